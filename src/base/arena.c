@@ -1,0 +1,92 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 1 << 20, MOST_SPARE_BYTES = 32 << 20 };
+
+static size_t aligned(size_t size) {
+    return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+}
+
+static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
+    for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
+        ArenaChunk *chunk = *link;
+        if (chunk->size >= size) {
+            *link = chunk->next;
+            return chunk;
+        }
+    }
+    return NULL;
+}
+
+void arena_add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = take_spare_chunk(arena, size);
+    if (!chunk) {
+        size_t usual = MIN(MAX(arena->size, (size_t)SMALLEST_CHUNK), (size_t)LARGEST_SHARED_CHUNK);
+        size = MAX(size, usual);
+        chunk = malloc(sizeof *chunk + size);
+        if (!chunk) {
+            fputs("kiln: out of memory\n", stderr);
+            abort();
+        }
+        chunk->size = size;
+    }
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = chunk->bytes;
+    arena->left = chunk->size;
+    arena->size += chunk->size;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+    void *copy = arena_allocate_raw(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+void *arena_grow(Arena *arena, void *data, size_t old_size, size_t new_size) {
+    size_t added = aligned(new_size) - aligned(old_size);
+    if (data && (char *)data + aligned(old_size) == arena->next && added < arena->left) {
+        arena->next += added;
+        arena->left -= added;
+        return data;
+    }
+    void *larger = arena_allocate_raw(arena, new_size);
+    return data ? memcpy(larger, data, old_size) : larger;
+}
+
+static void free_chunks(ArenaChunk *chunk) {
+    while (chunk) {
+        ArenaChunk *next = chunk->next;
+        free(chunk);
+        chunk = next;
+    }
+}
+
+void arena_reset(Arena *arena) {
+    ArenaChunk *spare = arena->spare;
+    while (arena->chunks) {
+        ArenaChunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        chunk->next = spare;
+        spare = chunk;
+    }
+    ArenaChunk **link = &spare;
+    for (size_t kept = 0; *link && kept + (*link)->size <= MOST_SPARE_BYTES; link = &(*link)->next)
+        kept += (*link)->size;
+    free_chunks(*link);
+    *link = NULL;
+    *arena = (Arena){.spare = spare};
+}
+
+void arena_free(Arena *arena) {
+    free_chunks(arena->chunks);
+    free_chunks(arena->spare);
+    *arena = (Arena){0};
+}

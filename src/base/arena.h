@@ -1,0 +1,50 @@
+// Memory that is handed out piece by piece and given back all at once. A zeroed Arena is empty and ready.
+// Allocation does not fail: when the system has no memory left, the process ends with a message.
+#pragma once
+
+#include <stddef.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct Arena {
+    char *next;
+    size_t left;
+    ArenaChunk *chunks; // in use, newest first
+    ArenaChunk *spare;  // kept by arena_reset, since fresh pages cost more than most jobs
+    size_t size;        // of the chunks in use
+} Arena;
+
+enum { ARENA_ALIGNMENT = 8 };
+
+void arena_add_chunk(Arena *arena, size_t size);
+
+static inline void *arena_allocate_raw(Arena *arena, size_t size) {
+    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+    if (size >= arena->left)
+        arena_add_chunk(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    arena->left -= size;
+    return memory;
+}
+
+// The memory is zeroed.
+static inline void *arena_allocate(Arena *arena, size_t size) {
+    return memset(arena_allocate_raw(arena, size), 0, size);
+}
+
+#define NEW(arena, Type) ((Type *)arena_allocate(arena, sizeof(Type)))
+#define NEW_ARRAY(arena, Type, count) ((Type *)arena_allocate(arena, sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *data, size_t size);
+// Lengthens an allocation, in place if it is the newest. The added bytes are not zeroed.
+void *arena_grow(Arena *arena, void *data, size_t old_size, size_t new_size);
+// Ends every allocation, but keeps some of the memory for the next ones.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);

@@ -1,0 +1,18 @@
+// The diagnostics of one job or one manifest. Errors stick: a stage reports and goes on, and its caller checks.
+#pragma once
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <kiln/diagnostic.h>
+
+// Set `arena` and zero the rest.
+typedef struct Diagnostics {
+    Arena *arena;
+    ARRAY(KilnDiagnostic) list;
+    uint32_t error_count; // unsupported input counts too
+} Diagnostics;
+
+// Copies the location's strings.
+PRINTF_LIKE(4)
+void diagnose(Diagnostics *diagnostics, KilnSeverity severity, KilnLocation location, const char *format, ...);

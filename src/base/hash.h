@@ -1,0 +1,17 @@
+// XXH3: 64 bits to place a key in a table, 128 bits to stand for content.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+typedef struct Hash {
+    uint64_t low, high;
+} Hash;
+
+uint64_t hash_for_table(Bytes bytes);
+Hash hash_bytes(Bytes bytes);
+
+static inline bool hash_equal(Hash a, Hash b) {
+    return a.low == b.low && a.high == b.high;
+}

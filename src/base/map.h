@@ -1,0 +1,24 @@
+// A hash table from bytes to pointers. Set `arena` and zero the rest.
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+typedef struct MapEntry {
+    const char *key; // the map's own copy, followed by a NUL; NULL in an unused entry
+    uint32_t key_size;
+    uint32_t hash;
+    void *value;
+} MapEntry;
+
+typedef struct Map {
+    Arena *arena;
+    MapEntry *entries;
+    uint32_t count, capacity;
+} Map;
+
+// NULL if the key is absent.
+void *map_get(const Map *map, Bytes key);
+// Finds the key's entry, or adds one whose value is NULL. The pointer lasts until the next entry is added.
+MapEntry *map_entry(Map *map, Bytes key);

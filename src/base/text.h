@@ -1,0 +1,56 @@
+// Strings in an arena, and a buffer to build them in.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+// A view of text or of binary data that somebody else owns.
+typedef struct Bytes {
+    const char *data;
+    size_t size;
+} Bytes;
+
+static inline Bytes bytes_of(const char *text) {
+    return (Bytes){text, strlen(text)};
+}
+
+static inline bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool text_equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+static inline bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix);
+bool text_equal_ignoring_case(const char *a, const char *b); // ASCII letters only
+char *text_from_bytes(Arena *arena, Bytes bytes);
+char *text_copy(Arena *arena, const char *text);
+PRINTF_LIKE(2) char *text_format(Arena *arena, const char *format, ...);
+char *text_format_list(Arena *arena, const char *format, va_list arguments);
+
+// Set `arena` and zero the rest. Once anything is appended, `data` ends in a NUL that `size` does not count.
+typedef struct Buffer {
+    Arena *arena;
+    char *data;
+    size_t size, capacity;
+} Buffer;
+
+void buffer_append(Buffer *buffer, const void *data, size_t size);
+void buffer_append_text(Buffer *buffer, const char *text);
+void buffer_append_char(Buffer *buffer, char character);
+PRINTF_LIKE(2) void buffer_format(Buffer *buffer, const char *format, ...);
+
+static inline const char *buffer_text(const Buffer *buffer) {
+    return buffer->data ? buffer->data : "";
+}
+
+static inline Bytes buffer_bytes(const Buffer *buffer) {
+    return (Bytes){buffer_text(buffer), buffer->size};
+}

@@ -1,0 +1,86 @@
+// The HLSL front end: preprocessed tokens in, a SPIR-V module out.
+#pragma once
+
+#include "preprocess/source_map.h"
+#include "spirv/module.h"
+
+#include <kiln/stage.h>
+
+typedef enum HlslLayout {
+    HLSL_LAYOUT_DEFAULT, // Vulkan's relaxed std140 and std430
+    HLSL_LAYOUT_DX,
+    HLSL_LAYOUT_GL,
+    HLSL_LAYOUT_SCALAR,
+} HlslLayout;
+
+#define HLSL_ALL_SPACES UINT32_MAX
+
+// -fvk-t-shift and its like. Of several that fit a register, the last one counts.
+typedef struct HlslShift {
+    char register_class; // 'b', 't', 's' or 'u'
+    uint32_t space;      // or HLSL_ALL_SPACES
+    uint32_t amount;
+} HlslShift;
+
+typedef struct HlslSlot {
+    bool given;
+    uint32_t binding, set;
+} HlslSlot;
+
+// -fvk-bind-register
+typedef struct HlslRegisterSlot {
+    char register_class;
+    uint32_t index, space;
+    HlslSlot slot;
+} HlslRegisterSlot;
+
+// Zero is DXC's default throughout. Each comment gives DXC's flag.
+typedef struct HlslOptions {
+    uint32_t shader_model;     // -T: 66 is 6.6; 0 is the newest
+    uint32_t language_version; // -HV; 0 is 2021
+    bool native_16bit_types;   // -enable-16bit-types
+    bool row_major;            // -Zpr
+    bool ieee_strict;          // -Gis
+    bool finite_math;          // -ffinite-math-only
+    HlslLayout layout;         // -fvk-use-dx-layout, -fvk-use-gl-layout, -fvk-use-scalar-layout
+    ARRAY(HlslShift) shifts;
+    ARRAY(HlslRegisterSlot) register_slots;
+    HlslSlot globals_slot;        // -fvk-bind-globals
+    HlslSlot resource_heap_slot;  // -fvk-bind-resource-heap
+    HlslSlot sampler_heap_slot;   // -fvk-bind-sampler-heap
+    HlslSlot counter_heap_slot;   // -fvk-bind-counter-heap
+    uint32_t default_space;       // -auto-binding-space
+    bool shift_implicit_bindings; // -fvk-auto-shift-bindings
+    bool invert_y;                // -fvk-invert-y
+    bool dx_position_w;           // -fvk-use-dx-position-w
+    bool nonzero_base_instance;   // -fvk-support-nonzero-base-instance
+    bool nonzero_base_vertex;     // -fvk-support-nonzero-base-vertex
+    bool alphabetical_locations;  // -fvk-stage-io-order=alpha
+    bool reflection_decorations;  // -fspv-reflect
+    bool preserve_bindings;       // -fspv-preserve-bindings
+    bool preserve_interface;      // -fspv-preserve-interface
+    bool unknown_image_format;    // -fspv-use-unknown-image-format
+    const char *entry_point_name; // -fspv-entrypoint-name
+    Strings allowed_extensions;   // -fspv-extension
+    Strings disabled_warnings;    // -Wno-NAME
+    // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
+    // the same binding in every entry point of its file.
+    bool checked_bindings;
+} HlslOptions;
+
+typedef struct HlslJob {
+    const HlslOptions *options;
+    KilnStage stage;
+    const char *entry;
+    uint32_t spirv_version; // as in a module's header
+    bool optimize;          // false: only the passes that legality needs
+    bool debug_info;
+    bool embed_source;
+} HlslJob;
+
+// The macros that DXC defines for this job, each as "NAME=VALUE".
+Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job);
+
+// `tokens` ends in TOKEN_END. Returns a module that is ready to write, or NULL after errors.
+Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, SourceMap *sources,
+                     Diagnostics *diagnostics);

@@ -1,0 +1,22 @@
+// Turns one job's Locations back into files and lines.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "preprocess/token.h"
+
+typedef struct SourceMap SourceMap;
+
+// Where the user wrote it: for a token out of a macro's body, the outermost use of the macro. Honours #line.
+// Leaves `source_line` NULL and allocates nothing, so it is cheap enough for line tables. Equal files give equal
+// `file` pointers.
+KilnLocation source_map_resolve(SourceMap *map, Location location);
+
+// Reports at `location` with its source line, followed by notes for the macros and includes that led there.
+void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
+                         const char *message);
+
+// The text, as UTF-8, of a file that source_map_resolve named; empty for a name that only #line gave.
+Bytes source_map_text(const SourceMap *map, const char *file);
+
+// The Symbol that a token of this spelling has.
+Symbol *source_map_intern(SourceMap *map, Bytes spelling);
