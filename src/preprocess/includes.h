@@ -1,0 +1,53 @@
+// Finds the files that one job names, and records everything that the answers depended on.
+#pragma once
+
+#include "base/map.h"
+#include "preprocess/source_cache.h"
+
+enum { INCLUDE_DEPTH_LIMIT = 200 };
+
+// Decides the search order, and whose preprocessor is matched.
+typedef enum Dialect {
+    DIALECT_HLSL, // DXC's
+    DIALECT_GLSL, // glslc's
+} Dialect;
+
+typedef struct InputFile {
+    const char *path;
+    Hash hash;      // hash_bytes of the file as it is stored
+    Bytes text;     // as UTF-8, with no byte-order mark and followed by a NUL; it belongs to the cache
+    bool in_memory; // the caller gave the text, so `path` was not read
+    uint32_t index; // in Inputs.files
+    struct SourceContent *content;
+} InputFile;
+
+typedef struct IncludeEdge {
+    uint32_t from, to; // indices into Inputs.files
+} IncludeEdge;
+
+// Each list is in order of first use and has no repeats. It is as complete after an error as the job got.
+typedef struct Inputs {
+    ARRAY(InputFile *) files; // the main source first
+    Strings missing;          // tried and not found, or not readable: the job is stale when one can be read
+    Strings listed;           // folders searched for a name in another letter case: stale when their names change
+    ARRAY(IncludeEdge) edges;
+} Inputs;
+
+// Set the first four and zero the rest.
+typedef struct IncludeResolver {
+    Arena *arena;
+    SourceCache *cache;
+    Dialect dialect;
+    Strings folders; // -I
+    Inputs inputs;
+    const char *error; // why the last call returned NULL
+    Map seen;
+} IncludeResolver;
+
+// Opens the main source. If `content.data` is not NULL it stands for the file's bytes.
+const InputFile *resolver_open(IncludeResolver *resolver, const char *path, Bytes content);
+
+// `stack` holds the `depth` files that are open, the main source first and the one with the #include last. Past
+// INCLUDE_DEPTH_LIMIT, the error shows the cycle.
+const InputFile *resolver_include(IncludeResolver *resolver, const char *name, bool angled,
+                                  const InputFile *const *stack, uint32_t depth);

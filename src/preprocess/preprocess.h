@@ -1,0 +1,49 @@
+// The preprocessor: it feeds the HLSL front end, draws the include graph, and tells which jobs are equal.
+#pragma once
+
+#include "preprocess/includes.h"
+#include "preprocess/source_map.h"
+
+enum {
+    MACRO_DEPTH_LIMIT = 256,   // macro calls within each other's arguments; parentheses in an #if
+    EXPANSION_LIMIT = 1 << 23, // the tokens that one job may make, by including and by expanding
+};
+
+typedef struct PreprocessJob {
+    Dialect dialect;
+    const char *path;
+    Bytes content; // if `data` is not NULL it stands for the file's bytes
+    Strings include_folders;
+    Strings forced_includes; // read before the source, as by DXC's -FI
+    // Each "NAME", which is 1 in HLSL and empty in GLSL, "NAME=VALUE" or "NAME(a,b)=VALUE". The compiler's own come
+    // first. GLSL's __VERSION__, GL_ES and profile macros follow from #version; VULKAN or GL_SPIRV is the caller's.
+    Strings defines;
+    bool directives_only; // the scan: text between directives is not read, and there are no tokens
+} PreprocessJob;
+
+typedef struct Preprocessed {
+    bool succeeded;
+    // GLSL: the source leans on something that only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. The
+    // inputs are then a good guess, and the tokens and `consulted` must not be used to call two jobs equal. Kiln's
+    // diagnostics on GLSL are never the last word either: let glslang give its own.
+    bool uncertain;
+    Tokens tokens; // ends in TOKEN_END, also after errors
+    SourceMap *sources;
+    Inputs inputs;
+    // One for each of the job's `defines`. A job that differs only in the values of those that are false gives the same
+    // result. After a scan, that holds for the inputs alone.
+    bool *consulted;
+    uint32_t glsl_version;    // from #version; 0 if there is none
+    bool glsl_es;             // likewise
+    const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`, or NULL
+} Preprocessed;
+
+// The result lives in `arena` and in `cache`, until the cache is next rechecked or trimmed.
+Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *job, Diagnostics *diagnostics);
+
+// Stands for the tokens, and is the same in every process. With `locations`, it covers each token's file name, line
+// and column too, which debug information and the text of warnings depend on.
+Hash preprocessed_hash(const Preprocessed *result, bool locations);
+
+// The tokens as source text with #line directives, as for DXC's -P.
+Bytes preprocessed_text(Arena *arena, const Preprocessed *result);

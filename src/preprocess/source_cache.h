@@ -1,0 +1,37 @@
+// One thread's memory of source files. It outlives jobs, so a header is read, hashed and tokenised once.
+#pragma once
+
+#include "base/array.h"
+#include "base/hash.h"
+
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+
+typedef enum ReadStatus {
+    READ_DONE,
+    READ_MISSING, // nothing is there, or a folder is
+    READ_FAILED,
+} ReadStatus;
+
+// How the cache reaches files. Paths use forward slashes.
+typedef struct SourceReader {
+    void *context;
+    // On READ_DONE `content` is the file's bytes, which must last as long as `arena`; on READ_FAILED it is the reason.
+    // A file larger than SOURCE_SIZE_LIMIT need not be read: fail instead.
+    ReadStatus (*read)(void *context, Arena *arena, const char *path, Bytes *content);
+    // The names in a folder, to find an include that is in the wrong letter case. May be NULL.
+    Strings (*list)(void *context, Arena *arena, const char *folder);
+    // Whether `path` is a folder and not a link to one, so that "path/.." can be dropped. NULL if that is always so.
+    bool (*is_plain_folder)(void *context, const char *path);
+} SourceReader;
+
+typedef struct SourceCache SourceCache;
+
+SourceCache *source_cache_create(SourceReader reader);
+void source_cache_destroy(SourceCache *cache);
+
+// Call between builds: from now on each path is read again when it is first needed. A file whose content is the same
+// keeps its tokens.
+void source_cache_recheck(SourceCache *cache);
+
+// Call between jobs: empties the cache if it has grown large, which ends every Symbol and every earlier result.
+void source_cache_trim(SourceCache *cache);
