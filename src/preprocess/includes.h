@@ -51,3 +51,10 @@ const InputFile *resolver_open(IncludeResolver *resolver, const char *path, Byte
 // INCLUDE_DEPTH_LIMIT, the error shows the cycle.
 const InputFile *resolver_include(IncludeResolver *resolver, const char *name, bool angled,
                                   const InputFile *const *stack, uint32_t depth);
+
+// The same search for __has_include: it adds no edge.
+const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool angled, const InputFile *const *stack,
+                               uint32_t depth);
+
+// Whether two paths lead to one file, as #pragma once must know.
+bool input_files_are_one(const InputFile *a, const InputFile *b);

@@ -18,7 +18,10 @@ typedef struct PreprocessJob {
     // Each "NAME", which is 1 in HLSL and empty in GLSL, "NAME=VALUE" or "NAME(a,b)=VALUE". The compiler's own come
     // first. GLSL's __VERSION__, GL_ES and profile macros follow from #version; VULKAN or GL_SPIRV is the caller's.
     Strings defines;
-    bool directives_only; // the scan: text between directives is not read, and there are no tokens
+    Strings disabled_warnings;   // -Wno-NAME
+    bool expand_before_pasting;  // -flegacy-macro-expansion
+    bool ignore_line_directives; // -ignore-line-directives
+    bool directives_only;        // the scan: text between directives is not read, and there are no tokens
 } PreprocessJob;
 
 typedef struct Preprocessed {

@@ -33,11 +33,11 @@ typedef enum TokenKind {
 
 // One per distinct spelling, so names compare as pointers. It outlives the job: see SourceCache.
 typedef struct Symbol {
-    struct Macro *macro;     // the preprocessor's; NULL between jobs
-    struct Binding *binding; // the front end's innermost declaration of this name; NULL between jobs
-    uint32_t meaning;        // the front end's note of a keyword or built-in; 0 until it has looked
+    struct Macro *macro; // the preprocessor's; NULL between jobs
+    uint32_t meaning;    // the front end's note of a keyword or built-in; 0 until it has looked
     uint32_t length;
-    char text[]; // followed by a NUL
+    uint64_t hash; // of the text
+    char text[];   // followed by a NUL
 } Symbol;
 
 // A place in one job's sources, macro expansions included; 0 is nowhere. SourceMap resolves it.

@@ -1,0 +1,22 @@
+// The side of SourceCache that only the preprocessor sees. Each answer stands until the cache is rechecked.
+#pragma once
+
+#include "preprocess/content.h"
+#include "preprocess/source_cache.h"
+
+typedef struct CachedFile {
+    ReadStatus status;
+    const char *error;      // with READ_FAILED
+    SourceContent *content; // with READ_DONE
+    bool was_read;          // the bytes came, even if they then proved not to be text
+    Hash hash;              // of those bytes
+} CachedFile;
+
+CachedFile source_cache_read(SourceCache *cache, const char *path);
+// As if a file held `stored`. Only the latest text of each `name` is remembered.
+CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored);
+Strings source_cache_list(SourceCache *cache, const char *folder);
+bool source_cache_is_plain_folder(SourceCache *cache, const char *path);
+SymbolTable *source_cache_symbols(SourceCache *cache);
+// Working memory, which any call on the cache leaves alone. Its user resets it.
+Arena *source_cache_scratch(SourceCache *cache);

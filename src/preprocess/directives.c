@@ -1,0 +1,269 @@
+#include "preprocess/preprocessor.h"
+
+#include <stdlib.h>
+
+static OpenFile *current_file(Preprocessor *preprocessor) {
+    return &ARRAY_LAST(preprocessor->files);
+}
+
+static Line line_of(Preprocessor *preprocessor, Segment *segment) {
+    return segment_line(preprocessor, current_file(preprocessor), segment);
+}
+
+static TokenSpan tokens_after(TokenSpan tokens, uint32_t count) {
+    return (TokenSpan){tokens.items + count, tokens.count - count};
+}
+
+static void warn_of_extra_tokens(Preprocessor *preprocessor, Segment *segment, uint32_t expected) {
+    Line line = line_of(preprocessor, segment);
+    if (line.tokens.count > expected)
+        report_warning(preprocessor, "extra-tokens", line.tokens.items[expected].location + line.bias,
+                       "extra tokens at the end of #%s", directive_name(segment->kind));
+}
+
+static bool branch_is_taken(Preprocessor *preprocessor, Segment *segment) {
+    if (segment->kind == SEGMENT_ELSE || segment->kind == SEGMENT_ENDIF) {
+        warn_of_extra_tokens(preprocessor, segment, 0);
+        return true;
+    }
+    Line line = line_of(preprocessor, segment);
+    if (segment->kind == SEGMENT_IF || segment->kind == SEGMENT_ELIF)
+        return evaluate_condition(preprocessor, line);
+    warn_of_extra_tokens(preprocessor, segment, 1);
+    return check_macro_name(preprocessor, line) &&
+           is_defined(preprocessor, line.tokens.items[0].symbol) == (segment->kind == SEGMENT_IFDEF);
+}
+
+static void continue_after(Preprocessor *preprocessor, const Segment *segment) {
+    OpenFile *file = current_file(preprocessor);
+    file->next_segment = (uint32_t)(segment - file->content->segments.items) + 1;
+}
+
+static void enter_conditional(Preprocessor *preprocessor, Segment *segment) {
+    while (!branch_is_taken(preprocessor, segment))
+        segment = &current_file(preprocessor)->content->segments.items[segment->next_branch];
+    continue_after(preprocessor, segment);
+}
+
+static void leave_conditional(Preprocessor *preprocessor, Segment *segment) {
+    while (segment->kind != SEGMENT_ENDIF)
+        segment = &current_file(preprocessor)->content->segments.items[segment->next_branch];
+    warn_of_extra_tokens(preprocessor, segment, 0);
+    continue_after(preprocessor, segment);
+}
+
+static void obey_define(Preprocessor *preprocessor, Segment *segment) {
+    const OpenFile *file = current_file(preprocessor);
+    if (!segment->definition) {
+        Segment unparsed = *segment;
+        segment->definition = parse_definition(preprocessor, file->content->arena, line_of(preprocessor, &unparsed));
+    }
+    if (segment->definition)
+        define_macro(preprocessor, segment->definition, file->bias);
+}
+
+static void obey_undef(Preprocessor *preprocessor, Segment *segment) {
+    Line line = line_of(preprocessor, segment);
+    if (!check_macro_name(preprocessor, line))
+        return;
+    warn_of_extra_tokens(preprocessor, segment, 1);
+    Symbol *name = line.tokens.items[0].symbol;
+    if (text_starts_with(name->text, "GL_"))
+        doubt(preprocessor);
+    name->macro = NULL;
+}
+
+const char *read_header_name(Preprocessor *preprocessor, Token first, bool *angled) {
+    *angled = first.kind == TOKEN_LESS;
+    if (first.kind == TOKEN_STRING && first.symbol->length > 2)
+        return text_from_bytes(preprocessor->scratch, (Bytes){first.symbol->text + 1, first.symbol->length - 2});
+    Tokens parts = {0};
+    Token token = first;
+    while (*angled && (token = read_unexpanded(preprocessor)).kind != TOKEN_GREATER && token.kind != TOKEN_END)
+        ARRAY_PUSH(preprocessor->scratch, parts, token);
+    if (token.kind == TOKEN_GREATER && parts.count)
+        return spell_tokens(preprocessor->scratch, (TokenSpan){parts.items, parts.count}).data;
+    report_error(preprocessor, first.location, "expected a file's name in quotes or in <>");
+    return NULL;
+}
+
+// A name in <> is not made of tokens: it may hold "//" or an apostrophe.
+static const char *written_angled_name(Preprocessor *preprocessor, Line line) {
+    if (!line.tokens.count || line.tokens.items[0].kind != TOKEN_LESS)
+        return NULL;
+    const char *name = current_file(preprocessor)->content->text.data + line.tokens.items[0].location + 1;
+    size_t length = strcspn(name, ">\n");
+    return length && name[length] == '>' ? text_from_bytes(preprocessor->scratch, (Bytes){name, length}) : NULL;
+}
+
+static const char *included_name(Preprocessor *preprocessor, Line line, bool *angled) {
+    const char *name = written_angled_name(preprocessor, line);
+    if ((*angled = name != NULL))
+        return name;
+    if (line.tokens.count != 1 || line.tokens.items[0].kind != TOKEN_STRING)
+        doubt(preprocessor);
+    TokenSpan expanded = expand_all(preprocessor, line.tokens, line.bias);
+    open_fence(preprocessor, expanded, 0);
+    Token first = read_unexpanded(preprocessor);
+    first.location = expanded.count ? first.location : line.start;
+    name = read_header_name(preprocessor, first, angled);
+    Token extra = read_unexpanded(preprocessor);
+    close_fence(preprocessor);
+    if (name && extra.kind != TOKEN_END)
+        report_warning(preprocessor, "extra-tokens", extra.location, "extra tokens at the end of #include");
+    return name;
+}
+
+static void obey_include(Preprocessor *preprocessor, Line line) {
+    if (preprocessor->in_arguments) {
+        report_error(preprocessor, line.start, "#include cannot stand among a macro's arguments");
+        return;
+    }
+    bool angled;
+    const char *name = included_name(preprocessor, line, &angled);
+    if (!name)
+        return;
+    Location location = line.tokens.items[0].location + line.bias;
+    uint32_t depth = preprocessor->include_stack.count;
+    const InputFile *file =
+        resolver_include(&preprocessor->resolver, name, angled, preprocessor->include_stack.items, depth);
+    if (file) {
+        enter_file(preprocessor, file, location);
+    } else if (depth > INCLUDE_DEPTH_LIMIT) {
+        // The message shows the cycle, which a trail of includes would only repeat.
+        diagnose(preprocessor->diagnostics, KILN_SEVERITY_ERROR,
+                 source_map_resolve(preprocessor->result.sources, location), "%s", preprocessor->resolver.error);
+        preprocessor->stopped = true;
+    } else {
+        report_error(preprocessor, location, "%s", preprocessor->resolver.error);
+        // Later errors would only follow from this one, but a scan should still draw what it can.
+        preprocessor->stopped |= !preprocessor->job->directives_only;
+    }
+}
+
+static void pass_on(Preprocessor *preprocessor, const char *name, TokenSpan tokens, Location location) {
+    if (preprocessor->job->directives_only)
+        return;
+    const char *text =
+        text_format(preprocessor->scratch, "%s %s", name, spell_tokens(preprocessor->scratch, tokens).data);
+    Token token = make_token(preprocessor->symbols, TOKEN_DIRECTIVE, bytes_of(text));
+    token.location = location;
+    emit_token(preprocessor, token);
+}
+
+static void obey_pragma_message(Preprocessor *preprocessor, Line line) {
+    TokenSpan operands = expand_all(preprocessor, tokens_after(line.tokens, 1), line.bias);
+    Buffer message = {.arena = preprocessor->scratch};
+    FOR_EACH(const Token, token, operands) {
+        if (token->kind == TOKEN_STRING) {
+            buffer_append_text(&message, unquote(preprocessor->scratch, token));
+        } else if (token->kind != TOKEN_OPEN_PAREN && token->kind != TOKEN_CLOSE_PAREN) {
+            report_error(preprocessor, token->location, "#pragma message takes only strings");
+            return;
+        }
+    }
+    report_warning(preprocessor, "#pragma-messages", line.start, "%s", buffer_text(&message));
+}
+
+static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
+    const Token *tokens = line.tokens.items;
+    if (line.tokens.count == 4 && is_word(tokens, "shader_stage") && tokens[2].kind == TOKEN_IDENTIFIER &&
+        !preprocessor->result.shader_stage)
+        preprocessor->result.shader_stage = tokens[2].symbol->text;
+    pass_on(preprocessor, "pragma", line.tokens, line.start);
+}
+
+// Like DXC, this ignores the pragmas that it does not know.
+void obey_pragma(Preprocessor *preprocessor, Line line) {
+    if (!line.tokens.count)
+        return;
+    const Token *name = line.tokens.items;
+    if (is_glsl(preprocessor))
+        obey_glsl_pragma(preprocessor, line);
+    else if (is_word(name, "once") && preprocessor->include_stack.count)
+        ARRAY_PUSH(preprocessor->arena, preprocessor->once_only, ARRAY_LAST(preprocessor->include_stack));
+    else if (is_word(name, "message"))
+        obey_pragma_message(preprocessor, line);
+    else if (is_word(name, "pack_matrix"))
+        pass_on(preprocessor, "pragma", expand_all(preprocessor, line.tokens, line.bias), line.start);
+    else if (is_word(name, "dxc") || is_word(name, "warning"))
+        pass_on(preprocessor, "pragma", line.tokens, line.start);
+}
+
+// line: number string? ; the marker that `cc -E` writes may have flags after that
+static void obey_line(Preprocessor *preprocessor, Segment *segment) {
+    Line line = line_of(preprocessor, segment);
+    TokenSpan operands = expand_all(preprocessor, line.tokens, line.bias);
+    const char *digits = operands.count ? token_spelling(operands.items) : "";
+    bool has_name = operands.count > 1 && operands.items[1].kind == TOKEN_STRING;
+    unsigned long long number = strtoull(digits, NULL, 10);
+    if (is_glsl(preprocessor))
+        pass_on(preprocessor, "line", operands, line.start);
+    if (!*digits || digits[strspn(digits, "0123456789")] || number > INT32_MAX ||
+        (operands.count > 1 && !has_name && !is_glsl(preprocessor)))
+        report_error(preprocessor, line.start, "#line takes a line number, then perhaps a file's name in quotes");
+    else if (!preprocessor->job->ignore_line_directives)
+        source_map_renumber(preprocessor->result.sources, line.bias + segment->end, (uint32_t)number,
+                            has_name ? unquote(preprocessor->scratch, &operands.items[1]) : NULL);
+}
+
+static void obey_version(Preprocessor *preprocessor, Line line) {
+    Preprocessed *result = &preprocessor->result;
+    if (line.tokens.count && !result->glsl_version) {
+        result->glsl_version = (uint32_t)strtoul(token_spelling(line.tokens.items), NULL, 10);
+        result->glsl_es =
+            result->glsl_version == 100 || (line.tokens.count > 1 && is_word(&line.tokens.items[1], "es"));
+    }
+    pass_on(preprocessor, "version", line.tokens, line.start);
+}
+
+static void obey_unknown(Preprocessor *preprocessor, Segment *segment) {
+    Line line = line_of(preprocessor, segment);
+    if (segment->kind != SEGMENT_UNNAMED)
+        report_error(preprocessor, line.start, "#%s belongs to GLSL, and this is HLSL", directive_name(segment->kind));
+    else if (line.tokens.count && line.tokens.items[0].kind == TOKEN_NUMBER && !is_glsl(preprocessor))
+        obey_line(preprocessor, segment);
+    else if (line.tokens.count)
+        report_error(preprocessor, line.start, "unknown directive #%s", token_spelling(line.tokens.items));
+}
+
+static void obey_message(Preprocessor *preprocessor, Segment *segment) {
+    Line line = line_of(preprocessor, segment);
+    Bytes text = spell_tokens(preprocessor->scratch, line.tokens);
+    int length = (int)text.size - (text.size && text.data[text.size - 1] == '\r');
+    if (segment->kind == SEGMENT_ERROR)
+        report_error(preprocessor, line.start, "#error%s%.*s", length ? " " : "", length, text.data);
+    else
+        report_warning(preprocessor, "#warnings", line.start, "#warning%s%.*s", length ? " " : "", length, text.data);
+}
+
+static void obey_glsl_directive(Preprocessor *preprocessor, Segment *segment) {
+    Line line = line_of(preprocessor, segment);
+    if (!is_glsl(preprocessor))
+        obey_unknown(preprocessor, segment);
+    else if (segment->kind == SEGMENT_VERSION)
+        obey_version(preprocessor, line);
+    else
+        pass_on(preprocessor, "extension", line.tokens, line.start);
+}
+
+void obey_directive(Preprocessor *preprocessor, Segment *segment) {
+    switch (segment->kind) {
+    case SEGMENT_IF:
+    case SEGMENT_IFDEF:
+    case SEGMENT_IFNDEF: enter_conditional(preprocessor, segment); break;
+    case SEGMENT_ELIF:
+    case SEGMENT_ELSE:
+    case SEGMENT_ENDIF: leave_conditional(preprocessor, segment); break;
+    case SEGMENT_DEFINE: obey_define(preprocessor, segment); break;
+    case SEGMENT_UNDEF: obey_undef(preprocessor, segment); break;
+    case SEGMENT_INCLUDE: obey_include(preprocessor, line_of(preprocessor, segment)); break;
+    case SEGMENT_PRAGMA: obey_pragma(preprocessor, line_of(preprocessor, segment)); break;
+    case SEGMENT_LINE: obey_line(preprocessor, segment); break;
+    case SEGMENT_ERROR:
+    case SEGMENT_WARNING: obey_message(preprocessor, segment); break;
+    case SEGMENT_VERSION:
+    case SEGMENT_EXTENSION: obey_glsl_directive(preprocessor, segment); break;
+    default: obey_unknown(preprocessor, segment);
+    }
+}

@@ -1,0 +1,250 @@
+#include "preprocess/includes.h"
+
+#include "preprocess/cache_entries.h"
+
+#include <stdlib.h>
+
+// `tag` keeps the kinds of key apart.
+static MapEntry *seen_entry(IncludeResolver *resolver, char tag, Bytes key) {
+    char small[512];
+    char *tagged = key.size < sizeof small ? small : arena_allocate_raw(resolver->arena, key.size + 1);
+    tagged[0] = tag;
+    memcpy(tagged + 1, key.data, key.size);
+    resolver->seen.arena = resolver->arena;
+    return map_entry(&resolver->seen, (Bytes){tagged, key.size + 1});
+}
+
+static bool is_new(IncludeResolver *resolver, char tag, Bytes key) {
+    MapEntry *entry = seen_entry(resolver, tag, key);
+    bool was_absent = !entry->value;
+    entry->value = resolver;
+    return was_absent;
+}
+
+static bool is_absolute(const char *path) {
+    return path[0] == '/' || (path[0] && path[1] == ':' && path[2] == '/');
+}
+
+static Bytes folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return (Bytes){path, slash ? (size_t)(slash + 1 - path) : 0};
+}
+
+static Bytes first_part(const char *path) {
+    return (Bytes){path, strcspn(path, "/")};
+}
+
+// Drops the last part, unless a link or a missing folder makes "part/.." mean something else.
+static bool leave_folder(SourceCache *cache, Buffer *path) {
+    size_t start = folder_of(buffer_text(path)).size;
+    if (start == path->size || text_equal(path->data + start, "..") || !source_cache_is_plain_folder(cache, path->data))
+        return false;
+    path->size = start > 1 ? start - 1 : start;
+    path->data[path->size] = 0;
+    return true;
+}
+
+static void append_parts(SourceCache *cache, Buffer *path, Bytes parts) {
+    for (size_t start = 0; start < parts.size;) {
+        Bytes part = {parts.data + start, MIN(first_part(parts.data + start).size, parts.size - start)};
+        start += part.size + 1;
+        if (!part.size || bytes_equal(part, bytes_of(".")) ||
+            (bytes_equal(part, bytes_of("..")) && leave_folder(cache, path)))
+            continue;
+        if (path->size && path->data[path->size - 1] != '/')
+            buffer_append_char(path, '/');
+        buffer_append(path, part.data, part.size);
+    }
+}
+
+// One spelling for each file, as far as text can give it.
+static const char *join(IncludeResolver *resolver, Bytes folder, const char *name) {
+    Buffer path = {.arena = resolver->arena};
+    if ((folder.size ? folder.data[0] : name[0]) == '/')
+        buffer_append_char(&path, '/');
+    append_parts(resolver->cache, &path, folder);
+    append_parts(resolver->cache, &path, bytes_of(name));
+    return path.size ? path.data : ".";
+}
+
+// A file that is not text is an input too: the job is stale once it changes.
+static InputFile *add_file(IncludeResolver *resolver, const char *path, CachedFile cached) {
+    InputFile *file = NEW(resolver->arena, InputFile);
+    *file = (InputFile){.path = path,
+                        .hash = cached.hash,
+                        .text = cached.content ? cached.content->text : bytes_of(""),
+                        .index = resolver->inputs.files.count,
+                        .content = cached.content};
+    ARRAY_PUSH(resolver->arena, resolver->inputs.files, file);
+    return file;
+}
+
+// NULL, with no error, if nothing is there.
+static InputFile *record(IncludeResolver *resolver, const char *key, const char *path, CachedFile cached) {
+    InputFile *file = NULL;
+    if (cached.was_read) {
+        MapEntry *entry = seen_entry(resolver, 'f', bytes_of(key));
+        file = entry->value = entry->value ? entry->value : add_file(resolver, path, cached);
+    } else if (is_new(resolver, 'm', bytes_of(key))) {
+        ARRAY_PUSH(resolver->arena, resolver->inputs.missing, path);
+    }
+    if (cached.status == READ_FAILED)
+        resolver->error = text_format(resolver->arena, "cannot read '%s': %s", path, cached.error);
+    return cached.status == READ_DONE ? file : NULL;
+}
+
+static const InputFile *try_path(IncludeResolver *resolver, const char *path) {
+    const InputFile *known = seen_entry(resolver, 'f', bytes_of(path))->value;
+    return known && known->content ? known : record(resolver, path, path, source_cache_read(resolver->cache, path));
+}
+
+const InputFile *resolver_open(IncludeResolver *resolver, const char *path, Bytes content) {
+    resolver->error = NULL;
+    path = text_copy(resolver->arena, path);
+    CachedFile cached =
+        content.data ? source_cache_adopt(resolver->cache, path, content) : source_cache_read(resolver->cache, path);
+    InputFile *file = record(resolver, join(resolver, bytes_of(""), path), path, cached);
+    if (cached.was_read)
+        resolver->inputs.files.items[0]->in_memory = content.data != NULL;
+    if (!file && !resolver->error)
+        resolver->error = text_format(resolver->arena, "cannot read '%s': there is no such file", path);
+    return file;
+}
+
+typedef ARRAY(Bytes) Folders;
+
+static void add_folder(Arena *arena, Folders *folders, Bytes folder) {
+    FOR_EACH(Bytes, other, *folders)
+        if (bytes_equal(*other, folder))
+            return;
+    ARRAY_PUSH(arena, *folders, folder);
+}
+
+// For a name in quotes glslc starts beside the file that has the #include; DXC goes on beside each file that led there.
+static Folders search_order(IncludeResolver *resolver, const char *name, bool angled, const InputFile *const *stack,
+                            uint32_t depth) {
+    Folders folders = {0};
+    if (is_absolute(name)) {
+        add_folder(resolver->arena, &folders, bytes_of(""));
+        return folders;
+    }
+    uint32_t includers = angled ? 0 : resolver->dialect == DIALECT_HLSL ? depth : MIN(depth, 1u);
+    for (uint32_t i = 1; i <= includers; i++)
+        add_folder(resolver->arena, &folders, folder_of(stack[depth - i]->path));
+    FOR_EACH(const char *, folder, resolver->folders)
+        add_folder(resolver->arena, &folders, bytes_of(*folder));
+    return folders;
+}
+
+static void match_ignoring_case(IncludeResolver *resolver, const char *folder, const char *name, Strings *matches) {
+    name += strspn(name, "/");
+    if (!*name) {
+        if (source_cache_read(resolver->cache, folder).status != READ_MISSING)
+            ARRAY_PUSH(resolver->arena, *matches, folder);
+        else
+            try_path(resolver, folder);
+        return;
+    }
+    const char *part = text_from_bytes(resolver->arena, first_part(name)), *rest = name + strlen(part);
+    if (text_equal(part, ".") || text_equal(part, "..")) {
+        match_ignoring_case(resolver, join(resolver, bytes_of(folder), part), rest, matches);
+        return;
+    }
+    if (is_new(resolver, 'l', bytes_of(folder)))
+        ARRAY_PUSH(resolver->arena, resolver->inputs.listed, folder);
+    Strings names = source_cache_list(resolver->cache, folder);
+    FOR_EACH(const char *, candidate, names)
+        if (text_equal_ignoring_case(*candidate, part))
+            match_ignoring_case(resolver, join(resolver, bytes_of(folder), *candidate), rest, matches);
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static const InputFile *try_other_cases(IncludeResolver *resolver, Bytes folder, const char *name) {
+    Strings matches = {0};
+    match_ignoring_case(resolver, join(resolver, folder, name[0] == '/' ? "/" : "."), name, &matches);
+    if (matches.count <= 1)
+        return matches.count ? try_path(resolver, matches.items[0]) : NULL;
+    qsort(matches.items, matches.count, sizeof *matches.items, compare_paths);
+    Buffer message = {.arena = resolver->arena};
+    buffer_format(&message, "no file is called '%s', and several differ from it only in letter case", name);
+    for (uint32_t i = 0; i < matches.count; i++)
+        buffer_format(&message, "%s '%s'", i ? "," : ":", matches.items[i]);
+    resolver->error = message.data;
+    return NULL;
+}
+
+static const char *not_found_message(IncludeResolver *resolver, const char *name, Folders folders) {
+    Buffer message = {.arena = resolver->arena};
+    buffer_format(&message, "'%s' file not found", name);
+    if (!folders.count)
+        buffer_append_text(&message, "; a name in <> is looked for only in the include folders, and there are none");
+    for (uint32_t i = 0; i < folders.count && !is_absolute(name); i++)
+        buffer_format(&message, "%s '%s'", i ? "," : "; looked in", join(resolver, folders.items[i], "."));
+    return message.data;
+}
+
+const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool angled, const InputFile *const *stack,
+                               uint32_t depth) {
+    char *path = text_copy(resolver->arena, name);
+    for (char *backslash = path; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    Folders folders = search_order(resolver, path, angled, stack, depth);
+    const InputFile *file = NULL;
+    resolver->error = NULL;
+    for (uint32_t i = 0; i < folders.count && !file && !resolver->error; i++)
+        file = try_path(resolver, join(resolver, folders.items[i], path));
+    for (uint32_t i = 0; i < folders.count && !file && !resolver->error; i++)
+        file = try_other_cases(resolver, folders.items[i], path);
+    if (!file && !resolver->error)
+        resolver->error = not_found_message(resolver, path, folders);
+    return file;
+}
+
+static const char *without_leading_dots(const char *path) {
+    while (text_starts_with(path, "../") || text_starts_with(path, "./"))
+        path = strchr(path, '/') + 1;
+    return path;
+}
+
+// Equal text is not enough where it includes files that lie beside it. Then one path must end in the other, as a
+// file's absolute and relative paths do.
+bool input_files_are_one(const InputFile *a, const InputFile *b) {
+    if (a == b || !hash_equal(a->hash, b->hash))
+        return a == b;
+    const char *path_a = without_leading_dots(a->path), *path_b = without_leading_dots(b->path);
+    return text_ends_with(path_a, path_b) || text_ends_with(path_b, path_a) || !strstr(a->text.data, "include");
+}
+
+static const char *too_deep_message(IncludeResolver *resolver, const InputFile *const *stack, uint32_t depth) {
+    for (uint32_t last = 1; last < depth; last++)
+        for (uint32_t first = 0; first < last; first++) {
+            if (!input_files_are_one(stack[first], stack[last]) || !input_files_are_one(stack[first], stack[depth - 1]))
+                continue;
+            Buffer message = {.arena = resolver->arena};
+            while (first > 0 && input_files_are_one(stack[first - 1], stack[last - 1]))
+                first--, last--;
+            for (uint32_t i = first; i <= last; i++)
+                buffer_format(&message, "%s%s", i == first ? "include cycle: " : " -> ", stack[i]->path);
+            buffer_append_text(&message, "; give these files include guards");
+            return message.data;
+        }
+    return text_format(resolver->arena, "includes are nested more than %d deep", INCLUDE_DEPTH_LIMIT);
+}
+
+const InputFile *resolver_include(IncludeResolver *resolver, const char *name, bool angled,
+                                  const InputFile *const *stack, uint32_t depth) {
+    if (depth > INCLUDE_DEPTH_LIMIT) {
+        resolver->error = too_deep_message(resolver, stack, depth);
+        return NULL;
+    }
+    const InputFile *file = resolver_find(resolver, name, angled, stack, depth);
+    if (!file)
+        return NULL;
+    IncludeEdge edge = {stack[depth - 1]->index, file->index};
+    if (is_new(resolver, 'e', (Bytes){(const char *)&edge, sizeof edge}))
+        ARRAY_PUSH(resolver->arena, resolver->inputs.edges, edge);
+    return file;
+}

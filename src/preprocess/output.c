@@ -1,0 +1,127 @@
+// A job's tokens as a hash, and as text.
+#include "preprocess/lexer.h"
+#include "preprocess/preprocess.h"
+
+enum { WORDS_PER_BLOCK = 2048, LONGEST_BLANK_RUN = 8 };
+
+// The hash of each block starts the next.
+typedef struct BlockHasher {
+    uint64_t words[WORDS_PER_BLOCK];
+    size_t count;
+} BlockHasher;
+
+static Hash finish_block(BlockHasher *hasher) {
+    Hash hash = hash_bytes((Bytes){(const char *)hasher->words, hasher->count * sizeof(uint64_t)});
+    hasher->words[0] = hash.low;
+    hasher->words[1] = hash.high;
+    hasher->count = 2;
+    return hash;
+}
+
+static inline void add_word(BlockHasher *hasher, uint64_t word) {
+    if (hasher->count == WORDS_PER_BLOCK)
+        finish_block(hasher);
+    hasher->words[hasher->count++] = word;
+}
+
+Hash preprocessed_hash(const Preprocessed *result, bool locations) {
+    BlockHasher hasher;
+    hasher.count = 0;
+    add_word(&hasher, locations);
+    const char *file = NULL;
+    FOR_EACH(const Token, token, result->tokens) {
+        add_word(&hasher, token->symbol ? token->symbol->hash : token->kind);
+        if (!locations)
+            continue;
+        KilnLocation place = source_map_resolve(result->sources, token->location);
+        add_word(&hasher, (uint64_t)place.line << 32 | place.column);
+        if (place.file != file && (file = place.file))
+            add_word(&hasher, hash_for_table(bytes_of(file)));
+    }
+    return finish_block(&hasher);
+}
+
+typedef struct Printer {
+    Buffer text;
+    const char *file;
+    uint32_t line;
+    size_t line_start, token_start; // offsets in `text`
+} Printer;
+
+static void end_line(Printer *printer) {
+    buffer_append_char(&printer->text, '\n');
+    printer->line++;
+    printer->line_start = printer->text.size;
+}
+
+static void finish_line(Printer *printer) {
+    if (printer->text.size != printer->line_start)
+        end_line(printer);
+}
+
+static void print_line_directive(Printer *printer, KilnLocation place) {
+    finish_line(printer);
+    buffer_format(&printer->text, "#line %u \"", place.line);
+    for (const char *next = place.file; *next; next++) {
+        if (*next == '"' || *next == '\\')
+            buffer_append_char(&printer->text, '\\');
+        buffer_append_char(&printer->text, *next == '\n' ? '?' : *next);
+    }
+    buffer_append_char(&printer->text, '"');
+    end_line(printer);
+    printer->file = place.file;
+    printer->line = place.line;
+}
+
+static void move_to(Printer *printer, KilnLocation place) {
+    bool line_is_empty = printer->text.size == printer->line_start;
+    // A macro's tokens may come after its arguments from later lines.
+    if (place.file != printer->file || place.line > printer->line + LONGEST_BLANK_RUN ||
+        (place.line < printer->line && (line_is_empty || place.line + LONGEST_BLANK_RUN < printer->line)))
+        print_line_directive(printer, place);
+    while (printer->line < place.line)
+        end_line(printer);
+}
+
+// Whether the latest token would be read as something longer, now that another is right behind it.
+static bool runs_together(const Printer *printer, size_t boundary) {
+    const char *previous = printer->text.data + printer->token_start, *next = printer->text.data + boundary;
+    TokenKind kind;
+    return measure_token(previous, &kind) != next || (kind == TOKEN_SLASH && (*next == '/' || *next == '*')) ||
+           (kind == TOKEN_DOT && *next == '.');
+}
+
+static void print_token(Printer *printer, const Token *token, uint32_t column) {
+    Buffer *text = &printer->text;
+    bool starts_line = text->size == printer->line_start;
+    if (starts_line || token->flags & TOKEN_AFTER_SPACE)
+        buffer_format(text, "%*s", starts_line ? (int)column - 1 : 1, "");
+    size_t start = text->size;
+    buffer_append_text(text, token_spelling(token));
+    if (!starts_line && !(token->flags & TOKEN_AFTER_SPACE) && runs_together(printer, start)) {
+        text->size = start++;
+        buffer_format(text, " %s", token_spelling(token));
+    }
+    printer->token_start = start;
+}
+
+Bytes preprocessed_text(Arena *arena, const Preprocessed *result) {
+    Printer printer = {.text = {.arena = arena}};
+    for (const Token *token = result->tokens.items; token->kind != TOKEN_END; token++) {
+        KilnLocation place = source_map_resolve(result->sources, token->location);
+        bool is_directive = token->kind == TOKEN_DIRECTIVE;
+        if (is_directive)
+            finish_line(&printer);
+        // Nothing may come before GLSL's #version.
+        if (!is_directive || !text_starts_with(token->symbol->text, "version "))
+            move_to(&printer, place);
+        if (is_directive) {
+            buffer_format(&printer.text, "#%s", token->symbol->text);
+            end_line(&printer);
+        } else {
+            print_token(&printer, token, place.column);
+        }
+    }
+    finish_line(&printer);
+    return buffer_bytes(&printer.text);
+}

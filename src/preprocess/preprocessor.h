@@ -1,0 +1,143 @@
+// The state of one run of the preprocessor, shared by its parts.
+#pragma once
+
+#include "preprocess/locations.h"
+#include "preprocess/preprocess.h"
+
+typedef struct TokenSpan {
+    const Token *items;
+    uint32_t count;
+} TokenSpan;
+
+// The tokens of a directive or of a run of text. Their locations are offsets in the file.
+typedef struct Line {
+    TokenSpan tokens;
+    Location bias;  // added to an offset, it gives a Location
+    Location start; // of the '#'
+} Line;
+
+// A parsed #define. It is cached with its file, so its locations are offsets.
+typedef struct MacroDefinition {
+    Token name;
+    const Token *body;
+    const uint16_t *parameter_at; // for each token of a function-like macro's body: its parameter's index + 1, or 0
+    Symbol **parameters;
+    uint32_t body_count, parameter_count;
+    bool function_like, variadic;
+    bool beyond_glsl; // it uses '#' or '...'
+} MacroDefinition;
+
+typedef enum BuiltinMacro {
+    BUILTIN_NONE,
+    BUILTIN_LINE,
+    BUILTIN_FILE,
+    BUILTIN_BASE_FILE,
+    BUILTIN_COUNTER,
+    BUILTIN_INCLUDE_LEVEL,
+    BUILTIN_CLOCK,
+    BUILTIN_PRAGMA,
+    BUILTIN_HAS_INCLUDE,
+    BUILTIN_HAS_FEATURE,
+} BuiltinMacro;
+
+typedef struct Macro {
+    const MacroDefinition *definition; // NULL for a built-in one
+    struct Macro *next;                // in the list of all that the job defined
+    Symbol *name;
+    Location bias;
+    uint8_t builtin; // a BuiltinMacro
+    bool expanding, consulted;
+} Macro;
+
+// Tokens that are still to be read. The first context is the file's current run of text.
+typedef struct Context {
+    const Token *next, *end;
+    Location bias;
+    bool is_fence; // reading stops at its end: it is a macro's argument or a directive
+    Macro *macro;  // whose expansion this is, or NULL
+} Context;
+
+typedef struct OpenFile {
+    SourceContent *content;
+    Location bias;
+    uint32_t next_segment;
+} OpenFile;
+
+typedef struct Preprocessor {
+    Arena *arena;
+    Arena *scratch; // tokens on their way; it is reset whenever no macro is being expanded
+    const PreprocessJob *job;
+    Diagnostics *diagnostics;
+    SymbolTable *symbols;
+    IncludeResolver resolver;
+    Preprocessed result;
+    ARRAY(OpenFile) files;
+    ARRAY(const InputFile *) include_stack; // beside `files`
+    ARRAY(const InputFile *) once_only;
+    ARRAY(Context) contexts;
+    Tokens run; // a run of text that is being read for the first time
+    Macro *macros;
+    uint32_t tokens_made, nesting, counter, error_count;
+    bool in_arguments;  // of a macro call, which must end in the file that it began in
+    bool pending_space; // a macro that came to nothing stood after a space
+    bool stopped;
+} Preprocessor;
+
+static inline bool is_glsl(const Preprocessor *preprocessor) {
+    return preprocessor->job->dialect == DIALECT_GLSL;
+}
+
+static inline bool is_word(const Token *token, const char *word) {
+    return token->kind == TOKEN_IDENTIFIER && text_equal(token->symbol->text, word);
+}
+
+// preprocess.c
+PRINTF_LIKE(3) void report_error(Preprocessor *preprocessor, Location location, const char *format, ...);
+// Returns whether it was reported: `name` is DXC's name for the warning, which may be disabled.
+PRINTF_LIKE(4)
+bool report_warning(Preprocessor *preprocessor, const char *name, Location location, const char *format, ...);
+// Stops the job if it has now made more than EXPANSION_LIMIT tokens.
+void count_tokens(Preprocessor *preprocessor, uint32_t count, Location location);
+void stop_at_expansion_limit(Preprocessor *preprocessor, Location location);
+// Each true `enter_nesting` is paired with `nesting--`.
+bool enter_nesting(Preprocessor *preprocessor, Location location);
+// In GLSL, notes that glslang may see things otherwise.
+void doubt(Preprocessor *preprocessor);
+void emit_token(Preprocessor *preprocessor, Token token);
+void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at);
+// Obeys directives up to the next run of text, and makes that the first context. False at the end of the input.
+bool advance_to_text(Preprocessor *preprocessor);
+Line segment_line(Preprocessor *preprocessor, const OpenFile *file, Segment *segment);
+
+// directives.c
+void obey_directive(Preprocessor *preprocessor, Segment *segment);
+void obey_pragma(Preprocessor *preprocessor, Line line);
+// Reads "name" or <name>, which begins with `first`. NULL after an error.
+const char *read_header_name(Preprocessor *preprocessor, Token first, bool *angled);
+
+// condition.c
+bool evaluate_condition(Preprocessor *preprocessor, Line line);
+bool is_defined(Preprocessor *preprocessor, const Symbol *name);
+
+// macros.c
+// NULL after an error. The result is in `arena`, and may point into the line's tokens.
+const MacroDefinition *parse_definition(Preprocessor *preprocessor, Arena *arena, Line line);
+Macro *define_macro(Preprocessor *preprocessor, const MacroDefinition *definition, Location bias);
+bool check_macro_name(Preprocessor *preprocessor, Line line);
+void define_builtin_macros(Preprocessor *preprocessor);
+// Replaces `token` with what the macro stands for. False if it leaves no token.
+bool expand_builtin(Preprocessor *preprocessor, BuiltinMacro builtin, Token *token);
+
+// expand.c
+Token read_unexpanded(Preprocessor *preprocessor);
+Token read_expanded(Preprocessor *preprocessor);
+// Between these two, reading gives the tokens and then TOKEN_END.
+void open_fence(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
+void close_fence(Preprocessor *preprocessor);
+// The result is in the scratch arena.
+TokenSpan expand_all(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
+// The tokens with one space wherever they had any.
+Bytes spell_tokens(Arena *arena, TokenSpan tokens);
+Token make_string_token(Preprocessor *preprocessor, Bytes text);
+// What is between a string token's quotes, with \" and \\ undone.
+const char *unquote(Arena *arena, const Token *string);

@@ -1,0 +1,135 @@
+#include "preprocess/cache_entries.h"
+
+#include "base/map.h"
+
+enum { TRIMMED_ABOVE = 32 << 20 };
+
+// Each `checked` is the generation in which the answer before it was last found.
+typedef struct PathEntry {
+    CachedFile file, adopted;
+    uint32_t file_checked;
+    Strings names;
+    uint32_t names_checked;
+    bool is_plain_folder;
+    uint32_t folder_checked;
+} PathEntry;
+
+struct SourceCache {
+    Arena home;    // this struct
+    Arena arena;   // what is remembered; replaced content stays until the next trim
+    Arena reading; // the reader's latest answer
+    Arena scratch;
+    SourceReader reader;
+    uint32_t generation;
+    Map paths;
+    SymbolTable symbols;
+};
+
+static void start_empty(SourceCache *cache) {
+    cache->generation = 1;
+    cache->paths = (Map){.arena = &cache->arena};
+    cache->symbols = (SymbolTable){.arena = &cache->arena};
+}
+
+SourceCache *source_cache_create(SourceReader reader) {
+    Arena home = {0};
+    SourceCache *cache = NEW(&home, SourceCache);
+    cache->home = home;
+    cache->reader = reader;
+    start_empty(cache);
+    return cache;
+}
+
+void source_cache_destroy(SourceCache *cache) {
+    if (!cache)
+        return;
+    arena_free(&cache->arena);
+    arena_free(&cache->reading);
+    arena_free(&cache->scratch);
+    Arena home = cache->home;
+    arena_free(&home);
+}
+
+void source_cache_recheck(SourceCache *cache) {
+    cache->generation++;
+}
+
+void source_cache_trim(SourceCache *cache) {
+    if (cache->arena.size <= TRIMMED_ABOVE)
+        return;
+    arena_free(&cache->arena);
+    arena_free(&cache->reading);
+    arena_free(&cache->scratch);
+    start_empty(cache);
+}
+
+SymbolTable *source_cache_symbols(SourceCache *cache) {
+    return &cache->symbols;
+}
+
+Arena *source_cache_scratch(SourceCache *cache) {
+    return &cache->scratch;
+}
+
+static PathEntry *path_entry(SourceCache *cache, const char *path) {
+    MapEntry *entry = map_entry(&cache->paths, bytes_of(path));
+    if (!entry->value)
+        entry->value = NEW(&cache->arena, PathEntry);
+    return entry->value;
+}
+
+static bool needs_check(const SourceCache *cache, uint32_t *checked) {
+    bool is_old = *checked != cache->generation;
+    *checked = cache->generation;
+    return is_old;
+}
+
+static CachedFile failure(const char *error) {
+    return (CachedFile){.status = READ_FAILED, .error = error};
+}
+
+static CachedFile with_content(SourceCache *cache, CachedFile old, Bytes stored) {
+    if (stored.size > SOURCE_SIZE_LIMIT)
+        return failure(text_format(&cache->arena, "it is larger than the limit of %d MiB", SOURCE_SIZE_LIMIT >> 20));
+    CachedFile file = {.was_read = true, .hash = hash_bytes(stored)};
+    if (old.was_read && hash_equal(old.hash, file.hash))
+        return old;
+    file.content = content_create(&cache->arena, stored, &file.error);
+    file.status = file.content ? READ_DONE : READ_FAILED;
+    return file;
+}
+
+CachedFile source_cache_read(SourceCache *cache, const char *path) {
+    PathEntry *entry = path_entry(cache, path);
+    if (!needs_check(cache, &entry->file_checked))
+        return entry->file;
+    arena_reset(&cache->reading);
+    Bytes stored = {0};
+    switch (cache->reader.read(cache->reader.context, &cache->reading, path, &stored)) {
+    case READ_DONE: entry->file = with_content(cache, entry->file, stored); break;
+    case READ_MISSING: entry->file = (CachedFile){.status = READ_MISSING}; break;
+    case READ_FAILED: entry->file = failure(text_from_bytes(&cache->arena, stored)); break;
+    }
+    return entry->file;
+}
+
+CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored) {
+    PathEntry *entry = path_entry(cache, name);
+    return entry->adopted = with_content(cache, entry->adopted, stored);
+}
+
+Strings source_cache_list(SourceCache *cache, const char *folder) {
+    PathEntry *entry = path_entry(cache, folder);
+    if (cache->reader.list && needs_check(cache, &entry->names_checked))
+        entry->names = cache->reader.list(cache->reader.context, &cache->arena, folder);
+    return entry->names;
+}
+
+bool source_cache_is_plain_folder(SourceCache *cache, const char *path) {
+    if (!cache->reader.is_plain_folder)
+        return true;
+    PathEntry *entry = path_entry(cache, path);
+    if (needs_check(cache, &entry->folder_checked))
+        entry->is_plain_folder = cache->reader.is_plain_folder(cache->reader.context, path);
+    return entry->is_plain_folder;
+}

@@ -1,0 +1,155 @@
+#include "preprocess/locations.h"
+
+// Locations below this are in files, and the others in expansions.
+#define FIRST_EXPANDED 0x80000000u
+
+enum { LONGEST_TRAIL = 12, LONGEST_SHOWN_LINE = 4096 };
+
+typedef struct Renumbering {
+    uint32_t from_line; // an index, from 0
+    uint32_t number;    // of that line
+    const char *path;
+} Renumbering;
+
+typedef struct FileRange {
+    Location start, included_at;
+    const char *path;
+    SourceContent *content;
+    ARRAY(Renumbering) renumberings;
+} FileRange;
+
+typedef struct Expansion {
+    Location start, body, first, last;
+    const Symbol *name;
+} Expansion;
+
+struct SourceMap {
+    Arena *arena;
+    SymbolTable *symbols;
+    ARRAY(FileRange) files;
+    ARRAY(Expansion) expansions;
+    Location next_in_file, next_expanded;
+};
+
+SourceMap *source_map_create(Arena *arena, SymbolTable *symbols) {
+    SourceMap *map = NEW(arena, SourceMap);
+    *map = (SourceMap){.arena = arena, .symbols = symbols, .next_in_file = 1, .next_expanded = FIRST_EXPANDED};
+    return map;
+}
+
+Symbol *source_map_intern(SourceMap *map, Bytes spelling) {
+    return symbol_intern(map->symbols, spelling);
+}
+
+bool source_map_enter_file(SourceMap *map, const char *path, SourceContent *content, Location included_at,
+                           Location *bias) {
+    if (content->text.size + 1 >= FIRST_EXPANDED - map->next_in_file)
+        return false;
+    *bias = map->next_in_file;
+    map->next_in_file += (uint32_t)content->text.size + 1;
+    path = source_map_intern(map, bytes_of(path))->text;
+    ARRAY_PUSH(map->arena, map->files,
+               (FileRange){.start = *bias, .included_at = included_at, .path = path, .content = content});
+    return true;
+}
+
+bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
+    if (use->body_size >= UINT32_MAX - map->next_expanded)
+        return false;
+    *start = map->next_expanded;
+    map->next_expanded += use->body_size;
+    ARRAY_PUSH(map->arena, map->expansions, (Expansion){*start, use->body, use->first, use->last, use->name});
+    return true;
+}
+
+// The last of the items whose first field is at most `key`. They are in order of that field.
+static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_t key) {
+    char *item = items;
+    for (; count > 1; count -= count / 2)
+        if (*(const uint32_t *)(item + count / 2 * item_size) <= key)
+            item += count / 2 * item_size;
+    return item;
+}
+
+#define LAST_AT_MOST(array, key) last_at_most((array).items, (array).count, sizeof *(array).items, key)
+
+static Location outermost(SourceMap *map, Location location, bool end) {
+    while (location >= FIRST_EXPANDED) {
+        const Expansion *expansion = LAST_AT_MOST(map->expansions, location);
+        location = end ? expansion->last : expansion->first;
+    }
+    return location;
+}
+
+static const char *line_text(SourceMap *map, const char *start) {
+    size_t length = strcspn(start, "\r\n");
+    return length > LONGEST_SHOWN_LINE ? NULL : text_from_bytes(map->arena, (Bytes){start, length});
+}
+
+static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with_text) {
+    if (!location)
+        return (KilnLocation){0};
+    FileRange *file = LAST_AT_MOST(map->files, location);
+    uint32_t offset = location - file->start, line = content_line_at(file->content, offset);
+    uint32_t line_start = file->content->line_starts.items[line];
+    KilnLocation place = {file->path, line + 1, offset - line_start + 1, NULL};
+    if (file->renumberings.count && file->renumberings.items[0].from_line <= line) {
+        const Renumbering *renumbering = LAST_AT_MOST(file->renumberings, line);
+        place.file = renumbering->path;
+        place.line = renumbering->number + line - renumbering->from_line;
+    }
+    if (with_text)
+        place.source_line = line_text(map, file->content->text.data + line_start);
+    return place;
+}
+
+KilnLocation source_map_resolve(SourceMap *map, Location location) {
+    return resolve_in_file(map, outermost(map, location, false), false);
+}
+
+KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
+    return resolve_in_file(map, outermost(map, location, true), false);
+}
+
+void source_map_renumber(SourceMap *map, Location location, uint32_t line, const char *path) {
+    FileRange *file = LAST_AT_MOST(map->files, location);
+    path = path ? source_map_intern(map, bytes_of(path))->text : resolve_in_file(map, location, false).file;
+    uint32_t from_line = content_line_at(file->content, location - file->start) + 1;
+    ARRAY_PUSH(map->arena, file->renumberings, (Renumbering){from_line, line, path});
+}
+
+Bytes source_map_text(const SourceMap *map, const char *file) {
+    FOR_EACH(const FileRange, range, map->files)
+        if (text_equal(range->path, file))
+            return range->content->text;
+    return bytes_of("");
+}
+
+// The outermost macro comes first. Of a long trail, the innermost part is shown.
+static void note_macros(SourceMap *map, Diagnostics *diagnostics, Location location, uint32_t room) {
+    if (location < FIRST_EXPANDED || !room)
+        return;
+    const Expansion *expansion = LAST_AT_MOST(map->expansions, location);
+    note_macros(map, diagnostics, expansion->first, room - 1);
+    diagnose(diagnostics, KILN_SEVERITY_NOTE,
+             resolve_in_file(map, expansion->body + (location - expansion->start), true), "expanded from macro '%s'",
+             expansion->name->text);
+}
+
+static void note_includes(SourceMap *map, Diagnostics *diagnostics, Location location) {
+    for (uint32_t shown = 0; location && shown < LONGEST_TRAIL; shown++) {
+        const FileRange *file = LAST_AT_MOST(map->files, location);
+        location = file->included_at;
+        if (location)
+            diagnose(diagnostics, KILN_SEVERITY_NOTE, resolve_in_file(map, location, false), "included from here");
+    }
+}
+
+void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
+                         const char *message) {
+    Location written = outermost(map, location, false);
+    diagnose(diagnostics, severity, resolve_in_file(map, written, true), "%s", message);
+    note_macros(map, diagnostics, location, LONGEST_TRAIL);
+    if (severity != KILN_SEVERITY_NOTE)
+        note_includes(map, diagnostics, written);
+}

@@ -1,0 +1,17 @@
+// The table that gives each spelling one Symbol.
+#pragma once
+
+#include "preprocess/token.h"
+
+// Set `arena` and zero the rest.
+typedef struct SymbolTable {
+    Arena *arena;
+    Symbol **slots;
+    uint32_t count, capacity;
+} SymbolTable;
+
+Symbol *symbol_intern(SymbolTable *table, Bytes spelling);
+
+static inline Bytes symbol_bytes(const Symbol *symbol) {
+    return (Bytes){symbol->text, symbol->length};
+}
