@@ -5,22 +5,27 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
+set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KILN_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
-add_compile_definitions(_POSIX_C_SOURCE=200809L)
+add_compile_definitions(_POSIX_C_SOURCE=200809L KILN_VERSION="${PROJECT_VERSION}")
+if(KILN_SANITIZE)
+  add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${KILN_SANITIZE})
+endif()
 
-find_package(PkgConfig REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
+include(GNUInstallDirs)
+include(cmake/Libraries.cmake)
 
 set(KILN_GENERATED ${PROJECT_BINARY_DIR}/generated)
 add_custom_command(
@@ -30,11 +35,47 @@ add_custom_command(
   DEPENDS cmake/spirv_opcodes.py ${SPIRV_HEADERS}/spirv/unified1/spirv.core.grammar.json)
 
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
-     src/base/*.c src/preprocess/*.c src/spirv/*.c src/hlsl/*.c src/reflect/*.c)
+     src/base/*.c src/preprocess/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
+     src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
-target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS})
-target_link_libraries(kiln_core PUBLIC m)
+target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
+target_link_libraries(kiln_core PUBLIC kiln_shaderc PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m
+                      INTERFACE "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${UV_FOR_PROGRAM},PkgConfig::UV>")
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/hlsl/hlsl.c)
+  set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_HLSL)
+endif()
+file(GLOB reflect_sources src/reflect/*.c)
+if(reflect_sources)
+  set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_REFLECT)
+endif()
+
+# libkiln exports kiln_* and nothing else, not even the libraries that are inside it.
+add_library(libkiln SHARED src/compile/library.c)
+set_target_properties(libkiln PROPERTIES OUTPUT_NAME kiln VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(libkiln PUBLIC src/include)
+target_link_libraries(libkiln PRIVATE kiln_core)
+target_link_options(libkiln PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+file(GLOB KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(kiln ${KILN_PROGRAM_SOURCES})
+target_link_libraries(kiln PRIVATE kiln_core)
+# The build id tells the cache which Kiln made an entry.
+target_link_options(kiln PRIVATE LINKER:--build-id LINKER:--as-needed)
+if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE)
+  # Loading and relocating would otherwise take longer than compiling a small shader.
+  target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+endif()
+
+set_target_properties(kiln libkiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS kiln libkiln)
+install(DIRECTORY src/include/kiln TYPE INCLUDE)
 
 enable_testing()
-add_subdirectory(tests)
+
+# A part with a CMakeLists.txt of its own adds its targets.
+file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt examples/*/CMakeLists.txt tests/CMakeLists.txt)
+foreach(part ${parts})
+  get_filename_component(folder ${part} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()

@@ -16,3 +16,7 @@ typedef struct Diagnostics {
 // Copies the location's strings.
 PRINTF_LIKE(4)
 void diagnose(Diagnostics *diagnostics, KilnSeverity severity, KilnLocation location, const char *format, ...);
+
+// As a compiler prints it: the place, the message, the source line and a caret. A relative path gets `folder` in front.
+void diagnostic_format(Buffer *text, const KilnDiagnostic *diagnostic, const char *folder);
+const char *diagnostics_text(Arena *arena, const Diagnostics *diagnostics, const char *folder);

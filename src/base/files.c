@@ -1,0 +1,233 @@
+#include "base/files.h"
+
+#include "base/path.h"
+#include "base/strings.h"
+
+#include <sys/stat.h>
+
+enum { STANDARD_OUTPUT = 1, MAY_EXECUTE = 1, LARGEST_TRANSFER = 1 << 30 };
+
+static int finish(uv_fs_t *request, int result) {
+    uv_fs_req_cleanup(request);
+    return result;
+}
+
+static bool has_type(const uv_stat_t *status, uint64_t type) {
+    return (status->st_mode & S_IFMT) == type;
+}
+
+static int transfer(uv_file file, const char *data, size_t size, bool writing) {
+    uv_fs_t request;
+    uv_buf_t buffer = uv_buf_init((char *)data, (unsigned)MIN(size, (size_t)LARGEST_TRANSFER));
+    return finish(&request, (writing ? uv_fs_write : uv_fs_read)(NULL, &request, file, &buffer, 1, -1, NULL));
+}
+
+int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
+    if (error)
+        return error;
+    if (has_type(&request.statbuf, S_IFDIR))
+        return UV_EISDIR;
+    size_t expected = request.statbuf.st_size;
+    if (expected > limit)
+        return UV_EFBIG;
+    size_t size = 0, capacity = expected + 2;
+    char *data = arena_allocate_raw(arena, capacity);
+    for (int count; (count = transfer(file, data + size, capacity - 1 - size, false)) != 0;) {
+        if (count < 0)
+            return count;
+        size += (size_t)count;
+        if (size > limit)
+            return UV_EFBIG;
+        if (size == expected)
+            break; // one byte more was asked for, so this is the end
+        if (size == capacity - 1) {
+            data = arena_grow(arena, data, capacity, capacity * 2 + 4096);
+            capacity = capacity * 2 + 4096;
+        }
+    }
+    data[size] = 0;
+    *content = (Bytes){data, size};
+    return 0;
+}
+
+int descriptor_write(uv_file file, Bytes content) {
+    for (size_t done = 0; done < content.size;) {
+        int count = transfer(file, content.data + done, content.size - done, true);
+        if (count < 0)
+            return count;
+        done += (size_t)count;
+    }
+    return 0;
+}
+
+static int make_parent(const char *path) {
+    Arena arena = {0};
+    int error = folder_make(path_folder(&arena, path));
+    arena_free(&arena);
+    return error;
+}
+
+uv_file file_open(const char *path, int flags) {
+    uv_fs_t request;
+    uv_file file = finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+    if (file != UV_ENOENT || !(flags & UV_FS_O_CREAT))
+        return file;
+    int error = make_parent(path);
+    return error ? error : finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+}
+
+void file_close(uv_file file) {
+    uv_fs_t request;
+    finish(&request, uv_fs_close(NULL, &request, file, NULL));
+}
+
+int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
+    uv_file file = file_open(path, UV_FS_O_RDONLY);
+    if (file < 0)
+        return file;
+    int error = descriptor_read(arena, file, limit, content);
+    file_close(file);
+    return error;
+}
+
+static int write_in_place(const char *path, Bytes content) {
+    uv_file file = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC);
+    if (file < 0)
+        return file;
+    int error = descriptor_write(file, content);
+    uv_fs_t request;
+    int close_error = finish(&request, uv_fs_close(NULL, &request, file, NULL));
+    return error ? error : close_error;
+}
+
+int file_replace(const char *path, const char *temporary, Bytes content) {
+    uv_fs_t request;
+    int error = write_in_place(temporary, content);
+    if (!error)
+        error = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
+    if (error)
+        file_remove(temporary);
+    return error;
+}
+
+int file_publish(const char *path, const char *temporary, Bytes content) {
+    Arena arena = {0};
+    Bytes old;
+    bool unchanged = file_read(&arena, path, content.size, &old) == 0 && bytes_equal(old, content);
+    arena_free(&arena);
+    return unchanged ? 0 : file_replace(path, temporary, content);
+}
+
+static int link_status(const char *path, uv_stat_t *status) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_lstat(NULL, &request, path, NULL));
+    *status = request.statbuf;
+    return error;
+}
+
+int file_write(const char *path, Bytes content) {
+    if (text_equal(path, "-"))
+        return descriptor_write(STANDARD_OUTPUT, content);
+    uv_stat_t status;
+    if (link_status(path, &status) == 0 && !has_type(&status, S_IFREG))
+        return write_in_place(path, content);
+    Arena arena = {0};
+    const char *name = text_format(&arena, ".kiln-%d.tmp", (int)uv_os_getpid());
+    int error = file_replace(path, path_join(&arena, path_folder(&arena, path), name), content);
+    arena_free(&arena);
+    return error;
+}
+
+int file_status(const char *path, uv_stat_t *status) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_stat(NULL, &request, path, NULL));
+    *status = request.statbuf;
+    return error;
+}
+
+bool file_exists(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && !has_type(&status, S_IFDIR);
+}
+
+bool is_folder(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && has_type(&status, S_IFDIR);
+}
+
+bool is_plain_folder(const char *path) {
+    uv_stat_t status;
+    return link_status(path, &status) == 0 && has_type(&status, S_IFDIR);
+}
+
+int file_remove(const char *path) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+}
+
+const char *file_real_path(Arena *arena, const char *path) {
+    uv_fs_t request;
+    const char *real = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? text_copy(arena, request.ptr) : NULL;
+    uv_fs_req_cleanup(&request);
+    return real;
+}
+
+int folder_make(const char *path) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+    if (error == UV_ENOENT && strchr(path, '/') && (error = make_parent(path)) == 0)
+        error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+    return error == UV_EEXIST ? 0 : error;
+}
+
+int folder_remove(const char *path) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+}
+
+FolderEntries folder_entries(Arena *arena, const char *path) {
+    FolderEntries entries = {0};
+    uv_fs_t request;
+    if (uv_fs_scandir(NULL, &request, path, 0, NULL) > 0)
+        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
+            ARRAY_PUSH(arena, entries, (FolderEntry){text_copy(arena, entry.name), entry.type});
+    uv_fs_req_cleanup(&request);
+    return entries;
+}
+
+Strings folder_names(Arena *arena, const char *path) {
+    Strings names = {0};
+    FolderEntries entries = folder_entries(arena, path);
+    FOR_EACH(FolderEntry, entry, entries)
+        ARRAY_PUSH(arena, names, entry->name);
+    return names;
+}
+
+const char *environment_value(Arena *arena, const char *name) {
+    char none;
+    size_t size = 1;
+    if (uv_os_getenv(name, &none, &size) != UV_ENOBUFS)
+        return NULL;
+    char *value = arena_allocate(arena, size);
+    return uv_os_getenv(name, value, &size) == 0 ? value : NULL;
+}
+
+static bool is_program(const char *path) {
+    uv_fs_t request;
+    return file_exists(path) && finish(&request, uv_fs_access(NULL, &request, path, MAY_EXECUTE, NULL)) == 0;
+}
+
+const char *find_program(Arena *arena, const char *name) {
+    if (strchr(name, '/'))
+        return is_program(name) ? name : NULL;
+    const char *search_path = environment_value(arena, "PATH");
+    Strings folders = text_split(arena, search_path ? search_path : "", ":");
+    FOR_EACH(const char *, folder, folders) {
+        const char *path = text_format(arena, "%s/%s", *folder, name);
+        if (is_program(path))
+            return path;
+    }
+    return NULL;
+}

@@ -1,0 +1,50 @@
+// Files and folders, through libuv. An `int` result is 0 or a libuv error, which uv_strerror explains.
+#pragma once
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <uv.h>
+
+// The content is followed by a NUL. A file larger than `limit` gives UV_EFBIG.
+int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
+int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);
+int descriptor_write(uv_file file, Bytes content);
+
+// Returns a descriptor or an error. With UV_FS_O_CREAT, missing folders are made too.
+uv_file file_open(const char *path, int flags);
+void file_close(uv_file file);
+
+// Writes `temporary` and renames it, so that no reader sees half a file.
+int file_replace(const char *path, const char *temporary, Bytes content);
+// The same, but a file that already has this content is not touched.
+int file_publish(const char *path, const char *temporary, Bytes content);
+// For a path that the user chose, which may be "-", a device or a link, and which others may be writing too.
+int file_write(const char *path, Bytes content);
+
+int file_status(const char *path, uv_stat_t *status);
+bool file_exists(const char *path);
+bool is_folder(const char *path);
+bool is_plain_folder(const char *path); // and not a link to one
+int file_remove(const char *path);
+// Absolute and free of links; NULL if nothing is there.
+const char *file_real_path(Arena *arena, const char *path);
+
+int folder_make(const char *path); // with its parents
+int folder_remove(const char *path);
+
+typedef struct FolderEntry {
+    const char *name;
+    uv_dirent_type_t type;
+} FolderEntry;
+
+typedef ARRAY(FolderEntry) FolderEntries;
+
+// Sorted by name; empty if the folder cannot be read.
+FolderEntries folder_entries(Arena *arena, const char *path);
+Strings folder_names(Arena *arena, const char *path);
+
+// NULL if the variable is unset or empty.
+const char *environment_value(Arena *arena, const char *name);
+// Looks a bare name up in PATH. NULL if there is no such program.
+const char *find_program(Arena *arena, const char *name);

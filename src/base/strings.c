@@ -1,0 +1,146 @@
+#include "base/strings.h"
+
+static bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+char *text_trim(Arena *arena, Bytes text) {
+    while (text.size && is_space(*text.data))
+        text.data++, text.size--;
+    while (text.size && is_space(text.data[text.size - 1]))
+        text.size--;
+    return text_from_bytes(arena, text);
+}
+
+char *text_lower(Arena *arena, const char *text) {
+    char *lower = text_copy(arena, text);
+    for (char *at = lower; *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            *at += 'a' - 'A';
+    return lower;
+}
+
+Strings text_split(Arena *arena, const char *text, const char *separators) {
+    Strings parts = {0};
+    for (size_t length; *text; text += length + (text[length] != 0)) {
+        length = strcspn(text, separators);
+        const char *part = text_trim(arena, (Bytes){text, length});
+        if (*part)
+            ARRAY_PUSH(arena, parts, part);
+    }
+    return parts;
+}
+
+Strings text_lines(Arena *arena, const char *text) {
+    Strings lines = {0};
+    for (size_t length; *text; text += length + (text[length] != 0)) {
+        length = strcspn(text, "\n");
+        ARRAY_PUSH(arena, lines, text_from_bytes(arena, (Bytes){text, length - (length && text[length - 1] == '\r')}));
+    }
+    return lines;
+}
+
+bool text_to_number(const char *text, uint32_t *number) {
+    uint64_t value = 0;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    *number = (uint32_t)value;
+    return at != text && !*at && value <= UINT32_MAX;
+}
+
+const char *strings_join(Arena *arena, Strings strings, const char *separator) {
+    Buffer joined = {.arena = arena};
+    for (uint32_t i = 0; i < strings.count; i++) {
+        if (i)
+            buffer_append_text(&joined, separator);
+        buffer_append_text(&joined, strings.items[i]);
+    }
+    return buffer_text(&joined);
+}
+
+void strings_append(Arena *arena, Strings *strings, Strings added) {
+    FOR_EACH(const char *, text, added)
+        ARRAY_PUSH(arena, *strings, *text);
+}
+
+int strings_find(Strings strings, const char *text) {
+    for (uint32_t i = 0; i < strings.count; i++)
+        if (text_equal(strings.items[i], text))
+            return (int)i;
+    return -1;
+}
+
+static size_t edit_distance(const char *a, const char *b) {
+    enum { LONGEST = 64 };
+    size_t row[LONGEST + 1], length = strlen(b);
+    if (length > LONGEST || strlen(a) > LONGEST)
+        return SIZE_MAX;
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *a; a++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (*a != b[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+const char *strings_nearest(Strings candidates, const char *text) {
+    const char *nearest = NULL;
+    size_t least = MAX(strlen(text) / 3, (size_t)2) + 1;
+    FOR_EACH(const char *, candidate, candidates) {
+        size_t distance = edit_distance(text, *candidate);
+        if (distance < least) {
+            least = distance;
+            nearest = *candidate;
+        }
+    }
+    return nearest;
+}
+
+bool split_words(Arena *arena, const char *text, Strings *words) {
+    char quote = 0;
+    while (*text) {
+        if (is_space(*text)) {
+            text++;
+            continue;
+        }
+        Buffer word = {.arena = arena};
+        for (; *text && (quote || !is_space(*text)); text++) {
+            if (*text == '\\' && text[1] == '"' && quote != '\'')
+                buffer_append_char(&word, *++text);
+            else if (quote ? *text == quote : *text == '"' || (*text == '\'' && strchr(text + 1, '\'')))
+                quote = quote ? 0 : *text;
+            else
+                buffer_append_char(&word, *text);
+        }
+        ARRAY_PUSH(arena, *words, buffer_text(&word));
+    }
+    return !quote;
+}
+
+static void append_shell_word(Buffer *line, const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
+    if (*word && !word[strspn(word, plain)]) {
+        buffer_append_text(line, word);
+        return;
+    }
+    buffer_append_char(line, '\'');
+    for (; *word; word++)
+        buffer_append(line, *word == '\'' ? "'\\''" : word, *word == '\'' ? 4 : 1);
+    buffer_append_char(line, '\'');
+}
+
+const char *shell_command(Arena *arena, Strings words) {
+    Buffer line = {.arena = arena};
+    FOR_EACH(const char *, word, words) {
+        if (line.size)
+            buffer_append_char(&line, ' ');
+        append_shell_word(&line, *word);
+    }
+    return buffer_text(&line);
+}

@@ -1,0 +1,28 @@
+// Lists of strings: splitting, joining, and the words of a command line.
+#pragma once
+
+#include "base/array.h"
+#include "base/text.h"
+
+// Drops the white space at both ends.
+char *text_trim(Arena *arena, Bytes text);
+char *text_lower(Arena *arena, const char *text); // ASCII letters only
+// The trimmed parts between any of the separators, without the empty ones.
+Strings text_split(Arena *arena, const char *text, const char *separators);
+// Each line, empty ones too, without its LF or CRLF.
+Strings text_lines(Arena *arena, const char *text);
+// Decimal digits and nothing else.
+bool text_to_number(const char *text, uint32_t *number);
+
+const char *strings_join(Arena *arena, Strings strings, const char *separator);
+void strings_append(Arena *arena, Strings *strings, Strings added);
+// The position of `text`, or -1.
+int strings_find(Strings strings, const char *text);
+// The candidate that `text` may be a misspelling of, or NULL.
+const char *strings_nearest(Strings candidates, const char *text);
+
+// Splits at white space outside of quotes. A backslash escapes only a quote, so Windows paths survive. Returns false
+// if a quote is left open.
+bool split_words(Arena *arena, const char *text, Strings *words);
+// A line that a POSIX shell reads as exactly these words.
+const char *shell_command(Arena *arena, Strings words);

@@ -1,0 +1,120 @@
+#include "cli/cli.h"
+
+#include "base/files.h"
+
+#include <stdio.h>
+
+enum { STANDARD_INPUT = 0 };
+
+ExitStatus complain(ExitStatus status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("kiln: error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return status;
+}
+
+static bool asks_for_help(Strings words) {
+    static const char *const spellings[] = {"--help", "-help", "-h", "-?", "/?"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (strings_find(words, spellings[i]) >= 0)
+            return true;
+    return false;
+}
+
+static void print_help(Arena *arena, const Usage *usage) {
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "usage: kiln %s %s\n\n", usage->name, usage->synopsis);
+    options_describe(&text, usage->options, usage->syntax);
+    if (usage->takes_compile_options)
+        options_describe(&text, compile_options, usage->syntax);
+    fputs(text.data, stdout);
+}
+
+CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, void *values) {
+    if (asks_for_help(words)) {
+        print_help(arena, usage);
+        return (CommandLine){.is_finished = true};
+    }
+    if (strings_find(words, "--version") >= 0) {
+        puts("kiln " KILN_VERSION);
+        return (CommandLine){.is_finished = true};
+    }
+    Arguments arguments = arguments_parse(arena, words, usage->syntax, usage->options,
+                                          usage->takes_compile_options ? compile_options : NULL);
+    const char *error = arguments.error ? arguments.error : settings_apply(arena, arguments.settings[0], values);
+    if (!error && arguments.operands.count && !usage->takes_operands)
+        error = text_format(arena, "unexpected argument '%s'", arguments.operands.items[0]);
+    if (error)
+        return (CommandLine){.is_finished = true,
+                             .status = complain(EXIT_BAD_USAGE, "%s (see 'kiln %s --help')", error, usage->name)};
+    return (CommandLine){.operands = arguments.operands, .compile_settings = arguments.settings[1]};
+}
+
+bool write_output(const char *path, Bytes content) {
+    int error = file_write(path, content);
+    if (error)
+        complain(EXIT_BAD_INPUT, "cannot write '%s': %s", path, uv_strerror(error));
+    return !error;
+}
+
+ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings) {
+    Arena *arena = compilation->arena;
+    bool is_piped = text_equal(source, "-");
+    CompileOptions *options = NEW(arena, CompileOptions);
+    const char *mistake = compile_options_from(arena, is_piped ? "<stdin>" : source, settings, options);
+    if (mistake)
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    int error = is_piped ? descriptor_read(arena, STANDARD_INPUT, SOURCE_SIZE_LIMIT, &compilation->content) : 0;
+    if (error)
+        return complain(EXIT_BAD_INPUT, "cannot read the standard input: %s", uv_strerror(error));
+    compilation->options = options;
+    compilation->diagnostics.arena = arena;
+    bool succeeded = compilation_run(compilation);
+    fputs(diagnostics_text(arena, &compilation->diagnostics, "."), stderr);
+    return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+static void append_make_path(Buffer *text, const char *path) {
+    for (; *path; path++) {
+        if (strchr(" #$", *path))
+            buffer_append_char(text, *path == '$' ? '$' : '\\');
+        buffer_append_char(text, *path);
+    }
+}
+
+Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs) {
+    Buffer text = {.arena = arena};
+    append_make_path(&text, target);
+    buffer_append_char(&text, ':');
+    FOR_EACH(InputFile *, file, inputs->files) {
+        if (!(*file)->in_memory) {
+            buffer_append_char(&text, ' ');
+            append_make_path(&text, (*file)->path);
+        }
+    }
+    buffer_append_char(&text, '\n');
+    return buffer_bytes(&text);
+}
+
+bool expand_response_files(Arena *arena, Strings *words) {
+    Strings expanded = {0};
+    FOR_EACH(const char *, word, *words) {
+        if (**word != '@') {
+            ARRAY_PUSH(arena, expanded, *word);
+            continue;
+        }
+        Bytes text;
+        const char *error = read_text_file(arena, *word + 1, &text);
+        if (!error && !split_words(arena, text.data, &expanded))
+            error = "a quote is not closed";
+        if (error) {
+            complain(EXIT_BAD_USAGE, "response file '%s': %s", *word + 1, error);
+            return false;
+        }
+    }
+    *words = expanded;
+    return true;
+}

@@ -1,0 +1,41 @@
+// What the commands share. Each takes the words after its name, and returns the exit status.
+#pragma once
+
+#include "compile/compile.h"
+
+typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus;
+
+typedef ExitStatus Command(Arena *arena, Strings words);
+
+Command command_compile, command_dxc, command_glslc, command_inspect;
+
+typedef struct Usage {
+    const char *name;
+    const char *synopsis; // what follows the name; then, after an empty line, what the command does
+    Syntax syntax;
+    const Option *options; // may be NULL
+    bool takes_compile_options;
+    bool takes_operands;
+} Usage;
+
+typedef struct CommandLine {
+    Strings operands;
+    Settings compile_settings;
+    bool is_finished; // after help or a mistake; the command returns `status`
+    ExitStatus status;
+} CommandLine;
+
+// Applies the command's own options to `values`.
+CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, void *values);
+
+// Prints "kiln: error: ..." and returns `status`.
+PRINTF_LIKE(2) ExitStatus complain(ExitStatus status, const char *format, ...);
+// Says so if it fails. "-" is the standard output.
+bool write_output(const char *path, Bytes content);
+
+// Compiles `source`, which may be "-", and prints the diagnostics. The results last until the session's next job.
+ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
+// A Makefile rule for the files that the job read.
+Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs);
+// Puts the words of each "@file" in its place. Says so if it fails.
+bool expand_response_files(Arena *arena, Strings *words);

@@ -1,0 +1,65 @@
+// `kiln compile` and `kiln inspect`: one file, with no project around it.
+#include "cli/cli.h"
+#include "compile/stages.h"
+
+typedef struct Destinations {
+    const char *output, *reflection, *depfile;
+} Destinations;
+
+static const Option destination_options[] = {
+    {"output", parse_text, offsetof(Destinations, output), "FILE", "where the result goes; - is the standard output",
+     FLAGS({SYNTAX_KILN, "o", NULL, 1})},
+    {"reflection", parse_text, offsetof(Destinations, reflection), "FILE", "also writes the reflection, as JSON", NULL},
+    {"depfile", parse_text, offsetof(Destinations, depfile), "FILE",
+     "also writes the files that were read, for Make or Ninja", NULL},
+    {0},
+};
+
+static bool write_results(const Compilation *compilation, const Destinations *to) {
+    return (!to->output || write_output(to->output, compilation->output)) &&
+           (!to->reflection || write_output(to->reflection, compilation->reflection)) &&
+           (!to->depfile ||
+            write_output(to->depfile, depfile_text(compilation->arena, to->output, &compilation->inputs)));
+}
+
+static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations *destinations) {
+    if (line.operands.count != 1)
+        return complain(EXIT_BAD_USAGE, "expected one source file, but got %u", line.operands.count);
+    Session session;
+    session_start(&session, disk_reader());
+    Compilation compilation = {.arena = arena, .session = &session, .wants_reflection = destinations->reflection};
+    ExitStatus status = compile_alone(&compilation, line.operands.items[0], line.compile_settings);
+    if (status == EXIT_DONE && !write_results(&compilation, destinations))
+        status = EXIT_BAD_INPUT;
+    session_end(&session);
+    return status;
+}
+
+ExitStatus command_compile(Arena *arena, Strings words) {
+    static const Usage usage = {"compile",   "FILE -o OUT [options]\n\nCompiles one shader, with no manifest or cache.",
+                                SYNTAX_KILN, destination_options,
+                                true,        true};
+    Destinations destinations = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &destinations);
+    if (line.is_finished)
+        return line.status;
+    if (!destinations.output)
+        return complain(EXIT_BAD_USAGE, "say where the result goes with -o FILE (see 'kiln compile --help')");
+    return compile_to(arena, line, &destinations);
+}
+
+ExitStatus command_inspect(Arena *arena, Strings words) {
+    static const Usage usage = {"inspect",   "FILE [options]\n\nPrints the reflection of a module or of a source file.",
+                                SYNTAX_KILN, NULL,
+                                true,        true};
+    CommandLine line = read_command_line(arena, &usage, words, NULL);
+    if (line.is_finished)
+        return line.status;
+    // A finished module may be for any client and any version.
+    Settings settings = {0};
+    if (line.operands.count && language_from_path(line.operands.items[0]) == KILN_LANGUAGE_SPIRV)
+        ARRAY_PUSH(arena, settings, compile_setting("target", "spv1.6"));
+    settings_append(arena, &settings, line.compile_settings);
+    line.compile_settings = settings;
+    return compile_to(arena, line, &(Destinations){.reflection = "-"});
+}

@@ -1,0 +1,64 @@
+#include "base/path.h"
+#include "cli/cli.h"
+
+#include <stdio.h>
+
+typedef struct CommandRow {
+    const char *name;
+    Command *run;
+    const char *summary; // NULL for a command that only Kiln itself runs
+} CommandRow;
+
+static const CommandRow commands[] = {
+    {"compile", command_compile, "compile one shader"},
+    {"inspect", command_inspect, "print a module's reflection"},
+    {"dxc", command_dxc, "compile with DXC's command line"},
+    {"glslc", command_glslc, "compile with glslc's command line"},
+};
+
+static void print_overview(FILE *stream) {
+    fputs("usage: kiln COMMAND [options]\n\nKiln builds a game's shaders.\n\n", stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (commands[i].summary)
+            fprintf(stream, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
+}
+
+static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (text_equal(name, commands[i].name))
+            return commands[i].run(arena, words);
+        if (commands[i].summary)
+            ARRAY_PUSH(arena, names, commands[i].name);
+    }
+    if (text_equal(name, "--version")) {
+        puts("kiln " KILN_VERSION);
+        return EXIT_DONE;
+    }
+    if (text_equal(name, "--help") || text_equal(name, "-h") || text_equal(name, "help")) {
+        print_overview(stdout);
+        return EXIT_DONE;
+    }
+    const char *nearest = strings_nearest(names, name);
+    return complain(EXIT_BAD_USAGE, "unknown command '%s'; try 'kiln %s'", name, nearest ? nearest : "--help");
+}
+
+int main(int argc, char **argv) {
+    // Through a link named dxc or glslc, Kiln is that command.
+    const char *program = argc ? path_name(argv[0]) : "";
+    int first = text_equal(program, "dxc") || text_equal(program, "glslc") ? 1 : 2;
+    if (argc < first) {
+        print_overview(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    Arena arena = {0};
+    Strings words = {0};
+    for (int i = first; i < argc; i++)
+        ARRAY_PUSH(&arena, words, argv[i]);
+    ExitStatus status = run_command(&arena, first == 1 ? program : argv[1], words);
+    arena_free(&arena);
+    if (fflush(stdout) != 0)
+        return complain(EXIT_BAD_INPUT, "cannot write to the standard output");
+    return status;
+}

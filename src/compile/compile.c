@@ -1,0 +1,319 @@
+#include "compile/compile.h"
+
+#include "compile/stages.h"
+#include "reflect/reflect.h"
+#include "spirv/binary.h"
+#include "spirv/strip.h"
+#include "spirv/tools.h"
+
+#include <stdint.h>
+
+enum { MOST_REMEMBERED_BYTES = 16 << 20 };
+
+// What a front end gives.
+typedef struct Translation {
+    Bytes binary;         // `data` is NULL after errors
+    const Module *module; // if the front end has more to tell reflection than the binary does
+    BlockRules rules;
+} Translation;
+
+void session_start(Session *session, SourceReader reader) {
+    *session = (Session){.reader = reader, .sources = source_cache_create(reader), .finished.arena = &session->memory};
+}
+
+void session_end(Session *session) {
+    source_cache_destroy(session->sources);
+    if (session->shaderc)
+        shaderc_compiler_release(session->shaderc);
+    arena_free(&session->memory);
+}
+
+PRINTF_LIKE(3) static void fail(Compilation *compilation, KilnSeverity severity, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diagnose(&compilation->diagnostics, severity, (KilnLocation){.file = compilation->options->source}, "%s",
+             text_format_list(compilation->arena, format, arguments));
+    va_end(arguments);
+}
+
+static uint32_t spirv_version(const CompileOptions *options) {
+    return options->spirv_version ? options->spirv_version : options->target->spirv_version;
+}
+
+static bool keeps_lines(const CompileOptions *options) {
+    return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE;
+}
+
+static HlslJob hlsl_job(const CompileOptions *options) {
+    return (HlslJob){.options = &options->hlsl,
+                     .stage = options->stage ? options->stage : stage_from_path(options->source),
+                     .entry = options->entry,
+                     .spirv_version = spirv_version(options),
+                     .optimize = options->optimize != KILN_OPTIMIZE_NONE,
+                     .debug_info = keeps_lines(options),
+                     .embed_source = options->debug_info == KILN_DEBUG_SOURCE};
+}
+
+bool is_preprocessed_language(KilnLanguage language) {
+    return language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL;
+}
+
+void compilation_preprocess(Compilation *compilation, bool directives_only) {
+    Arena *arena = compilation->arena;
+    const CompileOptions *options = compilation->options;
+    PreprocessJob job = {.path = options->source,
+                         .content = compilation->content,
+                         .include_folders = options->include_folders,
+                         .directives_only = directives_only};
+    if (options->language == KILN_LANGUAGE_GLSL) {
+        job.dialect = DIALECT_GLSL;
+        ARRAY_PUSH(arena, job.defines, options->target->family == TARGET_OPENGL ? "GL_SPIRV=100" : "VULKAN=100");
+    } else {
+        job.forced_includes = options->forced_includes;
+#ifdef KILN_HAS_HLSL
+        HlslJob hlsl = hlsl_job(options);
+        job.defines = hlsl_predefined_macros(arena, &hlsl);
+#endif
+    }
+    uint32_t predefined_count = job.defines.count;
+    strings_append(arena, &job.defines, options->defines);
+    // Unless Kiln's own front end comes next, the real compiler has the last word.
+    Diagnostics unheard = {.arena = arena};
+    bool is_heard = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
+    Preprocessed *result = &compilation->preprocessed;
+    *result = preprocess(arena, compilation->session->sources, &job, is_heard ? &compilation->diagnostics : &unheard);
+    result->consulted += predefined_count;
+    result->uncertain |= job.dialect == DIALECT_GLSL && options->glsl.version;
+    compilation->inputs = result->inputs;
+}
+
+static Translation translate_hlsl(Compilation *compilation) {
+    const CompileOptions *options = compilation->options;
+    const Preprocessed *preprocessed = &compilation->preprocessed;
+    if (!preprocessed->sources)
+        compilation_preprocess(compilation, false);
+    if (!preprocessed->succeeded)
+        return (Translation){0};
+    if (options->emit == EMIT_PREPROCESSED)
+        return (Translation){.binary = preprocessed_text(compilation->arena, preprocessed)};
+    HlslJob job = hlsl_job(options);
+    if (!job.stage) {
+        fail(compilation, KILN_SEVERITY_ERROR, "the stage is unknown: set it, or name the file like 'sky_ps.hlsl'");
+        return (Translation){0};
+    }
+#ifdef KILN_HAS_HLSL
+    Module *module = hlsl_compile(compilation->arena, &job, preprocessed->tokens.items, preprocessed->sources,
+                                  &compilation->diagnostics);
+#else
+    Module *module = NULL;
+    fail(compilation, KILN_SEVERITY_UNSUPPORTED, "HLSL");
+#endif
+    if (!module)
+        return (Translation){0};
+    static const BlockRules rules[] = {[HLSL_LAYOUT_DEFAULT] = BLOCK_RULES_RELAXED,
+                                       [HLSL_LAYOUT_DX] = BLOCK_RULES_SCALAR,
+                                       [HLSL_LAYOUT_GL] = BLOCK_RULES_STRICT,
+                                       [HLSL_LAYOUT_SCALAR] = BLOCK_RULES_SCALAR};
+    WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE, .lines = job.debug_info};
+    return (Translation){module_write(module, written), module, rules[options->hlsl.layout]};
+}
+
+static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver, const InputFile *source) {
+    const CompileOptions *options = compilation->options;
+    if (!text_equal(options->entry, "main")) {
+        fail(compilation, KILN_SEVERITY_ERROR, "a GLSL shader's entry point is 'main', not '%s'", options->entry);
+        return (Bytes){0};
+    }
+    Session *session = compilation->session;
+    if (!session->shaderc)
+        session->shaderc = shaderc_compiler_initialize();
+    GlslJob job = {.options = &options->glsl,
+                   .source = source,
+                   .defines = options->defines,
+                   .stage = options->stage,
+                   .default_stage = stage_from_path(options->source),
+                   .opengl = options->target->family == TARGET_OPENGL,
+                   .vulkan_minor = options->target->vulkan_minor,
+                   .spirv_version = spirv_version(options),
+                   .invert_y = options->hlsl.invert_y,
+                   .debug_info = keeps_lines(options),
+                   .preprocess_only = options->emit == EMIT_PREPROCESSED};
+    return glsl_compile(session->shaderc, &job, resolver, &compilation->diagnostics);
+}
+
+// A binary is no text to decode, so it bypasses the source cache.
+static Bytes read_binary(Compilation *compilation) {
+    Arena *arena = compilation->arena;
+    const char *path = compilation->options->source;
+    const SourceReader *reader = &compilation->session->reader;
+    Bytes content = compilation->content;
+    ReadStatus status = content.data ? READ_DONE : reader->read(reader->context, arena, path, &content);
+    if (status != READ_DONE) {
+        ARRAY_PUSH(arena, compilation->inputs.missing, path);
+        fail(compilation, KILN_SEVERITY_ERROR, "cannot read it: %s",
+             status == READ_MISSING ? "no such file" : content.data);
+        return (Bytes){0};
+    }
+    InputFile *file = NEW(arena, InputFile);
+    *file = (InputFile){.path = path, .hash = hash_bytes(content), .in_memory = compilation->content.data != NULL};
+    ARRAY_PUSH(arena, compilation->inputs.files, file);
+    if (content.size % sizeof(uint32_t)) {
+        fail(compilation, KILN_SEVERITY_ERROR, "this is not SPIR-V: its size is no multiple of four bytes");
+        return (Bytes){0};
+    }
+    return (Bytes){arena_copy(arena, content.data, content.size), content.size};
+}
+
+static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
+    const CompileOptions *options = compilation->options;
+    IncludeResolver resolver = {.arena = compilation->arena,
+                                .cache = compilation->session->sources,
+                                .dialect = DIALECT_GLSL,
+                                .folders = options->include_folders};
+    const InputFile *source = resolver_open(&resolver, options->source, compilation->content);
+    Bytes binary = {0};
+    if (!source)
+        fail(compilation, KILN_SEVERITY_ERROR, "%s", resolver.error);
+    else if (options->language == KILN_LANGUAGE_GLSL)
+        binary = translate_glsl(compilation, &resolver, source);
+    else
+        binary = spirv_assemble(tools, source->text);
+    compilation->inputs = resolver.inputs;
+    return binary;
+}
+
+// Only HLSL says which layout it keeps to. Elsewhere a shader may have asked for the loosest.
+static Translation translate(Compilation *compilation, const SpirvTools *tools) {
+    switch (compilation->options->language) {
+    case KILN_LANGUAGE_HLSL: return translate_hlsl(compilation);
+    case KILN_LANGUAGE_GLSL:
+    case KILN_LANGUAGE_SPIRV_TEXT: return (Translation){translate_text(compilation, tools), NULL, BLOCK_RULES_SCALAR};
+    case KILN_LANGUAGE_SPIRV: return (Translation){read_binary(compilation), NULL, BLOCK_RULES_SCALAR};
+    case KILN_LANGUAGE_LLVM: fail(compilation, KILN_SEVERITY_UNSUPPORTED, "LLVM IR as input"); break;
+    case KILN_LANGUAGE_UNKNOWN:
+        fail(compilation, KILN_SEVERITY_ERROR, "the file's name does not tell its language: set it to hlsl or glsl");
+        break;
+    }
+    return (Translation){0};
+}
+
+static bool adds_optimizer(const CompileOptions *options) {
+    return options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE;
+}
+
+static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
+                                BlockRules rules) {
+    bool is_given = !is_preprocessed_language(options->language);
+    if (!spirv_validate(tools, binary, rules, is_given ? "this" : "the compiled module"))
+        return (Bytes){0};
+    if (!adds_optimizer(options))
+        return binary;
+    OptimizerOptions optimizer = {options->optimize == KILN_OPTIMIZE_SIZE, options->hlsl.preserve_bindings};
+    binary = spirv_optimize(tools, binary, optimizer);
+    return binary.data && spirv_validate(tools, binary, rules, "the optimised module") ? binary : (Bytes){0};
+}
+
+// Permutations often come to the same module, which is then validated and optimised once.
+static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, BlockRules rules) {
+    const CompileOptions *options = compilation->options;
+    Session *session = compilation->session;
+    if (session->memory.size > MOST_REMEMBERED_BYTES) {
+        arena_reset(&session->memory);
+        session->finished = (Map){.arena = &session->memory};
+    }
+    Hash hash = hash_bytes(binary);
+    uint64_t key[] = {hash.low, hash.high,         tools->environment,
+                      rules,    options->optimize, options->hlsl.preserve_bindings};
+    MapEntry *entry = map_entry(&session->finished, (Bytes){(const char *)key, sizeof key});
+    Bytes *optimized = entry->value;
+    if (optimized) {
+        compilation->module_was_known = true;
+        return optimized->data
+                   ? (Bytes){arena_copy(compilation->arena, optimized->data, optimized->size), optimized->size}
+                   : binary;
+    }
+    binary = check_and_optimize(options, tools, binary, rules);
+    if (binary.data) {
+        entry->value = optimized = NEW(&session->memory, Bytes);
+        if (adds_optimizer(options))
+            *optimized = (Bytes){arena_copy(&session->memory, binary.data, binary.size), binary.size};
+    }
+    return binary;
+}
+
+static void reflect(Compilation *compilation, Translation translation) {
+    Arena *arena = compilation->arena;
+    const CompileOptions *options = compilation->options;
+    const Module *module = translation.module;
+    if (!module)
+        module = module_read(arena, translation.binary, options->source, &compilation->diagnostics);
+#ifdef KILN_HAS_REFLECT
+    if (module)
+        compilation->reflection = reflection_json(arena, reflect_module(arena, module, options->entry));
+#endif
+}
+
+static bool find_environment(Compilation *compilation, SpirvTools *tools) {
+    const CompileOptions *options = compilation->options;
+    const Target *target = options->target;
+    if (target->family > TARGET_OPENGL && options->emit != EMIT_PREPROCESSED) {
+        fail(compilation, KILN_SEVERITY_UNSUPPORTED, "the target '%s'", target->name);
+        return false;
+    }
+    if (options->emit >= EMIT_LLVM) {
+        fail(compilation, KILN_SEVERITY_UNSUPPORTED, "writing LLVM IR or DXIL");
+        return false;
+    }
+    return spirv_choose_environment(tools, target->environment,
+                                    options->spirv_version > target->spirv_version ? options->spirv_version : 0);
+}
+
+static void apply_warning_policy(Diagnostics *diagnostics, Warnings policy) {
+    uint32_t kept = 0;
+    bool hiding = false; // a note goes with the diagnostic before it
+    FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list) {
+        bool is_warning = diagnostic->severity == KILN_SEVERITY_WARNING;
+        if (diagnostic->severity != KILN_SEVERITY_NOTE)
+            hiding = is_warning && policy == WARNINGS_HIDDEN;
+        if (is_warning && policy == WARNINGS_AS_ERRORS) {
+            diagnostic->severity = KILN_SEVERITY_ERROR;
+            diagnostics->error_count++;
+        }
+        if (!hiding)
+            diagnostics->list.items[kept++] = *diagnostic;
+    }
+    diagnostics->list.count = kept;
+}
+
+static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, Translation translation) {
+    const CompileOptions *options = compilation->options;
+    Bytes binary = translation.binary;
+    if (options->emit == EMIT_PREPROCESSED)
+        return binary;
+    // A given module keeps its debug information unless it is to have none.
+    if (!translation.module && (options->language == KILN_LANGUAGE_GLSL || options->debug_info == KILN_DEBUG_NONE))
+        binary = spirv_strip(compilation->arena, binary, options->debug_info);
+    // The optimiser and the reader trust their input, so for them validation cannot be turned off.
+    if (options->validate || adds_optimizer(options) || (compilation->wants_reflection && !translation.module))
+        binary = finish_module(compilation, tools, binary, translation.rules);
+    if (binary.data && compilation->wants_reflection)
+        reflect(compilation, translation);
+    return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
+}
+
+bool compilation_run(Compilation *compilation) {
+    const CompileOptions *options = compilation->options;
+    Diagnostics *diagnostics = &compilation->diagnostics;
+    SpirvTools tools = {.arena = compilation->arena, .diagnostics = diagnostics, .path = options->source};
+    if (!find_environment(compilation, &tools))
+        return false;
+    if (options->emit == EMIT_PREPROCESSED && options->language > KILN_LANGUAGE_GLSL) {
+        fail(compilation, KILN_SEVERITY_ERROR, "only HLSL and GLSL can be preprocessed");
+        return false;
+    }
+    Translation translation = translate(compilation, &tools);
+    apply_warning_policy(diagnostics, options->warnings);
+    if (translation.binary.data && !diagnostics->error_count)
+        compilation->output = produce_output(compilation, &tools, translation);
+    return compilation->output.data && !diagnostics->error_count;
+}

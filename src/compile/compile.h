@@ -1,0 +1,41 @@
+// The core: one job in; an output, its reflection, diagnostics and the files that it depended on out.
+#pragma once
+
+#include "compile/disk.h"
+#include "compile/options.h"
+#include "preprocess/preprocess.h"
+
+// What one thread keeps from job to job.
+typedef struct Session {
+    SourceReader reader;
+    SourceCache *sources;
+    shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
+    Arena memory;
+    Map finished; // a module and how it was checked and optimised, to the Bytes that came of that
+} Session;
+
+void session_start(Session *session, SourceReader reader);
+void session_end(Session *session);
+
+// Set the first group and `diagnostics.arena`, and zero the rest. Results last until the session's next job.
+typedef struct Compilation {
+    Arena *arena;
+    Session *session;
+    const CompileOptions *options;
+    Bytes content; // if `data` is not NULL it stands for the source file's bytes
+    bool wants_reflection;
+
+    Diagnostics diagnostics;
+    Preprocessed preprocessed; // once `sources` in it is set
+    Inputs inputs;             // what the compiler really read and tried
+    Bytes output, reflection;
+    bool module_was_known; // an equal module had been validated and optimised before
+} Compilation;
+
+// Whether Kiln's preprocessor can tell what the job reads.
+bool is_preprocessed_language(KilnLanguage language);
+
+// Runs Kiln's preprocessor ahead of compilation_run, to learn what the job depends on.
+void compilation_preprocess(Compilation *compilation, bool directives_only);
+// Returns false after errors.
+bool compilation_run(Compilation *compilation);

@@ -1,0 +1,38 @@
+#include "compile/disk.h"
+
+#include "base/files.h"
+#include "preprocess/includes.h"
+
+static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, Bytes *content) {
+    (void)context;
+    int error = file_read(arena, path, SOURCE_SIZE_LIMIT, content);
+    if (!error)
+        return READ_DONE;
+    if (error == UV_ENOENT || error == UV_ENOTDIR || error == UV_EISDIR)
+        return READ_MISSING;
+    *content = bytes_of(error == UV_EFBIG ? "it is larger than the limit of 64 MiB" : uv_strerror(error));
+    return READ_FAILED;
+}
+
+static Strings list_from_disk(void *context, Arena *arena, const char *folder) {
+    (void)context;
+    return folder_names(arena, *folder ? folder : ".");
+}
+
+static bool is_plain_folder_on_disk(void *context, const char *path) {
+    (void)context;
+    return is_plain_folder(path);
+}
+
+SourceReader disk_reader(void) {
+    return (SourceReader){NULL, read_from_disk, list_from_disk, is_plain_folder_on_disk};
+}
+
+const char *read_text_file(Arena *arena, const char *path, Bytes *text) {
+    IncludeResolver resolver = {.arena = arena, .cache = source_cache_create(disk_reader())};
+    const InputFile *file = resolver_open(&resolver, path, (Bytes){0});
+    const char *error = file ? NULL : text_copy(arena, resolver.error);
+    *text = file ? (Bytes){text_from_bytes(arena, file->text), file->text.size} : bytes_of("");
+    source_cache_destroy(resolver.cache);
+    return error;
+}

@@ -1,0 +1,296 @@
+#include "compile/options.h"
+
+#include "compile/stages.h"
+
+#include <assert.h>
+
+static const char *parse_stage(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    if ((*(KilnStage *)field = stage_from_name(value)))
+        return NULL;
+    Strings names = {0};
+    for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
+        ARRAY_PUSH(arena, names, stage_names(stage)->name);
+    return text_format(arena, "one of %s", strings_join(arena, names, ", "));
+}
+
+static const char *parse_target(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    if ((*(const Target **)field = target_find(value)))
+        return NULL;
+    return text_format(arena, "one of %s", strings_join(arena, target_names(arena), ", "));
+}
+
+static const char *parse_spirv_version(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option;
+    const Target *target = target_find(value);
+    if (!target || target->family != TARGET_SPIRV)
+        return "spv1.0 to spv1.6";
+    *(uint32_t *)field = target->spirv_version;
+    return NULL;
+}
+
+// A later definition of a name replaces the earlier one.
+static const char *parse_define(Arena *arena, const Option *option, void *field, const char *value) {
+    static const char name_characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    size_t length = define_name_length(value);
+    if (!length || strspn(value, name_characters) != length || (*value >= '0' && *value <= '9') ||
+        strpbrk(value, "\r\n"))
+        return "NAME or NAME=VALUE, on one line";
+    FOR_EACH(const char *, define, *(Strings *)field) {
+        if (!strncmp(*define, value, length) && define_name_length(*define) == length) {
+            *define = value;
+            return NULL;
+        }
+    }
+    return parse_item(arena, option, field, value);
+}
+
+static const char *parse_compiler(Arena *arena, const Option *option, void *field, const char *value) {
+    Strings words = {0};
+    *(const char **)field = text_equal(value, "kiln") ? NULL : value;
+    return split_words(arena, value, &words) && words.count ? NULL : option->values;
+}
+
+static const char *parse_words(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    return split_words(arena, value, field) ? NULL : "a closing quote";
+}
+
+static const char *parse_shader_model(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    Strings parts = text_split(arena, value, "._");
+    uint32_t major, minor;
+    if (parts.count != 2 || !text_to_number(parts.items[0], &major) || !text_to_number(parts.items[1], &minor) ||
+        major < 4 || major > 6 || minor > 9)
+        return "6.0 to 6.9";
+    *(uint32_t *)field = MAX(major * 10 + minor, 60u); // DXC promotes older models too
+    return NULL;
+}
+
+static const char *parse_shader_profile(Arena *arena, const Option *option, void *field, const char *value) {
+    CompileOptions *options = field;
+    size_t length = strcspn(value, "_");
+    options->stage = stage_from_name(text_from_bytes(arena, (Bytes){value, length}));
+    if (!options->stage || parse_shader_model(arena, option, &options->hlsl.shader_model, value + length))
+        return "a stage and a shader model from 6_0 to 6_9, as in ps_6_6";
+    return NULL;
+}
+
+static const char *parse_hlsl_version(Arena *arena, const Option *option, void *field, const char *value) {
+    if (strings_find(text_split(arena, option->values, "|"), value) < 0)
+        return "2016, 2017, 2018 or 2021";
+    return parse_number(arena, option, field, value);
+}
+
+static const char *parse_glsl_version(Arena *arena, const Option *option, void *field, const char *value) {
+    int version;
+    shaderc_profile profile;
+    if (!shaderc_parse_version_profile(value, &version, &profile))
+        return "a version and a profile, as in 450core or 310es";
+    return parse_text(arena, option, field, value);
+}
+
+static bool parse_numbers(Strings words, uint32_t first, uint32_t count, uint32_t *numbers) {
+    bool right = words.count == first + count;
+    for (uint32_t i = 0; right && i < count; i++)
+        right = text_to_number(words.items[first + i], &numbers[i]);
+    return right;
+}
+
+static bool is_register_class(char letter) {
+    return letter && strchr("btsu", letter);
+}
+
+static const char *parse_shift(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    Strings words = text_split(arena, value, " \t");
+    HlslShift shift = {.register_class = *value, .space = HLSL_ALL_SPACES};
+    if (words.count != 3 || !is_register_class(*value) || words.items[0][1] ||
+        !text_to_number(words.items[1], &shift.amount) ||
+        (!text_equal(words.items[2], "all") && !text_to_number(words.items[2], &shift.space)))
+        return "a register class, an amount and a space, as in 't 100 0' or 't 100 all'";
+    ARRAY_PUSH(arena, ((HlslOptions *)field)->shifts, shift);
+    return NULL;
+}
+
+static const char *parse_slot(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    uint32_t numbers[2];
+    if (!parse_numbers(text_split(arena, value, " \t"), 0, 2, numbers))
+        return "a binding and a set, as in '4 0'";
+    *(HlslSlot *)field = (HlslSlot){true, numbers[0], numbers[1]};
+    return NULL;
+}
+
+static const char *parse_register_slot(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    Strings words = text_split(arena, value, " \t");
+    uint32_t index, numbers[3];
+    if (!parse_numbers(words, 1, 3, numbers) || !is_register_class(*value) ||
+        !text_to_number(words.items[0] + 1, &index))
+        return "a register, its space, a binding and a set, as in 't3 0 12 1'";
+    HlslRegisterSlot slot = {*value, index, numbers[0], {true, numbers[1], numbers[2]}};
+    ARRAY_PUSH(arena, ((HlslOptions *)field)->register_slots, slot);
+    return NULL;
+}
+
+static const char *parse_binding_base(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    Strings words = text_split(arena, value, " \t");
+    Strings kinds = text_split(arena, "image sampler texture ubo ssbo uav", " "); // shaderc_uniform_kind's order
+    int kind = words.count ? strings_find(kinds, words.items[0]) : -1;
+    GlslBindingBase base = {.kind = (shaderc_uniform_kind)kind};
+    if (words.count == 3)
+        base.stage = stage_from_name(words.items[1]);
+    if (kind < 0 || !parse_numbers(words, base.stage ? 2 : 1, 1, &base.base))
+        return "image, sampler, texture, ubo, ssbo or uav, perhaps a stage, and a number";
+    ARRAY_PUSH(arena, ((GlslOptions *)field)->binding_bases, base);
+    return NULL;
+}
+
+static const char *parse_nothing(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option, (void)field, (void)value;
+    return NULL;
+}
+
+#define AT(field) offsetof(CompileOptions, field)
+#define DXC SYNTAX_DXC
+#define GLSLC SYNTAX_GLSLC
+#define KILN SYNTAX_KILN
+#define SWITCH(key, field, syntax, flag, help)                                                                         \
+    { key, parse_switch, AT(field), NULL, help, FLAGS({syntax, flag, "on", 0}) }
+#define SLOT(key, field, flag, help)                                                                                   \
+    { key, parse_slot, AT(hlsl.field), "BINDING SET", help, FLAGS({DXC, flag, NULL, 2}) }
+
+// clang-format off
+const Option compile_options[] = {
+    {"language", parse_choice, AT(language), "auto|hlsl|glsl|spirv|spirv-text|llvm",
+     "the source's language; by default it follows the file's name", FLAGS({GLSLC, "x", NULL, 1})},
+    {"stage", parse_stage, AT(stage), "STAGE",
+     "vertex, fragment, compute and so on; by default it follows the file's name",
+     FLAGS({GLSLC, "fshader-stage=", NULL, 1})},
+    {"entry", parse_text, AT(entry), "NAME", "the entry point (main)",
+     FLAGS({DXC, "E", NULL, 1}, {GLSLC, "fentry-point=", NULL, 1})},
+    {"target", parse_target, AT(target), "TARGET", "vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or opengl4.5",
+     FLAGS({DXC, "fspv-target-env=", NULL, 1}, {GLSLC, "-target-env=", NULL, 1})},
+    {"spirv_version", parse_spirv_version, AT(spirv_version), "spv1.N", "a SPIR-V version other than the target's own",
+     FLAGS({GLSLC, "-target-spv=", NULL, 1})},
+    {"emit", parse_choice, AT(emit), "binary|spirv|spirv-text|preprocessed|llvm|dxil|dxil-bitcode",
+     "what to write; by default, the binary that the target runs", NULL},
+    {"define", parse_define, AT(defines), "NAME[=VALUE]", "defines a macro", FLAGS({SYNTAX_ANY, "D", NULL, 1})},
+    {"include", parse_item, AT(include_folders), "FOLDER", "adds a folder to search for includes",
+     FLAGS({SYNTAX_ANY, "I", NULL, 1})},
+    {"optimize", parse_choice, AT(optimize), "default|none|speed|size", "speed and size add spirv-opt to the default",
+     FLAGS({SYNTAX_ANY, "O0", "none", 0}, {DXC, "Od", "none", 0}, {DXC, "O3", "default", 0}, {DXC, "O2", "default", 0},
+           {DXC, "O1", "default", 0}, {KILN | GLSLC, "O", "speed", 0}, {KILN | GLSLC, "Os", "size", 0})},
+    {"debug_info", parse_choice, AT(debug_info), "names|none|lines|source", "what the module keeps for debuggers",
+     FLAGS({KILN | GLSLC, "g", "source", 0}, {DXC, "Zi", "source", 0}, {DXC, "fspv-debug=line", "source", 0},
+           {DXC, "fspv-debug=source", "source", 0}, {DXC, "fspv-debug=file", "lines", 0})},
+    {"warnings", parse_choice, AT(warnings), "on|off|error", "hides warnings, or makes them errors",
+     FLAGS({DXC, "WX", "error", 0}, {SYNTAX_ANY, "Werror", "error", 0}, {DXC, "no-warnings", "off", 0},
+           {SYNTAX_ANY, "w", "off", 0})},
+    {"disable_warning", parse_item, AT(hlsl.disabled_warnings), "NAME", "hides one kind of HLSL warning",
+     FLAGS({KILN | DXC, "Wno-", NULL, 1})},
+    {"validate", parse_switch, AT(validate), NULL, "runs the SPIR-V validator (on)", FLAGS({DXC, "Vd", "off", 0})},
+    {"invert_y", parse_switch, AT(hlsl.invert_y), NULL, "negates the Y of the position that a stage writes",
+     FLAGS({DXC, "fvk-invert-y", "on", 0}, {GLSLC, "finvert-y", "on", 0})},
+    {"compiler", parse_compiler, AT(compiler), "kiln|dxc|glslc|slangc|COMMAND", "runs another compiler", NULL},
+    {"compiler_flags", parse_words, AT(compiler_flags), "FLAGS", "flags that only that compiler sees", NULL},
+
+    {"shader_profile", parse_shader_profile, 0, "PROFILE", "the stage and the shader model at once, as in ps_6_6",
+     FLAGS({DXC, "T", NULL, 1})},
+    {"shader_model", parse_shader_model, AT(hlsl.shader_model), "6.N", "the HLSL shader model (the newest)", NULL},
+    {"hlsl_version", parse_hlsl_version, AT(hlsl.language_version), "2016|2017|2018|2021", "the HLSL version (2021)",
+     FLAGS({DXC, "HV", NULL, 1})},
+    {"force_include", parse_item, AT(forced_includes), "FILE", "includes a file ahead of the HLSL source",
+     FLAGS({DXC, "FI", NULL, 1})},
+    SWITCH("16bit_types", hlsl.native_16bit_types, DXC, "enable-16bit-types", "makes half and min16 types 16 bits wide"),
+    {"row_major", parse_switch, AT(hlsl.row_major), NULL, "stores matrices by rows",
+     FLAGS({DXC, "Zpr", "on", 0}, {DXC, "Zpc", "off", 0})},
+    SWITCH("ieee_strict", hlsl.ieee_strict, DXC, "Gis", "keeps to IEEE arithmetic"),
+    {"finite_math", parse_switch, AT(hlsl.finite_math), NULL, "assumes that no value is infinite or NaN",
+     FLAGS({DXC, "ffinite-math-only", "on", 0}, {DXC, "fno-finite-math-only", "off", 0})},
+    {"layout", parse_choice, AT(hlsl.layout), "default|dx|gl|scalar", "the rules that lay out HLSL's buffers",
+     FLAGS({DXC, "fvk-use-dx-layout", "dx", 0}, {DXC, "fvk-use-gl-layout", "gl", 0},
+           {DXC, "fvk-use-scalar-layout", "scalar", 0})},
+    {"shift", parse_shift, AT(hlsl), "CLASS AMOUNT SPACE", "adds to the bindings of a register class, as in 't 100 all'",
+     FLAGS({DXC, "fvk-b-shift", "b", 2}, {DXC, "fvk-t-shift", "t", 2}, {DXC, "fvk-s-shift", "s", 2},
+           {DXC, "fvk-u-shift", "u", 2})},
+    {"bind_register", parse_register_slot, AT(hlsl), "REGISTER SPACE BINDING SET", "gives one register its binding",
+     FLAGS({DXC, "fvk-bind-register", NULL, 4}, {DXC, "vkbr", NULL, 4})},
+    SLOT("bind_globals", globals_slot, "fvk-bind-globals", "places $Globals"),
+    SLOT("bind_resource_heap", resource_heap_slot, "fvk-bind-resource-heap", "places ResourceDescriptorHeap"),
+    SLOT("bind_sampler_heap", sampler_heap_slot, "fvk-bind-sampler-heap", "places SamplerDescriptorHeap"),
+    SLOT("bind_counter_heap", counter_heap_slot, "fvk-bind-counter-heap", "places the counters of heap buffers"),
+    {"default_space", parse_number, AT(hlsl.default_space), "N", "the space of resources that name none",
+     FLAGS({DXC, "auto-binding-space", NULL, 1})},
+    SWITCH("shift_implicit_bindings", hlsl.shift_implicit_bindings, DXC, "fvk-auto-shift-bindings",
+           "shifts resources that have no register too"),
+    {"checked_bindings", parse_switch, AT(hlsl.checked_bindings), NULL,
+     "rejects two resources on one binding, and numbers free ones alike in every entry point (on)", NULL},
+    SWITCH("dx_position_w", hlsl.dx_position_w, DXC, "fvk-use-dx-position-w", "gives SV_Position.w as Direct3D does"),
+    SWITCH("nonzero_base_instance", hlsl.nonzero_base_instance, DXC, "fvk-support-nonzero-base-instance",
+           "counts SV_InstanceID from the draw's first instance"),
+    SWITCH("nonzero_base_vertex", hlsl.nonzero_base_vertex, DXC, "fvk-support-nonzero-base-vertex",
+           "counts SV_VertexID from the draw's first vertex"),
+    {"alphabetical_locations", parse_switch, AT(hlsl.alphabetical_locations), NULL,
+     "numbers stage inputs and outputs by semantic, not by declaration",
+     FLAGS({DXC, "fvk-stage-io-order=alpha", "on", 0}, {DXC, "fvk-stage-io-order=decl", "off", 0})},
+    SWITCH("reflection_decorations", hlsl.reflection_decorations, DXC, "fspv-reflect",
+           "keeps semantics and HLSL types in the module"),
+    SWITCH("preserve_bindings", hlsl.preserve_bindings, DXC, "fspv-preserve-bindings", "keeps unused resources"),
+    SWITCH("preserve_interface", hlsl.preserve_interface, DXC, "fspv-preserve-interface", "keeps unused stage inputs"),
+    SWITCH("unknown_image_format", hlsl.unknown_image_format, DXC, "fspv-use-unknown-image-format",
+           "declares storage images without a format"),
+    {"entry_point_name", parse_text, AT(hlsl.entry_point_name), "NAME", "renames the entry point in the module",
+     FLAGS({DXC, "fspv-entrypoint-name=", NULL, 1})},
+    {"extension", parse_item, AT(hlsl.allowed_extensions), "NAME", "allows only the SPIR-V extensions named so",
+     FLAGS({DXC, "fspv-extension=", NULL, 1})},
+
+    {"glsl_version", parse_glsl_version, AT(glsl.version), "VERSION", "overrides #version, as in 450core",
+     FLAGS({GLSLC, "std=", NULL, 1})},
+    SWITCH("auto_bind_uniforms", glsl.auto_bind_uniforms, GLSLC, "fauto-bind-uniforms",
+           "gives bindings to GLSL uniforms that have none"),
+    SWITCH("auto_map_locations", glsl.auto_map_locations, GLSLC, "fauto-map-locations",
+           "gives locations to GLSL inputs and outputs that have none"),
+    SWITCH("auto_combined_samplers", glsl.auto_combined_samplers, GLSLC, "fauto-combined-image-sampler",
+           "turns GLSL textures into combined samplers"),
+    SWITCH("nan_clamp", glsl.nan_clamp, GLSLC, "fnan-clamp", "makes GLSL's min, max and clamp avoid NaN"),
+    {"binding_base", parse_binding_base, AT(glsl), "KIND [STAGE] N", "the first automatic GLSL binding of a kind",
+     FLAGS({GLSLC, "fimage-binding-base", "image", 1}, {GLSLC, "fsampler-binding-base", "sampler", 1},
+           {GLSLC, "ftexture-binding-base", "texture", 1}, {GLSLC, "fubo-binding-base", "ubo", 1},
+           {GLSLC, "fcbuffer-binding-base", "ubo", 1}, {GLSLC, "fssbo-binding-base", "ssbo", 1},
+           {GLSLC, "fuav-binding-base", "uav", 1})},
+
+    {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a SPIR-V module means",
+     FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},
+           {DXC, "Gfp", "on", 0}, {DXC, "Zss", "on", 0}, {DXC, "Zsb", "on", 0}, {DXC, "Wall", "on", 0},
+           {DXC, "Qembed_debug", "on", 0}, {DXC, "Qstrip_debug", "on", 0}, {DXC, "Qstrip_priv", "on", 0},
+           {DXC, "Qstrip_rootsignature", "on", 0}, {DXC, "Qunused-arguments", "on", 0},
+           {DXC, "all-resources-bound", "on", 0}, {DXC, "all_resources_bound", "on", 0},
+           {DXC, "res-may-alias", "on", 0}, {DXC, "res_may_alias", "on", 0},
+           {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},
+           {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0})},
+    {0},
+};
+// clang-format on
+
+Setting compile_setting(const char *key, const char *value) {
+    Setting setting = {option_find(compile_options, bytes_of(key)), value};
+    assert(setting.option);
+    return setting;
+}
+
+const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options) {
+    *options = (CompileOptions){.source = source,
+                                .entry = "main",
+                                .target = target_find("vulkan1.2"),
+                                .validate = true,
+                                .hlsl.checked_bindings = true,
+                                .settings = settings};
+    const char *error = settings_apply(arena, settings, options);
+    if (!options->language)
+        options->language = language_from_path(source);
+    return error;
+}

@@ -1,0 +1,57 @@
+// Everything that decides what a job gives, apart from the content of files.
+#pragma once
+
+#include "compile/arguments.h"
+#include "compile/targets.h"
+#include "glsl/glsl.h"
+#include "hlsl/hlsl.h"
+
+#include <kiln/options.h>
+
+typedef enum Emit {
+    EMIT_BINARY, // what the target runs
+    EMIT_SPIRV,
+    EMIT_SPIRV_TEXT,
+    EMIT_PREPROCESSED,
+    EMIT_LLVM,
+    EMIT_DXIL,
+    EMIT_DXIL_BITCODE,
+} Emit;
+
+typedef enum Warnings { WARNINGS_SHOWN, WARNINGS_HIDDEN, WARNINGS_AS_ERRORS } Warnings;
+
+typedef struct CompileOptions {
+    const char *source;
+    KilnLanguage language;
+    KilnStage stage;
+    const char *entry;
+    const Target *target;
+    uint32_t spirv_version; // 0 for the target's own
+    Emit emit;
+    Strings defines; // each name is there once
+    Strings include_folders;
+    Strings forced_includes;
+    KilnOptimize optimize;
+    KilnDebugInfo debug_info;
+    Warnings warnings;
+    bool validate;
+    const char *compiler;   // NULL for Kiln's own
+    Strings compiler_flags; // passed to it as they are
+    HlslOptions hlsl;
+    GlslOptions glsl;
+    Settings settings; // those that gave all of the above
+} CompileOptions;
+
+// The one table of compile options: manifest keys, and the flags of `kiln compile`, DXC and glslc.
+extern const Option compile_options[];
+
+// The key must be in the table.
+Setting compile_setting(const char *key, const char *value);
+
+// Starts from the defaults. Returns NULL, or a message.
+const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options);
+
+// The length of the macro's name in "NAME", "NAME=VALUE" or "NAME(a)=VALUE".
+static inline size_t define_name_length(const char *define) {
+    return strcspn(define, "=(");
+}

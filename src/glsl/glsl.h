@@ -1,0 +1,45 @@
+// GLSL, through shaderc.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "preprocess/includes.h"
+
+#include <kiln/stage.h>
+#include <shaderc/shaderc.h>
+
+// -fimage-binding-base and its like.
+typedef struct GlslBindingBase {
+    shaderc_uniform_kind kind;
+    KilnStage stage; // or unknown, for every stage
+    uint32_t base;
+} GlslBindingBase;
+
+// Zero is glslc's default throughout. Each comment gives glslc's flag.
+typedef struct GlslOptions {
+    const char *version;         // -std
+    bool auto_bind_uniforms;     // -fauto-bind-uniforms
+    bool auto_map_locations;     // -fauto-map-locations
+    bool auto_combined_samplers; // -fauto-combined-image-sampler
+    bool nan_clamp;              // -fnan-clamp
+    ARRAY(GlslBindingBase) binding_bases;
+} GlslOptions;
+
+typedef struct GlslJob {
+    const GlslOptions *options;
+    const InputFile *source;
+    Strings defines;
+    KilnStage stage;         // if unknown, `#pragma shader_stage` decides
+    KilnStage default_stage; // if there is no such pragma either
+    bool opengl;
+    uint32_t vulkan_minor, spirv_version;
+    bool invert_y;
+    bool debug_info;      // lines and source text
+    bool preprocess_only; // the result is text
+} GlslJob;
+
+// `data` is NULL after errors. Included files come from `resolver`, which thereby learns what was really read.
+Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResolver *resolver,
+                   Diagnostics *diagnostics);
+
+// Turns a compiler's "file:line: error: text" lines into diagnostics, with source lines from `inputs`.
+void parse_compiler_messages(const char *messages, const Inputs *inputs, Diagnostics *diagnostics);

@@ -1,0 +1,91 @@
+// Compilers give their diagnostics as text, and glslang gives no columns. Here they get their structure back.
+#include "base/strings.h"
+#include "glsl/glsl.h"
+
+#include <ctype.h>
+
+static const struct {
+    const char *marker;
+    KilnSeverity severity;
+} markers[] = {
+    {": error: ", KILN_SEVERITY_ERROR},
+    {": fatal error: ", KILN_SEVERITY_ERROR},
+    {": internal error: ", KILN_SEVERITY_ERROR},
+    {": warning: ", KILN_SEVERITY_WARNING},
+    {": note: ", KILN_SEVERITY_NOTE},
+};
+
+static const char *source_line(Arena *arena, const Inputs *inputs, KilnLocation location) {
+    FOR_EACH(InputFile *, file, inputs->files) {
+        if (!text_equal((*file)->path, location.file))
+            continue;
+        const char *line = (*file)->text.data;
+        for (uint32_t number = 1; line && number < location.line; number++)
+            if ((line = strchr(line, '\n')))
+                line++;
+        return line ? text_from_bytes(arena, (Bytes){line, strcspn(line, "\r\n")}) : NULL;
+    }
+    return NULL;
+}
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+// glslang starts a message with the token at fault, in quotes. Failing that, the line's first token is pointed at.
+static uint32_t find_column(Arena *arena, const char *line, const char *message) {
+    const char *end = message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
+    const char *token = end ? text_from_bytes(arena, (Bytes){message + 1, (size_t)(end - message - 1)}) : "";
+    for (const char *at = *token ? strstr(line, token) : NULL; at; at = strstr(at + 1, token)) {
+        bool inside_word = (at > line && is_word_character(at[-1])) || is_word_character(at[strlen(token)]);
+        if (!is_word_character(*token) || !inside_word)
+            return (uint32_t)(at - line) + 1;
+    }
+    return (uint32_t)strspn(line, " \t") + 1;
+}
+
+// "file", "file:line" or "file:line:column"
+static KilnLocation parse_location(char *place) {
+    KilnLocation location = {.file = place};
+    uint32_t number;
+    for (char *colon; !location.column && (colon = strrchr(place, ':')) && text_to_number(colon + 1, &number);) {
+        *colon = 0;
+        location.column = location.line;
+        location.line = number;
+    }
+    return location;
+}
+
+static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
+    for (size_t i = 0; i < COUNT_OF(markers); i++) {
+        const char *marker = strstr(line, markers[i].marker);
+        if (!marker)
+            continue;
+        const char *message = text_trim(arena, bytes_of(marker + strlen(markers[i].marker)));
+        KilnLocation location = parse_location(text_from_bytes(arena, (Bytes){line, (size_t)(marker - line)}));
+        if (location.line)
+            location.source_line = source_line(arena, inputs, location);
+        if (location.source_line && !location.column)
+            location.column = find_column(arena, location.source_line, message);
+        diagnose(diagnostics, markers[i].severity, location, "%s", message);
+        return true;
+    }
+    return false;
+}
+
+void parse_compiler_messages(const char *messages, const Inputs *inputs, Diagnostics *diagnostics) {
+    uint32_t first = diagnostics->list.count;
+    Strings lines = text_split(diagnostics->arena, messages, "\n");
+    FOR_EACH(const char *, line, lines) {
+        if (parse_message(*line, inputs, diagnostics))
+            continue;
+        if (diagnostics->list.count == first) {
+            diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = inputs->files.items[0]->path}, "%s",
+                     *line);
+            continue;
+        }
+        KilnDiagnostic *last = &ARRAY_LAST(diagnostics->list);
+        last->message = text_format(diagnostics->arena, "%s\n%s", last->message, *line);
+    }
+}

@@ -1,0 +1,9 @@
+// Takes debug information out of a binary module, and leaves every other word as it is.
+#pragma once
+
+#include "base/text.h"
+
+#include <kiln/options.h>
+
+// Keeps what `level` asks for. A malformed module comes back whole, for the validator to explain.
+Bytes spirv_strip(Arena *arena, Bytes binary, KilnDebugInfo level);

@@ -1,0 +1,121 @@
+// Only this file of Kiln's C may include libspirv.h, which in 2023.1 defines a global.
+#include "spirv/tools.h"
+
+#include "base/strings.h"
+#include "spirv/tools_optimizer.h"
+
+static spv_const_binary_t words_of(Bytes binary) {
+    return (spv_const_binary_t){(const uint32_t *)binary.data, binary.size / sizeof(uint32_t)};
+}
+
+bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spirv_version) {
+    spv_target_env environment;
+    bool known = spvParseTargetEnv(name, &environment);
+    if (known && spirv_version && text_starts_with(name, "vulkan1."))
+        known =
+            spvParseVulkanEnv(1u << 22 | (uint32_t)(name[strlen("vulkan1.")] - '0') << 12, spirv_version, &environment);
+    else if (known && spirv_version)
+        known = spvParseTargetEnv(text_format(tools->arena, "spv1.%u", spirv_version >> 8 & 0xFF), &environment);
+    if (!known)
+        diagnose(tools->diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = tools->path},
+                 "the target '%s' needs a newer SPIRV-Tools than this Kiln's %s", name, spvSoftwareVersionString());
+    tools->environment = (int)environment;
+    return known;
+}
+
+static void report(const SpirvTools *tools, KilnLocation location, const char *prefix, spv_diagnostic diagnostic) {
+    location.file = tools->path;
+    const char *cause = diagnostic ? text_trim(tools->arena, bytes_of(diagnostic->error)) : "no reason was given";
+    diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, location, "%s%s", prefix, cause);
+    spvDiagnosticDestroy(diagnostic);
+}
+
+static KilnLocation location_in_text(Arena *arena, Bytes text, spv_diagnostic diagnostic) {
+    Strings lines = text_lines(arena, text.data);
+    if (!diagnostic || diagnostic->position.line >= lines.count)
+        return (KilnLocation){0};
+    spv_position_t position = diagnostic->position;
+    return (KilnLocation){NULL, (uint32_t)position.line + 1, (uint32_t)position.column + 1, lines.items[position.line]};
+}
+
+Bytes spirv_assemble(const SpirvTools *tools, Bytes text) {
+    spv_context context = spvContextCreate(tools->environment);
+    spv_binary binary = NULL;
+    spv_diagnostic diagnostic = NULL;
+    Bytes result = {0};
+    if (spvTextToBinary(context, text.data, text.size, &binary, &diagnostic) == SPV_SUCCESS) {
+        result.size = binary->wordCount * sizeof(uint32_t);
+        result.data = arena_copy(tools->arena, binary->code, result.size);
+    } else {
+        report(tools, location_in_text(tools->arena, text, diagnostic), "", diagnostic);
+    }
+    spvBinaryDestroy(binary);
+    spvContextDestroy(context);
+    return result;
+}
+
+Bytes spirv_disassemble(const SpirvTools *tools, Bytes binary) {
+    spv_context context = spvContextCreate(tools->environment);
+    spv_const_binary_t words = words_of(binary);
+    spv_text text = NULL;
+    spv_diagnostic diagnostic = NULL;
+    Bytes result = {0};
+    uint32_t style = SPV_BINARY_TO_TEXT_OPTION_INDENT | SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES;
+    if (spvBinaryToText(context, words.code, words.wordCount, style, &text, &diagnostic) == SPV_SUCCESS)
+        result = bytes_of(text_from_bytes(tools->arena, (Bytes){text->str, text->length}));
+    else
+        report(tools, (KilnLocation){0}, "cannot disassemble: ", diagnostic);
+    spvTextDestroy(text);
+    spvContextDestroy(context);
+    return result;
+}
+
+bool spirv_validate(const SpirvTools *tools, Bytes binary, BlockRules rules, const char *what) {
+    spv_context context = spvContextCreate(tools->environment);
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetRelaxBlockLayout(options, rules == BLOCK_RULES_RELAXED);
+    spvValidatorOptionsSetScalarBlockLayout(options, rules == BLOCK_RULES_SCALAR);
+    spvValidatorOptionsSetWorkgroupScalarBlockLayout(options, rules == BLOCK_RULES_SCALAR);
+    // Naming the ids costs a pass over the module, so it waits until there is a message to write.
+    spvValidatorOptionsSetFriendlyNames(options, false);
+    spv_const_binary_t words = words_of(binary);
+    bool valid = spvValidateWithOptions(context, options, &words, NULL) == SPV_SUCCESS;
+    if (!valid) {
+        spv_diagnostic diagnostic = NULL;
+        spvValidatorOptionsSetFriendlyNames(options, true);
+        spvValidateWithOptions(context, options, &words, &diagnostic);
+        report(tools, (KilnLocation){0}, text_format(tools->arena, "%s is not valid SPIR-V: ", what), diagnostic);
+    }
+    spvValidatorOptionsDestroy(options);
+    spvContextDestroy(context);
+    return valid;
+}
+
+typedef struct Optimization {
+    Arena *arena;
+    const char *error;
+    Bytes result;
+} Optimization;
+
+static void take_error(void *context, const char *message) {
+    Optimization *optimization = context;
+    optimization->error = text_copy(optimization->arena, message);
+}
+
+static void take_result(void *context, const uint32_t *words, size_t count) {
+    Optimization *optimization = context;
+    size_t size = count * sizeof *words;
+    optimization->result = (Bytes){arena_copy(optimization->arena, words, size), size};
+}
+
+Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options) {
+    Optimization optimization = {.arena = tools->arena, .error = "no reason was given"};
+    OptimizerCall call = {tools->environment, options.for_size, options.preserve_bindings,
+                          &optimization,      take_error,       take_result};
+    spv_const_binary_t words = words_of(binary);
+    run_optimizer(&call, words.code, words.wordCount);
+    if (!optimization.result.data)
+        diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = tools->path},
+                 "the optimiser failed: %s", optimization.error);
+    return optimization.result;
+}

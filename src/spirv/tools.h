@@ -1,0 +1,30 @@
+// SPIRV-Tools: the assembler, the disassembler, the validator and the optimiser.
+#pragma once
+
+#include "base/diagnostics.h"
+
+typedef enum BlockRules { BLOCK_RULES_STRICT, BLOCK_RULES_RELAXED, BLOCK_RULES_SCALAR } BlockRules;
+
+// One job's use of the tools. Failures are reported against `path`.
+typedef struct SpirvTools {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const char *path;
+    int environment; // a spv_target_env, set by spirv_choose_environment
+} SpirvTools;
+
+typedef struct OptimizerOptions {
+    bool for_size;
+    bool preserve_bindings;
+} OptimizerOptions;
+
+// `name` is as in "vulkan1.1" or "spv1.4". A `spirv_version` other than 0 widens it to take that version.
+bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spirv_version);
+
+// `data` is NULL in the result of a call that failed.
+Bytes spirv_assemble(const SpirvTools *tools, Bytes text);
+Bytes spirv_disassemble(const SpirvTools *tools, Bytes binary);
+// `what` names the module in the message.
+bool spirv_validate(const SpirvTools *tools, Bytes binary, BlockRules rules, const char *what);
+// The module must be valid.
+Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options);
