@@ -25,7 +25,7 @@ static char *decode(Arena *arena, Bytes stored, size_t *size) {
     if (starts_with(stored, "\xEF\xBB\xBF"))
         stored = (Bytes){stored.data + 3, stored.size - 3};
     *size = stored.size;
-    return text_from_bytes(arena, stored);
+    return (char *)stored.data;
 }
 
 SourceContent *content_create(Arena *arena, Bytes stored, const char **error) {

@@ -45,7 +45,8 @@ typedef struct SourceContent {
     Words line_starts; // empty until a line is asked for
 } SourceContent;
 
-// Decodes a copy of `stored`. Returns NULL, and sets `error`, if it is not text.
+// `stored` is in `arena`, followed by a NUL, and is decoded in place if it can be. Returns NULL, and sets `error`, if
+// it is not text.
 SourceContent *content_create(Arena *arena, Bytes stored, const char **error);
 void content_split(SourceContent *content, Arena *scratch);
 // The index of the line that holds `offset`, from 0.

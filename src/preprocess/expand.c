@@ -248,6 +248,15 @@ static bool is_optional_comma(const Call *call, uint32_t right) {
            definition->body[right - 2].kind == TOKEN_COMMA;
 }
 
+static void copy_body(Preprocessor *preprocessor, Call *call) {
+    const MacroDefinition *definition = call->macro->definition;
+    Token *tokens = arena_copy(preprocessor->scratch, definition->body, definition->body_count * sizeof(Token));
+    for (uint32_t i = 0; i < definition->body_count; i++)
+        tokens[i].location += call->bias;
+    call->replacement = (Tokens){tokens, definition->body_count, definition->body_count};
+    count_tokens(preprocessor, definition->body_count, call->name->location);
+}
+
 static void substitute(Preprocessor *preprocessor, Call *call) {
     const MacroDefinition *definition = call->macro->definition;
     Tokens *replacement = &call->replacement;
@@ -307,7 +316,7 @@ static void expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
     if (macro->definition->function_like && !read_arguments(preprocessor, &call))
         return;
     if (macro->definition->body_count && place_expansion(preprocessor, &call))
-        substitute(preprocessor, &call);
+        (macro->definition->is_verbatim ? copy_body : substitute)(preprocessor, &call);
     Token *tokens = call.replacement.items;
     if (!call.replacement.count) {
         preprocessor->pending_space = name->flags & TOKEN_AFTER_SPACE;
@@ -318,23 +327,25 @@ static void expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
     push_context(preprocessor, (Context){.next = tokens, .end = tokens + call.replacement.count, .macro = macro});
 }
 
+// Returns TOKEN_END if there is nothing to pass on yet.
+__attribute__((noinline)) static Token expand_name(Preprocessor *preprocessor, Token name) {
+    Macro *macro = name.symbol->macro;
+    macro->consulted = true;
+    if (macro->builtin)
+        return expand_builtin(preprocessor, macro->builtin, &name) ? name : (Token){.kind = TOKEN_END};
+    if (macro->definition->function_like && !parenthesis_follows(preprocessor))
+        return name;
+    expand_macro(preprocessor, macro, &name);
+    return (Token){.kind = TOKEN_END};
+}
+
 Token read_expanded(Preprocessor *preprocessor) {
     while (!preprocessor->stopped) {
         Token token = read_token(preprocessor);
         token.flags |= preprocessor->pending_space ? TOKEN_AFTER_SPACE : 0;
         preprocessor->pending_space = false;
-        if (!may_expand(&token))
+        if (!may_expand(&token) || (token = expand_name(preprocessor, token)).kind != TOKEN_END)
             return token;
-        Macro *macro = token.symbol->macro;
-        macro->consulted = true;
-        if (macro->builtin) {
-            if (expand_builtin(preprocessor, macro->builtin, &token))
-                return token;
-        } else if (macro->definition->function_like && !parenthesis_follows(preprocessor)) {
-            return token;
-        } else {
-            expand_macro(preprocessor, macro, &token);
-        }
     }
     return (Token){.kind = TOKEN_END};
 }

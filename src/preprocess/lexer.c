@@ -71,8 +71,15 @@ static bool is_no_break_space(const char *text) {
 
 // Letters, digits, '_', '$' and the bytes of other scripts, but for the first byte of a no-break space.
 static bool is_word_byte(char character) {
-    static const uint64_t bits[4] = {0x03FF001000000000, 0x07FFFFFE87FFFFFE, UINT64_MAX, ~(uint64_t)4};
-    return bits[(uint8_t)character >> 6] >> (character & 63) & 1;
+    static const char table[] = "                                "
+                                "    w           wwwwwwwwww      "
+                                " wwwwwwwwwwwwwwwwwwwwwwwwww    w"
+                                " wwwwwwwwwwwwwwwwwwwwwwwwww     "
+                                "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww"
+                                "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww"
+                                "ww wwwwwwwwwwwwwwwwwwwwwwwwwwwww"
+                                "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww";
+    return table[(uint8_t)character] == 'w';
 }
 
 const char *skip_word(const char *text) {
@@ -127,7 +134,7 @@ static const OperatorForms operator_forms[128] = {
     ['>'] = {TOKEN_GREATER, TOKEN_SHIFT_RIGHT, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT_ASSIGN},
 };
 
-static inline const char *measure_punctuator(const char *text, TokenKind *kind) {
+__attribute__((always_inline)) static inline const char *measure_punctuator(const char *text, TokenKind *kind) {
     OperatorForms forms = operator_forms[*text & 127];
     if (text[1] == text[0] && forms.doubled) {
         bool assigns = forms.doubled_assigning && text[2] == '=';
@@ -150,7 +157,7 @@ static inline const char *measure_punctuator(const char *text, TokenKind *kind) 
     return text + 1;
 }
 
-static inline const char *measure(const char *text, TokenKind *kind) {
+__attribute__((always_inline)) static inline const char *measure(const char *text, TokenKind *kind) {
     if (is_digit(*text) || (*text == '.' && is_digit(text[1]))) {
         *kind = TOKEN_NUMBER;
         return skip_number(text);
@@ -211,7 +218,8 @@ void lex(Arena *arena, SymbolTable *symbols, const char *text, uint32_t begin, u
     for (const char *start = text + begin; start < text + end;) {
         if (*start == ' ' || (*start >= '\t' && *start <= '\r')) {
             flags = TOKEN_AFTER_SPACE;
-            start++;
+            while (*++start == ' ') {
+            }
             continue;
         }
         const char *stop = start;

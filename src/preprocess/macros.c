@@ -58,11 +58,13 @@ static const char *parse_body(Arena *arena, Line line, MacroDefinition *definiti
     for (uint32_t i = 0; parameter_at && i < count; i++)
         parameter_at[i] = body[i].symbol ? parameter_number(definition, body[i].symbol) : 0;
     definition->parameter_at = parameter_at;
+    definition->is_verbatim = true;
     for (uint32_t i = 0; i < count; i++, ++*index) {
         if (body[i].kind == TOKEN_HASH_HASH && (i == 0 || i + 1 == count || body[i + 1].kind == TOKEN_HASH_HASH))
             return "'##' needs a token on each side";
         if (body[i].kind == TOKEN_HASH && parameter_at && !parameter_at[i + 1])
             return "'#' must be followed by a macro parameter";
+        definition->is_verbatim &= body[i].kind != TOKEN_HASH_HASH && !(parameter_at && parameter_at[i]);
         definition->beyond_glsl |= body[i].kind == TOKEN_HASH;
     }
     return NULL;

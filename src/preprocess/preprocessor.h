@@ -24,6 +24,7 @@ typedef struct MacroDefinition {
     Symbol **parameters;
     uint32_t body_count, parameter_count;
     bool function_like, variadic;
+    bool is_verbatim; // its body has no parameter and no ##
     bool beyond_glsl; // it uses '#' or '...'
 } MacroDefinition;
 

@@ -88,12 +88,14 @@ static CachedFile failure(const char *error) {
     return (CachedFile){.status = READ_FAILED, .error = error};
 }
 
-static CachedFile with_content(SourceCache *cache, CachedFile old, Bytes stored) {
+static CachedFile with_content(SourceCache *cache, CachedFile old, Bytes stored, bool is_kept) {
     if (stored.size > SOURCE_SIZE_LIMIT)
         return failure(text_format(&cache->arena, "it is larger than the limit of %d MiB", SOURCE_SIZE_LIMIT >> 20));
     CachedFile file = {.was_read = true, .hash = hash_bytes(stored)};
     if (old.was_read && hash_equal(old.hash, file.hash))
         return old;
+    if (!is_kept)
+        stored.data = text_from_bytes(&cache->arena, stored);
     file.content = content_create(&cache->arena, stored, &file.error);
     file.status = file.content ? READ_DONE : READ_FAILED;
     return file;
@@ -104,9 +106,11 @@ CachedFile source_cache_read(SourceCache *cache, const char *path) {
     if (!needs_check(cache, &entry->file_checked))
         return entry->file;
     arena_reset(&cache->reading);
+    // A file that was read before has most likely not changed, and then its bytes need not be kept twice.
+    bool is_kept = !entry->file.was_read;
     Bytes stored = {0};
-    switch (cache->reader.read(cache->reader.context, &cache->reading, path, &stored)) {
-    case READ_DONE: entry->file = with_content(cache, entry->file, stored); break;
+    switch (cache->reader.read(cache->reader.context, is_kept ? &cache->arena : &cache->reading, path, &stored)) {
+    case READ_DONE: entry->file = with_content(cache, entry->file, stored, is_kept); break;
     case READ_MISSING: entry->file = (CachedFile){.status = READ_MISSING}; break;
     case READ_FAILED: entry->file = failure(text_from_bytes(&cache->arena, stored)); break;
     }
@@ -115,7 +119,7 @@ CachedFile source_cache_read(SourceCache *cache, const char *path) {
 
 CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored) {
     PathEntry *entry = path_entry(cache, name);
-    return entry->adopted = with_content(cache, entry->adopted, stored);
+    return entry->adopted = with_content(cache, entry->adopted, stored, false);
 }
 
 Strings source_cache_list(SourceCache *cache, const char *folder) {

@@ -15,7 +15,7 @@ typedef enum ReadStatus {
 // How the cache reaches files. Paths use forward slashes.
 typedef struct SourceReader {
     void *context;
-    // On READ_DONE `content` is the file's bytes, which must last as long as `arena`; on READ_FAILED it is the reason.
+    // On READ_DONE `content` is the file's bytes, in `arena` and followed by a NUL; on READ_FAILED it is the reason.
     // A file larger than SOURCE_SIZE_LIMIT need not be read: fail instead.
     ReadStatus (*read)(void *context, Arena *arena, const char *path, Bytes *content);
     // The names in a folder, to find an include that is in the wrong letter case. May be NULL.

@@ -20,8 +20,14 @@ typedef struct FileRange {
 
 typedef struct Expansion {
     Location start, body, first, last;
+    Location first_in_file; // of the outermost use
     const Symbol *name;
 } Expansion;
+
+typedef struct Stretch {
+    Location start;
+    uint32_t size;
+} Stretch;
 
 struct SourceMap {
     Arena *arena;
@@ -29,6 +35,10 @@ struct SourceMap {
     ARRAY(FileRange) files;
     ARRAY(Expansion) expansions;
     Location next_in_file, next_expanded;
+    // Callers go through the tokens in order, so the latest answers usually serve again.
+    Stretch latest_line, latest_expansion;
+    KilnLocation latest_line_place;
+    Location latest_expansion_use;
 };
 
 SourceMap *source_map_create(Arena *arena, SymbolTable *symbols) {
@@ -53,15 +63,6 @@ bool source_map_enter_file(SourceMap *map, const char *path, SourceContent *cont
     return true;
 }
 
-bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
-    if (use->body_size >= UINT32_MAX - map->next_expanded)
-        return false;
-    *start = map->next_expanded;
-    map->next_expanded += use->body_size;
-    ARRAY_PUSH(map->arena, map->expansions, (Expansion){*start, use->body, use->first, use->last, use->name});
-    return true;
-}
-
 // The last of the items whose first field is at most `key`. They are in order of that field.
 static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_t key) {
     char *item = items;
@@ -73,12 +74,30 @@ static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_
 
 #define LAST_AT_MOST(array, key) last_at_most((array).items, (array).count, sizeof *(array).items, key)
 
-static Location outermost(SourceMap *map, Location location, bool end) {
-    while (location >= FIRST_EXPANDED) {
-        const Expansion *expansion = LAST_AT_MOST(map->expansions, location);
-        location = end ? expansion->last : expansion->first;
+static Location first_in_file(SourceMap *map, Location location) {
+    if (location < FIRST_EXPANDED)
+        return location;
+    if (location - map->latest_expansion.start >= map->latest_expansion.size) {
+        const Expansion *expansion = &ARRAY_LAST(map->expansions);
+        Location end = map->next_expanded;
+        if (location < expansion->start) {
+            expansion = LAST_AT_MOST(map->expansions, location);
+            end = expansion[1].start;
+        }
+        map->latest_expansion = (Stretch){expansion->start, end - expansion->start};
+        map->latest_expansion_use = expansion->first_in_file;
     }
-    return location;
+    return map->latest_expansion_use;
+}
+
+bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
+    if (use->body_size >= UINT32_MAX - map->next_expanded)
+        return false;
+    *start = map->next_expanded;
+    map->next_expanded += use->body_size;
+    Expansion expansion = {*start, use->body, use->first, use->last, first_in_file(map, use->first), use->name};
+    ARRAY_PUSH(map->arena, map->expansions, expansion);
+    return true;
 }
 
 static const char *line_text(SourceMap *map, const char *start) {
@@ -98,17 +117,28 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
         place.file = renumbering->path;
         place.line = renumbering->number + line - renumbering->from_line;
     }
+    const Words *starts = &file->content->line_starts;
+    uint32_t line_end = line + 1 < starts->count ? starts->items[line + 1] : (uint32_t)file->content->text.size;
+    map->latest_line = (Stretch){file->start + line_start, line_end - line_start};
+    map->latest_line_place = place;
     if (with_text)
         place.source_line = line_text(map, file->content->text.data + line_start);
     return place;
 }
 
 KilnLocation source_map_resolve(SourceMap *map, Location location) {
-    return resolve_in_file(map, outermost(map, location, false), false);
+    location = first_in_file(map, location);
+    if (location - map->latest_line.start >= map->latest_line.size)
+        return resolve_in_file(map, location, false);
+    KilnLocation place = map->latest_line_place;
+    place.column = location - map->latest_line.start + 1;
+    return place;
 }
 
 KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
-    return resolve_in_file(map, outermost(map, location, true), false);
+    while (location >= FIRST_EXPANDED)
+        location = ((const Expansion *)LAST_AT_MOST(map->expansions, location))->last;
+    return resolve_in_file(map, location, false);
 }
 
 void source_map_renumber(SourceMap *map, Location location, uint32_t line, const char *path) {
@@ -147,7 +177,7 @@ static void note_includes(SourceMap *map, Diagnostics *diagnostics, Location loc
 
 void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
                          const char *message) {
-    Location written = outermost(map, location, false);
+    Location written = first_in_file(map, location);
     diagnose(diagnostics, severity, resolve_in_file(map, written, true), "%s", message);
     note_macros(map, diagnostics, location, LONGEST_TRAIL);
     if (severity != KILN_SEVERITY_NOTE)

@@ -23,12 +23,12 @@ typedef struct Fixture {
     { (name), (content), sizeof(content) - 1 }
 
 static ReadStatus read_file(void *context, Arena *arena, const char *path, Bytes *content) {
-    (void)arena;
     Fixture *fixture = context;
     fixture->reads++;
     for (const TestFile *file = fixture->files; file->path; file++)
         if (text_equal(file->path, path)) {
             *content = (Bytes){file->text, file->size ? file->size : strlen(file->text)};
+            content->data = text_from_bytes(arena, *content);
             return READ_DONE;
         }
     return READ_MISSING;
