@@ -1,13 +1,149 @@
 // What a program must know of a shader to use it: resources, block layouts and stage interfaces.
+// A name is never NULL: what has none is called "".
 #pragma once
 
 #include "spirv/module.h"
 
-typedef struct Reflection Reflection;
+#include <kiln/stage.h>
 
-// The module must be valid, and should still have its names. `entry` picks the entry point whose interface is
-// described; NULL, or a name that is not there, picks the first. The result points into the module's arena too.
+// A location, binding, index or id that the module does not give.
+#define REFLECTED_NONE UINT32_MAX
+
+typedef enum ReflectedKind {
+    REFLECTED_OPAQUE,
+    REFLECTED_BOOL,
+    REFLECTED_INT,
+    REFLECTED_UINT,
+    REFLECTED_FLOAT,
+    REFLECTED_STRUCT,
+    REFLECTED_REFERENCE, // a buffer's address
+} ReflectedKind;
+
+typedef struct ReflectedDimension {
+    uint32_t length; // 0 if it is unbounded
+    uint32_t stride; // 0 outside of blocks
+} ReflectedDimension;
+
+// Matrices are described in the terms of the source's language, though SPIR-V holds HLSL's transposed.
+typedef struct ReflectedType {
+    ReflectedKind kind; // of the innermost element
+    uint32_t bits;
+    uint32_t components;    // of a vector; otherwise 0
+    uint32_t rows, columns; // of a matrix; otherwise 0
+    uint32_t matrix_stride;
+    bool row_major;
+    bool specialized;                     // a specialization constant can change an array's length
+    ARRAY(ReflectedDimension) dimensions; // outermost first
+    const struct ReflectedStruct *structure;
+    uint32_t referent; // of a reference: an index into Reflection.referenced_types
+} ReflectedType;
+
+typedef struct ReflectedMember {
+    const char *name;
+    ReflectedType type;
+    uint32_t offset;   // from the start of its own struct; REFLECTED_NONE outside of blocks
+    uint32_t size;     // never reaches into the next member; 0 for an unbounded array
+    uint32_t location; // in a stage's interface block
+} ReflectedMember;
+
+typedef struct ReflectedStruct {
+    const char *name;
+    uint32_t size; // to the end of its last member
+    ARRAY(ReflectedMember) members;
+} ReflectedStruct;
+
+// clang-format off
+#define DESCRIPTOR_KINDS(X) \
+    X(SAMPLER, "sampler") X(COMBINED_IMAGE_SAMPLER, "combined_image_sampler") X(SAMPLED_IMAGE, "sampled_image") \
+    X(STORAGE_IMAGE, "storage_image") X(UNIFORM_TEXEL_BUFFER, "uniform_texel_buffer") \
+    X(STORAGE_TEXEL_BUFFER, "storage_texel_buffer") X(UNIFORM_BUFFER, "uniform_buffer") \
+    X(STORAGE_BUFFER, "storage_buffer") X(INPUT_ATTACHMENT, "input_attachment") \
+    X(ACCELERATION_STRUCTURE, "acceleration_structure") X(SAMPLE_WEIGHT_IMAGE, "sample_weight_image") \
+    X(BLOCK_MATCH_IMAGE, "block_match_image") X(ATOMIC_COUNTER, "atomic_counter") X(UNIFORM, "uniform")
+// clang-format on
+
+typedef enum DescriptorKind {
+#define X(name, spelling) DESCRIPTOR_##name,
+    DESCRIPTOR_KINDS(X)
+#undef X
+} DescriptorKind;
+
+typedef struct ReflectedImage {
+    SpvDim dimension;
+    SpvImageFormat format;
+    bool arrayed, multisampled, depth;
+    ReflectedType texel;
+} ReflectedImage;
+
+typedef struct ReflectedResource {
+    const char *name;
+    DescriptorKind kind;
+    uint32_t set, binding;
+    uint32_t count;     // of descriptors; 0 if it is unbounded
+    ReflectedType type; // its dimensions are the descriptors', and its structure is a buffer's block
+    const ReflectedImage *image;
+    uint32_t attachment_index, location;
+    bool used, readable, writable;
+    const HlslFacts *hlsl;                   // may be NULL
+    const struct ReflectedResource *counter; // may be NULL
+    Id variable;
+} ReflectedResource;
+
+// Push constants, or a shader record.
+typedef struct ReflectedBlock {
+    const char *name;
+    ReflectedType type;
+    bool used;
+} ReflectedBlock;
+
+typedef struct ReflectedConstant {
+    const char *name;
+    uint32_t id;
+    ReflectedType type;
+    uint64_t default_bits;
+} ReflectedConstant;
+
+typedef struct ReflectedVariable {
+    const char *name;
+    ReflectedType type;
+    uint32_t location, component, index, builtin;
+    const char *semantic; // without its index; NULL if there is none
+    uint32_t semantic_index;
+    bool flat, no_perspective, centroid, sample, patch, per_primitive;
+} ReflectedVariable;
+
+typedef ARRAY(ReflectedVariable) ReflectedVariables;
+
+typedef struct ReflectedInterface {
+    ReflectedVariables located; // by location
+    ReflectedVariables builtins;
+} ReflectedInterface;
+
+typedef struct ReflectedEntry {
+    const char *name;
+    KilnStage stage; // unknown for an OpenCL kernel
+} ReflectedEntry;
+
+typedef ARRAY(ReflectedBlock) ReflectedBlocks;
+
+typedef struct Reflection {
+    ReflectedEntry entry;
+    ARRAY(ReflectedEntry) entry_points;
+    ARRAY(ReflectedResource) resources; // by set, then binding
+    ReflectedBlocks push_constants, shader_records;
+    ARRAY(ReflectedConstant) constants; // specialization constants, by id
+    ARRAY(ReflectedType) referenced_types;
+    ReflectedInterface inputs, outputs;
+    uint32_t workgroup_size[3];      // zeros if the stage has none
+    uint32_t workgroup_constants[3]; // the ids of the specialization constants that set it
+} Reflection;
+
+// The module must be valid, and should still have its names. `entry` picks the entry point that is described. If it is
+// NULL or not there, that is the first, and what any entry point uses counts as used. The result points into the
+// module's arena too.
 Reflection *reflect_module(Arena *arena, const Module *module, const char *entry);
 
 // As config/reflection.schema.json describes it, with a final newline.
 Bytes reflection_json(Arena *arena, const Reflection *reflection);
+
+KilnStage stage_of_model(SpvExecutionModel model);
