@@ -1,0 +1,131 @@
+// What all the passes share. docs/passes.md gives the plan: each round evaluates a tree into a new one (builder.h),
+// and then removes what is dead in it.
+#pragma once
+
+#include "spirv/opcodes.h"
+#include "spirv/passes.h"
+#include "spirv/passes/tree.h"
+#include "spirv/passes/types.h"
+
+enum {
+    MOST_NESTING = 1000,       // of constructs and calls; SPIR-V allows 1,023
+    MOST_WORK = 4000000,       // instructions evaluated and made, in one round of one entry point
+    MOST_UNROLL_WORK = 500000, // the same, for one loop
+    MOST_UNROLLED_TURNS = 4096,
+    MOST_SPLIT_SCALARS = 1024, // the scalars, vectors and matrices of an array that leaves memory
+};
+
+// What the passes know of an id. The array moves when reserve_notes is called.
+typedef struct Note {
+    union {
+        Construct *parent;       // of an instruction that a round made
+        Join *join;              // of a label
+        Body *body;              // of a function
+        uint32_t slot_counts[2]; // of a struct or array type: with arrays as one slot, and split; 0 until asked for
+    };
+    Id value;       // of an id in the tree being evaluated: what it stands for now; 0 for itself
+    uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1
+    uint32_t stamp;
+    uint8_t live_lanes;
+    uint8_t memory;                                // of a global variable: its MemoryKind; 0 until asked for
+    bool is_local : 1;                             // a round made it
+    bool is_used : 1;                              // a global that stays
+    bool is_entered : 1;                           // a function whose tree is being made, or has been
+    bool is_precise : 1;                           // it feeds a precise variable
+    bool needs_memory : 1;                         // a variable that is indexed dynamically, or whose address is taken
+    bool knows_resources : 1, holds_resources : 1; // of a struct or array type
+} Note;
+
+typedef struct Passes {
+    Module *module;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    PassOptions options;
+    ARRAY(Note) notes;
+    uint32_t stamp;
+    Words private_variables;
+    Map tables; // from a constant array's id to the Private variable that holds it
+    Id glsl;    // the import of GLSL.std.450, or 0
+    bool has_precise;
+    bool failed;
+} Passes;
+
+// Each is tried only if the one before leaves something illegal.
+typedef enum Effort { EFFORT_PLAIN, EFFORT_OPTIMIZE, EFFORT_UNROLL_ALL } Effort;
+
+typedef struct Round {
+    Effort effort;
+    uint32_t number;
+    bool is_entry_point; // so Private variables are its own
+    // From evaluation:
+    Words precise_values;
+    // From the sweep:
+    bool has_constructs;
+    bool can_improve;
+    const char *problem; // why the code is not legal yet
+    uint32_t problem_line;
+} Round;
+
+static inline Note *note_of(const Passes *passes, Id id) {
+    return &passes->notes.items[id];
+}
+
+static inline Id resolve_alias(const Module *module, Id id) {
+    for (const Instruction *alias; (alias = module_definition(module, id)) && alias->opcode == OP_ALIAS;)
+        id = alias->operands[0];
+    return id;
+}
+
+// Every operand of an opcode that the grammar lacks is an id (see passes.h).
+static inline bool is_id_operand(const Module *module, const OpcodeInfo *info, const Instruction *instruction,
+                                 uint32_t index) {
+    if (!info || instruction->opcode == SpvOpPhi)
+        return true;
+    return index < info->fixed_count ? !(info->literal_mask >> index & 1) : operand_is_id(module, instruction, index);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be parenthesised.
+#define FOR_EACH_ID_OPERAND(index, module, instruction)                                                                \
+    for (const OpcodeInfo *index##_info = opcode_info((instruction)->opcode), *index##_once = (const void *)(module);  \
+         index##_once; index##_once = NULL)                                                                            \
+        for (uint32_t index = 0; index < (instruction)->operand_count; index++)                                        \
+            if (is_id_operand(module, index##_info, instruction, index))
+// NOLINTEND(bugprone-macro-parentheses)
+
+typedef enum Trait {
+    TRAIT_REMOVABLE = 1,    // it may go if its result is unused
+    TRAIT_PURE = 2,         // and its result depends on its operands alone
+    TRAIT_SPECULATABLE = 4, // and it may run where the source did not run it
+    TRAIT_LANEWISE = 8,     // a lane of the result needs only that lane of vector operands
+    TRAIT_COMMUTATIVE = 16,
+    TRAIT_SIGNLESS = 32, // the signedness of its integer operands' types does not matter
+} Trait;
+
+// traits.c
+uint32_t traits_of(const Passes *passes, const Instruction *instruction);
+// The index of the image operands' mask, or 0 if the instruction has none.
+uint32_t image_mask_index(const Instruction *instruction);
+bool holds_resources(Passes *passes, Id type);
+
+// passes.c
+void reserve_notes(Passes *passes);
+// Only the first failure is reported.
+PRINTF_LIKE(4) void fail(Passes *passes, KilnSeverity severity, uint32_t line, const char *format, ...);
+
+// structure.c: takes the function's blocks apart. NULL after a failure.
+Body *structure_function(Passes *passes, Function *function);
+// writes.c: fills in `writes` of the body and its loops. The bodies that it calls must be known.
+void collect_writes(Passes *passes, Body *body);
+// The variable or parameter that a pointer leads into, or else the value that it was made from.
+Id root_of_pointer(const Module *module, Id pointer);
+// places.c: of a variable that the last round made, once it has been swept.
+bool can_leave_memory(Passes *passes, const Round *round, Id variable);
+// evaluate.c
+Body *evaluate_function(Passes *passes, Round *round, const Function *function, const Body *source);
+// liveness.c, sweep.c
+void mark_live_code(Passes *passes, const Round *round, Body *body);
+void sweep_dead_code(Passes *passes, Round *round, Body *body);
+// emit.c: replaces the function's blocks.
+void emit_function(Passes *passes, Function *function, Body *body);
+// globals.c: also fills in the interfaces.
+void remove_unused_globals(Passes *passes);

@@ -1,0 +1,288 @@
+// Loads and stores that reach real memory.
+//
+// A load is a value like any other, keyed by the version of the memory that it reads; a store begins a new version.
+// Local memory whose whole content is known is read from that content instead: from its members, from a constant
+// table, or from the buffer that it was copied out of. If that leaves no loads, the sweep takes the variable away.
+#include "spirv/passes/builder.h"
+
+enum { MOST_TRACKED_ELEMENTS = 64 };
+
+typedef enum MemoryKind { MEMORY_CONSTANT = 1, MEMORY_SHARED, MEMORY_VOLATILE } MemoryKind;
+
+// A pointer, taken apart.
+typedef struct Path {
+    Id root;
+    const Id *indices;
+    uint32_t count;
+} Path;
+
+static Path path_of(const Module *module, Id pointer) {
+    const Instruction *chain = defined_by(module, pointer, SpvOpAccessChain);
+    return chain ? (Path){chain->operands[0], chain->operands + 1, chain->operand_count - 1u}
+                 : (Path){pointer, NULL, 0};
+}
+
+static Id type_at(const Module *module, Path path) {
+    Id type = pointee_of(module, path.root);
+    for (uint32_t i = 0, index = 0; i < path.count; i++) {
+        read_index(module, path.indices[i], &index);
+        type = member_type(module, type, index);
+    }
+    return type;
+}
+
+static Id without_arrays(const Module *module, Id type) {
+    while (opcode_of(module, type) == SpvOpTypeArray || opcode_of(module, type) == SpvOpTypeRuntimeArray)
+        type = member_type(module, type, 0);
+    return type;
+}
+
+Id create_local_variable(Builder *builder, Id type, uint32_t slot, const Instruction *source) {
+    Module *module = builder->module;
+    Id pointer_type = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassFunction, type));
+    LocalVariable *variable = NEW(builder->arena, LocalVariable);
+    *variable = (LocalVariable){form_of(SpvOpVariable, pointer_type, &variable->storage_class, 1),
+                                SpvStorageClassFunction, slot, false};
+    Id id = variable->instruction.result = module_new_id(module);
+    module_id(module, id)->definition = &variable->instruction;
+    if (source) {
+        variable->instruction.line = source->line;
+        variable->instruction.flags = source->flags & ~VALUE_NON_UNIFORM;
+        module_id(module, id)->name =
+            builder->passes->options.optimize ? NULL : module_id(module, source->result)->name;
+    }
+    Id element = without_arrays(module, type);
+    if (opcode_of(module, element) == SpvOpTypePointer && !is_resource(module, element))
+        module_decorate(module, id, NO_MEMBER, SpvDecorationAliasedPointer, NULL, 0);
+    instruction_append(&builder->body->variables, &variable->instruction);
+    return id;
+}
+
+LocalVariable *local_variable_of(const Builder *builder, Id pointer) {
+    const Instruction *root = defined_by(builder->module, path_of(builder->module, pointer).root, SpvOpVariable);
+    return root && root->operands[0] == SpvStorageClassFunction ? (LocalVariable *)root : NULL;
+}
+
+static bool changes_by_itself(const Module *module, Id id) {
+    for (const Decoration *decoration = module_id(module, id)->decorations; decoration; decoration = decoration->next) {
+        if (decoration->kind == SpvDecorationVolatile || decoration->kind == SpvDecorationCoherent)
+            return true;
+        if (decoration->kind == SpvDecorationBuiltIn &&
+            (decoration->values[0] == SpvBuiltInHelperInvocation || decoration->values[0] == SpvBuiltInRayTmaxKHR))
+            return true;
+    }
+    return false;
+}
+
+static bool is_read_only_block(const Module *module, Id type) {
+    for (uint32_t i = 0; i < member_count(module, type); i++) {
+        if (!module_find_decoration(module, type, i, SpvDecorationNonWritable))
+            return false;
+    }
+    return opcode_of(module, type) == SpvOpTypeStruct;
+}
+
+static MemoryKind classify_variable(const Module *module, const Instruction *variable) {
+    SpvStorageClass storage = variable->operands[0];
+    Id type = without_arrays(module, pointee_of(module, variable->result));
+    if (storage == SpvStorageClassUniformConstant)
+        return MEMORY_CONSTANT;
+    if (changes_by_itself(module, variable->result) || changes_by_itself(module, type))
+        return MEMORY_VOLATILE;
+    bool is_constant_memory =
+        storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||
+        storage == SpvStorageClassShaderRecordBufferKHR ||
+        (storage == SpvStorageClassUniform && module_find_decoration(module, type, NO_MEMBER, SpvDecorationBlock)) ||
+        module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationNonWritable) ||
+        is_read_only_block(module, type);
+    return is_constant_memory ? MEMORY_CONSTANT : MEMORY_SHARED;
+}
+
+static MemoryKind global_memory_kind(const Builder *builder, Id root) {
+    const Instruction *variable = defined_by(builder->module, root, SpvOpVariable);
+    if (!variable)
+        return MEMORY_VOLATILE;
+    Note *note = note_of(builder->passes, root);
+    if (!note->memory)
+        note->memory = (uint8_t)classify_variable(builder->module, variable);
+    return note->memory;
+}
+
+// Whether a load through the pointer may stand for a later one, and the version that it is kept under if so.
+static bool find_version(const Builder *builder, Id pointer, uint32_t *version) {
+    const LocalVariable *local = local_variable_of(builder, pointer);
+    if (local) {
+        // The slot is another's once the variable's function has returned.
+        if (local->slot >= builder->slots.count ||
+            builder->slots.items[local->slot].variable != local->instruction.result)
+            return false;
+        *version = builder->slots.items[local->slot].value;
+        return true;
+    }
+    MemoryKind kind = global_memory_kind(builder, path_of(builder->module, pointer).root);
+    *version = kind == MEMORY_CONSTANT ? 0 : builder->slots.items[SHARED_MEMORY_SLOT].value;
+    return kind != MEMORY_VOLATILE;
+}
+
+static Id usual_index(Builder *builder, Id index) {
+    uint32_t value = 0;
+    if (read_index(builder->module, index, &value) && value <= INT32_MAX)
+        return make_index(builder->module, value);
+    return without_sign_casts(builder->module, index);
+}
+
+static Id extend_path(Builder *builder, Path path, const Id *indices, uint32_t count) {
+    Module *module = builder->module;
+    if (!path.count && !count)
+        return path.root;
+    Id small[SMALL_COUNT], *operands = scratch_words(builder, small, 1 + path.count + count);
+    operands[0] = path.root;
+    for (uint32_t i = 0; i < path.count + count; i++)
+        operands[1 + i] = i < path.count ? path.indices[i] : usual_index(builder, indices[i - path.count]);
+    Id pointee = type_at(module, (Path){path.root, operands + 1, path.count + count});
+    Id type = module_intern(module, SpvOpTypePointer, 0,
+                            OPERANDS(type_definition_of(module, path.root)->operands[0], pointee));
+    Instruction form = form_of(SpvOpAccessChain, type, operands, 1 + path.count + count);
+    return build_plain(builder, &form, 0);
+}
+
+Id build_memory_chain(Builder *builder, Id base, const Id *indices, uint32_t count) {
+    return count ? extend_path(builder, path_of(builder->module, base), indices, count) : base;
+}
+
+static bool is_current_load(const Builder *builder, const Instruction *load) {
+    uint32_t version = 0;
+    if (load->operand_count > 1 || !find_version(builder, load->operands[0], &version))
+        return false;
+    return !version ? !local_variable_of(builder, load->operands[0])
+                    : find_value(builder, load, version) == load->result;
+}
+
+static bool is_member_path(const Module *module, Path member, Path whole, uint32_t index) {
+    uint32_t last = 0;
+    return member.root == whole.root && member.count == whole.count + 1 &&
+           memcmp(member.indices, whole.indices, whole.count * sizeof(Id)) == 0 &&
+           read_index(module, member.indices[whole.count], &last) && last == index;
+}
+
+// Whether some memory holds the value now, if perhaps in another layout.
+static bool find_source(const Builder *builder, Id value, Path *path) {
+    const Module *module = builder->module;
+    const Instruction *definition = module_definition(module, value);
+    if (definition->opcode == SpvOpCopyLogical)
+        return find_source(builder, definition->operands[0], path);
+    if (definition->opcode == SpvOpLoad) {
+        *path = path_of(module, definition->operands[0]);
+        return is_current_load(builder, definition);
+    }
+    if (definition->opcode != SpvOpCompositeConstruct || !is_aggregate(module, definition->type))
+        return false;
+    for (uint32_t i = 0; i < definition->operand_count; i++) {
+        Path member = {0};
+        if (!find_source(builder, definition->operands[i], &member) || !member.count)
+            return false;
+        if (i == 0)
+            *path = (Path){member.root, member.indices, member.count - 1};
+        if (!is_member_path(module, member, *path, i))
+            return false;
+    }
+    SpvOp source_kind = opcode_of(module, type_at(module, *path));
+    return (source_kind == SpvOpTypeRuntimeArray ? SpvOpTypeArray : source_kind) == opcode_of(module, definition->type);
+}
+
+Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count) {
+    Path path = {0};
+    return find_source(builder, value, &path) ? build_load(builder, extend_path(builder, path, indices, count)) : 0;
+}
+
+static Id table_for(Builder *builder, Id constant) {
+    Module *module = builder->module;
+    MapEntry *entry = map_entry(&builder->passes->tables, (Bytes){(const char *)&constant, sizeof constant});
+    if (!entry->value) {
+        Id type = module_intern(module, SpvOpTypePointer, 0,
+                                OPERANDS(SpvStorageClassPrivate, module_type_of(module, constant)));
+        Id table = module_add_global(module, SpvOpVariable, type, OPERANDS(SpvStorageClassPrivate, constant));
+        entry->value = module_definition(module, table);
+        reserve_notes(builder->passes);
+        note_of(builder->passes, table)->memory = MEMORY_CONSTANT;
+    }
+    return ((const Instruction *)entry->value)->result;
+}
+
+// The part of `content` that the indices lead to, or 0 if only memory can give it.
+static Id read_content(Builder *builder, Id content, Id type, const Id *indices, uint32_t count) {
+    Module *module = builder->module;
+    for (uint32_t i = 0, index = 0; i < count; i++) {
+        Id whole = module_type_of(module, content);
+        if (is_undefined(module, content))
+            return make_undefined(module, type);
+        if (!read_index(module, indices[i], &index) && opcode_of(module, whole) == SpvOpTypeArray) {
+            if (is_constant(module, content))
+                return build_load(builder,
+                                  build_memory_chain(builder, table_for(builder, content), indices + i, count - i));
+            Id part = reload_part(builder, content, indices + i, count - i);
+            if (part || !holds_resources(builder->passes, whole))
+                return part ? build_conversion(builder, type, part) : 0;
+        }
+        content = build_dynamic_extract(builder, content, indices[i]);
+    }
+    return content;
+}
+
+Id build_memory_load(Builder *builder, const Instruction *form) {
+    Instruction load = *form;
+    uint32_t version = 0;
+    const LocalVariable *local = local_variable_of(builder, form->operands[0]);
+    if (local && local->holds_non_uniform)
+        load.flags |= VALUE_NON_UNIFORM;
+    if (form->operand_count > 1 || !find_version(builder, form->operands[0], &version))
+        return append_instruction(builder, &load)->result;
+    if (local && !(version & NOT_AN_ID)) {
+        Path path = path_of(builder->module, form->operands[0]);
+        Id value = read_content(builder, slot_value(builder, local->slot), form->type, path.indices, path.count);
+        if (value)
+            return value;
+    }
+    return build_plain(builder, &load, version);
+}
+
+// What a local variable holds after a store, or 0 if that is not worth following.
+static Id content_after_store(Builder *builder, const LocalVariable *local, Path path, Id value) {
+    const Module *module = builder->module;
+    Slot slot = builder->slots.items[local->slot];
+    if (!builder->optimize && !holds_resources(builder->passes, slot.type))
+        return 0;
+    if (!path.count)
+        return value;
+    if (slot.value & NOT_AN_ID || path.count > SMALL_COUNT)
+        return 0;
+    uint32_t indices[SMALL_COUNT];
+    for (uint32_t i = 0, type = slot.type; i < path.count; type = member_type(module, type, indices[i++])) {
+        if (!read_index(module, path.indices[i], &indices[i]) ||
+            member_count(module, type) - 1 >= MOST_TRACKED_ELEMENTS)
+            return 0;
+    }
+    return build_insert(builder, slot_value(builder, local->slot), value, indices, path.count);
+}
+
+void build_memory_store(Builder *builder, const Instruction *form) {
+    const Module *module = builder->module;
+    Id pointer = form->operands[0], value = form->operands[1], content = 0;
+    if (is_undefined(module, value))
+        return;
+    LocalVariable *local = local_variable_of(builder, pointer);
+    if (local) {
+        content = content_after_store(builder, local, path_of(module, pointer), value);
+        local->holds_non_uniform |= (module_definition(module, value)->flags & VALUE_NON_UNIFORM) != 0;
+    }
+    const Instruction *store = append_instruction(builder, form);
+    if (content) {
+        set_slot(builder, local->slot, content);
+        return;
+    }
+    forget_slot(builder, local ? local->slot : SHARED_MEMORY_SLOT);
+    uint32_t version = 0;
+    Instruction load = form_of(SpvOpLoad, module_type_of(module, value), store->operands, 1);
+    if (form->operand_count == 2 && find_version(builder, pointer, &version))
+        remember_value(builder, &load, version, value);
+}

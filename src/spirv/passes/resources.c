@@ -1,0 +1,168 @@
+// Vulkan lets no phi or select choose between resources. Two that come from one array are fetched again with a chosen
+// index. Any others become a select for the time being, and each use of that becomes a branch.
+#include "spirv/passes/builder.h"
+
+static bool have_mergeable_types(const Module *module, Id a, Id b) {
+    return module_type_of(module, a) == module_type_of(module, b) || is_constant(module, a) || is_constant(module, b);
+}
+
+// Whether the two are fetched by the same steps from the same variable.
+static bool are_alike(const Module *module, Id left, Id right) {
+    const Instruction *a = module_definition(module, left), *b = module_definition(module, right);
+    if (left == right)
+        return true;
+    if (a->opcode != b->opcode || a->operand_count != b->operand_count)
+        return false;
+    switch (a->opcode) {
+    case SpvOpSelect:
+    case SpvOpSampledImage: return true;
+    case SpvOpLoad: return are_alike(module, a->operands[0], b->operands[0]);
+    case SpvOpAccessChain:
+        return a->operands[0] == b->operands[0] && a->operand_count == 2 &&
+               opcode_of(module, pointee_of(module, a->operands[0])) != SpvOpTypeStruct &&
+               have_mergeable_types(module, a->operands[1], b->operands[1]);
+    default: return false;
+    }
+}
+
+static bool can_be_fetched_again(const Builder *builder, const Instruction *resource) {
+    const Module *module = builder->module;
+    switch (resource->opcode) {
+    case SpvOpSelect:
+    case SpvOpSampledImage:
+    case SpvOpAccessChain: return true;
+    case SpvOpLoad:
+        return type_definition_of(module, resource->operands[0])->operands[0] == SpvStorageClassUniformConstant;
+    default: return false;
+    }
+}
+
+// Constant indices take the type of one that is computed. Returns that type, or 0 if those differ.
+static Id unify_types(Module *module, Id *values, uint32_t count) {
+    Id type = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (values[i] && (!type || !is_constant(module, values[i])))
+            type = module_type_of(module, values[i]);
+    }
+    for (uint32_t i = 0, index = 0; i < count; i++) {
+        if (!values[i] || module_type_of(module, values[i]) == type)
+            continue;
+        if (!read_index(module, values[i], &index))
+            return 0;
+        values[i] = make_splat(module, type, index);
+    }
+    return type;
+}
+
+static Id fetch_again(Builder *builder, const Merge *merge, const Instruction *model, const Id *values) {
+    Module *module = builder->module;
+    Id small[SMALL_COUNT], *operands = scratch_words(builder, small, model->operand_count);
+    Id *column = NEW_ARRAY(builder->arena, Id, merge->count);
+    for (uint32_t i = 0; i < model->operand_count; i++) {
+        for (uint32_t edge = 0; edge < merge->count; edge++)
+            column[edge] = values[edge] ? module_definition(module, values[edge])->operands[i] : 0;
+        Id type = unify_types(module, column, merge->count);
+        if (!type)
+            return 0;
+        operands[i] = is_resource(module, type) ? merge_resources(builder, merge, type, column)
+                                                : merge_plainly(builder, merge, type, column);
+    }
+    Instruction form = form_of(model->opcode, model->type, operands, model->operand_count);
+    builder->has_resource_selects |= model->opcode == SpvOpSelect;
+    return model->opcode == SpvOpSelect ? build_plain(builder, &form, 0) : build_instruction(builder, &form);
+}
+
+static Id choose(Builder *builder, Id condition, Id if_true, Id if_false) {
+    Instruction form =
+        form_of(SpvOpSelect, module_type_of(builder->module, if_true), OPERANDS(condition, if_true, if_false));
+    builder->has_resource_selects = true;
+    return build_plain(builder, &form, 0);
+}
+
+// Merges the values that are like `model` and the others apart, and chooses between the two.
+static Id merge_in_two_groups(Builder *builder, const Merge *merge, Id type, const Id *values, Id model,
+                              bool by_likeness) {
+    Module *module = builder->module;
+    Id *alike = NEW_ARRAY(builder->arena, Id, 3 * merge->count), *others = alike + merge->count,
+       *flags = others + merge->count;
+    for (uint32_t i = 0; i < merge->count; i++) {
+        if (!values[i])
+            continue;
+        bool is_alike = by_likeness ? are_alike(module, values[i], model) : values[i] == model;
+        (is_alike ? alike : others)[i] = values[i];
+        flags[i] = make_bool(module, is_alike);
+    }
+    Id condition = merge_plainly(builder, merge, make_bool_type(module), flags);
+    Id if_true = merge_resources(builder, merge, type, alike);
+    return choose(builder, condition, if_true, merge_resources(builder, merge, type, others));
+}
+
+Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *values) {
+    const Module *module = builder->module;
+    Id model = 0;
+    bool are_all_alike = true, are_all_equal = true;
+    for (uint32_t i = 0; i < merge->count; i++) {
+        model = model ? model : values[i];
+        are_all_equal &= !values[i] || values[i] == model;
+        are_all_alike &= !values[i] || are_alike(module, values[i], model);
+    }
+    const Instruction *definition = module_definition(module, model);
+    if (are_all_equal &&
+        (merge->condition || model < merge->target->first_id || !can_be_fetched_again(builder, definition)))
+        return merge_plainly(builder, merge, type, values);
+    Id value = are_all_alike && can_be_fetched_again(builder, definition)
+                   ? fetch_again(builder, merge, definition, values)
+                   : 0;
+    return value ? value : merge_in_two_groups(builder, merge, type, values, model, !are_all_alike);
+}
+
+static Id build_with_operand(Builder *builder, const Instruction *form, uint32_t index, Id operand) {
+    Id small[SMALL_COUNT];
+    Instruction copy = *form;
+    copy.operands =
+        memcpy(scratch_words(builder, small, form->operand_count), form->operands, form->operand_count * sizeof(Id));
+    copy.operands[index] = operand;
+    builder->flags = form->flags;
+    return build_instruction(builder, &copy);
+}
+
+static Id build_in_branches(Builder *builder, const Instruction *form, uint32_t index, const Instruction *choice) {
+    uint32_t slot = add_slot(builder, form->type, 0);
+    Target target = {0};
+    open_construct(builder, &target, OP_IF, 2, NULL);
+    target.construct->condition = choice->operands[0];
+    for (uint32_t arm = 0; arm < 2; arm++) {
+        enter_branch(builder, &target, arm);
+        set_slot(builder, slot, build_with_operand(builder, form, index, choice->operands[1 + arm]));
+        build_jump(builder, &target);
+        leave_branch(builder, &target);
+    }
+    close_if(builder, &target);
+    Id result = form->type ? slot_value(builder, slot) : 0;
+    builder->slots.count = slot;
+    return result;
+}
+
+bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result) {
+    const Module *module = builder->module;
+    if (form->opcode == SpvOpSelect || form->opcode == SpvOpCompositeConstruct || form->opcode == SpvOpCompositeInsert)
+        return false;
+    FOR_EACH_ID_OPERAND(i, module, form) {
+        const Instruction *choice =
+            is_place(form->operands[i]) ? NULL : defined_by(module, form->operands[i], SpvOpSelect);
+        if (!choice || !is_resource(module, choice->type) || (form->opcode == SpvOpStore && i > 0))
+            continue;
+        Constant known;
+        if (read_constant(module, known_condition(builder, choice->operands[0]), &known)) {
+            *result = build_with_operand(builder, form, i, choice->operands[2 - known.bits[0]]);
+        } else if (form->type && is_resource(module, form->type)) {
+            Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
+            *result = choose(builder, choice->operands[0], if_true,
+                             build_with_operand(builder, form, i, choice->operands[2]));
+        } else {
+            *result = build_in_branches(builder, form, i, choice);
+        }
+        return true;
+    }
+    return false;
+}

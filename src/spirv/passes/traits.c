@@ -1,0 +1,134 @@
+// What each instruction lets the passes do. One that is not named here has side effects.
+#include "spirv/passes/context.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+enum {
+    QUERY = TRAIT_REMOVABLE | TRAIT_PURE,
+    COMPUTATION = QUERY | TRAIT_SPECULATABLE,
+    ARITHMETIC = COMPUTATION | TRAIT_LANEWISE,
+};
+
+static uint32_t glsl_traits(uint32_t number) {
+    switch (number) {
+    case GLSLstd450Modf:
+    case GLSLstd450Frexp: return 0;
+    case GLSLstd450InterpolateAtCentroid:
+    case GLSLstd450InterpolateAtSample:
+    case GLSLstd450InterpolateAtOffset: return QUERY;
+    case GLSLstd450Determinant:
+    case GLSLstd450MatrixInverse:
+    case GLSLstd450ModfStruct:
+    case GLSLstd450FrexpStruct: return COMPUTATION;
+    default: return number >= GLSLstd450PackSnorm4x8 && number <= GLSLstd450Refract ? COMPUTATION : ARITHMETIC;
+    }
+}
+
+static bool is_between(uint32_t opcode, SpvOp first, SpvOp last) {
+    return opcode >= (uint32_t)first && opcode <= (uint32_t)last;
+}
+
+static uint32_t traits_by_range(uint32_t opcode) {
+    if (is_between(opcode, SpvOpFOrdEqual, SpvOpFUnordGreaterThanEqual) ||
+        is_between(opcode, SpvOpBitFieldInsert, SpvOpBitCount) ||
+        is_between(opcode, SpvOpConvertFToU, SpvOpQuantizeToF16))
+        return ARITHMETIC;
+    if (is_between(opcode, SpvOpUGreaterThan, SpvOpSLessThanEqual) ||
+        is_between(opcode, SpvOpShiftRightLogical, SpvOpShiftLeftLogical))
+        return ARITHMETIC | TRAIT_SIGNLESS;
+    if (is_between(opcode, SpvOpVectorExtractDynamic, SpvOpTranspose) ||
+        is_between(opcode, SpvOpMatrixTimesScalar, SpvOpSMulExtended) ||
+        is_between(opcode, SpvOpSDot, SpvOpSUDotAccSat))
+        return COMPUTATION;
+    if (is_between(opcode, SpvOpDPdx, SpvOpFwidthCoarse))
+        return QUERY | TRAIT_LANEWISE;
+    if (is_between(opcode, SpvOpSampledImage, SpvOpImageDrefGather) ||
+        is_between(opcode, SpvOpImage, SpvOpImageQuerySamples) ||
+        is_between(opcode, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseTexelsResident) ||
+        is_between(opcode, SpvOpUDiv, SpvOpSMod))
+        return QUERY;
+    // Their results depend on which invocations run them, or on a ray query's state.
+    if (is_between(opcode, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap) ||
+        is_between(opcode, SpvOpRayQueryGetRayTMinKHR, SpvOpRayQueryGetIntersectionWorldToObjectKHR))
+        return TRAIT_REMOVABLE;
+    return 0;
+}
+
+static bool is_volatile_access(const Instruction *load) {
+    return load->operand_count > 1 && load->operands[1] & SpvMemoryAccessVolatileMask;
+}
+
+uint32_t traits_of(const Passes *passes, const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case SpvOpExtInst: return instruction->operands[0] == passes->glsl ? glsl_traits(instruction->operands[1]) : 0;
+    case SpvOpLoad: return is_volatile_access(instruction) ? 0 : TRAIT_REMOVABLE;
+    case SpvOpPhi:
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+    case SpvOpIsHelperInvocationEXT:
+    case SpvOpRayQueryGetIntersectionTypeKHR:
+    case SpvOpGroupNonUniformPartitionNV: return TRAIT_REMOVABLE;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpImageTexelPointer:
+    case SpvOpArrayLength: return QUERY;
+    case SpvOpBitcast:
+    case SpvOpCopyLogical:
+    case SpvOpConvertUToPtr:
+    case SpvOpConvertPtrToU:
+    case SpvOpAny:
+    case SpvOpAll: return COMPUTATION;
+    case SpvOpFNegate:
+    case SpvOpFSub:
+    case SpvOpFDiv:
+    case SpvOpFRem:
+    case SpvOpFMod:
+    case SpvOpVectorTimesScalar:
+    case SpvOpIsNan:
+    case SpvOpIsInf:
+    case SpvOpLogicalNot:
+    case SpvOpSelect: return ARITHMETIC;
+    case SpvOpFAdd:
+    case SpvOpFMul:
+    case SpvOpLogicalEqual:
+    case SpvOpLogicalNotEqual:
+    case SpvOpLogicalOr:
+    case SpvOpLogicalAnd: return ARITHMETIC | TRAIT_COMMUTATIVE;
+    case SpvOpSNegate:
+    case SpvOpNot:
+    case SpvOpISub:
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF: return ARITHMETIC | TRAIT_SIGNLESS;
+    case SpvOpIAdd:
+    case SpvOpIMul:
+    case SpvOpIEqual:
+    case SpvOpINotEqual:
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+    case SpvOpBitwiseAnd: return ARITHMETIC | TRAIT_SIGNLESS | TRAIT_COMMUTATIVE;
+    default: return traits_by_range(instruction->opcode);
+    }
+}
+
+uint32_t image_mask_index(const Instruction *instruction) {
+    if (!is_between(instruction->opcode, SpvOpImageSampleImplicitLod, SpvOpImageDrefGather) &&
+        !is_between(instruction->opcode, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseDrefGather))
+        return 0;
+    uint32_t index = opcode_info(instruction->opcode)->fixed_count - 1u;
+    return index < instruction->operand_count ? index : 0;
+}
+
+bool holds_resources(Passes *passes, Id type) {
+    const Module *module = passes->module;
+    if (!is_aggregate(module, type))
+        return is_resource(module, type);
+    Note *note = note_of(passes, type);
+    if (!note->knows_resources) {
+        uint32_t count = opcode_of(module, type) == SpvOpTypeStruct ? member_count(module, type) : 1;
+        for (uint32_t i = 0; i < count; i++)
+            note->holds_resources |= holds_resources(passes, member_type(module, type, i));
+        note->knows_resources = true;
+    }
+    return note->holds_resources;
+}
