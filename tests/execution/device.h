@@ -1,0 +1,36 @@
+// The first Vulkan 1.3 device, with all its shader features on.
+#pragma once
+
+#include "spirv/module.h"
+
+#include <vulkan/vulkan.h>
+
+typedef struct Features {
+    VkPhysicalDeviceFeatures2 core;
+    VkPhysicalDeviceVulkan11Features v11;
+    VkPhysicalDeviceVulkan12Features v12;
+    VkPhysicalDeviceVulkan13Features v13;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT atomic_float;
+    VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT image_int64;
+    VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
+    VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives;
+    VkPhysicalDeviceShaderClockFeaturesKHR clock;
+} Features;
+
+// It points into itself, so it may not move.
+typedef struct Device {
+    VkInstance instance;
+    VkPhysicalDevice physical;
+    VkDevice handle;
+    VkQueue queue;
+    VkPhysicalDeviceProperties2 properties;
+    VkPhysicalDeviceSubgroupProperties subgroups;
+    Features features;
+    Strings extensions; // those that are on
+} Device;
+
+bool device_open(Device *device, Arena *arena);
+void device_close(Device *device);
+// The name of something that the module needs and the device lacks, or NULL.
+const char *device_lacks(const Device *device, const Module *module);

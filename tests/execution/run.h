@@ -1,0 +1,69 @@
+// One execution of a test's shaders.
+#pragma once
+
+#include "device.h"
+#include "reflect/reflect.h"
+#include "test_file.h"
+
+typedef struct Shader {
+    KilnStage stage;
+    Bytes code;
+    const Module *module;
+    const Reflection *reflection;
+} Shader;
+
+typedef ARRAY(Shader) Shaders;
+
+// A Data on the device. An image's texels pass through the buffer.
+typedef struct Resource {
+    const Data *data;
+    VkBuffer buffer;
+    Bytes content; // the buffer's memory
+    VkImage image;
+    VkImageView view;
+} Resource;
+
+typedef struct Owned {
+    VkObjectType type;
+    void *handle;
+} Owned;
+
+// Set the first group and zero the rest.
+typedef struct Run {
+    Arena *arena;
+    const Device *device;
+    const TestFile *test;
+    Shaders shaders;
+
+    const char *problem; // the first; once it is set, nothing more is made
+    ARRAY(Owned) owned;
+    ARRAY(Resource *) resources;
+    VkCommandBuffer commands;
+    VkPipelineLayout layout;
+    VkPipelineBindPoint bind_point;
+} Run;
+
+// Makes a Vulkan object that ends with the run.
+#define CREATE(run, function, TYPE, info, object)                                                                      \
+    (!(run)->problem && run_check(run, function((run)->device->handle, info, NULL, object), #function) &&              \
+     run_own(run, VK_OBJECT_TYPE_##TYPE, *(object)))
+
+// run.c
+// Returns false with `problem` set. The resources' contents last until run_end.
+bool run_execute(Run *run);
+void run_end(Run *run);
+PRINTF_LIKE(2) void run_fail(Run *run, const char *format, ...);
+bool run_check(Run *run, VkResult result, const char *call);
+bool run_own(Run *run, VkObjectType type, void *handle);
+
+// resources.c. Each Data is made once; `image` says how a shader sees it, and may be NULL.
+const Resource *run_resource(Run *run, const Data *data, const ReflectedImage *image, VkImageUsageFlags usage);
+VkSampler run_sampler(Run *run, const Data *data);
+void run_read_images_back(Run *run);
+
+// descriptors.c: makes the pipeline's layout, and binds descriptors and push constants.
+void run_bind_resources(Run *run);
+
+// pipelines.c
+void run_dispatch(Run *run);
+void run_draw(Run *run);

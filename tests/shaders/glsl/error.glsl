@@ -1,0 +1,4 @@
+#version 450
+void main() {
+    missing(); //! error no matching overloaded function
+}
