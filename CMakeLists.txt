@@ -25,6 +25,7 @@ if(KILN_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+include(cmake/Embed.cmake)
 include(cmake/Libraries.cmake)
 
 set(KILN_GENERATED ${PROJECT_BINARY_DIR}/generated)
@@ -45,10 +46,6 @@ target_link_libraries(kiln_core PUBLIC kiln_shaderc PkgConfig::SPIRV_TOOLS Threa
 if(EXISTS ${PROJECT_SOURCE_DIR}/src/hlsl/hlsl.c)
   set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_HLSL)
 endif()
-file(GLOB reflect_sources src/reflect/*.c)
-if(reflect_sources)
-  set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_REFLECT)
-endif()
 
 # libkiln exports kiln_* and nothing else, not even the libraries that are inside it.
 add_library(libkiln SHARED src/compile/library.c)
@@ -57,9 +54,13 @@ target_include_directories(libkiln PUBLIC src/include)
 target_link_libraries(libkiln PRIVATE kiln_core)
 target_link_options(libkiln PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
-file(GLOB KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/project/*.c src/pipeline/*.c src/cli/*.c)
 add_executable(kiln ${KILN_PROGRAM_SOURCES})
-target_link_libraries(kiln PRIVATE kiln_core)
+kiln_embed(config/builtin.ini)
+kiln_embed(rules/kiln.ninja)
+target_include_directories(kiln PRIVATE ${KILN_GENERATED})
+target_include_directories(kiln SYSTEM PRIVATE ${INIH_INCLUDE_DIRS})
+target_link_libraries(kiln PRIVATE kiln_core ${INIH_FOR_PROGRAM})
 # The build id tells the cache which Kiln made an entry.
 target_link_options(kiln PRIVATE LINKER:--build-id LINKER:--as-needed)
 if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE)

@@ -1,11 +1,10 @@
 #include "base/files.h"
 
 #include "base/path.h"
-#include "base/strings.h"
 
 #include <sys/stat.h>
 
-enum { STANDARD_OUTPUT = 1, MAY_EXECUTE = 1, LARGEST_TRANSFER = 1 << 30 };
+enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
 
 static int finish(uv_fs_t *request, int result) {
     uv_fs_req_cleanup(request);
@@ -60,6 +59,20 @@ int descriptor_write(uv_file file, Bytes content) {
         done += (size_t)count;
     }
     return 0;
+}
+
+int descriptor_read_some(uv_file file, Buffer *content) {
+    char space[16 << 10];
+    int size = transfer(file, space, sizeof space, false);
+    buffer_append(content, space, (size_t)MAX(size, 0));
+    return size;
+}
+
+int descriptor_overwrite(uv_file file, Bytes content) {
+    uv_fs_t request;
+    uv_buf_t buffer = uv_buf_init((char *)content.data, (unsigned)content.size);
+    int written = finish(&request, uv_fs_write(NULL, &request, file, &buffer, 1, 0, NULL));
+    return written < 0 ? written : finish(&request, uv_fs_ftruncate(NULL, &request, file, written, NULL));
 }
 
 static int make_parent(const char *path) {
@@ -203,31 +216,4 @@ Strings folder_names(Arena *arena, const char *path) {
     FOR_EACH(FolderEntry, entry, entries)
         ARRAY_PUSH(arena, names, entry->name);
     return names;
-}
-
-const char *environment_value(Arena *arena, const char *name) {
-    char none;
-    size_t size = 1;
-    if (uv_os_getenv(name, &none, &size) != UV_ENOBUFS)
-        return NULL;
-    char *value = arena_allocate(arena, size);
-    return uv_os_getenv(name, value, &size) == 0 ? value : NULL;
-}
-
-static bool is_program(const char *path) {
-    uv_fs_t request;
-    return file_exists(path) && finish(&request, uv_fs_access(NULL, &request, path, MAY_EXECUTE, NULL)) == 0;
-}
-
-const char *find_program(Arena *arena, const char *name) {
-    if (strchr(name, '/'))
-        return is_program(name) ? name : NULL;
-    const char *search_path = environment_value(arena, "PATH");
-    Strings folders = text_split(arena, search_path ? search_path : "", ":");
-    FOR_EACH(const char *, folder, folders) {
-        const char *path = text_format(arena, "%s/%s", *folder, name);
-        if (is_program(path))
-            return path;
-    }
-    return NULL;
 }

@@ -9,7 +9,11 @@
 // The content is followed by a NUL. A file larger than `limit` gives UV_EFBIG.
 int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);
+// Appends what one read gives. Returns its size, which is 0 at the end, or an error.
+int descriptor_read_some(uv_file file, Buffer *content);
 int descriptor_write(uv_file file, Bytes content);
+// Makes `content` the whole of an open file.
+int descriptor_overwrite(uv_file file, Bytes content);
 
 // Returns a descriptor or an error. With UV_FS_O_CREAT, missing folders are made too.
 uv_file file_open(const char *path, int flags);
@@ -43,8 +47,3 @@ typedef ARRAY(FolderEntry) FolderEntries;
 // Sorted by name; empty if the folder cannot be read.
 FolderEntries folder_entries(Arena *arena, const char *path);
 Strings folder_names(Arena *arena, const char *path);
-
-// NULL if the variable is unset or empty.
-const char *environment_value(Arena *arena, const char *name);
-// Looks a bare name up in PATH. NULL if there is no such program.
-const char *find_program(Arena *arena, const char *name);

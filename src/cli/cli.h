@@ -7,7 +7,9 @@ typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus
 
 typedef ExitStatus Command(Arena *arena, Strings words);
 
-Command command_compile, command_dxc, command_glslc, command_inspect;
+Command command_init, command_build, command_list, command_graph, command_clean;
+Command command_compile, command_inspect, command_dxc, command_glslc;
+Command command_ninja_check, command_ninja_batch, command_worker;
 
 typedef struct Usage {
     const char *name;

@@ -1,6 +1,6 @@
 // `kiln compile` and `kiln inspect`: one file, with no project around it.
+#include "base/stages.h"
 #include "cli/cli.h"
-#include "compile/stages.h"
 
 typedef struct Destinations {
     const char *output, *reflection, *depfile;

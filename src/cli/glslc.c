@@ -1,7 +1,7 @@
 // `kiln glslc`: glslc's command line.
 #include "base/path.h"
+#include "base/stages.h"
 #include "cli/cli.h"
-#include "compile/stages.h"
 
 typedef enum Format { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } Format;
 

@@ -220,6 +220,16 @@ Arguments arguments_parse(Arena *arena, Strings words, unsigned syntaxes, const 
     return parser.result;
 }
 
+Arguments arguments_parse_line(Arena *arena, const char *line, unsigned syntaxes, const Option *table) {
+    Strings words = {0};
+    if (!split_words(arena, line, &words))
+        return (Arguments){.error = "a quote is not closed"};
+    Arguments arguments = arguments_parse(arena, words, syntaxes, table, NULL);
+    if (!arguments.error && arguments.operands.count)
+        arguments.error = text_format(arena, "'%s' is not a flag", arguments.operands.items[0]);
+    return arguments;
+}
+
 void options_describe(Buffer *text, const Option *table, Syntax syntax) {
     for (const Option *option = table; option && option->key; option++) {
         Strings names = spellings(text->arena, option, syntax);

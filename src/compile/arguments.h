@@ -74,5 +74,8 @@ typedef struct Arguments {
 // `second` may be NULL. Of two flags that fit a word, the longer one counts, and then the first table's.
 Arguments arguments_parse(Arena *arena, Strings words, unsigned syntaxes, const Option *first, const Option *second);
 
+// For flags in one text, where an operand is a mistake.
+Arguments arguments_parse_line(Arena *arena, const char *line, unsigned syntaxes, const Option *table);
+
 // Lists the options that the syntax can spell.
 void options_describe(Buffer *text, const Option *table, Syntax syntax);

@@ -1,6 +1,7 @@
 #include "compile/compile.h"
 
-#include "compile/stages.h"
+#include "base/stages.h"
+#include "compile/external.h"
 #include "reflect/reflect.h"
 #include "spirv/binary.h"
 #include "spirv/strip.h"
@@ -58,7 +59,7 @@ bool is_preprocessed_language(KilnLanguage language) {
     return language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL;
 }
 
-void compilation_preprocess(Compilation *compilation, bool directives_only) {
+static void run_preprocessor(Compilation *compilation, bool directives_only, Diagnostics *diagnostics) {
     Arena *arena = compilation->arena;
     const CompileOptions *options = compilation->options;
     PreprocessJob job = {.path = options->source,
@@ -70,6 +71,9 @@ void compilation_preprocess(Compilation *compilation, bool directives_only) {
         ARRAY_PUSH(arena, job.defines, options->target->family == TARGET_OPENGL ? "GL_SPIRV=100" : "VULKAN=100");
     } else {
         job.forced_includes = options->forced_includes;
+        job.disabled_warnings = options->hlsl.disabled_warnings;
+        job.expand_before_pasting = options->legacy_macro_expansion;
+        job.ignore_line_directives = options->ignore_line_directives;
 #ifdef KILN_HAS_HLSL
         HlslJob hlsl = hlsl_job(options);
         job.defines = hlsl_predefined_macros(arena, &hlsl);
@@ -77,14 +81,22 @@ void compilation_preprocess(Compilation *compilation, bool directives_only) {
     }
     uint32_t predefined_count = job.defines.count;
     strings_append(arena, &job.defines, options->defines);
-    // Unless Kiln's own front end comes next, the real compiler has the last word.
-    Diagnostics unheard = {.arena = arena};
-    bool is_heard = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
     Preprocessed *result = &compilation->preprocessed;
-    *result = preprocess(arena, compilation->session->sources, &job, is_heard ? &compilation->diagnostics : &unheard);
+    *result = preprocess(arena, compilation->session->sources, &job, diagnostics);
     result->consulted += predefined_count;
     result->uncertain |= job.dialect == DIALECT_GLSL && options->glsl.version;
     compilation->inputs = result->inputs;
+}
+
+// Unless Kiln's own front end comes next, the real compiler has the last word on what is wrong.
+void compilation_preprocess(Compilation *compilation, bool directives_only) {
+    Diagnostics unheard = {.arena = compilation->arena};
+    bool is_heard = compilation->options->language == KILN_LANGUAGE_HLSL && !compilation->options->compiler;
+    run_preprocessor(compilation, directives_only, is_heard ? &compilation->diagnostics : &unheard);
+}
+
+void compilation_scan(Compilation *compilation) {
+    run_preprocessor(compilation, true, &compilation->diagnostics);
 }
 
 static Translation translate_hlsl(Compilation *compilation) {
@@ -184,6 +196,8 @@ static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
 
 // Only HLSL says which layout it keeps to. Elsewhere a shader may have asked for the loosest.
 static Translation translate(Compilation *compilation, const SpirvTools *tools) {
+    if (compilation->options->compiler)
+        return (Translation){external_compile(compilation), NULL, BLOCK_RULES_SCALAR};
     switch (compilation->options->language) {
     case KILN_LANGUAGE_HLSL: return translate_hlsl(compilation);
     case KILN_LANGUAGE_GLSL:
@@ -198,13 +212,17 @@ static Translation translate(Compilation *compilation, const SpirvTools *tools) 
 }
 
 static bool adds_optimizer(const CompileOptions *options) {
-    return options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE;
+    return !options->compiler && (options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE);
+}
+
+// Whether the source is a module already.
+static bool is_given(const CompileOptions *options) {
+    return !options->compiler && !is_preprocessed_language(options->language);
 }
 
 static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
                                 BlockRules rules) {
-    bool is_given = !is_preprocessed_language(options->language);
-    if (!spirv_validate(tools, binary, rules, is_given ? "this" : "the compiled module"))
+    if (!spirv_validate(tools, binary, rules, is_given(options) ? "this" : "the compiled module"))
         return (Bytes){0};
     if (!adds_optimizer(options))
         return binary;
@@ -222,8 +240,12 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
         session->finished = (Map){.arena = &session->memory};
     }
     Hash hash = hash_bytes(binary);
-    uint64_t key[] = {hash.low, hash.high,         tools->environment,
-                      rules,    options->optimize, options->hlsl.preserve_bindings};
+    uint64_t key[] = {hash.low,
+                      hash.high,
+                      tools->environment,
+                      rules,
+                      adds_optimizer(options) ? options->optimize : 0,
+                      options->hlsl.preserve_bindings};
     MapEntry *entry = map_entry(&session->finished, (Bytes){(const char *)key, sizeof key});
     Bytes *optimized = entry->value;
     if (optimized) {
@@ -247,10 +269,8 @@ static void reflect(Compilation *compilation, Translation translation) {
     const Module *module = translation.module;
     if (!module)
         module = module_read(arena, translation.binary, options->source, &compilation->diagnostics);
-#ifdef KILN_HAS_REFLECT
     if (module)
         compilation->reflection = reflection_json(arena, reflect_module(arena, module, options->entry));
-#endif
 }
 
 static bool find_environment(Compilation *compilation, SpirvTools *tools) {
@@ -291,7 +311,7 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (options->emit == EMIT_PREPROCESSED)
         return binary;
     // A given module keeps its debug information unless it is to have none.
-    if (!translation.module && (options->language == KILN_LANGUAGE_GLSL || options->debug_info == KILN_DEBUG_NONE))
+    if (!translation.module && (!is_given(options) || options->debug_info == KILN_DEBUG_NONE))
         binary = spirv_strip(compilation->arena, binary, options->debug_info);
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
     if (options->validate || adds_optimizer(options) || (compilation->wants_reflection && !translation.module))

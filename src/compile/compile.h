@@ -37,5 +37,7 @@ bool is_preprocessed_language(KilnLanguage language);
 
 // Runs Kiln's preprocessor ahead of compilation_run, to learn what the job depends on.
 void compilation_preprocess(Compilation *compilation, bool directives_only);
+// Follows the directives alone, in place of compilation_run, and reports what is wrong with them.
+void compilation_scan(Compilation *compilation);
 // Returns false after errors.
 bool compilation_run(Compilation *compilation);

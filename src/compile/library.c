@@ -1,6 +1,6 @@
 // The public interface. A compiler is a pool of sessions, and each call borrows one.
+#include "base/stages.h"
 #include "compile/compile.h"
-#include "compile/stages.h"
 
 #include <kiln/kiln.h>
 #include <uv.h>

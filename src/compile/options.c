@@ -1,6 +1,6 @@
 #include "compile/options.h"
 
-#include "compile/stages.h"
+#include "base/stages.h"
 
 #include <assert.h>
 
@@ -205,6 +205,9 @@ const Option compile_options[] = {
      FLAGS({DXC, "HV", NULL, 1})},
     {"force_include", parse_item, AT(forced_includes), "FILE", "includes a file ahead of the HLSL source",
      FLAGS({DXC, "FI", NULL, 1})},
+    SWITCH("legacy_macro_expansion", legacy_macro_expansion, DXC, "flegacy-macro-expansion",
+           "expands the operands of ## before pasting them, as FXC does"),
+    SWITCH("ignore_line_directives", ignore_line_directives, DXC, "ignore-line-directives", "passes over #line"),
     SWITCH("16bit_types", hlsl.native_16bit_types, DXC, "enable-16bit-types", "makes half and min16 types 16 bits wide"),
     {"row_major", parse_switch, AT(hlsl.row_major), NULL, "stores matrices by rows",
      FLAGS({DXC, "Zpr", "on", 0}, {DXC, "Zpc", "off", 0})},
@@ -280,6 +283,12 @@ Setting compile_setting(const char *key, const char *value) {
     Setting setting = {option_find(compile_options, bytes_of(key)), value};
     assert(setting.option);
     return setting;
+}
+
+bool option_is_list(const Option *option) {
+    OptionParser *parse = option->parse;
+    return parse == parse_item || parse == parse_define || parse == parse_shift || parse == parse_register_slot ||
+           parse == parse_binding_base;
 }
 
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options) {

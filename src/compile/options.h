@@ -31,6 +31,7 @@ typedef struct CompileOptions {
     Strings defines; // each name is there once
     Strings include_folders;
     Strings forced_includes;
+    bool legacy_macro_expansion, ignore_line_directives;
     KilnOptimize optimize;
     KilnDebugInfo debug_info;
     Warnings warnings;
@@ -47,6 +48,9 @@ extern const Option compile_options[];
 
 // The key must be in the table.
 Setting compile_setting(const char *key, const char *value);
+
+// Whether each setting of the option adds to the earlier ones.
+bool option_is_list(const Option *option);
 
 // Starts from the defaults. Returns NULL, or a message.
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options);

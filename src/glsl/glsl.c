@@ -112,7 +112,7 @@ Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResol
             compiler, source->text.data, source->text.size, shader_kind(job), source->path, "main", options);
     shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
     KilnLocation whole_file = {.file = source->path};
-    parse_compiler_messages(shaderc_result_get_error_message(result), &resolver->inputs, diagnostics);
+    parse_compiler_messages(shaderc_result_get_error_message(result), source->path, &resolver->inputs, diagnostics);
     Bytes output = {0};
     if (status == shaderc_compilation_status_success) {
         output.size = shaderc_result_get_length(result);

@@ -42,4 +42,4 @@ Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResol
                    Diagnostics *diagnostics);
 
 // Turns a compiler's "file:line: error: text" lines into diagnostics, with source lines from `inputs`.
-void parse_compiler_messages(const char *messages, const Inputs *inputs, Diagnostics *diagnostics);
+void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics);

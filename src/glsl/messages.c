@@ -74,15 +74,14 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
     return false;
 }
 
-void parse_compiler_messages(const char *messages, const Inputs *inputs, Diagnostics *diagnostics) {
+void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics) {
     uint32_t first = diagnostics->list.count;
     Strings lines = text_split(diagnostics->arena, messages, "\n");
     FOR_EACH(const char *, line, lines) {
         if (parse_message(*line, inputs, diagnostics))
             continue;
         if (diagnostics->list.count == first) {
-            diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = inputs->files.items[0]->path}, "%s",
-                     *line);
+            diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = source}, "%s", *line);
             continue;
         }
         KilnDiagnostic *last = &ARRAY_LAST(diagnostics->list);

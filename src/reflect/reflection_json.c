@@ -1,6 +1,6 @@
 #include "base/json.h"
+#include "base/stages.h"
 #include "base/strings.h"
-#include "compile/stages.h"
 #include "reflect/reflect.h"
 #include "spirv/names.h"
 

@@ -1,4 +1,4 @@
-#include "compile/stages.h"
+#include "base/stages.h"
 
 #include "base/path.h"
 

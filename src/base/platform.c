@@ -1,0 +1,139 @@
+// Linux.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
+
+#include "base/platform.h"
+
+#include "base/record.h"
+#include "base/stamp.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <link.h>
+#include <signal.h>
+#include <sys/auxv.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+bool platform_lock(uv_file file, bool wait) {
+    int result;
+    do
+        result = flock(file, LOCK_EX | (wait ? 0 : LOCK_NB));
+    while (result != 0 && errno == EINTR);
+    return result == 0 || errno != EWOULDBLOCK;
+}
+
+bool platform_name_matches(const char *pattern, const char *name) {
+    return fnmatch(pattern, name, FNM_PERIOD | FNM_NOESCAPE) == 0;
+}
+
+static size_t padded(size_t size) {
+    return (size + 3) & ~(size_t)3;
+}
+
+static Bytes find_build_id(const struct dl_phdr_info *object) {
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+        if (segment->p_type != PT_NOTE)
+            continue;
+        const char *at = (const char *)(object->dlpi_addr + segment->p_vaddr), *end = at + segment->p_memsz;
+        while (at + sizeof(ElfW(Nhdr)) <= end) {
+            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
+            const char *content = at + sizeof *note + padded(note->n_namesz);
+            if (note->n_type == NT_GNU_BUILD_ID)
+                return (Bytes){content, note->n_descsz};
+            at = content + padded(note->n_descsz);
+        }
+    }
+    return (Bytes){0};
+}
+
+static int add_object_identity(struct dl_phdr_info *object, size_t size, void *record) {
+    (void)size;
+    if (object->dlpi_addr && object->dlpi_addr == getauxval(AT_SYSINFO_EHDR))
+        return 0; // the kernel's own
+    Bytes build_id = find_build_id(object);
+    if (build_id.size)
+        put_bytes(record, build_id);
+    else
+        put_wide_number(record, file_stamp(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe"));
+    return 0;
+}
+
+Hash platform_program_identity(void) {
+    Arena arena = {0};
+    Buffer record = {.arena = &arena};
+    dl_iterate_phdr(add_object_identity, &record);
+    Hash identity = hash_bytes(buffer_bytes(&record));
+    arena_free(&arena);
+    return identity;
+}
+
+void platform_follow_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGINT, SIG_IGN);
+}
+
+void platform_survive_broken_pipes(void) {
+    signal(SIGPIPE, SIG_IGN);
+}
+
+int mailbox_create(Mailbox *mailbox) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return uv_translate_sys_error(errno);
+    *mailbox = (Mailbox){ends[0], ends[1]};
+    return 0;
+}
+
+// A request, and the descriptor that travels with it.
+typedef struct Letter {
+    struct msghdr message;
+    struct iovec text;
+    _Alignas(struct cmsghdr) char attachment[CMSG_SPACE(sizeof(int))];
+} Letter;
+
+static void letter_start(Letter *letter, const char *text, size_t size) {
+    *letter = (Letter){.text = {(char *)text, size}};
+    letter->message = (struct msghdr){.msg_iov = &letter->text,
+                                      .msg_iovlen = 1,
+                                      .msg_control = letter->attachment,
+                                      .msg_controllen = sizeof letter->attachment};
+}
+
+int mailbox_ask(uv_file sending, const char *request) {
+    int way_back[2];
+    if (pipe(way_back) != 0)
+        return -1;
+    Letter letter;
+    letter_start(&letter, request, strlen(request));
+    struct cmsghdr *header = CMSG_FIRSTHDR(&letter.message);
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), &way_back[1], sizeof(int));
+    bool sent = sendmsg(sending, &letter.message, MSG_NOSIGNAL) > 0;
+    close(way_back[1]);
+    unsigned char answer;
+    bool answered = sent && read(way_back[0], &answer, 1) == 1;
+    close(way_back[0]);
+    return answered ? answer : -1;
+}
+
+uv_file mailbox_take(uv_file receiving, char request[LONGEST_REQUEST + 1]) {
+    Letter letter;
+    letter_start(&letter, request, LONGEST_REQUEST);
+    ssize_t size = recvmsg(receiving, &letter.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+    struct cmsghdr *header = size > 0 ? CMSG_FIRSTHDR(&letter.message) : NULL;
+    if (!header || header->cmsg_type != SCM_RIGHTS)
+        return -1;
+    request[size] = 0;
+    int way_back;
+    memcpy(&way_back, CMSG_DATA(header), sizeof way_back);
+    return way_back;
+}
+
+void mailbox_answer(uv_file way_back, unsigned char answer) {
+    ssize_t written = write(way_back, &answer, 1);
+    (void)written; // if the asker has gone, nobody is left to tell
+    close(way_back);
+}

@@ -1,0 +1,37 @@
+// What Kiln needs of the operating system and libuv lacks. A port rewrites this file's other half.
+#pragma once
+
+#include "base/hash.h"
+
+#include <uv.h>
+
+// An exclusive lock, which ends when the descriptor is closed or the process dies. Returns false if another holds it
+// and `wait` is false. On a file system with no locks it succeeds.
+bool platform_lock(uv_file file, bool wait);
+
+// Whether one name fits a pattern with *, ? and [...]. No wildcard matches a leading dot.
+bool platform_name_matches(const char *pattern, const char *name);
+
+// Stands for the code of this program and of the libraries that it has loaded.
+Hash platform_program_identity(void);
+
+// Has this process killed when its parent dies, and leaves Ctrl-C to the parent.
+void platform_follow_parent(void);
+// Makes a write to a closed pipe an error, not the end of the process.
+void platform_survive_broken_pipes(void);
+
+// A mailbox takes short requests from any process that inherits its sending end, each with its own way back. It has
+// no name in the file system, so nothing is left behind and no other process can reach it.
+typedef struct Mailbox {
+    uv_file receiving, sending;
+} Mailbox;
+
+enum { LONGEST_REQUEST = 63 };
+
+int mailbox_create(Mailbox *mailbox);
+// Waits for the answer. Returns it, or -1 if the receiver has gone.
+int mailbox_ask(uv_file sending, const char *request);
+// Does not wait. Returns the descriptor to answer on, or -1 if there is no request.
+uv_file mailbox_take(uv_file receiving, char request[LONGEST_REQUEST + 1]);
+// Closes the descriptor too.
+void mailbox_answer(uv_file way_back, unsigned char answer);

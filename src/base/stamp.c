@@ -1,0 +1,60 @@
+#include "base/stamp.h"
+
+#include "base/files.h"
+#include "base/strings.h"
+
+enum { CLOCK_TICK_MICROSECONDS = 20000, COARSE_TICK_MICROSECONDS = 2100000, MILLION = 1000000 };
+
+static Stamp stamp_of(const uv_stat_t *status) {
+    const uint64_t facts[] = {status->st_ino,
+                              status->st_size,
+                              (uint64_t)status->st_mtim.tv_sec,
+                              (uint64_t)status->st_mtim.tv_nsec,
+                              (uint64_t)status->st_ctim.tv_sec,
+                              (uint64_t)status->st_ctim.tv_nsec};
+    return hash_for_table((Bytes){(const char *)facts, sizeof facts}) | 2;
+}
+
+Stamp file_stamp(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 ? stamp_of(&status) : STAMP_MISSING;
+}
+
+int64_t wall_clock(void) {
+    uv_timeval64_t now;
+    uv_gettimeofday(&now);
+    return now.tv_sec * MILLION + now.tv_usec;
+}
+
+static int64_t change_time(const uv_stat_t *status) {
+    return (int64_t)status->st_ctim.tv_sec * MILLION + status->st_ctim.tv_nsec / 1000;
+}
+
+bool file_changed_since(const char *path, int64_t time) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && change_time(&status) > time && change_time(&status) <= wall_clock();
+}
+
+Stamp file_stamp_before_reading(const char *path) {
+    uv_stat_t status;
+    if (file_status(path, &status) != 0)
+        return STAMP_MISSING;
+    int64_t age = wall_clock() - change_time(&status);
+    bool has_coarse_times = status.st_ctim.tv_nsec % (10 * MILLION) == 0; // as on FAT and some network mounts
+    return age < (has_coarse_times ? COARSE_TICK_MICROSECONDS : CLOCK_TICK_MICROSECONDS) ? STAMP_UNSETTLED
+                                                                                         : stamp_of(&status);
+}
+
+Observation observe_path(const char *path) {
+    Observation observation = {.stamp = file_stamp_before_reading(path)};
+    if (observation.stamp == STAMP_MISSING)
+        return observation;
+    Arena arena = {0};
+    Bytes content;
+    if (text_ends_with(path, "/"))
+        observation.hash = hash_bytes(bytes_of(strings_join(&arena, folder_names(&arena, path), "/")));
+    else if (file_read(&arena, path, INT32_MAX, &content) == 0)
+        observation.hash = hash_bytes(content);
+    arena_free(&arena);
+    return observation;
+}

@@ -1,0 +1,31 @@
+// Tells cheaply that a file has not changed. When a stamp differs, only the content can say whether it has.
+#pragma once
+
+#include "base/hash.h"
+
+// Stands for a file's inode, size and times. The change time is among them, which no program can set back.
+typedef uint64_t Stamp;
+
+enum {
+    STAMP_UNSETTLED, // equals no file's stamp
+    STAMP_MISSING,
+};
+
+Stamp file_stamp(const char *path);
+
+// Take it before reading the file. If the file changed so lately that another change could get the same times, the
+// stamp is unsettled, and the next check reads the content again.
+Stamp file_stamp_before_reading(const char *path);
+
+// The time now, in microseconds, as files are stamped with it.
+int64_t wall_clock(void);
+bool file_changed_since(const char *path, int64_t time);
+
+// A stamp, and the content that was found after it was taken.
+typedef struct Observation {
+    Stamp stamp;
+    Hash hash; // zero if the path cannot be read
+} Observation;
+
+// A path that ends in a slash stands for the names in that folder.
+Observation observe_path(const char *path);

@@ -1,0 +1,161 @@
+// `kiln build` and `kiln clean`, and the commands that a build runs for itself.
+#include "pipeline/build.h"
+
+#include "base/files.h"
+#include "base/platform.h"
+#include "base/programs.h"
+#include "cli/project.h"
+#include "pipeline/worker.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+enum { MOST_WORKERS = 256 };
+
+typedef struct Choices {
+    ProjectChoice project;
+    uint32_t worker_count;
+    bool explain, statistics, no_cache;
+} Choices;
+
+static const Option project_options[] = {FOLDER_OPTION, PROFILE_OPTION, {0}};
+
+static const Option build_options[] = {
+    FOLDER_OPTION,
+    PROFILE_OPTION,
+    {"jobs", parse_number, offsetof(Choices, worker_count), "N", "how many workers compile at once (one a core)",
+     FLAGS({SYNTAX_KILN, "j", NULL, 1})},
+    {"explain", parse_switch, offsetof(Choices, explain), NULL, "says why each job runs", NULL},
+    {"stats", parse_switch, offsetof(Choices, statistics), NULL, "shows the slowest sources and the work saved", NULL},
+    {"no_cache", parse_switch, offsetof(Choices, no_cache), NULL, "neither reads nor writes the cache", NULL},
+    {0},
+};
+
+// The cache is found before the working folder changes, since its variable may hold a relative path.
+static bool prepare(Arena *arena, Choices *choices, BuildRequest *request) {
+    uint32_t worker_count = choices->worker_count ? choices->worker_count : uv_available_parallelism();
+    *request = (BuildRequest){.batch = EVERY_BATCH,
+                              .worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS),
+                              .explain = choices->explain,
+                              .statistics = choices->statistics,
+                              .started_at = uv_hrtime()};
+    const char *mistake = choices->no_cache ? NULL : cache_configure(arena, &request->cache);
+    if (mistake)
+        complain(EXIT_BAD_USAGE, "%s", mistake);
+    if (mistake || !enter_project(&choices->project))
+        return false;
+    request->shown_folder = choices->project.folder;
+    return true;
+}
+
+static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRequest *request) {
+    Diagnostics diagnostics = {.arena = arena};
+    bool is_edge = request->batch != EVERY_BATCH;
+    Workspace workspace = {arena, &diagnostics, choice->profile, .waits_quietly = is_edge};
+    BuildResult result = {0};
+    if (workspace_open(&workspace)) {
+        if (workspace_is_settled(&workspace) && !request->shaders.count) {
+            result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
+        } else if (workspace_plan(&workspace) && check_shader_names(&workspace.plan, request->shaders, &diagnostics)) {
+            flush_diagnostics(&diagnostics, choice);
+            result = build_run(&workspace, request);
+        }
+    }
+    if (result.had_nothing_to_do && is_edge)
+        workspace_mark_batch_done(&workspace, request->batch);
+    else if (result.had_nothing_to_do)
+        puts("kiln: nothing to do");
+    workspace_close(&workspace);
+    ExitStatus status = flush_diagnostics(&diagnostics, choice);
+    if (result.signal_number && fflush(stdout) == 0)
+        raise(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
+    return result.succeeded ? status : EXIT_BAD_INPUT;
+}
+
+ExitStatus command_build(Arena *arena, Strings words) {
+    static const Usage usage = {
+        "build", "[options] [SHADER...]\n\nBrings the outputs up to date.", SYNTAX_KILN, build_options, false, true};
+    Choices choices = {0};
+    BuildRequest request;
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (line.is_finished || !prepare(arena, &choices, &request))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    request.shaders = line.operands;
+    return build(arena, &choices.project, &request);
+}
+
+ExitStatus command_clean(Arena *arena, Strings words) {
+    static const Usage usage = {"clean",     "[options]\n\nRemoves what Kiln wrote for the project. The cache stays.",
+                                SYNTAX_KILN, project_options,
+                                false,       false};
+    ProjectChoice choice = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choice);
+    if (line.is_finished || !enter_project(&choice))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
+    if (workspace_open(&workspace))
+        printf("kiln: removed %u outputs\n", workspace_clean(&workspace));
+    workspace_close(&workspace);
+    return flush_diagnostics(&diagnostics, &choice);
+}
+
+static bool find_mailbox(Arena *arena, uint32_t *descriptor) {
+    const char *value = environment_value(arena, MAILBOX_VARIABLE);
+    return value && text_to_number(value, descriptor);
+}
+
+static void check_output_has_not_moved(Workspace *workspace, const char *ninja_folder) {
+    const char *output = file_real_path(workspace->arena, workspace->project.output);
+    if (ninja_folder && output && !text_equal(output, ninja_folder))
+        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
+                 "the output folder is now '%s'; run Ninja there", output);
+}
+
+// Ninja runs these two in the output folder, so the paths in their messages start there.
+ExitStatus command_ninja_check(Arena *arena, Strings words) {
+    static const Usage usage = {"ninja-check", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
+                                false};
+    uint32_t mailbox;
+    if (find_mailbox(arena, &mailbox))
+        return EXIT_DONE; // the build above has just checked
+    const char *ninja_folder = file_real_path(arena, ".");
+    ProjectChoice choice = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choice);
+    if (line.is_finished || !enter_project(&choice))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
+    if (workspace_open(&workspace)) {
+        if (!workspace_is_settled(&workspace))
+            workspace_plan(&workspace);
+        check_output_has_not_moved(&workspace, ninja_folder);
+    }
+    workspace_close(&workspace);
+    return flush_diagnostics(&diagnostics, &choice);
+}
+
+ExitStatus command_ninja_batch(Arena *arena, Strings words) {
+    static const Usage usage = {
+        "ninja-batch", "[options] BATCH\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false, true};
+    Choices choices = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (line.is_finished)
+        return line.status;
+    uint32_t batch, mailbox;
+    if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &batch) || batch >= BATCH_COUNT)
+        return complain(EXIT_BAD_USAGE, "expected the number of a batch");
+    if (find_mailbox(arena, &mailbox))
+        return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
+    BuildRequest request;
+    if (!prepare(arena, &choices, &request))
+        return EXIT_BAD_USAGE;
+    request.batch = batch;
+    return build(arena, &choices.project, &request);
+}
+
+ExitStatus command_worker(Arena *arena, Strings words) {
+    (void)arena;
+    worker_serve(words.count ? words.items[0] : NULL);
+    return EXIT_DONE;
+}

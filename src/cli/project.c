@@ -1,0 +1,115 @@
+// The commands that read a project and write nothing: `kiln list` and `kiln graph`.
+#include "cli/project.h"
+
+#include "pipeline/graph.h"
+
+#include <stdio.h>
+#include <uv.h>
+
+bool enter_project(ProjectChoice *choice) {
+    int error = choice->folder ? uv_chdir(choice->folder) : 0;
+    if (error)
+        complain(EXIT_BAD_USAGE, "cannot enter '%s': %s", choice->folder, uv_strerror(error));
+    if (!choice->folder)
+        choice->folder = ".";
+    return !error;
+}
+
+bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostics) {
+    FOR_EACH(const char *, name, names) {
+        if (strings_find(plan->shaders, *name) >= 0)
+            continue;
+        const char *nearest = strings_nearest(plan->shaders, *name);
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME}, "there is no [shader %s]; %s",
+                 *name,
+                 nearest ? text_format(diagnostics->arena, "did you mean '%s'?", nearest)
+                         : "'kiln list' shows the names");
+    }
+    return !diagnostics->error_count;
+}
+
+ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choice) {
+    fputs(diagnostics_text(diagnostics->arena, diagnostics, choice->folder), stderr);
+    diagnostics->list.count = 0;
+    return diagnostics->error_count ? EXIT_BAD_INPUT : EXIT_DONE;
+}
+
+static bool read_plan(const ProjectChoice *choice, Strings names, Plan *plan, Diagnostics *diagnostics) {
+    Project project;
+    return project_load(diagnostics->arena, choice->profile, &project, diagnostics) &&
+           plan_make(diagnostics->arena, &project, plan, diagnostics) && check_shader_names(plan, names, diagnostics);
+}
+
+typedef struct Listing {
+    ProjectChoice choice;
+    bool json;
+} Listing;
+
+static void print_job(Arena *arena, const Job *job, bool as_json) {
+    if (!as_json) {
+        printf("%s: %s -> %s\n", job->group->shader, job_label(arena, job), job->output);
+        return;
+    }
+    JsonWriter json = {.text.arena = arena};
+    json_open_object(&json, NULL);
+    json_write_job(&json, job);
+    json_write_text(&json, "command", job_command(arena, job));
+    json_close_object(&json);
+    puts(json.text.data);
+}
+
+static const Option list_options[] = {
+    FOLDER_OPTION,
+    PROFILE_OPTION,
+    {"json", parse_switch, offsetof(Listing, json), NULL, "prints one JSON object a line", NULL},
+    {0},
+};
+
+ExitStatus command_list(Arena *arena, Strings words) {
+    static const Usage usage = {
+        "list", "[options] [SHADER...]\n\nPrints each job and its output.", SYNTAX_KILN, list_options, false, true};
+    Listing listing = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &listing);
+    if (line.is_finished || !enter_project(&listing.choice))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Plan plan;
+    if (read_plan(&listing.choice, line.operands, &plan, &diagnostics)) {
+        Arena scratch = {0};
+        FOR_EACH(Job, job, plan.jobs) {
+            if (job_is_among(job, line.operands))
+                print_job(&scratch, job, listing.json);
+            arena_reset(&scratch);
+        }
+        arena_free(&scratch);
+    }
+    return flush_diagnostics(&diagnostics, &listing.choice);
+}
+
+typedef struct Drawing {
+    ProjectChoice choice;
+    GraphFormat format;
+} Drawing;
+
+static const Option graph_options[] = {
+    FOLDER_OPTION,
+    PROFILE_OPTION,
+    {"format", parse_choice, offsetof(Drawing, format), "text|dot|json", "JSON is one object a job and line",
+     FLAGS({SYNTAX_KILN, "-dot", "dot", 0}, {SYNTAX_KILN, "-json", "json", 0})},
+    {0},
+};
+
+ExitStatus command_graph(Arena *arena, Strings words) {
+    static const Usage usage = {"graph",     "[options] [SHADER...]\n\nPrints what each permutation includes.",
+                                SYNTAX_KILN, graph_options,
+                                false,       true};
+    Drawing drawing = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &drawing);
+    if (line.is_finished || !enter_project(&drawing.choice))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Plan plan;
+    if (read_plan(&drawing.choice, line.operands, &plan, &diagnostics))
+        graph_print(&plan, line.operands, drawing.format, &diagnostics);
+    return flush_diagnostics(&diagnostics, &drawing.choice);
+}

@@ -1,0 +1,26 @@
+// What the commands that work on a project share.
+#pragma once
+
+#include "cli/cli.h"
+#include "project/plan.h"
+
+typedef struct ProjectChoice {
+    const char *folder; // as the user named it
+    const char *profile;
+} ProjectChoice;
+
+// The first rows of a table for a struct that starts with a ProjectChoice.
+#define FOLDER_OPTION                                                                                                  \
+    {                                                                                                                  \
+        "directory", parse_text, offsetof(ProjectChoice, folder), "FOLDER", "the folder of " MANIFEST_NAME " (.)",     \
+            FLAGS({SYNTAX_KILN, "C", NULL, 1})                                                                         \
+    }
+#define PROFILE_OPTION                                                                                                 \
+    { "profile", parse_text, offsetof(ProjectChoice, profile), "NAME", "debug, release or one of the manifest's", NULL }
+
+// Makes the project's folder the working folder. Says so if it fails.
+bool enter_project(ProjectChoice *choice);
+// Reports the names that are none of the plan's shaders.
+bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostics);
+// Prints the diagnostics and forgets all but their count. Returns the status that they call for.
+ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choice);

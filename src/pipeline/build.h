@@ -1,0 +1,28 @@
+// One run of the stale jobs of a planned workspace.
+#pragma once
+
+#include "pipeline/cache.h"
+#include "pipeline/report.h"
+#include "pipeline/workspace.h"
+
+#define EVERY_BATCH UINT32_MAX
+
+typedef struct BuildRequest {
+    Strings shaders; // empty for all
+    // With EVERY_BATCH the build starts Ninja, whose edges ask for the batches. Otherwise it is an edge of a bare
+    // Ninja.
+    uint32_t batch;
+    uint32_t worker_count;
+    Cache cache;
+    const char *shown_folder;
+    bool explain, statistics;
+    uint64_t started_at; // by uv_hrtime
+} BuildRequest;
+
+typedef struct BuildResult {
+    bool succeeded, had_nothing_to_do;
+    int signal_number; // if one interrupted it
+} BuildResult;
+
+// Prints what came of the jobs. Troubles of its own go to the workspace's diagnostics.
+BuildResult build_run(Workspace *workspace, const BuildRequest *request);

@@ -1,0 +1,240 @@
+#include "pipeline/pool.h"
+
+#include "base/files.h"
+#include "pipeline/worker.h"
+#include "project/plan.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+// A worker has a few tasks in hand, so that it never waits for the next.
+enum { MOST_IN_HAND = 8, READ_SIZE = 64 << 10 };
+
+typedef struct Worker Worker;
+
+// One life of a worker. It is over when the process has ended and its channel has been read to the end.
+typedef struct Process {
+    Worker *worker;
+    uv_process_t handle;
+    uv_pipe_t channel;
+    Buffer received;
+    bool has_exited, is_drained;
+    const char *ending;
+} Process;
+
+struct Worker {
+    Pool *pool;
+    Process *process; // NULL between lives
+    Turn in_hand[MOST_IN_HAND];
+    uint32_t in_hand_count, sent_count;
+};
+
+struct Pool {
+    Arena *arena;
+    Arena scratch; // for one callback of the loop
+    uv_loop_t *loop;
+    const char *program, *cache_folder;
+    PoolClient client;
+    Queue queue;
+    Worker *workers;
+    bool is_stopped;
+    char read_space[READ_SIZE];
+};
+
+typedef struct Sending {
+    uv_write_t request;
+    char bytes[];
+} Sending;
+
+static void finish_first(Worker *worker, const Outcome *outcome) {
+    Pool *pool = worker->pool;
+    Turn turn = worker->in_hand[0];
+    memmove(worker->in_hand, worker->in_hand + 1, --worker->in_hand_count * sizeof turn);
+    worker->sent_count -= worker->sent_count > 0;
+    queue_note_time(turn, outcome->nanoseconds);
+    pool->client.finish(pool->client.context, &pool->scratch, turn.job, outcome);
+}
+
+static Task describe(Pool *pool, Turn turn) {
+    return pool->client.describe(pool->client.context, &pool->scratch, turn.job);
+}
+
+static void remove_temporaries(Pool *pool, Turn turn) {
+    const char *output = describe(pool, turn).output;
+    file_remove(temporary_path(&pool->scratch, output));
+    file_remove(temporary_path(&pool->scratch, reflection_path(&pool->scratch, output)));
+}
+
+static void fail_first(Worker *worker, const char *message) {
+    Pool *pool = worker->pool;
+    Outcome outcome = {.diagnostics.arena = &pool->scratch};
+    KilnLocation location = {.file = describe(pool, worker->in_hand[0]).source};
+    diagnose(&outcome.diagnostics, KILN_SEVERITY_ERROR, location, "%s", message);
+    finish_first(worker, &outcome);
+}
+
+// The job that the worker was at gets the blame, and its next life gets the others.
+static void bury_if_over(Process *process) {
+    Worker *worker = process->worker;
+    if (!process->has_exited || !process->is_drained)
+        return;
+    worker->process = NULL;
+    if (worker->in_hand_count)
+        remove_temporaries(worker->pool, worker->in_hand[0]);
+    if (worker->in_hand_count && !worker->pool->is_stopped)
+        fail_first(worker, process->ending);
+    worker->sent_count = 0;
+    pool_dispatch(worker->pool);
+}
+
+static void on_exit(uv_process_t *handle, int64_t status, int signal_number) {
+    Process *process = handle->data;
+    Arena *arena = process->worker->pool->arena;
+    process->has_exited = true;
+    process->ending = signal_number ? text_format(arena, "the compiler was ended by signal %d (%s)", signal_number,
+                                                  strsignal(signal_number))
+                                    : text_format(arena, "the compiler exited with status %d", (int)status);
+    uv_close((uv_handle_t *)handle, NULL);
+    bury_if_over(process);
+}
+
+static void close_channel(Process *process) {
+    if (!process->is_drained)
+        uv_close((uv_handle_t *)&process->channel, NULL);
+    process->is_drained = true;
+}
+
+static void give_read_space(uv_handle_t *channel, size_t wanted, uv_buf_t *space) {
+    (void)wanted;
+    *space = uv_buf_init(((Process *)channel->data)->worker->pool->read_space, READ_SIZE);
+}
+
+static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
+    Process *process = channel->data;
+    Worker *worker = process->worker;
+    Pool *pool = worker->pool;
+    if (size < 0) {
+        close_channel(process);
+        bury_if_over(process);
+        return;
+    }
+    buffer_append(&process->received, space->base, (size_t)size);
+    Bytes unread = buffer_bytes(&process->received);
+    for (Outcome outcome; worker->in_hand_count && outcome_receive(&pool->scratch, &unread, &outcome);)
+        finish_first(worker, &outcome);
+    stream_keep(&process->received, unread);
+    pool_dispatch(pool);
+}
+
+static int start_process(Worker *worker) {
+    Pool *pool = worker->pool;
+    Process *process = NEW(pool->arena, Process);
+    *process = (Process){.worker = worker, .received.arena = pool->arena};
+    uv_pipe_init(pool->loop, &process->channel, 0);
+    process->handle.data = process->channel.data = process;
+    uv_stdio_container_t descriptors[WORKER_CHANNEL + 1] = {
+        [2] = {UV_INHERIT_FD, .data.fd = 2},
+        [WORKER_CHANNEL] = {UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
+                            .data.stream = (uv_stream_t *)&process->channel}};
+    char *arguments[] = {"kiln", "worker", (char *)pool->cache_folder, NULL};
+    uv_process_options_t options = {.exit_cb = on_exit,
+                                    .file = pool->program,
+                                    .args = arguments,
+                                    .stdio = descriptors,
+                                    .stdio_count = COUNT_OF(descriptors)};
+    int error = uv_spawn(pool->loop, &process->handle, &options);
+    if (error) {
+        uv_close((uv_handle_t *)&process->handle, NULL);
+        close_channel(process);
+        return error;
+    }
+    worker->process = process;
+    uv_read_start((uv_stream_t *)&process->channel, give_read_space, on_read);
+    return 0;
+}
+
+static void on_sent(uv_write_t *request, int status) {
+    (void)status; // a worker that cannot be reached has died, and is buried when its channel ends
+    free(request);
+}
+
+static void send_tasks(Worker *worker) {
+    Pool *pool = worker->pool;
+    Buffer messages = {.arena = &pool->scratch};
+    for (; worker->sent_count < worker->in_hand_count; worker->sent_count++) {
+        Task task = describe(pool, worker->in_hand[worker->sent_count]);
+        task_send(&messages, &task);
+    }
+    Sending *sending = malloc(sizeof *sending + messages.size);
+    if (!sending)
+        abort();
+    uv_buf_t bytes = uv_buf_init(memcpy(sending->bytes, messages.data, messages.size), (unsigned)messages.size);
+    if (uv_write(&sending->request, (uv_stream_t *)&worker->process->channel, &bytes, 1, on_sent) != 0)
+        free(sending);
+}
+
+// Toward the end a worker takes less, so that no job waits in one hand while another worker is idle.
+static void fill_hand(Worker *worker) {
+    Queue *queue = &worker->pool->queue;
+    uint32_t most = MIN(queue->waiting_count / queue->seat_count / 4 + 1, (uint32_t)MOST_IN_HAND);
+    if (worker->in_hand_count > most / 2)
+        return;
+    uint32_t index = (uint32_t)(worker - worker->pool->workers);
+    while (worker->in_hand_count < most && queue_take(queue, index, &worker->in_hand[worker->in_hand_count]))
+        worker->in_hand_count++;
+}
+
+static void serve_worker(Worker *worker) {
+    Pool *pool = worker->pool;
+    int error;
+    fill_hand(worker);
+    while (worker->in_hand_count && !worker->process && !pool->is_stopped && (error = start_process(worker)) != 0) {
+        fail_first(worker, text_format(&pool->scratch, "cannot start a worker: %s", uv_strerror(error)));
+        fill_hand(worker);
+    }
+    if (worker->process && !worker->process->is_drained && worker->sent_count < worker->in_hand_count)
+        send_tasks(worker);
+}
+
+void pool_dispatch(Pool *pool) {
+    for (uint32_t i = 0; i < pool->queue.seat_count && !pool->is_stopped; i++)
+        serve_worker(&pool->workers[i]);
+    arena_reset(&pool->scratch);
+}
+
+Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char *cache_folder, uint32_t worker_count,
+                  PoolClient client) {
+    Pool *pool = NEW(arena, Pool);
+    pool->arena = arena;
+    pool->loop = loop;
+    pool->program = program;
+    pool->cache_folder = cache_folder;
+    pool->client = client;
+    pool->queue = (Queue){.arena = arena, .seats = NEW_ARRAY(arena, Seat, worker_count), .seat_count = worker_count};
+    pool->workers = NEW_ARRAY(arena, Worker, worker_count);
+    for (Worker *worker = pool->workers; worker < pool->workers + worker_count; worker++) {
+        worker->pool = pool;
+        start_process(worker); // if it fails, it is tried again for the first job, which then tells why
+    }
+    return pool;
+}
+
+void pool_add(Pool *pool, uint64_t setup, Run run) {
+    queue_add(&pool->queue, setup, run);
+}
+
+void pool_stop(Pool *pool) {
+    for (uint32_t i = 0; i < pool->queue.seat_count && !pool->is_stopped; i++) {
+        Process *process = pool->workers[i].process;
+        if (!process)
+            continue;
+        if (pool->workers[i].in_hand_count && !process->has_exited)
+            uv_process_kill(&process->handle, SIGKILL);
+        close_channel(process);
+    }
+    pool->is_stopped = true;
+}
+
+void pool_destroy(Pool *pool) {
+    arena_free(&pool->scratch);
+}

@@ -1,0 +1,29 @@
+// Worker processes on a libuv loop. They are processes so that a crash in a library fails one job and no more.
+#pragma once
+
+#include "pipeline/queue.h"
+#include "pipeline/task.h"
+
+#include <uv.h>
+
+// Jobs are numbers that only the client understands. What `describe` and `finish` get lasts until they return.
+typedef struct PoolClient {
+    void *context;
+    Task (*describe)(void *context, Arena *arena, uint32_t job);
+    void (*finish)(void *context, Arena *arena, uint32_t job, const Outcome *outcome);
+} PoolClient;
+
+typedef struct Pool Pool;
+
+// Starts the workers as `program worker [CACHE_FOLDER]`.
+Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char *cache_folder, uint32_t worker_count,
+                  PoolClient client);
+
+// Queues a run, whose array must outlast it. Nothing is handed out before the next pool_dispatch.
+void pool_add(Pool *pool, uint64_t setup, Run run);
+void pool_dispatch(Pool *pool);
+
+// Ends the workers, and drops the jobs that are not finished. The loop then runs out.
+void pool_stop(Pool *pool);
+// After the loop has run out.
+void pool_destroy(Pool *pool);

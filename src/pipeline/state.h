@@ -1,0 +1,66 @@
+// The one judge of what is stale: what each job was built from, and what each of those files held when last seen.
+//
+// Time is a counter that ticks when a file's content is found to have changed. A job is fresh if its settings are the
+// same and none of its files, outputs included, has changed since it was built.
+#pragma once
+
+#include "base/map.h"
+#include "pipeline/task.h"
+#include "project/glob.h"
+
+typedef struct TrackedFile {
+    const char *path;
+    Observation seen;
+    uint32_t changed_at;
+    uint32_t record; // of the job whose output this is, counted from 1
+} TrackedFile;
+
+// Files are indices into State.files.
+typedef struct JobRecord {
+    Hash settings; // zero until the job succeeds, and after it fails
+    uint32_t built_at;
+    uint32_t output, reflection;
+    bool is_forgotten;
+    Words inputs;
+} JobRecord;
+
+typedef struct State {
+    Arena *arena;
+    const char *project; // the way from the output folder to the manifest's; "" in a new state
+    Hash identity;       // of the Kiln that built the jobs
+    Hash settled;        // if every job was fresh when this was saved: what else the plan depended on
+    uint32_t clock, identity_changed_at;
+    PlanInputs plan_inputs;
+    ARRAY(TrackedFile) files;
+    ARRAY(JobRecord) records;
+    Map paths; // to the file's index, counted from 1; filled on first use
+    bool is_unsaved;
+} State;
+
+// A missing or damaged file gives an empty state.
+void state_load(Arena *arena, const char *path, State *state);
+int state_save(State *state, const char *path);
+
+// Looks at every file, and reads those whose stamps differ. Returns whether any stamp did, the plan's inputs' included.
+bool state_refresh(State *state);
+
+// The index of the record for this output. If there is none, one is added for a job that was never built.
+uint32_t state_record(State *state, const char *output);
+void state_note_outcome(State *state, uint32_t record, Hash settings, const Outcome *outcome);
+
+typedef enum Staleness {
+    FRESH,
+    STALE_NEW,
+    STALE_FAILED,
+    STALE_SETTINGS,
+    STALE_INPUT,
+    STALE_OUTPUT,
+    STALE_KILN,
+} Staleness;
+
+typedef struct Verdict {
+    Staleness staleness;
+    const TrackedFile *file; // the input or output that has changed
+} Verdict;
+
+Verdict state_judge(const State *state, uint32_t record, Hash settings);

@@ -1,0 +1,48 @@
+// What a build and its workers say to each other. A message is its length and then a record.
+#pragma once
+
+#include "base/record.h"
+#include "base/stamp.h"
+#include "compile/options.h"
+
+// A job, complete in itself: a worker knows nothing of manifests.
+typedef struct Task {
+    const char *source, *output;
+    Settings settings;
+} Task;
+
+// A file that was read, a path that was tried and not found, or a folder that was searched.
+typedef struct Dependency {
+    const char *path;
+    Observation seen;
+} Dependency;
+
+typedef ARRAY(Dependency) Dependencies;
+
+typedef enum Work {
+    WORK_COMPILED,
+    WORK_SHARED, // an equal permutation had just been compiled
+    WORK_CACHED,
+} Work;
+
+typedef struct Outcome {
+    bool succeeded;
+    bool is_doubtful; // an input changed while an outside compiler ran, so `inputs` may not be what it read
+    bool module_was_known;
+    Work work;
+    uint64_t nanoseconds;
+    uint64_t cached_size; // what the job added to the cache
+    Observation output, reflection;
+    Dependencies inputs;
+    Diagnostics diagnostics;
+} Outcome;
+
+void task_send(Buffer *stream, const Task *task);
+void outcome_send(Buffer *stream, const Outcome *outcome);
+
+// Each takes one whole message off the front of `stream`, or returns false. The result points into the stream.
+bool task_receive(Arena *arena, Bytes *stream, Task *task);
+bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome);
+
+// Keeps only `rest`, which is the unread end of the buffer.
+void stream_keep(Buffer *stream, Bytes rest);

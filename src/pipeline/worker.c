@@ -1,0 +1,50 @@
+#include "pipeline/worker.h"
+
+#include "base/files.h"
+#include "base/platform.h"
+#include "pipeline/producer.h"
+#include "project/plan.h"
+
+const char *temporary_path(Arena *arena, const char *path) {
+    return text_format(arena, "%s.tmp", path);
+}
+
+static Observation publish(Outcome *outcome, const char *path, Bytes content) {
+    int error = outcome->succeeded ? file_publish(path, temporary_path(outcome->diagnostics.arena, path), content) : 0;
+    if (error) {
+        diagnose(&outcome->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot write it: %s",
+                 uv_strerror(error));
+        outcome->succeeded = false;
+    }
+    return outcome->succeeded ? (Observation){file_stamp(path), hash_bytes(content)} : (Observation){0};
+}
+
+static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
+    uint64_t start = uv_hrtime();
+    Outcome outcome;
+    Product product = produce(producer, arena, task, &outcome);
+    // The module comes last, so that whoever sees it change finds its reflection there.
+    outcome.reflection = publish(&outcome, reflection_path(arena, task->output), product.reflection);
+    outcome.output = publish(&outcome, task->output, product.output);
+    outcome.nanoseconds = uv_hrtime() - start;
+    Buffer answer = {.arena = arena};
+    outcome_send(&answer, &outcome);
+    return descriptor_write(WORKER_CHANNEL, buffer_bytes(&answer)) == 0;
+}
+
+void worker_serve(const char *cache_folder) {
+    platform_follow_parent();
+    Producer producer;
+    producer_start(&producer, cache_folder);
+    Arena stream_arena = {0}, job_arena = {0};
+    Buffer stream = {.arena = &stream_arena};
+    for (bool is_heard = true; is_heard && descriptor_read_some(WORKER_CHANNEL, &stream) > 0;) {
+        Bytes unread = buffer_bytes(&stream);
+        for (Task task; is_heard && task_receive(&job_arena, &unread, &task); arena_reset(&job_arena))
+            is_heard = serve_task(&producer, &job_arena, &task);
+        stream_keep(&stream, unread);
+    }
+    producer_end(&producer);
+    arena_free(&job_arena);
+    arena_free(&stream_arena);
+}

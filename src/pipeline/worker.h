@@ -1,0 +1,12 @@
+// A worker process: it takes tasks, publishes their outputs, and answers each with an outcome, in order.
+#pragma once
+
+#include "pipeline/task.h"
+
+enum { WORKER_CHANNEL = 3 }; // the descriptor that messages travel on
+
+// Returns when the channel closes. `cache_folder` may be NULL.
+void worker_serve(const char *cache_folder);
+
+// Where an output is written before it is renamed.
+const char *temporary_path(Arena *arena, const char *path);

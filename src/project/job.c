@@ -1,0 +1,82 @@
+#include "base/record.h"
+#include "base/stages.h"
+#include "project/plan.h"
+
+static bool are_of_one_run(const Job *a, const Job *b) {
+    return a->group->shader == b->group->shader && a->group->target == b->group->target &&
+           text_equal(a->source, b->source);
+}
+
+uint32_t plan_run_end(const Plan *plan, uint32_t first) {
+    uint32_t end = first + 1;
+    while (end < plan->jobs.count && are_of_one_run(&plan->jobs.items[first], &plan->jobs.items[end]))
+        end++;
+    return end;
+}
+
+bool job_is_among(const Job *job, Strings shaders) {
+    return !shaders.count || strings_find(shaders, job->group->shader) >= 0;
+}
+
+const char *reflection_path(Arena *arena, const char *output) {
+    Buffer path = {.arena = arena};
+    buffer_append_text(&path, output);
+    buffer_append_text(&path, ".json");
+    return path.data;
+}
+
+static const char *option_define(Arena *arena, const Job *job, uint32_t option) {
+    ShaderOptions options = job->group->options;
+    Buffer define = {.arena = arena};
+    buffer_append_text(&define, options.items[option].name);
+    buffer_append_char(&define, '=');
+    buffer_append_text(&define, permutation_value(options, job->permutation, option));
+    return define.data;
+}
+
+Settings job_settings(Arena *arena, const Job *job) {
+    Settings settings = {0};
+    settings_append(arena, &settings, job->group->settings);
+    if (job->states_stage)
+        ARRAY_PUSH(arena, settings, compile_setting("stage", stage_names(job->stage)->name));
+    if (!text_equal(job->entry, "main") || settings_find(settings, "entry"))
+        ARRAY_PUSH(arena, settings, compile_setting("entry", job->entry));
+    for (uint32_t i = 0; i < job->group->options.count; i++)
+        ARRAY_PUSH(arena, settings, compile_setting("define", option_define(arena, job, i)));
+    return settings;
+}
+
+Hash job_hash(Arena *scratch, const Job *job) {
+    Buffer record = {.arena = scratch};
+    put_hash(&record, job->group->settings_hash);
+    put_text(&record, job->source);
+    put_text(&record, job->entry);
+    put_number(&record, job->states_stage ? job->stage : KILN_STAGE_UNKNOWN);
+    for (uint32_t i = 0; i < job->group->options.count; i++)
+        put_text(&record, permutation_value(job->group->options, job->permutation, i));
+    return hash_bytes(buffer_bytes(&record));
+}
+
+const char *job_label(Arena *arena, const Job *job) {
+    Buffer label = {.arena = arena};
+    buffer_format(&label, "%s (%s", job->source, job->group->target->name);
+    if (job->stage)
+        buffer_format(&label, ", %s", stage_names(job->stage)->name);
+    if (!text_equal(job->entry, "main"))
+        buffer_format(&label, " %s", job->entry);
+    for (uint32_t i = 0; i < job->group->options.count; i++)
+        buffer_format(&label, "%s %s", i ? "" : ",", option_define(arena, job, i));
+    buffer_append_char(&label, ')');
+    return label.data;
+}
+
+const char *job_command(Arena *arena, const Job *job) {
+    Strings words = {0};
+    ARRAY_PUSH(arena, words, *job->source == '-' ? text_format(arena, "./%s", job->source) : job->source);
+    Settings settings = job_settings(arena, job);
+    FOR_EACH(Setting, setting, settings)
+        setting_spell(arena, *setting, SYNTAX_KILN, &words);
+    ARRAY_PUSH(arena, words, "-o");
+    ARRAY_PUSH(arena, words, job->output);
+    return text_format(arena, "kiln compile %s", shell_command(arena, words));
+}

@@ -1,0 +1,296 @@
+// inih tells sections, keys, comments and mistakes apart. It also cuts long lines and section names, joins indented
+// lines, and ends a value at a semicolon in quotes, all without a word. So it gets each line unindented and shortened,
+// and names and values are taken from the whole line.
+#include "project/manifest.h"
+
+#include "base/map.h"
+#include "base/stages.h"
+
+#include <ini.h>
+#include <stdio.h>
+
+static const unsigned char built_in_text[] = {
+#include "builtin.ini.inc"
+};
+
+static const char *const section_kinds[] = {"project", "profile", "target", "shader"};
+
+static const struct {
+    const char *key;
+    EntryKind kind;
+} plan_keys[] = {
+    {"output", ENTRY_OUTPUT},   {"profile", ENTRY_PROFILE}, {"targets", ENTRY_TARGETS},
+    {"target", ENTRY_TARGETS},  {"source", ENTRY_SOURCE},   {"import", ENTRY_IMPORT},
+    {"exclude", ENTRY_EXCLUDE}, {"entry", ENTRY_POINTS},    {"flags", ENTRY_SETTINGS},
+};
+
+typedef struct Reader {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Manifest *manifest;
+    bool is_built_in;
+    Strings lines;
+    KilnLocation location; // of the line that inih has, with the column of its first character
+    bool awaits_key;       // that line is no header, comment or blank, and inih has not called back yet
+    Section *section;      // NULL before the first header
+    Map headers;           // kind and name to Section
+} Reader;
+
+#define MISTAKE(reader, location, ...) diagnose((reader)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
+
+bool is_section_name(const char *name) {
+    for (const char *at = name; *at; at++)
+        if ((unsigned char)*at < ' ' || strchr("/\\", *at))
+            return false;
+    return *name && *name != '.' && strlen(name) <= 200;
+}
+
+static bool is_blank(char character) {
+    return character == ' ' || character == '\t';
+}
+
+// A semicolon starts a comment if it follows a blank and is outside double quotes.
+static const char *without_comment(Arena *arena, const char *text) {
+    const char *end = text;
+    for (bool quoted = false; *end && (quoted || *end != ';' || end == text || !is_blank(end[-1])); end++)
+        quoted ^= *end == '"';
+    return text_trim(arena, (Bytes){text, (size_t)(end - text)});
+}
+
+static const char *unquoted(Arena *arena, const char *text) {
+    size_t length = strlen(text);
+    bool is_quoted = length >= 2 && text[0] == '"' && text[length - 1] == '"';
+    return is_quoted ? text_from_bytes(arena, (Bytes){text + 1, length - 2}) : text;
+}
+
+// Commas part the items, but not within quotes, parentheses or braces.
+static Strings split_list(Arena *arena, const char *text) {
+    Strings items = {0};
+    while (*text) {
+        const char *end = text;
+        bool quoted = false;
+        for (int depth = 0; *end && (*end != ',' || quoted || depth > 0); end++) {
+            quoted ^= *end == '"';
+            depth += quoted ? 0 : (*end == '(' || *end == '{') - (*end == ')' || *end == '}');
+        }
+        const char *item = text_trim(arena, (Bytes){text, (size_t)(end - text)});
+        if (*item)
+            ARRAY_PUSH(arena, items, unquoted(arena, item));
+        text = end + (*end == ',');
+    }
+    return items;
+}
+
+static const char *header_mistake(Arena *arena, Section *section, const char *kind) {
+    Strings kinds = {(const char **)section_kinds, COUNT_OF(section_kinds), 0};
+    int index = strings_find(kinds, kind);
+    const char *nearest = strings_nearest(kinds, kind);
+    if (index < 0 && nearest)
+        return text_format(arena, "unknown section '%s'; did you mean '%s'?", kind, nearest);
+    if (index < 0)
+        return text_format(arena, "unknown section '%s'; use [project], [shader NAME], [profile NAME] or [target NAME]",
+                           kind);
+    section->kind = (SectionKind)index;
+    if (section->kind == SECTION_PROJECT)
+        return *section->name ? "[project] takes no name" : NULL;
+    if (!*section->name)
+        return text_format(arena, "this section needs a name, as in [%s NAME]", kind);
+    if (section->kind == SECTION_TARGET)
+        return setting_apply(arena, compile_setting("target", section->name), &(CompileOptions){0});
+    if (!is_section_name(section->name))
+        return "a name cannot start with a dot, hold a slash or a control character, or be longer than 200 bytes";
+    return NULL;
+}
+
+static void read_header(Reader *reader, const char *line) {
+    Arena *arena = reader->arena;
+    const char *header = without_comment(arena, line);
+    Section *section = reader->section = NEW(arena, Section);
+    if (!text_ends_with(header, "]")) {
+        MISTAKE(reader, reader->location, "a section's header must end in ']'");
+        return;
+    }
+    header = text_trim(arena, (Bytes){header + 1, strlen(header) - 2});
+    Bytes kind = {header, strcspn(header, " \t")};
+    *section = (Section){.name = unquoted(arena, text_trim(arena, bytes_of(header + kind.size))),
+                         .location = reader->location,
+                         .is_built_in = reader->is_built_in};
+    const char *mistake = header_mistake(arena, section, text_lower(arena, text_from_bytes(arena, kind)));
+    if (mistake) {
+        MISTAKE(reader, reader->location, "%s", mistake);
+        return;
+    }
+    MapEntry *earlier =
+        map_entry(&reader->headers, bytes_of(text_format(arena, "%d %s", section->kind, section->name)));
+    if (earlier->value && section->kind == SECTION_SHADER)
+        MISTAKE(reader, reader->location, "there is a shader '%s' on line %u already; rename one of them",
+                section->name, ((Section *)earlier->value)->location.line);
+    earlier->value = section;
+    ARRAY_PUSH(arena, reader->manifest->sections, section);
+}
+
+static void finish_line(Reader *reader) {
+    if (reader->awaits_key)
+        MISTAKE(reader, reader->location,
+                "expected 'key = value' or '[section]'; to go on with a list, repeat its key");
+    reader->awaits_key = false;
+}
+
+static char *give_line(char *buffer, int size, void *context) {
+    Reader *reader = context;
+    finish_line(reader);
+    if (reader->location.line == reader->lines.count)
+        return NULL;
+    const char *line = reader->location.source_line = reader->lines.items[reader->location.line++];
+    reader->location.column = (uint32_t)strspn(line, " \t\v\f\r") + 1;
+    line += reader->location.column - 1;
+    if (*line == '[')
+        read_header(reader, line);
+    reader->awaits_key = !strchr("[;#", *line);
+    snprintf(buffer, (size_t)size, "%s", line);
+    return buffer;
+}
+
+static bool is_manifest_key(const Option *option) {
+    return !text_equal(option->key, "emit") && !text_equal(option->key, "no_effect");
+}
+
+static void reject_key(Reader *reader, const char *key) {
+    Arena *arena = reader->arena;
+    Strings keys = {0};
+    for (size_t i = 0; i < COUNT_OF(plan_keys); i++)
+        ARRAY_PUSH(arena, keys, plan_keys[i].key);
+    for (const Option *option = compile_options; option->key; option++)
+        if (is_manifest_key(option))
+            ARRAY_PUSH(arena, keys, option->key);
+    for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
+        ARRAY_PUSH(arena, keys, stage_names(stage)->name);
+    const char *nearest = strchr(key, '.') ? "option.NAME" : strings_nearest(keys, key);
+    if (nearest)
+        MISTAKE(reader, reader->location, "unknown key '%s'; did you mean '%s'?", key, nearest);
+    else
+        MISTAKE(reader, reader->location, "unknown key '%s'; 'kiln compile --help' lists the options", key);
+}
+
+static const char *read_flags(Arena *arena, Entry *entry) {
+    Arguments arguments = arguments_parse_line(arena, entry->value, SYNTAX_ANY, compile_options);
+    if (arguments.error)
+        return text_format(arena, "%s (flags that only an outside compiler knows go in 'compiler_flags')",
+                           arguments.error);
+    entry->settings = arguments.settings[0];
+    return settings_find(entry->settings, "emit") ? "a manifest's outputs follow 'targets', not --emit" : NULL;
+}
+
+static void read_option(Arena *arena, Entry *entry, const Option *option) {
+    bool takes_words = text_starts_with(option->key, "compiler");
+    if (takes_words || entry->items.count == 0) {
+        ARRAY_PUSH(arena, entry->settings, (Setting){option, entry->value});
+    } else if (option_is_list(option)) {
+        FOR_EACH(const char *, item, entry->items)
+            ARRAY_PUSH(arena, entry->settings, (Setting){option, *item});
+    } else {
+        ARRAY_PUSH(arena, entry->settings, (Setting){option, unquoted(arena, entry->value)});
+    }
+}
+
+static const char *check_option(Arena *arena, const Entry *entry) {
+    const char *define = text_format(arena, "%s=", entry->name);
+    if (strchr(entry->name, '(') || setting_apply(arena, compile_setting("define", define), &(CompileOptions){0}))
+        return text_format(arena, "an option is a macro, so '%s' cannot be its name", entry->name);
+    Map seen = {.arena = arena};
+    FOR_EACH(const char *, item, entry->items) {
+        MapEntry *slot = map_entry(&seen, bytes_of(*item));
+        if (slot->value)
+            return text_format(arena, "the value '%s' is there twice; remove one", *item);
+        slot->value = item;
+    }
+    return NULL;
+}
+
+static const char *check_entry(Arena *arena, Entry *entry, const Section *section) {
+    if (entry->kind == ENTRY_SETTINGS)
+        return settings_apply(arena, entry->settings, &(CompileOptions){0});
+    if (entry->items.count == 0)
+        return "this key needs a value; give one, or remove the line";
+    if (entry->language)
+        return "only compile options can be given for one language";
+    if (entry->kind == ENTRY_PROFILE && section->kind != SECTION_PROJECT)
+        return "'profile' names the default profile, and belongs in [project]";
+    if ((entry->kind == ENTRY_SOURCE || entry->kind == ENTRY_IMPORT) && section->kind != SECTION_SHADER)
+        return "sources belong in a section of their own: put [shader NAME] above this line";
+    if (entry->kind == ENTRY_TARGETS && section->kind == SECTION_TARGET)
+        return "a [target] section cannot choose targets; move this to [project]";
+    if (entry->kind == ENTRY_OUTPUT || entry->kind == ENTRY_PROFILE)
+        entry->value = unquoted(arena, entry->value);
+    const char *mistake = entry->kind == ENTRY_OPTION ? check_option(arena, entry) : NULL;
+    for (uint32_t i = 0; entry->kind == ENTRY_TARGETS && i < entry->items.count && !mistake; i++)
+        mistake = setting_apply(arena, compile_setting("target", entry->items.items[i]), &(CompileOptions){0});
+    return mistake;
+}
+
+// Returns false if there is no such key.
+static bool classify(Arena *arena, Entry *entry, const char *spelled_key) {
+    const char *key = text_lower(arena, spelled_key);
+    if (text_starts_with(key, "option.")) {
+        entry->kind = ENTRY_OPTION;
+        entry->name = text_copy(arena, spelled_key + strlen("option."));
+        return true;
+    }
+    if (text_starts_with(key, "hlsl.") || text_starts_with(key, "glsl.")) {
+        entry->language = key[0] == 'h' ? KILN_LANGUAGE_HLSL : KILN_LANGUAGE_GLSL;
+        key += strlen("hlsl.");
+    }
+    for (size_t i = 0; i < COUNT_OF(plan_keys); i++) {
+        if (text_equal(key, plan_keys[i].key)) {
+            entry->kind = plan_keys[i].kind;
+            return true;
+        }
+    }
+    const Option *option = option_find(compile_options, bytes_of(key));
+    if (option && is_manifest_key(option)) {
+        read_option(arena, entry, option);
+        return true;
+    }
+    entry->kind = ENTRY_POINTS;
+    return (entry->stage = stage_from_name(key)) != KILN_STAGE_UNKNOWN;
+}
+
+static int take_entry(void *context, const char *section_name, const char *key, const char *cut_value) {
+    (void)section_name, (void)cut_value;
+    Reader *reader = context;
+    Arena *arena = reader->arena;
+    reader->awaits_key = false;
+    const char *line = reader->location.source_line, *value = line + strcspn(line, "=:") + 1;
+    Entry entry = {.location = reader->location, .value = without_comment(arena, value)};
+    entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
+    entry.items = split_list(arena, entry.value);
+    if (!reader->section) {
+        MISTAKE(reader, reader->location, "a key must follow a section's header, such as [project]");
+    } else if (!classify(arena, &entry, key)) {
+        reject_key(reader, text_lower(arena, key));
+    } else {
+        bool is_flags = entry.kind == ENTRY_SETTINGS && entry.settings.count == 0;
+        const char *mistake = is_flags ? read_flags(arena, &entry) : NULL;
+        if (mistake || (mistake = check_entry(arena, &entry, reader->section)))
+            MISTAKE(reader, entry.location, "%s", mistake);
+        ARRAY_PUSH(arena, reader->section->entries, entry);
+    }
+    return 1;
+}
+
+static void read_text(Reader reader, const char *path, const char *text) {
+    reader.lines = text_lines(reader.arena, text);
+    reader.location.file = path;
+    reader.headers.arena = reader.arena;
+    ini_parse_stream(give_line, &reader, take_entry, &reader);
+    finish_line(&reader);
+}
+
+bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics) {
+    *manifest = (Manifest){0};
+    Reader reader = {.arena = arena, .diagnostics = diagnostics, .manifest = manifest, .is_built_in = true};
+    read_text(reader, "builtin.ini", (const char *)built_in_text);
+    reader.is_built_in = false;
+    read_text(reader, path, text.data);
+    return !diagnostics->error_count;
+}

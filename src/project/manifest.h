@@ -1,0 +1,50 @@
+// kiln.ini as sections and entries, each checked on its own. What they add up to is the plan's concern.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "compile/options.h"
+
+#define MANIFEST_NAME "kiln.ini"
+
+typedef enum SectionKind { SECTION_PROJECT, SECTION_PROFILE, SECTION_TARGET, SECTION_SHADER } SectionKind;
+
+typedef enum EntryKind {
+    ENTRY_SETTINGS, // a compile option, or `flags`
+    ENTRY_OUTPUT,
+    ENTRY_PROFILE,
+    ENTRY_TARGETS,
+    ENTRY_SOURCE,
+    ENTRY_IMPORT,
+    ENTRY_EXCLUDE,
+    ENTRY_POINTS, // `entry`, or a stage's name
+    ENTRY_OPTION,
+} EntryKind;
+
+typedef struct Entry {
+    EntryKind kind;
+    KilnLocation location; // of the value
+    KilnLanguage language; // from a prefix such as "glsl."; unknown for every language
+    KilnStage stage;       // of entry points
+    const char *name;      // of an option
+    const char *value;
+    Strings items; // the value as a list
+    Settings settings;
+} Entry;
+
+typedef struct Section {
+    SectionKind kind;
+    const char *name; // "" for the project
+    KilnLocation location;
+    bool is_built_in;
+    ARRAY(Entry) entries;
+} Section;
+
+typedef struct Manifest {
+    ARRAY(Section *) sections; // the built-in ones first
+} Manifest;
+
+// Reads config/builtin.ini and then `text`. Returns false after errors.
+bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics);
+
+// Whether a [shader] or [profile] may be called so. The name of a shader is also that of its outputs' folder.
+bool is_section_name(const char *name);

@@ -1,0 +1,277 @@
+#include "project/plan.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/programs.h"
+#include "base/record.h"
+#include "base/stages.h"
+#include "compile/disk.h"
+#include "project/shadermake.h"
+#include "project/sources.h"
+
+#include <inttypes.h>
+
+enum { LONGEST_SPELLED_OPTIONS = 100 };
+
+typedef struct Planner {
+    Arena *arena;
+    const Project *project;
+    Plan *plan;
+    Diagnostics *diagnostics;
+    Map outputs; // those of the shader at hand, to the KilnLocation that asked for each
+    // The shader and the target at hand.
+    const Section *shader;
+    const Target *target;
+    Recipe recipe;
+    Words permutations;
+} Planner;
+
+#define MISTAKE(planner, location, ...) diagnose((planner)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
+
+static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings given, ShaderOptions options) {
+    Arena *arena = planner->arena;
+    JobGroup *group = NEW(arena, JobGroup);
+    *group = (JobGroup){planner->shader->name, planner->target, language, .options = options};
+    ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
+    settings_append(arena, &group->settings, given);
+    Buffer record = {.arena = arena};
+    FOR_EACH(Setting, setting, group->settings) {
+        put_text(&record, setting->option->key);
+        put_text(&record, setting->value);
+    }
+    FOR_EACH(ShaderOption, option, options)
+        put_text(&record, option->name);
+    const char *search_path = settings_find(given, "compiler") ? environment_value(arena, "PATH") : NULL;
+    put_text(&record, search_path ? search_path : ""); // it decides which program the name stands for
+    group->settings_hash = hash_bytes(buffer_bytes(&record));
+    return group;
+}
+
+static bool is_safe_in_name(const char *text) {
+    return !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.")];
+}
+
+// Options at their defaults are left out, so a new option does not rename the outputs that there were.
+static void append_option_values(Buffer *path, const Job *job, uint32_t first_imported) {
+    ShaderOptions options = job->group->options;
+    size_t start = path->size;
+    for (uint32_t i = 0; i < options.count; i++) {
+        const char *value = permutation_value(options, job->permutation, i);
+        if (value == options.items[i].values.items[0] && i < first_imported)
+            continue;
+        buffer_append_char(path, '.');
+        buffer_append_text(path, options.items[i].name);
+        buffer_append_char(path, '-');
+        buffer_append_text(path, value);
+    }
+    if (path->size - start > LONGEST_SPELLED_OPTIONS || !is_safe_in_name(path->data + start)) {
+        uint64_t hash = hash_for_table(bytes_of(path->data + start));
+        path->size = start;
+        buffer_format(path, ".%016" PRIx64, hash);
+    }
+}
+
+// OUTPUT/TARGET/SHADER/NAME[.STAGE][.ENTRY], where no part of NAME can lead out of the shader's folder.
+static Buffer output_stem(Planner *planner, const Job *job, const char *name) {
+    Arena *arena = planner->arena;
+    Buffer stem = {.arena = arena};
+    const char *folder = planner->recipe.output;
+    buffer_format(&stem, "%s%s%s/%s/", text_equal(folder, ".") ? "" : folder, text_equal(folder, ".") ? "" : "/",
+                  planner->target->name, planner->shader->name);
+    size_t start = stem.size;
+    buffer_append_text(&stem, name + path_is_absolute(name));
+    if (job->states_stage && job->stage != stage_from_path(job->source))
+        buffer_format(&stem, ".%s", stage_names(job->stage)->extension);
+    if (!text_equal(job->entry, "main"))
+        buffer_format(&stem, ".%s", job->entry);
+    for (char *dots = stem.data + start; (dots = strstr(dots, "../"));)
+        dots[0] = dots[1] = '_';
+    return stem;
+}
+
+// Adds `job` once for each permutation.
+static void add_jobs(Planner *planner, Job job, const char *name, const KilnLocation *location) {
+    Plan *plan = planner->plan;
+    if (plan->jobs.count + planner->permutations.count > JOB_LIMIT) {
+        if (!planner->diagnostics->error_count)
+            MISTAKE(planner, *location, "with this the project has more than the limit of %d jobs; exclude some",
+                    JOB_LIMIT);
+        return;
+    }
+    Buffer path = output_stem(planner, &job, name);
+    size_t stem_size = path.size;
+    FOR_EACH(uint32_t, permutation, planner->permutations) {
+        job.permutation = *permutation;
+        path.size = stem_size;
+        buffer_append_text(&path, "");
+        append_option_values(&path, &job, planner->recipe.options.count);
+        buffer_append_text(&path, planner->target->extension);
+        MapEntry *output = map_entry(&planner->outputs, buffer_bytes(&path));
+        if (output->value) {
+            MISTAKE(planner, *location,
+                    "this and line %u would both write '%s'; remove one, or give it a shader of its own",
+                    ((const KilnLocation *)output->value)->line, output->key);
+            return;
+        }
+        output->value = (void *)location;
+        job.output = output->key;
+        ARRAY_PUSH(planner->arena, plan->jobs, job);
+    }
+}
+
+static KilnStage stage_from_pragma(Planner *planner, const char *path) {
+    plan_inputs_add(planner->arena, &planner->plan->inputs, path);
+    Bytes text;
+    read_text_file(planner->arena, path, &text);
+    const char *name = strstr(text.data, "shader_stage");
+    if (!name)
+        return KILN_STAGE_UNKNOWN;
+    name += strlen("shader_stage");
+    name += strspn(name, " \t(");
+    return stage_from_name(text_from_bytes(planner->arena, (Bytes){name, strcspn(name, " \t)")}));
+}
+
+static void add_entry_point(Planner *planner, Job job, const Source *source) {
+    job.states_stage = job.stage != KILN_STAGE_UNKNOWN;
+    KilnLanguage language = job.group->language;
+    if (!job.stage)
+        job.stage = stage_from_path(job.source);
+    if (!job.stage && language == KILN_LANGUAGE_GLSL)
+        job.stage = stage_from_pragma(planner, job.source);
+    if (job.stage || language > KILN_LANGUAGE_GLSL)
+        add_jobs(planner, job, source->name, &source->entry->location);
+    else
+        MISTAKE(planner, source->entry->location,
+                "the name of '%s' tells no stage; add 'stage = fragment' or "
+                "'fragment = ENTRY'%s",
+                job.source, source->is_from_wildcard ? ", or leave it out with 'source = !PATTERN'" : "");
+}
+
+// A group, and the stage and entry point that its settings give.
+typedef struct LanguageGroup {
+    const JobGroup *group;
+    CompileOptions options;
+} LanguageGroup;
+
+static void add_source(Planner *planner, const LanguageGroup *language, const Source *source) {
+    Job job = {language->group, source->path, language->options.entry, .stage = language->options.stage};
+    if (!planner->recipe.entry_points.count)
+        add_entry_point(planner, job, source);
+    FOR_EACH(const Entry *, entry, planner->recipe.entry_points) {
+        job.stage = (*entry)->stage ? (*entry)->stage : language->options.stage;
+        FOR_EACH(const char *, entry_point, (*entry)->items) {
+            job.entry = *entry_point;
+            add_entry_point(planner, job, source);
+        }
+    }
+}
+
+static void add_sources(Planner *planner, Sources sources) {
+    Arena *arena = planner->arena;
+    CompileOptions common;
+    compile_options_from(arena, "", recipe_settings(arena, &planner->recipe, KILN_LANGUAGE_UNKNOWN), &common);
+    LanguageGroup groups[KILN_LANGUAGE_LLVM + 1] = {0};
+    FOR_EACH(Source, source, sources) {
+        KilnLanguage language = common.language ? common.language : language_from_path(source->path);
+        if (!language && common.compiler) // which may read a language that Kiln does not
+            language = KILN_LANGUAGE_HLSL;
+        if (!language) {
+            if (!source->is_from_wildcard)
+                MISTAKE(planner, source->entry->location,
+                        "the name of '%s' tells no language; add 'language = hlsl' or 'language = glsl'", source->path);
+            continue;
+        }
+        LanguageGroup *group = &groups[language];
+        if (!group->group) {
+            Settings settings = recipe_settings(arena, &planner->recipe, language);
+            group->group = create_group(planner, language, settings, planner->recipe.options);
+            compile_options_from(arena, "", settings, &group->options);
+        }
+        add_source(planner, group, source);
+    }
+}
+
+static void add_imported_job(Planner *planner, const ImportedJob *imported, const char *folder, Settings own) {
+    Arena *arena = planner->arena;
+    const char *source = path_join(arena, folder, imported->source);
+    if (!check_file_exists(planner->diagnostics, source, imported->location))
+        return;
+    bool has_bindings = settings_find(own, "shift") || settings_find(own, "bind_register");
+    Settings settings = shadermake_defaults(arena, !imported->no_shifts && !has_bindings);
+    FOR_EACH(Setting, setting, own)
+        if (!imported->no_shifts || !text_equal(setting->option->key, "shift"))
+            ARRAY_PUSH(arena, settings, *setting);
+    settings_append(arena, &settings, imported->settings);
+    ShaderOptions options = {0};
+    FOR_EACH(ShaderOption, option, planner->recipe.options)
+        ARRAY_PUSH(arena, options, *option);
+    FOR_EACH(ShaderOption, option, imported->options)
+        ARRAY_PUSH(arena, options, *option);
+    const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : imported->source;
+    name = text_format(arena, "%s%s%s", path_without_extension(arena, name), imported->suffix, path_extension(name));
+    Job job = {create_group(planner, KILN_LANGUAGE_HLSL, settings, options), source, imported->entry,
+               .stage = imported->stage, .states_stage = true};
+    add_jobs(planner, job, name, &imported->location);
+}
+
+static void add_import(Planner *planner, const char *path, KilnLocation location) {
+    Arena *arena = planner->arena;
+    plan_inputs_add(arena, &planner->plan->inputs, path);
+    if (!check_file_exists(planner->diagnostics, path, location))
+        return;
+    Bytes text;
+    const char *error = read_text_file(arena, path, &text);
+    if (error)
+        MISTAKE(planner, location, "%s", error);
+    Settings settings = recipe_settings(arena, &planner->recipe, KILN_LANGUAGE_HLSL);
+    CompileOptions options;
+    compile_options_from(arena, path, settings, &options);
+    ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
+    uint32_t failed_line = 0;
+    FOR_EACH(ImportedJob, job, jobs) {
+        uint32_t error_count = planner->diagnostics->error_count;
+        if (job->location.line != failed_line)
+            add_imported_job(planner, job, path_folder(arena, path), settings);
+        if (planner->diagnostics->error_count != error_count)
+            failed_line = job->location.line;
+    }
+}
+
+static bool has_inputs(const Section *shader) {
+    FOR_EACH(const Entry, entry, shader->entries)
+        if (entry->kind == ENTRY_SOURCE || entry->kind == ENTRY_IMPORT)
+            return true;
+    return false;
+}
+
+static void add_shader(Planner *planner, const Section *shader) {
+    Arena *arena = planner->arena;
+    planner->shader = shader;
+    planner->outputs = (Map){.arena = arena};
+    ARRAY_PUSH(arena, planner->plan->shaders, shader->name);
+    if (!has_inputs(shader))
+        MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
+    uint32_t error_count = planner->diagnostics->error_count;
+    Sources sources = find_sources(arena, shader, &planner->plan->inputs, planner->diagnostics);
+    Targets targets = project_targets(arena, planner->project, shader);
+    for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
+        planner->target = targets.items[i];
+        Recipe *recipe = &planner->recipe;
+        *recipe = project_recipe(arena, planner->project, shader, planner->target);
+        planner->permutations = list_permutations(arena, recipe->options, recipe->exclusions, planner->diagnostics);
+        add_sources(planner, sources);
+        FOR_EACH(const Entry, entry, shader->entries)
+            for (uint32_t j = 0; entry->kind == ENTRY_IMPORT && j < entry->items.count; j++)
+                add_import(planner, path_tidy(arena, entry->items.items[j]), entry->location);
+    }
+}
+
+bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *diagnostics) {
+    *plan = (Plan){0};
+    ARRAY_PUSH(arena, plan->inputs, project->manifest_input);
+    Planner planner = {.arena = arena, .project = project, .plan = plan, .diagnostics = diagnostics};
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_SHADER)
+            add_shader(&planner, *section);
+    return !diagnostics->error_count;
+}

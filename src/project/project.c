@@ -1,0 +1,143 @@
+#include "project/project.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "compile/disk.h"
+
+static void add_sections(Arena *arena, const Manifest *manifest, Sections *sections, Section wanted) {
+    FOR_EACH(Section *, section, manifest->sections)
+        if ((*section)->kind == wanted.kind && (*section)->is_built_in == wanted.is_built_in &&
+            text_equal((*section)->name, wanted.name))
+            ARRAY_PUSH(arena, *sections, *section);
+}
+
+static Sections shared_sections(Arena *arena, const Manifest *manifest, const char *profile) {
+    Sections sections = {0};
+    for (int built_in = 1; built_in >= 0; built_in--) {
+        add_sections(arena, manifest, &sections, (Section){SECTION_PROJECT, "", .is_built_in = built_in});
+        add_sections(arena, manifest, &sections, (Section){SECTION_PROFILE, profile, .is_built_in = built_in});
+    }
+    return sections;
+}
+
+static const Entry *last_entry(Sections sections, EntryKind kind) {
+    const Entry *last = NULL;
+    FOR_EACH(const Section *, section, sections)
+        FOR_EACH(const Entry, entry, (*section)->entries)
+            last = entry->kind == kind ? entry : last;
+    return last;
+}
+
+static bool check_profile(Arena *arena, const Project *project, KilnLocation location, Diagnostics *diagnostics) {
+    Strings names = {0};
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_PROFILE && strings_find(names, (*section)->name) < 0)
+            ARRAY_PUSH(arena, names, (*section)->name);
+    if (strings_find(names, project->profile) >= 0)
+        return true;
+    diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "there is no profile '%s'; use one of %s, or add [profile %s]",
+             project->profile, strings_join(arena, names, ", "), project->profile);
+    return false;
+}
+
+bool project_load(Arena *arena, const char *profile, Project *project, Diagnostics *diagnostics) {
+    *project = (Project){.manifest_input = {MANIFEST_NAME, file_stamp_before_reading(MANIFEST_NAME)}};
+    Bytes text;
+    const char *error = read_text_file(arena, MANIFEST_NAME, &text);
+    if (project->manifest_input.stamp == STAMP_MISSING)
+        error = "there is no " MANIFEST_NAME " here; 'kiln init' writes one, and -C FOLDER looks elsewhere";
+    if (error)
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);
+    if (error || !manifest_parse(arena, MANIFEST_NAME, text, &project->manifest, diagnostics))
+        return false;
+    const Entry *usual = last_entry(shared_sections(arena, &project->manifest, ""), ENTRY_PROFILE);
+    project->profile = profile ? profile : usual->value;
+    project->shared = shared_sections(arena, &project->manifest, project->profile);
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_TARGET)
+            ARRAY_PUSH(arena, project->target_sections, *section);
+    project->output = path_tidy(arena, last_entry(project->shared, ENTRY_OUTPUT)->value);
+    return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
+                         diagnostics);
+}
+
+static Strings target_items(Arena *arena, const Section *section) {
+    Strings names = {0};
+    FOR_EACH(const Entry, entry, section->entries) {
+        const char *in_flags = settings_find(entry->settings, "target");
+        if (entry->kind == ENTRY_TARGETS)
+            strings_append(arena, &names, entry->items);
+        else if (in_flags)
+            ARRAY_PUSH(arena, names, in_flags);
+    }
+    return names;
+}
+
+// The strongest section that names any has them all.
+Targets project_targets(Arena *arena, const Project *project, const Section *shader) {
+    Strings names = target_items(arena, shader), taken = {0};
+    for (uint32_t i = project->shared.count; !names.count && i-- > 0;)
+        names = target_items(arena, project->shared.items[i]);
+    Targets targets = {0};
+    FOR_EACH(const char *, name, names) {
+        const Target *target = target_find(*name);
+        if (strings_find(taken, target->name) < 0)
+            ARRAY_PUSH(arena, targets, target);
+        ARRAY_PUSH(arena, taken, target->name);
+    }
+    return targets;
+}
+
+static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry) {
+    ShaderOption given = {entry->name, entry->items, entry->location};
+    FOR_EACH(ShaderOption, option, *options) {
+        if (text_equal(option->name, entry->name)) {
+            *option = given;
+            return;
+        }
+    }
+    ARRAY_PUSH(arena, *options, given);
+}
+
+static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) {
+    EntryList entry_points = {0};
+    FOR_EACH(const Entry, entry, section->entries) {
+        switch (entry->kind) {
+        case ENTRY_SETTINGS: ARRAY_PUSH(arena, recipe->settings, entry); break;
+        case ENTRY_OUTPUT: recipe->output = path_tidy(arena, entry->value); break;
+        case ENTRY_EXCLUDE: ARRAY_PUSH(arena, recipe->exclusions, entry); break;
+        case ENTRY_POINTS: ARRAY_PUSH(arena, entry_points, entry); break;
+        case ENTRY_OPTION: set_option(arena, &recipe->options, entry); break;
+        default: break;
+        }
+    }
+    if (entry_points.count)
+        recipe->entry_points = entry_points;
+}
+
+Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target) {
+    Recipe recipe = {0};
+    FOR_EACH(const Section *, section, project->shared)
+        add_to_recipe(arena, &recipe, *section);
+    FOR_EACH(const Section *, section, project->target_sections)
+        if (target_find((*section)->name) == target)
+            add_to_recipe(arena, &recipe, *section);
+    add_to_recipe(arena, &recipe, shader);
+    return recipe;
+}
+
+Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage language) {
+    Settings settings = {0};
+    FOR_EACH(const Entry *, entry, recipe->settings) {
+        if ((*entry)->language && (*entry)->language != language)
+            continue;
+        FOR_EACH(Setting, given, (*entry)->settings) {
+            Setting setting = *given;
+            if (text_equal(setting.option->key, "include"))
+                setting.value = path_tidy(arena, setting.value);
+            if (!text_equal(setting.option->key, "target") && !text_equal(setting.option->key, "no_effect"))
+                ARRAY_PUSH(arena, settings, setting);
+        }
+    }
+    return settings;
+}

@@ -1,0 +1,34 @@
+// A manifest and the profile that was chosen. Paths are relative to the working folder, which is the manifest's.
+#pragma once
+
+#include "project/glob.h"
+#include "project/permutations.h"
+
+typedef ARRAY(const Section *) Sections;
+
+typedef struct Project {
+    Manifest manifest;
+    PlanInput manifest_input;
+    const char *profile;
+    Sections shared; // what applies to every shader, weakest first
+    Sections target_sections;
+    const char *output; // the folder
+} Project;
+
+// `profile` may be NULL for the default one. Returns false after errors.
+bool project_load(Arena *arena, const char *profile, Project *project, Diagnostics *diagnostics);
+
+// All that the sections which apply to one shader and one target add up to.
+typedef struct Recipe {
+    const char *output;
+    EntryList settings; // of the kind ENTRY_SETTINGS
+    EntryList entry_points, exclusions;
+    ShaderOptions options;
+} Recipe;
+
+typedef ARRAY(const Target *) Targets;
+
+Targets project_targets(Arena *arena, const Project *project, const Section *shader);
+Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target);
+// Those that hold for every language, and those for this one.
+Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage language);

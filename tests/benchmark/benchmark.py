@@ -1,0 +1,276 @@
+#!/usr/bin/env python3
+"""Times whole commands of Kiln and of Ninja with a peer compiler, side by side. See docs/benchmarks.md."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import random
+import shlex
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+PROFILES = {"vertex": "vs", "fragment": "ps", "compute": "cs", "geometry": "gs", "hull": "hs", "domain": "ds",
+            "mesh": "ms", "task": "as"}
+GLSLC_STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp", "geometry": "geom", "hull": "tesc",
+                "domain": "tese", "ray_generation": "rgen", "intersection": "rint", "any_hit": "rahit",
+                "closest_hit": "rchit", "miss": "rmiss", "callable": "rcall"}
+# What a peer is not told: the stage and entry are spelled apart, and it does without Kiln's line information.
+KILNS_ALONE = {"--stage", "--entry", "--language", "--debug-info", "--checked-bindings", "--shader-model", "-o"}
+
+
+class Project:
+    """A scratch folder with sources, a manifest and a cache of its own."""
+
+    def __init__(self, folder: Path, args: argparse.Namespace):
+        self.folder, self.args = folder, args
+        self.environment = {**os.environ, "KILN_CACHE_DIR": str(folder / ".cache")}
+        self.build = [args.kiln, "build", f"-j{args.jobs}"]
+        self.ninja = ["ninja", "-f", ".peer/build.ninja", "-k0", f"-j{args.jobs}"]
+        self.discarded = 0
+
+    def run(self, command: list[str], check: bool = True) -> str:
+        result = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True)
+        if check and result.returncode:
+            sys.exit(f"{shlex.join(command)} failed:\n{result.stdout[-2000:]}{result.stderr[:4000]}")
+        return result.stdout
+
+    def time(self, command: list[str], before: Callable[[], object] = lambda: None, runs: int = 0) -> float:
+        """The median of several runs, in seconds."""
+        times = []
+        for _ in range(runs or self.args.runs):
+            before()
+            start = time.perf_counter()
+            self.run(command)
+            times.append(time.perf_counter() - start)
+        return statistics.median(times)
+
+    def discard(self, *names: str) -> None:
+        """Moves folders aside. Deleting them would bill the file system's clean-up to the next command."""
+        for name in names:
+            if (self.folder / name).exists():
+                self.discarded += 1
+                (self.folder / name).rename(self.folder / f".discarded-{self.discarded}")
+
+    def make_cold(self) -> None:
+        self.discard("build", ".cache")
+
+    def jobs(self) -> list[dict]:
+        return [json.loads(line) for line in self.run([self.args.kiln, "list", "--json"]).splitlines()]
+
+    def write_peer_ninja(self, rule: str, edges: list[tuple[str, list[str]]]) -> None:
+        def escaped(text: str) -> str:
+            return text.replace("$", "$$")
+
+        lines = [f"builddir = .peer/out\nrule compile\n{rule}\n"]
+        for index, (source, flags) in enumerate(edges):
+            lines.append(f"build .peer/out/{index}.spv: compile {escaped(source).replace(' ', '$ ')}\n"
+                         f"  flags = {escaped(shlex.join(flags))}\n")
+        (self.folder / ".peer").mkdir(exist_ok=True)
+        (self.folder / ".peer/build.ninja").write_text("".join(lines))
+
+    def peak_memory(self, command: list[str]) -> float:
+        """The sum of each process's own peak, in MB: more than they ever hold at once."""
+        peaks: dict[str, int] = {}
+        child = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=subprocess.DEVNULL,
+                                 stderr=subprocess.DEVNULL)
+        while child.poll() is None:
+            family = [str(child.pid)]
+            for pid in family:
+                try:
+                    family += Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
+                except (OSError, IndexError):
+                    continue
+            time.sleep(0.002)
+        return sum(peaks.values()) * 1024 / 1e6
+
+
+def settings_of(job: dict) -> list[tuple[str, str]]:
+    words = iter(shlex.split(job["command"])[3:])
+    return [(word, next(words)) if word in ("-D", "-I", "-o") else word.partition("=")[::2] for word in words]
+
+
+def peer_flags(peer: str, job: dict) -> list[str]:
+    settings = settings_of(job)
+    if peer == "glslc":
+        flags = [f"-fshader-stage={GLSLC_STAGES.get(job['stage'], job['stage'])}"]
+    else:
+        model = dict(settings).get("--shader-model", "6.6").replace(".", "_")
+        flags = ["-spirv", "-T", f"{PROFILES.get(job['stage'], 'lib')}_{model}", "-E", job["entry"]]
+    for key, value in settings:
+        if key in ("-D", "-I"):
+            flags.append(key + value)
+        elif key == "--target":
+            flags.append(f"--target-env={value}" if peer == "glslc" else f"-fspv-target-env={value}")
+        elif key == "--shift":
+            flags += [f"-fvk-{value[0]}-shift", *value.split()[1:]]
+        elif key == "--16bit-types":
+            flags += ["-enable-16bit-types"] * (value == "on")
+        elif key == "--hlsl-version":
+            flags += ["-HV", value]
+        elif key == "--layout":
+            flags.append(f"-fvk-use-{value}-layout")
+        elif key in ("-O", "-Os", "-O0") or key.startswith("-Wno-"):
+            flags.append(key)
+        elif key not in KILNS_ALONE:
+            sys.exit(f"the benchmark cannot spell {key} for {peer}")
+    return flags
+
+
+def peer_rule(peer: str) -> str:
+    if peer == "glslc":
+        return "  command = glslc $flags $in -o $out -MD -MF $out.d\n  depfile = $out.d\n  deps = gcc"
+    return "  command = dxc $flags $in -Fo $out"
+
+
+def set_up(folder: Path, args: argparse.Namespace) -> Project:
+    shutil.copytree(args.shaders, folder, dirs_exist_ok=True)
+    project = Project(folder, args)
+    if args.manifest:
+        shutil.copy(args.manifest, folder / "kiln.ini")
+    elif not (folder / "kiln.ini").exists():
+        project.run([args.kiln, "init"])
+    return project
+
+
+def leave_out(project: Project, jobs: list[dict]) -> None:
+    manifest = project.folder / "kiln.ini"
+    text = manifest.read_text()
+    for shader, source in sorted({(job["shader"], job["source"]) for job in jobs}):
+        print(f"left out, as the peer rejects it: {source}")
+        text = text.replace(f"[shader {shader}]\n", f'[shader {shader}]\nsource = "!{source}"\n')
+    manifest.write_text(text)
+
+
+def time_peer(project: Project) -> float:
+    """One cold build. Sources that the peer rejects leave the project, and then the rest is timed again."""
+    peer = project.args.peer
+    for _ in range(2):
+        jobs = project.jobs()
+        project.discard(".peer")
+        project.write_peer_ninja(peer_rule(peer), [(job["source"], peer_flags(peer, job)) for job in jobs])
+        start = time.perf_counter()
+        project.run(project.ninja, check=False)
+        seconds = time.perf_counter() - start
+        rejected = [job for index, job in enumerate(jobs) if not (project.folder / f".peer/out/{index}.spv").exists()]
+        if not rejected:
+            return seconds
+        leave_out(project, rejected)
+    sys.exit("the peer rejects jobs that cannot be left out")
+
+
+def show(work: str, kiln: float, peer: float | None) -> None:
+    comparison = f"  peer {peer * 1e3:10.1f} ms  {peer / kiln:7.1f}x" if peer else ""
+    print(f"{work:<34} kiln {kiln * 1e3:9.1f} ms{comparison}", flush=True)
+
+
+def run_build(folder: Path, args: argparse.Namespace) -> None:
+    project = set_up(folder, args)
+    peer = time_peer(project) if args.peer else None
+    print(project.run(project.build), end="")
+    show("cold", project.time(project.build, project.make_cold), peer)
+    show("outputs deleted, cache warm", project.time(project.build, lambda: project.discard("build")), peer)
+    show("nothing to do", project.time(project.build), project.time(project.ninja) if args.peer else None)
+    project.make_cold()
+    print(f"memory, cold: {project.peak_memory(project.build):.0f} MB")
+
+
+def run_single(folder: Path, args: argparse.Namespace) -> None:
+    project = set_up(folder, args)
+    jobs = project.jobs()
+    kiln = peer = 0.0
+    sample = random.Random(0).sample(jobs, min(args.sample, len(jobs)))
+    for job in sample:
+        words = [*peer_flags(args.peer, job), job["source"], "-o" if args.peer == "glslc" else "-Fo", "out.spv"]
+        remove_output = lambda: (folder / "out.spv").unlink(missing_ok=True)
+        peer += project.time([args.peer, *words], remove_output)
+        kiln += project.time([args.kiln, args.peer, *words], remove_output)
+    show(f"one process, mean of {len(sample)} jobs", kiln / len(sample), peer / len(sample))
+
+
+def run_alone(folder: Path, args: argparse.Namespace) -> None:
+    project = set_up(folder, args)
+    print(project.run(project.build, check=False), end="")
+
+    def differs(job: dict) -> bool:
+        output, alone = folder / job["output"], folder / (job["output"] + ".alone")
+        words = shlex.split(job["command"])[1:-1]
+        project.run([args.kiln, *words, str(alone), "--reflection", f"{alone}.json"], check=False)
+        pairs = [(output, alone), (folder / job["reflection"], Path(f"{alone}.json"))]
+        return any(a.exists() != b.exists() or a.exists() and a.read_bytes() != b.read_bytes() for a, b in pairs)
+
+    jobs = project.jobs()
+    with ThreadPoolExecutor(args.jobs) as pool:
+        different = [job["output"] for job, verdict in zip(jobs, pool.map(differs, jobs)) if verdict]
+    print(f"{len(jobs) - len(different)} of {len(jobs)} equal the job compiled alone", *different, sep="\n")
+    sys.exit(1 if different else 0)
+
+
+def write_scaled_project(folder: Path, job_count: int, permutations: int) -> None:
+    (folder / "common.glsl").write_text("layout(binding = 0) buffer Data { uint values[]; };\n")
+    for index in range(job_count // permutations):
+        source = folder / f"shaders/{index // 100}/{index}.comp"
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text(f'#version 450\n#include "../../common.glsl"\nvoid main() {{ values[{index}] = VALUE; }}\n')
+    values = ", ".join(map(str, range(permutations)))
+    (folder / "kiln.ini").write_text(f"[shader all]\nsource = shaders/**/*.comp\noption.VALUE = {values}\n")
+
+
+def run_scale(folder: Path, args: argparse.Namespace) -> None:
+    write_scaled_project(folder, args.count, args.permutations)
+    project = Project(folder, args)
+    start = time.perf_counter()
+    memory = project.peak_memory(project.build)
+    print(f"{args.count} jobs, cold: {time.perf_counter() - start:.1f} s, {memory:.0f} MB")
+    # Ninja's no-op does not depend on the command, so its one cold build gets one that only writes the two files.
+    jobs = project.jobs()
+    rule = '  command = : $flags > $out; echo "$out: $in common.glsl" > $out.d\n  depfile = $out.d\n  deps = gcc'
+    project.write_peer_ninja(rule, [(job["source"], peer_flags("glslc", job)) for job in jobs])
+    project.run(project.ninja)
+    project.run(project.build)
+    show("nothing to do", project.time(project.build), project.time(project.ninja))
+    edited = folder / jobs[0]["source"]
+    show("one source edited", project.time(project.build, lambda: edited.write_text(edited.read_text() + "\n")), None)
+
+
+def main() -> None:
+    common = argparse.ArgumentParser(add_help=False)
+    common.add_argument("--kiln", default=str(Path(__file__).resolve().parents[2] / "build/bin/kiln"))
+    common.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    common.add_argument("--runs", type=int, default=7, help="of each timed command but the peer's cold build")
+    real = argparse.ArgumentParser(add_help=False, parents=[common])
+    real.add_argument("shaders", type=Path, help="a folder, which is copied")
+    real.add_argument("--manifest", type=Path, help="for that folder; by default its own, or what `kiln init` writes")
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+
+    def add(name: str, run: Callable, parent: argparse.ArgumentParser, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, parents=[parent], help=summary)
+        command.set_defaults(run=run)
+        return command
+
+    add("build", run_build, real, "cold, warm and idle builds").add_argument("--peer", choices=["glslc", "dxc"])
+    single = add("single", run_single, real, "one process a job")
+    single.add_argument("--peer", choices=["glslc", "dxc"], required=True)
+    single.add_argument("--sample", type=int, default=40)
+    add("alone", run_alone, real, "checks each output of a build against that job compiled alone")
+    scale = add("scale", run_scale, common, "a made-up project of many jobs")
+    scale.add_argument("count", type=int)
+    scale.add_argument("--permutations", type=int, default=1, help="of each source")
+    args = parser.parse_args()
+    args.kiln = os.path.abspath(shutil.which(args.kiln) or args.kiln)
+    with tempfile.TemporaryDirectory(prefix="kiln-benchmark-") as scratch:
+        args.run(Path(scratch), args)
+
+
+if __name__ == "__main__":
+    main()
