@@ -99,7 +99,20 @@ static bool spell_with_flag(Arena *arena, const Flag *flag, const char *value, S
     return true;
 }
 
+// As the table's flags have it.
+static const char *usual_value(Arena *arena, Setting setting) {
+    bool is_on;
+    if (setting.option->parse == parse_switch && !parse_switch(arena, setting.option, &is_on, setting.value))
+        return is_on ? "on" : "off";
+    if (setting.option->parse == parse_choice)
+        return text_lower(arena, setting.value);
+    const Flag *flag = setting.option->flags;
+    bool has_parts = flag && flag->value && flag->argument_count;
+    return has_parts ? strings_join(arena, text_split(arena, setting.value, " \t"), " ") : setting.value;
+}
+
 bool setting_spell(Arena *arena, Setting setting, Syntax syntax, Strings *words) {
+    setting.value = usual_value(arena, setting);
     for (const Flag *flag = setting.option->flags; flag && flag->name; flag++)
         if ((flag->syntaxes & syntax) && spell_with_flag(arena, flag, setting.value, words))
             return true;

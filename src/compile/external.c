@@ -15,6 +15,7 @@ typedef struct Invocation {
     KilnStage stage;
     const char *source, *output, *depfile, *log;
     Strings words;
+    const char *unspelled_key; // of a setting that the compiler has no flag for
 } Invocation;
 
 static Strings compiler_words(Arena *arena, const CompileOptions *options) {
@@ -81,8 +82,9 @@ static void add_settings(Invocation *invocation, Syntax syntax, const char *hand
     FOR_EACH(const Setting, setting, *settings) {
         const char *key = setting->option->key;
         bool is_overridden = !option_is_list(setting->option) && settings_find(*settings, key) != setting->value;
-        if (!is_overridden && !is_among(arena, key, common) && !is_among(arena, key, handled))
-            setting_spell(arena, *setting, syntax, &invocation->words); // one with no spelling is another language's
+        if (!is_overridden && !is_among(arena, key, common) && !is_among(arena, key, handled) &&
+            !setting_spell(arena, *setting, syntax, &invocation->words))
+            invocation->unspelled_key = key;
     }
     add_each(invocation, "-D", invocation->options->defines);
     add_each(invocation, "-I", invocation->options->include_folders);
@@ -226,6 +228,9 @@ static const char *make_command(Invocation *invocation) {
     invocation->words = words;
     static void (*const adders[])(Invocation *) = {add_dxc_words, add_glslc_words, add_slangc_words};
     adders[invocation->family](invocation);
+    // Otherwise a setting with no flag is for another language, or is that compiler's default.
+    if (invocation->unspelled_key && invocation->family == FAMILY_GLSLC && options->language == KILN_LANGUAGE_HLSL)
+        return text_format(arena, "glslc has no flag for '%s'", invocation->unspelled_key);
     return NULL;
 }
 

@@ -77,7 +77,12 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
 void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics) {
     uint32_t first = diagnostics->list.count;
     Strings lines = text_split(diagnostics->arena, messages, "\n");
+    Map seen = {.arena = diagnostics->arena};
     FOR_EACH(const char *, line, lines) {
+        MapEntry *entry = map_entry(&seen, bytes_of(*line));
+        if (entry->value) // glslang repeats itself for each time that a header is included
+            continue;
+        entry->value = line;
         if (parse_message(*line, inputs, diagnostics))
             continue;
         if (diagnostics->list.count == first) {

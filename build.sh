@@ -1,0 +1,60 @@
+#!/bin/sh
+# Installs what is missing, builds Kiln into build/ and builds the example's shaders.
+#   ./build.sh        that
+#   ./build.sh test   that, and then every test
+#   ./build.sh lint   installs the linters too, for .ci/run
+# Further arguments go to CMake, as in ./build.sh -DCMAKE_PREFIX_PATH=/opt/shaderc
+set -eu
+cd "$(dirname "$0")"
+
+mode=build
+case "${1:-}" in
+test | lint) mode=$1 && shift ;;
+"" | -D*) ;;
+*) echo "usage: ./build.sh [test] [-DCMAKE_OPTION=VALUE...]" >&2 && exit 2 ;;
+esac
+
+packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev
+libshaderc-dev glslang-dev spirv-tools spirv-headers llvm-22-dev libvulkan-dev"
+[ "$mode" = build ] || packages="$packages glslc mesa-vulkan-drivers llvm-22-tools"
+[ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck"
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+install_missing() {
+    missing=
+    for package in $packages; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing:$missing"
+    as_root apt-get update -qq
+    case $missing in *llvm-22*)
+        if ! apt-cache show llvm-22-dev >/dev/null 2>&1; then
+            echo "LLVM 22 is not on offer here, so Kiln is built without LLVM IR."
+            missing=$(echo "$missing" | sed 's/ llvm-22[a-z-]*//g')
+        fi
+        ;;
+    esac
+    # shellcheck disable=SC2086 # a word for each package
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+}
+
+list_packages() {
+    printf 'Kiln needs what Debian calls:\n%s\n' "$packages" >&2
+    exit 1
+}
+
+if command -v apt-get >/dev/null; then
+    install_missing
+fi
+cmake -S . -B build -G Ninja "$@" || list_packages
+cmake --build build
+for manifest in examples/*/kiln.ini; do
+    build/bin/kiln build -C "$(dirname "$manifest")"
+done
+if [ "$mode" = test ]; then
+    ctest --test-dir build --output-on-failure -j "$(getconf _NPROCESSORS_ONLN)"
+fi

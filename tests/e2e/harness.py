@@ -1,0 +1,98 @@
+"""Each test gets an empty project folder and an empty cache, and drives the real `kiln` in them."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+KILN = os.path.abspath(os.environ.get("KILN", Path(__file__).resolve().parents[2] / "build/bin/kiln"))
+
+
+def glsl(value: str = "1", head: str = "") -> str:
+    return (f"#version 450\n{head}\nlayout(binding = 0) buffer Results {{ uint result; }};\n"
+            f"void main() {{ result = {value}; }}\n")
+
+
+def hlsl(value: str = "1", head: str = "") -> str:
+    return (f"// HLSL\n{head}\nRWStructuredBuffer<uint> results;\n"
+            f"[numthreads(1, 1, 1)] void main() {{ results[0] = {value}; }}\n")
+
+
+def assembly(size: int = 1) -> str:
+    """A module that costs next to nothing to build."""
+    return ('OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main "main"\n'
+            f"OpExecutionMode %main LocalSize {size} 1 1\n%void = OpTypeVoid\n%type = OpTypeFunction %void\n"
+            "%main = OpFunction %void None %type\n%block = OpLabel\nOpReturn\nOpFunctionEnd\n")
+
+
+class ProjectTest(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="kiln-test-")
+        self.addCleanup(scratch.cleanup)
+        self.scratch = Path(scratch.name)
+        self.root = self.scratch / "project"
+        self.root.mkdir()
+        self.cache = self.scratch / "cache"
+        self.environment = {**os.environ, "KILN_CACHE_DIR": str(self.cache)}
+        self.environment.pop("KILN_CACHE_SIZE", None)
+
+    def write(self, path: str, content: str | bytes) -> Path:
+        file = self.root / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    def read(self, path: str) -> bytes:
+        return (self.root / path).read_bytes()
+
+    def start(self, *command: str) -> subprocess.Popen:
+        process = subprocess.Popen(command, cwd=self.root, env=self.environment, stdout=subprocess.PIPE,
+                                   stderr=subprocess.STDOUT, text=True, errors="replace")
+        self.addCleanup(process.kill)
+        return process
+
+    def finish(self, process: subprocess.Popen, status: int = 0) -> str:
+        text = process.communicate(timeout=120)[0]
+        self.assertEqual(process.returncode, status, text)
+        self.assertNotRegex(text, "Sanitizer|runtime error")
+        return text
+
+    def run_program(self, *command: str, status: int = 0) -> str:
+        return self.finish(self.start(*command), status)
+
+    def kiln(self, *words: str, status: int = 0) -> str:
+        return self.run_program(KILN, *words, status=status)
+
+    def jobs(self, *words: str) -> list[dict]:
+        return [json.loads(line) for line in self.kiln("list", "--json", *words).splitlines() if line.startswith("{")]
+
+    def outputs(self, folder: str = "build/shaders") -> dict[str, bytes]:
+        """Every file in the output folder but Ninja's and Kiln's own."""
+        return {str(file.relative_to(self.root)): file.read_bytes() for file in (self.root / folder).rglob("*")
+                if file.is_file() and ".kiln" not in file.parts and file.name != "build.ninja"}
+
+    def compiled_alone(self, *words: str) -> dict[str, bytes]:
+        """What the output folder should hold, by `kiln compile`, which has no state and no cache."""
+        expected = {}
+        module, reflection = self.scratch / "alone.spv", self.scratch / "alone.json"
+        for job in self.jobs(*words):
+            self.kiln(*shlex.split(job["command"])[1:-1], str(module), "--reflection", str(reflection))
+            expected[job["output"]], expected[job["reflection"]] = module.read_bytes(), reflection.read_bytes()
+        return expected
+
+    def disassembly(self, path: str) -> str:
+        return self.kiln("compile", path, "--target", "spv1.6", "--emit", "spirv-text", "-o", "-")
+
+    def cache_entries(self) -> list[Path]:
+        return [file for file in self.cache.rglob("*") if re.fullmatch("[0-9a-f]{32}", file.name)]
+
+    @staticmethod
+    def count(summary: str, what: str) -> int:
+        match = re.search(rf"(\d+) {what}", summary.splitlines()[-1])
+        return int(match[1]) if match else 0

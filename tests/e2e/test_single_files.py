@@ -1,0 +1,113 @@
+"""`kiln compile`, `kiln inspect`, `kiln glslc` and `kiln dxc`."""
+
+import json
+import unittest
+
+from harness import KILN, ProjectTest, assembly, glsl, hlsl
+
+
+class Compile(ProjectTest):
+    def test_text_as_people_save_it(self):
+        text = glsl()
+        modules = set()
+        for content in (text.encode(), text.replace("\n", "\r\n").encode("utf-8-sig"), text.rstrip().encode("utf-16")):
+            self.write("a.comp", content)
+            self.kiln("compile", "a.comp", "--debug-info=lines", "-o", "a.spv")
+            modules.add(self.read("a.spv"))
+        self.assertEqual(len(modules), 1)
+
+    def test_diagnostic_has_line_and_caret_and_the_old_output_stays(self):
+        self.write("a.comp", glsl(head='#include "b.h"'))
+        self.write("b.h", "// fine\n\tuint b = nope;\n")
+        self.write("a.spv", "old")
+        self.assertIn("b.h:2:11: error: 'nope' : undeclared identifier\n\tuint b = nope;\n\t         ^\n",
+                      self.kiln("compile", "a.comp", "-o", "a.spv", status=1))
+        self.assertEqual(self.read("a.spv"), b"old")
+
+    def test_headers_that_include_each_other(self):
+        self.write("a.comp", glsl(head='#include "x.h"'))
+        self.write("x.h", '#include "y.h"\n#include "y.h"\n')
+        self.write("y.h", '#include "x.h"\n')
+        text = self.kiln("compile", "a.comp", "-o", "a.spv", status=1)
+        self.assertIn("x.h -> y.h -> x.h", text)
+        self.assertLess(len(text), 2000)
+        self.write("x.h", '#ifndef X\n#define X\n#include "y.h"\n#endif\n')
+        self.kiln("compile", "a.comp", "-o", "a.spv")
+
+    def test_modules_in_and_out(self):
+        self.write("a.spvasm", assembly(8))
+        self.kiln("compile", "a.spvasm", "--target", "spv1.3", "-o", "new/folder/a.spv")
+        self.assertIn("Version: 1.3", self.disassembly("new/folder/a.spv"))
+        self.assertEqual(json.loads(self.kiln("inspect", "new/folder/a.spv"))["workgroup_size"], [8, 1, 1])
+        self.kiln("compile", "new/folder/a.spv", "--target", "vulkan1.0", "-o", "b.spv", status=1)
+        module = self.read("new/folder/a.spv")
+        for size in range(0, len(module), 7):
+            self.write("cut.spv", module[:size])
+            self.assertIn("cut.spv: error:", self.kiln("inspect", "cut.spv", status=1))
+
+    def test_writes_through_a_link(self):
+        self.write("a.spvasm", assembly())
+        (self.root / "link.spv").symlink_to("real.spv")
+        self.kiln("compile", "a.spvasm", "-o", "link.spv")
+        self.assertEqual(self.read("real.spv")[:4], b"\x03\x02\x23\x07")
+
+    def test_wrong_usage(self):
+        for words in (["a.comp"], ["-o", "x"], ["a.comp", "-o", "x", "--stage", "pixels"], ["a.comp", "-o"]):
+            self.kiln("compile", *words, status=2)
+
+
+class Glslc(ProjectTest):
+    def test_same_bytes_as_glslc(self):
+        self.write("s/a.glsl", '#version 450\n#pragma shader_stage(vertex)\n#include <v.h>\nuniform Block { float b; };\n'
+                               "void main() { gl_Position = vec4(max(b, V), EXTRA, 0, 1); }\n")
+        self.write("headers/v.h", "#define V 2.0\n")
+        common = ["s/a.glsl", "-Iheaders", "-DEXTRA=3", "-fauto-bind-uniforms"]
+        for flags in (["-MD", "-fubo-binding-base", "vert", "5", "-fnan-clamp", "-finvert-y"],
+                      ["-O"], ["--target-env=vulkan1.1", "--target-spv=spv1.4"], ["-g", "-mfmt=c"], ["-Os", "-std=450core"],
+                      ["--target-env=opengl"], ["-E"], ["-M"]):
+            results = []
+            for program in (["glslc"], [KILN, "glslc"]):
+                self.run_program(*program, *common, *flags, "-o", "out")
+                results.append({file.name: file.read_bytes() for file in self.root.glob("out*")})
+                for name in results[-1]:
+                    (self.root / name).unlink()
+            self.assertEqual(results[1], results[0], flags)
+
+    def test_through_a_link_with_several_files(self):
+        self.write("s/a.comp", glsl())
+        self.write("s/b.comp", glsl("oops"))
+        (self.root / "glslc").symlink_to(KILN)
+        self.run_program("./glslc", "-c", "s/b.comp", "s/a.comp", status=1)
+        self.assertEqual([file.name for file in self.root.glob("*.spv")], ["a.comp.spv"])
+
+    def test_warnings(self):
+        self.write("a.comp", glsl(head="#extension GL_NO_such : warn"))
+        self.assertEqual(self.kiln("glslc", "a.comp", "-w"), "")
+        self.assertIn("a.comp:2:1: error:", self.kiln("glslc", "a.comp", "-Werror", status=1))
+
+    def test_no_flag_is_ignored(self):
+        self.assertIn("unknown flag '-fast'", self.kiln("glslc", "-fast", "a.comp", status=2))
+        self.assertIn("not supported", self.kiln("glslc", "-fhlsl-offsets", "a.comp", status=2))
+
+
+class Dxc(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write("a.hlsl", hlsl("V + W", '#include "v #1.h"'))
+        self.write("my headers/v #1.h", "#define V 40\n")
+        self.common = ["-spirv", "-T", "cs_6_0", "-I", "my headers", "-DW=2", "a.hlsl"]
+
+    def test_preprocessing_and_rules(self):
+        self.kiln("dxc", *self.common, "-P", "-Fi", "out.i")
+        self.assertIn(b"40 + 2", self.read("out.i"))
+        self.assertEqual(self.kiln("dxc", *self.common, "-M"), "a.hlsl: a.hlsl my\\ headers/v\\ \\#1.h\n")
+
+    def test_no_flag_is_ignored(self):
+        self.assertIn("did you mean '-Zpr'", self.kiln("dxc", *self.common, "-Zprr", status=2))
+        self.assertIn("unknown flag '/Qx'", self.kiln("dxc", *self.common, "/Qx", status=2))
+        self.assertIn("not supported", self.kiln("dxc", *self.common, "-fspv-debug=vulkan-with-source", status=2))
+        self.assertIn("-T ps_6_6", self.kiln("dxc", "-spirv", "a.hlsl", status=2))
+
+
+if __name__ == "__main__":
+    unittest.main()
