@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/platform.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,7 +11,7 @@ struct ArenaChunk {
     char bytes[];
 };
 
-enum { SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 1 << 20, MOST_SPARE_BYTES = 32 << 20 };
+enum { SMALLEST_CHUNK = 16 << 10, HUGE_CHUNKS_FROM = 128 << 10, MOST_SPARE_BYTES = 32 << 20 };
 
 static size_t aligned(size_t size) {
     return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
@@ -26,18 +28,25 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
     return NULL;
 }
 
+// An arena doubles while it is small. After that, page faults would cost more than most jobs, so it takes huge pages.
+static ArenaChunk *create_chunk(const Arena *arena, size_t size) {
+    size_t total = sizeof(ArenaChunk) + MAX(size, MAX(arena->size, (size_t)SMALLEST_CHUNK));
+    bool is_huge = arena->size >= HUGE_CHUNKS_FROM;
+    if (is_huge)
+        total = (sizeof(ArenaChunk) + size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    ArenaChunk *chunk = is_huge ? platform_allocate_huge(total) : malloc(total);
+    if (!chunk) {
+        fputs("kiln: out of memory\n", stderr);
+        abort();
+    }
+    chunk->size = total - sizeof *chunk;
+    return chunk;
+}
+
 void arena_add_chunk(Arena *arena, size_t size) {
     ArenaChunk *chunk = take_spare_chunk(arena, size);
-    if (!chunk) {
-        size_t usual = MIN(MAX(arena->size, (size_t)SMALLEST_CHUNK), (size_t)LARGEST_SHARED_CHUNK);
-        size = MAX(size, usual);
-        chunk = malloc(sizeof *chunk + size);
-        if (!chunk) {
-            fputs("kiln: out of memory\n", stderr);
-            abort();
-        }
-        chunk->size = size;
-    }
+    if (!chunk)
+        chunk = create_chunk(arena, size);
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     arena->next = chunk->bytes;

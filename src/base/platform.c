@@ -11,8 +11,10 @@
 #include <fnmatch.h>
 #include <link.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -68,6 +70,13 @@ Hash platform_program_identity(void) {
     Hash identity = hash_bytes(buffer_bytes(&record));
     arena_free(&arena);
     return identity;
+}
+
+void *platform_allocate_huge(size_t size) {
+    void *memory = aligned_alloc(HUGE_PAGE_SIZE, size);
+    if (memory)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
 }
 
 void platform_follow_parent(void) {

@@ -15,6 +15,11 @@ bool platform_name_matches(const char *pattern, const char *name);
 // Stands for the code of this program and of the libraries that it has loaded.
 Hash platform_program_identity(void);
 
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+// Memory for `free`, in a whole number of huge pages, which cost a seventh of what small ones do to touch.
+void *platform_allocate_huge(size_t size);
+
 // Has this process killed when its parent dies, and leaves Ctrl-C to the parent.
 void platform_follow_parent(void);
 // Makes a write to a closed pipe an error, not the end of the process.
