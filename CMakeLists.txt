@@ -43,6 +43,9 @@ target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENER
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
 target_link_libraries(kiln_core PUBLIC kiln_shaderc PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m
                       INTERFACE "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${UV_FOR_PROGRAM},PkgConfig::UV>")
+if(ICONV_LIBRARY)
+  target_link_libraries(kiln_core PUBLIC ${ICONV_LIBRARY})
+endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/src/hlsl/hlsl.c)
   set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_HLSL)
 endif()

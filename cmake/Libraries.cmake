@@ -11,6 +11,7 @@ pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc)
 find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
 find_library(UV_FOR_PROGRAM NAMES libuv_a.a libuv.a uv HINTS ${UV_LIBRARY_DIRS} REQUIRED)
 find_library(INIH_FOR_PROGRAM NAMES libinih.a inih HINTS ${INIH_LIBRARY_DIRS} REQUIRED)
+find_library(ICONV_LIBRARY iconv) # glibc has it built in, but a prefix such as conda's brings its own, and its header
 
 # Debian 12's shared shaderc lacks glslang, and crashes when given it. Its archives work. Only a compile tells.
 function(kiln_try_shaderc result)
