@@ -46,7 +46,7 @@ bool state_refresh(State *state);
 
 // The index of the record for this output. If there is none, one is added for a job that was never built.
 uint32_t state_record(State *state, const char *output);
-void state_note_outcome(State *state, uint32_t record, Hash settings, const Outcome *outcome);
+void state_note_outcome(State *state, uint32_t index, Hash settings, const Outcome *outcome);
 
 typedef enum Staleness {
     FRESH,
@@ -63,4 +63,4 @@ typedef struct Verdict {
     const TrackedFile *file; // the input or output that has changed
 } Verdict;
 
-Verdict state_judge(const State *state, uint32_t record, Hash settings);
+Verdict state_judge(const State *state, uint32_t index, Hash settings);
