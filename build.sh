@@ -15,7 +15,7 @@ test | lint) mode=$1 && shift ;;
 esac
 
 packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev
-libshaderc-dev glslang-dev spirv-tools spirv-headers llvm-22-dev libvulkan-dev"
+libshaderc-dev glslang-dev spirv-tools spirv-headers llvm-22-dev libmd-dev libvulkan-dev"
 [ "$mode" = build ] || packages="$packages glslc mesa-vulkan-drivers llvm-22-tools"
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck"
 

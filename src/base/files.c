@@ -15,9 +15,9 @@ static bool has_type(const uv_stat_t *status, uint64_t type) {
     return (status->st_mode & S_IFMT) == type;
 }
 
-static int transfer(uv_file file, const char *data, size_t size, bool writing) {
+static int transfer(uv_file file, char *data, size_t size, bool writing) {
     uv_fs_t request;
-    uv_buf_t buffer = uv_buf_init((char *)data, (unsigned)MIN(size, (size_t)LARGEST_TRANSFER));
+    uv_buf_t buffer = uv_buf_init(data, (unsigned)MIN(size, (size_t)LARGEST_TRANSFER));
     return finish(&request, (writing ? uv_fs_write : uv_fs_read)(NULL, &request, file, &buffer, 1, -1, NULL));
 }
 
@@ -53,7 +53,7 @@ int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
 
 int descriptor_write(uv_file file, Bytes content) {
     for (size_t done = 0; done < content.size;) {
-        int count = transfer(file, content.data + done, content.size - done, true);
+        int count = transfer(file, (char *)content.data + done, content.size - done, true);
         if (count < 0)
             return count;
         done += (size_t)count;

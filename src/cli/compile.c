@@ -57,8 +57,11 @@ ExitStatus command_inspect(Arena *arena, Strings words) {
         return line.status;
     // A finished module may be for any client and any version.
     Settings settings = {0};
-    if (line.operands.count && language_from_path(line.operands.items[0]) == KILN_LANGUAGE_SPIRV)
+    KilnLanguage language = line.operands.count ? language_from_path(line.operands.items[0]) : KILN_LANGUAGE_UNKNOWN;
+    if (!language || language == KILN_LANGUAGE_SPIRV) {
+        ARRAY_PUSH(arena, settings, compile_setting("language", "spirv"));
         ARRAY_PUSH(arena, settings, compile_setting("target", "spv1.6"));
+    }
     settings_append(arena, &settings, line.compile_settings);
     line.compile_settings = settings;
     return compile_to(arena, line, &(Destinations){.reflection = "-"});
