@@ -22,3 +22,7 @@ typedef struct Map {
 void *map_get(const Map *map, Bytes key);
 // Finds the key's entry, or adds one whose value is NULL. The pointer lasts until the next entry is added.
 MapEntry *map_entry(Map *map, Bytes key);
+// The same for a key that ends in a NUL and outlasts the map, which therefore needs no copy.
+MapEntry *map_entry_in_place(Map *map, Bytes key);
+// Makes room for `count` entries in all.
+void map_reserve(Map *map, uint32_t count);

@@ -24,12 +24,12 @@ const char *path_folder(Arena *arena, const char *path) {
 const char *path_join(Arena *arena, const char *folder, const char *path) {
     if (path_is_absolute(path) || text_equal(folder, "."))
         return text_copy(arena, path);
-    Buffer joined = {.arena = arena};
-    buffer_append_text(&joined, folder);
-    if (!text_ends_with(folder, "/"))
-        buffer_append_char(&joined, '/');
-    buffer_append_text(&joined, path);
-    return joined.data;
+    size_t folder_size = strlen(folder), start = folder_size + !text_ends_with(folder, "/"), size = strlen(path) + 1;
+    char *joined = arena_allocate_raw(arena, start + size);
+    memcpy(joined, folder, folder_size + 1);
+    joined[start - 1] = '/';
+    memcpy(joined + start, path, size);
+    return joined;
 }
 
 const char *path_tidy(Arena *arena, const char *path) {

@@ -92,7 +92,7 @@ static void add_settings(Invocation *invocation, Syntax syntax, const char *hand
 }
 
 static const char *shader_profile(const Invocation *invocation) {
-    uint32_t model = invocation->options->hlsl.shader_model ? invocation->options->hlsl.shader_model : 66;
+    uint32_t model = invocation->options->hlsl.shader_model;
     return text_format(invocation->arena, "%s_%u_%u", stage_names(invocation->stage)->profile, model / 10, model % 10);
 }
 
@@ -270,6 +270,16 @@ static void add_reported_inputs(Invocation *invocation) {
     }
 }
 
+// DXC lists its includes only in a run of its own. That is spent where the scan may have taken other branches.
+static bool needs_dxcs_own_list(const Invocation *invocation) {
+    const Compilation *compilation = invocation->compilation;
+    bool is_needed = !compilation->preprocessed.succeeded || invocation->options->compiler_flags.count ||
+                     compiler_words(invocation->arena, invocation->options).count > 1;
+    FOR_EACH(InputFile *, file, compilation->inputs.files)
+        is_needed = is_needed || strstr((*file)->text.data, "__DXC") || strstr((*file)->text.data, "__has_");
+    return invocation->family == FAMILY_DXC && is_needed;
+}
+
 // Returns NULL, or why there is no module.
 static const char *run(Invocation *invocation, Bytes *binary) {
     Arena *arena = invocation->arena;
@@ -281,9 +291,13 @@ static const char *run(Invocation *invocation, Bytes *binary) {
     ProgramResult result = run_program(arena, invocation->words, invocation->log);
     if (result.error)
         return text_format(arena, "cannot run the compiler '%s': %s", name, uv_strerror(result.error));
-    add_reported_inputs(invocation);
     Bytes log = bytes_of("");
     file_read(arena, invocation->log, SOURCE_SIZE_LIMIT, &log);
+    if (needs_dxcs_own_list(invocation)) {
+        add_pair(invocation, "-MF", invocation->depfile);
+        run_program(arena, invocation->words, invocation->log);
+    }
+    add_reported_inputs(invocation);
     uint32_t error_count = compilation->diagnostics.error_count;
     parse_compiler_messages(log.data, invocation->options->source, &compilation->inputs, &compilation->diagnostics);
     if (compilation->diagnostics.error_count != error_count)

@@ -299,6 +299,8 @@ const char *compile_options_from(Arena *arena, const char *source, Settings sett
                                 .hlsl.checked_bindings = true,
                                 .settings = settings};
     const char *error = settings_apply(arena, settings, options);
+    if (options->compiler && !options->hlsl.shader_model)
+        options->hlsl.shader_model = 66; // its newest is not known
     if (!options->language)
         options->language = language_from_path(source);
     return error;

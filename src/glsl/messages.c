@@ -74,22 +74,34 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
     return false;
 }
 
+static bool is_caret_line(const char *line) {
+    return strchr(line, '^') && !line[strspn(line, " \t~^")];
+}
+
+static bool is_chatter(const char *line) {
+    return !line[strspn(line, " \t")] || text_starts_with(line, "In file included from ") ||
+           text_ends_with(line, " generated.");
+}
+
 void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics) {
+    Arena *arena = diagnostics->arena;
     uint32_t first = diagnostics->list.count;
-    Strings lines = text_split(diagnostics->arena, messages, "\n");
-    Map seen = {.arena = diagnostics->arena};
-    FOR_EACH(const char *, line, lines) {
-        MapEntry *entry = map_entry(&seen, bytes_of(*line));
-        if (entry->value) // glslang repeats itself for each time that a header is included
+    Strings lines = text_lines(arena, messages);
+    Map seen = {.arena = arena}; // glslang repeats itself for each time that a header is included
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        KilnDiagnostic *last = diagnostics->list.count > first ? &ARRAY_LAST(diagnostics->list) : NULL;
+        if (last && i + 1 < lines.count && is_caret_line(lines.items[i + 1])) {
+            last->location.source_line = last->location.source_line ? last->location.source_line : line;
+            i++;
+        } else if (is_chatter(line) || map_get(&seen, bytes_of(line))) {
             continue;
-        entry->value = line;
-        if (parse_message(*line, inputs, diagnostics))
-            continue;
-        if (diagnostics->list.count == first) {
-            diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = source}, "%s", *line);
-            continue;
+        } else if (parse_message(line, inputs, diagnostics)) {
+            map_entry(&seen, bytes_of(line))->value = &seen;
+        } else if (last) {
+            last->message = text_format(arena, "%s\n%s", last->message, line);
+        } else {
+            diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = source}, "%s", line);
         }
-        KilnDiagnostic *last = &ARRAY_LAST(diagnostics->list);
-        last->message = text_format(diagnostics->arena, "%s\n%s", last->message, *line);
     }
 }

@@ -39,7 +39,7 @@ static void take_state(RecordReader *reader, State *state) {
         ARRAY_PUSH(state->arena, state->plan_inputs, (PlanInput){path, take_wide_number(reader)});
     }
     uint32_t count = take_count(reader);
-    for (ARRAY_RESERVE(state->arena, state->files, count); count; count--) {
+    for (ARRAY_RESERVE(state->arena, state->files, count + count / 8); count; count--) {
         TrackedFile file = {.path = take_text(reader)};
         file.seen = take_observation(reader);
         file.changed_at = take_number(reader);
@@ -178,7 +178,7 @@ bool state_refresh(State *state) {
 
 static uint32_t file_index(State *state, const char *path) {
     for (uintptr_t i = state->paths.count; i < state->files.count; i++)
-        map_entry(&state->paths, bytes_of(state->files.items[i].path))->value = (void *)(i + 1);
+        map_entry_in_place(&state->paths, bytes_of(state->files.items[i].path))->value = (void *)(i + 1);
     MapEntry *entry = map_entry(&state->paths, bytes_of(path));
     if (!entry->value) {
         ARRAY_PUSH(state->arena, state->files, (TrackedFile){.path = entry->key, .seen.stamp = STAMP_MISSING});
@@ -187,10 +187,20 @@ static uint32_t file_index(State *state, const char *path) {
     return (uint32_t)(uintptr_t)entry->value - 1;
 }
 
+void state_expect_jobs(State *state, uint32_t job_count) {
+    if (job_count > state->records.count) {
+        ARRAY_RESERVE(state->arena, state->files, state->files.count + 3 * (job_count - state->records.count) + 64);
+        ARRAY_RESERVE(state->arena, state->records, job_count);
+    }
+    map_reserve(&state->paths, state->files.capacity);
+}
+
 uint32_t state_record(State *state, const char *output) {
     uint32_t index = file_index(state, output);
     if (!state->files.items[index].record) {
-        uint32_t reflection = file_index(state, reflection_path(state->arena, output));
+        Arena scratch = {0};
+        uint32_t reflection = file_index(state, reflection_path(&scratch, output));
+        arena_free(&scratch);
         ARRAY_PUSH(state->arena, state->records, (JobRecord){.output = index, .reflection = reflection});
         state->files.items[index].record = state->records.count;
         state->is_unsaved = true;

@@ -44,6 +44,8 @@ int state_save(State *state, const char *path);
 // Looks at every file, and reads those whose stamps differ. Returns whether any stamp did, the plan's inputs' included.
 bool state_refresh(State *state);
 
+// Makes room at once, since arrays that grow in an arena leave their old selves behind.
+void state_expect_jobs(State *state, uint32_t job_count);
 // The index of the record for this output. If there is none, one is added for a job that was never built.
 uint32_t state_record(State *state, const char *output);
 void state_note_outcome(State *state, uint32_t index, Hash settings, const Outcome *outcome);

@@ -140,6 +140,7 @@ static bool match_jobs_with_records(Workspace *workspace) {
     State *state = &workspace->state;
     const Plan *plan = &workspace->plan;
     uint32_t known_count = state->records.count;
+    state_expect_jobs(state, plan->jobs.count);
     bool *is_wanted = NEW_ARRAY(workspace->arena, bool, known_count + plan->jobs.count);
     workspace->statuses = NEW_ARRAY(workspace->arena, JobStatus, plan->jobs.count);
     Arena scratch = {0};

@@ -49,10 +49,14 @@ static bool is_blank(char character) {
     return character == ' ' || character == '\t';
 }
 
-// A semicolon starts a comment if it follows a blank and is outside double quotes.
+// Outside double quotes, a comment starts at " ;" or " # ". A path may well hold " #1".
+static bool starts_comment(const char *at) {
+    return is_blank(at[0]) && (at[1] == ';' || (at[1] == '#' && (!at[2] || is_blank(at[2]))));
+}
+
 static const char *without_comment(Arena *arena, const char *text) {
     const char *end = text;
-    for (bool quoted = false; *end && (quoted || *end != ';' || end == text || !is_blank(end[-1])); end++)
+    for (bool quoted = false; *end && (quoted || !starts_comment(end)); end++)
         quoted ^= *end == '"';
     return text_trim(arena, (Bytes){text, (size_t)(end - text)});
 }
@@ -278,8 +282,19 @@ static int take_entry(void *context, const char *section_name, const char *key, 
     return 1;
 }
 
+// Text that was pasted from a web page has no-break spaces, which nobody can tell from others.
+static const char *with_plain_spaces(Arena *arena, const char *text) {
+    Buffer plain = {.arena = arena};
+    for (const char *space; (space = strstr(text, "\xC2\xA0")); text = space + 2) {
+        buffer_append(&plain, text, (size_t)(space - text));
+        buffer_append_char(&plain, ' ');
+    }
+    buffer_append_text(&plain, text);
+    return plain.data;
+}
+
 static void read_text(Reader reader, const char *path, const char *text) {
-    reader.lines = text_lines(reader.arena, text);
+    reader.lines = text_lines(reader.arena, with_plain_spaces(reader.arena, text));
     reader.location.file = path;
     reader.headers.arena = reader.arena;
     ini_parse_stream(give_line, &reader, take_entry, &reader);

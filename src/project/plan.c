@@ -15,6 +15,7 @@ enum { LONGEST_SPELLED_OPTIONS = 100 };
 
 typedef struct Planner {
     Arena *arena;
+    Arena scratch; // for the path of the output at hand
     const Project *project;
     Plan *plan;
     Diagnostics *diagnostics;
@@ -73,8 +74,8 @@ static void append_option_values(Buffer *path, const Job *job, uint32_t first_im
 
 // OUTPUT/TARGET/SHADER/NAME[.STAGE][.ENTRY], where no part of NAME can lead out of the shader's folder.
 static Buffer output_stem(Planner *planner, const Job *job, const char *name) {
-    Arena *arena = planner->arena;
-    Buffer stem = {.arena = arena};
+    arena_reset(&planner->scratch);
+    Buffer stem = {.arena = &planner->scratch};
     const char *folder = planner->recipe.output;
     buffer_format(&stem, "%s%s%s/%s/", text_equal(folder, ".") ? "" : folder, text_equal(folder, ".") ? "" : "/",
                   planner->target->name, planner->shader->name);
@@ -259,6 +260,9 @@ static void add_shader(Planner *planner, const Section *shader) {
         Recipe *recipe = &planner->recipe;
         *recipe = project_recipe(arena, planner->project, shader, planner->target);
         planner->permutations = list_permutations(arena, recipe->options, recipe->exclusions, planner->diagnostics);
+        uint32_t added = (uint32_t)MIN((uint64_t)sources.count * planner->permutations.count, (uint64_t)JOB_LIMIT);
+        ARRAY_RESERVE(arena, planner->plan->jobs, planner->plan->jobs.count + added);
+        map_reserve(&planner->outputs, planner->outputs.count + added);
         add_sources(planner, sources);
         FOR_EACH(const Entry, entry, shader->entries)
             for (uint32_t j = 0; entry->kind == ENTRY_IMPORT && j < entry->items.count; j++)
@@ -273,5 +277,9 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);
+    arena_free(&planner.scratch);
+    if (!plan->shaders.count)
+        diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
+                 "there is nothing to build; add [shader NAME] and 'source = PATH'");
     return !diagnostics->error_count;
 }

@@ -80,7 +80,7 @@ class Plans(ProjectTest):
         self.write("a.comp", "")
         long_value, name = "x=" * 1000 + "end", "n" * 59
         manifest = (f"# comment\n[Shader {name}1] ; comment\n  SOURCE = a.comp ; comment\n\tDefine = L={long_value}\n"
-                    f'  define = Q="a ; b"\n  [shader {name}2]\n  source: a.comp\n  option.Mixed = 1')
+                    f'  define = Q="a ; b"\n  [shader {name}2]\n  source:\xa0a.comp # comment\n  option.Mixed = 1')
         clean = self.plan(manifest)
         self.assertEqual([job["shader"] for job in clean], [name + "1", name + "2"])
         self.assertIn(f"""-D L={long_value} -D 'Q="a ; b"' -o""", clean[0]["command"])
