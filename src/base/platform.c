@@ -79,6 +79,13 @@ void *platform_allocate_huge(size_t size) {
     return memory;
 }
 
+void platform_tune_childrens_heaps(void) {
+    setenv("GLIBC_TUNABLES",
+           "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864:"
+           "glibc.malloc.mmap_threshold=16777216:glibc.malloc.tcache_count=4000",
+           false);
+}
+
 void platform_follow_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGINT, SIG_IGN);

@@ -20,6 +20,10 @@ enum { HUGE_PAGE_SIZE = 2 << 20 };
 // Memory for `free`, in a whole number of huge pages, which cost a seventh of what small ones do to touch.
 void *platform_allocate_huge(size_t size);
 
+// Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. glslang and
+// the validator allocate so much that this saves them a tenth of their time.
+void platform_tune_childrens_heaps(void);
+
 // Has this process killed when its parent dies, and leaves Ctrl-C to the parent.
 void platform_follow_parent(void);
 // Makes a write to a closed pipe an error, not the end of the process.

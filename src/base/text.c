@@ -30,7 +30,7 @@ char *text_copy(Arena *arena, const char *text) {
     return text_from_bytes(arena, bytes_of(text));
 }
 
-static void buffer_reserve(Buffer *buffer, size_t added) {
+void buffer_reserve(Buffer *buffer, size_t added) {
     size_t wanted = buffer->size + added + 1;
     if (wanted <= buffer->capacity)
         return;

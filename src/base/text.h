@@ -42,6 +42,8 @@ typedef struct Buffer {
     size_t size, capacity;
 } Buffer;
 
+// Makes room for `added` more bytes.
+void buffer_reserve(Buffer *buffer, size_t added);
 void buffer_append(Buffer *buffer, const void *data, size_t size);
 void buffer_append_text(Buffer *buffer, const char *text);
 void buffer_append_char(Buffer *buffer, char character);

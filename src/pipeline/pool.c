@@ -1,6 +1,7 @@
 #include "pipeline/pool.h"
 
 #include "base/files.h"
+#include "base/platform.h"
 #include "pipeline/worker.h"
 #include "project/plan.h"
 
@@ -212,6 +213,7 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char
     pool->client = client;
     pool->queue = (Queue){.arena = arena, .seats = NEW_ARRAY(arena, Seat, worker_count), .seat_count = worker_count};
     pool->workers = NEW_ARRAY(arena, Worker, worker_count);
+    platform_tune_childrens_heaps();
     for (Worker *worker = pool->workers; worker < pool->workers + worker_count; worker++) {
         worker->pool = pool;
         start_process(worker); // if it fails, it is tried again for the first job, which then tells why

@@ -118,9 +118,22 @@ static void put_state(Buffer *out, const State *state, uint32_t *numbers) {
     put_records(out, state, numbers);
 }
 
+// Rather too much than too little: a buffer that grows holds its content twice.
+static size_t estimate_size(const State *state) {
+    size_t size = 4096;
+    FOR_EACH(PlanInput, input, state->plan_inputs)
+        size += strlen(input->path) + sizeof *input;
+    FOR_EACH(TrackedFile, file, state->files)
+        size += strlen(file->path) + sizeof *file;
+    FOR_EACH(JobRecord, record, state->records)
+        size += record->inputs.count * sizeof(uint32_t) + sizeof *record;
+    return size;
+}
+
 int state_save(State *state, const char *path) {
     Arena arena = {0};
     Buffer out = {.arena = &arena};
+    buffer_reserve(&out, estimate_size(state));
     put_state(&out, state, NEW_ARRAY(&arena, uint32_t, state->files.count));
     Bytes sealed = record_seal(&out);
     int error = file_replace(path, temporary_path(&arena, path), sealed);
