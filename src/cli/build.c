@@ -100,11 +100,6 @@ ExitStatus command_clean(Arena *arena, Strings words) {
     return flush_diagnostics(&diagnostics, &choice);
 }
 
-static bool find_mailbox(Arena *arena, uint32_t *descriptor) {
-    const char *value = environment_value(arena, MAILBOX_VARIABLE);
-    return value && text_to_number(value, descriptor);
-}
-
 static void check_output_has_not_moved(Workspace *workspace, const char *ninja_folder) {
     const char *output = file_real_path(workspace->arena, workspace->project.output);
     if (ninja_folder && output && !text_equal(output, ninja_folder))
@@ -116,9 +111,6 @@ static void check_output_has_not_moved(Workspace *workspace, const char *ninja_f
 ExitStatus command_ninja_check(Arena *arena, Strings words) {
     static const Usage usage = {"ninja-check", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
                                 false};
-    uint32_t mailbox;
-    if (find_mailbox(arena, &mailbox))
-        return EXIT_DONE; // the build above has just checked
     const char *ninja_folder = file_real_path(arena, ".");
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
@@ -145,7 +137,8 @@ ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     uint32_t batch, mailbox;
     if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &batch) || batch >= BATCH_COUNT)
         return complain(EXIT_BAD_USAGE, "expected the number of a batch");
-    if (find_mailbox(arena, &mailbox))
+    const char *descriptor = environment_value(arena, MAILBOX_VARIABLE);
+    if (descriptor && text_to_number(descriptor, &mailbox))
         return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
     BuildRequest request;
     if (!prepare(arena, &choices, &request))

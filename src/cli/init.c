@@ -17,6 +17,7 @@ typedef struct Family {
 
 typedef struct Survey {
     Arena *arena;
+    Globber globber;
     ARRAY(Family) families;
     Buffer own_sections; // for files whose entry points must be named
     Strings section_names;
@@ -129,12 +130,12 @@ static void survey_file(Survey *survey, const char *path) {
 }
 
 // A pattern if it names just these files, so that new ones are picked up too.
-static void append_family(Buffer *text, const Family *family) {
+static void append_family(Buffer *text, Globber *globber, const Family *family) {
     Arena *arena = text->arena;
     const char *pattern = text_equal(family->folder, ".")
                               ? text_format(arena, "*%s", family->extension)
                               : text_format(arena, "%s/**/*%s", family->folder, family->extension);
-    Strings matches = glob_files(arena, pattern, &(PlanInputs){0});
+    Strings matches = glob_files(globber, pattern);
     if (matches.count == family->paths.count && !strpbrk(family->folder, "*?[{")) {
         buffer_format(text, "source = %s\n", as_item(arena, pattern));
         return;
@@ -150,7 +151,7 @@ static void append_families(Buffer *text, Survey *survey, KilnLanguage language,
             continue;
         if (text->size == start)
             buffer_format(text, "\n[shader %s]\nlanguage = %s\n", new_section_name(survey, name), name);
-        append_family(text, family);
+        append_family(text, &survey->globber, family);
     }
 }
 
@@ -185,8 +186,8 @@ ExitStatus command_init(Arena *arena, Strings words) {
         return line.is_finished ? line.status : EXIT_BAD_USAGE;
     if (file_exists(MANIFEST_NAME))
         return complain(EXIT_BAD_INPUT, "there is a " MANIFEST_NAME " already; edit it, or remove it first");
-    Survey survey = {.arena = arena, .own_sections.arena = arena};
-    Strings paths = glob_files(arena, "**", &(PlanInputs){0});
+    Survey survey = {.arena = arena, .globber = {arena, &(PlanInputs){0}, {0}}, .own_sections.arena = arena};
+    Strings paths = glob_files(&survey.globber, "**");
     FOR_EACH(const char *, path, paths)
         survey_file(&survey, *path);
     if (!write_output(MANIFEST_NAME, manifest_text(&survey)))

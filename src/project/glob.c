@@ -59,71 +59,88 @@ const char *glob_base(Arena *arena, const char *pattern) {
     return path_folder(arena, text_from_bytes(arena, (Bytes){pattern, strcspn(pattern, "*?[")}));
 }
 
-typedef struct Walk {
-    Arena *arena;
-    PlanInputs *inputs;
-    Strings matches;
-} Walk;
+typedef struct Folder {
+    const char *path;
+    FolderEntries entries;
+    uint64_t device, inode;
+    bool is_output, is_listed;
+} Folder;
 
 // The folders that a walk is in, by which it knows a link that leads in a circle.
 typedef struct Ancestor {
     const struct Ancestor *parent;
-    uint64_t device, inode;
+    const Folder *folder;
 } Ancestor;
 
-static bool is_folder_entry(Walk *walk, const char *folder, const FolderEntry *entry) {
-    if (entry->type != UV_DIRENT_LINK && entry->type != UV_DIRENT_UNKNOWN)
-        return entry->type == UV_DIRENT_DIR;
-    return is_folder(path_join(walk->arena, folder, entry->name));
+typedef struct Walk {
+    Globber *globber;
+    Strings matches;
+} Walk;
+
+static Folder *read_folder(Globber *globber, const char *path) {
+    Arena *arena = globber->folders.arena = globber->arena;
+    MapEntry *known = map_entry(&globber->folders, bytes_of(path));
+    if (known->value)
+        return known->value;
+    Folder *folder = known->value = NEW(arena, Folder);
+    folder->path = known->key;
+    folder->is_output = is_folder(path_join(arena, path, STATE_FOLDER));
+    uv_stat_t status = {0};
+    file_status(path, &status);
+    folder->device = status.st_dev;
+    folder->inode = status.st_ino;
+    return folder;
 }
 
-static void walk_folder(Walk *walk, const char *folder, const char *pattern, const Ancestor *parent);
-
-static void enter_folder(Walk *walk, const char *folder, const char *pattern, const Ancestor *parent) {
-    uv_stat_t status;
-    if (file_status(folder, &status) != 0 || is_folder(path_join(walk->arena, folder, STATE_FOLDER)))
-        return;
-    for (const Ancestor *ancestor = parent; ancestor; ancestor = ancestor->parent)
-        if (ancestor->device == status.st_dev && ancestor->inode == status.st_ino)
-            return;
-    walk_folder(walk, folder, pattern, parent);
+static FolderEntries entries_of(Globber *globber, Folder *folder) {
+    if (!folder->is_listed) {
+        plan_inputs_add(globber->arena, globber->inputs, folder->path);
+        folder->entries = folder_entries(globber->arena, folder->path);
+        FOR_EACH(FolderEntry, entry, folder->entries)
+            if (entry->type == UV_DIRENT_LINK || entry->type == UV_DIRENT_UNKNOWN)
+                entry->type =
+                    is_folder(path_join(globber->arena, folder->path, entry->name)) ? UV_DIRENT_DIR : UV_DIRENT_FILE;
+    }
+    folder->is_listed = true;
+    return folder->entries;
 }
 
-static void match_entries(Walk *walk, const char *folder, FolderEntries entries, const char *pattern,
-                          const Ancestor *here) {
-    Arena *arena = walk->arena;
+static bool may_enter(const Folder *folder, const Ancestor *ancestor) {
+    for (; ancestor; ancestor = ancestor->parent)
+        if (ancestor->folder->device == folder->device && ancestor->folder->inode == folder->inode)
+            return false;
+    return !folder->is_output;
+}
+
+static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const Ancestor *parent) {
+    Globber *globber = walk->globber;
+    Arena *arena = globber->arena;
     const char *part = text_from_bytes(arena, (Bytes){pattern, strcspn(pattern, "/")});
     const char *rest = pattern[strlen(part)] ? pattern + strlen(part) + 1 : NULL;
     bool is_deep = text_starts_with(part, "**"); // "**.frag" is taken as "**/*.frag"
     if (is_deep)
-        match_entries(walk, folder, entries, rest && !part[2] ? rest : pattern + 1, here);
+        walk_folder(walk, folder, rest && !part[2] ? rest : pattern + 1, parent);
     if (rest && text_equal(part, ".."))
-        walk_folder(walk, path_join(arena, folder, part), rest, NULL);
+        walk_folder(walk, read_folder(globber, path_join(arena, folder->path, part)), rest, NULL);
+    Ancestor here = {parent, folder};
+    FolderEntries entries = entries_of(globber, folder);
     FOR_EACH(FolderEntry, entry, entries) {
-        bool fits = is_deep ? entry->name[0] != '.' : platform_name_matches(part, entry->name);
-        if (!fits || is_folder_entry(walk, folder, entry) != (is_deep || rest))
+        if ((entry->type == UV_DIRENT_DIR) != (is_deep || rest) ||
+            !(is_deep ? entry->name[0] != '.' : platform_name_matches(part, entry->name)))
             continue;
-        const char *path = path_join(arena, folder, entry->name);
-        if (is_deep || rest)
-            enter_folder(walk, path, is_deep ? pattern : rest, here);
-        else
+        const char *path = path_join(arena, folder->path, entry->name);
+        if (entry->type != UV_DIRENT_DIR)
             ARRAY_PUSH(arena, walk->matches, path);
+        else if (may_enter(read_folder(globber, path), &here))
+            walk_folder(walk, read_folder(globber, path), is_deep ? pattern : rest, &here);
     }
 }
 
-static void walk_folder(Walk *walk, const char *folder, const char *pattern, const Ancestor *parent) {
-    plan_inputs_add(walk->arena, walk->inputs, folder);
-    uv_stat_t status;
-    if (file_status(folder, &status) == 0)
-        match_entries(walk, folder, folder_entries(walk->arena, folder), pattern,
-                      &(Ancestor){parent, status.st_dev, status.st_ino});
-}
-
-Strings glob_files(Arena *arena, const char *pattern, PlanInputs *inputs) {
+Strings glob_files(Globber *globber, const char *pattern) {
     const char *rest = pattern + strcspn(pattern, "*?[");
     while (rest > pattern && rest[-1] != '/')
         rest--;
-    Walk walk = {.arena = arena, .inputs = inputs};
-    walk_folder(&walk, glob_base(arena, pattern), rest, NULL);
+    Walk walk = {.globber = globber};
+    walk_folder(&walk, read_folder(globber, glob_base(globber->arena, pattern)), rest, NULL);
     return walk.matches;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/map.h"
 #include "base/stamp.h"
 
 // The folder, within an output folder, that holds Kiln's own files.
@@ -24,6 +25,13 @@ bool has_wildcards(const char *pattern);
 // The folder that all of a pattern's matches are in.
 const char *glob_base(Arena *arena, const char *pattern);
 
+// Reads each folder once, and adds it to `inputs`. Set the first two and zero the rest.
+typedef struct Globber {
+    Arena *arena;
+    PlanInputs *inputs;
+    Map folders;
+} Globber;
+
 // `*`, `?` and `[...]` match within a name, and `**` any number of folders. Wildcards pass over hidden names and Kiln's
-// output folders. Matches come sorted within each folder; the folders looked in are added to `inputs`.
-Strings glob_files(Arena *arena, const char *pattern, PlanInputs *inputs);
+// output folders. Matches come sorted within each folder.
+Strings glob_files(Globber *globber, const char *pattern);

@@ -19,6 +19,7 @@ typedef struct Planner {
     const Project *project;
     Plan *plan;
     Diagnostics *diagnostics;
+    Globber globber;
     Map outputs; // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
     const Section *shader;
@@ -253,7 +254,7 @@ static void add_shader(Planner *planner, const Section *shader) {
     if (!has_inputs(shader))
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
     uint32_t error_count = planner->diagnostics->error_count;
-    Sources sources = find_sources(arena, shader, &planner->plan->inputs, planner->diagnostics);
+    Sources sources = find_sources(arena, shader, &planner->globber, planner->diagnostics);
     Targets targets = project_targets(arena, planner->project, shader);
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
         planner->target = targets.items[i];
@@ -273,7 +274,11 @@ static void add_shader(Planner *planner, const Section *shader) {
 bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *diagnostics) {
     *plan = (Plan){0};
     ARRAY_PUSH(arena, plan->inputs, project->manifest_input);
-    Planner planner = {.arena = arena, .project = project, .plan = plan, .diagnostics = diagnostics};
+    Planner planner = {.arena = arena,
+                       .project = project,
+                       .plan = plan,
+                       .diagnostics = diagnostics,
+                       .globber = {arena, &plan->inputs, {0}}};
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);

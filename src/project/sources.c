@@ -26,7 +26,7 @@ bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation 
 
 typedef struct SourceFinder {
     Arena *arena;
-    PlanInputs *inputs;
+    Globber *globber;
     Diagnostics *diagnostics;
     Sources sources;
     Map verdicts;     // a path to the Entry that took it or left it out
@@ -47,12 +47,12 @@ static uint32_t find_matches(SourceFinder *finder, const Entry *entry, const cha
     bool is_wild = has_wildcards(pattern) && !file_exists(pattern);
     Strings paths = {0};
     if (is_wild)
-        paths = glob_files(arena, pattern, finder->inputs);
+        paths = glob_files(finder->globber, pattern);
     else if (left_out ||
              (must_exist ? check_file_exists(finder->diagnostics, pattern, entry->location) : file_exists(pattern)))
         ARRAY_PUSH(arena, paths, pattern);
     else
-        plan_inputs_add(arena, finder->inputs, pattern);
+        plan_inputs_add(arena, finder->globber->inputs, pattern);
     if (!left_out)
         widen_base(arena, finder, is_wild ? glob_base(arena, pattern) : path_folder(arena, pattern));
     FOR_EACH(const char *, path, paths) {
@@ -83,8 +83,8 @@ static const char *below(const char *base, const char *path) {
     return text_equal(base, ".") ? path : path + strlen(base) + !text_equal(base, "/");
 }
 
-Sources find_sources(Arena *arena, const Section *shader, PlanInputs *inputs, Diagnostics *diagnostics) {
-    SourceFinder finder = {arena, inputs, diagnostics, .verdicts.arena = arena};
+Sources find_sources(Arena *arena, const Section *shader, Globber *globber, Diagnostics *diagnostics) {
+    SourceFinder finder = {arena, globber, diagnostics, .verdicts.arena = arena};
     for (int left_out = 1; left_out >= 0; left_out--)
         FOR_EACH(const Entry, entry, shader->entries)
             for (uint32_t i = 0; entry->kind == ENTRY_SOURCE && i < entry->items.count; i++)

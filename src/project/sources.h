@@ -14,7 +14,7 @@ typedef struct Source {
 typedef ARRAY(Source) Sources;
 
 // In the order of the patterns, each once, without those that a "!pattern" leaves out.
-Sources find_sources(Arena *arena, const Section *shader, PlanInputs *inputs, Diagnostics *diagnostics);
+Sources find_sources(Arena *arena, const Section *shader, Globber *globber, Diagnostics *diagnostics);
 
 // If there is no such file, the error suggests what may have been meant.
 bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation location);
