@@ -52,7 +52,8 @@ static void finish_first(Worker *worker, const Outcome *outcome) {
     Turn turn = worker->in_hand[0];
     memmove(worker->in_hand, worker->in_hand + 1, --worker->in_hand_count * sizeof turn);
     worker->sent_count -= worker->sent_count > 0;
-    queue_note_time(turn, outcome->nanoseconds);
+    if (outcome->work == WORK_COMPILED) // the cache serves without any set-up
+        queue_note_time(turn, outcome->nanoseconds);
     pool->client.finish(pool->client.context, &pool->scratch, turn.job, outcome);
 }
 

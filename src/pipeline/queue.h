@@ -22,7 +22,7 @@ typedef struct Lane {
     ARRAY(Run) runs;
     uint32_t next_run;
     uint32_t waiting_count; // jobs not yet handed out
-    uint32_t timed_count;   // finished jobs, without each worker's first
+    uint32_t timed_count;   // compiled jobs, without each worker's first
     uint64_t nanoseconds;   // of those
     uint64_t workers;       // a bit for each that is set up for the lane
 } Lane;
