@@ -74,6 +74,7 @@ endif()
 set_target_properties(kiln libkiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS kiln libkiln)
 install(DIRECTORY src/include/kiln TYPE INCLUDE)
+install(FILES config/reflection.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
 
 enable_testing()
 

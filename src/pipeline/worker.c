@@ -34,6 +34,7 @@ static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
 
 void worker_serve(const char *cache_folder) {
     platform_follow_parent();
+    uv_disable_stdio_inheritance(); // an outside compiler must not hold the channel open
     Producer producer;
     producer_start(&producer, cache_folder);
     Arena stream_arena = {0}, job_arena = {0};

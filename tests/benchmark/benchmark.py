@@ -43,14 +43,21 @@ class Project:
             sys.exit(f"{shlex.join(command)} failed:\n{result.stdout[-2000:]}{result.stderr[:4000]}")
         return result.stdout
 
-    def time(self, command: list[str], before: Callable[[], object] = lambda: None, runs: int = 0) -> float:
-        """The median of several runs, in seconds."""
+    def time(self, command: list[str], before: Callable[[], object] = lambda: None) -> float:
+        """The median of several runs, in seconds. `subprocess` would add a good part of a millisecond to each."""
+        os.chdir(self.folder)
+        words = [*shlex.split(self.args.timed_with), *command]
+        program = shutil.which(words[0])
+        quiet = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
         times = []
-        for _ in range(runs or self.args.runs):
+        for _ in range(self.args.runs):
             before()
             start = time.perf_counter()
-            self.run(command)
+            _, status = os.waitpid(os.posix_spawn(program, words, self.environment, file_actions=quiet), 0)
             times.append(time.perf_counter() - start)
+            if status:
+                self.run(command)
+                sys.exit(f"{shlex.join(command)} failed")
         return statistics.median(times)
 
     def discard(self, *names: str) -> None:
@@ -247,6 +254,7 @@ def main() -> None:
     common.add_argument("--kiln", default=str(Path(__file__).resolve().parents[2] / "build/bin/kiln"))
     common.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     common.add_argument("--runs", type=int, default=7, help="of each timed command but the peer's cold build")
+    common.add_argument("--timed-with", default="", metavar="COMMAND", help="goes in front of those commands")
     real = argparse.ArgumentParser(add_help=False, parents=[common])
     real.add_argument("shaders", type=Path, help="a folder, which is copied")
     real.add_argument("--manifest", type=Path, help="for that folder; by default its own, or what `kiln init` writes")
