@@ -1,0 +1,22 @@
+#include "hlsl/ast.h"
+
+void report(Program *program, KilnSeverity severity, Location location, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_format_list(program->arena, format, arguments);
+    va_end(arguments);
+    source_map_diagnose(program->sources, program->diagnostics, severity, location, message);
+}
+
+const Attribute *find_attribute(const Attribute *list, const char *name) {
+    while (list && !text_equal(list->name, name))
+        list = list->next;
+    return list;
+}
+
+Variable *root_variable(const Expr *expr) {
+    while (expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE || expr->kind == EXPR_ASSIGN ||
+           (expr->kind == EXPR_INDEX && !type_is_resource(expr->operands[0]->type)))
+        expr = expr->operands[0];
+    return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
+}

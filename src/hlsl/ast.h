@@ -1,0 +1,257 @@
+// The checked program. Every expression has its type and its conversions are explicit; templates are instantiated,
+// and what is constant is folded.
+#pragma once
+
+#include "hlsl/hlsl.h"
+#include "hlsl/types.h"
+
+#include <setjmp.h>
+
+typedef struct Expr Expr;
+typedef struct Scope Scope;
+typedef ARRAY(Expr *) Exprs;
+
+// One scalar. Integers are extended to 64 bits by their sign; floats are rounded to their type.
+typedef union Constant {
+    uint64_t bits;
+    int64_t integer;
+    double real;
+} Constant;
+
+typedef enum Modifier {
+    MODIFIER_CONST = 1 << 0,
+    MODIFIER_STATIC = 1 << 1,
+    MODIFIER_UNIFORM = 1 << 2,
+    MODIFIER_EXTERN = 1 << 3,
+    MODIFIER_GROUPSHARED = 1 << 4,
+    MODIFIER_PRECISE = 1 << 5,
+    MODIFIER_COHERENT = 1 << 6,
+    MODIFIER_IN = 1 << 7,
+    MODIFIER_OUT = 1 << 8,
+    MODIFIER_ROW_MAJOR = 1 << 9,
+    MODIFIER_COLUMN_MAJOR = 1 << 10,
+    MODIFIER_LINEAR = 1 << 11,
+    MODIFIER_CENTROID = 1 << 12,
+    MODIFIER_NO_INTERPOLATION = 1 << 13,
+    MODIFIER_NO_PERSPECTIVE = 1 << 14,
+    MODIFIER_SAMPLE = 1 << 15,
+    MODIFIER_POINT = 1 << 16,
+    MODIFIER_LINE = 1 << 17,
+    MODIFIER_TRIANGLE = 1 << 18,
+    MODIFIER_LINE_ADJACENCY = 1 << 19,
+    MODIFIER_TRIANGLE_ADJACENCY = 1 << 20,
+    MODIFIER_VERTICES = 1 << 21,
+    MODIFIER_INDICES = 1 << 22,
+    MODIFIER_PRIMITIVES = 1 << 23,
+    MODIFIER_PAYLOAD = 1 << 24,
+    MODIFIER_EXPORT = 1 << 25,
+    MODIFIER_NORMALIZED = 1 << 26,
+    MODIFIER_HINT = 1 << 27, // inline, volatile and their like, which change nothing
+} Modifier;
+
+typedef struct Attribute {
+    struct Attribute *next;
+    const char *name; // with its namespace: "numthreads", "vk::binding"
+    Location location;
+    Exprs arguments; // constants, strings, or specialization constants
+} Attribute;
+
+typedef struct Register {
+    char class; // 'b', 't', 's', 'u', or 'c' for a place in a constant buffer; 0 if none is given
+    bool has_space, is_packoffset;
+    uint32_t index, space; // for 'c', the index counts bytes
+} Register;
+
+// What variables, members, parameters and functions have in common.
+typedef struct Declared {
+    Symbol *name;
+    Location location;
+    uint32_t modifiers;
+    Type *type; // a function's result
+    Attribute *attributes;
+    Symbol *semantic;
+    Register slot;
+} Declared;
+
+typedef struct Field {
+    Declared declared;
+    Type *owner;
+    bool is_base;                  // a base class is the first field
+    uint8_t bit_width, bit_offset; // a width of 0: not a bit-field
+    uint32_t member;               // its place among the stored members; bit-fields share one
+    uint32_t first_leaf;
+} Field;
+
+// A type, or a number with its type.
+typedef struct TemplateArgument {
+    Type *type;
+    uint32_t modifiers;
+    bool is_number;
+    Constant number;
+} TemplateArgument;
+
+typedef ARRAY(TemplateArgument) TemplateArguments;
+
+struct Record {
+    const char *name;
+    Location location;
+    Scope *scope;
+    ARRAY(Field *) fields;
+    uint32_t member_count;
+    uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
+    bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
+    struct Template *origin; // if it is an instance
+    bool is_instantiated;    // its members are read, or being read
+    TemplateArguments arguments;
+};
+
+typedef enum VariableKind {
+    VARIABLE_LOCAL, // parameters too
+    VARIABLE_STATIC,
+    VARIABLE_GROUPSHARED,
+    VARIABLE_RESOURCE, // cbuffers and $Globals too, as ConstantBuffers
+    VARIABLE_PUSH_CONSTANT,
+    VARIABLE_SHADER_RECORD,
+    VARIABLE_SPECIALIZATION,
+    VARIABLE_BUILT_IN, // vk::ext_builtin_input and vk::ext_builtin_output
+} VariableKind;
+
+typedef struct Variable {
+    Declared declared;
+    VariableKind kind;
+    bool is_written; // after its initialization; otherwise it needs no memory
+    bool is_initializing, reads_itself;
+    bool is_task_payload;
+    bool is_block;                  // a cbuffer, a tbuffer or $Globals
+    bool is_in_function;            // of a static: it is initialized when control first reaches it
+    Expr *initializer;              // a parameter's default
+    struct Place *place;            // where lowering has put it
+    struct Descriptor *descriptors; // likewise, for a resource
+} Variable;
+
+typedef ARRAY(Variable *) Variables;
+
+typedef struct FunctionDecl {
+    Declared declared;
+    struct FunctionDecl *next_overload;
+    Variables parameters;
+    Variable *self; // `this`; NULL unless it is a member function that is not static
+    struct Statement *body;
+    const Token *unchecked_body; // of a member function or an instance, until its turn comes
+    Scope *scope;                // in which its body is checked
+    uint32_t specificity;        // 0 unless it is an instance; then higher for a narrower template
+    struct LoweredFunction *lowered;
+} FunctionDecl;
+
+typedef enum ExprKind {
+    EXPR_CONSTANT, // `values`, one for each leaf
+    EXPR_STRING,   // `text`
+    EXPR_VARIABLE,
+    EXPR_MEMBER,    // `field` of operand 0
+    EXPR_SWIZZLE,   // `components` of operand 0; those of a matrix are counted row by row
+    EXPR_INDEX,     // into an array, vector, matrix, patch, buffer or heap
+    EXPR_TEXEL,     // image, coordinates and, if given, the level or sample
+    EXPR_CONTENTS,  // of a constant buffer or buffer pointer
+    EXPR_CONVERT,   // between numeric types; from a heap's descriptor; to and from buffer pointers
+    EXPR_CONSTRUCT, // from the leaves of the operands, in order
+    EXPR_FILL,      // every leaf from one scalar
+    EXPR_UNARY,
+    EXPR_BINARY,
+    EXPR_ASSIGN,      // `operation` is the binary one, or TOKEN_ASSIGN; operand 1 has the type that it works in
+    EXPR_POSTFIX,     // like EXPR_ASSIGN, but it gives the old value
+    EXPR_CONDITIONAL, // evaluates only the chosen operand
+    EXPR_SELECT,      // evaluates both, and chooses for each component
+    EXPR_SEQUENCE,
+    EXPR_CALL,      // a member function's object is operand 0
+    EXPR_INTRINSIC, // likewise
+} ExprKind;
+
+// Of an expression that must not be evaluated unless the program says so.
+enum { COST_UNSAFE = UINT8_MAX };
+
+struct Expr {
+    uint8_t kind;      // an ExprKind
+    uint8_t operation; // a TokenKind
+    uint8_t cost;      // roughly, in instructions
+    bool is_assignable : 1, has_effects : 1;
+    uint16_t depth;
+    Location location;
+    uint32_t operand_count;
+    Type *type;
+    union {
+        const Constant *values;
+        const char *text;
+        Variable *variable;
+        const Field *field;
+        uint8_t components[4];
+        FunctionDecl *function;
+        const struct IntrinsicCall *intrinsic;
+    };
+    Expr *operands[];
+};
+
+typedef enum StatementKind {
+    STATEMENT_BLOCK, // `body` and its successors
+    STATEMENT_EXPRESSION,
+    STATEMENT_DECLARATION,
+    STATEMENT_IF,
+    STATEMENT_FOR, // while loops too
+    STATEMENT_DO,
+    STATEMENT_SWITCH, // `body` and its successors, among which are the cases
+    STATEMENT_CASE,   // with no `value` it is the default
+    STATEMENT_BREAK,
+    STATEMENT_CONTINUE,
+    STATEMENT_RETURN,
+    STATEMENT_DISCARD,
+} StatementKind;
+
+typedef struct Statement {
+    struct Statement *next;
+    StatementKind kind;
+    Location location;
+    Attribute *attributes;
+    Expr *value; // or the condition
+    struct Statement *body;
+    union {
+        struct Statement *otherwise;
+        Expr *step;
+        Variable *variable;
+    };
+} Statement;
+
+typedef struct Program {
+    Arena *arena;
+    const HlslJob *job;
+    const HlslOptions *options;
+    SourceMap *sources;
+    Diagnostics *diagnostics;
+    Types *types;
+    Variables globals;                     // in the order of their declarations; a function's statics too
+    ARRAY(FunctionDecl *) functions;       // those outside structs and templates
+    ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
+    bool uses_counters;                    // whether any RWStructuredBuffer's counter is touched
+} Program;
+
+PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);
+
+static inline bool version_at_least(const Program *program, uint32_t year) {
+    return (program->options->language_version ? program->options->language_version : 2021) >= year;
+}
+
+static inline bool model_at_least(const Program *program, uint32_t shader_model) {
+    return !program->options->shader_model || program->options->shader_model >= shader_model;
+}
+
+const Attribute *find_attribute(const Attribute *list, const char *name);
+
+// The checker has seen to it that the argument, if it is there, is of that sort.
+static inline uint32_t attribute_number(const Attribute *attribute, uint32_t index) {
+    return (uint32_t)attribute->arguments.items[index]->values[0].bits;
+}
+
+static inline const char *attribute_text(const Attribute *attribute, uint32_t index) {
+    return attribute->arguments.items[index]->text;
+}
+
+// The variable that the expression names a part of, or NULL.
+Variable *root_variable(const Expr *expr);

@@ -1,0 +1,212 @@
+// Members, swizzles and subscripts.
+#include "hlsl/check/parser.h"
+
+static Expr *part_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands,
+                         uint32_t count) {
+    Expr *part = expr_create(parser, kind, type, location, operands, count);
+    part->is_assignable = operands[0]->is_assignable;
+    return part;
+}
+
+static Expr *member_create(Parser *parser, Expr *object, const Field *field, Location location) {
+    Expr *member = part_create(parser, EXPR_MEMBER, field->declared.type, location, EXPRS(object));
+    member->field = field;
+    member->is_assignable &= !(field->declared.modifiers & MODIFIER_CONST);
+    return fold(parser, member);
+}
+
+Expr *access_base(Parser *parser, Expr *object, const Type *base) {
+    if (!type_derives_from(object->type, base))
+        fail_at(parser, object->location, "this needs an object of type '%s'", name_of(parser, base));
+    while (object->type != base)
+        object = member_create(parser, object, object->type->record->fields.items[0], object->location);
+    return object;
+}
+
+Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location) {
+    return member_create(parser, access_base(parser, object, field->owner), field, location);
+}
+
+// Each of these reads one component's name, and gives its place or -1.
+static int read_vector_component(const char **letters, const char *first, const Type *type) {
+    const char *set = strchr("xyzw", *first) ? "xyzw" : "rgba", *found = strchr(set, *(*letters)++);
+    return found && found - set < type->columns ? (int)(found - set) : -1;
+}
+
+static int read_matrix_component(const char **letters, const char *first, const Type *type) {
+    const char *text = *letters;
+    bool is_from_zero = first[1] == 'm';
+    if (text[0] != '_' || is_from_zero != (text[1] == 'm') || !text[1 + is_from_zero])
+        return -1;
+    text += 1 + is_from_zero;
+    int row = text[0] - '1' + is_from_zero, column = text[1] - '1' + is_from_zero;
+    *letters = text + 2;
+    return row >= 0 && row < type->rows && column >= 0 && column < type->columns ? row * type->columns + column : -1;
+}
+
+Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location) {
+    const Type *type = object->type;
+    uint8_t components[4] = {0};
+    uint32_t count = 0, seen = 0;
+    bool repeats = false;
+    const char *next = letters;
+    do {
+        int component =
+            *next ? (type->kind == TYPE_MATRIX ? read_matrix_component : read_vector_component)(&next, letters, type)
+                  : -1;
+        if (component < 0 || count == COUNT_OF(components))
+            fail_at(parser, location, "'%s' is not a swizzle of '%s'", letters, name_of(parser, type));
+        repeats |= seen >> component & 1;
+        seen |= 1u << component;
+        components[count++] = (uint8_t)component;
+    } while (*next);
+    Expr *swizzle =
+        part_create(parser, EXPR_SWIZZLE, type_components(parser->types, type->scalar, count), location, EXPRS(object));
+    memcpy(swizzle->components, components, sizeof components);
+    swizzle->is_assignable &= !repeats;
+    return fold(parser, swizzle);
+}
+
+// `length` is 0 if it is not known.
+static Expr *check_index(Parser *parser, Expr *index, uint32_t length) {
+    const Type *type = index->type;
+    if (!type_is_numeric(type) || (length && type->leaf_count != 1))
+        fail_at(parser, index->location, "an index must be a scalar, not '%s'", name_of(parser, type));
+    return convert_quietly(parser, index,
+                           type_scalar(parser->types, type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT));
+}
+
+static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *element, uint32_t length,
+                            Location location) {
+    index = check_index(parser, index, length);
+    Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
+    if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
+        return fold(parser, part);
+    fail_at(parser, index->location, "the index %d is outside '%s'", (int32_t)index->values[0].integer,
+            name_of(parser, object->type));
+}
+
+static Expr *access_texel(Parser *parser, Expr *image, Expr *coordinates, Expr *level, Location location) {
+    const ObjectInfo *object = image->type->object;
+    if (object->form == SpvDimCube || object->form == SpvDimSubpassData)
+        fail_at(parser, location, "a '%s' cannot be indexed", object->name);
+    if (coordinates->type->kind > TYPE_MATRIX)
+        fail_at(parser, coordinates->location, "an index must be a number, not '%s'",
+                name_of(parser, coordinates->type));
+    Scalar scalar = coordinates->type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT;
+    coordinates = convert(parser, coordinates, type_components(parser->types, scalar, image_coordinates(image->type)));
+    Expr *operands[] = {image, coordinates, level};
+    Expr *texel = expr_create(parser, EXPR_TEXEL, image->type->element, location, operands, level ? 3 : 2);
+    texel->is_assignable = object->register_class == 'u';
+    return texel;
+}
+
+static Expr *index_object(Parser *parser, Expr *object, Expr *index, Location location) {
+    const Type *type = object->type;
+    Expr *element = NULL;
+    switch (type->object->class) {
+    case OBJECT_IMAGE: return access_texel(parser, object, index, NULL, location);
+    case OBJECT_PATCH:
+    case OBJECT_STRUCTURED_BUFFER:
+        element = access_element(parser, object, index, type->element, type->length, location);
+        break;
+    case OBJECT_HEAP: {
+        Type *descriptor =
+            type_object(parser->types, object_named("descriptor from a heap"), NULL, type->length, false);
+        element = access_element(parser, object, index, descriptor, 0, location);
+        break;
+    }
+    default: return NULL;
+    }
+    element->is_assignable = type->object->register_class == 'u';
+    return element;
+}
+
+Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location) {
+    Type *type = object->type;
+    Expr *element = NULL;
+    switch (type->kind) {
+    case TYPE_ARRAY: return access_element(parser, object, index, type->element, type->length, location);
+    case TYPE_VECTOR:
+        return access_element(parser, object, index, type_scalar(parser->types, type->scalar), type->columns, location);
+    case TYPE_MATRIX:
+        return access_element(parser, object, index, type_vector(parser->types, type->scalar, type->columns),
+                              type->rows, location);
+    case TYPE_OBJECT: element = index_object(parser, object, index, location); break;
+    default: element = try_operator_call(parser, "[]", object, (Exprs){&index, 1, 1}, location); break;
+    }
+    if (!element)
+        fail_at(parser, location, "a '%s' cannot be indexed", name_of(parser, type));
+    return element;
+}
+
+static Expr *parse_subscript(Parser *parser) {
+    expect(parser, TOKEN_OPEN_BRACKET);
+    Expr *index = parse_expression(parser);
+    expect(parser, TOKEN_CLOSE_BRACKET);
+    return index;
+}
+
+// texture.mips[level][coordinates] and texture.sample[index][coordinates]
+static Expr *try_two_subscripts(Parser *parser, Expr *image, const Symbol *name, Location location) {
+    const ObjectInfo *object = image->type->object;
+    bool has_levels = object->register_class == 't' && object->form != SpvDimBuffer;
+    const char *member = object->flags & OBJECT_MULTISAMPLED ? "sample" : has_levels ? "mips" : "";
+    if (object->class != OBJECT_IMAGE || !text_equal(name->text, member))
+        return NULL;
+    Expr *level = check_index(parser, parse_subscript(parser), 0);
+    return access_texel(parser, image, parse_subscript(parser), level, location);
+}
+
+static Expr *parse_object_member(Parser *parser, Expr *object, Symbol *name, Location location) {
+    Expr *texel = try_two_subscripts(parser, object, name, location);
+    if (texel)
+        return texel;
+    const Type *type = object->type;
+    if (type_is_object(type, OBJECT_PATCH) && text_equal(name->text, "Length"))
+        return expr_number(parser, SCALAR_UINT, (Constant){.bits = type->length}, location);
+    if (!at(parser, TOKEN_OPEN_PAREN) && !at(parser, TOKEN_LESS))
+        fail_at(parser, location, "'%s' has no member '%s'", name_of(parser, type), name->text);
+    Call call = parse_call(parser, name, location, true);
+    call.object = object;
+    if (!type_is_object(type, OBJECT_BUFFER_POINTER) || !text_equal(name->text, "Get") || call.arguments.count)
+        return check_method_call(parser, call);
+    Expr *contents = expr_create(parser, EXPR_CONTENTS, type->element, location, EXPRS(object));
+    contents->is_assignable = true;
+    return contents;
+}
+
+static Expr *parse_struct_member(Parser *parser, Expr *object) {
+    Name name = {.location = here(parser)};
+    require_complete(parser, object->type, name.location);
+    if (parser->token[1].kind == TOKEN_COLON_COLON) {
+        name = parse_name(parser);
+    } else {
+        name.symbol = parse_function_name(parser);
+        name.binding = scope_find(parser, object->type->record->scope, name.symbol);
+    }
+    const Binding *binding = name.binding;
+    if (!binding)
+        fail_at(parser, name.location, "'%s' has no member '%s'", name_of(parser, object->type), name.symbol->text);
+    if (binding->kind == BINDING_FIELD)
+        return access_field(parser, object, binding->field, name.location);
+    if (binding->kind != BINDING_FUNCTIONS)
+        return value_named(parser, &name);
+    Call call = parse_call(parser, name.symbol, name.location, binding->function_templates != NULL);
+    call.object = object;
+    return check_member_call(parser, binding, call);
+}
+
+Expr *parse_member(Parser *parser, Expr *object) {
+    object = without_constant_buffer(parser, object);
+    accept_word(parser, WORD_TEMPLATE);
+    if (object->type->kind == TYPE_STRUCT)
+        return parse_struct_member(parser, object);
+    Location location = here(parser);
+    Symbol *name = expect_name(parser);
+    if (type_is_numeric(object->type))
+        return access_swizzle(parser, object, name->text, location);
+    if (object->type->kind == TYPE_OBJECT)
+        return parse_object_member(parser, object, name, location);
+    fail_at(parser, location, "'%s' has no member '%s'", name_of(parser, object->type), name->text);
+}

@@ -1,0 +1,195 @@
+// Calls of the program's own functions, and the choice among overloads.
+#include "hlsl/check/templates.h"
+
+Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them) {
+    Call call = {.name = name, .location = location};
+    if (takes_them)
+        call.template_arguments = parse_template_arguments(parser);
+    expect(parser, TOKEN_OPEN_PAREN);
+    call.arguments = parse_arguments(parser);
+    return call;
+}
+
+const char *describe_arguments(const Parser *parser, Exprs arguments) {
+    Buffer text = {.arena = parser->arena};
+    FOR_EACH(Expr *, argument, arguments)
+        buffer_format(&text, "%s%s", text.size ? ", " : "", name_of(parser, (*argument)->type));
+    return buffer_text(&text);
+}
+
+uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bool is_input, bool is_output) {
+    bool is_base = is_output && type_derives_from(argument->type, parameter);
+    uint64_t in = is_input || is_base ? conversion_cost(parser, argument->type, parameter) : 0;
+    uint64_t out = is_output && !is_base ? conversion_cost(parser, parameter, argument->type) : 0;
+    return in == NO_CONVERSION || out == NO_CONVERSION ? NO_CONVERSION : in + out;
+}
+
+// Whether a function that is not const suits an object that can be changed better than a const one does.
+static uint32_t object_cost(const FunctionDecl *function, const Call *call) {
+    return function->self && call->object &&
+           call->object->is_assignable == !!(function->self->declared.modifiers & MODIFIER_CONST);
+}
+
+static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Call *call) {
+    uint32_t count = call->arguments.count;
+    if (count > function->parameters.count ||
+        (count < function->parameters.count && !function->parameters.items[count]->initializer))
+        return NO_CONVERSION;
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Declared *parameter = &function->parameters.items[i]->declared;
+        uint64_t cost = argument_cost(parser, call->arguments.items[i], parameter->type,
+                                      parameter->modifiers & MODIFIER_IN, parameter->modifiers & MODIFIER_OUT);
+        if (cost == NO_CONVERSION)
+            return cost;
+        total += cost;
+    }
+    return total;
+}
+
+typedef struct Choice {
+    FunctionDecl *function, *rival;
+    uint64_t cost;
+} Choice;
+
+// Among candidates of equal cost, higher is better. Zero for both means that the call is ambiguous.
+static int64_t preference(const FunctionDecl *function, const FunctionDecl *other, const Call *call) {
+    if (object_cost(function, call) != object_cost(other, call))
+        return object_cost(function, call) ? -1 : 1;
+    if (!function->specificity != !other->specificity)
+        return function->specificity ? -1 : 1;
+    if (function->specificity == other->specificity && function->specificity && same_parameters(function, other))
+        return (function->body || function->unchecked_body) - (other->body || other->unchecked_body);
+    return (int64_t)function->specificity - other->specificity;
+}
+
+static void consider(Parser *parser, Choice *choice, FunctionDecl *function, const Call *call) {
+    uint64_t cost = function && function != choice->function ? call_cost(parser, function, call) : NO_CONVERSION;
+    if (cost == NO_CONVERSION || cost > choice->cost)
+        return;
+    int64_t order = cost < choice->cost ? 1 : preference(function, choice->function, call);
+    if (order > 0)
+        *choice = (Choice){function, NULL, cost};
+    else if (order == 0)
+        choice->rival = function;
+}
+
+static void consider_all(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+    if (!binding || binding->kind != BINDING_FUNCTIONS)
+        return;
+    for (FunctionDecl *function = binding->functions; function && !call->template_arguments.count;
+         function = function->next_overload)
+        consider(parser, choice, function, call);
+    if (!binding->function_templates)
+        return;
+    Type **types = NEW_ARRAY(parser->arena, Type *, call->arguments.count);
+    for (uint32_t i = 0; i < call->arguments.count; i++)
+        types[i] = call->arguments.items[i]->type;
+    for (Template *template = binding->function_templates; template; template = template->next)
+        consider(parser, choice,
+                 instantiate_function(parser, template, call->template_arguments, types, call->arguments.count), call);
+}
+
+static _Noreturn void fail_call(const Parser *parser, const Choice *choice, const Binding *binding, const Call *call) {
+    enum { MOST_CANDIDATES_SHOWN = 4 };
+    error_at(parser, call->location,
+             choice->function ? "the call of '%s' with (%s) is ambiguous" : "no '%s' takes (%s)", call->name->text,
+             describe_arguments(parser, call->arguments));
+    const FunctionDecl *candidate = choice->function ? choice->function : binding ? binding->functions : NULL;
+    for (int shown = 0; candidate && shown < MOST_CANDIDATES_SHOWN; shown++) {
+        report(parser->program, KILN_SEVERITY_NOTE, candidate->declared.location, "this is a candidate");
+        candidate = !choice->function ? candidate->next_overload : shown ? NULL : choice->rival;
+    }
+    abandon(parser);
+}
+
+static Expr *pass_object(Parser *parser, const FunctionDecl *function, const Call *call) {
+    Expr *object = call->object ? call->object : expr_this(parser, call->location);
+    // A body that is checked and leaves its object alone needs no memory for it.
+    if (object->is_assignable && (!function->body || function->self->is_written))
+        note_written(object);
+    return access_base(parser, object, function->self->declared.type);
+}
+
+static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argument) {
+    const Declared *declared = &parameter->declared;
+    if (declared->modifiers & MODIFIER_OUT) {
+        require_assignable(parser, argument, argument->location);
+        return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
+                                                                 : argument;
+    }
+    return convert(parser, argument, declared->type);
+}
+
+static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *call) {
+    require_body(parser, function, call->location);
+    Expr **operands = NEW_ARRAY(parser->arena, Expr *, function->parameters.count + 1), **next = operands;
+    if (function->self)
+        *next++ = pass_object(parser, function, call);
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        const Variable *parameter = function->parameters.items[i];
+        if (i >= call->arguments.count && !parameter->initializer)
+            fail_at(parser, call->location, "parameter %u of '%s' has no default", i + 1, call->name->text);
+        *next++ = i < call->arguments.count ? pass_argument(parser, parameter, call->arguments.items[i])
+                                            : parameter->initializer;
+    }
+    Expr *expr =
+        expr_create(parser, EXPR_CALL, function->declared.type, call->location, operands, (uint32_t)(next - operands));
+    expr->function = function;
+    return expr;
+}
+
+Expr *check_member_call(Parser *parser, const Binding *functions, Call call) {
+    Choice choice = {.cost = NO_CONVERSION};
+    consider_all(parser, &choice, functions, &call);
+    if (!choice.function || choice.rival)
+        fail_call(parser, &choice, functions, &call);
+    return call_function(parser, choice.function, &call);
+}
+
+// The functions of that name in the namespaces of the arguments' types, and in those that the scope uses.
+static void consider_other_namespaces(Parser *parser, Choice *choice, const Call *call) {
+    FOR_EACH(Expr *, argument, call->arguments) {
+        const Record *record = (*argument)->type->record;
+        const Scope *scope = record ? record->scope : NULL;
+        while (scope && scope->kind != SCOPE_NAMESPACE)
+            scope = scope->parent;
+        if (scope && scope != parser->unit->global)
+            consider_all(parser, choice, scope_find_own(parser, scope, call->name), call);
+    }
+    for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
+        for (uint32_t i = 0; scope->kind != SCOPE_STRUCT && i < scope->imports.count; i++)
+            consider_all(parser, choice, scope_find(parser, scope->imports.items[i], call->name), call);
+    }
+}
+
+Expr *check_named_call(Parser *parser, const Name *name, Call call) {
+    const Unit *unit = parser->unit;
+    Choice choice = {.cost = NO_CONVERSION};
+    consider_all(parser, &choice, name->binding, &call);
+    bool is_member = name->binding && name->binding->scope->kind == SCOPE_STRUCT;
+    if (!name->qualifier && !is_member)
+        consider_other_namespaces(parser, &choice, &call);
+    const struct Intrinsic *row = NULL;
+    if (!name->qualifier || name->qualifier == unit->global || name->qualifier == unit->vk)
+        row = find_intrinsic(call.name, name->qualifier == unit->vk || sees_namespace(parser, unit->vk));
+    if (row && choice.cost) {
+        IntrinsicMatch match = match_intrinsic(parser, row, &call);
+        if (match.call && match.cost < choice.cost)
+            return call_intrinsic(parser, match, &call);
+    }
+    if (!choice.function && !row && !name->binding)
+        fail_at(parser, call.location, "the function '%s' is not declared", call.name->text);
+    if (!choice.function || choice.rival)
+        fail_call(parser, &choice, name->binding, &call);
+    return call_function(parser, choice.function, &call);
+}
+
+Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Exprs arguments, Location location) {
+    if (object->type->kind != TYPE_STRUCT)
+        return NULL;
+    Call call = {
+        .name = operator_name(parser, spelling), .location = location, .object = object, .arguments = arguments};
+    const Binding *binding = scope_find(parser, object->type->record->scope, call.name);
+    return binding ? check_member_call(parser, binding, call) : NULL;
+}

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "hlsl/ast.h"
+
+// Fills in the program from the tokens. False after errors.
+bool check_program(Program *program, const Token *tokens);

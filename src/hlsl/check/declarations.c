@@ -1,0 +1,212 @@
+// The declarations of a file, a namespace, a cbuffer or a function, and the check of a whole program.
+#include "hlsl/check/check.h"
+#include "hlsl/check/templates.h"
+
+static void declare_alias(Parser *parser, Declared declared) {
+    Scope *scope = declaring_scope(parser);
+    const Binding *earlier = scope_find_own(parser, scope, declared.name);
+    if (earlier && earlier->kind == BINDING_TYPE && earlier->type == declared.type)
+        return;
+    Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_TYPE);
+    binding->type = declared.type;
+    bool is_matrix = type_without_arrays(declared.type)->kind == TYPE_MATRIX;
+    bool is_packed_by_pragma = is_matrix && parser->unit->has_pack_pragma;
+    binding->modifiers = is_packed_by_pragma ? with_matrix_order(parser, declared.modifiers) : declared.modifiers;
+}
+
+// 'typedef' type name lengths (',' name lengths)* ';'
+static void parse_typedef(Parser *parser) {
+    Declared base = {.attributes = parse_attributes(parser, NULL)};
+    parse_type(parser, &base);
+    do {
+        Declared alias = base;
+        alias.location = here(parser);
+        alias.name = expect_name(parser);
+        alias.type = parse_array_lengths(parser, base.type);
+        declare_alias(parser, alias);
+    } while (accept(parser, TOKEN_COMMA));
+}
+
+static void parse_using_namespace(Parser *parser) {
+    Name name = parse_name(parser);
+    if (!name.binding || name.binding->kind != BINDING_NAMESPACE)
+        fail_at(parser, name.location, "'%s' is not a namespace", name.symbol->text);
+    ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, name.binding->namespace);
+}
+
+// The name gets a scope of its own that this one uses, so that it can be declared again and overloaded.
+static void parse_using_name(Parser *parser) {
+    accept_word(parser, WORD_TYPENAME);
+    Name name = parse_name(parser);
+    if (!name.binding)
+        fail_at(parser, name.location, "'%s' is not declared", name.symbol->text);
+    Scope *holder = scope_create(parser, NULL, SCOPE_NAMESPACE);
+    Binding *copy = scope_declare(parser, holder, name.symbol, name.location, name.binding->kind);
+    *copy = *name.binding;
+    copy->scope = holder;
+    ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, holder);
+}
+
+// 'using' ('namespace' name | name '=' type | name) ';'
+static void parse_using(Parser *parser) {
+    if (accept_word(parser, WORD_NAMESPACE)) {
+        parse_using_namespace(parser);
+    } else if (is_name(parser->token) && past_attributes(parser->token + 1)->kind == TOKEN_ASSIGN) {
+        Declared alias = {.location = here(parser), .name = expect_name(parser)};
+        alias.attributes = parse_attributes(parser, NULL);
+        parser->token++;
+        parse_type(parser, &alias);
+        alias.type = parse_array_lengths(parser, alias.type);
+        declare_alias(parser, alias);
+        note_requirements(parser, alias.attributes);
+    } else {
+        parse_using_name(parser);
+    }
+}
+
+static void parse_assertion(Parser *parser) {
+    Location location = parser->token[-1].location;
+    expect(parser, TOKEN_OPEN_PAREN);
+    bool holds = parse_integer_constant(parser) != 0;
+    const char *message = accept(parser, TOKEN_COMMA) ? parse_string(parser)->text : "";
+    expect(parser, TOKEN_CLOSE_PAREN);
+    if (!holds)
+        error_at(parser, location, "static assertion failed: %s", message);
+}
+
+bool try_alias_or_assertion(Parser *parser) {
+    if (accept_word(parser, WORD_TYPEDEF))
+        parse_typedef(parser);
+    else if (accept_word(parser, WORD_USING))
+        parse_using(parser);
+    else if (accept_word(parser, WORD_STATIC_ASSERT))
+        parse_assertion(parser);
+    else
+        return false;
+    expect(parser, TOKEN_SEMICOLON);
+    return true;
+}
+
+void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context) {
+    expect(parser, TOKEN_OPEN_BRACE);
+    nest_deeper(parser);
+    while (!at(parser, TOKEN_CLOSE_BRACE) && !at(parser, TOKEN_END))
+        parse_or_skip(parser, parse, context);
+    parser->depth--;
+    expect(parser, TOKEN_CLOSE_BRACE);
+}
+
+static Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
+    Binding *binding = scope_find_own(parser, parser->scope, name);
+    if (!binding || binding->kind != BINDING_NAMESPACE) {
+        binding = scope_declare(parser, parser->scope, name, location, BINDING_NAMESPACE);
+        binding->namespace = scope_create(parser, parser->scope, SCOPE_NAMESPACE);
+    }
+    return binding->namespace;
+}
+
+// 'namespace' [name] '{' declaration* '}'
+static void parse_namespace(Parser *parser) {
+    Scope *outer = parser->scope;
+    Location location = here(parser);
+    if (!at(parser, TOKEN_OPEN_BRACE))
+        parser->scope = open_namespace(parser, expect_name(parser), location);
+    parse_declarations(parser, parse_declaration, NULL);
+    parser->scope = outer;
+}
+
+Scope *parse_declarator_name(Parser *parser, Declared *declared) {
+    declared->location = here(parser);
+    if (!is_name(parser->token) || parser->token[1].kind != TOKEN_COLON_COLON) {
+        declared->name = parse_function_name(parser);
+        return declaring_scope(parser);
+    }
+    Name name = parse_name(parser);
+    if (!name.binding)
+        fail_at(parser, name.location, "'%s' is not declared in that scope", name.symbol->text);
+    declared->name = name.symbol;
+    declared->location = name.location;
+    return name.qualifier;
+}
+
+// declaration := attributes (namespace | cbuffer | template | alias | type [function | variables] ';')
+void parse_declaration(Parser *parser, void *unused) {
+    (void)unused;
+    if (accept(parser, TOKEN_SEMICOLON) || accept_pragma(parser))
+        return;
+    Declared base = {.attributes = parse_attributes(parser, NULL)};
+    Word word = word_of(parser->token);
+    if (accept_word(parser, WORD_NAMESPACE)) {
+        parse_namespace(parser);
+    } else if (word == WORD_CBUFFER || word == WORD_TBUFFER) {
+        parse_constant_buffer(parser, base.attributes);
+    } else if (word == WORD_TEMPLATE) {
+        parse_template(parser);
+    } else if (!try_alias_or_assertion(parser)) {
+        base.modifiers = parse_modifiers(parser);
+        base.attributes = parse_attributes(parser, base.attributes);
+        parse_type(parser, &base);
+        while (!accept(parser, TOKEN_SEMICOLON)) {
+            Declared declared = base;
+            Scope *scope = parse_declarator_name(parser, &declared);
+            if (at(parser, TOKEN_OPEN_PAREN)) {
+                parse_function(parser, declared, scope);
+                return;
+            }
+            parse_variable(parser, declared, scope);
+            if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
+                expect(parser, TOKEN_SEMICOLON);
+        }
+    }
+}
+
+static bool try_local_type(Parser *parser, Declared *base) {
+    const Token *start = parser->token;
+    base->modifiers = parse_modifiers(parser);
+    if (accept_word(parser, WORD_AUTO))
+        return true;
+    bool is_certain = parser->token != start || (is_name(start) && is_name(start + 1));
+    if (is_certain)
+        parse_type(parser, base);
+    else if (!try_type(parser, base) || at(parser, TOKEN_OPEN_PAREN))
+        parser->token = start;
+    return parser->token != start;
+}
+
+Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
+    Location location = here(parser);
+    if (try_alias_or_assertion(parser))
+        return statement_create(parser, STATEMENT_BLOCK, location);
+    Declared base = {.attributes = attributes};
+    if (!try_local_type(parser, &base))
+        return NULL;
+    if (accept(parser, TOKEN_SEMICOLON))
+        return statement_create(parser, STATEMENT_BLOCK, location);
+    Statement *first = NULL, **link = &first;
+    do {
+        Declared declared = base;
+        declared.location = here(parser);
+        declared.name = expect_name(parser);
+        *link = statement_create(parser, STATEMENT_DECLARATION, declared.location);
+        (*link)->variable = parse_variable(parser, declared, parser->scope);
+        link = &(*link)->next;
+    } while (accept(parser, TOKEN_COMMA));
+    if (!parser->in_condition)
+        expect(parser, TOKEN_SEMICOLON);
+    return first;
+}
+
+static void parse_file(Parser *parser, void *unused) {
+    parser->unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
+    parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
+    while (!at(parser, TOKEN_END))
+        parse_or_skip(parser, parse_declaration, unused);
+}
+
+bool check_program(Program *program, const Token *tokens) {
+    Unit unit = {.matrix_order = program->options->row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR};
+    Parser parser = {
+        .token = tokens, .program = program, .arena = program->arena, .types = program->types, .unit = &unit};
+    uint32_t earlier_errors = program->diagnostics->error_count;
+    return attempt(&parser, parse_file, NULL) && program->diagnostics->error_count == earlier_errors;
+}

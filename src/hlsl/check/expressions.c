@@ -1,0 +1,309 @@
+// The grammar of expressions.
+#include "hlsl/check/parser.h"
+#include "hlsl/layout.h"
+
+static Expr *parse_unary(Parser *parser);
+
+// A list is gathered on the unit's stack, so that only its final size is allocated.
+static Exprs take_pending(Parser *parser, uint32_t start) {
+    Exprs *pending = &parser->unit->pending;
+    uint32_t count = pending->count - start;
+    pending->count = start;
+    return (Exprs){count ? arena_copy(parser->arena, pending->items + start, count * sizeof(Expr *)) : NULL, count,
+                   count};
+}
+
+static void push_pending(Parser *parser, Expr *expr) {
+    ARRAY_PUSH(parser->arena, parser->unit->pending, expr);
+}
+
+// Inside brackets, `>` is an operator again.
+static Expr *parse_enclosed(Parser *parser, Expr *(*parse)(Parser *)) {
+    bool was_in_arguments = parser->in_template_arguments;
+    parser->in_template_arguments = false;
+    Expr *expr = parse(parser);
+    parser->in_template_arguments = was_in_arguments;
+    return expr;
+}
+
+Exprs parse_arguments(Parser *parser) {
+    uint32_t start = parser->unit->pending.count;
+    if (!at(parser, TOKEN_CLOSE_PAREN)) {
+        do {
+            push_pending(parser, parse_enclosed(parser, parse_assignment));
+        } while (accept(parser, TOKEN_COMMA));
+    }
+    expect(parser, TOKEN_CLOSE_PAREN);
+    return take_pending(parser, start);
+}
+
+// list := '{' ((list | assignment) ',')* '}'. Inner braces mean nothing.
+static void push_list(Parser *parser) {
+    nest_deeper(parser);
+    expect(parser, TOKEN_OPEN_BRACE);
+    while (!at(parser, TOKEN_CLOSE_BRACE)) {
+        if (at(parser, TOKEN_OPEN_BRACE))
+            push_list(parser);
+        else
+            push_pending(parser, without_constant_buffer(parser, parse_assignment(parser)));
+        if (!accept(parser, TOKEN_COMMA))
+            break;
+    }
+    expect(parser, TOKEN_CLOSE_BRACE);
+    parser->depth--;
+}
+
+Expr *parse_initializer(Parser *parser, Type *type) {
+    bool needs_length = type->kind == TYPE_ARRAY && !type->length;
+    if (!at(parser, TOKEN_OPEN_BRACE)) {
+        Expr *value = parse_assignment(parser);
+        bool gives_length = needs_length && value->type->kind == TYPE_ARRAY && value->type->element == type->element;
+        return gives_length ? value : convert(parser, value, type);
+    }
+    Location location = here(parser);
+    uint32_t start = parser->unit->pending.count;
+    push_list(parser);
+    Exprs parts = take_pending(parser, start);
+    if (needs_length) {
+        uint64_t leaves = 0, each = MAX(type->element->leaf_count, 1u);
+        FOR_EACH(Expr *, part, parts)
+            leaves += (*part)->type->leaf_count;
+        type = type_array(parser->types, type->element,
+                          (uint32_t)MAX((MIN(leaves, (uint64_t)MOST_LEAVES) + each - 1) / each, 1u));
+    }
+    return construct(parser, type, parts, location);
+}
+
+static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
+    if (!accept(parser, TOKEN_OPEN_PAREN))
+        fail_at(parser, location, "expected a value, but '%s' is a type", name_of(parser, type));
+    Exprs arguments = parse_arguments(parser);
+    if (type_is_object(type, OBJECT_BUFFER_POINTER) && arguments.count == 1)
+        return cast(parser, arguments.items[0], type, location);
+    if (!type_is_numeric(type))
+        fail_at(parser, location, "only numeric types have constructors; '%s' is not one", name_of(parser, type));
+    if (arguments.count == 1 && type->kind == TYPE_SCALAR && arguments.items[0]->type->leaf_count == 1)
+        return cast(parser, arguments.items[0], type, location);
+    return construct(parser, type, arguments, location);
+}
+
+Expr *expr_this(Parser *parser, Location location) {
+    if (!parser->function || !parser->function->self)
+        fail_at(parser, location, "there is no object here: this is not a member function, or it is static");
+    return expr_variable(parser, parser->function->self, location);
+}
+
+Expr *value_named(Parser *parser, const Name *name) {
+    const Binding *binding = name->binding;
+    if (!binding)
+        fail_at(parser, name->location, "'%s' is not declared", name->symbol->text);
+    switch (binding->kind) {
+    case BINDING_VARIABLE: return expr_variable(parser, binding->variable, name->location);
+    case BINDING_CONSTANT:
+        return expr_constant(parser, binding->constant->type, binding->constant->values, name->location);
+    case BINDING_FIELD: {
+        Expr *object = binding->variable ? expr_variable(parser, binding->variable, name->location)
+                                         : expr_this(parser, name->location);
+        return access_field(parser, without_constant_buffer(parser, object), binding->field, name->location);
+    }
+    default: fail_at(parser, name->location, "'%s' is not a value", name->symbol->text);
+    }
+}
+
+static Expr *parse_named(Parser *parser) {
+    Name name = parse_name(parser);
+    if (name.type)
+        return parse_constructor(parser, name.type, name.location);
+    if (name.binding && name.binding->kind != BINDING_FUNCTIONS)
+        return value_named(parser, &name);
+    bool is_template = name.binding ? name.binding->function_templates != NULL : name.qualifier == parser->unit->vk;
+    if (!at(parser, TOKEN_OPEN_PAREN) && !(is_template && at(parser, TOKEN_LESS)))
+        return value_named(parser, &name);
+    return check_named_call(parser, &name, parse_call(parser, name.symbol, name.location, is_template));
+}
+
+// The type in `(type)`, whose parenthesis is next; NULL, with nothing consumed, if it holds something else.
+static Type *try_parenthesized_type(Parser *parser) {
+    const Token *start = parser->token;
+    Declared declared = {0};
+    if (accept(parser, TOKEN_OPEN_PAREN) && at(parser, TOKEN_IDENTIFIER) && try_type(parser, &declared) &&
+        !at(parser, TOKEN_OPEN_PAREN)) {
+        Type *type = parse_array_lengths(parser, declared.type);
+        expect(parser, TOKEN_CLOSE_PAREN);
+        return type;
+    }
+    parser->token = start;
+    return NULL;
+}
+
+static Expr *parse_sizeof(Parser *parser) {
+    Location location = parser->token++->location;
+    Type *type = try_parenthesized_type(parser);
+    type = type ? type : parse_unary(parser)->type;
+    require_complete(parser, type, location);
+    if (type->has_objects || type->kind == TYPE_STRING || (type_is_numeric(type) && scalar_is_literal(type->scalar)))
+        fail_at(parser, location, "'%s' has no size", name_of(parser, type));
+    return expr_number(parser, SCALAR_UINT, (Constant){.bits = layout_of(type, LAYOUT_SCALAR, false).size}, location);
+}
+
+static Expr *parse_static_cast(Parser *parser) {
+    Location location = parser->token++->location;
+    TemplateArguments target = parse_template_arguments(parser);
+    expect(parser, TOKEN_OPEN_PAREN);
+    Exprs operands = parse_arguments(parser);
+    if (target.count != 1 || target.items[0].is_number || operands.count != 1)
+        fail_at(parser, location, "static_cast takes one type and one value");
+    return cast(parser, operands.items[0], target.items[0].type, location);
+}
+
+static Expr *parse_word(Parser *parser) {
+    Declared declared = {.location = here(parser)};
+    Word word = word_of(parser->token);
+    switch (word) {
+    case WORD_TRUE:
+    case WORD_FALSE:
+        return expr_number(parser, SCALAR_BOOL, (Constant){.bits = word == WORD_TRUE}, parser->token++->location);
+    case WORD_THIS: return expr_this(parser, parser->token++->location);
+    case WORD_STATIC_CAST: return parse_static_cast(parser);
+    case WORD_UNSIGNED:
+    case WORD_TYPENAME:
+    case WORD_DECLTYPE:
+        parse_type(parser, &declared);
+        return parse_constructor(parser, declared.type, declared.location);
+    default:
+        if (!is_name(parser->token) && word != WORD_OPERATOR)
+            fail_expecting(parser, "an expression");
+        return parse_named(parser);
+    }
+}
+
+static Expr *parse_primary(Parser *parser) {
+    switch (parser->token->kind) {
+    case TOKEN_IDENTIFIER: return parse_word(parser);
+    case TOKEN_COLON_COLON: return parse_named(parser);
+    case TOKEN_NUMBER: return parse_number_literal(parser);
+    case TOKEN_CHARACTER: return parse_character(parser);
+    case TOKEN_STRING: return parse_string(parser);
+    case TOKEN_OPEN_PAREN: {
+        parser->token++;
+        Expr *inner = parse_enclosed(parser, parse_expression);
+        expect(parser, TOKEN_CLOSE_PAREN);
+        return inner;
+    }
+    default: fail_expecting(parser, "an expression");
+    }
+}
+
+static Expr *parse_index(Parser *parser, Expr *object, Location location) {
+    Expr *index = parse_enclosed(parser, parse_expression);
+    expect(parser, TOKEN_CLOSE_BRACKET);
+    return access_index(parser, object, index, location);
+}
+
+// postfix := primary ('.' member | '[' expression ']' | '(' arguments ')' | '++' | '--')*
+static Expr *parse_postfix(Parser *parser) {
+    for (Expr *expr = parse_primary(parser);;) {
+        const Token *token = parser->token++;
+        switch (token->kind) {
+        case TOKEN_DOT: expr = parse_member(parser, expr); break;
+        case TOKEN_OPEN_BRACKET: expr = parse_index(parser, expr, token->location); break;
+        case TOKEN_INCREMENT:
+        case TOKEN_DECREMENT: expr = check_increment(parser, token->kind, expr, true, token->location); break;
+        case TOKEN_OPEN_PAREN:
+            expr = try_operator_call(parser, "()", expr, parse_arguments(parser), token->location);
+            if (!expr)
+                fail_at(parser, token->location, "this is not a function, so it cannot be called");
+            break;
+        default: parser->token = token; return expr;
+        }
+    }
+}
+
+// unary := ('+' | '-' | '!' | '~' | '++' | '--' | '(' type ')' | 'sizeof') unary | postfix
+static Expr *parse_unary_unguarded(Parser *parser) {
+    const Token *token = parser->token;
+    switch (token->kind) {
+    case TOKEN_PLUS:
+    case TOKEN_MINUS:
+    case TOKEN_NOT:
+    case TOKEN_TILDE: parser->token++; return check_unary(parser, token->kind, parse_unary(parser), token->location);
+    case TOKEN_INCREMENT:
+    case TOKEN_DECREMENT:
+        parser->token++;
+        return check_increment(parser, token->kind, parse_unary(parser), false, token->location);
+    case TOKEN_OPEN_PAREN: {
+        Type *type = try_parenthesized_type(parser);
+        return type ? cast(parser, parse_unary(parser), type, token->location) : parse_postfix(parser);
+    }
+    default: return word_of(token) == WORD_SIZEOF ? parse_sizeof(parser) : parse_postfix(parser);
+    }
+}
+
+static Expr *parse_nested(Parser *parser, Expr *(*parse)(Parser *)) {
+    nest_deeper(parser);
+    Expr *expr = parse(parser);
+    parser->depth--;
+    return expr;
+}
+
+static Expr *parse_unary(Parser *parser) {
+    return parse_nested(parser, parse_unary_unguarded);
+}
+
+static int precedence_at(const Parser *parser) {
+    static const uint8_t precedences[TOKEN_KIND_COUNT] = {
+        [TOKEN_OR] = 1,          [TOKEN_AND] = 2,        [TOKEN_PIPE] = 3,          [TOKEN_CARET] = 4,
+        [TOKEN_AMPERSAND] = 5,   [TOKEN_EQUAL] = 6,      [TOKEN_NOT_EQUAL] = 6,     [TOKEN_LESS] = 7,
+        [TOKEN_GREATER] = 7,     [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
+        [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9,       [TOKEN_MINUS] = 9,         [TOKEN_STAR] = 10,
+        [TOKEN_SLASH] = 10,      [TOKEN_PERCENT] = 10};
+    bool closes = parser->in_template_arguments && (at(parser, TOKEN_GREATER) || at(parser, TOKEN_SHIFT_RIGHT));
+    return closes ? 0 : precedences[parser->token->kind];
+}
+
+static Expr *parse_binary(Parser *parser, int lowest) {
+    Expr *left = parse_unary(parser);
+    for (int precedence; (precedence = precedence_at(parser)) >= lowest;) {
+        const Token *token = parser->token++;
+        left = check_binary(parser, token->kind, left, parse_binary(parser, precedence + 1), token->location);
+    }
+    return left;
+}
+
+// conditional := binary ['?' expression ':' assignment]
+Expr *parse_conditional(Parser *parser) {
+    Expr *condition = parse_binary(parser, 1);
+    Location location = here(parser);
+    if (!accept(parser, TOKEN_QUESTION))
+        return condition;
+    Expr *yes = parse_nested(parser, parse_expression);
+    expect(parser, TOKEN_COLON);
+    return check_conditional(parser, condition, yes, parse_nested(parser, parse_assignment), location);
+}
+
+Expr *parse_assignment(Parser *parser) {
+    Expr *left = parse_conditional(parser);
+    const Token *token = parser->token;
+    if (token->kind < TOKEN_PLUS_ASSIGN || token->kind > TOKEN_ASSIGN)
+        return left;
+    parser->token++;
+    TokenKind operation = token->kind == TOKEN_ASSIGN ? TOKEN_ASSIGN : token->kind - TOKEN_PLUS_ASSIGN + TOKEN_PLUS;
+    return check_assignment(parser, operation, left, parse_nested(parser, parse_assignment), token->location);
+}
+
+Expr *parse_expression(Parser *parser) {
+    Expr *expr = parse_assignment(parser);
+    while (accept(parser, TOKEN_COMMA)) {
+        Expr *next = parse_assignment(parser);
+        expr = fold(parser, expr_create(parser, EXPR_SEQUENCE, next->type, next->location, EXPRS(expr, next)));
+    }
+    return expr;
+}
+
+int64_t parse_integer_constant(Parser *parser) {
+    Expr *value = parse_conditional(parser);
+    if (value->kind != EXPR_CONSTANT || !type_is_numeric(value->type) || value->type->leaf_count != 1 ||
+        scalar_is_float(value->type->scalar))
+        fail_at(parser, value->location, "an integer constant is needed here");
+    return value->values[0].integer;
+}

@@ -1,0 +1,193 @@
+// Declarations and definitions of functions.
+#include "hlsl/check/templates.h"
+
+// parameter := attributes type [name] lengths annotations ['=' initializer]
+static Variable *parse_parameter(Parser *parser) {
+    Declared declared = {.attributes = parse_attributes(parser, NULL), .modifiers = parse_modifiers(parser)};
+    declared.attributes = parse_attributes(parser, declared.attributes);
+    declared.location = here(parser);
+    parse_type(parser, &declared);
+    if (is_name(parser->token)) {
+        declared.location = here(parser);
+        declared.name = expect_name(parser);
+    }
+    declared.type = parse_array_lengths(parser, declared.type);
+    if (declared.type->kind == TYPE_VOID || declared.modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN))
+        fail_at(parser, declared.location, "a parameter cannot be void, static or extern");
+    if (declared.modifiers & MODIFIER_OUT && declared.modifiers & MODIFIER_CONST)
+        fail_at(parser, declared.location, "an out parameter cannot be const");
+    complete_instance(parser, declared.type, declared.location);
+    parse_annotations(parser, &declared);
+    if (!(declared.modifiers & MODIFIER_OUT))
+        declared.modifiers |= MODIFIER_IN;
+    Variable *parameter = variable_create(parser, declared, VARIABLE_LOCAL);
+    if (accept(parser, TOKEN_ASSIGN))
+        parameter->initializer = parse_initializer(parser, declared.type);
+    return parameter;
+}
+
+// signature := '(' ['void' | parameter (',' parameter)*] ')' lengths ['const'] annotations
+FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope) {
+    FunctionDecl *function = NEW(parser->arena, FunctionDecl);
+    expect(parser, TOKEN_OPEN_PAREN);
+    if (word_of(parser->token) == WORD_VOID && parser->token[1].kind == TOKEN_CLOSE_PAREN)
+        parser->token++;
+    if (!at(parser, TOKEN_CLOSE_PAREN)) {
+        do {
+            Variable *parameter = parse_parameter(parser);
+            ARRAY_PUSH(parser->arena, function->parameters, parameter);
+        } while (accept(parser, TOKEN_COMMA));
+    }
+    expect(parser, TOKEN_CLOSE_PAREN);
+    declared.type = parse_array_lengths(parser, declared.type);
+    complete_instance(parser, declared.type, declared.location);
+    uint32_t self_modifiers = parse_modifiers(parser) & MODIFIER_CONST;
+    parse_annotations(parser, &declared);
+    function->declared = declared;
+    function->scope = parser->scope;
+    if (scope->kind == SCOPE_STRUCT && !(declared.modifiers & MODIFIER_STATIC)) {
+        Declared self = {.name = intern(parser, "this"), .type = scope->owner, .modifiers = self_modifiers};
+        function->self = variable_create(parser, self, VARIABLE_LOCAL);
+    }
+    return function;
+}
+
+bool same_parameters(const FunctionDecl *a, const FunctionDecl *b) {
+    if (a->parameters.count != b->parameters.count)
+        return false;
+    for (uint32_t i = 0; i < a->parameters.count; i++) {
+        const Declared *first = &a->parameters.items[i]->declared, *second = &b->parameters.items[i]->declared;
+        if (first->type != second->type || (first->modifiers ^ second->modifiers) & MODIFIER_OUT)
+            return false;
+    }
+    return !a->self || !b->self || a->self->declared.modifiers == b->self->declared.modifiers;
+}
+
+Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Location location) {
+    Binding *binding = scope_find_own(parser, scope, name);
+    if (binding && binding->kind == BINDING_FUNCTIONS)
+        return binding;
+    return scope_declare(parser, scope, name, location, BINDING_FUNCTIONS);
+}
+
+// The function that `declaration` declares again, or else `declaration` itself.
+static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration, Scope *scope) {
+    const Declared *declared = &declaration->declared;
+    FunctionDecl **link = &function_binding(parser, scope, declared->name, declared->location)->functions;
+    for (; *link; link = &(*link)->next_overload) {
+        if (!same_parameters(*link, declaration))
+            continue;
+        if ((*link)->declared.type != declared->type)
+            fail_at(parser, declared->location, "'%s' is declared again with only another result type",
+                    declared->name->text);
+        return *link;
+    }
+    if (scope != declaring_scope(parser))
+        fail_at(parser, declared->location, "no declaration of '%s' has these parameters", declared->name->text);
+    if (scope->kind != SCOPE_STRUCT) {
+        if (is_operator_name(declared->name))
+            fail_at(parser, declared->location, "an operator must be a member of a struct");
+        ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
+    }
+    return *link = declaration;
+}
+
+static void adopt_definition(FunctionDecl *function, const FunctionDecl *definition) {
+    for (uint32_t i = 0; i < definition->parameters.count; i++) {
+        Variable *parameter = definition->parameters.items[i];
+        if (!parameter->initializer)
+            parameter->initializer = function->parameters.items[i]->initializer;
+    }
+    function->parameters = definition->parameters;
+    function->scope = definition->scope;
+    function->declared.location = definition->declared.location;
+    if (definition->declared.attributes)
+        function->declared.attributes = definition->declared.attributes;
+    if (definition->declared.semantic)
+        function->declared.semantic = definition->declared.semantic;
+}
+
+void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition) {
+    adopt_definition(function, definition);
+    function->unchecked_body = parser->token;
+    parser->token = past_brackets(parser->token);
+}
+
+static bool may_fall_off(const Statement *statement) {
+    for (; statement; statement = statement->next) {
+        bool is_branch = statement->kind == STATEMENT_IF && statement->otherwise;
+        if (statement->kind == STATEMENT_RETURN || statement->kind == STATEMENT_DISCARD ||
+            (statement->kind >= STATEMENT_FOR && statement->kind <= STATEMENT_SWITCH) ||
+            (statement->kind == STATEMENT_BLOCK && !may_fall_off(statement->body)) ||
+            (is_branch && !may_fall_off(statement->body) && !may_fall_off(statement->otherwise)))
+            return false;
+        if (statement->kind == STATEMENT_IF && statement->value->kind == EXPR_CONSTANT &&
+            !may_fall_off(statement->value->values[0].bits ? statement->body : statement->otherwise))
+            return false;
+    }
+    return true;
+}
+
+static void parse_body(Parser *parser, void *context) {
+    FunctionDecl *function = parser->function = context;
+    const Declared *declared = &function->declared;
+    parser->constant_buffer = NULL;
+    parser->scope = scope_create(parser, function->scope, SCOPE_BLOCK);
+    if (declared->type->kind != TYPE_VOID)
+        require_complete(parser, declared->type, declared->location);
+    FOR_EACH(Variable *, parameter, function->parameters) {
+        const Declared *own = &(*parameter)->declared;
+        require_complete(parser, own->type, own->location);
+        if (own->name)
+            scope_declare(parser, parser->scope, own->name, own->location, BINDING_VARIABLE)->variable = *parameter;
+    }
+    uint32_t earlier_errors = parser->program->diagnostics->error_count;
+    function->body = parse_block(parser);
+    if (declared->type->kind != TYPE_VOID && parser->program->diagnostics->error_count == earlier_errors &&
+        may_fall_off(function->body))
+        error_at(parser, parser->token[-1].location, "'%s' can reach its end without returning a value",
+                 declared->name->text);
+}
+
+void check_kept_body(const Parser *parser, FunctionDecl *function, Location use) {
+    if (!function->unchecked_body)
+        return;
+    Parser inner = parser_at(parser, function->unchecked_body, function->scope);
+    function->unchecked_body = NULL;
+    inner.is_tentative = false;
+    if (use)
+        check_instance(&inner, parse_body, function, function->declared.name->text, use);
+    else
+        attempt(&inner, parse_body, function);
+}
+
+void check_waiting_bodies(Parser *parser) {
+    Unit *unit = parser->unit;
+    while (unit->next_waiting < unit->waiting.count)
+        check_kept_body(parser, unit->waiting.items[unit->next_waiting++], 0);
+}
+
+void parse_function(Parser *parser, Declared declared, Scope *scope) {
+    Scope *outer = parser->scope;
+    if (scope != declaring_scope(parser))
+        parser->scope = scope;
+    FunctionDecl *definition = parse_signature(parser, declared, scope);
+    parser->scope = outer;
+    FunctionDecl *function = declare_function(parser, definition, scope);
+    if (!at(parser, TOKEN_OPEN_BRACE)) {
+        expect(parser, TOKEN_SEMICOLON);
+        return;
+    }
+    if (function->body || function->unchecked_body)
+        fail_redefinition(parser, declared.name, declared.location, function->declared.location);
+    if (parser->struct_depth) {
+        keep_body(parser, function, definition);
+        if (!is_in_instance(scope))
+            ARRAY_PUSH(parser->arena, parser->unit->waiting, function);
+        return;
+    }
+    adopt_definition(function, definition);
+    Parser inner = *parser;
+    parse_body(&inner, function);
+    parser->token = inner.token;
+}

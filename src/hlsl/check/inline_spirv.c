@@ -1,0 +1,47 @@
+// The types of inline SPIR-V. Each keeps its template arguments in a Record, for lowering to spell out.
+#include "hlsl/check/templates.h"
+
+static const struct {
+    const char *name;
+    const char *arguments; // n: a number; t: a type; the last repeats if a * follows
+} forms[] = {
+    {"SpirvType", "nnnt*"},
+    {"SpirvOpaqueType", "nt*"},
+    {"integral_constant", "tn"},
+    {"Literal", "t"},
+};
+
+static bool arguments_fit(const char *form, TemplateArguments arguments) {
+    FOR_EACH(const TemplateArgument, argument, arguments) {
+        if (*form != (argument->is_number ? 'n' : 't'))
+            return false;
+        form += form[1] != '*';
+    }
+    return !*form || form[1] == '*';
+}
+
+Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
+    size_t row = 0;
+    while (row < COUNT_OF(forms) && !text_equal(forms[row].name, name->symbol->text))
+        row++;
+    if (row == COUNT_OF(forms))
+        return NULL;
+    TemplateArguments arguments = parse_template_arguments(parser);
+    if (!arguments_fit(forms[row].arguments, arguments))
+        fail_at(parser, name->location, "wrong template arguments for 'vk::%s'", forms[row].name);
+    if (text_equal(forms[row].name, "Literal")) {
+        const Type *constant = arguments.items[0].type;
+        if (constant->kind != TYPE_SPIRV || !text_equal(constant->record->name, "integral_constant"))
+            fail_at(parser, name->location, "the argument of vk::Literal must be a vk::integral_constant");
+    }
+    MapEntry *entry = map_entry(&parser->types->derived, arguments_key(parser, &forms[row], arguments));
+    if (!entry->value) {
+        Record record = {.name = forms[row].name, .is_complete = true, .arguments = arguments};
+        Type type = {.kind = TYPE_SPIRV,
+                     .leaf_count = 1,
+                     .has_odd_leaves = true,
+                     .record = arena_copy(parser->arena, &record, sizeof record)};
+        entry->value = arena_copy(parser->arena, &type, sizeof type);
+    }
+    return entry->value;
+}

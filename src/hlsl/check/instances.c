@@ -1,0 +1,259 @@
+// The instances of templates.
+#include "hlsl/check/templates.h"
+
+Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments) {
+    uint64_t *key = NEW_ARRAY(parser->arena, uint64_t, 2 * arguments.count + 1), *word = key;
+    *word++ = (uintptr_t)owner;
+    FOR_EACH(const TemplateArgument, argument, arguments) {
+        *word++ = argument->is_number ? 0 : (uintptr_t)argument->type;
+        *word++ = argument->is_number ? argument->number.bits : argument->modifiers & MODIFIER_ROW_MAJOR;
+    }
+    return (Bytes){(const char *)key, (size_t)(word - key) * sizeof *key};
+}
+
+bool is_in_instance(const Scope *scope) {
+    while (scope && scope->kind != SCOPE_ARGUMENTS)
+        scope = scope->parent;
+    return scope != NULL;
+}
+
+bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *context, const char *name, Location use) {
+    enum { MOST_NOTED_LEVELS = 8 };
+    if (++parser->instance_depth > MOST_INSTANCE_DEPTH) {
+        parser->is_tentative = false;
+        fail_at(parser, use, "templates are instantiated more than %d levels deep, which is the limit",
+                MOST_INSTANCE_DEPTH);
+    }
+    const Diagnostics *diagnostics = parser->program->diagnostics;
+    uint32_t earlier_errors = diagnostics->error_count;
+    bool succeeded = attempt(parser, parse, context);
+    if (diagnostics->error_count != earlier_errors && parser->instance_depth <= MOST_NOTED_LEVELS)
+        report(parser->program, KILN_SEVERITY_NOTE, use, "in '%s', which is needed here", name);
+    return succeeded && diagnostics->error_count == earlier_errors;
+}
+
+static TemplateArgument fit_argument(Parser *reader, const TemplateParameter *parameter, TemplateArgument argument,
+                                     Location location) {
+    if (argument.is_number != !!parameter->type)
+        fail_at(reader, location, "a template argument must be a %s here", parameter->type ? "number" : "type");
+    if (!argument.is_number) {
+        argument.type = concrete_type(reader, argument.type);
+        return argument;
+    }
+    Declared declared = {0};
+    reader->token = parameter->type;
+    reader->is_half_closed = false;
+    parse_type(reader, &declared);
+    if (declared.type->kind != TYPE_SCALAR || scalar_is_float(declared.type->scalar))
+        fail_at(reader, parameter->type->location, "a template parameter must be a type or an integer");
+    argument.number = constant_convert(argument.number, argument.type->scalar, declared.type->scalar);
+    argument.type = declared.type;
+    return argument;
+}
+
+// Completes `arguments` from the defaults, and returns the scope in which the parameters stand for them.
+static Scope *bind_arguments(Parser *parser, const Template *template, TemplateArgument *arguments, Location location) {
+    Scope *scope = scope_create(parser, template->scope, SCOPE_ARGUMENTS);
+    for (uint32_t i = 0; i < template->parameters.count; i++) {
+        const TemplateParameter *parameter = &template->parameters.items[i];
+        Parser reader = parser_at(parser, parameter->fallback, scope);
+        if (!arguments[i].type && !parameter->fallback)
+            fail_at(parser, location, "too few template arguments for '%s'", template->name->text);
+        if (!arguments[i].type)
+            arguments[i] = parse_template_argument(&reader);
+        TemplateArgument argument = arguments[i] = fit_argument(&reader, parameter, arguments[i], location);
+        if (!parameter->name)
+            continue;
+        Binding *binding = scope_declare(parser, scope, parameter->name, template->location,
+                                         argument.is_number ? BINDING_CONSTANT : BINDING_TYPE);
+        if (argument.is_number) {
+            binding->constant = expr_constant(parser, argument.type, &arguments[i].number, location);
+        } else {
+            binding->type = argument.type;
+            binding->modifiers = argument.modifiers;
+        }
+    }
+    return scope;
+}
+
+static Deduction start_deduction(Parser *parser, const Template *template, TemplateArguments given) {
+    Deduction deduction = {.parser = parser, .template = template, .given_count = given.count};
+    deduction.arguments = NEW_ARRAY(parser->arena, TemplateArgument, template->parameters.count);
+    for (uint32_t i = 0; i < given.count; i++)
+        deduction.arguments[i] = given.items[i];
+    return deduction;
+}
+
+static TemplateArguments all_arguments(const Deduction *deduction) {
+    uint32_t count = deduction->template->parameters.count;
+    return (TemplateArguments){deduction->arguments, count, count};
+}
+
+static const char *instance_name(const Parser *parser, const Template *template, TemplateArguments arguments) {
+    enum { LONGEST_NAME = 256 };
+    Buffer name = {.arena = parser->arena};
+    buffer_append_text(&name, template->name->text);
+    FOR_EACH(const TemplateArgument, argument, arguments) {
+        buffer_append_text(&name, argument == arguments.items ? "<" : ", ");
+        if (argument->is_number)
+            buffer_format(&name, "%lld", (long long)argument->number.integer);
+        else
+            buffer_append_text(&name, name.size < LONGEST_NAME ? name_of(parser, argument->type) : "...");
+    }
+    buffer_append_char(&name, '>');
+    return name.size < LONGEST_NAME ? name.data : text_format(parser->arena, "%s<...>", template->name->text);
+}
+
+static void parse_alias_body(Parser *parser, void *result) {
+    Declared declared = {0};
+    note_requirements(parser, parse_attributes(parser, NULL));
+    expect(parser, TOKEN_ASSIGN);
+    parse_type(parser, &declared);
+    *(Type **)result = parse_array_lengths(parser, declared.type);
+}
+
+Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location) {
+    if (given.count > template->parameters.count)
+        fail_at(parser, location, "too many template arguments for '%s'", template->name->text);
+    Deduction deduction = start_deduction(parser, template, given);
+    Scope *scope = bind_arguments(parser, template, deduction.arguments, location);
+    TemplateArguments arguments = all_arguments(&deduction);
+    Bytes key = arguments_key(parser, template, arguments);
+    Type *type = map_get(&parser->types->derived, key);
+    if (type)
+        return type;
+    const char *name = instance_name(parser, template, arguments);
+    if (template->kind == TEMPLATE_ALIAS) {
+        Parser reader = parser_at(parser, template->body, scope);
+        if (!check_instance(&reader, parse_alias_body, &type, name, location))
+            abandon(parser);
+    } else {
+        type = struct_create(parser, name, template->location, scope);
+        type->record->origin = template;
+        type->record->arguments = arguments;
+    }
+    return map_entry(&parser->types->derived, key)->value = type;
+}
+
+typedef struct Candidate {
+    Deduction deduction;
+    Type *instance;
+    Scope *scope;
+} Candidate;
+
+static void match_specialization(Parser *parser, void *context) {
+    Candidate *candidate = context;
+    const Template *specialization = candidate->deduction.template;
+    const Record *record = candidate->instance->record;
+    deduce_from_arguments(&candidate->deduction, specialization->name_token + 1, record->arguments);
+    candidate->scope = bind_arguments(parser, specialization, candidate->deduction.arguments, 0);
+    Parser reader = parser_at(parser, specialization->name_token + 1, candidate->scope);
+    if (instantiate_type(parser, record->origin, parse_template_arguments(&reader), 0) != candidate->instance)
+        abandon(parser);
+}
+
+// The definition that fits the instance best. Its arguments become the ones that the instance's members see.
+static const Template *choose_definition(Parser *parser, Type *type) {
+    const Template *best = type->record->origin;
+    uint32_t best_rank = 0;
+    Parser tentative = *parser;
+    tentative.is_tentative = true;
+    for (const Template *other = best->specializations; other; other = other->next) {
+        Candidate candidate = {.deduction = start_deduction(parser, other, (TemplateArguments){0}), .instance = type};
+        if (!other->body || !attempt(&tentative, match_specialization, &candidate))
+            continue;
+        uint32_t rank = other->parameters.count ? 1 + candidate.deduction.structure : UINT32_MAX;
+        if (rank > best_rank) {
+            best = other;
+            best_rank = rank;
+            type->record->scope->parent = candidate.scope;
+        }
+    }
+    return best;
+}
+
+static void parse_instance_body(Parser *parser, void *type) {
+    parse_struct_body(parser, type);
+}
+
+void complete_instance(Parser *parser, Type *type, Location location) {
+    Record *record = type->record;
+    if (!record || !record->origin || record->is_instantiated)
+        return;
+    const Template *definition = choose_definition(parser, type);
+    if (!definition->body)
+        return;
+    record->is_instantiated = true;
+    Binding *self = scope_declare(parser, record->scope, definition->name, definition->location, BINDING_TYPE);
+    self->type = type;
+    self->template = record->origin;
+    Parser reader = parser_at(parser, definition->body, record->scope->parent);
+    reader.is_tentative = false;
+    if (!check_instance(&reader, parse_instance_body, type, record->name, location))
+        abandon(parser);
+}
+
+typedef struct FunctionInstance {
+    Deduction deduction;
+    FunctionDecl *function;
+} FunctionInstance;
+
+static void declare_instance(Parser *parser, void *context) {
+    FunctionInstance *instance = context;
+    const Template *template = instance->deduction.template;
+    Scope *scope = bind_arguments(parser, template, instance->deduction.arguments, 0);
+    Bytes key = arguments_key(parser, template, all_arguments(&instance->deduction));
+    instance->function = map_get(&parser->types->derived, key);
+    if (instance->function)
+        return;
+    Parser reader = parser_at(parser, template->start, scope);
+    nest_deeper(&reader);
+    FunctionDecl *function = instance->function = parse_instance_signature(&reader, template, template->scope);
+    function->specificity = 1 + instance->deduction.structure;
+    function->unchecked_body = template->body;
+    map_entry(&parser->types->derived, key)->value = function;
+}
+
+FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateArguments given, Type *const *types,
+                                   uint32_t count) {
+    if (given.count > template->parameters.count)
+        return NULL;
+    FunctionInstance instance = {.deduction = start_deduction(parser, template, given)};
+    Parser reader = parser_at(parser, template->name_token, parser->scope);
+    parse_function_name(&reader);
+    deduce_from_call(&instance.deduction, reader.token, types, count);
+    reader.is_tentative = true;
+    return !instance.deduction.has_conflict && attempt(&reader, declare_instance, &instance) ? instance.function : NULL;
+}
+
+typedef struct MemberDefinition {
+    const Template *template;
+    FunctionDecl *function;
+} MemberDefinition;
+
+// Gives a member function of a struct's instance the body that a template defines outside the struct.
+static void adopt_member_definition(Parser *parser, void *context) {
+    const MemberDefinition *member = context;
+    Scope *owner = parser->scope;
+    Template nested = *member->template;
+    nested.scope = owner;
+    Deduction deduction = start_deduction(parser, &nested, owner->owner->record->arguments);
+    Parser reader = parser_at(parser, nested.start, bind_arguments(parser, &nested, deduction.arguments, 0));
+    FunctionDecl *definition = parse_instance_signature(&reader, &nested, owner);
+    if (same_parameters(member->function, definition))
+        keep_body(&reader, member->function, definition);
+}
+
+void require_body(Parser *parser, FunctionDecl *function, Location use) {
+    const Record *record = function->scope->kind == SCOPE_STRUCT ? function->scope->owner->record : NULL;
+    const Template *member = record && record->origin ? record->origin->members : NULL;
+    for (; member && !function->body && !function->unchecked_body; member = member->next) {
+        if (member->name == function->declared.name && member->body &&
+            member->parameters.count == record->arguments.count) {
+            Parser reader = parser_at(parser, member->start, function->scope);
+            attempt(&reader, adopt_member_definition, &(MemberDefinition){member, function});
+        }
+    }
+    if (is_in_instance(function->scope))
+        check_kept_body(parser, function, use);
+}

@@ -1,0 +1,161 @@
+// Expecting tokens, reporting errors and recovering from them.
+#include "hlsl/check/parser.h"
+
+static void report_list(const Parser *parser, KilnSeverity severity, Location location, const char *format,
+                        va_list arguments) {
+    if (!parser->is_tentative && parser->program->diagnostics->error_count < MOST_ERRORS)
+        report(parser->program, severity, location, "%s", text_format_list(parser->arena, format, arguments));
+}
+
+#define REPORT(severity)                                                                                               \
+    va_list arguments;                                                                                                 \
+    va_start(arguments, format);                                                                                       \
+    report_list(parser, severity, location, format, arguments);                                                        \
+    va_end(arguments)
+
+void abandon(const Parser *parser) {
+    longjmp(*parser->recovery, 1);
+}
+
+void fail_at(const Parser *parser, Location location, const char *format, ...) {
+    REPORT(KILN_SEVERITY_ERROR);
+    abandon(parser);
+}
+
+void unsupported(const Parser *parser, Location location, const char *format, ...) {
+    REPORT(KILN_SEVERITY_UNSUPPORTED);
+    abandon(parser);
+}
+
+void error_at(const Parser *parser, Location location, const char *format, ...) {
+    REPORT(KILN_SEVERITY_ERROR);
+    if (parser->is_tentative)
+        abandon(parser);
+}
+
+void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
+    FOR_EACH(const char *const, disabled, parser->program->options->disabled_warnings) {
+        if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
+            return;
+    }
+    FOR_EACH(const char *, disabled, parser->unit->disabled_warnings) {
+        if (text_equal(*disabled, name))
+            return;
+    }
+    const char *named_format = text_format(parser->arena, "%s [-W%s]", format, name);
+    va_list arguments;
+    va_start(arguments, format);
+    report_list(parser, KILN_SEVERITY_WARNING, location, named_format, arguments);
+    va_end(arguments);
+}
+
+void fail_expecting(const Parser *parser, const char *what) {
+    if (at(parser, TOKEN_END))
+        fail_at(parser, here(parser) ? here(parser) : parser->token[-1].location, "expected %s at the end of the file",
+                what);
+    if (word_of(parser->token) == WORD_RESERVED)
+        fail_at(parser, here(parser), "'%s' is a reserved word in HLSL", parser->token->symbol->text);
+    fail_at(parser, here(parser), "expected %s before '%s'", what, token_spelling(parser->token));
+}
+
+void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier) {
+    error_at(parser, location, "redefinition of '%s'", name->text);
+    if (earlier)
+        report(parser->program, KILN_SEVERITY_NOTE, earlier, "the earlier definition is here");
+    abandon(parser);
+}
+
+void expect(Parser *parser, TokenKind kind) {
+    if (accept(parser, kind))
+        return;
+    if (kind == TOKEN_SEMICOLON && word_of(parser->token) != WORD_RESERVED)
+        fail_at(parser, parser->token[-1].location, "expected ';' after '%s'", token_spelling(parser->token - 1));
+    fail_expecting(parser, text_format(parser->arena, "'%s'", token_spelling(&(Token){.kind = kind})));
+}
+
+Symbol *expect_name(Parser *parser) {
+    if (!is_name(parser->token))
+        fail_expecting(parser, "a name");
+    return parser->token++->symbol;
+}
+
+Symbol *intern(const Parser *parser, const char *text) {
+    return source_map_intern(parser->program->sources, bytes_of(text));
+}
+
+void nest_deeper(Parser *parser) {
+    if (++parser->depth > MOST_NESTING)
+        fail_at(parser, here(parser), "the code nests more than %d levels deep, which is the limit", MOST_NESTING);
+}
+
+static int bracket_step(const Token *token) {
+    switch (token->kind) {
+    case TOKEN_OPEN_PAREN:
+    case TOKEN_OPEN_BRACKET:
+    case TOKEN_OPEN_BRACE: return 1;
+    case TOKEN_CLOSE_PAREN:
+    case TOKEN_CLOSE_BRACKET:
+    case TOKEN_CLOSE_BRACE: return -1;
+    default: return 0;
+    }
+}
+
+const Token *past_brackets(const Token *token) {
+    int depth = 0;
+    while (token->kind != TOKEN_END && (depth += bracket_step(token++)) > 0) {
+    }
+    return token;
+}
+
+bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context) {
+    jmp_buf recovery;
+    uint32_t pending = parser->unit->pending.count;
+    if (setjmp(recovery)) {
+        parser->unit->pending.count = pending;
+        return false;
+    }
+    Parser copy = *parser;
+    copy.recovery = &recovery;
+    parse(&copy, context);
+    parser->token = copy.token;
+    return true;
+}
+
+// Only braces are counted, since the error may be a parenthesis too many or too few.
+static const Token *past_statement(const Token *token) {
+    bool is_for = word_of(past_attributes(token)) == WORD_FOR;
+    int semicolons = is_for ? 3 : 1;
+    const Token *start = token;
+    for (int depth = 0; token->kind != TOKEN_END; token++) {
+        depth += (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
+        if (depth < 0)
+            return token + (token == start);
+        if (depth > 0)
+            continue;
+        bool ends = token->kind == TOKEN_SEMICOLON ? --semicolons <= 0 : token->kind == TOKEN_CLOSE_BRACE;
+        if (ends && word_of(token + 1) != WORD_ELSE)
+            return token + 1;
+    }
+    return token;
+}
+
+void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context) {
+    if (attempt(parser, parse, context))
+        return;
+    if (parser->is_tentative || parser->program->diagnostics->error_count >= MOST_ERRORS)
+        abandon(parser);
+    parser->token = past_statement(parser->token);
+}
+
+Parser parser_at(const Parser *parser, const Token *token, Scope *scope) {
+    return (Parser){.token = token,
+                    .program = parser->program,
+                    .arena = parser->arena,
+                    .types = parser->types,
+                    .unit = parser->unit,
+                    .scope = scope,
+                    .recovery = parser->recovery,
+                    .depth = parser->depth,
+                    .instance_depth = parser->instance_depth,
+                    .is_tentative = parser->is_tentative};
+}

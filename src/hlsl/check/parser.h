@@ -1,0 +1,428 @@
+// The parser checks as it reads, in one pass: HLSL declares everything before its use. What must wait (the bodies of
+// member functions, and templates) is kept as tokens and read later by a copy of the Parser.
+//
+// An error jumps to the start of the statement or declaration that holds it, which is then skipped.
+#pragma once
+
+#include "hlsl/ast.h"
+
+// clang-format off
+#define KEYWORDS(X) \
+    X(IF, "if") X(ELSE, "else") X(FOR, "for") X(WHILE, "while") X(DO, "do") X(SWITCH, "switch") X(CASE, "case") \
+    X(DEFAULT, "default") X(BREAK, "break") X(CONTINUE, "continue") X(RETURN, "return") X(DISCARD, "discard") \
+    X(TRUE, "true") X(FALSE, "false") X(THIS, "this") X(SIZEOF, "sizeof") X(OPERATOR, "operator") X(VOID, "void") \
+    X(STRUCT, "struct") X(CLASS, "class") X(INTERFACE, "interface") X(ENUM, "enum") X(TYPEDEF, "typedef") \
+    X(USING, "using") X(NAMESPACE, "namespace") X(TEMPLATE, "template") X(TYPENAME, "typename") \
+    X(CBUFFER, "cbuffer") X(TBUFFER, "tbuffer") X(UNSIGNED, "unsigned") X(SIGNED, "signed") \
+    X(STATIC_ASSERT, "_Static_assert") X(DECLTYPE, "__decltype") X(STATIC_CAST, "static_cast") X(AUTO, "auto")
+// clang-format on
+
+// What an identifier means before any declaration.
+typedef enum Word {
+    WORD_PLAIN = 1,
+#define X(name, spelling) WORD_##name,
+    KEYWORDS(X)
+#undef X
+        WORD_RESERVED, // by C++, and of no use in HLSL
+    WORD_MODIFIER,
+    // The rest may be declared as names.
+    WORD_SOFT_MODIFIER,
+    WORD_NUMERIC_TYPE,
+    WORD_OBJECT_TYPE,
+} Word;
+
+// The layout of Symbol.meaning.
+typedef union Meaning {
+    uint32_t bits;
+    struct {
+        uint32_t word : 6;
+        uint32_t detail : 14;    // a modifier's or an object's row, or a numeric type's name and shape
+        uint32_t intrinsic : 12; // 0: not looked for; 1: none; otherwise 2 + its first row
+    };
+} Meaning;
+
+typedef enum BindingKind {
+    BINDING_VARIABLE,
+    BINDING_CONSTANT,
+    BINDING_FIELD,
+    BINDING_TYPE,
+    BINDING_FUNCTIONS,
+    BINDING_TEMPLATE, // of a struct or an alias
+    BINDING_NAMESPACE,
+} BindingKind;
+
+typedef struct Template Template;
+
+typedef struct Binding {
+    BindingKind kind;
+    bool is_leaked; // from a for loop before HLSL 2021: it may be declared again
+    Location location;
+    const Scope *scope;
+    const Symbol *name;
+    union {
+        struct {
+            Variable *variable; // for a field: its cbuffer, or NULL in a struct
+            const Field *field;
+        };
+        Expr *constant;
+        struct {
+            Type *type;
+            uint32_t modifiers;
+            Template *template; // a struct's instance also knows its template by this name
+        };
+        struct {
+            FunctionDecl *functions;
+            Template *function_templates;
+        };
+        Scope *namespace;
+    };
+} Binding;
+
+typedef enum ScopeKind { SCOPE_NAMESPACE, SCOPE_STRUCT, SCOPE_BLOCK, SCOPE_ARGUMENTS } ScopeKind;
+
+struct Scope {
+    Scope *parent;
+    ScopeKind kind;
+    bool is_being_searched;
+    uint64_t filter;        // one bit for each name, to pass over most scopes without a look-up
+    Type *owner;            // of a struct's scope
+    ARRAY(Scope *) imports; // a base class, or namespaces
+};
+
+// What all copies of the Parser share.
+typedef struct Unit {
+    Binding **bindings; // open addressing, by scope and name
+    uint32_t binding_count, binding_capacity;
+    Scope *global, *vk;
+    Variable *loose_uniforms; // $Globals, once it has a member
+    uint32_t matrix_order;    // the Modifier that matrices without one get
+    bool has_pack_pragma;
+    Strings disabled_warnings;     // by pragmas
+    Words warning_marks;           // their count at each `diagnostic push`
+    Exprs pending;                 // the operands of the lists that are being read
+    ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
+    uint32_t next_waiting;
+} Unit;
+
+typedef struct Parser {
+    const Token *token;
+    Program *program;
+    Arena *arena;
+    Types *types;
+    Unit *unit;
+    Scope *scope;
+    FunctionDecl *function;
+    Variable *constant_buffer; // the cbuffer that is being declared
+    Type *switch_type;         // of the selector, while cases may come
+    jmp_buf *recovery;
+    uint16_t depth, instance_depth, struct_depth;
+    bool is_tentative; // errors only rule out a candidate
+    bool in_template_arguments;
+    bool is_half_closed; // the first half of the current `>>` is consumed
+    bool in_loop, in_switch;
+    bool in_condition; // a declaration ends without a semicolon
+} Parser;
+
+enum {
+    MOST_ERRORS = 50,
+    MOST_NESTING = 1024,
+    MOST_EXPRESSION_DEPTH = 2048,
+    MOST_INSTANCE_DEPTH = 256,
+    MOST_LEAVES = 1 << 24,
+};
+
+// words.c
+
+Meaning classify(Symbol *symbol);
+
+static inline Meaning meaning_of(Symbol *symbol) {
+    return symbol->meaning ? (Meaning){symbol->meaning} : classify(symbol);
+}
+
+static inline Word word_of(const Token *token) {
+    return token->kind == TOKEN_IDENTIFIER ? (Word)meaning_of(token->symbol).word : 0;
+}
+
+static inline bool is_name(const Token *token) {
+    return word_of(token) == WORD_PLAIN || word_of(token) >= WORD_SOFT_MODIFIER;
+}
+
+// Of a WORD_NUMERIC_TYPE. NULL if the options leave that name free.
+Type *numeric_type_named(Parser *parser, Symbol *name);
+// The Modifiers that the token stands for, or 0.
+uint32_t modifier_at(const Token *token);
+uint32_t parse_modifiers(Parser *parser);
+
+// parser.c
+
+static inline bool at(const Parser *parser, TokenKind kind) {
+    return parser->token->kind == kind;
+}
+
+static inline bool accept(Parser *parser, TokenKind kind) {
+    return at(parser, kind) && ++parser->token;
+}
+
+static inline bool accept_word(Parser *parser, Word word) {
+    return word_of(parser->token) == word && ++parser->token;
+}
+
+static inline bool token_is(const Token *token, const char *identifier) {
+    return token->kind == TOKEN_IDENTIFIER && text_equal(token->symbol->text, identifier);
+}
+
+static inline Location here(const Parser *parser) {
+    return parser->token->location;
+}
+
+static inline const char *name_of(const Parser *parser, const Type *type) {
+    return type_name(parser->arena, type);
+}
+
+PRINTF_LIKE(3) _Noreturn void fail_at(const Parser *parser, Location location, const char *format, ...);
+PRINTF_LIKE(3) _Noreturn void unsupported(const Parser *parser, Location location, const char *format, ...);
+// Reports an error after which reading can go on.
+PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
+PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
+// Jumps to the recovery point; the error has been reported.
+_Noreturn void abandon(const Parser *parser);
+_Noreturn void fail_expecting(const Parser *parser, const char *what);
+_Noreturn void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier);
+void expect(Parser *parser, TokenKind kind);
+Symbol *expect_name(Parser *parser);
+Symbol *intern(const Parser *parser, const char *text);
+void nest_deeper(Parser *parser);
+// The token after the bracket that closes the one at `token`, or the end.
+const Token *past_brackets(const Token *token);
+// Runs `parse` on a copy of the parser. False if it failed; otherwise the parser takes the copy's position.
+bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context);
+// Likewise, but a failure skips the statement or declaration.
+void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context);
+// A parser for tokens that were kept.
+Parser parser_at(const Parser *parser, const Token *token, Scope *scope);
+
+// scopes.c
+
+Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind);
+Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name);
+// Also in its bases and the namespaces that it uses.
+Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name);
+Binding *look_up(Parser *parser, Symbol *name);
+// Whether the parser is in that namespace, or uses it.
+bool sees_namespace(const Parser *parser, const Scope *namespace);
+// Fails if the scope has the name already.
+Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind);
+// The innermost scope that can hold declarations.
+Scope *declaring_scope(const Parser *parser);
+
+// predeclared.c
+
+// Declares `name` in `scope` if it is one of the language's constants, structs or heaps.
+Binding *declare_predeclared(Parser *parser, Scope *scope, Symbol *name);
+Type *predeclared_struct(Parser *parser, const char *name);
+
+// names.c
+
+// A name with its qualifiers and, if it names a type, its template arguments.
+typedef struct Name {
+    Symbol *symbol;
+    Location location;
+    Scope *qualifier; // NULL if it has none
+    Binding *binding; // NULL if nothing is declared by that name
+    Type *type;       // NULL unless it names one
+    uint32_t modifiers;
+} Name;
+
+Name parse_name(Parser *parser);
+// An identifier, or an operator's name such as "operator+".
+Symbol *parse_function_name(Parser *parser);
+bool is_operator_name(const Symbol *name);
+Symbol *operator_name(const Parser *parser, const char *spelling);
+
+// type_names.c
+
+// Fills in the type and adds to the modifiers. False, with nothing consumed, if no type is next.
+bool try_type(Parser *parser, Declared *declared);
+void parse_type(Parser *parser, Declared *declared);
+Type *parse_array_lengths(Parser *parser, Type *element);
+TemplateArgument parse_template_argument(Parser *parser);
+// `<...>`, if it is next.
+TemplateArguments parse_template_arguments(Parser *parser);
+bool accept_closing_angle(Parser *parser);
+// The type that a built-in name gives with the arguments that follow, or NULL.
+Type *parse_built_in_type(Parser *parser, Name *name);
+uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);
+void require_complete(Parser *parser, Type *type, Location location);
+
+// inline_spirv.c
+
+// vk::SpirvType and its helpers; NULL for another name.
+Type *parse_inline_spirv_type(Parser *parser, const Name *name);
+
+// attributes.c
+
+// Puts those that are next in front of `list`.
+Attribute *parse_attributes(Parser *parser, Attribute *list);
+const Token *past_attributes(const Token *token);
+// The semantic, register and packoffset after a declarator.
+void parse_annotations(Parser *parser, Declared *declared);
+bool accept_pragma(Parser *parser);
+// Keeps the capabilities and extensions that the attributes ask of the whole module.
+void note_requirements(Parser *parser, const Attribute *list);
+
+// declarations.c
+
+void parse_declaration(Parser *parser, void *unused);
+// Reads a list in braces, going on after each item that fails.
+void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context);
+// Fills in the name and location, and returns the scope that the name belongs to.
+Scope *parse_declarator_name(Parser *parser, Declared *declared);
+// The declarations that a function may hold. NULL, with nothing consumed, if none is next.
+Statement *try_local_declaration(Parser *parser, Attribute *attributes);
+// typedef, using and _Static_assert; false if none is next.
+bool try_alias_or_assertion(Parser *parser);
+
+// variables.c
+
+Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);
+// Reads the rest of a declarator whose name is consumed. NULL if it became a cbuffer's member.
+Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
+void parse_constant_buffer(Parser *parser, Attribute *attributes);
+
+// structs.c
+
+Type *struct_create(Parser *parser, const char *name, Location location, Scope *parent);
+Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t bit_width);
+Type *parse_struct(Parser *parser);
+// From the base clause to the closing brace.
+void parse_struct_body(Parser *parser, Type *type);
+Type *parse_enumeration(Parser *parser);
+
+// functions.c
+
+// Reads from the parameters to the end of the declaration or definition.
+void parse_function(Parser *parser, Declared declared, Scope *scope);
+// Reads the parameters and what follows them, up to the body.
+FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope);
+bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
+// Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.
+void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition);
+// `use` is the call that needs it, or 0.
+void check_kept_body(const Parser *parser, FunctionDecl *function, Location use);
+void check_waiting_bodies(Parser *parser);
+Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Location location);
+
+// statements.c
+
+Statement *statement_create(Parser *parser, StatementKind kind, Location location);
+// In the parser's current scope.
+Statement *parse_block(Parser *parser);
+
+// literals.c
+
+Expr *parse_number_literal(Parser *parser);
+Expr *parse_character(Parser *parser);
+Expr *parse_string(Parser *parser);
+
+// expressions.c
+
+Expr *parse_expression(Parser *parser);
+Expr *parse_assignment(Parser *parser);
+Expr *parse_conditional(Parser *parser);
+Expr *value_named(Parser *parser, const Name *name);
+Expr *expr_this(Parser *parser, Location location);
+// Fails unless the expression is an integer constant.
+int64_t parse_integer_constant(Parser *parser);
+// The expressions up to the closing parenthesis, whose opening one is consumed.
+Exprs parse_arguments(Parser *parser);
+// An expression or a list in braces, as a value of `type`. It gives an array without a length its length.
+Expr *parse_initializer(Parser *parser, Type *type);
+
+// nodes.c
+
+Expr *expr_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands, uint32_t count);
+#define EXPRS(...) (Expr *const[]){__VA_ARGS__}, sizeof((Expr *const[]){__VA_ARGS__}) / sizeof(Expr *)
+Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location location);
+Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location);
+Expr *expr_variable(Parser *parser, Variable *variable, Location location);
+void note_written(const Expr *expr);
+// Fails unless the program may write to `expr`, and notes that it does.
+void require_assignable(const Parser *parser, const Expr *expr, Location location);
+
+// folding.c
+
+Constant constant_convert(Constant value, Scalar from, Scalar to);
+// The expression's value if its operands are constants and the value is defined; otherwise the expression.
+Expr *fold(Parser *parser, Expr *expr);
+
+// conversions.c
+
+#define NO_CONVERSION UINT64_MAX
+// Lower is better.
+uint64_t conversion_cost(Parser *parser, Type *from, Type *to);
+bool shape_converts(const Type *from, const Type *to);
+Expr *convert(Parser *parser, Expr *value, Type *to);
+// With no warning, and from and to enumerations too.
+Expr *convert_quietly(Parser *parser, Expr *value, Type *to);
+// With a warning only if components are lost.
+Expr *convert_operand(Parser *parser, Expr *operand, Type *type);
+Expr *cast(Parser *parser, Expr *value, Type *to, Location location);
+Expr *convert_to_scalar(Parser *parser, Expr *value, Scalar scalar);
+// A constant buffer stands for its contents.
+Expr *without_constant_buffer(Parser *parser, Expr *value);
+Expr *construct(Parser *parser, Type *type, Exprs parts, Location location);
+Type *concrete_type(Parser *parser, Type *type);
+
+// operators.c
+
+Expr *check_unary(Parser *parser, TokenKind operation, Expr *operand, Location location);
+Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location);
+Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location);
+Expr *check_increment(Parser *parser, TokenKind operation, Expr *operand, bool is_postfix, Location location);
+Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Location location);
+Expr *check_condition(Parser *parser, Expr *condition);
+// The shape that both convert to, or NULL.
+const Type *common_shape(const Type *a, const Type *b);
+
+// access.c
+
+Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location);
+// The part of `object` that is of its base class `base`.
+Expr *access_base(Parser *parser, Expr *object, const Type *base);
+Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location);
+Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location);
+// What follows the dot.
+Expr *parse_member(Parser *parser, Expr *object);
+
+// calls.c
+
+typedef struct Call {
+    Symbol *name;
+    Location location;
+    Expr *object; // NULL unless a member is called
+    TemplateArguments template_arguments;
+    Exprs arguments;
+} Call;
+
+// Reads the template arguments, if `takes_them`, and the arguments.
+Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them);
+Expr *check_named_call(Parser *parser, const Name *name, Call call);
+Expr *check_member_call(Parser *parser, const Binding *functions, Call call);
+// NULL unless `object` is a struct with that operator.
+Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Exprs arguments, Location location);
+uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bool is_input, bool is_output);
+const char *describe_arguments(const Parser *parser, Exprs arguments);
+
+// intrinsic_calls.c
+
+typedef struct IntrinsicMatch {
+    struct IntrinsicCall *call; // NULL if no row fits
+    Type *result;
+    uint64_t cost;
+} IntrinsicMatch;
+
+// The first row of that name, or NULL.
+const struct Intrinsic *find_intrinsic(Symbol *name, bool in_vk);
+IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, const Call *call);
+Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call);
+Expr *check_method_call(Parser *parser, Call call);

@@ -1,0 +1,98 @@
+// One table holds the names of all scopes.
+#include "hlsl/check/parser.h"
+
+static uint64_t mixed(uintptr_t value) {
+    return value * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static uint64_t filter_bit(const Symbol *name) {
+    return UINT64_C(1) << (mixed((uintptr_t)name) >> 58);
+}
+
+static Binding **slot_of(const Unit *unit, const Scope *scope, const Symbol *name) {
+    for (uint32_t index = (uint32_t)(mixed(mixed((uintptr_t)scope) ^ (uintptr_t)name) >> 32);; index++) {
+        Binding **slot = &unit->bindings[index & (unit->binding_capacity - 1)];
+        if (!*slot || ((*slot)->name == name && (*slot)->scope == scope))
+            return slot;
+    }
+}
+
+static void grow_table(Parser *parser) {
+    Unit *unit = parser->unit;
+    Binding **old = unit->bindings;
+    uint32_t old_capacity = unit->binding_capacity;
+    unit->binding_capacity = MAX(old_capacity * 4, 256u);
+    unit->bindings = NEW_ARRAY(parser->arena, Binding *, unit->binding_capacity);
+    for (uint32_t i = 0; i < old_capacity; i++) {
+        if (old[i])
+            *slot_of(unit, old[i]->scope, old[i]->name) = old[i];
+    }
+}
+
+Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind) {
+    Scope *scope = NEW(parser->arena, Scope);
+    scope->parent = parent;
+    scope->kind = kind;
+    return scope;
+}
+
+Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name) {
+    return scope->filter & filter_bit(name) ? *slot_of(parser->unit, scope, name) : NULL;
+}
+
+Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
+    Binding *binding = scope_find_own(parser, scope, name);
+    if (binding || !scope->imports.count || scope->is_being_searched)
+        return binding;
+    scope->is_being_searched = true;
+    for (uint32_t i = 0; !binding && i < scope->imports.count; i++)
+        binding = scope_find(parser, scope->imports.items[i], name);
+    scope->is_being_searched = false;
+    return binding;
+}
+
+Binding *look_up(Parser *parser, Symbol *name) {
+    for (Scope *scope = parser->scope; scope; scope = scope->parent) {
+        Binding *binding = scope_find(parser, scope, name);
+        if (binding)
+            return binding;
+    }
+    return NULL;
+}
+
+Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind) {
+    Unit *unit = parser->unit;
+    if (unit->binding_count * 2 >= unit->binding_capacity)
+        grow_table(parser);
+    Binding **slot = slot_of(unit, scope, name);
+    if (*slot) {
+        // As in C++, a variable or function may take the name of a struct.
+        bool hides_struct = (*slot)->kind == BINDING_TYPE && (*slot)->type->record && kind != BINDING_TYPE;
+        if (!hides_struct && !(*slot)->is_leaked)
+            fail_redefinition(parser, name, location, (*slot)->location);
+    }
+    unit->binding_count += !*slot;
+    scope->filter |= filter_bit(name);
+    *slot = NEW(parser->arena, Binding);
+    **slot = (Binding){.kind = kind, .location = location, .scope = scope, .name = name};
+    return *slot;
+}
+
+Scope *declaring_scope(const Parser *parser) {
+    Scope *scope = parser->scope;
+    while (scope->kind == SCOPE_ARGUMENTS)
+        scope = scope->parent;
+    return scope;
+}
+
+bool sees_namespace(const Parser *parser, const Scope *namespace) {
+    for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
+        FOR_EACH(Scope *const, import, scope->imports) {
+            if (*import == namespace)
+                return true;
+        }
+        if (scope == namespace)
+            return true;
+    }
+    return false;
+}

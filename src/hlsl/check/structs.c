@@ -1,0 +1,233 @@
+// Structs and enumerations.
+#include "hlsl/check/templates.h"
+
+static Type *record_create(Parser *parser, TypeKind kind, const char *name, Location location, Scope *parent) {
+    Type *type = NEW(parser->arena, Type);
+    type->kind = kind;
+    type->record = NEW(parser->arena, Record);
+    *type->record = (Record){.name = name, .location = location, .scope = scope_create(parser, parent, SCOPE_STRUCT)};
+    type->record->scope->owner = type;
+    return type;
+}
+
+Type *struct_create(Parser *parser, const char *name, Location location, Scope *parent) {
+    return record_create(parser, TYPE_STRUCT, name, location, parent);
+}
+
+Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t bit_width) {
+    Record *record = type->record;
+    declared.modifiers = with_matrix_order(parser, declared.modifiers);
+    Field *field = NEW(parser->arena, Field);
+    *field = (Field){.declared = declared, .owner = type, .bit_width = bit_width, .first_leaf = type->leaf_count};
+    const Field *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
+    if (bit_width && last && last->bit_width && last->declared.type == declared.type &&
+        last->bit_offset + last->bit_width + bit_width <= scalar_info[declared.type->scalar].bits)
+        field->bit_offset = last->bit_offset + last->bit_width;
+    else
+        record->member_count++;
+    field->member = record->member_count - 1;
+    ARRAY_PUSH(parser->arena, record->fields, field);
+    record->has_precise_members |= !!(declared.modifiers & MODIFIER_PRECISE);
+    type->leaf_count += declared.type->leaf_count;
+    type->has_objects |= declared.type->has_objects;
+    type->is_stored_apart |= declared.type->is_stored_apart;
+    type->has_odd_leaves |= declared.type->has_odd_leaves || bit_width;
+    type->has_arrays |= declared.type->has_arrays;
+    if (type->leaf_count > MOST_LEAVES)
+        fail_at(parser, declared.location, "the struct holds more than %d scalars, which is the limit", MOST_LEAVES);
+    return field;
+}
+
+static uint32_t parse_bit_width(Parser *parser, const Declared *declared) {
+    if (!accept(parser, TOKEN_COLON))
+        return 0;
+    if (!version_at_least(parser->program, 2021))
+        fail_at(parser, declared->location, "bit-fields need HLSL 2021");
+    const Type *type = declared->type;
+    if (type->kind != TYPE_SCALAR || scalar_is_float(type->scalar))
+        fail_at(parser, declared->location, "a bit-field must be an integer");
+    int64_t width = parse_integer_constant(parser);
+    if (width < 1 || width > scalar_info[type->scalar].bits)
+        fail_at(parser, declared->location, "the width of this bit-field must be from 1 to %u",
+                scalar_info[type->scalar].bits);
+    return (uint32_t)width;
+}
+
+static bool at_named_bit_width(Parser *parser) {
+    if (!at(parser, TOKEN_COLON) || !is_name(parser->token + 1))
+        return false;
+    const Binding *binding = look_up(parser, parser->token[1].symbol);
+    const Expr *value = binding && binding->kind == BINDING_VARIABLE ? binding->variable->initializer : NULL;
+    return (binding && binding->kind == BINDING_CONSTANT) || (value && value->kind == EXPR_CONSTANT);
+}
+
+static void parse_field(Parser *parser, Type *type, Declared declared) {
+    declared.type = parse_array_lengths(parser, declared.type);
+    require_complete(parser, declared.type, declared.location);
+    if (declared.type->kind == TYPE_ARRAY && !declared.type->length)
+        fail_at(parser, declared.location, "the array '%s' needs a length", declared.name->text);
+    if (declared.modifiers & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN))
+        fail_at(parser, declared.location, "a member cannot be in, out, groupshared, uniform or extern");
+    bool may_be_bits = declared.type->kind == TYPE_SCALAR && !scalar_is_float(declared.type->scalar);
+    if (!may_be_bits || !at_named_bit_width(parser))
+        parse_annotations(parser, &declared);
+    declared.slot = (Register){0};
+    uint32_t bit_width = parse_bit_width(parser, &declared);
+    parse_annotations(parser, &declared);
+    if (at(parser, TOKEN_ASSIGN))
+        fail_at(parser, here(parser), "a member cannot have a default value");
+    scope_declare(parser, type->record->scope, declared.name, declared.location, BINDING_FIELD)->field =
+        struct_add_field(parser, type, declared, bit_width);
+}
+
+// member := attributes (template | alias | type [function | fields | static variables] ';')
+static void parse_struct_member(Parser *parser, void *type) {
+    if (accept(parser, TOKEN_SEMICOLON) || accept_pragma(parser) || try_alias_or_assertion(parser))
+        return;
+    Declared base = {.attributes = parse_attributes(parser, NULL)};
+    if (word_of(parser->token) == WORD_TEMPLATE) {
+        parse_template(parser);
+        return;
+    }
+    if (word_of(parser->token) == WORD_OPERATOR)
+        fail_at(parser, here(parser), "HLSL has no conversion operators");
+    base.modifiers = parse_modifiers(parser);
+    base.attributes = parse_attributes(parser, base.attributes);
+    parse_type(parser, &base);
+    if (at(parser, TOKEN_OPEN_PAREN) && base.type == type)
+        fail_at(parser, here(parser), "HLSL has no constructors");
+    while (!accept(parser, TOKEN_SEMICOLON)) {
+        Declared declared = base;
+        Scope *scope = parse_declarator_name(parser, &declared);
+        if (at(parser, TOKEN_OPEN_PAREN)) {
+            parse_function(parser, declared, scope);
+            return;
+        }
+        if (declared.modifiers & MODIFIER_STATIC)
+            parse_variable(parser, declared, scope);
+        else
+            parse_field(parser, type, declared);
+        if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
+            expect(parser, TOKEN_SEMICOLON);
+    }
+}
+
+static void parse_base(Parser *parser, Type *type) {
+    Declared base = {.location = here(parser)};
+    parse_type(parser, &base);
+    require_complete(parser, base.type, base.location);
+    if (base.type->kind != TYPE_STRUCT)
+        fail_at(parser, base.location, "only a struct can be a base");
+    if (base.type->record->is_interface)
+        return;
+    if (type_base(type))
+        fail_at(parser, base.location, "a struct can have only one base that is not an interface");
+    struct_add_field(parser, type, base, 0)->is_base = true;
+    ARRAY_PUSH(parser->arena, type->record->scope->imports, base.type->record->scope);
+}
+
+void parse_struct_body(Parser *parser, Type *type) {
+    Parser inner = *parser;
+    inner.scope = type->record->scope;
+    inner.function = NULL;
+    inner.struct_depth++;
+    if (accept(&inner, TOKEN_COLON)) {
+        do {
+            parse_base(&inner, type);
+        } while (accept(&inner, TOKEN_COMMA));
+    }
+    parse_declarations(&inner, parse_struct_member, type);
+    type->record->is_complete = true;
+    parser->token = inner.token;
+}
+
+static Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location location) {
+    Scope *scope = declaring_scope(parser);
+    Binding *binding = name ? scope_find_own(parser, scope, name) : NULL;
+    if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->kind == kind &&
+        (!binding->type->record->is_complete || at(parser, TOKEN_SEMICOLON)))
+        return binding->type;
+    Type *type = record_create(parser, kind, name ? name->text : "anonymous", location, parser->scope);
+    if (name)
+        scope_declare(parser, scope, name, location, BINDING_TYPE)->type = type;
+    return type;
+}
+
+// The type after a keyword that only says what it is, as in `struct Light light`.
+static Type *try_elaborated_type(Parser *parser) {
+    TokenKind next = is_name(parser->token) ? parser->token[1].kind : TOKEN_OPEN_BRACE;
+    if (next == TOKEN_OPEN_BRACE || next == TOKEN_COLON || next == TOKEN_SEMICOLON)
+        return NULL;
+    Declared declared = {0};
+    parse_type(parser, &declared);
+    return declared.type;
+}
+
+// struct := ('struct' | 'class' | 'interface') attributes [name] [[':' bases] '{' member* '}']
+Type *parse_struct(Parser *parser) {
+    bool is_interface = word_of(parser->token++) == WORD_INTERFACE;
+    note_requirements(parser, parse_attributes(parser, NULL));
+    Type *type = try_elaborated_type(parser);
+    if (type)
+        return type;
+    Location location = here(parser);
+    type = declare_record(parser, TYPE_STRUCT, is_name(parser->token) ? expect_name(parser) : NULL, location);
+    type->record->is_interface = is_interface;
+    if (!at(parser, TOKEN_SEMICOLON)) {
+        parse_struct_body(parser, type);
+        if (!parser->struct_depth)
+            check_waiting_bodies(parser);
+    }
+    return type;
+}
+
+static void parse_enumerators(Parser *parser, Type *type) {
+    Scope *outer = declaring_scope(parser), *own = type->record->scope;
+    Type *plain = type_scalar(parser->types, type->scalar);
+    Parser inner = *parser;
+    inner.scope = own;
+    ARRAY(Expr *) values = {0};
+    for (Constant value = {0}; !at(&inner, TOKEN_CLOSE_BRACE); value.bits++) {
+        Location location = here(&inner);
+        Symbol *name = expect_name(&inner);
+        if (accept(&inner, TOKEN_ASSIGN))
+            value.integer = parse_integer_constant(&inner);
+        Expr *constant =
+            expr_number(parser, plain->scalar, constant_convert(value, SCALAR_INT64, plain->scalar), location);
+        scope_declare(parser, own, name, location, BINDING_CONSTANT)->constant = constant;
+        if (!type->record->is_scoped_enumeration)
+            scope_declare(parser, outer, name, location, BINDING_CONSTANT)->constant = constant;
+        ARRAY_PUSH(parser->arena, values, constant);
+        if (!accept(&inner, TOKEN_COMMA))
+            break;
+    }
+    // Until the list ends, they are plain numbers.
+    FOR_EACH(Expr *, constant, values)
+        (*constant)->type = type;
+    parser->token = inner.token;
+}
+
+// enumeration := 'enum' ['class' | 'struct'] [name] [':' type] ['{' (name ['=' constant] ',')* '}']
+Type *parse_enumeration(Parser *parser) {
+    parser->token++;
+    bool is_scoped = accept_word(parser, WORD_CLASS) || accept_word(parser, WORD_STRUCT);
+    Type *type = try_elaborated_type(parser);
+    if (type)
+        return type;
+    Location location = here(parser);
+    type = declare_record(parser, TYPE_SCALAR, is_name(parser->token) ? expect_name(parser) : NULL, location);
+    Declared underlying = {.type = type_scalar(parser->types, SCALAR_INT)};
+    if (accept(parser, TOKEN_COLON))
+        parse_type(parser, &underlying);
+    if (underlying.type->kind != TYPE_SCALAR || scalar_is_float(underlying.type->scalar))
+        fail_at(parser, location, "an enumeration's values must be integers");
+    type->scalar = underlying.type->scalar;
+    type->rows = type->columns = type->leaf_count = 1;
+    type->record->is_scoped_enumeration = is_scoped;
+    if (accept(parser, TOKEN_OPEN_BRACE)) {
+        parse_enumerators(parser, type);
+        expect(parser, TOKEN_CLOSE_BRACE);
+        type->record->is_complete = true;
+    }
+    return type;
+}

@@ -1,0 +1,71 @@
+// A template is kept as tokens. An instance reads them again, in a scope that binds the parameters to its arguments;
+// so no type or expression ever depends on a parameter, and a template is checked only when it is used.
+#pragma once
+
+#include "hlsl/check/parser.h"
+
+typedef struct TemplateParameter {
+    Symbol *name;          // may be NULL
+    const Token *type;     // of a number; NULL for a type
+    const Token *fallback; // its default, or NULL
+} TemplateParameter;
+
+typedef ARRAY(TemplateParameter) TemplateParameters;
+
+typedef enum TemplateKind { TEMPLATE_FUNCTION, TEMPLATE_STRUCT, TEMPLATE_ALIAS } TemplateKind;
+
+struct Template {
+    Template *next; // another overload, specialization or member
+    TemplateKind kind;
+    Symbol *name;
+    Location location;
+    Scope *scope;
+    TemplateParameters parameters;
+    const Token *start;        // after the parameter list
+    const Token *name_token;   // what follows it is a pattern or the function's parameters
+    const Token *body;         // NULL if it is only declared
+    Template *specializations; // of a struct
+    Template *members;         // of a struct, that are defined outside it
+};
+
+// templates.c
+
+void parse_template(Parser *parser);
+// Reads a function template's declaration, up to its body, in a scope that binds its parameters.
+FunctionDecl *parse_instance_signature(Parser *parser, const Template *template, const Scope *owner);
+
+// instances.c
+
+// Equal for equal `owner` and arguments.
+Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments);
+Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location);
+// Reads the members of a struct's instance, if `type` is one and they are not read yet.
+void complete_instance(Parser *parser, Type *type, Location location);
+// The declaration for a call with arguments of these types, or NULL if the template does not fit.
+FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateArguments given, Type *const *types,
+                                   uint32_t count);
+// Checks the body of a function that is called, if it has one that is not checked yet.
+void require_body(Parser *parser, FunctionDecl *function, Location use);
+// Runs `parse`, and adds a note about `use` to its errors.
+bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *context, const char *name, Location use);
+bool is_in_instance(const Scope *scope);
+
+// deduction.c
+
+typedef struct Deduction {
+    Parser *parser;
+    const Template *template;
+    TemplateArgument *arguments; // one for each parameter; its type is NULL until it is known
+    uint32_t given_count;        // these are not deduced
+    uint32_t structure;          // how much the patterns demanded, to rank them
+    bool has_conflict;
+} Deduction;
+
+// The comma, or the bracket, angle or semicolon, that ends the list item at `token`.
+const Token *end_of_item(const Token *token);
+// The token after the `<...>` at `token`.
+const Token *past_angles(const Token *token);
+// From the function parameters at `open`.
+void deduce_from_call(Deduction *deduction, const Token *open, Type *const *types, uint32_t count);
+// From the `<...>` at `open`.
+void deduce_from_arguments(Deduction *deduction, const Token *open, TemplateArguments arguments);

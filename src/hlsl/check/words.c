@@ -1,0 +1,142 @@
+// Sorts identifiers into keywords, modifiers and built-in types, once for each spelling.
+#include "hlsl/check/parser.h"
+
+typedef struct WordRow {
+    const char *spelling;
+    Word word;
+    uint32_t modifier;
+} WordRow;
+
+// clang-format off
+static const WordRow words[] = {
+#define X(name, spelling) {spelling, WORD_##name, 0},
+    KEYWORDS(X)
+#undef X
+#define HARD(spelling, name) {spelling, WORD_MODIFIER, MODIFIER_##name}
+#define SOFT(spelling, name) {spelling, WORD_SOFT_MODIFIER, MODIFIER_##name}
+#define RESERVED(spelling) {spelling, WORD_RESERVED, 0}
+    HARD("const", CONST), HARD("static", STATIC), HARD("uniform", UNIFORM), HARD("extern", EXTERN),
+    HARD("groupshared", GROUPSHARED), HARD("in", IN), HARD("out", OUT), HARD("inline", HINT), HARD("volatile", HINT),
+    {"inout", WORD_MODIFIER, MODIFIER_IN | MODIFIER_OUT}, HARD("row_major", ROW_MAJOR),
+    HARD("column_major", COLUMN_MAJOR), HARD("nointerpolation", NO_INTERPOLATION), HARD("export", EXPORT),
+    HARD("noperspective", NO_PERSPECTIVE), HARD("snorm", NORMALIZED), HARD("unorm", NORMALIZED),
+    SOFT("precise", PRECISE), SOFT("globallycoherent", COHERENT), SOFT("reordercoherent", COHERENT),
+    SOFT("shared", HINT), SOFT("center", HINT), SOFT("linear", LINEAR), SOFT("centroid", CENTROID),
+    SOFT("sample", SAMPLE), SOFT("point", POINT), SOFT("line", LINE), SOFT("triangle", TRIANGLE),
+    SOFT("lineadj", LINE_ADJACENCY), SOFT("triangleadj", TRIANGLE_ADJACENCY), SOFT("vertices", VERTICES),
+    SOFT("indices", INDICES), SOFT("primitives", PRIMITIVES), SOFT("payload", PAYLOAD),
+    RESERVED("goto"), RESERVED("union"), RESERVED("new"), RESERVED("delete"), RESERVED("try"), RESERVED("catch"),
+    RESERVED("throw"), RESERVED("virtual"), RESERVED("friend"), RESERVED("mutable"), RESERVED("explicit"),
+    RESERVED("char"), RESERVED("short"), RESERVED("long"), RESERVED("public"), RESERVED("private"),
+    RESERVED("protected"), RESERVED("const_cast"), RESERVED("dynamic_cast"), RESERVED("reinterpret_cast"),
+};
+// clang-format on
+
+// A scalar's name, and what it means without and with native 16-bit types. SCALAR_COUNT: nothing.
+static const struct {
+    const char *name;
+    Scalar plain, native;
+} scalar_names[] = {
+    {"float", SCALAR_FLOAT, SCALAR_FLOAT},
+    {"uint", SCALAR_UINT, SCALAR_UINT},
+    {"int", SCALAR_INT, SCALAR_INT},
+    {"bool", SCALAR_BOOL, SCALAR_BOOL},
+    {"half", SCALAR_HALF, SCALAR_FLOAT16},
+    {"double", SCALAR_DOUBLE, SCALAR_DOUBLE},
+    {"dword", SCALAR_UINT, SCALAR_UINT},
+    {"min16float", SCALAR_MIN16FLOAT, SCALAR_FLOAT16},
+    {"min10float", SCALAR_MIN10FLOAT, SCALAR_FLOAT16},
+    {"min16int", SCALAR_MIN16INT, SCALAR_INT16},
+    {"min12int", SCALAR_MIN12INT, SCALAR_INT16},
+    {"min16uint", SCALAR_MIN16UINT, SCALAR_UINT16},
+    {"float16_t", SCALAR_COUNT, SCALAR_FLOAT16},
+    {"int16_t", SCALAR_COUNT, SCALAR_INT16},
+    {"uint16_t", SCALAR_COUNT, SCALAR_UINT16},
+    {"float32_t", SCALAR_FLOAT, SCALAR_FLOAT},
+    {"int32_t", SCALAR_INT, SCALAR_INT},
+    {"uint32_t", SCALAR_UINT, SCALAR_UINT},
+    {"float64_t", SCALAR_DOUBLE, SCALAR_DOUBLE},
+    {"int64_t", SCALAR_INT64, SCALAR_INT64},
+    {"uint64_t", SCALAR_UINT64, SCALAR_UINT64},
+    {"int8_t4_packed", SCALAR_UINT, SCALAR_UINT},
+    {"uint8_t4_packed", SCALAR_UINT, SCALAR_UINT},
+};
+
+enum { SIZE_BITS = 3, SIZE_MASK = 7 };
+
+static bool is_size(char character) {
+    return character >= '1' && character <= '4';
+}
+
+// The detail holds the scalar's row, the rows and the columns; a size is 0 where the name has none.
+static bool classify_numeric(const char *text, Meaning *meaning) {
+    for (uint32_t row = 0; row < COUNT_OF(scalar_names); row++) {
+        if (scalar_names[row].name[0] != text[0] || !text_starts_with(text, scalar_names[row].name))
+            continue;
+        const char *shape = text + strlen(scalar_names[row].name);
+        uint32_t rows = 0, columns = 0;
+        if (is_size(shape[0]) && shape[1] == 'x' && is_size(shape[2])) {
+            rows = (uint32_t)(shape[0] - '0');
+            shape += 2;
+        }
+        if (is_size(shape[0]))
+            columns = (uint32_t)(*shape++ - '0');
+        if (!*shape) {
+            meaning->word = WORD_NUMERIC_TYPE;
+            meaning->detail = (row << SIZE_BITS | rows) << SIZE_BITS | columns;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool classify_keyword(const char *text, Meaning *meaning) {
+    for (uint32_t row = 0; row < COUNT_OF(words); row++) {
+        if (words[row].spelling[0] == text[0] && text_equal(words[row].spelling, text)) {
+            meaning->word = words[row].word;
+            meaning->detail = row;
+            return true;
+        }
+    }
+    return false;
+}
+
+Meaning classify(Symbol *symbol) {
+    Meaning meaning = {0};
+    meaning.word = WORD_PLAIN;
+    if (symbol->text[0] >= '_') {
+        if (!classify_numeric(symbol->text, &meaning))
+            classify_keyword(symbol->text, &meaning);
+    } else {
+        const ObjectInfo *object = object_named(symbol->text);
+        if (object) {
+            meaning.word = WORD_OBJECT_TYPE;
+            meaning.detail = (uint32_t)(object - object_infos);
+        }
+    }
+    symbol->meaning = meaning.bits;
+    return meaning;
+}
+
+Type *numeric_type_named(Parser *parser, Symbol *name) {
+    uint32_t detail = meaning_of(name).detail;
+    uint32_t columns = detail & SIZE_MASK, rows = detail >> SIZE_BITS & SIZE_MASK, row = detail >> 2 * SIZE_BITS;
+    Scalar scalar = parser->program->options->native_16bit_types ? scalar_names[row].native : scalar_names[row].plain;
+    if (scalar == SCALAR_COUNT)
+        return NULL;
+    TypeKind kind = rows ? TYPE_MATRIX : columns ? TYPE_VECTOR : TYPE_SCALAR;
+    return type_numeric(parser->types, scalar, kind, MAX(rows, 1u), MAX(columns, 1u));
+}
+
+uint32_t modifier_at(const Token *token) {
+    Word word = word_of(token);
+    bool is_modifier = word == WORD_MODIFIER || (word == WORD_SOFT_MODIFIER && token[1].kind == TOKEN_IDENTIFIER);
+    return is_modifier ? words[meaning_of(token->symbol).detail].modifier : 0;
+}
+
+uint32_t parse_modifiers(Parser *parser) {
+    uint32_t modifiers = 0;
+    for (uint32_t next; (next = modifier_at(parser->token)); parser->token++)
+        modifiers |= next;
+    return modifiers;
+}

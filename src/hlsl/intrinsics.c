@@ -1,0 +1,343 @@
+#include "hlsl/intrinsics.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#define ROW(name_, signature_, scalars_, lowering_, ...)                                                               \
+    {                                                                                                                  \
+        .name = (name_), .signature = (signature_), .scalars = SCALARS_##scalars_, .lowering = LOWER_##lowering_,      \
+        __VA_ARGS__                                                                                                    \
+    }
+#define BY_SCALAR(prefix, real, with_sign, without_sign)                                                               \
+    .code = prefix##real, .signed_code = prefix##with_sign, .unsigned_code = prefix##without_sign
+#define ALWAYS(opcode) .code = (opcode), .signed_code = (opcode), .unsigned_code = (opcode)
+#define GLSL(name, signature, instruction) ROW(name, signature, FLOAT, GLSL, .code = GLSLstd450##instruction)
+#define BUILT_IN(name, signature, built_in) ROW(name, signature, NONE, BUILT_IN, .code = SpvBuiltIn##built_in)
+#define DERIVATIVE(name, opcode) ROW(name, "T T", FLOAT, DERIVATIVE, .code = SpvOp##opcode)
+#define WAVE(name, signature, scalars, opcode)                                                                         \
+    ROW(name, signature, scalars, WAVE, ALWAYS(SpvOpGroupNonUniform##opcode), .detail = NO_GROUP_OPERATION)
+#define WAVE_MATH(name, signature, scalars, real, with_sign, without_sign, operation)                                  \
+    ROW(name, signature, scalars, WAVE, BY_SCALAR(SpvOpGroupNonUniform, real, with_sign, without_sign),                \
+        .detail = SpvGroupOperation##operation)
+#define WAVE_BITS(name, signature, scalars, opcode, operation)                                                         \
+    WAVE_MATH(name, signature, scalars, opcode, opcode, opcode, operation)
+#define QUAD_SWAP(name, direction)                                                                                     \
+    ROW(name, "T T", NUMBER, WAVE, ALWAYS(SpvOpGroupNonUniformQuadSwap), .detail = (direction))
+// The second code is 1 if the barrier also waits for the group.
+#define BARRIER(name, memory)                                                                                          \
+    ROW(name, "v", NONE, BARRIER, .code = (memory)),                                                                   \
+        ROW(name "WithGroupSync", "v", NONE, BARRIER, .code = (memory), .signed_code = 1)
+#define DEVICE_MEMORY (SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask)
+
+// The word `at` stands for the destination, and `word` for a value of its type. An opcode for floats of 0 refuses them.
+#define ATOMIC(name, signature, with_sign, without_sign, on)                                                           \
+    ROW(name, signature, INTEGER, ATOMIC, .signed_code = SpvOpAtomic##with_sign,                                       \
+        .unsigned_code = SpvOpAtomic##without_sign, .receivers = (on))
+// clang-format off
+#define ATOMICS(suffix, at, word, ordered, on) \
+    ATOMIC("InterlockedAdd" suffix, "v " at " " word " | >" word, IAdd, IAdd, on), \
+    ATOMIC("InterlockedAnd" suffix, "v " at " " word " | >" word, And, And, on), \
+    ATOMIC("InterlockedOr" suffix, "v " at " " word " | >" word, Or, Or, on), \
+    ATOMIC("InterlockedXor" suffix, "v " at " " word " | >" word, Xor, Xor, on), \
+    ATOMIC("InterlockedMin" suffix, "v " at " " ordered " | >" ordered, SMin, UMin, on), \
+    ATOMIC("InterlockedMax" suffix, "v " at " " ordered " | >" ordered, SMax, UMax, on), \
+    ATOMIC("InterlockedCompareStore" suffix, "v " at " " word " " word, CompareExchange, CompareExchange, on), \
+    ATOMIC("InterlockedCompareExchange" suffix, "v " at " " word " " word " >" word, CompareExchange, CompareExchange, on), \
+    ROW("InterlockedExchange" suffix, "v " at " " word " >" word, NUMBER, ATOMIC, ALWAYS(SpvOpAtomicExchange), .receivers = (on))
+// clang-format on
+
+const Intrinsic intrinsic_functions[] = {
+    ROW("abs", "T T", NUMBER, GLSL, .code = GLSLstd450FAbs, .signed_code = GLSLstd450SAbs),
+    GLSL("acos", "T T", Acos),
+    ROW("all", "b bT", NONE, ANY_ALL, .code = SpvOpAll),
+    ROW("and", "bT bT bT", NONE, OPCODE, ALWAYS(SpvOpLogicalAnd)),
+    ROW("any", "b bT", NONE, ANY_ALL, .code = SpvOpAny),
+    ROW("asdouble", "dT uT uT", NONE, JOIN_DOUBLE, ),
+    ROW("asfloat", "fT T", 32_BIT, BITCAST, ),
+    ROW("asfloat16", "hT T", 16_BIT, BITCAST, ),
+    GLSL("asin", "T T", Asin),
+    ROW("asint", "iT T", 32_BIT, BITCAST, ),
+    ROW("asint16", "wT T", 16_BIT, BITCAST, ),
+    ROW("asuint", "uT T", 32_BIT, BITCAST, ),
+    ROW("asuint", "v dT >uT >uT", NONE, SPLIT_DOUBLE, ),
+    ROW("asuint16", "WT T", 16_BIT, BITCAST, ),
+    GLSL("atan", "T T", Atan),
+    GLSL("atan2", "T T T", Atan2),
+    GLSL("ceil", "T T", Ceil),
+    ROW("clamp", "T T T T", NUMBER, GLSL, BY_SCALAR(GLSLstd450, FClamp, SClamp, UClamp)),
+    ROW("clip", "v fT", NONE, CLIP, ),
+    GLSL("cos", "T T", Cos),
+    GLSL("cosh", "T T", Cosh),
+    ROW("countbits", "uT T", INTEGER, BITS, .code = SpvOpBitCount),
+    GLSL("cross", "S3 S3 S3", Cross),
+    DERIVATIVE("ddx", DPdx),
+    DERIVATIVE("ddx_coarse", DPdxCoarse),
+    DERIVATIVE("ddx_fine", DPdxFine),
+    DERIVATIVE("ddy", DPdy),
+    DERIVATIVE("ddy_coarse", DPdyCoarse),
+    DERIVATIVE("ddy_fine", DPdyFine),
+    GLSL("degrees", "T T", Degrees),
+    ROW("determinant", NULL, FLOAT, DETERMINANT, ),
+    GLSL("distance", "S V V", Distance),
+    ROW("dot", "S V V", NUMBER, DOT, ),
+    ROW("dot2add", "f h2 h2 f", NONE, DOT_HALVES, ),
+    ROW("dot4add_i8packed", "i u u i", NONE, DOT_BYTES, ),
+    ROW("dot4add_u8packed", "u u u u", NONE, DOT_BYTES, ),
+    ROW("dst", "S4 S4 S4", NUMBER, DISTANCE_VECTOR, ),
+    GLSL("exp", "T T", Exp),
+    GLSL("exp2", "T T", Exp2),
+    ROW("f16tof32", "fT uT", NONE, FROM_HALF, ),
+    ROW("f32tof16", "uT fT", NONE, TO_HALF, ),
+    GLSL("faceforward", "V V V V", FaceForward),
+    ROW("firstbithigh", "uT T", INTEGER, FIRST_BIT, BY_SCALAR(GLSLstd450, Bad, FindSMsb, FindUMsb)),
+    ROW("firstbitlow", "uT T", INTEGER, FIRST_BIT, ALWAYS(GLSLstd450FindILsb)),
+    GLSL("floor", "T T", Floor),
+    ROW("fma", "T T T T", DOUBLE, GLSL, .code = GLSLstd450Fma),
+    ROW("fmod", "T T T", FLOAT, OPCODE, .code = SpvOpFRem),
+    GLSL("frac", "T T", Fract),
+    ROW("frexp", "fT fT >fT", NONE, FREXP, ),
+    DERIVATIVE("fwidth", Fwidth),
+    ROW("isfinite", "bT T", FLOAT, CLASSIFY, .code = SpvOpIsFinite),
+    ROW("isinf", "bT T", FLOAT, CLASSIFY, .code = SpvOpIsInf),
+    ROW("isnan", "bT T", FLOAT, CLASSIFY, .code = SpvOpIsNan),
+    ROW("isnormal", "bT T", FLOAT, CLASSIFY, .code = SpvOpIsNormal),
+    ROW("ldexp", "T T T", FLOAT, LDEXP, ),
+    GLSL("length", "S V", Length),
+    GLSL("lerp", "T T T T", FMix),
+    ROW("lit", "S4 S S S", FLOAT, LIT, ),
+    GLSL("log", "T T", Log),
+    ROW("log10", "T T", FLOAT, LOG10, ),
+    GLSL("log2", "T T", Log2),
+    ROW("mad", "T T T T", NUMBER, MAD, ),
+    ROW("max", "T T T", NUMBER, MIN_MAX, BY_SCALAR(GLSLstd450, NMax, SMax, UMax), .detail = GLSLstd450FMax),
+    ROW("min", "T T T", NUMBER, MIN_MAX, BY_SCALAR(GLSLstd450, NMin, SMin, UMin), .detail = GLSLstd450FMin),
+    ROW("modf", "T T >T", FLOAT, MODF, ),
+    ROW("msad4", "u4 u u2 u4", NONE, MASKED_DIFFERENCES, ),
+    ROW("mul", NULL, NUMBER, MUL, ),
+    GLSL("normalize", "V V", Normalize),
+    ROW("or", "bT bT bT", NONE, OPCODE, ALWAYS(SpvOpLogicalOr)),
+    ROW("pack_clamp_s8", "u i4", NONE, PACK, .code = 1, .signed_code = 1),
+    ROW("pack_clamp_u8", "u i4", NONE, PACK, .code = 1),
+    ROW("pack_s8", "u i4", NONE, PACK, ),
+    ROW("pack_u8", "u i4", NONE, PACK, ),
+    GLSL("pow", "T T T", Pow),
+    ROW("printf", "v \" ...", NONE, PRINT, ),
+    GLSL("radians", "T T", Radians),
+    ROW("rcp", "T T", ANY_FLOAT, RECIPROCAL, ),
+    GLSL("reflect", "V V V", Reflect),
+    GLSL("refract", "V V V S", Refract),
+    ROW("reversebits", "T T", INTEGER, BITS, .code = SpvOpBitReverse),
+    GLSL("round", "T T", RoundEven),
+    GLSL("rsqrt", "T T", InverseSqrt),
+    ROW("saturate", "T T", ANY_FLOAT, SATURATE, ),
+    ROW("select", "T bT T T", ANY, SELECT, ),
+    ROW("sign", "iT T", NUMBER, SIGN, ),
+    GLSL("sin", "T T", Sin),
+    ROW("sincos", "v T >T >T", FLOAT, SINCOS, ),
+    GLSL("sinh", "T T", Sinh),
+    GLSL("smoothstep", "T T T T", SmoothStep),
+    GLSL("sqrt", "T T", Sqrt),
+    GLSL("step", "T T T", Step),
+    GLSL("tan", "T T", Tan),
+    GLSL("tanh", "T T", Tanh),
+    ROW("transpose", NULL, ANY, TRANSPOSE, ),
+    GLSL("trunc", "T T", Trunc),
+    ROW("unpack_s8s16", "w4 u", NONE, UNPACK, ),
+    ROW("unpack_s8s32", "i4 u", NONE, UNPACK, ),
+    ROW("unpack_u8u16", "W4 u", NONE, UNPACK, ),
+    ROW("unpack_u8u32", "u4 u", NONE, UNPACK, ),
+    ROW("AddUint64", "uV uV uV", NONE, ADD_UINT64, ),
+    ROW("D3DCOLORtoUBYTE4", "i4 f4", NONE, COLOR_TO_BYTES, ),
+    ROW("NonUniformResourceIndex", "T T", ANY, NON_UNIFORM, ),
+    ROW("CheckAccessFullyMapped", "b u", NONE, INSTRUCTION, .code = SpvOpImageSparseTexelsResident),
+    ROW("IsHelperLane", "b", NONE, INSTRUCTION, .code = SpvOpIsHelperInvocationEXT),
+    ROW("EvaluateAttributeAtSample", "T T u", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtSample),
+    ROW("EvaluateAttributeCentroid", "T T", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtCentroid),
+    ROW("EvaluateAttributeSnapped", "T T i2", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtOffset),
+    ROW("GetAttributeAtVertex", "T T u", ANY, INTERPOLATE, ),
+
+    BARRIER("AllMemoryBarrier", DEVICE_MEMORY | SpvMemorySemanticsWorkgroupMemoryMask),
+    BARRIER("DeviceMemoryBarrier", DEVICE_MEMORY),
+    BARRIER("GroupMemoryBarrier", SpvMemorySemanticsWorkgroupMemoryMask),
+    ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, ),
+    ATOMICS("", "&S", "S", "S", ON_NOTHING),
+    ROW("InterlockedCompareStoreFloatBitwise", "v &f f f", NONE, UNSUPPORTED, ),
+    ROW("InterlockedCompareExchangeFloatBitwise", "v &f f f >f", NONE, UNSUPPORTED, ),
+
+    BUILT_IN("WaveGetLaneCount", "u", SubgroupSize),
+    BUILT_IN("WaveGetLaneIndex", "u", SubgroupLocalInvocationId),
+    BUILT_IN("GetGroupWaveCount", "u", NumSubgroups),
+    BUILT_IN("GetGroupWaveIndex", "u", SubgroupId),
+    WAVE("WaveIsFirstLane", "b", NONE, Elect),
+    WAVE("WaveActiveAnyTrue", "b b", NONE, Any),
+    WAVE("WaveActiveAllTrue", "b b", NONE, All),
+    WAVE("WaveActiveBallot", "u4 b", NONE, Ballot),
+    WAVE("WaveReadLaneAt", "T T u", ANY, Shuffle),
+    WAVE("WaveReadLaneFirst", "T T", ANY, BroadcastFirst),
+    WAVE("QuadReadLaneAt", "T T u", NUMBER, QuadBroadcast),
+    ROW("WaveActiveAllEqual", "bT T", ANY, WAVE_ALL_EQUAL, ),
+    ROW("WaveActiveCountBits", "u b", NONE, WAVE_COUNT_BITS, .detail = SpvGroupOperationReduce),
+    ROW("WavePrefixCountBits", "u b", NONE, WAVE_COUNT_BITS, .detail = SpvGroupOperationExclusiveScan),
+    ROW("WaveMultiPrefixCountBits", "u b u4", NONE, WAVE_COUNT_BITS, .detail = SpvGroupOperationExclusiveScan),
+    ROW("WaveMatch", "u4 T", NUMBER, WAVE_MATCH, ),
+    WAVE_MATH("WaveActiveSum", "T T", NUMBER, FAdd, IAdd, IAdd, Reduce),
+    WAVE_MATH("WaveActiveProduct", "T T", NUMBER, FMul, IMul, IMul, Reduce),
+    WAVE_MATH("WaveActiveMin", "T T", NUMBER, FMin, SMin, UMin, Reduce),
+    WAVE_MATH("WaveActiveMax", "T T", NUMBER, FMax, SMax, UMax, Reduce),
+    WAVE_BITS("WaveActiveBitAnd", "T T", UNSIGNED, BitwiseAnd, Reduce),
+    WAVE_BITS("WaveActiveBitOr", "T T", UNSIGNED, BitwiseOr, Reduce),
+    WAVE_BITS("WaveActiveBitXor", "T T", UNSIGNED, BitwiseXor, Reduce),
+    WAVE_MATH("WavePrefixSum", "T T", NUMBER, FAdd, IAdd, IAdd, ExclusiveScan),
+    WAVE_MATH("WavePrefixProduct", "T T", NUMBER, FMul, IMul, IMul, ExclusiveScan),
+    WAVE_MATH("WaveMultiPrefixSum", "T T u4", NUMBER, FAdd, IAdd, IAdd, PartitionedExclusiveScanNV),
+    WAVE_MATH("WaveMultiPrefixProduct", "T T u4", NUMBER, FMul, IMul, IMul, PartitionedExclusiveScanNV),
+    WAVE_BITS("WaveMultiPrefixBitAnd", "T T u4", INTEGER, BitwiseAnd, PartitionedExclusiveScanNV),
+    WAVE_BITS("WaveMultiPrefixBitOr", "T T u4", INTEGER, BitwiseOr, PartitionedExclusiveScanNV),
+    WAVE_BITS("WaveMultiPrefixBitXor", "T T u4", INTEGER, BitwiseXor, PartitionedExclusiveScanNV),
+    QUAD_SWAP("QuadReadAcrossX", 0),
+    QUAD_SWAP("QuadReadAcrossY", 1),
+    QUAD_SWAP("QuadReadAcrossDiagonal", 2),
+    ROW("QuadAny", "b b", NONE, QUAD_VOTE, .code = TOKEN_OR),
+    ROW("QuadAll", "b b", NONE, QUAD_VOTE, .code = TOKEN_AND),
+
+    ROW("SetMeshOutputCounts", "v u u", NONE, INSTRUCTION, .code = SpvOpSetMeshOutputsEXT),
+    ROW("DispatchMesh", "v u u u &*", NONE, DISPATCH_MESH, ),
+    ROW("TraceRay", "v A u u u u u R &*", NONE, TRACE_RAY, ),
+    ROW("CallShader", "v u &*", NONE, CALL_SHADER, ),
+    ROW("ReportHit", "b f u *", NONE, REPORT_HIT, ),
+    ROW("IgnoreHit", "v", NONE, TERMINATOR, .code = SpvOpIgnoreIntersectionKHR),
+    ROW("AcceptHitAndEndSearch", "v", NONE, TERMINATOR, .code = SpvOpTerminateRayKHR),
+    BUILT_IN("DispatchRaysIndex", "u3", LaunchIdKHR),
+    BUILT_IN("DispatchRaysDimensions", "u3", LaunchSizeKHR),
+    BUILT_IN("WorldRayOrigin", "f3", WorldRayOriginKHR),
+    BUILT_IN("WorldRayDirection", "f3", WorldRayDirectionKHR),
+    BUILT_IN("ObjectRayOrigin", "f3", ObjectRayOriginKHR),
+    BUILT_IN("ObjectRayDirection", "f3", ObjectRayDirectionKHR),
+    BUILT_IN("RayTMin", "f", RayTminKHR),
+    BUILT_IN("RayTCurrent", "f", RayTmaxKHR),
+    BUILT_IN("RayFlags", "u", IncomingRayFlagsKHR),
+    BUILT_IN("PrimitiveIndex", "u", PrimitiveId),
+    BUILT_IN("InstanceID", "u", InstanceCustomIndexKHR),
+    BUILT_IN("InstanceIndex", "u", InstanceId),
+    BUILT_IN("GeometryIndex", "u", RayGeometryIndexKHR),
+    BUILT_IN("HitKind", "u", HitKindKHR),
+    BUILT_IN("ObjectToWorld", "f34", ObjectToWorldKHR),
+    BUILT_IN("ObjectToWorld3x4", "f34", ObjectToWorldKHR),
+    BUILT_IN("ObjectToWorld4x3", "f43", ObjectToWorldKHR),
+    BUILT_IN("WorldToObject", "f34", WorldToObjectKHR),
+    BUILT_IN("WorldToObject3x4", "f34", WorldToObjectKHR),
+    BUILT_IN("WorldToObject4x3", "f43", WorldToObjectKHR),
+
+    ROW("ReadClock", "Q u", NONE, INSTRUCTION, .code = SpvOpReadClockKHR, .receivers = IN_VK),
+    ROW("RawBufferLoad", "X Q | u", NONE, LOAD_ADDRESS, .receivers = IN_VK),
+    ROW("RawBufferStore", "v Q X | u", NONE, STORE_ADDRESS, .receivers = IN_VK),
+    ROW("ext_execution_mode", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionMode, .receivers = IN_VK),
+    ROW("ext_execution_mode_id", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionModeId, .receivers = IN_VK),
+    ROW("static_pointer_cast", NULL, NONE, POINTER_CAST, .code = 1, .receivers = IN_VK),
+    ROW("reinterpret_pointer_cast", NULL, NONE, POINTER_CAST, .receivers = IN_VK),
+
+    ROW("abort", "v", NONE, UNSUPPORTED, ),
+    ROW("GetRenderTargetSampleCount", "u", NONE, UNSUPPORTED, ),
+    ROW("GetRenderTargetSamplePosition", "f2 i", NONE, UNSUPPORTED, ),
+    {0},
+};
+
+#define METHOD(on, name, signature, lowering, ...) ROW(name, signature, NONE, lowering, .receivers = (on), __VA_ARGS__)
+// A cube takes no offset.
+#define SAMPLE(name, start, end, flags)                                                                                \
+    METHOD(ON_TEXTURE, name, start " | O " end, SAMPLE, .detail = (flags)),                                            \
+        METHOD(ON_CUBE, name, start " | " end, SAMPLE, .detail = (flags))
+#define GATHER(name, start, component, flags)                                                                          \
+    METHOD(ON_TEXTURE_2D, name, start " | O >u", GATHER, .code = (component), .detail = (flags)),                      \
+        METHOD(ON_TEXTURE_2D, name, start " O O O O | >u", GATHER, .code = (component), .detail = (flags)),            \
+        METHOD(ON_CUBE, name, start " | >u", GATHER, .code = (component), .detail = (flags))
+#define GATHERS(suffix, component)                                                                                     \
+    GATHER("Gather" suffix, "G s C", component, 0), GATHER("GatherCmp" suffix, "G c C f", component, SAMPLE_COMPARE)
+#define ON_IMAGE (ON_TEXTURE | ON_CUBE | ON_MULTISAMPLED | ON_RW_MULTISAMPLED | ON_TEXELS)
+#define QUERY(name, signature, opcode, intersection)                                                                   \
+    METHOD(ON_RAY_QUERY, name, signature, RAY_QUERY, .code = SpvOpRayQuery##opcode##KHR, .detail = (intersection))
+#define HIT_QUERIES(name, signature, opcode)                                                                           \
+    QUERY("Candidate" name, signature, GetIntersection##opcode, 1),                                                    \
+        QUERY("Committed" name, signature, GetIntersection##opcode, 2)
+
+const Intrinsic intrinsic_methods[] = {
+    SAMPLE("Sample", "E s C", "f >u", 0),
+    SAMPLE("SampleLevel", "E s C f", ">u", SAMPLE_LEVEL),
+    SAMPLE("SampleBias", "E s C f", "f >u", SAMPLE_BIAS),
+    SAMPLE("SampleGrad", "E s C D D", "f >u", SAMPLE_GRADIENT),
+    SAMPLE("SampleCmp", "f c C f", "f >u", SAMPLE_COMPARE),
+    SAMPLE("SampleCmpLevelZero", "f c C f", ">u", SAMPLE_COMPARE | SAMPLE_LEVEL_ZERO),
+    SAMPLE("SampleCmpLevel", "f c C f f", ">u", SAMPLE_COMPARE | SAMPLE_LEVEL),
+    SAMPLE("SampleCmpBias", "f c C f f", "f >u", SAMPLE_COMPARE | SAMPLE_BIAS),
+    SAMPLE("SampleCmpGrad", "f c C f D D", "f >u", SAMPLE_COMPARE | SAMPLE_GRADIENT),
+    METHOD(ON_TEXTURE, "Load", "E M | O >u", LOAD_TEXEL, ),
+    METHOD(ON_MULTISAMPLED, "Load", "E L i | O >u", LOAD_TEXEL, ),
+    METHOD(ON_RW_MULTISAMPLED, "Load", "E L i | >u", LOAD_TEXEL, ),
+    METHOD(ON_TEXELS, "Load", "E L | >u", LOAD_TEXEL, ),
+    METHOD(ON_STRUCTURED, "Load", "E i", LOAD_ELEMENT, ),
+    METHOD(ON_STRUCTURED, "Load", "E i >u", UNSUPPORTED, ),
+    METHOD(ON_BYTES, "Load", "X u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load", "X u >u", UNSUPPORTED, ),
+    METHOD(ON_BYTES, "Load2", "u2 u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load3", "u3 u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load4", "u4 u", LOAD_BYTES, ),
+    METHOD(ON_RW_BYTES, "Store", "v u X", STORE_BYTES, ),
+    METHOD(ON_RW_BYTES, "Store2", "v u u2", STORE_BYTES, ),
+    METHOD(ON_RW_BYTES, "Store3", "v u u3", STORE_BYTES, ),
+    METHOD(ON_RW_BYTES, "Store4", "v u u4", STORE_BYTES, ),
+    METHOD(ON_IMAGE, "GetDimensions", NULL, IMAGE_SIZE, ),
+    METHOD(ON_BYTES, "GetDimensions", "v >u", BUFFER_SIZE, ),
+    METHOD(ON_STRUCTURED | ON_APPEND | ON_CONSUME, "GetDimensions", "v >u >u", BUFFER_SIZE, ),
+    GATHERS("", 0),
+    GATHERS("Red", 0),
+    GATHERS("Green", 1),
+    GATHERS("Blue", 2),
+    GATHERS("Alpha", 3),
+    METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetail", "f z D", LEVEL_OF_DETAIL, .code = 0),
+    METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetailUnclamped", "f z D", LEVEL_OF_DETAIL, .code = 1),
+    METHOD(ON_MULTISAMPLED | ON_RW_MULTISAMPLED, "GetSamplePosition", "f2 i", SAMPLE_POSITION, ),
+    METHOD(ON_SUBPASS, "SubpassLoad", "E", SUBPASS_LOAD, ),
+    METHOD(ON_SUBPASS_MS, "SubpassLoad", "E i", SUBPASS_LOAD, ),
+
+    ATOMICS("", "u", "u", "S", ON_RW_BYTES),
+    ROW("InterlockedExchangeFloat", "v u f >f", NONE, ATOMIC, .code = SpvOpAtomicExchange, .receivers = ON_RW_BYTES),
+    ROW("InterlockedCompareStoreFloatBitwise", "v u f f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange,
+        .receivers = ON_RW_BYTES),
+    ROW("InterlockedCompareExchangeFloatBitwise", "v u f f >f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange,
+        .receivers = ON_RW_BYTES),
+    ATOMICS("64", "u", "Q", "S", ON_RW_BYTES),
+    METHOD(ON_RW_STRUCTURED, "IncrementCounter", "u", COUNTER, .code = SpvOpAtomicIAdd),
+    METHOD(ON_RW_STRUCTURED, "DecrementCounter", "u", COUNTER, .code = SpvOpAtomicISub),
+    METHOD(ON_APPEND, "Append", "v E", APPEND, ),
+    METHOD(ON_STREAM, "Append", "v E", EMIT_VERTEX, ),
+    METHOD(ON_CONSUME, "Consume", "E", CONSUME, ),
+    METHOD(ON_STREAM, "RestartStrip", "v", END_PRIMITIVE, ),
+
+    METHOD(ON_RAY_QUERY, "TraceRayInline", "v A u u R", TRACE_INLINE, ),
+    QUERY("Proceed", "b", Proceed, 0),
+    QUERY("Abort", "v", Terminate, 0),
+    QUERY("CommitNonOpaqueTriangleHit", "v", ConfirmIntersection, 0),
+    QUERY("CommitProceduralPrimitiveHit", "v f", GenerateIntersection, 0),
+    QUERY("RayFlags", "u", GetRayFlags, 0),
+    QUERY("RayTMin", "f", GetRayTMin, 0),
+    QUERY("WorldRayOrigin", "f3", GetWorldRayOrigin, 0),
+    QUERY("WorldRayDirection", "f3", GetWorldRayDirection, 0),
+    QUERY("CandidateProceduralPrimitiveNonOpaque", "b", GetIntersectionCandidateAABBOpaque, 0),
+    QUERY("CandidateType", "u", GetIntersectionType, 1),
+    QUERY("CommittedStatus", "u", GetIntersectionType, 2),
+    QUERY("CandidateTriangleRayT", "f", GetIntersectionT, 1),
+    QUERY("CommittedRayT", "f", GetIntersectionT, 2),
+    HIT_QUERIES("ObjectToWorld3x4", "f34", ObjectToWorld),
+    HIT_QUERIES("ObjectToWorld4x3", "f43", ObjectToWorld),
+    HIT_QUERIES("WorldToObject3x4", "f34", WorldToObject),
+    HIT_QUERIES("WorldToObject4x3", "f43", WorldToObject),
+    HIT_QUERIES("TriangleFrontFace", "b", FrontFace),
+    HIT_QUERIES("TriangleBarycentrics", "f2", Barycentrics),
+    HIT_QUERIES("InstanceIndex", "u", InstanceId),
+    HIT_QUERIES("InstanceID", "u", InstanceCustomIndex),
+    HIT_QUERIES("GeometryIndex", "u", GeometryIndex),
+    HIT_QUERIES("PrimitiveIndex", "u", PrimitiveIndex),
+    HIT_QUERIES("ObjectRayOrigin", "f3", ObjectRayOrigin),
+    HIT_QUERIES("ObjectRayDirection", "f3", ObjectRayDirection),
+    HIT_QUERIES("InstanceContributionToHitGroupIndex", "u", InstanceShaderBindingTableRecordOffset),
+    {0},
+};

@@ -1,0 +1,122 @@
+#include "hlsl/layout.h"
+
+enum { REGISTER_SIZE = 16 };
+
+// Arrays, matrices and structs start at a multiple of 16 bytes.
+static bool uses_registers(Layout layout) {
+    return layout == LAYOUT_STD140 || layout == LAYOUT_RELAXED_STD140 || layout == LAYOUT_DX_CONSTANTS;
+}
+
+// A vector needs only its scalar's alignment, as long as it does not straddle 16 bytes.
+static bool is_relaxed(Layout layout) {
+    return layout == LAYOUT_RELAXED_STD140 || layout == LAYOUT_RELAXED_STD430 || layout == LAYOUT_DX_CONSTANTS;
+}
+
+static uint32_t scalar_size(const Type *type) {
+    return scalar_info[type->scalar].bits / 8;
+}
+
+static Extent vector_extent(uint32_t size, uint32_t count, Layout layout) {
+    bool is_packed = layout == LAYOUT_SCALAR || layout == LAYOUT_DX_CONSTANTS;
+    return (Extent){.size = count * size, .alignment = is_packed ? size : (count == 3 ? 4 : count) * size};
+}
+
+static Extent array_extent(Extent element, uint32_t length, Layout layout) {
+    Extent array = {.alignment = element.alignment, .matrix_stride = element.matrix_stride};
+    if (uses_registers(layout))
+        array.alignment = round_up(element.alignment, REGISTER_SIZE);
+    array.stride = MAX(round_up(element.size, array.alignment), array.alignment);
+    array.size = array.stride * length;
+    // Direct3D lets the next member use the end of the last register.
+    if (layout == LAYOUT_DX_CONSTANTS && length)
+        array.size -= array.stride - element.size;
+    return array;
+}
+
+static Extent matrix_extent(const Type *type, Layout layout, bool row_major) {
+    uint32_t vectors = row_major ? type->rows : type->columns, components = row_major ? type->columns : type->rows;
+    if (!type_is_full_matrix(type) && (layout != LAYOUT_DX_CONSTANTS || vectors == 1))
+        return vector_extent(scalar_size(type), type->leaf_count, layout);
+    Extent matrix = array_extent(vector_extent(scalar_size(type), components, layout), vectors, layout);
+    matrix.matrix_stride = matrix.stride;
+    return matrix;
+}
+
+static Extent struct_extent(const Type *type, Layout layout) {
+    MemberCursor cursor = start_members(type, layout);
+    uint32_t size = 0;
+    FOR_EACH(Field *const, field, type->record->fields) {
+        place_member(&cursor, *field);
+        size = MAX(size, cursor.end);
+    }
+    uint32_t alignment = uses_registers(layout) ? round_up(cursor.alignment, REGISTER_SIZE) : cursor.alignment;
+    return (Extent){.size = layout == LAYOUT_DX_CONSTANTS ? size : round_up(size, alignment), .alignment = alignment};
+}
+
+Extent layout_of(Type *type, Layout layout, bool row_major) {
+    switch (type->kind) {
+    case TYPE_SCALAR:
+    case TYPE_VECTOR: return vector_extent(scalar_size(type), type->columns, layout);
+    case TYPE_MATRIX: return matrix_extent(type, layout, row_major);
+    case TYPE_ARRAY: return array_extent(layout_of(type->element, layout, row_major), type->length, layout);
+    case TYPE_STRUCT: {
+        Record *record = type->record;
+        if (!record->alignments[layout]) {
+            Extent extent = struct_extent(type, layout);
+            record->sizes[layout] = extent.size;
+            record->alignments[layout] = extent.alignment;
+        }
+        return (Extent){.size = record->sizes[layout], .alignment = record->alignments[layout]};
+    }
+    case TYPE_SPIRV:
+        if (text_equal(type->record->name, "SpirvType")) {
+            const TemplateArgument *arguments = type->record->arguments.items;
+            return (Extent){.size = (uint32_t)arguments[1].number.bits,
+                            .alignment = MAX((uint32_t)arguments[2].number.bits, 1u)};
+        }
+        return (Extent){.alignment = 1};
+    default: return (Extent){.size = sizeof(uint64_t), .alignment = sizeof(uint64_t)}; // a buffer pointer
+    }
+}
+
+static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
+    Extent extent = cursor->extent;
+    bool is_vector = type_is_numeric(type) && type->leaf_count > 1 && !extent.matrix_stride;
+    if (!is_vector || !is_relaxed(cursor->layout))
+        return round_up(cursor->next, extent.alignment);
+    uint32_t offset = round_up(cursor->next, scalar_size(type) <= sizeof(float) ? scalar_size(type) : extent.alignment);
+    bool straddles = offset % REGISTER_SIZE && offset % REGISTER_SIZE + extent.size > REGISTER_SIZE;
+    return straddles ? round_up(offset, REGISTER_SIZE) : offset;
+}
+
+bool has_explicit_offset(const Field *field) {
+    return field->declared.slot.class == 'c' || find_attribute(field->declared.attributes, "vk::offset");
+}
+
+static bool has_register(const Field *field) {
+    return field->declared.slot.class == 'c' && !field->declared.slot.is_packoffset;
+}
+
+// The members that have no register come after all that have one.
+MemberCursor start_members(const Type *type, Layout layout) {
+    MemberCursor cursor = {.layout = layout, .alignment = 1};
+    FOR_EACH(Field *const, field, type->record->fields) {
+        if (has_register(*field))
+            place_member(&cursor, *field);
+    }
+    return cursor;
+}
+
+void place_member(MemberCursor *cursor, const Field *field) {
+    if (field->bit_offset)
+        return;
+    const Declared *declared = &field->declared;
+    const Attribute *given = find_attribute(declared->attributes, "vk::offset");
+    cursor->extent = layout_of(declared->type, cursor->layout, is_row_major(field));
+    cursor->offset = given                         ? attribute_number(given, 0)
+                     : declared->slot.class == 'c' ? declared->slot.index
+                                                   : natural_offset(cursor, declared->type);
+    cursor->end = cursor->offset + cursor->extent.size;
+    cursor->next = has_register(field) ? MAX(cursor->next, cursor->end) : cursor->end;
+    cursor->alignment = MAX(cursor->alignment, cursor->extent.alignment);
+}

@@ -1,0 +1,85 @@
+// Atomic operations and barriers.
+#include "hlsl/lower/lower.h"
+
+static Id texel_pointer(Lowerer *lowerer, const Place *texel) {
+    Type *type = texel->image->element;
+    if (type->leaf_count != 1 || scalar_info[type->scalar].bits < 32)
+        reject(lowerer, "atomic operations need an image of single 32-bit or 64-bit numbers");
+    // The operand is the image's value for now; it becomes its variable once the passes have found that.
+    lowerer->has_texel_pointers = true;
+    Id pointer = pointer_type(lowerer, SpvStorageClassImage, lower_type(lowerer, type));
+    return emit_raw(lowerer, SpvOpImageTexelPointer, pointer,
+                    OPERANDS(texel->base, texel->index, texel->level ? texel->level : constant_uint(lowerer, 0)))
+        ->result;
+}
+
+Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id comparand) {
+    SpvStorageClass class = place.storage.class;
+    if (place.kind != PLACE_TEXEL && (place.kind != PLACE_MEMORY || place.whole || class == SpvStorageClassFunction ||
+                                      class == SpvStorageClassPrivate))
+        reject(lowerer, "the destination of an atomic operation must be groupshared or in a writable resource");
+    Id pointer = place.kind == PLACE_TEXEL ? texel_pointer(lowerer, &place) : place_pointer(lowerer, &place);
+    Id scope = constant_uint(lowerer, class == SpvStorageClassWorkgroup ? SpvScopeWorkgroup : SpvScopeDevice);
+    Id relaxed = constant_uint(lowerer, SpvMemorySemanticsMaskNone);
+    if (comparand)
+        return emit(lowerer, opcode, place.type, OPERANDS(pointer, scope, relaxed, relaxed, value, comparand));
+    return emit(lowerer, opcode, place.type, OPERANDS(pointer, scope, relaxed, value));
+}
+
+static Id as_type(Lowerer *lowerer, Id value, Type *type) {
+    return module_type_of(lowerer->module, value) == lower_type(lowerer, type)
+               ? value
+               : emit(lowerer, SpvOpBitcast, type, OPERANDS(value));
+}
+
+// (destination | buffer, address), [comparand], value, [out original]
+static void lower_atomic(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    bool is_method = operation->row->receivers;
+    Argument *operands = operation->arguments + 1 + is_method, *last = &operation->arguments[operation->count - 1];
+    Type *type = operands[0].type;
+    if (scalar_info[type->scalar].bits == 16)
+        reject(lowerer, "atomic operations need 32-bit or 64-bit numbers");
+    if (is_method && scalar_info[type->scalar].bits == 64)
+        reject_unsupported(lowerer, "64-bit atomic operations on a byte address buffer");
+    Place place = is_method ? byte_buffer_word(lowerer, operation->arguments, operation->arguments[1].value)
+                            : operation->arguments[0].place;
+    SpvOp opcode = code_for(operation->row, type->scalar);
+    Id comparand = opcode == SpvOpAtomicCompareExchange ? as_type(lowerer, operands++->value, place.type) : 0;
+    Id original = emit_atomic(lowerer, opcode, place, as_type(lowerer, operands->value, place.type), comparand);
+    if (last != operands)
+        last->value = as_type(lowerer, original, last->type);
+}
+
+void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits) {
+    Id semantics = constant_uint(lowerer, memory ? memory | SpvMemorySemanticsAcquireReleaseMask : 0);
+    if (waits)
+        emit_effect(lowerer, SpvOpControlBarrier,
+                    OPERANDS(constant_uint(lowerer, SpvScopeWorkgroup), constant_uint(lowerer, scope), semantics));
+    else if (memory)
+        emit_effect(lowerer, SpvOpMemoryBarrier, OPERANDS(constant_uint(lowerer, scope), semantics));
+}
+
+static void lower_flagged_barrier(Lowerer *lowerer, const Argument *arguments) {
+    uint32_t kinds, flags;
+    if (!constant_value(lowerer, arguments[0].value, &kinds) || !constant_value(lowerer, arguments[1].value, &flags))
+        reject(lowerer, "the flags of Barrier must be constants");
+    uint32_t memory =
+        (kinds & BARRIER_UAV_MEMORY ? SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask : 0) |
+        (kinds & BARRIER_GROUP_SHARED_MEMORY ? SpvMemorySemanticsWorkgroupMemoryMask : 0);
+    emit_barrier(lowerer, flags & BARRIER_DEVICE_SCOPE ? SpvScopeDevice : SpvScopeWorkgroup, memory,
+                 flags & BARRIER_GROUP_SYNC);
+}
+
+Id lower_synchronization(const Operation *operation) {
+    const Intrinsic *row = operation->row;
+    if (row->lowering == LOWER_ATOMIC)
+        lower_atomic(operation);
+    else if (row->lowering == LOWER_FLAGGED_BARRIER)
+        lower_flagged_barrier(operation->lowerer, operation->arguments);
+    else
+        emit_barrier(operation->lowerer,
+                     row->code == SpvMemorySemanticsWorkgroupMemoryMask ? SpvScopeWorkgroup : SpvScopeDevice, row->code,
+                     row->signed_code);
+    return 0;
+}

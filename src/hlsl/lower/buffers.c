@@ -1,0 +1,196 @@
+// The methods of structured and byte address buffers, and memory that is reached by its address.
+#include "hlsl/lower/lower.h"
+
+enum { WORD_SIZE = 4, WORD_SIZE_LOG2 = 2 };
+
+static Type *word_type(Lowerer *lowerer) {
+    return scalar_type(lowerer, SCALAR_UINT);
+}
+
+static Id word_operation(Lowerer *lowerer, TokenKind operation, Id left, uint32_t right) {
+    return right ? lower_binary(lowerer, operation, word_type(lowerer), left, constant_uint(lowerer, right)) : left;
+}
+
+Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id address) {
+    return buffer_element(lowerer, buffer->value, buffer->type,
+                          word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2));
+}
+
+// A value in a byte address buffer is laid out as in a C struct.
+typedef struct Bytewise {
+    Lowerer *lowerer;
+    const Argument *buffer;
+    Id address, first_word;
+} Bytewise;
+
+static Place word_at(const Bytewise *bytes, uint32_t offset) {
+    Id index = word_operation(bytes->lowerer, TOKEN_PLUS, bytes->first_word, offset / WORD_SIZE);
+    return buffer_element(bytes->lowerer, bytes->buffer->value, bytes->buffer->type, index);
+}
+
+// Leaves the bit at which the half starts in `shift`.
+static Place word_of_half(const Bytewise *bytes, uint32_t offset, Id *shift) {
+    Lowerer *lowerer = bytes->lowerer;
+    Id address = word_operation(lowerer, TOKEN_PLUS, bytes->address, offset);
+    *shift = word_operation(lowerer, TOKEN_SHIFT_LEFT, word_operation(lowerer, TOKEN_AMPERSAND, address, 2), 3);
+    return byte_buffer_word(lowerer, bytes->buffer, address);
+}
+
+static Id reinterpreted(Lowerer *lowerer, Id value, Type *from, Type *to) {
+    if (from->scalar == SCALAR_BOOL || to->scalar == SCALAR_BOOL ||
+        lower_type(lowerer, from) == lower_type(lowerer, to))
+        return convert_value(lowerer, value, from, to);
+    return emit(lowerer, SpvOpBitcast, to, OPERANDS(value));
+}
+
+static uint32_t leaf_bits(const Type *type) {
+    return type->kind == TYPE_SCALAR ? scalar_info[type->scalar].bits : 64;
+}
+
+static Id load_scalar(const Bytewise *bytes, Type *type, uint32_t offset) {
+    Lowerer *lowerer = bytes->lowerer;
+    Type *word = word_type(lowerer), *half = scalar_type(lowerer, SCALAR_UINT16),
+         *pair = type_vector(lowerer->types, SCALAR_UINT, 2);
+    if (leaf_bits(type) == 16) {
+        Id shift, whole = load(lowerer, word_of_half(bytes, offset, &shift));
+        Id bits =
+            convert_value(lowerer, emit(lowerer, SpvOpShiftRightLogical, word, OPERANDS(whole, shift)), word, half);
+        return reinterpreted(lowerer, bits, half, type);
+    }
+    Id low = load(lowerer, word_at(bytes, offset));
+    if (leaf_bits(type) == 32)
+        return reinterpreted(lowerer, low, word, type);
+    return emit(
+        lowerer, SpvOpBitcast, type,
+        OPERANDS(emit_construct(lowerer, pair, OPERANDS(low, load(lowerer, word_at(bytes, offset + WORD_SIZE))))));
+}
+
+// Another invocation may own the other half of the word, so a half is changed by atomic operations.
+static void store_half(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    Type *word = word_type(lowerer), *half = scalar_type(lowerer, SCALAR_UINT16);
+    Id shift, bits = convert_value(lowerer, reinterpreted(lowerer, value, type, half), half, word);
+    Place place = word_of_half(bytes, offset, &shift);
+    emit_atomic(lowerer, SpvOpAtomicAnd, place,
+                emit(lowerer, SpvOpShiftRightLogical, word, OPERANDS(constant_uint(lowerer, 0xffff0000), shift)), 0);
+    emit_atomic(lowerer, SpvOpAtomicOr, place, emit(lowerer, SpvOpShiftLeftLogical, word, OPERANDS(bits, shift)), 0);
+}
+
+static void store_scalar(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    if (leaf_bits(type) == 16) {
+        store_half(bytes, type, offset, value);
+        return;
+    }
+    Type *words = type_components(lowerer->types, SCALAR_UINT, leaf_bits(type) / 32);
+    value = words->leaf_count == 1 ? reinterpreted(lowerer, value, type, words)
+                                   : emit(lowerer, SpvOpBitcast, words, OPERANDS(value));
+    for (uint32_t i = 0; i < words->leaf_count; i++)
+        store(lowerer, word_at(bytes, offset + i * WORD_SIZE), extract_component(lowerer, value, words, i));
+}
+
+static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value);
+
+static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);
+    MemberCursor cursor = start_members(type, LAYOUT_SCALAR);
+    FOR_EACH(Field *const, entry, type->record->fields) {
+        const Field *field = *entry;
+        place_member(&cursor, field);
+        if (field->bit_offset)
+            continue;
+        Id member = value ? emit_extract(lowerer, field->declared.type, value, field->member) : 0;
+        members[field->member] =
+            transfer(bytes, field->declared.type, is_row_major(field), offset + cursor.offset, member);
+    }
+    return value ? 0 : emit_construct(lowerer, type, members, type->record->member_count);
+}
+
+// Stores `value`; if that is 0, loads.
+static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    if (type->kind == TYPE_STRUCT)
+        return transfer_members(bytes, type, offset, value);
+    if (type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT) {
+        if (!value)
+            return load_scalar(bytes, type, offset);
+        store_scalar(bytes, type, offset, value);
+        return 0;
+    }
+    Type *part = type->kind == TYPE_ARRAY ? type->element : scalar_type(lowerer, type->scalar);
+    uint32_t count = place_part_count(type), size = layout_of(part, LAYOUT_SCALAR, row_major).size;
+    Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t position =
+            type->kind == TYPE_MATRIX && !row_major ? i % type->columns * type->rows + i / type->columns : i;
+        Id piece = value ? load(lowerer, place_part(lowerer, value_place(value, type), i)) : 0;
+        parts[i] = transfer(bytes, part, row_major, offset + position * size, piece);
+    }
+    return value ? 0 : from_parts(lowerer, type, parts);
+}
+
+static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
+    Lowerer *lowerer = operation->lowerer;
+    Id address = operation->arguments[1].value;
+    Bytewise bytes = {lowerer, operation->arguments, address,
+                      word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2)};
+    return transfer(&bytes, type, lowerer->options->row_major, 0, value);
+}
+
+// Gives the count before an increment, and after a decrement.
+static Id change_counter(Lowerer *lowerer, const Argument *buffer, SpvOp opcode) {
+    Type *word = word_type(lowerer);
+    Place block = memory_place(buffer_pointer(lowerer, buffer->value, buffer->type, true), word,
+                               buffer_storage(lowerer, buffer->type));
+    Id before = emit_atomic(lowerer, opcode, with_step(lowerer, block, constant_uint(lowerer, 0), word),
+                            constant_uint(lowerer, 1), 0);
+    return word_operation(lowerer, TOKEN_MINUS, before, opcode == SpvOpAtomicISub);
+}
+
+static void lower_size(Lowerer *lowerer, Argument *arguments) {
+    Type *type = arguments[0].type;
+    Id length = emit(lowerer, SpvOpArrayLength, word_type(lowerer),
+                     OPERANDS(buffer_pointer(lowerer, arguments[0].value, type, false), 0));
+    arguments[1].value = type->element ? length : word_operation(lowerer, TOKEN_STAR, length, WORD_SIZE);
+    if (type->element)
+        arguments[2].value = constant_uint(lowerer, layout_of(type_array(lowerer->types, type->element, 0),
+                                                              structured_layout(lowerer), type->row_major)
+                                                        .stride);
+}
+
+static Place place_at_address(const Operation *operation, Type *type, uint32_t alignment_argument) {
+    Lowerer *lowerer = operation->lowerer;
+    uint32_t alignment = MAX(layout_of(type, LAYOUT_SCALAR, false).alignment, (uint32_t)WORD_SIZE);
+    if (operation->count > alignment_argument &&
+        (!constant_value(lowerer, operation->arguments[alignment_argument].value, &alignment) || !alignment))
+        reject(lowerer, "the alignment must be a positive constant");
+    Storage storage = address_storage(lowerer, alignment);
+    storage.row_major = true;
+    Id pointer = pointer_type(lowerer, storage.class, stored_type(lowerer, type, storage));
+    return memory_place(emit_raw(lowerer, SpvOpConvertUToPtr, pointer, OPERANDS(operation->arguments[0].value))->result,
+                        type, storage);
+}
+
+static Place element_at(const Operation *operation, Id index) {
+    return buffer_element(operation->lowerer, operation->arguments[0].value, operation->arguments[0].type, index);
+}
+
+Id lower_buffer(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    Argument *arguments = operation->arguments;
+    switch (operation->row->lowering) {
+    case LOWER_BUFFER_SIZE: lower_size(lowerer, arguments); return 0;
+    case LOWER_LOAD_BYTES: return transfer_bytes(operation, operation->type, 0);
+    case LOWER_STORE_BYTES: return transfer_bytes(operation, arguments[2].type, arguments[2].value);
+    case LOWER_LOAD_ELEMENT: return load(lowerer, element_at(operation, arguments[1].value));
+    case LOWER_COUNTER: return change_counter(lowerer, arguments, operation->row->code);
+    case LOWER_APPEND:
+        store(lowerer, element_at(operation, change_counter(lowerer, arguments, SpvOpAtomicIAdd)), arguments[1].value);
+        return 0;
+    case LOWER_CONSUME:
+        return load(lowerer, element_at(operation, change_counter(lowerer, arguments, SpvOpAtomicISub)));
+    case LOWER_LOAD_ADDRESS: return load(lowerer, place_at_address(operation, operation->type, 1));
+    default: store(lowerer, place_at_address(operation, arguments[1].type, 2), arguments[1].value); return 0;
+    }
+}

@@ -1,0 +1,231 @@
+// Calls, and the functions that they need. HLSL copies arguments in and out; a pointer takes the place of a copy
+// wherever the program cannot tell the difference.
+#include "hlsl/lower/lower.h"
+
+static uint32_t parameter_count(const FunctionDecl *function) {
+    return function->parameters.count + (function->self != NULL);
+}
+
+static Variable *parameter_at(const FunctionDecl *function, uint32_t index) {
+    return function->self && !index ? function->self : function->parameters.items[index - (function->self != NULL)];
+}
+
+static bool is_output(const Variable *parameter) {
+    return parameter->declared.modifiers & MODIFIER_OUT;
+}
+
+// The function knows these places itself, so nothing is passed.
+static bool is_passed_by_name(const Place *argument) {
+    return argument->kind == PLACE_DESCRIPTOR || argument->kind == PLACE_STAGE;
+}
+
+static bool is_passed_alike(const Place *a, const Place *b) {
+    if (a->kind != b->kind || a->type != b->type)
+        return false;
+    if (is_passed_by_name(a))
+        return a->kind == PLACE_STAGE ? a->stage == b->stage : a->descriptor == b->descriptor;
+    const Storage *first = &a->storage, *second = &b->storage;
+    return first->class == second->class && first->layout == second->layout && first->block == second->block &&
+           first->row_major == second->row_major && first->is_read_only == second->is_read_only &&
+           first->is_precise == second->is_precise && first->alignment == second->alignment;
+}
+
+LoweredFunction *queue_function(Lowerer *lowerer, FunctionDecl *source) {
+    LoweredFunction *function = NEW(lowerer->arena, LoweredFunction);
+    *function = (LoweredFunction){.source = source, .id = module_new_id(lowerer->module)};
+    ARRAY_PUSH(lowerer->arena, lowerer->functions, function);
+    return function;
+}
+
+static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Place *arguments) {
+    for (LoweredFunction *function = source->lowered; function; function = function->next) {
+        uint32_t same = 0;
+        while (same < parameter_count(source) && is_passed_alike(&function->arguments[same], &arguments[same]))
+            same++;
+        if (same == parameter_count(source))
+            return function;
+    }
+    if (!source->body)
+        reject(lowerer, "'%s' is declared but never defined", source->declared.name->text);
+    LoweredFunction *function = queue_function(lowerer, source);
+    function->arguments = arguments;
+    function->next = source->lowered;
+    return source->lowered = function;
+}
+
+Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {
+    LoweredFunction *callee = function_for(lowerer, function, arguments);
+    if (lowerer->current)
+        ARRAY_PUSH(lowerer->arena, lowerer->current->callees, callee);
+    Id *operands = NEW_ARRAY(lowerer->arena, Id, parameter_count(function) + 1), *next = operands;
+    *next++ = callee->id;
+    for (uint32_t i = 0; i < parameter_count(function); i++) {
+        if (!is_passed_by_name(&arguments[i]))
+            *next++ = arguments[i].kind == PLACE_MEMORY ? place_pointer(lowerer, &arguments[i]) : arguments[i].base;
+    }
+    return emit(lowerer, SpvOpFunctionCall, function->declared.type, operands, (uint32_t)(next - operands));
+}
+
+// Whether anything else in the call could change, or see changes to, the variable that argument `index` is part of.
+static bool is_shared_in_call(const Expr *call, uint32_t index) {
+    const Variable *root = root_variable(call->operands[index]);
+    bool writes = is_output(parameter_at(call->function, index));
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const Variable *parameter = parameter_at(call->function, i);
+        bool is_reference = is_output(parameter) || parameter == call->function->self;
+        if (i != index && is_reference && root_variable(call->operands[i]) == root)
+            return true;
+        if (i > index && !writes && !is_reference && call->operands[i]->has_effects)
+            return true;
+    }
+    return false;
+}
+
+static bool can_point_to(const Expr *call, uint32_t index, const Place *place) {
+    const Variable *parameter = parameter_at(call->function, index);
+    if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
+        return false;
+    if (type_is_object(place->type, OBJECT_RAY_QUERY) || parameter->declared.modifiers & MODIFIER_GROUPSHARED)
+        return true;
+    SpvStorageClass class = place->storage.class;
+    if (!is_output(parameter))
+        return (type_is_aggregate(place->type) || place->type->has_arrays) && !parameter->is_written &&
+               (place->storage.is_read_only || (class == SpvStorageClassFunction && !is_shared_in_call(call, index)));
+    // A copy of shared memory would undo the writes of other invocations, and a ray's payload must be current when
+    // the function ends the shader.
+    bool is_live = class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT ||
+                   class == SpvStorageClassIncomingRayPayloadKHR;
+    return (class == SpvStorageClassFunction || is_live) && !is_shared_in_call(call, index);
+}
+
+// Leaves `target` with a type if the argument must be copied back to it.
+static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, Place *target) {
+    const Variable *parameter = parameter_at(call->function, index);
+    Type *type = parameter->declared.type;
+    Place place = lower_place(lowerer, call->operands[index]);
+    if (parameter == call->function->self)
+        return place.storage.is_read_only && parameter->is_written
+                   ? in_memory(lowerer, value_place(load(lowerer, place), type))
+                   : in_memory(lowerer, place);
+    bool is_whole_array = place.kind == PLACE_DESCRIPTOR && type->kind == TYPE_ARRAY && !parameter->is_written;
+    if (can_point_to(call, index, &place) || ((is_whole_array || place.kind == PLACE_STAGE) && !place.index))
+        return place;
+    if (!is_output(parameter))
+        return value_place(load(lowerer, place), type);
+    Place copy = new_local(lowerer, type, NULL);
+    if (parameter->declared.modifiers & MODIFIER_IN)
+        store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
+    *target = place;
+    return copy;
+}
+
+// The expression of a function that does nothing but return a struct or an array, or NULL.
+static const Expr *accessor_result(const FunctionDecl *function) {
+    const Statement *only = function->body ? function->body->body : NULL;
+    if (!only || only->next || only->kind != STATEMENT_RETURN || !type_is_aggregate(function->declared.type))
+        return NULL;
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        if (is_output(function->parameters.items[i]))
+            return NULL;
+    }
+    return only->value;
+}
+
+static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
+    place.storage.is_precise |= !!(parameter->declared.modifiers & MODIFIER_PRECISE);
+    if (place.kind == PLACE_VALUE)
+        bind_variable(lowerer, parameter, place);
+    else
+        parameter->place = arena_copy(lowerer->arena, &place, sizeof place);
+}
+
+// Engines wrap their large constant buffers in such functions. Reading through one loads only what is used.
+static Place read_through(Lowerer *lowerer, const Expr *call, const Expr *result, const Place *arguments) {
+    enum { MOST_DEPTH = 256 };
+    if (++lowerer->depth > MOST_DEPTH || call->function == lowerer->current->source)
+        reject(lowerer, "'%s' calls itself, which HLSL does not allow", call->function->declared.name->text);
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        bind_parameter(lowerer, parameter_at(call->function, i), arguments[i]);
+    Place place = lower_place(lowerer, result);
+    lowerer->depth--;
+    return place.storage.is_read_only ? place : value_place(load(lowerer, place), place.type);
+}
+
+Place lower_call(Lowerer *lowerer, const Expr *call) {
+    const Attribute *instruction = find_attribute(call->function->declared.attributes, "vk::ext_instruction");
+    apply_requirements(lowerer, call->function->declared.attributes);
+    if (instruction)
+        return value_place(lower_inline_instruction(lowerer, call, instruction), call->type);
+    uint32_t count = call->operand_count;
+    Place *arguments = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = arguments + count;
+    for (uint32_t i = 0; i < count; i++)
+        arguments[i] = pass_argument(lowerer, call, i, &targets[i]);
+    const Expr *accessor = accessor_result(call->function);
+    if (accessor)
+        return read_through(lowerer, call, accessor, arguments);
+    lowerer->location = call->location;
+    Id result = emit_call(lowerer, call->function, arguments);
+    for (uint32_t i = 0; i < count; i++) {
+        if (targets[i].type)
+            store(lowerer, targets[i],
+                  convert_value(lowerer, load(lowerer, arguments[i]), arguments[i].type, targets[i].type));
+    }
+    return value_place(result, call->type);
+}
+
+static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
+    const FunctionDecl *source = function->source;
+    Id *types = NEW_ARRAY(lowerer->arena, Id, 2 * parameter_count(source)), *ids = types + parameter_count(source);
+    uint32_t count = 0;
+    move_to(lowerer, source->declared.location);
+    for (uint32_t i = 0; i < parameter_count(source); i++) {
+        const Place *argument = &function->arguments[i];
+        if (is_passed_by_name(argument))
+            continue;
+        Id type = stored_type(lowerer, argument->type, argument->storage);
+        types[count++] = argument->kind == PLACE_MEMORY ? pointer_type(lowerer, argument->storage.class, type) : type;
+    }
+    begin_function(lowerer, function->id, lower_type(lowerer, source->declared.type), types, count, ids);
+    module_id(lowerer->module, function->id)->name = source->declared.name->text;
+    for (uint32_t i = 0; i < parameter_count(source); i++) {
+        Place place = function->arguments[i];
+        place.path = NULL;
+        place.base = is_passed_by_name(&place) ? place.base : *ids++;
+        bind_parameter(lowerer, parameter_at(source, i), place);
+    }
+    lower_statements(lowerer, source->body);
+    end_function(lowerer);
+}
+
+static void lower_initializer(Lowerer *lowerer, const LoweredFunction *function) {
+    Variable *variable = function->initialized;
+    move_to(lowerer, variable->declared.location);
+    begin_function(lowerer, function->id, lower_type(lowerer, &lowerer->types->void_type), NULL, 0, NULL);
+    store(lowerer, variable_place(lowerer, variable), lower_value(lowerer, variable->initializer));
+    end_function(lowerer);
+}
+
+static void reject_recursion(Lowerer *lowerer, LoweredFunction *function, uint32_t depth) {
+    enum { MOST_CALL_DEPTH = 256 };
+    lowerer->location = function->source ? function->source->declared.location : 0;
+    if (function->visit == CALLS_OPEN)
+        reject(lowerer, "'%s' calls itself, which HLSL does not allow", function->source->declared.name->text);
+    if (function->visit == CALLS_DONE)
+        return;
+    if (depth > MOST_CALL_DEPTH)
+        reject(lowerer, "calls are nested more than %d levels deep, which is the limit", MOST_CALL_DEPTH);
+    function->visit = CALLS_OPEN;
+    FOR_EACH(LoweredFunction *, callee, function->callees)
+        reject_recursion(lowerer, *callee, depth + 1);
+    function->visit = CALLS_DONE;
+}
+
+void lower_called_functions(Lowerer *lowerer) {
+    for (uint32_t i = 0; i < lowerer->functions.count; i++) {
+        lowerer->current = lowerer->functions.items[i];
+        (lowerer->current->source ? lower_function : lower_initializer)(lowerer, lowerer->current);
+    }
+    lowerer->current = NULL;
+    FOR_EACH(LoweredFunction *, function, lowerer->functions)
+        reject_recursion(lowerer, *function, 0);
+}

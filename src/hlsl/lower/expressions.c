@@ -1,0 +1,157 @@
+// Expressions. Operands are evaluated from left to right, but an assignment's right side comes first.
+#include "hlsl/lower/lower.h"
+
+static Place lower_index(Lowerer *lowerer, const Expr *expr) {
+    const Expr *object = expr->operands[0];
+    if (type_is_object(object->type, OBJECT_HEAP))
+        reject(lowerer, "a descriptor from a heap must be given a resource type");
+    if (is_buffer(object->type)) {
+        Id buffer = lower_value(lowerer, object);
+        return buffer_element(lowerer, buffer, object->type, lower_value(lowerer, expr->operands[1]));
+    }
+    Place place = lower_place(lowerer, object);
+    return place_element(lowerer, place, lower_value(lowerer, expr->operands[1]), expr->type);
+}
+
+static Place lower_texel(Lowerer *lowerer, const Expr *expr) {
+    Place texel = {.kind = PLACE_TEXEL, .type = expr->type, .image = expr->operands[0]->type};
+    texel.base = lower_value(lowerer, expr->operands[0]);
+    texel.level = expr->operand_count > 2 ? lower_value(lowerer, expr->operands[2]) : 0;
+    texel.index = lower_value(lowerer, expr->operands[1]);
+    return texel;
+}
+
+static Place lower_contents(Lowerer *lowerer, const Expr *expr) {
+    const Expr *object = expr->operands[0];
+    Type *type = object->type;
+    Place place = lower_place(lowerer, object);
+    if (place.type == expr->type) // a ConstantBuffer of push constants is its contents
+        return place;
+    if (is_buffer(type))
+        return buffer_block(lowerer, load(lowerer, place), type);
+    uint32_t alignment = type->length ? type->length : layout_of(expr->type, LAYOUT_SCALAR, false).alignment;
+    return memory_place(load(lowerer, place), expr->type, address_storage(lowerer, alignment));
+}
+
+// Gives the value of the expression, and leaves what was assigned to in `target`.
+static Id lower_assignment(Lowerer *lowerer, const Expr *expr, Place *target) {
+    Type *working = expr->operands[1]->type;
+    Id value = lower_value(lowerer, expr->operands[1]), old = 0;
+    *target = lower_place(lowerer, expr->operands[0]);
+    if (expr->operation != TOKEN_ASSIGN) {
+        old = load(lowerer, *target);
+        value =
+            lower_binary(lowerer, expr->operation, working, convert_value(lowerer, old, expr->type, working), value);
+        value = convert_value(lowerer, value, working, expr->type);
+    }
+    store(lowerer, *target, value);
+    return expr->kind == EXPR_POSTFIX ? old : target->bit_field ? load(lowerer, *target) : value;
+}
+
+static void lower_arm(Lowerer *lowerer, const Expr *arm, Label *start, const Place *result, Label *merge) {
+    start_block(lowerer, start);
+    if (result->type)
+        store(lowerer, *result, lower_value(lowerer, arm));
+    else
+        lower_effects(lowerer, arm);
+    emit_branch(lowerer, merge);
+}
+
+static Place lower_conditional(Lowerer *lowerer, const Expr *expr) {
+    Id condition = lower_value(lowerer, expr->operands[0]);
+    Place result = expr->type->kind == TYPE_VOID ? (Place){0} : new_local(lowerer, expr->type, NULL);
+    Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
+    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, SpvSelectionControlMaskNone));
+    emit_conditional_branch(lowerer, condition, &yes, &no);
+    lower_arm(lowerer, expr->operands[1], &yes, &result, &merge);
+    lower_arm(lowerer, expr->operands[2], &no, &result, &merge);
+    start_block(lowerer, &merge);
+    return result;
+}
+
+// The scalar that a vector or matrix of floats was spread from, or NULL.
+static const Expr *spread_scalar(const Expr *expr) {
+    bool is_spread =
+        expr->kind == EXPR_CONVERT && expr->operands[0]->type->leaf_count == 1 && expr->type->leaf_count > 1;
+    return is_spread && scalar_is_float(expr->type->scalar) ? expr->operands[0] : NULL;
+}
+
+static Id lower_factor(Lowerer *lowerer, const Expr *factor, const Expr *scalar) {
+    if (!scalar)
+        return lower_value(lowerer, factor);
+    return convert_value(lowerer, lower_value(lowerer, scalar), scalar->type,
+                         scalar_type(lowerer, factor->type->scalar));
+}
+
+static Id lower_operation(Lowerer *lowerer, const Expr *expr) {
+    const Expr *left = expr->operands[0], *right = expr->operands[1];
+    bool multiplies = expr->operation == TOKEN_STAR && !lowerer->options->ieee_strict;
+    const Expr *right_scalar = multiplies ? spread_scalar(right) : NULL,
+               *left_scalar = multiplies && !right_scalar ? spread_scalar(left) : NULL;
+    Id first = lower_factor(lowerer, left, left_scalar), second = lower_factor(lowerer, right, right_scalar);
+    if (!left_scalar && !right_scalar)
+        return lower_binary(lowerer, expr->operation, left->type, first, second);
+    SpvOp opcode = type_is_full_matrix(expr->type) ? SpvOpMatrixTimesScalar : SpvOpVectorTimesScalar;
+    return emit(lowerer, opcode, expr->type, OPERANDS(left_scalar ? second : first, left_scalar ? first : second));
+}
+
+static Id lower_conversion(Lowerer *lowerer, const Expr *expr) {
+    const Expr *operand = expr->operands[0];
+    if (type_is_object(operand->type, OBJECT_HEAP_ELEMENT))
+        return load(lowerer, heap_place(lowerer, operand, expr->type));
+    if (expr->type->kind != TYPE_VOID)
+        return convert_value(lowerer, lower_value(lowerer, operand), operand->type, expr->type);
+    lower_effects(lowerer, operand);
+    return 0;
+}
+
+Id lower_value(Lowerer *lowerer, const Expr *expr) {
+    Expr *const *operands = expr->operands;
+    switch (expr->kind) {
+    case EXPR_CONSTANT: return constant_of(lowerer, expr->type, expr->values);
+    case EXPR_STRING: return module_add_string(lowerer->module, expr->text);
+    case EXPR_CONVERT: return lower_conversion(lowerer, expr);
+    case EXPR_CONSTRUCT:
+    case EXPR_FILL: return lower_construct(lowerer, expr);
+    case EXPR_UNARY: return lower_unary(lowerer, expr->operation, expr->type, lower_value(lowerer, operands[0]));
+    case EXPR_BINARY: return lower_operation(lowerer, expr);
+    case EXPR_ASSIGN:
+    case EXPR_POSTFIX: return lower_assignment(lowerer, expr, &(Place){0});
+    case EXPR_SELECT: {
+        Id condition = lower_value(lowerer, operands[0]), yes = lower_value(lowerer, operands[1]);
+        return lower_select(lowerer, condition, operands[0]->type, expr->type, yes, lower_value(lowerer, operands[2]));
+    }
+    case EXPR_INTRINSIC: return lower_intrinsic(lowerer, expr);
+    default: {
+        Place place = lower_place(lowerer, expr);
+        if (place.type && place.type != expr->type && expr->type->kind == TYPE_OBJECT)
+            reject_unsupported(lowerer, "using a ConstantBuffer that is not a descriptor as a value");
+        return load(lowerer, place);
+    }
+    }
+}
+
+Place lower_place(Lowerer *lowerer, const Expr *expr) {
+    switch (expr->kind) {
+    case EXPR_VARIABLE: return variable_place(lowerer, expr->variable);
+    case EXPR_MEMBER: return place_member_of(lowerer, lower_place(lowerer, expr->operands[0]), expr->field);
+    case EXPR_SWIZZLE:
+        return place_swizzle(lowerer, lower_place(lowerer, expr->operands[0]), expr->components, expr->type);
+    case EXPR_INDEX: return lower_index(lowerer, expr);
+    case EXPR_TEXEL: return lower_texel(lowerer, expr);
+    case EXPR_CONTENTS: return lower_contents(lowerer, expr);
+    case EXPR_CONDITIONAL: return lower_conditional(lowerer, expr);
+    case EXPR_CALL: return lower_call(lowerer, expr);
+    case EXPR_SEQUENCE: lower_effects(lowerer, expr->operands[0]); return lower_place(lowerer, expr->operands[1]);
+    case EXPR_ASSIGN: {
+        Place target;
+        lower_assignment(lowerer, expr, &target);
+        return target;
+    }
+    default: return value_place(lower_value(lowerer, expr), expr->type);
+    }
+}
+
+void lower_effects(Lowerer *lowerer, const Expr *expr) {
+    lower_place(lowerer, expr);
+}

@@ -1,0 +1,268 @@
+// Sampling, reading, writing and measuring images.
+#include "hlsl/lower/lower.h"
+
+// One image instruction. The optional operands are 0 where they are absent.
+typedef struct Access {
+    SpvOp opcode;
+    Id image, coordinates;
+    Id detail; // the reference, the component or the texel
+    Id bias, level, gradients[2], offset, offsets, sample, least_level;
+    Argument *status;
+} Access;
+
+static SpvOp sparse_opcode(SpvOp opcode) {
+    switch (opcode) {
+    case SpvOpImageFetch: return SpvOpImageSparseFetch;
+    case SpvOpImageGather: return SpvOpImageSparseGather;
+    case SpvOpImageDrefGather: return SpvOpImageSparseDrefGather;
+    case SpvOpImageRead: return SpvOpImageSparseRead;
+    default: return opcode - SpvOpImageSampleImplicitLod + SpvOpImageSparseSampleImplicitLod;
+    }
+}
+
+static uint32_t list_operands(Lowerer *lowerer, const Access *access, uint32_t *operands) {
+    bool is_fixed = access->offset && is_constant(lowerer, access->offset);
+    const struct {
+        Id value;
+        uint32_t mask;
+    } optional[] = {{access->bias, SpvImageOperandsBiasMask},
+                    {access->level, SpvImageOperandsLodMask},
+                    {access->gradients[0], SpvImageOperandsGradMask},
+                    {access->gradients[1], SpvImageOperandsGradMask},
+                    {access->offset, is_fixed ? SpvImageOperandsConstOffsetMask : SpvImageOperandsOffsetMask},
+                    {access->offsets, SpvImageOperandsConstOffsetsMask},
+                    {access->sample, SpvImageOperandsSampleMask},
+                    {access->least_level, SpvImageOperandsMinLodMask}};
+    operands[0] = access->image;
+    operands[1] = access->coordinates;
+    operands[2] = access->detail;
+    uint32_t *mask = &operands[access->detail ? 3 : 2], *next = mask + 1;
+    *mask = 0;
+    for (size_t i = 0; i < COUNT_OF(optional); i++) {
+        if (optional[i].value) {
+            *mask |= optional[i].mask;
+            *next++ = optional[i].value;
+        }
+    }
+    return (uint32_t)((*mask ? next : mask) - operands);
+}
+
+enum { MOST_OPERANDS = 12 };
+
+static Id emit_access(Lowerer *lowerer, const Access *access, Type *type) {
+    uint32_t operands[MOST_OPERANDS], count = list_operands(lowerer, access, operands);
+    if (!access->status)
+        return emit(lowerer, access->opcode, type, operands, count);
+    Id pair = module_intern(lowerer->module, SpvOpTypeStruct, 0,
+                            OPERANDS(lower_type(lowerer, access->status->type), lower_type(lowerer, type)));
+    Id both = emit_raw(lowerer, sparse_opcode(access->opcode), pair, operands, count)->result;
+    access->status->value = emit_extract(lowerer, access->status->type, both, 0);
+    return emit_extract(lowerer, type, both, 1);
+}
+
+static Id read_as(Lowerer *lowerer, const Access *access, const Type *image, Type *type) {
+    Type *texel = texel_type(lowerer, image);
+    Type *vector = type_components(lowerer->types, type->scalar, type->leaf_count);
+    return convert_value(lowerer, convert_value(lowerer, emit_access(lowerer, access, texel), texel, vector), vector,
+                         type);
+}
+
+static Id plain_image(Lowerer *lowerer, Id image, const Type *type) {
+    if (!(type->object->flags & OBJECT_WITH_SAMPLER))
+        return image;
+    return emit_raw(lowerer, SpvOpImage, image_type(lowerer, type, SpvImageFormatUnknown), OPERANDS(image))->result;
+}
+
+// Starts an access from the image, its sampler and the coordinates. Returns the argument after them.
+static Argument *start_sampling(const Operation *operation, Access *access) {
+    Lowerer *lowerer = operation->lowerer;
+    Argument *next = operation->arguments;
+    Type *image = next->type;
+    access->image = next++->value;
+    if (!(image->object->flags & OBJECT_WITH_SAMPLER)) {
+        Id type = module_intern(lowerer->module, SpvOpTypeSampledImage, 0, OPERANDS(lower_type(lowerer, image)));
+        access->image = emit_raw(lowerer, SpvOpSampledImage, type, OPERANDS(access->image, next++->value))->result;
+    }
+    access->coordinates = next++->value;
+    return next;
+}
+
+static Id offset_value(Lowerer *lowerer, const Argument *offset) {
+    return offset->value == constant_null(lowerer, offset->type) ? 0 : offset->value;
+}
+
+// The arguments that may end a call: offsets, the least level, and the status. Returns the number of offsets.
+static uint32_t read_optional_arguments(const Operation *operation, Argument *next, Access *access) {
+    uint32_t offsets = 0;
+    for (; next < operation->arguments + operation->count; next++) {
+        const IntrinsicParameter *parameter = &operation->parameters[next - operation->arguments];
+        if (parameter->is_output)
+            access->status = next;
+        else if (parameter->word != 'O')
+            access->least_level = next->value;
+        else if (!offsets++)
+            access->offset = offset_value(operation->lowerer, next);
+    }
+    return offsets;
+}
+
+static Id lower_sample(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    uint32_t flags = operation->row->detail;
+    const Type *image = operation->arguments[0].type;
+    Access access = {0};
+    Argument *next = start_sampling(operation, &access);
+    access.detail = flags & SAMPLE_COMPARE ? next++->value : 0;
+    access.bias = flags & SAMPLE_BIAS ? next++->value : 0;
+    access.level = flags & SAMPLE_LEVEL ? next++->value : 0;
+    if (flags & SAMPLE_LEVEL_ZERO)
+        access.level = constant_null(lowerer, scalar_type(lowerer, SCALAR_FLOAT));
+    for (int i = 0; i < 2 && flags & SAMPLE_GRADIENT; i++)
+        access.gradients[i] = next++->value;
+    read_optional_arguments(operation, next, &access);
+    bool is_explicit = access.level || access.gradients[0];
+    if (flags & SAMPLE_COMPARE) {
+        Type *result = scalar_type(lowerer, texel_type(lowerer, image)->scalar);
+        access.opcode = is_explicit ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleDrefImplicitLod;
+        return convert_value(lowerer, emit_access(lowerer, &access, result), result, operation->type);
+    }
+    access.opcode = is_explicit ? SpvOpImageSampleExplicitLod : SpvOpImageSampleImplicitLod;
+    return read_as(lowerer, &access, image, operation->type);
+}
+
+static Id gather_at_offsets(const Operation *operation, Access access, const Argument *offsets) {
+    enum { TEXELS = 4 };
+    Lowerer *lowerer = operation->lowerer;
+    const Type *image = operation->arguments[0].type;
+    Id parts[TEXELS];
+    bool are_constant = true;
+    for (uint32_t i = 0; i < TEXELS; i++)
+        are_constant &= is_constant(lowerer, parts[i] = offsets[i].value);
+    access.offset = 0;
+    if (are_constant) {
+        access.offsets = emit_construct(lowerer, type_array(lowerer->types, offsets->type, TEXELS), parts, TEXELS);
+        return read_as(lowerer, &access, image, operation->type);
+    }
+    for (uint32_t i = 0; i < TEXELS; i++) {
+        access.offset = offsets[i].value;
+        parts[i] = extract_component(lowerer, read_as(lowerer, &access, image, operation->type), operation->type, i);
+    }
+    return from_components(lowerer, operation->type, parts);
+}
+
+static Id lower_gather(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    bool compares = operation->row->detail & SAMPLE_COMPARE;
+    if (compares && operation->row->code)
+        reject(lowerer, "Vulkan can compare only the red component, so '%s' cannot be used", operation->row->name);
+    Access access = {.opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather};
+    Argument *next = start_sampling(operation, &access);
+    access.detail = compares ? next++->value : constant_uint(lowerer, operation->row->code);
+    if (read_optional_arguments(operation, next, &access) > 1)
+        return gather_at_offsets(operation, access, next);
+    return read_as(lowerer, &access, operation->arguments[0].type, operation->type);
+}
+
+static bool has_levels(const Type *image) {
+    const ObjectInfo *object = image->object;
+    return object->register_class == 't' && object->form != SpvDimBuffer && !(object->flags & OBJECT_MULTISAMPLED);
+}
+
+// `level` is the sample of a multisampled image, and may be 0 for the first.
+static Access texel_access(Lowerer *lowerer, Id image, const Type *type, Id coordinates, Id level) {
+    Access access = {.opcode = type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
+                     .image = plain_image(lowerer, image, type),
+                     .coordinates = coordinates};
+    if (has_levels(type) || type->object->flags & OBJECT_MULTISAMPLED)
+        *(has_levels(type) ? &access.level : &access.sample) = level ? level : constant_uint(lowerer, 0);
+    return access;
+}
+
+Id load_texel(Lowerer *lowerer, Place place) {
+    Access access = texel_access(lowerer, place.base, place.image, place.index, place.level);
+    return read_as(lowerer, &access, place.image, place.type);
+}
+
+void store_texel(Lowerer *lowerer, Place place, Id value) {
+    Access access = texel_access(lowerer, place.base, place.image, place.index, place.level);
+    Type *written = type_components(lowerer->types, texel_type(lowerer, place.image)->scalar, place.type->leaf_count);
+    access.detail = convert_value(lowerer, value, place.type, written);
+    uint32_t operands[MOST_OPERANDS], count = list_operands(lowerer, &access, operands);
+    emit_effect(lowerer, SpvOpImageWrite, operands, count);
+}
+
+static Id lower_load(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    Argument *arguments = operation->arguments, *next = arguments + 2;
+    const Type *image = arguments[0].type;
+    uint32_t count = image_coordinates(image);
+    Type *point = type_components(lowerer->types, SCALAR_INT, count);
+    Id level = has_levels(image) ? extract_component(lowerer, arguments[1].value, arguments[1].type, count) : 0;
+    if (image->object->flags & OBJECT_MULTISAMPLED)
+        level = next++->value;
+    Access access = texel_access(lowerer, arguments[0].value, image,
+                                 convert_value(lowerer, arguments[1].value, arguments[1].type, point), level);
+    read_optional_arguments(operation, next, &access);
+    return read_as(lowerer, &access, image, operation->type);
+}
+
+static void lower_size(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    Argument *next = operation->arguments + 1, *end = operation->arguments + operation->count;
+    const Type *type = operation->arguments[0].type;
+    Id image = plain_image(lowerer, operation->arguments[0].value, type);
+    Type *sizes =
+        type_components(lowerer->types, SCALAR_UINT, image_coordinates(type) - (type->object->form == SpvDimCube));
+    Id level = operation->parameters[1].is_output ? constant_uint(lowerer, 0) : next++->value;
+    Id size = has_levels(type) ? emit(lowerer, SpvOpImageQuerySizeLod, sizes, OPERANDS(image, level))
+                               : emit(lowerer, SpvOpImageQuerySize, sizes, OPERANDS(image));
+    for (uint32_t i = 0; i < sizes->leaf_count; i++)
+        next++->value = extract_component(lowerer, size, sizes, i);
+    if (next < end)
+        next->value = emit(lowerer, has_levels(type) ? SpvOpImageQueryLevels : SpvOpImageQuerySamples, next->type,
+                           OPERANDS(image));
+}
+
+// Direct3D's standard patterns, in sixteenths of a pixel. The pattern of n samples starts at n; entry 0 serves the
+// rest.
+static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *arguments) {
+    static const int8_t patterns[][2] = {{0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
+                                         {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
+                                         {1, 1},  {-1, -3}, {-3, 2},  {4, -1},  {-5, -2}, {2, 5},   {5, 3},  {3, -5},
+                                         {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
+    Constant values[2 * COUNT_OF(patterns)];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i].real = patterns[i / 2][i % 2] / 16.0;
+    Type *table = type_array(lowerer->types, type, COUNT_OF(patterns)), *word = scalar_type(lowerer, SCALAR_UINT);
+    Id samples = emit(lowerer, SpvOpImageQuerySamples, word,
+                      OPERANDS(plain_image(lowerer, arguments[0].value, arguments[0].type)));
+    Id index = lower_binary(lowerer, TOKEN_PLUS, word, samples, arguments[1].value);
+    Id is_known = lower_binary(lowerer, TOKEN_LESS, word, index, constant_uint(lowerer, COUNT_OF(patterns)));
+    index = emit(lowerer, SpvOpSelect, word, OPERANDS(is_known, index, constant_uint(lowerer, 0)));
+    return load(lowerer, place_element(lowerer, value_place(constant_of(lowerer, table, values), table), index, type));
+}
+
+Id lower_image(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
+    Access access = {0};
+    switch (operation->row->lowering) {
+    case LOWER_SAMPLE: return lower_sample(operation);
+    case LOWER_GATHER: return lower_gather(operation);
+    case LOWER_LOAD_TEXEL: return lower_load(operation);
+    case LOWER_IMAGE_SIZE: lower_size(operation); return 0;
+    case LOWER_SAMPLE_POSITION: return lower_sample_position(lowerer, operation->type, arguments);
+    case LOWER_LEVEL_OF_DETAIL:
+        access.opcode = SpvOpImageQueryLod;
+        start_sampling(operation, &access);
+        return emit_extract(lowerer, operation->type,
+                            emit_access(lowerer, &access, type_vector(lowerer->types, SCALAR_FLOAT, 2)),
+                            operation->row->code);
+    default:
+        access = (Access){.opcode = SpvOpImageRead,
+                          .image = arguments[0].value,
+                          .sample = operation->count > 1 ? arguments[1].value : 0};
+        access.coordinates = constant_null(lowerer, type_vector(lowerer->types, SCALAR_INT, 2));
+        return read_as(lowerer, &access, arguments[0].type, operation->type);
+    }
+}

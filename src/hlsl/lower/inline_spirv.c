@@ -1,0 +1,128 @@
+// Inline SPIR-V: instructions, types, decorations and capabilities that the source spells out.
+#include "hlsl/lower/lower.h"
+
+#include "spirv/opcodes.h"
+
+static void append_literal(Lowerer *lowerer, Words *operands, Constant value, Scalar scalar) {
+    uint32_t words[2], count = literal_words(value, scalar, words);
+    for (uint32_t i = 0; i < count; i++)
+        ARRAY_PUSH(lowerer->arena, *operands, words[i]);
+}
+
+// The passes take every operand of an opcode that they do not know for an id.
+static void disguise_literals(Lowerer *lowerer, uint32_t opcode, Words *operands, uint32_t first) {
+    for (uint32_t i = first; i < operands->count && !opcode_info(opcode); i++) {
+        Id holder = module_new_id(lowerer->module);
+        instruction_create(lowerer->module, SpvOpNop, 0, holder, OPERANDS(operands->items[i]));
+        operands->items[i] = holder;
+    }
+}
+
+static bool is_spelled(const Type *type, const char *name) {
+    return type->kind == TYPE_SPIRV && text_equal(type->record->name, name);
+}
+
+Id spelled_type(Lowerer *lowerer, const Type *type) {
+    const TemplateArguments *arguments = &type->record->arguments;
+    if (!is_spelled(type, "SpirvType") && !is_spelled(type, "SpirvOpaqueType"))
+        reject(lowerer, "a vk::%s can only be an operand of a SPIR-V type", type->record->name);
+    uint32_t opcode = (uint32_t)arguments->items[0].number.bits;
+    Words operands = {0};
+    FOR_EACH(const TemplateArgument, argument, *arguments) {
+        bool is_literal = is_spelled(argument->type, "Literal");
+        const Type *constant = is_literal ? argument->type->record->arguments.items[0].type : argument->type;
+        if (argument->is_number)
+            continue;
+        if (!is_spelled(constant, "integral_constant")) {
+            ARRAY_PUSH(lowerer->arena, operands, lower_type(lowerer, argument->type));
+            continue;
+        }
+        const TemplateArgument *parts = constant->record->arguments.items;
+        uint32_t first = operands.count;
+        if (is_literal) {
+            append_literal(lowerer, &operands, parts[1].number, parts[0].type->scalar);
+            disguise_literals(lowerer, opcode, &operands, first);
+        } else {
+            ARRAY_PUSH(lowerer->arena, operands, constant_of(lowerer, parts[0].type, &parts[1].number));
+        }
+    }
+    return module_intern(lowerer->module, opcode, 0, operands.items, operands.count);
+}
+
+static void append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, const Variable *parameter,
+                           const Expr *argument) {
+    const Attribute *attributes = parameter->declared.attributes;
+    if (find_attribute(attributes, "vk::ext_reference")) {
+        Place place = in_memory(lowerer, lower_place(lowerer, argument));
+        ARRAY_PUSH(lowerer->arena, *operands, place_pointer(lowerer, &place));
+    } else if (find_attribute(attributes, "vk::ext_literal")) {
+        uint32_t first = operands->count;
+        if (argument->kind != EXPR_CONSTANT || argument->type->kind != TYPE_SCALAR)
+            reject(lowerer, "the argument of a vk::ext_literal parameter must be a constant scalar");
+        append_literal(lowerer, operands, argument->values[0], argument->type->scalar);
+        disguise_literals(lowerer, opcode, operands, first);
+    } else {
+        ARRAY_PUSH(lowerer->arena, *operands, lower_value(lowerer, argument));
+    }
+}
+
+Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute *instruction) {
+    uint32_t opcode = attribute_number(instruction, 0), first = call->function->self != NULL;
+    Words operands = {0};
+    if (instruction->arguments.count > 1 && *attribute_text(instruction, 1)) {
+        ARRAY_PUSH(lowerer->arena, operands, module_import(lowerer->module, attribute_text(instruction, 1)));
+        ARRAY_PUSH(lowerer->arena, operands, opcode);
+        opcode = SpvOpExtInst;
+    }
+    for (uint32_t i = first; i < call->operand_count; i++)
+        append_operand(lowerer, &operands, opcode, call->function->parameters.items[i - first], call->operands[i]);
+    const OpcodeInfo *info = opcode_info(opcode);
+    if (opcode > UINT16_MAX ||
+        (info && (operands.count < info->fixed_count - 1u || (!info->has_type && call->type->kind != TYPE_VOID))))
+        reject(lowerer, "the function does not fit the SPIR-V instruction %u", opcode);
+    bool has_result = info ? info->has_type : call->type->kind != TYPE_VOID;
+    Id result =
+        emit_raw(lowerer, opcode, has_result ? lower_type(lowerer, call->type) : 0, operands.items, operands.count)
+            ->result;
+    if (result)
+        apply_decorations(lowerer, result, NO_MEMBER, call->function->declared.attributes);
+    return result;
+}
+
+void apply_requirements(Lowerer *lowerer, const Attribute *list) {
+    for (; list; list = list->next) {
+        if (text_equal(list->name, "vk::ext_capability"))
+            module_require_capability(lowerer->module, attribute_number(list, 0));
+        else if (text_equal(list->name, "vk::ext_extension"))
+            module_require_extension(lowerer->module, attribute_text(list, 0));
+        else if (text_equal(list->name, "vk::spvexecutionmode"))
+            require_execution_mode(lowerer, SpvOpExecutionMode, OPERANDS(attribute_number(list, 0)));
+    }
+}
+
+static void decorate(Lowerer *lowerer, Id id, uint32_t member, const Attribute *attribute, SpvOp opcode) {
+    Words values = {0};
+    for (uint32_t i = 1; i < attribute->arguments.count; i++) {
+        const Expr *argument = attribute->arguments.items[i];
+        if (opcode == SpvOpDecorateString)
+            words_append_text(lowerer->arena, &values, bytes_of(argument->text));
+        else if (opcode == SpvOpDecorateId)
+            ARRAY_PUSH(lowerer->arena, values, lower_value(lowerer, argument));
+        else
+            append_literal(lowerer, &values, argument->values[0], argument->type->scalar);
+    }
+    module_decorate(lowerer->module, id, member, attribute_number(attribute, 0), values.items, values.count)->opcode =
+        opcode;
+}
+
+void apply_decorations(Lowerer *lowerer, Id id, uint32_t member, const Attribute *list) {
+    apply_requirements(lowerer, list);
+    for (; list; list = list->next) {
+        if (text_equal(list->name, "vk::ext_decorate"))
+            decorate(lowerer, id, member, list, SpvOpDecorate);
+        else if (text_equal(list->name, "vk::ext_decorate_id"))
+            decorate(lowerer, id, member, list, SpvOpDecorateId);
+        else if (text_equal(list->name, "vk::ext_decorate_string"))
+            decorate(lowerer, id, member, list, SpvOpDecorateString);
+    }
+}

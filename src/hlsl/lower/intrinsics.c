@@ -1,0 +1,199 @@
+// Evaluates an intrinsic's arguments, hands it to its group, and stores its outputs. Also those that are in no group.
+#include "hlsl/lower/lower.h"
+#include "hlsl/vulkan/stage.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/NonSemanticDebugPrintf.h>
+
+enum { MOST_COMPONENTWISE_ARGUMENTS = 3 };
+
+uint32_t code_for(const Intrinsic *row, Scalar scalar) {
+    return scalar_is_float(scalar) ? row->code : scalar_info[scalar].is_signed ? row->signed_code : row->unsigned_code;
+}
+
+Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
+                       uint32_t first) {
+    Lowerer *lowerer = operation->lowerer;
+    uint32_t count = leading_count + operation->count - first, *operands = NEW_ARRAY(lowerer->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = i < leading_count ? leading[i] : operation->arguments[first + i - leading_count].value;
+    if (operation->type->kind != TYPE_VOID || opcode == SpvOpExtInst)
+        return emit(lowerer, opcode, operation->type, operands, count);
+    emit_effect(lowerer, opcode, operands, count);
+    return 0;
+}
+
+Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type) {
+    Id stored = lower_type(lowerer, type),
+       *variable = shared_id(lowerer, "built-in", OPERANDS(built_in, class, stored));
+    if (!*variable) {
+        *variable = add_variable(lowerer, class, stored, NULL, 0);
+        module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationBuiltIn, OPERANDS(built_in));
+        if (built_in == SpvBuiltInRayTmaxKHR) // reporting a hit changes it
+            module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationVolatile, NULL, 0);
+    }
+    return *variable;
+}
+
+Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type) {
+    if (type->kind == TYPE_MATRIX && type->rows == 3) { // Vulkan has only the 4x3 form
+        Type *transposed = type_numeric(lowerer->types, type->scalar, TYPE_MATRIX, type->columns, type->rows);
+        return transpose_value(lowerer, read_built_in(lowerer, built_in, transposed), transposed);
+    }
+    return emit(lowerer, SpvOpLoad, type, OPERANDS(built_in_variable(lowerer, built_in, SpvStorageClassInput, type)));
+}
+
+// The terminator gets a block of its own, since the expression goes on after it.
+static void emit_exit(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count) {
+    Label merge = begin_if(lowerer, constant_bits(lowerer, scalar_type(lowerer, SCALAR_BOOL), true));
+    emit_terminator(lowerer, opcode, operands, count);
+    end_if(lowerer, &merge);
+}
+
+static void lower_clip(Lowerer *lowerer, const Argument *argument) {
+    Id is_negative =
+        lower_binary(lowerer, TOKEN_LESS, argument->type, argument->value, constant_null(lowerer, argument->type));
+    Label merge =
+        begin_if(lowerer, reduce_bools(lowerer, is_negative, retyped(lowerer, argument->type, SCALAR_BOOL), false));
+    lower_discard(lowerer);
+    end_if(lowerer, &merge);
+}
+
+// The first operand is still a value here. It becomes a pointer to the input once the passes have traced it.
+static Id lower_interpolation(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    Id operands[] = {operation->arguments[0].value, operation->count > 1 ? operation->arguments[1].value : 0};
+    if (operation->row->code == GLSLstd450InterpolateAtOffset) {
+        enum { SUBPIXELS = 16, OFFSET_BITS = 4 };
+        Type *steps = operation->arguments[1].type, *offset = retyped(lowerer, steps, SCALAR_FLOAT);
+        Id wrapped = emit(lowerer, SpvOpBitFieldSExtract, steps,
+                          OPERANDS(operands[1], constant_uint(lowerer, 0), constant_uint(lowerer, OFFSET_BITS)));
+        operands[1] = lower_binary(lowerer, TOKEN_STAR, offset, convert_value(lowerer, wrapped, steps, offset),
+                                   constant_splat(lowerer, offset, 1.0 / SUBPIXELS));
+    }
+    lowerer->has_interpolation = true;
+    return emit_glsl(lowerer, operation->row->code ? operation->row->code : INTERPOLATE_AT_VERTEX, operation->type,
+                     operands, operation->count);
+}
+
+static void lower_mesh_dispatch(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
+    const Place *payload = &arguments[3].place;
+    if (payload->kind != PLACE_MEMORY || payload->storage.class != SpvStorageClassTaskPayloadWorkgroupEXT ||
+        payload->path)
+        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable");
+    emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
+    emit_exit(lowerer, SpvOpEmitMeshTasksEXT,
+              OPERANDS(arguments[0].value, arguments[1].value, arguments[2].value, payload->base));
+}
+
+static void lower_execution_mode(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    uint32_t *operands = NEW_ARRAY(lowerer->arena, uint32_t, operation->count);
+    for (uint32_t i = 0; i < operation->count; i++) {
+        operands[i] = operation->arguments[i].value;
+        if ((!i || operation->row->code == SpvOpExecutionMode) && !constant_value(lowerer, operands[i], &operands[i]))
+            reject(lowerer, "an execution mode and its operands must be constants");
+    }
+    require_execution_mode(lowerer, operation->row->code, operands, operation->count);
+}
+
+static Id lower_other(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Intrinsic *row = operation->row;
+    const Argument *first = operation->arguments;
+    switch (row->lowering) {
+    case LOWER_BUILT_IN: return read_built_in(lowerer, row->code, operation->type);
+    case LOWER_INSTRUCTION: return emit_with_arguments(operation, row->code, NULL, 0, 0);
+    case LOWER_TERMINATOR: emit_exit(lowerer, row->code, NULL, 0); return 0;
+    case LOWER_CLIP: lower_clip(lowerer, first); return 0;
+    case LOWER_NON_UNIFORM: {
+        Id copy = emit_with_arguments(operation, SpvOpCopyObject, NULL, 0, 0);
+        mark_value(lowerer, copy, VALUE_NON_UNIFORM);
+        return copy;
+    }
+    case LOWER_INTERPOLATE: return lower_interpolation(operation);
+    case LOWER_PRINT:
+        module_require_extension(lowerer->module, "SPV_KHR_non_semantic_info");
+        return emit_with_arguments(
+            operation, SpvOpExtInst,
+            OPERANDS(module_import(lowerer->module, "NonSemantic.DebugPrintf"), NonSemanticDebugPrintfDebugPrintf), 0);
+    case LOWER_EMIT_VERTEX: stream_append(lowerer, &first->place, first[1].value); return 0;
+    case LOWER_END_PRIMITIVE: stream_restart(lowerer, &first->place); return 0;
+    case LOWER_DISPATCH_MESH: lower_mesh_dispatch(operation); return 0;
+    case LOWER_EXECUTION_MODE: lower_execution_mode(operation); return 0;
+    case LOWER_POINTER_CAST: return emit_with_arguments(operation, SpvOpBitcast, NULL, 0, 0);
+    default: reject_unsupported(lowerer, "this form of '%s' has no counterpart in Vulkan", row->name);
+    }
+}
+
+static Id lower_operation(const Operation *operation) {
+    Lowering lowering = operation->row->lowering;
+    if (lowering < LOWER_ADD_UINT64)
+        return lower_math(operation);
+    if (lowering < LOWER_WAVE)
+        return lower_packing(operation);
+    if (lowering < LOWER_ATOMIC)
+        return lower_wave(operation);
+    if (lowering < LOWER_SAMPLE)
+        return lower_synchronization(operation);
+    if (lowering < LOWER_BUFFER_SIZE)
+        return lower_image(operation);
+    if (lowering < LOWER_TRACE_RAY)
+        return lower_buffer(operation);
+    return lowering < LOWER_BUILT_IN ? lower_ray(operation) : lower_other(operation);
+}
+
+static Id lower_row_by_row(const Operation *operation) {
+    const IntrinsicParameter *parameters = operation->parameters;
+    Lowerer *lowerer = operation->lowerer;
+    Argument arguments[MOST_COMPONENTWISE_ARGUMENTS];
+    Id results[4], outputs[MOST_COMPONENTWISE_ARGUMENTS][4];
+    Operation part = *operation;
+    part.arguments = arguments;
+    part.type = operation->type->kind == TYPE_MATRIX ? row_type(lowerer, operation->type) : operation->type;
+    uint32_t rows = operation->arguments[0].type->rows;
+    for (uint32_t row = 0; row < rows; row++) {
+        for (uint32_t i = 0; i < operation->count; i++) {
+            arguments[i] = operation->arguments[i];
+            if (parameters[i].is_componentwise)
+                arguments[i].type = row_type(lowerer, arguments[i].type);
+            if (parameters[i].is_componentwise && !parameters[i].is_output)
+                arguments[i].value = emit_extract(lowerer, arguments[i].type, arguments[i].value, row);
+        }
+        results[row] = lower_operation(&part);
+        for (uint32_t i = 0; i < operation->count; i++)
+            outputs[i][row] = arguments[i].value;
+    }
+    for (uint32_t i = 0; i < operation->count; i++) {
+        if (parameters[i].is_output)
+            operation->arguments[i].value = emit_construct(lowerer, parameters[i].type, outputs[i], rows);
+    }
+    return operation->type->kind == TYPE_MATRIX ? emit_construct(lowerer, operation->type, results, rows) : 0;
+}
+
+Id lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
+    const IntrinsicParameter *parameters = expr->intrinsic->parameters;
+    uint32_t count = expr->operand_count;
+    Operation operation = {lowerer, expr->intrinsic->row, parameters, expr->type, NULL, count};
+    Argument *arguments = operation.arguments = arena_allocate_raw(lowerer->arena, count * sizeof(Argument));
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_place =
+            parameters[i].is_output || (parameters[i].is_reference && !type_is_resource(parameters[i].type));
+        arguments[i].type = parameters[i].type;
+        arguments[i].value = is_place ? 0 : lower_value(lowerer, expr->operands[i]);
+        if (is_place)
+            arguments[i].place = lower_place(lowerer, expr->operands[i]);
+    }
+    lowerer->location = expr->location;
+    bool has_rows = count && parameters[0].is_componentwise && type_is_full_matrix(parameters[0].type) &&
+                    (expr->type->kind == TYPE_MATRIX || expr->type->kind == TYPE_VOID);
+    Id result = has_rows ? lower_row_by_row(&operation) : lower_operation(&operation);
+    for (uint32_t i = 0; i < count; i++) {
+        if (parameters[i].is_output)
+            store(lowerer, arguments[i].place,
+                  convert_value(lowerer, arguments[i].value, arguments[i].type, arguments[i].place.type));
+    }
+    return result;
+}

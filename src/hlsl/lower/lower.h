@@ -1,0 +1,341 @@
+// Lowering turns the functions that the entry points reach into plain SPIR-V, and leaves the rest to the passes.
+//
+// An expression gives either a value or a Place, which says where a value is without loading it. A function is
+// lowered once for each way in which its arguments are passed, so that a struct in a buffer is read where it lies.
+// A floatRxC is a matrix of R columns of C floats, as in DXC; other matrices are arrays of rows.
+#pragma once
+
+#include "hlsl/intrinsics.h"
+#include "hlsl/layout.h"
+
+typedef enum PlaceKind {
+    PLACE_VALUE,      // `base` is the value
+    PLACE_MEMORY,     // `base` is a pointer, and `path` leads on from it
+    PLACE_DESCRIPTOR, // a global resource, or the one at `index` in a flattened array of them
+    PLACE_TEXEL,      // of the image `base`, at the coordinates `index`
+    PLACE_STAGE,      // a geometry or mesh shader's output, for the vertex `index`
+} PlaceKind;
+
+typedef struct Step {
+    const struct Step *previous;
+    Id index;
+    uint32_t count; // of the steps up to this one
+} Step;
+
+// How the values in some memory are stored.
+typedef struct Storage {
+    SpvStorageClass class;
+    Layout layout;
+    Id block; // the SPIR-V type, while the place is a whole block
+    bool row_major, is_read_only, is_precise;
+    uint32_t alignment; // of memory that is reached by its address
+} Storage;
+
+typedef struct Place {
+    PlaceKind kind;
+    Type *type;
+    Id base, index;
+    const Step *path;
+    Storage storage;
+    union {
+        struct Descriptor *descriptor;
+        const struct StageNode *stage;
+        Type *image;
+    };
+    Id level; // or sample, of a texel
+    // A place that no pointer can name is a part of `whole`, which the fields above then describe.
+    Type *whole;
+    const Field *bit_field;
+    Id row; // if not 0, `components` are columns in this row
+    uint8_t components[4];
+} Place;
+
+// One SPIR-V variable of a resource. A struct of resources has one for each; a heap has one for each type.
+typedef struct Descriptor {
+    struct Descriptor *next;
+    Variable *variable;
+    Type *type;      // with its arrays
+    uint32_t offset; // from the variable's binding
+    Id id, counter;
+} Descriptor;
+
+typedef struct LoweredFunction {
+    struct LoweredFunction *next; // of the same source
+    FunctionDecl *source;
+    Id id;
+    Place *arguments;      // of its first call, `this` first: they show how each is passed
+    Variable *initialized; // if there is no source: the static whose initializer it runs
+    ARRAY(struct LoweredFunction *) callees;
+    enum { CALLS_UNSEEN, CALLS_OPEN, CALLS_DONE } visit;
+} LoweredFunction;
+
+typedef struct Label {
+    Id id;
+    bool is_reached;
+} Label;
+
+typedef struct Lowerer {
+    Program *program;
+    const HlslOptions *options;
+    Arena *arena;
+    Types *types;
+    Module *module;
+    jmp_buf *recovery;
+    KilnStage stage;
+    Id glsl;                              // GLSL.std.450, once it is imported
+    Id small_numbers[16];                 // as uints
+    Map shared;                           // variables and types that are made once, by what they are for
+    ARRAY(LoweredFunction *) functions;   // in the order of their first calls
+    ARRAY(Instruction *) execution_modes; // that the code asks for, without the entry point
+    Words line_locations;                 // for each of the module's lines
+    bool has_interpolation, has_texel_pointers, has_ordered_views;
+    // Where code is being emitted.
+    LoweredFunction *current;
+    Function *function;
+    Block *block; // NULL where nothing can reach
+    Label *break_label, *continue_label;
+    Location location;
+    uint32_t line;
+    uint32_t depth; // of the calls that are being read through
+} Lowerer;
+
+// builder.c
+
+PRINTF_LIKE(2) _Noreturn void reject(const Lowerer *lowerer, const char *format, ...);
+PRINTF_LIKE(2) _Noreturn void reject_unsupported(const Lowerer *lowerer, const char *format, ...);
+void move_to(Lowerer *lowerer, Location location);
+// For errors about an instruction.
+void move_to_line(Lowerer *lowerer, uint32_t line);
+// The id that is kept for this key; 0 until the caller sets it.
+Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count);
+// A `type` of 0 gives an instruction with no result.
+Instruction *emit_raw(Lowerer *lowerer, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count);
+Id emit(Lowerer *lowerer, SpvOp opcode, Type *type, const uint32_t *operands, uint32_t count);
+void emit_effect(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
+Id emit_glsl(Lowerer *lowerer, uint32_t instruction, Type *type, const uint32_t *operands, uint32_t count);
+Id emit_glsl_raw(Lowerer *lowerer, uint32_t instruction, Id type, const uint32_t *operands, uint32_t count);
+void mark_value(Lowerer *lowerer, Id value, ValueFlag flag);
+Id emit_extract(Lowerer *lowerer, Type *type, Id composite, uint32_t index);
+Id emit_construct(Lowerer *lowerer, Type *type, const Id *parts, uint32_t count);
+Id add_variable(Lowerer *lowerer, SpvStorageClass class, Id type, const char *name, Id initializer);
+Label new_label(Lowerer *lowerer);
+// Code goes on there if anything branches to it.
+void start_block(Lowerer *lowerer, Label *label);
+void emit_terminator(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
+void emit_branch(Lowerer *lowerer, Label *target);
+void emit_conditional_branch(Lowerer *lowerer, Id condition, Label *yes, Label *no);
+// What is emitted until end_if runs only if the condition holds.
+Label begin_if(Lowerer *lowerer, Id condition);
+void end_if(Lowerer *lowerer, Label *merge);
+void begin_function(Lowerer *lowerer, Id id, Id result_type, const Id *parameter_types, uint32_t count, Id *parameters);
+void end_function(Lowerer *lowerer);
+// For every entry point. The operands start with the mode.
+void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
+
+// constants.c
+
+Id constant_uint(Lowerer *lowerer, uint32_t value);
+Id constant_of(Lowerer *lowerer, Type *type, const Constant *values);
+// The number in every component.
+Id constant_splat(Lowerer *lowerer, Type *type, double number);
+Id constant_bits(Lowerer *lowerer, Type *type, uint64_t bits);
+Id constant_null(Lowerer *lowerer, Type *type);
+bool is_constant(const Lowerer *lowerer, Id value);
+// False unless the value is a 32-bit constant.
+bool constant_value(const Lowerer *lowerer, Id value, uint32_t *number);
+// The words of a scalar as a literal operand. Returns their number.
+uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
+
+// spirv_types.c
+
+Id lower_type(Lowerer *lowerer, Type *type);
+Id stored_type(Lowerer *lowerer, Type *type, Storage storage);
+Id pointer_type(Lowerer *lowerer, SpvStorageClass class, Id pointee);
+// A new struct with the members of `type`.
+Id struct_type(Lowerer *lowerer, Type *type, Layout layout, const char *name);
+void decorate_matrix(Lowerer *lowerer, Id structure, uint32_t member, Type *type, Storage storage);
+Type *stored_scalars(Lowerer *lowerer, Type *type, Layout layout);
+// Whether a matrix is stored as an array of its columns.
+bool is_stored_by_columns(Type *matrix, Storage storage);
+Type *row_type(Lowerer *lowerer, const Type *matrix);
+
+static inline Type *scalar_type(Lowerer *lowerer, Scalar scalar) {
+    return type_scalar(lowerer->types, scalar);
+}
+
+static inline Type *retyped(Lowerer *lowerer, const Type *shape, Scalar scalar) {
+    return type_with_scalar(lowerer->types, shape, scalar);
+}
+
+// resource_types.c
+
+// The type of a value that stands for the object.
+Id object_type(Lowerer *lowerer, Type *type);
+// The type of the variable that is bound.
+Id descriptor_type(Lowerer *lowerer, Type *resource);
+Id image_type(Lowerer *lowerer, const Type *image, SpvImageFormat format);
+SpvImageFormat default_format(const Lowerer *lowerer, const Type *image);
+// The four scalars that the image's instructions give.
+Type *texel_type(Lowerer *lowerer, const Type *image);
+Storage buffer_storage(const Lowerer *lowerer, const Type *buffer);
+Storage address_storage(const Lowerer *lowerer, uint32_t alignment);
+Layout structured_layout(const Lowerer *lowerer);
+Id block_type(Lowerer *lowerer, Type *contents, Layout layout, const char *name);
+Id counter_type(Lowerer *lowerer);
+bool is_buffer(const Type *type);
+bool has_counter(const Lowerer *lowerer, const Type *type);
+
+// conversions.c
+
+// Component `index` of a numeric value, counted row by row.
+Id extract_component(Lowerer *lowerer, Id value, Type *type, uint32_t index);
+Id from_components(Lowerer *lowerer, Type *type, const Id *components);
+Id splat(Lowerer *lowerer, Id scalar, Type *type);
+Id convert_value(Lowerer *lowerer, Id value, Type *from, Type *to);
+Id extract_field(Lowerer *lowerer, Id value, const Field *field);
+Id from_fields(Lowerer *lowerer, Type *type, const Id *fields);
+Id read_bits(Lowerer *lowerer, Id word, const Field *field);
+Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field);
+Id lower_construct(Lowerer *lowerer, const Expr *expr);
+
+// places.c
+
+static inline Place value_place(Id value, Type *type) {
+    return (Place){.kind = PLACE_VALUE, .type = type, .base = value};
+}
+
+static inline Place memory_place(Id pointer, Type *type, Storage storage) {
+    return (Place){.kind = PLACE_MEMORY, .type = type, .base = pointer, .storage = storage};
+}
+
+Place new_local(Lowerer *lowerer, Type *type, const char *name);
+// The same value in memory that a pointer can name.
+Place in_memory(Lowerer *lowerer, Place place);
+Place with_step(Lowerer *lowerer, Place place, Id index, Type *type);
+Place place_member_of(Lowerer *lowerer, Place place, const Field *field);
+Place place_element(Lowerer *lowerer, Place place, Id index, Type *element);
+Place place_swizzle(Lowerer *lowerer, Place place, const uint8_t *components, Type *type);
+Id place_pointer(Lowerer *lowerer, const Place *place);
+// The parts of a value are its fields, its elements or its scalars.
+uint32_t place_part_count(const Type *type);
+Place place_part(Lowerer *lowerer, Place place, uint32_t index);
+Id from_parts(Lowerer *lowerer, Type *type, const Id *parts);
+Place whole_of(Place part);
+// Component `index` of a numeric value in memory; if `row` is not 0, of that row.
+Place memory_component(Lowerer *lowerer, Place whole, Id row, uint32_t index);
+
+// memory.c
+
+Id load(Lowerer *lowerer, Place place);
+Id load_in_parts(Lowerer *lowerer, Place place);
+void store(Lowerer *lowerer, Place place, Id value);
+
+// expressions.c
+
+Id lower_value(Lowerer *lowerer, const Expr *expr);
+Place lower_place(Lowerer *lowerer, const Expr *expr);
+void lower_effects(Lowerer *lowerer, const Expr *expr);
+
+// operators.c
+
+Id lower_unary(Lowerer *lowerer, TokenKind operation, Type *type, Id operand);
+// `type` is the operands'.
+Id lower_binary(Lowerer *lowerer, TokenKind operation, Type *type, Id left, Id right);
+Id lower_select(Lowerer *lowerer, Id condition, Type *condition_type, Type *type, Id yes, Id no);
+
+// statements.c
+
+void lower_statements(Lowerer *lowerer, const Statement *first);
+void lower_discard(Lowerer *lowerer);
+
+// variables.c
+
+Place variable_place(Lowerer *lowerer, Variable *variable);
+Place declare_local(Lowerer *lowerer, Variable *variable);
+// Gives a parameter or local the value in `source`, with memory of its own only if it needs it.
+void bind_variable(Lowerer *lowerer, Variable *variable, Place source);
+void lower_declaration(Lowerer *lowerer, Variable *variable);
+// Runs the initializers of the statics that are used, in the order of their declarations.
+void call_initializers(Lowerer *lowerer);
+void use_statics_with_effects(Lowerer *lowerer);
+HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);
+
+// descriptors.c
+
+// False for an empty cbuffer too.
+bool takes_binding(const Variable *variable);
+// `element`, in as long an array as `type` is, if that is one.
+Id descriptor_array(Lowerer *lowerer, const Type *type, Id element);
+void declare_resource(Lowerer *lowerer, Variable *variable);
+Place resource_place(Lowerer *lowerer, Variable *variable);
+Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource);
+Id load_descriptor(Lowerer *lowerer, Place place);
+Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);
+// The block that a buffer's value points to.
+Place buffer_block(Lowerer *lowerer, Id buffer, Type *type);
+Place buffer_element(Lowerer *lowerer, Id buffer, Type *type, Id index);
+
+// calls.c
+
+// `arguments` has one place for each parameter, `this` first; those of out parameters are memory that it may change.
+Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments);
+Place lower_call(Lowerer *lowerer, const Expr *call);
+LoweredFunction *queue_function(Lowerer *lowerer, FunctionDecl *source);
+// Lowers the functions that have been called, and those that they call.
+void lower_called_functions(Lowerer *lowerer);
+
+// inline_spirv.c
+
+Id spelled_type(Lowerer *lowerer, const Type *type);
+Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute *instruction);
+// The capabilities and extensions that the attributes ask for.
+void apply_requirements(Lowerer *lowerer, const Attribute *list);
+// Likewise, and their decorations.
+void apply_decorations(Lowerer *lowerer, Id id, uint32_t member, const Attribute *list);
+
+// intrinsics.c, and a file for each group of Lowerings
+
+typedef struct Argument {
+    Type *type;  // of the parameter
+    Id value;    // an out parameter's is set by the lowering
+    Place place; // of a reference or an out parameter
+} Argument;
+
+typedef struct Operation {
+    Lowerer *lowerer;
+    const Intrinsic *row;
+    const IntrinsicParameter *parameters;
+    Type *type; // of the result
+    Argument *arguments;
+    uint32_t count;
+} Operation;
+
+Id lower_intrinsic(Lowerer *lowerer, const Expr *expr);
+// The row's code for this sort of scalar.
+uint32_t code_for(const Intrinsic *row, Scalar scalar);
+// Emits the opcode with the arguments from `first` on, after any `leading` operands.
+Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
+                       uint32_t first);
+Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type);
+Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type);
+Id lower_math(const Operation *operation);
+Id lower_packing(const Operation *operation);
+Id lower_wave(const Operation *operation);
+Id lower_synchronization(const Operation *operation);
+Id lower_image(const Operation *operation);
+Id lower_buffer(const Operation *operation);
+Id lower_ray(const Operation *operation);
+
+// The one variable of this type in a class through which shaders hand data to each other.
+Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type);
+Id reduce_bools(Lowerer *lowerer, Id value, Type *type, bool all);
+Id dot_product(Lowerer *lowerer, Type *type, Id left, Id right);
+Id transpose_value(Lowerer *lowerer, Id value, Type *type);
+Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id comparand);
+void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits);
+Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id address);
+Id load_texel(Lowerer *lowerer, Place place);
+void store_texel(Lowerer *lowerer, Place place, Id value);
+
+// Stands for GetAttributeAtVertex among the GLSL.std.450 interpolations until the inputs are resolved.
+enum { INTERPOLATE_AT_VERTEX = 0x7fff };

@@ -1,0 +1,178 @@
+// Statements, as structured control flow. Those that nothing can reach are left out.
+#include "hlsl/lower/lower.h"
+
+static uint32_t selection_control(const Attribute *attributes) {
+    if (find_attribute(attributes, "branch"))
+        return SpvSelectionControlDontFlattenMask;
+    return find_attribute(attributes, "flatten") ? SpvSelectionControlFlattenMask : SpvSelectionControlMaskNone;
+}
+
+static void lower_arm(Lowerer *lowerer, const Statement *body, Label *start, Label *next) {
+    start_block(lowerer, start);
+    lower_statements(lowerer, body);
+    emit_branch(lowerer, next);
+}
+
+static void lower_if(Lowerer *lowerer, const Statement *statement) {
+    if (statement->value->kind == EXPR_CONSTANT) {
+        lower_statements(lowerer, statement->value->values[0].bits ? statement->body : statement->otherwise);
+        return;
+    }
+    Id condition = lower_value(lowerer, statement->value);
+    Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
+    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, selection_control(statement->attributes)));
+    emit_conditional_branch(lowerer, condition, &yes, statement->otherwise ? &no : &merge);
+    lower_arm(lowerer, statement->body, &yes, &merge);
+    if (statement->otherwise)
+        lower_arm(lowerer, statement->otherwise, &no, &merge);
+    start_block(lowerer, &merge);
+}
+
+static uint32_t loop_control(const Attribute *attributes) {
+    if (find_attribute(attributes, "unroll"))
+        return SpvLoopControlUnrollMask;
+    bool stays = find_attribute(attributes, "loop") || find_attribute(attributes, "fastopt");
+    return stays ? SpvLoopControlDontUnrollMask : SpvLoopControlMaskNone;
+}
+
+static void lower_loop_end(Lowerer *lowerer, const Statement *loop, Label *next, Label *header, Label *merge) {
+    // SPIR-V wants the way back even if nothing takes it.
+    bool is_reached = next->is_reached;
+    next->is_reached = true;
+    start_block(lowerer, next);
+    move_to(lowerer, loop->location);
+    if (is_reached && loop->kind == STATEMENT_FOR && loop->step)
+        lower_effects(lowerer, loop->step);
+    if (is_reached && loop->kind == STATEMENT_DO)
+        emit_conditional_branch(lowerer, lower_value(lowerer, loop->value), header, merge);
+    else
+        emit_branch(lowerer, header);
+}
+
+static void lower_loop(Lowerer *lowerer, const Statement *loop) {
+    Label header = new_label(lowerer), body = new_label(lowerer), next = new_label(lowerer), merge = new_label(lowerer);
+    Label *outer_break = lowerer->break_label, *outer_continue = lowerer->continue_label;
+    emit_branch(lowerer, &header);
+    start_block(lowerer, &header);
+    emit_effect(lowerer, SpvOpLoopMerge, OPERANDS(merge.id, next.id, loop_control(loop->attributes)));
+    if (loop->kind == STATEMENT_FOR && loop->value) {
+        Label test = new_label(lowerer);
+        emit_branch(lowerer, &test);
+        start_block(lowerer, &test);
+        emit_conditional_branch(lowerer, lower_value(lowerer, loop->value), &body, &merge);
+    } else {
+        emit_branch(lowerer, &body);
+    }
+    lowerer->break_label = &merge;
+    lowerer->continue_label = &next;
+    lower_arm(lowerer, loop->body, &body, &next);
+    lowerer->break_label = outer_break;
+    lowerer->continue_label = outer_continue;
+    lower_loop_end(lowerer, loop, &next, &header, &merge);
+    start_block(lowerer, &merge);
+}
+
+static void lower_statement(Lowerer *lowerer, const Statement *statement);
+
+static bool starts_cases(const Statement *statement, const Statement *previous) {
+    return statement->kind == STATEMENT_CASE && (!previous || previous->kind != STATEMENT_CASE);
+}
+
+// Cases that follow each other share a label. Returns the labels in order.
+static Words emit_switch(Lowerer *lowerer, const Statement *statement, Label *merge) {
+    Words labels = {0}, operands = {0};
+    ARRAY_PUSH(lowerer->arena, operands, lower_value(lowerer, statement->value));
+    ARRAY_PUSH(lowerer->arena, operands, merge->id);
+    for (const Statement *item = statement->body, *previous = NULL; item; previous = item, item = item->next) {
+        if (starts_cases(item, previous))
+            ARRAY_PUSH(lowerer->arena, labels, new_label(lowerer).id);
+        if (item->kind != STATEMENT_CASE)
+            continue;
+        if (!item->value) {
+            operands.items[1] = ARRAY_LAST(labels);
+            continue;
+        }
+        uint32_t words[2], count = literal_words(item->value->values[0], item->value->type->scalar, words);
+        for (uint32_t i = 0; i < count; i++)
+            ARRAY_PUSH(lowerer->arena, operands, words[i]);
+        ARRAY_PUSH(lowerer->arena, operands, ARRAY_LAST(labels));
+    }
+    merge->is_reached = operands.items[1] == merge->id;
+    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge->id, selection_control(statement->attributes)));
+    emit_terminator(lowerer, SpvOpSwitch, operands.items, operands.count);
+    return labels;
+}
+
+static void lower_switch(Lowerer *lowerer, const Statement *statement) {
+    Label merge = new_label(lowerer), *outer_break = lowerer->break_label;
+    const Id *next_label = emit_switch(lowerer, statement, &merge).items;
+    lowerer->break_label = &merge;
+    for (const Statement *item = statement->body, *previous = NULL; item; previous = item, item = item->next) {
+        if (starts_cases(item, previous)) {
+            Label label = {*next_label++, true};
+            emit_branch(lowerer, &label);
+            start_block(lowerer, &label);
+        } else if (lowerer->block) {
+            lower_statement(lowerer, item);
+        } else if (item->kind == STATEMENT_DECLARATION && item->variable->kind == VARIABLE_LOCAL) {
+            declare_local(lowerer, item->variable);
+        }
+    }
+    lowerer->break_label = outer_break;
+    end_if(lowerer, &merge);
+}
+
+static bool allows_extension(const Lowerer *lowerer, const char *name) {
+    FOR_EACH(const char *const, allowed, lowerer->options->allowed_extensions) {
+        if (text_equal(*allowed, name))
+            return true;
+    }
+    return false;
+}
+
+// In HLSL a discarded pixel lives on to help with derivatives, which older targets cannot say.
+void lower_discard(Lowerer *lowerer) {
+    enum { FIRST_VERSION_WITH_DEMOTION = 0x10600 };
+    if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
+        reject(lowerer, "only a pixel shader can discard");
+    if (lowerer->module->version >= FIRST_VERSION_WITH_DEMOTION ||
+        allows_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
+        emit_effect(lowerer, SpvOpDemoteToHelperInvocation, NULL, 0);
+    else
+        emit_terminator(lowerer, SpvOpKill, NULL, 0);
+}
+
+static void lower_return(Lowerer *lowerer, const Expr *result) {
+    Id value = result ? lower_value(lowerer, result) : 0;
+    if (!result || result->type->kind == TYPE_VOID) {
+        emit_terminator(lowerer, SpvOpReturn, NULL, 0);
+        return;
+    }
+    bool is_precise = lowerer->current->source->declared.modifiers & MODIFIER_PRECISE;
+    emit_raw(lowerer, SpvOpReturnValue, 0, OPERANDS(value))->flags = is_precise ? VALUE_PRECISE : 0;
+    lowerer->block = NULL;
+}
+
+static void lower_statement(Lowerer *lowerer, const Statement *statement) {
+    if (statement->kind != STATEMENT_BLOCK)
+        move_to(lowerer, statement->location);
+    switch (statement->kind) {
+    case STATEMENT_BLOCK: lower_statements(lowerer, statement->body); break;
+    case STATEMENT_EXPRESSION: lower_effects(lowerer, statement->value); break;
+    case STATEMENT_DECLARATION: lower_declaration(lowerer, statement->variable); break;
+    case STATEMENT_IF: lower_if(lowerer, statement); break;
+    case STATEMENT_FOR:
+    case STATEMENT_DO: lower_loop(lowerer, statement); break;
+    case STATEMENT_SWITCH: lower_switch(lowerer, statement); break;
+    case STATEMENT_CASE: break;
+    case STATEMENT_BREAK: emit_branch(lowerer, lowerer->break_label); break;
+    case STATEMENT_CONTINUE: emit_branch(lowerer, lowerer->continue_label); break;
+    case STATEMENT_RETURN: lower_return(lowerer, statement->value); break;
+    case STATEMENT_DISCARD: lower_discard(lowerer); break;
+    }
+}
+
+void lower_statements(Lowerer *lowerer, const Statement *first) {
+    for (const Statement *statement = first; statement && lowerer->block; statement = statement->next)
+        lower_statement(lowerer, statement);
+}

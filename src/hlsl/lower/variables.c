@@ -1,0 +1,179 @@
+// Where variables live. A global is made when code first uses it.
+#include "hlsl/lower/lower.h"
+
+static Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
+    if (!variable->place)
+        variable->place = NEW(lowerer->arena, Place);
+    return *variable->place = place;
+}
+
+static const char *name_of(const Variable *variable) {
+    return variable->declared.name ? variable->declared.name->text : NULL;
+}
+
+HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name) {
+    HlslFacts *facts = module_id(lowerer->module, variable)->facts = NEW(lowerer->arena, HlslFacts);
+    facts->name = name;
+    return facts;
+}
+
+static bool is_precise(const Variable *variable) {
+    return variable->declared.modifiers & MODIFIER_PRECISE;
+}
+
+static Place new_global(Lowerer *lowerer, const Variable *variable, SpvStorageClass class, Id initializer) {
+    Type *type = variable->declared.type;
+    Id id = add_variable(lowerer, class, lower_type(lowerer, type), name_of(variable), initializer);
+    apply_decorations(lowerer, id, NO_MEMBER, variable->declared.attributes);
+    return memory_place(id, type, (Storage){.class = class, .is_precise = is_precise(variable)});
+}
+
+static Place new_static(Lowerer *lowerer, Variable *variable) {
+    Type *type = variable->declared.type;
+    const Expr *initializer = variable->initializer;
+    Id constant = 0;
+    if (initializer && initializer->kind == EXPR_CONSTANT)
+        constant = lower_value(lowerer, initializer);
+    else if (!initializer && !type->has_objects && !type->has_odd_leaves)
+        constant = constant_null(lowerer, type);
+    if (constant && !variable->is_written)
+        return value_place(constant, type);
+    if (initializer && !constant && !variable->is_in_function)
+        queue_function(lowerer, NULL)->initialized = variable;
+    return new_global(lowerer, variable, SpvStorageClassPrivate, constant);
+}
+
+static Place new_block(Lowerer *lowerer, const Variable *variable, SpvStorageClass class) {
+    Type *type = variable->declared.type, *contents = type->kind == TYPE_STRUCT ? type : type->element;
+    Storage storage = {.class = class, .layout = structured_layout(lowerer), .is_read_only = true};
+    const char *kind = class == SpvStorageClassPushConstant ? "PushConstant" : "ShaderRecordBufferKHR";
+    storage.block = block_type(lowerer, contents, storage.layout,
+                               text_format(lowerer->arena, "type.%s.%s", kind, contents->record->name));
+    Id id = add_variable(lowerer, class, storage.block, name_of(variable), 0);
+    add_facts(lowerer, id, name_of(variable));
+    return memory_place(id, contents, storage);
+}
+
+static Place new_specialization_constant(Lowerer *lowerer, const Variable *variable) {
+    Module *module = lowerer->module;
+    const Instruction *plain = module_definition(module, lower_value(lowerer, variable->initializer));
+    SpvOp opcode = plain->opcode - SpvOpConstantTrue + SpvOpSpecConstantTrue;
+    Id id = module_add_global(module, opcode, plain->type, plain->operands, plain->operand_count);
+    module_id(module, id)->name = name_of(variable);
+    uint32_t number = attribute_number(find_attribute(variable->declared.attributes, "vk::constant_id"), 0);
+    module_decorate(module, id, NO_MEMBER, SpvDecorationSpecId, OPERANDS(number));
+    return value_place(id, variable->declared.type);
+}
+
+static Place new_built_in(Lowerer *lowerer, const Variable *variable) {
+    const Declared *declared = &variable->declared;
+    const Attribute *input = find_attribute(declared->attributes, "vk::ext_builtin_input");
+    const Attribute *output = find_attribute(declared->attributes, "vk::ext_builtin_output");
+    if (!input && !output)
+        return new_global(lowerer, variable,
+                          attribute_number(find_attribute(declared->attributes, "vk::ext_storage_class"), 0), 0);
+    SpvStorageClass class = input ? SpvStorageClassInput : SpvStorageClassOutput;
+    Id id = built_in_variable(lowerer, attribute_number(input ? input : output, 0), class, declared->type);
+    apply_decorations(lowerer, id, NO_MEMBER, declared->attributes);
+    return memory_place(id, declared->type, (Storage){.class = class});
+}
+
+static Place new_place(Lowerer *lowerer, Variable *variable) {
+    switch (variable->kind) {
+    case VARIABLE_STATIC: return new_static(lowerer, variable);
+    case VARIABLE_GROUPSHARED:
+        return new_global(lowerer, variable,
+                          variable->is_task_payload ? SpvStorageClassTaskPayloadWorkgroupEXT : SpvStorageClassWorkgroup,
+                          0);
+    case VARIABLE_PUSH_CONSTANT: return new_block(lowerer, variable, SpvStorageClassPushConstant);
+    case VARIABLE_SHADER_RECORD: return new_block(lowerer, variable, SpvStorageClassShaderRecordBufferKHR);
+    case VARIABLE_SPECIALIZATION: return new_specialization_constant(lowerer, variable);
+    case VARIABLE_BUILT_IN: return new_built_in(lowerer, variable);
+    default: reject(lowerer, "'%s' is not in this function", name_of(variable));
+    }
+}
+
+Place variable_place(Lowerer *lowerer, Variable *variable) {
+    if (variable->kind == VARIABLE_RESOURCE)
+        return resource_place(lowerer, variable);
+    return variable->place ? *variable->place : set_place(lowerer, variable, new_place(lowerer, variable));
+}
+
+Place declare_local(Lowerer *lowerer, Variable *variable) {
+    Place place = new_local(lowerer, variable->declared.type, name_of(variable));
+    place.storage.is_precise = is_precise(variable);
+    apply_decorations(lowerer, place.base, NO_MEMBER, variable->declared.attributes);
+    return set_place(lowerer, variable, place);
+}
+
+// Whether the place always holds what it holds now.
+static bool is_unchanging(const Place *place) {
+    return place->kind == PLACE_DESCRIPTOR || (place->kind == PLACE_MEMORY && place->storage.is_read_only);
+}
+
+void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
+    Type *type = source.type;
+    bool needs_memory = variable->is_written || is_precise(variable) || variable->declared.attributes;
+    if (type_is_object(type, OBJECT_RAY_QUERY) ||
+        (!needs_memory && type_is_aggregate(type) && is_unchanging(&source))) {
+        set_place(lowerer, variable, source);
+        return;
+    }
+    Id value = load(lowerer, source);
+    if (needs_memory || (type->has_arrays && !is_constant(lowerer, value)))
+        store(lowerer, declare_local(lowerer, variable), value);
+    else
+        set_place(lowerer, variable, value_place(value, type));
+}
+
+static void initialize_once(Lowerer *lowerer, Variable *variable) {
+    Type *boolean = scalar_type(lowerer, SCALAR_BOOL);
+    Place place = variable_place(lowerer, variable);
+    Id *flag = shared_id(lowerer, "initialized", OPERANDS(place.base));
+    if (!*flag)
+        *flag = add_variable(lowerer, SpvStorageClassPrivate, lower_type(lowerer, boolean), NULL,
+                             constant_bits(lowerer, boolean, true));
+    Place is_due = memory_place(*flag, boolean, (Storage){.class = SpvStorageClassPrivate});
+    Label merge = begin_if(lowerer, load(lowerer, is_due));
+    store(lowerer, is_due, constant_null(lowerer, boolean));
+    store(lowerer, place, lower_value(lowerer, variable->initializer));
+    end_if(lowerer, &merge);
+}
+
+void lower_declaration(Lowerer *lowerer, Variable *variable) {
+    const Expr *initializer = variable->initializer;
+    if (variable->kind != VARIABLE_LOCAL) {
+        if (variable->kind == VARIABLE_STATIC && initializer && initializer->kind > EXPR_STRING)
+            initialize_once(lowerer, variable);
+    } else if (!initializer) {
+        declare_local(lowerer, variable);
+    } else if (variable->reads_itself) {
+        Place place = declare_local(lowerer, variable);
+        store(lowerer, place, lower_value(lowerer, initializer));
+    } else if (initializer->kind != EXPR_CONSTANT || !(variable->declared.modifiers & MODIFIER_CONST)) {
+        bind_variable(lowerer, variable, lower_place(lowerer, initializer));
+    }
+}
+
+void use_statics_with_effects(Lowerer *lowerer) {
+    FOR_EACH(Variable *, entry, lowerer->program->globals) {
+        Variable *variable = *entry;
+        if (variable->kind == VARIABLE_STATIC && !variable->is_in_function && variable->initializer &&
+            variable->initializer->has_effects)
+            variable_place(lowerer, variable);
+    }
+}
+
+void call_initializers(Lowerer *lowerer) {
+    Map functions = {.arena = lowerer->arena};
+    FOR_EACH(LoweredFunction *, function, lowerer->functions) {
+        if ((*function)->initialized)
+            map_entry(&functions, (Bytes){(const char *)&(*function)->initialized, sizeof(Variable *)})->value =
+                *function;
+    }
+    FOR_EACH(Variable *, variable, lowerer->program->globals) {
+        const LoweredFunction *function = map_get(&functions, (Bytes){(const char *)variable, sizeof *variable});
+        if (function)
+            emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(function->id));
+    }
+}

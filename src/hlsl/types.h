@@ -1,0 +1,200 @@
+// HLSL's types. They are interned, so equal types are one pointer. What does not change a value's type (const, a
+// matrix's order in memory) stays with the declaration, as a Modifier.
+#pragma once
+
+#include "preprocess/token.h"
+#include "spirv/module.h"
+
+typedef enum Scalar {
+    SCALAR_BOOL,
+    SCALAR_LITERAL_INT, // of a number without a suffix: it takes the type of what it meets
+    SCALAR_MIN12INT,
+    SCALAR_MIN16INT,
+    SCALAR_MIN16UINT,
+    SCALAR_INT16,
+    SCALAR_UINT16,
+    SCALAR_INT,
+    SCALAR_UINT,
+    SCALAR_INT64,
+    SCALAR_UINT64,
+    SCALAR_LITERAL_FLOAT,
+    SCALAR_MIN10FLOAT,
+    SCALAR_MIN16FLOAT,
+    SCALAR_FLOAT16,
+    SCALAR_HALF, // `half` without native 16-bit types: a float in all but overloading
+    SCALAR_FLOAT,
+    SCALAR_DOUBLE,
+    SCALAR_COUNT
+} Scalar;
+
+typedef struct ScalarInfo {
+    const char *name;
+    uint8_t bits; // as stored
+    uint8_t rank; // the bits that the language promises; 0 for what yields to any other type
+    bool is_signed, is_min_precision;
+} ScalarInfo;
+
+extern const ScalarInfo scalar_info[SCALAR_COUNT];
+
+static inline bool scalar_is_float(Scalar scalar) {
+    return scalar >= SCALAR_LITERAL_FLOAT;
+}
+
+static inline bool scalar_is_integer(Scalar scalar) {
+    return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
+}
+
+static inline bool scalar_is_literal(Scalar scalar) {
+    return scalar == SCALAR_LITERAL_INT || scalar == SCALAR_LITERAL_FLOAT;
+}
+
+Scalar scalar_integer(uint32_t bits, bool is_signed);
+// What a literal becomes when nothing else decides.
+Scalar scalar_concrete(Scalar scalar);
+// The usual arithmetic conversions.
+Scalar scalar_common(Scalar a, Scalar b);
+
+typedef enum ObjectClass {
+    OBJECT_SAMPLER,
+    OBJECT_COMPARISON_SAMPLER,
+    OBJECT_IMAGE, // textures, typed buffers and subpass inputs
+    OBJECT_BYTE_BUFFER,
+    OBJECT_STRUCTURED_BUFFER,
+    OBJECT_APPEND_BUFFER,
+    OBJECT_CONSUME_BUFFER,
+    OBJECT_CONSTANT_BUFFER, // ConstantBuffer<T> and TextureBuffer<T>
+    OBJECT_ACCELERATION_STRUCTURE,
+    OBJECT_RAY_QUERY,
+    OBJECT_STREAM,
+    OBJECT_PATCH,
+    OBJECT_BUFFER_POINTER,
+    OBJECT_HEAP,
+    OBJECT_HEAP_ELEMENT, // converts to any resource of its heap
+} ObjectClass;
+
+typedef enum ObjectFlag {
+    OBJECT_ARRAYED = 1,
+    OBJECT_MULTISAMPLED = 2,
+    OBJECT_ORDERED = 4,      // a rasterizer-ordered view
+    OBJECT_WITH_SAMPLER = 8, // vk::SampledTexture*
+    OBJECT_IN_VK = 16,       // named with vk::
+    OBJECT_OUTPUT = 32,      // OutputPatch
+} ObjectFlag;
+
+typedef struct ObjectInfo {
+    const char *name;
+    ObjectClass class;
+    char register_class; // 0 if it is not a resource
+    uint8_t flags;       // ObjectFlags
+    uint32_t form;       // an image's SpvDim; a stream's SpvExecutionMode
+} ObjectInfo;
+
+extern const ObjectInfo object_infos[];
+const ObjectInfo *object_named(const char *name);
+
+typedef enum TypeKind {
+    TYPE_SCALAR, // enumerations too
+    TYPE_VECTOR,
+    TYPE_MATRIX,
+    TYPE_ARRAY,
+    TYPE_STRUCT,
+    TYPE_OBJECT,
+    TYPE_SPIRV, // vk::SpirvType and vk::SpirvOpaqueType
+    TYPE_STRING,
+    TYPE_VOID,
+} TypeKind;
+
+// How values lie in memory.
+typedef enum Layout {
+    LAYOUT_NONE,  // the driver's choice
+    LAYOUT_STAGE, // the same, but a bool is an integer
+    LAYOUT_STD140,
+    LAYOUT_STD430,
+    LAYOUT_RELAXED_STD140,
+    LAYOUT_RELAXED_STD430,
+    LAYOUT_DX_CONSTANTS,
+    LAYOUT_SCALAR,
+    LAYOUT_COUNT
+} Layout;
+
+typedef struct Record Record;
+
+typedef struct Type {
+    TypeKind kind;
+    Scalar scalar;
+    uint8_t rows, columns; // a vector is one row
+    bool row_major;        // of the matrices that are a buffer's elements
+    bool has_objects, has_arrays;
+    bool is_stored_apart; // it has bools or matrices whose form in a buffer may not be their form as values
+    bool has_odd_leaves;  // bit-fields, pointers or SPIR-V types, which constants cannot hold
+    uint32_t length;      // of an array (0: unbounded) or patch; an object's number argument
+    uint32_t leaf_count;  // the scalars and objects in it
+    struct Type *element;
+    const ObjectInfo *object;
+    Record *record;              // of a struct, an enumeration or a SPIR-V type
+    Id lowered[LAYOUT_COUNT][2]; // by layout and matrix order, once it is needed
+} Type;
+
+typedef struct Types {
+    Arena *arena;
+    Type *numeric[SCALAR_COUNT][TYPE_MATRIX + 1][4][4];
+    Map derived;
+    Type void_type, string_type;
+} Types;
+
+Types *types_create(Arena *arena);
+Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns);
+Type *type_array(Types *types, Type *element, uint32_t length);
+Type *type_object(Types *types, const ObjectInfo *object, Type *element, uint32_t length, bool row_major);
+
+static inline Type *type_scalar(Types *types, Scalar scalar) {
+    return type_numeric(types, scalar, TYPE_SCALAR, 1, 1);
+}
+
+static inline Type *type_vector(Types *types, Scalar scalar, uint32_t count) {
+    return type_numeric(types, scalar, TYPE_VECTOR, 1, count);
+}
+
+// A scalar if `count` is 1.
+static inline Type *type_components(Types *types, Scalar scalar, uint32_t count) {
+    return type_numeric(types, scalar, count == 1 ? TYPE_SCALAR : TYPE_VECTOR, 1, count);
+}
+
+static inline Type *type_with_scalar(Types *types, const Type *shape, Scalar scalar) {
+    return type_numeric(types, scalar, shape->kind, shape->rows, shape->columns);
+}
+
+static inline bool type_is_numeric(const Type *type) {
+    return type->kind <= TYPE_MATRIX;
+}
+
+static inline bool type_is_aggregate(const Type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+static inline bool type_is_object(const Type *type, ObjectClass class) {
+    return type->kind == TYPE_OBJECT && type->object->class == class;
+}
+
+static inline bool type_is_resource(const Type *type) {
+    return type->kind == TYPE_OBJECT && type->object->register_class;
+}
+
+// A matrix with one row or one column is stored as a vector.
+static inline bool type_is_full_matrix(const Type *type) {
+    return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
+}
+
+Type *type_without_arrays(Type *type);
+// The scalar or object at this place in the flattened type.
+Type *type_leaf(Types *types, Type *type, uint32_t index);
+// The struct that `type` directly derives from, or NULL.
+Type *type_base(const Type *type);
+bool type_derives_from(const Type *type, const Type *base);
+// The component of `from` that gives component `index` of `to`, for numeric types.
+uint32_t converted_component(const Type *from, const Type *to, uint32_t index);
+// The numbers that address a point in an image, without its array layer.
+uint32_t image_dimensions(const Type *image);
+// The numbers that address a point in an image.
+uint32_t image_coordinates(const Type *image);
+const char *type_name(Arena *arena, const Type *type);

@@ -1,0 +1,206 @@
+// The execution modes of entry points.
+#include "hlsl/vulkan/vulkan.h"
+
+typedef struct NamedMode {
+    const char *name;
+    SpvExecutionMode mode; // SpvExecutionModeMax if the name is valid but asks for none
+} NamedMode;
+
+static void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count) {
+    FOR_EACH_INSTRUCTION(known, module->execution_modes) {
+        if (known->operands[0] == function && known->operand_count == count + 1 &&
+            !memcmp(known->operands + 1, operands, count * sizeof *operands))
+            return;
+    }
+    Instruction *mode = instruction_create(module, opcode, 0, 0, NULL, count + 1);
+    mode->operands[0] = function;
+    memcpy(mode->operands + 1, operands, count * sizeof *operands);
+    instruction_append(&module->execution_modes, mode);
+}
+
+void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count) {
+    append_mode(entry->interface.lowerer->module, SpvOpExecutionMode, entry->id, operands, count);
+}
+
+void add_requested_modes(Lowerer *lowerer) {
+    FOR_EACH(const EntryPoint, entry, lowerer->module->entry_points) {
+        FOR_EACH(Instruction *, mode, lowerer->execution_modes)
+            append_mode(lowerer->module, (*mode)->opcode, entry->function, (*mode)->operands, (*mode)->operand_count);
+    }
+}
+
+const Attribute *require_attribute(const Entry *entry, const char *name) {
+    Lowerer *lowerer = entry->interface.lowerer;
+    const Declared *declared = &entry->function->declared;
+    const Attribute *attribute = find_attribute(declared->attributes, name);
+    lowerer->location = attribute ? attribute->location : declared->location;
+    if (!attribute)
+        reject(lowerer, "'%s' needs the attribute [%s] to be an entry point of this stage", declared->name->text, name);
+    return attribute;
+}
+
+static void add_named_mode(const Entry *entry, const char *attribute, const NamedMode *choices) {
+    const char *name = attribute_text(require_attribute(entry, attribute), 0);
+    while (choices->name && !text_equal_ignoring_case(choices->name, name))
+        choices++;
+    if (!choices->name)
+        reject(entry->interface.lowerer, "\"%s\" is not a valid %s for Vulkan", name, attribute);
+    if (choices->mode != SpvExecutionModeMax)
+        add_mode(entry, OPERANDS(choices->mode));
+}
+
+static void add_group_size(const Entry *entry) {
+    Lowerer *lowerer = entry->interface.lowerer;
+    Expr **sizes = require_attribute(entry, "numthreads")->arguments.items;
+    bool is_fixed =
+        sizes[0]->kind == EXPR_CONSTANT && sizes[1]->kind == EXPR_CONSTANT && sizes[2]->kind == EXPR_CONSTANT;
+    uint32_t operands[4] = {is_fixed ? SpvExecutionModeLocalSize : SpvExecutionModeLocalSizeId};
+    for (uint32_t i = 0; i < 3; i++) {
+        if (sizes[i]->kind == EXPR_CONSTANT && (!sizes[i]->values[0].bits || sizes[i]->values[0].bits > INT32_MAX))
+            reject(lowerer, "the sizes of a thread group must be positive");
+        operands[i + 1] = is_fixed ? (uint32_t)sizes[i]->values[0].bits : lower_value(lowerer, sizes[i]);
+    }
+    append_mode(lowerer->module, is_fixed ? SpvOpExecutionMode : SpvOpExecutionModeId, entry->id, operands,
+                COUNT_OF(operands));
+}
+
+static void add_fragment_modes(const Entry *entry) {
+    static const NamedMode attributes[] = {
+        {"earlydepthstencil", SpvExecutionModeEarlyFragmentTests},
+        {"vk::post_depth_coverage", SpvExecutionModePostDepthCoverage},
+        {"vk::early_and_late_tests", SpvExecutionModeEarlyAndLateFragmentTestsAMD},
+        {"vk::depth_unchanged", SpvExecutionModeDepthUnchanged},
+        {"vk::stencil_ref_unchanged_front", SpvExecutionModeStencilRefUnchangedFrontAMD},
+        {"vk::stencil_ref_greater_equal_front", SpvExecutionModeStencilRefGreaterFrontAMD},
+        {"vk::stencil_ref_less_equal_front", SpvExecutionModeStencilRefLessFrontAMD},
+        {"vk::stencil_ref_unchanged_back", SpvExecutionModeStencilRefUnchangedBackAMD},
+        {"vk::stencil_ref_greater_equal_back", SpvExecutionModeStencilRefGreaterBackAMD},
+        {"vk::stencil_ref_less_equal_back", SpvExecutionModeStencilRefLessBackAMD},
+    };
+    static const NamedMode outputs[] = {
+        {"SV_Depth", SpvExecutionModeDepthReplacing},
+        {"SV_DepthGreaterEqual", SpvExecutionModeDepthReplacing},
+        {"SV_DepthGreaterEqual", SpvExecutionModeDepthGreater},
+        {"SV_DepthLessEqual", SpvExecutionModeDepthReplacing},
+        {"SV_DepthLessEqual", SpvExecutionModeDepthLess},
+        {"SV_StencilRef", SpvExecutionModeStencilRefReplacingEXT},
+    };
+    add_mode(entry, OPERANDS(SpvExecutionModeOriginUpperLeft));
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        if (find_attribute(entry->function->declared.attributes, attributes[i].name))
+            add_mode(entry, OPERANDS(attributes[i].mode));
+    }
+    FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
+        for (size_t i = 0; (*leaf)->is_output && i < COUNT_OF(outputs); i++) {
+            if (text_equal_ignoring_case((*leaf)->semantic.name, outputs[i].name))
+                add_mode(entry, OPERANDS(outputs[i].mode));
+        }
+    }
+}
+
+static void add_tessellation_modes(const Entry *entry) {
+    static const NamedMode domains[] = {{"tri", SpvExecutionModeTriangles},
+                                        {"quad", SpvExecutionModeQuads},
+                                        {"isoline", SpvExecutionModeIsolines},
+                                        {0}};
+    static const NamedMode spacings[] = {{"integer", SpvExecutionModeSpacingEqual},
+                                         {"fractional_even", SpvExecutionModeSpacingFractionalEven},
+                                         {"fractional_odd", SpvExecutionModeSpacingFractionalOdd},
+                                         {0}};
+    static const NamedMode topologies[] = {{"point", SpvExecutionModePointMode},
+                                           {"line", SpvExecutionModeMax},
+                                           {"triangle_cw", SpvExecutionModeVertexOrderCw},
+                                           {"triangle_ccw", SpvExecutionModeVertexOrderCcw},
+                                           {0}};
+    const Attribute *attributes = entry->function->declared.attributes;
+    if (find_attribute(attributes, "domain"))
+        add_named_mode(entry, "domain", domains);
+    if (entry->interface.stage == KILN_STAGE_DOMAIN)
+        return;
+    if (find_attribute(attributes, "partitioning"))
+        add_named_mode(entry, "partitioning", spacings);
+    if (find_attribute(attributes, "outputtopology"))
+        add_named_mode(entry, "outputtopology", topologies);
+    add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices,
+                             attribute_number(require_attribute(entry, "outputcontrolpoints"), 0)));
+}
+
+void add_stage_modes(const Entry *entry) {
+    static const NamedMode mesh_topologies[] = {{"point", SpvExecutionModeOutputPoints},
+                                                {"line", SpvExecutionModeOutputLinesEXT},
+                                                {"triangle", SpvExecutionModeOutputTrianglesEXT},
+                                                {0}};
+    switch (entry->interface.stage) {
+    case KILN_STAGE_FRAGMENT: add_fragment_modes(entry); break;
+    case KILN_STAGE_HULL:
+    case KILN_STAGE_DOMAIN: add_tessellation_modes(entry); break;
+    case KILN_STAGE_GEOMETRY: {
+        const Attribute *instances = find_attribute(entry->function->declared.attributes, "instance");
+        add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices,
+                                 attribute_number(require_attribute(entry, "maxvertexcount"), 0)));
+        add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
+        break;
+    }
+    case KILN_STAGE_MESH:
+        add_named_mode(entry, "outputtopology", mesh_topologies);
+        add_group_size(entry);
+        break;
+    case KILN_STAGE_COMPUTE:
+    case KILN_STAGE_TASK: add_group_size(entry); break;
+    default: break;
+    }
+}
+
+void allow_derivatives(Lowerer *lowerer, const EntryPoint *entry, const Instruction *first) {
+    if (entry->model == SpvExecutionModelFragment)
+        return;
+    const uint32_t *size = NULL;
+    FOR_EACH_INSTRUCTION(mode, lowerer->module->execution_modes) {
+        if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
+            size = mode->operands + 2;
+    }
+    move_to_line(lowerer, first->line);
+    if (!size || !model_at_least(lowerer->program, 66))
+        reject(lowerer,
+               "this needs derivatives, which only pixel shaders have, and compute shaders from shader model 6.6 on");
+    if (entry->model != SpvExecutionModelGLCompute)
+        reject_unsupported(lowerer, "derivatives in mesh and amplification shaders");
+    bool is_linear = size[1] == 1 && size[2] == 1;
+    if (is_linear ? size[0] % 4 : size[0] % 2 || size[1] % 2)
+        reject(lowerer, "for derivatives, the thread group must divide into quads");
+    append_mode(lowerer->module, SpvOpExecutionMode, entry->function,
+                OPERANDS(is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV));
+}
+
+static bool is_integer_input(const Module *module, Id id) {
+    const Instruction *variable = module_definition(module, id),
+                      *type = module_definition(module, module_definition(module, variable->type)->operands[1]);
+    while (type->opcode == SpvOpTypeVector || type->opcode == SpvOpTypeArray)
+        type = module_definition(module, type->operands[0]);
+    return variable->operands[0] == SpvStorageClassInput && type->opcode == SpvOpTypeInt;
+}
+
+// The whole shader is the section that runs in the order of the primitives.
+static void order_by_primitive(Module *module, const EntryPoint *entry) {
+    Function *function = module_id(module, entry->function)->function;
+    InstructionList *start = &function->first_block->code;
+    instruction_insert_before(start, start->first,
+                              instruction_create(module, SpvOpBeginInvocationInterlockEXT, 0, 0, NULL, 0));
+    FOR_EACH_BLOCK(block, function) {
+        if (block->code.last->opcode == SpvOpReturn)
+            instruction_insert_before(&block->code, block->code.last,
+                                      instruction_create(module, SpvOpEndInvocationInterlockEXT, 0, 0, NULL, 0));
+    }
+    append_mode(module, SpvOpExecutionMode, entry->function, OPERANDS(SpvExecutionModePixelInterlockOrderedEXT));
+}
+
+void finish_fragment_stage(Lowerer *lowerer, const EntryPoint *entry) {
+    Module *module = lowerer->module;
+    FOR_EACH(const Id, variable, entry->interface) {
+        if (is_integer_input(module, *variable) &&
+            !module_find_decoration(module, *variable, NO_MEMBER, SpvDecorationFlat))
+            module_decorate(module, *variable, NO_MEMBER, SpvDecorationFlat, NULL, 0);
+    }
+    if (lowerer->has_ordered_views)
+        order_by_primitive(module, entry);
+}
