@@ -58,8 +58,10 @@ static void compile_stage(Trial *trial, const StageRequest *stage) {
         *letter = (char)toupper(*letter);
     Strings flags = {0};
     strings_append(arena, &flags, trial->test.flags);
-    if (trial->variant == REFERENCE)
+    if (trial->variant == REFERENCE) {
         ARRAY_PUSH(arena, flags, text_format(arena, "--compiler=%s", trial->judge->reference));
+        ARRAY_PUSH(arena, flags, "-DREFERENCE_COMPILER");
+    }
     ARRAY_PUSH(arena, flags, NULL);
     compile(trial, &(KilnJob){.path = trial->test.path,
                               .stage = stage->stage,

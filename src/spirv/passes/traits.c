@@ -20,7 +20,10 @@ static uint32_t glsl_traits(uint32_t number) {
     case GLSLstd450MatrixInverse:
     case GLSLstd450ModfStruct:
     case GLSLstd450FrexpStruct: return COMPUTATION;
-    default: return number >= GLSLstd450PackSnorm4x8 && number <= GLSLstd450Refract ? COMPUTATION : ARITHMETIC;
+    default:
+        if (number >= GLSLstd450Count)
+            return QUERY;
+        return number >= GLSLstd450PackSnorm4x8 && number <= GLSLstd450Refract ? COMPUTATION : ARITHMETIC;
     }
 }
 
