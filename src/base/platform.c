@@ -16,7 +16,9 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 bool platform_lock(uv_file file, bool wait) {
@@ -152,4 +154,34 @@ void mailbox_answer(uv_file way_back, unsigned char answer) {
     ssize_t written = write(way_back, &answer, 1);
     (void)written; // if the asker has gone, nobody is left to tell
     close(way_back);
+}
+
+static Bytes drain(Arena *arena, int file) {
+    Buffer text = {.arena = arena};
+    char piece[4096];
+    for (ssize_t size; (size = read(file, piece, sizeof piece)) > 0 || (size < 0 && errno == EINTR);)
+        if (size > 0 && text.size < 4 * sizeof piece)
+            buffer_append(&text, piece, (size_t)size);
+    close(file);
+    return buffer_bytes(&text);
+}
+
+Isolated platform_isolate(Arena *arena, int (*work)(void *), void *context, unsigned seconds) {
+    int ends[2], status = 0;
+    if (pipe(ends) != 0)
+        return (Isolated){.status = -1, .printed = bytes_of("")};
+    pid_t child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        dup2(ends[1], STDERR_FILENO);
+        _exit(work(context));
+    }
+    close(ends[1]);
+    Bytes printed = drain(arena, ends[0]);
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return (Isolated){child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
+                      WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU, printed};
 }

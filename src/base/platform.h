@@ -44,3 +44,12 @@ int mailbox_ask(uv_file sending, const char *request);
 uv_file mailbox_take(uv_file receiving, char request[LONGEST_REQUEST + 1]);
 // Closes the descriptor too.
 void mailbox_answer(uv_file way_back, unsigned char answer);
+
+typedef struct Isolated {
+    int status; // what the work returned; -1 if it did not
+    bool ran_too_long;
+    Bytes printed; // the start of its standard error, followed by a NUL
+} Isolated;
+
+// Does the work in a copy of this process, which has a limit of processor time and ends with this one.
+Isolated platform_isolate(Arena *arena, int (*work)(void *), void *context, unsigned seconds);

@@ -1,7 +1,9 @@
 #include "compile/compile.h"
 
+#include "base/path.h"
 #include "base/stages.h"
 #include "compile/external.h"
+#include "compile/llvm_jobs.h"
 #include "reflect/reflect.h"
 #include "spirv/binary.h"
 #include "spirv/strip.h"
@@ -13,8 +15,8 @@ enum { MOST_REMEMBERED_BYTES = 16 << 20 };
 
 // What a front end gives.
 typedef struct Translation {
-    Bytes binary;         // `data` is NULL after errors
-    const Module *module; // if the front end has more to tell reflection than the binary does
+    Bytes binary;   // `data` is NULL after errors
+    Module *module; // if the front end has more to tell reflection than the binary does
     BlockRules rules;
 } Translation;
 
@@ -26,6 +28,7 @@ void session_end(Session *session) {
     source_cache_destroy(session->sources);
     if (session->shaderc)
         shaderc_compiler_release(session->shaderc);
+    llvm_disconnect(session->llvm);
     arena_free(&session->memory);
 }
 
@@ -169,7 +172,7 @@ static Bytes read_binary(Compilation *compilation) {
     InputFile *file = NEW(arena, InputFile);
     *file = (InputFile){.path = path, .hash = hash_bytes(content), .in_memory = compilation->content.data != NULL};
     ARRAY_PUSH(arena, compilation->inputs.files, file);
-    if (content.size % sizeof(uint32_t)) {
+    if (content.size % sizeof(uint32_t) && compilation->options->language == KILN_LANGUAGE_SPIRV) {
         fail(compilation, KILN_SEVERITY_ERROR, "this is not SPIR-V: its size is no multiple of four bytes");
         return (Bytes){0};
     }
@@ -189,9 +192,21 @@ static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
     else if (options->language == KILN_LANGUAGE_GLSL)
         binary = translate_glsl(compilation, &resolver, source);
     else
-        binary = spirv_assemble(tools, source->text);
+        binary = options->language == KILN_LANGUAGE_LLVM ? source->text : spirv_assemble(tools, source->text);
     compilation->inputs = resolver.inputs;
     return binary;
+}
+
+static Translation translate_llvm(Compilation *compilation, const SpirvTools *tools) {
+    const CompileOptions *options = compilation->options;
+    bool is_bitcode = text_equal_ignoring_case(path_extension(options->source), ".bc");
+    Bytes source = is_bitcode ? read_binary(compilation) : translate_text(compilation, tools);
+    if (options->emit == EMIT_LLVM)
+        compilation->output = llvm_compile_source(compilation, source, LLVM_TEXT);
+    // Only reflection needs a module as well.
+    if (options->emit == EMIT_LLVM && (!compilation->wants_reflection || !compilation->output.data))
+        return (Translation){0};
+    return (Translation){llvm_compile_source(compilation, source, LLVM_SPIRV), NULL, BLOCK_RULES_SCALAR};
 }
 
 // Only HLSL says which layout it keeps to. Elsewhere a shader may have asked for the loosest.
@@ -203,7 +218,7 @@ static Translation translate(Compilation *compilation, const SpirvTools *tools) 
     case KILN_LANGUAGE_GLSL:
     case KILN_LANGUAGE_SPIRV_TEXT: return (Translation){translate_text(compilation, tools), NULL, BLOCK_RULES_SCALAR};
     case KILN_LANGUAGE_SPIRV: return (Translation){read_binary(compilation), NULL, BLOCK_RULES_SCALAR};
-    case KILN_LANGUAGE_LLVM: fail(compilation, KILN_SEVERITY_UNSUPPORTED, "LLVM IR as input"); break;
+    case KILN_LANGUAGE_LLVM: return translate_llvm(compilation, tools);
     case KILN_LANGUAGE_UNKNOWN:
         fail(compilation, KILN_SEVERITY_ERROR, "the file's name does not tell its language: set it to hlsl or glsl");
         break;
@@ -217,7 +232,8 @@ static bool adds_optimizer(const CompileOptions *options) {
 
 // Whether the source is a module already.
 static bool is_given(const CompileOptions *options) {
-    return !options->compiler && !is_preprocessed_language(options->language);
+    return !options->compiler &&
+           (options->language == KILN_LANGUAGE_SPIRV || options->language == KILN_LANGUAGE_SPIRV_TEXT);
 }
 
 static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
@@ -276,12 +292,8 @@ static void reflect(Compilation *compilation, Translation translation) {
 static bool find_environment(Compilation *compilation, SpirvTools *tools) {
     const CompileOptions *options = compilation->options;
     const Target *target = options->target;
-    if (target->family > TARGET_OPENGL && options->emit != EMIT_PREPROCESSED) {
+    if (target->family > TARGET_DXIL && options->emit != EMIT_PREPROCESSED) {
         fail(compilation, KILN_SEVERITY_UNSUPPORTED, "the target '%s'", target->name);
-        return false;
-    }
-    if (options->emit >= EMIT_LLVM) {
-        fail(compilation, KILN_SEVERITY_UNSUPPORTED, "writing LLVM IR or DXIL");
         return false;
     }
     return spirv_choose_environment(tools, target->environment,
@@ -314,10 +326,16 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (!translation.module && (!is_given(options) || options->debug_info == KILN_DEBUG_NONE))
         binary = spirv_strip(compilation->arena, binary, options->debug_info);
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
-    if (options->validate || adds_optimizer(options) || (compilation->wants_reflection && !translation.module))
+    bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
+    if (options->validate || adds_optimizer(options) || is_read)
         binary = finish_module(compilation, tools, binary, translation.rules);
+    if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
+        binary = translation.binary;
     if (binary.data && compilation->wants_reflection)
         reflect(compilation, translation);
+    if (binary.data && is_made_by_llvm(options))
+        return compilation->output.data ? compilation->output
+                                        : llvm_compile_module(compilation, binary, translation.module);
     return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 

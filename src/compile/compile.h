@@ -4,12 +4,14 @@
 #include "compile/disk.h"
 #include "compile/options.h"
 #include "preprocess/preprocess.h"
+#include "llvm/client.h"
 
 // What one thread keeps from job to job.
 typedef struct Session {
     SourceReader reader;
     SourceCache *sources;
     shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
+    LlvmConnection *llvm;
     Arena memory;
     Map finished; // a module and how it was checked and optimised, to the Bytes that came of that
 } Session;

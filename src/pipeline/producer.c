@@ -57,8 +57,9 @@ static Strings list_and_observe(void *context, Arena *arena, const char *folder)
 }
 
 void producer_start(Producer *producer, const char *cache_folder) {
-    *producer = (Producer){
-        .cache_folder = cache_folder, .identity = platform_program_identity(), .observed.arena = &producer->lasting};
+    *producer = (Producer){.cache_folder = cache_folder,
+                           .identity = identity_with_llvm(platform_program_identity()),
+                           .observed.arena = &producer->lasting};
     session_start(&producer->session,
                   (SourceReader){producer, read_and_observe, list_and_observe, disk_reader().is_plain_folder});
 }

@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "base/programs.h"
 #include "pipeline/worker.h"
+#include "llvm/client.h"
 
 #include <stdio.h>
 
@@ -96,7 +97,7 @@ bool workspace_open(Workspace *workspace) {
 
 bool workspace_is_settled(Workspace *workspace) {
     State *state = &workspace->state;
-    Hash identity = platform_program_identity();
+    Hash identity = identity_with_llvm(platform_program_identity());
     const char *search_path = environment_value(workspace->arena, "PATH");
     Buffer record = {.arena = workspace->arena};
     put_hash(&record, identity);

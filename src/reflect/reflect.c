@@ -69,32 +69,34 @@ static const bool *find_uses(Arena *arena, const Module *module, const EntryPoin
     return search.used;
 }
 
-static void take_workgroup_size(Reflector *reflector, const Id *constants) {
-    for (int axis = 0; axis < 3; axis++) {
-        reflector->reflection->workgroup_size[axis] = (uint32_t)default_value(reflector->module, constants[axis]);
-        reflector->reflection->workgroup_constants[axis] =
-            decoration_value(reflector->module, constants[axis], NO_MEMBER, SpvDecorationSpecId);
-    }
-}
-
 // A constant that is decorated as the workgroup's size overrules the execution mode.
-static void reflect_workgroup(Reflector *reflector, const EntryPoint *entry) {
-    const Module *module = reflector->module;
-    Reflection *reflection = reflector->reflection;
-    FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
-        if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
-            memcpy(reflection->workgroup_size, mode->operands + 2, sizeof reflection->workgroup_size);
-        if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSizeId)
-            take_workgroup_size(reflector, mode->operands + 2);
-    }
-    KilnStage stage = reflection->entry.stage;
+static const Id *workgroup_constants(const Module *module, const EntryPoint *entry) {
+    KilnStage stage = stage_of_model(entry->model);
     if (stage != KILN_STAGE_COMPUTE && stage != KILN_STAGE_TASK && stage != KILN_STAGE_MESH)
-        return;
+        return NULL;
     FOR_EACH_INSTRUCTION(global, module->globals)
         if ((global->opcode == SpvOpConstantComposite || global->opcode == SpvOpSpecConstantComposite) &&
             global->operand_count == 3 &&
             decoration_value(module, global->result, NO_MEMBER, SpvDecorationBuiltIn) == SpvBuiltInWorkgroupSize)
-            take_workgroup_size(reflector, global->operands);
+            return global->operands;
+    return NULL;
+}
+
+bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_t size[3], uint32_t constant_ids[3]) {
+    const Id *constants = workgroup_constants(module, entry);
+    const uint32_t *literals = NULL;
+    FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
+        if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
+            literals = mode->operands + 2;
+        if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSizeId && !constants)
+            constants = mode->operands + 2;
+    }
+    for (int axis = 0; axis < 3 && (constants || literals); axis++) {
+        size[axis] = constants ? (uint32_t)default_value(module, constants[axis]) : literals[axis];
+        if (constants && constant_ids)
+            constant_ids[axis] = decoration_value(module, constants[axis], NO_MEMBER, SpvDecorationSpecId);
+    }
+    return constants || literals;
 }
 
 static int compare_constants(const void *left, const void *right) {
@@ -134,7 +136,7 @@ Reflection *reflect_module(Arena *arena, const Module *module, const char *entry
         const EntryPoint *described = named ? named : module->entry_points.items;
         reflection->entry = reflection->entry_points.items[described - module->entry_points.items];
         reflect_interface(&reflector, described);
-        reflect_workgroup(&reflector, described);
+        entry_workgroup_size(module, described, reflection->workgroup_size, reflection->workgroup_constants);
     }
     reflect_resources(&reflector, find_uses(arena, module, named));
     reflect_constants(&reflector);

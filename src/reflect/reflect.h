@@ -147,3 +147,5 @@ Reflection *reflect_module(Arena *arena, const Module *module, const char *entry
 Bytes reflection_json(Arena *arena, const Reflection *reflection);
 
 KilnStage stage_of_model(SpvExecutionModel model);
+// False if it has none. `constant_ids` may be NULL; it is filled in only if constants give the size.
+bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_t size[3], uint32_t constant_ids[3]);

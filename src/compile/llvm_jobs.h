@@ -1,0 +1,17 @@
+// The steps of a job that kiln-llvm does.
+#pragma once
+
+#include "compile/compile.h"
+
+// Whether the output is LLVM IR or DXIL.
+bool is_made_by_llvm(const CompileOptions *options);
+
+// From the source's text or bitcode. `data` is NULL after errors, here and below.
+Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct product);
+
+// OpenCL's tools write kernels that the validator finds fault with, and Khronos's translator takes them. So for a
+// kernel that is only to be lifted, its complaints become warnings, and LLVM's verifier is the judge.
+bool excuse_invalid_kernel(Compilation *compilation, Bytes binary);
+
+// From a valid module. `module` is the front end's form of it, which this spoils, or NULL.
+Bytes llvm_compile_module(Compilation *compilation, Bytes binary, Module *module);

@@ -1,0 +1,32 @@
+# Kiln gets the client. LLVM itself goes into a program of its own, which is built only if LLVM is there.
+option(KILN_LLVM "Build kiln-llvm, for LLVM IR and DXIL, if LLVM 22 is installed" ON)
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+pkg_check_modules(MD IMPORTED_TARGET libmd)
+set(library "")
+if(KILN_LLVM AND LLVM_CONFIG AND MD_FOUND)
+  execute_process(COMMAND ${LLVM_CONFIG} --version --includedir --link-shared --libfiles
+                  OUTPUT_VARIABLE answers OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  string(REGEX MATCH "^22\\.[^\n]*\n([^\n]+)\n([^\n]+)$" fits "${answers}")
+  if(fits AND EXISTS "${CMAKE_MATCH_1}/llvm-c/Core.h")
+    set(headers ${CMAKE_MATCH_1})
+    get_filename_component(library ${CMAKE_MATCH_2} REALPATH)
+  endif()
+endif()
+
+add_library(kiln_llvm_client OBJECT client.c request.c)
+target_include_directories(kiln_llvm_client PRIVATE $<TARGET_PROPERTY:kiln_core,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(kiln_llvm_client PRIVATE KILN_LLVM_LIBRARY="${library}")
+target_sources(kiln_core PRIVATE $<TARGET_OBJECTS:kiln_llvm_client>)
+
+if(NOT library)
+  message(STATUS "Building without LLVM IR and DXIL, which need LLVM 22 and libmd")
+  return()
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS lift/*.c generate/*.c ../dxil/*.c)
+add_executable(kiln-llvm main.c ir.c ${sources})
+target_include_directories(kiln-llvm SYSTEM PRIVATE ${headers})
+target_link_libraries(kiln-llvm PRIVATE kiln_core ${library} PkgConfig::MD)
+target_link_options(kiln-llvm PRIVATE LINKER:--as-needed)
+set_target_properties(kiln-llvm PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS kiln-llvm)

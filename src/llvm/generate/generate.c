@@ -1,0 +1,108 @@
+#include "llvm/generate/generator.h"
+
+#include "base/stages.h"
+#include "base/strings.h"
+#include "spirv/binary.h"
+
+#include <llvm-c/TargetMachine.h>
+
+void start_back_end(void) {
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMInitializeSPIRVAsmPrinter();
+}
+
+static bool check_triple(Ir *ir) {
+    const char *triple = LLVMGetTarget(ir->module);
+    bool is_kernel = text_starts_with(triple, "spir-") || text_starts_with(triple, "spir64") ||
+                     text_starts_with(triple, "spirv32") || text_starts_with(triple, "spirv64");
+    if (*triple && (is_kernel || !text_starts_with(triple, "spirv")))
+        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "compiling IR for '%s': Kiln takes shaders for spirv-unknown-vulkan",
+                triple);
+    return !ir->diagnostics->error_count;
+}
+
+static Values entry_points(Ir *ir) {
+    Values entries = {0};
+    FOR_EACH_FUNCTION(function, ir)
+        if (stage_of_function(ir, function) && !LLVMIsDeclaration(function))
+            ARRAY_PUSH(ir->arena, entries, function);
+    return entries;
+}
+
+// The one that is asked for. With the default name, which none of them has, all that are of the stage.
+static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
+    Values entries = entry_points(ir);
+    LLVMValueRef named = request->stage == KILN_STAGE_LIBRARY ? NULL : LLVMGetNamedFunction(ir->module, request->entry);
+    named = named && stage_of_function(ir, named) ? named : NULL;
+    bool any_stage = !request->stage || request->stage == KILN_STAGE_LIBRARY;
+    Strings all = {0};
+    FOR_EACH(LLVMValueRef, entry, entries) {
+        KilnStage stage = stage_of_function(ir, *entry);
+        ARRAY_PUSH(ir->arena, all, text_format(ir->arena, "%s (%s)", ir_name(*entry), stage_names(stage)->name));
+        if ((named ? *entry != named : !text_equal(request->entry, "main")) || (!any_stage && stage != request->stage))
+            LLVMRemoveStringAttributeAtIndex(*entry, LLVMAttributeFunctionIndex, "hlsl.shader", strlen("hlsl.shader"));
+    }
+    if (!entries.count)
+        ir_fail(ir, KILN_SEVERITY_ERROR, "there is no entry point: no function has the attribute \"hlsl.shader\"");
+    else if (!entry_points(ir).count)
+        ir_fail(ir, KILN_SEVERITY_ERROR, "there is no %s%sentry point '%s'; there is %s",
+                any_stage ? "" : stage_names(request->stage)->name, any_stage ? "" : " ", request->entry,
+                strings_join(ir->arena, all, ", "));
+}
+
+// The back end knows three stages, and treats them all but alike.
+static void disguise_stages(Generator *generator) {
+    Ir *ir = generator->ir;
+    Values entries = entry_points(ir);
+    FOR_EACH(LLVMValueRef, entry, entries) {
+        KilnStage stage = stage_of_function(ir, *entry);
+        map_entry(&generator->stages, bytes_of(ir_name(*entry)))->value = arena_copy(ir->arena, &stage, sizeof stage);
+        if (stage > KILN_STAGE_COMPUTE)
+            ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "the %s stage in LLVM's SPIR-V back end", stage_names(stage)->name);
+        else if (stage == KILN_STAGE_COMPUTE && !ir_text_attribute(ir, *entry, "hlsl.numthreads"))
+            ir_fail(ir, KILN_SEVERITY_ERROR, "the compute shader '%s' has no attribute \"hlsl.numthreads\"",
+                    ir_name(*entry));
+        else if (stage < KILN_STAGE_FRAGMENT)
+            ir_set_text_attribute(ir, *entry, "hlsl.shader", shader_attribute_of(KILN_STAGE_VERTEX));
+    }
+}
+
+static LLVMTargetMachineRef aim_at_target(Generator *generator, uint32_t spirv_version) {
+    Ir *ir = generator->ir;
+    const char *triple = text_format(ir->arena, "spirv1.%u-unknown-vulkan-library", spirv_version >> 8 & 255);
+    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
+        LLVMGetTargetFromName("spirv"), triple, "", "", LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
+    if (*LLVMGetDataLayoutStr(ir->module))
+        generator->given_layout = LLVMCreateTargetData(LLVMGetDataLayoutStr(ir->module));
+    LLVMSetTarget(ir->module, triple);
+    LLVMSetModuleDataLayout(ir->module, LLVMCreateTargetDataLayout(machine));
+    return machine;
+}
+
+static Module *run_back_end(Ir *ir, LLVMTargetMachineRef machine) {
+    char *message = NULL;
+    LLVMMemoryBufferRef object = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(machine, ir->module, LLVMObjectFile, &message, &object))
+        ir_fail(ir, KILN_SEVERITY_ERROR, "LLVM: %s", message);
+    if (ir->diagnostics->error_count)
+        return NULL;
+    return module_read(ir->arena, (Bytes){LLVMGetBufferStart(object), LLVMGetBufferSize(object)}, ir->path,
+                       ir->diagnostics);
+}
+
+Bytes generate_spirv(Ir *ir, const LlvmRequest *request) {
+    Arena *arena = ir->arena;
+    Generator generator = {
+        .ir = ir, .arena = arena, .decorations.arena = arena, .member_decorations.arena = arena, .stages.arena = arena};
+    if (!check_triple(ir))
+        return (Bytes){0};
+    LLVMTargetMachineRef machine = aim_at_target(&generator, request->spirv_version);
+    choose_entry_points(ir, request);
+    disguise_stages(&generator);
+    if (ir->diagnostics->error_count || !mend_ir(&generator) || !(generator.module = run_back_end(ir, machine)))
+        return (Bytes){0};
+    tidy_module(&generator);
+    return ir->diagnostics->error_count ? (Bytes){0} : module_write(generator.module, (WriteOptions){.names = true});
+}

@@ -1,0 +1,55 @@
+// The state that the steps around the back end share.
+//
+// Version 22's back end takes little of what shaders do, and gets some of that wrong. So the IR is mended before it,
+// and the module after it. An instruction that it lacks goes through a tunnel: it enters as a call to an imported
+// function, and that call becomes the instruction on the other side.
+#pragma once
+
+#include "llvm/generate/generate.h"
+
+// What the module needs and the back end would lose. It changes the IR as it runs, so this is noted before.
+typedef struct Generator {
+    Ir *ir;
+    Arena *arena;
+    LLVMTargetDataRef given_layout; // NULL if the input names none
+    Map decorations;                // a resource's name to its metadata
+    Map member_decorations;         // a stage variable's name to its metadata
+    Map stages;                     // an entry point's name to its KilnStage
+    const char *push_constants_name;
+    bool has_bytes_in_blocks; // so padding, which becomes a byte, cannot be told from them
+    Module *module;
+} Generator;
+
+// implicit_bindings.c
+void assign_implicit_bindings(Ir *ir);
+
+// mend.c: false after errors.
+bool mend_ir(Generator *generator);
+// integers.c: computes integers of odd widths in the next usual one.
+void widen_integers(Ir *ir);
+bool has_odd_width(LLVMTypeRef type);
+
+// addresses.c
+void give_paths_to_accesses(Ir *ir);
+
+// tunnel.c
+// Whether it is the mangled name of a SPIR-V instruction.
+bool names_instruction(Ir *ir, const char *callee);
+void enter_tunnels(Ir *ir);
+void leave_tunnels(Generator *generator);
+
+// blocks.c: takes out the padding, and the struct that the back end wraps around each block.
+void tidy_blocks(Generator *generator);
+// capabilities.c
+void settle_capabilities(Module *module);
+// tidy.c
+void tidy_module(Generator *generator);
+// False unless it is an integer constant.
+bool constant_number(const Module *module, Id id, uint32_t *number);
+Id number_constant(Module *module, uint32_t number);
+Id pointee_type(const Module *module, Id pointer);
+bool is_chain(const Instruction *instruction);
+
+typedef ARRAY(Instruction *) Instructions;
+// All that are in blocks.
+Instructions module_code(const Module *module);
