@@ -48,8 +48,8 @@ static bool keeps_lines(const CompileOptions *options) {
     return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE;
 }
 
-static HlslJob hlsl_job(const CompileOptions *options) {
-    return (HlslJob){.options = &options->hlsl,
+static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
+    return (HlslJob){.options = hlsl_options_for_target(arena, options),
                      .stage = options->stage ? options->stage : stage_from_path(options->source),
                      .entry = options->entry,
                      .spirv_version = spirv_version(options),
@@ -78,8 +78,8 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
         job.expand_before_pasting = options->legacy_macro_expansion;
         job.ignore_line_directives = options->ignore_line_directives;
 #ifdef KILN_HAS_HLSL
-        HlslJob hlsl = hlsl_job(options);
-        job.defines = hlsl_predefined_macros(arena, &hlsl);
+        HlslJob hlsl = hlsl_job(arena, options);
+        job.defines = hlsl_macros_for_target(options, hlsl_predefined_macros(arena, &hlsl));
 #endif
     }
     uint32_t predefined_count = job.defines.count;
@@ -111,7 +111,7 @@ static Translation translate_hlsl(Compilation *compilation) {
         return (Translation){0};
     if (options->emit == EMIT_PREPROCESSED)
         return (Translation){.binary = preprocessed_text(compilation->arena, preprocessed)};
-    HlslJob job = hlsl_job(options);
+    HlslJob job = hlsl_job(compilation->arena, options);
     if (!job.stage) {
         fail(compilation, KILN_SEVERITY_ERROR, "the stage is unknown: set it, or name the file like 'sky_ps.hlsl'");
         return (Translation){0};
@@ -125,12 +125,14 @@ static Translation translate_hlsl(Compilation *compilation) {
 #endif
     if (!module)
         return (Translation){0};
+    if (is_dxil(options))
+        assign_registers(module);
     static const BlockRules rules[] = {[HLSL_LAYOUT_DEFAULT] = BLOCK_RULES_RELAXED,
                                        [HLSL_LAYOUT_DX] = BLOCK_RULES_SCALAR,
                                        [HLSL_LAYOUT_GL] = BLOCK_RULES_STRICT,
                                        [HLSL_LAYOUT_SCALAR] = BLOCK_RULES_SCALAR};
     WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE, .lines = job.debug_info};
-    return (Translation){module_write(module, written), module, rules[options->hlsl.layout]};
+    return (Translation){module_write(module, written), module, rules[job.options->layout]};
 }
 
 static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver, const InputFile *source) {

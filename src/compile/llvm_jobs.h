@@ -6,6 +6,15 @@
 // Whether the output is LLVM IR or DXIL.
 bool is_made_by_llvm(const CompileOptions *options);
 
+bool is_dxil(const CompileOptions *options);
+
+// The front end's options: for DXIL, with Direct3D's layouts and none of Vulkan's rules for bindings.
+const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options);
+// For DXIL, takes out the predefined macros that say the target is SPIR-V.
+Strings hlsl_macros_for_target(const CompileOptions *options, Strings macros);
+// Gives each resource with no register the lowest free one of its class, as DXC does.
+void assign_registers(Module *module);
+
 // From the source's text or bitcode. `data` is NULL after errors, here and below.
 Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct product);
 

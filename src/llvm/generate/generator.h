@@ -29,7 +29,7 @@ bool mend_ir(Generator *generator);
 void widen_integers(Ir *ir);
 bool has_odd_width(LLVMTypeRef type);
 
-// addresses.c
+// paths.c
 void give_paths_to_accesses(Ir *ir);
 
 // tunnel.c

@@ -254,17 +254,23 @@ static void initialize_global(Lifter *lifter, const Instruction *variable) {
                 variable_name(lifter, variable->result));
 }
 
-void lift_global_variables(Lifter *lifter) {
-    // Attachments are printed in the order in which their kinds were first named, and Clang's has to come first.
-    LLVMGetMDKindIDInContext(lifter->ir->context, "spirv.Decorations", strlen("spirv.Decorations"));
+static void declare_globals(Lifter *lifter, bool inputs) {
     FOR_EACH_INSTRUCTION(global, lifter->module->globals) {
-        if (global->opcode != SpvOpVariable || builtin_reader(lifter, global))
+        if (global->opcode != SpvOpVariable || (global->operands[0] == SpvStorageClassInput) != inputs ||
+            builtin_reader(lifter, global))
             continue;
         if (is_descriptor(lifter, global))
             describe_resource(lifter, global);
         else
             declare_global(lifter, global);
     }
+}
+
+void lift_global_variables(Lifter *lifter) {
+    // Attachments are printed in the order in which their kinds were first named, and Clang's has to come first.
+    LLVMGetMDKindIDInContext(lifter->ir->context, "spirv.Decorations", strlen("spirv.Decorations"));
+    declare_globals(lifter, true);
+    declare_globals(lifter, false);
     FOR_EACH_INSTRUCTION(global, lifter->module->globals)
         if (global->opcode == SpvOpVariable && global->operand_count > 1 && !is_descriptor(lifter, global))
             initialize_global(lifter, global);
