@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 ENUMERATIONS = {"BuiltIn": "builtin_name", "ImageFormat": "image_format_name", "StorageClass": "storage_class_name",
-                "ExecutionMode": "execution_mode_name"}
+                "ExecutionMode": "execution_mode_name", "Capability": "capability_name"}
 INSTRUCTION_SETS = {"glsl.std.450": "glsl_instruction_name", "opencl.std.100": "opencl_instruction_name"}
 
 

@@ -34,11 +34,10 @@ static const Option request_options[] = {
 // The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
 static const char unsupported_flags[] =
     "Fd Fre Frs Fsh Gec Zs Cc Ni No Lx Po Odump Oconfig Qstrip_reflect Qsource_in Qpdb Qkeep ast-dump dumpbin link "
-    "recompile fcgl denorm exports export-shaders-only default-linkage rootsig-define setrootsignature "
+    "recompile fcgl exports export-shaders-only default-linkage rootsig-define setrootsignature "
     "extractrootsignature verifyrootsignature force-rootsig-ver force_rootsig_ver validator-version pack- pack_ "
     "flegacy-resource-reservation no-legacy-cbuf-layout encoding verify metal enable-payload-qualifiers "
-    "disable-payload-qualifiers fspv-debug=rich fspv-debug=vulkan fspv-flatten-resource-arrays fspv-max-id "
-    "fspv-use-legacy-buffer-matrix-order fspv-fix-func-call-arguments fspv-enable-maximal-reconvergence "
+    "disable-payload-qualifiers fspv-debug=rich fspv-debug=vulkan fspv-max-id "
     "fspv-use-vulkan-memory-model fspv-use-descriptor-heap fspv-print-all";
 
 static const char *find_unsupported_flag(Arena *arena, Strings words) {

@@ -6,6 +6,7 @@
 #include "compile/llvm_jobs.h"
 #include "reflect/reflect.h"
 #include "spirv/binary.h"
+#include "spirv/known.h"
 #include "spirv/strip.h"
 #include "spirv/tools.h"
 
@@ -240,7 +241,9 @@ static bool is_given(const CompileOptions *options) {
 
 static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
                                 BlockRules rules) {
-    if (!spirv_validate(tools, binary, rules, is_given(options) ? "this" : "the compiled module"))
+    bool is_own = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
+    if (!spirv_validate(tools, is_own ? spirv_known_part(tools->arena, binary) : binary, rules,
+                        is_given(options) ? "this" : "the compiled module"))
         return (Bytes){0};
     if (!adds_optimizer(options))
         return binary;

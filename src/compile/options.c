@@ -79,8 +79,8 @@ static const char *parse_shader_profile(Arena *arena, const Option *option, void
 
 static const char *parse_hlsl_version(Arena *arena, const Option *option, void *field, const char *value) {
     if (strings_find(text_split(arena, option->values, "|"), value) < 0)
-        return "2016, 2017, 2018 or 2021";
-    return parse_number(arena, option, field, value);
+        return "2016, 2017, 2018, 2021 or 202x";
+    return parse_number(arena, option, field, text_equal(value, "202x") ? "2029" : value);
 }
 
 static const char *parse_glsl_version(Arena *arena, const Option *option, void *field, const char *value) {
@@ -201,7 +201,7 @@ const Option compile_options[] = {
     {"shader_profile", parse_shader_profile, 0, "PROFILE", "the stage and the shader model at once, as in ps_6_6",
      FLAGS({DXC, "T", NULL, 1})},
     {"shader_model", parse_shader_model, AT(hlsl.shader_model), "6.N", "the HLSL shader model (the newest)", NULL},
-    {"hlsl_version", parse_hlsl_version, AT(hlsl.language_version), "2016|2017|2018|2021", "the HLSL version (2021)",
+    {"hlsl_version", parse_hlsl_version, AT(hlsl.language_version), "2016|2017|2018|2021|202x", "the HLSL version (2021)",
      FLAGS({DXC, "HV", NULL, 1})},
     {"force_include", parse_item, AT(forced_includes), "FILE", "includes a file ahead of the HLSL source",
      FLAGS({DXC, "FI", NULL, 1})},
@@ -246,6 +246,14 @@ const Option compile_options[] = {
     SWITCH("preserve_interface", hlsl.preserve_interface, DXC, "fspv-preserve-interface", "keeps unused stage inputs"),
     SWITCH("unknown_image_format", hlsl.unknown_image_format, DXC, "fspv-use-unknown-image-format",
            "declares storage images without a format"),
+    SWITCH("flatten_resource_arrays", hlsl.flatten_resource_arrays, DXC, "fspv-flatten-resource-arrays",
+           "gives each element of an array of resources a binding of its own"),
+    SWITCH("row_major_byte_buffers", hlsl.row_major_byte_buffers, DXC, "fspv-use-legacy-buffer-matrix-order",
+           "stores matrices by rows in byte address buffers"),
+    SWITCH("maximal_reconvergence", hlsl.maximal_reconvergence, DXC, "fspv-enable-maximal-reconvergence",
+           "makes a wave's lanes meet again as early as they can"),
+    {"denormals", parse_choice, AT(hlsl.denormals), "any|preserve|ftz", "what happens to denormal 32-bit floats",
+     FLAGS({DXC, "denorm", NULL, 1})},
     {"entry_point_name", parse_text, AT(hlsl.entry_point_name), "NAME", "renames the entry point in the module",
      FLAGS({DXC, "fspv-entrypoint-name=", NULL, 1})},
     {"extension", parse_item, AT(hlsl.allowed_extensions), "NAME", "allows only the SPIR-V extensions named so",
@@ -274,6 +282,7 @@ const Option compile_options[] = {
            {DXC, "all-resources-bound", "on", 0}, {DXC, "all_resources_bound", "on", 0},
            {DXC, "res-may-alias", "on", 0}, {DXC, "res_may_alias", "on", 0},
            {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},
+           {DXC, "fspv-fix-func-call-arguments", "on", 0},
            {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0})},
     {0},
 };

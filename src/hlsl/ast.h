@@ -155,6 +155,7 @@ typedef enum ExprKind {
     EXPR_CONVERT,   // between numeric types; from a heap's descriptor; to and from buffer pointers
     EXPR_CONSTRUCT, // from the leaves of the operands, in order
     EXPR_FILL,      // every leaf from one scalar
+    EXPR_NEW,       // a ray query that is not started
     EXPR_UNARY,
     EXPR_BINARY,
     EXPR_ASSIGN,      // `operation` is the binary one, or TOKEN_ASSIGN; operand 1 has the type that it works in

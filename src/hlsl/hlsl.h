@@ -13,6 +13,8 @@ typedef enum HlslLayout {
     HLSL_LAYOUT_SCALAR,
 } HlslLayout;
 
+typedef enum HlslDenormals { HLSL_DENORMALS_ANY, HLSL_DENORMALS_PRESERVE, HLSL_DENORMALS_FLUSH } HlslDenormals;
+
 #define HLSL_ALL_SPACES UINT32_MAX
 
 // -fvk-t-shift and its like. Of several that fit a register, the last one counts.
@@ -37,10 +39,11 @@ typedef struct HlslRegisterSlot {
 // Zero is DXC's default throughout. Each comment gives DXC's flag.
 typedef struct HlslOptions {
     uint32_t shader_model;     // -T: 66 is 6.6; 0 is the newest
-    uint32_t language_version; // -HV; 0 is 2021
+    uint32_t language_version; // -HV; 0 is 2021, and 202x is 2029
     bool native_16bit_types;   // -enable-16bit-types
     bool row_major;            // -Zpr
     bool ieee_strict;          // -Gis
+    HlslDenormals denormals;   // -denorm
     bool finite_math;          // -ffinite-math-only
     HlslLayout layout;         // -fvk-use-dx-layout, -fvk-use-gl-layout, -fvk-use-scalar-layout
     ARRAY(HlslShift) shifts;
@@ -59,6 +62,9 @@ typedef struct HlslOptions {
     bool reflection_decorations;  // -fspv-reflect
     bool preserve_bindings;       // -fspv-preserve-bindings
     bool preserve_interface;      // -fspv-preserve-interface
+    bool flatten_resource_arrays; // -fspv-flatten-resource-arrays
+    bool row_major_byte_buffers;  // -fspv-use-legacy-buffer-matrix-order
+    bool maximal_reconvergence;   // -fspv-enable-maximal-reconvergence
     bool unknown_image_format;    // -fspv-use-unknown-image-format
     const char *entry_point_name; // -fspv-entrypoint-name
     Strings allowed_extensions;   // -fspv-extension

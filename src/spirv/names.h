@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 const char *builtin_name(uint32_t value);
+const char *capability_name(uint32_t value);
 const char *image_format_name(uint32_t value);
 const char *storage_class_name(uint32_t value);
 const char *execution_mode_name(uint32_t value);

@@ -82,6 +82,9 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
     if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
         return fold(parser, part);
+    // As in C, an array of one may stand for a longer one.
+    if (parser->is_dead || (length == 1 && object->type->kind == TYPE_ARRAY))
+        return part;
     fail_at(parser, index->location, "the index %d is outside '%s'", (int32_t)index->values[0].integer,
             name_of(parser, object->type));
 }
@@ -111,8 +114,7 @@ static Expr *index_object(Parser *parser, Expr *object, Expr *index, Location lo
         element = access_element(parser, object, index, type->element, type->length, location);
         break;
     case OBJECT_HEAP: {
-        Type *descriptor =
-            type_object(parser->types, object_named("descriptor from a heap"), NULL, type->length, false);
+        Type *descriptor = type_object(parser->types, object_named("descriptor from a heap"), NULL, 0, false);
         element = access_element(parser, object, index, descriptor, 0, location);
         break;
     }

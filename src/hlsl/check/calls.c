@@ -113,11 +113,17 @@ static Expr *pass_object(Parser *parser, const FunctionDecl *function, const Cal
 
 static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argument) {
     const Declared *declared = &parameter->declared;
+    const Variable *root = root_variable(argument);
+    if (root && root->kind == VARIABLE_RESOURCE && argument->type == declared->type &&
+        declared->modifiers & MODIFIER_IN)
+        return argument; // DXC lets a global resource be an inout argument, and nothing is copied back
     if (declared->modifiers & MODIFIER_OUT) {
         require_assignable(parser, argument, argument->location);
         return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
                                                                  : argument;
     }
+    if (find_attribute(declared->attributes, "vk::ext_reference"))
+        note_written(argument);
     return convert(parser, argument, declared->type);
 }
 

@@ -75,10 +75,6 @@ static bool same_leaves(Parser *parser, Type *a, Type *b) {
     return true;
 }
 
-static bool is_sampler(const Type *type) {
-    return type_is_object(type, OBJECT_SAMPLER) || type_is_object(type, OBJECT_COMPARISON_SAMPLER);
-}
-
 static uint64_t numeric_cost(const Type *from, const Type *to) {
     if (to->record || (from->record && from->record->is_scoped_enumeration) || !shape_converts(from, to))
         return NO_CONVERSION;
@@ -96,7 +92,7 @@ uint64_t conversion_cost(Parser *parser, Type *from, Type *to) {
     if (type_is_object(from, OBJECT_CONSTANT_BUFFER) && to->kind == TYPE_STRUCT)
         return type_derives_from(from->element, to) ? weight(CHANGE_WIDENING) : NO_CONVERSION;
     if (type_is_object(from, OBJECT_HEAP_ELEMENT))
-        return type_is_resource(to) && is_sampler(to) == from->length ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
+        return type_is_resource(to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
     if (from->kind == TYPE_STRUCT && type_derives_from(from, to))
         return weight(CHANGE_WIDENING) + conversion_cost(parser, type_base(from), to);
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && from->element == to->element && !to->length)

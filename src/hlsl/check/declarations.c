@@ -160,6 +160,16 @@ void parse_declaration(Parser *parser, void *unused) {
     }
 }
 
+static void parse_local_prototype(Parser *parser, Declared declared) {
+    Parser outer = parser_at(parser, parser->token, parser->scope);
+    while (outer.scope->kind != SCOPE_NAMESPACE)
+        outer.scope = outer.scope->parent;
+    if (past_brackets(parser->token)->kind != TOKEN_SEMICOLON)
+        fail_at(parser, declared.location, "a function cannot be defined inside another");
+    parse_function(&outer, declared, outer.scope);
+    parser->token = outer.token;
+}
+
 static bool try_local_type(Parser *parser, Declared *base) {
     const Token *start = parser->token;
     base->modifiers = parse_modifiers(parser);
@@ -187,6 +197,10 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
         Declared declared = base;
         declared.location = here(parser);
         declared.name = expect_name(parser);
+        if (at(parser, TOKEN_OPEN_PAREN) && base.type && !first) {
+            parse_local_prototype(parser, declared);
+            return statement_create(parser, STATEMENT_BLOCK, location);
+        }
         *link = statement_create(parser, STATEMENT_DECLARATION, declared.location);
         (*link)->variable = parse_variable(parser, declared, parser->scope);
         link = &(*link)->next;

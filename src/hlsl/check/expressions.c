@@ -78,8 +78,10 @@ static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
     if (!accept(parser, TOKEN_OPEN_PAREN))
         fail_at(parser, location, "expected a value, but '%s' is a type", name_of(parser, type));
     Exprs arguments = parse_arguments(parser);
-    if (type_is_object(type, OBJECT_BUFFER_POINTER) && arguments.count == 1)
+    if (!type_is_numeric(type) && arguments.count == 1)
         return cast(parser, arguments.items[0], type, location);
+    if (type_is_object(type, OBJECT_RAY_QUERY) && !arguments.count)
+        return expr_create(parser, EXPR_NEW, type, location, NULL, 0);
     if (!type_is_numeric(type))
         fail_at(parser, location, "only numeric types have constructors; '%s' is not one", name_of(parser, type));
     if (arguments.count == 1 && type->kind == TYPE_SCALAR && arguments.items[0]->type->leaf_count == 1)
@@ -276,9 +278,14 @@ Expr *parse_conditional(Parser *parser) {
     Location location = here(parser);
     if (!accept(parser, TOKEN_QUESTION))
         return condition;
+    bool was_dead = parser->is_dead;
+    parser->is_dead = was_dead || rules_out(condition, true);
     Expr *yes = parse_nested(parser, parse_expression);
     expect(parser, TOKEN_COLON);
-    return check_conditional(parser, condition, yes, parse_nested(parser, parse_assignment), location);
+    parser->is_dead = was_dead || rules_out(condition, false);
+    Expr *no = parse_nested(parser, parse_assignment);
+    parser->is_dead = was_dead;
+    return check_conditional(parser, condition, yes, no, location);
 }
 
 Expr *parse_assignment(Parser *parser) {

@@ -144,7 +144,7 @@ static void parse_body(Parser *parser, void *context) {
     uint32_t earlier_errors = parser->program->diagnostics->error_count;
     function->body = parse_block(parser);
     if (declared->type->kind != TYPE_VOID && parser->program->diagnostics->error_count == earlier_errors &&
-        may_fall_off(function->body))
+        may_fall_off(function->body) && !is_silenced(parser, "return-type"))
         error_at(parser, parser->token[-1].location, "'%s' can reach its end without returning a value",
                  declared->name->text);
 }

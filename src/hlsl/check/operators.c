@@ -97,12 +97,15 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
                 operation == TOKEN_AND ? "and" : "or");
     Scalar scalar = working_scalar(parser, operation, left->type->scalar, right->type->scalar, location);
     Type *type = type_with_scalar(parser->types, shape, scalar);
+    Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;
     left = convert_operand(parser, left, type);
     right = convert_operand(parser, right, type);
     if (is_lazy && (left->kind == EXPR_CONSTANT || !is_worth_speculating(right)))
         return short_circuit(parser, operation, left, right, location);
     if (is_comparison(operation))
         type = type_with_scalar(parser->types, shape, SCALAR_BOOL);
+    else if (enumeration && enumeration->scalar == scalar)
+        type = enumeration;
     return fold(parser, operation_create(parser, EXPR_BINARY, operation, type, location, EXPRS(left, right)));
 }
 
@@ -140,6 +143,11 @@ Expr *check_condition(Parser *parser, Expr *condition) {
         fail_at(parser, condition->location, "a condition must be one scalar, not '%s'%s",
                 name_of(parser, condition->type), type_is_numeric(condition->type) ? "; use any() or all()" : "");
     return convert_quietly(parser, condition, type_scalar(parser->types, SCALAR_BOOL));
+}
+
+bool rules_out(const Expr *condition, bool wanted) {
+    return condition->kind == EXPR_CONSTANT && condition->type->kind == TYPE_SCALAR &&
+           !condition->values[0].bits == wanted;
 }
 
 static Type *conditional_type(Parser *parser, const Type *condition, Type *yes, Type *no, Location location) {

@@ -33,15 +33,21 @@ void error_at(const Parser *parser, Location location, const char *format, ...) 
         abandon(parser);
 }
 
-void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
+bool is_silenced(const Parser *parser, const char *name) {
     FOR_EACH(const char *const, disabled, parser->program->options->disabled_warnings) {
         if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
-            return;
+            return true;
     }
     FOR_EACH(const char *, disabled, parser->unit->disabled_warnings) {
         if (text_equal(*disabled, name))
-            return;
+            return true;
     }
+    return false;
+}
+
+void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
+    if (is_silenced(parser, name))
+        return;
     const char *named_format = text_format(parser->arena, "%s [-W%s]", format, name);
     va_list arguments;
     va_start(arguments, format);

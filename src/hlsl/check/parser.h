@@ -120,6 +120,7 @@ typedef struct Parser {
     bool in_template_arguments;
     bool is_half_closed; // the first half of the current `>>` is consumed
     bool in_loop, in_switch;
+    bool is_dead;      // a constant condition keeps this code from running
     bool in_condition; // a declaration ends without a semicolon
 } Parser;
 
@@ -184,6 +185,8 @@ PRINTF_LIKE(3) _Noreturn void unsupported(const Parser *parser, Location locatio
 // Reports an error after which reading can go on.
 PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
+// Whether a flag or a pragma has turned the warning off.
+bool is_silenced(const Parser *parser, const char *name);
 // Jumps to the recovery point; the error has been reported.
 _Noreturn void abandon(const Parser *parser);
 _Noreturn void fail_expecting(const Parser *parser, const char *what);
@@ -380,6 +383,8 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
 Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location);
 Expr *check_increment(Parser *parser, TokenKind operation, Expr *operand, bool is_postfix, Location location);
 Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Location location);
+// Whether the condition is a constant that is not `wanted`.
+bool rules_out(const Expr *condition, bool wanted);
 Expr *check_condition(Parser *parser, Expr *condition);
 // The shape that both convert to, or NULL.
 const Type *common_shape(const Type *a, const Type *b);

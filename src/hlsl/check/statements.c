@@ -40,6 +40,19 @@ static Statement *parse_substatement(Parser *parser) {
     return statement;
 }
 
+// A block that holds cases of its switch gives its statements to the switch.
+static Statement *parse_inner_block(Parser *parser) {
+    Parser inner = with_new_scope(parser);
+    inner.switch_type = parser->switch_type;
+    Statement *block = parse_block(&inner);
+    parser->token = inner.token;
+    for (const Statement *statement = block->body; statement && inner.switch_type; statement = statement->next) {
+        if (statement->kind == STATEMENT_CASE)
+            return block->body;
+    }
+    return block;
+}
+
 // condition := expression | type name '=' initializer. A declaration is left in `declaration`.
 static Expr *parse_condition(Parser *parser, Statement **declaration) {
     parser->in_condition = true;
@@ -67,7 +80,10 @@ static Statement *parse_if(Parser *parser, Statement *statement) {
     expect(parser, TOKEN_OPEN_PAREN);
     statement->value = check_condition(parser, parse_condition(parser, &declaration));
     expect(parser, TOKEN_CLOSE_PAREN);
+    bool was_dead = parser->is_dead;
+    parser->is_dead = was_dead || rules_out(statement->value, true);
     statement->body = parse_substatement(parser);
+    parser->is_dead = was_dead || rules_out(statement->value, false);
     if (accept_word(parser, WORD_ELSE))
         statement->otherwise = parse_substatement(parser);
     return after(parser, declaration, statement);
@@ -174,9 +190,9 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     Expr *selector = parse_condition(parser, &declaration);
     expect(parser, TOKEN_CLOSE_PAREN);
     const Type *type = selector->type;
-    if (!type_is_numeric(type) || type->leaf_count != 1 || scalar_is_float(type->scalar))
+    if (!type_is_numeric(type) || type->leaf_count != 1)
         fail_at(parser, selector->location, "a switch needs an integer, not '%s'", name_of(parser, type));
-    Scalar scalar = type->scalar == SCALAR_BOOL ? SCALAR_INT : scalar_concrete(type->scalar);
+    Scalar scalar = scalar_is_integer(type->scalar) ? scalar_concrete(type->scalar) : SCALAR_INT;
     statement->value = convert_quietly(parser, selector, type_scalar(parser->types, scalar));
     parser->switch_type = statement->value->type;
     parser->in_switch = true;
@@ -253,7 +269,7 @@ static Statement *parse_statement(Parser *parser) {
     default: break;
     }
     if (at(parser, TOKEN_OPEN_BRACE))
-        return parse_substatement(parser);
+        return parse_inner_block(parser);
     if (accept(parser, TOKEN_SEMICOLON) || (at(parser, TOKEN_CLOSE_BRACE) && parser->token[-1].kind == TOKEN_DIRECTIVE))
         return statement_create(parser, STATEMENT_BLOCK, here(parser));
     return parse_simple_statement(parser, attributes);

@@ -156,7 +156,9 @@ static Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Locatio
 // The type after a keyword that only says what it is, as in `struct Light light`.
 static Type *try_elaborated_type(Parser *parser) {
     TokenKind next = is_name(parser->token) ? parser->token[1].kind : TOKEN_OPEN_BRACE;
-    if (next == TOKEN_OPEN_BRACE || next == TOKEN_COLON || next == TOKEN_SEMICOLON)
+    bool is_new =
+        next == TOKEN_IDENTIFIER && !look_up(parser, parser->token->symbol) && word_of(parser->token - 1) != WORD_ENUM;
+    if (next == TOKEN_OPEN_BRACE || next == TOKEN_COLON || next == TOKEN_SEMICOLON || is_new)
         return NULL;
     Declared declared = {0};
     parse_type(parser, &declared);
@@ -173,7 +175,7 @@ Type *parse_struct(Parser *parser) {
     Location location = here(parser);
     type = declare_record(parser, TYPE_STRUCT, is_name(parser->token) ? expect_name(parser) : NULL, location);
     type->record->is_interface = is_interface;
-    if (!at(parser, TOKEN_SEMICOLON)) {
+    if (at(parser, TOKEN_OPEN_BRACE) || at(parser, TOKEN_COLON)) {
         parse_struct_body(parser, type);
         if (!parser->struct_depth)
             check_waiting_bodies(parser);

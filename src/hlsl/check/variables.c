@@ -19,7 +19,11 @@ static VariableKind buffer_kind(const Attribute *attributes) {
 static void check_register_class(const Parser *parser, const Declared *declared) {
     const Type *type = type_without_arrays(declared->type);
     char written = declared->slot.class;
-    if (written && type_is_resource(type) && written != type->object->register_class)
+    // Direct3D 9 had one register for a texture and its sampler.
+    bool is_combined = type->kind == TYPE_OBJECT && type->object->class <= OBJECT_IMAGE &&
+                       type->object->register_class != 'u' && type->object->form != SpvDimBuffer &&
+                       (written == 't' || written == 's');
+    if (written && type_is_resource(type) && written != type->object->register_class && !is_combined)
         error_at(parser, declared->location, "'%s' needs a '%c' register, not '%c'", declared->name->text,
                  type->object->register_class, written);
 }
@@ -96,10 +100,19 @@ static void check_modifiers(const Parser *parser, const Declared *declared) {
 
 static void check_specialization_constant(const Parser *parser, const Variable *variable) {
     const Declared *declared = &variable->declared;
-    if (declared->type->kind != TYPE_SCALAR || parser->function || declared->modifiers & MODIFIER_STATIC)
+    if (declared->type->kind != TYPE_SCALAR || scalar_info[declared->type->scalar].is_min_precision ||
+        parser->function || declared->modifiers & MODIFIER_STATIC)
         fail_at(parser, declared->location, "a specialization constant must be a global scalar that is not static");
     if (!variable->initializer || variable->initializer->kind != EXPR_CONSTANT)
         fail_at(parser, declared->location, "a specialization constant needs a constant as its default");
+}
+
+static void check_built_in(const Parser *parser, const Declared *declared) {
+    bool is_input = find_attribute(declared->attributes, "vk::ext_builtin_input");
+    bool is_output = find_attribute(declared->attributes, "vk::ext_builtin_output");
+    if ((is_input || is_output) && (!(declared->modifiers & MODIFIER_STATIC) || is_input == is_output ||
+                                    is_input != !!(declared->modifiers & MODIFIER_CONST)))
+        fail_at(parser, declared->location, "a built-in must be either a static const input or a static output");
 }
 
 static void check_variable(const Parser *parser, const Variable *variable, const Scope *scope) {
@@ -119,11 +132,18 @@ static void check_variable(const Parser *parser, const Variable *variable, const
                     declared->name->text);
         break;
     case VARIABLE_LOCAL:
-        if (declared->modifiers & MODIFIER_CONST && !variable->initializer && type->leaf_count)
+        if (declared->modifiers & MODIFIER_CONST && !variable->initializer && type->kind == TYPE_SCALAR)
             fail_at(parser, declared->location, "the constant '%s' needs a value", declared->name->text);
         break;
+    case VARIABLE_BUILT_IN: check_built_in(parser, declared); break;
     default: break;
     }
+    const Type *element = type_without_arrays(declared->type);
+    if (variable->kind == VARIABLE_STATIC && type_is_object(element, OBJECT_IMAGE) &&
+        element->object->form == SpvDimSubpassData)
+        fail_at(parser, declared->location, "a subpass input cannot be static");
+    if (type->kind == TYPE_STRING && !variable->initializer)
+        fail_at(parser, declared->location, "the string '%s' needs a value", declared->name->text);
 }
 
 // The annotations and state blocks of effect files mean nothing to a compiler.

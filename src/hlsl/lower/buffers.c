@@ -102,7 +102,8 @@ static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, I
             continue;
         Id member = value ? emit_extract(lowerer, field->declared.type, value, field->member) : 0;
         members[field->member] =
-            transfer(bytes, field->declared.type, is_row_major(field), offset + cursor.offset, member);
+            transfer(bytes, field->declared.type, is_row_major(field) || lowerer->options->row_major_byte_buffers,
+                     offset + cursor.offset, member);
     }
     return value ? 0 : emit_construct(lowerer, type, members, type->record->member_count);
 }
@@ -135,7 +136,7 @@ static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
     Id address = operation->arguments[1].value;
     Bytewise bytes = {lowerer, operation->arguments, address,
                       word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2)};
-    return transfer(&bytes, type, lowerer->options->row_major, 0, value);
+    return transfer(&bytes, type, lowerer->options->row_major || lowerer->options->row_major_byte_buffers, 0, value);
 }
 
 // Gives the count before an increment, and after a decrement.

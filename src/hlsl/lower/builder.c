@@ -193,3 +193,11 @@ void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *oper
     ARRAY_PUSH(lowerer->arena, lowerer->execution_modes,
                instruction_create(lowerer->module, opcode, 0, 0, operands, count));
 }
+
+bool asks_for_extension(const Lowerer *lowerer, const char *name) {
+    FOR_EACH(const char *const, allowed, lowerer->options->allowed_extensions) {
+        if (text_equal(*allowed, name))
+            return true;
+    }
+    return false;
+}

@@ -115,7 +115,8 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
     Place copy = new_local(lowerer, type, NULL);
     if (parameter->declared.modifiers & MODIFIER_IN)
         store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
-    *target = place;
+    if (call->operands[index]->is_assignable)
+        *target = place;
     return copy;
 }
 

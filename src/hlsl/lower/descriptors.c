@@ -47,11 +47,12 @@ static Descriptor *add_descriptor(Lowerer *lowerer, Variable *variable, Type *ty
     *descriptor = (Descriptor){
         variable->descriptors, variable, type, is_next_in_struct ? variable->descriptors->offset + 1 : 0, 0, 0};
     SpvStorageClass class = descriptor_class(lowerer, resource);
-    descriptor->id =
-        add_variable(lowerer, class, descriptor_array(lowerer, type, descriptor_type(lowerer, resource)), name, 0);
+
     if (has_counter(lowerer, resource))
         descriptor->counter = add_variable(lowerer, class, descriptor_array(lowerer, type, counter_type(lowerer)),
                                            text_format(lowerer->arena, "counter.var.%s", name), 0);
+    descriptor->id =
+        add_variable(lowerer, class, descriptor_array(lowerer, type, descriptor_type(lowerer, resource)), name, 0);
     describe(lowerer, descriptor, name);
     return variable->descriptors = descriptor;
 }
@@ -90,11 +91,17 @@ static Id gather_leaves(Lowerer *lowerer, Type *type, Descriptor **next) {
     return from_parts(lowerer, type, parts);
 }
 
+// Whether each resource in it has a variable and a binding of its own.
+static bool is_split(const Lowerer *lowerer, Type *type) {
+    return type_without_arrays(type)->kind == TYPE_STRUCT ||
+           (type->kind == TYPE_ARRAY && type->length && lowerer->options->flatten_resource_arrays);
+}
+
 void declare_resource(Lowerer *lowerer, Variable *variable) {
     Type *type = variable->declared.type;
     if (variable->descriptors || type_is_object(type, OBJECT_HEAP))
         return;
-    if (type_without_arrays(type)->kind == TYPE_STRUCT)
+    if (is_split(lowerer, type))
         add_leaf_descriptors(lowerer, variable, type, variable->declared.name->text);
     else
         add_descriptor(lowerer, variable, type, variable->declared.name->text);
@@ -106,8 +113,7 @@ Place resource_place(Lowerer *lowerer, Variable *variable) {
         reject(lowerer, "a descriptor heap can only be indexed");
     declare_resource(lowerer, variable);
     Descriptor *next = variable->descriptors;
-    return type_without_arrays(type)->kind == TYPE_STRUCT ? value_place(gather_leaves(lowerer, type, &next), type)
-                                                          : descriptor_place(next);
+    return is_split(lowerer, type) ? value_place(gather_leaves(lowerer, type, &next), type) : descriptor_place(next);
 }
 
 // A heap is one unbounded array for each type that is taken from it, all on one binding.

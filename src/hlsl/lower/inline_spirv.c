@@ -53,6 +53,8 @@ static void append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, c
                            const Expr *argument) {
     const Attribute *attributes = parameter->declared.attributes;
     if (find_attribute(attributes, "vk::ext_reference")) {
+        if (argument->kind > EXPR_CONTENTS)
+            reject(lowerer, "the argument of a vk::ext_reference parameter must be a variable");
         Place place = in_memory(lowerer, lower_place(lowerer, argument));
         ARRAY_PUSH(lowerer->arena, *operands, place_pointer(lowerer, &place));
     } else if (find_attribute(attributes, "vk::ext_literal")) {
@@ -80,6 +82,9 @@ Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute 
     if (opcode > UINT16_MAX ||
         (info && (operands.count < info->fixed_count - 1u || (!info->has_type && call->type->kind != TYPE_VOID))))
         reject(lowerer, "the function does not fit the SPIR-V instruction %u", opcode);
+    if (opcode >= SpvOpConstantTrue && opcode <= SpvOpSpecConstantOp)
+        return module_add_global(lowerer->module, opcode, lower_type(lowerer, call->type), operands.items,
+                                 operands.count);
     bool has_result = info ? info->has_type : call->type->kind != TYPE_VOID;
     Id result =
         emit_raw(lowerer, opcode, has_result ? lower_type(lowerer, call->type) : 0, operands.items, operands.count)

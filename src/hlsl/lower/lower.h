@@ -129,6 +129,8 @@ Label begin_if(Lowerer *lowerer, Id condition);
 void end_if(Lowerer *lowerer, Label *merge);
 void begin_function(Lowerer *lowerer, Id id, Id result_type, const Id *parameter_types, uint32_t count, Id *parameters);
 void end_function(Lowerer *lowerer);
+// Whether -fspv-extension names it.
+bool asks_for_extension(const Lowerer *lowerer, const char *name);
 // For every entry point. The operands start with the mode.
 void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 

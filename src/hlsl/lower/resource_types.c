@@ -151,7 +151,7 @@ static Id buffer_pointer_type(Lowerer *lowerer, Type *pointer) {
     if (canonical != pointer)
         return lower_type(lowerer, canonical);
     Storage storage = address_storage(lowerer, 0);
-    if (!pointer->element->has_odd_leaves)
+    if (pointer->element->kind != TYPE_STRUCT || !pointer->element->has_odd_leaves)
         return pointer_type(lowerer, storage.class, stored_type(lowerer, pointer->element, storage));
     Id id = pointer->lowered[LAYOUT_NONE][0] = module_new_id(module);
     instruction_append(&module->globals,

@@ -122,21 +122,13 @@ static void lower_switch(Lowerer *lowerer, const Statement *statement) {
     end_if(lowerer, &merge);
 }
 
-static bool allows_extension(const Lowerer *lowerer, const char *name) {
-    FOR_EACH(const char *const, allowed, lowerer->options->allowed_extensions) {
-        if (text_equal(*allowed, name))
-            return true;
-    }
-    return false;
-}
-
 // In HLSL a discarded pixel lives on to help with derivatives, which older targets cannot say.
 void lower_discard(Lowerer *lowerer) {
     enum { FIRST_VERSION_WITH_DEMOTION = 0x10600 };
     if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
         reject(lowerer, "only a pixel shader can discard");
     if (lowerer->module->version >= FIRST_VERSION_WITH_DEMOTION ||
-        allows_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
+        asks_for_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
         emit_effect(lowerer, SpvOpDemoteToHelperInvocation, NULL, 0);
     else
         emit_terminator(lowerer, SpvOpKill, NULL, 0);

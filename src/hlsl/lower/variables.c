@@ -46,10 +46,13 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
 static Place new_block(Lowerer *lowerer, const Variable *variable, SpvStorageClass class) {
     Type *type = variable->declared.type, *contents = type->kind == TYPE_STRUCT ? type : type->element;
     Storage storage = {.class = class, .layout = structured_layout(lowerer), .is_read_only = true};
+    Id *only = shared_id(lowerer, "block", OPERANDS(class));
+    if (*only && lowerer->stage != KILN_STAGE_LIBRARY)
+        reject(lowerer, "an entry point can use only one block like '%s'", name_of(variable));
     const char *kind = class == SpvStorageClassPushConstant ? "PushConstant" : "ShaderRecordBufferKHR";
     storage.block = block_type(lowerer, contents, storage.layout,
                                text_format(lowerer->arena, "type.%s.%s", kind, contents->record->name));
-    Id id = add_variable(lowerer, class, storage.block, name_of(variable), 0);
+    Id id = *only = add_variable(lowerer, class, storage.block, name_of(variable), 0);
     add_facts(lowerer, id, name_of(variable));
     return memory_place(id, contents, storage);
 }

@@ -82,8 +82,9 @@ static HlslSlot chosen_slot(const Binder *binder, const Resource *resource) {
     const HlslOptions *options = binder->options;
     const Declared *declared = &resource->variable->declared;
     const Attribute *attribute = find_attribute(declared->attributes, "vk::binding");
-    if (is_heap(resource))
-        return resource->type->length ? options->sampler_heap_slot : options->resource_heap_slot;
+    HlslSlot heap = resource->type->length ? options->sampler_heap_slot : options->resource_heap_slot;
+    if (is_heap(resource) && (heap.given || !options->register_slots.count))
+        return heap;
     if (declared->name->text[0] == '$' && options->globals_slot.given)
         return options->globals_slot;
     if (options->register_slots.count)
@@ -101,7 +102,9 @@ static void reserve_chosen(Binder *binder, Resource *resource) {
     if (resource->slot.given)
         reserve(binder, resource->slot.set, resource->slot.binding, resource->count);
     const Attribute *counter = find_attribute(resource->variable->declared.attributes, "vk::counter_binding");
-    if (counter)
+    bool is_ignored = type_is_object(resource->type, OBJECT_STRUCTURED_BUFFER) && !binder->options->checked_bindings &&
+                      !is_used(binder, resource, true);
+    if (counter && !is_ignored)
         resource->counter = reserve(binder, resource->slot.set, attribute_number(counter, 0), 1);
     else if (is_heap(resource) && binder->options->counter_heap_slot.given)
         resource->counter =
@@ -205,15 +208,23 @@ static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, cons
     if (type->object->class == OBJECT_IMAGE && type->object->form == SpvDimSubpassData) {
         const Attribute *index = find_attribute(declared->attributes, "vk::input_attachment_index");
         lowerer->location = declared->location;
-        if (!index)
+        if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
+            reject(lowerer, "only a pixel shader can read a subpass input");
+        if (!index && descriptor->type == type)
             reject(lowerer, "the subpass input '%s' needs [[vk::input_attachment_index]]", declared->name->text);
-        module_decorate(module, descriptor->id, NO_MEMBER, SpvDecorationInputAttachmentIndex,
-                        OPERANDS(attribute_number(index, 0)));
+        if (index)
+            module_decorate(module, descriptor->id, NO_MEMBER, SpvDecorationInputAttachmentIndex,
+                            OPERANDS(attribute_number(index, 0)));
     }
 }
 
 void assign_bindings(Lowerer *lowerer) {
     Binder binder = {.lowerer = lowerer, .options = lowerer->options, .allocator.arena = lowerer->arena};
+    // As in DXC, one struct of resources makes every array reserve a binding for each of its elements.
+    bool counts_elements = lowerer->options->flatten_resource_arrays;
+    FOR_EACH(Variable *, variable, lowerer->program->globals)
+        counts_elements |=
+            takes_binding(*variable) && type_without_arrays((*variable)->declared.type)->kind == TYPE_STRUCT;
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         Variable *variable = *entry;
         Type *type = type_without_arrays(variable->declared.type);
@@ -221,7 +232,7 @@ void assign_bindings(Lowerer *lowerer) {
             ARRAY_PUSH(lowerer->arena, binder.resources,
                        (Resource){.variable = variable,
                                   .type = type,
-                                  .count = type->kind == TYPE_STRUCT ? variable->declared.type->leaf_count : 1});
+                                  .count = counts_elements ? MAX(variable->declared.type->leaf_count, 1u) : 1});
     }
     FOR_EACH(Resource, resource, binder.resources)
         reserve_chosen(&binder, resource);

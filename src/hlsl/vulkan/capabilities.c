@@ -28,11 +28,16 @@ static const Extension extensions[] = {
     {ONE(FragmentShadingRateKHR), "SPV_KHR_fragment_shading_rate", NEVER_CORE},
     {ONE(SampleMaskPostDepthCoverage), "SPV_KHR_post_depth_coverage", NEVER_CORE},
     {ONE(FragmentShaderPixelInterlockEXT), "SPV_EXT_fragment_shader_interlock", NEVER_CORE},
+    {ONE(FragmentShaderSampleInterlockEXT), "SPV_EXT_fragment_shader_interlock", NEVER_CORE},
+    {ONE(FragmentShaderShadingRateInterlockEXT), "SPV_EXT_fragment_shader_interlock", NEVER_CORE},
+    {SpvCapabilityDenormPreserve, SpvCapabilitySignedZeroInfNanPreserve, "SPV_KHR_float_controls", SPIRV_1_4},
+    {(SpvCapability)CAPABILITY_QUAD_CONTROL, (SpvCapability)CAPABILITY_QUAD_CONTROL, "SPV_KHR_quad_control",
+     NEVER_CORE},
     {ONE(Int64ImageEXT), "SPV_EXT_shader_image_int64", NEVER_CORE},
     {ONE(ShaderClockKHR), "SPV_KHR_shader_clock", NEVER_CORE},
     {ONE(GroupNonUniformPartitionedNV), "SPV_NV_shader_subgroup_partitioned", NEVER_CORE},
-    {ONE(ComputeDerivativeGroupQuadsNV), "SPV_NV_compute_shader_derivatives", NEVER_CORE},
-    {ONE(ComputeDerivativeGroupLinearNV), "SPV_NV_compute_shader_derivatives", NEVER_CORE},
+    {ONE(ComputeDerivativeGroupQuadsNV), "SPV_KHR_compute_shader_derivatives", NEVER_CORE},
+    {ONE(ComputeDerivativeGroupLinearNV), "SPV_KHR_compute_shader_derivatives", NEVER_CORE},
     {ONE(MeshShadingEXT), "SPV_EXT_mesh_shader", NEVER_CORE},
     {ONE(RayTracingKHR), "SPV_KHR_ray_tracing", NEVER_CORE},
     {ONE(RayQueryKHR), "SPV_KHR_ray_query", NEVER_CORE},
@@ -43,16 +48,18 @@ typedef struct Needs {
     Lowerer *lowerer;
     Module *module;
     uint32_t line; // of the instruction that is being looked at
-    bool has_derivatives;
+    bool has_derivatives, has_quads;
     const Instruction *first_derivative;
     uint8_t *has_halves; // for each type
 } Needs;
 
 static void need_extension(const Needs *needs, const char *name) {
+    const char *older = "SPV_NV_compute_shader_derivatives";
+    if (text_equal(name, "SPV_KHR_compute_shader_derivatives") && asks_for_extension(needs->lowerer, older))
+        name = older;
     const Strings *allowed = &needs->lowerer->options->allowed_extensions;
-    bool is_allowed = !allowed->count;
-    FOR_EACH(const char *const, entry, *allowed)
-        is_allowed |= text_equal(*entry, name) || (text_equal(*entry, "KHR") && text_starts_with(name, "SPV_KHR_"));
+    bool is_allowed = !allowed->count || asks_for_extension(needs->lowerer, name) ||
+                      (text_starts_with(name, "SPV_KHR_") && asks_for_extension(needs->lowerer, "KHR"));
     move_to_line(needs->lowerer, needs->line);
     if (!is_allowed)
         reject(needs->lowerer, "this needs %s, which is not among the extensions that -fspv-extension allows", name);
@@ -355,6 +362,7 @@ static void scan_instruction(Needs *needs, const Instruction *instruction) {
             need(needs, SpvCapabilityInt64Atomics);
     } else if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap) {
         need(needs, group_capability(instruction));
+        needs->has_quads |= opcode >= SpvOpGroupNonUniformQuadBroadcast;
     } else {
         scan_other(needs, instruction);
     }
@@ -373,8 +381,17 @@ static void scan_model(const Needs *needs, SpvExecutionModel model) {
         need(needs, SpvCapabilityRayTracingKHR);
 }
 
-static void scan_mode(const Needs *needs, SpvExecutionMode mode) {
+static void scan_mode(const Needs *needs, uint32_t mode) {
     switch (mode) {
+    case SpvExecutionModeSampleInterlockOrderedEXT: need(needs, SpvCapabilityFragmentShaderSampleInterlockEXT); break;
+    case SpvExecutionModeShadingRateInterlockOrderedEXT:
+        need(needs, SpvCapabilityFragmentShaderShadingRateInterlockEXT);
+        break;
+    case SpvExecutionModeDenormPreserve: need(needs, SpvCapabilityDenormPreserve); break;
+    case SpvExecutionModeDenormFlushToZero: need(needs, SpvCapabilityDenormFlushToZero); break;
+    case SpvExecutionModeSignedZeroInfNanPreserve: need(needs, SpvCapabilitySignedZeroInfNanPreserve); break;
+    case MODE_REQUIRE_FULL_QUADS: need(needs, (SpvCapability)CAPABILITY_QUAD_CONTROL); break;
+    case MODE_MAXIMALLY_RECONVERGES: need_extension(needs, "SPV_KHR_maximal_reconvergence"); break;
     case SpvExecutionModePostDepthCoverage: need(needs, SpvCapabilitySampleMaskPostDepthCoverage); break;
     case SpvExecutionModePixelInterlockOrderedEXT: need(needs, SpvCapabilityFragmentShaderPixelInterlockEXT); break;
     case SpvExecutionModeDerivativeGroupQuadsNV: need(needs, SpvCapabilityComputeDerivativeGroupQuadsNV); break;
@@ -398,14 +415,14 @@ void require_capabilities(Lowerer *lowerer) {
     FOR_EACH_INSTRUCTION(global, module->globals)
         scan_global(&needs, global);
     FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        needs.has_derivatives = false;
+        needs.has_derivatives = needs.has_quads = false;
         needs.first_derivative = NULL;
         FOR_EACH_BLOCK(block, module_id(module, entry->function)->function) {
             FOR_EACH_INSTRUCTION(instruction, block->code)
                 scan_instruction(&needs, instruction);
         }
-        if (needs.first_derivative)
-            allow_derivatives(lowerer, entry, needs.first_derivative);
+        if (needs.first_derivative || needs.has_quads)
+            arrange_quads(lowerer, entry, needs.first_derivative);
     }
     FOR_EACH_INSTRUCTION(mode, module->execution_modes)
         scan_mode(&needs, mode->operands[1]);

@@ -231,13 +231,20 @@ static void call_hull_shader(Entry *entry, Callee *shader) {
     end_if(lowerer, &merge);
 }
 
+// Declaring such an input makes the shader run for each sample, whether it is read or not.
+static bool sets_shading_rate(const Module *module, const StageNode *leaf) {
+    return leaf->built_in == SpvBuiltInSampleId || leaf->built_in == SpvBuiltInShadingRateKHR ||
+           module_find_decoration(module, leaf->variable, NO_MEMBER, SpvDecorationSample);
+}
+
 static void add_entry_point(const Entry *entry, const char *name) {
     Lowerer *lowerer = entry->interface.lowerer;
     EntryPoint point = {.model = stages[entry->interface.stage].model, .function = entry->id, .name = name};
     Map listed = {.arena = lowerer->arena};
     FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
         MapEntry *seen = map_entry(&listed, (Bytes){(const char *)&(*leaf)->variable, sizeof(Id)});
-        if (!seen->value && ((*leaf)->is_output || lowerer->options->preserve_interface))
+        if (!seen->value &&
+            ((*leaf)->is_output || lowerer->options->preserve_interface || sets_shading_rate(lowerer->module, *leaf)))
             ARRAY_PUSH(lowerer->arena, point.interface, (*leaf)->variable);
         seen->value = *leaf;
     }

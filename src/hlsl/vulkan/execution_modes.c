@@ -125,11 +125,28 @@ static void add_tessellation_modes(const Entry *entry) {
                              attribute_number(require_attribute(entry, "outputcontrolpoints"), 0)));
 }
 
+static void add_behaviour_modes(const Entry *entry) {
+    enum { FLOAT_BITS = 32 };
+    const HlslOptions *options = entry->interface.lowerer->options;
+    bool includes_helpers = find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
+    if (options->ieee_strict)
+        add_mode(entry, OPERANDS(SpvExecutionModeSignedZeroInfNanPreserve, FLOAT_BITS));
+    if (options->denormals)
+        add_mode(entry, OPERANDS(options->denormals == HLSL_DENORMALS_PRESERVE ? SpvExecutionModeDenormPreserve
+                                                                               : SpvExecutionModeDenormFlushToZero,
+                                 FLOAT_BITS));
+    if (options->maximal_reconvergence || includes_helpers)
+        add_mode(entry, OPERANDS(MODE_MAXIMALLY_RECONVERGES));
+    if (includes_helpers)
+        add_mode(entry, OPERANDS(MODE_REQUIRE_FULL_QUADS));
+}
+
 void add_stage_modes(const Entry *entry) {
     static const NamedMode mesh_topologies[] = {{"point", SpvExecutionModeOutputPoints},
                                                 {"line", SpvExecutionModeOutputLinesEXT},
                                                 {"triangle", SpvExecutionModeOutputTrianglesEXT},
                                                 {0}};
+    add_behaviour_modes(entry);
     switch (entry->interface.stage) {
     case KILN_STAGE_FRAGMENT: add_fragment_modes(entry); break;
     case KILN_STAGE_HULL:
@@ -151,25 +168,25 @@ void add_stage_modes(const Entry *entry) {
     }
 }
 
-void allow_derivatives(Lowerer *lowerer, const EntryPoint *entry, const Instruction *first) {
-    if (entry->model == SpvExecutionModelFragment)
-        return;
+void arrange_quads(Lowerer *lowerer, const EntryPoint *entry, const Instruction *derivative) {
     const uint32_t *size = NULL;
     FOR_EACH_INSTRUCTION(mode, lowerer->module->execution_modes) {
         if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
             size = mode->operands + 2;
     }
-    move_to_line(lowerer, first->line);
-    if (!size || !model_at_least(lowerer->program, 66))
-        reject(lowerer,
-               "this needs derivatives, which only pixel shaders have, and compute shaders from shader model 6.6 on");
-    if (entry->model != SpvExecutionModelGLCompute)
-        reject_unsupported(lowerer, "derivatives in mesh and amplification shaders");
-    bool is_linear = size[1] == 1 && size[2] == 1;
-    if (is_linear ? size[0] % 4 : size[0] % 2 || size[1] % 2)
-        reject(lowerer, "for derivatives, the thread group must divide into quads");
-    append_mode(lowerer->module, SpvOpExecutionMode, entry->function,
-                OPERANDS(is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV));
+    bool is_linear = size && size[1] == 1 && size[2] == 1;
+    bool has_quads = size && (is_linear ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0);
+    if (has_quads && entry->model == SpvExecutionModelGLCompute)
+        append_mode(
+            lowerer->module, SpvOpExecutionMode, entry->function,
+            OPERANDS(is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV));
+    else if (derivative && entry->model != SpvExecutionModelFragment) {
+        move_to_line(lowerer, derivative->line);
+        if (has_quads)
+            reject_unsupported(lowerer, "derivatives in mesh and amplification shaders");
+        reject(lowerer, "this needs derivatives, which only pixel shaders have, and compute shaders whose thread "
+                        "groups divide into quads");
+    }
 }
 
 static bool is_integer_input(const Module *module, Id id) {
@@ -191,7 +208,17 @@ static void order_by_primitive(Module *module, const EntryPoint *entry) {
             instruction_insert_before(&block->code, block->code.last,
                                       instruction_create(module, SpvOpEndInvocationInterlockEXT, 0, 0, NULL, 0));
     }
-    append_mode(module, SpvOpExecutionMode, entry->function, OPERANDS(SpvExecutionModePixelInterlockOrderedEXT));
+    SpvExecutionMode mode = SpvExecutionModePixelInterlockOrderedEXT;
+    FOR_EACH(const Id, variable, entry->interface) {
+        const Decoration *built_in = module_find_decoration(module, *variable, NO_MEMBER, SpvDecorationBuiltIn);
+        if (module_find_decoration(module, *variable, NO_MEMBER, SpvDecorationSample) ||
+            (built_in && built_in->values[0] == SpvBuiltInSampleId))
+            mode = SpvExecutionModeSampleInterlockOrderedEXT;
+        else if (built_in && built_in->values[0] == SpvBuiltInShadingRateKHR &&
+                 mode == SpvExecutionModePixelInterlockOrderedEXT)
+            mode = SpvExecutionModeShadingRateInterlockOrderedEXT;
+    }
+    append_mode(module, SpvOpExecutionMode, entry->function, OPERANDS(mode));
 }
 
 void finish_fragment_stage(Lowerer *lowerer, const EntryPoint *entry) {

@@ -4,15 +4,27 @@
 
 #include "spirv/names.h"
 
-static SpvImageFormat format_named(Lowerer *lowerer, const Attribute *attribute) {
+static bool format_holds(SpvImageFormat format, Scalar scalar) {
+    bool is_wide = format >= SpvImageFormatR64ui,
+         is_signed = format == SpvImageFormatR64i || (format >= SpvImageFormatRgba32i && format <= SpvImageFormatR8i);
+    if (format < SpvImageFormatRgba32i)
+        return format == SpvImageFormatUnknown || scalar_is_float(scalar);
+    return scalar_is_integer(scalar) && scalar_info[scalar].is_signed == is_signed &&
+           is_wide == (scalar_info[scalar].bits == 64);
+}
+
+static SpvImageFormat format_named(Lowerer *lowerer, const Attribute *attribute, const Type *image) {
+    lowerer->location = attribute->location;
     const char *name = attribute_text(attribute, 0);
     // The two formats whose names differ from SPIR-V's by more than letter case.
     name = text_equal(name, "r11g11b10f") ? "R11fG11fB10f" : text_equal(name, "rgb10a2") ? "Rgb10A2" : name;
     for (uint32_t format = 0; image_format_name(format); format++) {
-        if (text_equal_ignoring_case(image_format_name(format), name))
-            return format;
+        if (!text_equal_ignoring_case(image_format_name(format), name))
+            continue;
+        if (!format_holds(format, texel_type(lowerer, image)->scalar))
+            reject(lowerer, "the format \"%s\" does not hold '%s'", name, type_name(lowerer->arena, image->element));
+        return format;
     }
-    lowerer->location = attribute->location;
     reject(lowerer, "\"%s\" is not an image format", name);
 }
 
@@ -35,10 +47,12 @@ static bool is_combined(const Variable *variable) {
 static bool retype_image(Lowerer *lowerer, const Descriptor *descriptor) {
     const Attribute *format = find_attribute(descriptor->variable->declared.attributes, "vk::image_format");
     const Type *type = type_without_arrays(descriptor->type);
+    if (is_combined(descriptor->variable))
+        *shared_id(lowerer, "combined", OPERANDS(descriptor->id)) = descriptor->id;
     if (type->object->class != OBJECT_IMAGE || !module_definition(lowerer->module, descriptor->id) ||
         (!format && !is_combined(descriptor->variable)))
-        return false;
-    Id image = image_type(lowerer, type, format ? format_named(lowerer, format) : default_format(lowerer, type));
+        return is_combined(descriptor->variable);
+    Id image = image_type(lowerer, type, format ? format_named(lowerer, format, type) : default_format(lowerer, type));
     if (is_combined(descriptor->variable))
         image = module_intern(lowerer->module, SpvOpTypeSampledImage, 0, OPERANDS(image));
     retype_variable(lowerer, descriptor->id, descriptor_array(lowerer, descriptor->type, image));
@@ -63,6 +77,27 @@ static void separate_image(Module *module, Block *block, Instruction *user) {
     user->operands[0] = separated->result;
 }
 
+static void follow_in_sampling(Lowerer *lowerer, Block *block, Instruction *pairing) {
+    Module *module = lowerer->module;
+    const Instruction *sampler = module_definition(module, pairing->operands[1]);
+    while (sampler->opcode != SpvOpVariable && sampler->operand_count)
+        sampler = module_definition(module, sampler->operands[0]);
+    bool has_own_sampler = is_sampled_image(module, pairing->operands[0]);
+    if (*shared_id(lowerer, "combined", OPERANDS(sampler->result))) {
+        move_to_line(lowerer, pairing->line);
+        if (!has_own_sampler)
+            reject(lowerer, "a sampler with vk::combinedImageSampler can sample only a texture that has it too");
+        pairing->opcode = SpvOpCopyObject;
+        pairing->operand_count = 1;
+        pairing->type = module_type_of(module, pairing->operands[0]);
+        return;
+    }
+    if (has_own_sampler)
+        separate_image(module, block, pairing);
+    pairing->type =
+        module_intern(module, SpvOpTypeSampledImage, 0, OPERANDS(module_type_of(module, pairing->operands[0])));
+}
+
 static void follow_new_type(Lowerer *lowerer, Block *block, Instruction *instruction) {
     Module *module = lowerer->module;
     Id source = instruction->operand_count ? instruction->operands[0] : 0;
@@ -77,16 +112,7 @@ static void follow_new_type(Lowerer *lowerer, Block *block, Instruction *instruc
             instruction->type = pointee_of(module, source);
         break;
     case SpvOpCopyObject: instruction->type = module_type_of(module, source); break;
-    case SpvOpSampledImage:
-        if (is_sampled_image(module, source)) {
-            instruction->opcode = SpvOpCopyObject;
-            instruction->operand_count = 1;
-            instruction->type = module_type_of(module, source);
-        } else {
-            instruction->type =
-                module_intern(module, SpvOpTypeSampledImage, 0, OPERANDS(module_type_of(module, source)));
-        }
-        break;
+    case SpvOpSampledImage: follow_in_sampling(lowerer, block, instruction); break;
     case SpvOpImageFetch:
     case SpvOpImageSparseFetch:
     case SpvOpImageQuerySize:

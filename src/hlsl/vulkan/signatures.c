@@ -4,7 +4,7 @@
 enum {
     INTERPOLATION =
         MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NO_INTERPOLATION | MODIFIER_NO_PERSPECTIVE | MODIFIER_SAMPLE,
-    MOST_DISTANCES = 8,
+
 };
 
 // What a struct hands down to its members.
@@ -37,11 +37,11 @@ static void decorate_once(Lowerer *lowerer, Id variable, SpvDecoration kind) {
 static void decorate_interpolation(Lowerer *lowerer, const StageNode *leaf, uint32_t modifiers) {
     Scalar scalar = type_without_arrays(leaf->type)->scalar;
     bool is_plain = leaf->built_in == SpvBuiltInMax, is_flat = !scalar_is_float(scalar) || scalar == SCALAR_DOUBLE;
-    if (is_flat && modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
+    if (is_flat && !leaf->is_output && modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
         reject(lowerer, "'%s' cannot be interpolated, because it is not a float", leaf->name);
     if (is_plain && (is_flat || modifiers & MODIFIER_NO_INTERPOLATION))
         decorate_once(lowerer, leaf->variable, SpvDecorationFlat);
-    if (is_plain && modifiers & MODIFIER_NO_PERSPECTIVE)
+    if (is_plain && !is_flat && modifiers & MODIFIER_NO_PERSPECTIVE)
         decorate_once(lowerer, leaf->variable, SpvDecorationNoPerspective);
     if (modifiers & (MODIFIER_CENTROID | MODIFIER_SAMPLE))
         decorate_once(lowerer, leaf->variable,
@@ -87,8 +87,9 @@ static void reject_second_use(const Interface *interface, const StageNode *leaf)
         const StageNode *other = *entry;
         // A hull shader and its patch function both see the built-in inputs.
         bool may_repeat = !leaf->is_output && leaf->built_in != SpvBuiltInMax && interface->stage == KILN_STAGE_HULL;
-        if (other->is_output == leaf->is_output && other->stream == leaf->stream && other->semantic.name &&
-            !may_repeat && other->semantic.index == leaf->semantic.index &&
+        if (other->is_output == leaf->is_output && other->stream == leaf->stream &&
+            other->vertex_count == leaf->vertex_count && other->semantic.name && !may_repeat &&
+            other->semantic.index == leaf->semantic.index &&
             text_equal_ignoring_case(other->semantic.name, leaf->semantic.name) &&
             !find_attribute(leaf->declared->attributes, "vk::builtin"))
             reject(interface->lowerer, "the semantic '%s' is used twice", leaf->semantic.text);
@@ -188,8 +189,7 @@ static void declare_distances(Interface *interface, SpvBuiltIn built_in, bool of
                 (*other)->semantic.index < (*leaf)->semantic.index ? (*other)->type->leaf_count : 0;
         total = MAX(total, (*leaf)->first_element + (*leaf)->type->leaf_count);
     }
-    if (total > MOST_DISTANCES)
-        reject(lowerer, "a stage can have at most %d clip or cull distances", MOST_DISTANCES);
+
     FOR_EACH(StageNode *, entry, group) {
         StageNode *leaf = *entry;
         leaf->stored = type_array(lowerer->types, leaf->stored->element, total);

@@ -3,6 +3,9 @@
 
 #include "hlsl/vulkan/stage.h"
 
+// These are newer than the oldest SPIR-V headers that Kiln builds with.
+enum { MODE_REQUIRE_FULL_QUADS = 5089, MODE_MAXIMALLY_RECONVERGES = 6023, CAPABILITY_QUAD_CONTROL = 5087 };
+
 typedef struct Entry {
     Interface interface;
     FunctionDecl *function;
@@ -26,7 +29,8 @@ void add_requested_modes(Lowerer *lowerer);
 // The rest runs after the passes.
 
 // execution_modes.c
-void allow_derivatives(Lowerer *lowerer, const EntryPoint *entry, const Instruction *first);
+// For an entry point that works on quads. `derivative` is its first instruction that needs them, if any.
+void arrange_quads(Lowerer *lowerer, const EntryPoint *entry, const Instruction *derivative);
 void finish_fragment_stage(Lowerer *lowerer, const EntryPoint *entry);
 // bindings.c
 void assign_bindings(Lowerer *lowerer);

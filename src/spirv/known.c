@@ -1,0 +1,47 @@
+#include "spirv/known.h"
+
+#include "spirv/module.h"
+#include "spirv/names.h"
+
+enum { HEADER_WORDS = 5 };
+
+static bool is_known(const uint32_t *instruction) {
+    switch (instruction[0] & SpvOpCodeMask) {
+    case SpvOpCapability: return capability_name(instruction[1]);
+    case SpvOpExecutionMode: return execution_mode_name(instruction[2]);
+    case SpvOpDecorate: return instruction[2] != SpvDecorationBuiltIn || builtin_name(instruction[3]);
+    default: return true;
+    }
+}
+
+// Older validators know these capabilities only by the extension that came first.
+static void add_forerunner(Arena *arena, Words *words, const uint32_t *instruction) {
+    if ((instruction[0] & SpvOpCodeMask) != SpvOpExtension ||
+        !text_equal((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives"))
+        return;
+    uint32_t start = words->count;
+    ARRAY_PUSH(arena, *words, 0);
+    words_append_text(arena, words, bytes_of("SPV_NV_compute_shader_derivatives"));
+    words->items[start] = (words->count - start) << SpvWordCountShift | SpvOpExtension;
+}
+
+Bytes spirv_known_part(Arena *arena, Bytes binary) {
+    const uint32_t *start = (const uint32_t *)binary.data, *end = start + binary.size / sizeof *start,
+                   *next = start + HEADER_WORDS;
+    Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
+    bool is_changed = false;
+    for (uint32_t length; next < end && (*next & SpvOpCodeMask) != SpvOpFunction; next += length) {
+        length = *next >> SpvWordCountShift;
+        uint32_t before = words.count;
+        for (uint32_t i = 0; i < length && is_known(next); i++)
+            ARRAY_PUSH(arena, words, next[i]);
+        add_forerunner(arena, &words, next);
+        is_changed |= words.count != before + length;
+    }
+    if (!is_changed)
+        return binary;
+    Buffer copy = {.arena = arena};
+    buffer_append(&copy, words.items, words.count * sizeof *start);
+    buffer_append(&copy, next, (size_t)(end - next) * sizeof *start);
+    return buffer_bytes(&copy);
+}
