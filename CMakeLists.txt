@@ -46,9 +46,6 @@ target_link_libraries(kiln_core PUBLIC kiln_shaderc PkgConfig::SPIRV_TOOLS Threa
 if(ICONV_LIBRARY)
   target_link_libraries(kiln_core PUBLIC ${ICONV_LIBRARY})
 endif()
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/hlsl/hlsl.c)
-  set_property(SOURCE src/compile/compile.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_HAS_HLSL)
-endif()
 
 # libkiln exports kiln_* and nothing else, not even the libraries that are inside it.
 add_library(libkiln SHARED src/compile/library.c)

@@ -78,10 +78,8 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
         job.disabled_warnings = options->hlsl.disabled_warnings;
         job.expand_before_pasting = options->legacy_macro_expansion;
         job.ignore_line_directives = options->ignore_line_directives;
-#ifdef KILN_HAS_HLSL
         HlslJob hlsl = hlsl_job(arena, options);
         job.defines = hlsl_macros_for_target(options, hlsl_predefined_macros(arena, &hlsl));
-#endif
     }
     uint32_t predefined_count = job.defines.count;
     strings_append(arena, &job.defines, options->defines);
@@ -117,13 +115,8 @@ static Translation translate_hlsl(Compilation *compilation) {
         fail(compilation, KILN_SEVERITY_ERROR, "the stage is unknown: set it, or name the file like 'sky_ps.hlsl'");
         return (Translation){0};
     }
-#ifdef KILN_HAS_HLSL
     Module *module = hlsl_compile(compilation->arena, &job, preprocessed->tokens.items, preprocessed->sources,
                                   &compilation->diagnostics);
-#else
-    Module *module = NULL;
-    fail(compilation, KILN_SEVERITY_UNSUPPORTED, "HLSL");
-#endif
     if (!module)
         return (Translation){0};
     if (is_dxil(options))

@@ -97,7 +97,7 @@ class Project:
                     peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
                 except (OSError, IndexError):
                     continue
-            time.sleep(0.002)
+            time.sleep(0.01)
         return sum(peaks.values()) * 1024 / 1e6
 
 

@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import KILN, ProjectTest, assembly, glsl
+from harness import KILN, ProjectTest, assembly, glsl, hlsl
 
 TEN_OPTIONS = "".join(f"option.O{index} = 0, 1\n" for index in range(10))
 
@@ -37,6 +37,14 @@ class Permutations(ProjectTest):
         shutil.rmtree(self.root / "build")
         self.assertEqual(self.count(self.kiln("build"), "compiled"), 0)
         self.assertEqual(self.outputs(), expected)
+
+    def test_each_hlsl_output_equals_its_job_compiled_alone(self):
+        self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\ntargets = vulkan1.0, vulkan1.2\noption.A = 0, 1, 2\n"
+                               "option.B = 0, 1\noption.C = 0, 1\noption.UNUSED = 0, 1\n")
+        self.write("a_cs.hlsl", hlsl("V", "#define JOIN(a, b) a##b\n#define PICK_1 C\n#if A == 1\n"
+                                          "#define V JOIN(PICK_, 1)\n#elif A == 2 && B\n#define V 5\n#else\n#define V 6\n#endif"))
+        self.assertEqual(self.count(self.kiln("build"), "compiled"), 2 * 4)
+        self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_header_that_only_glslang_reaches(self):
         self.write("kiln.ini", "[shader a]\nsource = a.comp\n")

@@ -97,6 +97,40 @@ class Dxc(ProjectTest):
         self.write("my headers/v #1.h", "#define V 40\n")
         self.common = ["-spirv", "-T", "cs_6_0", "-I", "my headers", "-DW=2", "a.hlsl"]
 
+    def test_spellings_agree(self):
+        self.kiln("dxc", *self.common, "-E", "main", "-Zpr", "-Fo", "plain.spv", "-MF", "plain.d", "-Fc", "plain.txt")
+        self.assertIn(b"Version: 1.0", self.read("plain.txt"))
+        self.assertTrue(self.read("plain.d").startswith(b"plain.spv: a.hlsl my"))
+        self.write("flags.txt", '/Tcs_6_0 /Emain\r\n"/Imy headers" /D W=2 /Zpr\r\n'.encode("utf-8-sig"))
+        (self.root / "dxc").symlink_to(KILN)
+        self.run_program("./dxc", "-spirv", "@flags.txt", "/Foslashed.spv", "a.hlsl", "/Fh", "a.h", "-Vn", "code")
+        self.assertEqual(self.read("slashed.spv"), self.read("plain.spv"))
+        self.assertTrue(self.read("a.h").startswith(b"const unsigned char code[] = {\n  0x03, 0x02, 0x23, 0x07,"))
+
+    def test_flags_reach_the_front_end(self):
+        self.write("v.hlsl", "cbuffer C : register(b1) { float3x3 m; float f; half h; };\nfloat loose;\n"
+                             "float4 main(float3 b : B, float a : A, float unused : U, uint i : SV_InstanceID) : SV_Position {\n"
+                             "    return float4(mul(m, b), f + h + a + i + loose);\n}\n")
+        plain = self.kiln("dxc", "-spirv", "-T", "vs_6_2", "v.hlsl")
+        for flags, expected in {
+            "-Zpr": "ColMajor", "-enable-16bit-types": "OpTypeFloat 16", "-fvk-use-dx-layout": "1 Offset 44",
+            "-fvk-use-scalar-layout": "1 Offset 36", "-fvk-b-shift 10 0": "Binding 11",
+            "-fvk-bind-globals 7 2": "DescriptorSet 2", "-fspv-preserve-interface": "%in_var_U",
+            "-fvk-invert-y": "OpFNegate", "-fvk-support-nonzero-base-instance": "BaseInstance",
+            "-fvk-stage-io-order=alpha": "%in_var_A Location 0", "-fspv-reflect": "UserSemantic",
+            "-fspv-entrypoint-name=other": '"other"', "-fspv-target-env=vulkan1.1": "Version: 1.3", "-Zi": "float loose;",
+            "-auto-binding-space 5": "DescriptorSet 5",
+        }.items():
+            self.assertNotIn(expected, plain)
+            self.assertIn(expected, self.kiln("dxc", "-spirv", "-T", "vs_6_2", "v.hlsl", *flags.split()), flags)
+
+    def test_only_kilns_own_door_rejects_a_shared_binding(self):
+        self.write("b_ps.hlsl", "Texture2D t : register(t0);\ncbuffer C : register(b0) { int3 at; };\n"
+                                "float4 main() : SV_Target { return t.Load(at); }\n")
+        self.kiln("dxc", "-spirv", "-T", "ps_6_0", "b_ps.hlsl", "-Fo", "b.spv")
+        self.assertIn("binding 0", self.kiln("compile", "b_ps.hlsl", "-o", "b.spv", status=1))
+        self.kiln("compile", "b_ps.hlsl", "--shift", "t 100 all", "-o", "b.spv")
+
     def test_preprocessing_and_rules(self):
         self.kiln("dxc", *self.common, "-P", "-Fi", "out.i")
         self.assertIn(b"40 + 2", self.read("out.i"))

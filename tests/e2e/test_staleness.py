@@ -115,7 +115,7 @@ class Staleness:
         self.assertEqual(output.stat().st_mtime_ns, written)
 
 
-class UnderKiln(Staleness, ProjectTest):
+class GlslUnderKiln(Staleness, ProjectTest):
     def test_ways_to_spell_an_include(self):
         self.write("shaders/a.comp", b"\xef\xbb\xbf" + self.shader(
             "VALUE + MORE", '  #  include "SUB\\More.h"\n#include <outer.h>').replace("\n", "\r\n").encode())
@@ -133,6 +133,18 @@ class UnderKiln(Staleness, ProjectTest):
         self.assertIn("1 from the cache", self.kiln("build"))
         self.assertEqual(self.outputs(), debug)
 
+
+class HlslUnderKiln(Staleness, ProjectTest):
+    language, shader = "hlsl", staticmethod(hlsl)
+
+    def test_include_named_by_a_macro(self):
+        self.write("second/outer.h", "#include CHOSEN\n")
+        self.manifest('option.CHOSEN = <inner.h>, <other.h>')
+        self.write("first/other.h", "#define VALUE 2\n")
+        self.check()
+        self.write("first/other.h", "#define VALUE 3\n")
+        self.check()
+
     def test_kiln_itself_changes(self):
         program = bytearray(Path(KILN).read_bytes())
         program[program.index(b"\x03\0\0\0GNU\0") + 8] ^= 1  # its build id
@@ -148,8 +160,9 @@ class UnderKiln(Staleness, ProjectTest):
         (self.root / self.jobs()[0]["output"]).unlink()
         self.assertIn("a.comp.spv was deleted", self.kiln("build", "--explain"))
 
-
 class UnderBareNinja(Staleness, ProjectTest):
+    language, shader = "hlsl", staticmethod(hlsl)
+
     def build(self, status=0):
         return self.run_program("ninja", "-C", "build/shaders", status=status)
 
