@@ -2,6 +2,7 @@
 #include "pipeline/build.h"
 
 #include "base/files.h"
+#include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
 #include "cli/project.h"
@@ -94,7 +95,11 @@ ExitStatus command_clean(Arena *arena, Strings words) {
         return line.is_finished ? line.status : EXIT_BAD_USAGE;
     Diagnostics diagnostics = {.arena = arena};
     Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
-    if (workspace_open(&workspace))
+    if (!project_load(arena, choice.profile, &workspace.project, &diagnostics))
+        return flush_diagnostics(&diagnostics, &choice);
+    if (!is_folder(path_join(arena, workspace.project.output, STATE_FOLDER)))
+        puts("kiln: nothing to remove");
+    else if (workspace_open(&workspace))
         printf("kiln: removed %u outputs\n", workspace_clean(&workspace));
     workspace_close(&workspace);
     return flush_diagnostics(&diagnostics, &choice);

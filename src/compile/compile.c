@@ -12,7 +12,7 @@
 
 #include <stdint.h>
 
-enum { MOST_REMEMBERED_BYTES = 16 << 20 };
+enum { MOST_REMEMBERED_BYTES = 8 << 20 };
 
 // What a front end gives.
 typedef struct Translation {

@@ -5,7 +5,7 @@
 #include "compile/external.h"
 #include "pipeline/cache.h"
 
-enum { MOST_RECENT_BYTES = 24 << 20, MOST_MASKS = 256 };
+enum { MOST_RECENT_BYTES = 24 << 20, MOST_OBSERVED_BYTES = 4 << 20, MOST_MASKS = 256 };
 
 typedef ARRAY(const bool *) Masks;
 
@@ -70,11 +70,20 @@ void producer_end(Producer *producer) {
     arena_free(&producer->recent);
 }
 
+// The session's files and their observations must be of one reading, so both are forgotten together.
+static void forget_files(Producer *producer) {
+    arena_reset(&producer->lasting);
+    producer->observed = (Map){.arena = &producer->lasting};
+    source_cache_recheck(producer->session.sources);
+}
+
 // The jobs of one source come in a row, and nothing is shared between sources.
 static void turn_to_source(Producer *producer, const char *source) {
     source_cache_trim(producer->session.sources);
     if (producer->source && text_equal(producer->source, source) && producer->recent.size < MOST_RECENT_BYTES)
         return;
+    if (producer->lasting.size > MOST_OBSERVED_BYTES)
+        forget_files(producer);
     arena_reset(&producer->recent);
     producer->source = text_copy(&producer->recent, source);
     producer->families = producer->entries = (Map){.arena = &producer->recent};

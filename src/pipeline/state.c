@@ -189,10 +189,10 @@ bool state_refresh(State *state) {
     return differs;
 }
 
-static uint32_t file_index(State *state, const char *path) {
+static uint32_t file_index(State *state, const char *path, bool path_lasts) {
     for (uintptr_t i = state->paths.count; i < state->files.count; i++)
         map_entry_in_place(&state->paths, bytes_of(state->files.items[i].path))->value = (void *)(i + 1);
-    MapEntry *entry = map_entry(&state->paths, bytes_of(path));
+    MapEntry *entry = (path_lasts ? map_entry_in_place : map_entry)(&state->paths, bytes_of(path));
     if (!entry->value) {
         ARRAY_PUSH(state->arena, state->files, (TrackedFile){.path = entry->key, .seen.stamp = STAMP_MISSING});
         entry->value = (void *)(uintptr_t)state->files.count;
@@ -209,10 +209,10 @@ void state_expect_jobs(State *state, uint32_t job_count) {
 }
 
 uint32_t state_record(State *state, const char *output) {
-    uint32_t index = file_index(state, output);
+    uint32_t index = file_index(state, output, true);
     if (!state->files.items[index].record) {
         Arena scratch = {0};
-        uint32_t reflection = file_index(state, reflection_path(&scratch, output));
+        uint32_t reflection = file_index(state, reflection_path(&scratch, output), false);
         arena_free(&scratch);
         ARRAY_PUSH(state->arena, state->records, (JobRecord){.output = index, .reflection = reflection});
         state->files.items[index].record = state->records.count;
@@ -230,7 +230,7 @@ void state_note_outcome(State *state, uint32_t index, Hash settings, const Outco
     record->inputs.count = 0;
     ARRAY_RESERVE(state->arena, record->inputs, outcome->inputs.count);
     FOR_EACH(Dependency, input, outcome->inputs) {
-        uint32_t file = file_index(state, input->path);
+        uint32_t file = file_index(state, input->path, false);
         note_observation(&state->files.items[file], input->seen, state->clock);
         ARRAY_PUSH(state->arena, record->inputs, file);
     }

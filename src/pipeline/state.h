@@ -46,7 +46,8 @@ bool state_refresh(State *state);
 
 // Makes room at once, since arrays that grow in an arena leave their old selves behind.
 void state_expect_jobs(State *state, uint32_t job_count);
-// The index of the record for this output. If there is none, one is added for a job that was never built.
+// The index of the record for this output, whose path must outlast the state. If there is none, one is added for a job
+// that was never built.
 uint32_t state_record(State *state, const char *output);
 void state_note_outcome(State *state, uint32_t index, Hash settings, const Outcome *outcome);
 

@@ -55,8 +55,10 @@ static uint32_t find_matches(SourceFinder *finder, const Entry *entry, const cha
         plan_inputs_add(arena, finder->globber->inputs, pattern);
     if (!left_out)
         widen_base(arena, finder, is_wild ? glob_base(arena, pattern) : path_folder(arena, pattern));
+    map_reserve(&finder->verdicts, finder->verdicts.count + paths.count);
+    ARRAY_RESERVE(arena, finder->sources, finder->sources.count + paths.count);
     FOR_EACH(const char *, path, paths) {
-        MapEntry *verdict = map_entry(&finder->verdicts, bytes_of(*path));
+        MapEntry *verdict = map_entry_in_place(&finder->verdicts, bytes_of(*path));
         if (!verdict->value && !left_out)
             ARRAY_PUSH(arena, finder->sources, (Source){*path, NULL, entry, is_wild});
         verdict->value = (void *)entry;
