@@ -98,6 +98,7 @@ struct Record {
     Scope *scope;
     ARRAY(Field *) fields;
     uint32_t member_count;
+    bool is_word_ended;                                     // the next bit-field starts a new member
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     struct Template *origin; // if it is an instance
@@ -125,6 +126,7 @@ typedef struct Variable {
     bool is_block;                  // a cbuffer, a tbuffer or $Globals
     bool is_in_function;            // of a static: it is initialized when control first reaches it
     Expr *initializer;              // a parameter's default
+    const Token *unchecked_default; // in a template's instance, until a call needs it
     struct Place *place;            // where lowering has put it
     struct Descriptor *descriptors; // likewise, for a resource
 } Variable;
@@ -138,8 +140,10 @@ typedef struct FunctionDecl {
     Variable *self; // `this`; NULL unless it is a member function that is not static
     struct Statement *body;
     const Token *unchecked_body; // of a member function or an instance, until its turn comes
-    Scope *scope;                // in which its body is checked
-    uint32_t specificity;        // 0 unless it is an instance; then higher for a narrower template
+    bool is_defined, is_in_namespace;
+    Scope *scope;                      // in which its body is checked
+    struct FunctionInstance *instance; // NULL unless it is from a function template
+    uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template
     struct LoweredFunction *lowered;
 } FunctionDecl;
 

@@ -11,6 +11,8 @@ typedef enum Scalar {
     SCALAR_MIN12INT,
     SCALAR_MIN16INT,
     SCALAR_MIN16UINT,
+    SCALAR_SHORT_MIN16INT, // with native 16-bit types, these three differ from those only in overloading
+    SCALAR_SHORT_MIN16UINT,
     SCALAR_INT16,
     SCALAR_UINT16,
     SCALAR_INT,
@@ -20,6 +22,7 @@ typedef enum Scalar {
     SCALAR_LITERAL_FLOAT,
     SCALAR_MIN10FLOAT,
     SCALAR_MIN16FLOAT,
+    SCALAR_SHORT_MIN16FLOAT,
     SCALAR_FLOAT16,
     SCALAR_HALF, // `half` without native 16-bit types: a float in all but overloading
     SCALAR_FLOAT,

@@ -8,7 +8,7 @@
 static const struct {
     const char *name, *arguments;
 } known_attributes[] = {
-    {"unroll", "|n"},
+    {"unroll", "|f"},
     {"loop", ""},
     {"branch", ""},
     {"flatten", ""},

@@ -33,7 +33,7 @@ static uint32_t object_cost(const FunctionDecl *function, const Call *call) {
 static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Call *call) {
     uint32_t count = call->arguments.count;
     if (count > function->parameters.count ||
-        (count < function->parameters.count && !function->parameters.items[count]->initializer))
+        (count < function->parameters.count && !has_default(function->parameters.items[count])))
         return NO_CONVERSION;
     uint64_t total = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -59,7 +59,7 @@ static int64_t preference(const FunctionDecl *function, const FunctionDecl *othe
     if (!function->specificity != !other->specificity)
         return function->specificity ? -1 : 1;
     if (function->specificity == other->specificity && function->specificity && same_parameters(function, other))
-        return (function->body || function->unchecked_body) - (other->body || other->unchecked_body);
+        return function->is_defined - other->is_defined;
     return (int64_t)function->specificity - other->specificity;
 }
 
@@ -127,17 +127,27 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
     return convert(parser, argument, declared->type);
 }
 
+static Expr *default_argument(Parser *parser, const FunctionDecl *function, Variable *parameter) {
+    if (!has_default(parameter))
+        fail_at(parser, parameter->declared.location,
+                "this parameter needs a default, since the one before it has one");
+    if (!parameter->initializer) {
+        Parser reader = parser_at(parser, parameter->unchecked_default, function->scope);
+        nest_deeper(&reader);
+        parameter->initializer = parse_initializer(&reader, parameter->declared.type);
+    }
+    return parameter->initializer;
+}
+
 static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *call) {
     require_body(parser, function, call->location);
     Expr **operands = NEW_ARRAY(parser->arena, Expr *, function->parameters.count + 1), **next = operands;
     if (function->self)
         *next++ = pass_object(parser, function, call);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
-        const Variable *parameter = function->parameters.items[i];
-        if (i >= call->arguments.count && !parameter->initializer)
-            fail_at(parser, call->location, "parameter %u of '%s' has no default", i + 1, call->name->text);
+        Variable *parameter = function->parameters.items[i];
         *next++ = i < call->arguments.count ? pass_argument(parser, parameter, call->arguments.items[i])
-                                            : parameter->initializer;
+                                            : default_argument(parser, function, parameter);
     }
     Expr *expr =
         expr_create(parser, EXPR_CALL, function->declared.type, call->location, operands, (uint32_t)(next - operands));

@@ -117,7 +117,9 @@ static void parse_namespace(Parser *parser) {
 
 Scope *parse_declarator_name(Parser *parser, Declared *declared) {
     declared->location = here(parser);
-    if (!is_name(parser->token) || parser->token[1].kind != TOKEN_COLON_COLON) {
+    const Token *next = is_name(parser->token) && parser->token[1].kind == TOKEN_LESS ? past_angles(parser->token + 1)
+                                                                                      : parser->token + 1;
+    if (!is_name(parser->token) || next->kind != TOKEN_COLON_COLON) {
         declared->name = parse_function_name(parser);
         return declaring_scope(parser);
     }
@@ -215,6 +217,7 @@ static void parse_file(Parser *parser, void *unused) {
     parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
     while (!at(parser, TOKEN_END))
         parse_or_skip(parser, parse_declaration, unused);
+    define_late_instances(parser);
 }
 
 bool check_program(Program *program, const Token *tokens) {

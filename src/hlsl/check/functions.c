@@ -21,8 +21,14 @@ static Variable *parse_parameter(Parser *parser) {
     if (!(declared.modifiers & MODIFIER_OUT))
         declared.modifiers |= MODIFIER_IN;
     Variable *parameter = variable_create(parser, declared, VARIABLE_LOCAL);
-    if (accept(parser, TOKEN_ASSIGN))
+    if (!accept(parser, TOKEN_ASSIGN))
+        return parameter;
+    if (is_in_instance(parser->scope)) {
+        parameter->unchecked_default = parser->token;
+        parser->token = end_of_item(parser->token);
+    } else {
         parameter->initializer = parse_initializer(parser, declared.type);
+    }
     return parameter;
 }
 
@@ -87,6 +93,7 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
     if (scope->kind != SCOPE_STRUCT) {
         if (is_operator_name(declared->name))
             fail_at(parser, declared->location, "an operator must be a member of a struct");
+        declaration->is_in_namespace = scope != parser->unit->global;
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
     return *link = declaration;
@@ -95,9 +102,12 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
 static void adopt_definition(FunctionDecl *function, const FunctionDecl *definition) {
     for (uint32_t i = 0; i < definition->parameters.count; i++) {
         Variable *parameter = definition->parameters.items[i];
-        if (!parameter->initializer)
+        if (!has_default(parameter)) {
             parameter->initializer = function->parameters.items[i]->initializer;
+            parameter->unchecked_default = function->parameters.items[i]->unchecked_default;
+        }
     }
+    function->is_defined = true;
     function->parameters = definition->parameters;
     function->scope = definition->scope;
     function->declared.location = definition->declared.location;
@@ -178,7 +188,7 @@ void parse_function(Parser *parser, Declared declared, Scope *scope) {
         expect(parser, TOKEN_SEMICOLON);
         return;
     }
-    if (function->body || function->unchecked_body)
+    if (function->is_defined)
         fail_redefinition(parser, declared.name, declared.location, function->declared.location);
     if (parser->struct_depth) {
         keep_body(parser, function, definition);

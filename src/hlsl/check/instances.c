@@ -176,6 +176,30 @@ static void parse_instance_body(Parser *parser, void *type) {
     parse_struct_body(parser, type);
 }
 
+static void parse_instance_variable(Parser *parser, void *context) {
+    const Template *template = context;
+    Declared declared = {
+        .name = template->name, .location = template->location, .attributes = parse_attributes(parser, NULL)};
+    parse_type(parser, &declared);
+    parser->token =
+        template->name_token[1].kind == TOKEN_LESS ? past_angles(template->name_token + 1) : template->name_token + 1;
+    parse_variable(parser, declared, declaring_scope(parser));
+}
+
+Binding *instance_variable(Parser *parser, Type *instance, Location location) {
+    Record *record = instance->record;
+    if (!record->is_instantiated) {
+        record->is_instantiated = true;
+        Template definition = *choose_definition(parser, instance);
+        Parser reader = parser_at(parser, definition.start, record->scope);
+        check_instance(&reader, parse_instance_variable, &definition, record->name, location);
+    }
+    Binding *binding = scope_find_own(parser, record->scope, record->origin->name);
+    if (!binding)
+        abandon(parser);
+    return binding;
+}
+
 void complete_instance(Parser *parser, Type *type, Location location) {
     Record *record = type->record;
     if (!record || !record->origin || record->is_instantiated)
@@ -209,8 +233,10 @@ static void declare_instance(Parser *parser, void *context) {
     Parser reader = parser_at(parser, template->start, scope);
     nest_deeper(&reader);
     FunctionDecl *function = instance->function = parse_instance_signature(&reader, template, template->scope);
+    function->instance = arena_copy(parser->arena, instance, sizeof *instance);
     function->specificity = 1 + instance->deduction.structure;
     function->unchecked_body = template->body;
+    function->is_defined = template->body != NULL;
     map_entry(&parser->types->derived, key)->value = function;
 }
 
@@ -228,10 +254,11 @@ FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateA
 
 typedef struct MemberDefinition {
     const Template *template;
-    FunctionDecl *function;
+    FunctionDecl *function; // or
+    Variable *variable;
 } MemberDefinition;
 
-// Gives a member function of a struct's instance the body that a template defines outside the struct.
+// Gives a member of a struct's instance the body or value that a template defines outside the struct.
 static void adopt_member_definition(Parser *parser, void *context) {
     const MemberDefinition *member = context;
     Scope *owner = parser->scope;
@@ -239,21 +266,68 @@ static void adopt_member_definition(Parser *parser, void *context) {
     nested.scope = owner;
     Deduction deduction = start_deduction(parser, &nested, owner->owner->record->arguments);
     Parser reader = parser_at(parser, nested.start, bind_arguments(parser, &nested, deduction.arguments, 0));
+    if (!member->function) {
+        reader.token = nested.name_token + 1;
+        Type *type = parse_array_lengths(&reader, type_without_arrays(member->variable->declared.type));
+        if (accept(&reader, TOKEN_ASSIGN))
+            set_initializer(&reader, member->variable, type);
+        return;
+    }
     FunctionDecl *definition = parse_instance_signature(&reader, &nested, owner);
     if (same_parameters(member->function, definition))
         keep_body(&reader, member->function, definition);
 }
 
-void require_body(Parser *parser, FunctionDecl *function, Location use) {
-    const Record *record = function->scope->kind == SCOPE_STRUCT ? function->scope->owner->record : NULL;
-    const Template *member = record && record->origin ? record->origin->members : NULL;
-    for (; member && !function->body && !function->unchecked_body; member = member->next) {
-        if (member->name == function->declared.name && member->body &&
-            member->parameters.count == record->arguments.count) {
-            Parser reader = parser_at(parser, member->start, function->scope);
-            attempt(&reader, adopt_member_definition, &(MemberDefinition){member, function});
+static void find_definition(Parser *parser, Scope *owner, const Symbol *name, MemberDefinition member) {
+    const Record *record = owner->kind == SCOPE_STRUCT ? owner->owner->record : NULL;
+    for (member.template = record && record->origin ? record->origin->members : NULL; member.template;
+         member.template = member.template->next) {
+        if (member.template->name == name && member.template->parameters.count == record->arguments.count &&
+            (member.function ? member.template->kind == TEMPLATE_FUNCTION && member.template->body
+                             : member.template->kind == TEMPLATE_VARIABLE)) {
+            Parser reader = parser_at(parser, member.template->start, owner);
+            attempt(&reader, adopt_member_definition, &member);
         }
     }
-    if (is_in_instance(function->scope))
-        check_kept_body(parser, function, use);
+}
+
+void require_initializer(Parser *parser, const Binding *member) {
+    if (!member->variable->initializer && !member->variable->is_initializing)
+        find_definition(parser, (Scope *)member->scope, member->name, (MemberDefinition){.variable = member->variable});
+}
+
+// Gives the instance of a template that was only declared the body of the template that defines it.
+static void find_defining_template(Parser *parser, FunctionDecl *function) {
+    const Deduction *deduction = &function->instance->deduction;
+    Template *other = scope_find_own(parser, deduction->template->scope, deduction->template->name)->function_templates;
+    for (; other && !function->is_defined; other = other->next) {
+        if (!other->body || other->parameters.count != deduction->template->parameters.count)
+            continue;
+        FunctionDecl *definition = instantiate_function(parser, other, all_arguments(deduction), NULL, 0);
+        if (definition && same_parameters(function, definition) && definition->unchecked_body) {
+            Parser reader = parser_at(parser, definition->unchecked_body, definition->scope);
+            keep_body(&reader, function, definition);
+        }
+    }
+}
+
+static void define_from_template(Parser *parser, FunctionDecl *function, Location use) {
+    if (!function->is_defined && function->instance)
+        find_defining_template(parser, function);
+    else if (!function->is_defined)
+        find_definition(parser, function->scope, function->declared.name, (MemberDefinition){.function = function});
+    check_kept_body(parser, function, use);
+}
+
+void require_body(Parser *parser, FunctionDecl *function, Location use) {
+    if (function->body || !is_in_instance(function->scope))
+        return;
+    define_from_template(parser, function, use);
+    if (!function->is_defined)
+        ARRAY_PUSH(parser->arena, parser->unit->undefined, function);
+}
+
+void define_late_instances(Parser *parser) {
+    for (uint32_t i = 0; i < parser->unit->undefined.count; i++)
+        define_from_template(parser, parser->unit->undefined.items[i], 0);
 }

@@ -41,10 +41,16 @@ static void resolve(Parser *parser, Name *name) {
             name->binding = declare_predeclared(parser, name->qualifier ? name->qualifier : unit->global, name->symbol);
     }
     const Binding *binding = name->binding;
+    if (binding && binding->kind == BINDING_VARIABLE && binding->scope->kind == SCOPE_STRUCT)
+        require_initializer(parser, binding);
     if (!binding || (binding->kind != BINDING_TYPE && binding->kind != BINDING_TEMPLATE))
         return;
     if (binding->template && at(parser, TOKEN_LESS)) {
         name->type = instantiate_type(parser, binding->template, parse_template_arguments(parser), name->location);
+        if (binding->template->kind == TEMPLATE_VARIABLE) {
+            name->binding = instance_variable(parser, name->type, name->location);
+            name->type = NULL;
+        }
     } else if (binding->kind == BINDING_TEMPLATE) {
         fail_at(parser, name->location, "the template '%s' needs arguments", name->symbol->text);
     } else {

@@ -47,7 +47,7 @@ typedef enum BindingKind {
     BINDING_FIELD,
     BINDING_TYPE,
     BINDING_FUNCTIONS,
-    BINDING_TEMPLATE, // of a struct or an alias
+    BINDING_TEMPLATE, // of a struct, an alias or a variable
     BINDING_NAMESPACE,
 } BindingKind;
 
@@ -102,6 +102,7 @@ typedef struct Unit {
     Exprs pending;                 // the operands of the lists that are being read
     ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
     uint32_t next_waiting;
+    ARRAY(FunctionDecl *) undefined; // instances that were called before their templates had bodies
 } Unit;
 
 typedef struct Parser {
@@ -290,6 +291,8 @@ bool try_alias_or_assertion(Parser *parser);
 Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);
 // Reads the rest of a declarator whose name is consumed. NULL if it became a cbuffer's member.
 Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
+// Reads what follows the `=`.
+void set_initializer(Parser *parser, Variable *variable, Type *type);
 void parse_constant_buffer(Parser *parser, Attribute *attributes);
 
 // structs.c
@@ -307,6 +310,10 @@ Type *parse_enumeration(Parser *parser);
 void parse_function(Parser *parser, Declared declared, Scope *scope);
 // Reads the parameters and what follows them, up to the body.
 FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope);
+static inline bool has_default(const Variable *parameter) {
+    return parameter->initializer || parameter->unchecked_default;
+}
+
 bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
 // Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.
 void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition);

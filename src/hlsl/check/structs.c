@@ -20,11 +20,12 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
     Field *field = NEW(parser->arena, Field);
     *field = (Field){.declared = declared, .owner = type, .bit_width = bit_width, .first_leaf = type->leaf_count};
     const Field *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
-    if (bit_width && last && last->bit_width && last->declared.type == declared.type &&
+    if (bit_width && !record->is_word_ended && last && last->bit_width && last->declared.type == declared.type &&
         last->bit_offset + last->bit_width + bit_width <= scalar_info[declared.type->scalar].bits)
         field->bit_offset = last->bit_offset + last->bit_width;
     else
         record->member_count++;
+    record->is_word_ended = false;
     field->member = record->member_count - 1;
     ARRAY_PUSH(parser->arena, record->fields, field);
     record->has_precise_members |= !!(declared.modifiers & MODIFIER_PRECISE);
@@ -80,6 +81,18 @@ static void parse_field(Parser *parser, Type *type, Declared declared) {
         struct_add_field(parser, type, declared, bit_width);
 }
 
+// A bit-field with no name. A width of 0 ends the word.
+static void parse_padding(Parser *parser, Type *type, Declared declared) {
+    declared.location = here(parser);
+    declared.name = intern(parser, "padding");
+    if (parser->token[1].kind == TOKEN_NUMBER && text_equal(parser->token[1].symbol->text, "0")) {
+        parser->token += 2;
+        type->record->is_word_ended = true;
+        return;
+    }
+    struct_add_field(parser, type, declared, parse_bit_width(parser, &declared));
+}
+
 // member := attributes (template | alias | type [function | fields | static variables] ';')
 static void parse_struct_member(Parser *parser, void *type) {
     if (accept(parser, TOKEN_SEMICOLON) || accept_pragma(parser) || try_alias_or_assertion(parser))
@@ -98,6 +111,11 @@ static void parse_struct_member(Parser *parser, void *type) {
         fail_at(parser, here(parser), "HLSL has no constructors");
     while (!accept(parser, TOKEN_SEMICOLON)) {
         Declared declared = base;
+        if (at(parser, TOKEN_COLON)) {
+            parse_padding(parser, type, declared);
+            accept(parser, TOKEN_COMMA);
+            continue;
+        }
         Scope *scope = parse_declarator_name(parser, &declared);
         if (at(parser, TOKEN_OPEN_PAREN)) {
             parse_function(parser, declared, scope);

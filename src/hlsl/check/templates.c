@@ -67,9 +67,8 @@ static void declare_type_template(Parser *parser, Template *template) {
     }
 }
 
+// From the name on.
 static void parse_type_template(Parser *parser, Template *template) {
-    template->kind = word_of(parser->token++) == WORD_USING ? TEMPLATE_ALIAS : TEMPLATE_STRUCT;
-    note_requirements(parser, parse_attributes(parser, NULL));
     template->name_token = parser->token;
     template->location = here(parser);
     template->name = expect_name(parser);
@@ -77,7 +76,7 @@ static void parse_type_template(Parser *parser, Template *template) {
     if (is_specialization)
         parser->token = past_angles(parser->token);
     const Token *after_name = parser->token;
-    if (skip_declaration(parser) || template->kind == TEMPLATE_ALIAS)
+    if (skip_declaration(parser) || template->kind != TEMPLATE_STRUCT)
         template->body = after_name;
     if (!is_specialization) {
         declare_type_template(parser, template);
@@ -88,18 +87,22 @@ static void parse_type_template(Parser *parser, Template *template) {
     primary->specializations = template;
 }
 
-// The name in the function declaration at `token`: what comes before the first parenthesis outside any angles.
-static const Token *find_function_name(const Parser *parser, const Token *token) {
+// The name that the declaration at `token` declares: the last one outside any brackets before `(`, `=` or the end.
+static const Token *find_declared_name(const Parser *parser, const Token *token, bool *is_function) {
     const Token *name = NULL;
-    while (token->kind != TOKEN_END && token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_OPEN_BRACE) {
-        if (word_of(token) == WORD_OPERATOR || (token->kind == TOKEN_OPEN_PAREN && name && is_name(name)))
+    while (token->kind != TOKEN_END && token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_OPEN_BRACE &&
+           token->kind != TOKEN_ASSIGN) {
+        *is_function = word_of(token) == WORD_OPERATOR || (token->kind == TOKEN_OPEN_PAREN && name && is_name(name));
+        if (*is_function)
             return token->kind == TOKEN_OPEN_PAREN ? name : token;
         if (token->kind == TOKEN_IDENTIFIER)
             name = token;
         bool opens = token->kind == TOKEN_OPEN_PAREN || token->kind == TOKEN_OPEN_BRACKET;
         token = opens ? past_brackets(token) : token->kind == TOKEN_LESS ? past_angles(token) : token + 1;
     }
-    unsupported(parser, here(parser), "templates of anything but functions, structs and aliases");
+    if (!name)
+        fail_expecting(parser, "a declaration");
+    return name;
 }
 
 // The first token of the qualifiers before `name`, as in `Box<T>::get`.
@@ -162,12 +165,23 @@ static void parse_explicit_specialization(Parser *parser, const Template *templa
     }
 }
 
-static void parse_function_template(Parser *parser, Template *template) {
-    template->name_token = parser->token = find_function_name(parser, parser->token);
+static void parse_function_or_variable(Parser *parser, Template *template) {
+    bool is_function = false;
+    template->name_token = parser->token = find_declared_name(parser, parser->token, &is_function);
+    const Token *qualifier = first_qualifier(template->start, template->name_token);
+    template->kind = is_function ? TEMPLATE_FUNCTION : TEMPLATE_VARIABLE;
+    if (!is_function && qualifier == template->name_token) {
+        parse_type_template(parser, template);
+        return;
+    }
+    if (!is_function && !template->parameters.count) { // a static member of one instance
+        parser->token = template->start;
+        parse_declaration(parser, NULL);
+        return;
+    }
     template->location = here(parser);
     template->name = parse_function_name(parser);
     template->body = skip_declaration(parser);
-    const Token *qualifier = first_qualifier(template->start, template->name_token);
     if (!template->parameters.count) {
         parse_explicit_specialization(parser, template);
         return;
@@ -189,7 +203,7 @@ static void parse_function_template(Parser *parser, Template *template) {
     *link = template;
 }
 
-// template := 'template' '<' parameters '>' (struct | alias | function)
+// template := 'template' '<' parameters '>' (struct | alias | function | variable)
 void parse_template(Parser *parser) {
     if (!version_at_least(parser->program, 2021))
         fail_at(parser, here(parser), "templates need HLSL 2021");
@@ -205,8 +219,11 @@ void parse_template(Parser *parser) {
     Word word = word_of(parser->token);
     if (word == WORD_TEMPLATE)
         unsupported(parser, here(parser), "a member template that is defined outside a struct's template");
-    if (word == WORD_STRUCT || word == WORD_CLASS || word == WORD_USING)
-        parse_type_template(parser, template);
-    else
-        parse_function_template(parser, template);
+    if (word != WORD_STRUCT && word != WORD_CLASS && word != WORD_USING) {
+        parse_function_or_variable(parser, template);
+        return;
+    }
+    template->kind = word_of(parser->token++) == WORD_USING ? TEMPLATE_ALIAS : TEMPLATE_STRUCT;
+    note_requirements(parser, parse_attributes(parser, NULL));
+    parse_type_template(parser, template);
 }

@@ -12,7 +12,7 @@ typedef struct TemplateParameter {
 
 typedef ARRAY(TemplateParameter) TemplateParameters;
 
-typedef enum TemplateKind { TEMPLATE_FUNCTION, TEMPLATE_STRUCT, TEMPLATE_ALIAS } TemplateKind;
+typedef enum TemplateKind { TEMPLATE_FUNCTION, TEMPLATE_STRUCT, TEMPLATE_ALIAS, TEMPLATE_VARIABLE } TemplateKind;
 
 struct Template {
     Template *next; // another overload, specialization or member
@@ -39,6 +39,10 @@ FunctionDecl *parse_instance_signature(Parser *parser, const Template *template,
 // Equal for equal `owner` and arguments.
 Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments);
 Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location);
+// The variable of a variable template: it is the one member of the instance that instantiate_type gives.
+Binding *instance_variable(Parser *parser, Type *instance, Location location);
+// Gives a static member of a struct's instance the value that a template defines outside the struct.
+void require_initializer(Parser *parser, const Binding *member);
 // Reads the members of a struct's instance, if `type` is one and they are not read yet.
 void complete_instance(Parser *parser, Type *type, Location location);
 // The declaration for a call with arguments of these types, or NULL if the template does not fit.
@@ -46,6 +50,8 @@ FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateA
                                    uint32_t count);
 // Checks the body of a function that is called, if it has one that is not checked yet.
 void require_body(Parser *parser, FunctionDecl *function, Location use);
+// For the instances that were called before their templates were defined.
+void define_late_instances(Parser *parser);
 // Runs `parse`, and adds a note about `use` to its errors.
 bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *context, const char *name, Location use);
 bool is_in_instance(const Scope *scope);

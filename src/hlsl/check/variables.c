@@ -131,10 +131,7 @@ static void check_variable(const Parser *parser, const Variable *variable, const
             fail_at(parser, declared->location, "'%s' is not a descriptor, so it cannot have a binding",
                     declared->name->text);
         break;
-    case VARIABLE_LOCAL:
-        if (declared->modifiers & MODIFIER_CONST && !variable->initializer && type->kind == TYPE_SCALAR)
-            fail_at(parser, declared->location, "the constant '%s' needs a value", declared->name->text);
-        break;
+
     case VARIABLE_BUILT_IN: check_built_in(parser, declared); break;
     default: break;
     }
@@ -167,6 +164,13 @@ static Variable *declare_variable(Parser *parser, Declared declared, VariableKin
     binding->variable = variable_create(parser, declared, kind);
     binding->variable->is_in_function = parser->function != NULL;
     return binding->variable;
+}
+
+void set_initializer(Parser *parser, Variable *variable, Type *type) {
+    variable->is_initializing = true;
+    variable->initializer = parse_initializer(parser, type);
+    variable->is_initializing = false;
+    variable->declared.type = variable->initializer->type;
 }
 
 static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *scope) {
@@ -207,13 +211,8 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     if (declared.type->kind == TYPE_STRING)
         kind = VARIABLE_STATIC;
     Variable *variable = declare_variable(parser, declared, kind, scope);
-    if (accept(parser, TOKEN_ASSIGN)) {
-        variable->is_initializing = true;
-        Expr *value = parse_initializer(parser, declared.type);
-        variable->is_initializing = false;
-        variable->initializer = value;
-        variable->declared.type = value->type;
-    }
+    if (accept(parser, TOKEN_ASSIGN))
+        set_initializer(parser, variable, declared.type);
     check_variable(parser, variable, scope);
     return variable;
 }

@@ -103,12 +103,15 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
     const Variable *parameter = parameter_at(call->function, index);
     Type *type = parameter->declared.type;
     Place place = lower_place(lowerer, call->operands[index]);
+    bool is_named = place.kind == PLACE_STAGE ||
+                    (place.kind == PLACE_DESCRIPTOR && type_is_aggregate(type) && !parameter->is_written);
+    if (is_named && !place.index)
+        return place;
     if (parameter == call->function->self)
         return place.storage.is_read_only && parameter->is_written
                    ? in_memory(lowerer, value_place(load(lowerer, place), type))
                    : in_memory(lowerer, place);
-    bool is_whole_array = place.kind == PLACE_DESCRIPTOR && type->kind == TYPE_ARRAY && !parameter->is_written;
-    if (can_point_to(call, index, &place) || ((is_whole_array || place.kind == PLACE_STAGE) && !place.index))
+    if (can_point_to(call, index, &place))
         return place;
     if (!is_output(parameter))
         return value_place(load(lowerer, place), type);

@@ -5,9 +5,10 @@
 
 Id constant_uint(Lowerer *lowerer, uint32_t value) {
     Id unkept = 0, *kept = value < COUNT_OF(lowerer->small_numbers) ? &lowerer->small_numbers[value] : &unkept;
-    if (!*kept)
-        *kept = module_intern(lowerer->module, SpvOpConstant, lower_type(lowerer, scalar_type(lowerer, SCALAR_UINT)),
-                              OPERANDS(value));
+    // This is also called after the passes, which remove the types and constants that nothing uses.
+    if (!*kept || !module_definition(lowerer->module, *kept))
+        *kept = module_intern(lowerer->module, SpvOpConstant,
+                              module_intern(lowerer->module, SpvOpTypeInt, 0, OPERANDS(32, false)), OPERANDS(value));
     return *kept;
 }
 

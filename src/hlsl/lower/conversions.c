@@ -110,7 +110,7 @@ Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
             lowerer, SpvOpBitFieldInsert, type,
             OPERANDS(word, value, constant_uint(lowerer, field->bit_offset), constant_uint(lowerer, field->bit_width)));
     uint64_t bits = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
-    bool is_negative = type->scalar == SCALAR_INT16 && bits >> 15;
+    bool is_negative = scalar_info[type->scalar].is_signed && scalar_info[type->scalar].bits == 16 && bits >> 15;
     Id mask = constant_bits(lowerer, type, is_negative ? bits | ~UINT64_C(0xffff) : bits);
     value = lower_binary(lowerer, TOKEN_SHIFT_LEFT, type, value, constant_bits(lowerer, type, field->bit_offset));
     Id changed =

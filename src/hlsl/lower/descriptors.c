@@ -27,6 +27,8 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     facts->register_index = declared->slot.index + descriptor->offset;
     facts->register_space = declared->slot.space;
     facts->counter = descriptor->counter;
+    // The number comes later; the passes know a resource by this decoration.
+    module_decorate(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationBinding, OPERANDS(0));
     if (variable->is_block)
         module_id(lowerer->module, descriptor_type(lowerer, resource))->name =
             text_format(lowerer->arena, "type.%s", name);
@@ -36,84 +38,91 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     apply_decorations(lowerer, descriptor->id, NO_MEMBER, declared->attributes);
 }
 
-static Descriptor *add_descriptor(Lowerer *lowerer, Variable *variable, Type *type, const char *name) {
+static Descriptor *descriptor_create(Lowerer *lowerer, Variable *variable, Type *type, const char *name,
+                                     uint32_t offset) {
     Type *resource = type_without_arrays(type);
     if (!type_is_resource(resource)) {
         lowerer->location = variable->declared.location;
         reject(lowerer, "'%s' is not a resource, so it must be static or in a constant buffer of its own", name);
     }
     Descriptor *descriptor = NEW(lowerer->arena, Descriptor);
-    bool is_next_in_struct = variable->descriptors && !type_is_object(variable->declared.type, OBJECT_HEAP);
-    *descriptor = (Descriptor){
-        variable->descriptors, variable, type, is_next_in_struct ? variable->descriptors->offset + 1 : 0, 0, 0};
+    *descriptor = (Descriptor){.variable = variable, .type = type, .offset = offset};
     SpvStorageClass class = descriptor_class(lowerer, resource);
-
     if (has_counter(lowerer, resource))
         descriptor->counter = add_variable(lowerer, class, descriptor_array(lowerer, type, counter_type(lowerer)),
                                            text_format(lowerer->arena, "counter.var.%s", name), 0);
     descriptor->id =
         add_variable(lowerer, class, descriptor_array(lowerer, type, descriptor_type(lowerer, resource)), name, 0);
     describe(lowerer, descriptor, name);
-    return variable->descriptors = descriptor;
+    return descriptor;
 }
 
-static Place descriptor_place(Descriptor *descriptor) {
-    return (Place){.kind = PLACE_DESCRIPTOR, .type = descriptor->type, .descriptor = descriptor};
-}
-
-static void add_leaf_descriptors(Lowerer *lowerer, Variable *variable, Type *type, const char *name) {
-    if (!type_is_aggregate(type)) {
-        add_descriptor(lowerer, variable, type, name);
-        return;
-    }
-    if (type->kind == TYPE_ARRAY && !type->length)
-        reject_unsupported(lowerer, "an unbounded array of structs that hold resources");
-    for (uint32_t i = 0; i < place_part_count(type); i++) {
-        const Field *field = type->kind == TYPE_STRUCT ? type->record->fields.items[i] : NULL;
-        const char *part = !field           ? text_format(lowerer->arena, "%s[%u]", name, i)
-                           : field->is_base ? name
-                                            : text_format(lowerer->arena, "%s.%s", name, field->declared.name->text);
-        add_leaf_descriptors(lowerer, variable, field ? field->declared.type : type->element, part);
-    }
-}
-
-// The list of descriptors has the last leaf first.
-static Id gather_leaves(Lowerer *lowerer, Type *type, Descriptor **next) {
-    if (!type_is_aggregate(type)) {
-        Descriptor *descriptor = *next;
-        *next = descriptor->next;
-        return load(lowerer, descriptor_place(descriptor));
-    }
-    Id *parts = NEW_ARRAY(lowerer->arena, Id, place_part_count(type));
-    for (uint32_t i = place_part_count(type); i-- > 0;)
-        parts[i] = gather_leaves(
-            lowerer, type->kind == TYPE_STRUCT ? type->record->fields.items[i]->declared.type : type->element, next);
-    return from_parts(lowerer, type, parts);
-}
-
-// Whether each resource in it has a variable and a binding of its own.
+// Whether its parts have variables and bindings of their own.
 static bool is_split(const Lowerer *lowerer, Type *type) {
     return type_without_arrays(type)->kind == TYPE_STRUCT ||
            (type->kind == TYPE_ARRAY && type->length && lowerer->options->flatten_resource_arrays);
 }
 
+// Returns the end of the list.
+static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Variable *variable, Type *type,
+                                    const char *name, uint32_t offset) {
+    if (!is_split(lowerer, type)) {
+        *link = descriptor_create(lowerer, variable, type, name, offset);
+        return &(*link)->next;
+    }
+    if (type->kind == TYPE_ARRAY && !type->length)
+        reject_unsupported(lowerer, "an unbounded array of structs that hold resources");
+    for (uint32_t i = 0; i < place_part_count(type); i++) {
+        const Field *field = type->kind == TYPE_STRUCT ? type->record->fields.items[i] : NULL;
+        const char *part_name = !field ? text_format(lowerer->arena, "%s[%u]", name, i)
+                                : field->is_base
+                                    ? name
+                                    : text_format(lowerer->arena, "%s.%s", name, field->declared.name->text);
+        Type *part = field ? field->declared.type : type->element;
+        link = add_descriptors(lowerer, link, variable, part, part_name, offset);
+        offset += part->leaf_count;
+    }
+    return link;
+}
+
 void declare_resource(Lowerer *lowerer, Variable *variable) {
-    Type *type = variable->declared.type;
-    if (variable->descriptors || type_is_object(type, OBJECT_HEAP))
-        return;
-    if (is_split(lowerer, type))
-        add_leaf_descriptors(lowerer, variable, type, variable->declared.name->text);
-    else
-        add_descriptor(lowerer, variable, type, variable->declared.name->text);
+    if (!variable->descriptors && !type_is_object(variable->declared.type, OBJECT_HEAP))
+        add_descriptors(lowerer, &variable->descriptors, variable, variable->declared.type,
+                        variable->declared.name->text, 0);
+}
+
+static Place descriptor_place(Descriptor *first, Type *type) {
+    return (Place){.kind = PLACE_DESCRIPTOR, .type = type, .descriptor = first};
 }
 
 Place resource_place(Lowerer *lowerer, Variable *variable) {
-    Type *type = variable->declared.type;
-    if (type_is_object(type, OBJECT_HEAP))
+    if (type_is_object(variable->declared.type, OBJECT_HEAP))
         reject(lowerer, "a descriptor heap can only be indexed");
     declare_resource(lowerer, variable);
-    Descriptor *next = variable->descriptors;
-    return is_split(lowerer, type) ? value_place(gather_leaves(lowerer, type, &next), type) : descriptor_place(next);
+    return descriptor_place(variable->descriptors, variable->declared.type);
+}
+
+Place descriptor_part(Place place, Type *part, uint32_t first_leaf) {
+    Descriptor *first = place.descriptor;
+    while (first->next && first->offset < place.descriptor->offset + first_leaf)
+        first = first->next;
+    return descriptor_place(first, part);
+}
+
+Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element) {
+    uint32_t known;
+    if (is_split(lowerer, place.type) && constant_value(lowerer, index, &known))
+        return descriptor_part(place, element, known * element->leaf_count);
+    if (is_split(lowerer, place.type))
+        return place_element(lowerer, value_place(load(lowerer, place), place.type), index, element);
+    if (place.index) {
+        Type *number = scalar_type(lowerer, SCALAR_UINT);
+        Id start = emit(lowerer, SpvOpIMul, number, OPERANDS(place.index, constant_uint(lowerer, place.type->length)));
+        index = emit(lowerer, SpvOpIAdd, number, OPERANDS(start, index));
+    }
+    place.index = index;
+    place.type = element;
+    return place;
 }
 
 // A heap is one unbounded array for each type that is taken from it, all on one binding.
@@ -122,11 +131,12 @@ Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource) {
         reject_unsupported(lowerer, "a descriptor from a heap that is not converted where it is taken");
     Variable *heap = element->operands[0]->variable;
     Type *array = type_array(lowerer->types, resource, 0);
-    Descriptor *descriptor = heap->descriptors;
-    while (descriptor && descriptor->type != array)
-        descriptor = descriptor->next;
-    descriptor = descriptor ? descriptor : add_descriptor(lowerer, heap, array, heap->declared.name->text);
-    return place_element(lowerer, descriptor_place(descriptor), lower_value(lowerer, element->operands[1]), resource);
+    Descriptor **link = &heap->descriptors;
+    while (*link && (*link)->type != array)
+        link = &(*link)->next;
+    if (!*link)
+        *link = descriptor_create(lowerer, heap, array, heap->declared.name->text, 0);
+    return place_element(lowerer, descriptor_place(*link, array), lower_value(lowerer, element->operands[1]), resource);
 }
 
 static Id element_pointer(Lowerer *lowerer, const Place *place, Id variable, Id type) {
@@ -138,8 +148,8 @@ static Id element_pointer(Lowerer *lowerer, const Place *place, Id variable, Id 
 
 Id load_descriptor(Lowerer *lowerer, Place place) {
     Type *type = place.type;
-    if (type->kind == TYPE_ARRAY) {
-        if (!type->length)
+    if (type_is_aggregate(type)) {
+        if (type->kind == TYPE_ARRAY && !type->length)
             reject(lowerer, "an unbounded array cannot be copied");
         return load_in_parts(lowerer, place);
     }

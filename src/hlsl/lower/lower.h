@@ -11,7 +11,7 @@
 typedef enum PlaceKind {
     PLACE_VALUE,      // `base` is the value
     PLACE_MEMORY,     // `base` is a pointer, and `path` leads on from it
-    PLACE_DESCRIPTOR, // a global resource, or the one at `index` in a flattened array of them
+    PLACE_DESCRIPTOR, // global resources from `descriptor` on, or the one at `index` in its array
     PLACE_TEXEL,      // of the image `base`, at the coordinates `index`
     PLACE_STAGE,      // a geometry or mesh shader's output, for the vertex `index`
 } PlaceKind;
@@ -46,7 +46,7 @@ typedef struct Place {
     // A place that no pointer can name is a part of `whole`, which the fields above then describe.
     Type *whole;
     const Field *bit_field;
-    Id row; // if not 0, `components` are columns in this row
+    Id row; // if not 0, `components` are columns in this row; of a texel, the one component
     uint8_t components[4];
 } Place;
 
@@ -270,6 +270,8 @@ bool takes_binding(const Variable *variable);
 Id descriptor_array(Lowerer *lowerer, const Type *type, Id element);
 void declare_resource(Lowerer *lowerer, Variable *variable);
 Place resource_place(Lowerer *lowerer, Variable *variable);
+Place descriptor_part(Place place, Type *part, uint32_t first_leaf);
+Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource);
 Id load_descriptor(Lowerer *lowerer, Place place);
 Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);

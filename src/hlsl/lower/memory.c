@@ -69,6 +69,8 @@ static Id load_part(Lowerer *lowerer, Place part) {
     Place whole = whole_of(part);
     if (part.bit_field)
         return read_bits(lowerer, load(lowerer, whole), part.bit_field);
+    if (part.kind == PLACE_TEXEL && part.row)
+        return emit(lowerer, SpvOpVectorExtractDynamic, part.type, OPERANDS(load(lowerer, whole), part.row));
     if (part.kind != PLACE_MEMORY || !type_is_full_matrix(whole.type))
         return place_swizzle(lowerer, value_place(load(lowerer, whole), whole.type), part.components, part.type).base;
     Id components[4];
@@ -99,6 +101,9 @@ static void store_part(Lowerer *lowerer, Place part, Id value) {
     bool covers_all = part.type->leaf_count == whole.type->leaf_count;
     if (part.bit_field) {
         store(lowerer, whole, write_bits(lowerer, load(lowerer, whole), value, part.bit_field));
+    } else if (part.kind == PLACE_TEXEL && part.row) {
+        store(lowerer, whole,
+              emit(lowerer, SpvOpVectorInsertDynamic, whole.type, OPERANDS(load(lowerer, whole), value, part.row)));
     } else if (part.kind == PLACE_MEMORY && !covers_all && (!is_private(&part) || type_is_full_matrix(whole.type))) {
         for (uint32_t i = 0; i < part.type->leaf_count; i++)
             store(lowerer, memory_component(lowerer, whole, part.row, part.components[i]),

@@ -54,6 +54,8 @@ Place place_member_of(Lowerer *lowerer, Place place, const Field *field) {
     Type *type = field->declared.type;
     if (place.kind == PLACE_STAGE)
         return stage_member(lowerer, place, field);
+    if (place.kind == PLACE_DESCRIPTOR)
+        return descriptor_part(place, type, field->first_leaf);
     if (place.kind != PLACE_MEMORY)
         return value_place(extract_field(lowerer, load(lowerer, place), field), type);
     place = with_step(lowerer, place, constant_uint(lowerer, field->member), type);
@@ -113,7 +115,7 @@ static Id swizzle_value(Lowerer *lowerer, Id value, Type *from, const uint8_t *c
 }
 
 Place place_swizzle(Lowerer *lowerer, Place place, const uint8_t *components, Type *type) {
-    if (place.kind == PLACE_VALUE || place.bit_field)
+    if (place.kind == PLACE_VALUE || place.bit_field || (place.kind == PLACE_TEXEL && place.row))
         return value_place(swizzle_value(lowerer, load(lowerer, place), place.type, components, type), type);
     uint8_t combined[4];
     Id row = place.row;
@@ -133,6 +135,10 @@ static Place vector_element(Lowerer *lowerer, Place place, Id index, Type *eleme
     uint32_t known = 0;
     if (place.type->leaf_count == 1 || constant_value(lowerer, index, &known))
         return place_swizzle(lowerer, place, (uint8_t[]){(uint8_t)MIN(known, place.type->leaf_count - 1)}, element);
+    if (place.kind == PLACE_TEXEL && !place.whole) {
+        place.row = index;
+        return as_part(place, element, (uint8_t[]){0});
+    }
     if (place.kind != PLACE_MEMORY || (place.whole && type_is_full_matrix(place.whole) && !place.row) ||
         (place.whole && place.whole->leaf_count == 1))
         return value_place(emit(lowerer, SpvOpVectorExtractDynamic, element, OPERANDS(load(lowerer, place), index)),
@@ -146,17 +152,6 @@ static Place vector_element(Lowerer *lowerer, Place place, Id index, Type *eleme
     index = emit(lowerer, SpvOpVectorExtractDynamic, scalar_type(lowerer, SCALAR_UINT), OPERANDS(table, index));
     return place.row ? matrix_component(lowerer, whole_of(place), place.row, index)
                      : with_step(lowerer, whole_of(place), index, element);
-}
-
-static Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element) {
-    if (place.index) {
-        Type *number = scalar_type(lowerer, SCALAR_UINT);
-        Id start = emit(lowerer, SpvOpIMul, number, OPERANDS(place.index, constant_uint(lowerer, place.type->length)));
-        index = emit(lowerer, SpvOpIAdd, number, OPERANDS(start, index));
-    }
-    place.index = index;
-    place.type = element;
-    return place;
 }
 
 Place place_element(Lowerer *lowerer, Place place, Id index, Type *element) {

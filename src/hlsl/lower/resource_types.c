@@ -108,13 +108,20 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
         SpvImageFormatR##bits##suffix, SpvImageFormatRg##bits##suffix, SpvImageFormatUnknown,                          \
             SpvImageFormatRgba##bits##suffix                                                                           \
     }
-    static const SpvImageFormat formats[SCALAR_COUNT][4] = {
-        [SCALAR_INT] = FORMATS(32, i),          [SCALAR_UINT] = FORMATS(32, ui),
-        [SCALAR_FLOAT] = FORMATS(32, f),        [SCALAR_MIN12INT] = FORMATS(16, i),
-        [SCALAR_MIN16INT] = FORMATS(16, i),     [SCALAR_MIN16UINT] = FORMATS(16, ui),
-        [SCALAR_HALF] = FORMATS(16, f),         [SCALAR_MIN10FLOAT] = FORMATS(16, f),
-        [SCALAR_MIN16FLOAT] = FORMATS(16, f),   [SCALAR_INT64] = {SpvImageFormatR64i},
-        [SCALAR_UINT64] = {SpvImageFormatR64ui}};
+    static const SpvImageFormat formats[SCALAR_COUNT][4] = {[SCALAR_INT] = FORMATS(32, i),
+                                                            [SCALAR_UINT] = FORMATS(32, ui),
+                                                            [SCALAR_FLOAT] = FORMATS(32, f),
+                                                            [SCALAR_MIN12INT] = FORMATS(16, i),
+                                                            [SCALAR_MIN16INT] = FORMATS(16, i),
+                                                            [SCALAR_MIN16UINT] = FORMATS(16, ui),
+                                                            [SCALAR_HALF] = FORMATS(16, f),
+                                                            [SCALAR_MIN10FLOAT] = FORMATS(16, f),
+                                                            [SCALAR_MIN16FLOAT] = FORMATS(16, f),
+                                                            [SCALAR_SHORT_MIN16INT] = FORMATS(16, i),
+                                                            [SCALAR_SHORT_MIN16UINT] = FORMATS(16, ui),
+                                                            [SCALAR_SHORT_MIN16FLOAT] = FORMATS(16, f),
+                                                            [SCALAR_INT64] = {SpvImageFormatR64i},
+                                                            [SCALAR_UINT64] = {SpvImageFormatR64ui}};
 #undef FORMATS
     bool has_format = image->object->register_class == 'u' || image->object->form == SpvDimBuffer;
     if (!has_format || lowerer->options->unknown_image_format)

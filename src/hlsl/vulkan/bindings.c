@@ -186,7 +186,10 @@ static void reject_collisions(Binder *binder) {
 }
 
 static void decorate_slot(Module *module, Id id, HlslSlot slot, uint32_t offset) {
-    module_decorate(module, id, NO_MEMBER, SpvDecorationBinding, OPERANDS(slot.binding + offset));
+    Decoration *binding = (Decoration *)module_find_decoration(module, id, NO_MEMBER, SpvDecorationBinding);
+    if (!binding)
+        binding = module_decorate(module, id, NO_MEMBER, SpvDecorationBinding, OPERANDS(0));
+    binding->values[0] = slot.binding + offset;
     module_decorate(module, id, NO_MEMBER, SpvDecorationDescriptorSet, OPERANDS(slot.set));
 }
 

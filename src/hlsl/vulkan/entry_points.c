@@ -193,18 +193,21 @@ static void call(Lowerer *lowerer, const Callee *callee, Id vertex) {
     }
 }
 
-static FunctionDecl *find_function(Lowerer *lowerer, const char *name, const char *role) {
+// Of several patch functions with one name, the last counts.
+static FunctionDecl *find_function(Lowerer *lowerer, const char *name, bool is_patch_function) {
     FunctionDecl *found = NULL;
-    FOR_EACH(FunctionDecl *, function, lowerer->program->functions) {
-        if (!(*function)->body || !text_equal((*function)->declared.name->text, name))
+    FOR_EACH(FunctionDecl *, entry, lowerer->program->functions) {
+        FunctionDecl *function = *entry;
+        if (!function->body || !text_equal(function->declared.name->text, name) || (found && function->is_in_namespace))
             continue;
-        lowerer->location = found ? (*function)->declared.location : lowerer->location;
-        if (found)
-            reject(lowerer, "the %s '%s' is overloaded, so it is not clear which is meant", role, name);
-        found = *function;
+        if (found && !found->is_in_namespace && !is_patch_function) {
+            lowerer->location = function->declared.location;
+            reject(lowerer, "the entry point '%s' is overloaded, so it is not clear which is meant", name);
+        }
+        found = function;
     }
     if (!found)
-        reject(lowerer, "the %s '%s' is not defined", role, name);
+        reject(lowerer, "the %s '%s' is not defined", is_patch_function ? "patch function" : "entry point", name);
     return found;
 }
 
@@ -212,8 +215,8 @@ static FunctionDecl *find_function(Lowerer *lowerer, const char *name, const cha
 static void call_hull_shader(Entry *entry, Callee *shader) {
     Lowerer *lowerer = entry->interface.lowerer;
     shader->outputs.vertex_count = attribute_number(require_attribute(entry, "outputcontrolpoints"), 0);
-    Callee patch = {.function = find_function(lowerer, attribute_text(require_attribute(entry, "patchconstantfunc"), 0),
-                                              "patch function"),
+    Callee patch = {.function =
+                        find_function(lowerer, attribute_text(require_attribute(entry, "patchconstantfunc"), 0), true),
                     .outputs = {.is_output = true, .rate = RATE_PATCH}};
     if (!shader->outputs.vertex_count)
         reject_unsupported(lowerer, "a hull shader with no output control points");
@@ -310,7 +313,7 @@ void lower_entry_points(Lowerer *lowerer, Id initializer) {
         lower_library(lowerer, initializer);
         return;
     }
-    FunctionDecl *function = find_function(lowerer, job->entry, "entry point");
+    FunctionDecl *function = find_function(lowerer, job->entry, false);
     const Attribute *attribute = find_attribute(function->declared.attributes, "shader");
     lowerer->location = function->declared.location;
     if (!job->stage && !attribute)

@@ -55,6 +55,9 @@ static void make_per_vertex(Lowerer *lowerer, const Instruction *variable) {
 static Id evaluate_load(const Evaluation *evaluation, const Instruction *load) {
     const Instruction *call = evaluation->call;
     if (call->operands[1] != INTERPOLATE_AT_VERTEX) {
+        SpvOp type = module_definition(evaluation->lowerer->module, load->type)->opcode;
+        if (type != SpvOpTypeFloat && type != SpvOpTypeVector)
+            reject_unsupported(evaluation->lowerer, "evaluating an input that is not a scalar or vector of floats");
         uint32_t operands[] = {call->operands[0], call->operands[1], load->operands[0],
                                call->operand_count > 3 ? call->operands[3] : 0};
         return insert(evaluation, SpvOpExtInst, load->type, operands, call->operand_count);
