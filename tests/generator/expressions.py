@@ -89,7 +89,7 @@ class Expressions:
         if place and (isinstance(type_, Array) or self.chance(0.85)):
             return place
         if not isinstance(type_, Matrix):
-            return None if isinstance(type_, Array) else f"({type_})0"
+            return None if isinstance(type_, Array) else f"({type_})ZERO"
         if depth > 0 and self.chance(0.3):
             return f"transpose({self.composite(Matrix(type_.columns, type_.rows), depth - 1)})"
         return f"{type_}({', '.join(self.of(row, depth - 1) for _, row in parts(type_))})"

@@ -15,11 +15,13 @@ THREADS = 8
 STATEMENT_BUDGET = 150  # of a function, counting each turn of its loops and all that it calls
 SCRATCH_WORDS = 4
 
-PRELUDE = """// DXC's unroller can leave a loop's counter with the wrong value.
+PRELUDE = """// DXC can leave an unrolled loop's counter with the wrong value, and folds some uses of a null struct wrongly.
 #ifdef REFERENCE_COMPILER
 #define UNROLL
+#define ZERO (thread >> 8)
 #else
 #define UNROLL [unroll]
+#define ZERO 0
 #endif
 struct Record {{ uint4 m0; int m1[4]; }};
 StructuredBuffer<uint> input;        //! buffer input {input}
