@@ -177,6 +177,7 @@ Id build_extract(Builder *builder, Id composite, uint32_t index);
 Id build_insert(Builder *builder, Id composite, Id part, const uint32_t *indices, uint32_t count);
 Id build_construct(Builder *builder, Id type, const Id *parts, uint32_t count);
 Id build_select(Builder *builder, Id condition, Id if_true, Id if_false);
+Id build_index_test(Builder *builder, Id index, uint32_t value);
 // The indices are ids.
 Id build_dynamic_extract(Builder *builder, Id composite, Id index);
 Id build_dynamic_insert(Builder *builder, Id composite, Id part, const Id *indices, uint32_t count);

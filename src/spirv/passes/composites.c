@@ -2,7 +2,7 @@
 // needs it whole, so copying one from variable to variable costs no code.
 #include "spirv/passes/builder.h"
 
-enum { MOST_REBUILT_MEMBERS = 64, VERSION_WITH_COMPOSITE_SELECT = 0x10400 };
+enum { MOST_REBUILT_MEMBERS = 64 };
 
 static Id build_as_is(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
     Instruction form = form_of(opcode, type, operands, count);
@@ -139,7 +139,7 @@ static Id select_members(Builder *builder, Id type, Id condition, Id if_true, Id
 static Id fit_condition(Builder *builder, Id condition, uint32_t count) {
     Module *module = builder->module;
     Id type = module_type_of(module, condition);
-    if (module->version >= VERSION_WITH_COMPOSITE_SELECT) {
+    if (module->version >= SPIRV_1_4) {
         Id scalar = lane_count(module, type) ? splat_source(builder, condition) : 0;
         return scalar ? scalar : condition;
     }
@@ -164,7 +164,7 @@ Id build_select(Builder *builder, Id condition, Id if_true, Id if_false) {
     Id type = module_type_of(module, if_true);
     if (is_resource(module, type))
         return merge_resources(builder, &(Merge){2, NULL, condition}, type, (const Id[]){if_true, if_false});
-    bool takes_whole = module->version >= VERSION_WITH_COMPOSITE_SELECT && opcode_of(module, type) != SpvOpTypeStruct &&
+    bool takes_whole = module->version >= SPIRV_1_4 && opcode_of(module, type) != SpvOpTypeStruct &&
                        !holds_resources(builder->passes, type);
     if (!takes_whole && !lane_count(module, type) && member_count(module, type))
         return select_members(builder, type, condition, if_true, if_false);
@@ -175,7 +175,7 @@ Id build_select(Builder *builder, Id condition, Id if_true, Id if_false) {
     return build_as_is(builder, SpvOpSelect, type, OPERANDS(condition, if_true, if_false));
 }
 
-static Id build_index_test(Builder *builder, Id index, uint32_t value) {
+Id build_index_test(Builder *builder, Id index, uint32_t value) {
     Module *module = builder->module;
     Id constant = make_splat(module, module_type_of(module, index), value);
     return build(builder, SpvOpIEqual, make_bool_type(module), OPERANDS(index, constant));

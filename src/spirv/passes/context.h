@@ -7,6 +7,9 @@
 #include "spirv/passes/tree.h"
 #include "spirv/passes/types.h"
 
+// From this version on there are logical copies, selects of composites, and every global in an interface.
+enum { SPIRV_1_4 = 0x10400 };
+
 enum {
     MOST_NESTING = 1000,       // of constructs and calls; SPIR-V allows 1,023
     MOST_WORK = 4000000,       // instructions evaluated and made, in one round of one entry point
@@ -18,10 +21,10 @@ enum {
 // What the passes know of an id. The array moves when reserve_notes is called.
 typedef struct Note {
     union {
-        Construct *parent;       // of an instruction that a round made
-        Join *join;              // of a label
-        Body *body;              // of a function
-        uint32_t slot_counts[2]; // of a struct or array type: with arrays as one slot, and split; 0 until asked for
+        Construct *parent;     // of an instruction that a round made
+        Join *join;            // of a label
+        Body *body;            // of a function
+        uint32_t *slot_starts; // of a struct type: each member's first slot and their end, for two kinds of Split
     };
     Id value;       // of an id in the tree being evaluated: what it stands for now; 0 for itself
     uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1

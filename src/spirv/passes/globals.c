@@ -1,8 +1,6 @@
 // Fills in each entry point's interface, and removes the globals that nothing uses.
 #include "spirv/passes/context.h"
 
-enum { VERSION_WITH_FULL_INTERFACE = 0x10400 };
-
 static void use(Passes *passes, Id id, Words *variables);
 
 static void use_operands(Passes *passes, const Instruction *instruction, Words *variables) {
@@ -100,8 +98,7 @@ static void fill_interface(Passes *passes, EntryPoint *entry) {
     entry->interface = (Words){0};
     FOR_EACH(const Id, variable, variables) {
         SpvStorageClass storage = storage_of(module, *variable);
-        if (module->version >= VERSION_WITH_FULL_INTERFACE || storage == SpvStorageClassInput ||
-            storage == SpvStorageClassOutput)
+        if (module->version >= SPIRV_1_4 || storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
             ARRAY_PUSH(passes->arena, entry->interface, *variable);
     }
 }

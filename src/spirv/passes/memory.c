@@ -221,12 +221,54 @@ static Id read_content(Builder *builder, Id content, Id type, const Id *indices,
                 return build_load(builder,
                                   build_memory_chain(builder, table_for(builder, content), indices + i, count - i));
             Id part = reload_part(builder, content, indices + i, count - i);
-            if (part || !holds_resources(builder->passes, whole))
-                return part ? build_conversion(builder, type, part) : 0;
+            return part ? build_conversion(builder, type, part) : 0;
         }
         content = build_dynamic_extract(builder, content, indices[i]);
     }
     return content;
+}
+
+// Resources cannot stay in memory, so a dynamic index into an array that holds some stands for each constant in turn.
+// Returns the array's length and the index's position, or 0 if the path has no such index.
+static uint32_t find_index_to_spread(Builder *builder, const LocalVariable *local, Path path, uint32_t *position) {
+    const Module *module = builder->module;
+    Id type = builder->slots.items[local->slot].type;
+    if (!holds_resources(builder->passes, type) ||
+        count_slots(builder->passes, type, SPLIT_EVERYTHING) > MOST_SPLIT_SCALARS)
+        return 0;
+    for (uint32_t index = 0; *position < path.count && is_aggregate(module, type); ++*position) {
+        if (!read_index(module, path.indices[*position], &index))
+            return member_count(module, type);
+        type = member_type(module, type, index);
+    }
+    return 0;
+}
+
+static Id with_index(Builder *builder, Path path, uint32_t position, uint32_t index) {
+    Id *indices = arena_copy(builder->arena, path.indices, path.count * sizeof(Id));
+    indices[position] = make_index(builder->module, index);
+    return build_memory_chain(builder, path.root, indices, path.count);
+}
+
+static Id load_each_element(Builder *builder, const LocalVariable *local, Path path) {
+    uint32_t position = 0;
+    Id value = 0;
+    for (uint32_t i = find_index_to_spread(builder, local, path, &position); i--;) {
+        Id element = build_load(builder, with_index(builder, path, position, i));
+        value = value ? build_select(builder, build_index_test(builder, path.indices[position], i), element, value)
+                      : element;
+    }
+    return value;
+}
+
+static bool store_each_element(Builder *builder, const LocalVariable *local, Path path, Id value) {
+    uint32_t position = 0, length = find_index_to_spread(builder, local, path, &position);
+    for (uint32_t i = 0; i < length; i++) {
+        Id element = with_index(builder, path, position, i), old = build_load(builder, element);
+        build_store(builder, element,
+                    build_select(builder, build_index_test(builder, path.indices[position], i), value, old));
+    }
+    return length > 0;
 }
 
 Id build_memory_load(Builder *builder, const Instruction *form) {
@@ -237,13 +279,13 @@ Id build_memory_load(Builder *builder, const Instruction *form) {
         load.flags |= VALUE_NON_UNIFORM;
     if (form->operand_count > 1 || !find_version(builder, form->operands[0], &version))
         return append_instruction(builder, &load)->result;
-    if (local && !(version & NOT_AN_ID)) {
-        Path path = path_of(builder->module, form->operands[0]);
-        Id value = read_content(builder, slot_value(builder, local->slot), form->type, path.indices, path.count);
-        if (value)
-            return value;
-    }
-    return build_plain(builder, &load, version);
+    Path path = path_of(builder->module, form->operands[0]);
+    Id value = 0;
+    if (local && !(version & NOT_AN_ID))
+        value = read_content(builder, slot_value(builder, local->slot), form->type, path.indices, path.count);
+    if (local && !value)
+        value = load_each_element(builder, local, path);
+    return value ? value : build_plain(builder, &load, version);
 }
 
 // What a local variable holds after a store, or 0 if that is not worth following.
@@ -271,6 +313,8 @@ void build_memory_store(Builder *builder, const Instruction *form) {
     if (is_undefined(module, value))
         return;
     LocalVariable *local = local_variable_of(builder, pointer);
+    if (local && store_each_element(builder, local, path_of(module, pointer), value))
+        return;
     if (local) {
         content = content_after_store(builder, local, path_of(module, pointer), value);
         local->holds_non_uniform |= (module_definition(module, value)->flags & VALUE_NON_UNIFORM) != 0;

@@ -7,19 +7,33 @@ static bool is_split(const Module *module, Id type, Split split) {
     return opcode == SpvOpTypeStruct || (opcode == SpvOpTypeArray && split == SPLIT_EVERYTHING);
 }
 
+static uint32_t capped(uint64_t count) {
+    return (uint32_t)MIN(count, (uint64_t)MOST_WORK);
+}
+
+static const uint32_t *slot_starts_of(Passes *passes, Id type, Split split) {
+    const Instruction *structure = module_definition(passes->module, type);
+    uint32_t size = structure->operand_count + 1u;
+    Note *note = note_of(passes, type);
+    if (!note->slot_starts) {
+        uint32_t *whole = note->slot_starts = NEW_ARRAY(passes->arena, uint32_t, 2 * size), *divided = whole + size;
+        for (uint32_t i = 0; i + 1 < size; i++) {
+            whole[i + 1] = capped((uint64_t)whole[i] + count_slots(passes, structure->operands[i], SPLIT_STRUCTS));
+            divided[i + 1] =
+                capped((uint64_t)divided[i] + count_slots(passes, structure->operands[i], SPLIT_EVERYTHING));
+        }
+    }
+    return note->slot_starts + (split == SPLIT_EVERYTHING ? size : 0);
+}
+
 uint32_t count_slots(Passes *passes, Id type, Split split) {
     const Module *module = passes->module;
     if (!is_split(module, type, split))
         return 1;
-    uint32_t *known = &note_of(passes, type)->slot_counts[split == SPLIT_EVERYTHING];
-    if (*known)
-        return *known;
-    uint64_t length = member_count(module, type), count = 0;
-    if (opcode_of(module, type) == SpvOpTypeArray)
-        count = length ? length * count_slots(passes, member_type(module, type, 0), split) : MOST_WORK;
-    for (uint32_t i = 0; opcode_of(module, type) == SpvOpTypeStruct && i < length; i++)
-        count += count_slots(passes, member_type(module, type, i), split);
-    return *known = (uint32_t)MIN(count, (uint64_t)MOST_WORK);
+    uint64_t length = member_count(module, type);
+    if (opcode_of(module, type) == SpvOpTypeStruct)
+        return slot_starts_of(passes, type, split)[length];
+    return length ? capped(length * count_slots(passes, member_type(module, type, 0), split)) : MOST_WORK;
 }
 
 static void add_memory_slot(Builder *builder, Id type, const Instruction *source) {
@@ -94,8 +108,8 @@ static Place member_place(Builder *builder, Place place, uint32_t index) {
     Id type = member_type(module, place.type, index);
     if (opcode_of(module, place.type) == SpvOpTypeArray)
         place.slot += index * count_slots(builder->passes, type, place.split);
-    for (uint32_t i = 0; opcode_of(module, place.type) == SpvOpTypeStruct && i < index; i++)
-        place.slot += count_slots(builder->passes, member_type(module, place.type, i), place.split);
+    else
+        place.slot += slot_starts_of(builder->passes, place.type, place.split)[index];
     place.type = type;
     return place;
 }

@@ -54,7 +54,7 @@ static void check_resource_use(Sweeper *sweeper, const Instruction *user, uint32
     if (type->opcode == SpvOpTypePointer && type->operands[0] == SpvStorageClassFunction) {
         check_pointer_use(sweeper, user, operand);
         if (holds_resources(sweeper->passes, type->operands[1]))
-            report(sweeper, user, "a local array of resources is indexed in a way that is not known when compiling");
+            report(sweeper, user, "this local array of resources is too large, or is indexed out of its bounds");
     } else if (resource->opcode == SpvOpUndef || resource->opcode == SpvOpConstantNull) {
         report(sweeper, user, "a resource is used before it is given a value");
     } else if (resource->opcode == SpvOpPhi || resource->opcode == SpvOpSelect ||
@@ -83,6 +83,7 @@ static void keep_instruction(Sweeper *sweeper, Instruction *instruction) {
         if (type && is_resource(module, type) && instruction->opcode != SpvOpPhi && instruction->opcode != SpvOpSelect)
             check_resource_use(sweeper, instruction, i);
     }
+    sweeper->round->can_improve |= instruction->opcode == SpvOpCopyLogical && module->version < SPIRV_1_4;
     if (image_mask_index(instruction))
         check_offsets(sweeper, instruction, image_mask_index(instruction));
 }

@@ -108,6 +108,13 @@ Id build_plain(Builder *builder, const Instruction *form, uint32_t context) {
     return instruction->result;
 }
 
+// A logical copy that the first round did not take apart is needed whole.
+static bool is_copied_by_members(const Builder *builder, Id source) {
+    const Module *module = builder->module;
+    return is_constant(module, source) || opcode_of(module, source) == SpvOpCompositeConstruct ||
+           (builder->round->number && module->version < SPIRV_1_4);
+}
+
 static Id build_composite_operation(Builder *builder, const Instruction *form) {
     const uint32_t *operands = form->operands;
     switch (form->opcode) {
@@ -125,10 +132,7 @@ static Id build_composite_operation(Builder *builder, const Instruction *form) {
     case SpvOpVectorInsertDynamic: return build_dynamic_insert(builder, operands[0], operands[1], operands + 2, 1);
     case SpvOpSelect: return build_select(builder, operands[0], operands[1], operands[2]);
     case SpvOpCopyLogical:
-        return is_constant(builder->module, operands[0]) ||
-                       opcode_of(builder->module, operands[0]) == SpvOpCompositeConstruct
-                   ? build_conversion(builder, form->type, operands[0])
-                   : 0;
+        return is_copied_by_members(builder, operands[0]) ? build_conversion(builder, form->type, operands[0]) : 0;
     case SpvOpCopyObject:
         return builder->flags & VALUE_NON_UNIFORM && !is_constant(builder->module, operands[0]) ? 0 : operands[0];
     default: return 0;

@@ -4,8 +4,8 @@ Texture2D<float> red, green;     //! image red r32f 1.0
 Texture2D<float> layers[2];      //! image layers[0] r32f 3.0
                                  //! image layers[1] r32f 4.0
 SamplerState nearest;
-RWStructuredBuffer<float> first; //! buffer first 0*5
-RWStructuredBuffer<float> second; //! buffer second 0*5
+RWStructuredBuffer<float> first; //! buffer first 0*6
+RWStructuredBuffer<float> second; //! buffer second 0*6
 [[vk::push_constant]] struct { uint zero, one; } given; //! push 0 1
 
 struct Material {
@@ -47,7 +47,10 @@ void main() {
     output[2] = fetch(layer(given.one));
     output[3] = fetch(any_of_three(given.one));
     output[4] = fetch(any_of_three(given.one + 1));
+    if (given.one)
+        material.textures[given.zero] = layers[0];
+    output[5] = fetch(material.textures[0]) * 10 + fetch(material.textures[given.one]);
 }
 
-//! expect first 0*5
-//! expect second 30.0 3.0 4.0 4.0 2.0
+//! expect first 0*6
+//! expect second 30.0 3.0 4.0 4.0 2.0 32.0
