@@ -30,7 +30,7 @@ install_missing() {
     done
     [ -n "$missing" ] || return 0
     echo "Installing:$missing"
-    as_root apt-get update -qq
+    as_root apt-get update -qq || echo "Going on with the package lists as they are."
     case $missing in *llvm-22*)
         if ! apt-cache show llvm-22-dev >/dev/null 2>&1; then
             echo "LLVM 22 is not on offer here, so Kiln is built without LLVM IR."
@@ -39,7 +39,8 @@ install_missing() {
         ;;
     esac
     # shellcheck disable=SC2086 # a word for each package
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing ||
+        list_packages
 }
 
 list_packages() {

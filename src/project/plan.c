@@ -15,7 +15,7 @@ enum { LONGEST_SPELLED_OPTIONS = 100 };
 
 typedef struct Planner {
     Arena *arena;
-    Arena scratch; // for the path of the output at hand
+    Arena scratch; // for the job at hand
     const Project *project;
     Plan *plan;
     Diagnostics *diagnostics;
@@ -121,25 +121,28 @@ static void add_jobs(Planner *planner, Job job, const char *name, const KilnLoca
     }
 }
 
-static KilnStage stage_from_pragma(Planner *planner, const char *path) {
+// A GLSL file with no stage among its extensions may have `#pragma shader_stage`, which beats the rest of its name.
+static KilnStage stage_of_glsl(Planner *planner, const char *path) {
+    KilnStage named = stage_from_path(path);
+    if (named && strstr(path_name(path), text_format(&planner->scratch, ".%s", stage_names(named)->extension)))
+        return named;
     plan_inputs_add(planner->arena, &planner->plan->inputs, path);
     Bytes text;
-    read_text_file(planner->arena, path, &text);
+    read_text_file(&planner->scratch, path, &text);
     const char *name = strstr(text.data, "shader_stage");
     if (!name)
-        return KILN_STAGE_UNKNOWN;
+        return named;
     name += strlen("shader_stage");
     name += strspn(name, " \t(");
-    return stage_from_name(text_from_bytes(planner->arena, (Bytes){name, strcspn(name, " \t)")}));
+    KilnStage stated = stage_from_name(text_from_bytes(&planner->scratch, (Bytes){name, strcspn(name, " \t)")}));
+    return stated ? stated : named;
 }
 
 static void add_entry_point(Planner *planner, Job job, const Source *source) {
     job.states_stage = job.stage != KILN_STAGE_UNKNOWN;
     KilnLanguage language = job.group->language;
     if (!job.stage)
-        job.stage = stage_from_path(job.source);
-    if (!job.stage && language == KILN_LANGUAGE_GLSL)
-        job.stage = stage_from_pragma(planner, job.source);
+        job.stage = language == KILN_LANGUAGE_GLSL ? stage_of_glsl(planner, job.source) : stage_from_path(job.source);
     if (job.stage || language > KILN_LANGUAGE_GLSL)
         add_jobs(planner, job, source->name, &source->entry->location);
     else

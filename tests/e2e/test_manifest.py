@@ -59,9 +59,9 @@ class Plans(ProjectTest):
 
     def test_stages_follow_names(self):
         stages = {"a.tesc": "hull", "b.frag.glsl": "fragment", "c_vs.hlsl": "vertex", "BlurCS.hlsl": "compute",
-                  "d.rchit": "closest_hit", "ui_pixel.hlsl": "fragment", "e.glsl": "geometry"}
+                  "d.rchit": "closest_hit", "ui_pixel.hlsl": "fragment", "cull_mesh.glsl": "geometry"}
         for name in stages:
-            self.write(name, "#pragma shader_stage(geometry)\n" * (name == "e.glsl"))
+            self.write(name, "#pragma shader_stage(geometry)\n" * (name == "cull_mesh.glsl"))
         self.assertEqual({job["source"]: job["stage"] for job in self.plan("[shader all]\nsource = *\n")}, stages)
 
     def test_later_sections_override(self):
