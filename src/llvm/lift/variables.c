@@ -45,10 +45,13 @@ static LLVMValueRef decoration_node(Lifter *lifter, const Decoration *decoration
 }
 
 static Values decoration_nodes(Lifter *lifter, Id id, bool of_members) {
+    const Instruction *definition = definition_of(lifter, id);
+    // Only the fragment stage's input decides how a value is interpolated, and Clang marks no output as flat.
+    bool is_output = definition->opcode == SpvOpVariable && definition->operands[0] == SpvStorageClassOutput;
     Values nodes = {0};
     for (const Decoration *item = module_id(lifter->module, id)->decorations; item; item = item->next)
         if ((item->member != NO_MEMBER) == of_members && item->opcode == SpvOpDecorate &&
-            !is_said_otherwise(item->kind))
+            !is_said_otherwise(item->kind) && !(is_output && item->kind == SpvDecorationFlat))
             ARRAY_PUSH(lifter->arena, nodes, decoration_node(lifter, item));
     return nodes;
 }
