@@ -197,10 +197,10 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
     const CompileOptions *options = compilation->options;
     bool is_bitcode = text_equal_ignoring_case(path_extension(options->source), ".bc");
     Bytes source = is_bitcode ? read_binary(compilation) : translate_text(compilation, tools);
-    if (options->emit == EMIT_LLVM)
+    if (is_llvm_text(options))
         compilation->output = llvm_compile_source(compilation, source, LLVM_TEXT);
     // Only reflection needs a module as well.
-    if (options->emit == EMIT_LLVM && (!compilation->wants_reflection || !compilation->output.data))
+    if (is_llvm_text(options) && (!compilation->wants_reflection || !compilation->output.data))
         return (Translation){0};
     return (Translation){llvm_compile_source(compilation, source, LLVM_SPIRV), NULL, BLOCK_RULES_SCALAR};
 }

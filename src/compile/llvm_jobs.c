@@ -4,12 +4,16 @@
 #include "spirv/binary.h"
 #include "spirv/bindings.h"
 
+bool is_llvm_text(const CompileOptions *options) {
+    return options->emit == EMIT_LLVM || (options->emit == EMIT_BINARY && options->target->family == TARGET_LLVM);
+}
+
 bool is_dxil(const CompileOptions *options) {
     return options->emit >= EMIT_DXIL || options->target->family == TARGET_DXIL;
 }
 
 bool is_made_by_llvm(const CompileOptions *options) {
-    return options->emit >= EMIT_LLVM || (options->emit == EMIT_BINARY && is_dxil(options));
+    return options->emit >= EMIT_LLVM || is_llvm_text(options) || (options->emit == EMIT_BINARY && is_dxil(options));
 }
 
 const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options) {
@@ -75,7 +79,7 @@ Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct pr
 }
 
 bool excuse_invalid_kernel(Compilation *compilation, Bytes binary) {
-    if (compilation->options->emit != EMIT_LLVM || compilation->wants_reflection ||
+    if (!is_llvm_text(compilation->options) || compilation->wants_reflection ||
         compilation->options->warnings == WARNINGS_AS_ERRORS)
         return false;
     Diagnostics unheard = {.arena = compilation->arena};
@@ -95,7 +99,7 @@ Bytes llvm_compile_module(Compilation *compilation, Bytes binary, Module *module
         binary = module_write(module, (WriteOptions){.names = options->debug_info != KILN_DEBUG_NONE, .lines = true});
     }
     return ask(compilation, binary, true,
-               options->emit == EMIT_LLVM           ? LLVM_TEXT
+               is_llvm_text(options)                ? LLVM_TEXT
                : options->emit == EMIT_DXIL_BITCODE ? LLVM_DXIL_BITCODE
                                                     : LLVM_DXIL);
 }

@@ -6,6 +6,7 @@
 // Whether the output is LLVM IR or DXIL.
 bool is_made_by_llvm(const CompileOptions *options);
 
+bool is_llvm_text(const CompileOptions *options);
 bool is_dxil(const CompileOptions *options);
 
 // The front end's options: for DXIL, with Direct3D's layouts and none of Vulkan's rules for bindings.

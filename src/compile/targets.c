@@ -17,6 +17,7 @@ static const Target targets[] = {
     {"spv1.5", TARGET_SPIRV, 2, 0x10500, "spv1.5", ".spv", "universal1.5"},
     {"spv1.6", TARGET_SPIRV, 3, 0x10600, "spv1.6", ".spv", NULL},
     {"opengl4.5", TARGET_OPENGL, 0, 0x10000, "opengl4.5", ".spv", "opengl"},
+    {"llvm", TARGET_LLVM, 2, 0x10500, "spv1.6", ".ll", NULL},
     {"dxil", TARGET_DXIL, 3, 0x10600, "spv1.6", ".dxil", NULL},
     {"msl", TARGET_MSL, 2, 0x10500, "vulkan1.2", ".metal", NULL},
     {"essl", TARGET_ESSL, 0, 0x10000, "vulkan1.0", ".essl", NULL},

@@ -7,6 +7,7 @@ typedef enum TargetFamily {
     TARGET_VULKAN,
     TARGET_SPIRV, // with no client's rules
     TARGET_OPENGL,
+    TARGET_LLVM, // as text
     TARGET_DXIL,
     TARGET_MSL,
     TARGET_ESSL,

@@ -19,8 +19,7 @@ static bool find_entry_point(Shader *shader, const char *name) {
     }
     FOR_EACH_FUNCTION(function, ir)
         if (function != shader->entry)
-            LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, "hlsl.shader",
-                                             strlen("hlsl.shader"));
+            ir_remove_text_attribute(function, "hlsl.shader");
     char *sizes = (char *)ir_text_attribute(ir, shader->entry, "hlsl.numthreads");
     for (int axis = 0; axis < 3; axis++)
         shader->threads[axis] = (uint32_t)strtoul(sizes + (axis > 0), &sizes, 10);

@@ -132,6 +132,12 @@ LLVMValueRef ir_compose(Ir *ir, LLVMTypeRef type, const LLVMValueRef *parts) {
     return whole;
 }
 
+LLVMValueRef ir_splat(Ir *ir, LLVMValueRef scalar, uint32_t count) {
+    LLVMValueRef first = ir_insert(ir, LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), count)), scalar, 0);
+    return LLVMBuildShuffleVector(ir->builder, first, LLVMGetPoison(LLVMTypeOf(first)),
+                                  LLVMConstNull(LLVMVectorType(ir->i32, count)), "");
+}
+
 bool ir_is_target_type(LLVMTypeRef type, const char *name) {
     return LLVMGetTypeKind(type) == LLVMTargetExtTypeKind && text_equal(LLVMGetTargetExtTypeName(type), name);
 }
@@ -212,6 +218,10 @@ void ir_set_text_attribute(const Ir *ir, LLVMValueRef function, const char *key,
     LLVMAddAttributeAtIndex(
         function, LLVMAttributeFunctionIndex,
         LLVMCreateStringAttribute(ir->context, key, (unsigned)strlen(key), text, (unsigned)strlen(text)));
+}
+
+void ir_remove_text_attribute(LLVMValueRef function, const char *key) {
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, (unsigned)strlen(key));
 }
 
 const char *ir_text_attribute(const Ir *ir, LLVMValueRef function, const char *key) {
@@ -310,6 +320,17 @@ KilnStage stage_of_function(const Ir *ir, LLVMValueRef function) {
         if (text_equal(name, shader_attribute_of(stage)))
             return stage;
     return KILN_STAGE_UNKNOWN;
+}
+
+LLVMValueRef add_handle_name(const Ir *ir, const char *name) {
+    LLVMValueRef text = LLVMConstStringInContext2(ir->context, name, strlen(name), false);
+    LLVMValueRef global = LLVMAddGlobalInAddressSpace(ir->module, LLVMTypeOf(text),
+                                                      text_format(ir->arena, "%s.str", name), SPACE_FUNCTION);
+    LLVMSetInitializer(global, text);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+    return global;
 }
 
 const char *handle_name(const Ir *ir, LLVMValueRef handle) {

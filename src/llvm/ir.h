@@ -75,6 +75,7 @@ LLVMTypeRef ir_part_type(LLVMTypeRef type, uint32_t index);
 LLVMValueRef ir_extract(Ir *ir, LLVMValueRef whole, uint32_t index);
 LLVMValueRef ir_insert(Ir *ir, LLVMValueRef whole, LLVMValueRef part, uint32_t index);
 LLVMValueRef ir_compose(Ir *ir, LLVMTypeRef type, const LLVMValueRef *parts);
+LLVMValueRef ir_splat(Ir *ir, LLVMValueRef scalar, uint32_t count);
 bool ir_is_target_type(LLVMTypeRef type, const char *name);
 
 // A copy of the list, so that the caller may change the code. `function` may be NULL for all of them.
@@ -95,6 +96,7 @@ void ir_add_attribute(const Ir *ir, LLVMValueRef function, const char *name);
 void ir_remove_attribute(LLVMValueRef function, const char *name);
 bool ir_has_attribute(LLVMValueRef function, const char *name);
 void ir_set_text_attribute(const Ir *ir, LLVMValueRef function, const char *key, const char *text);
+void ir_remove_text_attribute(LLVMValueRef function, const char *key);
 // NULL if the function has none.
 const char *ir_text_attribute(const Ir *ir, LLVMValueRef function, const char *key);
 
@@ -113,5 +115,6 @@ LLVMValueRef ir_attached(const Ir *ir, LLVMValueRef value, const char *kind);
 // The value of the "hlsl.shader" attribute.
 const char *shader_attribute_of(KilnStage stage);
 KilnStage stage_of_function(const Ir *ir, LLVMValueRef function);
+LLVMValueRef add_handle_name(const Ir *ir, const char *name);
 // The name that a handle's call gives its resource, or "".
 const char *handle_name(const Ir *ir, LLVMValueRef handle);

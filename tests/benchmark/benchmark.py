@@ -207,6 +207,11 @@ def run_single(folder: Path, args: argparse.Namespace) -> None:
 def run_alone(folder: Path, args: argparse.Namespace) -> None:
     project = set_up(folder, args)
     print(project.run(project.build, check=False), end="")
+    check_alone(project)
+
+
+def check_alone(project: Project) -> None:
+    folder, args = project.folder, project.args
 
     def differs(job: dict) -> bool:
         output, alone = folder / job["output"], folder / (job["output"] + ".alone")
@@ -249,6 +254,19 @@ def run_scale(folder: Path, args: argparse.Namespace) -> None:
     show("one source edited", project.time(project.build, lambda: edited.write_text(edited.read_text() + "\n")), None)
 
 
+def run_ir(folder: Path, args: argparse.Namespace) -> None:
+    text = (Path(__file__).resolve().parents[1] / "llvm/modules/particles.ll").read_text()
+    for index in range(args.count):
+        (folder / f"{index}.ll").write_text(text.replace("%id, %limit", f"%id, {index + 1}"))
+    (folder / "kiln.ini").write_text("[project]\ntargets = vulkan1.3\n[shader all]\nsource = *.ll\n")
+    project = Project(folder, args)
+    project.write_peer_ninja(f"  command = {args.llc} -O0 -filetype=obj $in -o $out",
+                             [(job["source"], []) for job in project.jobs()])
+    peer = project.time(project.ninja, lambda: project.discard(".peer/out"))
+    show("cold", project.time(project.build, project.make_cold), peer)
+    check_alone(project)
+
+
 def main() -> None:
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--kiln", default=str(Path(__file__).resolve().parents[2] / "build/bin/kiln"))
@@ -274,6 +292,9 @@ def main() -> None:
     scale = add("scale", run_scale, common, "a made-up project of many jobs")
     scale.add_argument("count", type=int)
     scale.add_argument("--permutations", type=int, default=1, help="of each source")
+    ir = add("ir", run_ir, common, "a made-up project of LLVM IR, beside one llc a Ninja edge")
+    ir.add_argument("count", type=int)
+    ir.add_argument("--llc", default="llc-22")
     args = parser.parse_args()
     args.kiln = os.path.abspath(shutil.which(args.kiln) or args.kiln)
     with tempfile.TemporaryDirectory(prefix="kiln-benchmark-") as scratch:

@@ -42,7 +42,7 @@ static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
         KilnStage stage = stage_of_function(ir, *entry);
         ARRAY_PUSH(ir->arena, all, text_format(ir->arena, "%s (%s)", ir_name(*entry), stage_names(stage)->name));
         if ((named ? *entry != named : !text_equal(request->entry, "main")) || (!any_stage && stage != request->stage))
-            LLVMRemoveStringAttributeAtIndex(*entry, LLVMAttributeFunctionIndex, "hlsl.shader", strlen("hlsl.shader"));
+            ir_remove_text_attribute(*entry, "hlsl.shader");
     }
     if (!entries.count)
         ir_fail(ir, KILN_SEVERITY_ERROR, "there is no entry point: no function has the attribute \"hlsl.shader\"");
@@ -59,6 +59,8 @@ static void disguise_stages(Generator *generator) {
     FOR_EACH(LLVMValueRef, entry, entries) {
         KilnStage stage = stage_of_function(ir, *entry);
         map_entry(&generator->stages, bytes_of(ir_name(*entry)))->value = arena_copy(ir->arena, &stage, sizeof stage);
+        if (stage != KILN_STAGE_COMPUTE)
+            ir_remove_text_attribute(*entry, "hlsl.numthreads");
         if (stage > KILN_STAGE_COMPUTE)
             ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "the %s stage in LLVM's SPIR-V back end", stage_names(stage)->name);
         else if (stage == KILN_STAGE_COMPUTE && !ir_text_attribute(ir, *entry, "hlsl.numthreads"))
@@ -69,9 +71,11 @@ static void disguise_stages(Generator *generator) {
     }
 }
 
-static LLVMTargetMachineRef aim_at_target(Generator *generator, uint32_t spirv_version) {
+// The back end writes shaders only in SPIR-V 1.5 and 1.6. For the versions before, its module is taken back afterwards.
+static LLVMTargetMachineRef aim_at_target(Generator *generator) {
     Ir *ir = generator->ir;
-    const char *triple = text_format(ir->arena, "spirv1.%u-unknown-vulkan-library", spirv_version >> 8 & 255);
+    const char *triple =
+        text_format(ir->arena, "spirv1.%u-unknown-vulkan-library", MAX(generator->version >> 8 & 255, 5u));
     LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
         LLVMGetTargetFromName("spirv"), triple, "", "", LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
     if (*LLVMGetDataLayoutStr(ir->module))
@@ -94,15 +98,21 @@ static Module *run_back_end(Ir *ir, LLVMTargetMachineRef machine) {
 
 Bytes generate_spirv(Ir *ir, const LlvmRequest *request) {
     Arena *arena = ir->arena;
-    Generator generator = {
-        .ir = ir, .arena = arena, .decorations.arena = arena, .member_decorations.arena = arena, .stages.arena = arena};
+    Generator generator = {.ir = ir,
+                           .arena = arena,
+                           .version = request->spirv_version,
+                           .handles.arena = arena,
+                           .decorations.arena = arena,
+                           .member_decorations.arena = arena,
+                           .stages.arena = arena};
     if (!check_triple(ir))
         return (Bytes){0};
-    LLVMTargetMachineRef machine = aim_at_target(&generator, request->spirv_version);
+    LLVMTargetMachineRef machine = aim_at_target(&generator);
     choose_entry_points(ir, request);
     disguise_stages(&generator);
     if (ir->diagnostics->error_count || !mend_ir(&generator) || !(generator.module = run_back_end(ir, machine)))
         return (Bytes){0};
+
     tidy_module(&generator);
     return ir->diagnostics->error_count ? (Bytes){0} : module_write(generator.module, (WriteOptions){.names = true});
 }

@@ -11,7 +11,9 @@
 typedef struct Generator {
     Ir *ir;
     Arena *arena;
+    uint32_t version;               // of SPIR-V, as in a module's header
     LLVMTargetDataRef given_layout; // NULL if the input names none
+    Map handles;                    // a resource's name to its first handle
     Map decorations;                // a resource's name to its metadata
     Map member_decorations;         // a stage variable's name to its metadata
     Map stages;                     // an entry point's name to its KilnStage

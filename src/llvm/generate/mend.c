@@ -100,17 +100,36 @@ static void note_block(Generator *generator, const char *name, LLVMTypeRef type)
                 "the module's data layout gives '%s' other offsets than LLVM's SPIR-V back end would", name);
 }
 
-static void note_resource(Generator *generator, LLVMValueRef handle) {
+static bool is_same_resource(LLVMValueRef a, LLVMValueRef b) {
+    return LLVMTypeOf(a) == LLVMTypeOf(b) && LLVMGetOperand(a, HANDLE_SET) == LLVMGetOperand(b, HANDLE_SET) &&
+           LLVMGetOperand(a, HANDLE_BINDING) == LLVMGetOperand(b, HANDLE_BINDING);
+}
+
+// The back end knows a resource by its name alone, and makes a global of that name for it.
+static const char *give_own_name(Generator *generator, LLVMValueRef handle) {
     Ir *ir = generator->ir;
-    LLVMValueRef name = LLVMIsAGlobalVariable(LLVMGetOperand(handle, HANDLE_NAME));
-    if (!name || !*handle_name(ir, handle)) {
-        ir_refuse(ir, handle, "a resource whose name is not a constant string");
-        return;
+    const char *given = *handle_name(ir, handle) ? handle_name(ir, handle) : "resource", *name = given;
+    for (uint32_t variant = 1;; name = text_format(ir->arena, "%s.%u", given, variant++)) {
+        MapEntry *owner = map_entry(&generator->handles, bytes_of(name));
+        owner->value = owner->value ? owner->value : handle;
+        if (is_same_resource(owner->value, handle) && !LLVMGetNamedFunction(ir->module, name))
+            break;
     }
+    LLVMValueRef namesake = LLVMGetNamedGlobal(ir->module, name);
+    if (namesake)
+        LLVMSetValueName2(namesake, text_format(ir->arena, "%s_", name), strlen(name) + 1);
+    if (!text_equal(name, handle_name(ir, handle)))
+        LLVMSetOperand(handle, HANDLE_NAME, add_handle_name(ir, name));
+    return name;
+}
+
+static void note_resource(Generator *generator, LLVMValueRef handle) {
+    LLVMValueRef string = LLVMIsAGlobalVariable(LLVMGetOperand(handle, HANDLE_NAME));
+    const char *name = give_own_name(generator, handle);
     if (ir_is_target_type(LLVMTypeOf(handle), "spirv.VulkanBuffer"))
-        note_block(generator, handle_name(ir, handle), LLVMGetTargetExtTypeTypeParam(LLVMTypeOf(handle), 0));
-    map_entry(&generator->decorations, bytes_of(handle_name(ir, handle)))->value =
-        ir_attached(ir, name, "kiln.decorations");
+        note_block(generator, name, LLVMGetTargetExtTypeTypeParam(LLVMTypeOf(handle), 0));
+    map_entry(&generator->decorations, bytes_of(name))->value =
+        string ? ir_attached(generator->ir, string, "kiln.decorations") : NULL;
 }
 
 static void note_globals(Generator *generator) {
@@ -136,21 +155,32 @@ static void check_call(Ir *ir, LLVMValueRef call) {
                   "a call to a function that is not defined, and is no intrinsic of LLVM 22 and no SPIR-V instruction");
 }
 
+// Before SPIR-V 1.4, a choice between vectors needs a condition for each lane.
+static void spread_condition(Ir *ir, LLVMValueRef choice) {
+    LLVMValueRef condition = LLVMGetOperand(choice, 0);
+    if (LLVMGetTypeKind(LLVMTypeOf(choice)) != LLVMVectorTypeKind || ir_part_count(LLVMTypeOf(condition)))
+        return;
+    LLVMPositionBuilderBefore(ir->builder, choice);
+    LLVMSetOperand(choice, 0, ir_splat(ir, condition, ir_part_count(LLVMTypeOf(choice))));
+}
+
 bool mend_ir(Generator *generator) {
     Ir *ir = generator->ir;
     simplify(ir);
     widen_integers(ir);
-    note_globals(generator);
     Values instructions = ir_instructions(ir, NULL);
     FOR_EACH(LLVMValueRef, item, instructions) {
         check_type(ir, *item, LLVMIsAAllocaInst(*item) ? LLVMGetAllocatedType(*item) : LLVMTypeOf(*item));
         for (int i = 0; i < LLVMGetNumOperands(*item); i++)
             check_type(ir, *item, LLVMTypeOf(LLVMGetOperand(*item, (unsigned)i)));
+        if (LLVMIsASelectInst(*item) && generator->version < 0x10400)
+            spread_condition(ir, *item);
         if (LLVMIsACallInst(*item))
             check_call(ir, *item);
         if (ir_calls(*item, HANDLE_FROM_BINDING))
             note_resource(generator, *item);
     }
+    note_globals(generator);
     if (ir->diagnostics->error_count)
         return false;
     enter_tunnels(ir);

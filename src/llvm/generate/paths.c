@@ -34,6 +34,9 @@ static LLVMTypeRef as_whole_array(LLVMTypeRef type) {
 static LLVMValueRef follow(Ir *ir, LLVMTypeRef type, LLVMValueRef base, Values path) {
     if (path.count == 1)
         return base;
+    // The back end drops the first step into an array of no length, and then loses its way.
+    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind && !ir_part_count(type))
+        type = LLVMArrayType2(LLVMGetElementType(type), 1);
     LLVMValueRef unknown = LLVMBuildFreeze(ir->builder, base, "");
     LLVMValueRef pointer = LLVMBuildInBoundsGEP2(ir->builder, type, unknown, path.items, path.count, "");
     ir_replace(unknown, base);

@@ -5,13 +5,13 @@
 #include <llvm-c/IRReader.h>
 #include <stdlib.h>
 
-// LLVM says ":LINE:COLUMN: error: MESSAGE", then gives the source's line and a caret.
+// LLVM says "ir:LINE:COLUMN: error: MESSAGE", then gives the source's line and a caret.
 static void report_syntax_error(Ir *ir, const char *report) {
     Strings lines = text_lines(ir->arena, report);
     KilnLocation location = {.file = ir->path};
     char *rest = (char *)report;
-    if (lines.count > 1 && *report == ':') {
-        location.line = (uint32_t)strtoul(lines.items[0] + 1, &rest, 10);
+    if (lines.count > 1 && text_starts_with(report, "ir:")) {
+        location.line = (uint32_t)strtoul(lines.items[0] + strlen("ir:"), &rest, 10);
         location.column = *rest == ':' ? (uint32_t)strtoul(rest + 1, &rest, 10) : 0;
         location.source_line = location.line ? lines.items[1] : NULL;
     }
@@ -21,7 +21,8 @@ static void report_syntax_error(Ir *ir, const char *report) {
 }
 
 bool read_ir(Ir *ir, const LlvmRequest *request) {
-    LLVMMemoryBufferRef input = LLVMCreateMemoryBufferWithMemoryRangeCopy(request->input.data, request->input.size, "");
+    LLVMMemoryBufferRef input =
+        LLVMCreateMemoryBufferWithMemoryRangeCopy(request->input.data, request->input.size, "ir");
     char *report = NULL;
     if (LLVMParseIRInContext2(ir->context, input, &ir->module, &report)) {
         report_syntax_error(ir, report);

@@ -116,6 +116,11 @@ static void mark_roots(Marker *marker) {
             mark(marker, global->result);
 }
 
+static bool belongs_in_interface(const Module *module, Id variable) {
+    SpvStorageClass storage = module_definition(module, variable)->operands[0];
+    return module->version >= 0x10400 || storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+}
+
 static void remove_unused(Module *module) {
     Marker marker = {module, NEW_ARRAY(module->arena, bool, module->ids.count), {0}};
     mark_roots(&marker);
@@ -133,7 +138,7 @@ static void remove_unused(Module *module) {
     FOR_EACH(EntryPoint, entry, module->entry_points) {
         uint32_t kept = 0;
         FOR_EACH(const Id, id, entry->interface)
-            if (marker.is_live[*id])
+            if (marker.is_live[*id] && belongs_in_interface(module, *id))
                 entry->interface.items[kept++] = *id;
         entry->interface.count = kept;
     }
@@ -211,6 +216,7 @@ void tidy_module(Generator *generator) {
                 "LLVM could not handle this module: its code uses a value that it does not define");
         return;
     }
+    module->version = generator->version;
     leave_tunnels(generator);
     Instructions code = module_code(module);
     FOR_EACH(Instruction *, item, code)

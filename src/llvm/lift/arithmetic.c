@@ -39,13 +39,6 @@ LLVMValueRef with_precision(Lifter *lifter, LLVMValueRef value) {
     return value;
 }
 
-LLVMValueRef splat(Lifter *lifter, LLVMValueRef scalar, LLVMTypeRef type) {
-    LLVMValueRef lanes[16];
-    for (size_t i = 0; i < COUNT_OF(lanes); i++)
-        lanes[i] = scalar;
-    return ir_compose(lifter->ir, type, lanes);
-}
-
 typedef enum Form {
     FORM_NONE,
     FORM_BINARY,

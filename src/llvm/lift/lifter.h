@@ -27,12 +27,12 @@ typedef struct Field {
 typedef struct Place {
     Id type; // what it holds
     LLVMValueRef pointer;
-    LLVMValueRef value;   // its content, if it is not memory
-    LLVMValueRef handle;  // of a buffer, until a member is chosen
-    Id resource;          // a variable of descriptors, until one of them is chosen
-    LLVMValueRef index;   // among those descriptors; or a lane of the bool vector at `pointer`; or a matrix's column
-    Id vector;            // the type of that bool vector
-    const Layout *layout; // NULL where the type is laid out as LLVM likes
+    LLVMValueRef value;         // its content, if it is not memory
+    LLVMValueRef handle;        // of a buffer, until a member is chosen
+    Id resource;                // a variable of descriptors, until one of them is chosen
+    LLVMValueRef index;         // among those descriptors; or a lane of `vector`; or a matrix's column
+    const struct Place *vector; // that a lane is read out of; and written into, unless the lane has a `pointer`
+    const Layout *layout;       // NULL where the type is laid out as LLVM likes
     const Layout
         *record; // a split vector is the fields of this struct, at `pointer` or `handle`, from `first_field` on
     uint32_t first_field;
@@ -129,7 +129,6 @@ LLVMValueRef lift_intrinsic(Lifter *lifter, const Instruction *instruction);
 // arithmetic.c
 // Gives a new instruction the current one's precision.
 LLVMValueRef with_precision(Lifter *lifter, LLVMValueRef value);
-LLVMValueRef splat(Lifter *lifter, LLVMValueRef scalar, LLVMTypeRef type);
 
 // matrices.c
 LLVMValueRef matrix_determinant(Lifter *lifter, LLVMValueRef matrix);

@@ -8,7 +8,7 @@ static LLVMValueRef calculate(Lifter *lifter, LLVMOpcode opcode, LLVMValueRef a,
 }
 
 static LLVMValueRef scaled(Lifter *lifter, LLVMValueRef vector, LLVMValueRef factor) {
-    return calculate(lifter, LLVMFMul, vector, splat(lifter, factor, LLVMTypeOf(vector)));
+    return calculate(lifter, LLVMFMul, vector, ir_splat(lifter->ir, factor, ir_part_count(LLVMTypeOf(vector))));
 }
 
 static LLVMValueRef element_at(Lifter *lifter, LLVMValueRef matrix, uint32_t column, uint32_t row) {

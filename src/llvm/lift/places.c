@@ -39,16 +39,21 @@ static Place element_of(Lifter *lifter, Place place, LLVMValueRef index) {
 
 static Place lane_of(Lifter *lifter, Place place, LLVMValueRef index) {
     LLVMTypeRef vector = place.layout->type;
-    if (place.record) {
-        uint32_t lane = LLVMIsAConstantInt(index) ? (uint32_t)MIN(LLVMConstIntGetZExtValue(index), 2u) : 0;
-        place.pointer =
-            part_pointer(lifter, place, place.record->type, ir_number(lifter->ir, place.first_field + lane));
-        if (!LLVMIsAConstantInt(index))
-            place.pointer = LLVMBuildGEP2(lifter->builder, LLVMGetElementType(vector), place.pointer, &index, 1, "");
-    } else {
-        place.pointer = element_pointer(lifter, vector, place.pointer, index);
+    Place lane = {.type = place.type, .is_volatile = place.is_volatile};
+    if (!place.record) {
+        lane.pointer = element_pointer(lifter, vector, place.pointer, index);
+        return lane;
     }
-    return (Place){.type = place.type, .pointer = place.pointer, .is_volatile = place.is_volatile};
+    uint32_t field =
+        place.first_field + (LLVMIsAConstantInt(index) ? (uint32_t)MIN(LLVMConstIntGetZExtValue(index), 2u) : 0);
+    lane.pointer = part_pointer(lifter, place, place.record->type, ir_number(lifter->ir, field));
+    if (!LLVMIsAConstantInt(index)) {
+        // The address is right, but SPIR-V cannot step from field to field. So at least a load does without it.
+        lane.pointer = LLVMBuildGEP2(lifter->builder, LLVMGetElementType(vector), lane.pointer, &index, 1, "");
+        lane.vector = arena_copy(lifter->arena, &place, sizeof place);
+        lane.index = index;
+    }
+    return lane;
 }
 
 // `place.type` is that of the part already.
@@ -123,8 +128,8 @@ static Place step(Lifter *lifter, Place place, LLVMValueRef index) {
         place.value = part_of_value(lifter, place.value, index);
     } else if (definition->opcode == SpvOpTypeVector && definition_of(lifter, place.type)->opcode == SpvOpTypeBool) {
         // LLVM packs such a vector into bits, so its lanes have no addresses.
-        place.vector = whole;
-        place.index = index;
+        Place vector = {.type = whole, .pointer = place.pointer};
+        return (Place){.type = place.type, .vector = arena_copy(lifter->arena, &vector, sizeof vector), .index = index};
     } else {
         place.pointer = element_pointer(lifter, lift_type(lifter, whole), place.pointer, index);
     }
@@ -159,16 +164,28 @@ static LLVMValueRef as_access(Lifter *lifter, Place place, LLVMValueRef access) 
     return access;
 }
 
+static LLVMValueRef load_from(Lifter *lifter, Place place);
+
+// A row of a row-major matrix may have no type in the module, so a split vector's place has that of its lanes.
+static LLVMValueRef load_vector(Lifter *lifter, Place place) {
+    if (!place.record)
+        return load_from(lifter, place);
+    LLVMValueRef lanes[3];
+    for (uint32_t i = 0; i < COUNT_OF(lanes); i++)
+        lanes[i] = load_from(lifter, lane_of(lifter, place, ir_number(lifter->ir, i)));
+    return ir_compose(lifter->ir, place.layout->type, lanes);
+}
+
 static LLVMValueRef load_from(Lifter *lifter, Place place) {
     if (place.value)
         return place.value;
     if (place.resource && !is_array(lifter, place.type))
         return make_handle(lifter, place);
-    LLVMTypeRef type = lift_type(lifter, place.vector ? place.vector : place.type);
-    if (is_in_one_piece(place)) {
-        LLVMValueRef value = as_access(lifter, place, LLVMBuildLoad2(lifter->builder, type, place.pointer, ""));
-        return place.vector ? LLVMBuildExtractElement(lifter->builder, value, place.index, "") : value;
-    }
+    if (place.vector)
+        return LLVMBuildExtractElement(lifter->builder, load_vector(lifter, *place.vector), place.index, "");
+    LLVMTypeRef type = lift_type(lifter, place.type);
+    if (is_in_one_piece(place))
+        return as_access(lifter, place, LLVMBuildLoad2(lifter->builder, type, place.pointer, ""));
     LLVMValueRef *parts = NEW_ARRAY(lifter->arena, LLVMValueRef, ir_part_count(type));
     for (uint32_t i = 0; i < ir_part_count(type); i++)
         parts[i] = load_from(lifter, step(lifter, place, ir_number(lifter->ir, i)));
@@ -176,9 +193,9 @@ static LLVMValueRef load_from(Lifter *lifter, Place place) {
 }
 
 void store_to(Lifter *lifter, Place place, LLVMValueRef value) {
-    if (place.vector) {
-        LLVMValueRef vector = load_from(lifter, (Place){.type = place.vector, .pointer = place.pointer});
-        value = LLVMBuildInsertElement(lifter->builder, vector, value, place.index, "");
+    if (place.vector && !place.pointer) {
+        value = LLVMBuildInsertElement(lifter->builder, load_from(lifter, *place.vector), value, place.index, "");
+        place = *place.vector;
     }
     if (is_in_one_piece(place)) {
         as_access(lifter, place, LLVMBuildStore(lifter->builder, value, place.pointer));
@@ -194,7 +211,7 @@ LLVMValueRef place_as_value(Lifter *lifter, Place place, Id pointer_type) {
     if (place.value)
         return LLVMBuildAddrSpaceCast(lifter->builder, in_memory(lifter, place.value), lift_type(lifter, pointer_type),
                                       "");
-    if (place.resource || place.vector || (place.layout && place.layout->is_transposed))
+    if (place.resource || (place.vector && !place.pointer) || (place.layout && place.layout->is_transposed))
         return refuse(lifter,
                       "a pointer to an array of buffers, a lane of a bool vector or a row-major matrix as a value");
     if (place.record)

@@ -111,15 +111,7 @@ static LLVMValueRef name_constant(Lifter *lifter, Id variable) {
     if (*global)
         return *global;
     const char *name = variable_name(lifter, variable);
-    name = *name ? name : text_format(lifter->arena, "resource%u", variable);
-    LLVMValueRef text = LLVMConstStringInContext2(lifter->ir->context, name, strlen(name), false);
-    *global = LLVMAddGlobalInAddressSpace(lifter->ir->module, LLVMTypeOf(text),
-                                          text_format(lifter->arena, "%s.str", name), SPACE_FUNCTION);
-    LLVMSetInitializer(*global, text);
-    LLVMSetGlobalConstant(*global, true);
-    LLVMSetLinkage(*global, LLVMPrivateLinkage);
-    LLVMSetUnnamedAddress(*global, LLVMGlobalUnnamedAddr);
-    return *global;
+    return *global = add_handle_name(lifter->ir, *name ? name : text_format(lifter->arena, "resource%u", variable));
 }
 
 // LLVM's passes drop what is attached to a call, so what belongs to the resource hangs on its name.

@@ -1,0 +1,15 @@
+if(NOT TARGET kiln-llvm)
+  add_test(NAME llvm_is_missing COMMAND kiln compile ${CMAKE_CURRENT_SOURCE_DIR}/modules/particles.ll -o unused.spv)
+  set_tests_properties(llvm_is_missing PROPERTIES PASS_REGULAR_EXPRESSION "built without it: install LLVM 22")
+  return()
+endif()
+
+execute_process(COMMAND ${LLVM_CONFIG} --bindir OUTPUT_VARIABLE tools OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name ${script} NAME_WE)
+  string(REPLACE test_ llvm_ name ${name})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT KILN=$<TARGET_FILE:kiln> RUN_SHADERS=$<TARGET_FILE:run_shaders>
+               LLVM_TOOLS=${tools} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e)
+endforeach()
