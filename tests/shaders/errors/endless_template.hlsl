@@ -1,0 +1,5 @@
+template <int N> struct Deeper { static const int value = Deeper<N + 1>::value; }; //! error which is the limit
+static const int never = Deeper<0>::value;
+
+[numthreads(1, 1, 1)]
+void main() {}
