@@ -52,12 +52,26 @@ void llvm_disconnect(LlvmConnection *connection) {
     arena_free(&arena);
 }
 
-static void spawn(LlvmConnection *connection, const char *program, uv_file input, uv_file output) {
+// Otherwise each copy of the program would look up LLVM's symbols anew, which is a tenth of a small job.
+static char **environment_that_binds_early(Arena *arena) {
+    uv_env_item_t *items = NULL;
+    int count = 0;
+    uv_os_environ(&items, &count);
+    char **lines = NEW_ARRAY(arena, char *, count + 2);
+    for (int i = 0; i < count; i++)
+        lines[i] = text_format(arena, "%s=%s", items[i].name, items[i].value);
+    lines[count] = "LD_BIND_NOW=1";
+    uv_os_free_environ(items, count);
+    return lines;
+}
+
+static void spawn(LlvmConnection *connection, Arena *scratch, const char *program, uv_file input, uv_file output) {
     uv_stdio_container_t streams[] = {
         {UV_INHERIT_FD, {.fd = input}}, {UV_INHERIT_FD, {.fd = output}}, {UV_INHERIT_FD, {.fd = 2}}};
     uv_process_options_t options = {.exit_cb = close_process,
                                     .file = program,
                                     .args = (char *[]){(char *)program, "--serve", NULL},
+                                    .env = environment_that_binds_early(scratch),
                                     .stdio_count = COUNT_OF(streams),
                                     .stdio = streams};
     if (uv_spawn(&connection->loop, &connection->process, &options))
@@ -76,7 +90,7 @@ static LlvmConnection *connect_to(const char *program, Arena *scratch) {
         return NULL;
     }
     if (!uv_pipe(requests, 0, 0) && !uv_pipe(answers, 0, 0))
-        spawn(connection, program, requests[0], answers[1]);
+        spawn(connection, scratch, program, requests[0], answers[1]);
     connection->arena = arena;
     connection->requests = requests[1];
     connection->answers = answers[0];

@@ -13,6 +13,12 @@ enum { REQUESTS = 0, ANSWERS = 1 };
 enum { ANSWERED = 0, NO_MORE_REQUESTS = 100 };
 enum { MOST_SECONDS = 60 };
 
+// What is made once, and inherited by each copy.
+typedef struct Server {
+    Ir ir;
+    LLVMTargetMachineRef machine;
+} Server;
+
 static bool load_input(Ir *ir, const LlvmRequest *request) {
     if (!request->input_is_spirv)
         return read_ir(ir, request);
@@ -22,9 +28,10 @@ static bool load_input(Ir *ir, const LlvmRequest *request) {
     return module && lift_module(ir, module);
 }
 
-static Bytes make_product(Ir *ir, const LlvmRequest *request) {
+static Bytes make_product(Server *server, const LlvmRequest *request) {
+    Ir *ir = &server->ir;
     switch (request->product) {
-    case LLVM_SPIRV: return generate_spirv(ir, request);
+    case LLVM_SPIRV: return generate_spirv(ir, request, server->machine);
     case LLVM_TEXT: LLVMSetModuleIdentifier(ir->module, "", 0); return bytes_of(LLVMPrintModuleToString(ir->module));
     default: return dxil_from_ir(ir, request);
     }
@@ -39,14 +46,15 @@ static bool answer(Bytes product, const Diagnostics *diagnostics) {
 
 // The copy is made before the request comes. It first prints the file's name, for the message if it does not survive.
 static int serve_one(void *context) {
-    Ir *ir = context;
+    Server *server = context;
+    Ir *ir = &server->ir;
     RecordReader message = receive_message(ir->arena, REQUESTS);
     LlvmRequest request = take_llvm_request(&message);
     if (message.failed)
         return NO_MORE_REQUESTS;
     fwrite(request.path, 1, strlen(request.path) + 1, stderr);
     ir->path = request.path;
-    Bytes product = load_input(ir, &request) ? make_product(ir, &request) : (Bytes){0};
+    Bytes product = load_input(ir, &request) ? make_product(server, &request) : (Bytes){0};
     return answer(product, ir->diagnostics) ? ANSWERED : NO_MORE_REQUESTS;
 }
 
@@ -66,9 +74,9 @@ static bool report_death(Arena *arena, Isolated result) {
     return result.printed.size && answer((Bytes){0}, &diagnostics);
 }
 
-static bool serve_next(Ir *ir) {
+static bool serve_next(Server *server) {
     Arena arena = {0};
-    Isolated result = platform_isolate(&arena, serve_one, ir, MOST_SECONDS);
+    Isolated result = platform_isolate(&arena, serve_one, server, MOST_SECONDS);
     bool goes_on = result.status == ANSWERED || (result.status != NO_MORE_REQUESTS && report_death(&arena, result));
     arena_free(&arena);
     return goes_on;
@@ -82,13 +90,13 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     Buffer greeting = {.arena = &arena};
     put_text(&greeting, KILN_VERSION);
-    Ir ir = {.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}};
-    ir_start(&ir);
-    start_back_end();
+    Server server = {{.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}}, start_back_end()};
+    ir_start(&server.ir);
     for (bool goes_on = send_message(ANSWERS, &greeting); goes_on;)
-        goes_on = serve_next(&ir);
-    LLVMDisposeBuilder(ir.builder);
-    LLVMContextDispose(ir.context);
+        goes_on = serve_next(&server);
+    LLVMDisposeTargetMachine(server.machine);
+    LLVMDisposeBuilder(server.ir.builder);
+    LLVMContextDispose(server.ir.context);
     arena_free(&arena);
     return 0;
 }

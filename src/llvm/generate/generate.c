@@ -4,13 +4,16 @@
 #include "base/strings.h"
 #include "spirv/binary.h"
 
-#include <llvm-c/TargetMachine.h>
+// The back end writes shaders only in SPIR-V 1.5 and 1.6. Its module is changed for the other versions afterwards.
+#define TRIPLE "spirv1.5-unknown-vulkan-library"
 
-void start_back_end(void) {
+LLVMTargetMachineRef start_back_end(void) {
     LLVMInitializeSPIRVTargetInfo();
     LLVMInitializeSPIRVTarget();
     LLVMInitializeSPIRVTargetMC();
     LLVMInitializeSPIRVAsmPrinter();
+    return LLVMCreateTargetMachine(LLVMGetTargetFromName("spirv"), TRIPLE, "", "", LLVMCodeGenLevelNone,
+                                   LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
 static bool check_triple(Ir *ir) {
@@ -71,18 +74,12 @@ static void disguise_stages(Generator *generator) {
     }
 }
 
-// The back end writes shaders only in SPIR-V 1.5 and 1.6. For the versions before, its module is taken back afterwards.
-static LLVMTargetMachineRef aim_at_target(Generator *generator) {
-    Ir *ir = generator->ir;
-    const char *triple =
-        text_format(ir->arena, "spirv1.%u-unknown-vulkan-library", MAX(generator->version >> 8 & 255, 5u));
-    LLVMTargetMachineRef machine = LLVMCreateTargetMachine(
-        LLVMGetTargetFromName("spirv"), triple, "", "", LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault);
-    if (*LLVMGetDataLayoutStr(ir->module))
-        generator->given_layout = LLVMCreateTargetData(LLVMGetDataLayoutStr(ir->module));
-    LLVMSetTarget(ir->module, triple);
-    LLVMSetModuleDataLayout(ir->module, LLVMCreateTargetDataLayout(machine));
-    return machine;
+static void aim_at_target(Generator *generator, LLVMTargetMachineRef machine) {
+    LLVMModuleRef module = generator->ir->module;
+    if (*LLVMGetDataLayoutStr(module))
+        generator->given_layout = LLVMCreateTargetData(LLVMGetDataLayoutStr(module));
+    LLVMSetTarget(module, TRIPLE);
+    LLVMSetModuleDataLayout(module, LLVMCreateTargetDataLayout(machine));
 }
 
 static Module *run_back_end(Ir *ir, LLVMTargetMachineRef machine) {
@@ -96,7 +93,7 @@ static Module *run_back_end(Ir *ir, LLVMTargetMachineRef machine) {
                        ir->diagnostics);
 }
 
-Bytes generate_spirv(Ir *ir, const LlvmRequest *request) {
+Bytes generate_spirv(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef machine) {
     Arena *arena = ir->arena;
     Generator generator = {.ir = ir,
                            .arena = arena,
@@ -107,7 +104,7 @@ Bytes generate_spirv(Ir *ir, const LlvmRequest *request) {
                            .stages.arena = arena};
     if (!check_triple(ir))
         return (Bytes){0};
-    LLVMTargetMachineRef machine = aim_at_target(&generator);
+    aim_at_target(&generator, machine);
     choose_entry_points(ir, request);
     disguise_stages(&generator);
     if (ir->diagnostics->error_count || !mend_ir(&generator) || !(generator.module = run_back_end(ir, machine)))

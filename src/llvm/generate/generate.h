@@ -4,11 +4,13 @@
 #include "llvm/ir.h"
 #include "llvm/request.h"
 
-// Once for the process.
-void start_back_end(void);
+#include <llvm-c/TargetMachine.h>
+
+// Once for the process. Its copies can each use the result.
+LLVMTargetMachineRef start_back_end(void);
 
 // Sets `ir->module` to the request's verified IR, with every binding explicit, or returns false.
 bool read_ir(Ir *ir, const LlvmRequest *request);
 
 // Changes the IR. It may be called once in a process. The result is not validated; its `data` is NULL after errors.
-Bytes generate_spirv(Ir *ir, const LlvmRequest *request);
+Bytes generate_spirv(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef machine);
