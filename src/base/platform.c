@@ -81,10 +81,11 @@ void *platform_allocate_huge(size_t size) {
     return memory;
 }
 
+// Arenas' huge chunks stay out of the heap, where the gap before each would fill a huge page too.
 void platform_tune_childrens_heaps(void) {
     setenv("GLIBC_TUNABLES",
            "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864:"
-           "glibc.malloc.mmap_threshold=16777216:glibc.malloc.tcache_count=4000",
+           "glibc.malloc.mmap_threshold=2097152:glibc.malloc.tcache_count=4000",
            false);
 }
 
