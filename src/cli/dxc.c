@@ -33,11 +33,11 @@ static const Option request_options[] = {
 
 // The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
 static const char unsupported_flags[] =
-    "Fd Fre Frs Fsh Gec Zs Cc Ni No Lx Po Odump Oconfig Qstrip_reflect Qsource_in Qpdb Qkeep ast-dump dumpbin link "
+    "Fd Fre Frs Fsh Gec Zs Cc Ni No Lx Po Odump Qstrip_reflect Qsource_in Qpdb Qkeep ast-dump dumpbin link "
     "recompile fcgl exports export-shaders-only default-linkage rootsig-define setrootsignature "
     "extractrootsignature verifyrootsignature force-rootsig-ver force_rootsig_ver validator-version pack- pack_ "
     "flegacy-resource-reservation no-legacy-cbuf-layout encoding verify metal enable-payload-qualifiers "
-    "disable-payload-qualifiers fspv-debug=rich fspv-debug=vulkan fspv-max-id "
+    "disable-payload-qualifiers fspv-max-id "
     "fspv-use-vulkan-memory-model fspv-use-descriptor-heap fspv-print-all";
 
 static const char *find_unsupported_flag(Arena *arena, Strings words) {
@@ -114,6 +114,7 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("language", "hlsl"));
     ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
+    ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
     settings_append(arena, &settings, given);
     if (!request->spirv)

@@ -46,17 +46,22 @@ static uint32_t spirv_version(const CompileOptions *options) {
 }
 
 static bool keeps_lines(const CompileOptions *options) {
-    return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE;
+    return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE ||
+           options->debug_variables >= DEBUG_VARIABLES_ON;
 }
 
 static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
+    bool embeds_source =
+        options->debug_info == KILN_DEBUG_SOURCE || options->debug_variables == DEBUG_VARIABLES_WITH_SOURCE;
     return (HlslJob){.options = hlsl_options_for_target(arena, options),
                      .stage = options->stage ? options->stage : stage_from_path(options->source),
                      .entry = options->entry,
                      .spirv_version = spirv_version(options),
                      .optimize = options->optimize != KILN_OPTIMIZE_NONE,
                      .debug_info = keeps_lines(options),
-                     .embed_source = options->debug_info == KILN_DEBUG_SOURCE};
+                     .embed_source = embeds_source,
+                     .debug_variables =
+                         options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : embeds_source};
 }
 
 bool is_preprocessed_language(KilnLanguage language) {
@@ -125,7 +130,8 @@ static Translation translate_hlsl(Compilation *compilation) {
                                        [HLSL_LAYOUT_DX] = BLOCK_RULES_SCALAR,
                                        [HLSL_LAYOUT_GL] = BLOCK_RULES_STRICT,
                                        [HLSL_LAYOUT_SCALAR] = BLOCK_RULES_SCALAR};
-    WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE, .lines = job.debug_info};
+    WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE,
+                            .lines = job.debug_info && !job.debug_variables};
     return (Translation){module_write(module, written), module, rules[job.options->layout]};
 }
 
@@ -223,7 +229,8 @@ static Translation translate(Compilation *compilation, const SpirvTools *tools) 
 }
 
 static bool adds_optimizer(const CompileOptions *options) {
-    return !options->compiler && (options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE);
+    return !options->compiler && (options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE ||
+                                  options->optimizer_passes);
 }
 
 // Whether the source is a module already.
@@ -240,7 +247,8 @@ static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools 
         return (Bytes){0};
     if (!adds_optimizer(options))
         return binary;
-    OptimizerOptions optimizer = {options->optimize == KILN_OPTIMIZE_SIZE, options->hlsl.preserve_bindings};
+    OptimizerOptions optimizer = {options->optimize == KILN_OPTIMIZE_SIZE, options->hlsl.preserve_bindings,
+                                  options->optimizer_passes};
     binary = spirv_optimize(tools, binary, optimizer);
     return binary.data && spirv_validate(tools, binary, rules, "the optimised module") ? binary : (Bytes){0};
 }
@@ -259,6 +267,7 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
                       tools->environment,
                       rules,
                       adds_optimizer(options) ? options->optimize : 0,
+                      options->optimizer_passes ? hash_bytes(bytes_of(options->optimizer_passes)).low : 0,
                       options->hlsl.preserve_bindings};
     MapEntry *entry = map_entry(&session->finished, (Bytes){(const char *)key, sizeof key});
     Bytes *optimized = entry->value;

@@ -22,6 +22,7 @@ const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *o
     HlslOptions *changed = arena_copy(arena, &options->hlsl, sizeof options->hlsl);
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
+    changed->beyond_dxc = true;
     return changed;
 }
 

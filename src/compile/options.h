@@ -20,6 +20,13 @@ typedef enum Emit {
 
 typedef enum Warnings { WARNINGS_SHOWN, WARNINGS_HIDDEN, WARNINGS_AS_ERRORS } Warnings;
 
+typedef enum DebugVariables {
+    DEBUG_VARIABLES_AUTO, // where the source is embedded
+    DEBUG_VARIABLES_OFF,
+    DEBUG_VARIABLES_ON,
+    DEBUG_VARIABLES_WITH_SOURCE
+} DebugVariables;
+
 typedef struct CompileOptions {
     const char *source;
     KilnLanguage language;
@@ -36,7 +43,9 @@ typedef struct CompileOptions {
     KilnDebugInfo debug_info;
     Warnings warnings;
     bool validate;
-    const char *compiler;   // NULL for Kiln's own
+    const char *compiler;         // NULL for Kiln's own
+    const char *optimizer_passes; // spirv-opt's flags with commas between, in place of its usual passes
+    DebugVariables debug_variables;
     Strings compiler_flags; // passed to it as they are
     HlslOptions hlsl;
     GlslOptions glsl;

@@ -1,6 +1,7 @@
 #include "hlsl/hlsl.h"
 
 #include "hlsl/check/check.h"
+#include "hlsl/lower/debug_info.h"
 #include "hlsl/vulkan/vulkan.h"
 #include "spirv/passes.h"
 
@@ -51,6 +52,10 @@ Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
 
 static void lower_program(Lowerer *lowerer) {
     Id initializer = module_new_id(lowerer->module);
+    Location file = lowerer->location;
+    debug_start(lowerer);
+    check_portability(lowerer);
+    lowerer->location = file;
     FOR_EACH(Variable *, variable, lowerer->program->globals) {
         if (lowerer->options->preserve_bindings && takes_binding(*variable))
             declare_resource(lowerer, *variable);
@@ -85,8 +90,9 @@ static bool finish_for_vulkan(Lowerer *lowerer) {
             finish_fragment_stage(lowerer, entry);
     }
     require_capabilities(lowerer);
+    debug_finish(lowerer);
     FOR_EACH(SourceFile, file, module->files) {
-        if (lowerer->program->job->embed_source)
+        if (lowerer->program->job->embed_source && !lowerer->debug)
             file->text = source_map_text(lowerer->program->sources, file->path);
     }
     return true;
@@ -99,6 +105,13 @@ static bool translate(Lowerer *lowerer) {
         return false;
     lower_program(lowerer);
     return run_passes(lowerer) && finish_for_vulkan(lowerer);
+}
+
+// A place in the file that is compiled, not in one that it includes, for what concerns the whole program.
+static Location last_location(const Token *token) {
+    while (token->kind != TOKEN_END)
+        token++;
+    return token->location;
 }
 
 Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, SourceMap *sources,
@@ -122,6 +135,6 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, Sour
                        .module = module,
                        .stage = job->stage,
                        .shared.arena = arena,
-                       .location = tokens->location};
+                       .location = last_location(tokens)};
     return translate(&lowerer) && diagnostics->error_count == earlier_errors ? module : NULL;
 }

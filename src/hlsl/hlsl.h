@@ -69,6 +69,7 @@ typedef struct HlslOptions {
     const char *entry_point_name; // -fspv-entrypoint-name
     Strings allowed_extensions;   // -fspv-extension
     Strings disabled_warnings;    // -Wno-NAME
+    bool beyond_dxc;              // compiles what DXC cannot for Vulkan
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.
     bool checked_bindings;
@@ -82,6 +83,7 @@ typedef struct HlslJob {
     bool optimize;          // false: only the passes that legality needs
     bool debug_info;
     bool embed_source;
+    bool debug_variables; // scopes, calls and variables too, for RenderDoc
 } HlslJob;
 
 // The macros that DXC defines for this job, each as "NAME=VALUE".

@@ -111,7 +111,8 @@ static void take_result(void *context, const uint32_t *words, size_t count) {
 Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options) {
     Optimization optimization = {.arena = tools->arena, .error = "no reason was given"};
     OptimizerCall call = {tools->environment, options.for_size, options.preserve_bindings,
-                          &optimization,      take_error,       take_result};
+                          options.passes,     &optimization,    take_error,
+                          take_result};
     spv_const_binary_t words = words_of(binary);
     run_optimizer(&call, words.code, words.wordCount);
     if (!optimization.result.data)

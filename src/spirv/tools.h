@@ -16,6 +16,7 @@ typedef struct SpirvTools {
 typedef struct OptimizerOptions {
     bool for_size;
     bool preserve_bindings;
+    const char *passes; // spirv-opt's flags with commas between; NULL for its usual ones
 } OptimizerOptions;
 
 // `name` is as in "vulkan1.1" or "spv1.4". A `spirv_version` other than 0 widens it to take that version.

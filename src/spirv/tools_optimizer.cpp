@@ -1,6 +1,7 @@
 #include "spirv/tools_optimizer.h"
 
 #include <spirv-tools/optimizer.hpp>
+#include <sstream>
 
 void run_optimizer(const OptimizerCall *call, const uint32_t *words, size_t count) {
     spvtools::Optimizer optimizer(call->environment);
@@ -9,7 +10,12 @@ void run_optimizer(const OptimizerCall *call, const uint32_t *words, size_t coun
             if (level <= SPV_MSG_ERROR)
                 call->take_error(call->context, message);
         });
-    if (call->for_size)
+    if (call->passes) {
+        std::istringstream flags(call->passes);
+        for (std::string flag; std::getline(flags, flag, ',');)
+            if (!optimizer.RegisterPassFromFlag(flag))
+                return;
+    } else if (call->for_size)
         optimizer.RegisterSizePasses();
     else
         optimizer.RegisterPerformancePasses();

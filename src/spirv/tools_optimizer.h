@@ -11,6 +11,7 @@ extern "C" {
 typedef struct OptimizerCall {
     spv_target_env environment;
     bool for_size, preserve_bindings;
+    const char *passes;
     void *context;
     void (*take_error)(void *context, const char *message);
     void (*take_result)(void *context, const uint32_t *words, size_t count);

@@ -218,7 +218,7 @@ Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
     require_complete(parser, to, location);
     if ((type_is_numeric(from) && type_is_numeric(to)) || conversion_cost(parser, from, to) != NO_CONVERSION)
         return convert_quietly(parser, value, to);
-    if (is_address(from) || is_address(to))
+    if ((is_address(from) || is_address(to)) && !type_is_aggregate(from) && !type_is_aggregate(to))
         return cast_address(parser, value, to, location);
     value = without_constant_buffer(parser, value);
     from = value->type;

@@ -49,6 +49,9 @@ FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *sc
     complete_instance(parser, declared.type, declared.location);
     uint32_t self_modifiers = parse_modifiers(parser) & MODIFIER_CONST;
     parse_annotations(parser, &declared);
+    if (find_attribute(declared.attributes, "vk::ext_decorate_string") ||
+        find_attribute(declared.attributes, "vk::ext_decorate_id"))
+        fail_at(parser, declared.location, "a function can have only vk::ext_decorate");
     function->declared = declared;
     function->scope = parser->scope;
     if (scope->kind == SCOPE_STRUCT && !(declared.modifiers & MODIFIER_STATIC)) {
@@ -153,8 +156,15 @@ static void parse_body(Parser *parser, void *context) {
     }
     uint32_t earlier_errors = parser->program->diagnostics->error_count;
     function->body = parse_block(parser);
-    if (declared->type->kind != TYPE_VOID && parser->program->diagnostics->error_count == earlier_errors &&
-        may_fall_off(function->body) && !is_silenced(parser, "return-type"))
+    if (parser->program->diagnostics->error_count != earlier_errors)
+        return;
+    FOR_EACH(Variable *, parameter, function->parameters) {
+        const Declared *own = &(*parameter)->declared;
+        if (own->name && !(own->modifiers & MODIFIER_IN) && !(*parameter)->is_written && own->type->leaf_count)
+            warn(parser, "parameter-usage", own->location, "the out parameter '%s' is never given a value",
+                 own->name->text);
+    }
+    if (declared->type->kind != TYPE_VOID && may_fall_off(function->body) && !is_silenced(parser, "return-type"))
         error_at(parser, parser->token[-1].location, "'%s' can reach its end without returning a value",
                  declared->name->text);
 }

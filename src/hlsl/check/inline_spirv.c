@@ -21,6 +21,12 @@ static bool arguments_fit(const char *form, TemplateArguments arguments) {
 }
 
 Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
+    if (text_equal(name->symbol->text, "ext_result_id")) { // every value is an id already
+        TemplateArguments arguments = parse_template_arguments(parser);
+        if (!arguments_fit("t", arguments))
+            fail_at(parser, name->location, "vk::ext_result_id takes one type");
+        return arguments.items[0].type;
+    }
     size_t row = 0;
     while (row < COUNT_OF(forms) && !text_equal(forms[row].name, name->symbol->text))
         row++;

@@ -97,6 +97,7 @@ typedef struct Unit {
     Variable *loose_uniforms; // $Globals, once it has a member
     uint32_t matrix_order;    // the Modifier that matrices without one get
     bool has_pack_pragma;
+    uint32_t push_constant_count;
     Strings disabled_warnings;     // by pragmas
     Words warning_marks;           // their count at each `diagnostic push`
     Exprs pending;                 // the operands of the lists that are being read
@@ -294,6 +295,12 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
 // Reads what follows the `=`.
 void set_initializer(Parser *parser, Variable *variable, Type *type);
 void parse_constant_buffer(Parser *parser, Attribute *attributes);
+
+// variable_rules.c
+
+void check_register_class(const Parser *parser, const Declared *declared);
+void check_modifiers(const Parser *parser, const Declared *declared);
+void check_variable(const Parser *parser, Variable *variable, const Scope *scope);
 
 // structs.c
 

@@ -5,6 +5,9 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) 
     Variable *variable = NEW(parser->arena, Variable);
     variable->declared = declared;
     variable->kind = kind;
+    if (kind == VARIABLE_PUSH_CONSTANT && parser->unit->push_constant_count++ &&
+        parser->program->job->stage != KILN_STAGE_LIBRARY)
+        error_at(parser, declared.location, "there can be only one block of push constants");
     if (kind != VARIABLE_LOCAL)
         ARRAY_PUSH(parser->arena, parser->program->globals, variable);
     return variable;
@@ -14,18 +17,6 @@ static VariableKind buffer_kind(const Attribute *attributes) {
     if (find_attribute(attributes, "vk::shader_record_ext") || find_attribute(attributes, "vk::shader_record_nv"))
         return VARIABLE_SHADER_RECORD;
     return find_attribute(attributes, "vk::push_constant") ? VARIABLE_PUSH_CONSTANT : VARIABLE_RESOURCE;
-}
-
-static void check_register_class(const Parser *parser, const Declared *declared) {
-    const Type *type = type_without_arrays(declared->type);
-    char written = declared->slot.class;
-    // Direct3D 9 had one register for a texture and its sampler.
-    bool is_combined = type->kind == TYPE_OBJECT && type->object->class <= OBJECT_IMAGE &&
-                       type->object->register_class != 'u' && type->object->form != SpvDimBuffer &&
-                       (written == 't' || written == 's');
-    if (written && type_is_resource(type) && written != type->object->register_class && !is_combined)
-        error_at(parser, declared->location, "'%s' needs a '%c' register, not '%c'", declared->name->text,
-                 type->object->register_class, written);
 }
 
 static Variable *block_create_variable(Parser *parser, Declared declared, const char *object) {
@@ -86,63 +77,6 @@ static VariableKind kind_of(const Parser *parser, const Declared *declared, cons
     return parser->function ? VARIABLE_LOCAL : buffer_kind(attributes);
 }
 
-static void check_modifiers(const Parser *parser, const Declared *declared) {
-    uint32_t modifiers = declared->modifiers;
-    if (modifiers & (MODIFIER_IN | MODIFIER_OUT))
-        fail_at(parser, declared->location, "only a parameter can be 'in' or 'out'");
-    if (parser->function && modifiers & (MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN))
-        fail_at(parser, declared->location, "a local variable cannot be groupshared, uniform or extern");
-    if (modifiers & MODIFIER_STATIC && modifiers & (MODIFIER_UNIFORM | MODIFIER_EXTERN))
-        fail_at(parser, declared->location, "a static variable cannot be uniform or extern");
-    if (parser->function && (declared->semantic || declared->slot.class))
-        fail_at(parser, declared->location, "a local variable cannot have a semantic or a register");
-}
-
-static void check_specialization_constant(const Parser *parser, const Variable *variable) {
-    const Declared *declared = &variable->declared;
-    if (declared->type->kind != TYPE_SCALAR || scalar_info[declared->type->scalar].is_min_precision ||
-        parser->function || declared->modifiers & MODIFIER_STATIC)
-        fail_at(parser, declared->location, "a specialization constant must be a global scalar that is not static");
-    if (!variable->initializer || variable->initializer->kind != EXPR_CONSTANT)
-        fail_at(parser, declared->location, "a specialization constant needs a constant as its default");
-}
-
-static void check_built_in(const Parser *parser, const Declared *declared) {
-    bool is_input = find_attribute(declared->attributes, "vk::ext_builtin_input");
-    bool is_output = find_attribute(declared->attributes, "vk::ext_builtin_output");
-    if ((is_input || is_output) && (!(declared->modifiers & MODIFIER_STATIC) || is_input == is_output ||
-                                    is_input != !!(declared->modifiers & MODIFIER_CONST)))
-        fail_at(parser, declared->location, "a built-in must be either a static const input or a static output");
-}
-
-static void check_variable(const Parser *parser, const Variable *variable, const Scope *scope) {
-    const Declared *declared = &variable->declared;
-    const Type *type = declared->type;
-    if (type->kind == TYPE_ARRAY && !type->length && variable->kind != VARIABLE_RESOURCE && scope->kind != SCOPE_STRUCT)
-        fail_at(parser, declared->location, "the array '%s' needs a length or an initializer", declared->name->text);
-    switch (variable->kind) {
-    case VARIABLE_SPECIALIZATION: check_specialization_constant(parser, variable); break;
-    case VARIABLE_RESOURCE: check_register_class(parser, declared); break;
-    case VARIABLE_PUSH_CONSTANT:
-    case VARIABLE_SHADER_RECORD:
-        if (type->kind != TYPE_STRUCT && !type_is_object(type, OBJECT_CONSTANT_BUFFER))
-            fail_at(parser, declared->location, "'%s' must be a struct or a ConstantBuffer", declared->name->text);
-        if (find_attribute(declared->attributes, "vk::binding"))
-            fail_at(parser, declared->location, "'%s' is not a descriptor, so it cannot have a binding",
-                    declared->name->text);
-        break;
-
-    case VARIABLE_BUILT_IN: check_built_in(parser, declared); break;
-    default: break;
-    }
-    const Type *element = type_without_arrays(declared->type);
-    if (variable->kind == VARIABLE_STATIC && type_is_object(element, OBJECT_IMAGE) &&
-        element->object->form == SpvDimSubpassData)
-        fail_at(parser, declared->location, "a subpass input cannot be static");
-    if (type->kind == TYPE_STRING && !variable->initializer)
-        fail_at(parser, declared->location, "the string '%s' needs a value", declared->name->text);
-}
-
 // The annotations and state blocks of effect files mean nothing to a compiler.
 static void skip_effect_syntax(Parser *parser) {
     if (at(parser, TOKEN_LESS)) {
@@ -162,6 +96,7 @@ static Variable *declare_variable(Parser *parser, Declared declared, VariableKin
         return member->variable;
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_VARIABLE);
     binding->variable = variable_create(parser, declared, kind);
+    binding->variable->is_member = scope->kind == SCOPE_STRUCT;
     binding->variable->is_in_function = parser->function != NULL;
     return binding->variable;
 }

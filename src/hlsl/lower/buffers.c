@@ -164,8 +164,9 @@ static Place place_at_address(const Operation *operation, Type *type, uint32_t a
     Lowerer *lowerer = operation->lowerer;
     uint32_t alignment = MAX(layout_of(type, LAYOUT_SCALAR, false).alignment, (uint32_t)WORD_SIZE);
     if (operation->count > alignment_argument &&
-        (!constant_value(lowerer, operation->arguments[alignment_argument].value, &alignment) || !alignment))
-        reject(lowerer, "the alignment must be a positive constant");
+        (!constant_value(lowerer, operation->arguments[alignment_argument].value, &alignment) || !alignment ||
+         alignment & (alignment - 1)))
+        reject(lowerer, "the alignment must be a constant power of two");
     Storage storage = address_storage(lowerer, alignment);
     storage.row_major = true;
     Id pointer = pointer_type(lowerer, storage.class, stored_type(lowerer, type, storage));

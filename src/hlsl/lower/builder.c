@@ -1,5 +1,5 @@
 // Emits instructions, blocks and functions.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/debug_info.h"
 
 #define REJECT(severity)                                                                                               \
     va_list arguments;                                                                                                 \
@@ -25,6 +25,8 @@ void move_to(Lowerer *lowerer, Location location) {
         return;
     lowerer->line = module_add_line(lowerer->module, place.file, place.line, place.column);
     ARRAY_PUSH(lowerer->arena, lowerer->line_locations, location);
+    if (lowerer->debug)
+        ARRAY_PUSH(lowerer->arena, lowerer->debug->scopes, lowerer->debug->current);
 }
 
 void move_to_line(Lowerer *lowerer, uint32_t line) {
@@ -40,6 +42,11 @@ Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32
     if (!entry->value)
         entry->value = NEW(lowerer->arena, Id);
     return entry->value;
+}
+
+Id *id_of_pointer(Lowerer *lowerer, const char *purpose, const void *thing, uint32_t detail) {
+    uint64_t address = (uintptr_t)thing;
+    return shared_id(lowerer, purpose, OPERANDS((uint32_t)address, (uint32_t)(address >> 32), detail));
 }
 
 static void require_operand_count(const Lowerer *lowerer, uint32_t count) {

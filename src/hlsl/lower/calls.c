@@ -1,6 +1,6 @@
 // Calls, and the functions that they need. HLSL copies arguments in and out; a pointer takes the place of a copy
 // wherever the program cannot tell the difference.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/debug_info.h"
 
 static uint32_t parameter_count(const FunctionDecl *function) {
     return function->parameters.count + (function->self != NULL);
@@ -63,6 +63,7 @@ Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {
         if (!is_passed_by_name(&arguments[i]))
             *next++ = arguments[i].kind == PLACE_MEMORY ? place_pointer(lowerer, &arguments[i]) : arguments[i].base;
     }
+    debug_note_call(lowerer, function);
     return emit(lowerer, SpvOpFunctionCall, function->declared.type, operands, (uint32_t)(next - operands));
 }
 
@@ -113,8 +114,11 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
                    : in_memory(lowerer, place);
     if (can_point_to(call, index, &place))
         return place;
+    if (type->kind == TYPE_ARRAY && !type->length && !type->has_objects)
+        require_portable(lowerer, "a copy of an array into a parameter without a length");
     if (!is_output(parameter))
-        return value_place(load(lowerer, place), type);
+        return value_place(load(lowerer, place), type->kind == TYPE_ARRAY ? place.type : type);
+    type = type->kind == TYPE_ARRAY && !type->length ? place.type : type;
     Place copy = new_local(lowerer, type, NULL);
     if (parameter->declared.modifiers & MODIFIER_IN)
         store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
@@ -135,12 +139,21 @@ static const Expr *accessor_result(const FunctionDecl *function) {
     return only->value;
 }
 
+static void note_contents(Lowerer *lowerer, const Place *place) {
+    if (lowerer->debug && place->storage.owner && !place->type->has_objects)
+        debug_note_value(lowerer, place, load(lowerer, *place));
+}
+
 static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
     place.storage.is_precise |= !!(parameter->declared.modifiers & MODIFIER_PRECISE);
-    if (place.kind == PLACE_VALUE)
+    if (place.kind == PLACE_VALUE) {
         bind_variable(lowerer, parameter, place);
-    else
-        parameter->place = arena_copy(lowerer->arena, &place, sizeof place);
+        return;
+    }
+    place.storage.owner = place.storage.class == SpvStorageClassFunction ? parameter : NULL;
+    parameter->place = arena_copy(lowerer->arena, &place, sizeof place);
+    if (parameter->declared.modifiers & MODIFIER_IN)
+        note_contents(lowerer, &place);
 }
 
 // Engines wrap their large constant buffers in such functions. Reading through one loads only what is used.
@@ -164,7 +177,7 @@ Place lower_call(Lowerer *lowerer, const Expr *call) {
     Place *arguments = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = arguments + count;
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = pass_argument(lowerer, call, i, &targets[i]);
-    const Expr *accessor = accessor_result(call->function);
+    const Expr *accessor = lowerer->debug ? NULL : accessor_result(call->function);
     if (accessor)
         return read_through(lowerer, call, accessor, arguments);
     lowerer->location = call->location;
@@ -173,6 +186,8 @@ Place lower_call(Lowerer *lowerer, const Expr *call) {
         if (targets[i].type)
             store(lowerer, targets[i],
                   convert_value(lowerer, load(lowerer, arguments[i]), arguments[i].type, targets[i].type));
+        else if (parameter_at(call->function, i)->is_written)
+            note_contents(lowerer, &arguments[i]);
     }
     return value_place(result, call->type);
 }
@@ -181,6 +196,7 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
     const FunctionDecl *source = function->source;
     Id *types = NEW_ARRAY(lowerer->arena, Id, 2 * parameter_count(source)), *ids = types + parameter_count(source);
     uint32_t count = 0;
+    debug_enter_function(lowerer, source);
     move_to(lowerer, source->declared.location);
     for (uint32_t i = 0; i < parameter_count(source); i++) {
         const Place *argument = &function->arguments[i];
@@ -197,12 +213,13 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
         place.base = is_passed_by_name(&place) ? place.base : *ids++;
         bind_parameter(lowerer, parameter_at(source, i), place);
     }
-    lower_statements(lowerer, source->body);
+    lower_statements(lowerer, source->body->body);
     end_function(lowerer);
 }
 
 static void lower_initializer(Lowerer *lowerer, const LoweredFunction *function) {
     Variable *variable = function->initialized;
+    debug_enter_function(lowerer, NULL);
     move_to(lowerer, variable->declared.location);
     begin_function(lowerer, function->id, lower_type(lowerer, &lowerer->types->void_type), NULL, 0, NULL);
     store(lowerer, variable_place(lowerer, variable), lower_value(lowerer, variable->initializer));

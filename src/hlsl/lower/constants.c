@@ -38,14 +38,18 @@ Id constant_of(Lowerer *lowerer, Type *type, const Constant *values) {
             components[i] = constant_scalar(lowerer, type->scalar, values[i]);
         return from_components(lowerer, type, components);
     }
-    uint32_t count = type->kind == TYPE_ARRAY ? type->length : type->record->fields.count;
+    // A table may be named thousands of times.
+    Id *kept = id_of_pointer(lowerer, "constant", values, lower_type(lowerer, type));
+    if (*kept)
+        return *kept;
+    uint32_t count = place_part_count(type);
     Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         Type *part = type->kind == TYPE_ARRAY ? type->element : type->record->fields.items[i]->declared.type;
         parts[i] = constant_of(lowerer, part, values);
         values += part->leaf_count;
     }
-    return emit_construct(lowerer, type, parts, count);
+    return *kept = emit_construct(lowerer, type, parts, count);
 }
 
 Id constant_splat(Lowerer *lowerer, Type *type, double number) {

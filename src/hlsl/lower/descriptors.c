@@ -1,6 +1,8 @@
 // The variables that resources are bound to.
 #include "hlsl/lower/lower.h"
 
+#include "base/strings.h"
+
 Id descriptor_array(Lowerer *lowerer, const Type *type, Id element) {
     if (type->kind != TYPE_ARRAY)
         return element;
@@ -29,6 +31,14 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     facts->counter = descriptor->counter;
     // The number comes later; the passes know a resource by this decoration.
     module_decorate(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationBinding, OPERANDS(0));
+    if (lowerer->options->reflection_decorations && resource->object->register_class != 's') {
+        const char *kind = text_lower(lowerer->arena, facts->type_name);
+        bool has_element = resource->element && !variable->is_block;
+        module_decorate_with_text(
+            lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationUserTypeGOOGLE,
+            has_element ? text_format(lowerer->arena, "%s:<%s>", kind, type_name(lowerer->arena, resource->element))
+                        : kind);
+    }
     if (variable->is_block)
         module_id(lowerer->module, descriptor_type(lowerer, resource))->name =
             text_format(lowerer->arena, "type.%s", name);
@@ -146,7 +156,7 @@ static Id element_pointer(Lowerer *lowerer, const Place *place, Id variable, Id 
     return emit_raw(lowerer, SpvOpAccessChain, pointer, OPERANDS(variable, place->index))->result;
 }
 
-Id load_descriptor(Lowerer *lowerer, Place place) {
+static Id fetch_descriptor(Lowerer *lowerer, Place place) {
     Type *type = place.type;
     if (type_is_aggregate(type)) {
         if (type->kind == TYPE_ARRAY && !type->length)
@@ -160,6 +170,17 @@ Id load_descriptor(Lowerer *lowerer, Place place) {
         return pointer;
     Id counter = element_pointer(lowerer, &place, place.descriptor->counter, counter_type(lowerer));
     return emit(lowerer, SpvOpCompositeConstruct, type, OPERANDS(pointer, counter));
+}
+
+Id load_descriptor(Lowerer *lowerer, Place place) {
+    if (type_is_object(place.type, OBJECT_STRUCTURED_BUFFER) && place.type->object->register_class == 'u')
+        ARRAY_PUSH(lowerer->arena, lowerer->counted, place.descriptor->variable);
+    return fetch_descriptor(lowerer, place);
+}
+
+Id lower_resource(Lowerer *lowerer, const Expr *expr) {
+    Place place = lower_place(lowerer, expr);
+    return place.kind == PLACE_DESCRIPTOR ? fetch_descriptor(lowerer, place) : load(lowerer, place);
 }
 
 Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter) {

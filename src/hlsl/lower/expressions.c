@@ -6,7 +6,7 @@ static Place lower_index(Lowerer *lowerer, const Expr *expr) {
     if (type_is_object(object->type, OBJECT_HEAP))
         reject(lowerer, "a descriptor from a heap must be given a resource type");
     if (is_buffer(object->type)) {
-        Id buffer = lower_value(lowerer, object);
+        Id buffer = lower_resource(lowerer, object);
         return buffer_element(lowerer, buffer, object->type, lower_value(lowerer, expr->operands[1]));
     }
     Place place = lower_place(lowerer, object);

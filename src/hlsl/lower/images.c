@@ -121,6 +121,8 @@ static Id lower_sample(const Operation *operation) {
         access.gradients[i] = next++->value;
     read_optional_arguments(operation, next, &access);
     bool is_explicit = access.level || access.gradients[0];
+    if (!is_explicit && lowerer->stage >= KILN_STAGE_VERTEX && lowerer->stage <= KILN_STAGE_GEOMETRY)
+        reject(lowerer, "'%s' needs derivatives, which this stage does not have", operation->row->name);
     if (flags & SAMPLE_COMPARE) {
         Type *result = scalar_type(lowerer, texel_type(lowerer, image)->scalar);
         access.opcode = is_explicit ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleDrefImplicitLod;
@@ -230,8 +232,8 @@ static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *ar
                                          {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
                                          {1, 1},  {-1, -3}, {-3, 2},  {4, -1},  {-5, -2}, {2, 5},   {5, 3},  {3, -5},
                                          {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
-    Constant values[2 * COUNT_OF(patterns)];
-    for (size_t i = 0; i < COUNT_OF(values); i++)
+    Constant *values = NEW_ARRAY(lowerer->arena, Constant, 2 * COUNT_OF(patterns));
+    for (size_t i = 0; i < 2 * COUNT_OF(patterns); i++)
         values[i].real = patterns[i / 2][i % 2] / 16.0;
     Type *table = type_array(lowerer->types, type, COUNT_OF(patterns)), *word = scalar_type(lowerer, SCALAR_UINT);
     Id samples = emit(lowerer, SpvOpImageQuerySamples, word,
@@ -259,6 +261,8 @@ Id lower_image(const Operation *operation) {
                             emit_access(lowerer, &access, type_vector(lowerer->types, SCALAR_FLOAT, 2)),
                             operation->row->code);
     default:
+        if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
+            reject(lowerer, "only a pixel shader can read a subpass input");
         access = (Access){.opcode = SpvOpImageRead,
                           .image = arguments[0].value,
                           .sample = operation->count > 1 ? arguments[1].value : 0};

@@ -53,7 +53,7 @@ static void append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, c
                            const Expr *argument) {
     const Attribute *attributes = parameter->declared.attributes;
     if (find_attribute(attributes, "vk::ext_reference")) {
-        if (argument->kind > EXPR_CONTENTS)
+        if (argument->kind > EXPR_CONTENTS || argument->kind < EXPR_VARIABLE)
             reject(lowerer, "the argument of a vk::ext_reference parameter must be a variable");
         Place place = in_memory(lowerer, lower_place(lowerer, argument));
         ARRAY_PUSH(lowerer->arena, *operands, place_pointer(lowerer, &place));

@@ -71,6 +71,8 @@ static Id lower_interpolation(const Operation *operation) {
         operands[1] = lower_binary(lowerer, TOKEN_STAR, offset, convert_value(lowerer, wrapped, steps, offset),
                                    constant_splat(lowerer, offset, 1.0 / SUBPIXELS));
     }
+    if (operation->type->scalar == SCALAR_BOOL)
+        require_portable(lowerer, "evaluating a bool input");
     lowerer->has_interpolation = true;
     return emit_glsl(lowerer, operation->row->code ? operation->row->code : INTERPOLATE_AT_VERTEX, operation->type,
                      operands, operation->count);
@@ -106,7 +108,13 @@ static Id lower_other(const Operation *operation) {
     switch (row->lowering) {
     case LOWER_BUILT_IN: return read_built_in(lowerer, row->code, operation->type);
     case LOWER_INSTRUCTION: return emit_with_arguments(operation, row->code, NULL, 0, 0);
-    case LOWER_TERMINATOR: emit_exit(lowerer, row->code, NULL, 0); return 0;
+    case LOWER_TERMINATOR:
+        if (uses_nv_rays(lowerer))
+            emit_effect(lowerer, row->code == SpvOpTerminateRayKHR ? SpvOpTerminateRayNV : SpvOpIgnoreIntersectionNV,
+                        NULL, 0);
+        else
+            emit_exit(lowerer, row->code, NULL, 0);
+        return 0;
     case LOWER_CLIP: lower_clip(lowerer, first); return 0;
     case LOWER_NON_UNIFORM: {
         Id copy = emit_with_arguments(operation, SpvOpCopyObject, NULL, 0, 0);
@@ -181,8 +189,9 @@ Id lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
     for (uint32_t i = 0; i < count; i++) {
         bool is_place =
             parameters[i].is_output || (parameters[i].is_reference && !type_is_resource(parameters[i].type));
+        bool is_object = parameters[i].is_reference && operation.row->lowering != LOWER_COUNTER;
         arguments[i].type = parameters[i].type;
-        arguments[i].value = is_place ? 0 : lower_value(lowerer, expr->operands[i]);
+        arguments[i].value = is_place ? 0 : (is_object ? lower_resource : lower_value)(lowerer, expr->operands[i]);
         if (is_place)
             arguments[i].place = lower_place(lowerer, expr->operands[i]);
     }

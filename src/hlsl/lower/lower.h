@@ -28,7 +28,8 @@ typedef struct Storage {
     Layout layout;
     Id block; // the SPIR-V type, while the place is a whole block
     bool row_major, is_read_only, is_precise;
-    uint32_t alignment; // of memory that is reached by its address
+    const Variable *owner; // the local that it is, for a debugger
+    uint32_t alignment;    // of memory that is reached by its address
 } Storage;
 
 typedef struct Place {
@@ -87,9 +88,11 @@ typedef struct Lowerer {
     Map shared;                           // variables and types that are made once, by what they are for
     ARRAY(LoweredFunction *) functions;   // in the order of their first calls
     ARRAY(Instruction *) execution_modes; // that the code asks for, without the entry point
+    Variables counted;                    // the buffers whose counters are touched or passed on, in that order
     Words line_locations;                 // for each of the module's lines
-    bool has_interpolation, has_texel_pointers, has_ordered_views;
-    // Where code is being emitted.
+    bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
+    struct DebugInfo *debug; // NULL unless it is asked for
+                             // Where code is being emitted.
     LoweredFunction *current;
     Function *function;
     Block *block; // NULL where nothing can reach
@@ -103,11 +106,14 @@ typedef struct Lowerer {
 
 PRINTF_LIKE(2) _Noreturn void reject(const Lowerer *lowerer, const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void reject_unsupported(const Lowerer *lowerer, const char *format, ...);
+// In vulkan/portability.c.
+void require_portable(const Lowerer *lowerer, const char *what);
 void move_to(Lowerer *lowerer, Location location);
 // For errors about an instruction.
 void move_to_line(Lowerer *lowerer, uint32_t line);
 // The id that is kept for this key; 0 until the caller sets it.
 Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count);
+Id *id_of_pointer(Lowerer *lowerer, const char *purpose, const void *thing, uint32_t detail);
 // A `type` of 0 gives an instruction with no result.
 Instruction *emit_raw(Lowerer *lowerer, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count);
 Id emit(Lowerer *lowerer, SpvOp opcode, Type *type, const uint32_t *operands, uint32_t count);
@@ -274,6 +280,8 @@ Place descriptor_part(Place place, Type *part, uint32_t first_leaf);
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource);
 Id load_descriptor(Lowerer *lowerer, Place place);
+// For a use that neither touches the resource's counter nor passes it on.
+Id lower_resource(Lowerer *lowerer, const Expr *expr);
 Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);
 // The block that a buffer's value points to.
 Place buffer_block(Lowerer *lowerer, Id buffer, Type *type);
@@ -332,6 +340,8 @@ Id lower_ray(const Operation *operation);
 
 // The one variable of this type in a class through which shaders hand data to each other.
 Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type);
+// The forerunner of SPV_KHR_ray_tracing, which works on older targets.
+bool uses_nv_rays(const Lowerer *lowerer);
 Id reduce_bools(Lowerer *lowerer, Id value, Type *type, bool all);
 Id dot_product(Lowerer *lowerer, Type *type, Id left, Id right);
 Id transpose_value(Lowerer *lowerer, Id value, Type *type);

@@ -141,6 +141,7 @@ static Id lower_first_bit(Lowerer *lowerer, uint32_t instruction, Type *type, Ar
     uint32_t bits = scalar_info[argument.type->scalar].bits;
     if (bits == 32)
         return emit_glsl(lowerer, instruction, type, OPERANDS(argument.value));
+    require_portable(lowerer, "firstbithigh or firstbitlow on other than 32 bits");
     if (instruction == GLSLstd450FindSMsb) {
         Id sign = lower_binary(lowerer, TOKEN_SHIFT_RIGHT, argument.type, argument.value,
                                constant_bits(lowerer, argument.type, bits - 1));

@@ -1,5 +1,5 @@
 // Loads from and stores to places, converting between a value's form and its form in memory.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/debug_info.h"
 #include "hlsl/vulkan/stage.h"
 
 static bool is_private(const Place *place) {
@@ -63,6 +63,7 @@ static void store_memory(Lowerer *lowerer, Place place, Id value) {
         value = emit_raw(lowerer, SpvOpCopyLogical, stored, OPERANDS(value))->result;
     uint32_t operands[4] = {place_pointer(lowerer, &place), value}, count = 2 + memory_operands(&place, operands + 2);
     emit_raw(lowerer, SpvOpStore, 0, operands, count)->flags = place.storage.is_precise ? VALUE_PRECISE : 0;
+    debug_note_value(lowerer, &place, value);
 }
 
 static Id load_part(Lowerer *lowerer, Place part) {

@@ -1,6 +1,19 @@
 // Ray tracing and ray queries.
 #include "hlsl/lower/lower.h"
 
+bool uses_nv_rays(const Lowerer *lowerer) {
+    return asks_for_extension(lowerer, "SPV_NV_ray_tracing");
+}
+
+// The forerunner names a payload by its location.
+static Id payload_location(Lowerer *lowerer, Id variable) {
+    if (!module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation))
+        module_decorate(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation,
+                        OPERANDS((*shared_id(lowerer, "payloads", NULL, 0))++));
+    return constant_uint(
+        lowerer, module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation)->values[0]);
+}
+
 Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type) {
     Id stored = lower_type(lowerer, type), *variable = shared_id(lowerer, "shared", OPERANDS(class, stored));
     if (!*variable)
@@ -27,6 +40,10 @@ static void call_with_payload(Lowerer *lowerer, SpvOp opcode, Id *operands, uint
                               const Argument *payload) {
     Place sent = hand_over(lowerer, class, payload->type, load(lowerer, payload->place));
     operands[count - 1] = sent.base;
+    if (uses_nv_rays(lowerer)) {
+        operands[count - 1] = payload_location(lowerer, sent.base);
+        opcode = opcode == SpvOpTraceRayKHR ? SpvOpTraceNV : SpvOpExecuteCallableNV;
+    }
     emit_effect(lowerer, opcode, operands, count);
     store(lowerer, payload->place, load(lowerer, sent));
 }

@@ -1,5 +1,5 @@
 // Statements, as structured control flow. Those that nothing can reach are left out.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/debug_info.h"
 
 static uint32_t selection_control(const Attribute *attributes) {
     if (find_attribute(attributes, "branch"))
@@ -134,6 +134,12 @@ void lower_discard(Lowerer *lowerer) {
         emit_terminator(lowerer, SpvOpKill, NULL, 0);
 }
 
+static void lower_block(Lowerer *lowerer, const Statement *block) {
+    DebugScope outer = debug_enter_block(lowerer, block);
+    lower_statements(lowerer, block->body);
+    debug_leave(lowerer, outer);
+}
+
 static void lower_return(Lowerer *lowerer, const Expr *result) {
     Id value = result ? lower_value(lowerer, result) : 0;
     if (!result || result->type->kind == TYPE_VOID) {
@@ -149,7 +155,7 @@ static void lower_statement(Lowerer *lowerer, const Statement *statement) {
     if (statement->kind != STATEMENT_BLOCK)
         move_to(lowerer, statement->location);
     switch (statement->kind) {
-    case STATEMENT_BLOCK: lower_statements(lowerer, statement->body); break;
+    case STATEMENT_BLOCK: lower_block(lowerer, statement); break;
     case STATEMENT_EXPRESSION: lower_effects(lowerer, statement->value); break;
     case STATEMENT_DECLARATION: lower_declaration(lowerer, statement->variable); break;
     case STATEMENT_IF: lower_if(lowerer, statement); break;

@@ -1,5 +1,5 @@
 // Where variables live. A global is made when code first uses it.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/debug_info.h"
 
 static Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
     if (!variable->place)
@@ -32,6 +32,8 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
     Type *type = variable->declared.type;
     const Expr *initializer = variable->initializer;
     Id constant = 0;
+    if (!initializer && variable->is_member && variable->declared.modifiers & MODIFIER_CONST)
+        reject(lowerer, "the constant '%s' is never given a value", name_of(variable));
     if (initializer && initializer->kind == EXPR_CONSTANT)
         constant = lower_value(lowerer, initializer);
     else if (!initializer && !type->has_objects && !type->has_odd_leaves)
@@ -46,13 +48,11 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
 static Place new_block(Lowerer *lowerer, const Variable *variable, SpvStorageClass class) {
     Type *type = variable->declared.type, *contents = type->kind == TYPE_STRUCT ? type : type->element;
     Storage storage = {.class = class, .layout = structured_layout(lowerer), .is_read_only = true};
-    Id *only = shared_id(lowerer, "block", OPERANDS(class));
-    if (*only && lowerer->stage != KILN_STAGE_LIBRARY)
-        reject(lowerer, "an entry point can use only one block like '%s'", name_of(variable));
+
     const char *kind = class == SpvStorageClassPushConstant ? "PushConstant" : "ShaderRecordBufferKHR";
     storage.block = block_type(lowerer, contents, storage.layout,
                                text_format(lowerer->arena, "type.%s.%s", kind, contents->record->name));
-    Id id = *only = add_variable(lowerer, class, storage.block, name_of(variable), 0);
+    Id id = add_variable(lowerer, class, storage.block, name_of(variable), 0);
     add_facts(lowerer, id, name_of(variable));
     return memory_place(id, contents, storage);
 }
@@ -105,6 +105,7 @@ Place variable_place(Lowerer *lowerer, Variable *variable) {
 Place declare_local(Lowerer *lowerer, Variable *variable) {
     Place place = new_local(lowerer, variable->declared.type, name_of(variable));
     place.storage.is_precise = is_precise(variable);
+    place.storage.owner = variable;
     apply_decorations(lowerer, place.base, NO_MEMBER, variable->declared.attributes);
     return set_place(lowerer, variable, place);
 }
@@ -117,16 +118,19 @@ static bool is_unchanging(const Place *place) {
 void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
     Type *type = source.type;
     bool needs_memory = variable->is_written || is_precise(variable) || variable->declared.attributes;
+    bool is_watched = lowerer->debug && !type->has_objects;
     if (type_is_object(type, OBJECT_RAY_QUERY) ||
-        (!needs_memory && type_is_aggregate(type) && is_unchanging(&source))) {
+        (!needs_memory && !is_watched && type_is_aggregate(type) && is_unchanging(&source))) {
         set_place(lowerer, variable, source);
         return;
     }
     Id value = load(lowerer, source);
-    if (needs_memory || (type->has_arrays && !is_constant(lowerer, value)))
+    if (needs_memory || (type->has_arrays && !is_constant(lowerer, value))) {
         store(lowerer, declare_local(lowerer, variable), value);
-    else
-        set_place(lowerer, variable, value_place(value, type));
+        return;
+    }
+    set_place(lowerer, variable, value_place(value, type));
+    debug_note_value(lowerer, &(Place){.storage.owner = variable}, value);
 }
 
 static void initialize_once(Lowerer *lowerer, Variable *variable) {
@@ -153,7 +157,8 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
     } else if (variable->reads_itself) {
         Place place = declare_local(lowerer, variable);
         store(lowerer, place, lower_value(lowerer, initializer));
-    } else if (initializer->kind != EXPR_CONSTANT || !(variable->declared.modifiers & MODIFIER_CONST)) {
+    } else if (initializer->kind != EXPR_CONSTANT || !(variable->declared.modifiers & MODIFIER_CONST) ||
+               lowerer->debug) {
         bind_variable(lowerer, variable, lower_place(lowerer, initializer));
     }
 }

@@ -72,6 +72,7 @@ Id lower_wave(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     if (lowerer->module->version < FIRST_VERSION_WITH_SUBGROUPS)
         reject(lowerer, "'%s' needs Vulkan 1.1 or later as its target", operation->row->name);
+    lowerer->has_quads |= text_starts_with(operation->row->name, "Quad");
     switch (operation->row->lowering) {
     case LOWER_WAVE: return lower_wave_instruction(operation);
     case LOWER_WAVE_ALL_EQUAL: return lower_all_equal(lowerer, operation->type, operation->arguments);

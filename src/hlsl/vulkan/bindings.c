@@ -16,6 +16,7 @@ typedef struct Binder {
     const HlslOptions *options;
     BindingAllocator allocator;
     ARRAY(Resource) resources;
+    Map by_variable;
 } Binder;
 
 static bool is_live(const Lowerer *lowerer, Id id) {
@@ -112,11 +113,15 @@ static void reserve_chosen(Binder *binder, Resource *resource) {
 }
 
 static void allocate_counter(Binder *binder, Resource *resource) {
+    binder->lowerer->location = resource->variable->declared.location;
+    if (!resource->counter.given && binder->options->register_slots.count)
+        reject(binder->lowerer, "-fvk-bind-register cannot place the counter of '%s'",
+               resource->variable->declared.name->text);
     if (!resource->counter.given)
         resource->counter = allocate(binder, resource, resource->slot.set);
 }
 
-// The order is DXC's: resources as they are declared, then the counters that only code asks for, then the heaps.
+// The order is DXC's: resources as they are declared, then the counters as code asks for them, then the heaps.
 static void allocate_rest(Binder *binder) {
     bool ignores_use = binder->options->checked_bindings;
     FOR_EACH(Resource, resource, binder->resources) {
@@ -127,8 +132,16 @@ static void allocate_rest(Binder *binder) {
             allocate_counter(binder, resource);
     }
     FOR_EACH(Resource, resource, binder->resources) {
-        if (!is_heap(resource) &&
-            (ignores_use ? has_counter(binder->lowerer, resource->type) : is_used(binder, resource, true)))
+        if (ignores_use && has_counter(binder->lowerer, resource->type))
+            allocate_counter(binder, resource);
+    }
+    FOR_EACH(Variable *, variable, binder->lowerer->counted) {
+        Resource *resource = map_get(&binder->by_variable, (Bytes){(const char *)variable, sizeof *variable});
+        if (!is_heap(resource) && (!ignores_use || is_used(binder, resource, true)))
+            allocate_counter(binder, resource);
+    }
+    FOR_EACH(Resource, resource, binder->resources) {
+        if (!is_heap(resource) && is_used(binder, resource, true))
             allocate_counter(binder, resource);
     }
     for (uint32_t holds_samplers = 0; holds_samplers < 2; holds_samplers++) {
@@ -211,8 +224,7 @@ static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, cons
     if (type->object->class == OBJECT_IMAGE && type->object->form == SpvDimSubpassData) {
         const Attribute *index = find_attribute(declared->attributes, "vk::input_attachment_index");
         lowerer->location = declared->location;
-        if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
-            reject(lowerer, "only a pixel shader can read a subpass input");
+
         if (!index && descriptor->type == type)
             reject(lowerer, "the subpass input '%s' needs [[vk::input_attachment_index]]", declared->name->text);
         if (index)
@@ -222,7 +234,10 @@ static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, cons
 }
 
 void assign_bindings(Lowerer *lowerer) {
-    Binder binder = {.lowerer = lowerer, .options = lowerer->options, .allocator.arena = lowerer->arena};
+    Binder binder = {.lowerer = lowerer,
+                     .options = lowerer->options,
+                     .allocator.arena = lowerer->arena,
+                     .by_variable.arena = lowerer->arena};
     // As in DXC, one struct of resources makes every array reserve a binding for each of its elements.
     bool counts_elements = lowerer->options->flatten_resource_arrays;
     FOR_EACH(Variable *, variable, lowerer->program->globals)
@@ -237,8 +252,11 @@ void assign_bindings(Lowerer *lowerer) {
                                   .type = type,
                                   .count = counts_elements ? MAX(variable->declared.type->leaf_count, 1u) : 1});
     }
-    FOR_EACH(Resource, resource, binder.resources)
+    FOR_EACH(Resource, resource, binder.resources) {
+        map_entry(&binder.by_variable, (Bytes){(const char *)&resource->variable, sizeof resource->variable})->value =
+            resource;
         reserve_chosen(&binder, resource);
+    }
     allocate_rest(&binder);
     if (binder.options->checked_bindings)
         reject_collisions(&binder);

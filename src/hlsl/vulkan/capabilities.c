@@ -40,6 +40,7 @@ static const Extension extensions[] = {
     {ONE(ComputeDerivativeGroupLinearNV), "SPV_KHR_compute_shader_derivatives", NEVER_CORE},
     {ONE(MeshShadingEXT), "SPV_EXT_mesh_shader", NEVER_CORE},
     {ONE(RayTracingKHR), "SPV_KHR_ray_tracing", NEVER_CORE},
+    {ONE(RayTracingNV), "SPV_NV_ray_tracing", NEVER_CORE},
     {ONE(RayQueryKHR), "SPV_KHR_ray_query", NEVER_CORE},
 };
 #undef ONE
@@ -48,7 +49,7 @@ typedef struct Needs {
     Lowerer *lowerer;
     Module *module;
     uint32_t line; // of the instruction that is being looked at
-    bool has_derivatives, has_quads;
+    bool has_derivatives;
     const Instruction *first_derivative;
     uint8_t *has_halves; // for each type
 } Needs;
@@ -199,6 +200,7 @@ static void scan_variable(const Needs *needs, const Instruction *variable) {
         case SpvDecorationSample: need(needs, SpvCapabilitySampleRateShading); break;
         case SpvDecorationStream: need(needs, SpvCapabilityGeometryStreams); break;
         case SpvDecorationPerVertexKHR: need(needs, SpvCapabilityFragmentBarycentricKHR); break;
+        case SpvDecorationUserTypeGOOGLE: need_extension(needs, "SPV_GOOGLE_user_type"); break;
         case SpvDecorationUserSemantic:
         case SpvDecorationCounterBuffer:
             if (needs->module->version < SPIRV_1_4)
@@ -237,7 +239,7 @@ static void scan_global(const Needs *needs, const Instruction *global) {
         break;
     case SpvOpTypeImage: scan_image_type(needs, operands); break;
     case SpvOpTypeAccelerationStructureKHR:
-        if (!module_has_capability(needs->module, SpvCapabilityRayTracingKHR))
+        if (!has_model(needs->module, SpvExecutionModelRayGenerationKHR, SpvExecutionModelCallableKHR))
             need(needs, SpvCapabilityRayQueryKHR);
         break;
     case SpvOpTypeRayQueryKHR: need(needs, SpvCapabilityRayQueryKHR); break;
@@ -362,7 +364,7 @@ static void scan_instruction(Needs *needs, const Instruction *instruction) {
             need(needs, SpvCapabilityInt64Atomics);
     } else if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap) {
         need(needs, group_capability(instruction));
-        needs->has_quads |= opcode >= SpvOpGroupNonUniformQuadBroadcast;
+
     } else {
         scan_other(needs, instruction);
     }
@@ -378,7 +380,7 @@ static void scan_model(const Needs *needs, SpvExecutionModel model) {
     else if (model == SpvExecutionModelTaskEXT || model == SpvExecutionModelMeshEXT)
         need(needs, SpvCapabilityMeshShadingEXT);
     else if (model >= SpvExecutionModelRayGenerationKHR)
-        need(needs, SpvCapabilityRayTracingKHR);
+        need(needs, uses_nv_rays(needs->lowerer) ? SpvCapabilityRayTracingNV : SpvCapabilityRayTracingKHR);
 }
 
 static void scan_mode(const Needs *needs, uint32_t mode) {
@@ -409,19 +411,23 @@ void require_capabilities(Lowerer *lowerer) {
     Module *module = lowerer->module;
     Needs needs = {
         .lowerer = lowerer, .module = module, .has_halves = NEW_ARRAY(lowerer->arena, uint8_t, module->ids.count)};
+    Words spelled_out = module->capabilities;
+    module->capabilities = (Words){0};
     need(&needs, SpvCapabilityShader);
+    FOR_EACH(const uint32_t, capability, spelled_out)
+        need(&needs, *capability);
     FOR_EACH(const EntryPoint, entry, module->entry_points)
         scan_model(&needs, entry->model);
     FOR_EACH_INSTRUCTION(global, module->globals)
         scan_global(&needs, global);
     FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        needs.has_derivatives = needs.has_quads = false;
+        needs.has_derivatives = false;
         needs.first_derivative = NULL;
         FOR_EACH_BLOCK(block, module_id(module, entry->function)->function) {
             FOR_EACH_INSTRUCTION(instruction, block->code)
                 scan_instruction(&needs, instruction);
         }
-        if (needs.first_derivative || needs.has_quads)
+        if (needs.first_derivative || lowerer->has_quads)
             arrange_quads(lowerer, entry, needs.first_derivative);
     }
     FOR_EACH_INSTRUCTION(mode, module->execution_modes)

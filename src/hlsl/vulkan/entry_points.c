@@ -1,4 +1,5 @@
 // A Vulkan entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
+#include "hlsl/lower/debug_info.h"
 #include "hlsl/vulkan/vulkan.h"
 
 static const struct {
@@ -50,7 +51,7 @@ static Connection connect_ray_data(const Entry *entry, const Declared *declared,
     KilnStage stage = entry->interface.stage;
     uint32_t most = stage == KILN_STAGE_ANY_HIT || stage == KILN_STAGE_CLOSEST_HIT ? 2 : stage >= KILN_STAGE_MISS;
     if (index >= most)
-        reject(lowerer, "a %s shader takes %u parameters", stages[stage].name, most);
+        reject(lowerer, "the stage \"%s\" takes %u parameters", stages[stage].name, most);
     if (declared->type->kind != TYPE_STRUCT || declared->type->has_objects ||
         !(declared->modifiers & MODIFIER_OUT) == !index)
         reject(lowerer,
@@ -97,11 +98,11 @@ static StageNode *declare_primitive_input(Entry *entry, const Declared *declared
         if (!(declared->modifiers & primitives[i].modifier))
             continue;
         uint32_t count = primitives[i].vertex_count;
-        if (declared->type->kind != TYPE_ARRAY || declared->type->length != count)
+        if (declared->type->kind != TYPE_ARRAY || (declared->type->length != count && declared->type->leaf_count))
             reject(entry->interface.lowerer, "this primitive must be an array of %u vertices", count);
         add_mode(entry, OPERANDS(primitives[i].mode));
         return declare_stage_variables(&entry->interface, declared, declared->type->element,
-                                       (Port){.vertex_count = count});
+                                       (Port){.vertex_count = declared->type->length});
     }
     return NULL;
 }
@@ -147,9 +148,9 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
         return connect_stream(entry, callee, declared);
     Connection connection = {.input = declare_primitive_input(entry, declared)};
     if (!connection.input && declared->modifiers & MODIFIER_IN)
-        connection.input =
-            declare_stage_variables(interface, declared, type,
-                                    (Port){.rate = interface->stage == KILN_STAGE_DOMAIN ? RATE_PATCH : RATE_VERTEX});
+        connection.input = declare_stage_variables(
+            interface, declared, type,
+            (Port){.rate = interface->stage == KILN_STAGE_DOMAIN ? RATE_PATCH : callee->outputs.rate});
     if (declared->modifiers & MODIFIER_OUT)
         connection.output = declare_stage_variables(interface, declared, type, callee->outputs);
     return connection;
@@ -261,9 +262,16 @@ static void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStag
     Entry entry = {
         .interface = {.lowerer = lowerer, .stage = stage}, .function = function, .id = module_new_id(lowerer->module)};
     Type *nothing = &lowerer->types->void_type;
+    debug_enter_function(lowerer, function);
+    debug_note_entry(lowerer, function, entry.id);
     move_to(lowerer, function->declared.location);
-    if (stage >= KILN_STAGE_TASK && lowerer->module->version < FIRST_VERSION_WITH_RAYS_AND_MESHES)
-        reject(lowerer, "a %s shader needs Vulkan 1.2 or later as its target, or SPIR-V 1.4", stages[stage].name);
+    if (stage >= KILN_STAGE_TASK && lowerer->module->version < FIRST_VERSION_WITH_RAYS_AND_MESHES &&
+        !(is_ray_stage(stage) && uses_nv_rays(lowerer))) {
+        if (!is_ray_stage(stage))
+            reject_unsupported(lowerer,
+                               "SPV_NV_mesh_shader; choose Vulkan 1.2 or later as the target, for SPV_EXT_mesh_shader");
+        reject(lowerer, "ray tracing needs Vulkan 1.2 or later as its target, or SPIR-V 1.4");
+    }
     begin_function(lowerer, entry.id, lower_type(lowerer, nothing), NULL, 0, NULL);
     emit(lowerer, SpvOpFunctionCall, nothing, OPERANDS(initializer));
     apply_requirements(lowerer, function->declared.attributes);

@@ -128,7 +128,8 @@ static void add_tessellation_modes(const Entry *entry) {
 static void add_behaviour_modes(const Entry *entry) {
     enum { FLOAT_BITS = 32 };
     const HlslOptions *options = entry->interface.lowerer->options;
-    bool includes_helpers = find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
+    bool includes_helpers = entry->interface.stage == KILN_STAGE_FRAGMENT &&
+                            find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
     if (options->ieee_strict)
         add_mode(entry, OPERANDS(SpvExecutionModeSignedZeroInfNanPreserve, FLOAT_BITS));
     if (options->denormals)

@@ -2,32 +2,6 @@
 // type, so that they can be passed around.
 #include "hlsl/vulkan/vulkan.h"
 
-#include "spirv/names.h"
-
-static bool format_holds(SpvImageFormat format, Scalar scalar) {
-    bool is_wide = format >= SpvImageFormatR64ui,
-         is_signed = format == SpvImageFormatR64i || (format >= SpvImageFormatRgba32i && format <= SpvImageFormatR8i);
-    if (format < SpvImageFormatRgba32i)
-        return format == SpvImageFormatUnknown || scalar_is_float(scalar);
-    return scalar_is_integer(scalar) && scalar_info[scalar].is_signed == is_signed &&
-           is_wide == (scalar_info[scalar].bits == 64);
-}
-
-static SpvImageFormat format_named(Lowerer *lowerer, const Attribute *attribute, const Type *image) {
-    lowerer->location = attribute->location;
-    const char *name = attribute_text(attribute, 0);
-    // The two formats whose names differ from SPIR-V's by more than letter case.
-    name = text_equal(name, "r11g11b10f") ? "R11fG11fB10f" : text_equal(name, "rgb10a2") ? "Rgb10A2" : name;
-    for (uint32_t format = 0; image_format_name(format); format++) {
-        if (!text_equal_ignoring_case(image_format_name(format), name))
-            continue;
-        if (!format_holds(format, texel_type(lowerer, image)->scalar))
-            reject(lowerer, "the format \"%s\" does not hold '%s'", name, type_name(lowerer->arena, image->element));
-        return format;
-    }
-    reject(lowerer, "\"%s\" is not an image format", name);
-}
-
 static Id pointee_of(const Module *module, Id pointer) {
     return module_definition(module, module_type_of(module, pointer))->operands[1];
 }
@@ -52,7 +26,7 @@ static bool retype_image(Lowerer *lowerer, const Descriptor *descriptor) {
     if (type->object->class != OBJECT_IMAGE || !module_definition(lowerer->module, descriptor->id) ||
         (!format && !is_combined(descriptor->variable)))
         return is_combined(descriptor->variable);
-    Id image = image_type(lowerer, type, format ? format_named(lowerer, format, type) : default_format(lowerer, type));
+    Id image = image_type(lowerer, type, format ? descriptor->variable->format : default_format(lowerer, type));
     if (is_combined(descriptor->variable))
         image = module_intern(lowerer->module, SpvOpTypeSampledImage, 0, OPERANDS(image));
     retype_variable(lowerer, descriptor->id, descriptor_array(lowerer, descriptor->type, image));

@@ -34,11 +34,10 @@ static StageNodes unplaced_leaves(const Interface *interface, bool of_outputs) {
 
 // The allocator's sets stand for the indices of dual-source blending.
 static void place_leaf(Lowerer *lowerer, BindingAllocator *taken, const StageNode *leaf) {
-    const Attribute *given = given_location(leaf),
-                    *index = given ? find_attribute(leaf->declared->attributes, "vk::index") : NULL;
+    const Attribute *given = given_location(leaf), *index = find_attribute(leaf->declared->attributes, "vk::index");
     uint32_t wanted = given ? attribute_number(given, 0) : is_target(leaf) ? leaf->semantic.index : 0;
-    if (index && (lowerer->stage != KILN_STAGE_FRAGMENT || !leaf->is_output || wanted))
-        reject(lowerer, "vk::index is for the output of a pixel shader at location 0");
+    if (index && wanted)
+        reject(lowerer, "an output with a vk::index must be at location 0");
     uint32_t location =
         bindings_allocate(taken, index ? attribute_number(index, 0) : 0, wanted, locations_taken(leaf->type));
     if (location != wanted && (given || is_target(leaf)))

@@ -114,6 +114,8 @@ void classify_leaf(const Interface *interface, StageNode *leaf, Port port) {
         if (!text_equal_ignoring_case(row->name, name))
             continue;
         is_known = true;
+        if (port.rate == RATE_PATCH && row->built_in == SpvBuiltInInvocationId)
+            break;
         if (port.rate == RATE_PATCH && is_per_vertex(row->built_in))
             return;
         if ((port.is_output ? row->outputs : row->inputs) & stage) {

@@ -107,6 +107,9 @@ static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inher
     if (leaf->semantic.index)
         leaf->semantic.text = text_format(lowerer->arena, "%s%u", leaf->semantic.name, leaf->semantic.index);
     inherited.semantic->index += locations_taken(leaf->type);
+    if (find_attribute(leaf->declared->attributes, "vk::index") &&
+        (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
+        reject(lowerer, "only the output of a pixel shader can have a vk::index");
     classify_leaf(interface, leaf, port);
     reject_second_use(interface, leaf);
     ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);

@@ -26,6 +26,10 @@ void add_stage_modes(const Entry *entry);
 // Those that the code asks for, to every entry point.
 void add_requested_modes(Lowerer *lowerer);
 
+// portability.c
+
+void check_portability(Lowerer *lowerer);
+
 // The rest runs after the passes.
 
 // execution_modes.c

@@ -1,3 +1,4 @@
+//! flags --beyond-dxc
 StructuredBuffer<int64_t> given; //! buffer given 0x1100000000l 0x30l -0x200000000l 0l
 RWStructuredBuffer<int> result;  //! buffer result 0*8
 

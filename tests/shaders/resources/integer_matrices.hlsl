@@ -1,4 +1,5 @@
 // These are arrays in SPIR-V, so Kiln itself must store them by columns.
+//! flags --beyond-dxc
 struct Item { int2x3 columns; bool2 flags; };
 RWStructuredBuffer<Item> items; //! buffer items 1 2 3 4 5 6 0 9
 RWStructuredBuffer<int> result; //! buffer result 1 0 0 0
