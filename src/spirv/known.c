@@ -3,12 +3,13 @@
 #include "spirv/module.h"
 #include "spirv/names.h"
 
-enum { HEADER_WORDS = 5 };
+// Khronos has given out no number near the highest, so one beyond it is a mistake that the validator should see.
+enum { HEADER_WORDS = 5, HIGHEST_ENUMERANT = 0xffff };
 
-static bool is_known(const uint32_t *instruction) {
+static bool stays(const uint32_t *instruction) {
     switch (instruction[0] & SpvOpCodeMask) {
-    case SpvOpCapability: return capability_name(instruction[1]);
-    case SpvOpExecutionMode: return execution_mode_name(instruction[2]);
+    case SpvOpCapability: return instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
+    case SpvOpExecutionMode: return instruction[2] > HIGHEST_ENUMERANT || execution_mode_name(instruction[2]);
     case SpvOpDecorate: return instruction[2] != SpvDecorationBuiltIn || builtin_name(instruction[3]);
     default: return true;
     }
@@ -33,7 +34,7 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
     for (uint32_t length; next < end && (*next & SpvOpCodeMask) != SpvOpFunction; next += length) {
         length = *next >> SpvWordCountShift;
         uint32_t before = words.count;
-        for (uint32_t i = 0; i < length && is_known(next); i++)
+        for (uint32_t i = 0; i < length && stays(next); i++)
             ARRAY_PUSH(arena, words, next[i]);
         add_forerunner(arena, &words, next);
         is_changed |= words.count != before + length;

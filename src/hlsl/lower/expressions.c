@@ -58,6 +58,8 @@ static void lower_arm(Lowerer *lowerer, const Expr *arm, Label *start, const Pla
 }
 
 static Place lower_conditional(Lowerer *lowerer, const Expr *expr) {
+    if (expr->type->kind == TYPE_OBJECT && expr->type->object->register_class == 's')
+        require_portable(lowerer, "a choice between samplers with '?:'");
     Id condition = lower_value(lowerer, expr->operands[0]);
     Place result = expr->type->kind == TYPE_VOID ? (Place){0} : new_local(lowerer, expr->type, NULL);
     Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);

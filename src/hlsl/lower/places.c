@@ -56,6 +56,8 @@ Place place_member_of(Lowerer *lowerer, Place place, const Field *field) {
         return stage_member(lowerer, place, field);
     if (place.kind == PLACE_DESCRIPTOR)
         return descriptor_part(place, type, field->first_leaf);
+    if (type->kind == TYPE_ARRAY && has_counter(lowerer, type_without_arrays(type)))
+        require_portable(lowerer, "the counters of an array of buffers in a struct");
     if (place.kind != PLACE_MEMORY)
         return value_place(extract_field(lowerer, load(lowerer, place), field), type);
     place = with_step(lowerer, place, constant_uint(lowerer, field->member), type);

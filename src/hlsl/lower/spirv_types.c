@@ -106,9 +106,10 @@ Id struct_type(Lowerer *lowerer, Type *type, Layout layout, const char *name) {
     Id id = module_add_global(lowerer->module, SpvOpTypeStruct, 0, members, record->member_count);
     module_id(lowerer->module, id)->name = name;
     module_id(lowerer->module, id)->member_names = names;
-    if (layout > LAYOUT_STAGE) {
+    if (layout > LAYOUT_STAGE)
         decorate_offsets(lowerer, id, type, layout);
-        FOR_EACH(Field *const, field, record->fields)
+    FOR_EACH(Field *const, field, record->fields) {
+        if (!(*field)->declared.semantic) // those decorate the stage variable
             apply_decorations(lowerer, id, (*field)->member, (*field)->declared.attributes);
     }
     return id;

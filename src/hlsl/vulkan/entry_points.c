@@ -212,6 +212,14 @@ static FunctionDecl *find_function(Lowerer *lowerer, const char *name, bool is_p
     return found;
 }
 
+static bool has_built_in(const Interface *interface, SpvBuiltIn built_in) {
+    FOR_EACH(StageNode *const, leaf, interface->leaves) {
+        if ((*leaf)->built_in == built_in)
+            return true;
+    }
+    return false;
+}
+
 // Vulkan has one stage for both of a hull shader's functions: the first invocation runs the second, after the others.
 static void call_hull_shader(Entry *entry, Callee *shader) {
     Lowerer *lowerer = entry->interface.lowerer;
@@ -222,6 +230,8 @@ static void call_hull_shader(Entry *entry, Callee *shader) {
     if (!shader->outputs.vertex_count)
         reject_unsupported(lowerer, "a hull shader with no output control points");
     connect(entry, shader);
+    if (!has_built_in(&entry->interface, SpvBuiltInInvocationId))
+        require_portable(lowerer, "a hull shader that does not take SV_OutputControlPointID");
     patch.input_patch = shader->input_patch;
     patch.output_patch = shader->result;
     connect(entry, &patch);

@@ -26,7 +26,8 @@ static void check_resource_type(const Lowerer *lowerer, Type *declared, bool is_
     if (is_buffer(type) && declared->kind == TYPE_ARRAY && declared->element->kind == TYPE_ARRAY &&
         (declared->length == 0 || has_counter(lowerer, type) || type->object->class == OBJECT_CONSTANT_BUFFER))
         require_portable(lowerer, "an array of these buffers with more than one dimension");
-    if (type_is_object(type, OBJECT_IMAGE) && type->element->scalar == SCALAR_FLOAT16)
+    if (type_is_object(type, OBJECT_IMAGE) && scalar_is_float(type->element->scalar) &&
+        scalar_info[type->element->scalar].bits == 16)
         require_portable(lowerer, "an image of native 16-bit floats");
     if (is_buffer(type) && type->element && has_integer_columns(type->element, type->row_major))
         require_portable(lowerer, "a column-major matrix of integers or bools in a buffer");

@@ -17,7 +17,7 @@ void main() {
 }
 
 //! expect result 6.0
-//! code 3 DebugFunction %
+//! code 1 DebugFunctionDefinition
 //! code 3 DebugInlinedAt
 //! code 4 DebugLocalVariable
 //! code 1 DebugLexicalBlock
