@@ -123,6 +123,8 @@ Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element)
     uint32_t known;
     if (is_split(lowerer, place.type) && constant_value(lowerer, index, &known))
         return descriptor_part(place, element, known * element->leaf_count);
+    if (is_split(lowerer, place.type) && has_counter(lowerer, element))
+        require_portable(lowerer, "a computed index into a flattened array of buffers with counters");
     if (is_split(lowerer, place.type))
         return place_element(lowerer, value_place(load(lowerer, place), place.type), index, element);
     if (place.index) {

@@ -17,9 +17,9 @@ void main() {
 }
 
 //! expect result 6.0
-//! code 1 DebugFunctionDefinition
-//! code 3 DebugInlinedAt
-//! code 4 DebugLocalVariable
-//! code 1 DebugLexicalBlock
-//! code 2 DebugGlobalVariable
-//! code 6 DebugValue
+//! code 1 %1 DebugFunctionDefinition
+//! code 3 %1 DebugInlinedAt
+//! code 4 %1 DebugLocalVariable
+//! code 1 %1 DebugLexicalBlock
+//! code 2 %1 DebugGlobalVariable
+//! code 6 %1 DebugValue
