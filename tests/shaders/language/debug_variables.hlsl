@@ -1,4 +1,4 @@
-//! flags -fspv-debug=vulkan-with-source
+//! flags -fspv-debug=vulkan
 struct Span { float from, to; };
 StructuredBuffer<float> given;    //! buffer given 2.0 6.0
 RWStructuredBuffer<float> result; //! buffer result 0
@@ -17,9 +17,9 @@ void main() {
 }
 
 //! expect result 6.0
-//! code 1 %1 DebugFunctionDefinition
-//! code 3 %1 DebugInlinedAt
-//! code 4 %1 DebugLocalVariable
-//! code 1 %1 DebugLexicalBlock
-//! code 2 %1 DebugGlobalVariable
-//! code 6 %1 DebugValue
+//! code 1 DebugFunctionDefinition
+//! code 3 DebugInlinedAt
+//! code 4 DebugLocalVariable
+//! code 1 DebugLexicalBlock
+//! code 2 DebugGlobalVariable
+//! code 6 DebugValue
