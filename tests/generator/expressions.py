@@ -123,7 +123,8 @@ class Expressions:
         forms = ["(A + B)", "(A - B)", "(A * B)", "(A & B)", "(A | B)", "(A ^ B)", "(~A)", "(A << (B & K(31)))"]
         forms += ["(A >> (B & K(31)))", "(A / ((B & K(7)) + K(1)))", "((A & K(1023)) % ((B & K(7)) + K(1)))"]
         forms += ["min(A, B)", "max(A, B)", "clamp(A, K(3), K(70))"]
-        forms += ["countbits(A)", "reversebits(A)", "firstbitlow(A)"] if type_.kind == "uint" else ["(-A)", "abs(A >> 1)"]
+        unsigned = ["countbits(A)", "reversebits(A)", "firstbitlow(A)"]
+        forms += unsigned if type_.kind == "uint" else ["(-A)", "abs(A >> 1)"]
         return self.fill(self.random.choice(forms), type_, depth)
 
     def real(self, type_, depth):

@@ -15,7 +15,7 @@ THREADS = 8
 STATEMENT_BUDGET = 150  # of a function, counting each turn of its loops and all that it calls
 SCRATCH_WORDS = 4
 
-PRELUDE = """// DXC can leave an unrolled loop's counter with the wrong value, and folds some uses of a null struct wrongly.
+PRELUDE = """// DXC gives some unrolled loops' counters, and some uses of a null struct, the wrong value.
 #ifdef REFERENCE_COMPILER
 #define UNROLL
 #define ZERO (thread >> 8)
@@ -155,7 +155,8 @@ class Program(Expressions):
     def condition(self):
         functions = [function for function in self.affordable() if function.result == BOOL]
         if functions and self.chance(0.4):
-            return f"{self.of(BOOL, 1)} {self.random.choice(('&&', '||'))} {self.call_text(self.random.choice(functions))}"
+            first, operator = self.of(BOOL, 1), self.random.choice(("&&", "||"))
+            return f"{first} {operator} {self.call_text(self.random.choice(functions))}"
         return self.of(BOOL, 2) if self.chance(0.7) else f"({self.of(UINT, 1)} + thread) % 3u == 0u"
 
     def leave(self):
@@ -207,7 +208,7 @@ class Program(Expressions):
         self.turns //= turns
 
     def statements(self, count):
-        simple = [self.declare, self.assign, self.assign, self.assign, self.observe, self.use_memory, self.call, self.call]
+        simple = [self.declare, *[self.assign] * 3, self.observe, self.use_memory, self.call, self.call]
         nested = [self.branch, self.branch, self.branch, self.loop, self.loop, self.switch]
         for _ in range(count):
             self.cost += self.turns

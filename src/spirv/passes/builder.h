@@ -191,9 +191,9 @@ Id splat_source(Builder *builder, Id vector);
 
 // slots.c
 uint32_t add_slot(Builder *builder, Id type, Id value);
-void set_slot(Builder *builder, uint32_t slot, Id value);
-Id slot_value(Builder *builder, uint32_t slot);
-void forget_slot(Builder *builder, uint32_t slot);
+void set_slot(Builder *builder, uint32_t index, Id value);
+Id slot_value(Builder *builder, uint32_t index);
+void forget_slot(Builder *builder, uint32_t index);
 void mark_target(Builder *builder, Target *target);
 void enter_arm(Builder *builder, InstructionList *code);
 void leave_arm(Builder *builder, const Target *target);

@@ -140,8 +140,13 @@ static bool fold_float(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
     case SpvOpFMul:
     case SpvOpVectorTimesScalar: value = a * b; break;
     case SpvOpFDiv: value = a / b; break;
-    case SpvOpFRem: value = fmod(a, b); break;
-    case SpvOpFMod: value = floored_remainder(a, b); break;
+    case SpvOpFRem:
+    case SpvOpFMod:
+        // A device's remainder is far from exact, and shaders feed it to hashes that magnify the difference.
+        if (a != trunc(a) || b != trunc(b))
+            return false;
+        value = opcode == SpvOpFRem ? fmod(a, b) : floored_remainder(a, b);
+        break;
     case SpvOpIsNan: *result = isnan(a) != 0; return true;
     case SpvOpIsInf: *result = isinf(a) != 0; return true;
     case SpvOpConvertFToS:

@@ -67,11 +67,20 @@ static bool changes_by_itself(const Module *module, Id id) {
     for (const Decoration *decoration = module_id(module, id)->decorations; decoration; decoration = decoration->next) {
         if (decoration->kind == SpvDecorationVolatile || decoration->kind == SpvDecorationCoherent)
             return true;
-        if (decoration->kind == SpvDecorationBuiltIn &&
-            (decoration->values[0] == SpvBuiltInHelperInvocation || decoration->values[0] == SpvBuiltInRayTmaxKHR))
-            return true;
     }
     return false;
+}
+
+// Demoting, reporting a hit and tracing a ray change these inputs.
+static bool is_changing_built_in(const Module *module, Id variable) {
+    const Decoration *decoration = module_find_decoration(module, variable, NO_MEMBER, SpvDecorationBuiltIn);
+    switch (decoration ? decoration->values[0] : SpvBuiltInMax) {
+    case SpvBuiltInHelperInvocation:
+    case SpvBuiltInRayTmaxKHR:
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId: return true;
+    default: return false;
+    }
 }
 
 static bool is_read_only_block(const Module *module, Id type) {
@@ -95,7 +104,7 @@ static MemoryKind classify_variable(const Module *module, const Instruction *var
         (storage == SpvStorageClassUniform && module_find_decoration(module, type, NO_MEMBER, SpvDecorationBlock)) ||
         module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationNonWritable) ||
         is_read_only_block(module, type);
-    return is_constant_memory ? MEMORY_CONSTANT : MEMORY_SHARED;
+    return is_constant_memory && !is_changing_built_in(module, variable->result) ? MEMORY_CONSTANT : MEMORY_SHARED;
 }
 
 static MemoryKind global_memory_kind(const Builder *builder, Id root) {
