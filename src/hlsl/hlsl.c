@@ -73,7 +73,7 @@ static void lower_program(Lowerer *lowerer) {
 
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
-    PassOptions passes = {lowerer->program->job->optimize, options->preserve_bindings, options->preserve_interface};
+    PassOptions passes = {lowerer->program->job->optimize, options->preserve_bindings};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }
 

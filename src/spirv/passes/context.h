@@ -7,7 +7,7 @@
 #include "spirv/passes/tree.h"
 #include "spirv/passes/types.h"
 
-// From this version on there are logical copies, selects of composites, and every global in an interface.
+// From this version on a select takes composites, and an interface lists every global.
 enum { SPIRV_1_4 = 0x10400 };
 
 enum {

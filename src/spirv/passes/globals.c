@@ -54,16 +54,6 @@ static SpvStorageClass storage_of(const Module *module, Id variable) {
     return module_definition(module, variable)->operands[0];
 }
 
-// An input that asks for shading by the sample does so even if it is not read.
-static bool stays_declared(const Passes *passes, Id variable) {
-    const Module *module = passes->module;
-    if (storage_of(module, variable) == SpvStorageClassInput)
-        return passes->options.preserve_interface || is_built_in(module, variable, SpvBuiltInSampleId) ||
-               module_find_decoration(module, variable, NO_MEMBER, SpvDecorationSample);
-    return storage_of(module, variable) != SpvStorageClassPrivate &&
-           !module_find_decoration(module, variable, NO_MEMBER, SpvDecorationBinding);
-}
-
 static bool is_root(const Passes *passes, const Instruction *global) {
     const Module *module = passes->module;
     if (!global->result || global->opcode == SpvOpExtInst)
@@ -88,10 +78,8 @@ static void fill_interface(Passes *passes, EntryPoint *entry) {
     const Module *module = passes->module;
     Words variables = {0};
     passes->stamp++;
-    FOR_EACH(const Id, declared, entry->interface) {
-        if (stays_declared(passes, *declared))
-            use(passes, *declared, &variables);
-    }
+    FOR_EACH(const Id, declared, entry->interface)
+        use(passes, *declared, &variables);
     use_function(passes, module_id(module, entry->function)->function, &variables);
     if (passes->options.preserve_bindings)
         use_roots(passes, &variables);

@@ -83,7 +83,7 @@ static void keep_instruction(Sweeper *sweeper, Instruction *instruction) {
         if (type && is_resource(module, type) && instruction->opcode != SpvOpPhi && instruction->opcode != SpvOpSelect)
             check_resource_use(sweeper, instruction, i);
     }
-    sweeper->round->can_improve |= instruction->opcode == SpvOpCopyLogical && module->version < SPIRV_1_4;
+    sweeper->round->can_improve |= instruction->opcode == SpvOpCopyLogical;
     if (image_mask_index(instruction))
         check_offsets(sweeper, instruction, image_mask_index(instruction));
 }

@@ -108,11 +108,11 @@ Id build_plain(Builder *builder, const Instruction *form, uint32_t context) {
     return instruction->result;
 }
 
-// A logical copy that the first round did not take apart is needed whole.
+// A logical copy that outlives the first round is spelled out: SPIR-V before 1.4 has none, and Mesa 22 refuses some.
 static bool is_copied_by_members(const Builder *builder, Id source) {
     const Module *module = builder->module;
     return is_constant(module, source) || opcode_of(module, source) == SpvOpCompositeConstruct ||
-           (builder->round->number && module->version < SPIRV_1_4);
+           builder->round->number > 0;
 }
 
 static Id build_composite_operation(Builder *builder, const Instruction *form) {

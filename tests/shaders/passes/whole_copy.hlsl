@@ -1,4 +1,4 @@
-// Before SPIR-V 1.4 a struct goes from one layout to another member by member, and a select takes no matrix.
+// A struct goes from one layout to another member by member. Before SPIR-V 1.4, so does a select of matrices.
 //! flags --target=vulkan1.0
 struct Item {
     float weights[2];
