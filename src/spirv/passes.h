@@ -9,12 +9,12 @@ typedef struct PassOptions {
     bool preserve_bindings; // keep the resources that no code uses
 } PassOptions;
 
-// Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and adds
-// to each entry point's interface the globals that it uses.
+// Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and
+// fills in each entry point's interface. The stage variables that an interface lists already stay.
 //
-// Control flow must be structured, and a value that is computed in a loop may leave it only through a variable. Every
-// operand of an opcode that the grammar lacks is taken for an id: give a literal as the id of an OpNop that is in no
-// list and has the literal as its operand.
+// Control flow must be structured. Unless the module is the passes' own output, a value that is computed in a loop may
+// leave it only through a variable. Every operand of an opcode that the grammar lacks is taken for an id: give a
+// literal as the id of an OpNop that is in no list and has the literal as its operand.
 //
 // Returns false, with located diagnostics, if the module cannot be made legal.
 bool module_run_passes(Module *module, PassOptions options, Diagnostics *diagnostics);

@@ -50,6 +50,7 @@ typedef struct Passes {
     Map tables; // from a constant array's id to the Private variable that holds it
     Id glsl;    // the import of GLSL.std.450, or 0
     bool has_precise;
+    bool has_phis; // the input has been through the passes before
     bool failed;
 } Passes;
 

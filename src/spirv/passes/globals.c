@@ -54,6 +54,13 @@ static SpvStorageClass storage_of(const Module *module, Id variable) {
     return module_definition(module, variable)->operands[0];
 }
 
+// Not a resource or a table, which an interface lists only because it uses them.
+static bool is_stage_variable(const Module *module, Id variable) {
+    SpvStorageClass storage = storage_of(module, variable);
+    return storage != SpvStorageClassPrivate && storage != SpvStorageClassUniformConstant &&
+           storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer;
+}
+
 static bool is_root(const Passes *passes, const Instruction *global) {
     const Module *module = passes->module;
     if (!global->result || global->opcode == SpvOpExtInst)
@@ -78,8 +85,10 @@ static void fill_interface(Passes *passes, EntryPoint *entry) {
     const Module *module = passes->module;
     Words variables = {0};
     passes->stamp++;
-    FOR_EACH(const Id, declared, entry->interface)
-        use(passes, *declared, &variables);
+    FOR_EACH(const Id, declared, entry->interface) {
+        if (is_stage_variable(module, *declared))
+            use(passes, *declared, &variables);
+    }
     use_function(passes, module_id(module, entry->function)->function, &variables);
     if (passes->options.preserve_bindings)
         use_roots(passes, &variables);

@@ -108,6 +108,11 @@ static bool evaluate_once(Builder *builder, const Construct *source) {
     return close_breakable(builder, &exit, source->exit);
 }
 
+// A front end's values leave a loop through variables, but in the passes' own output they are simply used after it.
+static bool values_leave_loops(const Builder *builder) {
+    return builder->round->number > 0 || builder->passes->has_phis;
+}
+
 // Returns whether the back edge is reached.
 static bool evaluate_turn(Builder *builder, const Construct *source) {
     const Arm *body = &source->arms[LOOP_BODY], *tail = &source->arms[LOOP_TAIL];
@@ -128,8 +133,8 @@ static bool evaluate_turns(Builder *builder, const Construct *source, Target *ex
         exit->folds_at_turn = builder->folded_comparisons;
         if (!evaluate_turn(builder, source))
             return true;
-        // After the first round, values flow out of a loop without a phi, and only the last turn's are at hand.
-        if (!exit->is_counted || (builder->round->number && exit->join->edge_count))
+        // Only the last turn's values are at hand after the loop.
+        if (!exit->is_counted || (values_leave_loops(builder) && exit->join->edge_count))
             return false;
     }
     return false;
@@ -137,7 +142,7 @@ static bool evaluate_turns(Builder *builder, const Construct *source, Target *ex
 
 static bool wants_unrolling(const Builder *builder, const Construct *source) {
     if (!builder->optimize || source->cannot_unroll ||
-        (builder->round->number && source->arms[LOOP_TAIL].entry->edge_count))
+        (values_leave_loops(builder) && source->arms[LOOP_TAIL].entry->edge_count))
         return false;
     return construct_control(source) & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL;
 }
