@@ -69,10 +69,14 @@ void function_append_block(Function *function, Block *block) {
     function->last_block = block;
 }
 
+static Instruction *add_to(Module *module, InstructionList *list, SpvOp opcode, Id type, const uint32_t *operands,
+                           uint32_t count) {
+    instruction_append(list, instruction_create(module, opcode, type, module_new_id(module), operands, count));
+    return list->last;
+}
+
 Id module_add_global(Module *module, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
-    Id id = module_new_id(module);
-    instruction_append(&module->globals, instruction_create(module, opcode, type, id, operands, count));
-    return id;
+    return add_to(module, &module->globals, opcode, type, operands, count)->result;
 }
 
 static MapEntry *interned_entry(Module *module, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
@@ -85,13 +89,18 @@ static MapEntry *interned_entry(Module *module, SpvOp opcode, Id type, const uin
     return map_entry(&module->interned, (Bytes){(const char *)key, (count + 2) * sizeof *key});
 }
 
-Id module_intern(Module *module, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
+static Id intern_in(Module *module, InstructionList *list, SpvOp opcode, Id type, const uint32_t *operands,
+                    uint32_t count) {
     MapEntry *entry = interned_entry(module, opcode, type, operands, count);
     const Instruction *known = entry->value;
     // A pass that removes a global clears its definition.
     if (!known || !module_definition(module, known->result))
-        known = entry->value = module_definition(module, module_add_global(module, opcode, type, operands, count));
+        known = entry->value = add_to(module, list, opcode, type, operands, count);
     return known->result;
+}
+
+Id module_intern(Module *module, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
+    return intern_in(module, &module->globals, opcode, type, operands, count);
 }
 
 void module_remember(Module *module, Instruction *global) {
@@ -109,18 +118,17 @@ void words_append_text(Arena *arena, Words *words, Bytes text) {
 }
 
 static Id intern_text(Module *module, InstructionList *list, SpvOp opcode, const char *text) {
-    FOR_EACH_INSTRUCTION(instruction, *list) {
-        if (text_equal((const char *)instruction->operands, text))
-            return instruction->result;
-    }
     Words words = {0};
     words_append_text(module->arena, &words, bytes_of(text));
-    Id id = module_new_id(module);
-    instruction_append(list, instruction_create(module, opcode, 0, id, words.items, words.count));
-    return id;
+    return intern_in(module, list, opcode, 0, words.items, words.count);
 }
 
 Id module_import(Module *module, const char *instruction_set) {
+    // The reader's imports are not interned, and there are few.
+    FOR_EACH_INSTRUCTION(import, module->imports) {
+        if (text_equal((const char *)import->operands, instruction_set))
+            return import->result;
+    }
     return intern_text(module, &module->imports, SpvOpExtInstImport, instruction_set);
 }
 

@@ -13,6 +13,9 @@
 
 typedef uint32_t Id;
 
+// As in a module's header.
+enum { SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600 };
+
 typedef enum ValueFlag {
     VALUE_PRECISE = 1,           // NoContraction
     VALUE_RELAXED_PRECISION = 2, // RelaxedPrecision: HLSL's minimum precision
@@ -102,7 +105,7 @@ typedef struct SourceLine {
 
 typedef struct Module {
     Arena *arena;
-    uint32_t version;   // as in the header: 0x10300 is 1.3
+    uint32_t version;   // as in the header
     uint32_t generator; // likewise
     Words capabilities;
     Strings extensions;

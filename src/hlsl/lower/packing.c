@@ -36,10 +36,9 @@ static Id pack_bytes(const Operation *operation) {
 }
 
 static Id dot_of_bytes(Lowerer *lowerer, Type *type, const Argument *arguments) {
-    enum { FIRST_VERSION_WITH_INTEGER_DOT = 0x10600 };
     bool is_signed = scalar_info[type->scalar].is_signed;
     Id sum;
-    if (lowerer->module->version >= FIRST_VERSION_WITH_INTEGER_DOT) {
+    if (lowerer->module->version >= SPIRV_1_6) {
         sum = emit(lowerer, is_signed ? SpvOpSDot : SpvOpUDot, type,
                    OPERANDS(arguments[0].value, arguments[1].value, SpvPackedVectorFormatPackedVectorFormat4x8Bit));
     } else {

@@ -1,8 +1,6 @@
 // The SPIR-V types of images, buffers and the other objects.
 #include "hlsl/lower/lower.h"
 
-enum { FIRST_VERSION_WITH_STORAGE_BUFFERS = 0x10300 };
-
 bool is_buffer(const Type *type) {
     return type->kind == TYPE_OBJECT && type->object->class >= OBJECT_BYTE_BUFFER &&
            type->object->class <= OBJECT_CONSTANT_BUFFER;
@@ -23,8 +21,7 @@ Layout structured_layout(const Lowerer *lowerer) {
 }
 
 static SpvStorageClass storage_buffer_class(const Lowerer *lowerer) {
-    return lowerer->module->version >= FIRST_VERSION_WITH_STORAGE_BUFFERS ? SpvStorageClassStorageBuffer
-                                                                          : SpvStorageClassUniform;
+    return lowerer->module->version >= SPIRV_1_3 ? SpvStorageClassStorageBuffer : SpvStorageClassUniform;
 }
 
 Storage buffer_storage(const Lowerer *lowerer, const Type *buffer) {

@@ -124,11 +124,9 @@ static void lower_switch(Lowerer *lowerer, const Statement *statement) {
 
 // In HLSL a discarded pixel lives on to help with derivatives, which older targets cannot say.
 void lower_discard(Lowerer *lowerer) {
-    enum { FIRST_VERSION_WITH_DEMOTION = 0x10600 };
     if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
         reject(lowerer, "only a pixel shader can discard");
-    if (lowerer->module->version >= FIRST_VERSION_WITH_DEMOTION ||
-        asks_for_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
+    if (lowerer->module->version >= SPIRV_1_6 || asks_for_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
         emit_effect(lowerer, SpvOpDemoteToHelperInvocation, NULL, 0);
     else
         emit_terminator(lowerer, SpvOpKill, NULL, 0);

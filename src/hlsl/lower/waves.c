@@ -6,7 +6,6 @@ static Id subgroup(Lowerer *lowerer) {
 }
 
 static Id lower_wave_instruction(const Operation *operation) {
-    enum { FIRST_VERSION_WITH_VARYING_QUAD_LANES = 0x10500 };
     Lowerer *lowerer = operation->lowerer;
     const Intrinsic *row = operation->row;
     const Argument *arguments = operation->arguments;
@@ -15,7 +14,7 @@ static Id lower_wave_instruction(const Operation *operation) {
         return emit(lowerer, opcode, operation->type,
                     OPERANDS(subgroup(lowerer), arguments[0].value, constant_uint(lowerer, row->detail)));
     if (opcode == SpvOpGroupNonUniformQuadBroadcast && !is_constant(lowerer, arguments[1].value) &&
-        lowerer->module->version < FIRST_VERSION_WITH_VARYING_QUAD_LANES) {
+        lowerer->module->version < SPIRV_1_5) {
         Type *word = arguments[1].type;
         Id own = read_built_in(lowerer, SpvBuiltInSubgroupLocalInvocationId, word);
         Id lane = emit(lowerer, SpvOpBitFieldInsert, word,
@@ -68,9 +67,8 @@ static Id lower_quad_vote(Lowerer *lowerer, TokenKind combination, Type *type, I
 }
 
 Id lower_wave(const Operation *operation) {
-    enum { FIRST_VERSION_WITH_SUBGROUPS = 0x10300 };
     Lowerer *lowerer = operation->lowerer;
-    if (lowerer->module->version < FIRST_VERSION_WITH_SUBGROUPS)
+    if (lowerer->module->version < SPIRV_1_3)
         reject(lowerer, "'%s' needs Vulkan 1.1 or later as its target", operation->row->name);
     lowerer->has_quads |= text_starts_with(operation->row->name, "Quad");
     switch (operation->row->lowering) {

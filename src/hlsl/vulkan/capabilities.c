@@ -3,7 +3,7 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-enum { SPIRV_1_3 = 0x10300, SPIRV_1_4 = 0x10400, SPIRV_1_5 = 0x10500, SPIRV_1_6 = 0x10600, NEVER_CORE = 0x7fffffff };
+enum { NEVER_CORE = 0x7fffffff };
 
 typedef struct Extension {
     SpvCapability first, last; // the capabilities that it brings

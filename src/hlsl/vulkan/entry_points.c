@@ -268,14 +268,13 @@ static void add_entry_point(const Entry *entry, const char *name) {
 
 static void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name,
                               Id initializer) {
-    enum { FIRST_VERSION_WITH_RAYS_AND_MESHES = 0x10400 };
     Entry entry = {
         .interface = {.lowerer = lowerer, .stage = stage}, .function = function, .id = module_new_id(lowerer->module)};
     Type *nothing = &lowerer->types->void_type;
     debug_enter_function(lowerer, function);
     debug_note_entry(lowerer, function, entry.id);
     move_to(lowerer, function->declared.location);
-    if (stage >= KILN_STAGE_TASK && lowerer->module->version < FIRST_VERSION_WITH_RAYS_AND_MESHES &&
+    if (stage >= KILN_STAGE_TASK && lowerer->module->version < SPIRV_1_4 &&
         !(is_ray_stage(stage) && uses_nv_rays(lowerer))) {
         if (!is_ray_stage(stage))
             reject_unsupported(lowerer,

@@ -54,6 +54,8 @@ static void add_group_size(const Entry *entry) {
     Expr **sizes = require_attribute(entry, "numthreads")->arguments.items;
     bool is_fixed =
         sizes[0]->kind == EXPR_CONSTANT && sizes[1]->kind == EXPR_CONSTANT && sizes[2]->kind == EXPR_CONSTANT;
+    if (!is_fixed && lowerer->module->version < SPIRV_1_6)
+        reject(lowerer, "a specialization constant as a thread group's size needs Vulkan 1.3 as its target");
     uint32_t operands[4] = {is_fixed ? SpvExecutionModeLocalSize : SpvExecutionModeLocalSizeId};
     for (uint32_t i = 0; i < 3; i++) {
         if (sizes[i]->kind == EXPR_CONSTANT && (!sizes[i]->values[0].bits || sizes[i]->values[0].bits > INT32_MAX))
