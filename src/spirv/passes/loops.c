@@ -48,7 +48,7 @@ void close_back_edge(Builder *builder, const Target *header) {
 static void remove_needless_phis(Builder *builder, const Target *header) {
     const Module *module = builder->module;
     FOR_EACH_INSTRUCTION(phi, header->join->phis) {
-        Id first = phi->operands[0], next = resolve_alias(module, phi->operands[1]);
+        Id first = resolve_alias(module, phi->operands[0]), next = resolve_alias(module, phi->operands[1]);
         if (is_undefined(module, first) && (next < header->first_id || is_constant(module, next)))
             phi->operands[0] = first = next;
         if (next == first || next == phi->result) {
