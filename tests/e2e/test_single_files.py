@@ -139,7 +139,7 @@ class Dxc(ProjectTest):
     def test_no_flag_is_ignored(self):
         self.assertIn("did you mean '-Zpr'", self.kiln("dxc", *self.common, "-Zprr", status=2))
         self.assertIn("unknown flag '/Qx'", self.kiln("dxc", *self.common, "/Qx", status=2))
-        self.assertIn("not supported", self.kiln("dxc", *self.common, "-fspv-debug=vulkan-with-source", status=2))
+        self.assertIn("not supported", self.kiln("dxc", *self.common, "-fcgl", status=2))
         self.assertIn("-T ps_6_6", self.kiln("dxc", "-spirv", "a.hlsl", status=2))
 
 
