@@ -38,15 +38,17 @@ def main():
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     batches = [seeds[start : start + options.batch] for start in range(0, len(seeds), options.batch)]
-    failure_count = 0
+    failures = []
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(os.cpu_count()) as pool:
         folder = options.keep or pathlib.Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
-        for failures in pool.map(partial(find_failures, options, folder), batches):
-            failure_count += len(failures)
-            print("".join(failures), end="", flush=True)
-    print(f"{len(seeds)} programs, {failure_count} failures")
-    return 1 if failure_count else 0
+        for found in pool.map(partial(find_failures, options, folder), batches):
+            failures += found
+            print("".join(found), end="", flush=True)
+    # The reference is tried last, so these programs have passed with Kiln's passes on and off.
+    refused = sum("with the reference compiler: an error" in failure for failure in failures)
+    print(f"{len(seeds)} programs: {len(failures) - refused} failed, {refused} not compiled by the reference")
+    return 1 if len(failures) > refused else 0
 
 
 if __name__ == "__main__":
