@@ -120,6 +120,12 @@ LLVMValueRef ir_insert(Ir *ir, LLVMValueRef whole, LLVMValueRef part, uint32_t i
                                         : LLVMBuildInsertValue(ir->builder, whole, part, index, "");
 }
 
+LLVMValueRef ir_insert_at(Ir *ir, LLVMValueRef whole, LLVMValueRef part, const uint32_t *path, uint32_t depth) {
+    if (depth > 1)
+        part = ir_insert_at(ir, ir_extract(ir, whole, *path), part, path + 1, depth - 1);
+    return depth ? ir_insert(ir, whole, part, *path) : part;
+}
+
 LLVMValueRef ir_compose(Ir *ir, LLVMTypeRef type, const LLVMValueRef *parts) {
     uint32_t count = ir_part_count(type), constants = 0;
     while (constants < count && LLVMIsConstant(parts[constants]))
@@ -168,6 +174,19 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
     if (LLVMGetFirstUse(instruction))
         LLVMReplaceAllUsesWith(instruction, replacement);
     LLVMInstructionEraseFromParent(instruction);
+}
+
+void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) == from)
+            value = LLVMGetIncomingValue(phi, i);
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+void ir_position_after_phis(Ir *ir, LLVMValueRef instruction) {
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    LLVMPositionBuilderBefore(ir->builder, instruction);
 }
 
 LLVMValueRef ir_intrinsic(Ir *ir, const char *name, LLVMTypeRef *overloads, size_t count) {

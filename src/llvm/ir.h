@@ -74,6 +74,8 @@ uint32_t ir_part_count(LLVMTypeRef type);
 LLVMTypeRef ir_part_type(LLVMTypeRef type, uint32_t index);
 LLVMValueRef ir_extract(Ir *ir, LLVMValueRef whole, uint32_t index);
 LLVMValueRef ir_insert(Ir *ir, LLVMValueRef whole, LLVMValueRef part, uint32_t index);
+// Follows `depth` indices into nested parts.
+LLVMValueRef ir_insert_at(Ir *ir, LLVMValueRef whole, LLVMValueRef part, const uint32_t *path, uint32_t depth);
 LLVMValueRef ir_compose(Ir *ir, LLVMTypeRef type, const LLVMValueRef *parts);
 LLVMValueRef ir_splat(Ir *ir, LLVMValueRef scalar, uint32_t count);
 bool ir_is_target_type(LLVMTypeRef type, const char *name);
@@ -85,6 +87,11 @@ const char *ir_callee_name(LLVMValueRef value);
 // Whether it calls this intrinsic, whichever types that is overloaded for.
 bool ir_calls(LLVMValueRef value, const char *intrinsic);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+
+// A block that comes again gets the value that it had before.
+void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
+// Before the instruction, or if that is a phi, after the last one.
+void ir_position_after_phis(Ir *ir, LLVMValueRef instruction);
 
 LLVMValueRef ir_intrinsic(Ir *ir, const char *name, LLVMTypeRef *overloads, size_t count);
 // Finds the function, or declares it for these arguments.

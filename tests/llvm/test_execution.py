@@ -63,6 +63,7 @@ SHADERS = {
     "nested_loops": ("int find(int goal) { for (int x = 0; x < 4; x++) for (int y = 0; y < 4; y++) if (ints[x * 4 + y] == goal) return x * 10 + y; return -1; }",
                      "put(find(b)); put(find(a + 1));"),
     "local_arrays": ("", "float4 list[3] = {u, v, u + v}; list[i % 3].y = 7; put(list[(i + 1) % 3]); put(list[i % 3]);"),
+    "matrices_in_loops": ("", "float2x4 m = 0; for (int n = 0; n < b; n++) if (n != a) m += float2x4(u, v); put(m[0]); put(m[1]);"),
     "tables": ("static const int table[2][3] = {1, 2, 3, 4, 5, 6};", "put(table[i & 1][i % 3]);"),
     "structs": ("struct S { float3 p; int n[2]; }; void bump(inout S s, uint k) { s.n[k] += 1; }",
                 "S s = {u.xyz, a, b}, t = (S)0; for (int n = 0; n < b; n++) bump(s, n & 1); if (a > 0) t = s; put(t.p); put(t.n[i & 1]);"),

@@ -17,6 +17,10 @@ def module(body: str, head: str = "", stage: str = "compute") -> str:
     return f'{head}\ndefine void @main() "hlsl.shader"="{stage}" "hlsl.numthreads"="1,1,1" {{\n{body}\nret void\n}}\n'
 
 
+# The back end ends the process on this.
+FATAL = module("%x = call i32 @llvm.get.rounding()\nstore i32 %x, ptr addrspace(3) @g", "@g = addrspace(3) global i32 undef")
+
+
 def storing(*handles: tuple) -> str:
     """Stores to each buffer, given as its name, the intrinsic's ending, and that intrinsic's four numbers."""
     head = "".join(f'@{name} = private constant [2 x i8] c"{name}\\00"\n' for name in sorted({handle[0] for handle in handles}))
@@ -95,7 +99,7 @@ class Source(Base):
         wide = storing(("a", "binding", 0, 0, 1, 0)).replace("store i32 0", "%n = load i32, ptr addrspace(11) %p0\n"
             "%w = zext i32 %n to i128\n%s = mul i128 %w, %w\n%t = lshr i128 %s, 40\n%r = trunc i128 %t to i32\nstore i32 %r")
         self.assertIn("not 1, 8, 16, 32 or 64 bits wide, in @main", self.refusal("a.ll", wide))
-        self.assertIn("LLVM could not handle this module", self.refusal("a.ll", module("%x = call ptr @llvm.returnaddress(i32 0)\nstore volatile i32 1, ptr %x")))
+        self.assertIn("LLVM could not handle this module", self.refusal("a.ll", FATAL))
         self.assertIn("x86_64", self.refusal("a.ll", 'target triple = "x86_64-linux"' + module("")))
         self.assertIn("no entry point", self.refusal("a.ll", ""))
 
@@ -167,7 +171,7 @@ class Builds(Base):
         self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_a_crash_fails_one_job_and_an_edit_rebuilds_one(self):
-        self.write("a.ll", module("%x = call ptr @llvm.returnaddress(i32 0)\nstore volatile i32 1, ptr %x"))
+        self.write("a.ll", FATAL)
         self.write("b.ll", PARTICLES)
         self.write("c.comp", glsl())
         self.write("kiln.ini", "[project]\ntargets = vulkan1.2, llvm\n[shader s]\nsource = *.ll, c.comp\n")

@@ -111,4 +111,6 @@ void settle_capabilities(Module *module) {
         if (*capability >= SpvCapabilityShaderNonUniform &&
             *capability <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing && module->version < 0x10500)
             module_require_extension(module, "SPV_EXT_descriptor_indexing");
+    if (module->version < 0x10600 && module_has_capability(module, SpvCapabilityDotProduct))
+        module_require_extension(module, "SPV_KHR_integer_dot_product");
 }

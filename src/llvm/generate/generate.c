@@ -4,8 +4,8 @@
 #include "base/strings.h"
 #include "spirv/binary.h"
 
-// The back end writes shaders only in SPIR-V 1.5 and 1.6. Its module is changed for the other versions afterwards.
-#define TRIPLE "spirv1.5-unknown-vulkan-library"
+// The back end takes the most for SPIR-V 1.6. Its module is changed for earlier versions afterwards.
+#define TRIPLE "spirv1.6-unknown-vulkan-library"
 
 LLVMTargetMachineRef start_back_end(void) {
     LLVMInitializeSPIRVTargetInfo();
@@ -99,6 +99,7 @@ Bytes generate_spirv(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef ma
                            .arena = arena,
                            .version = request->spirv_version,
                            .handles.arena = arena,
+                           .signed_images.arena = arena,
                            .decorations.arena = arena,
                            .member_decorations.arena = arena,
                            .stages.arena = arena};

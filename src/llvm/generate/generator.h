@@ -14,6 +14,7 @@ typedef struct Generator {
     uint32_t version;               // of SPIR-V, as in a module's header
     LLVMTargetDataRef given_layout; // NULL if the input names none
     Map handles;                    // a resource's name to its first handle
+    Map signed_images;              // their names
     Map decorations;                // a resource's name to its metadata
     Map member_decorations;         // a stage variable's name to its metadata
     Map stages;                     // an entry point's name to its KilnStage
@@ -31,6 +32,8 @@ bool mend_ir(Generator *generator);
 void widen_integers(Ir *ir);
 bool has_odd_width(LLVMTypeRef type);
 
+// aggregates.c
+void split_aggregates(Ir *ir);
 // paths.c
 void give_paths_to_accesses(Ir *ir);
 
@@ -42,6 +45,8 @@ void leave_tunnels(Generator *generator);
 
 // blocks.c: takes out the padding, and the struct that the back end wraps around each block.
 void tidy_blocks(Generator *generator);
+// signs.c
+void sign_images(Generator *generator);
 // capabilities.c
 void settle_capabilities(Module *module);
 // tidy.c

@@ -35,18 +35,12 @@ static LLVMValueRef operand(Ir *ir, LLVMValueRef instruction, unsigned index, bo
 }
 
 static LLVMValueRef widen_phi(Ir *ir, LLVMValueRef phi) {
-    LLVMValueRef wide = LLVMBuildPhi(ir->builder, wide_type(ir, phi), ""), first = phi;
-    Map by_block = {.arena = ir->arena};
+    LLVMValueRef wide = LLVMBuildPhi(ir->builder, wide_type(ir, phi), "");
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-        MapEntry *entry = map_entry(&by_block, (Bytes){(const char *)&from, sizeof from});
-        LLVMPositionBuilderBefore(ir->builder, LLVMGetBasicBlockTerminator(from));
-        LLVMValueRef value = entry->value = entry->value ? entry->value : operand(ir, phi, i, false);
-        LLVMAddIncoming(wide, &value, &from, 1);
+        LLVMPositionBuilderBefore(ir->builder, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)));
+        ir_add_incoming(wide, operand(ir, phi, i, false), LLVMGetIncomingBlock(phi, i));
     }
-    while (LLVMIsAPHINode(first))
-        first = LLVMGetNextInstruction(first);
-    LLVMPositionBuilderBefore(ir->builder, first);
+    ir_position_after_phis(ir, phi);
     return wide;
 }
 

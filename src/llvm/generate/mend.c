@@ -128,6 +128,8 @@ static void note_resource(Generator *generator, LLVMValueRef handle) {
     const char *name = give_own_name(generator, handle);
     if (ir_is_target_type(LLVMTypeOf(handle), "spirv.VulkanBuffer"))
         note_block(generator, name, LLVMGetTargetExtTypeTypeParam(LLVMTypeOf(handle), 0));
+    if (ir_is_target_type(LLVMTypeOf(handle), "spirv.SignedImage"))
+        map_entry(&generator->signed_images, bytes_of(name))->value = generator;
     map_entry(&generator->decorations, bytes_of(name))->value =
         string ? ir_attached(generator->ir, string, "kiln.decorations") : NULL;
 }
@@ -167,6 +169,7 @@ static void spread_condition(Ir *ir, LLVMValueRef choice) {
 bool mend_ir(Generator *generator) {
     Ir *ir = generator->ir;
     simplify(ir);
+    split_aggregates(ir);
     widen_integers(ir);
     Values instructions = ir_instructions(ir, NULL);
     FOR_EACH(LLVMValueRef, item, instructions) {

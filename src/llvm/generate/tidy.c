@@ -222,6 +222,7 @@ void tidy_module(Generator *generator) {
     FOR_EACH(Instruction *, item, code)
         narrow_indices(module, *item);
     tidy_blocks(generator);
+    sign_images(generator);
     remove_unused(module);
     FOR_EACH_INSTRUCTION(global, module->globals)
         if (global->opcode == SpvOpVariable)

@@ -221,42 +221,6 @@ static const Instruction *type_of_value(const Module *module, Id value) {
     return module_definition(module, module_type_of(module, value));
 }
 
-// The signed type that texels of this type must have; 0 if the instruction has no such texels.
-static Id signed_texel_type(Module *module, const Instruction *instruction, Id type) {
-    if (instruction->opcode != SpvOpImageFetch && instruction->opcode != SpvOpImageRead &&
-        instruction->opcode != SpvOpImageWrite)
-        return 0;
-    const Instruction *texel = module_definition(module, type_of_value(module, instruction->operands[0])->operands[0]);
-    const Instruction *shape = module_definition(module, type);
-    if (texel->opcode != SpvOpTypeInt || !texel->operands[1])
-        return 0;
-    return shape->opcode == SpvOpTypeVector
-               ? module_intern(module, SpvOpTypeVector, 0, OPERANDS(texel->result, shape->operands[1]))
-               : texel->result;
-}
-
-// The back end makes every integer value unsigned.
-static void match_texel_sign(Module *module, Block *block, Instruction *instruction) {
-    bool writes = instruction->opcode == SpvOpImageWrite;
-    Id type = signed_texel_type(module, instruction,
-                                writes ? module_type_of(module, instruction->operands[2]) : instruction->type);
-    if (!type)
-        return;
-    Id texel = module_new_id(module);
-    if (writes) {
-        instruction_insert_before(&block->code, instruction,
-                                  instruction_create(module, SpvOpBitcast, type, texel, &instruction->operands[2], 1));
-        instruction->operands[2] = texel;
-        return;
-    }
-    instruction_insert_before(&block->code, instruction,
-                              instruction_create(module, instruction->opcode, type, texel, instruction->operands,
-                                                 instruction->operand_count));
-    instruction->opcode = SpvOpBitcast;
-    instruction->operands[0] = texel;
-    instruction->operand_count = 1;
-}
-
 static void point_to_texel(Module *module, Instruction *instruction) {
     Id texel = type_of_value(module, instruction->operands[0])->operands[0];
     instruction->type = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassImage, texel));
@@ -269,7 +233,6 @@ static void leave_tunnel(Module *module, Block *block, Instruction *instruction,
     if (!opcode_info(tunnel.opcode)->has_result)
         instruction->type = instruction->result = 0;
     restore_operands(module, instruction, tunnel);
-    match_texel_sign(module, block, instruction);
     if (tunnel.opcode == SpvOpImageTexelPointer)
         point_to_texel(module, instruction);
     if (tunnel.opcode == SpvOpArrayLength)

@@ -14,13 +14,6 @@ static LLVMValueRef construct(Lifter *lifter, const Instruction *instruction) {
     return ir_compose(lifter->ir, type, parts.items);
 }
 
-static LLVMValueRef insert(Ir *ir, LLVMValueRef whole, LLVMValueRef part, const uint32_t *path, uint32_t depth) {
-    return depth ? ir_insert(ir, whole,
-                             depth > 1 ? insert(ir, ir_extract(ir, whole, *path), part, path + 1, depth - 1) : part,
-                             *path)
-                 : part;
-}
-
 // LLVM shuffles only vectors of one length.
 static LLVMValueRef shuffle(Lifter *lifter, const Instruction *instruction) {
     Ir *ir = lifter->ir;
@@ -77,7 +70,8 @@ LLVMValueRef lift_composite(Lifter *lifter, const Instruction *instruction) {
         return value;
     case SpvOpCompositeInsert:
         value = value_of(lifter, operands[0]);
-        return insert(lifter->ir, value_of(lifter, operands[1]), value, operands + 2, instruction->operand_count - 2u);
+        return ir_insert_at(lifter->ir, value_of(lifter, operands[1]), value, operands + 2,
+                            instruction->operand_count - 2u);
     case SpvOpVectorExtractDynamic:
         value = value_of(lifter, operands[0]);
         return LLVMBuildExtractElement(lifter->builder, value, value_of(lifter, operands[1]), "");
