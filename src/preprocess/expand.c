@@ -114,7 +114,8 @@ typedef struct Call {
     const Token *name;
     Location end;
     Argument *arguments;
-    Location bias; // places the body's tokens in this expansion
+    bool has_no_variable_arguments; // not even an empty one
+    Location bias;                  // places the body's tokens in this expansion
     Tokens replacement;
 } Call;
 
@@ -165,6 +166,7 @@ static bool read_arguments(Preprocessor *preprocessor, Call *call) {
                      wanted - definition->variadic == 1 ? "" : "s", given);
         return false;
     }
+    call->has_no_variable_arguments = given < wanted || (wanted == 1 && !tokens.count);
     for (uint32_t i = 0, start = 0; i < wanted; start += call->arguments[i++].written.count)
         call->arguments[i].written.items = tokens.items + start;
     return true;
@@ -273,7 +275,7 @@ static void substitute(Preprocessor *preprocessor, Call *call) {
         TokenSpan operand = operand_at(preprocessor, call, &index, pastes, &single);
         bool joins = pastes && has_left;
         has_left = joins || operand.count;
-        if (optional_comma && !operand.count) {
+        if (optional_comma && call->has_no_variable_arguments) {
             replacement->count--;
             has_left = false;
         }

@@ -222,7 +222,7 @@ void lex(Arena *arena, SymbolTable *symbols, const char *text, uint32_t begin, u
             }
             continue;
         }
-        const char *stop = start;
+        const char *stop;
         if ((*start == '/' || *start == '\\' || *start == '\xC2') && (stop = skip_gap(start, &flags)) != start) {
             start = stop;
             continue;

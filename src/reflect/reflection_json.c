@@ -1,3 +1,4 @@
+#include "base/half.h"
 #include "base/json.h"
 #include "base/stages.h"
 #include "base/strings.h"
@@ -186,17 +187,16 @@ static void write_blocks(JsonWriter *json, const char *key, const ReflectedBlock
     json_close_array(json);
 }
 
-static double float_value(uint64_t bits, uint32_t width) {
-    int fraction_width = width == 16   ? 10
-                         : width == 32 ? 23
-                                       : 52,
-        largest = width == 16   ? 31
-                  : width == 32 ? 255
-                                : 2047;
-    int exponent = (int)(bits >> fraction_width) & largest;
-    uint64_t one = (uint64_t)1 << fraction_width, fraction = (bits & (one - 1)) | (exponent ? one : 0);
-    double size = exponent == largest ? NAN : ldexp((double)fraction, MAX(exponent, 1) - largest / 2 - fraction_width);
-    return bits >> (width - 1) ? -size : size;
+static double constant_as_double(uint64_t bits, uint32_t width) {
+    union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return width == 16 ? half_to_double((uint16_t)bits) : width == 32 ? narrow.value : wide.value;
 }
 
 static const char *default_text(Arena *arena, const ReflectedConstant *constant) {
@@ -208,9 +208,9 @@ static const char *default_text(Arena *arena, const ReflectedConstant *constant)
         return text_format(arena, "%" PRId64, (int64_t)(bits << (64 - width)) >> (64 - width));
     if (constant->type.kind == REFLECTED_UINT)
         return text_format(arena, "%" PRIu64, bits);
-    if (width < 16 || isnan(float_value(bits, width)))
+    if (width < 16 || !isfinite(constant_as_double(bits, width)))
         return "null";
-    char *text = text_format(arena, "%.*g", width == 64 ? 17 : 9, float_value(bits, width));
+    char *text = text_format(arena, "%.*g", width == 64 ? 17 : 9, constant_as_double(bits, width));
     // The program that links Kiln may have set a locale with a decimal comma.
     if (strchr(text, ','))
         *strchr(text, ',') = '.';

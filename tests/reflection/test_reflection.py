@@ -104,5 +104,31 @@ class Glsl(unittest.TestCase):
         self.assertEqual(rows(reflection["builtin_outputs"][:1], "name", "builtin"), [("gl_Position", "Position")])
 
 
+class Hlsl(unittest.TestCase):
+    SOURCE = """
+        cbuffer C : register(b3, space2) { float3x3 m; float f; row_major float2x4 wide; };
+        RWStructuredBuffer<uint3> list : register(u1);
+        struct Input { float4 place : SV_Position; nointerpolation float2 uv : TEXCOORD3; };
+        float4 main(Input input) : SV_Target1 { list[list.IncrementCounter()] = m[0]; return wide[1] * f * input.uv.x * input.place; }"""
+
+    def test_names_semantics_registers_and_counters(self):
+        reflection = reflect("a_ps.hlsl", self.SOURCE)
+        resources = {item["name"]: item for item in reflection["resources"]}
+        self.assertEqual(resources["C"]["hlsl"], {"type": "cbuffer", "register_class": "b", "register": 3, "space": 2})
+        self.assertEqual(resources["list"]["hlsl"]["type"], "RWStructuredBuffer")
+        counter = resources["list"]["counter"]
+        self.assertEqual(counter["binding"], resources[counter["name"]]["binding"])
+        self.assertEqual(rows(reflection["inputs"], "name", "semantic", "semantic_index", "flat"), [("input.uv", "TEXCOORD", 3, True)])
+        self.assertEqual(rows(reflection["outputs"], "semantic", "location"), [("SV_Target", 1)])
+        self.assertEqual(rows(reflection["builtin_inputs"], "builtin", "semantic"), [("FragCoord", "SV_Position")])
+
+    def test_each_layout_in_the_terms_of_hlsl(self):
+        for layout, offset, stride in ("default", 48, 16), ("dx", 44, 12):
+            resources = {item["name"]: item for item in reflect("a_ps.hlsl", self.SOURCE, f"--layout={layout}")["resources"]}
+            self.assertEqual(rows(resources["C"]["members"][:2], "name", "offset", "size"), [("m", 0, offset), ("f", offset, 4)])
+            self.assertEqual(rows(resources["C"]["members"][::2], "rows", "columns", "row_major"), [(3, 3, False), (2, 4, True)])
+            self.assertEqual(resources["list"]["members"][0]["array_strides"], [stride])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -146,8 +146,8 @@ static void pastes_and_quotes(Fixture *f) {
                "xN 1 p qrs t <<=");
     CHECK_TEXT(expand(f, "#define s(x) #x\n#define t(x) s(x)\n#define E\n#define N 1\ns( a  +\"\\n\"N ) t(a E+N) s()"),
                "\"a +\\\"\\\\n\\\"N\" \"a +1\" \"\"");
-    CHECK_TEXT(expand(f, "#define v(a,...) f(a,##__VA_ARGS__)\n#define w(all...) #all\nv(1) v(1,2,3) w(x, y)"),
-               "f ( 1 ) f ( 1 , 2 , 3 ) \"x, y\"");
+    CHECK_TEXT(expand(f, "#define v(a,...) f(a,##__VA_ARGS__)\n#define w(all...) #all\nv(1) v(1,) v(1,2,3) w(x, y)"),
+               "f ( 1 ) f ( 1 , ) f ( 1 , 2 , 3 ) \"x, y\"");
     f->job.expand_before_pasting = true;
     CHECK_TEXT(expand(f, "#define j(a,b) a##b\n#define N 1\nj(t,N)"), "t1");
 }

@@ -109,8 +109,8 @@ void settle_capabilities(Module *module) {
         module_require_capability(module, *capability);
     FOR_EACH(const uint32_t, capability, module->capabilities)
         if (*capability >= SpvCapabilityShaderNonUniform &&
-            *capability <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing && module->version < 0x10500)
+            *capability <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing && module->version < SPIRV_1_5)
             module_require_extension(module, "SPV_EXT_descriptor_indexing");
-    if (module->version < 0x10600 && module_has_capability(module, SpvCapabilityDotProduct))
+    if (module->version < SPIRV_1_6 && module_has_capability(module, SpvCapabilityDotProduct))
         module_require_extension(module, "SPV_KHR_integer_dot_product");
 }

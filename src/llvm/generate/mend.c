@@ -176,7 +176,7 @@ bool mend_ir(Generator *generator) {
         check_type(ir, *item, LLVMIsAAllocaInst(*item) ? LLVMGetAllocatedType(*item) : LLVMTypeOf(*item));
         for (int i = 0; i < LLVMGetNumOperands(*item); i++)
             check_type(ir, *item, LLVMTypeOf(LLVMGetOperand(*item, (unsigned)i)));
-        if (LLVMIsASelectInst(*item) && generator->version < 0x10400)
+        if (LLVMIsASelectInst(*item) && generator->version < SPIRV_1_4)
             spread_condition(ir, *item);
         if (LLVMIsACallInst(*item))
             check_call(ir, *item);

@@ -118,7 +118,7 @@ static void mark_roots(Marker *marker) {
 
 static bool belongs_in_interface(const Module *module, Id variable) {
     SpvStorageClass storage = module_definition(module, variable)->operands[0];
-    return module->version >= 0x10400 || storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
+    return module->version >= SPIRV_1_4 || storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
 }
 
 static void remove_unused(Module *module) {
@@ -174,7 +174,7 @@ static void restore_variable(Generator *generator, const Instruction *variable) 
     Bytes name = bytes_of(info->name ? info->name : "");
     if (variable->operands[0] == SpvStorageClassPushConstant)
         info->name = generator->push_constants_name;
-    if (variable->operands[0] == SpvStorageClassStorageBuffer && module->version < 0x10300)
+    if (variable->operands[0] == SpvStorageClassStorageBuffer && module->version < SPIRV_1_3)
         module_require_extension(module, "SPV_KHR_storage_buffer_storage_class");
     if (module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationBinding))
         decorate_from(generator, variable->result, map_get(&generator->decorations, name), false);

@@ -239,7 +239,7 @@ static void leave_tunnel(Module *module, Block *block, Instruction *instruction,
         instruction->operand_count = 2; // tidy_blocks fills in the member
     if (tunnel.opcode == SpvOpDemoteToHelperInvocation) {
         module_require_capability(module, SpvCapabilityDemoteToHelperInvocation);
-        if (module->version < 0x10600)
+        if (module->version < SPIRV_1_6)
             module_require_extension(module, "SPV_EXT_demote_to_helper_invocation");
     }
     if (tunnel.opcode == SpvOpKill || tunnel.opcode == SpvOpTerminateInvocation) {
