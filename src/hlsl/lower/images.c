@@ -1,6 +1,8 @@
 // Sampling, reading, writing and measuring images.
 #include "hlsl/lower/lower.h"
 
+#include <math.h>
+
 // One image instruction. The optional operands are 0 where they are absent.
 typedef struct Access {
     SpvOp opcode;
@@ -81,7 +83,8 @@ static Argument *start_sampling(const Operation *operation, Access *access) {
     access->image = next++->value;
     if (!(image->object->flags & OBJECT_WITH_SAMPLER)) {
         Id type = module_intern(lowerer->module, SpvOpTypeSampledImage, 0, OPERANDS(lower_type(lowerer, image)));
-        access->image = emit_raw(lowerer, SpvOpSampledImage, type, OPERANDS(access->image, next++->value))->result;
+        Id sampler = next++->value;
+        access->image = emit_raw(lowerer, SpvOpSampledImage, type, OPERANDS(access->image, sampler))->result;
     }
     access->coordinates = next++->value;
     return next;
@@ -234,7 +237,7 @@ static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *ar
                                          {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
     Constant *values = NEW_ARRAY(lowerer->arena, Constant, 2 * COUNT_OF(patterns));
     for (size_t i = 0; i < 2 * COUNT_OF(patterns); i++)
-        values[i].real = patterns[i / 2][i % 2] / 16.0;
+        values[i].real = ldexp(patterns[i / 2][i % 2], -4);
     Type *table = type_array(lowerer->types, type, COUNT_OF(patterns)), *word = scalar_type(lowerer, SCALAR_UINT);
     Id samples = emit(lowerer, SpvOpImageQuerySamples, word,
                       OPERANDS(plain_image(lowerer, arguments[0].value, arguments[0].type)));

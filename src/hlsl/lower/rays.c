@@ -7,11 +7,12 @@ bool uses_nv_rays(const Lowerer *lowerer) {
 
 // The forerunner names a payload by its location.
 static Id payload_location(Lowerer *lowerer, Id variable) {
-    if (!module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation))
-        module_decorate(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation,
-                        OPERANDS((*shared_id(lowerer, "payloads", NULL, 0))++));
-    return constant_uint(
-        lowerer, module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation)->values[0]);
+    const Decoration *location = module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation);
+    if (!location) {
+        uint32_t next = (*shared_id(lowerer, "payloads", NULL, 0))++;
+        location = module_decorate(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation, &next, 1);
+    }
+    return constant_uint(lowerer, location->values[0]);
 }
 
 Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type) {

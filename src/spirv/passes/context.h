@@ -7,7 +7,6 @@
 #include "spirv/passes/tree.h"
 #include "spirv/passes/types.h"
 
-// From this version on a select takes composites, and an interface lists every global.
 enum {
     MOST_NESTING = 1000,       // of constructs and calls; SPIR-V allows 1,023
     MOST_WORK = 4000000,       // instructions evaluated and made, in one round of one entry point
