@@ -180,6 +180,7 @@ struct Expr {
     uint8_t operation; // a TokenKind
     uint8_t cost;      // roughly, in instructions
     bool is_assignable : 1, has_effects : 1;
+    bool is_named : 1; // a constant vector or matrix that a variable gave: DXC does not round it to minimum precision
     uint16_t depth;
     Location location;
     uint32_t operand_count;

@@ -92,6 +92,10 @@ Scalar scalar_concrete(Scalar scalar) {
     return scalar == SCALAR_LITERAL_INT ? SCALAR_INT : scalar == SCALAR_LITERAL_FLOAT ? SCALAR_FLOAT : scalar;
 }
 
+Scalar scalar_stored(Scalar scalar) {
+    return scalar_is_float(scalar) && scalar_info[scalar].is_min_precision ? SCALAR_FLOAT : scalar;
+}
+
 Scalar scalar_common(Scalar a, Scalar b) {
     Scalar low = MIN(a, b), high = MAX(a, b);
     if (low == high || (scalar_is_literal(low) && scalar_is_literal(high)))

@@ -54,6 +54,8 @@ static inline bool scalar_is_literal(Scalar scalar) {
 Scalar scalar_integer(uint32_t bits, bool is_signed);
 // What a literal becomes when nothing else decides.
 Scalar scalar_concrete(Scalar scalar);
+// A float of minimum precision is a float in SPIR-V.
+Scalar scalar_stored(Scalar scalar);
 // The usual arithmetic conversions.
 Scalar scalar_common(Scalar a, Scalar b);
 

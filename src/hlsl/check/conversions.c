@@ -143,7 +143,7 @@ Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
         return value;
     if (type_is_numeric(from) && type_is_numeric(to) && shape_converts(from, to)) {
         if (scalar_is_literal(from->scalar) && value->kind != EXPR_CONSTANT)
-            value = with_literals_as(parser, value, to->scalar);
+            value = with_literals_as(parser, value, scalar_stored(to->scalar));
         return value->type == to ? value : convert_node(parser, value, to);
     }
     if (conversion_cost(parser, from, to) == NO_CONVERSION)

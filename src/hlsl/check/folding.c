@@ -47,7 +47,9 @@ Constant constant_convert(Constant value, Scalar from, Scalar to) {
         value = truncated(value.real, to);
     else if (scalar_is_float(to) && !scalar_is_float(from))
         value.real = scalar_info[from].is_signed ? (double)value.integer : (double)value.bits;
-    return normalized(value, to);
+    // As in DXC, a constant gets the precision that the type promises, although it is stored in 32 bits.
+    bool is_short = scalar_is_float(to) && scalar_info[to].is_min_precision && from != to;
+    return normalized(value, is_short ? SCALAR_FLOAT16 : to);
 }
 
 // -1, 0 or 1; 2 if they are unordered.
@@ -150,7 +152,7 @@ static bool fold_component(const Expr *expr, uint32_t index, Constant *result) {
     case EXPR_SWIZZLE: *result = first->values[expr->components[index]]; return true;
     case EXPR_CONVERT:
         *result = constant_convert(first->values[converted_component(first->type, expr->type, index)], scalar,
-                                   expr->type->scalar);
+                                   first->is_named ? scalar_stored(expr->type->scalar) : expr->type->scalar);
         return true;
     case EXPR_UNARY: *result = fold_unary(expr->operation, first->values[index], scalar); return true;
     case EXPR_BINARY:

@@ -63,8 +63,11 @@ Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
     Expr *value = declared->modifiers & MODIFIER_IN ? NULL : variable->initializer;
     if (value && value->kind == EXPR_STRING)
         return value;
-    if (value && value->kind == EXPR_CONSTANT && is_const && is_private)
-        return expr_constant(parser, declared->type, value->values, location);
+    if (value && value->kind == EXPR_CONSTANT && is_const && is_private) {
+        Expr *constant = expr_constant(parser, declared->type, value->values, location);
+        constant->is_named = declared->type->kind != TYPE_SCALAR;
+        return constant;
+    }
     Expr *expr = expr_create(parser, EXPR_VARIABLE, declared->type, location, NULL, 0);
     expr->variable = variable;
     variable->reads_itself |= variable->is_initializing;
