@@ -14,7 +14,7 @@ test | lint) mode=$1 && shift ;;
 *) echo "usage: ./build.sh [test] [-DCMAKE_OPTION=VALUE...]" >&2 && exit 2 ;;
 esac
 
-packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev
+packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev libzstd-dev libjansson-dev
 libshaderc-dev glslang-dev spirv-tools spirv-headers llvm-22-dev libmd-dev libvulkan-dev"
 [ "$mode" = build ] || packages="$packages glslc mesa-vulkan-drivers llvm-22-tools"
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck"

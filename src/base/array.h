@@ -37,3 +37,8 @@ static inline void *array_with_room(Arena *arena, void *items, uint32_t *capacit
 
 typedef ARRAY(const char *) Strings;
 typedef ARRAY(uint32_t) Words;
+
+// For qsort.
+static inline int compare_words(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}

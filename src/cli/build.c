@@ -5,7 +5,8 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
-#include "cli/project.h"
+#include "cli/build.h"
+#include "pipeline/finish.h"
 #include "pipeline/worker.h"
 
 #include <signal.h>
@@ -13,27 +14,12 @@
 
 enum { MOST_WORKERS = 256 };
 
-typedef struct Choices {
-    ProjectChoice project;
-    uint32_t worker_count;
-    bool explain, statistics, no_cache;
-} Choices;
-
 static const Option project_options[] = {FOLDER_OPTION, PROFILE_OPTION, {0}};
 
-static const Option build_options[] = {
-    FOLDER_OPTION,
-    PROFILE_OPTION,
-    {"jobs", parse_number, offsetof(Choices, worker_count), "N", "how many workers compile at once (one a core)",
-     FLAGS({SYNTAX_KILN, "j", NULL, 1})},
-    {"explain", parse_switch, offsetof(Choices, explain), NULL, "says why each job runs", NULL},
-    {"stats", parse_switch, offsetof(Choices, statistics), NULL, "shows the slowest sources and the work saved", NULL},
-    {"no_cache", parse_switch, offsetof(Choices, no_cache), NULL, "neither reads nor writes the cache", NULL},
-    {0},
-};
+static const Option build_options[] = {BUILD_OPTIONS, {0}};
 
 // The cache is found before the working folder changes, since its variable may hold a relative path.
-static bool prepare(Arena *arena, Choices *choices, BuildRequest *request) {
+static bool prepare(Arena *arena, BuildChoices *choices, BuildRequest *request) {
     uint32_t worker_count = choices->worker_count ? choices->worker_count : uv_available_parallelism();
     *request = (BuildRequest){.batch = EVERY_BATCH,
                               .worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS),
@@ -49,22 +35,26 @@ static bool prepare(Arena *arena, Choices *choices, BuildRequest *request) {
     return true;
 }
 
-static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRequest *request) {
+static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRequest *request, Sequel sequel) {
     Diagnostics diagnostics = {.arena = arena};
     bool is_edge = request->batch != EVERY_BATCH;
     Workspace workspace = {arena, &diagnostics, choice->profile, .waits_quietly = is_edge};
     BuildResult result = {0};
     if (workspace_open(&workspace)) {
-        if (workspace_is_settled(&workspace) && !request->shaders.count) {
+        if (workspace_is_settled(&workspace) && !request->shaders.count && !sequel.run) {
             result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
         } else if (workspace_plan(&workspace) && check_shader_names(&workspace.plan, request->shaders, &diagnostics)) {
             flush_diagnostics(&diagnostics, choice);
             result = build_run(&workspace, request);
+            if (!is_edge && !result.signal_number && !workspace_finish(&workspace))
+                result = (BuildResult){0};
+            if (result.succeeded && sequel.run)
+                sequel.run(&workspace, sequel.context);
         }
     }
     if (result.had_nothing_to_do && is_edge)
         workspace_mark_batch_done(&workspace, request->batch);
-    else if (result.had_nothing_to_do)
+    else if (result.had_nothing_to_do && !sequel.run && !workspace.has_written)
         puts("kiln: nothing to do");
     workspace_close(&workspace);
     ExitStatus status = flush_diagnostics(&diagnostics, choice);
@@ -73,16 +63,20 @@ static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRe
     return result.succeeded ? status : EXIT_BAD_INPUT;
 }
 
+ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequel sequel) {
+    BuildRequest request;
+    if (!prepare(arena, choices, &request))
+        return EXIT_BAD_USAGE;
+    request.shaders = shaders;
+    return build(arena, &choices->project, &request, sequel);
+}
+
 ExitStatus command_build(Arena *arena, Strings words) {
     static const Usage usage = {
         "build", "[options] [SHADER...]\n\nBrings the outputs up to date.", SYNTAX_KILN, build_options, false, true};
-    Choices choices = {0};
-    BuildRequest request;
+    BuildChoices choices = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choices);
-    if (line.is_finished || !prepare(arena, &choices, &request))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
-    request.shaders = line.operands;
-    return build(arena, &choices.project, &request);
+    return line.is_finished ? line.status : build_then(arena, &choices, line.operands, (Sequel){0});
 }
 
 ExitStatus command_clean(Arena *arena, Strings words) {
@@ -112,7 +106,7 @@ static void check_output_has_not_moved(Workspace *workspace, const char *ninja_f
                  "the output folder is now '%s'; run Ninja there", output);
 }
 
-// Ninja runs these two in the output folder, so the paths in their messages start there.
+// Ninja runs these three in the output folder, so the paths in their messages start there.
 ExitStatus command_ninja_check(Arena *arena, Strings words) {
     static const Usage usage = {"ninja-check", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
                                 false};
@@ -135,7 +129,7 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
 ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     static const Usage usage = {
         "ninja-batch", "[options] BATCH\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false, true};
-    Choices choices = {0};
+    BuildChoices choices = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choices);
     if (line.is_finished)
         return line.status;
@@ -149,7 +143,26 @@ ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     if (!prepare(arena, &choices, &request))
         return EXIT_BAD_USAGE;
     request.batch = batch;
-    return build(arena, &choices.project, &request);
+    return build(arena, &choices.project, &request, (Sequel){0});
+}
+
+ExitStatus command_ninja_finish(Arena *arena, Strings words) {
+    static const Usage usage = {"ninja-finish", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
+                                false};
+    ProjectChoice choice = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choice);
+    if (line.is_finished || !enter_project(&choice))
+        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Workspace workspace = {arena, &diagnostics, choice.profile, .waits_quietly = true};
+    if (workspace_open(&workspace)) {
+        if (workspace_is_settled(&workspace))
+            workspace_mark_finished(&workspace);
+        else if (workspace_plan(&workspace))
+            workspace_finish(&workspace);
+    }
+    workspace_close(&workspace);
+    return flush_diagnostics(&diagnostics, &choice);
 }
 
 ExitStatus command_worker(Arena *arena, Strings words) {

@@ -7,9 +7,9 @@ typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus
 
 typedef ExitStatus Command(Arena *arena, Strings words);
 
-Command command_init, command_build, command_list, command_graph, command_clean;
-Command command_compile, command_inspect, command_dxc, command_glslc;
-Command command_ninja_check, command_ninja_batch, command_worker;
+Command command_init, command_build, command_list, command_graph, command_clean, command_pack;
+Command command_compile, command_inspect, command_inspect_bundle, command_dxc, command_glslc;
+Command command_ninja_check, command_ninja_batch, command_ninja_finish, command_worker;
 
 typedef struct Usage {
     const char *name;
@@ -39,5 +39,8 @@ bool write_output(const char *path, Bytes content);
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
 // A Makefile rule for the files that the job read.
 Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs);
+// Whether the words of `kiln inspect` name a bundle, or one of these options.
+bool is_about_bundle(Arena *arena, Strings words);
+const Option *bundle_inspection_options(void);
 // Puts the words of each "@file" in its place. Says so if it fails.
 bool expand_response_files(Arena *arena, Strings *words);

@@ -49,9 +49,12 @@ ExitStatus command_compile(Arena *arena, Strings words) {
 }
 
 ExitStatus command_inspect(Arena *arena, Strings words) {
-    static const Usage usage = {"inspect",   "FILE [options]\n\nPrints the reflection of a module or of a source file.",
-                                SYNTAX_KILN, NULL,
-                                true,        true};
+    if (is_about_bundle(arena, words))
+        return command_inspect_bundle(arena, words);
+    const Usage usage = {
+        "inspect",   "FILE [options]\n\nPrints the reflection of a module or of a source file, or a bundle's jobs.",
+        SYNTAX_KILN, bundle_inspection_options(),
+        true,        true};
     CommandLine line = read_command_line(arena, &usage, words, NULL);
     if (line.is_finished)
         return line.status;

@@ -12,15 +12,17 @@ typedef struct CommandRow {
 static const CommandRow commands[] = {
     {"init", command_init, "write a kiln.ini for the shaders here"},
     {"build", command_build, "bring the project's outputs up to date"},
+    {"pack", command_pack, "build, then write a bundle"},
     {"list", command_list, "print the project's jobs"},
     {"graph", command_graph, "print what each permutation includes"},
     {"clean", command_clean, "remove what Kiln wrote"},
     {"compile", command_compile, "compile one shader"},
-    {"inspect", command_inspect, "print a module's reflection"},
+    {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
     {"dxc", command_dxc, "compile with DXC's command line"},
     {"glslc", command_glslc, "compile with glslc's command line"},
     {"ninja-check", command_ninja_check, NULL},
     {"ninja-batch", command_ninja_batch, NULL},
+    {"ninja-finish", command_ninja_finish, NULL},
     {"worker", command_worker, NULL},
 };
 

@@ -96,7 +96,9 @@ Bytes ninja_text(Arena *arena, const Plan *plan, NinjaSetup setup) {
         if (comments[batch].size)
             buffer_format(&text, "\n# Batch %u:\n%sbuild %s: compile\n  batch = %u\n", batch, comments[batch].data,
                           batch_stamp(arena, batch), batch);
-    buffer_format(&text, "\n%s\nbuild " STATE_FOLDER "/all: phony", buffer_text(&shader_targets));
+    buffer_format(&text, "\n%s\nbuild " FINISH_STAMP ": finish ||", buffer_text(&shader_targets));
+    append_stamps(&text, all_batches);
+    buffer_append_text(&text, "build " STATE_FOLDER "/all: phony " FINISH_STAMP);
     append_stamps(&text, all_batches);
     buffer_append_text(&text, "default " STATE_FOLDER "/all\n");
     return buffer_bytes(&text);

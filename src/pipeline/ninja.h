@@ -1,4 +1,5 @@
-// The build.ninja in the output folder. Each of its edges compiles one batch of jobs.
+// The build.ninja in the output folder. Each of its edges compiles one batch of jobs, but for the last, which finishes
+// the build.
 #pragma once
 
 #include "project/plan.h"
@@ -8,6 +9,7 @@ enum { BATCH_COUNT = 4 };
 
 #define NINJA_FILE "build.ninja"
 #define NINJA_RULES_FILE STATE_FOLDER "/rules.ninja"
+#define FINISH_STAMP STATE_FOLDER "/finish.done"
 // Set for the Ninja that `kiln build` starts: the descriptor of the mailbox through which edges reach its workers.
 #define MAILBOX_VARIABLE "KILN_MAILBOX"
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
+#include "pipeline/finish.h"
 #include "pipeline/worker.h"
 #include "llvm/client.h"
 
@@ -210,10 +211,19 @@ static const char *stamp_path(const Workspace *workspace, uint32_t batch) {
     return in_output(workspace, batch_stamp(workspace->arena, batch));
 }
 
-void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch) {
-    uv_file stamp = file_open(stamp_path(workspace, batch), UV_FS_O_WRONLY | UV_FS_O_CREAT);
+static void make_stamp(const char *path) {
+    uv_file stamp = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT);
     if (stamp >= 0) // without it, Ninja only asks again
         file_close(stamp);
+}
+
+void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch) {
+    make_stamp(stamp_path(workspace, batch));
+}
+
+void workspace_mark_finished(Workspace *workspace) {
+    workspace->is_finished = true;
+    make_stamp(in_output(workspace, FINISH_STAMP));
 }
 
 static bool save(Workspace *workspace) {
@@ -235,6 +245,11 @@ bool workspace_plan(Workspace *workspace) {
         int error = batches >> batch & 1 ? file_remove(stamp_path(workspace, batch)) : 0;
         check(workspace, error == UV_ENOENT ? 0 : error, "remove", stamp_path(workspace, batch));
     }
+    workspace->is_finished = false;
+    if (workspace_needs_finishing(workspace))
+        file_remove(in_output(workspace, FINISH_STAMP));
+    else
+        workspace_mark_finished(workspace);
     // An output is on record before it exists, so that not even a killed build leaves one that Kiln does not know.
     workspace->is_planned = !workspace->diagnostics->error_count && (!has_new_outputs || save(workspace));
     return workspace->is_planned;
@@ -242,7 +257,7 @@ bool workspace_plan(Workspace *workspace) {
 
 bool workspace_close(Workspace *workspace) {
     State *state = &workspace->state;
-    if (workspace->is_planned && !stale_batches(workspace)) {
+    if (workspace->is_planned && workspace->is_finished && !stale_batches(workspace)) {
         state->settled = workspace->surroundings;
         state->is_unsaved = true;
     }
@@ -252,7 +267,7 @@ bool workspace_close(Workspace *workspace) {
 }
 
 uint32_t workspace_clean(Workspace *workspace) {
-    uint32_t count = 0;
+    uint32_t count = workspace_remove_finished(workspace);
     FOR_EACH(JobRecord, record, workspace->state.records)
         count += remove_outputs(workspace, record);
     if (workspace->diagnostics->error_count)
@@ -262,6 +277,7 @@ uint32_t workspace_clean(Workspace *workspace) {
     for (uint32_t batch = 0; batch < BATCH_COUNT; batch++)
         file_remove(stamp_path(workspace, batch));
     static const char *const own_files[] = {NINJA_RULES_FILE,
+                                            FINISH_STAMP,
                                             STATE_FILE,
                                             STATE_FILE ".tmp",
                                             STATE_FOLDER "/ninja.tmp",

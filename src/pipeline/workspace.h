@@ -27,6 +27,8 @@ typedef struct Workspace {
     bool is_planned;
     Plan plan;
     JobStatus *statuses; // one for each job
+    bool is_finished;    // see finish.h
+    bool has_written;    // a header or a bundle
 } Workspace;
 
 // Reads the manifest, waits for any other build in the output folder to end, and reads the state.
@@ -40,6 +42,7 @@ bool workspace_close(Workspace *workspace);
 
 Verdict workspace_judge(const Workspace *workspace, uint32_t job);
 void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch);
+void workspace_mark_finished(Workspace *workspace);
 
 // Removes all that Kiln has written for the project, and the folders that this empties. Returns how many outputs.
 uint32_t workspace_clean(Workspace *workspace);

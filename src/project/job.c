@@ -25,6 +25,12 @@ const char *reflection_path(Arena *arena, const char *output) {
     return path.data;
 }
 
+const char *job_option_value(const Job *job, const char *name) {
+    ShaderOptions options = job->group->options;
+    const ShaderOption *option = shader_option_named(options, name);
+    return option ? permutation_value(options, job->permutation, (uint32_t)(option - options.items)) : "";
+}
+
 static const char *option_define(Arena *arena, const Job *job, uint32_t option) {
     ShaderOptions options = job->group->options;
     Buffer define = {.arena = arena};

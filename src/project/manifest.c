@@ -19,9 +19,19 @@ static const struct {
     const char *key;
     EntryKind kind;
 } plan_keys[] = {
-    {"output", ENTRY_OUTPUT},   {"profile", ENTRY_PROFILE}, {"targets", ENTRY_TARGETS},
-    {"target", ENTRY_TARGETS},  {"source", ENTRY_SOURCE},   {"import", ENTRY_IMPORT},
-    {"exclude", ENTRY_EXCLUDE}, {"entry", ENTRY_POINTS},    {"flags", ENTRY_SETTINGS},
+    {"output", ENTRY_OUTPUT},
+    {"profile", ENTRY_PROFILE},
+    {"targets", ENTRY_TARGETS},
+    {"target", ENTRY_TARGETS},
+    {"source", ENTRY_SOURCE},
+    {"import", ENTRY_IMPORT},
+    {"exclude", ENTRY_EXCLUDE},
+    {"entry", ENTRY_POINTS},
+    {"flags", ENTRY_SETTINGS},
+    {"permutations", ENTRY_PERMUTATIONS},
+    {"bundle", ENTRY_BUNDLE},
+    {"headers", ENTRY_HEADERS},
+    {"check_stages", ENTRY_CHECK_STAGES},
 };
 
 typedef struct Reader {
@@ -211,6 +221,17 @@ static const char *check_option(Arena *arena, const Entry *entry) {
     return NULL;
 }
 
+static const char *check_shipping(Arena *arena, Entry *entry) {
+    static const Option switches[] = {{"headers", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL},
+                                      {"check_stages", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL}};
+    if (entry->kind == ENTRY_HEADERS || entry->kind == ENTRY_CHECK_STAGES)
+        return setting_apply(arena, (Setting){&switches[entry->kind - ENTRY_HEADERS], entry->items.items[0]}, entry);
+    for (uint32_t i = 0; entry->kind == ENTRY_BUNDLE && i < entry->items.count; i++)
+        if (!is_section_name(entry->items.items[i]))
+            return "a bundle is NAME.kiln in the output folder, so give just a name; 'kiln pack -o' writes elsewhere";
+    return NULL;
+}
+
 static const char *check_entry(Arena *arena, Entry *entry, const Section *section) {
     if (entry->kind == ENTRY_SETTINGS)
         return settings_apply(arena, entry->settings, &(CompileOptions){0});
@@ -226,7 +247,7 @@ static const char *check_entry(Arena *arena, Entry *entry, const Section *sectio
         return "a [target] section cannot choose targets; move this to [project]";
     if (entry->kind == ENTRY_OUTPUT || entry->kind == ENTRY_PROFILE)
         entry->value = unquoted(arena, entry->value);
-    const char *mistake = entry->kind == ENTRY_OPTION ? check_option(arena, entry) : NULL;
+    const char *mistake = entry->kind == ENTRY_OPTION ? check_option(arena, entry) : check_shipping(arena, entry);
     for (uint32_t i = 0; entry->kind == ENTRY_TARGETS && i < entry->items.count && !mistake; i++)
         mistake = setting_apply(arena, compile_setting("target", entry->items.items[i]), &(CompileOptions){0});
     return mistake;

@@ -18,7 +18,13 @@ typedef enum EntryKind {
     ENTRY_EXCLUDE,
     ENTRY_POINTS, // `entry`, or a stage's name
     ENTRY_OPTION,
+    ENTRY_PERMUTATIONS,
+    ENTRY_BUNDLE,
+    ENTRY_HEADERS,
+    ENTRY_CHECK_STAGES,
 } EntryKind;
+
+typedef enum CheckStages { CHECK_STAGES_AUTO, CHECK_STAGES_ON, CHECK_STAGES_OFF } CheckStages;
 
 typedef struct Entry {
     EntryKind kind;
@@ -29,6 +35,7 @@ typedef struct Entry {
     const char *value;
     Strings items; // the value as a list
     Settings settings;
+    bool is_on; // of a switch
 } Entry;
 
 typedef struct Section {

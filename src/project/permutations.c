@@ -175,6 +175,24 @@ static int is_excluded(const Rules *rules, const Value *current, Value *stack) {
     return top->number != 0;
 }
 
+ShaderOption *shader_option_named(ShaderOptions options, const char *name) {
+    FOR_EACH(ShaderOption, option, options)
+        if (text_equal(option->name, name))
+            return option;
+    return NULL;
+}
+
+void merge_shader_options(Arena *arena, ShaderOptions *merged, ShaderOptions added) {
+    FOR_EACH(const ShaderOption, option, added) {
+        if (!shader_option_named(*merged, option->name))
+            ARRAY_PUSH(arena, *merged, (ShaderOption){.name = option->name});
+        Strings *values = &shader_option_named(*merged, option->name)->values, known = *values;
+        FOR_EACH(const char *, value, option->values)
+            if (strings_find(known, *value) < 0)
+                ARRAY_PUSH(arena, *values, *value);
+    }
+}
+
 const char *permutation_value(ShaderOptions options, uint32_t permutation, uint32_t option) {
     for (uint32_t i = options.count - 1; i > option; i--)
         permutation /= options.items[i].values.count;
@@ -182,23 +200,23 @@ const char *permutation_value(ShaderOptions options, uint32_t permutation, uint3
     return values.items[permutation % values.count];
 }
 
-static uint32_t count_combinations(ShaderOptions options, Diagnostics *diagnostics) {
+static uint32_t count_combinations(ShaderOptions options, uint32_t limit, Diagnostics *diagnostics) {
     uint64_t count = 1;
     FOR_EACH(ShaderOption, option, options) {
-        if ((count *= option->values.count) > COMBINATION_LIMIT) {
+        if ((count *= option->values.count) > limit) {
             diagnose(diagnostics, KILN_SEVERITY_ERROR, option->location,
-                     "with this option the shader has more than the limit of %d combinations; split it, or use "
+                     "with this option the shader has more than the limit of %u combinations; split it, or use "
                      "specialization constants",
-                     COMBINATION_LIMIT);
+                     limit);
             return 0;
         }
     }
     return (uint32_t)count;
 }
 
-// Counts up like an odometer, so that only the values that change are looked up.
-static void set_current(ShaderOptions options, uint32_t permutation, Value *current) {
-    for (uint32_t i = options.count, digit = 0; i-- > 0 && digit == 0;) {
+// After the permutation before, only the values that change are looked up, as on an odometer.
+static void set_current(ShaderOptions options, uint32_t permutation, bool follows, Value *current) {
+    for (uint32_t i = options.count, digit = 0; i-- > 0 && (digit == 0 || !follows);) {
         Strings values = options.items[i].values;
         digit = permutation % values.count;
         permutation /= values.count;
@@ -206,17 +224,20 @@ static void set_current(ShaderOptions options, uint32_t permutation, Value *curr
     }
 }
 
-Words list_permutations(Arena *arena, ShaderOptions options, EntryList exclusions, Diagnostics *diagnostics) {
+Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, EntryList exclusions,
+                        Diagnostics *diagnostics) {
     Words permutations = {0};
     Rules rules = {.arena = arena, .options = options};
     FOR_EACH(const Entry *, entry, exclusions)
         if (!parse_rule(&rules, *entry, diagnostics))
             return permutations;
-    uint32_t count = count_combinations(options, diagnostics);
+    uint32_t count = count_combinations(options, listed ? UINT32_MAX : COMBINATION_LIMIT, diagnostics);
+    count = listed && count ? listed->count : count;
     Value *current = NEW_ARRAY(arena, Value, options.count), *stack = NEW_ARRAY(arena, Value, rules.steps.count + 1);
-    for (uint32_t permutation = 0; permutation < count && permutations.count <= JOB_LIMIT; permutation++) {
+    for (uint32_t i = 0; i < count && permutations.count <= JOB_LIMIT; i++) {
+        uint32_t permutation = listed ? listed->items[i] : i;
         if (exclusions.count)
-            set_current(options, permutation, current);
+            set_current(options, permutation, !listed, current);
         int excluded = is_excluded(&rules, current, stack);
         if (excluded < 0) {
             diagnose(diagnostics, KILN_SEVERITY_ERROR, exclusions.items[0]->location,

@@ -14,8 +14,14 @@ typedef struct ShaderOption {
 typedef ARRAY(ShaderOption) ShaderOptions;
 typedef ARRAY(const Entry *) EntryList;
 
+// NULL if there is none.
+ShaderOption *shader_option_named(ShaderOptions options, const char *name);
+// Adds the options, and the values, that `merged` lacks.
+void merge_shader_options(Arena *arena, ShaderOptions *merged, ShaderOptions added);
+
 // A permutation is a number with one digit for each option; the last option's changes fastest.
 const char *permutation_value(ShaderOptions options, uint32_t permutation, uint32_t option);
 
-// Empty after errors.
-Words list_permutations(Arena *arena, ShaderOptions options, EntryList exclusions, Diagnostics *diagnostics);
+// Those of `listed`, which is sorted, or of all if it is NULL. Empty after errors.
+Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, EntryList exclusions,
+                        Diagnostics *diagnostics);

@@ -6,6 +6,7 @@
 #include "base/record.h"
 #include "base/stages.h"
 #include "compile/disk.h"
+#include "project/permutation_list.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
 
@@ -20,6 +21,7 @@ typedef struct Planner {
     Plan *plan;
     Diagnostics *diagnostics;
     Globber globber;
+    PermutationLists lists;
     Map outputs; // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
     const Section *shader;
@@ -33,7 +35,8 @@ typedef struct Planner {
 static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings given, ShaderOptions options) {
     Arena *arena = planner->arena;
     JobGroup *group = NEW(arena, JobGroup);
-    *group = (JobGroup){planner->shader->name, planner->target, language, .options = options};
+    *group = (JobGroup){planner->shader->name, planner->target, language, .options = options,
+                        .shipping = planner->recipe.shipping};
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
     Buffer record = {.arena = arena};
@@ -100,6 +103,7 @@ static void add_jobs(Planner *planner, Job job, const char *name, const KilnLoca
                     JOB_LIMIT);
         return;
     }
+    job.name = name;
     Buffer path = output_stem(planner, &job, name);
     size_t stem_size = path.size;
     FOR_EACH(uint32_t, permutation, planner->permutations) {
@@ -214,8 +218,9 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
         ARRAY_PUSH(arena, options, *option);
     const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : imported->source;
     name = text_format(arena, "%s%s%s", path_without_extension(arena, name), imported->suffix, path_extension(name));
-    Job job = {create_group(planner, KILN_LANGUAGE_HLSL, settings, options), source, imported->entry,
-               .stage = imported->stage, .states_stage = true};
+    JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);
+    group->is_imported = true;
+    Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
     add_jobs(planner, job, name, &imported->location);
 }
 
@@ -242,11 +247,21 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     }
 }
 
-static bool has_inputs(const Section *shader) {
+static bool has_entry(const Section *shader, EntryKind kind) {
     FOR_EACH(const Entry, entry, shader->entries)
-        if (entry->kind == ENTRY_SOURCE || entry->kind == ENTRY_IMPORT)
+        if (entry->kind == kind)
             return true;
     return false;
+}
+
+static Words choose_permutations(Planner *planner) {
+    const Recipe *recipe = &planner->recipe;
+    Words listed = {0};
+    if (recipe->permutation_list)
+        listed = listed_permutations(&planner->lists, recipe->permutation_list, planner->shader->name, recipe->options,
+                                     has_entry(planner->shader, ENTRY_IMPORT));
+    return list_permutations(planner->arena, recipe->options, listed.count ? &listed : NULL, recipe->exclusions,
+                             planner->diagnostics);
 }
 
 static void add_shader(Planner *planner, const Section *shader) {
@@ -254,16 +269,15 @@ static void add_shader(Planner *planner, const Section *shader) {
     planner->shader = shader;
     planner->outputs = (Map){.arena = arena};
     ARRAY_PUSH(arena, planner->plan->shaders, shader->name);
-    if (!has_inputs(shader))
+    if (!has_entry(shader, ENTRY_SOURCE) && !has_entry(shader, ENTRY_IMPORT))
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
     uint32_t error_count = planner->diagnostics->error_count;
     Sources sources = find_sources(arena, shader, &planner->globber, planner->diagnostics);
     Targets targets = project_targets(arena, planner->project, shader);
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
         planner->target = targets.items[i];
-        Recipe *recipe = &planner->recipe;
-        *recipe = project_recipe(arena, planner->project, shader, planner->target);
-        planner->permutations = list_permutations(arena, recipe->options, recipe->exclusions, planner->diagnostics);
+        planner->recipe = project_recipe(arena, planner->project, shader, planner->target);
+        planner->permutations = choose_permutations(planner);
         uint32_t added = (uint32_t)MIN((uint64_t)sources.count * planner->permutations.count, (uint64_t)JOB_LIMIT);
         ARRAY_RESERVE(arena, planner->plan->jobs, planner->plan->jobs.count + added);
         map_reserve(&planner->outputs, planner->outputs.count + added);
@@ -281,7 +295,8 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
                        .project = project,
                        .plan = plan,
                        .diagnostics = diagnostics,
-                       .globber = {arena, &plan->inputs, {0}}};
+                       .globber = {arena, &plan->inputs, {0}},
+                       .lists = {arena, &plan->inputs, diagnostics, {0}}};
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);

@@ -12,6 +12,8 @@ typedef struct JobGroup {
     Settings settings;
     Hash settings_hash;
     ShaderOptions options;
+    Shipping shipping;
+    bool is_imported; // from one line of a ShaderMake file
 } JobGroup;
 
 typedef struct Job {
@@ -22,6 +24,7 @@ typedef struct Job {
     KilnStage stage;    // unknown only for a module, which has its own
     bool states_stage;  // the stage was given, and does not follow from the source
     uint32_t permutation;
+    const char *name; // the source's, within its shader
 } Job;
 
 typedef struct Plan {
@@ -40,6 +43,8 @@ bool job_is_among(const Job *job, Strings shaders);
 
 const char *reflection_path(Arena *arena, const char *output);
 
+// "" if the job has no such option.
+const char *job_option_value(const Job *job, const char *name);
 // Everything that `kiln compile` must be told to do this job.
 Settings job_settings(Arena *arena, const Job *job);
 // Stands for the source's path and the settings.

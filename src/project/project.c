@@ -90,17 +90,16 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
 
 static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry) {
     ShaderOption given = {entry->name, entry->items, entry->location};
-    FOR_EACH(ShaderOption, option, *options) {
-        if (text_equal(option->name, entry->name)) {
-            *option = given;
-            return;
-        }
-    }
-    ARRAY_PUSH(arena, *options, given);
+    ShaderOption *earlier = shader_option_named(*options, entry->name);
+    if (earlier)
+        *earlier = given;
+    else
+        ARRAY_PUSH(arena, *options, given);
 }
 
 static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) {
     EntryList entry_points = {0};
+    Strings bundles = {0};
     FOR_EACH(const Entry, entry, section->entries) {
         switch (entry->kind) {
         case ENTRY_SETTINGS: ARRAY_PUSH(arena, recipe->settings, entry); break;
@@ -108,11 +107,19 @@ static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) 
         case ENTRY_EXCLUDE: ARRAY_PUSH(arena, recipe->exclusions, entry); break;
         case ENTRY_POINTS: ARRAY_PUSH(arena, entry_points, entry); break;
         case ENTRY_OPTION: set_option(arena, &recipe->options, entry); break;
+        case ENTRY_PERMUTATIONS: recipe->permutation_list = text_equal(entry->value, "all") ? NULL : entry; break;
+        case ENTRY_BUNDLE: strings_append(arena, &bundles, entry->items); break;
+        case ENTRY_HEADERS: recipe->shipping.has_header = entry->is_on; break;
+        case ENTRY_CHECK_STAGES:
+            recipe->shipping.check_stages = entry->is_on ? CHECK_STAGES_ON : CHECK_STAGES_OFF;
+            break;
         default: break;
         }
     }
     if (entry_points.count)
         recipe->entry_points = entry_points;
+    if (bundles.count)
+        recipe->shipping.bundles = strings_find(bundles, "none") < 0 ? bundles : (Strings){0};
 }
 
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target) {

@@ -18,12 +18,21 @@ typedef struct Project {
 // `profile` may be NULL for the default one. Returns false after errors.
 bool project_load(Arena *arena, const char *profile, Project *project, Diagnostics *diagnostics);
 
+// What becomes of jobs once they are compiled.
+typedef struct Shipping {
+    Strings bundles;
+    bool has_header;
+    CheckStages check_stages;
+} Shipping;
+
 // All that the sections which apply to one shader and one target add up to.
 typedef struct Recipe {
     const char *output;
     EntryList settings; // of the kind ENTRY_SETTINGS
     EntryList entry_points, exclusions;
     ShaderOptions options;
+    const Entry *permutation_list; // NULL for every combination
+    Shipping shipping;
 } Recipe;
 
 typedef ARRAY(const Target *) Targets;

@@ -126,7 +126,7 @@ typedef struct KilnVariable {
     const char *semantic; // without its index; "" if there is none
     uint32_t semantic_index;
     uint32_t flags;
-    uint32_t format; // the VkFormat of one location, for a vertex attribute; 0 if there is none
+    uint32_t format; // the VkFormat of a scalar or vector, or of an array's element; otherwise 0
     KilnType type;
 } KilnVariable;
 

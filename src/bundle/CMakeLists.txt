@@ -1,0 +1,6 @@
+pkg_check_modules(JANSSON REQUIRED jansson)
+find_library(JANSSON_FOR_PROGRAM NAMES libjansson.a jansson HINTS ${JANSSON_LIBRARY_DIRS} REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../interface/*.c)
+target_sources(kiln PRIVATE ${sources})
+target_include_directories(kiln SYSTEM PRIVATE ${JANSSON_INCLUDE_DIRS})
+target_link_libraries(kiln PRIVATE kiln_runtime ${JANSSON_FOR_PROGRAM})

@@ -1,0 +1,113 @@
+// `kiln inspect`, for a bundle.
+#include "base/files.h"
+#include "base/path.h"
+#include "bundle/describe.h"
+#include "cli/cli.h"
+#include "runtime/format.h"
+
+#include <stdio.h>
+
+typedef struct Inspection {
+    bool json, sizes, verify;
+    const char *folder, *older;
+} Inspection;
+
+static const Option inspection_options[] = {
+    {"json", parse_switch, offsetof(Inspection, json), NULL, "lists a bundle's jobs as one JSON object a line", NULL},
+    {"sizes", parse_switch, offsetof(Inspection, sizes), NULL, "shows where a bundle's bytes go", NULL},
+    {"verify", parse_switch, offsetof(Inspection, verify), NULL, "checks every byte of a bundle", NULL},
+    {"extract", parse_text, offsetof(Inspection, folder), "FOLDER", "writes a bundle's modules there", NULL},
+    {"compare", parse_text, offsetof(Inspection, older), "OLDER", "lists the jobs that differ from that bundle's",
+     NULL},
+    {0},
+};
+
+static bool is_bundle(const char *path) {
+    uv_stat_t status;
+    if (text_ends_with(path, ".kiln"))
+        return true;
+    FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL; // leaves a pipe unread
+    char magic[BUNDLE_MAGIC_SIZE];
+    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, BUNDLE_MAGIC, sizeof magic) == 0;
+    if (file)
+        fclose(file);
+    return has_magic;
+}
+
+bool is_about_bundle(Arena *arena, Strings words) {
+    Arguments arguments = arguments_parse(arena, words, SYNTAX_KILN, inspection_options, compile_options);
+    return arguments.settings[0].count || (arguments.operands.count && is_bundle(arguments.operands.items[0]));
+}
+
+const Option *bundle_inspection_options(void) {
+    return inspection_options;
+}
+
+static ExitStatus complain_of(const char *path, const KilnError *error) {
+    if (error->code == KILN_ERROR_FILE)
+        return complain(EXIT_BAD_INPUT, "%s", error->message);
+    return complain(EXIT_BAD_INPUT, "%s: %s", path, error->message);
+}
+
+static ExitStatus extract(Buffer *text, const KilnBundle *bundle, const char *path, const char *folder) {
+    for (KilnJobId job = 0; job < kiln_bundle_job_count(bundle); job++) {
+        KilnError error;
+        const KilnModule *module = kiln_bundle_load(bundle, job, &error);
+        if (!module)
+            return complain_of(path, &error);
+        bool is_written = write_output(path_join(text->arena, folder, bundle_job_path(text->arena, bundle, job)),
+                                       (Bytes){module->code, module->size});
+        kiln_bundle_free(bundle, module);
+        if (!is_written)
+            return EXIT_BAD_INPUT;
+    }
+    buffer_format(text, "kiln: wrote %u modules to %s\n", kiln_bundle_job_count(bundle), folder);
+    return EXIT_DONE;
+}
+
+static ExitStatus compare(Buffer *text, const KilnBundle *bundle, const char *older_path) {
+    KilnError error;
+    KilnBundle *older = kiln_bundle_open_file(older_path, NULL, &error);
+    if (!older)
+        return complain_of(older_path, &error);
+    uint32_t count = bundle_compare(text, older, bundle);
+    buffer_format(text, "kiln: %u job%s\n", count, count == 1 ? " differs" : "s differ");
+    kiln_bundle_close(older);
+    return EXIT_DONE;
+}
+
+static ExitStatus inspect(Buffer *text, const KilnBundle *bundle, const char *path, const Inspection *inspection) {
+    KilnError error;
+    if (inspection->verify && !kiln_bundle_verify(bundle, &error))
+        return complain_of(path, &error);
+    if (inspection->verify)
+        buffer_format(text, "kiln: %s is sound\n", path);
+    if (inspection->sizes)
+        bundle_sizes(text, bundle);
+    ExitStatus status = inspection->older ? compare(text, bundle, inspection->older) : EXIT_DONE;
+    if (inspection->folder && status == EXIT_DONE)
+        status = extract(text, bundle, path, inspection->folder);
+    if (!text->size && status == EXIT_DONE)
+        bundle_list(text, bundle, inspection->json);
+    return status;
+}
+
+ExitStatus command_inspect_bundle(Arena *arena, Strings words) {
+    static const Usage usage = {
+        "inspect", "BUNDLE [options]\n\nLists a bundle's jobs.", SYNTAX_KILN, inspection_options, false, true};
+    Inspection inspection = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &inspection);
+    if (line.is_finished)
+        return line.status;
+    if (line.operands.count != 1)
+        return complain(EXIT_BAD_USAGE, "expected one bundle, but got %u", line.operands.count);
+    KilnError error;
+    KilnBundle *bundle = kiln_bundle_open_file(line.operands.items[0], NULL, &error);
+    if (!bundle)
+        return complain_of(line.operands.items[0], &error);
+    Buffer text = {.arena = arena};
+    ExitStatus status = inspect(&text, bundle, line.operands.items[0], &inspection);
+    fputs(buffer_text(&text), stdout);
+    kiln_bundle_close(bundle);
+    return status;
+}

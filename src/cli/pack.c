@@ -1,0 +1,145 @@
+// `kiln pack`.
+#include "base/files.h"
+#include "base/path.h"
+#include "bundle/debug_split.h"
+#include "cli/build.h"
+#include "interface/c_names.h"
+#include "pipeline/results.h"
+
+#include <stdio.h>
+
+typedef struct Packing {
+    BuildChoices build;
+    const char *output, *debug_output, *symbol;
+    Strings targets;
+    uint32_t level;
+    Strings shaders;
+    const char *start_folder; // that the two outputs are named from
+} Packing;
+
+static const Option pack_options[] = {
+    {"output", parse_text, offsetof(Packing, output), "FILE", "the bundle; C source if its name ends in .c or .cpp",
+     FLAGS({SYNTAX_KILN, "o", NULL, 1})},
+    {"target", parse_item, offsetof(Packing, targets), "NAME", "packs only this target; may be repeated", NULL},
+    {"split_debug", parse_text, offsetof(Packing, debug_output), "FILE",
+     "strips the modules, and puts the whole ones in this second bundle", NULL},
+    {"level", parse_number, offsetof(Packing, level), "N", "zstd's level, from 1 to 22 (19)", NULL},
+    {"symbol", parse_text, offsetof(Packing, symbol), "NAME", "of the array in C source (the file's name)", NULL},
+    BUILD_OPTIONS,
+    {0},
+};
+
+#define MISTAKE(workspace, path, ...)                                                                                  \
+    diagnose((workspace)->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = (path)}, __VA_ARGS__)
+
+static bool is_chosen(const Packing *packing, const Job *job) {
+    bool has_target = !packing->targets.count;
+    FOR_EACH(const char *, name, packing->targets)
+        has_target |= target_find(*name) == job->group->target;
+    return has_target && job_is_among(job, packing->shaders);
+}
+
+static Words choose_jobs(Workspace *workspace, const Packing *packing) {
+    Words jobs = {0};
+    for (uint32_t i = 0; i < workspace->plan.jobs.count && !workspace->diagnostics->error_count; i++) {
+        const Job *job = &workspace->plan.jobs.items[i];
+        if (!is_chosen(packing, job))
+            continue;
+        if (workspace_judge(workspace, i).staleness != FRESH)
+            MISTAKE(workspace, job->source, "this or a file that it includes changed during the build; pack again");
+        ARRAY_PUSH(workspace->arena, jobs, i);
+    }
+    if (!jobs.count)
+        MISTAKE(workspace, MANIFEST_NAME, "there is nothing to pack; 'kiln list' shows the jobs and their targets");
+    return jobs;
+}
+
+static bool is_c_source(const char *path) {
+    return text_ends_with(path, ".c") || text_ends_with(path, ".cpp");
+}
+
+static const char *symbol_for(Arena *arena, const Packing *packing, const char *path) {
+    const char *name = c_identifier(arena, path_without_extension(arena, path_name(path)), "bundle");
+    return packing->symbol && path == packing->output ? packing->symbol
+                                                      : claim_identifier(&(Map){.arena = arena}, name);
+}
+
+static void write_bundle(Workspace *workspace, const Packing *packing, PackItems items, const char *name) {
+    Arena *arena = workspace->arena;
+    const char *path = path_join(arena, packing->start_folder, name);
+    Bytes previous = {0}, bundle;
+    uv_stat_t status;
+    if (file_status(path, &status) == 0 && status.st_size) // a device or a pipe has no size
+        file_read(arena, path, status.st_size, &previous);
+    const char *mistake = bundle_write(arena, items, (int)packing->level, previous, &bundle);
+    if (mistake) {
+        MISTAKE(workspace, MANIFEST_NAME, "%s", mistake);
+        return;
+    }
+    Bytes content = is_c_source(path) ? bundle_as_c(arena, bundle, symbol_for(arena, packing, name)) : bundle;
+    int error = bytes_equal(previous, content) ? 0 : file_write(path, content);
+    if (error)
+        MISTAKE(workspace, path, "cannot write it: %s", uv_strerror(error));
+    else
+        printf("kiln: %s: %u job%s in %zu bytes\n", name, items.count, items.count == 1 ? "" : "s", bundle.size);
+}
+
+// A slip of the hand must not cost a source.
+static void check_not_an_input(Workspace *workspace, const Packing *packing, const char *name) {
+    Stamp stamp = name ? file_stamp(path_join(workspace->arena, packing->start_folder, name)) : STAMP_MISSING;
+    bool is_input = stamp != STAMP_MISSING && stamp == file_stamp(MANIFEST_NAME);
+    FOR_EACH(const TrackedFile, file, workspace->state.files)
+        is_input |= stamp != STAMP_MISSING && !file->record && stamp == file_stamp(file->path);
+    if (is_input)
+        MISTAKE(workspace, NULL, "'%s' is an input of the build; choose another file for the bundle", name);
+}
+
+static void pack(Workspace *workspace, void *context) {
+    const Packing *packing = context;
+    Words jobs = choose_jobs(workspace, packing);
+    check_not_an_input(workspace, packing, packing->output);
+    check_not_an_input(workspace, packing, packing->debug_output);
+    PackItems items = {0};
+    if (workspace->diagnostics->error_count || !results_pack_items(&(Results){.workspace = workspace}, jobs, &items))
+        return;
+    if (packing->debug_output) {
+        PackItems wholes = split_debug_information(workspace->arena, items, workspace->diagnostics);
+        if (!workspace->diagnostics->error_count)
+            write_bundle(workspace, packing, wholes, packing->debug_output);
+    }
+    if (!workspace->diagnostics->error_count)
+        write_bundle(workspace, packing, items, packing->output);
+}
+
+static const char *find_misuse(Arena *arena, const Packing *packing) {
+    if (!packing->output)
+        return "say where the bundle goes with -o FILE";
+    if (text_equal(packing->output, "-") || (packing->debug_output && text_equal(packing->debug_output, "-")))
+        return "a bundle cannot go to the standard output";
+    if (packing->debug_output && text_equal(path_tidy(arena, packing->debug_output), path_tidy(arena, packing->output)))
+        return "--split-debug needs a file of its own";
+    if (packing->level < 1 || packing->level > HIGHEST_PACK_LEVEL)
+        return "the level must be from 1 to 22";
+    if (packing->symbol && (!text_equal(packing->symbol, c_identifier(arena, packing->symbol, "bundle")) ||
+                            is_reserved_in_c(packing->symbol)))
+        return text_format(arena, "'%s' cannot be a name in C", packing->symbol);
+    FOR_EACH(const char *, name, packing->targets)
+        if (!target_find(*name))
+            return text_format(arena, "there is no target '%s'", *name);
+    return NULL;
+}
+
+ExitStatus command_pack(Arena *arena, Strings words) {
+    static const Usage usage = {"pack",      "-o FILE [options] [SHADER...]\n\nBuilds, then writes a bundle.",
+                                SYNTAX_KILN, pack_options,
+                                false,       true};
+    Packing packing = {.level = DEFAULT_PACK_LEVEL, .start_folder = file_real_path(arena, ".")};
+    CommandLine line = read_command_line(arena, &usage, words, &packing);
+    if (line.is_finished)
+        return line.status;
+    const char *misuse = packing.start_folder ? find_misuse(arena, &packing) : "the working folder is gone";
+    if (misuse)
+        return complain(EXIT_BAD_USAGE, "%s (see 'kiln pack --help')", misuse);
+    packing.shaders = line.operands;
+    return build_then(arena, &packing.build, line.operands, (Sequel){pack, &packing});
+}

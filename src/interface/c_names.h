@@ -1,0 +1,13 @@
+// Turns a shader's names into identifiers of both C and C++.
+#pragma once
+
+#include "base/map.h"
+
+// Letters and digits, with single underscores between. It may be empty, or start with a digit.
+const char *c_word(Arena *arena, const char *name);
+// A whole identifier. `fallback` goes in front if the name gives none, or one that starts with a digit.
+const char *c_identifier(Arena *arena, const char *name, const char *fallback);
+// A keyword, or a name that the standard headers or common platforms define.
+bool is_reserved_in_c(const char *identifier);
+// The identifier, numbered if `taken` has it. The result is added.
+const char *claim_identifier(Map *taken, const char *identifier);

@@ -1,0 +1,151 @@
+#include "interface/checks.h"
+
+#include "base/stages.h"
+#include "bundle/reflection_encode.h"
+
+void checker_report(Checker *checker, Fault fault) {
+    checker->fault_count++;
+    checker->reported.arena = checker->arena;
+    const char *key = text_format(checker->arena, "%s:%u %s:%u %s", fault.place.file, fault.place.line,
+                                  fault.other_place.file, fault.other_place.line, fault.message);
+    MapEntry *entry = map_entry(&checker->reported, bytes_of(key));
+    if (entry->value)
+        return;
+    entry->value = checker;
+    diagnose(checker->diagnostics, fault.severity, fault.place, "%s", fault.message);
+    if (fault.note)
+        diagnose(checker->diagnostics, KILN_SEVERITY_NOTE, fault.other_place, "%s", fault.note);
+    diagnose(checker->diagnostics, KILN_SEVERITY_NOTE, (KilnLocation){0}, "in shader '%s': %s",
+             fault.job->group->shader, job_label(checker->arena, fault.job));
+}
+
+static bool have_one_layout(const KilnType *a, const KilnType *b);
+
+// A stage may leave out the members that it does not need. Returns one of `b` that contradicts `a`, or NULL.
+static const KilnMember *find_contradiction(const KilnType *a, const KilnType *b) {
+    for (const KilnMember *y = b->members; y < b->members + b->member_count; y++)
+        for (const KilnMember *x = a->members; x < a->members + a->member_count; x++)
+            if (*x->name && text_equal(x->name, y->name)
+                    ? x->offset != y->offset || !have_one_layout(&x->type, &y->type)
+                    : x->offset == y->offset && !have_one_layout(&x->type, &y->type))
+                return y;
+    return NULL;
+}
+
+static bool have_one_layout(const KilnType *a, const KilnType *b) {
+    if (a->scalar != b->scalar || a->bits != b->bits || a->components != b->components ||
+        a->rows * a->columns != b->rows * b->columns || a->matrix_stride != b->matrix_stride ||
+        a->dimension_count != b->dimension_count)
+        return false;
+    for (uint32_t i = 0; i < a->dimension_count; i++)
+        if (a->dimensions[i].stride != b->dimensions[i].stride)
+            return false;
+    return !find_contradiction(a, b);
+}
+
+// One combined descriptor serves a texture, a sampler or both.
+static bool is_part_of_combined(const KilnResource *resource) {
+    return resource->kind <= KILN_DESCRIPTOR_SAMPLED_IMAGE;
+}
+
+// NULL if the two can be one descriptor.
+static const char *find_difference(Arena *arena, const KilnResource *a, const KilnResource *b, bool share_source) {
+    if (a->kind != b->kind && !(is_part_of_combined(a) && is_part_of_combined(b)))
+        return "the kinds differ";
+    if (a->count != b->count)
+        return text_format(arena, "one has %u descriptors and the other %u", b->count, a->count);
+    if (a->image_shape && b->image_shape &&
+        (a->image_shape != b->image_shape || a->type.scalar != b->type.scalar ||
+         (a->flags ^ b->flags) & (KILN_FLAG_ARRAYED | KILN_FLAG_MULTISAMPLED)))
+        return "the images are of different types";
+    if (share_source && a->kind == b->kind && a->register_class && !text_equal(a->name, b->name))
+        return "they are different variables; give each a register of its own";
+    const KilnMember *member = find_contradiction(&a->type, &b->type);
+    return member ? text_format(arena, "the blocks disagree on '%s', at offset %u", member->name, member->offset)
+                  : NULL;
+}
+
+static KilnLocation place_of(Arena *arena, const ReflectedJob *job, const char *name) {
+    const char *hints[] = {"binding", "register", "uniform", "buffer", "cbuffer"};
+    return find_declaration(arena, job, name, (Strings){hints, COUNT_OF(hints), 0});
+}
+
+static const char *described(Arena *arena, const ReflectedJob *job, const KilnResource *resource) {
+    return text_format(arena, "the %s '%s' in the %s stage", descriptor_name(resource->kind), resource->name,
+                       stage_names(job->job->stage)->name);
+}
+
+// Unbounded arrays are laid over each other on purpose.
+static bool claims_binding(const KilnResource *resource) {
+    return resource->flags & KILN_FLAG_USED && resource->binding != KILN_NOT_GIVEN && resource->count;
+}
+
+void check_bindings(Checker *checker, const ReflectedJob *first, const ReflectedJob *second) {
+    Arena *arena = checker->arena;
+    const KilnReflection *x = first->reflection, *y = second->reflection;
+    if (is_for_direct3d(first) ||
+        first->job->group->target->family == TARGET_OPENGL) // their stages or kinds bind apart
+        return;
+    for (const KilnResource *a = x->resources; a < x->resources + x->resource_count; a++) {
+        for (const KilnResource *b = y->resources; b < y->resources + y->resource_count; b++) {
+            if (!claims_binding(a) || !claims_binding(b) || a->set != b->set || a->binding != b->binding)
+                continue;
+            const char *why = find_difference(arena, a, b, text_equal(first->job->source, second->job->source));
+            if (why)
+                checker_report(checker,
+                               (Fault){KILN_SEVERITY_ERROR, second->job, place_of(arena, second, b->name),
+                                       place_of(arena, first, a->name),
+                                       text_format(arena, "binding %u of set %u is %s, but %s: %s", b->binding, b->set,
+                                                   described(arena, second, b), described(arena, first, a), why),
+                                       text_format(arena, "'%s' is declared here", a->name)});
+        }
+    }
+}
+
+typedef struct Comparison {
+    Arena *arena;
+    const char *targets[2];
+    const char *member; // that differs
+} Comparison;
+
+static const char *numbers_differ(Comparison *comparison, const char *what, uint32_t a, uint32_t b) {
+    return a == b ? NULL
+                  : text_format(comparison->arena, "%s %u for %s, but %u for %s", what, a, comparison->targets[0], b,
+                                comparison->targets[1]);
+}
+
+// The first difference, or NULL.
+static const char *layout_difference(Comparison *comparison, const KilnType *a, const KilnType *b) {
+    const char *found = numbers_differ(comparison, "has matrix stride", a->matrix_stride, b->matrix_stride);
+    for (uint32_t i = 0; !found && i < MIN(a->dimension_count, b->dimension_count); i++)
+        found = numbers_differ(comparison, "has stride", a->dimensions[i].stride, b->dimensions[i].stride);
+    for (uint32_t i = 0; !found && i < MIN(a->member_count, b->member_count); i++) {
+        comparison->member = a->members[i].name;
+        found = numbers_differ(comparison, "is at offset", a->members[i].offset, b->members[i].offset);
+        found = found ? found : layout_difference(comparison, &a->members[i].type, &b->members[i].type);
+    }
+    return found;
+}
+
+void compare_layouts(Checker *checker, const ReflectedJob *first, const ReflectedJob *second) {
+    Arena *arena = checker->arena;
+    const KilnReflection *x = first->reflection, *y = second->reflection;
+    Comparison comparison = {arena, {first->job->group->target->name, second->job->group->target->name}, ""};
+    for (const KilnResource *a = x->resources; a < x->resources + x->resource_count; a++) {
+        for (const KilnResource *b = y->resources; b < y->resources + y->resource_count; b++) {
+            const char *found =
+                text_equal(a->name, b->name) ? layout_difference(&comparison, &a->type, &b->type) : NULL;
+            const char *name = *comparison.member ? comparison.member : a->name;
+            if (found)
+                checker_report(checker, (Fault){KILN_SEVERITY_WARNING,
+                                                first->job,
+                                                place_of(arena, first, *a->name == '$' ? name : a->name),
+                                                {.file = ""},
+                                                text_format(arena,
+                                                            "in '%s', '%s' %s; 'flags = -fvk-use-dx-layout' "
+                                                            "gives both Direct3D's layout",
+                                                            a->name, name, found),
+                                                NULL});
+        }
+    }
+}

@@ -1,0 +1,29 @@
+// Faults that no single compile can see.
+#pragma once
+
+#include "interface/reflected_job.h"
+
+// Set the first two and zero the rest.
+typedef struct Checker {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    Map reported;         // so that a fault of many permutations is told once
+    uint32_t fault_count; // told or not
+} Checker;
+
+// A fault with two places. The job is one that shows it.
+typedef struct Fault {
+    KilnSeverity severity;
+    const Job *job;
+    KilnLocation place, other_place;
+    const char *message, *note;
+} Fault;
+
+void checker_report(Checker *checker, Fault fault);
+
+// Every input of `reader` must be an output of `writer`, the stage before it, with the same type.
+void check_varyings(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);
+// A binding that two stages of a pipeline use must mean the same to both.
+void check_bindings(Checker *checker, const ReflectedJob *first, const ReflectedJob *second);
+// Warns of a block that one shader lays out differently for two targets.
+void compare_layouts(Checker *checker, const ReflectedJob *first, const ReflectedJob *second);

@@ -1,0 +1,291 @@
+// Each job offers declarations. Where all that offer one agree, it gets its plain name. Where they do not, there is one
+// version for each value of whatever tells them apart, as in lighting_Lights_dxil or lighting_Lights_SHADOWS_2.
+#include "interface/header.h"
+
+#include "base/stages.h"
+#include "interface/c_names.h"
+#include "interface/c_structs.h"
+
+#include <stdlib.h>
+
+// What can tell jobs apart. Options follow these.
+enum { AXIS_TARGET, AXIS_SOURCE, AXIS_STAGE, AXIS_ENTRY, FIXED_AXIS_COUNT };
+
+typedef struct Offer {
+    const Job *job;
+    const char *text; // equal texts are one pointer
+} Offer;
+
+typedef struct Declaration {
+    const char *key, *name;
+    ARRAY(Offer) offers;
+} Declaration;
+
+typedef struct Offered {
+    Declaration *declaration;
+    const char *text;
+} Offered;
+
+typedef ARRAY(Offered) OfferedList;
+
+typedef struct Header {
+    Arena *arena;
+    const char *prefix;
+    Buffer text;
+    ShaderOptions options; // of all the jobs
+    ARRAY(Declaration *) declarations;
+    Map by_key, texts, identifiers;
+} Header;
+
+Strings header_prefixes(Arena *arena, Strings shaders) {
+    Strings prefixes = {0};
+    Map taken = {.arena = arena};
+    FOR_EACH(const char *, shader, shaders) // a name that needs no change keeps itself
+        if (text_equal(*shader, c_identifier(arena, *shader, "shader")))
+            map_entry(&taken, bytes_of(*shader))->value = &taken;
+    FOR_EACH(const char *, shader, shaders) {
+        const char *prefix = c_identifier(arena, *shader, "shader");
+        ARRAY_PUSH(arena, prefixes, text_equal(prefix, *shader) ? prefix : claim_identifier(&taken, prefix));
+    }
+    return prefixes;
+}
+
+static void offer(Header *header, OfferedList *list, const char *name, const char *kind, const char *text) {
+    Arena *arena = header->arena;
+    MapEntry *entry = map_entry(&header->by_key, bytes_of(text_format(arena, "%s %s", name, kind)));
+    if (!entry->value) {
+        entry->value = arena_copy(arena, &(Declaration){entry->key, c_word(arena, name), {0}}, sizeof(Declaration));
+        ARRAY_PUSH(arena, header->declarations, entry->value);
+    }
+    ARRAY_PUSH(arena, *list, (Offered){entry->value, map_entry(&header->texts, bytes_of(text))->key});
+}
+
+static void add_number(Buffer *numbers, const char *name, uint32_t number) {
+    if (number <= INT32_MAX)
+        buffer_format(numbers, "%s " OWN_NAME "_%s = %u", numbers->size ? "," : "enum {", name, number);
+}
+
+static void offer_numbers(Header *header, OfferedList *list, const char *name, const char *kind, Buffer numbers) {
+    if (numbers.size)
+        offer(header, list, name, kind, text_format(header->arena, "%s };\n", numbers.data));
+}
+
+static void offer_number(Header *header, OfferedList *list, const char *name, const char *kind, uint32_t number) {
+    Buffer numbers = {.arena = header->arena};
+    add_number(&numbers, kind, number);
+    offer_numbers(header, list, name, kind, numbers);
+}
+
+static void offer_block(Header *header, OfferedList *list, const char *name, const KilnType *type) {
+    if (type->member_count && type->members[0].offset != KILN_NOT_GIVEN)
+        offer(header, list, *name ? name : "block", "", c_block(header->arena, type));
+}
+
+static void offer_resource(Header *header, OfferedList *list, const KilnResource *resource, bool has_registers) {
+    const char *name = *resource->name ? resource->name : text_format(header->arena, "resource %u", resource->binding);
+    Buffer numbers = {.arena = header->arena};
+    add_number(&numbers, has_registers ? "SPACE" : "SET", has_registers ? resource->register_space : resource->set);
+    add_number(&numbers, has_registers ? "REGISTER" : "BINDING",
+               has_registers ? resource->register_index : resource->binding);
+    offer_block(header, list, name, &resource->type);
+    offer_numbers(header, list, name, has_registers ? "register" : "binding", numbers);
+}
+
+static OfferedList offers_of(Header *header, const ReflectedJob *job) {
+    const KilnReflection *reflection = job->reflection;
+    OfferedList list = {0};
+    for (uint32_t i = 0; i < reflection->resource_count; i++)
+        offer_resource(header, &list, &reflection->resources[i], is_for_direct3d(job));
+    for (uint32_t i = 0; i < reflection->push_constant_count; i++)
+        offer_block(header, &list, reflection->push_constants[i].name, &reflection->push_constants[i].type);
+    for (uint32_t i = 0; i < reflection->shader_record_count; i++)
+        offer_block(header, &list, reflection->shader_records[i].name, &reflection->shader_records[i].type);
+    for (const KilnConstant *at = reflection->constants; at < reflection->constants + reflection->constant_count; at++)
+        if (*at->name)
+            offer_number(header, &list, at->name, "CONSTANT_ID", at->id);
+    for (uint32_t i = 0; job->job->stage == KILN_STAGE_VERTEX && i < reflection->input_count; i++)
+        offer_number(header, &list, reflection->inputs[i].name, "LOCATION", reflection->inputs[i].location);
+    Buffer sizes = {.arena = header->arena};
+    for (int axis = 0; axis < 3 && reflection->workgroup_size[0]; axis++)
+        add_number(&sizes, (char[]){(char)('X' + axis), 0}, reflection->workgroup_size[axis]);
+    offer_numbers(header, &list, "WORKGROUP", "size", sizes);
+    return list;
+}
+
+static void gather_offers(Header *header, ReflectedJobs jobs) {
+    Map known = {.arena = header->arena}; // jobs with equal reflections share the pointer
+    FOR_EACH(const ReflectedJob, job, jobs) {
+        const void *key[] = {job->reflection, job->job->group->target};
+        MapEntry *entry = map_entry(&known, (Bytes){(const char *)key, sizeof key});
+        if (!entry->value) {
+            OfferedList list = offers_of(header, job);
+            entry->value = arena_copy(header->arena, &list, sizeof list);
+        }
+        FOR_EACH(const Offered, offered, *(const OfferedList *)entry->value)
+            ARRAY_PUSH(header->arena, offered->declaration->offers, (Offer){job->job, offered->text});
+    }
+}
+
+static void gather_options(Header *header, ReflectedJobs jobs) {
+    const JobGroup *group = NULL;
+    FOR_EACH(const ReflectedJob, job, jobs) {
+        if (job->job->group != group)
+            merge_shader_options(header->arena, &header->options, job->job->group->options);
+        group = job->job->group;
+    }
+}
+
+static void append_axis(Buffer *suffix, const Header *header, const Job *job, uint32_t axis) {
+    switch (axis) {
+    case AXIS_TARGET: buffer_format(suffix, " %s", job->group->target->name); break;
+    case AXIS_SOURCE: buffer_format(suffix, " %s", job->name); break;
+    case AXIS_STAGE: buffer_format(suffix, " %s", job->stage ? stage_names(job->stage)->name : ""); break;
+    case AXIS_ENTRY: buffer_format(suffix, " %s", job->entry); break;
+    default: {
+        const char *name = header->options.items[axis - FIXED_AXIS_COUNT].name;
+        buffer_format(suffix, " %s %s", name, job_option_value(job, name));
+    }
+    }
+}
+
+static Bytes suffix_of(Buffer *suffix, const Header *header, const Job *job, const bool *is_dropped) {
+    suffix->size = 0;
+    for (uint32_t axis = 0; axis < FIXED_AXIS_COUNT + header->options.count; axis++)
+        if (!is_dropped[axis])
+            append_axis(suffix, header, job, axis);
+    return (Bytes){buffer_text(suffix), suffix->size};
+}
+
+static bool tells_apart(const Header *header, const Declaration *declaration, const bool *is_dropped) {
+    Arena scratch = {0};
+    Map texts = {.arena = &scratch};
+    Buffer suffix = {.arena = &scratch};
+    bool agree = true;
+    for (uint32_t i = 0; agree && i < declaration->offers.count; i++) {
+        const Offer *offered = &declaration->offers.items[i];
+        MapEntry *entry = map_entry(&texts, suffix_of(&suffix, header, offered->job, is_dropped));
+        agree = !entry->value || entry->value == offered->text;
+        entry->value = (void *)offered->text;
+    }
+    arena_free(&scratch);
+    return agree;
+}
+
+// Flags for the axes that are not needed to tell the declaration's versions apart.
+static const bool *needless_axes(const Header *header, const Declaration *declaration) {
+    uint32_t count = FIXED_AXIS_COUNT + header->options.count;
+    bool *is_dropped = memset(NEW_ARRAY(header->arena, bool, count), true, count);
+    if (tells_apart(header, declaration, is_dropped))
+        return is_dropped;
+    memset(is_dropped, false, count);
+    for (uint32_t axis = count; axis-- > 0;) {
+        is_dropped[axis] = true;
+        is_dropped[axis] = tells_apart(header, declaration, is_dropped);
+    }
+    return is_dropped;
+}
+
+static Bytes identifier_at(Arena *arena, const char *mark, const char *name) {
+    int length = (int)strspn(mark + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return bytes_of(text_format(arena, "%s%.*s", name, length, mark + 1));
+}
+
+static bool is_free(Header *header, const char *text, const char *name) {
+    for (const char *mark = text; (mark = strchr(mark, *OWN_NAME)); mark++) {
+        Bytes identifier = identifier_at(header->arena, mark, name);
+        if (map_get(&header->identifiers, identifier) || is_reserved_in_c(identifier.data))
+            return false;
+    }
+    return true;
+}
+
+static void declare(Header *header, const char *text, const char *words) {
+    Arena *arena = header->arena;
+    const char *wanted = c_word(arena, text_format(arena, "%s %s", header->prefix, words)), *name = wanted;
+    for (uint32_t number = 2; !is_free(header, text, name); number++)
+        name = text_format(arena, "%s_%u", wanted, number);
+    buffer_append_text(&header->text, *text ? "\n" : "");
+    for (; *text; text++) {
+        if (*text == *OWN_NAME)
+            map_entry(&header->identifiers, identifier_at(arena, text, name))->value = header;
+        buffer_append(&header->text, *text == *OWN_NAME ? name : text, *text == *OWN_NAME ? strlen(name) : 1);
+    }
+}
+
+static void declare_versions(Header *header, const Declaration *declaration) {
+    const bool *is_dropped = needless_axes(header, declaration);
+    Map written = {.arena = header->arena};
+    Buffer suffix = {.arena = header->arena};
+    FOR_EACH(const Offer, offered, declaration->offers) {
+        MapEntry *entry = map_entry(&written, suffix_of(&suffix, header, offered->job, is_dropped));
+        if (entry->value != offered->text)
+            declare(header, offered->text, text_format(header->arena, "%s%s", declaration->name, entry->key));
+        entry->value = (void *)offered->text;
+    }
+}
+
+static void append_literal(Buffer *text, const char *value) {
+    buffer_append_char(text, '"');
+    for (; *value; value++) {
+        unsigned char character = (unsigned char)*value;
+        if (character < ' ' || character > '~' || strchr("\"\\?", character))
+            buffer_format(text, "\\%03o", character);
+        else
+            buffer_append_char(text, *value);
+    }
+    buffer_append_char(text, '"');
+}
+
+static void declare_option(Header *header, const ShaderOption *option) {
+    Arena *arena = header->arena;
+    Buffer text = {.arena = arena}, literals = {.arena = arena};
+    Map names = {.arena = arena};
+    claim_identifier(&names, OWN_NAME "_text");
+    buffer_append_text(&text, "typedef enum " OWN_NAME " {");
+    FOR_EACH(const char *, value, option->values) {
+        const char *word = c_word(arena, *value), *comma = value == option->values.items ? "" : ",";
+        const char *name = text_format(arena, OWN_NAME "_%s%s", **value == '-' ? "minus_" : "", *word ? word : "none");
+        buffer_format(&text, "%s\n    %s", comma, claim_identifier(&names, name));
+        buffer_format(&literals, "%s%s", comma, *comma ? " " : "");
+        append_literal(&literals, *value);
+    }
+    buffer_format(&text,
+                  "\n} " OWN_NAME ";\nstatic inline const char *" OWN_NAME "_text(" OWN_NAME " value) {\n"
+                  "    static const char *const texts[] = {%s};\n    return texts[value];\n}\n",
+                  literals.data);
+    declare(header, text.data, option->name);
+}
+
+static int compare_declarations(const void *a, const void *b) {
+    return strcmp((*(Declaration *const *)a)->key, (*(Declaration *const *)b)->key);
+}
+
+static const char prologue[] =
+    "#include <stddef.h>\n#include <stdint.h>\n\n"
+    "#ifndef KILN_ASSERT_LAYOUT\n"
+    "#if defined(__cplusplus)\n"
+    "#define KILN_ASSERT_LAYOUT(condition) static_assert(condition, #condition)\n"
+    "#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L\n"
+    "#define KILN_ASSERT_LAYOUT(condition) _Static_assert(condition, #condition)\n"
+    "#else\n"
+    "#define KILN_ASSERT_LAYOUT(condition) extern char kiln_layout_holds[(condition) ? 1 : -1]\n"
+    "#endif\n#endif\n";
+
+Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
+    Header header = {
+        arena, prefix, .text.arena = arena, .by_key.arena = arena, .texts.arena = arena, .identifiers.arena = arena};
+    buffer_format(
+        &header.text,
+        "// Written by Kiln. Edit the shader, not this.\n#ifndef KILN_SHADER_%s_H\n#define KILN_SHADER_%s_H\n\n%s",
+        prefix, prefix, prologue);
+    gather_options(&header, jobs);
+    gather_offers(&header, jobs);
+    if (header.declarations.count)
+        qsort(header.declarations.items, header.declarations.count, sizeof(Declaration *), compare_declarations);
+    FOR_EACH(const ShaderOption, option, header.options)
+        declare_option(&header, option);
+    FOR_EACH(Declaration *, declaration, header.declarations)
+        declare_versions(&header, *declaration);
+    buffer_append_text(&header.text, "\n#endif\n");
+    return buffer_bytes(&header.text);
+}

@@ -1,0 +1,20 @@
+// Which jobs are checked against each other.
+#pragma once
+
+#include "project/plan.h"
+
+typedef enum PairingKind {
+    PAIRING_NEIGHBOURS, // the first stage feeds the second
+    PAIRING_STAGES,     // of one pipeline, with others between
+    PAIRING_TARGETS,    // one entry point, for Vulkan and for Direct3D
+} PairingKind;
+
+// Job `first + i` goes with job `second + i`, for each i below `count`.
+typedef struct Pairing {
+    PairingKind kind;
+    uint32_t first, second, count;
+} Pairing;
+
+typedef ARRAY(Pairing) Pairings;
+
+Pairings find_pairings(Arena *arena, const Plan *plan);

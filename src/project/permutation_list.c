@@ -1,0 +1,122 @@
+#include "project/permutation_list.h"
+
+#include "base/path.h"
+#include "compile/disk.h"
+#include "project/sources.h"
+
+#include <stdlib.h>
+
+typedef ARRAY(KilnLocation) Lines;
+
+// The lines under a shader's name. Those before the first name, which hold for every shader, are under "".
+static Lines *lines_of(Map *sections, Bytes shader) {
+    MapEntry *entry = map_entry(sections, shader);
+    return entry->value = entry->value ? entry->value : NEW(sections->arena, Lines);
+}
+
+static void parse_list(Map *sections, const char *path, const char *text) {
+    Arena *arena = sections->arena;
+    Lines *section = lines_of(sections, bytes_of(""));
+    Strings lines = text_lines(arena, text);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        const char *line = text_trim(arena, bytes_of(lines.items[i]));
+        if (*line == '[' && text_ends_with(line, "]"))
+            section = lines_of(sections, (Bytes){line + 1, strlen(line) - 2});
+        else if (!strchr(";#", *line))
+            ARRAY_PUSH(arena, *section, (KilnLocation){path, i + 1, 0, lines.items[i]});
+    }
+}
+
+static Map *read_list(PermutationLists *lists, const char *path, KilnLocation location) {
+    lists->files.arena = lists->arena;
+    MapEntry *entry = map_entry(&lists->files, bytes_of(path));
+    if (entry->value)
+        return entry->value;
+    Map *sections = entry->value = arena_copy(lists->arena, &(Map){.arena = lists->arena}, sizeof(Map));
+    plan_inputs_add(lists->arena, lists->inputs, path);
+    if (!check_file_exists(lists->diagnostics, path, location))
+        return sections;
+    Bytes text;
+    const char *error = read_text_file(lists->arena, path, &text);
+    if (error)
+        diagnose(lists->diagnostics, KILN_SEVERITY_ERROR, location, "%s", error);
+    else
+        parse_list(sections, path, text.data);
+    return sections;
+}
+
+typedef struct Listing {
+    Arena *arena; // for the line at hand
+    const char *shader;
+    ShaderOptions options;
+    bool has_other_options;
+} Listing;
+
+// Returns NULL, or a message.
+static const char *read_setting(const Listing *listing, const char *word, uint32_t *digits) {
+    const char *equals = strchr(word, '=');
+    if (!equals)
+        return text_format(listing->arena, "expected OPTION=VALUE or [SHADER], but got '%s'", word);
+    const char *name = text_from_bytes(listing->arena, (Bytes){word, (size_t)(equals - word)});
+    const ShaderOption *option = shader_option_named(listing->options, name);
+    if (!option)
+        return listing->has_other_options
+                   ? NULL
+                   : text_format(listing->arena, "the shader '%s' has no option '%s'", listing->shader, name);
+    int digit = strings_find(option->values, equals + 1);
+    if (digit < 0)
+        return text_format(listing->arena, "the option %s of the shader '%s' has no value '%s'; it has %s", name,
+                           listing->shader, equals + 1, strings_join(listing->arena, option->values, ", "));
+    digits[option - listing->options.items] = (uint32_t)digit;
+    return NULL;
+}
+
+static const char *read_line(const Listing *listing, const char *line, uint32_t *permutation) {
+    Strings words = {0};
+    if (!split_words(listing->arena, line, &words))
+        return "a quote is not closed";
+    uint32_t *digits = NEW_ARRAY(listing->arena, uint32_t, listing->options.count);
+    const char *mistake = NULL;
+    for (uint32_t i = 0; i < words.count && !mistake && !strchr(";#", *words.items[i]); i++)
+        mistake = read_setting(listing, words.items[i], digits);
+    for (uint32_t i = 0; i < listing->options.count; i++)
+        *permutation = *permutation * listing->options.items[i].values.count + digits[i];
+    return mistake;
+}
+
+static void add_lines(PermutationLists *lists, const Listing *listing, const Lines *lines, Words *permutations) {
+    FOR_EACH(const KilnLocation, line, *lines) {
+        uint32_t permutation = 0;
+        const char *mistake = read_line(listing, line->source_line, &permutation);
+        if (mistake) {
+            diagnose(lists->diagnostics, KILN_SEVERITY_ERROR, *line, "%s", mistake);
+            return;
+        }
+        ARRAY_PUSH(lists->arena, *permutations, permutation);
+        arena_reset(listing->arena);
+    }
+}
+
+Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
+                          bool has_other_options) {
+    Arena scratch = {0};
+    Listing listing = {&scratch, shader, options, has_other_options};
+    Words permutations = {0};
+    FOR_EACH(const char *, path, entry->items) {
+        Map *sections = read_list(lists, path_tidy(lists->arena, *path), entry->location);
+        if (options.count) {
+            add_lines(lists, &listing, lines_of(sections, bytes_of("")), &permutations);
+            add_lines(lists, &listing, lines_of(sections, bytes_of(shader)), &permutations);
+        }
+    }
+    arena_free(&scratch);
+    if (!permutations.count)
+        ARRAY_PUSH(lists->arena, permutations, 0);
+    qsort(permutations.items, permutations.count, sizeof *permutations.items, compare_words);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < permutations.count; i++)
+        if (permutations.items[i] != permutations.items[kept - 1])
+            permutations.items[kept++] = permutations.items[i];
+    permutations.count = kept;
+    return permutations;
+}

@@ -1,0 +1,18 @@
+// A file that names the permutations to build: "[shader]" lines, and "OPTION=VALUE ..." lines below them.
+#pragma once
+
+#include "project/glob.h"
+#include "project/permutations.h"
+
+// Reads each file once, and adds it to `inputs`. Set the first three and zero the rest.
+typedef struct PermutationLists {
+    Arena *arena;
+    PlanInputs *inputs;
+    Diagnostics *diagnostics;
+    Map files;
+} PermutationLists;
+
+// The permutations that the files of `entry` name for the shader, sorted; the default one if they name none. Options
+// that are not among `options` are a mistake unless `has_other_options`.
+Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
+                          bool has_other_options);

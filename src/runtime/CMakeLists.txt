@@ -1,0 +1,12 @@
+# What a game links. The sources need no configuration, so a game may also add them to its own build.
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(kiln_runtime STATIC ${sources})
+set_target_properties(kiln_runtime PROPERTIES C_STANDARD 99 ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_compile_options(kiln_runtime PRIVATE -Wpedantic)
+target_include_directories(kiln_runtime PUBLIC ../include)
+target_include_directories(kiln_runtime SYSTEM PUBLIC ${XXHASH_INCLUDE_DIRS} ${ZSTD_INCLUDE_DIRS})
+find_library(ZSTD_FOR_PROGRAM NAMES libzstd.a zstd HINTS ${ZSTD_LIBRARY_DIRS} REQUIRED)
+target_link_libraries(kiln_runtime PUBLIC ${ZSTD_FOR_PROGRAM})
+install(TARGETS kiln_runtime)
+install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln/runtime FILES_MATCHING PATTERN *.c PATTERN *.h)

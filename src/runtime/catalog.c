@@ -1,0 +1,170 @@
+// The last blob of a bundle says which jobs there are. It is checked here, so that look-ups can trust it.
+#include "internal.h"
+
+typedef struct Reader {
+    Cursor cursor;
+    const KilnBundle *bundle;
+    Catalog *catalog;
+    uint32_t job_count, option_count, value_count; // so far
+    uint32_t module, reflection;                   // of the job before
+} Reader;
+
+Name *kiln_find_name(const Catalog *catalog, const void *owner, const char *text) {
+    uint64_t hash = (uintptr_t)owner;
+    for (const char *at = text; *at; at++)
+        hash = hash * 257 + (uint8_t)*at;
+    for (size_t slot = (size_t)(hash * 0x9E3779B97F4A7C15u >> 32);; slot++) {
+        Name *name = &catalog->names[slot & catalog->name_mask];
+        if (!name->text || (name->owner == owner && strcmp(name->text, text) == 0))
+            return name;
+    }
+}
+
+// Returns the index that the name had first.
+static uint32_t add_name(Catalog *catalog, const void *owner, const char *text, uint32_t index) {
+    Name *name = kiln_find_name(catalog, owner, text), added = {text, owner, index};
+    if (!name->text)
+        *name = added;
+    return name->index;
+}
+
+const char *kiln_file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const Program *kiln_program_of(const Catalog *catalog, KilnJobId job) {
+    uint32_t low = 0, high = catalog->program_count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(catalog->programs[middle].first_job <= job ? &low : &high) = middle;
+    }
+    return &catalog->programs[low];
+}
+
+const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation) {
+    return option->values[permutation / catalog->weights[option - catalog->options] % option->value_count];
+}
+
+// Claims `count` more of `total` items.
+static uint32_t claim(Reader *reader, uint32_t count, uint32_t *used, uint32_t total) {
+    if (count > total - *used)
+        return cursor_fail(&reader->cursor);
+    *used += count;
+    return count;
+}
+
+static void read_option(Reader *reader, KilnOption *option) {
+    Catalog *catalog = reader->catalog;
+    const char **values = catalog->values + reader->value_count;
+    option->name = cursor_text(&reader->cursor);
+    option->values = values;
+    option->value_count = claim(reader, cursor_number(&reader->cursor), &reader->value_count, catalog->value_count);
+    for (uint32_t i = 0; i < option->value_count && !reader->cursor.failed; i++)
+        add_name(catalog, option, values[i] = cursor_text(&reader->cursor), i);
+}
+
+static void read_options(Reader *reader, Program *program) {
+    Catalog *catalog = reader->catalog;
+    uint32_t count = cursor_number(&reader->cursor), first = reader->option_count;
+    if (count == 0 && program > catalog->programs) {
+        program->options = program[-1].options;
+        program->option_count = program[-1].option_count;
+        return;
+    }
+    program->options = catalog->options + first;
+    program->option_count = claim(reader, count - 1, &reader->option_count, catalog->option_count);
+    for (uint32_t i = first; i < reader->option_count; i++)
+        read_option(reader, &catalog->options[i]);
+    uint64_t weight = 1;
+    for (uint32_t i = reader->option_count; i-- > first; weight *= catalog->options[i].value_count) {
+        if (!weight || !catalog->options[i].value_count || catalog->options[i].value_count > UINT64_MAX / weight)
+            cursor_fail(&reader->cursor);
+        catalog->weights[i] = weight;
+    }
+}
+
+static void read_jobs(Reader *reader, Program *program) {
+    Cursor *cursor = &reader->cursor;
+    program->first_job = reader->job_count;
+    program->job_count = claim(reader, cursor_number(cursor), &reader->job_count, reader->catalog->job_count);
+    uint64_t next = 0;
+    for (uint32_t i = program->first_job; i < reader->job_count; i++) {
+        PackedJob *job = &reader->catalog->jobs[i];
+        job->permutation = next + cursor_wide_number(cursor);
+        job->module = reader->module += unfold_sign(cursor_number(cursor));
+        job->reflection = reader->reflection += unfold_sign(cursor_number(cursor));
+        if (job->permutation < next || job->permutation == UINT64_MAX || job->module >= reader->bundle->blob_count ||
+            job->reflection >= reader->bundle->blob_count)
+            cursor_fail(cursor);
+        next = job->permutation + 1;
+    }
+    if (!program->job_count)
+        cursor_fail(cursor);
+    program->is_dense = next == program->job_count;
+}
+
+static void read_program(Reader *reader, uint32_t index) {
+    Catalog *catalog = reader->catalog;
+    Program *program = &catalog->programs[index];
+    program->shader = cursor_text(&reader->cursor);
+    program->source = cursor_text(&reader->cursor);
+    program->entry = cursor_text(&reader->cursor);
+    program->target = cursor_text(&reader->cursor);
+    uint32_t stage = cursor_number(&reader->cursor);
+    program->stage = (KilnStage)(stage < KILN_STAGE_COUNT ? stage : cursor_fail(&reader->cursor));
+    read_options(reader, program);
+    read_jobs(reader, program);
+    Program *first = &catalog->programs[add_name(catalog, NULL, program->shader, index)];
+    first->shader_end = index + 1;
+    catalog->programs[add_name(catalog, first, kiln_file_name(program->source), index)].file_end = index + 1;
+}
+
+static void *allocate_zeroed(const KilnBundle *bundle, uint64_t count, size_t item_size, KilnError *error) {
+    void *items = kiln_allocate(&bundle->allocator, count * item_size, error);
+    return items ? memset(items, 0, (size_t)count * item_size) : NULL;
+}
+
+static bool allocate_lists(KilnBundle *bundle, KilnError *error) {
+    Catalog *catalog = &bundle->catalog;
+    uint64_t name_room = 2;
+    while (name_room < 2 * (2 * (uint64_t)catalog->program_count + catalog->value_count))
+        name_room *= 2;
+    catalog->name_mask = (size_t)(name_room - 1);
+    catalog->programs = (Program *)allocate_zeroed(bundle, catalog->program_count, sizeof(Program), error);
+    catalog->jobs = (PackedJob *)allocate_zeroed(bundle, catalog->job_count, sizeof(PackedJob), error);
+    catalog->marks = (uint8_t *)allocate_zeroed(bundle, catalog->job_count, 1, error);
+    catalog->options = (KilnOption *)allocate_zeroed(bundle, catalog->option_count, sizeof(KilnOption), error);
+    catalog->weights = (uint64_t *)allocate_zeroed(bundle, catalog->option_count, sizeof(uint64_t), error);
+    catalog->values = (const char **)allocate_zeroed(bundle, catalog->value_count, sizeof(char *), error);
+    catalog->names = (Name *)allocate_zeroed(bundle, name_room, sizeof(Name), error);
+    return catalog->programs && catalog->jobs && catalog->marks && catalog->options && catalog->weights &&
+           catalog->values && catalog->names;
+}
+
+bool kiln_read_catalog(KilnBundle *bundle, KilnError *error) {
+    Catalog *catalog = &bundle->catalog;
+    uint32_t last = bundle->blob_count - 1;
+    catalog->bytes = kiln_unpack_blob(bundle, last, 0, &bundle->allocator, error);
+    if (!catalog->bytes)
+        return false;
+    Reader reader = {cursor_over(catalog->bytes, bundle->blobs[last].size), bundle, catalog, 0, 0, 0, 0, 0};
+    catalog->program_count = cursor_count(&reader.cursor, 10);
+    catalog->job_count = cursor_count(&reader.cursor, 3);
+    catalog->option_count = cursor_count(&reader.cursor, 3);
+    catalog->value_count = cursor_count(&reader.cursor, 1);
+    if (!allocate_lists(bundle, error))
+        return false;
+    for (uint32_t i = 0; i < catalog->program_count && !reader.cursor.failed; i++)
+        read_program(&reader, i);
+    return (!reader.cursor.failed && reader.job_count == catalog->job_count) ||
+           kiln_fail(error, KILN_ERROR_DAMAGED, "the bundle is damaged: its catalog cannot be read");
+}
+
+void kiln_release_catalog(KilnBundle *bundle) {
+    const Catalog *catalog = &bundle->catalog;
+    const void *const lists[] = {catalog->bytes,   catalog->programs, catalog->jobs,   catalog->marks,
+                                 catalog->options, catalog->weights,  catalog->values, catalog->names};
+    for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+        kiln_release(&bundle->allocator, lists[i]);
+}

@@ -1,0 +1,182 @@
+// From a query to a job, and the record of which jobs were found.
+#include "internal.h"
+
+// C99 has no atomics. MSVC gives volatile bytes the meaning that is needed.
+#ifdef __GNUC__
+#define READ_MARK(mark) __atomic_load_n(mark, __ATOMIC_RELAXED)
+#define SET_MARK(mark) __atomic_store_n(mark, 1, __ATOMIC_RELAXED)
+#else
+#define READ_MARK(mark) (*(volatile uint8_t *)(mark))
+#define SET_MARK(mark) (*(volatile uint8_t *)(mark) = 1)
+#endif
+
+// A message has no room for more.
+enum { MOST_LISTED = 64 };
+
+static const char *stage_name(KilnStage stage) {
+    static const char names[KILN_STAGE_COUNT][16] = {
+        "any stage", "vertex",         "hull",         "domain",  "geometry",    "fragment", "compute",  "task",
+        "mesh",      "ray_generation", "intersection", "any_hit", "closest_hit", "miss",     "callable", "library"};
+    return names[(unsigned)stage < KILN_STAGE_COUNT ? stage : KILN_STAGE_UNKNOWN];
+}
+
+static bool path_ends_with(const char *path, const char *end) {
+    size_t length = strlen(path), end_length = strlen(end);
+    return end_length <= length && strcmp(path + length - end_length, end) == 0 &&
+           (end_length == length || path[length - end_length - 1] == '/');
+}
+
+static bool fits(const Program *program, const KilnQuery *query) {
+    return (!query->stage || query->stage == program->stage) &&
+           (!query->target || strcmp(query->target, program->target) == 0) &&
+           (!query->entry || strcmp(query->entry, program->entry) == 0) &&
+           (!query->source || path_ends_with(program->source, query->source));
+}
+
+static void list_shaders(const Catalog *catalog, const char *wanted, KilnError *error) {
+    kiln_fail(error, KILN_ERROR_NOT_FOUND, "there is no shader '%s'; the bundle has%s", wanted,
+              catalog->program_count ? "" : " none");
+    for (uint32_t i = 0, listed = 0; error && i < catalog->program_count && listed < MOST_LISTED; i++)
+        if (catalog->programs[i].shader_end)
+            kiln_add_to_message(error, "%s '%s'", listed++ ? "," : "", catalog->programs[i].shader);
+}
+
+static void list_programs(const Program *program, const Program *end, const KilnQuery *only, KilnError *error) {
+    for (uint32_t listed = 0; error && program < end && listed < MOST_LISTED; program++)
+        if (!only || fits(program, only))
+            kiln_add_to_message(error, "%s %s (%s %s, %s)", listed++ ? "," : "", program->source,
+                                stage_name(program->stage), program->entry, program->target);
+}
+
+// A source's whole path beats the end of a longer one.
+static const Program *only_fit(const Program *first, const Program *end, const KilnQuery *query, bool *is_ambiguous) {
+    const Program *found[2] = {NULL, NULL};
+    uint32_t counts[2] = {0, 0};
+    for (const Program *program = first; program < end; program++) {
+        if (fits(program, query)) {
+            bool is_whole = query->source && strcmp(query->source, program->source) == 0;
+            found[is_whole] = program;
+            counts[is_whole]++;
+        }
+    }
+    *is_ambiguous = counts[counts[1] > 0] > 1;
+    return *is_ambiguous ? NULL : found[counts[1] > 0];
+}
+
+static const Program *find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
+    const Name *name = kiln_find_name(catalog, NULL, query->shader ? query->shader : "");
+    if (!name->text) {
+        list_shaders(catalog, query->shader ? query->shader : "", error);
+        return NULL;
+    }
+    const Program *first = &catalog->programs[name->index], *end = &catalog->programs[first->shader_end];
+    if (query->source && (name = kiln_find_name(catalog, first, kiln_file_name(query->source)))->text) {
+        first = &catalog->programs[name->index];
+        end = &catalog->programs[first->file_end];
+    }
+    bool is_ambiguous;
+    const Program *program = only_fit(first, end, query, &is_ambiguous);
+    if (program)
+        return program;
+    if (is_ambiguous)
+        kiln_fail(error, KILN_ERROR_AMBIGUOUS, "give a stage, target, source or entry: in shader '%s' this fits",
+                  query->shader);
+    else
+        kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' has nothing for %s (%s %s, %s); it has", query->shader,
+                  query->source ? query->source : "any source", stage_name(query->stage),
+                  query->entry ? query->entry : "with any entry", query->target ? query->target : "any target");
+    list_programs(first, end, is_ambiguous ? query : NULL, error);
+    return NULL;
+}
+
+// Starts after the option before, which finds options that come in the manifest's order at once.
+static const KilnOption *find_option(const Program *program, uint32_t start, const char *name, KilnError *error) {
+    for (uint32_t i = 0, at = start; i < program->option_count; i++, at++) {
+        at = at < program->option_count ? at : 0;
+        if (strcmp(program->options[at].name, name) == 0)
+            return &program->options[at];
+    }
+    kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' has no option '%s'; it has%s", program->shader, name,
+              program->option_count ? "" : " none");
+    for (uint32_t i = 0; i < program->option_count && i < MOST_LISTED; i++)
+        kiln_add_to_message(error, "%s %s", i ? "," : "", program->options[i].name);
+    return NULL;
+}
+
+static bool list_values(const Program *program, const KilnOption *option, const char *wanted, KilnError *error) {
+    kiln_fail(error, KILN_ERROR_NOT_FOUND, "option %s of shader '%s' has no value '%s'; it has", option->name,
+              program->shader, wanted);
+    for (uint32_t i = 0; i < option->value_count && i < MOST_LISTED; i++)
+        kiln_add_to_message(error, "%s '%s'", i ? "," : "", option->values[i]);
+    return false;
+}
+
+static bool is_repeated(const KilnOptionValue *options, size_t index) {
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(options[i].name, options[index].name) == 0)
+            return true;
+    return false;
+}
+
+static bool find_permutation(const Catalog *catalog, const Program *program, const KilnQuery *query,
+                             uint64_t *permutation, KilnError *error) {
+    uint32_t next = 0, unseen = 0; // no option from `unseen` on has been given
+    for (size_t i = 0; i < query->option_count; i++) {
+        const KilnOptionValue *given = &query->options[i];
+        const KilnOption *option = find_option(program, next, given->name, error);
+        if (!option)
+            return false;
+        next = (uint32_t)(option - program->options) + 1;
+        if (next <= unseen && is_repeated(query->options, i))
+            return kiln_fail(error, KILN_ERROR_AMBIGUOUS, "the query gives option %s twice", given->name);
+        unseen = next > unseen ? next : unseen;
+        const Name *value = kiln_find_name(catalog, option, given->value ? given->value : option->values[0]);
+        if (!value->text)
+            return list_values(program, option, given->value, error);
+        *permutation += value->index * catalog->weights[option - catalog->options];
+    }
+    return true;
+}
+
+static void describe_permutation(const Catalog *catalog, const Program *program, uint64_t permutation,
+                                 KilnError *error) {
+    for (uint32_t i = 0; i < program->option_count && i < MOST_LISTED; i++)
+        kiln_add_to_message(error, " %s=%s", program->options[i].name,
+                            kiln_value_in(catalog, &program->options[i], permutation));
+}
+
+static KilnJobId find_job(const Catalog *catalog, const Program *program, uint64_t permutation, KilnError *error) {
+    if (program->is_dense && permutation < program->job_count)
+        return program->first_job + (uint32_t)permutation;
+    const PackedJob *job = &catalog->jobs[program->first_job];
+    for (uint32_t count = program->job_count; count > 1; count -= count / 2)
+        job += job[count / 2].permutation <= permutation ? count / 2 : 0;
+    if (job->permutation == permutation)
+        return (KilnJobId)(job - catalog->jobs);
+    kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' was not built with", program->shader);
+    describe_permutation(catalog, program, permutation, error);
+    kiln_add_to_message(error, "; it has %u permutation(s), such as", (unsigned)program->job_count);
+    describe_permutation(catalog, program, job->permutation, error);
+    return KILN_NO_JOB;
+}
+
+KilnJobId kiln_bundle_find(const KilnBundle *bundle, const KilnQuery *query, KilnError *error) {
+    if (!bundle)
+        return KILN_NO_JOB;
+    const Catalog *catalog = &bundle->catalog;
+    const Program *program = find_program(catalog, query, error);
+    uint64_t permutation = 0;
+    if (!program || !find_permutation(catalog, program, query, &permutation, error))
+        return KILN_NO_JOB;
+    KilnJobId job = find_job(catalog, program, permutation, error);
+    if (job != KILN_NO_JOB && !READ_MARK(&catalog->marks[job])) {
+        SET_MARK(&catalog->marks[job]);
+        if (bundle->overlay.found)
+            bundle->overlay.found(bundle->overlay.user, job);
+    }
+    return job;
+}
+
+bool kiln_bundle_was_found(const KilnBundle *bundle, KilnJobId job) {
+    return job < kiln_bundle_job_count(bundle) && READ_MARK(&bundle->catalog.marks[job]);
+}

@@ -1,0 +1,107 @@
+// An open bundle. Nothing in it changes after it is opened, but for the marks on the jobs that have been found.
+#ifndef KILN_RUNTIME_INTERNAL_H
+#define KILN_RUNTIME_INTERNAL_H
+
+#include "cursor.h"
+#include "format.h"
+
+#include <kiln/runtime.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define KILN_PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#else
+#define KILN_PRINTF_LIKE(index)
+#endif
+
+// A module, a reflection or the catalog. It is coded, and then compressed with its base's coded bytes as a prefix.
+typedef struct Blob {
+    uint64_t hash, offset;
+    uint32_t size, coded_size, stored_size;
+    uint16_t base_distance; // how many blobs back; 0 if it has no base
+    uint8_t coding, depth;
+} Blob;
+
+// The jobs that differ only in their options' values.
+typedef struct Program {
+    const char *shader, *source, *entry, *target;
+    KilnStage stage;
+    const KilnOption *options;
+    uint32_t option_count, first_job, job_count;
+    uint32_t shader_end; // in a shader's first program: the index after its last
+    uint32_t file_end;   // the same, among those whose sources have one file name
+    bool is_dense;       // a permutation is its job's position
+} Program;
+
+typedef struct PackedJob {
+    uint64_t permutation; // a digit for each option; the last one's changes fastest
+    uint32_t module, reflection;
+} PackedJob;
+
+// In a hash table of shaders (no owner), their file names (the shader's first program) and values (the option).
+typedef struct Name {
+    const char *text;
+    const void *owner;
+    uint32_t index;
+} Name;
+
+typedef struct Catalog {
+    uint8_t *bytes; // that the texts point into
+    Program *programs;
+    PackedJob *jobs; // by program, then permutation
+    KilnOption *options;
+    uint64_t *weights; // for each of `options`: what its digit counts for
+    const char **values;
+    Name *names;
+    uint8_t *marks; // for each job: it has been found
+    uint32_t program_count, job_count, option_count, value_count;
+    size_t name_mask;
+} Catalog;
+
+struct KilnBundle {
+    KilnAllocator allocator;
+    const uint8_t *memory; // NULL for a file
+    intptr_t file;
+    uint64_t size, data_hash, encoder;
+    Blob *blobs;
+    uint32_t blob_count;
+    Catalog catalog;
+    KilnOverlay overlay;
+};
+
+// error.c. All accept a NULL error, and kiln_fail returns false.
+KILN_PRINTF_LIKE(3) bool kiln_fail(KilnError *error, KilnErrorCode code, const char *format, ...);
+KILN_PRINTF_LIKE(2) void kiln_add_to_message(KilnError *error, const char *format, ...);
+void *kiln_allocate(const KilnAllocator *allocator, uint64_t size, KilnError *error);
+void kiln_release(const KilnAllocator *allocator, const void *memory);
+
+// file.c
+#define KILN_NO_FILE ((intptr_t)-1)
+intptr_t kiln_file_open(const char *path, uint64_t *size, KilnError *error);
+bool kiln_file_read(intptr_t file, uint64_t offset, void *data, size_t size);
+void kiln_file_close(intptr_t file);
+
+// blobs.c
+uint64_t kiln_checksum(const void *data, size_t size);
+bool kiln_read_bytes(const KilnBundle *bundle, uint64_t offset, void *data, size_t size, KilnError *error);
+// Returns `margin` unset bytes, the blob's checked content and a NUL.
+uint8_t *kiln_unpack_blob(const KilnBundle *bundle, uint32_t index, size_t margin, const KilnAllocator *allocator,
+                          KilnError *error);
+bool kiln_check_data_hash(const KilnBundle *bundle, KilnError *error);
+
+// spirv_decode.c
+bool kiln_decode_spirv(Cursor coded, uint32_t *words, size_t word_count);
+
+// reflection.c. The result is one allocation, with its own copy of the texts.
+const KilnReflection *kiln_decode_reflection(const void *data, size_t size, const KilnAllocator *allocator,
+                                             KilnError *error);
+
+// catalog.c
+bool kiln_read_catalog(KilnBundle *bundle, KilnError *error);
+void kiln_release_catalog(KilnBundle *bundle);
+// The name's entry, or the unused one where it would go.
+Name *kiln_find_name(const Catalog *catalog, const void *owner, const char *text);
+const char *kiln_file_name(const char *path);
+const Program *kiln_program_of(const Catalog *catalog, KilnJobId job);
+const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation);
+
+#endif
