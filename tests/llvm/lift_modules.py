@@ -36,7 +36,9 @@ def judge(module, options):
         if not options.compare:
             return "lifted and compiled again", ""
         status, reason = run(*shlex.split(options.compare), f"{folder}/a.spv", f"{folder}/b.spv")
-        return {0: "lifted, compiled again, and the same", 1: "failed: other results"}.get(status, "lifted and compiled again"), reason if status else ""
+        return {0: "lifted, compiled again, and the same", 1: "failed: other results"}.get(
+            status, "lifted and compiled again"
+        ), reason if status else ""
 
 
 def main():
@@ -45,9 +47,16 @@ def main():
     parser.add_argument("--kiln", default="kiln")
     parser.add_argument("--target", default="spv1.6")
     parser.add_argument("--back", action="store_true", help="compile the IR to SPIR-V again")
-    parser.add_argument("--compare", metavar="COMMAND", help="given both modules, exits with 0 if they compute the same and 1 if not")
+    parser.add_argument(
+        "--compare", metavar="COMMAND", help="given both modules, exits with 0 if they compute the same and 1 if not"
+    )
     options = parser.parse_args()
-    modules = [file for path in options.paths for file in (sorted(path.rglob("*")) or [path]) if file.suffix in (".spv", ".spvasm")]
+    modules = [
+        file
+        for path in options.paths
+        for file in (sorted(path.rglob("*")) or [path])
+        if file.suffix in (".spv", ".spvasm")
+    ]
     counts = collections.Counter()
     with ThreadPoolExecutor(2) as pool:
         for module, (outcome, reason) in zip(modules, pool.map(lambda module: judge(module, options), modules)):

@@ -34,7 +34,10 @@ def parts_of(container: bytes) -> dict[str, bytes]:
     magic, version, size, count = struct.unpack_from("<4s16xIII", container)
     assert (magic, version, size) == (b"DXBC", 1, len(container))
     starts = struct.unpack_from(f"<{count}I", container, 32)
-    return {container[at:at + 4].decode(): container[at + 8:][:struct.unpack_from("<I", container, at + 4)[0]] for at in starts}
+    return {
+        container[at : at + 4].decode(): container[at + 8 :][: struct.unpack_from("<I", container, at + 4)[0]]
+        for at in starts
+    }
 
 
 class Containers(ProjectTest):
@@ -63,12 +66,16 @@ class Containers(ProjectTest):
     def test_the_rest_is_refused(self):
         main = "RWStructuredBuffer<float> o; [numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex)"
         for name, source, reason in [
-                ("a_ps.hlsl", "float4 main() : SV_Target { return 1; }", "the fragment stage"),
-                ("a_cs.hlsl", f"Texture2D<float> t; {main} {{ o[0] = t[int2(0, 0)]; }}", "'t'"),
-                ("a_cs.hlsl", f"groupshared float s[2]; {main} {{ s[i] = 1; o[0] = s[1 - i]; }}", "this instruction"),
-                ("a_cs.hlsl", f"{main} {{ o[0] = WaveActiveSum(o[1]); }}", "this operation")]:
+            ("a_ps.hlsl", "float4 main() : SV_Target { return 1; }", "the fragment stage"),
+            ("a_cs.hlsl", f"Texture2D<float> t; {main} {{ o[0] = t[int2(0, 0)]; }}", "'t'"),
+            ("a_cs.hlsl", f"groupshared float s[2]; {main} {{ s[i] = 1; o[0] = s[1 - i]; }}", "this instruction"),
+            ("a_cs.hlsl", f"{main} {{ o[0] = WaveActiveSum(o[1]); }}", "this operation"),
+        ]:
             self.write(name, source)
-            self.assertIn(f"not supported: DXIL for {reason}", self.kiln("compile", name, "--target", "dxil", "-o", "a.dxil", status=1))
+            self.assertIn(
+                f"not supported: DXIL for {reason}",
+                self.kiln("compile", name, "--target", "dxil", "-o", "a.dxil", status=1),
+            )
 
 
 if __name__ == "__main__":

@@ -13,9 +13,20 @@ from pathlib import Path
 import schema
 
 NONE = 0xFFFFFFFF
-KINDS = {0: "sampler", 1: "combined_image_sampler", 2: "sampled_image", 3: "storage_image", 4: "uniform_texel_buffer",
-         5: "storage_texel_buffer", 6: "uniform_buffer", 7: "storage_buffer", 10: "input_attachment",
-         1000150000: "acceleration_structure", 1000440000: "sample_weight_image", 1000440001: "block_match_image"}
+KINDS = {
+    0: "sampler",
+    1: "combined_image_sampler",
+    2: "sampled_image",
+    3: "storage_image",
+    4: "uniform_texel_buffer",
+    5: "storage_texel_buffer",
+    6: "uniform_buffer",
+    7: "storage_buffer",
+    10: "input_attachment",
+    1000150000: "acceleration_structure",
+    1000440000: "sample_weight_image",
+    1000440001: "block_match_image",
+}
 DIMENSIONS = ["1d", "2d", "3d", "cube", "rect", "buffer", "subpass"]
 HLSL, ROW_MAJOR, BUILT_IN, NO_PERSPECTIVE, FLAT = 5, 0x4, 0x10, 0x20, 0x40
 
@@ -23,14 +34,17 @@ HLSL, ROW_MAJOR, BUILT_IN, NO_PERSPECTIVE, FLAT = 5, 0x4, 0x10, 0x20, 0x40
 WRONG_ANSWERS = [
     ("glsl/readonly_writeonly", r"foo writable: found True", "the shader writes to this buffer"),
     ("glsl/weight_texture_qcom", r"kernelTex kind: found 'sample_weight_image'", "Vulkan has a descriptor type for it"),
-    ("spec_constants/(convert|test_32bit|test_64bit)", r".* array: found \[1\]",
-     "each length is a constant expression that comes to 1, and the answer is its opcode"),
+    (
+        "spec_constants/(convert|test_32bit|test_64bit)",
+        r".* array: found \[1\]",
+        "each length is a constant expression that comes to 1, and the answer is its opcode",
+    ),
 ]
 
 
 def scalar(text, anchors):
     if text.startswith('"'):
-        return text[1:text.rindex('"')]
+        return text[1 : text.rindex('"')]
     text = text.split(" #")[0].rstrip(", ")
     if text.startswith("*"):
         return anchors.setdefault(text[1:], {})
@@ -86,7 +100,7 @@ class Comparison:
         if numeric["scalar"]["width"] and found["type"] != "reference":
             self.same(f"{what} bits", re.sub(r"\D", "", found["type"]), str(numeric["scalar"]["width"]))
             self.same(f"{what} sign", found["type"].startswith("int"), bool(numeric["scalar"]["signedness"]))
-        shape = (found.get("columns", 0), found.get("rows", 0))[::-1 if self.transposed else 1]
+        shape = (found.get("columns", 0), found.get("rows", 0))[:: -1 if self.transposed else 1]
         self.same(f"{what} matrix", shape, (numeric["matrix"]["column_count"], numeric["matrix"]["row_count"]))
         if "rows" not in found:
             self.same(f"{what} components", found.get("components", 0), numeric["vector"]["component_count"])
@@ -126,14 +140,24 @@ class Comparison:
         self.same(f"{what} array", found.get("array", []), wanted["array"]["dims"])
         self.same(f"{what} used", found["used"], bool(wanted["accessed"]))
         self.same(f"{what} attachment", found.get("input_attachment_index", 0), wanted["input_attachment_index"])
-        self.same(f"{what} counter", found.get("counter", {}).get("binding"), wanted["uav_counter_binding"].get("binding"))
+        self.same(
+            f"{what} counter", found.get("counter", {}).get("binding"), wanted["uav_counter_binding"].get("binding")
+        )
         if found["kind"] == "storage_buffer":
             self.same(f"{what} writable", found["access"] != "read", wanted["resource_type"] == 8)
         if "image" in found:
             image, answer = found["image"], wanted["image"]
-            self.same(f"{what} image",
-                      (image["dimension"], "arrayed" in image, "multisampled" in image, "depth" in image, "format" in image),
-                      (DIMENSIONS[answer["dim"]], answer["arrayed"], answer["ms"], answer["depth"] == 1, answer["image_format"] > 0))
+            self.same(
+                f"{what} image",
+                (image["dimension"], "arrayed" in image, "multisampled" in image, "depth" in image, "format" in image),
+                (
+                    DIMENSIONS[answer["dim"]],
+                    answer["arrayed"],
+                    answer["ms"],
+                    answer["depth"] == 1,
+                    answer["image_format"] > 0,
+                ),
+            )
         if "members" in found:
             self.block(what, found, wanted["block"])
 
@@ -142,10 +166,17 @@ class Comparison:
         self.same(f"{what} name", what, wanted["name"] or found.get("struct", ""))
         if wanted["location"] != NONE:
             self.same(f"{what} location", found["location"], wanted["location"])
-        self.same(f"{what} interpolation", ("flat" in found, "no_perspective" in found),
-                  (bool(flags & FLAT), bool(flags & NO_PERSPECTIVE)))
+        self.same(
+            f"{what} interpolation",
+            ("flat" in found, "no_perspective" in found),
+            (bool(flags & FLAT), bool(flags & NO_PERSPECTIVE)),
+        )
         semantic = re.fullmatch(r"(.*?)(\d*)", wanted["semantic"] or "")
-        self.same(f"{what} semantic", (found.get("semantic", ""), found.get("semantic_index", 0)), (semantic[1], int(semantic[2] or 0)))
+        self.same(
+            f"{what} semantic",
+            (found.get("semantic", ""), found.get("semantic_index", 0)),
+            (semantic[1], int(semantic[2] or 0)),
+        )
         self.same(f"{what} members", len(found.get("members", [])), len(items(wanted["members"])))
         for member, answer in zip(found.get("members", []), items(wanted["members"])):
             if answer["location"] not in (0, NONE):
@@ -155,27 +186,42 @@ class Comparison:
     def pairs(self, key, answers, *order):
         self.same(f"number of {key}", len(self.found[key]), len(answers))
         mine = sorted(self.found[key], key=lambda item: [item[field] for field in order if field in item])
-        return zip(mine, sorted(answers, key=lambda item: [item[field] or type(mine[0][field])() for field in order]) if mine else [])
+        return zip(
+            mine,
+            sorted(answers, key=lambda item: [item[field] or type(mine[0][field])() for field in order])
+            if mine
+            else [],
+        )
 
     def interface(self, direction):
         answers = items(self.answers[f"{direction}_variables"])
         builtins = [answer for answer in answers if is_built_in(answer)]
-        self.same(f"built-in {direction}s", len(self.found[f"builtin_{direction}s"]),
-                  sum(len(items(answer["members"])) or 1 for answer in builtins))
+        self.same(
+            f"built-in {direction}s",
+            len(self.found[f"builtin_{direction}s"]),
+            sum(len(items(answer["members"])) or 1 for answer in builtins),
+        )
         located = [answer for answer in answers if not is_built_in(answer)]
         for found, wanted in self.pairs(f"{direction}s", located, "location", "name"):
             self.variable(found, wanted)
 
     def run(self):
         self.same("entry", self.found["entry"], self.answers["entry_point_name"])
-        for found, wanted in self.pairs("resources", items(self.answers["descriptor_bindings"]), "set", "binding", "name"):
+        for found, wanted in self.pairs(
+            "resources", items(self.answers["descriptor_bindings"]), "set", "binding", "name"
+        ):
             self.resource(found, wanted)
         for found, wanted in self.pairs("push_constants", items(self.answers["push_constants"])):
             self.same("push constants' name", found["name"], wanted["name"] or found["struct"])
             self.same("push constants' offset", found["offset"], wanted["offset"])
             self.block(found["name"], found, wanted)
-        self.same("constants", [(item["id"], item["name"]) for item in self.found["specialization_constants"]],
-                  sorted((item["constant_id"], item["name"] or "") for item in items(self.answers["specialization_constants"])))
+        self.same(
+            "constants",
+            [(item["id"], item["name"]) for item in self.found["specialization_constants"]],
+            sorted(
+                (item["constant_id"], item["name"] or "") for item in items(self.answers["specialization_constants"])
+            ),
+        )
         self.interface("input")
         self.interface("output")
 

@@ -4,8 +4,15 @@ import json
 from pathlib import Path
 
 SCHEMA = json.loads((Path(__file__).resolve().parents[2] / "config/reflection.schema.json").read_text())
-TYPES = {"object": (dict,), "array": (list,), "string": (str,), "boolean": (bool,), "integer": (int,),
-         "number": (int, float), "null": (type(None),)}
+TYPES = {
+    "object": (dict,),
+    "array": (list,),
+    "string": (str,),
+    "boolean": (bool,),
+    "integer": (int,),
+    "number": (int, float),
+    "null": (type(None),),
+}
 
 
 def check(value, schema=SCHEMA, path="$", closed=True):

@@ -13,8 +13,11 @@ import schema
 def reflect(name, source, *flags):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_text(source if name.endswith(".hlsl") else "#version 460\n" + source)
-        subprocess.run([os.environ["KILN"], "compile", name, "-o", "out", "--reflection", "out.json", *flags],
-                       cwd=folder, check=True)
+        subprocess.run(
+            [os.environ["KILN"], "compile", name, "-o", "out", "--reflection", "out.json", *flags],
+            cwd=folder,
+            check=True,
+        )
         reflection = json.loads(Path(folder, "out.json").read_text())
     schema.check(reflection)
     return reflection
@@ -26,7 +29,9 @@ def rows(items, *keys):
 
 class Glsl(unittest.TestCase):
     def test_descriptors_of_every_kind(self):
-        resources = reflect("a.frag", """
+        resources = reflect(
+            "a.frag",
+            """
             #extension GL_EXT_nonuniform_qualifier : require
             #extension GL_EXT_ray_query : require
             layout(set = 1, binding = 0) uniform sampler2DArrayShadow shadows[6];
@@ -41,36 +46,58 @@ class Glsl(unittest.TestCase):
             layout(binding = 8) uniform accelerationStructureEXT scene;
             layout(location = 0) out vec4 color;
             vec4 lit() { return texture(sampler2D(all[int(time)], plain), vec2(0)); }
-            void main() { color = lit(); }""")["resources"]
-        self.assertEqual(rows(resources, "name", "set", "binding", "kind", "count", "access", "used"), [
-            ("plain", 0, 0, "sampler", 1, "read", True),
-            ("all", 0, 1, "sampled_image", 0, "read", True),
-            ("volume", 0, 2, "storage_image", 1, "write", False),
-            ("texels", 0, 3, "uniform_texel_buffer", 1, "read", False),
-            ("counts", 0, 4, "storage_texel_buffer", 1, "read_write", False),
-            ("Frame", 0, 5, "uniform_buffer", 1, "read", True),
-            ("lights", 0, 6, "storage_buffer", 1, "read", False),
-            ("previous", 0, 7, "input_attachment", 1, "read", False),
-            ("scene", 0, 8, "acceleration_structure", 1, "read", False),
-            ("shadows", 1, 0, "combined_image_sampler", 6, "read", False)])
+            void main() { color = lit(); }""",
+        )["resources"]
+        self.assertEqual(
+            rows(resources, "name", "set", "binding", "kind", "count", "access", "used"),
+            [
+                ("plain", 0, 0, "sampler", 1, "read", True),
+                ("all", 0, 1, "sampled_image", 0, "read", True),
+                ("volume", 0, 2, "storage_image", 1, "write", False),
+                ("texels", 0, 3, "uniform_texel_buffer", 1, "read", False),
+                ("counts", 0, 4, "storage_texel_buffer", 1, "read_write", False),
+                ("Frame", 0, 5, "uniform_buffer", 1, "read", True),
+                ("lights", 0, 6, "storage_buffer", 1, "read", False),
+                ("previous", 0, 7, "input_attachment", 1, "read", False),
+                ("scene", 0, 8, "acceleration_structure", 1, "read", False),
+                ("shadows", 1, 0, "combined_image_sampler", 6, "read", False),
+            ],
+        )
         self.assertEqual(resources[2]["image"], {"dimension": "3d", "type": "float32", "format": "rgba16f"})
         self.assertEqual(resources[9]["image"], {"dimension": "2d", "type": "float32", "arrayed": True, "depth": True})
         self.assertEqual(resources[7]["input_attachment_index"], 2)
 
     def test_layouts_and_names_survive_optimisation(self):
-        block = reflect("a.comp", """
+        block = reflect(
+            "a.comp",
+            """
             struct S { float a, b; };
             layout(std140, binding = 0) buffer B { S s1[2][3]; S s2; layout(row_major) mat2x3 m; ivec3 tail[]; };
-            void main() { s2.a = 1; }""", "--target", "vulkan1.0", "--optimize=speed", "--debug-info=none")["resources"][0]
+            void main() { s2.a = 1; }""",
+            "--target",
+            "vulkan1.0",
+            "--optimize=speed",
+            "--debug-info=none",
+        )["resources"][0]
         self.assertEqual(rows([block], "name", "kind", "size"), [("B", "storage_buffer", 160)])
-        self.assertEqual(rows(block["members"], "name", "offset", "size", "array", "array_strides"), [
-            ("s1", 0, 96, [2, 3], [48, 16]), ("s2", 96, 8, None, None), ("m", 112, 48, None, None),
-            ("tail", 160, 0, [0], [16])])
+        self.assertEqual(
+            rows(block["members"], "name", "offset", "size", "array", "array_strides"),
+            [
+                ("s1", 0, 96, [2, 3], [48, 16]),
+                ("s2", 96, 8, None, None),
+                ("m", 112, 48, None, None),
+                ("tail", 160, 0, [0], [16]),
+            ],
+        )
         self.assertEqual(rows(block["members"][1]["members"], "name", "offset"), [("a", 0), ("b", 4)])
-        self.assertEqual(rows(block["members"][2:3], "columns", "rows", "row_major", "matrix_stride"), [(2, 3, True, 16)])
+        self.assertEqual(
+            rows(block["members"][2:3], "columns", "rows", "row_major", "matrix_stride"), [(2, 3, True, 16)]
+        )
 
     def test_constants_references_and_workgroup(self):
-        reflection = reflect("a.comp", """
+        reflection = reflect(
+            "a.comp",
+            """
             #extension GL_EXT_buffer_reference : require
             layout(local_size_x = 8, local_size_y_id = 7, local_size_z = 2) in;
             layout(constant_id = 3) const int COUNT = -3;
@@ -79,26 +106,40 @@ class Glsl(unittest.TestCase):
             layout(buffer_reference) buffer Node;
             layout(buffer_reference, std430) buffer Node { float value; Node next; };
             layout(push_constant) uniform Push { layout(offset = 16) Node head; float weights[2 - COUNT]; } push;
-            void main() { if (FAST) push.head.next.value = SCALE; }""")
+            void main() { if (FAST) push.head.next.value = SCALE; }""",
+        )
         self.assertEqual((reflection["workgroup_size"], reflection["workgroup_size_ids"]), ([8, 1, 2], [None, 7, None]))
-        self.assertEqual(rows(reflection["specialization_constants"][:3], "name", "id", "default"),
-                         [("SCALE", 1, 0.25), ("FAST", 2, True), ("COUNT", 3, -3)])
+        self.assertEqual(
+            rows(reflection["specialization_constants"][:3], "name", "id", "default"),
+            [("SCALE", 1, 0.25), ("FAST", 2, True), ("COUNT", 3, -3)],
+        )
         self.assertEqual(rows(reflection["push_constants"], "name", "offset", "size"), [("push", 16, 44)])
-        self.assertEqual(rows(reflection["push_constants"][0]["members"], "type", "size", "referenced_type", "specialized"),
-                         [("reference", 8, 0, None), ("float32", 20, None, True)])
-        self.assertEqual(rows(reflection["referenced_types"][0]["members"], "name", "offset", "referenced_type"),
-                         [("value", 0, None), ("next", 8, 0)])
+        self.assertEqual(
+            rows(reflection["push_constants"][0]["members"], "type", "size", "referenced_type", "specialized"),
+            [("reference", 8, 0, None), ("float32", 20, None, True)],
+        )
+        self.assertEqual(
+            rows(reflection["referenced_types"][0]["members"], "name", "offset", "referenced_type"),
+            [("value", 0, None), ("next", 8, 0)],
+        )
 
     def test_stage_interface(self):
-        reflection = reflect("a.vert", """
+        reflection = reflect(
+            "a.vert",
+            """
             layout(location = 4, component = 2) in vec2 uv;
             layout(location = 0) in mat4 model;
             layout(location = 0) flat out uint id;
             layout(location = 1) out Varyings { mat3 frame; dvec4 wide; float last; } varyings;
-            void main() { gl_Position = model[gl_VertexIndex]; }""")
+            void main() { gl_Position = model[gl_VertexIndex]; }""",
+        )
         self.assertEqual(rows([reflection], "entry", "stage", "workgroup_size"), [("main", "vertex", None)])
-        self.assertEqual(rows(reflection["inputs"], "name", "location", "component"), [("model", 0, None), ("uv", 4, 2)])
-        self.assertEqual(rows(reflection["outputs"], "name", "location", "flat"), [("id", 0, True), ("varyings", 1, None)])
+        self.assertEqual(
+            rows(reflection["inputs"], "name", "location", "component"), [("model", 0, None), ("uv", 4, 2)]
+        )
+        self.assertEqual(
+            rows(reflection["outputs"], "name", "location", "flat"), [("id", 0, True), ("varyings", 1, None)]
+        )
         self.assertEqual(rows(reflection["outputs"][1]["members"], "location"), [(1,), (4,), (6,)])
         self.assertEqual(rows(reflection["builtin_inputs"], "builtin"), [("VertexIndex",)])
         self.assertEqual(rows(reflection["builtin_outputs"][:1], "name", "builtin"), [("gl_Position", "Position")])
@@ -118,15 +159,24 @@ class Hlsl(unittest.TestCase):
         self.assertEqual(resources["list"]["hlsl"]["type"], "RWStructuredBuffer")
         counter = resources["list"]["counter"]
         self.assertEqual(counter["binding"], resources[counter["name"]]["binding"])
-        self.assertEqual(rows(reflection["inputs"], "name", "semantic", "semantic_index", "flat"), [("input.uv", "TEXCOORD", 3, True)])
+        self.assertEqual(
+            rows(reflection["inputs"], "name", "semantic", "semantic_index", "flat"),
+            [("input.uv", "TEXCOORD", 3, True)],
+        )
         self.assertEqual(rows(reflection["outputs"], "semantic", "location"), [("SV_Target", 1)])
         self.assertEqual(rows(reflection["builtin_inputs"], "builtin", "semantic"), [("FragCoord", "SV_Position")])
 
     def test_each_layout_in_the_terms_of_hlsl(self):
         for layout, offset, stride in ("default", 48, 16), ("dx", 44, 12):
-            resources = {item["name"]: item for item in reflect("a_ps.hlsl", self.SOURCE, f"--layout={layout}")["resources"]}
-            self.assertEqual(rows(resources["C"]["members"][:2], "name", "offset", "size"), [("m", 0, offset), ("f", offset, 4)])
-            self.assertEqual(rows(resources["C"]["members"][::2], "rows", "columns", "row_major"), [(3, 3, False), (2, 4, True)])
+            resources = {
+                item["name"]: item for item in reflect("a_ps.hlsl", self.SOURCE, f"--layout={layout}")["resources"]
+            }
+            self.assertEqual(
+                rows(resources["C"]["members"][:2], "name", "offset", "size"), [("m", 0, offset), ("f", offset, 4)]
+            )
+            self.assertEqual(
+                rows(resources["C"]["members"][::2], "rows", "columns", "row_major"), [(3, 3, False), (2, 4, True)]
+            )
             self.assertEqual(resources["list"]["members"][0]["array_strides"], [stride])
 
 

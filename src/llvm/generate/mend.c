@@ -1,11 +1,23 @@
 // Brings the IR into the forms that the back end gets right, and refuses what has no such form.
 #include "llvm/generate/generator.h"
 
+static bool loads_handle(LLVMValueRef instruction) {
+    return LLVMIsALoadInst(instruction) && LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMTargetExtTypeKind;
+}
+
+static bool loads_any_handle(Ir *ir) {
+    Values instructions = ir_instructions(ir, NULL);
+    FOR_EACH(LLVMValueRef, item, instructions)
+        if (loads_handle(*item))
+            return true;
+    return false;
+}
+
 static bool needs_passes(Ir *ir, LLVMValueRef function) {
     Values instructions = ir_instructions(ir, function);
     FOR_EACH(LLVMValueRef, item, instructions)
         if (LLVMIsAAllocaInst(*item) || LLVMIsAInsertValueInst(*item) || LLVMIsAMemIntrinsic(*item) ||
-            (LLVMIsALoadInst(*item) && LLVMGetTypeKind(LLVMTypeOf(*item)) == LLVMTargetExtTypeKind))
+            loads_handle(*item))
             return true;
     return LLVMCountBasicBlocks(function) > 1;
 }
@@ -33,6 +45,10 @@ static void simplify(Ir *ir) {
     if (!needed)
         return;
     ir_run_passes(ir, "always-inline,function(sroa<preserve-cfg>,early-cse<memssa>,adce)");
+    // Unoptimised IR keeps handles in globals. Knowing that nothing else writes those lets their loads go.
+    if (loads_any_handle(ir))
+        ir_run_passes(ir, "cgscc(function-attrs),globalopt,require<globals-aa>,function(invalidate<aa>,sroa<preserve-"
+                          "cfg>,gvn,adce),globalopt");
     // The back end often fails to structure what LLVM's pass for that can, but that pass moves code out of loops.
     ir_run_passes(ir, converges_in_loops(ir)
                           ? "fix-irreducible"
