@@ -5,4 +5,4 @@
 
 // Strips the items' modules. Returns items for the whole ones, each as a shader whose name is the stripped module's
 // hash in 16 hex digits.
-PackItems split_debug_information(Arena *arena, PackItems items, Diagnostics *diagnostics);
+PackItems split_debug_information(Arena *arena, PackItems items);

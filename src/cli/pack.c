@@ -102,11 +102,8 @@ static void pack(Workspace *workspace, void *context) {
     PackItems items = {0};
     if (workspace->diagnostics->error_count || !results_pack_items(&(Results){.workspace = workspace}, jobs, &items))
         return;
-    if (packing->debug_output) {
-        PackItems wholes = split_debug_information(workspace->arena, items, workspace->diagnostics);
-        if (!workspace->diagnostics->error_count)
-            write_bundle(workspace, packing, wholes, packing->debug_output);
-    }
+    if (packing->debug_output)
+        write_bundle(workspace, packing, split_debug_information(workspace->arena, items), packing->debug_output);
     if (!workspace->diagnostics->error_count)
         write_bundle(workspace, packing, items, packing->output);
 }

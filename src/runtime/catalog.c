@@ -9,13 +9,21 @@ typedef struct Reader {
     uint32_t module, reflection;                   // of the job before
 } Reader;
 
+// Names are mostly shorter than a call to strcmp.
+static bool are_equal(const char *a, const char *b) {
+    for (; *a == *b; a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
 Name *kiln_find_name(const Catalog *catalog, const void *owner, const char *text) {
     uint64_t hash = (uintptr_t)owner;
     for (const char *at = text; *at; at++)
         hash = hash * 257 + (uint8_t)*at;
     for (size_t slot = (size_t)(hash * 0x9E3779B97F4A7C15u >> 32);; slot++) {
         Name *name = &catalog->names[slot & catalog->name_mask];
-        if (!name->text || (name->owner == owner && strcmp(name->text, text) == 0))
+        if (!name->text || (name->owner == owner && are_equal(name->text, text)))
             return name;
     }
 }
