@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include <sys/file.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -185,4 +186,38 @@ Isolated platform_isolate(Arena *arena, int (*work)(void *), void *context, unsi
     }
     return (Isolated){child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1,
                       WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU, printed};
+}
+
+enum { NAME_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE, SELF_EVENTS = IN_DELETE_SELF | IN_MOVE_SELF };
+
+uv_file notifier_create(void) {
+    int notifier = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    return notifier < 0 ? uv_translate_sys_error(errno) : notifier;
+}
+
+int notifier_add(uv_file notifier, const char *folder) {
+    int number = inotify_add_watch(notifier, folder,
+                                   NAME_EVENTS | SELF_EVENTS | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_ONLYDIR |
+                                       IN_EXCL_UNLINK);
+    return number < 0 ? uv_translate_sys_error(errno) : number;
+}
+
+static FileChange change_of(uint32_t mask) {
+    if (mask & (SELF_EVENTS | IN_Q_OVERFLOW | IN_UNMOUNT | IN_IGNORED))
+        return FILE_UNKNOWN;
+    if (mask & (IN_CLOSE_WRITE | IN_MOVED_TO))
+        return FILE_SAVED;
+    return mask & IN_MODIFY ? FILE_WRITING : mask & IN_ATTRIB ? FILE_TOUCHED : FILE_MOVING;
+}
+
+void notifier_drain(uv_file notifier, void (*take)(void *context, FolderEvent event), void *context) {
+    _Alignas(struct inotify_event) char events[16 << 10];
+    for (ssize_t size; (size = read(notifier, events, sizeof events)) > 0;) {
+        for (const char *at = events; at < events + size;) {
+            const struct inotify_event *event = (const struct inotify_event *)at;
+            take(context, (FolderEvent){event->wd, event->len ? event->name : "", change_of(event->mask),
+                                        event->mask & NAME_EVENTS});
+            at += sizeof *event + event->len;
+        }
+    }
 }

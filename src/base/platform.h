@@ -53,3 +53,26 @@ typedef struct Isolated {
 
 // Does the work in a copy of this process, which has a limit of processor time and ends with this one.
 Isolated platform_isolate(Arena *arena, int (*work)(void *), void *context, unsigned seconds);
+
+// Tells of changes to the entries of folders. Unlike libuv, it tells when a writer is done, and when news was lost.
+typedef enum FileChange {
+    FILE_WRITING, // and still open
+    FILE_SAVED,   // closed after writing, or renamed into place
+    FILE_MOVING,  // made or removed, which is often the first step of a save
+    FILE_TOUCHED, // only its times or permissions
+    FILE_UNKNOWN, // anything may have changed: events were lost, or a folder itself has gone
+} FileChange;
+
+typedef struct FolderEvent {
+    int folder;
+    const char *name;
+    FileChange change;
+    bool changes_names;
+} FolderEvent;
+
+// Returns a descriptor to poll, or an error.
+uv_file notifier_create(void);
+// Returns the folder's number, which is the same by whatever path, or an error: UV_ENOSPC if no watch is left.
+int notifier_add(uv_file notifier, const char *folder);
+// Hands over every event that has come, and does not wait.
+void notifier_drain(uv_file notifier, void (*take)(void *context, FolderEvent event), void *context);

@@ -7,7 +7,7 @@ typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus
 
 typedef ExitStatus Command(Arena *arena, Strings words);
 
-Command command_init, command_build, command_list, command_graph, command_clean, command_pack;
+Command command_init, command_build, command_list, command_graph, command_clean, command_pack, command_watch;
 Command command_compile, command_inspect, command_inspect_bundle, command_dxc, command_glslc;
 Command command_ninja_check, command_ninja_batch, command_ninja_finish, command_worker;
 

@@ -12,6 +12,7 @@ typedef struct CommandRow {
 static const CommandRow commands[] = {
     {"init", command_init, "write a kiln.ini for the shaders here"},
     {"build", command_build, "bring the project's outputs up to date"},
+    {"watch", command_watch, "build, then rebuild what each save reaches"},
     {"pack", command_pack, "build, then write a bundle"},
     {"list", command_list, "print the project's jobs"},
     {"graph", command_graph, "print what each permutation includes"},

@@ -139,7 +139,7 @@ static void queue_batch(Build *build, uint32_t index) {
 
 static Task describe_job(void *context, Arena *arena, uint32_t index) {
     const Job *job = job_at(context, index);
-    return (Task){job->source, job->output, job_settings(arena, job)};
+    return (Task){job->source, job->output, .settings = job_settings(arena, job)};
 }
 
 static void finish_job(void *context, Arena *arena, uint32_t job, const Outcome *outcome) {

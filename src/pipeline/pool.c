@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // A worker has a few tasks in hand, so that it never waits for the next.
-enum { MOST_IN_HAND = 8, READ_SIZE = 64 << 10 };
+enum { MOST_IN_HAND = 8, READ_SIZE = 64 << 10, WARM_UP_MILLISECONDS = 300 };
 
 typedef struct Worker Worker;
 
@@ -19,7 +19,7 @@ typedef struct Process {
     uv_process_t handle;
     uv_pipe_t channel;
     Buffer received;
-    bool has_exited, is_drained;
+    bool has_exited, is_drained, is_cancelled;
     const char *ending;
 } Process;
 
@@ -28,6 +28,7 @@ struct Worker {
     Process *process; // NULL between lives
     Turn in_hand[MOST_IN_HAND];
     uint32_t in_hand_count, sent_count;
+    uint64_t began_at; // the first in hand, by the loop's clock
 };
 
 struct Pool {
@@ -52,6 +53,7 @@ static void finish_first(Worker *worker, const Outcome *outcome) {
     Turn turn = worker->in_hand[0];
     memmove(worker->in_hand, worker->in_hand + 1, --worker->in_hand_count * sizeof turn);
     worker->sent_count -= worker->sent_count > 0;
+    worker->began_at = uv_now(pool->loop);
     if (outcome->work == WORK_COMPILED) // the cache serves without any set-up
         queue_note_time(turn, outcome->nanoseconds);
     pool->client.finish(pool->client.context, &pool->scratch, turn.job, outcome);
@@ -120,6 +122,8 @@ static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
         bury_if_over(process);
         return;
     }
+    if (process->is_cancelled) // the blame must stay with the job that it was killed for
+        return;
     buffer_append(&process->received, space->base, (size_t)size);
     Bytes unread = buffer_bytes(&process->received);
     for (Outcome outcome; worker->in_hand_count && outcome_receive(&pool->scratch, &unread, &outcome);)
@@ -163,6 +167,8 @@ static void on_sent(uv_write_t *request, int status) {
 static void send_tasks(Worker *worker) {
     Pool *pool = worker->pool;
     Buffer messages = {.arena = &pool->scratch};
+    if (!worker->sent_count)
+        worker->began_at = uv_now(pool->loop);
     for (; worker->sent_count < worker->in_hand_count; worker->sent_count++) {
         Task task = describe(pool, worker->in_hand[worker->sent_count]);
         task_send(&messages, &task);
@@ -189,6 +195,8 @@ static void fill_hand(Worker *worker) {
 static void serve_worker(Worker *worker) {
     Pool *pool = worker->pool;
     int error;
+    if (worker->process && worker->process->is_drained)
+        return; // it is served again once buried
     fill_hand(worker);
     while (worker->in_hand_count && !worker->process && !pool->is_stopped && (error = start_process(worker)) != 0) {
         fail_first(worker, text_format(&pool->scratch, "cannot start a worker: %s", uv_strerror(error)));
@@ -224,6 +232,26 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char
 
 void pool_add(Pool *pool, uint64_t setup, Run run) {
     queue_add(&pool->queue, setup, run);
+}
+
+uint32_t pool_waiting_count(const Pool *pool) {
+    return pool->queue.waiting_count;
+}
+
+void pool_drop_waiting(Pool *pool) {
+    queue_clear(&pool->queue);
+}
+
+void pool_cancel(Pool *pool, bool (*is_unwanted)(void *context, uint32_t job)) {
+    for (Worker *worker = pool->workers; worker < pool->workers + pool->queue.seat_count; worker++) {
+        Process *process = worker->process;
+        if (process && !process->has_exited && worker->in_hand_count &&
+            uv_now(pool->loop) - worker->began_at > WARM_UP_MILLISECONDS &&
+            is_unwanted(pool->client.context, worker->in_hand[0].job)) {
+            process->is_cancelled = true;
+            uv_process_kill(&process->handle, SIGKILL);
+        }
+    }
 }
 
 void pool_stop(Pool *pool) {

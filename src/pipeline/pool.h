@@ -22,6 +22,11 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char
 // Queues a run, whose array must outlast it. Nothing is handed out before the next pool_dispatch.
 void pool_add(Pool *pool, uint64_t setup, Run run);
 void pool_dispatch(Pool *pool);
+uint32_t pool_waiting_count(const Pool *pool);
+// Drops the jobs that no worker has yet.
+void pool_drop_waiting(Pool *pool);
+// Kills the workers that have spent longer on an unwanted job than a new worker takes to warm up. Those jobs fail.
+void pool_cancel(Pool *pool, bool (*is_unwanted)(void *context, uint32_t job));
 
 // Ends the workers, and drops the jobs that are not finished. The loop then runs out.
 void pool_stop(Pool *pool);

@@ -319,6 +319,11 @@ static void produce_anew(Production *production) {
 }
 
 Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {
+    if (task->reading != producer->reading) {
+        forget_files(producer);
+        producer->source = NULL;
+        producer->reading = task->reading;
+    }
     turn_to_source(producer, task->source);
     *outcome = (Outcome){0};
     Production production = {.producer = producer, .arena = arena, .outcome = outcome};

@@ -15,6 +15,7 @@ typedef struct Producer {
     Session session;
     const char *cache_folder; // may be NULL
     Hash identity;            // of this Kiln
+    uint32_t reading;         // of the last task
     Arena lasting;
     Map observed; // a path to its Observation, as of the session's reading of it
     Arena recent; // about the source at hand:
@@ -22,10 +23,6 @@ typedef struct Producer {
     Map families; // jobs that differ only in their macros' values, to the Masks of what they consulted
     Map entries;  // a key to the Bytes of an entry, as the cache stores it
 } Producer;
-
-typedef struct Product {
-    Bytes output, reflection;
-} Product;
 
 void producer_start(Producer *producer, const char *cache_folder);
 void producer_end(Producer *producer);

@@ -80,3 +80,10 @@ void queue_note_time(Turn turn, uint64_t nanoseconds) {
         turn.timed_lane->nanoseconds += nanoseconds;
     }
 }
+
+void queue_clear(Queue *queue) {
+    FOR_EACH(Lane *, lane, queue->lanes)
+        (*lane)->runs.count = (*lane)->next_run = (*lane)->waiting_count = 0;
+    memset(queue->seats, 0, queue->seat_count * sizeof *queue->seats);
+    queue->waiting_count = 0;
+}

@@ -50,3 +50,5 @@ void queue_add(Queue *queue, uint64_t setup, Run run);
 // Returns false if there is nothing that this worker should take now.
 bool queue_take(Queue *queue, uint32_t worker, Turn *turn);
 void queue_note_time(Turn turn, uint64_t nanoseconds);
+// Drops what is waiting, and remembers which workers are set up for what.
+void queue_clear(Queue *queue);

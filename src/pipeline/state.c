@@ -200,6 +200,17 @@ static uint32_t file_index(State *state, const char *path, bool path_lasts) {
     return (uint32_t)(uintptr_t)entry->value - 1;
 }
 
+uint32_t state_file(State *state, const char *path) {
+    return file_index(state, path, false);
+}
+
+bool state_look(State *state, uint32_t file) {
+    TrackedFile *tracked = &state->files.items[file];
+    note_observation(tracked, observe_path(tracked->path), ++state->clock);
+    state->is_unsaved = true;
+    return tracked->changed_at == state->clock;
+}
+
 void state_expect_jobs(State *state, uint32_t job_count) {
     if (job_count > state->records.count) {
         ARRAY_RESERVE(state->arena, state->files, state->files.count + 3 * (job_count - state->records.count) + 64);

@@ -44,6 +44,11 @@ int state_save(State *state, const char *path);
 // Looks at every file, and reads those whose stamps differ. Returns whether any stamp did, the plan's inputs' included.
 bool state_refresh(State *state);
 
+// The index of a file, which is added if it is new.
+uint32_t state_file(State *state, const char *path);
+// Reads one file. Returns whether its content has changed.
+bool state_look(State *state, uint32_t file);
+
 // Makes room at once, since arrays that grow in an arena leave their old selves behind.
 void state_expect_jobs(State *state, uint32_t job_count);
 // The index of the record for this output, whose path must outlast the state. If there is none, one is added for a job

@@ -30,6 +30,7 @@ void task_send(Buffer *stream, const Task *task) {
     size_t start = begin_message(stream);
     put_text(stream, task->source);
     put_text(stream, task->output);
+    put_number(stream, task->reading);
     put_number(stream, task->settings.count);
     FOR_EACH(Setting, setting, task->settings) {
         put_text(stream, setting->option->key);
@@ -45,6 +46,7 @@ bool task_receive(Arena *arena, Bytes *stream, Task *task) {
     *task = (Task){0};
     task->source = take_text(&message);
     task->output = take_text(&message);
+    task->reading = take_number(&message);
     for (uint32_t count = take_count(&message); count; count--) {
         const char *key = take_text(&message);
         ARRAY_PUSH(arena, task->settings, compile_setting(key, take_text(&message)));
@@ -68,6 +70,8 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
         put_observation(stream, input->seen);
     }
     put_diagnostics(stream, &outcome->diagnostics);
+    put_bytes(stream, outcome->unpublished.output);
+    put_bytes(stream, outcome->unpublished.reflection);
     end_message(stream, start);
 }
 
@@ -89,5 +93,7 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
         ARRAY_PUSH(arena, outcome->inputs, (Dependency){path, take_observation(&message)});
     }
     take_diagnostics(&message, &outcome->diagnostics);
+    outcome->unpublished.output = take_bytes(&message);
+    outcome->unpublished.reflection = take_bytes(&message);
     return true;
 }

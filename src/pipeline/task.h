@@ -9,7 +9,14 @@
 typedef struct Task {
     const char *source, *output;
     Settings settings;
+    // A watcher counts the changes to files here, from 1. The worker reads files anew when the number changes, and
+    // sends the product back unpublished, since only the watcher knows whether a save was under way.
+    uint32_t reading;
 } Task;
+
+typedef struct Product {
+    Bytes output, reflection;
+} Product;
 
 // A file that was read, a path that was tried and not found, or a folder that was searched.
 typedef struct Dependency {
@@ -35,6 +42,7 @@ typedef struct Outcome {
     Observation output, reflection;
     Dependencies inputs;
     Diagnostics diagnostics;
+    Product unpublished; // see Task.reading
 } Outcome;
 
 void task_send(Buffer *stream, const Task *task);

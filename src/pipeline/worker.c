@@ -19,13 +19,20 @@ static Observation publish(Outcome *outcome, const char *path, Bytes content) {
     return outcome->succeeded ? (Observation){file_stamp(path), hash_bytes(content)} : (Observation){0};
 }
 
+// The module comes last, so that whoever sees it change finds its reflection there.
+void outcome_publish(Outcome *outcome, const char *output, Product product) {
+    outcome->reflection = publish(outcome, reflection_path(outcome->diagnostics.arena, output), product.reflection);
+    outcome->output = publish(outcome, output, product.output);
+}
+
 static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
     uint64_t start = uv_hrtime();
     Outcome outcome;
     Product product = produce(producer, arena, task, &outcome);
-    // The module comes last, so that whoever sees it change finds its reflection there.
-    outcome.reflection = publish(&outcome, reflection_path(arena, task->output), product.reflection);
-    outcome.output = publish(&outcome, task->output, product.output);
+    if (task->reading)
+        outcome.unpublished = product;
+    else
+        outcome_publish(&outcome, task->output, product);
     outcome.nanoseconds = uv_hrtime() - start;
     Buffer answer = {.arena = arena};
     outcome_send(&answer, &outcome);

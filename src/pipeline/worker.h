@@ -10,3 +10,5 @@ void worker_serve(const char *cache_folder);
 
 // Where an output is written before it is renamed.
 const char *temporary_path(Arena *arena, const char *path);
+// Writes the product if the job succeeded, and notes in the outcome what was written or why it could not be.
+void outcome_publish(Outcome *outcome, const char *output, Product product);

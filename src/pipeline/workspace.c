@@ -25,8 +25,10 @@ static bool check(Workspace *workspace, int error, const char *action, const cha
 }
 
 static void unlock(Workspace *workspace) {
-    if (workspace->is_locked)
+    if (workspace->is_locked) {
+        workspace->state_stamp = file_stamp(in_output(workspace, STATE_FILE));
         file_close(workspace->lock);
+    }
     workspace->is_locked = false;
 }
 
@@ -49,6 +51,9 @@ static bool load_and_lock(Workspace *workspace) {
             return false;
         workspace->is_locked = true;
         bool is_free = platform_lock(workspace->lock, false);
+        workspace->is_busy = !is_free && workspace->never_waits;
+        if (workspace->is_busy)
+            return false;
         if (!is_free && !has_waited && !workspace->waits_quietly)
             fprintf(stderr, "kiln: waiting for another build in %s\n", workspace->project.output);
         has_waited |= !is_free;
@@ -58,6 +63,18 @@ static bool load_and_lock(Workspace *workspace) {
             (is_free || file_stamp(MANIFEST_NAME) == workspace->project.manifest_input.stamp))
             return true;
     }
+}
+
+bool workspace_resume(Workspace *workspace) {
+    uv_file lock = file_open(in_output(workspace, LOCK_FILE), UV_FS_O_RDWR);
+    workspace->is_busy = lock >= 0 && !platform_lock(lock, false);
+    workspace->is_locked =
+        lock >= 0 && !workspace->is_busy && file_stamp(in_output(workspace, STATE_FILE)) == workspace->state_stamp;
+    if (workspace->is_locked)
+        workspace->lock = lock;
+    else if (lock >= 0)
+        file_close(lock);
+    return workspace->is_locked;
 }
 
 static bool find_setup(Workspace *workspace) {

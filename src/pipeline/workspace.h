@@ -22,6 +22,8 @@ typedef struct Workspace {
     NinjaSetup setup;
     uv_file lock;
     bool is_locked;
+    bool never_waits, is_busy; // with the first, finding the lock taken sets the second, and fails with no error
+    Stamp state_stamp;         // of its file, when the lock was let go
     State state;
     Hash surroundings; // what the plan depends on besides files
     bool is_planned;
@@ -39,6 +41,8 @@ bool workspace_is_settled(Workspace *workspace);
 bool workspace_plan(Workspace *workspace);
 // Saves the state and lets the lock go.
 bool workspace_close(Workspace *workspace);
+// Takes the lock of a closed workspace again, without waiting. Fails if it is busy, or if another has saved a state.
+bool workspace_resume(Workspace *workspace);
 
 Verdict workspace_judge(const Workspace *workspace, uint32_t job);
 void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch);

@@ -1,0 +1,63 @@
+// `kiln watch`.
+#include "watch/watch.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/programs.h"
+#include "cli/project.h"
+
+#define TOKEN_VARIABLE "KILN_WATCH_TOKEN"
+
+enum { MOST_WORKERS = 256, SHORTEST_TOKEN = 16 };
+
+typedef struct Watching {
+    ProjectChoice project;
+    WatchRequest request;
+    bool no_cache;
+} Watching;
+
+static const Option watch_options[] = {
+    FOLDER_OPTION,
+    PROFILE_OPTION,
+    {"jobs", parse_number, offsetof(Watching, request.worker_count), "N",
+     "how many workers compile at once (one a core)", FLAGS({SYNTAX_KILN, "j", NULL, 1})},
+    {"no_cache", parse_switch, offsetof(Watching, no_cache), NULL, "neither reads nor writes the cache", NULL},
+    {"json", parse_switch, offsetof(Watching, request.prints_json), NULL, "prints one event a line", NULL},
+    {"poll", parse_switch, offsetof(Watching, request.polls), NULL, "polls, for network and container mounts", NULL},
+    {"socket", parse_text, offsetof(Watching, request.socket_path), "PATH",
+     "from the manifest's folder (OUTPUT/.kiln/watch.sock)", NULL},
+    {"tcp", parse_text, offsetof(Watching, request.tcp_address), "[ADDRESS:]PORT",
+     "also listens there, with the token in " TOKEN_VARIABLE, NULL},
+    {0},
+};
+
+static const char *complete_request(Arena *arena, Watching *watching) {
+    WatchRequest *request = &watching->request;
+    uint32_t worker_count = request->worker_count ? request->worker_count : uv_available_parallelism();
+    request->worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS);
+    request->profile = watching->project.profile;
+    request->token = environment_value(arena, TOKEN_VARIABLE);
+    if (request->tcp_address && (!request->token || strlen(request->token) < SHORTEST_TOKEN))
+        return "--tcp needs a secret of 16 characters or more in " TOKEN_VARIABLE;
+    return watching->no_cache ? NULL : cache_configure(arena, &request->cache);
+}
+
+ExitStatus command_watch(Arena *arena, Strings words) {
+    static const Usage usage = {"watch",     "[options]\n\nBuilds, then rebuilds what each save reaches.",
+                                SYNTAX_KILN, watch_options,
+                                false,       false};
+    Watching watching = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &watching);
+    if (line.is_finished)
+        return line.status;
+    const char *mistake = complete_request(arena, &watching);
+    if (mistake)
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    if (!enter_project(&watching.project))
+        return EXIT_BAD_USAGE;
+    if (!file_exists(MANIFEST_NAME))
+        return complain(EXIT_BAD_INPUT, "there is no " MANIFEST_NAME " to watch; 'kiln init' writes one");
+    watching.request.shown_folder = watching.project.folder;
+    const char *trouble = watch_run(arena, &watching.request);
+    return trouble ? complain(EXIT_BAD_INPUT, "%s", trouble) : EXIT_DONE;
+}

@@ -1,0 +1,193 @@
+#include "watch/sentry.h"
+
+#include "base/files.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/stamp.h"
+
+enum { POLL_MILLISECONDS = 100, POLL_REST_FACTOR = 10, MOST_LINKS = 40 };
+
+// One name in a watched folder. The empty name stands for all of them.
+typedef struct Post {
+    Words tags;
+    bool is_on_the_way;
+} Post;
+
+typedef struct Polled {
+    const char *path;
+    Stamp stamp;
+    uint32_t tag;
+    bool is_moving;
+} Polled;
+
+struct Sentry {
+    Arena arena, scratch;
+    SentryNotice *notice;
+    void *context;
+    const char *trouble;
+    uv_file notifier; // negative if it polls
+    union {
+        uv_handle_t handle;
+        uv_poll_t readable;
+        uv_timer_t timer;
+    };
+    Map folders; // a path to its number, or to an error
+    Map posts;
+    ARRAY(Polled) polled;
+};
+
+static Bytes post_key(Sentry *sentry, int folder, const char *name) {
+    return bytes_of(text_format(&sentry->scratch, "%d/%s", folder, name));
+}
+
+static Post *post_at(Sentry *sentry, int folder, const char *name) {
+    MapEntry *entry = map_entry(&sentry->posts, post_key(sentry, folder, name));
+    if (!entry->value)
+        entry->value = NEW(&sentry->arena, Post);
+    return entry->value;
+}
+
+static void tell(const Sentry *sentry, const Post *post, FileChange change) {
+    for (uint32_t i = 0; post && i < post->tags.count; i++)
+        sentry->notice(sentry->context, post->tags.items[i], change);
+}
+
+static const char *link_target(Sentry *sentry, const char *path) {
+    uv_fs_t request;
+    const char *target = NULL;
+    if (uv_fs_readlink(NULL, &request, path, NULL) == 0)
+        target =
+            path_tidy(&sentry->scratch, path_join(&sentry->scratch, path_folder(&sentry->scratch, path), request.ptr));
+    uv_fs_req_cleanup(&request);
+    return target;
+}
+
+static int watch_folder(Sentry *sentry, const char *path, int links_left);
+
+// With no tag, the path is a folder on the way to others.
+static void watch_entry(Sentry *sentry, const char *path, const uint32_t *tag, int links_left) {
+    for (; path && links_left > 0; path = link_target(sentry, path), links_left--) {
+        int folder = watch_folder(sentry, path_folder(&sentry->scratch, path), links_left);
+        if (folder < 0)
+            continue;
+        Post *post = post_at(sentry, folder, path_name(path));
+        post->is_on_the_way |= !tag;
+        bool is_known = false;
+        FOR_EACH(uint32_t, known, post->tags)
+            is_known |= tag && *known == *tag;
+        if (tag && !is_known)
+            ARRAY_PUSH(&sentry->arena, post->tags, *tag);
+    }
+}
+
+// The parent comes first, so that a folder which appears meanwhile is not missed.
+static int watch_folder(Sentry *sentry, const char *path, int links_left) {
+    const int *known = map_get(&sentry->folders, bytes_of(path));
+    if (known)
+        return *known;
+    int *slot = NEW(&sentry->arena, int);
+    *slot = UV_ELOOP; // for a link that leads back here
+    map_entry(&sentry->folders, bytes_of(path))->value = slot;
+    if (!text_equal(path, ".") && !text_equal(path, "/"))
+        watch_entry(sentry, path, NULL, links_left);
+    int number = *slot = notifier_add(sentry->notifier, path);
+    if ((number == UV_ENOSPC || number == UV_ENOMEM) && !sentry->trouble)
+        sentry->trouble = text_format(&sentry->arena,
+                                      "cannot watch '%s': the system has no watches left; raise "
+                                      "fs.inotify.max_user_watches, or use --poll",
+                                      path);
+    return number;
+}
+
+void sentry_follow_links(Sentry *sentry, const char *path, uint32_t tag) {
+    if (sentry->notifier >= 0 && !text_ends_with(path, "/"))
+        sentry_follow(sentry, path, tag);
+}
+
+void sentry_follow(Sentry *sentry, const char *path, uint32_t tag) {
+    if (sentry->notifier < 0) {
+        ARRAY_PUSH(&sentry->arena, sentry->polled,
+                   (Polled){text_copy(&sentry->arena, path), file_stamp_before_reading(path), tag, false});
+    } else if (text_ends_with(path, "/")) {
+        Post *post = post_at(sentry, watch_folder(sentry, path_folder(&sentry->scratch, path), MOST_LINKS), "");
+        ARRAY_PUSH(&sentry->arena, post->tags, tag);
+    } else {
+        watch_entry(sentry, path, &tag, MOST_LINKS);
+    }
+    arena_reset(&sentry->scratch);
+}
+
+static void take_event(void *context, FolderEvent event) {
+    Sentry *sentry = context;
+    const Post *post = *event.name ? map_get(&sentry->posts, post_key(sentry, event.folder, event.name)) : NULL;
+    if (event.change == FILE_UNKNOWN || (post && post->is_on_the_way && event.changes_names))
+        sentry->notice(sentry->context, 0, FILE_UNKNOWN);
+    else
+        tell(sentry, post, event.change);
+    if (event.changes_names)
+        tell(sentry, map_get(&sentry->posts, post_key(sentry, event.folder, "")), FILE_SAVED);
+    arena_reset(&sentry->scratch);
+}
+
+void sentry_drain(Sentry *sentry) {
+    if (sentry->notifier >= 0)
+        notifier_drain(sentry->notifier, take_event, sentry);
+}
+
+static void on_readable(uv_poll_t *handle, int status, int events) {
+    (void)status, (void)events;
+    sentry_drain(handle->data);
+}
+
+// A large project or a slow mount is polled less often, so that polling takes a tenth of a core at most.
+static void on_poll_time(uv_timer_t *timer) {
+    Sentry *sentry = timer->data;
+    uint64_t start = uv_now(timer->loop);
+    FOR_EACH(Polled, file, sentry->polled) {
+        Stamp stamp = file_stamp(file->path);
+        bool is_moving = stamp != file->stamp;
+        if (is_moving || file->is_moving)
+            sentry->notice(sentry->context, file->tag, is_moving ? FILE_WRITING : FILE_SAVED);
+        file->stamp = stamp;
+        file->is_moving = is_moving;
+    }
+    uv_update_time(timer->loop);
+    uv_timer_start(timer, on_poll_time, MAX((uv_now(timer->loop) - start) * POLL_REST_FACTOR, POLL_MILLISECONDS), 0);
+}
+
+Sentry *sentry_create(uv_loop_t *loop, bool polls, SentryNotice *notice, void *context) {
+    Arena arena = {0};
+    Sentry *sentry = NEW(&arena, Sentry);
+    *sentry = (Sentry){arena, .notice = notice, .context = context, .notifier = polls ? -1 : notifier_create()};
+    sentry->folders.arena = sentry->posts.arena = &sentry->arena;
+    if (sentry->notifier >= 0) {
+        uv_poll_init(loop, &sentry->readable, sentry->notifier);
+        uv_poll_start(&sentry->readable, UV_READABLE, on_readable);
+    } else {
+        uv_timer_init(loop, &sentry->timer);
+        uv_timer_start(&sentry->timer, on_poll_time, POLL_MILLISECONDS, 0);
+    }
+    if (sentry->notifier < 0 && !polls)
+        sentry->trouble =
+            text_format(&sentry->arena, "cannot watch files: %s; raise fs.inotify.max_user_instances, or use --poll",
+                        uv_strerror(sentry->notifier));
+    sentry->handle.data = sentry;
+    return sentry;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    Sentry *sentry = handle->data;
+    Arena arena = sentry->arena;
+    arena_free(&sentry->scratch);
+    arena_free(&arena);
+}
+
+void sentry_destroy(Sentry *sentry) {
+    uv_close(&sentry->handle, on_closed);
+    if (sentry->notifier >= 0)
+        file_close(sentry->notifier);
+}
+
+const char *sentry_trouble(const Sentry *sentry) {
+    return sentry->trouble;
+}

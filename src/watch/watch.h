@@ -1,0 +1,16 @@
+// Keeps the outputs of the project in the working folder up to date, until a signal ends it.
+#pragma once
+
+#include "pipeline/cache.h"
+
+typedef struct WatchRequest {
+    const char *profile, *shown_folder;
+    uint32_t worker_count;
+    Cache cache;
+    bool prints_json, polls;
+    const char *socket_path;         // NULL for the one in the output folder
+    const char *tcp_address, *token; // NULL for no TCP
+} WatchRequest;
+
+// Returns NULL, or why it could not go on.
+const char *watch_run(Arena *arena, const WatchRequest *request);
