@@ -237,7 +237,7 @@ static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *ar
                                          {-2, 6}, {0, -7},  {-4, -6}, {-6, 4},  {-8, 0},  {7, -4},  {6, 7},  {-7, -8}};
     Constant *values = NEW_ARRAY(lowerer->arena, Constant, 2 * COUNT_OF(patterns));
     for (size_t i = 0; i < 2 * COUNT_OF(patterns); i++)
-        values[i].real = ldexp(patterns[i / 2][i % 2], -4);
+        values[i].real = ldexp(patterns[i >> 1][i & 1], -4);
     Type *table = type_array(lowerer->types, type, COUNT_OF(patterns)), *word = scalar_type(lowerer, SCALAR_UINT);
     Id samples = emit(lowerer, SpvOpImageQuerySamples, word,
                       OPERANDS(plain_image(lowerer, arguments[0].value, arguments[0].type)));
