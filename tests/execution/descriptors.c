@@ -1,7 +1,7 @@
 // Gives each resource that the shaders' reflection lists the test's data of that name.
 #include "run.h"
 
-enum { MOST_SETS = 8, MOST_DESCRIPTORS = 1024, PUSH_SIZE = 128 };
+enum { MOST_SETS = 8, PUSH_SIZE = 128 };
 
 typedef struct Binding {
     const ReflectedResource *resource;
@@ -21,6 +21,8 @@ static const VkDescriptorType descriptor_types[] = {
     [DESCRIPTOR_STORAGE_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER,
     [DESCRIPTOR_UNIFORM_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
     [DESCRIPTOR_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+    [DESCRIPTOR_INPUT_ATTACHMENT] = VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT,
+    [DESCRIPTOR_ACCELERATION_STRUCTURE] = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR,
 };
 
 static const Data *find_element(const Run *run, DataKind kind, const char *name, uint32_t element) {
@@ -31,6 +33,8 @@ static const Data *find_element(const Run *run, DataKind kind, const char *name,
 static DataKind data_kind_of(const ReflectedResource *resource) {
     if (resource->kind == DESCRIPTOR_SAMPLER)
         return DATA_SAMPLER;
+    if (resource->kind == DESCRIPTOR_ACCELERATION_STRUCTURE)
+        return DATA_SCENE;
     return resource->kind <= DESCRIPTOR_STORAGE_IMAGE ? DATA_IMAGE : DATA_BUFFER;
 }
 
@@ -59,7 +63,8 @@ static void combine(Run *run, Binding *known, const Binding *added) {
 }
 
 static void add_binding(Run *run, Bindings *bindings, const ReflectedResource *resource, const char *name) {
-    if (resource->kind >= COUNT_OF(descriptor_types) || resource->set >= MOST_SETS) {
+    if (resource->kind >= COUNT_OF(descriptor_types) || resource->kind == DESCRIPTOR_INPUT_ATTACHMENT ||
+        resource->set >= MOST_SETS) {
         run_fail(run, "the runner cannot bind '%s'", name);
         return;
     }
@@ -81,7 +86,11 @@ static const Data *data_for(Run *run, DataKind kind, const char *name, uint32_t 
     if (data || (data = find_element(run, kind, name, 0)))
         return data;
     if (kind != DATA_SAMPLER && !text_ends_with(name, ".counter"))
-        run_fail(run, "the test gives no %s named '%s'", kind == DATA_IMAGE ? "image" : "buffer", name);
+        run_fail(run, "the test gives no %s named '%s'",
+                 kind == DATA_IMAGE   ? "image"
+                 : kind == DATA_SCENE ? "scene"
+                                      : "buffer",
+                 name);
     return arena_copy(run->arena, &(Data){.kind = kind == DATA_SAMPLER ? kind : DATA_BUFFER, .name = name},
                       sizeof(Data));
 }
@@ -103,7 +112,12 @@ static void write_descriptor(Run *run, VkDescriptorSet set, const Binding *bindi
     VkBufferView texels = VK_NULL_HANDLE;
     if (binding->type == VK_DESCRIPTOR_TYPE_SAMPLER || binding->type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER)
         image.sampler = run_sampler(run, data_for(run, DATA_SAMPLER, binding->sampler_name, element));
-    if (binding->type != VK_DESCRIPTOR_TYPE_SAMPLER) {
+    VkAccelerationStructureKHR scene = VK_NULL_HANDLE;
+    VkWriteDescriptorSetAccelerationStructureKHR scenes = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1, &scene};
+    if (binding->type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) {
+        scene = run_scene(run, data_for(run, DATA_SCENE, binding->name, element));
+    } else if (binding->type != VK_DESCRIPTOR_TYPE_SAMPLER) {
         VkImageUsageFlags usage =
             binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
         const Data *data = data_for(run, data_kind_of(binding->resource), binding->name, element);
@@ -115,7 +129,7 @@ static void write_descriptor(Run *run, VkDescriptorSet set, const Binding *bindi
             texels = create_texel_view(run, resource);
     }
     VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                  NULL,
+                                  scene ? &scenes : NULL,
                                   set,
                                   binding->resource->binding,
                                   element,
@@ -146,13 +160,13 @@ static bool allocate_sets(Run *run, Bindings bindings, uint32_t count, VkDescrip
     VkDescriptorSetLayout layouts[MOST_SETS];
     for (uint32_t set = 0; set < count; set++)
         create_set_layout(run, bindings, set, &layouts[set]);
-    VkDescriptorPoolSize sizes[COUNT_OF(descriptor_types)];
-    for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        sizes[i] = (VkDescriptorPoolSize){descriptor_types[i], MOST_DESCRIPTORS};
+    ARRAY(VkDescriptorPoolSize) sizes = {0};
+    FOR_EACH(const Binding, binding, bindings)
+        ARRAY_PUSH(run->arena, sizes, (VkDescriptorPoolSize){binding->type, binding->count});
     VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        .maxSets = count,
-                                       .poolSizeCount = COUNT_OF(sizes),
-                                       .pPoolSizes = sizes};
+                                       .poolSizeCount = sizes.count,
+                                       .pPoolSizes = sizes.items};
     VkDescriptorSetAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorSetCount = count, .pSetLayouts = layouts};
     VkPushConstantRange push = {VK_SHADER_STAGE_ALL, 0, PUSH_SIZE};

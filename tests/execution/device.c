@@ -42,6 +42,11 @@ static const Extension extensions[] = {
     {"SPV_KHR_compute_shader_derivatives", "VK_KHR_compute_shader_derivatives",
      FEATURES(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV, derivatives)},
     {"SPV_KHR_shader_clock", "VK_KHR_shader_clock", FEATURES(SHADER_CLOCK_FEATURES_KHR, clock)},
+    {"SPV_KHR_ray_query", "VK_KHR_ray_query", FEATURES(RAY_QUERY_FEATURES_KHR, ray_queries)},
+    {"SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline", FEATURES(RAY_TRACING_PIPELINE_FEATURES_KHR, ray_pipelines)},
+    // Those two rest on these.
+    {"", "VK_KHR_acceleration_structure", FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR, scenes)},
+    {.spirv = "", .vulkan = "VK_KHR_deferred_host_operations"},
 };
 
 typedef struct Requirement {
@@ -111,6 +116,8 @@ bool device_open(Device *device, Arena *arena) {
     if (vkCreateInstance(&instance, NULL, &device->instance) != VK_SUCCESS ||
         vkEnumeratePhysicalDevices(device->instance, &count, &device->physical) < 0 || !count)
         return false;
+    device->rays.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR;
+    device->subgroups.pNext = &device->rays;
     device->subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
     device->properties = (VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                                        .pNext = &device->subgroups};

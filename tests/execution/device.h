@@ -16,6 +16,9 @@ typedef struct Features {
     VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
     VkPhysicalDeviceComputeShaderDerivativesFeaturesNV derivatives;
     VkPhysicalDeviceShaderClockFeaturesKHR clock;
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR scenes;
+    VkPhysicalDeviceRayQueryFeaturesKHR ray_queries;
+    VkPhysicalDeviceRayTracingPipelineFeaturesKHR ray_pipelines;
 } Features;
 
 // It points into itself, so it may not move.
@@ -26,9 +29,13 @@ typedef struct Device {
     VkQueue queue;
     VkPhysicalDeviceProperties2 properties;
     VkPhysicalDeviceSubgroupProperties subgroups;
+    VkPhysicalDeviceRayTracingPipelinePropertiesKHR rays;
     Features features;
     Strings extensions; // those that are on
 } Device;
+
+// The loader exports no function of an extension.
+#define EXTENDED(handle, function) ((PFN_##function)vkGetDeviceProcAddr(handle, #function))
 
 bool device_open(Device *device, Arena *arena);
 void device_close(Device *device);

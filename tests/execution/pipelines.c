@@ -29,25 +29,26 @@ static const VkSpecializationInfo *specialization_of(Run *run) {
     return arena_copy(run->arena, &info, sizeof info);
 }
 
+VkPipelineShaderStageCreateInfo run_stage(Run *run, const Shader *shader) {
+    VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                       .codeSize = shader->code.size,
+                                       .pCode = (const uint32_t *)shader->code.data};
+    VkPipelineShaderStageCreateInfo stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                             .stage = stage_bits[shader->stage],
+                                             .pName = shader->reflection->entry.name,
+                                             .pSpecializationInfo = specialization_of(run)};
+    (void)CREATE(run, vkCreateShaderModule, SHADER_MODULE, &module, &stage.module);
+    return stage;
+}
+
 static const VkPipelineShaderStageCreateInfo *create_stages(Run *run) {
     ARRAY(VkPipelineShaderStageCreateInfo) stages = {0};
-    FOR_EACH(const Shader, shader, run->shaders) {
-        VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = shader->code.size,
-                                           .pCode = (const uint32_t *)shader->code.data};
-        VkPipelineShaderStageCreateInfo stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                 .stage = stage_bits[shader->stage],
-                                                 .pName = shader->reflection->entry.name,
-                                                 .pSpecializationInfo = specialization_of(run)};
-        if (!stage.stage)
-            run_fail(run, "the runner cannot execute a library");
-        if (CREATE(run, vkCreateShaderModule, SHADER_MODULE, &module, &stage.module))
-            ARRAY_PUSH(run->arena, stages, stage);
-    }
+    FOR_EACH(const Shader, shader, run->shaders)
+        ARRAY_PUSH(run->arena, stages, run_stage(run, shader));
     return run->problem ? NULL : stages.items;
 }
 
-static bool bind_pipeline(Run *run, VkResult result, const VkPipeline *pipeline) {
+bool run_bind_pipeline(Run *run, VkResult result, const VkPipeline *pipeline) {
     if (!run_check(run, result, "making the pipeline"))
         return false;
     vkCmdBindPipeline(run->commands, run->bind_point, *pipeline);
@@ -61,8 +62,8 @@ void run_dispatch(Run *run) {
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stages[0], .layout = run->layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
-    if (bind_pipeline(run, vkCreateComputePipelines(run->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
-                      &pipeline))
+    if (run_bind_pipeline(run, vkCreateComputePipelines(run->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
+                          &pipeline))
         vkCmdDispatch(run->commands, run->test->groups[0], run->test->groups[1], run->test->groups[2]);
 }
 
@@ -166,8 +167,9 @@ static bool bind_graphics_pipeline(Run *run, const Targets *targets) {
                                          .layout = run->layout};
     VkPipeline pipeline = VK_NULL_HANDLE;
     return info.pStages &&
-           bind_pipeline(run, vkCreateGraphicsPipelines(run->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
-                         &pipeline);
+           run_bind_pipeline(run,
+                             vkCreateGraphicsPipelines(run->device->handle, VK_NULL_HANDLE, 1, &info, NULL, &pipeline),
+                             &pipeline);
 }
 
 void run_draw(Run *run) {
@@ -183,8 +185,7 @@ void run_draw(Run *run) {
                                  .pDepthAttachment = targets.depth.imageView ? &targets.depth : NULL};
     vkCmdBeginRendering(run->commands, &rendering);
     if (run->shaders.items[0].stage == KILN_STAGE_TASK || run->shaders.items[0].stage == KILN_STAGE_MESH) {
-        PFN_vkCmdDrawMeshTasksEXT draw =
-            (PFN_vkCmdDrawMeshTasksEXT)vkGetDeviceProcAddr(run->device->handle, "vkCmdDrawMeshTasksEXT");
+        PFN_vkCmdDrawMeshTasksEXT draw = EXTENDED(run->device->handle, vkCmdDrawMeshTasksEXT);
         draw(run->commands, test->groups[0], test->groups[1], test->groups[2]);
     } else {
         vkCmdDraw(run->commands, test->vertex_count, test->instance_count, 0, 0);

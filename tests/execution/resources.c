@@ -1,10 +1,18 @@
 // Buffers, images and samplers. Every image stays in the general layout.
 #include "run.h"
 
+static bool traces_rays(const Run *run) {
+    return run->device->features.scenes.accelerationStructure;
+}
+
 static VkDeviceMemory allocate(Run *run, VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {
     VkPhysicalDeviceMemoryProperties types;
     vkGetPhysicalDeviceMemoryProperties(run->device->physical, &types);
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
+    VkMemoryAllocateFlagsInfo addressable = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                             .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    if (traces_rays(run))
+        info.pNext = &addressable;
     while (info.memoryTypeIndex + 1 < types.memoryTypeCount &&
            (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
             (types.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags))
@@ -23,6 +31,10 @@ static void create_buffer(Run *run, Resource *resource, size_t least_size) {
                                         VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
                                         VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
+    if (traces_rays(run))
+        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR |
+                      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
+                      VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     if (!CREATE(run, vkCreateBuffer, BUFFER, &info, &resource->buffer))
         return;
     VkMemoryRequirements needs;
@@ -35,6 +47,16 @@ static void create_buffer(Run *run, Resource *resource, size_t least_size) {
         return;
     memcpy(memset(mapped, 0, info.size), values.data, values.size);
     resource->content = (Bytes){mapped, info.size};
+    if (traces_rays(run))
+        resource->address = vkGetBufferDeviceAddress(
+            device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, resource->buffer});
+}
+
+Resource run_buffer(Run *run, size_t size) {
+    static const Data nothing;
+    Resource resource = {.data = &nothing};
+    create_buffer(run, &resource, MAX(size, sizeof(uint32_t)));
+    return resource;
 }
 
 static VkImageSubresourceRange range_of(const Data *data) {
@@ -58,8 +80,7 @@ static size_t lay_out_levels(Run *run, const Data *data, VkBufferImageCopy **cop
     return size;
 }
 
-// Also takes `image`, if there is one, into the general layout.
-static void wait_for_everything(Run *run, const Resource *image) {
+void run_wait_for_everything(Run *run, const Resource *image) {
     const VkAccessFlags access = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
     VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, access, access | VK_ACCESS_HOST_READ_BIT};
     VkImageMemoryBarrier layout = {
@@ -88,7 +109,7 @@ static void fill_image(Run *run, Resource *resource) {
     create_buffer(run, resource, MAX(lay_out_levels(run, data, &copies), sizeof(VkClearColorValue)));
     if (run->problem)
         return;
-    wait_for_everything(run, resource);
+    run_wait_for_everything(run, resource);
     VkImageSubresourceRange range = range_of(data);
     if (data->samples > 1)
         vkCmdClearColorImage(run->commands, resource->image, VK_IMAGE_LAYOUT_GENERAL,
@@ -96,7 +117,7 @@ static void fill_image(Run *run, Resource *resource) {
     else
         vkCmdCopyBufferToImage(run->commands, resource->buffer, resource->image, VK_IMAGE_LAYOUT_GENERAL, data->levels,
                                copies);
-    wait_for_everything(run, NULL);
+    run_wait_for_everything(run, NULL);
 }
 
 static void create_image(Run *run, Resource *resource, const ReflectedImage *image, VkImageUsageFlags usage) {
@@ -163,7 +184,7 @@ VkSampler run_sampler(Run *run, const Data *data) {
 }
 
 void run_read_images_back(Run *run) {
-    wait_for_everything(run, NULL);
+    run_wait_for_everything(run, NULL);
     FOR_EACH(Resource *, item, run->resources) {
         const Resource *resource = *item;
         VkBufferImageCopy *copies = NULL;
@@ -171,5 +192,5 @@ void run_read_images_back(Run *run) {
             vkCmdCopyImageToBuffer(run->commands, resource->image, VK_IMAGE_LAYOUT_GENERAL, resource->buffer,
                                    resource->data->levels, copies);
     }
-    wait_for_everything(run, NULL);
+    run_wait_for_everything(run, NULL);
 }

@@ -32,11 +32,14 @@ static bool begin_commands(Run *run) {
 
 bool run_execute(Run *run) {
     bool computes = run->shaders.items[0].stage == KILN_STAGE_COMPUTE;
-    run->bind_point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+    bool traces = run->shaders.items[0].stage == KILN_STAGE_LIBRARY;
+    run->bind_point = computes ? VK_PIPELINE_BIND_POINT_COMPUTE
+                      : traces ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR
+                               : VK_PIPELINE_BIND_POINT_GRAPHICS;
     if (begin_commands(run))
         run_bind_resources(run);
     if (!run->problem)
-        (computes ? run_dispatch : run_draw)(run);
+        (computes ? run_dispatch : traces ? run_trace : run_draw)(run);
     if (run->problem)
         return false;
     run_read_images_back(run);
@@ -60,6 +63,9 @@ static void destroy(VkDevice device, Owned owned) {
     case VK_OBJECT_TYPE_DESCRIPTOR_SET_LAYOUT: vkDestroyDescriptorSetLayout(device, owned.handle, NULL); break;
     case VK_OBJECT_TYPE_PIPELINE_LAYOUT: vkDestroyPipelineLayout(device, owned.handle, NULL); break;
     case VK_OBJECT_TYPE_SHADER_MODULE: vkDestroyShaderModule(device, owned.handle, NULL); break;
+    case VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR:
+        EXTENDED(device, vkDestroyAccelerationStructureKHR)(device, owned.handle, NULL);
+        break;
     default: vkDestroyPipeline(device, owned.handle, NULL);
     }
 }

@@ -18,7 +18,8 @@ typedef ARRAY(Shader) Shaders;
 typedef struct Resource {
     const Data *data;
     VkBuffer buffer;
-    Bytes content; // the buffer's memory
+    Bytes content;           // the buffer's memory
+    VkDeviceAddress address; // only on a device that traces rays
     VkImage image;
     VkImageView view;
 } Resource;
@@ -58,12 +59,23 @@ bool run_own(Run *run, VkObjectType type, void *handle);
 
 // resources.c. Each Data is made once; `image` says how a shader sees it, and may be NULL.
 const Resource *run_resource(Run *run, const Data *data, const ReflectedImage *image, VkImageUsageFlags usage);
+Resource run_buffer(Run *run, size_t size); // of zeros
+// Also takes `image`, if there is one, into the general layout.
+void run_wait_for_everything(Run *run, const Resource *image);
 VkSampler run_sampler(Run *run, const Data *data);
 void run_read_images_back(Run *run);
 
 // descriptors.c: makes the pipeline's layout, and binds descriptors and push constants.
 void run_bind_resources(Run *run);
 
+// scene.c
+VkAccelerationStructureKHR run_scene(Run *run, const Data *data);
+
+// rays.c
+void run_trace(Run *run);
+
 // pipelines.c
+VkPipelineShaderStageCreateInfo run_stage(Run *run, const Shader *shader);
+bool run_bind_pipeline(Run *run, VkResult result, const VkPipeline *pipeline);
 void run_dispatch(Run *run);
 void run_draw(Run *run);

@@ -34,8 +34,8 @@ static const char *const stage_names[KILN_STAGE_COUNT] = {
     [KILN_STAGE_TASK] = "task",         [KILN_STAGE_MESH] = "mesh",         [KILN_STAGE_LIBRARY] = "library"};
 
 static const char *const data_names[] = {
-    [DATA_BUFFER] = "buffer", [DATA_IMAGE] = "image",       [DATA_TARGET] = "target",      [DATA_SAMPLER] = "sampler",
-    [DATA_PUSH] = "push",     [DATA_CONSTANT] = "constant", [DATA_ATTRIBUTE] = "attribute"};
+    [DATA_BUFFER] = "buffer", [DATA_IMAGE] = "image",       [DATA_TARGET] = "target",       [DATA_SAMPLER] = "sampler",
+    [DATA_PUSH] = "push",     [DATA_CONSTANT] = "constant", [DATA_ATTRIBUTE] = "attribute", [DATA_SCENE] = "scene"};
 
 static const char *const check_names[] = {
     [CHECK_VALUES] = "expect",   [CHECK_AGREEMENT] = "agree", [CHECK_ERROR] = "error",
@@ -73,7 +73,11 @@ static int accept_one_of(Parser *parser, const char *const *names, size_t count)
 }
 
 static bool accept_number(Parser *parser, uint32_t *number) {
-    return text_to_number(peek(parser), number) && take(parser);
+    uint32_t read = 0;
+    if (!text_to_number(peek(parser), &read))
+        return false;
+    *number = read;
+    return take(parser);
 }
 
 static bool accept_setting(Parser *parser, const char *name, uint32_t *number) {

@@ -27,7 +27,8 @@ typedef enum DataKind {
     DATA_SAMPLER,
     DATA_PUSH,
     DATA_CONSTANT,
-    DATA_ATTRIBUTE
+    DATA_ATTRIBUTE,
+    DATA_SCENE
 } DataKind;
 
 // Something that the test gives to its shaders.
