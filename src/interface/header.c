@@ -274,10 +274,8 @@ static const char prologue[] =
 Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
     Header header = {
         arena, prefix, .text.arena = arena, .by_key.arena = arena, .texts.arena = arena, .identifiers.arena = arena};
-    buffer_format(
-        &header.text,
-        "// Written by Kiln. Edit the shader, not this.\n#ifndef KILN_SHADER_%s_H\n#define KILN_SHADER_%s_H\n\n%s",
-        prefix, prefix, prologue);
+    buffer_format(&header.text, HEADER_FIRST_LINE "#ifndef KILN_SHADER_%s_H\n#define KILN_SHADER_%s_H\n\n%s", prefix,
+                  prefix, prologue);
     gather_options(&header, jobs);
     gather_offers(&header, jobs);
     if (header.declarations.count)

@@ -8,11 +8,12 @@
 #include "pipeline/pairings.h"
 #include "pipeline/results.h"
 #include "pipeline/worker.h"
+#include "runtime/format.h"
 
 // A header or a bundle.
 typedef struct Artifact {
-    const char *path;
-    const char *prefix; // of a header's names; NULL for a bundle
+    const char *name, *path; // within the output folder, and from the manifest
+    const char *prefix;      // of a header's names; NULL for a bundle
     Words jobs;
 } Artifact;
 
@@ -25,7 +26,7 @@ typedef struct Finisher {
     Checker checker;
     Ledger before, after;
     Map tried;   // the checks of this run
-    Map earlier; // a path to its Written in `before`
+    Map earlier; // a name to its Written in `before`
     bool has_skipped;
 } Finisher;
 
@@ -92,7 +93,7 @@ static Artifact *artifact_at(Finisher *finisher, Map *by_path, Artifacts *artifa
     MapEntry *entry = map_entry(by_path, bytes_of(name));
     if (!entry->value) {
         const char *path = path_join(finisher->arena, finisher->workspace->project.output, name);
-        entry->value = arena_copy(finisher->arena, &(Artifact){.path = path}, sizeof(Artifact));
+        entry->value = arena_copy(finisher->arena, &(Artifact){.name = entry->key, .path = path}, sizeof(Artifact));
         ARRAY_PUSH(finisher->arena, *artifacts, entry->value);
     }
     return entry->value;
@@ -194,6 +195,11 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
     Hash inputs = inputs_of(finisher->workspace, artifact), found = content.data ? hash_bytes(content) : (Hash){0};
     if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content))
         return;
+    if (!written->name && content.size &&
+        !text_starts_with(content.data, artifact->prefix ? HEADER_FIRST_LINE : BUNDLE_MAGIC)) {
+        complain_about(finisher, artifact->path, "Kiln did not write this file, and will not replace it; move it away");
+        return;
+    }
     content = artifact->prefix ? make_header(finisher, artifact) : make_bundle(finisher, artifact, content);
     if (!content.data)
         return;
@@ -204,16 +210,16 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
         return;
     }
     finisher->workspace->has_written |= !hash_equal(found, hash_bytes(content));
-    *written = (Written){artifact->path, inputs, hash_bytes(content)};
+    *written = (Written){artifact->name, inputs, hash_bytes(content)};
 }
 
 static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
-    MapEntry *earlier = map_entry(&finisher->earlier, bytes_of(artifact->path));
+    MapEntry *earlier = map_entry(&finisher->earlier, bytes_of(artifact->name));
     Written written = earlier->value ? *(const Written *)earlier->value : (Written){0};
     earlier->value = NULL;
     if (can_be_made(finisher, artifact))
         update_artifact(finisher, artifact, &written);
-    if (written.path)
+    if (written.name)
         ARRAY_PUSH(finisher->arena, finisher->after.written, written);
     // So that the next build notices if it is overwritten or deleted.
     ARRAY_PUSH(finisher->arena, finisher->workspace->state.plan_inputs,
@@ -221,8 +227,10 @@ static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
 }
 
 static bool remove_written(const Workspace *workspace, const Written *written) {
-    const char *folder = path_folder(workspace->arena, written->path);
-    bool is_removed = file_remove(written->path) == 0;
+    const char *path = path_join(workspace->arena, workspace->project.output, written->name);
+    const char *folder = path_folder(workspace->arena, path);
+    bool is_removed = file_remove(path) == 0;
+    file_remove(temporary_path(workspace->arena, path));
     if (!text_equal(folder, workspace->project.output))
         folder_remove(folder);
     return is_removed;
@@ -241,7 +249,7 @@ bool workspace_finish(Workspace *workspace) {
                          .tried.arena = arena,
                          .earlier.arena = arena};
     FOR_EACH(Written, written, finisher.before.written)
-        map_entry(&finisher.earlier, bytes_of(written->path))->value = written;
+        map_entry(&finisher.earlier, bytes_of(written->name))->value = written;
     Pairings pairings = find_pairings(arena, &workspace->plan);
     FOR_EACH(const Pairing, pairing, pairings)
         check_pairing(&finisher, pairing);
@@ -249,7 +257,7 @@ bool workspace_finish(Workspace *workspace) {
     FOR_EACH(Artifact *, artifact, artifacts)
         finish_artifact(&finisher, *artifact);
     FOR_EACH(const Written, written, finisher.before.written)
-        if (map_get(&finisher.earlier, bytes_of(written->path)))
+        if (map_get(&finisher.earlier, bytes_of(written->name)))
             remove_written(workspace, written);
     int error = ledger_save(&finisher.after, ledger_path(workspace));
     if (error)

@@ -18,7 +18,7 @@ Ledger ledger_load(Arena *arena, const char *path) {
         return ledger;
     RecordReader reader = record_unseal(sealed);
     for (uint32_t count = take_count(&reader); count > 0; count--) {
-        Written written = {.path = take_text(&reader)};
+        Written written = {.name = take_text(&reader)};
         written.inputs = take_hash(&reader);
         written.content = take_hash(&reader);
         ARRAY_PUSH(arena, ledger.written, written);
@@ -36,7 +36,7 @@ int ledger_save(const Ledger *ledger, const char *path) {
     Buffer record = {.arena = ledger->arena};
     put_number(&record, ledger->written.count);
     FOR_EACH(const Written, written, ledger->written) {
-        put_text(&record, written->path);
+        put_text(&record, written->name);
         put_hash(&record, written->inputs);
         put_hash(&record, written->content);
     }

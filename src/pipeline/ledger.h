@@ -8,7 +8,7 @@
 #define LEDGER_FILE STATE_FOLDER "/ledger"
 
 typedef struct Written {
-    const char *path;
+    const char *name; // within the output folder
     Hash inputs, content;
 } Written;
 

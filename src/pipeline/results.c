@@ -44,8 +44,7 @@ static const KnownReflection *read_reflection(Results *results, uint32_t job) {
     const Content *json = entry->value ? NULL : read_output(workspace, file);
     if (!json)
         return entry->value;
-    // A module of no stage that reflection knows, such as LLVM IR, has an empty file.
-    StoredReflection stored = reflection_encode(workspace->arena, json->bytes.size ? json->bytes.data : "{}");
+    StoredReflection stored = reflection_encode(workspace->arena, json->bytes.data);
     const KilnReflection *structs = stored.bytes.data ? reflection_decode(workspace->arena, stored.bytes) : NULL;
     if (structs)
         entry->value = arena_copy(workspace->arena, &(KnownReflection){content_of(stored.bytes), stored.stage, structs},

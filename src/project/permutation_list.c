@@ -120,3 +120,17 @@ Words listed_permutations(PermutationLists *lists, const Entry *entry, const cha
     permutations.count = kept;
     return permutations;
 }
+
+void check_listed_shaders(const PermutationLists *lists, Strings shaders) {
+    for (const MapEntry *file = lists->files.entries; file && file < lists->files.entries + lists->files.capacity;
+         file++) {
+        const Map *sections = file->value;
+        for (uint32_t i = 0; file->key && i < sections->capacity; i++) {
+            const char *name = sections->entries[i].key;
+            const Lines *lines = sections->entries[i].value;
+            if (name && *name && lines->count && strings_find(shaders, name) < 0)
+                diagnose(lists->diagnostics, KILN_SEVERITY_WARNING, lines->items[0],
+                         "this line is for '%s', but there is no such shader", name);
+        }
+    }
+}

@@ -16,3 +16,5 @@ typedef struct PermutationLists {
 // that are not among `options` are a mistake unless `has_other_options`.
 Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
                           bool has_other_options);
+// Warns of the lines that stand under a name which is none of the shaders.
+void check_listed_shaders(const PermutationLists *lists, Strings shaders);

@@ -301,6 +301,7 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);
     arena_free(&planner.scratch);
+    check_listed_shaders(&planner.lists, plan->shaders);
     if (!plan->shaders.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
                  "there is nothing to build; add [shader NAME] and 'source = PATH'");

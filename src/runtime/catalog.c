@@ -135,7 +135,7 @@ static void *allocate_zeroed(const KilnBundle *bundle, uint64_t count, size_t it
 
 static bool allocate_lists(KilnBundle *bundle, KilnError *error) {
     Catalog *catalog = &bundle->catalog;
-    uint64_t name_room = 2;
+    uint64_t name_room = 512; // a collision costs a look-up more than all else
     while (name_room < 2 * (2 * (uint64_t)catalog->program_count + catalog->value_count))
         name_room *= 2;
     catalog->name_mask = (size_t)(name_room - 1);

@@ -110,6 +110,8 @@ class Bundles(ProjectTest):
         self.write("used.txt", "\ufeff[a]\r\nA=2\r\nA=2 B=10\r\n")
         self.kiln("build")
         self.assertEqual(len(self.outputs()), 4)
+        self.write("used.txt", "[typo]\nA=2\n")
+        self.assertRegex(self.kiln("build"), "used.txt:2.*warning.*'typo'")
         self.write("used.txt", "[a]\nA=2\nA=9\n")
         self.assertRegex(self.kiln("build", status=1), "used.txt:3.*no value '9'; it has 1, 2, 3")
 

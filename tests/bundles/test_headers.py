@@ -100,6 +100,14 @@ class Headers(ProjectTest):
         self.kiln("build")
         self.compile_everywhere("".join(f'#include "{name}.h"\n' for name in names) + "a_b_assert a; a_b_2_assert b; shader_3d_sky_Globals c;\n")
 
+    def test_another_file_of_that_name_is_kept(self):
+        self.write("build/shaders/include/s.h", "int mine;\n")
+        self.write("kiln.ini", "[shader s]\nsource = s.hlsl\nstage = compute\nheaders = on\n")
+        self.write("s.hlsl", hlsl())
+        self.assertIn("will not replace it", self.kiln("build", status=1))
+        self.kiln("clean")
+        self.assertEqual(self.header(), "int mine;\n")
+
     def test_is_rewritten_only_when_its_text_changes(self):
         self.build("s.hlsl", hlsl("a", "cbuffer C { float a; };"))
         header = self.root / "build/shaders/include/s.h"
