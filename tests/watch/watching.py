@@ -42,7 +42,7 @@ class Speaker:
             except queue.Empty:
                 heard = None
             if heard is None:
-                raise AssertionError(f"no {event} {starting}{members} after {self.heard[-8:]}")
+                raise AssertionError(f"no {event} {starting}{members} after {[str(each)[:300] for each in self.heard[-8:]]}")
             self.heard.append(heard)
             if {"event": event, **members}.items() <= heard.items() and heard.get("text", "").startswith(starting):
                 return heard
