@@ -5,7 +5,7 @@
 #include "compile/external.h"
 #include "pipeline/cache.h"
 
-enum { MOST_RECENT_BYTES = 24 << 20, MOST_OBSERVED_BYTES = 4 << 20, MOST_MASKS = 256 };
+enum { MOST_RECENT_BYTES = 24 << 20, MOST_OBSERVED_BYTES = 4 << 20, MOST_MASKS = 256, READINGS_TO_KEEP = 256 };
 
 typedef ARRAY(const bool *) Masks;
 
@@ -75,6 +75,17 @@ static void forget_files(Producer *producer) {
     arena_reset(&producer->lasting);
     producer->observed = (Map){.arena = &producer->lasting};
     source_cache_recheck(producer->session.sources);
+}
+
+// The session keeps the tokens of every version of a file, so now and then it starts afresh.
+static void start_reading(Producer *producer, uint32_t reading) {
+    if (reading / READINGS_TO_KEEP != producer->reading / READINGS_TO_KEEP) {
+        source_cache_destroy(producer->session.sources);
+        producer->session.sources = source_cache_create(producer->session.reader);
+    }
+    forget_files(producer);
+    producer->source = NULL;
+    producer->reading = reading;
 }
 
 // The jobs of one source come in a row, and nothing is shared between sources.
@@ -319,11 +330,8 @@ static void produce_anew(Production *production) {
 }
 
 Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {
-    if (task->reading != producer->reading) {
-        forget_files(producer);
-        producer->source = NULL;
-        producer->reading = task->reading;
-    }
+    if (task->reading != producer->reading)
+        start_reading(producer, task->reading);
     turn_to_source(producer, task->source);
     *outcome = (Outcome){0};
     Production production = {.producer = producer, .arena = arena, .outcome = outcome};
