@@ -64,7 +64,7 @@ uint64_t board_advance(Board *board);
 bool board_needs_replacing(const Board *board);
 void board_outdate(Board *board);
 
-void board_make_due(Board *board, uint32_t job);
+void board_make_due(Board *board, uint32_t index);
 // Whether a running job's outcome is of the files as they are. If not, the job will run again.
-bool board_accepts(Board *board, uint32_t job, const Outcome *outcome);
+bool board_accepts(Board *board, uint32_t index, const Outcome *outcome);
 void board_note_outcome(Board *board, Arena *scratch, uint32_t job, const Outcome *outcome);

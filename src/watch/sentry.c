@@ -11,6 +11,7 @@ enum { POLL_MILLISECONDS = 100, POLL_REST_FACTOR = 10, MOST_LINKS = 40 };
 typedef struct Post {
     Words tags;
     bool is_on_the_way;
+    uint64_t newest; // of the empty name: a hash of the last name to appear
 } Post;
 
 typedef struct Polled {
@@ -117,6 +118,18 @@ void sentry_follow(Sentry *sentry, const char *path, uint32_t tag) {
     arena_reset(&sentry->scratch);
 }
 
+// Nobody follows a new file yet, so its folder counts as being written for as long as the file is.
+static void tell_of_names(const Sentry *sentry, Post *names, FolderEvent event, bool is_followed) {
+    uint64_t name = hash_for_table(bytes_of(event.name));
+    bool is_newest = name == names->newest;
+    if (event.change == FILE_MOVING && !is_followed && *event.name != '.')
+        names->newest = name;
+    else if (is_newest && event.change == FILE_SAVED)
+        names->newest = 0;
+    if (event.changes_names || (is_newest && event.change != FILE_TOUCHED))
+        tell(sentry, names, event.change == FILE_WRITING ? FILE_WRITING : FILE_SAVED);
+}
+
 static void take_event(void *context, FolderEvent event) {
     Sentry *sentry = context;
     const Post *post = *event.name ? map_get(&sentry->posts, post_key(sentry, event.folder, event.name)) : NULL;
@@ -124,8 +137,9 @@ static void take_event(void *context, FolderEvent event) {
         sentry->notice(sentry->context, 0, FILE_UNKNOWN);
     else
         tell(sentry, post, event.change);
-    if (event.changes_names)
-        tell(sentry, map_get(&sentry->posts, post_key(sentry, event.folder, "")), FILE_SAVED);
+    Post *names = map_get(&sentry->posts, post_key(sentry, event.folder, ""));
+    if (names)
+        tell_of_names(sentry, names, event, post != NULL);
     arena_reset(&sentry->scratch);
 }
 

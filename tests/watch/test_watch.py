@@ -88,6 +88,12 @@ class Files(WatchTest):
         time.sleep(0.02)
         self.a.write_text(hlsl("VALUE + 1", '#include "value.h"'))
         self.expect_clean_outputs(watcher)
+        with (self.root / "shaders/new.hlsl").open("w") as file:
+            file.write(hlsl("7")[:40])
+            file.flush()
+            time.sleep(0.15)
+            file.write(hlsl("7")[40:])
+        self.rebuilt(watcher, "new")
         self.assertEqual([event for event in watcher.heard if event["event"] in ("failed", "removed")], [])
 
     def test_errors_keep_the_last_good_output(self):
