@@ -93,7 +93,7 @@ static void add_settings(Invocation *invocation, Syntax syntax, const char *hand
 
 static const char *shader_profile(const Invocation *invocation) {
     uint32_t model = invocation->options->hlsl.shader_model;
-    return text_format(invocation->arena, "%s_%u_%u", stage_names(invocation->stage)->profile, model / 10, model % 10);
+    return text_format(invocation->arena, "%s_6_%u", stage_names(invocation->stage)->profile, model - 60);
 }
 
 static bool wants_lines(const CompileOptions *options) {

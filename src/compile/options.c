@@ -62,9 +62,9 @@ static const char *parse_shader_model(Arena *arena, const Option *option, void *
     Strings parts = text_split(arena, value, "._");
     uint32_t major, minor;
     if (parts.count != 2 || !text_to_number(parts.items[0], &major) || !text_to_number(parts.items[1], &minor) ||
-        major < 4 || major > 6 || minor > 9)
-        return "6.0 to 6.9";
-    *(uint32_t *)field = MAX(major * 10 + minor, 60u); // DXC promotes older models too
+        major < 4 || major > 6 || minor > 10)
+        return "6.0 to 6.10";
+    *(uint32_t *)field = major < 6 ? 60 : 60 + minor; // DXC promotes older models too
     return NULL;
 }
 
@@ -73,7 +73,7 @@ static const char *parse_shader_profile(Arena *arena, const Option *option, void
     size_t length = strcspn(value, "_");
     options->stage = stage_from_name(text_from_bytes(arena, (Bytes){value, length}));
     if (!options->stage || parse_shader_model(arena, option, &options->hlsl.shader_model, value + length))
-        return "a stage and a shader model from 6_0 to 6_9, as in ps_6_6";
+        return "a stage and a shader model from 6_0 to 6_10, as in ps_6_6";
     return NULL;
 }
 

@@ -29,7 +29,7 @@ static bool find_entry_point(Shader *shader, const char *name) {
 }
 
 Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request) {
-    Shader shader = {.ir = ir, .model_minor = MIN(request->shader_model % 10, (uint32_t)HIGHEST_MODEL_MINOR)};
+    Shader shader = {.ir = ir, .model_minor = MIN(MAX(request->shader_model, 60u) - 60, (uint32_t)HIGHEST_MODEL_MINOR)};
     if (!find_entry_point(&shader, request->entry))
         return (Bytes){0};
     ir_mark_for_inlining(ir);

@@ -39,8 +39,8 @@ Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
                     options->language_version ? options->language_version : DEFAULT_LANGUAGE_VERSION),
         text_format(arena, "__SHADER_TARGET_STAGE=__SHADER_STAGE_%s",
                     stage_names[job->stage] ? stage_names[job->stage] : "LIBRARY"),
-        text_format(arena, "__SHADER_TARGET_MAJOR=%u", model / 10),
-        text_format(arena, "__SHADER_TARGET_MINOR=%u", model % 10),
+        "__SHADER_TARGET_MAJOR=6",
+        text_format(arena, "__SHADER_TARGET_MINOR=%u", model - 60),
         text_format(arena, "__SPIRV_MAJOR_VERSION__=%u", job->spirv_version >> 16),
         text_format(arena, "__SPIRV_MINOR_VERSION__=%u", job->spirv_version >> 8 & 0xff)};
     for (size_t i = 0; i < COUNT_OF(varying); i++)
