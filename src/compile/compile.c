@@ -239,10 +239,15 @@ static bool is_given(const CompileOptions *options) {
            (options->language == KILN_LANGUAGE_SPIRV || options->language == KILN_LANGUAGE_SPIRV_TEXT);
 }
 
+// Kiln's own front end may use what the linked validator does not know yet.
+static Bytes part_to_validate(const CompileOptions *options, const SpirvTools *tools, Bytes binary) {
+    bool is_own = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
+    return is_own ? spirv_known_part(tools->arena, binary) : binary;
+}
+
 static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
                                 BlockRules rules) {
-    bool is_own = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
-    if (!spirv_validate(tools, is_own ? spirv_known_part(tools->arena, binary) : binary, rules,
+    if (!spirv_validate(tools, part_to_validate(options, tools, binary), rules,
                         is_given(options) ? "this" : "the compiled module"))
         return (Bytes){0};
     if (!adds_optimizer(options))
@@ -250,7 +255,9 @@ static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools 
     OptimizerOptions optimizer = {options->optimize == KILN_OPTIMIZE_SIZE, options->hlsl.preserve_bindings,
                                   options->optimizer_passes};
     binary = spirv_optimize(tools, binary, optimizer);
-    return binary.data && spirv_validate(tools, binary, rules, "the optimised module") ? binary : (Bytes){0};
+    return binary.data && spirv_validate(tools, part_to_validate(options, tools, binary), rules, "the optimised module")
+               ? binary
+               : (Bytes){0};
 }
 
 // Permutations often come to the same module, which is then validated and optimised once.

@@ -122,6 +122,8 @@ def peer_flags(peer: str, job: dict) -> list[str]:
             flags += [f"-fvk-{value[0]}-shift", *value.split()[1:]]
         elif key == "--16bit-types":
             flags += ["-enable-16bit-types"] * (value == "on")
+        elif key == "--dx-position-w":
+            flags += ["-fvk-use-dx-position-w"] * (value == "on")
         elif key == "--hlsl-version":
             flags += ["-HV", value]
         elif key == "--layout":
