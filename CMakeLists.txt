@@ -22,6 +22,7 @@ add_compile_definitions(_POSIX_C_SOURCE=200809L KILN_VERSION="${PROJECT_VERSION}
 if(KILN_SANITIZE)
   add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${KILN_SANITIZE})
+  add_compile_definitions(XXH_NO_INLINE_HINTS=1) # GCC cannot honour them at -Og
 endif()
 
 include(GNUInstallDirs)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import time
 import unittest
 from pathlib import Path
 
@@ -78,6 +79,7 @@ class Bundles(ProjectTest):
         self.assertIn("no work to do", self.run_program("ninja", "-C", "build/shaders"))
         self.write("b.hlsl", hlsl("8"))
         self.write("build/shaders/base.kiln", "overwritten")
+        time.sleep(0.05)  # a file that was read within a clock tick of its save is looked at again by the next build
         self.run_program("ninja", "-C", "build/shaders")
         self.assertEqual(self.extracted("build/shaders/extra.kiln"), self.built("b"))
         self.assertEqual(self.extracted("build/shaders/base.kiln"), self.built("a"))
