@@ -13,8 +13,9 @@ MINGW = "x86_64-w64-mingw32-gcc"
 
 class Portability(ProjectTest):
     def compile(self, *command: str) -> None:
-        for name in ("zstd.h", "zstd_errors.h", "xxhash.h"):  # alone, so that a cross compiler sees no other
-            shutil.copy(Path(os.environ.get("LIBRARY_HEADERS") or "/usr/include") / name, self.root)
+        # They are copied alone, so that a cross compiler sees no other header.
+        for library, name in (("ZSTD", "zstd.h"), ("ZSTD", "zstd_errors.h"), ("XXHASH", "xxhash.h")):
+            shutil.copy(Path(os.environ.get(f"{library}_HEADERS") or "/usr/include") / name, self.root)
         self.run_program(*command, "-Wall", "-Wextra", "-Werror", "-isystem", ".", f"-I{SOURCES}/include", "-c",
                          *map(str, SOURCES.glob("runtime/*.c")))
 
