@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import math
+import os
 import re
 import shutil
 import sys
@@ -126,6 +127,7 @@ def main() -> None:
         subjects = write_project(project.folder, args)
         project.run([KILN, "pack", "-o", "game.kiln", *(subject.name for subject in subjects)])
         project.run(project.build)
+        os.sync()  # or the first saves wait while the file system writes that build out
         watcher = Speaker([KILN, "watch", "--json", "-j2"], project.folder, project.environment)
         try:
             watcher.until("ready")
