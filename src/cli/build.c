@@ -85,8 +85,8 @@ ExitStatus command_clean(Arena *arena, Strings words) {
                                 false,       false};
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (line.is_finished || !enter_project(&choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &choice))
+        return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
     if (!project_load(arena, choice.profile, &workspace.project, &diagnostics))
@@ -113,8 +113,8 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
     const char *ninja_folder = file_real_path(arena, ".");
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (line.is_finished || !enter_project(&choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &choice))
+        return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
     if (workspace_open(&workspace)) {
@@ -151,8 +151,8 @@ ExitStatus command_ninja_finish(Arena *arena, Strings words) {
                                 false};
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (line.is_finished || !enter_project(&choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &choice))
+        return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Workspace workspace = {arena, &diagnostics, choice.profile, .waits_quietly = true};
     if (workspace_open(&workspace)) {

@@ -182,8 +182,8 @@ ExitStatus command_init(Arena *arena, Strings words) {
         false,       false};
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (line.is_finished || !enter_project(&choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &choice))
+        return line.status;
     if (file_exists(MANIFEST_NAME))
         return complain(EXIT_BAD_INPUT, "there is a " MANIFEST_NAME " already; edit it, or remove it first");
     Survey survey = {.arena = arena, .globber = {arena, &(PlanInputs){0}, {0}}, .own_sections.arena = arena};

@@ -15,6 +15,15 @@ bool enter_project(ProjectChoice *choice) {
     return !error;
 }
 
+bool command_enters_project(CommandLine *line, ProjectChoice *choice) {
+    if (line->is_finished)
+        return false;
+    if (enter_project(choice))
+        return true;
+    line->status = EXIT_BAD_USAGE;
+    return false;
+}
+
 bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostics) {
     FOR_EACH(const char *, name, names) {
         if (strings_find(plan->shaders, *name) >= 0)
@@ -70,8 +79,8 @@ ExitStatus command_list(Arena *arena, Strings words) {
         "list", "[options] [SHADER...]\n\nPrints each job and its output.", SYNTAX_KILN, list_options, false, true};
     Listing listing = {0};
     CommandLine line = read_command_line(arena, &usage, words, &listing);
-    if (line.is_finished || !enter_project(&listing.choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &listing.choice))
+        return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Plan plan;
     if (read_plan(&listing.choice, line.operands, &plan, &diagnostics)) {
@@ -105,8 +114,8 @@ ExitStatus command_graph(Arena *arena, Strings words) {
                                 false,       true};
     Drawing drawing = {0};
     CommandLine line = read_command_line(arena, &usage, words, &drawing);
-    if (line.is_finished || !enter_project(&drawing.choice))
-        return line.is_finished ? line.status : EXIT_BAD_USAGE;
+    if (!command_enters_project(&line, &drawing.choice))
+        return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Plan plan;
     if (read_plan(&drawing.choice, line.operands, &plan, &diagnostics))

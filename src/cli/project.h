@@ -20,6 +20,8 @@ typedef struct ProjectChoice {
 
 // Makes the project's folder the working folder. Says so if it fails.
 bool enter_project(ProjectChoice *choice);
+// The same, unless the command line has ended the command. If it returns false, the line has the exit status.
+bool command_enters_project(CommandLine *line, ProjectChoice *choice);
 // Reports the names that are none of the plan's shaders.
 bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostics);
 // Prints the diagnostics and forgets all but their count. Returns the status that they call for.
