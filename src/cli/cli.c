@@ -7,12 +7,14 @@
 enum { STANDARD_INPUT = 0 };
 
 ExitStatus complain(ExitStatus status, const char *format, ...) {
+    Arena arena = {0};
+    Diagnostics diagnostics = {.arena = &arena};
     va_list arguments;
     va_start(arguments, format);
-    fputs("kiln: error: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    diagnose(&diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", text_format_list(&arena, format, arguments));
     va_end(arguments);
+    diagnostics_print(&diagnostics, ".");
+    arena_free(&arena);
     return status;
 }
 
@@ -73,7 +75,7 @@ ExitStatus compile_alone(Compilation *compilation, const char *source, Settings 
     compilation->options = options;
     compilation->diagnostics.arena = arena;
     bool succeeded = compilation_run(compilation);
-    fputs(diagnostics_text(arena, &compilation->diagnostics, "."), stderr);
+    diagnostics_print(&compilation->diagnostics, ".");
     return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 

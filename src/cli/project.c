@@ -38,7 +38,7 @@ bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostic
 }
 
 ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choice) {
-    fputs(diagnostics_text(diagnostics->arena, diagnostics, choice->folder), stderr);
+    diagnostics_print(diagnostics, choice->folder);
     diagnostics->list.count = 0;
     return diagnostics->error_count ? EXIT_BAD_INPUT : EXIT_DONE;
 }
