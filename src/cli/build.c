@@ -14,7 +14,7 @@
 
 enum { MOST_WORKERS = 256 };
 
-static const Option project_options[] = {FOLDER_OPTION, PROFILE_OPTION, {0}};
+static const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
 
 static const Option build_options[] = {BUILD_OPTIONS, {0}};
 
@@ -38,7 +38,7 @@ static bool prepare(Arena *arena, BuildChoices *choices, BuildRequest *request) 
 static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRequest *request, Sequel sequel) {
     Diagnostics diagnostics = {.arena = arena};
     bool is_edge = request->batch != EVERY_BATCH;
-    Workspace workspace = {arena, &diagnostics, choice->profile, .waits_quietly = is_edge};
+    Workspace workspace = {arena, &diagnostics, choice->overrides, .waits_quietly = is_edge};
     BuildResult result = {0};
     if (workspace_open(&workspace)) {
         if (workspace_is_settled(&workspace) && !request->shaders.count && !sequel.run) {
@@ -88,8 +88,8 @@ ExitStatus command_clean(Arena *arena, Strings words) {
     if (!command_enters_project(&line, &choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
-    if (!project_load(arena, choice.profile, &workspace.project, &diagnostics))
+    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .overrides = choice.overrides};
+    if (!project_load(arena, choice.overrides, &workspace.project, &diagnostics))
         return flush_diagnostics(&diagnostics, &choice);
     if (!is_folder(path_join(arena, workspace.project.output, STATE_FOLDER)))
         puts("kiln: nothing to remove");
@@ -116,7 +116,7 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
     if (!command_enters_project(&line, &choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .profile = choice.profile};
+    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .overrides = choice.overrides};
     if (workspace_open(&workspace)) {
         if (!workspace_is_settled(&workspace))
             workspace_plan(&workspace);
@@ -154,7 +154,7 @@ ExitStatus command_ninja_finish(Arena *arena, Strings words) {
     if (!command_enters_project(&line, &choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {arena, &diagnostics, choice.profile, .waits_quietly = true};
+    Workspace workspace = {arena, &diagnostics, choice.overrides, .waits_quietly = true};
     if (workspace_open(&workspace)) {
         if (workspace_is_settled(&workspace))
             workspace_mark_finished(&workspace);

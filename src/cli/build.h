@@ -12,7 +12,7 @@ typedef struct BuildChoices {
 
 // Rows of a table for a struct that starts with BuildChoices.
 #define BUILD_OPTIONS                                                                                                  \
-    FOLDER_OPTION, PROFILE_OPTION,                                                                                     \
+    FOLDER_OPTION, OVERRIDE_OPTIONS,                                                                                   \
         {"jobs",                                                                                                       \
          parse_number,                                                                                                 \
          offsetof(BuildChoices, worker_count),                                                                         \

@@ -45,7 +45,7 @@ ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choi
 
 static bool read_plan(const ProjectChoice *choice, Strings names, Plan *plan, Diagnostics *diagnostics) {
     Project project;
-    return project_load(diagnostics->arena, choice->profile, &project, diagnostics) &&
+    return project_load(diagnostics->arena, choice->overrides, &project, diagnostics) &&
            plan_make(diagnostics->arena, &project, plan, diagnostics) && check_shader_names(plan, names, diagnostics);
 }
 
@@ -69,7 +69,7 @@ static void print_job(Arena *arena, const Job *job, bool as_json) {
 
 static const Option list_options[] = {
     FOLDER_OPTION,
-    PROFILE_OPTION,
+    OVERRIDE_OPTIONS,
     {"json", parse_switch, offsetof(Listing, json), NULL, "prints one JSON object a line", NULL},
     {0},
 };
@@ -102,7 +102,7 @@ typedef struct Drawing {
 
 static const Option graph_options[] = {
     FOLDER_OPTION,
-    PROFILE_OPTION,
+    OVERRIDE_OPTIONS,
     {"format", parse_choice, offsetof(Drawing, format), "text|dot|json", "JSON is one object a job and line",
      FLAGS({SYNTAX_KILN, "-dot", "dot", 0}, {SYNTAX_KILN, "-json", "json", 0})},
     {0},

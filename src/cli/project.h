@@ -6,7 +6,7 @@
 
 typedef struct ProjectChoice {
     const char *folder; // as the user named it
-    const char *profile;
+    Overrides overrides;
 } ProjectChoice;
 
 // The first rows of a table for a struct that starts with a ProjectChoice.
@@ -15,8 +15,17 @@ typedef struct ProjectChoice {
         "directory", parse_text, offsetof(ProjectChoice, folder), "FOLDER", "the folder of " MANIFEST_NAME " (.)",     \
             FLAGS({SYNTAX_KILN, "C", NULL, 1})                                                                         \
     }
-#define PROFILE_OPTION                                                                                                 \
-    { "profile", parse_text, offsetof(ProjectChoice, profile), "NAME", "debug, release or one of the manifest's", NULL }
+#define OVERRIDE_OPTIONS                                                                                               \
+    {"profile",                                                                                                        \
+     parse_text,                                                                                                       \
+     offsetof(ProjectChoice, overrides.profile),                                                                       \
+     "NAME",                                                                                                           \
+     "debug, release or one of the manifest's",                                                                        \
+     NULL},                                                                                                            \
+    {                                                                                                                  \
+        "output_folder", parse_text, offsetof(ProjectChoice, overrides.output), "FOLDER",                              \
+            "takes the place of the manifest's 'output'", FLAGS({SYNTAX_KILN, "B", NULL, 1})                           \
+    }
 
 // Makes the project's folder the working folder. Says so if it fails.
 bool enter_project(ProjectChoice *choice);

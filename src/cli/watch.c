@@ -18,7 +18,7 @@ typedef struct Watching {
 
 static const Option watch_options[] = {
     FOLDER_OPTION,
-    PROFILE_OPTION,
+    OVERRIDE_OPTIONS,
     {"jobs", parse_number, offsetof(Watching, request.worker_count), "N",
      "how many workers compile at once (one a core)", FLAGS({SYNTAX_KILN, "j", NULL, 1})},
     {"no_cache", parse_switch, offsetof(Watching, no_cache), NULL, "neither reads nor writes the cache", NULL},
@@ -35,7 +35,7 @@ static const char *complete_request(Arena *arena, Watching *watching) {
     WatchRequest *request = &watching->request;
     uint32_t worker_count = request->worker_count ? request->worker_count : uv_available_parallelism();
     request->worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS);
-    request->profile = watching->project.profile;
+    request->overrides = watching->project.overrides;
     request->token = environment_value(arena, TOKEN_VARIABLE);
     if (request->tcp_address && (!request->token || strlen(request->token) < SHORTEST_TOKEN))
         return "--tcp needs a secret of 16 characters or more in " TOKEN_VARIABLE;

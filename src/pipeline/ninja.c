@@ -39,10 +39,14 @@ static bool append_variable(Buffer *text, const char *name, Strings words) {
 }
 
 static bool append_setup(Buffer *text, NinjaSetup setup) {
-    const char *project[] = {"-C", setup.project, "--profile", setup.profile};
+    Strings project = {0};
+    const char *flags[][2] = {
+        {"-C", setup.project}, {"--profile", setup.overrides.profile}, {"-B", setup.overrides.output}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        strings_append(text->arena, &project, (Strings){flags[i], flags[i][1] ? 2 : 0, 0});
     buffer_append_text(text, FIRST_LINE "ninja_required_version = 1.11\nbuilddir = " STATE_FOLDER "\n");
-    bool written = append_variable(text, "kiln", (Strings){&setup.program, 1, 0}) &&
-                   append_variable(text, "project", (Strings){project, setup.profile ? 4 : 2, 0});
+    bool written =
+        append_variable(text, "kiln", (Strings){&setup.program, 1, 0}) && append_variable(text, "project", project);
     buffer_append_text(text, "include " NINJA_RULES_FILE "\n\n"
                              "build " STATE_FOLDER "/always: phony\n"
                              "build " NINJA_FILE ": check " STATE_FOLDER "/always\n");

@@ -20,7 +20,7 @@ const char *batch_stamp(Arena *arena, uint32_t batch);
 typedef struct NinjaSetup {
     const char *program; // Kiln's absolute path
     const char *project; // the way from the output folder to the manifest's
-    const char *profile; // NULL for the manifest's default
+    Overrides overrides;
 } NinjaSetup;
 
 Bytes ninja_rules(void);

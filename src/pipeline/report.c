@@ -62,7 +62,7 @@ static void add_messages(Report *report, Arena *scratch, uint32_t job, const Dia
     for (uint32_t first = 0, end = 0; first < diagnostics->list.count; first = end) {
         Buffer text = {.arena = scratch};
         do
-            diagnostic_format(&text, &list[end++], report->shown_folder);
+            diagnostic_format_for_display(&text, &list[end++], report->shown_folder);
         while (end < diagnostics->list.count && list[end].severity == KILN_SEVERITY_NOTE);
         add_message(report, buffer_bytes(&text),
                     (Message){NULL, job, first, 1, job, list[first].severity >= KILN_SEVERITY_ERROR});

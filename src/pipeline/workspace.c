@@ -44,7 +44,7 @@ static bool is_still_there(uv_file file, const char *path) {
 // While this one waited, the manifest may have been edited, or `kiln clean` may have removed the lock's file.
 static bool load_and_lock(Workspace *workspace) {
     for (bool has_waited = false;; unlock(workspace)) {
-        if (!project_load(workspace->arena, workspace->profile, &workspace->project, workspace->diagnostics))
+        if (!project_load(workspace->arena, workspace->overrides, &workspace->project, workspace->diagnostics))
             return false;
         const char *path = in_output(workspace, LOCK_FILE);
         if (!check(workspace, workspace->lock = file_open(path, UV_FS_O_RDWR | UV_FS_O_CREAT), "create", path))
@@ -84,7 +84,8 @@ static bool find_setup(Workspace *workspace) {
     const char *output = file_real_path(arena, workspace->project.output), *here = file_real_path(arena, ".");
     if (!check(workspace, output && here ? uv_exepath(program, &size) : UV_ENOENT, "find", "kiln"))
         return false;
-    workspace->setup = (NinjaSetup){text_copy(arena, program), path_relative(arena, output, here), workspace->profile};
+    workspace->setup =
+        (NinjaSetup){text_copy(arena, program), path_relative(arena, output, here), workspace->overrides};
     return true;
 }
 
@@ -120,7 +121,8 @@ bool workspace_is_settled(Workspace *workspace) {
     Buffer record = {.arena = workspace->arena};
     put_hash(&record, identity);
     put_text(&record, workspace->setup.program);
-    put_text(&record, workspace->profile ? workspace->profile : "");
+    put_text(&record, workspace->overrides.profile ? workspace->overrides.profile : "");
+    put_text(&record, workspace->overrides.output ? workspace->overrides.output : "");
     put_text(&record, search_path ? search_path : "");
     workspace->surroundings = hash_bytes(buffer_bytes(&record));
     bool differs = state_refresh(state);

@@ -16,7 +16,7 @@ typedef struct JobStatus {
 typedef struct Workspace {
     Arena *arena;
     Diagnostics *diagnostics;
-    const char *profile; // as asked for; NULL for the manifest's default
+    Overrides overrides;
     bool waits_quietly;
     Project project;
     NinjaSetup setup;

@@ -40,7 +40,8 @@ static bool check_profile(Arena *arena, const Project *project, KilnLocation loc
     return false;
 }
 
-bool project_load(Arena *arena, const char *profile, Project *project, Diagnostics *diagnostics) {
+bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics) {
+    const char *profile = overrides.profile;
     *project = (Project){.manifest_input = {MANIFEST_NAME, file_stamp_before_reading(MANIFEST_NAME)}};
     Bytes text;
     const char *error = read_text_file(arena, MANIFEST_NAME, &text);
@@ -56,7 +57,9 @@ bool project_load(Arena *arena, const char *profile, Project *project, Diagnosti
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_TARGET)
             ARRAY_PUSH(arena, project->target_sections, *section);
-    project->output = path_tidy(arena, last_entry(project->shared, ENTRY_OUTPUT)->value);
+    project->is_output_overridden = overrides.output && *overrides.output;
+    project->output = path_tidy(
+        arena, project->is_output_overridden ? overrides.output : last_entry(project->shared, ENTRY_OUTPUT)->value);
     return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
                          diagnostics);
 }
@@ -130,6 +133,8 @@ Recipe project_recipe(Arena *arena, const Project *project, const Section *shade
         if (target_find((*section)->name) == target)
             add_to_recipe(arena, &recipe, *section);
     add_to_recipe(arena, &recipe, shader);
+    if (project->is_output_overridden)
+        recipe.output = project->output;
     return recipe;
 }
 

@@ -6,6 +6,12 @@
 
 typedef ARRAY(const Section *) Sections;
 
+// What the command line chooses over the manifest. Each may be NULL.
+typedef struct Overrides {
+    const char *profile;
+    const char *output; // the folder, in place of every `output` key
+} Overrides;
+
 typedef struct Project {
     Manifest manifest;
     PlanInput manifest_input;
@@ -13,10 +19,11 @@ typedef struct Project {
     Sections shared; // what applies to every shader, weakest first
     Sections target_sections;
     const char *output; // the folder
+    bool is_output_overridden;
 } Project;
 
-// `profile` may be NULL for the default one. Returns false after errors.
-bool project_load(Arena *arena, const char *profile, Project *project, Diagnostics *diagnostics);
+// Returns false after errors.
+bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics);
 
 // What becomes of jobs once they are compiled.
 typedef struct Shipping {

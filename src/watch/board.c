@@ -140,12 +140,12 @@ static void set_up_jobs(Board *board) {
     }
 }
 
-Board *board_create(uv_loop_t *loop, const char *profile, bool polls, const Board *last) {
+Board *board_create(uv_loop_t *loop, Overrides overrides, bool polls, const Board *last) {
     Arena arena = {0};
     Board *board = NEW(&arena, Board);
     *board = (Board){arena, .loop = loop, .diagnostics.arena = &board->arena, .reading = last ? last->reading + 1 : 1};
     Workspace *workspace = &board->workspace;
-    *workspace = (Workspace){&board->arena, &board->diagnostics, profile, .never_waits = true};
+    *workspace = (Workspace){&board->arena, &board->diagnostics, overrides, .never_waits = true};
     bool is_open = workspace_open(workspace);
     if (workspace->is_busy)
         return board;

@@ -54,7 +54,7 @@ typedef struct Board {
 
 // Locks the output folder, looks at every file and makes the plan. If that fails, the board has diagnostics or its
 // workspace is busy, and it follows only what the plan was to be made from. `last` is the board before, or NULL.
-Board *board_create(uv_loop_t *loop, const char *profile, bool polls, const Board *last);
+Board *board_create(uv_loop_t *loop, Overrides overrides, bool polls, const Board *last);
 void board_destroy(Board *board);
 
 // Lets go of the files whose saves are over, makes their readers due, and checks a doubted plan. Returns when to call

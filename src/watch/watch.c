@@ -55,7 +55,7 @@ static void announce_diagnostics(Watch *watch, Diagnostics *diagnostics) {
     if (!watch->request->prints_json) {
         puts("kiln: checking the project");
         fflush(stdout);
-        fputs(diagnostics_text(&watch->scratch, diagnostics, watch->request->shown_folder), stderr);
+        diagnostics_print(&(Diagnostics){&watch->scratch, .list = diagnostics->list}, watch->request->shown_folder);
         printf("kiln: checked the project: %u error%s\n", diagnostics->error_count,
                diagnostics->error_count == 1 ? "" : "s");
     }
@@ -262,7 +262,7 @@ static void adopt_plan(Watch *watch, Board *board) {
 // Returns false if another build has the output folder.
 static bool replace_board(Watch *watch) {
     leave_board(watch);
-    Board *board = board_create(&watch->loop, watch->request->profile, watch->request->polls, watch->board);
+    Board *board = board_create(&watch->loop, watch->request->overrides, watch->request->polls, watch->board);
     uv_update_time(&watch->loop);
     if (board->workspace.is_busy) {
         board_destroy(board);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "pipeline/cache.h"
+#include "project/project.h"
 
 typedef struct WatchRequest {
-    const char *profile, *shown_folder;
+    Overrides overrides;
+    const char *shown_folder;
     uint32_t worker_count;
     Cache cache;
     bool prints_json, polls;
