@@ -51,6 +51,16 @@ int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
     return 0;
 }
 
+bool descriptor_read_exactly(uv_file file, void *data, size_t size) {
+    for (size_t done = 0; done < size;) {
+        int count = transfer(file, (char *)data + done, size - done, false);
+        if (count <= 0 && count != UV_EINTR)
+            return false;
+        done += (size_t)MAX(count, 0);
+    }
+    return true;
+}
+
 int descriptor_write(uv_file file, Bytes content) {
     for (size_t done = 0; done < content.size;) {
         int count = transfer(file, (char *)content.data + done, content.size - done, true);

@@ -11,6 +11,8 @@ int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);
 // Appends what one read gives. Returns its size, which is 0 at the end, or an error.
 int descriptor_read_some(uv_file file, Buffer *content);
+// Waits for all of it, and returns false if the file ends first.
+bool descriptor_read_exactly(uv_file file, void *data, size_t size);
 int descriptor_write(uv_file file, Bytes content);
 // Makes `content` the whole of an open file.
 int descriptor_overwrite(uv_file file, Bytes content);

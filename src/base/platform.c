@@ -3,22 +3,23 @@
 
 #include "base/platform.h"
 
-#include "base/record.h"
-#include "base/stamp.h"
+#include "base/files.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <link.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,41 +39,95 @@ static size_t padded(size_t size) {
     return (size + 3) & ~(size_t)3;
 }
 
-static Bytes find_build_id(const struct dl_phdr_info *object) {
-    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
-        if (segment->p_type != PT_NOTE)
-            continue;
-        const char *at = (const char *)(object->dlpi_addr + segment->p_vaddr), *end = at + segment->p_memsz;
-        while (at + sizeof(ElfW(Nhdr)) <= end) {
-            const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
-            const char *content = at + sizeof *note + padded(note->n_namesz);
-            if (note->n_type == NT_GNU_BUILD_ID)
-                return (Bytes){content, note->n_descsz};
-            at = content + padded(note->n_descsz);
-        }
+static Bytes find_build_id(Bytes notes) {
+    for (ElfW(Nhdr) note; notes.size >= sizeof note;) {
+        memcpy(&note, notes.data, sizeof note);
+        size_t start = sizeof note + padded(note.n_namesz), end = start + padded(note.n_descsz);
+        if (end > notes.size)
+            break;
+        if (note.n_type == NT_GNU_BUILD_ID)
+            return (Bytes){notes.data + start, note.n_descsz};
+        notes = (Bytes){notes.data + end, notes.size - end};
     }
     return (Bytes){0};
 }
 
-static int add_object_identity(struct dl_phdr_info *object, size_t size, void *record) {
+static bool read_at(int file, void *data, size_t size, uint64_t offset) {
+    return pread(file, data, size, (off_t)offset) == (ssize_t)size;
+}
+
+static bool read_build_id(int file, Hash *identity) {
+    ElfW(Ehdr) header;
+    ElfW(Phdr) segment;
+    char notes[1024];
+    if (!read_at(file, &header, sizeof header, 0) || memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
+        return false;
+    for (size_t i = 0;
+         i < header.e_phnum && read_at(file, &segment, sizeof segment, header.e_phoff + i * sizeof segment); i++) {
+        size_t size = MIN(segment.p_filesz, sizeof notes);
+        bool has_notes = segment.p_type == PT_NOTE && read_at(file, notes, size, segment.p_offset);
+        Bytes build_id = find_build_id((Bytes){notes, has_notes ? size : 0});
+        if (build_id.size) {
+            *identity = hash_bytes(build_id);
+            return true;
+        }
+    }
+    return false;
+}
+
+// With no build id, the size and the modification time serve, which packages keep and which cost no reading.
+Hash platform_file_identity(const char *path) {
+    Hash identity = {0};
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return identity;
+    if (!read_build_id(file, &identity) && fstat(file, &status) == 0)
+        identity =
+            (Hash){(uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec << 30 ^ (uint64_t)status.st_mtim.tv_nsec};
+    close(file);
+    return identity;
+}
+
+static bool is_shader_library(const char *path) {
+    const char *name = path_name(path);
+    return strcasestr(name, "shaderc") || strcasestr(name, "glslang") || strcasestr(name, "spirv");
+}
+
+// The notes in memory are those of the code that runs, even if its file has been replaced since.
+static Hash loaded_identity(const struct dl_phdr_info *object) {
+    for (const ElfW(Phdr) *segment = object->dlpi_phdr; segment < object->dlpi_phdr + object->dlpi_phnum; segment++) {
+        Bytes notes = {(const char *)(object->dlpi_addr + segment->p_vaddr), segment->p_memsz};
+        Bytes build_id = segment->p_type == PT_NOTE ? find_build_id(notes) : (Bytes){0};
+        if (build_id.size)
+            return hash_bytes(build_id);
+    }
+    return platform_file_identity(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe");
+}
+
+static int add_object_identity(struct dl_phdr_info *object, size_t size, void *context) {
     (void)size;
-    if (object->dlpi_addr && object->dlpi_addr == getauxval(AT_SYSINFO_EHDR))
-        return 0; // the kernel's own
-    Bytes build_id = find_build_id(object);
-    if (build_id.size)
-        put_bytes(record, build_id);
-    else
-        put_wide_number(record, file_stamp(*object->dlpi_name ? object->dlpi_name : "/proc/self/exe"));
+    Hash *identity = context;
+    if (!*object->dlpi_name || is_shader_library(object->dlpi_name)) {
+        Hash both[] = {*identity, loaded_identity(object)};
+        *identity = hash_bytes((Bytes){(const char *)both, sizeof both});
+    }
     return 0;
 }
 
 Hash platform_program_identity(void) {
-    Arena arena = {0};
-    Buffer record = {.arena = &arena};
-    dl_iterate_phdr(add_object_identity, &record);
-    Hash identity = hash_bytes(buffer_bytes(&record));
-    arena_free(&arena);
+    Hash identity = {0};
+    dl_iterate_phdr(add_object_identity, &identity);
     return identity;
+}
+
+Strings platform_parent_words(Arena *arena) {
+    Strings words = {0};
+    Bytes line = {0};
+    file_read(arena, text_format(arena, "/proc/%d/cmdline", (int)getppid()), INT32_MAX, &line);
+    for (size_t at = 0; at < line.size; at += strlen(line.data + at) + 1)
+        ARRAY_PUSH(arena, words, line.data + at);
+    return words;
 }
 
 void *platform_allocate_huge(size_t size) {
@@ -90,9 +145,25 @@ void platform_tune_childrens_heaps(void) {
            false);
 }
 
+// The others are asked first, so that a launcher can take back what it has started on another machine.
+static void end_family(int signal_number) {
+    enum { GRACE_MILLISECONDS = 2000 };
+    kill(0, signal_number);
+    for (int waited = 0; waited < GRACE_MILLISECONDS && waitpid(-1, NULL, WNOHANG) >= 0; waited++)
+        poll(NULL, 0, 1);
+    kill(0, SIGKILL);
+}
+
 void platform_follow_parent(void) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (setpgid(0, 0) == 0)
+        signal(SIGTERM, end_family);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     signal(SIGINT, SIG_IGN);
+    signal(SIGTTOU, SIG_IGN); // it is no longer in the terminal's foreground
+}
+
+void platform_kill_family(int head) {
+    kill(-head, SIGKILL);
 }
 
 void platform_survive_broken_pipes(void) {

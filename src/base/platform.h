@@ -1,6 +1,7 @@
 // What Kiln needs of the operating system and libuv lacks. A port rewrites this file's other half.
 #pragma once
 
+#include "base/array.h"
 #include "base/hash.h"
 
 #include <uv.h>
@@ -12,8 +13,14 @@ bool platform_lock(uv_file file, bool wait);
 // Whether one name fits a pattern with *, ? and [...]. No wildcard matches a leading dot.
 bool platform_name_matches(const char *pattern, const char *name);
 
-// Stands for the code of this program and of the libraries that it has loaded.
+// Stands for the code of this program and of the shader libraries that it has loaded, and is the same on every machine
+// that has them. The C library, and whatever else is loaded, does not count.
 Hash platform_program_identity(void);
+// The same for the file of a program or library. Zero if there is none.
+Hash platform_file_identity(const char *path);
+
+// The words that started the parent process; empty if they cannot be known.
+Strings platform_parent_words(Arena *arena);
 
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 
@@ -24,8 +31,11 @@ void *platform_allocate_huge(size_t size);
 // the validator allocate so much that this saves them a tenth of their time.
 void platform_tune_childrens_heaps(void);
 
-// Has this process killed when its parent dies, and leaves Ctrl-C to the parent.
+// Makes this process the head of a family, which the programs that it starts belong to. They all end when it gets
+// SIGTERM or its parent dies. Ctrl-C is left to the parent.
 void platform_follow_parent(void);
+// Kills what is left of the family of a child that has ended.
+void platform_kill_family(int head);
 // Makes a write to a closed pipe an error, not the end of the process.
 void platform_survive_broken_pipes(void);
 

@@ -1,33 +1,7 @@
 #include "pipeline/task.h"
 
-static size_t begin_message(Buffer *stream) {
-    put_number(stream, 0);
-    return stream->size;
-}
-
-static void end_message(Buffer *stream, size_t start) {
-    uint32_t size = (uint32_t)(stream->size - start);
-    memcpy(stream->data + start - sizeof size, &size, sizeof size);
-}
-
-static bool take_message(Bytes *stream, RecordReader *message) {
-    RecordReader reader = {.rest = *stream};
-    uint32_t size = take_count(&reader);
-    if (reader.failed)
-        return false;
-    *message = (RecordReader){.rest = {reader.rest.data, size}};
-    *stream = (Bytes){reader.rest.data + size, reader.rest.size - size};
-    return true;
-}
-
-void stream_keep(Buffer *stream, Bytes rest) {
-    if (rest.size)
-        memmove(stream->data, rest.data, rest.size);
-    stream->size = rest.size;
-}
-
 void task_send(Buffer *stream, const Task *task) {
-    size_t start = begin_message(stream);
+    size_t start = message_begin(stream);
     put_text(stream, task->source);
     put_text(stream, task->output);
     put_number(stream, task->reading);
@@ -36,12 +10,12 @@ void task_send(Buffer *stream, const Task *task) {
         put_text(stream, setting->option->key);
         put_text(stream, setting->value);
     }
-    end_message(stream, start);
+    message_end(stream, start);
 }
 
 bool task_receive(Arena *arena, Bytes *stream, Task *task) {
     RecordReader message;
-    if (!take_message(stream, &message))
+    if (!message_take(stream, &message))
         return false;
     *task = (Task){0};
     task->source = take_text(&message);
@@ -55,7 +29,7 @@ bool task_receive(Arena *arena, Bytes *stream, Task *task) {
 }
 
 void outcome_send(Buffer *stream, const Outcome *outcome) {
-    size_t start = begin_message(stream);
+    size_t start = message_begin(stream);
     put_number(stream, outcome->succeeded);
     put_number(stream, outcome->is_doubtful);
     put_number(stream, outcome->module_was_known);
@@ -72,12 +46,12 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_diagnostics(stream, &outcome->diagnostics);
     put_bytes(stream, outcome->unpublished.output);
     put_bytes(stream, outcome->unpublished.reflection);
-    end_message(stream, start);
+    message_end(stream, start);
 }
 
 bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     RecordReader message;
-    if (!take_message(stream, &message))
+    if (!message_take(stream, &message))
         return false;
     *outcome = (Outcome){.diagnostics.arena = arena};
     outcome->succeeded = take_number(&message);

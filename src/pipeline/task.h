@@ -1,7 +1,7 @@
-// What a build and its workers say to each other. A message is its length and then a record.
+// What a build and its workers say to each other.
 #pragma once
 
-#include "base/record.h"
+#include "base/messages.h"
 #include "base/stamp.h"
 #include "compile/options.h"
 
@@ -51,6 +51,3 @@ void outcome_send(Buffer *stream, const Outcome *outcome);
 // Each takes one whole message off the front of `stream`, or returns false. The result points into the stream.
 bool task_receive(Arena *arena, Bytes *stream, Task *task);
 bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome);
-
-// Keeps only `rest`, which is the unread end of the buffer.
-void stream_keep(Buffer *stream, Bytes rest);
