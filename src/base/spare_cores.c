@@ -1,0 +1,93 @@
+#include "base/spare_cores.h"
+
+#include "base/files.h"
+#include "base/programs.h"
+
+#include <sys/stat.h>
+
+// A worker that has just been started may not be running yet, and would not be counted.
+enum { SETTLING_NANOSECONDS = 2 * 1000 * 1000 };
+
+// "fifo:PATH" or "READ,WRITE"; NULL if there is none. The last one counts, and variables follow the "--".
+static const char *jobserver_address(Arena *arena) {
+    static const char flag[] = "--jobserver-auth=";
+    const char *flags = environment_value(arena, "MAKEFLAGS"), *address = NULL;
+    Strings words = text_split(arena, flags ? flags : "", " ");
+    for (uint32_t i = 0; i < words.count && !text_equal(words.items[i], "--"); i++)
+        if (text_starts_with(words.items[i], flag))
+            address = words.items[i] + strlen(flag);
+    return address;
+}
+
+// Opened anew, so that not waiting is this process's choice alone.
+static uv_file open_pipe(const char *path) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && S_ISFIFO(status.st_mode)
+               ? file_open(path, UV_FS_O_RDWR | UV_FS_O_NONBLOCK)
+               : -1;
+}
+
+void spare_cores_open(SpareCores *cores) {
+    *cores = (SpareCores){.pipe = -1, .taken_at = uv_hrtime()};
+    Arena arena = {0};
+    const char *address = jobserver_address(&arena);
+    if (address) {
+        bool is_named = text_starts_with(address, "fifo:");
+        const char *path = is_named ? address + strlen("fifo:")
+                                    : text_format(&arena, "/proc/self/fd/%.*s", (int)strcspn(address, ","), address);
+        cores->pipe = open_pipe(path);
+        cores->is_unreachable = cores->pipe < 0;
+    }
+    arena_free(&arena);
+}
+
+// The fourth field of /proc/loadavg, less this thread.
+static uint32_t running_threads(void) {
+    Arena arena = {0};
+    Bytes text = bytes_of("");
+    file_read(&arena, "/proc/loadavg", 256, &text);
+    Strings fields = text_split(&arena, text.data, " /");
+    uint32_t count = 1;
+    if (fields.count > 3)
+        text_to_number(fields.items[3], &count);
+    arena_free(&arena);
+    return count - 1;
+}
+
+static bool read_token(SpareCores *cores) {
+    uv_fs_t request;
+    uv_buf_t token = uv_buf_init(&cores->tokens[cores->count], 1);
+    int size = uv_fs_read(NULL, &request, cores->pipe, &token, 1, -1, NULL);
+    uv_fs_req_cleanup(&request);
+    return size == 1;
+}
+
+static bool has_idle_core(SpareCores *cores) {
+    if (uv_hrtime() - cores->taken_at < SETTLING_NANOSECONDS || running_threads() >= uv_available_parallelism())
+        return false;
+    cores->taken_at = uv_hrtime();
+    return true;
+}
+
+bool spare_cores_take(SpareCores *cores) {
+    bool is_taken = !cores->is_unreachable && cores->count < MOST_SPARE_CORES &&
+                    (cores->pipe >= 0 ? read_token(cores) : has_idle_core(cores));
+    cores->count += is_taken;
+    return is_taken;
+}
+
+void spare_cores_give_back(SpareCores *cores) {
+    if (!cores->count)
+        return;
+    cores->count--;
+    if (cores->pipe >= 0)
+        descriptor_write(cores->pipe, (Bytes){&cores->tokens[cores->count], 1});
+}
+
+void spare_cores_close(SpareCores *cores) {
+    while (cores->count)
+        spare_cores_give_back(cores);
+    if (cores->pipe >= 0)
+        file_close(cores->pipe);
+    cores->pipe = -1;
+}
