@@ -1,6 +1,5 @@
 #include "base/spare_cores.h"
 
-#include "base/files.h"
 #include "base/programs.h"
 
 #include <sys/stat.h>

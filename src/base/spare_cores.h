@@ -2,9 +2,7 @@
 // one, a core is spare while fewer threads want to run than there are cores.
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <uv.h>
+#include "base/files.h"
 
 enum { MOST_SPARE_CORES = 256 };
 

@@ -32,6 +32,9 @@ static const struct {
     {"bundle", ENTRY_BUNDLE},
     {"headers", ENTRY_HEADERS},
     {"check_stages", ENTRY_CHECK_STAGES},
+    {"launcher", ENTRY_LAUNCHER},
+    {"launcher_jobs", ENTRY_LAUNCHER_JOBS},
+    {"launcher_timeout", ENTRY_LAUNCHER_TIMEOUT},
 };
 
 typedef struct Reader {
@@ -232,6 +235,17 @@ static const char *check_shipping(Arena *arena, Entry *entry) {
     return NULL;
 }
 
+static const char *check_launcher(Arena *arena, Entry *entry, const Section *section) {
+    if (section->kind != SECTION_PROJECT && section->kind != SECTION_PROFILE)
+        return "a launcher serves the whole build; move this to [project] or a [profile]";
+    if (entry->kind != ENTRY_LAUNCHER)
+        return text_to_number(entry->value, &entry->number) && entry->number ? NULL : "expected a number from 1 up";
+    entry->items = (Strings){0};
+    return text_equal(entry->value, "none") || split_words(arena, entry->value, &entry->items)
+               ? NULL
+               : "a quote is not closed";
+}
+
 static const char *check_entry(Arena *arena, Entry *entry, const Section *section) {
     if (entry->kind == ENTRY_SETTINGS)
         return settings_apply(arena, entry->settings, &(CompileOptions){0});
@@ -239,6 +253,8 @@ static const char *check_entry(Arena *arena, Entry *entry, const Section *sectio
         return "this key needs a value; give one, or remove the line";
     if (entry->language)
         return "only compile options can be given for one language";
+    if (entry->kind >= ENTRY_LAUNCHER)
+        return check_launcher(arena, entry, section);
     if (entry->kind == ENTRY_PROFILE && section->kind != SECTION_PROJECT)
         return "'profile' names the default profile, and belongs in [project]";
     if ((entry->kind == ENTRY_SOURCE || entry->kind == ENTRY_IMPORT) && section->kind != SECTION_SHADER)

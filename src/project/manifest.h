@@ -22,6 +22,9 @@ typedef enum EntryKind {
     ENTRY_BUNDLE,
     ENTRY_HEADERS,
     ENTRY_CHECK_STAGES,
+    ENTRY_LAUNCHER,
+    ENTRY_LAUNCHER_JOBS,
+    ENTRY_LAUNCHER_TIMEOUT,
 } EntryKind;
 
 typedef enum CheckStages { CHECK_STAGES_AUTO, CHECK_STAGES_ON, CHECK_STAGES_OFF } CheckStages;
@@ -36,6 +39,7 @@ typedef struct Entry {
     Strings items; // the value as a list
     Settings settings;
     bool is_on; // of a switch
+    uint32_t number;
 } Entry;
 
 typedef struct Section {

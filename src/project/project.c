@@ -60,6 +60,9 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
     project->is_output_overridden = overrides.output && *overrides.output;
     project->output = path_tidy(
         arena, project->is_output_overridden ? overrides.output : last_entry(project->shared, ENTRY_OUTPUT)->value);
+    project->launcher = last_entry(project->shared, ENTRY_LAUNCHER)->items;
+    project->launcher_jobs = last_entry(project->shared, ENTRY_LAUNCHER_JOBS)->number;
+    project->launcher_timeout = last_entry(project->shared, ENTRY_LAUNCHER_TIMEOUT)->number;
     return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
                          diagnostics);
 }

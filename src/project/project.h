@@ -20,6 +20,8 @@ typedef struct Project {
     Sections target_sections;
     const char *output; // the folder
     bool is_output_overridden;
+    Strings launcher; // its words; empty for none
+    uint32_t launcher_jobs, launcher_timeout;
 } Project;
 
 // Returns false after errors.
