@@ -38,11 +38,11 @@ add_custom_command(
 
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
      src/base/*.c src/preprocess/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
-     src/compile/*.c)
+     src/cross/*.c src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
-target_link_libraries(kiln_core PUBLIC kiln_shaderc PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m
+target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m
                       INTERFACE "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${UV_FOR_PROGRAM},PkgConfig::UV>")
 if(ICONV_LIBRARY)
   target_link_libraries(kiln_core PUBLIC ${ICONV_LIBRARY})

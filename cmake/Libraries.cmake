@@ -40,3 +40,12 @@ else()
   endif()
   target_link_libraries(kiln_shaderc INTERFACE PkgConfig::SHADERC)
 endif()
+
+# SPIRV-Cross's shared library takes longer to load than a small shader takes to compile.
+pkg_check_modules(SPIRV_CROSS REQUIRED spirv-cross-c-shared)
+add_library(kiln_spirv_cross INTERFACE)
+target_include_directories(kiln_spirv_cross SYSTEM INTERFACE ${SPIRV_CROSS_INCLUDE_DIRS})
+foreach(part c cpp reflect hlsl msl glsl core)
+  find_library(SPIRV_CROSS_${part} spirv-cross-${part} HINTS ${SPIRV_CROSS_LIBRARY_DIRS} REQUIRED)
+  target_link_libraries(kiln_spirv_cross INTERFACE ${SPIRV_CROSS_${part}})
+endforeach()

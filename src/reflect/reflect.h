@@ -126,6 +126,15 @@ typedef struct ReflectedEntry {
 
 typedef ARRAY(ReflectedBlock) ReflectedBlocks;
 
+// Where MSL or ESSL has put a resource or the push constants.
+typedef struct ReflectedRemap {
+    const char *name;
+    const char *slot; // the range that `index` counts in
+    uint32_t index;
+    const char *sampler; // ESSL: the one that goes with this texture; may be NULL
+    const char *symbol;  // ESSL: what the text calls it; otherwise NULL
+} ReflectedRemap;
+
 typedef struct Reflection {
     ReflectedEntry entry;
     ARRAY(ReflectedEntry) entry_points;
@@ -133,6 +142,7 @@ typedef struct Reflection {
     ReflectedBlocks push_constants, shader_records;
     ARRAY(ReflectedConstant) constants; // specialization constants, by id
     ARRAY(ReflectedType) referenced_types;
+    ARRAY(ReflectedRemap) remap;
     ReflectedInterface inputs, outputs;
     uint32_t workgroup_size[3];      // zeros if the stage has none
     uint32_t workgroup_constants[3]; // the ids of the specialization constants that set it

@@ -285,7 +285,25 @@ static void write_entry(JsonWriter *json, const ReflectedEntry *entry) {
     json_write_text(json, "stage", entry->stage ? stage_names(entry->stage)->name : NULL);
 }
 
+static void write_remap(JsonWriter *json, const Reflection *reflection) {
+    json_open_array(json, "remap");
+    FOR_EACH(const ReflectedRemap, remap, reflection->remap) {
+        open_row(json, NULL, NULL);
+        json_write_text(json, "name", remap->name);
+        json_write_text(json, "slot", remap->slot);
+        json_write_number(json, "index", remap->index);
+        if (remap->sampler)
+            json_write_text(json, "sampler", remap->sampler);
+        if (remap->symbol)
+            json_write_text(json, "symbol", remap->symbol);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
 static void write_rare_lists(JsonWriter *json, const Reflection *reflection) {
+    if (reflection->remap.count)
+        write_remap(json, reflection);
     if (reflection->shader_records.count)
         write_blocks(json, "shader_records", &reflection->shader_records);
     if (reflection->referenced_types.count) {

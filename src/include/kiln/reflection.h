@@ -130,6 +130,14 @@ typedef struct KilnVariable {
     KilnType type;
 } KilnVariable;
 
+// Where MSL or ESSL has put a resource or the push constants.
+typedef struct KilnRemap {
+    const char *name;
+    const char *slot; // the range that `index` counts in: "buffer", "texture" and so on
+    uint32_t index;
+    const char *sampler, *symbol; // ESSL's; "" if there is none
+} KilnRemap;
+
 typedef struct KilnReflection {
     const char *entry;
     uint32_t workgroup_size[3], workgroup_size_ids[3];
@@ -138,6 +146,8 @@ typedef struct KilnReflection {
     const KilnBlock *push_constants, *shader_records;
     const KilnConstant *constants;        // specialization constants, by id
     const KilnVariable *inputs, *outputs; // by location, without the built-ins
+    uint32_t remap_count;
+    const KilnRemap *remap;
 } KilnReflection;
 
 #endif

@@ -1,0 +1,97 @@
+#include "base/stages.h"
+#include "cross/crossing.h"
+
+static void note_problem(void *context, const char *message) {
+    Crossing *crossing = context;
+    if (!crossing->problem)
+        crossing->problem = text_copy(crossing->arena, message);
+}
+
+Variables crossing_variables(const Crossing *crossing, spvc_resource_type type) {
+    Variables variables = {0};
+    spvc_resources_get_resource_list_for_type(crossing->resources, type, &variables.items, &variables.count);
+    return variables;
+}
+
+// A texture and a sampler may share a binding, and so may several views of one resource.
+const char *crossing_name(const Crossing *crossing, spvc_variable_id variable) {
+    spvc_compiler compiler = crossing->compiler;
+    const Reflection *reflection = crossing->job->reflection;
+    if (!spvc_compiler_has_decoration(compiler, variable, SpvDecorationBinding))
+        return reflection->push_constants.count ? reflection->push_constants.items[0].name : "";
+    bool is_sampler = false;
+    Variables samplers = crossing_variables(crossing, SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS);
+    FOR_EACH(const spvc_reflected_resource, sampler, samplers)
+        is_sampler |= sampler->id == variable;
+    const char *own = spvc_compiler_get_name(compiler, variable), *name = NULL;
+    FOR_EACH(const ReflectedResource, resource, reflection->resources)
+        if (resource->set == spvc_compiler_get_decoration(compiler, variable, SpvDecorationDescriptorSet) &&
+            resource->binding == spvc_compiler_get_decoration(compiler, variable, SpvDecorationBinding) &&
+            (resource->kind == DESCRIPTOR_SAMPLER) == is_sampler && resource->used &&
+            (!name || text_equal(resource->name, own)))
+            name = resource->name;
+    return name ? name : "";
+}
+
+ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index) {
+    Reflection *reflection = crossing->job->reflection;
+    ARRAY_PUSH(crossing->arena, reflection->remap, (ReflectedRemap){.name = name, .slot = slot, .index = index});
+    return &ARRAY_LAST(reflection->remap);
+}
+
+const char *crossing_text(Crossing *crossing) {
+    const char *text = NULL;
+    spvc_compiler_install_compiler_options(crossing->compiler, crossing->options);
+    return !crossing->problem && spvc_compiler_compile(crossing->compiler, &text) == SPVC_SUCCESS ? text : NULL;
+}
+
+static void choose_entry_point(const Crossing *crossing) {
+    const spvc_entry_point *entries = NULL;
+    size_t count = 0;
+    spvc_compiler_get_entry_points(crossing->compiler, &entries, &count);
+    for (size_t i = 0; i < count; i++)
+        if (text_equal(entries[i].name, crossing->job->reflection->entry.name))
+            spvc_compiler_set_entry_point(crossing->compiler, entries[i].name, entries[i].execution_model);
+}
+
+static bool read_module(Crossing *crossing) {
+    const CrossJob *job = crossing->job;
+    spvc_parsed_ir module;
+    spvc_set used;
+    if (spvc_context_parse_spirv(crossing->context, (const SpvId *)job->binary.data, job->binary.size / sizeof(SpvId),
+                                 &module) ||
+        spvc_context_create_compiler(crossing->context, job->is_metal ? SPVC_BACKEND_MSL : SPVC_BACKEND_GLSL, module,
+                                     SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &crossing->compiler))
+        return false;
+    choose_entry_point(crossing);
+    return !spvc_compiler_create_compiler_options(crossing->compiler, &crossing->options) &&
+           !spvc_compiler_get_active_interface_variables(crossing->compiler, &used) &&
+           !spvc_compiler_create_shader_resources_for_active_variables(crossing->compiler, &crossing->resources, used);
+}
+
+// Metal tessellates in compute kernels that the engine must drive, and has no geometry stage.
+static bool has_stage(const CrossJob *job) {
+    KilnStage stage = job->reflection->entry.stage;
+    return stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT || stage == KILN_STAGE_COMPUTE ||
+           (!job->is_metal && stage && stage < KILN_STAGE_COMPUTE);
+}
+
+Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics) {
+    Crossing crossing = {job, diagnostics->arena, .problem = NULL};
+    Bytes output = {0};
+    if (!has_stage(job)) {
+        crossing.problem = text_format(crossing.arena, "the %s stage", stage_names(job->reflection->entry.stage)->name);
+    } else if (spvc_context_create(&crossing.context) == SPVC_SUCCESS) {
+        spvc_context_set_error_callback(crossing.context, note_problem, &crossing);
+        const char *text = !read_module(&crossing) ? NULL
+                           : job->is_metal         ? write_msl(&crossing)
+                                                   : write_essl(&crossing);
+        if (text && !crossing.problem)
+            output = bytes_of(text_copy(crossing.arena, text));
+        spvc_context_destroy(crossing.context);
+    }
+    if (!output.data)
+        diagnose(diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = job->path}, "in %s: %s",
+                 job->is_metal ? "MSL" : "ESSL", crossing.problem ? crossing.problem : "SPIRV-Cross gave no reason");
+    return output;
+}

@@ -1,0 +1,28 @@
+// Metal and OpenGL ES source from a SPIR-V module, through SPIRV-Cross.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "reflect/reflect.h"
+
+typedef enum EsslVersion { ESSL_310, ESSL_300, ESSL_320 } EsslVersion;
+typedef enum MslVersion { MSL_2_3, MSL_2_0, MSL_2_1, MSL_2_2, MSL_2_4, MSL_3_0 } MslVersion;
+typedef enum MslPlatform { MSL_MACOS, MSL_IOS } MslPlatform;
+
+// Zero is the default throughout.
+typedef struct CrossOptions {
+    MslVersion msl_version;
+    MslPlatform msl_platform;
+    EsslVersion essl_version;
+    bool essl_depth_range; // maps clip-space depth from Vulkan's 0..w to OpenGL's -w..w
+} CrossOptions;
+
+typedef struct CrossJob {
+    const CrossOptions *options;
+    bool is_metal;
+    const char *path;
+    Bytes binary;           // a valid module
+    Reflection *reflection; // of that module; it gets the remap, and the entry point's new name
+} CrossJob;
+
+// `data` is NULL after errors.
+Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics);

@@ -1,0 +1,123 @@
+// OpenGL links stages into one program, with one range of each kind of binding and one set of names. Stages are
+// compiled apart here, so each has its own part of every range, and its own prefix for names.
+#include "base/stages.h"
+#include "cross/crossing.h"
+
+typedef enum Range { RANGE_UNIFORM_BUFFER, RANGE_STORAGE_BUFFER, RANGE_TEXTURE, RANGE_IMAGE, RANGE_COUNT } Range;
+
+// No share is less than what OpenGL ES promises a stage.
+static const struct {
+    const char *slot;
+    uint32_t share;
+} ranges[RANGE_COUNT] = {{"uniform_buffer", 12}, {"storage_buffer", 8}, {"texture", 16}, {"image", 4}};
+
+typedef struct Binder {
+    Crossing *crossing;
+    KilnStage stage;
+    uint32_t used[RANGE_COUNT];
+} Binder;
+
+static uint32_t element_count(const Crossing *crossing, spvc_type_id id) {
+    spvc_type type = spvc_compiler_get_type_handle(crossing->compiler, id);
+    uint32_t count = 1;
+    for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); i++) {
+        SpvId length = spvc_type_get_array_dimension(type, i);
+        count *=
+            spvc_type_array_dimension_is_literal(type, i)
+                ? length
+                : spvc_constant_get_scalar_u32(spvc_compiler_get_constant_handle(crossing->compiler, length), 0, 0);
+    }
+    return count;
+}
+
+static ReflectedRemap *bind(Binder *binder, Range range, const spvc_reflected_resource *variable, const char *name) {
+    static const uint32_t places[KILN_STAGE_COUNT] = {
+        [KILN_STAGE_VERTEX] = 1, [KILN_STAGE_GEOMETRY] = 2, [KILN_STAGE_HULL] = 3, [KILN_STAGE_DOMAIN] = 4};
+    Crossing *crossing = binder->crossing;
+    uint32_t index = places[binder->stage] * ranges[range].share + binder->used[range];
+    binder->used[range] += element_count(crossing, variable->type_id);
+    if (binder->used[range] > ranges[range].share && binder->stage != KILN_STAGE_COMPUTE && !crossing->problem)
+        crossing->problem = text_format(crossing->arena, "with '%s' the stage has more than %u %s bindings", name,
+                                        ranges[range].share, ranges[range].slot);
+    ReflectedRemap *remap = crossing_remap(crossing, name, ranges[range].slot, index);
+    remap->symbol = text_format(crossing->arena, "%s_%s%u", stage_names(binder->stage)->profile, remap->slot, index);
+    spvc_compiler_set_name(crossing->compiler, range <= RANGE_STORAGE_BUFFER ? variable->base_type_id : variable->id,
+                           remap->symbol);
+    spvc_compiler_set_decoration(crossing->compiler, variable->id, SpvDecorationBinding, index);
+    return remap;
+}
+
+static void bind_all(Binder *binder, Range range, spvc_resource_type type) {
+    Variables variables = crossing_variables(binder->crossing, type);
+    FOR_EACH(const spvc_reflected_resource, variable, variables)
+        bind(binder, range, variable, crossing_name(binder->crossing, variable->id));
+}
+
+// OpenGL has no texture without a sampler, so each pair that the code uses becomes a texture unit.
+static void bind_pairs(Binder *binder) {
+    Crossing *crossing = binder->crossing;
+    spvc_variable_id stand_in = 0;
+    const spvc_combined_image_sampler *pairs = NULL;
+    size_t count = 0;
+    if (spvc_compiler_build_dummy_sampler_for_combined_images(crossing->compiler, &stand_in) ||
+        spvc_compiler_build_combined_image_samplers(crossing->compiler) ||
+        spvc_compiler_get_combined_image_samplers(crossing->compiler, &pairs, &count))
+        return;
+    Variables images = crossing_variables(crossing, SPVC_RESOURCE_TYPE_SEPARATE_IMAGE);
+    FOR_EACH(const spvc_reflected_resource, image, images) {
+        const char *name = crossing_name(crossing, image->id);
+        if (spvc_type_get_image_dimension(spvc_compiler_get_type_handle(crossing->compiler, image->type_id)) ==
+            SpvDimBuffer) {
+            bind(binder, RANGE_TEXTURE, image, name);
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (pairs[i].image_id != image->id)
+                continue;
+            spvc_reflected_resource pair = {.id = pairs[i].combined_id, .type_id = image->type_id};
+            bind(binder, RANGE_TEXTURE, &pair, name)->sampler =
+                pairs[i].sampler_id == stand_in ? NULL : crossing_name(crossing, pairs[i].sampler_id);
+        }
+    }
+}
+
+// Version 300 pairs a vertex stage's outputs with a fragment stage's inputs by name alone.
+static void name_varyings(const Crossing *crossing, spvc_resource_type type) {
+    Variables variables = crossing_variables(crossing, type);
+    FOR_EACH(const spvc_reflected_resource, variable, variables) {
+        unsigned location = spvc_compiler_get_decoration(crossing->compiler, variable->id, SpvDecorationLocation);
+        spvc_compiler_set_name(crossing->compiler, variable->id, text_format(crossing->arena, "varying%u", location));
+    }
+}
+
+static void set_options(const Crossing *crossing) {
+    static const unsigned versions[] = {[ESSL_300] = 300, [ESSL_310] = 310, [ESSL_320] = 320};
+    const CrossOptions *given = crossing->job->options;
+    spvc_compiler_options options = crossing->options;
+    spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, versions[given->essl_version]);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, true);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, true);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER, true);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE, false);
+    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FIXUP_DEPTH_CONVENTION, given->essl_depth_range);
+}
+
+const char *write_essl(Crossing *crossing) {
+    Binder binder = {crossing, crossing->job->reflection->entry.stage, {0}};
+    set_options(crossing);
+    bind_all(&binder, RANGE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER);
+    bind_all(&binder, RANGE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
+    bind_all(&binder, RANGE_STORAGE_BUFFER, SPVC_RESOURCE_TYPE_STORAGE_BUFFER);
+    bind_all(&binder, RANGE_IMAGE, SPVC_RESOURCE_TYPE_STORAGE_IMAGE);
+    bind_all(&binder, RANGE_TEXTURE, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE);
+    bind_all(&binder, RANGE_TEXTURE, SPVC_RESOURCE_TYPE_SUBPASS_INPUT);
+    bind_pairs(&binder);
+    if (crossing->job->options->essl_version == ESSL_300 && binder.stage != KILN_STAGE_COMPUTE)
+        name_varyings(crossing, binder.stage == KILN_STAGE_VERTEX ? SPVC_RESOURCE_TYPE_STAGE_OUTPUT
+                                                                  : SPVC_RESOURCE_TYPE_STAGE_INPUT);
+    // What is left out has kept its Vulkan binding, and the pairs are new.
+    spvc_set used;
+    if (!spvc_compiler_get_active_interface_variables(crossing->compiler, &used))
+        spvc_compiler_set_enabled_interface_variables(crossing->compiler, used);
+    return crossing_text(crossing);
+}
