@@ -1,6 +1,6 @@
 // Evaluates an intrinsic's arguments, hands it to its group, and stores its outputs. Also those that are in no group.
 #include "hlsl/lower/lower.h"
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/stage/stage.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/NonSemanticDebugPrintf.h>

@@ -1,6 +1,6 @@
 // Steps from a place to one of its parts. Nothing is loaded unless no place can name the part.
 #include "hlsl/lower/lower.h"
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/stage/stage.h"
 
 Place new_local(Lowerer *lowerer, Type *type, const char *name) {
     Id variable = add_variable(lowerer, SpvStorageClassFunction, lower_type(lowerer, type), name, 0);

@@ -1,5 +1,5 @@
 // Gives each stage variable that is not a built-in its location.
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/vulkan/vulkan.h"
 
 #include "spirv/bindings.h"
 

@@ -60,11 +60,7 @@ Semantic parse_semantic(Arena *arena, const char *text);
 // Fills in `built_in`, `stored` and `is_spread`, and clears `vertex_count` if the built-in is not per vertex.
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port);
 
-// locations.c
-
-void assign_locations(Interface *interface, bool of_outputs);
-
-// stage_access.c. A `vertex` of 0 stands for all of them.
+// access.c. A `vertex` of 0 stands for all of them.
 
 Id stage_read(Lowerer *lowerer, const StageNode *node, Id vertex);
 void stage_write(Lowerer *lowerer, const StageNode *node, Id vertex, Id value);

@@ -1,6 +1,6 @@
-// A Vulkan entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
+// An entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
 #include "hlsl/lower/debug_info.h"
-#include "hlsl/vulkan/vulkan.h"
+#include "hlsl/stage/entry.h"
 
 static const struct {
     const char *name; // in the [shader] attribute
@@ -38,29 +38,8 @@ typedef struct Callee {
     uint32_t stream_count;
 } Callee;
 
-static bool is_ray_stage(KilnStage stage) {
-    return stage >= KILN_STAGE_RAY_GENERATION && stage <= KILN_STAGE_CALLABLE;
-}
-
 static Connection connect_directly(const StageNode *node, Type *type) {
     return (Connection){.direct = {.kind = PLACE_STAGE, .type = type, .stage = node}};
-}
-
-static Connection connect_ray_data(const Entry *entry, const Declared *declared, uint32_t index) {
-    Lowerer *lowerer = entry->interface.lowerer;
-    KilnStage stage = entry->interface.stage;
-    uint32_t most = stage == KILN_STAGE_ANY_HIT || stage == KILN_STAGE_CLOSEST_HIT ? 2 : stage >= KILN_STAGE_MISS;
-    if (index >= most)
-        reject(lowerer, "the stage \"%s\" takes %u parameters", stages[stage].name, most);
-    if (declared->type->kind != TYPE_STRUCT || declared->type->has_objects ||
-        !(declared->modifiers & MODIFIER_OUT) == !index)
-        reject(lowerer,
-               index ? "the hit's attributes must be an 'in' struct" : "the payload must be an 'inout' struct");
-    SpvStorageClass incoming =
-        stage == KILN_STAGE_CALLABLE ? SpvStorageClassIncomingCallableDataKHR : SpvStorageClassIncomingRayPayloadKHR;
-    Place place = shared_variable(lowerer, index ? SpvStorageClassHitAttributeKHR : incoming, declared->type);
-    place.storage.is_read_only = index;
-    return (Connection){.direct = place};
 }
 
 static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
@@ -136,7 +115,7 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
     Type *type = declared->type;
     interface->lowerer->location = declared->location;
     if (is_ray_stage(interface->stage))
-        return connect_ray_data(entry, declared, index);
+        return (Connection){.direct = ray_parameter_place(entry, declared, index)};
     if (declared->modifiers & (MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES))
         return connect_mesh_output(entry, declared);
     if (declared->modifiers & MODIFIER_PAYLOAD)
@@ -266,8 +245,7 @@ static void add_entry_point(const Entry *entry, const char *name) {
     ARRAY_PUSH(lowerer->arena, lowerer->module->entry_points, point);
 }
 
-static void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name,
-                              Id initializer) {
+void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name, Id initializer) {
     Entry entry = {
         .interface = {.lowerer = lowerer, .stage = stage}, .function = function, .id = module_new_id(lowerer->module)};
     Type *nothing = &lowerer->types->void_type;
@@ -297,7 +275,11 @@ static void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStag
     add_entry_point(&entry, name);
 }
 
-static KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute) {
+const char *shader_attribute_name(KilnStage stage) {
+    return stages[stage].name;
+}
+
+KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute) {
     const char *name = attribute_text(attribute, 0);
     for (KilnStage stage = 0; stage < KILN_STAGE_COUNT; stage++) {
         if (stages[stage].name && text_equal(stages[stage].name, name))
@@ -307,21 +289,6 @@ static KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute) {
     if (text_equal(name, "node"))
         reject_unsupported(lowerer, "work graphs");
     reject(lowerer, "\"%s\" is not a shader stage", name);
-}
-
-static void lower_library(Lowerer *lowerer, Id initializer) {
-    FOR_EACH(FunctionDecl *, entry, lowerer->program->functions) {
-        FunctionDecl *function = *entry;
-        const Attribute *attribute = find_attribute(function->declared.attributes, "shader");
-        lowerer->location = function->declared.location;
-        if (attribute && function->body)
-            lower_entry_point(lowerer, function, stage_named(lowerer, attribute), function->declared.name->text,
-                              initializer);
-        else if (function->declared.modifiers & MODIFIER_EXPORT)
-            reject_unsupported(lowerer, "exported functions, which Vulkan cannot link");
-    }
-    if (!lowerer->module->entry_points.count)
-        reject(lowerer, "the library has no function with a [shader] attribute");
 }
 
 void lower_entry_points(Lowerer *lowerer, Id initializer) {

@@ -1,5 +1,5 @@
 // Reads and writes stage variables, making up for where Vulkan's built-ins differ from Direct3D's.
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/stage/stage.h"
 
 static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     Storage storage = {.class = leaf->is_output ? SpvStorageClassOutput : SpvStorageClassInput,

@@ -1,5 +1,5 @@
 // Which semantics are built-ins, in which stages.
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/stage/stage.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Flattens parameters into stage variables.
-#include "hlsl/vulkan/stage.h"
+#include "hlsl/vulkan/vulkan.h"
 
 enum {
     INTERPOLATION =

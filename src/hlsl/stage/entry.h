@@ -1,0 +1,42 @@
+// Entry points, for Vulkan and Direct3D alike.
+#pragma once
+
+#include "hlsl/stage/stage.h"
+
+// These are newer than the oldest SPIR-V headers that Kiln builds with.
+enum { MODE_REQUIRE_FULL_QUADS = 5089, MODE_MAXIMALLY_RECONVERGES = 6023, CAPABILITY_QUAD_CONTROL = 5087 };
+
+typedef struct Entry {
+    Interface interface;
+    FunctionDecl *function;
+    Id id;
+} Entry;
+
+// entry_points.c
+
+// Adds the entry point that the job names, or all those of a library. Each starts by calling `initializer`.
+void lower_entry_points(Lowerer *lowerer, Id initializer);
+void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name, Id initializer);
+// Of a [shader] attribute.
+KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute);
+const char *shader_attribute_name(KilnStage stage);
+
+// libraries.c
+
+static inline bool is_ray_stage(KilnStage stage) {
+    return stage >= KILN_STAGE_RAY_GENERATION && stage <= KILN_STAGE_CALLABLE;
+}
+
+void lower_library(Lowerer *lowerer, Id initializer);
+// Where a ray tracing shader finds its parameter number `index`.
+Place ray_parameter_place(const Entry *entry, const Declared *declared, uint32_t index);
+
+// execution_modes.c
+
+void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count);
+void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count);
+const Attribute *require_attribute(const Entry *entry, const char *name);
+// Those that the function's attributes and outputs ask for.
+void add_stage_modes(const Entry *entry);
+// Those that the code asks for, to every entry point.
+void add_requested_modes(Lowerer *lowerer);
