@@ -40,7 +40,11 @@ Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request) {
         return (Bytes){0};
     ir_run_passes(ir, "scalarizer,early-cse<memssa>,simplifycfg,adce");
     add_metadata(&shader);
-    Bytes bitcode = write_bitcode(&shader);
+    LLVMSetTarget(ir->module, "dxil-ms-dx");
+    LLVMSetDataLayout(ir->module, "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64");
+    ir_remove_text_attribute(shader.entry, "hlsl.shader");
+    ir_remove_text_attribute(shader.entry, "hlsl.numthreads");
+    Bytes bitcode = write_bitcode(ir);
     if (ir->diagnostics->error_count)
         return (Bytes){0};
     return request->product == LLVM_DXIL_BITCODE ? bitcode : write_container(&shader, bitcode);

@@ -1,6 +1,7 @@
 // What the lowering learns of a shader, for its metadata and its container. The numbers are DXIL's.
 #pragma once
 
+#include "dxil/bitcode/bitcode.h"
 #include "dxil/dxil.h"
 
 typedef enum ResourceClass { CLASS_SRV, CLASS_UAV, CLASS_CBV, CLASS_SAMPLER, CLASS_COUNT } ResourceClass;
@@ -28,9 +29,6 @@ typedef struct Shader {
 
 enum { VALIDATOR_MINOR = 6, UAVS_OF_ANY_DEVICE = 8 };
 
-// A pointer to its one type parameter, which the bitcode writer spells as LLVM 3.7 does.
-#define TYPED_POINTER "dx.Pointer"
-
 typedef enum Effect { EFFECT_NONE, EFFECT_READS, EFFECT_WRITES } Effect;
 
 // operations.c
@@ -45,7 +43,5 @@ void lower_operations(Ir *ir);
 void lower_buffers(Shader *shader);
 // metadata.c
 void add_metadata(const Shader *shader);
-// bitcode.c: refuses what DXIL, or this writer, cannot express.
-Bytes write_bitcode(const Shader *shader);
 // container.c
 Bytes write_container(const Shader *shader, Bytes bitcode);

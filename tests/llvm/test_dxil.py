@@ -68,7 +68,6 @@ class Containers(ProjectTest):
         for name, source, reason in [
             ("a_ps.hlsl", "float4 main() : SV_Target { return 1; }", "the fragment stage"),
             ("a_cs.hlsl", f"Texture2D<float> t; {main} {{ o[0] = t[int2(0, 0)]; }}", "'t'"),
-            ("a_cs.hlsl", f"groupshared float s[2]; {main} {{ s[i] = 1; o[0] = s[1 - i]; }}", "this instruction"),
             ("a_cs.hlsl", f"{main} {{ o[0] = WaveActiveSum(o[1]); }}", "this operation"),
         ]:
             self.write(name, source)

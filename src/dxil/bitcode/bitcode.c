@@ -1,0 +1,28 @@
+#include "dxil/bitcode/writer.h"
+
+static Writer new_writer(Ir *ir) {
+    PointerMap by_address = {.arena = ir->arena};
+    Map by_content = {.arena = ir->arena};
+    return (Writer){.ir = ir,
+                    .arena = ir->arena,
+                    .type_numbers = by_address,
+                    .values = by_address,
+                    .pointees = by_address,
+                    .metadata_items = by_address,
+                    .type_records = by_content,
+                    .constant_casts = by_content,
+                    .group_numbers = by_content,
+                    .list_numbers = by_content};
+}
+
+// The globals come last, when it is known which declarations are used.
+Bytes write_bitcode(Ir *ir) {
+    Writer writer = new_writer(ir);
+    start_metadata(&writer);
+    translate_named_metadata(&writer);
+    FOR_EACH_FUNCTION(function, ir)
+        if (!LLVMIsDeclaration(function))
+            translate_body(&writer, function);
+    translate_globals(&writer);
+    return ir->diagnostics->error_count ? (Bytes){0} : write_records(&writer);
+}
