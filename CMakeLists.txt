@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-O2) # a game's debug build should not wait for its shaders
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 17)
@@ -51,7 +53,7 @@ endif()
 # libkiln exports kiln_* and nothing else, not even the libraries that are inside it.
 add_library(libkiln SHARED src/compile/library.c)
 set_target_properties(libkiln PROPERTIES OUTPUT_NAME kiln VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_include_directories(libkiln PUBLIC src/include)
+target_include_directories(libkiln PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
 target_link_libraries(libkiln PRIVATE kiln_core)
 target_link_options(libkiln PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
@@ -70,15 +72,28 @@ if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE)
 endif()
 
 set_target_properties(kiln libkiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS kiln libkiln)
-install(DIRECTORY src/include/kiln TYPE INCLUDE)
-install(FILES config/reflection.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln)
-
-enable_testing()
 
 # A part with a CMakeLists.txt of its own adds its targets.
-file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt examples/*/CMakeLists.txt tests/CMakeLists.txt)
-foreach(part ${parts})
-  get_filename_component(folder ${part} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+function(kiln_add_parts)
+  file(GLOB parts CONFIGURE_DEPENDS ${ARGN})
+  foreach(part ${parts})
+    get_filename_component(folder ${part} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+kiln_add_parts(src/*/CMakeLists.txt)
+
+# The names that an installed Kiln has too.
+add_executable(Kiln::kiln ALIAS kiln)
+add_library(Kiln::library ALIAS libkiln)
+add_library(Kiln::runtime ALIAS kiln_runtime)
+include(rules/KilnShaders.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  enable_testing()
+  kiln_add_parts(examples/*/CMakeLists.txt packaging/CMakeLists.txt tests/CMakeLists.txt)
+elseif(TARGET kiln-llvm) # nothing links it, so it might not be built
+  add_dependencies(kiln kiln-llvm)
+  add_dependencies(libkiln kiln-llvm)
+endif()

@@ -7,12 +7,12 @@
 // Words such as SHADOWS=0 or VIGNETTE=0 choose permutations.
 #include "pass.h"
 
-#include <include/pattern.h>
-#include <include/post.h>
-#include <include/scene.h>
 #include <kiln/reload.h>
 #include <math.h>
+#include <pattern.h>
 #include <png.h>
+#include <post.h>
+#include <scene.h>
 #include <stdio.h>
 #include <string.h>
 

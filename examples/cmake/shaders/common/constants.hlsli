@@ -1,0 +1,2 @@
+#define TINT_COUNT 2
+#define EXPOSURE 1.5

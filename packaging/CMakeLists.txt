@@ -1,0 +1,56 @@
+# What `cmake --install` lays out, and `cpack` puts into a .deb and an archive. No installed file names the prefix.
+include(CMakePackageConfigHelpers)
+
+set_target_properties(libkiln PROPERTIES EXPORT_NAME library)
+set_target_properties(kiln_runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS kiln libkiln kiln_runtime EXPORT KilnTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET kiln-llvm)
+  install(TARGETS kiln-llvm)
+endif()
+install(DIRECTORY ../src/include/kiln TYPE INCLUDE)
+
+set(data ${CMAKE_INSTALL_DATADIR})
+install(DIRECTORY ../src/runtime DESTINATION ${data}/kiln FILES_MATCHING PATTERN *.c PATTERN *.h)
+install(FILES ../config/reflection.schema.json ../config/vscode-tasks.json DESTINATION ${data}/kiln)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${data}/doc/kiln)
+install(DIRECTORY ../docs DESTINATION ${data}/doc/kiln)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Kiln)
+write_basic_package_version_file(KilnConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
+install(EXPORT KilnTargets NAMESPACE Kiln:: DESTINATION ${package})
+install(FILES KilnConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/KilnConfigVersion.cmake ../rules/KilnShaders.cmake
+        DESTINATION ${package})
+
+file(RELATIVE_PATH way_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+foreach(name kiln kiln-runtime)
+  configure_file(${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+add_custom_command(OUTPUT kiln.1 COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual_page.py
+                   $<TARGET_FILE:kiln> kiln.1 DEPENDS kiln manual_page.py)
+add_custom_target(manual_page ALL DEPENDS kiln.1)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kiln.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES kiln.bash DESTINATION ${data}/bash-completion/completions RENAME kiln)
+install(FILES kiln.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _kiln)
+install(FILES kiln.fish DESTINATION ${data}/fish/vendor_completions.d)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME kiln)
+set(CPACK_PACKAGE_CONTACT "The Kiln project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "incremental shader pipeline for games")
+set(CPACK_PACKAGE_DESCRIPTION "Builds HLSL and GLSL, with their permutations, into SPIR-V, DXIL, MSL and ESSL.")
+set(CPACK_PACKAGE_FILE_NAME kiln-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
+# dpkg-shlibdeps would miss libcurl, which is loaded on demand, and insist on LLVM, which only kiln-llvm needs.
+execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc ERROR_QUIET)
+string(REGEX MATCH "[0-9.]+" libc "${libc}")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= ${libc}), libstdc++6, libuv1, libcurl4, libzstd-dev, ninja-build (>= 1.11)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm22, libmd0")
+set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+set(CPACK_SOURCE_GENERATOR TGZ)
+include(CPack)
