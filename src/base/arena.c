@@ -13,10 +13,6 @@ struct ArenaChunk {
 
 enum { SMALLEST_CHUNK = 16 << 10, HUGE_CHUNKS_FROM = 128 << 10, MOST_SPARE_BYTES = 32 << 20 };
 
-static size_t aligned(size_t size) {
-    return (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-}
-
 static ArenaChunk *take_spare_chunk(Arena *arena, size_t size) {
     for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->next) {
         ArenaChunk *chunk = *link;
@@ -40,6 +36,7 @@ static ArenaChunk *create_chunk(const Arena *arena, size_t size) {
         abort();
     }
     chunk->size = total - sizeof *chunk;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
     return chunk;
 }
 
@@ -60,10 +57,11 @@ void *arena_copy(Arena *arena, const void *data, size_t size) {
 }
 
 void *arena_grow(Arena *arena, void *data, size_t old_size, size_t new_size) {
-    size_t added = aligned(new_size) - aligned(old_size);
-    if (data && (char *)data + aligned(old_size) == arena->next && added < arena->left) {
+    size_t added = arena_room_for(new_size) - arena_room_for(old_size);
+    if (data && (char *)data + arena_room_for(old_size) == arena->next && added < arena->left) {
         arena->next += added;
         arena->left -= added;
+        ASAN_UNPOISON_MEMORY_REGION(data, new_size);
         return data;
     }
     void *larger = arena_allocate_raw(arena, new_size);
@@ -85,6 +83,7 @@ void arena_reset(Arena *arena) {
         arena->chunks = chunk->next;
         chunk->next = spare;
         spare = chunk;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
     }
     ArenaChunk **link = &spare;
     for (size_t kept = 0; *link && kept + (*link)->size <= MOST_SPARE_BYTES; link = &(*link)->next)

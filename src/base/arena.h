@@ -22,15 +22,33 @@ typedef struct Arena {
 
 enum { ARENA_ALIGNMENT = 8 };
 
+// AddressSanitizer is told what is handed out, and a gap follows each piece, so that it sees overruns within a chunk.
+#ifndef __has_feature
+#define __has_feature(feature) 0 // NOLINT(bugprone-reserved-identifier)
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
+static inline size_t arena_room_for(size_t size) {
+    return (size + ARENA_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+}
+
 void arena_add_chunk(Arena *arena, size_t size);
 
 static inline void *arena_allocate_raw(Arena *arena, size_t size) {
-    size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
-    if (size >= arena->left)
-        arena_add_chunk(arena, size);
+    size_t room = arena_room_for(size);
+    if (room >= arena->left)
+        arena_add_chunk(arena, room);
     void *memory = arena->next;
-    arena->next += size;
-    arena->left -= size;
+    arena->next += room;
+    arena->left -= room;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 

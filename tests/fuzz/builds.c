@@ -1,0 +1,101 @@
+// What a build or a watcher reads back. Records are sealed anew, or their checksums would stop every changed input.
+#include "fuzz.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/platform.h"
+#include "pipeline/ledger.h"
+#include "pipeline/producer.h"
+#include "pipeline/state.h"
+#include "watch/server.h"
+
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define CACHE_FOLDER "own-cache"
+
+static void write_sealed(Arena *arena, const char *path, Bytes input) {
+    Buffer record = {.arena = arena};
+    buffer_append(&record, input.data, input.size - MIN(input.size, sizeof(Hash)));
+    REQUIRE(file_write(path, record_seal(&record)) == 0);
+}
+
+// An entry names files that are then read.
+static bool names_outside_path(Bytes input) {
+    for (size_t i = 0; i + 2 <= input.size; i++)
+        if (memcmp(input.data + i, "\0/", 2) == 0 || text_starts_with(input.data + i, "../"))
+            return true;
+    return false;
+}
+
+static Outcome produce_sample(Arena *arena) {
+    Producer producer;
+    producer_start(&producer, CACHE_FOLDER);
+    Outcome outcome;
+    produce(&producer, arena, &(Task){.source = "empty.spvasm", .output = "empty.spv"}, &outcome);
+    diagnostics_text(arena, &outcome.diagnostics, "");
+    producer_end(&producer);
+    return outcome;
+}
+
+static const char *find_entry(Arena *arena) {
+    Strings shards = folder_names(arena, CACHE_FOLDER "/jobs");
+    REQUIRE(shards.count == 1);
+    const char *shard = path_join(arena, CACHE_FOLDER "/jobs", shards.items[0]);
+    return path_join(arena, shard, folder_names(arena, shard).items[0]);
+}
+
+bool fuzz_cache_entry(Arena *arena, Bytes input) {
+    if (!is_folder(CACHE_FOLDER))
+        produce_sample(arena);
+    if (names_outside_path(input))
+        return false;
+    write_sealed(arena, find_entry(arena), input);
+    return produce_sample(arena).work == WORK_CACHED;
+}
+
+// The input is taken for the state, for the ledger and for a stream of a worker's messages.
+bool fuzz_state(Arena *arena, Bytes input) {
+    write_sealed(arena, "input.state", input);
+    State state;
+    state_load(arena, "input.state", &state);
+    for (uint32_t i = 0; i < state.records.count; i++)
+        state_judge(&state, i, state.records.items[i].settings);
+    bool accepted = state.records.count;
+    state_record(&state, "new.spv");
+    REQUIRE(state_save(&state, "input.saved") == 0);
+    ledger_load(arena, "input.state");
+    Outcome outcome;
+    outcome_receive(arena, &input, &outcome);
+    return accepted;
+}
+
+static Server *start_watcher(uv_loop_t *loop, const char *path) {
+    static Arena arena;
+    platform_survive_broken_pipes();
+    uv_loop_init(loop);
+    Server *server = server_create(&arena, loop);
+    REQUIRE(!server_listen(server, path));
+    server_set_board(server, board_create(loop, (Overrides){0}, true, NULL));
+    return server;
+}
+
+// The input is what a game sends. Returns whether it got an answer.
+bool fuzz_reload_server(Arena *arena, Bytes input) {
+    (void)arena;
+    static const struct sockaddr_un address = {AF_UNIX, "own.sock"};
+    static uv_loop_t loop;
+    static Server *server;
+    if (!server)
+        server = start_watcher(&loop, address.sun_path);
+    int link = socket(AF_UNIX, SOCK_STREAM, 0);
+    REQUIRE(connect(link, (const struct sockaddr *)&address, sizeof address) == 0);
+    send(link, input.data, input.size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    for (int turn = 0; turn < 3; turn++)
+        uv_run(&loop, UV_RUN_NOWAIT);
+    bool is_answered = recv(link, &(char){0}, 1, MSG_DONTWAIT) == 1;
+    close(link);
+    uv_run(&loop, UV_RUN_NOWAIT);
+    return is_answered;
+}

@@ -1,0 +1,43 @@
+#include "fuzz.h"
+
+#include "spirv/tools.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const FuzzedReader *chosen_reader;
+
+void fuzz_fail(const char *file, int line, const char *condition) {
+    fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
+    abort();
+}
+
+bool is_valid_spirv(Arena *arena, Bytes binary) {
+    SpirvTools tools = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = "input.spv"};
+    return binary.size % sizeof(uint32_t) == 0 && spirv_choose_environment(&tools, "spv1.6", 0) &&
+           spirv_validate(&tools, binary, BLOCK_RULES_SCALAR, "this");
+}
+
+bool fuzz_read(Bytes input) {
+    static Arena arena;
+    arena_reset(&arena);
+    return chosen_reader->read(&arena, (Bytes){text_from_bytes(&arena, input), input.size});
+}
+
+// With no --reader=NAME, it lists the names.
+int LLVMFuzzerInitialize(int *count, char ***arguments) {
+    static const char flag[] = "--reader=";
+    const char *name = *count > 1 && text_starts_with((*arguments)[1], flag) ? (*arguments)[1] + strlen(flag) : NULL;
+    for (chosen_reader = fuzzed_readers; chosen_reader->name; chosen_reader++) {
+        if (!name)
+            puts(chosen_reader->name);
+        else if (text_equal(chosen_reader->name, name))
+            return 0;
+    }
+    exit(name ? 2 : 0);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    fuzz_read((Bytes){(const char *)data, size});
+    return 0;
+}

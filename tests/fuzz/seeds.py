@@ -1,0 +1,135 @@
+"""Makes the project that the readers run in, and their seeds, out of Kiln's other tests."""
+
+from __future__ import annotations
+
+import ast
+import ctypes.util
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1]
+STAGES = "compute|vertex|hull|domain|geometry|fragment|task|mesh|library"
+EMPTY_MODULE = ('OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main "main"\n'
+                "OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%type = OpTypeFunction %void\n"
+                "%main = OpFunction %void None %type\n%block = OpLabel\nOpReturn\nOpFunctionEnd\n")
+
+
+def texts_in_scripts(pattern: str) -> list[str]:
+    nodes = (node for path in sorted(TESTS.glob("*/*.py")) if path.parent.name != "fuzz"
+             for node in ast.walk(ast.parse(path.read_text())))
+    return [node.value for node in nodes
+            if isinstance(node, ast.Constant) and isinstance(node.value, str) and re.search(pattern, node.value)]
+
+
+def hlsl_tests() -> Iterator[str]:
+    for path in sorted(TESTS.glob("shaders/*/*.hlsl")):
+        text = path.read_text()
+        flags = " ".join(re.findall(r"//! flags (.*)", text))
+        for stage, entry in re.findall(rf"//! ({STAGES})\b *(\w*)", text) or [("compute", "")]:
+            code = re.sub(r" *//.*", "", text)
+            yield f"// {stage} {flags}\n#define STAGE_{stage.upper()}\n#define {entry or 'main'} main\n{code}"
+
+
+def coded_blobs(bundle: bytes) -> Iterator[bytes]:
+    """Those that have no base, as docs/bundle-format.md lays them out."""
+    zstd = ctypes.CDLL(ctypes.util.find_library("zstd"))
+    count, = struct.unpack_from("<I", bundle, 12)
+    at = 48 + 24 * count
+    for coded_size, stored_size, base in struct.iter_unpack("<12xIIH2x", bundle[48:at]):
+        coded = ctypes.create_string_buffer(coded_size)
+        zstd.ZSTD_decompress(coded, ctypes.c_size_t(coded_size), bundle[at:], ctypes.c_size_t(stored_size))
+        at += (stored_size + 7) // 8 * 8
+        if not base:
+            yield coded.raw
+
+
+class Seeds:
+    """Each reader has a method of its name."""
+
+    def __init__(self, kiln: Path, project: Path) -> None:
+        self.program, self.project = kiln, project
+        shutil.copytree(TESTS / "bundles/format-1", project)
+        (project / "empty.spvasm").write_text(EMPTY_MODULE)
+        (project / "one").mkdir()
+        (project / "one/kiln.ini").write_text("[shader one]\nsource = empty.spvasm\nstage = compute\n")
+        shutil.copy(project / "empty.spvasm", project / "one")
+        self.kiln("build")
+        self.kiln("pack", "-C", "one", "-o", str(project / "one.kiln"), cache="one-cache")
+        self.modules: list[bytes] = []
+
+    def kiln(self, *words: str, cache: str = "cache", check: bool = True) -> bytes:
+        environment = {**os.environ, "KILN_CACHE_DIR": str(self.project / cache)}
+        return subprocess.run([self.program, *words], cwd=self.project, env=environment, capture_output=True,
+                              check=check).stdout
+
+    def read(self, pattern: str) -> list[bytes]:
+        return [path.read_bytes() for path in sorted(self.project.glob(pattern))]
+
+    def preprocessor(self) -> list[str]:
+        code = (TESTS / "unit/preprocess_test.c").read_text()
+        literals = [re.sub(r'"\s+"', "", text)[1:-1] for text in re.findall(r'"(?:\\.|"\s+"|[^"\\\n])*"', code)]
+        texts = [re.sub(r"\\(.)", lambda match: {"n": "\n", "r": "\r"}.get(match[1], match[1]), text)
+                 for text in literals if "#" in text]
+        return texts + texts_in_scripts(r"(?s)^(?=.{0,500}$).*# *(include|if|define)")
+
+    def hlsl(self) -> list[str]:
+        small = [f"// {'compute' if 'numthreads' in text else 'fragment'}\n{text}"
+                 for text in texts_in_scripts(r"numthreads|SV_")]
+        varied = [text.replace("\n", flag + "\n", 1) for index, text in enumerate(hlsl_tests())
+                  for flag in ("", (" -O0", " -Zi", " -fspv-debug=vulkan-with-source", " -HV 2018")[index % 4])]
+        return small + varied
+
+    def spirv(self) -> list[bytes]:
+        if self.modules:
+            return self.modules
+        sources = [("hlsl", text, text.split("\n")[0].split()[1:]) for text in hlsl_tests()]
+        sources += [("spvasm", text, ["compute", "--target=spv1.6"]) for text in texts_in_scripts("OpMemoryModel")]
+        sources += [("comp", text, ["compute"]) for text in texts_in_scripts(r"(?s)#version.*local_size.*main")]
+        for extension, text, flags in sources:
+            (self.project / f"seed.{extension}").write_text(text)
+            self.modules.append(self.kiln("compile", f"seed.{extension}", "-o", "-", "--stage", *flags, check=False))
+        self.modules += self.read("build/shaders/**/*.spv")
+        return self.modules
+
+    lifter = spirv
+
+    def bundle(self) -> list[bytes]:
+        return self.read("*.kiln")
+
+    def blob(self) -> list[bytes]:
+        return [blob for bundle in self.bundle() for blob in coded_blobs(bundle)]
+
+    def reload_client(self) -> list[bytes]:
+        one, = self.read("one.kiln")
+        messages = [b'{"event":"module","id":%d,"size":%d}\n%s' % (job, len(one), one) for job in (0, 3, 0)]
+        return [*messages, b'{"event":"ready"}\n' + b"".join(messages)]
+
+    def reload_server(self) -> list[str]:
+        keys = ("shader", "source", "stage", "entry", "target", "options")
+        jobs = map(json.loads, self.kiln("list", "--json").splitlines())
+        return ['{"events":true,"token":""}\n' + json.dumps({"id": 1, "want": {key: job[key] for key in keys}}) + "\n"
+                for job in jobs]
+
+    def manifest(self) -> list[str]:
+        files = [path.read_text() for path in sorted(TESTS.glob("**/*.ini"))]
+        texts = files + texts_in_scripts(r"(?m)^\[(project|shader|profile|target)|^(exclude|option\.\w+|flags) = ")
+        return texts + ["[shader first]\n" + re.sub(r"(?m)^source = .*", "source = sprite.hlsl\nvertex = v", text)
+                        + "\nsource = *.comp\n" for text in texts]
+
+    def shadermake(self) -> list[str]:
+        return [re.sub(r"[\w/]+\.hlsl", "sprite.hlsl", text) for text in texts_in_scripts(r"\.hlsl -T")]
+
+    def permutation_list(self) -> list[str]:
+        return texts_in_scripts(r"^\[\w+\]\n\w+=") + ['[sprite]\nA=1 A2="high"\nA=2\n']
+
+    def cache_entry(self) -> list[bytes]:
+        return self.read("*cache/jobs/*/*")
+
+    def state(self) -> list[bytes]:
+        return self.read("**/.kiln/state") + self.read("**/.kiln/ledger")
