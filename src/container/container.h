@@ -1,0 +1,73 @@
+// The container that Direct3D takes a shader in: "DXBC", a hash, a version and the size, the offsets of the parts,
+// then each part behind its four-letter name and its size.
+#pragma once
+
+#include "base/record.h"
+
+#include <kiln/stage.h>
+
+typedef struct ContainerPart {
+    char name[5];
+    Bytes content;
+} ContainerPart;
+
+typedef ARRAY(ContainerPart) Container;
+
+enum { DIGEST_SIZE = 16 };
+
+bool is_container(Bytes file);
+// The parts point into `file`. False if it is damaged.
+bool container_read(Arena *arena, Bytes file, Container *container);
+// `data` is NULL if there is none.
+Bytes container_part(Container container, const char *name);
+// Adds the part where DXC has it, or replaces it; content whose `data` is NULL removes it. Copies stay as they were.
+void container_set(Arena *arena, Container *container, const char *name, Bytes content);
+
+// Direct3D refuses what this gives, as it lacks the hash.
+Bytes container_write_unsigned(Arena *arena, Container container);
+Bytes container_write(Arena *arena, Container container);
+bool container_is_signed(Bytes file);
+
+// The parts DXIL, ILDB and STAT.
+typedef struct ProgramPart {
+    KilnStage stage;
+    uint32_t model; // the N of shader model 6.N
+    Bytes bitcode;
+} ProgramPart;
+
+Bytes program_part(Arena *arena, ProgramPart program);
+// The bitcode's `data` is NULL if the part is damaged or missing.
+ProgramPart read_program_part(Bytes part);
+// DXIL's number. 6, that of a library, for no stage.
+uint32_t shader_kind_of(KilnStage stage);
+KilnStage stage_of_shader_kind(uint32_t kind);
+
+// Adds HASH, which names the shader for tools: the MD5 of the code or, if it is to depend on the source, of ILDB's.
+void add_shader_hash(Arena *arena, Container *container, bool depends_on_source);
+// The digest, which is empty if there is none.
+Bytes shader_hash_of(Container container);
+// In hexadecimal, or NULL.
+const char *shader_hash_text(Arena *arena, Container container);
+// Adds ILDN, by which a debugger finds the PDB. NULL stands for the shader hash and ".pdb".
+void add_debug_name(Arena *arena, Container *container, const char *name);
+// NULL if there is none.
+const char *debug_name_of(Arena *arena, Container container);
+
+// The parts for debuggers, as the file that DXC's -Fd writes.
+Bytes debug_database(Arena *arena, Container container);
+// What DXC's -Fre writes: the parts for reflection, each behind its name and size, with no header.
+Bytes reflection_parts(Arena *arena, Container container);
+
+// Offsets in these formats count from the start of the whole.
+static inline RecordReader reader_at(Bytes whole, size_t offset) {
+    return offset <= whole.size && whole.data ? (RecordReader){.rest = {whole.data + offset, whole.size - offset}}
+                                              : (RecordReader){.failed = true};
+}
+
+// `data` is NULL if it does not lie within the whole.
+static inline Bytes bytes_within(Bytes whole, size_t offset, size_t size) {
+    bool fits = whole.data && offset <= whole.size && size <= whole.size - offset;
+    return fits ? (Bytes){whole.data + offset, size} : (Bytes){0};
+}
+
+void pad_to_multiple(Buffer *buffer, size_t multiple);

@@ -1,0 +1,198 @@
+// What Direct3D asks of a root signature, alone and beside a shader.
+#include "base/stages.h"
+#include "container/root_clauses.h"
+
+#define FIRST_RESERVED_SPACE 0xFFFFFFF0u
+
+enum { DATA_FLAGS = DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC, MOST_ANISOTROPY = 16 };
+
+// The registers that one clause binds.
+typedef struct Claim {
+    const Clause *clause;
+    uint32_t visibility;
+    ShaderBinding range;
+} Claim;
+
+typedef ARRAY(Claim) Claims;
+
+static const struct {
+    uint32_t visibility, denying_flag;
+} stage_facts[KILN_STAGE_COUNT] = {
+    [KILN_STAGE_VERTEX] = {1, 0x2},    [KILN_STAGE_HULL] = {2, 0x4},      [KILN_STAGE_DOMAIN] = {3, 0x8},
+    [KILN_STAGE_GEOMETRY] = {4, 0x10}, [KILN_STAGE_FRAGMENT] = {5, 0x20}, [KILN_STAGE_TASK] = {6, 0x100},
+    [KILN_STAGE_MESH] = {7, 0x200}};
+
+static const char *sampler_fault(const Clause *sampler) {
+    float bias = float_field(sampler, ROOT_MIP_BIAS);
+    if (!(bias >= -16 && bias <= 15.99f))
+        return "mipLODBias must be from -16 to 15.99";
+    if (sampler->fields[ROOT_MAX_ANISOTROPY] > MOST_ANISOTROPY)
+        return "maxAnisotropy must be at most 16";
+    if ((sampler->fields[ROOT_FILTER] & FILTER_KIND) == FILTER_COMPARISON && !sampler->fields[ROOT_COMPARISON])
+        return "a comparison filter needs a comparisonFunc";
+    return NULL;
+}
+
+static const char *clause_fault(const Clause *clause) {
+    const uint32_t *fields = clause->fields;
+    uint32_t flags = fields[ROOT_DESCRIPTOR_FLAGS] | fields[ROOT_RANGE_FLAGS], data = flags & DATA_FLAGS;
+    uint32_t count = fields[ROOT_DESCRIPTOR_COUNT];
+    if (fields[ROOT_SPACE] >= FIRST_RESERVED_SPACE)
+        return "the spaces from 0xFFFFFFF0 up are reserved";
+    if (!count)
+        return "numDescriptors must not be 0";
+    if (count != ROOT_UNBOUNDED && count - 1 > UINT32_MAX - fields[ROOT_REGISTER])
+        return "the range runs past the last register";
+    if (data && clause->kind == CLAUSE_SAMPLER_RANGE)
+        return "a sampler points to no data, so it takes no DATA_ flag";
+    if (data & (data - 1))
+        return "only one DATA_ flag is allowed";
+    if (data == DATA_STATIC && flags & DESCRIPTORS_VOLATILE)
+        return "DESCRIPTORS_VOLATILE does not go with DATA_STATIC";
+    return clause->kind == CLAUSE_STATIC_SAMPLER ? sampler_fault(clause) : NULL;
+}
+
+static const char *table_fault(const Clause *table) {
+    const uint64_t past_all = (uint64_t)UINT32_MAX + 1;
+    uint64_t next = 0;
+    FOR_EACH(const Clause, range, table->ranges) {
+        uint32_t count = range->fields[ROOT_DESCRIPTOR_COUNT];
+        uint64_t start = range->fields[ROOT_OFFSET] == ROOT_APPEND ? next : range->fields[ROOT_OFFSET];
+        next = count == ROOT_UNBOUNDED ? past_all : start + count;
+        if ((range->kind == CLAUSE_SAMPLER_RANGE) != (table->ranges.items[0].kind == CLAUSE_SAMPLER_RANGE))
+            return "samplers cannot share a table with other descriptors";
+        if (start == past_all)
+            return "a range after an unbounded one needs an offset";
+        if (next > past_all)
+            return "a range runs past the last offset";
+    }
+    return NULL;
+}
+
+static void add_claim(Arena *arena, Claims *claims, const Clause *clause, uint32_t visibility) {
+    uint32_t first = clause->fields[ROOT_REGISTER], count = clause->fields[ROOT_DESCRIPTOR_COUNT];
+    ShaderBinding range = {.register_class = clause_forms[clause->kind].register_class,
+                           .space = clause->fields[ROOT_SPACE],
+                           .first = first,
+                           .last = count == ROOT_UNBOUNDED ? UINT32_MAX : first + count - 1};
+    ARRAY_PUSH(arena, *claims, (Claim){clause, visibility, range});
+}
+
+static Claims claims_of(Arena *arena, const RootSignature *signature) {
+    Claims claims = {0};
+    FOR_EACH(const Clause, parameter, signature->parameters) {
+        if (parameter->kind != CLAUSE_TABLE)
+            add_claim(arena, &claims, parameter, parameter->fields[ROOT_VISIBILITY]);
+        FOR_EACH(const Clause, range, parameter->ranges)
+            add_claim(arena, &claims, range, parameter->fields[ROOT_VISIBILITY]);
+    }
+    FOR_EACH(const Clause, sampler, signature->samplers)
+        add_claim(arena, &claims, sampler, sampler->fields[ROOT_VISIBILITY]);
+    return claims;
+}
+
+static bool overlap(const ShaderBinding *a, const ShaderBinding *b) {
+    return a->register_class == b->register_class && a->space == b->space && a->first <= b->last && b->first <= a->last;
+}
+
+static bool is_visible(const Claim *claim, uint32_t visibility) {
+    return claim->visibility == VISIBLE_TO_ALL || claim->visibility == visibility;
+}
+
+static const char *find_fault(Arena *arena, const RootSignature *signature, Claims claims) {
+    FOR_EACH(const Claim, claim, claims) {
+        if (clause_fault(claim->clause))
+            return text_format(arena, "%s, at '%s'", clause_fault(claim->clause), spell_clause(arena, claim->clause));
+        for (const Claim *other = claims.items; other < claim; other++)
+            if (overlap(&claim->range, &other->range) &&
+                (is_visible(claim, other->visibility) || is_visible(other, claim->visibility)))
+                return text_format(arena, "'%s' overlaps '%s'", spell_clause(arena, claim->clause),
+                                   spell_clause(arena, other->clause));
+    }
+    FOR_EACH(const Clause, parameter, signature->parameters)
+        if (table_fault(parameter))
+            return text_format(arena, "%s, at '%s'", table_fault(parameter), spell_clause(arena, parameter));
+    return NULL;
+}
+
+static const char *introduce(Arena *arena, const char *fault) {
+    return fault ? text_format(arena, "in the root signature: %s", fault) : NULL;
+}
+
+const char *root_signature_compile(Arena *arena, const char *text, RootSignatureVersion version,
+                                   RootSignatureScope scope, Bytes *compiled) {
+    RootSignature signature = {.version = version};
+    const char *fault = parse_root_signature(arena, text, &signature);
+    if (!fault && scope == ROOT_SIGNATURE_GLOBAL && signature.flags & ROOT_FLAG_LOCAL)
+        fault = "a global one cannot have the flag LOCAL_ROOT_SIGNATURE";
+    if (!fault)
+        fault = find_fault(arena, &signature, claims_of(arena, &signature));
+    signature.flags |= scope == ROOT_SIGNATURE_LOCAL ? ROOT_FLAG_LOCAL : 0;
+    *compiled = fault ? (Bytes){0} : write_root_signature(arena, &signature);
+    return introduce(arena, fault);
+}
+
+static const char *spell_binding(Arena *arena, const ShaderBinding *binding) {
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "%c%u", binding->register_class, binding->first);
+    if (binding->last != binding->first && binding->last != UINT32_MAX)
+        buffer_format(&text, " to %c%u", binding->register_class, binding->last);
+    if (binding->space)
+        buffer_format(&text, ", space%u", binding->space);
+    return binding->name ? text_format(arena, "'%s' (%s)", binding->name, text.data) : text.data;
+}
+
+// Of an unbounded array only the first register is asked for.
+static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, const ShaderBinding *binding) {
+    const char *fault = "does not bind";
+    uint32_t last = binding->last == UINT32_MAX ? binding->first : binding->last;
+    FOR_EACH(const Claim, claim, claims) {
+        if (!overlap(&claim->range, binding))
+            continue;
+        if (!is_visible(claim, stage_facts[stage].visibility))
+            fault = text_format(arena, "shows only other stages than the %s stage", stage_names(stage)->name);
+        else if (claim->range.first > binding->first || claim->range.last < last)
+            fault = "has no single range that binds all of";
+        else if (binding->needs_table && claim->clause->kind <= CLAUSE_UAV)
+            fault = "needs a descriptor table, not a root descriptor, for the texture, typed buffer or counter";
+        else
+            return NULL;
+    }
+    return text_format(arena, "the root signature %s %s", fault, spell_binding(arena, binding));
+}
+
+const char *root_signature_check(Arena *arena, Bytes compiled, KilnStage stage, ShaderBindings bindings) {
+    RootSignature signature;
+    if (!read_root_signature(arena, compiled, &signature))
+        return "the root signature is damaged, or of a version after 1.1";
+    Claims claims = claims_of(arena, &signature);
+    const char *fault = introduce(arena, find_fault(arena, &signature, claims));
+    if (!fault && bindings.count && signature.flags & stage_facts[stage].denying_flag)
+        return text_format(arena, "the root signature has %s, but the shader uses %s",
+                           root_word_for(&root_flags_form, stage_facts[stage].denying_flag),
+                           spell_binding(arena, bindings.items));
+    for (uint32_t i = 0; i < bindings.count && !fault; i++)
+        fault = binding_fault(arena, claims, stage, &bindings.items[i]);
+    return fault;
+}
+
+// PSV0 starts with the size of its first record, that record, the count of the bindings and the size of one.
+bool read_shader_bindings(Arena *arena, Container container, ShaderBindings *bindings) {
+    enum { SRV_TYPED = 3, UAV_TYPED = 6, UAV_WITH_COUNTER = 9 };
+    static const char classes[] = "?sbtttuuuu";
+    Bytes part = container_part(container, "PSV0");
+    RecordReader header = reader_at(part, 0);
+    size_t at = sizeof(uint32_t) + take_number(&header);
+    header = reader_at(part, at);
+    uint32_t count = take_count(&header), size = count ? take_number(&header) : 0;
+    for (at += 2 * sizeof(uint32_t); count; count--, at += size) {
+        RecordReader record = reader_at(bytes_within(part, at, size), 0);
+        uint32_t type = take_number(&record), space = take_number(&record);
+        uint32_t first = take_number(&record), last = take_number(&record);
+        if (record.failed || type > UAV_WITH_COUNTER)
+            return false;
+        bool needs_table = type == SRV_TYPED || type == UAV_TYPED || type == UAV_WITH_COUNTER;
+        ARRAY_PUSH(arena, *bindings, (ShaderBinding){NULL, classes[type], space, first, last, needs_table});
+    }
+    return !header.failed;
+}
