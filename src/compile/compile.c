@@ -61,7 +61,8 @@ static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
                      .debug_info = keeps_lines(options),
                      .embed_source = embeds_source,
                      .debug_variables =
-                         options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : embeds_source};
+                         !is_dxil(options) &&
+                         (options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : embeds_source)};
 }
 
 bool is_preprocessed_language(KilnLanguage language) {
@@ -98,7 +99,7 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
 // Unless Kiln's own front end comes next, the real compiler has the last word on what is wrong.
 void compilation_preprocess(Compilation *compilation, bool directives_only) {
     Diagnostics unheard = {.arena = compilation->arena};
-    bool is_heard = compilation->options->language == KILN_LANGUAGE_HLSL && !compilation->options->compiler;
+    bool is_heard = is_own_hlsl(compilation->options);
     run_preprocessor(compilation, directives_only, is_heard ? &compilation->diagnostics : &unheard);
 }
 
@@ -124,8 +125,7 @@ static Translation translate_hlsl(Compilation *compilation) {
                                   &compilation->diagnostics);
     if (!module)
         return (Translation){0};
-    if (is_dxil(options))
-        assign_registers(module);
+
     static const BlockRules rules[] = {[HLSL_LAYOUT_DEFAULT] = BLOCK_RULES_RELAXED,
                                        [HLSL_LAYOUT_DX] = BLOCK_RULES_SCALAR,
                                        [HLSL_LAYOUT_GL] = BLOCK_RULES_STRICT,
@@ -203,6 +203,10 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
     const CompileOptions *options = compilation->options;
     bool is_bitcode = text_equal_ignoring_case(path_extension(options->source), ".bc");
     Bytes source = is_bitcode ? read_binary(compilation) : translate_text(compilation, tools);
+    if (is_dxil(options) && !is_llvm_text(options) && !is_bitcode && is_written_for_dxil(source)) {
+        compilation->output = llvm_compile_source(compilation, source, dxil_product(options));
+        return (Translation){0};
+    }
     if (is_llvm_text(options))
         compilation->output = llvm_compile_source(compilation, source, LLVM_TEXT);
     // Only reflection needs a module as well.
@@ -241,8 +245,7 @@ static bool is_given(const CompileOptions *options) {
 
 // Kiln's own front end may use what the linked validator does not know yet.
 static Bytes part_to_validate(const CompileOptions *options, const SpirvTools *tools, Bytes binary) {
-    bool is_own = options->language == KILN_LANGUAGE_HLSL && !options->compiler;
-    return is_own ? spirv_known_part(tools->arena, binary) : binary;
+    return is_own_hlsl(options) ? spirv_known_part(tools->arena, binary) : binary;
 }
 
 static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
@@ -337,11 +340,12 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (options->emit == EMIT_PREPROCESSED)
         return binary;
     // A given module keeps its debug information unless it is to have none.
-    if (!translation.module && (!is_given(options) || options->debug_info == KILN_DEBUG_NONE))
+    if (!translation.module && !is_dxil(options) && (!is_given(options) || options->debug_info == KILN_DEBUG_NONE))
         binary = spirv_strip(compilation->arena, binary, options->debug_info);
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
     bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
-    if (options->validate || adds_optimizer(options) || is_read)
+    // A module in Direct3D's terms is not valid SPIR-V. Its lowering makes the checks.
+    if (!(translation.module && is_dxil(options)) && (options->validate || adds_optimizer(options) || is_read))
         binary = finish_module(compilation, tools, binary, translation.rules);
     if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
         binary = translation.binary;
@@ -349,7 +353,7 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
         reflect(compilation, translation);
     if (binary.data && is_made_by_llvm(options))
         return compilation->output.data ? compilation->output
-                                        : llvm_compile_module(compilation, binary, translation.module);
+                                        : llvm_compile_module(compilation, tools, binary, translation.module);
     return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 

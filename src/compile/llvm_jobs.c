@@ -1,8 +1,7 @@
 #include "compile/llvm_jobs.h"
 
-#include "reflect/reflect.h"
 #include "spirv/binary.h"
-#include "spirv/bindings.h"
+#include "spirv/tools.h"
 
 bool is_llvm_text(const CompileOptions *options) {
     return options->emit == EMIT_LLVM || (options->emit == EMIT_BINARY && options->target->family == TARGET_LLVM);
@@ -10,6 +9,10 @@ bool is_llvm_text(const CompileOptions *options) {
 
 bool is_dxil(const CompileOptions *options) {
     return options->emit >= EMIT_DXIL || options->target->family == TARGET_DXIL;
+}
+
+bool is_own_hlsl(const CompileOptions *options) {
+    return options->language == KILN_LANGUAGE_HLSL && !options->compiler;
 }
 
 bool is_made_by_llvm(const CompileOptions *options) {
@@ -23,6 +26,7 @@ const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *o
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
     changed->beyond_dxc = true;
+    changed->direct3d = true;
     return changed;
 }
 
@@ -35,32 +39,6 @@ Strings hlsl_macros_for_target(const CompileOptions *options, Strings macros) {
     return macros;
 }
 
-static void assign_registers_of_class(Module *module, const Reflection *reflection, char register_class) {
-    BindingAllocator allocator = {.arena = module->arena};
-    uint32_t *counts = NEW_ARRAY(module->arena, uint32_t, module->ids.count);
-    FOR_EACH(const ReflectedResource, resource, reflection->resources) {
-        const HlslFacts *facts = resource->hlsl;
-        if (!facts || facts->register_class != register_class)
-            continue;
-        counts[resource->variable] = MAX(resource->count, 1u);
-        if (facts->has_register)
-            bindings_reserve(&allocator, facts->register_space, facts->register_index, counts[resource->variable]);
-    }
-    FOR_EACH_INSTRUCTION(global, module->globals) {
-        HlslFacts *facts = counts[global->result] ? module_id(module, global->result)->facts : NULL;
-        if (facts && !facts->has_register) {
-            facts->register_index = bindings_allocate(&allocator, facts->register_space, 0, counts[global->result]);
-            facts->has_register = true;
-        }
-    }
-}
-
-void assign_registers(Module *module) {
-    const Reflection *reflection = reflect_module(module->arena, module, NULL);
-    for (const char *register_class = "btsu"; *register_class; register_class++)
-        assign_registers_of_class(module, reflection, *register_class);
-}
-
 static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, LlvmProduct product) {
     const CompileOptions *options = compilation->options;
     LlvmRequest request = {.input = input,
@@ -71,8 +49,18 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                            .stage = options->stage,
                            .spirv_version =
                                options->spirv_version ? options->spirv_version : options->target->spirv_version,
-                           .shader_model = options->hlsl.shader_model};
+                           .shader_model = options->hlsl.shader_model,
+                           .is_from_hlsl = is_own_hlsl(options),
+                           .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types};
     return llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics);
+}
+
+LlvmProduct dxil_product(const CompileOptions *options) {
+    return options->emit == EMIT_DXIL_BITCODE ? LLVM_DXIL_BITCODE : LLVM_DXIL;
+}
+
+bool is_written_for_dxil(Bytes source) {
+    return source.data && strstr(source.data, "target triple = \"dxil");
 }
 
 Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct product) {
@@ -93,14 +81,29 @@ bool excuse_invalid_kernel(Compilation *compilation, Bytes binary) {
     return true;
 }
 
-Bytes llvm_compile_module(Compilation *compilation, Bytes binary, Module *module) {
+static Bytes with_calls_inlined(const SpirvTools *tools, Bytes binary) {
+    enum { HEADER_WORDS = 5 };
+    const uint32_t *words = (const uint32_t *)binary.data;
+    for (size_t i = HEADER_WORDS; i < binary.size / sizeof *words; i += words[i] >> SpvWordCountShift)
+        if ((words[i] & SpvOpCodeMask) == SpvOpFunctionCall)
+            return spirv_optimize(
+                tools, binary,
+                (OptimizerOptions){.passes = "--remove-dont-inline,--eliminate-dead-branches,--merge-return,"
+                                             "--inline-entry-points-exhaustive,--eliminate-dead-functions"});
+    return binary;
+}
+
+Bytes llvm_compile_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, Module *module) {
     const CompileOptions *options = compilation->options;
+    bool gives_text = is_llvm_text(options);
     if (module) {
         facts_to_decorations(module);
-        binary = module_write(module, (WriteOptions){.names = options->debug_info != KILN_DEBUG_NONE, .lines = true});
+        binary = module_write(
+            module, (WriteOptions){.names = !gives_text || options->debug_info != KILN_DEBUG_NONE, .lines = true});
+    } else if (!gives_text) {
+        binary = with_calls_inlined(tools, binary);
     }
-    return ask(compilation, binary, true,
-               is_llvm_text(options)                ? LLVM_TEXT
-               : options->emit == EMIT_DXIL_BITCODE ? LLVM_DXIL_BITCODE
-                                                    : LLVM_DXIL);
+    if (!binary.data)
+        return binary;
+    return ask(compilation, binary, true, gives_text ? LLVM_TEXT : dxil_product(options));
 }

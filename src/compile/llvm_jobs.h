@@ -2,19 +2,23 @@
 #pragma once
 
 #include "compile/compile.h"
+#include "spirv/tools.h"
 
 // Whether the output is LLVM IR or DXIL.
 bool is_made_by_llvm(const CompileOptions *options);
 
 bool is_llvm_text(const CompileOptions *options);
 bool is_dxil(const CompileOptions *options);
+LlvmProduct dxil_product(const CompileOptions *options);
+// Whether IR in text names the dxil triple.
+bool is_written_for_dxil(Bytes source);
+// Whether Kiln's own front end compiles it.
+bool is_own_hlsl(const CompileOptions *options);
 
 // The front end's options: for DXIL, with Direct3D's layouts and none of Vulkan's rules for bindings.
 const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options);
 // For DXIL, takes out the predefined macros that say the target is SPIR-V.
 Strings hlsl_macros_for_target(const CompileOptions *options, Strings macros);
-// Gives each resource with no register the lowest free one of its class, as DXC does.
-void assign_registers(Module *module);
 
 // From the source's text or bitcode. `data` is NULL after errors, here and below.
 Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct product);
@@ -24,4 +28,4 @@ Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct pr
 bool excuse_invalid_kernel(Compilation *compilation, Bytes binary);
 
 // From a valid module. `module` is the front end's form of it, which this spoils, or NULL.
-Bytes llvm_compile_module(Compilation *compilation, Bytes binary, Module *module);
+Bytes llvm_compile_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, Module *module);

@@ -1,9 +1,11 @@
 // The DXBC container: a header with its hash, the offsets of its parts, then each part behind its name and size.
-#include "dxil/shader.h"
+#include "dxil/bitcode/bitcode.h"
+#include "dxil/library/library.h"
+#include "dxil/stage/stage.h"
 
 #include <md5.h>
 
-enum { HEADER_WORDS = 8, UNHASHED_WORDS = 5, COMPUTE_SHADER = 5, FEATURE_64_UAVS = 8 };
+enum { HEADER_WORDS = 8, UNHASHED_WORDS = 5 };
 
 typedef struct Part {
     const char *name;
@@ -27,36 +29,6 @@ static Part part_of(Arena *arena, const char *name, const uint32_t *words, size_
     return part;
 }
 
-static uint32_t binding_type(const Resource *resource) {
-    enum { CBV = 2, SRV_RAW = 4, UAV_RAW = 7 }; // the structured one follows each raw one
-    if (resource->resource_class == CLASS_CBV)
-        return CBV;
-    return (resource->resource_class == CLASS_SRV ? SRV_RAW : UAV_RAW) + (resource->kind == KIND_STRUCTURED_BUFFER);
-}
-
-// What the runtime checks a pipeline against, in its version 2: the stage, the resources, and two empty tables for
-// signatures.
-static Part pipeline_state_part(const Shader *shader) {
-    static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
-    enum { INFO_SIZE = 48, BINDING_SIZE = 24 };
-    Arena *arena = shader->ir->arena;
-    const uint32_t *threads = shader->threads;
-    Part part = part_of(
-        arena, "PSV0",
-        OPERANDS(INFO_SIZE, 0, 0, 0, 0, 0, UINT32_MAX, COMPUTE_SHADER, 0, 0, threads[0], threads[1], threads[2]));
-    uint32_t count = 0;
-    for (int i = 0; i < CLASS_COUNT; i++)
-        count += shader->resources[i].count;
-    append(arena, &part.words, (const uint32_t[]){count, BINDING_SIZE}, count ? 2 : 1);
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        FOR_EACH(const Resource, resource, shader->resources[order[i]])
-            append(
-                arena, &part.words,
-                OPERANDS(binding_type(resource), resource->space, resource->index, resource->index, resource->kind, 0));
-    append(arena, &part.words, OPERANDS(sizeof(uint32_t), 0, 0));
-    return part;
-}
-
 static Part shader_hash_part(Arena *arena, Bytes bitcode) {
     uint32_t words[5] = {0}; // flags, then the digest
     MD5_CTX digest;
@@ -67,12 +39,15 @@ static Part shader_hash_part(Arena *arena, Bytes bitcode) {
 }
 
 static Part program_part(const Shader *shader, Bytes bitcode) {
+    static const uint32_t kinds[KILN_STAGE_COUNT] = {
+        [KILN_STAGE_VERTEX] = 1,  [KILN_STAGE_GEOMETRY] = 2, [KILN_STAGE_HULL] = 3,  [KILN_STAGE_DOMAIN] = 4,
+        [KILN_STAGE_COMPUTE] = 5, [KILN_STAGE_LIBRARY] = 6,  [KILN_STAGE_MESH] = 13, [KILN_STAGE_TASK] = 14};
     enum { PROGRAM_HEADER_WORDS = 6, BITCODE_OFFSET = 16 };
     uint32_t words = (uint32_t)(bitcode.size / sizeof(uint32_t));
-    Part part = part_of(shader->ir->arena, "DXIL",
-                        OPERANDS(COMPUTE_SHADER << 16 | 6 << 4 | shader->model_minor, PROGRAM_HEADER_WORDS + words,
-                                 four_characters("DXIL"), 1 << 8 | shader->model_minor, BITCODE_OFFSET,
-                                 (uint32_t)bitcode.size));
+    Part part =
+        part_of(shader->ir->arena, "DXIL",
+                OPERANDS(kinds[shader->stage] << 16 | 6 << 4 | shader->model, PROGRAM_HEADER_WORDS + words,
+                         four_characters("DXIL"), 1 << 8 | shader->model, BITCODE_OFFSET, (uint32_t)bitcode.size));
     append(shader->ir->arena, &part.words, (const uint32_t *)bitcode.data, words);
     return part;
 }
@@ -96,23 +71,29 @@ static void sign(const uint32_t *words, uint32_t count, uint32_t *state) {
         MD5Transform(state, (const uint8_t *)block);
 }
 
-Bytes write_container(const Shader *shader, Bytes bitcode) {
-    enum { EMPTY_SIGNATURE_SIZE = 8 };
+Bytes write_container(Shader *shader) {
     Arena *arena = shader->ir->arena;
-    const Part parts[] = {
-        part_of(arena, "SFI0",
-                OPERANDS(shader->resources[CLASS_UAV].count > UAVS_OF_ANY_DEVICE ? FEATURE_64_UAVS : 0, 0)),
-        part_of(arena, "ISG1", OPERANDS(0, EMPTY_SIGNATURE_SIZE)),
-        part_of(arena, "OSG1", OPERANDS(0, EMPTY_SIGNATURE_SIZE)),
-        pipeline_state_part(shader),
-        shader_hash_part(arena, bitcode),
-        program_part(shader, bitcode),
-    };
+    Bytes bitcode = write_bitcode(shader->ir);
+    if (!bitcode.data)
+        return bitcode;
+    uint64_t features = feature_bits(shader->flags);
+    Part list[8], *parts = list;
+    uint32_t count = 0;
+    parts[count++] = part_of(arena, "SFI0", OPERANDS((uint32_t)features, (uint32_t)(features >> 32)));
+    StageParts stage = shader->entry ? stage_parts(shader) : (StageParts){0};
+    const char *names[] = {"ISG1", "OSG1", "PSG1", "PSV0", "RDAT"};
+    Bytes contents[] = {stage.inputs, stage.outputs, stage.patch_constants, stage.pipeline_state,
+                        shader->entry ? (Bytes){0} : runtime_data(shader)};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (contents[i].data)
+            parts[count++] = part_of(arena, names[i], (const uint32_t *)contents[i].data, contents[i].size / 4);
+    parts[count++] = shader_hash_part(arena, bitcode);
+    parts[count++] = program_part(shader, bitcode);
     Words all = {0};
-    uint32_t header[HEADER_WORDS + COUNT_OF(parts)] = {four_characters("DXBC"), [UNHASHED_WORDS] = 1,
-                                                       [HEADER_WORDS - 1] = COUNT_OF(parts)};
-    append(arena, &all, header, COUNT_OF(header));
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    uint32_t header[HEADER_WORDS + COUNT_OF(list)] = {four_characters("DXBC"), [UNHASHED_WORDS] = 1,
+                                                      [HEADER_WORDS - 1] = count};
+    append(arena, &all, header, HEADER_WORDS + count);
+    for (size_t i = 0; i < count; i++) {
         all.items[HEADER_WORDS + i] = all.count * sizeof(uint32_t);
         append(arena, &all, OPERANDS(four_characters(parts[i].name), parts[i].words.count * sizeof(uint32_t)));
         append(arena, &all, parts[i].words.items, parts[i].words.count);

@@ -1,51 +1,100 @@
-#include "dxil/shader.h"
-
+// The way from a module to a container.
 #include "base/stages.h"
+#include "dxil/bitcode/bitcode.h"
+#include "dxil/library/library.h"
+#include "dxil/resource/resource.h"
+#include "dxil/stage/stage.h"
+#include "reflect/reflect.h"
 
-#include <stdlib.h>
-
-// From 6.6 on handles are made in another way. A device that takes a later model takes this one too.
-enum { HIGHEST_MODEL_MINOR = 5 };
-
-static bool find_entry_point(Shader *shader, const char *name) {
-    Ir *ir = shader->ir;
-    FOR_EACH_FUNCTION(function, ir)
-        if (stage_of_function(ir, function) && (!shader->entry || text_equal(ir_name(function), name)))
-            shader->entry = function;
-    KilnStage stage = shader->entry ? stage_of_function(ir, shader->entry) : KILN_STAGE_LIBRARY;
-    if (stage != KILN_STAGE_COMPUTE) {
-        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "DXIL for the %s stage", stage_names(stage)->name);
-        return false;
+static void choose_entry_point(Shader *shader) {
+    const LlvmRequest *request = shader->request;
+    const Module *module = shader->module;
+    shader->stage = KILN_STAGE_LIBRARY;
+    FOR_EACH(const EntryPoint, entry, module->entry_points) {
+        KilnStage stage = stage_of_model(entry->model);
+        if (request->stage == KILN_STAGE_LIBRARY || (stage >= KILN_STAGE_RAY_GENERATION))
+            continue;
+        if (module->entry_points.count == 1 ||
+            (text_equal(entry->name, request->entry) && (!request->stage || request->stage == stage))) {
+            shader->entry = entry;
+            shader->stage = stage;
+            return;
+        }
+        if (entry == &ARRAY_LAST(module->entry_points))
+            dxil_error(shader, "the module has no entry point '%s'", request->entry);
     }
-    FOR_EACH_FUNCTION(function, ir)
-        if (function != shader->entry)
-            ir_remove_text_attribute(function, "hlsl.shader");
-    char *sizes = (char *)ir_text_attribute(ir, shader->entry, "hlsl.numthreads");
-    for (int axis = 0; axis < 3; axis++)
-        shader->threads[axis] = (uint32_t)strtoul(sizes + (axis > 0), &sizes, 10);
-    if (shader->threads[2] > 64 || (double)shader->threads[0] * shader->threads[1] * shader->threads[2] > 1024)
-        ir_fail(ir, KILN_SEVERITY_ERROR, "in Direct3D a group has at most 1024 threads, and at most 64 along z");
-    return !ir->diagnostics->error_count;
+}
+
+static bool has_16_bit_types(const Module *module) {
+    FOR_EACH_INSTRUCTION(type, module->globals)
+        if ((type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat) && type->operands[0] == 16)
+            return true;
+    return false;
+}
+
+static void start_module(Shader *shader) {
+    Ir *ir = shader->ir;
+    ir->module = LLVMModuleCreateWithNameInContext("", ir->context);
+    LLVMSetTarget(ir->module, "dxil-ms-dx");
+    LLVMSetDataLayout(ir->module,
+                      shader->has_min_precision
+                          ? "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
+                          : "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64");
+}
+
+static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const LlvmRequest *request, uint32_t model) {
+    bool is_native = request->native_16bit_types || (!request->is_from_hlsl && has_16_bit_types(module));
+    *shader = (Shader){.lifter = lifter_for_dialect(ir, module, lift_for_dxil),
+                       .ir = ir,
+                       .module = module,
+                       .request = request,
+                       .model = model,
+                       .has_min_precision = !is_native};
+    start_module(shader);
+    choose_entry_point(shader);
+    if (is_native)
+        require_model(shader, 2, "16-bit arithmetic");
+    if (model > NEWEST_MODEL_MINOR)
+        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "DXIL for shader model 6.%u; the newest is 6.%d", model,
+                NEWEST_MODEL_MINOR);
+    if (ir->diagnostics->error_count)
+        return;
+    start_operations(shader);
+    start_locals(shader);
+    start_resources(shader);
+    if (shader->entry)
+        lift_stage(shader);
+    else
+        lift_library(shader);
+}
+
+Bytes dxil_from_module(Ir *ir, const Module *module, const LlvmRequest *request) {
+    Shader shader;
+    lift_for_model(&shader, ir, module, request, request->shader_model ? request->shader_model - 60 : 0);
+    while (shader.needed_model > shader.model && !ir->diagnostics->error_count)
+        lift_for_model(&shader, ir, module, request, shader.needed_model);
+    if (!ir->diagnostics->error_count)
+        optimize_shader(&shader);
+    if (!shader.entry && !ir->diagnostics->error_count)
+        finish_library(&shader);
+    if (!ir_verify(ir, "Kiln has a bug: the lowered IR is not valid"))
+        return (Bytes){0};
+    finish_resources(&shader);
+    if (shader.entry)
+        finish_stage(&shader);
+    finish_operations(&shader);
+    find_flags(&shader);
+    if (ir->diagnostics->error_count)
+        return (Bytes){0};
+    add_metadata(&shader);
+    return request->product == LLVM_DXIL_BITCODE ? write_bitcode(ir) : write_container(&shader);
 }
 
 Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request) {
-    Shader shader = {.ir = ir, .model_minor = MIN(MAX(request->shader_model, 60u) - 60, (uint32_t)HIGHEST_MODEL_MINOR)};
-    if (!find_entry_point(&shader, request->entry))
-        return (Bytes){0};
-    ir_mark_for_inlining(ir);
-    ir_run_passes(ir, "always-inline,function(sroa,early-cse,adce)");
-    lower_buffers(&shader);
-    lower_operations(ir);
-    if (!ir_verify(ir, "Kiln has a bug: the lowered IR is not valid"))
-        return (Bytes){0};
-    ir_run_passes(ir, "scalarizer,early-cse<memssa>,simplifycfg,adce");
-    add_metadata(&shader);
-    LLVMSetTarget(ir->module, "dxil-ms-dx");
-    LLVMSetDataLayout(ir->module, "e-m:e-p:32:32-i1:32-i8:8-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64");
-    ir_remove_text_attribute(shader.entry, "hlsl.shader");
-    ir_remove_text_attribute(shader.entry, "hlsl.numthreads");
-    Bytes bitcode = write_bitcode(ir);
-    if (ir->diagnostics->error_count)
-        return (Bytes){0};
-    return request->product == LLVM_DXIL_BITCODE ? bitcode : write_container(&shader, bitcode);
+    if (request->product == LLVM_DXIL_BITCODE)
+        return write_bitcode(ir);
+    ir_fail(ir, KILN_SEVERITY_UNSUPPORTED,
+            "a container from IR for the dxil triple, which --emit dxil-bitcode writes as it is; IR for "
+            "spirv-unknown-vulkan gives a container");
+    return (Bytes){0};
 }

@@ -1,168 +1,287 @@
-// Intrinsics as DXIL's operations, which take one lane at a time.
+// Calls to dx.op functions. One function serves a family of operations, and its first argument says which is meant.
+#include "base/stages.h"
 #include "dxil/shader.h"
 
-typedef struct Operation {
-    const char *intrinsic;
-    const char *family;
-    uint32_t number;
-} Operation;
+typedef enum Effect {
+    EFFECT_PURE,
+    EFFECT_READS_CONSTANTS, // what it reads stays the same while the shader runs
+    EFFECT_READS,
+    EFFECT_WRITES,
+    EFFECT_BARRIER,
+    EFFECT_ENDS
+} Effect;
 
-// clang-format off
-static const Operation operations[] = {
-    {"llvm.fabs", "unary", 6}, {"llvm.spv.saturate", "unary", 7}, {"llvm.cos", "unary", 12}, {"llvm.sin", "unary", 13},
-    {"llvm.tan", "unary", 14}, {"llvm.acos", "unary", 15}, {"llvm.asin", "unary", 16}, {"llvm.atan", "unary", 17},
-    {"llvm.cosh", "unary", 18}, {"llvm.sinh", "unary", 19}, {"llvm.tanh", "unary", 20}, {"llvm.exp2", "unary", 21},
-    {"llvm.spv.frac", "unary", 22}, {"llvm.log2", "unary", 23}, {"llvm.sqrt", "unary", 24},
-    {"llvm.spv.rsqrt", "unary", 25}, {"llvm.roundeven", "unary", 26}, {"llvm.round", "unary", 26},
-    {"llvm.floor", "unary", 27}, {"llvm.ceil", "unary", 28}, {"llvm.trunc", "unary", 29},
-    {"llvm.bitreverse", "unary", 30}, {"llvm.ctpop", "unaryBits", 31},
-    {"llvm.maxnum", "binary", 35}, {"llvm.minnum", "binary", 36}, {"llvm.smax", "binary", 37},
-    {"llvm.smin", "binary", 38}, {"llvm.umax", "binary", 39}, {"llvm.umin", "binary", 40},
-    {"llvm.fma", "tertiary", 46},
-    {"llvm.spv.thread.id", "threadId", 93}, {"llvm.spv.group.id", "groupId", 94},
-    {"llvm.spv.thread.id.in.group", "threadIdInGroup", 95},
-    {"llvm.spv.flattened.thread.id.in.group", "flattenedThreadIdInGroup", 96},
+enum {
+    IN_VERTEX = 1 << KILN_STAGE_VERTEX,
+    IN_HULL = 1 << KILN_STAGE_HULL,
+    IN_DOMAIN = 1 << KILN_STAGE_DOMAIN,
+    IN_GEOMETRY = 1 << KILN_STAGE_GEOMETRY,
+    IN_PIXEL = 1 << KILN_STAGE_FRAGMENT,
+    IN_TASK = 1 << KILN_STAGE_TASK,
+    IN_MESH = 1 << KILN_STAGE_MESH,
+    IN_INTERSECTION = 1 << KILN_STAGE_INTERSECTION,
+    IN_ANY_HIT = 1 << KILN_STAGE_ANY_HIT,
+    IN_MISS = 1 << KILN_STAGE_MISS,
+    IN_CALLABLE = 1 << KILN_STAGE_CALLABLE,
+    IN_GROUPS = 1 << KILN_STAGE_COMPUTE | IN_TASK | IN_MESH,
+    IN_QUADS = IN_GROUPS | IN_PIXEL,
+    IN_GRAPHICS = IN_VERTEX | IN_HULL | IN_DOMAIN | IN_GEOMETRY | IN_PIXEL | IN_MESH,
+    IN_HITS = IN_INTERSECTION | IN_ANY_HIT | 1 << KILN_STAGE_CLOSEST_HIT,
+    IN_TRACERS = 1 << KILN_STAGE_RAY_GENERATION | 1 << KILN_STAGE_CLOSEST_HIT | IN_MISS,
+    IN_RAYS = IN_HITS | IN_TRACERS | IN_CALLABLE,
+    IN_ALL = IN_GRAPHICS | IN_GROUPS | IN_RAYS,
 };
-// clang-format on
 
-const char *overload_suffix(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMFloatTypeKind ? ".f32" : ".i32";
+typedef struct Row {
+    const char *name, *family, *signature, *overloads;
+    uint8_t effect, model;
+    uint16_t stages;
+} Row;
+
+static const Row rows[DX_OPERATION_COUNT] = {
+#define ROW(name, number, family, signature, overloads, effect, model, stages)                                         \
+    [number] = {#name, family, signature, overloads, EFFECT_##effect, model, stages},
+    DIRECT3D_OPERATIONS(ROW)
+#undef ROW
+};
+
+static const char overload_letters[] = "hfd1wil*";
+static const char *const overload_names[] = {"f16", "f32", "f64", "i1", "i16", "i32", "i64"};
+enum { NO_OVERLOAD = sizeof overload_letters - 1, OTHER_OVERLOAD = NO_OVERLOAD - 1, MOST_ARGUMENTS = 20 };
+
+typedef struct Operations {
+    LLVMValueRef declared[DX_OPERATION_COUNT][NO_OVERLOAD + 1];
+    LLVMTypeRef handle;
+} Operations;
+
+uint32_t dx_model_of(DxOperation operation) {
+    return rows[operation].model;
 }
 
-LLVMValueRef call_operation(Ir *ir, const char *family, LLVMTypeRef overload, LLVMTypeRef result, Effect effect,
-                            LLVMValueRef *arguments, uint32_t count) {
+uint32_t dx_stages_of(DxOperation operation) {
+    return rows[operation].stages;
+}
+
+uint32_t dx_parameter_count(DxOperation operation) {
+    return rows[operation].name ? (uint32_t)strlen(rows[operation].signature) - 1 : UINT32_MAX;
+}
+
+bool dx_is_wave_operation(DxOperation operation) {
+    return operation &&
+           (text_starts_with(rows[operation].family, "wave") || text_starts_with(rows[operation].family, "quad"));
+}
+
+bool dx_takes_derivatives(DxOperation operation) {
+    return rows[operation].stages == IN_QUADS && !dx_is_wave_operation(operation);
+}
+
+DxOperation dx_operation_of(LLVMValueRef instruction) {
+    return text_starts_with(ir_callee_name(instruction), "dx.op.")
+               ? (DxOperation)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))
+               : 0;
+}
+
+LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
+    LLVMTypeRef type = LLVMGetTypeByName2(shader->ir->context, name);
+    if (!type) {
+        type = LLVMStructCreateNamed(shader->ir->context, name);
+        LLVMStructSetBody(type, members, count, false);
+    }
+    return type;
+}
+
+void start_operations(Shader *shader) {
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(shader->ir->context, 0);
+    shader->operations = NEW(shader->ir->arena, Operations);
+    shader->operations->handle = dx_struct(shader, "dx.types.Handle", &pointer, 1);
+}
+
+LLVMTypeRef dx_handle_type(const Shader *shader) {
+    return shader->operations->handle;
+}
+
+static uint32_t overload_index(LLVMTypeRef type) {
+    if (!type)
+        return NO_OVERLOAD;
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind >= LLVMHalfTypeKind && kind <= LLVMDoubleTypeKind)
+        return kind - LLVMHalfTypeKind;
+    unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return bits == 1 ? 3 : bits == 16 ? 4 : bits == 32 ? 5 : bits == 64 ? 6 : OTHER_OVERLOAD;
+}
+
+bool dx_has_overload(DxOperation operation, LLVMTypeRef type) {
+    return strchr(rows[operation].overloads, overload_letters[overload_index(type)]);
+}
+
+static LLVMTypeRef uniform_struct(const Shader *shader, const char *name, LLVMTypeRef member, uint32_t count,
+                                  bool has_status) {
+    LLVMTypeRef members[9];
+    for (uint32_t i = 0; i < count; i++)
+        members[i] = member;
+    members[count] = shader->ir->i32;
+    return dx_struct(shader, text_format(shader->ir->arena, "dx.types.%s", name), members, count + has_status);
+}
+
+static LLVMTypeRef row_type(const Shader *shader, LLVMTypeRef lane) {
+    enum { ROW_SIZE = 16 };
+    uint32_t count = ROW_SIZE / (uint32_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(shader->ir->module), lane);
+    const char *name =
+        text_format(shader->ir->arena, "CBufRet.%s%s", overload_names[overload_index(lane)], count == 8 ? ".8" : "");
+    return uniform_struct(shader, name, lane, count, false);
+}
+
+static LLVMTypeRef type_of_letter(const Shader *shader, char letter, LLVMTypeRef overload) {
+    const Ir *ir = shader->ir;
+    switch (letter) {
+    case 'v': return LLVMVoidTypeInContext(ir->context);
+    case '1': return LLVMInt1TypeInContext(ir->context);
+    case 'b': return LLVMInt8TypeInContext(ir->context);
+    case 'i': return ir->i32;
+    case 'h': return LLVMHalfTypeInContext(ir->context);
+    case 'f': return LLVMFloatTypeInContext(ir->context);
+    case 'H': return dx_handle_type(shader);
+    case 'R':
+        return uniform_struct(shader, text_format(ir->arena, "ResRet.%s", overload_names[overload_index(overload)]),
+                              overload, 4, true);
+    case 'C': return row_type(shader, overload);
+    case 'D': return uniform_struct(shader, "Dimensions", ir->i32, 4, false);
+    case 'P': return uniform_struct(shader, "SamplePos", LLVMFloatTypeInContext(ir->context), 2, false);
+    case '4': return uniform_struct(shader, "fouri32", ir->i32, 4, false);
+    case '2': return uniform_struct(shader, "splitdouble", ir->i32, 2, false);
+    default:
+        // The validator names a function after the struct that its overload points to.
+        return LLVMGetTypeKind(overload) == LLVMStructTypeKind ? LLVMPointerTypeInContext(ir->context, 0) : overload;
+    }
+}
+
+static void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads) {
     // LLVM's "memory" attribute has two bits for each kind of memory, the lower of which is for reading.
     enum { READS_ALL_MEMORY = 0x555 };
-    const char *name = text_format(ir->arena, "dx.op.%s%s", family, overload ? overload_suffix(overload) : "");
-    LLVMValueRef function = ir_declare(ir, name, result, arguments, count);
-    if (!LLVMGetFirstUse(function)) {
-        ir_add_attribute(ir, function, "nounwind");
-        ir_add_attribute(ir, function, "willreturn");
-        if (effect != EFFECT_WRITES)
-            LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                    ir_attribute(ir, "memory", effect == EFFECT_READS ? READS_ALL_MEMORY : 0));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            ir_attribute(ir, "memory", reads ? READS_ALL_MEMORY : 0));
+}
+
+static void add_attributes(const Ir *ir, LLVMValueRef function, DxOperation operation) {
+    Effect effect = rows[operation].effect;
+    ir_add_attribute(ir, function, "nounwind");
+    ir_add_attribute(ir, function, effect == EFFECT_ENDS ? "noreturn" : "willreturn");
+    if (effect <= EFFECT_READS)
+        set_memory_effect(ir, function, effect == EFFECT_READS);
+    if (effect == EFFECT_BARRIER)
+        ir_add_attribute(ir, function, "noduplicate");
+    if (dx_is_wave_operation(operation))
+        ir_add_attribute(ir, function, "convergent");
+}
+
+static const char *overload_name(LLVMTypeRef overload) {
+    if (overload_index(overload) < OTHER_OVERLOAD)
+        return overload_names[overload_index(overload)];
+    const char *name = overload && LLVMGetTypeKind(overload) == LLVMStructTypeKind ? LLVMGetStructName(overload) : NULL;
+    return name ? name : "";
+}
+
+static LLVMValueRef declare(Shader *shader, DxOperation operation, LLVMTypeRef overload, const LLVMValueRef *arguments,
+                            uint32_t count) {
+    Ir *ir = shader->ir;
+    const Row *row = &rows[operation];
+    const char *name =
+        text_format(ir->arena, "dx.op.%s%s%s", row->family, overload ? "." : "", overload_name(overload));
+    LLVMValueRef function = LLVMGetNamedFunction(ir->module, name);
+    if (!function) {
+        function = ir_declare(ir, name, type_of_letter(shader, row->signature[0], overload), arguments, count);
+        add_attributes(ir, function, operation);
     }
-    return ir_call(ir, function, arguments, count);
+    return function;
 }
 
-// The validator wants these two to read, though within one shader their results never change.
-Effect effect_of(LLVMValueRef operation) {
-    const char *name = ir_name(operation);
-    if (text_starts_with(name, "dx.op.createHandle") || text_starts_with(name, "dx.op.cbufferLoad"))
-        return EFFECT_READS;
-    LLVMAttributeRef memory = LLVMGetEnumAttributeAtIndex(operation, LLVMAttributeFunctionIndex,
-                                                          LLVMGetEnumAttributeKindForName("memory", strlen("memory")));
-    return !memory ? EFFECT_WRITES : LLVMGetEnumAttributeValue(memory) ? EFFECT_READS : EFFECT_NONE;
+// "SAMPLE_CMP" is "SampleCmp".
+static const char *spoken_name(Arena *arena, DxOperation operation) {
+    Buffer text = {.arena = arena};
+    buffer_append_text(&text, "the operation ");
+    for (const char *name = rows[operation].name, *letter = name; *letter; letter++)
+        if (*letter != '_')
+            buffer_format(&text, "%c", letter == name || letter[-1] == '_' ? *letter : *letter | ('a' - 'A'));
+    return text_from_bytes(arena, buffer_bytes(&text));
 }
 
-static const Operation *find_operation(const char *intrinsic) {
-    for (size_t i = 0; i < COUNT_OF(operations); i++)
-        if (text_equal(operations[i].intrinsic, intrinsic))
-            return &operations[i];
-    return NULL;
+static void check_use(Shader *shader, DxOperation operation) {
+    enum { MODEL_OF_GROUP_DERIVATIVES = 6 };
+    const Row *row = &rows[operation];
+    KilnStage stage = shader->routine->stage;
+    Arena *arena = shader->ir->arena;
+    if (row->model > shader->needed_model)
+        require_model(shader, row->model, spoken_name(arena, operation));
+    if (stage != KILN_STAGE_LIBRARY && !(row->stages >> stage & 1))
+        dxil_error(shader,
+                   dx_takes_derivatives(operation) ? "%s needs derivatives, which the %s stage does not have"
+                                                   : "%s cannot be used in the %s stage",
+                   spoken_name(arena, operation), stage_names(stage)->name);
+    if (IN_GROUPS >> stage & 1 && dx_takes_derivatives(operation))
+        require_model(shader, MODEL_OF_GROUP_DERIVATIVES, "a derivative outside of a pixel shader");
+    shader->routine->has_waves |= row->effect == EFFECT_WRITES && dx_is_wave_operation(operation);
 }
 
-static LLVMValueRef apply(Ir *ir, const char *intrinsic, const LLVMValueRef *operands, uint32_t count) {
-    const Operation *operation = find_operation(intrinsic);
-    LLVMValueRef arguments[4] = {ir_number(ir, operation->number)};
+static LLVMValueRef fitted(const Shader *shader, LLVMValueRef argument, char letter, LLVMTypeRef overload) {
+    if (!argument)
+        return LLVMGetUndef(type_of_letter(shader, letter, overload));
+    return letter == '1' || letter == 'b' || letter == 'i'
+               ? LLVMBuildIntCast2(shader->ir->builder, argument, type_of_letter(shader, letter, NULL), false, "")
+               : argument;
+}
+
+LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload, const LLVMValueRef *arguments,
+                     uint32_t count) {
+    Ir *ir = shader->ir;
+    const Row *row = &rows[operation];
+    check_use(shader, operation);
+    if (overload && !dx_has_overload(operation, overload)) {
+        dxil_error(shader, "Direct3D does not have %s for the type %s", spoken_name(ir->arena, operation),
+                   *overload_name(overload) ? overload_name(overload) : "i8");
+        return LLVMGetPoison(type_of_letter(shader, strchr("vRC", *row->signature) ? '4' : *row->signature, overload));
+    }
+    LLVMValueRef all[MOST_ARGUMENTS] = {ir_number(ir, operation)};
     for (uint32_t i = 0; i < count; i++)
-        arguments[i + 1] = operands[i];
-    LLVMTypeRef type = count ? LLVMTypeOf(operands[0]) : ir->i32;
-    return call_operation(ir, operation->family, type, type, EFFECT_NONE, arguments, count + 1);
+        all[i + 1] = fitted(shader, arguments[i], row->signature[i + 1], overload);
+    LLVMValueRef *function = &shader->operations->declared[operation][overload_index(overload)];
+    if (!*function || overload_index(overload) == OTHER_OVERLOAD)
+        *function = declare(shader, operation, overload, all, count + 1);
+    LLVMValueRef call = ir_call(ir, *function, all, count + 1);
+    if (dx_takes_derivatives(operation))
+        LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(ir, "convergent", 0));
+    if (shader->lifter.current->flags & VALUE_PRECISE && *row->signature == 'o')
+        ir_attach(ir, call, "dx.precise", ir_node(ir, VALUES(ir_number(ir, 1))));
+    return call;
 }
 
-// With the precision of the call that it is part of.
-static LLVMValueRef calculate(Ir *ir, LLVMValueRef call, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b) {
-    LLVMValueRef result = LLVMBuildBinOp(ir->builder, opcode, a, b, "");
-    if (LLVMIsAInstruction(result))
-        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(call));
-    return result;
-}
-
-// NULL if DXIL has no form for it here.
-static LLVMValueRef lower_lane(Ir *ir, LLVMValueRef call, const char *name, const LLVMValueRef *x) {
-    if (find_operation(name))
-        return apply(ir, name, x, LLVMGetNumArgOperands(call));
-    if (text_ends_with(name, "clamp")) {
-        char kind = name[strlen("llvm.spv.")];
-        LLVMValueRef raised = apply(ir, kind == 'n' ? "llvm.maxnum" : kind == 's' ? "llvm.smax" : "llvm.umax", x, 2);
-        return apply(ir, kind == 'n' ? "llvm.minnum" : kind == 's' ? "llvm.smin" : "llvm.umin", VALUES(raised, x[2]));
+LLVMValueRef dx_call_lanes(Shader *shader, DxOperation operation, LLVMTypeRef type, const LLVMValueRef *arguments,
+                           uint32_t count) {
+    const Row *row = &rows[operation];
+    LLVMValueRef lanes[MOST_LANES], own[MOST_ARGUMENTS];
+    const char *overloaded = strchr(row->signature, 'o');
+    LLVMTypeRef overload = !*row->overloads ? NULL
+                           : overloaded == row->signature
+                               ? ir_scalar_type(type)
+                               : ir_scalar_type(LLVMTypeOf(arguments[overloaded - row->signature - 1]));
+    for (uint32_t lane = 0; lane < lane_count(type); lane++) {
+        for (uint32_t i = 0; i < count; i++)
+            own[i] = lane_at(shader, arguments[i], lane);
+        lanes[lane] = dx_call(shader, operation, overload, own, count);
     }
-    if (text_equal(name, "llvm.abs"))
-        return apply(ir, "llvm.smax", VALUES(x[0], LLVMBuildNeg(ir->builder, x[0], "")));
-    if (text_equal(name, "llvm.spv.lerp"))
-        return calculate(ir, call, LLVMFAdd, x[0],
-                         calculate(ir, call, LLVMFMul, x[2], calculate(ir, call, LLVMFSub, x[1], x[0])));
-    if (text_equal(name, "llvm.pow"))
-        return apply(ir, "llvm.exp2", VALUES(calculate(ir, call, LLVMFMul, apply(ir, "llvm.log2", x, 1), x[1])));
-    return NULL;
+    return from_lanes(shader, lanes, lane_count(type));
 }
 
-static LLVMValueRef lower_by_lane(Ir *ir, LLVMValueRef call, const char *name) {
-    uint32_t lane_count = ir_part_count(LLVMTypeOf(call));
-    LLVMValueRef lanes[4], operands[3] = {0};
-    if (lane_count > COUNT_OF(lanes) || LLVMGetNumArgOperands(call) > COUNT_OF(operands) ||
-        (!find_operation(name) && !LLVMGetNumArgOperands(call)))
-        return NULL;
-    for (uint32_t lane = 0; lane < MAX(lane_count, 1u); lane++) {
-        for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-            LLVMValueRef operand = LLVMGetOperand(call, i);
-            operands[i] = lane_count && ir_part_count(LLVMTypeOf(operand)) ? ir_extract(ir, operand, lane) : operand;
+void finish_operations(Shader *shader) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(shader->ir->module), next; function; function = next) {
+        next = LLVMGetNextFunction(function);
+        if (!text_starts_with(ir_name(function), "dx.op."))
+            continue;
+        if (!LLVMGetFirstUse(function)) {
+            LLVMDeleteFunction(function);
+            continue;
         }
-        if (!(lanes[lane] = lower_lane(ir, call, name, operands)))
-            return NULL;
+        ir_remove_attribute(function, "convergent");
+        if (rows[dx_operation_of(LLVMGetUser(LLVMGetFirstUse(function)))].effect == EFFECT_READS_CONSTANTS)
+            set_memory_effect(shader->ir, function, true);
     }
-    return lane_count ? ir_compose(ir, LLVMTypeOf(call), lanes) : lanes[0];
-}
-
-static LLVMValueRef dot(Ir *ir, LLVMValueRef call, LLVMValueRef a, LLVMValueRef b) {
-    LLVMValueRef products = calculate(ir, call, LLVMFMul, a, b), sum = ir_extract(ir, products, 0);
-    for (uint32_t lane = 1; lane < ir_part_count(LLVMTypeOf(a)); lane++)
-        sum = calculate(ir, call, LLVMFAdd, sum, ir_extract(ir, products, lane));
-    return sum;
-}
-
-static LLVMValueRef lower_intrinsic(Ir *ir, LLVMValueRef call) {
-    const char *callee = ir_callee_name(call);
-    const char *name = callee;
-    if (LLVMIntrinsicIsOverloaded(LLVMGetIntrinsicID(LLVMGetCalledValue(call))))
-        name = text_from_bytes(ir->arena, (Bytes){callee, (size_t)(strrchr(callee, '.') - callee)});
-    if (text_equal(name, "llvm.spv.fdot"))
-        return dot(ir, call, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1));
-    if (text_equal(name, "llvm.spv.length"))
-        return apply(ir, "llvm.sqrt", VALUES(dot(ir, call, LLVMGetOperand(call, 0), LLVMGetOperand(call, 0))));
-    return lower_by_lane(ir, call, name);
-}
-
-static bool is_token(LLVMValueRef value) {
-    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMTokenTypeKind;
-}
-
-static LLVMValueRef lower(Ir *ir, LLVMValueRef instruction) {
-    if (LLVMGetInstructionOpcode(instruction) == LLVMFNeg) {
-        LLVMValueRef zero = LLVMBuildFNeg(ir->builder, LLVMConstNull(LLVMTypeOf(instruction)), "");
-        return calculate(ir, instruction, LLVMFSub, zero, LLVMGetOperand(instruction, 0));
-    }
-    if (!LLVMIsACallInst(instruction) || is_token(instruction) ||
-        text_starts_with(ir_callee_name(instruction), "dx.op."))
-        return NULL;
-    LLVMValueRef lowered = LLVMIsAIntrinsicInst(instruction) ? lower_intrinsic(ir, instruction) : NULL;
-    if (!lowered)
-        ir_refuse(ir, instruction, "DXIL for this operation");
-    return lowered;
-}
-
-void lower_operations(Ir *ir) {
-    Values instructions = ir_instructions(ir, NULL), tokens = {0};
-    FOR_EACH(LLVMValueRef, item, instructions) {
-        LLVMPositionBuilderBefore(ir->builder, *item);
-        LLVMValueRef lowered = lower(ir, *item);
-        if (lowered)
-            ir_replace(*item, lowered);
-        else if (is_token(*item))
-            ARRAY_PUSH(ir->arena, tokens, *item);
-    }
-    // No operation that is lowered here depends on them.
-    FOR_EACH(LLVMValueRef, token, tokens)
-        ir_replace(*token, LLVMConstNull(LLVMTypeOf(*token)));
 }

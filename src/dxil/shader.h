@@ -1,47 +1,262 @@
-// What the lowering learns of a shader, for its metadata and its container. The numbers are DXIL's.
+// A module on its way to DXIL.
+//
+// The lifter builds the control flow and the plain arithmetic. Every other instruction comes here, with the SPIR-V
+// module at hand, and becomes dx.op calls on single lanes. Values keep the lifter's vector and aggregate types until
+// LLVM's passes take them apart. What is declared to the runtime is worked out after those, from the code that is left.
 #pragma once
 
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/dxil.h"
+#include "spirv/direct3d.h"
+#include "llvm/lift/lifter.h"
 
-typedef enum ResourceClass { CLASS_SRV, CLASS_UAV, CLASS_CBV, CLASS_SAMPLER, CLASS_COUNT } ResourceClass;
-typedef enum ResourceKind { KIND_RAW_BUFFER = 11, KIND_STRUCTURED_BUFFER = 12, KIND_CONSTANT_BUFFER = 13 } ResourceKind;
+enum { VALIDATOR_MINOR = 8, NEWEST_MODEL_MINOR = 8 };
 
-typedef struct Resource {
-    LLVMValueRef name; // the global that its handles are named by
-    ResourceClass resource_class;
-    ResourceKind kind;
-    uint32_t id; // its position in its class
-    uint32_t index, space;
-    uint32_t size; // of a constant buffer, or of a structured buffer's element
-    bool is_coherent;
-} Resource;
-
-typedef ARRAY(Resource) Resources;
+// One function of the output. All that it calls has been inlined.
+typedef struct Routine {
+    const Function *source;
+    KilnStage stage; // KILN_STAGE_LIBRARY for a function that is only exported
+    LLVMValueRef function;
+    uint64_t flags; // once the code is final
+    LLVMValueRef discard_mark;
+    bool has_waves;
+} Routine;
 
 typedef struct Shader {
+    Lifter lifter; // `lifter.current` is the instruction that errors are about
     Ir *ir;
-    LLVMValueRef entry;
-    uint32_t model_minor; // of shader model 6, and of DXIL 1
-    uint32_t threads[3];
-    Resources resources[CLASS_COUNT];
+    const Module *module; // NULL if the input was IR
+    const LlvmRequest *request;
+    KilnStage stage;         // KILN_STAGE_LIBRARY for a library, and for any ray tracing stage
+    const EntryPoint *entry; // NULL in a library
+    uint32_t model;          // the N of shader model 6.N, and of DXIL 1.N
+    uint32_t needed_model;
+    bool has_min_precision; // 16-bit types stand for minimum precision
+    ARRAY(Routine *) routines;
+    Routine *routine; // the one that is being lifted
+    uint64_t flags;   // those of all the routines
+    struct Operations *operations;
+    struct Locals *locals;
+    struct Resources *resources;
+    struct Stage *stage_state;
+    struct Library *library;
 } Shader;
 
-enum { VALIDATOR_MINOR = 6, UAVS_OF_ANY_DEVICE = 8 };
+// Lifts the current instruction. NULL if it is of another kind; for one with no value, anything else.
+typedef LLVMValueRef LiftFunction(Shader *shader, const Instruction *instruction);
 
-typedef enum Effect { EFFECT_NONE, EFFECT_READS, EFFECT_WRITES } Effect;
+// errors.c. Only a job's first error is reported, at the current instruction's line. Lifting goes on to the end of the
+// instruction, so these two return a stand-in for its value.
+
+PRINTF_LIKE(2) LLVMValueRef dxil_error(Shader *shader, const char *format, ...);
+// "Direct3D has no WHAT"
+LLVMValueRef dxil_lacks(Shader *shader, const char *what);
+// An error if the job names an older model. If it names none, the module is lifted again for the one that it needs.
+void require_model(Shader *shader, uint32_t minor, const char *what);
+
+// routines.c
+
+// Fills `function`, which has no blocks yet, and adds it to the routines. A source may be lifted more than once.
+Routine *lift_routine(Shader *shader, const Function *source, KilnStage stage, LLVMValueRef function);
+
+// The lifter's dialect.
+LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction);
+
+static inline bool stage_has_groups(KilnStage stage) {
+    return stage == KILN_STAGE_COMPUTE || stage == KILN_STAGE_TASK || stage == KILN_STAGE_MESH;
+}
+
+static inline LLVMValueRef operand(Shader *shader, const Instruction *instruction, uint32_t index) {
+    return value_of(&shader->lifter, instruction->operands[index]);
+}
+
+static inline LLVMValueRef nothing(const Shader *shader) {
+    return ir_number(shader->ir, 0);
+}
+
+// lanes.c
+
+enum { MOST_LANES = 16, MOST_LANE_OPERANDS = 4 };
+
+// A scalar has one lane, and stands for itself in any.
+uint32_t lane_count(LLVMTypeRef type);
+LLVMValueRef lane_at(const Shader *shader, LLVMValueRef value, uint32_t index);
+LLVMValueRef from_lanes(const Shader *shader, const LLVMValueRef *lanes, uint32_t count);
+typedef LLVMValueRef LaneFunction(Shader *shader, const Instruction *instruction, const LLVMValueRef *operands);
+// Gives the function each lane of the operands from `first` on. NULL if it returns that.
+LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
+
+// flow.c
+
+#define BREAK_CONDITION "dx.break.cond"
+
+LiftFunction lift_flow;
+LLVMValueRef is_helper_lane(Shader *shader);
+// For the routine that has just been lifted.
+void finish_flow(Shader *shader);
 
 // operations.c
-// Calls dx.op.FAMILY, for the type `overload` unless that is NULL. The first argument is the operation's number.
-LLVMValueRef call_operation(Ir *ir, const char *family, LLVMTypeRef overload, LLVMTypeRef result, Effect effect,
-                            LLVMValueRef *arguments, uint32_t count);
-Effect effect_of(LLVMValueRef operation);
-const char *overload_suffix(LLVMTypeRef type);
-// Replaces intrinsics, and instructions that LLVM 3.7 lacks.
-void lower_operations(Ir *ir);
-// buffers.c: replaces loads and stores with operations on handles.
-void lower_buffers(Shader *shader);
+
+void start_operations(Shader *shader);
+
+// Checks the shader model, the stage and the overload, which is NULL if the operation has none. Integer arguments are
+// cast to the parameter's width, and a NULL argument is undefined.
+LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload, const LLVMValueRef *arguments,
+                     uint32_t count);
+// Once for each lane of `type`, with that lane of each argument that is a vector.
+LLVMValueRef dx_call_lanes(Shader *shader, DxOperation operation, LLVMTypeRef type, const LLVMValueRef *arguments,
+                           uint32_t count);
+// 0 unless the instruction calls one. Its own arguments start at operand 1.
+DxOperation dx_operation_of(LLVMValueRef instruction);
+// The oldest shader model that has it, and a bit for each KilnStage that may use it.
+uint32_t dx_model_of(DxOperation operation);
+uint32_t dx_stages_of(DxOperation operation);
+uint32_t dx_parameter_count(DxOperation operation);
+bool dx_has_overload(DxOperation operation, LLVMTypeRef type);
+bool dx_is_wave_operation(DxOperation operation);
+bool dx_takes_derivatives(DxOperation operation);
+LLVMTypeRef dx_handle_type(const Shader *shader);
+// Finds or makes it.
+LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
+// Gives the declarations the attributes that the validator wants, in place of those that the passes want.
+void finish_operations(Shader *shader);
+
+// pointers.c
+
+typedef struct Step {
+    Id whole;           // the type that it steps into
+    LLVMValueRef index; // an i32
+} Step;
+
+// A SPIR-V pointer: no code is made for it until it is used.
+typedef struct Pointer {
+    const Instruction *root; // a variable, or a function's parameter
+    SpvStorageClass storage;
+    Id type; // what it points to
+    const Step *steps;
+    uint32_t depth;
+    bool is_non_uniform; // an index on the way is marked so
+} Pointer;
+
+const Instruction *root_of(const Shader *shader, Id pointer);
+Pointer pointer_of(Shader *shader, Id id);
+Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index);
+// These go to the part of the lowering that has the storage class. The values have the lifter's types.
+LLVMValueRef load_pointer(Shader *shader, Pointer pointer);
+void store_pointer(Shader *shader, Pointer pointer, LLVMValueRef value);
+// The same, for each member, element, column or lane in turn.
+LLVMValueRef load_parts(Shader *shader, Pointer pointer);
+void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value);
+LiftFunction lift_access;
+
+// locals.c: Workgroup variables, and those of any other class as a routine's own.
+
+void start_locals(Shader *shader);
+// Gives the variable its first value, if it has one.
+void start_local(Shader *shader, const Instruction *variable);
+LLVMValueRef load_local(Shader *shader, Pointer pointer);
+void store_local(Shader *shader, Pointer pointer, LLVMValueRef value);
+// Of a scalar. A bool or a ray query is an i32 there.
+LLVMValueRef local_address(Shader *shader, Pointer pointer);
+// For when the code is final.
+void check_shared_memory(Shader *shader);
+
+// atomics.c
+
+// DXIL's numbers, but for the last.
+typedef enum AtomicKind {
+    ATOMIC_ADD,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_SIGNED_MIN,
+    ATOMIC_SIGNED_MAX,
+    ATOMIC_UNSIGNED_MIN,
+    ATOMIC_UNSIGNED_MAX,
+    ATOMIC_EXCHANGE,
+    ATOMIC_COMPARE_EXCHANGE,
+} AtomicKind;
+
+// The values are integers.
+typedef struct Atomic {
+    AtomicKind kind;
+    LLVMValueRef value, comparand;
+} Atomic;
+
+// The modes of DX_BARRIER.
+enum { BARRIER_WAITS = 1, BARRIER_DEVICE_VIEWS = 2, BARRIER_GROUP_VIEWS = 4, BARRIER_SHARED_MEMORY = 8 };
+
+LiftFunction lift_synchronization;
+
+// math.c
+LiftFunction lift_math;
+
+// bits.c
+
+LiftFunction lift_bits;
+LLVMValueRef as_integer(const Shader *shader, LLVMValueRef scalar);
+// The position from the bottom, or -1.
+LLVMValueRef highest_bit(Shader *shader, DxOperation operation, LLVMValueRef x);
+// Gives the mantissas and the exponents. False for doubles.
+bool split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]);
+
+// waves.c
+
+LiftFunction lift_wave;
+// NULL unless it is a built-in about the wave or helper lanes.
+LLVMValueRef load_wave_built_in(Shader *shader, Pointer pointer);
+
+// optimize.c: leaves scalar code that LLVM 3.7 can express.
+void optimize_shader(Shader *shader);
+
+// flags.c
+
+// As in an entry point's metadata.
+#define FLAG_NO_OPTIMIZATION (1ull << 0)
+#define FLAG_DOUBLES (1ull << 2)
+#define FLAG_EARLY_DEPTH_STENCIL (1ull << 3)
+#define FLAG_RAW_AND_STRUCTURED_BUFFERS (1ull << 4)
+#define FLAG_LOW_PRECISION (1ull << 5)
+#define FLAG_DOUBLE_EXTENSIONS (1ull << 6)
+#define FLAG_MSAD (1ull << 7)
+#define FLAG_ALL_RESOURCES_BOUND (1ull << 8)
+#define FLAG_LAYER_OR_VIEWPORT_OUTPUT (1ull << 9)
+#define FLAG_INNER_COVERAGE (1ull << 10)
+#define FLAG_STENCIL_REFERENCE (1ull << 11)
+#define FLAG_TILED_RESOURCES (1ull << 12)
+#define FLAG_TYPED_UAV_LOADS (1ull << 13)
+#define FLAG_64_UAVS (1ull << 15)
+#define FLAG_UAVS_AT_EVERY_STAGE (1ull << 16)
+#define FLAG_ORDERED_VIEWS (1ull << 18)
+#define FLAG_WAVES (1ull << 19)
+#define FLAG_INT64 (1ull << 20)
+#define FLAG_VIEW_ID (1ull << 21)
+#define FLAG_BARYCENTRICS (1ull << 22)
+#define FLAG_NATIVE_LOW_PRECISION (1ull << 23)
+#define FLAG_SHADING_RATE (1ull << 24)
+#define FLAG_RAY_TRACING_1_1 (1ull << 25)
+#define FLAG_SAMPLER_FEEDBACK (1ull << 26)
+#define FLAG_TYPED_ATOMICS_64 (1ull << 27)
+#define FLAG_SHARED_ATOMICS_64 (1ull << 28)
+#define FLAG_MESH_DERIVATIVES (1ull << 29)
+#define FLAG_RESOURCE_HEAP (1ull << 30)
+#define FLAG_SAMPLER_HEAP (1ull << 31)
+#define FLAG_HEAP_ATOMICS_64 (1ull << 32)
+#define FLAG_RESOURCES_MAY_NOT_ALIAS (1ull << 33)
+#define FLAG_ADVANCED_TEXTURE_OPERATIONS (1ull << 34)
+#define FLAG_WRITABLE_MULTISAMPLED_TEXTURES (1ull << 35)
+#define FLAG_COMPARISON_GRADIENT_OR_BIAS (1ull << 37)
+#define FLAG_EXTENDED_COMMAND_INFO (1ull << 38)
+#define FLAG_USES_DERIVATIVES (1ull << 39)
+#define FLAG_REQUIRES_GROUP (1ull << 40)
+
+// Sets the routines' flags and the shader's.
+void find_flags(Shader *shader);
+// The same needs, as the container lists them.
+uint64_t feature_bits(uint64_t flags);
+
 // metadata.c
-void add_metadata(const Shader *shader);
+void add_metadata(Shader *shader);
+
 // container.c
-Bytes write_container(const Shader *shader, Bytes bitcode);
+Bytes write_container(Shader *shader);

@@ -77,6 +77,13 @@ static bool run_passes(const Lowerer *lowerer) {
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }
 
+static void embed_sources(const Lowerer *lowerer) {
+    FOR_EACH(SourceFile, file, lowerer->module->files) {
+        if (lowerer->program->job->embed_source && !lowerer->debug)
+            file->text = source_map_text(lowerer->program->sources, file->path);
+    }
+}
+
 static bool finish_for_vulkan(Lowerer *lowerer) {
     Module *module = lowerer->module;
     bool has_leftovers = resolve_images(lowerer);
@@ -91,10 +98,17 @@ static bool finish_for_vulkan(Lowerer *lowerer) {
     }
     require_capabilities(lowerer);
     debug_finish(lowerer);
-    FOR_EACH(SourceFile, file, module->files) {
-        if (lowerer->program->job->embed_source && !lowerer->debug)
-            file->text = source_map_text(lowerer->program->sources, file->path);
+    embed_sources(lowerer);
+    return true;
+}
+
+static bool finish_for_direct3d(Lowerer *lowerer) {
+    if (lowerer->has_interpolation) {
+        resolve_interpolation(lowerer);
+        if (!run_passes(lowerer))
+            return false;
     }
+    embed_sources(lowerer);
     return true;
 }
 
@@ -104,7 +118,7 @@ static bool translate(Lowerer *lowerer) {
     if (setjmp(recovery))
         return false;
     lower_program(lowerer);
-    return run_passes(lowerer) && finish_for_vulkan(lowerer);
+    return run_passes(lowerer) && (lowerer->options->direct3d ? finish_for_direct3d : finish_for_vulkan)(lowerer);
 }
 
 // A place in the file that is compiled, not in one that it includes, for what concerns the whole program.

@@ -69,6 +69,7 @@ typedef struct HlslOptions {
     const char *entry_point_name; // -fspv-entrypoint-name
     Strings allowed_extensions;   // -fspv-extension
     Strings disabled_warnings;    // -Wno-NAME
+    bool direct3d;                // the module is for DXIL, as spirv/direct3d.h says
     bool beyond_dxc;              // compiles what DXC cannot for Vulkan
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.

@@ -24,7 +24,7 @@ if(NOT library)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS lift/*.c generate/*.c ../dxil/*.c ../dxil/*/*.c)
-add_executable(kiln-llvm main.c address.c ir.c ${sources})
+add_executable(kiln-llvm main.c address.c aggregates.c ir.c ${sources})
 target_include_directories(kiln-llvm SYSTEM PRIVATE ${headers})
 target_link_libraries(kiln-llvm PRIVATE kiln_core ${library} PkgConfig::MD)
 target_link_options(kiln-llvm PRIVATE LINKER:--as-needed)

@@ -1,9 +1,10 @@
 #include "llvm/client.h"
 
 #include "base/files.h"
+#include "base/messages.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/programs.h"
-#include "base/stamp.h"
 
 #define PROGRAM_NAME "kiln-llvm"
 
@@ -29,8 +30,8 @@ Hash identity_with_llvm(Hash own) {
     Buffer record = {.arena = &arena};
     const char *program = program_path(&arena);
     put_hash(&record, own);
-    put_hash(&record, program ? observe_path(program).hash : (Hash){0});
-    put_wide_number(&record, file_stamp(KILN_LLVM_LIBRARY));
+    put_hash(&record, program ? platform_file_identity(program) : (Hash){0});
+    put_hash(&record, platform_file_identity(KILN_LLVM_LIBRARY));
     Hash identity = hash_bytes(buffer_bytes(&record));
     arena_free(&arena);
     return identity;
@@ -94,7 +95,7 @@ static LlvmConnection *connect_to(const char *program, Arena *scratch) {
     connection->arena = arena;
     connection->requests = requests[1];
     connection->answers = answers[0];
-    RecordReader greeting = receive_message(scratch, connection->answers);
+    RecordReader greeting = message_receive(scratch, connection->answers);
     if (text_equal(take_text(&greeting), KILN_VERSION))
         return connection;
     llvm_disconnect(connection);
@@ -119,8 +120,8 @@ Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnost
     if (!problem) {
         Buffer record = {.arena = arena};
         put_llvm_request(&record, request);
-        RecordReader answer = send_message((*connection)->requests, &record)
-                                  ? receive_message(arena, (*connection)->answers)
+        RecordReader answer = message_send((*connection)->requests, &record)
+                                  ? message_receive(arena, (*connection)->answers)
                                   : (RecordReader){.failed = true};
         Bytes product = take_bytes(&answer);
         take_diagnostics(&answer, diagnostics);

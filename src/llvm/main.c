@@ -1,5 +1,6 @@
 // kiln-llvm: serves Kiln's requests on its standard input and output, each in a fresh copy of this process. LLVM ends
 // the process on bad input, and its SPIR-V back end corrupts its output when it is used again.
+#include "base/messages.h"
 #include "base/platform.h"
 #include "base/strings.h"
 #include "dxil/dxil.h"
@@ -27,42 +28,46 @@ typedef struct Server {
     LLVMTargetMachineRef machine;
 } Server;
 
-static bool load_input(Ir *ir, const LlvmRequest *request) {
-    if (!request->input_is_spirv)
-        return read_ir(ir, request);
+static Module *read_module(Ir *ir, const LlvmRequest *request) {
     Module *module = module_read(ir->arena, request->input, request->path, ir->diagnostics);
     if (module)
         facts_from_decorations(module);
-    return module && lift_module(ir, module);
+    return module;
 }
 
 static Bytes make_product(Server *server, const LlvmRequest *request) {
     Ir *ir = &server->ir;
-    switch (request->product) {
-    case LLVM_SPIRV: return generate_spirv(ir, request, server->machine);
-    case LLVM_TEXT: LLVMSetModuleIdentifier(ir->module, "", 0); return bytes_of(LLVMPrintModuleToString(ir->module));
-    default: return dxil_from_ir(ir, request);
-    }
+    const Module *module = request->input_is_spirv ? read_module(ir, request) : NULL;
+    if (request->input_is_spirv ? !module : !read_ir(ir, request))
+        return (Bytes){0};
+    if (request->product >= LLVM_DXIL)
+        return module ? dxil_from_module(ir, module, request) : dxil_from_ir(ir, request);
+    if (module && !lift_module(ir, module))
+        return (Bytes){0};
+    if (request->product == LLVM_SPIRV)
+        return generate_spirv(ir, request, server->machine);
+    LLVMSetModuleIdentifier(ir->module, "", 0);
+    return bytes_of(LLVMPrintModuleToString(ir->module));
 }
 
 static bool answer(Bytes product, const Diagnostics *diagnostics) {
     Buffer record = {.arena = diagnostics->arena};
     put_bytes(&record, product);
     put_diagnostics(&record, diagnostics);
-    return send_message(ANSWERS, &record);
+    return message_send(ANSWERS, &record);
 }
 
 // The copy is made before the request comes. It first prints the file's name, for the message if it does not survive.
 static int serve_one(void *context) {
     Server *server = context;
     Ir *ir = &server->ir;
-    RecordReader message = receive_message(ir->arena, REQUESTS);
+    RecordReader message = message_receive(ir->arena, REQUESTS);
     LlvmRequest request = take_llvm_request(&message);
     if (message.failed)
         return NO_MORE_REQUESTS;
     fwrite(request.path, 1, strlen(request.path) + 1, stderr);
     ir->path = request.path;
-    Bytes product = load_input(ir, &request) ? make_product(server, &request) : (Bytes){0};
+    Bytes product = make_product(server, &request);
     return answer(product, ir->diagnostics) ? ANSWERED : NO_MORE_REQUESTS;
 }
 
@@ -100,7 +105,7 @@ int main(int count, char **arguments) {
     put_text(&greeting, KILN_VERSION);
     Server server = {{.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}}, start_back_end()};
     ir_start(&server.ir);
-    for (bool goes_on = send_message(ANSWERS, &greeting); goes_on;)
+    for (bool goes_on = message_send(ANSWERS, &greeting); goes_on;)
         goes_on = serve_next(&server);
 
     return 0;

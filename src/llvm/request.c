@@ -1,6 +1,6 @@
 #include "llvm/request.h"
 
-#include "base/files.h"
+#include "spirv/direct3d.h"
 
 void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_bytes(record, request->input);
@@ -11,6 +11,8 @@ void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_number(record, request->stage);
     put_number(record, request->spirv_version);
     put_number(record, request->shader_model);
+    put_number(record, request->is_from_hlsl);
+    put_number(record, request->native_16bit_types);
 }
 
 LlvmRequest take_llvm_request(RecordReader *reader) {
@@ -22,39 +24,12 @@ LlvmRequest take_llvm_request(RecordReader *reader) {
     request.stage = take_number(reader);
     request.spirv_version = take_number(reader);
     request.shader_model = take_number(reader);
+    request.is_from_hlsl = take_number(reader);
+    request.native_16bit_types = take_number(reader);
     return request;
 }
 
-bool send_message(uv_file file, const Buffer *record) {
-    uint32_t size = (uint32_t)record->size;
-    Buffer message = {.arena = record->arena};
-    buffer_append(&message, &size, sizeof size);
-    buffer_append(&message, record->data, size);
-    return descriptor_write(file, buffer_bytes(&message)) == 0;
-}
-
-static bool read_exactly(uv_file file, void *data, uint32_t size) {
-    for (uint32_t done = 0; done < size;) {
-        uv_fs_t request;
-        uv_buf_t room = uv_buf_init((char *)data + done, size - done);
-        int count = uv_fs_read(NULL, &request, file, &room, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
-        if (count <= 0 && count != UV_EINTR)
-            return false;
-        done += (uint32_t)MAX(count, 0);
-    }
-    return true;
-}
-
-RecordReader receive_message(Arena *arena, uv_file file) {
-    uint32_t size;
-    if (!read_exactly(file, &size, sizeof size))
-        return (RecordReader){.failed = true};
-    char *data = arena_allocate_raw(arena, size);
-    return read_exactly(file, data, size) ? (RecordReader){.rest = {data, size}} : (RecordReader){.failed = true};
-}
-
-enum { FACTS_NUMBERS = 0x4B490000, FACTS_TEXTS };
+enum { FACTS_NUMBERS = DIRECT3D_FACTS, FACTS_TEXTS };
 
 void facts_to_decorations(Module *module) {
     FOR_EACH_INSTRUCTION(global, module->globals) {
@@ -90,7 +65,7 @@ void facts_from_decorations(Module *module) {
     FOR_EACH_INSTRUCTION(global, module->globals) {
         IdInfo *info = module_id(module, global->result);
         for (Decoration **link = &info->decorations; global->opcode == SpvOpVariable && *link;) {
-            if ((uint32_t)(*link)->kind < FACTS_NUMBERS) {
+            if ((uint32_t)(*link)->kind < FACTS_NUMBERS || (uint32_t)(*link)->kind >= DIRECT3D_STAGE_FACTS) {
                 link = &(*link)->next;
                 continue;
             }

@@ -1,11 +1,11 @@
-// What Kiln asks of the kiln-llvm program, and how that travels.
+// What Kiln asks of the kiln-llvm program, and how that travels. The program greets with its version, then answers
+// each request with the product and diagnostics.
 #pragma once
 
 #include "base/record.h"
 #include "spirv/module.h"
 
 #include <kiln/stage.h>
-#include <uv.h>
 
 typedef enum LlvmProduct { LLVM_SPIRV, LLVM_TEXT, LLVM_DXIL, LLVM_DXIL_BITCODE } LlvmProduct;
 
@@ -18,15 +18,12 @@ typedef struct LlvmRequest {
     KilnStage stage;
     uint32_t spirv_version; // as in a module's header
     uint32_t shader_model;  // 66 is 6.6; 0 is the lowest that will do
+    bool is_from_hlsl;      // the module is in Direct3D's terms
+    bool native_16bit_types;
 } LlvmRequest;
 
 void put_llvm_request(Buffer *record, const LlvmRequest *request);
 LlvmRequest take_llvm_request(RecordReader *reader);
-
-// A message is a record behind its length. The program greets with its version, then answers each request with
-// the product and diagnostics. Both functions block, and fail when the other side has gone.
-bool send_message(uv_file file, const Buffer *record);
-RecordReader receive_message(Arena *arena, uv_file file);
 
 // SPIR-V has no words for HlslFacts, so they travel as decorations of Kiln's own, which make the module invalid.
 void facts_to_decorations(Module *module);

@@ -83,13 +83,22 @@ Id emit_glsl_raw(Lowerer *lowerer, uint32_t instruction, Id type, const uint32_t
     Instruction *call = emit_raw(lowerer, SpvOpExtInst, type, NULL, count + 2);
     call->operands[0] = lowerer->glsl;
     call->operands[1] = instruction;
-    memcpy(call->operands + 2, operands, count * sizeof *operands);
+    for (uint32_t i = 0; i < count; i++)
+        call->operands[2 + i] = operands[i];
     return call->result;
 }
 
 Id emit_glsl(Lowerer *lowerer, uint32_t instruction, Type *type, const uint32_t *operands, uint32_t count) {
     Id result = emit_glsl_raw(lowerer, instruction, lower_type(lowerer, type), operands, count);
     return with_precision(module_definition(lowerer->module, result), type);
+}
+
+Id emit_direct3d(Lowerer *lowerer, DxOperation operation, bool is_pure, Type *type, const uint32_t *operands,
+                 uint32_t count) {
+    Id result = emit_glsl(lowerer, is_pure ? DIRECT3D_PURE + operation : operation, type, operands, count);
+    if (!is_pure)
+        module_definition(lowerer->module, result)->operands[0] = module_import(lowerer->module, DIRECT3D_SET);
+    return result;
 }
 
 void mark_value(Lowerer *lowerer, Id value, ValueFlag flag) {

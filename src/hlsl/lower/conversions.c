@@ -28,9 +28,10 @@ Id splat(Lowerer *lowerer, Id scalar, Type *type) {
 }
 
 static Id convert_integers(Lowerer *lowerer, Id value, Type *from, Type *to) {
-    const ScalarInfo *source = &scalar_info[from->scalar], *target = &scalar_info[to->scalar];
-    if (source->bits != target->bits) {
-        Type *resized = source->is_signed ? to : retyped(lowerer, to, scalar_integer(target->bits, false));
+    const ScalarInfo *source = &scalar_info[from->scalar];
+    uint32_t bits = computed_bits(lowerer, to->scalar);
+    if (computed_bits(lowerer, from->scalar) != bits) {
+        Type *resized = source->is_signed ? to : retyped(lowerer, to, scalar_integer(bits, false));
         value = emit(lowerer, source->is_signed ? SpvOpSConvert : SpvOpUConvert, resized, OPERANDS(value));
     }
     bool is_done = module_type_of(lowerer->module, value) == lower_type(lowerer, to);

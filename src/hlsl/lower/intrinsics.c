@@ -138,6 +138,9 @@ static Id lower_other(const Operation *operation) {
 
 static Id lower_operation(const Operation *operation) {
     Lowering lowering = operation->row->lowering;
+    Id direct = operation->lowerer->options->direct3d ? lower_for_direct3d(operation) : 0;
+    if (direct)
+        return direct;
     if (lowering < LOWER_ADD_UINT64)
         return lower_math(operation);
     if (lowering < LOWER_WAVE)

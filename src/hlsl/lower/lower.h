@@ -7,6 +7,7 @@
 
 #include "hlsl/intrinsics.h"
 #include "hlsl/layout.h"
+#include "spirv/direct3d.h"
 
 typedef enum PlaceKind {
     PLACE_VALUE,      // `base` is the value
@@ -120,6 +121,9 @@ Id emit(Lowerer *lowerer, SpvOp opcode, Type *type, const uint32_t *operands, ui
 void emit_effect(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 Id emit_glsl(Lowerer *lowerer, uint32_t instruction, Type *type, const uint32_t *operands, uint32_t count);
 Id emit_glsl_raw(Lowerer *lowerer, uint32_t instruction, Id type, const uint32_t *operands, uint32_t count);
+// One of DXIL's operations, lane by lane. It `is_pure` if its operands alone decide its result.
+Id emit_direct3d(Lowerer *lowerer, DxOperation operation, bool is_pure, Type *type, const uint32_t *operands,
+                 uint32_t count);
 void mark_value(Lowerer *lowerer, Id value, ValueFlag flag);
 Id emit_extract(Lowerer *lowerer, Type *type, Id composite, uint32_t index);
 Id emit_construct(Lowerer *lowerer, Type *type, const Id *parts, uint32_t count);
@@ -156,6 +160,8 @@ uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
 
 // spirv_types.c
 
+// The width that the scalar is computed in. Minimum precision is 16 bits in DXIL, and a hint on 32 bits in SPIR-V.
+uint32_t computed_bits(const Lowerer *lowerer, Scalar scalar);
 Id lower_type(Lowerer *lowerer, Type *type);
 Id stored_type(Lowerer *lowerer, Type *type, Storage storage);
 Id pointer_type(Lowerer *lowerer, SpvStorageClass class, Id pointee);
@@ -330,6 +336,8 @@ Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t 
                        uint32_t first);
 Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type);
 Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type);
+// 0 if SPIR-V's way serves Direct3D as well.
+Id lower_for_direct3d(const Operation *operation);
 Id lower_math(const Operation *operation);
 Id lower_packing(const Operation *operation);
 Id lower_wave(const Operation *operation);

@@ -6,10 +6,19 @@ static bool is_private(const Place *place) {
     return place->storage.class == SpvStorageClassFunction || place->storage.class == SpvStorageClassPrivate;
 }
 
+static bool is_widened_in_memory(const Lowerer *lowerer, Type *type) {
+    type = type_without_arrays(type);
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++)
+        if (is_widened_in_memory(lowerer, type->record->fields.items[i]->declared.type))
+            return true;
+    return type_is_numeric(type) && computed_bits(lowerer, type->scalar) != scalar_info[type->scalar].bits;
+}
+
 // Whether memory holds it in another shape, so that it is moved part by part.
-static bool moves_in_parts(const Place *place) {
+static bool moves_in_parts(const Lowerer *lowerer, const Place *place) {
     Type *type = place->type;
-    if (place->storage.layout == LAYOUT_NONE || !type->is_stored_apart)
+    if (place->storage.layout == LAYOUT_NONE ||
+        !(type->is_stored_apart || (lowerer->options->direct3d && is_widened_in_memory(lowerer, type))))
         return false;
     return type_is_aggregate(type) || is_stored_by_columns(type, place->storage) || type_is_full_matrix(type);
 }
@@ -37,7 +46,7 @@ static void store_in_parts(Lowerer *lowerer, Place place, Id value) {
 }
 
 static Id load_memory(Lowerer *lowerer, Place place) {
-    if (moves_in_parts(&place))
+    if (moves_in_parts(lowerer, &place))
         return load_in_parts(lowerer, place);
     Type *type = place.type;
     Id stored = stored_type(lowerer, type, place.storage);
@@ -52,7 +61,7 @@ static Id load_memory(Lowerer *lowerer, Place place) {
 
 static void store_memory(Lowerer *lowerer, Place place, Id value) {
     Type *type = place.type;
-    if (moves_in_parts(&place) || (type->kind == TYPE_STRUCT && type->record->has_precise_members)) {
+    if (moves_in_parts(lowerer, &place) || (type->kind == TYPE_STRUCT && type->record->has_precise_members)) {
         store_in_parts(lowerer, place, value);
         return;
     }

@@ -44,7 +44,7 @@ Id lower_unary(Lowerer *lowerer, TokenKind operation, Type *type, Id operand) {
 
 // HLSL shifts by the low bits of the amount; SPIR-V leaves a larger shift undefined.
 static Id shift_amount(Lowerer *lowerer, Type *type, Id amount) {
-    uint32_t bits = scalar_info[type->scalar].bits, known;
+    uint32_t bits = computed_bits(lowerer, type->scalar), known;
     if (constant_value(lowerer, amount, &known))
         return constant_bits(lowerer, type, known & (bits - 1));
     return emit(lowerer, SpvOpBitwiseAnd, type, OPERANDS(amount, constant_bits(lowerer, type, bits - 1)));
@@ -69,6 +69,8 @@ Id lower_binary(Lowerer *lowerer, TokenKind operation, Type *type, Id left, Id r
                    : scalar_is_float(scalar)       ? opcodes->real
                    : scalar_info[scalar].is_signed ? opcodes->with_sign
                                                    : opcodes->without_sign;
+    if (opcode == SpvOpFOrdNotEqual && lowerer->options->direct3d)
+        opcode = SpvOpFUnordNotEqual; // there, a NaN differs from everything
     Id value = emit(lowerer, opcode, result, OPERANDS(left, right));
     if (lowerer->options->ieee_strict && scalar_is_float(result->scalar))
         mark_value(lowerer, value, VALUE_PRECISE);

@@ -5,7 +5,15 @@ Type *row_type(Lowerer *lowerer, const Type *matrix) {
     return type_vector(lowerer->types, matrix->scalar, matrix->columns);
 }
 
+uint32_t computed_bits(const Lowerer *lowerer, Scalar scalar) {
+    return lowerer->options->direct3d && scalar_info[scalar].is_min_precision ? 16 : scalar_info[scalar].bits;
+}
+
 Type *stored_scalars(Lowerer *lowerer, Type *type, Layout layout) {
+    const ScalarInfo *info = &scalar_info[type->scalar];
+    if (layout > LAYOUT_STAGE && computed_bits(lowerer, type->scalar) != info->bits)
+        return retyped(lowerer, type,
+                       scalar_is_float(type->scalar) ? SCALAR_FLOAT : scalar_integer(info->bits, info->is_signed));
     return type->scalar == SCALAR_BOOL && layout != LAYOUT_NONE ? retyped(lowerer, type, SCALAR_UINT) : type;
 }
 
@@ -36,14 +44,14 @@ static Id array_type(Lowerer *lowerer, Id element, uint32_t length, uint32_t str
 
 static Id plain_type(Lowerer *lowerer, Scalar scalar, uint32_t count) {
     Module *module = lowerer->module;
-    const ScalarInfo *info = &scalar_info[scalar];
     if (count > 1)
         return module_intern(module, SpvOpTypeVector, 0, OPERANDS(plain_type(lowerer, scalar, 1), count));
     if (scalar == SCALAR_BOOL)
         return module_intern(module, SpvOpTypeBool, 0, NULL, 0);
     if (scalar_is_float(scalar))
-        return module_intern(module, SpvOpTypeFloat, 0, OPERANDS(info->bits));
-    return module_intern(module, SpvOpTypeInt, 0, OPERANDS(info->bits, info->is_signed));
+        return module_intern(module, SpvOpTypeFloat, 0, OPERANDS(computed_bits(lowerer, scalar)));
+    return module_intern(module, SpvOpTypeInt, 0,
+                         OPERANDS(computed_bits(lowerer, scalar), scalar_info[scalar].is_signed));
 }
 
 static Id numeric_type(Lowerer *lowerer, Type *type, Storage storage) {

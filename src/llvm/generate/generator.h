@@ -32,8 +32,6 @@ bool mend_ir(Generator *generator);
 void widen_integers(Ir *ir);
 bool has_odd_width(LLVMTypeRef type);
 
-// aggregates.c
-void split_aggregates(Ir *ir);
 // paths.c
 void give_paths_to_accesses(Ir *ir);
 

@@ -1,4 +1,5 @@
 // Brings the IR into the forms that the back end gets right, and refuses what has no such form.
+#include "llvm/aggregates.h"
 #include "llvm/generate/generator.h"
 
 static bool loads_handle(LLVMValueRef instruction) {
@@ -185,7 +186,8 @@ static void spread_condition(Ir *ir, LLVMValueRef choice) {
 bool mend_ir(Generator *generator) {
     Ir *ir = generator->ir;
     simplify(ir);
-    split_aggregates(ir);
+    if (split_aggregates(ir))
+        ir_run_passes(ir, "adce");
     widen_integers(ir);
     Values instructions = ir_instructions(ir, NULL);
     FOR_EACH(LLVMValueRef, item, instructions) {

@@ -6,12 +6,27 @@
 
 #define VECTOR_ALIGNMENTS "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
-LLVMValueRef refuse(Lifter *lifter, const char *what) {
+Lifter lifter_for_dialect(Ir *ir, const Module *module, Dialect *dialect) {
+    return (Lifter){.ir = ir,
+                    .arena = ir->arena,
+                    .module = module,
+                    .builder = ir->builder,
+                    .notes = NEW_ARRAY(ir->arena, Note, module->ids.count),
+                    .current = NEW(ir->arena, Instruction),
+                    .dialect = dialect};
+}
+
+LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *message) {
     KilnLocation location = module_location(lifter->module, lifter->current->line);
     if (!lifter->ir->diagnostics->error_count)
-        diagnose(lifter->ir->diagnostics, KILN_SEVERITY_UNSUPPORTED,
-                 location.file ? location : (KilnLocation){.file = lifter->ir->path}, "lifting %s", what);
-    return LLVMGetPoison(lifter->current->type ? lift_type(lifter, lifter->current->type) : lifter->ir->i32);
+        diagnose(lifter->ir->diagnostics, severity, location.file ? location : (KilnLocation){.file = lifter->ir->path},
+                 "%s", message);
+    LLVMTypeRef type = lifter->current->type ? lift_type(lifter, lifter->current->type) : NULL;
+    return LLVMGetPoison(type && LLVMGetTypeKind(type) != LLVMVoidTypeKind ? type : lifter->ir->i32);
+}
+
+LLVMValueRef refuse(Lifter *lifter, const char *what) {
+    return fail_here(lifter, KILN_SEVERITY_UNSUPPORTED, text_format(lifter->arena, "lifting %s", what));
 }
 
 const char *name_of(const Lifter *lifter, Id id) {
@@ -156,14 +171,9 @@ static void lift_declarations(Lifter *lifter) {
 }
 
 bool lift_module(Ir *ir, const Module *module) {
-    Lifter lifter = {.ir = ir,
-                     .arena = ir->arena,
-                     .module = module,
-                     .builder = ir->builder,
-                     .is_kernel = !module_has_capability(module, SpvCapabilityShader) &&
-                                  module_has_capability(module, SpvCapabilityKernel),
-                     .notes = NEW_ARRAY(ir->arena, Note, module->ids.count),
-                     .current = &(Instruction){0}};
+    Lifter lifter = lifter_for_dialect(ir, module, NULL);
+    lifter.is_kernel =
+        !module_has_capability(module, SpvCapabilityShader) && module_has_capability(module, SpvCapabilityKernel);
     if (!is_supported(&lifter))
         return false;
     ir->module = LLVMModuleCreateWithNameInContext("", ir->context);

@@ -53,6 +53,11 @@ typedef struct Note {
     bool is_fixed; // a specialization constant that must take its default
 } Note;
 
+struct Lifter;
+// Lifts every instruction in a target's own way, starting with the OpFunction, and may call on the lifter's parts.
+// There are then no convergence tokens, and specialization constants take their defaults.
+typedef LLVMValueRef Dialect(struct Lifter *lifter, const Instruction *instruction);
+
 typedef struct Lifter {
     Ir *ir;
     Arena *arena;
@@ -65,6 +70,7 @@ typedef struct Lifter {
     Words prologue_values;      // the global ids that have a value only in this function
     LLVMValueRef token;         // the convergence token of the current block
     const Instruction *current;
+    Dialect *dialect; // NULL for Clang's conventions and the translator's
 } Lifter;
 
 static inline const Instruction *definition_of(const Lifter *lifter, Id id) {
@@ -80,7 +86,9 @@ static inline const Decoration *decoration_of(const Lifter *lifter, Id id, SpvDe
 }
 
 // lift.c
-// Returns a stand-in of the current instruction's type.
+Lifter lifter_for_dialect(Ir *ir, const Module *module, Dialect *dialect);
+// Both return a stand-in of the current instruction's type.
+LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *message);
 LLVMValueRef refuse(Lifter *lifter, const char *what);
 const char *name_of(const Lifter *lifter, Id id);
 
@@ -100,6 +108,7 @@ uint64_t fixed_value(Lifter *lifter, Id constant);
 // Makes the constants that LLVM cannot leave to be specialized take their defaults.
 void fix_constants(Lifter *lifter);
 LLVMValueRef add_local(Lifter *lifter, LLVMTypeRef type, const char *name);
+LLVMValueRef add_zeroed_local(Lifter *lifter, LLVMTypeRef type);
 
 // layout.c
 bool has_explicit_layout(const Lifter *lifter, SpvStorageClass storage);
@@ -160,6 +169,8 @@ const char *opencl_type_name(Lifter *lifter, Id type, bool is_unsigned);
 
 // functions.c
 void declare_functions(Lifter *lifter);
+// NULL unless it is a call, a phi or a branch.
+LLVMValueRef lift_control(Lifter *lifter, const Instruction *instruction);
 void lift_function(Lifter *lifter, const Function *function);
 // Sets the result's value or place.
 void lift_instruction(Lifter *lifter, const Instruction *instruction);

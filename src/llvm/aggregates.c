@@ -1,6 +1,6 @@
-// The back end crashes on a phi of arrays or structs, and on one that is built up from a partial constant. So they are
-// taken apart here, until only loads, calls and whole constants have such types.
-#include "llvm/generate/generator.h"
+// The SPIR-V back end crashes on a phi of arrays or structs, and on one that is built up from a partial constant. DXIL
+// has no values of such types.
+#include "llvm/aggregates.h"
 
 static bool is_aggregate(LLVMValueRef value) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
@@ -68,7 +68,7 @@ static LLVMValueRef simpler(Ir *ir, LLVMValueRef item) {
     return LLVMIsAStoreInst(item) && LLVMIsAInsertValueInst(LLVMGetOperand(item, 0)) ? split_store(ir, item) : NULL;
 }
 
-void split_aggregates(Ir *ir) {
+bool split_aggregates(Ir *ir) {
     bool any = false;
     for (bool changed = true; changed; any |= changed) {
         changed = false;
@@ -81,6 +81,5 @@ void split_aggregates(Ir *ir) {
             changed |= replacement != NULL;
         }
     }
-    if (any)
-        ir_run_passes(ir, "adce");
+    return any;
 }

@@ -1,0 +1,88 @@
+// The optional features that a shader needs. The validator works them out again from the code, and they must be equal.
+#include "dxil/resource/resource.h"
+#include "dxil/stage/stage.h"
+
+static uint64_t flags_of_type(LLVMTypeRef type) {
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMHalfTypeKind: return FLAG_LOW_PRECISION;
+    case LLVMDoubleTypeKind: return FLAG_DOUBLES;
+    case LLVMIntegerTypeKind:
+        return LLVMGetIntTypeWidth(type) == 16 ? FLAG_LOW_PRECISION : LLVMGetIntTypeWidth(type) == 64 ? FLAG_INT64 : 0;
+    case LLVMPointerTypeKind: return LLVMGetPointerAddressSpace(type) == SPACE_WORKGROUP ? FLAG_REQUIRES_GROUP : 0;
+    default: return 0;
+    }
+}
+
+static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
+    switch (operation) {
+    case DX_MSAD: return FLAG_MSAD;
+    case DX_FMA: return FLAG_DOUBLE_EXTENSIONS;
+    case DX_INNER_COVERAGE: return FLAG_INNER_COVERAGE;
+    case DX_VIEW_ID: return FLAG_VIEW_ID;
+    case DX_ALLOCATE_RAY_QUERY:
+    case DX_GEOMETRY_INDEX: return FLAG_RAY_TRACING_1_1;
+    case DX_ATTRIBUTE_AT_VERTEX: return FLAG_BARYCENTRICS;
+    case DX_START_VERTEX_LOCATION:
+    case DX_START_INSTANCE_LOCATION: return FLAG_EXTENDED_COMMAND_INFO;
+    case DX_BARRIER:
+        return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS ? FLAG_REQUIRES_GROUP : 0;
+    default:
+        return dx_is_wave_operation(operation)   ? FLAG_WAVES
+               : dx_takes_derivatives(operation) ? FLAG_USES_DERIVATIVES
+                                                 : 0;
+    }
+}
+
+static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    DxOperation operation = dx_operation_of(instruction);
+    LLVMTypeRef type = LLVMTypeOf(instruction);
+    if (opcode == LLVMCall && !operation)
+        return 0;
+    if (type == LLVMInt8TypeInContext(shader->ir->context))
+        dxil_lacks(shader, "8-bit integers");
+    uint64_t flags = flags_of_type(type);
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
+        flags |= flags_of_type(LLVMTypeOf(LLVMGetOperand(instruction, i)));
+    if (flags & FLAG_DOUBLES && (opcode == LLVMFDiv || (opcode >= LLVMFPToUI && opcode <= LLVMSIToFP)))
+        flags |= FLAG_DOUBLE_EXTENSIONS;
+    if (flags & FLAG_INT64 && (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg))
+        flags |= FLAG_SHARED_ATOMICS_64;
+    return flags | flags_of_operation(operation, instruction);
+}
+
+static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
+    uint64_t flags = resource_flags(shader, routine) | (shader->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION);
+    Values instructions = ir_instructions(shader->ir, routine->function);
+    FOR_EACH(LLVMValueRef, item, instructions)
+        flags |= flags_of_instruction(shader, *item);
+    if (flags & FLAG_USES_DERIVATIVES && (routine->stage == KILN_STAGE_MESH || routine->stage == KILN_STAGE_TASK))
+        flags |= FLAG_MESH_DERIVATIVES;
+    return flags | (shader->entry ? stage_flags(shader) : 0);
+}
+
+void find_flags(Shader *shader) {
+    FOR_EACH(Routine *, routine, shader->routines)
+        shader->flags |= (*routine)->flags = flags_of_routine(shader, *routine);
+    shader->flags &= ~(FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP); // only functions have these
+}
+
+uint64_t feature_bits(uint64_t flags) {
+    enum { MINIMUM_PRECISION = 4, NATIVE_LOW_PRECISION = 18 };
+    // clang-format off
+    static const uint64_t features[] = {
+        FLAG_DOUBLES, 0, FLAG_UAVS_AT_EVERY_STAGE, FLAG_64_UAVS, 0, FLAG_DOUBLE_EXTENSIONS, FLAG_MSAD, 0,
+        FLAG_TILED_RESOURCES, FLAG_STENCIL_REFERENCE, FLAG_INNER_COVERAGE, FLAG_TYPED_UAV_LOADS, FLAG_ORDERED_VIEWS,
+        FLAG_LAYER_OR_VIEWPORT_OUTPUT, FLAG_WAVES, FLAG_INT64, FLAG_VIEW_ID, FLAG_BARYCENTRICS, 0, FLAG_SHADING_RATE,
+        FLAG_RAY_TRACING_1_1, FLAG_SAMPLER_FEEDBACK, FLAG_TYPED_ATOMICS_64, FLAG_SHARED_ATOMICS_64,
+        FLAG_MESH_DERIVATIVES, FLAG_RESOURCE_HEAP, FLAG_SAMPLER_HEAP, 0, FLAG_HEAP_ATOMICS_64,
+        FLAG_ADVANCED_TEXTURE_OPERATIONS, FLAG_WRITABLE_MULTISAMPLED_TEXTURES, FLAG_COMPARISON_GRADIENT_OR_BIAS,
+        FLAG_EXTENDED_COMMAND_INFO, [40] = FLAG_USES_DERIVATIVES, FLAG_REQUIRES_GROUP};
+    // clang-format on
+    uint64_t bits = 0;
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        bits |= (uint64_t)((flags & features[i]) != 0) << i;
+    if (flags & FLAG_LOW_PRECISION)
+        bits |= UINT64_C(1) << (flags & FLAG_NATIVE_LOW_PRECISION ? NATIVE_LOW_PRECISION : MINIMUM_PRECISION);
+    return bits;
+}

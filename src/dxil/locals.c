@@ -1,0 +1,243 @@
+// Locals, statics and group shared variables. DXIL has only scalars and plain arrays of them in memory, so a variable
+// is split into slices: one for each member that is no struct, with an element for each time that the member occurs.
+// The lanes of a thread's own vectors have a slice each, so that they share one index.
+#include "dxil/shader.h"
+
+enum { MOST_SHARED_BYTES = 32768 };
+
+typedef struct Variable {
+    uint32_t write_count;
+    Id constant; // the one value that it is ever given, if that is a constant
+} Variable;
+
+typedef struct Locals {
+    Variable *variables; // by id
+    Map slices;          // a SliceKey to the alloca or global
+} Locals;
+
+typedef struct SliceKey {
+    const Routine *routine; // NULL for what all routines share
+    uint64_t variable, member;
+} SliceKey;
+
+static bool is_constant(const Shader *shader, Id value) {
+    SpvOp opcode = definition_of(&shader->lifter, value)->opcode;
+    return opcode >= SpvOpConstantTrue && opcode <= SpvOpConstantNull;
+}
+
+static void note_write(Shader *shader, Id pointer, Id value) {
+    const Instruction *root = root_of(shader, pointer);
+    Variable *variable = &shader->locals->variables[root->result];
+    bool is_table = value && root->result == pointer && is_constant(shader, value) && root->opcode == SpvOpVariable &&
+                    root->operands[0] != SpvStorageClassWorkgroup;
+    variable->constant = is_table && (!variable->write_count++ || variable->constant == value) ? value : 0;
+    variable->write_count += !is_table;
+}
+
+static bool is_pointer(const Shader *shader, Id id) {
+    const Instruction *definition = definition_of(&shader->lifter, id);
+    return definition && definition->type &&
+           definition_of(&shader->lifter, definition->type)->opcode == SpvOpTypePointer;
+}
+
+static void note_writes(Shader *shader, InstructionList list) {
+    FOR_EACH_INSTRUCTION(item, list) {
+        if (item->opcode == SpvOpVariable && item->operand_count > 1)
+            note_write(shader, item->result, item->operands[1]);
+        else if (item->opcode == SpvOpStore || item->opcode == SpvOpCopyMemory)
+            note_write(shader, item->operands[0], item->opcode == SpvOpStore ? item->operands[1] : 0);
+        else if (item->opcode == SpvOpExtInst && item->operand_count == 4 && is_pointer(shader, item->operands[3]))
+            note_write(shader, item->operands[3], 0); // Modf and Frexp
+    }
+}
+
+void start_locals(Shader *shader) {
+    Arena *arena = shader->ir->arena;
+    shader->locals = NEW(arena, Locals);
+    *shader->locals = (Locals){NEW_ARRAY(arena, Variable, shader->module->ids.count), {.arena = arena}};
+    note_writes(shader, shader->module->globals);
+    for (const Function *function = shader->module->first_function; function; function = function->next) {
+        note_writes(shader, function->variables);
+        FOR_EACH_BLOCK(block, function)
+            note_writes(shader, block->code);
+    }
+}
+
+static Id constant_of(const Shader *shader, Pointer pointer) {
+    return shader->locals->variables[pointer.root->result].constant;
+}
+
+void start_local(Shader *shader, const Instruction *variable) {
+    if (variable->operand_count > 1)
+        store_local(shader, pointer_of(shader, variable->result), operand(shader, variable, 1));
+}
+
+static SpvOp kind_of(const Shader *shader, Id type) {
+    return definition_of(&shader->lifter, type)->opcode;
+}
+
+static bool selects_slice(const Shader *shader, Pointer pointer, const Step *step) {
+    SpvOp kind = kind_of(shader, step->whole);
+    return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && pointer.storage != SpvStorageClassWorkgroup);
+}
+
+static LLVMTypeRef stored_type(Shader *shader, Id scalar) {
+    SpvOp kind = kind_of(shader, scalar);
+    return kind == SpvOpTypeInt || kind == SpvOpTypeFloat ? lift_type(&shader->lifter, scalar) : shader->ir->i32;
+}
+
+static LLVMValueRef as_stored(const Shader *shader, LLVMValueRef value) {
+    bool is_bool = LLVMTypeOf(value) == LLVMInt1TypeInContext(shader->ir->context);
+    return is_bool ? LLVMBuildZExt(shader->ir->builder, value, shader->ir->i32, "") : value;
+}
+
+static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLVMValueRef value, Values *elements) {
+    if (depth == pointer.depth) {
+        ARRAY_PUSH(shader->ir->arena, *elements, as_stored(shader, value));
+        return;
+    }
+    bool is_fixed = selects_slice(shader, pointer, &pointer.steps[depth]);
+    uint32_t first = is_fixed ? (uint32_t)LLVMConstIntGetZExtValue(pointer.steps[depth].index) : 0;
+    for (uint32_t i = first; i < (is_fixed ? first + 1 : ir_part_count(LLVMTypeOf(value))); i++)
+        gather_elements(shader, pointer, depth + 1, ir_extract(shader->ir, value, i), elements);
+}
+
+static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type) {
+    Ir *ir = shader->ir;
+    bool is_shared = pointer.storage == SpvStorageClassWorkgroup;
+    LLVMValueRef global = LLVMAddGlobalInAddressSpace(ir->module, type, is_shared ? "shared" : "table",
+                                                      is_shared ? SPACE_WORKGROUP : SPACE_FUNCTION);
+    LLVMSetAlignment(global, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type));
+    LLVMSetLinkage(global, LLVMInternalLinkage);
+    if (is_shared) {
+        LLVMSetInitializer(global, LLVMGetUndef(type));
+        return global;
+    }
+    Values elements = {0};
+    gather_elements(shader, pointer, 0, value_of(&shader->lifter, constant_of(shader, pointer)), &elements);
+    LLVMSetInitializer(global, ir_part_count(type)
+                                   ? LLVMConstArray2(LLVMGetElementType(type), elements.items, elements.count)
+                                   : elements.items[0]);
+    LLVMSetGlobalConstant(global, true);
+    return global;
+}
+
+static LLVMValueRef slice_of(Shader *shader, Pointer pointer, uint64_t member, LLVMTypeRef type) {
+    bool is_global = pointer.storage == SpvStorageClassWorkgroup || constant_of(shader, pointer);
+    SliceKey key = {is_global ? NULL : shader->routine, pointer.root->result, member};
+    MapEntry *entry = map_entry(&shader->locals->slices, (Bytes){(const char *)&key, sizeof key});
+    if (!entry->value)
+        entry->value = is_global             ? add_global(shader, pointer, type)
+                       : ir_part_count(type) ? add_local(&shader->lifter, type, "")
+                                             : add_zeroed_local(&shader->lifter, type);
+    return entry->value;
+}
+
+// With lanes counted as members, how many members that are no structs come with the type.
+static uint64_t member_count(const Shader *shader, Id type) {
+    const Instruction *definition = definition_of(&shader->lifter, type);
+    if (definition->opcode == SpvOpTypeArray || definition->opcode == SpvOpTypeMatrix)
+        return member_count(shader, definition->operands[0]);
+    if (definition->opcode != SpvOpTypeStruct)
+        return definition->opcode == SpvOpTypeVector ? definition->operands[1] : 1;
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < definition->operand_count; i++)
+        count += member_count(shader, definition->operands[i]);
+    return count;
+}
+
+static uint64_t members_before(const Shader *shader, const Step *step) {
+    uint64_t index = LLVMConstIntGetZExtValue(step->index), count = 0;
+    if (kind_of(shader, step->whole) == SpvOpTypeVector)
+        return MIN(index, member_count(shader, step->whole) - 1);
+    for (uint32_t i = 0; i < index; i++)
+        count += member_count(shader, part_type(&shader->lifter, step->whole, i));
+    return count;
+}
+
+static uint32_t length_of(Shader *shader, Id type) {
+    const Instruction *definition = definition_of(&shader->lifter, type);
+    return definition->opcode == SpvOpTypeArray ? (uint32_t)fixed_value(&shader->lifter, definition->operands[1])
+                                                : definition->operands[1];
+}
+
+LLVMValueRef local_address(Shader *shader, Pointer pointer) {
+    Ir *ir = shader->ir;
+    uint64_t member = 0, length = 1;
+    LLVMValueRef index = NULL;
+    for (const Step *step = pointer.steps; step < pointer.steps + pointer.depth; step++) {
+        if (selects_slice(shader, pointer, step)) {
+            member += members_before(shader, step);
+            continue;
+        }
+        uint32_t count = length_of(shader, step->whole);
+        length = MIN(length * count, UINT32_MAX);
+        index = index ? LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, index, ir_number(ir, count), ""),
+                                     step->index, "")
+                      : step->index;
+    }
+    LLVMTypeRef scalar = stored_type(shader, pointer.type), type = index ? LLVMArrayType2(scalar, length) : scalar;
+    LLVMValueRef slice = slice_of(shader, pointer, member, type);
+    if (index && LLVMIsAConstantInt(index) && LLVMConstIntGetZExtValue(index) >= length)
+        index = ir_number(ir, (uint32_t)length - 1); // the result is undefined, but the validator would refuse it
+    return index ? LLVMBuildGEP2(ir->builder, type, slice, VALUES(ir_number(ir, 0), index), "") : slice;
+}
+
+static bool is_composite(const Shader *shader, Id type) {
+    SpvOp kind = kind_of(shader, type);
+    return kind == SpvOpTypeStruct || kind == SpvOpTypeArray || kind == SpvOpTypeMatrix || kind == SpvOpTypeVector;
+}
+
+// If the last step chooses a slice at run time, takes it back and gives its index.
+static LLVMValueRef take_chosen_lane(const Shader *shader, Pointer *pointer) {
+    const Step *last = pointer->depth ? &pointer->steps[pointer->depth - 1] : NULL;
+    if (!last || !selects_slice(shader, *pointer, last) || LLVMIsAConstantInt(last->index))
+        return NULL;
+    pointer->depth--;
+    pointer->type = last->whole;
+    return last->index;
+}
+
+LLVMValueRef load_local(Shader *shader, Pointer pointer) {
+    LLVMBuilderRef builder = shader->ir->builder;
+    LLVMValueRef lane = take_chosen_lane(shader, &pointer);
+    if (lane)
+        return LLVMBuildExtractElement(builder, load_parts(shader, pointer), lane, "");
+    if (is_composite(shader, pointer.type))
+        return load_parts(shader, pointer);
+    LLVMValueRef address = local_address(shader, pointer);
+    LLVMValueRef value = LLVMBuildLoad2(builder, stored_type(shader, pointer.type), address, "");
+    // An element that was never written must not turn into undef, which the validator refuses.
+    if (LLVMIsAGetElementPtrInst(address) && LLVMIsAAllocaInst(LLVMGetOperand(address, 0)))
+        value = LLVMBuildFreeze(builder, value, "");
+    return kind_of(shader, pointer.type) == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "") : value;
+}
+
+void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    LLVMBuilderRef builder = shader->ir->builder;
+    if (constant_of(shader, pointer))
+        return;
+    LLVMValueRef lane = take_chosen_lane(shader, &pointer);
+    if (lane)
+        value = LLVMBuildInsertElement(builder, load_parts(shader, pointer), value, lane, "");
+    if (is_composite(shader, pointer.type)) {
+        store_parts(shader, pointer, value);
+        return;
+    }
+    value = as_stored(shader, value);
+    LLVMBuildStore(builder, value, local_address(shader, pointer));
+}
+
+void check_shared_memory(Shader *shader) {
+    enum { MOST_IN_MESH_SHADERS = 28672 };
+    Ir *ir = shader->ir;
+    uint64_t size = 0, most = shader->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global; global = LLVMGetNextGlobal(global))
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_WORKGROUP)
+            size += LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), LLVMGlobalGetValueType(global));
+    if (size && shader->entry && !stage_has_groups(shader->stage))
+        dxil_error(shader, "only compute, mesh and amplification shaders have group shared memory");
+    if (shader->entry && size > most)
+        dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu",
+                   (unsigned long long)size, (unsigned long long)most);
+}

@@ -1,0 +1,139 @@
+// Follows SPIR-V's pointers to their variables, and sends each load and store to the part that has their storage class.
+#include "dxil/library/library.h"
+#include "dxil/resource/resource.h"
+#include "dxil/stage/stage.h"
+
+Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index) {
+    Ir *ir = shader->ir;
+    Step *steps = arena_allocate_raw(ir->arena, (pointer.depth + 1) * sizeof *steps);
+    for (uint32_t i = 0; i < pointer.depth; i++)
+        steps[i] = pointer.steps[i];
+    steps[pointer.depth++] = (Step){pointer.type, LLVMBuildIntCast2(ir->builder, index, ir->i32, true, "")};
+    pointer.steps = steps;
+    bool is_member = definition_of(&shader->lifter, pointer.type)->opcode == SpvOpTypeStruct;
+    pointer.type = part_type(&shader->lifter, pointer.type, is_member ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0);
+    return pointer;
+}
+
+static bool is_derived(const Instruction *pointer) {
+    return pointer->opcode == SpvOpAccessChain || pointer->opcode == SpvOpInBoundsAccessChain ||
+           pointer->opcode == SpvOpCopyObject;
+}
+
+const Instruction *root_of(const Shader *shader, Id pointer) {
+    const Instruction *definition = definition_of(&shader->lifter, pointer);
+    while (is_derived(definition))
+        definition = definition_of(&shader->lifter, definition->operands[0]);
+    return definition;
+}
+
+Pointer pointer_of(Shader *shader, Id id) {
+    const Instruction *definition = definition_of(&shader->lifter, id);
+    if (!is_derived(definition)) {
+        const Instruction *type = definition_of(&shader->lifter, definition->type);
+        return (Pointer){.root = definition, .storage = type->operands[0], .type = type->operands[1]};
+    }
+    Pointer pointer = pointer_of(shader, definition->operands[0]);
+    pointer.is_non_uniform |= (definition->flags & VALUE_NON_UNIFORM) != 0;
+    for (uint32_t i = 1; i < definition->operand_count; i++) {
+        pointer.is_non_uniform |=
+            (definition_of(&shader->lifter, definition->operands[i])->flags & VALUE_NON_UNIFORM) != 0;
+        pointer = pointer_step(shader, pointer, operand(shader, definition, i));
+    }
+    return pointer;
+}
+
+typedef struct Memory {
+    LLVMValueRef (*load)(Shader *shader, Pointer pointer);
+    void (*store)(Shader *shader, Pointer pointer, LLVMValueRef value);
+} Memory;
+
+static LLVMValueRef refuse_load(Shader *shader, Pointer pointer) {
+    dxil_lacks(shader, pointer.storage == SpvStorageClassPhysicalStorageBuffer
+                           ? "pointers to buffers"
+                           : "pointers that are chosen at run time, nor memory of this kind");
+    return LLVMGetPoison(lift_type(&shader->lifter, pointer.type));
+}
+
+static void refuse_store(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    (void)value;
+    refuse_load(shader, pointer);
+}
+
+static Memory memory_of(const Shader *shader, Pointer pointer) {
+    static const Memory library = {load_library_variable, store_library_variable}, none = {refuse_load, refuse_store};
+    if (pointer.root->opcode != SpvOpVariable)
+        return pointer.root->opcode == SpvOpFunctionParameter ? library : none;
+    switch (pointer.storage) {
+    case SpvStorageClassFunction:
+    case SpvStorageClassPrivate:
+    case SpvStorageClassWorkgroup: return (Memory){load_local, store_local};
+    case SpvStorageClassUniform:
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassShaderRecordBufferKHR: return (Memory){load_resource, store_resource};
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput:
+    case SpvStorageClassTaskPayloadWorkgroupEXT:
+        return shader->routine->stage >= KILN_STAGE_RAY_GENERATION
+                   ? library
+                   : (Memory){load_stage_variable, store_stage_variable};
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR: return library;
+    default: return none;
+    }
+}
+
+LLVMValueRef load_pointer(Shader *shader, Pointer pointer) {
+    LLVMValueRef value = pointer.storage == SpvStorageClassInput ? load_wave_built_in(shader, pointer) : NULL;
+    return value ? value : memory_of(shader, pointer).load(shader, pointer);
+}
+
+void store_pointer(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    memory_of(shader, pointer).store(shader, pointer, value);
+}
+
+LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
+    LLVMTypeRef type = lift_type(&shader->lifter, pointer.type);
+    LLVMValueRef *parts = NEW_ARRAY(shader->ir->arena, LLVMValueRef, ir_part_count(type));
+    for (uint32_t i = 0; i < ir_part_count(type); i++) {
+        parts[i] = load_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)));
+        if (shader->ir->diagnostics->error_count)
+            return LLVMGetPoison(type);
+    }
+    return ir_compose(shader->ir, type, parts);
+}
+
+void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    for (uint32_t i = 0; i < ir_part_count(LLVMTypeOf(value)); i++)
+        store_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)),
+                      ir_extract(shader->ir, value, i));
+}
+
+LLVMValueRef lift_access(Shader *shader, const Instruction *instruction) {
+    const uint32_t *operands = instruction->operands;
+    switch (instruction->opcode) {
+    case SpvOpVariable: start_local(shader, instruction); return nothing(shader);
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: return nothing(shader);
+    case SpvOpCopyObject:
+        return definition_of(&shader->lifter, instruction->type)->opcode == SpvOpTypePointer ? nothing(shader) : NULL;
+    case SpvOpLoad: {
+        Pointer pointer = pointer_of(shader, operands[0]);
+        pointer.is_non_uniform |= (instruction->flags & VALUE_NON_UNIFORM) != 0;
+        return load_pointer(shader, pointer);
+    }
+    case SpvOpStore:
+    case SpvOpCopyMemory: {
+        LLVMValueRef value = instruction->opcode == SpvOpStore ? operand(shader, instruction, 1)
+                                                               : load_pointer(shader, pointer_of(shader, operands[1]));
+        store_pointer(shader, pointer_of(shader, operands[0]), value);
+        return nothing(shader);
+    }
+    default: return NULL;
+    }
+}

@@ -1,0 +1,25 @@
+// What a module on its way to DXIL says beyond SPIR-V. Such a module is not valid, and only src/dxil reads it.
+#pragma once
+
+#include "spirv/direct3d_operations.h"
+
+typedef enum DxOperation {
+#define ROW(name, number, ...) DX_##name = (number),
+    DIRECT3D_OPERATIONS(ROW)
+#undef ROW
+        DX_OPERATION_COUNT
+} DxOperation;
+
+// An operation that SPIR-V has no instruction for is an OpExtInst, and works lane by lane. One whose operands alone
+// decide its result is in GLSL.std.450, as DIRECT3D_PURE plus its number, so that the passes may merge and remove it.
+// Any other has its own number, in the set DIRECT3D_SET.
+enum { DIRECT3D_PURE = 0x1000 };
+#define DIRECT3D_SET "Kiln.Direct3D"
+
+// Where the numbers of Kiln's own decorations and execution modes start.
+enum {
+    DIRECT3D_FACTS = 0x4B490000, // HlslFacts
+    DIRECT3D_STAGE_FACTS = DIRECT3D_FACTS + 0x100,
+    DIRECT3D_RESOURCE_FACTS = DIRECT3D_FACTS + 0x200,
+    DIRECT3D_LIBRARY_FACTS = DIRECT3D_FACTS + 0x300,
+};
