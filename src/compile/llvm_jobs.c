@@ -52,7 +52,7 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                            .shader_model = options->hlsl.shader_model,
                            .is_from_hlsl = is_own_hlsl(options),
                            .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types};
-    return llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics);
+    return llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics, &compilation->module_was_known);
 }
 
 LlvmProduct dxil_product(const CompileOptions *options) {

@@ -13,6 +13,8 @@ struct LlvmConnection {
     uv_loop_t loop;
     uv_process_t process;
     uv_file requests, answers;
+    Arena memory;
+    Map products; // the hash of a request to its answer, since permutations often come to the same module
 };
 
 // Beside the running program, or else, as for a program that links libkiln, in PATH.
@@ -24,14 +26,13 @@ static const char *program_path(Arena *arena) {
 }
 
 Hash identity_with_llvm(Hash own) {
-    if (!*KILN_LLVM_LIBRARY)
+    if (!KILN_HAS_LLVM)
         return own;
     Arena arena = {0};
     Buffer record = {.arena = &arena};
     const char *program = program_path(&arena);
     put_hash(&record, own);
     put_hash(&record, program ? platform_file_identity(program) : (Hash){0});
-    put_hash(&record, platform_file_identity(KILN_LLVM_LIBRARY));
     Hash identity = hash_bytes(buffer_bytes(&record));
     arena_free(&arena);
     return identity;
@@ -49,30 +50,17 @@ void llvm_disconnect(LlvmConnection *connection) {
     file_close(connection->answers);
     uv_run(&connection->loop, UV_RUN_DEFAULT);
     uv_loop_close(&connection->loop);
+    arena_free(&connection->memory);
     Arena arena = connection->arena;
     arena_free(&arena);
 }
 
-// Otherwise each copy of the program would look up LLVM's symbols anew, which is a tenth of a small job.
-static char **environment_that_binds_early(Arena *arena) {
-    uv_env_item_t *items = NULL;
-    int count = 0;
-    uv_os_environ(&items, &count);
-    char **lines = NEW_ARRAY(arena, char *, count + 2);
-    for (int i = 0; i < count; i++)
-        lines[i] = text_format(arena, "%s=%s", items[i].name, items[i].value);
-    lines[count] = "LD_BIND_NOW=1";
-    uv_os_free_environ(items, count);
-    return lines;
-}
-
-static void spawn(LlvmConnection *connection, Arena *scratch, const char *program, uv_file input, uv_file output) {
+static void spawn(LlvmConnection *connection, const char *program, uv_file input, uv_file output) {
     uv_stdio_container_t streams[] = {
         {UV_INHERIT_FD, {.fd = input}}, {UV_INHERIT_FD, {.fd = output}}, {UV_INHERIT_FD, {.fd = 2}}};
     uv_process_options_t options = {.exit_cb = close_process,
                                     .file = program,
                                     .args = (char *[]){(char *)program, "--serve", NULL},
-                                    .env = environment_that_binds_early(scratch),
                                     .stdio_count = COUNT_OF(streams),
                                     .stdio = streams};
     if (uv_spawn(&connection->loop, &connection->process, &options))
@@ -91,8 +79,9 @@ static LlvmConnection *connect_to(const char *program, Arena *scratch) {
         return NULL;
     }
     if (!uv_pipe(requests, 0, 0) && !uv_pipe(answers, 0, 0))
-        spawn(connection, scratch, program, requests[0], answers[1]);
+        spawn(connection, program, requests[0], answers[1]);
     connection->arena = arena;
+    connection->products.arena = &connection->memory;
     connection->requests = requests[1];
     connection->answers = answers[0];
     RecordReader greeting = message_receive(scratch, connection->answers);
@@ -103,7 +92,7 @@ static LlvmConnection *connect_to(const char *program, Arena *scratch) {
 }
 
 static const char *start(LlvmConnection **connection, Arena *arena) {
-    if (!*KILN_LLVM_LIBRARY)
+    if (!KILN_HAS_LLVM)
         return "LLVM IR and DXIL need LLVM, and this Kiln was built without it: install LLVM 22 and libmd "
                "(llvm-22-dev, libmd-dev) and build Kiln again";
     const char *program = program_path(arena);
@@ -114,17 +103,44 @@ static const char *start(LlvmConnection **connection, Arena *arena) {
                        : text_format(arena, "'%s' does not start, or does not belong to Kiln " KILN_VERSION, program);
 }
 
-Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnostics *diagnostics) {
+static void remember(LlvmConnection *connection, Bytes key, Bytes answer) {
+    enum { MOST_REMEMBERED_BYTES = 8 << 20 };
+    Arena *memory = &connection->memory;
+    if (memory->size > MOST_REMEMBERED_BYTES) {
+        arena_reset(memory);
+        connection->products = (Map){.arena = memory};
+    }
+    answer.data = arena_copy(memory, answer.data, answer.size);
+    map_entry(&connection->products, key)->value = arena_copy(memory, &answer, sizeof answer);
+}
+
+static RecordReader exchange(LlvmConnection *connection, Arena *arena, const LlvmRequest *request, bool *was_known) {
+    Buffer record = {.arena = arena};
+    put_llvm_request(&record, request);
+    Hash hash = hash_bytes(buffer_bytes(&record));
+    Bytes key = {(const char *)&hash, sizeof hash};
+    const Bytes *known = map_get(&connection->products, key);
+    *was_known = known != NULL;
+    if (known)
+        return (RecordReader){.rest = {arena_copy(arena, known->data, known->size), known->size}};
+    if (!message_send(connection->requests, &record))
+        return (RecordReader){.failed = true};
+    RecordReader answer = message_receive(arena, connection->answers), look = answer;
+    if (take_bytes(&look).size)
+        remember(connection, key, answer.rest);
+    return answer;
+}
+
+Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnostics *diagnostics, bool *was_known) {
     Arena *arena = diagnostics->arena;
     const char *problem = *connection ? NULL : start(connection, arena);
     if (!problem) {
-        Buffer record = {.arena = arena};
-        put_llvm_request(&record, request);
-        RecordReader answer = message_send((*connection)->requests, &record)
-                                  ? message_receive(arena, (*connection)->answers)
-                                  : (RecordReader){.failed = true};
+        RecordReader answer = exchange(*connection, arena, request, was_known);
         Bytes product = take_bytes(&answer);
+        uint32_t first = diagnostics->list.count;
         take_diagnostics(&answer, diagnostics);
+        if (first < diagnostics->list.count && !diagnostics->list.items[first].location.file)
+            diagnostics->list.items[first].location.file = request->path;
         if (!answer.failed)
             return diagnostics->error_count ? (Bytes){0} : (Bytes){text_from_bytes(arena, product), product.size};
         llvm_disconnect(*connection);

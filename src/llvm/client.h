@@ -8,7 +8,7 @@
 typedef struct LlvmConnection LlvmConnection;
 
 // The result is in the diagnostics' arena; its `data` is NULL after errors.
-Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnostics *diagnostics);
+Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnostics *diagnostics, bool *was_known);
 // Waits for the program to end.
 void llvm_disconnect(LlvmConnection *connection);
 

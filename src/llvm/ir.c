@@ -45,7 +45,9 @@ bool ir_verify(Ir *ir, const char *blame) {
 }
 
 void ir_run_passes(Ir *ir, const char *passes) {
-    LLVMErrorRef error = LLVMRunPasses(ir->module, passes, NULL, LLVMCreatePassBuilderOptions());
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef error = LLVMRunPasses(ir->module, passes, NULL, options);
+    LLVMDisposePassBuilderOptions(options);
     if (error)
         ir_fail(ir, KILN_SEVERITY_ERROR, "LLVM: %s", LLVMGetErrorMessage(error));
 }
@@ -105,9 +107,17 @@ LLVMTypeRef ir_part_type(LLVMTypeRef type, uint32_t index) {
                                                        : LLVMGetElementType(type);
 }
 
+static LLVMValueRef extract_lane(Ir *ir, LLVMValueRef vector, uint32_t index) {
+    for (; LLVMIsAInsertElementInst(vector) && LLVMIsAConstantInt(LLVMGetOperand(vector, 2));
+         vector = LLVMGetOperand(vector, 0))
+        if (LLVMConstIntGetZExtValue(LLVMGetOperand(vector, 2)) == index)
+            return LLVMGetOperand(vector, 1);
+    return LLVMBuildExtractElement(ir->builder, vector, ir_number(ir, index), "");
+}
+
 LLVMValueRef ir_extract(Ir *ir, LLVMValueRef whole, uint32_t index) {
     if (is_vector(LLVMTypeOf(whole)))
-        return LLVMBuildExtractElement(ir->builder, whole, ir_number(ir, index), "");
+        return extract_lane(ir, whole, index);
     for (LLVMValueRef step = whole; LLVMIsAInsertValueInst(step) && LLVMGetNumIndices(step) == 1;
          step = LLVMGetOperand(step, 0))
         if (LLVMGetIndices(step)[0] == index)

@@ -1,5 +1,5 @@
 // One LLVM module, and the conventions that the lifter, the back end and the DXIL lowering share. docs/llvm.md
-// describes them. Each job has a process of its own, so nothing of LLVM's is freed.
+// describes them. A job's context is freed as a whole, or goes with its process.
 #pragma once
 
 #include "base/diagnostics.h"

@@ -1,5 +1,5 @@
-// kiln-llvm: serves Kiln's requests on its standard input and output, each in a fresh copy of this process. LLVM ends
-// the process on bad input, and its SPIR-V back end corrupts its output when it is used again.
+// kiln-llvm: serves Kiln's requests on its standard input and output, in a copy of this process, since LLVM ends the
+// process on bad input. Its SPIR-V back end corrupts its output when it is used again, so only DXIL jobs share a copy.
 #include "base/messages.h"
 #include "base/platform.h"
 #include "base/strings.h"
@@ -13,20 +13,16 @@
 enum { REQUESTS = 0, ANSWERS = 1 };
 enum { ANSWERED = 0, NO_MORE_REQUESTS = 100 };
 enum { MOST_SECONDS = 60 };
+// A copy ends after this much, so that little of its time is used up and what LLVM does not free stays small.
+enum { MOST_SERVED_JOBS = 1000, MOST_SERVED_BYTES = 4 << 20 };
 
-// A job frees nothing, which LeakSanitizer would report whenever LLVM ends the process.
+// A job does not free everything, which LeakSanitizer would report whenever LLVM ends the process.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) int __lsan_is_turned_off(void);
 int __lsan_is_turned_off(void) {
     return 1;
 }
 // NOLINTEND(bugprone-reserved-identifier)
-
-// What is made once, and inherited by each copy.
-typedef struct Server {
-    Ir ir;
-    LLVMTargetMachineRef machine;
-} Server;
 
 static Module *read_module(Ir *ir, const LlvmRequest *request) {
     Module *module = module_read(ir->arena, request->input, request->path, ir->diagnostics);
@@ -35,8 +31,7 @@ static Module *read_module(Ir *ir, const LlvmRequest *request) {
     return module;
 }
 
-static Bytes make_product(Server *server, const LlvmRequest *request) {
-    Ir *ir = &server->ir;
+static Bytes make_product(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef machine) {
     const Module *module = request->input_is_spirv ? read_module(ir, request) : NULL;
     if (request->input_is_spirv ? !module : !read_ir(ir, request))
         return (Bytes){0};
@@ -45,7 +40,7 @@ static Bytes make_product(Server *server, const LlvmRequest *request) {
     if (module && !lift_module(ir, module))
         return (Bytes){0};
     if (request->product == LLVM_SPIRV)
-        return generate_spirv(ir, request, server->machine);
+        return generate_spirv(ir, request, machine);
     LLVMSetModuleIdentifier(ir->module, "", 0);
     return bytes_of(LLVMPrintModuleToString(ir->module));
 }
@@ -57,39 +52,59 @@ static bool answer(Bytes product, const Diagnostics *diagnostics) {
     return message_send(ANSWERS, &record);
 }
 
-// The copy is made before the request comes. It first prints the file's name, for the message if it does not survive.
-static int serve_one(void *context) {
-    Server *server = context;
-    Ir *ir = &server->ir;
-    RecordReader message = message_receive(ir->arena, REQUESTS);
-    LlvmRequest request = take_llvm_request(&message);
-    if (message.failed)
-        return NO_MORE_REQUESTS;
-    fwrite(request.path, 1, strlen(request.path) + 1, stderr);
-    ir->path = request.path;
-    Bytes product = make_product(server, &request);
-    return answer(product, ir->diagnostics) ? ANSWERED : NO_MORE_REQUESTS;
+static bool serve_one(Arena *arena, const LlvmRequest *request, LLVMTargetMachineRef machine) {
+    Ir ir = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = request->path};
+    ir_start(&ir);
+    bool is_answered = answer(make_product(&ir, request, machine), ir.diagnostics);
+    if (request->product >= LLVM_DXIL) {
+        LLVMDisposeBuilder(ir.builder);
+        LLVMContextDispose(ir.context);
+    }
+    return is_answered;
 }
 
+// The copy is made before a request comes. It prints a NUL before and after each job, so that if it does not survive,
+// what it printed tells whether a request is waiting for its answer.
+static int serve_some(void *machine) {
+    Arena arena = {0};
+    for (size_t jobs = 0, bytes = 0; jobs < MOST_SERVED_JOBS && bytes < MOST_SERVED_BYTES; jobs++) {
+        RecordReader message = message_receive(&arena, REQUESTS);
+        LlvmRequest request = take_llvm_request(&message);
+        if (message.failed)
+            return NO_MORE_REQUESTS;
+        fputc(0, stderr);
+        if (!serve_one(&arena, &request, machine))
+            return NO_MORE_REQUESTS;
+        fputc(0, stderr);
+        bytes += request.product >= LLVM_DXIL ? request.input.size : MOST_SERVED_BYTES;
+        arena_reset(&arena);
+    }
+    return ANSWERED;
+}
+
+// The client fills in the file.
 static bool report_death(Arena *arena, Isolated result) {
-    const char *path = result.printed.data, *said = path + MIN(strlen(path) + 1, result.printed.size);
+    const char *said = result.printed.data;
+    bool is_waited_for = false;
+    for (; said + strlen(said) < result.printed.data + result.printed.size; said += strlen(said) + 1)
+        is_waited_for = !is_waited_for;
     said = text_trim(arena, bytes_of(said));
     if (text_starts_with(said, "LLVM ERROR: "))
         said += strlen("LLVM ERROR: ");
     Diagnostics diagnostics = {.arena = arena};
-    KilnLocation file = {.file = path};
+    KilnLocation file = {0};
     if (result.ran_too_long)
         diagnose(&diagnostics, KILN_SEVERITY_ERROR, file, "LLVM did not finish within the limit of %d seconds",
                  MOST_SECONDS);
     else
         diagnose(&diagnostics, KILN_SEVERITY_ERROR, file, "LLVM could not handle this module: %.1000s",
                  *said ? said : "it crashed");
-    return result.printed.size && answer((Bytes){0}, &diagnostics);
+    return is_waited_for && answer((Bytes){0}, &diagnostics);
 }
 
-static bool serve_next(Server *server) {
+static bool serve_next(LLVMTargetMachineRef machine) {
     Arena arena = {0};
-    Isolated result = platform_isolate(&arena, serve_one, server, MOST_SECONDS);
+    Isolated result = platform_isolate(&arena, serve_some, machine, MOST_SECONDS);
     bool goes_on = result.status == ANSWERED || (result.status != NO_MORE_REQUESTS && report_death(&arena, result));
     arena_free(&arena);
     return goes_on;
@@ -103,10 +118,8 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     Buffer greeting = {.arena = &arena};
     put_text(&greeting, KILN_VERSION);
-    Server server = {{.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}}, start_back_end()};
-    ir_start(&server.ir);
+    LLVMTargetMachineRef machine = start_back_end();
     for (bool goes_on = message_send(ANSWERS, &greeting); goes_on;)
-        goes_on = serve_next(&server);
-
+        goes_on = serve_next(machine);
     return 0;
 }
