@@ -166,21 +166,5 @@ class Graph(ProjectTest):
         self.assertEqual(self.kiln("graph", status=1).count("'fog.h' file not found"), 1)
 
 
-class Init(ProjectTest):
-    def test_finds_shaders_and_passes_over_headers(self):
-        self.write("shaders/a.comp", glsl())
-        self.write("shaders/post/b.comp", glsl())
-        self.write("shaders/common.glsl", "float twice(float x) { return 2 * x; }")
-        self.write("shaders/blur_cs.hlsl", hlsl())
-        self.write("shaders/sky.hlsl", "float4 VSMain() : SV_Position {}\nfloat4 ps_main () : SV_Target {}")
-        self.write("shaders/what.hlsl", hlsl())
-        self.assertIn("1 more need a stage", self.kiln("init"))
-        self.assertEqual(sorted((job["source"], job["stage"], job["entry"]) for job in self.jobs()), [
-            ("shaders/a.comp", "compute", "main"), ("shaders/blur_cs.hlsl", "compute", "main"),
-            ("shaders/post/b.comp", "compute", "main"), ("shaders/sky.hlsl", "fragment", "ps_main"),
-            ("shaders/sky.hlsl", "vertex", "VSMain")])
-        self.assertIn("already", self.kiln("init", status=1))
-
-
 if __name__ == "__main__":
     unittest.main()

@@ -49,7 +49,7 @@ test_deb() {
     # shellcheck disable=SC2016
     in_debian 'cd; apt-get update -qq; apt-get install -qq ./*.deb >/dev/null
         cp -r cmake/shaders plain; cd plain; kiln init; kiln build
-        for target in dxil msl essl; do kiln compile clear.comp --target $target -o out.$target; done
+        for target in llvm msl essl; do kiln compile clear.comp --target $target -o out.$target; done
         apt-get install -qq --no-install-recommends cmake make gcc libc6-dev pkgconf >/dev/null
         cd ../cmake; cmake -B build; cmake --build build; build/tint
         cc ../library/main.c $(pkg-config --cflags --libs kiln) -o reflect

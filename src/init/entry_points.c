@@ -1,0 +1,207 @@
+// HLSL does not mark its entry points, so they are told by attributes, semantics and names. The text is not
+// preprocessed, since the macros that an engine defines are not known.
+#include "base/stages.h"
+#include "init/survey.h"
+#include "preprocess/lexer.h"
+
+#include <ctype.h>
+
+// Words, quoted texts and single characters, without comments and directives.
+typedef struct Piece {
+    const char *text;
+    const char *condition;
+} Piece;
+
+typedef struct Outline {
+    Arena *arena;
+    ARRAY(Piece) pieces;
+    Strings conditions; // of the open #if blocks; "" where it is no lone macro
+    Map calls;          // the names that stand before a parenthesis within a function
+} Outline;
+
+// A function's definition, as indices of pieces.
+typedef struct Definition {
+    uint32_t start, name, close, body, end; // `close` ends its parameters
+} Definition;
+
+static const char *read_directive(Outline *outline, const char *at) {
+    const char *end = skip_line_comment(at), *comment = strchr(at, '/');
+    Bytes line = {at + 1, (size_t)((comment && comment < end ? comment : end) - at - 1)};
+    Strings words = text_split(outline->arena, text_from_bytes(outline->arena, line), " \t\r()");
+    const char *name = words.count ? words.items[0] : "";
+    bool is_lone = words.count == 2 || (words.count == 3 && text_equal(words.items[1], "defined"));
+    const char *macro = is_lone && !text_equal(name, "ifndef") ? ARRAY_LAST(words) : NULL;
+    if (outline->conditions.count && (text_starts_with(name, "el") || text_equal(name, "endif")))
+        outline->conditions.count--;
+    if (text_starts_with(name, "if") || text_starts_with(name, "el"))
+        ARRAY_PUSH(outline->arena, outline->conditions, macro && !*skip_word(macro) ? macro : "");
+    return end;
+}
+
+static void read_pieces(Outline *outline, const char *at) {
+    while (at && *at) {
+        if (isspace((unsigned char)*at)) {
+            at++;
+        } else if (text_starts_with(at, "//") || text_starts_with(at, "/*")) {
+            at = at[1] == '/' ? skip_line_comment(at) : skip_block_comment(at);
+        } else if (*at == '#') {
+            at = read_directive(outline, at);
+        } else {
+            const char *end = *at == '"'                                  ? skip_quoted(at)
+                              : isalnum((unsigned char)*at) || *at == '_' ? skip_word(at)
+                                                                          : at + 1;
+            Piece piece = {text_from_bytes(outline->arena, (Bytes){at, (size_t)(end - at)}),
+                           outline->conditions.count ? ARRAY_LAST(outline->conditions) : ""};
+            if (strings_find(outline->conditions, "0") < 0)
+                ARRAY_PUSH(outline->arena, outline->pieces, piece);
+            at = end;
+        }
+    }
+}
+
+static const char *text_at(const Outline *outline, uint32_t index) {
+    return index < outline->pieces.count ? outline->pieces.items[index].text : "";
+}
+
+static uint32_t closing(const Outline *outline, uint32_t index, const char pair[2]) {
+    for (int depth = 0; index < outline->pieces.count; index++)
+        if (!(depth += (*text_at(outline, index) == pair[0]) - (*text_at(outline, index) == pair[1])))
+            break;
+    return index;
+}
+
+// The index after the first piece that starts so, in any letter case, or 0.
+static uint32_t find(const Outline *outline, uint32_t from, uint32_t to, const char *start) {
+    for (uint32_t i = from; i < to; i++)
+        if (tolower((unsigned char)*text_at(outline, i)) == *start &&
+            text_starts_with(text_lower(outline->arena, text_at(outline, i)), start))
+            return i + 1;
+    return 0;
+}
+
+typedef ARRAY(Definition) Definitions;
+
+static Definitions find_definitions(Outline *outline) {
+    Definitions definitions = {0};
+    Definition open = {0};
+    for (uint32_t i = 0; i < outline->pieces.count; i++) {
+        char first = *text_at(outline, i);
+        if (first == '[') {
+            i = closing(outline, i, "[]");
+        } else if (first == '(') {
+            open.name = i - 1;
+            i = open.close = closing(outline, i, "()");
+        } else if (first == '{' || first == ';') {
+            open.body = i;
+            i = open.end = first == '{' ? closing(outline, i, "{}") : i;
+            if (first == '{' && open.close && open.name > open.start && *text_at(outline, open.name - 1) != ':')
+                ARRAY_PUSH(outline->arena, definitions, open);
+            for (uint32_t j = open.body; j < open.end; j++)
+                if (*text_at(outline, j + 1) == '(')
+                    map_entry(&outline->calls, bytes_of(text_at(outline, j)))->value = outline;
+            open = (Definition){.start = i + 1};
+        }
+    }
+    return definitions;
+}
+
+// From the first or last word of "vs_main", "MainVS", "VSBasic" or "SpriteVertexShader"; or else from any other.
+static KilnStage stage_from_function(Arena *arena, const char *name) {
+    Buffer parted = {.arena = arena};
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (parted.size && isupper(*at) && (!isupper(at[-1]) || islower(at[1])))
+            buffer_append_char(&parted, '_');
+        buffer_append_char(&parted, (char)*at);
+    }
+    Strings words = text_split(arena, parted.data, "_0123456789");
+    KilnStage found = KILN_STAGE_UNKNOWN;
+    for (uint32_t i = words.count; i-- > 0;) {
+        bool is_spelled_out = i + 1 < words.count && (text_equal_ignoring_case(words.items[i + 1], "shader") ||
+                                                      text_equal_ignoring_case(words.items[i + 1], "main"));
+        is_spelled_out |= words.count == 1 || (i && text_equal_ignoring_case(words.items[i - 1], "main"));
+        KilnStage stage = strlen(words.items[i]) == 2 || is_spelled_out ? stage_from_name(words.items[i]) : 0;
+        if (stage && (!found || !i))
+            found = stage;
+    }
+    return found;
+}
+
+static KilnStage stage_from_attributes(const Outline *outline, Definition function) {
+    static const struct {
+        const char *attribute;
+        KilnStage stage;
+    } signs[] = {{"outputtopology", KILN_STAGE_MESH},
+                 {"numthreads", KILN_STAGE_COMPUTE},
+                 {"maxvertexcount", KILN_STAGE_GEOMETRY},
+                 {"domain", KILN_STAGE_DOMAIN}};
+    for (uint32_t i = function.start; i + 3 < function.name; i++)
+        if (*text_at(outline, i) == '[' && text_equal_ignoring_case(text_at(outline, i + 1), "shader"))
+            return stage_from_name(
+                text_split(outline->arena, text_format(outline->arena, "%s ?", text_at(outline, i + 3)), "\" ")
+                    .items[0]);
+    if (find(outline, function.start, function.name - 1, "patchconstantfunc"))
+        return KILN_STAGE_HULL;
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        uint32_t after = find(outline, function.start, function.name - 1, signs[i].attribute);
+        if (after && *text_at(outline, after) == '(')
+            return find(outline, function.body, function.end, "dispatchmesh") ? KILN_STAGE_TASK : signs[i].stage;
+    }
+    return KILN_STAGE_UNKNOWN;
+}
+
+static KilnStage stage_from_semantics(const Outline *outline, Definition function) {
+    uint32_t from = function.close, to = function.body;
+    for (uint32_t i = 0; i < function.start; i++)
+        if (text_equal(text_at(outline, i), "struct") &&
+            text_equal(text_at(outline, i + 1), text_at(outline, function.name - 1)))
+            to = closing(outline, from = i + 2, "{}");
+    if (find(outline, from, to, "sv_target") || find(outline, from, to, "sv_depth") ||
+        find(outline, function.name, function.close, "sv_target"))
+        return KILN_STAGE_FRAGMENT;
+    return find(outline, from, to, "sv_position") || find(outline, function.name, function.close, "sv_vertexid")
+               ? KILN_STAGE_VERTEX
+               : KILN_STAGE_UNKNOWN;
+}
+
+static void guess_function(const Outline *outline, Definition function, Guess *guess) {
+    const char *name = guess->entry;
+    bool is_main = text_equal(name, "main");
+    KilnStage named = is_main ? stage_from_path(guess->source) : stage_from_function(outline->arena, name);
+    guess->is_doubtful = map_get(&outline->calls, bytes_of(name));
+    if ((guess->stage = stage_from_attributes(outline, function)) || guess->is_doubtful)
+        return;
+    // Hull, domain and the rest would have had attributes, unless macros hide them.
+    bool is_plain = named == KILN_STAGE_VERTEX || named == KILN_STAGE_FRAGMENT || strlen(name) == 2 ||
+                    strstr(text_lower(outline->arena, name), "main");
+    KilnStage written = stage_from_semantics(outline, function);
+    guess->stage = is_main && named ? named : written ? written : named;
+    guess->is_doubtful = !is_main && !(named && (is_plain || written)) && written != KILN_STAGE_FRAGMENT;
+}
+
+void find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses) {
+    Arena scratch = {0};
+    Outline outline = {.arena = &scratch, .calls.arena = &scratch};
+    read_pieces(&outline, text);
+    Definitions definitions = find_definitions(&outline);
+    Map taken = {.arena = &scratch};
+    FOR_EACH(Definition, function, definitions) {
+        Piece name = outline.pieces.items[function->name];
+        Guess guess = {source, name.text, KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_UNKNOWN};
+        guess_function(&outline, *function, &guess);
+        if ((!guess.stage && !text_equal(name.text, "main")) || map_get(&taken, bytes_of(name.text)))
+            continue;
+        map_entry(&taken, bytes_of(name.text))->value = function;
+        guess.entry = text_copy(arena, name.text);
+        ARRAY_PUSH(arena, *guesses, guess);
+    }
+    arena_free(&scratch);
+}
+
+const char *macro_around(Arena *arena, const char *text, const char *word) {
+    Outline outline = {.arena = arena};
+    read_pieces(&outline, strstr(text, word) ? text : NULL);
+    FOR_EACH(Piece, piece, outline.pieces)
+        if (text_equal(piece->text, word))
+            return *piece->condition && !is_digit(*piece->condition) ? piece->condition : NULL;
+    return NULL;
+}

@@ -1,0 +1,80 @@
+#include "init/survey.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/stages.h"
+#include "project/shadermake.h"
+
+// A file counts as ShaderMake's if it reads without a mistake, and names a source that is there.
+static void survey_list(Survey *survey, const char *path, Bytes text, Map *listed) {
+    Arena *arena = survey->arena;
+    Diagnostics diagnostics = {.arena = arena};
+    ImportedJobs jobs = shadermake_read(arena, path, text, (Strings){0}, target_find("vulkan1.2"), &diagnostics);
+    if (diagnostics.error_count)
+        return;
+    FOR_EACH(ImportedJob, job, jobs)
+        if (!file_exists(path_join(arena, path_folder(arena, path), job->source)))
+            return;
+    FOR_EACH(ImportedJob, job, jobs) {
+        Guess guess = {path_join(arena, path_folder(arena, path), job->source),
+                       job->entry,
+                       KILN_LANGUAGE_HLSL,
+                       job->stage,
+                       .list = path,
+                       .settings = shadermake_defaults(arena, !job->no_shifts)};
+        settings_append(arena, &guess.settings, job->settings);
+        FOR_EACH(ShaderOption, option, job->options)
+            ARRAY_PUSH(arena, guess.settings,
+                       compile_setting("define", text_format(arena, "%s=%s", option->name, option->values.items[0])));
+        map_entry(listed, bytes_of(guess.source))->value = survey;
+        ARRAY_PUSH(arena, survey->guesses, guess);
+    }
+}
+
+static KilnStage stage_from_pragma(Arena *arena, const char *text) {
+    const char *name = strstr(text, "shader_stage");
+    Strings words =
+        text_split(arena, name ? text_from_bytes(arena, (Bytes){name, strcspn(name, "\n")}) : "", " \t\r()");
+    return words.count > 1 ? stage_from_name(words.items[1]) : KILN_STAGE_UNKNOWN;
+}
+
+static void survey_glsl(Survey *survey, const char *path, const char *text) {
+    KilnStage stated = stage_from_pragma(survey->arena, text);
+    Guess guess = {path, "main", KILN_LANGUAGE_GLSL, .stage = stated ? stated : stage_from_path(path)};
+    if (!guess.stage && strstr(text, "local_size_"))
+        guess.stage = KILN_STAGE_COMPUTE;
+    guess.is_doubtful = !strstr(text, "#version") || !strstr(text, "main");
+    if (guess.stage || !guess.is_doubtful)
+        ARRAY_PUSH(survey->arena, survey->guesses, guess);
+}
+
+// HLSL may have GLSL's extensions. A file that is named for a stage may get its entry point from one that it includes.
+static void survey_source(Survey *survey, const char *path, const char *text) {
+    bool is_named_glsl = text_equal_ignoring_case(path_extension(path), ".glsl");
+    if (is_named_glsl || (language_from_path(path) == KILN_LANGUAGE_GLSL && strstr(text, "#version"))) {
+        survey_glsl(survey, path, text);
+        return;
+    }
+    uint32_t count = survey->guesses.count;
+    find_entry_points(survey->arena, path, text, &survey->guesses);
+    if (count == survey->guesses.count && stage_from_path(path) && strstr(text, "#include"))
+        ARRAY_PUSH(survey->arena, survey->guesses,
+                   (Guess){path, "main", KILN_LANGUAGE_HLSL, .stage = stage_from_path(path)});
+}
+
+void survey_folder(Survey *survey) {
+    Arena *arena = survey->arena;
+    Map listed = {.arena = arena};
+    Strings paths = glob_files(&survey->globber, "**");
+    FOR_EACH(const char *, path, paths)
+        if (!strpbrk(*path, "\"\r\n\\")) // no manifest could name it
+            ARRAY_PUSH(arena, survey->files, *path);
+    Bytes text;
+    FOR_EACH(const char *, path, survey->files)
+        if (text_equal_ignoring_case(path_extension(*path), ".cfg") && !read_text_file(arena, *path, &text))
+            survey_list(survey, *path, text, &listed);
+    FOR_EACH(const char *, path, survey->files)
+        if (is_preprocessed_language(language_from_path(*path)) && !map_get(&listed, bytes_of(*path)) &&
+            !read_text_file(arena, *path, &text))
+            survey_source(survey, *path, text.data);
+}

@@ -1,0 +1,49 @@
+// What `kiln init` learns of a folder. It guesses from names and text, and then tries each guess on the compiler. What
+// it writes is for the user to read and mend; no build ever guesses so.
+#pragma once
+
+#include "compile/compile.h"
+#include "project/glob.h"
+
+// A set of the rows of the table in trials.c: settings that some shaders cannot do without.
+typedef uint32_t Remedies;
+
+typedef struct Guess {
+    const char *source, *entry;
+    KilnLanguage language;
+    KilnStage stage;   // unknown if nothing tells it
+    bool is_doubtful;  // it may be no shader at all, so its failure is no news
+    const char *list;  // the ShaderMake file that it comes from, or NULL
+    Settings settings; // those of that file's line
+
+    const char *problem; // NULL if it compiles
+    Remedies remedies;   // with which it does
+    Strings macros;      // likewise
+} Guess;
+
+typedef ARRAY(Guess) Guesses;
+
+typedef struct Survey {
+    Arena *arena;
+    Globber globber;
+    Settings given; // on the command line
+    Strings files;
+    Guesses guesses; // those of one source, or of one list, are side by side
+    Strings include_folders;
+    Remedies remedies; // for the whole project
+} Survey;
+
+// Adds a guess for each function of the HLSL text that looks like an entry point.
+void find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses);
+
+// The macro of the innermost `#ifdef MACRO` around the first place where the text has this word, or NULL.
+const char *macro_around(Arena *arena, const char *text, const char *word);
+
+// Finds the files and makes the guesses.
+void survey_folder(Survey *survey);
+// Compiles each guess, and finds the include folders and the remedies that they need.
+void survey_try(Survey *survey);
+// The manifest's lines that lead from one set of remedies to another.
+void append_remedies(Buffer *text, Remedies from, Remedies to);
+
+Bytes survey_manifest(Survey *survey);
