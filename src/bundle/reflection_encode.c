@@ -175,6 +175,14 @@ static void encode_variable(Encoder *encoder, const json_t *item) {
     encode_type(encoder, item);
 }
 
+static void encode_remap(Encoder *encoder, const json_t *item) {
+    encode_text(&encoder->bytes, text_at(item, "name"));
+    encode_text(&encoder->bytes, text_at(item, "slot"));
+    encode_key(encoder, item, "index", 0);
+    encode_text(&encoder->bytes, text_at(item, "sampler"));
+    encode_text(&encoder->bytes, text_at(item, "symbol"));
+}
+
 static void encode_root(Encoder *encoder, const json_t *root) {
     encode_text(&encoder->bytes, text_at(root, "entry"));
     for (size_t axis = 0; axis < 3; axis++) {
@@ -187,6 +195,8 @@ static void encode_root(Encoder *encoder, const json_t *root) {
     encode_list(encoder, root, "specialization_constants", encode_constant);
     encode_list(encoder, root, "inputs", encode_variable);
     encode_list(encoder, root, "outputs", encode_variable);
+    if (json_object_get(root, "remap"))
+        encode_list(encoder, root, "remap", encode_remap);
 }
 
 // A default is kept as it is spelled. As a number, Jansson would refuse one above 2^63.

@@ -6,6 +6,7 @@
 #include "interface/c_names.h"
 #include "interface/c_structs.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 // What can tell jobs apart. Options follow these.
@@ -91,11 +92,23 @@ static void offer_resource(Header *header, OfferedList *list, const KilnResource
     offer_numbers(header, list, name, has_registers ? "register" : "binding", numbers);
 }
 
+// Metal's and OpenGL ES's slots: "albedo_TEXTURE", or "albedo_linear_TEXTURE" for a texture with its sampler.
+static void offer_remap(Header *header, OfferedList *list, const KilnRemap *remap) {
+    char *kind = text_copy(header->arena, remap->slot);
+    for (char *at = kind; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    offer_number(header, list,
+                 *remap->sampler ? text_format(header->arena, "%s_%s", remap->name, remap->sampler) : remap->name, kind,
+                 remap->index);
+}
+
 static OfferedList offers_of(Header *header, const ReflectedJob *job) {
     const KilnReflection *reflection = job->reflection;
     OfferedList list = {0};
     for (uint32_t i = 0; i < reflection->resource_count; i++)
         offer_resource(header, &list, &reflection->resources[i], is_for_direct3d(job));
+    for (uint32_t i = 0; i < reflection->remap_count; i++)
+        offer_remap(header, &list, &reflection->remap[i]);
     for (uint32_t i = 0; i < reflection->push_constant_count; i++)
         offer_block(header, &list, reflection->push_constants[i].name, &reflection->push_constants[i].type);
     for (uint32_t i = 0; i < reflection->shader_record_count; i++)

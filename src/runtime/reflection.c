@@ -125,6 +125,18 @@ static const KilnVariable *take_variables(Reader *reader, uint32_t *count) {
     return variables;
 }
 
+static const KilnRemap *take_remap(Reader *reader, uint32_t *count) {
+    KilnRemap *rows = (KilnRemap *)take_list(reader, count, sizeof *rows);
+    for (KilnRemap *row = rows; row < rows + *count; row++) {
+        row->name = cursor_text(&reader->cursor);
+        row->slot = cursor_text(&reader->cursor);
+        row->index = take_field(reader);
+        row->sampler = cursor_text(&reader->cursor);
+        row->symbol = cursor_text(&reader->cursor);
+    }
+    return rows;
+}
+
 static void take_reflection(Reader *reader, KilnReflection *reflection) {
     reflection->entry = cursor_text(&reader->cursor);
     for (int axis = 0; axis < 3; axis++) {
@@ -137,6 +149,8 @@ static void take_reflection(Reader *reader, KilnReflection *reflection) {
     reflection->constants = take_constants(reader, &reflection->constant_count);
     reflection->inputs = take_variables(reader, &reflection->input_count);
     reflection->outputs = take_variables(reader, &reflection->output_count);
+    reflection->remap_count = 0;
+    reflection->remap = cursor_left(&reader->cursor) ? take_remap(reader, &reflection->remap_count) : NULL;
 }
 
 const KilnReflection *kiln_decode_reflection(const void *data, size_t size, const KilnAllocator *allocator,
