@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/stages.h"
+#include "compile/cross_jobs.h"
 #include "compile/external.h"
 #include "compile/llvm_jobs.h"
 #include "reflect/reflect.h"
@@ -309,10 +310,6 @@ static void reflect(Compilation *compilation, Translation translation) {
 static bool find_environment(Compilation *compilation, SpirvTools *tools) {
     const CompileOptions *options = compilation->options;
     const Target *target = options->target;
-    if (target->family > TARGET_DXIL && options->emit != EMIT_PREPROCESSED) {
-        fail(compilation, KILN_SEVERITY_UNSUPPORTED, "the target '%s'", target->name);
-        return false;
-    }
     return spirv_choose_environment(tools, target->environment,
                                     options->spirv_version > target->spirv_version ? options->spirv_version : 0);
 }
@@ -345,10 +342,13 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
     bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
     // A module in Direct3D's terms is not valid SPIR-V. Its lowering makes the checks.
-    if (!(translation.module && is_dxil(options)) && (options->validate || adds_optimizer(options) || is_read))
+    if (!(translation.module && is_dxil(options)) &&
+        (options->validate || adds_optimizer(options) || is_read || is_cross_compiled(options)))
         binary = finish_module(compilation, tools, binary, translation.rules);
     if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
         binary = translation.binary;
+    if (binary.data && is_cross_compiled(options))
+        return cross_compile_module(compilation, binary, translation.binary, translation.module);
     if (binary.data && compilation->wants_reflection)
         reflect(compilation, translation);
     if (binary.data && is_made_by_llvm(options))

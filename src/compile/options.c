@@ -172,7 +172,7 @@ const Option compile_options[] = {
      FLAGS({GLSLC, "fshader-stage=", NULL, 1})},
     {"entry", parse_text, AT(entry), "NAME", "the entry point (main)",
      FLAGS({DXC, "E", NULL, 1}, {GLSLC, "fentry-point=", NULL, 1})},
-    {"target", parse_target, AT(target), "TARGET", "vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, or opengl4.5",
+    {"target", parse_target, AT(target), "TARGET", "vulkan1.0 to vulkan1.4, spv1.0 to spv1.6, opengl4.5, dxil, llvm, msl or essl",
      FLAGS({DXC, "fspv-target-env=", NULL, 1}, {GLSLC, "-target-env=", NULL, 1})},
     {"spirv_version", parse_spirv_version, AT(spirv_version), "spv1.N", "a SPIR-V version other than the target's own",
      FLAGS({GLSLC, "-target-spv=", NULL, 1})},
@@ -280,6 +280,12 @@ const Option compile_options[] = {
            {GLSLC, "ftexture-binding-base", "texture", 1}, {GLSLC, "fubo-binding-base", "ubo", 1},
            {GLSLC, "fcbuffer-binding-base", "ubo", 1}, {GLSLC, "fssbo-binding-base", "ssbo", 1},
            {GLSLC, "fuav-binding-base", "uav", 1})},
+
+    {"msl_version", parse_choice, AT(cross.msl_version), "2.3|2.0|2.1|2.2|2.4|3.0", "the version of MSL (2.3)", NULL},
+    {"msl_platform", parse_choice, AT(cross.msl_platform), "macos|ios", "the system that MSL is written for", NULL},
+    {"essl_version", parse_choice, AT(cross.essl_version), "310|300|320", "the version of ESSL (310)", NULL},
+    {"essl_depth_range", parse_switch, AT(cross.essl_depth_range), NULL,
+     "maps clip-space depth from 0..w to OpenGL's -w..w", NULL},
 
     {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a SPIR-V module means",
      FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},

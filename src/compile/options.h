@@ -3,6 +3,7 @@
 
 #include "compile/arguments.h"
 #include "compile/targets.h"
+#include "cross/cross.h"
 #include "glsl/glsl.h"
 #include "hlsl/hlsl.h"
 
@@ -49,6 +50,7 @@ typedef struct CompileOptions {
     Strings compiler_flags; // passed to it as they are
     HlslOptions hlsl;
     GlslOptions glsl;
+    CrossOptions cross;
     Settings settings; // those that gave all of the above
 } CompileOptions;
 

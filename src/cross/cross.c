@@ -69,19 +69,23 @@ static bool read_module(Crossing *crossing) {
            !spvc_compiler_create_shader_resources_for_active_variables(crossing->compiler, &crossing->resources, used);
 }
 
-// Metal tessellates in compute kernels that the engine must drive, and has no geometry stage.
-static bool has_stage(const CrossJob *job) {
+// Metal tessellates in compute kernels that the engine must drive, and has no geometry stage. SPIRV-Cross ends the
+// process at an unbounded array.
+static const char *known_problem(Arena *arena, const CrossJob *job) {
     KilnStage stage = job->reflection->entry.stage;
-    return stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT || stage == KILN_STAGE_COMPUTE ||
-           (!job->is_metal && stage && stage < KILN_STAGE_COMPUTE);
+    bool is_common = stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT || stage == KILN_STAGE_COMPUTE;
+    if (!is_common && (job->is_metal || !stage || stage > KILN_STAGE_COMPUTE))
+        return text_format(arena, "the %s stage", stage_names(stage)->name);
+    FOR_EACH(const ReflectedResource, resource, job->reflection->resources)
+        if (resource->used && !resource->count)
+            return text_format(arena, "the unbounded array '%s'; give it a length", resource->name);
+    return NULL;
 }
 
 Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics) {
-    Crossing crossing = {job, diagnostics->arena, .problem = NULL};
+    Crossing crossing = {job, diagnostics->arena, .problem = known_problem(diagnostics->arena, job)};
     Bytes output = {0};
-    if (!has_stage(job)) {
-        crossing.problem = text_format(crossing.arena, "the %s stage", stage_names(job->reflection->entry.stage)->name);
-    } else if (spvc_context_create(&crossing.context) == SPVC_SUCCESS) {
+    if (!crossing.problem && spvc_context_create(&crossing.context) == SPVC_SUCCESS) {
         spvc_context_set_error_callback(crossing.context, note_problem, &crossing);
         const char *text = !read_module(&crossing) ? NULL
                            : job->is_metal         ? write_msl(&crossing)

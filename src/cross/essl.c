@@ -81,6 +81,39 @@ static void bind_pairs(Binder *binder) {
     }
 }
 
+static void name_members(const Crossing *crossing, spvc_type_id id, const ReflectedStruct *structure) {
+    id = spvc_type_get_base_type_id(spvc_compiler_get_type_handle(crossing->compiler, id));
+    spvc_type type = spvc_compiler_get_type_handle(crossing->compiler, id);
+    for (uint32_t i = 0; i < MIN(structure->members.count, spvc_type_get_num_member_types(type)); i++) {
+        const ReflectedMember *member = &structure->members.items[i];
+        spvc_compiler_set_member_name(crossing->compiler, id, i, member->name);
+        if (member->type.structure)
+            name_members(crossing, spvc_type_get_member_type(type, i), member->type.structure);
+    }
+}
+
+// They become a plain uniform struct, since a block could not have their offsets. It is set by its members' names, so
+// those stay under every profile.
+static void name_push_constants(const Binder *binder) {
+    Crossing *crossing = binder->crossing;
+    Variables variables = crossing_variables(crossing, SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
+    FOR_EACH(const ReflectedBlock, block, crossing->job->reflection->push_constants) {
+        if (!block->used || !variables.count)
+            continue;
+        const char *symbol = text_format(crossing->arena, "%s_push", stage_names(binder->stage)->profile);
+        crossing_remap(crossing, block->name, "uniform", 0)->symbol = symbol;
+        spvc_compiler_set_name(crossing->compiler, variables.items->id, symbol);
+        name_members(crossing, variables.items->base_type_id, block->type.structure);
+    }
+}
+
+// SPIRV-Cross forgets this one.
+static void require_cube_arrays(const Crossing *crossing) {
+    FOR_EACH(const ReflectedResource, resource, crossing->job->reflection->resources)
+        if (resource->used && resource->image && resource->image->dimension == SpvDimCube && resource->image->arrayed)
+            spvc_compiler_require_extension(crossing->compiler, "GL_EXT_texture_cube_map_array");
+}
+
 // Version 300 pairs a vertex stage's outputs with a fragment stage's inputs by name alone.
 static void name_varyings(const Crossing *crossing, spvc_resource_type type) {
     Variables variables = crossing_variables(crossing, type);
@@ -97,7 +130,6 @@ static void set_options(const Crossing *crossing) {
     spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, versions[given->essl_version]);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES, true);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, true);
-    spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER, true);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE, false);
     spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_FIXUP_DEPTH_CONVENTION, given->essl_depth_range);
 }
@@ -106,12 +138,14 @@ const char *write_essl(Crossing *crossing) {
     Binder binder = {crossing, crossing->job->reflection->entry.stage, {0}};
     set_options(crossing);
     bind_all(&binder, RANGE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_UNIFORM_BUFFER);
-    bind_all(&binder, RANGE_UNIFORM_BUFFER, SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
+    name_push_constants(&binder);
     bind_all(&binder, RANGE_STORAGE_BUFFER, SPVC_RESOURCE_TYPE_STORAGE_BUFFER);
     bind_all(&binder, RANGE_IMAGE, SPVC_RESOURCE_TYPE_STORAGE_IMAGE);
     bind_all(&binder, RANGE_TEXTURE, SPVC_RESOURCE_TYPE_SAMPLED_IMAGE);
     bind_all(&binder, RANGE_TEXTURE, SPVC_RESOURCE_TYPE_SUBPASS_INPUT);
     bind_pairs(&binder);
+    if (crossing->job->options->essl_version != ESSL_320)
+        require_cube_arrays(crossing);
     if (crossing->job->options->essl_version == ESSL_300 && binder.stage != KILN_STAGE_COMPUTE)
         name_varyings(crossing, binder.stage == KILN_STAGE_VERTEX ? SPVC_RESOURCE_TYPE_STAGE_OUTPUT
                                                                   : SPVC_RESOURCE_TYPE_STAGE_INPUT);

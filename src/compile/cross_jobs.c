@@ -1,0 +1,50 @@
+#include "compile/cross_jobs.h"
+
+#include "spirv/binary.h"
+
+bool is_cross_compiled(const CompileOptions *options) {
+    return options->emit == EMIT_BINARY &&
+           (options->target->family == TARGET_MSL || options->target->family == TARGET_ESSL);
+}
+
+// SPIRV-Cross writes some things that OpenGL ES does not have, without a word. shaderc reads nothing older than 310.
+static bool glslang_accepts(Compilation *compilation, Bytes text, KilnStage stage) {
+    Arena *arena = compilation->arena;
+    Session *session = compilation->session;
+    if (!session->shaderc)
+        session->shaderc = shaderc_compiler_initialize();
+    GlslOptions options = {.version = compilation->options->cross.essl_version == ESSL_300 ? "310es" : NULL,
+                           .auto_bind_uniforms = true,
+                           .auto_map_locations = true};
+    InputFile source = {.path = "essl", .text = text, .in_memory = true};
+    IncludeResolver resolver = {.arena = arena};
+    ARRAY_PUSH(arena, resolver.inputs.files, &source);
+    GlslJob job = {&options, &source, .stage = stage, .opengl = true, .spirv_version = 0x10000};
+    Diagnostics heard = {.arena = arena};
+    if (glsl_compile(session->shaderc, &job, &resolver, &heard).data)
+        return true;
+    KilnDiagnostic first = {.message = "no reason given"};
+    for (uint32_t i = heard.list.count; i-- > 0;)
+        first = heard.list.items[i].severity >= KILN_SEVERITY_ERROR ? heard.list.items[i] : first;
+    diagnose(&compilation->diagnostics, KILN_SEVERITY_UNSUPPORTED,
+             (KilnLocation){.file = compilation->options->source, .source_line = first.location.source_line},
+             "in ESSL: %s", first.message);
+    return false;
+}
+
+Bytes cross_compile_module(Compilation *compilation, Bytes binary, Bytes named, const Module *module) {
+    const CompileOptions *options = compilation->options;
+    if (!module)
+        module = module_read(compilation->arena, named, options->source, &compilation->diagnostics);
+    if (!module)
+        return (Bytes){0};
+    CrossJob job = {&options->cross, options->target->family == TARGET_MSL, options->source, binary,
+                    reflect_module(compilation->arena, module, options->entry)};
+    Bytes text = cross_compile(&job, &compilation->diagnostics);
+    if (text.data && !job.is_metal && options->validate &&
+        !glslang_accepts(compilation, text, job.reflection->entry.stage))
+        return (Bytes){0};
+    if (compilation->wants_reflection)
+        compilation->reflection = reflection_json(compilation->arena, job.reflection);
+    return text;
+}
