@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/path.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -113,6 +114,12 @@ static int add_object_identity(struct dl_phdr_info *object, size_t size, void *c
         *identity = hash_bytes((Bytes){(const char *)both, sizeof both});
     }
     return 0;
+}
+
+const char *platform_library_path(void) {
+    static const char here = 0;
+    Dl_info info;
+    return dladdr(&here, &info) && info.dli_fname ? info.dli_fname : "";
 }
 
 Hash platform_program_identity(void) {

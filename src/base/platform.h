@@ -13,6 +13,9 @@ bool platform_lock(uv_file file, bool wait);
 // Whether one name fits a pattern with *, ? and [...]. No wildcard matches a leading dot.
 bool platform_name_matches(const char *pattern, const char *name);
 
+// The file of the shared library that this code is in, as it was loaded; for a program, the name it was started by.
+const char *platform_library_path(void);
+
 // Stands for the code of this program and of the shader libraries that it has loaded, and is the same on every machine
 // that has them. The C library, and whatever else is loaded, does not count.
 Hash platform_program_identity(void);

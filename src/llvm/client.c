@@ -17,12 +17,16 @@ struct LlvmConnection {
     Map products; // the hash of a request to its answer, since permutations often come to the same module
 };
 
-// Beside the running program, or else, as for a program that links libkiln, in PATH.
+// Beside the running program, in the bin folder of libkiln's prefix, or else in PATH.
 static const char *program_path(Arena *arena) {
     char own[4096];
     size_t size = sizeof own;
     const char *beside = uv_exepath(own, &size) ? NULL : path_join(arena, path_folder(arena, own), PROGRAM_NAME);
-    return beside && file_exists(beside) ? beside : find_program(arena, PROGRAM_NAME, &(Strings){0});
+    if (beside && file_exists(beside))
+        return beside;
+    const char *installed = path_join(arena, path_folder(arena, platform_library_path()), "../bin/" PROGRAM_NAME);
+    return path_is_absolute(installed) && file_exists(installed) ? installed
+                                                                 : find_program(arena, PROGRAM_NAME, &(Strings){0});
 }
 
 Hash identity_with_llvm(Hash own) {

@@ -83,10 +83,11 @@ class Archive(ProjectTest):
         self.link("kiln-runtime", self.root / "main.c", "-Ibuild/shaders/include", '-DBUNDLE="build/shaders/tint.kiln"')
         self.assertIn("Frame has 32 bytes", self.run_program("./program"))
 
-    def test_pkg_config_finds_libkiln(self):
+    def test_libkiln_finds_kiln_llvm(self):
         self.write("a_cs.hlsl", hlsl())
         self.link("kiln", SOURCE / "examples/library/main.c", f"-Wl,-rpath,{next(self.prefix.rglob('libkiln.so')).parent}")
-        self.assertIn("bytes of", self.run_program("./program", "a_cs.hlsl"))
+        target = "llvm" if (BUILD / "bin/kiln-llvm").exists() else "vulkan1.2"
+        self.assertIn("bytes of", self.run_program("./program", "a_cs.hlsl", f"--target={target}"))
 
     def test_the_manual_page_and_completions_know_the_commands(self):
         self.assertIn(r"\-\-explain", (self.prefix / "share/man/man1/kiln.1").read_text())
