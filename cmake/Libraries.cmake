@@ -6,11 +6,14 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(UV REQUIRED IMPORTED_TARGET libuv)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
+pkg_check_modules(MD REQUIRED IMPORTED_TARGET libmd)
+pkg_check_modules(CURL REQUIRED libcurl>=7.87) # only its headers: it is loaded when a shared cache is used
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc)
 find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
 find_library(UV_FOR_PROGRAM NAMES libuv_a.a libuv.a uv HINTS ${UV_LIBRARY_DIRS} REQUIRED)
 find_library(INIH_FOR_PROGRAM NAMES libinih.a inih HINTS ${INIH_LIBRARY_DIRS} REQUIRED)
+find_library(MD_FOR_PROGRAM NAMES libmd.a md HINTS ${MD_LIBRARY_DIRS} REQUIRED)
 find_library(ICONV_LIBRARY iconv) # glibc has it built in, but a prefix such as conda's brings its own, and its header
 
 # Debian 12's shared shaderc lacks glslang, and crashes when given it. Its archives work. Only a compile tells.

@@ -82,7 +82,7 @@ function(kiln_add_shaders target)
     set(launch "${CMAKE_COMMAND}" -E env "MAKE=$(MAKE)")
   endif()
 
-  add_custom_target(${name} COMMAND ${launch} "${program}" build -C "${folder}" -B "${output}" "${profile}"
+  add_custom_target(${name} COMMAND ${launch} "${program}" build --spare-cores -C "${folder}" -B "${output}" "${profile}"
                     BYPRODUCTS ${products} COMMENT "Building ${name}" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name}_watch COMMAND "${program}" watch -C "${folder}" -B "${output}" "${profile}"
                     USES_TERMINAL COMMAND_EXPAND_LISTS VERBATIM)

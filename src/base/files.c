@@ -197,6 +197,11 @@ const char *file_real_path(Arena *arena, const char *path) {
     return real;
 }
 
+const char *absolute_path(Arena *arena, const char *path) {
+    const char *here = path_is_absolute(path) ? NULL : file_real_path(arena, ".");
+    return here ? path_join(arena, here, path) : path;
+}
+
 int folder_make(const char *path) {
     uv_fs_t request;
     int error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
@@ -226,4 +231,13 @@ Strings folder_names(Arena *arena, const char *path) {
     FOR_EACH(FolderEntry, entry, entries)
         ARRAY_PUSH(arena, names, entry->name);
     return names;
+}
+
+void folder_remove_with_files(const char *path) {
+    Arena arena = {0};
+    Strings names = is_plain_folder(path) ? folder_names(&arena, path) : (Strings){0};
+    FOR_EACH(const char *, name, names)
+        file_remove(path_join(&arena, path, *name));
+    folder_remove(path);
+    arena_free(&arena);
 }

@@ -12,6 +12,10 @@ typedef struct Hash {
 uint64_t hash_for_table(Bytes bytes);
 Hash hash_bytes(Bytes bytes);
 
+static inline Bytes bytes_of_hash(const Hash *hash) {
+    return (Bytes){(const char *)hash, sizeof *hash};
+}
+
 static inline bool hash_equal(Hash a, Hash b) {
     return a.low == b.low && a.high == b.high;
 }

@@ -128,10 +128,18 @@ Hash platform_program_identity(void) {
     return identity;
 }
 
-Strings platform_parent_words(Arena *arena) {
+int platform_parent_of(Arena *arena, int process) {
+    static const char label[] = "\nPPid:";
+    Bytes status = bytes_of("");
+    file_read(arena, text_format(arena, "/proc/%d/status", process), INT32_MAX, &status);
+    const char *line = strstr(status.data, label);
+    return line ? (int)strtol(line + strlen(label), NULL, 10) : 0;
+}
+
+Strings platform_words_of(Arena *arena, int process) {
     Strings words = {0};
     Bytes line = {0};
-    file_read(arena, text_format(arena, "/proc/%d/cmdline", (int)getppid()), INT32_MAX, &line);
+    file_read(arena, text_format(arena, "/proc/%d/cmdline", process), INT32_MAX, &line);
     for (size_t at = 0; at < line.size; at += strlen(line.data + at) + 1)
         ARRAY_PUSH(arena, words, line.data + at);
     return words;

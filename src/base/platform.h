@@ -22,8 +22,9 @@ Hash platform_program_identity(void);
 // The same for the file of a program or library. Zero if there is none.
 Hash platform_file_identity(const char *path);
 
-// The words that started the parent process; empty if they cannot be known.
-Strings platform_parent_words(Arena *arena);
+// The parent of a process, or 0; and the words that started a process, or none.
+int platform_parent_of(Arena *arena, int process);
+Strings platform_words_of(Arena *arena, int process);
 
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 

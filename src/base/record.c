@@ -27,15 +27,19 @@ void put_text(Buffer *record, const char *text) {
     put_bytes(record, bytes_of(text));
 }
 
+void put_optional_text(Buffer *record, const char *text) {
+    put_text(record, text ? text : "");
+}
+
 void put_diagnostics(Buffer *record, const Diagnostics *diagnostics) {
     put_number(record, diagnostics->list.count);
     FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list) {
         KilnLocation location = diagnostic->location;
         put_number(record, diagnostic->severity);
-        put_text(record, location.file ? location.file : "");
+        put_optional_text(record, location.file);
         put_number(record, location.line);
         put_number(record, location.column);
-        put_text(record, location.source_line ? location.source_line : "");
+        put_optional_text(record, location.source_line);
         put_text(record, diagnostic->message);
     }
 }
@@ -91,13 +95,13 @@ const char *take_text(RecordReader *reader) {
     return take_bytes(reader).data;
 }
 
-static const char *take_optional_text(RecordReader *reader) {
+const char *take_optional_text(RecordReader *reader) {
     const char *text = take_text(reader);
     return *text ? text : NULL;
 }
 
 void take_diagnostics(RecordReader *reader, Diagnostics *diagnostics) {
-    for (uint32_t count = take_count(reader); count; count--) {
+    for (uint32_t count = take_count(reader); count && !reader->failed; count--) {
         uint32_t severity = take_number(reader);
         KilnLocation location;
         location.file = take_optional_text(reader);

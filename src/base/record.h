@@ -1,4 +1,4 @@
-// Binary records for what only this machine's Kiln reads back: its state, its cache and its workers' messages.
+// Binary records for what only this build of Kiln reads back: its state, its caches and its workers' messages.
 // Numbers are in the machine's byte order, and a text is its length, its bytes and a NUL.
 #pragma once
 
@@ -11,6 +11,7 @@ void put_hash(Buffer *record, Hash hash);
 void put_observation(Buffer *record, Observation observation);
 void put_bytes(Buffer *record, Bytes bytes);
 void put_text(Buffer *record, const char *text);
+void put_optional_text(Buffer *record, const char *text); // NULL and "" are alike
 void put_diagnostics(Buffer *record, const Diagnostics *diagnostics);
 
 // Reading past the end sets `failed`, which sticks, and gives zeros and empty texts. Texts point into the record.
@@ -27,6 +28,7 @@ Hash take_hash(RecordReader *reader);
 Observation take_observation(RecordReader *reader);
 Bytes take_bytes(RecordReader *reader);
 const char *take_text(RecordReader *reader);
+const char *take_optional_text(RecordReader *reader);
 void take_diagnostics(RecordReader *reader, Diagnostics *diagnostics);
 
 // Ends a record with its checksum.

@@ -1,5 +1,7 @@
 #include "base/spare_cores.h"
 
+#include "base/path.h"
+#include "base/platform.h"
 #include "base/programs.h"
 
 #include <sys/stat.h>
@@ -35,7 +37,6 @@ void spare_cores_open(SpareCores *cores) {
         const char *path = is_named ? address + strlen("fifo:")
                                     : text_format(&arena, "/proc/self/fd/%.*s", (int)strcspn(address, ","), address);
         cores->pipe = open_pipe(path);
-        cores->is_unreachable = cores->pipe < 0;
     }
     arena_free(&arena);
 }
@@ -69,10 +70,13 @@ static bool has_idle_core(SpareCores *cores) {
 }
 
 bool spare_cores_take(SpareCores *cores) {
-    bool is_taken = !cores->is_unreachable && cores->count < MOST_SPARE_CORES &&
-                    (cores->pipe >= 0 ? read_token(cores) : has_idle_core(cores));
+    bool is_taken = cores->count < MOST_SPARE_CORES && (cores->pipe >= 0 ? read_token(cores) : has_idle_core(cores));
     cores->count += is_taken;
     return is_taken;
+}
+
+bool spare_cores_are_wanted(const SpareCores *cores) {
+    return cores->count && cores->pipe < 0 && running_threads() > uv_available_parallelism();
 }
 
 void spare_cores_give_back(SpareCores *cores) {
@@ -89,4 +93,33 @@ void spare_cores_close(SpareCores *cores) {
     if (cores->pipe >= 0)
         file_close(cores->pipe);
     cores->pipe = -1;
+}
+
+static bool is_build_tool(Arena *arena, const char *program) {
+    return strings_find(text_split(arena, "ninja ninja-build make gmake", " "), path_name(program)) >= 0;
+}
+
+// Reads "-j4", "-j 4" and "--jobs=4". Returns 0 if there is none.
+static uint32_t jobs_in(Strings words) {
+    uint32_t jobs = 0;
+    for (uint32_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        const char *value = text_starts_with(word, "-j")        ? word + strlen("-j")
+                            : text_starts_with(word, "--jobs=") ? word + strlen("--jobs=")
+                                                                : NULL;
+        if (value && !text_to_number(*value || i + 1 == words.count ? value : words.items[i + 1], &jobs))
+            jobs = 0;
+    }
+    return jobs;
+}
+
+uint32_t jobs_allowed_above(void) {
+    Arena arena = {0};
+    uint32_t jobs = 0;
+    for (int process = uv_os_getppid(); process && !jobs; process = platform_parent_of(&arena, process)) {
+        Strings words = platform_words_of(&arena, process);
+        jobs = words.count && is_build_tool(&arena, words.items[0]) ? jobs_in(words) : 0;
+    }
+    arena_free(&arena);
+    return jobs ? jobs : UINT32_MAX;
 }

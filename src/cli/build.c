@@ -6,75 +6,159 @@
 #include "base/platform.h"
 #include "base/programs.h"
 #include "cli/build.h"
+#include "pipeline/farm_batch.h"
 #include "pipeline/finish.h"
 #include "pipeline/worker.h"
 
 #include <signal.h>
 #include <stdio.h>
 
-enum { MOST_WORKERS = 256 };
-
 static const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
 
-static const Option build_options[] = {BUILD_OPTIONS, {0}};
-
-// The cache is found before the working folder changes, since its variable may hold a relative path.
-static bool prepare(Arena *arena, BuildChoices *choices, BuildRequest *request) {
-    uint32_t worker_count = choices->worker_count ? choices->worker_count : uv_available_parallelism();
-    *request = (BuildRequest){.batch = EVERY_BATCH,
-                              .worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS),
-                              .explain = choices->explain,
-                              .statistics = choices->statistics,
-                              .started_at = uv_hrtime()};
-    const char *mistake = choices->no_cache ? NULL : cache_configure(arena, &request->cache);
-    if (mistake)
-        complain(EXIT_BAD_USAGE, "%s", mistake);
-    if (mistake || !enter_project(&choices->project))
-        return false;
-    request->shown_folder = choices->project.folder;
-    return true;
+static const char *parse_trace_file(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    *(const char **)field = *value ? absolute_path(arena, value) : "";
+    return NULL;
 }
 
-static ExitStatus build(Arena *arena, const ProjectChoice *choice, const BuildRequest *request, Sequel sequel) {
+static const Option build_options[] = {
+    BUILD_OPTIONS,
+    BUILD_OPTION("shard", parse_text, shard, "I/N", "builds only the Ith of N parts, counted from 1"),
+    BUILD_OPTION("trace", parse_trace_file, trace, "[FILE.json]",
+                 "writes a timeline for Perfetto (OUTPUT/" USUAL_TRACE_FILE ")"),
+    {0},
+};
+
+typedef struct Invocation {
+    const BuildChoices *choices;
+    BuildRequest request;
+    Strings launcher; // the words of the choice
+    SpareCores spare_cores;
+    Sequel sequel;
+} Invocation;
+
+// An edge of a bare Ninja keeps to that Ninja's -j, and to the jobserver above it if there is one.
+static void share_cores(Invocation *invocation) {
+    BuildRequest *request = &invocation->request;
+    if (!invocation->choices->takes_spare_cores && request->batch == EVERY_BATCH)
+        return;
+    spare_cores_open(&invocation->spare_cores);
+    if (invocation->choices->takes_spare_cores || invocation->spare_cores.pipe >= 0)
+        request->spare_cores = &invocation->spare_cores;
+    uint32_t allowed = jobs_allowed_above();
+    request->resources.worker_count = MIN(request->resources.worker_count, allowed);
+}
+
+// Returns NULL, or a message.
+static const char *prepare(Arena *arena, Invocation *invocation) {
+    const BuildChoices *choices = invocation->choices;
+    BuildRequest *request = &invocation->request;
+    request->explain = choices->explain;
+    request->statistics = choices->statistics;
+    request->started_at = uv_hrtime();
+    request->trace = choices->trace ? trace_start(arena, request->started_at) : NULL;
+    if (choices->shard && !shard_parse(arena, choices->shard, &request->shard))
+        return text_format(arena, "--shard cannot be '%s': expected I/N with I from 1 to N, as in 2/4", choices->shard);
+    if (choices->launcher && !text_equal(choices->launcher, "none") &&
+        !split_words(arena, choices->launcher, &invocation->launcher))
+        return "--launcher has a quote that is not closed";
+    return resources_configure(arena, choices->worker_count, !choices->no_cache, &request->resources);
+}
+
+static BuildResult plan_and_build(Workspace *workspace, const Invocation *invocation) {
+    const BuildRequest *request = &invocation->request;
+    uint64_t start = uv_hrtime();
+    if (!workspace_plan(workspace) || !check_shader_names(&workspace->plan, request->shaders, workspace->diagnostics))
+        return (BuildResult){0};
+    trace_phase(request->trace, "plan", start);
+    flush_diagnostics(workspace->diagnostics, &invocation->choices->project);
+    if (invocation->choices->launcher)
+        workspace->project.launcher = invocation->launcher;
+    BuildResult result = build_run(workspace, request);
+    start = uv_hrtime();
+    if (request->batch == EVERY_BATCH && !result.signal_number && !workspace_finish(workspace))
+        result = (BuildResult){0};
+    trace_phase(request->trace, "check stages, write headers and bundles", start);
+    if (result.succeeded && invocation->sequel.run)
+        invocation->sequel.run(workspace, invocation->sequel.context);
+    return result;
+}
+
+// A slip of the hand must not cost a file.
+static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
+    const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE), *obstacle = NULL;
+    Bytes old;
+    uv_stat_t status;
+    int error;
+    if (file_status(path, &status) == 0 && status.st_size &&
+        file_read(workspace->arena, path, status.st_size, &old) == 0 && !is_kilns_trace(old))
+        obstacle = "Kiln did not write this file, and will not replace it with a trace";
+    else if ((error = file_write(path, trace_end(trace))) != 0)
+        obstacle = text_format(workspace->arena, "cannot write it: %s", uv_strerror(error));
+    else
+        printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
+    if (obstacle)
+        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "%s", obstacle);
+}
+
+static ExitStatus build(Arena *arena, const Invocation *invocation, BuildResult *result) {
+    const BuildRequest *request = &invocation->request;
     Diagnostics diagnostics = {.arena = arena};
     bool is_edge = request->batch != EVERY_BATCH;
-    Workspace workspace = {arena, &diagnostics, choice->overrides, .waits_quietly = is_edge};
-    BuildResult result = {0};
-    if (workspace_open(&workspace)) {
-        if (workspace_is_settled(&workspace) && !request->shaders.count && !sequel.run) {
-            result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
-        } else if (workspace_plan(&workspace) && check_shader_names(&workspace.plan, request->shaders, &diagnostics)) {
-            flush_diagnostics(&diagnostics, choice);
-            result = build_run(&workspace, request);
-            if (!is_edge && !result.signal_number && !workspace_finish(&workspace))
-                result = (BuildResult){0};
-            if (result.succeeded && sequel.run)
-                sequel.run(&workspace, sequel.context);
-        }
-    }
-    if (result.had_nothing_to_do && is_edge)
+    Workspace workspace = {arena, &diagnostics, invocation->choices->project.overrides, .waits_quietly = is_edge};
+    bool is_open = workspace_open(&workspace);
+    bool is_done = is_open && workspace_is_settled(&workspace) && !request->shaders.count && !invocation->sequel.run;
+    trace_phase(request->trace, "look at the files", request->started_at);
+    if (is_done)
+        *result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
+    else if (is_open)
+        *result = plan_and_build(&workspace, invocation);
+    if (result->had_nothing_to_do && is_edge)
         workspace_mark_batch_done(&workspace, request->batch);
-    else if (result.had_nothing_to_do && !sequel.run && !workspace.has_written)
+    else if (result->had_nothing_to_do && !invocation->sequel.run && !workspace.has_written)
         puts("kiln: nothing to do");
+    uint64_t start = uv_hrtime();
     workspace_close(&workspace);
-    ExitStatus status = flush_diagnostics(&diagnostics, choice);
+    trace_phase(request->trace, "save the state", start);
+    if (request->trace && is_open)
+        write_trace(&workspace, request->trace, invocation->choices->trace);
+    return flush_diagnostics(&diagnostics, &invocation->choices->project);
+}
+
+static ExitStatus run_build(Arena *arena, BuildChoices *choices, BuildRequest request, Sequel sequel) {
+    Invocation invocation = {choices, request, .spare_cores.pipe = -1, .sequel = sequel};
+    const char *mistake = prepare(arena, &invocation);
+    if (mistake)
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    if (!enter_project(&choices->project))
+        return EXIT_BAD_USAGE;
+    invocation.request.shown_folder = choices->project.folder;
+    share_cores(&invocation);
+    BuildResult result = {0};
+    ExitStatus status = build(arena, &invocation, &result);
+    spare_cores_close(&invocation.spare_cores);
     if (result.signal_number && fflush(stdout) == 0)
         raise(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
     return result.succeeded ? status : EXIT_BAD_INPUT;
 }
 
 ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequel sequel) {
-    BuildRequest request;
-    if (!prepare(arena, choices, &request))
-        return EXIT_BAD_USAGE;
-    request.shaders = shaders;
-    return build(arena, &choices->project, &request, sequel);
+    return run_build(arena, choices, (BuildRequest){.shaders = shaders, .batch = EVERY_BATCH}, sequel);
+}
+
+// The file of --trace may be left out, so the next word is its file only if it is named like one.
+static void complete_bare_trace(Strings words) {
+    for (uint32_t i = 0; i < words.count; i++)
+        if (text_equal(words.items[i], "--trace") &&
+            (i + 1 == words.count || !text_ends_with(words.items[i + 1], ".json")))
+            words.items[i] = "--trace=";
 }
 
 ExitStatus command_build(Arena *arena, Strings words) {
     static const Usage usage = {
         "build", "[options] [SHADER...]\n\nBrings the outputs up to date.", SYNTAX_KILN, build_options, false, true};
     BuildChoices choices = {0};
+    complete_bare_trace(words);
     CommandLine line = read_command_line(arena, &usage, words, &choices);
     return line.is_finished ? line.status : build_then(arena, &choices, line.operands, (Sequel){0});
 }
@@ -121,6 +205,7 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
         if (!workspace_is_settled(&workspace))
             workspace_plan(&workspace);
         check_output_has_not_moved(&workspace, ninja_folder);
+        file_remove(in_output(&workspace, SERVER_TROUBLE_STAMP));
     }
     workspace_close(&workspace);
     return flush_diagnostics(&diagnostics, &choice);
@@ -139,11 +224,7 @@ ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     const char *descriptor = environment_value(arena, MAILBOX_VARIABLE);
     if (descriptor && text_to_number(descriptor, &mailbox))
         return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
-    BuildRequest request;
-    if (!prepare(arena, &choices, &request))
-        return EXIT_BAD_USAGE;
-    request.batch = batch;
-    return build(arena, &choices.project, &request, (Sequel){0});
+    return run_build(arena, &choices, (BuildRequest){.batch = batch}, (Sequel){0});
 }
 
 ExitStatus command_ninja_finish(Arena *arena, Strings words) {
@@ -166,7 +247,28 @@ ExitStatus command_ninja_finish(Arena *arena, Strings words) {
 }
 
 ExitStatus command_worker(Arena *arena, Strings words) {
-    (void)arena;
-    worker_serve(words.count ? words.items[0] : NULL);
+    (void)arena, (void)words;
+    worker_serve();
     return EXIT_DONE;
+}
+
+ExitStatus command_batch(Arena *arena, Strings words) {
+    if (words.count != 2)
+        return complain(EXIT_BAD_USAGE, "expected a batch and a file for its result, as a launcher is given them");
+    const char *mistake = farm_batch_run(arena, words.items[0], words.items[1]);
+    return mistake ? complain(EXIT_BAD_INPUT, "%s", mistake) : EXIT_DONE;
+}
+
+// `kiln tether PARENT LOG COMMAND...` runs a command that ends, with all that it starts, when that parent does.
+ExitStatus command_tether(Arena *arena, Strings words) {
+    platform_follow_parent();
+    uint32_t parent;
+    if (words.count < 3 || !text_to_number(words.items[0], &parent) || (int)parent != uv_os_getppid())
+        return complain(EXIT_BAD_USAGE, "only a build that is running has a use for this command");
+    const char *log = words.items[1];
+    ProgramResult result = run_program(arena, (Strings){words.items + 2, words.count - 2, 0}, log);
+    if (result.error)
+        file_write(log, bytes_of(text_format(arena, "cannot run it: %s", uv_strerror(result.error))));
+    return result.error ? EXIT_BAD_INPUT
+                        : (ExitStatus)(result.signal_number ? 128 + result.signal_number : result.status);
 }

@@ -7,28 +7,28 @@
 typedef struct BuildChoices {
     ProjectChoice project;
     uint32_t worker_count;
-    bool explain, statistics, no_cache;
+    bool explain, statistics, no_cache, takes_spare_cores;
+    const char *launcher, *shard;
+    const char *trace; // "" for the usual file
 } BuildChoices;
 
+#define BUILD_OPTION(key, parse, member, values, help)                                                                 \
+    { key, parse, offsetof(BuildChoices, member), values, help, NULL }
+
 // Rows of a table for a struct that starts with BuildChoices.
+// clang-format off
 #define BUILD_OPTIONS                                                                                                  \
-    FOLDER_OPTION, OVERRIDE_OPTIONS,                                                                                   \
-        {"jobs",                                                                                                       \
-         parse_number,                                                                                                 \
-         offsetof(BuildChoices, worker_count),                                                                         \
-         "N",                                                                                                          \
-         "how many workers compile at once (one a core)",                                                              \
-         FLAGS({SYNTAX_KILN, "j", NULL, 1})},                                                                          \
-        {"explain", parse_switch, offsetof(BuildChoices, explain), NULL, "says why each job runs", NULL},              \
-        {"stats",                                                                                                      \
-         parse_switch,                                                                                                 \
-         offsetof(BuildChoices, statistics),                                                                           \
-         NULL,                                                                                                         \
-         "shows the slowest sources and the work saved",                                                               \
-         NULL},                                                                                                        \
-    {                                                                                                                  \
-        "no_cache", parse_switch, offsetof(BuildChoices, no_cache), NULL, "neither reads nor writes the cache", NULL   \
-    }
+    FOLDER_OPTION,                                                                                                     \
+    OVERRIDE_OPTIONS,                                                                                                  \
+    {"jobs", parse_number, offsetof(BuildChoices, worker_count), "N", "how many workers compile at once (one a core)", \
+     FLAGS({SYNTAX_KILN, "j", NULL, 1})},                                                                              \
+    BUILD_OPTION("spare_cores", parse_switch, takes_spare_cores, NULL,                                                 \
+                 "uses only the cores that the Make or Ninja above leaves free"),                                      \
+    BUILD_OPTION("launcher", parse_text, launcher, "COMMAND", "takes the place of the manifest's; or 'none'"),         \
+    BUILD_OPTION("explain", parse_switch, explain, NULL, "says why each job runs"),                                    \
+    BUILD_OPTION("stats", parse_switch, statistics, NULL, "shows the slowest sources and the work saved"),             \
+    BUILD_OPTION("no_cache", parse_switch, no_cache, NULL, "neither reads nor writes any cache")
+// clang-format on
 
 // Runs after a build that succeeded, with the plan made and the lock held. `run` may be NULL.
 typedef struct Sequel {

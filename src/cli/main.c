@@ -25,6 +25,8 @@ static const CommandRow commands[] = {
     {"ninja-batch", command_ninja_batch, NULL},
     {"ninja-finish", command_ninja_finish, NULL},
     {"worker", command_worker, NULL},
+    {"batch", command_batch, NULL},
+    {"tether", command_tether, NULL},
 };
 
 static void print_overview(FILE *stream) {

@@ -8,19 +8,20 @@
 
 #define TOKEN_VARIABLE "KILN_WATCH_TOKEN"
 
-enum { MOST_WORKERS = 256, SHORTEST_TOKEN = 16 };
+enum { SHORTEST_TOKEN = 16 };
 
 typedef struct Watching {
     ProjectChoice project;
     WatchRequest request;
+    uint32_t worker_count;
     bool no_cache;
 } Watching;
 
 static const Option watch_options[] = {
     FOLDER_OPTION,
     OVERRIDE_OPTIONS,
-    {"jobs", parse_number, offsetof(Watching, request.worker_count), "N",
-     "how many workers compile at once (one a core)", FLAGS({SYNTAX_KILN, "j", NULL, 1})},
+    {"jobs", parse_number, offsetof(Watching, worker_count), "N", "how many workers compile at once (one a core)",
+     FLAGS({SYNTAX_KILN, "j", NULL, 1})},
     {"no_cache", parse_switch, offsetof(Watching, no_cache), NULL, "neither reads nor writes the cache", NULL},
     {"json", parse_switch, offsetof(Watching, request.prints_json), NULL, "prints one event a line", NULL},
     {"poll", parse_switch, offsetof(Watching, request.polls), NULL, "polls, for network and container mounts", NULL},
@@ -33,13 +34,11 @@ static const Option watch_options[] = {
 
 static const char *complete_request(Arena *arena, Watching *watching) {
     WatchRequest *request = &watching->request;
-    uint32_t worker_count = request->worker_count ? request->worker_count : uv_available_parallelism();
-    request->worker_count = MIN(worker_count, (uint32_t)MOST_WORKERS);
     request->overrides = watching->project.overrides;
     request->token = environment_value(arena, TOKEN_VARIABLE);
     if (request->tcp_address && (!request->token || strlen(request->token) < SHORTEST_TOKEN))
         return "--tcp needs a secret of 16 characters or more in " TOKEN_VARIABLE;
-    return watching->no_cache ? NULL : cache_configure(arena, &request->cache);
+    return resources_configure(arena, watching->worker_count, !watching->no_cache, &request->resources);
 }
 
 ExitStatus command_watch(Arena *arena, Strings words) {

@@ -2,7 +2,7 @@
 // each request with the product and diagnostics.
 #pragma once
 
-#include "base/record.h"
+#include "base/messages.h"
 #include "spirv/module.h"
 
 #include <kiln/stage.h>

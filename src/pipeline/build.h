@@ -1,8 +1,10 @@
 // One run of the stale jobs of a planned workspace.
 #pragma once
 
-#include "pipeline/cache.h"
-#include "pipeline/report.h"
+#include "base/spare_cores.h"
+#include "pipeline/resources.h"
+#include "pipeline/shards.h"
+#include "pipeline/trace.h"
 #include "pipeline/workspace.h"
 
 #define EVERY_BATCH UINT32_MAX
@@ -12,8 +14,10 @@ typedef struct BuildRequest {
     // With EVERY_BATCH the build starts Ninja, whose edges ask for the batches. Otherwise it is an edge of a bare
     // Ninja.
     uint32_t batch;
-    uint32_t worker_count;
-    Cache cache;
+    Shard shard;
+    Resources resources;
+    SpareCores *spare_cores; // NULL if every core is Kiln's
+    Trace *trace;            // may be NULL
     const char *shown_folder;
     bool explain, statistics;
     uint64_t started_at; // by uv_hrtime

@@ -37,9 +37,7 @@ const char *cache_configure(Arena *arena, Cache *cache) {
     const char *folder = environment_value(arena, "KILN_CACHE_DIR"),
                *size = environment_value(arena, "KILN_CACHE_SIZE");
     *cache = (Cache){folder ? folder : default_folder(arena), (uint64_t)DEFAULT_MEBIBYTES << 20};
-    const char *here = cache->folder && !path_is_absolute(cache->folder) ? file_real_path(arena, ".") : NULL;
-    if (here)
-        cache->folder = path_join(arena, here, cache->folder);
+    cache->folder = cache->folder ? absolute_path(arena, cache->folder) : NULL;
     if (size && !parse_size(arena, size, &cache->size_limit))
         return text_format(arena, "KILN_CACHE_SIZE cannot be '%s': expected a size such as 500M or 4G", size);
     return NULL;
@@ -57,7 +55,7 @@ static void mark_as_used(uv_file file) {
 }
 
 CacheSlot cache_open(Arena *arena, const char *folder, Hash key) {
-    CacheSlot slot = {.file = -1, .entry.failed = true};
+    CacheSlot slot = {arena, .file = -1};
     if (!folder)
         return slot;
     slot.path = text_format(arena, "%s/%016" PRIx64 "%016" PRIx64, shard_path(arena, folder, key.low % SHARD_COUNT),
@@ -68,9 +66,11 @@ CacheSlot cache_open(Arena *arena, const char *folder, Hash key) {
         uv_sleep(1);
     Bytes content = {0};
     slot.is_empty = descriptor_read(arena, slot.file, INT32_MAX, &content) == 0 && content.size == 0;
-    slot.entry = record_unseal(content);
-    if (!slot.entry.failed)
+    RecordReader reader = record_unseal(content);
+    if (!reader.failed) {
+        slot.entry = reader.rest;
         mark_as_used(slot.file);
+    }
     return slot;
 }
 
@@ -78,10 +78,13 @@ static uint64_t size_on_disk(uint64_t size) {
     return (size + DISK_BLOCK - 1) / DISK_BLOCK * DISK_BLOCK;
 }
 
-uint64_t cache_store(CacheSlot *slot, Buffer *entry) {
+uint64_t cache_store(CacheSlot *slot, Bytes entry) {
     if (slot->file < 0)
         return 0;
-    Bytes sealed = record_seal(entry);
+    Buffer record = {.arena = slot->arena};
+    buffer_reserve(&record, entry.size + sizeof(Hash));
+    buffer_append(&record, entry.data, entry.size);
+    Bytes sealed = record_seal(&record);
     if ((slot->is_empty ? descriptor_write(slot->file, sealed) : file_write(slot->path, sealed)) != 0)
         return 0;
     slot->is_empty = false;

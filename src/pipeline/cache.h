@@ -17,15 +17,16 @@ typedef struct Cache {
 const char *cache_configure(Arena *arena, Cache *cache);
 
 typedef struct CacheSlot {
+    Arena *arena;
     const char *path;
     uv_file file; // negative if the cache cannot be used
     bool is_empty;
-    RecordReader entry; // has failed on a miss
+    Bytes entry; // empty on a miss
 } CacheSlot;
 
 CacheSlot cache_open(Arena *arena, const char *folder, Hash key);
 // Replaces the entry. Returns the bytes that this adds to the cache.
-uint64_t cache_store(CacheSlot *slot, Buffer *entry);
+uint64_t cache_store(CacheSlot *slot, Bytes entry);
 void cache_close(CacheSlot *slot);
 
 // Counts what a build has added and, past the limit, removes the entries that were used longest ago.

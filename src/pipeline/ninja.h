@@ -10,6 +10,8 @@ enum { BATCH_COUNT = 4 };
 #define NINJA_FILE "build.ninja"
 #define NINJA_RULES_FILE STATE_FOLDER "/rules.ninja"
 #define FINISH_STAMP STATE_FOLDER "/finish.done"
+// Tells the later edges of a bare Ninja that an earlier one has warned of the shared cache. The check removes it.
+#define SERVER_TROUBLE_STAMP STATE_FOLDER "/server-trouble"
 // Set for the Ninja that `kiln build` starts: the descriptor of the mailbox through which edges reach its workers.
 #define MAILBOX_VARIABLE "KILN_MAILBOX"
 

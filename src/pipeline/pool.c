@@ -10,6 +10,8 @@
 
 // A worker has a few tasks in hand, so that it never waits for the next.
 enum { MOST_IN_HAND = 8, READ_SIZE = 64 << 10, WARM_UP_MILLISECONDS = 300 };
+// In milliseconds.
+enum { USUAL_TICK = 250, TICK_WITH_SPARE_CORES = 10 };
 
 typedef struct Worker Worker;
 
@@ -28,14 +30,19 @@ struct Worker {
     Process *process; // NULL between lives
     Turn in_hand[MOST_IN_HAND];
     uint32_t in_hand_count, sent_count;
-    uint64_t began_at; // the first in hand, by the loop's clock
+    uint64_t began_at;   // the first in hand, by the loop's clock
+    uint64_t time_taken; // on it, counted in ticks: the clock also runs while the user has the build suspended
+    bool has_core, is_leaving;
 };
 
 struct Pool {
     Arena *arena;
     Arena scratch; // for one callback of the loop
     uv_loop_t *loop;
-    const char *program, *cache_folder;
+    const char *program;
+    Resources resources;
+    SpareCores *spare_cores;
+    uv_timer_t ticker;
     PoolClient client;
     Queue queue;
     Worker *workers;
@@ -48,12 +55,18 @@ typedef struct Sending {
     char bytes[];
 } Sending;
 
-static void finish_first(Worker *worker, const Outcome *outcome) {
+static uint32_t index_of(const Worker *worker) {
+    return (uint32_t)(worker - worker->pool->workers);
+}
+
+static void finish_first(Worker *worker, Outcome *outcome) {
     Pool *pool = worker->pool;
     Turn turn = worker->in_hand[0];
     memmove(worker->in_hand, worker->in_hand + 1, --worker->in_hand_count * sizeof turn);
     worker->sent_count -= worker->sent_count > 0;
     worker->began_at = uv_now(pool->loop);
+    worker->time_taken = 0;
+    outcome->worker = index_of(worker);
     if (outcome->work == WORK_COMPILED) // the cache serves without any set-up
         queue_note_time(turn, outcome->nanoseconds);
     pool->client.finish(pool->client.context, &pool->scratch, turn.job, outcome);
@@ -71,7 +84,7 @@ static void remove_temporaries(Pool *pool, Turn turn) {
 
 static void fail_first(Worker *worker, const char *message) {
     Pool *pool = worker->pool;
-    Outcome outcome = {.diagnostics.arena = &pool->scratch};
+    Outcome outcome = {.diagnostics.arena = &pool->scratch, .started_at = uv_hrtime()};
     KilnLocation location = {.file = describe(pool, worker->in_hand[0]).source};
     diagnose(&outcome.diagnostics, KILN_SEVERITY_ERROR, location, "%s", message);
     finish_first(worker, &outcome);
@@ -95,9 +108,12 @@ static void on_exit(uv_process_t *handle, int64_t status, int signal_number) {
     Process *process = handle->data;
     Arena *arena = process->worker->pool->arena;
     process->has_exited = true;
-    process->ending = signal_number ? text_format(arena, "the compiler was ended by signal %d (%s)", signal_number,
-                                                  strsignal(signal_number))
-                                    : text_format(arena, "the compiler exited with status %d", (int)status);
+    platform_kill_family(handle->pid);
+    if (!process->ending && signal_number)
+        process->ending =
+            text_format(arena, "the compiler was ended by signal %d (%s)", signal_number, strsignal(signal_number));
+    else if (!process->ending)
+        process->ending = text_format(arena, "the compiler exited with status %d", (int)status);
     uv_close((uv_handle_t *)handle, NULL);
     bury_if_over(process);
 }
@@ -132,6 +148,27 @@ static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
     pool_dispatch(pool);
 }
 
+static void on_sent(uv_write_t *request, int status) {
+    (void)status; // a worker that cannot be reached has died, and is buried when its channel ends
+    free(request);
+}
+
+static void send_messages(Process *process, Bytes messages) {
+    Sending *sending = malloc(sizeof *sending + messages.size);
+    if (!sending)
+        abort();
+    uv_buf_t bytes = uv_buf_init(memcpy(sending->bytes, messages.data, messages.size), (unsigned)messages.size);
+    if (uv_write(&sending->request, (uv_stream_t *)&process->channel, &bytes, 1, on_sent) != 0)
+        free(sending);
+}
+
+static void send_setup(Process *process) {
+    Pool *pool = process->worker->pool;
+    Buffer message = {.arena = &pool->scratch};
+    setup_send(&message, &(WorkerSetup){pool->resources.cache.folder, pool->resources.shared});
+    send_messages(process, buffer_bytes(&message));
+}
+
 static int start_process(Worker *worker) {
     Pool *pool = worker->pool;
     Process *process = NEW(pool->arena, Process);
@@ -142,7 +179,7 @@ static int start_process(Worker *worker) {
         [2] = {UV_INHERIT_FD, .data.fd = 2},
         [WORKER_CHANNEL] = {UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
                             .data.stream = (uv_stream_t *)&process->channel}};
-    char *arguments[] = {"kiln", "worker", (char *)pool->cache_folder, NULL};
+    char *arguments[] = {"kiln", "worker", NULL};
     uv_process_options_t options = {.exit_cb = on_exit,
                                     .file = pool->program,
                                     .args = arguments,
@@ -156,12 +193,8 @@ static int start_process(Worker *worker) {
     }
     worker->process = process;
     uv_read_start((uv_stream_t *)&process->channel, give_read_space, on_read);
+    send_setup(process);
     return 0;
-}
-
-static void on_sent(uv_write_t *request, int status) {
-    (void)status; // a worker that cannot be reached has died, and is buried when its channel ends
-    free(request);
 }
 
 static void send_tasks(Worker *worker) {
@@ -173,22 +206,16 @@ static void send_tasks(Worker *worker) {
         Task task = describe(pool, worker->in_hand[worker->sent_count]);
         task_send(&messages, &task);
     }
-    Sending *sending = malloc(sizeof *sending + messages.size);
-    if (!sending)
-        abort();
-    uv_buf_t bytes = uv_buf_init(memcpy(sending->bytes, messages.data, messages.size), (unsigned)messages.size);
-    if (uv_write(&sending->request, (uv_stream_t *)&worker->process->channel, &bytes, 1, on_sent) != 0)
-        free(sending);
+    send_messages(worker->process, buffer_bytes(&messages));
 }
 
 // Toward the end a worker takes less, so that no job waits in one hand while another worker is idle.
 static void fill_hand(Worker *worker) {
     Queue *queue = &worker->pool->queue;
     uint32_t most = MIN(queue->waiting_count / queue->seat_count / 4 + 1, (uint32_t)MOST_IN_HAND);
-    if (worker->in_hand_count > most / 2)
+    if (worker->in_hand_count > most / 2 || !worker->has_core || worker->is_leaving)
         return;
-    uint32_t index = (uint32_t)(worker - worker->pool->workers);
-    while (worker->in_hand_count < most && queue_take(queue, index, &worker->in_hand[worker->in_hand_count]))
+    while (worker->in_hand_count < most && queue_take(queue, index_of(worker), &worker->in_hand[worker->in_hand_count]))
         worker->in_hand_count++;
 }
 
@@ -206,26 +233,94 @@ static void serve_worker(Worker *worker) {
         send_tasks(worker);
 }
 
+static void set_core(Worker *worker, bool has_core) {
+    worker->has_core = has_core;
+    worker->is_leaving = false;
+    queue_set_absent(&worker->pool->queue, index_of(worker), !has_core);
+}
+
+// The first worker runs on the core that Kiln itself was given.
+static void trade_cores(Pool *pool) {
+    bool may_take = pool->queue.waiting_count;
+    bool must_yield = spare_cores_are_wanted(pool->spare_cores);
+    for (Worker *worker = pool->workers + 1; worker < pool->workers + pool->queue.seat_count; worker++) {
+        if (worker->has_core && !worker->in_hand_count) {
+            spare_cores_give_back(pool->spare_cores);
+            set_core(worker, false);
+        } else if (worker->has_core && must_yield) {
+            worker->is_leaving = true;
+            must_yield = false;
+        } else if (!worker->has_core && may_take && (may_take = spare_cores_take(pool->spare_cores))) {
+            set_core(worker, true);
+        }
+    }
+}
+
+static void cancel(Process *process) {
+    process->is_cancelled = true;
+    uv_process_kill(&process->handle, SIGKILL);
+}
+
+static bool is_at_work(const Worker *worker) {
+    return worker->process && !worker->process->has_exited && worker->in_hand_count;
+}
+
+static void on_tick(uv_timer_t *ticker) {
+    Pool *pool = ticker->data;
+    uint32_t limit = pool->resources.time_limit;
+    for (Worker *worker = pool->workers; worker < pool->workers + pool->queue.seat_count; worker++) {
+        if (!is_at_work(worker) || (worker->time_taken += uv_timer_get_repeat(ticker)) <= limit * UINT64_C(1000))
+            continue;
+        worker->process->ending = text_format(
+            pool->arena, "compiling it took longer than the limit of %u second%s; " TIME_LIMIT_VARIABLE " raises it",
+            limit, limit == 1 ? "" : "s");
+        cancel(worker->process);
+    }
+    if (pool->spare_cores)
+        trade_cores(pool);
+    pool_dispatch(pool);
+}
+
+// An idle watcher must not wake.
+static void tick_while_busy(Pool *pool) {
+    bool is_busy = pool->queue.waiting_count;
+    for (uint32_t i = 0; i < pool->queue.seat_count; i++)
+        is_busy |= pool->workers[i].in_hand_count || (i && pool->spare_cores && pool->workers[i].has_core);
+    uint64_t tick = pool->spare_cores ? TICK_WITH_SPARE_CORES : USUAL_TICK;
+    if (!is_busy)
+        uv_timer_stop(&pool->ticker);
+    else if (!uv_is_active((uv_handle_t *)&pool->ticker))
+        uv_timer_start(&pool->ticker, on_tick, pool->spare_cores ? 0 : tick, tick);
+}
+
 void pool_dispatch(Pool *pool) {
     for (uint32_t i = 0; i < pool->queue.seat_count && !pool->is_stopped; i++)
         serve_worker(&pool->workers[i]);
+    if (!pool->is_stopped)
+        tick_while_busy(pool);
     arena_reset(&pool->scratch);
 }
 
-Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char *cache_folder, uint32_t worker_count,
+Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, Resources resources, SpareCores *spare_cores,
                   PoolClient client) {
+    uint32_t count = resources.worker_count;
     Pool *pool = NEW(arena, Pool);
     pool->arena = arena;
     pool->loop = loop;
     pool->program = program;
-    pool->cache_folder = cache_folder;
+    pool->resources = resources;
+    pool->spare_cores = spare_cores;
     pool->client = client;
-    pool->queue = (Queue){.arena = arena, .seats = NEW_ARRAY(arena, Seat, worker_count), .seat_count = worker_count};
-    pool->workers = NEW_ARRAY(arena, Worker, worker_count);
+    pool->queue = (Queue){.arena = arena, .seats = NEW_ARRAY(arena, Seat, count), .seat_count = count};
+    pool->workers = NEW_ARRAY(arena, Worker, count);
+    pool->ticker.data = pool;
+    uv_timer_init(loop, &pool->ticker);
     platform_tune_childrens_heaps();
-    for (Worker *worker = pool->workers; worker < pool->workers + worker_count; worker++) {
+    for (Worker *worker = pool->workers; worker < pool->workers + count; worker++) {
         worker->pool = pool;
-        start_process(worker); // if it fails, it is tried again for the first job, which then tells why
+        set_core(worker, worker == pool->workers || !spare_cores);
+        if (worker->has_core)
+            start_process(worker); // if it fails, it is tried again for the first job, which then tells why
     }
     return pool;
 }
@@ -243,15 +338,10 @@ void pool_drop_waiting(Pool *pool) {
 }
 
 void pool_cancel(Pool *pool, bool (*is_unwanted)(void *context, uint32_t job)) {
-    for (Worker *worker = pool->workers; worker < pool->workers + pool->queue.seat_count; worker++) {
-        Process *process = worker->process;
-        if (process && !process->has_exited && worker->in_hand_count &&
-            uv_now(pool->loop) - worker->began_at > WARM_UP_MILLISECONDS &&
-            is_unwanted(pool->client.context, worker->in_hand[0].job)) {
-            process->is_cancelled = true;
-            uv_process_kill(&process->handle, SIGKILL);
-        }
-    }
+    for (Worker *worker = pool->workers; worker < pool->workers + pool->queue.seat_count; worker++)
+        if (is_at_work(worker) && uv_now(pool->loop) - worker->began_at > WARM_UP_MILLISECONDS &&
+            is_unwanted(pool->client.context, worker->in_hand[0].job))
+            cancel(worker->process);
 }
 
 void pool_stop(Pool *pool) {
@@ -263,6 +353,8 @@ void pool_stop(Pool *pool) {
             uv_process_kill(&process->handle, SIGKILL);
         close_channel(process);
     }
+    if (!pool->is_stopped)
+        uv_close((uv_handle_t *)&pool->ticker, NULL);
     pool->is_stopped = true;
 }
 

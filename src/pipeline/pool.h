@@ -1,7 +1,9 @@
 // Worker processes on a libuv loop. They are processes so that a crash in a library fails one job and no more.
 #pragma once
 
+#include "base/spare_cores.h"
 #include "pipeline/queue.h"
+#include "pipeline/resources.h"
 #include "pipeline/task.h"
 
 #include <uv.h>
@@ -15,8 +17,8 @@ typedef struct PoolClient {
 
 typedef struct Pool Pool;
 
-// Starts the workers as `program worker [CACHE_FOLDER]`.
-Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, const char *cache_folder, uint32_t worker_count,
+// Starts the workers as `program worker`. With `spare_cores`, all but the first work only while they have one of those.
+Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, Resources resources, SpareCores *spare_cores,
                   PoolClient client);
 
 // Queues a run, whose array must outlast it. Nothing is handed out before the next pool_dispatch.

@@ -4,25 +4,30 @@
 #include "base/platform.h"
 #include "compile/external.h"
 #include "pipeline/cache.h"
+#include "pipeline/entry.h"
+#include "pipeline/farm_batch.h"
 
 enum { MOST_RECENT_BYTES = 24 << 20, MOST_OBSERVED_BYTES = 4 << 20, MOST_MASKS = 256, READINGS_TO_KEEP = 256 };
 
 typedef ARRAY(const bool *) Masks;
 
+// What a recent job came to.
+typedef struct Recent {
+    Hash key;
+    Bytes entry; // `data` is NULL if the job was deferred
+} Recent;
+
 // One task on its way.
 typedef struct Production {
     Producer *producer;
     Arena *arena;
+    const Task *task;
     CompileOptions options;
     Hash setup; // of Kiln, the source's path, and every setting but the macros
     Compilation compilation;
     Outcome *outcome;
     Product product;
 } Production;
-
-static Bytes bytes_of_hash(const Hash *hash) {
-    return (Bytes){(const char *)hash, sizeof *hash};
-}
 
 static Observation *observation_slot(Producer *producer, const char *path) {
     MapEntry *entry = map_entry(&producer->observed, bytes_of(path));
@@ -56,9 +61,14 @@ static Strings list_and_observe(void *context, Arena *arena, const char *folder)
     return disk_reader().list(NULL, arena, folder);
 }
 
-void producer_start(Producer *producer, const char *cache_folder) {
-    *producer = (Producer){.cache_folder = cache_folder,
-                           .identity = identity_with_llvm(platform_program_identity()),
+Hash kiln_identity(void) {
+    return identity_with_llvm(platform_program_identity());
+}
+
+void producer_start(Producer *producer, const WorkerSetup *setup) {
+    *producer = (Producer){.cache_folder = setup->cache_folder,
+                           .identity = kiln_identity(),
+                           .fetcher.cache = &setup->shared,
                            .observed.arena = &producer->lasting};
     session_start(&producer->session,
                   (SourceReader){producer, read_and_observe, list_and_observe, disk_reader().is_plain_folder});
@@ -68,6 +78,8 @@ void producer_end(Producer *producer) {
     session_end(&producer->session);
     arena_free(&producer->lasting);
     arena_free(&producer->recent);
+    arena_free(&producer->farmed);
+    fetcher_end(&producer->fetcher);
 }
 
 // The session's files and their observations must be of one reading, so both are forgotten together.
@@ -125,43 +137,37 @@ static Hash macros_hash(const Production *production, const bool *mask) {
     return hash_bytes(buffer_bytes(&record));
 }
 
-// An entry: the inputs with their hashes, whether the job succeeded, its diagnostics, output and reflection.
-static Buffer make_entry(const Production *production) {
-    const Outcome *outcome = production->outcome;
-    Buffer entry = {.arena = production->arena};
-    put_number(&entry, outcome->inputs.count);
-    FOR_EACH(Dependency, input, outcome->inputs) {
-        put_text(&entry, input->path);
-        put_hash(&entry, input->seen.hash);
-    }
-    put_number(&entry, outcome->succeeded);
-    put_diagnostics(&entry, &outcome->diagnostics);
-    put_bytes(&entry, production->product.output);
-    put_bytes(&entry, production->product.reflection);
-    return entry;
+static void end_step(Production *production, Step step) {
+    production->outcome->step_ends[step] = uv_hrtime();
 }
 
-static bool take_entry(Production *production, RecordReader entry, Work work) {
-    Outcome taken = {.work = work, .diagnostics.arena = production->arena};
-    for (uint32_t count = take_count(&entry); count; count--) {
-        const char *path = take_text(&entry);
-        Dependency input = {path, observe(production->producer, path)};
-        if (!hash_equal(input.seen.hash, take_hash(&entry)))
+static bool take_entry(Production *production, Bytes bytes, Work work) {
+    CacheEntry entry;
+    if (!bytes.size || !entry_read(production->arena, bytes, &entry))
+        return false;
+    FOR_EACH(Dependency, input, entry.inputs) {
+        Observation seen = observe(production->producer, input->path);
+        if (!hash_equal(seen.hash, input->seen.hash))
             return false;
-        ARRAY_PUSH(production->arena, taken.inputs, input);
+        input->seen = seen;
     }
-    taken.succeeded = take_number(&entry);
-    take_diagnostics(&entry, &taken.diagnostics);
-    production->product.output = take_bytes(&entry);
-    production->product.reflection = take_bytes(&entry);
-    if (!entry.failed)
-        *production->outcome = taken;
-    return !entry.failed;
+    Outcome *outcome = production->outcome;
+    outcome->work = work;
+    outcome->succeeded = entry.succeeded;
+    outcome->inputs = entry.inputs;
+    outcome->diagnostics = entry.diagnostics;
+    production->product = entry.product;
+    return true;
 }
 
-static Bytes *take_recent(Production *production, Hash key) {
-    Bytes *entry = map_get(&production->producer->entries, bytes_of_hash(&key));
-    return entry && take_entry(production, (RecordReader){.rest = *entry}, WORK_SHARED) ? entry : NULL;
+static Recent *take_recent(Production *production, Hash key) {
+    Recent *recent = map_get(&production->producer->entries, bytes_of_hash(&key));
+    if (!recent ||
+        !(recent->entry.data ? take_entry(production, recent->entry, WORK_SHARED) : production->task->defers))
+        return NULL;
+    production->outcome->key = recent->key;
+    production->outcome->work = recent->entry.data ? WORK_SHARED : WORK_DEFERRED;
+    return recent;
 }
 
 static Masks *family_masks(Production *production) {
@@ -181,12 +187,12 @@ static bool take_relative(Production *production) {
     return false;
 }
 
-static void remember_mask(Production *production, Bytes *entry) {
+static void remember_mask(Production *production, Recent *recent) {
     Producer *producer = production->producer;
     const bool *mask = production->compilation.preprocessed.consulted;
     size_t size = production->options.defines.count * sizeof *mask;
     Hash key = macros_hash(production, mask);
-    map_entry(&producer->entries, bytes_of_hash(&key))->value = entry;
+    map_entry(&producer->entries, bytes_of_hash(&key))->value = recent;
     Masks *masks = family_masks(production);
     FOR_EACH(const bool *, known, *masks)
         if (memcmp(*known, mask, size) == 0)
@@ -195,11 +201,11 @@ static void remember_mask(Production *production, Bytes *entry) {
     ARRAY_PUSH(&producer->recent, *masks, arena_copy(&producer->recent, mask, size));
 }
 
-static Bytes *remember_entry(Producer *producer, Hash key, Bytes entry) {
-    Bytes *copy = NEW(&producer->recent, Bytes);
-    *copy = (Bytes){arena_copy(&producer->recent, entry.data, entry.size), entry.size};
-    map_entry(&producer->entries, bytes_of_hash(&key))->value = copy;
-    return copy;
+static Recent *remember_entry(Producer *producer, Hash key, Bytes entry) {
+    Recent *recent = NEW(&producer->recent, Recent);
+    *recent = (Recent){key, {entry.data ? arena_copy(&producer->recent, entry.data, entry.size) : NULL, entry.size}};
+    map_entry(&producer->entries, bytes_of_hash(&key))->value = recent;
+    return recent;
 }
 
 // Whether jobs with equal tokens give equal results. Kiln's preprocessor cannot vouch for every compiler and source.
@@ -293,21 +299,74 @@ static bool compile(Production *production) {
            (!tokens_decide(production) || read_same_files(&compilation->inputs, &compilation->preprocessed.inputs));
 }
 
-// Returns the entry if it may stand for other jobs.
-static Bytes take_cached_or_compile(Production *production, Hash key) {
-    CacheSlot slot = cache_open(production->arena, production->producer->cache_folder, key);
-    Bytes shareable = {0};
-    if (!slot.entry.failed && take_entry(production, slot.entry, WORK_CACHED)) {
-        shareable = slot.entry.rest;
-    } else if (compile(production)) {
-        Buffer entry = make_entry(production);
-        size_t size = entry.size;
-        if (production->outcome->succeeded)
-            production->outcome->cached_size = cache_store(&slot, &entry);
-        shareable = (Bytes){entry.data, size};
+static Effort effort_of(const Production *production) {
+    const CompileOptions *options = &production->options;
+    const Compilation *compilation = &production->compilation;
+    uint64_t facts[] = {options->language, options->target->family, options->optimize, options->compiler != NULL,
+                        tokens_decide(production)};
+    uint64_t size = 1;
+    FOR_EACH(InputFile *, file, compilation->inputs.files)
+        size += (*file)->text.size;
+    return (Effort){hash_for_table((Bytes){(const char *)facts, sizeof facts}),
+                    tokens_decide(production) ? compilation->preprocessed.tokens.count : size};
+}
+
+static Bytes farmed_entry(Production *production, Hash key) {
+    Producer *producer = production->producer;
+    const char *path = production->task->farm_result;
+    if (!producer->farm_result || !text_equal(producer->farm_result, path)) {
+        arena_reset(&producer->farmed);
+        producer->farm_result = text_copy(&producer->farmed, path);
+        producer->farm_entries = (Map){.arena = &producer->farmed};
+        farm_result_read(path, &producer->farm_entries);
     }
+    const Bytes *entry = map_get(&producer->farm_entries, bytes_of_hash(&key));
+    return entry ? *entry : (Bytes){0};
+}
+
+// Each of these three returns the entry that the job got, if that may stand for other jobs.
+static Bytes take_from_afar(Production *production, Hash key) {
+    const Task *task = production->task;
+    Bytes entry = {0};
+    if (task->farm_result)
+        entry = farmed_entry(production, key);
+    else if (task->may_fetch)
+        entry = fetcher_fetch(&production->producer->fetcher, production->arena, key, effort_of(production),
+                              &production->outcome->trouble);
+    return take_entry(production, entry, task->farm_result ? WORK_FARMED : WORK_FETCHED) ? entry : (Bytes){0};
+}
+
+static Bytes compile_or_defer(Production *production) {
+    Outcome *outcome = production->outcome;
+    if (production->task->defers) {
+        outcome->work = WORK_DEFERRED;
+        outcome->inputs = current_inputs(production);
+        return (Bytes){0};
+    }
+    Effort effort = effort_of(production);
+    bool is_shareable = compile(production);
+    end_step(production, STEP_COMPILE);
+    CacheEntry entry = {outcome->inputs, outcome->succeeded,
+                        outcome->step_ends[STEP_COMPILE] - outcome->step_ends[STEP_LOOK_UP], outcome->diagnostics,
+                        production->product};
+    fetcher_note_compile(&production->producer->fetcher, effort, entry.nanoseconds);
+    return is_shareable ? entry_write(production->arena, &entry) : (Bytes){0};
+}
+
+static Bytes obtain(Production *production, Hash key) {
+    Outcome *outcome = production->outcome;
+    CacheSlot slot = cache_open(production->arena, production->producer->cache_folder, key);
+    bool is_cached = take_entry(production, slot.entry, WORK_CACHED);
+    Bytes entry = is_cached ? slot.entry : take_from_afar(production, key);
+    end_step(production, STEP_LOOK_UP);
+    if (!entry.data)
+        entry = compile_or_defer(production);
+    if (entry.data && outcome->succeeded && !is_cached)
+        outcome->cached_size = cache_store(&slot, entry);
+    if (outcome->succeeded && outcome->work != WORK_FETCHED && production->task->offers)
+        outcome->offer = entry;
     cache_close(&slot);
-    return shareable;
+    return entry;
 }
 
 static void produce_anew(Production *production) {
@@ -319,11 +378,12 @@ static void produce_anew(Production *production) {
         compile(production);
         return;
     }
-    Hash key = entry_key(production);
+    Hash key = production->outcome->key = entry_key(production);
+    end_step(production, STEP_PREPROCESS);
     bool may_have_relatives = options->defines.count && tokens_decide(production);
-    Bytes *recent = may_have_relatives ? take_recent(production, key) : NULL;
-    Bytes entry = recent ? (Bytes){0} : take_cached_or_compile(production, key);
-    if (entry.data && may_have_relatives)
+    Recent *recent = may_have_relatives ? take_recent(production, key) : NULL;
+    Bytes entry = recent ? (Bytes){0} : obtain(production, key);
+    if (!recent && may_have_relatives && (entry.data || production->outcome->work == WORK_DEFERRED))
         recent = remember_entry(production->producer, key, entry);
     if (recent)
         remember_mask(production, recent);
@@ -333,8 +393,8 @@ Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *out
     if (task->reading != producer->reading)
         start_reading(producer, task->reading);
     turn_to_source(producer, task->source);
-    *outcome = (Outcome){0};
-    Production production = {.producer = producer, .arena = arena, .outcome = outcome};
+    *outcome = (Outcome){.diagnostics.arena = arena};
+    Production production = {.producer = producer, .arena = arena, .task = task, .outcome = outcome};
     compile_options_from(arena, task->source, task->settings, &production.options); // the manifest has checked them
     production.setup = setup_hash(&production);
     production.compilation = (Compilation){.arena = arena,

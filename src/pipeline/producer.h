@@ -2,12 +2,14 @@
 //
 //   1. a recent job that differs only in macros that the preprocessor never consulted;
 //   2. a recent job, or an entry in the cache, with the same tokens;
-//   3. the compiler, which itself validates and optimises equal modules once.
+//   3. such an entry from a farm or from the shared cache;
+//   4. the compiler, which itself validates and optimises equal modules once.
 //
 // What it finds counts only if every file that the compiler really read for it is still the same.
 #pragma once
 
 #include "compile/compile.h"
+#include "pipeline/fetcher.h"
 #include "pipeline/task.h"
 
 // One for each worker. It must not move once started.
@@ -15,16 +17,24 @@ typedef struct Producer {
     Session session;
     const char *cache_folder; // may be NULL
     Hash identity;            // of this Kiln
-    uint32_t reading;         // of the last task
+    Fetcher fetcher;
+    uint32_t reading; // of the last task
     Arena lasting;
     Map observed; // a path to its Observation, as of the session's reading of it
     Arena recent; // about the source at hand:
     const char *source;
     Map families; // jobs that differ only in their macros' values, to the Masks of what they consulted
-    Map entries;  // a key to the Bytes of an entry, as the cache stores it
+    Map entries;  // a key to a Recent
+    Arena farmed; // about the farm's result at hand:
+    const char *farm_result;
+    Map farm_entries;
 } Producer;
 
-void producer_start(Producer *producer, const char *cache_folder);
+// Stands for all of Kiln's code, and is the same on every machine that has it.
+Hash kiln_identity(void);
+
+// The setup must outlast the producer.
+void producer_start(Producer *producer, const WorkerSetup *setup);
 void producer_end(Producer *producer);
 
 // Fills in all of the outcome but the time and the observations of the outputs.

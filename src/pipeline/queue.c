@@ -23,11 +23,11 @@ void queue_add(Queue *queue, uint64_t setup, Run run) {
 }
 
 // Not if the lane's workers will be done before a new one is set up.
-static bool is_worth_joining(const Lane *lane) {
+static bool is_worth_joining(const Queue *queue, const Lane *lane) {
     if (lane->setup == LANE_WITHOUT_SETUP || lane->timed_count < JOBS_TO_JUDGE_BY)
         return true;
     uint64_t left = lane->nanoseconds / lane->timed_count * lane->waiting_count;
-    return left > (uint64_t)SETUP_NANOSECONDS * (uint64_t)__builtin_popcountll(lane->workers);
+    return left >= (uint64_t)SETUP_NANOSECONDS * (uint64_t)__builtin_popcountll(lane->workers & ~queue->absent);
 }
 
 // Best is a lane that the worker is set up for, then one that has no worker, then the fullest.
@@ -38,7 +38,7 @@ static Lane *choose_lane(const Queue *queue, uint32_t worker) {
         Lane *lane = *each;
         bool is_own = lane->workers & worker_bit(worker);
         uint64_t score = (uint64_t)is_own << 33 | (uint64_t)!lane->workers << 32 | lane->waiting_count;
-        if (lane->waiting_count && score > best_score && (is_own || is_worth_joining(lane))) {
+        if (lane->waiting_count && score > best_score && (is_own || is_worth_joining(queue, lane))) {
             best = lane;
             best_score = score;
         }
@@ -72,6 +72,10 @@ bool queue_take(Queue *queue, uint32_t worker, Turn *turn) {
     lane->waiting_count--;
     queue->waiting_count--;
     return true;
+}
+
+void queue_set_absent(Queue *queue, uint32_t worker, bool is_absent) {
+    queue->absent = is_absent ? queue->absent | worker_bit(worker) : queue->absent & ~worker_bit(worker);
 }
 
 void queue_note_time(Turn turn, uint64_t nanoseconds) {

@@ -39,6 +39,7 @@ typedef struct Queue {
     uint32_t seat_count;
     ARRAY(Lane *) lanes;
     uint32_t waiting_count;
+    uint64_t absent; // a bit for each worker that may not work for now
 } Queue;
 
 typedef struct Turn {
@@ -49,6 +50,8 @@ typedef struct Turn {
 void queue_add(Queue *queue, uint64_t setup, Run run);
 // Returns false if there is nothing that this worker should take now.
 bool queue_take(Queue *queue, uint32_t worker, Turn *turn);
+// What an absent worker has left goes to the others.
+void queue_set_absent(Queue *queue, uint32_t worker, bool is_absent);
 void queue_note_time(Turn turn, uint64_t nanoseconds);
 // Drops what is waiting, and remembers which workers are set up for what.
 void queue_clear(Queue *queue);

@@ -93,6 +93,11 @@ void report_outcome(Report *report, Arena *scratch, uint32_t job, const Outcome 
     show_progress(report, source);
 }
 
+void warn_of_server(Diagnostics *diagnostics, const SharedCache *cache, ServerTrouble trouble) {
+    diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){0}, "the shared cache at %s %s; going on without %s",
+             shared_cache_name(cache), trouble.text, trouble.is_lasting ? "it" : "that");
+}
+
 static int compare_messages(const void *a, const void *b) {
     const Message *first = *(Message *const *)a, *second = *(Message *const *)b;
     if (first->first_job != second->first_job)
@@ -143,6 +148,8 @@ void report_summary(const Report *report, uint32_t job_count, uint64_t nanosecon
     } parts[] = {{report->work_counts[WORK_COMPILED], "compiled"},
                  {report->work_counts[WORK_SHARED], "equal to another"},
                  {report->work_counts[WORK_CACHED], "from the cache"},
+                 {report->work_counts[WORK_FETCHED], "from the shared cache"},
+                 {report->work_counts[WORK_FARMED], "from the farm"},
                  {job_count - report->due_count, "up to date"},
                  {report->failed_count, "failed"},
                  {report->due_count - report->finished_count, "not run"}};
@@ -154,6 +161,8 @@ void report_summary(const Report *report, uint32_t job_count, uint64_t nanosecon
             separator = ",";
         }
     }
+    if (report->uploaded_count)
+        printf("; %u uploaded", report->uploaded_count);
     printf(" (%.2f s)\n", (double)nanoseconds / 1e9);
 }
 
@@ -196,6 +205,6 @@ void report_statistics(Report *report) {
            "%10u  not compiled, as an equal permutation was\n"
            "%10u  taken from the cache\n"
            "%10u  not validated or optimised, as an equal module was\n",
-           report->finished_count, report->work_counts[WORK_SHARED], report->work_counts[WORK_CACHED],
-           report->known_module_count);
+           report->finished_count, report->work_counts[WORK_SHARED],
+           report->work_counts[WORK_CACHED] + report->work_counts[WORK_FETCHED], report->known_module_count);
 }

@@ -15,8 +15,8 @@ typedef struct Report {
     uint32_t due_count;       // of the jobs that this build runs
     bool shows_progress;
 
-    uint32_t finished_count, failed_count, known_module_count;
-    uint32_t work_counts[WORK_CACHED + 1]; // of the jobs that succeeded
+    uint32_t finished_count, failed_count, known_module_count, uploaded_count;
+    uint32_t work_counts[WORK_COUNT]; // of the jobs that succeeded
     uint64_t progress_shown_at;
     Map message_index;
     ARRAY(Message *) messages;
@@ -25,6 +25,8 @@ typedef struct Report {
 
 void report_reason(const Report *report, uint32_t job, Verdict verdict);
 void report_outcome(Report *report, Arena *scratch, uint32_t job, const Outcome *outcome);
+
+void warn_of_server(Diagnostics *diagnostics, const SharedCache *cache, ServerTrouble trouble);
 
 // Prints each distinct diagnostic once, in the plan's order, with how many jobs have it and one that shows it.
 void report_diagnostics(Report *report);

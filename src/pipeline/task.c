@@ -1,10 +1,32 @@
 #include "pipeline/task.h"
 
+Task task_of(Arena *arena, const Job *job) {
+    return (Task){job->source, job->output, .settings = job_settings(arena, job)};
+}
+
+void setup_send(Buffer *stream, const WorkerSetup *setup) {
+    size_t start = message_begin(stream);
+    put_optional_text(stream, setup->cache_folder);
+    put_shared_cache(stream, &setup->shared);
+    message_end(stream, start);
+}
+
+bool setup_receive(Arena *arena, uv_file channel, WorkerSetup *setup) {
+    RecordReader message = message_receive(arena, channel);
+    setup->cache_folder = take_optional_text(&message);
+    setup->shared = take_shared_cache(&message);
+    return !message.failed;
+}
+
 void task_send(Buffer *stream, const Task *task) {
     size_t start = message_begin(stream);
     put_text(stream, task->source);
     put_text(stream, task->output);
     put_number(stream, task->reading);
+    put_number(stream, task->may_fetch);
+    put_number(stream, task->offers);
+    put_number(stream, task->defers);
+    put_optional_text(stream, task->farm_result);
     put_number(stream, task->settings.count);
     FOR_EACH(Setting, setting, task->settings) {
         put_text(stream, setting->option->key);
@@ -21,6 +43,10 @@ bool task_receive(Arena *arena, Bytes *stream, Task *task) {
     task->source = take_text(&message);
     task->output = take_text(&message);
     task->reading = take_number(&message);
+    task->may_fetch = take_number(&message);
+    task->offers = take_number(&message);
+    task->defers = take_number(&message);
+    task->farm_result = take_optional_text(&message);
     for (uint32_t count = take_count(&message); count; count--) {
         const char *key = take_text(&message);
         ARRAY_PUSH(arena, task->settings, compile_setting(key, take_text(&message)));
@@ -34,7 +60,10 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_number(stream, outcome->is_doubtful);
     put_number(stream, outcome->module_was_known);
     put_number(stream, outcome->work);
+    put_wide_number(stream, outcome->started_at);
     put_wide_number(stream, outcome->nanoseconds);
+    for (Step step = 0; step < STEP_COUNT; step++)
+        put_wide_number(stream, outcome->step_ends[step]);
     put_wide_number(stream, outcome->cached_size);
     put_observation(stream, outcome->output);
     put_observation(stream, outcome->reflection);
@@ -46,6 +75,10 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_diagnostics(stream, &outcome->diagnostics);
     put_bytes(stream, outcome->unpublished.output);
     put_bytes(stream, outcome->unpublished.reflection);
+    put_hash(stream, outcome->key);
+    put_bytes(stream, outcome->offer);
+    put_optional_text(stream, outcome->trouble.text);
+    put_number(stream, outcome->trouble.is_lasting);
     message_end(stream, start);
 }
 
@@ -58,7 +91,10 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     outcome->is_doubtful = take_number(&message);
     outcome->module_was_known = take_number(&message);
     outcome->work = take_number(&message);
+    outcome->started_at = take_wide_number(&message);
     outcome->nanoseconds = take_wide_number(&message);
+    for (Step step = 0; step < STEP_COUNT; step++)
+        outcome->step_ends[step] = take_wide_number(&message);
     outcome->cached_size = take_wide_number(&message);
     outcome->output = take_observation(&message);
     outcome->reflection = take_observation(&message);
@@ -69,5 +105,9 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     take_diagnostics(&message, &outcome->diagnostics);
     outcome->unpublished.output = take_bytes(&message);
     outcome->unpublished.reflection = take_bytes(&message);
+    outcome->key = take_hash(&message);
+    outcome->offer = take_bytes(&message);
+    outcome->trouble.text = take_optional_text(&message);
+    outcome->trouble.is_lasting = take_number(&message);
     return true;
 }

@@ -33,26 +33,36 @@ static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
         outcome.unpublished = product;
     else
         outcome_publish(&outcome, task->output, product);
-    outcome.nanoseconds = uv_hrtime() - start;
+    outcome.started_at = start;
+    outcome.step_ends[STEP_STORE] = uv_hrtime();
+    outcome.nanoseconds = outcome.step_ends[STEP_STORE] - start;
     Buffer answer = {.arena = arena};
     outcome_send(&answer, &outcome);
     return descriptor_write(WORKER_CHANNEL, buffer_bytes(&answer)) == 0;
 }
 
-void worker_serve(const char *cache_folder) {
-    platform_follow_parent();
-    uv_disable_stdio_inheritance(); // an outside compiler must not hold the channel open
-    Producer producer;
-    producer_start(&producer, cache_folder);
-    Arena stream_arena = {0}, job_arena = {0};
-    Buffer stream = {.arena = &stream_arena};
+static void serve_tasks(Producer *producer, Arena *stream_arena) {
+    Arena job_arena = {0};
+    Buffer stream = {.arena = stream_arena};
     for (bool is_heard = true; is_heard && descriptor_read_some(WORKER_CHANNEL, &stream) > 0;) {
         Bytes unread = buffer_bytes(&stream);
         for (Task task; is_heard && task_receive(&job_arena, &unread, &task); arena_reset(&job_arena))
-            is_heard = serve_task(&producer, &job_arena, &task);
+            is_heard = serve_task(producer, &job_arena, &task);
         stream_keep(&stream, unread);
     }
-    producer_end(&producer);
     arena_free(&job_arena);
-    arena_free(&stream_arena);
+}
+
+void worker_serve(void) {
+    platform_follow_parent();
+    uv_disable_stdio_inheritance(); // an outside compiler must not hold the channel open
+    Arena arena = {0};
+    WorkerSetup setup;
+    if (setup_receive(&arena, WORKER_CHANNEL, &setup)) {
+        Producer producer;
+        producer_start(&producer, &setup);
+        serve_tasks(&producer, &arena);
+        producer_end(&producer);
+    }
+    arena_free(&arena);
 }

@@ -5,8 +5,8 @@
 
 enum { WORKER_CHANNEL = 3 }; // the descriptor that messages travel on
 
-// Returns when the channel closes. `cache_folder` may be NULL.
-void worker_serve(const char *cache_folder);
+// Returns when the channel closes.
+void worker_serve(void);
 
 // Where an output is written before it is renamed.
 const char *temporary_path(Arena *arena, const char *path);

@@ -4,16 +4,17 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
+#include "pipeline/farm.h"
 #include "pipeline/finish.h"
+#include "pipeline/producer.h"
 #include "pipeline/worker.h"
-#include "llvm/client.h"
 
 #include <stdio.h>
 
 #define STATE_FILE STATE_FOLDER "/state"
 #define LOCK_FILE STATE_FOLDER "/lock"
 
-static const char *in_output(const Workspace *workspace, const char *name) {
+const char *in_output(const Workspace *workspace, const char *name) {
     return path_join(workspace->arena, workspace->project.output, name);
 }
 
@@ -116,7 +117,7 @@ bool workspace_open(Workspace *workspace) {
 
 bool workspace_is_settled(Workspace *workspace) {
     State *state = &workspace->state;
-    Hash identity = identity_with_llvm(platform_program_identity());
+    Hash identity = kiln_identity();
     const char *search_path = environment_value(workspace->arena, "PATH");
     Buffer record = {.arena = workspace->arena};
     put_hash(&record, identity);
@@ -187,11 +188,11 @@ static bool publish_plan_file(Workspace *workspace, const char *name, Bytes text
 }
 
 // An output folder may be one that has another build system's build.ninja.
-static bool has_foreign_ninja_file(const Workspace *workspace) {
+static bool is_foreign(const Workspace *workspace, const char *name, bool (*is_kilns)(Bytes text)) {
     Arena arena = {0};
     Bytes text;
-    bool foreign = file_read(&arena, in_output(workspace, NINJA_FILE), SIZE_MAX / 2, &text) == 0 && text.size &&
-                   !is_kilns_ninja_text(text);
+    bool foreign =
+        file_read(&arena, in_output(workspace, name), SIZE_MAX / 2, &text) == 0 && text.size && !is_kilns(text);
     arena_free(&arena);
     return foreign;
 }
@@ -202,7 +203,7 @@ static bool write_ninja_files(Workspace *workspace) {
     const char *obstacle = NULL;
     if (!text.data)
         obstacle = "the path of Kiln or of the project has a line break, which Ninja cannot express";
-    else if (has_foreign_ninja_file(workspace))
+    else if (is_foreign(workspace, NINJA_FILE, is_kilns_ninja_text))
         obstacle = "Kiln did not write this file, and will not replace it; remove it, or choose another 'output'";
     if (obstacle)
         diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = in_output(workspace, NINJA_FILE)},
@@ -230,19 +231,19 @@ static const char *stamp_path(const Workspace *workspace, uint32_t batch) {
     return in_output(workspace, batch_stamp(workspace->arena, batch));
 }
 
-static void make_stamp(const char *path) {
-    uv_file stamp = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT);
+void workspace_make_stamp(const Workspace *workspace, const char *name) {
+    uv_file stamp = file_open(in_output(workspace, name), UV_FS_O_WRONLY | UV_FS_O_CREAT);
     if (stamp >= 0) // without it, Ninja only asks again
         file_close(stamp);
 }
 
 void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch) {
-    make_stamp(stamp_path(workspace, batch));
+    workspace_make_stamp(workspace, batch_stamp(workspace->arena, batch));
 }
 
 void workspace_mark_finished(Workspace *workspace) {
     workspace->is_finished = true;
-    make_stamp(in_output(workspace, FINISH_STAMP));
+    workspace_make_stamp(workspace, FINISH_STAMP);
 }
 
 static bool save(Workspace *workspace) {
@@ -291,12 +292,16 @@ uint32_t workspace_clean(Workspace *workspace) {
         count += remove_outputs(workspace, record);
     if (workspace->diagnostics->error_count)
         return count; // the state stays, so that what is left is still known
-    if (!has_foreign_ninja_file(workspace))
+    if (!is_foreign(workspace, NINJA_FILE, is_kilns_ninja_text))
         file_remove(in_output(workspace, NINJA_FILE));
+    if (!is_foreign(workspace, USUAL_TRACE_FILE, is_kilns_trace))
+        file_remove(in_output(workspace, USUAL_TRACE_FILE));
+    farm_remove_files(workspace);
     for (uint32_t batch = 0; batch < BATCH_COUNT; batch++)
         file_remove(stamp_path(workspace, batch));
     static const char *const own_files[] = {NINJA_RULES_FILE,
                                             FINISH_STAMP,
+                                            SERVER_TROUBLE_STAMP,
                                             STATE_FILE,
                                             STATE_FILE ".tmp",
                                             STATE_FOLDER "/ninja.tmp",

@@ -44,7 +44,11 @@ bool workspace_close(Workspace *workspace);
 // Takes the lock of a closed workspace again, without waiting. Fails if it is busy, or if another has saved a state.
 bool workspace_resume(Workspace *workspace);
 
+// The path of a file in the output folder.
+const char *in_output(const Workspace *workspace, const char *name);
+
 Verdict workspace_judge(const Workspace *workspace, uint32_t job);
+void workspace_make_stamp(const Workspace *workspace, const char *name);
 void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch);
 void workspace_mark_finished(Workspace *workspace);
 

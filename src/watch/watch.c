@@ -36,7 +36,7 @@ typedef struct Watch {
     Report report; // of the rebuild under way, if it has a plan
     uint64_t rebuild_started_at, locked_at, worked_at;
     uint64_t cached_size;
-    bool is_ready, is_stopped;
+    bool is_ready, is_stopped, has_left_server;
     const char *trouble;
 } Watch;
 
@@ -99,8 +99,11 @@ static Task describe_job(void *context, Arena *arena, uint32_t index) {
         board->jobs[index].phase = JOB_RUNNING;
         watch->running_count++;
     }
-    const Job *job = &board->workspace.plan.jobs.items[index];
-    return (Task){job->source, job->output, job_settings(arena, job), board->reading};
+    Task task = task_of(arena, &board->workspace.plan.jobs.items[index]);
+    task.reading = board->reading;
+    // What was just saved is on no server, and a reload has no time to ask.
+    task.may_fetch = watch->request->resources.shared.url && !watch->is_ready && !watch->has_left_server;
+    return task;
 }
 
 static void announce_outcome(Watch *watch, Arena *arena, uint32_t index, const Outcome *outcome) {
@@ -118,12 +121,21 @@ static void announce_outcome(Watch *watch, Arena *arena, uint32_t index, const O
     announce(watch, event_rebuilt(arena, job, module_changed, interface_changed, &outcome->diagnostics));
 }
 
+static void leave_server(Watch *watch, Arena *arena, ServerTrouble trouble) {
+    Diagnostics warning = {.arena = arena};
+    warn_of_server(&warning, &watch->request->resources.shared, (ServerTrouble){trouble.text, true});
+    announce_diagnostics(watch, &warning);
+    watch->has_left_server = true;
+}
+
 static void finish_job(void *context, Arena *arena, uint32_t job, const Outcome *received) {
     Watch *watch = context;
     Board *board = watch->board;
     watch->running_count--;
     watch->cached_size += received->cached_size;
     watch->worked_at = uv_now(&watch->loop);
+    if (received->trouble.text && !watch->has_left_server)
+        leave_server(watch, arena, received->trouble);
     if (!board_accepts(board, job, received))
         return;
     Outcome outcome = *received;
@@ -254,9 +266,8 @@ static void adopt_plan(Watch *watch, Board *board) {
     watch->planned = board;
     watch->locked_at = watch->worked_at = uv_now(&watch->loop);
     if (!watch->pool)
-        watch->pool =
-            pool_create(watch->arena, &watch->loop, text_copy(watch->arena, workspace->setup.program),
-                        request->cache.folder, request->worker_count, (PoolClient){watch, describe_job, finish_job});
+        watch->pool = pool_create(watch->arena, &watch->loop, text_copy(watch->arena, workspace->setup.program),
+                                  request->resources, NULL, (PoolClient){watch, describe_job, finish_job});
 }
 
 // Returns false if another build has the output folder.
@@ -296,7 +307,7 @@ static uint64_t rest(Watch *watch) {
         if (watch->is_ready && time > uv_now(&watch->loop))
             return time;
         with_scratch(watch, finish_and_unlock);
-        cache_account(&watch->scratch, &watch->request->cache, watch->cached_size);
+        cache_account(&watch->scratch, &watch->request->resources.cache, watch->cached_size);
         watch->cached_size = 0;
         if (watch->is_ready)
             announce(watch, event_plain(&watch->scratch, "idle"));
@@ -346,7 +357,7 @@ static void stop(Watch *watch) {
     if (watch->pool)
         pool_stop(watch->pool);
     leave_board(watch);
-    cache_account(&watch->scratch, &watch->request->cache, watch->cached_size);
+    cache_account(&watch->scratch, &watch->request->resources.cache, watch->cached_size);
     server_stop(watch->server);
     uv_close((uv_handle_t *)&watch->before_sleep, NULL);
     uv_close((uv_handle_t *)&watch->alarm, NULL);

@@ -6,8 +6,10 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -31,6 +33,34 @@ def assembly(size: int = 1) -> str:
             "%main = OpFunction %void None %type\n%block = OpLabel\nOpReturn\nOpFunctionEnd\n")
 
 
+def clean_environment(cache: Path) -> dict[str, str]:
+    """With none of the user's own settings for Kiln, and no Make above."""
+    kept = {name: value for name, value in os.environ.items()
+            if not name.startswith(("KILN_SHARED_CACHE", "KILN_CACHE", "KILN_TIME_LIMIT", "MAKEFLAGS"))}
+    return {**kept, "KILN_CACHE_DIR": str(cache), "no_proxy": "127.0.0.1"}
+
+
+def processes_in(folder: Path) -> dict[int, str]:
+    """The command line of each living process whose working folder is there or below."""
+    found = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if os.readlink(process / "cwd").startswith(str(folder)):
+                found[int(process.name)] = (process / "cmdline").read_bytes().replace(b"\0", b" ").decode(errors="replace")
+        except OSError:
+            continue
+    return found
+
+
+def wait_until(condition, seconds: float = 30) -> bool:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.005)
+    return True
+
+
 class ProjectTest(unittest.TestCase):
     def setUp(self) -> None:
         scratch = tempfile.TemporaryDirectory(prefix="kiln-test-")
@@ -39,8 +69,7 @@ class ProjectTest(unittest.TestCase):
         self.root = self.scratch / "project"
         self.root.mkdir()
         self.cache = self.scratch / "cache"
-        self.environment = {**os.environ, "KILN_CACHE_DIR": str(self.cache)}
-        self.environment.pop("KILN_CACHE_SIZE", None)
+        self.environment = clean_environment(self.cache)
 
     def write(self, path: str, content: str | bytes) -> Path:
         file = self.root / path
@@ -89,10 +118,16 @@ class ProjectTest(unittest.TestCase):
     def disassembly(self, path: str) -> str:
         return self.kiln("compile", path, "--target", "spv1.6", "--emit", "spirv-text", "-o", "-")
 
+    def start_afresh(self) -> None:
+        """As on another machine: the same files in another folder, with no outputs and an empty cache."""
+        shutil.rmtree(self.root / "build", ignore_errors=True)
+        shutil.rmtree(self.cache, ignore_errors=True)
+        self.root = self.root.rename(tempfile.mkdtemp(dir=self.scratch))
+
     def cache_entries(self) -> list[Path]:
         return [file for file in self.cache.rglob("*") if re.fullmatch("[0-9a-f]{32}", file.name)]
 
     @staticmethod
     def count(summary: str, what: str) -> int:
-        match = re.search(rf"(\d+) {what}", summary.splitlines()[-1])
+        match = re.search(rf"(\d+) {what}", "".join(re.findall(r"(?m)^kiln: \d+ jobs?:.*", summary)))
         return int(match[1]) if match else 0

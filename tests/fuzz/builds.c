@@ -31,7 +31,8 @@ static bool names_outside_path(Bytes input) {
 
 static Outcome produce_sample(Arena *arena) {
     Producer producer;
-    producer_start(&producer, CACHE_FOLDER);
+    WorkerSetup setup = {.cache_folder = CACHE_FOLDER};
+    producer_start(&producer, &setup);
     Outcome outcome;
     produce(&producer, arena, &(Task){.source = "empty.spvasm", .output = "empty.spv"}, &outcome);
     diagnostics_text(arena, &outcome.diagnostics, "");

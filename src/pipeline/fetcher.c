@@ -1,0 +1,89 @@
+#include "pipeline/fetcher.h"
+
+enum { ANSWERS_TO_JUDGE_BY = 6, MILLION = 1000000, COMPILING_FOR_EACH_LOSS = 4 };
+
+typedef struct Pace {
+    double time, size;
+} Pace;
+
+static Pace *pace_of(Fetcher *fetcher, Effort effort) {
+    fetcher->paces.arena = &fetcher->arena;
+    MapEntry *entry = map_entry(&fetcher->paces, (Bytes){(const char *)&effort.kind, sizeof effort.kind});
+    if (!entry->value)
+        entry->value = NEW(&fetcher->arena, Pace);
+    return entry->value;
+}
+
+static void learn_pace(Fetcher *fetcher, Effort effort, uint64_t nanoseconds) {
+    Pace *pace = pace_of(fetcher, effort);
+    pace->time += (double)nanoseconds;
+    pace->size += (double)effort.size;
+}
+
+void fetcher_note_compile(Fetcher *fetcher, Effort effort, uint64_t nanoseconds) {
+    learn_pace(fetcher, effort, nanoseconds);
+    fetcher->compiled += nanoseconds;
+}
+
+static void note_answer(Fetcher *fetcher) {
+    uint64_t time = fetcher->client.answer_time;
+    fetcher->round_trip = fetcher->answer_count++ ? MIN(fetcher->round_trip, time) : time;
+    fetcher->lost += (int64_t)time;
+}
+
+static void note_download(Fetcher *fetcher, const ActionResult *result) {
+    double pace = (double)(fetcher->client.answer_time - fetcher->round_trip + 1) / (double)result->output.size;
+    fetcher->time_per_byte = fetcher->time_per_byte ? MIN(fetcher->time_per_byte, pace) : pace;
+    fetcher->lost -= (int64_t)MIN(result->nanoseconds, (uint64_t)fetcher->cache->access.patience * MILLION * 2);
+}
+
+static bool is_worth(const Fetcher *fetcher, double compile_time, uint32_t round_trips, uint64_t bytes) {
+    return fetcher->answer_count < ANSWERS_TO_JUDGE_BY ||
+           compile_time >= (double)(round_trips * fetcher->round_trip) + fetcher->time_per_byte * (double)bytes;
+}
+
+static Bytes fetch_if_worth_it(Fetcher *fetcher, Arena *arena, Hash key, Effort effort) {
+    const Pace *pace = pace_of(fetcher, effort);
+    if (pace->size && !is_worth(fetcher, pace->time / pace->size * (double)effort.size, 2, 0))
+        return (Bytes){0};
+    ActionResult result;
+    bool is_there = shared_look_up(&fetcher->client, arena, key, &result);
+    note_answer(fetcher);
+    if (!is_there || !is_worth(fetcher, (double)result.nanoseconds, 1, result.output.size))
+        return (Bytes){0};
+    Bytes entry = shared_download(&fetcher->client, arena, key, &result);
+    note_answer(fetcher);
+    if (entry.data) {
+        note_download(fetcher, &result);
+        learn_pace(fetcher, effort, result.nanoseconds);
+    }
+    return entry;
+}
+
+// A server may answer every request in time, and still cost far more than it saves.
+static bool has_cost_too_much(const Fetcher *fetcher) {
+    uint64_t allowed =
+        (uint64_t)fetcher->cache->access.patience * MILLION + fetcher->compiled / COMPILING_FOR_EACH_LOSS;
+    return fetcher->lost > (int64_t)allowed;
+}
+
+Bytes fetcher_fetch(Fetcher *fetcher, Arena *arena, Hash key, Effort effort, ServerTrouble *trouble) {
+    SharedClient *client = &fetcher->client;
+    if (fetcher->has_given_up)
+        return (Bytes){0};
+    client->trouble = (ServerTrouble){0};
+    bool is_open = client->http || shared_client_open(client, &fetcher->arena, fetcher->cache);
+    Bytes entry = is_open ? fetch_if_worth_it(fetcher, arena, key, effort) : (Bytes){0};
+    *trouble = client->trouble;
+    if (!trouble->is_lasting && has_cost_too_much(fetcher))
+        *trouble = (ServerTrouble){
+            text_format(arena, "is too slow: it has cost %.1f s more than it saved", (double)fetcher->lost / 1e9),
+            true};
+    fetcher->has_given_up = trouble->is_lasting;
+    return entry;
+}
+
+void fetcher_end(Fetcher *fetcher) {
+    shared_client_close(&fetcher->client);
+    arena_free(&fetcher->arena);
+}
