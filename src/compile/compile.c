@@ -303,8 +303,12 @@ static void reflect(Compilation *compilation, Translation translation) {
     const Module *module = translation.module;
     if (!module)
         module = module_read(arena, translation.binary, options->source, &compilation->diagnostics);
-    if (module)
-        compilation->reflection = reflection_json(arena, reflect_module(arena, module, options->entry));
+    if (!module)
+        return;
+    Reflection *reflection = reflect_module(arena, module, options->entry);
+    if (is_dxil(options))
+        reflect_registers(arena, module, reflection);
+    compilation->reflection = reflection_json(arena, reflection);
 }
 
 static bool find_environment(Compilation *compilation, SpirvTools *tools) {

@@ -57,6 +57,12 @@ static const char *parse_words(Arena *arena, const Option *option, void *field, 
     return split_words(arena, value, field) ? NULL : "a closing quote";
 }
 
+static const char *parse_default_space(Arena *arena, const Option *option, void *field, const char *value) {
+    HlslOptions *hlsl = field;
+    hlsl->has_default_space = true;
+    return parse_number(arena, option, &hlsl->default_space, value);
+}
+
 static const char *parse_shader_model(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
     Strings parts = text_split(arena, value, "._");
@@ -232,7 +238,7 @@ const Option compile_options[] = {
     SLOT("bind_resource_heap", resource_heap_slot, "fvk-bind-resource-heap", "places ResourceDescriptorHeap"),
     SLOT("bind_sampler_heap", sampler_heap_slot, "fvk-bind-sampler-heap", "places SamplerDescriptorHeap"),
     SLOT("bind_counter_heap", counter_heap_slot, "fvk-bind-counter-heap", "places the counters of heap buffers"),
-    {"default_space", parse_number, AT(hlsl.default_space), "N", "the space of resources that name none",
+    {"default_space", parse_default_space, AT(hlsl), "N", "the space of resources that name none",
      FLAGS({DXC, "auto-binding-space", NULL, 1})},
     SWITCH("shift_implicit_bindings", hlsl.shift_implicit_bindings, DXC, "fvk-auto-shift-bindings",
            "shifts resources that have no register too"),

@@ -7,6 +7,6 @@
 // Both give the container or its bitcode, as the request says. `data` is NULL after errors.
 
 // No function of the module calls another.
-Bytes dxil_from_module(Ir *ir, const Module *module, const LlvmRequest *request);
+Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request);
 // For IR that was written for DXIL.
 Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request);

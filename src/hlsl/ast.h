@@ -45,8 +45,10 @@ typedef enum Modifier {
     MODIFIER_PRIMITIVES = 1 << 23,
     MODIFIER_PAYLOAD = 1 << 24,
     MODIFIER_EXPORT = 1 << 25,
-    MODIFIER_NORMALIZED = 1 << 26,
-    MODIFIER_HINT = 1 << 27, // inline, volatile and their like, which change nothing
+    MODIFIER_SNORM = 1 << 26, // of a texture, its texels'
+    MODIFIER_UNORM = 1 << 27,
+    MODIFIER_NORMALIZED = MODIFIER_SNORM | MODIFIER_UNORM,
+    MODIFIER_HINT = 1 << 28, // inline, volatile and their like, which change nothing
 } Modifier;
 
 typedef struct Attribute {

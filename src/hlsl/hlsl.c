@@ -108,6 +108,7 @@ static bool finish_for_direct3d(Lowerer *lowerer) {
         if (!run_passes(lowerer))
             return false;
     }
+    assign_registers(lowerer);
     embed_sources(lowerer);
     return true;
 }

@@ -53,6 +53,7 @@ typedef struct HlslOptions {
     HlslSlot sampler_heap_slot;   // -fvk-bind-sampler-heap
     HlslSlot counter_heap_slot;   // -fvk-bind-counter-heap
     uint32_t default_space;       // -auto-binding-space
+    bool has_default_space;       // whether that is given: only then does a library's resource get a register
     bool shift_implicit_bindings; // -fvk-auto-shift-bindings
     bool invert_y;                // -fvk-invert-y
     bool dx_position_w;           // -fvk-use-dx-position-w

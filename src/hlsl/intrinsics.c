@@ -1,5 +1,7 @@
 #include "hlsl/intrinsics.h"
 
+#include "spirv/direct3d_resources.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 #define ROW(name_, signature_, scalars_, lowering_, ...)                                                               \
@@ -160,8 +162,8 @@ const Intrinsic intrinsic_functions[] = {
     BARRIER("GroupMemoryBarrier", SpvMemorySemanticsWorkgroupMemoryMask),
     ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, ),
     ATOMICS("", "&S", "S", "S", ON_NOTHING),
-    ROW("InterlockedCompareStoreFloatBitwise", "v &f f f", NONE, UNSUPPORTED, ),
-    ROW("InterlockedCompareExchangeFloatBitwise", "v &f f f >f", NONE, UNSUPPORTED, ),
+    ROW("InterlockedCompareStoreFloatBitwise", "v &f f f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),
+    ROW("InterlockedCompareExchangeFloatBitwise", "v &f f f >f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),
 
     BUILT_IN("WaveGetLaneCount", "u", SubgroupSize),
     BUILT_IN("WaveGetLaneIndex", "u", SubgroupLocalInvocationId),
@@ -252,7 +254,7 @@ const Intrinsic intrinsic_functions[] = {
         METHOD(ON_CUBE, name, start " | >u", GATHER, .code = (component), .detail = (flags))
 #define GATHERS(suffix, component)                                                                                     \
     GATHER("Gather" suffix, "G s C", component, 0), GATHER("GatherCmp" suffix, "G c C f", component, SAMPLE_COMPARE)
-#define ON_IMAGE (ON_TEXTURE | ON_CUBE | ON_MULTISAMPLED | ON_RW_MULTISAMPLED | ON_TEXELS)
+#define ON_IMAGE (ON_TEXTURE | ON_CUBE | ON_MULTISAMPLED | ON_RW_MULTISAMPLED | ON_TEXELS | ON_FEEDBACK)
 #define QUERY(name, signature, opcode, intersection)                                                                   \
     METHOD(ON_RAY_QUERY, name, signature, RAY_QUERY, .code = SpvOpRayQuery##opcode##KHR, .detail = (intersection))
 #define HIT_QUERIES(name, signature, opcode)                                                                           \
@@ -273,13 +275,11 @@ const Intrinsic intrinsic_methods[] = {
     METHOD(ON_MULTISAMPLED, "Load", "E L i | O >u", LOAD_TEXEL, ),
     METHOD(ON_RW_MULTISAMPLED, "Load", "E L i | >u", LOAD_TEXEL, ),
     METHOD(ON_TEXELS, "Load", "E L | >u", LOAD_TEXEL, ),
-    METHOD(ON_STRUCTURED, "Load", "E i", LOAD_ELEMENT, ),
-    METHOD(ON_STRUCTURED, "Load", "E i >u", UNSUPPORTED, ),
-    METHOD(ON_BYTES, "Load", "X u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load", "X u >u", UNSUPPORTED, ),
-    METHOD(ON_BYTES, "Load2", "u2 u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load3", "u3 u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load4", "u4 u", LOAD_BYTES, ),
+    METHOD(ON_STRUCTURED, "Load", "E i | >u", LOAD_ELEMENT, ),
+    METHOD(ON_BYTES, "Load", "X u | >u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load2", "u2 u | >u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load3", "u3 u | >u", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load4", "u4 u | >u", LOAD_BYTES, ),
     METHOD(ON_RW_BYTES, "Store", "v u X", STORE_BYTES, ),
     METHOD(ON_RW_BYTES, "Store2", "v u u2", STORE_BYTES, ),
     METHOD(ON_RW_BYTES, "Store3", "v u u3", STORE_BYTES, ),
@@ -292,9 +292,16 @@ const Intrinsic intrinsic_methods[] = {
     GATHERS("Green", 1),
     GATHERS("Blue", 2),
     GATHERS("Alpha", 3),
+    METHOD(ON_TEXTURE_2D, "GatherRaw", "G s C | O >u", GATHER, .code = GATHER_RAW),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedback", "v * s C | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackBias", "v * s C f | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_BIAS),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackLevel", "v * s C f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_LEVEL),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackGrad", "v * s C D D | f", FEEDBACK,
+           .code = DX_WRITE_SAMPLER_FEEDBACK_GRAD),
     METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetail", "f z D", LEVEL_OF_DETAIL, .code = 0),
     METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetailUnclamped", "f z D", LEVEL_OF_DETAIL, .code = 1),
-    METHOD(ON_MULTISAMPLED | ON_RW_MULTISAMPLED, "GetSamplePosition", "f2 i", SAMPLE_POSITION, ),
+    METHOD(ON_MULTISAMPLED | ON_RW_MULTISAMPLED, "GetSamplePosition", "f2 i", SAMPLE_POSITION,
+           .code = DX_SAMPLE_POSITION),
     METHOD(ON_SUBPASS, "SubpassLoad", "E", SUBPASS_LOAD, ),
     METHOD(ON_SUBPASS_MS, "SubpassLoad", "E i", SUBPASS_LOAD, ),
 

@@ -48,7 +48,8 @@ typedef enum Receiver {
     ON_CONSUME = 1 << 13,
     ON_STREAM = 1 << 14,
     ON_RAY_QUERY = 1 << 15,
-    IN_VK = 1 << 16, // a function in the vk namespace
+    ON_FEEDBACK = 1 << 16,
+    IN_VK = 1 << 17, // a function in the vk namespace
 } Receiver;
 
 // Each group is lowered in the file that its first line names.
@@ -108,6 +109,7 @@ typedef enum Lowering {
     LOWER_LEVEL_OF_DETAIL,
     LOWER_IMAGE_SIZE,
     LOWER_SAMPLE_POSITION,
+    LOWER_FEEDBACK,
     LOWER_SUBPASS_LOAD,
     // buffers.c
     LOWER_BUFFER_SIZE,

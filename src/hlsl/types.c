@@ -57,6 +57,8 @@ const ObjectInfo object_infos[] = {
     {"TextureCubeArray", OBJECT_IMAGE, 't', OBJECT_ARRAYED, SpvDimCube},
     {"SampledTextureCUBE", OBJECT_IMAGE, 't', OBJECT_WITH_SAMPLER | OBJECT_IN_VK, SpvDimCube},
     {"SampledTextureCUBEArray", OBJECT_IMAGE, 't', OBJECT_WITH_SAMPLER | OBJECT_IN_VK | OBJECT_ARRAYED, SpvDimCube},
+    {"FeedbackTexture2D", OBJECT_IMAGE, 'u', OBJECT_FEEDBACK, SpvDim2D},
+    {"FeedbackTexture2DArray", OBJECT_IMAGE, 'u', OBJECT_FEEDBACK | OBJECT_ARRAYED, SpvDim2D},
     {"SubpassInput", OBJECT_IMAGE, 't', 0, SpvDimSubpassData},
     {"SubpassInputMS", OBJECT_IMAGE, 't', OBJECT_MULTISAMPLED, SpvDimSubpassData},
     {"AppendStructuredBuffer", OBJECT_APPEND_BUFFER, 'u', 0, 0},

@@ -32,7 +32,7 @@ static Module *read_module(Ir *ir, const LlvmRequest *request) {
 }
 
 static Bytes make_product(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef machine) {
-    const Module *module = request->input_is_spirv ? read_module(ir, request) : NULL;
+    Module *module = request->input_is_spirv ? read_module(ir, request) : NULL;
     if (request->input_is_spirv ? !module : !read_ir(ir, request))
         return (Bytes){0};
     if (request->product >= LLVM_DXIL)

@@ -2,7 +2,7 @@
 // A name is never NULL: what has none is called "".
 #pragma once
 
-#include "spirv/module.h"
+#include "spirv/direct3d_resources.h"
 
 #include <kiln/stage.h>
 
@@ -41,9 +41,11 @@ typedef struct ReflectedType {
 typedef struct ReflectedMember {
     const char *name;
     ReflectedType type;
-    uint32_t offset;   // from the start of its own struct; REFLECTED_NONE outside of blocks
-    uint32_t size;     // never reaches into the next member; 0 for an unbounded array
-    uint32_t location; // in a stage's interface block
+    uint32_t offset;                      // from the start of its own struct; REFLECTED_NONE outside of blocks
+    uint32_t size;                        // never reaches into the next member; 0 for an unbounded array
+    uint32_t location;                    // in a stage's interface block
+    const MemberShape *declared;          // in a DXIL job's HLSL; otherwise NULL
+    ARRAY(const Decoration *) bit_fields; // likewise
 } ReflectedMember;
 
 typedef struct ReflectedStruct {
@@ -87,6 +89,7 @@ typedef struct ReflectedResource {
     const HlslFacts *hlsl;                   // may be NULL
     const struct ReflectedResource *counter; // may be NULL
     Id variable;
+    ResourceShape shape; // after reflect_registers
 } ReflectedResource;
 
 // Push constants, or a shader record.
@@ -94,6 +97,7 @@ typedef struct ReflectedBlock {
     const char *name;
     ReflectedType type;
     bool used;
+    Id variable;
 } ReflectedBlock;
 
 typedef struct ReflectedConstant {
@@ -152,6 +156,14 @@ typedef struct Reflection {
 // NULL or not there, that is the first, and what any entry point uses counts as used. The result points into the
 // module's arena too.
 Reflection *reflect_module(Arena *arena, const Module *module, const char *entry);
+
+// For a DXIL job: makes each resource one range of registers, which its `hlsl` gives unless Direct3D has nothing like
+// it. A combined sampler becomes two resources, and push constants and shader records become resources as well.
+void reflect_registers(Arena *arena, const Module *module, Reflection *reflection);
+// What an image, or the sampler that is paired with it, comes from: as a rule, a load.
+const Instruction *descriptor_source(const Module *module, Id value, bool of_sampler);
+// Whether it is an image instruction with a depth reference.
+bool is_comparison(SpvOp opcode);
 
 // As config/reflection.schema.json describes it, with a final newline.
 Bytes reflection_json(Arena *arena, const Reflection *reflection);

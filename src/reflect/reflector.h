@@ -28,5 +28,6 @@ Id pointee_of(const Module *module, const Instruction *variable);
 
 // resources.c: descriptors, push constants and shader records. `used` has a flag for each id.
 void reflect_resources(Reflector *reflector, const bool *used);
+void sort_resources(Reflection *reflection);
 // interface.c
 void reflect_interface(Reflector *reflector, const EntryPoint *entry);

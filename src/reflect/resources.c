@@ -104,6 +104,11 @@ static int compare_resources(const void *left, const void *right) {
     return order ? order : a->variable < b->variable ? -1 : 1;
 }
 
+void sort_resources(Reflection *reflection) {
+    if (reflection->resources.count)
+        qsort(reflection->resources.items, reflection->resources.count, sizeof(ReflectedResource), compare_resources);
+}
+
 // Without -fspv-reflect, DXC and glslang tie a counter to its buffer only by name.
 static bool is_counter_of(const Module *module, const ReflectedResource *counter, const ReflectedResource *buffer) {
     Id named = buffer->hlsl ? buffer->hlsl->counter
@@ -127,8 +132,9 @@ static void link_counters(const Module *module, Reflection *reflection) {
 static void add_block(Reflector *reflector, ReflectedBlocks *blocks, const Instruction *variable, bool used) {
     ReflectedType type = reflect_type(reflector, pointee_of(reflector->module, variable));
     if (type.structure)
-        ARRAY_PUSH(reflector->arena, *blocks,
-                   (ReflectedBlock){variable_name(reflector->module, variable->result, &type), type, used});
+        ARRAY_PUSH(
+            reflector->arena, *blocks,
+            (ReflectedBlock){variable_name(reflector->module, variable->result, &type), type, used, variable->result});
 }
 
 void reflect_resources(Reflector *reflector, const bool *used) {
@@ -154,7 +160,6 @@ void reflect_resources(Reflector *reflector, const bool *used) {
         default: break;
         }
     }
-    if (reflection->resources.count)
-        qsort(reflection->resources.items, reflection->resources.count, sizeof(ReflectedResource), compare_resources);
+    sort_resources(reflection);
     link_counters(reflector->module, reflection);
 }

@@ -165,16 +165,19 @@ static ReflectedMember reflect_member(Reflector *reflector, const Instruction *s
 }
 
 // One walk over the decorations, since a look-up for each member would take quadratic time.
-static void decorate_members(const Module *module, Id structure, ReflectedMember *members, uint32_t count) {
+static void decorate_members(Reflector *reflector, Id structure, ReflectedMember *members, uint32_t count) {
+    const Module *module = reflector->module;
     for (const Decoration *item = module_id(module, structure)->decorations; item; item = item->next) {
         if (item->member >= count)
             continue;
         ReflectedMember *member = &members[item->member];
-        switch (item->kind) {
+        switch ((uint32_t)item->kind) {
         case SpvDecorationOffset: member->offset = item->values[0]; break;
         case SpvDecorationLocation: member->location = item->values[0]; break;
         case SpvDecorationMatrixStride: member->type.matrix_stride = item->values[0]; break;
         case SpvDecorationRowMajor: member->type.row_major = !is_transposed(module); break;
+        case DECORATION_MEMBER_SHAPE: member->declared = (const MemberShape *)item->values; break;
+        case DECORATION_BIT_FIELD: ARRAY_PUSH(reflector->arena, member->bit_fields, item); break;
         default: break;
         }
     }
@@ -204,7 +207,7 @@ static const ReflectedStruct *reflect_struct(Reflector *reflector, const Instruc
     ARRAY_RESERVE(reflector->arena, structure->members, definition->operand_count);
     for (uint32_t i = 0; i < definition->operand_count; i++)
         ARRAY_PUSH(reflector->arena, structure->members, reflect_member(reflector, definition, i));
-    decorate_members(reflector->module, definition->result, structure->members.items, structure->members.count);
+    decorate_members(reflector, definition->result, structure->members.items, structure->members.count);
     measure_members(structure);
     return structure;
 }

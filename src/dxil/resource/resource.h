@@ -2,22 +2,31 @@
 #pragma once
 
 #include "dxil/shader.h"
+#include "reflect/reflect.h"
 
-// DXIL's numbers.
-typedef enum ResourceClass { CLASS_SRV, CLASS_UAV, CLASS_CBV, CLASS_SAMPLER, CLASS_COUNT } ResourceClass;
-
-// One range of registers.
+// One range of registers, or all that is taken from a heap as one type.
 typedef struct Resource {
     const char *name;
     ResourceClass resource_class;
-    uint32_t kind;                // DXIL's number
+    ResourceKind kind;
     uint32_t id;                  // its position in its class
     uint32_t space, first, count; // a count of UINT32_MAX is unbounded
-    bool has_counter;
+    bool is_coherent, is_ordered, is_in_heap;
+    bool is_used, has_counter, has_wide_atomics; // by the final code
+    LLVMValueRef symbol;                         // in a library, its global
+    const ReflectedResource *reflected;
+    const Instruction *first_use;
+    const Routine *routine; // the last one to have a handle of its own at its start,
+    LLVMValueRef handle;    // and that handle
+    bool *used_members;     // of a constant buffer
+    LLVMTypeRef type;
+    LLVMValueRef node; // in dx.resources
 } Resource;
 
 typedef ARRAY(Resource *) ResourceList;
 
+// A subpass input is read at the fragment's position, so this gives that to a module that lacks it.
+void declare_subpass_position(Module *module);
 void start_resources(Shader *shader);
 // For the Uniform, UniformConstant, StorageBuffer, PushConstant and ShaderRecordBufferKHR classes. A descriptor's value
 // is its handle.
@@ -30,9 +39,10 @@ LiftFunction lift_resource_instruction;
 
 // The rest is for when the code is final.
 
-// Drops the resources that nothing uses, and numbers the others.
+// Drops the resources that nothing uses, numbers the others, and gives handles the shader model's form.
 void finish_resources(Shader *shader);
 ResourceList resources_of(const Shader *shader, ResourceClass resource_class);
+// Those that the routine's code asks for; with no routine, those that the declarations do.
 uint64_t resource_flags(Shader *shader, const Routine *routine);
 // The node of dx.resources, or NULL if there are none.
 LLVMValueRef resources_node(Shader *shader);

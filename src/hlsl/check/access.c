@@ -91,7 +91,7 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
 
 static Expr *access_texel(Parser *parser, Expr *image, Expr *coordinates, Expr *level, Location location) {
     const ObjectInfo *object = image->type->object;
-    if (object->form == SpvDimCube || object->form == SpvDimSubpassData)
+    if (object->form == SpvDimCube || object->form == SpvDimSubpassData || object->flags & OBJECT_FEEDBACK)
         fail_at(parser, location, "a '%s' cannot be indexed", object->name);
     if (coordinates->type->kind > TYPE_MATRIX)
         fail_at(parser, coordinates->location, "an index must be a number, not '%s'",

@@ -114,7 +114,8 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         if (accept(parser, TOKEN_OPEN_PAREN))
             attribute.arguments = parse_arguments(parser);
         check_arguments(parser, &attribute, known_attributes[row].arguments);
-        return arena_copy(parser->arena, &attribute, sizeof attribute);
+        bool is_ignored = parser->program->options->direct3d && text_starts_with(attribute.name, "vk::");
+        return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
     if (text_equal(attribute.name, "vk::ext_type_def") || text_starts_with(attribute.name, "Node"))
         unsupported(parser, attribute.location, "the attribute '%s'", attribute.name);

@@ -346,6 +346,8 @@ static uint32_t receivers_of(const Type *type) {
     bool is_writable = object->register_class == 'u', is_multisampled = object->flags & OBJECT_MULTISAMPLED;
     switch (object->class) {
     case OBJECT_IMAGE:
+        if (object->flags & OBJECT_FEEDBACK)
+            return ON_FEEDBACK;
         if (object->form == SpvDimSubpassData)
             return is_multisampled ? ON_SUBPASS_MS : ON_SUBPASS;
         if (is_multisampled)

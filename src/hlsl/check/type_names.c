@@ -1,7 +1,7 @@
 // Reading types: specifiers, array lengths, template arguments, and the built-in templates.
 #include "hlsl/check/templates.h"
 
-enum { MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR, MOST_CONTROL_POINTS = 32 };
+enum { MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR, MOST_CONTROL_POINTS = 32, MOST_SAMPLES = 128 };
 
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers) {
     return modifiers & MATRIX_ORDERS ? modifiers : modifiers | parser->unit->matrix_order;
@@ -127,8 +127,12 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
     bool row_major = false;
     switch (object->class) {
     case OBJECT_IMAGE:
-        element = texel_argument(use);
+        element = object->flags & OBJECT_FEEDBACK ? type_scalar(parser->types, SCALAR_UINT) : texel_argument(use);
         count = object->flags & OBJECT_MULTISAMPLED ? 2 : 1;
+        if (object->flags & OBJECT_FEEDBACK)
+            number = number_argument(use, 0, UINT32_MAX, 0, 1);
+        else if (parser->program->options->direct3d && count > 1)
+            number = number_argument(use, 1, 0, 0, MOST_SAMPLES);
         break;
     case OBJECT_RAY_QUERY:
         number = number_argument(use, 0, 0, 0, UINT32_MAX);
@@ -177,7 +181,10 @@ Type *parse_built_in_type(Parser *parser, Name *name) {
     const ObjectInfo *object = &object_infos[meaning.detail];
     if (object->flags & OBJECT_IN_VK && !in_vk && !sees_namespace(parser, parser->unit->vk))
         return NULL;
-    return object_type(&(BuiltIn){parser, name, parse_template_arguments(parser)}, object);
+    BuiltIn use = {parser, name, parse_template_arguments(parser)};
+    if (object->class == OBJECT_IMAGE && use.arguments.count)
+        name->modifiers |= use.arguments.items[0].modifiers & MODIFIER_NORMALIZED;
+    return object_type(&use, object);
 }
 
 // 'unsigned' [type] | 'signed' [type]
@@ -243,6 +250,8 @@ bool try_type(Parser *parser, Declared *declared) {
         error_at(parser, start->location, "row_major and column_major apply only to matrices");
     if (written & MODIFIER_NORMALIZED && !(type_is_numeric(declared->type) && scalar_is_float(declared->type->scalar)))
         error_at(parser, start->location, "snorm and unorm apply only to floating-point types");
+    if (type_is_resource(declared->type))
+        declared->type->written_modifiers |= declared->modifiers;
     return true;
 }
 

@@ -19,7 +19,7 @@ static const WordRow words[] = {
     HARD("groupshared", GROUPSHARED), HARD("in", IN), HARD("out", OUT), HARD("inline", HINT), HARD("volatile", HINT),
     {"inout", WORD_MODIFIER, MODIFIER_IN | MODIFIER_OUT}, HARD("row_major", ROW_MAJOR),
     HARD("column_major", COLUMN_MAJOR), HARD("nointerpolation", NO_INTERPOLATION), HARD("export", EXPORT),
-    HARD("noperspective", NO_PERSPECTIVE), HARD("snorm", NORMALIZED), HARD("unorm", NORMALIZED),
+    HARD("noperspective", NO_PERSPECTIVE), HARD("snorm", SNORM), HARD("unorm", UNORM),
     SOFT("precise", PRECISE), SOFT("globallycoherent", COHERENT), SOFT("reordercoherent", COHERENT),
     SOFT("shared", HINT), SOFT("center", HINT), SOFT("linear", LINEAR), SOFT("centroid", CENTROID),
     SOFT("sample", SAMPLE), SOFT("point", POINT), SOFT("line", LINE), SOFT("triangle", TRIANGLE),

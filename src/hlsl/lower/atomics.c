@@ -2,7 +2,7 @@
 #include "hlsl/lower/lower.h"
 
 static Id texel_pointer(Lowerer *lowerer, const Place *texel) {
-    Type *type = texel->image->element;
+    Type *type = is_buffer(texel->image) ? texel->type : texel->image->element;
     if (type->leaf_count != 1 || scalar_info[type->scalar].bits < 32)
         reject(lowerer, "atomic operations need an image of single 32-bit or 64-bit numbers");
     // The operand is the image's value for now; it becomes its variable once the passes have found that.
@@ -40,9 +40,9 @@ static void lower_atomic(const Operation *operation) {
     Type *type = operands[0].type;
     if (scalar_info[type->scalar].bits == 16)
         reject(lowerer, "atomic operations need 32-bit or 64-bit numbers");
-    if (is_method && scalar_info[type->scalar].bits == 64)
-        reject_unsupported(lowerer, "64-bit atomic operations on a byte address buffer");
-    Place place = is_method ? byte_buffer_word(lowerer, operation->arguments, operation->arguments[1].value)
+    if (!is_method && operation->parameters[0].word == 'f')
+        require_direct3d(operation);
+    Place place = is_method ? byte_buffer_number(lowerer, operation->arguments, operation->arguments[1].value, type)
                             : operation->arguments[0].place;
     SpvOp opcode = code_for(operation->row, type->scalar);
     Id comparand = opcode == SpvOpAtomicCompareExchange ? as_type(lowerer, operands++->value, place.type) : 0;

@@ -11,9 +11,18 @@ static Id word_operation(Lowerer *lowerer, TokenKind operation, Id left, uint32_
     return right ? lower_binary(lowerer, operation, word_type(lowerer), left, constant_uint(lowerer, right)) : left;
 }
 
-Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id address) {
+static Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id address) {
     return buffer_element(lowerer, buffer->value, buffer->type,
                           word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2));
+}
+
+Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, Type *type) {
+    if (lowerer->options->direct3d)
+        return (Place){
+            .kind = PLACE_TEXEL, .type = type, .base = buffer->value, .index = address, .image = buffer->type};
+    if (scalar_info[type->scalar].bits == 64)
+        reject_unsupported(lowerer, "64-bit atomic operations on a byte address buffer");
+    return byte_buffer_word(lowerer, buffer, address);
 }
 
 // A value in a byte address buffer is laid out as in a C struct.
@@ -21,6 +30,7 @@ typedef struct Bytewise {
     Lowerer *lowerer;
     const Argument *buffer;
     Id address, first_word;
+    Argument *status; // may be NULL
 } Bytewise;
 
 static Place word_at(const Bytewise *bytes, uint32_t offset) {
@@ -89,6 +99,19 @@ static void store_scalar(const Bytewise *bytes, Type *type, uint32_t offset, Id 
         store(lowerer, word_at(bytes, offset + i * WORD_SIZE), extract_component(lowerer, value, words, i));
 }
 
+// Direct3D moves a scalar or a vector of any type at once.
+static Id transfer_directly(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    Type *stored = stored_scalars(lowerer, type, LAYOUT_SCALAR);
+    Id address = word_operation(lowerer, TOKEN_PLUS, bytes->address, offset);
+    if (!value)
+        return convert_value(lowerer, read_plainly(lowerer, bytes->buffer, address, stored, bytes->status), stored,
+                             type);
+    emit_effect(lowerer, SpvOpImageWrite,
+                OPERANDS(bytes->buffer->value, address, convert_value(lowerer, value, type, stored)));
+    return 0;
+}
+
 static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value);
 
 static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
@@ -113,6 +136,8 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
     Lowerer *lowerer = bytes->lowerer;
     if (type->kind == TYPE_STRUCT)
         return transfer_members(bytes, type, offset, value);
+    if (lowerer->options->direct3d && type_is_numeric(type) && !type_is_full_matrix(type))
+        return transfer_directly(bytes, type, offset, value);
     if (type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT) {
         if (!value)
             return load_scalar(bytes, type, offset);
@@ -131,17 +156,31 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
     return value ? 0 : from_parts(lowerer, type, parts);
 }
 
+// NULL unless the call ends in one.
+static Argument *status_of(const Operation *operation) {
+    if (!operation->parameters[operation->count - 1].is_output)
+        return NULL;
+    require_direct3d(operation);
+    Argument *status = &operation->arguments[operation->count - 1];
+    status->value = constant_uint(operation->lowerer, true); // for a value with nothing in it
+    return status;
+}
+
 static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
     Lowerer *lowerer = operation->lowerer;
     Id address = operation->arguments[1].value;
     Bytewise bytes = {lowerer, operation->arguments, address,
-                      word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2)};
+                      word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2), status_of(operation)};
     return transfer(&bytes, type, lowerer->options->row_major || lowerer->options->row_major_byte_buffers, 0, value);
 }
 
 // Gives the count before an increment, and after a decrement.
 static Id change_counter(Lowerer *lowerer, const Argument *buffer, SpvOp opcode) {
     Type *word = word_type(lowerer);
+    if (lowerer->options->direct3d)
+        return emit_direct3d(
+            lowerer, DX_BUFFER_UPDATE_COUNTER, false, word,
+            OPERANDS(buffer->value, constant_uint(lowerer, opcode == SpvOpAtomicIAdd ? 1 : UINT32_MAX)));
     Place block = memory_place(buffer_pointer(lowerer, buffer->value, buffer->type, true), word,
                                buffer_storage(lowerer, buffer->type));
     Id before = emit_atomic(lowerer, opcode, with_step(lowerer, block, constant_uint(lowerer, 0), word),
@@ -151,6 +190,10 @@ static Id change_counter(Lowerer *lowerer, const Argument *buffer, SpvOp opcode)
 
 static void lower_size(Lowerer *lowerer, Argument *arguments) {
     Type *type = arguments[0].type;
+    if (lowerer->options->direct3d && !type->element) {
+        arguments[1].value = emit(lowerer, SpvOpImageQuerySize, word_type(lowerer), OPERANDS(arguments[0].value));
+        return;
+    }
     Id length = emit(lowerer, SpvOpArrayLength, word_type(lowerer),
                      OPERANDS(buffer_pointer(lowerer, arguments[0].value, type, false), 0));
     arguments[1].value = type->element ? length : word_operation(lowerer, TOKEN_STAR, length, WORD_SIZE);
@@ -178,6 +221,14 @@ static Place element_at(const Operation *operation, Id index) {
     return buffer_element(operation->lowerer, operation->arguments[0].value, operation->arguments[0].type, index);
 }
 
+static Id load_element(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    Argument *status = status_of(operation);
+    if (status)
+        read_plainly(lowerer, operation->arguments, operation->arguments[1].value, word_type(lowerer), status);
+    return load(lowerer, element_at(operation, operation->arguments[1].value));
+}
+
 Id lower_buffer(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     Argument *arguments = operation->arguments;
@@ -185,7 +236,7 @@ Id lower_buffer(const Operation *operation) {
     case LOWER_BUFFER_SIZE: lower_size(lowerer, arguments); return 0;
     case LOWER_LOAD_BYTES: return transfer_bytes(operation, operation->type, 0);
     case LOWER_STORE_BYTES: return transfer_bytes(operation, arguments[2].type, arguments[2].value);
-    case LOWER_LOAD_ELEMENT: return load(lowerer, element_at(operation, arguments[1].value));
+    case LOWER_LOAD_ELEMENT: return load_element(operation);
     case LOWER_COUNTER: return change_counter(lowerer, arguments, operation->row->code);
     case LOWER_APPEND:
         store(lowerer, element_at(operation, change_counter(lowerer, arguments, SpvOpAtomicIAdd)), arguments[1].value);

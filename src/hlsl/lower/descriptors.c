@@ -42,21 +42,24 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     if (variable->is_block)
         module_id(lowerer->module, descriptor_type(lowerer, resource))->name =
             text_format(lowerer->arena, "type.%s", name);
-    if (declared->modifiers & MODIFIER_COHERENT || resource->object->flags & OBJECT_ORDERED)
+    bool is_in_heap = type_is_object(declared->type, OBJECT_HEAP);
+    if ((is_in_heap && lowerer->options->direct3d ? resource->written_modifiers : declared->modifiers) &
+            MODIFIER_COHERENT ||
+        resource->object->flags & OBJECT_ORDERED)
         module_decorate(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationCoherent, NULL, 0);
     lowerer->has_ordered_views |= !!(resource->object->flags & OBJECT_ORDERED);
     apply_decorations(lowerer, descriptor->id, NO_MEMBER, declared->attributes);
 }
 
 static Descriptor *descriptor_create(Lowerer *lowerer, Variable *variable, Type *type, const char *name,
-                                     uint32_t offset) {
+                                     uint32_t offset, uint32_t modifiers) {
     Type *resource = type_without_arrays(type);
     if (!type_is_resource(resource)) {
         lowerer->location = variable->declared.location;
         reject(lowerer, "'%s' is not a resource, so it must be static or in a constant buffer of its own", name);
     }
     Descriptor *descriptor = NEW(lowerer->arena, Descriptor);
-    *descriptor = (Descriptor){.variable = variable, .type = type, .offset = offset};
+    *descriptor = (Descriptor){.variable = variable, .type = type, .offset = offset, .modifiers = modifiers};
     SpvStorageClass class = descriptor_class(lowerer, resource);
     if (has_counter(lowerer, resource))
         descriptor->counter = add_variable(lowerer, class, descriptor_array(lowerer, type, counter_type(lowerer)),
@@ -70,14 +73,15 @@ static Descriptor *descriptor_create(Lowerer *lowerer, Variable *variable, Type 
 // Whether its parts have variables and bindings of their own.
 static bool is_split(const Lowerer *lowerer, Type *type) {
     return type_without_arrays(type)->kind == TYPE_STRUCT ||
-           (type->kind == TYPE_ARRAY && type->length && lowerer->options->flatten_resource_arrays);
+           (type->kind == TYPE_ARRAY && type->length && lowerer->options->flatten_resource_arrays &&
+            !lowerer->options->direct3d);
 }
 
 // Returns the end of the list.
 static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Variable *variable, Type *type,
-                                    const char *name, uint32_t offset) {
+                                    const char *name, uint32_t offset, uint32_t modifiers) {
     if (!is_split(lowerer, type)) {
-        *link = descriptor_create(lowerer, variable, type, name, offset);
+        *link = descriptor_create(lowerer, variable, type, name, offset, modifiers);
         return &(*link)->next;
     }
     if (type->kind == TYPE_ARRAY && !type->length)
@@ -89,7 +93,8 @@ static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Variabl
                                     ? name
                                     : text_format(lowerer->arena, "%s.%s", name, field->declared.name->text);
         Type *part = field ? field->declared.type : type->element;
-        link = add_descriptors(lowerer, link, variable, part, part_name, offset);
+        link = add_descriptors(lowerer, link, variable, part, part_name, offset,
+                               modifiers | (field ? field->declared.modifiers : 0));
         offset += part->leaf_count;
     }
     return link;
@@ -98,7 +103,7 @@ static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Variabl
 void declare_resource(Lowerer *lowerer, Variable *variable) {
     if (!variable->descriptors && !type_is_object(variable->declared.type, OBJECT_HEAP))
         add_descriptors(lowerer, &variable->descriptors, variable, variable->declared.type,
-                        variable->declared.name->text, 0);
+                        variable->declared.name->text, 0, variable->declared.modifiers);
 }
 
 static Place descriptor_place(Descriptor *first, Type *type) {
@@ -147,7 +152,7 @@ Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource) {
     while (*link && (*link)->type != array)
         link = &(*link)->next;
     if (!*link)
-        *link = descriptor_create(lowerer, heap, array, heap->declared.name->text, 0);
+        *link = descriptor_create(lowerer, heap, array, heap->declared.name->text, 0, 0);
     return place_element(lowerer, descriptor_place(*link, array), lower_value(lowerer, element->operands[1]), resource);
 }
 

@@ -23,7 +23,9 @@ static SpvOp sparse_opcode(SpvOp opcode) {
 }
 
 static uint32_t list_operands(Lowerer *lowerer, const Access *access, uint32_t *operands) {
-    bool is_fixed = access->offset && is_constant(lowerer, access->offset);
+    // The passes insist on a constant for any other offset, which from shader model 6.7 on Direct3D does not need.
+    bool may_vary = lowerer->options->direct3d && lowerer->options->shader_model >= 67;
+    bool is_fixed = access->offset && (may_vary || is_constant(lowerer, access->offset));
     const struct {
         Id value;
         uint32_t mask;
@@ -67,6 +69,14 @@ static Id read_as(Lowerer *lowerer, const Access *access, const Type *image, Typ
     Type *vector = type_components(lowerer->types, type->scalar, type->leaf_count);
     return convert_value(lowerer, convert_value(lowerer, emit_access(lowerer, access, texel), texel, vector), vector,
                          type);
+}
+
+Id read_plainly(Lowerer *lowerer, const Argument *resource, Id coordinates, Type *type, Argument *status) {
+    Access access = {.opcode = resource->type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
+                     .image = resource->value,
+                     .coordinates = coordinates,
+                     .status = status};
+    return emit_access(lowerer, &access, type);
 }
 
 static Id plain_image(Lowerer *lowerer, Id image, const Type *type) {
@@ -127,7 +137,8 @@ static Id lower_sample(const Operation *operation) {
     if (!is_explicit && lowerer->stage >= KILN_STAGE_VERTEX && lowerer->stage <= KILN_STAGE_GEOMETRY)
         reject(lowerer, "'%s' needs derivatives, which this stage does not have", operation->row->name);
     if (flags & SAMPLE_COMPARE) {
-        Type *result = scalar_type(lowerer, texel_type(lowerer, image)->scalar);
+        Type *result =
+            lowerer->options->direct3d ? operation->type : scalar_type(lowerer, texel_type(lowerer, image)->scalar);
         access.opcode = is_explicit ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleDrefImplicitLod;
         return convert_value(lowerer, emit_access(lowerer, &access, result), result, operation->type);
     }
@@ -144,7 +155,7 @@ static Id gather_at_offsets(const Operation *operation, Access access, const Arg
     for (uint32_t i = 0; i < TEXELS; i++)
         are_constant &= is_constant(lowerer, parts[i] = offsets[i].value);
     access.offset = 0;
-    if (are_constant) {
+    if (are_constant && !lowerer->options->direct3d) {
         access.offsets = emit_construct(lowerer, type_array(lowerer->types, offsets->type, TEXELS), parts, TEXELS);
         return read_as(lowerer, &access, image, operation->type);
     }
@@ -158,11 +169,14 @@ static Id gather_at_offsets(const Operation *operation, Access access, const Arg
 static Id lower_gather(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     bool compares = operation->row->detail & SAMPLE_COMPARE;
-    if (compares && operation->row->code)
+    if (operation->row->code == GATHER_RAW)
+        require_direct3d(operation);
+    if (compares && operation->row->code && !lowerer->options->direct3d)
         reject(lowerer, "Vulkan can compare only the red component, so '%s' cannot be used", operation->row->name);
     Access access = {.opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather};
     Argument *next = start_sampling(operation, &access);
     access.detail = compares ? next++->value : constant_uint(lowerer, operation->row->code);
+    access.sample = compares && operation->row->code ? constant_uint(lowerer, operation->row->code) : 0;
     if (read_optional_arguments(operation, next, &access) > 1)
         return gather_at_offsets(operation, access, next);
     return read_as(lowerer, &access, operation->arguments[0].type, operation->type);
@@ -230,7 +244,7 @@ static void lower_size(const Operation *operation) {
 
 // Direct3D's standard patterns, in sixteenths of a pixel. The pattern of n samples starts at n; entry 0 serves the
 // rest.
-static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *arguments) {
+static Id standard_sample_position(Lowerer *lowerer, Type *type, const Argument *arguments) {
     static const int8_t patterns[][2] = {{0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
                                          {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
                                          {1, 1},  {-1, -3}, {-3, 2},  {4, -1},  {-5, -2}, {2, 5},   {5, 3},  {3, -5},
@@ -247,6 +261,14 @@ static Id lower_sample_position(Lowerer *lowerer, Type *type, const Argument *ar
     return load(lowerer, place_element(lowerer, value_place(constant_of(lowerer, table, values), table), index, type));
 }
 
+// With the call's own arguments.
+static Id as_direct3d_operation(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    require_direct3d(operation);
+    return emit_with_arguments(operation, SpvOpExtInst,
+                               OPERANDS(module_import(lowerer->module, DIRECT3D_SET), operation->row->code), 0);
+}
+
 Id lower_image(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *arguments = operation->arguments;
@@ -256,7 +278,10 @@ Id lower_image(const Operation *operation) {
     case LOWER_GATHER: return lower_gather(operation);
     case LOWER_LOAD_TEXEL: return lower_load(operation);
     case LOWER_IMAGE_SIZE: lower_size(operation); return 0;
-    case LOWER_SAMPLE_POSITION: return lower_sample_position(lowerer, operation->type, arguments);
+    case LOWER_SAMPLE_POSITION:
+        return lowerer->options->direct3d ? as_direct3d_operation(operation)
+                                          : standard_sample_position(lowerer, operation->type, arguments);
+    case LOWER_FEEDBACK: as_direct3d_operation(operation); return 0;
     case LOWER_LEVEL_OF_DETAIL:
         access.opcode = SpvOpImageQueryLod;
         start_sampling(operation, &access);

@@ -11,6 +11,11 @@ uint32_t code_for(const Intrinsic *row, Scalar scalar) {
     return scalar_is_float(scalar) ? row->code : scalar_info[scalar].is_signed ? row->signed_code : row->unsigned_code;
 }
 
+void require_direct3d(const Operation *operation) {
+    if (!operation->lowerer->options->direct3d)
+        reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in Vulkan", operation->row->name);
+}
+
 Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
                        uint32_t first) {
     Lowerer *lowerer = operation->lowerer;

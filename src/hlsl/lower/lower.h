@@ -8,6 +8,7 @@
 #include "hlsl/intrinsics.h"
 #include "hlsl/layout.h"
 #include "spirv/direct3d.h"
+#include "spirv/direct3d_resources.h"
 
 typedef enum PlaceKind {
     PLACE_VALUE,      // `base` is the value
@@ -58,6 +59,7 @@ typedef struct Descriptor {
     Variable *variable;
     Type *type;      // with its arrays
     uint32_t offset; // from the variable's binding
+    uint32_t modifiers;
     Id id, counter;
 } Descriptor;
 
@@ -293,6 +295,13 @@ Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);
 Place buffer_block(Lowerer *lowerer, Id buffer, Type *type);
 Place buffer_element(Lowerer *lowerer, Id buffer, Type *type, Id index);
 
+// registers.c: for Direct3D.
+
+void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout);
+void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout);
+// After the passes.
+void assign_registers(Lowerer *lowerer);
+
 // calls.c
 
 // `arguments` has one place for each parameter, `this` first; those of out parameters are memory that it may change.
@@ -329,6 +338,8 @@ typedef struct Operation {
 } Operation;
 
 Id lower_intrinsic(Lowerer *lowerer, const Expr *expr);
+// Refuses the call unless the target is Direct3D.
+void require_direct3d(const Operation *operation);
 // The row's code for this sort of scalar.
 uint32_t code_for(const Intrinsic *row, Scalar scalar);
 // Emits the opcode with the arguments from `first` on, after any `leading` operands.
@@ -355,7 +366,10 @@ Id dot_product(Lowerer *lowerer, Type *type, Id left, Id right);
 Id transpose_value(Lowerer *lowerer, Id value, Type *type);
 Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id comparand);
 void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits);
-Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id address);
+// For an atomic operation on a number of this type.
+Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, Type *type);
+// An image instruction with no optional operands. `status` may be NULL.
+Id read_plainly(Lowerer *lowerer, const Argument *resource, Id coordinates, Type *type, Argument *status);
 Id load_texel(Lowerer *lowerer, Place place);
 void store_texel(Lowerer *lowerer, Place place, Id value);
 

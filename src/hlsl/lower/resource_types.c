@@ -6,7 +6,10 @@ bool is_buffer(const Type *type) {
            type->object->class <= OBJECT_CONSTANT_BUFFER;
 }
 
+// Whether the counter is a buffer of its own, which in Direct3D it never is.
 bool has_counter(const Lowerer *lowerer, const Type *type) {
+    if (lowerer->options->direct3d)
+        return false;
     if (type_is_object(type, OBJECT_STRUCTURED_BUFFER))
         return type->object->register_class == 'u' && lowerer->program->uses_counters;
     return type_is_object(type, OBJECT_APPEND_BUFFER) || type_is_object(type, OBJECT_CONSUME_BUFFER);
@@ -84,6 +87,8 @@ static Id buffer_block_type(Lowerer *lowerer, const Type *buffer) {
     } else {
         block = wrapped_in_block(lowerer, stored_type(lowerer, type_array(lowerer->types, element, 0), storage), name);
         decorate_matrix(lowerer, block, 0, element, storage);
+        if (lowerer->options->direct3d)
+            describe_member(lowerer, block, 0, element, storage.row_major ? MODIFIER_ROW_MAJOR : 0, storage.layout);
     }
     for (uint32_t i = 0;
          buffer->object->register_class == 't' && i < module_definition(lowerer->module, block)->operand_count; i++)
@@ -94,7 +99,7 @@ static Id buffer_block_type(Lowerer *lowerer, const Type *buffer) {
 Type *texel_type(Lowerer *lowerer, const Type *image) {
     Scalar scalar = image->element->scalar;
     const ScalarInfo *info = &scalar_info[scalar];
-    if (info->bits == 16 || scalar == SCALAR_BOOL)
+    if ((info->bits == 16 && !lowerer->options->direct3d) || scalar == SCALAR_BOOL)
         scalar = scalar_is_float(scalar) ? SCALAR_FLOAT : scalar_integer(32, info->is_signed);
     return type_vector(lowerer->types, scalar, 4);
 }
@@ -121,7 +126,7 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
                                                             [SCALAR_UINT64] = {SpvImageFormatR64ui}};
 #undef FORMATS
     bool has_format = image->object->register_class == 'u' || image->object->form == SpvDimBuffer;
-    if (!has_format || lowerer->options->unknown_image_format)
+    if (!has_format || lowerer->options->unknown_image_format || lowerer->options->direct3d)
         return SpvImageFormatUnknown;
     return formats[image->element->scalar][image->element->leaf_count - 1];
 }
@@ -129,7 +134,9 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
 Id image_type(Lowerer *lowerer, const Type *image, SpvImageFormat format) {
     enum { MAY_BE_DEPTH = 2, SAMPLED = 1, STORAGE = 2 };
     const ObjectInfo *object = image->object;
-    if (image->element->scalar == SCALAR_DOUBLE)
+    if (object->flags & OBJECT_FEEDBACK && !lowerer->options->direct3d)
+        reject(lowerer, "Vulkan has no sampler feedback");
+    if (image->element->scalar == SCALAR_DOUBLE && !lowerer->options->direct3d)
         reject(lowerer, "a Vulkan image cannot hold doubles");
     Id scalar = lower_type(lowerer, scalar_type(lowerer, texel_type(lowerer, image)->scalar));
     bool is_sampled = object->register_class == 't' && object->form != SpvDimSubpassData;

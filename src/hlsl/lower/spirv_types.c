@@ -86,6 +86,8 @@ static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout l
         const Field *field = *entry;
         uint32_t previous_end = cursor.end, previous_offset = cursor.offset;
         place_member(&cursor, field);
+        if (lowerer->options->direct3d)
+            describe_field(lowerer, id, field, layout);
         if (field->bit_offset)
             continue;
         if (field->member && has_explicit_offset(field) && cursor.offset < previous_end &&

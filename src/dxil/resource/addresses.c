@@ -1,0 +1,144 @@
+// Where in a buffer a pointer leads, and where each scalar of its value lies from there.
+#include "dxil/resource/access.h"
+
+// A type on the way, and the member that it is part of, which knows the strides.
+typedef struct Cursor {
+    Id type;
+    const ReflectedType *member;
+    uint32_t dimension;   // the next of the member's arrays
+    uint32_t lane_stride; // of a matrix's column; otherwise 0
+} Cursor;
+
+// Steps into a part, and gives the distance from one part to the next: for a struct, the member's offset.
+static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
+    const Instruction *whole = definition_of(&shader->lifter, cursor->type);
+    const ReflectedType *member = cursor->member;
+    uint32_t size = member->bits / 8;
+    cursor->type = part_type(&shader->lifter, cursor->type, index);
+    switch (whole->opcode) {
+    case SpvOpTypeStruct: {
+        const ReflectedMember *inner = &member->structure->members.items[index];
+        *cursor = (Cursor){.type = cursor->type, .member = &inner->type};
+        return inner->offset;
+    }
+    case SpvOpTypeMatrix: {
+        // Reflection speaks of HLSL's matrices, which SPIR-V holds transposed.
+        bool is_scattered = member->row_major != (shader->module->source_language == SpvSourceLanguageHLSL);
+        cursor->lane_stride = is_scattered ? member->matrix_stride : 0;
+        return is_scattered ? size : member->matrix_stride;
+    }
+    case SpvOpTypeVector: return cursor->lane_stride ? cursor->lane_stride : size;
+    default: return member->dimensions.items[cursor->dimension++].stride;
+    }
+}
+
+static bool is_struct(Shader *shader, Id type) {
+    return definition_of(&shader->lifter, type)->opcode == SpvOpTypeStruct;
+}
+
+static void add_term(Shader *shader, LLVMValueRef *sum, LLVMValueRef index, uint32_t scale) {
+    Ir *ir = shader->ir;
+    if (scale & (scale - 1))
+        index = LLVMBuildMul(ir->builder, index, ir_number(ir, scale), "");
+    else if (scale > 1)
+        index = LLVMBuildShl(ir->builder, index, ir_number(ir, (uint32_t)__builtin_ctz(scale)), "");
+    *sum = *sum ? LLVMBuildAdd(ir->builder, *sum, index, "") : index;
+}
+
+static void follow_step(Shader *shader, Address *address, Cursor *cursor, LLVMValueRef index) {
+    ResourceKind kind = address->buffer.resource->kind;
+    bool is_member = is_struct(shader, cursor->type), is_known = LLVMIsAConstantInt(index);
+    uint32_t distance = step_into(shader, cursor, is_known ? number_in(index) : 0);
+    if (is_member)
+        address->offset += distance;
+    else if (kind == KIND_STRUCTURED_BUFFER && !address->index)
+        address->index = index;
+    else if (is_known)
+        address->offset += number_in(index) * distance;
+    else if (distance && distance % ROW_SIZE == 0 && (kind == KIND_CONSTANT_BUFFER || kind == KIND_TEXTURE_BUFFER))
+        add_term(shader, &address->rows, index, distance / ROW_SIZE);
+    else if (distance)
+        add_term(shader, &address->computed, index, distance);
+}
+
+static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t offset, LLVMValueRef value) {
+    LLVMTypeRef type = lift_type(&shader->lifter, cursor.type);
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
+        ARRAY_PUSH(shader->ir->arena, *slots, (Slot){offset, type, value});
+    for (uint32_t i = 0, count = ir_part_count(type); i < count; i++) {
+        Cursor part = cursor;
+        uint32_t distance = step_into(shader, &part, i);
+        list_slots(shader, slots, part, offset + (kind == LLVMStructTypeKind ? distance : i * distance),
+                   value ? ir_extract(shader->ir, value, i) : NULL);
+    }
+}
+
+static bool can_be_stored(Shader *shader, Slots slots) {
+    FOR_EACH(const Slot, slot, slots) {
+        if (LLVMGetTypeKind(slot->type) == LLVMPointerTypeKind)
+            return !dxil_lacks(shader, "addresses of buffers");
+        if (scalar_bytes(shader, slot->type) < 2)
+            return !dxil_lacks(shader, "8-bit numbers in buffers");
+    }
+    return true;
+}
+
+Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *address) {
+    *address = (Address){.buffer = take_descriptor(shader, &pointer, false)};
+    Slots slots = {0};
+    if (!address->buffer.resource)
+        return slots;
+    Cursor cursor = {.type = pointer.depth ? pointer.steps[0].whole : pointer.type,
+                     .member = &address->buffer.resource->reflected->type};
+    for (uint32_t i = 0; i < pointer.depth; i++)
+        follow_step(shader, address, &cursor, pointer.steps[i].index);
+    list_slots(shader, &slots, cursor, 0, value);
+    if (!can_be_stored(shader, slots))
+        address->buffer.resource = NULL;
+    return slots;
+}
+
+static LLVMValueRef take_slots(Shader *shader, LLVMTypeRef type, const Slot **next) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
+        return (*next)++->value;
+    LLVMValueRef whole = LLVMGetPoison(type);
+    for (uint32_t i = 0, count = ir_part_count(type); i < count; i++)
+        whole = ir_insert(shader->ir, whole, take_slots(shader, ir_part_type(type, i), next), i);
+    return whole;
+}
+
+LLVMValueRef from_slots(Shader *shader, LLVMTypeRef type, Slots slots) {
+    const Slot *next = slots.items;
+    return take_slots(shader, type, &next);
+}
+
+LLVMValueRef byte_offset(Shader *shader, const Address *address, uint32_t added) {
+    LLVMValueRef known = ir_number(shader->ir, address->offset + added);
+    if (!address->computed)
+        return known;
+    return address->offset + added ? LLVMBuildAdd(shader->ir->builder, address->computed, known, "")
+                                   : address->computed;
+}
+
+LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high) {
+    LLVMBuilderRef builder = shader->ir->builder;
+    if (LLVMGetTypeKind(type) == LLVMDoubleTypeKind)
+        return dx_call(shader, DX_MAKE_DOUBLE, type, VALUES(low, high));
+    LLVMValueRef upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, high, type, ""), ir_integer(type, 32), "");
+    return LLVMBuildOr(builder, upper, LLVMBuildZExt(builder, low, type, ""), "");
+}
+
+void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (LLVMGetTypeKind(type) == LLVMDoubleTypeKind) {
+        LLVMValueRef both = dx_call(shader, DX_SPLIT_DOUBLE, type, VALUES(value));
+        words[0] = ir_extract(ir, both, 0);
+        words[1] = ir_extract(ir, both, 1);
+        return;
+    }
+    words[0] = LLVMBuildTrunc(ir->builder, value, ir->i32, "");
+    words[1] = LLVMBuildTrunc(ir->builder, LLVMBuildLShr(ir->builder, value, ir_integer(type, 32), ""), ir->i32, "");
+}

@@ -1,0 +1,145 @@
+// The table of resources, and the way from a pointer or a value to one of them.
+#include "dxil/resource/access.h"
+
+#include <stdlib.h>
+
+enum { LARGEST_ELEMENT = 2048, LARGEST_CONSTANT_BUFFER = 65536 };
+
+static Resource resource_from(const ReflectedResource *reflected) {
+    const HlslFacts *facts = reflected->hlsl;
+    uint32_t flags = reflected->shape.flags;
+    return (Resource){.name = reflected->name,
+                      .resource_class = strchr(REGISTER_LETTERS, facts->register_class) - &REGISTER_LETTERS[0],
+                      .kind = reflected->shape.kind,
+                      .space = facts->register_space,
+                      .first = facts->has_register ? facts->register_index : NO_REGISTER,
+                      .count = reflected->count ? reflected->count : UINT32_MAX,
+                      .is_coherent = flags & RESOURCE_COHERENT,
+                      .is_ordered = flags & RESOURCE_ORDERED,
+                      .is_in_heap = flags & RESOURCE_IN_HEAP,
+                      .reflected = reflected};
+}
+
+static int compare_declarations(const void *a, const void *b) {
+    const ReflectedResource *left = ((const Resource *)a)->reflected, *right = ((const Resource *)b)->reflected;
+    return left->shape.order != right->shape.order ? compare_words(&left->shape.order, &right->shape.order)
+                                                   : compare_words(&left->variable, &right->variable);
+}
+
+void start_resources(Shader *shader) {
+    Arena *arena = shader->ir->arena;
+    Resources *resources = shader->resources = NEW(arena, Resources);
+    resources->types.arena = arena;
+    if (!shader->module)
+        return;
+    Reflection *reflection = reflect_module(arena, shader->module, NULL);
+    reflect_registers(arena, shader->module, reflection);
+    FOR_EACH(const ReflectedResource, reflected, reflection->resources)
+        if (reflected->shape.kind)
+            ARRAY_PUSH(arena, resources->table, resource_from(reflected));
+    if (resources->table.count)
+        qsort(resources->table.items, resources->table.count, sizeof(Resource), compare_declarations);
+    resources->by_id = NEW_ARRAY(arena, Resource *, 2 * (size_t)shader->module->ids.count);
+    FOR_EACH(Resource, resource, resources->table)
+        resources->by_id[2 * resource->reflected->variable + (resource->resource_class == CLASS_SAMPLER)] = resource;
+}
+
+static void check_declaration(Shader *shader, const Resource *resource) {
+    uint32_t size = resource->reflected->shape.size;
+    if (resource->kind == KIND_CONSTANT_BUFFER && size > LARGEST_CONSTANT_BUFFER)
+        dxil_error(shader, "'%s' has %u bytes, and in Direct3D a constant buffer has at most %d", resource->name, size,
+                   LARGEST_CONSTANT_BUFFER);
+    if (resource->kind == KIND_STRUCTURED_BUFFER && size > LARGEST_ELEMENT)
+        dxil_error(shader, "an element of '%s' has %u bytes, and in Direct3D it has at most %d", resource->name, size,
+                   LARGEST_ELEMENT);
+    if (resource->is_ordered && shader->stage != KILN_STAGE_FRAGMENT && shader->stage != KILN_STAGE_LIBRARY)
+        dxil_error(shader, "only a pixel shader can use the rasterizer-ordered view '%s'", resource->name);
+    if (resource->is_in_heap)
+        require_model(shader, 6, "a descriptor heap");
+    else if (resource->first == NO_REGISTER && shader->stage != KILN_STAGE_LIBRARY)
+        dxil_error(shader, "'%s' needs a binding, from which its register follows", resource->name);
+    if (resource->resource_class == CLASS_UAV && is_multisampled(resource->kind))
+        require_model(shader, 7, "a writable multisampled texture");
+}
+
+static LLVMValueRef create_stand_in(Shader *shader, const Resource *resource, LLVMValueRef index, bool is_non_uniform) {
+    Ir *ir = shader->ir;
+    return dx_call(shader, DX_CREATE_HANDLE, NULL,
+                   VALUES(ir_number(ir, resource->resource_class),
+                          ir_number(ir, (uint32_t)(resource - shader->resources->table.items)), index,
+                          flag_value(shader, is_non_uniform)));
+}
+
+Resource *resource_of_handle(const Shader *shader, LLVMValueRef handle) {
+    if (!LLVMIsACallInst(handle) || dx_operation_of(handle) != DX_CREATE_HANDLE)
+        return NULL;
+    return &shader->resources->table.items[number_in(LLVMGetOperand(handle, 2))];
+}
+
+static LLVMValueRef only_handle(Shader *shader, Resource *resource) {
+    if (resource->routine == shader->routine)
+        return resource->handle;
+    LLVMBuilderRef builder = shader->ir->builder;
+    LLVMBasicBlockRef block = LLVMGetInsertBlock(builder);
+    LLVMPositionBuilderAtEnd(builder, shader->lifter.prologue);
+    resource->routine = shader->routine;
+    resource->handle = create_stand_in(shader, resource, ir_number(shader->ir, 0), false);
+    LLVMPositionBuilder(builder, block, LLVMGetBasicBlockTerminator(block));
+    return resource->handle;
+}
+
+static LLVMValueRef take_index(Shader *shader, Pointer *pointer, const ReflectedType *type) {
+    Ir *ir = shader->ir;
+    LLVMValueRef index = NULL;
+    FOR_EACH(const ReflectedDimension, dimension, type->dimensions) {
+        LLVMValueRef step = pointer->steps++->index;
+        pointer->depth--;
+        index = index ? LLVMBuildAdd(ir->builder,
+                                     LLVMBuildMul(ir->builder, index, ir_number(ir, dimension->length), ""), step, "")
+                      : step;
+    }
+    return index;
+}
+
+static Resource *resource_at(Shader *shader, const Pointer *pointer, bool of_sampler) {
+    Resource **pair = &shader->resources->by_id[2 * (size_t)pointer->root->result];
+    Resource *resource = pair[of_sampler] ? pair[of_sampler] : pair[!of_sampler];
+    if (pointer->root->opcode != SpvOpVariable || pointer->storage == SpvStorageClassFunction)
+        dxil_error(shader, "Direct3D must know which resource is used here");
+    else if (!resource)
+        dxil_error(shader, "Direct3D has no resource like '%s'", name_of(&shader->lifter, pointer->root->result));
+    else if (pointer->depth < resource->reflected->type.dimensions.count)
+        dxil_error(shader, "the array of resources '%s' cannot be copied", resource->name);
+    else
+        return resource;
+    return NULL;
+}
+
+Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
+    Resource *resource = resource_at(shader, pointer, of_sampler);
+    if (!resource)
+        return (Descriptor){0};
+    if (!resource->first_use) {
+        resource->first_use = shader->lifter.current;
+        check_declaration(shader, resource);
+    }
+    LLVMValueRef index = take_index(shader, pointer, &resource->reflected->type);
+    if (!index)
+        return (Descriptor){resource, only_handle(shader, resource)};
+    if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
+        dxil_error(shader, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
+    return (Descriptor){resource,
+                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index))};
+}
+
+Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
+    const Instruction *source = descriptor_source(shader->module, id, of_sampler);
+    bool is_pointer = definition_of(&shader->lifter, source->type)->opcode == SpvOpTypePointer;
+    if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect || (!is_pointer && source->opcode != SpvOpLoad)) {
+        dxil_error(shader, "Direct3D must know which resource is used here");
+        return (Descriptor){0};
+    }
+    Pointer pointer = pointer_of(shader, is_pointer ? source->result : source->operands[0]);
+    pointer.is_non_uniform |= !!((source->flags | definition_of(&shader->lifter, id)->flags) & VALUE_NON_UNIFORM);
+    return take_descriptor(shader, &pointer, of_sampler);
+}

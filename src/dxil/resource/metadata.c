@@ -1,0 +1,112 @@
+// The lists of resources in the metadata and in PSV0.
+#include "dxil/bitcode/bitcode.h"
+#include "dxil/resource/access.h"
+
+enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS };
+
+ElementType stored_element(const Resource *resource) {
+    ElementType element = resource->reflected->shape.element;
+    bool is_wide = element == ELEMENT_INT64 || element == ELEMENT_UINT64 || element == ELEMENT_FLOAT64 ||
+                   element >= ELEMENT_SNORM64;
+    return is_wide || element == ELEMENT_BOOL || resource->kind == KIND_TEXTURE_BUFFER ? ELEMENT_UINT32 : element;
+}
+
+static void append_tag(Shader *shader, Values *tags, uint32_t tag, uint32_t value) {
+    append(shader, tags, ir_number(shader->ir, tag));
+    append(shader, tags, ir_number(shader->ir, value));
+}
+
+static LLVMValueRef tags_node(Shader *shader, const Resource *resource) {
+    Values tags = {0};
+    uint32_t size = resource->reflected->shape.size;
+    if (is_typed(resource->kind) || resource->kind == KIND_TEXTURE_BUFFER)
+        append_tag(shader, &tags, TAG_ELEMENT, stored_element(resource));
+    else if (resource->kind == KIND_ACCELERATION_STRUCTURE)
+        append_tag(shader, &tags, TAG_ELEMENT, ELEMENT_INT32);
+    else if (resource->kind == KIND_STRUCTURED_BUFFER)
+        append_tag(shader, &tags, TAG_STRIDE, size);
+    else if (resource->kind >= KIND_FEEDBACK_2D)
+        append_tag(shader, &tags, TAG_FEEDBACK, size);
+    if (resource->has_wide_atomics)
+        append_tag(shader, &tags, TAG_WIDE_ATOMICS, 1);
+    return tags.count ? ir_node(shader->ir, tags.items, tags.count) : NULL;
+}
+
+static void append_class_items(Shader *shader, Values *items, const Resource *resource) {
+    Ir *ir = shader->ir;
+    const ResourceShape *shape = &resource->reflected->shape;
+    switch (resource->resource_class) {
+    case CLASS_SRV:
+        append(shader, items, ir_number(ir, resource->kind));
+        append(shader, items, ir_number(ir, is_multisampled(resource->kind) ? shape->size : 0));
+        break;
+    case CLASS_UAV:
+        append(shader, items, ir_number(ir, resource->kind));
+        append(shader, items, flag_value(shader, resource->is_coherent));
+        append(shader, items, flag_value(shader, resource->has_counter));
+        append(shader, items, flag_value(shader, resource->is_ordered));
+        break;
+    case CLASS_CBV: append(shader, items, ir_number(ir, shape->size)); break;
+    default: append(shader, items, ir_number(ir, !!(shape->flags & RESOURCE_COMPARES))); break;
+    }
+}
+
+// Outside of libraries only the reflection has the names.
+static LLVMValueRef resource_node(Shader *shader, Resource *resource) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef type = declared_type(shader, resource);
+    Values items = {0};
+    append(shader, &items, ir_number(ir, resource->id));
+    append(shader, &items,
+           resource->symbol ? resource->symbol
+                            : LLVMGetUndef(LLVMTargetExtTypeInContext(ir->context, TYPED_POINTER, &type, 1, NULL, 0)));
+    append(shader, &items, ir_text_node(ir, resource->symbol ? resource->name : ""));
+    append(shader, &items, ir_number(ir, resource->space));
+    append(shader, &items, ir_number(ir, resource->first));
+    append(shader, &items, ir_number(ir, resource->count));
+    append_class_items(shader, &items, resource);
+    append(shader, &items, tags_node(shader, resource));
+    return resource->node = ir_node(ir, items.items, items.count);
+}
+
+LLVMValueRef resources_node(Shader *shader) {
+    LLVMValueRef lists[CLASS_COUNT] = {0};
+    bool has_any = false;
+    for (int i = 0; i < CLASS_COUNT; i++) {
+        Values nodes = {0};
+        FOR_EACH(Resource *, resource, shader->resources->used[i])
+            append(shader, &nodes, resource_node(shader, *resource));
+        lists[i] = nodes.count ? ir_node(shader->ir, nodes.items, nodes.count) : NULL;
+        has_any |= nodes.count;
+    }
+    return has_any ? ir_node(shader->ir, lists, CLASS_COUNT) : NULL;
+}
+
+static uint32_t binding_type(const Resource *resource) {
+    enum { SAMPLER = 1, CBV, SRV_TYPED, UAV_TYPED = 6, UAV_WITH_COUNTER = 9 };
+    enum { RAW = 1, STRUCTURED };
+    if (resource->resource_class >= CLASS_CBV)
+        return resource->resource_class == CLASS_CBV ? CBV : SAMPLER;
+    bool is_raw = resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_ACCELERATION_STRUCTURE;
+    uint32_t form = is_raw ? RAW : resource->kind == KIND_STRUCTURED_BUFFER ? STRUCTURED : 0;
+    return resource->has_counter ? UAV_WITH_COUNTER
+                                 : (resource->resource_class == CLASS_UAV ? UAV_TYPED : SRV_TYPED) + form;
+}
+
+Bytes resource_bindings(Shader *shader) {
+    enum { RECORD_WORDS = 6 };
+    static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
+    const ResourceList *used = shader->resources->used;
+    Buffer bytes = {.arena = shader->ir->arena};
+    uint32_t head[] = {used[0].count + used[1].count + used[2].count + used[3].count, RECORD_WORDS * WORD_SIZE};
+    buffer_append(&bytes, head, head[0] ? sizeof head : sizeof head[0]);
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        FOR_EACH(Resource *const, entry, used[order[i]]) {
+            const Resource *resource = *entry;
+            uint32_t record[RECORD_WORDS] = {binding_type(resource),  resource->space, resource->first,
+                                             last_register(resource), resource->kind,  resource->has_wide_atomics};
+            buffer_append(&bytes, record, sizeof record);
+        }
+    }
+    return buffer_bytes(&bytes);
+}

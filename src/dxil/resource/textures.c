@@ -1,0 +1,316 @@
+// Reading, writing and measuring textures and typed buffers, and the way to the other instructions on resources.
+#include "dxil/resource/access.h"
+
+enum { LEAST_OFFSET = -8, MOST_OFFSET = 7, CUBE_FACES = 6 };
+
+ImageOperands image_operands(Shader *shader, const Instruction *instruction, uint32_t mask_index) {
+    ImageOperands found = {0};
+    const struct {
+        uint32_t mask;
+        LLVMValueRef *value;
+    } optional[] = {{SpvImageOperandsBiasMask, &found.bias},
+                    {SpvImageOperandsLodMask, &found.level},
+                    {SpvImageOperandsGradMask, &found.gradients[0]},
+                    {SpvImageOperandsGradMask, &found.gradients[1]},
+                    {SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask, &found.offset},
+                    {SpvImageOperandsConstOffsetsMask, &found.offsets},
+                    {SpvImageOperandsSampleMask, &found.sample},
+                    {SpvImageOperandsMinLodMask, &found.least_level}};
+    uint32_t mask = mask_index < instruction->operand_count ? instruction->operands[mask_index] : 0;
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (mask & optional[i].mask)
+            *optional[i].value = operand(shader, instruction, ++mask_index);
+    if (mask & SpvImageOperandsOffsetsMask)
+        found.offsets = operand(shader, instruction, instruction->operand_count - 1u);
+    return found;
+}
+
+uint32_t dimension_count(ResourceKind kind) {
+    switch (kind) {
+    case KIND_TEXTURE_3D:
+    case KIND_TEXTURE_CUBE:
+    case KIND_TEXTURE_CUBE_ARRAY: return 3;
+    case KIND_TEXTURE_1D:
+    case KIND_TEXTURE_1D_ARRAY:
+    case KIND_TYPED_BUFFER:
+    case KIND_RAW_BUFFER: return 1;
+    default: return 2;
+    }
+}
+
+uint32_t coordinate_count(ResourceKind kind) {
+    return dimension_count(kind) +
+           ((kind >= KIND_TEXTURE_1D_ARRAY && kind <= KIND_TEXTURE_CUBE_ARRAY) || kind == KIND_FEEDBACK_2D_ARRAY);
+}
+
+void append_lanes(Shader *shader, Values *arguments, LLVMValueRef value, uint32_t count, uint32_t room) {
+    for (uint32_t i = 0; i < room; i++)
+        ARRAY_PUSH(shader->ir->arena, *arguments, value && i < count ? lane_at(shader, value, i) : NULL);
+}
+
+LLVMTypeRef texel_type_of(Shader *shader, const Instruction *instruction) {
+    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? ir_part_type(type, 1) : type;
+}
+
+// A 64-bit number is two of a texel's words.
+LLVMTypeRef texel_overload(Shader *shader, LLVMTypeRef texel) {
+    LLVMTypeRef scalar = ir_scalar_type(texel);
+    return scalar_bytes(shader, scalar) > WORD_SIZE ? shader->ir->i32 : scalar;
+}
+
+LLVMValueRef texel_from(Shader *shader, LLVMTypeRef type, LLVMValueRef result) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef scalar = ir_scalar_type(type);
+    LLVMValueRef lanes[LANES];
+    for (uint32_t i = 0; i < lane_count(type); i++) {
+        if (ir_part_type(LLVMTypeOf(result), 0) == scalar) {
+            lanes[i] = ir_extract(ir, result, i);
+        } else if (i < LANES / 2) {
+            LLVMValueRef low = ir_extract(ir, result, 2 * i);
+            lanes[i] = from_words(shader, scalar, low, ir_extract(ir, result, 2 * i + 1));
+        } else {
+            lanes[i] = LLVMConstNull(scalar);
+        }
+    }
+    return from_lanes(shader, lanes, lane_count(type));
+}
+
+// The check must be applied straight to the operation's result, so the status that the shader gets is its answer.
+LLVMValueRef with_status(Shader *shader, const Instruction *instruction, LLVMValueRef texel, LLVMValueRef result) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return texel;
+    LLVMValueRef is_mapped =
+        dx_call(shader, DX_CHECK_ACCESS_FULLY_MAPPED, ir->i32, VALUES(ir_extract(ir, result, STATUS_LANE)));
+    return ir_compose(ir, type, (LLVMValueRef[]){LLVMBuildZExt(ir->builder, is_mapped, ir->i32, ""), texel});
+}
+
+void check_offset(Shader *shader, LLVMValueRef offset) {
+    if (offset && !LLVMIsConstant(offset))
+        require_model(shader, 7, "a texel offset that is not a constant");
+    for (uint32_t i = 0; offset && LLVMIsConstant(offset) && i < lane_count(LLVMTypeOf(offset)); i++) {
+        LLVMValueRef lane = lane_at(shader, offset, i);
+        long long amount = LLVMIsAConstantInt(lane) ? LLVMConstIntGetSExtValue(lane) : 0;
+        if (amount < LEAST_OFFSET || amount > MOST_OFFSET)
+            dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld", LEAST_OFFSET, MOST_OFFSET,
+                       amount);
+    }
+}
+
+static Id find_fragment_position(const Module *module) {
+    FOR_EACH_INSTRUCTION(global, module->globals) {
+        const Decoration *built_in = module_find_decoration(module, global->result, NO_MEMBER, SpvDecorationBuiltIn);
+        if (global->opcode == SpvOpVariable && built_in && built_in->values[0] == SpvBuiltInFragCoord)
+            return global->result;
+    }
+    return 0;
+}
+
+void declare_subpass_position(Module *module) {
+    if (!module_has_capability(module, SpvCapabilityInputAttachment))
+        return;
+    Id position = find_fragment_position(module);
+    if (!position) {
+        Id scalar = module_intern(module, SpvOpTypeFloat, 0, OPERANDS(32));
+        Id vector = module_intern(module, SpvOpTypeVector, 0, OPERANDS(scalar, LANES));
+        Id pointer = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassInput, vector));
+        position = module_add_global(module, SpvOpVariable, pointer, OPERANDS(SpvStorageClassInput));
+        module_decorate(module, position, NO_MEMBER, SpvDecorationBuiltIn, OPERANDS(SpvBuiltInFragCoord));
+    }
+    FOR_EACH(EntryPoint, entry, module->entry_points) {
+        bool is_needed = entry->model == SpvExecutionModelFragment;
+        FOR_EACH(const Id, variable, entry->interface)
+            is_needed &= *variable != position;
+        if (is_needed)
+            ARRAY_PUSH(module->arena, entry->interface, position);
+    }
+}
+
+static LLVMValueRef pixel_coordinates(Shader *shader) {
+    LLVMValueRef position = load_pointer(shader, pointer_of(shader, find_fragment_position(shader->module)));
+    return LLVMBuildFPToUI(shader->ir->builder, position, LLVMVectorType(shader->ir->i32, LANES), "");
+}
+
+static LLVMValueRef load_texture(Shader *shader, const Instruction *instruction, Descriptor texture,
+                                 LLVMTypeRef overload) {
+    const Resource *resource = texture.resource;
+    ImageOperands optional = image_operands(shader, instruction, 2);
+    bool is_subpass = resource->reflected->kind == DESCRIPTOR_INPUT_ATTACHMENT;
+    LLVMValueRef level = is_multisampled(resource->kind) ? optional.sample : optional.level;
+    if (!level && resource->resource_class == CLASS_SRV)
+        level = ir_number(shader->ir, 0);
+    Values arguments = {0};
+    append(shader, &arguments, texture.handle);
+    append(shader, &arguments, level);
+    append_lanes(shader, &arguments, is_subpass ? pixel_coordinates(shader) : operand(shader, instruction, 1),
+                 coordinate_count(resource->kind), 3);
+    check_offset(shader, optional.offset);
+    append_lanes(shader, &arguments, optional.offset, dimension_count(resource->kind), 3);
+    return dx_call(shader, DX_TEXTURE_LOAD, overload, arguments.items, arguments.count);
+}
+
+static LLVMValueRef lift_read(Shader *shader, const Instruction *instruction, Descriptor image) {
+    LLVMTypeRef type = texel_type_of(shader, instruction), overload = texel_overload(shader, type);
+    LLVMValueRef result, place = operand(shader, instruction, 1);
+    if (!is_typed(image.resource->kind)) {
+        LLVMValueRef value = read_bytes(shader, image, place, type, &result);
+        return with_status(shader, instruction, value, result);
+    }
+    result = image.resource->kind == KIND_TYPED_BUFFER
+                 ? dx_call(shader, DX_BUFFER_LOAD, overload, VALUES(image.handle, lane_at(shader, place, 0), NULL))
+                 : load_texture(shader, instruction, image, overload);
+    return with_status(shader, instruction, texel_from(shader, type, result), result);
+}
+
+// All four lanes must be written, so those that the value lacks repeat the ones before.
+static void append_texel(Shader *shader, Values *arguments, LLVMValueRef texel) {
+    LLVMValueRef lanes[LANES];
+    bool is_wide = scalar_bytes(shader, ir_scalar_type(LLVMTypeOf(texel))) > WORD_SIZE;
+    for (uint32_t i = 0; i < (uint32_t)LANES >> is_wide; i++) {
+        LLVMValueRef lane = lane_at(shader, texel, i < lane_count(LLVMTypeOf(texel)) ? i : 0);
+        if (is_wide)
+            to_words(shader, lane, &lanes[(size_t)2 * i]);
+        else
+            lanes[i] = lane;
+    }
+    for (uint32_t i = 0; i < LANES; i++)
+        append(shader, arguments, lanes[i]);
+    append(shader, arguments, ir_number(shader->ir, (1u << LANES) - 1));
+}
+
+static LLVMValueRef lift_write(Shader *shader, const Instruction *instruction, Descriptor image) {
+    ResourceKind kind = image.resource->kind;
+    LLVMValueRef place = operand(shader, instruction, 1), texel = operand(shader, instruction, 2);
+    if (!is_typed(kind)) {
+        write_bytes(shader, image, place, texel);
+        return nothing(shader);
+    }
+    Values arguments = {0};
+    append(shader, &arguments, image.handle);
+    append_lanes(shader, &arguments, place, coordinate_count(kind), kind == KIND_TYPED_BUFFER ? 2 : 3);
+    append_texel(shader, &arguments, texel);
+    if (is_multisampled(kind))
+        append(shader, &arguments, image_operands(shader, instruction, 3).sample);
+    DxOperation operation = kind == KIND_TYPED_BUFFER ? DX_BUFFER_STORE
+                            : is_multisampled(kind)   ? DX_TEXTURE_STORE_SAMPLE
+                                                      : DX_TEXTURE_STORE;
+    return dx_call(shader, operation, texel_overload(shader, LLVMTypeOf(texel)), arguments.items, arguments.count);
+}
+
+static LLVMValueRef lift_query(Shader *shader, const Instruction *instruction, Descriptor image) {
+    Ir *ir = shader->ir;
+    const Resource *resource = image.resource;
+    bool has_levels =
+        resource->kind < KIND_TYPED_BUFFER ? !is_multisampled(resource->kind) : resource->kind >= KIND_FEEDBACK_2D;
+    LLVMValueRef level = instruction->opcode == SpvOpImageQuerySizeLod ? operand(shader, instruction, 1)
+                         : has_levels                                  ? ir_number(ir, 0)
+                                                                       : NULL;
+    LLVMValueRef all = dx_call(shader, DX_GET_DIMENSIONS, NULL, VALUES(image.handle, level)), lanes[LANES];
+    if (instruction->opcode == SpvOpImageQueryLevels || instruction->opcode == SpvOpImageQuerySamples)
+        return ir_extract(ir, all, LANES - 1);
+    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+    for (uint32_t i = 0; i < lane_count(type); i++)
+        lanes[i] = ir_extract(ir, all, i);
+    if (ir_part_count(type) == 3 && resource->resource_class == CLASS_UAV &&
+        resource->reflected->image->dimension == SpvDimCube)
+        lanes[2] = LLVMBuildUDiv(ir->builder, lanes[2], ir_number(ir, CUBE_FACES), "");
+    return from_lanes(shader, lanes, lane_count(type));
+}
+
+// (texture, sample)
+static LLVMValueRef lift_sample_position(Shader *shader, const Instruction *instruction) {
+    Descriptor texture = descriptor_of(shader, instruction->operands[2], false);
+    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+    if (!texture.resource)
+        return LLVMGetPoison(type);
+    return texel_from(
+        shader, type,
+        dx_call(shader, DX_SAMPLE_POSITION, NULL, VALUES(texture.handle, operand(shader, instruction, 3))));
+}
+
+static Descriptor locate_texel(Shader *shader, const Instruction *pointer, LLVMValueRef coordinates[3]) {
+    Descriptor image = descriptor_of(shader, pointer->operands[0], false);
+    if (image.resource && is_multisampled(image.resource->kind))
+        dxil_lacks(shader, "atomic operations on multisampled textures");
+    for (uint32_t i = 0; image.resource && i < coordinate_count(image.resource->kind); i++)
+        coordinates[i] = lane_at(shader, operand(shader, pointer, 1), i);
+    return image;
+}
+
+LLVMValueRef update_resource(Shader *shader, Id pointer, Atomic atomic) {
+    const Instruction *definition = descriptor_source(shader->module, pointer, false);
+    LLVMValueRef at[3] = {0};
+    LLVMTypeRef type = LLVMTypeOf(atomic.value);
+    Descriptor target = definition->opcode == SpvOpImageTexelPointer ? locate_texel(shader, definition, at)
+                                                                     : locate_word(shader, pointer, at);
+    if (!target.resource)
+        return atomic.value;
+    if (scalar_bytes(shader, type) > WORD_SIZE)
+        require_model(shader, 6, "a 64-bit atomic operation");
+    if (atomic.kind == ATOMIC_COMPARE_EXCHANGE)
+        return dx_call(shader, DX_ATOMIC_COMPARE_EXCHANGE, type,
+                       VALUES(target.handle, at[0], at[1], at[2], atomic.comparand, atomic.value));
+    return dx_call(shader, DX_ATOMIC_BIN_OP, type,
+                   VALUES(target.handle, ir_number(shader->ir, atomic.kind), at[0], at[1], at[2], atomic.value));
+}
+
+static LLVMValueRef lift_with_image(Shader *shader, const Instruction *instruction,
+                                    LLVMValueRef (*lift)(Shader *, const Instruction *, Descriptor)) {
+    Descriptor image = descriptor_of(shader, instruction->operands[0], false);
+    return image.resource ? lift(shader, instruction, image) : nothing(shader);
+}
+
+static LLVMValueRef lift_extended(Shader *shader, const Instruction *instruction) {
+    if (!text_equal(instruction_set_of(&shader->lifter, instruction), DIRECT3D_SET))
+        return NULL;
+    switch (instruction->operands[1]) {
+    case DX_BUFFER_UPDATE_COUNTER: return lift_counter(shader, instruction);
+    case DX_SAMPLE_POSITION: return lift_sample_position(shader, instruction);
+    case DX_WRITE_SAMPLER_FEEDBACK:
+    case DX_WRITE_SAMPLER_FEEDBACK_BIAS:
+    case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
+    case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return lift_feedback(shader, instruction);
+    default: return NULL;
+    }
+}
+
+static bool is_image_or_sampler(Shader *shader, Id type) {
+    SpvOp opcode = definition_of(&shader->lifter, type)->opcode;
+    return opcode == SpvOpTypeImage || opcode == SpvOpTypeSampler || opcode == SpvOpTypeSampledImage;
+}
+
+LLVMValueRef lift_resource_instruction(Shader *shader, const Instruction *instruction) {
+    SpvOp opcode = instruction->opcode;
+    if ((opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageSampleProjDrefExplicitLod) ||
+        (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseSampleDrefExplicitLod))
+        return lift_sample(shader, instruction);
+    switch (opcode) {
+    // Each use finds its own way to the descriptor.
+    case SpvOpLoad:
+    case SpvOpCopyObject: return is_image_or_sampler(shader, instruction->type) ? nothing(shader) : NULL;
+    case SpvOpSampledImage:
+    case SpvOpImage:
+    case SpvOpImageTexelPointer: return nothing(shader);
+    case SpvOpImageFetch:
+    case SpvOpImageRead:
+    case SpvOpImageSparseFetch:
+    case SpvOpImageSparseRead: return lift_with_image(shader, instruction, lift_read);
+    case SpvOpImageWrite: return lift_with_image(shader, instruction, lift_write);
+    case SpvOpImageQuerySize:
+    case SpvOpImageQuerySizeLod:
+    case SpvOpImageQueryLevels:
+    case SpvOpImageQuerySamples: return lift_with_image(shader, instruction, lift_query);
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather:
+    case SpvOpImageSparseGather:
+    case SpvOpImageSparseDrefGather: return lift_gather(shader, instruction);
+    case SpvOpImageQueryLod: return lift_level_of_detail(shader, instruction);
+    case SpvOpImageSparseTexelsResident:
+        return LLVMBuildICmp(shader->ir->builder, LLVMIntNE, operand(shader, instruction, 0), nothing(shader), "");
+    case SpvOpArrayLength: return lift_array_length(shader, instruction);
+    case SpvOpExtInst: return lift_extended(shader, instruction);
+    default: return NULL;
+    }
+}

@@ -1,0 +1,182 @@
+// The types that resources are declared with, and the annotations from which Direct3D's reflection learns their
+// members.
+#include "dxil/resource/access.h"
+
+enum { TAG_MATRIX = 2, TAG_OFFSET, TAG_NAME = 6, TAG_ELEMENT, TAG_USED = 9, TAG_BIT_FIELDS = 11, TAG_WIDTH, TAG_LANES };
+enum { ROW_MAJOR = 1, COLUMN_MAJOR };
+
+// A minimum precision number takes 32 bits in a buffer.
+static LLVMTypeRef scalar_type(const Shader *shader, ElementType element, bool is_stored) {
+    LLVMContextRef context = shader->ir->context;
+    bool is_widened = is_stored && shader->has_min_precision;
+    switch (element) {
+    case ELEMENT_INT16:
+    case ELEMENT_UINT16: return LLVMIntTypeInContext(context, is_widened ? 32 : 16);
+    case ELEMENT_INT64:
+    case ELEMENT_UINT64: return LLVMInt64TypeInContext(context);
+    case ELEMENT_FLOAT16:
+    case ELEMENT_SNORM16:
+    case ELEMENT_UNORM16: return is_widened ? LLVMFloatTypeInContext(context) : LLVMHalfTypeInContext(context);
+    case ELEMENT_FLOAT32:
+    case ELEMENT_SNORM32:
+    case ELEMENT_UNORM32: return LLVMFloatTypeInContext(context);
+    case ELEMENT_FLOAT64:
+    case ELEMENT_SNORM64:
+    case ELEMENT_UNORM64: return LLVMDoubleTypeInContext(context);
+    default: return shader->ir->i32;
+    }
+}
+
+// GLSL's matrices keep their rows and columns.
+static MemberShape shape_of(const ReflectedMember *member) {
+    const ReflectedType *type = &member->type;
+    if (member->declared)
+        return *member->declared;
+    return (MemberShape){.element = type->structure ? ELEMENT_NONE
+                                                    : element_type(type->bits, type->kind == REFLECTED_FLOAT,
+                                                                   type->kind == REFLECTED_INT),
+                         .rows = type->rows,
+                         .columns = type->rows ? type->columns : type->components,
+                         .is_row_major = type->row_major,
+                         .dimensions = type->dimensions.count,
+                         .struct_size = type->structure ? type->structure->size : 0};
+}
+
+static void append_tagged(Shader *shader, Values *items, uint32_t tag, LLVMValueRef value) {
+    append(shader, items, ir_number(shader->ir, tag));
+    append(shader, items, value);
+}
+
+static LLVMValueRef bit_fields_node(Shader *shader, const ReflectedMember *member) {
+    Ir *ir = shader->ir;
+    Values fields = {0};
+    FOR_EACH(const Decoration *const, field, member->bit_fields)
+        append(shader, &fields,
+               ir_node(ir, VALUES(ir_number(ir, TAG_NAME), ir_text_node(ir, (const char *)((*field)->values + 1)),
+                                  ir_number(ir, TAG_ELEMENT), ir_number(ir, member->declared->element),
+                                  ir_number(ir, TAG_WIDTH), ir_number(ir, (*field)->values[0]))));
+    return ir_node(ir, fields.items, fields.count);
+}
+
+static LLVMValueRef member_node(Shader *shader, const ReflectedMember *member, bool is_used) {
+    Ir *ir = shader->ir;
+    MemberShape shape = shape_of(member);
+    Values items = {0};
+    append_tagged(shader, &items, TAG_NAME, ir_text_node(ir, member->bit_fields.count ? "" : member->name));
+    if (shape.rows)
+        append_tagged(shader, &items, TAG_MATRIX,
+                      ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
+                                         ir_number(ir, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
+    append_tagged(shader, &items, TAG_OFFSET, ir_number(ir, member->offset));
+    if (shape.element)
+        append_tagged(shader, &items, TAG_ELEMENT, ir_number(ir, shape.element));
+    if (is_used)
+        append_tagged(shader, &items, TAG_USED, flag_value(shader, true));
+    if (member->bit_fields.count)
+        append_tagged(shader, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
+    if (shape.columns && !shape.rows)
+        append_tagged(shader, &items, TAG_LANES, ir_number(ir, shape.columns));
+    return ir_node(ir, items.items, items.count);
+}
+
+static LLVMTypeRef named_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
+    LLVMTypeRef type = LLVMStructCreateNamed(shader->ir->context, name);
+    LLVMStructSetBody(type, members, count, false);
+    return type;
+}
+
+static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member);
+
+// `used` has a flag for each member, or is NULL.
+static LLVMTypeRef annotated_struct(Shader *shader, const char *name, const ReflectedStruct *structure, uint32_t size,
+                                    const bool *used) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef *members = NEW_ARRAY(ir->arena, LLVMTypeRef, structure->members.count);
+    Values items = {0};
+    append(shader, &items, ir_number(ir, size));
+    for (uint32_t i = 0; i < structure->members.count; i++) {
+        members[i] = member_type(shader, &structure->members.items[i]);
+        append(shader, &items, member_node(shader, &structure->members.items[i], used && used[i]));
+    }
+    LLVMTypeRef type = named_struct(shader, name, members, structure->members.count);
+    append(shader, &shader->resources->annotations, LLVMGetUndef(type));
+    append(shader, &shader->resources->annotations, ir_node(ir, items.items, items.count));
+    return type;
+}
+
+static LLVMTypeRef inner_struct(Shader *shader, const ReflectedStruct *structure, uint32_t size) {
+    Map *types = &shader->resources->types;
+    Bytes key = {(const char *)&structure, sizeof structure};
+    LLVMTypeRef type = map_get(types, key);
+    if (!type) {
+        type = annotated_struct(shader, text_format(shader->ir->arena, "struct.%s", structure->name), structure, size,
+                                NULL);
+        map_entry(types, key)->value = type;
+    }
+    return type;
+}
+
+static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member) {
+    MemberShape shape = shape_of(member);
+    LLVMTypeRef type = member->type.structure ? inner_struct(shader, member->type.structure, shape.struct_size)
+                                              : scalar_type(shader, shape.element, true);
+    if (shape.rows)
+        type = LLVMArrayType2(LLVMVectorType(type, shape.is_row_major ? shape.columns : shape.rows),
+                              shape.is_row_major ? shape.rows : shape.columns);
+    else if (shape.columns)
+        type = LLVMVectorType(type, shape.columns);
+    for (uint32_t i = shape.dimensions; i > 0; i--)
+        type = LLVMArrayType2(type, member->type.dimensions.items[i - 1].length);
+    return type;
+}
+
+static LLVMTypeRef wrapper(Shader *shader, const char *name, ReflectedMember member, uint32_t size) {
+    ReflectedStruct structure = {.members = {&member, 1, 1}};
+    return annotated_struct(shader, name, &structure, size, NULL);
+}
+
+// A ConstantBuffer<T> is a cbuffer of one variable.
+static LLVMTypeRef constants_type(Shader *shader, const Resource *buffer) {
+    const ReflectedResource *reflected = buffer->reflected;
+    uint32_t size = reflected->shape.size;
+    if (reflected->shape.flags & RESOURCE_IS_BLOCK && !reflected->type.dimensions.count)
+        return annotated_struct(shader, buffer->name, reflected->type.structure, size, buffer->used_members);
+    return wrapper(shader, buffer->name,
+                   (ReflectedMember){.name = buffer->name,
+                                     .type = {.structure = reflected->type.structure},
+                                     .declared = &(MemberShape){.struct_size = size}},
+                   size);
+}
+
+static LLVMTypeRef object_type(Shader *shader, const Resource *resource) {
+    const ReflectedResource *reflected = resource->reflected;
+    const ResourceShape *shape = &reflected->shape;
+    Arena *arena = shader->ir->arena;
+    LLVMTypeRef content = scalar_type(shader, shape->element, false);
+    if (resource->kind == KIND_CONSTANT_BUFFER || resource->kind == KIND_TEXTURE_BUFFER)
+        return constants_type(shader, resource);
+    if (resource->kind == KIND_STRUCTURED_BUFFER) {
+        ReflectedMember element = reflected->type.structure->members.items[0];
+        element.name = "h";
+        element.type.dimensions.items++;
+        element.type.dimensions.count--;
+        return wrapper(shader, text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, resource->name), element,
+                       shape->size);
+    }
+    if (!is_typed(resource->kind))
+        return dx_struct(shader, text_format(arena, "struct.%s", reflected->hlsl->type_name), &content, 1);
+    if (shape->lanes > 1)
+        content = LLVMVectorType(content, shape->lanes);
+    return dx_struct(shader,
+                     text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, LLVMPrintTypeToString(content)),
+                     &content, 1);
+}
+
+LLVMTypeRef declared_type(Shader *shader, Resource *resource) {
+    if (resource->type)
+        return resource->type;
+    resource->type = object_type(shader, resource);
+    if (resource->reflected->type.dimensions.count)
+        resource->type = LLVMArrayType2(resource->type, resource->reflected->count);
+    return resource->type;
+}

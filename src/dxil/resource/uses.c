@@ -1,0 +1,288 @@
+// What the final code does with the resources: which it uses, what that asks of the device, and what the validator
+// wants of operands that the passes have simplified.
+#include "dxil/resource/access.h"
+
+#include <stdlib.h>
+
+enum { UAVS_OF_ANY_DEVICE = 8 };
+// Among a call's operands.
+enum { HANDLE = 1, FIRST_COORDINATE = 3, SAMPLE_OFFSETS = 7, LOAD_OFFSETS = 6, RAW_LOAD_MASK = 4 };
+
+typedef struct Survey {
+    Shader *shader;
+    uint64_t flags;
+    Values stand_ins;
+    int8_t *counter_steps; // by place in the table
+} Survey;
+
+static bool has_computed_offsets(LLVMValueRef call, uint32_t first) {
+    for (uint32_t i = first; i < first + 3; i++)
+        if (!LLVMIsConstant(LLVMGetOperand(call, i)))
+            return true;
+    return false;
+}
+
+static uint64_t sampling_flags(LLVMValueRef call, bool has_least_level) {
+    LLVMValueRef last = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
+    LLVMBool is_rounded;
+    bool is_zero = LLVMIsAConstantFP(last) && LLVMConstRealGetDouble(last, &is_rounded) == 0;
+    return (has_computed_offsets(call, SAMPLE_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0) |
+           (has_least_level && !is_zero && !LLVMIsUndef(last) ? FLAG_TILED_RESOURCES : 0);
+}
+
+static uint64_t load_flags(const Resource *resource) {
+    bool has_lanes = is_typed(resource->kind) && resource->reflected->shape.lanes > 1;
+    return resource->resource_class == CLASS_UAV && has_lanes ? FLAG_TYPED_UAV_LOADS : 0;
+}
+
+static uint64_t atomic_flags(const Shader *shader, LLVMValueRef call, Resource *resource) {
+    if (scalar_bytes(shader, LLVMTypeOf(call)) == WORD_SIZE)
+        return 0;
+    resource->has_wide_atomics = true;
+    return (is_typed(resource->kind) ? FLAG_TYPED_ATOMICS_64 : 0) | (resource->is_in_heap ? FLAG_HEAP_ATOMICS_64 : 0);
+}
+
+static uint64_t handle_flags(const Shader *shader, const Resource *resource) {
+    uint64_t flags = !resource->is_in_heap                       ? 0
+                     : resource->resource_class == CLASS_SAMPLER ? FLAG_SAMPLER_HEAP
+                                                                 : FLAG_RESOURCE_HEAP;
+    if (resource->resource_class != CLASS_UAV)
+        return flags;
+    return flags | (shader->model >= 7 ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
+           (is_multisampled(resource->kind) ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0);
+}
+
+static uint64_t operation_flags(const Shader *shader, LLVMValueRef call, DxOperation operation, Resource *resource) {
+    switch (operation) {
+    case DX_TEXTURE_LOAD:
+        return load_flags(resource) | (has_computed_offsets(call, LOAD_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0);
+    case DX_BUFFER_LOAD: return load_flags(resource);
+    case DX_ATOMIC_BIN_OP:
+    case DX_ATOMIC_COMPARE_EXCHANGE: return atomic_flags(shader, call, resource);
+    case DX_SAMPLE_LEVEL:
+    case DX_SAMPLE_CMP_LEVEL_ZERO: return sampling_flags(call, false);
+    case DX_SAMPLE:
+    case DX_SAMPLE_BIAS:
+    case DX_SAMPLE_GRAD:
+    case DX_SAMPLE_CMP: return sampling_flags(call, true);
+    case DX_SAMPLE_CMP_GRAD:
+    case DX_SAMPLE_CMP_BIAS: return sampling_flags(call, true) | FLAG_COMPARISON_GRADIENT_OR_BIAS;
+    case DX_TEXTURE_STORE_SAMPLE:
+    case DX_SAMPLE_CMP_LEVEL:
+    case DX_TEXTURE_GATHER_RAW: return FLAG_ADVANCED_TEXTURE_OPERATIONS;
+    default: return 0;
+    }
+}
+
+// The validator's flag is that of a function's last operation with gradients or derivatives, not of all of them.
+static bool decides_comparison_flag(DxOperation operation) {
+    return operation == DX_SAMPLE || operation == DX_SAMPLE_BIAS || operation == DX_SAMPLE_GRAD ||
+           operation == DX_SAMPLE_CMP;
+}
+
+static void define_operands(LLVMValueRef call, uint32_t first, uint32_t count) {
+    for (uint32_t i = first; i < first + count; i++)
+        if (LLVMIsUndef(LLVMGetOperand(call, i)))
+            LLVMSetOperand(call, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, i))));
+}
+
+static void define_stored_values(LLVMValueRef call, uint32_t first) {
+    define_operands(call, first, (uint32_t)__builtin_popcount(number_in(LLVMGetOperand(call, first + LANES))));
+}
+
+// A bit for each lane of the result that is taken.
+static uint32_t used_lanes(LLVMValueRef call) {
+    uint32_t lanes = 0;
+    for (LLVMUseRef use = LLVMGetFirstUse(call); use; use = LLVMGetNextUse(use))
+        lanes |= LLVMIsAExtractValueInst(LLVMGetUser(use)) ? 1u << LLVMGetIndices(LLVMGetUser(use))[0] : UINT8_MAX;
+    return lanes;
+}
+
+static void narrow_load(LLVMValueRef call) {
+    LLVMValueRef mask = LLVMGetOperand(call, RAW_LOAD_MASK);
+    uint32_t lanes = used_lanes(call) | 1, up_to_last = UINT32_MAX >> __builtin_clz(lanes);
+    LLVMSetOperand(call, RAW_LOAD_MASK, ir_integer(LLVMTypeOf(mask), number_in(mask) & up_to_last));
+}
+
+// To the validator an undefined operand is a missing one.
+static void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource) {
+    bool is_structured = resource->kind == KIND_STRUCTURED_BUFFER;
+    switch (operation) {
+    case DX_RAW_BUFFER_LOAD: narrow_load(call); // fall through
+    case DX_BUFFER_LOAD: define_operands(call, HANDLE + 1, 1 + is_structured); break;
+    case DX_BUFFER_STORE:
+    case DX_RAW_BUFFER_STORE:
+        define_operands(call, HANDLE + 1, 1 + is_structured);
+        define_stored_values(call, HANDLE + 3);
+        break;
+    case DX_TEXTURE_STORE:
+    case DX_TEXTURE_STORE_SAMPLE: define_stored_values(call, HANDLE + 4); break;
+    case DX_TEXTURE_LOAD: define_operands(call, HANDLE + 1, is_multisampled(resource->kind)); break;
+    case DX_CALCULATE_LOD: define_operands(call, FIRST_COORDINATE, dimension_count(resource->kind)); break;
+    default:
+        if (LLVMGetNumArgOperands(call) > FIRST_COORDINATE &&
+            LLVMTypeOf(LLVMGetOperand(call, HANDLE + 1)) == LLVMTypeOf(LLVMGetOperand(call, HANDLE)) &&
+            is_typed(resource->kind))
+            define_operands(call, FIRST_COORDINATE, coordinate_count(resource->kind));
+    }
+}
+
+// A computed row is put down to the member that its constant part leads to.
+static void note_members(Shader *shader, LLVMValueRef call, Resource *buffer) {
+    const ReflectedStruct *block = buffer->reflected->type.structure;
+    LLVMValueRef row = LLVMGetOperand(call, HANDLE + 1);
+    if (!buffer->used_members)
+        buffer->used_members = NEW_ARRAY(shader->ir->arena, bool, block->members.count);
+    bool is_sum = LLVMIsABinaryOperator(row) &&
+                  (LLVMGetInstructionOpcode(row) == LLVMAdd || LLVMGetInstructionOpcode(row) == LLVMOr);
+    LLVMValueRef known = is_sum ? LLVMGetOperand(row, 1) : row;
+    uint64_t start = LLVMIsAConstantInt(known) ? (uint64_t)number_in(known) * ROW_SIZE : 0;
+    uint32_t size = scalar_bytes(shader, ir_part_type(LLVMTypeOf(call), 0));
+    uint32_t lanes = used_lanes(call) & ((1u << ROW_SIZE / size) - 1);
+    for (uint32_t i = 0; i < block->members.count; i++) {
+        const ReflectedMember *member = &block->members.items[i];
+        if (member->offset >= start + ROW_SIZE || member->offset + member->size <= start)
+            continue;
+        for (uint32_t lane = 0; lanes >> lane; lane++) {
+            uint64_t offset = start + (uint64_t)lane * size;
+            buffer->used_members[i] |=
+                lanes >> lane & 1 && offset >= member->offset && offset < member->offset + member->size;
+        }
+    }
+}
+
+static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
+    int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
+    int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE + 1));
+    if (*known && *known != step && !buffer->is_in_heap)
+        dxil_error(survey->shader, "one shader cannot both increment and decrement the counter of '%s'", buffer->name);
+    *known = step;
+    buffer->has_counter = true;
+}
+
+static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
+    Shader *shader = survey->shader;
+    Resource *resource = resource_of_handle(shader, stand_in);
+    LLVMValueRef index = LLVMGetOperand(stand_in, 3);
+    resource->is_used = true;
+    shader->lifter.current = resource->first_use;
+    survey->flags |= handle_flags(shader, resource);
+    append(shader, &survey->stand_ins, stand_in);
+    if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
+        dxil_error(shader, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
+}
+
+static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation) {
+    Shader *shader = survey->shader;
+    if (operation == DX_CREATE_HANDLE) {
+        survey_handle(survey, call);
+        return;
+    }
+    survey->flags |= operation == DX_CHECK_ACCESS_FULLY_MAPPED ? FLAG_TILED_RESOURCES : 0;
+    Resource *resource =
+        LLVMGetNumArgOperands(call) > HANDLE ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE)) : NULL;
+    if (!resource)
+        return;
+    shader->lifter.current = resource->first_use;
+    mend_operands(call, operation, resource);
+    if (decides_comparison_flag(operation))
+        survey->flags &= ~FLAG_COMPARISON_GRADIENT_OR_BIAS;
+    survey->flags |= operation_flags(shader, call, operation, resource);
+    if (operation == DX_CONSTANTS_LOAD)
+        check_row(shader, resource, LLVMGetOperand(call, HANDLE + 1));
+    if (operation == DX_CONSTANTS_LOAD || resource->kind == KIND_TEXTURE_BUFFER)
+        note_members(shader, call, resource);
+    if (operation == DX_BUFFER_UPDATE_COUNTER)
+        note_counter(survey, call, resource);
+}
+
+static uint64_t survey_routine(Survey *survey, const Routine *routine) {
+    survey->flags = 0;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(routine->function); block;
+         block = LLVMGetNextBasicBlock(block)) {
+        for (LLVMValueRef item = LLVMGetFirstInstruction(block); item; item = LLVMGetNextInstruction(item)) {
+            DxOperation operation = dx_operation_of(item);
+            if (operation)
+                survey_call(survey, item, operation);
+        }
+    }
+    return survey->flags;
+}
+
+uint32_t last_register(const Resource *resource) {
+    return resource->count == UINT32_MAX || resource->first == NO_REGISTER ? UINT32_MAX
+                                                                           : resource->first + resource->count - 1;
+}
+
+static int compare_registers(const void *left, const void *right) {
+    const Resource *a = *(Resource *const *)left, *b = *(Resource *const *)right;
+    return a->space != b->space   ? compare_words(&a->space, &b->space)
+           : a->first != b->first ? compare_words(&a->first, &b->first)
+                                  : compare_words(&a->id, &b->id);
+}
+
+static void check_overlaps(Shader *shader, ResourceList list) {
+    if (list.count < 2)
+        return;
+    Resource **sorted = arena_copy(shader->ir->arena, list.items, list.count * sizeof *list.items);
+    qsort(sorted, list.count, sizeof *sorted, compare_registers);
+    for (uint32_t i = 1; i < list.count; i++) {
+        const Resource *earlier = sorted[i - 1], *later = sorted[i];
+        shader->lifter.current = later->first_use;
+        if (earlier->space == later->space && later->first != NO_REGISTER && later->first <= last_register(earlier))
+            dxil_error(shader, "'%s' and '%s' both take register %c%u of space %u", earlier->name, later->name,
+                       REGISTER_LETTERS[later->resource_class], later->first, later->space);
+    }
+}
+
+static void declare_resource(Shader *shader, Resource *resource) {
+    ResourceList *list = &shader->resources->used[resource->resource_class];
+    resource->id = list->count;
+    ARRAY_PUSH(shader->ir->arena, *list, resource);
+    if (shader->stage != KILN_STAGE_LIBRARY)
+        return;
+    resource->symbol = LLVMAddGlobal(shader->ir->module, declared_type(shader, resource), resource->name);
+    LLVMSetGlobalConstant(resource->symbol, true);
+}
+
+void finish_resources(Shader *shader) {
+    Resources *resources = shader->resources;
+    Arena *arena = shader->ir->arena;
+    Survey survey = {.shader = shader, .counter_steps = NEW_ARRAY(arena, int8_t, resources->table.count)};
+    resources->routine_flags = NEW_ARRAY(arena, uint64_t, shader->routines.count);
+    for (uint32_t i = 0; shader->module && i < shader->routines.count; i++)
+        resources->routine_flags[i] = survey_routine(&survey, shader->routines.items[i]);
+    FOR_EACH(Resource, resource, resources->table)
+        if (resource->is_used && !resource->is_in_heap)
+            declare_resource(shader, resource);
+    for (int i = 0; i < CLASS_COUNT; i++)
+        check_overlaps(shader, resources->used[i]);
+    FOR_EACH(LLVMValueRef, stand_in, survey.stand_ins)
+        finish_handle(shader, *stand_in);
+}
+
+ResourceList resources_of(const Shader *shader, ResourceClass resource_class) {
+    return shader->resources->used[resource_class];
+}
+
+static uint64_t declaration_flags(const Shader *shader) {
+    uint64_t flags = 0, uavs = 0;
+    FOR_EACH(const Resource, resource, shader->resources->table) {
+        if (!resource->is_used || resource->is_in_heap)
+            continue;
+        uavs += resource->resource_class == CLASS_UAV ? resource->count : 0;
+        flags |= resource->is_ordered ? FLAG_ORDERED_VIEWS : 0;
+        if (resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_STRUCTURED_BUFFER)
+            flags |= FLAG_RAW_AND_STRUCTURED_BUFFERS;
+    }
+    bool is_before_pixels = shader->stage >= KILN_STAGE_VERTEX && shader->stage <= KILN_STAGE_GEOMETRY;
+    return flags | (uavs > UAVS_OF_ANY_DEVICE ? FLAG_64_UAVS : 0) |
+           (uavs && is_before_pixels ? FLAG_UAVS_AT_EVERY_STAGE : 0);
+}
+
+uint64_t resource_flags(Shader *shader, const Routine *routine) {
+    for (uint32_t i = 0; i < shader->routines.count; i++)
+        if (shader->routines.items[i] == routine)
+            return shader->resources->routine_flags[i];
+    return declaration_flags(shader);
+}

@@ -1,0 +1,175 @@
+// What Direct3D is told of resources: their shapes, their members' types, and their registers, allocated as DXC does.
+#include "hlsl/lower/lower.h"
+
+#include "spirv/bindings.h"
+
+typedef struct Declaration {
+    const Descriptor *descriptor;
+    HlslFacts *facts;
+} Declaration;
+
+typedef ARRAY(Declaration) Declarations;
+
+static ElementType element_of(const Lowerer *lowerer, const Type *type, uint32_t modifiers) {
+    Scalar scalar = type->scalar;
+    uint32_t bits = computed_bits(lowerer, scalar);
+    if (!type_is_numeric(type))
+        return ELEMENT_NONE;
+    if (scalar == SCALAR_BOOL)
+        return ELEMENT_BOOL;
+    if (modifiers & MODIFIER_NORMALIZED && scalar_is_float(scalar))
+        return normalized_element(bits, modifiers & MODIFIER_SNORM);
+    return element_type(bits, scalar_is_float(scalar), scalar_info[scalar].is_signed);
+}
+
+static void decorate(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, const void *values, size_t size) {
+    module_decorate(lowerer->module, id, member, (SpvDecoration)kind, values, (uint32_t)(size / sizeof(uint32_t)));
+}
+
+void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout) {
+    MemberShape shape = {.is_row_major = !!(modifiers & MODIFIER_ROW_MAJOR)};
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        shape.dimensions++;
+    shape.element = element_of(lowerer, type, modifiers);
+    shape.rows = type->kind == TYPE_MATRIX ? type->rows : 0;
+    shape.columns = type->kind == TYPE_MATRIX || type->kind == TYPE_VECTOR ? type->columns : 0;
+    shape.struct_size = type->kind == TYPE_STRUCT ? layout_of(type, layout, false).size : 0;
+    decorate(lowerer, structure, member, DECORATION_MEMBER_SHAPE, &shape, sizeof shape);
+}
+
+void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout) {
+    if (!field->bit_offset)
+        describe_member(lowerer, structure, field->member, field->declared.type, field->declared.modifiers, layout);
+    if (!field->bit_width)
+        return;
+    Words values = {0};
+    ARRAY_PUSH(lowerer->arena, values, field->bit_width);
+    words_append_text(lowerer->arena, &values, bytes_of(field->declared.name->text));
+    decorate(lowerer, structure, field->member, DECORATION_BIT_FIELD, values.items, values.count * sizeof(uint32_t));
+}
+
+static ResourceShape image_shape(const Lowerer *lowerer, const Type *image, uint32_t modifiers) {
+    const ObjectInfo *object = image->object;
+    bool is_arrayed = object->flags & OBJECT_ARRAYED;
+    if (object->flags & OBJECT_FEEDBACK)
+        return (ResourceShape){.kind = is_arrayed ? KIND_FEEDBACK_2D_ARRAY : KIND_FEEDBACK_2D, .size = image->length};
+    if (object->form == SpvDimSubpassData || object->flags & OBJECT_IN_VK)
+        reject(lowerer, "Direct3D has no %s", object->name);
+    if (image->element->leaf_count * scalar_info[image->element->scalar].bits > 128)
+        reject(lowerer, "the elements of a %s must fit in 16 bytes", object->name);
+    return (ResourceShape){.kind = image_kind(object->form, is_arrayed, object->flags & OBJECT_MULTISAMPLED),
+                           .element = element_of(lowerer, image->element, modifiers),
+                           .lanes = image->element->leaf_count,
+                           .size = image->length};
+}
+
+static ResourceShape plain_shape(const Lowerer *lowerer, const Type *type, uint32_t modifiers) {
+    switch (type->object->class) {
+    case OBJECT_SAMPLER: return (ResourceShape){.kind = KIND_SAMPLER};
+    case OBJECT_COMPARISON_SAMPLER: return (ResourceShape){.kind = KIND_SAMPLER, .flags = RESOURCE_COMPARES};
+    case OBJECT_IMAGE: return image_shape(lowerer, type, modifiers);
+    case OBJECT_BYTE_BUFFER: return (ResourceShape){.kind = KIND_RAW_BUFFER};
+    case OBJECT_ACCELERATION_STRUCTURE: return (ResourceShape){.kind = KIND_ACCELERATION_STRUCTURE};
+    case OBJECT_CONSTANT_BUFFER:
+        return (ResourceShape){.kind = type->object->register_class == 'b' ? KIND_CONSTANT_BUFFER : KIND_TEXTURE_BUFFER,
+                               .size = layout_of(type->element, LAYOUT_DX_CONSTANTS, false).size};
+    default:
+        return (ResourceShape){.kind = KIND_STRUCTURED_BUFFER,
+                               .size = layout_of(type->element, LAYOUT_SCALAR, type->row_major).size};
+    }
+}
+
+// What comes from a heap has no declaration of its own, so it gets what any declaration of its type asks for.
+static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, uint32_t order) {
+    const Variable *variable = descriptor->variable;
+    const Type *type = type_without_arrays(descriptor->type);
+    bool is_in_heap = type_is_object(variable->declared.type, OBJECT_HEAP);
+    uint32_t modifiers = is_in_heap ? type->written_modifiers : descriptor->modifiers;
+    ResourceShape shape = plain_shape(lowerer, type, modifiers);
+    shape.order = order;
+    shape.flags |= (modifiers & MODIFIER_COHERENT && type->object->register_class == 'u' ? RESOURCE_COHERENT : 0) |
+                   (type->object->flags & OBJECT_ORDERED ? RESOURCE_ORDERED : 0) | (is_in_heap ? RESOURCE_IN_HEAP : 0) |
+                   (variable->is_block ? RESOURCE_IS_BLOCK : 0);
+    decorate(lowerer, descriptor->id, NO_MEMBER, DECORATION_RESOURCE_SHAPE, &shape, sizeof shape);
+}
+
+// $Globals comes before the other constant buffers, and texture buffers come after the other views.
+static uint32_t rank_of(const Variable *variable) {
+    const Type *type = type_without_arrays(variable->declared.type);
+    if (variable->declared.name->text[0] == '$')
+        return 0;
+    return type_is_object(type, OBJECT_CONSTANT_BUFFER) && type->object->register_class == 't' ? 2 : 1;
+}
+
+// Only the resources that the code still uses take registers.
+static Declarations describe_resources(Lowerer *lowerer) {
+    enum { RANKS = 3 };
+    Declarations declarations = {0};
+    uint32_t order = 0;
+    for (uint32_t rank = 0; rank < RANKS; rank++) {
+        FOR_EACH(Variable *, entry, lowerer->program->globals) {
+            const Variable *variable = *entry;
+            for (const Descriptor *part = variable->descriptors; part && rank_of(variable) == rank; part = part->next) {
+                if (!module_definition(lowerer->module, part->id))
+                    continue;
+                move_to(lowerer, variable->declared.location);
+                describe_descriptor(lowerer, part, order++);
+                if (!type_is_object(variable->declared.type, OBJECT_HEAP))
+                    ARRAY_PUSH(lowerer->arena, declarations,
+                               (Declaration){part, module_id(lowerer->module, part->id)->facts});
+            }
+        }
+    }
+    return declarations;
+}
+
+static bool is_unbounded(const Declaration *declaration) {
+    const Type *type = declaration->descriptor->type;
+    return type->kind == TYPE_ARRAY && !type->length;
+}
+
+static uint32_t register_count(const Declaration *declaration, uint32_t first) {
+    return is_unbounded(declaration) ? UINT32_MAX - first : declaration->descriptor->type->leaf_count;
+}
+
+static void allocate(Lowerer *lowerer, BindingAllocator *allocator, const Declaration *declaration) {
+    HlslFacts *facts = declaration->facts;
+    uint64_t lowest = 0;
+    FOR_EACH(const BindingRange, range, allocator->taken)
+        if (is_unbounded(declaration) && range->set == facts->register_space)
+            lowest = range->end;
+    uint32_t count = MAX(register_count(declaration, (uint32_t)lowest), 1u);
+    facts->register_index = bindings_allocate(allocator, facts->register_space, (uint32_t)lowest, count);
+    facts->has_register = true;
+    lowerer->location = declaration->descriptor->variable->declared.location;
+    if ((uint64_t)facts->register_index + count > UINT32_MAX)
+        reject(lowerer, "an unbounded array leaves no '%c' register of space %u for '%s'", facts->register_class,
+               facts->register_space, facts->name);
+}
+
+static void assign_class(Lowerer *lowerer, Declarations declarations, char register_class) {
+    const HlslOptions *options = lowerer->options;
+    bool is_left_to_linker = lowerer->stage == KILN_STAGE_LIBRARY && !options->has_default_space;
+    BindingAllocator allocator = {.arena = lowerer->arena};
+    FOR_EACH(const Declaration, declaration, declarations) {
+        const HlslFacts *facts = declaration->facts;
+        if (facts->register_class == register_class && facts->has_register)
+            bindings_reserve(&allocator, facts->register_space, facts->register_index,
+                             register_count(declaration, facts->register_index));
+    }
+    FOR_EACH(const Declaration, declaration, declarations) {
+        HlslFacts *facts = declaration->facts;
+        if (facts->register_class != register_class || facts->has_register)
+            continue;
+        if (!declaration->descriptor->variable->declared.slot.has_space)
+            facts->register_space = is_left_to_linker ? NO_REGISTER : options->default_space;
+        if (!is_left_to_linker)
+            allocate(lowerer, &allocator, declaration);
+    }
+}
+
+void assign_registers(Lowerer *lowerer) {
+    Declarations declarations = describe_resources(lowerer);
+    for (const char *letter = REGISTER_LETTERS; *letter; letter++)
+        assign_class(lowerer, declarations, *letter);
+}
