@@ -1,14 +1,17 @@
-// The one entry point of a shader that is no library: its signatures, its inputs and outputs, and its properties.
+// An entry point of any stage but the ray tracing ones: its signatures, its inputs and outputs, and its properties.
+// All is about `shader->entry`, and is kept in `shader->stage_state`.
 #pragma once
 
 #include "dxil/shader.h"
 
 // Declares the entry point, and a hull shader's patch function, and calls lift_routine for each.
 void lift_stage(Shader *shader);
-// For the Input, Output and TaskPayloadWorkgroupEXT classes, outside of libraries.
+// For the Input, Output and TaskPayloadWorkgroupEXT classes.
 LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer);
 void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value);
-// Interpolation, and the instructions of geometry, mesh and amplification shaders.
+// Of a scalar in the TaskPayloadWorkgroupEXT class.
+LLVMValueRef payload_address(Shader *shader, Pointer pointer);
+// Interpolation, the instructions of geometry, mesh and amplification shaders, and a hull shader's barriers.
 LiftFunction lift_stage_instruction;
 
 // The rest is for when the code is final.
@@ -16,7 +19,9 @@ LiftFunction lift_stage_instruction;
 void finish_stage(Shader *shader);
 // Those that the signatures and execution modes ask for.
 uint64_t stage_flags(const Shader *shader);
-// dx.entryPoints and dx.viewIdState. `resources` may be NULL.
+// One of dx.entryPoints. `resources` may be NULL. `tags` holds pairs of a tag and its value, for its properties.
+LLVMValueRef entry_point_node(Shader *shader, LLVMValueRef resources, Values tags);
+// dx.entryPoints and dx.viewIdState, outside of libraries.
 void add_stage_metadata(Shader *shader, LLVMValueRef resources);
 
 typedef struct StageParts {

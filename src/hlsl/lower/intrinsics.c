@@ -49,7 +49,7 @@ Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type) {
 }
 
 // The terminator gets a block of its own, since the expression goes on after it.
-static void emit_exit(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count) {
+void emit_exit(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count) {
     Label merge = begin_if(lowerer, constant_bits(lowerer, scalar_type(lowerer, SCALAR_BOOL), true));
     emit_terminator(lowerer, opcode, operands, count);
     end_if(lowerer, &merge);
@@ -62,37 +62,6 @@ static void lower_clip(Lowerer *lowerer, const Argument *argument) {
         begin_if(lowerer, reduce_bools(lowerer, is_negative, retyped(lowerer, argument->type, SCALAR_BOOL), false));
     lower_discard(lowerer);
     end_if(lowerer, &merge);
-}
-
-// The first operand is still a value here. It becomes a pointer to the input once the passes have traced it.
-static Id lower_interpolation(const Operation *operation) {
-    Lowerer *lowerer = operation->lowerer;
-    Id operands[] = {operation->arguments[0].value, operation->count > 1 ? operation->arguments[1].value : 0};
-    if (operation->row->code == GLSLstd450InterpolateAtOffset) {
-        enum { SUBPIXELS = 16, OFFSET_BITS = 4 };
-        Type *steps = operation->arguments[1].type, *offset = retyped(lowerer, steps, SCALAR_FLOAT);
-        Id wrapped = emit(lowerer, SpvOpBitFieldSExtract, steps,
-                          OPERANDS(operands[1], constant_uint(lowerer, 0), constant_uint(lowerer, OFFSET_BITS)));
-        operands[1] = lower_binary(lowerer, TOKEN_STAR, offset, convert_value(lowerer, wrapped, steps, offset),
-                                   constant_splat(lowerer, offset, 1.0 / SUBPIXELS));
-    }
-    if (operation->type->scalar == SCALAR_BOOL)
-        require_portable(lowerer, "evaluating a bool input");
-    lowerer->has_interpolation = true;
-    return emit_glsl(lowerer, operation->row->code ? operation->row->code : INTERPOLATE_AT_VERTEX, operation->type,
-                     operands, operation->count);
-}
-
-static void lower_mesh_dispatch(const Operation *operation) {
-    Lowerer *lowerer = operation->lowerer;
-    const Argument *arguments = operation->arguments;
-    const Place *payload = &arguments[3].place;
-    if (payload->kind != PLACE_MEMORY || payload->storage.class != SpvStorageClassTaskPayloadWorkgroupEXT ||
-        payload->path)
-        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable");
-    emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
-    emit_exit(lowerer, SpvOpEmitMeshTasksEXT,
-              OPERANDS(arguments[0].value, arguments[1].value, arguments[2].value, payload->base));
 }
 
 static void lower_execution_mode(const Operation *operation) {

@@ -15,7 +15,7 @@ typedef enum PlaceKind {
     PLACE_MEMORY,     // `base` is a pointer, and `path` leads on from it
     PLACE_DESCRIPTOR, // global resources from `descriptor` on, or the one at `index` in its array
     PLACE_TEXEL,      // of the image `base`, at the coordinates `index`
-    PLACE_STAGE,      // a geometry or mesh shader's output, for the vertex `index`
+    PLACE_STAGE,      // a tree of stage variables, for the vertex `index`
 } PlaceKind;
 
 typedef struct Step {
@@ -349,6 +349,7 @@ Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass clas
 Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type);
 // 0 if SPIR-V's way serves Direct3D as well.
 Id lower_for_direct3d(const Operation *operation);
+void emit_exit(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 Id lower_math(const Operation *operation);
 Id lower_packing(const Operation *operation);
 Id lower_wave(const Operation *operation);
@@ -372,6 +373,3 @@ Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, T
 Id read_plainly(Lowerer *lowerer, const Argument *resource, Id coordinates, Type *type, Argument *status);
 Id load_texel(Lowerer *lowerer, Place place);
 void store_texel(Lowerer *lowerer, Place place, Id value);
-
-// Stands for GetAttributeAtVertex among the GLSL.std.450 interpolations until the inputs are resolved.
-enum { INTERPOLATE_AT_VERTEX = 0x7fff };

@@ -1,9 +1,13 @@
 // Reads and writes stage variables, making up for where Vulkan's built-ins differ from Direct3D's.
 #include "hlsl/stage/stage.h"
 
+#include "spirv/direct3d.h"
+
 static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
+    bool is_direct3d = lowerer->options->direct3d;
     Storage storage = {.class = leaf->is_output ? SpvStorageClassOutput : SpvStorageClassInput,
-                       .layout = leaf->built_in == SpvBuiltInMax ? LAYOUT_STAGE : LAYOUT_NONE,
+                       .layout = leaf->built_in == SpvBuiltInMax && !is_direct3d ? LAYOUT_STAGE : LAYOUT_NONE,
+                       .is_read_only = is_direct3d && !leaf->is_output,
                        .is_precise = leaf->declared && leaf->declared->modifiers & MODIFIER_PRECISE};
     Place place = memory_place(leaf->variable, leaf->stored, storage);
     return leaf->vertex_count ? with_step(lowerer, place, vertex, leaf->stored) : place;
@@ -105,19 +109,27 @@ static Place place_of_node(Lowerer *lowerer, const StageNode *node, Id vertex) {
     return leaf_place(lowerer, node, vertex);
 }
 
+Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type) {
+    if (node->is_output || node->vertex_count)
+        return (Place){.kind = PLACE_STAGE, .type = type, .stage = node};
+    return place_of_node(lowerer, node, 0);
+}
+
 Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     const StageNode *node = place.stage;
     uint32_t known;
-    if (!place.index)
+    if (!place.index && node->vertex_count)
         return place_of_node(lowerer, node, index);
     if (node->is_spread && element->kind == TYPE_SCALAR) {
         index = lower_binary(lowerer, TOKEN_PLUS, scalar_type(lowerer, SCALAR_UINT), index,
                              constant_uint(lowerer, node->first_element));
         return with_step(lowerer, leaf_place(lowerer, node, place.index), index, element);
     }
-    if (!node->children || !constant_value(lowerer, index, &known))
+    if (node->children && constant_value(lowerer, index, &known) && known < node->type->length)
+        return place_of_node(lowerer, node->children[known], place.index);
+    if (node->is_output)
         reject_unsupported(lowerer, "indexing this output of a mesh shader");
-    return place_of_node(lowerer, node->children[known], place.index);
+    return place_element(lowerer, value_place(load(lowerer, place), place.type), index, element);
 }
 
 Place stage_member(Lowerer *lowerer, Place place, const Field *field) {
@@ -148,4 +160,35 @@ void stream_append(Lowerer *lowerer, const Place *stream, Id vertex) {
 void stream_restart(Lowerer *lowerer, const Place *stream) {
     require_stream(lowerer, stream);
     emit_for_stream(lowerer, stream, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
+}
+
+static bool is_shared_payload(const Place *payload) {
+    return payload->kind == PLACE_MEMORY && payload->storage.class == SpvStorageClassTaskPayloadWorkgroupEXT &&
+           !payload->path;
+}
+
+// Here the shader goes on after it, and the payload may be a value.
+static void dispatch_for_direct3d(Lowerer *lowerer, const Argument *arguments) {
+    Place payload = arguments[3].place;
+    describe_payload(lowerer, payload.type);
+    if (!is_shared_payload(&payload) && payload.storage.class == SpvStorageClassTaskPayloadWorkgroupEXT)
+        emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
+    Id given = is_shared_payload(&payload) ? payload.base : load(lowerer, payload);
+    emit(lowerer, SpvOpExtInst, &lowerer->types->void_type,
+         OPERANDS(module_import(lowerer->module, DIRECT3D_SET), DX_DISPATCH_MESH, arguments[0].value,
+                  arguments[1].value, arguments[2].value, given));
+}
+
+void lower_mesh_dispatch(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
+    if (lowerer->options->direct3d) {
+        dispatch_for_direct3d(lowerer, arguments);
+        return;
+    }
+    if (!is_shared_payload(&arguments[3].place))
+        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable");
+    emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
+    emit_exit(lowerer, SpvOpEmitMeshTasksEXT,
+              OPERANDS(arguments[0].value, arguments[1].value, arguments[2].value, arguments[3].place.base));
 }

@@ -9,7 +9,7 @@ enum { MODE_REQUIRE_FULL_QUADS = 5089, MODE_MAXIMALLY_RECONVERGES = 6023, CAPABI
 typedef struct Entry {
     Interface interface;
     FunctionDecl *function;
-    Id id;
+    Id id, payload;
 } Entry;
 
 // entry_points.c

@@ -2,6 +2,8 @@
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/stage/entry.h"
 
+#include "spirv/direct3d_stage.h"
+
 static const struct {
     const char *name; // in the [shader] attribute
     SpvExecutionModel model;
@@ -93,6 +95,13 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
     StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
     if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN) || (is_own_output && !*patch))
         reject(entry->interface.lowerer, "this function cannot take an %s", type->object->name);
+    bool is_direct3d = entry->interface.lowerer->options->direct3d;
+    // Direct3D matches the two functions' patches by their semantics.
+    if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == type->length)
+        *patch = declare_stage_variables(&entry->interface, declared, type->element,
+                                         (Port){.is_output = is_own_output, .vertex_count = type->length});
+    if (is_direct3d && !is_own_output)
+        add_mode(entry, OPERANDS(DIRECT3D_INPUT_CONTROL_POINTS, type->length));
     if (!*patch)
         *patch =
             declare_stage_variables(&entry->interface, declared, type->element, (Port){.vertex_count = type->length});
@@ -106,8 +115,21 @@ static Connection connect_stream(Entry *entry, Callee *callee, const Declared *d
     if (entry->interface.stage != KILN_STAGE_GEOMETRY)
         reject(entry->interface.lowerer, "only a geometry shader has streams");
     add_mode(entry, OPERANDS(type->object->form));
+    if (entry->interface.lowerer->options->direct3d)
+        add_mode(entry, OPERANDS(DIRECT3D_STREAM, callee->stream_count));
     Port port = {.is_output = true, .stream = callee->stream_count++};
     return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
+}
+
+static Connection connect_payload(Entry *entry, Type *type) {
+    Lowerer *lowerer = entry->interface.lowerer;
+    if (lowerer->options->direct3d && entry->interface.stage != KILN_STAGE_MESH)
+        reject(lowerer, "only a mesh shader takes a payload");
+    if (lowerer->options->direct3d)
+        describe_payload(lowerer, type);
+    Place payload = shared_variable(lowerer, SpvStorageClassTaskPayloadWorkgroupEXT, type);
+    entry->payload = payload.base;
+    return (Connection){.direct = payload};
 }
 
 static Connection connect_parameter(Entry *entry, Callee *callee, const Declared *declared, uint32_t index) {
@@ -119,8 +141,7 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
     if (declared->modifiers & (MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES))
         return connect_mesh_output(entry, declared);
     if (declared->modifiers & MODIFIER_PAYLOAD)
-        return (Connection){.direct =
-                                shared_variable(interface->lowerer, SpvStorageClassTaskPayloadWorkgroupEXT, type)};
+        return connect_payload(entry, type);
     if (type_is_object(type, OBJECT_PATCH))
         return connect_patch(entry, callee, declared);
     if (type_is_object(type, OBJECT_STREAM))
@@ -149,6 +170,14 @@ static void connect(Entry *entry, Callee *callee) {
         callee->connections[i] = connect_parameter(entry, callee, &function->parameters.items[i]->declared, i);
 }
 
+// DXIL can index its inputs, so those with arrays need no copy.
+static Place input_place(Lowerer *lowerer, const StageNode *input, const Variable *parameter) {
+    Type *type = parameter->declared.type;
+    if (lowerer->options->direct3d && !parameter->is_written && (input->vertex_count || type->has_arrays))
+        return stage_place(lowerer, input, type);
+    return value_place(stage_read(lowerer, input, 0), type);
+}
+
 // `vertex` is the control point that a hull shader writes, or 0.
 static void call(Lowerer *lowerer, const Callee *callee, Id vertex) {
     const Variables *parameters = &callee->function->parameters;
@@ -157,8 +186,7 @@ static void call(Lowerer *lowerer, const Callee *callee, Id vertex) {
         const Connection *connection = &callee->connections[i];
         const Variable *parameter = parameters->items[i];
         Type *type = parameter->declared.type;
-        arguments[i] =
-            connection->input ? value_place(stage_read(lowerer, connection->input, 0), type) : connection->direct;
+        arguments[i] = connection->input ? input_place(lowerer, connection->input, parameter) : connection->direct;
         if (connection->output)
             arguments[i] = connection->input ? in_memory(lowerer, arguments[i]) : new_local(lowerer, type, NULL);
         else if (parameter->is_written && !(parameter->declared.modifiers & MODIFIER_OUT))
@@ -200,6 +228,26 @@ static bool has_built_in(const Interface *interface, SpvBuiltIn built_in) {
 }
 
 // Vulkan has one stage for both of a hull shader's functions: the first invocation runs the second, after the others.
+static void call_in_turn(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
+    call(lowerer, shader, invocation);
+    emit_barrier(lowerer, SpvScopeInvocation, 0, true);
+    Label merge = begin_if(lowerer, lower_binary(lowerer, TOKEN_EQUAL, scalar_type(lowerer, SCALAR_UINT), invocation,
+                                                 constant_uint(lowerer, 0)));
+    call(lowerer, patch, 0);
+    end_if(lowerer, &merge);
+}
+
+// For Direct3D the entry point is lifted once for each of the two.
+static void call_by_phase(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
+    Id phase = is_patch_phase(lowerer);
+    Label merge = begin_if(lowerer, phase);
+    call(lowerer, patch, 0);
+    end_if(lowerer, &merge);
+    merge = begin_if(lowerer, lower_unary(lowerer, TOKEN_NOT, scalar_type(lowerer, SCALAR_BOOL), phase));
+    call(lowerer, shader, invocation);
+    end_if(lowerer, &merge);
+}
+
 static void call_hull_shader(Entry *entry, Callee *shader) {
     Lowerer *lowerer = entry->interface.lowerer;
     shader->outputs.vertex_count = attribute_number(require_attribute(entry, "outputcontrolpoints"), 0);
@@ -209,19 +257,15 @@ static void call_hull_shader(Entry *entry, Callee *shader) {
     if (!shader->outputs.vertex_count)
         reject_unsupported(lowerer, "a hull shader with no output control points");
     connect(entry, shader);
-    if (!has_built_in(&entry->interface, SpvBuiltInInvocationId))
+    if (!lowerer->options->direct3d && !has_built_in(&entry->interface, SpvBuiltInInvocationId))
         require_portable(lowerer, "a hull shader that does not take SV_OutputControlPointID");
     patch.input_patch = shader->input_patch;
     patch.output_patch = shader->result;
+    entry->interface.is_in_patch_function = true;
     connect(entry, &patch);
     finish_interface(&entry->interface);
-    Type *word = scalar_type(lowerer, SCALAR_UINT);
-    Id invocation = read_built_in(lowerer, SpvBuiltInInvocationId, word);
-    call(lowerer, shader, invocation);
-    emit_barrier(lowerer, SpvScopeInvocation, 0, true);
-    Label merge = begin_if(lowerer, lower_binary(lowerer, TOKEN_EQUAL, word, invocation, constant_uint(lowerer, 0)));
-    call(lowerer, &patch, 0);
-    end_if(lowerer, &merge);
+    Id invocation = read_built_in(lowerer, SpvBuiltInInvocationId, scalar_type(lowerer, SCALAR_UINT));
+    (lowerer->options->direct3d ? call_by_phase : call_in_turn)(lowerer, shader, &patch, invocation);
 }
 
 // Declaring such an input makes the shader run for each sample, whether it is read or not.
@@ -236,11 +280,13 @@ static void add_entry_point(const Entry *entry, const char *name) {
     Map listed = {.arena = lowerer->arena};
     FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
         MapEntry *seen = map_entry(&listed, (Bytes){(const char *)&(*leaf)->variable, sizeof(Id)});
-        if (!seen->value &&
-            ((*leaf)->is_output || lowerer->options->preserve_interface || sets_shading_rate(lowerer->module, *leaf)))
+        if (!seen->value && ((*leaf)->is_output || lowerer->options->preserve_interface || lowerer->options->direct3d ||
+                             sets_shading_rate(lowerer->module, *leaf)))
             ARRAY_PUSH(lowerer->arena, point.interface, (*leaf)->variable);
         seen->value = *leaf;
     }
+    if (entry->payload && lowerer->options->direct3d)
+        ARRAY_PUSH(lowerer->arena, point.interface, entry->payload);
     module_id(lowerer->module, entry->id)->name = name;
     ARRAY_PUSH(lowerer->arena, lowerer->module->entry_points, point);
 }
@@ -252,7 +298,7 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
     debug_enter_function(lowerer, function);
     debug_note_entry(lowerer, function, entry.id);
     move_to(lowerer, function->declared.location);
-    if (stage >= KILN_STAGE_TASK && lowerer->module->version < SPIRV_1_4 &&
+    if (stage >= KILN_STAGE_TASK && lowerer->module->version < SPIRV_1_4 && !lowerer->options->direct3d &&
         !(is_ray_stage(stage) && uses_nv_rays(lowerer))) {
         if (!is_ray_stage(stage))
             reject_unsupported(lowerer,
@@ -260,6 +306,8 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
         reject(lowerer, "ray tracing needs Vulkan 1.2 or later as its target, or SPIR-V 1.4");
     }
     begin_function(lowerer, entry.id, lower_type(lowerer, nothing), NULL, 0, NULL);
+    if (lowerer->options->direct3d)
+        lowerer->function->header->line = lowerer->line;
     emit(lowerer, SpvOpFunctionCall, nothing, OPERANDS(initializer));
     apply_requirements(lowerer, function->declared.attributes);
     Callee shader = {.function = function, .outputs.is_output = true};

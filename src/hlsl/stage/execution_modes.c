@@ -1,9 +1,11 @@
 // The execution modes of entry points.
 #include "hlsl/stage/entry.h"
 
+#include "spirv/direct3d_stage.h"
+
 typedef struct NamedMode {
     const char *name;
-    SpvExecutionMode mode; // SpvExecutionModeMax if the name is valid but asks for none
+    uint32_t mode;
 } NamedMode;
 
 void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count) {
@@ -43,9 +45,11 @@ static void add_named_mode(const Entry *entry, const char *attribute, const Name
     const char *name = attribute_text(require_attribute(entry, attribute), 0);
     while (choices->name && !text_equal_ignoring_case(choices->name, name))
         choices++;
-    if (!choices->name)
-        reject(entry->interface.lowerer, "\"%s\" is not a valid %s for Vulkan", name, attribute);
-    if (choices->mode != SpvExecutionModeMax)
+    bool is_direct3d = entry->interface.lowerer->options->direct3d;
+    if (!choices->name || (!is_direct3d && choices->mode == DIRECT3D_SPACING_POWER_OF_TWO))
+        reject(entry->interface.lowerer, "\"%s\" is not a valid %s%s", name, attribute,
+               is_direct3d ? "" : " for Vulkan");
+    if (is_direct3d || choices->mode != DIRECT3D_OUTPUT_LINES)
         add_mode(entry, OPERANDS(choices->mode));
 }
 
@@ -108,20 +112,22 @@ static void add_tessellation_modes(const Entry *entry) {
     static const NamedMode spacings[] = {{"integer", SpvExecutionModeSpacingEqual},
                                          {"fractional_even", SpvExecutionModeSpacingFractionalEven},
                                          {"fractional_odd", SpvExecutionModeSpacingFractionalOdd},
+                                         {"pow2", DIRECT3D_SPACING_POWER_OF_TWO},
                                          {0}};
     static const NamedMode topologies[] = {{"point", SpvExecutionModePointMode},
-                                           {"line", SpvExecutionModeMax},
+                                           {"line", DIRECT3D_OUTPUT_LINES},
                                            {"triangle_cw", SpvExecutionModeVertexOrderCw},
                                            {"triangle_ccw", SpvExecutionModeVertexOrderCcw},
                                            {0}};
     const Attribute *attributes = entry->function->declared.attributes;
-    if (find_attribute(attributes, "domain"))
+    bool needs_all = entry->interface.lowerer->options->direct3d;
+    if (needs_all || find_attribute(attributes, "domain"))
         add_named_mode(entry, "domain", domains);
     if (entry->interface.stage == KILN_STAGE_DOMAIN)
         return;
-    if (find_attribute(attributes, "partitioning"))
+    if (needs_all || find_attribute(attributes, "partitioning"))
         add_named_mode(entry, "partitioning", spacings);
-    if (find_attribute(attributes, "outputtopology"))
+    if (needs_all || find_attribute(attributes, "outputtopology"))
         add_named_mode(entry, "outputtopology", topologies);
     add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices,
                              attribute_number(require_attribute(entry, "outputcontrolpoints"), 0)));
@@ -130,7 +136,7 @@ static void add_tessellation_modes(const Entry *entry) {
 static void add_behaviour_modes(const Entry *entry) {
     enum { FLOAT_BITS = 32 };
     const HlslOptions *options = entry->interface.lowerer->options;
-    bool includes_helpers = entry->interface.stage == KILN_STAGE_FRAGMENT &&
+    bool includes_helpers = (entry->interface.stage == KILN_STAGE_FRAGMENT || options->direct3d) &&
                             find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
     if (options->ieee_strict)
         add_mode(entry, OPERANDS(SpvExecutionModeSignedZeroInfNanPreserve, FLOAT_BITS));
@@ -144,12 +150,56 @@ static void add_behaviour_modes(const Entry *entry) {
         add_mode(entry, OPERANDS(MODE_REQUIRE_FULL_QUADS));
 }
 
+static void add_wave_size(const Entry *entry, const Attribute *attribute) {
+    enum { LEAST = 4, MOST = 128 };
+    Lowerer *lowerer = entry->interface.lowerer;
+    uint32_t sizes[3] = {0};
+    lowerer->location = attribute->location;
+    if (entry->interface.stage != KILN_STAGE_COMPUTE)
+        reject(lowerer, "only a compute shader can have a [WaveSize]");
+    for (uint32_t i = 0; i < attribute->arguments.count; i++) {
+        sizes[i] = attribute_number(attribute, i);
+        if (sizes[i] < LEAST || sizes[i] > MOST || sizes[i] & (sizes[i] - 1))
+            reject(lowerer, "a wave's size must be a power of two from %d to %d", LEAST, MOST);
+    }
+    if ((sizes[1] && sizes[1] < sizes[0]) || (sizes[2] && (sizes[2] < sizes[0] || sizes[2] > sizes[1])))
+        reject(lowerer, "[WaveSize] takes the least size, the greatest, and then a preferred one between the two");
+    bool is_range = sizes[1] > sizes[0];
+    add_mode(entry, OPERANDS(DIRECT3D_WAVE_SIZE, sizes[0], is_range ? sizes[1] : 0, is_range ? sizes[2] : 0));
+}
+
+static void add_max_tessellation(const Entry *entry, const Attribute *attribute) {
+    enum { MOST = 64 };
+    const Expr *given = attribute->arguments.items[0];
+    float factor =
+        scalar_is_float(given->type->scalar) ? (float)given->values[0].real : (float)given->values[0].integer;
+    entry->interface.lowerer->location = attribute->location;
+    if (!(factor >= 1 && factor <= MOST))
+        reject(entry->interface.lowerer, "[maxtessfactor] must be from 1 to %d", MOST);
+    uint32_t bits;
+    memcpy(&bits, &factor, sizeof bits);
+    add_mode(entry, OPERANDS(DIRECT3D_MAX_TESSELLATION, bits));
+}
+
+static void add_direct3d_modes(const Entry *entry) {
+    const Attribute *attributes = entry->function->declared.attributes,
+                    *wave_size = find_attribute(attributes, "wavesize"),
+                    *max_tessellation = find_attribute(attributes, "maxtessfactor");
+    add_mode(entry, OPERANDS(DIRECT3D_ENTRY_POINT));
+    if (wave_size)
+        add_wave_size(entry, wave_size);
+    if (max_tessellation && entry->interface.stage == KILN_STAGE_HULL)
+        add_max_tessellation(entry, max_tessellation);
+}
+
 void add_stage_modes(const Entry *entry) {
     static const NamedMode mesh_topologies[] = {{"point", SpvExecutionModeOutputPoints},
                                                 {"line", SpvExecutionModeOutputLinesEXT},
                                                 {"triangle", SpvExecutionModeOutputTrianglesEXT},
                                                 {0}};
     add_behaviour_modes(entry);
+    if (entry->interface.lowerer->options->direct3d)
+        add_direct3d_modes(entry);
     switch (entry->interface.stage) {
     case KILN_STAGE_FRAGMENT: add_fragment_modes(entry); break;
     case KILN_STAGE_HULL:

@@ -4,7 +4,6 @@
 enum {
     INTERPOLATION =
         MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NO_INTERPOLATION | MODIFIER_NO_PERSPECTIVE | MODIFIER_SAMPLE,
-
 };
 
 // What a struct hands down to its members.
@@ -96,6 +95,46 @@ static void reject_second_use(const Interface *interface, const StageNode *leaf)
     }
 }
 
+static void add_plain_variable(Lowerer *lowerer, StageNode *leaf, Layout layout) {
+    const char *name = text_format(lowerer->arena, "%s.var.%s", leaf->is_output ? "out" : "in", leaf->semantic.text);
+    Id type = stored_type(lowerer, for_all_vertices(lowerer, leaf), (Storage){.layout = layout});
+    leaf->variable = add_variable(lowerer, class_of(leaf), type, name, 0);
+}
+
+static void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
+    Lowerer *lowerer = interface->lowerer;
+    bool is_interpolated = modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION;
+    if (is_interpolated && (modifiers & MODIFIER_NO_INTERPOLATION || port.rate == RATE_PRIMITIVE))
+        reject(lowerer, "'%s' cannot be interpolated, because it is %s", leaf->name,
+               port.rate == RATE_PRIMITIVE ? "given for each primitive" : "also nointerpolation");
+    if (!leaf->type->leaf_count)
+        reject(lowerer, "the array '%s' needs a length", leaf->name);
+    leaf->built_in = SpvBuiltInMax;
+    leaf->stored = leaf->type;
+    ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
+    add_plain_variable(lowerer, leaf, LAYOUT_NONE);
+    describe(lowerer, leaf);
+    describe_element(interface, leaf, port, modifiers);
+}
+
+static void declare_for_vulkan(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
+    Lowerer *lowerer = interface->lowerer;
+    if (find_attribute(leaf->declared->attributes, "vk::index") &&
+        (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
+        reject(lowerer, "only the output of a pixel shader can have a vk::index");
+    classify_leaf(interface, leaf, port);
+    reject_second_use(interface, leaf);
+    ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
+    if (is_distance(leaf))
+        return;
+    if (leaf->built_in == SpvBuiltInMax)
+        add_plain_variable(lowerer, leaf, LAYOUT_STAGE);
+    else
+        leaf->variable = built_in_variable(lowerer, leaf->built_in, class_of(leaf), for_all_vertices(lowerer, leaf));
+    describe(lowerer, leaf);
+    decorate_leaf(interface, leaf, port, modifiers);
+}
+
 static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inherited inherited) {
     Lowerer *lowerer = interface->lowerer;
     if (!inherited.semantic)
@@ -106,24 +145,9 @@ static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inher
     leaf->semantic = *inherited.semantic;
     if (leaf->semantic.index)
         leaf->semantic.text = text_format(lowerer->arena, "%s%u", leaf->semantic.name, leaf->semantic.index);
-    inherited.semantic->index += locations_taken(leaf->type);
-    if (find_attribute(leaf->declared->attributes, "vk::index") &&
-        (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
-        reject(lowerer, "only the output of a pixel shader can have a vk::index");
-    classify_leaf(interface, leaf, port);
-    reject_second_use(interface, leaf);
-    ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
-    if (is_distance(leaf))
-        return;
-    if (leaf->built_in == SpvBuiltInMax) {
-        const char *name = text_format(lowerer->arena, "%s.var.%s", port.is_output ? "out" : "in", leaf->semantic.text);
-        Id type = stored_type(lowerer, for_all_vertices(lowerer, leaf), (Storage){.layout = LAYOUT_STAGE});
-        leaf->variable = add_variable(lowerer, class_of(leaf), type, name, 0);
-    } else {
-        leaf->variable = built_in_variable(lowerer, leaf->built_in, class_of(leaf), for_all_vertices(lowerer, leaf));
-    }
-    describe(lowerer, leaf);
-    decorate_leaf(interface, leaf, port, inherited.modifiers);
+    bool is_direct3d = lowerer->options->direct3d;
+    inherited.semantic->index += is_direct3d ? rows_taken(leaf) : locations_taken(leaf->type);
+    (is_direct3d ? declare_for_direct3d : declare_for_vulkan)(interface, leaf, port, inherited.modifiers);
 }
 
 static StageNode *node_create(Lowerer *lowerer, Type *type, Port port) {
@@ -150,7 +174,10 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
         return node;
     }
     node->children = NEW_ARRAY(lowerer->arena, StageNode *, place_part_count(type));
+    uint32_t first_element = interface->element_count;
     for (uint32_t i = 0; i < place_part_count(type); i++) {
+        if (type->kind == TYPE_ARRAY) // in Direct3D, an array of structs is a struct of arrays
+            interface->element_count = first_element;
         const Declared *member = type->kind == TYPE_STRUCT ? &type->record->fields.items[i]->declared : NULL;
         Inherited handed = inherited;
         if (!member || member->name)
@@ -203,7 +230,7 @@ static void declare_distances(Interface *interface, SpvBuiltIn built_in, bool of
 }
 
 void finish_interface(Interface *interface) {
-    for (int is_output = 0; is_output < 2; is_output++) {
+    for (int is_output = 0; is_output < 2 && !interface->lowerer->options->direct3d; is_output++) {
         declare_distances(interface, SpvBuiltInClipDistance, is_output);
         declare_distances(interface, SpvBuiltInCullDistance, is_output);
         assign_locations(interface, is_output);

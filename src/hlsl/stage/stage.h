@@ -34,6 +34,8 @@ typedef struct Interface {
     Lowerer *lowerer;
     KilnStage stage;
     StageNodes leaves;
+    uint32_t element_count; // of Direct3D's signatures
+    bool is_in_patch_function;
 } Interface;
 
 typedef enum Rate { RATE_VERTEX, RATE_PATCH, RATE_PRIMITIVE } Rate;
@@ -60,12 +62,29 @@ Semantic parse_semantic(Arena *arena, const char *text);
 // Fills in `built_in`, `stored` and `is_spread`, and clears `vertex_count` if the built-in is not per vertex.
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port);
 
+// elements.c, for Direct3D
+
+uint32_t rows_taken(const StageNode *leaf);
+void describe_element(Interface *interface, const StageNode *leaf, Port port, uint32_t modifiers);
+// Whether a hull shader runs for its patch, not for a control point.
+Id is_patch_phase(Lowerer *lowerer);
+void describe_payload(Lowerer *lowerer, Type *type);
+
+// interpolation.c
+
+Id lower_interpolation(const Operation *operation);
+// After the passes, which must then run again.
+void resolve_interpolation(Lowerer *lowerer);
+
 // access.c. A `vertex` of 0 stands for all of them.
 
 Id stage_read(Lowerer *lowerer, const StageNode *node, Id vertex);
 void stage_write(Lowerer *lowerer, const StageNode *node, Id vertex, Id value);
+// Where the function itself can read or write the values.
+Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type);
 // For PLACE_STAGE.
 Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Place stage_member(Lowerer *lowerer, Place place, const Field *field);
 void stream_append(Lowerer *lowerer, const Place *stream, Id vertex);
 void stream_restart(Lowerer *lowerer, const Place *stream);
+void lower_mesh_dispatch(const Operation *operation);

@@ -23,7 +23,5 @@ void assign_bindings(Lowerer *lowerer);
 // Returns whether it has left anything unused.
 bool resolve_images(Lowerer *lowerer);
 void retype_variable(Lowerer *lowerer, Id id, Id pointee);
-// interpolation.c
-void resolve_interpolation(Lowerer *lowerer);
 // capabilities.c
 void require_capabilities(Lowerer *lowerer);

@@ -1,0 +1,288 @@
+// Reads and writes stage variables, a scalar at a time.
+#include "dxil/stage/state.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+// A way through a variable to one scalar. Rows can be chosen at run time. Any other index that is not constant forks
+// the way, and each fork has a condition.
+typedef struct Way {
+    const Slot *slot;
+    LLVMValueRef vertex, added_rows, condition; // each may be NULL
+} Way;
+
+typedef ARRAY(Way) Ways;
+
+// How an input is read: anew with one of the interpolations, or else as it is.
+typedef struct Reading {
+    DxOperation operation;
+    LLVMValueRef arguments[2];
+} Reading;
+
+// By how many rows each part lies after the one before, or 0 if they do not lie so.
+static uint32_t row_stride(const Slot *slots, uint32_t count, uint32_t size) {
+    uint32_t stride = count > 1 && slots[size].row > slots[0].row ? slots[size].row - slots[0].row : 0;
+    for (uint32_t i = size; i < count * size; i++) {
+        const Slot *earlier = &slots[i - size];
+        if (slots[i].element != earlier->element || slots[i].column != earlier->column ||
+            slots[i].row != earlier->row + stride)
+            return 0;
+    }
+    return stride;
+}
+
+static uint32_t offset_of_part(Stage *stage, Id whole, uint32_t index) {
+    const Lifter *lifter = &stage->shader->lifter;
+    if (definition_of(lifter, whole)->opcode != SpvOpTypeStruct)
+        return MIN(index, part_count(stage, whole) - 1) * scalar_count(stage, part_type(lifter, whole, 0));
+    uint32_t offset = 0;
+    while (index--)
+        offset += scalar_count(stage, part_type(lifter, whole, index));
+    return offset;
+}
+
+static void follow(Stage *stage, Way way, const Step *step, const Step *end, Ways *ways) {
+    Ir *ir = stage->ir;
+    for (; step < end && LLVMIsAConstantInt(step->index); step++)
+        way.slot += offset_of_part(stage, step->whole, (uint32_t)LLVMConstIntGetZExtValue(step->index));
+    if (step == end) {
+        ARRAY_PUSH(ir->arena, *ways, way);
+        return;
+    }
+    uint32_t count = part_count(stage, step->whole), size = scalar_count(stage, step->whole) / count,
+             stride = row_stride(way.slot, count, size);
+    if (stride) {
+        LLVMValueRef rows = LLVMBuildMul(ir->builder, step->index, ir_number(ir, stride), "");
+        way.added_rows = way.added_rows ? LLVMBuildAdd(ir->builder, way.added_rows, rows, "") : rows;
+        count = 1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        Way fork = way;
+        fork.slot += (size_t)i * size;
+        if (count > 1) {
+            LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, step->index, ir_number(ir, i), "");
+            fork.condition = way.condition ? LLVMBuildAnd(ir->builder, way.condition, is_this, "") : is_this;
+        }
+        follow(stage, fork, step + 1, end, ways);
+    }
+}
+
+static Ways ways_to(Stage *stage, Pointer pointer) {
+    const StageVariable *variable = stage->variables[pointer.root->result];
+    Ways ways = {0};
+    if (!variable || !variable->slots.count)
+        dxil_error(stage->shader, "'%s' is not among the entry point's inputs and outputs",
+                   name_of(&stage->shader->lifter, pointer.root->result));
+    else
+        follow(stage, (Way){variable->slots.items, variable->is_per_vertex ? pointer.steps[0].index : NULL, NULL, NULL},
+               pointer.steps + variable->is_per_vertex, pointer.steps + pointer.depth, &ways);
+    return ways;
+}
+
+static LLVMValueRef row_of(Stage *stage, const Way *way) {
+    LLVMValueRef row = ir_number(stage->ir, way->slot->row);
+    return way->added_rows ? LLVMBuildAdd(stage->ir->builder, way->added_rows, row, "") : row;
+}
+
+static LLVMValueRef converted(Stage *stage, LLVMValueRef value, LLVMTypeRef type) {
+    LLVMBuilderRef builder = stage->ir->builder;
+    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
+        return LLVMBuildFPCast(builder, value, type, "");
+    if (LLVMGetIntTypeWidth(type) == 1)
+        return LLVMBuildIsNotNull(builder, value, "");
+    return LLVMBuildIntCast2(builder, value, type, false, "");
+}
+
+static bool is_shadowed(const Stage *stage, const Element *element) {
+    return !stage->is_from_hlsl && is_output(element) && stage->kind != KILN_STAGE_MESH;
+}
+
+LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LLVMValueRef vertex, LLVMValueRef row,
+                            uint32_t column) {
+    Ir *ir = stage->ir;
+    uint32_t rows = MAX(element->indices.count, 1u),
+             vertices = element->point == HULL_POINT_OUT ? stage->replay.invocations : 1;
+    LLVMTypeRef type = LLVMArrayType2(column_type(stage, element),
+                                      (uint64_t)stage->replay.segments * vertices * rows * element->columns);
+    if (!element->shadow)
+        element->shadow = stage_local(stage, type);
+    if (vertices > 1)
+        row = LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, vertex, ir_number(ir, rows), ""), row, "");
+    LLVMValueRef index = LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, row, ir_number(ir, element->columns), ""),
+                                      ir_number(ir, segment * vertices * rows * element->columns + column), "");
+    return LLVMBuildInBoundsGEP2(ir->builder, type, element->shadow, VALUES(ir_number(ir, 0), index), "");
+}
+
+static LLVMValueRef shadow_of(Stage *stage, const Way *way) {
+    return shadow_address(stage, way->slot->element, stage->replay.segment, way->vertex, row_of(stage, way),
+                          way->slot->column);
+}
+
+// `third` and `fourth` follow the element, the row and the column, as far as the operation takes them.
+static LLVMValueRef call_on(Stage *stage, DxOperation operation, const Way *way, LLVMValueRef third,
+                            LLVMValueRef fourth) {
+    const Element *element = way->slot->element;
+    LLVMValueRef arguments[] = {ir_number(stage->ir, element->id), row_of(stage, way),
+                                ir_number(stage->ir, way->slot->column), third, fourth};
+    uint32_t count = fourth ? 5 : third || operation == DX_LOAD_INPUT ? 4 : 3;
+    return dx_call(stage->shader, operation, column_type(stage, element), arguments, count);
+}
+
+static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *reading) {
+    const Element *element = way->slot->element;
+    bool is_constant = element->interpolation == INTERPOLATION_CONSTANT;
+    if (reading->operation == DX_ATTRIBUTE_AT_VERTEX && !is_constant)
+        dxil_error(stage->shader, "GetAttributeAtVertex needs an input that is declared nointerpolation");
+    else if (reading->operation != DX_ATTRIBUTE_AT_VERTEX && is_constant && !stage->is_from_hlsl)
+        return call_on(stage, DX_LOAD_INPUT, way, NULL, NULL);
+    else if (element->role == ROLE_UNLISTED || element->operation ||
+             (reading->operation != DX_ATTRIBUTE_AT_VERTEX && (is_constant || element->kind == SV_POSITION)))
+        dxil_error(stage->shader, "Direct3D cannot evaluate %s anew",
+                   is_constant ? "an input that is not interpolated" : "this system value");
+    else
+        return call_on(stage, reading->operation, way, reading->arguments[0], reading->arguments[1]);
+    return LLVMGetUndef(column_type(stage, element));
+}
+
+static LLVMValueRef read_way(Stage *stage, const Way *way, const Reading *reading) {
+    const Element *element = way->slot->element;
+    if (reading)
+        return evaluate(stage, way, reading);
+    if (is_shadowed(stage, element))
+        return LLVMBuildLoad2(stage->ir->builder, column_type(stage, element), shadow_of(stage, way), "");
+    LLVMValueRef computed = computed_input(stage, element, way->slot->column);
+    if (computed)
+        return computed;
+    if (element->point == HULL_POINT_OUT)
+        return call_on(stage, DX_LOAD_OUTPUT_CONTROL_POINT, way, way->vertex, NULL);
+    if (is_output(element)) {
+        dxil_error(stage->shader, "a mesh shader cannot read its outputs");
+        return LLVMGetUndef(column_type(stage, element));
+    }
+    if (element->point == PIXEL_IN && way->vertex)
+        return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, way->vertex, NULL);
+    return call_on(stage, element->point == DOMAIN_PATCH_IN ? DX_LOAD_PATCH_CONSTANT : DX_LOAD_INPUT, way, way->vertex,
+                   NULL);
+}
+
+static LLVMValueRef read_value(Stage *stage, Pointer pointer, const Reading *reading) {
+    Ir *ir = stage->ir;
+    LLVMTypeRef type = lift_type(&stage->shader->lifter, pointer.type);
+    LLVMValueRef value = LLVMGetUndef(type);
+    for (uint32_t i = 0; i < ir_part_count(type); i++)
+        value =
+            ir_insert(ir, value, read_value(stage, pointer_step(stage->shader, pointer, ir_number(ir, i)), reading), i);
+    if (ir_part_count(type) || LLVMGetTypeKind(type) == LLVMStructTypeKind)
+        return value;
+    Ways ways = ways_to(stage, pointer);
+    FOR_EACH(const Way, way, ways) {
+        LLVMValueRef read = converted(stage, read_way(stage, way, reading), type);
+        value = way == ways.items ? read : LLVMBuildSelect(ir->builder, way->condition, read, value, "");
+    }
+    return value;
+}
+
+LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer) {
+    Stage *stage = shader->stage_state;
+    if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT)
+        return load_payload(stage, pointer);
+    if (own_decoration(stage, pointer.root->result, NO_MEMBER, DIRECT3D_PHASE))
+        return ir_integer(LLVMInt1TypeInContext(shader->ir->context), stage->is_in_patch_function);
+    return read_value(stage, pointer, NULL);
+}
+
+static void put_out(Stage *stage, const Way *way, LLVMValueRef value) {
+    Point point = way->slot->element->point;
+    bool is_mesh = stage->kind == KILN_STAGE_MESH;
+    DxOperation operation = point == MESH_VERTEX_OUT      ? DX_STORE_VERTEX_OUTPUT
+                            : point == MESH_PRIMITIVE_OUT ? DX_STORE_PRIMITIVE_OUTPUT
+                            : point == HULL_PATCH_OUT     ? DX_STORE_PATCH_CONSTANT
+                                                          : DX_STORE_OUTPUT;
+    LLVMValueRef store = call_on(stage, operation, way, value, is_mesh ? way->vertex : NULL);
+    if (way->condition && LLVMIsAInstruction(store))
+        ARRAY_PUSH(stage->ir->arena, stage->guarded, (Guarded){store, way->condition});
+}
+
+static void write_way(Stage *stage, const Way *way, LLVMValueRef value) {
+    LLVMBuilderRef builder = stage->ir->builder;
+    const Element *element = way->slot->element;
+    value = converted(stage, value, column_type(stage, element));
+    check_output(stage, element, value);
+    if (!is_shadowed(stage, element)) {
+        if (element->role != ROLE_UNLISTED)
+            put_out(stage, way, value);
+        return;
+    }
+    LLVMValueRef address = shadow_of(stage, way);
+    if (way->condition)
+        value = LLVMBuildSelect(builder, way->condition, value, LLVMBuildLoad2(builder, LLVMTypeOf(value), address, ""),
+                                "");
+    LLVMBuildStore(builder, value, address);
+}
+
+void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    Stage *stage = shader->stage_state;
+    if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT) {
+        store_payload(stage, pointer, value);
+    } else if (pointer.storage == SpvStorageClassInput) {
+        dxil_error(shader, "an input cannot be changed here: copy it first");
+    } else if (pointer.depth && holds_indices(stage, pointer.root->result)) {
+        store_indices(stage, pointer, value);
+    } else if (part_count(stage, pointer.type) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMStructTypeKind) {
+        store_parts(shader, pointer, value);
+    } else {
+        Ways ways = ways_to(stage, pointer);
+        FOR_EACH(const Way, way, ways)
+            write_way(stage, way, value);
+    }
+}
+
+void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex) {
+    FOR_EACH(Element *, entry, stage->shadowed) {
+        Element *element = *entry;
+        if (!(element->point & points) || element->stream != stream || element->role == ROLE_UNLISTED)
+            continue;
+        for (uint32_t i = 0; i < element->indices.count * element->columns; i++) {
+            Way way = {.slot = &(Slot){element, i / element->columns, i % element->columns}, .vertex = vertex};
+            put_out(stage, &way, read_way(stage, &way, NULL));
+        }
+    }
+}
+
+// HLSL gives sixteenths of a pixel, and Vulkan a fraction.
+static LLVMValueRef snapped(Stage *stage, LLVMValueRef offset) {
+    enum { SUBPIXELS = 16 };
+    LLVMBuilderRef builder = stage->ir->builder;
+    LLVMTypeRef type = LLVMTypeOf(offset);
+    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind)
+        return offset;
+    // Biased by half a pixel, the conversion rounds down. Half a pixel itself is out of reach.
+    LLVMValueRef scaled = LLVMBuildFMul(builder, offset, LLVMConstReal(type, SUBPIXELS), ""),
+                 steps =
+                     LLVMBuildFPToSI(builder, LLVMBuildFAdd(builder, scaled, LLVMConstReal(type, SUBPIXELS * 0.5), ""),
+                                     stage->ir->i32, ""),
+                 most = ir_number(stage->ir, SUBPIXELS - 1);
+    steps = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, steps, most, ""), most, steps, "");
+    return LLVMBuildSub(builder, steps, ir_number(stage->ir, SUBPIXELS / 2), "");
+}
+
+LLVMValueRef lift_interpolation(Shader *shader, const Instruction *instruction) {
+    Stage *stage = shader->stage_state;
+    Reading reading = {0};
+    switch (instruction->operands[1]) {
+    case GLSLstd450InterpolateAtCentroid: reading.operation = DX_EVAL_CENTROID; break;
+    case GLSLstd450InterpolateAtSample: reading.operation = DX_EVAL_SAMPLE_INDEX; break;
+    case GLSLstd450InterpolateAtOffset: reading.operation = DX_EVAL_SNAPPED; break;
+    case DIRECT3D_PURE + DX_ATTRIBUTE_AT_VERTEX: reading.operation = DX_ATTRIBUTE_AT_VERTEX; break;
+    default: return NULL;
+    }
+    if (!text_equal(instruction_set_of(&shader->lifter, instruction), "GLSL.std.450"))
+        return NULL;
+    if (stage->kind != KILN_STAGE_FRAGMENT)
+        return dxil_error(shader, "only a pixel shader can evaluate its inputs anew");
+    if (reading.operation == DX_EVAL_SNAPPED)
+        for (uint32_t i = 0; i < 2; i++)
+            reading.arguments[i] = snapped(stage, ir_extract(shader->ir, operand(shader, instruction, 3), i));
+    else if (reading.operation != DX_EVAL_CENTROID)
+        reading.arguments[0] = operand(shader, instruction, 3);
+    return read_value(stage, pointer_of(shader, instruction->operands[2]), &reading);
+}

@@ -1,0 +1,159 @@
+// Questions about a function's control flow, and two changes to it.
+#include "dxil/stage/state.h"
+
+#define UNKNOWN UINT32_MAX
+
+static Bytes key_of(const LLVMBasicBlockRef *block) {
+    return (Bytes){(const char *)block, sizeof *block};
+}
+
+Flow flow_of(Arena *arena, LLVMValueRef function) {
+    Flow flow = {0};
+    Map positions = {.arena = arena};
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+        ARRAY_PUSH(arena, flow.blocks, block);
+    FOR_EACH(LLVMBasicBlockRef, block, flow.blocks)
+        map_entry(&positions, key_of(block))->value = block;
+    flow.successors = NEW_ARRAY(arena, Words, flow.blocks.count);
+    for (uint32_t i = 0; i < flow.blocks.count; i++) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow.blocks.items[i]);
+        for (unsigned edge = 0; edge < LLVMGetNumSuccessors(branch); edge++) {
+            LLVMBasicBlockRef target = LLVMGetSuccessor(branch, edge), *found = map_get(&positions, key_of(&target));
+            ARRAY_PUSH(arena, flow.successors[i], (uint32_t)(found - flow.blocks.items));
+        }
+    }
+    return flow;
+}
+
+// Post-dominators, by Cooper, Harvey and Kennedy's method. One more block than the function has stands for its end.
+typedef struct Tree {
+    uint32_t *parents, *ranks; // a block's rank is lower than its parent's
+    Words order;               // by rank
+} Tree;
+
+static void rank_blocks(Arena *arena, const Flow *flow, Tree *tree) {
+    uint32_t end = flow->blocks.count, *next_edge = NEW_ARRAY(arena, uint32_t, end + 1);
+    Words *predecessors = NEW_ARRAY(arena, Words, end + 1), path = {0};
+    bool *is_seen = NEW_ARRAY(arena, bool, end + 1);
+    for (uint32_t i = 0; i < end; i++) {
+        FOR_EACH(const uint32_t, successor, flow->successors[i])
+            ARRAY_PUSH(arena, predecessors[*successor], i);
+        if (!flow->successors[i].count)
+            ARRAY_PUSH(arena, predecessors[end], i);
+    }
+    for (ARRAY_PUSH(arena, path, end); path.count;) {
+        uint32_t block = ARRAY_LAST(path);
+        if (next_edge[block] == predecessors[block].count) {
+            tree->ranks[block] = tree->order.count;
+            ARRAY_PUSH(arena, tree->order, path.items[--path.count]);
+            continue;
+        }
+        uint32_t next = predecessors[block].items[next_edge[block]++];
+        if (!is_seen[next])
+            ARRAY_PUSH(arena, path, next);
+        is_seen[next] = true;
+    }
+}
+
+static uint32_t common_ancestor(const Tree *tree, uint32_t a, uint32_t b) {
+    while (a != b) {
+        if (tree->ranks[a] < tree->ranks[b])
+            a = tree->parents[a];
+        else
+            b = tree->parents[b];
+    }
+    return a;
+}
+
+static Tree post_dominators(Arena *arena, const Flow *flow) {
+    uint32_t end = flow->blocks.count;
+    Tree tree = {.parents = NEW_ARRAY(arena, uint32_t, end + 1), .ranks = NEW_ARRAY(arena, uint32_t, end + 1)};
+    rank_blocks(arena, flow, &tree);
+    memset(tree.parents, 0xff, end * sizeof *tree.parents);
+    tree.parents[end] = end;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (uint32_t rank = tree.order.count - 1; rank--;) {
+            uint32_t block = tree.order.items[rank], parent = flow->successors[block].count ? UNKNOWN : end;
+            FOR_EACH(const uint32_t, successor, flow->successors[block]) {
+                if (tree.parents[*successor] != UNKNOWN)
+                    parent = parent == UNKNOWN ? *successor : common_ancestor(&tree, parent, *successor);
+            }
+            has_changed |= tree.parents[block] != parent;
+            tree.parents[block] = parent;
+        }
+    }
+    return tree;
+}
+
+Words *deciding_blocks(Arena *arena, const Flow *flow) {
+    Tree tree = post_dominators(arena, flow);
+    Words *deciders = NEW_ARRAY(arena, Words, flow->blocks.count);
+    for (uint32_t i = 0; i < flow->blocks.count; i++) {
+        FOR_EACH(const uint32_t, successor, flow->successors[i]) {
+            for (uint32_t block = *successor; block < flow->blocks.count && block != tree.parents[i];
+                 block = tree.parents[block])
+                ARRAY_PUSH(arena, deciders[block], i);
+        }
+    }
+    return deciders;
+}
+
+Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier) {
+    Values found = {0};
+    Words pending = {0};
+    bool *is_seen = NEW_ARRAY(arena, bool, flow->blocks.count);
+    for (ARRAY_PUSH(arena, pending, 0); pending.count;) {
+        uint32_t block = pending.items[--pending.count];
+        LLVMValueRef instruction = LLVMGetFirstInstruction(flow->blocks.items[block]);
+        for (; instruction && instruction != barrier; instruction = LLVMGetNextInstruction(instruction))
+            ARRAY_PUSH(arena, found, instruction);
+        FOR_EACH(const uint32_t, successor, flow->successors[block]) {
+            if (instruction || is_seen[*successor])
+                continue;
+            is_seen[*successor] = true;
+            ARRAY_PUSH(arena, pending, *successor);
+        }
+    }
+    return found;
+}
+
+void join_exits(Ir *ir, LLVMValueRef function) {
+    LLVMBasicBlockRef exit = LLVMAppendBasicBlockInContext(ir->context, function, "");
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block != exit;
+         block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (!LLVMIsAReturnInst(last))
+            continue;
+        LLVMPositionBuilderBefore(ir->builder, last);
+        LLVMBuildBr(ir->builder, exit);
+        LLVMInstructionEraseFromParent(last);
+    }
+    LLVMPositionBuilderAtEnd(ir->builder, exit);
+}
+
+static void move_to_end(Ir *ir, LLVMValueRef instruction, LLVMBasicBlockRef block) {
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMPositionBuilderAtEnd(ir->builder, block);
+    LLVMInsertIntoBuilder(ir->builder, instruction);
+}
+
+// The block keeps what follows, so that its successors' phis stay right. Branches to it go to a new block instead.
+void run_only_if(Ir *ir, LLVMValueRef instruction, LLVMValueRef condition) {
+    LLVMBasicBlockRef rest = LLVMGetInstructionParent(instruction),
+                      head = LLVMInsertBasicBlockInContext(ir->context, rest, ""),
+                      body = LLVMInsertBasicBlockInContext(ir->context, rest, "");
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(LLVMBasicBlockAsValue(rest)));) {
+        LLVMValueRef branch = LLVMGetUser(use);
+        for (unsigned edge = 0; edge < LLVMGetNumSuccessors(branch); edge++) {
+            if (LLVMGetSuccessor(branch, edge) == rest)
+                LLVMSetSuccessor(branch, edge, head);
+        }
+    }
+    while (LLVMGetFirstInstruction(rest) != instruction)
+        move_to_end(ir, LLVMGetFirstInstruction(rest), head);
+    move_to_end(ir, instruction, body);
+    LLVMBuildBr(ir->builder, rest);
+    LLVMPositionBuilderAtEnd(ir->builder, head);
+    LLVMBuildCondBr(ir->builder, condition, body, rest);
+}

@@ -1,0 +1,186 @@
+// The order of work for an entry point.
+#include "dxil/stage/state.h"
+
+static void move_to(Stage *stage, const Instruction *where) {
+    const Instruction *first = stage->source->first_block->code.first;
+    while (!first->line && first->next)
+        first = first->next;
+    stage->shader->lifter.current = where && where->line          ? where
+                                    : stage->source->header->line ? stage->source->header
+                                                                  : first;
+}
+
+void stage_error(Stage *stage, const Instruction *where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_format_list(stage->ir->arena, format, arguments);
+    va_end(arguments);
+    const Instruction *current = stage->shader->lifter.current;
+    move_to(stage, where);
+    dxil_error(stage->shader, "%s", message);
+    stage->shader->lifter.current = current;
+}
+
+void require_model_at(Stage *stage, const Instruction *where, uint32_t minor, const char *what) {
+    const Instruction *current = stage->shader->lifter.current;
+    move_to(stage, where);
+    require_model(stage->shader, minor, what);
+    stage->shader->lifter.current = current;
+}
+
+LLVMValueRef stage_local(Stage *stage, LLVMTypeRef type) {
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(stage->ir->builder)));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(stage->ir->context);
+    LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
+    LLVMValueRef local = LLVMBuildAlloca(builder, type, "");
+    LLVMDisposeBuilder(builder);
+    return local;
+}
+
+static bool has_failed(const Stage *stage) {
+    return stage->ir->diagnostics->error_count;
+}
+
+// What a Vulkan shader has put out takes effect when it ends.
+static void end_vulkan_function(Stage *stage, LLVMValueRef function) {
+    join_exits(stage->ir, function);
+    if (stage->kind == KILN_STAGE_HULL)
+        finish_replay(stage, function);
+    else if (stage->kind == KILN_STAGE_TASK)
+        dispatch_at_exit(stage);
+    else
+        flush_outputs(stage, VERTEX_OUT | DOMAIN_OUT | PIXEL_OUT, 0, NULL);
+    LLVMBuildRetVoid(stage->ir->builder);
+}
+
+static LLVMValueRef add_function(const Ir *ir, const char *name) {
+    return LLVMAddFunction(ir->module, name, LLVMFunctionType(LLVMVoidTypeInContext(ir->context), NULL, 0, false));
+}
+
+static void fill_function(Stage *stage, LLVMValueRef function) {
+    Ir *ir = stage->ir;
+    FOR_EACH(Element *, element, stage->shadowed)
+        (*element)->shadow = NULL;
+    plan_replay(stage);
+    lift_routine(stage->shader, stage->source, stage->kind, function);
+    add_function_attributes(stage, function);
+    if (has_failed(stage))
+        return;
+    if (!stage->is_from_hlsl && stage->kind != KILN_STAGE_COMPUTE)
+        end_vulkan_function(stage, function);
+    FOR_EACH(const Guarded, guarded, stage->guarded)
+        run_only_if(ir, guarded->store, guarded->condition);
+    stage->guarded.count = 0;
+}
+
+static void declare_signatures(Stage *stage) {
+    static void (*const steps[])(Stage *) = {read_properties, declare_hlsl_variables, declare_vulkan_variables,
+                                             measure_payload, check_elements,         pack_signatures};
+    // The lifter wants a block to work out lengths and sizes in, though they fold.
+    LLVMBasicBlockRef scratch = LLVMAppendBasicBlockInContext(stage->ir->context, stage->function, "");
+    LLVMPositionBuilderAtEnd(stage->ir->builder, stage->shader->lifter.prologue = scratch);
+    for (size_t i = 0; i < COUNT_OF(steps) && !has_failed(stage); i++)
+        steps[i](stage);
+    LLVMDeleteBasicBlock(scratch);
+}
+
+void lift_stage(Shader *shader) {
+    Arena *arena = shader->ir->arena;
+    const Module *module = shader->module;
+    Stage *stage = shader->stage_state = NEW(arena, Stage);
+    *stage = (Stage){.shader = shader,
+                     .ir = shader->ir,
+                     .kind = shader->stage,
+                     .entry = shader->entry,
+                     .function = add_function(shader->ir, shader->entry->name),
+                     .source = module_id(module, shader->entry->function)->function,
+                     .variables = NEW_ARRAY(arena, StageVariable *, module->ids.count),
+                     .payloads = NEW_ARRAY(arena, LLVMValueRef, module->ids.count)};
+    stage->is_from_hlsl = find_mode(stage, DIRECT3D_ENTRY_POINT);
+    declare_signatures(stage);
+    if (!has_failed(stage))
+        fill_function(stage, stage->function);
+    if (!has_failed(stage))
+        check_sizes(stage);
+    stage->is_in_patch_function = true;
+    if (stage->kind == KILN_STAGE_HULL && !has_failed(stage))
+        fill_function(stage, stage->patch_function =
+                                 add_function(shader->ir, text_format(arena, "%s.patch", stage->entry->name)));
+}
+
+static LLVMValueRef lift_stream_instruction(Stage *stage, const Instruction *instruction, DxOperation operation) {
+    Shader *shader = stage->shader;
+    uint64_t stream = instruction->operand_count ? fixed_value(&shader->lifter, instruction->operands[0]) : 0;
+    if (stream >= STREAM_COUNT)
+        return dxil_error(shader, "Direct3D has only %d streams", STREAM_COUNT);
+    stage->properties.streams |= 1u << stream;
+    if (operation == DX_EMIT_STREAM)
+        flush_outputs(stage, GEOMETRY_OUT, (uint32_t)stream, NULL);
+    return dx_call(shader, operation, NULL, VALUES(ir_number(stage->ir, (uint32_t)stream)));
+}
+
+LLVMValueRef lift_stage_instruction(Shader *shader, const Instruction *instruction) {
+    Stage *stage = shader->stage_state;
+    switch (shader->entry ? instruction->opcode : SpvOpNop) {
+    case SpvOpEmitVertex:
+    case SpvOpEmitStreamVertex: return lift_stream_instruction(stage, instruction, DX_EMIT_STREAM);
+    case SpvOpEndPrimitive:
+    case SpvOpEndStreamPrimitive: return lift_stream_instruction(stage, instruction, DX_CUT_STREAM);
+    case SpvOpControlBarrier:
+    case SpvOpMemoryBarrier:
+        if (stage->kind != KILN_STAGE_HULL || stage->is_from_hlsl)
+            return NULL;
+        if (instruction->opcode == SpvOpControlBarrier && stage->replay.segments > 1)
+            stage->replay.segment++;
+        return nothing(shader);
+    case SpvOpExtInst: {
+        LLVMValueRef value = lift_interpolation(shader, instruction);
+        return value ? value : lift_mesh_instruction(shader, instruction);
+    }
+    case SpvOpSetMeshOutputsEXT:
+    case SpvOpEmitMeshTasksEXT: return lift_mesh_instruction(shader, instruction);
+    default: return NULL;
+    }
+}
+
+void finish_stage(Shader *shader) {
+    Stage *stage = shader->stage_state;
+    mark_usage(stage);
+    check_mesh_calls(stage);
+    if (stage->kind == KILN_STAGE_FRAGMENT && stage->uses_view && !has_room_for_view(stage))
+        stage_error(stage, NULL, "the inputs leave no room in the signature for SV_ViewID");
+    if (!has_failed(stage))
+        find_dependencies(stage);
+}
+
+bool runs_for_each_sample(const Stage *stage) {
+    FOR_EACH(Element *, element, stage->signatures[SIGNATURE_INPUT]) {
+        if ((*element)->kind == SV_SAMPLE_INDEX || (*element)->interpolation >= INTERPOLATION_SAMPLE)
+            return true;
+    }
+    return false;
+}
+
+static uint64_t element_flags(const Stage *stage, const Element *element) {
+    bool is_before_geometry =
+        stage->kind == KILN_STAGE_VERTEX || stage->kind == KILN_STAGE_HULL || stage->kind == KILN_STAGE_DOMAIN;
+    switch (element->kind) {
+    case SV_LAYER:
+    case SV_VIEWPORT:
+        return is_before_geometry || element->point == GEOMETRY_VERTEX_IN ? FLAG_LAYER_OR_VIEWPORT_OUTPUT : 0;
+    case SV_STENCIL_REFERENCE: return FLAG_STENCIL_REFERENCE;
+    case SV_BARYCENTRICS: return FLAG_BARYCENTRICS;
+    case SV_SHADING_RATE: return FLAG_SHADING_RATE;
+    default: return 0;
+    }
+}
+
+uint64_t stage_flags(const Shader *shader) {
+    const Stage *stage = shader->stage_state;
+    uint64_t flags = stage->properties.has_early_tests ? FLAG_EARLY_DEPTH_STENCIL : 0;
+    for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
+        FOR_EACH(Element *, element, *signature)
+            flags |= element_flags(stage, *element);
+    }
+    return flags;
+}

@@ -1,0 +1,354 @@
+// The state that the files of this folder share.
+//
+// A signature is a list of Elements, each some rows of one to four columns. A stage variable is counted in scalars, and
+// each of those has a Slot in an element. So HLSL's and Vulkan's variables differ only in how their slots are given
+// out.
+#pragma once
+
+#include "dxil/stage/stage.h"
+#include "spirv/direct3d_stage.h"
+
+enum { SIGNATURE_ROWS = 32, ROW_COLUMNS = 4, SIGNATURE_SCALARS = SIGNATURE_ROWS * ROW_COLUMNS, STREAM_COUNT = 4 };
+
+// Where values enter or leave a stage. A semantic's meaning depends on it.
+typedef enum Point {
+    VERTEX_IN = 1 << 0,
+    VERTEX_OUT = 1 << 1,
+    HULL_IN = 1 << 2,
+    HULL_PATCH_IN = 1 << 3,
+    HULL_POINT_IN = 1 << 4,
+    HULL_POINT_OUT = 1 << 5,
+    HULL_PATCH_OUT = 1 << 6,
+    DOMAIN_PATCH_IN = 1 << 7,
+    DOMAIN_POINT_IN = 1 << 8,
+    DOMAIN_OUT = 1 << 9,
+    GEOMETRY_IN = 1 << 10,
+    GEOMETRY_VERTEX_IN = 1 << 11,
+    GEOMETRY_OUT = 1 << 12,
+    PIXEL_IN = 1 << 13,
+    PIXEL_OUT = 1 << 14,
+    GROUP_IN = 1 << 15, // of compute and amplification shaders
+    GROUP_OUT = 1 << 16,
+    MESH_IN = 1 << 17,
+    MESH_VERTEX_OUT = 1 << 18,
+    MESH_PRIMITIVE_OUT = 1 << 19,
+
+    OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | HULL_PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT | PIXEL_OUT | GROUP_OUT |
+                    MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
+    PATCH_POINTS = HULL_PATCH_OUT | DOMAIN_PATCH_IN,
+    // Those that a vertex passes between the input assembler and a pixel shader.
+    PIPE_POINTS = VERTEX_OUT | HULL_POINT_IN | HULL_POINT_OUT | DOMAIN_POINT_IN | DOMAIN_OUT | GEOMETRY_VERTEX_IN |
+                  GEOMETRY_OUT | PIXEL_IN,
+} Point;
+
+// This and the next three enumerations have DXIL's numbers.
+typedef enum SemanticKind {
+    SV_NONE,
+    SV_VERTEX_ID,
+    SV_INSTANCE_ID,
+    SV_POSITION,
+    SV_LAYER,
+    SV_VIEWPORT,
+    SV_CLIP_DISTANCE,
+    SV_CULL_DISTANCE,
+    SV_CONTROL_POINT_ID,
+    SV_DOMAIN_LOCATION,
+    SV_PRIMITIVE_ID,
+    SV_GEOMETRY_INSTANCE_ID,
+    SV_SAMPLE_INDEX,
+    SV_IS_FRONT_FACE,
+    SV_COVERAGE,
+    SV_INNER_COVERAGE,
+    SV_TARGET,
+    SV_DEPTH,
+    SV_DEPTH_LESS_EQUAL,
+    SV_DEPTH_GREATER_EQUAL,
+    SV_STENCIL_REFERENCE,
+    SV_DISPATCH_THREAD_ID,
+    SV_GROUP_ID,
+    SV_GROUP_INDEX,
+    SV_GROUP_THREAD_ID,
+    SV_EDGE_FACTOR,
+    SV_INSIDE_FACTOR,
+    SV_VIEW_ID,
+    SV_BARYCENTRICS,
+    SV_SHADING_RATE,
+    SV_CULL_PRIMITIVE,
+    SV_START_VERTEX,
+    SV_START_INSTANCE,
+    SV_UNKNOWN,
+} SemanticKind;
+
+typedef enum ScalarKind {
+    SCALAR_KIND_INVALID,
+    SCALAR_KIND_BOOL,
+    SCALAR_KIND_INT16,
+    SCALAR_KIND_UINT16,
+    SCALAR_KIND_INT,
+    SCALAR_KIND_UINT,
+    SCALAR_KIND_HALF = 8,
+    SCALAR_KIND_FLOAT,
+} ScalarKind;
+
+typedef enum Interpolation {
+    INTERPOLATION_UNDEFINED,
+    INTERPOLATION_CONSTANT,
+    INTERPOLATION_LINEAR,
+    INTERPOLATION_CENTROID,
+    INTERPOLATION_FLAT_LINEAR, // "flat" is without perspective
+    INTERPOLATION_FLAT_CENTROID,
+    INTERPOLATION_SAMPLE,
+    INTERPOLATION_FLAT_SAMPLE,
+} Interpolation;
+
+typedef enum Domain { DOMAIN_UNDEFINED, DOMAIN_ISOLINE, DOMAIN_TRIANGLE, DOMAIN_QUAD } Domain;
+
+// How an element is treated. Those up to ROLE_GENERATED are packed, and stand in a row in this order.
+typedef enum Role {
+    ROLE_PLAIN,
+    ROLE_SYSTEM,
+    ROLE_DISTANCE,
+    ROLE_FACTOR,
+    ROLE_GENERATED,
+    ROLE_TARGET,
+    ROLE_UNPACKED, // it is listed, but has no row
+    ROLE_UNLISTED,
+} Role;
+
+typedef struct Element {
+    const char *name;
+    SemanticKind kind;
+    Point point;
+    Role role;
+    DxOperation operation; // that reads it, unless loadInput or its kin do
+    ScalarKind scalar;
+    Interpolation interpolation;
+    Words indices; // the semantic's, one for each row
+    uint32_t columns, stream;
+    uint32_t id;           // its position in its signature
+    int32_t row, column;   // -1 until it is packed
+    uint8_t used, indexed; // a bit for each column
+    const Instruction *where;
+    SpvBuiltIn built_in; // whose meaning it must keep, or SpvBuiltInMax
+    LLVMValueRef shadow; // memory that stands for a Vulkan output until the vertex is done
+} Element;
+
+typedef ARRAY(Element *) Signature;
+typedef enum SignatureKind { SIGNATURE_INPUT, SIGNATURE_OUTPUT, SIGNATURE_PATCH, SIGNATURE_COUNT } SignatureKind;
+
+typedef struct Slot {
+    Element *element;
+    uint32_t row, column;
+} Slot;
+
+typedef struct StageVariable {
+    bool is_per_vertex; // its outermost array is over vertices or primitives, and is not counted in the slots
+    ARRAY(Slot) slots;
+} StageVariable;
+
+// What the execution modes say, in DXIL's numbers.
+typedef struct Properties {
+    uint32_t threads[3], wave_size[3];
+    uint32_t input_points, output_points; // of a patch or a primitive; or the most vertices that are put out
+    Domain domain;
+    uint32_t partitioning, tessellated_primitive;
+    float max_tessellation;
+    uint32_t input_primitive, output_topology, instances, streams;
+    uint32_t output_primitives, payload_size;
+    bool has_early_tests, packs_optimized;
+} Properties;
+
+// A Vulkan tessellation control shader, as one of Direct3D's two functions runs it.
+typedef struct Replay {
+    uint32_t invocations, segments; // a segment ends at a barrier
+    uint32_t segment;               // the one that is being lifted
+    LLVMValueRef turn;              // memory that counts the runs
+} Replay;
+
+// A store that happens only if the condition holds.
+typedef struct Guarded {
+    LLVMValueRef store, condition;
+} Guarded;
+
+// What one output depends on: a bit for each input, then for each patch constant or output control point's scalar, then
+// one for the view.
+enum { SOURCE_PATCH = SIGNATURE_SCALARS, SOURCE_VIEW = 2 * SIGNATURE_SCALARS };
+typedef struct Sources {
+    uint64_t bits[SOURCE_VIEW / 64 + 1];
+} Sources;
+
+typedef struct Stage {
+    Shader *shader;
+    Ir *ir;
+    KilnStage kind;
+    const EntryPoint *entry;
+    const Function *source;
+    bool is_from_hlsl;
+    Properties properties;
+    Signature signatures[SIGNATURE_COUNT];
+    Signature shadowed;        // the elements that have shadows
+    StageVariable **variables; // by id
+    LLVMValueRef function, patch_function;
+    bool is_in_patch_function, uses_view;
+    Replay replay;
+    ARRAY(Guarded) guarded;
+    const Instruction *last_mesh_call;
+    LLVMValueRef *payloads;                // by id
+    LLVMValueRef group_counts;             // memory for what a Vulkan task shader dispatches
+    Id dispatched;                         // its payload
+    Sources (*sources)[SIGNATURE_SCALARS]; // for each stream, and then for the third signature
+} Stage;
+
+static inline bool is_output(const Element *element) {
+    return element->point & OUTPUT_POINTS;
+}
+
+static inline bool is_float(const Element *element) {
+    return element->scalar >= SCALAR_KIND_HALF;
+}
+
+static inline bool is_narrow(const Element *element) {
+    return element->scalar == SCALAR_KIND_HALF || element->scalar == SCALAR_KIND_INT16 ||
+           element->scalar == SCALAR_KIND_UINT16;
+}
+
+static inline bool is_depth(const Element *element) {
+    return element->kind >= SV_DEPTH && element->kind <= SV_DEPTH_GREATER_EQUAL;
+}
+
+static inline const Decoration *own_decoration(const Stage *stage, Id id, uint32_t member, uint32_t kind) {
+    return module_find_decoration(stage->shader->module, id, member, (SpvDecoration)kind);
+}
+
+// stage.c
+
+// At `where`, or if that has no line, at the entry point.
+PRINTF_LIKE(3) void stage_error(Stage *stage, const Instruction *where, const char *format, ...);
+void require_model_at(Stage *stage, const Instruction *where, uint32_t minor, const char *what);
+// In the function that the builder is in.
+LLVMValueRef stage_local(Stage *stage, LLVMTypeRef type);
+
+bool runs_for_each_sample(const Stage *stage);
+
+// properties.c
+
+void read_properties(Stage *stage);
+// The operands after the mode, or NULL.
+const uint32_t *find_mode(const Stage *stage, uint32_t mode);
+void add_function_attributes(Stage *stage, LLVMValueRef function);
+// How many tessellation factors of this kind the domain has.
+uint32_t factor_count(Domain domain, SemanticKind kind);
+
+// elements.c
+
+// What decides an element's point and its interpolation.
+typedef struct Qualifiers {
+    bool is_output, is_per_vertex, is_patch, is_per_primitive;
+    bool is_flat, lacks_perspective, is_centroid, is_sample;
+    uint32_t stream;
+} Qualifiers;
+
+// Adds what the decorations say.
+Qualifiers qualified(const Stage *stage, Qualifiers qualifiers, Id id, uint32_t member);
+Point point_of(const Stage *stage, Qualifiers qualifiers);
+SemanticKind semantic_named(const char *name);
+const char *semantic_name(SemanticKind kind);
+// It has no rows and is in no signature yet. `type` may have arrays, matrices and vectors around its scalar.
+Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qualifiers, const Instruction *where);
+void add_element(Stage *stage, Element *element);
+// The first of its kind, or NULL.
+Element *find_element(Signature signature, SemanticKind kind);
+// "TEXCOORD1"
+const char *element_text(const Stage *stage, const Element *element);
+LLVMTypeRef column_type(const Stage *stage, const Element *element);
+// The rows up to the last that is taken.
+uint32_t rows_used(Signature signature, uint32_t stream);
+uint32_t scalar_count(Stage *stage, Id type);
+// Of a vector, matrix, array or struct; otherwise 0.
+uint32_t part_count(Stage *stage, Id type);
+// Starts its record, and gives its type for one vertex.
+Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_vertex);
+
+// hlsl_variables.c, vulkan_variables.c
+void declare_hlsl_variables(Stage *stage);
+void declare_vulkan_variables(Stage *stage);
+
+// packing.c: gives rows and columns to the elements that have none yet.
+void pack_signatures(Stage *stage);
+// Whether a pixel shader's inputs leave room for the view's number.
+bool has_room_for_view(const Stage *stage);
+
+// checks.c
+void check_elements(Stage *stage);
+void check_sizes(Stage *stage);
+
+// access.c
+
+LiftFunction lift_interpolation;
+LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LLVMValueRef vertex, LLVMValueRef row,
+                            uint32_t column);
+// Stores the shadows of the elements at these points and in this stream.
+void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex);
+
+// built_ins.c
+
+// One column of an element that is not read from a signature, or that means something else in Vulkan. Otherwise NULL.
+LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t column);
+// Refuses a value that Direct3D cannot honour.
+void check_output(Stage *stage, const Element *element, LLVMValueRef value);
+
+// replay.c
+
+void plan_replay(Stage *stage);
+LLVMValueRef invocation_number(Stage *stage);
+// With the builder at the function's one exit. Leaves it after the last run, with the outputs stored.
+void finish_replay(Stage *stage, LLVMValueRef function);
+
+// meshes.c
+
+LiftFunction lift_mesh_instruction;
+void measure_payload(Stage *stage);
+LLVMValueRef load_payload(Stage *stage, Pointer pointer);
+void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value);
+bool holds_indices(const Stage *stage, Id variable);
+void store_indices(Stage *stage, Pointer pointer, LLVMValueRef value);
+// With the builder at the one exit of a Vulkan task shader.
+void dispatch_at_exit(Stage *stage);
+void check_mesh_calls(Stage *stage);
+
+// usage.c
+
+// The scalars that a call reads or writes: a row of -1 is any.
+typedef struct Access {
+    Element *element; // NULL for any other instruction
+    int32_t row;
+    uint32_t column;
+} Access;
+
+Access access_of(const Stage *stage, LLVMValueRef instruction);
+bool is_output_store(DxOperation operation);
+void mark_usage(Stage *stage);
+
+// dependencies.c
+
+void find_dependencies(Stage *stage);
+// The words of dx.viewIdState; and the same tables as they end PSV0.
+Words view_state(const Stage *stage);
+Words dependency_tables(const Stage *stage);
+
+// flow.c
+
+// A function's blocks, by their positions.
+typedef struct Flow {
+    ARRAY(LLVMBasicBlockRef) blocks;
+    Words *successors;
+} Flow;
+
+Flow flow_of(Arena *arena, LLVMValueRef function);
+// For each block, those whose branches decide whether it runs.
+Words *deciding_blocks(Arena *arena, const Flow *flow);
+// The instructions that can run before `barrier` has.
+Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier);
+// Makes all returns one, and leaves the builder in its place.
+void join_exits(Ir *ir, LLVMValueRef function);
+void run_only_if(Ir *ir, LLVMValueRef instruction, LLVMValueRef condition);

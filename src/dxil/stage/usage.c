@@ -1,0 +1,94 @@
+// Which columns of the signatures the final code reads and writes.
+#include "dxil/stage/state.h"
+
+enum { OPERAND_ELEMENT = 1, OPERAND_ROW, OPERAND_COLUMN, OPERAND_VALUE, OPERAND_VERTEX = OPERAND_VALUE };
+
+bool is_output_store(DxOperation operation) {
+    return operation == DX_STORE_OUTPUT || operation == DX_STORE_PATCH_CONSTANT ||
+           operation == DX_STORE_VERTEX_OUTPUT || operation == DX_STORE_PRIMITIVE_OUTPUT;
+}
+
+static SignatureKind signature_of(DxOperation operation) {
+    switch (operation) {
+    case DX_LOAD_INPUT: return SIGNATURE_INPUT;
+    case DX_STORE_OUTPUT:
+    case DX_STORE_VERTEX_OUTPUT:
+    case DX_LOAD_OUTPUT_CONTROL_POINT: return SIGNATURE_OUTPUT;
+    case DX_LOAD_PATCH_CONSTANT:
+    case DX_STORE_PATCH_CONSTANT:
+    case DX_STORE_PRIMITIVE_OUTPUT: return SIGNATURE_PATCH;
+    default: return SIGNATURE_COUNT;
+    }
+}
+
+// -1 unless it is a constant.
+static int32_t number_at(LLVMValueRef call, unsigned position) {
+    LLVMValueRef value = LLVMGetOperand(call, position);
+    return LLVMIsAConstantInt(value) ? (int32_t)MIN(LLVMConstIntGetZExtValue(value), INT32_MAX) : -1;
+}
+
+Access access_of(const Stage *stage, LLVMValueRef instruction) {
+    SignatureKind kind = signature_of(dx_operation_of(instruction));
+    if (kind == SIGNATURE_COUNT)
+        return (Access){0};
+    return (Access){stage->signatures[kind].items[number_at(instruction, OPERAND_ELEMENT)],
+                    number_at(instruction, OPERAND_ROW), (uint32_t)number_at(instruction, OPERAND_COLUMN)};
+}
+
+static bool must_be_whole(const Element *element) {
+    return is_output(element) && element->kind && element->kind != SV_TARGET && element->point != HULL_POINT_OUT &&
+           element->point != MESH_PRIMITIVE_OUT;
+}
+
+// A store of nothing goes. Vulkan lets a built-in stay undefined, where Direct3D wants a value.
+static bool survives(Stage *stage, LLVMValueRef store, const Element *element) {
+    LLVMValueRef value = LLVMGetOperand(store, OPERAND_VALUE);
+    if (!LLVMIsUndef(value))
+        return true;
+    if (must_be_whole(element) && !stage->is_from_hlsl) {
+        LLVMSetOperand(store, OPERAND_VALUE, LLVMConstNull(LLVMTypeOf(value)));
+        return true;
+    }
+    LLVMInstructionEraseFromParent(store);
+    return false;
+}
+
+static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
+    DxOperation operation = dx_operation_of(call);
+    Element *element = access.element;
+    if (access.row >= (int32_t)element->indices.count)
+        stage_error(stage, element->where, "an index into %s is out of bounds", element_text(stage, element));
+    int32_t vertex = operation == DX_LOAD_INPUT ? number_at(call, OPERAND_VERTEX) : -1;
+    if (vertex >= (int32_t)stage->properties.input_points)
+        stage_error(stage, element->where, "vertex %d is read, but only %u come in", vertex,
+                    stage->properties.input_points);
+    if (operation == DX_LOAD_OUTPUT_CONTROL_POINT || (is_output_store(operation) && !survives(stage, call, element)))
+        return;
+    element->used |= 1 << access.column;
+    if (access.row < 0)
+        element->indexed |= 1 << access.column;
+}
+
+static void mark_function(Stage *stage, LLVMValueRef function) {
+    Values instructions = ir_instructions(stage->ir, function);
+    FOR_EACH(LLVMValueRef, instruction, instructions) {
+        stage->uses_view |= dx_operation_of(*instruction) == DX_VIEW_ID;
+        Access access = access_of(stage, *instruction);
+        if (access.element)
+            mark_access(stage, *instruction, access);
+    }
+}
+
+void mark_usage(Stage *stage) {
+    if (stage->kind == KILN_STAGE_COMPUTE)
+        return;
+    mark_function(stage, stage->function);
+    if (stage->patch_function)
+        mark_function(stage, stage->patch_function);
+    for (SignatureKind kind = SIGNATURE_OUTPUT; kind < SIGNATURE_COUNT; kind++) {
+        FOR_EACH(Element *, element, stage->signatures[kind]) {
+            if (must_be_whole(*element) && (*element)->used != (1 << (*element)->columns) - 1)
+                stage_error(stage, (*element)->where, "not all of %s is written", element_text(stage, *element));
+        }
+    }
+}
