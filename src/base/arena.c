@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,6 +10,11 @@ struct ArenaChunk {
     ArenaChunk *next;
     size_t size;
     char bytes[];
+};
+
+struct ArenaLimit {
+    size_t size;
+    jmp_buf *way_out;
 };
 
 enum { SMALLEST_CHUNK = 16 << 10, HUGE_CHUNKS_FROM = 128 << 10, MOST_SPARE_BYTES = 32 << 20 };
@@ -41,6 +47,8 @@ static ArenaChunk *create_chunk(const Arena *arena, size_t size) {
 }
 
 void arena_add_chunk(Arena *arena, size_t size) {
+    if (arena->limit && arena->size + size > arena->limit->size)
+        longjmp(*arena->limit->way_out, 1);
     ArenaChunk *chunk = take_spare_chunk(arena, size);
     if (!chunk)
         chunk = create_chunk(arena, size);
@@ -66,6 +74,18 @@ void *arena_grow(Arena *arena, void *data, size_t old_size, size_t new_size) {
     }
     void *larger = arena_allocate_raw(arena, new_size);
     return data ? memcpy(larger, data, old_size) : larger;
+}
+
+bool arena_work_within(Arena *arena, size_t size, void (*work)(void *), void *context) {
+    jmp_buf way_out;
+    if (setjmp(way_out)) {
+        arena->limit = NULL;
+        return false;
+    }
+    arena->limit = &(struct ArenaLimit){size, &way_out};
+    work(context);
+    arena->limit = NULL;
+    return true;
 }
 
 static void free_chunks(ArenaChunk *chunk) {

@@ -2,6 +2,7 @@
 // Allocation does not fail: when the system has no memory left, the process ends with a message.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ typedef struct Arena {
     ArenaChunk *chunks; // in use, newest first
     ArenaChunk *spare;  // kept by arena_reset, since fresh pages cost more than most jobs
     size_t size;        // of the chunks in use
+    const struct ArenaLimit *limit;
 } Arena;
 
 enum { ARENA_ALIGNMENT = 8 };
@@ -63,6 +65,9 @@ static inline void *arena_allocate(Arena *arena, size_t size) {
 void *arena_copy(Arena *arena, const void *data, size_t size);
 // Lengthens an allocation, in place if it is the newest. The added bytes are not zeroed.
 void *arena_grow(Arena *arena, void *data, size_t old_size, size_t new_size);
+// Does the work, but leaves it by a long jump, and returns false, if the arena would grow past `size` bytes. So the
+// work must hold nothing but arenas' memory.
+bool arena_work_within(Arena *arena, size_t size, void (*work)(void *), void *context);
 // Ends every allocation, but keeps some of the memory for the next ones.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

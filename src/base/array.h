@@ -20,9 +20,10 @@
 static inline void *array_with_room(Arena *arena, void *items, uint32_t *capacity, uint32_t wanted, size_t item_size) {
     if (wanted <= *capacity)
         return items;
-    uint32_t old_capacity = *capacity;
-    *capacity = MAX(MAX(wanted, 4u), old_capacity * 2);
-    return arena_grow(arena, items, old_capacity * item_size, *capacity * item_size);
+    uint32_t larger = MAX(MAX(wanted, 4u), *capacity * 2);
+    items = arena_grow(arena, items, *capacity * item_size, larger * item_size);
+    *capacity = larger;
+    return items;
 }
 
 #define ARRAY_RESERVE(arena, array, wanted)                                                                            \

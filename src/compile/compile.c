@@ -13,7 +13,7 @@
 
 #include <stdint.h>
 
-enum { MOST_REMEMBERED_BYTES = 8 << 20 };
+enum { MOST_REMEMBERED_BYTES = 8 << 20, MOST_MEBIBYTES = 1024 };
 
 // What a front end gives.
 typedef struct Translation {
@@ -40,6 +40,21 @@ PRINTF_LIKE(3) static void fail(Compilation *compilation, KilnSeverity severity,
     diagnose(&compilation->diagnostics, severity, (KilnLocation){.file = compilation->options->source}, "%s",
              text_format_list(compilation->arena, format, arguments));
     va_end(arguments);
+}
+
+// A step of Kiln's own, in which a few lines of source can ask for any amount of memory.
+typedef struct Step {
+    Compilation *compilation;
+    Translation translation;
+} Step;
+
+static Translation take_step(void (*work)(void *), Step step) {
+    if (arena_work_within(step.compilation->arena, (size_t)MOST_MEBIBYTES << 20, work, &step))
+        return step.translation;
+    fail(step.compilation, KILN_SEVERITY_ERROR,
+         "compiling it takes more than the limit of %d MiB of memory; look for a huge array or struct that is copied",
+         MOST_MEBIBYTES);
+    return (Translation){0};
 }
 
 static uint32_t spirv_version(const CompileOptions *options) {
@@ -108,13 +123,9 @@ void compilation_scan(Compilation *compilation) {
     run_preprocessor(compilation, true, &compilation->diagnostics);
 }
 
-static Translation translate_hlsl(Compilation *compilation) {
+static Translation translate_tokens(Compilation *compilation) {
     const CompileOptions *options = compilation->options;
     const Preprocessed *preprocessed = &compilation->preprocessed;
-    if (!preprocessed->sources)
-        compilation_preprocess(compilation, false);
-    if (!preprocessed->succeeded)
-        return (Translation){0};
     if (options->emit == EMIT_PREPROCESSED)
         return (Translation){.binary = preprocessed_text(compilation->arena, preprocessed)};
     HlslJob job = hlsl_job(compilation->arena, options);
@@ -134,6 +145,27 @@ static Translation translate_hlsl(Compilation *compilation) {
     WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE,
                             .lines = job.debug_info && !job.debug_variables};
     return (Translation){module_write(module, written), module, rules[job.options->layout]};
+}
+
+static void translation_step(void *context) {
+    Step *step = context;
+    step->translation = translate_tokens(step->compilation);
+}
+
+static Translation translate_hlsl(Compilation *compilation) {
+    if (!compilation->preprocessed.sources)
+        compilation_preprocess(compilation, false);
+    return compilation->preprocessed.succeeded ? take_step(translation_step, (Step){.compilation = compilation})
+                                               : (Translation){0};
+}
+
+// glslang has no limits of its own.
+static bool is_within_limits(Compilation *compilation) {
+    if (!compilation->preprocessed.sources)
+        compilation_preprocess(compilation, false);
+    if (compilation->preprocessed.is_past_limit)
+        run_preprocessor(compilation, false, &compilation->diagnostics);
+    return !compilation->preprocessed.is_past_limit;
 }
 
 static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver, const InputFile *source) {
@@ -184,6 +216,8 @@ static Bytes read_binary(Compilation *compilation) {
 
 static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
     const CompileOptions *options = compilation->options;
+    if (options->language == KILN_LANGUAGE_GLSL && !is_within_limits(compilation))
+        return (Bytes){0};
     IncludeResolver resolver = {.arena = compilation->arena,
                                 .cache = compilation->session->sources,
                                 .dialect = DIALECT_GLSL,
@@ -297,7 +331,9 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
     return binary;
 }
 
-static void reflect(Compilation *compilation, Translation translation) {
+static void reflection_step(void *context) {
+    Compilation *compilation = ((Step *)context)->compilation;
+    Translation translation = ((Step *)context)->translation;
     Arena *arena = compilation->arena;
     const CompileOptions *options = compilation->options;
     const Module *module = translation.module;
@@ -354,7 +390,7 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (binary.data && is_cross_compiled(options))
         return cross_compile_module(compilation, binary, translation.binary, translation.module);
     if (binary.data && compilation->wants_reflection)
-        reflect(compilation, translation);
+        take_step(reflection_step, (Step){compilation, translation});
     if (binary.data && is_made_by_llvm(options))
         return compilation->output.data ? compilation->output
                                         : llvm_compile_module(compilation, tools, binary, translation.module);

@@ -103,8 +103,9 @@ struct Record {
     bool is_word_ended;                                     // the next bit-field starts a new member
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
-    struct Template *origin; // if it is an instance
-    bool is_instantiated;    // its members are read, or being read
+    struct Template *origin;               // if it is an instance
+    const struct Template *specialization; // that was written for this very instance
+    bool is_instantiated;                  // its members are read, or being read
     TemplateArguments arguments;
 };
 
@@ -138,7 +139,7 @@ typedef ARRAY(Variable *) Variables;
 
 typedef struct FunctionDecl {
     Declared declared;
-    struct FunctionDecl *next_overload;
+    struct FunctionDecl *next_overload, *next_twin;
     Variables parameters;
     Variable *self; // `this`; NULL unless it is a member function that is not static
     struct Statement *body;

@@ -150,6 +150,8 @@ Type *type_array(Types *types, Type *element, uint32_t length) {
                                 .element = element,
                                 .length = length,
                                 .leaf_count = element->leaf_count * length,
+                                .part_count = type_parts(element) * length,
+                                .depth = element->depth + 1,
                                 .has_objects = element->has_objects,
                                 .is_stored_apart = element->is_stored_apart,
                                 .has_odd_leaves = element->has_odd_leaves,
@@ -163,6 +165,7 @@ Type *type_object(Types *types, const ObjectInfo *object, Type *element, uint32_
                                 .length = length,
                                 .row_major = row_major,
                                 .leaf_count = 1,
+                                .depth = element ? element->depth + 1 : 0,
                                 .has_objects = object->class != OBJECT_BUFFER_POINTER,
                                 .has_odd_leaves = object->class == OBJECT_BUFFER_POINTER,
                                 .has_arrays = object->class == OBJECT_PATCH});

@@ -136,6 +136,8 @@ typedef struct Type {
     uint32_t length;            // of an array (0: unbounded) or patch; an object's number argument
     uint32_t leaf_count;        // the scalars and objects in it
     uint32_t written_modifiers; // of a resource: all that it has been named with
+    uint32_t part_count;        // of an array or struct: the same, but an empty struct counts as one
+    uint32_t depth;             // of the types within it
     struct Type *element;
     const ObjectInfo *object;
     Record *record;              // of a struct, an enumeration or a SPIR-V type
@@ -169,6 +171,10 @@ static inline Type *type_components(Types *types, Scalar scalar, uint32_t count)
 
 static inline Type *type_with_scalar(Types *types, const Type *shape, Scalar scalar) {
     return type_numeric(types, scalar, shape->kind, shape->rows, shape->columns);
+}
+
+static inline uint32_t type_parts(const Type *type) {
+    return MAX(MAX(type->part_count, type->leaf_count), 1u);
 }
 
 static inline bool type_is_numeric(const Type *type) {

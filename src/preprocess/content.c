@@ -218,8 +218,11 @@ void content_split(SourceContent *content, Arena *scratch) {
         return;
     content->is_split = true;
     Splitter splitter = {.content = content, .scratch = scratch};
-    for (const char *text = content->text.data; *(text = skip_space(&splitter, text, true));)
+    for (const char *text = content->text.data; *(text = skip_space(&splitter, text, true));) {
         text = *text == '#' ? split_directive(&splitter, text) : split_run(&splitter, text);
+        if (content->segments.count > EXPANSION_LIMIT)
+            return;
+    }
     if (splitter.open.count)
         note_flaw(content, content->segments.items[ARRAY_LAST(splitter.open).first].hash_sign,
                   "this conditional has no #endif");

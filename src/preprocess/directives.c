@@ -14,6 +14,16 @@ static TokenSpan tokens_after(TokenSpan tokens, uint32_t count) {
     return (TokenSpan){tokens.items + count, tokens.count - count};
 }
 
+static void count_directive(Preprocessor *preprocessor, const Segment *segment) {
+    count_text(preprocessor, segment->end - segment->begin, current_file(preprocessor)->bias + segment->hash_sign);
+}
+
+static Segment *next_branch(Preprocessor *preprocessor, const Segment *segment) {
+    Segment *next = &current_file(preprocessor)->content->segments.items[segment->next_branch];
+    count_directive(preprocessor, next);
+    return next;
+}
+
 static void warn_of_extra_tokens(Preprocessor *preprocessor, Segment *segment, uint32_t expected) {
     Line line = line_of(preprocessor, segment);
     if (line.tokens.count > expected)
@@ -41,13 +51,13 @@ static void continue_after(Preprocessor *preprocessor, const Segment *segment) {
 
 static void enter_conditional(Preprocessor *preprocessor, Segment *segment) {
     while (!branch_is_taken(preprocessor, segment))
-        segment = &current_file(preprocessor)->content->segments.items[segment->next_branch];
+        segment = next_branch(preprocessor, segment);
     continue_after(preprocessor, segment);
 }
 
 static void leave_conditional(Preprocessor *preprocessor, Segment *segment) {
     while (segment->kind != SEGMENT_ENDIF)
-        segment = &current_file(preprocessor)->content->segments.items[segment->next_branch];
+        segment = next_branch(preprocessor, segment);
     warn_of_extra_tokens(preprocessor, segment, 0);
     continue_after(preprocessor, segment);
 }
@@ -56,7 +66,8 @@ static void obey_define(Preprocessor *preprocessor, Segment *segment) {
     const OpenFile *file = current_file(preprocessor);
     if (!segment->definition) {
         Segment unparsed = *segment;
-        segment->definition = parse_definition(preprocessor, file->content->arena, line_of(preprocessor, &unparsed));
+        Line line = line_of(preprocessor, &unparsed);
+        segment->definition = preprocessor->stopped ? NULL : parse_definition(preprocessor, file->content->arena, line);
     }
     if (segment->definition)
         define_macro(preprocessor, segment->definition, file->bias);
@@ -102,7 +113,7 @@ static const char *included_name(Preprocessor *preprocessor, Line line, bool *an
         return name;
     if (line.tokens.count != 1 || line.tokens.items[0].kind != TOKEN_STRING)
         doubt(preprocessor);
-    TokenSpan expanded = expand_all(preprocessor, line.tokens, line.bias);
+    TokenSpan expanded = expand_to_spell(preprocessor, line.tokens, line.bias);
     open_fence(preprocessor, expanded, 0);
     Token first = read_unexpanded(preprocessor);
     first.location = expanded.count ? first.location : line.start;
@@ -152,7 +163,7 @@ static void pass_on(Preprocessor *preprocessor, const char *name, TokenSpan toke
 }
 
 static void obey_pragma_message(Preprocessor *preprocessor, Line line) {
-    TokenSpan operands = expand_all(preprocessor, tokens_after(line.tokens, 1), line.bias);
+    TokenSpan operands = expand_to_spell(preprocessor, tokens_after(line.tokens, 1), line.bias);
     Buffer message = {.arena = preprocessor->scratch};
     FOR_EACH(const Token, token, operands) {
         if (token->kind == TOKEN_STRING) {
@@ -181,11 +192,11 @@ void obey_pragma(Preprocessor *preprocessor, Line line) {
     if (is_glsl(preprocessor))
         obey_glsl_pragma(preprocessor, line);
     else if (is_word(name, "once") && preprocessor->include_stack.count)
-        ARRAY_PUSH(preprocessor->arena, preprocessor->once_only, ARRAY_LAST(preprocessor->include_stack));
+        mark_once_only(preprocessor, ARRAY_LAST(preprocessor->include_stack));
     else if (is_word(name, "message"))
         obey_pragma_message(preprocessor, line);
     else if (is_word(name, "pack_matrix"))
-        pass_on(preprocessor, "pragma", expand_all(preprocessor, line.tokens, line.bias), line.start);
+        pass_on(preprocessor, "pragma", expand_to_spell(preprocessor, line.tokens, line.bias), line.start);
     else if (is_word(name, "dxc") || is_word(name, "warning"))
         pass_on(preprocessor, "pragma", line.tokens, line.start);
 }
@@ -193,7 +204,7 @@ void obey_pragma(Preprocessor *preprocessor, Line line) {
 // line: number string? ; the marker that `cc -E` writes may have flags after that
 static void obey_line(Preprocessor *preprocessor, Segment *segment) {
     Line line = line_of(preprocessor, segment);
-    TokenSpan operands = expand_all(preprocessor, line.tokens, line.bias);
+    TokenSpan operands = expand_to_spell(preprocessor, line.tokens, line.bias);
     const char *digits = operands.count ? token_spelling(operands.items) : "";
     bool has_name = operands.count > 1 && operands.items[1].kind == TOKEN_STRING;
     unsigned long long number = strtoull(digits, NULL, 10);
@@ -248,6 +259,7 @@ static void obey_glsl_directive(Preprocessor *preprocessor, Segment *segment) {
 }
 
 void obey_directive(Preprocessor *preprocessor, Segment *segment) {
+    count_directive(preprocessor, segment);
     switch (segment->kind) {
     case SEGMENT_IF:
     case SEGMENT_IFDEF:

@@ -72,6 +72,16 @@ TokenSpan expand_all(Preprocessor *preprocessor, TokenSpan tokens, Location bias
     return (TokenSpan){expanded.items, expanded.count};
 }
 
+static TokenSpan counted_as_text(Preprocessor *preprocessor, TokenSpan tokens) {
+    FOR_EACH(const Token, token, tokens)
+        count_text(preprocessor, token_bytes(token).size, token->location);
+    return (TokenSpan){tokens.items, preprocessor->stopped ? 0 : tokens.count};
+}
+
+TokenSpan expand_to_spell(Preprocessor *preprocessor, TokenSpan tokens, Location bias) {
+    return counted_as_text(preprocessor, expand_all(preprocessor, tokens, bias));
+}
+
 Bytes spell_tokens(Arena *arena, TokenSpan tokens) {
     Buffer text = {.arena = arena};
     FOR_EACH(const Token, token, tokens) {
@@ -185,6 +195,7 @@ static TokenSpan expanded_argument(Preprocessor *preprocessor, const Call *call,
 }
 
 static Token stringify(Preprocessor *preprocessor, TokenSpan tokens) {
+    tokens = counted_as_text(preprocessor, tokens);
     Buffer text = {.arena = preprocessor->scratch};
     buffer_append_char(&text, '"');
     FOR_EACH(const Token, token, tokens) {
@@ -206,7 +217,7 @@ static bool paste(Preprocessor *preprocessor, Token *left, const Token *right, L
     Buffer text = {.arena = preprocessor->scratch};
     buffer_append_text(&text, token_spelling(left));
     buffer_append_text(&text, token_spelling(right));
-    count_tokens(preprocessor, (uint32_t)(text.size / sizeof(Token)), location);
+    count_text(preprocessor, text.size, location);
     TokenKind kind;
     if (*measure_token(text.data, &kind) || kind == TOKEN_OTHER) {
         report_error(preprocessor, location, "pasting gives '%s', which is not one token", text.data);

@@ -231,7 +231,7 @@ static const char *too_deep_message(IncludeResolver *resolver, const InputFile *
             buffer_append_text(&message, "; give these files include guards");
             return message.data;
         }
-    return text_format(resolver->arena, "includes are nested more than %d deep", INCLUDE_DEPTH_LIMIT);
+    return text_format(resolver->arena, "this is past the limit of %d includes within each other", INCLUDE_DEPTH_LIMIT);
 }
 
 const InputFile *resolver_include(IncludeResolver *resolver, const char *name, bool angled,

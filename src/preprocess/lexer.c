@@ -215,7 +215,7 @@ static const char *skip_gap(const char *text, uint8_t *flags) {
 
 void lex(Arena *arena, SymbolTable *symbols, const char *text, uint32_t begin, uint32_t end, Tokens *tokens) {
     uint8_t flags = 0;
-    for (const char *start = text + begin; start < text + end;) {
+    for (const char *start = text + begin; start < text + end && tokens->count <= EXPANSION_LIMIT;) {
         if (*start == ' ' || (*start >= '\t' && *start <= '\r')) {
             flags = TOKEN_AFTER_SPACE;
             while (*++start == ' ') {

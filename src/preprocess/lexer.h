@@ -3,12 +3,15 @@
 
 #include "preprocess/symbols.h"
 
+enum { EXPANSION_LIMIT = 1 << 23 }; // the tokens that one job may make, by including and by expanding
+
 typedef enum TokenFlag {
     TOKEN_AFTER_SPACE = 1,
     TOKEN_NEVER_EXPANDS = 2, // a macro's name that was met while that macro was being expanded
 } TokenFlag;
 
-// Appends the tokens that start in text[begin, end). Each one's location is its offset in `text`.
+// Appends the tokens that start in text[begin, end). Each one's location is its offset in `text`. It stops once
+// they are more than EXPANSION_LIMIT.
 void lex(Arena *arena, SymbolTable *symbols, const char *text, uint32_t begin, uint32_t end, Tokens *tokens);
 
 // The end of the token that starts at `text`. A line splice ends any token but a quoted one.

@@ -42,7 +42,8 @@ static const char *parse_parameters(Preprocessor *preprocessor, Line line, Macro
         if (parameter_number(definition, name))
             return text_format(preprocessor->scratch, "the macro has two parameters called '%s'", name->text);
         if (definition->parameter_count == PARAMETER_LIMIT)
-            return text_format(preprocessor->scratch, "a macro can have at most %d parameters", PARAMETER_LIMIT);
+            return text_format(preprocessor->scratch, "this is past the limit of %d parameters of a macro",
+                               PARAMETER_LIMIT);
         definition->parameters[definition->parameter_count++] = name;
         definition->beyond_glsl = definition->variadic = kind_in(line, *index) == TOKEN_ELLIPSIS;
         *index += definition->variadic;
@@ -204,6 +205,7 @@ static void obey_pragma_operator(Preprocessor *preprocessor, const Token *name) 
     if (!expect_around_operand(preprocessor, name, string, TOKEN_STRING) ||
         !expect_around_operand(preprocessor, name, read_expanded(preprocessor), TOKEN_CLOSE_PAREN))
         return;
+    count_text(preprocessor, string.symbol->length, name->location);
     const char *text = unquote(preprocessor->scratch, &string);
     Tokens tokens = {0};
     lex(preprocessor->scratch, preprocessor->symbols, text, 0, (uint32_t)strlen(text), &tokens);
@@ -237,6 +239,7 @@ bool expand_builtin(Preprocessor *preprocessor, BuiltinMacro builtin, Token *tok
         obey_pragma_operator(preprocessor, token);
     } else {
         Token value = builtin_value(preprocessor, builtin, token);
+        count_text(preprocessor, value.symbol->length, token->location);
         token->kind = value.kind;
         token->symbol = value.symbol;
     }

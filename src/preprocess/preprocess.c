@@ -42,15 +42,23 @@ void doubt(Preprocessor *preprocessor) {
     preprocessor->result.uncertain = is_glsl(preprocessor);
 }
 
-void stop_at_expansion_limit(Preprocessor *preprocessor, Location location) {
-    report_error(preprocessor, location, "macros and includes make more than the limit of %d tokens", EXPANSION_LIMIT);
-    preprocessor->stopped = true;
+void stop_at_limit(Preprocessor *preprocessor, Location location, const char *what, int limit) {
+    report_error(preprocessor, location, "this is past the limit of %d %s", limit, what);
+    preprocessor->stopped = preprocessor->result.is_past_limit = true;
 }
 
-void count_tokens(Preprocessor *preprocessor, uint32_t count, Location location) {
+void stop_at_expansion_limit(Preprocessor *preprocessor, Location location) {
+    stop_at_limit(preprocessor, location, "tokens, with macros expanded and files included", EXPANSION_LIMIT);
+}
+
+void count_tokens(Preprocessor *preprocessor, size_t count, Location location) {
     preprocessor->tokens_made += count;
     if (preprocessor->tokens_made > EXPANSION_LIMIT)
         stop_at_expansion_limit(preprocessor, location);
+}
+
+void count_text(Preprocessor *preprocessor, size_t size, Location location) {
+    count_tokens(preprocessor, 1 + size / sizeof(Token), location);
 }
 
 bool enter_nesting(Preprocessor *preprocessor, Location location) {
@@ -58,8 +66,7 @@ bool enter_nesting(Preprocessor *preprocessor, Location location) {
         preprocessor->nesting++;
         return true;
     }
-    report_error(preprocessor, location, "this is nested more than the limit of %d deep", MACRO_DEPTH_LIMIT);
-    preprocessor->stopped = true;
+    stop_at_limit(preprocessor, location, "macro calls or parentheses within each other", MACRO_DEPTH_LIMIT);
     return false;
 }
 
@@ -95,21 +102,44 @@ Line segment_line(Preprocessor *preprocessor, const OpenFile *file, Segment *seg
         segment->tokens = arena_copy(file->content->arena, tokens->items, tokens->count * sizeof(Token));
         segment->token_count = tokens->count;
     }
+    if (segment->token_count > EXPANSION_LIMIT)
+        stop_at_expansion_limit(preprocessor, line.bias + segment->begin);
     line.tokens = (TokenSpan){segment->tokens, segment->token_count};
     return line;
 }
 
+typedef ARRAY(const InputFile *) InputFiles;
+
+static Bytes content_key(const InputFile *file) {
+    return (Bytes){(const char *)&file->hash, sizeof file->hash};
+}
+
+void mark_once_only(Preprocessor *preprocessor, const InputFile *file) {
+    MapEntry *entry = map_entry(&preprocessor->once_only, content_key(file));
+    InputFiles *alike = entry->value = entry->value ? entry->value : NEW(preprocessor->arena, InputFiles);
+    ARRAY_PUSH(preprocessor->arena, *alike, file);
+}
+
+static bool is_once_only(const Preprocessor *preprocessor, const InputFile *file) {
+    const InputFiles *alike = map_get(&preprocessor->once_only, content_key(file));
+    for (uint32_t i = 0; alike && i < alike->count; i++)
+        if (input_files_are_one(alike->items[i], file))
+            return true;
+    return false;
+}
+
 void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at) {
     count_tokens(preprocessor, INCLUDE_COST, included_at);
-    FOR_EACH(const InputFile *, other, preprocessor->once_only)
-        if (input_files_are_one(*other, file))
-            return;
+    if (is_once_only(preprocessor, file))
+        return;
     OpenFile open = {.content = file->content};
     if (!source_map_enter_file(preprocessor->result.sources, file->path, file->content, included_at, &open.bias)) {
         stop_at_expansion_limit(preprocessor, included_at);
         return;
     }
     content_split(file->content, preprocessor->scratch);
+    if (file->content->segments.count > EXPANSION_LIMIT)
+        stop_at_expansion_limit(preprocessor, open.bias);
     if (file->content->has_odd_splice)
         doubt(preprocessor);
     if (file->content->flaw) {
@@ -131,7 +161,6 @@ bool advance_to_text(Preprocessor *preprocessor) {
         }
         Segment *segment = &file->content->segments.items[file->next_segment++];
         if (segment->kind != SEGMENT_TEXT) {
-            count_tokens(preprocessor, 1, file->bias + segment->hash_sign);
             obey_directive(preprocessor, segment);
         } else if (!preprocessor->job->directives_only) {
             Line run = segment_line(preprocessor, file, segment);
@@ -225,27 +254,12 @@ static Location read_source(Preprocessor *preprocessor) {
     return end;
 }
 
-// Whether glslang would split the token otherwise, or replace it with a macro of its own.
-static bool is_doubtful_in_glsl(const Token *token) {
-    const char *text = token->symbol->text;
-    if (token->kind == TOKEN_IDENTIFIER)
-        return text[0] == 'G' && text_starts_with(text, "GL_");
-    if (token->kind == TOKEN_NUMBER)
-        return (text[1] | 32) == 'x' ? strpbrk(text, "+-") != NULL : strchr(text, '.') != strrchr(text, '.');
-    return token->kind == TOKEN_OTHER || token->kind == TOKEN_CHARACTER;
-}
-
-static void check_glsl_tokens(Preprocessor *preprocessor) {
-    FOR_EACH(const Token, token, preprocessor->result.tokens)
-        if (token->symbol && is_doubtful_in_glsl(token))
-            doubt(preprocessor);
-}
-
 Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *job, Diagnostics *diagnostics) {
     Preprocessor preprocessor = {
         .arena = arena,
         .scratch = source_cache_scratch(cache),
         .job = job,
+        .once_only.arena = arena,
         .diagnostics = diagnostics,
         .symbols = source_cache_symbols(cache),
         .resolver = {.arena = arena, .cache = cache, .dialect = job->dialect, .folders = job->include_folders},

@@ -4,10 +4,7 @@
 #include "preprocess/includes.h"
 #include "preprocess/source_map.h"
 
-enum {
-    MACRO_DEPTH_LIMIT = 256,   // macro calls within each other's arguments; parentheses in an #if
-    EXPANSION_LIMIT = 1 << 23, // the tokens that one job may make, by including and by expanding
-};
+enum { MACRO_DEPTH_LIMIT = 256 }; // macro calls within each other's arguments; parentheses in an #if
 
 typedef struct PreprocessJob {
     Dialect dialect;
@@ -26,6 +23,7 @@ typedef struct PreprocessJob {
 
 typedef struct Preprocessed {
     bool succeeded;
+    bool is_past_limit; // which is the last word on GLSL too
     // GLSL: the source leans on something that only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. The
     // inputs are then a good guess, and the tokens and `consulted` must not be used to call two jobs equal. Kiln's
     // diagnostics on GLSL are never the last word either: let glslang give its own.

@@ -74,11 +74,12 @@ typedef struct Preprocessor {
     Preprocessed result;
     ARRAY(OpenFile) files;
     ARRAY(const InputFile *) include_stack; // beside `files`
-    ARRAY(const InputFile *) once_only;
+    Map once_only;                          // the files with #pragma once, by their hashes
     ARRAY(Context) contexts;
     Tokens run; // a run of text that is being read for the first time
     Macro *macros;
-    uint32_t tokens_made, nesting, counter, error_count;
+    size_t tokens_made;
+    uint32_t nesting, counter, error_count;
     bool in_arguments;  // of a macro call, which must end in the file that it began in
     bool pending_space; // a macro that came to nothing stood after a space
     bool stopped;
@@ -97,18 +98,25 @@ PRINTF_LIKE(3) void report_error(Preprocessor *preprocessor, Location location, 
 // Returns whether it was reported: `name` is DXC's name for the warning, which may be disabled.
 PRINTF_LIKE(4)
 bool report_warning(Preprocessor *preprocessor, const char *name, Location location, const char *format, ...);
+void stop_at_limit(Preprocessor *preprocessor, Location location, const char *what, int limit);
 // Stops the job if it has now made more than EXPANSION_LIMIT tokens.
-void count_tokens(Preprocessor *preprocessor, uint32_t count, Location location);
+void count_tokens(Preprocessor *preprocessor, size_t count, Location location);
+// Text that is read or made counts as the tokens that would take as much memory.
+void count_text(Preprocessor *preprocessor, size_t size, Location location);
 void stop_at_expansion_limit(Preprocessor *preprocessor, Location location);
 // Each true `enter_nesting` is paired with `nesting--`.
 bool enter_nesting(Preprocessor *preprocessor, Location location);
 // In GLSL, notes that glslang may see things otherwise.
 void doubt(Preprocessor *preprocessor);
 void emit_token(Preprocessor *preprocessor, Token token);
+void mark_once_only(Preprocessor *preprocessor, const InputFile *file);
 void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at);
 // Obeys directives up to the next run of text, and makes that the first context. False at the end of the input.
 bool advance_to_text(Preprocessor *preprocessor);
 Line segment_line(Preprocessor *preprocessor, const OpenFile *file, Segment *segment);
+
+// glsl_tokens.c
+void check_glsl_tokens(Preprocessor *preprocessor);
 
 // directives.c
 void obey_directive(Preprocessor *preprocessor, Segment *segment);
@@ -137,6 +145,8 @@ void open_fence(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
 void close_fence(Preprocessor *preprocessor);
 // The result is in the scratch arena.
 TokenSpan expand_all(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
+// The same for tokens that will be spelled, whose text therefore counts. None are left past the limit.
+TokenSpan expand_to_spell(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
 // The tokens with one space wherever they had any.
 Bytes spell_tokens(Arena *arena, TokenSpan tokens);
 Token make_string_token(Preprocessor *preprocessor, Bytes text);

@@ -101,7 +101,9 @@ bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
 }
 
 static const char *line_text(SourceMap *map, const char *start) {
-    size_t length = strcspn(start, "\r\n");
+    size_t length = 0;
+    while (length <= LONGEST_SHOWN_LINE && start[length] && start[length] != '\r' && start[length] != '\n')
+        length++;
     return length > LONGEST_SHOWN_LINE ? NULL : text_from_bytes(map->arena, (Bytes){start, length});
 }
 

@@ -226,7 +226,7 @@ static void refuses_what_is_past_a_limit(Fixture *f) {
     for (int i = 0; i < 100000; i++)
         buffer_append_char(&text, '(');
     buffer_append_text(&text, "\n#endif");
-    CHECK(strstr(errors(f, text.data), "limit of 256 deep"));
+    CHECK(strstr(errors(f, text.data), "limit of 256 macro calls"));
 }
 
 static void searches_as_each_compiler_does(Fixture *f) {

@@ -74,12 +74,22 @@ static void consider(Parser *parser, Choice *choice, FunctionDecl *function, con
         choice->rival = function;
 }
 
+// Only a default argument lets another overload fit as well as one that has the arguments' very types.
+static void consider_overloads(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+    FunctionDecl *exact = binding->has_defaults ? NULL : functions_taking(parser, binding, call->arguments);
+    if (exact && !exact->next_twin && call_cost(parser, exact, call) == 0) {
+        consider(parser, choice, exact, call);
+        return;
+    }
+    for (FunctionDecl *function = binding->functions; function; function = function->next_overload)
+        consider(parser, choice, function, call);
+}
+
 static void consider_all(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
     if (!binding || binding->kind != BINDING_FUNCTIONS)
         return;
-    for (FunctionDecl *function = binding->functions; function && !call->template_arguments.count;
-         function = function->next_overload)
-        consider(parser, choice, function, call);
+    if (!call->template_arguments.count)
+        consider_overloads(parser, choice, binding, call);
     if (!binding->function_templates)
         return;
     Type **types = NEW_ARRAY(parser->arena, Type *, call->arguments.count);

@@ -221,7 +221,8 @@ static void parse_file(Parser *parser, void *unused) {
 }
 
 bool check_program(Program *program, const Token *tokens) {
-    Unit unit = {.matrix_order = program->options->row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR};
+    Unit unit = {.signatures.arena = program->arena,
+                 .matrix_order = program->options->row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR};
     Parser parser = {
         .token = tokens, .program = program, .arena = program->arena, .types = program->types, .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;

@@ -68,8 +68,9 @@ Expr *parse_initializer(Parser *parser, Type *type) {
         uint64_t leaves = 0, each = MAX(type->element->leaf_count, 1u);
         FOR_EACH(Expr *, part, parts)
             leaves += (*part)->type->leaf_count;
-        type = type_array(parser->types, type->element,
-                          (uint32_t)MAX((MIN(leaves, (uint64_t)MOST_LEAVES) + each - 1) / each, 1u));
+        uint64_t length = MAX((leaves + each - 1) / each, 1u);
+        require_room(parser, type->element, length * type_parts(type->element), location);
+        type = type_array(parser->types, type->element, (uint32_t)length);
     }
     return construct(parser, type, parts, location);
 }

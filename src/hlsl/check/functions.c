@@ -42,6 +42,8 @@ FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *sc
         do {
             Variable *parameter = parse_parameter(parser);
             ARRAY_PUSH(parser->arena, function->parameters, parameter);
+            if (function->parameters.count > MOST_LISTED)
+                fail_for_limit(parser, parameter->declared.location, "parameters", MOST_LISTED);
         } while (accept(parser, TOKEN_COMMA));
     }
     expect(parser, TOKEN_CLOSE_PAREN);
@@ -79,17 +81,37 @@ Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Loca
     return scope_declare(parser, scope, name, location, BINDING_FUNCTIONS);
 }
 
+static uint64_t with_type(uint64_t signature, const Type *type) {
+    return (signature ^ signature >> 29) * UINT64_C(0x9e3779b97f4a7c15) + (uintptr_t)type;
+}
+
+FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exprs arguments) {
+    uint64_t signature = (uintptr_t)binding;
+    FOR_EACH(Expr *, argument, arguments)
+        signature = with_type(signature, (*argument)->type);
+    return map_get(&parser->unit->signatures, (Bytes){(const char *)&signature, sizeof signature});
+}
+
+static MapEntry *twins_entry(Parser *parser, const Binding *binding, const FunctionDecl *function) {
+    uint64_t signature = (uintptr_t)binding;
+    FOR_EACH(Variable *const, parameter, function->parameters)
+        signature = with_type(signature, (*parameter)->declared.type);
+    return map_entry(&parser->unit->signatures, (Bytes){(const char *)&signature, sizeof signature});
+}
+
 // The function that `declaration` declares again, or else `declaration` itself.
 static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration, Scope *scope) {
     const Declared *declared = &declaration->declared;
-    FunctionDecl **link = &function_binding(parser, scope, declared->name, declared->location)->functions;
-    for (; *link; link = &(*link)->next_overload) {
-        if (!same_parameters(*link, declaration))
+    Binding *binding = function_binding(parser, scope, declared->name, declared->location);
+    binding->has_defaults |= declaration->parameters.count && has_default(ARRAY_LAST(declaration->parameters));
+    MapEntry *twins = twins_entry(parser, binding, declaration);
+    for (FunctionDecl *twin = twins->value; twin; twin = twin->next_twin) {
+        if (!same_parameters(twin, declaration))
             continue;
-        if ((*link)->declared.type != declared->type)
+        if (twin->declared.type != declared->type)
             fail_at(parser, declared->location, "'%s' is declared again with only another result type",
                     declared->name->text);
-        return *link;
+        return twin;
     }
     if (scope != declaring_scope(parser))
         fail_at(parser, declared->location, "no declaration of '%s' has these parameters", declared->name->text);
@@ -99,7 +121,10 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
         declaration->is_in_namespace = scope != parser->unit->global;
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
-    return *link = declaration;
+    declaration->next_twin = twins->value;
+    twins->value = declaration;
+    *(binding->functions ? &binding->last_function->next_overload : &binding->functions) = declaration;
+    return binding->last_function = declaration;
 }
 
 static void adopt_definition(FunctionDecl *function, const FunctionDecl *definition) {

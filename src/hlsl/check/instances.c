@@ -19,11 +19,10 @@ bool is_in_instance(const Scope *scope) {
 
 bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *context, const char *name, Location use) {
     enum { MOST_NOTED_LEVELS = 8 };
-    if (++parser->instance_depth > MOST_INSTANCE_DEPTH) {
-        parser->is_tentative = false;
-        fail_at(parser, use, "templates are instantiated more than %d levels deep, which is the limit",
-                MOST_INSTANCE_DEPTH);
-    }
+    if (++parser->instance_depth > MOST_INSTANCE_DEPTH)
+        fail_for_limit(parser, use, "templates instantiated within each other", MOST_INSTANCE_DEPTH);
+    if (++parser->unit->instance_count > MOST_INSTANCES)
+        fail_for_limit(parser, use, "instances of templates", MOST_INSTANCES);
     const Diagnostics *diagnostics = parser->program->diagnostics;
     uint32_t earlier_errors = diagnostics->error_count;
     bool succeeded = attempt(parser, parse, context);
@@ -152,9 +151,27 @@ static void match_specialization(Parser *parser, void *context) {
         abandon(parser);
 }
 
+static void specialize_instance(Parser *parser, void *specialization) {
+    Template *primary = look_up(parser, parser->token++->symbol)->template;
+    Type *instance = instantiate_type(parser, primary, parse_template_arguments(parser), 0);
+    instance->record->specialization = specialization;
+}
+
+bool try_specializing_instance(Parser *parser, const Template *primary, Template *specialization) {
+    Parser reader = parser_at(parser, specialization->name_token, parser->scope);
+    reader.is_tentative = true;
+    return primary->kind != TEMPLATE_ALIAS && !specialization->parameters.count && specialization->body &&
+           attempt(&reader, specialize_instance, specialization);
+}
+
 // The definition that fits the instance best. Its arguments become the ones that the instance's members see.
 static const Template *choose_definition(Parser *parser, Type *type) {
-    const Template *best = type->record->origin;
+    const Template *best = type->record->specialization;
+    if (best) {
+        type->record->scope->parent = scope_create(parser, best->scope, SCOPE_ARGUMENTS);
+        return best;
+    }
+    best = type->record->origin;
     uint32_t best_rank = 0;
     Parser tentative = *parser;
     tentative.is_tentative = true;

@@ -32,8 +32,7 @@ Expr *expr_create(Parser *parser, ExprKind kind, Type *type, Location location, 
         depth = MAX(depth, operands[i]->depth + 1u);
     }
     if (depth > MOST_EXPRESSION_DEPTH)
-        fail_at(parser, location, "the expression is more than %d operations deep, which is the limit",
-                MOST_EXPRESSION_DEPTH);
+        fail_for_limit(parser, location, "operations within each other", MOST_EXPRESSION_DEPTH);
     *expr = (Expr){.kind = kind,
                    .cost = MIN(cost, (uint32_t)COST_UNSAFE),
                    .has_effects = has_effects,

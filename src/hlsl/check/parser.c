@@ -27,6 +27,13 @@ void unsupported(const Parser *parser, Location location, const char *format, ..
     abandon(parser);
 }
 
+void fail_for_limit(const Parser *parser, Location location, const char *what, int limit) {
+    report(parser->program, KILN_SEVERITY_ERROR, location ? location : here(parser), "this is past the limit of %d %s",
+           limit, what);
+    parser->unit->is_past_limit = true;
+    abandon(parser);
+}
+
 void error_at(const Parser *parser, Location location, const char *format, ...) {
     REPORT(KILN_SEVERITY_ERROR);
     if (parser->is_tentative)
@@ -91,7 +98,7 @@ Symbol *intern(const Parser *parser, const char *text) {
 
 void nest_deeper(Parser *parser) {
     if (++parser->depth > MOST_NESTING)
-        fail_at(parser, here(parser), "the code nests more than %d levels deep, which is the limit", MOST_NESTING);
+        fail_for_limit(parser, here(parser), "levels of nesting", MOST_NESTING);
 }
 
 static int bracket_step(const Token *token) {
@@ -118,6 +125,8 @@ bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context) {
     uint32_t pending = parser->unit->pending.count;
     if (setjmp(recovery)) {
         parser->unit->pending.count = pending;
+        if (parser->unit->is_past_limit && parser->recovery)
+            abandon(parser);
         return false;
     }
     Parser copy = *parser;

@@ -55,7 +55,8 @@ typedef struct Template Template;
 
 typedef struct Binding {
     BindingKind kind;
-    bool is_leaked; // from a for loop before HLSL 2021: it may be declared again
+    bool has_defaults; // some function of this name has
+    bool is_leaked;    // from a for loop before HLSL 2021: it may be declared again
     Location location;
     const Scope *scope;
     const Symbol *name;
@@ -71,7 +72,7 @@ typedef struct Binding {
             Template *template; // a struct's instance also knows its template by this name
         };
         struct {
-            FunctionDecl *functions;
+            FunctionDecl *functions, *last_function;
             Template *function_templates;
         };
         Scope *namespace;
@@ -83,7 +84,7 @@ typedef enum ScopeKind { SCOPE_NAMESPACE, SCOPE_STRUCT, SCOPE_BLOCK, SCOPE_ARGUM
 struct Scope {
     Scope *parent;
     ScopeKind kind;
-    bool is_being_searched;
+    uint32_t searched_at;   // a value of Unit.search_count
     uint64_t filter;        // one bit for each name, to pass over most scopes without a look-up
     Type *owner;            // of a struct's scope
     ARRAY(Scope *) imports; // a base class, or namespaces
@@ -93,6 +94,10 @@ struct Scope {
 typedef struct Unit {
     Binding **bindings; // open addressing, by scope and name
     uint32_t binding_count, binding_capacity;
+    ARRAY(Scope *) unsearched;
+    uint32_t search_count, instance_count;
+    bool is_past_limit; // so nothing more is read
+    Map signatures;     // see functions_taking
     Scope *global, *vk;
     Variable *loose_uniforms; // $Globals, once it has a member
     uint32_t matrix_order;    // the Modifier that matrices without one get
@@ -131,7 +136,9 @@ enum {
     MOST_NESTING = 1024,
     MOST_EXPRESSION_DEPTH = 2048,
     MOST_INSTANCE_DEPTH = 256,
+    MOST_INSTANCES = 100000,
     MOST_LEAVES = 1 << 24,
+    MOST_LISTED = 16383, // members, parameters and cases: SPIR-V's limit for the first and the last
 };
 
 // words.c
@@ -184,6 +191,8 @@ static inline const char *name_of(const Parser *parser, const Type *type) {
 
 PRINTF_LIKE(3) _Noreturn void fail_at(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(3) _Noreturn void unsupported(const Parser *parser, Location location, const char *format, ...);
+// Reports, even if the parser is tentative, that there are more than `limit` of `what`, and ends the reading.
+_Noreturn void fail_for_limit(const Parser *parser, Location location, const char *what, int limit);
 // Reports an error after which reading can go on.
 PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
@@ -257,6 +266,8 @@ bool accept_closing_angle(Parser *parser);
 // The type that a built-in name gives with the arguments that follow, or NULL.
 Type *parse_built_in_type(Parser *parser, Name *name);
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);
+// Fails unless `part` may be put into a type that then holds `count` parts in all.
+void require_room(const Parser *parser, const Type *part, uint64_t count, Location location);
 void require_complete(Parser *parser, Type *type, Location location);
 
 // inline_spirv.c
@@ -321,6 +332,8 @@ static inline bool has_default(const Variable *parameter) {
     return parameter->initializer || parameter->unchecked_default;
 }
 
+// The overloads whose parameters have exactly these types, linked by `next_twin`. Others may be among them.
+FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exprs arguments);
 bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
 // Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.
 void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition);

@@ -40,15 +40,28 @@ Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *
     return scope->filter & filter_bit(name) ? *slot_of(parser->unit, scope, name) : NULL;
 }
 
+// Depth first, and each scope once, since namespaces may use each other.
+static Binding *find_in_imports(const Parser *parser, Scope *scope, const Symbol *name) {
+    Unit *unit = parser->unit;
+    unit->search_count++;
+    unit->unsearched.count = 0;
+    ARRAY_PUSH(parser->arena, unit->unsearched, scope);
+    Binding *binding = NULL;
+    while (!binding && unit->unsearched.count) {
+        scope = unit->unsearched.items[--unit->unsearched.count];
+        if (scope->searched_at == unit->search_count)
+            continue;
+        scope->searched_at = unit->search_count;
+        binding = scope_find_own(parser, scope, name);
+        for (uint32_t i = scope->imports.count; i-- > 0;)
+            ARRAY_PUSH(parser->arena, unit->unsearched, scope->imports.items[i]);
+    }
+    return binding;
+}
+
 Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
     Binding *binding = scope_find_own(parser, scope, name);
-    if (binding || !scope->imports.count || scope->is_being_searched)
-        return binding;
-    scope->is_being_searched = true;
-    for (uint32_t i = 0; !binding && i < scope->imports.count; i++)
-        binding = scope_find(parser, scope->imports.items[i], name);
-    scope->is_being_searched = false;
-    return binding;
+    return binding || !scope->imports.count ? binding : find_in_imports(parser, scope, name);
 }
 
 Binding *look_up(Parser *parser, Symbol *name) {

@@ -181,6 +181,8 @@ static void check_cases(Parser *parser, Statement *body) {
         if (entry->value)
             error_at(parser, statement->location, "the switch has this case already");
         entry->value = statement;
+        if (seen.count > MOST_LISTED)
+            fail_for_limit(parser, statement->location, "cases", MOST_LISTED);
     }
 }
 

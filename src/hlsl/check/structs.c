@@ -34,8 +34,11 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
     type->is_stored_apart |= declared.type->is_stored_apart;
     type->has_odd_leaves |= declared.type->has_odd_leaves || bit_width;
     type->has_arrays |= declared.type->has_arrays;
-    if (type->leaf_count > MOST_LEAVES)
-        fail_at(parser, declared.location, "the struct holds more than %d scalars, which is the limit", MOST_LEAVES);
+    type->part_count += type_parts(declared.type);
+    type->depth = MAX(type->depth, declared.type->depth + 1);
+    require_room(parser, declared.type, type->part_count, declared.location);
+    if (record->fields.count > MOST_LISTED)
+        fail_for_limit(parser, declared.location, "members", MOST_LISTED);
     return field;
 }
 

@@ -83,6 +83,8 @@ static void parse_type_template(Parser *parser, Template *template) {
         return;
     }
     Template *primary = template_named(parser, template->name_token);
+    if (try_specializing_instance(parser, primary, template))
+        return;
     template->next = primary->specializations;
     primary->specializations = template;
 }

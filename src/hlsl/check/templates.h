@@ -39,6 +39,8 @@ FunctionDecl *parse_instance_signature(Parser *parser, const Template *template,
 // Equal for equal `owner` and arguments.
 Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments);
 Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location);
+// Gives a specialization that has no parameters to its one instance, so that no other need try it.
+bool try_specializing_instance(Parser *parser, const Template *primary, Template *specialization);
 // The variable of a variable template: it is the one member of the instance that instantiate_type gives.
 Binding *instance_variable(Parser *parser, Type *instance, Location location);
 // Gives a static member of a struct's instance the value that a template defines outside the struct.

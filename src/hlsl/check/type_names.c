@@ -7,6 +7,13 @@ uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers) {
     return modifiers & MATRIX_ORDERS ? modifiers : modifiers | parser->unit->matrix_order;
 }
 
+void require_room(const Parser *parser, const Type *part, uint64_t count, Location location) {
+    if (part->depth >= MOST_NESTING)
+        fail_for_limit(parser, location, "types within each other", MOST_NESTING);
+    if (count > MOST_LEAVES)
+        fail_for_limit(parser, location, "scalars in one array or struct", MOST_LEAVES);
+}
+
 void require_complete(Parser *parser, Type *type, Location location) {
     type = type_without_arrays(type);
     complete_instance(parser, type, location);
@@ -285,7 +292,6 @@ Type *parse_array_lengths(Parser *parser, Type *element) {
     require_complete(parser, element, location);
     if (element->kind == TYPE_ARRAY && !element->length)
         fail_at(parser, location, "only an array's first length can be left out");
-    if (length > MOST_LEAVES || length * element->leaf_count > MOST_LEAVES)
-        fail_at(parser, location, "the array holds more than %d scalars, which is the limit", MOST_LEAVES);
+    require_room(parser, element, MIN((uint64_t)length, UINT32_MAX) * type_parts(element), location);
     return type_array(parser->types, element, (uint32_t)length);
 }

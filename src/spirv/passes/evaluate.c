@@ -3,7 +3,7 @@
 
 void fail_for_size(Builder *builder) {
     fail(builder->passes, KILN_SEVERITY_ERROR, builder->line,
-         "the shader has more than %d instructions once its calls are inlined and its loops unrolled", MOST_WORK);
+         "this is past the limit of %d instructions, with calls inlined and loops unrolled", MOST_WORK);
 }
 
 static void keep_precise(Builder *builder, Id value) {
@@ -162,8 +162,8 @@ static bool evaluate_nested(Builder *builder, const Instruction *source) {
     if (work_done(builder) > MOST_WORK)
         fail_for_size(builder);
     if (builder->nesting > MOST_NESTING)
-        fail(builder->passes, KILN_SEVERITY_ERROR, source->line, "control flow and calls are nested more than %d deep",
-             MOST_NESTING);
+        fail(builder->passes, KILN_SEVERITY_ERROR, source->line,
+             "this is past the limit of %d branches, loops and calls within each other", MOST_NESTING);
     if (builder->passes->failed)
         return false;
     builder->flags = 0;

@@ -27,7 +27,8 @@ static void prepare_call(Passes *passes, const Instruction *call, uint32_t depth
     const Note *note = note_of(passes, call->operands[0]);
     Function *callee = module_id(passes->module, call->operands[0])->function;
     if (depth > MOST_NESTING)
-        fail(passes, KILN_SEVERITY_ERROR, call->line, "calls are nested more than %d deep", MOST_NESTING);
+        fail(passes, KILN_SEVERITY_ERROR, call->line, "this is past the limit of %d calls within each other",
+             MOST_NESTING);
     else if (note->is_entered && !note->body)
         fail(passes, KILN_SEVERITY_ERROR, call->line, "a function may not call itself, directly or through others");
     else if (callee->first_block)

@@ -77,7 +77,8 @@ static Construct *open_construct(Structurer *structurer, InstructionList *code, 
     construct->parent = structurer->innermost;
     structurer->innermost = construct;
     if (++structurer->depth > MOST_NESTING)
-        fail(structurer->passes, KILN_SEVERITY_ERROR, line, "control flow is nested more than %d deep", MOST_NESTING);
+        fail(structurer->passes, KILN_SEVERITY_ERROR, line,
+             "this is past the limit of %d branches and loops within each other", MOST_NESTING);
     return construct;
 }
 
