@@ -2,10 +2,11 @@
 #include "fuzz.h"
 
 #include "base/files.h"
-#include "base/path.h"
 #include "base/platform.h"
+#include "pipeline/action_result.h"
+#include "pipeline/entry.h"
+#include "pipeline/farm_batch.h"
 #include "pipeline/ledger.h"
-#include "pipeline/producer.h"
 #include "pipeline/state.h"
 #include "watch/server.h"
 
@@ -13,47 +14,25 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#define CACHE_FOLDER "own-cache"
-
 static void write_sealed(Arena *arena, const char *path, Bytes input) {
     Buffer record = {.arena = arena};
     buffer_append(&record, input.data, input.size - MIN(input.size, sizeof(Hash)));
     REQUIRE(file_write(path, record_seal(&record)) == 0);
 }
 
-// An entry names files that are then read.
-static bool names_outside_path(Bytes input) {
-    for (size_t i = 0; i + 2 <= input.size; i++)
-        if (memcmp(input.data + i, "\0/", 2) == 0 || text_starts_with(input.data + i, "../"))
-            return true;
-    return false;
-}
-
-static Outcome produce_sample(Arena *arena) {
-    Producer producer;
-    WorkerSetup setup = {.cache_folder = CACHE_FOLDER};
-    producer_start(&producer, &setup);
-    Outcome outcome;
-    produce(&producer, arena, &(Task){.source = "empty.spvasm", .output = "empty.spv"}, &outcome);
-    diagnostics_text(arena, &outcome.diagnostics, "");
-    producer_end(&producer);
-    return outcome;
-}
-
-static const char *find_entry(Arena *arena) {
-    Strings shards = folder_names(arena, CACHE_FOLDER "/jobs");
-    REQUIRE(shards.count == 1);
-    const char *shard = path_join(arena, CACHE_FOLDER "/jobs", shards.items[0]);
-    return path_join(arena, shard, folder_names(arena, shard).items[0]);
-}
-
+// The input is taken for an entry, for a shared cache's record of one, and for a farm's batch of them.
 bool fuzz_cache_entry(Arena *arena, Bytes input) {
-    if (!is_folder(CACHE_FOLDER))
-        produce_sample(arena);
-    if (names_outside_path(input))
+    ActionResult result;
+    if (action_result_read(input, &result))
+        REQUIRE(action_result_read(action_result_write(arena, &result), &result));
+    write_sealed(arena, "input.result", input);
+    farm_result_read("input.result", &(Map){.arena = arena});
+    CacheEntry entry;
+    if (!entry_read(arena, input, &entry))
         return false;
-    write_sealed(arena, find_entry(arena), input);
-    return produce_sample(arena).work == WORK_CACHED;
+    diagnostics_text(arena, &entry.diagnostics, "");
+    REQUIRE(entry_read(arena, entry_write(arena, &entry), &entry));
+    return true;
 }
 
 // The input is taken for the state, for the ledger and for a stream of a worker's messages.

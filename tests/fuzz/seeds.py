@@ -129,7 +129,9 @@ class Seeds:
         return texts_in_scripts(r"^\[\w+\]\n\w+=") + ['[sprite]\nA=1 A2="high"\nA=2\n']
 
     def cache_entry(self) -> list[bytes]:
-        return self.read("*cache/jobs/*/*")
+        digest = b"\x0a\x40" + b"0123456789abcdef" * 4 + b"\x10\x07"
+        action_result = b"\x12\x46\x12\x44" + digest + b"\x4a\x04\x62\x02\x08\x01"
+        return [action_result] + [sealed[:-16] for sealed in self.read("*cache/jobs/*/*")]
 
     def state(self) -> list[bytes]:
         return self.read("**/.kiln/state") + self.read("**/.kiln/ledger")
