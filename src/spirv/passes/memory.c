@@ -5,7 +5,7 @@
 // table, or from the buffer that it was copied out of. If that leaves no loads, the sweep takes the variable away.
 #include "spirv/passes/builder.h"
 
-enum { MOST_TRACKED_ELEMENTS = 64 };
+enum { MOST_TRACKED_ELEMENTS = 64, MOST_LOADED_APART = 32 };
 
 typedef enum MemoryKind { MEMORY_CONSTANT = 1, MEMORY_SHARED, MEMORY_VOLATILE } MemoryKind;
 
@@ -199,9 +199,28 @@ static bool find_source(const Builder *builder, Id value, Path *path) {
     return (source_kind == SpvOpTypeRuntimeArray ? SpvOpTypeArray : source_kind) == opcode_of(module, definition->type);
 }
 
+// Memory that can change cannot be read again when an element is wanted, so a small array in it is read element by
+// element, as DXC does: the sweep then drops those that nothing uses, and a driver those that are only stored back.
+static bool is_loaded_apart(Builder *builder, Id root, Id type) {
+    return builder->optimize && opcode_of(builder->module, type) == SpvOpTypeArray &&
+           !local_variable_of(builder, root) && global_memory_kind(builder, root) == MEMORY_SHARED &&
+           MAX(member_count(builder->module, type), count_slots(builder->passes, type, SPLIT_EVERYTHING)) <=
+               MOST_LOADED_APART;
+}
+
 Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count) {
     Path path = {0};
-    return find_source(builder, value, &path) ? build_load(builder, extend_path(builder, path, indices, count)) : 0;
+    if (!find_source(builder, value, &path))
+        return 0;
+    Id part = build_load(builder, extend_path(builder, path, indices, count)),
+       type = module_type_of(builder->module, part);
+    if (!is_loaded_apart(builder, path.root, type))
+        return part;
+    Id elements[MOST_LOADED_APART];
+    uint32_t length = member_count(builder->module, type);
+    for (uint32_t i = 0; i < length; i++)
+        elements[i] = build_extract(builder, part, i);
+    return build_construct(builder, type, elements, length);
 }
 
 static Id table_for(Builder *builder, Id constant) {
