@@ -76,7 +76,7 @@ Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
         lift_for_model(&shader, ir, module, request, shader.needed_model);
     if (!ir->diagnostics->error_count)
         optimize_shader(&shader);
-    if (!shader.entry && !ir->diagnostics->error_count)
+    if (!ir->diagnostics->error_count)
         finish_library(&shader);
     if (!ir_verify(ir, "Kiln has a bug: the lowered IR is not valid"))
         return (Bytes){0};

@@ -37,7 +37,7 @@ static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
     DxOperation operation = dx_operation_of(instruction);
     LLVMTypeRef type = LLVMTypeOf(instruction);
-    if (opcode == LLVMCall && !operation)
+    if ((opcode == LLVMCall && !operation) || opcode == LLVMExtractElement || opcode == LLVMInsertElement)
         return 0;
     if (type == LLVMInt8TypeInContext(shader->ir->context))
         dxil_lacks(shader, "8-bit integers");

@@ -29,7 +29,7 @@ static void note_write(Shader *shader, Id pointer, Id value) {
     const Instruction *root = root_of(shader, pointer);
     Variable *variable = &shader->locals->variables[root->result];
     bool is_table = value && root->result == pointer && is_constant(shader, value) && root->opcode == SpvOpVariable &&
-                    root->operands[0] != SpvStorageClassWorkgroup;
+                    (root->operands[0] == SpvStorageClassFunction || root->operands[0] == SpvStorageClassPrivate);
     variable->constant = is_table && (!variable->write_count++ || variable->constant == value) ? value : 0;
     variable->write_count += !is_table;
 }

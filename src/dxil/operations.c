@@ -155,7 +155,7 @@ static LLVMTypeRef type_of_letter(const Shader *shader, char letter, LLVMTypeRef
     }
 }
 
-static void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads) {
+void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads) {
     // LLVM's "memory" attribute has two bits for each kind of memory, the lower of which is for reading.
     enum { READS_ALL_MEMORY = 0x555 };
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,

@@ -61,12 +61,17 @@ static void refuse_store(Shader *shader, Pointer pointer, LLVMValueRef value) {
 }
 
 static Memory memory_of(const Shader *shader, Pointer pointer) {
-    static const Memory library = {load_library_variable, store_library_variable}, none = {refuse_load, refuse_store};
+    static const Memory ray_built_in = {load_ray_built_in, refuse_store}, none = {refuse_load, refuse_store};
     if (pointer.root->opcode != SpvOpVariable)
-        return pointer.root->opcode == SpvOpFunctionParameter ? library : none;
+        return none;
     switch (pointer.storage) {
     case SpvStorageClassFunction:
     case SpvStorageClassPrivate:
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassHitAttributeKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
     case SpvStorageClassWorkgroup: return (Memory){load_local, store_local};
     case SpvStorageClassUniform:
     case SpvStorageClassUniformConstant:
@@ -77,13 +82,8 @@ static Memory memory_of(const Shader *shader, Pointer pointer) {
     case SpvStorageClassOutput:
     case SpvStorageClassTaskPayloadWorkgroupEXT:
         return shader->routine->stage >= KILN_STAGE_RAY_GENERATION
-                   ? library
+                   ? ray_built_in
                    : (Memory){load_stage_variable, store_stage_variable};
-    case SpvStorageClassRayPayloadKHR:
-    case SpvStorageClassIncomingRayPayloadKHR:
-    case SpvStorageClassHitAttributeKHR:
-    case SpvStorageClassCallableDataKHR:
-    case SpvStorageClassIncomingCallableDataKHR: return library;
     default: return none;
     }
 }

@@ -31,8 +31,7 @@ static LLVMValueRef begin_routine(Shader *shader) {
     FOR_EACH_INSTRUCTION(global, shader->module->globals)
         if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate)
             start_local(shader, global);
-    if (!shader->entry)
-        begin_library_routine(shader);
+    begin_library_routine(shader);
     return shader->routine->function;
 }
 

@@ -118,6 +118,8 @@ bool dx_takes_derivatives(DxOperation operation);
 LLVMTypeRef dx_handle_type(const Shader *shader);
 // Finds or makes it.
 LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
+// Tells LLVM that the function writes no memory.
+void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads);
 // Gives the declarations the attributes that the validator wants, in place of those that the passes want.
 void finish_operations(Shader *shader);
 

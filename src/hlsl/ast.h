@@ -73,6 +73,8 @@ typedef struct Declared {
     Attribute *attributes;
     Symbol *semantic;
     Register slot;
+    bool has_payload_access; // it has read() or write()
+    uint16_t payload_access; // DXIL's mask
 } Declared;
 
 typedef struct Field {
@@ -103,6 +105,7 @@ struct Record {
     bool is_word_ended;                                     // the next bit-field starts a new member
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
+    bool is_class, is_ray_payload;
     struct Template *origin;               // if it is an instance
     const struct Template *specialization; // that was written for this very instance
     bool is_instantiated;                  // its members are read, or being read
@@ -239,7 +242,8 @@ typedef struct Program {
     Variables globals;                     // in the order of their declarations; a function's statics too
     ARRAY(FunctionDecl *) functions;       // those outside structs and templates
     ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
-    bool uses_counters;                    // whether any RWStructuredBuffer's counter is touched
+    ARRAY(struct Subobject *) subobjects;
+    bool uses_counters; // whether any RWStructuredBuffer's counter is touched
 } Program;
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);

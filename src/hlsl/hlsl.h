@@ -15,6 +15,8 @@ typedef enum HlslLayout {
 
 typedef enum HlslDenormals { HLSL_DENORMALS_ANY, HLSL_DENORMALS_PRESERVE, HLSL_DENORMALS_FLUSH } HlslDenormals;
 
+typedef enum HlslQualifiers { HLSL_QUALIFIERS_BY_MODEL, HLSL_QUALIFIERS_ON, HLSL_QUALIFIERS_OFF } HlslQualifiers;
+
 #define HLSL_ALL_SPACES UINT32_MAX
 
 // -fvk-t-shift and its like. Of several that fit a register, the last one counts.
@@ -48,30 +50,31 @@ typedef struct HlslOptions {
     HlslLayout layout;         // -fvk-use-dx-layout, -fvk-use-gl-layout, -fvk-use-scalar-layout
     ARRAY(HlslShift) shifts;
     ARRAY(HlslRegisterSlot) register_slots;
-    HlslSlot globals_slot;        // -fvk-bind-globals
-    HlslSlot resource_heap_slot;  // -fvk-bind-resource-heap
-    HlslSlot sampler_heap_slot;   // -fvk-bind-sampler-heap
-    HlslSlot counter_heap_slot;   // -fvk-bind-counter-heap
-    uint32_t default_space;       // -auto-binding-space
-    bool has_default_space;       // whether that is given: only then does a library's resource get a register
-    bool shift_implicit_bindings; // -fvk-auto-shift-bindings
-    bool invert_y;                // -fvk-invert-y
-    bool dx_position_w;           // -fvk-use-dx-position-w
-    bool nonzero_base_instance;   // -fvk-support-nonzero-base-instance
-    bool nonzero_base_vertex;     // -fvk-support-nonzero-base-vertex
-    bool alphabetical_locations;  // -fvk-stage-io-order=alpha
-    bool reflection_decorations;  // -fspv-reflect
-    bool preserve_bindings;       // -fspv-preserve-bindings
-    bool preserve_interface;      // -fspv-preserve-interface
-    bool flatten_resource_arrays; // -fspv-flatten-resource-arrays
-    bool row_major_byte_buffers;  // -fspv-use-legacy-buffer-matrix-order
-    bool maximal_reconvergence;   // -fspv-enable-maximal-reconvergence
-    bool unknown_image_format;    // -fspv-use-unknown-image-format
-    const char *entry_point_name; // -fspv-entrypoint-name
-    Strings allowed_extensions;   // -fspv-extension
-    Strings disabled_warnings;    // -Wno-NAME
-    bool direct3d;                // the module is for DXIL, as spirv/direct3d.h says
-    bool beyond_dxc;              // compiles what DXC cannot for Vulkan
+    HlslSlot globals_slot;             // -fvk-bind-globals
+    HlslSlot resource_heap_slot;       // -fvk-bind-resource-heap
+    HlslSlot sampler_heap_slot;        // -fvk-bind-sampler-heap
+    HlslSlot counter_heap_slot;        // -fvk-bind-counter-heap
+    uint32_t default_space;            // -auto-binding-space
+    bool has_default_space;            // whether that is given: only then does a library's resource get a register
+    bool shift_implicit_bindings;      // -fvk-auto-shift-bindings
+    bool invert_y;                     // -fvk-invert-y
+    bool dx_position_w;                // -fvk-use-dx-position-w
+    bool nonzero_base_instance;        // -fvk-support-nonzero-base-instance
+    bool nonzero_base_vertex;          // -fvk-support-nonzero-base-vertex
+    bool alphabetical_locations;       // -fvk-stage-io-order=alpha
+    bool reflection_decorations;       // -fspv-reflect
+    bool preserve_bindings;            // -fspv-preserve-bindings
+    bool preserve_interface;           // -fspv-preserve-interface
+    bool flatten_resource_arrays;      // -fspv-flatten-resource-arrays
+    bool row_major_byte_buffers;       // -fspv-use-legacy-buffer-matrix-order
+    bool maximal_reconvergence;        // -fspv-enable-maximal-reconvergence
+    bool unknown_image_format;         // -fspv-use-unknown-image-format
+    const char *entry_point_name;      // -fspv-entrypoint-name
+    Strings allowed_extensions;        // -fspv-extension
+    Strings disabled_warnings;         // -Wno-NAME
+    HlslQualifiers payload_qualifiers; // -enable-payload-qualifiers, -disable-payload-qualifiers
+    bool direct3d;                     // the module is for DXIL, as spirv/direct3d.h says
+    bool beyond_dxc;                   // compiles what DXC cannot for Vulkan
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.
     bool checked_bindings;

@@ -5,16 +5,18 @@
 
 // Declares each entry point and exported function, and calls lift_routine for it.
 void lift_library(Shader *shader);
-// Called in the routine's first block, before its first instruction.
+// Comes before a routine's first instruction, in any shader.
 void begin_library_routine(Shader *shader);
-// For the ray tracing classes, the built-ins of ray tracing stages, and functions' parameters.
-LLVMValueRef load_library_variable(Shader *shader, Pointer pointer);
-void store_library_variable(Shader *shader, Pointer pointer, LLVMValueRef value);
+// For the Input class, in ray tracing stages and exported functions.
+LLVMValueRef load_ray_built_in(Shader *shader, Pointer pointer);
+// It has first refusal of calls and terminators too.
 LiftFunction lift_ray_instruction;
+
+// Comes right after LLVM's passes, in any shader.
+void finish_library(Shader *shader);
 
 // The rest is for when the code is final.
 
-void finish_library(Shader *shader);
 // dx.entryPoints, and what else a library has. `resources` may be NULL.
 void add_library_metadata(Shader *shader, LLVMValueRef resources);
 // The RDAT part.

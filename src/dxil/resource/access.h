@@ -127,9 +127,6 @@ LiftFunction lift_sample, lift_gather, lift_level_of_detail, lift_feedback;
 // handles.c: replaces a stand-in.
 void finish_handle(Shader *shader, LLVMValueRef stand_in);
 
-// uses.c
-uint32_t last_register(const Resource *resource);
-
 // metadata.c: a typed resource's element as Direct3D has it, where a 64-bit number is two words.
 ElementType stored_element(const Resource *resource);
 

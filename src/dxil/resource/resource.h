@@ -42,6 +42,7 @@ LiftFunction lift_resource_instruction;
 // Drops the resources that nothing uses, numbers the others, and gives handles the shader model's form.
 void finish_resources(Shader *shader);
 ResourceList resources_of(const Shader *shader, ResourceClass resource_class);
+uint32_t last_register(const Resource *resource);
 // Those that the routine's code asks for; with no routine, those that the declarations do.
 uint64_t resource_flags(Shader *shader, const Routine *routine);
 // The node of dx.resources, or NULL if there are none.

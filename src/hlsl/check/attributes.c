@@ -232,7 +232,7 @@ void parse_annotations(Parser *parser, Declared *declared) {
         if (!at(parser, TOKEN_OPEN_PAREN)) {
             declared->semantic = word->symbol;
         } else if (token_is(word, "read") || token_is(word, "write")) {
-            parser->token = past_brackets(parser->token); // a ray payload's access changes no result
+            parse_payload_access(parser, declared);
         } else if (token_is(word, "register") || token_is(word, "packoffset")) {
             parser->token++;
             (token_is(word, "register") ? parse_register : parse_packoffset)(parser, declared);

@@ -9,6 +9,9 @@ static void declare_alias(Parser *parser, Declared declared) {
         return;
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_TYPE);
     binding->type = declared.type;
+    Record *record = declared.type->record;
+    if (parser->program->options->direct3d && record && text_equal(record->name, "anonymous"))
+        record->name = declared.name->text; // the linker knows it by this name
     bool is_matrix = type_without_arrays(declared.type)->kind == TYPE_MATRIX;
     bool is_packed_by_pragma = is_matrix && parser->unit->has_pack_pragma;
     binding->modifiers = is_packed_by_pragma ? with_matrix_order(parser, declared.modifiers) : declared.modifiers;
@@ -101,6 +104,7 @@ static Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
     if (!binding || binding->kind != BINDING_NAMESPACE) {
         binding = scope_declare(parser, parser->scope, name, location, BINDING_NAMESPACE);
         binding->namespace = scope_create(parser, parser->scope, SCOPE_NAMESPACE);
+        binding->namespace->name = name;
     }
     return binding->namespace;
 }
@@ -147,6 +151,8 @@ void parse_declaration(Parser *parser, void *unused) {
     } else if (!try_alias_or_assertion(parser)) {
         base.modifiers = parse_modifiers(parser);
         base.attributes = parse_attributes(parser, base.attributes);
+        if (try_subobjects(parser))
+            return;
         parse_type(parser, &base);
         while (!accept(parser, TOKEN_SEMICOLON)) {
             Declared declared = base;

@@ -139,6 +139,7 @@ static void adopt_definition(FunctionDecl *function, const FunctionDecl *definit
     function->parameters = definition->parameters;
     function->scope = definition->scope;
     function->declared.location = definition->declared.location;
+    function->declared.modifiers |= definition->declared.modifiers & MODIFIER_EXPORT;
     if (definition->declared.attributes)
         function->declared.attributes = definition->declared.attributes;
     if (definition->declared.semantic)

@@ -86,6 +86,7 @@ struct Scope {
     ScopeKind kind;
     uint32_t searched_at;   // a value of Unit.search_count
     uint64_t filter;        // one bit for each name, to pass over most scopes without a look-up
+    const Symbol *name;     // of a namespace
     Type *owner;            // of a struct's scope
     ARRAY(Scope *) imports; // a base class, or namespaces
 };
@@ -297,6 +298,12 @@ Scope *parse_declarator_name(Parser *parser, Declared *declared);
 Statement *try_local_declaration(Parser *parser, Attribute *attributes);
 // typedef, using and _Static_assert; false if none is next.
 bool try_alias_or_assertion(Parser *parser);
+
+// subobjects.c
+
+// False, with nothing consumed, if none is next.
+bool try_subobjects(Parser *parser);
+void parse_payload_access(Parser *parser, Declared *declared);
 
 // variables.c
 

@@ -188,14 +188,17 @@ static Type *try_elaborated_type(Parser *parser) {
 
 // struct := ('struct' | 'class' | 'interface') attributes [name] [[':' bases] '{' member* '}']
 Type *parse_struct(Parser *parser) {
-    bool is_interface = word_of(parser->token++) == WORD_INTERFACE;
-    note_requirements(parser, parse_attributes(parser, NULL));
+    Word keyword = word_of(parser->token++);
+    const Attribute *attributes = parse_attributes(parser, NULL);
+    note_requirements(parser, attributes);
     Type *type = try_elaborated_type(parser);
     if (type)
         return type;
     Location location = here(parser);
     type = declare_record(parser, TYPE_STRUCT, is_name(parser->token) ? expect_name(parser) : NULL, location);
-    type->record->is_interface = is_interface;
+    type->record->is_interface = keyword == WORD_INTERFACE;
+    type->record->is_class = keyword == WORD_CLASS;
+    type->record->is_ray_payload |= find_attribute(attributes, "raypayload") != NULL;
     if (at(parser, TOKEN_OPEN_BRACE) || at(parser, TOKEN_COLON)) {
         parse_struct_body(parser, type);
         if (!parser->struct_depth)

@@ -1,6 +1,8 @@
 // Calls, and the functions that they need. HLSL copies arguments in and out; a pointer takes the place of a copy
 // wherever the program cannot tell the difference.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/linkage.h"
+#include "hlsl/stage/stage.h"
 
 static uint32_t parameter_count(const FunctionDecl *function) {
     return function->parameters.count + (function->self != NULL);
@@ -54,6 +56,8 @@ static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Pla
 }
 
 Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {
+    if (!function->body && may_import(lowerer, function))
+        return call_import(lowerer, function, arguments);
     LoweredFunction *callee = function_for(lowerer, function, arguments);
     if (lowerer->current)
         ARRAY_PUSH(lowerer->arena, lowerer->current->callees, callee);
@@ -104,7 +108,7 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
     const Variable *parameter = parameter_at(call->function, index);
     Type *type = parameter->declared.type;
     Place place = lower_place(lowerer, call->operands[index]);
-    bool is_named = place.kind == PLACE_STAGE ||
+    bool is_named = (place.kind == PLACE_STAGE && (place.stage->is_output || !parameter->is_written)) ||
                     (place.kind == PLACE_DESCRIPTOR && type_is_aggregate(type) && !parameter->is_written);
     if (is_named && !place.index)
         return place;
@@ -249,4 +253,5 @@ void lower_called_functions(Lowerer *lowerer) {
     lowerer->current = NULL;
     FOR_EACH(LoweredFunction *, function, lowerer->functions)
         reject_recursion(lowerer, *function, 0);
+    reject_lasting_statics(lowerer);
 }

@@ -1,8 +1,8 @@
 // Ray tracing and ray queries.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/linkage.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
-    return asks_for_extension(lowerer, "SPV_NV_ray_tracing");
+    return !lowerer->options->direct3d && asks_for_extension(lowerer, "SPV_NV_ray_tracing");
 }
 
 // The forerunner names a payload by its location.
@@ -25,6 +25,8 @@ Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type) {
 static Place hand_over(Lowerer *lowerer, SpvStorageClass class, Type *type, Id value) {
     if (type->kind != TYPE_STRUCT || type->has_objects)
         reject(lowerer, "what is passed between ray tracing shaders must be a struct without resources");
+    if (lowerer->options->direct3d)
+        describe_passed_type(lowerer, type);
     Place variable = shared_variable(lowerer, class, type);
     store(lowerer, variable, value);
     return variable;
@@ -57,6 +59,15 @@ static void lower_trace(Lowerer *lowerer, const Argument *arguments) {
     unpack_ray(lowerer, &arguments[RAY], operands + RAY);
     call_with_payload(lowerer, SpvOpTraceRayKHR, operands, OPERAND_COUNT, SpvStorageClassRayPayloadKHR,
                       &arguments[RAY + 1]);
+}
+
+// Direct3D's form names the attributes, since a shader may report several types.
+static Id lower_report(Lowerer *lowerer, Type *type, const Argument *arguments) {
+    Id attributes = hand_over(lowerer, SpvStorageClassHitAttributeKHR, arguments[2].type, arguments[2].value).base;
+    if (lowerer->options->direct3d)
+        return emit_direct3d(lowerer, DX_REPORT_HIT, false, type,
+                             OPERANDS(arguments[0].value, arguments[1].value, attributes));
+    return emit(lowerer, SpvOpReportIntersectionKHR, type, OPERANDS(arguments[0].value, arguments[1].value));
 }
 
 static Id query_pointer(Lowerer *lowerer, const Argument *query) {
@@ -97,10 +108,7 @@ Id lower_ray(const Operation *operation) {
         call_with_payload(lowerer, SpvOpExecuteCallableKHR, (Id[]){arguments[0].value, 0}, 2,
                           SpvStorageClassCallableDataKHR, &arguments[1]);
         return 0;
-    case LOWER_REPORT_HIT:
-        hand_over(lowerer, SpvStorageClassHitAttributeKHR, arguments[2].type, arguments[2].value);
-        return emit(lowerer, SpvOpReportIntersectionKHR, operation->type,
-                    OPERANDS(arguments[0].value, arguments[1].value));
+    case LOWER_REPORT_HIT: return lower_report(lowerer, operation->type, arguments);
     case LOWER_TRACE_INLINE: lower_inline_trace(lowerer, arguments); return 0;
     default: return lower_query(operation);
     }

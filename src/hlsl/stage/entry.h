@@ -30,6 +30,8 @@ static inline bool is_ray_stage(KilnStage stage) {
 void lower_library(Lowerer *lowerer, Id initializer);
 // Where a ray tracing shader finds its parameter number `index`.
 Place ray_parameter_place(const Entry *entry, const Declared *declared, uint32_t index);
+// For Direct3D, once the entry point is added: gives it the linker's name, and keeps its parameters.
+void link_ray_entry(const Entry *entry);
 
 // execution_modes.c
 

@@ -321,6 +321,8 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
     end_function(lowerer);
     add_stage_modes(&entry);
     add_entry_point(&entry, name);
+    if (lowerer->options->direct3d && is_ray_stage(stage))
+        link_ray_entry(&entry);
 }
 
 const char *shader_attribute_name(KilnStage stage) {

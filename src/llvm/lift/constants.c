@@ -120,6 +120,8 @@ LLVMValueRef value_of(Lifter *lifter, Id id) {
         return place_as_value(lifter, place_of(lifter, id), definition->type);
     if (note->value)
         return note->value;
+    if (!lifter->prologue) // a dialect may need an array's length before it has a function
+        return note->value = global_value(lifter, definition);
     LLVMBasicBlockRef block = enter_prologue(lifter);
     lifter->current = definition;
     note->value = global_value(lifter, definition);

@@ -1,0 +1,90 @@
+// What the files of src/dxil/library share.
+//
+// A payload is a local like any other. It is copied from a parameter when a shader starts and back when it ends, and
+// to and from a struct of DXC's layout around a trace. The copies that change nothing are dropped after LLVM's passes.
+#pragma once
+
+#include "container/container.h"
+#include "dxil/library/library.h"
+#include "spirv/direct3d_library.h"
+
+// A type as it is passed between shaders or functions.
+typedef struct Passed {
+    Id source; // 0 for void
+    Shape shape;
+    LLVMTypeRef type; // in memory, as DXC lays it out
+    bool is_wrapped;  // `type` is a struct around the source, as GLSL's payloads need not be structs
+} Passed;
+
+// A result or a parameter.
+typedef struct Slot {
+    Passed passed;
+    Direction direction;
+    bool is_pointer;
+    Id variable; // that holds a ray tracing shader's parameter, or 0
+} Slot;
+
+// A function that the linker knows.
+typedef struct Linked {
+    const Function *source;
+    KilnStage stage;
+    LLVMValueRef function;
+    ARRAY(Slot) slots; // the result first
+    Routine *routine;  // NULL if it is imported
+} Linked;
+
+typedef struct PassedStruct {
+    Id source;
+    LLVMTypeRef type;
+    bool is_wrapper;
+} PassedStruct;
+
+typedef struct Library {
+    ARRAY(Linked) functions; // in the order of the LLVM module
+    const Linked *current;
+    ARRAY(PassedStruct) structs;
+} Library;
+
+// passed.c
+
+// Of a struct's member, or a function's slot.
+Shape shape_of(const Shader *shader, Id id, uint32_t member);
+const Decoration *payload_access(const Shader *shader, Id type, uint32_t member);
+Passed passed_type(Shader *shader, Id type, Shape shape);
+// Of a variable that holds a payload or a hit's attributes.
+Passed passed_struct(Shader *shader, Id variable);
+uint32_t passed_size(const Shader *shader, LLVMTypeRef type);
+// These take and give the lifter's values.
+LLVMValueRef read_passed(Shader *shader, Passed passed, LLVMValueRef pointer);
+void write_passed(Shader *shader, Passed passed, LLVMValueRef pointer, LLVMValueRef value);
+// The same for a scalar, vector or matrix that is passed as a value.
+LLVMTypeRef argument_type(Shader *shader, Passed passed);
+LLVMValueRef from_argument(Shader *shader, Passed passed, LLVMValueRef argument);
+LLVMValueRef to_argument(Shader *shader, Passed passed, LLVMValueRef value);
+void finish_passed_values(Shader *shader);
+
+// functions.c
+
+// The variable of this class that the entry point lists, or 0.
+Id entry_variable(const Shader *shader, const Function *function, SpvStorageClass storage);
+Passed unused_parameter(Shader *shader, bool is_attributes);
+// Stores the current function's outputs. `returned` is NULL if it returns nothing. Gives what is left to return.
+LLVMValueRef give_back_outputs(Shader *shader, LLVMValueRef returned);
+LiftFunction lift_call_or_return;
+// Of a ray tracing shader's parameter; 0 if it has none.
+uint32_t parameter_size(const Shader *shader, const Linked *linked, uint32_t slot);
+
+enum { PAYLOAD_SLOT = 1, ATTRIBUTES_SLOT = 2 };
+
+// rays.c
+
+// Fills in the origin, the least distance, the direction and the greatest distance, from four operands.
+void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, LLVMValueRef arguments[8]);
+// A scalar, a vector or a transform of `type`, from a call for each lane. `query` may be NULL.
+LLVMValueRef read_ray_state(Shader *shader, DxOperation operation, LLVMTypeRef type, LLVMValueRef query);
+
+// queries.c
+
+void allocate_queries(Shader *shader);
+void finish_queries(Shader *shader);
+LiftFunction lift_query_instruction;

@@ -1,0 +1,109 @@
+// The metadata that only a library has.
+#include "dxil/library/linked.h"
+
+static void add_pair(const Ir *ir, Values *list, uint32_t tag, LLVMValueRef value) {
+    ARRAY_PUSH(ir->arena, *list, ir_number(ir, tag));
+    ARRAY_PUSH(ir->arena, *list, value);
+}
+
+static LLVMValueRef node_of(const Ir *ir, Values list) {
+    return ir_node(ir, list.items, list.count);
+}
+
+// DXIL's number, or 0 for a struct.
+static uint32_t component_type(const Shader *shader, Id type) {
+    enum { BOOL = 1, SIGNED_16 = 2, FLOAT_16 = 8 };
+    const Instruction *scalar = definition_of(&shader->lifter, innermost_type(&shader->lifter, type));
+    switch (scalar->opcode) {
+    case SpvOpTypeBool: return BOOL;
+    case SpvOpTypeInt: return SIGNED_16 + scalar->operands[0] / 32 * 2 + !scalar->operands[1];
+    case SpvOpTypeFloat: return FLOAT_16 + scalar->operands[0] / 32;
+    default: return 0;
+    }
+}
+
+static LLVMValueRef slot_annotation(const Shader *shader, const Slot *slot) {
+    enum { MATRIX_TAG = 2, COMPONENT_TAG = 7, BY_ROWS = 1 };
+    const Ir *ir = shader->ir;
+    Shape shape = slot->passed.shape;
+    Values field = {0};
+    if (shape.rows)
+        add_pair(ir, &field, MATRIX_TAG,
+                 ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
+                                    ir_number(ir, BY_ROWS + shape.by_columns))));
+    uint32_t component =
+        slot->passed.source && !slot->passed.is_wrapped ? component_type(shader, slot->passed.source) : 0;
+    if (component)
+        add_pair(ir, &field, COMPONENT_TAG, ir_number(ir, component));
+    return ir_node(ir, VALUES(ir_number(ir, slot->direction), node_of(ir, field), ir_node(ir, NULL, 0)));
+}
+
+// The result, and then each of LLVM's parameters.
+static LLVMValueRef function_annotation(const Shader *shader, const Linked *linked) {
+    Values slots = {0};
+    if (linked->slots.items[0].is_pointer)
+        ARRAY_PUSH(shader->ir->arena, slots, slot_annotation(shader, &(Slot){0}));
+    FOR_EACH(const Slot, slot, linked->slots)
+        ARRAY_PUSH(shader->ir->arena, slots, slot_annotation(shader, slot));
+    return node_of(shader->ir, slots);
+}
+
+static void add_function_annotations(const Shader *shader) {
+    enum { FUNCTIONS_TAG = 1 };
+    const Ir *ir = shader->ir;
+    Values list = {0};
+    ARRAY_PUSH(ir->arena, list, ir_number(ir, FUNCTIONS_TAG));
+    FOR_EACH(const Linked, linked, shader->library->functions) {
+        ARRAY_PUSH(ir->arena, list, linked->function);
+        ARRAY_PUSH(ir->arena, list, function_annotation(shader, linked));
+    }
+    if (list.count > 1)
+        LLVMAddNamedMetadataOperand(ir->module, "dx.typeAnnotations", node_of(ir, list));
+}
+
+static void add_payload_annotations(const Shader *shader) {
+    enum { STRUCTS_TAG = 0, ACCESS_TAG = 0 };
+    const Ir *ir = shader->ir;
+    Values list = {0};
+    ARRAY_PUSH(ir->arena, list, ir_number(ir, STRUCTS_TAG));
+    FOR_EACH(const PassedStruct, passed, shader->library->structs) {
+        Values members = {0};
+        for (const Decoration *access; (access = payload_access(shader, passed->source, members.count));)
+            ARRAY_PUSH(ir->arena, members,
+                       ir_node(ir, VALUES(ir_number(ir, ACCESS_TAG), ir_number(ir, access->values[0]))));
+        if (members.count) {
+            ARRAY_PUSH(ir->arena, list, LLVMGetUndef(passed->type));
+            ARRAY_PUSH(ir->arena, list, node_of(ir, members));
+        }
+    }
+    if (list.count > 1)
+        LLVMAddNamedMetadataOperand(ir->module, "dx.dxrPayloadAnnotations", node_of(ir, list));
+}
+
+static LLVMValueRef ray_entry_node(const Shader *shader, const Linked *linked) {
+    enum { PAYLOAD_SIZE_TAG = 6, KIND_TAG = 8 };
+    const Ir *ir = shader->ir;
+    Values properties = {0};
+    add_pair(ir, &properties, KIND_TAG, ir_number(ir, shader_kind_of(linked->stage)));
+    for (uint32_t slot = PAYLOAD_SLOT; slot < linked->slots.count; slot++)
+        add_pair(ir, &properties, PAYLOAD_SIZE_TAG + slot - PAYLOAD_SLOT,
+                 ir_number(ir, parameter_size(shader, linked, slot)));
+    return ir_node(
+        ir, VALUES(linked->function, ir_text_node(ir, ir_name(linked->function)), NULL, NULL, node_of(ir, properties)));
+}
+
+// The first entry point has no function, and stands for the library.
+void add_library_metadata(Shader *shader, LLVMValueRef resources) {
+    enum { FLAGS_TAG = 0 };
+    const Ir *ir = shader->ir;
+    add_function_annotations(shader);
+    add_payload_annotations(shader);
+    LLVMValueRef flags = ir_integer(LLVMInt64TypeInContext(ir->context), shader->flags);
+    LLVMValueRef properties = shader->flags ? ir_node(ir, VALUES(ir_number(ir, FLAGS_TAG), flags)) : NULL;
+    LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints",
+                                ir_node(ir, VALUES(NULL, ir_text_node(ir, ""), NULL, resources, properties)));
+    FOR_EACH(const Linked, linked, shader->library->functions) {
+        if (linked->stage != KILN_STAGE_LIBRARY)
+            LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints", ray_entry_node(shader, linked));
+    }
+}

@@ -1,0 +1,275 @@
+// The RDAT part, from which the runtime builds a state object. The validator makes it again and compares the bytes, so
+// even the order in which strings and lists are added counts.
+//
+// It is a version, the number of its parts and their offsets; then each part that is not empty, as its type, its size
+// and its bytes. A table starts with the number of its rows and their size. A string or a blob is named by its offset
+// in bytes, a list by its offset in words, and equal ones are stored once.
+#include "base/record.h"
+#include "dxil/library/linked.h"
+#include "dxil/resource/resource.h"
+
+enum { VERSION = 0x10 };
+#define NO_LIST UINT32_MAX
+
+// In the order in which they are written.
+typedef enum PartIndex { STRINGS, RESOURCES, FUNCTIONS, LISTS, BLOBS, SUBOBJECTS, PART_COUNT } PartIndex;
+
+enum { RESOURCE_WORDS = 8, FUNCTION_WORDS = 13, SUBOBJECT_WORDS = 6 };
+
+static const struct {
+    uint32_t type, row_words;
+} part_forms[PART_COUNT] = {{1, 0}, {3, RESOURCE_WORDS}, {4, FUNCTION_WORDS}, {2, 0}, {5, 0}, {6, SUBOBJECT_WORDS}};
+
+// What a function refers to.
+typedef struct Uses {
+    Words resources, imports;
+} Uses;
+
+typedef struct RuntimeData {
+    Shader *shader;
+    Arena *arena;
+    Buffer parts[PART_COUNT];
+    Map known[PART_COUNT];
+    Uses *uses; // one for each of the library's functions
+} RuntimeData;
+
+static uint32_t add_once(RuntimeData *data, PartIndex part, Bytes bytes) {
+    MapEntry *entry = map_entry(&data->known[part], bytes);
+    if (!entry->value) {
+        uint32_t offset = (uint32_t)data->parts[part].size;
+        entry->value = arena_copy(data->arena, &offset, sizeof offset);
+        buffer_append(&data->parts[part], bytes.data, bytes.size);
+    }
+    return *(uint32_t *)entry->value;
+}
+
+static uint32_t add_string(RuntimeData *data, const char *text) {
+    return add_once(data, STRINGS, (Bytes){text, strlen(text) + 1});
+}
+
+static uint32_t add_list(RuntimeData *data, Words items) {
+    Buffer list = {.arena = data->arena};
+    put_number(&list, items.count);
+    FOR_EACH(const uint32_t, item, items)
+        put_number(&list, *item);
+    return add_once(data, LISTS, buffer_bytes(&list)) / sizeof(uint32_t);
+}
+
+static void add_row(RuntimeData *data, PartIndex table, const uint32_t *row) {
+    buffer_append(&data->parts[table], row, part_forms[table].row_words * sizeof *row);
+}
+
+// Adds `item` to a list of each function that uses `value`.
+static void note_users(RuntimeData *data, LLVMValueRef value, bool is_import, uint32_t item) {
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsAInstruction(user)) {
+            note_users(data, user, is_import, item);
+            continue;
+        }
+        Uses *uses = data->uses;
+        const Linked *linked = data->shader->library->functions.items;
+        while (linked++->function != LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)))
+            uses++;
+        Words *list = is_import ? &uses->imports : &uses->resources;
+        if (!list->count || ARRAY_LAST(*list) != item)
+            ARRAY_PUSH(data->arena, *list, item);
+    }
+}
+
+static void add_resources(RuntimeData *data) {
+    static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
+    enum { COHERENT = 1, COUNTER = 2, ORDERED = 4, WIDE_ATOMICS = 16 };
+    uint32_t index = 0;
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        ResourceList list = resources_of(data->shader, order[i]);
+        FOR_EACH(Resource *, entry, list) {
+            const Resource *resource = *entry;
+            uint32_t flags = resource->is_coherent * COHERENT | resource->has_counter * COUNTER |
+                             resource->is_ordered * ORDERED | resource->has_wide_atomics * WIDE_ATOMICS;
+            note_users(data, resource->symbol, false, index++);
+            add_row(data, RESOURCES,
+                    (uint32_t[RESOURCE_WORDS]){order[i], resource->kind, resource->id, resource->space, resource->first,
+                                               last_register(resource), add_string(data, resource->name),
+                                               order[i] == CLASS_UAV ? flags : 0});
+        }
+    }
+}
+
+// What a function asks of a shader that it is linked into.
+typedef struct Needs {
+    uint32_t model, kinds;
+} Needs;
+
+enum { WORK_GRAPH_NODE = 1 << 15 };
+
+static uint32_t kinds_of(uint32_t stages) {
+    uint32_t kinds = stages >> KILN_STAGE_COMPUTE & 1 ? WORK_GRAPH_NODE : 0;
+    for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
+        kinds |= (stages >> stage & 1) << shader_kind_of(stage);
+    return kinds;
+}
+
+// The linker can put these in an older model's terms.
+static bool is_translated(DxOperation operation) {
+    return operation == DX_RAW_BUFFER_LOAD || operation == DX_RAW_BUFFER_STORE ||
+           operation == DX_CREATE_HANDLE_FOR_LIB || operation == DX_ANNOTATE_HANDLE || operation == DX_QUAD_VOTE;
+}
+
+static uint32_t model_of_flags(uint64_t flags) {
+    static const struct {
+        uint64_t flags;
+        uint32_t model;
+    } features[] = {
+        {FLAG_COMPARISON_GRADIENT_OR_BIAS | FLAG_EXTENDED_COMMAND_INFO, 8},
+        {FLAG_ADVANCED_TEXTURE_OPERATIONS | FLAG_WRITABLE_MULTISAMPLED_TEXTURES, 7},
+        {FLAG_TYPED_ATOMICS_64 | FLAG_SHARED_ATOMICS_64 | FLAG_HEAP_ATOMICS_64 | FLAG_RESOURCE_HEAP | FLAG_SAMPLER_HEAP,
+         6},
+        {FLAG_RAY_TRACING_1_1, 5},
+        {FLAG_SHADING_RATE, 4},
+    };
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        if (flags & features[i].flags)
+            return features[i].model;
+    }
+    return flags & FLAG_LOW_PRECISION && flags & FLAG_NATIVE_LOW_PRECISION
+               ? 2
+               : !!(flags & (FLAG_VIEW_ID | FLAG_BARYCENTRICS));
+}
+
+// The others belong to one kind of shader, or to those with inputs, and the validator lets only such a shader have
+// them.
+static bool serves_libraries(DxOperation operation) {
+    uint32_t stages = dx_stages_of(operation), quads = 1 << KILN_STAGE_FRAGMENT | 1 << KILN_STAGE_COMPUTE;
+    return stages & (1 << KILN_STAGE_RAY_GENERATION | 1 << KILN_STAGE_INTERSECTION) || (stages & quads) == quads ||
+           operation == DX_WRITE_SAMPLER_FEEDBACK || operation == DX_WRITE_SAMPLER_FEEDBACK_BIAS;
+}
+
+static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation operation) {
+    enum { WIDE_ATOMICS_MODEL = 6 };
+    Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation),
+                   dx_stages_of(operation) | (uint32_t)serves_libraries(operation) << KILN_STAGE_LIBRARY};
+    if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) &&
+        LLVMTypeOf(call) != shader->ir->i32)
+        needs.model = WIDE_ATOMICS_MODEL;
+    if (operation == DX_BARRIER && LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS)
+        needs.kinds &= 1 << KILN_STAGE_COMPUTE | 1 << KILN_STAGE_TASK | 1 << KILN_STAGE_MESH | 1 << KILN_STAGE_LIBRARY;
+    needs.kinds = kinds_of(needs.kinds);
+    return needs;
+}
+
+static Needs needs_of(const Shader *shader, const Linked *linked) {
+    enum { RAY_TRACING_MODEL = 3 };
+    bool is_shader = linked->stage != KILN_STAGE_LIBRARY;
+    Needs needs = {MAX(is_shader ? RAY_TRACING_MODEL : 0u, model_of_flags(linked->routine->flags)),
+                   is_shader ? 1u << shader_kind_of(linked->stage) : kinds_of(UINT32_MAX)};
+    Values code = ir_instructions(shader->ir, linked->function);
+    FOR_EACH(LLVMValueRef, instruction, code) {
+        DxOperation operation = dx_operation_of(*instruction);
+        Needs more = operation ? needs_of_call(shader, *instruction, operation) : needs;
+        needs = (Needs){MAX(needs.model, more.model), needs.kinds & more.kinds};
+    }
+    return needs;
+}
+
+static void add_function(RuntimeData *data, const Linked *linked, const Uses *uses) {
+    enum { MAJOR_MODEL = 6 };
+    const Shader *shader = data->shader;
+    const char *name = ir_name(linked->function);
+    uint32_t kind = shader_kind_of(linked->stage), link_name = add_string(data, name);
+    uint32_t plain_name = add_string(
+        data, *name == '\1' ? text_from_bytes(data->arena, (Bytes){name + 2, strcspn(name + 2, "@")}) : name);
+    uint32_t resources = uses->resources.count ? add_list(data, uses->resources) : NO_LIST;
+    uint32_t imports = uses->imports.count ? add_list(data, uses->imports) : NO_LIST;
+    uint64_t features = feature_bits(linked->routine->flags);
+    Needs needs = needs_of(shader, linked);
+    add_row(data, FUNCTIONS,
+            (uint32_t[FUNCTION_WORDS]){
+                link_name, plain_name, resources, imports, kind, parameter_size(shader, linked, PAYLOAD_SLOT),
+                parameter_size(shader, linked, ATTRIBUTES_SLOT), (uint32_t)features, (uint32_t)(features >> 32),
+                needs.kinds, kind << 16 | MAJOR_MODEL << 4 | needs.model, 0, NO_LIST});
+}
+
+static void add_functions(RuntimeData *data) {
+    const Library *library = data->shader->library;
+    FOR_EACH(const Linked, linked, library->functions) {
+        if (!linked->routine)
+            note_users(data, linked->function, true, add_string(data, ir_name(linked->function)));
+    }
+    for (uint32_t i = 0; i < library->functions.count; i++) {
+        if (library->functions.items[i].routine)
+            add_function(data, &library->functions.items[i], &data->uses[i]);
+    }
+}
+
+static uint32_t add_names(RuntimeData *data, const char *text) {
+    Words names = {0};
+    for (text += strspn(text, ";"); *text; text += strspn(text, ";")) {
+        Bytes name = {text, strcspn(text, ";")};
+        ARRAY_PUSH(data->arena, names, add_string(data, text_from_bytes(data->arena, name)));
+        text += name.size;
+    }
+    return add_list(data, names);
+}
+
+static void add_subobject(RuntimeData *data, Id id, const Decoration *head) {
+    uint32_t row[SUBOBJECT_WORDS] = {head->values[0], add_string(data, (const char *)(head->values + 1))};
+    const char *fields = subobject_fields(head->values[0]);
+    for (uint32_t i = 0, *word = row + 2; fields[i]; i++) {
+        const Decoration *field =
+            module_find_decoration(data->shader->module, id, i, (SpvDecoration)DIRECT3D_SUBOBJECT_FIELD);
+        Bytes bytes = {(const char *)field->values, field->value_count * sizeof(uint32_t)};
+        *word++ = fields[i] == 'n'   ? field->values[0]
+                  : fields[i] == 's' ? add_string(data, bytes.data)
+                  : fields[i] == 'l' ? add_names(data, bytes.data)
+                                     : add_once(data, BLOBS, bytes);
+        if (fields[i] == 'r')
+            *word++ = (uint32_t)bytes.size;
+    }
+    add_row(data, SUBOBJECTS, row);
+}
+
+static void put_part(Buffer *out, PartIndex index, Bytes contents) {
+    uint32_t row_size = part_forms[index].row_words * sizeof(uint32_t), padding = (0u - (uint32_t)contents.size) % 4;
+    put_number(out, part_forms[index].type);
+    put_number(out, (uint32_t)(contents.size + padding + (row_size ? 2 * sizeof(uint32_t) : 0)));
+    if (row_size) {
+        put_number(out, (uint32_t)contents.size / row_size);
+        put_number(out, row_size);
+    }
+    buffer_append(out, contents.data, contents.size);
+    buffer_append(out, "\0\0", padding);
+}
+
+static Bytes join_parts(const RuntimeData *data) {
+    Buffer head = {.arena = data->arena}, body = head;
+    uint32_t count = 0;
+    for (PartIndex i = 0; i < PART_COUNT; i++)
+        count += data->parts[i].size != 0;
+    put_number(&head, VERSION);
+    put_number(&head, count);
+    for (PartIndex i = 0; i < PART_COUNT; i++) {
+        if (!data->parts[i].size)
+            continue;
+        put_number(&head, (uint32_t)((2 + count) * sizeof(uint32_t) + body.size));
+        put_part(&body, i, buffer_bytes(&data->parts[i]));
+    }
+    buffer_append(&head, body.data, body.size);
+    return buffer_bytes(&head);
+}
+
+Bytes runtime_data(Shader *shader) {
+    Arena *arena = shader->ir->arena;
+    RuntimeData data = {shader, arena, .uses = NEW_ARRAY(arena, Uses, shader->library->functions.count)};
+    for (PartIndex i = 0; i < PART_COUNT; i++)
+        data.parts[i].arena = data.known[i].arena = arena;
+    add_string(&data, "");
+    add_resources(&data);
+    add_functions(&data);
+    FOR_EACH_INSTRUCTION(global, shader->module->globals) {
+        const Decoration *head = decoration_of(&shader->lifter, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
+        if (head)
+            add_subobject(&data, global->result, head);
+    }
+    return join_parts(&data);
+}

@@ -1,0 +1,187 @@
+// Functions' names as Microsoft's C++ compilers decorate them, which is how Direct3D links libraries.
+//
+// The first ten names in a symbol, and the first ten parameter types of more than one letter, are a digit when they
+// come again. A template's instance is one name, with a memory of its own inside.
+#include "hlsl/check/libraries.h"
+#include "hlsl/check/templates.h"
+
+enum { MOST_REMEMBERED = 10 };
+
+typedef struct Mangler {
+    Buffer text;
+    const char *names[MOST_REMEMBERED];
+    const Declared *parameters[MOST_REMEMBERED];
+    uint32_t name_count, parameter_count;
+} Mangler;
+
+static const char *const scalar_codes[SCALAR_COUNT] = {
+    [SCALAR_BOOL] = "_N",
+    [SCALAR_MIN12INT] = "$min12i@",
+    [SCALAR_MIN16INT] = "$min16i@",
+    [SCALAR_MIN16UINT] = "$min16ui@",
+    [SCALAR_SHORT_MIN16INT] = "$min16i@",
+    [SCALAR_SHORT_MIN16UINT] = "$min16ui@",
+    [SCALAR_INT16] = "F",
+    [SCALAR_UINT16] = "G",
+    [SCALAR_INT] = "H",
+    [SCALAR_UINT] = "I",
+    [SCALAR_INT64] = "_J",
+    [SCALAR_UINT64] = "_K",
+    [SCALAR_MIN10FLOAT] = "$min10f@",
+    [SCALAR_MIN16FLOAT] = "$min16f@",
+    [SCALAR_SHORT_MIN16FLOAT] = "$min16f@",
+    [SCALAR_FLOAT16] = "$f16@",
+    [SCALAR_HALF] = "$halff@",
+    [SCALAR_FLOAT] = "M",
+    [SCALAR_DOUBLE] = "N",
+};
+
+static void put(Mangler *mangler, const char *text) {
+    buffer_append_text(&mangler->text, text);
+}
+
+// One to ten are a digit each. Any other is hexadecimal, in the letters A to P.
+static void put_number(Mangler *mangler, int64_t number) {
+    uint64_t size = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+    put(mangler, number < 0 ? "?" : "");
+    if (size >= 1 && size <= 10) {
+        buffer_append_char(&mangler->text, (char)('0' + size - 1));
+        return;
+    }
+    for (int shift = 60; shift >= 0; shift -= 4) {
+        if (size >> shift || !shift)
+            buffer_append_char(&mangler->text, (char)('A' + (size >> shift & 15)));
+    }
+    put(mangler, "@");
+}
+
+static void put_name(Mangler *mangler, const char *name) {
+    for (uint32_t i = 0; i < mangler->name_count; i++) {
+        if (text_equal(mangler->names[i], name)) {
+            buffer_format(&mangler->text, "%u", i);
+            return;
+        }
+    }
+    if (mangler->name_count < MOST_REMEMBERED)
+        mangler->names[mangler->name_count++] = name;
+    buffer_format(&mangler->text, "%s@", name);
+}
+
+static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier);
+
+static Mangler start_instance(const Mangler *outer, const char *template) {
+    Mangler inner = {.text.arena = outer->text.arena};
+    put(&inner, "?$");
+    put_name(&inner, template);
+    return inner;
+}
+
+static void put_number_argument(Mangler *mangler, int64_t number) {
+    put(mangler, "$0");
+    put_number(mangler, number);
+}
+
+static void put_record_name(Mangler *mangler, const Record *record) {
+    if (!record->origin) {
+        put_name(mangler, record->name);
+        return;
+    }
+    Mangler inner = start_instance(mangler, record->origin->name->text);
+    FOR_EACH(const TemplateArgument, argument, record->arguments) {
+        if (argument->is_number) {
+            put_number_argument(&inner, argument->number.integer);
+        } else {
+            put(&inner, argument->type->kind == TYPE_ARRAY ? "$$B" : "");
+            put_type(&inner, argument->type, "");
+        }
+    }
+    put_name(mangler, inner.text.data);
+}
+
+// Innermost first.
+static void put_scopes(Mangler *mangler, const Scope *scope) {
+    for (; scope; scope = scope->parent) {
+        if (scope->kind == SCOPE_STRUCT)
+            put_record_name(mangler, scope->owner->record);
+        else if (scope->name)
+            put_name(mangler, scope->name->text);
+    }
+    put(mangler, "@");
+}
+
+static void put_vector_or_matrix(Mangler *mangler, const Type *type) {
+    Mangler inner = start_instance(mangler, type->kind == TYPE_VECTOR ? "vector" : "matrix");
+    put(&inner, scalar_codes[type->scalar]);
+    if (type->kind == TYPE_MATRIX)
+        put_number_argument(&inner, type->rows);
+    put_number_argument(&inner, type->columns);
+    put(mangler, "V");
+    put_name(mangler, inner.text.data);
+    put(mangler, "@");
+}
+
+static void put_array(Mangler *mangler, const Type *type, const char *element_qualifier) {
+    uint32_t dimensions = 0;
+    for (const Type *level = type; level->kind == TYPE_ARRAY; level = level->element)
+        dimensions++;
+    put(mangler, "Y");
+    put_number(mangler, dimensions);
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        put_number(mangler, type->length);
+    put(mangler, element_qualifier);
+    put_type(mangler, type, "");
+}
+
+static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier) {
+    if (type->record) {
+        put(mangler, type->kind == TYPE_SCALAR ? "W4" : type->record->is_class ? "V" : "U");
+        put_scopes(mangler, type->record->scope);
+    } else if (type->kind == TYPE_ARRAY) {
+        put_array(mangler, type, element_qualifier);
+    } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX) {
+        put_vector_or_matrix(mangler, type);
+    } else {
+        put(mangler, type->kind == TYPE_SCALAR ? scalar_codes[type->scalar] : "X");
+    }
+}
+
+static void put_result(Mangler *mangler, const Declared *declared) {
+    const Type *type = declared->type;
+    if (type->kind == TYPE_ARRAY)
+        put(mangler, "$$B");
+    else if (declared->modifiers & MODIFIER_CONST && type->kind != TYPE_VOID)
+        put(mangler, "?B");
+    else if (type->record || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)
+        put(mangler, "?A");
+    put_type(mangler, type, "");
+}
+
+static void put_parameter(Mangler *mangler, const Declared *declared) {
+    for (uint32_t i = 0; i < mangler->parameter_count; i++) {
+        const Declared *earlier = mangler->parameters[i];
+        if (earlier->type == declared->type &&
+            !((earlier->modifiers ^ declared->modifiers) & (MODIFIER_OUT | MODIFIER_CONST))) {
+            buffer_format(&mangler->text, "%u", i);
+            return;
+        }
+    }
+    size_t start = mangler->text.size;
+    bool is_output = declared->modifiers & MODIFIER_OUT;
+    put(mangler, is_output && !type_is_aggregate(declared->type) ? "AIA" : "");
+    put_type(mangler, declared->type, is_output ? "$$CA" : declared->modifiers & MODIFIER_CONST ? "$$CB" : "");
+    if (mangler->text.size - start > 1 && mangler->parameter_count < MOST_REMEMBERED)
+        mangler->parameters[mangler->parameter_count++] = declared;
+}
+
+const char *link_name(Arena *arena, const FunctionDecl *function) {
+    Mangler mangler = {.text.arena = arena};
+    put(&mangler, "\1?");
+    put_name(&mangler, function->declared.name->text);
+    put_scopes(&mangler, function->scope);
+    put(&mangler, "YA");
+    put_result(&mangler, &function->declared);
+    FOR_EACH(Variable *const, parameter, function->parameters)
+        put_parameter(&mangler, &(*parameter)->declared);
+    put(&mangler, function->parameters.count ? "@Z" : "XZ");
+    return mangler.text.data;
+}
