@@ -37,7 +37,7 @@ static const Abbreviation function_abbreviations[] = {
 };
 static const Abbreviation constant_abbreviations[] = {
     {CONSTANT_INTEGER, {PIECES(8)}}, {CONSTANT_FLOAT, {FIXED(32)}}, {CONSTANT_TYPE, {PIECES(6)}},
-    {CONSTANT_DATA, {MANY, PIECES(9)}},
+    {CONSTANT_DATA, {MANY, PIECES(8)}}, // vkd3d-proton reads no wider pieces
 };
 static const Abbreviation metadata_abbreviations[] = {
     {METADATA_STRING, {MANY, CHARACTER}}, {METADATA_STRING, {MANY, FIXED(8)}}, {METADATA_NAME, {MANY, FIXED(8)}},
