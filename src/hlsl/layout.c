@@ -2,9 +2,13 @@
 
 enum { REGISTER_SIZE = 16 };
 
+static bool is_packed_in_registers(Layout layout) {
+    return layout == LAYOUT_DX_CONSTANTS || layout == LAYOUT_DIRECT3D_CONSTANTS;
+}
+
 // Arrays, matrices and structs start at a multiple of 16 bytes.
 static bool uses_registers(Layout layout) {
-    return layout == LAYOUT_STD140 || layout == LAYOUT_RELAXED_STD140 || layout == LAYOUT_DX_CONSTANTS;
+    return layout == LAYOUT_STD140 || layout == LAYOUT_RELAXED_STD140 || is_packed_in_registers(layout);
 }
 
 // A vector needs only its scalar's alignment, as long as it does not straddle 16 bytes.
@@ -17,7 +21,7 @@ static uint32_t scalar_size(const Type *type) {
 }
 
 static Extent vector_extent(uint32_t size, uint32_t count, Layout layout) {
-    bool is_packed = layout == LAYOUT_SCALAR || layout == LAYOUT_DX_CONSTANTS;
+    bool is_packed = layout == LAYOUT_SCALAR || is_packed_in_registers(layout);
     return (Extent){.size = count * size, .alignment = is_packed ? size : (count == 3 ? 4 : count) * size};
 }
 
@@ -28,17 +32,23 @@ static Extent array_extent(Extent element, uint32_t length, Layout layout) {
     array.stride = MAX(round_up(element.size, array.alignment), array.alignment);
     array.size = array.stride * length;
     // Direct3D lets the next member use the end of the last register.
-    if (layout == LAYOUT_DX_CONSTANTS && length)
+    if (is_packed_in_registers(layout) && length)
         array.size -= array.stride - element.size;
+    if (layout == LAYOUT_DIRECT3D_CONSTANTS && !element.size)
+        array.size = 0;
     return array;
 }
 
 static Extent matrix_extent(const Type *type, Layout layout, bool row_major) {
     uint32_t vectors = row_major ? type->rows : type->columns, components = row_major ? type->columns : type->rows;
-    if (!type_is_full_matrix(type) && (layout != LAYOUT_DX_CONSTANTS || vectors == 1))
-        return vector_extent(scalar_size(type), type->leaf_count, layout);
-    Extent matrix = array_extent(vector_extent(scalar_size(type), components, layout), vectors, layout);
-    matrix.matrix_stride = matrix.stride;
+    Extent matrix = vector_extent(scalar_size(type), type->leaf_count, layout);
+    if (type_is_full_matrix(type) || (is_packed_in_registers(layout) && vectors > 1)) {
+        matrix = array_extent(vector_extent(scalar_size(type), components, layout), vectors, layout);
+        matrix.matrix_stride = matrix.stride;
+    }
+    // DXC leaves room for the last vector of 16-bit numbers as if they had 32 bits.
+    if (layout == LAYOUT_DIRECT3D_CONSTANTS && scalar_size(type) < sizeof(float))
+        matrix.size += components * scalar_size(type);
     return matrix;
 }
 
@@ -50,7 +60,7 @@ static Extent struct_extent(const Type *type, Layout layout) {
         size = MAX(size, cursor.end);
     }
     uint32_t alignment = uses_registers(layout) ? round_up(cursor.alignment, REGISTER_SIZE) : cursor.alignment;
-    return (Extent){.size = layout == LAYOUT_DX_CONSTANTS ? size : round_up(size, alignment), .alignment = alignment};
+    return (Extent){.size = is_packed_in_registers(layout) ? size : round_up(size, alignment), .alignment = alignment};
 }
 
 Extent layout_of(Type *type, Layout layout, bool row_major) {
@@ -89,19 +99,39 @@ static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
     return straddles ? round_up(offset, REGISTER_SIZE) : offset;
 }
 
+static bool is_min_precision(const Type *type) {
+    return type_is_numeric(type) && scalar_info[type->scalar].is_min_precision;
+}
+
+// Among a block's own variables, those of minimum precision share no register with others. Arrays go unnoticed, and
+// structs count as being of full precision.
+static uint32_t direct3d_offset(MemberCursor *cursor, const Type *type) {
+    uint32_t size = cursor->extent.size, alignment = cursor->extent.alignment;
+    if (cursor->is_block && !size)
+        return cursor->next;
+    if (cursor->is_block && type->kind != TYPE_ARRAY && cursor->is_min_precision_row != is_min_precision(type)) {
+        cursor->is_min_precision_row = is_min_precision(type);
+        alignment = REGISTER_SIZE;
+    }
+    if (!cursor->is_block && type->kind == TYPE_MATRIX)
+        size = type->leaf_count * scalar_size(type);
+    return round_up(cursor->next, cursor->next % REGISTER_SIZE + size > REGISTER_SIZE ? REGISTER_SIZE : alignment);
+}
+
 bool has_explicit_offset(const Field *field) {
     return field->declared.slot.class == 'c' || find_attribute(field->declared.attributes, "vk::offset");
 }
 
-static bool has_register(const Field *field) {
-    return field->declared.slot.class == 'c' && !field->declared.slot.is_packoffset;
+static bool has_register(const Field *field, Layout layout) {
+    return field->declared.slot.class == 'c' &&
+           (!field->declared.slot.is_packoffset || layout == LAYOUT_DIRECT3D_CONSTANTS);
 }
 
 // The members that have no register come after all that have one.
 MemberCursor start_members(const Type *type, Layout layout) {
-    MemberCursor cursor = {.layout = layout, .alignment = 1};
+    MemberCursor cursor = {.layout = layout, .alignment = 1, .is_block = type->record->is_block};
     FOR_EACH(Field *const, field, type->record->fields) {
-        if (has_register(*field))
+        if (has_register(*field, layout))
             place_member(&cursor, *field);
     }
     return cursor;
@@ -113,10 +143,11 @@ void place_member(MemberCursor *cursor, const Field *field) {
     const Declared *declared = &field->declared;
     const Attribute *given = find_attribute(declared->attributes, "vk::offset");
     cursor->extent = layout_of(declared->type, cursor->layout, is_row_major(field));
-    cursor->offset = given                         ? attribute_number(given, 0)
-                     : declared->slot.class == 'c' ? declared->slot.index
-                                                   : natural_offset(cursor, declared->type);
+    cursor->offset = given                                         ? attribute_number(given, 0)
+                     : declared->slot.class == 'c'                 ? declared->slot.index
+                     : cursor->layout == LAYOUT_DIRECT3D_CONSTANTS ? direct3d_offset(cursor, declared->type)
+                                                                   : natural_offset(cursor, declared->type);
     cursor->end = cursor->offset + cursor->extent.size;
-    cursor->next = has_register(field) ? MAX(cursor->next, cursor->end) : cursor->end;
+    cursor->next = has_register(field, cursor->layout) ? MAX(cursor->next, cursor->end) : cursor->end;
     cursor->alignment = MAX(cursor->alignment, cursor->extent.alignment);
 }

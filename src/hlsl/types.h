@@ -118,7 +118,8 @@ typedef enum Layout {
     LAYOUT_STD430,
     LAYOUT_RELAXED_STD140,
     LAYOUT_RELAXED_STD430,
-    LAYOUT_DX_CONSTANTS,
+    LAYOUT_DX_CONSTANTS, // DXC's imitation of the next for Vulkan
+    LAYOUT_DIRECT3D_CONSTANTS,
     LAYOUT_SCALAR,
     LAYOUT_COUNT
 } Layout;

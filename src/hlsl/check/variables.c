@@ -21,7 +21,7 @@ static VariableKind buffer_kind(const Attribute *attributes) {
 
 static Variable *block_create_variable(Parser *parser, Declared declared, const char *object) {
     Type *members = struct_create(parser, declared.name->text, declared.location, parser->scope);
-    members->record->is_complete = true;
+    members->record->is_complete = members->record->is_block = true;
     declared.type = type_object(parser->types, object_named(object), members, 0, false);
     check_register_class(parser, &declared);
     Variable *block = variable_create(parser, declared, buffer_kind(declared.attributes));

@@ -72,7 +72,7 @@ static ResourceShape plain_shape(const Lowerer *lowerer, const Type *type, uint3
     case OBJECT_ACCELERATION_STRUCTURE: return (ResourceShape){.kind = KIND_ACCELERATION_STRUCTURE};
     case OBJECT_CONSTANT_BUFFER:
         return (ResourceShape){.kind = type->object->register_class == 'b' ? KIND_CONSTANT_BUFFER : KIND_TEXTURE_BUFFER,
-                               .size = layout_of(type->element, LAYOUT_DX_CONSTANTS, false).size};
+                               .size = layout_of(type->element, LAYOUT_DIRECT3D_CONSTANTS, false).size};
     default:
         return (ResourceShape){.kind = KIND_STRUCTURED_BUFFER,
                                .size = layout_of(type->element, LAYOUT_SCALAR, type->row_major).size};

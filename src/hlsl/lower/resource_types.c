@@ -36,8 +36,9 @@ Storage buffer_storage(const Lowerer *lowerer, const Type *buffer) {
     HlslLayout chosen = lowerer->options->layout;
     bool holds_constants =
         class == 'b' || (buffer->object->class == OBJECT_CONSTANT_BUFFER && chosen == HLSL_LAYOUT_DX);
+    Layout constants = lowerer->options->direct3d ? LAYOUT_DIRECT3D_CONSTANTS : constant_layouts[chosen];
     return (Storage){.class = class == 'b' ? SpvStorageClassUniform : storage_buffer_class(lowerer),
-                     .layout = holds_constants ? constant_layouts[chosen] : structured_layout(lowerer),
+                     .layout = holds_constants ? constants : structured_layout(lowerer),
                      .row_major = buffer->row_major,
                      .is_read_only = class != 'u'};
 }
