@@ -161,6 +161,7 @@ const Intrinsic intrinsic_functions[] = {
     BARRIER("DeviceMemoryBarrier", DEVICE_MEMORY),
     BARRIER("GroupMemoryBarrier", SpvMemorySemanticsWorkgroupMemoryMask),
     ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, ),
+    ROW("Barrier", "v * u", NONE, FLAGGED_BARRIER, ),
     ATOMICS("", "&S", "S", "S", ON_NOTHING),
     ROW("InterlockedCompareStoreFloatBitwise", "v &f f f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),
     ROW("InterlockedCompareExchangeFloatBitwise", "v &f f f >f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),

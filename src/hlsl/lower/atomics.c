@@ -60,9 +60,15 @@ void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits)
         emit_effect(lowerer, SpvOpMemoryBarrier, OPERANDS(constant_uint(lowerer, scope), semantics));
 }
 
-static void lower_flagged_barrier(Lowerer *lowerer, const Argument *arguments) {
-    uint32_t kinds, flags;
-    if (!constant_value(lowerer, arguments[0].value, &kinds) || !constant_value(lowerer, arguments[1].value, &flags))
+// A barrier for one view is one for all of them.
+static void lower_flagged_barrier(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
+    uint32_t kinds = BARRIER_UAV_MEMORY, flags;
+    bool is_for_view = type_is_resource(arguments[0].type) && arguments[0].type->object->register_class == 'u';
+    if (is_for_view)
+        require_direct3d(operation);
+    if ((!is_for_view && !constant_value(lowerer, arguments[0].value, &kinds)) || !constant_value(lowerer, arguments[1].value, &flags))
         reject(lowerer, "the flags of Barrier must be constants");
     uint32_t memory =
         (kinds & BARRIER_UAV_MEMORY ? SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask : 0) |
@@ -76,7 +82,7 @@ Id lower_synchronization(const Operation *operation) {
     if (row->lowering == LOWER_ATOMIC)
         lower_atomic(operation);
     else if (row->lowering == LOWER_FLAGGED_BARRIER)
-        lower_flagged_barrier(operation->lowerer, operation->arguments);
+        lower_flagged_barrier(operation);
     else
         emit_barrier(operation->lowerer,
                      row->code == SpvMemorySemanticsWorkgroupMemoryMask ? SpvScopeWorkgroup : SpvScopeDevice, row->code,
