@@ -1,6 +1,8 @@
 #include "pipeline/fetcher.h"
 
-enum { ANSWERS_TO_JUDGE_BY = 6, MILLION = 1000000, COMPILING_FOR_EACH_LOSS = 4 };
+enum { MILLION = 1000000, COMPILING_FOR_EACH_LOSS = 4 };
+// On a busy machine the first few answers may all be late.
+enum { ANSWERS_TO_JUDGE_BY = 6, TIME_TO_JUDGE_BY = 100 * MILLION };
 
 typedef struct Pace {
     double time, size;
@@ -28,17 +30,17 @@ void fetcher_note_compile(Fetcher *fetcher, Effort effort, uint64_t nanoseconds)
 static void note_answer(Fetcher *fetcher) {
     uint64_t time = fetcher->client.answer_time;
     fetcher->round_trip = fetcher->answer_count++ ? MIN(fetcher->round_trip, time) : time;
-    fetcher->lost += (int64_t)time;
+    fetcher->spent += time;
 }
 
 static void note_download(Fetcher *fetcher, const ActionResult *result) {
     double pace = (double)(fetcher->client.answer_time - fetcher->round_trip + 1) / (double)result->output.size;
     fetcher->time_per_byte = fetcher->time_per_byte ? MIN(fetcher->time_per_byte, pace) : pace;
-    fetcher->lost -= (int64_t)MIN(result->nanoseconds, (uint64_t)fetcher->cache->access.patience * MILLION * 2);
+    fetcher->spared += MIN(result->nanoseconds, (uint64_t)fetcher->cache->access.patience * MILLION * 2);
 }
 
 static bool is_worth(const Fetcher *fetcher, double compile_time, uint32_t round_trips, uint64_t bytes) {
-    return fetcher->answer_count < ANSWERS_TO_JUDGE_BY ||
+    return fetcher->answer_count < ANSWERS_TO_JUDGE_BY || fetcher->spent < TIME_TO_JUDGE_BY ||
            compile_time >= (double)(round_trips * fetcher->round_trip) + fetcher->time_per_byte * (double)bytes;
 }
 
@@ -64,7 +66,7 @@ static Bytes fetch_if_worth_it(Fetcher *fetcher, Arena *arena, Hash key, Effort 
 static bool has_cost_too_much(const Fetcher *fetcher) {
     uint64_t allowed =
         (uint64_t)fetcher->cache->access.patience * MILLION + fetcher->compiled / COMPILING_FOR_EACH_LOSS;
-    return fetcher->lost > (int64_t)allowed;
+    return fetcher->spent > fetcher->spared + allowed;
 }
 
 Bytes fetcher_fetch(Fetcher *fetcher, Arena *arena, Hash key, Effort effort, ServerTrouble *trouble) {
@@ -76,9 +78,9 @@ Bytes fetcher_fetch(Fetcher *fetcher, Arena *arena, Hash key, Effort effort, Ser
     Bytes entry = is_open ? fetch_if_worth_it(fetcher, arena, key, effort) : (Bytes){0};
     *trouble = client->trouble;
     if (!trouble->is_lasting && has_cost_too_much(fetcher))
-        *trouble = (ServerTrouble){
-            text_format(arena, "is too slow: it has cost %.1f s more than it saved", (double)fetcher->lost / 1e9),
-            true};
+        *trouble = (ServerTrouble){text_format(arena, "is too slow: it has cost %.1f s more than it saved",
+                                               (double)(fetcher->spent - fetcher->spared) / 1e9),
+                                   true};
     fetcher->has_given_up = trouble->is_lasting;
     return entry;
 }

@@ -21,10 +21,10 @@ typedef struct Fetcher {
     bool has_given_up;
     uint32_t answer_count;
     uint64_t round_trip;
-    double time_per_byte; // 0 before the first download
-    Map paces;            // a kind to its Pace
-    int64_t lost;         // time spent on the server, less the compiles that this spared
-    uint64_t compiled;    // time spent compiling
+    double time_per_byte;      // 0 before the first download
+    Map paces;                 // a kind to its Pace
+    uint64_t spent;            // on the server
+    uint64_t spared, compiled; // by what it sent, and on compiling
 } Fetcher;
 
 // `data` is NULL if the job is to be compiled.

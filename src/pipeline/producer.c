@@ -1,5 +1,6 @@
 #include "pipeline/producer.h"
 
+#include "base/files.h"
 #include "base/path.h"
 #include "base/platform.h"
 #include "compile/external.h"
@@ -219,11 +220,31 @@ static void add_input(Production *production, Dependencies *inputs, const char *
     ARRAY_PUSH(production->arena, *inputs, (Dependency){path, observe(production->producer, path)});
 }
 
+static bool may_name_absolute_paths(const CompileOptions *options) {
+    bool may = path_is_absolute(options->source);
+    FOR_EACH(const char *, folder, options->include_folders)
+        may |= path_is_absolute(*folder);
+    FOR_EACH(const char *, flag, options->compiler_flags)
+        may |= strchr(*flag, '/') != NULL;
+    return may;
+}
+
+// An outside compiler may report a file of this checkout by its absolute path. Another checkout that finds the entry
+// must look at its own copy.
+static void add_read_file(Production *production, Dependencies *inputs, const InputFile *file) {
+    bool is_reported = production->options.compiler && !file->content && path_is_absolute(file->path);
+    const char *here = is_reported ? file_real_path(production->arena, ".") : NULL;
+    if (here)
+        add_input(production, inputs, path_relative(production->arena, here, file->path));
+    if (!here || may_name_absolute_paths(&production->options))
+        add_input(production, inputs, file->path);
+}
+
 static Dependencies current_inputs(Production *production) {
     Dependencies inputs = {0};
     const Inputs *read = &production->compilation.inputs;
     FOR_EACH(InputFile *, file, read->files)
-        add_input(production, &inputs, (*file)->path);
+        add_read_file(production, &inputs, *file);
     if (!read->files.count)
         add_input(production, &inputs, production->options.source);
     FOR_EACH(const char *, path, read->missing)

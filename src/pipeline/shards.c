@@ -1,7 +1,8 @@
 #include "pipeline/shards.h"
 
-// A source's permutations stay together, so that equal ones are compiled once, unless there are more than this.
-enum { LONGEST_PIECE = 256, MOST_SHARDS = 10000 };
+// Neighbouring permutations are often equal, and are compiled once if they stay together. Longer pieces would leave a
+// slow source to one shard.
+enum { LONGEST_PIECE = 16, MOST_SHARDS = 10000 };
 
 bool shard_parse(Arena *arena, const char *text, Shard *shard) {
     const char *slash = strchr(text, '/');

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#define TRACE_START "{\"creator\":\"kiln\""
+#define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
 
 enum { PROCESS = 1, FIRST_WORKER_TRACK = 2, FIRST_FARM_TRACK = 1000 };
 
@@ -47,8 +47,8 @@ Trace *trace_start(Arena *arena, uint64_t origin) {
     Trace *trace = NEW(arena, Trace);
     *trace = (Trace){.json.text.arena = arena, .origin = origin, .tracks.arena = arena};
     json_open_object(&trace->json, NULL);
-    json_write_text(&trace->json, "creator", "kiln");
     json_open_array(&trace->json, "traceEvents");
+    write_span(trace, PROCESS, "kiln build", "phase", origin, origin); // the mark of a trace of Kiln's
     write_name(&trace->json, "process_name", PROCESS, "kiln build");
     write_name(&trace->json, "thread_name", PROCESS, "build");
     return trace;

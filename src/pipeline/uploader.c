@@ -11,6 +11,7 @@ typedef struct Parcel {
     struct Parcel *next;
     Hash key;
     bool may_be_there;
+    bool is_repeat; // a job took it from the local cache, and was heard of before the one that compiled it
     size_t size;
     char entry[];
 } Parcel;
@@ -79,10 +80,10 @@ static void run_sender(void *context) {
         Parcel *parcel = take_parcel(uploader);
         uv_mutex_unlock(&uploader->lock);
         arena_reset(&scratch);
-        bool is_sent = send_parcel(&sender->client, &scratch, parcel);
+        bool counts = send_parcel(&sender->client, &scratch, parcel) && !parcel->is_repeat;
         free(parcel);
         uv_mutex_lock(&uploader->lock);
-        uploader->sent_count += is_sent;
+        uploader->sent_count += counts;
         note_trouble(uploader, sender->client.trouble);
         if (--uploader->unfinished_count == 0)
             uv_cond_signal(&uploader->is_idle);
@@ -110,14 +111,14 @@ Uploader *uploader_create(Arena *arena, const SharedCache *cache) {
     return uploader;
 }
 
-static void add_parcel(Uploader *uploader, Parcel head, Bytes entry) {
+static void add_parcel(Uploader *uploader, Hash key, Bytes entry, bool may_be_there, bool is_repeat) {
     Parcel *parcel = uploader->waiting_size < MOST_WAITING_BYTES ? malloc(sizeof *parcel + entry.size) : NULL;
     if (!parcel) {
         note_trouble(uploader,
                      (ServerTrouble){"takes uploads more slowly than they are made: some were dropped", false});
         return;
     }
-    *parcel = head;
+    *parcel = (Parcel){uploader->waiting, key, may_be_there, is_repeat, entry.size};
     memcpy(parcel->entry, entry.data, entry.size);
     uploader->waiting = parcel;
     uploader->waiting_size += entry.size;
@@ -128,12 +129,13 @@ static void add_parcel(Uploader *uploader, Parcel head, Bytes entry) {
 
 void uploader_add(Uploader *uploader, Hash key, Bytes entry, bool may_be_there) {
     MapEntry *known = map_entry(&uploader->keys, (Bytes){(const char *)&key, sizeof key});
-    if (known->value && may_be_there)
+    bool is_repeat = known->value;
+    if (is_repeat && may_be_there)
         return;
     known->value = uploader;
     uv_mutex_lock(&uploader->lock);
     if (!uploader->is_closed)
-        add_parcel(uploader, (Parcel){uploader->waiting, key, may_be_there, entry.size}, entry);
+        add_parcel(uploader, key, entry, may_be_there, is_repeat);
     uv_mutex_unlock(&uploader->lock);
 }
 

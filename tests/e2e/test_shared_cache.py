@@ -72,6 +72,18 @@ class OnNginx(Team):
         self.assertEqual(self.count(self.kiln("build"), "compiled"), 6)
         self.assertEqual(self.outputs(), self.compiled_alone())
 
+    def test_a_compiler_that_reports_absolute_paths(self):
+        self.write("kiln.ini", "[shader all]\nsource = a.txt\nstage = compute\ncompiler = sh compiler.sh {source} {output} {depfile}\n")
+        self.write("compiler.sh", f'echo "x: $PWD/$(cat $1)" > "$3"; {KILN} compile "$(cat $1)" -o "$2"')
+        self.write("a.txt", "imported.spvasm")
+        self.write("imported.spvasm", assembly(1))
+        self.build_as_writer()
+        self.start_afresh()
+        self.assertIn("1 from the shared cache", self.kiln("build"))
+        self.root = shutil.copytree(self.root, self.scratch / "other", ignore=shutil.ignore_patterns("build"))
+        self.write("imported.spvasm", assembly(2))
+        self.assertIn("1 compiled", self.kiln("build"))
+
     def test_the_layout_is_bazels(self):
         self.build_as_writer()
         results = list((self.server.store / "ac").iterdir())
