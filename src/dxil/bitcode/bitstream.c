@@ -1,10 +1,5 @@
 #include "dxil/bitcode/bitstream.h"
 
-enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION, OUTER_ID_WIDTH = 2 };
-
-// All but the last have the format's numbers.
-typedef enum FieldKind { FIELD_FIXED = 1, FIELD_PIECES, FIELD_ARRAY, FIELD_CHARACTER, FIELD_LITERAL } FieldKind;
-
 typedef struct Field {
     FieldKind kind;
     uint32_t value; // a literal, or a width
@@ -34,6 +29,8 @@ static const Abbreviation function_abbreviations[] = {
     {CODE_SELECT, {PIECES(6), PIECES(6), PIECES(6)}},
     {CODE_LOAD, {PIECES(6), PIECES(6), FIXED(3), LITERAL(0)}},
     {CODE_STORE, {PIECES(6), PIECES(6), FIXED(3), LITERAL(0)}},
+    {CODE_LINE, {PIECES(6), PIECES(7), PIECES(8), LITERAL(0)}},
+    {CODE_SAME_LINE, {{0}}},
 };
 static const Abbreviation constant_abbreviations[] = {
     {CONSTANT_INTEGER, {PIECES(8)}}, {CONSTANT_FLOAT, {FIXED(32)}}, {CONSTANT_TYPE, {PIECES(6)}},
@@ -90,7 +87,7 @@ static void align_to_word(Bitstream *stream) {
 }
 
 void put_magic(Bitstream *stream) {
-    put_bits(stream, 'B' | 'C' << 8 | 0xDEC0u << 16, 32);
+    put_bits(stream, BITCODE_MAGIC, 32);
 }
 
 static void define_field(Bitstream *stream, Field field) {
@@ -137,7 +134,7 @@ void end_block(Bitstream *stream) {
 
 // A character of a name in six bits, or -1.
 static int short_character(uint64_t character) {
-    static const char alphabet[64] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    static const char alphabet[64] = SHORT_CHARACTERS;
     const char *found = character < 128 ? memchr(alphabet, (int)character, sizeof alphabet) : NULL;
     return found ? (int)(found - alphabet) : -1;
 }

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "dxil/bitcode/codes.h"
+#include "container/bitcode_codes.h"
 
 typedef struct OpenBlock {
     BlockId id;

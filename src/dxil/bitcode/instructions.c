@@ -1,6 +1,8 @@
 // A function's instructions as records.
 #include "dxil/bitcode/writer.h"
 
+#include <llvm-c/DebugInfo.h>
+
 // clang-format off
 static const Encoding encodings[] = {
     [LLVMAdd] = {CODE_BINARY, 0}, [LLVMFAdd] = {CODE_BINARY, 0}, [LLVMSub] = {CODE_BINARY, 1},
@@ -32,7 +34,7 @@ Encoding encoding_of(LLVMOpcode opcode) {
 }
 
 void add_step(Writer *writer, Record record, Item *result) {
-    ARRAY_PUSH(writer->arena, ARRAY_LAST(writer->bodies).steps, (Step){record, result});
+    ARRAY_PUSH(writer->arena, ARRAY_LAST(writer->bodies).steps, (Step){record, result, writer->location});
 }
 
 static void add_operand(Writer *writer, OperandKind kind, LLVMValueRef instruction, unsigned index) {
@@ -296,6 +298,7 @@ static bool is_hint(LLVMValueRef instruction) {
 
 static void translate_instruction(Writer *writer, LLVMValueRef instruction) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    writer->location = LLVMInstructionGetDebugLoc(instruction);
     uint32_t start = begin_record(writer);
     Record record = opcode == LLVMPHI ? phi_record(writer, instruction)
                                       : end_record(writer, start, add_operands(writer, instruction, opcode));
@@ -311,7 +314,7 @@ static void translate_instruction(Writer *writer, LLVMValueRef instruction) {
 }
 
 void translate_body(Writer *writer, LLVMValueRef function) {
-    ARRAY_PUSH(writer->arena, writer->bodies, (Body){0});
+    ARRAY_PUSH(writer->arena, writer->bodies, (Body){.function = function});
     Body *body = &ARRAY_LAST(writer->bodies);
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         ARRAY_PUSH(writer->arena, body->parameters, item_of(writer, LLVMGetParam(function, i)));

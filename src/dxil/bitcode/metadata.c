@@ -13,8 +13,6 @@ void start_metadata(Writer *writer) {
             LLVMGetMDKindIDInContext(writer->ir->context, attachment_kinds[i], (unsigned)strlen(attachment_kinds[i]));
 }
 
-static Item *metadata_item(Writer *writer, LLVMValueRef metadata);
-
 // Returns the record's code.
 static uint32_t add_metadata_operands(Writer *writer, LLVMValueRef metadata) {
     if (LLVMIsConstant(metadata)) {
@@ -39,18 +37,21 @@ static bool is_debug_information(LLVMValueRef metadata) {
     return !LLVMIsConstant(metadata) && LLVMGetMetadataKind(LLVMValueAsMetadata(metadata)) > LLVMMDTupleMetadataKind;
 }
 
-// NULL for LLVM 22's debug information, whose nodes 3.7 cannot read.
-static Item *metadata_item(Writer *writer, LLVMValueRef metadata) {
+Item *append_metadata(Writer *writer, Item *item, Record record) {
+    item->record = record;
+    item->number = writer->metadata.count;
+    ARRAY_PUSH(writer->arena, writer->metadata, item);
+    return item;
+}
+
+Item *metadata_item(Writer *writer, LLVMValueRef metadata) {
     Item *item = metadata ? pointer_map_get(&writer->metadata_items, metadata) : NULL;
     if (item || !metadata || is_debug_information(metadata))
         return item;
     item = new_item(writer);
     pointer_map_set(&writer->metadata_items, metadata, item);
     uint32_t start = begin_record(writer), code = add_metadata_operands(writer, metadata);
-    item->record = end_record(writer, start, code);
-    item->number = writer->metadata.count;
-    ARRAY_PUSH(writer->arena, writer->metadata, item);
-    return item;
+    return append_metadata(writer, item, end_record(writer, start, code));
 }
 
 static void use_attachment_kind(Writer *writer, uint32_t kind) {
@@ -80,27 +81,32 @@ void translate_attachments(Writer *writer, LLVMValueRef instruction) {
         ARRAY_PUSH(writer->arena, body->attachments, end_record(writer, start, METADATA_ATTACHMENT));
 }
 
-static void translate_named_list(Writer *writer, Bytes name) {
-    const char *text = text_from_bytes(writer->arena, name);
-    if (!text_starts_with(text, "dx.") && !text_starts_with(text, "llvm."))
-        return;
-    Values nodes = ir_named_nodes(writer->ir, text);
+void add_named_list(Writer *writer, const char *name, Item *const *nodes, uint32_t count) {
+    ARRAY_PUSH(writer->arena, writer->named_metadata, text_record(writer, METADATA_NAME, bytes_of(name)));
     uint32_t start = begin_record(writer);
-    FOR_EACH(LLVMValueRef, node, nodes)
-        if (metadata_item(writer, *node))
-            add_item(writer, OPERAND_ABSOLUTE, metadata_item(writer, *node));
-    Record list = end_record(writer, start, METADATA_NAMED_NODE);
-    if (!list.count)
-        return;
-    ARRAY_PUSH(writer->arena, writer->named_metadata, text_record(writer, METADATA_NAME, name));
-    ARRAY_PUSH(writer->arena, writer->named_metadata, list);
+    for (uint32_t i = 0; i < count; i++)
+        add_item(writer, OPERAND_ABSOLUTE, nodes[i]);
+    ARRAY_PUSH(writer->arena, writer->named_metadata, end_record(writer, start, METADATA_NAMED_NODE));
 }
 
-void translate_named_metadata(Writer *writer) {
+static void translate_named_list(Writer *writer, const char *name) {
+    Values nodes = ir_named_nodes(writer->ir, name);
+    Items items = {0};
+    FOR_EACH(LLVMValueRef, node, nodes)
+        if (metadata_item(writer, *node))
+            ARRAY_PUSH(writer->arena, items, metadata_item(writer, *node));
+    if (items.count)
+        add_named_list(writer, name, items.items, items.count);
+}
+
+void translate_named_metadata(Writer *writer, bool of_source) {
     for (LLVMNamedMDNodeRef list = LLVMGetFirstNamedMetadata(writer->ir->module); list;
          list = LLVMGetNextNamedMetadata(list)) {
-        Bytes name;
-        name.data = LLVMGetNamedMetadataName(list, &name.size);
-        translate_named_list(writer, name);
+        size_t length;
+        const char *start = LLVMGetNamedMetadataName(list, &length);
+        const char *name = text_from_bytes(writer->arena, (Bytes){start, length});
+        if ((text_starts_with(name, "dx.") || text_equal(name, "llvm.ident")) &&
+            text_starts_with(name, "dx.source.") == of_source)
+            translate_named_list(writer, name);
     }
 }

@@ -91,13 +91,26 @@ static void write_constants(Output *output, Items constants) {
     end_block(&output->stream);
 }
 
+static void write_line(Output *output, StepLine line, StepLine *previous) {
+    if (!line.line)
+        return;
+    if (line.line == previous->line && line.column == previous->column && line.scope == previous->scope)
+        put_record(&output->stream, CODE_SAME_LINE, NULL, 0);
+    else
+        put_record(&output->stream, CODE_LINE, NUMBERS(line.line, line.column, line.scope, 0));
+    *previous = line;
+}
+
 static void write_steps(Output *output, const Body *body) {
     uint32_t next_result = output->next_value;
     FOR_EACH(const Step, step, body->steps)
         if (step->result)
             step->result->number = next_result++;
+    StepLine previous = {0};
     FOR_EACH(const Step, step, body->steps) {
         write_record(output, step->record);
+        if (body->lines)
+            write_line(output, body->lines[step - body->steps.items], &previous);
         output->next_value += step->result != NULL;
     }
 }
@@ -202,5 +215,6 @@ Bytes write_records(Writer *writer) {
     FOR_EACH(const Body, body, writer->bodies)
         write_body(&output, body);
     end_block(&output.stream);
+    forget_numbers(constants);
     return (Bytes){(const char *)output.stream.words.items, output.stream.words.count * sizeof(uint32_t)};
 }

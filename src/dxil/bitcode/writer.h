@@ -49,12 +49,19 @@ typedef ARRAY(Record) Records;
 
 typedef struct Step {
     Record record;
-    Item *result; // may be NULL
+    Item *result;             // may be NULL
+    LLVMMetadataRef location; // likewise
 } Step;
 
+typedef struct StepLine {
+    uint32_t line, column, scope; // all 0 if unknown
+} StepLine;
+
 typedef struct Body {
+    LLVMValueRef function;
     Items parameters;
     ARRAY(Step) steps;
+    StepLine *lines; // beside the steps, or NULL
     Records attachments;
     uint32_t block_count;
 } Body;
@@ -81,6 +88,7 @@ typedef struct Writer {
     Map constant_casts;  // to items
     ARRAY(Symbol) globals;
     ARRAY(Body) bodies;
+    LLVMMetadataRef location; // of the current instruction
 
     Records attribute_groups, attribute_lists;
     Map group_numbers, list_numbers;
@@ -88,6 +96,7 @@ typedef struct Writer {
     PointerMap metadata_items;
     Items metadata;
     Records named_metadata, attachment_kinds;
+    Map file_nodes;
     unsigned llvm_attachment_kinds[ATTACHMENT_KIND_COUNT];
     uint32_t used_attachment_kinds; // a bit each
 } Writer;
@@ -154,7 +163,15 @@ uint32_t attribute_list_number(Writer *writer, LLVMValueRef function);
 void start_metadata(Writer *writer);
 // For the step that was added last.
 void translate_attachments(Writer *writer, LLVMValueRef instruction);
-void translate_named_metadata(Writer *writer);
+// NULL for LLVM 22's debug information, whose nodes 3.7 cannot read.
+Item *metadata_item(Writer *writer, LLVMValueRef metadata);
+Item *append_metadata(Writer *writer, Item *item, Record record);
+void add_named_list(Writer *writer, const char *name, Item *const *nodes, uint32_t count);
+// Either the lists that hold the source, or the others.
+void translate_named_metadata(Writer *writer, bool of_source);
 
-// output.c
+// lines.c
+void translate_lines(Writer *writer);
+
+// output.c: may be called again after more is added.
 Bytes write_records(Writer *writer);

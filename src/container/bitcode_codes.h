@@ -1,7 +1,18 @@
 // The numbers of LLVM 3.7's blocks and records. LLVM's C headers have none of them.
 #pragma once
 
+#define BITCODE_MAGIC ('B' | 'C' << 8 | 0xDEC0u << 16)
+
+// What starts each entry of a block.
+enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION, OUTER_ID_WIDTH = 2 };
+
+// Of an abbreviation's fields. A literal has no number in the format, but a bit of its own.
+typedef enum FieldKind { FIELD_FIXED = 1, FIELD_PIECES, FIELD_ARRAY, FIELD_CHARACTER, FIELD_LITERAL = 8 } FieldKind;
+
+#define SHORT_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
+
 typedef enum BlockId {
+    BLOCK_SHARED_ABBREVIATIONS,
     BLOCK_MODULE = 8,
     BLOCK_ATTRIBUTE_LISTS,
     BLOCK_ATTRIBUTE_GROUPS,
@@ -14,7 +25,7 @@ typedef enum BlockId {
     BLOCK_ID_COUNT
 } BlockId;
 
-enum { MODULE_VERSION = 1, MODULE_TRIPLE, MODULE_DATA_LAYOUT, MODULE_VARIABLE = 7, MODULE_FUNCTION };
+enum { MODULE_VERSION = 1, MODULE_TRIPLE, MODULE_DATA_LAYOUT, MODULE_VARIABLE = 7, MODULE_FUNCTION, MODULE_ALIAS };
 enum { ATTRIBUTE_LIST = 2, ATTRIBUTE_GROUP };
 enum { SYMBOL_ENTRY = 1 };
 
@@ -58,7 +69,12 @@ enum {
     METADATA_DISTINCT_NODE,
     METADATA_KIND,
     METADATA_NAMED_NODE = 10,
-    METADATA_ATTACHMENT
+    METADATA_ATTACHMENT,
+    METADATA_FILE = 16,
+    METADATA_SUBROUTINE_TYPE = 19,
+    METADATA_COMPILE_UNIT,
+    METADATA_SUBPROGRAM,
+    METADATA_FILE_SCOPE = 23
 };
 
 enum {
@@ -79,8 +95,10 @@ enum {
     CODE_INSERT_VALUE,
     CODE_COMPARE,
     CODE_SELECT,
-    CODE_CALL = 34,
-    CODE_FENCE = 36,
+    CODE_SAME_LINE = 33,
+    CODE_CALL,
+    CODE_LINE,
+    CODE_FENCE,
     CODE_ATOMIC = 38,
     CODE_ATOMIC_LOAD = 41,
     CODE_GEP = 43,
