@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/stages.h"
+#include "compile/containers.h"
 #include "compile/cross_jobs.h"
 #include "compile/external.h"
 #include "compile/llvm_jobs.h"
@@ -61,11 +62,6 @@ static uint32_t spirv_version(const CompileOptions *options) {
     return options->spirv_version ? options->spirv_version : options->target->spirv_version;
 }
 
-static bool keeps_lines(const CompileOptions *options) {
-    return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE ||
-           options->debug_variables >= DEBUG_VARIABLES_ON;
-}
-
 static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
     bool embeds_source =
         options->debug_info == KILN_DEBUG_SOURCE || options->debug_variables == DEBUG_VARIABLES_WITH_SOURCE;
@@ -97,6 +93,7 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
         ARRAY_PUSH(arena, job.defines, options->target->family == TARGET_OPENGL ? "GL_SPIRV=100" : "VULKAN=100");
     } else {
         job.forced_includes = options->forced_includes;
+        job.final_macro = root_signature_macro(options);
         job.disabled_warnings = options->hlsl.disabled_warnings;
         job.expand_before_pasting = options->legacy_macro_expansion;
         job.ignore_line_directives = options->ignore_line_directives;
@@ -128,7 +125,12 @@ static Translation translate_tokens(Compilation *compilation) {
     const Preprocessed *preprocessed = &compilation->preprocessed;
     if (options->emit == EMIT_PREPROCESSED)
         return (Translation){.binary = preprocessed_text(compilation->arena, preprocessed)};
+    if (options->container.is_root_signature) {
+        compilation->output = compile_root_signature_alone(compilation);
+        return (Translation){0};
+    }
     HlslJob job = hlsl_job(compilation->arena, options);
+    job.root_signature = &compilation->root_signature;
     if (!job.stage) {
         fail(compilation, KILN_SEVERITY_ERROR, "the stage is unknown: set it, or name the file like 'sky_ps.hlsl'");
         return (Translation){0};

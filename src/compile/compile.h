@@ -3,6 +3,7 @@
 
 #include "compile/disk.h"
 #include "compile/options.h"
+#include "container/container.h"
 #include "preprocess/preprocess.h"
 #include "llvm/client.h"
 
@@ -31,7 +32,9 @@ typedef struct Compilation {
     Preprocessed preprocessed; // once `sources` in it is set
     Inputs inputs;             // what the compiler really read and tried
     Bytes output, reflection;
-    bool module_was_known; // an equal module had been validated and optimised before
+    RootSignatureSource root_signature; // from the entry point's attribute
+    Container container;                // of DXIL, with the parts that `output` is stripped of
+    bool module_was_known;              // an equal module had been validated and optimised before
 } Compilation;
 
 // Whether Kiln's preprocessor can tell what the job reads.

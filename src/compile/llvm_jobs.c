@@ -1,5 +1,6 @@
 #include "compile/llvm_jobs.h"
 
+#include "compile/containers.h"
 #include "spirv/binary.h"
 #include "spirv/tools.h"
 
@@ -50,13 +51,16 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                            .spirv_version =
                                options->spirv_version ? options->spirv_version : options->target->spirv_version,
                            .shader_model = options->hlsl.shader_model,
+                           .keeps_lines = keeps_lines(options),
                            .is_from_hlsl = is_own_hlsl(options),
                            .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types};
-    return llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics, &compilation->module_was_known);
+    Bytes answer =
+        llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics, &compilation->module_was_known);
+    return product == LLVM_DXIL ? finish_container(compilation, answer) : answer;
 }
 
 LlvmProduct dxil_product(const CompileOptions *options) {
-    return options->emit == EMIT_DXIL_BITCODE ? LLVM_DXIL_BITCODE : LLVM_DXIL;
+    return options->emit == EMIT_DXIL_BITCODE ? LLVM_DXIL_BITCODE : is_llvm_text(options) ? LLVM_DXIL_TEXT : LLVM_DXIL;
 }
 
 bool is_written_for_dxil(Bytes source) {
@@ -95,7 +99,7 @@ static Bytes with_calls_inlined(const SpirvTools *tools, Bytes binary) {
 
 Bytes llvm_compile_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, Module *module) {
     const CompileOptions *options = compilation->options;
-    bool gives_text = is_llvm_text(options);
+    bool gives_text = is_llvm_text(options) && !is_dxil(options);
     if (module) {
         facts_to_decorations(module);
         binary = module_write(

@@ -74,8 +74,18 @@ static const char *parse_shader_model(Arena *arena, const Option *option, void *
     return NULL;
 }
 
+static const char *parse_root_signature_version(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option;
+    bool is_older = text_equal(value, "rootsig_1_0");
+    *(RootSignatureVersion *)field = is_older ? ROOT_SIGNATURE_1_0 : ROOT_SIGNATURE_1_1;
+    return is_older || text_equal(value, "rootsig_1_1") ? NULL : "rootsig_1_0 or rootsig_1_1";
+}
+
 static const char *parse_shader_profile(Arena *arena, const Option *option, void *field, const char *value) {
     CompileOptions *options = field;
+    options->container.is_root_signature = text_starts_with(value, "rootsig");
+    if (options->container.is_root_signature)
+        return parse_root_signature_version(arena, option, &options->hlsl.root_signature_version, value);
     size_t length = strcspn(value, "_");
     options->stage = stage_from_name(text_from_bytes(arena, (Bytes){value, length}));
     if (!options->stage || parse_shader_model(arena, option, &options->hlsl.shader_model, value + length))
@@ -272,6 +282,19 @@ const Option compile_options[] = {
     {"extension", parse_item, AT(hlsl.allowed_extensions), "NAME", "allows only the SPIR-V extensions named so",
      FLAGS({DXC, "fspv-extension=", NULL, 1})},
 
+    {"root_signature_define", parse_text, AT(container.root_signature_define), "MACRO",
+     "takes DXIL's root signature from this macro, in place of the attribute", FLAGS({DXC, "rootsig-define", NULL, 1})},
+    {"root_signature_version", parse_root_signature_version, AT(hlsl.root_signature_version), "rootsig_1_1|rootsig_1_0",
+     "the version of root signatures", FLAGS({DXC, "force-rootsig-ver", NULL, 1}, {DXC, "force_rootsig_ver", NULL, 1})},
+    SWITCH("strip_root_signature", container.strip_root_signature, DXC, "Qstrip_rootsignature",
+           "checks the root signature, but leaves it out of the DXIL container"),
+    SWITCH("strip_reflection", container.strip_reflection, DXC, "Qstrip_reflect",
+           "leaves the part that D3DReflect reads out of the DXIL container"),
+    SWITCH("strip_debug", container.strip_debug, DXC, "Qstrip_debug", "leaves lines and source out of the DXIL container"),
+    {"hash_source", parse_switch, AT(container.hash_source), NULL, "makes DXIL's shader hash cover its lines and source",
+     FLAGS({DXC, "Zss", "on", 0}, {DXC, "Zsb", "off", 0})},
+    {"debug_name", parse_text, AT(container.debug_name), "FILE", "the PDB that DXIL names (its hash and .pdb)", NULL},
+
     {"glsl_version", parse_glsl_version, AT(glsl.version), "VERSION", "overrides #version, as in 450core",
      FLAGS({GLSLC, "std=", NULL, 1})},
     SWITCH("auto_bind_uniforms", glsl.auto_bind_uniforms, GLSLC, "fauto-bind-uniforms",
@@ -293,11 +316,11 @@ const Option compile_options[] = {
     {"essl_depth_range", parse_switch, AT(cross.essl_depth_range), NULL,
      "maps clip-space depth from 0..w to OpenGL's -w..w", NULL},
 
-    {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a SPIR-V module means",
+    {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means",
      FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},
-           {DXC, "Gfp", "on", 0}, {DXC, "Zss", "on", 0}, {DXC, "Zsb", "on", 0}, {DXC, "Wall", "on", 0},
-           {DXC, "Qembed_debug", "on", 0}, {DXC, "Qstrip_debug", "on", 0}, {DXC, "Qstrip_priv", "on", 0},
-           {DXC, "Qstrip_rootsignature", "on", 0}, {DXC, "Qunused-arguments", "on", 0},
+           {DXC, "Gfp", "on", 0}, {DXC, "Wall", "on", 0},
+           {DXC, "Qembed_debug", "on", 0}, {DXC, "Qsource_in_debug_module", "on", 0}, {DXC, "Qstrip_priv", "on", 0},
+           {DXC, "Qstrip_reflect_from_dxil", "on", 0}, {DXC, "Qunused-arguments", "on", 0},
            {DXC, "all-resources-bound", "on", 0}, {DXC, "all_resources_bound", "on", 0},
            {DXC, "res-may-alias", "on", 0}, {DXC, "res_may_alias", "on", 0},
            {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},

@@ -28,6 +28,15 @@ typedef enum DebugVariables {
     DEBUG_VARIABLES_WITH_SOURCE
 } DebugVariables;
 
+// For DXIL.
+typedef struct ContainerOptions {
+    bool is_root_signature; // the job gives nothing else
+    const char *root_signature_define;
+    bool strip_debug, strip_reflection, strip_root_signature;
+    bool hash_source;
+    const char *debug_name;
+} ContainerOptions;
+
 typedef struct CompileOptions {
     const char *source;
     KilnLanguage language;
@@ -50,6 +59,7 @@ typedef struct CompileOptions {
     Strings compiler_flags; // passed to it as they are
     HlslOptions hlsl;
     GlslOptions glsl;
+    ContainerOptions container;
     CrossOptions cross;
     Settings settings; // those that gave all of the above
 } CompileOptions;
@@ -65,6 +75,11 @@ bool option_is_list(const Option *option);
 
 // Starts from the defaults. Returns NULL, or a message.
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options);
+
+static inline bool keeps_lines(const CompileOptions *options) {
+    return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE ||
+           options->debug_variables >= DEBUG_VARIABLES_ON;
+}
 
 // The length of the macro's name in "NAME", "NAME=VALUE" or "NAME(a)=VALUE".
 static inline size_t define_name_length(const char *define) {

@@ -1,5 +1,6 @@
 // A root signature's bytes: a header; each parameter's kind, visibility and offset; the parameters; the samplers.
 // A table is a count and an offset, and each of its ranges starts with its kind.
+#include "container/container.h"
 #include "container/root_clauses.h"
 
 enum { VERSION_WORD, PARAMETER_COUNT, PARAMETERS_AT, SAMPLER_COUNT, SAMPLERS_AT, FLAGS_WORD, HEADER_WORDS };

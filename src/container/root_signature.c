@@ -1,5 +1,6 @@
 // What Direct3D asks of a root signature, alone and beside a shader.
 #include "base/stages.h"
+#include "container/resources.h"
 #include "container/root_clauses.h"
 
 #define FIRST_RESERVED_SPACE 0xFFFFFFF0u
@@ -142,6 +143,11 @@ static const char *spell_binding(Arena *arena, const ShaderBinding *binding) {
     return binding->name ? text_format(arena, "'%s' (%s)", binding->name, text.data) : text.data;
 }
 
+static bool needs_table(const ShaderBinding *binding) {
+    bool is_address = binding->kind == KIND_RAW || binding->kind == KIND_STRUCTURED || binding->kind == KIND_SCENE;
+    return strchr("tu", binding->register_class) && (!is_address || binding->has_counter);
+}
+
 // Of an unbounded array only the first register is asked for.
 static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, const ShaderBinding *binding) {
     const char *fault = "does not bind";
@@ -153,7 +159,7 @@ static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, c
             fault = text_format(arena, "shows only other stages than the %s stage", stage_names(stage)->name);
         else if (claim->range.first > binding->first || claim->range.last < last)
             fault = "has no single range that binds all of";
-        else if (binding->needs_table && claim->clause->kind <= CLAUSE_UAV)
+        else if (needs_table(binding) && claim->clause->kind <= CLAUSE_UAV)
             fault = "needs a descriptor table, not a root descriptor, for the texture, typed buffer or counter";
         else
             return NULL;
@@ -161,7 +167,12 @@ static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, c
     return text_format(arena, "the root signature %s %s", fault, spell_binding(arena, binding));
 }
 
-const char *root_signature_check(Arena *arena, Bytes compiled, KilnStage stage, ShaderBindings bindings) {
+const char *root_signature_check(Arena *arena, Bytes compiled, Container shader) {
+    Metadata metadata;
+    if (!read_container_metadata(arena, shader, &metadata))
+        return "the container has no shader, or a damaged one";
+    KilnStage stage = read_program_part(container_part(shader, "DXIL")).stage;
+    ShaderBindings bindings = shader_bindings(arena, &metadata);
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
         return "the root signature is damaged, or of a version after 1.1";
@@ -174,25 +185,4 @@ const char *root_signature_check(Arena *arena, Bytes compiled, KilnStage stage, 
     for (uint32_t i = 0; i < bindings.count && !fault; i++)
         fault = binding_fault(arena, claims, stage, &bindings.items[i]);
     return fault;
-}
-
-// PSV0 starts with the size of its first record, that record, the count of the bindings and the size of one.
-bool read_shader_bindings(Arena *arena, Container container, ShaderBindings *bindings) {
-    enum { SRV_TYPED = 3, UAV_TYPED = 6, UAV_WITH_COUNTER = 9 };
-    static const char classes[] = "?sbtttuuuu";
-    Bytes part = container_part(container, "PSV0");
-    RecordReader header = reader_at(part, 0);
-    size_t at = sizeof(uint32_t) + take_number(&header);
-    header = reader_at(part, at);
-    uint32_t count = take_count(&header), size = count ? take_number(&header) : 0;
-    for (at += 2 * sizeof(uint32_t); count; count--, at += size) {
-        RecordReader record = reader_at(bytes_within(part, at, size), 0);
-        uint32_t type = take_number(&record), space = take_number(&record);
-        uint32_t first = take_number(&record), last = take_number(&record);
-        if (record.failed || type > UAV_WITH_COUNTER)
-            return false;
-        bool needs_table = type == SRV_TYPED || type == UAV_TYPED || type == UAV_WITH_COUNTER;
-        ARRAY_PUSH(arena, *bindings, (ShaderBinding){NULL, classes[type], space, first, last, needs_table});
-    }
-    return !header.failed;
 }

@@ -59,6 +59,7 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
                 NEWEST_MODEL_MINOR);
     if (ir->diagnostics->error_count)
         return;
+    start_lines(shader);
     start_operations(shader);
     start_locals(shader);
     start_resources(shader);
@@ -88,7 +89,7 @@ Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
     if (ir->diagnostics->error_count)
         return (Bytes){0};
     add_metadata(&shader);
-    return request->product == LLVM_DXIL_BITCODE ? write_bitcode(ir) : write_container(&shader);
+    return write_product(&shader);
 }
 
 Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request) {

@@ -33,8 +33,9 @@ typedef struct Shader {
     uint32_t needed_model;
     bool has_min_precision; // 16-bit types stand for minimum precision
     ARRAY(Routine *) routines;
-    Routine *routine; // the one that is being lifted
-    uint64_t flags;   // those of all the routines
+    Routine *routine;             // the one that is being lifted
+    uint64_t flags;               // those of all the routines
+    LLVMMetadataRef *line_scopes; // beside Module.files, if lines are kept
     struct Operations *operations;
     struct Locals *locals;
     struct Resources *resources;
@@ -260,5 +261,13 @@ uint64_t feature_bits(uint64_t flags);
 // metadata.c
 void add_metadata(Shader *shader);
 
+// debug.c
+
+void start_lines(Shader *shader);
+// For the code that is built next. `line` is an instruction's.
+void move_to_line(Shader *shader, uint32_t line);
+void add_sources(const Shader *shader);
+
 // container.c
-Bytes write_container(Shader *shader);
+// What the request asks for: the container, its bitcode, or a listing.
+Bytes write_product(Shader *shader);

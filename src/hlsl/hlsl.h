@@ -1,6 +1,7 @@
 // The HLSL front end: preprocessed tokens in, a SPIR-V module out.
 #pragma once
 
+#include "container/root_signature.h"
 #include "preprocess/source_map.h"
 #include "spirv/module.h"
 
@@ -48,6 +49,8 @@ typedef struct HlslOptions {
     HlslDenormals denormals;   // -denorm
     bool finite_math;          // -ffinite-math-only
     HlslLayout layout;         // -fvk-use-dx-layout, -fvk-use-gl-layout, -fvk-use-scalar-layout
+    // -force-rootsig-ver
+    RootSignatureVersion root_signature_version;
     ARRAY(HlslShift) shifts;
     ARRAY(HlslRegisterSlot) register_slots;
     HlslSlot globals_slot;             // -fvk-bind-globals
@@ -88,7 +91,8 @@ typedef struct HlslJob {
     bool optimize;          // false: only the passes that legality needs
     bool debug_info;
     bool embed_source;
-    bool debug_variables; // scopes, calls and variables too, for RenderDoc
+    bool debug_variables;                // scopes, calls and variables too, for RenderDoc
+    RootSignatureSource *root_signature; // gets the entry point's; may be NULL
 } HlslJob;
 
 // The macros that DXC defines for this job, each as "NAME=VALUE".

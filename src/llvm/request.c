@@ -13,6 +13,7 @@ void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_number(record, request->shader_model);
     put_number(record, request->is_from_hlsl);
     put_number(record, request->native_16bit_types);
+    put_number(record, request->keeps_lines);
 }
 
 LlvmRequest take_llvm_request(RecordReader *reader) {
@@ -26,6 +27,7 @@ LlvmRequest take_llvm_request(RecordReader *reader) {
     request.shader_model = take_number(reader);
     request.is_from_hlsl = take_number(reader);
     request.native_16bit_types = take_number(reader);
+    request.keeps_lines = take_number(reader);
     return request;
 }
 

@@ -7,7 +7,7 @@
 
 #include <kiln/stage.h>
 
-typedef enum LlvmProduct { LLVM_SPIRV, LLVM_TEXT, LLVM_DXIL, LLVM_DXIL_BITCODE } LlvmProduct;
+typedef enum LlvmProduct { LLVM_SPIRV, LLVM_TEXT, LLVM_DXIL, LLVM_DXIL_BITCODE, LLVM_DXIL_TEXT } LlvmProduct;
 
 typedef struct LlvmRequest {
     Bytes input; // LLVM IR as text or bitcode, or valid SPIR-V
@@ -20,6 +20,7 @@ typedef struct LlvmRequest {
     uint32_t shader_model;  // 66 is 6.6; 0 is the lowest that will do
     bool is_from_hlsl;      // the module is in Direct3D's terms
     bool native_16bit_types;
+    bool keeps_lines;
 } LlvmRequest;
 
 void put_llvm_request(Buffer *record, const LlvmRequest *request);

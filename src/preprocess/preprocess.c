@@ -254,6 +254,19 @@ static Location read_source(Preprocessor *preprocessor) {
     return end;
 }
 
+static void expand_final_macro(Preprocessor *preprocessor) {
+    Preprocessed *result = &preprocessor->result;
+    Symbol *name = source_map_intern(result->sources, bytes_of(preprocessor->job->final_macro));
+    if (!name->macro || !name->macro->definition)
+        return;
+    uint32_t start = result->tokens.count;
+    TokenSpan expanded = expand_all(preprocessor, (TokenSpan){&name->macro->definition->name, 1}, name->macro->bias);
+    for (uint32_t i = 0; i < expanded.count; i++)
+        emit_token(preprocessor, expanded.items[i]);
+    emit_token(preprocessor, (Token){.kind = TOKEN_END});
+    result->final_macro = result->tokens.items + start;
+}
+
 Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *job, Diagnostics *diagnostics) {
     Preprocessor preprocessor = {
         .arena = arena,
@@ -274,6 +287,8 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
 
     Location end = read_source(&preprocessor);
     ARRAY_PUSH(arena, result->tokens, (Token){.kind = TOKEN_END, .location = end});
+    if (job->final_macro && !job->directives_only && !preprocessor.stopped)
+        expand_final_macro(&preprocessor);
     if (is_glsl(&preprocessor))
         check_glsl_tokens(&preprocessor);
 

@@ -15,6 +15,7 @@ typedef struct PreprocessJob {
     // Each "NAME", which is 1 in HLSL and empty in GLSL, "NAME=VALUE" or "NAME(a,b)=VALUE". The compiler's own come
     // first. GLSL's __VERSION__, GL_ES and profile macros follow from #version; VULKAN or GL_SPIRV is the caller's.
     Strings defines;
+    const char *final_macro;     // a macro to expand once the source is read, or NULL
     Strings disabled_warnings;   // -Wno-NAME
     bool expand_before_pasting;  // -flegacy-macro-expansion
     bool ignore_line_directives; // -ignore-line-directives
@@ -29,6 +30,8 @@ typedef struct Preprocessed {
     // diagnostics on GLSL are never the last word either: let glslang give its own.
     bool uncertain;
     Tokens tokens; // ends in TOKEN_END, also after errors
+    // The rest of `tokens`, up to another TOKEN_END: what the job's final macro stands for. NULL if it is not defined.
+    const Token *final_macro;
     SourceMap *sources;
     Inputs inputs;
     // One for each of the job's `defines`. A job that differs only in the values of those that are false gives the same

@@ -354,6 +354,9 @@ void lower_entry_points(Lowerer *lowerer, Id initializer) {
         reject(lowerer, "the stage of '%s' is not known: name it, or give the function a [shader] attribute",
                job->entry);
     lowerer->stage = job->stage ? job->stage : stage_named(lowerer, attribute);
+    const Attribute *root = find_attribute(function->declared.attributes, "rootsignature");
+    if (root && job->root_signature)
+        *job->root_signature = (RootSignatureSource){attribute_text(root, 0), root->location};
     const char *name = lowerer->options->entry_point_name;
     lower_entry_point(lowerer, function, lowerer->stage, name ? name : job->entry, initializer);
 }

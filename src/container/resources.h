@@ -1,0 +1,34 @@
+// The resources that a container's shader declares.
+#pragma once
+
+#include "container/container.h"
+#include "container/metadata_reader.h"
+
+// DXIL's numbers. Those below the first are of textures.
+enum {
+    KIND_TYPED_BUFFER = 10,
+    KIND_RAW,
+    KIND_STRUCTURED,
+    KIND_CONSTANTS,
+    KIND_SAMPLERS,
+    KIND_TEXTURE_BUFFER,
+    KIND_SCENE
+};
+
+// A range of registers.
+typedef struct ShaderBinding {
+    const char *name;            // NULL once reflection is stripped
+    char register_class;         // 'b', 't', 's' or 'u'
+    uint32_t space, first, last; // `last` is UINT32_MAX for an unbounded array
+    uint32_t kind;
+    bool has_counter;
+} ShaderBinding;
+
+typedef ARRAY(ShaderBinding) ShaderBindings;
+
+// That of the reflection part if there is one, since the code's has no names. False if it is damaged or missing.
+bool read_container_metadata(Arena *arena, Container container, Metadata *metadata);
+ShaderBindings shader_bindings(Arena *arena, const Metadata *metadata);
+
+// Whether the root signature is sound, and gives the container's shader all that it uses. Returns NULL, or a message.
+const char *root_signature_check(Arena *arena, Bytes compiled, Container shader);
