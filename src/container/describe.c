@@ -22,12 +22,12 @@ static const char *kind_of(const ShaderBinding *binding) {
     bool is_written = binding->register_class == 'u';
     switch (binding->kind) {
     case KIND_TYPED_BUFFER: return is_written ? "storage_texel_buffer" : "uniform_texel_buffer";
-    case KIND_RAW:
-    case KIND_STRUCTURED:
+    case KIND_RAW_BUFFER:
+    case KIND_STRUCTURED_BUFFER:
     case KIND_TEXTURE_BUFFER: return "storage_buffer";
-    case KIND_CONSTANTS: return "uniform_buffer";
-    case KIND_SAMPLERS: return "sampler";
-    case KIND_SCENE: return "acceleration_structure";
+    case KIND_CONSTANT_BUFFER: return "uniform_buffer";
+    case KIND_SAMPLER: return "sampler";
+    case KIND_ACCELERATION_STRUCTURE: return "acceleration_structure";
     default: return is_written ? "storage_image" : "sampled_image";
     }
 }

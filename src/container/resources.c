@@ -17,15 +17,15 @@ static ShaderBinding binding_of(const Metadata *metadata, MetadataNode node, cha
                            .space = (uint32_t)metadata_at(metadata, node, FIELD_SPACE).number,
                            .first = first,
                            .last = count == UINT32_MAX ? count : first + count - 1,
-                           .kind = register_class == 'b'   ? KIND_CONSTANTS
-                                   : register_class == 's' ? KIND_SAMPLERS
+                           .kind = register_class == 'b'   ? KIND_CONSTANT_BUFFER
+                                   : register_class == 's' ? KIND_SAMPLER
                                                            : (uint32_t)metadata_at(metadata, node, FIELD_KIND).number,
                            .has_counter =
                                register_class == 'u' && metadata_at(metadata, node, FIELD_HAS_COUNTER).number};
 }
 
 ShaderBindings shader_bindings(Arena *arena, const Metadata *metadata) {
-    static const char classes[] = "tubs";
+    static const char classes[] = REGISTER_LETTERS;
     MetadataNode lists = metadata_at(metadata, metadata_list(metadata, "dx.resources"), 0);
     ShaderBindings bindings = {0};
     for (uint32_t i = 0; classes[i]; i++) {

@@ -3,24 +3,14 @@
 
 #include "container/container.h"
 #include "container/metadata_reader.h"
-
-// DXIL's numbers. Those below the first are of textures.
-enum {
-    KIND_TYPED_BUFFER = 10,
-    KIND_RAW,
-    KIND_STRUCTURED,
-    KIND_CONSTANTS,
-    KIND_SAMPLERS,
-    KIND_TEXTURE_BUFFER,
-    KIND_SCENE
-};
+#include "spirv/direct3d_resources.h"
 
 // A range of registers.
 typedef struct ShaderBinding {
     const char *name;            // NULL once reflection is stripped
     char register_class;         // 'b', 't', 's' or 'u'
     uint32_t space, first, last; // `last` is UINT32_MAX for an unbounded array
-    uint32_t kind;
+    ResourceKind kind;
     bool has_counter;
 } ShaderBinding;
 

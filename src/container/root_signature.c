@@ -144,7 +144,8 @@ static const char *spell_binding(Arena *arena, const ShaderBinding *binding) {
 }
 
 static bool needs_table(const ShaderBinding *binding) {
-    bool is_address = binding->kind == KIND_RAW || binding->kind == KIND_STRUCTURED || binding->kind == KIND_SCENE;
+    bool is_address = binding->kind == KIND_RAW_BUFFER || binding->kind == KIND_STRUCTURED_BUFFER ||
+                      binding->kind == KIND_ACCELERATION_STRUCTURE;
     return strchr("tu", binding->register_class) && (!is_address || binding->has_counter);
 }
 
