@@ -1,6 +1,6 @@
 // `kiln compile` and `kiln inspect`: one file, with no project around it.
 #include "base/stages.h"
-#include "cli/cli.h"
+#include "cli/dxc_containers.h"
 
 typedef struct Destinations {
     const char *output, *reflection, *depfile;
@@ -52,12 +52,17 @@ ExitStatus command_inspect(Arena *arena, Strings words) {
     if (is_about_bundle(arena, words))
         return command_inspect_bundle(arena, words);
     const Usage usage = {
-        "inspect",   "FILE [options]\n\nPrints the reflection of a module or of a source file, or a bundle's jobs.",
-        SYNTAX_KILN, bundle_inspection_options(),
-        true,        true};
+        "inspect",
+        "FILE [options]\n\nPrints the reflection of a module, a DXIL container or a source file, or a bundle's jobs.",
+        SYNTAX_KILN,
+        bundle_inspection_options(),
+        true,
+        true};
     CommandLine line = read_command_line(arena, &usage, words, NULL);
     if (line.is_finished)
         return line.status;
+    if (line.operands.count == 1 && file_starts_with(line.operands.items[0], bytes_of(CONTAINER_MAGIC)))
+        return inspect_container(arena, line.operands.items[0]);
     // A finished module may be for any client and any version.
     Settings settings = {0};
     KilnLanguage language = line.operands.count ? language_from_path(line.operands.items[0]) : KILN_LANGUAGE_UNKNOWN;

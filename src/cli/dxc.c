@@ -1,16 +1,22 @@
 // `kiln dxc`: DXC's command line.
 #include "base/files.h"
 #include "base/path.h"
-#include "cli/cli.h"
+#include "cli/dxc_containers.h"
+#include "compile/llvm_jobs.h"
 #include "spirv/tools.h"
 
 typedef struct Request {
     const char *object, *assembly, *header, *variable, *messages, *preprocessed, *depfile;
-    bool spirv, preprocess, dependencies_only, dependencies_too, show_includes;
+    bool spirv, preprocess, dependencies_only, dependencies_too, show_includes, is_compiled;
+    ContainerRequest container;
 } Request;
 
 #define AT(field) offsetof(Request, field)
 #define DXC SYNTAX_DXC
+#define PART(key, field, flag, help)                                                                                   \
+    { key, parse_text, AT(container.field), "FILE", help, FLAGS({DXC, flag, NULL, 1}) }
+#define SWITCH(key, field, flag, help)                                                                                 \
+    { key, parse_switch, AT(field), NULL, help, FLAGS({DXC, flag, "on", 0}) }
 
 static const Option request_options[] = {
     {"spirv", parse_switch, AT(spirv), NULL, "compiles to SPIR-V", FLAGS({DXC, "spirv", "on", 0})},
@@ -28,17 +34,29 @@ static const Option request_options[] = {
     {"depfile", parse_text, AT(depfile), "FILE", "writes a Makefile rule there", FLAGS({DXC, "MF", NULL, 1})},
     {"show_includes", parse_switch, AT(show_includes), NULL, "prints the included files",
      FLAGS({DXC, "Vi", "on", 0}, {DXC, "H", "on", 0})},
+    SWITCH("is_compiled", is_compiled, "dumpbin", "takes a DXIL container as its input"),
+    PART("debug_database", debug_database, "Fd", "moves the debug information to this PDB, or into this FOLDER/"),
+    SWITCH("embed_debug", container.embeds_debug, "Qembed_debug", "keeps it in the container too"),
+    SWITCH("slim_debug", container.has_slim_debug, "Zs", "makes debug information for -Fd alone"),
+    PART("reflection", reflection, "Fre", "writes the parts for reflection"),
+    PART("hash", hash, "Fsh", "writes the shader hash"),
+    PART("root_signature", root_signature, "Frs", "writes the root signature"),
+    PART("new_root_signature", new_root_signature, "setrootsignature", "puts this root signature into the container"),
+    PART("checked_root_signature", checked_root_signature, "verifyrootsignature", "checks the shader against this one"),
+    SWITCH("extract_root_signature", container.extracts_root_signature, "extractrootsignature",
+           "gives the root signature in place of the shader"),
+    PART("private_data", private_data, "getprivate", "writes the container's private data"),
+    PART("new_private_data", new_private_data, "setprivate", "puts this file into the container as private data"),
+    SWITCH("strip_private_data", container.strips_private, "Qstrip_priv", "leaves the private data out"),
     {0},
 };
 
 // The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
 static const char unsupported_flags[] =
-    "Fd Fre Frs Fsh Gec Zs Cc Ni No Lx Po Odump Qstrip_reflect Qsource_in Qpdb Qkeep ast-dump dumpbin link "
-    "recompile fcgl exports export-shaders-only default-linkage rootsig-define setrootsignature "
-    "extractrootsignature verifyrootsignature force-rootsig-ver force_rootsig_ver validator-version pack- pack_ "
-    "flegacy-resource-reservation no-legacy-cbuf-layout encoding verify metal enable-payload-qualifiers "
-    "disable-payload-qualifiers fspv-max-id "
-    "fspv-use-vulkan-memory-model fspv-use-descriptor-heap fspv-print-all";
+    "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl exports export-shaders-only default-linkage "
+    "validator-version pack- pack_ flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
+    "enable-payload-qualifiers disable-payload-qualifiers fspv-max-id fspv-use-vulkan-memory-model "
+    "fspv-use-descriptor-heap fspv-print-all";
 
 static const char *find_unsupported_flag(Arena *arena, Strings words) {
     Strings starts = text_split(arena, unsupported_flags, " ");
@@ -67,7 +85,21 @@ static Bytes header_text(const Compilation *compilation, const Request *request)
     return buffer_bytes(&text);
 }
 
+// DXIL's listing is a product of its own. Of a container that is only read, there is its description.
+static bool write_dxil_listing(const Compilation *compilation, const char *path) {
+    if (!compilation->session || !container_part(compilation->container, "DXIL").data)
+        return write_description(compilation->arena, compilation->options->source, compilation->output, path);
+    CompileOptions options = *compilation->options;
+    options.emit = EMIT_LLVM;
+    Compilation listing = *compilation;
+    listing.options = &options;
+    listing.output = (Bytes){0};
+    return compilation_run(&listing) && write_output(path, listing.output);
+}
+
 static bool write_assembly(Compilation *compilation, const char *path) {
+    if (is_dxil(compilation->options))
+        return write_dxil_listing(compilation, path);
     SpirvTools tools = {.arena = compilation->arena, .diagnostics = &compilation->diagnostics};
     spirv_choose_environment(&tools, "spv1.6", 0);
     Bytes text = spirv_disassemble(&tools, compilation->output);
@@ -77,7 +109,12 @@ static bool write_assembly(Compilation *compilation, const char *path) {
 }
 
 static bool write_module(Compilation *compilation, const Request *request) {
-    if (!request->object && !request->assembly && !request->header)
+    if (is_dxil(compilation->options))
+        compilation->output = serve_container_request(compilation->arena, &request->container, compilation->container,
+                                                      compilation->options->container);
+    if (!compilation->output.data)
+        return false;
+    if (!request->object && !request->assembly && !request->header && !flag_only_for_dxil(&request->container))
         return write_assembly(compilation, "-");
     return (!request->object || write_output(request->object, compilation->output)) &&
            (!request->assembly || write_assembly(compilation, request->assembly)) &&
@@ -117,23 +154,39 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
     ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
     settings_append(arena, &settings, given);
-    if (!request->spirv)
+    if (!request->spirv) {
         ARRAY_PUSH(arena, settings, compile_setting("target", "dxil"));
+        add_container_settings(arena, &request->container, &settings);
+    }
     if (!wants_module(request))
         ARRAY_PUSH(arena, settings, compile_setting("emit", "preprocessed"));
     return settings;
 }
 
-static const char *find_mistake(const Request *request, CommandLine line) {
+static const char *find_mistake(Arena *arena, const Request *request, CommandLine line) {
     if (line.operands.count != 1)
         return line.operands.count ? "there is more than one input file" : "there is no input file";
-    if (wants_module(request) && !settings_find(line.compile_settings, "shader_profile"))
+    const char *flag = request->is_compiled ? "-dumpbin" : flag_only_for_dxil(&request->container);
+    if (request->spirv && flag)
+        return text_format(arena, "%s is for DXIL, not for -spirv", flag);
+    if (wants_module(request) && !request->is_compiled && !settings_find(line.compile_settings, "shader_profile"))
         return "the target profile is missing: add, for example, -T ps_6_6";
     return NULL;
 }
 
+static ExitStatus rework_container(Arena *arena, const Request *request, const char *path, Settings settings) {
+    CompileOptions options;
+    const char *mistake = compile_options_from(arena, path, settings, &options);
+    if (mistake)
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    Compilation compilation = {.arena = arena, .options = &options};
+    return read_container_file(arena, path, &compilation.container) && write_module(&compilation, request)
+               ? EXIT_DONE
+               : EXIT_BAD_INPUT;
+}
+
 ExitStatus command_dxc(Arena *arena, Strings words) {
-    static const Usage usage = {"dxc",      "-spirv -T PROFILE [options] FILE\n\nTakes DXC's command line.",
+    static const Usage usage = {"dxc",      "[-spirv] -T PROFILE [options] FILE\n\nTakes DXC's command line.",
                                 SYNTAX_DXC, request_options,
                                 true,       true};
     if (!expand_response_files(arena, &words))
@@ -145,14 +198,16 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
         return line.status;
-    const char *mistake = find_mistake(&request, line);
+    const char *mistake = find_mistake(arena, &request, line);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
+    Settings settings = job_settings(arena, &request, line.compile_settings);
+    if (request.is_compiled)
+        return rework_container(arena, &request, line.operands.items[0], settings);
     Session session;
     session_start(&session, disk_reader());
     Compilation compilation = {.arena = arena, .session = &session};
-    ExitStatus status =
-        compile_alone(&compilation, line.operands.items[0], job_settings(arena, &request, line.compile_settings));
+    ExitStatus status = compile_alone(&compilation, line.operands.items[0], settings);
     if (status == EXIT_DONE && !write_results(&compilation, &request))
         status = EXIT_BAD_INPUT;
     if (request.messages &&

@@ -23,15 +23,7 @@ static const Option inspection_options[] = {
 };
 
 static bool is_bundle(const char *path) {
-    uv_stat_t status;
-    if (text_ends_with(path, ".kiln"))
-        return true;
-    FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL; // leaves a pipe unread
-    char magic[BUNDLE_MAGIC_SIZE];
-    bool has_magic = file && fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, BUNDLE_MAGIC, sizeof magic) == 0;
-    if (file)
-        fclose(file);
-    return has_magic;
+    return text_ends_with(path, ".kiln") || file_starts_with(path, (Bytes){BUNDLE_MAGIC, BUNDLE_MAGIC_SIZE});
 }
 
 bool is_about_bundle(Arena *arena, Strings words) {

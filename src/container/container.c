@@ -10,7 +10,7 @@ void pad_to_multiple(Buffer *buffer, size_t multiple) {
 }
 
 bool is_container(Bytes file) {
-    return bytes_equal(bytes_within(file, 0, NAME_SIZE), bytes_of("DXBC"));
+    return bytes_equal(bytes_within(file, 0, NAME_SIZE), bytes_of(CONTAINER_MAGIC));
 }
 
 bool container_read(Arena *arena, Bytes file, Container *container) {
@@ -72,7 +72,7 @@ static Buffer lay_out(Arena *arena, Container container) {
         size += PART_HEADER_SIZE + part->content.size;
     Buffer file = {.arena = arena};
     buffer_reserve(&file, size);
-    buffer_append(&file, (const char[HASHED_FROM]){"DXBC"}, HASHED_FROM);
+    buffer_append(&file, (const char[HASHED_FROM]){CONTAINER_MAGIC}, HASHED_FROM);
     put_number(&file, VERSION);
     put_number(&file, (uint32_t)size);
     put_number(&file, container.count);

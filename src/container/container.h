@@ -13,6 +13,8 @@ typedef struct ContainerPart {
 
 typedef ARRAY(ContainerPart) Container;
 
+#define CONTAINER_MAGIC "DXBC"
+
 enum { DIGEST_SIZE = 16 };
 
 bool is_container(Bytes file);

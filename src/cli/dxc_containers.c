@@ -1,0 +1,133 @@
+#include "cli/dxc_containers.h"
+
+#include "base/files.h"
+#include "compile/containers.h"
+#include "container/describe.h"
+#include "container/resources.h"
+
+enum { LARGEST_FILE = 1 << 30 };
+
+const char *flag_only_for_dxil(const ContainerRequest *request) {
+    return request->debug_database                              ? "-Fd"
+           : request->reflection                                ? "-Fre"
+           : request->root_signature                            ? "-Frs"
+           : request->hash                                      ? "-Fsh"
+           : request->private_data || request->new_private_data ? "-getprivate or -setprivate"
+           : request->new_root_signature                        ? "-setrootsignature"
+           : request->checked_root_signature                    ? "-verifyrootsignature"
+           : request->extracts_root_signature                   ? "-extractrootsignature"
+                                                                : NULL;
+}
+
+static bool names_folder(const char *path) {
+    return text_ends_with(path, "/") || text_ends_with(path, "\\");
+}
+
+void add_container_settings(Arena *arena, const ContainerRequest *request, Settings *settings) {
+    if (request->has_slim_debug)
+        ARRAY_PUSH(arena, *settings, compile_setting("debug_info", "source"));
+    if (request->has_slim_debug || (request->debug_database && !request->embeds_debug))
+        ARRAY_PUSH(arena, *settings, compile_setting("strip_debug", "on"));
+    if (request->debug_database && !names_folder(request->debug_database))
+        ARRAY_PUSH(arena, *settings, compile_setting("debug_name", request->debug_database));
+}
+
+static bool read_whole(Arena *arena, const char *path, Bytes *content) {
+    int error = file_read(arena, path, LARGEST_FILE, content);
+    if (error)
+        complain(EXIT_BAD_INPUT, "cannot read %s: %s", path, uv_strerror(error));
+    return !error;
+}
+
+bool read_container_file(Arena *arena, const char *path, Container *container) {
+    Bytes file;
+    if (!read_whole(arena, path, &file))
+        return false;
+    bool is_read = container_read(arena, file, container);
+    if (!is_read)
+        complain(EXIT_BAD_INPUT, "%s: %s", path,
+                 is_container(file) ? "the container is damaged" : "this is no DXIL container");
+    return is_read;
+}
+
+bool write_description(Arena *arena, const char *path, Bytes container, const char *destination) {
+    Bytes description = container_json(arena, container);
+    if (!description.data)
+        complain(EXIT_BAD_INPUT, "%s: the container is damaged", path);
+    return description.data && write_output(destination, description);
+}
+
+ExitStatus inspect_container(Arena *arena, const char *path) {
+    Bytes file;
+    return read_whole(arena, path, &file) && write_description(arena, path, file, "-") ? EXIT_DONE : EXIT_BAD_INPUT;
+}
+
+// The file is a container, as the profiles rootsig_1_N and -Frs write it.
+static Bytes read_fitting_root_signature(Arena *arena, const char *path, Container shader) {
+    Container holder;
+    if (!read_container_file(arena, path, &holder))
+        return (Bytes){0};
+    Bytes signature = container_part(holder, "RTS0");
+    const char *error = signature.data ? root_signature_check(arena, signature, shader) : "it has no root signature";
+    if (error)
+        complain(EXIT_BAD_INPUT, "%s: %s", path, error);
+    return error ? (Bytes){0} : signature;
+}
+
+static bool replace_parts(Arena *arena, const ContainerRequest *request, Container *container) {
+    Bytes content = {0};
+    if (request->new_private_data && !read_whole(arena, request->new_private_data, &content))
+        return false;
+    if (request->new_private_data || request->strips_private)
+        container_set(arena, container, "PRIV", content);
+    if (!request->new_root_signature)
+        return true;
+    content = read_fitting_root_signature(arena, request->new_root_signature, *container);
+    container_set(arena, container, "RTS0", content);
+    return content.data;
+}
+
+static bool has_part(Container container, const char *name, const char *what) {
+    if (!container_part(container, name).data)
+        complain(EXIT_BAD_INPUT, "the shader has no %s", what);
+    return container_part(container, name).data;
+}
+
+static Bytes root_signature_alone(Arena *arena, Container container) {
+    if (!has_part(container, "RTS0", "root signature"))
+        return (Bytes){0};
+    Container alone = {0};
+    container_set(arena, &alone, "RTS0", container_part(container, "RTS0"));
+    return container_write(arena, alone);
+}
+
+static bool write_debug_database(Arena *arena, const char *path, Container container) {
+    if (!has_part(container, "ILDB", "debug information for -Fd: add -Zi") || !has_part(container, "HASH", "hash"))
+        return false;
+    if (names_folder(path))
+        path = text_format(arena, "%.*s/%s.pdb", (int)strlen(path) - 1, path, shader_hash_text(arena, container));
+    return write_output(path, debug_database(arena, container));
+}
+
+// As in DXC, -Frs writes nothing for a shader with no root signature, so that one command line serves all.
+static bool write_parts(Arena *arena, const ContainerRequest *request, Container container) {
+    return (!request->debug_database || write_debug_database(arena, request->debug_database, container)) &&
+           (!request->reflection || (has_part(container, "STAT", "reflection") &&
+                                     write_output(request->reflection, reflection_parts(arena, container)))) &&
+           (!request->root_signature || !container_part(container, "RTS0").data ||
+            write_output(request->root_signature, root_signature_alone(arena, container))) &&
+           (!request->hash ||
+            (has_part(container, "HASH", "hash") && write_output(request->hash, container_part(container, "HASH")))) &&
+           (!request->private_data || (has_part(container, "PRIV", "private data") &&
+                                       write_output(request->private_data, container_part(container, "PRIV"))));
+}
+
+Bytes serve_container_request(Arena *arena, const ContainerRequest *request, Container container,
+                              ContainerOptions options) {
+    const char *checked = request->checked_root_signature;
+    if ((checked && !read_fitting_root_signature(arena, checked, container).data) ||
+        !replace_parts(arena, request, &container) || !write_parts(arena, request, container))
+        return (Bytes){0};
+    return request->extracts_root_signature ? root_signature_alone(arena, container)
+                                            : container_write(arena, strip_container(arena, container, &options));
+}
