@@ -113,7 +113,10 @@ static const char *find_fault(Arena *arena, const RootSignature *signature, Clai
     FOR_EACH(const Clause, parameter, signature->parameters)
         if (table_fault(parameter))
             return text_format(arena, "%s, at '%s'", table_fault(parameter), spell_clause(arena, parameter));
-    return NULL;
+    // The validator refuses an offset that points just past the bytes.
+    const Clause *last =
+        signature->parameters.count && !signature->samplers.count ? &ARRAY_LAST(signature->parameters) : NULL;
+    return last && last->kind == CLAUSE_TABLE && !last->ranges.count ? "the last table has no range" : NULL;
 }
 
 static const char *introduce(Arena *arena, const char *fault) {

@@ -32,7 +32,7 @@ static Bytes write_container(Shader *shader) {
         add_stage_parts(shader, &container);
     else
         container_set(ir->arena, &container, "RDAT", runtime_data(shader));
-    add_sources(shader);
+    embed_source_files(shader);
     DebugBitcode code =
         shader->request->keeps_lines ? write_debug_bitcode(ir) : (DebugBitcode){.plain = write_bitcode(ir)};
     add_program(shader, &container, "DXIL", code.plain);

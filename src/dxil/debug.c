@@ -39,7 +39,7 @@ void move_to_line(Shader *shader, uint32_t line) {
 }
 
 // In the lists that PIX and RenderDoc read.
-void add_sources(const Shader *shader) {
+void embed_source_files(const Shader *shader) {
     Ir *ir = shader->ir;
     bool any = false;
     FOR_EACH(const SourceFile, file, shader->module->files) {

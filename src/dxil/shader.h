@@ -266,7 +266,7 @@ void add_metadata(Shader *shader);
 void start_lines(Shader *shader);
 // For the code that is built next. `line` is an instruction's.
 void move_to_line(Shader *shader, uint32_t line);
-void add_sources(const Shader *shader);
+void embed_source_files(const Shader *shader);
 
 // container.c
 // What the request asks for: the container, its bitcode, or a listing.
