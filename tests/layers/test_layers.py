@@ -1,0 +1,35 @@
+"""Holds the includes in src/ to the order of the folders in docs/architecture.md."""
+
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+SOURCES = ROOT / "src"
+
+
+def documented_folders() -> list[str]:
+    table = (ROOT / "docs/architecture.md").read_text().split("| In `src/` |")[1].split("\n\n")[0]
+    return [name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)", row.split("|")[1])]
+
+
+class LayersTest(unittest.TestCase):
+    def test_each_folder_is_listed(self) -> None:
+        self.assertCountEqual(documented_folders(), [path.name for path in SOURCES.iterdir() if path.is_dir()])
+
+    def test_includes_point_up_the_list(self) -> None:
+        """A program's main.c may include anything, and the runtime nothing but its own and the public headers."""
+        folders, wrong = documented_folders(), []
+        for path in SOURCES.glob("*/**/*"):
+            if path.suffix not in (".c", ".h", ".cpp") or path.name == "main.c":
+                continue
+            own = path.relative_to(SOURCES).parts[0]
+            allowed = [] if own == "runtime" else folders[:folders.index(own) + 1]
+            wrong += [f"{path.relative_to(ROOT)} includes {folder}/{rest}"
+                      for folder, rest in re.findall(r'(?m)^#\s*include "([\w.]+)/(.*)"', path.read_text())
+                      if folder not in allowed]
+        self.assertEqual(wrong, [])
+
+
+if __name__ == "__main__":
+    unittest.main()
