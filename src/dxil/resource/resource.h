@@ -25,8 +25,8 @@ typedef struct Resource {
 
 typedef ARRAY(Resource *) ResourceList;
 
-// A subpass input is read at the fragment's position, so this gives that to a module that lacks it.
-void declare_subpass_position(Module *module);
+// Before all else: makes each read of a subpass input one at the fragment's position.
+void locate_subpass_reads(Module *module);
 void start_resources(Shader *shader);
 // For the Uniform, UniformConstant, StorageBuffer, PushConstant and ShaderRecordBufferKHR classes. A descriptor's value
 // is its handle.

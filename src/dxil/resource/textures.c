@@ -99,53 +99,17 @@ void check_offset(Shader *shader, LLVMValueRef offset) {
     }
 }
 
-static Id find_fragment_position(const Module *module) {
-    FOR_EACH_INSTRUCTION(global, module->globals) {
-        const Decoration *built_in = module_find_decoration(module, global->result, NO_MEMBER, SpvDecorationBuiltIn);
-        if (global->opcode == SpvOpVariable && built_in && built_in->values[0] == SpvBuiltInFragCoord)
-            return global->result;
-    }
-    return 0;
-}
-
-void declare_subpass_position(Module *module) {
-    if (!module_has_capability(module, SpvCapabilityInputAttachment))
-        return;
-    Id position = find_fragment_position(module);
-    if (!position) {
-        Id scalar = module_intern(module, SpvOpTypeFloat, 0, OPERANDS(32));
-        Id vector = module_intern(module, SpvOpTypeVector, 0, OPERANDS(scalar, LANES));
-        Id pointer = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassInput, vector));
-        position = module_add_global(module, SpvOpVariable, pointer, OPERANDS(SpvStorageClassInput));
-        module_decorate(module, position, NO_MEMBER, SpvDecorationBuiltIn, OPERANDS(SpvBuiltInFragCoord));
-    }
-    FOR_EACH(EntryPoint, entry, module->entry_points) {
-        bool is_needed = entry->model == SpvExecutionModelFragment;
-        FOR_EACH(const Id, variable, entry->interface)
-            is_needed &= *variable != position;
-        if (is_needed)
-            ARRAY_PUSH(module->arena, entry->interface, position);
-    }
-}
-
-static LLVMValueRef pixel_coordinates(Shader *shader) {
-    LLVMValueRef position = load_pointer(shader, pointer_of(shader, find_fragment_position(shader->module)));
-    return LLVMBuildFPToUI(shader->ir->builder, position, LLVMVectorType(shader->ir->i32, LANES), "");
-}
-
 static LLVMValueRef load_texture(Shader *shader, const Instruction *instruction, Descriptor texture,
                                  LLVMTypeRef overload) {
     const Resource *resource = texture.resource;
     ImageOperands optional = image_operands(shader, instruction, 2);
-    bool is_subpass = resource->reflected->kind == DESCRIPTOR_INPUT_ATTACHMENT;
     LLVMValueRef level = is_multisampled(resource->kind) ? optional.sample : optional.level;
     if (!level && resource->resource_class == CLASS_SRV)
         level = ir_number(shader->ir, 0);
     Values arguments = {0};
     append(shader, &arguments, texture.handle);
     append(shader, &arguments, level);
-    append_lanes(shader, &arguments, is_subpass ? pixel_coordinates(shader) : operand(shader, instruction, 1),
-                 coordinate_count(resource->kind), 3);
+    append_lanes(shader, &arguments, operand(shader, instruction, 1), coordinate_count(resource->kind), 3);
     check_offset(shader, optional.offset);
     append_lanes(shader, &arguments, optional.offset, dimension_count(resource->kind), 3);
     return dx_call(shader, DX_TEXTURE_LOAD, overload, arguments.items, arguments.count);
