@@ -7,6 +7,7 @@
 typedef struct PassOptions {
     bool optimize;          // false: only what legality needs
     bool preserve_bindings; // keep the resources that no code uses
+    bool computed_offsets;  // a texel offset need not be a constant
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and

@@ -23,9 +23,7 @@ static SpvOp sparse_opcode(SpvOp opcode) {
 }
 
 static uint32_t list_operands(Lowerer *lowerer, const Access *access, uint32_t *operands) {
-    // The passes insist on a constant for any other offset, which from shader model 6.7 on Direct3D does not need.
-    bool may_vary = lowerer->options->direct3d && lowerer->options->shader_model >= 67;
-    bool is_fixed = access->offset && (may_vary || is_constant(lowerer, access->offset));
+    bool is_fixed = access->offset && is_constant(lowerer, access->offset);
     const struct {
         Id value;
         uint32_t mask;

@@ -69,7 +69,7 @@ static void check_offsets(Sweeper *sweeper, const Instruction *instruction, uint
     bool gathers = opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather || opcode == SpvOpImageSparseGather ||
                    opcode == SpvOpImageSparseDrefGather;
     uint32_t before = (uint32_t)__builtin_popcount(mask & (SpvImageOperandsConstOffsetsMask - 1));
-    if ((mask & SpvImageOperandsOffsetMask && !gathers) ||
+    if ((mask & SpvImageOperandsOffsetMask && !gathers && !sweeper->passes->options.computed_offsets) ||
         (mask & SpvImageOperandsConstOffsetsMask &&
          note_of(sweeper->passes, instruction->operands[mask_index + 1 + before])->is_local))
         report(sweeper, instruction, "a texel offset must be known when compiling");
