@@ -14,7 +14,7 @@ typedef struct Resources {
     Resource **by_id; // two for each id: its variable's view, and its sampler
     ResourceList used[CLASS_COUNT];
     uint64_t *routine_flags;
-    Map types;          // the LLVM types of structs in buffers, by their ReflectedStruct
+    Map types;          // the LLVM types of structs in buffers
     Values annotations; // of those and of the resources' own types: each one's undefined value, and its node
 } Resources;
 
@@ -42,6 +42,10 @@ static inline void append(Shader *shader, Values *list, LLVMValueRef value) {
 
 static inline bool is_typed(ResourceKind kind) {
     return kind <= KIND_TYPED_BUFFER;
+}
+
+static inline bool holds_constants(const Resource *resource) {
+    return resource->kind == KIND_CONSTANT_BUFFER || resource->kind == KIND_TEXTURE_BUFFER;
 }
 
 static inline bool is_multisampled(ResourceKind kind) {

@@ -55,7 +55,7 @@ static void follow_step(Shader *shader, Address *address, Cursor *cursor, LLVMVa
         address->index = index;
     else if (is_known)
         address->offset += number_in(index) * distance;
-    else if (distance && distance % ROW_SIZE == 0 && (kind == KIND_CONSTANT_BUFFER || kind == KIND_TEXTURE_BUFFER))
+    else if (distance && distance % ROW_SIZE == 0 && holds_constants(address->buffer.resource))
         add_term(shader, &address->rows, index, distance / ROW_SIZE);
     else if (distance)
         add_term(shader, &address->computed, index, distance);
@@ -84,11 +84,22 @@ static bool can_be_stored(Shader *shader, Slots slots) {
     return true;
 }
 
+static void note_member(Shader *shader, Resource *buffer, const Pointer *pointer) {
+    uint32_t count = buffer->reflected->type.structure->members.count;
+    if (!buffer->used_members)
+        buffer->used_members = NEW_ARRAY(shader->ir->arena, bool, count);
+    if (pointer->depth)
+        buffer->used_members[number_in(pointer->steps[0].index)] = true;
+    else
+        memset(buffer->used_members, true, count);
+}
+
 Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *address) {
     *address = (Address){.buffer = take_descriptor(shader, &pointer, false)};
     Slots slots = {0};
     if (!address->buffer.resource)
         return slots;
+    note_member(shader, address->buffer.resource, &pointer);
     Cursor cursor = {.type = pointer.depth ? pointer.steps[0].whole : pointer.type,
                      .member = &address->buffer.resource->reflected->type};
     for (uint32_t i = 0; i < pointer.depth; i++)

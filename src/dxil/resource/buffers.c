@@ -110,7 +110,7 @@ LLVMValueRef load_resource(Shader *shader, Pointer pointer) {
     const Resource *buffer = address.buffer.resource;
     if (!buffer)
         return LLVMGetPoison(type);
-    if (buffer->kind == KIND_CONSTANT_BUFFER || buffer->kind == KIND_TEXTURE_BUFFER)
+    if (holds_constants(buffer))
         load_constants(shader, &address, slots);
     else
         transfer(shader, &address, slots, load_run);

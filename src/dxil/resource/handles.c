@@ -18,12 +18,18 @@ static uint32_t alignment_bits(const ReflectedType *type) {
     return bits;
 }
 
+// DXC states it only for structs and matrices.
+static uint32_t stated_alignment(const Resource *resource) {
+    const ReflectedType *block = &resource->reflected->type;
+    const MemberShape *element =
+        resource->kind == KIND_STRUCTURED_BUFFER ? block->structure->members.items->declared : NULL;
+    return element && !element->dimensions && (element->rows || !element->element) ? alignment_bits(block) : 0;
+}
+
 static LLVMValueRef properties_of(Shader *shader, const Resource *resource) {
     const ResourceShape *shape = &resource->reflected->shape;
     bool compares_or_counts = resource->has_counter || shape->flags & RESOURCE_COMPARES;
-    uint32_t alignment = resource->kind == KIND_STRUCTURED_BUFFER && !resource->is_in_heap
-                             ? alignment_bits(&resource->reflected->type)
-                             : 0;
+    uint32_t alignment = stated_alignment(resource);
     uint32_t basic = resource->kind | alignment << 8 | (uint32_t)(resource->resource_class == CLASS_UAV) << 12 |
                      (uint32_t)resource->is_ordered << 13 |
                      (uint32_t)(resource->is_coherent && !resource->has_counter) << 14 |

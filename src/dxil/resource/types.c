@@ -104,27 +104,46 @@ static LLVMTypeRef annotated_struct(Shader *shader, const char *name, const Refl
     return type;
 }
 
+// An HLSL struct is one type, whichever layouts it is met in, since a second would get another name.
+static Bytes identity_of(Shader *shader, const char *name, const ReflectedStruct *structure) {
+    Buffer key = {.arena = shader->ir->arena};
+    buffer_append_text(&key, name);
+    FOR_EACH(const ReflectedMember, member, structure->members) {
+        MemberShape shape = shape_of(member);
+        uintptr_t facts[] = {(uintptr_t)member_type(shader, member), shape.element, shape.is_row_major,
+                             member->declared ? 0 : member->offset};
+        buffer_append(&key, member->name, strlen(member->name) + 1);
+        buffer_append(&key, facts, sizeof facts);
+    }
+    return buffer_bytes(&key);
+}
+
 static LLVMTypeRef inner_struct(Shader *shader, const ReflectedStruct *structure, uint32_t size) {
     Map *types = &shader->resources->types;
-    Bytes key = {(const char *)&structure, sizeof structure};
-    LLVMTypeRef type = map_get(types, key);
-    if (!type) {
-        type = annotated_struct(shader, text_format(shader->ir->arena, "struct.%s", structure->name), structure, size,
-                                NULL);
-        map_entry(types, key)->value = type;
-    }
-    return type;
+    Bytes address = {(const char *)&structure, sizeof structure};
+    LLVMTypeRef type = map_get(types, address);
+    if (type)
+        return type;
+    // The block of a ConstantBuffer<T> is called "type.ConstantBuffer.T".
+    const char *own = strstr(structure->name, "Buffer.");
+    const char *name = text_format(shader->ir->arena, "struct.%s", own ? own + strlen("Buffer.") : structure->name);
+    Bytes identity = identity_of(shader, name, structure);
+    if (!(type = map_get(types, identity)))
+        type = annotated_struct(shader, name, structure, size, NULL);
+    map_entry(types, identity)->value = type;
+    return map_entry(types, address)->value = type;
 }
 
 static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member) {
     MemberShape shape = shape_of(member);
     LLVMTypeRef type = member->type.structure ? inner_struct(shader, member->type.structure, shape.struct_size)
                                               : scalar_type(shader, shape.element, true);
-    if (shape.rows)
-        type = LLVMArrayType2(LLVMVectorType(type, shape.is_row_major ? shape.columns : shape.rows),
-                              shape.is_row_major ? shape.rows : shape.columns);
-    else if (shape.columns)
-        type = LLVMVectorType(type, shape.columns);
+    bool is_by_columns = shape.rows && !shape.is_row_major;
+    uint32_t vectors = is_by_columns ? shape.columns : shape.rows;
+    if (shape.columns)
+        type = LLVMVectorType(type, is_by_columns ? shape.rows : shape.columns);
+    if (vectors > 1)
+        type = LLVMArrayType2(type, vectors);
     for (uint32_t i = shape.dimensions; i > 0; i--)
         type = LLVMArrayType2(type, member->type.dimensions.items[i - 1].length);
     return type;
@@ -153,7 +172,7 @@ static LLVMTypeRef object_type(Shader *shader, const Resource *resource) {
     const ResourceShape *shape = &reflected->shape;
     Arena *arena = shader->ir->arena;
     LLVMTypeRef content = scalar_type(shader, shape->element, false);
-    if (resource->kind == KIND_CONSTANT_BUFFER || resource->kind == KIND_TEXTURE_BUFFER)
+    if (holds_constants(resource))
         return constants_type(shader, resource);
     if (resource->kind == KIND_STRUCTURED_BUFFER) {
         ReflectedMember element = reflected->type.structure->members.items[0];

@@ -127,30 +127,6 @@ static void mend_operands(LLVMValueRef call, DxOperation operation, const Resour
     }
 }
 
-// A computed row is put down to the member that its constant part leads to.
-static void note_members(Shader *shader, LLVMValueRef call, Resource *buffer) {
-    const ReflectedStruct *block = buffer->reflected->type.structure;
-    LLVMValueRef row = LLVMGetOperand(call, HANDLE + 1);
-    if (!buffer->used_members)
-        buffer->used_members = NEW_ARRAY(shader->ir->arena, bool, block->members.count);
-    bool is_sum = LLVMIsABinaryOperator(row) &&
-                  (LLVMGetInstructionOpcode(row) == LLVMAdd || LLVMGetInstructionOpcode(row) == LLVMOr);
-    LLVMValueRef known = is_sum ? LLVMGetOperand(row, 1) : row;
-    uint64_t start = LLVMIsAConstantInt(known) ? (uint64_t)number_in(known) * ROW_SIZE : 0;
-    uint32_t size = scalar_bytes(shader, ir_part_type(LLVMTypeOf(call), 0));
-    uint32_t lanes = used_lanes(call) & ((1u << ROW_SIZE / size) - 1);
-    for (uint32_t i = 0; i < block->members.count; i++) {
-        const ReflectedMember *member = &block->members.items[i];
-        if (member->offset >= start + ROW_SIZE || member->offset + member->size <= start)
-            continue;
-        for (uint32_t lane = 0; lanes >> lane; lane++) {
-            uint64_t offset = start + (uint64_t)lane * size;
-            buffer->used_members[i] |=
-                lanes >> lane & 1 && offset >= member->offset && offset < member->offset + member->size;
-        }
-    }
-}
-
 static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
     int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
     int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE + 1));
@@ -190,8 +166,6 @@ static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation
     survey->flags |= operation_flags(shader, call, operation, resource);
     if (operation == DX_CONSTANTS_LOAD)
         check_row(shader, resource, LLVMGetOperand(call, HANDLE + 1));
-    if (operation == DX_CONSTANTS_LOAD || resource->kind == KIND_TEXTURE_BUFFER)
-        note_members(shader, call, resource);
     if (operation == DX_BUFFER_UPDATE_COUNTER)
         note_counter(survey, call, resource);
 }
@@ -252,6 +226,9 @@ void finish_resources(Shader *shader) {
     resources->routine_flags = NEW_ARRAY(arena, uint64_t, shader->routines.count);
     for (uint32_t i = 0; shader->module && i < shader->routines.count; i++)
         resources->routine_flags[i] = survey_routine(&survey, shader->routines.items[i]);
+    FOR_EACH(Resource, resource, resources->table)
+        if (resource->is_used && holds_constants(resource) && !resource->is_in_heap)
+            declared_type(shader, resource); // first, so that a struct is annotated with its offsets in these
     FOR_EACH(Resource, resource, resources->table)
         if (resource->is_used && !resource->is_in_heap)
             declare_resource(shader, resource);
