@@ -29,8 +29,7 @@ void session_start(Session *session, SourceReader reader) {
 
 void session_end(Session *session) {
     source_cache_destroy(session->sources);
-    if (session->shaderc)
-        shaderc_compiler_release(session->shaderc);
+    glsl_compiler_end(&session->glsl);
     llvm_disconnect(session->llvm);
     arena_free(&session->memory);
 }
@@ -176,9 +175,7 @@ static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver,
         fail(compilation, KILN_SEVERITY_ERROR, "a GLSL shader's entry point is 'main', not '%s'", options->entry);
         return (Bytes){0};
     }
-    Session *session = compilation->session;
-    if (!session->shaderc)
-        session->shaderc = shaderc_compiler_initialize();
+    bool embeds_source = options->debug_info == KILN_DEBUG_SOURCE;
     GlslJob job = {.options = &options->glsl,
                    .source = source,
                    .defines = options->defines,
@@ -189,8 +186,9 @@ static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver,
                    .spirv_version = spirv_version(options),
                    .invert_y = options->hlsl.invert_y,
                    .debug_info = keeps_lines(options),
-                   .preprocess_only = options->emit == EMIT_PREPROCESSED};
-    return glsl_compile(session->shaderc, &job, resolver, &compilation->diagnostics);
+                   .preprocess_only = options->emit == EMIT_PREPROCESSED,
+                   .preprocessed = embeds_source ? NULL : &compilation->preprocessed};
+    return glsl_compile(&compilation->session->glsl, &job, resolver, &compilation->diagnostics);
 }
 
 // A binary is no text to decode, so it bypasses the source cache.

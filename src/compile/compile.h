@@ -11,7 +11,7 @@
 typedef struct Session {
     SourceReader reader;
     SourceCache *sources;
-    shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
+    GlslCompiler glsl;
     LlvmConnection *llvm;
     Arena memory;
     Map finished; // a module and how it was checked and optimised, to the Bytes that came of that

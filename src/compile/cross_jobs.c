@@ -10,9 +10,6 @@ bool is_cross_compiled(const CompileOptions *options) {
 // SPIRV-Cross writes some things that OpenGL ES does not have, without a word. shaderc reads nothing older than 310.
 static bool glslang_accepts(Compilation *compilation, Bytes text, KilnStage stage) {
     Arena *arena = compilation->arena;
-    Session *session = compilation->session;
-    if (!session->shaderc)
-        session->shaderc = shaderc_compiler_initialize();
     GlslOptions options = {.version = compilation->options->cross.essl_version == ESSL_300 ? "310es" : NULL,
                            .auto_bind_uniforms = true,
                            .auto_map_locations = true};
@@ -21,7 +18,7 @@ static bool glslang_accepts(Compilation *compilation, Bytes text, KilnStage stag
     ARRAY_PUSH(arena, resolver.inputs.files, &source);
     GlslJob job = {&options, &source, .stage = stage, .opengl = true, .spirv_version = 0x10000};
     Diagnostics heard = {.arena = arena};
-    if (glsl_compile(session->shaderc, &job, &resolver, &heard).data)
+    if (glsl_compile(&compilation->session->glsl, &job, &resolver, &heard).data)
         return true;
     KilnDiagnostic first = {.message = "no reason given"};
     for (uint32_t i = heard.list.count; i-- > 0;)

@@ -1,5 +1,11 @@
 #include "glsl/glsl.h"
 
+#include "base/record.h"
+#include "glsl/items.h"
+
+// A source with fewer tokens has too little to leave out.
+enum { FEWEST_TOKENS_TO_THIN = 2000, MOST_REMEMBERED_BYTES = 32 << 20 };
+
 // For each stage: the kind that forces it, and the kind that lets a pragma overrule it.
 static const shaderc_shader_kind stage_kinds[KILN_STAGE_COUNT][2] = {
     [KILN_STAGE_UNKNOWN] = {shaderc_glsl_infer_from_source, shaderc_glsl_infer_from_source},
@@ -22,9 +28,18 @@ static const shaderc_shader_kind stage_kinds[KILN_STAGE_COUNT][2] = {
 
 typedef struct Includer {
     IncludeResolver *resolver;
+    const Inputs *scanned;
+    const Bytes *thin_texts; // one for each file that was scanned, or NULL
     const InputFile *stack[INCLUDE_DEPTH_LIMIT + 1];
     const char *too_deep; // once set, every include fails: glslang goes on after errors, and a cycle may branch
 } Includer;
+
+static Bytes text_of(const Includer *includer, const InputFile *file) {
+    for (uint32_t i = 0; includer->thin_texts && i < includer->scanned->files.count; i++)
+        if (text_equal(includer->scanned->files.items[i]->path, file->path))
+            return includer->thin_texts[i];
+    return file->text;
+}
 
 static shaderc_include_result *resolve_include(void *context, const char *name, int type, const char *requester,
                                                size_t depth) {
@@ -38,7 +53,8 @@ static shaderc_include_result *resolve_include(void *context, const char *name, 
             resolver_include(resolver, name, type == shaderc_include_type_standard, includer->stack, (uint32_t)depth);
     if (file && depth < COUNT_OF(includer->stack)) {
         includer->stack[depth] = file;
-        *result = (shaderc_include_result){file->path, strlen(file->path), file->text.data, file->text.size, NULL};
+        Bytes text = text_of(includer, file);
+        *result = (shaderc_include_result){file->path, strlen(file->path), text.data, text.size, NULL};
         return result;
     }
     const char *error = includer->too_deep ? includer->too_deep : file ? "includes nest too deeply" : resolver->error;
@@ -102,14 +118,15 @@ static shaderc_shader_kind shader_kind(const GlslJob *job) {
     return stage_kinds[job->default_stage][strstr(job->source->text.data, "shader_stage") != NULL];
 }
 
-Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResolver *resolver,
-                   Diagnostics *diagnostics) {
+static Bytes run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, const Bytes *thin_texts,
+                         IncludeResolver *resolver, Diagnostics *diagnostics) {
     const InputFile *source = job->source;
-    Includer includer = {.resolver = resolver, .stack = {source}};
+    Includer includer = {resolver, thin_texts ? &job->preprocessed->inputs : NULL, thin_texts, .stack = {source}};
+    Bytes text = text_of(&includer, source);
     shaderc_compile_options_t options = create_options(job, &includer);
     shaderc_compilation_result_t result =
         (job->preprocess_only ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
-            compiler, source->text.data, source->text.size, shader_kind(job), source->path, "main", options);
+            compiler, text.data, text.size, shader_kind(job), source->path, "main", options);
     shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
     KilnLocation whole_file = {.file = source->path};
     parse_compiler_messages(shaderc_result_get_error_message(result), source->path, &resolver->inputs, diagnostics);
@@ -127,4 +144,81 @@ Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResol
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
     return output;
+}
+
+// Automatic bindings and locations count what unused functions name.
+static bool may_be_thinned(const GlslJob *job) {
+    const Preprocessed *scanned = job->preprocessed;
+    const GlslOptions *options = job->options;
+    return scanned && scanned->succeeded && !scanned->uncertain && scanned->tokens.count >= FEWEST_TOKENS_TO_THIN &&
+           !job->preprocess_only && !options->auto_bind_uniforms && !options->auto_map_locations &&
+           !options->auto_combined_samplers && !options->binding_bases.count;
+}
+
+static Hash settings_hash(const GlslJob *job) {
+    uint32_t settings[] = {shader_kind(job), job->opengl,     job->vulkan_minor,      job->spirv_version,
+                           job->invert_y,    job->debug_info, job->options->nan_clamp};
+    return hash_bytes((Bytes){(const char *)settings, sizeof settings});
+}
+
+// A module with debug information lists every file, even one that adds no token.
+static Hash module_key(Arena *arena, const GlslJob *job, Items items) {
+    Buffer record = {.arena = arena};
+    put_hash(&record, settings_hash(job));
+    FOR_EACH(InputFile *, file, job->preprocessed->inputs.files)
+        put_text(&record, (*file)->path);
+    return staying_hash(arena, job->preprocessed, items, hash_bytes(buffer_bytes(&record)));
+}
+
+static void remember(GlslCompiler *compiler, Items items, Hash key, Bytes module) {
+    Arena *memory = &compiler->memory;
+    if (memory->size > MOST_REMEMBERED_BYTES || !compiler->passed.arena) {
+        arena_reset(memory);
+        compiler->passed = compiler->modules = (Map){.arena = memory};
+    }
+    FOR_EACH(const Item, item, items)
+        if (item->name && item->stays)
+            map_entry(&compiler->passed, (Bytes){(const char *)&item->identity, sizeof item->identity})->value =
+                compiler;
+    Bytes *copy = NEW(memory, Bytes);
+    *copy = (Bytes){arena_copy(memory, module.data, module.size), module.size};
+    map_entry(&compiler->modules, (Bytes){(const char *)&key, sizeof key})->value = copy;
+}
+
+// Whatever glslang has to say, it says of the whole source.
+static Bytes compile_by_items(GlslCompiler *compiler, const GlslJob *job, Items items, IncludeResolver *resolver,
+                              Diagnostics *diagnostics) {
+    Arena *arena = resolver->arena;
+    Hash key = module_key(arena, job, items);
+    const Bytes *known = map_get(&compiler->modules, (Bytes){(const char *)&key, sizeof key});
+    if (known) {
+        resolver->inputs = job->preprocessed->inputs;
+        return (Bytes){arena_copy(arena, known->data, known->size), known->size};
+    }
+    const Bytes *thin_texts = compiler->passed.count ? thin_files(arena, job->preprocessed, items) : NULL;
+    Diagnostics unheard = {.arena = arena};
+    uint32_t said_count = diagnostics->list.count;
+    Bytes module = thin_texts ? run_shaderc(compiler->shaderc, job, thin_texts, resolver, &unheard) : (Bytes){0};
+    if (!module.data || unheard.list.count)
+        module = run_shaderc(compiler->shaderc, job, NULL, resolver, diagnostics);
+    if (module.data && diagnostics->list.count == said_count &&
+        resolver->inputs.files.count == job->preprocessed->inputs.files.count)
+        remember(compiler, items, key, module);
+    return module;
+}
+
+Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics) {
+    if (!compiler->shaderc)
+        compiler->shaderc = shaderc_compiler_initialize();
+    Items items = may_be_thinned(job)
+                      ? find_items(resolver->arena, job->preprocessed, settings_hash(job), &compiler->passed)
+                      : (Items){0};
+    return items.count ? compile_by_items(compiler, job, items, resolver, diagnostics)
+                       : run_shaderc(compiler->shaderc, job, NULL, resolver, diagnostics);
+}
+
+void glsl_compiler_end(GlslCompiler *compiler) {
+    if (compiler->shaderc)
+        shaderc_compiler_release(compiler->shaderc);
+    arena_free(&compiler->memory);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "preprocess/includes.h"
+#include "preprocess/preprocess.h"
 
 #include <kiln/stage.h>
 #include <shaderc/shaderc.h>
@@ -35,11 +35,22 @@ typedef struct GlslJob {
     bool invert_y;
     bool debug_info;      // lines and source text
     bool preprocess_only; // the result is text
+    // Of the same source, or NULL. With it, the text in the result's OpSource instructions may lack unused functions.
+    const Preprocessed *preprocessed;
 } GlslJob;
 
+// What one thread keeps from job to job. Zero is ready.
+typedef struct GlslCompiler {
+    shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
+    Arena memory;
+    Map passed;  // see items.h
+    Map modules; // by the hash of the items that stay
+} GlslCompiler;
+
+void glsl_compiler_end(GlslCompiler *compiler);
+
 // `data` is NULL after errors. Included files come from `resolver`, which thereby learns what was really read.
-Bytes glsl_compile(shaderc_compiler_t compiler, const GlslJob *job, IncludeResolver *resolver,
-                   Diagnostics *diagnostics);
+Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics);
 
 // Turns a compiler's "file:line: error: text" lines into diagnostics, with source lines from `inputs`.
 void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics);
