@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import statistics
@@ -25,6 +26,9 @@ GLSLC_STAGES = {"vertex": "vert", "fragment": "frag", "compute": "comp", "geomet
                 "closest_hit": "rchit", "miss": "rmiss", "callable": "rcall"}
 # What a peer is not told: the stage and entry are spelled apart, and it does without Kiln's line information.
 KILNS_ALONE = {"--stage", "--entry", "--language", "--debug-info", "--checked-bindings", "--shader-model", "-o"}
+VULKANS_ALONE = {"--target", "--shift", "--layout", "--dx-position-w"}
+# The SPIR-V that the peer makes on the way, and what spirv-cross is told.
+CROSS_TARGETS = {"msl": ("vulkan1.2", "--msl --msl-version 20300"), "essl": ("vulkan1.0", "--es --version 310")}
 
 
 class Project:
@@ -112,11 +116,17 @@ def peer_flags(peer: str, job: dict) -> list[str]:
         flags = [f"-fshader-stage={GLSLC_STAGES.get(job['stage'], job['stage'])}"]
     else:
         model = dict(settings).get("--shader-model", "6.6").replace(".", "_")
-        flags = ["-spirv", "-T", f"{PROFILES.get(job['stage'], 'lib')}_{model}", "-E", job["entry"]]
+        flags = ["-T", f"{PROFILES.get(job['stage'], 'lib')}_{model}", "-E", job["entry"]]
+        flags += ["-spirv"] * (job["target"] != "dxil")
     for key, value in settings:
         if key in ("-D", "-I"):
             flags.append(key + value)
+        elif key in VULKANS_ALONE and job["target"] == "dxil":
+            continue
+        elif key == "--rootsig-define":
+            flags += [key[1:], value]
         elif key == "--target":
+            value = CROSS_TARGETS[value][0] if value in CROSS_TARGETS else value
             flags.append(f"--target-env={value}" if peer == "glslc" else f"-fspv-target-env={value}")
         elif key == "--shift":
             flags += [f"-fvk-{value[0]}-shift", *value.split()[1:]]
@@ -135,27 +145,34 @@ def peer_flags(peer: str, job: dict) -> list[str]:
     return flags
 
 
-def peer_rule(peer: str) -> str:
+def peer_rule(peer: str, target: str | None = None) -> str:
+    cross = f" && spirv-cross {CROSS_TARGETS[target][1]} $out --output $out.txt" if target in CROSS_TARGETS else ""
     if peer == "glslc":
-        return "  command = glslc $flags $in -o $out -MD -MF $out.d\n  depfile = $out.d\n  deps = gcc"
-    return "  command = dxc $flags $in -Fo $out"
+        return f"  command = glslc $flags $in -o $out -MD -MF $out.d{cross}\n  depfile = $out.d\n  deps = gcc"
+    return f"  command = dxc $flags $in -Fo $out{cross}"
 
 
 def set_up(folder: Path, args: argparse.Namespace) -> Project:
-    shutil.copytree(args.shaders, folder, dirs_exist_ok=True)
+    shutil.copytree(args.shaders, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".git"))
     project = Project(folder, args)
     if args.manifest:
         shutil.copy(args.manifest, folder / "kiln.ini")
     elif not (folder / "kiln.ini").exists():
         project.run([args.kiln, "init"])
+    if args.target:
+        text = re.sub(r"(?m)^targets? *=.*\n", "", (folder / "kiln.ini").read_text())
+        model = "shader_model = 6.6\n" * ("import" not in text)
+        (folder / "kiln.ini").write_text(f"[project]\ntargets = {args.target}\n{model}{text}")
+    project.run(project.build, check=False)
+    leave_out(project, [job for job in project.jobs() if not (folder / job["output"]).exists()], "Kiln")
     return project
 
 
-def leave_out(project: Project, jobs: list[dict]) -> None:
+def leave_out(project: Project, jobs: list[dict], rejecter: str) -> None:
     manifest = project.folder / "kiln.ini"
     text = manifest.read_text()
     for shader, source in sorted({(job["shader"], job["source"]) for job in jobs}):
-        print(f"left out, as the peer rejects it: {source}")
+        print(f"left out, as {rejecter} rejects it: {source}")
         text = text.replace(f"[shader {shader}]\n", f'[shader {shader}]\nsource = "!{source}"\n')
     manifest.write_text(text)
 
@@ -166,14 +183,14 @@ def time_peer(project: Project) -> float:
     for _ in range(2):
         jobs = project.jobs()
         project.discard(".peer")
-        project.write_peer_ninja(peer_rule(peer), [(job["source"], peer_flags(peer, job)) for job in jobs])
+        project.write_peer_ninja(peer_rule(peer, project.args.target), [(job["source"], peer_flags(peer, job)) for job in jobs])
         start = time.perf_counter()
         project.run(project.ninja, check=False)
         seconds = time.perf_counter() - start
         rejected = [job for index, job in enumerate(jobs) if not (project.folder / f".peer/out/{index}.spv").exists()]
         if not rejected:
             return seconds
-        leave_out(project, rejected)
+        leave_out(project, rejected, "the peer")
     sys.exit("the peer rejects jobs that cannot be left out")
 
 
@@ -269,7 +286,8 @@ def run_ir(folder: Path, args: argparse.Namespace) -> None:
     check_alone(project)
 
 
-def main() -> None:
+def option_parsers() -> tuple[argparse.ArgumentParser, argparse.ArgumentParser]:
+    """For any project, and for one of real shaders."""
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--kiln", default=str(Path(__file__).resolve().parents[2] / "build/bin/kiln"))
     common.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
@@ -278,6 +296,18 @@ def main() -> None:
     real = argparse.ArgumentParser(add_help=False, parents=[common])
     real.add_argument("shaders", type=Path, help="a folder, which is copied")
     real.add_argument("--manifest", type=Path, help="for that folder; by default its own, or what `kiln init` writes")
+    real.add_argument("--target", help="in place of the manifest's, as dxil, msl or essl")
+    return common, real
+
+
+def run_in_scratch(run: Callable, args: argparse.Namespace) -> None:
+    args.kiln = os.path.abspath(shutil.which(args.kiln) or args.kiln)
+    with tempfile.TemporaryDirectory(prefix="kiln-benchmark-") as scratch:
+        run(Path(scratch), args)
+
+
+def main() -> None:
+    common, real = option_parsers()
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
 
@@ -298,9 +328,7 @@ def main() -> None:
     ir.add_argument("count", type=int)
     ir.add_argument("--llc", default="llc-22")
     args = parser.parse_args()
-    args.kiln = os.path.abspath(shutil.which(args.kiln) or args.kiln)
-    with tempfile.TemporaryDirectory(prefix="kiln-benchmark-") as scratch:
-        args.run(Path(scratch), args)
+    run_in_scratch(args.run, args)
 
 
 if __name__ == "__main__":
