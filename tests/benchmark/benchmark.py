@@ -202,7 +202,8 @@ def show(work: str, kiln: float, peer: float | None) -> None:
 def run_build(folder: Path, args: argparse.Namespace) -> None:
     project = set_up(folder, args)
     peer = time_peer(project) if args.peer else None
-    print(project.run(project.build), end="")
+    project.run(project.build)
+    print(f"{len(project.jobs())} jobs")
     show("cold", project.time(project.build, project.make_cold), peer)
     show("outputs deleted, cache warm", project.time(project.build, lambda: project.discard("build")), peer)
     show("nothing to do", project.time(project.build), project.time(project.ninja) if args.peer else None)

@@ -132,8 +132,16 @@ static Bytes made_up_bundle(Arena *arena, Shape shape) {
     return bundle;
 }
 
+// The least that a look-up by texts must do: compare each of them once.
+static void compare_texts(const KilnQuery *query, const KilnQuery *same) {
+    require(text_equal(query->shader, same->shader) && text_equal(query->target, same->target));
+    for (size_t i = 0; i < query->option_count; i++)
+        require(text_equal(query->options[i].name, same->options[i].name) &&
+                text_equal(query->options[i].value, same->options[i].value));
+}
+
 // Each query is for a random job, and gives every option.
-static double time_find(Arena *arena, Shape shape) {
+static void time_find(Arena *arena, Shape shape) {
     Bytes bytes = made_up_bundle(arena, shape);
     KilnBundle *bundle = kiln_bundle_open_memory(bytes.data, bytes.size, NULL, NULL);
     KilnQuery *queries = NEW_ARRAY(arena, KilnQuery, QUERY_COUNT);
@@ -145,17 +153,14 @@ static double time_find(Arena *arena, Shape shape) {
             options[query->option_count++] =
                 (KilnOptionValue){kiln_bundle_job(bundle, job).options[i].name, kiln_bundle_job_value(bundle, job, i)};
     }
-    double time;
+    double time, floor;
+    const KilnQuery *volatile copies = queries; // so that the compiler cannot tell that they are equal
+    TIME(floor, for (int i = 0; i < QUERY_COUNT; i++) compare_texts(&queries[i], &copies[i]));
     TIME(time,
          for (int i = 0; i < QUERY_COUNT; i++) require(kiln_bundle_find(bundle, &queries[i], NULL) != KILN_NO_JOB));
     kiln_bundle_close(bundle);
-    return time / QUERY_COUNT;
-}
-
-static void compare_finds(Arena *arena, Shape small, Shape large) {
-    double few = time_find(arena, small), many = time_find(arena, large);
-    printf("find: %.0f ns among 100 (%u options); %.0f ns among 100,000 (%u options); %.2fx\n", few, small.option_count,
-           many, large.option_count, many / few);
+    printf("find: %.0f ns among %u jobs, by %u options of %u values; comparing the texts %.0f ns\n", time / QUERY_COUNT,
+           shape.job_count, shape.option_count, shape.value_count, floor / QUERY_COUNT);
 }
 
 static void *allocate_counted(void *total, size_t size) {
@@ -186,9 +191,10 @@ int main(int argc, char **argv) {
         time_open(&arena, (Shape){2, 10, 100, 1000});
         time_open(&arena, (Shape){2, 10, 100, 100000});
         time_open(&arena, (Shape){5, 10, 100000, 0});
-        compare_finds(&arena, (Shape){5, 10, 100, 0}, (Shape){5, 10, 100000, 0});
-        compare_finds(&arena, (Shape){2, 10, 100, 0}, (Shape){5, 10, 100000, 0});
-        compare_finds(&arena, (Shape){7, 2, 100, 0}, (Shape){17, 2, 100000, 0});
+        time_find(&arena, (Shape){5, 10, 100, 0});
+        time_find(&arena, (Shape){5, 10, 100000, 0});
+        time_find(&arena, (Shape){7, 2, 100, 0});
+        time_find(&arena, (Shape){17, 2, 100000, 0});
     }
     arena_free(&arena);
     return 0;

@@ -61,7 +61,7 @@ def time_module_commands(project: Project, job: dict) -> None:
     print(f"{job['source']}, {(project.folder / 'm.spv').stat().st_size} bytes:")
     target, validate = f"--target={job['target']}", "spirv-val --scalar-block-layout m.spv"
     compare(project, f"  {peer}", shlex.join([peer, *alone[:-1], "o"]), shlex.join([peer, *alone[:-1], "o"]))
-    compare(project, "  inspect MODULE", "inspect m.spv", "spirv-cross --reflect --output o m.spv")
+    compare(project, "  inspect MODULE", "inspect m.spv", f"{validate} && spirv-cross --reflect --output o m.spv")
     compare(project, "  compile, from SPIR-V text", f"compile m.spvasm {target} -o o", f"spirv-as m.spvasm -o o && {validate}")
     compare(project, "  compile, to SPIR-V text", f"compile m.spv {target} --emit=spirv-text -o o", f"{validate} && spirv-dis m.spv -o o")
     compare(project, "  compile -O", f"compile m.spv {target} -O -o o", f"spirv-opt -O --scalar-block-layout m.spv -o o && {validate}")
@@ -106,7 +106,7 @@ def time_library(project: Project, jobs: list[dict]) -> None:
 
 def run(folder: Path, args: argparse.Namespace) -> None:
     project = set_up(folder, args)
-    print(project.run(project.build), end="")
+    project.run(project.build)
     jobs = project.jobs()
     plain = sorted((job for job in jobs if job["stage"] in ("vertex", "fragment", "compute")),
                    key=lambda job: (folder / job["output"]).stat().st_size)
