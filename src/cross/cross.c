@@ -3,6 +3,9 @@
 
 static void note_problem(void *context, const char *message) {
     Crossing *crossing = context;
+    if (strstr(message, "cannot be expressed as")) // it would blame push constants for any block
+        message =
+            "a block whose offsets are not those of std140 or std430; in HLSL, try 'layout = gl' and no packoffset";
     if (!crossing->problem)
         crossing->problem = text_copy(crossing->arena, message);
 }
