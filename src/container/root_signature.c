@@ -56,6 +56,8 @@ static const char *clause_fault(const Clause *clause) {
 static const char *table_fault(const Clause *table) {
     const uint64_t past_all = (uint64_t)UINT32_MAX + 1;
     uint64_t next = 0;
+    if (table->kind == CLAUSE_TABLE && !table->ranges.count)
+        return "a table needs a range";
     FOR_EACH(const Clause, range, table->ranges) {
         uint32_t count = range->fields[ROOT_DESCRIPTOR_COUNT];
         uint64_t start = range->fields[ROOT_OFFSET] == ROOT_APPEND ? next : range->fields[ROOT_OFFSET];
@@ -113,10 +115,7 @@ static const char *find_fault(Arena *arena, const RootSignature *signature, Clai
     FOR_EACH(const Clause, parameter, signature->parameters)
         if (table_fault(parameter))
             return text_format(arena, "%s, at '%s'", table_fault(parameter), spell_clause(arena, parameter));
-    // The validator refuses an offset that points just past the bytes.
-    const Clause *last =
-        signature->parameters.count && !signature->samplers.count ? &ARRAY_LAST(signature->parameters) : NULL;
-    return last && last->kind == CLAUSE_TABLE && !last->ranges.count ? "the last table has no range" : NULL;
+    return NULL;
 }
 
 static const char *introduce(Arena *arena, const char *fault) {

@@ -236,9 +236,8 @@ const char *spell_clause(Arena *arena, const Clause *clause) {
         ARRAY_PUSH(arena, arguments, spell_clause(arena, range));
     for (RootField field = 0; field < ROOT_FIELD_COUNT; field++) {
         const RootFieldForm *field_form = &root_field_forms[field];
-        bool is_needed = field == ROOT_CONSTANT_COUNT || (field == ROOT_VISIBILITY && !arguments.count);
         if (!field_form->name || !clause_has_field(clause->kind, field) ||
-            (clause->fields[field] == field_form->initial && !is_needed))
+            (clause->fields[field] == field_form->initial && field != ROOT_CONSTANT_COUNT))
             continue;
         const char *value = field_form->kind == ROOT_VALUE_FLOAT
                                 ? text_format(arena, "%.9g", (double)float_field(clause, field))
