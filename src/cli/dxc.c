@@ -55,7 +55,7 @@ static const Option request_options[] = {
 static const char unsupported_flags[] =
     "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl exports export-shaders-only default-linkage "
     "validator-version pack- pack_ flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
-    "enable-payload-qualifiers disable-payload-qualifiers fspv-max-id fspv-use-vulkan-memory-model "
+    "fspv-max-id fspv-use-vulkan-memory-model "
     "fspv-use-descriptor-heap fspv-print-all";
 
 static const char *find_unsupported_flag(Arena *arena, Strings words) {

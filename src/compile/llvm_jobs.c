@@ -52,6 +52,9 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                                options->spirv_version ? options->spirv_version : options->target->spirv_version,
                            .shader_model = options->hlsl.shader_model,
                            .keeps_lines = keeps_lines(options),
+                           .is_unoptimized = options->optimize == KILN_OPTIMIZE_NONE,
+                           .all_resources_bound = options->container.all_resources_bound,
+                           .resources_may_alias = options->container.resources_may_alias,
                            .is_from_hlsl = is_own_hlsl(options),
                            .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types};
     Bytes answer =

@@ -34,6 +34,7 @@ typedef struct ContainerOptions {
     const char *root_signature_define;
     bool strip_debug, strip_reflection, strip_root_signature;
     bool hash_source;
+    bool all_resources_bound, resources_may_alias;
     const char *debug_name;
 } ContainerOptions;
 

@@ -53,6 +53,8 @@ static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
 
 static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
     uint64_t flags = resource_flags(shader, routine) | (shader->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION);
+    flags |= (shader->request->is_unoptimized ? FLAG_NO_OPTIMIZATION : 0) |
+             (shader->request->all_resources_bound ? FLAG_ALL_RESOURCES_BOUND : 0);
     Values instructions = ir_instructions(shader->ir, routine->function);
     FOR_EACH(LLVMValueRef, item, instructions)
         flags |= flags_of_instruction(shader, *item);

@@ -14,6 +14,9 @@ void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_number(record, request->is_from_hlsl);
     put_number(record, request->native_16bit_types);
     put_number(record, request->keeps_lines);
+    put_number(record, request->is_unoptimized);
+    put_number(record, request->all_resources_bound);
+    put_number(record, request->resources_may_alias);
 }
 
 LlvmRequest take_llvm_request(RecordReader *reader) {
@@ -28,6 +31,9 @@ LlvmRequest take_llvm_request(RecordReader *reader) {
     request.is_from_hlsl = take_number(reader);
     request.native_16bit_types = take_number(reader);
     request.keeps_lines = take_number(reader);
+    request.is_unoptimized = take_number(reader);
+    request.all_resources_bound = take_number(reader);
+    request.resources_may_alias = take_number(reader);
     return request;
 }
 

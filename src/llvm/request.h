@@ -21,6 +21,7 @@ typedef struct LlvmRequest {
     bool is_from_hlsl;      // the module is in Direct3D's terms
     bool native_16bit_types;
     bool keeps_lines;
+    bool is_unoptimized, all_resources_bound, resources_may_alias; // for the driver
 } LlvmRequest;
 
 void put_llvm_request(Buffer *record, const LlvmRequest *request);

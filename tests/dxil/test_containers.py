@@ -101,6 +101,12 @@ class Containers(DxilTest):
         self.assertIn("-Fre is for DXIL", self.kiln("dxc", "-spirv", "-T", "ps_6_0", "a.hlsl", "-Fre", "x", status=2))
         self.assertIn("no DXIL container", self.kiln("dxc", "-dumpbin", "a.hlsl", status=1))
 
+    def test_promises_to_the_driver(self):
+        source = "RWBuffer<float> b; [numthreads(1, 1, 1)] void main() { b[0] = 1; }"
+        for flags, expected in ([], 1 << 33), (["-res-may-alias", "-Od"], 1), (["-all-resources-bound"], 1 << 33 | 256):
+            properties = self.compile(source, "cs_6_7", *flags).metadata("dx.entryPoints")[0][4]
+            self.assertEqual(properties[:2], [0, expected])
+
     def test_private_data(self):
         plain = self.compile(SHADER, "ps_6_0")
         self.write("note", "seven!!")

@@ -48,7 +48,7 @@ static uint64_t handle_flags(const Shader *shader, const Resource *resource) {
                                                                  : FLAG_RESOURCE_HEAP;
     if (resource->resource_class != CLASS_UAV)
         return flags;
-    return flags | (shader->model >= 7 ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
+    return flags | (shader->model >= 7 && !shader->request->resources_may_alias ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
            (is_multisampled(resource->kind) ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0);
 }
 
