@@ -1,0 +1,102 @@
+"""Arithmetic, memory, waves and control flow in DXIL."""
+
+import re
+import unittest
+
+from containers import DxilTest
+
+FEATURE_DOUBLES, FEATURE_MINIMUM_PRECISION, FEATURE_WAVES, FEATURE_INT64 = 0x1, 0x10, 0x4000, 0x8000
+FEATURE_NATIVE_16_BIT = 0x40000
+
+
+def compute(body: str, before: str = "") -> str:
+    return (f"RWStructuredBuffer<float4> data;\n{before}\n"
+            f"[numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {{\nfloat4 a = data[i];\n{body}\n}}\n")
+
+
+class Code(DxilTest):
+    def code(self, body: str, before: str = "", profile: str = "cs_6_0", *flags: str):
+        return self.compile(compute(body, before), profile, *flags)
+
+    def test_a_nan_differs_from_everything(self):
+        self.assertIn("fcmp une", self.code("data[i] = a.x != a.y;").text.replace(" fast", ""))
+
+    def test_shifts_take_the_low_bits_of_the_amount(self):
+        self.assertRegex(self.code("data[i] = asuint(a.x) << asuint(a.y);").text, r"and i32 %\d+, 31")
+
+    def test_functions_become_scalar_operations(self):
+        container = self.code("data[i] = float4(saturate(a.xy), dot(a.xyz, a.yzw), pow(a.x, 2));")
+        self.assertEqual([call[0] for call in container.calls("unary")], ["7", "7"])
+        self.assertEqual(len(container.calls("dot3")), 1)
+        self.assertNotRegex(container.text[container.text.index("define"):], r"<\d x float>|extractelement")
+
+    def test_a_matrix_product_is_multiply_adds(self):
+        container = self.code("data[i] = mul(m, a);", "float4x4 m;")
+        self.assertEqual([call[0] for call in container.calls("tertiary")], ["46"] * 12)
+
+    def test_precise_arithmetic_is_not_fast(self):
+        text = self.code("precise float p = a.x * a.y; data[i] = float4(p, a.z + a.w, 0, 0);").text
+        self.assertRegex(text, r"fmul float")
+        self.assertRegex(text, r"fadd fast float")
+
+    def test_features_follow_the_code_that_is_left(self):
+        for body, flags, feature in [
+                ("double unused = a.x; data[i] = a * a;", (), 0),
+                ("data[i] = (float)((double)a.x * a.y);", (), FEATURE_DOUBLES),
+                ("data[i] = (uint)((uint64_t)asuint(a.x) * asuint(a.y) >> 32);", (), FEATURE_INT64),
+                ("data[i] = WaveActiveSum(a);", (), FEATURE_WAVES),
+                ("data[i] = (min16float4)a * 3;", (), FEATURE_MINIMUM_PRECISION),
+                ("data[i] = (half4)a * 3;", ("-enable-16bit-types",), FEATURE_NATIVE_16_BIT)]:
+            with self.subTest(body):
+                self.assertEqual(self.code(body, "", "cs_6_2", *flags).words("SFI0"), [feature, 0])
+
+    def test_variables_are_split_into_arrays_of_scalars(self):
+        text = self.code("both[i].v = a.xyz; both[i].b = a.w > 0; GroupMemoryBarrierWithGroupSync();"
+                         "data[i] = float4(both[7 - i].v, both[7 - i].b ? table[i & 1].y : 0);",
+                         "struct S { float3 v; bool b; }; groupshared S both[8];"
+                         "static const float2 table[2] = {{1, 2}, {3, 4}};").text
+        self.assertEqual(sorted(re.findall(r"addrspace\(3\) global (\[.*?\])", text)), ["[24 x float]", "[8 x i32]"])
+        self.assertIn("constant [2 x float] [float 2.000000e+00, float 4.000000e+00]", text)
+
+    def test_barriers(self):
+        container = self.code("GroupMemoryBarrierWithGroupSync(); DeviceMemoryBarrier(); AllMemoryBarrierWithGroupSync();")
+        self.assertEqual([call[1] for call in container.calls("barrier")], ["9", "2", "11"])
+
+    def test_a_wave_operation_before_a_break_stays_in_its_loop(self):
+        loop = "while (true) if (WaveReadLaneFirst(i) == i) {{ a.x = {}; break; }} data[i] = a;"
+        self.assertIn("@dx.break.cond", self.code(loop.format("WaveActiveSum(a.y)")).text)
+        self.assertNotIn("@dx.break.cond", self.code(loop.format("a.y")).text)
+
+    def test_hints_reach_the_driver(self):
+        text = self.code("[loop] for (uint k = 0; k < i; k++) { [branch] if (a.x > k) data[k] = a; }").text
+        self.assertIn('!"dx.controlflow.hints", i32 1', text)
+        self.assertIn("llvm.loop.unroll.disable", text)
+
+    def test_with_no_model_it_is_the_oldest_that_will_do(self):
+        for body, minor in [("data[i] = a * a;", 0), ("data[i] = WaveMatch(a.x);", 5)]:
+            container = self.compile_file("a_cs.hlsl", compute(body))
+            self.assertEqual(container.metadata("dx.shaderModel"), [["cs", 6, minor]])
+
+    def test_glsl_calls_are_inlined_and_constants_take_their_defaults(self):
+        container = self.compile_file("a.comp", """#version 450
+            layout(constant_id = 0) const uint K = 5;
+            layout(binding = 0) buffer B { uint word; };
+            uint pick(uint x) { if (x > 2) return findMSB(x); return K * 7; }
+            void main() { word = pick(word); }""")
+        self.assertEqual(container.text.count("define "), 1)
+        self.assertRegex(container.text, r"phi i32.* 35,")
+
+    def test_what_direct3d_refuses_is_an_error_with_its_place(self):
+        for source, profile, message in [
+                (compute("data[i] = WaveMatch(a.x);"), "cs_6_4", r"a.hlsl:5.*WaveMatch needs shader model 6.5"),
+                (compute("data[i] = ddx(a);"), "cs_6_5", r"a.hlsl:5.*needs shader model 6.6"),
+                (compute("data[i] = (float)((double)a.x % a.y);"), "cs_6_0", r"a.hlsl:5.*remainder of doubles"),
+                (compute("big[i] = a; data[i] = big[a.x];", "groupshared float4 big[4096];"), "cs_6_0",
+                 r"a.hlsl.*65536 bytes, and Direct3D has 32768"),
+                ("float4 main(float4 p : P) : SV_Position {\nreturn ddx(p); }", "vs_6_0", r"a.hlsl:2.*derivatives")]:
+            with self.subTest(message):
+                self.assertRegex(self.refusal(source, profile), message)
+
+
+if __name__ == "__main__":
+    unittest.main()
