@@ -17,13 +17,13 @@ static LLVMValueRef truth(const Shader *shader, bool value) {
 static LLVMValueRef discard_mark(Shader *shader) {
     Routine *routine = shader->routine;
     if (!routine->discard_mark)
-        routine->discard_mark = add_zeroed_local(&shader->lifter, LLVMTypeOf(truth(shader, false)));
+        routine->discard_mark = add_zeroed_local(&shader->lifter, shader->ir->i32);
     return routine->discard_mark;
 }
 
 static LLVMValueRef discard(Shader *shader) {
     if (shader->model < dx_model_of(DX_IS_HELPER_LANE))
-        LLVMBuildStore(shader->ir->builder, truth(shader, true), discard_mark(shader));
+        LLVMBuildStore(shader->ir->builder, ir_number(shader->ir, 1), discard_mark(shader));
     return dx_call(shader, DX_DISCARD, NULL, VALUES(truth(shader, true)));
 }
 
@@ -36,7 +36,8 @@ LLVMValueRef is_helper_lane(Shader *shader) {
         return no;
     LLVMValueRef coverage = dx_call(shader, DX_COVERAGE, shader->ir->i32, NULL, 0);
     LLVMValueRef is_outside = LLVMBuildIsNull(builder, coverage, "");
-    return LLVMBuildOr(builder, is_outside, LLVMBuildLoad2(builder, LLVMTypeOf(no), discard_mark(shader), ""), "");
+    LLVMValueRef mark = LLVMBuildLoad2(builder, shader->ir->i32, discard_mark(shader), "");
+    return LLVMBuildOr(builder, is_outside, LLVMBuildIsNotNull(builder, mark, ""), "");
 }
 
 // A hint's node starts with itself, which keeps it distinct.

@@ -81,14 +81,25 @@ static bool selects_slice(const Shader *shader, Pointer pointer, const Step *ste
     return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && pointer.storage != SpvStorageClassWorkgroup);
 }
 
-static LLVMTypeRef stored_type(Shader *shader, Id scalar) {
-    SpvOp kind = kind_of(shader, scalar);
-    return kind == SpvOpTypeInt || kind == SpvOpTypeFloat ? lift_type(&shader->lifter, scalar) : shader->ir->i32;
+// Bools and values of minimum precision take a word, and LLVM's passes mishandle types that are narrower than their
+// room.
+static LLVMTypeRef widened(const Shader *shader, LLVMTypeRef type) {
+    if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
+        return shader->has_min_precision ? LLVMFloatTypeInContext(shader->ir->context) : type;
+    uint32_t bits = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
+    return bits == 1 || (bits == 16 && shader->has_min_precision) ? shader->ir->i32 : type;
+}
+
+static LLVMTypeRef value_type(Shader *shader, Id scalar) {
+    return kind_of(shader, scalar) == SpvOpTypeRayQueryKHR ? shader->ir->i32 : lift_type(&shader->lifter, scalar);
+}
+
+static LLVMValueRef resized(const Shader *shader, LLVMValueRef value, LLVMTypeRef type) {
+    return LLVMBuildCast(shader->ir->builder, LLVMGetCastOpcode(value, false, type, false), value, type, "");
 }
 
 static LLVMValueRef as_stored(const Shader *shader, LLVMValueRef value) {
-    bool is_bool = LLVMTypeOf(value) == LLVMInt1TypeInContext(shader->ir->context);
-    return is_bool ? LLVMBuildZExt(shader->ir->builder, value, shader->ir->i32, "") : value;
+    return resized(shader, value, widened(shader, LLVMTypeOf(value)));
 }
 
 static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLVMValueRef value, Values *elements) {
@@ -176,7 +187,8 @@ LLVMValueRef local_address(Shader *shader, Pointer pointer) {
                                      step->index, "")
                       : step->index;
     }
-    LLVMTypeRef scalar = stored_type(shader, pointer.type), type = index ? LLVMArrayType2(scalar, length) : scalar;
+    LLVMTypeRef scalar = widened(shader, value_type(shader, pointer.type)),
+                type = index ? LLVMArrayType2(scalar, length) : scalar;
     LLVMValueRef slice = slice_of(shader, pointer, member, type);
     if (index && LLVMIsAConstantInt(index) && LLVMConstIntGetZExtValue(index) >= length)
         index = ir_number(ir, (uint32_t)length - 1); // the result is undefined, but the validator would refuse it
@@ -206,11 +218,12 @@ LLVMValueRef load_local(Shader *shader, Pointer pointer) {
     if (is_composite(shader, pointer.type))
         return load_parts(shader, pointer);
     LLVMValueRef address = local_address(shader, pointer);
-    LLVMValueRef value = LLVMBuildLoad2(builder, stored_type(shader, pointer.type), address, "");
+    LLVMValueRef value = LLVMBuildLoad2(builder, widened(shader, value_type(shader, pointer.type)), address, "");
     // An element that was never written must not turn into undef, which the validator refuses.
     if (LLVMIsAGetElementPtrInst(address) && LLVMIsAAllocaInst(LLVMGetOperand(address, 0)))
         value = LLVMBuildFreeze(builder, value, "");
-    return kind_of(shader, pointer.type) == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "") : value;
+    return kind_of(shader, pointer.type) == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "")
+                                                          : resized(shader, value, value_type(shader, pointer.type));
 }
 
 void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {

@@ -159,7 +159,7 @@ void start_locals(Shader *shader);
 void start_local(Shader *shader, const Instruction *variable);
 LLVMValueRef load_local(Shader *shader, Pointer pointer);
 void store_local(Shader *shader, Pointer pointer, LLVMValueRef value);
-// Of a scalar. A bool or a ray query is an i32 there.
+// Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
 LLVMValueRef local_address(Shader *shader, Pointer pointer);
 // For when the code is final.
 void check_shared_memory(Shader *shader);

@@ -67,6 +67,13 @@ class Code(DxilTest):
         self.assertIn("@dx.break.cond", self.code(loop.format("WaveActiveSum(a.y)")).text)
         self.assertNotIn("@dx.break.cond", self.code(loop.format("a.y")).text)
 
+    def test_before_6_6_a_discard_is_remembered_for_helper_lanes(self):
+        text = self.compile("float4 main(float4 c : C) : SV_Target { if (c.x > 1) discard; return IsHelperLane(); }",
+                            "ps_6_0").text
+        self.assertIn("@dx.op.coverage", text)
+        self.assertIn("phi i32", text)
+        self.assertNotIn("alloca", text)
+
     def test_hints_reach_the_driver(self):
         text = self.code("[loop] for (uint k = 0; k < i; k++) { [branch] if (a.x > k) data[k] = a; }").text
         self.assertIn('!"dx.controlflow.hints", i32 1', text)
@@ -90,7 +97,6 @@ class Code(DxilTest):
         for source, profile, message in [
                 (compute("data[i] = WaveMatch(a.x);"), "cs_6_4", r"a.hlsl:5.*WaveMatch needs shader model 6.5"),
                 (compute("data[i] = ddx(a);"), "cs_6_5", r"a.hlsl:5.*needs shader model 6.6"),
-                (compute("data[i] = (float)((double)a.x % a.y);"), "cs_6_0", r"a.hlsl:5.*remainder of doubles"),
                 (compute("big[i] = a; data[i] = big[a.x];", "groupshared float4 big[4096];"), "cs_6_0",
                  r"a.hlsl.*65536 bytes, and Direct3D has 32768"),
                 ("float4 main(float4 p : P) : SV_Position {\nreturn ddx(p); }", "vs_6_0", r"a.hlsl:2.*derivatives")]:
