@@ -65,7 +65,7 @@ static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
 
 void find_flags(Shader *shader) {
     FOR_EACH(Routine *, routine, shader->routines)
-        shader->flags |= (*routine)->flags = flags_of_routine(shader, *routine);
+        shader->flags |= (*routine)->flags |= flags_of_routine(shader, *routine);
     shader->flags |= resource_flags(shader, NULL);
     shader->flags &= ~(FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP); // only functions have these
 }

@@ -241,16 +241,20 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
     LLVMBuildStore(builder, value, local_address(shader, pointer));
 }
 
-void check_shared_memory(Shader *shader) {
+void check_shared_memory(Shader *shader, const Routine *routine) {
     enum { MOST_IN_MESH_SHADERS = 28672 };
     Ir *ir = shader->ir;
-    uint64_t size = 0, most = shader->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
+    uint64_t size = 0, most = routine->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
     for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global; global = LLVMGetNextGlobal(global))
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_WORKGROUP)
+        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_WORKGROUP &&
+            ir_is_used_in(global, routine->function))
             size += LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), LLVMGlobalGetValueType(global));
-    if (size && shader->entry && !stage_has_groups(shader->stage))
+    if (routine->stage == KILN_STAGE_LIBRARY)
+        return;
+    shader->lifter.current = routine->source->header;
+    if (size && !stage_has_groups(routine->stage))
         dxil_error(shader, "only compute, mesh and amplification shaders have group shared memory");
-    if (shader->entry && size > most)
+    if (size > most)
         dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu",
                    (unsigned long long)size, (unsigned long long)most);
 }

@@ -23,11 +23,12 @@ enum {
     IN_ANY_HIT = 1 << KILN_STAGE_ANY_HIT,
     IN_MISS = 1 << KILN_STAGE_MISS,
     IN_CALLABLE = 1 << KILN_STAGE_CALLABLE,
+    IN_EXPORTS = 1 << KILN_STAGE_LIBRARY,
     IN_GROUPS = 1 << KILN_STAGE_COMPUTE | IN_TASK | IN_MESH,
-    IN_QUADS = IN_GROUPS | IN_PIXEL,
+    IN_QUADS = IN_GROUPS | IN_PIXEL | IN_EXPORTS,
     IN_GRAPHICS = IN_VERTEX | IN_HULL | IN_DOMAIN | IN_GEOMETRY | IN_PIXEL | IN_MESH,
-    IN_HITS = IN_INTERSECTION | IN_ANY_HIT | 1 << KILN_STAGE_CLOSEST_HIT,
-    IN_TRACERS = 1 << KILN_STAGE_RAY_GENERATION | 1 << KILN_STAGE_CLOSEST_HIT | IN_MISS,
+    IN_HITS = IN_INTERSECTION | IN_ANY_HIT | 1 << KILN_STAGE_CLOSEST_HIT | IN_EXPORTS,
+    IN_TRACERS = 1 << KILN_STAGE_RAY_GENERATION | 1 << KILN_STAGE_CLOSEST_HIT | IN_MISS | IN_EXPORTS,
     IN_RAYS = IN_HITS | IN_TRACERS | IN_CALLABLE,
     IN_ALL = IN_GRAPHICS | IN_GROUPS | IN_RAYS,
 };
@@ -212,7 +213,7 @@ static void check_use(Shader *shader, DxOperation operation) {
     Arena *arena = shader->ir->arena;
     if (row->model > shader->needed_model)
         require_model(shader, row->model, spoken_name(arena, operation));
-    if (stage != KILN_STAGE_LIBRARY && !(row->stages >> stage & 1))
+    if (!(row->stages >> stage & 1))
         dxil_error(shader,
                    dx_takes_derivatives(operation) ? "%s needs derivatives, which the %s stage does not have"
                                                    : "%s cannot be used in the %s stage",

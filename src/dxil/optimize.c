@@ -57,5 +57,6 @@ void optimize_shader(Shader *shader) {
             ir_replace(*item, replacement);
     }
     tidy_globals(ir);
-    check_shared_memory(shader);
+    FOR_EACH(Routine *, routine, shader->routines)
+        check_shared_memory(shader, *routine);
 }

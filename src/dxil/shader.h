@@ -162,7 +162,7 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value);
 // Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
 LLVMValueRef local_address(Shader *shader, Pointer pointer);
 // For when the code is final.
-void check_shared_memory(Shader *shader);
+void check_shared_memory(Shader *shader, const Routine *routine);
 
 // atomics.c
 

@@ -18,6 +18,8 @@ typedef enum HlslDenormals { HLSL_DENORMALS_ANY, HLSL_DENORMALS_PRESERVE, HLSL_D
 
 typedef enum HlslQualifiers { HLSL_QUALIFIERS_BY_MODEL, HLSL_QUALIFIERS_ON, HLSL_QUALIFIERS_OFF } HlslQualifiers;
 
+typedef enum HlslLinkage { HLSL_LINKAGE_INTERNAL, HLSL_LINKAGE_EXTERNAL } HlslLinkage;
+
 #define HLSL_ALL_SPACES UINT32_MAX
 
 // -fvk-t-shift and its like. Of several that fit a register, the last one counts.
@@ -75,6 +77,9 @@ typedef struct HlslOptions {
     const char *entry_point_name;      // -fspv-entrypoint-name
     Strings allowed_extensions;        // -fspv-extension
     Strings disabled_warnings;         // -Wno-NAME
+    Strings exports;                   // -exports
+    bool exports_only_shaders;         // -export-shaders-only
+    HlslLinkage default_linkage;       // -default-linkage
     HlslQualifiers payload_qualifiers; // -enable-payload-qualifiers, -disable-payload-qualifiers
     bool direct3d;                     // the module is for DXIL, as spirv/direct3d.h says
     bool beyond_dxc;                   // compiles what DXC cannot for Vulkan

@@ -86,6 +86,8 @@ Values ir_instructions(const Ir *ir, LLVMValueRef function);
 const char *ir_callee_name(LLVMValueRef value);
 // Whether it calls this intrinsic, whichever types that is overloaded for.
 bool ir_calls(LLVMValueRef value, const char *intrinsic);
+// Directly, or through constants.
+bool ir_is_used_in(LLVMValueRef value, LLVMValueRef function);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
 // A block that comes again gets the value that it had before.

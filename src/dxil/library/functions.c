@@ -1,6 +1,7 @@
 // A library's functions and their parameters, as DXC passes them: a pointer for a struct, an array or an output, and a
 // value for anything else. A struct or an array is returned through a first parameter.
 #include "dxil/library/linked.h"
+#include "dxil/stage/stage.h"
 #include "reflect/reflect.h"
 
 // The classes of a stage's payload and attributes; 0 where it has none.
@@ -103,6 +104,12 @@ static void add_pointer_attributes(const Ir *ir, const Linked *linked, uint32_t 
         LLVMAddAttributeAtIndex(linked->function, position, ir_attribute(ir, "noalias", 0));
 }
 
+static const char *claim_name(Shader *shader, const char *name) {
+    if (LLVMGetNamedFunction(shader->ir->module, name))
+        dxil_error(shader, "the library has two functions that the linker would know as '%s'", name + (*name == '\1'));
+    return name;
+}
+
 static void declare(Shader *shader, Linked *linked) {
     Ir *ir = shader->ir;
     LLVMTypeRef *types = NEW_ARRAY(ir->arena, LLVMTypeRef, linked->slots.count);
@@ -115,7 +122,7 @@ static void declare(Shader *shader, Linked *linked) {
     }
     uint32_t first = first_parameter(linked);
     linked->function = LLVMAddFunction(
-        ir->module, link_name_of(shader, linked),
+        ir->module, claim_name(shader, link_name_of(shader, linked)),
         LLVMFunctionType(first ? types[0] : nothing, types + first, linked->slots.count - first, false));
     ir_add_attribute(ir, linked->function, "nounwind");
     for (uint32_t i = 0; i < linked->slots.count; i++) {
@@ -124,29 +131,62 @@ static void declare(Shader *shader, Linked *linked) {
     }
 }
 
+static bool is_linked(const Shader *shader, const Function *source) {
+    const EntryPoint *entry = entry_point_of(shader, source);
+    return entry ? stage_of_model(entry->model) >= KILN_STAGE_RAY_GENERATION
+                 : module_find_decoration(shader->module, source->header->result, 0,
+                                          (SpvDecoration)DIRECT3D_DIRECTION) != NULL;
+}
+
 static void add_function(Shader *shader, const Function *source) {
     const EntryPoint *entry = entry_point_of(shader, source);
-    if (!entry && !module_find_decoration(shader->module, source->header->result, 0, (SpvDecoration)DIRECT3D_DIRECTION))
-        return;
     shader->lifter.current = source->header;
     Linked linked = {.source = source, .stage = entry ? stage_of_model(entry->model) : KILN_STAGE_LIBRARY};
-    if (linked.stage < KILN_STAGE_RAY_GENERATION)
-        fail_here(&shader->lifter, KILN_SEVERITY_UNSUPPORTED, "a library with a shader that is not for ray tracing");
     (entry ? add_ray_slots : add_function_slots)(shader, &linked);
     declare(shader, &linked);
     ARRAY_PUSH(shader->ir->arena, shader->library->functions, linked);
 }
 
+// Any other stage is lifted as it is on its own.
+static void lift_other_stage(Shader *shader, const EntryPoint *entry) {
+    uint32_t first = shader->routines.count;
+    shader->lifter.current = definition_of(&shader->lifter, entry->function);
+    claim_name(shader, entry->name);
+    shader->entry = entry;
+    lift_stage(shader);
+    shader->entry = NULL;
+    for (uint32_t i = first; i < shader->routines.count; i++) {
+        Routine *routine = shader->routines.items[i];
+        Linked linked = {routine->source, KILN_STAGE_LIBRARY, routine->function, .routine = routine};
+        if (i == first) {
+            const uint32_t *sizes = stage_wave_sizes(shader);
+            linked.stage = routine->stage;
+            linked.state = shader->stage_state;
+            linked.wave_sizes = sizes[0] | MAX(sizes[0], sizes[1]) << 8;
+        }
+        ARRAY_PUSH(shader->ir->arena, linked.slots, (Slot){.direction = DIRECTION_OUT});
+        ARRAY_PUSH(shader->ir->arena, shader->library->functions, linked);
+    }
+}
+
 void lift_library(Shader *shader) {
     enum { FIRST_LIBRARY_MODEL = 3 };
+    const Diagnostics *diagnostics = shader->ir->diagnostics;
     Library *library = shader->library = NEW(shader->ir->arena, Library);
     require_model(shader, FIRST_LIBRARY_MODEL, "a library");
-    for (const Function *source = shader->module->first_function; source; source = source->next)
-        add_function(shader, source);
+    for (const Function *source = shader->module->first_function; source; source = source->next) {
+        if (is_linked(shader, source))
+            add_function(shader, source);
+    }
     FOR_EACH(Linked, linked, library->functions) {
         library->current = linked;
-        if (linked->source->first_block && !shader->ir->diagnostics->error_count)
+        if (linked->source->first_block && !diagnostics->error_count)
             linked->routine = lift_routine(shader, linked->source, linked->stage, linked->function);
+    }
+    library->current = NULL;
+    FOR_EACH(const EntryPoint, entry, shader->module->entry_points) {
+        if (stage_of_model(entry->model) < KILN_STAGE_RAY_GENERATION && !diagnostics->error_count)
+            lift_other_stage(shader, entry);
     }
 }
 
@@ -168,15 +208,38 @@ static void receive_arguments(Shader *shader, const Linked *linked) {
 }
 
 void begin_library_routine(Shader *shader) {
-    if (shader->library)
+    if (shader->library && shader->library->current)
         receive_arguments(shader, shader->library->current);
     allocate_queries(shader);
 }
 
+// The passes may have found that no call is ever reached, and removed the function.
+static void forget_unused_imports(const Shader *shader) {
+    Library *library = shader->library;
+    uint32_t kept = 0;
+    FOR_EACH(const Linked, linked, library->functions) {
+        LLVMValueRef function =
+            linked->routine ? NULL : LLVMGetNamedFunction(shader->ir->module, link_name_of(shader, linked));
+        if (linked->routine || (function && LLVMGetFirstUse(function)))
+            library->functions.items[kept++] = *linked;
+    }
+    library->functions.count = kept;
+}
+
 void finish_library(Shader *shader) {
-    if (shader->library)
-        finish_passed_values(shader);
     finish_queries(shader);
+    if (!shader->library)
+        return;
+    finish_passed_values(shader);
+    forget_unused_imports(shader);
+    FOR_EACH(const Linked, linked, shader->library->functions) {
+        shader->stage_state = linked->state;
+        shader->lifter.current = linked->source->header;
+        if (linked->state) {
+            finish_stage(shader);
+            linked->routine->flags = stage_flags(shader) & ~FLAG_EARLY_DEPTH_STENCIL;
+        }
+    }
 }
 
 static bool is_output(const Slot *slot) {
@@ -235,6 +298,8 @@ LLVMValueRef lift_call_or_return(Shader *shader, const Instruction *instruction)
         }
         return NULL;
     }
+    if (!shader->library->current)
+        return NULL;
     LLVMValueRef result =
         give_back_outputs(shader, instruction->operand_count ? operand(shader, instruction, 0) : NULL);
     return result ? LLVMBuildRet(shader->ir->builder, result) : LLVMBuildRetVoid(shader->ir->builder);

@@ -24,13 +24,15 @@ typedef struct Slot {
     Id variable; // that holds a ray tracing shader's parameter, or 0
 } Slot;
 
-// A function that the linker knows.
+// A function of the library. A hull shader's patch function counts as an exported one.
 typedef struct Linked {
     const Function *source;
     KilnStage stage;
     LLVMValueRef function;
-    ARRAY(Slot) slots; // the result first
-    Routine *routine;  // NULL if it is imported
+    ARRAY(Slot) slots;   // the result first
+    struct Stage *state; // of an entry point that is not for ray tracing
+    uint32_t wave_sizes; // likewise: the least, and the most in the next byte
+    Routine *routine;    // NULL if it is imported
 } Linked;
 
 typedef struct PassedStruct {
@@ -41,7 +43,7 @@ typedef struct PassedStruct {
 
 typedef struct Library {
     ARRAY(Linked) functions; // in the order of the LLVM module
-    const Linked *current;
+    const Linked *current;   // NULL while the stage's own code lifts an entry point
     ARRAY(PassedStruct) structs;
 } Library;
 

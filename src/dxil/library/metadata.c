@@ -1,5 +1,8 @@
 // The metadata that only a library has.
 #include "dxil/library/linked.h"
+#include "dxil/stage/stage.h"
+
+enum { FLAGS_TAG = 0, PAYLOAD_SIZE_TAG = 6, KIND_TAG = 8, ROOT_SIGNATURE_TAG = 12 };
 
 static void add_pair(const Ir *ir, Values *list, uint32_t tag, LLVMValueRef value) {
     ARRAY_PUSH(ir->arena, *list, ir_number(ir, tag));
@@ -80,11 +83,31 @@ static void add_payload_annotations(const Shader *shader) {
         LLVMAddNamedMetadataOperand(ir->module, "dx.dxrPayloadAnnotations", node_of(ir, list));
 }
 
-static LLVMValueRef ray_entry_node(const Shader *shader, const Linked *linked) {
-    enum { PAYLOAD_SIZE_TAG = 6, KIND_TAG = 8 };
+static Values flags_pair(const Ir *ir, uint64_t flags) {
+    Values pair = {0};
+    if (flags)
+        add_pair(ir, &pair, FLAGS_TAG, ir_integer(LLVMInt64TypeInContext(ir->context), flags));
+    return pair;
+}
+
+static LLVMValueRef other_entry_node(Shader *shader, const Linked *linked, Values properties) {
     const Ir *ir = shader->ir;
-    Values properties = {0};
+    const Decoration *root =
+        decoration_of(&shader->lifter, linked->source->header->result, (SpvDecoration)DIRECT3D_ROOT_SIGNATURE);
+    if (root)
+        add_pair(ir, &properties, ROOT_SIGNATURE_TAG,
+                 ir_node(ir, VALUES(LLVMConstStringInContext(ir->context, (const char *)root->values,
+                                                             root->value_count * sizeof(uint32_t), true))));
+    return entry_point_node(shader, NULL, properties);
+}
+
+static LLVMValueRef entry_node(Shader *shader, const Linked *linked) {
+    const Ir *ir = shader->ir;
+    shader->stage_state = linked->state;
+    Values properties = flags_pair(ir, linked->state ? stage_flags(shader) & FLAG_EARLY_DEPTH_STENCIL : 0);
     add_pair(ir, &properties, KIND_TAG, ir_number(ir, shader_kind_of(linked->stage)));
+    if (linked->state)
+        return other_entry_node(shader, linked, properties);
     for (uint32_t slot = PAYLOAD_SLOT; slot < linked->slots.count; slot++)
         add_pair(ir, &properties, PAYLOAD_SIZE_TAG + slot - PAYLOAD_SLOT,
                  ir_number(ir, parameter_size(shader, linked, slot)));
@@ -94,16 +117,14 @@ static LLVMValueRef ray_entry_node(const Shader *shader, const Linked *linked) {
 
 // The first entry point has no function, and stands for the library.
 void add_library_metadata(Shader *shader, LLVMValueRef resources) {
-    enum { FLAGS_TAG = 0 };
     const Ir *ir = shader->ir;
     add_function_annotations(shader);
     add_payload_annotations(shader);
-    LLVMValueRef flags = ir_integer(LLVMInt64TypeInContext(ir->context), shader->flags);
-    LLVMValueRef properties = shader->flags ? ir_node(ir, VALUES(ir_number(ir, FLAGS_TAG), flags)) : NULL;
+    LLVMValueRef properties = shader->flags ? node_of(ir, flags_pair(ir, shader->flags)) : NULL;
     LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints",
                                 ir_node(ir, VALUES(NULL, ir_text_node(ir, ""), NULL, resources, properties)));
     FOR_EACH(const Linked, linked, shader->library->functions) {
         if (linked->stage != KILN_STAGE_LIBRARY)
-            LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints", ray_entry_node(shader, linked));
+            LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints", entry_node(shader, linked));
     }
 }

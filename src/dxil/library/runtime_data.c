@@ -20,17 +20,12 @@ static const struct {
     uint32_t type, row_words;
 } part_forms[PART_COUNT] = {{1, 0}, {3, RESOURCE_WORDS}, {4, FUNCTION_WORDS}, {2, 0}, {5, 0}, {6, SUBOBJECT_WORDS}};
 
-// What a function refers to.
-typedef struct Uses {
-    Words resources, imports;
-} Uses;
-
 typedef struct RuntimeData {
     Shader *shader;
     Arena *arena;
     Buffer parts[PART_COUNT];
     Map known[PART_COUNT];
-    Uses *uses; // one for each of the library's functions
+    Values symbols; // of the resources, in the order of their rows
 } RuntimeData;
 
 static uint32_t add_once(RuntimeData *data, PartIndex part, Bytes bytes) {
@@ -59,35 +54,16 @@ static void add_row(RuntimeData *data, PartIndex table, const uint32_t *row) {
     buffer_append(&data->parts[table], row, part_forms[table].row_words * sizeof *row);
 }
 
-// Adds `item` to a list of each function that uses `value`.
-static void note_users(RuntimeData *data, LLVMValueRef value, bool is_import, uint32_t item) {
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsAInstruction(user)) {
-            note_users(data, user, is_import, item);
-            continue;
-        }
-        Uses *uses = data->uses;
-        const Linked *linked = data->shader->library->functions.items;
-        while (linked++->function != LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)))
-            uses++;
-        Words *list = is_import ? &uses->imports : &uses->resources;
-        if (!list->count || ARRAY_LAST(*list) != item)
-            ARRAY_PUSH(data->arena, *list, item);
-    }
-}
-
 static void add_resources(RuntimeData *data) {
     static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
     enum { COHERENT = 1, COUNTER = 2, ORDERED = 4, WIDE_ATOMICS = 16 };
-    uint32_t index = 0;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
         ResourceList list = resources_of(data->shader, order[i]);
         FOR_EACH(Resource *, entry, list) {
             const Resource *resource = *entry;
             uint32_t flags = resource->is_coherent * COHERENT | resource->has_counter * COUNTER |
                              resource->is_ordered * ORDERED | resource->has_wide_atomics * WIDE_ATOMICS;
-            note_users(data, resource->symbol, false, index++);
+            ARRAY_PUSH(data->arena, data->symbols, resource->symbol);
             add_row(data, RESOURCES,
                     (uint32_t[RESOURCE_WORDS]){order[i], resource->kind, resource->id, resource->space, resource->first,
                                                last_register(resource), add_string(data, resource->name),
@@ -137,18 +113,9 @@ static uint32_t model_of_flags(uint64_t flags) {
                : !!(flags & (FLAG_VIEW_ID | FLAG_BARYCENTRICS));
 }
 
-// The others belong to one kind of shader, or to those with inputs, and the validator lets only such a shader have
-// them.
-static bool serves_libraries(DxOperation operation) {
-    uint32_t stages = dx_stages_of(operation), quads = 1 << KILN_STAGE_FRAGMENT | 1 << KILN_STAGE_COMPUTE;
-    return stages & (1 << KILN_STAGE_RAY_GENERATION | 1 << KILN_STAGE_INTERSECTION) || (stages & quads) == quads ||
-           operation == DX_WRITE_SAMPLER_FEEDBACK || operation == DX_WRITE_SAMPLER_FEEDBACK_BIAS;
-}
-
 static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation operation) {
     enum { WIDE_ATOMICS_MODEL = 6 };
-    Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation),
-                   dx_stages_of(operation) | (uint32_t)serves_libraries(operation) << KILN_STAGE_LIBRARY};
+    Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation), dx_stages_of(operation)};
     if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) &&
         LLVMTypeOf(call) != shader->ir->i32)
         needs.model = WIDE_ATOMICS_MODEL;
@@ -158,11 +125,18 @@ static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation 
     return needs;
 }
 
+static uint32_t model_of_stage(const Linked *linked) {
+    bool has_range = (linked->wave_sizes & UINT8_MAX) != linked->wave_sizes >> 8;
+    if (linked->wave_sizes || (stage_has_groups(linked->stage) && linked->routine->flags & FLAG_USES_DERIVATIVES))
+        return has_range ? 8 : 6;
+    if (linked->stage == KILN_STAGE_TASK || linked->stage == KILN_STAGE_MESH)
+        return 5;
+    return linked->state || linked->stage == KILN_STAGE_LIBRARY ? 0 : 3;
+}
+
 static Needs needs_of(const Shader *shader, const Linked *linked) {
-    enum { RAY_TRACING_MODEL = 3 };
-    bool is_shader = linked->stage != KILN_STAGE_LIBRARY;
-    Needs needs = {MAX(is_shader ? RAY_TRACING_MODEL : 0u, model_of_flags(linked->routine->flags)),
-                   is_shader ? 1u << shader_kind_of(linked->stage) : kinds_of(UINT32_MAX)};
+    Needs needs = {MAX(model_of_stage(linked), model_of_flags(linked->routine->flags)),
+                   linked->stage == KILN_STAGE_LIBRARY ? kinds_of(UINT32_MAX) : 1u << shader_kind_of(linked->stage)};
     Values code = ir_instructions(shader->ir, linked->function);
     FOR_EACH(LLVMValueRef, instruction, code) {
         DxOperation operation = dx_operation_of(*instruction);
@@ -172,33 +146,51 @@ static Needs needs_of(const Shader *shader, const Linked *linked) {
     return needs;
 }
 
-static void add_function(RuntimeData *data, const Linked *linked, const Uses *uses) {
+static uint32_t add_used_resources(RuntimeData *data, LLVMValueRef function) {
+    Words rows = {0};
+    for (uint32_t i = 0; i < data->symbols.count; i++) {
+        if (ir_is_used_in(data->symbols.items[i], function))
+            ARRAY_PUSH(data->arena, rows, i);
+    }
+    return rows.count ? add_list(data, rows) : NO_LIST;
+}
+
+static uint32_t add_called_imports(RuntimeData *data, LLVMValueRef function) {
+    Words names = {0};
+    FOR_EACH(const Linked, callee, data->shader->library->functions) {
+        if (!callee->routine && ir_is_used_in(callee->function, function))
+            ARRAY_PUSH(data->arena, names, add_string(data, ir_name(callee->function)));
+    }
+    return names.count ? add_list(data, names) : NO_LIST;
+}
+
+static void add_function(RuntimeData *data, const Linked *linked) {
     enum { MAJOR_MODEL = 6 };
     const Shader *shader = data->shader;
     const char *name = ir_name(linked->function);
     uint32_t kind = shader_kind_of(linked->stage), link_name = add_string(data, name);
     uint32_t plain_name = add_string(
         data, *name == '\1' ? text_from_bytes(data->arena, (Bytes){name + 2, strcspn(name + 2, "@")}) : name);
-    uint32_t resources = uses->resources.count ? add_list(data, uses->resources) : NO_LIST;
-    uint32_t imports = uses->imports.count ? add_list(data, uses->imports) : NO_LIST;
+    uint32_t resources = add_used_resources(data, linked->function);
+    uint32_t imports = add_called_imports(data, linked->function);
     uint64_t features = feature_bits(linked->routine->flags);
     Needs needs = needs_of(shader, linked);
     add_row(data, FUNCTIONS,
             (uint32_t[FUNCTION_WORDS]){
                 link_name, plain_name, resources, imports, kind, parameter_size(shader, linked, PAYLOAD_SLOT),
                 parameter_size(shader, linked, ATTRIBUTES_SLOT), (uint32_t)features, (uint32_t)(features >> 32),
-                needs.kinds, kind << 16 | MAJOR_MODEL << 4 | needs.model, 0, NO_LIST});
+                needs.kinds, kind << 16 | MAJOR_MODEL << 4 | needs.model, linked->wave_sizes, NO_LIST});
 }
 
 static void add_functions(RuntimeData *data) {
     const Library *library = data->shader->library;
     FOR_EACH(const Linked, linked, library->functions) {
         if (!linked->routine)
-            note_users(data, linked->function, true, add_string(data, ir_name(linked->function)));
+            add_string(data, ir_name(linked->function));
     }
-    for (uint32_t i = 0; i < library->functions.count; i++) {
-        if (library->functions.items[i].routine)
-            add_function(data, &library->functions.items[i], &data->uses[i]);
+    FOR_EACH(const Linked, linked, library->functions) {
+        if (linked->routine)
+            add_function(data, linked);
     }
 }
 
@@ -260,7 +252,7 @@ static Bytes join_parts(const RuntimeData *data) {
 
 Bytes runtime_data(Shader *shader) {
     Arena *arena = shader->ir->arena;
-    RuntimeData data = {shader, arena, .uses = NEW_ARRAY(arena, Uses, shader->library->functions.count)};
+    RuntimeData data = {.shader = shader, .arena = arena};
     for (PartIndex i = 0; i < PART_COUNT; i++)
         data.parts[i].arena = data.known[i].arena = arena;
     add_string(&data, "");

@@ -30,7 +30,10 @@ static uint64_t sampling_flags(LLVMValueRef call, bool has_least_level) {
            (has_least_level && !is_zero && !LLVMIsUndef(last) ? FLAG_TILED_RESOURCES : 0);
 }
 
-static uint64_t load_flags(const Resource *resource) {
+// Without annotations, the validator does not follow a library's handle into an array.
+static uint64_t load_flags(const Shader *shader, const Resource *resource) {
+    if (shader->stage == KILN_STAGE_LIBRARY && shader->model < 6 && resource->reflected->type.dimensions.count)
+        return 0;
     bool has_lanes = is_typed(resource->kind) && resource->reflected->shape.lanes > 1;
     return resource->resource_class == CLASS_UAV && has_lanes ? FLAG_TYPED_UAV_LOADS : 0;
 }
@@ -55,8 +58,9 @@ static uint64_t handle_flags(const Shader *shader, const Resource *resource) {
 static uint64_t operation_flags(const Shader *shader, LLVMValueRef call, DxOperation operation, Resource *resource) {
     switch (operation) {
     case DX_TEXTURE_LOAD:
-        return load_flags(resource) | (has_computed_offsets(call, LOAD_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0);
-    case DX_BUFFER_LOAD: return load_flags(resource);
+        return load_flags(shader, resource) |
+               (has_computed_offsets(call, LOAD_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0);
+    case DX_BUFFER_LOAD: return load_flags(shader, resource);
     case DX_ATOMIC_BIN_OP:
     case DX_ATOMIC_COMPARE_EXCHANGE: return atomic_flags(shader, call, resource);
     case DX_SAMPLE_LEVEL:
@@ -184,8 +188,7 @@ static uint64_t survey_routine(Survey *survey, const Routine *routine) {
 }
 
 uint32_t last_register(const Resource *resource) {
-    return resource->count == UINT32_MAX || resource->first == NO_REGISTER ? UINT32_MAX
-                                                                           : resource->first + resource->count - 1;
+    return resource->count == UINT32_MAX ? UINT32_MAX : resource->first + resource->count - 1;
 }
 
 static int compare_registers(const void *left, const void *right) {

@@ -1,5 +1,6 @@
 // The order of work for an entry point.
 #include "dxil/stage/state.h"
+#include "reflect/reflect.h"
 
 static void move_to(Stage *stage, const Instruction *where) {
     const Instruction *first = stage->source->first_block->code.first;
@@ -90,7 +91,7 @@ void lift_stage(Shader *shader) {
     Stage *stage = shader->stage_state = NEW(arena, Stage);
     *stage = (Stage){.shader = shader,
                      .ir = shader->ir,
-                     .kind = shader->stage,
+                     .kind = stage_of_model(shader->entry->model),
                      .entry = shader->entry,
                      .function = add_function(shader->ir, shader->entry->name),
                      .source = module_id(module, shader->entry->function)->function,
@@ -173,6 +174,10 @@ static uint64_t element_flags(const Stage *stage, const Element *element) {
     case SV_SHADING_RATE: return FLAG_SHADING_RATE;
     default: return 0;
     }
+}
+
+const uint32_t *stage_wave_sizes(const Shader *shader) {
+    return shader->stage_state->properties.wave_size;
 }
 
 uint64_t stage_flags(const Shader *shader) {

@@ -19,6 +19,8 @@ LiftFunction lift_stage_instruction;
 void finish_stage(Shader *shader);
 // Those that the signatures and execution modes ask for.
 uint64_t stage_flags(const Shader *shader);
+// The least, the most and the preferred; 0 where none is given.
+const uint32_t *stage_wave_sizes(const Shader *shader);
 // One of dx.entryPoints. `resources` may be NULL. `tags` holds pairs of a tag and its value, for its properties.
 LLVMValueRef entry_point_node(Shader *shader, LLVMValueRef resources, Values tags);
 // dx.entryPoints and dx.viewIdState, outside of libraries.

@@ -11,5 +11,5 @@ typedef struct Subobject {
     Exprs fields; // uint constants and strings, as subobject_fields lists them
 } Subobject;
 
-// The name that DXC gives the linker for a function outside structs and templates.
-const char *link_name(Arena *arena, const FunctionDecl *function);
+// The name that DXC gives the linker for a function outside structs and templates, if it is called `name`.
+const char *link_name(Arena *arena, const FunctionDecl *function, const char *name);

@@ -173,10 +173,10 @@ static void put_parameter(Mangler *mangler, const Declared *declared) {
         mangler->parameters[mangler->parameter_count++] = declared;
 }
 
-const char *link_name(Arena *arena, const FunctionDecl *function) {
+const char *link_name(Arena *arena, const FunctionDecl *function, const char *name) {
     Mangler mangler = {.text.arena = arena};
     put(&mangler, "\1?");
-    put_name(&mangler, function->declared.name->text);
+    put_name(&mangler, name);
     put_scopes(&mangler, function->scope);
     put(&mangler, "YA");
     put_result(&mangler, &function->declared);

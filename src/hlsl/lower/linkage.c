@@ -51,9 +51,9 @@ void describe_passed_type(Lowerer *lowerer, Type *type) {
     }
 }
 
-void set_link_name(Lowerer *lowerer, Id id, const FunctionDecl *function) {
+void set_link_name(Lowerer *lowerer, Id id, const FunctionDecl *function, const char *name) {
     Words words = {0};
-    words_append_text(lowerer->arena, &words, bytes_of(link_name(lowerer->arena, function)));
+    words_append_text(lowerer->arena, &words, bytes_of(link_name(lowerer->arena, function, name)));
     ARRAY_PUSH(lowerer->arena, words, function->body ? SpvLinkageTypeExport : SpvLinkageTypeImport);
     module_decorate(lowerer->module, id, NO_MEMBER, SpvDecorationLinkageAttributes, words.items, words.count);
 }
@@ -88,7 +88,7 @@ static void describe_slot(Lowerer *lowerer, Id id, const FunctionDecl *function,
 }
 
 // Begins the function, and gives its parameters.
-static Id *begin_linked_function(Lowerer *lowerer, Id id, const FunctionDecl *function) {
+static Id *begin_linked_function(Lowerer *lowerer, Id id, const FunctionDecl *function, const char *name) {
     uint32_t count = function->parameters.count;
     Id *types = NEW_ARRAY(lowerer->arena, Id, count + 1), *parameters = NEW_ARRAY(lowerer->arena, Id, count);
     Words returned = {0};
@@ -101,17 +101,18 @@ static Id *begin_linked_function(Lowerer *lowerer, Id id, const FunctionDecl *fu
     Id result = returned.count ? module_add_global(lowerer->module, SpvOpTypeStruct, 0, returned.items, returned.count)
                                : types[0];
     begin_function(lowerer, id, result, types + 1, count, parameters);
-    module_id(lowerer->module, id)->name = function->declared.name->text;
-    set_link_name(lowerer, id, function);
+    module_id(lowerer->module, id)->name = name;
+    lowerer->function->header->line = lowerer->line;
+    set_link_name(lowerer, id, function, name);
     return parameters;
 }
 
-void lower_export(Lowerer *lowerer, FunctionDecl *function, Id initializer) {
+void lower_export(Lowerer *lowerer, FunctionDecl *function, const char *name, Id initializer) {
     Id id = module_new_id(lowerer->module);
     uint32_t count = function->parameters.count;
     debug_enter_function(lowerer, function);
     move_to(lowerer, function->declared.location);
-    const Id *parameters = begin_linked_function(lowerer, id, function);
+    const Id *parameters = begin_linked_function(lowerer, id, function, name);
     emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(initializer));
     Place *arguments = NEW_ARRAY(lowerer->arena, Place, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -150,7 +151,7 @@ static const Instruction *import_of(Lowerer *lowerer, const FunctionDecl *functi
         Function *caller = lowerer->function;
         Block *block = lowerer->block;
         id = *id_of_pointer(lowerer, "import", function, 0) = module_new_id(lowerer->module);
-        begin_linked_function(lowerer, id, function);
+        begin_linked_function(lowerer, id, function, function->declared.name->text);
         lowerer->function->first_block = lowerer->function->last_block = NULL;
         lowerer->function = caller;
         lowerer->block = block;
@@ -213,15 +214,27 @@ void reject_lasting_statics(Lowerer *lowerer) {
     }
 }
 
+static void decorate_with_words(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, Words words) {
+    enum { MOST_WORDS = 65000 };
+    if (words.count > MOST_WORDS)
+        reject(lowerer, "this takes more than %d bytes in a library, which is the limit", MOST_WORDS * 4);
+    module_decorate(lowerer->module, id, member, (SpvDecoration)kind, words.items, words.count);
+}
+
 static Words root_signature_words(Lowerer *lowerer, const Expr *text, bool is_local) {
     Bytes compiled;
-    const char *error = root_signature_compile(lowerer->arena, text->text, ROOT_SIGNATURE_1_1,
+    const char *error = root_signature_compile(lowerer->arena, text->text, lowerer->options->root_signature_version,
                                                is_local ? ROOT_SIGNATURE_LOCAL : ROOT_SIGNATURE_GLOBAL, &compiled);
     lowerer->location = text->location;
     if (error)
         reject(lowerer, "%s", error);
     return (Words){.items = arena_copy(lowerer->arena, compiled.data, compiled.size),
                    .count = (uint32_t)(compiled.size / sizeof(uint32_t))};
+}
+
+void add_root_signature(Lowerer *lowerer, Id entry, const Attribute *attribute) {
+    Words words = root_signature_words(lowerer, attribute->arguments.items[0], false);
+    decorate_with_words(lowerer, entry, NO_MEMBER, DIRECT3D_ROOT_SIGNATURE, words);
 }
 
 static Words field_words(Lowerer *lowerer, const Subobject *subobject, uint32_t index) {
@@ -237,7 +250,6 @@ static Words field_words(Lowerer *lowerer, const Subobject *subobject, uint32_t 
 }
 
 static void lower_subobject(Lowerer *lowerer, const Subobject *subobject) {
-    enum { MOST_DECORATION_WORDS = 65000 };
     Module *module = lowerer->module;
     lowerer->location = subobject->location;
     Id id = module_add_global(module, SpvOpExtInst, lower_type(lowerer, &lowerer->types->void_type),
@@ -245,14 +257,9 @@ static void lower_subobject(Lowerer *lowerer, const Subobject *subobject) {
     Words head = {0};
     ARRAY_PUSH(lowerer->arena, head, subobject->kind);
     words_append_text(lowerer->arena, &head, bytes_of(subobject->name->text));
-    module_decorate(module, id, NO_MEMBER, (SpvDecoration)DIRECT3D_SUBOBJECT, head.items, head.count);
-    for (uint32_t i = 0; i < subobject->fields.count; i++) {
-        Words words = field_words(lowerer, subobject, i);
-        if (words.count > MOST_DECORATION_WORDS)
-            reject(lowerer, "a subobject's value is longer than %d bytes, which is the limit",
-                   MOST_DECORATION_WORDS * 4);
-        module_decorate(module, id, i, (SpvDecoration)DIRECT3D_SUBOBJECT_FIELD, words.items, words.count);
-    }
+    decorate_with_words(lowerer, id, NO_MEMBER, DIRECT3D_SUBOBJECT, head);
+    for (uint32_t i = 0; i < subobject->fields.count; i++)
+        decorate_with_words(lowerer, id, i, DIRECT3D_SUBOBJECT_FIELD, field_words(lowerer, subobject, i));
 }
 
 void lower_subobjects(Lowerer *lowerer) {

@@ -161,7 +161,7 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
         HlslFacts *facts = declaration->facts;
         if (facts->register_class != register_class || facts->has_register)
             continue;
-        if (!declaration->descriptor->variable->declared.slot.has_space)
+        if (!declaration->descriptor->variable->declared.slot.has_space && !text_equal(facts->name, "$Globals"))
             facts->register_space = is_left_to_linker ? NO_REGISTER : options->default_space;
         if (!is_left_to_linker)
             allocate(lowerer, &allocator, declaration);
