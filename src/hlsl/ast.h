@@ -61,7 +61,8 @@ typedef struct Attribute {
 typedef struct Register {
     char class; // 'b', 't', 's', 'u', or 'c' for a place in a constant buffer; 0 if none is given
     bool has_space, is_packoffset;
-    uint32_t index, space; // for 'c', the index counts bytes
+    uint32_t index, space;          // for 'c', the index counts bytes
+    const struct Register *earlier; // a struct of resources may have one for each class
 } Register;
 
 // What variables, members, parameters and functions have in common.
@@ -137,6 +138,9 @@ typedef struct Variable {
     const Token *unchecked_default; // in a template's instance, until a call needs it
     struct Place *place;            // where lowering has put it
     struct Descriptor *descriptors; // likewise, for a resource
+    // For Direct3D, the numbers in a struct of resources are this member of that block.
+    struct Variable *block;
+    const Field *numbers;
 } Variable;
 
 typedef ARRAY(Variable *) Variables;

@@ -6,7 +6,12 @@
 
 #include <ctype.h>
 
-enum { SHADER_RECORD_SPACE = 998, PUSH_CONSTANT_SPACE = 999, ARRAY_SPACES_OF_A_SET = 1000 };
+enum {
+    SHADER_RECORD_SPACE = 998,
+    PUSH_CONSTANT_SPACE = 999,
+    ARRAY_SPACES_OF_A_SET = 1000,
+    SPACES_OF_AN_ALIAS = 100000
+};
 
 static const char *type_name_of(Arena *arena, const ResourceShape *shape, ResourceClass resource_class) {
     static const char *const names[] = {[KIND_NONE] = "",
@@ -29,8 +34,22 @@ static const char *type_name_of(Arena *arena, const ResourceShape *shape, Resour
     return resource_class == CLASS_UAV ? text_format(arena, "RW%s", names[shape->kind]) : names[shape->kind];
 }
 
-// An array has a space of its own, since it takes a register for each element but only one binding.
-static void place(Arena *arena, ReflectedResource *resource, ResourceClass resource_class) {
+// Those so far that are on its binding and in its class. They are the last in the list.
+static uint32_t alias_count(const Reflection *reflection, const ReflectedResource *resource, char letter) {
+    uint32_t count = 0;
+    for (uint32_t i = reflection->resources.count; i > 0; i--) {
+        const ReflectedResource *other = &reflection->resources.items[i - 1];
+        if (other->set != resource->set || other->binding != resource->binding)
+            break;
+        count += other->hlsl && other->hlsl->register_class == letter;
+    }
+    return count;
+}
+
+// An array has a space of its own, since it takes a register for each element but only one binding. So has an alias,
+// since no two ranges may overlap.
+static void place(Arena *arena, const Reflection *reflection, ReflectedResource *resource,
+                  ResourceClass resource_class) {
     bool is_array = resource->type.dimensions.count;
     HlslFacts *facts = NEW(arena, HlslFacts);
     *facts = (HlslFacts){.name = resource->name,
@@ -40,6 +59,7 @@ static void place(Arena *arena, ReflectedResource *resource, ResourceClass resou
                          .register_index = is_array ? 0 : resource->binding,
                          .register_space = is_array ? (resource->set + 1) * ARRAY_SPACES_OF_A_SET + resource->binding
                                                     : resource->set};
+    facts->register_space += alias_count(reflection, resource, facts->register_class) * SPACES_OF_AN_ALIAS;
     resource->hlsl = facts;
 }
 
@@ -154,7 +174,7 @@ static void add_mapped(Mapper *mapper, ReflectedResource resource) {
     resource.shape.order = mapper->reflection->resources.count;
     resource.counter = NULL;
     if (resource_class != CLASS_COUNT)
-        place(mapper->arena, &resource, resource_class);
+        place(mapper->arena, mapper->reflection, &resource, resource_class);
     ARRAY_PUSH(mapper->arena, mapper->reflection->resources, resource);
 }
 

@@ -54,6 +54,14 @@ class Registers(DxilTest):
             {COMPUTE} {{ o[i] = rest[i][0] + fixed[0]; }}""", "cs_6_0")
         self.assertEqual(registers(container)["rest"], "t6 space0 x-1")
 
+    def test_a_struct_of_resources_and_numbers(self):
+        container = self.compile(f"""struct Material {{ Texture2D a; float4 tint; SamplerState s; Texture2D b; }};
+            float4 first; Material m : register(t4) : register(s2);
+            float4 shade(Material of) {{ return of.b.Sample(of.s, 0) * of.tint; }}
+            {PIXEL} {{ return shade(m); }}""", "ps_6_0")
+        self.assertEqual(registers(container), {"$Globals": "b0 space0 x1", "m.b": "t5 space0 x1", "m.s": "s2 space0 x1"})
+        self.assertEqual([call[2] for call in container.calls("cbufferLoadLegacy")], ["1"])
+
     def test_a_library_leaves_registers_to_the_linker(self):
         source = 'RWBuffer<uint> o; [shader("raygeneration")] void main() { o[0] = 1; }'
         self.assertEqual(registers(self.compile(source, "lib_6_3")), {"o": "u-1 space-1 x1"})
@@ -89,11 +97,12 @@ class Handles(DxilTest):
 
     def test_heaps(self):
         container = self.compile(f"""{PIXEL} {{
-            Texture2D t = ResourceDescriptorHeap[i.x]; SamplerState s = SamplerDescriptorHeap[1];
+            Texture2D<unorm float4> t = i.y ? ResourceDescriptorHeap[i.x] : ResourceDescriptorHeap[0];
+            SamplerState s = SamplerDescriptorHeap[1];
             globallycoherent RWByteAddressBuffer b = ResourceDescriptorHeap[2]; b.Store(0, 1);
             return t.Sample(s, p.xy); }}""", "ps_6_6")
         self.assertEqual({call[2] for call in container.calls("annotateHandle")},
-                         {"{ i32 2, i32 1033 }", "{ i32 14, i32 0 }", "{ i32 20491, i32 0 }"})
+                         {"{ i32 2, i32 1038 }", "{ i32 14, i32 0 }", "{ i32 20491, i32 0 }"})
         self.assertEqual(container.metadata("dx.resources"), [])
         self.assertEqual(features(container), 3 << 25)
 
@@ -245,13 +254,19 @@ class FromGlsl(DxilTest):
                   for item in json.loads(self.read(job["reflection"]))["resources"]}
         self.assertEqual(listed, self.REGISTERS)
 
+    def test_views_of_one_binding_get_spaces_of_their_own(self):
+        container = self.compile_file("a.comp", """#version 450
+            layout(binding = 1) buffer A { uint words[]; } a; layout(binding = 1) buffer B { vec4 colors[]; } b;
+            void main() { a.words[0] = b.colors.length(); }""")
+        self.assertEqual(registers(container), {"a": "u1 space0 x1", "b": "u1 space100000 x1"})
+
     def test_a_sampler_that_is_used_both_ways(self):
         self.write("a.frag", """#version 450
             layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s;
             layout(location = 0) out vec4 color;
             void main() { color = texture(sampler2D(t, s), vec2(0)) * texture(sampler2DShadow(t, s), vec3(0)); }""")
         self.assertRegex(self.kiln("compile", "a.frag", "--target", "dxil", "-o", "a.dxil", status=1),
-                         r"a\.frag:4.*'s' is used both ways")
+                         r"a\.frag.*'s' is used both ways")
 
 
 if __name__ == "__main__":

@@ -34,8 +34,9 @@ static LLVMValueRef properties_of(Shader *shader, const Resource *resource) {
                      (uint32_t)resource->is_ordered << 13 |
                      (uint32_t)(resource->is_coherent && !resource->has_counter) << 14 |
                      (uint32_t)compares_or_counts << 15;
-    uint32_t detail =
-        is_typed(resource->kind) ? stored_element(resource) | shape->lanes << 8 | shape->size << 16 : shape->size;
+    uint32_t detail = is_typed(resource->kind)
+                          ? stored_element(resource) | shape->lanes << 8 | (shape->size & UINT8_MAX) << 16
+                          : shape->size;
     return constant_of(shader, "dx.types.ResourceProperties",
                        VALUES(ir_number(shader->ir, basic), ir_number(shader->ir, detail)));
 }

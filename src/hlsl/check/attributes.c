@@ -206,6 +206,8 @@ static void parse_register(Parser *parser, Declared *declared) {
         slot.has_space = true;
         slot.space = parse_numbered_name(parser, strlen("space"));
     }
+    if (declared->slot.class)
+        slot.earlier = arena_copy(parser->arena, &declared->slot, sizeof slot);
     if (!is_ignored)
         declared->slot = slot;
 }

@@ -1,7 +1,7 @@
 // Reading types: specifiers, array lengths, template arguments, and the built-in templates.
 #include "hlsl/check/templates.h"
 
-enum { MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR, MOST_CONTROL_POINTS = 32, MOST_SAMPLES = 128 };
+enum { MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR, MOST_CONTROL_POINTS = 32 };
 
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers) {
     return modifiers & MATRIX_ORDERS ? modifiers : modifiers | parser->unit->matrix_order;
@@ -139,7 +139,7 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
         if (object->flags & OBJECT_FEEDBACK)
             number = number_argument(use, 0, UINT32_MAX, 0, 1);
         else if (parser->program->options->direct3d && count > 1)
-            number = number_argument(use, 1, 0, 0, MOST_SAMPLES);
+            number = number_argument(use, 1, 0, 0, UINT32_MAX);
         break;
     case OBJECT_RAY_QUERY:
         number = number_argument(use, 0, 0, 0, UINT32_MAX);
@@ -258,7 +258,7 @@ bool try_type(Parser *parser, Declared *declared) {
     if (written & MODIFIER_NORMALIZED && !(type_is_numeric(declared->type) && scalar_is_float(declared->type->scalar)))
         error_at(parser, start->location, "snorm and unorm apply only to floating-point types");
     if (type_is_resource(declared->type))
-        declared->type->written_modifiers |= declared->modifiers;
+        declared->type->is_ever_coherent |= !!(declared->modifiers & MODIFIER_COHERENT);
     return true;
 }
 

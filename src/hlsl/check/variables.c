@@ -45,15 +45,46 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     ARRAY_LAST(*globals) = block;
 }
 
-static void add_uniform(Parser *parser, Declared declared, Scope *scope) {
+static Variable *current_block(Parser *parser, Location location) {
     Unit *unit = parser->unit;
     if (!parser->constant_buffer && !unit->loose_uniforms)
         unit->loose_uniforms = block_create_variable(
-            parser, (Declared){.name = intern(parser, "$Globals"), .location = declared.location}, "ConstantBuffer");
+            parser, (Declared){.name = intern(parser, "$Globals"), .location = location}, "ConstantBuffer");
+    return parser->constant_buffer ? parser->constant_buffer : unit->loose_uniforms;
+}
+
+// NULL if nothing is left.
+static Type *without_resources(Parser *parser, Type *type) {
+    if (!type->has_objects || !type_is_aggregate(type))
+        return type->has_objects ? NULL : type;
+    if (type->kind == TYPE_ARRAY) {
+        Type *element = without_resources(parser, type->element);
+        return element ? type_array(parser->types, element, type->length) : NULL;
+    }
+    Type *rest = struct_create(parser, type->record->name, type->record->location, parser->scope);
+    rest->record->is_complete = true;
+    FOR_EACH(Field *const, field, type->record->fields) {
+        Declared declared = (*field)->declared;
+        if ((declared.type = without_resources(parser, declared.type)))
+            struct_add_field(parser, rest, declared, (*field)->bit_width);
+    }
+    return rest->record->fields.count ? rest : NULL;
+}
+
+static void add_numbers(Parser *parser, Variable *variable) {
+    Declared declared = variable->declared;
+    if (!declared.type->has_objects || !(declared.type = without_resources(parser, declared.type)))
+        return;
+    declared.slot = declared.slot.is_packoffset ? declared.slot : (Register){0};
+    variable->block = current_block(parser, declared.location);
+    variable->numbers = struct_add_field(parser, variable->block->declared.type->element, declared, 0);
+}
+
+static void add_uniform(Parser *parser, Declared declared, Scope *scope) {
+    Variable *block = current_block(parser, declared.location);
     if (find_attribute(declared.attributes, "vk::binding"))
         fail_at(parser, declared.location, "'%s' is in a constant buffer, so it cannot have a binding",
                 declared.name->text);
-    Variable *block = parser->constant_buffer ? parser->constant_buffer : unit->loose_uniforms;
     if (declared.slot.class != 'c' || (parser->constant_buffer && !declared.slot.is_packoffset))
         declared.slot = (Register){0};
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_FIELD);
@@ -149,5 +180,7 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     if (accept(parser, TOKEN_ASSIGN))
         set_initializer(parser, variable, declared.type);
     check_variable(parser, variable, scope);
+    if (kind == VARIABLE_RESOURCE && parser->program->options->direct3d)
+        add_numbers(parser, variable);
     return variable;
 }

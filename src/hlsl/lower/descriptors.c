@@ -42,24 +42,21 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     if (variable->is_block)
         module_id(lowerer->module, descriptor_type(lowerer, resource))->name =
             text_format(lowerer->arena, "type.%s", name);
-    bool is_in_heap = type_is_object(declared->type, OBJECT_HEAP);
-    if ((is_in_heap && lowerer->options->direct3d ? resource->written_modifiers : declared->modifiers) &
-            MODIFIER_COHERENT ||
-        resource->object->flags & OBJECT_ORDERED)
+    if (descriptor->modifiers & MODIFIER_COHERENT || resource->object->flags & OBJECT_ORDERED)
         module_decorate(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationCoherent, NULL, 0);
     lowerer->has_ordered_views |= !!(resource->object->flags & OBJECT_ORDERED);
     apply_decorations(lowerer, descriptor->id, NO_MEMBER, declared->attributes);
 }
 
-static Descriptor *descriptor_create(Lowerer *lowerer, Variable *variable, Type *type, const char *name,
-                                     uint32_t offset, uint32_t modifiers) {
-    Type *resource = type_without_arrays(type);
+static Descriptor *descriptor_create(Lowerer *lowerer, Descriptor part, const char *name) {
+    Type *type = part.type, *resource = type_without_arrays(type);
+    Descriptor *descriptor = arena_copy(lowerer->arena, &part, sizeof part);
+    if (part.numbers)
+        return descriptor;
     if (!type_is_resource(resource)) {
-        lowerer->location = variable->declared.location;
+        lowerer->location = part.variable->declared.location;
         reject(lowerer, "'%s' is not a resource, so it must be static or in a constant buffer of its own", name);
     }
-    Descriptor *descriptor = NEW(lowerer->arena, Descriptor);
-    *descriptor = (Descriptor){.variable = variable, .type = type, .offset = offset, .modifiers = modifiers};
     SpvStorageClass class = descriptor_class(lowerer, resource);
     if (has_counter(lowerer, resource))
         descriptor->counter = add_variable(lowerer, class, descriptor_array(lowerer, type, counter_type(lowerer)),
@@ -77,33 +74,54 @@ static bool is_split(const Lowerer *lowerer, Type *type) {
             !lowerer->options->direct3d);
 }
 
+static const Place *numbers_in(Lowerer *lowerer, const Place *whole, const Field *field, uint32_t index) {
+    for (uint32_t i = 0; whole && i < place_part_count(whole->type); i++) {
+        if (field ? whole->type->record->fields.items[i]->declared.name != field->declared.name : i != index)
+            continue;
+        Place part = place_part(lowerer, *whole, i);
+        return arena_copy(lowerer->arena, &part, sizeof part);
+    }
+    return NULL;
+}
+
 // Returns the end of the list.
-static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Variable *variable, Type *type,
-                                    const char *name, uint32_t offset, uint32_t modifiers) {
-    if (!is_split(lowerer, type)) {
-        *link = descriptor_create(lowerer, variable, type, name, offset, modifiers);
+static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descriptor whole, const char *name) {
+    Type *type = whole.type;
+    if (!is_split(lowerer, type) || (whole.numbers && !type->has_objects)) {
+        *link = descriptor_create(lowerer, whole, name);
         return &(*link)->next;
     }
     if (type->kind == TYPE_ARRAY && !type->length)
         reject_unsupported(lowerer, "an unbounded array of structs that hold resources");
+    Descriptor part = whole;
     for (uint32_t i = 0; i < place_part_count(type); i++) {
         const Field *field = type->kind == TYPE_STRUCT ? type->record->fields.items[i] : NULL;
         const char *part_name = !field ? text_format(lowerer->arena, "%s[%u]", name, i)
                                 : field->is_base
                                     ? name
                                     : text_format(lowerer->arena, "%s.%s", name, field->declared.name->text);
-        Type *part = field ? field->declared.type : type->element;
-        link = add_descriptors(lowerer, link, variable, part, part_name, offset,
-                               modifiers | (field ? field->declared.modifiers : 0));
-        offset += part->leaf_count;
+        part.type = field ? field->declared.type : type->element;
+        part.modifiers = whole.modifiers | (field && lowerer->options->direct3d ? field->declared.modifiers : 0);
+        part.numbers = numbers_in(lowerer, whole.numbers, field, i);
+        link = add_descriptors(lowerer, link, part, part_name);
+        part.offset += part.type->leaf_count;
     }
     return link;
 }
 
 void declare_resource(Lowerer *lowerer, Variable *variable) {
-    if (!variable->descriptors && !type_is_object(variable->declared.type, OBJECT_HEAP))
-        add_descriptors(lowerer, &variable->descriptors, variable, variable->declared.type,
-                        variable->declared.name->text, 0, variable->declared.modifiers);
+    const Declared *declared = &variable->declared;
+    if (variable->descriptors || type_is_object(declared->type, OBJECT_HEAP))
+        return;
+    Descriptor whole = {.variable = variable, .type = declared->type, .modifiers = declared->modifiers};
+    Place numbers;
+    if (variable->numbers) {
+        Id block = load(lowerer, resource_place(lowerer, variable->block));
+        numbers =
+            place_member_of(lowerer, buffer_block(lowerer, block, variable->block->declared.type), variable->numbers);
+        whole.numbers = &numbers;
+    }
+    add_descriptors(lowerer, &variable->descriptors, whole, declared->name->text);
 }
 
 static Place descriptor_place(Descriptor *first, Type *type) {
@@ -121,7 +139,7 @@ Place descriptor_part(Place place, Type *part, uint32_t first_leaf) {
     Descriptor *first = place.descriptor;
     while (first->next && first->offset < place.descriptor->offset + first_leaf)
         first = first->next;
-    return descriptor_place(first, part);
+    return first->numbers && !part->has_objects ? *first->numbers : descriptor_place(first, part);
 }
 
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element) {
@@ -142,18 +160,51 @@ Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element)
     return place;
 }
 
-// A heap is one unbounded array for each type that is taken from it, all on one binding.
-Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource) {
-    if (element->kind != EXPR_INDEX)
+// Leaves the heap in `heap`, which must be the same for both arms of a choice.
+static Id heap_index(Lowerer *lowerer, const Expr *element, Variable **heap) {
+    Expr *const *operands = element->operands;
+    if (element->kind == EXPR_INDEX && (!*heap || *heap == operands[0]->variable)) {
+        *heap = operands[0]->variable;
+        return lower_value(lowerer, operands[1]);
+    }
+    if ((element->kind != EXPR_CONDITIONAL && element->kind != EXPR_SELECT) || operands[1]->has_effects ||
+        operands[2]->has_effects)
         reject_unsupported(lowerer, "a descriptor from a heap that is not converted where it is taken");
-    Variable *heap = element->operands[0]->variable;
+    Type *number = scalar_type(lowerer, SCALAR_UINT);
+    Id choice[3] = {lower_value(lowerer, operands[0])};
+    for (int i = 1; i < 3; i++) {
+        choice[i] = heap_index(lowerer, operands[i], heap);
+        if (module_type_of(lowerer->module, choice[i]) != lower_type(lowerer, number))
+            choice[i] = emit(lowerer, SpvOpBitcast, number, OPERANDS(choice[i]));
+    }
+    return emit(lowerer, SpvOpSelect, number, choice, 3);
+}
+
+// A heap is one unbounded array for each type that is taken from it, all on one binding. Direct3D also tells views
+// apart by their modifiers. A view may be handed on, so it is coherent if anything of its type is declared so.
+Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
+    modifiers = !lowerer->options->direct3d
+                    ? 0
+                    : (modifiers & MODIFIER_NORMALIZED) | (resource->is_ever_coherent ? MODIFIER_COHERENT : 0);
     Type *array = type_array(lowerer->types, resource, 0);
+    Variable *heap = element->kind == EXPR_INDEX ? element->operands[0]->variable : NULL;
+    Id index = heap ? 0 : heap_index(lowerer, element, &heap);
     Descriptor **link = &heap->descriptors;
-    while (*link && (*link)->type != array)
+    while (*link && ((*link)->type != array || (*link)->modifiers != modifiers))
         link = &(*link)->next;
     if (!*link)
-        *link = descriptor_create(lowerer, heap, array, heap->declared.name->text, 0, 0);
-    return place_element(lowerer, descriptor_place(*link, array), lower_value(lowerer, element->operands[1]), resource);
+        *link = descriptor_create(lowerer, (Descriptor){.variable = heap, .type = array, .modifiers = modifiers},
+                                  heap->declared.name->text);
+    Place all = descriptor_place(*link, array);
+    return place_element(lowerer, all, index ? index : heap_index(lowerer, element, &heap), resource);
+}
+
+Place initial_place(Lowerer *lowerer, const Variable *variable) {
+    const Expr *initializer = variable->initializer;
+    if (initializer->kind != EXPR_CONVERT || !type_is_object(initializer->operands[0]->type, OBJECT_HEAP_ELEMENT))
+        return lower_place(lowerer, initializer);
+    Place taken = heap_place(lowerer, initializer->operands[0], initializer->type, variable->declared.modifiers);
+    return value_place(load(lowerer, taken), initializer->type);
 }
 
 static Id element_pointer(Lowerer *lowerer, const Place *place, Id variable, Id type) {

@@ -100,7 +100,7 @@ static Id lower_operation(Lowerer *lowerer, const Expr *expr) {
 static Id lower_conversion(Lowerer *lowerer, const Expr *expr) {
     const Expr *operand = expr->operands[0];
     if (type_is_object(operand->type, OBJECT_HEAP_ELEMENT))
-        return load(lowerer, heap_place(lowerer, operand, expr->type));
+        return load(lowerer, heap_place(lowerer, operand, expr->type, 0));
     if (expr->type->kind != TYPE_VOID)
         return convert_value(lowerer, lower_value(lowerer, operand), operand->type, expr->type);
     lower_effects(lowerer, operand);

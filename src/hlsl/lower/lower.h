@@ -61,6 +61,7 @@ typedef struct Descriptor {
     uint32_t offset; // from the variable's binding
     uint32_t modifiers;
     Id id, counter;
+    const Place *numbers; // in place of an id, for a member that is no resource
 } Descriptor;
 
 typedef struct LoweredFunction {
@@ -286,7 +287,9 @@ void declare_resource(Lowerer *lowerer, Variable *variable);
 Place resource_place(Lowerer *lowerer, Variable *variable);
 Place descriptor_part(Place place, Type *part, uint32_t first_leaf);
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element);
-Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource);
+// `modifiers` are those of the variable that is to hold it, if there is one.
+Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers);
+Place initial_place(Lowerer *lowerer, const Variable *variable);
 Id load_descriptor(Lowerer *lowerer, Place place);
 // For a use that neither touches the resource's counter nor passes it on.
 Id lower_resource(Lowerer *lowerer, const Expr *expr);

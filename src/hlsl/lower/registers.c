@@ -79,18 +79,32 @@ static ResourceShape plain_shape(const Lowerer *lowerer, const Type *type, uint3
     }
 }
 
-// What comes from a heap has no declaration of its own, so it gets what any declaration of its type asks for.
 static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, uint32_t order) {
     const Variable *variable = descriptor->variable;
     const Type *type = type_without_arrays(descriptor->type);
     bool is_in_heap = type_is_object(variable->declared.type, OBJECT_HEAP);
-    uint32_t modifiers = is_in_heap ? type->written_modifiers : descriptor->modifiers;
+    uint32_t modifiers = descriptor->modifiers;
     ResourceShape shape = plain_shape(lowerer, type, modifiers);
     shape.order = order;
     shape.flags |= (modifiers & MODIFIER_COHERENT && type->object->register_class == 'u' ? RESOURCE_COHERENT : 0) |
                    (type->object->flags & OBJECT_ORDERED ? RESOURCE_ORDERED : 0) | (is_in_heap ? RESOURCE_IN_HEAP : 0) |
                    (variable->is_block ? RESOURCE_IS_BLOCK : 0);
     decorate(lowerer, descriptor->id, NO_MEMBER, DECORATION_RESOURCE_SHAPE, &shape, sizeof shape);
+}
+
+// The resources in a struct take the registers of their class one after another.
+static void take_given_register(const Descriptor *descriptor, HlslFacts *facts) {
+    const Register *last = &descriptor->variable->declared.slot, *given = last;
+    while (given && given->class != facts->register_class)
+        given = given->earlier;
+    facts->has_register = given;
+    facts->register_space = (given ? given : last)->space;
+    facts->register_index = given ? given->index : 0;
+    for (const Descriptor *earlier = descriptor->variable->descriptors; given && earlier != descriptor;
+         earlier = earlier->next) {
+        if (!earlier->numbers && type_without_arrays(earlier->type)->object->register_class == given->class)
+            facts->register_index += earlier->type->leaf_count;
+    }
 }
 
 // $Globals comes before the other constant buffers, and texture buffers come after the other views.
@@ -170,6 +184,8 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
 
 void assign_registers(Lowerer *lowerer) {
     Declarations declarations = describe_resources(lowerer);
+    FOR_EACH(const Declaration, declaration, declarations)
+        take_given_register(declaration->descriptor, declaration->facts);
     for (const char *letter = REGISTER_LETTERS; *letter; letter++)
         assign_class(lowerer, declarations, *letter);
 }

@@ -159,7 +159,7 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
         store(lowerer, place, lower_value(lowerer, initializer));
     } else if (initializer->kind != EXPR_CONSTANT || !(variable->declared.modifiers & MODIFIER_CONST) ||
                lowerer->debug) {
-        bind_variable(lowerer, variable, lower_place(lowerer, initializer));
+        bind_variable(lowerer, variable, initial_place(lowerer, variable));
     }
 }
 
