@@ -209,6 +209,19 @@ static void add_blocks(Mapper *mapper, const ReflectedBlocks *blocks, uint32_t s
                                                .variable = block->variable});
 }
 
+static bool is_counting(const Module *module, const Instruction *instruction) {
+    return instruction->opcode == SpvOpExtInst && instruction->operands[1] == DX_BUFFER_UPDATE_COUNTER &&
+           text_equal((const char *)module_definition(module, instruction->operands[0])->operands, DIRECT3D_SET);
+}
+
+// A counter is part of its buffer's view.
+static void link_counter(const Module *module, Reflection *reflection, const Instruction *counting) {
+    Id variable = root_of(module, module_definition(module, counting->operands[2]));
+    FOR_EACH(ReflectedResource, buffer, reflection->resources)
+        if (buffer->variable == variable)
+            buffer->counter = buffer;
+}
+
 void reflect_registers(Arena *arena, const Module *module, Reflection *reflection) {
     Mapper mapper = {arena, module, reflection, NULL};
     Reflection vulkan = *reflection;
@@ -226,4 +239,9 @@ void reflect_registers(Arena *arena, const Module *module, Reflection *reflectio
     add_blocks(&mapper, &reflection->push_constants, PUSH_CONSTANT_SPACE);
     add_blocks(&mapper, &reflection->shader_records, SHADER_RECORD_SPACE);
     sort_resources(reflection);
+    for (const Function *function = module->first_function; function; function = function->next)
+        FOR_EACH_BLOCK(block, function)
+            FOR_EACH_INSTRUCTION(instruction, block->code)
+                if (is_counting(module, instruction))
+                    link_counter(module, reflection, instruction);
 }

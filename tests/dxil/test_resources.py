@@ -38,6 +38,13 @@ def features(container: Container) -> int:
     return container.words("SFI0")[0]
 
 
+def reflected(test: DxilTest, shader: str) -> list[dict]:
+    """The resources of a project's one job."""
+    test.write("kiln.ini", f"[project]\ntargets = dxil\n[shader a]\n{shader}\n")
+    test.kiln("build")
+    return json.loads(test.read(json.loads(test.kiln("list", "--json"))["reflection"]))["resources"]
+
+
 class Registers(DxilTest):
     def test_only_used_resources_take_registers(self):
         container = self.compile(f"""
@@ -148,6 +155,13 @@ class Buffers(DxilTest):
         self.assertEqual([call[2] for call in container.calls("bufferUpdateCounter")], ["-1", "1"])
         self.assertEqual([node[2] for node in declared(container, UAV)], [1, 1, 0])
 
+    def test_reflection_gives_registers_and_counters(self):
+        self.write("a.hlsl", f"""RWStructuredBuffer<uint> unused, plain, counted : register(space2);
+            {COMPUTE} {{ plain[0] = counted.IncrementCounter(); }}""")
+        self.assertEqual([(item["name"], item["set"], item["binding"], "counter" in item)
+                          for item in reflected(self, "source = a.hlsl\ncompute = main")],
+                         [("plain", 0, 0, False), ("counted", 2, 0, True)])
+
     def test_atomics(self):
         container = self.compile(f"""struct S {{ uint a; int b; }}; RWStructuredBuffer<S> s; RWByteAddressBuffer r;
             RWTexture2D<uint64_t> t;
@@ -247,11 +261,8 @@ class FromGlsl(DxilTest):
 
     def test_reflection_agrees_with_the_container(self):
         self.write("a.frag", self.SOURCE)
-        self.write("kiln.ini", "[project]\ntargets = dxil\n[shader a]\nsource = a.frag\n")
-        self.kiln("build")
-        job = json.loads(self.kiln("list", "--json"))
         listed = {item["name"]: "{register_class}{register} space{space} x".format(**item["hlsl"]) + str(item["count"])
-                  for item in json.loads(self.read(job["reflection"]))["resources"]}
+                  for item in reflected(self, "source = a.frag")}
         self.assertEqual(listed, self.REGISTERS)
 
     def test_views_of_one_binding_get_spaces_of_their_own(self):
