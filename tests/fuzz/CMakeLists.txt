@@ -15,7 +15,7 @@ function(kiln_add_fuzzer name product)
   endif()
 endfunction()
 
-kiln_add_fuzzer(fuzz kiln readers.c shaders.c bundles.c projects.c builds.c)
+kiln_add_fuzzer(fuzz kiln readers.c shaders.c bundles.c containers.c projects.c builds.c)
 if(TARGET kiln-llvm)
   pkg_check_modules(MD IMPORTED_TARGET libmd)
   kiln_add_fuzzer(fuzz_llvm kiln-llvm llvm.c)

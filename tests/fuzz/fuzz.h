@@ -24,6 +24,7 @@ extern const FuzzedReader fuzzed_readers[];
 extern const FuzzedReader *chosen_reader;
 
 ReadInput fuzz_preprocessor, fuzz_hlsl, fuzz_spirv;
+ReadInput fuzz_root_signature, fuzz_container;
 ReadInput fuzz_bundle, fuzz_blob, fuzz_reload_client;
 ReadInput fuzz_manifest, fuzz_shadermake, fuzz_permutation_list;
 ReadInput fuzz_cache_entry, fuzz_state, fuzz_reload_server;

@@ -39,7 +39,7 @@ def replay(command: list, project: Path, corpus: Path) -> bool:
 
 def fuzz(command: list, project: Path, corpus: Path, seconds: int) -> bool:
     flags = [f"-max_total_time={seconds}", "-max_len=16384", "-timeout=120", "-rss_limit_mb=4096",
-             f"-artifact_prefix={corpus}-", "-print_final_stats=1"]
+             f"-artifact_prefix={corpus}-", "-entropic_scale_per_exec_time=1", "-print_final_stats=1"]
     return subprocess.run([*command, *flags, corpus], cwd=project).returncode == 0
 
 

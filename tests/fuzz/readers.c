@@ -4,6 +4,8 @@ const FuzzedReader fuzzed_readers[] = {
     {"preprocessor", fuzz_preprocessor, GRAIN_TEXT},
     {"hlsl", fuzz_hlsl, GRAIN_TEXT},
     {"spirv", fuzz_spirv, GRAIN_SPIRV},
+    {"root_signature", fuzz_root_signature, GRAIN_TEXT},
+    {"container", fuzz_container, GRAIN_BYTES},
     {"bundle", fuzz_bundle, GRAIN_BYTES},
     {"blob", fuzz_blob, GRAIN_BYTES},
     {"reload_client", fuzz_reload_client, GRAIN_BYTES},

@@ -18,6 +18,10 @@ STAGES = "compute|vertex|hull|domain|geometry|fragment|task|mesh|library"
 EMPTY_MODULE = ('OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main "main"\n'
                 "OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%type = OpTypeFunction %void\n"
                 "%main = OpFunction %void None %type\n%block = OpLabel\nOpReturn\nOpFunctionEnd\n")
+ROOT_SIGNATURE = ("RootFlags(DENY_VERTEX_SHADER_ROOT_ACCESS | ALLOW_STREAM_OUTPUT), CBV(b0, flags = DATA_STATIC), "
+                  "RootConstants(num32BitConstants = 4, b1, space = 2), DescriptorTable(SRV(t0, numDescriptors = 4), "
+                  "UAV(u2, space = 1, numDescriptors = unbounded, offset = 8), visibility = SHADER_VISIBILITY_ALL), "
+                  "DescriptorTable(Sampler(s1)), StaticSampler(s0, filter = FILTER_ANISOTROPIC, mipLODBias = -0.5)")
 
 
 def texts_in_scripts(pattern: str) -> list[str]:
@@ -85,19 +89,28 @@ class Seeds:
                   for flag in ("", (" -O0", " -Zi", " -fspv-debug=vulkan-with-source", " -HV 2018")[index % 4])]
         return small + varied
 
+    def compiled(self, extension: str, text: str, *flags: str) -> bytes:
+        """Empty after errors."""
+        (self.project / f"seed.{extension}").write_text(text)
+        stage_and_flags = text.split("\n")[0].split()[1:] if extension == "hlsl" else ["compute"]
+        return self.kiln("compile", f"seed.{extension}", "-o", "-", "--stage", *stage_and_flags, *flags, check=False)
+
     def spirv(self) -> list[bytes]:
-        if self.modules:
-            return self.modules
-        sources = [("hlsl", text, text.split("\n")[0].split()[1:]) for text in hlsl_tests()]
-        sources += [("spvasm", text, ["compute", "--target=spv1.6"]) for text in texts_in_scripts("OpMemoryModel")]
-        sources += [("comp", text, ["compute"]) for text in texts_in_scripts(r"(?s)#version.*local_size.*main")]
-        for extension, text, flags in sources:
-            (self.project / f"seed.{extension}").write_text(text)
-            self.modules.append(self.kiln("compile", f"seed.{extension}", "-o", "-", "--stage", *flags, check=False))
-        self.modules += self.read("build/shaders/**/*.spv")
+        self.modules = self.modules or [
+            *(self.compiled("hlsl", text) for text in hlsl_tests()),
+            *(self.compiled("spvasm", text, "--target=spv1.6") for text in texts_in_scripts("OpMemoryModel")),
+            *(self.compiled("comp", text) for text in texts_in_scripts(r"(?s)#version.*local_size.*main")),
+            *self.read("build/shaders/**/*.spv")]
         return self.modules
 
     lifter = spirv
+
+    def root_signature(self) -> list[str]:
+        return [ROOT_SIGNATURE, *(text.replace('"', "") for text in texts_in_scripts(r"DescriptorTable|RootFlags"))]
+
+    def container(self) -> list[bytes]:
+        signed = f'// compute\n[RootSignature("{ROOT_SIGNATURE}")] [numthreads(1, 1, 1)] void main() {{}}'
+        return [self.compiled("hlsl", text, "--target=dxil") for text in [signed, *hlsl_tests()][::3]]
 
     def bundle(self) -> list[bytes]:
         return self.read("*.kiln")

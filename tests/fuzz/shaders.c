@@ -75,6 +75,7 @@ bool fuzz_hlsl(Arena *arena, Bytes input) {
     Strings words = text_split(arena, line, "/ ");
     Settings settings = settings_named_in(arena, line);
     ARRAY_PUSH(arena, settings, compile_setting("stage", words.count ? words.items[0] : ""));
+    ARRAY_PUSH(arena, settings, compile_setting("validate", "off")); // the validator would take most of the time
     CompileOptions options;
     if (compile_options_from(arena, "input.hlsl", settings, &options))
         return false;
