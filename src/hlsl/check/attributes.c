@@ -104,7 +104,8 @@ static const char *parse_attribute_word(Parser *parser) {
 
 // attribute := [name '::'] name ['(' arguments ')']
 static Attribute *parse_attribute(Parser *parser, Attribute *list) {
-    Attribute attribute = {.next = list, .location = here(parser), .name = parse_attribute_word(parser)};
+    Attribute attribute = {.next = list, .location = here(parser)};
+    attribute.name = parse_attribute_word(parser);
     if (accept(parser, TOKEN_COLON_COLON))
         attribute.name = text_format(parser->arena, "%s::%s", attribute.name, parse_attribute_word(parser));
     for (size_t row = 0; row < COUNT_OF(known_attributes); row++) {

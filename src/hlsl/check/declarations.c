@@ -55,7 +55,8 @@ static void parse_using(Parser *parser) {
     if (accept_word(parser, WORD_NAMESPACE)) {
         parse_using_namespace(parser);
     } else if (is_name(parser->token) && past_attributes(parser->token + 1)->kind == TOKEN_ASSIGN) {
-        Declared alias = {.location = here(parser), .name = expect_name(parser)};
+        Declared alias = {.location = here(parser)};
+        alias.name = expect_name(parser);
         alias.attributes = parse_attributes(parser, NULL);
         parser->token++;
         parse_type(parser, &alias);

@@ -3,7 +3,8 @@
 
 // parameter := attributes type [name] lengths annotations ['=' initializer]
 static Variable *parse_parameter(Parser *parser) {
-    Declared declared = {.attributes = parse_attributes(parser, NULL), .modifiers = parse_modifiers(parser)};
+    Declared declared = {.attributes = parse_attributes(parser, NULL)};
+    declared.modifiers = parse_modifiers(parser);
     declared.attributes = parse_attributes(parser, declared.attributes);
     declared.location = here(parser);
     parse_type(parser, &declared);

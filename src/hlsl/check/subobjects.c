@@ -73,7 +73,8 @@ static Exprs parse_fields(Parser *parser, const SubobjectType *type) {
 }
 
 static void parse_subobject(Parser *parser, const SubobjectType *type) {
-    Subobject subobject = {.kind = type->kind, .location = here(parser), .name = expect_name(parser)};
+    Subobject subobject = {.kind = type->kind, .location = here(parser)};
+    subobject.name = expect_name(parser);
     FOR_EACH(Subobject *, earlier, parser->program->subobjects) {
         if ((*earlier)->name == subobject.name)
             fail_redefinition(parser, subobject.name, subobject.location, (*earlier)->location);

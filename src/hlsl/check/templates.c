@@ -121,7 +121,8 @@ static const Token *first_qualifier(const Token *start, const Token *name) {
 }
 
 FunctionDecl *parse_instance_signature(Parser *parser, const Template *template, const Scope *owner) {
-    Declared declared = {.attributes = parse_attributes(parser, NULL), .modifiers = parse_modifiers(parser)};
+    Declared declared = {.attributes = parse_attributes(parser, NULL)};
+    declared.modifiers = parse_modifiers(parser);
     declared.attributes = parse_attributes(parser, declared.attributes);
     parse_type(parser, &declared);
     parser->token = template->name_token;

@@ -32,7 +32,8 @@ static Variable *block_create_variable(Parser *parser, Declared declared, const 
 // ('cbuffer' | 'tbuffer') name annotations '{' declaration* '}'
 void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     const char *object = word_of(parser->token++) == WORD_CBUFFER ? "ConstantBuffer" : "TextureBuffer";
-    Declared declared = {.attributes = attributes, .location = here(parser), .name = expect_name(parser)};
+    Declared declared = {.attributes = attributes, .location = here(parser)};
+    declared.name = expect_name(parser);
     parse_annotations(parser, &declared);
     Variable *outer = parser->constant_buffer, *block = block_create_variable(parser, declared, object);
     uint32_t position = parser->program->globals.count - 1;
