@@ -171,6 +171,11 @@ class Buffers(DxilTest):
                          [["4", "1", "4", "undef", "5"], ["0", "8", "undef", "undef", "1"], ["7", "2", "3", "undef", "4"]])
         self.assertTrue(features(container) & 1 << 22)
 
+    def test_a_method_gives_an_atomic_its_width(self):
+        container = self.compile(f"""RWByteAddressBuffer r;
+            {COMPUTE} {{ r.InterlockedMin64(0, -1); r.InterlockedMax(8, uint64_t(2)); }}""", "cs_6_6")
+        self.assertEqual(re.findall(r"call (\w+) @dx.op.atomicBinOp", container.text), ["i64", "i32"])
+
 
 class Textures(DxilTest):
     def pixel(self, declarations: str, result: str, profile: str = "ps_6_0") -> Container:

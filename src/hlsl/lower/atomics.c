@@ -32,12 +32,28 @@ static Id as_type(Lowerer *lowerer, Id value, Type *type) {
                : emit(lowerer, SpvOpBitcast, type, OPERANDS(value));
 }
 
+// A method's name gives the width, whatever its arguments have. Returns the type that it works in.
+static Type *convert_for_method(const Operation *operation, Argument *operands) {
+    Lowerer *lowerer = operation->lowerer;
+    Scalar scalar = operands->type->scalar;
+    if (scalar_is_float(scalar))
+        return operands->type;
+    uint32_t bits = text_ends_with(operation->row->name, "64") ? 64 : 32;
+    Type *type = scalar_type(lowerer, scalar_integer(bits, scalar_info[scalar].is_signed));
+    for (Argument *operand = operands; operand < operation->arguments + operation->count; operand++) {
+        if (!operation->parameters[operand - operation->arguments].is_output)
+            operand->value = convert_value(lowerer, operand->value, operand->type, type);
+        operand->type = type;
+    }
+    return type;
+}
+
 // (destination | buffer, address), [comparand], value, [out original]
 static void lower_atomic(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     bool is_method = operation->row->receivers;
     Argument *operands = operation->arguments + 1 + is_method, *last = &operation->arguments[operation->count - 1];
-    Type *type = operands[0].type;
+    Type *type = operation->row->receivers ? convert_for_method(operation, operands) : operands[0].type;
     if (scalar_info[type->scalar].bits == 16)
         reject(lowerer, "atomic operations need 32-bit or 64-bit numbers");
     if (!is_method && operation->parameters[0].word == 'f')
