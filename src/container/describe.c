@@ -67,7 +67,7 @@ static void describe_group_size(JsonWriter *json, const Metadata *metadata, Meta
     }
 }
 
-// A library's first entry has no name, and stands for the library.
+// A library's first entry has no name, and stands for the library. The others' names are mangled.
 static void describe_entry_points(JsonWriter *json, const Metadata *metadata) {
     enum { ENTRY_NAME = 1, ENTRY_PROPERTIES = 4 };
     MetadataNode entries = metadata_list(metadata, "dx.entryPoints");
@@ -75,6 +75,8 @@ static void describe_entry_points(JsonWriter *json, const Metadata *metadata) {
     json_keep_on_one_line(json);
     for (uint32_t i = 0; i < entries.items.count; i++) {
         const char *name = metadata_at(metadata, metadata_at(metadata, entries, i), ENTRY_NAME).text;
+        if (name && text_starts_with(name, "\1?"))
+            name = text_from_bytes(json->text.arena, (Bytes){name + 2, strcspn(name + 2, "@")});
         if (name && *name)
             json_write_text(json, NULL, name);
     }

@@ -2,6 +2,8 @@
 
 #include "container/bitcode_codes.h"
 
+enum { WIDEST_FIELD = 32 };
+
 typedef struct Field {
     FieldKind kind;
     uint64_t value; // a literal, or a width
@@ -25,18 +27,23 @@ typedef struct BitReader {
 } BitReader;
 
 static uint64_t take_bits(BitReader *reader, uint64_t count) {
-    reader->failed |= count > 64 || count > reader->bytes.size * 8 - reader->position;
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < count && !reader->failed; i++, reader->position++)
-        value |= (uint64_t)((uint8_t)reader->bytes.data[reader->position / 8] >> reader->position % 8 & 1) << i;
-    return value;
+    reader->failed |= count > WIDEST_FIELD || count > reader->bytes.size * 8 - reader->position;
+    if (reader->failed)
+        return 0;
+    size_t start = reader->position / 8;
+    uint64_t window = 0;
+    memcpy(&window, reader->bytes.data + start, MIN(sizeof window, reader->bytes.size - start));
+    window >>= reader->position % 8;
+    reader->position += count;
+    return window & ((1ull << count) - 1);
 }
 
 static uint64_t take_pieces(BitReader *reader, uint64_t width) {
     uint64_t value = 0;
-    for (uint64_t shift = 0; width > 1 && shift < 64; shift += width - 1) {
-        value |= take_bits(reader, width - 1) << shift;
-        if (!take_bits(reader, 1))
+    for (uint64_t shift = 0; width > 1 && width <= WIDEST_FIELD && shift < 64; shift += width - 1) {
+        uint64_t piece = take_bits(reader, width), more = 1ull << (width - 1);
+        value |= (piece & ~more) << shift;
+        if (!(piece & more))
             return value;
     }
     reader->failed = true;

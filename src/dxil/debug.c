@@ -21,6 +21,7 @@ void start_lines(Shader *shader) {
     LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
     LLVMMetadataRef code =
         LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type, true, true, 0, LLVMDIFlagZero, false);
+    shader->locations = NEW_ARRAY(ir->arena, LLVMMetadataRef, module->lines.count);
     shader->line_scopes = NEW_ARRAY(ir->arena, LLVMMetadataRef, module->files.count);
     for (uint32_t i = 0; i < module->files.count; i++)
         shader->line_scopes[i] =
@@ -33,12 +34,13 @@ void move_to_line(Shader *shader, uint32_t line) {
     if (!shader->line_scopes || !line)
         return;
     SourceLine place = shader->module->lines.items[line];
-    LLVMSetCurrentDebugLocation2(shader->ir->builder,
-                                 LLVMDIBuilderCreateDebugLocation(shader->ir->context, place.line, place.column,
-                                                                  shader->line_scopes[place.file], NULL));
+    if (!shader->locations[line])
+        shader->locations[line] = LLVMDIBuilderCreateDebugLocation(shader->ir->context, place.line, place.column,
+                                                                   shader->line_scopes[place.file], NULL);
+    LLVMSetCurrentDebugLocation2(shader->ir->builder, shader->locations[line]);
 }
 
-// In the lists that PIX and RenderDoc read.
+// In the lists that DXC has for them.
 void embed_source_files(const Shader *shader) {
     Ir *ir = shader->ir;
     bool any = false;

@@ -35,6 +35,7 @@ typedef struct Shader {
     ARRAY(Routine *) routines;
     Routine *routine;             // the one that is being lifted
     uint64_t flags;               // those of all the routines
+    LLVMMetadataRef *locations;   // beside Module.lines, once they are made
     LLVMMetadataRef *line_scopes; // beside Module.files, if lines are kept
     struct Operations *operations;
     struct Locals *locals;

@@ -127,6 +127,8 @@ class Containers(DxilTest):
                          [("TEXCOORD", 1, "float", 0, "xy"), ("MAP", 0, "uint", 1, "x"), ("SV_Target", 0, "float", 0, "xyzw")])
         self.compile("[numthreads(8, 4, 2)] void main() {}", "cs_6_0", "-Qstrip_reflect")
         self.assertEqual(json.loads(self.kiln("inspect", "a.dxil"))["workgroup_size"], [8, 4, 2])
+        self.compile('[shader("raygeneration")] void cast() {}', "lib_6_3", "-Zi")
+        self.assertEqual(json.loads(self.kiln("inspect", "a.dxil"))["entry_points"], ["cast"])
 
     def test_inspect_tells_of_damage(self):
         container = self.compile(SHADER, "ps_6_0")
