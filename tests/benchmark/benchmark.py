@@ -123,8 +123,8 @@ def peer_flags(peer: str, job: dict) -> list[str]:
             flags.append(key + value)
         elif key in VULKANS_ALONE and job["target"] == "dxil":
             continue
-        elif key == "--rootsig-define":
-            flags += [key[1:], value]
+        elif key == "--root-signature-define":
+            flags += ["-rootsig-define", value]
         elif key == "--target":
             value = CROSS_TARGETS[value][0] if value in CROSS_TARGETS else value
             flags.append(f"--target-env={value}" if peer == "glslc" else f"-fspv-target-env={value}")
