@@ -30,7 +30,8 @@ static uint32_t element_count(const Crossing *crossing, spvc_type_id id) {
     return count;
 }
 
-static ReflectedRemap *bind(Binder *binder, Range range, const spvc_reflected_resource *variable, const char *name) {
+static ReflectedRemap *give_slot(Binder *binder, Range range, const spvc_reflected_resource *variable,
+                                 const char *name) {
     static const uint32_t places[KILN_STAGE_COUNT] = {
         [KILN_STAGE_VERTEX] = 1, [KILN_STAGE_GEOMETRY] = 2, [KILN_STAGE_HULL] = 3, [KILN_STAGE_DOMAIN] = 4};
     Crossing *crossing = binder->crossing;
@@ -50,7 +51,7 @@ static ReflectedRemap *bind(Binder *binder, Range range, const spvc_reflected_re
 static void bind_all(Binder *binder, Range range, spvc_resource_type type) {
     Variables variables = crossing_variables(binder->crossing, type);
     FOR_EACH(const spvc_reflected_resource, variable, variables)
-        bind(binder, range, variable, crossing_name(binder->crossing, variable->id));
+        give_slot(binder, range, variable, crossing_name(binder->crossing, variable->id));
 }
 
 // OpenGL has no texture without a sampler, so each pair that the code uses becomes a texture unit.
@@ -68,14 +69,14 @@ static void bind_pairs(Binder *binder) {
         const char *name = crossing_name(crossing, image->id);
         if (spvc_type_get_image_dimension(spvc_compiler_get_type_handle(crossing->compiler, image->type_id)) ==
             SpvDimBuffer) {
-            bind(binder, RANGE_TEXTURE, image, name);
+            give_slot(binder, RANGE_TEXTURE, image, name);
             continue;
         }
         for (size_t i = 0; i < count; i++) {
             if (pairs[i].image_id != image->id)
                 continue;
             spvc_reflected_resource pair = {.id = pairs[i].combined_id, .type_id = image->type_id};
-            bind(binder, RANGE_TEXTURE, &pair, name)->sampler =
+            give_slot(binder, RANGE_TEXTURE, &pair, name)->sampler =
                 pairs[i].sampler_id == stand_in ? NULL : crossing_name(crossing, pairs[i].sampler_id);
         }
     }
