@@ -207,7 +207,19 @@ static Bytes compile_by_items(GlslCompiler *compiler, const GlslJob *job, Items 
     return module;
 }
 
+// glslang refuses such a source too, but for some stages it first prints every built-in function.
+static bool lacks_version(const GlslJob *job) {
+    const Preprocessed *scanned = job->preprocessed;
+    return !job->options->version && !job->preprocess_only &&
+           (scanned && scanned->sources ? !scanned->glsl_version : !strstr(job->source->text.data, "version"));
+}
+
 Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics) {
+    if (lacks_version(job)) {
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){job->source->path, 1, 0, NULL},
+                 "GLSL must start with a line like '#version 450'; if this is HLSL, set its language");
+        return (Bytes){0};
+    }
     if (!compiler->shaderc)
         compiler->shaderc = shaderc_compiler_initialize();
     Items items = may_be_thinned(job)

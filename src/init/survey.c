@@ -51,7 +51,8 @@ static void survey_glsl(Survey *survey, const char *path, const char *text) {
 // HLSL may have GLSL's extensions. A file that is named for a stage may get its entry point from one that it includes.
 static void survey_source(Survey *survey, const char *path, const char *text) {
     bool is_named_glsl = text_equal_ignoring_case(path_extension(path), ".glsl");
-    if (is_named_glsl || (language_from_path(path) == KILN_LANGUAGE_GLSL && strstr(text, "#version"))) {
+    bool reads_like_glsl = strstr(text, "#version") || strstr(text, "layout(") || strstr(text, "layout (");
+    if (is_named_glsl || (language_from_path(path) == KILN_LANGUAGE_GLSL && reads_like_glsl)) {
         survey_glsl(survey, path, text);
         return;
     }

@@ -71,6 +71,10 @@ class Messages(ProjectTest):
             self.write("kiln.ini", text)
             self.assertIn(meant, self.kiln("build", status=1))
 
+    def test_glsl_without_a_version_gets_one_line(self):
+        self.write("a.comp", "void main() {}")
+        self.assertRegex(self.kiln("compile", "a.comp", "-o", "-", status=1), r"\Aa.comp:1: error: .*#version.*\n\Z")
+
     def on_terminal(self, **variables: str) -> bytes:
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)

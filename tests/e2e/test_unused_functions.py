@@ -28,7 +28,9 @@ class UnusedFunctions(ProjectTest):
     def test_traces_of_unused_functions_stay(self):
         for parts in (("void depth() { gl_FragDepth = 1.0; }",),
                       ("float last() { return sizes[7]; }", "sizes[0] = N; color = vec4(sizes[0]);", "float sizes[];"),
-                      ("void exact() { precise float p = g; }", "g = color.x * color.y + N; color.x = g;", "float g;")):
+                      ("void exact() { precise float p = g; }", "g = color.x * color.y + N; color.x = g;", "float g;"),
+                      ("void link() { g = h; }", "h = color.x * color.y + N; precise float p = g; color.x = p;",
+                       "float g, h;")):
             with self.subTest(parts[0]):
                 self.check_equals_alone(*parts)
 
