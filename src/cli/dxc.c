@@ -54,7 +54,7 @@ static const Option request_options[] = {
 // The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
 static const char unsupported_flags[] =
     "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl "
-    "validator-version pack- pack_ flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
+    "validator-version flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
     "fspv-max-id fspv-use-vulkan-memory-model "
     "fspv-use-descriptor-heap fspv-print-all";
 

@@ -397,6 +397,23 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 
+// glslang gives lines only with the source text, which would keep equal modules apart. So they are asked for only once
+// the way to DXIL has something to point at.
+static void locate_diagnostics(Compilation *compilation) {
+    CompileOptions options = *compilation->options;
+    if (options.language != KILN_LANGUAGE_GLSL || !is_dxil(&options) || keeps_lines(&options))
+        return;
+    options.debug_info = KILN_DEBUG_LINES;
+    Compilation again = {.arena = compilation->arena,
+                         .session = compilation->session,
+                         .options = &options,
+                         .content = compilation->content,
+                         .diagnostics.arena = compilation->arena};
+    compilation_run(&again);
+    if (!again.diagnostics.error_count == !compilation->diagnostics.error_count)
+        compilation->diagnostics = again.diagnostics;
+}
+
 bool compilation_run(Compilation *compilation) {
     const CompileOptions *options = compilation->options;
     Diagnostics *diagnostics = &compilation->diagnostics;
@@ -409,7 +426,11 @@ bool compilation_run(Compilation *compilation) {
     }
     Translation translation = translate(compilation, &tools);
     apply_warning_policy(diagnostics, options->warnings);
+    uint32_t earlier_count = diagnostics->list.count;
     if (translation.binary.data && !diagnostics->error_count)
         compilation->output = produce_output(compilation, &tools, translation);
+    apply_warning_policy(diagnostics, options->warnings);
+    if (diagnostics->list.count > earlier_count)
+        locate_diagnostics(compilation);
     return compilation->output.data && !diagnostics->error_count;
 }

@@ -1,6 +1,7 @@
 #include "compile/llvm_jobs.h"
 
 #include "compile/containers.h"
+#include "compile/tessellation.h"
 #include "spirv/binary.h"
 #include "spirv/tools.h"
 
@@ -109,6 +110,7 @@ Bytes llvm_compile_module(Compilation *compilation, const SpirvTools *tools, Byt
             module, (WriteOptions){.names = !gives_text || options->debug_info != KILN_DEBUG_NONE, .lines = true});
     } else if (!gives_text) {
         binary = with_calls_inlined(tools, binary);
+        binary = binary.data ? with_tessellation_modes(compilation, binary) : binary;
     }
     if (!binary.data)
         return binary;

@@ -57,7 +57,9 @@ typedef struct CompileOptions {
     const char *compiler;         // NULL for Kiln's own
     const char *optimizer_passes; // spirv-opt's flags with commas between, in place of its usual passes
     DebugVariables debug_variables;
-    Strings compiler_flags; // passed to it as they are
+    Strings compiler_flags;           // passed to it as they are
+    const char *tessellation_partner; // from the source's folder
+    uint32_t patch_size;              // 0: as many control points come in as go out
     HlslOptions hlsl;
     GlslOptions glsl;
     ContainerOptions container;

@@ -141,7 +141,8 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, Sour
                        .types = types_create(arena)};
     if (!check_program(&program, tokens))
         return NULL;
-    Module *module = module_create(arena, job->spirv_version);
+    Module *module = module_create(arena, job->options->direct3d ? MAX(job->spirv_version, (uint32_t)SPIRV_1_4)
+                                                                 : job->spirv_version);
     module->source_language = SpvSourceLanguageHLSL;
     module->source_version = 10 * (job->options->shader_model ? job->options->shader_model : NEWEST_SHADER_MODEL);
     Lowerer lowerer = {.program = &program,

@@ -69,6 +69,7 @@ typedef struct HlslOptions {
     bool alphabetical_locations;       // -fvk-stage-io-order=alpha
     bool reflection_decorations;       // -fspv-reflect
     bool preserve_bindings;            // -fspv-preserve-bindings
+    bool pack_optimized;               // -pack-optimized
     bool preserve_interface;           // -fspv-preserve-interface
     bool flatten_resource_arrays;      // -fspv-flatten-resource-arrays
     bool row_major_byte_buffers;       // -fspv-use-legacy-buffer-matrix-order

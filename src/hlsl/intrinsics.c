@@ -28,6 +28,10 @@
 #define BARRIER(name, memory)                                                                                          \
     ROW(name, "v", NONE, BARRIER, .code = (memory)),                                                                   \
         ROW(name "WithGroupSync", "v", NONE, BARRIER, .code = (memory), .signed_code = 1)
+#define FACTORS(name, signature)                                                                                       \
+    ROW(name "Avg", signature, NONE, TESSELLATION_FACTORS, ),                                                          \
+        ROW(name "Min", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMin),                                \
+        ROW(name "Max", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMax)
 #define DEVICE_MEMORY (SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask)
 
 // The word `at` stands for the destination, and `word` for a value of its type. An opcode for floats of 0 refuses them.
@@ -239,8 +243,12 @@ const Intrinsic intrinsic_functions[] = {
     ROW("reinterpret_pointer_cast", NULL, NONE, POINTER_CAST, .receivers = IN_VK),
 
     ROW("abort", "v", NONE, UNSUPPORTED, ),
-    ROW("GetRenderTargetSampleCount", "u", NONE, UNSUPPORTED, ),
-    ROW("GetRenderTargetSamplePosition", "f2 i", NONE, UNSUPPORTED, ),
+    ROW("GetRenderTargetSampleCount", "u", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_COUNT),
+    ROW("GetRenderTargetSamplePosition", "f2 i", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_POSITION),
+    FACTORS("ProcessTriTessFactors", "v f3 f >f3 >f >f"),
+    FACTORS("ProcessQuadTessFactors", "v f4 f >f4 >f2 >f2"),
+    FACTORS("Process2DQuadTessFactors", "v f4 f2 >f4 >f2 >f2"),
+    ROW("ProcessIsolineTessFactors", "v f f >f >f", NONE, TESSELLATION_FACTORS, ),
     {0},
 };
 

@@ -138,6 +138,8 @@ typedef enum Lowering {
     LOWER_EMIT_VERTEX,
     LOWER_END_PRIMITIVE,
     LOWER_DISPATCH_MESH,
+    LOWER_TESSELLATION_FACTORS, // `code` gives the least or the most edge, and 0 their average
+    LOWER_DIRECT3D_QUERY,       // `code` is the operation
     LOWER_EXECUTION_MODE,
     LOWER_POINTER_CAST,
     LOWER_UNSUPPORTED,

@@ -23,6 +23,8 @@ void checker_report(Checker *checker, Fault fault);
 
 // Every input of `reader` must be an output of `writer`, the stage before it, with the same type.
 void check_varyings(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);
+// The same for DXIL, by Direct3D's rules. Both need their `output`.
+void check_signatures(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);
 // A binding that two stages of a pipeline use must mean the same to both.
 void check_bindings(Checker *checker, const ReflectedJob *first, const ReflectedJob *second);
 // Warns of a block that one shader lays out differently for two targets.

@@ -9,6 +9,7 @@ typedef struct ReflectedJob {
     const Job *job;
     const KilnReflection *reflection;
     Strings files; // that it was compiled from
+    Bytes output;  // only where its signatures are checked
 } ReflectedJob;
 
 typedef ARRAY(ReflectedJob) ReflectedJobs;

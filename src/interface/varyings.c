@@ -1,4 +1,4 @@
-// Both interfaces are flattened into vectors, one for each location, and compared as the target will link them.
+// Both interfaces are flattened into vectors, one for each location, and compared as Vulkan will link them.
 #include "base/stages.h"
 #include "interface/checks.h"
 
@@ -133,10 +133,9 @@ static bool semantics_count(const Link *link, const Varying *input) {
 
 // Returns false after a fault.
 static bool check_input(const Link *link, const Varying *input) {
-    bool by_semantic = is_for_direct3d(link->inputs.job);
-    const Varying *output = find_match(&link->outputs, input, by_semantic ? has_same_semantic : has_same_location);
+    const Varying *output = find_match(&link->outputs, input, has_same_location);
     const char *complaint = NULL;
-    if (!by_semantic && (!output || !has_same_semantic(input, output)) && semantics_count(link, input)) {
+    if ((!output || !has_same_semantic(input, output)) && semantics_count(link, input)) {
         output = find_match(&link->outputs, input, has_same_semantic);
         complaint = "writes to another location; declare the same variables in the same order in both";
     } else if (output && (output->declared.scalar != input->declared.scalar ||

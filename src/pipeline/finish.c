@@ -50,10 +50,17 @@ static bool is_fresh(Finisher *finisher, uint32_t job) {
     return fresh;
 }
 
+static bool links_by_signature(const Workspace *workspace, PairingKind kind, uint32_t job) {
+    return kind == PAIRING_NEIGHBOURS && workspace->plan.jobs.items[job].group->target->family == TARGET_DXIL;
+}
+
 // Most permutations have equal interfaces, and share a check.
 static Hash check_key(const Workspace *workspace, PairingKind kind, uint32_t first, uint32_t second) {
     const Job *a = &workspace->plan.jobs.items[first], *b = &workspace->plan.jobs.items[second];
+    bool reads_outputs = links_by_signature(workspace, kind, first);
     Hash parts[] = {workspace->state.identity,
+                    reads_outputs ? module_hash(workspace, first) : (Hash){0},
+                    reads_outputs ? module_hash(workspace, second) : (Hash){0},
                     reflection_hash(workspace, first),
                     reflection_hash(workspace, second),
                     {hash_for_table(bytes_of(a->source)), hash_for_table(bytes_of(b->source))},
@@ -69,8 +76,17 @@ static bool run_check(Finisher *finisher, PairingKind kind, uint32_t first, uint
     a.files = results_files(&finisher->results, first);
     b.files = results_files(&finisher->results, second);
     uint32_t fault_count = finisher->checker.fault_count;
-    if (kind == PAIRING_NEIGHBOURS)
+    if (links_by_signature(finisher->workspace, kind, first)) {
+        const Content *writer = results_output(&finisher->results, first),
+                      *reader = results_output(&finisher->results, second);
+        if (!writer || !reader)
+            return false;
+        a.output = writer->bytes;
+        b.output = reader->bytes;
+        check_signatures(&finisher->checker, &a, &b);
+    } else if (kind == PAIRING_NEIGHBOURS) {
         check_varyings(&finisher->checker, &a, &b);
+    }
     (kind == PAIRING_TARGETS ? compare_layouts : check_bindings)(&finisher->checker, &a, &b);
     return kind == PAIRING_TARGETS || finisher->checker.fault_count == fault_count;
 }

@@ -70,20 +70,24 @@ Strings results_files(const Results *results, uint32_t job) {
     return files;
 }
 
+const Content *results_output(Results *results, uint32_t job) {
+    uint32_t file = record_of(results->workspace, job)->output;
+    MapEntry *module = entry_for(results->workspace, &results->modules, file);
+    module->value = module->value ? module->value : (void *)read_output(results->workspace, file);
+    return module->value;
+}
+
 bool results_pack_items(Results *results, Words jobs, PackItems *items) {
     Workspace *workspace = results->workspace;
     ARRAY_RESERVE(workspace->arena, *items, jobs.count);
     FOR_EACH(const uint32_t, index, jobs) {
         const Job *job = &workspace->plan.jobs.items[*index];
-        uint32_t file = record_of(workspace, *index)->output;
-        MapEntry *module = entry_for(workspace, &results->modules, file);
-        module->value = module->value ? module->value : (void *)read_output(workspace, file);
+        const Content *module = results_output(results, *index);
         const KnownReflection *reflection = read_reflection(results, *index);
-        if (!module->value || !reflection)
+        if (!module || !reflection)
             return false;
         ARRAY_PUSH(workspace->arena, *items,
-                   (PackItem){job, job->stage ? job->stage : reflection->stage, *(const Content *)module->value,
-                              reflection->stored});
+                   (PackItem){job, job->stage ? job->stage : reflection->stage, *module, reflection->stored});
     }
     return true;
 }

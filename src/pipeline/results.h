@@ -17,5 +17,7 @@ Hash reflection_hash(const Workspace *workspace, uint32_t job);
 // Its `reflection` is NULL on failure. Jobs with equal reflections get one pointer. Its `files` are left empty.
 ReflectedJob results_reflect(Results *results, uint32_t job);
 Strings results_files(const Results *results, uint32_t job);
+// NULL on failure.
+const Content *results_output(Results *results, uint32_t job);
 // Returns false on failure.
 bool results_pack_items(Results *results, Words jobs, PackItems *items);

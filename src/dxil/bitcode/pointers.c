@@ -141,6 +141,14 @@ static LLVMTypeRef choice_pointee(Writer *writer, LLVMValueRef choice) {
     return wanted;
 }
 
+LLVMTypeRef returned_pointee(const Writer *writer, LLVMValueRef function) {
+    const char *name = ir_name(function),
+               *dot = text_starts_with(name, "dx.op.") ? strchr(name + strlen("dx.op."), '.') : NULL;
+    bool gives_pointer =
+        dot && LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function))) == LLVMPointerTypeKind;
+    return gives_pointer ? LLVMGetTypeByName2(writer->ir->context, dot + 1) : NULL;
+}
+
 static LLVMTypeRef find_pointee(Writer *writer, LLVMValueRef pointer) {
     if (LLVMIsAGlobalValue(pointer))
         return LLVMGlobalGetValueType(pointer);
@@ -152,6 +160,7 @@ static LLVMTypeRef find_pointee(Writer *writer, LLVMValueRef pointer) {
     case LLVMFreeze:
     case LLVMBitCast:
     case LLVMAddrSpaceCast: return recovered_pointee(writer, LLVMGetOperand(pointer, 0));
+    case LLVMCall: return returned_pointee(writer, LLVMGetCalledValue(pointer));
     case LLVMIntToPtr: return pointee_from_uses(pointer);
     case LLVMPHI:
     case LLVMSelect: return choice_pointee(writer, pointer);

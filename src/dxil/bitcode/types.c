@@ -23,9 +23,11 @@ uint32_t pointer_type_number(Writer *writer, uint32_t pointee, uint32_t address_
 
 uint32_t signature_number(Writer *writer, LLVMValueRef function) {
     LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    LLVMTypeRef pointee = returned_pointee(writer, function);
     uint32_t start = begin_record(writer);
     add_number(writer, (uint64_t)LLVMIsFunctionVarArg(type));
-    add_number(writer, type_number(writer, LLVMGetReturnType(type)));
+    add_number(writer, pointee ? pointer_type_number(writer, type_number(writer, pointee), 0)
+                               : type_number(writer, LLVMGetReturnType(type)));
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         add_number(writer, item_of(writer, LLVMGetParam(function, i))->type);
     return end_shared_type(writer, start, TYPE_CODE_FUNCTION);

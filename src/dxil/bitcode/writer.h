@@ -142,6 +142,8 @@ void translate_globals(Writer *writer);
 
 // pointers.c
 LLVMTypeRef recovered_pointee(Writer *writer, LLVMValueRef pointer);
+// The struct that a dx.op function is named after, if it returns a pointer to that. Otherwise NULL.
+LLVMTypeRef returned_pointee(const Writer *writer, LLVMValueRef function);
 // A pointer is converted to point at `pointee`, or at bytes if that is NULL. Any other value stays as it is.
 Item *item_pointing_at(Writer *writer, LLVMValueRef value, LLVMTypeRef pointee);
 // Adds the operands of a GEP instruction or constant, and returns its record's code.

@@ -185,6 +185,8 @@ LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer) {
     Stage *stage = shader->stage_state;
     if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT)
         return load_payload(stage, pointer);
+    if (holds_indices(stage, pointer.root->result))
+        return dxil_error(shader, "a mesh shader cannot read its outputs");
     if (own_decoration(stage, pointer.root->result, NO_MEMBER, DIRECT3D_PHASE))
         return ir_integer(LLVMInt1TypeInContext(shader->ir->context), stage->is_in_patch_function);
     return read_value(stage, pointer, NULL);
@@ -229,7 +231,7 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
         store_indices(stage, pointer, value);
     } else if (part_count(stage, pointer.type) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMStructTypeKind) {
         store_parts(shader, pointer, value);
-    } else {
+    } else if (!stage->is_from_hlsl || !stores_undefined(stage, pointer)) {
         Ways ways = ways_to(stage, pointer);
         FOR_EACH(const Way, way, ways)
             write_way(stage, way, value);

@@ -90,3 +90,14 @@ void check_output(Stage *stage, const Element *element, LLVMValueRef value) {
     else if (value != LLVMConstReal(LLVMTypeOf(value), 1))
         dxil_lacks(stage->shader, "points of any size but 1");
 }
+
+LLVMValueRef lift_target_query(Shader *shader, const Instruction *instruction) {
+    Ir *ir = shader->ir;
+    if (instruction->operands[1] != DIRECT3D_PURE + DX_RENDER_TARGET_GET_SAMPLE_POSITION)
+        return NULL;
+    LLVMValueRef position = dx_call(shader, DX_RENDER_TARGET_GET_SAMPLE_POSITION, NULL,
+                                    VALUES(operand(shader, instruction, 2))),
+                 x = ir_extract(ir, position, 0);
+    return ir_compose(ir, lift_type(&shader->lifter, instruction->type),
+                      (LLVMValueRef[]){x, ir_extract(ir, position, 1)});
+}

@@ -105,11 +105,13 @@ Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier)
     bool *is_seen = NEW_ARRAY(arena, bool, flow->blocks.count);
     for (ARRAY_PUSH(arena, pending, 0); pending.count;) {
         uint32_t block = pending.items[--pending.count];
-        LLVMValueRef instruction = LLVMGetFirstInstruction(flow->blocks.items[block]);
-        for (; instruction && instruction != barrier; instruction = LLVMGetNextInstruction(instruction))
-            ARRAY_PUSH(arena, found, instruction);
+        if (barrier && LLVMGetInstructionParent(barrier) == flow->blocks.items[block])
+            continue;
+        for (LLVMValueRef item = LLVMGetFirstInstruction(flow->blocks.items[block]); item;
+             item = LLVMGetNextInstruction(item))
+            ARRAY_PUSH(arena, found, item);
         FOR_EACH(const uint32_t, successor, flow->successors[block]) {
-            if (instruction || is_seen[*successor])
+            if (is_seen[*successor])
                 continue;
             is_seen[*successor] = true;
             ARRAY_PUSH(arena, pending, *successor);

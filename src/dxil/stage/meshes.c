@@ -35,12 +35,12 @@ static LLVMTypeRef memory_type(Stage *stage, Id type) {
                      record->operand_count);
 }
 
-// A `type` of 0 is no payload.
+// A `type` of 0 stands for no payload, in whose place Direct3D wants a word.
 static LLVMTypeRef payload_type(Stage *stage, Id type) {
-    LLVMTypeRef memory = type ? memory_type(stage, type) : NULL;
-    return type && is_struct(stage, type)
-               ? memory
-               : dx_struct(stage->shader, text_format(stage->ir->arena, "struct.payload.%u", type), &memory, type != 0);
+    LLVMTypeRef memory = type ? memory_type(stage, type) : stage->ir->i32;
+    if (type && is_struct(stage, type))
+        return memory;
+    return dx_struct(stage->shader, text_format(stage->ir->arena, "struct.payload.%u", type), &memory, 1);
 }
 
 static uint32_t size_of(const Stage *stage, LLVMTypeRef type) {
@@ -177,6 +177,8 @@ static LLVMValueRef dispatch(Stage *stage, const LLVMValueRef *counts, Id given)
     if (is_value)
         store_into(stage, payload, type, (Pointer){.type = type}, value_of(&stage->shader->lifter, given));
     stage->properties.payload_size = size_of(stage, memory);
+    if (stage->properties.payload_size < sizeof(uint32_t))
+        return dxil_error(stage->shader, "a payload must have at least 4 bytes");
     return dx_call(stage->shader, DX_DISPATCH_MESH, memory, VALUES(counts[0], counts[1], counts[2], payload));
 }
 

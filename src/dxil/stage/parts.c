@@ -1,5 +1,5 @@
 // The container's parts that describe a stage: its signatures, and PSV0, against which the runtime checks a pipeline.
-#include "base/signature.h"
+#include "container/signature.h"
 #include "dxil/resource/resource.h"
 #include "dxil/stage/state.h"
 

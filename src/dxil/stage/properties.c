@@ -22,11 +22,11 @@ static uint32_t mode_number(const Stage *stage, uint32_t mode, uint32_t otherwis
     return operands ? operands[0] : otherwise;
 }
 
-// The first that the entry point has.
+// The first that the entry point has. It may have none if `what` is NULL.
 static uint32_t choose(Stage *stage, const Choice *choices, const char *what) {
     while (choices->number && !find_mode(stage, choices->mode))
         choices++;
-    if (!choices->number)
+    if (!choices->number && what)
         stage_error(stage, NULL, "Direct3D must know %s", what);
     return choices->number;
 }
@@ -93,10 +93,12 @@ static void read_geometry(Stage *stage) {
                                      {SpvExecutionModeOutputLineStrip, 3},
                                      {SpvExecutionModeOutputTriangleStrip, 5},
                                      {0}};
+    enum { PRIMITIVE_BEFORE_PATCHES = 7 };
     static const uint8_t vertex_counts[] = {0, 1, 2, 3, [6] = 4, 6};
     Properties *properties = &stage->properties;
-    properties->input_primitive = choose(stage, inputs, "the primitive that a geometry shader takes");
-    properties->input_points = vertex_counts[properties->input_primitive];
+    uint32_t patch_size = mode_number(stage, DIRECT3D_INPUT_CONTROL_POINTS, 0);
+    properties->input_primitive = patch_size ? PRIMITIVE_BEFORE_PATCHES + patch_size : choose(stage, inputs, NULL);
+    properties->input_points = patch_size ? patch_size : vertex_counts[properties->input_primitive];
     properties->output_topology = choose(stage, outputs, "the kind of stream that a geometry shader puts out");
     properties->output_points = mode_number(stage, SpvExecutionModeOutputVertices, 0);
     properties->instances = mode_number(stage, SpvExecutionModeInvocations, 1);
@@ -137,14 +139,11 @@ static void read_tessellation(Stage *stage) {
                                      {0}};
     Properties *properties = &stage->properties;
     uint32_t patch_size = mode_number(stage, SpvExecutionModeOutputVertices, 0);
-    properties->domain =
-        choose(stage, domains,
-               "the domain, which Vulkan leaves to the evaluation shader: give both tessellation stages together");
-    properties->input_points = mode_number(stage, DIRECT3D_INPUT_CONTROL_POINTS, stage->is_from_hlsl ? 0 : patch_size);
+    properties->domain = choose(stage, domains, "the tessellator's domain");
+    properties->input_points = mode_number(stage, DIRECT3D_INPUT_CONTROL_POINTS,
+                                           stage->is_from_hlsl ? stage->kind == KILN_STAGE_HULL : patch_size);
     if (!stage->is_from_hlsl && !patch_size)
-        stage_error(stage, NULL,
-                    "Direct3D must know the number of control points, which Vulkan leaves to the control shader: give "
-                    "both tessellation stages together");
+        stage_error(stage, NULL, "Direct3D must know the number of control points");
     if (stage->kind != KILN_STAGE_HULL)
         return;
     properties->output_points = patch_size;

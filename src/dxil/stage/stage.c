@@ -136,6 +136,7 @@ LLVMValueRef lift_stage_instruction(Shader *shader, const Instruction *instructi
         return nothing(shader);
     case SpvOpExtInst: {
         LLVMValueRef value = lift_interpolation(shader, instruction);
+        value = value ? value : lift_target_query(shader, instruction);
         return value ? value : lift_mesh_instruction(shader, instruction);
     }
     case SpvOpSetMeshOutputsEXT:
@@ -171,7 +172,7 @@ static uint64_t element_flags(const Stage *stage, const Element *element) {
         return is_before_geometry || element->point == GEOMETRY_VERTEX_IN ? FLAG_LAYER_OR_VIEWPORT_OUTPUT : 0;
     case SV_STENCIL_REFERENCE: return FLAG_STENCIL_REFERENCE;
     case SV_BARYCENTRICS: return FLAG_BARYCENTRICS;
-    case SV_SHADING_RATE: return FLAG_SHADING_RATE;
+    case SV_SHADING_RATE: return element->point == MESH_PRIMITIVE_OUT ? 0 : FLAG_SHADING_RATE;
     default: return 0;
     }
 }

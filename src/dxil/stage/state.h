@@ -290,7 +290,12 @@ LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LL
 // Stores the shadows of the elements at these points and in this stream.
 void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex);
 
+// undefined.c: about the current instruction, which stores to `scalar` among others.
+bool stores_undefined(Stage *stage, Pointer scalar);
+
 // built_ins.c
+
+LiftFunction lift_target_query;
 
 // One column of an element that is not read from a signature, or that means something else in Vulkan. Otherwise NULL.
 LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t column);
@@ -347,7 +352,7 @@ typedef struct Flow {
 Flow flow_of(Arena *arena, LLVMValueRef function);
 // For each block, those whose branches decide whether it runs.
 Words *deciding_blocks(Arena *arena, const Flow *flow);
-// The instructions that can run before `barrier` has.
+// The instructions of the blocks that can run before that of `barrier` has.
 Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier);
 // Makes all returns one, and leaves the builder in its place.
 void join_exits(Ir *ir, LLVMValueRef function);

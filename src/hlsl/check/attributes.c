@@ -118,7 +118,8 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         bool is_ignored = parser->program->options->direct3d && text_starts_with(attribute.name, "vk::");
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
-    if (text_equal(attribute.name, "vk::ext_type_def") || text_starts_with(attribute.name, "Node"))
+    if (text_equal(attribute.name, "vk::ext_type_def") || text_starts_with(attribute.name, "Node") ||
+        (parser->program->options->direct3d && text_equal_ignoring_case(attribute.name, "clipplanes")))
         unsupported(parser, attribute.location, "the attribute '%s'", attribute.name);
     warn(parser, "unknown-attributes", attribute.location, "unknown attribute '%s' is ignored", attribute.name);
     if (at(parser, TOKEN_OPEN_PAREN))

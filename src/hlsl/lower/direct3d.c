@@ -87,6 +87,8 @@ Id lower_for_direct3d(const Operation *operation) {
     case LOWER_OPCODE:
         return row->code == SpvOpFRem ? remainder_by_fraction(lowerer, type, arguments[0].value, arguments[1].value)
                                       : 0;
+    case LOWER_DIRECT3D_QUERY:
+        return pure(operation, row->code, (Id[]){operation->count ? arguments[0].value : 0}, operation->count);
     case LOWER_CLASSIFY: return classify(operation);
     case LOWER_DERIVATIVE: return emit(lowerer, row->code, type, OPERANDS(arguments[0].value));
     case LOWER_MAD: return multiply_add(operation);

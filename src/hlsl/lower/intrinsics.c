@@ -104,6 +104,7 @@ static Id lower_other(const Operation *operation) {
     case LOWER_EMIT_VERTEX: stream_append(lowerer, &first->place, first[1].value); return 0;
     case LOWER_END_PRIMITIVE: stream_restart(lowerer, &first->place); return 0;
     case LOWER_DISPATCH_MESH: lower_mesh_dispatch(operation); return 0;
+    case LOWER_TESSELLATION_FACTORS: lower_tessellation_factors(operation); return 0;
     case LOWER_EXECUTION_MODE: lower_execution_mode(operation); return 0;
     case LOWER_POINTER_CAST: return emit_with_arguments(operation, SpvOpBitcast, NULL, 0, 0);
     default: reject_unsupported(lowerer, "this form of '%s' has no counterpart in Vulkan", row->name);

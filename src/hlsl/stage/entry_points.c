@@ -93,9 +93,10 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
     KilnStage stage = entry->interface.stage;
     bool is_own_output = stage == KILN_STAGE_HULL && type->object->flags & OBJECT_OUTPUT;
     StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
-    if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN) || (is_own_output && !*patch))
+    bool is_direct3d = entry->interface.lowerer->options->direct3d,
+         is_primitive = is_direct3d && stage == KILN_STAGE_GEOMETRY && !(type->object->flags & OBJECT_OUTPUT);
+    if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN && !is_primitive) || (is_own_output && !*patch))
         reject(entry->interface.lowerer, "this function cannot take an %s", type->object->name);
-    bool is_direct3d = entry->interface.lowerer->options->direct3d;
     // Direct3D matches the two functions' patches by their semantics.
     if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == type->length)
         *patch = declare_stage_variables(&entry->interface, declared, type->element,
@@ -132,12 +133,37 @@ static Connection connect_payload(Entry *entry, Type *type) {
     return (Connection){.direct = payload};
 }
 
+// What DXC lets pass for Vulkan only.
+static void check_for_direct3d(Lowerer *lowerer, const FunctionDecl *function, uint32_t index) {
+    enum {
+        PRIMITIVES =
+            MODIFIER_POINT | MODIFIER_LINE | MODIFIER_TRIANGLE | MODIFIER_LINE_ADJACENCY | MODIFIER_TRIANGLE_ADJACENCY,
+        ONLY_ONCE = MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES | MODIFIER_PAYLOAD,
+        PER_PRIMITIVE = MODIFIER_INDICES | MODIFIER_PRIMITIVES,
+    };
+    const Declared *own = &function->parameters.items[index]->declared;
+    if (type_is_object(own->type, OBJECT_STREAM) && !(own->modifiers & MODIFIER_IN && own->modifiers & MODIFIER_OUT))
+        reject(lowerer, "a stream must be an 'inout' parameter");
+    for (uint32_t i = 0; i < index; i++) {
+        const Declared *other = &function->parameters.items[i]->declared;
+        if (own->modifiers & other->modifiers & ONLY_ONCE)
+            reject(lowerer, "a mesh shader can have only one parameter of this kind");
+        if (own->modifiers & PRIMITIVES && other->modifiers & PRIMITIVES & ~own->modifiers)
+            reject(lowerer, "an earlier parameter names another primitive");
+        if (own->modifiers & PER_PRIMITIVE && other->modifiers & PER_PRIMITIVE &&
+            own->type->length != other->type->length)
+            reject(lowerer, "the arrays of indices and of primitives must have the same length");
+    }
+}
+
 static Connection connect_parameter(Entry *entry, Callee *callee, const Declared *declared, uint32_t index) {
     Interface *interface = &entry->interface;
     Type *type = declared->type;
     interface->lowerer->location = declared->location;
     if (is_ray_stage(interface->stage))
         return (Connection){.direct = ray_parameter_place(entry, declared, index)};
+    if (interface->lowerer->options->direct3d)
+        check_for_direct3d(interface->lowerer, callee->function, index);
     if (declared->modifiers & (MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES))
         return connect_mesh_output(entry, declared);
     if (declared->modifiers & MODIFIER_PAYLOAD)

@@ -186,6 +186,8 @@ static void add_direct3d_modes(const Entry *entry) {
                     *wave_size = find_attribute(attributes, "wavesize"),
                     *max_tessellation = find_attribute(attributes, "maxtessfactor");
     add_mode(entry, OPERANDS(DIRECT3D_ENTRY_POINT));
+    if (entry->interface.lowerer->options->pack_optimized)
+        add_mode(entry, OPERANDS(DIRECT3D_PACK_OPTIMIZED));
     if (wave_size)
         add_wave_size(entry, wave_size);
     if (max_tessellation && entry->interface.stage == KILN_STAGE_HULL)

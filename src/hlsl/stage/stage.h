@@ -70,6 +70,10 @@ void describe_element(Interface *interface, const StageNode *leaf, Port port, ui
 Id is_patch_phase(Lowerer *lowerer);
 void describe_payload(Lowerer *lowerer, Type *type);
 
+// factors.c
+
+void lower_tessellation_factors(const Operation *operation);
+
 // interpolation.c
 
 Id lower_interpolation(const Operation *operation);
