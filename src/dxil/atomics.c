@@ -1,5 +1,6 @@
 // Atomic operations and barriers.
 #include "dxil/resource/resource.h"
+#include "dxil/stage/stage.h"
 
 static LLVMValueRef update_shared(Shader *shader, Pointer pointer, Atomic atomic) {
     static const LLVMAtomicRMWBinOp operations[] = {
@@ -8,7 +9,8 @@ static LLVMValueRef update_shared(Shader *shader, Pointer pointer, Atomic atomic
         LLVMAtomicRMWBinOpUMin, LLVMAtomicRMWBinOpUMax, LLVMAtomicRMWBinOpXchg};
     const LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
     LLVMBuilderRef builder = shader->ir->builder;
-    LLVMValueRef address = local_address(shader, pointer);
+    LLVMValueRef address =
+        (pointer.storage == SpvStorageClassWorkgroup ? local_address : payload_address)(shader, pointer);
     if (atomic.kind != ATOMIC_COMPARE_EXCHANGE)
         return LLVMBuildAtomicRMW(builder, operations[atomic.kind], address, atomic.value, order, false);
     return LLVMBuildExtractValue(
@@ -27,7 +29,9 @@ static LLVMValueRef update(Shader *shader, const Instruction *instruction, Atomi
         return dxil_lacks(shader, "atomic operations on fewer than 32 bits");
     if (bits == 64)
         require_model(shader, MODEL_OF_WIDE_ATOMICS, "a 64-bit atomic operation");
-    bool is_shared = type_definition_of(&shader->lifter, pointer)->operands[0] == SpvStorageClassWorkgroup;
+    SpvStorageClass storage = type_definition_of(&shader->lifter, pointer)->operands[0];
+    bool is_shared = storage == SpvStorageClassWorkgroup ||
+                     (storage == SpvStorageClassTaskPayloadWorkgroupEXT && shader->routine->stage == KILN_STAGE_TASK);
     LLVMValueRef old = is_shared ? update_shared(shader, pointer_of(shader, pointer), atomic)
                                  : update_resource(shader, pointer, atomic);
     return shader->ir->diagnostics->error_count ? old : LLVMBuildBitCast(builder, old, LLVMTypeOf(value), "");

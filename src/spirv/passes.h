@@ -5,9 +5,10 @@
 #include "spirv/module.h"
 
 typedef struct PassOptions {
-    bool optimize;          // false: only what legality needs
-    bool preserve_bindings; // keep the resources that no code uses
-    bool computed_offsets;  // a texel offset need not be a constant
+    bool optimize;              // false: only what legality needs
+    bool preserve_bindings;     // keep the resources that no code uses
+    bool computed_offsets;      // a texel offset need not be a constant
+    bool keeps_undefined_lanes; // they are not filled with what is cheapest
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and

@@ -255,7 +255,7 @@ static Writer write_code(const Module *module, WriteOptions options, bool keeps_
     writer.file_numbers = NEW_ARRAY(module->arena, Id, module->files.count);
     ARRAY_RESERVE(module->arena, writer.used, module->ids.count);
     put_head(&writer);
-    put_list(&writer, &writer.body, module->globals);
+    put_code(&writer, module->globals);
     for (const Function *function = module->first_function; function; function = function->next)
         put_function(&writer, function);
     return writer;

@@ -21,6 +21,7 @@ static Variable *parse_parameter(Parser *parser) {
     parse_annotations(parser, &declared);
     if (!(declared.modifiers & MODIFIER_OUT))
         declared.modifiers |= MODIFIER_IN;
+    declared.modifiers = with_matrix_order(parser, declared.modifiers);
     Variable *parameter = variable_create(parser, declared, VARIABLE_LOCAL);
     if (!accept(parser, TOKEN_ASSIGN))
         return parameter;
@@ -36,6 +37,7 @@ static Variable *parse_parameter(Parser *parser) {
 // signature := '(' ['void' | parameter (',' parameter)*] ')' lengths ['const'] annotations
 FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope) {
     FunctionDecl *function = NEW(parser->arena, FunctionDecl);
+    declared.modifiers = with_matrix_order(parser, declared.modifiers);
     expect(parser, TOKEN_OPEN_PAREN);
     if (word_of(parser->token) == WORD_VOID && parser->token[1].kind == TOKEN_CLOSE_PAREN)
         parser->token++;

@@ -84,7 +84,8 @@ static void lower_flagged_barrier(const Operation *operation) {
     bool is_for_view = type_is_resource(arguments[0].type) && arguments[0].type->object->register_class == 'u';
     if (is_for_view)
         require_direct3d(operation);
-    if ((!is_for_view && !constant_value(lowerer, arguments[0].value, &kinds)) || !constant_value(lowerer, arguments[1].value, &flags))
+    if ((!is_for_view && !constant_value(lowerer, arguments[0].value, &kinds)) ||
+        !constant_value(lowerer, arguments[1].value, &flags))
         reject(lowerer, "the flags of Barrier must be constants");
     uint32_t memory =
         (kinds & BARRIER_UAV_MEMORY ? SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask : 0) |
