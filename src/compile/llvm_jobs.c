@@ -28,6 +28,7 @@ const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *o
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
     changed->beyond_dxc = true;
+    changed->row_major_byte_buffers = false;
     changed->direct3d = true;
     return changed;
 }

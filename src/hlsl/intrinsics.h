@@ -177,6 +177,7 @@ typedef struct IntrinsicParameter {
     char word; // its first letter in the signature
     bool is_output, is_reference;
     bool is_componentwise;
+    bool is_row_major; // of what a byte address buffer's Store is given
 } IntrinsicParameter;
 
 typedef struct IntrinsicCall {

@@ -144,6 +144,15 @@ class Buffers(DxilTest):
         self.assertEqual([call[3] for call in container.calls("rawBufferStore")], ["4", "20"])
         self.assertEqual(declared(container, UAV), [[12, 0, 0, 0, [1, 36]]])
 
+    def test_matrices_that_are_in_no_struct(self):
+        container = self.compile(f"""ByteAddressBuffer raw; StructuredBuffer<row_major float3x2> whole;
+            RWByteAddressBuffer o; {COMPUTE} {{
+                o.Store(64, raw.Load<float3x2>(0)[1][0] + whole[0][2][1] + whole[0][0][1]);
+                o.Store(0, float2x2(0, 1, 0, 0)); }}""", "cs_6_0")
+        self.assertEqual(sorted(call[2:] for call in container.calls("bufferLoad")),
+                         [["0", "12"], ["0", "20"], ["8", "undef"]])
+        self.assertEqual([call[2] for call in container.calls("bufferStore") if call[4].startswith("1.")], ["8"])
+
     def test_wide_numbers_are_words_before_6_3(self):
         source = f"RWByteAddressBuffer b; {COMPUTE} {{ b.Store(0, b.Load<double3>(i) * 2); }}"
         self.assertEqual([call[4] for call in self.compile(source, "cs_6_2").calls("rawBufferLoad")], ["15", "3"])
@@ -230,6 +239,7 @@ class Refusals(DxilTest):
             ("globallycoherent AppendStructuredBuffer<uint> b;", "b.Append(1);", "cannot be globallycoherent"),
             ("Texture2D t; RWBuffer<float4> b;", "b[0] = t.Load(0, 8);", "from -8 to 7"),
             ("Texture2D<uint> t; SamplerState s; RWBuffer<uint> b;", "b[0] = t.SampleLevel(s, 0, 0);", "6.7"),
+            ("cbuffer C { double d : packoffset(c0.y); }; RWBuffer<float> b;", "b[0] = d;", "multiple of 8"),
             ("RWBuffer<double4> b;", "b[0] = 1;", "16 bytes"),
             ("RWByteAddressBuffer b;", "b.InterlockedAdd64(0, 1);", "6.6"),
         ]:

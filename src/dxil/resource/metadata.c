@@ -6,6 +6,8 @@ enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS };
 
 ElementType stored_element(const Resource *resource) {
     ElementType element = resource->reflected->shape.element;
+    if (element == ELEMENT_SNORM16 || element == ELEMENT_UNORM16) // which the validator refuses
+        return normalized_element(32, element == ELEMENT_SNORM16);
     bool is_wide = element == ELEMENT_INT64 || element == ELEMENT_UINT64 || element == ELEMENT_FLOAT64 ||
                    element >= ELEMENT_SNORM64;
     return is_wide || element == ELEMENT_BOOL || resource->kind == KIND_TEXTURE_BUFFER ? ELEMENT_UINT32 : element;

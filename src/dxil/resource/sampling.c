@@ -201,8 +201,9 @@ LLVMValueRef lift_feedback(Shader *shader, const Instruction *instruction) {
     append(shader, &sampling.arguments, feedback.handle);
     if (!start_sampling(&sampling, instruction->operands[3], instruction->operands[4]) || !feedback.resource)
         return nothing(shader);
-    if (sampling.texture->kind !=
-        (feedback.resource->kind == KIND_FEEDBACK_2D ? KIND_TEXTURE_2D : KIND_TEXTURE_2D_ARRAY))
+    if (sampling.texture->resource_class != CLASS_SRV ||
+        sampling.texture->kind !=
+            (feedback.resource->kind == KIND_FEEDBACK_2D ? KIND_TEXTURE_2D : KIND_TEXTURE_2D_ARRAY))
         return dxil_error(shader, "'%s' cannot hold the feedback of '%s'", feedback.resource->name,
                           sampling.texture->name);
     append_floats(&sampling, operand(shader, instruction, 5), coordinate_count(sampling.texture->kind), LANES);

@@ -234,8 +234,12 @@ static IntrinsicMatch match_signature(Matcher *matcher) {
     for (uint32_t i = 0; i < count; i++) {
         const SignatureWord *word = i < signature.count ? &signature.parameters[i] : &(SignatureWord){.letter = '*'};
         *parameter_of(matcher, &match, i) =
-            (IntrinsicParameter){word_type(matcher, word, call->arguments.items[i]->type), word->letter,
-                                 word->is_output, word->is_reference, word->shape == 'T'};
+            (IntrinsicParameter){word_type(matcher, word, call->arguments.items[i]->type),
+                                 word->letter,
+                                 word->is_output,
+                                 word->is_reference,
+                                 word->shape == 'T',
+                                 false};
     }
     match.result = word_type(matcher, &signature.result, NULL);
     return with_cost(matcher, match);
@@ -387,12 +391,23 @@ static void check_raw_data(Parser *parser, const Call *call, Type *type) {
         fail_at(parser, call->location, "'%s' cannot be kept in a buffer", name_of(parser, type));
 }
 
+static bool is_stored_by_rows(const Parser *parser, const Call *call) {
+    const Expr *value = ARRAY_LAST(call->arguments);
+    uint32_t modifiers = call->template_arguments.count ? call->template_arguments.items[0].modifiers
+                         : value->kind == EXPR_VARIABLE ? value->variable->declared.modifiers
+                         : value->kind == EXPR_MEMBER   ? value->field->declared.modifiers
+                                                        : 0;
+    return with_matrix_order(parser, modifiers) & MODIFIER_ROW_MAJOR;
+}
+
 static void check_special_rules(Parser *parser, const IntrinsicMatch *match, const Call *call) {
     const Intrinsic *row = match->call->row;
     if (row->lowering == LOWER_ATOMIC && !call->object)
         require_assignable(parser, call->arguments.items[0], call->arguments.items[0]->location);
     if (row->lowering == LOWER_DISPATCH_MESH && root_variable(ARRAY_LAST(call->arguments)))
         root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
+    if (row->lowering == LOWER_STORE_BYTES)
+        match->call->parameters[2].is_row_major = is_stored_by_rows(parser, call);
     parser->program->uses_counters |= row->lowering == LOWER_COUNTER;
     if (row->lowering == LOWER_LOAD_BYTES || row->lowering == LOWER_LOAD_ADDRESS)
         check_raw_data(parser, call, match->result);

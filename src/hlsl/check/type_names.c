@@ -127,6 +127,13 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
     return element;
 }
 
+// For Direct3D, DXC heeds neither a modifier nor a pragma here.
+static bool has_row_major_elements(const BuiltIn *use) {
+    const HlslOptions *options = use->parser->program->options;
+    return options->direct3d ? options->row_major
+                             : with_matrix_order(use->parser, use->arguments.items[0].modifiers) & MODIFIER_ROW_MAJOR;
+}
+
 static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
     Parser *parser = use->parser;
     Type *element = NULL;
@@ -158,8 +165,7 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
     case OBJECT_CONSTANT_BUFFER:
     case OBJECT_STREAM:
         element = data_argument(use, object);
-        row_major = type_without_arrays(element)->kind == TYPE_MATRIX &&
-                    with_matrix_order(parser, use->arguments.items[0].modifiers) & MODIFIER_ROW_MAJOR;
+        row_major = type_without_arrays(element)->kind == TYPE_MATRIX && has_row_major_elements(use);
         count = 1;
         break;
     default: break;

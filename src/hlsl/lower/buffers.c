@@ -171,7 +171,11 @@ static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
     Id address = operation->arguments[1].value;
     Bytewise bytes = {lowerer, operation->arguments, address,
                       word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2), status_of(operation)};
-    return transfer(&bytes, type, lowerer->options->row_major || lowerer->options->row_major_byte_buffers, 0, value);
+    const HlslOptions *options = lowerer->options;
+    // For Direct3D, DXC loads a matrix by rows whatever its order, unless it is in a struct.
+    bool row_major = options->direct3d ? !value || operation->parameters[2].is_row_major
+                                       : options->row_major || options->row_major_byte_buffers;
+    return transfer(&bytes, type, row_major, 0, value);
 }
 
 // Gives the count before an increment, and after a decrement.

@@ -38,13 +38,19 @@ void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type
 }
 
 void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout) {
+    const Declared *declared = &field->declared;
+    uint32_t alignment = layout_of(declared->type, layout, is_row_major(field)).alignment;
+    if (declared->slot.class == 'c' && declared->slot.index % alignment) {
+        lowerer->location = declared->location;
+        reject(lowerer, "'%s' must start at a multiple of %u bytes", declared->name->text, alignment);
+    }
     if (!field->bit_offset)
-        describe_member(lowerer, structure, field->member, field->declared.type, field->declared.modifiers, layout);
+        describe_member(lowerer, structure, field->member, declared->type, declared->modifiers, layout);
     if (!field->bit_width)
         return;
     Words values = {0};
     ARRAY_PUSH(lowerer->arena, values, field->bit_width);
-    words_append_text(lowerer->arena, &values, bytes_of(field->declared.name->text));
+    words_append_text(lowerer->arena, &values, bytes_of(declared->name->text));
     decorate(lowerer, structure, field->member, DECORATION_BIT_FIELD, values.items, values.count * sizeof(uint32_t));
 }
 
@@ -167,9 +173,13 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
     BindingAllocator allocator = {.arena = lowerer->arena};
     FOR_EACH(const Declaration, declaration, declarations) {
         const HlslFacts *facts = declaration->facts;
-        if (facts->register_class == register_class && facts->has_register)
-            bindings_reserve(&allocator, facts->register_space, facts->register_index,
-                             register_count(declaration, facts->register_index));
+        if (facts->register_class != register_class || !facts->has_register)
+            continue;
+        uint32_t count = register_count(declaration, facts->register_index);
+        lowerer->location = declaration->descriptor->variable->declared.location;
+        if ((uint64_t)facts->register_index + MAX(count, 1u) > NO_REGISTER)
+            reject(lowerer, "'%s' reaches past the last register, which is %u", facts->name, NO_REGISTER - 1);
+        bindings_reserve(&allocator, facts->register_space, facts->register_index, count);
     }
     FOR_EACH(const Declaration, declaration, declarations) {
         HlslFacts *facts = declaration->facts;
