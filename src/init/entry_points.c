@@ -89,7 +89,7 @@ static Definitions find_definitions(Outline *outline) {
         if (first == '[') {
             i = closing(outline, i, "[]");
         } else if (first == '(') {
-            open.name = i - 1;
+            open.name = i ? i - 1 : 0;
             i = open.close = closing(outline, i, "()");
         } else if (first == '{' || first == ';') {
             open.body = i;
@@ -113,7 +113,7 @@ static KilnStage stage_from_function(Arena *arena, const char *name) {
             buffer_append_char(&parted, '_');
         buffer_append_char(&parted, (char)*at);
     }
-    Strings words = text_split(arena, parted.data, "_0123456789");
+    Strings words = text_split(arena, buffer_text(&parted), "_0123456789");
     KilnStage found = KILN_STAGE_UNKNOWN;
     for (uint32_t i = words.count; i-- > 0;) {
         bool is_spelled_out = i + 1 < words.count && (text_equal_ignoring_case(words.items[i + 1], "shader") ||

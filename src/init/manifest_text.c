@@ -126,7 +126,7 @@ static void append_family(Buffer *text, Globber *globber, const Family *family) 
     Strings matches = glob_files(globber, pattern), others = {0};
     bool is_plain = !strpbrk(family->folder, "*?[{!");
     FOR_EACH(const char *, match, matches) {
-        is_plain &= !strpbrk(*match, "\"\r\n\\");
+        is_plain &= !strpbrk(*match, "\"\r\n\\*?[{");
         if (strings_find(family->paths, *match) < 0)
             ARRAY_PUSH(arena, others, text_format(arena, "!%s", *match));
     }

@@ -68,7 +68,7 @@ void survey_folder(Survey *survey) {
     Map listed = {.arena = arena};
     Strings paths = glob_files(&survey->globber, "**");
     FOR_EACH(const char *, path, paths)
-        if (!strpbrk(*path, "\"\r\n\\")) // no manifest could name it
+        if (!strpbrk(*path, "\"\r\n\\") && **path != '!') // a manifest would read it as something else
             ARRAY_PUSH(arena, survey->files, *path);
     Bytes text;
     FOR_EACH(const char *, path, survey->files)

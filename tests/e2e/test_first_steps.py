@@ -21,7 +21,9 @@ class Init(ProjectTest):
         self.write("s/a.comp", glsl())
         self.write("s/post, old/b.comp", glsl())
         self.write("s/common.glsl", "float twice(float x) { return 2 * x; }")
-        self.write("s/what.hlsl", hlsl())
+        self.write("s/what.hlsl", hlsl().replace("\n", "\r\n").encode("utf-16"))
+        for index, scrap in enumerate(("", "(){}", "void f(", "[shader(", "/*", '"', "#else", "void _(){}")):
+            self.write(f"s/scrap{index}.hlsl", scrap)
         self.write("s/sky.fx", "// float4 OldPS() : SV_Target {}\n#if 0\n" + PIXEL % ("DeadPS", 0) + "#endif\n"
                    "float4 HelpVS() { return 1; }\nfloat4 VSBasic() : SV_Position { return HelpVS(); }\n" +
                    PIXEL % ("shade", 1) + 'struct P { float x; };\n[shader("miss")] void lost(inout P p) {}')
