@@ -1,7 +1,9 @@
 #include "base/files.h"
 
 #include "base/path.h"
+#include "base/platform.h"
 
+#include <inttypes.h>
 #include <sys/stat.h>
 
 enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
@@ -125,7 +127,18 @@ static int write_in_place(const char *path, Bytes content) {
     return error ? error : close_error;
 }
 
-int file_replace(const char *path, const char *temporary, Bytes content) {
+static const char *temporary_path(Arena *arena, const char *path) {
+    const char *name = path_name(path);
+    return text_format(arena, "%.*s.kiln-%016" PRIx64 ".tmp", (int)(name - path), path, hash_for_table(bytes_of(name)));
+}
+
+void remove_temporary(const char *path) {
+    Arena arena = {0};
+    file_remove(temporary_path(&arena, path));
+    arena_free(&arena);
+}
+
+static int replace_through(const char *path, const char *temporary, Bytes content) {
     uv_fs_t request;
     int error = write_in_place(temporary, content);
     if (!error)
@@ -135,12 +148,30 @@ int file_replace(const char *path, const char *temporary, Bytes content) {
     return error;
 }
 
-int file_publish(const char *path, const char *temporary, Bytes content) {
+int file_replace(const char *path, Bytes content) {
+    Arena arena = {0};
+    int error = replace_through(path, temporary_path(&arena, path), content);
+    arena_free(&arena);
+    return error;
+}
+
+int file_publish(const char *path, Bytes content) {
     Arena arena = {0};
     Bytes old;
     bool unchanged = file_read(&arena, path, content.size, &old) == 0 && bytes_equal(old, content);
+    int error = unchanged ? 0 : replace_through(path, temporary_path(&arena, path), content);
     arena_free(&arena);
-    return unchanged ? 0 : file_replace(path, temporary, content);
+    return error;
+}
+
+// While this one waited, the writer before it may have renamed the file.
+static uv_file lock_temporary(const char *temporary) {
+    for (;;) {
+        uv_file file = file_open(temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT);
+        if (file < 0 || (platform_lock(file, true) && file_is_at(file, temporary)))
+            return file;
+        file_close(file);
+    }
 }
 
 static int link_status(const char *path, uv_stat_t *status) {
@@ -157,8 +188,11 @@ int file_write(const char *path, Bytes content) {
     if (link_status(path, &status) == 0 && !has_type(&status, S_IFREG))
         return write_in_place(path, content);
     Arena arena = {0};
-    const char *name = text_format(&arena, ".kiln-%d.tmp", (int)uv_os_getpid());
-    int error = file_replace(path, path_join(&arena, path_folder(&arena, path), name), content);
+    const char *temporary = temporary_path(&arena, path);
+    uv_file lock = lock_temporary(temporary);
+    int error = lock < 0 ? lock : replace_through(path, temporary, content);
+    if (lock >= 0)
+        file_close(lock);
     arena_free(&arena);
     return error;
 }
@@ -168,6 +202,29 @@ int file_status(const char *path, uv_stat_t *status) {
     int error = finish(&request, uv_fs_stat(NULL, &request, path, NULL));
     *status = request.statbuf;
     return error;
+}
+
+bool file_is_at(uv_file file, const char *path) {
+    uv_fs_t request;
+    uv_stat_t status;
+    return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 && file_status(path, &status) == 0 &&
+           request.statbuf.st_ino == status.st_ino;
+}
+
+bool file_passes(const char *path, bool (*test)(Bytes content)) {
+    Arena arena = {0};
+    Bytes content;
+    uv_stat_t status;
+    bool passes = file_status(path, &status) == 0 && has_type(&status, S_IFREG) &&
+                  file_read(&arena, path, SIZE_MAX / 2, &content) == 0 && test(content);
+    arena_free(&arena);
+    return passes;
+}
+
+bool file_is_foreign(const char *path, bool (*is_own)(Bytes content)) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && has_type(&status, S_IFREG) && status.st_size &&
+           !file_passes(path, is_own);
 }
 
 bool file_exists(const char *path) {

@@ -21,14 +21,23 @@ int descriptor_overwrite(uv_file file, Bytes content);
 uv_file file_open(const char *path, int flags);
 void file_close(uv_file file);
 
-// Writes `temporary` and renames it, so that no reader sees half a file.
-int file_replace(const char *path, const char *temporary, Bytes content);
+// Writes a hidden temporary beside the path and renames it, so that no reader sees half a file. The caller must be the
+// only writer.
+int file_replace(const char *path, Bytes content);
 // The same, but a file that already has this content is not touched.
-int file_publish(const char *path, const char *temporary, Bytes content);
+int file_publish(const char *path, Bytes content);
+// Removes what a writer of the path has left if it was killed. The next writer does that too.
+void remove_temporary(const char *path);
 // For a path that the user chose, which may be "-", a device or a link, and which others may be writing too.
 int file_write(const char *path, Bytes content);
 
 int file_status(const char *path, uv_stat_t *status);
+// Whether the open file is still the one at the path.
+bool file_is_at(uv_file file, const char *path);
+// Whether the file can be read, and its content passes the test.
+bool file_passes(const char *path, bool (*test)(Bytes content));
+// Whether it has a content that fails the test. An empty file, a device or a pipe has none.
+bool file_is_foreign(const char *path, bool (*is_own)(Bytes content));
 bool file_exists(const char *path);
 bool is_folder(const char *path);
 bool is_plain_folder(const char *path); // and not a link to one

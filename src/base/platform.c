@@ -169,10 +169,14 @@ static void end_family(int signal_number) {
     kill(0, SIGKILL);
 }
 
+void platform_end_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+}
+
 void platform_follow_parent(void) {
     if (setpgid(0, 0) == 0)
         signal(SIGTERM, end_family);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    platform_end_with_parent();
     signal(SIGINT, SIG_IGN);
     signal(SIGTTOU, SIG_IGN); // it is no longer in the terminal's foreground
 }

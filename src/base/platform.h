@@ -38,6 +38,8 @@ void platform_tune_childrens_heaps(void);
 // Makes this process the head of a family, which the programs that it starts belong to. They all end when it gets
 // SIGTERM or its parent dies. Ctrl-C is left to the parent.
 void platform_follow_parent(void);
+// Only has this process get SIGTERM when its parent dies.
+void platform_end_with_parent(void);
 // Kills what is left of the family of a child that has ended.
 void platform_kill_family(int head);
 // Makes a write to a closed pipe an error, not the end of the process.

@@ -112,8 +112,12 @@ void take_diagnostics(RecordReader *reader, Diagnostics *diagnostics) {
     }
 }
 
+void record_seal_from(Buffer *stream, size_t start) {
+    put_hash(stream, hash_bytes((Bytes){buffer_text(stream) + start, stream->size - start}));
+}
+
 Bytes record_seal(Buffer *record) {
-    put_hash(record, hash_bytes(buffer_bytes(record)));
+    record_seal_from(record, 0);
     return buffer_bytes(record);
 }
 

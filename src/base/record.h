@@ -33,5 +33,6 @@ void take_diagnostics(RecordReader *reader, Diagnostics *diagnostics);
 
 // Ends a record with its checksum.
 Bytes record_seal(Buffer *record);
+void record_seal_from(Buffer *stream, size_t start); // for one that has others before it
 // The reader has failed if the checksum does not match.
 RecordReader record_unseal(Bytes sealed);

@@ -8,6 +8,7 @@
 #include "cli/build.h"
 #include "pipeline/farm_batch.h"
 #include "pipeline/finish.h"
+#include "pipeline/removal.h"
 #include "pipeline/worker.h"
 
 #include <signal.h>
@@ -86,19 +87,12 @@ static BuildResult plan_and_build(Workspace *workspace, const Invocation *invoca
 
 // A slip of the hand must not cost a file.
 static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
-    const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE), *obstacle = NULL;
-    Bytes old;
-    uv_stat_t status;
-    int error;
-    if (file_status(path, &status) == 0 && status.st_size &&
-        file_read(workspace->arena, path, status.st_size, &old) == 0 && !is_kilns_trace(old))
-        obstacle = "Kiln did not write this file, and will not replace it with a trace";
-    else if ((error = file_write(path, trace_end(trace))) != 0)
-        obstacle = text_format(workspace->arena, "cannot write it: %s", uv_strerror(error));
-    else
+    const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE);
+    if (file_is_foreign(path, is_kilns_trace))
+        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
+                 "Kiln did not write this file, and will not replace it with a trace");
+    else if (workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
         printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
-    if (obstacle)
-        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "%s", obstacle);
 }
 
 static ExitStatus build(Arena *arena, const Invocation *invocation, BuildResult *result) {
@@ -224,6 +218,7 @@ ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     const char *descriptor = environment_value(arena, MAILBOX_VARIABLE);
     if (descriptor && text_to_number(descriptor, &mailbox))
         return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
+    platform_end_with_parent();
     return run_build(arena, &choices, (BuildRequest){.batch = batch}, (Sequel){0});
 }
 

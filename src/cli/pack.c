@@ -77,6 +77,7 @@ static void write_bundle(Workspace *workspace, const Packing *packing, PackItems
         return;
     }
     Bytes content = is_c_source(path) ? bundle_as_c(arena, bundle, symbol_for(arena, packing, name)) : bundle;
+    remove_temporary(path);
     int error = bytes_equal(previous, content) ? 0 : file_write(path, content);
     if (error)
         MISTAKE(workspace, path, "cannot write it: %s", uv_strerror(error));

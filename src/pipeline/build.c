@@ -5,14 +5,11 @@
 #include "pipeline/ninja_run.h"
 #include "pipeline/pool.h"
 #include "pipeline/report.h"
+#include "pipeline/setups.h"
 #include "pipeline/uploader.h"
-#include "preprocess/source_cache.h"
 
 #include <signal.h>
 #include <stdio.h>
-
-// With more sources than this, every worker gets to every #version anyway, and reading them ahead gains nothing.
-enum { MOST_SOURCES_TO_SORT = 4000 };
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -73,32 +70,13 @@ static void find_due_jobs(Build *build) {
     fflush(stdout);
 }
 
-// glslang's tables depend on the #version and on the target.
-static uint64_t setup_of(const Build *build, const Job *job) {
-    if (job->group->language != KILN_LANGUAGE_GLSL || build->source_count > MOST_SOURCES_TO_SORT ||
-        settings_find(job->group->settings, "compiler"))
-        return LANE_WITHOUT_SETUP;
-    Arena arena = {0};
-    Bytes text = bytes_of("");
-    file_read(&arena, job->source, SOURCE_SIZE_LIMIT, &text);
-    const char *version = strstr(text.data, "#version");
-    Bytes number = {0};
-    if (version) {
-        number.data = version + strcspn(version, "0123456789");
-        number.size = strspn(number.data, "0123456789");
-    }
-    uint64_t setup = hash_for_table(number) ^ job->group->target->spirv_version;
-    arena_free(&arena);
-    return setup;
-}
-
 static void queue_jobs(Build *build, Words jobs) {
+    bool sorts = !build->farm && build->source_count <= MOST_SOURCES_TO_SORT; // with a farm, glslang seldom runs here
     for (uint32_t first = 0, end = 0; first < jobs.count; first = end) {
         for (uint32_t run_end = plan_run_end(&build->workspace->plan, jobs.items[first]);
              end < jobs.count && jobs.items[end] < run_end;)
             end++;
-        // With a farm, glslang seldom runs here.
-        uint64_t setup = build->farm ? LANE_WITHOUT_SETUP : setup_of(build, job_at(build, jobs.items[first]));
+        uint64_t setup = sorts ? setup_of(job_at(build, jobs.items[first])) : LANE_WITHOUT_SETUP;
         pool_add(build->pool, setup, (Run){jobs.items + first, end - first});
     }
     pool_dispatch(build->pool);
@@ -169,6 +147,7 @@ static void finish_job(Build *build, Arena *arena, uint32_t job, const Outcome *
     state_note_outcome(&workspace->state, workspace->statuses[job].record, workspace->statuses[job].settings, outcome);
     report_outcome(&build->report, arena, job, outcome);
     build->cached_size += outcome->cached_size;
+    workspace->has_strays |= !outcome->inputs.count; // its worker died
     if (outcome->offer.size)
         uploader_add(build->uploader, outcome->key, outcome->offer, outcome->work == WORK_CACHED);
     uint32_t batch = batch_of(job_at(build, job)->source);
@@ -310,6 +289,7 @@ BuildResult build_run(Workspace *workspace, const BuildRequest *request) {
         diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", uv_strerror(error));
     else
         run_loop(build);
+    workspace->has_strays |= report->finished_count < report->due_count;
     if (request->spare_cores)
         spare_cores_close(request->spare_cores);
     if (build->uploader)

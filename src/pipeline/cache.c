@@ -60,7 +60,9 @@ CacheSlot cache_open(Arena *arena, const char *folder, Hash key) {
         return slot;
     slot.path = text_format(arena, "%s/%016" PRIx64 "%016" PRIx64, shard_path(arena, folder, key.low % SHARD_COUNT),
                             key.high, key.low);
-    if ((slot.file = file_open(slot.path, UV_FS_O_RDWR | UV_FS_O_CREAT)) < 0)
+    slot.file = file_open(slot.path, UV_FS_O_RDWR | UV_FS_O_CREAT);
+    if (slot.file < 0 &&
+        (slot.file = file_open(slot.path, UV_FS_O_RDONLY)) < 0) // a cache that is read-only still serves
         return slot;
     for (int waited = 0; !platform_lock(slot.file, false) && waited < LONGEST_WAIT_MILLISECONDS; waited++)
         uv_sleep(1);

@@ -9,8 +9,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#define FARM_FOLDER STATE_FOLDER "/farm"
-
 // A launch costs as much as a few jobs, and a batch that is lost must not cost many.
 enum { SHORTEST_BATCH = 4, LONGEST_BATCH = 250, BATCHES_FOR_A_SLOT = 2, MOST_TRIES = 2 };
 enum { TICK_MILLISECONDS = 100, LONGEST_LOG = 1 << 20 };
@@ -272,7 +270,7 @@ void farm_start(Farm *farm) {
     uint32_t count = farm->orders.count, slot_count = MIN(farm->workspace->project.launcher_jobs, count);
     if (!slot_count)
         return;
-    farm_remove_files(farm->workspace);
+    folder_remove_with_files(in_output(farm->workspace, FARM_FOLDER));
     qsort(farm->orders.items, count, sizeof *farm->orders.items, compare_orders);
     uint32_t size = (count - 1) / (slot_count * BATCHES_FOR_A_SLOT) + 1;
     size = MIN(MAX(size, (uint32_t)SHORTEST_BATCH), (uint32_t)LONGEST_BATCH);
@@ -301,9 +299,5 @@ void farm_finish(Farm *farm) {
         diagnose(farm->workspace->diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){0},
                  "the launcher '%s' failed on %u of %u batches, whose jobs were sent again or compiled here: %s",
                  farm->workspace->project.launcher.items[0], farm->troubled_count, farm->batches.count, farm->trouble);
-    farm_remove_files(farm->workspace);
-}
-
-void farm_remove_files(const Workspace *workspace) {
-    folder_remove_with_files(in_output(workspace, FARM_FOLDER));
+    folder_remove_with_files(in_output(farm->workspace, FARM_FOLDER));
 }

@@ -26,6 +26,3 @@ void farm_start(Farm *farm);
 void farm_stop(Farm *farm);
 // After the loop has run out. Gives one warning if any batch went wrong, and removes the files.
 void farm_finish(Farm *farm);
-
-// Removes what a build that was killed has left.
-void farm_remove_files(const Workspace *workspace);

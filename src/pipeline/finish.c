@@ -1,23 +1,11 @@
 #include "pipeline/finish.h"
 
 #include "base/files.h"
-#include "base/path.h"
 #include "interface/checks.h"
 #include "interface/header.h"
 #include "pipeline/ledger.h"
-#include "pipeline/pairings.h"
 #include "pipeline/results.h"
-#include "pipeline/worker.h"
 #include "runtime/format.h"
-
-// A header or a bundle.
-typedef struct Artifact {
-    const char *name, *path; // within the output folder, and from the manifest
-    const char *prefix;      // of a header's names; NULL for a bundle
-    Words jobs;
-} Artifact;
-
-typedef ARRAY(Artifact *) Artifacts;
 
 typedef struct Finisher {
     Workspace *workspace;
@@ -30,18 +18,10 @@ typedef struct Finisher {
     bool has_skipped;
 } Finisher;
 
-static const char *ledger_path(const Workspace *workspace) {
-    return path_join(workspace->arena, workspace->project.output, LEDGER_FILE);
-}
-
-bool workspace_needs_finishing(Workspace *workspace) {
-    FOR_EACH(const Job, job, workspace->plan.jobs)
-        if (job->group->shipping.has_header || job->group->shipping.bundles.count)
-            return true;
-    Arena scratch = {0};
-    bool has_checks = find_pairings(&scratch, &workspace->plan).count;
-    arena_free(&scratch);
-    return has_checks || file_exists(ledger_path(workspace));
+// A watcher finishes again and again, and need not look twice at a job that has not run since the last time.
+static bool has_run_since_finished(const Workspace *workspace, uint32_t job) {
+    return !workspace->finished_at ||
+           workspace->state.records.items[workspace->statuses[job].record].built_at > workspace->finished_at;
 }
 
 static bool is_fresh(Finisher *finisher, uint32_t job) {
@@ -94,53 +74,17 @@ static bool run_check(Finisher *finisher, PairingKind kind, uint32_t first, uint
 static void check_pairing(Finisher *finisher, const Pairing *pairing) {
     for (uint32_t first = pairing->first, second = pairing->second; first < pairing->first + pairing->count;
          first++, second++) {
+        if (!has_run_since_finished(finisher->workspace, first) && !has_run_since_finished(finisher->workspace, second))
+            continue;
         if (!is_fresh(finisher, first) || !is_fresh(finisher, second))
             continue;
         Hash key = check_key(finisher->workspace, pairing->kind, first, second);
-        MapEntry *tried = map_entry(&finisher->tried, (Bytes){(const char *)&key, sizeof key});
+        MapEntry *tried = map_entry(&finisher->tried, bytes_of_hash(&key));
         if (!tried->value &&
             (ledger_has_passed(&finisher->before, key) || run_check(finisher, pairing->kind, first, second)))
             ledger_pass(&finisher->after, key);
         tried->value = finisher;
     }
-}
-
-static Artifact *artifact_at(Finisher *finisher, Map *by_path, Artifacts *artifacts, const char *name) {
-    MapEntry *entry = map_entry(by_path, bytes_of(name));
-    if (!entry->value) {
-        const char *path = path_join(finisher->arena, finisher->workspace->project.output, name);
-        entry->value = arena_copy(finisher->arena, &(Artifact){.name = entry->key, .path = path}, sizeof(Artifact));
-        ARRAY_PUSH(finisher->arena, *artifacts, entry->value);
-    }
-    return entry->value;
-}
-
-static Artifacts find_artifacts(Finisher *finisher) {
-    Arena *arena = finisher->arena;
-    const Plan *plan = &finisher->workspace->plan;
-    Strings prefixes = header_prefixes(arena, plan->shaders);
-    Artifacts artifacts = {0}, current = {0};
-    Map by_path = {.arena = arena};
-    for (uint32_t job = 0, shader = 0; job < plan->jobs.count; job++) {
-        const JobGroup *group = plan->jobs.items[job].group;
-        if (!job || group != plan->jobs.items[job - 1].group) {
-            while (plan->shaders.items[shader] != group->shader)
-                shader++;
-            current.count = 0;
-            if (group->shipping.has_header) {
-                const char *name = text_format(arena, "include/%s.h", group->shader);
-                ARRAY_PUSH(arena, current, artifact_at(finisher, &by_path, &artifacts, name));
-                ARRAY_LAST(current)->prefix = prefixes.items[shader];
-            }
-            FOR_EACH(const char *, name, group->shipping.bundles)
-                ARRAY_PUSH(arena, current,
-                           artifact_at(finisher, &by_path, &artifacts, text_format(arena, "%s.kiln", *name)));
-        }
-        FOR_EACH(Artifact *, artifact, current)
-            if (!(*artifact)->jobs.count || ARRAY_LAST((*artifact)->jobs) != job)
-                ARRAY_PUSH(arena, (*artifact)->jobs, job);
-    }
-    return artifacts;
 }
 
 static void put_group(Buffer *record, const JobGroup *group) {
@@ -198,6 +142,13 @@ static Bytes make_bundle(Finisher *finisher, const Artifact *artifact, Bytes pre
     return bundle;
 }
 
+static bool is_reached(const Workspace *workspace, const Artifact *artifact) {
+    FOR_EACH(const uint32_t, job, artifact->jobs)
+        if (has_run_since_finished(workspace, *job))
+            return true;
+    return false;
+}
+
 static bool can_be_made(Finisher *finisher, const Artifact *artifact) {
     FOR_EACH(const uint32_t, job, artifact->jobs)
         if (!is_fresh(finisher, *job))
@@ -211,84 +162,54 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
     Hash inputs = inputs_of(finisher->workspace, artifact), found = content.data ? hash_bytes(content) : (Hash){0};
     if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content))
         return;
-    if (!written->name && content.size &&
-        !text_starts_with(content.data, artifact->prefix ? HEADER_FIRST_LINE : BUNDLE_MAGIC)) {
+    if (!written->name && content.size && !is_kilns_artifact(content)) {
         complain_about(finisher, artifact->path, "Kiln did not write this file, and will not replace it; move it away");
         return;
     }
     content = artifact->prefix ? make_header(finisher, artifact) : make_bundle(finisher, artifact, content);
-    if (!content.data)
+    if (!content.data ||
+        !workspace_check(finisher->workspace, file_publish(artifact->path, content), "write", artifact->path))
         return;
-    int error = file_publish(artifact->path, temporary_path(finisher->arena, artifact->path), content);
-    if (error) {
-        complain_about(finisher, artifact->path,
-                       text_format(finisher->arena, "cannot write it: %s", uv_strerror(error)));
-        return;
-    }
     finisher->workspace->has_written |= !hash_equal(found, hash_bytes(content));
     *written = (Written){artifact->name, inputs, hash_bytes(content)};
 }
 
 static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
-    MapEntry *earlier = map_entry(&finisher->earlier, bytes_of(artifact->name));
-    Written written = earlier->value ? *(const Written *)earlier->value : (Written){0};
-    earlier->value = NULL;
-    if (can_be_made(finisher, artifact))
+    const Written *earlier = map_get(&finisher->earlier, bytes_of(artifact->name));
+    Written written = earlier ? *earlier : (Written){0};
+    bool is_looked_at = is_reached(finisher->workspace, artifact) && can_be_made(finisher, artifact);
+    if (is_looked_at)
         update_artifact(finisher, artifact, &written);
     if (written.name)
         ARRAY_PUSH(finisher->arena, finisher->after.written, written);
     // So that the next build notices if it is overwritten or deleted.
     ARRAY_PUSH(finisher->arena, finisher->workspace->state.plan_inputs,
-               (PlanInput){artifact->path, file_stamp(artifact->path)});
-}
-
-static bool remove_written(const Workspace *workspace, const Written *written) {
-    const char *path = path_join(workspace->arena, workspace->project.output, written->name);
-    const char *folder = path_folder(workspace->arena, path);
-    bool is_removed = file_remove(path) == 0;
-    file_remove(temporary_path(workspace->arena, path));
-    if (!text_equal(folder, workspace->project.output))
-        folder_remove(folder);
-    return is_removed;
+               (PlanInput){artifact->path, is_looked_at ? file_stamp(artifact->path) : STAMP_UNSETTLED});
 }
 
 bool workspace_finish(Workspace *workspace) {
     if (workspace->is_finished)
         return true;
     Arena *arena = workspace->arena;
+    const char *path = in_output(workspace, LEDGER_FILE);
     Finisher finisher = {workspace,
                          arena,
                          .results.workspace = workspace,
                          .checker = {.arena = arena, .diagnostics = workspace->diagnostics},
-                         .before = ledger_load(arena, ledger_path(workspace)),
+                         .before = ledger_load(arena, path),
                          .after.arena = arena,
                          .tried.arena = arena,
                          .earlier.arena = arena};
     FOR_EACH(Written, written, finisher.before.written)
         map_entry(&finisher.earlier, bytes_of(written->name))->value = written;
-    Pairings pairings = find_pairings(arena, &workspace->plan);
-    FOR_EACH(const Pairing, pairing, pairings)
+    if (workspace->finished_at)
+        finisher.after.passed = ledger_load(arena, path).passed;
+    FOR_EACH(const Pairing, pairing, workspace->pairings)
         check_pairing(&finisher, pairing);
-    Artifacts artifacts = find_artifacts(&finisher);
-    FOR_EACH(Artifact *, artifact, artifacts)
+    FOR_EACH(Artifact *, artifact, workspace->artifacts)
         finish_artifact(&finisher, *artifact);
-    FOR_EACH(const Written, written, finisher.before.written)
-        if (map_get(&finisher.earlier, bytes_of(written->name)))
-            remove_written(workspace, written);
-    int error = ledger_save(&finisher.after, ledger_path(workspace));
-    if (error)
-        complain_about(&finisher, ledger_path(workspace),
-                       text_format(arena, "cannot write it: %s", uv_strerror(error)));
+    workspace_check(workspace, ledger_save(&finisher.after, path), "write", path);
     if (!finisher.has_skipped && !workspace->diagnostics->error_count)
         workspace_mark_finished(workspace);
     return !workspace->diagnostics->error_count;
-}
-
-uint32_t workspace_remove_finished(Workspace *workspace) {
-    Ledger ledger = ledger_load(workspace->arena, ledger_path(workspace));
-    uint32_t count = 0;
-    FOR_EACH(const Written, written, ledger.written)
-        count += remove_written(workspace, written);
-    file_remove(ledger_path(workspace));
-    return count;
 }

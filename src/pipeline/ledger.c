@@ -3,12 +3,12 @@
 #include "base/files.h"
 
 bool ledger_has_passed(const Ledger *ledger, Hash check) {
-    return map_get(&ledger->passed, (Bytes){(const char *)&check, sizeof check});
+    return map_get(&ledger->passed, bytes_of_hash(&check));
 }
 
 void ledger_pass(Ledger *ledger, Hash check) {
     ledger->passed.arena = ledger->arena;
-    map_entry(&ledger->passed, (Bytes){(const char *)&check, sizeof check})->value = ledger->arena;
+    map_entry(&ledger->passed, bytes_of_hash(&check))->value = ledger->arena;
 }
 
 Ledger ledger_load(Arena *arena, const char *path) {
@@ -44,5 +44,5 @@ int ledger_save(const Ledger *ledger, const char *path) {
     for (uint32_t i = 0; i < ledger->passed.capacity; i++)
         if (ledger->passed.entries[i].key)
             buffer_append(&record, ledger->passed.entries[i].key, sizeof(Hash));
-    return file_publish(path, text_format(ledger->arena, "%s.tmp", path), record_seal(&record));
+    return file_publish(path, record_seal(&record));
 }

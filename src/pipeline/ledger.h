@@ -3,9 +3,6 @@
 
 #include "base/map.h"
 #include "base/record.h"
-#include "project/glob.h"
-
-#define LEDGER_FILE STATE_FOLDER "/ledger"
 
 typedef struct Written {
     const char *name; // within the output folder

@@ -22,6 +22,15 @@ bool is_kilns_ninja_text(Bytes text) {
     return text_starts_with(text.data, FIRST_LINE);
 }
 
+bool is_kilns_or_no_ninja_text(Bytes text) {
+    static const char *const statements[] = {"build ", "rule ", "include ", "subninja "};
+    bool has_statement = false;
+    for (const char *line = text.data; *line; line += strcspn(line, "\n"), line += *line != 0)
+        for (size_t i = 0; i < COUNT_OF(statements); i++)
+            has_statement |= text_starts_with(line, statements[i]);
+    return !has_statement || is_kilns_ninja_text(text) || strstr(text.data, NINJA_RULES_FILE);
+}
+
 static void append_escaped(Buffer *text, const char *value, const char *special) {
     for (; *value; value++) {
         if (strchr(special, *value))

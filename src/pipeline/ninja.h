@@ -2,16 +2,12 @@
 // the build.
 #pragma once
 
+#include "pipeline/own_files.h"
 #include "project/plan.h"
 
 // An edge costs a shell and a process, as much as two small jobs. A source's batch follows from its path alone.
 enum { BATCH_COUNT = 4 };
 
-#define NINJA_FILE "build.ninja"
-#define NINJA_RULES_FILE STATE_FOLDER "/rules.ninja"
-#define FINISH_STAMP STATE_FOLDER "/finish.done"
-// Tells the later edges of a bare Ninja that an earlier one has warned of the shared cache. The check removes it.
-#define SERVER_TROUBLE_STAMP STATE_FOLDER "/server-trouble"
 // Set for the Ninja that `kiln build` starts: the descriptor of the mailbox through which edges reach its workers.
 #define MAILBOX_VARIABLE "KILN_MAILBOX"
 
@@ -30,3 +26,5 @@ Bytes ninja_rules(void);
 Bytes ninja_text(Arena *arena, const Plan *plan, NinjaSetup setup);
 // Whether Kiln wrote this text, and may therefore replace it.
 bool is_kilns_ninja_text(Bytes text);
+// The same, or what damage has left of one, which no other program would take for a Ninja file of its own.
+bool is_kilns_or_no_ninja_text(Bytes text);

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // A worker has a few tasks in hand, so that it never waits for the next.
-enum { MOST_IN_HAND = 8, READ_SIZE = 64 << 10, WARM_UP_MILLISECONDS = 300 };
+enum { MOST_IN_HAND = 8, MOST_WARMED = 4, READ_SIZE = 64 << 10, WARM_UP_MILLISECONDS = 300 };
 // In milliseconds.
 enum { USUAL_TICK = 250, TICK_WITH_SPARE_CORES = 10 };
 
@@ -78,8 +78,8 @@ static Task describe(Pool *pool, Turn turn) {
 
 static void remove_temporaries(Pool *pool, Turn turn) {
     const char *output = describe(pool, turn).output;
-    file_remove(temporary_path(&pool->scratch, output));
-    file_remove(temporary_path(&pool->scratch, reflection_path(&pool->scratch, output)));
+    remove_temporary(output);
+    remove_temporary(reflection_path(&pool->scratch, output));
 }
 
 static void fail_first(Worker *worker, const char *message) {
@@ -327,6 +327,16 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, Resources 
 
 void pool_add(Pool *pool, uint64_t setup, Run run) {
     queue_add(&pool->queue, setup, run);
+}
+
+// The first workers are always served first, so they get what a save of one source reaches.
+uint32_t pool_give_each(Pool *pool, Words jobs) {
+    uint32_t worker_count = MIN(pool->queue.seat_count, (uint32_t)MOST_WARMED),
+             count = MIN(jobs.count, (uint32_t)MOST_IN_HAND);
+    for (Worker *worker = pool->workers; worker < pool->workers + worker_count; worker++)
+        for (uint32_t i = 0; i < count; i++)
+            worker->in_hand[worker->in_hand_count++] = (Turn){jobs.items[i], NULL};
+    return worker_count * count;
 }
 
 uint32_t pool_waiting_count(const Pool *pool) {

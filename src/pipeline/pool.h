@@ -23,6 +23,8 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, Resources 
 
 // Queues a run, whose array must outlast it. Nothing is handed out before the next pool_dispatch.
 void pool_add(Pool *pool, uint64_t setup, Run run);
+// Gives each of the first few workers, which must be idle, all of these few jobs. Returns how many it has handed out.
+uint32_t pool_give_each(Pool *pool, Words jobs);
 void pool_dispatch(Pool *pool);
 uint32_t pool_waiting_count(const Pool *pool);
 // Drops the jobs that no worker has yet.

@@ -395,7 +395,7 @@ static void produce_anew(Production *production) {
     if (is_preprocessed_language(options->language))
         compilation_preprocess(&production->compilation, options->compiler != NULL);
     // Errors from Kiln's own preprocessor are final, and not worth a look in the cache.
-    if (production->compilation.diagnostics.error_count) {
+    if (production->compilation.diagnostics.error_count || production->task->only_warms) {
         compile(production);
         return;
     }
@@ -423,7 +423,7 @@ Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *out
                                            .options = &production.options,
                                            .wants_reflection = true,
                                            .diagnostics.arena = arena};
-    if (!production.options.defines.count || !take_relative(&production))
+    if (task->only_warms || !production.options.defines.count || !take_relative(&production))
         produce_anew(&production);
     Strings program = production.options.compiler ? external_program_paths(arena, &production.options) : (Strings){0};
     FOR_EACH(const char *, path, program)

@@ -20,26 +20,35 @@ typedef struct JobRecord {
     Hash settings; // zero until the job succeeds, and after it fails
     uint32_t built_at;
     uint32_t output, reflection;
+    Hash written_output, written_reflection; // what Kiln last put there, or zero
     bool is_forgotten;
     Words inputs;
 } JobRecord;
 
+typedef enum Saving {
+    SAVE_NOTHING,
+    SAVE_NEWS, // which costs the same in a project of any size
+    SAVE_WHOLE,
+} Saving;
+
 typedef struct State {
     Arena *arena;
     const char *project; // the way from the output folder to the manifest's; "" in a new state
+    const char *folder;  // the output folder, as the paths here spell it
     Hash identity;       // of the Kiln that built the jobs
     Hash settled;        // if every job was fresh when this was saved: what else the plan depended on
     uint32_t clock, identity_changed_at;
     PlanInputs plan_inputs;
     ARRAY(TrackedFile) files;
     ARRAY(JobRecord) records;
-    Map paths; // to the file's index, counted from 1; filled on first use
-    bool is_unsaved;
+    Map paths;     // to the file's index, counted from 1; filled on first use
+    bool is_whole; // as it was last saved
+    Saving saving;
+    Words looked_files, noted_records; // the news
+    size_t room_for_news;              // in the file, before it is written anew; 0 until this process has written it
 } State;
 
-// A missing or damaged file gives an empty state.
-void state_load(Arena *arena, const char *path, State *state);
-int state_save(State *state, const char *path);
+State state_empty(Arena *arena);
 
 // Looks at every file, and reads those whose stamps differ. Returns whether any stamp did, the plan's inputs' included.
 bool state_refresh(State *state);

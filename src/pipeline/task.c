@@ -23,6 +23,7 @@ void task_send(Buffer *stream, const Task *task) {
     put_text(stream, task->source);
     put_text(stream, task->output);
     put_number(stream, task->reading);
+    put_number(stream, task->only_warms);
     put_number(stream, task->may_fetch);
     put_number(stream, task->offers);
     put_number(stream, task->defers);
@@ -43,6 +44,7 @@ bool task_receive(Arena *arena, Bytes *stream, Task *task) {
     task->source = take_text(&message);
     task->output = take_text(&message);
     task->reading = take_number(&message);
+    task->only_warms = take_number(&message);
     task->may_fetch = take_number(&message);
     task->offers = take_number(&message);
     task->defers = take_number(&message);

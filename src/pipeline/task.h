@@ -19,6 +19,7 @@ typedef struct Task {
     // A watcher counts the changes to files here, from 1. The worker reads files anew when the number changes, and
     // sends the product back unpublished, since only the watcher knows whether a save was under way.
     uint32_t reading;
+    bool only_warms;         // it is compiled whatever the caches have, for the sake of what the worker keeps
     bool may_fetch;          // from the shared cache
     bool offers;             // the outcome brings the entry, unless that was fetched or an earlier outcome did
     bool defers;             // what no cache has is not compiled: see farm.h

@@ -5,8 +5,6 @@
 #include "base/map.h"
 #include "pipeline/task.h"
 
-#define USUAL_TRACE_FILE "kiln-trace.json"
-
 typedef struct Trace {
     JsonWriter json;
     uint64_t origin;

@@ -5,12 +5,8 @@
 #include "pipeline/producer.h"
 #include "project/plan.h"
 
-const char *temporary_path(Arena *arena, const char *path) {
-    return text_format(arena, "%s.tmp", path);
-}
-
 static Observation publish(Outcome *outcome, const char *path, Bytes content) {
-    int error = outcome->succeeded ? file_publish(path, temporary_path(outcome->diagnostics.arena, path), content) : 0;
+    int error = outcome->succeeded ? file_publish(path, content) : 0;
     if (error) {
         diagnose(&outcome->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot write it: %s",
                  uv_strerror(error));

@@ -8,7 +8,5 @@ enum { WORKER_CHANNEL = 3 }; // the descriptor that messages travel on
 // Returns when the channel closes.
 void worker_serve(void);
 
-// Where an output is written before it is renamed.
-const char *temporary_path(Arena *arena, const char *path);
 // Writes the product if the job succeeded, and notes in the outcome what was written or why it could not be.
 void outcome_publish(Outcome *outcome, const char *output, Product product);

@@ -4,21 +4,17 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
-#include "pipeline/farm.h"
-#include "pipeline/finish.h"
 #include "pipeline/producer.h"
-#include "pipeline/worker.h"
+#include "pipeline/removal.h"
+#include "pipeline/state_file.h"
 
 #include <stdio.h>
-
-#define STATE_FILE STATE_FOLDER "/state"
-#define LOCK_FILE STATE_FOLDER "/lock"
 
 const char *in_output(const Workspace *workspace, const char *name) {
     return path_join(workspace->arena, workspace->project.output, name);
 }
 
-static bool check(Workspace *workspace, int error, const char *action, const char *path) {
+bool workspace_check(Workspace *workspace, int error, const char *action, const char *path) {
     if (error < 0)
         diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot %s it: %s", action,
                  uv_strerror(error));
@@ -33,24 +29,22 @@ static void unlock(Workspace *workspace) {
     workspace->is_locked = false;
 }
 
-static bool is_still_there(uv_file file, const char *path) {
-    uv_fs_t request;
-    uv_stat_t status;
-    bool same = uv_fs_fstat(NULL, &request, file, NULL) == 0 && file_status(path, &status) == 0 &&
-                request.statbuf.st_ino == status.st_ino;
-    uv_fs_req_cleanup(&request);
-    return same;
+static bool open_lock(Workspace *workspace) {
+    const char *path = in_output(workspace, LOCK_FILE);
+    bool is_new = !is_folder(workspace->project.output);
+    workspace->lock = file_open(path, UV_FS_O_RDWR | UV_FS_O_CREAT);
+    workspace->is_locked = workspace_check(workspace, workspace->lock, "create", path);
+    if (workspace->is_locked && is_new)
+        workspace_make_stamp(workspace, MADE_FOLDER_STAMP);
+    return workspace->is_locked;
 }
 
 // While this one waited, the manifest may have been edited, or `kiln clean` may have removed the lock's file.
 static bool load_and_lock(Workspace *workspace) {
     for (bool has_waited = false;; unlock(workspace)) {
-        if (!project_load(workspace->arena, workspace->overrides, &workspace->project, workspace->diagnostics))
+        if (!project_load(workspace->arena, workspace->overrides, &workspace->project, workspace->diagnostics) ||
+            !open_lock(workspace))
             return false;
-        const char *path = in_output(workspace, LOCK_FILE);
-        if (!check(workspace, workspace->lock = file_open(path, UV_FS_O_RDWR | UV_FS_O_CREAT), "create", path))
-            return false;
-        workspace->is_locked = true;
         bool is_free = platform_lock(workspace->lock, false);
         workspace->is_busy = !is_free && workspace->never_waits;
         if (workspace->is_busy)
@@ -60,7 +54,7 @@ static bool load_and_lock(Workspace *workspace) {
         has_waited |= !is_free;
         if (!is_free)
             platform_lock(workspace->lock, true);
-        if (is_still_there(workspace->lock, path) &&
+        if (file_is_at(workspace->lock, in_output(workspace, LOCK_FILE)) &&
             (is_free || file_stamp(MANIFEST_NAME) == workspace->project.manifest_input.stamp))
             return true;
     }
@@ -69,12 +63,15 @@ static bool load_and_lock(Workspace *workspace) {
 bool workspace_resume(Workspace *workspace) {
     uv_file lock = file_open(in_output(workspace, LOCK_FILE), UV_FS_O_RDWR);
     workspace->is_busy = lock >= 0 && !platform_lock(lock, false);
-    workspace->is_locked =
-        lock >= 0 && !workspace->is_busy && file_stamp(in_output(workspace, STATE_FILE)) == workspace->state_stamp;
-    if (workspace->is_locked)
+    workspace->is_locked = lock >= 0 && !workspace->is_busy &&
+                           file_stamp(in_output(workspace, STATE_FILE)) == workspace->state_stamp &&
+                           !file_exists(in_output(workspace, UNSAVED_STAMP));
+    if (workspace->is_locked) {
         workspace->lock = lock;
-    else if (lock >= 0)
+        workspace_make_stamp(workspace, UNSAVED_STAMP);
+    } else if (lock >= 0) {
         file_close(lock);
+    }
     return workspace->is_locked;
 }
 
@@ -83,11 +80,16 @@ static bool find_setup(Workspace *workspace) {
     char program[4096];
     size_t size = sizeof program;
     const char *output = file_real_path(arena, workspace->project.output), *here = file_real_path(arena, ".");
-    if (!check(workspace, output && here ? uv_exepath(program, &size) : UV_ENOENT, "find", "kiln"))
+    if (!workspace_check(workspace, output && here ? uv_exepath(program, &size) : UV_ENOENT, "find", "kiln"))
         return false;
     workspace->setup =
         (NinjaSetup){text_copy(arena, program), path_relative(arena, output, here), workspace->overrides};
     return true;
+}
+
+bool is_output_folder(const Workspace *workspace, const char *folder) {
+    return text_equal(folder, workspace->project.output) ||
+           file_is_at(workspace->lock, path_join(workspace->arena, folder, LOCK_FILE));
 }
 
 // Two projects in one folder would each take the other's outputs for leftovers. The state of a project that has moved
@@ -102,9 +104,12 @@ static bool check_owner(Workspace *workspace) {
                      workspace->project.output, file_real_path(workspace->arena, other));
             return false;
         }
-        state_load(workspace->arena, "", state);
+        *state = state_empty(workspace->arena);
     }
+    if (!is_output_folder(workspace, state->folder))
+        *state = state_empty(workspace->arena);
     state->project = workspace->setup.project;
+    state->folder = workspace->project.output;
     return true;
 }
 
@@ -112,6 +117,7 @@ bool workspace_open(Workspace *workspace) {
     if (!load_and_lock(workspace) || !find_setup(workspace))
         return false;
     state_load(workspace->arena, in_output(workspace, STATE_FILE), &workspace->state);
+    workspace->was_interrupted = file_exists(in_output(workspace, UNSAVED_STAMP));
     return check_owner(workspace);
 }
 
@@ -131,85 +137,45 @@ bool workspace_is_settled(Workspace *workspace) {
         state->identity = identity;
         state->identity_changed_at = state->clock;
     }
-    return !differs && hash_equal(state->settled, workspace->surroundings);
+    return !differs && state->is_whole && !workspace->was_interrupted &&
+           hash_equal(state->settled, workspace->surroundings);
 }
 
-static void remove_empty_folders(Arena *arena, const char *file, const char *kept) {
-    for (const char *folder = path_folder(arena, file); !text_equal(folder, kept) && folder_remove(folder) == 0;)
-        folder = path_folder(arena, folder);
-}
-
-// Outputs lie at least two folders deep, in TARGET/SHADER. Folders above the project's output folder stay.
-static bool remove_outputs(Workspace *workspace, JobRecord *record) {
-    Arena arena = {0};
-    const TrackedFile *files = workspace->state.files.items;
-    const char *output = files[record->output].path, *reflection = files[record->reflection].path;
-    file_remove(temporary_path(&arena, output));
-    file_remove(temporary_path(&arena, reflection));
-    int reflection_error = file_remove(reflection), error = file_remove(output);
-    bool is_gone = (error == UV_ENOENT || error == UV_ENOTDIR || check(workspace, error, "remove", output)) &&
-                   (reflection_error == UV_ENOENT || reflection_error == UV_ENOTDIR ||
-                    check(workspace, reflection_error, "remove", reflection));
-    remove_empty_folders(&arena, output, workspace->project.output);
-    arena_free(&arena);
-    record->is_forgotten = is_gone;
-    workspace->state.is_unsaved = true;
-    return error == 0;
-}
-
-// Returns whether the plan has an output that the state did not.
-static bool match_jobs_with_records(Workspace *workspace) {
+static void match_jobs_with_records(Workspace *workspace) {
     State *state = &workspace->state;
     const Plan *plan = &workspace->plan;
-    uint32_t known_count = state->records.count;
     state_expect_jobs(state, plan->jobs.count);
-    bool *is_wanted = NEW_ARRAY(workspace->arena, bool, known_count + plan->jobs.count);
     workspace->statuses = NEW_ARRAY(workspace->arena, JobStatus, plan->jobs.count);
     Arena scratch = {0};
     for (uint32_t i = 0; i < plan->jobs.count; i++, arena_reset(&scratch)) {
         const Job *job = &plan->jobs.items[i];
         workspace->statuses[i] = (JobStatus){state_record(state, job->output), job_hash(&scratch, job)};
-        is_wanted[workspace->statuses[i].record] = true;
     }
     arena_free(&scratch);
-    for (uint32_t i = 0; i < known_count; i++)
-        if (!is_wanted[i])
-            remove_outputs(workspace, &state->records.items[i]);
-    return state->records.count > known_count;
 }
 
-static bool publish_plan_file(Workspace *workspace, const char *name, Bytes text) {
+bool workspace_publish(Workspace *workspace, const char *name, Bytes content) {
     const char *path = in_output(workspace, name);
-    const char *temporary = in_output(workspace, STATE_FOLDER "/ninja.tmp");
-    if (!check(workspace, file_publish(path, temporary, text), "write", path))
+    if (!workspace_check(workspace, file_publish(path, content), "write", path))
         return false;
     ARRAY_PUSH(workspace->arena, workspace->state.plan_inputs, (PlanInput){path, file_stamp(path)});
     return true;
 }
 
 // An output folder may be one that has another build system's build.ninja.
-static bool is_foreign(const Workspace *workspace, const char *name, bool (*is_kilns)(Bytes text)) {
-    Arena arena = {0};
-    Bytes text;
-    bool foreign =
-        file_read(&arena, in_output(workspace, name), SIZE_MAX / 2, &text) == 0 && text.size && !is_kilns(text);
-    arena_free(&arena);
-    return foreign;
-}
-
 static bool write_ninja_files(Workspace *workspace) {
     Arena arena = {0};
     Bytes text = ninja_text(&arena, &workspace->plan, workspace->setup);
-    const char *obstacle = NULL;
+    const char *path = in_output(workspace, NINJA_FILE), *obstacle = NULL;
+    bool has_had_kilns = file_exists(in_output(workspace, NINJA_RULES_FILE));
     if (!text.data)
         obstacle = "the path of Kiln or of the project has a line break, which Ninja cannot express";
-    else if (is_foreign(workspace, NINJA_FILE, is_kilns_ninja_text))
+    else if (file_is_foreign(path, has_had_kilns ? is_kilns_or_no_ninja_text : is_kilns_ninja_text))
         obstacle = "Kiln did not write this file, and will not replace it; remove it, or choose another 'output'";
     if (obstacle)
-        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = in_output(workspace, NINJA_FILE)},
-                 "%s", obstacle);
-    bool written = !obstacle && publish_plan_file(workspace, NINJA_RULES_FILE, ninja_rules()) &&
-                   publish_plan_file(workspace, NINJA_FILE, text);
+        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "%s", obstacle);
+    bool written = !obstacle && workspace_publish(workspace, NINJA_RULES_FILE, ninja_rules()) &&
+                   workspace_publish(workspace, NINJA_FILE, text);
     arena_free(&arena);
     return written;
 }
@@ -227,13 +193,9 @@ static unsigned stale_batches(const Workspace *workspace) {
     return batches;
 }
 
-static const char *stamp_path(const Workspace *workspace, uint32_t batch) {
-    return in_output(workspace, batch_stamp(workspace->arena, batch));
-}
-
 void workspace_make_stamp(const Workspace *workspace, const char *name) {
     uv_file stamp = file_open(in_output(workspace, name), UV_FS_O_WRONLY | UV_FS_O_CREAT);
-    if (stamp >= 0) // without it, Ninja only asks again
+    if (stamp >= 0) // without one, Kiln only does more, or removes less
         file_close(stamp);
 }
 
@@ -243,75 +205,65 @@ void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch) {
 
 void workspace_mark_finished(Workspace *workspace) {
     workspace->is_finished = true;
+    workspace->finished_at = workspace->state.clock;
     workspace_make_stamp(workspace, FINISH_STAMP);
 }
 
-static bool save(Workspace *workspace) {
-    const char *path = in_output(workspace, STATE_FILE);
-    return check(workspace, state_save(&workspace->state, path), "write", path);
-}
-
-bool workspace_plan(Workspace *workspace) {
-    State *state = &workspace->state;
-    state->settled = (Hash){0};
-    if (!plan_make(workspace->arena, &workspace->project, &workspace->plan, workspace->diagnostics))
-        return false;
-    state->plan_inputs = workspace->plan.inputs;
-    if (!write_ninja_files(workspace))
-        return false;
-    bool has_new_outputs = match_jobs_with_records(workspace);
+static void remove_stamps_of_what_is_due(Workspace *workspace) {
     unsigned batches = stale_batches(workspace);
     for (uint32_t batch = 0; batch < BATCH_COUNT; batch++) {
-        int error = batches >> batch & 1 ? file_remove(stamp_path(workspace, batch)) : 0;
-        check(workspace, error == UV_ENOENT ? 0 : error, "remove", stamp_path(workspace, batch));
+        const char *path = in_output(workspace, batch_stamp(workspace->arena, batch));
+        int error = batches >> batch & 1 ? file_remove(path) : 0;
+        workspace_check(workspace, error == UV_ENOENT ? 0 : error, "remove", path);
     }
     workspace->is_finished = false;
     if (workspace_needs_finishing(workspace))
         file_remove(in_output(workspace, FINISH_STAMP));
     else
         workspace_mark_finished(workspace);
-    // An output is on record before it exists, so that not even a killed build leaves one that Kiln does not know.
-    workspace->is_planned = !workspace->diagnostics->error_count && (!has_new_outputs || save(workspace));
+}
+
+bool workspace_needs_finishing(const Workspace *workspace) {
+    return workspace->pairings.count || workspace->artifacts.count || file_exists(in_output(workspace, LEDGER_FILE));
+}
+
+bool workspace_plan(Workspace *workspace) {
+    State *state = &workspace->state;
+    if (!plan_make(workspace->arena, &workspace->project, &workspace->plan, workspace->diagnostics))
+        return false;
+    state->settled = (Hash){0};
+    state->saving = SAVE_WHOLE;
+    state->plan_inputs = workspace->plan.inputs;
+    workspace->pairings = find_pairings(workspace->arena, &workspace->plan);
+    workspace->artifacts = find_artifacts(workspace->arena, &workspace->plan, workspace->project.output);
+    workspace_make_stamp(workspace, UNSAVED_STAMP);
+    adopt_stray_outputs(workspace);
+    if (write_ninja_files(workspace)) {
+        match_jobs_with_records(workspace);
+        remove_old_outputs(workspace);
+        remove_stamps_of_what_is_due(workspace);
+    }
+    workspace->is_planned = !workspace->diagnostics->error_count;
+    if (!workspace->is_planned && !workspace->was_interrupted)
+        file_remove(in_output(workspace, UNSAVED_STAMP));
     return workspace->is_planned;
 }
 
-bool workspace_close(Workspace *workspace) {
+static bool save(Workspace *workspace) {
     State *state = &workspace->state;
-    if (workspace->is_planned && workspace->is_finished && !stale_batches(workspace)) {
-        state->settled = workspace->surroundings;
-        state->is_unsaved = true;
-    }
-    bool saved = !workspace->is_planned || !state->is_unsaved || save(workspace);
-    unlock(workspace);
-    return saved;
+    const char *path = in_output(workspace, STATE_FILE);
+    // News never says that all is fresh, since finding that out takes a look at every job.
+    bool is_settled = state->saving == SAVE_WHOLE && workspace->is_finished && !stale_batches(workspace);
+    state->settled = is_settled ? workspace->surroundings : (Hash){0};
+    if (!workspace_check(workspace, state_save(state, path), "write", path))
+        return false;
+    if (!workspace->has_strays)
+        file_remove(in_output(workspace, UNSAVED_STAMP));
+    return true;
 }
 
-uint32_t workspace_clean(Workspace *workspace) {
-    uint32_t count = workspace_remove_finished(workspace);
-    FOR_EACH(JobRecord, record, workspace->state.records)
-        count += remove_outputs(workspace, record);
-    if (workspace->diagnostics->error_count)
-        return count; // the state stays, so that what is left is still known
-    if (!is_foreign(workspace, NINJA_FILE, is_kilns_ninja_text))
-        file_remove(in_output(workspace, NINJA_FILE));
-    if (!is_foreign(workspace, USUAL_TRACE_FILE, is_kilns_trace))
-        file_remove(in_output(workspace, USUAL_TRACE_FILE));
-    farm_remove_files(workspace);
-    for (uint32_t batch = 0; batch < BATCH_COUNT; batch++)
-        file_remove(stamp_path(workspace, batch));
-    static const char *const own_files[] = {NINJA_RULES_FILE,
-                                            FINISH_STAMP,
-                                            SERVER_TROUBLE_STAMP,
-                                            STATE_FILE,
-                                            STATE_FILE ".tmp",
-                                            STATE_FOLDER "/ninja.tmp",
-                                            STATE_FOLDER "/.ninja_log",
-                                            STATE_FOLDER "/.ninja_deps",
-                                            STATE_FOLDER "/.ninja_lock",
-                                            LOCK_FILE};
-    for (size_t i = 0; i < COUNT_OF(own_files); i++)
-        file_remove(in_output(workspace, own_files[i]));
-    folder_remove(in_output(workspace, STATE_FOLDER));
-    folder_remove(workspace->project.output);
-    return count;
+bool workspace_close(Workspace *workspace) {
+    bool saved = !workspace->is_locked || !workspace->is_planned || save(workspace);
+    unlock(workspace);
+    return saved;
 }

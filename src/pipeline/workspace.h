@@ -1,7 +1,9 @@
 // A project, its output folder and its state, held under the folder's lock. The working folder is the manifest's.
 #pragma once
 
+#include "pipeline/artifacts.h"
 #include "pipeline/ninja.h"
+#include "pipeline/pairings.h"
 #include "pipeline/state.h"
 
 #include <uv.h>
@@ -25,12 +27,17 @@ typedef struct Workspace {
     bool never_waits, is_busy; // with the first, finding the lock taken sets the second, and fails with no error
     Stamp state_stamp;         // of its file, when the lock was let go
     State state;
-    Hash surroundings; // what the plan depends on besides files
+    bool was_interrupted; // the build before this one
+    bool has_strays;      // this one has lost track of a job that may have written its outputs
+    Hash surroundings;    // what the plan depends on besides files
     bool is_planned;
     Plan plan;
     JobStatus *statuses; // one for each job
-    bool is_finished;    // see finish.h
-    bool has_written;    // a header or a bundle
+    Pairings pairings;
+    Artifacts artifacts;
+    bool is_finished;     // see finish.h
+    uint32_t finished_at; // by the state's clock, when it last was; 0 before that
+    bool has_written;     // a header or a bundle
 } Workspace;
 
 // Reads the manifest, waits for any other build in the output folder to end, and reads the state.
@@ -41,16 +48,22 @@ bool workspace_is_settled(Workspace *workspace);
 bool workspace_plan(Workspace *workspace);
 // Saves the state and lets the lock go.
 bool workspace_close(Workspace *workspace);
-// Takes the lock of a closed workspace again, without waiting. Fails if it is busy, or if another has saved a state.
+// Takes the lock of a closed workspace again, without waiting. Fails if it is busy, or if another has built.
 bool workspace_resume(Workspace *workspace);
 
 // The path of a file in the output folder.
 const char *in_output(const Workspace *workspace, const char *name);
 
+// Whether a folder that an earlier build named is the output folder.
+bool is_output_folder(const Workspace *workspace, const char *folder);
+// Reports a libuv error as "cannot ACTION it".
+bool workspace_check(Workspace *workspace, int error, const char *action, const char *path);
+// Writes a file of the output folder that follows from the plan. If it changes later, the plan is made again.
+bool workspace_publish(Workspace *workspace, const char *name, Bytes content);
+
 Verdict workspace_judge(const Workspace *workspace, uint32_t job);
+// Whether the planned workspace has anything to check or to write after its compiles.
+bool workspace_needs_finishing(const Workspace *workspace);
 void workspace_make_stamp(const Workspace *workspace, const char *name);
 void workspace_mark_batch_done(const Workspace *workspace, uint32_t batch);
 void workspace_mark_finished(Workspace *workspace);
-
-// Removes all that Kiln has written for the project, and the folders that this empties. Returns how many outputs.
-uint32_t workspace_clean(Workspace *workspace);

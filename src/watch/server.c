@@ -302,7 +302,7 @@ const char *server_listen(Server *server, const char *path) {
         return NULL;
     stop_listening(server);
     server->path = text_copy(server->arena, path);
-    server->lock_path = text_format(server->arena, "%s.lock", path);
+    server->lock_path = text_format(server->arena, "%s" SOCKET_LOCK_SUFFIX, path);
     const char *obstacle =
         strlen(path) > LONGEST_SOCKET_PATH ? "the path is too long for a socket" : claim_socket(server);
     obstacle = obstacle ? obstacle : open_socket(server);

@@ -6,6 +6,7 @@
 #include "pipeline/finish.h"
 #include "pipeline/pool.h"
 #include "pipeline/report.h"
+#include "pipeline/setups.h"
 #include "pipeline/worker.h"
 #include "watch/events.h"
 #include "watch/server.h"
@@ -16,6 +17,8 @@
 
 // In milliseconds. Headers, bundles and the state cost more than a rebuild, so they wait for a pause between saves.
 enum { RETRY_INTERVAL = 50, PAUSE_BEFORE_SAVING = 200, LONGEST_TURN_WITH_LOCK = 5000 };
+
+#define WARMING_TAG 0x80000000u // on the number of a job that only warms a worker
 
 static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -36,7 +39,7 @@ typedef struct Watch {
     Report report; // of the rebuild under way, if it has a plan
     uint64_t rebuild_started_at, locked_at, worked_at;
     uint64_t cached_size;
-    bool is_ready, is_stopped, has_left_server;
+    bool is_warm, is_ready, is_stopped, has_left_server;
     const char *trouble;
 } Watch;
 
@@ -95,11 +98,13 @@ static void end_rebuild(Watch *watch) {
 static Task describe_job(void *context, Arena *arena, uint32_t index) {
     Watch *watch = context;
     Board *board = watch->board;
-    if (board->jobs[index].phase == JOB_DUE) {
+    bool only_warms = index & WARMING_TAG;
+    if (!only_warms && board->jobs[index].phase == JOB_DUE) {
         board->jobs[index].phase = JOB_RUNNING;
         watch->running_count++;
     }
-    Task task = task_of(arena, &board->workspace.plan.jobs.items[index]);
+    Task task = task_of(arena, &board->workspace.plan.jobs.items[index & ~WARMING_TAG]);
+    task.only_warms = only_warms;
     task.reading = board->reading;
     // What was just saved is on no server, and a reload has no time to ask.
     task.may_fetch = watch->request->resources.shared.url && !watch->is_ready && !watch->has_left_server;
@@ -132,6 +137,8 @@ static void finish_job(void *context, Arena *arena, uint32_t job, const Outcome 
     Watch *watch = context;
     Board *board = watch->board;
     watch->running_count--;
+    if (job & WARMING_TAG)
+        return;
     watch->cached_size += received->cached_size;
     watch->worked_at = uv_now(&watch->loop);
     if (received->trouble.text && !watch->has_left_server)
@@ -147,7 +154,7 @@ static void finish_job(void *context, Arena *arena, uint32_t job, const Outcome 
 
 static bool is_unwanted(void *context, uint32_t job) {
     const Board *board = ((Watch *)context)->board;
-    return board->is_outdated || board->jobs[job].phase == JOB_SUPERSEDED;
+    return board->is_outdated || (!(job & WARMING_TAG) && board->jobs[job].phase == JOB_SUPERSEDED);
 }
 
 static int compare_ranks(const void *a, const void *b) {
@@ -208,22 +215,17 @@ static bool with_scratch(Watch *watch, bool (*step)(Workspace *)) {
     return succeeded;
 }
 
-static bool save_and_unlock(Workspace *workspace) {
-    workspace->state.settled = (Hash){0};
-    return workspace_close(workspace);
-}
-
 static bool finish_and_unlock(Workspace *workspace) {
     workspace->is_finished = !workspace_needs_finishing(workspace);
     workspace_finish(workspace);
-    return save_and_unlock(workspace);
+    return workspace_close(workspace);
 }
 
 static void leave_board(Watch *watch) {
     end_rebuild(watch);
     if (watch->board && watch->board->workspace.is_locked) {
         watch->board->workspace.is_finished = false;
-        with_scratch(watch, save_and_unlock);
+        with_scratch(watch, workspace_close);
     }
     if (watch->board)
         watch->board->workspace.is_planned = false; // so that it is never saved again
@@ -256,7 +258,7 @@ static void carry_over(Watch *watch, const Board *old, Board *board) {
 static void adopt_plan(Watch *watch, Board *board) {
     const WatchRequest *request = watch->request;
     const Workspace *workspace = &board->workspace;
-    const char *usual_socket = path_join(&watch->scratch, workspace->project.output, STATE_FOLDER "/watch.sock");
+    const char *usual_socket = path_join(&watch->scratch, workspace->project.output, USUAL_SOCKET);
     watch->trouble = server_listen(watch->server, request->socket_path ? request->socket_path : usual_socket);
     if (watch->planned)
         carry_over(watch, watch->planned, board);
@@ -290,6 +292,16 @@ static bool replace_board(Watch *watch) {
     return true;
 }
 
+// Otherwise the first save would wait for glslang's tables or for LLVM.
+static void warm_workers(Watch *watch) {
+    watch->is_warm = true;
+    Words jobs = warming_jobs(&watch->scratch, &watch->board->workspace.plan);
+    FOR_EACH(uint32_t, job, jobs)
+        *job |= WARMING_TAG;
+    watch->running_count += pool_give_each(watch->pool, jobs);
+    pool_dispatch(watch->pool);
+}
+
 static void declare_ready(Watch *watch) {
     watch->is_ready = true;
     announce(watch, event_plain(&watch->scratch, "ready"));
@@ -312,7 +324,9 @@ static uint64_t rest(Watch *watch) {
         if (watch->is_ready)
             announce(watch, event_plain(&watch->scratch, "idle"));
     }
-    if (!watch->is_ready && !board->is_outdated && !board->deferred.count)
+    if (!watch->is_warm && board == watch->planned)
+        warm_workers(watch);
+    if (!watch->is_ready && !watch->running_count && !board->is_outdated && !board->deferred.count)
         declare_ready(watch);
     return UINT64_MAX;
 }

@@ -99,7 +99,7 @@ class ProjectTest(unittest.TestCase):
         return self.run_program(KILN, *words, status=status)
 
     def jobs(self, *words: str) -> list[dict]:
-        return [json.loads(line) for line in self.kiln("list", "--json", *words).splitlines() if line.startswith("{")]
+        return [json.loads(line) for line in self.kiln("list", "--json", *words).split("\n") if line.startswith("{")]
 
     def outputs(self, folder: str = "build/shaders") -> dict[str, bytes]:
         """Every file in the output folder but Ninja's and Kiln's own."""

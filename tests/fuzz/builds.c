@@ -7,7 +7,7 @@
 #include "pipeline/entry.h"
 #include "pipeline/farm_batch.h"
 #include "pipeline/ledger.h"
-#include "pipeline/state.h"
+#include "pipeline/state_file.h"
 #include "watch/server.h"
 
 #include <sys/socket.h>
@@ -35,17 +35,30 @@ bool fuzz_cache_entry(Arena *arena, Bytes input) {
     return true;
 }
 
+static void write_sealed_messages(Arena *arena, const char *path, Bytes input) {
+    Buffer stream = {.arena = arena};
+    for (RecordReader message; message_take(&input, &message);) {
+        size_t start = message_begin(&stream);
+        buffer_append(&stream, message.rest.data, message.rest.size - MIN(message.rest.size, sizeof(Hash)));
+        record_seal_from(&stream, start);
+        message_end(&stream, start);
+    }
+    REQUIRE(file_write(path, buffer_bytes(&stream)) == 0);
+}
+
 // The input is taken for the state, for the ledger and for a stream of a worker's messages.
 bool fuzz_state(Arena *arena, Bytes input) {
-    write_sealed(arena, "input.state", input);
+    write_sealed_messages(arena, "input.state", input);
     State state;
     state_load(arena, "input.state", &state);
     for (uint32_t i = 0; i < state.records.count; i++)
         state_judge(&state, i, state.records.items[i].settings);
     bool accepted = state.records.count;
     state_record(&state, "new.spv");
+    state.saving = SAVE_WHOLE;
     REQUIRE(state_save(&state, "input.saved") == 0);
-    ledger_load(arena, "input.state");
+    write_sealed(arena, "input.ledger", input);
+    ledger_load(arena, "input.ledger");
     Outcome outcome;
     outcome_receive(arena, &input, &outcome);
     return accepted;

@@ -1,0 +1,57 @@
+#include "pipeline/artifacts.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "interface/header.h"
+#include "pipeline/own_files.h"
+#include "runtime/format.h"
+
+typedef struct Finder {
+    Arena *arena;
+    const char *output_folder;
+    Map by_name;
+    Artifacts all;
+} Finder;
+
+static Artifact *artifact_named(Finder *finder, const char *name) {
+    MapEntry *entry = map_entry(&finder->by_name, bytes_of(name));
+    if (!entry->value) {
+        entry->value = arena_copy(
+            finder->arena, &(Artifact){entry->key, .path = path_join(finder->arena, finder->output_folder, name)},
+            sizeof(Artifact));
+        ARRAY_PUSH(finder->arena, finder->all, entry->value);
+    }
+    return entry->value;
+}
+
+static void find_those_of_group(Finder *finder, const JobGroup *group, const char *prefix, Artifacts *found) {
+    Arena *arena = finder->arena;
+    found->count = 0;
+    if (group->shipping.has_header) {
+        ARRAY_PUSH(arena, *found, artifact_named(finder, text_format(arena, HEADER_FOLDER "/%s.h", group->shader)));
+        ARRAY_LAST(*found)->prefix = prefix;
+    }
+    FOR_EACH(const char *, name, group->shipping.bundles)
+        ARRAY_PUSH(arena, *found, artifact_named(finder, text_format(arena, "%s.kiln", *name)));
+}
+
+Artifacts find_artifacts(Arena *arena, const Plan *plan, const char *output_folder) {
+    Finder finder = {arena, output_folder, .by_name.arena = arena};
+    Strings prefixes = header_prefixes(arena, plan->shaders);
+    Artifacts current = {0};
+    for (uint32_t job = 0, shader = 0; job < plan->jobs.count; job++) {
+        const JobGroup *group = plan->jobs.items[job].group;
+        while (plan->shaders.items[shader] != group->shader)
+            shader++;
+        if (!job || group != plan->jobs.items[job - 1].group)
+            find_those_of_group(&finder, group, prefixes.items[shader], &current);
+        FOR_EACH(Artifact *, artifact, current)
+            if (!(*artifact)->jobs.count || ARRAY_LAST((*artifact)->jobs) != job)
+                ARRAY_PUSH(arena, (*artifact)->jobs, job);
+    }
+    return finder.all;
+}
+
+bool is_kilns_artifact(Bytes content) {
+    return text_starts_with(content.data, HEADER_FIRST_LINE) || text_starts_with(content.data, BUNDLE_MAGIC);
+}
