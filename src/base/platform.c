@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <link.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -150,6 +151,18 @@ void *platform_allocate_huge(size_t size) {
     if (memory)
         madvise(memory, size, MADV_HUGEPAGE);
     return memory;
+}
+
+void platform_tune_own_heap(void) {
+    enum { ROOM = 40 << 20 };
+    char *start = sbrk(0);
+    start -= (uintptr_t)start % (uintptr_t)getpagesize();
+    mallopt(M_MMAP_THRESHOLD, HUGE_PAGE_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 2 * ROOM);
+    mallopt(M_TOP_PAD, ROOM);
+    void *volatile growth = malloc(HUGE_PAGE_SIZE / 2);
+    free(growth);
+    madvise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
 }
 
 // Arenas' huge chunks stay out of the heap, where the gap before each would fill a huge page too.

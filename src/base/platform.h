@@ -34,6 +34,8 @@ void *platform_allocate_huge(size_t size);
 // Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. glslang and
 // the validator allocate so much that this saves them a tenth of their time.
 void platform_tune_childrens_heaps(void);
+// The same for the next 40 MB of this process's own heap, which is what glslang's tables take.
+void platform_tune_own_heap(void);
 
 // Makes this process the head of a family, which the programs that it starts belong to. They all end when it gets
 // SIGTERM or its parent dies. Ctrl-C is left to the parent.

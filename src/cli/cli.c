@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
+#include "base/platform.h"
 
 #include <stdio.h>
 
@@ -84,6 +85,8 @@ ExitStatus compile_alone(Compilation *compilation, const char *source, Settings 
     int error = is_piped ? descriptor_read(arena, STANDARD_INPUT, SOURCE_SIZE_LIMIT, &compilation->content) : 0;
     if (error)
         return complain(EXIT_BAD_INPUT, "cannot read the standard input: %s", uv_strerror(error));
+    if (options->language == KILN_LANGUAGE_GLSL || options->target->family == TARGET_ESSL)
+        platform_tune_own_heap();
     compilation->options = options;
     compilation->diagnostics.arena = arena;
     bool succeeded = compilation_run(compilation);
