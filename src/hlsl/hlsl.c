@@ -74,7 +74,7 @@ static void lower_program(Lowerer *lowerer) {
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
     PassOptions passes = {lowerer->program->job->optimize, options->preserve_bindings,
-                          options->direct3d && options->shader_model >= 67, options->direct3d};
+                          options->direct3d && options->shader_model >= 67, options->direct3d, options->direct3d};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }
 

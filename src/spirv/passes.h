@@ -9,6 +9,7 @@ typedef struct PassOptions {
     bool preserve_bindings;     // keep the resources that no code uses
     bool computed_offsets;      // a texel offset need not be a constant
     bool keeps_undefined_lanes; // they are not filled with what is cheapest
+    bool own_statics;           // each exported function has its own Private variables, as an entry point does
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and

@@ -168,6 +168,12 @@ class Functions(LibraryTest):
         self.assertEqual(own["kinds"], sum(1 << kind for kind in (LIBRARY, INTERSECTION, ANY_HIT, CLOSEST_HIT, MISS)))
         self.assertRegex(container.text, r"(?s)store i32 4, ptr (%\d+).*other.*ptr \1\).*load i32, ptr \1")
 
+    def test_a_static_may_hold_a_resource(self):
+        container = self.compile("""
+            static RWBuffer<float> output = ResourceDescriptorHeap[7];
+            export void put(float a) { output[0] = a; }""", "lib_6_6")
+        self.assertEqual(container.calls("createHandleFromHeap")[0][1], "7")
+
     def test_flags_choose_what_is_exported(self):
         source = 'export void a() {} void b() {} static void c() {} [shader("raygeneration")] void d() {}'
         for flags, names in (([], "ad"), (["-default-linkage", "external"], "abd"), (["-export-shaders-only"], "d"),

@@ -111,7 +111,8 @@ static void compile_function(Passes *passes, Function *function) {
     Round round = {0};
     for (Effort effort = passes->options.optimize ? EFFORT_OPTIMIZE : EFFORT_PLAIN; effort <= EFFORT_UNROLL_ALL;
          effort++) {
-        round = (Round){.effort = effort, .is_entry_point = is_entry_point(passes->module, function)};
+        round = (Round){.effort = effort,
+                        .is_entry_point = passes->options.own_statics || is_entry_point(passes->module, function)};
         Body *body = run_rounds(passes, function, &round);
         if (!body)
             return;
