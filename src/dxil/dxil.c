@@ -71,6 +71,7 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
 
 Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
     Shader shader;
+    LLVMContextSetDiscardValueNames(ir->context, true);
     locate_subpass_reads(module);
     lift_for_model(&shader, ir, module, request, request->shader_model ? request->shader_model - 60 : 0);
     while (shader.needed_model > shader.model && !ir->diagnostics->error_count)
