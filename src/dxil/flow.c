@@ -3,10 +3,9 @@
 
 #include <llvm-c/DebugInfo.h>
 
-static LLVMValueRef leave(Shader *shader) {
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(shader->routine->function));
-    return LLVMBuildRet(shader->ir->builder,
-                        LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMConstNull(result));
+LLVMValueRef return_from(const Ir *ir, LLVMValueRef function) {
+    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+    return LLVMBuildRet(ir->builder, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMConstNull(result));
 }
 
 static LLVMValueRef truth(const Shader *shader, bool value) {
@@ -68,10 +67,10 @@ static LLVMValueRef with_hint(Shader *shader, const Instruction *branch, LLVMVal
 LLVMValueRef lift_flow(Shader *shader, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpKill:
-    case SpvOpTerminateInvocation: discard(shader); return leave(shader);
+    case SpvOpTerminateInvocation: discard(shader); return return_from(shader->ir, shader->routine->function);
     case SpvOpDemoteToHelperInvocation: return discard(shader);
     case SpvOpIsHelperInvocationEXT: return is_helper_lane(shader);
-    case SpvOpUnreachable: return leave(shader);
+    case SpvOpUnreachable: return return_from(shader->ir, shader->routine->function);
     case SpvOpUndef: return LLVMConstNull(lift_type(&shader->lifter, instruction->type));
     case SpvOpFunctionCall: return dxil_lacks(shader, "recursion, and no calls to other modules");
     case SpvOpBranchConditional:
@@ -140,9 +139,15 @@ static bool has_wave_operation(LLVMBasicBlockRef block) {
     return false;
 }
 
-static void forbid_unrolling(const Shader *shader, LLVMValueRef branch) {
+// The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
+// vkd3d-proton cannot structure that.
+static void mark_way_back(const Shader *shader, LLVMValueRef branch, uint32_t loop_control) {
     Ir *ir = shader->ir;
-    attach_hint(shader, branch, "llvm.loop", VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
+    LLVMPositionBuilderBefore(ir->builder, branch);
+    ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0);
+    if (loop_control & SpvLoopControlDontUnrollMask)
+        attach_hint(shader, branch, "llvm.loop",
+                    VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
 }
 
 void finish_flow(Shader *shader) {
@@ -154,9 +159,8 @@ void finish_flow(Shader *shader) {
         const Instruction *merge = module_id(shader->module, note->loop)->block->code.last->previous;
         Loop loop = {notes[note->loop].block, notes[merge->operands[0]].block};
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
-        if (merge->operands[2] & SpvLoopControlDontUnrollMask && LLVMGetNumSuccessors(branch) &&
-            LLVMGetSuccessor(branch, 0) == loop.header)
-            forbid_unrolling(shader, branch);
+        if (LLVMGetNumSuccessors(branch) && LLVMGetSuccessor(branch, 0) == loop.header)
+            mark_way_back(shader, branch, merge->operands[2]);
         if (shader->routine->has_waves && has_wave_operation(note->block))
             keep_in_loop(shader, loop, note->block);
     }

@@ -1,9 +1,8 @@
 # Kiln gets the client. LLVM itself goes into a program of its own, which is built only if LLVM is there.
 option(KILN_LLVM "Build kiln-llvm, for LLVM IR and DXIL, if LLVM 22 is installed" ON)
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config)
-pkg_check_modules(MD IMPORTED_TARGET libmd)
 set(has_llvm 0)
-if(KILN_LLVM AND LLVM_CONFIG AND MD_FOUND)
+if(KILN_LLVM AND LLVM_CONFIG)
   # Linked in, LLVM starts in a quarter of the time that its shared library takes to load.
   execute_process(COMMAND ${LLVM_CONFIG} --version --includedir --link-static --libfiles passes spirv irreader
                   OUTPUT_VARIABLE answers OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
@@ -21,14 +20,14 @@ target_compile_definitions(kiln_llvm_client PRIVATE KILN_HAS_LLVM=${has_llvm})
 target_sources(kiln_core PRIVATE $<TARGET_OBJECTS:kiln_llvm_client>)
 
 if(NOT has_llvm)
-  message(STATUS "Building without LLVM IR and DXIL, which need LLVM 22 and libmd")
+  message(STATUS "Building without LLVM IR and DXIL, which need LLVM 22")
   return()
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS lift/*.c generate/*.c ../dxil/*.c ../dxil/*/*.c)
 add_executable(kiln-llvm main.c address.c aggregates.c ir.c ${sources})
 target_include_directories(kiln-llvm SYSTEM PRIVATE ${headers})
-target_link_libraries(kiln-llvm PRIVATE kiln_core ${archives} z zstd PkgConfig::MD)
+target_link_libraries(kiln-llvm PRIVATE kiln_core ${archives} z zstd)
 target_link_options(kiln-llvm PRIVATE LINKER:--build-id LINKER:--as-needed LINKER:--gc-sections)
 if(NOT KILN_SANITIZE)
   target_link_options(kiln-llvm PRIVATE -static-libstdc++ -static-libgcc -no-pie)

@@ -41,6 +41,7 @@ bool ir_verify(Ir *ir, const char *blame) {
     char *message = NULL;
     if (!ir->diagnostics->error_count && LLVMVerifyModule(ir->module, LLVMReturnStatusAction, &message))
         ir_fail(ir, KILN_SEVERITY_ERROR, "%s: %.2000s", blame, message);
+    LLVMDisposeMessage(message);
     return !ir->diagnostics->error_count;
 }
 

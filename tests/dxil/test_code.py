@@ -74,6 +74,17 @@ class Code(DxilTest):
         self.assertIn("phi i32", text)
         self.assertNotIn("alloca", text)
 
+    def test_a_switch_that_covers_every_value_has_no_unreachable_default(self):
+        text = self.code("switch (i % 3) { case 0: a.x++; break; case 1: data[9] = a; break; case 2: a.z++; break; }"
+                         "data[i] = a;").text
+        self.assertIn("switch", text)
+        self.assertNotIn("unreachable", text)
+
+    def test_a_constant_divisor_becomes_a_factor_unless_it_is_precise(self):
+        text = self.code("precise float p = a.x / 3; data[i] = float4(p, a.y / 8, 0, 0);").text
+        self.assertRegex(text, r"fdiv float %\d+, 3")
+        self.assertRegex(text, r"fmul fast float %\d+, 1.25")
+
     def test_hints_reach_the_driver(self):
         text = self.code("[loop] for (uint k = 0; k < i; k++) { [branch] if (a.x > k) data[k] = a; }").text
         self.assertIn('!"dx.controlflow.hints", i32 1', text)

@@ -17,7 +17,6 @@ endfunction()
 
 kiln_add_fuzzer(fuzz kiln readers.c shaders.c bundles.c containers.c projects.c builds.c)
 if(TARGET kiln-llvm)
-  pkg_check_modules(MD IMPORTED_TARGET libmd)
   kiln_add_fuzzer(fuzz_llvm kiln-llvm llvm.c)
 endif()
 
