@@ -77,6 +77,16 @@ static Id multiply_add(const Operation *operation) {
                : 0;
 }
 
+// Spelled out before the passes, so that with 16 bits a constant is rounded at each step, as in DXC.
+static Id exponential(const Operation *operation) {
+    const double log2_of_e = 1.44269504088896340736;
+    Lowerer *lowerer = operation->lowerer;
+    Type *type = operation->type;
+    Id power = lower_binary(lowerer, TOKEN_STAR, type, operation->arguments[0].value,
+                            constant_splat(lowerer, type, log2_of_e));
+    return emit_glsl(lowerer, GLSLstd450Exp2, type, OPERANDS(power));
+}
+
 Id lower_for_direct3d(const Operation *operation) {
     enum { MODEL_OF_QUAD_VOTES = 67 };
     Lowerer *lowerer = operation->lowerer;
@@ -89,6 +99,7 @@ Id lower_for_direct3d(const Operation *operation) {
                                       : 0;
     case LOWER_DIRECT3D_QUERY:
         return pure(operation, row->code, (Id[]){operation->count ? arguments[0].value : 0}, operation->count);
+    case LOWER_GLSL: return row->code == GLSLstd450Exp ? exponential(operation) : 0;
     case LOWER_CLASSIFY: return classify(operation);
     case LOWER_DERIVATIVE: return emit(lowerer, row->code, type, OPERANDS(arguments[0].value));
     case LOWER_MAD: return multiply_add(operation);
