@@ -83,6 +83,9 @@ ExitStatus compile_alone(Compilation *compilation, const char *source, Settings 
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
     int error = is_piped ? descriptor_read(arena, STANDARD_INPUT, SOURCE_SIZE_LIMIT, &compilation->content) : 0;
+    if (error == UV_EFBIG)
+        return complain(EXIT_BAD_INPUT, "the standard input is larger than the limit of %d MiB",
+                        SOURCE_SIZE_LIMIT >> 20);
     if (error)
         return complain(EXIT_BAD_INPUT, "cannot read the standard input: %s", uv_strerror(error));
     if (options->language == KILN_LANGUAGE_GLSL || options->target->family == TARGET_ESSL)

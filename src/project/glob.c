@@ -39,14 +39,17 @@ static void expand_from(Buffer *start, const char *rest, Strings *expansions) {
 }
 
 bool expand_braces(Arena *arena, const char *text, Strings *expansions) {
-    uint64_t count = 1, list_count = 0;
+    uint64_t count = 1, list_count = 0, longest = strlen(text);
     for (Bytes list = find_list(text); list.data; list = find_list(list.data + list.size + 1)) {
-        uint64_t items = 1;
-        for (size_t i = 0; i < list.size; i++)
-            items += list.data[i] == ',';
+        uint64_t items = 0, longest_item = 0;
+        for (const char *item = list.data; item <= list.data + list.size; item += strcspn(item, ",}") + 1, items++)
+            longest_item = MAX(longest_item, strcspn(item, ",}"));
+        longest -= list.size + 2 - longest_item;
         if ((count *= items) > EXPANSION_COUNT_LIMIT || ++list_count > BRACE_LIST_LIMIT)
             return false;
     }
+    if (count * longest > EXPANDED_SIZE_LIMIT)
+        return false;
     expand_from(&(Buffer){.arena = arena}, text, expansions);
     return true;
 }

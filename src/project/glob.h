@@ -18,7 +18,9 @@ typedef ARRAY(PlanInput) PlanInputs;
 
 void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *path);
 
-// Every text that choosing one item of each {a,b} list gives. Returns false if there would be more than a million.
+// Every text that choosing one item of each {a,b} list gives. Returns false if there would be more than a
+// million, or more than EXPANDED_SIZE_LIMIT bytes of them.
+enum { EXPANDED_SIZE_LIMIT = 64 << 20 };
 bool expand_braces(Arena *arena, const char *text, Strings *expansions);
 
 bool has_wildcards(const char *pattern);

@@ -65,24 +65,35 @@ static bool skip(Rules *rules, const char *spelling) {
     return found;
 }
 
+static const char *nearest_word(const Rules *rules, const char *word) {
+    Arena scratch = {0};
+    Strings known = {0};
+    FOR_EACH(const ShaderOption, option, rules->options) {
+        ARRAY_PUSH(&scratch, known, option->name);
+        strings_append(&scratch, &known, option->values);
+    }
+    const char *nearest = strings_nearest(known, word);
+    arena_free(&scratch);
+    return nearest;
+}
+
 static void parse_word(Rules *rules) {
     static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789.";
     Arena *arena = rules->arena;
     size_t sign = *rules->at == '-', length = sign + strspn(rules->at + sign, characters);
     const char *word = text_from_bytes(arena, (Bytes){rules->at, length});
     Step step = {.operation = OPERATION_CONSTANT, .constant = value_of(word)};
-    Strings known = {0};
+    bool is_value = false;
     for (uint32_t i = 0; i < rules->options.count; i++) {
         const ShaderOption *option = &rules->options.items[i];
         if (text_equal(option->name, word))
             step = (Step){.operation = OPERATION_OPTION, .option = i};
-        ARRAY_PUSH(arena, known, option->name);
-        strings_append(arena, &known, option->values);
+        is_value = is_value || (step.constant.word && strings_find(option->values, word) >= 0);
     }
     if (length == 0) {
         rules->mistake = "expected an option, a value or '('";
-    } else if (step.constant.word && strings_find(known, word) < 0) {
-        const char *nearest = strings_nearest(known, word);
+    } else if (step.constant.word && !is_value) {
+        const char *nearest = nearest_word(rules, word);
         rules->mistake = text_format(arena, "'%s' is neither an option of this shader nor a value of one; %s", word,
                                      nearest ? text_format(arena, "did you mean '%s'?", nearest)
                                              : text_format(arena, "declare it with 'option.%s = ...'", word));

@@ -22,7 +22,8 @@ typedef struct Planner {
     Diagnostics *diagnostics;
     Globber globber;
     PermutationLists lists;
-    Map outputs; // those of the shader at hand, to the KilnLocation that asked for each
+    Settings import_defaults[2]; // without shifts, and with
+    Map outputs;                 // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
     const Section *shader;
     const Target *target;
@@ -37,9 +38,10 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     JobGroup *group = NEW(arena, JobGroup);
     *group = (JobGroup){planner->shader->name, planner->target, language, .options = options,
                         .shipping = planner->recipe.shipping};
+    ARRAY_RESERVE(arena, group->settings, given.count + 1);
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
-    Buffer record = {.arena = arena};
+    Buffer record = {.arena = &planner->scratch};
     FOR_EACH(Setting, setting, group->settings) {
         put_text(&record, setting->option->key);
         put_text(&record, setting->value);
@@ -206,12 +208,14 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     if (!check_file_exists(planner->diagnostics, source, imported->location))
         return;
     bool has_bindings = settings_find(own, "shift") || settings_find(own, "bind_register");
-    Settings settings = shadermake_defaults(arena, !imported->no_shifts && !has_bindings);
+    Settings settings = {0};
+    settings_append(&planner->scratch, &settings, planner->import_defaults[!imported->no_shifts && !has_bindings]);
     FOR_EACH(Setting, setting, own)
         if (!imported->no_shifts || !text_equal(setting->option->key, "shift"))
-            ARRAY_PUSH(arena, settings, *setting);
-    settings_append(arena, &settings, imported->settings);
+            ARRAY_PUSH(&planner->scratch, settings, *setting);
+    settings_append(&planner->scratch, &settings, imported->settings);
     ShaderOptions options = {0};
+    ARRAY_RESERVE(arena, options, planner->recipe.options.count + imported->options.count);
     FOR_EACH(ShaderOption, option, planner->recipe.options)
         ARRAY_PUSH(arena, options, *option);
     FOR_EACH(ShaderOption, option, imported->options)
@@ -237,6 +241,8 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     CompileOptions options;
     compile_options_from(arena, path, settings, &options);
     ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
+    for (int shifts = 0; shifts < 2; shifts++)
+        planner->import_defaults[shifts] = shadermake_defaults(arena, shifts);
     uint32_t failed_line = 0;
     FOR_EACH(ImportedJob, job, jobs) {
         uint32_t error_count = planner->diagnostics->error_count;

@@ -35,6 +35,9 @@ static const Option line_options[] = {
 
 typedef struct Importer {
     Arena *arena;
+    Arena scratch; // for the job at hand
+    size_t expanded_size;
+    bool is_past_limit;
     Strings defines;
     const Target *target;
     KilnLocation location;
@@ -50,8 +53,8 @@ Settings shadermake_defaults(Arena *arena, bool shifts) {
     return arguments_parse_line(arena, flags, SYNTAX_ANY, compile_options).settings[0];
 }
 
-static const char *add_settings(const Importer *importer, const Line *line, Settings *settings) {
-    Arena *arena = importer->arena;
+static const char *add_settings(Importer *importer, const Line *line, Settings *settings) {
+    Arena *arena = &importer->scratch;
     uint32_t level;
     if (line->level && (!text_to_number(line->level, &level) || level > 3))
         return "-O takes 0, 1, 2 or 3";
@@ -69,22 +72,38 @@ static const char *add_settings(const Importer *importer, const Line *line, Sett
     return arguments.error ? arguments.error : settings_apply(arena, *settings, &(CompileOptions){0});
 }
 
-static const char *add_options(const Importer *importer, Strings defines, ShaderOptions *options) {
+static const char *add_options(Importer *importer, Strings defines, ShaderOptions *options) {
     Arena *arena = importer->arena;
+    ARRAY_RESERVE(arena, *options, defines.count);
     FOR_EACH(const char *, define, defines) {
-        const char *mistake = setting_apply(arena, compile_setting("define", *define), &(CompileOptions){0});
+        const char *mistake =
+            setting_apply(&importer->scratch, compile_setting("define", *define), &(CompileOptions){0});
         if (mistake)
             return mistake;
         Bytes name = {*define, strcspn(*define, "=")};
         ShaderOption option = {.name = text_from_bytes(arena, name), .location = importer->location};
-        ARRAY_PUSH(arena, option.values, name.data[name.size] ? name.data + name.size + 1 : "1");
+        const char *value = name.data[name.size] ? text_copy(arena, name.data + name.size + 1) : "1";
+        option.values = (Strings){arena_copy(arena, &value, sizeof value), 1, 1};
         ARRAY_PUSH(arena, *options, option);
     }
     return NULL;
 }
 
-static const char *add_job(Importer *importer, const char *text) {
+static void keep_job(Importer *importer, ImportedJob job) {
     Arena *arena = importer->arena;
+    Settings settings = job.settings;
+    job.settings = (Settings){0};
+    FOR_EACH(Setting, setting, settings)
+        ARRAY_PUSH(arena, job.settings, (Setting){setting->option, text_copy(arena, setting->value)});
+    const char **texts[] = {&job.source, &job.folder, &job.suffix, &job.entry};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] ? text_copy(arena, *texts[i]) : NULL;
+    ARRAY_PUSH(arena, importer->jobs, job);
+}
+
+static const char *add_job(Importer *importer, const char *text) {
+    Arena *arena = &importer->scratch;
+    arena_reset(arena);
     Strings words = {0};
     if (!split_words(arena, text, &words))
         return "a quote is not closed";
@@ -106,14 +125,21 @@ static const char *add_job(Importer *importer, const char *text) {
         return "expected -T and one of vs, ps, gs, hs, ds, cs, ms, as and lib";
     if (!(mistake = add_options(importer, line.defines, &job.options)) &&
         !(mistake = add_settings(importer, &line, &job.settings)))
-        ARRAY_PUSH(arena, importer->jobs, job);
+        keep_job(importer, job);
     return mistake;
 }
 
 static const char *add_jobs(Importer *importer, const char *line) {
     Strings expansions = {0};
-    if (!expand_braces(importer->arena, line, &expansions) || importer->jobs.count + expansions.count > JOB_LIMIT)
-        return text_format(importer->arena, "with this line there are more than the limit of %d jobs", JOB_LIMIT);
+    bool fits = expand_braces(importer->arena, line, &expansions);
+    FOR_EACH(const char *, expansion, expansions)
+        importer->expanded_size += strlen(*expansion);
+    importer->is_past_limit =
+        !fits || importer->jobs.count + expansions.count > JOB_LIMIT || importer->expanded_size > EXPANDED_SIZE_LIMIT;
+    if (importer->is_past_limit)
+        return text_format(importer->arena,
+                           "with this line the lists make more than the limit of %d jobs or %d MiB of text", JOB_LIMIT,
+                           EXPANDED_SIZE_LIMIT >> 20);
     const char *mistake = NULL;
     for (uint32_t i = 0; i < expansions.count && !mistake; i++)
         mistake = add_job(importer, expansions.items[i]);
@@ -157,7 +183,7 @@ ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings
                              Diagnostics *diagnostics) {
     Importer importer = {.arena = arena, .defines = defines, .target = target};
     Strings lines = text_lines(arena, text.data);
-    for (uint32_t i = 0; i < lines.count; i++) {
+    for (uint32_t i = 0; i < lines.count && !importer.is_past_limit; i++) {
         const char *whole = lines.items[i], *comment = strstr(whole, " //");
         const char *line = text_trim(arena, (Bytes){whole, comment ? (size_t)(comment - whole) : strlen(whole)});
         importer.location = (KilnLocation){path, i + 1, (uint32_t)strspn(whole, " \t") + 1, whole};
@@ -169,7 +195,8 @@ ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings
         if (mistake)
             diagnose(diagnostics, KILN_SEVERITY_ERROR, importer.location, "%s", mistake);
     }
-    if (importer.conditions.count)
+    if (importer.conditions.count && !importer.is_past_limit)
         diagnose(diagnostics, KILN_SEVERITY_ERROR, importer.location, "an #if is not closed; add #endif");
+    arena_free(&importer.scratch);
     return importer.jobs;
 }
