@@ -80,6 +80,11 @@ class Signatures(DxilTest):
             ["SV_Position0", "0.xyzw"], ["I0", "1.x"], ["SV_RenderTargetArrayIndex0", "1.y"], ["M0", "2.xyz"],
             ["B0", "2.w"], ["M1", "3.xyz"], ["SV_ClipDistance0", "3.w"], ["A0", "4.xy"]])
 
+    def test_rows_that_tie_fall_as_the_validator_sorts_them(self):
+        source = f"void main({', '.join(f'float2 v{i} : T{i}' for i in range(20))}) {{}}"
+        self.assertEqual([int(row.split()[0][1:]) for row in rows(self.compile(source, "ps_6_0"), "ISG1")],
+                         [1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19])
+
     def test_array_of_structs_is_a_struct_of_arrays(self):
         container = self.compile("struct S { float2 a; float b; }; float main(S s[2] : F) : SV_Target { return s[1].b; }",
                                  "ps_6_0")

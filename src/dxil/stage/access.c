@@ -127,6 +127,22 @@ static LLVMValueRef call_on(Stage *stage, DxOperation operation, const Way *way,
     return dx_call(stage->shader, operation, column_type(stage, element), arguments, count);
 }
 
+// The operation takes only a constant.
+static LLVMValueRef at_vertex(Stage *stage, const Way *way, LLVMValueRef vertex) {
+    enum { CORNERS = 3 };
+    Ir *ir = stage->ir;
+    if (LLVMIsAConstantInt(vertex) && LLVMConstIntGetZExtValue(vertex) >= CORNERS)
+        dxil_error(stage->shader, "a triangle's vertices are numbered 0, 1 and 2");
+    if (LLVMIsAConstantInt(vertex))
+        return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, vertex, NULL);
+    LLVMValueRef value = at_vertex(stage, way, ir_number(ir, 0));
+    for (uint32_t i = 1; i < CORNERS; i++) {
+        LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, vertex, ir_integer(LLVMTypeOf(vertex), i), "");
+        value = LLVMBuildSelect(ir->builder, is_this, at_vertex(stage, way, ir_number(ir, i)), value, "");
+    }
+    return value;
+}
+
 static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *reading) {
     const Element *element = way->slot->element;
     bool is_constant = element->interpolation == INTERPOLATION_CONSTANT;
@@ -138,6 +154,8 @@ static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *readin
              (reading->operation != DX_ATTRIBUTE_AT_VERTEX && (is_constant || element->kind == SV_POSITION)))
         dxil_error(stage->shader, "Direct3D cannot evaluate %s anew",
                    is_constant ? "an input that is not interpolated" : "this system value");
+    else if (reading->operation == DX_ATTRIBUTE_AT_VERTEX)
+        return at_vertex(stage, way, reading->arguments[0]);
     else
         return call_on(stage, reading->operation, way, reading->arguments[0], reading->arguments[1]);
     return LLVMGetUndef(column_type(stage, element));
@@ -159,7 +177,7 @@ static LLVMValueRef read_way(Stage *stage, const Way *way, const Reading *readin
         return LLVMGetUndef(column_type(stage, element));
     }
     if (element->point == PIXEL_IN && way->vertex)
-        return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, way->vertex, NULL);
+        return at_vertex(stage, way, way->vertex);
     return call_on(stage, element->point == DOMAIN_PATCH_IN ? DX_LOAD_PATCH_CONSTANT : DX_LOAD_INPUT, way, way->vertex,
                    NULL);
 }

@@ -87,6 +87,45 @@ static bool goes_before(const SignatureRow *a, const SignatureRow *b) {
     return a->stream != b->stream ? a->stream < b->stream : a->row != b->row ? a->row < b->row : a->name < b->name;
 }
 
+static void swap_rows(SignatureRow *a, SignatureRow *b) {
+    SignatureRow kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+static SignatureRow *median(SignatureRow *a, SignatureRow *b, SignatureRow *c) {
+    if (goes_before(a, b))
+        return goes_before(b, c) ? b : goes_before(a, c) ? c : a;
+    return goes_before(a, c) ? a : goes_before(b, c) ? c : b;
+}
+
+// The validator compares bytes with what its own unstable sort gives, so rows that tie must fall as they do there: a
+// quicksort on the median of three, down to runs of 16.
+static void partition_rows(SignatureRow *first, SignatureRow *end) {
+    if (end - first <= 16)
+        return;
+    swap_rows(first, median(first + 1, first + (end - first) / 2, end - 1));
+    SignatureRow *left = first + 1;
+    for (SignatureRow *right = end - 1;; swap_rows(left++, right--)) {
+        while (goes_before(left, first))
+            left++;
+        while (goes_before(first, right))
+            right--;
+        if (left >= right)
+            break;
+    }
+    partition_rows(first, left);
+    partition_rows(left, end);
+}
+
+static void sort_rows(SignatureRow *first, SignatureRow *end) {
+    partition_rows(first, end);
+    for (SignatureRow *next = first; next < end; next++) {
+        for (SignatureRow *row = next; row > first && goes_before(row, row - 1); row--)
+            swap_rows(row, row - 1);
+    }
+}
+
 static Bytes signature_part(const Stage *stage, Signature signature) {
     Arena *arena = stage->ir->arena;
     Buffer part = {.arena = arena}, names = {.arena = arena};
@@ -102,13 +141,10 @@ static Bytes signature_part(const Stage *stage, Signature signature) {
         offsets[i] = first < i
                          ? offsets[first]
                          : (uint32_t)(sizeof(SignatureHeader) + count * sizeof *rows) + put_name(&names, element->name);
-        for (uint32_t row = 0; row < element->indices.count; row++) {
-            SignatureRow added = signature_row(stage, element, row, offsets[i]), *place = end++;
-            for (; place > rows && goes_before(&added, place - 1); place--)
-                *place = place[-1];
-            *place = added;
-        }
+        for (uint32_t row = 0; row < element->indices.count; row++)
+            *end++ = signature_row(stage, element, row, offsets[i]);
     }
+    sort_rows(rows, end);
     buffer_append(&part, &(SignatureHeader){count, sizeof(SignatureHeader)}, sizeof(SignatureHeader));
     buffer_append(&part, rows, count * sizeof *rows);
     buffer_append(&part, buffer_text(&names), names.size);

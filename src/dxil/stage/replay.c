@@ -127,9 +127,36 @@ static void refuse_effects(Stage *stage, LLVMValueRef function) {
     }
 }
 
+// Each use of a shadow is an address with one load or store. None if it is ever loaded.
+static Values unread_stores(const Stage *stage, LLVMValueRef shadow) {
+    Values stores = {0};
+    for (LLVMUseRef use = LLVMGetFirstUse(shadow); use; use = LLVMGetNextUse(use)) {
+        for (LLVMUseRef access = LLVMGetFirstUse(LLVMGetUser(use)); access; access = LLVMGetNextUse(access)) {
+            if (!LLVMIsAStoreInst(LLVMGetUser(access)))
+                return (Values){0};
+            ARRAY_PUSH(stage->ir->arena, stores, LLVMGetUser(access));
+        }
+    }
+    return stores;
+}
+
+// The passes would keep stores at computed indices, and all that leads to them.
+static void drop_other_outputs(Stage *stage, Point own) {
+    FOR_EACH(Element *, entry, stage->shadowed) {
+        Element *element = *entry;
+        Values stores = element->shadow && element->point != own ? unread_stores(stage, element->shadow) : (Values){0};
+        FOR_EACH(LLVMValueRef, store, stores)
+            LLVMInstructionEraseFromParent(*store);
+        if (stores.count)
+            element->shadow = NULL;
+    }
+}
+
 void finish_replay(Stage *stage, LLVMValueRef function) {
+    Point own = stage->is_in_patch_function ? HULL_PATCH_OUT : HULL_POINT_OUT;
     refuse_effects(stage, function);
+    drop_other_outputs(stage, own);
     if (stage->replay.invocations * stage->replay.segments > 1)
         make_loop(stage, function);
-    flush_outputs(stage, stage->is_in_patch_function ? HULL_PATCH_OUT : HULL_POINT_OUT, 0, own_control_point(stage));
+    flush_outputs(stage, own, 0, own_control_point(stage));
 }

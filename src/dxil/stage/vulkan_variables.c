@@ -178,18 +178,18 @@ static void declare_built_in(const Site *site, SpvBuiltIn built_in, Id type) {
         declare_system_value(*site, row, type);
 }
 
-// Variables may share a target, each with some of its components.
-static void declare_targets(const Site *site, Id type, uint32_t rows, uint32_t columns) {
+// A render target or a vertex buffer's attribute is one element, even if variables share it by their components.
+static void declare_whole_rows(const Site *site, const char *name, Id type, uint32_t rows, uint32_t columns) {
     for (uint32_t row = 0; row < rows; row++) {
-        Element *target = NULL;
-        FOR_EACH(Element *, element, site->stage->signatures[SIGNATURE_OUTPUT]) {
-            if ((*element)->kind == SV_TARGET && (*element)->indices.items[0] == site->location + row)
-                target = *element;
+        Element *whole = NULL;
+        FOR_EACH(Element *, element, site->stage->signatures[site->qualifiers.is_output]) {
+            if (text_equal((*element)->name, name) && (*element)->indices.items[0] == site->location + row)
+                whole = *element;
         }
-        target = target ? target : new_element(site, semantic_name(SV_TARGET), type, site->location + row, 1);
-        target->columns = MAX(target->columns, site->component + columns);
+        whole = whole ? whole : new_element(site, name, type, site->location + row, 1);
+        whole->columns = MAX(whole->columns, site->component + columns);
         for (uint32_t i = 0; i < columns; i++)
-            add_slot(site, target, 0, site->component + i);
+            add_slot(site, whole, 0, site->component + i);
     }
 }
 
@@ -201,18 +201,14 @@ static void declare_numbers(Site *site, Id type) {
         row = part_type(lifter_of(site), row, 0);
     uint32_t columns = scalar_count(stage, row), rows = scalar_count(stage, type) / columns;
     Point point = point_of(stage, site->qualifiers);
-    if (point == PIXEL_OUT) {
-        declare_targets(site, type, rows, columns);
+    if (point & (VERTEX_IN | PIXEL_OUT)) {
+        declare_whole_rows(site, point == VERTEX_IN ? names[0] : semantic_name(SV_TARGET), type, rows, columns);
     } else {
-        // A vertex buffer's attribute has one semantic, and always starts at its first component.
-        uint32_t skipped = point == VERTEX_IN ? site->component : 0;
-        Element *element =
-            new_element(site, names[(site->component - skipped) % ROW_COLUMNS], type, site->location, rows);
-        element->columns = skipped + columns;
+        Element *element = new_element(site, names[site->component % ROW_COLUMNS], type, site->location, rows);
+        element->columns = columns;
         set_place(element, (int32_t)MIN(site->location, SIGNATURE_ROWS) + (point & PATCH_POINTS ? FACTOR_ROWS : 1),
                   site->component);
-        for (uint32_t i = 0; i < rows * columns; i++)
-            add_slot(site, element, i / columns, skipped + i % columns);
+        add_slots(site, element, rows * columns);
     }
     site->location += rows;
 }

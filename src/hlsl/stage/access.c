@@ -127,7 +127,7 @@ Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     }
     if (node->children && constant_value(lowerer, index, &known) && known < node->type->length)
         return place_of_node(lowerer, node->children[known], place.index);
-    if (node->is_output)
+    if (node->is_output && lowerer->stage != KILN_STAGE_HULL)
         reject_unsupported(lowerer, "indexing this output of a mesh shader");
     return place_element(lowerer, value_place(load(lowerer, place), place.type), index, element);
 }
