@@ -123,6 +123,7 @@ class Signatures(DxilTest):
             ("ps_6_0", "void main(\nuint v : SV_ViewID) {}", "needs shader model 6.1"),
             ("ps_6_0", "void main(\nout float o : SV_Target8) { o = 1; }", "at most 7"),
             ("cs_6_0", "[numthreads(32, 32, 2)]\nvoid main() {}", "at most 1024 threads"),
+            ("cs_6_6", "RWBuffer<float> b; [numthreads(3, 1, 1)]\nvoid main() { b[0] = ddx(b[1]); }", "multiple of 4"),
             ("as_6_5", "[numthreads(1, 1, 1)]\nvoid main() {}", "DispatchMesh must be called"),
         ]:
             with self.subTest(message):

@@ -162,3 +162,20 @@ void check_sizes(Stage *stage) {
     if (stage->kind == KILN_STAGE_HULL || stage->kind == KILN_STAGE_DOMAIN)
         limit(stage, MAX(stage->properties.input_points, stage->properties.output_points), 32, "control points");
 }
+
+// A group in one dimension makes a quad of four threads in a row, and any other of two by two.
+void check_quads(Stage *stage) {
+    const uint32_t *threads = stage->properties.threads;
+    bool is_linear = threads[1] == 1 && threads[2] == 1,
+         wants_linear = find_mode(stage, SpvExecutionModeDerivativeGroupLinearNV);
+    if (!threads[0] || (is_linear ? threads[0] % 4 == 0 : threads[0] % 2 == 0 && threads[1] % 2 == 0 && !wants_linear))
+        return;
+    Values instructions = ir_instructions(stage->ir, stage->function);
+    FOR_EACH(LLVMValueRef, instruction, instructions) {
+        if (dx_takes_derivatives(dx_operation_of(*instruction)))
+            stage_error(
+                stage, NULL,
+                "this shader takes derivatives, so for Direct3D its group must be a row of a multiple of 4 threads%s",
+                wants_linear ? "" : ", or have even sizes along x and y");
+    }
+}

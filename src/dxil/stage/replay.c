@@ -127,6 +127,19 @@ static void refuse_effects(Stage *stage, LLVMValueRef function) {
     }
 }
 
+// There would be no telling how many segments there are.
+static void refuse_looped_barriers(Stage *stage) {
+    FOR_EACH_BLOCK(block, stage->source) {
+        const Instruction *merge = block->code.last->previous;
+        bool is_in_loop = stage->shader->lifter.notes[block->label].loop || (merge && merge->opcode == SpvOpLoopMerge);
+        FOR_EACH_INSTRUCTION(instruction, block->code) {
+            if (is_in_loop && instruction->opcode == SpvOpControlBarrier)
+                stage_error(stage, instruction,
+                            "for Direct3D a tessellation control shader cannot have a barrier in a loop");
+        }
+    }
+}
+
 // Each use of a shadow is an address with one load or store. None if it is ever loaded.
 static Values unread_stores(const Stage *stage, LLVMValueRef shadow) {
     Values stores = {0};
@@ -155,6 +168,7 @@ static void drop_other_outputs(Stage *stage, Point own) {
 void finish_replay(Stage *stage, LLVMValueRef function) {
     Point own = stage->is_in_patch_function ? HULL_PATCH_OUT : HULL_POINT_OUT;
     refuse_effects(stage, function);
+    refuse_looped_barriers(stage);
     drop_other_outputs(stage, own);
     if (stage->replay.invocations * stage->replay.segments > 1)
         make_loop(stage, function);

@@ -149,6 +149,7 @@ void finish_stage(Shader *shader) {
     Stage *stage = shader->stage_state;
     mark_usage(stage);
     check_mesh_calls(stage);
+    check_quads(stage);
     if (stage->kind == KILN_STAGE_FRAGMENT && stage->uses_view && !has_room_for_view(stage))
         stage_error(stage, NULL, "the inputs leave no room in the signature for SV_ViewID");
     if (!has_failed(stage))

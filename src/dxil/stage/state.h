@@ -281,6 +281,8 @@ bool has_room_for_view(const Stage *stage);
 // checks.c
 void check_elements(Stage *stage);
 void check_sizes(Stage *stage);
+// Once the code is final.
+void check_quads(Stage *stage);
 
 // access.c
 

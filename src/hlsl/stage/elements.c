@@ -30,7 +30,8 @@ void describe_element(Interface *interface, const StageNode *leaf, Port port, ui
     uint32_t flags = (port.vertex_count ? ELEMENT_PER_VERTEX : 0) | (is_by_columns(leaf) ? ELEMENT_BY_COLUMNS : 0) |
                      (interface->is_in_patch_function ? ELEMENT_OF_PATCH_FUNCTION : 0);
     module_decorate(lowerer->module, leaf->variable, NO_MEMBER, (SpvDecoration)DIRECT3D_ELEMENT,
-                    OPERANDS(interface->element_count++, flags, matrix->rows, matrix->columns));
+                    OPERANDS(interface->element_count, flags, matrix->rows, matrix->columns));
+    interface->element_count++;
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++) {
         if (modifiers & qualifiers[i].modifier)
             decorate(lowerer, leaf->variable, NO_MEMBER, qualifiers[i].decoration);
