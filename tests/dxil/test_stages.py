@@ -193,6 +193,11 @@ class FromGlsl(DxilTest):
         messages = self.kiln("compile", "a.vert", "--target", "dxil", "--shader-model", "6.6", "-o", "a.dxil")
         self.assertRegex(messages, r"a\.vert:3: warning: .*first vertex")
 
+    def test_invariant_output_is_not_rearranged(self):
+        source = "#version 450\nlayout(location = 0) in vec4 p;\n%s\nvoid main() { gl_Position = p * p.x + p; }"
+        self.assertIn("fmul fast", self.compile_file("a.vert", source % "").text)
+        self.assertNotIn("fast", self.compile_file("a.vert", source % "invariant gl_Position;").text)
+
     def test_refusal_has_a_line(self):
         self.write("a.vert", "#version 450\nvoid main() {\n gl_PointSize = 2; }")
         self.assertRegex(self.kiln("compile", "a.vert", "--target", "dxil", "-o", "a.dxil", status=1),

@@ -166,6 +166,7 @@ static void refuse_modes(Stage *stage) {
 void read_properties(Stage *stage) {
     stage->properties.has_early_tests = find_mode(stage, SpvExecutionModeEarlyFragmentTests);
     stage->properties.packs_optimized = find_mode(stage, DIRECT3D_PACK_OPTIMIZED);
+    stage->shader->lifter.keeps_ieee = find_mode(stage, SpvExecutionModeSignedZeroInfNanPreserve);
     refuse_modes(stage);
     switch (stage->kind) {
     case KILN_STAGE_MESH:

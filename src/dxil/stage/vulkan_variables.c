@@ -242,6 +242,9 @@ static void declare_part(Site *outer, Id id, uint32_t member, Id type) {
                     number_of(&site, id, member, SpvDecorationIndex, 0);
     site.component = number_of(&site, id, member, SpvDecorationComponent, 0);
     SpvBuiltIn built_in = number_of(&site, id, member, SpvDecorationBuiltIn, SpvBuiltInMax);
+    // Two shaders give equal results only if the driver may rearrange neither.
+    if (own_decoration(site.stage, id, member, SpvDecorationInvariant) && site.qualifiers.is_output)
+        site.stage->shader->lifter.keeps_ieee = true;
     if (built_in == SpvBuiltInMax)
         declare_located(&site, type);
     else
