@@ -51,11 +51,14 @@ static LLVMValueRef scaled(Shader *shader, LLVMValueRef value, double factor) {
     return times(shader, value, number_like(value, factor));
 }
 
-// With a constant factor the product may fold away, which it would not inside an operation.
-static LLVMValueRef multiply_add(Shader *shader, LLVMValueRef a, LLVMValueRef b, LLVMValueRef c) {
-    bool folds = is_number(a, 0) || is_number(a, 1) || is_number(b, 0) || is_number(b, 1) ||
-                 (LLVMIsConstant(a) && LLVMIsConstant(b));
-    return folds ? plus(shader, times(shader, a, b), c) : apply(shader, DX_FMAD, VALUES(a, b, c));
+// With a constant factor the product may fold away, which it would not inside an operation. A NULL sum has no terms.
+static LLVMValueRef add_product(Shader *shader, LLVMValueRef sum, LLVMValueRef a, LLVMValueRef b) {
+    if ((is_number(a, 0) || is_number(b, 0)) && !(shader->lifter.current->flags & VALUE_PRECISE))
+        return sum;
+    if (!sum)
+        return times(shader, a, b);
+    bool folds = is_number(a, 1) || is_number(b, 1) || (LLVMIsConstant(a) && LLVMIsConstant(b));
+    return folds ? plus(shader, times(shader, a, b), sum) : apply(shader, DX_FMAD, VALUES(a, b, sum));
 }
 
 static LLVMValueRef spread(const Shader *shader, LLVMValueRef scalar, LLVMValueRef like) {
@@ -268,16 +271,18 @@ static LLVMValueRef lift_extended(Shader *shader, const Instruction *instruction
 // The sum of the columns, each times a lane of the vector; or for its transpose, of the rows.
 static LLVMValueRef transform(Shader *shader, LLVMValueRef matrix, LLVMValueRef vector, bool is_transposed) {
     Ir *ir = shader->ir;
-    LLVMValueRef lanes[MOST_LANES];
+    LLVMValueRef lanes[MOST_LANES] = {0};
     uint32_t count = ir_part_count(is_transposed ? LLVMTypeOf(matrix) : ir_part_type(LLVMTypeOf(matrix), 0));
     for (uint32_t i = 0; i < lane_count(LLVMTypeOf(vector)); i++) {
         LLVMValueRef factor = lane_at(shader, vector, i);
         for (uint32_t lane = 0; lane < count; lane++) {
             LLVMValueRef item =
                 ir_extract(ir, ir_extract(ir, matrix, is_transposed ? lane : i), is_transposed ? i : lane);
-            lanes[lane] = i ? multiply_add(shader, factor, item, lanes[lane]) : times(shader, factor, item);
+            lanes[lane] = add_product(shader, lanes[lane], factor, item);
         }
     }
+    for (uint32_t lane = 0; lane < count; lane++)
+        lanes[lane] = lanes[lane] ? lanes[lane] : LLVMConstNull(ir_scalar_type(LLVMTypeOf(vector)));
     return from_lanes(shader, lanes, count);
 }
 
