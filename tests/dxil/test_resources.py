@@ -292,7 +292,7 @@ class FromGlsl(DxilTest):
             layout(location = 0) out vec4 color;
             void main() { color = texture(sampler2D(t, s), vec2(0)) * texture(sampler2DShadow(t, s), vec3(0)); }""")
         self.assertRegex(self.kiln("compile", "a.frag", "--target", "dxil", "-o", "a.dxil", status=1),
-                         r"a\.frag.*'s' is used both ways")
+                         r"a\.frag:4.*'s' is used both ways")
 
 
 if __name__ == "__main__":
