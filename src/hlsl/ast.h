@@ -110,6 +110,7 @@ struct Record {
     struct Template *origin;               // if it is an instance
     const struct Template *specialization; // that was written for this very instance
     bool is_instantiated;                  // its members are read, or being read
+    const HlslOptions *options;            // on which its layout depends
     bool is_block;                         // the variables of a cbuffer, a tbuffer or $Globals
     TemplateArguments arguments;
 };

@@ -99,7 +99,10 @@ static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
     return straddles ? round_up(offset, REGISTER_SIZE) : offset;
 }
 
-static bool is_min_precision(const Type *type) {
+// DXC takes a matrix of bools for one.
+static bool is_min_precision(const MemberCursor *cursor, const Type *type) {
+    if (type->kind == TYPE_MATRIX && type->scalar == SCALAR_BOOL)
+        return !cursor->record->options->native_16bit_types;
     return type_is_numeric(type) && scalar_info[type->scalar].is_min_precision;
 }
 
@@ -107,14 +110,19 @@ static bool is_min_precision(const Type *type) {
 // structs count as being of full precision.
 static uint32_t direct3d_offset(MemberCursor *cursor, const Type *type) {
     uint32_t size = cursor->extent.size, alignment = cursor->extent.alignment;
-    if (cursor->is_block && !size)
+    bool is_block = cursor->record->is_block;
+    if (is_block && !size)
         return cursor->next;
-    if (cursor->is_block && type->kind != TYPE_ARRAY && cursor->is_min_precision_row != is_min_precision(type)) {
-        cursor->is_min_precision_row = is_min_precision(type);
+    if (is_block && type->kind != TYPE_ARRAY && cursor->is_min_precision_row != is_min_precision(cursor, type)) {
+        cursor->is_min_precision_row = is_min_precision(cursor, type);
         alignment = REGISTER_SIZE;
     }
-    if (!cursor->is_block && type->kind == TYPE_MATRIX)
+    // In a struct, DXC places a matrix as if it had the default order.
+    if (!is_block && type->kind == TYPE_MATRIX) {
         size = type->leaf_count * scalar_size(type);
+        alignment =
+            (cursor->record->options->row_major ? type->rows : type->columns) > 1 ? REGISTER_SIZE : scalar_size(type);
+    }
     return round_up(cursor->next, cursor->next % REGISTER_SIZE + size > REGISTER_SIZE ? REGISTER_SIZE : alignment);
 }
 
@@ -129,7 +137,7 @@ static bool has_register(const Field *field, Layout layout) {
 
 // The members that have no register come after all that have one.
 MemberCursor start_members(const Type *type, Layout layout) {
-    MemberCursor cursor = {.layout = layout, .alignment = 1, .is_block = type->record->is_block};
+    MemberCursor cursor = {.layout = layout, .alignment = 1, .record = type->record};
     FOR_EACH(Field *const, field, type->record->fields) {
         if (has_register(*field, layout))
             place_member(&cursor, *field);

@@ -19,7 +19,8 @@ typedef struct MemberCursor {
     uint32_t end, alignment;
     uint32_t next; // where the search for a free place starts
     Extent extent; // of that member
-    bool is_block, is_min_precision_row;
+    const Record *record;
+    bool is_min_precision_row;
 } MemberCursor;
 
 MemberCursor start_members(const Type *type, Layout layout);

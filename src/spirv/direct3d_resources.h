@@ -85,7 +85,7 @@ typedef struct MemberShape {
 enum {
     DECORATION_RESOURCE_SHAPE = DIRECT3D_RESOURCE_FACTS,
     DECORATION_MEMBER_SHAPE,
-    DECORATION_BIT_FIELD, // one for each in the member's word: its width, and then its name
+    DECORATION_BIT_FIELD, // one for each in the member's word: its first bit, its width and its name
 };
 
 // In place of OpImageGather's component.

@@ -126,6 +126,12 @@ class Buffers(DxilTest):
         self.assertEqual({name for name, tags in members(container).items() if tags.get(9)}, {"c", "s"})
         self.assertEqual(members(container)["m"][2], [3, 3, 2])
 
+    def test_a_struct_of_bit_fields_and_a_matrix_of_one_row(self):
+        container = self.compile(f"""struct S {{ uint low : 24; uint high : 8; row_major float1x2 m; }};
+            ConstantBuffer<S> c; RWBuffer<float> o; {COMPUTE} {{ o[i] = c.high; }}""", "cs_6_0")
+        self.assertEqual([(field[1], field[5]) for field in members(container)[""][11]], [("low", 24), ("high", 8)])
+        self.assertEqual(offsets(container)["m"], 16)
+
     def test_16_bit_constants(self):
         container = self.compile(f"""cbuffer C {{ half a; half3 b; half2x2 m; half c; }}; RWBuffer<float> o;
             {COMPUTE} {{ o[i] = c; }}""", "cs_6_2", "-enable-16bit-types")

@@ -47,15 +47,21 @@ static void append_tagged(Shader *shader, Values *items, uint32_t tag, LLVMValue
     append(shader, items, value);
 }
 
+// From the lowest bit up.
 static LLVMValueRef bit_fields_node(Shader *shader, const ReflectedMember *member) {
+    enum { FIRST_BIT, WIDTH, NAME };
     Ir *ir = shader->ir;
-    Values fields = {0};
-    FOR_EACH(const Decoration *const, field, member->bit_fields)
-        append(shader, &fields,
-               ir_node(ir, VALUES(ir_number(ir, TAG_NAME), ir_text_node(ir, (const char *)((*field)->values + 1)),
-                                  ir_number(ir, TAG_ELEMENT), ir_number(ir, member->declared->element),
-                                  ir_number(ir, TAG_WIDTH), ir_number(ir, (*field)->values[0]))));
-    return ir_node(ir, fields.items, fields.count);
+    LLVMValueRef *nodes = NEW_ARRAY(ir->arena, LLVMValueRef, member->bit_fields.count);
+    FOR_EACH(const Decoration *const, field, member->bit_fields) {
+        const uint32_t *values = (*field)->values;
+        uint32_t place = 0;
+        FOR_EACH(const Decoration *const, other, member->bit_fields)
+            place += (*other)->values[FIRST_BIT] < values[FIRST_BIT];
+        nodes[place] = ir_node(ir, VALUES(ir_number(ir, TAG_NAME), ir_text_node(ir, (const char *)(values + NAME)),
+                                          ir_number(ir, TAG_ELEMENT), ir_number(ir, member->declared->element),
+                                          ir_number(ir, TAG_WIDTH), ir_number(ir, values[WIDTH])));
+    }
+    return ir_node(ir, nodes, member->bit_fields.count);
 }
 
 static LLVMValueRef member_node(Shader *shader, const ReflectedMember *member, bool is_used) {

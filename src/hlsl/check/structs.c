@@ -5,7 +5,10 @@ static Type *record_create(Parser *parser, TypeKind kind, const char *name, Loca
     Type *type = NEW(parser->arena, Type);
     type->kind = kind;
     type->record = NEW(parser->arena, Record);
-    *type->record = (Record){.name = name, .location = location, .scope = scope_create(parser, parent, SCOPE_STRUCT)};
+    *type->record = (Record){.name = name,
+                             .location = location,
+                             .scope = scope_create(parser, parent, SCOPE_STRUCT),
+                             .options = parser->program->options};
     type->record->scope->owner = type;
     return type;
 }

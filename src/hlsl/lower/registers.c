@@ -49,6 +49,7 @@ void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout l
     if (!field->bit_width)
         return;
     Words values = {0};
+    ARRAY_PUSH(lowerer->arena, values, field->bit_offset);
     ARRAY_PUSH(lowerer->arena, values, field->bit_width);
     words_append_text(lowerer->arena, &values, bytes_of(declared->name->text));
     decorate(lowerer, structure, field->member, DECORATION_BIT_FIELD, values.items, values.count * sizeof(uint32_t));
