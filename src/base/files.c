@@ -87,9 +87,19 @@ int descriptor_overwrite(uv_file file, Bytes content) {
     return written < 0 ? written : finish(&request, uv_fs_ftruncate(NULL, &request, file, written, NULL));
 }
 
+static int make_folder(const char *path) {
+    uv_fs_t request;
+    int error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+    return error == UV_EEXIST ? 0 : error;
+}
+
+// And the folders above that.
 static int make_parent(const char *path) {
     Arena arena = {0};
-    int error = folder_make(path_folder(&arena, path));
+    const char *parent = path_folder(&arena, path);
+    int error = make_folder(parent);
+    if (error == UV_ENOENT && strchr(parent, '/') && (error = make_parent(parent)) == 0)
+        error = make_folder(parent);
     arena_free(&arena);
     return error;
 }
@@ -257,14 +267,6 @@ const char *file_real_path(Arena *arena, const char *path) {
 const char *absolute_path(Arena *arena, const char *path) {
     const char *here = path_is_absolute(path) ? NULL : file_real_path(arena, ".");
     return here ? path_join(arena, here, path) : path;
-}
-
-int folder_make(const char *path) {
-    uv_fs_t request;
-    int error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
-    if (error == UV_ENOENT && strchr(path, '/') && (error = make_parent(path)) == 0)
-        error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
-    return error == UV_EEXIST ? 0 : error;
 }
 
 int folder_remove(const char *path) {

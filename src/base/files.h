@@ -48,7 +48,6 @@ const char *file_real_path(Arena *arena, const char *path);
 // From the working folder, whether or not anything is there.
 const char *absolute_path(Arena *arena, const char *path);
 
-int folder_make(const char *path); // with its parents
 int folder_remove(const char *path);
 void folder_remove_with_files(const char *path); // and nothing, if it is a link
 

@@ -1,20 +1,16 @@
-// `kiln build` and `kiln clean`, and the commands that a build runs for itself.
+// `kiln build` and `kiln clean`.
 #include "pipeline/build.h"
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
-#include "base/programs.h"
 #include "cli/build.h"
-#include "pipeline/farm_batch.h"
 #include "pipeline/finish.h"
 #include "pipeline/removal.h"
-#include "pipeline/worker.h"
 
 #include <signal.h>
 #include <stdio.h>
 
-static const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
+const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
 
 static const char *parse_trace_file(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
@@ -140,6 +136,10 @@ ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequ
     return run_build(arena, choices, (BuildRequest){.shaders = shaders, .batch = EVERY_BATCH}, sequel);
 }
 
+ExitStatus build_batch(Arena *arena, BuildChoices *choices, uint32_t batch) {
+    return run_build(arena, choices, (BuildRequest){.batch = batch}, (Sequel){0});
+}
+
 // The file of --trace may be left out, so the next word is its file only if it is named like one.
 static void complete_bare_trace(Strings words) {
     for (uint32_t i = 0; i < words.count; i++)
@@ -175,95 +175,4 @@ ExitStatus command_clean(Arena *arena, Strings words) {
         printf("kiln: removed %u outputs\n", workspace_clean(&workspace));
     workspace_close(&workspace);
     return flush_diagnostics(&diagnostics, &choice);
-}
-
-static void check_output_has_not_moved(Workspace *workspace, const char *ninja_folder) {
-    const char *output = file_real_path(workspace->arena, workspace->project.output);
-    if (ninja_folder && output && !text_equal(output, ninja_folder))
-        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
-                 "the output folder is now '%s'; run Ninja there", output);
-}
-
-// Ninja runs these three in the output folder, so the paths in their messages start there.
-ExitStatus command_ninja_check(Arena *arena, Strings words) {
-    static const Usage usage = {"ninja-check", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
-                                false};
-    const char *ninja_folder = file_real_path(arena, ".");
-    ProjectChoice choice = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (!command_enters_project(&line, &choice))
-        return line.status;
-    Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .overrides = choice.overrides};
-    if (workspace_open(&workspace)) {
-        if (!workspace_is_settled(&workspace))
-            workspace_plan(&workspace);
-        check_output_has_not_moved(&workspace, ninja_folder);
-        file_remove(in_output(&workspace, SERVER_TROUBLE_STAMP));
-    }
-    workspace_close(&workspace);
-    return flush_diagnostics(&diagnostics, &choice);
-}
-
-ExitStatus command_ninja_batch(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "ninja-batch", "[options] BATCH\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false, true};
-    BuildChoices choices = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &choices);
-    if (line.is_finished)
-        return line.status;
-    uint32_t batch, mailbox;
-    if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &batch) || batch >= BATCH_COUNT)
-        return complain(EXIT_BAD_USAGE, "expected the number of a batch");
-    const char *descriptor = environment_value(arena, MAILBOX_VARIABLE);
-    if (descriptor && text_to_number(descriptor, &mailbox))
-        return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
-    platform_end_with_parent();
-    return run_build(arena, &choices, (BuildRequest){.batch = batch}, (Sequel){0});
-}
-
-ExitStatus command_ninja_finish(Arena *arena, Strings words) {
-    static const Usage usage = {"ninja-finish", "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false,
-                                false};
-    ProjectChoice choice = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (!command_enters_project(&line, &choice))
-        return line.status;
-    Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {arena, &diagnostics, choice.overrides, .waits_quietly = true};
-    if (workspace_open(&workspace)) {
-        if (workspace_is_settled(&workspace))
-            workspace_mark_finished(&workspace);
-        else if (workspace_plan(&workspace))
-            workspace_finish(&workspace);
-    }
-    workspace_close(&workspace);
-    return flush_diagnostics(&diagnostics, &choice);
-}
-
-ExitStatus command_worker(Arena *arena, Strings words) {
-    (void)arena, (void)words;
-    worker_serve();
-    return EXIT_DONE;
-}
-
-ExitStatus command_batch(Arena *arena, Strings words) {
-    if (words.count != 2)
-        return complain(EXIT_BAD_USAGE, "expected a batch and a file for its result, as a launcher is given them");
-    const char *mistake = farm_batch_run(arena, words.items[0], words.items[1]);
-    return mistake ? complain(EXIT_BAD_INPUT, "%s", mistake) : EXIT_DONE;
-}
-
-// `kiln tether PARENT LOG COMMAND...` runs a command that ends, with all that it starts, when that parent does.
-ExitStatus command_tether(Arena *arena, Strings words) {
-    platform_follow_parent();
-    uint32_t parent;
-    if (words.count < 3 || !text_to_number(words.items[0], &parent) || (int)parent != uv_os_getppid())
-        return complain(EXIT_BAD_USAGE, "only a build that is running has a use for this command");
-    const char *log = words.items[1];
-    ProgramResult result = run_program(arena, (Strings){words.items + 2, words.count - 2, 0}, log);
-    if (result.error)
-        file_write(log, bytes_of(text_format(arena, "cannot run it: %s", uv_strerror(result.error))));
-    return result.error ? EXIT_BAD_INPUT
-                        : (ExitStatus)(result.signal_number ? 128 + result.signal_number : result.status);
 }

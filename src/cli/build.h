@@ -30,6 +30,9 @@ typedef struct BuildChoices {
     BUILD_OPTION("no_cache", parse_switch, no_cache, NULL, "neither reads nor writes any cache")
 // clang-format on
 
+// The table for a ProjectChoice alone.
+extern const Option project_options[];
+
 // Runs after a build that succeeded, with the plan made and the lock held. `run` may be NULL.
 typedef struct Sequel {
     void (*run)(Workspace *workspace, void *context);
@@ -38,3 +41,5 @@ typedef struct Sequel {
 
 // No shaders means all.
 ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequel sequel);
+// As an edge of a bare Ninja.
+ExitStatus build_batch(Arena *arena, BuildChoices *choices, uint32_t batch);

@@ -1,5 +1,7 @@
 #include "pipeline/action_result.h"
 
+#include "bundle/encoding.h"
+
 #include <sha2.h>
 
 // Field numbers, from remote_execution.proto and duration.proto.
@@ -18,20 +20,14 @@ Digest digest_of(Bytes content) {
     return digest;
 }
 
-static void put_varint(Buffer *message, uint64_t number) {
-    for (; number >= 0x80; number >>= 7)
-        buffer_append_char(message, (char)(number | 0x80));
-    buffer_append_char(message, (char)number);
-}
-
 static void put_number_field(Buffer *message, uint64_t field, uint64_t number) {
-    put_varint(message, field << 3 | WIRE_NUMBER);
-    put_varint(message, number);
+    encode_number(message, field << 3 | WIRE_NUMBER);
+    encode_number(message, number);
 }
 
 static void put_bytes_field(Buffer *message, uint64_t field, Bytes bytes) {
-    put_varint(message, field << 3 | WIRE_BYTES);
-    put_varint(message, bytes.size);
+    encode_number(message, field << 3 | WIRE_BYTES);
+    encode_number(message, bytes.size);
     buffer_append(message, bytes.data, bytes.size);
 }
 

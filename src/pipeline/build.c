@@ -1,6 +1,7 @@
 #include "pipeline/build.h"
 
 #include "base/files.h"
+#include "base/loop.h"
 #include "pipeline/farm.h"
 #include "pipeline/ninja_run.h"
 #include "pipeline/pool.h"
@@ -8,10 +9,7 @@
 #include "pipeline/setups.h"
 #include "pipeline/uploader.h"
 
-#include <signal.h>
 #include <stdio.h>
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 typedef struct Batch {
     Words jobs; // that are due
@@ -30,7 +28,7 @@ typedef struct Build {
     uv_loop_t loop;
     Pool *pool;
     NinjaRun ninja;
-    uv_signal_t signals[COUNT_OF(ending_signals)];
+    EndingSignals signals;
     int signal_number;
 
     bool may_fetch, has_warned_of_server;
@@ -182,22 +180,7 @@ static void on_signal(uv_signal_t *handle, int signal_number) {
     stop(build); // Ninja's edges then fail, and it ends by itself
 }
 
-static void watch_signals(Build *build) {
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        uv_signal_init(&build->loop, &build->signals[i]);
-        build->signals[i].data = build;
-        uv_signal_start(&build->signals[i], on_signal, ending_signals[i]);
-        uv_unref((uv_handle_t *)&build->signals[i]);
-    }
-}
-
-static void close_handle(uv_handle_t *handle, void *context) {
-    (void)context;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
-}
-
-static void hire_help(Build *build) {
+static void start_sharing(Build *build) {
     const BuildRequest *request = build->request;
     Workspace *workspace = build->workspace;
     const SharedCache *shared = &request->resources.shared;
@@ -224,13 +207,13 @@ static int start_ninja(Build *build) {
 static bool start(Build *build) {
     const BuildRequest *request = build->request;
     platform_survive_broken_pipes();
-    watch_signals(build);
+    ending_signals_start(&build->signals, &build->loop, on_signal, build);
     int error = request->batch == EVERY_BATCH ? start_ninja(build) : 0;
     Resources resources = request->resources;
     resources.worker_count = error ? 0 : MIN(resources.worker_count, build->report.due_count);
     build->pool = pool_create(build->arena, &build->loop, build->workspace->setup.program, resources,
                               request->spare_cores, (PoolClient){build, describe_job, take_outcome});
-    hire_help(build);
+    start_sharing(build);
     if (error) {
         diagnose(build->workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0},
                  "cannot run 'ninja': %s; Kiln needs Ninja 1.11 or later on PATH", uv_strerror(error));
@@ -253,9 +236,7 @@ static void run_loop(Build *build) {
     uint64_t started_at = uv_hrtime();
     bool has_started = start(build);
     uv_run(&build->loop, UV_RUN_DEFAULT);
-    uv_walk(&build->loop, close_handle, NULL);
-    uv_run(&build->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&build->loop);
+    loop_end(&build->loop);
     pool_destroy(build->pool);
     if (build->farm)
         farm_finish(build->farm);

@@ -185,7 +185,7 @@ static bool inspect_result(FarmBatch *batch) {
 static void launch(FarmBatch *batch, uint32_t slot);
 static void fill_slots(Farm *farm);
 
-static void on_exit(uv_process_t *process, int64_t status, int signal_number) {
+static void on_process_exit(uv_process_t *process, int64_t status, int signal_number) {
     FarmBatch *batch = process->data;
     Farm *farm = batch->farm;
     platform_kill_family(process->pid);
@@ -209,7 +209,7 @@ static void on_exit(uv_process_t *process, int64_t status, int signal_number) {
 static int spawn(FarmBatch *batch) {
     Farm *farm = batch->farm;
     uv_process_options_t options = {
-        .exit_cb = on_exit, .file = farm->workspace->setup.program, .args = (char **)command_of(batch).items};
+        .exit_cb = on_process_exit, .file = farm->workspace->setup.program, .args = (char **)command_of(batch).items};
     file_remove(file_of(batch, "log"));
     batch->process = NEW(farm->arena, uv_process_t);
     batch->process->data = batch;

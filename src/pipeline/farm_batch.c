@@ -1,6 +1,7 @@
 #include "pipeline/farm_batch.h"
 
 #include "base/files.h"
+#include "pipeline/identity.h"
 #include "pipeline/producer.h"
 
 Buffer farm_batch_start(Arena *arena, Hash identity) {

@@ -1,8 +1,8 @@
 #include "pipeline/fetcher.h"
 
-enum { MILLION = 1000000, COMPILING_FOR_EACH_LOSS = 4 };
+enum { COMPILING_FOR_EACH_LOSS = 4 };
 // On a busy machine the first few answers may all be late.
-enum { ANSWERS_TO_JUDGE_BY = 6, TIME_TO_JUDGE_BY = 100 * MILLION };
+enum { ANSWERS_TO_JUDGE_BY = 6, TIME_TO_JUDGE_BY = 100 * 1000 * 1000 };
 
 typedef struct Pace {
     double time, size;
@@ -36,7 +36,7 @@ static void note_answer(Fetcher *fetcher) {
 static void note_download(Fetcher *fetcher, const ActionResult *result) {
     double pace = (double)(fetcher->client.answer_time - fetcher->round_trip + 1) / (double)result->output.size;
     fetcher->time_per_byte = fetcher->time_per_byte ? MIN(fetcher->time_per_byte, pace) : pace;
-    fetcher->spared += MIN(result->nanoseconds, (uint64_t)fetcher->cache->access.patience * MILLION * 2);
+    fetcher->spared += MIN(result->nanoseconds, fetcher->cache->access.patience * 2);
 }
 
 static bool is_worth(const Fetcher *fetcher, double compile_time, uint32_t round_trips, uint64_t bytes) {
@@ -64,8 +64,7 @@ static Bytes fetch_if_worth_it(Fetcher *fetcher, Arena *arena, Hash key, Effort 
 
 // A server may answer every request in time, and still cost far more than it saves.
 static bool has_cost_too_much(const Fetcher *fetcher) {
-    uint64_t allowed =
-        (uint64_t)fetcher->cache->access.patience * MILLION + fetcher->compiled / COMPILING_FOR_EACH_LOSS;
+    uint64_t allowed = fetcher->cache->access.patience + fetcher->compiled / COMPILING_FOR_EACH_LOSS;
     return fetcher->spent > fetcher->spared + allowed;
 }
 

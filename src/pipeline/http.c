@@ -43,7 +43,7 @@ static bool load_curl(Http *http) {
 }
 
 static void set_access(Http *http, const HttpAccess *access) {
-    http->easy_setopt(http->curl, CURLOPT_TIMEOUT_MS, (long)access->patience);
+    http->easy_setopt(http->curl, CURLOPT_TIMEOUT_MS, (long)(access->patience / 1000000));
     if (access->authorities)
         http->easy_setopt(http->curl, CURLOPT_CAINFO, access->authorities);
     if (access->token) {

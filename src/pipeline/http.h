@@ -10,7 +10,7 @@
 typedef struct HttpAccess {
     const char *token, *user, *password;
     const char *authorities; // a file of certificates to trust, in place of the system's
-    uint32_t patience;       // for one request, in milliseconds
+    uint64_t patience;       // for one request, in nanoseconds
 } HttpAccess;
 
 typedef struct Http Http;

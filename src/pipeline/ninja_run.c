@@ -39,7 +39,7 @@ static void on_mail(uv_poll_t *watcher, int status, int events) {
     }
 }
 
-static void on_exit(uv_process_t *process, int64_t status, int signal_number) {
+static void on_process_exit(uv_process_t *process, int64_t status, int signal_number) {
     NinjaRun *run = process->data;
     run->has_failed = status || signal_number;
     if (signal_number)
@@ -76,7 +76,7 @@ static int spawn(NinjaRun *run, uv_loop_t *loop, const char *folder, unsigned ba
         [2] = {UV_INHERIT_FD, .data.fd = output},
         [MAILBOX_DESCRIPTOR] = {UV_INHERIT_FD, .data.fd = run->mailbox.sending}};
     uv_os_setenv(MAILBOX_VARIABLE, text_format(run->arena, "%d", MAILBOX_DESCRIPTOR));
-    uv_process_options_t options = {.exit_cb = on_exit,
+    uv_process_options_t options = {.exit_cb = on_process_exit,
                                     .file = "ninja",
                                     .args = (char **)ninja_words(run->arena, batches).items,
                                     .cwd = folder,

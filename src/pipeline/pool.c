@@ -1,12 +1,12 @@
 #include "pipeline/pool.h"
 
 #include "base/files.h"
+#include "base/loop.h"
 #include "base/platform.h"
 #include "pipeline/worker.h"
 #include "project/plan.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 // A worker has a few tasks in hand, so that it never waits for the next.
 enum { MOST_IN_HAND = 8, MOST_WARMED = 4, READ_SIZE = 64 << 10, WARM_UP_MILLISECONDS = 300 };
@@ -49,11 +49,6 @@ struct Pool {
     bool is_stopped;
     char read_space[READ_SIZE];
 };
-
-typedef struct Sending {
-    uv_write_t request;
-    char bytes[];
-} Sending;
 
 static uint32_t index_of(const Worker *worker) {
     return (uint32_t)(worker - worker->pool->workers);
@@ -104,7 +99,7 @@ static void bury_if_over(Process *process) {
     pool_dispatch(worker->pool);
 }
 
-static void on_exit(uv_process_t *handle, int64_t status, int signal_number) {
+static void on_process_exit(uv_process_t *handle, int64_t status, int signal_number) {
     Process *process = handle->data;
     Arena *arena = process->worker->pool->arena;
     process->has_exited = true;
@@ -148,18 +143,9 @@ static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
     pool_dispatch(pool);
 }
 
-static void on_sent(uv_write_t *request, int status) {
-    (void)status; // a worker that cannot be reached has died, and is buried when its channel ends
-    free(request);
-}
-
+// A worker that cannot be reached has died, and is buried when its channel ends.
 static void send_messages(Process *process, Bytes messages) {
-    Sending *sending = malloc(sizeof *sending + messages.size);
-    if (!sending)
-        abort();
-    uv_buf_t bytes = uv_buf_init(memcpy(sending->bytes, messages.data, messages.size), (unsigned)messages.size);
-    if (uv_write(&sending->request, (uv_stream_t *)&process->channel, &bytes, 1, on_sent) != 0)
-        free(sending);
+    stream_send((uv_stream_t *)&process->channel, messages, bytes_of(""), NULL);
 }
 
 static void send_setup(Process *process) {
@@ -180,7 +166,7 @@ static int start_process(Worker *worker) {
         [WORKER_CHANNEL] = {UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
                             .data.stream = (uv_stream_t *)&process->channel}};
     char *arguments[] = {"kiln", "worker", NULL};
-    uv_process_options_t options = {.exit_cb = on_exit,
+    uv_process_options_t options = {.exit_cb = on_process_exit,
                                     .file = pool->program,
                                     .args = arguments,
                                     .stdio = descriptors,

@@ -1,22 +1,11 @@
 #include "pipeline/producer.h"
 
-#include "base/files.h"
-#include "base/path.h"
-#include "base/platform.h"
-#include "compile/external.h"
 #include "pipeline/cache.h"
 #include "pipeline/entry.h"
 #include "pipeline/farm_batch.h"
+#include "pipeline/identity.h"
 
-enum { MOST_RECENT_BYTES = 24 << 20, MOST_OBSERVED_BYTES = 4 << 20, MOST_MASKS = 256, READINGS_TO_KEEP = 256 };
-
-typedef ARRAY(const bool *) Masks;
-
-// What a recent job came to.
-typedef struct Recent {
-    Hash key;
-    Bytes entry; // `data` is NULL if the job was deferred
-} Recent;
+enum { MOST_OBSERVED_BYTES = 4 << 20, READINGS_TO_KEEP = 256 };
 
 // One task on its way.
 typedef struct Production {
@@ -24,69 +13,28 @@ typedef struct Production {
     Arena *arena;
     const Task *task;
     CompileOptions options;
-    Hash setup; // of Kiln, the source's path, and every setting but the macros
+    Variant variant;
     Compilation compilation;
     Outcome *outcome;
     Product product;
 } Production;
 
-static Observation *observation_slot(Producer *producer, const char *path) {
-    MapEntry *entry = map_entry(&producer->observed, bytes_of(path));
-    if (!entry->value)
-        entry->value = NEW(&producer->lasting, Observation);
-    return entry->value;
-}
-
-static Observation observe(Producer *producer, const char *path) {
-    Observation *known = map_get(&producer->observed, bytes_of(path));
-    return known ? *known : (*observation_slot(producer, path) = observe_path(path));
-}
-
-static ReadStatus read_and_observe(void *context, Arena *arena, const char *path, Bytes *content) {
-    Observation *seen = observation_slot(context, path);
-    *seen = (Observation){.stamp = file_stamp_before_reading(path)};
-    ReadStatus status = seen->stamp == STAMP_MISSING ? READ_MISSING : disk_reader().read(NULL, arena, path, content);
-    if (status == READ_DONE)
-        seen->hash = hash_bytes(*content);
-    return status;
-}
-
-static const char *listing_path(Arena *arena, const char *folder) {
-    return path_join(arena, text_equal(folder, ".") ? "./" : folder, "");
-}
-
-// The names are observed first, so a change in between makes the job stale and not wrong.
-static Strings list_and_observe(void *context, Arena *arena, const char *folder) {
-    const char *path = listing_path(arena, folder);
-    *observation_slot(context, path) = observe_path(path);
-    return disk_reader().list(NULL, arena, folder);
-}
-
-Hash kiln_identity(void) {
-    return identity_with_llvm(platform_program_identity());
-}
-
 void producer_start(Producer *producer, const WorkerSetup *setup) {
-    *producer = (Producer){.cache_folder = setup->cache_folder,
-                           .identity = kiln_identity(),
-                           .fetcher.cache = &setup->shared,
-                           .observed.arena = &producer->lasting};
-    session_start(&producer->session,
-                  (SourceReader){producer, read_and_observe, list_and_observe, disk_reader().is_plain_folder});
+    *producer =
+        (Producer){.cache_folder = setup->cache_folder, .identity = kiln_identity(), .fetcher.cache = &setup->shared};
+    session_start(&producer->session, observer_reader(&producer->observer));
 }
 
 void producer_end(Producer *producer) {
     session_end(&producer->session);
-    arena_free(&producer->lasting);
-    arena_free(&producer->recent);
+    arena_free(&producer->observer.arena);
+    arena_free(&producer->relatives.arena);
     arena_free(&producer->farmed);
     fetcher_end(&producer->fetcher);
 }
 
-// The session's files and their observations must be of one reading, so both are forgotten together.
 static void forget_files(Producer *producer) {
-    arena_reset(&producer->lasting);
-    producer->observed = (Map){.arena = &producer->lasting};
+    observer_forget(&producer->observer);
     source_cache_recheck(producer->session.sources);
 }
 
@@ -97,22 +45,17 @@ static void start_reading(Producer *producer, uint32_t reading) {
         producer->session.sources = source_cache_create(producer->session.reader);
     }
     forget_files(producer);
-    producer->source = NULL;
+    producer->relatives.source = NULL;
     producer->reading = reading;
 }
 
-// The jobs of one source come in a row, and nothing is shared between sources.
 static void turn_to_source(Producer *producer, const char *source) {
     source_cache_trim(producer->session.sources);
-    if (producer->source && text_equal(producer->source, source) && producer->recent.size < MOST_RECENT_BYTES)
-        return;
-    if (producer->lasting.size > MOST_OBSERVED_BYTES)
+    if (relatives_turn_to(&producer->relatives, source) && producer->observer.arena.size > MOST_OBSERVED_BYTES)
         forget_files(producer);
-    arena_reset(&producer->recent);
-    producer->source = text_copy(&producer->recent, source);
-    producer->families = producer->entries = (Map){.arena = &producer->recent};
 }
 
+// Of Kiln, the source's path, and every setting but the macros.
 static Hash setup_hash(Production *production) {
     Buffer record = {.arena = production->arena};
     put_hash(&record, production->producer->identity);
@@ -126,18 +69,6 @@ static Hash setup_hash(Production *production) {
     return hash_bytes(buffer_bytes(&record));
 }
 
-// Covers every macro's name, and the values of those in `mask`; NULL is none of them.
-static Hash macros_hash(const Production *production, const bool *mask) {
-    Buffer record = {.arena = production->arena};
-    put_hash(&record, production->setup);
-    for (uint32_t i = 0; i < production->options.defines.count; i++) {
-        const char *define = production->options.defines.items[i];
-        put_bytes(&record, mask && mask[i] ? bytes_of(define) : (Bytes){define, define_name_length(define)});
-        buffer_append_char(&record, (char)(mask && mask[i]));
-    }
-    return hash_bytes(buffer_bytes(&record));
-}
-
 static void end_step(Production *production, Step step) {
     production->outcome->step_ends[step] = uv_hrtime();
 }
@@ -147,7 +78,7 @@ static bool take_entry(Production *production, Bytes bytes, Work work) {
     if (!bytes.size || !entry_read(production->arena, bytes, &entry))
         return false;
     FOR_EACH(Dependency, input, entry.inputs) {
-        Observation seen = observe(production->producer, input->path);
+        Observation seen = observe(&production->producer->observer, input->path);
         if (!hash_equal(seen.hash, input->seen.hash))
             return false;
         input->seen = seen;
@@ -161,52 +92,13 @@ static bool take_entry(Production *production, Bytes bytes, Work work) {
     return true;
 }
 
-static Recent *take_recent(Production *production, Hash key) {
-    Recent *recent = map_get(&production->producer->entries, bytes_of_hash(&key));
+static bool take_recent(Production *production, const Recent *recent) {
     if (!recent ||
         !(recent->entry.data ? take_entry(production, recent->entry, WORK_SHARED) : production->task->defers))
-        return NULL;
+        return false;
     production->outcome->key = recent->key;
     production->outcome->work = recent->entry.data ? WORK_SHARED : WORK_DEFERRED;
-    return recent;
-}
-
-static Masks *family_masks(Production *production) {
-    Producer *producer = production->producer;
-    Hash family = macros_hash(production, NULL);
-    MapEntry *entry = map_entry(&producer->families, bytes_of_hash(&family));
-    if (!entry->value)
-        entry->value = NEW(&producer->recent, Masks);
-    return entry->value;
-}
-
-static bool take_relative(Production *production) {
-    Masks *masks = family_masks(production);
-    for (uint32_t i = masks->count; i-- > 0;)
-        if (take_recent(production, macros_hash(production, masks->items[i])))
-            return true;
-    return false;
-}
-
-static void remember_mask(Production *production, Recent *recent) {
-    Producer *producer = production->producer;
-    const bool *mask = production->compilation.preprocessed.consulted;
-    size_t size = production->options.defines.count * sizeof *mask;
-    Hash key = macros_hash(production, mask);
-    map_entry(&producer->entries, bytes_of_hash(&key))->value = recent;
-    Masks *masks = family_masks(production);
-    FOR_EACH(const bool *, known, *masks)
-        if (memcmp(*known, mask, size) == 0)
-            return;
-    masks->count %= MOST_MASKS;
-    ARRAY_PUSH(&producer->recent, *masks, arena_copy(&producer->recent, mask, size));
-}
-
-static Recent *remember_entry(Producer *producer, Hash key, Bytes entry) {
-    Recent *recent = NEW(&producer->recent, Recent);
-    *recent = (Recent){key, {entry.data ? arena_copy(&producer->recent, entry.data, entry.size) : NULL, entry.size}};
-    map_entry(&producer->entries, bytes_of_hash(&key))->value = recent;
-    return recent;
+    return true;
 }
 
 // Whether jobs with equal tokens give equal results. Kiln's preprocessor cannot vouch for every compiler and source.
@@ -216,59 +108,25 @@ static bool tokens_decide(const Production *production) {
            !production->options.compiler;
 }
 
-static void add_input(Production *production, Dependencies *inputs, const char *path) {
-    ARRAY_PUSH(production->arena, *inputs, (Dependency){path, observe(production->producer, path)});
-}
-
-static bool may_name_absolute_paths(const CompileOptions *options) {
-    bool may = path_is_absolute(options->source);
-    FOR_EACH(const char *, folder, options->include_folders)
-        may |= path_is_absolute(*folder);
-    FOR_EACH(const char *, flag, options->compiler_flags)
-        may |= strchr(*flag, '/') != NULL;
-    return may;
-}
-
-// An outside compiler may report a file of this checkout by its absolute path. Another checkout that finds the entry
-// must look at its own copy.
-static void add_read_file(Production *production, Dependencies *inputs, const InputFile *file) {
-    bool is_reported = production->options.compiler && !file->content && path_is_absolute(file->path);
-    const char *here = is_reported ? file_real_path(production->arena, ".") : NULL;
-    if (here)
-        add_input(production, inputs, path_relative(production->arena, here, file->path));
-    if (!here || may_name_absolute_paths(&production->options))
-        add_input(production, inputs, file->path);
-}
-
 static Dependencies current_inputs(Production *production) {
-    Dependencies inputs = {0};
-    const Inputs *read = &production->compilation.inputs;
-    FOR_EACH(InputFile *, file, read->files)
-        add_read_file(production, &inputs, *file);
-    if (!read->files.count)
-        add_input(production, &inputs, production->options.source);
-    FOR_EACH(const char *, path, read->missing)
-        add_input(production, &inputs, *path);
-    FOR_EACH(const char *, folder, read->listed)
-        add_input(production, &inputs, listing_path(production->arena, *folder));
-    return inputs;
+    return observe_inputs(&production->producer->observer, &production->compilation);
 }
 
 // The program's content counts, and where it was found does not.
 static void put_program(Production *production, Buffer *record) {
-    Strings paths = external_program_paths(production->arena, &production->options);
-    FOR_EACH(const char *, path, paths) {
-        Observation seen = observe(production->producer, *path);
-        if (!hash_equal(seen.hash, (Hash){0}))
-            put_hash(record, seen.hash);
-    }
+    Dependencies files = {0};
+    observe_program(&production->producer->observer, &production->compilation, &files);
+    FOR_EACH(Dependency, file, files)
+        if (!hash_equal(file->seen.hash, (Hash){0}))
+            put_hash(record, file->seen.hash);
 }
 
 static Hash entry_key(Production *production) {
     const CompileOptions *options = &production->options;
     const Compilation *compilation = &production->compilation;
     Buffer record = {.arena = production->arena};
-    put_hash(&record, options->language == KILN_LANGUAGE_GLSL ? macros_hash(production, NULL) : production->setup);
+    put_hash(&record,
+             options->language == KILN_LANGUAGE_GLSL ? family_hash(production->variant) : production->variant.setup);
     if (tokens_decide(production)) {
         put_hash(&record, preprocessed_hash(&compilation->preprocessed, true));
         put_diagnostics(&record, &compilation->diagnostics);
@@ -281,8 +139,7 @@ static Hash entry_key(Production *production) {
         put_text(&record, input->path);
         put_hash(&record, input->seen.hash);
     }
-    if (options->compiler)
-        put_program(production, &record);
+    put_program(production, &record);
     return hash_bytes(buffer_bytes(&record));
 }
 
@@ -345,7 +202,7 @@ static Bytes farmed_entry(Production *production, Hash key) {
     return entry ? *entry : (Bytes){0};
 }
 
-// Each of these three returns the entry that the job got, if that may stand for other jobs.
+// Each of the next three returns the entry that the job got, if that may stand for other jobs.
 static Bytes take_from_afar(Production *production, Hash key) {
     const Task *task = production->task;
     Bytes entry = {0};
@@ -401,13 +258,18 @@ static void produce_anew(Production *production) {
     }
     Hash key = production->outcome->key = entry_key(production);
     end_step(production, STEP_PREPROCESS);
-    bool may_have_relatives = options->defines.count && tokens_decide(production);
-    Recent *recent = may_have_relatives ? take_recent(production, key) : NULL;
-    Bytes entry = recent ? (Bytes){0} : obtain(production, key);
-    if (!recent && may_have_relatives && (entry.data || production->outcome->work == WORK_DEFERRED))
-        recent = remember_entry(production->producer, key, entry);
+    if (!options->defines.count || !tokens_decide(production)) {
+        obtain(production, key);
+        return;
+    }
+    Relatives *relatives = &production->producer->relatives;
+    const Recent *recent = relatives_find_key(relatives, key);
+    if (!take_recent(production, recent)) {
+        Bytes entry = obtain(production, key);
+        recent = entry.data || production->outcome->work == WORK_DEFERRED ? relatives_add(relatives, key, entry) : NULL;
+    }
     if (recent)
-        remember_mask(production, recent);
+        relatives_note_equal(relatives, production->variant, production->compilation.preprocessed.consulted, recent);
 }
 
 Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {
@@ -417,16 +279,15 @@ Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *out
     *outcome = (Outcome){.diagnostics.arena = arena};
     Production production = {.producer = producer, .arena = arena, .task = task, .outcome = outcome};
     compile_options_from(arena, task->source, task->settings, &production.options); // the manifest has checked them
-    production.setup = setup_hash(&production);
+    production.variant = (Variant){arena, setup_hash(&production), production.options.defines};
     production.compilation = (Compilation){.arena = arena,
                                            .session = &producer->session,
                                            .options = &production.options,
                                            .wants_reflection = true,
                                            .diagnostics.arena = arena};
-    if (task->only_warms || !production.options.defines.count || !take_relative(&production))
+    bool may_have_equal = production.options.defines.count && !task->only_warms;
+    if (!may_have_equal || !take_recent(&production, relatives_find_equal(&producer->relatives, production.variant)))
         produce_anew(&production);
-    Strings program = production.options.compiler ? external_program_paths(arena, &production.options) : (Strings){0};
-    FOR_EACH(const char *, path, program)
-        add_input(&production, &outcome->inputs, *path);
+    observe_program(&producer->observer, &production.compilation, &outcome->inputs);
     return production.product;
 }

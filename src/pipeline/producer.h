@@ -8,9 +8,9 @@
 // What it finds counts only if every file that the compiler really read for it is still the same.
 #pragma once
 
-#include "compile/compile.h"
 #include "pipeline/fetcher.h"
-#include "pipeline/task.h"
+#include "pipeline/observer.h"
+#include "pipeline/relatives.h"
 
 // One for each worker. It must not move once started.
 typedef struct Producer {
@@ -19,19 +19,12 @@ typedef struct Producer {
     Hash identity;            // of this Kiln
     Fetcher fetcher;
     uint32_t reading; // of the last task
-    Arena lasting;
-    Map observed; // a path to its Observation, as of the session's reading of it
-    Arena recent; // about the source at hand:
-    const char *source;
-    Map families; // jobs that differ only in their macros' values, to the Masks of what they consulted
-    Map entries;  // a key to a Recent
+    Observer observer;
+    Relatives relatives;
     Arena farmed; // about the farm's result at hand:
     const char *farm_result;
     Map farm_entries;
 } Producer;
-
-// Stands for all of Kiln's code, and is the same on every machine that has it.
-Hash kiln_identity(void);
 
 // The setup must outlast the producer.
 void producer_start(Producer *producer, const WorkerSetup *setup);

@@ -23,7 +23,7 @@ Hash reflection_hash(const Workspace *workspace, uint32_t job) {
 
 static MapEntry *entry_for(const Workspace *workspace, Map *map, uint32_t file) {
     map->arena = workspace->arena;
-    return map_entry(map, (Bytes){(const char *)&workspace->state.files.items[file].seen.hash, sizeof(Hash)});
+    return map_entry(map, bytes_of_hash(&workspace->state.files.items[file].seen.hash));
 }
 
 static const Content *read_output(const Workspace *workspace, uint32_t index) {

@@ -56,7 +56,7 @@ const char *shared_cache_configure(Arena *arena, SharedCache *cache) {
         return SHARED_CACHE_VARIABLE "_TOKEN has a line break in it";
     if (access.password && !access.user)
         return SHARED_CACHE_VARIABLE "_PASSWORD needs " SHARED_CACHE_VARIABLE "_USER";
-    access.patience = seconds * 1000;
+    access.patience = seconds * UINT64_C(1000000000);
     access.authorities = access.authorities ? absolute_path(arena, access.authorities) : NULL;
     *cache = (SharedCache){text_from_bytes(arena, (Bytes){url, strlen(url) - text_ends_with(url, "/")}), access, false};
     return read_switch(arena, writes, &cache->writes);
@@ -72,7 +72,7 @@ void put_shared_cache(Buffer *record, const SharedCache *cache) {
     const char *texts[] = {cache->url, access->token, access->user, access->password, access->authorities};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         put_optional_text(record, texts[i]);
-    put_number(record, access->patience);
+    put_wide_number(record, access->patience);
     put_number(record, cache->writes);
 }
 
@@ -82,7 +82,7 @@ SharedCache take_shared_cache(RecordReader *reader) {
     const char **texts[] = {&cache.url, &access->token, &access->user, &access->password, &access->authorities};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = take_optional_text(reader);
-    access->patience = take_number(reader);
+    access->patience = take_wide_number(reader);
     cache.writes = take_number(reader);
     return cache;
 }

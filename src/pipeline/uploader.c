@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-enum { MOST_SENDERS = 8, MOST_WAITING_BYTES = 512 << 20, PATIENCES_AT_THE_END = 5, MILLION = 1000000 };
+enum { MOST_SENDERS = 8, MOST_WAITING_BYTES = 512 << 20, PATIENCES_AT_THE_END = 5 };
 
 typedef struct Parcel {
     struct Parcel *next;
@@ -128,7 +128,7 @@ static void add_parcel(Uploader *uploader, Hash key, Bytes entry, bool may_be_th
 }
 
 void uploader_add(Uploader *uploader, Hash key, Bytes entry, bool may_be_there) {
-    MapEntry *known = map_entry(&uploader->keys, (Bytes){(const char *)&key, sizeof key});
+    MapEntry *known = map_entry(&uploader->keys, bytes_of_hash(&key));
     bool is_repeat = known->value;
     if (is_repeat && may_be_there)
         return;
@@ -146,7 +146,7 @@ void uploader_give_up(Uploader *uploader) {
 }
 
 static void wait_for_the_rest(Uploader *uploader) {
-    uint64_t longest = (uint64_t)uploader->cache->access.patience * MILLION * PATIENCES_AT_THE_END;
+    uint64_t longest = uploader->cache->access.patience * PATIENCES_AT_THE_END;
     uv_mutex_lock(&uploader->lock);
     for (uint64_t now = uv_hrtime(), end = now + longest; uploader->unfinished_count && now < end; now = uv_hrtime())
         uv_cond_timedwait(&uploader->is_idle, &uploader->lock, end - now);

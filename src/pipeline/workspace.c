@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
-#include "pipeline/producer.h"
+#include "pipeline/identity.h"
 #include "pipeline/removal.h"
 #include "pipeline/state_file.h"
 

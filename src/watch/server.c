@@ -1,12 +1,11 @@
 #include "watch/server.h"
 
-#include "base/files.h"
-#include "base/path.h"
+#include "base/loop.h"
 #include "watch/events.h"
+#include "watch/listeners.h"
 #include "watch/wants.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum {
     MOST_CLIENTS = 64,
@@ -14,15 +13,7 @@ enum {
     MOST_WANTED_BYTES = 64 << 20,
     MODULES_PAUSE_AT = 1 << 20, // bytes that a client has not taken
     EVENTS_END_AT = 32 << 20,
-    LONGEST_SOCKET_PATH = 103,
 };
-
-typedef union Stream {
-    uv_handle_t handle;
-    uv_stream_t stream;
-    uv_pipe_t pipe;
-    uv_tcp_t tcp;
-} Stream;
 
 typedef struct Want {
     json_t *names;
@@ -43,22 +34,15 @@ typedef struct Client {
 } Client;
 
 struct Server {
-    Arena *arena, scratch;
-    uv_loop_t *loop;
-    Stream *local, *tcp;
-    const char *path, *lock_path, *token;
-    uv_file lock;
+    Arena scratch;
+    Listeners listeners;
+    const char *token;
     Client *clients[MOST_CLIENTS]; // oldest first
     uint32_t client_count;
     JobIndex index;
     bool is_ready;
     char read_space[4096];
 };
-
-typedef struct Sending {
-    uv_write_t request;
-    char bytes[];
-} Sending;
 
 static void mark_wanted_jobs(Server *server) {
     Board *board = server->index.board;
@@ -94,27 +78,17 @@ static void drop(Client *client) {
 
 static void pay_debts(Client *client);
 
-static void on_sent(uv_write_t *request, int status) {
-    Client *client = request->handle->data;
-    free(request);
+static void on_sent(uv_stream_t *stream, int status) {
     if (status < 0)
-        drop(client);
+        drop(stream->data);
     else
-        pay_debts(client);
+        pay_debts(stream->data);
 }
 
 static void send_bytes(Client *client, Bytes head, Bytes body) {
-    Sending *sending = malloc(sizeof *sending + head.size + body.size);
-    if (!sending)
-        abort();
-    memcpy(sending->bytes, head.data, head.size);
-    memcpy(sending->bytes + head.size, body.data, body.size);
-    uv_buf_t bytes = uv_buf_init(sending->bytes, (unsigned)(head.size + body.size));
-    if (uv_stream_get_write_queue_size(&client->link.stream) > EVENTS_END_AT ||
-        uv_write(&sending->request, &client->link.stream, &bytes, 1, on_sent) != 0) {
-        free(sending);
+    uv_stream_t *stream = &client->link.stream;
+    if (uv_stream_get_write_queue_size(stream) > EVENTS_END_AT || stream_send(stream, head, body, on_sent) != 0)
         drop(client);
-    }
 }
 
 static void send_module(Client *client, Want *want) {
@@ -234,9 +208,9 @@ static void on_connection(uv_stream_t *listener, int status) {
     *client = (Client){.server = server, .received.arena = &client->arena, .hears_events = true};
     bool is_local = listener->type == UV_NAMED_PIPE;
     if (is_local) {
-        uv_pipe_init(server->loop, &client->link.pipe, 0);
+        uv_pipe_init(listener->loop, &client->link.pipe, 0);
     } else {
-        uv_tcp_init(server->loop, &client->link.tcp);
+        uv_tcp_init(listener->loop, &client->link.tcp);
         uv_tcp_nodelay(&client->link.tcp, true);
     }
     client->link.handle.data = client;
@@ -253,103 +227,24 @@ static void on_connection(uv_stream_t *listener, int status) {
 
 Server *server_create(Arena *arena, uv_loop_t *loop) {
     Server *server = NEW(arena, Server);
-    *server = (Server){.arena = arena, .loop = loop, .lock = -1};
+    *server = (Server){.listeners = {.arena = arena, .loop = loop, .on_connection = on_connection, .context = server}};
     return server;
 }
 
-static void stop_listening(Server *server) {
-    if (server->local)
-        uv_close(&server->local->handle, NULL); // which removes the socket
-    if (server->lock >= 0) {
-        file_remove(server->lock_path);
-        file_close(server->lock);
-    }
-    server->local = NULL;
-    server->lock = -1;
-}
-
-// Only the holder of the lock may take a socket for a dead watcher's.
-static const char *claim_socket(Server *server) {
-    uv_file lock = file_open(server->lock_path, UV_FS_O_RDWR | UV_FS_O_CREAT);
-    if (lock < 0)
-        return uv_strerror(lock);
-    if (!platform_lock(lock, false)) {
-        file_close(lock);
-        return "another 'kiln watch' is using it";
-    }
-    server->lock = lock;
-    uv_stat_t status;
-    if (file_status(server->path, &status) == 0 && !S_ISSOCK(status.st_mode))
-        return "something that is not a socket is there";
-    file_remove(server->path);
-    return NULL;
-}
-
-// Nobody can connect between binding and listening, so the mode is set in time.
-static const char *open_socket(Server *server) {
-    server->local = NEW(server->arena, Stream);
-    uv_pipe_init(server->loop, &server->local->pipe, 0);
-    server->local->handle.data = server;
-    uv_fs_t request;
-    int error = uv_pipe_bind(&server->local->pipe, server->path);
-    error = error ? error : uv_fs_chmod(NULL, &request, server->path, S_IRUSR | S_IWUSR, NULL);
-    error = error ? error : uv_listen(&server->local->stream, MOST_CLIENTS, on_connection);
-    return error ? uv_strerror(error) : NULL;
-}
-
 const char *server_listen(Server *server, const char *path) {
-    if (server->local && text_equal(path, server->path) && file_exists(path))
-        return NULL;
-    stop_listening(server);
-    server->path = text_copy(server->arena, path);
-    server->lock_path = text_format(server->arena, "%s" SOCKET_LOCK_SUFFIX, path);
-    const char *obstacle =
-        strlen(path) > LONGEST_SOCKET_PATH ? "the path is too long for a socket" : claim_socket(server);
-    obstacle = obstacle ? obstacle : open_socket(server);
-    return obstacle
-               ? text_format(server->arena, "cannot listen at '%s': %s; --socket names another place", path, obstacle)
-               : NULL;
-}
-
-static int parse_address(Arena *arena, const char *text, const char **host, struct sockaddr_storage *address) {
-    const char *colon = strrchr(text, ':');
-    *host = colon ? text_from_bytes(arena, (Bytes){text, (size_t)(colon - text)}) : "127.0.0.1";
-    uint32_t port;
-    if (!text_to_number(colon ? colon + 1 : text, &port) || port > UINT16_MAX)
-        return UV_EINVAL;
-    if (**host == '[' && text_ends_with(*host, "]"))
-        return uv_ip6_addr(text_from_bytes(arena, (Bytes){*host + 1, strlen(*host) - 2}), (int)port,
-                           (struct sockaddr_in6 *)address);
-    return uv_ip4_addr(*host, (int)port, (struct sockaddr_in *)address);
+    return listen_locally(&server->listeners, path);
 }
 
 const char *server_listen_tcp(Server *server, const char *address, const char *token, const char **bound) {
-    struct sockaddr_storage place;
-    const char *host;
-    if (parse_address(server->arena, address, &host, &place) != 0)
-        return text_format(server->arena, "'%s' is not PORT, IPV4:PORT or [IPV6]:PORT", address);
     server->token = token;
-    server->tcp = NEW(server->arena, Stream);
-    uv_tcp_init(server->loop, &server->tcp->tcp);
-    server->tcp->handle.data = server;
-    int size = sizeof place, error = uv_tcp_bind(&server->tcp->tcp, (struct sockaddr *)&place, 0);
-    error = error ? error : uv_listen(&server->tcp->stream, MOST_CLIENTS, on_connection);
-    error = error ? error : uv_tcp_getsockname(&server->tcp->tcp, (struct sockaddr *)&place, &size);
-    if (error)
-        return text_format(server->arena, "cannot listen at '%s': %s", address, uv_strerror(error));
-    uint16_t port =
-        *host == '[' ? ((struct sockaddr_in6 *)&place)->sin6_port : ((struct sockaddr_in *)&place)->sin_port;
-    *bound = text_format(server->arena, "%s:%u", host, ntohs(port));
-    return NULL;
+    return listen_on_tcp(&server->listeners, address, bound);
 }
 
 void server_stop(Server *server) {
     server->index.board = NULL;
     while (server->client_count)
         drop(server->clients[0]);
-    stop_listening(server);
-    if (server->tcp)
-        uv_close(&server->tcp->handle, NULL);
+    listeners_stop(&server->listeners);
     arena_free(&server->scratch);
 }
 

@@ -2,25 +2,21 @@
 #include "watch/watch.h"
 
 #include "base/files.h"
-#include "base/path.h"
+#include "base/loop.h"
 #include "pipeline/finish.h"
-#include "pipeline/pool.h"
 #include "pipeline/report.h"
 #include "pipeline/setups.h"
 #include "pipeline/worker.h"
 #include "watch/events.h"
+#include "watch/order.h"
 #include "watch/server.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 // In milliseconds. Headers, bundles and the state cost more than a rebuild, so they wait for a pause between saves.
 enum { RETRY_INTERVAL = 50, PAUSE_BEFORE_SAVING = 200, LONGEST_TURN_WITH_LOCK = 5000 };
 
 #define WARMING_TAG 0x80000000u // on the number of a job that only warms a worker
-
-static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
 typedef struct Watch {
     const WatchRequest *request;
@@ -28,13 +24,12 @@ typedef struct Watch {
     uv_loop_t loop;
     uv_prepare_t before_sleep;
     uv_timer_t alarm;
-    uv_signal_t signals[COUNT_OF(ending_signals)];
+    EndingSignals signals;
     Pool *pool;
     Server *server;
     Board *board;   // the newest
     Board *planned; // the newest that has a plan
-    ARRAY(uint64_t) ranks;
-    Words queued; // what the pool's runs point into
+    JobOrder order;
     uint32_t running_count;
     Report report; // of the rebuild under way, if it has a plan
     uint64_t rebuild_started_at, locked_at, worked_at;
@@ -157,49 +152,6 @@ static bool is_unwanted(void *context, uint32_t job) {
     return board->is_outdated || (!(job & WARMING_TAG) && board->jobs[job].phase == JOB_SUPERSEDED);
 }
 
-static int compare_ranks(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
-// A rank is a tier and then the job's number. What a game wants comes first, then what the newest save has reached.
-static void rank_due_jobs(Watch *watch) {
-    Board *board = watch->board;
-    watch->ranks.count = 0;
-    FOR_EACH(uint32_t, index, board->due) {
-        BoardJob *job = &board->jobs[*index];
-        job->is_listed = job->phase == JOB_DUE;
-        if (!job->is_listed)
-            continue;
-        uint64_t tier = (uint64_t)!job->is_wanted << 31 | (~job->due_at & INT32_MAX);
-        board->due.items[watch->ranks.count] = *index;
-        ARRAY_PUSH(watch->arena, watch->ranks, tier << 32 | *index);
-    }
-    board->due.count = watch->ranks.count;
-    if (watch->ranks.count)
-        qsort(watch->ranks.items, watch->ranks.count, sizeof(uint64_t), compare_ranks);
-}
-
-static void queue_first_tier(Watch *watch) {
-    const Job *jobs = watch->board->workspace.plan.jobs.items;
-    pool_drop_waiting(watch->pool);
-    rank_due_jobs(watch);
-    watch->queued.count = 0;
-    FOR_EACH(uint64_t, rank, watch->ranks)
-        if (*rank >> 32 == watch->ranks.items[0] >> 32)
-            ARRAY_PUSH(watch->arena, watch->queued, (uint32_t)*rank);
-    const uint32_t *queued = watch->queued.items;
-    for (uint32_t first = 0, end = 0; first < watch->queued.count; first = end) {
-        const Job *job = &jobs[queued[first]];
-        while (end < watch->queued.count && text_equal(jobs[queued[end]].source, job->source))
-            end++;
-        pool_add(watch->pool, job->group->language == KILN_LANGUAGE_GLSL ? KILN_LANGUAGE_GLSL : LANE_WITHOUT_SETUP,
-                 (Run){queued + first, end - first});
-    }
-    watch->board->has_news = false;
-    pool_dispatch(watch->pool);
-}
-
 // What the workspace allocates for one step would otherwise last as long as the board.
 static bool with_scratch(Watch *watch, bool (*step)(Workspace *)) {
     Workspace *workspace = &watch->board->workspace;
@@ -258,7 +210,7 @@ static void carry_over(Watch *watch, const Board *old, Board *board) {
 static void adopt_plan(Watch *watch, Board *board) {
     const WatchRequest *request = watch->request;
     const Workspace *workspace = &board->workspace;
-    const char *usual_socket = path_join(&watch->scratch, workspace->project.output, USUAL_SOCKET);
+    const char *usual_socket = in_output(workspace, USUAL_SOCKET);
     watch->trouble = server_listen(watch->server, request->socket_path ? request->socket_path : usual_socket);
     if (watch->planned)
         carry_over(watch, watch->planned, board);
@@ -346,7 +298,7 @@ static uint64_t work(Watch *watch) {
     if (board->due.count && !watch->report.plan)
         begin_rebuild(watch);
     while (board->due.count && (board->has_news || !pool_waiting_count(watch->pool)))
-        queue_first_tier(watch);
+        queue_first_tier(&watch->order, board, watch->pool);
     return watch->running_count || board->due.count ? now + RETRY_INTERVAL : rest(watch);
 }
 
@@ -375,8 +327,6 @@ static void stop(Watch *watch) {
     server_stop(watch->server);
     uv_close((uv_handle_t *)&watch->before_sleep, NULL);
     uv_close((uv_handle_t *)&watch->alarm, NULL);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++)
-        uv_close((uv_handle_t *)&watch->signals[i], NULL);
     uv_stop(&watch->loop);
 }
 
@@ -406,7 +356,7 @@ static void on_signal(uv_signal_t *handle, int signal_number) {
     stop(handle->data);
 }
 
-static void listen_on_tcp(Watch *watch) {
+static void start_tcp(Watch *watch) {
     const char *bound = NULL;
     watch->trouble = server_listen_tcp(watch->server, watch->request->tcp_address, watch->request->token, &bound);
     if (watch->trouble)
@@ -422,13 +372,9 @@ static void start(Watch *watch) {
     uv_prepare_init(&watch->loop, &watch->before_sleep);
     watch->before_sleep.data = watch;
     uv_prepare_start(&watch->before_sleep, on_before_sleep);
-    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
-        uv_signal_init(&watch->loop, &watch->signals[i]);
-        watch->signals[i].data = watch;
-        uv_signal_start(&watch->signals[i], on_signal, ending_signals[i]);
-    }
+    ending_signals_start(&watch->signals, &watch->loop, on_signal, watch);
     if (watch->request->tcp_address)
-        listen_on_tcp(watch);
+        start_tcp(watch);
 }
 
 // Workers that are dying still ask about their jobs, so the plan outlasts the loop.
@@ -444,7 +390,7 @@ static void end(Watch *watch) {
         watch->planned->sentry = NULL;
         board_destroy(watch->planned);
     }
-    uv_loop_close(&watch->loop);
+    loop_end(&watch->loop);
     if (watch->pool)
         pool_destroy(watch->pool);
     arena_free(&watch->scratch);
@@ -453,7 +399,7 @@ static void end(Watch *watch) {
 
 const char *watch_run(Arena *arena, const WatchRequest *request) {
     Watch *watch = NEW(arena, Watch);
-    *watch = (Watch){.request = request, .arena = arena};
+    *watch = (Watch){.request = request, .arena = arena, .order.arena = arena};
     int error = uv_loop_init(&watch->loop);
     if (error)
         return uv_strerror(error);

@@ -1,0 +1,96 @@
+#include "pipeline/observer.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "compile/external.h"
+
+static Observation *observation_slot(Observer *observer, const char *path) {
+    observer->seen.arena = &observer->arena;
+    MapEntry *entry = map_entry(&observer->seen, bytes_of(path));
+    if (!entry->value)
+        entry->value = NEW(&observer->arena, Observation);
+    return entry->value;
+}
+
+Observation observe(Observer *observer, const char *path) {
+    Observation *known = map_get(&observer->seen, bytes_of(path));
+    return known ? *known : (*observation_slot(observer, path) = observe_path(path));
+}
+
+static ReadStatus read_and_observe(void *context, Arena *arena, const char *path, Bytes *content) {
+    Observation *seen = observation_slot(context, path);
+    *seen = (Observation){.stamp = file_stamp_before_reading(path)};
+    ReadStatus status = seen->stamp == STAMP_MISSING ? READ_MISSING : disk_reader().read(NULL, arena, path, content);
+    if (status == READ_DONE)
+        seen->hash = hash_bytes(*content);
+    return status;
+}
+
+static const char *listing_path(Arena *arena, const char *folder) {
+    return path_join(arena, text_equal(folder, ".") ? "./" : folder, "");
+}
+
+// The names are observed first, so a change in between makes the job stale and not wrong.
+static Strings list_and_observe(void *context, Arena *arena, const char *folder) {
+    const char *path = listing_path(arena, folder);
+    *observation_slot(context, path) = observe_path(path);
+    return disk_reader().list(NULL, arena, folder);
+}
+
+SourceReader observer_reader(Observer *observer) {
+    return (SourceReader){observer, read_and_observe, list_and_observe, disk_reader().is_plain_folder};
+}
+
+void observer_forget(Observer *observer) {
+    arena_reset(&observer->arena);
+    observer->seen = (Map){0};
+}
+
+static bool may_name_absolute_paths(const CompileOptions *options) {
+    bool may = path_is_absolute(options->source);
+    FOR_EACH(const char *, folder, options->include_folders)
+        may |= path_is_absolute(*folder);
+    FOR_EACH(const char *, flag, options->compiler_flags)
+        may |= strchr(*flag, '/') != NULL;
+    return may;
+}
+
+// An outside compiler may report a file of this checkout by its absolute path. Another checkout that finds the entry
+// must look at its own copy.
+static void add_read_file(const Compilation *compilation, const InputFile *file, Strings *paths) {
+    Arena *arena = compilation->arena;
+    bool is_reported = compilation->options->compiler && !file->content && path_is_absolute(file->path);
+    const char *here = is_reported ? file_real_path(arena, ".") : NULL;
+    if (here)
+        ARRAY_PUSH(arena, *paths, path_relative(arena, here, file->path));
+    if (!here || may_name_absolute_paths(compilation->options))
+        ARRAY_PUSH(arena, *paths, file->path);
+}
+
+static void observe_each(Observer *observer, Arena *arena, Strings paths, Dependencies *inputs) {
+    ARRAY_RESERVE(arena, *inputs, inputs->count + paths.count);
+    FOR_EACH(const char *, path, paths)
+        ARRAY_PUSH(arena, *inputs, (Dependency){*path, observe(observer, *path)});
+}
+
+Dependencies observe_inputs(Observer *observer, const Compilation *compilation) {
+    Arena *arena = compilation->arena;
+    const Inputs *read = &compilation->inputs;
+    Strings paths = {0};
+    FOR_EACH(InputFile *, file, read->files)
+        add_read_file(compilation, *file, &paths);
+    if (!read->files.count)
+        ARRAY_PUSH(arena, paths, compilation->options->source);
+    strings_append(arena, &paths, read->missing);
+    FOR_EACH(const char *, folder, read->listed)
+        ARRAY_PUSH(arena, paths, listing_path(arena, *folder));
+    Dependencies inputs = {0};
+    observe_each(observer, arena, paths, &inputs);
+    return inputs;
+}
+
+void observe_program(Observer *observer, const Compilation *compilation, Dependencies *inputs) {
+    if (compilation->options->compiler)
+        observe_each(observer, compilation->arena, external_program_paths(compilation->arena, compilation->options),
+                     inputs);
+}
