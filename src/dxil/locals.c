@@ -1,6 +1,6 @@
 // Locals, statics and group shared variables. DXIL has only scalars and plain arrays of them in memory, so a variable
 // is split into slices: one for each member that is no struct, with an element for each time that the member occurs.
-// The lanes of a thread's own vectors have a slice each, so that they share one index.
+// As in DXC, the lanes of a vector that only its thread writes have a slice each, so that they share one index.
 #include "dxil/shader.h"
 
 enum { MOST_SHARED_BYTES = 32768 };
@@ -76,9 +76,13 @@ static SpvOp kind_of(const Shader *shader, Id type) {
     return definition_of(&shader->lifter, type)->opcode;
 }
 
+static bool is_global(const Shader *shader, Pointer pointer) {
+    return pointer.storage == SpvStorageClassWorkgroup || constant_of(shader, pointer);
+}
+
 static bool selects_slice(const Shader *shader, Pointer pointer, const Step *step) {
     SpvOp kind = kind_of(shader, step->whole);
-    return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && pointer.storage != SpvStorageClassWorkgroup);
+    return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && !is_global(shader, pointer));
 }
 
 // Bools and values of minimum precision take a word, and LLVM's passes mishandle types that are narrower than their
@@ -134,13 +138,12 @@ static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type
 }
 
 static LLVMValueRef slice_of(Shader *shader, Pointer pointer, uint64_t member, LLVMTypeRef type) {
-    bool is_global = pointer.storage == SpvStorageClassWorkgroup || constant_of(shader, pointer);
-    SliceKey key = {is_global ? NULL : shader->routine, pointer.root->result, member};
+    SliceKey key = {is_global(shader, pointer) ? NULL : shader->routine, pointer.root->result, member};
     MapEntry *entry = map_entry(&shader->locals->slices, (Bytes){(const char *)&key, sizeof key});
     if (!entry->value)
-        entry->value = is_global             ? add_global(shader, pointer, type)
-                       : ir_part_count(type) ? add_local(&shader->lifter, type, "")
-                                             : add_zeroed_local(&shader->lifter, type);
+        entry->value = is_global(shader, pointer) ? add_global(shader, pointer, type)
+                       : ir_part_count(type)      ? add_local(&shader->lifter, type, "")
+                                                  : add_zeroed_local(&shader->lifter, type);
     return entry->value;
 }
 

@@ -56,7 +56,7 @@ class Code(DxilTest):
                          "struct S { float3 v; bool b; }; groupshared S both[8];"
                          "static const float2 table[2] = {{1, 2}, {3, 4}};").text
         self.assertEqual(sorted(re.findall(r"addrspace\(3\) global (\[.*?\])", text)), ["[24 x float]", "[8 x i32]"])
-        self.assertIn("constant [2 x float] [float 2.000000e+00, float 4.000000e+00]", text)
+        self.assertIn("constant [4 x float] [float 1.000000e+00, float 2.000000e+00, float 3.000000e+00", text)
 
     def test_barriers(self):
         container = self.code("GroupMemoryBarrierWithGroupSync(); DeviceMemoryBarrier(); AllMemoryBarrierWithGroupSync();")
