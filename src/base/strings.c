@@ -12,14 +12,6 @@ char *text_trim(Arena *arena, Bytes text) {
     return text_from_bytes(arena, text);
 }
 
-char *text_lower(Arena *arena, const char *text) {
-    char *lower = text_copy(arena, text);
-    for (char *at = lower; *at; at++)
-        if (*at >= 'A' && *at <= 'Z')
-            *at += 'a' - 'A';
-    return lower;
-}
-
 Strings text_split(Arena *arena, const char *text, const char *separators) {
     Strings parts = {0};
     for (size_t length; *text; text += length + (text[length] != 0)) {

@@ -6,7 +6,6 @@
 
 // Drops the white space at both ends.
 char *text_trim(Arena *arena, Bytes text);
-char *text_lower(Arena *arena, const char *text); // ASCII letters only
 // The trimmed parts between any of the separators, without the empty ones.
 Strings text_split(Arena *arena, const char *text, const char *separators);
 // Each line, empty ones too, without its LF or CRLF.

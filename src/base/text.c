@@ -18,6 +18,13 @@ bool text_equal_ignoring_case(const char *a, const char *b) {
     return *a == *b;
 }
 
+char *text_lower(Arena *arena, const char *text) {
+    char *lower = text_copy(arena, text);
+    for (char *at = lower; *at; at++)
+        *at = (char)ascii_lower(*at);
+    return lower;
+}
+
 char *text_from_bytes(Arena *arena, Bytes bytes) {
     char *text = arena_allocate_raw(arena, bytes.size + 1);
     if (bytes.size)

@@ -16,6 +16,9 @@ static inline Bytes bytes_of(const char *text) {
     return (Bytes){text, strlen(text)};
 }
 
+// Of a variable that has no padding, as a map's key.
+#define BYTES_OF(variable) ((Bytes){(const char *)&(variable), sizeof(variable)})
+
 static inline bool bytes_equal(Bytes a, Bytes b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
@@ -32,6 +35,7 @@ bool text_ends_with(const char *text, const char *suffix);
 bool text_equal_ignoring_case(const char *a, const char *b); // ASCII letters only
 char *text_from_bytes(Arena *arena, Bytes bytes);
 char *text_copy(Arena *arena, const char *text);
+char *text_lower(Arena *arena, const char *text); // ASCII letters only
 PRINTF_LIKE(2) char *text_format(Arena *arena, const char *format, ...);
 char *text_format_list(Arena *arena, const char *format, va_list arguments);
 

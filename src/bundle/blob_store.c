@@ -93,7 +93,7 @@ static NewBlob *add_blob(BlobStore *store, Bytes bytes) {
 }
 
 uint32_t store_add(BlobStore *store, Content content) {
-    MapEntry *entry = map_entry(&store->by_hash, (Bytes){(const char *)&content.hash, sizeof content.hash});
+    MapEntry *entry = map_entry(&store->by_hash, bytes_of_hash(&content.hash));
     if (entry->value)
         return ((const NewBlob *)entry->value)->index;
     NewBlob *blob = entry->value = add_blob(store, content.bytes);

@@ -12,10 +12,6 @@
 
 enum { LONGEST_NAME = 200 };
 
-static const char *stage_text(KilnStage stage) {
-    return stage ? stage_names(stage)->name : "unknown";
-}
-
 // Options at their defaults are left out on request, so that a job stays the same one when an option is added.
 static void append_options(Buffer *text, const KilnBundle *bundle, KilnJobId job, bool with_defaults) {
     KilnJobInfo info = kiln_bundle_job(bundle, job);
@@ -29,7 +25,7 @@ static void append_options(Buffer *text, const KilnBundle *bundle, KilnJobId job
 static const char *job_text(Arena *arena, const KilnBundle *bundle, KilnJobId job, bool with_defaults) {
     KilnJobInfo info = kiln_bundle_job(bundle, job);
     Buffer text = {.arena = arena};
-    buffer_format(&text, "%s: %s (%s, %s %s)", info.shader, info.source, info.target, stage_text(info.stage),
+    buffer_format(&text, "%s: %s (%s, %s %s)", info.shader, info.source, info.target, stage_names(info.stage)->name,
                   info.entry);
     append_options(&text, bundle, job, with_defaults);
     return text.data;
@@ -48,7 +44,7 @@ static void append_path_part(Buffer *path, const char *text) {
 const char *bundle_job_path(Arena *arena, const KilnBundle *bundle, KilnJobId job) {
     KilnJobInfo info = kiln_bundle_job(bundle, job);
     Buffer path = {.arena = arena}, name = {.arena = arena};
-    buffer_format(&name, "%s.%s.%s", kiln_file_name(info.source), stage_text(info.stage), info.entry);
+    buffer_format(&name, "%s.%s.%s", kiln_file_name(info.source), stage_names(info.stage)->name, info.entry);
     append_options(&name, bundle, job, false);
     for (char *space = name.data; (space = strchr(space, ' '));)
         *space = '.';
@@ -71,7 +67,7 @@ static const char *job_json(Arena *arena, const KilnBundle *bundle, KilnJobId jo
     json_open_object(&json, NULL);
     json_write_text(&json, "shader", info.shader);
     json_write_text(&json, "source", info.source);
-    json_write_text(&json, "stage", stage_text(info.stage));
+    json_write_text(&json, "stage", stage_names(info.stage)->name);
     json_write_text(&json, "entry", info.entry);
     json_write_text(&json, "target", info.target);
     json_open_object(&json, "options");

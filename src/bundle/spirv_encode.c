@@ -6,8 +6,9 @@
 #include "base/hash.h"
 #include "bundle/encoding.h"
 #include "spirv/opcodes.h"
+#include "spirv/raw.h"
 
-enum { HEADER_WORDS = SPIRV_HEADER_SIZE / 4, LARGEST_BOUND = 1 << 22, SHORT_LITERAL_LIMIT = 1 << 21 };
+enum { LARGEST_BOUND = 1 << 22, SHORT_LITERAL_LIMIT = 1 << 21 };
 
 typedef struct IdUse {
     uint32_t slot; // counted from 1
@@ -32,7 +33,7 @@ typedef struct RawInstruction {
 } RawInstruction;
 
 static RawInstruction instruction_at(const uint32_t *words) {
-    RawInstruction raw = {words, words[0] & SpvOpCodeMask, words[0] >> SpvWordCountShift, .first_other = 1};
+    RawInstruction raw = {words, raw_opcode(words), raw_length(words), .first_other = 1};
     if ((raw.info = opcode_info(raw.opcode))) {
         raw.first_other += raw.info->has_type + raw.info->has_result;
         raw.result = raw.info->has_result && raw.first_other <= raw.length ? raw.first_other - 1 : 0;
@@ -102,7 +103,7 @@ static uint32_t choose_slot(Encoder *encoder, const RawInstruction *raw) {
     for (uint32_t position = 0; position < raw->length; position++)
         encode_number(&encoder->key, position ? slot_in_key(encoder, raw, position) : raw->opcode);
     for (uint64_t key = hash_for_table(buffer_bytes(&encoder->key));; key++) {
-        Bytes key_bytes = {(const char *)&key, sizeof key};
+        Bytes key_bytes = BYTES_OF(key);
         uint32_t slot = (uint32_t)(uintptr_t)map_get(numbers, key_bytes);
         if (!slot && numbers->count == SLOT_COUNT)
             return 0;
@@ -170,18 +171,14 @@ static void encode_instruction(Encoder *encoder, const RawInstruction *raw) {
 }
 
 Bytes spirv_encode(Arena *arena, Slots *slots, Bytes module) {
-    const uint32_t *words = (const uint32_t *)module.data;
-    size_t count = module.size / sizeof *words;
-    if (module.size % sizeof *words || count < HEADER_WORDS || words[0] != SpvMagicNumber || words[3] > LARGEST_BOUND)
+    uint32_t bound = is_whole_spirv(module) ? ((const uint32_t *)module.data)[HEADER_BOUND] : UINT32_MAX;
+    if (bound > LARGEST_BOUND)
         return (Bytes){0};
-    Encoder encoder = {{.arena = arena}, {.arena = arena}, slots, NEW_ARRAY(arena, IdUse, words[3]), .bound = words[3]};
-    buffer_append(&encoder.coded, words, SPIRV_HEADER_SIZE);
-    for (size_t at = HEADER_WORDS; at < count;) {
-        RawInstruction raw = instruction_at(words + at);
-        if (raw.length == 0 || raw.length > count - at)
-            return (Bytes){0};
+    Encoder encoder = {{.arena = arena}, {.arena = arena}, slots, NEW_ARRAY(arena, IdUse, bound), .bound = bound};
+    buffer_append(&encoder.coded, module.data, SPIRV_HEADER_SIZE);
+    FOR_EACH_RAW(words, module) {
+        RawInstruction raw = instruction_at(words);
         encode_instruction(&encoder, &raw);
-        at += raw.length;
     }
     return buffer_bytes(&encoder.coded);
 }

@@ -119,15 +119,15 @@ static Value defined_value(Evaluator *evaluator) {
 
 static Value name_value(Evaluator *evaluator, const Token *name) {
     Preprocessor *preprocessor = evaluator->preprocessor;
-    if (is_word(name, "defined"))
+    if (token_is(name, "defined"))
         return defined_value(evaluator);
     if (!is_glsl(preprocessor))
-        return truth(is_word(name, "true"));
+        return truth(token_is(name, "true"));
     // In the ES profile, glslang refuses a name that is no macro.
     if (preprocessor->result.glsl_es || name->symbol->macro)
         doubt(preprocessor);
     bool defined = !name->symbol->macro && is_defined(preprocessor, name->symbol);
-    return is_word(name, "__VERSION__") ? (Value){preprocessor->result.glsl_version, false} : truth(defined);
+    return token_is(name, "__VERSION__") ? (Value){preprocessor->result.glsl_version, false} : truth(defined);
 }
 
 static Value parse_binary(Evaluator *evaluator, int least_precedence, bool live);

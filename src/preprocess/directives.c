@@ -178,7 +178,7 @@ static void obey_pragma_message(Preprocessor *preprocessor, Line line) {
 
 static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
     const Token *tokens = line.tokens.items;
-    if (line.tokens.count == 4 && is_word(tokens, "shader_stage") && tokens[2].kind == TOKEN_IDENTIFIER &&
+    if (line.tokens.count == 4 && token_is(tokens, "shader_stage") && tokens[2].kind == TOKEN_IDENTIFIER &&
         !preprocessor->result.shader_stage)
         preprocessor->result.shader_stage = tokens[2].symbol->text;
     pass_on(preprocessor, "pragma", line.tokens, line.start);
@@ -191,13 +191,13 @@ void obey_pragma(Preprocessor *preprocessor, Line line) {
     const Token *name = line.tokens.items;
     if (is_glsl(preprocessor))
         obey_glsl_pragma(preprocessor, line);
-    else if (is_word(name, "once") && preprocessor->include_stack.count)
+    else if (token_is(name, "once") && preprocessor->include_stack.count)
         mark_once_only(preprocessor, ARRAY_LAST(preprocessor->include_stack));
-    else if (is_word(name, "message"))
+    else if (token_is(name, "message"))
         obey_pragma_message(preprocessor, line);
-    else if (is_word(name, "pack_matrix"))
+    else if (token_is(name, "pack_matrix"))
         pass_on(preprocessor, "pragma", expand_to_spell(preprocessor, line.tokens, line.bias), line.start);
-    else if (is_word(name, "dxc") || is_word(name, "warning"))
+    else if (token_is(name, "dxc") || token_is(name, "warning"))
         pass_on(preprocessor, "pragma", line.tokens, line.start);
 }
 
@@ -223,7 +223,7 @@ static void obey_version(Preprocessor *preprocessor, Line line) {
     if (line.tokens.count && !result->glsl_version) {
         result->glsl_version = (uint32_t)strtoul(token_spelling(line.tokens.items), NULL, 10);
         result->glsl_es =
-            result->glsl_version == 100 || (line.tokens.count > 1 && is_word(&line.tokens.items[1], "es"));
+            result->glsl_version == 100 || (line.tokens.count > 1 && token_is(&line.tokens.items[1], "es"));
     }
     pass_on(preprocessor, "version", line.tokens, line.start);
 }

@@ -244,7 +244,7 @@ const InputFile *resolver_include(IncludeResolver *resolver, const char *name, b
     if (!file)
         return NULL;
     IncludeEdge edge = {stack[depth - 1]->index, file->index};
-    if (is_new(resolver, 'e', (Bytes){(const char *)&edge, sizeof edge}))
+    if (is_new(resolver, 'e', BYTES_OF(edge)))
         ARRAY_PUSH(resolver->arena, resolver->inputs.edges, edge);
     return file;
 }

@@ -84,7 +84,7 @@ const MacroDefinition *parse_definition(Preprocessor *preprocessor, Arena *arena
     MacroDefinition *definition = NEW(arena, MacroDefinition);
     definition->name = line.tokens.items[0];
     uint32_t index = 0;
-    const char *mistake = is_word(&definition->name, "defined") ? "'defined' cannot be the name of a macro" : NULL;
+    const char *mistake = token_is(&definition->name, "defined") ? "'defined' cannot be the name of a macro" : NULL;
     if (!mistake && kind_in(line, ++index) == TOKEN_OPEN_PAREN && !(line.tokens.items[1].flags & TOKEN_AFTER_SPACE)) {
         definition->function_like = true;
         definition->parameters = NEW_ARRAY(arena, Symbol *, count_before_close(line) / 2);

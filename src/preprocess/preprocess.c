@@ -110,18 +110,14 @@ Line segment_line(Preprocessor *preprocessor, const OpenFile *file, Segment *seg
 
 typedef ARRAY(const InputFile *) InputFiles;
 
-static Bytes content_key(const InputFile *file) {
-    return (Bytes){(const char *)&file->hash, sizeof file->hash};
-}
-
 void mark_once_only(Preprocessor *preprocessor, const InputFile *file) {
-    MapEntry *entry = map_entry(&preprocessor->once_only, content_key(file));
+    MapEntry *entry = map_entry(&preprocessor->once_only, bytes_of_hash(&file->hash));
     InputFiles *alike = entry->value = entry->value ? entry->value : NEW(preprocessor->arena, InputFiles);
     ARRAY_PUSH(preprocessor->arena, *alike, file);
 }
 
 static bool is_once_only(const Preprocessor *preprocessor, const InputFile *file) {
-    const InputFiles *alike = map_get(&preprocessor->once_only, content_key(file));
+    const InputFiles *alike = map_get(&preprocessor->once_only, bytes_of_hash(&file->hash));
     for (uint32_t i = 0; alike && i < alike->count; i++)
         if (input_files_are_one(alike->items[i], file))
             return true;

@@ -89,10 +89,6 @@ static inline bool is_glsl(const Preprocessor *preprocessor) {
     return preprocessor->job->dialect == DIALECT_GLSL;
 }
 
-static inline bool is_word(const Token *token, const char *word) {
-    return token->kind == TOKEN_IDENTIFIER && text_equal(token->symbol->text, word);
-}
-
 // preprocess.c
 PRINTF_LIKE(3) void report_error(Preprocessor *preprocessor, Location location, const char *format, ...);
 // Returns whether it was reported: `name` is DXC's name for the warning, which may be disabled.

@@ -53,3 +53,7 @@ typedef struct Token {
 typedef ARRAY(Token) Tokens;
 
 const char *token_spelling(const Token *token);
+
+static inline bool token_is(const Token *token, const char *identifier) {
+    return token->kind == TOKEN_IDENTIFIER && text_equal(token->symbol->text, identifier);
+}

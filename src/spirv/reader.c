@@ -2,8 +2,9 @@
 #include "spirv/binary.h"
 
 #include "spirv/opcodes.h"
+#include "spirv/raw.h"
 
-enum { HEADER_WORDS = 5, LARGEST_ID_BOUND = 0x3FFFFF };
+enum { LARGEST_ID_BOUND = 0x3FFFFF };
 
 // One instruction as it stands in the binary.
 typedef struct Raw {
@@ -299,9 +300,9 @@ static void read_annotation(Reader *reader, Raw raw) {
 static size_t walk(Reader *reader, const uint32_t *words, size_t count, void (*read)(Reader *, Raw)) {
     size_t position = HEADER_WORDS;
     while (position < count) {
-        uint32_t length = words[position] >> SpvWordCountShift;
+        uint32_t length = raw_length(words + position);
         if (require(reader, length && length <= count - position, "an instruction is cut short"))
-            read(reader, (Raw){words[position] & SpvOpCodeMask, words + position + 1, length - 1});
+            read(reader, (Raw){raw_opcode(words + position), words + position + 1, length - 1});
         if (reader->problem)
             break;
         position += length;
@@ -340,9 +341,10 @@ Module *module_read(Arena *arena, Bytes binary, const char *path, Diagnostics *d
     module->generator = words[2];
     Reader reader = {.module = module};
     size_t position = 0;
-    if (require(&reader, words[3] && words[3] <= LARGEST_ID_BOUND, "the id bound is out of range")) {
-        module->ids.items = NEW_ARRAY(arena, IdInfo, words[3]);
-        module->ids.count = module->ids.capacity = words[3];
+    uint32_t bound = words[HEADER_BOUND];
+    if (require(&reader, bound && bound <= LARGEST_ID_BOUND, "the id bound is out of range")) {
+        module->ids.items = NEW_ARRAY(arena, IdInfo, bound);
+        module->ids.count = module->ids.capacity = bound;
         position = walk(&reader, words, count, read_definition);
     }
     require(&reader, !reader.function && binary.size % sizeof *words == 0, "the module is cut short");

@@ -19,6 +19,15 @@ static bool may_leave_folder(const char *text) {
     return false;
 }
 
+// Each list or option may double the jobs, and a million of those are slow without being wrong.
+static bool may_have_many_jobs(const char *text) {
+    enum { MOST_LISTS = 12 };
+    int lists = 0;
+    for (; *text; text++)
+        lists += *text == '{' || text_starts_with(text, "option.");
+    return lists > MOST_LISTS;
+}
+
 static bool make_plan(Arena *arena, Bytes manifest, const char *path, Bytes input) {
     REQUIRE(file_write(MANIFEST_NAME, manifest) == 0 && (!path || file_write(path, input) == 0));
     Bytes text;
@@ -27,7 +36,7 @@ static bool make_plan(Arena *arena, Bytes manifest, const char *path, Bytes inpu
     Project project;
     Plan plan = {0};
     bool accepted = project_load(arena, (Overrides){0}, &project, &diagnostics) && !may_leave_folder(text.data) &&
-                    plan_make(arena, &project, &plan, &diagnostics);
+                    !may_have_many_jobs(input.data) && plan_make(arena, &project, &plan, &diagnostics);
     diagnostics_text(arena, &diagnostics, "");
     for (uint32_t i = 0; accepted && i < MIN(plan.jobs.count, (uint32_t)MOST_JOBS_USED); i++) {
         job_label(arena, &plan.jobs.items[i]);

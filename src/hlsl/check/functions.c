@@ -92,14 +92,14 @@ FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exp
     uint64_t signature = (uintptr_t)binding;
     FOR_EACH(Expr *, argument, arguments)
         signature = with_type(signature, (*argument)->type);
-    return map_get(&parser->unit->signatures, (Bytes){(const char *)&signature, sizeof signature});
+    return map_get(&parser->unit->signatures, BYTES_OF(signature));
 }
 
 static MapEntry *twins_entry(Parser *parser, const Binding *binding, const FunctionDecl *function) {
     uint64_t signature = (uintptr_t)binding;
     FOR_EACH(Variable *const, parameter, function->parameters)
         signature = with_type(signature, (*parameter)->declared.type);
-    return map_entry(&parser->unit->signatures, (Bytes){(const char *)&signature, sizeof signature});
+    return map_entry(&parser->unit->signatures, BYTES_OF(signature));
 }
 
 // The function that `declaration` declares again, or else `declaration` itself.

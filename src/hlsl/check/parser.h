@@ -178,10 +178,6 @@ static inline bool accept_word(Parser *parser, Word word) {
     return word_of(parser->token) == word && ++parser->token;
 }
 
-static inline bool token_is(const Token *token, const char *identifier) {
-    return token->kind == TOKEN_IDENTIFIER && text_equal(token->symbol->text, identifier);
-}
-
 static inline Location here(const Parser *parser) {
     return parser->token->location;
 }
@@ -263,7 +259,6 @@ Type *parse_array_lengths(Parser *parser, Type *element);
 TemplateArgument parse_template_argument(Parser *parser);
 // `<...>`, if it is next.
 TemplateArguments parse_template_arguments(Parser *parser);
-bool accept_closing_angle(Parser *parser);
 // The type that a built-in name gives with the arguments that follow, or NULL.
 Type *parse_built_in_type(Parser *parser, Name *name);
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);

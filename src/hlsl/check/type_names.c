@@ -21,7 +21,7 @@ void require_complete(Parser *parser, Type *type, Location location) {
         fail_at(parser, location, "the type '%s' is incomplete", name_of(parser, type));
 }
 
-bool accept_closing_angle(Parser *parser) {
+static bool accept_closing_angle(Parser *parser) {
     if (!at(parser, TOKEN_SHIFT_RIGHT))
         return accept(parser, TOKEN_GREATER);
     parser->token += parser->is_half_closed;

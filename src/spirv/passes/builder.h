@@ -200,9 +200,7 @@ void leave_arm(Builder *builder, const Target *target);
 void record_edge(Builder *builder, Target *target);
 // Sets each slot to what the target's edges bring.
 void merge_edges(Builder *builder, const Target *target, Id condition);
-// A value may be 0 for undefined, and so may the result.
-Id merge_values(Builder *builder, const Merge *merge, Id type, const Id *values);
-// The same, but with no regard for resources.
+// A value may be 0 for undefined, and so may the result. Resources are merged like any other value.
 Id merge_plainly(Builder *builder, const Merge *merge, Id type, const Id *values);
 Instruction *append_phi(Builder *builder, Join *join, Id type, const Id *values, uint32_t count);
 
@@ -245,7 +243,6 @@ Id build_instruction(Builder *builder, Instruction *form);
 
 // control.c
 void open_in_line(Builder *builder, Target *target, Join *source);
-void close_in_line(Builder *builder, const Target *target, const Join *source);
 void add_phi_slots(Builder *builder, Target *target, Join *source);
 void set_phi_slots(Builder *builder, const Join *source, uint32_t edge);
 void bind_phis(Builder *builder, const Join *source);

@@ -33,7 +33,7 @@ void open_in_line(Builder *builder, Target *target, Join *source) {
     add_phi_slots(builder, target, source);
 }
 
-void close_in_line(Builder *builder, const Target *target, const Join *source) {
+static void close_in_line(Builder *builder, const Target *target, const Join *source) {
     bind_phis(builder, source);
     builder->slots.count = target->phi_slot;
 }

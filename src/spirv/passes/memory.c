@@ -225,7 +225,7 @@ Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count) {
 
 static Id table_for(Builder *builder, Id constant) {
     Module *module = builder->module;
-    MapEntry *entry = map_entry(&builder->passes->tables, (Bytes){(const char *)&constant, sizeof constant});
+    MapEntry *entry = map_entry(&builder->passes->tables, BYTES_OF(constant));
     if (!entry->value) {
         Id type = module_intern(module, SpvOpTypePointer, 0,
                                 OPERANDS(SpvStorageClassPrivate, module_type_of(module, constant)));

@@ -123,7 +123,7 @@ Id merge_plainly(Builder *builder, const Merge *merge, Id type, const Id *values
     return phi->result;
 }
 
-Id merge_values(Builder *builder, const Merge *merge, Id type, const Id *values) {
+static Id merge_values(Builder *builder, const Merge *merge, Id type, const Id *values) {
     Id value = 0;
     // Most of the first round's phis of resources are dead.
     if (!builder->round->number || !is_resource(builder->module, type))
