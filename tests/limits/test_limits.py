@@ -109,6 +109,8 @@ class LimitsTest(unittest.TestCase):
         self.check(run(files | {"kiln.ini": head + options(21)}, "list"), "kiln.ini", 2**20, "jobs")
         files["a.cfg"] = "a.hlsl -T cs " + repeated(21, "-D O@={0,1}", " ")
         self.check(run(files | {"kiln.ini": "[shader a]\nimport = a.cfg\n"}, "list"), "a.cfg", 2**20, "jobs")
+        files["a.cfg"] = f"a.hlsl -T cs -D LONG={'w' * 8192} " + repeated(20, "-D O@={0,1}", " ")
+        self.check(run(files | {"kiln.ini": "[shader a]\nimport = a.cfg\n"}, "list"), "a.cfg", 64, "MiB")
 
 
 if __name__ == "__main__":
