@@ -68,6 +68,8 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
             location.source_line = source_line(arena, inputs, location);
         if (location.source_line && !location.column)
             location.column = find_column(arena, location.source_line, message);
+        if (message[0] == '\'' && (message[1] & 0x80) && message[2] == '\'') // glslang quotes one byte of it
+            message = "a character outside ASCII, such as a no-break space, may stand only in a comment";
         diagnose(diagnostics, markers[i].severity, location, "%s", message);
         return true;
     }

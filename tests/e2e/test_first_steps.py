@@ -77,6 +77,10 @@ class Messages(ProjectTest):
         self.write("a.comp", "void main() {}")
         self.assertRegex(self.kiln("compile", "a.comp", "-o", "-", status=1), r"\Aa.comp:1: error: .*#version.*\n\Z")
 
+    def test_a_no_break_space_in_glsl_is_named(self):
+        self.write("a.comp", "#version 450\nvoid\u00a0main() {}")
+        self.assertIn("a.comp:2:5: error: a character outside ASCII", self.kiln("compile", "a.comp", "-o", "-", status=1))
+
     def on_terminal(self, **variables: str) -> bytes:
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
