@@ -196,17 +196,3 @@ const char *bundle_write(Arena *arena, PackItems items, int level, Bytes previou
     store_programs(&store, programs);
     return store_finish(&store, encode_catalog(arena, programs), level, previous, bundle);
 }
-
-Bytes bundle_as_c(Arena *arena, Bytes bundle, const char *name) {
-    Buffer text = {.arena = arena};
-    buffer_format(&text,
-                  "// A bundle of shaders, written by Kiln. Open it with kiln_bundle_open_memory.\n"
-                  "#include <stddef.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
-                  "extern const unsigned char %s[];\nextern const size_t %s_size;\n#ifdef __cplusplus\n}\n#endif\n\n"
-                  "const size_t %s_size = %zu;\nconst unsigned char %s[] = {",
-                  name, name, name, bundle.size, name);
-    for (size_t i = 0; i < bundle.size; i++)
-        buffer_format(&text, "%s%u,", i % 24 ? "" : "\n", (uint8_t)bundle.data[i]);
-    buffer_append_text(&text, "\n};\n");
-    return buffer_bytes(&text);
-}

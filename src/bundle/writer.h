@@ -16,6 +16,3 @@ typedef ARRAY(PackItem) PackItems;
 
 // `level` is zstd's, and `previous` is as for store_finish. Returns NULL, or a message.
 const char *bundle_write(Arena *arena, PackItems items, int level, Bytes previous, Bytes *bundle);
-
-// A C file that defines `const unsigned char NAME[]` and `const size_t NAME_size`.
-Bytes bundle_as_c(Arena *arena, Bytes bundle, const char *name);

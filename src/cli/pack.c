@@ -1,6 +1,7 @@
 // `kiln pack`.
 #include "base/files.h"
 #include "base/path.h"
+#include "bundle/as_c.h"
 #include "bundle/debug_split.h"
 #include "cli/build.h"
 #include "interface/c_names.h"

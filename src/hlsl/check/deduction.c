@@ -2,58 +2,6 @@
 // is then read with the guess, and kept only if it fits.
 #include "hlsl/check/templates.h"
 
-static bool is_opening(const Token *token) {
-    return token->kind == TOKEN_OPEN_PAREN || token->kind == TOKEN_OPEN_BRACKET || token->kind == TOKEN_OPEN_BRACE;
-}
-
-// A `<` opens a list if a name comes before it and a `>` closes it before the declaration ends.
-static const Token *closing_angle(const Token *token, int depth) {
-    for (;; token = is_opening(token) ? past_brackets(token) : token + 1) {
-        switch (token->kind) {
-        case TOKEN_LESS: depth += token[-1].kind == TOKEN_IDENTIFIER; break;
-        case TOKEN_GREATER: depth--; break;
-        case TOKEN_SHIFT_RIGHT: depth -= 2; break;
-        case TOKEN_END:
-        case TOKEN_SEMICOLON:
-        case TOKEN_CLOSE_PAREN:
-        case TOKEN_CLOSE_BRACKET:
-        case TOKEN_CLOSE_BRACE: return NULL;
-        default: break;
-        }
-        if (depth <= 0)
-            return token;
-    }
-}
-
-const Token *past_angles(const Token *token) {
-    const Token *close = closing_angle(token + 1, 1);
-    return close ? close + 1 : token + 1;
-}
-
-const Token *end_of_item(const Token *token) {
-    for (int depth = 0;; token = is_opening(token) ? past_brackets(token) : token + 1) {
-        switch (token->kind) {
-        case TOKEN_LESS: depth += token[-1].kind == TOKEN_IDENTIFIER && closing_angle(token + 1, 1); break;
-        case TOKEN_GREATER:
-        case TOKEN_SHIFT_RIGHT:
-            depth -= token->kind == TOKEN_GREATER ? 1 : 2;
-            if (depth < 0)
-                return token;
-            break;
-        case TOKEN_COMMA:
-            if (!depth)
-                return token;
-            break;
-        case TOKEN_END:
-        case TOKEN_SEMICOLON:
-        case TOKEN_CLOSE_PAREN:
-        case TOKEN_CLOSE_BRACKET:
-        case TOKEN_CLOSE_BRACE: return token;
-        default: break;
-        }
-    }
-}
-
 static int parameter_index(const Deduction *deduction, const Token *token) {
     const TemplateParameters *parameters = &deduction->template->parameters;
     for (uint32_t i = 0; token->kind == TOKEN_IDENTIFIER && i < parameters->count; i++) {

@@ -101,25 +101,6 @@ void nest_deeper(Parser *parser) {
         fail_for_limit(parser, here(parser), "levels of nesting", MOST_NESTING);
 }
 
-static int bracket_step(const Token *token) {
-    switch (token->kind) {
-    case TOKEN_OPEN_PAREN:
-    case TOKEN_OPEN_BRACKET:
-    case TOKEN_OPEN_BRACE: return 1;
-    case TOKEN_CLOSE_PAREN:
-    case TOKEN_CLOSE_BRACKET:
-    case TOKEN_CLOSE_BRACE: return -1;
-    default: return 0;
-    }
-}
-
-const Token *past_brackets(const Token *token) {
-    int depth = 0;
-    while (token->kind != TOKEN_END && (depth += bracket_step(token++)) > 0) {
-    }
-    return token;
-}
-
 bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context) {
     jmp_buf recovery;
     uint32_t pending = parser->unit->pending.count;
@@ -134,24 +115,6 @@ bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context) {
     parse(&copy, context);
     parser->token = copy.token;
     return true;
-}
-
-// Only braces are counted, since the error may be a parenthesis too many or too few.
-static const Token *past_statement(const Token *token) {
-    bool is_for = word_of(past_attributes(token)) == WORD_FOR;
-    int semicolons = is_for ? 3 : 1;
-    const Token *start = token;
-    for (int depth = 0; token->kind != TOKEN_END; token++) {
-        depth += (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
-        if (depth < 0)
-            return token + (token == start);
-        if (depth > 0)
-            continue;
-        bool ends = token->kind == TOKEN_SEMICOLON ? --semicolons <= 0 : token->kind == TOKEN_CLOSE_BRACE;
-        if (ends && word_of(token + 1) != WORD_ELSE)
-            return token + 1;
-    }
-    return token;
 }
 
 void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context) {

@@ -203,14 +203,24 @@ void expect(Parser *parser, TokenKind kind);
 Symbol *expect_name(Parser *parser);
 Symbol *intern(const Parser *parser, const char *text);
 void nest_deeper(Parser *parser);
-// The token after the bracket that closes the one at `token`, or the end.
-const Token *past_brackets(const Token *token);
 // Runs `parse` on a copy of the parser. False if it failed; otherwise the parser takes the copy's position.
 bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context);
 // Likewise, but a failure skips the statement or declaration.
 void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context);
 // A parser for tokens that were kept.
 Parser parser_at(const Parser *parser, const Token *token, Scope *scope);
+
+// skipping.c
+
+// The token after the bracket that closes the one at `token`, or the end.
+const Token *past_brackets(const Token *token);
+const Token *past_attributes(const Token *token);
+// The comma, or the bracket, angle or semicolon, that ends the list item at `token`.
+const Token *end_of_item(const Token *token);
+// The token after the `<...>` at `token`.
+const Token *past_angles(const Token *token);
+// Where reading goes on after an error in the statement or declaration at `token`.
+const Token *past_statement(const Token *token);
 
 // scopes.c
 
@@ -275,12 +285,17 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name);
 
 // Puts those that are next in front of `list`.
 Attribute *parse_attributes(Parser *parser, Attribute *list);
-const Token *past_attributes(const Token *token);
-// The semantic, register and packoffset after a declarator.
-void parse_annotations(Parser *parser, Declared *declared);
-bool accept_pragma(Parser *parser);
+
 // Keeps the capabilities and extensions that the attributes ask of the whole module.
 void note_requirements(Parser *parser, const Attribute *list);
+
+// annotations.c
+
+void parse_annotations(Parser *parser, Declared *declared);
+
+// pragmas.c
+
+bool accept_pragma(Parser *parser);
 
 // declarations.c
 
@@ -447,7 +462,7 @@ Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Expr
 uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bool is_input, bool is_output);
 const char *describe_arguments(const Parser *parser, Exprs arguments);
 
-// intrinsic_calls.c
+// intrinsic_matching.c
 
 typedef struct IntrinsicMatch {
     struct IntrinsicCall *call; // NULL if no row fits
@@ -457,6 +472,9 @@ typedef struct IntrinsicMatch {
 
 // The first row of that name, or NULL.
 const struct Intrinsic *find_intrinsic(Symbol *name, bool in_vk);
+const struct Intrinsic *find_method(const Type *object, const Symbol *name);
 IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, const Call *call);
+// intrinsic_calls.c
+
 Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call);
 Expr *check_method_call(Parser *parser, Call call);

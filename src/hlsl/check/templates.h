@@ -69,10 +69,6 @@ typedef struct Deduction {
     bool has_conflict;
 } Deduction;
 
-// The comma, or the bracket, angle or semicolon, that ends the list item at `token`.
-const Token *end_of_item(const Token *token);
-// The token after the `<...>` at `token`.
-const Token *past_angles(const Token *token);
 // From the function parameters at `open`.
 void deduce_from_call(Deduction *deduction, const Token *open, Type *const *types, uint32_t count);
 // From the `<...>` at `open`.

@@ -1,0 +1,104 @@
+// What follows a declarator's colon: a semantic, a register or a packoffset.
+#include "hlsl/check/parser.h"
+
+#include <stdlib.h>
+
+// The number that ends a name such as "t3" or "space1", after `prefix_length` letters.
+static uint32_t parse_numbered_name(Parser *parser, size_t prefix_length) {
+    const char *text = parser->token->symbol->text, *digits = text + prefix_length;
+    char *end;
+    unsigned long long number = strtoull(digits, &end, 10);
+    if (end == digits || *end || number > UINT32_MAX)
+        fail_at(parser, here(parser), "'%s' must end in a number that fits in 32 bits", text);
+    parser->token++;
+    return (uint32_t)number;
+}
+
+static bool at_space(const Parser *parser) {
+    return at(parser, TOKEN_IDENTIFIER) && text_starts_with(parser->token->symbol->text, "space");
+}
+
+static char register_class(const Parser *parser, const char *classes) {
+    char class = at(parser, TOKEN_IDENTIFIER) ? (char)(parser->token->symbol->text[0] | 0x20) : '?';
+    if (!strchr(classes, class))
+        fail_expecting(parser, classes[1] ? "a register such as b0, t0, s0 or u0" : "an offset such as c0");
+    return class;
+}
+
+static uint32_t constant_register_offset(const Parser *parser, uint32_t index) {
+    enum { REGISTER_SIZE = 16 };
+    if (index > UINT32_MAX / REGISTER_SIZE)
+        fail_at(parser, parser->token[-1].location, "the offset is too large");
+    return index * REGISTER_SIZE;
+}
+
+// The register of a profile, as in register(ps, t0), counts only for that stage.
+static bool accept_other_stage(Parser *parser) {
+    static const char *const profiles[KILN_STAGE_COUNT] = {
+        [KILN_STAGE_VERTEX] = "vs",   [KILN_STAGE_HULL] = "hs",     [KILN_STAGE_DOMAIN] = "ds",
+        [KILN_STAGE_GEOMETRY] = "gs", [KILN_STAGE_FRAGMENT] = "ps", [KILN_STAGE_COMPUTE] = "cs"};
+    if (!at(parser, TOKEN_IDENTIFIER) || parser->token->symbol->text[1] != 's' || parser->token[1].kind != TOKEN_COMMA)
+        return false;
+    const char *written = parser->token->symbol->text, *own = profiles[parser->program->job->stage];
+    parser->token += 2;
+    return !own || written[0] != own[0];
+}
+
+// 'register' '(' [profile ','] (class number ['[' offset ']'] [',' space] | space) ')'
+static void parse_register(Parser *parser, Declared *declared) {
+    Register slot = {0};
+    bool is_ignored = accept_other_stage(parser);
+    if (!at_space(parser)) {
+        slot.class = register_class(parser, "btsuci");
+        slot.index = parse_numbered_name(parser, 1);
+        if (accept(parser, TOKEN_OPEN_BRACKET)) {
+            slot.index += (uint32_t)parse_integer_constant(parser);
+            expect(parser, TOKEN_CLOSE_BRACKET);
+        }
+        if (slot.class == 'c')
+            slot.index = constant_register_offset(parser, slot.index);
+    }
+    if (!slot.class || accept(parser, TOKEN_COMMA)) {
+        if (!at_space(parser))
+            fail_expecting(parser, "a space such as space0");
+        slot.has_space = true;
+        slot.space = parse_numbered_name(parser, strlen("space"));
+    }
+    if (declared->slot.class)
+        slot.earlier = arena_copy(parser->arena, &declared->slot, sizeof slot);
+    if (!is_ignored)
+        declared->slot = slot;
+}
+
+// 'packoffset' '(' 'c' number ['.' component] ')'
+static void parse_packoffset(Parser *parser, Declared *declared) {
+    if (!parser->constant_buffer || parser->struct_depth)
+        fail_at(parser, here(parser), "packoffset is allowed only in a cbuffer");
+    declared->slot.class = register_class(parser, "c");
+    declared->slot.is_packoffset = true;
+    declared->slot.index = constant_register_offset(parser, parse_numbered_name(parser, 1));
+    if (!accept(parser, TOKEN_DOT))
+        return;
+    const char *components = "xyzwrgba", *text = expect_name(parser)->text, *found = strchr(components, text[0]);
+    if (!found || text[1])
+        fail_at(parser, parser->token[-1].location, "the component must be x, y, z or w");
+    declared->slot.index += (uint32_t)(found - components) % 4 * (uint32_t)sizeof(float);
+}
+
+void parse_annotations(Parser *parser, Declared *declared) {
+    while (at(parser, TOKEN_COLON) && parser->token[1].kind == TOKEN_IDENTIFIER) {
+        const Token *word = ++parser->token;
+        parser->token++;
+        if (!at(parser, TOKEN_OPEN_PAREN)) {
+            declared->semantic = word->symbol;
+        } else if (token_is(word, "read") || token_is(word, "write")) {
+            parse_payload_access(parser, declared);
+        } else if (token_is(word, "register") || token_is(word, "packoffset")) {
+            parser->token++;
+            (token_is(word, "register") ? parse_register : parse_packoffset)(parser, declared);
+            expect(parser, TOKEN_CLOSE_PAREN);
+        } else {
+            fail_at(parser, word->location, "expected a semantic, a register or a packoffset");
+        }
+    }
+}

@@ -1,0 +1,390 @@
+// Matches calls against the signatures of intrinsics.h.
+#include "hlsl/check/parser.h"
+#include "hlsl/intrinsics.h"
+
+enum { MOST_WORDS = 12, NO_INTRINSIC = 1, FIRST_INTRINSIC = 2 };
+
+typedef struct SignatureWord {
+    char letter;
+    char shape; // 'T' or 'V' if it follows the arguments
+    uint8_t sizes[2];
+    bool is_output, is_reference;
+} SignatureWord;
+
+typedef struct Signature {
+    SignatureWord result, parameters[MOST_WORDS];
+    uint32_t count, required;
+    bool is_variadic;
+} Signature;
+
+// What one call's arguments agree on.
+typedef struct Matcher {
+    Parser *parser;
+    const Intrinsic *row;
+    const Call *call;
+    Scalar scalar; // SCALAR_COUNT until an argument gives it
+    const Type *shape;
+} Matcher;
+
+const Intrinsic *find_intrinsic(Symbol *name, bool in_vk) {
+    Meaning meaning = meaning_of(name);
+    if (!meaning.intrinsic) {
+        const Intrinsic *row = intrinsic_functions;
+        while (row->name && (row->name[0] != name->text[0] || !text_equal(row->name, name->text)))
+            row++;
+        meaning.intrinsic = row->name ? FIRST_INTRINSIC + (uint32_t)(row - intrinsic_functions) : NO_INTRINSIC;
+        name->meaning = meaning.bits;
+    }
+    const Intrinsic *row =
+        meaning.intrinsic == NO_INTRINSIC ? NULL : &intrinsic_functions[meaning.intrinsic - FIRST_INTRINSIC];
+    return row && (in_vk || row->receivers != IN_VK) ? row : NULL;
+}
+
+static const char *read_word(const char *text, SignatureWord *word) {
+    *word = (SignatureWord){.is_output = *text == '>', .is_reference = *text == '&'};
+    text += word->is_output || word->is_reference;
+    word->letter = (char)(*text == 'T' || *text == 'V' ? 'S' : *text++);
+    if (*text == 'T' || *text == 'V')
+        word->shape = *text++;
+    for (int i = 0; *text && *text != ' '; text++)
+        word->sizes[i++] = (uint8_t)(*text - '0');
+    return text + (*text == ' ');
+}
+
+// A texture that has its own sampler takes none.
+static void read_signature(const char *text, bool has_sampler, Signature *signature) {
+    signature->count = 0;
+    signature->required = UINT32_MAX;
+    for (text = read_word(text, &signature->result); *text && *text != '.';) {
+        if (*text == '|') {
+            signature->required = signature->count;
+            text += strlen("| ");
+            continue;
+        }
+        SignatureWord *word = &signature->parameters[signature->count];
+        text = read_word(text, word);
+        signature->count += !has_sampler || !strchr("scz", word->letter);
+    }
+    signature->is_variadic = *text == '.';
+    signature->required = MIN(signature->required, signature->count);
+}
+
+static bool set_has(ScalarSet set, Scalar scalar) {
+    const ScalarInfo *info = &scalar_info[scalar];
+    switch (set) {
+    case SCALARS_NUMBER: return scalar != SCALAR_BOOL;
+    case SCALARS_FLOAT: return scalar_is_float(scalar) && scalar != SCALAR_DOUBLE;
+    case SCALARS_ANY_FLOAT: return scalar_is_float(scalar);
+    case SCALARS_INTEGER: return scalar_is_integer(scalar) && !info->is_min_precision;
+    case SCALARS_UNSIGNED: return scalar == SCALAR_UINT || scalar == SCALAR_UINT64;
+    case SCALARS_DOUBLE: return scalar == SCALAR_DOUBLE;
+    case SCALARS_32_BIT: return scalar != SCALAR_BOOL && info->bits == 32 && !scalar_is_literal(scalar);
+    case SCALARS_16_BIT: return info->bits == 16;
+    default: return true;
+    }
+}
+
+// SCALAR_COUNT if the set refuses it.
+static Scalar scalar_in_set(ScalarSet set, Scalar scalar) {
+    if (set_has(set, scalar))
+        return scalar;
+    bool is_integer = scalar == SCALAR_LITERAL_INT;
+    switch (set) {
+    case SCALARS_INTEGER: return scalar == SCALAR_MIN16UINT ? SCALAR_UINT : SCALAR_INT;
+    case SCALARS_UNSIGNED: return is_integer ? SCALAR_UINT : SCALAR_COUNT;
+    case SCALARS_DOUBLE: return scalar_is_literal(scalar) ? SCALAR_DOUBLE : SCALAR_COUNT;
+    case SCALARS_32_BIT: return scalar_is_literal(scalar) ? scalar_concrete(scalar) : SCALAR_COUNT;
+    case SCALARS_16_BIT: return !scalar_is_literal(scalar) ? SCALAR_COUNT : is_integer ? SCALAR_INT16 : SCALAR_FLOAT16;
+    default: return is_integer ? SCALAR_LITERAL_FLOAT : SCALAR_FLOAT;
+    }
+}
+
+static void agree_on_scalar(Matcher *matcher, Scalar scalar) {
+    matcher->scalar = matcher->scalar == SCALAR_COUNT ? scalar : scalar_common(matcher->scalar, scalar);
+}
+
+static bool agree_on_shape(Matcher *matcher, const Type *type, bool as_vector) {
+    if (as_vector && type->kind == TYPE_MATRIX) {
+        if (type->leaf_count > 4)
+            return false;
+        type = type_vector(matcher->parser->types, type->scalar, type->leaf_count);
+    }
+    matcher->shape = matcher->shape ? common_shape(matcher->shape, type) : type;
+    return matcher->shape != NULL;
+}
+
+static bool deduce(Matcher *matcher, const Signature *signature) {
+    const Exprs *arguments = &matcher->call->arguments;
+    bool is_fixed = false; // by an atomic's destination
+    for (uint32_t i = 0; i < MIN(arguments->count, signature->count); i++) {
+        const SignatureWord *word = &signature->parameters[i];
+        const Type *type = arguments->items[i]->type;
+        if (word->letter != 'S' && !word->shape)
+            continue;
+        if (!type_is_numeric(type) || (word->shape && !agree_on_shape(matcher, type, word->shape == 'V')))
+            return false;
+        if (word->letter == 'S' && !word->is_output && !is_fixed)
+            agree_on_scalar(matcher, type->scalar);
+        is_fixed |= word->is_reference;
+    }
+    if (matcher->scalar == SCALAR_COUNT)
+        return true;
+    matcher->scalar = scalar_in_set(matcher->row->scalars, matcher->scalar);
+    return matcher->scalar != SCALAR_COUNT;
+}
+
+static Scalar scalar_of_letter(const Matcher *matcher, char letter) {
+    static const char letters[] = "biufdhwWQ";
+    static const Scalar scalars[] = {SCALAR_BOOL,    SCALAR_INT,   SCALAR_UINT,   SCALAR_FLOAT, SCALAR_DOUBLE,
+                                     SCALAR_FLOAT16, SCALAR_INT16, SCALAR_UINT16, SCALAR_UINT64};
+    if (letter == 'S')
+        return matcher->scalar;
+    const char *found = strchr(letters, letter);
+    return found ? scalars[found - letters] : SCALAR_COUNT;
+}
+
+static Type *image_word_type(Types *types, char letter, const Type *image) {
+    switch (letter) {
+    case 'G': return type_vector(types, image->element->scalar, 4);
+    case 'C': return type_components(types, SCALAR_FLOAT, image_coordinates(image));
+    case 'L': return type_components(types, SCALAR_INT, image_coordinates(image));
+    case 'M': return type_components(types, SCALAR_INT, image_coordinates(image) + 1);
+    case 'D': return type_components(types, SCALAR_FLOAT, image_dimensions(image));
+    default: return type_components(types, SCALAR_INT, image_dimensions(image));
+    }
+}
+
+static Type *object_word_type(const Matcher *matcher, const char *name) {
+    return type_object(matcher->parser->types, object_named(name), NULL, 0, false);
+}
+
+// `argument` is NULL for the result.
+static Type *word_type(const Matcher *matcher, const SignatureWord *word, Type *argument) {
+    Parser *parser = matcher->parser;
+    Types *types = parser->types;
+    Scalar scalar = scalar_of_letter(matcher, word->letter);
+    if (scalar != SCALAR_COUNT) {
+        if (word->shape)
+            return type_with_scalar(types, matcher->shape, scalar);
+        return word->sizes[1] ? type_numeric(types, scalar, TYPE_MATRIX, word->sizes[0], word->sizes[1])
+                              : type_components(types, scalar, MAX(word->sizes[0], 1));
+    }
+    const TemplateArguments *given = &matcher->call->template_arguments;
+    switch (word->letter) {
+    case 'v': return &types->void_type;
+    case '"': return &types->string_type;
+    case '*': return argument ? concrete_type(parser, argument) : NULL;
+    case 'E': return matcher->call->object->type->element;
+    case 'R': return predeclared_struct(parser, "RayDesc");
+    case 'A': return object_word_type(matcher, "RaytracingAccelerationStructure");
+    case 's': return object_word_type(matcher, "SamplerState");
+    case 'c': return object_word_type(matcher, "SamplerComparisonState");
+    case 'z':
+        return argument && type_is_object(argument, OBJECT_COMPARISON_SAMPLER)
+                   ? argument
+                   : object_word_type(matcher, "SamplerState");
+    case 'X':
+        return given->count ? given->items[0].type
+               : argument   ? concrete_type(parser, argument)
+                            : type_scalar(types, SCALAR_UINT);
+    default: return image_word_type(types, word->letter, matcher->call->object->type);
+    }
+}
+
+static IntrinsicMatch start_match(const Matcher *matcher) {
+    const Call *call = matcher->call;
+    size_t size = sizeof(IntrinsicCall) + (call->arguments.count + 1) * sizeof(IntrinsicParameter);
+    IntrinsicMatch match = {.call = arena_allocate(matcher->parser->arena, size)};
+    match.call->row = matcher->row;
+    if (call->object)
+        match.call->parameters[0] = (IntrinsicParameter){.type = call->object->type, .is_reference = true};
+    return match;
+}
+
+static IntrinsicParameter *parameter_of(const Matcher *matcher, const IntrinsicMatch *match, uint32_t argument) {
+    return &match->call->parameters[argument + (matcher->call->object != NULL)];
+}
+
+static IntrinsicMatch with_cost(const Matcher *matcher, IntrinsicMatch match) {
+    const Exprs *arguments = &matcher->call->arguments;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const IntrinsicParameter *parameter = parameter_of(matcher, &match, i);
+        const Expr *argument = arguments->items[i];
+        uint64_t cost =
+            argument_cost(matcher->parser, argument, parameter->type, !parameter->is_output, parameter->is_output);
+        if (cost == NO_CONVERSION || (parameter->is_reference && parameter->type != argument->type))
+            return (IntrinsicMatch){0};
+        match.cost += cost;
+    }
+    return match;
+}
+
+static IntrinsicMatch match_signature(Matcher *matcher) {
+    const Call *call = matcher->call;
+    Signature signature;
+    read_signature(matcher->row->signature, call->object && call->object->type->object->flags & OBJECT_WITH_SAMPLER,
+                   &signature);
+    uint32_t count = call->arguments.count;
+    if (count < signature.required || (count > signature.count && !signature.is_variadic) ||
+        !deduce(matcher, &signature))
+        return (IntrinsicMatch){0};
+    if (matcher->row->lowering > LOWER_DETERMINANT || signature.result.letter != 'S')
+        matcher->scalar = scalar_concrete(matcher->scalar);
+    IntrinsicMatch match = start_match(matcher);
+    for (uint32_t i = 0; i < count; i++) {
+        const SignatureWord *word = i < signature.count ? &signature.parameters[i] : &(SignatureWord){.letter = '*'};
+        *parameter_of(matcher, &match, i) =
+            (IntrinsicParameter){word_type(matcher, word, call->arguments.items[i]->type),
+                                 word->letter,
+                                 word->is_output,
+                                 word->is_reference,
+                                 word->shape == 'T',
+                                 false};
+    }
+    match.result = word_type(matcher, &signature.result, NULL);
+    return with_cost(matcher, match);
+}
+
+static bool deduce_scalar(Matcher *matcher, uint32_t count) {
+    if (matcher->call->arguments.count != count)
+        return false;
+    FOR_EACH(Expr *, argument, matcher->call->arguments) {
+        if (!type_is_numeric((*argument)->type))
+            return false;
+        agree_on_scalar(matcher, (*argument)->type->scalar);
+    }
+    matcher->scalar = scalar_in_set(matcher->row->scalars, matcher->scalar);
+    return true;
+}
+
+// A vector on the left is a row, and on the right a column. The longer inner size is cut to the shorter.
+static IntrinsicMatch match_product(Matcher *matcher) {
+    if (!deduce_scalar(matcher, 2))
+        return (IntrinsicMatch){0};
+    Types *types = matcher->parser->types;
+    Scalar scalar = matcher->scalar;
+    const Type *a = matcher->call->arguments.items[0]->type, *b = matcher->call->arguments.items[1]->type;
+    IntrinsicMatch match = start_match(matcher);
+    Type **left = &match.call->parameters[0].type, **right = &match.call->parameters[1].type;
+    if (a->kind == TYPE_SCALAR || b->kind == TYPE_SCALAR) {
+        *left = type_with_scalar(types, a, scalar);
+        *right = type_with_scalar(types, b, scalar);
+        match.result = a->kind == TYPE_SCALAR ? *right : *left;
+        return with_cost(matcher, match);
+    }
+    uint32_t inner = MIN(a->columns, b->kind == TYPE_VECTOR ? b->columns : b->rows);
+    *left = type_numeric(types, scalar, a->kind, a->rows, inner);
+    *right = b->kind == TYPE_VECTOR ? type_vector(types, scalar, inner)
+                                    : type_numeric(types, scalar, TYPE_MATRIX, inner, b->columns);
+    if (a->kind == TYPE_MATRIX)
+        match.result = b->kind == TYPE_MATRIX ? type_numeric(types, scalar, TYPE_MATRIX, a->rows, b->columns)
+                                              : type_vector(types, scalar, a->rows);
+    else
+        match.result = b->kind == TYPE_MATRIX ? type_vector(types, scalar, b->columns) : type_scalar(types, scalar);
+    return with_cost(matcher, match);
+}
+
+static IntrinsicMatch match_matrix_function(Matcher *matcher) {
+    if (!deduce_scalar(matcher, 1))
+        return (IntrinsicMatch){0};
+    Types *types = matcher->parser->types;
+    const Type *matrix = matcher->call->arguments.items[0]->type;
+    bool transposes = matcher->row->lowering == LOWER_TRANSPOSE;
+    uint32_t side = MIN(matrix->rows, matrix->columns), rows = transposes ? matrix->rows : side,
+             columns = transposes ? matrix->columns : side;
+    IntrinsicMatch match = start_match(matcher);
+    match.call->parameters[0].type = type_numeric(types, matcher->scalar, TYPE_MATRIX, rows, columns);
+    match.result = transposes ? type_numeric(types, matcher->scalar, TYPE_MATRIX, columns, rows)
+                              : type_scalar(types, matcher->scalar);
+    return with_cost(matcher, match);
+}
+
+// ([level,] out sizes... [, out levels or samples])
+static IntrinsicMatch match_image_size(Matcher *matcher) {
+    const Type *image = matcher->call->object->type;
+    const ObjectInfo *object = image->object;
+    uint32_t sizes = image_coordinates(image) - (object->form == SpvDimCube), count = matcher->call->arguments.count;
+    bool is_multisampled = object->flags & OBJECT_MULTISAMPLED;
+    bool takes_level =
+        count == sizes + 2 && object->register_class == 't' && object->form != SpvDimBuffer && !is_multisampled;
+    if (!takes_level && count != sizes + is_multisampled)
+        return (IntrinsicMatch){0};
+    IntrinsicMatch match = start_match(matcher);
+    for (uint32_t i = 0; i < count; i++)
+        *parameter_of(matcher, &match, i) = (IntrinsicParameter){
+            .type = type_scalar(matcher->parser->types, SCALAR_UINT), .is_output = i || !takes_level};
+    match.result = &matcher->parser->types->void_type;
+    return with_cost(matcher, match);
+}
+
+static IntrinsicMatch match_pointer_cast(Matcher *matcher) {
+    const Call *call = matcher->call;
+    const TemplateArguments *given = &call->template_arguments;
+    Type *from = call->arguments.count == 1 ? call->arguments.items[0]->type : NULL;
+    if (!from || !type_is_object(from, OBJECT_BUFFER_POINTER) || !given->count || given->items[0].is_number)
+        return (IntrinsicMatch){0};
+    Type *target = given->items[0].type;
+    if (matcher->row->code && !type_derives_from(from->element, target))
+        return (IntrinsicMatch){0};
+    IntrinsicMatch match = start_match(matcher);
+    match.call->parameters[0].type = from;
+    uint32_t alignment = given->count > 1 ? (uint32_t)given->items[1].number.bits : 0;
+    match.result = type_object(matcher->parser->types, from->object, target, alignment, false);
+    return match;
+}
+
+static IntrinsicMatch match_row(Parser *parser, const Intrinsic *row, const Call *call) {
+    Matcher matcher = {parser, row, call, SCALAR_COUNT, NULL};
+    switch (row->signature ? LOWER_GLSL : row->lowering) {
+    case LOWER_MUL: return match_product(&matcher);
+    case LOWER_TRANSPOSE:
+    case LOWER_DETERMINANT: return match_matrix_function(&matcher);
+    case LOWER_IMAGE_SIZE: return match_image_size(&matcher);
+    case LOWER_POINTER_CAST: return match_pointer_cast(&matcher);
+    default: return match_signature(&matcher);
+    }
+}
+
+static uint32_t receivers_of(const Type *type) {
+    const ObjectInfo *object = type->object;
+    bool is_writable = object->register_class == 'u', is_multisampled = object->flags & OBJECT_MULTISAMPLED;
+    switch (object->class) {
+    case OBJECT_IMAGE:
+        if (object->flags & OBJECT_FEEDBACK)
+            return ON_FEEDBACK;
+        if (object->form == SpvDimSubpassData)
+            return is_multisampled ? ON_SUBPASS_MS : ON_SUBPASS;
+        if (is_multisampled)
+            return is_writable ? ON_RW_MULTISAMPLED : ON_MULTISAMPLED;
+        if (is_writable || object->form == SpvDimBuffer)
+            return ON_TEXELS;
+        return object->form == SpvDimCube ? ON_CUBE
+               : object->form == SpvDim2D ? ON_TEXTURE | ON_TEXTURE_2D
+                                          : ON_TEXTURE;
+    case OBJECT_BYTE_BUFFER: return is_writable ? ON_BYTES | ON_RW_BYTES : ON_BYTES;
+    case OBJECT_STRUCTURED_BUFFER: return is_writable ? ON_STRUCTURED | ON_RW_STRUCTURED : ON_STRUCTURED;
+    case OBJECT_APPEND_BUFFER: return ON_APPEND;
+    case OBJECT_CONSUME_BUFFER: return ON_CONSUME;
+    case OBJECT_STREAM: return ON_STREAM;
+    case OBJECT_RAY_QUERY: return ON_RAY_QUERY;
+    default: return ON_NOTHING;
+    }
+}
+
+const Intrinsic *find_method(const Type *object, const Symbol *name) {
+    const Intrinsic *row = intrinsic_methods;
+    while (row->name && !(row->receivers & receivers_of(object) && text_equal(row->name, name->text)))
+        row++;
+    return row->name ? row : NULL;
+}
+
+IntrinsicMatch match_intrinsic(Parser *parser, const Intrinsic *row, const Call *call) {
+    uint32_t receivers = call->object ? receivers_of(call->object->type) : 0;
+    for (const Intrinsic *first = row; row == first || (row->name && text_equal(row->name, first->name)); row++) {
+        IntrinsicMatch match =
+            !call->object || row->receivers & receivers ? match_row(parser, row, call) : (IntrinsicMatch){0};
+        if (match.call)
+            return match;
+    }
+    return (IntrinsicMatch){0};
+}
