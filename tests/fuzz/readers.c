@@ -2,6 +2,7 @@
 
 const FuzzedReader fuzzed_readers[] = {
     {"preprocessor", fuzz_preprocessor, GRAIN_TEXT},
+    {"outline", fuzz_outline, GRAIN_TEXT},
     {"hlsl", fuzz_hlsl, GRAIN_TEXT},
     {"spirv", fuzz_spirv, GRAIN_SPIRV},
     {"root_signature", fuzz_root_signature, GRAIN_TEXT},
