@@ -86,6 +86,10 @@ class ProjectTest(unittest.TestCase):
         self.addCleanup(process.kill)
         return process
 
+    def read_until(self, process: subprocess.Popen, text: str) -> None:
+        while text not in process.stdout.readline():
+            self.assertIsNone(process.poll())
+
     def finish(self, process: subprocess.Popen, status: int = 0) -> str:
         text = process.communicate(timeout=120)[0]
         self.assertEqual(process.returncode, status, text)

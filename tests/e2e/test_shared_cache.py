@@ -151,8 +151,7 @@ class OnNginx(Team):
         self.build_as_writer()
         self.start_afresh()
         watcher = self.start(KILN, "watch", "--json")
-        while '"ready"' not in watcher.stdout.readline():
-            self.assertIsNone(watcher.poll())
+        self.read_until(watcher, '"ready"')
         watcher.terminate()
         self.finish(watcher)
         self.assertEqual(len(re.findall("GET /kiln/cas/.* 200 ", self.server.log.read_text())), 6)

@@ -92,8 +92,7 @@ class Damage(TwoVersions):
         state = self.root / "build/shaders/.kiln/state"
         watcher, sizes = self.start(KILN, "watch", "--json"), []
         for value, event in enumerate(('"ready"', '"idle"', '"idle"')):
-            while event not in watcher.stdout.readline():
-                self.assertIsNone(watcher.poll())
+            self.read_until(watcher, event)
             sizes.append(state.stat().st_size)
             if value < 2:
                 self.lay_out({**self.laid, "s/first_cs.hlsl": hlsl(str(value))})
@@ -146,24 +145,54 @@ class ReadOnly(TwoVersions):
 
 
 class FullDisk(TwoVersions):
-    def test_each_amount_of_room(self):
-        disk = self.scratch / "disk"
+    def setUp(self):
+        super().setUp()
+        self.disk = disk = self.scratch / "disk"
         disk.mkdir()
         if not os.environ.get("HAS_OWN_MOUNTS") or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", disk]).returncode:
             self.skipTest("this user may not mount a file system")
-        self.addCleanup(subprocess.run, ["umount", disk])
+        self.addCleanup(subprocess.run, ["umount", "--lazy", disk])
         self.root, self.environment["KILN_CACHE_DIR"] = disk / "project", str(disk / "cache")
         self.root.mkdir()
+
+    def fill(self, pages_left):
+        (self.disk / "filler").write_bytes(bytes(shutil.disk_usage(self.disk).free - 4096 * pages_left))
+
+    def test_a_pack_keeps_the_old_bundle(self):
+        self.build_first()
+        self.kiln("pack", "-o", "out.kiln", "pair")
+        before = (self.read("out.kiln"), sorted(self.root.iterdir()))
+        self.fill(0)
+        self.assertIn("out.kiln: error: cannot write it: no space left", self.kiln("pack", "-o", "out.kiln", status=1))
+        self.assertEqual((self.read("out.kiln"), sorted(self.root.iterdir())), before)
+
+    def test_a_watcher_goes_on(self):
+        self.build_first()
+        watcher = self.start(KILN, "watch")
+        self.read_until(watcher, "watching")
+        self.fill(0)
+        self.lay_out({**self.first, "s/first_cs.hlsl": hlsl("5")})
+        self.read_until(watcher, "no space left on device")
+        self.read_until(watcher, "failing")
+        self.check_whole(self.expected)
+        (self.disk / "filler").unlink()
+        self.lay_out(self.second)
+        self.read_until(watcher, "kiln: built")
+        watcher.terminate()
+        self.finish(watcher)
+        self.assertTrue(self.try_second(""))
+
+    def test_each_amount_of_room(self):
         for is_cold in (False, True):
             for pages in range(0, 256, 1 if FULL else 9):
                 self.start_over()
-                shutil.rmtree(disk / "cache", ignore_errors=True)
+                shutil.rmtree(self.disk / "cache", ignore_errors=True)
                 if not is_cold:
                     self.build_first()
                 self.lay_out(self.second)
-                (disk / "filler").write_bytes(bytes(shutil.disk_usage(disk).free - 4096 * pages))
+                self.fill(pages)
                 has_succeeded = self.try_second("no space left on device")
-                (disk / "filler").unlink()
+                (self.disk / "filler").unlink()
                 self.build_first() if pages % 2 else self.assertTrue(self.try_second(""))
                 if has_succeeded:
                     break

@@ -38,8 +38,7 @@ class Kills(FaultTest):
             shutil.rmtree(self.cache, ignore_errors=True)
         if command == "watch" and chance.random() < 0.5:
             process = self.start(*COMMANDS[command])
-            while "watching" not in process.stdout.readline():
-                self.assertIsNone(process.poll())
+            self.read_until(process, "watching")
             self.lay_out(second)
             return process
         self.lay_out(second)
