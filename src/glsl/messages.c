@@ -56,6 +56,16 @@ static KilnLocation parse_location(char *place) {
     return location;
 }
 
+// glslang quotes a byte that is not even in the source.
+static const char *blame_foreign_character(KilnLocation *location) {
+    const char *at = location->source_line;
+    while (at && *at && !(*at & 0x80))
+        at++;
+    if (at && *at)
+        location->column = (uint32_t)(at - location->source_line) + 1;
+    return "a character outside ASCII, such as a no-break space, may stand only in a comment";
+}
+
 static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
@@ -68,8 +78,8 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
             location.source_line = source_line(arena, inputs, location);
         if (location.source_line && !location.column)
             location.column = find_column(arena, location.source_line, message);
-        if (message[0] == '\'' && (message[1] & 0x80) && message[2] == '\'') // glslang quotes one byte of it
-            message = "a character outside ASCII, such as a no-break space, may stand only in a comment";
+        if (message[0] == '\'' && (message[1] & 0x80) && message[2] == '\'')
+            message = blame_foreign_character(&location);
         diagnose(diagnostics, markers[i].severity, location, "%s", message);
         return true;
     }
