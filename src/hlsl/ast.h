@@ -83,6 +83,7 @@ typedef struct Field {
     Type *owner;
     bool is_base;                  // a base class is the first field
     uint8_t bit_width, bit_offset; // a width of 0: not a bit-field
+    Type *word;                    // the type of its member: that of the first bit-field in it
     uint32_t member;               // its place among the stored members; bit-fields share one
     uint32_t first_leaf;
 } Field;

@@ -17,17 +17,26 @@ Type *struct_create(Parser *parser, const char *name, Location location, Scope *
     return record_create(parser, TYPE_STRUCT, name, location, parent);
 }
 
+// For Vulkan DXC packs only bit-fields of one type, and for Direct3D any of one size.
+static bool shares_word(const Parser *parser, const Field *last, const Field *field) {
+    const Type *type = field->declared.type;
+    int bits = scalar_info[type->scalar].bits;
+    if (!last->bit_width || last->bit_offset + last->bit_width + field->bit_width > bits)
+        return false;
+    return parser->program->options->direct3d ? scalar_info[last->word->scalar].bits == bits : last->word == type;
+}
+
 Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t bit_width) {
     Record *record = type->record;
     declared.modifiers = with_matrix_order(parser, declared.modifiers);
     Field *field = NEW(parser->arena, Field);
     *field = (Field){.declared = declared, .owner = type, .bit_width = bit_width, .first_leaf = type->leaf_count};
     const Field *last = record->fields.count ? ARRAY_LAST(record->fields) : NULL;
-    if (bit_width && !record->is_word_ended && last && last->bit_width && last->declared.type == declared.type &&
-        last->bit_offset + last->bit_width + bit_width <= scalar_info[declared.type->scalar].bits)
+    if (bit_width && !record->is_word_ended && last && shares_word(parser, last, field))
         field->bit_offset = last->bit_offset + last->bit_width;
     else
         record->member_count++;
+    field->word = field->bit_offset ? last->word : declared.type;
     record->is_word_ended = false;
     field->member = record->member_count - 1;
     ARRAY_PUSH(parser->arena, record->fields, field);

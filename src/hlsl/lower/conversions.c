@@ -90,6 +90,7 @@ Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
     uint32_t bits = scalar_info[type->scalar].bits;
     if (type != declared)
         reject_unsupported(lowerer, "bit-fields of type bool");
+    word = convert_value(lowerer, word, field->word, type);
     if (bits == 32) {
         SpvOp opcode = scalar_info[type->scalar].is_signed ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
         return emit(
@@ -103,9 +104,10 @@ Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
 }
 
 Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
-    Type *type = field->declared.type;
-    if (type->scalar == SCALAR_BOOL)
+    Type *type = field->word;
+    if (type->scalar == SCALAR_BOOL || field->declared.type->scalar == SCALAR_BOOL)
         reject_unsupported(lowerer, "bit-fields of type bool");
+    value = convert_value(lowerer, value, field->declared.type, type);
     if (scalar_info[type->scalar].bits == 32)
         return emit(
             lowerer, SpvOpBitFieldInsert, type,
@@ -120,7 +122,7 @@ Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
 }
 
 Id extract_field(Lowerer *lowerer, Id value, const Field *field) {
-    Id member = emit_extract(lowerer, field->declared.type, value, field->member);
+    Id member = emit_extract(lowerer, field->word, value, field->member);
     return field->bit_width ? read_bits(lowerer, member, field) : member;
 }
 
@@ -131,8 +133,7 @@ Id from_fields(Lowerer *lowerer, Type *type, const Id *fields) {
         const Field *field = record->fields.items[i];
         Id *member = &members[field->member];
         if (field->bit_width)
-            *member =
-                write_bits(lowerer, *member ? *member : constant_null(lowerer, field->declared.type), fields[i], field);
+            *member = write_bits(lowerer, *member ? *member : constant_null(lowerer, field->word), fields[i], field);
         else
             *member = fields[i];
     }

@@ -64,7 +64,7 @@ Place place_member_of(Lowerer *lowerer, Place place, const Field *field) {
     place.storage.row_major = is_row_major(field);
     place.storage.is_precise |= !!(field->declared.modifiers & MODIFIER_PRECISE);
     if (field->bit_width) {
-        place.whole = type;
+        place.whole = field->word;
         place.bit_field = field;
     }
     return place;
