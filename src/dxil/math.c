@@ -86,6 +86,8 @@ static LLVMValueRef logarithm(Shader *shader, LLVMValueRef x) {
 }
 
 static LLVMValueRef power(Shader *shader, LLVMValueRef x, LLVMValueRef y) {
+    if (is_number(y, 0))
+        return number_like(x, 1);
     return is_number(y, 2) ? times(shader, x, x)
                            : apply(shader, DX_EXP2, VALUES(times(shader, apply(shader, DX_LOG2, &x, 1), y)));
 }

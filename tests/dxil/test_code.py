@@ -85,6 +85,14 @@ class Code(DxilTest):
         self.assertRegex(text, r"fdiv float %\d+, 3")
         self.assertRegex(text, r"fmul fast float %\d+, 1.25")
 
+    def test_a_count_to_unroll_also_ends_the_loop(self):
+        container = self.code("[unroll(3)] for (uint k = 0; k < i; k++) data[k] = a;")
+        self.assertEqual([call[2] for call in container.calls("bufferStore")], ["0", "1", "2"])
+
+    def test_bit_fields_of_one_size_share_a_word(self):
+        container = self.code("data[i] = sizeof(S);", "struct S { uint a : 4; int b : 5; uint c : 14; };")
+        self.assertEqual(container.calls("bufferStore")[0][4], "4.000000e+00")
+
     def test_hints_reach_the_driver(self):
         text = self.code("[loop] for (uint k = 0; k < i; k++) { [branch] if (a.x > k) data[k] = a; }").text
         self.assertIn('!"dx.controlflow.hints", i32 1', text)

@@ -216,7 +216,7 @@ static Id lower_sign(Lowerer *lowerer, Type *type, const Argument *argument) {
 }
 
 static Id lower_color_to_bytes(Lowerer *lowerer, Type *type, const Argument *color) {
-    const double just_over_255 = 255.002;
+    const double just_over_255 = lowerer->options->direct3d ? 255.001953125 : 255.002;
     Id swapped = emit(lowerer, SpvOpVectorShuffle, color->type, OPERANDS(color->value, color->value, 2, 1, 0, 3));
     Id scaled =
         lower_binary(lowerer, TOKEN_STAR, color->type, swapped, constant_splat(lowerer, color->type, just_over_255));
@@ -253,6 +253,8 @@ Id lower_math(const Operation *operation) {
     case LOWER_DISTANCE_VECTOR: return lower_distance_vector(lowerer, type, value, arguments[1].value);
     case LOWER_DOT: return dot_product(lowerer, own, value, arguments[1].value);
     case LOWER_FREXP:
+        if (lowerer->options->direct3d) // its mantissa has no sign there
+            arguments[0].value = emit_glsl(lowerer, GLSLstd450FAbs, type, OPERANDS(value));
         return lower_pair(lowerer, GLSLstd450FrexpStruct, type, retyped(lowerer, type, SCALAR_INT), arguments);
     case LOWER_LDEXP:
         return lower_binary(lowerer, TOKEN_STAR, type, value,

@@ -49,7 +49,27 @@ static void lower_loop_end(Lowerer *lowerer, const Statement *loop, Label *next,
         emit_branch(lowerer, header);
 }
 
+// In Direct3D, [unroll(N)] also ends the loop after N turns. Returns the place that counts them down, if so.
+static Place start_turn_count(Lowerer *lowerer, const Statement *loop) {
+    const Attribute *unroll = lowerer->options->direct3d ? find_attribute(loop->attributes, "unroll") : NULL;
+    if (!unroll || !unroll->arguments.count || !attribute_number(unroll, 0))
+        return (Place){0};
+    Place turns_left = new_local(lowerer, scalar_type(lowerer, SCALAR_UINT), NULL);
+    store(lowerer, turns_left, constant_uint(lowerer, attribute_number(unroll, 0)));
+    return turns_left;
+}
+
+static void count_turn(Lowerer *lowerer, Place turns_left, Label *merge) {
+    Id left = load(lowerer, turns_left);
+    Label goes_on =
+        begin_if(lowerer, lower_binary(lowerer, TOKEN_EQUAL, turns_left.type, left, constant_uint(lowerer, 0)));
+    emit_branch(lowerer, merge);
+    end_if(lowerer, &goes_on);
+    store(lowerer, turns_left, lower_binary(lowerer, TOKEN_MINUS, turns_left.type, left, constant_uint(lowerer, 1)));
+}
+
 static void lower_loop(Lowerer *lowerer, const Statement *loop) {
+    Place turns_left = start_turn_count(lowerer, loop);
     Label header = new_label(lowerer), body = new_label(lowerer), next = new_label(lowerer), merge = new_label(lowerer);
     Label *outer_break = lowerer->break_label, *outer_continue = lowerer->continue_label;
     emit_branch(lowerer, &header);
@@ -65,7 +85,11 @@ static void lower_loop(Lowerer *lowerer, const Statement *loop) {
     }
     lowerer->break_label = &merge;
     lowerer->continue_label = &next;
-    lower_arm(lowerer, loop->body, &body, &next);
+    start_block(lowerer, &body);
+    if (turns_left.type)
+        count_turn(lowerer, turns_left, &merge);
+    lower_statements(lowerer, loop->body);
+    emit_branch(lowerer, &next);
     lowerer->break_label = outer_break;
     lowerer->continue_label = outer_continue;
     lower_loop_end(lowerer, loop, &next, &header, &merge);
