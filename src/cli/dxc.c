@@ -52,11 +52,10 @@ static const Option request_options[] = {
 };
 
 // The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
-static const char unsupported_flags[] =
-    "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl "
-    "validator-version flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
-    "fspv-max-id fspv-use-vulkan-memory-model "
-    "fspv-use-descriptor-heap fspv-print-all";
+static const char unsupported_flags[] = "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl "
+                                        "flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
+                                        "fspv-max-id fspv-use-vulkan-memory-model "
+                                        "fspv-use-descriptor-heap fspv-print-all";
 
 static const char *find_unsupported_flag(Arena *arena, Strings words) {
     Strings starts = text_split(arena, unsupported_flags, " ");

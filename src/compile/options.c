@@ -1,6 +1,7 @@
 #include "compile/options.h"
 
 #include "base/stages.h"
+#include "spirv/direct3d.h"
 
 #include <assert.h>
 
@@ -163,6 +164,15 @@ static const char *parse_binding_base(Arena *arena, const Option *option, void *
         return "image, sampler, texture, ubo, ssbo or uav, perhaps a stage, and a number";
     ARRAY_PUSH(arena, ((GlslOptions *)field)->binding_bases, base);
     return NULL;
+}
+
+// Every later validator takes the containers of 1.8, and 0.0 asks for none.
+static const char *parse_validator_version(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option, (void)field;
+    uint32_t version[2];
+    bool is_served = parse_numbers(text_split(arena, value, "."), 0, 2, version) &&
+                     (version[0] == 1 ? version[1] >= VALIDATOR_MINOR : !version[0] && !version[1]);
+    return is_served ? NULL : "1.8 or later, or 0.0";
 }
 
 static const char *parse_nothing(Arena *arena, const Option *option, void *field, const char *value) {
@@ -337,6 +347,8 @@ const Option compile_options[] = {
     {"essl_depth_range", parse_switch, AT(cross.essl_depth_range), NULL,
      "maps clip-space depth from 0..w to OpenGL's -w..w", NULL},
 
+    {"validator_version", parse_validator_version, 0, "1.N", "the DXIL validator that must accept the output: 1.8 or later",
+     FLAGS({DXC, "validator-version", NULL, 1})},
     {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means",
      FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},
            {DXC, "Gfp", "on", 0}, {DXC, "Wall", "on", 0},

@@ -10,7 +10,7 @@
 #include "spirv/direct3d.h"
 #include "llvm/lift/lifter.h"
 
-enum { VALIDATOR_MINOR = 8, NEWEST_MODEL_MINOR = 8 };
+enum { NEWEST_MODEL_MINOR = 8 };
 
 // One function of the output. All that it calls has been inlined.
 typedef struct Routine {

@@ -132,7 +132,7 @@ typedef struct Variable {
     VariableKind kind;
     bool is_written; // after its initialization; otherwise it needs no memory
     bool is_initializing, reads_itself;
-    bool is_task_payload, is_member;
+    bool is_task_payload, is_member, is_declared_in_block;
     SpvImageFormat format;          // from vk::image_format
     bool is_block;                  // a cbuffer, a tbuffer or $Globals
     bool is_in_function;            // of a static: it is initialized when control first reaches it

@@ -16,6 +16,9 @@ typedef enum DxOperation {
 enum { DIRECT3D_PURE = 0x1000 };
 #define DIRECT3D_SET "Kiln.Direct3D"
 
+// Containers are laid out for this version 1.N of the validator.
+enum { VALIDATOR_MINOR = 8 };
+
 // Where the numbers of Kiln's own decorations and execution modes start.
 enum {
     DIRECT3D_FACTS = 0x4B490000, // HlslFacts

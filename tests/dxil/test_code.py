@@ -103,6 +103,11 @@ class Code(DxilTest):
             container = self.compile_file("a_cs.hlsl", compute(body))
             self.assertEqual(container.metadata("dx.shaderModel"), [["cs", 6, minor]])
 
+    def test_a_later_validator_may_be_named_and_an_earlier_one_not(self):
+        self.assertEqual(self.code("", "", "cs_6_0", "-validator-version", "1.9").metadata("dx.valver"), [[1, 8]])
+        self.write("a.hlsl", compute(""))
+        self.assertIn("1.8 or later", self.kiln("dxc", "-T", "cs_6_0", "-validator-version", "1.5", "a.hlsl", status=2))
+
     def test_glsl_calls_are_inlined_and_constants_take_their_defaults(self):
         container = self.compile_file("a.comp", """#version 450
             layout(constant_id = 0) const uint K = 5;

@@ -46,6 +46,14 @@ def reflected(test: DxilTest, shader: str) -> list[dict]:
 
 
 class Registers(DxilTest):
+    def test_resources_in_structs_and_blocks_take_their_registers_last(self):
+        container = self.compile(f"""
+            struct S {{ Buffer<uint> b; }}; cbuffer C {{ Buffer<uint> in_block; S both; }}; S alone; Buffer<uint> plain;
+            RWBuffer<uint> o;
+            {COMPUTE} {{ o[i] = in_block[0] + both.b[0] + alone.b[0] + plain[0]; }}""", "cs_6_0")
+        self.assertEqual([registers(container)[name][:2] for name in ("plain", "alone.b", "both.b", "in_block")],
+                         ["t0", "t1", "t2", "t3"])
+
     def test_only_used_resources_take_registers(self):
         container = self.compile(f"""
             cbuffer Named {{ uint a; }}; uint loose; tbuffer Rows {{ uint b; }};

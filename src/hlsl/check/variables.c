@@ -5,6 +5,7 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) 
     Variable *variable = NEW(parser->arena, Variable);
     variable->declared = declared;
     variable->kind = kind;
+    variable->is_declared_in_block = parser->constant_buffer;
     if (kind == VARIABLE_PUSH_CONSTANT && parser->unit->push_constant_count++ &&
         parser->program->job->stage != KILN_STAGE_LIBRARY)
         error_at(parser, declared.location, "there can be only one block of push constants");

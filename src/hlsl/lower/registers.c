@@ -114,20 +114,33 @@ static void take_given_register(const Descriptor *descriptor, HlslFacts *facts) 
     }
 }
 
-// $Globals comes before the other constant buffers, and texture buffers come after the other views.
-static uint32_t rank_of(const Variable *variable) {
+// The order in which DXC numbers resources.
+typedef enum Rank {
+    RANK_GLOBALS,
+    RANK_PLAIN,
+    RANK_IN_STRUCT,
+    RANK_IN_STRUCT_IN_BLOCK,
+    RANK_IN_BLOCK,
+    RANK_TEXTURE_BUFFER,
+    RANKS
+} Rank;
+
+static Rank rank_of(const Variable *variable) {
     const Type *type = type_without_arrays(variable->declared.type);
     if (variable->declared.name->text[0] == '$')
-        return 0;
-    return type_is_object(type, OBJECT_CONSTANT_BUFFER) && type->object->register_class == 't' ? 2 : 1;
+        return RANK_GLOBALS;
+    if (type->kind == TYPE_STRUCT)
+        return variable->is_declared_in_block ? RANK_IN_STRUCT_IN_BLOCK : RANK_IN_STRUCT;
+    if (type_is_object(type, OBJECT_CONSTANT_BUFFER))
+        return type->object->register_class == 't' ? RANK_TEXTURE_BUFFER : RANK_PLAIN;
+    return variable->is_declared_in_block ? RANK_IN_BLOCK : RANK_PLAIN;
 }
 
 // Only the resources that the code still uses take registers.
 static Declarations describe_resources(Lowerer *lowerer) {
-    enum { RANKS = 3 };
     Declarations declarations = {0};
     uint32_t order = 0;
-    for (uint32_t rank = 0; rank < RANKS; rank++) {
+    for (Rank rank = 0; rank < RANKS; rank++) {
         FOR_EACH(Variable *, entry, lowerer->program->globals) {
             const Variable *variable = *entry;
             for (const Descriptor *part = variable->descriptors; part && rank_of(variable) == rank; part = part->next) {
