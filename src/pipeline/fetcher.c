@@ -25,6 +25,9 @@ static void learn_pace(Fetcher *fetcher, Effort effort, uint64_t nanoseconds) {
 void fetcher_note_compile(Fetcher *fetcher, Effort effort, uint64_t nanoseconds) {
     learn_pace(fetcher, effort, nanoseconds);
     fetcher->compiled += nanoseconds;
+    fetcher->declined_here += fetcher->just_declined ? nanoseconds : 0;
+    fetcher->declined_there += fetcher->just_declined;
+    fetcher->just_declined = 0;
 }
 
 static void note_answer(Fetcher *fetcher) {
@@ -44,6 +47,12 @@ static bool is_worth(const Fetcher *fetcher, double compile_time, uint32_t round
            compile_time >= (double)(round_trips * fetcher->round_trip) + fetcher->time_per_byte * (double)bytes;
 }
 
+// The writer may have had a faster machine, or a compiler that the jobs before had warmed.
+static double time_here(const Fetcher *fetcher, const ActionResult *result) {
+    double ratio = fetcher->declined_there ? (double)fetcher->declined_here / (double)fetcher->declined_there : 1;
+    return ratio * (double)result->nanoseconds;
+}
+
 static Bytes fetch_if_worth_it(Fetcher *fetcher, Arena *arena, Hash key, Effort effort) {
     const Pace *pace = pace_of(fetcher, effort);
     if (pace->size && !is_worth(fetcher, pace->time / pace->size * (double)effort.size, 2, 0))
@@ -51,8 +60,12 @@ static Bytes fetch_if_worth_it(Fetcher *fetcher, Arena *arena, Hash key, Effort 
     ActionResult result;
     bool is_there = shared_look_up(&fetcher->client, arena, key, &result);
     note_answer(fetcher);
-    if (!is_there || !is_worth(fetcher, (double)result.nanoseconds, 1, result.output.size))
+    if (!is_there)
         return (Bytes){0};
+    if (!is_worth(fetcher, time_here(fetcher, &result), 1, result.output.size)) {
+        fetcher->just_declined = result.nanoseconds;
+        return (Bytes){0};
+    }
     Bytes entry = shared_download(&fetcher->client, arena, key, &result);
     note_answer(fetcher);
     if (entry.data) {
@@ -73,6 +86,7 @@ Bytes fetcher_fetch(Fetcher *fetcher, Arena *arena, Hash key, Effort effort, Ser
     if (fetcher->has_given_up)
         return (Bytes){0};
     client->trouble = (ServerTrouble){0};
+    fetcher->just_declined = 0;
     bool is_open = client->http || shared_client_open(client, &fetcher->arena, fetcher->cache);
     Bytes entry = is_open ? fetch_if_worth_it(fetcher, arena, key, effort) : (Bytes){0};
     *trouble = client->trouble;

@@ -25,6 +25,8 @@ typedef struct Fetcher {
     Map paces;                 // a kind to its Pace
     uint64_t spent;            // on the server
     uint64_t spared, compiled; // by what it sent, and on compiling
+    // Of the entries that were there and not fetched: the time on record, and the time that compiling then took.
+    uint64_t just_declined, declined_there, declined_here;
 } Fetcher;
 
 // `data` is NULL if the job is to be compiled.

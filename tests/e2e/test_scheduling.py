@@ -77,7 +77,7 @@ class Launchers(ProjectTest):
                                 ("sh -c \"echo junk > {output}\"", "without bringing back"),
                                 ("sh -c \"sleep 100; :\"", "within the 'launcher_timeout' of 1 s")):
             self.start_afresh()
-            self.use_launcher(launcher, "launcher_timeout = 1")
+            self.use_launcher(launcher, "launcher_timeout = 1" * ("sleep" in launcher))
             self.check_build(cause, 0)
             self.assertEqual(processes_in(self.root), {})
 

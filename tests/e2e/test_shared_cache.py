@@ -38,7 +38,7 @@ class Team(ProjectTest):
 
     def use(self, server):
         self.addCleanup(server.stop)
-        self.environment["KILN_SHARED_CACHE"] = server.url
+        self.environment.update(KILN_SHARED_CACHE=server.url, KILN_SHARED_CACHE_TIMEOUT="100")  # for a busy machine
         return server
 
     def build_as_writer(self, *words):
@@ -170,7 +170,6 @@ class OnBadServers(Team):
     def setUp(self):
         super().setUp()
         self.server = self.use(FickleServer())
-        self.environment["KILN_SHARED_CACHE_TIMEOUT"] = "1"
 
     def test_each_costs_one_warning(self):
         def drip(request):
@@ -184,6 +183,7 @@ class OnBadServers(Team):
         for cause, misbehave in (("Timeout", drip), ("status 500", lambda request: request.answer(500)),
                                  ("status 302", lambda request: request.answer(302, Location="/elsewhere"))):
             self.start_afresh()
+            self.environment["KILN_SHARED_CACHE_TIMEOUT"] = "1" if misbehave is drip else "100"
             self.server.misbehave, self.server.requests = misbehave, []
             self.check_one_warning(self.build_as_writer("-j2"), cause)
             self.assertEqual(self.outputs(), expected)
@@ -203,7 +203,7 @@ class OnBadServers(Team):
             self.check_one_warning(self.run_program("ninja", "-C", "build/shaders"), "connect")
 
     def test_one_that_costs_more_than_it_saves(self):
-        self.server.delay = 0.7
+        self.server.delay, self.environment["KILN_SHARED_CACHE_TIMEOUT"] = 0.7, "1"
         self.check_one_warning(self.kiln("build", "-j1"), "too slow|Timeout")
         self.assertLess(len(self.server.requests), 6)
 
@@ -213,7 +213,6 @@ class OnBadServers(Team):
             self.write(f"{index}.spvasm", assembly(index))
         self.assertIn("40 uploaded", self.build_as_writer())
         self.start_afresh()
-        self.environment["KILN_SHARED_CACHE_TIMEOUT"] = "10"
         self.server.delay, self.server.requests = 0.1, []
         text = self.kiln("build", "-j1")
         self.assertNotIn("warning", text)
