@@ -7,7 +7,7 @@ from pathlib import Path
 ENUMERATIONS = {
     "BuiltIn": "builtin_name",
     "ImageFormat": "image_format_name",
-    "StorageClass": "storage_class_name",
+    
     "ExecutionMode": "execution_mode_name",
     "Capability": "capability_name",
 }

@@ -31,6 +31,10 @@ static inline bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool is_word_character(char c) {
+    return (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+}
+
 bool text_ends_with(const char *text, const char *suffix);
 bool text_equal_ignoring_case(const char *a, const char *b); // ASCII letters only
 char *text_from_bytes(Arena *arena, Bytes bytes);

@@ -2,7 +2,6 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "cli/dxc_containers.h"
-#include "compile/llvm_jobs.h"
 #include "spirv/tools.h"
 
 typedef struct Request {

@@ -44,5 +44,7 @@ bool is_preprocessed_language(KilnLanguage language);
 void compilation_preprocess(Compilation *compilation, bool directives_only);
 // Follows the directives alone, in place of compilation_run, and reports what is wrong with them.
 void compilation_scan(Compilation *compilation);
+// An error in the source as a whole.
+PRINTF_LIKE(2) void compilation_fail(Compilation *compilation, const char *format, ...);
 // Returns false after errors.
 bool compilation_run(Compilation *compilation);

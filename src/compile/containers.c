@@ -1,6 +1,5 @@
 #include "compile/containers.h"
 
-#include "compile/llvm_jobs.h"
 #include "container/resources.h"
 
 const char *root_signature_macro(const CompileOptions *options) {
@@ -46,8 +45,7 @@ Bytes compile_root_signature_alone(Compilation *compilation) {
             ? text_format(arena, "the root signature's macro '%s' is not defined", root_signature_macro(options))
             : NULL;
     if (mistake) {
-        diagnose(&compilation->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = options->source}, "%s",
-                 mistake);
+        compilation_fail(compilation, "%s", mistake);
         return (Bytes){0};
     }
     container_set(arena, &compilation->container, "RTS0",

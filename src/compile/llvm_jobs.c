@@ -3,43 +3,15 @@
 #include "compile/containers.h"
 #include "compile/tessellation.h"
 #include "spirv/binary.h"
+#include "spirv/raw.h"
 #include "spirv/tools.h"
 
 bool is_llvm_text(const CompileOptions *options) {
     return options->emit == EMIT_LLVM || (options->emit == EMIT_BINARY && options->target->family == TARGET_LLVM);
 }
 
-bool is_dxil(const CompileOptions *options) {
-    return options->emit >= EMIT_DXIL || options->target->family == TARGET_DXIL;
-}
-
-bool is_own_hlsl(const CompileOptions *options) {
-    return options->language == KILN_LANGUAGE_HLSL && !options->compiler;
-}
-
 bool is_made_by_llvm(const CompileOptions *options) {
     return options->emit >= EMIT_LLVM || is_llvm_text(options) || (options->emit == EMIT_BINARY && is_dxil(options));
-}
-
-const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options) {
-    if (!is_dxil(options))
-        return &options->hlsl;
-    HlslOptions *changed = arena_copy(arena, &options->hlsl, sizeof options->hlsl);
-    changed->layout = HLSL_LAYOUT_DX;
-    changed->checked_bindings = false;
-    changed->beyond_dxc = true;
-    changed->row_major_byte_buffers = false;
-    changed->direct3d = true;
-    return changed;
-}
-
-Strings hlsl_macros_for_target(const CompileOptions *options, Strings macros) {
-    uint32_t kept = 0;
-    FOR_EACH(const char *, macro, macros)
-        if (!is_dxil(options) || (!text_starts_with(*macro, "__spirv__") && !text_starts_with(*macro, "__SPIRV_")))
-            macros.items[kept++] = *macro;
-    macros.count = kept;
-    return macros;
 }
 
 static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, LlvmProduct product) {
@@ -50,8 +22,7 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                            .path = options->source,
                            .entry = options->entry,
                            .stage = options->stage,
-                           .spirv_version =
-                               options->spirv_version ? options->spirv_version : options->target->spirv_version,
+                           .spirv_version = chosen_spirv_version(options),
                            .shader_model = options->hlsl.shader_model,
                            .keeps_lines = keeps_lines(options),
                            .is_unoptimized = options->optimize == KILN_OPTIMIZE_NONE,
@@ -91,10 +62,8 @@ bool excuse_invalid_kernel(Compilation *compilation, Bytes binary) {
 }
 
 static Bytes with_calls_inlined(const SpirvTools *tools, Bytes binary) {
-    enum { HEADER_WORDS = 5 };
-    const uint32_t *words = (const uint32_t *)binary.data;
-    for (size_t i = HEADER_WORDS; i < binary.size / sizeof *words; i += words[i] >> SpvWordCountShift)
-        if ((words[i] & SpvOpCodeMask) == SpvOpFunctionCall)
+    FOR_EACH_RAW(instruction, binary)
+        if (raw_opcode(instruction) == SpvOpFunctionCall)
             return spirv_optimize(
                 tools, binary,
                 (OptimizerOptions){.passes = "--remove-dont-inline,--eliminate-dead-branches,--merge-return,"

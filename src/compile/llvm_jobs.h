@@ -8,17 +8,10 @@
 bool is_made_by_llvm(const CompileOptions *options);
 
 bool is_llvm_text(const CompileOptions *options);
-bool is_dxil(const CompileOptions *options);
+
 LlvmProduct dxil_product(const CompileOptions *options);
 // Whether IR in text names the dxil triple.
 bool is_written_for_dxil(Bytes source);
-// Whether Kiln's own front end compiles it.
-bool is_own_hlsl(const CompileOptions *options);
-
-// The front end's options: for DXIL, with Direct3D's layouts and none of Vulkan's rules for bindings.
-const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options);
-// For DXIL, takes out the predefined macros that say the target is SPIR-V.
-Strings hlsl_macros_for_target(const CompileOptions *options, Strings macros);
 
 // From the source's text or bitcode. `data` is NULL after errors, here and below.
 Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct product);

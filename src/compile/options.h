@@ -1,6 +1,7 @@
 // Everything that decides what a job gives, apart from the content of files.
 #pragma once
 
+#include "base/stages.h"
 #include "compile/arguments.h"
 #include "compile/targets.h"
 #include "cross/cross.h"
@@ -78,6 +79,23 @@ bool option_is_list(const Option *option);
 
 // Starts from the defaults. Returns NULL, or a message.
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options);
+
+static inline KilnStage chosen_stage(const CompileOptions *options) {
+    return options->stage ? options->stage : stage_from_path(options->source);
+}
+
+static inline uint32_t chosen_spirv_version(const CompileOptions *options) {
+    return options->spirv_version ? options->spirv_version : options->target->spirv_version;
+}
+
+// Whether Kiln's own front end compiles it.
+static inline bool is_own_hlsl(const CompileOptions *options) {
+    return options->language == KILN_LANGUAGE_HLSL && !options->compiler;
+}
+
+static inline bool is_dxil(const CompileOptions *options) {
+    return options->emit >= EMIT_DXIL || options->target->family == TARGET_DXIL;
+}
 
 static inline bool keeps_lines(const CompileOptions *options) {
     return options->debug_info == KILN_DEBUG_LINES || options->debug_info == KILN_DEBUG_SOURCE ||

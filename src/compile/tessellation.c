@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "spirv/binary.h"
 #include "spirv/direct3d_stage.h"
+#include "spirv/raw.h"
 
 #define MODE(name) (1u << SpvExecutionMode##name)
 
@@ -19,12 +20,12 @@ static bool is_tessellation(SpvExecutionModel model) {
 
 // Most modules are of other stages, and need not be read.
 static bool has_tessellation(Bytes binary) {
-    enum { HEADER_WORDS = 5 };
-    const uint32_t *words = (const uint32_t *)binary.data;
-    for (size_t i = HEADER_WORDS; i < binary.size / sizeof *words && (words[i] & SpvOpCodeMask) != SpvOpFunction;
-         i += words[i] >> SpvWordCountShift)
-        if ((words[i] & SpvOpCodeMask) == SpvOpEntryPoint && is_tessellation(words[i + 1]))
+    FOR_EACH_RAW(instruction, binary) {
+        if (raw_opcode(instruction) == SpvOpFunction)
+            break;
+        if (raw_opcode(instruction) == SpvOpEntryPoint && is_tessellation(instruction[1]))
             return true;
+    }
     return false;
 }
 

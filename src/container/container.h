@@ -42,7 +42,6 @@ Bytes program_part(Arena *arena, ProgramPart program);
 ProgramPart read_program_part(Bytes part);
 // DXIL's number. 6, that of a library, for no stage.
 uint32_t shader_kind_of(KilnStage stage);
-KilnStage stage_of_shader_kind(uint32_t kind);
 
 // Adds HASH, which names the shader for tools: the MD5 of the code or, if it is to depend on the source, of ILDB's.
 void add_shader_hash(Arena *arena, Container *container, bool depends_on_source);

@@ -27,7 +27,7 @@ static Bytes write_container(Shader *shader) {
     Ir *ir = shader->ir;
     uint64_t features = feature_bits(shader->flags);
     Container container = {0};
-    container_set(ir->arena, &container, "SFI0", (Bytes){(const char *)&features, sizeof features});
+    container_set(ir->arena, &container, "SFI0", BYTES_OF(features));
     if (shader->entry)
         add_stage_parts(shader, &container);
     else

@@ -8,10 +8,6 @@ LLVMValueRef return_from(const Ir *ir, LLVMValueRef function) {
     return LLVMBuildRet(ir->builder, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMConstNull(result));
 }
 
-static LLVMValueRef truth(const Shader *shader, bool value) {
-    return ir_integer(LLVMInt1TypeInContext(shader->ir->context), value);
-}
-
 // Before 6.6 a shader has to remember that it has discarded. This goes with the other locals if nothing reads it.
 static LLVMValueRef discard_mark(Shader *shader) {
     Routine *routine = shader->routine;
@@ -23,12 +19,12 @@ static LLVMValueRef discard_mark(Shader *shader) {
 static LLVMValueRef discard(Shader *shader) {
     if (shader->model < dx_model_of(DX_IS_HELPER_LANE))
         LLVMBuildStore(shader->ir->builder, ir_number(shader->ir, 1), discard_mark(shader));
-    return dx_call(shader, DX_DISCARD, NULL, VALUES(truth(shader, true)));
+    return dx_call(shader, DX_DISCARD, NULL, VALUES(flag_value(shader, true)));
 }
 
 LLVMValueRef is_helper_lane(Shader *shader) {
     LLVMBuilderRef builder = shader->ir->builder;
-    LLVMValueRef no = truth(shader, false);
+    LLVMValueRef no = flag_value(shader, false);
     if (shader->model >= dx_model_of(DX_IS_HELPER_LANE))
         return dx_call(shader, DX_IS_HELPER_LANE, LLVMTypeOf(no), NULL, 0);
     if (shader->routine->stage != KILN_STAGE_FRAGMENT)

@@ -139,7 +139,7 @@ static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type
 
 static LLVMValueRef slice_of(Shader *shader, Pointer pointer, uint64_t member, LLVMTypeRef type) {
     SliceKey key = {is_global(shader, pointer) ? NULL : shader->routine, pointer.root->result, member};
-    MapEntry *entry = map_entry(&shader->locals->slices, (Bytes){(const char *)&key, sizeof key});
+    MapEntry *entry = map_entry(&shader->locals->slices, BYTES_OF(key));
     if (!entry->value)
         entry->value = is_global(shader, pointer) ? add_global(shader, pointer, type)
                        : ir_part_count(type)      ? add_local(&shader->lifter, type, "")

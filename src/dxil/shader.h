@@ -76,6 +76,16 @@ static inline LLVMValueRef nothing(const Shader *shader) {
     return ir_number(shader->ir, 0);
 }
 
+static inline LLVMValueRef flag_value(const Shader *shader, bool flag) {
+    return ir_integer(LLVMInt1TypeInContext(shader->ir->context), flag);
+}
+
+// To a list of metadata in which each value follows its tag.
+static inline void add_tag(const Ir *ir, Values *tags, uint32_t tag, LLVMValueRef value) {
+    ARRAY_PUSH(ir->arena, *tags, ir_number(ir, tag));
+    ARRAY_PUSH(ir->arena, *tags, value);
+}
+
 // lanes.c
 
 enum { MOST_LANES = 16, MOST_LANE_OPERANDS = 4 };

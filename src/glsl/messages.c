@@ -2,8 +2,6 @@
 #include "base/strings.h"
 #include "glsl/glsl.h"
 
-#include <ctype.h>
-
 static const struct {
     const char *marker;
     KilnSeverity severity;
@@ -26,10 +24,6 @@ static const char *source_line(Arena *arena, const Inputs *inputs, KilnLocation 
         return line ? text_from_bytes(arena, (Bytes){line, strcspn(line, "\r\n")}) : NULL;
     }
     return NULL;
-}
-
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
 }
 
 // glslang starts a message with the token at fault, in quotes. Failing that, the line's first token is pointed at.

@@ -28,8 +28,8 @@ static Extent vector_extent(uint32_t size, uint32_t count, Layout layout) {
 static Extent array_extent(Extent element, uint32_t length, Layout layout) {
     Extent array = {.alignment = element.alignment, .matrix_stride = element.matrix_stride};
     if (uses_registers(layout))
-        array.alignment = round_up(element.alignment, REGISTER_SIZE);
-    array.stride = MAX(round_up(element.size, array.alignment), array.alignment);
+        array.alignment = ROUND_UP(element.alignment, REGISTER_SIZE);
+    array.stride = MAX(ROUND_UP(element.size, array.alignment), array.alignment);
     array.size = array.stride * length;
     // Direct3D lets the next member use the end of the last register.
     if (is_packed_in_registers(layout) && length)
@@ -59,8 +59,8 @@ static Extent struct_extent(const Type *type, Layout layout) {
         place_member(&cursor, *field);
         size = MAX(size, cursor.end);
     }
-    uint32_t alignment = uses_registers(layout) ? round_up(cursor.alignment, REGISTER_SIZE) : cursor.alignment;
-    return (Extent){.size = is_packed_in_registers(layout) ? size : round_up(size, alignment), .alignment = alignment};
+    uint32_t alignment = uses_registers(layout) ? ROUND_UP(cursor.alignment, REGISTER_SIZE) : cursor.alignment;
+    return (Extent){.size = is_packed_in_registers(layout) ? size : ROUND_UP(size, alignment), .alignment = alignment};
 }
 
 Extent layout_of(Type *type, Layout layout, bool row_major) {
@@ -93,10 +93,10 @@ static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
     Extent extent = cursor->extent;
     bool is_vector = type_is_numeric(type) && type->leaf_count > 1 && !extent.matrix_stride;
     if (!is_vector || !is_relaxed(cursor->layout))
-        return round_up(cursor->next, extent.alignment);
-    uint32_t offset = round_up(cursor->next, scalar_size(type) <= sizeof(float) ? scalar_size(type) : extent.alignment);
+        return ROUND_UP(cursor->next, extent.alignment);
+    uint32_t offset = ROUND_UP(cursor->next, scalar_size(type) <= sizeof(float) ? scalar_size(type) : extent.alignment);
     bool straddles = offset % REGISTER_SIZE && offset % REGISTER_SIZE + extent.size > REGISTER_SIZE;
-    return straddles ? round_up(offset, REGISTER_SIZE) : offset;
+    return straddles ? ROUND_UP(offset, REGISTER_SIZE) : offset;
 }
 
 // DXC takes a matrix of bools for one.
@@ -123,7 +123,7 @@ static uint32_t direct3d_offset(MemberCursor *cursor, const Type *type) {
         alignment =
             (cursor->record->options->row_major ? type->rows : type->columns) > 1 ? REGISTER_SIZE : scalar_size(type);
     }
-    return round_up(cursor->next, cursor->next % REGISTER_SIZE + size > REGISTER_SIZE ? REGISTER_SIZE : alignment);
+    return ROUND_UP(cursor->next, cursor->next % REGISTER_SIZE + size > REGISTER_SIZE ? REGISTER_SIZE : alignment);
 }
 
 bool has_explicit_offset(const Field *field) {

@@ -31,7 +31,3 @@ bool has_explicit_offset(const Field *field);
 static inline bool is_row_major(const Field *field) {
     return field->declared.modifiers & MODIFIER_ROW_MAJOR;
 }
-
-static inline uint32_t round_up(uint32_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}

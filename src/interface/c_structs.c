@@ -19,10 +19,6 @@ typedef struct Form {
 
 static Form struct_form(Writer *writer, const KilnType *type, const char *name, uint32_t least_size);
 
-static uint32_t rounded_up(uint32_t size, uint32_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 static Form scalar_form(Arena *arena, const KilnType *type) {
     uint32_t bits = type->bits ? type->bits : 32;
     bool is_float = type->scalar == KILN_SCALAR_FLOAT;
@@ -149,7 +145,7 @@ static void fill_body(Writer *writer, Body *body, const KilnType *type, uint32_t
             add_member(body, member->name, member->offset,
                        flat_form(writer->arena, &member->type, member->offset, member->size));
     }
-    pad_to(body, rounded_up(MAX(body->size, body->size ? stride : 0), body->alignment));
+    pad_to(body, ROUND_UP(MAX(body->size, body->size ? stride : 0), body->alignment));
 }
 
 static void append_with_name(Buffer *text, const char *pattern, const char *name) {

@@ -2,8 +2,6 @@
 
 #include "compile/disk.h"
 
-#include <ctype.h>
-
 static const char *scalar_spelling(Arena *arena, const KilnType *type) {
     const char *kind = type->scalar == KILN_SCALAR_FLOAT  ? "float"
                        : type->scalar == KILN_SCALAR_INT  ? "int"
@@ -41,10 +39,6 @@ const char *type_spelling(Arena *arena, const ReflectedJob *job, const KilnType 
     for (uint32_t i = 0; i < type->dimension_count; i++)
         buffer_format(&text, "[%.0u]", type->dimensions[i].length);
     return buffer_text(&text);
-}
-
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_';
 }
 
 // NULL if it is not there before any comment.

@@ -4,11 +4,6 @@
 
 enum { FLAGS_TAG = 0, PAYLOAD_SIZE_TAG = 6, KIND_TAG = 8, ROOT_SIGNATURE_TAG = 12 };
 
-static void add_pair(const Ir *ir, Values *list, uint32_t tag, LLVMValueRef value) {
-    ARRAY_PUSH(ir->arena, *list, ir_number(ir, tag));
-    ARRAY_PUSH(ir->arena, *list, value);
-}
-
 static LLVMValueRef node_of(const Ir *ir, Values list) {
     return ir_node(ir, list.items, list.count);
 }
@@ -31,13 +26,13 @@ static LLVMValueRef slot_annotation(const Shader *shader, const Slot *slot) {
     Shape shape = slot->passed.shape;
     Values field = {0};
     if (shape.rows)
-        add_pair(ir, &field, MATRIX_TAG,
-                 ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
-                                    ir_number(ir, BY_ROWS + shape.by_columns))));
+        add_tag(ir, &field, MATRIX_TAG,
+                ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
+                                   ir_number(ir, BY_ROWS + shape.by_columns))));
     uint32_t component =
         slot->passed.source && !slot->passed.is_wrapped ? component_type(shader, slot->passed.source) : 0;
     if (component)
-        add_pair(ir, &field, COMPONENT_TAG, ir_number(ir, component));
+        add_tag(ir, &field, COMPONENT_TAG, ir_number(ir, component));
     return ir_node(ir, VALUES(ir_number(ir, slot->direction), node_of(ir, field), ir_node(ir, NULL, 0)));
 }
 
@@ -86,7 +81,7 @@ static void add_payload_annotations(const Shader *shader) {
 static Values flags_pair(const Ir *ir, uint64_t flags) {
     Values pair = {0};
     if (flags)
-        add_pair(ir, &pair, FLAGS_TAG, ir_integer(LLVMInt64TypeInContext(ir->context), flags));
+        add_tag(ir, &pair, FLAGS_TAG, ir_integer(LLVMInt64TypeInContext(ir->context), flags));
     return pair;
 }
 
@@ -95,9 +90,9 @@ static LLVMValueRef other_entry_node(Shader *shader, const Linked *linked, Value
     const Decoration *root =
         decoration_of(&shader->lifter, linked->source->header->result, (SpvDecoration)DIRECT3D_ROOT_SIGNATURE);
     if (root)
-        add_pair(ir, &properties, ROOT_SIGNATURE_TAG,
-                 ir_node(ir, VALUES(LLVMConstStringInContext(ir->context, (const char *)root->values,
-                                                             root->value_count * sizeof(uint32_t), true))));
+        add_tag(ir, &properties, ROOT_SIGNATURE_TAG,
+                ir_node(ir, VALUES(LLVMConstStringInContext(ir->context, (const char *)root->values,
+                                                            root->value_count * sizeof(uint32_t), true))));
     return entry_point_node(shader, NULL, properties);
 }
 
@@ -105,12 +100,12 @@ static LLVMValueRef entry_node(Shader *shader, const Linked *linked) {
     const Ir *ir = shader->ir;
     shader->stage_state = linked->state;
     Values properties = flags_pair(ir, linked->state ? stage_flags(shader) & FLAG_EARLY_DEPTH_STENCIL : 0);
-    add_pair(ir, &properties, KIND_TAG, ir_number(ir, shader_kind_of(linked->stage)));
+    add_tag(ir, &properties, KIND_TAG, ir_number(ir, shader_kind_of(linked->stage)));
     if (linked->state)
         return other_entry_node(shader, linked, properties);
     for (uint32_t slot = PAYLOAD_SLOT; slot < linked->slots.count; slot++)
-        add_pair(ir, &properties, PAYLOAD_SIZE_TAG + slot - PAYLOAD_SLOT,
-                 ir_number(ir, parameter_size(shader, linked, slot)));
+        add_tag(ir, &properties, PAYLOAD_SIZE_TAG + slot - PAYLOAD_SLOT,
+                ir_number(ir, parameter_size(shader, linked, slot)));
     return ir_node(
         ir, VALUES(linked->function, ir_text_node(ir, ir_name(linked->function)), NULL, NULL, node_of(ir, properties)));
 }

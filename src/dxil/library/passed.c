@@ -128,10 +128,6 @@ typedef struct Extent {
     uint64_t size, alignment;
 } Extent;
 
-static uint64_t round_up(uint64_t size, uint64_t alignment) {
-    return (size + alignment - 1) / alignment * alignment;
-}
-
 // In DXIL a vector is aligned as its lanes are, and a number of minimum precision takes a word.
 static Extent extent_of(const Shader *shader, LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
@@ -147,9 +143,9 @@ static Extent extent_of(const Shader *shader, LLVMTypeRef type) {
     Extent whole = {0, 1};
     for (uint32_t i = 0; i < ir_part_count(type); i++) {
         Extent member = extent_of(shader, ir_part_type(type, i));
-        whole = (Extent){round_up(whole.size, member.alignment) + member.size, MAX(whole.alignment, member.alignment)};
+        whole = (Extent){ROUND_UP(whole.size, member.alignment) + member.size, MAX(whole.alignment, member.alignment)};
     }
-    return (Extent){MIN(round_up(whole.size, whole.alignment), (uint64_t)UINT32_MAX), whole.alignment};
+    return (Extent){MIN(ROUND_UP(whole.size, whole.alignment), (uint64_t)UINT32_MAX), whole.alignment};
 }
 
 uint32_t passed_size(const Shader *shader, LLVMTypeRef type) {

@@ -32,10 +32,6 @@ static inline uint32_t number_in(LLVMValueRef constant) {
     return (uint32_t)LLVMConstIntGetZExtValue(constant);
 }
 
-static inline LLVMValueRef flag_value(const Shader *shader, bool flag) {
-    return ir_integer(LLVMInt1TypeInContext(shader->ir->context), flag);
-}
-
 static inline void append(Shader *shader, Values *list, LLVMValueRef value) {
     ARRAY_PUSH(shader->ir->arena, *list, value);
 }

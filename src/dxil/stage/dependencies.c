@@ -16,7 +16,7 @@ typedef struct Graph {
 } Graph;
 
 static Sources *node_of(Graph *graph, const void *thing) {
-    MapEntry *entry = map_entry(&graph->nodes, (Bytes){(const char *)&thing, sizeof thing});
+    MapEntry *entry = map_entry(&graph->nodes, BYTES_OF(thing));
     if (!entry->value)
         entry->value = NEW(graph->nodes.arena, Sources);
     return entry->value;

@@ -92,7 +92,7 @@ static const Meaning meanings[] = {
     {SV_START_INSTANCE, VERTEX_IN, ROLE_UNLISTED, DX_START_INSTANCE_LOCATION},
 };
 
-SemanticKind semantic_named(const char *name) {
+static SemanticKind semantic_named(const char *name) {
     if ((name[0] | 0x20) != 's' || (name[1] | 0x20) != 'v' || name[2] != '_')
         return SV_NONE;
     SemanticKind kind = SV_VERTEX_ID;

@@ -33,11 +33,6 @@ static LLVMValueRef numbers_node(const Ir *ir, const uint32_t *words, size_t cou
     return list_node(ir, numbers(ir, words, count));
 }
 
-static void add_tag(const Ir *ir, Values *tags, uint32_t tag, LLVMValueRef value) {
-    ARRAY_PUSH(ir->arena, *tags, ir_number(ir, tag));
-    ARRAY_PUSH(ir->arena, *tags, value);
-}
-
 static LLVMValueRef element_node(const Ir *ir, const Element *element) {
     const uint32_t extras[][2] = {
         {TAG_STREAM, element->stream}, {TAG_INDEXED_COLUMNS, element->indexed}, {TAG_USED_COLUMNS, element->used}};

@@ -251,7 +251,6 @@ typedef struct Qualifiers {
 // Adds what the decorations say.
 Qualifiers qualified(const Stage *stage, Qualifiers qualifiers, Id id, uint32_t member);
 Point point_of(const Stage *stage, Qualifiers qualifiers);
-SemanticKind semantic_named(const char *name);
 const char *semantic_name(SemanticKind kind);
 // It has no rows and is in no signature yet. `type` may have arrays, matrices and vectors around its scalar.
 Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qualifiers, const Instruction *where);

@@ -253,8 +253,7 @@ void assign_bindings(Lowerer *lowerer) {
                                   .count = counts_elements ? MAX(variable->declared.type->leaf_count, 1u) : 1});
     }
     FOR_EACH(Resource, resource, binder.resources) {
-        map_entry(&binder.by_variable, (Bytes){(const char *)&resource->variable, sizeof resource->variable})->value =
-            resource;
+        map_entry(&binder.by_variable, BYTES_OF(resource->variable))->value = resource;
         reserve_chosen(&binder, resource);
     }
     allocate_rest(&binder);

@@ -1,5 +1,6 @@
 // The back end makes each padding a byte, which needs capabilities and shows in reflection, and wraps each block in
 // another struct, which is not valid around an unbounded array.
+#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 typedef struct Reshaper {
@@ -27,10 +28,10 @@ static void reshape_path(const Reshaper *reshaper, Instruction *instruction, Id 
         const Instruction *whole = module_definition(module, type);
         uint32_t word = instruction->operands[i], index = word;
         if (whole->opcode == SpvOpTypeStruct) {
-            if (is_chain(instruction))
+            if (is_access_chain(instruction))
                 constant_number(module, word, &index);
             word = index_without_padding(reshaper, whole, index);
-            word = is_chain(instruction) ? number_constant(module, word) : word;
+            word = is_access_chain(instruction) ? make_index(module, word) : word;
         }
         if (whole->opcode != SpvOpTypeStruct || !reshaper->unwraps[type])
             instruction->operands[kept++] = word;
@@ -50,8 +51,8 @@ static void drop_padding_operands(const Reshaper *reshaper, Instruction *instruc
 static void reshape_use(const Reshaper *reshaper, Instruction *instruction) {
     const Module *module = reshaper->module;
     SpvOp opcode = instruction->opcode;
-    if (is_chain(instruction))
-        reshape_path(reshaper, instruction, pointee_type(module, instruction->operands[0]), 1);
+    if (is_access_chain(instruction))
+        reshape_path(reshaper, instruction, pointee_of(module, instruction->operands[0]), 1);
     else if (opcode == SpvOpCompositeExtract)
         reshape_path(reshaper, instruction, module_type_of(module, instruction->operands[0]), 1);
     else if (opcode == SpvOpCompositeInsert)
@@ -101,7 +102,7 @@ static void choose_blocks(Reshaper *reshaper, Instructions code) {
                                           module_definition(module, type->operands[0])->opcode == SpvOpTypeStruct;
     FOR_EACH(Instruction *, item, code) {
         const Instruction *chain = *item;
-        Id type = is_chain(chain) ? pointee_type(module, chain->operands[0]) : 0;
+        Id type = is_access_chain(chain) ? pointee_of(module, chain->operands[0]) : 0;
         for (uint32_t i = 1, index = 0; type && i + 1 < chain->operand_count; i++) {
             constant_number(module, chain->operands[i], &index);
             type = part_of(module_definition(module, type), index);
@@ -150,5 +151,5 @@ void tidy_blocks(Generator *generator) {
     FOR_EACH(Instruction *, item, code)
         if ((*item)->opcode == SpvOpArrayLength)
             (*item)->operands[1] =
-                module_definition(module, pointee_type(module, (*item)->operands[0]))->operand_count - 1u;
+                module_definition(module, pointee_of(module, (*item)->operands[0]))->operand_count - 1u;
 }

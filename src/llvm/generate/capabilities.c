@@ -1,4 +1,5 @@
 // The back end declares capabilities for what it made and Kiln took out again, and some for what no code does.
+#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 typedef struct Needs {
@@ -68,7 +69,7 @@ static Indexing indexing_of(SpvStorageClass storage, const Instruction *element)
 static void look_at_chain(Needs *needs, const Instruction *chain) {
     const Module *module = needs->module;
     const Instruction *base = module_definition(module, chain->operands[0]);
-    const Instruction *array = module_definition(module, pointee_type(module, base->result));
+    const Instruction *array = module_definition(module, pointee_of(module, base->result));
     uint32_t index;
     if (!module_find_decoration(module, base->result, NO_MEMBER, SpvDecorationBinding) ||
         array->opcode == SpvOpTypeStruct || chain->operand_count < 2 ||
@@ -83,7 +84,7 @@ static void look_at_chain(Needs *needs, const Instruction *chain) {
 static void look_at_code(Needs *needs, const Instruction *instruction) {
     const Module *module = needs->module;
     SpvOp opcode = instruction->opcode;
-    if (is_chain(instruction))
+    if (is_access_chain(instruction))
         look_at_chain(needs, instruction);
     if (opcode != SpvOpImageRead && opcode != SpvOpImageSparseRead && opcode != SpvOpImageWrite)
         return;

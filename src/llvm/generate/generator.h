@@ -51,9 +51,6 @@ void settle_capabilities(Module *module);
 void tidy_module(Generator *generator);
 // False unless it is an integer constant.
 bool constant_number(const Module *module, Id id, uint32_t *number);
-Id number_constant(Module *module, uint32_t number);
-Id pointee_type(const Module *module, Id pointer);
-bool is_chain(const Instruction *instruction);
 
 typedef ARRAY(Instruction *) Instructions;
 // All that are in blocks.

@@ -1,4 +1,5 @@
 // The back end makes every integer unsigned, even the texels of a spirv.SignedImage, which Vulkan does not allow.
+#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 // 0 for a type that holds no image.
@@ -50,7 +51,7 @@ static void sign_block(Module *module, Block *block, bool *is_signed, uint32_t b
     FOR_EACH_INSTRUCTION(item, block->code) {
         bool is_access =
             item->opcode == SpvOpImageRead || item->opcode == SpvOpImageFetch || item->opcode == SpvOpImageWrite;
-        bool passes_on = item->opcode == SpvOpLoad || item->opcode == SpvOpCopyObject || is_chain(item);
+        bool passes_on = item->opcode == SpvOpLoad || item->opcode == SpvOpCopyObject || is_access_chain(item);
         if (!(is_access || passes_on) || item->operands[0] >= bound || !is_signed[item->operands[0]])
             continue;
         if (is_access) {

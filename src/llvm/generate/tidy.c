@@ -1,6 +1,7 @@
 // Gives the back end's module what the IR said and the back end lost, and takes out what it added without need.
 #include "reflect/reflect.h"
 #include "spirv/opcodes.h"
+#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 bool constant_number(const Module *module, Id id, uint32_t *number) {
@@ -10,18 +11,6 @@ bool constant_number(const Module *module, Id id, uint32_t *number) {
         return false;
     *number = constant->operand_count ? constant->operands[0] : 0;
     return true;
-}
-
-Id number_constant(Module *module, uint32_t number) {
-    return module_intern(module, SpvOpConstant, module_intern(module, SpvOpTypeInt, 0, OPERANDS(32, 0)), &number, 1);
-}
-
-Id pointee_type(const Module *module, Id pointer) {
-    return module_definition(module, module_type_of(module, pointer))->operands[1];
-}
-
-bool is_chain(const Instruction *instruction) {
-    return instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
 }
 
 Instructions module_code(const Module *module) {
@@ -51,13 +40,13 @@ static uint32_t width_of(const Module *module, Id integer) {
 
 // Clang indexes with 64 bits, which would need a capability.
 static void narrow_indices(Module *module, Instruction *instruction) {
-    uint32_t first = is_chain(instruction) || instruction->opcode == SpvOpVectorExtractDynamic ? 1
-                     : instruction->opcode == SpvOpVectorInsertDynamic                         ? 2
+    uint32_t first = is_access_chain(instruction) || instruction->opcode == SpvOpVectorExtractDynamic ? 1
+                     : instruction->opcode == SpvOpVectorInsertDynamic                                ? 2
                                                                        : instruction->operand_count;
     for (uint32_t i = first, number; i < instruction->operand_count; i++) {
         const Instruction *index = module_definition(module, instruction->operands[i]);
         if (constant_number(module, index->result, &number))
-            instruction->operands[i] = number_constant(module, number);
+            instruction->operands[i] = make_index(module, number);
         else if ((index->opcode == SpvOpUConvert || index->opcode == SpvOpSConvert) &&
                  width_of(module, index->operands[0]) == 32 && width_of(module, index->result) == 64)
             instruction->operands[i] = index->operands[0];
@@ -89,7 +78,8 @@ static bool may_go(const Instruction *instruction) {
     if (opcode == SpvOpLoad)
         return instruction->operand_count < 2 || !(instruction->operands[1] & SpvMemoryAccessVolatileMask);
     return opcode == SpvOpImageRead || opcode == SpvOpImageFetch || opcode == SpvOpUConvert ||
-           opcode == SpvOpSConvert || opcode == SpvOpCopyObject || opcode == SpvOpBitcast || is_chain(instruction);
+           opcode == SpvOpSConvert || opcode == SpvOpCopyObject || opcode == SpvOpBitcast ||
+           is_access_chain(instruction);
 }
 
 static void sweep(const Marker *marker, InstructionList *list) {
@@ -179,8 +169,7 @@ static void restore_variable(Generator *generator, const Instruction *variable) 
     if (module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationBinding))
         decorate_from(generator, variable->result, map_get(&generator->decorations, name), false);
     else
-        decorate_block(generator, pointee_type(module, variable->result),
-                       map_get(&generator->member_decorations, name));
+        decorate_block(generator, pointee_of(module, variable->result), map_get(&generator->member_decorations, name));
 }
 
 static void restore_stage(Generator *generator, EntryPoint *entry) {

@@ -1,6 +1,7 @@
 // Takes instructions past the back end as calls to imported functions, whose names say what they stand for.
 #include "spirv/names.h"
 #include "spirv/opcodes.h"
+#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 #include <stdlib.h>
@@ -217,12 +218,8 @@ static void restore_operands(Module *module, Instruction *instruction, Tunnel tu
     }
 }
 
-static const Instruction *type_of_value(const Module *module, Id value) {
-    return module_definition(module, module_type_of(module, value));
-}
-
 static void point_to_texel(Module *module, Instruction *instruction) {
-    Id texel = type_of_value(module, instruction->operands[0])->operands[0];
+    Id texel = type_definition_of(module, instruction->operands[0])->operands[0];
     instruction->type = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassImage, texel));
     instruction->operands[0] = module_definition(module, instruction->operands[0])->operands[0];
 }

@@ -1,0 +1,23 @@
+// A job's settings as the command line of another compiler.
+#pragma once
+
+#include "compile/compile.h"
+
+typedef enum Family { FAMILY_DXC, FAMILY_GLSLC, FAMILY_SLANGC, FAMILY_TEMPLATE, FAMILY_UNKNOWN } Family;
+
+typedef struct Invocation {
+    Compilation *compilation;
+    Arena *arena;
+    const CompileOptions *options;
+    Family family;
+    KilnStage stage;
+    const char *source, *output, *depfile, *log;
+    Strings words;
+    const char *unspelled_key; // of a setting that the compiler has no flag for
+} Invocation;
+
+Strings compiler_words(Arena *arena, const CompileOptions *options);
+Family compiler_family(Arena *arena, const CompileOptions *options);
+
+// Fills in the words. Returns NULL, or why there can be no command.
+const char *make_command(Invocation *invocation);

@@ -1,0 +1,24 @@
+// The first half of a job: from its source, in any language, to a module that is not checked yet.
+#pragma once
+
+#include "compile/compile.h"
+#include "spirv/tools.h"
+
+// What a front end gives.
+typedef struct Translation {
+    Bytes binary;   // `data` is NULL after errors
+    Module *module; // if the front end has more to tell reflection than the binary does
+    BlockRules rules;
+} Translation;
+
+// A step of Kiln's own, in which a few lines of source can ask for any amount of memory.
+typedef struct Step {
+    Compilation *compilation;
+    Translation translation;
+} Step;
+
+// Gives `work` the step. Returns its translation, or fails at the limit on memory.
+Translation take_step(void (*work)(void *), Step step);
+
+// Sets the compilation's output instead, where that is not made from a module.
+Translation compilation_translate(Compilation *compilation, const SpirvTools *tools);
