@@ -97,8 +97,30 @@ void store_pointer(Shader *shader, Pointer pointer, LLVMValueRef value) {
     memory_of(shader, pointer).store(shader, pointer, value);
 }
 
+// False after any error, so that nested arrays are not walked to their end.
+static bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
+    enum { MOST_COPIED_PARTS = 500000 };
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        shader->copied_parts += ir_part_count(type);
+    if (shader->copied_parts > MOST_COPIED_PARTS)
+        dxil_error(shader, "copying and clearing arrays and structs takes more than the limit of %d loads and stores",
+                   MOST_COPIED_PARTS);
+    return !shader->ir->diagnostics->error_count;
+}
+
+// NULL for each part that was not inserted. ir_extract would walk the insertions again for each.
+static LLVMValueRef *inserted_parts(const Ir *ir, LLVMValueRef whole) {
+    LLVMValueRef *parts = NEW_ARRAY(ir->arena, LLVMValueRef, ir_part_count(LLVMTypeOf(whole)));
+    for (; LLVMIsAInsertValueInst(whole) && LLVMGetNumIndices(whole) == 1; whole = LLVMGetOperand(whole, 0))
+        if (!parts[LLVMGetIndices(whole)[0]])
+            parts[LLVMGetIndices(whole)[0]] = LLVMGetOperand(whole, 1);
+    return parts;
+}
+
 LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
     LLVMTypeRef type = lift_type(&shader->lifter, pointer.type);
+    if (!count_copied_parts(shader, type))
+        return LLVMGetPoison(type);
     LLVMValueRef *parts = NEW_ARRAY(shader->ir->arena, LLVMValueRef, ir_part_count(type));
     for (uint32_t i = 0; i < ir_part_count(type); i++) {
         parts[i] = load_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)));
@@ -109,9 +131,12 @@ LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
 }
 
 void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value) {
+    if (!count_copied_parts(shader, LLVMTypeOf(value)))
+        return;
+    LLVMValueRef *parts = inserted_parts(shader->ir, value);
     for (uint32_t i = 0; i < ir_part_count(LLVMTypeOf(value)); i++)
         store_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)),
-                      ir_extract(shader->ir, value, i));
+                      parts[i] ? parts[i] : ir_extract(shader->ir, value, i));
 }
 
 LLVMValueRef lift_access(Shader *shader, const Instruction *instruction) {

@@ -32,6 +32,7 @@ typedef struct Shader {
     uint32_t model;          // the N of shader model 6.N, and of DXIL 1.N
     uint32_t needed_model;
     bool has_min_precision; // 16-bit types stand for minimum precision
+    uint64_t copied_parts;  // by load_parts and store_parts
     ARRAY(Routine *) routines;
     Routine *routine;             // the one that is being lifted
     uint64_t flags;               // those of all the routines

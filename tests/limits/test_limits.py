@@ -7,7 +7,7 @@ import re
 import unittest
 from pathlib import Path
 
-from running import Run, compile_first, run
+from running import KILN, Run, compile_first, run
 from shapes import GROWING, glsl, repeated, shader
 
 DOCUMENTED = (Path(__file__).resolve().parents[2] / "docs/limits.md").read_text().replace(",", "")
@@ -102,6 +102,11 @@ class LimitsTest(unittest.TestCase):
     def test_memory(self) -> None:
         types = "struct S { uint a[4000][4000]; }; struct T { float a[4000][4000]; }; RWStructuredBuffer<S> b;"
         self.refuses(shader(types, "T t = (T)b[0]; x = t.a[x][x];"), 1024, "MiB")
+
+    @unittest.skipUnless(Path(KILN).with_name("kiln-llvm").exists(), "built without LLVM")
+    def test_dxil(self) -> None:
+        text = shader("static uint a[4000][4000];", "a[x][x] = x; x = a[o[1]][o[2]];")
+        self.check(compile_first({"big.hlsl": text}, "--target=dxil"), "big.hlsl", 500000, "loads and stores")
 
     def test_permutations(self) -> None:
         files, head = {"a.comp": glsl(), "a.hlsl": shader()}, "[shader a]\nsource = a.comp\n"
