@@ -19,6 +19,8 @@ VICTIMS = {"kiln": (KILN, ), "ninja": ("ninja ", ), "worker": ("kiln worker", ),
 class Kills(FaultTest):
     def setUp(self):
         super().setUp()
+        # LeakSanitizer's helper process looks like Kiln, and Kiln waits for ever once that is killed.
+        self.environment["ASAN_OPTIONS"] = "detect_leaks=0"
         model, self.versions = Model(1, source_count=12), []
         for version in range(4):
             model.texts["late/deep.h"] = f"#define DEEP {version}\n"
