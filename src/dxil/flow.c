@@ -135,13 +135,21 @@ static bool has_wave_operation(LLVMBasicBlockRef block) {
     return false;
 }
 
+#define BLOCK_KEEPER "llvm.sideeffect"
+#define LOOP_HEADER "kiln.loop"
+
+static const Instruction *loop_merge(const Shader *shader, Id header) {
+    return module_id(shader->module, header)->block->code.last->previous;
+}
+
 // The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
 // vkd3d-proton cannot structure that.
-static void mark_way_back(const Shader *shader, LLVMValueRef branch, uint32_t loop_control) {
+static void mark_way_back(const Shader *shader, LLVMValueRef branch, Id header) {
     Ir *ir = shader->ir;
     LLVMPositionBuilderBefore(ir->builder, branch);
-    ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0);
-    if (loop_control & SpvLoopControlDontUnrollMask)
+    ir_attach(ir, ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0), LOOP_HEADER,
+              ir_node(ir, VALUES(ir_number(ir, header))));
+    if (loop_merge(shader, header)->operands[2] & SpvLoopControlDontUnrollMask)
         attach_hint(shader, branch, "llvm.loop",
                     VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
 }
@@ -152,12 +160,46 @@ void finish_flow(Shader *shader) {
         const Note *note = &notes[block->label];
         if (!note->block || !note->loop)
             continue;
-        const Instruction *merge = module_id(shader->module, note->loop)->block->code.last->previous;
-        Loop loop = {notes[note->loop].block, notes[merge->operands[0]].block};
+        Loop loop = {notes[note->loop].block, notes[loop_merge(shader, note->loop)->operands[0]].block};
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
         if (LLVMGetNumSuccessors(branch) && LLVMGetSuccessor(branch, 0) == loop.header)
-            mark_way_back(shader, branch, merge->operands[2]);
+            mark_way_back(shader, branch, note->loop);
         if (shader->routine->has_waves && has_wave_operation(note->block))
             keep_in_loop(shader, loop, note->block);
+    }
+}
+
+// The set of the blocks from which a function's end can be reached.
+static Map blocks_that_end(Arena *arena, Values instructions) {
+    Map ending = {.arena = arena};
+    Values pending = {0};
+    FOR_EACH(LLVMValueRef, item, instructions)
+        if (LLVMIsAReturnInst(*item) || LLVMIsAUnreachableInst(*item))
+            ARRAY_PUSH(arena, pending, *item);
+    while (pending.count) {
+        LLVMValueRef block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(pending.items[--pending.count]));
+        MapEntry *entry = map_entry(&ending, BYTES_OF(block));
+        for (LLVMUseRef use = entry->value ? NULL : LLVMGetFirstUse(block); use; use = LLVMGetNextUse(use))
+            ARRAY_PUSH(arena, pending, LLVMGetUser(use));
+        entry->value = block;
+    }
+    return ending;
+}
+
+void finish_loops(Shader *shader) {
+    Ir *ir = shader->ir;
+    LLVMValueRef keeper = LLVMGetNamedFunction(ir->module, BLOCK_KEEPER);
+    if (!keeper)
+        return;
+    Map ending = blocks_that_end(ir->arena, ir_instructions(ir, NULL));
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
+        LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
+        Values header = ir_node_items(ir, ir_attached(ir, call, LOOP_HEADER));
+        if (!map_get(&ending, BYTES_OF(block))) {
+            if (header.count)
+                shader->lifter.current = loop_merge(shader, (Id)LLVMConstIntGetZExtValue(header.items[0]));
+            dxil_error(shader, "this loop never ends, which Direct3D does not allow");
+        }
+        LLVMInstructionEraseFromParent(call);
     }
 }

@@ -60,14 +60,14 @@ static void remove_unreachable(const Ir *ir, LLVMValueRef end) {
     ir_replace(end, return_from(ir, function));
 }
 
-// NULL if it stays. One with no value gives itself if it goes.
+// NULL if it stays.
 static LLVMValueRef final_form(const Ir *ir, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMFreeze: return LLVMGetOperand(instruction, 0);
     case LLVMFNeg:
         return like(ir, instruction, LLVMFSub, LLVMConstReal(LLVMTypeOf(instruction), -0.0),
                     LLVMGetOperand(instruction, 0));
-    case LLVMCall: return text_equal(ir_callee_name(instruction), BLOCK_KEEPER) ? instruction : NULL;
+
     case LLVMFDiv: return times_reciprocal(ir, instruction);
     case LLVMSwitch: reuse_last_case(instruction); return NULL;
     default: return NULL;
@@ -101,6 +101,7 @@ void optimize_shader(Shader *shader) {
     ir_run_passes(
         ir,
         "function(sroa,scalarizer,early-cse,simplifycfg<no-speculate-blocks;no-simplify-cond-branch>,adce),globaldce");
+    finish_loops(shader);
     Values instructions = ir_instructions(ir, NULL), ends = {0};
     FOR_EACH(LLVMValueRef, item, instructions) {
         if (LLVMIsAUnreachableInst(*item))

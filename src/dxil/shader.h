@@ -102,7 +102,6 @@ LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t 
 // flow.c
 
 #define BREAK_CONDITION "dx.break.cond"
-#define BLOCK_KEEPER "llvm.sideeffect" // its calls are removed after the passes
 
 LiftFunction lift_flow;
 // With zero, if the function has a result.
@@ -110,6 +109,8 @@ LLVMValueRef return_from(const Ir *ir, LLVMValueRef function);
 LLVMValueRef is_helper_lane(Shader *shader);
 // For the routine that has just been lifted.
 void finish_flow(Shader *shader);
+// For when the passes are done.
+void finish_loops(Shader *shader);
 
 // operations.c
 

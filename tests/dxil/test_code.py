@@ -120,6 +120,7 @@ class Code(DxilTest):
     def test_what_direct3d_refuses_is_an_error_with_its_place(self):
         for source, profile, message in [
                 (compute("data[i] = WaveMatch(a.x);"), "cs_6_4", r"a.hlsl:5.*WaveMatch needs shader model 6.5"),
+                (compute("while (a.x) data[i]++;\nwhile (true) data[i]--;"), "cs_6_0", r"a.hlsl:6.*never ends"),
                 (compute("data[i] = ddx(a);"), "cs_6_5", r"a.hlsl:5.*needs shader model 6.6"),
                 (compute("big[i] = a; data[i] = big[a.x];", "groupshared float4 big[4096];"), "cs_6_0",
                  r"a.hlsl.*65536 bytes, and Direct3D has 32768"),
