@@ -21,7 +21,7 @@ static LLVMValueRef refuse_instruction(Shader *shader, const Instruction *instru
     const char *set = instruction_set_of(&shader->lifter, instruction);
     if (text_equal(set, "NonSemantic.DebugPrintf"))
         return dxil_lacks(shader, "printf");
-    if (text_starts_with(set, "NonSemantic."))
+    if (is_only_information(set))
         return nothing(shader);
     const char *name = text_equal(set, "GLSL.std.450") ? glsl_instruction_name(instruction->operands[1]) : NULL;
     return dxil_lacks(shader, text_format(arena, "counterpart of %s", name ? name : set));

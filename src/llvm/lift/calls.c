@@ -173,6 +173,11 @@ const char *instruction_set_of(const Lifter *lifter, const Instruction *extended
     return (const char *)definition_of(lifter, extended->operands[0])->operands;
 }
 
+bool is_only_information(const char *instruction_set) {
+    return text_starts_with(instruction_set, "NonSemantic.") ||
+           CONTAINS_ANY(instruction_set, "DebugInfo", "SPIRV.debug");
+}
+
 static LLVMValueRef lift_debug_printf(Lifter *lifter, const Instruction *instruction) {
     Argument format = {
         .value = LLVMBuildGlobalString(
@@ -196,7 +201,7 @@ static LLVMValueRef lift_extended(Lifter *lifter, const Instruction *instruction
     }
     if (text_equal(set, "NonSemantic.DebugPrintf"))
         return lift_debug_printf(lifter, instruction);
-    if (text_starts_with(set, "NonSemantic.") || CONTAINS_ANY(set, "DebugInfo", "SPIRV.debug"))
+    if (is_only_information(set))
         return NULL;
     return refuse(lifter, text_format(lifter->arena, "the instruction set %s", set));
 }

@@ -151,6 +151,7 @@ LLVMValueRef call_function(Lifter *lifter, LLVMValueRef function, LLVMValueRef *
 LLVMValueRef call_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
                             uint32_t count);
 const char *instruction_set_of(const Lifter *lifter, const Instruction *extended);
+bool is_only_information(const char *instruction_set);
 
 typedef struct Argument {
     LLVMValueRef value;
