@@ -61,8 +61,9 @@ static void add_settings(Invocation *invocation, Syntax syntax, const char *hand
 }
 
 static const char *shader_profile(const Invocation *invocation) {
-    uint32_t model = invocation->options->hlsl.shader_model;
-    return text_format(invocation->arena, "%s_6_%u", stage_names(invocation->stage)->profile, model - 60);
+    enum { WIDELY_KNOWN_MINOR = 6 }; // which is the other compiler's newest is not known
+    uint32_t minor = model_minor_or(invocation->options->hlsl.shader_model, WIDELY_KNOWN_MINOR);
+    return text_format(invocation->arena, "%s_6_%u", stage_names(invocation->stage)->profile, minor);
 }
 
 static void add_dxc_words(Invocation *invocation) {

@@ -71,7 +71,7 @@ static const char *parse_shader_model(Arena *arena, const Option *option, void *
     if (parts.count != 2 || !text_to_number(parts.items[0], &major) || !text_to_number(parts.items[1], &minor) ||
         major < 4 || major > 6 || minor > 10)
         return "6.0 to 6.10";
-    *(uint32_t *)field = major < 6 ? 60 : 60 + minor; // DXC promotes older models too
+    *(ShaderModel *)field = SHADER_MODEL_6(major < 6 ? 0 : minor); // DXC promotes older models too
     return NULL;
 }
 
@@ -381,8 +381,7 @@ const char *compile_options_from(Arena *arena, const char *source, Settings sett
                                 .hlsl.checked_bindings = true,
                                 .settings = settings};
     const char *error = settings_apply(arena, settings, options);
-    if (options->compiler && !options->hlsl.shader_model)
-        options->hlsl.shader_model = 66; // its newest is not known
+
     if (!options->language)
         options->language = language_from_path(source);
     return error;

@@ -73,7 +73,7 @@ Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
     Shader shader;
     LLVMContextSetDiscardValueNames(ir->context, true);
     locate_subpass_reads(module);
-    lift_for_model(&shader, ir, module, request, request->shader_model ? request->shader_model - 60 : 0);
+    lift_for_model(&shader, ir, module, request, model_minor_or(request->shader_model, 0));
     while (shader.needed_model > shader.model && !ir->diagnostics->error_count)
         lift_for_model(&shader, ir, module, request, shader.needed_model);
     if (!ir->diagnostics->error_count)

@@ -10,8 +10,6 @@
 #include "spirv/direct3d.h"
 #include "llvm/lift/lifter.h"
 
-enum { NEWEST_MODEL_MINOR = 8 };
-
 // One function of the output. All that it calls has been inlined.
 typedef struct Routine {
     const Function *source;

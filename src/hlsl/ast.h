@@ -259,7 +259,7 @@ static inline bool version_at_least(const Program *program, uint32_t year) {
     return (program->options->language_version ? program->options->language_version : 2021) >= year;
 }
 
-static inline bool model_at_least(const Program *program, uint32_t shader_model) {
+static inline bool model_at_least(const Program *program, ShaderModel shader_model) {
     return !program->options->shader_model || program->options->shader_model >= shader_model;
 }
 

@@ -5,7 +5,7 @@
 #include "hlsl/vulkan/vulkan.h"
 #include "spirv/passes.h"
 
-enum { NEWEST_SHADER_MODEL = 68, DEFAULT_LANGUAGE_VERSION = 2021 };
+enum { DEFAULT_LANGUAGE_VERSION = 2021 };
 
 Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
     // The version is that of the DXC whose results Kiln is held to, since shaders test it for features.
@@ -30,7 +30,7 @@ Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
         [KILN_STAGE_GEOMETRY] = "GEOMETRY",  [KILN_STAGE_FRAGMENT] = "PIXEL", [KILN_STAGE_COMPUTE] = "COMPUTE",
         [KILN_STAGE_TASK] = "AMPLIFICATION", [KILN_STAGE_MESH] = "MESH"};
     const HlslOptions *options = job->options;
-    uint32_t model = options->shader_model ? options->shader_model : NEWEST_SHADER_MODEL;
+
     Strings macros = {0};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         ARRAY_PUSH(arena, macros, fixed[i]);
@@ -40,7 +40,7 @@ Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
         text_format(arena, "__SHADER_TARGET_STAGE=__SHADER_STAGE_%s",
                     stage_names[job->stage] ? stage_names[job->stage] : "LIBRARY"),
         "__SHADER_TARGET_MAJOR=6",
-        text_format(arena, "__SHADER_TARGET_MINOR=%u", model - 60),
+        text_format(arena, "__SHADER_TARGET_MINOR=%u", model_minor_or(options->shader_model, NEWEST_MODEL_MINOR)),
         text_format(arena, "__SPIRV_MAJOR_VERSION__=%u", job->spirv_version >> 16),
         text_format(arena, "__SPIRV_MINOR_VERSION__=%u", job->spirv_version >> 8 & 0xff)};
     for (size_t i = 0; i < COUNT_OF(varying); i++)
@@ -74,7 +74,8 @@ static void lower_program(Lowerer *lowerer) {
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
     PassOptions passes = {lowerer->program->job->optimize, options->preserve_bindings,
-                          options->direct3d && options->shader_model >= 67, options->direct3d, options->direct3d};
+                          options->direct3d && options->shader_model >= SHADER_MODEL_6(7), options->direct3d,
+                          options->direct3d};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }
 
@@ -144,7 +145,7 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, Sour
     Module *module = module_create(arena, job->options->direct3d ? MAX(job->spirv_version, (uint32_t)SPIRV_1_4)
                                                                  : job->spirv_version);
     module->source_language = SpvSourceLanguageHLSL;
-    module->source_version = 10 * (job->options->shader_model ? job->options->shader_model : NEWEST_SHADER_MODEL);
+    module->source_version = 600 + 10 * model_minor_or(job->options->shader_model, NEWEST_MODEL_MINOR);
     Lowerer lowerer = {.program = &program,
                        .options = job->options,
                        .arena = arena,

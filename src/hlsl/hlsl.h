@@ -1,6 +1,7 @@
 // The HLSL front end: preprocessed tokens in, a SPIR-V module out.
 #pragma once
 
+#include "base/shader_model.h"
 #include "container/root_signature.h"
 #include "preprocess/source_map.h"
 #include "spirv/module.h"
@@ -43,7 +44,7 @@ typedef struct HlslRegisterSlot {
 
 // Zero is DXC's default throughout. Each comment gives DXC's flag.
 typedef struct HlslOptions {
-    uint32_t shader_model;     // -T: 66 is 6.6 and 70 is 6.10; 0 is the newest
+    ShaderModel shader_model;  // -T; by default the newest
     uint32_t language_version; // -HV; 0 is 2021, and 202x is 2029
     bool native_16bit_types;   // -enable-16bit-types
     bool row_major;            // -Zpr

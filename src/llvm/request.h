@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/messages.h"
+#include "base/shader_model.h"
 #include "spirv/module.h"
 
 #include <kiln/stage.h>
@@ -16,9 +17,9 @@ typedef struct LlvmRequest {
     const char *path; // for messages
     const char *entry;
     KilnStage stage;
-    uint32_t spirv_version; // as in a module's header
-    uint32_t shader_model;  // 66 is 6.6; 0 is the lowest that will do
-    bool is_from_hlsl;      // the module is in Direct3D's terms
+    uint32_t spirv_version;   // as in a module's header
+    ShaderModel shader_model; // by default the lowest that will do
+    bool is_from_hlsl;        // the module is in Direct3D's terms
     bool native_16bit_types;
     bool keeps_lines;
     bool is_unoptimized, all_resources_bound, resources_may_alias; // for the driver

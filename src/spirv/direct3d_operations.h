@@ -146,7 +146,7 @@
     ROW(IGNORE_HIT, 155, "ignoreHit", "v", "", ENDS, 3, IN_ANY_HIT) \
     ROW(ACCEPT_HIT_AND_END_SEARCH, 156, "acceptHitAndEndSearch", "v", "", ENDS, 3, IN_ANY_HIT) \
     ROW(TRACE_RAY, 157, "traceRay", "vHiiiiiffffffff*", "*", WRITES, 3, IN_TRACERS) \
-    ROW(REPORT_HIT, 158, "reportHit", "1fi*", "*", WRITES, 3, IN_INTERSECTION | IN_EXPORTS) \
+    ROW(REPORT_HIT, 158, "reportHit", "1fi*", "*", WRITES, 3, IN_INTERSECTION | IN_LIBRARY) \
     ROW(CALL_SHADER, 159, "callShader", "vi*", "*", WRITES, 3, IN_TRACERS | IN_CALLABLE) \
     ROW(CREATE_HANDLE_FOR_LIB, 160, "createHandleForLib", "H*", "*", READS_CONSTANTS, 3, IN_ALL) \
     ROW(PRIMITIVE_INDEX, 161, "primitiveIndex", "o", "i", PURE, 3, IN_HITS) \
@@ -162,8 +162,8 @@
     ROW(STORE_VERTEX_OUTPUT, 171, "storeVertexOutput", "viiboi", "hfwi", WRITES, 5, IN_MESH) \
     ROW(STORE_PRIMITIVE_OUTPUT, 172, "storePrimitiveOutput", "viiboi", "hfwi", WRITES, 5, IN_MESH) \
     ROW(DISPATCH_MESH, 173, "dispatchMesh", "viiio", "*", WRITES, 5, IN_TASK) \
-    ROW(WRITE_SAMPLER_FEEDBACK, 174, "writeSamplerFeedback", "vHHHfffff", "", WRITES, 5, IN_PIXEL | IN_EXPORTS) \
-    ROW(WRITE_SAMPLER_FEEDBACK_BIAS, 175, "writeSamplerFeedbackBias", "vHHHffffff", "", WRITES, 5, IN_PIXEL | IN_EXPORTS) \
+    ROW(WRITE_SAMPLER_FEEDBACK, 174, "writeSamplerFeedback", "vHHHfffff", "", WRITES, 5, IN_PIXEL | IN_LIBRARY) \
+    ROW(WRITE_SAMPLER_FEEDBACK_BIAS, 175, "writeSamplerFeedbackBias", "vHHHffffff", "", WRITES, 5, IN_PIXEL | IN_LIBRARY) \
     ROW(WRITE_SAMPLER_FEEDBACK_LEVEL, 176, "writeSamplerFeedbackLevel", "vHHHfffff", "", WRITES, 5, IN_ALL) \
     ROW(WRITE_SAMPLER_FEEDBACK_GRAD, 177, "writeSamplerFeedbackGrad", "vHHHfffffffffff", "", WRITES, 5, IN_ALL) \
     ROW(ALLOCATE_RAY_QUERY, 178, "allocateRayQuery", "ii", "", WRITES, 5, IN_ALL) \

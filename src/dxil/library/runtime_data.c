@@ -5,6 +5,7 @@
 // and its bytes. A table starts with the number of its rows and their size. A string or a blob is named by its offset
 // in bytes, a list by its offset in words, and equal ones are stored once.
 #include "base/record.h"
+#include "base/stages.h"
 #include "dxil/library/linked.h"
 #include "dxil/resource/resource.h"
 
@@ -120,7 +121,7 @@ static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation 
         LLVMTypeOf(call) != shader->ir->i32)
         needs.model = WIDE_ATOMICS_MODEL;
     if (operation == DX_BARRIER && LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS)
-        needs.kinds &= 1 << KILN_STAGE_COMPUTE | 1 << KILN_STAGE_TASK | 1 << KILN_STAGE_MESH | 1 << KILN_STAGE_LIBRARY;
+        needs.kinds &= IN_GROUPS | IN_LIBRARY;
     needs.kinds = kinds_of(needs.kinds);
     return needs;
 }

@@ -113,7 +113,7 @@ Binding *declare_predeclared(Parser *parser, Scope *scope, Symbol *name) {
             return declare_type(parser, name, type_scalar(parser->types, SCALAR_UINT));
     }
     bool is_heap = text_equal(name->text, "ResourceDescriptorHeap") || text_equal(name->text, "SamplerDescriptorHeap");
-    return is_heap && model_at_least(parser->program, 66) ? declare_heap(parser, name) : NULL;
+    return is_heap && model_at_least(parser->program, SHADER_MODEL_6(6)) ? declare_heap(parser, name) : NULL;
 }
 
 Type *predeclared_struct(Parser *parser, const char *name) {

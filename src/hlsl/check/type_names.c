@@ -94,7 +94,8 @@ static Type *vector_or_matrix(const BuiltIn *use, TypeKind kind) {
     if (element->kind != TYPE_SCALAR)
         fail_at(parser, use->name->location, "a %s cannot hold '%s'", use->name->symbol->text,
                 name_of(parser, element));
-    if (kind == TYPE_VECTOR && model_at_least(parser->program, 69) && number_argument(use, 1, 4, 1, 1024) > 4)
+    if (kind == TYPE_VECTOR && model_at_least(parser->program, SHADER_MODEL_6(9)) &&
+        number_argument(use, 1, 4, 1, 1024) > 4)
         unsupported(parser, use->name->location, "vectors of more than four components");
     uint32_t first = number_argument(use, 1, 4, 1, 4);
     return kind == TYPE_VECTOR

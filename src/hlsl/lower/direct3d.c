@@ -88,7 +88,7 @@ static Id exponential(const Operation *operation) {
 }
 
 Id lower_for_direct3d(const Operation *operation) {
-    enum { MODEL_OF_QUAD_VOTES = 67 };
+    enum { MODEL_OF_QUAD_VOTES = SHADER_MODEL_6(7) };
     Lowerer *lowerer = operation->lowerer;
     const Intrinsic *row = operation->row;
     const Argument *arguments = operation->arguments;

@@ -15,7 +15,7 @@ static void add_shape(Lowerer *lowerer, Id id, uint32_t member, Type *type, bool
 
 static bool uses_payload_qualifiers(const HlslOptions *options) {
     return options->payload_qualifiers ? options->payload_qualifiers == HLSL_QUALIFIERS_ON
-                                       : options->shader_model >= 67;
+                                       : options->shader_model >= SHADER_MODEL_6(7);
 }
 
 // A member that is a payload itself has the qualifiers of its own members.

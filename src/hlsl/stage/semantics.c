@@ -1,20 +1,13 @@
 // Which semantics are built-ins, in which stages.
+#include "base/stages.h"
 #include "hlsl/stage/stage.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-enum {
-    VS = 1 << KILN_STAGE_VERTEX,
-    HS = 1 << KILN_STAGE_HULL,
-    DS = 1 << KILN_STAGE_DOMAIN,
-    GS = 1 << KILN_STAGE_GEOMETRY,
-    PS = 1 << KILN_STAGE_FRAGMENT,
-    MS = 1 << KILN_STAGE_MESH,
-    GROUPS = 1 << KILN_STAGE_COMPUTE | 1 << KILN_STAGE_TASK | MS,
-    GRAPHICS = VS | HS | DS | GS | PS | MS,
-    BEFORE_PIXELS = GRAPHICS & ~PS,
-};
+// Short, so that each row of the table fits on a line.
+enum { VS = IN_VERTEX, HS = IN_HULL, DS = IN_DOMAIN, GS = IN_GEOMETRY, PS = IN_PIXEL, MS = IN_MESH };
+enum { BEFORE_PIXELS = IN_GRAPHICS & ~IN_PIXEL };
 
 typedef struct SystemValue {
     const char *name;
@@ -31,12 +24,12 @@ static const SystemValue system_values[] = {
     {"SV_Position", SpvBuiltInFragCoord, PS, 0, 0, 0, SCALAR_FLOAT, 4, false},
     {"SV_Position", SpvBuiltInPosition, HS | DS | GS, BEFORE_PIXELS, VS, 0, SCALAR_FLOAT, 4, false},
     {"SV_Target", SpvBuiltInMax, 0, 0, 0, PS, SCALAR_FLOAT, 4, false},
-    {"SV_DispatchThreadID", SpvBuiltInGlobalInvocationId, GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupID", SpvBuiltInWorkgroupId, GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupThreadID", SpvBuiltInLocalInvocationId, GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupIndex", SpvBuiltInLocalInvocationIndex, GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
+    {"SV_DispatchThreadID", SpvBuiltInGlobalInvocationId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
+    {"SV_GroupID", SpvBuiltInWorkgroupId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
+    {"SV_GroupThreadID", SpvBuiltInLocalInvocationId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
+    {"SV_GroupIndex", SpvBuiltInLocalInvocationIndex, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_VertexID", SpvBuiltInVertexIndex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_InstanceID", SpvBuiltInInstanceIndex, VS, 0, GRAPHICS, BEFORE_PIXELS, SCALAR_UINT, 1, false},
+    {"SV_InstanceID", SpvBuiltInInstanceIndex, VS, 0, IN_GRAPHICS, BEFORE_PIXELS, SCALAR_UINT, 1, false},
     {"SV_StartVertexLocation", SpvBuiltInBaseVertex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_StartInstanceLocation", SpvBuiltInBaseInstance, VS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_ClipDistance", SpvBuiltInClipDistance, HS | DS | GS | PS, BEFORE_PIXELS, VS, 0, SCALAR_FLOAT, UINT8_MAX, true},
@@ -54,11 +47,11 @@ static const SystemValue system_values[] = {
     {"SV_SampleIndex", SpvBuiltInSampleId, PS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_StencilRef", SpvBuiltInFragStencilRefEXT, 0, PS, 0, 0, SCALAR_UINT, 1, false},
     {"SV_Barycentrics", SpvBuiltInBaryCoordKHR, PS, 0, 0, 0, SCALAR_FLOAT, 3, false},
-    {"SV_RenderTargetArrayIndex", SpvBuiltInLayer, PS, VS | DS | GS | MS, GRAPHICS, HS, SCALAR_UINT, 1, false},
-    {"SV_ViewportArrayIndex", SpvBuiltInViewportIndex, PS, VS | DS | GS | MS, GRAPHICS, HS, SCALAR_UINT, 1, false},
+    {"SV_RenderTargetArrayIndex", SpvBuiltInLayer, PS, VS | DS | GS | MS, IN_GRAPHICS, HS, SCALAR_UINT, 1, false},
+    {"SV_ViewportArrayIndex", SpvBuiltInViewportIndex, PS, VS | DS | GS | MS, IN_GRAPHICS, HS, SCALAR_UINT, 1, false},
     {"SV_Coverage", SpvBuiltInSampleMask, PS, PS, 0, 0, SCALAR_UINT, 1, true},
     {"SV_InnerCoverage", SpvBuiltInFullyCoveredEXT, PS, 0, 0, 0, SCALAR_BOOL, 1, false},
-    {"SV_ViewID", SpvBuiltInViewIndex, GRAPHICS, 0, 0, 0, SCALAR_UINT, 1, false},
+    {"SV_ViewID", SpvBuiltInViewIndex, IN_GRAPHICS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_ShadingRate", SpvBuiltInShadingRateKHR, PS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"SV_ShadingRate", SpvBuiltInPrimitiveShadingRateKHR, 0, VS | GS | MS, HS | DS | GS, HS | DS, SCALAR_UINT, 1,
      false},
@@ -67,8 +60,8 @@ static const SystemValue system_values[] = {
     {"HelperInvocation", SpvBuiltInHelperInvocation, PS, 0, 0, 0, SCALAR_BOOL, 1, false},
     {"BaseVertex", SpvBuiltInBaseVertex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
     {"BaseInstance", SpvBuiltInBaseInstance, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"DrawIndex", SpvBuiltInDrawIndex, VS | MS | 1 << KILN_STAGE_TASK, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"DeviceIndex", SpvBuiltInDeviceIndex, GRAPHICS | GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
+    {"DrawIndex", SpvBuiltInDrawIndex, VS | MS | IN_TASK, 0, 0, 0, SCALAR_UINT, 1, false},
+    {"DeviceIndex", SpvBuiltInDeviceIndex, IN_GRAPHICS | IN_GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
 };
 
 Semantic parse_semantic(Arena *arena, const char *text) {
@@ -129,7 +122,7 @@ void classify_leaf(const Interface *interface, StageNode *leaf, Port port) {
         reject(lowerer, "%s cannot be an %s of this stage", name, port.is_output ? "output" : "input");
     if (named || is_system)
         reject(lowerer, "'%s' is not a %s", name, named ? "built-in that vk::builtin knows" : "system value");
-    if (stage & (port.is_output ? PS | (GROUPS & ~MS) : GROUPS))
+    if (stage & (port.is_output ? PS | (IN_GROUPS & ~MS) : IN_GROUPS))
         reject(lowerer, "every %s of this stage must be a system value, and '%s' is not",
                port.is_output ? "output" : "input", name);
 }
