@@ -30,7 +30,7 @@ void start_lines(Shader *shader) {
     LLVMDisposeDIBuilder(builder);
 }
 
-void move_to_line(Shader *shader, uint32_t line) {
+void use_debug_line(Shader *shader, uint32_t line) {
     if (!shader->line_scopes || !line)
         return;
     SourceLine place = shader->module->lines.items[line];

@@ -47,7 +47,7 @@ LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
                                           lift_wave,
                                           lift_synchronization,
                                           refuse_instruction};
-    move_to_line((Shader *)lifter, instruction->line);
+    use_debug_line((Shader *)lifter, instruction->line);
     if (instruction->opcode == SpvOpFunction)
         return begin_routine((Shader *)lifter);
     LLVMValueRef value = NULL;

@@ -279,7 +279,7 @@ void add_metadata(Shader *shader);
 
 void start_lines(Shader *shader);
 // For the code that is built next. `line` is an instruction's.
-void move_to_line(Shader *shader, uint32_t line);
+void use_debug_line(Shader *shader, uint32_t line);
 void embed_source_files(const Shader *shader);
 
 // container.c

@@ -21,8 +21,8 @@ LLVMValueRef call_function(Lifter *lifter, LLVMValueRef function, LLVMValueRef *
     return call;
 }
 
-LLVMValueRef call_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
-                            uint32_t count) {
+LLVMValueRef call_llvm_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
+                                 uint32_t count) {
     return call_function(lifter, ir_intrinsic(lifter->ir, name, &overload, overload != NULL), arguments, count);
 }
 

@@ -201,7 +201,7 @@ static void lift_block(Lifter *lifter, const Block *block, LLVMValueRef entry_to
         lift_instruction(lifter, instruction);
     lifter->token = note->loop ? lifter->notes[note->loop].token : entry_token;
     if (entry_token && is_loop_header(block))
-        lifter->token = note->token = call_intrinsic(lifter, "llvm.experimental.convergence.loop", NULL, NULL, 0);
+        lifter->token = note->token = call_llvm_intrinsic(lifter, "llvm.experimental.convergence.loop", NULL, NULL, 0);
     for (; instruction && !lifter->ir->diagnostics->error_count; instruction = instruction->next)
         lift_instruction(lifter, instruction);
     // OpKill and its like have become calls.
@@ -259,7 +259,7 @@ void lift_function(Lifter *lifter, const Function *function) {
     lifter->token = NULL;
     LLVMValueRef entry_token = lifter->is_kernel || lifter->dialect
                                    ? NULL
-                                   : call_intrinsic(lifter, "llvm.experimental.convergence.entry", NULL, NULL, 0);
+                                   : call_llvm_intrinsic(lifter, "llvm.experimental.convergence.entry", NULL, NULL, 0);
     if (lifter->dialect)
         lifter->dialect(lifter, lifter->current = function->header);
     FOR_EACH_INSTRUCTION(variable, function->variables)

@@ -83,8 +83,8 @@ static LLVMValueRef call_with_operands(Lifter *lifter, const Instruction *instru
     LLVMTypeRef overload = intrinsic->overload == OVERLOAD_RESULT ? lift_type(lifter, instruction->type)
                            : intrinsic->overload == OVERLOAD_NONE || !arguments.count ? NULL
                                                                                       : LLVMTypeOf(arguments.items[0]);
-    LLVMValueRef result =
-        with_precision(lifter, call_intrinsic(lifter, intrinsic->name, overload, arguments.items, arguments.count));
+    LLVMValueRef result = with_precision(
+        lifter, call_llvm_intrinsic(lifter, intrinsic->name, overload, arguments.items, arguments.count));
     // A count of bits need not be as wide as what it counts.
     return instruction->opcode == SpvOpBitCount
                ? LLVMBuildIntCast2(lifter->builder, result, lift_type(lifter, instruction->type), false, "")
@@ -110,7 +110,7 @@ static LLVMValueRef lift_glsl(Lifter *lifter, const Instruction *instruction) {
     case GLSLstd450Modf: return split_through_pointer(lifter, instruction, CALL_PREFIX GLSL_CALL_PREFIX "ModfStruct");
     case GLSLstd450Frexp: return split_through_pointer(lifter, instruction, CALL_PREFIX GLSL_CALL_PREFIX "FrexpStruct");
     case GLSLstd450SAbs:
-        return call_intrinsic(
+        return call_llvm_intrinsic(
             lifter, "llvm.abs", lift_type(lifter, instruction->type),
             VALUES(value_of(lifter, operands[2]), ir_integer(LLVMInt1TypeInContext(lifter->ir->context), 0)));
     case GLSLstd450Refract: {
@@ -161,7 +161,7 @@ LLVMValueRef lift_intrinsic(Lifter *lifter, const Instruction *instruction) {
     if (opcode == SpvOpImageRead || opcode == SpvOpImageFetch || opcode == SpvOpImageWrite)
         return access_texel_buffer(lifter, instruction);
     if (opcode == SpvOpControlBarrier && is_group_barrier(lifter, operands))
-        return call_intrinsic(lifter, "llvm.spv.group.memory.barrier.with.group.sync", NULL, NULL, 0);
+        return call_llvm_intrinsic(lifter, "llvm.spv.group.memory.barrier.with.group.sync", NULL, NULL, 0);
     if (find(wave_intrinsics, opcode) && has_value(lifter, operands[0], SpvScopeSubgroup))
         return call_with_operands(lifter, instruction, find(wave_intrinsics, opcode), 1);
     if (find(wave_reductions, opcode) && has_value(lifter, operands[0], SpvScopeSubgroup) &&

@@ -173,6 +173,6 @@ static const Layout *make_layout(Lifter *lifter, Id type, MatrixOrder order, boo
     return array_layout(lifter, element, length, stride ? stride->values[0] : 0, tight);
 }
 
-const Layout *layout_of(Lifter *lifter, Id type) {
+const Layout *lifted_layout(Lifter *lifter, Id type) {
     return make_layout(lifter, type, (MatrixOrder){0}, false);
 }

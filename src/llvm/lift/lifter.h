@@ -112,7 +112,7 @@ LLVMValueRef add_zeroed_local(Lifter *lifter, LLVMTypeRef type);
 
 // layout.c
 bool has_explicit_layout(const Lifter *lifter, SpvStorageClass storage);
-const Layout *layout_of(Lifter *lifter, Id type);
+const Layout *lifted_layout(Lifter *lifter, Id type);
 
 // places.c
 Place place_of(Lifter *lifter, Id pointer);
@@ -148,8 +148,8 @@ LLVMValueRef matrix_inverse(Lifter *lifter, LLVMValueRef matrix);
 LLVMValueRef lift_as_call(Lifter *lifter, const Instruction *instruction);
 LLVMValueRef call_function(Lifter *lifter, LLVMValueRef function, LLVMValueRef *arguments, uint32_t count);
 // `overload` is NULL for an intrinsic that has none.
-LLVMValueRef call_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
-                            uint32_t count);
+LLVMValueRef call_llvm_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
+                                 uint32_t count);
 const char *instruction_set_of(const Lifter *lifter, const Instruction *extended);
 bool is_only_information(const char *instruction_set);
 

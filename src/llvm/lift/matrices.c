@@ -36,7 +36,7 @@ static LLVMValueRef part_of_result(Lifter *lifter, SpvOp opcode, LLVMValueRef a,
     case SpvOpOuterProduct: return scaled(lifter, a, ir_extract(ir, b, index));
     case SpvOpVectorTimesMatrix:
         return with_precision(
-            lifter, call_intrinsic(lifter, "llvm.spv.fdot", LLVMTypeOf(a), VALUES(a, ir_extract(ir, b, index))));
+            lifter, call_llvm_intrinsic(lifter, "llvm.spv.fdot", LLVMTypeOf(a), VALUES(a, ir_extract(ir, b, index))));
     default:
         for (uint32_t i = 0; i < ir_part_count(type); i++)
             lanes[i] = element_at(lifter, a, i, index);

@@ -99,7 +99,7 @@ static Place open_buffer(Lifter *lifter, Place place) {
         return place;
     return (Place){.type = place.type,
                    .handle = make_handle(lifter, place),
-                   .layout = layout_of(lifter, place.type),
+                   .layout = lifted_layout(lifter, place.type),
                    .is_volatile = place.is_volatile};
 }
 
@@ -145,7 +145,7 @@ Place place_of(Lifter *lifter, Id pointer) {
     Place place = {.type = type->operands[1]};
     *(points_to_handles(lifter, type) ? &place.value : &place.pointer) = value_of(lifter, pointer);
     if (has_explicit_layout(lifter, type->operands[0]))
-        place.layout = layout_of(lifter, place.type);
+        place.layout = lifted_layout(lifter, place.type);
     return place;
 }
 
@@ -227,8 +227,8 @@ static LLVMValueRef marked_non_uniform(Lifter *lifter, LLVMValueRef index) {
     static const char marker[] = "llvm.spv.resource.nonuniformindex";
     if (LLVMIsConstant(index) || ir_calls(index, marker))
         return index;
-    return call_intrinsic(lifter, marker, NULL,
-                          VALUES(LLVMBuildIntCast2(lifter->builder, index, lifter->ir->i32, true, "")));
+    return call_llvm_intrinsic(lifter, marker, NULL,
+                               VALUES(LLVMBuildIntCast2(lifter->builder, index, lifter->ir->i32, true, "")));
 }
 
 // The first operand of an OpPtrAccessChain steps over whole objects.
@@ -241,7 +241,7 @@ static Place offset_place(Lifter *lifter, Id base, Id count) {
     return (Place){
         .type = place.type,
         .pointer = LLVMBuildGEP2(lifter->builder, unit, value_of(lifter, base), VALUES(value_of(lifter, count)), ""),
-        .layout = place.layout ? layout_of(lifter, place.type) : NULL};
+        .layout = place.layout ? lifted_layout(lifter, place.type) : NULL};
 }
 
 static Place follow_chain(Lifter *lifter, const Instruction *chain) {

@@ -86,7 +86,7 @@ bool is_bare_array(const Lifter *lifter, Id block) {
 }
 
 static LLVMTypeRef buffer_type(Lifter *lifter, const Instruction *variable, Id block) {
-    const Layout *layout = layout_of(lifter, block);
+    const Layout *layout = lifted_layout(lifter, block);
     LLVMTypeRef content = is_bare_array(lifter, block) ? layout->fields[0].layout->type : layout->type;
     bool is_storage =
         variable->operands[0] == SpvStorageClassStorageBuffer || decoration_of(lifter, block, SpvDecorationBufferBlock);
@@ -137,12 +137,13 @@ LLVMValueRef make_handle(Lifter *lifter, Place place) {
     Ir *ir = lifter->ir;
     const Instruction *variable = definition_of(lifter, place.resource);
     bool is_buffer = variable->operands[0] != SpvStorageClassUniformConstant;
-    return call_intrinsic(lifter, HANDLE_FROM_BINDING,
-                          is_buffer ? buffer_type(lifter, variable, place.type) : lift_type(lifter, place.type),
-                          VALUES(ir_number(ir, decoration_value(lifter, place.resource, SpvDecorationDescriptorSet)),
-                                 ir_number(ir, decoration_value(lifter, place.resource, SpvDecorationBinding)),
-                                 ir_number(ir, descriptor_count(lifter, pointee_of(lifter, variable))),
-                                 place.index ? place.index : ir_number(ir, 0), name_constant(lifter, place.resource)));
+    return call_llvm_intrinsic(
+        lifter, HANDLE_FROM_BINDING,
+        is_buffer ? buffer_type(lifter, variable, place.type) : lift_type(lifter, place.type),
+        VALUES(ir_number(ir, decoration_value(lifter, place.resource, SpvDecorationDescriptorSet)),
+               ir_number(ir, decoration_value(lifter, place.resource, SpvDecorationBinding)),
+               ir_number(ir, descriptor_count(lifter, pointee_of(lifter, variable))),
+               place.index ? place.index : ir_number(ir, 0), name_constant(lifter, place.resource)));
 }
 
 static const char *builtin_intrinsic(SpvBuiltIn builtin) {
@@ -177,7 +178,7 @@ static LLVMValueRef read_builtin(Lifter *lifter, const char *reader, LLVMTypeRef
         lanes[i] =
             lifter->is_kernel
                 ? call_builtin(lifter, reader, ir_scalar_type(type), (Arguments){&lane, has_lanes, 1}, true)
-                : call_intrinsic(lifter, reader, has_lanes ? ir_scalar_type(type) : NULL, &lane.value, has_lanes);
+                : call_llvm_intrinsic(lifter, reader, has_lanes ? ir_scalar_type(type) : NULL, &lane.value, has_lanes);
     }
     return has_lanes ? ir_compose(lifter->ir, type, lanes) : lanes[0];
 }
@@ -193,7 +194,7 @@ Place global_place(Lifter *lifter, const Instruction *variable) {
         place.resource = variable->result;
     } else {
         place.pointer = lifter->notes[variable->result].value;
-        place.layout = has_explicit_layout(lifter, variable->operands[0]) ? layout_of(lifter, place.type) : NULL;
+        place.layout = has_explicit_layout(lifter, variable->operands[0]) ? lifted_layout(lifter, place.type) : NULL;
     }
     return place;
 }
@@ -217,7 +218,7 @@ static void declare_global(Lifter *lifter, const Instruction *variable) {
     SpvStorageClass storage = variable->operands[0];
     Id id = variable->result, pointee = pointee_of(lifter, variable);
     LLVMTypeRef type =
-        has_explicit_layout(lifter, storage) ? layout_of(lifter, pointee)->type : lift_type(lifter, pointee);
+        has_explicit_layout(lifter, storage) ? lifted_layout(lifter, pointee)->type : lift_type(lifter, pointee);
     LLVMValueRef global =
         LLVMAddGlobalInAddressSpace(lifter->ir->module, type, variable_name(lifter, id), address_space_of(storage));
     lifter->notes[id].value = global;
