@@ -1,7 +1,7 @@
 # Each program is the product's own objects, but for its main, and the readers. libFuzzer drives it where the build has
 # that; elsewhere replay.c does.
 function(kiln_add_fuzzer name product)
-  add_executable(${name} fuzz.c ${ARGN} "$<FILTER:$<TARGET_OBJECTS:${product}>,EXCLUDE,/main[.]c>")
+  add_executable(${name} fuzz.c sources.c ${ARGN} "$<FILTER:$<TARGET_OBJECTS:${product}>,EXCLUDE,/main[.]c>")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_include_directories(${name} SYSTEM PRIVATE $<TARGET_PROPERTY:${product},SYSTEM_INCLUDE_DIRECTORIES>)
   target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:${product},INCLUDE_DIRECTORIES>)

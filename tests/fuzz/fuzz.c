@@ -1,7 +1,5 @@
 #include "fuzz.h"
 
-#include "spirv/tools.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,12 +8,6 @@ const FuzzedReader *chosen_reader;
 void fuzz_fail(const char *file, int line, const char *condition) {
     fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
     abort();
-}
-
-bool is_valid_spirv(Arena *arena, Bytes binary) {
-    SpirvTools tools = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = "input.spv"};
-    return binary.size % sizeof(uint32_t) == 0 && spirv_choose_environment(&tools, "spv1.6", 0) &&
-           spirv_validate(&tools, binary, BLOCK_RULES_SCALAR, "this");
 }
 
 bool fuzz_read(Bytes input) {

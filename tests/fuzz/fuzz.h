@@ -33,8 +33,6 @@ ReadInput fuzz_cache_entry, fuzz_state, fuzz_reload_server;
 _Noreturn void fuzz_fail(const char *file, int line, const char *condition);
 
 bool fuzz_read(Bytes input);
-// Whether the binary is valid SPIR-V, as all is that the product reflects or lifts.
-bool is_valid_spirv(Arena *arena, Bytes binary);
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -92,6 +92,8 @@ class Seeds:
                   for flag in ("", (" -O0", " -Zi", " -fspv-debug=vulkan-with-source", " -HV 2018")[index % 4])]
         return small + varied
 
+    dxil = hlsl
+
     def compiled(self, extension: str, text: str, *flags: str) -> bytes:
         """Empty after errors."""
         (self.project / f"seed.{extension}").write_text(text)

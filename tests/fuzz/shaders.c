@@ -1,23 +1,15 @@
-// Sources and modules. No file is read: each name that ends in ".h" is the input again.
-#include "fuzz.h"
+// Sources and modules.
+#include "sources.h"
 
 #include "bundle/reflection_encode.h"
 #include "bundle/spirv_encode.h"
-#include "compile/compile.h"
 #include "glsl/items.h"
 #include "init/survey.h"
 #include "reflect/reflect.h"
 #include "runtime/internal.h"
 #include "spirv/binary.h"
 #include "spirv/strip.h"
-
-static ReadStatus read_again(void *context, Arena *arena, const char *path, Bytes *content) {
-    const Bytes *input = context;
-    if (!text_ends_with(path, ".h"))
-        return READ_MISSING;
-    *content = (Bytes){text_from_bytes(arena, *input), input->size};
-    return READ_DONE;
-}
+#include "spirv/tools.h"
 
 static Strings list_one_header(void *context, Arena *arena, const char *folder) {
     (void)context, (void)folder;
@@ -68,49 +60,8 @@ bool fuzz_outline(Arena *arena, Bytes input) {
     return accepted;
 }
 
-// Only these flags count, since others name programs and files.
-static Settings settings_named_in(Arena *arena, const char *text) {
-    static const char *const flags[] = {"-O0",
-                                        "-Zi",
-                                        "-Zpr",
-                                        "-Gis",
-                                        "-HV 2018",
-                                        "-enable-16bit-types",
-                                        "-fvk-use-dx-layout",
-                                        "-fvk-use-gl-layout",
-                                        "-fvk-use-scalar-layout",
-                                        "-fspv-reflect",
-                                        "-fspv-preserve-bindings",
-                                        "-fspv-flatten-resource-arrays",
-                                        "-fspv-debug=vulkan-with-source",
-                                        "-fspv-target-env=vulkan1.0",
-                                        "-fspv-target-env=vulkan1.3"};
-    Settings settings = {0};
-    for (size_t i = 0; i < COUNT_OF(flags); i++)
-        if (strstr(text, flags[i]))
-            settings_append(arena, &settings,
-                            arguments_parse_line(arena, flags[i], SYNTAX_ANY, compile_options).settings[0]);
-    return settings;
-}
-
-// The first line is a comment with the stage's name and flags.
 bool fuzz_hlsl(Arena *arena, Bytes input) {
-    const char *line = text_from_bytes(arena, (Bytes){input.data, strcspn(input.data, "\n")});
-    Strings words = text_split(arena, line, "/ ");
-    Settings settings = settings_named_in(arena, line);
-    ARRAY_PUSH(arena, settings, compile_setting("stage", words.count ? words.items[0] : ""));
-    ARRAY_PUSH(arena, settings, compile_setting("validate", "off")); // the validator would take most of the time
-    CompileOptions options;
-    if (compile_options_from(arena, "input.hlsl", settings, &options))
-        return false;
-    Session session;
-    session_start(&session, (SourceReader){&input, read_again, NULL, NULL});
-    Compilation compilation = {arena, &session, &options, input, .wants_reflection = true, .diagnostics.arena = arena};
-    bool accepted = compilation_run(&compilation);
-    REQUIRE(accepted == !compilation.diagnostics.error_count);
-    diagnostics_text(arena, &compilation.diagnostics, "");
-    session_end(&session);
-    return accepted;
+    return compile_hlsl(arena, input, NULL);
 }
 
 static void check_bundle_coding(Arena *arena, Bytes module) {
@@ -118,6 +69,12 @@ static void check_bundle_coding(Arena *arena, Bytes module) {
     uint32_t *words = arena_allocate(arena, module.size);
     REQUIRE(!coded.data || (kiln_decode_spirv(cursor_over(coded.data, coded.size), words, module.size / 4) &&
                             memcmp(words, module.data, module.size) == 0));
+}
+
+static bool is_valid_spirv(Arena *arena, Bytes binary) {
+    SpirvTools tools = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = "input.spv"};
+    return binary.size % sizeof(uint32_t) == 0 && spirv_choose_environment(&tools, "spv1.6", 0) &&
+           spirv_validate(&tools, binary, BLOCK_RULES_SCALAR, "this");
 }
 
 bool fuzz_spirv(Arena *arena, Bytes input) {
