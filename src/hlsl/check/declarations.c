@@ -120,6 +120,14 @@ static void parse_namespace(Parser *parser) {
     parser->scope = outer;
 }
 
+// Looking ahead for `::` cannot tell a template from a name that only has `<` after it.
+Name parse_qualified_name(Parser *parser) {
+    Name name = parse_name(parser);
+    if (!name.qualifier || at(parser, TOKEN_COLON_COLON))
+        fail_at(parser, name.location, "'%s' is not a namespace, a struct or the template of one", name.symbol->text);
+    return name;
+}
+
 Scope *parse_declarator_name(Parser *parser, Declared *declared) {
     declared->location = here(parser);
     const Token *next = is_name(parser->token) && parser->token[1].kind == TOKEN_LESS ? past_angles(parser->token + 1)
@@ -128,7 +136,7 @@ Scope *parse_declarator_name(Parser *parser, Declared *declared) {
         declared->name = parse_function_name(parser);
         return declaring_scope(parser);
     }
-    Name name = parse_name(parser);
+    Name name = parse_qualified_name(parser);
     if (!name.binding)
         fail_at(parser, name.location, "'%s' is not declared in that scope", name.symbol->text);
     declared->name = name.symbol;

@@ -302,6 +302,8 @@ bool accept_pragma(Parser *parser);
 void parse_declaration(Parser *parser, void *unused);
 // Reads a list in braces, going on after each item that fails.
 void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context);
+// The name of something that is defined outside its scope. Its qualifier is never NULL.
+Name parse_qualified_name(Parser *parser);
 // Fills in the name and location, and returns the scope that the name belongs to.
 Scope *parse_declarator_name(Parser *parser, Declared *declared);
 // The declarations that a function may hold. NULL, with nothing consumed, if none is next.

@@ -197,7 +197,7 @@ static void parse_function_or_variable(Parser *parser, Template *template) {
     }
     if (qualifier != template->name_token) {
         Parser reader = parser_at(parser, qualifier, parser->scope);
-        template->scope = parse_name(&reader).qualifier;
+        template->scope = parse_qualified_name(&reader).qualifier;
     }
     Template **link =
         &function_binding(parser, template->scope, template->name, template->location)->function_templates;

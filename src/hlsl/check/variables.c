@@ -122,11 +122,21 @@ static void skip_effect_syntax(Parser *parser) {
         parser->token = past_brackets(parser->token);
 }
 
+// Either may be an array that leaves its length out.
+static bool is_same_but_for_length(const Type *a, const Type *b) {
+    return a == b ||
+           (a->kind == TYPE_ARRAY && b->kind == TYPE_ARRAY && a->element == b->element && (!a->length || !b->length));
+}
+
 // A static member is declared in its struct, and may get its value outside.
 static Variable *declare_variable(Parser *parser, Declared declared, VariableKind kind, Scope *scope) {
     const Binding *member = scope != declaring_scope(parser) ? scope_find_own(parser, scope, declared.name) : NULL;
-    if (member && member->kind == BINDING_VARIABLE && !member->variable->initializer)
+    if (member && member->kind == BINDING_VARIABLE && !member->variable->initializer) {
+        if (!is_same_but_for_length(member->variable->declared.type, declared.type))
+            fail_at(parser, declared.location, "'%s' is declared as '%s'", declared.name->text,
+                    name_of(parser, member->variable->declared.type));
         return member->variable;
+    }
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_VARIABLE);
     binding->variable = variable_create(parser, declared, kind);
     binding->variable->is_member = scope->kind == SCOPE_STRUCT;
