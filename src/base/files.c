@@ -127,8 +127,8 @@ int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
     return error;
 }
 
-static int write_in_place(const char *path, Bytes content) {
-    uv_file file = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC);
+static int write_in_place(const char *path, int flags, Bytes content) {
+    uv_file file = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | flags);
     if (file < 0)
         return file;
     int error = descriptor_write(file, content);
@@ -148,9 +148,9 @@ void remove_temporary(const char *path) {
     arena_free(&arena);
 }
 
-static int replace_through(const char *path, const char *temporary, Bytes content) {
+static int replace_through(const char *path, const char *temporary, int flags, Bytes content) {
     uv_fs_t request;
-    int error = write_in_place(temporary, content);
+    int error = write_in_place(temporary, flags, content);
     if (!error)
         error = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
     if (error)
@@ -160,7 +160,7 @@ static int replace_through(const char *path, const char *temporary, Bytes conten
 
 int file_replace(const char *path, Bytes content) {
     Arena arena = {0};
-    int error = replace_through(path, temporary_path(&arena, path), content);
+    int error = replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content);
     arena_free(&arena);
     return error;
 }
@@ -169,7 +169,7 @@ int file_publish(const char *path, Bytes content) {
     Arena arena = {0};
     Bytes old;
     bool unchanged = file_read(&arena, path, content.size, &old) == 0 && bytes_equal(old, content);
-    int error = unchanged ? 0 : replace_through(path, temporary_path(&arena, path), content);
+    int error = unchanged ? 0 : replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content);
     arena_free(&arena);
     return error;
 }
@@ -196,11 +196,13 @@ int file_write(const char *path, Bytes content) {
         return descriptor_write(STANDARD_OUTPUT, content);
     uv_stat_t status;
     if (link_status(path, &status) == 0 && !has_type(&status, S_IFREG))
-        return write_in_place(path, content);
+        return write_in_place(path, UV_FS_O_TRUNC, content);
     Arena arena = {0};
     const char *temporary = temporary_path(&arena, path);
     uv_file lock = lock_temporary(temporary);
-    int error = lock < 0 ? lock : replace_through(path, temporary, content);
+    // ext4 writes a file out when it is closed after a truncation, even of nothing.
+    bool is_empty = file_status(temporary, &status) == 0 && !status.st_size;
+    int error = lock < 0 ? lock : replace_through(path, temporary, is_empty ? 0 : UV_FS_O_TRUNC, content);
     if (lock >= 0)
         file_close(lock);
     arena_free(&arena);

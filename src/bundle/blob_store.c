@@ -1,15 +1,15 @@
 #include "bundle/blob_store.h"
 
+#include "base/threads.h"
 #include "bundle/encoding.h"
 #include "runtime/internal.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <uv.h>
 #include <zstd.h>
 
 // A load decompresses every base of a blob, so chains are short.
-enum { LONGEST_CHAIN = 4, MOST_BASES_COMPARED = 64, SAMPLE_RATE = 8, MOST_THREADS = 64 };
+enum { LONGEST_CHAIN = 4, MOST_BASES_COMPARED = 64, SAMPLE_RATE = 8 };
 
 struct NewBlob {
     uint64_t hash;
@@ -181,17 +181,6 @@ static void compress_some(void *argument) {
     ZSTD_freeCCtx(compressor);
 }
 
-static void compress_all(const BlobStore *store, int level) {
-    Compression work = {store, level, 0};
-    uv_thread_t threads[MOST_THREADS];
-    uint32_t count = 0, wanted = MIN(MIN(uv_available_parallelism(), store->blobs.count) - 1, (uint32_t)MOST_THREADS);
-    while (count < wanted && uv_thread_create(&threads[count], compress_some, &work) == 0)
-        count++;
-    compress_some(&work);
-    while (count)
-        uv_thread_join(&threads[--count]);
-}
-
 // A frame that expands by more than readers accept is padded.
 static void append_blob(Buffer *table, Buffer *data, const NewBlob *blob) {
     size_t growth = blob->coded.size - MIN(blob->coded.size, blob->base ? blob->base->coded.size : 0);
@@ -232,7 +221,7 @@ const char *store_finish(BlobStore *store, Bytes catalog, int level, Bytes previ
     const char *settings = text_format(store->arena, KILN_VERSION " %u %d", ZSTD_versionNumber(), level);
     uint64_t encoder = kiln_checksum(settings, strlen(settings));
     find_old_frames(store, previous, encoder);
-    compress_all(store, level);
+    run_on_threads(store->blobs.count, compress_some, &(Compression){store, level, 0});
     bool is_compressed = true;
     FOR_EACH(NewBlob *, blob, store->blobs)
         is_compressed &= (*blob)->frame_size != 0;

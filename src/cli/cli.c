@@ -56,10 +56,14 @@ CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, v
     return (CommandLine){.operands = arguments.operands, .compile_settings = arguments.settings[1]};
 }
 
+void complain_of_writing(const char *path, int error) {
+    complain(EXIT_BAD_INPUT, "cannot write '%s': %s", path, uv_strerror(error));
+}
+
 bool write_output(const char *path, Bytes content) {
     int error = file_write(path, content);
     if (error)
-        complain(EXIT_BAD_INPUT, "cannot write '%s': %s", path, uv_strerror(error));
+        complain_of_writing(path, error);
     return !error;
 }
 

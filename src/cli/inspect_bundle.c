@@ -1,11 +1,15 @@
 // `kiln inspect`, for a bundle.
 #include "base/files.h"
 #include "base/path.h"
+#include "base/threads.h"
 #include "bundle/describe.h"
 #include "cli/cli.h"
 #include "runtime/format.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
+
+enum { JOBS_FOR_A_THREAD = 16 };
 
 typedef struct Inspection {
     bool json, sizes, verify;
@@ -41,18 +45,41 @@ static ExitStatus complain_of(const char *path, const KilnError *error) {
     return complain(EXIT_BAD_INPUT, "%s: %s", path, error->message);
 }
 
-static ExitStatus extract(Buffer *text, const KilnBundle *bundle, const char *path, const char *folder) {
-    for (KilnJobId job = 0; job < kiln_bundle_job_count(bundle); job++) {
-        KilnError error;
-        const KilnModule *module = kiln_bundle_load(bundle, job, &error);
-        if (!module)
-            return complain_of(path, &error);
-        bool is_written = write_output(path_join(text->arena, folder, bundle_job_path(text->arena, bundle, job)),
-                                       (Bytes){module->code, module->size});
-        kiln_bundle_free(bundle, module);
-        if (!is_written)
-            return EXIT_BAD_INPUT;
+typedef struct Extraction {
+    const KilnBundle *bundle;
+    const char *path, *folder;
+    atomic_uint next;
+    atomic_bool has_failed;
+} Extraction;
+
+// Only the first failure is reported.
+static void extract_job(Arena *arena, Extraction *work, KilnJobId job) {
+    KilnError error;
+    const KilnModule *module = kiln_bundle_load(work->bundle, job, &error);
+    const char *path = path_join(arena, work->folder, bundle_job_path(arena, work->bundle, job));
+    int write_error = module ? file_write(path, (Bytes){module->code, module->size}) : 0;
+    if (!module && !atomic_exchange(&work->has_failed, true))
+        complain_of(work->path, &error);
+    if (write_error && !atomic_exchange(&work->has_failed, true))
+        complain_of_writing(path, write_error);
+    kiln_bundle_free(work->bundle, module);
+}
+
+static void extract_some(void *context) {
+    Extraction *work = context;
+    Arena arena = {0};
+    for (KilnJobId job; !work->has_failed && (job = work->next++) < kiln_bundle_job_count(work->bundle);) {
+        extract_job(&arena, work, job);
+        arena_reset(&arena);
     }
+    arena_free(&arena);
+}
+
+static ExitStatus extract(Buffer *text, const KilnBundle *bundle, const char *path, const char *folder) {
+    Extraction work = {.bundle = bundle, .path = path, .folder = folder};
+    run_on_threads(kiln_bundle_job_count(bundle) / JOBS_FOR_A_THREAD, extract_some, &work);
+    if (work.has_failed)
+        return EXIT_BAD_INPUT;
     buffer_format(text, "kiln: wrote %u modules to %s\n", kiln_bundle_job_count(bundle), folder);
     return EXIT_DONE;
 }

@@ -1,8 +1,11 @@
 #include "pipeline/state.h"
 
 #include "base/files.h"
+#include "base/threads.h"
 
-enum { FILES_FOR_A_THREAD = 400, MOST_THREADS = 8 };
+#include <stdatomic.h>
+
+enum { FILES_IN_A_SHARE = 64, FILES_FOR_A_THREAD = 400, MOST_THREADS = 8 };
 
 State state_empty(Arena *arena) {
     return (State){.arena = arena, .project = "", .folder = "", .paths.arena = arena};
@@ -22,42 +25,32 @@ static void note_observation(TrackedFile *file, Observation seen, uint32_t now) 
 }
 
 typedef struct Sweep {
-    TrackedFile *first, *end;
-    uint32_t now;
-    bool found_difference, has_thread;
-    uv_thread_t thread;
+    State *state;
+    atomic_uint next;
+    atomic_bool found_difference;
 } Sweep;
 
 static void sweep_files(void *context) {
     Sweep *sweep = context;
-    for (TrackedFile *file = sweep->first; file != sweep->end; file++) {
-        if (file_stamp(file->path) != file->seen.stamp) {
-            note_observation(file, observe_path(file->path), sweep->now);
-            sweep->found_difference = true;
+    State *state = sweep->state;
+    for (uint32_t first; (first = atomic_fetch_add(&sweep->next, FILES_IN_A_SHARE)) < state->files.count;) {
+        for (uint32_t i = first; i < MIN(first + FILES_IN_A_SHARE, state->files.count); i++) {
+            TrackedFile *file = &state->files.items[i];
+            if (file_stamp(file->path) != file->seen.stamp) {
+                note_observation(file, observe_path(file->path), state->clock);
+                sweep->found_difference = true;
+            }
         }
     }
 }
 
 bool state_refresh(State *state) {
-    size_t file_count = state->files.count, count = MIN(file_count / FILES_FOR_A_THREAD + 1, (size_t)MOST_THREADS);
-    count = file_count ? MIN(count, (size_t)uv_available_parallelism()) : 0;
-    Sweep sweeps[MOST_THREADS];
+    Sweep sweep = {.state = state};
     state->clock++;
-    for (size_t i = 0; i < count; i++) {
-        TrackedFile *files = state->files.items;
-        sweeps[i] = (Sweep){files + file_count * i / count, files + file_count * (i + 1) / count, .now = state->clock};
-        sweeps[i].has_thread = i + 1 < count && uv_thread_create(&sweeps[i].thread, sweep_files, &sweeps[i]) == 0;
-        if (!sweeps[i].has_thread)
-            sweep_files(&sweeps[i]);
-    }
-    bool differs = false;
+    run_on_threads(MIN(state->files.count / FILES_FOR_A_THREAD + 1, (uint32_t)MOST_THREADS), sweep_files, &sweep);
+    bool differs = sweep.found_difference;
     FOR_EACH(PlanInput, input, state->plan_inputs)
         differs = differs || file_stamp(input->path) != input->stamp;
-    for (size_t i = 0; i < count; i++) {
-        if (sweeps[i].has_thread)
-            uv_thread_join(&sweeps[i].thread);
-        differs |= sweeps[i].found_difference;
-    }
     state->saving = differs ? SAVE_WHOLE : state->saving;
     return differs;
 }

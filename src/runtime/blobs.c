@@ -19,12 +19,10 @@ bool kiln_read_bytes(const KilnBundle *bundle, uint64_t offset, void *data, size
     return true;
 }
 
-// A blob and its bases, and room to unpack them in.
+// A blob and its bases.
 typedef struct Chain {
     const Blob *links[BLOB_DEPTH_LIMIT + 1]; // the one with no base first
     uint32_t length, largest_coded, largest_stored;
-    ZSTD_DCtx *context;
-    uint8_t *stored, *coded[2];
 } Chain;
 
 static void collect_chain(Chain *chain, const Blob *blob) {
@@ -43,16 +41,23 @@ static bool report_damage(const KilnBundle *bundle, const Blob *blob, KilnError 
                      (unsigned)(blob - bundle->blobs), (unsigned long long)blob->offset);
 }
 
-static bool decompress_link(const KilnBundle *bundle, const Chain *chain, uint32_t link, KilnError *error) {
-    const Blob *blob = chain->links[link];
-    if (!kiln_read_bytes(bundle, blob->offset, chain->stored, blob->stored_size, error))
+// A byte must lie between `prefix` and `coded`, or zstd would take the one for the start of the other.
+static bool decompress(const KilnBundle *bundle, const Blob *blob, ZSTD_DCtx *context, uint8_t *stored,
+                       const uint8_t *prefix, uint8_t *coded, KilnError *error) {
+    if (!kiln_read_bytes(bundle, blob->offset, stored, blob->stored_size, error))
         return false;
-    size_t size = ZSTD_findFrameCompressedSize(chain->stored, blob->stored_size);
+    size_t size = ZSTD_findFrameCompressedSize(stored, blob->stored_size);
     if (!ZSTD_isError(size))
-        size = ZSTD_decompress_usingDict(chain->context, chain->coded[link & 1], blob->coded_size, chain->stored, size,
-                                         link ? chain->coded[~link & 1] : NULL,
-                                         link ? chain->links[link - 1]->coded_size : 0);
+        size = ZSTD_decompress_usingDict(context, coded, blob->coded_size, stored, size, blob->depth ? prefix : NULL,
+                                         blob->depth ? (blob - blob->base_distance)->coded_size : 0);
     return size == blob->coded_size || report_damage(bundle, blob, error);
+}
+
+static ZSTD_DCtx *context_in(uint8_t *room, KilnError *error) {
+    ZSTD_DCtx *context = ZSTD_initStaticDCtx(room, ZSTD_estimateDCtxSize());
+    if (!context)
+        kiln_fail(error, KILN_ERROR_MEMORY, "the allocator's memory is not aligned");
+    return context;
 }
 
 static bool decode(const Blob *blob, const uint8_t *coded, uint8_t *content) {
@@ -68,20 +73,17 @@ static bool unpack_into(const KilnBundle *bundle, const Blob *blob, uint8_t *con
     Chain chain;
     memset(&chain, 0, sizeof chain);
     collect_chain(&chain, blob);
-    // A byte lies between the two buffers, or zstd would take a prefix for the start of its output.
     size_t context_size = ZSTD_estimateDCtxSize(), coded_room = (size_t)chain.largest_coded + 1;
     uint8_t *room = (uint8_t *)kiln_allocate(
         &bundle->allocator, (uint64_t)context_size + 2 * (uint64_t)coded_room + chain.largest_stored, error);
     if (!room)
         return false;
-    chain.context = ZSTD_initStaticDCtx(room, context_size);
-    chain.coded[0] = room + context_size;
-    chain.coded[1] = chain.coded[0] + coded_room;
-    chain.stored = chain.coded[1] + coded_room;
-    bool is_right = chain.context || kiln_fail(error, KILN_ERROR_MEMORY, "the allocator's memory is not aligned");
+    ZSTD_DCtx *context = context_in(room, error);
+    uint8_t *coded[2] = {room + context_size, room + context_size + coded_room}, *stored = coded[1] + coded_room;
+    bool is_right = context != NULL;
     for (uint32_t link = 0; is_right && link < chain.length; link++)
-        is_right = decompress_link(bundle, &chain, link, error);
-    if (is_right && !decode(blob, chain.coded[blob->depth & 1], content))
+        is_right = decompress(bundle, chain.links[link], context, stored, coded[~link & 1], coded[link & 1], error);
+    if (is_right && !decode(blob, coded[blob->depth & 1], content))
         is_right = report_damage(bundle, blob, error);
     kiln_release(&bundle->allocator, room);
     return is_right;
@@ -95,6 +97,50 @@ uint8_t *kiln_unpack_blob(const KilnBundle *bundle, uint32_t index, size_t margi
         return memory;
     kiln_release(allocator, memory);
     return NULL;
+}
+
+// The blobs that have this one as their base. Blob 0 has no base, so it stands for none.
+typedef struct Relatives {
+    uint32_t first_child, next_sibling;
+} Relatives;
+
+// Depth first, so that each blob is decompressed once and only one chain is held.
+static bool check_family(const KilnBundle *bundle, const Relatives *relatives, uint32_t index, ZSTD_DCtx *context,
+                         const uint8_t *prefix, KilnError *error) {
+    const Blob *blob = &bundle->blobs[index];
+    uint8_t *content = (uint8_t *)kiln_allocate(&bundle->allocator,
+                                                (uint64_t)blob->size + 1 + blob->coded_size + blob->stored_size, error);
+    if (!content)
+        return false;
+    uint8_t *coded = content + blob->size + 1;
+    bool is_right = decompress(bundle, blob, context, coded + blob->coded_size, prefix, coded, error) &&
+                    (decode(blob, coded, content) || report_damage(bundle, blob, error));
+    for (uint32_t child = relatives[index].first_child; is_right && child; child = relatives[child].next_sibling)
+        is_right = check_family(bundle, relatives, child, context, coded, error);
+    kiln_release(&bundle->allocator, content);
+    return is_right;
+}
+
+bool kiln_check_blobs(const KilnBundle *bundle, KilnError *error) {
+    size_t context_size = (size_t)blob_aligned(ZSTD_estimateDCtxSize());
+    uint8_t *room = (uint8_t *)kiln_allocate(&bundle->allocator,
+                                             context_size + (uint64_t)bundle->blob_count * sizeof(Relatives), error);
+    if (!room)
+        return false;
+    ZSTD_DCtx *context = context_in(room, error);
+    Relatives *relatives = (Relatives *)memset(room + context_size, 0, bundle->blob_count * sizeof(Relatives));
+    for (uint32_t i = bundle->blob_count; context && i-- > 0;) {
+        if (bundle->blobs[i].depth) {
+            Relatives *base = &relatives[i - bundle->blobs[i].base_distance];
+            relatives[i].next_sibling = base->first_child;
+            base->first_child = i;
+        }
+    }
+    bool is_right = context != NULL;
+    for (uint32_t i = 0; is_right && i < bundle->blob_count; i++)
+        is_right = bundle->blobs[i].depth || check_family(bundle, relatives, i, context, NULL, error);
+    kiln_release(&bundle->allocator, room);
+    return is_right;
 }
 
 bool kiln_check_data_hash(const KilnBundle *bundle, KilnError *error) {

@@ -86,6 +86,7 @@ bool kiln_read_bytes(const KilnBundle *bundle, uint64_t offset, void *data, size
 // Returns `margin` unset bytes, the blob's checked content and a NUL.
 uint8_t *kiln_unpack_blob(const KilnBundle *bundle, uint32_t index, size_t margin, const KilnAllocator *allocator,
                           KilnError *error);
+bool kiln_check_blobs(const KilnBundle *bundle, KilnError *error);
 bool kiln_check_data_hash(const KilnBundle *bundle, KilnError *error);
 
 // spirv_decode.c

@@ -117,11 +117,5 @@ void kiln_bundle_close(KilnBundle *bundle) {
 }
 
 bool kiln_bundle_verify(const KilnBundle *bundle, KilnError *error) {
-    for (uint32_t i = 0; i < bundle->blob_count; i++) {
-        uint8_t *content = kiln_unpack_blob(bundle, i, 0, &bundle->allocator, error);
-        if (!content)
-            return false;
-        kiln_release(&bundle->allocator, content);
-    }
-    return kiln_check_data_hash(bundle, error);
+    return kiln_check_blobs(bundle, error) && kiln_check_data_hash(bundle, error);
 }
