@@ -1,5 +1,5 @@
 // The last blob of a bundle says which jobs there are. It is checked here, so that look-ups can trust it.
-#include "internal.h"
+#include "names.h"
 
 typedef struct Reader {
     Cursor cursor;
@@ -9,28 +9,9 @@ typedef struct Reader {
     uint32_t module, reflection;                   // of the job before
 } Reader;
 
-// Names are mostly shorter than a call to strcmp.
-static bool are_equal(const char *a, const char *b) {
-    for (; *a == *b; a++, b++)
-        if (!*a)
-            return true;
-    return false;
-}
-
-Name *kiln_find_name(const Catalog *catalog, const void *owner, const char *text) {
-    uint64_t hash = (uintptr_t)owner;
-    for (const char *at = text; *at; at++)
-        hash = hash * 257 + (uint8_t)*at;
-    for (size_t slot = (size_t)(hash * 0x9E3779B97F4A7C15u >> 32);; slot++) {
-        Name *name = &catalog->names[slot & catalog->name_mask];
-        if (!name->text || (name->owner == owner && are_equal(name->text, text)))
-            return name;
-    }
-}
-
 // Returns the index that the name had first.
-static uint32_t add_name(Catalog *catalog, const void *owner, const char *text, uint32_t index) {
-    Name *name = kiln_find_name(catalog, owner, text), added = {text, owner, index};
+static uint32_t add_name(NameTable table, uint32_t owner, const char *text, uint32_t index) {
+    Name *name = find_name(table, owner, text), added = {text, owner, text_key(text), index};
     if (!name->text)
         *name = added;
     return name->index;
@@ -69,7 +50,7 @@ static void read_option(Reader *reader, KilnOption *option) {
     option->values = values;
     option->value_count = claim(reader, cursor_number(&reader->cursor), &reader->value_count, catalog->value_count);
     for (uint32_t i = 0; i < option->value_count && !reader->cursor.failed; i++)
-        add_name(catalog, option, values[i] = cursor_text(&reader->cursor), i);
+        add_name(value_table(catalog, option), 0, values[i] = cursor_text(&reader->cursor), i);
 }
 
 static void read_options(Reader *reader, Program *program) {
@@ -123,9 +104,10 @@ static void read_program(Reader *reader, uint32_t index) {
     program->stage = (KilnStage)(stage < KILN_STAGE_COUNT ? stage : cursor_fail(&reader->cursor));
     read_options(reader, program);
     read_jobs(reader, program);
-    Program *first = &catalog->programs[add_name(catalog, NULL, program->shader, index)];
-    first->shader_end = index + 1;
-    catalog->programs[add_name(catalog, first, kiln_file_name(program->source), index)].file_end = index + 1;
+    uint32_t first = add_name(program_table(catalog), 0, program->shader, index);
+    catalog->programs[first].shader_end = index + 1;
+    first = add_name(program_table(catalog), first + 1, kiln_file_name(program->source), index);
+    catalog->programs[first].file_end = index + 1;
 }
 
 static void *allocate_zeroed(const KilnBundle *bundle, uint64_t count, size_t item_size, KilnError *error) {
@@ -135,10 +117,7 @@ static void *allocate_zeroed(const KilnBundle *bundle, uint64_t count, size_t it
 
 static bool allocate_lists(KilnBundle *bundle, KilnError *error) {
     Catalog *catalog = &bundle->catalog;
-    uint64_t name_room = 512; // a collision costs a look-up more than all else
-    while (name_room < 2 * (2 * (uint64_t)catalog->program_count + catalog->value_count))
-        name_room *= 2;
-    catalog->name_mask = (size_t)(name_room - 1);
+    uint64_t name_room = ROOM_FOR_A_NAME * ((uint64_t)catalog->value_count + catalog->program_count + 1);
     catalog->programs = (Program *)allocate_zeroed(bundle, catalog->program_count, sizeof(Program), error);
     catalog->jobs = (PackedJob *)allocate_zeroed(bundle, catalog->job_count, sizeof(PackedJob), error);
     catalog->marks = (uint8_t *)allocate_zeroed(bundle, catalog->job_count, 1, error);

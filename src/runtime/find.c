@@ -1,5 +1,5 @@
 // From a query to a job, and the record of which jobs were found.
-#include "internal.h"
+#include "names.h"
 
 // C99 has no atomics. MSVC gives volatile bytes the meaning that is needed.
 #ifdef __GNUC__
@@ -64,13 +64,14 @@ static const Program *only_fit(const Program *first, const Program *end, const K
 }
 
 static const Program *find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
-    const Name *name = kiln_find_name(catalog, NULL, query->shader ? query->shader : "");
+    const Name *name = find_name(program_table(catalog), 0, query->shader ? query->shader : "");
     if (!name->text) {
         list_shaders(catalog, query->shader ? query->shader : "", error);
         return NULL;
     }
     const Program *first = &catalog->programs[name->index], *end = &catalog->programs[first->shader_end];
-    if (query->source && (name = kiln_find_name(catalog, first, kiln_file_name(query->source)))->text) {
+    if (query->source &&
+        (name = find_name(program_table(catalog), name->index + 1, kiln_file_name(query->source)))->text) {
         first = &catalog->programs[name->index];
         end = &catalog->programs[first->file_end];
     }
@@ -130,7 +131,7 @@ static bool find_permutation(const Catalog *catalog, const Program *program, con
         if (next <= unseen && is_repeated(query->options, i))
             return kiln_fail(error, KILN_ERROR_AMBIGUOUS, "the query gives option %s twice", given->name);
         unseen = next > unseen ? next : unseen;
-        const Name *value = kiln_find_name(catalog, option, given->value ? given->value : option->values[0]);
+        const Name *value = find_name(value_table(catalog, option), 0, given->value ? given->value : option->values[0]);
         if (!value->text)
             return list_values(program, option, given->value, error);
         *permutation += value->index * catalog->weights[option - catalog->options];

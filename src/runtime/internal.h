@@ -37,11 +37,11 @@ typedef struct PackedJob {
     uint32_t module, reflection;
 } PackedJob;
 
-// In a hash table of shaders (no owner), their file names (the shader's first program) and values (the option).
+// A shader, the file name of one of its sources, or an option's value.
 typedef struct Name {
     const char *text;
-    const void *owner;
-    uint32_t index;
+    uint32_t owner; // of a file name: the shader's first program, plus one
+    uint32_t key, index;
 } Name;
 
 typedef struct Catalog {
@@ -54,7 +54,6 @@ typedef struct Catalog {
     Name *names;
     uint8_t *marks; // for each job: it has been found
     uint32_t program_count, job_count, option_count, value_count;
-    size_t name_mask;
 } Catalog;
 
 struct KilnBundle {
@@ -99,8 +98,6 @@ const KilnReflection *kiln_decode_reflection(const void *data, size_t size, cons
 // catalog.c
 bool kiln_read_catalog(KilnBundle *bundle, KilnError *error);
 void kiln_release_catalog(KilnBundle *bundle);
-// The name's entry, or the unused one where it would go.
-Name *kiln_find_name(const Catalog *catalog, const void *owner, const char *text);
 const char *kiln_file_name(const char *path);
 const Program *kiln_program_of(const Catalog *catalog, KilnJobId job);
 const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation);
