@@ -6,22 +6,31 @@
 #include "dxil/stage/stage.h"
 #include "reflect/reflect.h"
 
+static const EntryPoint *requested_entry_point(const Module *module, const LlvmRequest *request) {
+    FOR_EACH(const EntryPoint, entry, module->entry_points)
+        if (module->entry_points.count == 1 || (text_equal(entry->name, request->entry) &&
+                                                (!request->stage || request->stage == stage_of_model(entry->model))))
+            return entry;
+    return NULL;
+}
+
+static bool has_only_ray_stages(const Module *module) {
+    FOR_EACH(const EntryPoint, entry, module->entry_points)
+        if (stage_of_model(entry->model) < KILN_STAGE_RAY_GENERATION)
+            return false;
+    return true;
+}
+
 static void choose_entry_point(Shader *shader) {
-    const LlvmRequest *request = shader->request;
-    const Module *module = shader->module;
     shader->stage = KILN_STAGE_LIBRARY;
-    FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        KilnStage stage = stage_of_model(entry->model);
-        if (request->stage == KILN_STAGE_LIBRARY || (stage >= KILN_STAGE_RAY_GENERATION))
-            continue;
-        if (module->entry_points.count == 1 ||
-            (text_equal(entry->name, request->entry) && (!request->stage || request->stage == stage))) {
-            shader->entry = entry;
-            shader->stage = stage;
-            return;
-        }
-        if (entry == &ARRAY_LAST(module->entry_points))
-            dxil_error(shader, "the module has no entry point '%s'", request->entry);
+    if (shader->request->stage == KILN_STAGE_LIBRARY || has_only_ray_stages(shader->module))
+        return;
+    const EntryPoint *entry = requested_entry_point(shader->module, shader->request);
+    if (!entry) {
+        dxil_error(shader, "the module has no entry point '%s'", shader->request->entry);
+    } else if (stage_of_model(entry->model) < KILN_STAGE_RAY_GENERATION) {
+        shader->entry = entry;
+        shader->stage = stage_of_model(entry->model);
     }
 }
 

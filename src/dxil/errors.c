@@ -1,5 +1,7 @@
 #include "dxil/shader.h"
 
+#define PLACE "kiln.place"
+
 LLVMValueRef dxil_error(Shader *shader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -16,4 +18,19 @@ void require_model(Shader *shader, uint32_t minor, const char *what) {
     shader->needed_model = MAX(shader->needed_model, minor);
     if (minor > shader->model && shader->request->shader_model)
         dxil_error(shader, "%s needs shader model 6.%u, and this is 6.%u", what, minor, shader->model);
+}
+
+void remember_place(const Shader *shader, LLVMValueRef instruction, const Instruction *source) {
+    if (source->line)
+        ir_attach(shader->ir, instruction, PLACE, ir_node(shader->ir, VALUES(ir_number(shader->ir, source->line))));
+}
+
+void recall_place(Shader *shader, LLVMValueRef instruction) {
+    Values line = ir_node_items(shader->ir, ir_attached(shader->ir, instruction, PLACE));
+    if (!line.count)
+        return;
+    Instruction *place = NEW(shader->ir->arena, Instruction);
+    place->line = (uint32_t)LLVMConstIntGetZExtValue(line.items[0]);
+    shader->lifter.current = place;
+    ir_attach(shader->ir, instruction, PLACE, NULL);
 }

@@ -102,6 +102,8 @@ static bool find_exits(const Shader *shader, Loop loop, LLVMBasicBlockRef start,
     return true;
 }
 
+#define BREAK_CONDITION "dx.break.cond"
+
 // Drivers know this table from DXC. It becomes constant once the passes are done.
 static LLVMValueRef never(const Shader *shader) {
     Ir *ir = shader->ir;
@@ -136,7 +138,6 @@ static bool has_wave_operation(LLVMBasicBlockRef block) {
 }
 
 #define BLOCK_KEEPER "llvm.sideeffect"
-#define LOOP_HEADER "kiln.loop"
 
 static const Instruction *loop_merge(const Shader *shader, Id header) {
     return module_id(shader->module, header)->block->code.last->previous;
@@ -147,8 +148,7 @@ static const Instruction *loop_merge(const Shader *shader, Id header) {
 static void mark_way_back(const Shader *shader, LLVMValueRef branch, Id header) {
     Ir *ir = shader->ir;
     LLVMPositionBuilderBefore(ir->builder, branch);
-    ir_attach(ir, ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0), LOOP_HEADER,
-              ir_node(ir, VALUES(ir_number(ir, header))));
+    remember_place(shader, ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0), loop_merge(shader, header));
     if (loop_merge(shader, header)->operands[2] & SpvLoopControlDontUnrollMask)
         attach_hint(shader, branch, "llvm.loop",
                     VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
@@ -186,18 +186,26 @@ static Map blocks_that_end(Arena *arena, Values instructions) {
     return ending;
 }
 
+static void define_break_condition(const Ir *ir) {
+    LLVMValueRef table = LLVMGetNamedGlobal(ir->module, BREAK_CONDITION);
+    if (!table)
+        return;
+    LLVMSetInitializer(table, LLVMConstNull(LLVMGlobalGetValueType(table)));
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMInternalLinkage);
+}
+
 void finish_loops(Shader *shader) {
     Ir *ir = shader->ir;
+    define_break_condition(ir);
     LLVMValueRef keeper = LLVMGetNamedFunction(ir->module, BLOCK_KEEPER);
     if (!keeper)
         return;
     Map ending = blocks_that_end(ir->arena, ir_instructions(ir, NULL));
     for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
         LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
-        Values header = ir_node_items(ir, ir_attached(ir, call, LOOP_HEADER));
         if (!map_get(&ending, BYTES_OF(block))) {
-            if (header.count)
-                shader->lifter.current = loop_merge(shader, (Id)LLVMConstIntGetZExtValue(header.items[0]));
+            recall_place(shader, call);
             dxil_error(shader, "this loop never ends, which Direct3D does not allow");
         }
         LLVMInstructionEraseFromParent(call);

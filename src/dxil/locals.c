@@ -3,8 +3,6 @@
 // As in DXC, the lanes of a vector that only its thread writes have a slice each, so that they share one index.
 #include "dxil/shader.h"
 
-enum { MOST_SHARED_BYTES = 32768 };
-
 typedef struct Variable {
     uint32_t write_count;
     Id constant; // the one value that it is ever given, if that is a constant
@@ -34,19 +32,13 @@ static void note_write(Shader *shader, Id pointer, Id value) {
     variable->write_count += !is_table;
 }
 
-static bool is_pointer(const Shader *shader, Id id) {
-    const Instruction *definition = definition_of(&shader->lifter, id);
-    return definition && definition->type &&
-           definition_of(&shader->lifter, definition->type)->opcode == SpvOpTypePointer;
-}
-
 static void note_writes(Shader *shader, InstructionList list) {
     FOR_EACH_INSTRUCTION(item, list) {
         if (item->opcode == SpvOpVariable && item->operand_count > 1)
             note_write(shader, item->result, item->operands[1]);
         else if (item->opcode == SpvOpStore || item->opcode == SpvOpCopyMemory)
             note_write(shader, item->operands[0], item->opcode == SpvOpStore ? item->operands[1] : 0);
-        else if (item->opcode == SpvOpExtInst && item->operand_count == 4 && is_pointer(shader, item->operands[3]))
+        else if (item->opcode == SpvOpExtInst && item->operand_count == 4 && is_pointer_id(shader, item->operands[3]))
             note_write(shader, item->operands[3], 0); // Modf and Frexp
     }
 }
@@ -125,7 +117,7 @@ static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type
     LLVMSetAlignment(global, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type));
     LLVMSetLinkage(global, LLVMInternalLinkage);
     if (is_shared) {
-        LLVMSetInitializer(global, LLVMGetUndef(type));
+        start_shared_slice(shader, pointer.root, global);
         return global;
     }
     Values elements = {0};
@@ -193,8 +185,6 @@ LLVMValueRef local_address(Shader *shader, Pointer pointer) {
     LLVMTypeRef scalar = widened(shader, value_type(shader, pointer.type)),
                 type = index ? LLVMArrayType2(scalar, length) : scalar;
     LLVMValueRef slice = slice_of(shader, pointer, member, type);
-    if (index && LLVMIsAConstantInt(index) && LLVMConstIntGetZExtValue(index) >= length)
-        index = ir_number(ir, (uint32_t)length - 1); // the result is undefined, but the validator would refuse it
     return index ? LLVMBuildGEP2(ir->builder, type, slice, VALUES(ir_number(ir, 0), index), "") : slice;
 }
 
@@ -242,22 +232,4 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
     }
     value = as_stored(shader, value);
     LLVMBuildStore(builder, value, local_address(shader, pointer));
-}
-
-void check_shared_memory(Shader *shader, const Routine *routine) {
-    enum { MOST_IN_MESH_SHADERS = 28672 };
-    Ir *ir = shader->ir;
-    uint64_t size = 0, most = routine->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
-    for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global; global = LLVMGetNextGlobal(global))
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_WORKGROUP &&
-            ir_is_used_in(global, routine->function))
-            size += LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), LLVMGlobalGetValueType(global));
-    if (routine->stage == KILN_STAGE_LIBRARY)
-        return;
-    shader->lifter.current = routine->source->header;
-    if (size && !stage_has_groups(routine->stage))
-        dxil_error(shader, "only compute, mesh and amplification shaders have group shared memory");
-    if (size > most)
-        dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu",
-                   (unsigned long long)size, (unsigned long long)most);
 }

@@ -212,16 +212,22 @@ static LLVMValueRef refract(Shader *shader, LLVMValueRef incident, LLVMValueRef 
 }
 
 static LLVMValueRef split_number(Shader *shader, const Instruction *instruction, LLVMValueRef x) {
+    Lifter *lifter = &shader->lifter;
     uint32_t number = instruction->operands[1];
+    bool gives_both = number == GLSLstd450ModfStruct || number == GLSLstd450FrexpStruct;
     LLVMValueRef parts[2];
     if (number == GLSLstd450Modf || number == GLSLstd450ModfStruct) {
         parts[1] = apply(shader, DX_TRUNCATE, &x, 1);
         parts[0] = minus(shader, x, parts[1]);
-    } else if (!split_exponent(shader, x, parts)) {
+    } else if (split_exponent(shader, x, parts)) {
+        Id exponent = gives_both ? part_type(lifter, instruction->type, 1)
+                                 : type_definition_of(lifter, instruction->operands[3])->operands[1];
+        parts[1] = LLVMBuildIntCast2(shader->ir->builder, parts[1], lift_type(lifter, exponent), true, "");
+    } else {
         return dxil_lacks(shader, "frexp for doubles");
     }
-    if (instruction->operand_count == 3)
-        return ir_compose(shader->ir, lift_type(&shader->lifter, instruction->type), parts);
+    if (gives_both)
+        return ir_compose(shader->ir, lift_type(lifter, instruction->type), parts);
     store_pointer(shader, pointer_of(shader, instruction->operands[3]), parts[1]);
     return parts[0];
 }

@@ -7,19 +7,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <math.h>
 
-static bool is_undefined(LLVMValueRef value) {
-    return LLVMIsAUndefValue(value) != NULL;
-}
-
-static LLVMValueRef like(const Ir *ir, LLVMValueRef instruction, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b) {
-    LLVMPositionBuilderBefore(ir->builder, instruction);
-    LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(instruction));
-    LLVMValueRef result = LLVMBuildBinOp(ir->builder, opcode, a, b, "");
-    if (LLVMIsAInstruction(result))
-        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(instruction));
-    return result;
-}
-
 // DXC does this too, and a quotient's last bit decides what floor and frac give.
 static LLVMValueRef times_reciprocal(const Ir *ir, LLVMValueRef division) {
     static const double least_normal[] = {[LLVMHalfTypeKind] = 0x1p-14, FLT_MIN, DBL_MIN};
@@ -30,9 +17,14 @@ static LLVMValueRef times_reciprocal(const Ir *ir, LLVMValueRef division) {
         return NULL;
     LLVMValueRef reciprocal = LLVMBuildFDiv(ir->builder, LLVMConstReal(type, 1), divisor, "");
     double size = fabs(LLVMConstRealGetDouble(reciprocal, &loses));
-    return isfinite(size) && size >= least_normal[LLVMGetTypeKind(type)]
-               ? like(ir, division, LLVMFMul, LLVMGetOperand(division, 0), reciprocal)
-               : NULL;
+    if (!isfinite(size) || size < least_normal[LLVMGetTypeKind(type)])
+        return NULL;
+    LLVMPositionBuilderBefore(ir->builder, division);
+    LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(division));
+    LLVMValueRef product = LLVMBuildFMul(ir->builder, LLVMGetOperand(division, 0), reciprocal, "");
+    if (LLVMIsAInstruction(product))
+        LLVMSetFastMathFlags(product, LLVMGetFastMathFlags(division));
+    return product;
 }
 
 // The passes give a switch that covers every value a default of its own, which DXIL cannot end with `unreachable`.
@@ -60,14 +52,44 @@ static void remove_unreachable(const Ir *ir, LLVMValueRef end) {
     ir_replace(end, return_from(ir, function));
 }
 
+// In bytes, or 0 if it is computed. LLVM turns the indices of a constant address into one of bytes.
+static uint64_t known_offset(const Ir *ir, LLVMValueRef address) {
+    LLVMValueRef index = LLVMGetOperand(address, (unsigned)LLVMGetNumOperands(address) - 1);
+    LLVMTypeRef source = LLVMGetGEPSourceElementType(address);
+    LLVMTypeRef unit = LLVMGetTypeKind(source) == LLVMArrayTypeKind ? LLVMGetElementType(source) : source;
+    return LLVMIsAConstantInt(index)
+               ? LLVMConstIntGetZExtValue(index) * LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), unit)
+               : 0;
+}
+
+// What an index outside a variable's array gives is undefined, but the validator refuses a constant one.
+static void keep_in_bounds(const Ir *ir, LLVMValueRef access) {
+    unsigned position = LLVMIsAStoreInst(access) != NULL;
+    LLVMValueRef address = LLVMGetOperand(access, position);
+    if (!LLVMIsAGetElementPtrInst(address) && !LLVMIsAConstantExpr(address))
+        return;
+    LLVMValueRef variable = LLVMGetOperand(address, 0);
+    LLVMTypeRef type = LLVMIsAAllocaInst(variable)       ? LLVMGetAllocatedType(variable)
+                       : LLVMIsAGlobalVariable(variable) ? LLVMGlobalGetValueType(variable)
+                                                         : NULL;
+    if (!type || LLVMGetTypeKind(type) != LLVMArrayTypeKind ||
+        known_offset(ir, address) < LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), type))
+        return;
+    if (LLVMIsAInstruction(address))
+        LLVMSetOperand(address, (unsigned)LLVMGetNumOperands(address) - 1, ir_number(ir, 0));
+    else
+        LLVMSetOperand(access, position, variable);
+}
+
 // NULL if it stays.
 static LLVMValueRef final_form(const Ir *ir, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
+    // The bitcode writer would leave it out too, but by then what it hides has been taken for a computed value.
     case LLVMFreeze: return LLVMGetOperand(instruction, 0);
-    case LLVMFNeg:
-        return like(ir, instruction, LLVMFSub, LLVMConstReal(LLVMTypeOf(instruction), -0.0),
-                    LLVMGetOperand(instruction, 0));
-
+    case LLVMLoad:
+    case LLVMStore:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: keep_in_bounds(ir, instruction); return NULL;
     case LLVMFDiv: return times_reciprocal(ir, instruction);
     case LLVMSwitch: reuse_last_case(instruction); return NULL;
     default: return NULL;
@@ -79,19 +101,8 @@ static void define_operands(LLVMValueRef instruction) {
     bool is_call = LLVMIsACallInst(instruction);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef value = LLVMGetOperand(instruction, i);
-        if (is_call ? LLVMIsPoison(value) : is_undefined(value))
+        if (is_call ? LLVMIsPoison(value) : LLVMIsUndef(value))
             LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(value)));
-    }
-}
-
-static void tidy_globals(const Ir *ir) {
-    for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module), next; global; global = next) {
-        next = LLVMGetNextGlobal(global);
-        if (text_equal(ir_name(global), BREAK_CONDITION)) {
-            LLVMSetInitializer(global, LLVMConstNull(LLVMGlobalGetValueType(global)));
-            LLVMSetGlobalConstant(global, true);
-            LLVMSetLinkage(global, LLVMInternalLinkage);
-        }
     }
 }
 
@@ -113,7 +124,6 @@ void optimize_shader(Shader *shader) {
     }
     FOR_EACH(LLVMValueRef, end, ends)
         remove_unreachable(ir, *end);
-    tidy_globals(ir);
     FOR_EACH(Routine *, routine, shader->routines)
         check_shared_memory(shader, *routine);
 }

@@ -15,6 +15,12 @@ Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index) {
     return pointer;
 }
 
+bool is_pointer_id(const Shader *shader, Id id) {
+    const Instruction *definition = definition_of(&shader->lifter, id);
+    return definition && definition->type &&
+           definition_of(&shader->lifter, definition->type)->opcode == SpvOpTypePointer;
+}
+
 static bool is_derived(const Instruction *pointer) {
     return pointer->opcode == SpvOpAccessChain || pointer->opcode == SpvOpInBoundsAccessChain ||
            pointer->opcode == SpvOpCopyObject;
@@ -30,8 +36,10 @@ const Instruction *root_of(const Shader *shader, Id pointer) {
 Pointer pointer_of(Shader *shader, Id id) {
     const Instruction *definition = definition_of(&shader->lifter, id);
     if (!is_derived(definition)) {
+        static const Step no_steps[1];
         const Instruction *type = definition_of(&shader->lifter, definition->type);
-        return (Pointer){.root = definition, .storage = type->operands[0], .type = type->operands[1]};
+        return (Pointer){
+            .root = definition, .storage = type->operands[0], .type = type->operands[1], .steps = no_steps};
     }
     Pointer pointer = pointer_of(shader, definition->operands[0]);
     pointer.is_non_uniform |= (definition->flags & VALUE_NON_UNIFORM) != 0;
@@ -97,8 +105,7 @@ void store_pointer(Shader *shader, Pointer pointer, LLVMValueRef value) {
     memory_of(shader, pointer).store(shader, pointer, value);
 }
 
-// False after any error, so that nested arrays are not walked to their end.
-static bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
+bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
     enum { MOST_COPIED_PARTS = 500000 };
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         shader->copied_parts += ir_part_count(type);
@@ -108,13 +115,16 @@ static bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
     return !shader->ir->diagnostics->error_count;
 }
 
-// NULL for each part that was not inserted. ir_extract would walk the insertions again for each.
-static LLVMValueRef *inserted_parts(const Ir *ir, LLVMValueRef whole) {
-    LLVMValueRef *parts = NEW_ARRAY(ir->arena, LLVMValueRef, ir_part_count(LLVMTypeOf(whole)));
+Parts parts_of(Ir *ir, LLVMValueRef whole) {
+    Parts parts = {ir, whole, NEW_ARRAY(ir->arena, LLVMValueRef, ir_part_count(LLVMTypeOf(whole)))};
     for (; LLVMIsAInsertValueInst(whole) && LLVMGetNumIndices(whole) == 1; whole = LLVMGetOperand(whole, 0))
-        if (!parts[LLVMGetIndices(whole)[0]])
-            parts[LLVMGetIndices(whole)[0]] = LLVMGetOperand(whole, 1);
+        if (!parts.inserted[LLVMGetIndices(whole)[0]])
+            parts.inserted[LLVMGetIndices(whole)[0]] = LLVMGetOperand(whole, 1);
     return parts;
+}
+
+LLVMValueRef part_at(Parts parts, uint32_t index) {
+    return parts.inserted[index] ? parts.inserted[index] : ir_extract(parts.ir, parts.whole, index);
 }
 
 LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
@@ -133,10 +143,9 @@ LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
 void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value) {
     if (!count_copied_parts(shader, LLVMTypeOf(value)))
         return;
-    LLVMValueRef *parts = inserted_parts(shader->ir, value);
+    Parts parts = parts_of(shader->ir, value);
     for (uint32_t i = 0; i < ir_part_count(LLVMTypeOf(value)); i++)
-        store_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)),
-                      parts[i] ? parts[i] : ir_extract(shader->ir, value, i));
+        store_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)), part_at(parts, i));
 }
 
 LLVMValueRef lift_access(Shader *shader, const Instruction *instruction) {
@@ -145,8 +154,13 @@ LLVMValueRef lift_access(Shader *shader, const Instruction *instruction) {
     case SpvOpVariable: start_local(shader, instruction); return nothing(shader);
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: return nothing(shader);
-    case SpvOpCopyObject:
-        return definition_of(&shader->lifter, instruction->type)->opcode == SpvOpTypePointer ? nothing(shader) : NULL;
+    case SpvOpCopyObject: return is_pointer_id(shader, instruction->result) ? nothing(shader) : NULL;
+    case SpvOpBitcast:
+    case SpvOpConvertUToPtr:
+    case SpvOpConvertPtrToU:
+        return is_pointer_id(shader, instruction->result) || is_pointer_id(shader, operands[0])
+                   ? dxil_lacks(shader, "pointers to buffers")
+                   : NULL;
     case SpvOpLoad: {
         Pointer pointer = pointer_of(shader, operands[0]);
         pointer.is_non_uniform |= (instruction->flags & VALUE_NON_UNIFORM) != 0;

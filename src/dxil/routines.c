@@ -31,6 +31,8 @@ static LLVMValueRef begin_routine(Shader *shader) {
     FOR_EACH_INSTRUCTION(global, shader->module->globals)
         if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate)
             start_local(shader, global);
+    if (shader->entry)
+        start_outputs(shader);
     begin_library_routine(shader);
     return shader->routine->function;
 }

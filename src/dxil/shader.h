@@ -30,12 +30,13 @@ typedef struct Shader {
     uint32_t model;          // the N of shader model 6.N, and of DXIL 1.N
     uint32_t needed_model;
     bool has_min_precision; // 16-bit types stand for minimum precision
-    uint64_t copied_parts;  // by load_parts and store_parts
+    uint64_t copied_parts;  // see count_copied_parts
     ARRAY(Routine *) routines;
-    Routine *routine;             // the one that is being lifted
-    uint64_t flags;               // those of all the routines
-    LLVMMetadataRef *locations;   // beside Module.lines, once they are made
-    LLVMMetadataRef *line_scopes; // beside Module.files, if lines are kept
+    Routine *routine;                // the one that is being lifted
+    uint64_t flags;                  // those of all the routines
+    LLVMMetadataRef *locations;      // beside Module.lines, once they are made
+    LLVMMetadataRef *line_scopes;    // beside Module.files, if lines are kept
+    const Instruction *shared_block; // the Workgroup variable with an explicit layout, once it is used
     struct Operations *operations;
     struct Locals *locals;
     struct Resources *resources;
@@ -54,6 +55,10 @@ PRINTF_LIKE(2) LLVMValueRef dxil_error(Shader *shader, const char *format, ...);
 LLVMValueRef dxil_lacks(Shader *shader, const char *what);
 // An error if the job names an older model. If it names none, the module is lifted again for the one that it needs.
 void require_model(Shader *shader, uint32_t minor, const char *what);
+// For what can be judged only after the passes: the first notes the source's line on an LLVM instruction, and the
+// second takes it off and makes it the place of errors. It is lost if the passes merge two instructions.
+void remember_place(const Shader *shader, LLVMValueRef instruction, const Instruction *source);
+void recall_place(Shader *shader, LLVMValueRef instruction);
 
 // routines.c
 
@@ -98,8 +103,6 @@ typedef LLVMValueRef LaneFunction(Shader *shader, const Instruction *instruction
 LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
 
 // flow.c
-
-#define BREAK_CONDITION "dx.break.cond"
 
 LiftFunction lift_flow;
 // With zero, if the function has a result.
@@ -149,12 +152,13 @@ typedef struct Step {
 typedef struct Pointer {
     const Instruction *root; // a variable, or a function's parameter
     SpvStorageClass storage;
-    Id type; // what it points to
-    const Step *steps;
+    Id type;           // what it points to
+    const Step *steps; // never NULL
     uint32_t depth;
     bool is_non_uniform; // an index on the way is marked so
 } Pointer;
 
+bool is_pointer_id(const Shader *shader, Id id);
 const Instruction *root_of(const Shader *shader, Id pointer);
 Pointer pointer_of(Shader *shader, Id id);
 Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index);
@@ -166,6 +170,19 @@ LLVMValueRef load_parts(Shader *shader, Pointer pointer);
 void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value);
 LiftFunction lift_access;
 
+// For whatever walks the parts of a type: charges them to the job's limit. False after any error, so that nested arrays
+// are not walked to their end.
+bool count_copied_parts(Shader *shader, LLVMTypeRef type);
+
+// To take all of a value's parts in linear time. ir_extract walks the insertions again for each.
+typedef struct Parts {
+    Ir *ir;
+    LLVMValueRef whole, *inserted;
+} Parts;
+
+Parts parts_of(Ir *ir, LLVMValueRef whole);
+LLVMValueRef part_at(Parts parts, uint32_t index);
+
 // locals.c: Workgroup variables, and those of any other class as a routine's own.
 
 void start_locals(Shader *shader);
@@ -175,7 +192,14 @@ LLVMValueRef load_local(Shader *shader, Pointer pointer);
 void store_local(Shader *shader, Pointer pointer, LLVMValueRef value);
 // Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
 LLVMValueRef local_address(Shader *shader, Pointer pointer);
-// For when the code is final.
+
+// shared_memory.c
+
+void start_shared_slice(Shader *shader, const Instruction *variable, LLVMValueRef slice);
+// For the routine that has just been lifted: its threads clear the variables that have an initializer.
+void clear_shared_memory(Shader *shader, uint32_t thread_count);
+// These two are for when the code is final.
+uint64_t shared_memory_size(const Ir *ir, LLVMValueRef function);
 void check_shared_memory(Shader *shader, const Routine *routine);
 
 // atomics.c

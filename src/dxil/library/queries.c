@@ -49,7 +49,7 @@ static bool holds_queries(const Lifter *lifter, Id id) {
 
 static void allocate_in(Shader *shader, Pointer pointer) {
     Lifter *lifter = &shader->lifter;
-    if (!holds_queries(lifter, pointer.type))
+    if (!holds_queries(lifter, pointer.type) || !count_copied_parts(shader, lift_type(lifter, pointer.type)))
         return;
     if (definition_of(lifter, pointer.type)->opcode == SpvOpTypeRayQueryKHR) {
         LLVMValueRef query = dx_call(shader, DX_ALLOCATE_RAY_QUERY, NULL, VALUES(ir_number(shader->ir, 0)));

@@ -87,8 +87,8 @@ void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]);
 
 // constants.c: for constant and texture buffers. Fills in the slots' values.
 void load_constants(Shader *shader, const Address *address, Slots slots);
-// Reports a row that the buffer does not have.
-void check_row(Shader *shader, const Resource *buffer, LLVMValueRef row);
+// Reports a row that the buffer does not have. It is for the final code, since the load may never be reached.
+void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load);
 
 // buffers.c. The first three are for the image instructions on a buffer.
 

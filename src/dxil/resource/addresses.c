@@ -66,11 +66,14 @@ static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t off
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
         ARRAY_PUSH(shader->ir->arena, *slots, (Slot){offset, type, value});
+    if (!ir_part_count(type) || !count_copied_parts(shader, type))
+        return;
+    Parts parts = value ? parts_of(shader->ir, value) : (Parts){0};
     for (uint32_t i = 0, count = ir_part_count(type); i < count; i++) {
         Cursor part = cursor;
         uint32_t distance = step_into(shader, &part, i);
         list_slots(shader, slots, part, offset + (kind == LLVMStructTypeKind ? distance : i * distance),
-                   value ? ir_extract(shader->ir, value, i) : NULL);
+                   value ? part_at(parts, i) : NULL);
     }
 }
 
@@ -105,7 +108,7 @@ Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *addre
     for (uint32_t i = 0; i < pointer.depth; i++)
         follow_step(shader, address, &cursor, pointer.steps[i].index);
     list_slots(shader, &slots, cursor, 0, value);
-    if (!can_be_stored(shader, slots))
+    if (shader->ir->diagnostics->error_count || !can_be_stored(shader, slots))
         address->buffer.resource = NULL;
     return slots;
 }

@@ -126,15 +126,15 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
     LLVMValueRef index = take_index(shader, pointer, &resource->reflected->type);
     if (!index)
         return (Descriptor){resource, only_handle(shader, resource)};
-    if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
-        dxil_error(shader, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
-    return (Descriptor){resource,
-                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index))};
+    LLVMValueRef handle = create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index));
+    if (!LLVMIsAConstantInt(index) || number_in(index) >= resource->count)
+        remember_place(shader, handle, shader->lifter.current);
+    return (Descriptor){resource, handle};
 }
 
 Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
     const Instruction *source = descriptor_source(shader->module, id, of_sampler);
-    bool is_pointer = definition_of(&shader->lifter, source->type)->opcode == SpvOpTypePointer;
+    bool is_pointer = is_pointer_id(shader, source->result);
     if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect || (!is_pointer && source->opcode != SpvOpLoad)) {
         dxil_error(shader, "Direct3D must know which resource is used here");
         return (Descriptor){0};

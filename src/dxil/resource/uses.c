@@ -146,6 +146,7 @@ static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
     LLVMValueRef index = LLVMGetOperand(stand_in, 3);
     resource->is_used = true;
     shader->lifter.current = resource->first_use;
+    recall_place(shader, stand_in);
     survey->flags |= handle_flags(shader, resource);
     append(shader, &survey->stand_ins, stand_in);
     if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
@@ -169,7 +170,7 @@ static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation
         survey->flags &= ~FLAG_COMPARISON_GRADIENT_OR_BIAS;
     survey->flags |= operation_flags(shader, call, operation, resource);
     if (operation == DX_CONSTANTS_LOAD)
-        check_row(shader, resource, LLVMGetOperand(call, HANDLE + 1));
+        check_row(shader, resource, call);
     if (operation == DX_BUFFER_UPDATE_COUNTER)
         note_counter(survey, call, resource);
 }

@@ -186,6 +186,8 @@ static LLVMValueRef read_value(Stage *stage, Pointer pointer, const Reading *rea
     Ir *ir = stage->ir;
     LLVMTypeRef type = lift_type(&stage->shader->lifter, pointer.type);
     LLVMValueRef value = LLVMGetUndef(type);
+    if (!count_copied_parts(stage->shader, type))
+        return value;
     for (uint32_t i = 0; i < ir_part_count(type); i++)
         value =
             ir_insert(ir, value, read_value(stage, pointer_step(stage->shader, pointer, ir_number(ir, i)), reading), i);
@@ -254,6 +256,22 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
         FOR_EACH(const Way, way, ways)
             write_way(stage, way, value);
     }
+}
+
+void start_outputs(Shader *shader) {
+    const Instruction *header = shader->lifter.current;
+    KilnStage kind = shader->stage_state->kind;
+    FOR_EACH(const Id, id, shader->entry->interface) {
+        const Instruction *variable = definition_of(&shader->lifter, *id);
+        if (variable->operands[0] != SpvStorageClassOutput || variable->operand_count == 1)
+            continue;
+        shader->lifter.current = variable;
+        if (kind == KILN_STAGE_HULL || kind == KILN_STAGE_MESH)
+            dxil_lacks(shader, "initializers for the outputs that a group of invocations shares");
+        else
+            store_stage_variable(shader, pointer_of(shader, *id), operand(shader, variable, 1));
+    }
+    shader->lifter.current = header;
 }
 
 void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex) {

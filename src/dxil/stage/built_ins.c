@@ -85,6 +85,9 @@ LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t colum
 }
 
 void check_output(Stage *stage, const Element *element, LLVMValueRef value) {
+    // An initializer of zero only keeps the output from being undefined.
+    if (stage->shader->lifter.current->opcode == SpvOpVariable && LLVMIsNull(value))
+        return;
     if (element->built_in != SpvBuiltInPointSize)
         refuse_unknown(stage, element);
     else if (value != LLVMConstReal(LLVMTypeOf(value), 1))

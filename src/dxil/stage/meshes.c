@@ -133,9 +133,11 @@ LLVMValueRef load_payload(Stage *stage, Pointer pointer) {
 
 static void store_into(Stage *stage, LLVMValueRef payload, Id type, Pointer pointer, LLVMValueRef value) {
     Ir *ir = stage->ir;
+    if (!count_copied_parts(stage->shader, LLVMTypeOf(value)))
+        return;
+    Parts parts = parts_of(ir, value);
     for (uint32_t i = 0; i < part_count(stage, pointer.type); i++)
-        store_into(stage, payload, type, pointer_step(stage->shader, pointer, ir_number(ir, i)),
-                   ir_extract(ir, value, i));
+        store_into(stage, payload, type, pointer_step(stage->shader, pointer, ir_number(ir, i)), part_at(parts, i));
     if (!has_parts(stage, pointer.type))
         LLVMBuildStore(ir->builder, LLVMBuildZExtOrBitCast(ir->builder, value, memory_type(stage, pointer.type), ""),
                        address_in(stage, payload, type, pointer.steps, pointer.depth));
@@ -175,7 +177,8 @@ static LLVMValueRef dispatch(Stage *stage, const LLVMValueRef *counts, Id given)
     LLVMTypeRef memory = payload_type(stage, type);
     LLVMValueRef payload = is_value ? stage_local(stage, memory) : payload_of(stage, given);
     if (is_value)
-        store_into(stage, payload, type, (Pointer){.type = type}, value_of(&stage->shader->lifter, given));
+        store_into(stage, payload, type, (Pointer){.type = type, .steps = &(Step){0}},
+                   value_of(&stage->shader->lifter, given));
     stage->properties.payload_size = size_of(stage, memory);
     if (stage->properties.payload_size < sizeof(uint32_t))
         return dxil_error(stage->shader, "a payload must have at least 4 bytes");

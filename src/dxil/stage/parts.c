@@ -152,15 +152,6 @@ static Bytes signature_part(const Stage *stage, Signature signature) {
     return buffer_bytes(&part);
 }
 
-static uint32_t shared_bytes(const Ir *ir) {
-    uint64_t size = 0;
-    for (LLVMValueRef global = LLVMGetFirstGlobal(ir->module); global; global = LLVMGetNextGlobal(global)) {
-        if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_WORKGROUP)
-            size += LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), LLVMGlobalGetValueType(global));
-    }
-    return (uint32_t)size;
-}
-
 static bool puts_out_depth(const Stage *stage) {
     FOR_EACH(Element *, element, stage->signatures[SIGNATURE_OUTPUT]) {
         if (is_depth(*element))
@@ -190,8 +181,8 @@ static PipelineInfo stage_info(const Stage *stage) {
         return (PipelineInfo){.stage = 4, .of_stage = {own->input_points, has_position, own->domain}};
     case KILN_STAGE_MESH:
         return (PipelineInfo){.stage = 13,
-                              .of_stage = {shared_bytes(stage->ir), 0, own->payload_size,
-                                           own->output_points | own->output_primitives << 16},
+                              .of_stage = {(uint32_t)shared_memory_size(stage->ir, stage->function), 0,
+                                           own->payload_size, own->output_points | own->output_primitives << 16},
                               .topology = (uint8_t)own->output_topology};
     case KILN_STAGE_TASK: return (PipelineInfo){.stage = 14, .of_stage = {own->payload_size}};
     default: return (PipelineInfo){.stage = 5};

@@ -103,6 +103,9 @@ void lift_stage(Shader *shader) {
         fill_function(stage, stage->function);
     if (!has_failed(stage))
         check_sizes(stage);
+    const uint32_t *threads = stage->properties.threads;
+    if (stage_has_groups(stage->kind) && !has_failed(stage))
+        clear_shared_memory(shader, threads[0] * threads[1] * threads[2]);
     stage->is_in_patch_function = true;
     if (stage->kind == KILN_STAGE_HULL && !has_failed(stage))
         fill_function(stage, stage->patch_function =

@@ -6,6 +6,8 @@
 
 // Declares the entry point, and a hull shader's patch function, and calls lift_routine for each.
 void lift_stage(Shader *shader);
+// Comes before a routine's first instruction: stores the initializers of outputs.
+void start_outputs(Shader *shader);
 // For the Input, Output and TaskPayloadWorkgroupEXT classes.
 LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer);
 void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value);

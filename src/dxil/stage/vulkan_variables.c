@@ -290,7 +290,7 @@ static void declare_variable(Stage *stage, const Instruction *variable) {
     Id id = variable->result;
     Site site = {.stage = stage, .qualifiers.is_output = variable->operands[0] == SpvStorageClassOutput};
     site.qualifiers.is_per_vertex = is_per_vertex(&site, variable);
-    site.use = first_use(&site, id, NO_MEMBER);
+    site.use = variable->operand_count > 1 ? variable : first_use(&site, id, NO_MEMBER);
     // An input that is not read asks nothing of the stage before. A domain shader's must equal the hull shader's
     // outputs.
     if (!site.use && !site.qualifiers.is_output && stage->kind != KILN_STAGE_DOMAIN)
