@@ -101,8 +101,8 @@ static Strings split_list(Arena *arena, const char *text) {
 static const char *header_mistake(Arena *arena, Section *section, const char *kind) {
     Strings kinds = {(const char **)section_kinds, COUNT_OF(section_kinds), 0};
     int index = strings_find(kinds, kind);
-    const char *nearest = strings_nearest(kinds, kind);
-    if (index < 0 && nearest)
+    const char *nearest = index < 0 ? strings_nearest(kinds, kind) : NULL;
+    if (nearest)
         return text_format(arena, "unknown section '%s'; did you mean '%s'?", kind, nearest);
     if (index < 0)
         return text_format(arena, "unknown section '%s'; use [project], [shader NAME], [profile NAME] or [target NAME]",

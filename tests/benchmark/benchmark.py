@@ -64,6 +64,11 @@ class Project:
                 sys.exit(f"{shlex.join(command)} failed")
         return statistics.median(times)
 
+    def time_in_libraries(self, commands: list[list[str]]) -> float:
+        """What one process must spend to do the work of these with their libraries: their time, less their starts."""
+        starts = [[words[0], "--revision" if words[0] == "spirv-cross" else "--version"] for words in commands]
+        return self.time(["true"]) + sum(map(self.time, commands)) - sum(map(self.time, starts))
+
     def discard(self, *names: str) -> None:
         """Moves folders aside. Deleting them would bill the file system's clean-up to the next command."""
         for name in names:
@@ -214,14 +219,17 @@ def run_build(folder: Path, args: argparse.Namespace) -> None:
 def run_single(folder: Path, args: argparse.Namespace) -> None:
     project = set_up(folder, args)
     jobs = project.jobs()
-    kiln = peer = 0.0
+    kiln = peer = floor = 0.0
     sample = random.Random(0).sample(jobs, min(args.sample, len(jobs)))
     for job in sample:
         words = [*peer_flags(args.peer, job), job["source"], "-o" if args.peer == "glslc" else "-Fo", "out.spv"]
         remove_output = lambda: (folder / "out.spv").unlink(missing_ok=True)
         peer += project.time([args.peer, *words], remove_output)
         kiln += project.time([args.kiln, args.peer, *words], remove_output)
+        floor += project.time_in_libraries([["glslc", *words]]) if args.peer == "glslc" else 0
     show(f"one process, mean of {len(sample)} jobs", kiln / len(sample), peer / len(sample))
+    if floor:
+        print(f"{kiln / floor:.2f} of the floor, which is {floor / len(sample) * 1e3:.1f} ms")
 
 
 def run_alone(folder: Path, args: argparse.Namespace) -> None:

@@ -15,7 +15,8 @@ from pathlib import Path
 from benchmark import CROSS_TARGETS, Project, option_parsers, peer_flags, run_in_scratch, set_up
 
 
-def compare(project: Project, work: str, ours: str, theirs: str, before=lambda: None, floor: bool = False) -> None:
+def compare(project: Project, work: str, ours: str, theirs: str, before=lambda: None, floor: bool = False,
+            same_libraries: bool = False) -> None:
     """The parts of a peer's pipeline are timed apart, with no shell around them."""
     words = [project.args.kiln, *shlex.split(ours)]
     for command in [words, *map(shlex.split, theirs.split(" && "))] if work.startswith(" ") else []:
@@ -25,6 +26,9 @@ def compare(project: Project, work: str, ours: str, theirs: str, before=lambda: 
     kiln = project.time(words, before)
     other = sum(project.time(shlex.split(part), before) for part in theirs.split(" && "))
     verdict = f"{kiln / other:5.2f} of the floor" if floor else f"{other / kiln:5.1f}x"
+    if same_libraries:
+        least = project.time_in_libraries([shlex.split(part) for part in theirs.split(" && ")])
+        verdict += f"  {kiln / least:5.2f} of the floor, which is {least * 1e3:.2f} ms"
     print(f"{work:<28} kiln {kiln * 1e3:8.2f} ms  other {other * 1e3:9.2f} ms  {verdict}", flush=True)
 
 
@@ -42,9 +46,9 @@ def time_project_commands(project: Project, jobs: list[dict]) -> None:
     compare(project, "pack", "pack -o all.kiln", archive, lambda: (folder / "all.kiln").unlink(missing_ok=True))
     project.run([kiln, "pack", "-o", "all.kiln"])
     compare(project, "inspect BUNDLE", "inspect all.kiln", "tar tf all.tzst")
-    compare(project, "inspect --verify", "inspect all.kiln --verify", "zstd -t all.tzst")
+    compare(project, "inspect --verify", "inspect all.kiln --verify", "zstd -t all.tzst", floor=True)
     compare(project, "inspect --extract", "inspect all.kiln --extract x", "tar xf all.tzst --one-top-level=x",
-            lambda: project.discard("x"))
+            lambda: project.discard("x"), floor=True)
     manifest = (folder / "kiln.ini").read_text()
     project.make_cold()
     floor = project.time([kiln, "build", "-j1", "--no-cache"], project.make_cold)
@@ -61,16 +65,19 @@ def time_module_commands(project: Project, job: dict) -> None:
     print(f"{job['source']}, {(project.folder / 'm.spv').stat().st_size} bytes:")
     target, validate = f"--target={job['target']}", "spirv-val --scalar-block-layout m.spv"
     compare(project, f"  {peer}", shlex.join([peer, *alone[:-1], "o"]), shlex.join([peer, *alone[:-1], "o"]))
-    compare(project, "  inspect MODULE", "inspect m.spv", f"{validate} && spirv-cross --reflect --output o m.spv")
-    compare(project, "  compile, from SPIR-V text", f"compile m.spvasm {target} -o o", f"spirv-as m.spvasm -o o && {validate}")
-    compare(project, "  compile, to SPIR-V text", f"compile m.spv {target} --emit=spirv-text -o o", f"{validate} && spirv-dis m.spv -o o")
-    compare(project, "  compile -O", f"compile m.spv {target} -O -o o", f"spirv-opt -O --scalar-block-layout m.spv -o o && {validate}")
+    for work, ours, theirs in [
+        ("inspect MODULE", "inspect m.spv", f"{validate} && spirv-cross --reflect --output o m.spv"),
+        ("compile, from SPIR-V text", f"compile m.spvasm {target} -o o", f"spirv-as m.spvasm -o o && {validate}"),
+        ("compile, to SPIR-V text", f"compile m.spv {target} --emit=spirv-text -o o", f"{validate} && spirv-dis m.spv -o o"),
+        ("compile -O", f"compile m.spv {target} -O -o o", f"spirv-opt -O --scalar-block-layout m.spv -o o && {validate}"),
+    ]:
+        compare(project, f"  {work}", ours, theirs, same_libraries=work != "inspect MODULE")
     compare(project, "  compile, to LLVM IR", "compile m.spv --target=llvm -o m.ll", f"{validate} && {project.args.llvm_as} m.ll -o o", floor=True)
     source = shlex.join(word for word in shlex.split(job["command"])[1:-2] if not word.startswith("--target"))
     for name, (_, flags) in CROSS_TARGETS.items():
         check = f" && glslangValidator -S {job['stage'][:4]} o" * (name == "essl")
         compare(project, f"  compile, to {name}", f"{source} --target={name} -o k",
-                f"{shlex.join([peer, *alone])} && spirv-cross {flags} --output o m.spv{check}")
+                f"{shlex.join([peer, *alone])} && spirv-cross {flags} --output o m.spv{check}", same_libraries=bool(check))
 
 
 class LibraryJob(ctypes.Structure):
