@@ -38,6 +38,8 @@ static const char *parse_define(Arena *arena, const Option *option, void *field,
     if (!length || strspn(value, name_characters) != length || (*value >= '0' && *value <= '9') ||
         strpbrk(value, "\r\n"))
         return "NAME or NAME=VALUE, on one line";
+    if (((Strings *)field)->count == DEFINE_LIMIT)
+        return text_format(arena, "no more than the limit of %d defines", DEFINE_LIMIT);
     FOR_EACH(const char *, define, *(Strings *)field) {
         if (!strncmp(*define, value, length) && define_name_length(*define) == length) {
             *define = value;

@@ -10,6 +10,8 @@
 
 #include <kiln/options.h>
 
+enum { DEFINE_LIMIT = 8192 };
+
 typedef enum Emit {
     EMIT_BINARY, // what the target runs
     EMIT_SPIRV,

@@ -205,7 +205,7 @@ void merge_shader_options(Arena *arena, ShaderOptions *merged, ShaderOptions add
 }
 
 const char *permutation_value(ShaderOptions options, uint32_t permutation, uint32_t option) {
-    for (uint32_t i = options.count - 1; i > option; i--)
+    for (uint32_t i = options.count - 1; i > option && permutation; i--)
         permutation /= options.items[i].values.count;
     Strings values = options.items[option].values;
     return values.items[permutation % values.count];

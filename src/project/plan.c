@@ -54,6 +54,15 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     return group;
 }
 
+static bool check_define_count(Planner *planner, Settings settings, ShaderOptions options, KilnLocation location) {
+    size_t count = options.count;
+    FOR_EACH(Setting, setting, settings)
+        count += text_equal(setting->option->key, "define");
+    if (count > DEFINE_LIMIT)
+        MISTAKE(planner, location, "a job would have more than the limit of %d defines and options", DEFINE_LIMIT);
+    return count <= DEFINE_LIMIT;
+}
+
 static bool is_safe_in_name(const char *text) {
     return !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-.")];
 }
@@ -195,6 +204,8 @@ static void add_sources(Planner *planner, Sources sources) {
         LanguageGroup *group = &groups[language];
         if (!group->group) {
             Settings settings = recipe_settings(arena, &planner->recipe, language);
+            if (!check_define_count(planner, settings, planner->recipe.options, planner->shader->location))
+                return;
             group->group = create_group(planner, language, settings, planner->recipe.options);
             compile_options_from(arena, "", settings, &group->options);
         }
@@ -220,6 +231,8 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
         ARRAY_PUSH(arena, options, *option);
     FOR_EACH(ShaderOption, option, imported->options)
         ARRAY_PUSH(arena, options, *option);
+    if (!check_define_count(planner, settings, options, imported->location))
+        return;
     const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : imported->source;
     name = text_format(arena, "%s%s%s", path_without_extension(arena, name), imported->suffix, path_extension(name));
     JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);

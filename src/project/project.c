@@ -95,6 +95,8 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
 }
 
 static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry) {
+    if (options->count > DEFINE_LIMIT) // the plan refuses it
+        return;
     ShaderOption given = {entry->name, entry->items, entry->location};
     ShaderOption *earlier = shader_option_named(*options, entry->name);
     if (earlier)

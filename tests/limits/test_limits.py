@@ -108,6 +108,14 @@ class LimitsTest(unittest.TestCase):
         text = shader("static uint a[4000][4000];", "a[x][x] = x; x = a[o[1]][o[2]];")
         self.check(compile_first({"big.hlsl": text}, "--target=dxil"), "big.hlsl", 500000, "loads and stores")
 
+    def test_defines(self) -> None:
+        files, head = {"a.hlsl": shader()}, "[shader a]\nsource = a.hlsl\ncompute = main\n"
+        for line in "option.O@ = 0", "define = D@":
+            self.check(run(files | {"kiln.ini": head + repeated(FAR, line)}, "list"), "kiln.ini", 8192, "defines")
+        self.assertIn("the limit of 8192 defines", compile_first(files, *repeated(FAR, "-DD@").split()).text)
+        files["a.cfg"] = "a.hlsl -T cs " + repeated(FAR, "-D D@", " ")
+        self.check(run(files | {"kiln.ini": "[shader a]\nimport = a.cfg\n"}, "list"), "a.cfg", 8192, "defines")
+
     def test_permutations(self) -> None:
         files, head = {"a.comp": glsl(), "a.hlsl": shader()}, "[shader a]\nsource = a.comp\n"
         self.check(run(files | {"kiln.ini": head + options(25)}, "list"), "kiln.ini", 2**24, "combinations")
