@@ -7,6 +7,18 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endforeach()
 
+# Adds each test_NAME.py of the current folder as the test PREFIX_NAME. Further arguments go into its environment.
+function(kiln_add_llvm_test_scripts prefix)
+  execute_process(COMMAND ${LLVM_CONFIG} --bindir OUTPUT_VARIABLE tools OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+  foreach(script ${scripts})
+    get_filename_component(name ${script} NAME_WE)
+    string(REPLACE test_ ${prefix}_ name ${name})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
+    set_property(TEST ${name} PROPERTY ENVIRONMENT KILN=$<TARGET_FILE:kiln> LLVM_TOOLS=${tools} ${ARGN})
+  endforeach()
+endfunction()
+
 # A folder with a CMakeLists.txt of its own adds its tests.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})

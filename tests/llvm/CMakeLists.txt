@@ -4,12 +4,4 @@ if(NOT TARGET kiln-llvm)
   return()
 endif()
 
-execute_process(COMMAND ${LLVM_CONFIG} --bindir OUTPUT_VARIABLE tools OUTPUT_STRIP_TRAILING_WHITESPACE)
-file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
-foreach(script ${scripts})
-  get_filename_component(name ${script} NAME_WE)
-  string(REPLACE test_ llvm_ name ${name})
-  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
-  set_property(TEST ${name} PROPERTY ENVIRONMENT KILN=$<TARGET_FILE:kiln> RUN_SHADERS=$<TARGET_FILE:run_shaders>
-               LLVM_TOOLS=${tools} PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e)
-endforeach()
+kiln_add_llvm_test_scripts(llvm RUN_SHADERS=$<TARGET_FILE:run_shaders> PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e)
