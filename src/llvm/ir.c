@@ -326,10 +326,12 @@ LLVMValueRef ir_attached(const Ir *ir, LLVMValueRef value, const char *kind) {
         return LLVMGetMetadata(value, metadata_kind(ir, kind));
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(value, &count);
-    for (unsigned i = 0; i < count; i++)
+    LLVMValueRef node = NULL;
+    for (unsigned i = 0; i < count && !node; i++)
         if (LLVMValueMetadataEntriesGetKind(entries, i) == metadata_kind(ir, kind))
-            return LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    return NULL;
+            node = LLVMMetadataAsValue(ir->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node;
 }
 
 const char *shader_attribute_of(KilnStage stage) {

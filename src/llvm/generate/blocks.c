@@ -9,10 +9,6 @@ typedef struct Reshaper {
     bool *unwraps; // by id: a block that will take the members of its one member
 } Reshaper;
 
-static Id part_of(const Instruction *type, uint32_t index) {
-    return type->operands[type->opcode == SpvOpTypeStruct ? index : 0];
-}
-
 static uint32_t index_without_padding(const Reshaper *reshaper, const Instruction *structure, uint32_t index) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < index; i++)
@@ -29,13 +25,13 @@ static void reshape_path(const Reshaper *reshaper, Instruction *instruction, Id 
         uint32_t word = instruction->operands[i], index = word;
         if (whole->opcode == SpvOpTypeStruct) {
             if (is_access_chain(instruction))
-                constant_number(module, word, &index);
+                read_index(module, word, &index);
             word = index_without_padding(reshaper, whole, index);
             word = is_access_chain(instruction) ? make_index(module, word) : word;
         }
         if (whole->opcode != SpvOpTypeStruct || !reshaper->unwraps[type])
             instruction->operands[kept++] = word;
-        type = part_of(whole, index);
+        type = member_type(module, type, index);
     }
     instruction->operand_count = (uint16_t)kept;
 }
@@ -104,8 +100,8 @@ static void choose_blocks(Reshaper *reshaper, Instructions code) {
         const Instruction *chain = *item;
         Id type = is_access_chain(chain) ? pointee_of(module, chain->operands[0]) : 0;
         for (uint32_t i = 1, index = 0; type && i + 1 < chain->operand_count; i++) {
-            constant_number(module, chain->operands[i], &index);
-            type = part_of(module_definition(module, type), index);
+            read_index(module, chain->operands[i], &index);
+            type = member_type(module, type, index);
         }
         reshaper->unwraps[type] = false;
         if (chain->opcode == SpvOpLoad)

@@ -72,8 +72,7 @@ static void look_at_chain(Needs *needs, const Instruction *chain) {
     const Instruction *array = module_definition(module, pointee_of(module, base->result));
     uint32_t index;
     if (!module_find_decoration(module, base->result, NO_MEMBER, SpvDecorationBinding) ||
-        array->opcode == SpvOpTypeStruct || chain->operand_count < 2 ||
-        constant_number(module, chain->operands[1], &index))
+        array->opcode == SpvOpTypeStruct || chain->operand_count < 2 || read_index(module, chain->operands[1], &index))
         return;
     Indexing indexing = indexing_of(base->operands[0], module_definition(module, array->operands[0]));
     need(needs, indexing.dynamic);

@@ -28,6 +28,13 @@ void assign_implicit_bindings(Ir *ir);
 
 // mend.c: false after errors.
 bool mend_ir(Generator *generator);
+// Whether the type, or any within it, is wanted.
+bool type_contains(LLVMTypeRef type, bool (*is_wanted)(LLVMTypeRef));
+// simplify.c
+void simplify_for_back_end(Ir *ir);
+// notes.c
+void note_handle(Generator *generator, LLVMValueRef handle);
+void note_globals(Generator *generator);
 // integers.c: computes integers of odd widths in the next usual one.
 void widen_integers(Ir *ir);
 bool has_odd_width(LLVMTypeRef type);
@@ -45,12 +52,12 @@ void leave_tunnels(Generator *generator);
 void tidy_blocks(Generator *generator);
 // signs.c
 void sign_images(Generator *generator);
+// unused.c
+void remove_unused_parts(Module *module);
 // capabilities.c
 void settle_capabilities(Module *module);
 // tidy.c
 void tidy_module(Generator *generator);
-// False unless it is an integer constant.
-bool constant_number(const Module *module, Id id, uint32_t *number);
 
 typedef ARRAY(Instruction *) Instructions;
 // All that are in blocks.

@@ -1,17 +1,8 @@
-// Gives the back end's module what the IR said and the back end lost, and takes out what it added without need.
+// Gives the back end's module what the IR said and the back end lost, and runs the other steps after it.
 #include "reflect/reflect.h"
 #include "spirv/opcodes.h"
 #include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
-
-bool constant_number(const Module *module, Id id, uint32_t *number) {
-    const Instruction *constant = module_definition(module, id);
-    if (!constant || (constant->opcode != SpvOpConstant && constant->opcode != SpvOpConstantNull) ||
-        module_definition(module, constant->type)->opcode != SpvOpTypeInt)
-        return false;
-    *number = constant->operand_count ? constant->operands[0] : 0;
-    return true;
-}
 
 Instructions module_code(const Module *module) {
     Instructions code = {0};
@@ -35,7 +26,7 @@ static bool is_whole(const Module *module, Instructions code) {
 }
 
 static uint32_t width_of(const Module *module, Id integer) {
-    return module_definition(module, module_type_of(module, integer))->operands[0];
+    return scalar_of(module, module_type_of(module, integer)).width;
 }
 
 // Clang indexes with 64 bits, which would need a capability.
@@ -45,92 +36,11 @@ static void narrow_indices(Module *module, Instruction *instruction) {
                                                                        : instruction->operand_count;
     for (uint32_t i = first, number; i < instruction->operand_count; i++) {
         const Instruction *index = module_definition(module, instruction->operands[i]);
-        if (constant_number(module, index->result, &number))
+        if (read_index(module, index->result, &number))
             instruction->operands[i] = make_index(module, number);
         else if ((index->opcode == SpvOpUConvert || index->opcode == SpvOpSConvert) &&
                  width_of(module, index->operands[0]) == 32 && width_of(module, index->result) == 64)
             instruction->operands[i] = index->operands[0];
-    }
-}
-
-typedef struct Marker {
-    const Module *module;
-    bool *is_live;
-    Words pending;
-} Marker;
-
-static void mark(Marker *marker, Id id) {
-    if (id && !marker->is_live[id])
-        ARRAY_PUSH(marker->module->arena, marker->pending, id);
-    marker->is_live[id] = true;
-}
-
-static void mark_operands(Marker *marker, const Instruction *instruction) {
-    mark(marker, instruction->type);
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (operand_is_id(marker->module, instruction, i))
-            mark(marker, instruction->operands[i]);
-}
-
-// Only what the back end and the tunnels leave behind: other code stays, even if it has no use.
-static bool may_go(const Instruction *instruction) {
-    SpvOp opcode = instruction->opcode;
-    if (opcode == SpvOpLoad)
-        return instruction->operand_count < 2 || !(instruction->operands[1] & SpvMemoryAccessVolatileMask);
-    return opcode == SpvOpImageRead || opcode == SpvOpImageFetch || opcode == SpvOpUConvert ||
-           opcode == SpvOpSConvert || opcode == SpvOpCopyObject || opcode == SpvOpBitcast ||
-           is_access_chain(instruction);
-}
-
-static void sweep(const Marker *marker, InstructionList *list) {
-    FOR_EACH_INSTRUCTION(instruction, *list)
-        if (instruction->result && !marker->is_live[instruction->result])
-            instruction_remove(list, instruction);
-}
-
-static void mark_roots(Marker *marker) {
-    const Module *module = marker->module;
-    Instructions code = module_code(module);
-    FOR_EACH(Instruction *, item, code)
-        if (!may_go(*item)) {
-            mark(marker, (*item)->result);
-            mark_operands(marker, *item);
-        }
-    for (const Function *function = module->first_function; function; function = function->next)
-        mark(marker, function->header->result);
-    FOR_EACH_INSTRUCTION(mode, module->execution_modes)
-        mark_operands(marker, mode);
-    FOR_EACH_INSTRUCTION(global, module->globals)
-        if (global->opcode == SpvOpVariable && global->operands[0] != SpvStorageClassPrivate &&
-            global->operands[0] != SpvStorageClassFunction)
-            mark(marker, global->result);
-}
-
-static bool belongs_in_interface(const Module *module, Id variable) {
-    SpvStorageClass storage = module_definition(module, variable)->operands[0];
-    return module->version >= SPIRV_1_4 || storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
-}
-
-static void remove_unused(Module *module) {
-    Marker marker = {module, NEW_ARRAY(module->arena, bool, module->ids.count), {0}};
-    mark_roots(&marker);
-    while (marker.pending.count) {
-        const Instruction *definition = module_definition(module, marker.pending.items[--marker.pending.count]);
-        if (definition)
-            mark_operands(&marker, definition);
-    }
-    sweep(&marker, &module->globals);
-    for (Function *function = module->first_function; function; function = function->next) {
-        sweep(&marker, &function->variables);
-        FOR_EACH_BLOCK(block, function)
-            sweep(&marker, &block->code);
-    }
-    FOR_EACH(EntryPoint, entry, module->entry_points) {
-        uint32_t kept = 0;
-        FOR_EACH(const Id, id, entry->interface)
-            if (marker.is_live[*id] && belongs_in_interface(module, *id))
-                entry->interface.items[kept++] = *id;
-        entry->interface.count = kept;
     }
 }
 
@@ -212,7 +122,7 @@ void tidy_module(Generator *generator) {
         narrow_indices(module, *item);
     tidy_blocks(generator);
     sign_images(generator);
-    remove_unused(module);
+    remove_unused_parts(module);
     FOR_EACH_INSTRUCTION(global, module->globals)
         if (global->opcode == SpvOpVariable)
             restore_variable(generator, global);

@@ -212,7 +212,7 @@ static void restore_operands(Module *module, Instruction *instruction, Tunnel tu
         *operand =
             i < 32 && tunnel.stand_ins >> i & 1 ? module_definition(module, arguments[i])->operands[0] : arguments[i];
         if (!operand_is_id(module, instruction, first + i))
-            constant_number(module, arguments[i], operand);
+            read_index(module, arguments[i], operand);
         else if (tunnel.opcode == SpvOpSampledImage)
             instruction->flags |= module_definition(module, *operand)->flags & VALUE_NON_UNIFORM;
     }
