@@ -19,6 +19,14 @@ void checker_report(Checker *checker, Fault fault) {
              fault.job->group->shader, job_label(checker->arena, fault.job));
 }
 
+const char *note_on_writer(Arena *arena, const Job *writer, const char *output) {
+    const char *stage = stage_names(writer->stage)->name;
+    return output ? text_format(arena, "the %s stage writes %s", stage, output)
+                  : text_format(arena,
+                                "the %s stage is here; if the two are never used together, set 'check_stages = off'",
+                                stage);
+}
+
 static bool have_one_layout(const KilnType *a, const KilnType *b);
 
 // A stage may leave out the members that it does not need. Returns one of `b` that contradicts `a`, or NULL.

@@ -20,6 +20,8 @@ typedef struct Fault {
 } Fault;
 
 void checker_report(Checker *checker, Fault fault);
+// The note on the stage before a faulty input. `output` describes what it writes instead, and may be NULL.
+const char *note_on_writer(Arena *arena, const Job *writer, const char *output);
 
 // Every input of `reader` must be an output of `writer`, the stage before it, with the same type.
 void check_varyings(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);

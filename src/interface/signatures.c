@@ -93,11 +93,7 @@ static const char *stage_of(const Side *side) {
 static void report(const Link *link, const Row *input, const Row *output, const char *message) {
     Arena *arena = link->checker->arena;
     const char *note =
-        output
-            ? text_format(arena, "the %s stage writes %s", stage_of(&link->writer),
-                          described(arena, &link->writer, output))
-            : text_format(arena, "the %s stage is here; if the two are never used together, set 'check_stages = off'",
-                          stage_of(&link->writer));
+        note_on_writer(arena, link->writer.job->job, output ? described(arena, &link->writer, output) : NULL);
     checker_report(link->checker,
                    (Fault){KILN_SEVERITY_ERROR, link->reader.job->job, place_of(arena, &link->reader, input),
                            place_of(arena, &link->writer, output), message, note});

@@ -110,15 +110,10 @@ typedef struct Link {
 static void report(const Link *link, const Varying *input, const Varying *output, const char *complaint) {
     Arena *arena = link->checker->arena;
     const Job *reader = link->inputs.job->job, *writer = link->outputs.job->job;
-    const char *stage = stage_names(writer->stage)->name;
     const char *message =
         text_format(arena, "the %s stage reads %s, which the %s stage %s", stage_names(reader->stage)->name,
-                    described(&link->inputs, input), stage, complaint);
-    const char *note = output ? text_format(arena, "the %s stage writes %s", stage, described(&link->outputs, output))
-                              : text_format(arena,
-                                            "the %s stage is here; if the two are never used together, set "
-                                            "'check_stages = off'",
-                                            stage);
+                    described(&link->inputs, input), stage_names(writer->stage)->name, complaint);
+    const char *note = note_on_writer(arena, writer, output ? described(&link->outputs, output) : NULL);
     checker_report(link->checker, (Fault){KILN_SEVERITY_ERROR, reader, place_of(&link->inputs, input),
                                           place_of(&link->outputs, output), message, note});
 }
