@@ -19,8 +19,9 @@ typedef struct Draft {
     bool has_stage_pairs;
 } Draft;
 
-static const char *as_item(Arena *arena, const char *path) {
-    return strpbrk(path, ",;(){} ") ? text_format(arena, "\"%s\"", path) : path;
+// Quotes do not nest, so a value that has its own is left to those.
+static const char *as_item(Arena *arena, const char *text) {
+    return strpbrk(text, ",;(){} ") && !strchr(text, '"') ? text_format(arena, "\"%s\"", text) : text;
 }
 
 static const char *new_section_name(Draft *draft, const char *wish) {
