@@ -15,6 +15,7 @@ typedef struct Session {
     LlvmConnection *llvm;
     Arena memory;
     Map finished; // a module and how it was checked and optimised, to the Bytes that came of that
+    bool has_removed_abandoned_folders;
 } Session;
 
 void session_start(Session *session, SourceReader reader);

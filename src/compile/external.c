@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "compile/external_command.h"
+#include "compile/external_folder.h"
 
 Strings external_program_paths(Arena *arena, const CompileOptions *options) {
     static const char *const libraries[] = {"libdxcompiler.so", "libslang.so", "libslang-compiler.so"};
@@ -113,13 +114,17 @@ Bytes external_compile(Compilation *compilation) {
                              .source = strchr("-@", *options->source) ? text_format(arena, "./%s", options->source)
                                                                       : options->source};
     Bytes binary = {0};
-    const char *folder = temporary_folder(arena), *mistake = "cannot make a temporary folder";
-    if (folder) {
-        invocation.output = path_join(arena, folder, "module.spv");
-        invocation.depfile = path_join(arena, folder, "module.d");
-        invocation.log = path_join(arena, folder, "messages");
+    ExternalFolder folder = external_folder_create(arena);
+    const char *mistake = "cannot make a temporary folder";
+    if (folder.path) {
+        if (!compilation->session->has_removed_abandoned_folders)
+            external_folder_remove_abandoned(arena, folder);
+        compilation->session->has_removed_abandoned_folders = true;
+        invocation.output = path_join(arena, folder.path, "module.spv");
+        invocation.depfile = path_join(arena, folder.path, "module.d");
+        invocation.log = path_join(arena, folder.path, "messages");
         mistake = run(&invocation, &binary);
-        folder_remove_with_files(folder);
+        external_folder_remove(folder);
     }
     if (mistake)
         compilation_fail(compilation, "%s", mistake);
