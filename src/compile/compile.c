@@ -3,8 +3,7 @@
 #include "compile/cross_jobs.h"
 #include "compile/front_ends.h"
 #include "compile/llvm_jobs.h"
-#include "reflect/reflect.h"
-#include "spirv/binary.h"
+#include "compile/reflections.h"
 #include "spirv/known.h"
 #include "spirv/strip.h"
 #include "spirv/tools.h"
@@ -30,6 +29,15 @@ void compilation_fail(Compilation *compilation, const char *format, ...) {
     diagnose(&compilation->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = compilation->options->source}, "%s",
              text_format_list(compilation->arena, format, arguments));
     va_end(arguments);
+}
+
+void compilation_limit_memory(Compilation *compilation, void (*work)(void *), void *context) {
+    enum { MOST_MEBIBYTES = 1024 };
+    if (!arena_work_within(compilation->arena, (size_t)MOST_MEBIBYTES << 20, work, context))
+        compilation_fail(compilation,
+                         "compiling it takes more than the limit of %d MiB of memory; look for a huge array or struct "
+                         "that is copied",
+                         MOST_MEBIBYTES);
 }
 
 static bool adds_optimizer(const CompileOptions *options) {
@@ -96,22 +104,6 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
     return binary;
 }
 
-static void reflection_step(void *context) {
-    Compilation *compilation = ((Step *)context)->compilation;
-    Translation translation = ((Step *)context)->translation;
-    Arena *arena = compilation->arena;
-    const CompileOptions *options = compilation->options;
-    const Module *module = translation.module;
-    if (!module)
-        module = module_read(arena, translation.binary, options->source, &compilation->diagnostics);
-    if (!module)
-        return;
-    Reflection *reflection = reflect_module(arena, module, options->entry);
-    if (is_dxil(options))
-        reflect_registers(arena, module, reflection);
-    compilation->reflection = reflection_json(arena, reflection);
-}
-
 static bool find_environment(Compilation *compilation, SpirvTools *tools) {
     const CompileOptions *options = compilation->options;
     const Target *target = options->target;
@@ -153,9 +145,9 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
         binary = translation.binary;
     if (binary.data && is_cross_compiled(options))
-        return cross_compile_module(compilation, binary, translation.binary, translation.module);
+        return cross_compile_module(compilation, binary, translation);
     if (binary.data && compilation->wants_reflection)
-        take_step(reflection_step, (Step){compilation, translation});
+        write_reflection(compilation, reflect_translation(compilation, translation));
     if (binary.data && is_made_by_llvm(options))
         return compilation->output.data ? compilation->output
                                         : llvm_compile_module(compilation, tools, binary, translation.module);

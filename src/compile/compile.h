@@ -47,5 +47,8 @@ void compilation_preprocess(Compilation *compilation, bool directives_only);
 void compilation_scan(Compilation *compilation);
 // An error in the source as a whole.
 PRINTF_LIKE(2) void compilation_fail(Compilation *compilation, const char *format, ...);
+// For work of Kiln's own, in which a few lines of source can ask for any amount of memory. At the limit it is left
+// unfinished, and the job fails.
+void compilation_limit_memory(Compilation *compilation, void (*work)(void *), void *context);
 // Returns false after errors.
 bool compilation_run(Compilation *compilation);

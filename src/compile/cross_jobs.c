@@ -1,6 +1,6 @@
 #include "compile/cross_jobs.h"
 
-#include "spirv/binary.h"
+#include "compile/reflections.h"
 
 bool is_cross_compiled(const CompileOptions *options) {
     return options->emit == EMIT_BINARY &&
@@ -29,19 +29,21 @@ static bool glslang_accepts(Compilation *compilation, Bytes text, KilnStage stag
     return false;
 }
 
-Bytes cross_compile_module(Compilation *compilation, Bytes binary, Bytes named, const Module *module) {
+Bytes cross_compile_module(Compilation *compilation, Bytes binary, Translation translation) {
     const CompileOptions *options = compilation->options;
-    if (!module)
-        module = module_read(compilation->arena, named, options->source, &compilation->diagnostics);
-    if (!module)
-        return (Bytes){0};
     CrossJob job = {&options->cross, options->target->family == TARGET_MSL, options->source, binary,
-                    reflect_module(compilation->arena, module, options->entry)};
+                    reflect_translation(compilation, translation)};
+    if (!job.reflection)
+        return (Bytes){0};
+    if (job.reflection->entry_points.count > 1 && !text_equal(job.reflection->entry.name, options->entry)) {
+        compilation_fail(compilation, "the module has no entry point '%s'", options->entry);
+        return (Bytes){0};
+    }
     Bytes text = cross_compile(&job, &compilation->diagnostics);
     if (text.data && !job.is_metal && options->validate &&
         !glslang_accepts(compilation, text, job.reflection->entry.stage))
         return (Bytes){0};
-    if (compilation->wants_reflection)
-        compilation->reflection = reflection_json(compilation->arena, job.reflection);
+    if (text.data && compilation->wants_reflection)
+        write_reflection(compilation, job.reflection);
     return text;
 }

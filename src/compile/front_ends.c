@@ -6,17 +6,6 @@
 #include "compile/llvm_jobs.h"
 #include "spirv/binary.h"
 
-Translation take_step(void (*work)(void *), Step step) {
-    enum { MOST_MEBIBYTES = 1024 };
-    if (arena_work_within(step.compilation->arena, (size_t)MOST_MEBIBYTES << 20, work, &step))
-        return step.translation;
-    compilation_fail(
-        step.compilation,
-        "compiling it takes more than the limit of %d MiB of memory; look for a huge array or struct that is copied",
-        MOST_MEBIBYTES);
-    return (Translation){0};
-}
-
 // For DXIL: Direct3D's layouts, and none of Vulkan's rules for bindings.
 static const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options) {
     if (!is_dxil(options))
@@ -127,16 +116,23 @@ static Translation translate_tokens(Compilation *compilation) {
     return (Translation){module_write(module, written), module, rules[job.options->layout]};
 }
 
-static void translation_step(void *context) {
-    Step *step = context;
-    step->translation = translate_tokens(step->compilation);
+typedef struct Translating {
+    Compilation *compilation;
+    Translation result;
+} Translating;
+
+static void translate_within_limit(void *context) {
+    Translating *translating = context;
+    translating->result = translate_tokens(translating->compilation);
 }
 
 static Translation translate_hlsl(Compilation *compilation) {
+    Translating translating = {.compilation = compilation};
     if (!compilation->preprocessed.sources)
         compilation_preprocess(compilation, false);
-    return compilation->preprocessed.succeeded ? take_step(translation_step, (Step){.compilation = compilation})
-                                               : (Translation){0};
+    if (compilation->preprocessed.succeeded)
+        compilation_limit_memory(compilation, translate_within_limit, &translating);
+    return translating.result;
 }
 
 // glslang has no limits of its own.

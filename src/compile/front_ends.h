@@ -11,14 +11,5 @@ typedef struct Translation {
     BlockRules rules;
 } Translation;
 
-// A step of Kiln's own, in which a few lines of source can ask for any amount of memory.
-typedef struct Step {
-    Compilation *compilation;
-    Translation translation;
-} Step;
-
-// Gives `work` the step. Returns its translation, or fails at the limit on memory.
-Translation take_step(void (*work)(void *), Step step);
-
 // Sets the compilation's output instead, where that is not made from a module.
 Translation compilation_translate(Compilation *compilation, const SpirvTools *tools);

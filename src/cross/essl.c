@@ -17,41 +17,30 @@ typedef struct Binder {
     uint32_t used[RANGE_COUNT];
 } Binder;
 
-static uint32_t element_count(const Crossing *crossing, spvc_type_id id) {
-    spvc_type type = spvc_compiler_get_type_handle(crossing->compiler, id);
-    uint32_t count = 1;
-    for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); i++) {
-        SpvId length = spvc_type_get_array_dimension(type, i);
-        count *=
-            spvc_type_array_dimension_is_literal(type, i)
-                ? length
-                : spvc_constant_get_scalar_u32(spvc_compiler_get_constant_handle(crossing->compiler, length), 0, 0);
-    }
-    return count;
-}
-
+// `declared` is what the text will have: the variable itself, or a pair that it is the texture of.
 static ReflectedRemap *give_slot(Binder *binder, Range range, const spvc_reflected_resource *variable,
-                                 const char *name) {
+                                 spvc_variable_id declared) {
     static const uint32_t places[KILN_STAGE_COUNT] = {
         [KILN_STAGE_VERTEX] = 1, [KILN_STAGE_GEOMETRY] = 2, [KILN_STAGE_HULL] = 3, [KILN_STAGE_DOMAIN] = 4};
     Crossing *crossing = binder->crossing;
+    const char *name = crossing_name(crossing, variable->id);
     uint32_t index = places[binder->stage] * ranges[range].share + binder->used[range];
-    binder->used[range] += element_count(crossing, variable->type_id);
+    binder->used[range] += crossing_count(crossing, variable);
     if (binder->used[range] > ranges[range].share && binder->stage != KILN_STAGE_COMPUTE && !crossing->problem)
         crossing->problem = text_format(crossing->arena, "with '%s' the stage has more than %u %s bindings", name,
                                         ranges[range].share, ranges[range].slot);
     ReflectedRemap *remap = crossing_remap(crossing, name, ranges[range].slot, index);
     remap->symbol = text_format(crossing->arena, "%s_%s%u", stage_names(binder->stage)->profile, remap->slot, index);
-    spvc_compiler_set_name(crossing->compiler, range <= RANGE_STORAGE_BUFFER ? variable->base_type_id : variable->id,
+    spvc_compiler_set_name(crossing->compiler, range <= RANGE_STORAGE_BUFFER ? variable->base_type_id : declared,
                            remap->symbol);
-    spvc_compiler_set_decoration(crossing->compiler, variable->id, SpvDecorationBinding, index);
+    spvc_compiler_set_decoration(crossing->compiler, declared, SpvDecorationBinding, index);
     return remap;
 }
 
 static void bind_all(Binder *binder, Range range, spvc_resource_type type) {
     Variables variables = crossing_variables(binder->crossing, type);
     FOR_EACH(const spvc_reflected_resource, variable, variables)
-        give_slot(binder, range, variable, crossing_name(binder->crossing, variable->id));
+        give_slot(binder, range, variable, variable->id);
 }
 
 // OpenGL has no texture without a sampler, so each pair that the code uses becomes a texture unit.
@@ -66,17 +55,15 @@ static void bind_pairs(Binder *binder) {
         return;
     Variables images = crossing_variables(crossing, SPVC_RESOURCE_TYPE_SEPARATE_IMAGE);
     FOR_EACH(const spvc_reflected_resource, image, images) {
-        const char *name = crossing_name(crossing, image->id);
         if (spvc_type_get_image_dimension(spvc_compiler_get_type_handle(crossing->compiler, image->type_id)) ==
             SpvDimBuffer) {
-            give_slot(binder, RANGE_TEXTURE, image, name);
+            give_slot(binder, RANGE_TEXTURE, image, image->id);
             continue;
         }
         for (size_t i = 0; i < count; i++) {
             if (pairs[i].image_id != image->id)
                 continue;
-            spvc_reflected_resource pair = {.id = pairs[i].combined_id, .type_id = image->type_id};
-            give_slot(binder, RANGE_TEXTURE, &pair, name)->sampler =
+            give_slot(binder, RANGE_TEXTURE, image, pairs[i].combined_id)->sampler =
                 pairs[i].sampler_id == stand_in ? NULL : crossing_name(crossing, pairs[i].sampler_id);
         }
     }

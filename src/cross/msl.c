@@ -35,13 +35,22 @@ static void set_options(const Crossing *crossing) {
                                    given->msl_version != MSL_2_0);
 }
 
-static void remap_variable(Crossing *crossing, const SlotKind *kind, spvc_variable_id variable, const char *name) {
-    unsigned index = spvc_compiler_msl_get_automatic_resource_binding(crossing->compiler, variable);
-    unsigned second = spvc_compiler_msl_get_automatic_resource_binding_secondary(crossing->compiler, variable);
-    if (index != UINT32_MAX)
-        crossing_remap(crossing, name, kind->slot, index);
-    if (second != UINT32_MAX && kind->second_slot)
-        crossing_remap(crossing, name, kind->second_slot, second);
+static void add_slot(Crossing *crossing, const spvc_reflected_resource *variable, const char *slot, unsigned index) {
+    if (!slot || index == UINT32_MAX)
+        return;
+    const char *name = crossing_remap(crossing, crossing_name(crossing, variable->id), slot, index)->name;
+    if (text_equal(slot, "buffer") && index + crossing_count(crossing, variable) > BUFFER_SIZES_INDEX &&
+        spvc_compiler_msl_needs_buffer_size_buffer(crossing->compiler) && !crossing->problem)
+        crossing->problem = text_format(
+            crossing->arena, "with '%s' the stage has more than %d buffers, and the next index is for their lengths",
+            name, BUFFER_SIZES_INDEX);
+}
+
+static void remap_variable(Crossing *crossing, const SlotKind *kind, const spvc_reflected_resource *variable) {
+    spvc_compiler compiler = crossing->compiler;
+    add_slot(crossing, variable, kind->slot, spvc_compiler_msl_get_automatic_resource_binding(compiler, variable->id));
+    add_slot(crossing, variable, kind->second_slot,
+             spvc_compiler_msl_get_automatic_resource_binding_secondary(compiler, variable->id));
 }
 
 const char *write_msl(Crossing *crossing) {
@@ -53,7 +62,7 @@ const char *write_msl(Crossing *crossing) {
     for (const SlotKind *kind = slot_kinds; kind < slot_kinds + COUNT_OF(slot_kinds); kind++) {
         Variables variables = crossing_variables(crossing, kind->type);
         FOR_EACH(const spvc_reflected_resource, variable, variables)
-            remap_variable(crossing, kind, variable->id, crossing_name(crossing, variable->id));
+            remap_variable(crossing, kind, variable);
     }
     if (spvc_compiler_msl_needs_buffer_size_buffer(compiler))
         crossing_remap(crossing, "spvBufferSizeConstants", "buffer", BUFFER_SIZES_INDEX);

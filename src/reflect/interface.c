@@ -69,7 +69,7 @@ static void add_variable(Reflector *reflector, ReflectedInterface *interface, co
     const IdInfo *info = module_id(module, definition->result);
     ReflectedVariable variable = {.name =
                                       name_or_empty(info->facts && info->facts->name ? info->facts->name : info->name),
-                                  .type = reflect_type(reflector, pointee_of(module, definition)),
+                                  .type = reflect_type(reflector, pointee_of(module, definition->result)),
                                   .location = REFLECTED_NONE,
                                   .builtin = REFLECTED_NONE};
     apply_decorations(reflector, definition->result, NO_MEMBER, &variable);
@@ -79,7 +79,7 @@ static void add_variable(Reflector *reflector, ReflectedInterface *interface, co
     }
     if (variable.type.structure) {
         if (add_builtin_members(reflector, interface, &variable,
-                                without_arrays(module, pointee_of(module, definition))->result))
+                                without_arrays(module, pointee_of(module, definition->result))->result))
             return;
         locate_members(reflector->arena, &variable);
     }

@@ -85,6 +85,7 @@ static const Id *workgroup_constants(const Module *module, const EntryPoint *ent
 bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_t size[3], uint32_t constant_ids[3]) {
     const Id *constants = workgroup_constants(module, entry);
     const uint32_t *literals = NULL;
+    Defaults defaults = {.arena = module->arena, .module = module};
     FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
         if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
             literals = mode->operands + 2;
@@ -92,7 +93,7 @@ bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_
             constants = mode->operands + 2;
     }
     for (int axis = 0; axis < 3 && (constants || literals); axis++) {
-        size[axis] = constants ? (uint32_t)default_value(module, constants[axis]) : literals[axis];
+        size[axis] = constants ? (uint32_t)default_value(&defaults, constants[axis]) : literals[axis];
         if (constants && constant_ids)
             constant_ids[axis] = decoration_value(module, constants[axis], NO_MEMBER, SpvDecorationSpecId);
     }
@@ -112,7 +113,8 @@ static void reflect_constants(Reflector *reflector) {
             continue;
         ReflectedConstant constant = {name_or_empty(module_id(module, global->result)->name),
                                       decoration_value(module, global->result, NO_MEMBER, SpvDecorationSpecId),
-                                      reflect_type(reflector, global->type), default_value(module, global->result)};
+                                      reflect_type(reflector, global->type),
+                                      default_value(&reflector->defaults, global->result)};
         if (constant.id != REFLECTED_NONE)
             ARRAY_PUSH(reflector->arena, reflection->constants, constant);
     }
@@ -120,18 +122,25 @@ static void reflect_constants(Reflector *reflector) {
         qsort(reflection->constants.items, reflection->constants.count, sizeof(ReflectedConstant), compare_constants);
 }
 
-Reflection *reflect_module(Arena *arena, const Module *module, const char *entry) {
+const EntryPoint *find_entry_point(const Module *module, const char *name, KilnStage stage) {
+    const EntryPoint *found = NULL;
+    FOR_EACH(const EntryPoint, entry, module->entry_points)
+        if (name && text_equal(entry->name, name) && (!found || (stage && stage_of_model(entry->model) == stage)))
+            found = entry;
+    return found;
+}
+
+Reflection *reflect_entry_point(Arena *arena, const Module *module, const EntryPoint *named) {
     Reflection *reflection = NEW(arena, Reflection);
     *reflection =
         (Reflection){.entry.name = "", .workgroup_constants = {REFLECTED_NONE, REFLECTED_NONE, REFLECTED_NONE}};
-    Reflector reflector = {.arena = arena, .module = module, .reflection = reflection, .structs.arena = arena};
-    const EntryPoint *named = NULL;
-    FOR_EACH(const EntryPoint, candidate, module->entry_points) {
-        ARRAY_PUSH(arena, reflection->entry_points,
-                   (ReflectedEntry){candidate->name, stage_of_model(candidate->model)});
-        if (!named && entry && text_equal(candidate->name, entry))
-            named = candidate;
-    }
+    Reflector reflector = {.arena = arena,
+                           .module = module,
+                           .reflection = reflection,
+                           .defaults = {.arena = arena, .module = module},
+                           .structs.arena = arena};
+    FOR_EACH(const EntryPoint, entry, module->entry_points)
+        ARRAY_PUSH(arena, reflection->entry_points, (ReflectedEntry){entry->name, stage_of_model(entry->model)});
     if (module->entry_points.count) {
         const EntryPoint *described = named ? named : module->entry_points.items;
         reflection->entry = reflection->entry_points.items[described - module->entry_points.items];
@@ -142,4 +151,8 @@ Reflection *reflect_module(Arena *arena, const Module *module, const char *entry
     reflect_constants(&reflector);
     reflect_referents(&reflector);
     return reflection;
+}
+
+Reflection *reflect_module(Arena *arena, const Module *module, const char *entry) {
+    return reflect_entry_point(arena, module, find_entry_point(module, entry, KILN_STAGE_UNKNOWN));
 }

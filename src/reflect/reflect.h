@@ -152,9 +152,12 @@ typedef struct Reflection {
     uint32_t workgroup_constants[3]; // the ids of the specialization constants that set it
 } Reflection;
 
-// The module must be valid, and should still have its names. `entry` picks the entry point that is described. If it is
-// NULL or not there, that is the first, and what any entry point uses counts as used. The result points into the
-// module's arena too.
+// NULL if none has the name. The stage, which may be unknown, chooses among those that share it.
+const EntryPoint *find_entry_point(const Module *module, const char *name, KilnStage stage);
+// The module must be valid, and should still have its names. With no entry point the first is described, and what any
+// of them uses counts as used. The result points into the module's arena too.
+Reflection *reflect_entry_point(Arena *arena, const Module *module, const EntryPoint *named);
+// The same for the entry point of this name, which may be NULL.
 Reflection *reflect_module(Arena *arena, const Module *module, const char *entry);
 
 // For a DXIL job: makes each resource one range of registers, which its `hlsl` gives unless Direct3D has nothing like

@@ -1,9 +1,9 @@
-#include "base/half.h"
 #include "base/json.h"
 #include "base/stages.h"
 #include "base/strings.h"
 #include "reflect/reflect.h"
 #include "spirv/names.h"
+#include "spirv/passes/types.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -187,30 +187,18 @@ static void write_blocks(JsonWriter *json, const char *key, const ReflectedBlock
     json_close_array(json);
 }
 
-static double constant_as_double(uint64_t bits, uint32_t width) {
-    union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits};
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    return width == 16 ? half_to_double((uint16_t)bits) : width == 32 ? narrow.value : wide.value;
-}
-
 static const char *default_text(Arena *arena, const ReflectedConstant *constant) {
     uint64_t bits = constant->default_bits;
     uint32_t width = constant->type.bits;
     if (constant->type.kind == REFLECTED_BOOL)
         return bits ? "true" : "false";
     if (constant->type.kind == REFLECTED_INT)
-        return text_format(arena, "%" PRId64, (int64_t)(bits << (64 - width)) >> (64 - width));
+        return text_format(arena, "%" PRId64, signed_value(bits, width));
     if (constant->type.kind == REFLECTED_UINT)
         return text_format(arena, "%" PRIu64, bits);
-    if (width < 16 || !isfinite(constant_as_double(bits, width)))
+    if (width < 16 || !isfinite(float_value(bits, width)))
         return "null";
-    char *text = text_format(arena, "%.*g", width == 64 ? 17 : 9, constant_as_double(bits, width));
+    char *text = text_format(arena, "%.*g", width == 64 ? 17 : 9, float_value(bits, width));
     // The program that links Kiln may have set a locale with a decimal comma.
     if (strchr(text, ','))
         *strchr(text, ',') = '.';

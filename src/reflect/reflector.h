@@ -1,12 +1,15 @@
 // The state that the parts of reflection share.
 #pragma once
 
+#include "reflect/defaults.h"
 #include "reflect/reflect.h"
+#include "spirv/passes/types.h"
 
 typedef struct Reflector {
     Arena *arena;
     const Module *module;
     Reflection *reflection;
+    Defaults defaults;
     Map structs;     // an Id to its ReflectedStruct
     Words referents; // the Ids of Reflection.referenced_types, some of which are yet to be described
 } Reflector;
@@ -18,16 +21,17 @@ void reflect_referents(Reflector *reflector);
 // The locations that a stage variable of this type takes.
 uint32_t location_count(const ReflectedType *type);
 
-// The value of a scalar constant when nothing is specialized; 0 if it cannot be worked out.
-uint64_t default_value(const Module *module, Id constant);
 // The decoration's first value, or REFLECTED_NONE.
 uint32_t decoration_value(const Module *module, Id id, uint32_t member, SpvDecoration kind);
 const char *name_or_empty(const char *name);
 const Instruction *without_arrays(const Module *module, Id type);
-Id pointee_of(const Module *module, const Instruction *variable);
 
 // resources.c: descriptors, push constants and shader records. `used` has a flag for each id.
 void reflect_resources(Reflector *reflector, const bool *used);
 void sort_resources(Reflection *reflection);
+// comparisons.c: for each id, whether it is a sampler that some code compares with.
+const bool *find_comparisons(Arena *arena, const Module *module);
+// The variable or parameter that a descriptor was loaded from.
+Id root_of_descriptor(const Module *module, const Instruction *source);
 // interface.c
 void reflect_interface(Reflector *reflector, const EntryPoint *entry);

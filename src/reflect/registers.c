@@ -89,8 +89,7 @@ static ResourceShape constants_shape(const ReflectedType *type) {
 }
 
 static bool is_coherent(const Module *module, Id variable) {
-    const Id holders[] = {variable,
-                          without_arrays(module, pointee_of(module, module_definition(module, variable)))->result};
+    const Id holders[] = {variable, without_arrays(module, pointee_of(module, variable))->result};
     for (size_t i = 0; i < COUNT_OF(holders); i++)
         for (const Decoration *item = module_id(module, holders[i])->decorations; item; item = item->next)
             if (item->kind == SpvDecorationCoherent || item->kind == SpvDecorationVolatile)
@@ -113,47 +112,6 @@ static ResourceClass give_shape(ReflectedResource *resource) {
     if (resource->image)
         resource->shape = image_shape(resource->image, is_storage);
     return !resource->shape.kind ? CLASS_COUNT : is_storage ? CLASS_UAV : CLASS_SRV;
-}
-
-const Instruction *descriptor_source(const Module *module, Id value, bool of_sampler) {
-    const Instruction *source = module_definition(module, value);
-    while (source->opcode == SpvOpSampledImage || source->opcode == SpvOpImage || source->opcode == SpvOpCopyObject) {
-        of_sampler &= source->opcode != SpvOpImage;
-        source = module_definition(module, source->operands[of_sampler && source->opcode == SpvOpSampledImage]);
-    }
-    return source;
-}
-
-bool is_comparison(SpvOp opcode) {
-    switch (opcode) {
-    case SpvOpImageSampleDrefImplicitLod:
-    case SpvOpImageSampleDrefExplicitLod:
-    case SpvOpImageSampleProjDrefImplicitLod:
-    case SpvOpImageSampleProjDrefExplicitLod:
-    case SpvOpImageDrefGather:
-    case SpvOpImageSparseSampleDrefImplicitLod:
-    case SpvOpImageSparseSampleDrefExplicitLod:
-    case SpvOpImageSparseDrefGather: return true;
-    default: return false;
-    }
-}
-
-static Id root_of(const Module *module, const Instruction *source) {
-    while (source->opcode == SpvOpLoad || source->opcode == SpvOpAccessChain ||
-           source->opcode == SpvOpInBoundsAccessChain || source->opcode == SpvOpCopyObject)
-        source = module_definition(module, source->operands[0]);
-    return source->result;
-}
-
-// Vulkan's samplers have one type, so only their uses tell which of them compare. A flag for each id.
-static const bool *find_comparisons(Arena *arena, const Module *module) {
-    bool *compares = NEW_ARRAY(arena, bool, module->ids.count);
-    for (const Function *function = module->first_function; function; function = function->next)
-        FOR_EACH_BLOCK(block, function)
-            FOR_EACH_INSTRUCTION(instruction, block->code)
-                if (is_comparison(instruction->opcode))
-                    compares[root_of(module, descriptor_source(module, instruction->operands[0], true))] = true;
-    return compares;
 }
 
 typedef struct Mapper {
@@ -216,7 +174,7 @@ static bool is_counting(const Module *module, const Instruction *instruction) {
 
 // A counter is part of its buffer's view.
 static void link_counter(const Module *module, Reflection *reflection, const Instruction *counting) {
-    Id variable = root_of(module, module_definition(module, counting->operands[2]));
+    Id variable = root_of_descriptor(module, module_definition(module, counting->operands[2]));
     FOR_EACH(ReflectedResource, buffer, reflection->resources)
         if (buffer->variable == variable)
             buffer->counter = buffer;

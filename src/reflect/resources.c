@@ -71,9 +71,9 @@ static bool is_storage(DescriptorKind kind) {
 static ReflectedResource reflect_resource(Reflector *reflector, const Instruction *variable, bool used) {
     const Module *module = reflector->module;
     Id id = variable->result;
-    const Instruction *element = without_arrays(module, pointee_of(module, variable));
+    const Instruction *element = without_arrays(module, pointee_of(module, id));
     uint32_t set = decoration_value(module, id, NO_MEMBER, SpvDecorationDescriptorSet);
-    ReflectedResource resource = {.type = reflect_type(reflector, pointee_of(module, variable)),
+    ReflectedResource resource = {.type = reflect_type(reflector, pointee_of(module, id)),
                                   .set = set == REFLECTED_NONE ? 0 : set,
                                   .binding = decoration_value(module, id, NO_MEMBER, SpvDecorationBinding),
                                   .count = 1,
@@ -130,7 +130,7 @@ static void link_counters(const Module *module, Reflection *reflection) {
 }
 
 static void add_block(Reflector *reflector, ReflectedBlocks *blocks, const Instruction *variable, bool used) {
-    ReflectedType type = reflect_type(reflector, pointee_of(reflector->module, variable));
+    ReflectedType type = reflect_type(reflector, pointee_of(reflector->module, variable->result));
     if (type.structure)
         ARRAY_PUSH(
             reflector->arena, *blocks,

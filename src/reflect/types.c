@@ -1,7 +1,5 @@
 #include "reflect/reflector.h"
 
-enum { DEEPEST_CONSTANT = 24 };
-
 uint32_t decoration_value(const Module *module, Id id, uint32_t member, SpvDecoration kind) {
     const Decoration *decoration = module_find_decoration(module, id, member, kind);
     return decoration && decoration->value_count ? decoration->values[0] : REFLECTED_NONE;
@@ -25,105 +23,6 @@ const Instruction *without_arrays(const Module *module, Id type) {
     while (is_array(definition))
         definition = module_definition(module, definition->operands[0]);
     return definition;
-}
-
-Id pointee_of(const Module *module, const Instruction *variable) {
-    return module_definition(module, variable->type)->operands[1];
-}
-
-static uint32_t width_of(const Module *module, Id value) {
-    const Instruction *type = module_definition(module, module_type_of(module, value));
-    return type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat ? type->operands[0] : 64;
-}
-
-static int64_t sign_extended(uint64_t bits, uint32_t width) {
-    return (int64_t)(bits << (64 - width)) >> (64 - width);
-}
-
-static uint64_t signed_operation(SpvOp opcode, int64_t a, int64_t b) {
-    int64_t remainder = b && b != -1 ? a % b : 0;
-    switch (opcode) {
-    case SpvOpSConvert: return (uint64_t)a;
-    case SpvOpSDiv: return b == -1 ? 0 - (uint64_t)a : b ? (uint64_t)(a / b) : 0;
-    case SpvOpSRem: return (uint64_t)remainder;
-    case SpvOpSMod: return (uint64_t)(remainder && (remainder < 0) != (b < 0) ? remainder + b : remainder);
-    case SpvOpShiftRightArithmetic: return (uint64_t)(a >> (b & 63));
-    case SpvOpSLessThan: return a < b;
-    case SpvOpSGreaterThan: return a > b;
-    case SpvOpSLessThanEqual: return a <= b;
-    case SpvOpSGreaterThanEqual: return a >= b;
-    default: return 0;
-    }
-}
-
-static uint64_t operation(SpvOp opcode, const uint64_t *values, uint32_t width) {
-    uint64_t a = values[0], b = values[1];
-    switch (opcode) {
-    case SpvOpUConvert: return a;
-    case SpvOpSNegate: return 0 - a;
-    case SpvOpNot: return ~a;
-    case SpvOpLogicalNot: return !a;
-    case SpvOpIAdd: return a + b;
-    case SpvOpISub: return a - b;
-    case SpvOpIMul: return a * b;
-    case SpvOpUDiv: return b ? a / b : 0;
-    case SpvOpUMod: return b ? a % b : 0;
-    case SpvOpShiftLeftLogical: return a << (b & 63);
-    case SpvOpShiftRightLogical: return a >> (b & 63);
-    case SpvOpLogicalOr:
-    case SpvOpBitwiseOr: return a | b;
-    case SpvOpLogicalAnd:
-    case SpvOpBitwiseAnd: return a & b;
-    case SpvOpBitwiseXor: return a ^ b;
-    case SpvOpLogicalEqual:
-    case SpvOpIEqual: return a == b;
-    case SpvOpLogicalNotEqual:
-    case SpvOpINotEqual: return a != b;
-    case SpvOpULessThan: return a < b;
-    case SpvOpUGreaterThan: return a > b;
-    case SpvOpULessThanEqual: return a <= b;
-    case SpvOpUGreaterThanEqual: return a >= b;
-    case SpvOpSelect: return a ? b : values[2];
-    default: return signed_operation(opcode, sign_extended(a, width), sign_extended(b, width));
-    }
-}
-
-static uint64_t value_at_depth(const Module *module, Id constant, uint32_t depth);
-
-static uint64_t computed_value(const Module *module, const Instruction *constant, uint32_t depth) {
-    const uint32_t *operands = constant->operands;
-    if (operands[0] == SpvOpCompositeExtract) {
-        const Instruction *part = module_definition(module, operands[1]);
-        for (uint32_t i = 2; i < constant->operand_count; i++) {
-            bool is_composite = part->opcode == SpvOpConstantComposite || part->opcode == SpvOpSpecConstantComposite;
-            if (!is_composite || operands[i] >= part->operand_count)
-                return 0;
-            part = module_definition(module, part->operands[operands[i]]);
-        }
-        return value_at_depth(module, part->result, depth);
-    }
-    if (operands[0] == SpvOpCompositeInsert || operands[0] == SpvOpVectorShuffle || constant->operand_count < 2)
-        return 0;
-    uint64_t values[3] = {0};
-    for (uint32_t i = 1; i < constant->operand_count && i <= COUNT_OF(values); i++)
-        values[i - 1] = value_at_depth(module, operands[i], depth);
-    return operation(operands[0], values, width_of(module, operands[1]));
-}
-
-static uint64_t value_at_depth(const Module *module, Id constant, uint32_t depth) {
-    const Instruction *definition = module_definition(module, constant);
-    uint64_t bits = 0;
-    if (definition->opcode == SpvOpConstant || definition->opcode == SpvOpSpecConstant)
-        bits = definition->operands[0] | (definition->operand_count > 1 ? (uint64_t)definition->operands[1] << 32 : 0);
-    else if (definition->opcode == SpvOpConstantTrue || definition->opcode == SpvOpSpecConstantTrue)
-        bits = 1;
-    else if (definition->opcode == SpvOpSpecConstantOp && depth < DEEPEST_CONSTANT)
-        bits = computed_value(module, definition, depth + 1);
-    return bits & UINT64_MAX >> (64 - width_of(module, constant));
-}
-
-uint64_t default_value(const Module *module, Id constant) {
-    return value_at_depth(module, constant, 0);
 }
 
 static uint32_t size_of(const ReflectedType *type) {
@@ -270,7 +169,7 @@ ReflectedType reflect_type(Reflector *reflector, Id id) {
         ReflectedDimension dimension = {
             .stride = value_or_zero(module, definition->result, NO_MEMBER, SpvDecorationArrayStride)};
         if (definition->opcode == SpvOpTypeArray) {
-            dimension.length = (uint32_t)default_value(module, definition->operands[1]);
+            dimension.length = (uint32_t)default_value(&reflector->defaults, definition->operands[1]);
             type.specialized |= module_definition(module, definition->operands[1])->opcode != SpvOpConstant;
         }
         ARRAY_PUSH(reflector->arena, type.dimensions, dimension);

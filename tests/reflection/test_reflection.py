@@ -10,14 +10,17 @@ from pathlib import Path
 import schema
 
 
+class Refused(Exception):
+    pass
+
+
 def reflect(name, source, *flags):
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, name).write_text(source if name.endswith(".hlsl") else "#version 460\n" + source)
-        subprocess.run(
-            [os.environ["KILN"], "compile", name, "-o", "out", "--reflection", "out.json", *flags],
-            cwd=folder,
-            check=True,
-        )
+        Path(folder, name).write_text(source if name.endswith((".hlsl", ".spvasm")) else "#version 460\n" + source)
+        command = [os.environ["KILN"], "compile", name, "-o", "out", "--reflection", "out.json", *flags]
+        result = subprocess.run(command, cwd=folder, stderr=subprocess.PIPE, text=True)
+        if result.returncode:
+            raise Refused(result.stderr)
         reflection = json.loads(Path(folder, "out.json").read_text())
     schema.check(reflection)
     return reflection
@@ -123,6 +126,38 @@ class Glsl(unittest.TestCase):
             [("value", 0, None), ("next", 8, 0)],
         )
 
+    def test_lengths_that_are_computed_from_constants(self):
+        steps = "".join(f"const int N{i + 1} = N{i} > 0 ? N{i} + 1 : N{i};" for i in range(40))
+        block = reflect(
+            "a.comp",
+            f"""
+            layout(constant_id = 0) const int N0 = 3;
+            layout(constant_id = 1) const int M = -5;
+            const ivec2 V = ivec2(N0, -M) * 2, W = V.yx;
+            {steps}
+            layout(binding = 0) buffer B {{ float a[V.x], b[W.x], c[N40], d[-(M / 2) + (M >> 1) * M]; }};
+            void main() {{ a[0] = 1; }}""",
+        )["resources"][0]
+        self.assertEqual([member["array"] for member in block["members"]], [[6], [10], [43], [17]])
+
+    @unittest.skipUnless(Path(os.environ["KILN"]).with_name("kiln-llvm").exists(), "built without LLVM")
+    def test_a_sampler_compares_in_a_function(self):
+        resources = reflect(
+            "a.frag",
+            """
+            layout(binding = 0) uniform sampler2DShadow shadows;
+            layout(binding = 1) uniform sampler2D colors;
+            layout(location = 0) out vec4 color;
+            vec4 inner(sampler2D c, sampler2DShadow s) { return texture(c, vec2(0)) * texture(s, vec3(0)); }
+            vec4 outer(sampler2DShadow s, sampler2D c) { return inner(c, s); }
+            void main() { color = outer(shadows, colors); }""",
+            "--target=dxil",
+        )["resources"]
+        self.assertEqual(
+            [(item["name"], item["hlsl"]["type"]) for item in resources if item["kind"] == "sampler"],
+            [("shadows_sampler", "SamplerComparisonState"), ("colors_sampler", "SamplerState")],
+        )
+
     def test_stage_interface(self):
         reflection = reflect(
             "a.vert",
@@ -178,6 +213,64 @@ class Hlsl(unittest.TestCase):
                 rows(resources["C"]["members"][::2], "rows", "columns", "row_major"), [(3, 3, False), (2, 4, True)]
             )
             self.assertEqual(resources["list"]["members"][0]["array_strides"], [stride])
+
+
+class Modules(unittest.TestCase):
+    @staticmethod
+    def module(head, declarations="", functions=("main",)):
+        return (
+            f"OpCapability Shader\nOpMemoryModel Logical GLSL450\n{head}\n%void = OpTypeVoid\n%type = OpTypeFunction %void\n"
+            f"%uint = OpTypeInt 32 0\n{declarations}\n"
+        ) + "".join(f"%{name} = OpFunction %void None %type\n%{name}_ = OpLabel\nOpReturn\nOpFunctionEnd\n" for name in functions)
+
+    def test_the_stage_chooses_among_entry_points_of_one_name(self):
+        head = 'OpEntryPoint Vertex %v "go"\nOpEntryPoint Fragment %f "go"\nOpExecutionMode %f OriginUpperLeft'
+        source = self.module(head, functions="vf")
+        for target in "vulkan1.2", "msl":
+            for stage in "vertex", "fragment":
+                self.assertEqual(reflect("a.spvasm", source, "--entry=go", "--stage", stage, "--target", target)["stage"], stage)
+        with self.assertRaisesRegex(Refused, "a.spvasm: error: the module has no entry point 'stop'"):
+            reflect("a.spvasm", source, "--entry=stop", "--target=msl")
+
+    def test_a_workgroup_size_from_a_changed_composite(self):
+        source = self.module(
+            'OpEntryPoint GLCompute %main "main"\nOpExecutionModeId %main LocalSizeId %x %y %two',
+            """%two = OpSpecConstant %uint 2\n%nine = OpConstant %uint 9\n%pair = OpTypeVector %uint 2
+            %holder = OpTypeStruct %uint %pair\n%twos = OpSpecConstantComposite %pair %two %two
+            %old = OpSpecConstantComposite %holder %two %twos\n%new = OpSpecConstantOp %holder CompositeInsert %nine %old 1 0
+            %x = OpSpecConstantOp %uint CompositeExtract %new 1 0\n%y = OpSpecConstantOp %uint CompositeExtract %new 1 1""",
+        )
+        self.assertEqual(reflect("a.spvasm", source, "--target=vulkan1.3")["workgroup_size"], [9, 2, 2])
+
+    def test_the_reflection_of_msl_is_within_the_limit_on_memory(self):
+        depth = 14
+        head = 'OpEntryPoint GLCompute %main "main"\nOpExecutionMode %main LocalSize 1 1 1\n'
+        head += f'OpName %s1 "{"w" * 250000}"\nOpDecorate %s{depth} Block\nOpDecorate %block DescriptorSet 0\nOpDecorate %block Binding 0\n'
+        head += "".join(f"OpMemberDecorate %s{i} 0 Offset 0\nOpMemberDecorate %s{i} 1 Offset {8 << i}\n" for i in range(1, depth + 1))
+        types = "%s0 = OpTypeVector %uint 4\n" + "".join(f"%s{i + 1} = OpTypeStruct %s{i} %s{i}\n" for i in range(depth))
+        source = self.module(head, types + f"%pointer = OpTypePointer Uniform %s{depth}\n%block = OpVariable %pointer Uniform")
+        with self.assertRaisesRegex(Refused, "limit of 1024 MiB"):
+            reflect("a.spvasm", source, "--target=msl")
+
+
+class Remaps(unittest.TestCase):
+    def test_an_array_of_a_computed_length_takes_its_default(self):
+        source = """
+            layout(constant_id = 0) const int N = 3;
+            layout(binding = 0) uniform sampler2D maps[N * 2];
+            layout(binding = 1) uniform sampler2D last;
+            layout(location = 0) out vec4 color;
+            void main() { color = texture(maps[1], vec2(0)) + texture(last, vec2(0)); }"""
+        self.assertEqual(rows(reflect("a.frag", source, "--target=essl")["remap"], "name", "index"), [("maps", 0), ("last", 6)])
+
+    def test_no_buffer_shares_an_index_with_the_lengths(self):
+        def source(count):
+            blocks = "".join(f"layout(binding = {i}) buffer B{i} {{ uint a{i}[]; }};" for i in range(count))
+            return blocks + "void main() {" + "".join(f"a{i}[0] = a0.length();" for i in range(count)) + "}"
+
+        self.assertEqual([item["index"] for item in reflect("a.comp", source(25), "--target=msl")["remap"]], list(range(26)))
+        with self.assertRaisesRegex(Refused, "with 'B25' the stage has more than 25 buffers"):
+            reflect("a.comp", source(26), "--target=msl")
 
 
 if __name__ == "__main__":
