@@ -108,6 +108,7 @@ struct Record {
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     bool is_class, is_ray_payload;
+    bool is_declared;                      // of an enumeration: the type of its values is settled
     struct Template *origin;               // if it is an instance
     const struct Template *specialization; // that was written for this very instance
     bool is_instantiated;                  // its members are read, or being read
@@ -133,13 +134,15 @@ typedef struct Variable {
     bool is_written; // after its initialization; otherwise it needs no memory
     bool is_initializing, reads_itself;
     bool is_task_payload, is_member, is_declared_in_block;
-    SpvImageFormat format;          // from vk::image_format
-    bool is_block;                  // a cbuffer, a tbuffer or $Globals
-    bool is_in_function;            // of a static: it is initialized when control first reaches it
-    Expr *initializer;              // a parameter's default
-    const Token *unchecked_default; // in a template's instance, until a call needs it
-    struct Place *place;            // where lowering has put it
-    struct Descriptor *descriptors; // likewise, for a resource
+    bool is_changed_atomically;        // a parameter that is must be its argument, not a copy
+    SpvImageFormat format;             // from vk::image_format
+    bool is_block;                     // a cbuffer, a tbuffer or $Globals
+    bool is_in_function;               // of a static: it is initialized when control first reaches it
+    Expr *initializer;                 // a parameter's default
+    const Token *unchecked_default;    // in a template's instance, until a call needs it
+    struct Place *place;               // where lowering has put it
+    struct LoweredFunction *placed_in; // the function in which a local has that place
+    struct Descriptor *descriptors;    // likewise, for a resource
     // For Direct3D, the numbers in a struct of resources are this member of that block.
     struct Variable *block;
     const Field *numbers;
@@ -247,6 +250,7 @@ typedef struct Program {
     Diagnostics *diagnostics;
     Types *types;
     Variables globals;                     // in the order of their declarations; a function's statics too
+    Variables initialized;                 // the statics that have initializers, in the order in which those must run
     ARRAY(FunctionDecl *) functions;       // those outside structs and templates
     ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
     ARRAY(struct Subobject *) subobjects;

@@ -1,5 +1,5 @@
 // Members, swizzles and subscripts.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/templates.h"
 
 static Expr *part_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands,
                          uint32_t count) {
@@ -192,6 +192,8 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
         fail_at(parser, name.location, "'%s' has no member '%s'", name_of(parser, object->type), name.symbol->text);
     if (binding->kind == BINDING_FIELD)
         return access_field(parser, object, binding->field, name.location);
+    if (binding->kind == BINDING_VARIABLE)
+        require_initializer(parser, binding);
     if (binding->kind != BINDING_FUNCTIONS)
         return value_named(parser, &name);
     Call call = parse_call(parser, name.symbol, name.location, binding->function_templates != NULL);

@@ -129,6 +129,8 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
         return argument; // DXC lets a global resource be an inout argument, and nothing is copied back
     if (declared->modifiers & MODIFIER_OUT) {
         require_assignable(parser, argument, argument->location);
+        if (parameter->is_changed_atomically)
+            note_changed_atomically(argument);
         return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
                                                                  : argument;
     }
@@ -162,6 +164,8 @@ static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *c
     Expr *expr =
         expr_create(parser, EXPR_CALL, function->declared.type, call->location, operands, (uint32_t)(next - operands));
     expr->function = function;
+    if (!function->self && call->object && call->object->has_effects)
+        return expr_create(parser, EXPR_SEQUENCE, expr->type, call->location, EXPRS(call->object, expr));
     return expr;
 }
 

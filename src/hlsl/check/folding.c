@@ -120,12 +120,14 @@ static Constant fold_unary(TokenKind operation, Constant value, Scalar scalar) {
                       scalar);
 }
 
+static bool is_negative(Constant value, Scalar scalar) {
+    return scalar_is_float(scalar) ? signbit(value.real) : scalar_info[scalar].is_signed && value.integer < 0;
+}
+
 static bool fold_glsl(uint32_t instruction, const Constant *arguments, Scalar scalar, Constant *result) {
     Constant a = arguments[0], b = arguments[1];
     switch (instruction) {
-    case GLSLstd450FAbs:
-        *result = compare(a, (Constant){0}, scalar) == -1 ? fold_unary(TOKEN_MINUS, a, scalar) : a;
-        return true;
+    case GLSLstd450FAbs: *result = is_negative(a, scalar) ? fold_unary(TOKEN_MINUS, a, scalar) : a; return true;
     case GLSLstd450NMin: *result = compare(a, b, scalar) == 1 ? b : a; return compare(a, b, scalar) != 2;
     case GLSLstd450NMax: *result = compare(a, b, scalar) == -1 ? b : a; return compare(a, b, scalar) != 2;
     case GLSLstd450Floor: result->real = floor(a.real); return true;

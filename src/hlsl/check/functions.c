@@ -52,6 +52,8 @@ FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *sc
     expect(parser, TOKEN_CLOSE_PAREN);
     declared.type = parse_array_lengths(parser, declared.type);
     complete_instance(parser, declared.type, declared.location);
+    if (declared.type->kind == TYPE_ARRAY && !declared.type->length)
+        fail_at(parser, declared.location, "the array that '%s' returns needs a length", declared.name->text);
     uint32_t self_modifiers = parse_modifiers(parser) & MODIFIER_CONST;
     parse_annotations(parser, &declared);
     if (find_attribute(declared.attributes, "vk::ext_decorate_string") ||

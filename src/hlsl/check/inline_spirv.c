@@ -35,6 +35,9 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
     TemplateArguments arguments = parse_template_arguments(parser);
     if (!arguments_fit(forms[row].arguments, arguments))
         fail_at(parser, name->location, "wrong template arguments for 'vk::%s'", forms[row].name);
+    if (text_equal(forms[row].name, "integral_constant") &&
+        (arguments.items[0].type->kind != TYPE_SCALAR || scalar_is_float(arguments.items[0].type->scalar)))
+        fail_at(parser, name->location, "the type of a vk::integral_constant must be an integer or bool");
     if (text_equal(forms[row].name, "Literal")) {
         const Type *constant = arguments.items[0].type;
         if (constant->kind != TYPE_SPIRV || !text_equal(constant->record->name, "integral_constant"))

@@ -22,8 +22,14 @@ static bool is_stored_by_rows(const Parser *parser, const Call *call) {
 
 static void check_special_rules(Parser *parser, const IntrinsicMatch *match, const Call *call) {
     const Intrinsic *row = match->call->row;
-    if (row->lowering == LOWER_ATOMIC && !call->object)
+    if (row->lowering == LOWER_ATOMIC && !call->object) {
         require_assignable(parser, call->arguments.items[0], call->arguments.items[0]->location);
+        note_changed_atomically(call->arguments.items[0]);
+    }
+    if (row->lowering == LOWER_TRACE_RAY || row->lowering == LOWER_CALL_SHADER)
+        require_assignable(parser, ARRAY_LAST(call->arguments), ARRAY_LAST(call->arguments)->location);
+    if (row->lowering == LOWER_FEEDBACK && !type_is_object(call->arguments.items[0]->type, OBJECT_IMAGE))
+        fail_at(parser, call->arguments.items[0]->location, "the first argument of '%s' must be a texture", row->name);
     if (row->lowering == LOWER_DISPATCH_MESH && root_variable(ARRAY_LAST(call->arguments)))
         root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
     if (row->lowering == LOWER_STORE_BYTES)

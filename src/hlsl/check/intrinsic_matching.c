@@ -212,7 +212,8 @@ static IntrinsicMatch with_cost(const Matcher *matcher, IntrinsicMatch match) {
         const Expr *argument = arguments->items[i];
         uint64_t cost =
             argument_cost(matcher->parser, argument, parameter->type, !parameter->is_output, parameter->is_output);
-        if (cost == NO_CONVERSION || (parameter->is_reference && parameter->type != argument->type))
+        if (cost == NO_CONVERSION || argument->type->kind == TYPE_VOID ||
+            (parameter->is_reference && parameter->type != argument->type))
             return (IntrinsicMatch){0};
         match.cost += cost;
     }
@@ -324,7 +325,8 @@ static IntrinsicMatch match_pointer_cast(Matcher *matcher) {
     if (!from || !type_is_object(from, OBJECT_BUFFER_POINTER) || !given->count || given->items[0].is_number)
         return (IntrinsicMatch){0};
     Type *target = given->items[0].type;
-    if (matcher->row->code && !type_derives_from(from->element, target))
+    if (target->has_objects || target->kind >= TYPE_STRING ||
+        (matcher->row->code && !type_derives_from(from->element, target)))
         return (IntrinsicMatch){0};
     IntrinsicMatch match = start_match(matcher);
     match.call->parameters[0].type = from;

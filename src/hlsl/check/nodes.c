@@ -81,6 +81,12 @@ void note_written(const Expr *expr) {
         variable->is_written = true;
 }
 
+void note_changed_atomically(const Expr *expr) {
+    Variable *variable = root_variable(expr);
+    if (variable)
+        variable->is_changed_atomically = true;
+}
+
 void require_assignable(const Parser *parser, const Expr *expr, Location location) {
     if (expr->is_assignable) {
         note_written(expr);

@@ -395,6 +395,7 @@ Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location
 Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location);
 Expr *expr_variable(Parser *parser, Variable *variable, Location location);
 void note_written(const Expr *expr);
+void note_changed_atomically(const Expr *expr);
 // Fails unless the program may write to `expr`, and notes that it does.
 void require_assignable(const Parser *parser, const Expr *expr, Location location);
 

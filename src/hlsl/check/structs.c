@@ -10,6 +10,10 @@ static Type *record_create(Parser *parser, TypeKind kind, const char *name, Loca
                              .scope = scope_create(parser, parent, SCOPE_STRUCT),
                              .options = parser->program->options};
     type->record->scope->owner = type;
+    if (kind == TYPE_SCALAR) { // whole from the start, since an error may end its declaration
+        type->scalar = SCALAR_INT;
+        type->rows = type->columns = type->leaf_count = 1;
+    }
     return type;
 }
 
@@ -254,13 +258,15 @@ Type *parse_enumeration(Parser *parser) {
         return type;
     Location location = here(parser);
     type = declare_record(parser, TYPE_SCALAR, is_name(parser->token) ? expect_name(parser) : NULL, location);
-    Declared underlying = {.type = type_scalar(parser->types, SCALAR_INT)};
+    Declared underlying = {.type = type};
     if (accept(parser, TOKEN_COLON))
         parse_type(parser, &underlying);
     if (underlying.type->kind != TYPE_SCALAR || scalar_is_float(underlying.type->scalar))
         fail_at(parser, location, "an enumeration's values must be integers");
+    if (type->record->is_declared && type->scalar != underlying.type->scalar)
+        fail_at(parser, location, "'%s' was declared with values of another type", type->record->name);
     type->scalar = underlying.type->scalar;
-    type->rows = type->columns = type->leaf_count = 1;
+    type->record->is_declared = true;
     type->record->is_scoped_enumeration = is_scoped;
     if (accept(parser, TOKEN_OPEN_BRACE)) {
         parse_enumerators(parser, type);

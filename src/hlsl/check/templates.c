@@ -195,6 +195,8 @@ static void parse_function_or_variable(Parser *parser, Template *template) {
         owner->members = template;
         return;
     }
+    if (!is_function)
+        unsupported(parser, template->location, "a variable template that is defined outside its scope");
     if (qualifier != template->name_token) {
         Parser reader = parser_at(parser, qualifier, parser->scope);
         template->scope = parse_qualified_name(&reader).qualifier;

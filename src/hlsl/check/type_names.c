@@ -118,9 +118,12 @@ static Type *texel_argument(const BuiltIn *use) {
 static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
     Parser *parser = use->parser;
     Type *element = type_argument(use, NULL);
-    if (object->class == OBJECT_BUFFER_POINTER && element->kind == TYPE_STRUCT && !element->record->origin)
-        return element; // a struct may point to itself
-    require_complete(parser, element, use->name->location);
+    bool may_be_open = // a struct may point to itself
+        object->class == OBJECT_BUFFER_POINTER && element->kind == TYPE_STRUCT && !element->record->origin;
+    if (!may_be_open)
+        require_complete(parser, element, use->name->location);
+    if (element->kind == TYPE_ARRAY && !element->length && object->class != OBJECT_BUFFER_POINTER)
+        fail_at(parser, use->name->location, "an array in a '%s' needs a length", object->name);
     if (element->has_objects)
         fail_at(parser, use->name->location, "a '%s' cannot hold resources", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER && element->kind != TYPE_STRUCT)

@@ -92,7 +92,9 @@ static void check_built_in(const Parser *parser, const Declared *declared) {
 void check_variable(const Parser *parser, Variable *variable, const Scope *scope) {
     const Declared *declared = &variable->declared;
     const Type *type = declared->type;
-    if (type->kind == TYPE_ARRAY && !type->length && variable->kind != VARIABLE_RESOURCE && scope->kind != SCOPE_STRUCT)
+    bool is_view = variable->initializer && type->has_objects; // `auto` may name an unbounded array of resources
+    if (type->kind == TYPE_ARRAY && !type->length && variable->kind != VARIABLE_RESOURCE &&
+        scope->kind != SCOPE_STRUCT && !is_view)
         fail_at(parser, declared->location, "the array '%s' needs a length or an initializer", declared->name->text);
     switch (variable->kind) {
     case VARIABLE_SPECIALIZATION: check_specialization_constant(parser, variable); break;
@@ -104,8 +106,10 @@ void check_variable(const Parser *parser, Variable *variable, const Scope *scope
         if (find_attribute(declared->attributes, "vk::binding"))
             fail_at(parser, declared->location, "'%s' is not a descriptor, so it cannot have a binding",
                     declared->name->text);
+        if (type->kind == TYPE_STRUCT && type->has_objects)
+            fail_at(parser, declared->location, "'%s' is a block of constants, so it cannot hold resources",
+                    declared->name->text);
         break;
-
     case VARIABLE_BUILT_IN: check_built_in(parser, declared); break;
     default: break;
     }

@@ -96,6 +96,8 @@ static void add_uniform(Parser *parser, Declared declared, Scope *scope) {
 
 static VariableKind kind_of(const Parser *parser, const Declared *declared, const Scope *scope) {
     const Attribute *attributes = declared->attributes;
+    if (declared->type->kind == TYPE_STRING)
+        return VARIABLE_STATIC;
     if (attributes) {
         if (find_attribute(attributes, "vk::constant_id"))
             return VARIABLE_SPECIALIZATION;
@@ -149,6 +151,8 @@ void set_initializer(Parser *parser, Variable *variable, Type *type) {
     variable->initializer = parse_initializer(parser, type);
     variable->is_initializing = false;
     variable->declared.type = variable->initializer->type;
+    if (variable->kind == VARIABLE_STATIC && variable->initializer->kind != EXPR_CONSTANT)
+        ARRAY_PUSH(parser->arena, parser->program->initialized, variable);
 }
 
 static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *scope) {
@@ -156,8 +160,10 @@ static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *s
     Expr *value = parse_assignment(parser);
     declared.type = concrete_type(parser, value->type);
     require_complete(parser, declared.type, declared.location);
+    check_modifiers(parser, &declared);
     Variable *variable = declare_variable(parser, declared, kind_of(parser, &declared, scope), scope);
     variable->initializer = convert(parser, value, declared.type);
+    check_variable(parser, variable, scope);
     return variable;
 }
 
@@ -173,9 +179,9 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     parse_annotations(parser, &declared);
     check_modifiers(parser, &declared);
     VariableKind kind = kind_of(parser, &declared, scope);
-    if (kind == VARIABLE_RESOURCE)
+    if (kind == VARIABLE_RESOURCE || (declared.type->kind == TYPE_STRING && !parser->function))
         skip_effect_syntax(parser);
-    if (kind == VARIABLE_RESOURCE && !declared.type->has_objects && declared.type->kind != TYPE_STRING) {
+    if (kind == VARIABLE_RESOURCE && !declared.type->has_objects) {
         if (accept(parser, TOKEN_ASSIGN)) {
             declared.type = parse_initializer(parser, declared.type)->type;
             warn(parser, "ignored-initializer", declared.location,
@@ -186,8 +192,6 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
         add_uniform(parser, declared, scope);
         return NULL;
     }
-    if (declared.type->kind == TYPE_STRING)
-        kind = VARIABLE_STATIC;
     Variable *variable = declare_variable(parser, declared, kind, scope);
     if (accept(parser, TOKEN_ASSIGN))
         set_initializer(parser, variable, declared.type);

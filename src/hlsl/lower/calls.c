@@ -16,13 +16,17 @@ static bool is_output(const Variable *parameter) {
     return parameter->declared.modifiers & MODIFIER_OUT;
 }
 
-// The function knows these places itself, so nothing is passed.
+// The function knows these places itself, so nothing is passed but their index, if they have one.
 static bool is_passed_by_name(const Place *argument) {
     return argument->kind == PLACE_DESCRIPTOR || argument->kind == PLACE_STAGE;
 }
 
-static bool is_passed_alike(const Place *a, const Place *b) {
-    if (a->kind != b->kind || a->type != b->type)
+static Id index_type(const Lowerer *lowerer, const Place *argument) {
+    return argument->index ? module_type_of(lowerer->module, argument->index) : 0;
+}
+
+static bool is_passed_alike(const Lowerer *lowerer, const Place *a, const Place *b) {
+    if (a->kind != b->kind || a->type != b->type || index_type(lowerer, a) != index_type(lowerer, b))
         return false;
     if (is_passed_by_name(a))
         return a->kind == PLACE_STAGE ? a->stage == b->stage : a->descriptor == b->descriptor;
@@ -42,7 +46,7 @@ LoweredFunction *queue_function(Lowerer *lowerer, FunctionDecl *source) {
 static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Place *arguments) {
     for (LoweredFunction *function = source->lowered; function; function = function->next) {
         uint32_t same = 0;
-        while (same < parameter_count(source) && is_passed_alike(&function->arguments[same], &arguments[same]))
+        while (same < parameter_count(source) && is_passed_alike(lowerer, &function->arguments[same], &arguments[same]))
             same++;
         if (same == parameter_count(source))
             return function;
@@ -66,6 +70,8 @@ Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {
     for (uint32_t i = 0; i < parameter_count(function); i++) {
         if (!is_passed_by_name(&arguments[i]))
             *next++ = arguments[i].kind == PLACE_MEMORY ? place_pointer(lowerer, &arguments[i]) : arguments[i].base;
+        else if (arguments[i].index)
+            *next++ = arguments[i].index;
     }
     debug_note_call(lowerer, function);
     return emit(lowerer, SpvOpFunctionCall, function->declared.type, operands, (uint32_t)(next - operands));
@@ -96,6 +102,8 @@ static bool can_point_to(const Expr *call, uint32_t index, const Place *place) {
     if (!is_output(parameter))
         return (type_is_aggregate(place->type) || place->type->has_arrays) && !parameter->is_written &&
                (place->storage.is_read_only || (class == SpvStorageClassFunction && !is_shared_in_call(call, index)));
+    if (parameter->is_changed_atomically)
+        return true;
     // A copy of shared memory would undo the writes of other invocations, and a ray's payload must be current when
     // the function ends the shader.
     bool is_live = class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT ||
@@ -110,7 +118,14 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
     Place place = lower_place(lowerer, call->operands[index]);
     bool is_named = (place.kind == PLACE_STAGE && (place.stage->is_output || !parameter->is_written)) ||
                     (place.kind == PLACE_DESCRIPTOR && type_is_aggregate(type) && !parameter->is_written);
-    if (is_named && !place.index)
+    // A member function that changes a mesh shader's vertex must do so in place, since outputs cannot be read.
+    bool is_own_vertex = place.kind == PLACE_STAGE && parameter == call->function->self && parameter->is_written &&
+                         call->operands[index]->is_assignable;
+    if (is_named && (!place.index || is_own_vertex))
+        return place;
+    if (parameter->is_written || is_output(parameter))
+        require_descriptor(lowerer, &place, type);
+    if (stands_for_buffer(&place, type))
         return place;
     if (parameter == call->function->self)
         return place.storage.is_read_only && parameter->is_written
@@ -155,7 +170,7 @@ static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
         return;
     }
     place.storage.owner = place.storage.class == SpvStorageClassFunction ? parameter : NULL;
-    parameter->place = arena_copy(lowerer->arena, &place, sizeof place);
+    set_place(lowerer, parameter, place);
     if (parameter->declared.modifiers & MODIFIER_IN)
         note_contents(lowerer, &place);
 }
@@ -204,6 +219,8 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
     move_to(lowerer, source->declared.location);
     for (uint32_t i = 0; i < parameter_count(source); i++) {
         const Place *argument = &function->arguments[i];
+        if (argument->index)
+            types[count++] = index_type(lowerer, argument);
         if (is_passed_by_name(argument))
             continue;
         Id type = stored_type(lowerer, argument->type, argument->storage);
@@ -215,6 +232,7 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
         Place place = function->arguments[i];
         place.path = NULL;
         place.base = is_passed_by_name(&place) ? place.base : *ids++;
+        place.index = place.index ? *ids++ : 0;
         bind_parameter(lowerer, parameter_at(source, i), place);
     }
     lower_statements(lowerer, source->body->body);
@@ -232,7 +250,7 @@ static void lower_initializer(Lowerer *lowerer, const LoweredFunction *function)
 
 static void reject_recursion(Lowerer *lowerer, LoweredFunction *function, uint32_t depth) {
     enum { MOST_CALL_DEPTH = 256 };
-    lowerer->location = function->source ? function->source->declared.location : 0;
+    lowerer->location = (function->source ? &function->source->declared : &function->initialized->declared)->location;
     if (function->visit == CALLS_OPEN)
         reject(lowerer, "'%s' calls itself, which HLSL does not allow", function->source->declared.name->text);
     if (function->visit == CALLS_DONE)

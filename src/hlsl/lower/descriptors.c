@@ -145,7 +145,7 @@ Place descriptor_part(Place place, Type *part, uint32_t first_leaf) {
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     uint32_t known;
     if (is_split(lowerer, place.type) && constant_value(lowerer, index, &known))
-        return descriptor_part(place, element, known * element->leaf_count);
+        return descriptor_part(place, element, MIN(known, place.type->length - 1) * element->leaf_count);
     if (is_split(lowerer, place.type) && has_counter(lowerer, element))
         require_portable(lowerer, "a computed index into a flattened array of buffers with counters");
     if (is_split(lowerer, place.type))
@@ -160,11 +160,19 @@ Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element)
     return place;
 }
 
+static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
+    const Expr *heap = element->operands[0];
+    if (heap->kind != EXPR_VARIABLE || heap->variable->kind != VARIABLE_RESOURCE ||
+        !type_is_object(heap->type, OBJECT_HEAP))
+        reject(lowerer, "a descriptor heap can only be indexed by its own name");
+    return heap->variable;
+}
+
 // Leaves the heap in `heap`, which must be the same for both arms of a choice.
 static Id heap_index(Lowerer *lowerer, const Expr *element, Variable **heap) {
     Expr *const *operands = element->operands;
-    if (element->kind == EXPR_INDEX && (!*heap || *heap == operands[0]->variable)) {
-        *heap = operands[0]->variable;
+    if (element->kind == EXPR_INDEX && (!*heap || *heap == indexed_heap(lowerer, element))) {
+        *heap = indexed_heap(lowerer, element);
         return lower_value(lowerer, operands[1]);
     }
     if ((element->kind != EXPR_CONDITIONAL && element->kind != EXPR_SELECT) || operands[1]->has_effects ||
@@ -187,7 +195,7 @@ Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t
                     ? 0
                     : (modifiers & MODIFIER_NORMALIZED) | (resource->is_ever_coherent ? MODIFIER_COHERENT : 0);
     Type *array = type_array(lowerer->types, resource, 0);
-    Variable *heap = element->kind == EXPR_INDEX ? element->operands[0]->variable : NULL;
+    Variable *heap = element->kind == EXPR_INDEX ? indexed_heap(lowerer, element) : NULL;
     Id index = heap ? 0 : heap_index(lowerer, element, &heap);
     Descriptor **link = &heap->descriptors;
     while (*link && ((*link)->type != array || (*link)->modifiers != modifiers))

@@ -25,7 +25,7 @@ static Place lower_contents(Lowerer *lowerer, const Expr *expr) {
     const Expr *object = expr->operands[0];
     Type *type = object->type;
     Place place = lower_place(lowerer, object);
-    if (place.type == expr->type) // a ConstantBuffer of push constants is its contents
+    if (stands_for_buffer(&place, type))
         return place;
     if (is_buffer(type))
         return buffer_block(lowerer, load(lowerer, place), type);
@@ -126,8 +126,7 @@ Id lower_value(Lowerer *lowerer, const Expr *expr) {
     case EXPR_INTRINSIC: return lower_intrinsic(lowerer, expr);
     default: {
         Place place = lower_place(lowerer, expr);
-        if (place.type && place.type != expr->type && expr->type->kind == TYPE_OBJECT)
-            reject_unsupported(lowerer, "using a ConstantBuffer that is not a descriptor as a value");
+        require_descriptor(lowerer, &place, expr->type);
         return load(lowerer, place);
     }
     }

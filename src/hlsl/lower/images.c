@@ -287,7 +287,7 @@ Id lower_image(const Operation *operation) {
                             emit_access(lowerer, &access, type_vector(lowerer->types, SCALAR_FLOAT, 2)),
                             operation->row->code);
     default:
-        if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
+        if (!may_be_pixel_shader(lowerer))
             reject(lowerer, "only a pixel shader can read a subpass input");
         access = (Access){.opcode = SpvOpImageRead,
                           .image = arguments[0].value,

@@ -81,7 +81,10 @@ static Id lower_other(const Operation *operation) {
     const Argument *first = operation->arguments;
     switch (row->lowering) {
     case LOWER_BUILT_IN: return read_built_in(lowerer, row->code, operation->type);
-    case LOWER_INSTRUCTION: return emit_with_arguments(operation, row->code, NULL, 0, 0);
+    case LOWER_INSTRUCTION:
+        if (row->code == SpvOpIsHelperInvocationEXT && !lowerer->options->direct3d && !may_be_pixel_shader(lowerer))
+            return constant_null(lowerer, operation->type);
+        return emit_with_arguments(operation, row->code, NULL, 0, 0);
     case LOWER_TERMINATOR:
         if (uses_nv_rays(lowerer))
             emit_effect(lowerer, row->code == SpvOpTerminateRayKHR ? SpvOpTerminateRayNV : SpvOpIgnoreIntersectionNV,

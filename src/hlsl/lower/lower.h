@@ -106,6 +106,10 @@ typedef struct Lowerer {
     uint32_t depth; // of the calls that are being read through
 } Lowerer;
 
+static inline bool may_be_pixel_shader(const Lowerer *lowerer) {
+    return lowerer->stage == KILN_STAGE_FRAGMENT || lowerer->stage == KILN_STAGE_LIBRARY;
+}
+
 // builder.c
 
 PRINTF_LIKE(2) _Noreturn void reject(const Lowerer *lowerer, const char *format, ...);
@@ -156,7 +160,7 @@ Id constant_splat(Lowerer *lowerer, Type *type, double number);
 Id constant_bits(Lowerer *lowerer, Type *type, uint64_t bits);
 Id constant_null(Lowerer *lowerer, Type *type);
 bool is_constant(const Lowerer *lowerer, Id value);
-// False unless the value is a 32-bit constant.
+// False unless the value is a constant number. Of a wide one, it gives the low word.
 bool constant_value(const Lowerer *lowerer, Id value, uint32_t *number);
 // The words of a scalar as a literal operand. Returns their number.
 uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
@@ -225,6 +229,12 @@ static inline Place memory_place(Id pointer, Type *type, Storage storage) {
     return (Place){.kind = PLACE_MEMORY, .type = type, .base = pointer, .storage = storage};
 }
 
+// A ConstantBuffer of push constants or of a shader record has no descriptor: its place is that of its contents.
+static inline bool stands_for_buffer(const Place *place, const Type *type) {
+    return place->type != type && type_is_object(type, OBJECT_CONSTANT_BUFFER);
+}
+
+void require_descriptor(const Lowerer *lowerer, const Place *place, const Type *type);
 Place new_local(Lowerer *lowerer, Type *type, const char *name);
 // The same value in memory that a pointer can name.
 Place in_memory(Lowerer *lowerer, Place place);
@@ -267,12 +277,13 @@ void lower_discard(Lowerer *lowerer);
 
 // variables.c
 
+Place set_place(Lowerer *lowerer, Variable *variable, Place place);
 Place variable_place(Lowerer *lowerer, Variable *variable);
 Place declare_local(Lowerer *lowerer, Variable *variable);
 // Gives a parameter or local the value in `source`, with memory of its own only if it needs it.
 void bind_variable(Lowerer *lowerer, Variable *variable, Place source);
 void lower_declaration(Lowerer *lowerer, Variable *variable);
-// Runs the initializers of the statics that are used, in the order of their declarations.
+// Runs the initializers of the statics that are used.
 void call_initializers(Lowerer *lowerer);
 void use_statics_with_effects(Lowerer *lowerer);
 HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);

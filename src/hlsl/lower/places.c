@@ -2,6 +2,11 @@
 #include "hlsl/lower/lower.h"
 #include "hlsl/stage/stage.h"
 
+void require_descriptor(const Lowerer *lowerer, const Place *place, const Type *type) {
+    if (stands_for_buffer(place, type))
+        reject_unsupported(lowerer, "using a ConstantBuffer that is not a descriptor as a value");
+}
+
 Place new_local(Lowerer *lowerer, Type *type, const char *name) {
     Id variable = add_variable(lowerer, SpvStorageClassFunction, lower_type(lowerer, type), name, 0);
     return memory_place(variable, type, (Storage){.class = SpvStorageClassFunction});

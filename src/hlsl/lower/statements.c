@@ -148,7 +148,7 @@ static void lower_switch(Lowerer *lowerer, const Statement *statement) {
 
 // In HLSL a discarded pixel lives on to help with derivatives, which older targets cannot say.
 void lower_discard(Lowerer *lowerer) {
-    if (lowerer->stage != KILN_STAGE_FRAGMENT && lowerer->stage != KILN_STAGE_LIBRARY)
+    if (!may_be_pixel_shader(lowerer))
         reject(lowerer, "only a pixel shader can discard");
     if (lowerer->module->version >= SPIRV_1_6 || asks_for_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
         emit_effect(lowerer, SpvOpDemoteToHelperInvocation, NULL, 0);

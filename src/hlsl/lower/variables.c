@@ -1,9 +1,10 @@
 // Where variables live. A global is made when code first uses it.
 #include "hlsl/lower/debug_info.h"
 
-static Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
+Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
     if (!variable->place)
         variable->place = NEW(lowerer->arena, Place);
+    variable->placed_in = lowerer->current;
     return *variable->place = place;
 }
 
@@ -34,6 +35,8 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
     Id constant = 0;
     if (!initializer && variable->is_member && variable->declared.modifiers & MODIFIER_CONST)
         reject(lowerer, "the constant '%s' is never given a value", name_of(variable));
+    if (type->kind == TYPE_ARRAY && !type->length)
+        reject(lowerer, "the array '%s' is never given a length", name_of(variable));
     if (initializer && initializer->kind == EXPR_CONSTANT)
         constant = lower_value(lowerer, initializer);
     else if (!initializer && !type->has_objects && !type->has_odd_leaves)
@@ -85,6 +88,8 @@ static Place new_place(Lowerer *lowerer, Variable *variable) {
     switch (variable->kind) {
     case VARIABLE_STATIC: return new_static(lowerer, variable);
     case VARIABLE_GROUPSHARED:
+        if (variable->declared.type->has_objects)
+            reject(lowerer, "'%s' is groupshared, so it cannot hold resources", name_of(variable));
         return new_global(lowerer, variable,
                           variable->is_task_payload ? SpvStorageClassTaskPayloadWorkgroupEXT : SpvStorageClassWorkgroup,
                           0);
@@ -99,15 +104,22 @@ static Place new_place(Lowerer *lowerer, Variable *variable) {
 Place variable_place(Lowerer *lowerer, Variable *variable) {
     if (variable->kind == VARIABLE_RESOURCE)
         return resource_place(lowerer, variable);
-    return variable->place ? *variable->place : set_place(lowerer, variable, new_place(lowerer, variable));
+    // A struct that is declared in a function sees the function's locals, but its code runs elsewhere.
+    bool is_placed = variable->place && (variable->kind != VARIABLE_LOCAL || variable->placed_in == lowerer->current);
+    return is_placed ? *variable->place : set_place(lowerer, variable, new_place(lowerer, variable));
 }
 
-Place declare_local(Lowerer *lowerer, Variable *variable) {
-    Place place = new_local(lowerer, variable->declared.type, name_of(variable));
+// A parameter that is an array without a length has its argument's type.
+static Place declare_local_as(Lowerer *lowerer, Variable *variable, Type *type) {
+    Place place = new_local(lowerer, type, name_of(variable));
     place.storage.is_precise = is_precise(variable);
     place.storage.owner = variable;
     apply_decorations(lowerer, place.base, NO_MEMBER, variable->declared.attributes);
     return set_place(lowerer, variable, place);
+}
+
+Place declare_local(Lowerer *lowerer, Variable *variable) {
+    return declare_local_as(lowerer, variable, variable->declared.type);
 }
 
 // Whether the place always holds what it holds now.
@@ -119,14 +131,16 @@ void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
     Type *type = source.type;
     bool needs_memory = variable->is_written || is_precise(variable) || variable->declared.attributes;
     bool is_watched = lowerer->debug && !type->has_objects;
-    if (type_is_object(type, OBJECT_RAY_QUERY) ||
+    if (needs_memory)
+        require_descriptor(lowerer, &source, variable->declared.type);
+    if (type_is_object(type, OBJECT_RAY_QUERY) || stands_for_buffer(&source, variable->declared.type) ||
         (!needs_memory && !is_watched && type_is_aggregate(type) && is_unchanging(&source))) {
         set_place(lowerer, variable, source);
         return;
     }
     Id value = load(lowerer, source);
     if (needs_memory || (type->has_arrays && !is_constant(lowerer, value))) {
-        store(lowerer, declare_local(lowerer, variable), value);
+        store(lowerer, declare_local_as(lowerer, variable, type), value);
         return;
     }
     set_place(lowerer, variable, value_place(value, type));
@@ -179,7 +193,7 @@ void call_initializers(Lowerer *lowerer) {
             map_entry(&functions, (Bytes){(const char *)&(*function)->initialized, sizeof(Variable *)})->value =
                 *function;
     }
-    FOR_EACH(Variable *, variable, lowerer->program->globals) {
+    FOR_EACH(Variable *, variable, lowerer->program->initialized) {
         const LoweredFunction *function = map_get(&functions, (Bytes){(const char *)variable, sizeof *variable});
         if (function)
             emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(function->id));

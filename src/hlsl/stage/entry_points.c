@@ -124,7 +124,8 @@ static Connection connect_stream(Entry *entry, Callee *callee, const Declared *d
 
 static Connection connect_payload(Entry *entry, Type *type) {
     Lowerer *lowerer = entry->interface.lowerer;
-    if (lowerer->options->direct3d && entry->interface.stage != KILN_STAGE_MESH)
+    KilnStage stage = entry->interface.stage;
+    if (stage != KILN_STAGE_MESH && (lowerer->options->direct3d || stage != KILN_STAGE_TASK))
         reject(lowerer, "only a mesh shader takes a payload");
     if (lowerer->options->direct3d)
         describe_payload(lowerer, type);

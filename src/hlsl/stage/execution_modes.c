@@ -194,11 +194,54 @@ static void add_direct3d_modes(const Entry *entry) {
         add_max_tessellation(entry, max_tessellation);
 }
 
+static bool has_mode_between(const Entry *entry, uint32_t first, uint32_t last) {
+    FOR_EACH_INSTRUCTION(mode, entry->interface.lowerer->module->execution_modes) {
+        if (mode->operands[0] == entry->id && mode->operands[1] >= first && mode->operands[1] <= last)
+            return true;
+    }
+    return false;
+}
+
+static bool has_mode(const Entry *entry, uint32_t mode) {
+    return has_mode_between(entry, mode, mode);
+}
+
+// Its parameters have given the modes of its primitives. For Direct3D, src/dxil asks for them.
+static void add_geometry_modes(const Entry *entry) {
+    Lowerer *lowerer = entry->interface.lowerer;
+    const Declared *declared = &entry->function->declared;
+    const Attribute *instances = find_attribute(declared->attributes, "instance");
+    add_mode(entry,
+             OPERANDS(SpvExecutionModeOutputVertices, attribute_number(require_attribute(entry, "maxvertexcount"), 0)));
+    add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
+    lowerer->location = declared->location;
+    if (!lowerer->options->direct3d &&
+        (!has_mode_between(entry, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency) ||
+         !has_mode_between(entry, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip)))
+        reject(lowerer, "a geometry shader must take a primitive and a stream");
+}
+
+static void add_mesh_modes(const Entry *entry) {
+    // By the number of their corners.
+    static const NamedMode topologies[] = {{"point", SpvExecutionModeOutputPoints},
+                                           {"line", SpvExecutionModeOutputLinesEXT},
+                                           {"triangle", SpvExecutionModeOutputTrianglesEXT},
+                                           {0}};
+    Lowerer *lowerer = entry->interface.lowerer;
+    add_named_mode(entry, "outputtopology", topologies);
+    FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
+        uint32_t row = (*leaf)->built_in - SpvBuiltInPrimitivePointIndicesEXT;
+        if (row < 3 && !lowerer->options->direct3d && !has_mode(entry, topologies[row].mode))
+            reject(lowerer, "the shader's indices are those of a %s, not of this topology", topologies[row].name);
+    }
+    lowerer->location = entry->function->declared.location;
+    if (!lowerer->options->direct3d &&
+        (!has_mode(entry, SpvExecutionModeOutputVertices) || !has_mode(entry, SpvExecutionModeOutputPrimitivesEXT)))
+        reject(lowerer, "a mesh shader must have 'out vertices' and 'out indices' parameters");
+    add_group_size(entry);
+}
+
 void add_stage_modes(const Entry *entry) {
-    static const NamedMode mesh_topologies[] = {{"point", SpvExecutionModeOutputPoints},
-                                                {"line", SpvExecutionModeOutputLinesEXT},
-                                                {"triangle", SpvExecutionModeOutputTrianglesEXT},
-                                                {0}};
     add_behaviour_modes(entry);
     if (entry->interface.lowerer->options->direct3d)
         add_direct3d_modes(entry);
@@ -206,17 +249,8 @@ void add_stage_modes(const Entry *entry) {
     case KILN_STAGE_FRAGMENT: add_fragment_modes(entry); break;
     case KILN_STAGE_HULL:
     case KILN_STAGE_DOMAIN: add_tessellation_modes(entry); break;
-    case KILN_STAGE_GEOMETRY: {
-        const Attribute *instances = find_attribute(entry->function->declared.attributes, "instance");
-        add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices,
-                                 attribute_number(require_attribute(entry, "maxvertexcount"), 0)));
-        add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
-        break;
-    }
-    case KILN_STAGE_MESH:
-        add_named_mode(entry, "outputtopology", mesh_topologies);
-        add_group_size(entry);
-        break;
+    case KILN_STAGE_GEOMETRY: add_geometry_modes(entry); break;
+    case KILN_STAGE_MESH: add_mesh_modes(entry); break;
     case KILN_STAGE_COMPUTE:
     case KILN_STAGE_TASK: add_group_size(entry); break;
     default: break;

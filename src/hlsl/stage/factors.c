@@ -19,13 +19,19 @@ typedef struct Factor {
 } Factor;
 
 static uint32_t find_spacing(const Lowerer *lowerer, const char *name) {
+    uint32_t spacing = 0;
     FOR_EACH_INSTRUCTION(instruction, lowerer->module->execution_modes) {
         uint32_t mode = instruction->operands[1];
-        if ((mode >= SpvExecutionModeSpacingEqual && mode <= SpvExecutionModeSpacingFractionalOdd) ||
-            mode == DIRECT3D_SPACING_POWER_OF_TWO)
-            return mode;
+        if ((mode < SpvExecutionModeSpacingEqual || mode > SpvExecutionModeSpacingFractionalOdd) &&
+            mode != DIRECT3D_SPACING_POWER_OF_TWO)
+            continue;
+        if (spacing && spacing != mode)
+            reject_unsupported(lowerer, "'%s' in a library whose hull shaders differ in [partitioning]", name);
+        spacing = mode;
     }
-    reject(lowerer, "'%s' is for hull shaders that have a [partitioning]", name);
+    if (!spacing)
+        reject(lowerer, "'%s' is for hull shaders that have a [partitioning]", name);
+    return spacing;
 }
 
 static Id number(const Fitter *fitter, double value) {

@@ -6,6 +6,8 @@ enum {
         MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NO_INTERPOLATION | MODIFIER_NO_PERSPECTIVE | MODIFIER_SAMPLE,
 };
 
+enum { MOST_NODES = 4096 };
+
 // What a struct hands down to its members.
 typedef struct Inherited {
     Semantic *semantic; // it overrides theirs, and counts up
@@ -163,6 +165,8 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
     StageNode *node = node_create(lowerer, type, port);
     node->declared = declared;
     lowerer->location = declared->location;
+    if (++interface->node_count > MOST_NODES)
+        reject(lowerer, "this is past the limit of %d members in the inputs and outputs of an entry point", MOST_NODES);
     Semantic own = declared->semantic ? parse_semantic(lowerer->arena, declared->semantic->text) : (Semantic){0};
     if (!inherited.semantic && own.text)
         inherited.semantic = &own;

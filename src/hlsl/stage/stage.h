@@ -34,6 +34,7 @@ typedef struct Interface {
     Lowerer *lowerer;
     KilnStage stage;
     StageNodes leaves;
+    uint32_t node_count;
     uint32_t element_count; // of Direct3D's signatures
     bool is_in_patch_function;
 } Interface;
