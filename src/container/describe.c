@@ -2,8 +2,10 @@
 
 #include "base/json.h"
 #include "base/stages.h"
+#include "container/entry_points.h"
 #include "container/resources.h"
 #include "container/root_signature.h"
+#include "container/signature.h"
 
 static void describe_parts(JsonWriter *json, Container container) {
     json_open_array(json, "parts");
@@ -49,15 +51,13 @@ static void describe_resources(JsonWriter *json, const Metadata *metadata) {
     json_close_array(json);
 }
 
-// An entry point's properties are pairs of a tag and a value.
 static void describe_group_size(JsonWriter *json, const Metadata *metadata, MetadataNode properties) {
-    enum { TAG_THREADS = 4, TAG_MESH = 9, TAG_AMPLIFICATION };
     for (uint32_t i = 0; i < properties.items.count; i += 2) {
         uint64_t tag = metadata_at(metadata, properties, i).number;
         MetadataNode value = metadata_at(metadata, properties, i + 1);
-        if (tag != TAG_THREADS && tag != TAG_MESH && tag != TAG_AMPLIFICATION)
+        if (tag != PROPERTY_THREADS && tag != PROPERTY_MESH && tag != PROPERTY_AMPLIFICATION)
             continue;
-        MetadataNode size = tag == TAG_THREADS ? value : metadata_at(metadata, value, 0);
+        MetadataNode size = tag == PROPERTY_THREADS ? value : metadata_at(metadata, value, 0);
         json_open_array(json, "workgroup_size");
         json_keep_on_one_line(json);
         for (uint32_t axis = 0; axis < 3; axis++)
@@ -67,7 +67,7 @@ static void describe_group_size(JsonWriter *json, const Metadata *metadata, Meta
     }
 }
 
-// A library's first entry has no name, and stands for the library. The others' names are mangled.
+// A library's first entry has no name, and stands for the library.
 static void describe_entry_points(JsonWriter *json, const Metadata *metadata) {
     enum { ENTRY_NAME = 1, ENTRY_PROPERTIES = 4 };
     MetadataNode entries = metadata_list(metadata, "dx.entryPoints");
@@ -75,49 +75,45 @@ static void describe_entry_points(JsonWriter *json, const Metadata *metadata) {
     json_keep_on_one_line(json);
     for (uint32_t i = 0; i < entries.items.count; i++) {
         const char *name = metadata_at(metadata, metadata_at(metadata, entries, i), ENTRY_NAME).text;
-        if (name && text_starts_with(name, "\1?"))
-            name = text_from_bytes(json->text.arena, (Bytes){name + 2, strcspn(name + 2, "@")});
         if (name && *name)
-            json_write_text(json, NULL, name);
+            json_write_text(json, NULL, undecorated_name(json->text.arena, name));
     }
     json_close_array(json);
     describe_group_size(json, metadata, metadata_at(metadata, metadata_at(metadata, entries, 0), ENTRY_PROPERTIES));
 }
 
-static void describe_element(JsonWriter *json, Bytes part, const uint32_t *element) {
-    enum { STREAM, NAME_AT, INDEX, TYPE = 4, ROW, MASKS };
+static void describe_element(JsonWriter *json, Bytes part, const SignatureRow *element) {
     static const char *const types[] = {NULL,    "uint", "int",    "float", "uint16",
                                         "int16", "half", "uint64", "int64", "double"};
     char components[5] = "", *next = components;
     for (int i = 0; i < 4; i++)
-        if (element[MASKS] >> i & 1)
+        if (element->mask >> i & 1)
             *next++ = "xyzw"[i];
-    Bytes name = reader_at(part, element[NAME_AT]).rest;
+    Bytes name = reader_at(part, element->name).rest;
     json_open_object(json, NULL);
     json_keep_on_one_line(json);
     json_write_text(json, "semantic", name.data && memchr(name.data, 0, name.size) ? name.data : NULL);
-    json_write_number(json, "index", element[INDEX]);
-    json_write_text(json, "type", element[TYPE] < COUNT_OF(types) ? types[element[TYPE]] : NULL);
-    if (element[ROW] != UINT32_MAX) {
-        json_write_number(json, "location", element[ROW]);
+    json_write_number(json, "index", element->index);
+    json_write_text(json, "type", element->scalar < COUNT_OF(types) ? types[element->scalar] : NULL);
+    if (element->row != UINT32_MAX) {
+        json_write_number(json, "location", element->row);
         json_write_text(json, "components", components);
     }
-    if (element[STREAM])
-        json_write_number(json, "stream", element[STREAM]);
+    if (element->stream)
+        json_write_number(json, "stream", element->stream);
     json_close_object(json);
 }
 
-// A signature is a count and an offset, and there eight words for each element.
 static bool describe_signature(JsonWriter *json, const char *key, Bytes part) {
     if (!part.data)
         return true;
-    uint32_t element[8];
+    SignatureRow element;
     RecordReader header = reader_at(part, 0);
     size_t count = take_number(&header);
     Bytes elements = bytes_within(part, take_number(&header), count * sizeof element);
     json_open_array(json, key);
     for (size_t at = 0; at < elements.size; at += sizeof element)
-        describe_element(json, part, memcpy(element, elements.data + at, sizeof element));
+        describe_element(json, part, memcpy(&element, elements.data + at, sizeof element));
     json_close_array(json);
     return elements.data && !header.failed;
 }

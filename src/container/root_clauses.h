@@ -101,7 +101,8 @@ static inline float float_field(const Clause *clause, RootField field) {
 
 // root_text.c
 const char *parse_root_signature(Arena *arena, const char *text, RootSignature *signature);
-// Without the fields that have their defaults.
+
+// root_spelling.c: without the fields that have their defaults.
 const char *spell_clause(Arena *arena, const Clause *clause);
 
 // root_bytes.c

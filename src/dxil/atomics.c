@@ -18,7 +18,7 @@ static LLVMValueRef update_shared(Shader *shader, Pointer pointer, Atomic atomic
 }
 
 static LLVMValueRef update(Shader *shader, const Instruction *instruction, AtomicKind kind, LLVMValueRef value) {
-    enum { COMPARAND = 5, MODEL_OF_WIDE_ATOMICS = 6 };
+    enum { COMPARAND = 5 };
     LLVMBuilderRef builder = shader->ir->builder;
     Id pointer = instruction->operands[0];
     Atomic atomic = {kind, as_integer(shader, value),
@@ -34,7 +34,7 @@ static LLVMValueRef update(Shader *shader, const Instruction *instruction, Atomi
                      (storage == SpvStorageClassTaskPayloadWorkgroupEXT && shader->routine->stage == KILN_STAGE_TASK);
     LLVMValueRef old = is_shared ? update_shared(shader, pointer_of(shader, pointer), atomic)
                                  : update_resource(shader, pointer, atomic);
-    return shader->ir->diagnostics->error_count ? old : LLVMBuildBitCast(builder, old, LLVMTypeOf(value), "");
+    return has_failed(shader) ? old : LLVMBuildBitCast(builder, old, LLVMTypeOf(value), "");
 }
 
 static LLVMValueRef lift_atomic(Shader *shader, const Instruction *instruction) {
@@ -75,6 +75,10 @@ static LLVMValueRef barrier(Shader *shader, const uint32_t *scopes, bool waits) 
     if (waits)
         mode |= BARRIER_WAITS | (mode ? 0 : BARRIER_SHARED_MEMORY); // it must order some memory
     return mode ? dx_call(shader, DX_BARRIER, NULL, VALUES(ir_number(shader->ir, mode))) : nothing(shader);
+}
+
+bool barrier_needs_group(LLVMValueRef call) {
+    return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS;
 }
 
 LLVMValueRef lift_synchronization(Shader *shader, const Instruction *instruction) {

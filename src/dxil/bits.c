@@ -53,6 +53,15 @@ static LLVMValueRef join(Shader *shader, const LLVMValueRef *parts, uint32_t wid
     return LLVMBuildBitCast(builder, whole, type, "");
 }
 
+LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high) {
+    return join(shader, (LLVMValueRef[]){low, high}, 32, type);
+}
+
+void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]) {
+    for (uint32_t i = 0; i < 2; i++)
+        words[i] = cut(shader, value, i, shader->ir->i32);
+}
+
 // NULL if the lanes stay as they are.
 static LLVMValueRef regroup(Shader *shader, LLVMValueRef value, LLVMTypeRef type) {
     LLVMValueRef given[MOST_LANES], lanes[MOST_LANES];

@@ -14,15 +14,6 @@ static void add_program(const Shader *shader, Container *container, const char *
                       program_part(arena, (ProgramPart){shader->stage, shader->model, bitcode}));
 }
 
-static void add_stage_parts(Shader *shader, Container *container) {
-    Arena *arena = shader->ir->arena;
-    StageParts parts = stage_parts(shader);
-    container_set(arena, container, "ISG1", parts.inputs);
-    container_set(arena, container, "OSG1", parts.outputs);
-    container_set(arena, container, "PSG1", parts.patch_constants);
-    container_set(arena, container, "PSV0", parts.pipeline_state);
-}
-
 static Bytes write_container(Shader *shader) {
     Ir *ir = shader->ir;
     uint64_t features = feature_bits(shader->flags);

@@ -1,4 +1,6 @@
 // The way from a module to a container.
+#include "dxil/dxil.h"
+
 #include "base/stages.h"
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/library/library.h"

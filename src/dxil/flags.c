@@ -24,8 +24,7 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     case DX_ATTRIBUTE_AT_VERTEX: return FLAG_BARYCENTRICS;
     case DX_START_VERTEX_LOCATION:
     case DX_START_INSTANCE_LOCATION: return FLAG_EXTENDED_COMMAND_INFO;
-    case DX_BARRIER:
-        return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS ? FLAG_REQUIRES_GROUP : 0;
+    case DX_BARRIER: return barrier_needs_group(call) ? FLAG_REQUIRES_GROUP : 0;
     default:
         return dx_is_wave_operation(operation)   ? FLAG_WAVES
                : dx_takes_derivatives(operation) ? FLAG_USES_DERIVATIVES
@@ -52,7 +51,7 @@ static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
 }
 
 static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
-    uint64_t flags = resource_flags(shader, routine) | (shader->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION);
+    uint64_t flags = shader->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION;
     flags |= (shader->request->is_unoptimized ? FLAG_NO_OPTIMIZATION : 0) |
              (shader->request->all_resources_bound ? FLAG_ALL_RESOURCES_BOUND : 0);
     Values instructions = ir_instructions(shader->ir, routine->function);
@@ -66,7 +65,7 @@ static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
 void find_flags(Shader *shader) {
     FOR_EACH(Routine *, routine, shader->routines)
         shader->flags |= (*routine)->flags |= flags_of_routine(shader, *routine);
-    shader->flags |= resource_flags(shader, NULL);
+    shader->flags |= declaration_flags(shader);
     shader->flags &= ~(FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP); // only functions have these
 }
 

@@ -64,10 +64,6 @@ void start_local(Shader *shader, const Instruction *variable) {
         store_local(shader, pointer_of(shader, variable->result), operand(shader, variable, 1));
 }
 
-static SpvOp kind_of(const Shader *shader, Id type) {
-    return definition_of(&shader->lifter, type)->opcode;
-}
-
 static bool is_global(const Shader *shader, Pointer pointer) {
     return pointer.storage == SpvStorageClassWorkgroup || constant_of(shader, pointer);
 }
@@ -161,12 +157,6 @@ static uint64_t members_before(const Shader *shader, const Step *step) {
     return count;
 }
 
-static uint32_t length_of(Shader *shader, Id type) {
-    const Instruction *definition = definition_of(&shader->lifter, type);
-    return definition->opcode == SpvOpTypeArray ? (uint32_t)fixed_value(&shader->lifter, definition->operands[1])
-                                                : definition->operands[1];
-}
-
 LLVMValueRef local_address(Shader *shader, Pointer pointer) {
     Ir *ir = shader->ir;
     uint64_t member = 0, length = 1;
@@ -176,7 +166,7 @@ LLVMValueRef local_address(Shader *shader, Pointer pointer) {
             member += members_before(shader, step);
             continue;
         }
-        uint32_t count = length_of(shader, step->whole);
+        uint32_t count = ir_part_count(lift_type(&shader->lifter, step->whole));
         length = MIN(length * count, UINT32_MAX);
         index = index ? LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, index, ir_number(ir, count), ""),
                                      step->index, "")

@@ -220,8 +220,8 @@ static LLVMValueRef split_number(Shader *shader, const Instruction *instruction,
         parts[1] = apply(shader, DX_TRUNCATE, &x, 1);
         parts[0] = minus(shader, x, parts[1]);
     } else if (split_exponent(shader, x, parts)) {
-        Id exponent = gives_both ? part_type(lifter, instruction->type, 1)
-                                 : type_definition_of(lifter, instruction->operands[3])->operands[1];
+        Id exponent =
+            gives_both ? part_type(lifter, instruction->type, 1) : pointee_of(shader, instruction->operands[3]);
         parts[1] = LLVMBuildIntCast2(shader->ir->builder, parts[1], lift_type(lifter, exponent), true, "");
     } else {
         return dxil_lacks(shader, "frexp for doubles");

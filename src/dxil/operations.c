@@ -68,13 +68,15 @@ DxOperation dx_operation_of(LLVMValueRef instruction) {
                : 0;
 }
 
+LLVMTypeRef dx_new_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
+    LLVMTypeRef type = LLVMStructCreateNamed(shader->ir->context, name);
+    LLVMStructSetBody(type, members, count, false);
+    return type;
+}
+
 LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
     LLVMTypeRef type = LLVMGetTypeByName2(shader->ir->context, name);
-    if (!type) {
-        type = LLVMStructCreateNamed(shader->ir->context, name);
-        LLVMStructSetBody(type, members, count, false);
-    }
-    return type;
+    return type ? type : dx_new_struct(shader, name, members, count);
 }
 
 void start_operations(Shader *shader) {
@@ -111,7 +113,6 @@ static LLVMTypeRef uniform_struct(const Shader *shader, const char *name, LLVMTy
 }
 
 static LLVMTypeRef row_type(const Shader *shader, LLVMTypeRef lane) {
-    enum { ROW_SIZE = 16 };
     uint32_t count = ROW_SIZE / (uint32_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(shader->ir->module), lane);
     const char *name =
         text_format(shader->ir->arena, "CBufRet.%s%s", overload_names[overload_index(lane)], count == 8 ? ".8" : "");

@@ -10,7 +10,7 @@ Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index) {
         steps[i] = pointer.steps[i];
     steps[pointer.depth++] = (Step){pointer.type, LLVMBuildIntCast2(ir->builder, index, ir->i32, true, "")};
     pointer.steps = steps;
-    bool is_member = definition_of(&shader->lifter, pointer.type)->opcode == SpvOpTypeStruct;
+    bool is_member = is_struct(shader, pointer.type);
     pointer.type = part_type(&shader->lifter, pointer.type, is_member ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0);
     return pointer;
 }
@@ -112,7 +112,7 @@ bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
     if (shader->copied_parts > MOST_COPIED_PARTS)
         dxil_error(shader, "copying and clearing arrays and structs takes more than the limit of %d loads and stores",
                    MOST_COPIED_PARTS);
-    return !shader->ir->diagnostics->error_count;
+    return !has_failed(shader);
 }
 
 Parts parts_of(Ir *ir, LLVMValueRef whole) {
@@ -134,7 +134,7 @@ LLVMValueRef load_parts(Shader *shader, Pointer pointer) {
     LLVMValueRef *parts = NEW_ARRAY(shader->ir->arena, LLVMValueRef, ir_part_count(type));
     for (uint32_t i = 0; i < ir_part_count(type); i++) {
         parts[i] = load_pointer(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)));
-        if (shader->ir->diagnostics->error_count)
+        if (has_failed(shader))
             return LLVMGetPoison(type);
     }
     return ir_compose(shader->ir, type, parts);

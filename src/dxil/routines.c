@@ -64,8 +64,8 @@ Routine *lift_routine(Shader *shader, const Function *source, KilnStage stage, L
     ARRAY_PUSH(shader->ir->arena, shader->routines, routine);
     shader->lifter.notes[source->header->result].value = function;
     lift_function(&shader->lifter, source);
-    if (!shader->ir->diagnostics->error_count)
-        finish_flow(shader);
+    if (!has_failed(shader))
+        mark_loops(shader);
     shader->lifter.current = source->header;
     return routine;
 }

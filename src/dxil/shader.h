@@ -5,10 +5,9 @@
 // LLVM's passes take them apart. What is declared to the runtime is worked out after those, from the code that is left.
 #pragma once
 
-#include "dxil/bitcode/bitcode.h"
-#include "dxil/dxil.h"
 #include "spirv/direct3d.h"
 #include "llvm/lift/lifter.h"
+#include "llvm/request.h"
 
 // One function of the output. All that it calls has been inlined.
 typedef struct Routine {
@@ -23,7 +22,7 @@ typedef struct Routine {
 typedef struct Shader {
     Lifter lifter; // `lifter.current` is the instruction that errors are about
     Ir *ir;
-    const Module *module; // NULL if the input was IR
+    const Module *module;
     const LlvmRequest *request;
     KilnStage stage;         // KILN_STAGE_LIBRARY for a library, and for any ray tracing stage
     const EntryPoint *entry; // NULL in a library
@@ -76,6 +75,23 @@ static inline LLVMValueRef operand(Shader *shader, const Instruction *instructio
     return value_of(&shader->lifter, instruction->operands[index]);
 }
 
+static inline SpvOp kind_of(const Shader *shader, Id type) {
+    return definition_of(&shader->lifter, type)->opcode;
+}
+
+static inline bool is_struct(const Shader *shader, Id type) {
+    return kind_of(shader, type) == SpvOpTypeStruct;
+}
+
+// The type that a variable or other pointer points to.
+static inline Id pointee_of(const Shader *shader, Id pointer) {
+    return type_definition_of(&shader->lifter, pointer)->operands[1];
+}
+
+static inline bool has_failed(const Shader *shader) {
+    return shader->ir->diagnostics->error_count;
+}
+
 static inline LLVMValueRef nothing(const Shader *shader) {
     return ir_number(shader->ir, 0);
 }
@@ -108,12 +124,19 @@ LiftFunction lift_flow;
 // With zero, if the function has a result.
 LLVMValueRef return_from(const Ir *ir, LLVMValueRef function);
 LLVMValueRef is_helper_lane(Shader *shader);
+// With at most two items.
+void attach_hint(const Shader *shader, LLVMValueRef branch, const char *kind, const LLVMValueRef *items, size_t count);
+
+// loops.c
+
 // For the routine that has just been lifted.
-void finish_flow(Shader *shader);
+void mark_loops(Shader *shader);
 // For when the passes are done.
 void finish_loops(Shader *shader);
 
 // operations.c
+
+enum { ROW_SIZE = 16 }; // of a constant buffer
 
 void start_operations(Shader *shader);
 
@@ -134,6 +157,8 @@ bool dx_has_overload(DxOperation operation, LLVMTypeRef type);
 bool dx_is_wave_operation(DxOperation operation);
 bool dx_takes_derivatives(DxOperation operation);
 LLVMTypeRef dx_handle_type(const Shader *shader);
+// It gets another name if this one is taken.
+LLVMTypeRef dx_new_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
 // Finds or makes it.
 LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
 // Tells LLVM that the function writes no memory.
@@ -224,10 +249,14 @@ typedef struct Atomic {
     LLVMValueRef value, comparand;
 } Atomic;
 
+enum { MODEL_OF_WIDE_ATOMICS = 6 };
+
 // The modes of DX_BARRIER.
 enum { BARRIER_WAITS = 1, BARRIER_DEVICE_VIEWS = 2, BARRIER_GROUP_VIEWS = 4, BARRIER_SHARED_MEMORY = 8 };
 
 LiftFunction lift_synchronization;
+// Of a call to DX_BARRIER.
+bool barrier_needs_group(LLVMValueRef call);
 
 // math.c
 LiftFunction lift_math;
@@ -236,6 +265,9 @@ LiftFunction lift_math;
 
 LiftFunction lift_bits;
 LLVMValueRef as_integer(const Shader *shader, LLVMValueRef scalar);
+// For a scalar of 64 bits.
+LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high);
+void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]);
 // The position from the bottom, or -1.
 LLVMValueRef highest_bit(Shader *shader, DxOperation operation, LLVMValueRef x);
 // Gives the mantissas and the exponents. False for doubles.
@@ -298,6 +330,9 @@ uint64_t feature_bits(uint64_t flags);
 
 // metadata.c
 void add_metadata(Shader *shader);
+
+// statistics.c
+void add_statistics(const Ir *ir);
 
 // debug.c
 

@@ -6,11 +6,10 @@
 enum { MOST_SHARED_BYTES = 32768, MOST_IN_MESH_SHADERS = 28672 };
 
 void start_shared_slice(Shader *shader, const Instruction *variable, LLVMValueRef slice) {
-    Lifter *lifter = &shader->lifter;
     LLVMSetInitializer(slice, LLVMGetUndef(LLVMGlobalGetValueType(slice)));
     if (variable->operand_count > 1) // Vulkan allows only zero
         ir_attach(shader->ir, slice, CLEARED, ir_node(shader->ir, NULL, 0));
-    if (!decoration_of(lifter, definition_of(lifter, variable->type)->operands[1], SpvDecorationBlock))
+    if (!decoration_of(&shader->lifter, pointee_of(shader, variable->result), SpvDecorationBlock))
         return;
     if (shader->shared_block && shader->shared_block != variable)
         dxil_lacks(shader, "shared blocks that lie in the same memory");

@@ -56,8 +56,7 @@ static void add_slot(Shader *shader, Linked *linked, Id type) {
     Slot slot = {.passed = passed_type(shader, type, shape_of(shader, linked->source->header->result, index)),
                  .direction = direction_of(shader, linked->source, index)};
     LLVMTypeKind kind = LLVMGetTypeKind(slot.passed.type);
-    slot.is_pointer = (index && slot.direction != DIRECTION_IN) || kind == LLVMArrayTypeKind ||
-                      definition_of(&shader->lifter, type)->opcode == SpvOpTypeStruct;
+    slot.is_pointer = (index && slot.direction != DIRECTION_IN) || kind == LLVMArrayTypeKind || is_struct(shader, type);
     ARRAY_PUSH(shader->ir->arena, linked->slots, slot);
 }
 

@@ -1,8 +1,7 @@
 // The metadata that only a library has.
+#include "container/entry_points.h"
 #include "dxil/library/linked.h"
 #include "dxil/stage/stage.h"
-
-enum { FLAGS_TAG = 0, PAYLOAD_SIZE_TAG = 6, KIND_TAG = 8, ROOT_SIGNATURE_TAG = 12 };
 
 static LLVMValueRef node_of(const Ir *ir, Values list) {
     return ir_node(ir, list.items, list.count);
@@ -78,19 +77,12 @@ static void add_payload_annotations(const Shader *shader) {
         LLVMAddNamedMetadataOperand(ir->module, "dx.dxrPayloadAnnotations", node_of(ir, list));
 }
 
-static Values flags_pair(const Ir *ir, uint64_t flags) {
-    Values pair = {0};
-    if (flags)
-        add_tag(ir, &pair, FLAGS_TAG, ir_integer(LLVMInt64TypeInContext(ir->context), flags));
-    return pair;
-}
-
 static LLVMValueRef other_entry_node(Shader *shader, const Linked *linked, Values properties) {
     const Ir *ir = shader->ir;
     const Decoration *root =
         decoration_of(&shader->lifter, linked->source->header->result, (SpvDecoration)DIRECT3D_ROOT_SIGNATURE);
     if (root)
-        add_tag(ir, &properties, ROOT_SIGNATURE_TAG,
+        add_tag(ir, &properties, PROPERTY_ROOT_SIGNATURE,
                 ir_node(ir, VALUES(LLVMConstStringInContext(ir->context, (const char *)root->values,
                                                             root->value_count * sizeof(uint32_t), true))));
     return entry_point_node(shader, NULL, properties);
@@ -99,12 +91,12 @@ static LLVMValueRef other_entry_node(Shader *shader, const Linked *linked, Value
 static LLVMValueRef entry_node(Shader *shader, const Linked *linked) {
     const Ir *ir = shader->ir;
     shader->stage_state = linked->state;
-    Values properties = flags_pair(ir, linked->state ? stage_flags(shader) & FLAG_EARLY_DEPTH_STENCIL : 0);
-    add_tag(ir, &properties, KIND_TAG, ir_number(ir, shader_kind_of(linked->stage)));
+    Values properties = flags_property(ir, linked->state ? stage_flags(shader) & FLAG_EARLY_DEPTH_STENCIL : 0);
+    add_tag(ir, &properties, PROPERTY_KIND, ir_number(ir, shader_kind_of(linked->stage)));
     if (linked->state)
         return other_entry_node(shader, linked, properties);
     for (uint32_t slot = PAYLOAD_SLOT; slot < linked->slots.count; slot++)
-        add_tag(ir, &properties, PAYLOAD_SIZE_TAG + slot - PAYLOAD_SLOT,
+        add_tag(ir, &properties, PROPERTY_PAYLOAD_SIZE + slot - PAYLOAD_SLOT,
                 ir_number(ir, parameter_size(shader, linked, slot)));
     return ir_node(
         ir, VALUES(linked->function, ir_text_node(ir, ir_name(linked->function)), NULL, NULL, node_of(ir, properties)));
@@ -115,7 +107,7 @@ void add_library_metadata(Shader *shader, LLVMValueRef resources) {
     const Ir *ir = shader->ir;
     add_function_annotations(shader);
     add_payload_annotations(shader);
-    LLVMValueRef properties = shader->flags ? node_of(ir, flags_pair(ir, shader->flags)) : NULL;
+    LLVMValueRef properties = shader->flags ? node_of(ir, flags_property(ir, shader->flags)) : NULL;
     LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints",
                                 ir_node(ir, VALUES(NULL, ir_text_node(ir, ""), NULL, resources, properties)));
     FOR_EACH(const Linked, linked, shader->library->functions) {

@@ -166,8 +166,8 @@ Passed passed_type(Shader *shader, Id type, Shape shape) {
 }
 
 Passed passed_struct(Shader *shader, Id variable) {
-    Id type = type_definition_of(&shader->lifter, variable)->operands[1];
-    bool is_wrapped = definition_of(&shader->lifter, type)->opcode != SpvOpTypeStruct;
+    Id type = pointee_of(shader, variable);
+    bool is_wrapped = !is_struct(shader, type);
     return within_limit(shader, (Passed){type, {0}, struct_type(shader, type, is_wrapped), is_wrapped});
 }
 
@@ -268,7 +268,7 @@ static LLVMValueRef copy_parts(Copy *copy, Id id, Shape shape, LLVMValueRef valu
 }
 
 static LLVMValueRef copy_passed(Shader *shader, Passed passed, LLVMValueRef pointer, LLVMValueRef value) {
-    if (shader->ir->diagnostics->error_count)
+    if (has_failed(shader))
         return LLVMGetPoison(lift_type(&shader->lifter, passed.source));
     Copy copy = {shader, pointer, passed.type, {0}};
     if (passed.is_wrapped)

@@ -60,7 +60,7 @@ LLVMValueRef load_ray_built_in(Shader *shader, Pointer pointer) {
     for (size_t i = 0; built_in && i < COUNT_OF(built_ins); i++) {
         if ((uint32_t)built_ins[i].built_in != built_in->values[0])
             continue;
-        LLVMTypeRef type = lift_type(lifter, definition_of(lifter, pointer.root->type)->operands[1]);
+        LLVMTypeRef type = lift_type(lifter, pointee_of(shader, pointer.root->result));
         LLVMValueRef value = read_ray_state(shader, built_ins[i].operation, type, NULL);
         for (uint32_t step = 0; step < pointer.depth; step++)
             value = choose_part(shader->ir, value, pointer.steps[step].index);

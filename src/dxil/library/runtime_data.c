@@ -6,6 +6,7 @@
 // in bytes, a list by its offset in words, and equal ones are stored once.
 #include "base/record.h"
 #include "base/stages.h"
+#include "container/entry_points.h"
 #include "dxil/library/linked.h"
 #include "dxil/resource/resource.h"
 
@@ -56,19 +57,19 @@ static void add_row(RuntimeData *data, PartIndex table, const uint32_t *row) {
 }
 
 static void add_resources(RuntimeData *data) {
-    static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
     enum { COHERENT = 1, COUNTER = 2, ORDERED = 4, WIDE_ATOMICS = 16 };
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        ResourceList list = resources_of(data->shader, order[i]);
+    for (size_t i = 0; i < CLASS_COUNT; i++) {
+        ResourceList list = resources_of(data->shader, runtime_order[i]);
         FOR_EACH(Resource *, entry, list) {
             const Resource *resource = *entry;
             uint32_t flags = resource->is_coherent * COHERENT | resource->has_counter * COUNTER |
                              resource->is_ordered * ORDERED | resource->has_wide_atomics * WIDE_ATOMICS;
             ARRAY_PUSH(data->arena, data->symbols, resource->symbol);
             add_row(data, RESOURCES,
-                    (uint32_t[RESOURCE_WORDS]){order[i], resource->kind, resource->id, resource->space, resource->first,
-                                               last_register(resource), add_string(data, resource->name),
-                                               order[i] == CLASS_UAV ? flags : 0});
+                    (uint32_t[RESOURCE_WORDS]){runtime_order[i], resource->kind, resource->id, resource->space,
+                                               resource->first, last_register(resource),
+                                               add_string(data, resource->name),
+                                               runtime_order[i] == CLASS_UAV ? flags : 0});
         }
     }
 }
@@ -115,12 +116,11 @@ static uint32_t model_of_flags(uint64_t flags) {
 }
 
 static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation operation) {
-    enum { WIDE_ATOMICS_MODEL = 6 };
     Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation), dx_stages_of(operation)};
     if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) &&
         LLVMTypeOf(call) != shader->ir->i32)
-        needs.model = WIDE_ATOMICS_MODEL;
-    if (operation == DX_BARRIER && LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS)
+        needs.model = MODEL_OF_WIDE_ATOMICS;
+    if (operation == DX_BARRIER && barrier_needs_group(call))
         needs.kinds &= IN_GROUPS | IN_LIBRARY;
     needs.kinds = kinds_of(needs.kinds);
     return needs;
@@ -170,8 +170,7 @@ static void add_function(RuntimeData *data, const Linked *linked) {
     const Shader *shader = data->shader;
     const char *name = ir_name(linked->function);
     uint32_t kind = shader_kind_of(linked->stage), link_name = add_string(data, name);
-    uint32_t plain_name = add_string(
-        data, *name == '\1' ? text_from_bytes(data->arena, (Bytes){name + 2, strcspn(name + 2, "@")}) : name);
+    uint32_t plain_name = add_string(data, undecorated_name(data->arena, name));
     uint32_t resources = add_used_resources(data, linked->function);
     uint32_t imports = add_called_imports(data, linked->function);
     uint64_t features = feature_bits(linked->routine->flags);

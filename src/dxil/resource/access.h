@@ -7,13 +7,14 @@
 
 #include "dxil/resource/resource.h"
 
-enum { LANES = 4, STATUS_LANE = 4, WORD_SIZE = 4, ROW_SIZE = 16 };
+enum { LANES = 4, STATUS_LANE = 4, WORD_SIZE = 4 };
+// Among the operands of an operation on a resource, and of a stand-in.
+enum { HANDLE_OPERAND = 1, STAND_IN_RANGE = 2, STAND_IN_INDEX, STAND_IN_NON_UNIFORM };
 
 typedef struct Resources {
     ARRAY(Resource) table;
     Resource **by_id; // two for each id: its variable's view, and its sampler
     ResourceList used[CLASS_COUNT];
-    uint64_t *routine_flags;
     Map types;          // the LLVM types of structs in buffers
     Values annotations; // of those and of the resources' own types: each one's undefined value, and its node
 } Resources;
@@ -82,8 +83,6 @@ Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *addre
 LLVMValueRef from_slots(Shader *shader, LLVMTypeRef type, Slots slots);
 // The constant and the computed part together.
 LLVMValueRef byte_offset(Shader *shader, const Address *address, uint32_t added);
-LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high);
-void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]);
 
 // constants.c: for constant and texture buffers. Fills in the slots' values.
 void load_constants(Shader *shader, const Address *address, Slots slots);
@@ -121,8 +120,15 @@ LLVMValueRef texel_from(Shader *shader, LLVMTypeRef type, LLVMValueRef result);
 LLVMValueRef with_status(Shader *shader, const Instruction *instruction, LLVMValueRef texel, LLVMValueRef result);
 void check_offset(Shader *shader, LLVMValueRef offset);
 
+typedef LLVMValueRef ImageFunction(Shader *shader, const Instruction *instruction, Descriptor image);
+ImageFunction lift_image_read, lift_image_write, lift_image_query;
+LiftFunction lift_sample_position;
+
 // sampling.c
 LiftFunction lift_sample, lift_gather, lift_level_of_detail, lift_feedback;
+
+// operands.c
+void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource);
 
 // handles.c: replaces a stand-in.
 void finish_handle(Shader *shader, LLVMValueRef stand_in);

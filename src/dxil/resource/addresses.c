@@ -32,10 +32,6 @@ static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
     }
 }
 
-static bool is_struct(Shader *shader, Id type) {
-    return definition_of(&shader->lifter, type)->opcode == SpvOpTypeStruct;
-}
-
 static void add_term(Shader *shader, LLVMValueRef *sum, LLVMValueRef index, uint32_t scale) {
     Ir *ir = shader->ir;
     if (scale & (scale - 1))
@@ -108,7 +104,7 @@ Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *addre
     for (uint32_t i = 0; i < pointer.depth; i++)
         follow_step(shader, address, &cursor, pointer.steps[i].index);
     list_slots(shader, &slots, cursor, 0, value);
-    if (shader->ir->diagnostics->error_count || !can_be_stored(shader, slots))
+    if (has_failed(shader) || !can_be_stored(shader, slots))
         address->buffer.resource = NULL;
     return slots;
 }
@@ -134,25 +130,4 @@ LLVMValueRef byte_offset(Shader *shader, const Address *address, uint32_t added)
         return known;
     return address->offset + added ? LLVMBuildAdd(shader->ir->builder, address->computed, known, "")
                                    : address->computed;
-}
-
-LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high) {
-    LLVMBuilderRef builder = shader->ir->builder;
-    if (LLVMGetTypeKind(type) == LLVMDoubleTypeKind)
-        return dx_call(shader, DX_MAKE_DOUBLE, type, VALUES(low, high));
-    LLVMValueRef upper = LLVMBuildShl(builder, LLVMBuildZExt(builder, high, type, ""), ir_integer(type, 32), "");
-    return LLVMBuildOr(builder, upper, LLVMBuildZExt(builder, low, type, ""), "");
-}
-
-void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = LLVMTypeOf(value);
-    if (LLVMGetTypeKind(type) == LLVMDoubleTypeKind) {
-        LLVMValueRef both = dx_call(shader, DX_SPLIT_DOUBLE, type, VALUES(value));
-        words[0] = ir_extract(ir, both, 0);
-        words[1] = ir_extract(ir, both, 1);
-        return;
-    }
-    words[0] = LLVMBuildTrunc(ir->builder, value, ir->i32, "");
-    words[1] = LLVMBuildTrunc(ir->builder, LLVMBuildLShr(ir->builder, value, ir_integer(type, 32), ""), ir->i32, "");
 }

@@ -19,9 +19,8 @@ static bool is_past_end(const Resource *buffer, LLVMValueRef row) {
 }
 
 void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load) {
-    enum { ROW = 2 };
     recall_place(shader, load);
-    if (is_past_end(buffer, LLVMGetOperand(load, ROW)))
+    if (is_past_end(buffer, LLVMGetOperand(load, HANDLE_OPERAND + 1)))
         dxil_error(shader, "an index leads past the end of the constant buffer '%s'", buffer->name);
 }
 

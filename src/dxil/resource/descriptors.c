@@ -30,8 +30,6 @@ void start_resources(Shader *shader) {
     Arena *arena = shader->ir->arena;
     Resources *resources = shader->resources = NEW(arena, Resources);
     resources->types.arena = arena;
-    if (!shader->module)
-        return;
     Reflection *reflection = reflect_module(arena, shader->module, NULL);
     reflect_registers(arena, shader->module, reflection);
     FOR_EACH(const ReflectedResource, reflected, reflection->resources)
@@ -73,7 +71,7 @@ static LLVMValueRef create_stand_in(Shader *shader, const Resource *resource, LL
 Resource *resource_of_handle(const Shader *shader, LLVMValueRef handle) {
     if (!LLVMIsACallInst(handle) || dx_operation_of(handle) != DX_CREATE_HANDLE)
         return NULL;
-    return &shader->resources->table.items[number_in(LLVMGetOperand(handle, 2))];
+    return &shader->resources->table.items[number_in(LLVMGetOperand(handle, STAND_IN_RANGE))];
 }
 
 static LLVMValueRef only_handle(Shader *shader, Resource *resource) {

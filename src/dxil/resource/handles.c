@@ -71,10 +71,9 @@ static LLVMValueRef from_symbol(Shader *shader, Resource *resource, LLVMValueRef
 }
 
 void finish_handle(Shader *shader, LLVMValueRef stand_in) {
-    enum { RANGE = 2, INDEX, NON_UNIFORM };
     Resource *resource = resource_of_handle(shader, stand_in);
-    LLVMValueRef index = LLVMGetOperand(stand_in, INDEX), is_non_uniform = LLVMGetOperand(stand_in, NON_UNIFORM),
-                 handle;
+    LLVMValueRef index = LLVMGetOperand(stand_in, STAND_IN_INDEX),
+                 is_non_uniform = LLVMGetOperand(stand_in, STAND_IN_NON_UNIFORM), handle;
     LLVMPositionBuilderBefore(shader->ir->builder, stand_in);
     if (LLVMIsUndef(index))
         index = ir_number(shader->ir, 0);
@@ -86,8 +85,8 @@ void finish_handle(Shader *shader, LLVMValueRef stand_in) {
     } else if (shader->model >= ANNOTATED_MODEL) {
         handle = from_binding(shader, resource, index, is_non_uniform);
     } else {
-        LLVMSetOperand(stand_in, RANGE, ir_number(shader->ir, resource->id));
-        LLVMSetOperand(stand_in, INDEX, register_at(shader, resource, index));
+        LLVMSetOperand(stand_in, STAND_IN_RANGE, ir_number(shader->ir, resource->id));
+        LLVMSetOperand(stand_in, STAND_IN_INDEX, register_at(shader, resource, index));
         return;
     }
     if (shader->model >= ANNOTATED_MODEL)

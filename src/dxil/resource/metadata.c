@@ -4,6 +4,8 @@
 
 enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS };
 
+const ResourceClass runtime_order[CLASS_COUNT] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
+
 ElementType stored_element(const Resource *resource) {
     ElementType element = resource->reflected->shape.element;
     if (element == ELEMENT_SNORM16 || element == ELEMENT_UNORM16) // which the validator refuses
@@ -13,24 +15,20 @@ ElementType stored_element(const Resource *resource) {
     return is_wide || element == ELEMENT_BOOL || resource->kind == KIND_TEXTURE_BUFFER ? ELEMENT_UINT32 : element;
 }
 
-static void append_tag(Shader *shader, Values *tags, uint32_t tag, uint32_t value) {
-    append(shader, tags, ir_number(shader->ir, tag));
-    append(shader, tags, ir_number(shader->ir, value));
-}
-
 static LLVMValueRef tags_node(Shader *shader, const Resource *resource) {
+    const Ir *ir = shader->ir;
     Values tags = {0};
     uint32_t size = resource->reflected->shape.size;
     if (is_typed(resource->kind) || resource->kind == KIND_TEXTURE_BUFFER)
-        append_tag(shader, &tags, TAG_ELEMENT, stored_element(resource));
+        add_tag(ir, &tags, TAG_ELEMENT, ir_number(ir, stored_element(resource)));
     else if (resource->kind == KIND_ACCELERATION_STRUCTURE)
-        append_tag(shader, &tags, TAG_ELEMENT, ELEMENT_INT32);
+        add_tag(ir, &tags, TAG_ELEMENT, ir_number(ir, ELEMENT_INT32));
     else if (resource->kind == KIND_STRUCTURED_BUFFER)
-        append_tag(shader, &tags, TAG_STRIDE, size);
+        add_tag(ir, &tags, TAG_STRIDE, ir_number(ir, size));
     else if (resource->kind >= KIND_FEEDBACK_2D)
-        append_tag(shader, &tags, TAG_FEEDBACK, size);
+        add_tag(ir, &tags, TAG_FEEDBACK, ir_number(ir, size));
     if (resource->has_wide_atomics)
-        append_tag(shader, &tags, TAG_WIDE_ATOMICS, 1);
+        add_tag(ir, &tags, TAG_WIDE_ATOMICS, ir_number(ir, 1));
     return tags.count ? ir_node(shader->ir, tags.items, tags.count) : NULL;
 }
 
@@ -97,13 +95,12 @@ static uint32_t binding_type(const Resource *resource) {
 
 Bytes resource_bindings(Shader *shader) {
     enum { RECORD_WORDS = 6 };
-    static const ResourceClass order[] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
     const ResourceList *used = shader->resources->used;
     Buffer bytes = {.arena = shader->ir->arena};
     uint32_t head[] = {used[0].count + used[1].count + used[2].count + used[3].count, RECORD_WORDS * WORD_SIZE};
     buffer_append(&bytes, head, head[0] ? sizeof head : sizeof head[0]);
-    for (size_t i = 0; i < COUNT_OF(order); i++) {
-        FOR_EACH(Resource *const, entry, used[order[i]]) {
+    for (size_t i = 0; i < CLASS_COUNT; i++) {
+        FOR_EACH(Resource *const, entry, used[runtime_order[i]]) {
             const Resource *resource = *entry;
             uint32_t record[RECORD_WORDS] = {binding_type(resource),  resource->space, resource->first,
                                              last_register(resource), resource->kind,  resource->has_wide_atomics};

@@ -40,11 +40,14 @@ LiftFunction lift_resource_instruction;
 // The rest is for when the code is final.
 
 // Drops the resources that nothing uses, numbers the others, and gives handles the shader model's form.
+// Adds to each routine's flags what its use of them asks for.
 void finish_resources(Shader *shader);
+// In which PSV0 and RDAT list the classes.
+extern const ResourceClass runtime_order[CLASS_COUNT];
 ResourceList resources_of(const Shader *shader, ResourceClass resource_class);
 uint32_t last_register(const Resource *resource);
-// Those that the routine's code asks for; with no routine, those that the declarations do.
-uint64_t resource_flags(Shader *shader, const Routine *routine);
+// Those that the declarations ask for.
+uint64_t declaration_flags(const Shader *shader);
 // The node of dx.resources, or NULL if there are none.
 LLVMValueRef resources_node(Shader *shader);
 // As PSV0 lists them: the count, the size of a record, and the records.

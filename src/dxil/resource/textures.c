@@ -1,4 +1,4 @@
-// Reading, writing and measuring textures and typed buffers, and the way to the other instructions on resources.
+// Reading, writing and measuring textures and typed buffers, and atomic operations on any resource.
 #include "dxil/resource/access.h"
 
 enum { LEAST_OFFSET = -8, MOST_OFFSET = 7, CUBE_FACES = 6 };
@@ -115,7 +115,7 @@ static LLVMValueRef load_texture(Shader *shader, const Instruction *instruction,
     return dx_call(shader, DX_TEXTURE_LOAD, overload, arguments.items, arguments.count);
 }
 
-static LLVMValueRef lift_read(Shader *shader, const Instruction *instruction, Descriptor image) {
+LLVMValueRef lift_image_read(Shader *shader, const Instruction *instruction, Descriptor image) {
     LLVMTypeRef type = texel_type_of(shader, instruction), overload = texel_overload(shader, type);
     LLVMValueRef result, place = operand(shader, instruction, 1);
     if (!is_typed(image.resource->kind)) {
@@ -144,7 +144,7 @@ static void append_texel(Shader *shader, Values *arguments, LLVMValueRef texel) 
     append(shader, arguments, ir_number(shader->ir, (1u << LANES) - 1));
 }
 
-static LLVMValueRef lift_write(Shader *shader, const Instruction *instruction, Descriptor image) {
+LLVMValueRef lift_image_write(Shader *shader, const Instruction *instruction, Descriptor image) {
     ResourceKind kind = image.resource->kind;
     LLVMValueRef place = operand(shader, instruction, 1), texel = operand(shader, instruction, 2);
     if (!is_typed(kind)) {
@@ -163,7 +163,7 @@ static LLVMValueRef lift_write(Shader *shader, const Instruction *instruction, D
     return dx_call(shader, operation, texel_overload(shader, LLVMTypeOf(texel)), arguments.items, arguments.count);
 }
 
-static LLVMValueRef lift_query(Shader *shader, const Instruction *instruction, Descriptor image) {
+LLVMValueRef lift_image_query(Shader *shader, const Instruction *instruction, Descriptor image) {
     Ir *ir = shader->ir;
     const Resource *resource = image.resource;
     bool has_levels =
@@ -184,7 +184,7 @@ static LLVMValueRef lift_query(Shader *shader, const Instruction *instruction, D
 }
 
 // (texture, sample)
-static LLVMValueRef lift_sample_position(Shader *shader, const Instruction *instruction) {
+LLVMValueRef lift_sample_position(Shader *shader, const Instruction *instruction) {
     Descriptor texture = descriptor_of(shader, instruction->operands[2], false);
     LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
     if (!texture.resource)
@@ -211,70 +211,9 @@ LLVMValueRef update_resource(Shader *shader, Id pointer, Atomic atomic) {
                                                                      : locate_word(shader, pointer, at);
     if (!target.resource)
         return atomic.value;
-    if (scalar_bytes(shader, type) > WORD_SIZE)
-        require_model(shader, 6, "a 64-bit atomic operation");
     if (atomic.kind == ATOMIC_COMPARE_EXCHANGE)
         return dx_call(shader, DX_ATOMIC_COMPARE_EXCHANGE, type,
                        VALUES(target.handle, at[0], at[1], at[2], atomic.comparand, atomic.value));
     return dx_call(shader, DX_ATOMIC_BIN_OP, type,
                    VALUES(target.handle, ir_number(shader->ir, atomic.kind), at[0], at[1], at[2], atomic.value));
-}
-
-static LLVMValueRef lift_with_image(Shader *shader, const Instruction *instruction,
-                                    LLVMValueRef (*lift)(Shader *, const Instruction *, Descriptor)) {
-    Descriptor image = descriptor_of(shader, instruction->operands[0], false);
-    return image.resource ? lift(shader, instruction, image) : nothing(shader);
-}
-
-static LLVMValueRef lift_extended(Shader *shader, const Instruction *instruction) {
-    if (!text_equal(instruction_set_of(&shader->lifter, instruction), DIRECT3D_SET))
-        return NULL;
-    switch (instruction->operands[1]) {
-    case DX_BUFFER_UPDATE_COUNTER: return lift_counter(shader, instruction);
-    case DX_SAMPLE_POSITION: return lift_sample_position(shader, instruction);
-    case DX_WRITE_SAMPLER_FEEDBACK:
-    case DX_WRITE_SAMPLER_FEEDBACK_BIAS:
-    case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
-    case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return lift_feedback(shader, instruction);
-    default: return NULL;
-    }
-}
-
-static bool is_image_or_sampler(Shader *shader, Id type) {
-    SpvOp opcode = definition_of(&shader->lifter, type)->opcode;
-    return opcode == SpvOpTypeImage || opcode == SpvOpTypeSampler || opcode == SpvOpTypeSampledImage;
-}
-
-LLVMValueRef lift_resource_instruction(Shader *shader, const Instruction *instruction) {
-    SpvOp opcode = instruction->opcode;
-    if ((opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageSampleProjDrefExplicitLod) ||
-        (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseSampleDrefExplicitLod))
-        return lift_sample(shader, instruction);
-    switch (opcode) {
-    // Each use finds its own way to the descriptor.
-    case SpvOpLoad:
-    case SpvOpCopyObject: return is_image_or_sampler(shader, instruction->type) ? nothing(shader) : NULL;
-    case SpvOpSampledImage:
-    case SpvOpImage:
-    case SpvOpImageTexelPointer: return nothing(shader);
-    case SpvOpImageFetch:
-    case SpvOpImageRead:
-    case SpvOpImageSparseFetch:
-    case SpvOpImageSparseRead: return lift_with_image(shader, instruction, lift_read);
-    case SpvOpImageWrite: return lift_with_image(shader, instruction, lift_write);
-    case SpvOpImageQuerySize:
-    case SpvOpImageQuerySizeLod:
-    case SpvOpImageQueryLevels:
-    case SpvOpImageQuerySamples: return lift_with_image(shader, instruction, lift_query);
-    case SpvOpImageGather:
-    case SpvOpImageDrefGather:
-    case SpvOpImageSparseGather:
-    case SpvOpImageSparseDrefGather: return lift_gather(shader, instruction);
-    case SpvOpImageQueryLod: return lift_level_of_detail(shader, instruction);
-    case SpvOpImageSparseTexelsResident:
-        return LLVMBuildICmp(shader->ir->builder, LLVMIntNE, operand(shader, instruction, 0), nothing(shader), "");
-    case SpvOpArrayLength: return lift_array_length(shader, instruction);
-    case SpvOpExtInst: return lift_extended(shader, instruction);
-    default: return NULL;
-    }
 }

@@ -42,11 +42,6 @@ static MemberShape shape_of(const ReflectedMember *member) {
                          .struct_size = type->structure ? type->structure->size : 0};
 }
 
-static void append_tagged(Shader *shader, Values *items, uint32_t tag, LLVMValueRef value) {
-    append(shader, items, ir_number(shader->ir, tag));
-    append(shader, items, value);
-}
-
 // From the lowest bit up.
 static LLVMValueRef bit_fields_node(Shader *shader, const ReflectedMember *member) {
     enum { FIRST_BIT, WIDTH, NAME };
@@ -68,27 +63,21 @@ static LLVMValueRef member_node(Shader *shader, const ReflectedMember *member, b
     Ir *ir = shader->ir;
     MemberShape shape = shape_of(member);
     Values items = {0};
-    append_tagged(shader, &items, TAG_NAME, ir_text_node(ir, member->bit_fields.count ? "" : member->name));
+    add_tag(ir, &items, TAG_NAME, ir_text_node(ir, member->bit_fields.count ? "" : member->name));
     if (shape.rows)
-        append_tagged(shader, &items, TAG_MATRIX,
-                      ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
-                                         ir_number(ir, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
-    append_tagged(shader, &items, TAG_OFFSET, ir_number(ir, member->offset));
+        add_tag(ir, &items, TAG_MATRIX,
+                ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
+                                   ir_number(ir, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
+    add_tag(ir, &items, TAG_OFFSET, ir_number(ir, member->offset));
     if (shape.element)
-        append_tagged(shader, &items, TAG_ELEMENT, ir_number(ir, shape.element));
+        add_tag(ir, &items, TAG_ELEMENT, ir_number(ir, shape.element));
     if (is_used)
-        append_tagged(shader, &items, TAG_USED, flag_value(shader, true));
+        add_tag(ir, &items, TAG_USED, flag_value(shader, true));
     if (member->bit_fields.count)
-        append_tagged(shader, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
+        add_tag(ir, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
     if (shape.columns && !shape.rows)
-        append_tagged(shader, &items, TAG_LANES, ir_number(ir, shape.columns));
+        add_tag(ir, &items, TAG_LANES, ir_number(ir, shape.columns));
     return ir_node(ir, items.items, items.count);
-}
-
-static LLVMTypeRef named_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
-    LLVMTypeRef type = LLVMStructCreateNamed(shader->ir->context, name);
-    LLVMStructSetBody(type, members, count, false);
-    return type;
 }
 
 static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member);
@@ -104,7 +93,7 @@ static LLVMTypeRef annotated_struct(Shader *shader, const char *name, const Refl
         members[i] = member_type(shader, &structure->members.items[i]);
         append(shader, &items, member_node(shader, &structure->members.items[i], used && used[i]));
     }
-    LLVMTypeRef type = named_struct(shader, name, members, structure->members.count);
+    LLVMTypeRef type = dx_new_struct(shader, name, members, structure->members.count);
     append(shader, &shader->resources->annotations, LLVMGetUndef(type));
     append(shader, &shader->resources->annotations, ir_node(ir, items.items, items.count));
     return type;
@@ -192,9 +181,10 @@ static LLVMTypeRef object_type(Shader *shader, const Resource *resource) {
         return dx_struct(shader, text_format(arena, "struct.%s", reflected->hlsl->type_name), &content, 1);
     if (shape->lanes > 1)
         content = LLVMVectorType(content, shape->lanes);
-    return dx_struct(shader,
-                     text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, LLVMPrintTypeToString(content)),
-                     &content, 1);
+    char *spelling = LLVMPrintTypeToString(content);
+    const char *name = text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, spelling);
+    LLVMDisposeMessage(spelling);
+    return dx_struct(shader, name, &content, 1);
 }
 
 LLVMTypeRef declared_type(Shader *shader, Resource *resource) {

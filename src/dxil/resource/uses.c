@@ -1,12 +1,11 @@
-// What the final code does with the resources: which it uses, what that asks of the device, and what the validator
-// wants of operands that the passes have simplified.
+// What the final code does with the resources: which it uses, and what that asks of the device.
 #include "dxil/resource/access.h"
 
 #include <stdlib.h>
 
 enum { UAVS_OF_ANY_DEVICE = 8 };
 // Among a call's operands.
-enum { HANDLE = 1, FIRST_COORDINATE = 3, SAMPLE_OFFSETS = 7, LOAD_OFFSETS = 6, RAW_LOAD_MASK = 4 };
+enum { SAMPLE_OFFSETS = 7, LOAD_OFFSETS = 6 };
 
 typedef struct Survey {
     Shader *shader;
@@ -84,56 +83,9 @@ static bool decides_comparison_flag(DxOperation operation) {
            operation == DX_SAMPLE_CMP;
 }
 
-static void define_operands(LLVMValueRef call, uint32_t first, uint32_t count) {
-    for (uint32_t i = first; i < first + count; i++)
-        if (LLVMIsUndef(LLVMGetOperand(call, i)))
-            LLVMSetOperand(call, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, i))));
-}
-
-static void define_stored_values(LLVMValueRef call, uint32_t first) {
-    define_operands(call, first, (uint32_t)__builtin_popcount(number_in(LLVMGetOperand(call, first + LANES))));
-}
-
-// A bit for each lane of the result that is taken.
-static uint32_t used_lanes(LLVMValueRef call) {
-    uint32_t lanes = 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(call); use; use = LLVMGetNextUse(use))
-        lanes |= LLVMIsAExtractValueInst(LLVMGetUser(use)) ? 1u << LLVMGetIndices(LLVMGetUser(use))[0] : UINT8_MAX;
-    return lanes;
-}
-
-static void narrow_load(LLVMValueRef call) {
-    LLVMValueRef mask = LLVMGetOperand(call, RAW_LOAD_MASK);
-    uint32_t lanes = used_lanes(call) | 1, up_to_last = UINT32_MAX >> __builtin_clz(lanes);
-    LLVMSetOperand(call, RAW_LOAD_MASK, ir_integer(LLVMTypeOf(mask), number_in(mask) & up_to_last));
-}
-
-// To the validator an undefined operand is a missing one.
-static void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource) {
-    bool is_structured = resource->kind == KIND_STRUCTURED_BUFFER;
-    switch (operation) {
-    case DX_RAW_BUFFER_LOAD: narrow_load(call); // fall through
-    case DX_BUFFER_LOAD: define_operands(call, HANDLE + 1, 1 + is_structured); break;
-    case DX_BUFFER_STORE:
-    case DX_RAW_BUFFER_STORE:
-        define_operands(call, HANDLE + 1, 1 + is_structured);
-        define_stored_values(call, HANDLE + 3);
-        break;
-    case DX_TEXTURE_STORE:
-    case DX_TEXTURE_STORE_SAMPLE: define_stored_values(call, HANDLE + 4); break;
-    case DX_TEXTURE_LOAD: define_operands(call, HANDLE + 1, is_multisampled(resource->kind)); break;
-    case DX_CALCULATE_LOD: define_operands(call, FIRST_COORDINATE, dimension_count(resource->kind)); break;
-    default:
-        if (LLVMGetNumArgOperands(call) > FIRST_COORDINATE &&
-            LLVMTypeOf(LLVMGetOperand(call, HANDLE + 1)) == LLVMTypeOf(LLVMGetOperand(call, HANDLE)) &&
-            is_typed(resource->kind))
-            define_operands(call, FIRST_COORDINATE, coordinate_count(resource->kind));
-    }
-}
-
 static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
     int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
-    int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE + 1));
+    int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE_OPERAND + 1));
     if (*known && *known != step && !buffer->is_in_heap)
         dxil_error(survey->shader, "one shader cannot both increment and decrement the counter of '%s'", buffer->name);
     *known = step;
@@ -143,7 +95,7 @@ static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
 static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
     Shader *shader = survey->shader;
     Resource *resource = resource_of_handle(shader, stand_in);
-    LLVMValueRef index = LLVMGetOperand(stand_in, 3);
+    LLVMValueRef index = LLVMGetOperand(stand_in, STAND_IN_INDEX);
     resource->is_used = true;
     shader->lifter.current = resource->first_use;
     recall_place(shader, stand_in);
@@ -160,8 +112,9 @@ static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation
         return;
     }
     survey->flags |= operation == DX_CHECK_ACCESS_FULLY_MAPPED ? FLAG_TILED_RESOURCES : 0;
-    Resource *resource =
-        LLVMGetNumArgOperands(call) > HANDLE ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE)) : NULL;
+    Resource *resource = LLVMGetNumArgOperands(call) > HANDLE_OPERAND
+                             ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE_OPERAND))
+                             : NULL;
     if (!resource)
         return;
     shader->lifter.current = resource->first_use;
@@ -227,9 +180,8 @@ void finish_resources(Shader *shader) {
     Resources *resources = shader->resources;
     Arena *arena = shader->ir->arena;
     Survey survey = {.shader = shader, .counter_steps = NEW_ARRAY(arena, int8_t, resources->table.count)};
-    resources->routine_flags = NEW_ARRAY(arena, uint64_t, shader->routines.count);
-    for (uint32_t i = 0; shader->module && i < shader->routines.count; i++)
-        resources->routine_flags[i] = survey_routine(&survey, shader->routines.items[i]);
+    FOR_EACH(Routine *, routine, shader->routines)
+        (*routine)->flags |= survey_routine(&survey, *routine);
     FOR_EACH(Resource, resource, resources->table)
         if (resource->is_used && holds_constants(resource) && !resource->is_in_heap)
             declared_type(shader, resource); // first, so that a struct is annotated with its offsets in these
@@ -246,7 +198,7 @@ ResourceList resources_of(const Shader *shader, ResourceClass resource_class) {
     return shader->resources->used[resource_class];
 }
 
-static uint64_t declaration_flags(const Shader *shader) {
+uint64_t declaration_flags(const Shader *shader) {
     uint64_t flags = 0, uavs = 0;
     FOR_EACH(const Resource, resource, shader->resources->table) {
         if (!resource->is_used || resource->is_in_heap)
@@ -259,11 +211,4 @@ static uint64_t declaration_flags(const Shader *shader) {
     bool is_before_pixels = shader->stage >= KILN_STAGE_VERTEX && shader->stage <= KILN_STAGE_GEOMETRY;
     return flags | (uavs > UAVS_OF_ANY_DEVICE ? FLAG_64_UAVS : 0) |
            (uavs && is_before_pixels ? FLAG_UAVS_AT_EVERY_STAGE : 0);
-}
-
-uint64_t resource_flags(Shader *shader, const Routine *routine) {
-    for (uint32_t i = 0; i < shader->routines.count; i++)
-        if (shader->routines.items[i] == routine)
-            return shader->resources->routine_flags[i];
-    return declaration_flags(shader);
 }

@@ -92,7 +92,7 @@ static void check_conservative_depth(Stage *stage) {
 void check_elements(Stage *stage) {
     for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
         FOR_EACH(Element *, element, *signature) {
-            if (!stage->ir->diagnostics->error_count)
+            if (!has_failed(stage->shader))
                 check_element(stage, *signature, *element);
         }
     }
@@ -153,7 +153,7 @@ static void check_geometry(Stage *stage) {
 }
 
 void check_sizes(Stage *stage) {
-    if (stage->kind == KILN_STAGE_COMPUTE || stage->kind == KILN_STAGE_TASK || stage->kind == KILN_STAGE_MESH)
+    if (stage_has_groups(stage->kind))
         check_group(stage);
     if (stage->kind == KILN_STAGE_MESH)
         check_mesh(stage);

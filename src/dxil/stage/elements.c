@@ -292,7 +292,7 @@ uint32_t scalar_count(Stage *stage, Id type) {
 Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_vertex) {
     const Lifter *lifter = &stage->shader->lifter;
     StageVariable *record = stage->variables[variable->result] = NEW(stage->ir->arena, StageVariable);
-    Id type = definition_of(lifter, variable->type)->operands[1];
+    Id type = pointee_of(stage->shader, variable->result);
     record->is_per_vertex = is_per_vertex;
     type = is_per_vertex ? part_type(lifter, type, 0) : type;
     if (scalar_count(stage, type) <= SIGNATURE_SCALARS)

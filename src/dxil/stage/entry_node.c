@@ -1,17 +1,7 @@
 // An entry point's metadata.
+#include "container/entry_points.h"
 #include "dxil/stage/state.h"
 
-enum {
-    TAG_FLAGS,
-    TAG_GEOMETRY,
-    TAG_DOMAIN,
-    TAG_HULL,
-    TAG_THREADS,
-    TAG_MESH = 9,
-    TAG_AMPLIFICATION,
-    TAG_WAVE_SIZE,
-    TAG_WAVE_SIZE_RANGE = 23,
-};
 enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
 
 static LLVMValueRef byte(const Ir *ir, int32_t number) {
@@ -79,21 +69,21 @@ static void add_stage_tags(const Stage *stage, Values *tags) {
     bool has_ranges = stage->shader->model >= 8;
     switch (stage->kind) {
     case KILN_STAGE_COMPUTE:
-        add_tag(ir, tags, TAG_THREADS, numbers_node(ir, own->threads, 3));
+        add_tag(ir, tags, PROPERTY_THREADS, numbers_node(ir, own->threads, 3));
         if (own->wave_size[0])
-            add_tag(ir, tags, has_ranges ? TAG_WAVE_SIZE_RANGE : TAG_WAVE_SIZE,
+            add_tag(ir, tags, has_ranges ? PROPERTY_WAVE_SIZE_RANGE : PROPERTY_WAVE_SIZE,
                     numbers_node(ir, own->wave_size, has_ranges ? 3 : 1));
         break;
     case KILN_STAGE_GEOMETRY:
-        add_tag(ir, tags, TAG_GEOMETRY,
+        add_tag(ir, tags, PROPERTY_GEOMETRY,
                 numbers_node(ir, OPERANDS(own->input_primitive, own->output_points, MAX(own->streams, 1u),
                                           own->output_topology, own->instances)));
         break;
     case KILN_STAGE_DOMAIN:
-        add_tag(ir, tags, TAG_DOMAIN, numbers_node(ir, OPERANDS(own->domain, own->input_points)));
+        add_tag(ir, tags, PROPERTY_DOMAIN, numbers_node(ir, OPERANDS(own->domain, own->input_points)));
         break;
     case KILN_STAGE_HULL:
-        add_tag(ir, tags, TAG_HULL,
+        add_tag(ir, tags, PROPERTY_HULL,
                 state_node(ir, stage->patch_function,
                            OPERANDS(own->input_points, own->output_points, own->domain, own->partitioning,
                                     own->tessellated_primitive),
@@ -101,17 +91,24 @@ static void add_stage_tags(const Stage *stage, Values *tags) {
         break;
     case KILN_STAGE_MESH:
         add_tag(
-            ir, tags, TAG_MESH,
+            ir, tags, PROPERTY_MESH,
             state_node(ir, numbers_node(ir, own->threads, 3),
                        OPERANDS(own->output_points, own->output_primitives, own->output_topology, own->payload_size),
                        NULL));
         break;
     case KILN_STAGE_TASK:
-        add_tag(ir, tags, TAG_AMPLIFICATION,
+        add_tag(ir, tags, PROPERTY_AMPLIFICATION,
                 state_node(ir, numbers_node(ir, own->threads, 3), OPERANDS(own->payload_size), NULL));
         break;
     default: break;
     }
+}
+
+Values flags_property(const Ir *ir, uint64_t flags) {
+    Values pair = {0};
+    if (flags)
+        add_tag(ir, &pair, PROPERTY_FLAGS, ir_integer(LLVMInt64TypeInContext(ir->context), flags));
+    return pair;
 }
 
 LLVMValueRef entry_point_node(Shader *shader, LLVMValueRef resources, Values tags) {
@@ -136,9 +133,7 @@ static void add_view_state(const Stage *stage) {
 
 void add_stage_metadata(Shader *shader, LLVMValueRef resources) {
     const Ir *ir = shader->ir;
-    Values tags = {0};
-    if (shader->flags)
-        add_tag(ir, &tags, TAG_FLAGS, ir_integer(LLVMInt64TypeInContext(ir->context), shader->flags));
     add_view_state(shader->stage_state);
-    LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints", entry_point_node(shader, resources, tags));
+    LLVMAddNamedMetadataOperand(ir->module, "dx.entryPoints",
+                                entry_point_node(shader, resources, flags_property(ir, shader->flags)));
 }

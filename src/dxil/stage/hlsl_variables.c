@@ -137,7 +137,7 @@ void declare_hlsl_variables(Stage *stage) {
     bool has_own_patch = false;
     FOR_EACH(const Id, id, stage->entry->interface) {
         const Decoration *facts = own_decoration(stage, *id, NO_MEMBER, DIRECT3D_ELEMENT);
-        if (!facts || stage->ir->diagnostics->error_count)
+        if (!facts || has_failed(stage->shader))
             continue;
         declare_variable(&declarer, definition_of(&stage->shader->lifter, *id), facts->values, has_own_patch);
         if (!(facts->values[ELEMENT_FLAGS] & ELEMENT_OF_PATCH_FUNCTION))

@@ -38,10 +38,6 @@ LLVMValueRef stage_local(Stage *stage, LLVMTypeRef type) {
     return local;
 }
 
-static bool has_failed(const Stage *stage) {
-    return stage->ir->diagnostics->error_count;
-}
-
 // What a Vulkan shader has put out takes effect when it ends.
 static void end_vulkan_function(Stage *stage, LLVMValueRef function) {
     join_exits(stage->ir, function);
@@ -65,7 +61,7 @@ static void fill_function(Stage *stage, LLVMValueRef function) {
     plan_replay(stage);
     lift_routine(stage->shader, stage->source, stage->kind, function);
     add_function_attributes(stage, function);
-    if (has_failed(stage))
+    if (has_failed(stage->shader))
         return;
     if (!stage->is_from_hlsl && stage->kind != KILN_STAGE_COMPUTE)
         end_vulkan_function(stage, function);
@@ -80,7 +76,7 @@ static void declare_signatures(Stage *stage) {
     // The lifter wants a block to work out lengths and sizes in, though they fold.
     LLVMBasicBlockRef scratch = LLVMAppendBasicBlockInContext(stage->ir->context, stage->function, "");
     LLVMPositionBuilderAtEnd(stage->ir->builder, stage->shader->lifter.prologue = scratch);
-    for (size_t i = 0; i < COUNT_OF(steps) && !has_failed(stage); i++)
+    for (size_t i = 0; i < COUNT_OF(steps) && !has_failed(stage->shader); i++)
         steps[i](stage);
     LLVMDeleteBasicBlock(scratch);
 }
@@ -99,15 +95,15 @@ void lift_stage(Shader *shader) {
                      .payloads = NEW_ARRAY(arena, LLVMValueRef, module->ids.count)};
     stage->is_from_hlsl = find_mode(stage, DIRECT3D_ENTRY_POINT);
     declare_signatures(stage);
-    if (!has_failed(stage))
+    if (!has_failed(stage->shader))
         fill_function(stage, stage->function);
-    if (!has_failed(stage))
+    if (!has_failed(stage->shader))
         check_sizes(stage);
     const uint32_t *threads = stage->properties.threads;
-    if (stage_has_groups(stage->kind) && !has_failed(stage))
+    if (stage_has_groups(stage->kind) && !has_failed(stage->shader))
         clear_shared_memory(shader, threads[0] * threads[1] * threads[2]);
     stage->is_in_patch_function = true;
-    if (stage->kind == KILN_STAGE_HULL && !has_failed(stage))
+    if (stage->kind == KILN_STAGE_HULL && !has_failed(stage->shader))
         fill_function(stage, stage->patch_function =
                                  add_function(shader->ir, text_format(arena, "%s.patch", stage->entry->name)));
 }
@@ -155,7 +151,7 @@ void finish_stage(Shader *shader) {
     check_quads(stage);
     if (stage->kind == KILN_STAGE_FRAGMENT && stage->uses_view && !has_room_for_view(stage))
         stage_error(stage, NULL, "the inputs leave no room in the signature for SV_ViewID");
-    if (!has_failed(stage))
+    if (!has_failed(stage->shader))
         find_dependencies(stage);
 }
 

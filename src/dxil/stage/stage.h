@@ -2,6 +2,7 @@
 // All is about `shader->entry`, and is kept in `shader->stage_state`.
 #pragma once
 
+#include "container/container.h"
 #include "dxil/shader.h"
 
 // Declares the entry point, and a hull shader's patch function, and calls lift_routine for each.
@@ -23,13 +24,11 @@ void finish_stage(Shader *shader);
 uint64_t stage_flags(const Shader *shader);
 // The least, the most and the preferred; 0 where none is given.
 const uint32_t *stage_wave_sizes(const Shader *shader);
+// The tag and its value; empty if there are no flags.
+Values flags_property(const Ir *ir, uint64_t flags);
 // One of dx.entryPoints. `resources` may be NULL. `tags` holds pairs of a tag and its value, for its properties.
 LLVMValueRef entry_point_node(Shader *shader, LLVMValueRef resources, Values tags);
 // dx.entryPoints and dx.viewIdState, outside of libraries.
 void add_stage_metadata(Shader *shader, LLVMValueRef resources);
-
-typedef struct StageParts {
-    Bytes inputs, outputs, patch_constants, pipeline_state; // ISG1, OSG1, PSG1 if `data` is not NULL, and PSV0
-} StageParts;
-
-StageParts stage_parts(Shader *shader);
+// ISG1, OSG1, PSG1 and PSV0.
+void add_stage_parts(const Shader *shader, Container *container);

@@ -310,12 +310,17 @@ LLVMValueRef invocation_number(Stage *stage);
 // With the builder at the function's one exit. Leaves it after the last run, with the outputs stored.
 void finish_replay(Stage *stage, LLVMValueRef function);
 
-// meshes.c
+// payloads.c
 
-LiftFunction lift_mesh_instruction;
 void measure_payload(Stage *stage);
 LLVMValueRef load_payload(Stage *stage, Pointer pointer);
 void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value);
+// `given` is a payload's variable, its value, or 0.
+LLVMValueRef dispatch_mesh(Stage *stage, const LLVMValueRef *counts, Id given);
+
+// meshes.c
+
+LiftFunction lift_mesh_instruction;
 bool holds_indices(const Stage *stage, Id variable);
 void store_indices(Stage *stage, Pointer pointer, LLVMValueRef value);
 // With the builder at the one exit of a Vulkan task shader.
@@ -342,6 +347,16 @@ void find_dependencies(Stage *stage);
 Words view_state(const Stage *stage);
 Words dependency_tables(const Stage *stage);
 
+// parts.c
+
+// With its NUL. Returns where it starts.
+uint32_t put_terminated(Buffer *buffer, const char *text);
+// The container's number for the element's type, which is not that of the metadata.
+uint8_t stored_scalar(const Element *element);
+
+// pipeline_state.c
+Bytes pipeline_part(const Stage *stage);
+
 // flow.c
 
 // A function's blocks, by their positions.
@@ -355,6 +370,9 @@ Flow flow_of(Arena *arena, LLVMValueRef function);
 Words *deciding_blocks(Arena *arena, const Flow *flow);
 // The instructions of the blocks that can run before that of `barrier` has.
 Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier);
+
+// blocks.c
+
 // Makes all returns one, and leaves the builder in its place.
 void join_exits(Ir *ir, LLVMValueRef function);
 void run_only_if(Ir *ir, LLVMValueRef instruction, LLVMValueRef condition);

@@ -273,7 +273,7 @@ static const Instruction *first_use(const Site *site, Id variable, uint32_t memb
 static bool is_per_vertex(const Site *site, const Instruction *variable) {
     const Lifter *lifter = lifter_of(site);
     KilnStage stage = site->stage->kind;
-    Id type = definition_of(lifter, variable->type)->operands[1];
+    Id type = pointee_of(site->stage->shader, variable->result);
     SpvBuiltIn built_in = number_of(site, variable->result, NO_MEMBER, SpvDecorationBuiltIn, SpvBuiltInPosition);
     if (stage == KILN_STAGE_MESH)
         return site->qualifiers.is_output;
@@ -363,7 +363,7 @@ void declare_vulkan_variables(Stage *stage) {
         const Instruction *variable = definition_of(&stage->shader->lifter, *id);
         bool is_own = stage->is_from_hlsl && !own_decoration(stage, *id, NO_MEMBER, SpvDecorationBuiltIn);
         if ((variable->operands[0] == SpvStorageClassInput || variable->operands[0] == SpvStorageClassOutput) &&
-            !is_own && !holds_indices(stage, *id) && !stage->ir->diagnostics->error_count)
+            !is_own && !holds_indices(stage, *id) && !has_failed(stage->shader))
             declare_variable(stage, variable);
     }
     if (!stage->is_from_hlsl && stage->kind == KILN_STAGE_FRAGMENT)

@@ -1,0 +1,139 @@
+// Loops: what must survive LLVM's passes for drivers to run them as the source means, and the rule that they end.
+#include "dxil/shader.h"
+
+typedef struct Loop {
+    LLVMBasicBlockRef header, merge;
+} Loop;
+
+// Collects the branches by which the block leaves the loop. False if it can also go round again.
+static bool find_exits(const Shader *shader, Loop loop, LLVMBasicBlockRef start, Values *exits) {
+    Arena *arena = shader->ir->arena;
+    Map seen = {.arena = arena};
+    Values pending = {0};
+    ARRAY_PUSH(arena, pending, LLVMGetBasicBlockTerminator(start));
+    while (pending.count) {
+        LLVMValueRef branch = pending.items[--pending.count];
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
+            MapEntry *entry = map_entry(&seen, (Bytes){(const char *)&next, sizeof(LLVMBasicBlockRef)});
+            if (next == loop.header)
+                return false;
+            if (next == loop.merge && LLVMGetNumSuccessors(branch) == 1)
+                ARRAY_PUSH(arena, *exits, branch);
+            else if (next != loop.merge && !entry->value)
+                ARRAY_PUSH(arena, pending, LLVMGetBasicBlockTerminator(next));
+            entry->value = next;
+        }
+    }
+    return true;
+}
+
+#define BREAK_CONDITION "dx.break.cond"
+
+// Drivers know this table from DXC. It becomes constant once the passes are done.
+static LLVMValueRef never(const Shader *shader) {
+    Ir *ir = shader->ir;
+    LLVMTypeRef type = LLVMArrayType2(ir->i32, 1);
+    LLVMValueRef table = LLVMGetNamedGlobal(ir->module, BREAK_CONDITION);
+    if (!table)
+        table = LLVMAddGlobal(ir->module, type, BREAK_CONDITION);
+    return LLVMBuildIsNotNull(ir->builder, LLVMBuildLoad2(ir->builder, ir->i32, table, ""), "");
+}
+
+// To a driver, code that ends in a break is after the loop, where all lanes have met again. A way back that is never
+// taken keeps its wave operations among the lanes of one turn.
+static void keep_in_loop(const Shader *shader, Loop loop, LLVMBasicBlockRef block) {
+    Values exits = {0};
+    if (!find_exits(shader, loop, block, &exits))
+        return;
+    FOR_EACH(LLVMValueRef, branch, exits) {
+        LLVMBasicBlockRef from = LLVMGetInstructionParent(*branch);
+        LLVMPositionBuilderBefore(shader->ir->builder, *branch);
+        ir_replace(*branch, LLVMBuildCondBr(shader->ir->builder, never(shader), loop.header, loop.merge));
+        for (LLVMValueRef phi = LLVMGetFirstInstruction(loop.header); LLVMIsAPHINode(phi);
+             phi = LLVMGetNextInstruction(phi))
+            LLVMAddIncoming(phi, &phi, &from, 1);
+    }
+}
+
+static bool has_wave_operation(LLVMBasicBlockRef block) {
+    for (LLVMValueRef item = LLVMGetFirstInstruction(block); item; item = LLVMGetNextInstruction(item))
+        if (dx_is_wave_operation(dx_operation_of(item)))
+            return true;
+    return false;
+}
+
+#define BLOCK_KEEPER "llvm.sideeffect"
+
+static const Instruction *loop_merge(const Shader *shader, Id header) {
+    return module_id(shader->module, header)->block->code.last->previous;
+}
+
+// The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
+// vkd3d-proton cannot structure that.
+static void mark_way_back(const Shader *shader, LLVMValueRef branch, Id header) {
+    Ir *ir = shader->ir;
+    LLVMPositionBuilderBefore(ir->builder, branch);
+    remember_place(shader, ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0), loop_merge(shader, header));
+    if (loop_merge(shader, header)->operands[2] & SpvLoopControlDontUnrollMask)
+        attach_hint(shader, branch, "llvm.loop",
+                    VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
+}
+
+void mark_loops(Shader *shader) {
+    const Note *notes = shader->lifter.notes;
+    FOR_EACH_BLOCK(block, shader->routine->source) {
+        const Note *note = &notes[block->label];
+        if (!note->block || !note->loop)
+            continue;
+        Loop loop = {notes[note->loop].block, notes[loop_merge(shader, note->loop)->operands[0]].block};
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
+        if (LLVMGetNumSuccessors(branch) && LLVMGetSuccessor(branch, 0) == loop.header)
+            mark_way_back(shader, branch, note->loop);
+        if (shader->routine->has_waves && has_wave_operation(note->block))
+            keep_in_loop(shader, loop, note->block);
+    }
+}
+
+// The set of the blocks from which a function's end can be reached.
+static Map blocks_that_end(Arena *arena, Values instructions) {
+    Map ending = {.arena = arena};
+    Values pending = {0};
+    FOR_EACH(LLVMValueRef, item, instructions)
+        if (LLVMIsAReturnInst(*item) || LLVMIsAUnreachableInst(*item))
+            ARRAY_PUSH(arena, pending, *item);
+    while (pending.count) {
+        LLVMValueRef block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(pending.items[--pending.count]));
+        MapEntry *entry = map_entry(&ending, BYTES_OF(block));
+        for (LLVMUseRef use = entry->value ? NULL : LLVMGetFirstUse(block); use; use = LLVMGetNextUse(use))
+            ARRAY_PUSH(arena, pending, LLVMGetUser(use));
+        entry->value = block;
+    }
+    return ending;
+}
+
+static void define_break_condition(const Ir *ir) {
+    LLVMValueRef table = LLVMGetNamedGlobal(ir->module, BREAK_CONDITION);
+    if (!table)
+        return;
+    LLVMSetInitializer(table, LLVMConstNull(LLVMGlobalGetValueType(table)));
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMInternalLinkage);
+}
+
+void finish_loops(Shader *shader) {
+    Ir *ir = shader->ir;
+    define_break_condition(ir);
+    LLVMValueRef keeper = LLVMGetNamedFunction(ir->module, BLOCK_KEEPER);
+    if (!keeper)
+        return;
+    Map ending = blocks_that_end(ir->arena, ir_instructions(ir, NULL));
+    for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
+        LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
+        if (!map_get(&ending, BYTES_OF(block))) {
+            recall_place(shader, call);
+            dxil_error(shader, "this loop never ends, which Direct3D does not allow");
+        }
+        LLVMInstructionEraseFromParent(call);
+    }
+}
