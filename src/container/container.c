@@ -26,7 +26,8 @@ bool container_read(Arena *arena, Bytes file, Container *container) {
         memcpy(part.name, file.data + start, NAME_SIZE);
         ARRAY_PUSH(arena, *container, part);
     }
-    return is_container(file) && !header.failed && version == VERSION && size == file.size;
+    bool has_short_hash = container_part(*container, "HASH").data && !shader_hash_of(*container).data;
+    return is_container(file) && !header.failed && version == VERSION && size == file.size && !has_short_hash;
 }
 
 Bytes container_part(Container container, const char *name) {

@@ -34,6 +34,13 @@ static const char *kind_of(const ShaderBinding *binding) {
     }
 }
 
+static void describe_place(JsonWriter *json, const char *key, uint32_t number) {
+    if (number == NO_REGISTER)
+        json_write_text(json, key, NULL);
+    else
+        json_write_number(json, key, number);
+}
+
 static void describe_resources(JsonWriter *json, const Metadata *metadata) {
     ShaderBindings bindings = shader_bindings(json->text.arena, metadata);
     json_open_array(json, "resources");
@@ -42,10 +49,10 @@ static void describe_resources(JsonWriter *json, const Metadata *metadata) {
         json_keep_on_one_line(json);
         json_write_text(json, "name", binding->name);
         json_write_text(json, "register_class", (const char[]){binding->register_class, 0});
-        json_write_number(json, "set", binding->space);
-        json_write_number(json, "binding", binding->first);
+        describe_place(json, "set", binding->space);
+        describe_place(json, "binding", binding->first);
         json_write_text(json, "kind", kind_of(binding));
-        json_write_number(json, "count", binding->last == UINT32_MAX ? 0 : binding->last - binding->first + 1);
+        json_write_number(json, "count", binding->count);
         json_close_object(json);
     }
     json_close_array(json);

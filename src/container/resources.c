@@ -17,6 +17,7 @@ static ShaderBinding binding_of(const Metadata *metadata, MetadataNode node, cha
                            .space = (uint32_t)metadata_at(metadata, node, FIELD_SPACE).number,
                            .first = first,
                            .last = count == UINT32_MAX ? count : first + count - 1,
+                           .count = count == UINT32_MAX ? 0 : count,
                            .kind = register_class == 'b'   ? KIND_CONSTANT_BUFFER
                                    : register_class == 's' ? KIND_SAMPLER
                                                            : (uint32_t)metadata_at(metadata, node, FIELD_KIND).number,

@@ -9,7 +9,8 @@
 typedef struct ShaderBinding {
     const char *name;            // NULL once reflection is stripped
     char register_class;         // 'b', 't', 's' or 'u'
-    uint32_t space, first, last; // `last` is UINT32_MAX for an unbounded array
+    uint32_t space, first, last; // `last` is UINT32_MAX for an unbounded array; the others, if left to the linker
+    uint32_t count;              // 0 for an unbounded array
     ResourceKind kind;
     bool has_counter;
 } ShaderBinding;

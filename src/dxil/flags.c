@@ -38,8 +38,10 @@ static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
     LLVMTypeRef type = LLVMTypeOf(instruction);
     if ((opcode == LLVMCall && !operation) || opcode == LLVMExtractElement || opcode == LLVMInsertElement)
         return 0;
-    if (type == LLVMInt8TypeInContext(shader->ir->context))
+    if (type == LLVMInt8TypeInContext(shader->ir->context)) {
+        shader->lifter.current = shader->first_byte ? shader->first_byte : shader->lifter.current;
         dxil_lacks(shader, "8-bit integers");
+    }
     uint64_t flags = flags_of_type(type);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
         flags |= flags_of_type(LLVMTypeOf(LLVMGetOperand(instruction, i)));

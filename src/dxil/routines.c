@@ -49,12 +49,16 @@ LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
                                           lift_wave,
                                           lift_synchronization,
                                           refuse_instruction};
-    use_debug_line((Shader *)lifter, instruction->line);
+    Shader *shader = (Shader *)lifter;
+    use_debug_line(shader, instruction->line);
     if (instruction->opcode == SpvOpFunction)
-        return begin_routine((Shader *)lifter);
+        return begin_routine(shader);
     LLVMValueRef value = NULL;
     for (LiftFunction *const *kind = kinds; !value; kind++)
-        value = (*kind)((Shader *)lifter, instruction);
+        value = (*kind)(shader, instruction);
+    if (!shader->first_byte && LLVMIsAInstruction(value) &&
+        ir_scalar_type(LLVMTypeOf(value)) == LLVMInt8TypeInContext(shader->ir->context))
+        shader->first_byte = instruction;
     return value;
 }
 

@@ -35,6 +35,7 @@ typedef struct Shader {
     uint64_t flags;                  // those of all the routines
     LLVMMetadataRef *locations;      // beside Module.lines, once they are made
     LLVMMetadataRef *line_scopes;    // beside Module.files, if lines are kept
+    const Instruction *first_byte;   // the first to give an 8-bit integer, which is an error if any is left in the end
     const Instruction *shared_block; // the Workgroup variable with an explicit layout, once it is used
     struct Operations *operations;
     struct Locals *locals;

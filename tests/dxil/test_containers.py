@@ -130,6 +130,16 @@ class Containers(DxilTest):
         self.compile('[shader("raygeneration")] void cast() {}', "lib_6_3", "-Zi")
         self.assertEqual(json.loads(self.kiln("inspect", "a.dxil"))["entry_points"], ["cast"])
 
+    def test_inspect_gives_no_register_where_the_linker_will(self):
+        self.compile('RWBuffer<float> one, four[4]; [shader("raygeneration")] void cast() { one[0] = four[1][0]; }', "lib_6_3")
+        resources = json.loads(self.kiln("inspect", "a.dxil"))["resources"]
+        self.assertEqual([(item["set"], item["binding"], item["count"]) for item in resources], [(None, None, 1), (None, None, 4)])
+
+    def test_a_short_hash_is_damage(self):
+        whole = self.compile(SHADER, "ps_6_0", "-Zi").whole
+        self.write("damaged", whole.replace(b"HASH\x14\0\0\0", b"HASH\4\0\0\0"))
+        self.assertIn("the container is damaged", self.kiln("dxc", "-dumpbin", "damaged", "-Fd", "a.pdb", status=1))
+
     def test_inspect_tells_of_damage(self):
         container = self.compile(SHADER, "ps_6_0")
         whole = container.whole

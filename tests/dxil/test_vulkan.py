@@ -90,6 +90,12 @@ class Vulkan(DxilTest):
             }""")).text
         self.assertNotRegex(text, r"getelementptr.*i32 -?(7|28)\b")
 
+    def test_a_bias_that_turns_out_constant_is_clamped(self):
+        container = self.compile_file("a.frag", glsl("", """layout(binding = 0) uniform sampler2D image;
+            layout(location = 0) out vec4 color;
+            void main() { float bias = -20; color = texture(image, gl_FragCoord.xy, bias); }"""))
+        self.assertEqual(container.calls("sampleBias")[0][10], "-1.600000e+01")
+
     def test_an_index_past_a_resource_counts_only_where_it_is_reached(self):
         source = glsl("", """layout(constant_id = 0) const int N = 4;
             layout(binding = 0) uniform sampler2D images[4];
@@ -116,6 +122,8 @@ class Vulkan(DxilTest):
                  "pointers to buffers"),
                 ("EXT_buffer_reference ARB_gpu_shader_int64", reference + "layout(binding = 0) buffer B { uint64_t at; };",
                  "R r = R(at); at = uint64_t(r) + 1;", "pointers to buffers"),
+                ("EXT_shader_explicit_arithmetic_types", WORD + "void first() { word *= 2; }", "first(); word = unpack8(word).y;",
+                 "8-bit integers"),
                 ("", "layout(binding = 0) buffer B { float a[50000000], b[50000000]; };", "a = b;", "the limit of 500000")]:
             with self.subTest(body):
                 source = glsl(extensions, f"{declarations}\nvoid main() {{\n{body} }}")

@@ -1,6 +1,9 @@
 // What the validator wants of the operands of operations on resources, once the passes have simplified them.
 #include "dxil/resource/access.h"
 
+#define LEAST_BIAS (-16.0)
+#define MOST_BIAS 15.99
+
 // Among a call's operands.
 enum { FIRST_COORDINATE = 3, RAW_LOAD_MASK = 4 };
 
@@ -29,8 +32,21 @@ static void narrow_load(LLVMValueRef call) {
     LLVMSetOperand(call, RAW_LOAD_MASK, ir_integer(LLVMTypeOf(mask), number_in(mask) & up_to_last));
 }
 
+// The hardware clamps a bias, but the validator wants a constant one in range. Only the least level follows it.
+static void clamp_bias(LLVMValueRef call) {
+    unsigned position = LLVMGetNumArgOperands(call) - 2;
+    LLVMValueRef bias = LLVMGetOperand(call, position);
+    LLVMBool is_rounded;
+    if (!LLVMIsAConstantFP(bias))
+        return;
+    double given = LLVMConstRealGetDouble(bias, &is_rounded);
+    LLVMSetOperand(call, position, LLVMConstReal(LLVMTypeOf(bias), MIN(MAX(given, LEAST_BIAS), MOST_BIAS)));
+}
+
 void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource) {
     bool is_structured = resource->kind == KIND_STRUCTURED_BUFFER;
+    if (operation == DX_SAMPLE_BIAS || operation == DX_SAMPLE_CMP_BIAS)
+        clamp_bias(call);
     switch (operation) {
     case DX_RAW_BUFFER_LOAD: narrow_load(call); // fall through
     case DX_BUFFER_LOAD: define_operands(call, HANDLE_OPERAND + 1, 1 + is_structured); break;

@@ -1,9 +1,6 @@
 // The operations that go through a sampler.
 #include "dxil/resource/access.h"
 
-#define LEAST_BIAS (-16.0)
-#define MOST_BIAS 15.99
-
 typedef struct Sampling {
     Shader *shader;
     const Resource *texture, *sampler;
@@ -50,15 +47,6 @@ static void append_offset(Sampling *sampling, LLVMValueRef offset, uint32_t room
                  is_cube ? 0 : dimension_count(kind), room);
 }
 
-// The hardware clamps a bias, but the validator wants a constant one in range.
-static void append_bias(Sampling *sampling, LLVMValueRef bias) {
-    LLVMBool is_rounded;
-    if (LLVMIsAConstantFP(bias))
-        bias =
-            LLVMConstReal(LLVMTypeOf(bias), MIN(MAX(LLVMConstRealGetDouble(bias, &is_rounded), LEAST_BIAS), MOST_BIAS));
-    append_float(sampling, bias);
-}
-
 static void append_gradients(Sampling *sampling, const LLVMValueRef gradients[2]) {
     for (int i = 0; i < 2; i++)
         append_floats(sampling, gradients[i], dimension_count(sampling->texture->kind), 3);
@@ -76,7 +64,7 @@ static DxOperation append_level(Sampling *sampling, const ImageOperands *optiona
         return compares ? DX_SAMPLE_CMP_LEVEL : DX_SAMPLE_LEVEL;
     }
     if (optional->bias)
-        append_bias(sampling, optional->bias);
+        append_float(sampling, optional->bias);
     if (optional->gradients[0])
         append_gradients(sampling, optional->gradients);
     append_float(sampling, optional->least_level);
