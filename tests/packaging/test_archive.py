@@ -96,6 +96,20 @@ class Archive(ProjectTest):
             self.assertEqual(self.run_program("bash", "-c", script, str(self.prefix / "share/bash-completion/completions/kiln"),
                                               str(self.prefix / "bin/kiln"), "kiln", *typed).strip(), offered)
 
+    @unittest.skipUnless(shutil.which("zsh"), "zsh is not installed")
+    def test_zsh_completes(self):
+        script = ('compadd() { print -l -- $@ }; _describe() { print -l ${(P)2} }; _files() {}; '
+                  'words=("$@"); CURRENT=$#; PREFIX=$words[-1]; . "$0"')
+
+        def offered(*typed: str) -> list[str]:
+            return self.run_program("zsh", "-fc", script, str(self.prefix / "share/zsh/vendor-completions/_kiln"),
+                                    str(self.prefix / "bin/kiln"), *typed).splitlines()
+
+        self.assertIn("compile:compile one shader", offered(""))
+        self.assertIn("--explain", offered("build", "--"))
+        self.assertIn("clear", offered("build", ""))
+        self.assertEqual(offered("build", "-C", ""), [])
+
 
 if __name__ == "__main__":
     unittest.main()
