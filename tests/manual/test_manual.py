@@ -5,9 +5,13 @@ import os
 import re
 import shlex
 import shutil
+import signal
+import socket
 import unittest
 from pathlib import Path
+from unittest import mock
 
+import servers
 from harness import KILN, ProjectTest, glsl, hlsl
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -85,7 +89,7 @@ class Manual(ProjectTest):
         self.run_program(*words)
 
     def test_commands(self):
-        """`kiln watch`, the shared cache and the farm need a second party, and have tests of their own."""
+        """`kiln watch`, the shared cache and the farm need a second party, and follow below."""
         commands = 0
         for block in blocks("sh"):
             self.use_example("project")
@@ -95,6 +99,92 @@ class Manual(ProjectTest):
                     with self.subTest(line):
                         self.run_command(shlex.split(line, comments=True))
         self.assertGreater(commands, 10)
+
+    def test_the_shared_cache_and_shards(self):
+        location = blocks("nginx")[0].replace("/var/cache/shaders", ".").replace("/etc/nginx/kiln-writers", "writers")
+        location = location.replace("{", "{{").replace("}", "}}")
+        with mock.patch("servers.NGINX_CONFIG", re.sub(r"(?ms)^ {8}location.*^ {8}}}$", location, servers.NGINX_CONFIG)):
+            server = servers.Nginx(self.scratch / "server")
+        self.addCleanup(server.stop)
+        export, at_a_desk, in_ci = blocks("sh", "teams")[0].splitlines()
+        export = re.sub(r"https://\S+", server.url, export)
+
+        def on_a_new_machine(line: str) -> str:
+            shutil.rmtree(self.cache, ignore_errors=True)
+            self.use_example("project")
+            said = self.run_program("sh", "-ec", f"{export}\n{line}")
+            self.assertNotIn("warning", said)
+            return said
+
+        on_a_new_machine(in_ci.replace("…", servers.WRITER["KILN_SHARED_CACHE_PASSWORD"]))
+        self.assertIn("from the shared cache", on_a_new_machine(at_a_desk))
+        shutil.rmtree(server.store)
+        shard, pack = blocks("sh", "teams")[1].splitlines()
+        self.environment.update((name, value) for name, value in servers.WRITER.items() if name not in shard)
+        shares = [self.count(on_a_new_machine(shard.replace("2/4", f"{number}/4")), "jobs?") for number in range(1, 5)]
+        self.assertEqual(sum(shares), len(self.jobs()))
+        self.assertIn("from the shared cache", on_a_new_machine(pack))
+
+    def test_the_farm_runs_the_printed_command(self):
+        self.use_example("project")
+        self.write("kiln.ini", self.read("kiln.ini").decode() + blocks("ini", "teams")[0])
+        self.write("tools/srun", '#!/bin/sh\necho srun "$@" >>launched\nshift 2\nexec "$@"').chmod(0o755)
+        self.environment["PATH"] = f"{self.root}/tools:{self.environment['PATH']}"
+        self.assertNotIn("warning", self.kiln("build", "--profile", "farm"))
+        self.assertIn(blocks("sh", "teams")[2], self.read("launched").decode())
+
+    def start_line(self, line: str):
+        """As a shell would, but with no shell left above it."""
+        return self.start("sh", "-c", f"exec env {line}")
+
+    def test_watching_prints_what_is_shown(self):
+        self.use_example("project")
+        command, watching, building, built = blocks("", "watch")[0].splitlines()
+        watcher = self.start_line(command.removeprefix("$ "))
+        self.read_until(watcher, watching)
+        self.write("saved", self.read("shaders/sky.frag") + b"\n").rename(self.root / "shaders/sky.frag")
+        self.read_until(watcher, building)
+        self.assertEqual(watcher.stdout.readline().split(" in ")[0], built.split(" in ")[0])
+        watcher.send_signal(signal.SIGINT)
+        self.finish(watcher)
+        self.assertRegex(self.kiln("build"), "nothing to do")
+
+    def test_watching_over_tcp(self):
+        self.use_example("project")
+        self.environment["HOME"] = str(self.scratch)
+        self.write("../.kiln-token", "sixteen-letters!\n")
+        watcher = self.start_line(re.sub(r"--tcp \S+", "--tcp 127.0.0.1:0", blocks("sh", "watch")[0]))
+        with socket.create_connection(("127.0.0.1", int(watcher.stdout.readline().split(":")[-1])), 60) as game:
+            game.sendall(b'{"token": "sixteen-letters!"}\n')
+            self.assertIn({"event": "ready"}, map(json.loads, game.makefile()))
+        watcher.send_signal(signal.SIGINT)
+        self.finish(watcher)
+
+    def test_the_example_game_starts(self):
+        self.root = self.scratch / "checkout"
+        shutil.copytree(SOURCE / "examples/game", self.root / "examples/game", ignore=shutil.ignore_patterns("build"))
+        (self.root / "build").symlink_to(BUILD)
+        script = blocks("sh", "watch")[1].replace("game/game ", "game/game --png frame.png ")
+        self.run_program("sh", "-ec", f"trap 'kill $!' EXIT\n{script}")
+        self.assertEqual(self.read("examples/game/frame.png")[1:4], b"PNG")
+
+    def test_outputs_and_messages_are_as_printed(self):
+        self.use_example("project")
+        self.kiln("build")
+        self.assertLessEqual(set(blocks("", "getting-started")[0].split()), set(self.outputs()))
+        remap, mismatch = blocks("", "reflection")
+        self.write("a_ps.hlsl", "Texture2D albedo; SamplerState smooth;\n"
+                                "float4 main() : SV_Target { return albedo.Sample(smooth, 0); }")
+        self.kiln("compile", "a_ps.hlsl", "--target=essl", "-o", "a.essl", "--reflection", "a.json")
+        self.assertEqual(json.loads(self.read("a.json"))["remap"], json.loads(f"{{{remap}}}")["remap"])
+        self.write("sky.vert", "#version 450\nlayout(location = 0) out vec3 uv;\nvoid main() {}")
+        self.write("sky.frag", "#version 450\n\nlayout(location = 0) in vec2 uv;\nvoid main() {}")
+        self.write("kiln.ini", "[shader sky]\nsource = sky.vert, sky.frag")
+        self.assertLessEqual(set(mismatch.splitlines()), set(self.kiln("build", status=1).splitlines()))
+        call = re.search(r"spir_func .*?(?=…)", blocks("llvm")[0])[0]
+        self.write("a.frag", "#version 450\nlayout(binding = 0) uniform sampler2D map;\nlayout(location = 0) out vec4 color;\n"
+                             "void main() { color = textureLod(map, vec2(0), 0); }")
+        self.assertIn(call, self.kiln("compile", "a.frag", "--emit", "llvm", "-o", "-"))
 
     def test_manifests(self):
         for block in blocks("ini"):
