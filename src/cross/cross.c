@@ -10,51 +10,6 @@ static void note_problem(void *context, const char *message) {
         crossing->problem = text_copy(crossing->arena, message);
 }
 
-Variables crossing_variables(const Crossing *crossing, spvc_resource_type type) {
-    Variables variables = {0};
-    spvc_resources_get_resource_list_for_type(crossing->resources, type, &variables.items, &variables.count);
-    return variables;
-}
-
-// NULL for the push constants. A texture and a sampler may share a binding, and so may several views of one resource.
-static const ReflectedResource *find_resource(const Crossing *crossing, spvc_variable_id variable) {
-    spvc_compiler compiler = crossing->compiler;
-    if (!spvc_compiler_has_decoration(compiler, variable, SpvDecorationBinding))
-        return NULL;
-    bool is_sampler = false;
-    Variables samplers = crossing_variables(crossing, SPVC_RESOURCE_TYPE_SEPARATE_SAMPLERS);
-    FOR_EACH(const spvc_reflected_resource, sampler, samplers)
-        is_sampler |= sampler->id == variable;
-    const ReflectedResource *found = NULL;
-    FOR_EACH(const ReflectedResource, resource, crossing->job->reflection->resources)
-        if (resource->set == spvc_compiler_get_decoration(compiler, variable, SpvDecorationDescriptorSet) &&
-            resource->binding == spvc_compiler_get_decoration(compiler, variable, SpvDecorationBinding) &&
-            (resource->kind == DESCRIPTOR_SAMPLER) == is_sampler && resource->used &&
-            (!found || text_equal(resource->name, spvc_compiler_get_name(compiler, variable))))
-            found = resource;
-    return found;
-}
-
-const char *crossing_name(const Crossing *crossing, spvc_variable_id variable) {
-    const ReflectedBlocks *blocks = &crossing->job->reflection->push_constants;
-    const ReflectedResource *resource = find_resource(crossing, variable);
-    return resource ? resource->name : blocks->count ? blocks->items[0].name : "";
-}
-
-// Asked for a length that is computed from specialization constants, SPIRV-Cross ends the process.
-uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable) {
-    spvc_type type = spvc_compiler_get_type_handle(crossing->compiler, variable->type_id);
-    uint32_t count = 1;
-    for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); i++) {
-        if (!spvc_type_array_dimension_is_literal(type, i)) {
-            const ReflectedResource *resource = find_resource(crossing, variable->id);
-            return resource ? resource->count : 1;
-        }
-        count *= spvc_type_get_array_dimension(type, i);
-    }
-    return count;
-}
-
 ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index) {
     Reflection *reflection = crossing->job->reflection;
     ARRAY_PUSH(crossing->arena, reflection->remap, (ReflectedRemap){.name = name, .slot = slot, .index = index});

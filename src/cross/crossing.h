@@ -20,11 +20,13 @@ typedef struct Variables {
     size_t count;
 } Variables;
 
+// variables.c
 Variables crossing_variables(const Crossing *crossing, spvc_resource_type type);
 // The name that the reflection has for a variable, which the module itself may have lost.
 const char *crossing_name(const Crossing *crossing, spvc_variable_id variable);
 // Of its descriptors.
 uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable);
+
 // Adds a row to the reflection. The pointer lasts until the next.
 ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index);
 // NULL if SPIRV-Cross refuses.

@@ -263,6 +263,19 @@ class Remaps(unittest.TestCase):
             void main() { color = texture(maps[1], vec2(0)) + texture(last, vec2(0)); }"""
         self.assertEqual(rows(reflect("a.frag", source, "--target=essl")["remap"], "name", "index"), [("maps", 0), ("last", 6)])
 
+    def test_resources_that_share_a_binding_keep_their_names(self):
+        source = """
+            Texture2D zebra : register(t0); SamplerState smooth : register(s0); cbuffer Frame : register(b0) { float4 tint; };
+            RWTexture2D<float4> marks : register(u0); [[vk::binding(0)]] Texture3D apple;
+            float4 main() : SV_Target { marks[uint2(0, 0)] = apple.Sample(smooth, 0); return zebra.Sample(smooth, 0) * tint; }"""
+        for target in "msl", "essl":
+            named, stripped = (
+                reflect("a_ps.hlsl", source, "--checked-bindings=off", "--target", target, "--debug-info", level)["remap"]
+                for level in ("lines", "none")
+            )
+            self.assertEqual({item["name"] for item in named} - {"smooth"}, {"zebra", "Frame", "marks", "apple"})
+            self.assertEqual(stripped, named)
+
     def test_no_buffer_shares_an_index_with_the_lengths(self):
         def source(count):
             blocks = "".join(f"layout(binding = {i}) buffer B{i} {{ uint a{i}[]; }};" for i in range(count))
