@@ -25,7 +25,9 @@ bool is_reserved_in_c(const char *identifier) {
         " public register reinterpret_cast requires restrict return short signed size_t sizeof small static"
         " static_assert static_cast stderr stdin stdout struct switch template this thread_local throw true try typedef"
         " typeid typename typeof typeof_unqual uint8_t uint16_t uint32_t uint64_t union unix unsigned using virtual"
-        " void volatile wchar_t while xor xor_eq ";
+        " void volatile wchar_t while xor xor_eq"
+        " INT8_MAX INT8_MIN INT16_MAX INT16_MIN INT32_MAX INT32_MIN INT64_MAX INT64_MIN SIZE_MAX UINT8_MAX UINT16_MAX"
+        " UINT32_MAX UINT64_MAX ";
     size_t length = strlen(identifier);
     for (const char *at = words + 1; length && (at = strstr(at, identifier)); at++)
         if (at[-1] == ' ' && at[length] == ' ')

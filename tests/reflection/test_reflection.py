@@ -253,6 +253,16 @@ class Modules(unittest.TestCase):
             reflect("a.spvasm", source, "--target=msl")
 
 
+class Headers(unittest.TestCase):
+    def test_a_member_may_be_named_like_a_limit_of_stdint(self):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "a.comp").write_text("#version 450\nlayout(binding = 0) uniform B { uint SIZE_MAX, INT8_MIN; };\nvoid main() {}")
+            Path(folder, "kiln.ini").write_text("[shader a]\nsource = a.comp\nheaders = on")
+            Path(folder, "a.c").write_text('#include "build/shaders/include/a.h"\na_B b = {.SIZE_MAX_ = 1, .INT8_MIN_ = 2};\n')
+            for command in [os.environ["KILN"], "build", "--no-cache"], ["cc", "-fsyntax-only", "a.c"]:
+                self.assertEqual(subprocess.run(command, cwd=folder).returncode, 0)
+
+
 class Remaps(unittest.TestCase):
     def test_an_array_of_a_computed_length_takes_its_default(self):
         source = """
