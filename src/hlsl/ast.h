@@ -259,8 +259,12 @@ typedef struct Program {
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);
 
+static inline uint32_t language_version(const HlslOptions *options) {
+    return options->language_version ? options->language_version : 2021;
+}
+
 static inline bool version_at_least(const Program *program, uint32_t year) {
-    return (program->options->language_version ? program->options->language_version : 2021) >= year;
+    return language_version(program->options) >= year;
 }
 
 static inline bool model_at_least(const Program *program, ShaderModel shader_model) {

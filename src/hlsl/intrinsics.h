@@ -54,7 +54,7 @@ typedef enum Receiver {
 
 // Each group is lowered in the file that its first line names.
 typedef enum Lowering {
-    // math.c
+    // math.c, with bits.c
     LOWER_GLSL,   // `code` is for floats, the next two for signed and unsigned integers; 0 gives the argument back
     LOWER_OPCODE, // likewise
     LOWER_MIN_MAX,
@@ -127,7 +127,7 @@ typedef enum Lowering {
     LOWER_REPORT_HIT,
     LOWER_TRACE_INLINE,
     LOWER_RAY_QUERY, // `detail` is 1 + the intersection that is asked about, or 0
-    // intrinsics.c
+    // intrinsics.c, which hands some on to stage_intrinsics.c and factors.c
     LOWER_BUILT_IN,
     LOWER_INSTRUCTION,
     LOWER_TERMINATOR,

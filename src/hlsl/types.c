@@ -226,6 +226,15 @@ uint32_t image_coordinates(const Type *image) {
     return image_dimensions(image) + !!(image->object->flags & OBJECT_ARRAYED);
 }
 
+uint32_t image_size_count(const Type *image) {
+    return image_coordinates(image) - (image->object->form == SpvDimCube);
+}
+
+bool image_has_levels(const Type *image) {
+    const ObjectInfo *object = image->object;
+    return object->register_class == 't' && object->form != SpvDimBuffer && !(object->flags & OBJECT_MULTISAMPLED);
+}
+
 static const char *array_name(Arena *arena, const Type *type) {
     Buffer lengths = {.arena = arena};
     for (; type->kind == TYPE_ARRAY; type = type->element)

@@ -186,6 +186,11 @@ static inline bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
 }
 
+// An array that has no length.
+static inline bool type_is_unsized(const Type *type) {
+    return type->kind == TYPE_ARRAY && !type->length;
+}
+
 static inline bool type_is_object(const Type *type, ObjectClass class) {
     return type->kind == TYPE_OBJECT && type->object->class == class;
 }
@@ -211,4 +216,7 @@ uint32_t converted_component(const Type *from, const Type *to, uint32_t index);
 uint32_t image_dimensions(const Type *image);
 // The numbers that address a point in an image.
 uint32_t image_coordinates(const Type *image);
+// The numbers that give an image's size, with its layers.
+uint32_t image_size_count(const Type *image);
+bool image_has_levels(const Type *image);
 const char *type_name(Arena *arena, const Type *type);

@@ -8,8 +8,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "src"
 
 
-def documented_folders() -> list[str]:
-    table = (ROOT / "docs/architecture.md").read_text().split("| In `src/` |")[1].split("\n\n")[0]
+def documented_folders(parent: str = "src/") -> list[str]:
+    table = (ROOT / "docs/architecture.md").read_text().split(f"| In `{parent}` |")[1].split("\n\n")[0]
     return [name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)", row.split("|")[1])]
 
 
@@ -27,6 +27,17 @@ class LayersTest(unittest.TestCase):
             allowed = [] if own == "runtime" else folders[:folders.index(own) + 1]
             wrong += [f"{path.relative_to(ROOT)} includes {folder}/{rest}"
                       for folder, rest in re.findall(r'(?m)^#\s*include "([\w.]+)/(.*)"', path.read_text())
+                      if folder not in allowed]
+        self.assertEqual(wrong, [])
+
+    def test_includes_within_hlsl_point_up_its_list(self) -> None:
+        """Only hlsl.c, which drives the folders, may include them from outside."""
+        folders, hlsl, wrong = documented_folders("src/hlsl/"), SOURCES / "hlsl", []
+        self.assertCountEqual(folders, [path.name for path in hlsl.iterdir() if path.is_dir()])
+        for path in set(hlsl.rglob("*.[ch]")) - {hlsl / "hlsl.c"}:
+            allowed = [] if path.parent == hlsl else folders[:folders.index(path.parent.name) + 1]
+            wrong += [f"{path.relative_to(ROOT)} includes hlsl/{folder}"
+                      for folder in re.findall(r'(?m)^#\s*include "hlsl/(\w+)/', path.read_text())
                       if folder not in allowed]
         self.assertEqual(wrong, [])
 

@@ -152,8 +152,7 @@ static Expr *parse_subscript(Parser *parser) {
 // texture.mips[level][coordinates] and texture.sample[index][coordinates]
 static Expr *try_two_subscripts(Parser *parser, Expr *image, const Symbol *name, Location location) {
     const ObjectInfo *object = image->type->object;
-    bool has_levels = object->register_class == 't' && object->form != SpvDimBuffer;
-    const char *member = object->flags & OBJECT_MULTISAMPLED ? "sample" : has_levels ? "mips" : "";
+    const char *member = object->flags & OBJECT_MULTISAMPLED ? "sample" : image_has_levels(image->type) ? "mips" : "";
     if (object->class != OBJECT_IMAGE || !text_equal(name->text, member))
         return NULL;
     Expr *level = check_index(parser, parse_subscript(parser), 0);

@@ -153,7 +153,7 @@ Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
     value = without_constant_buffer(parser, value);
     if (type_derives_from(value->type, to))
         return access_base(parser, value, to);
-    if (to->kind == TYPE_ARRAY && !to->length)
+    if (type_is_unsized(to))
         return value;
     return fold(parser, expr_create(parser, EXPR_CONSTRUCT, to, value->location, EXPRS(value)));
 }
@@ -222,7 +222,7 @@ Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
         return cast_address(parser, value, to, location);
     value = without_constant_buffer(parser, value);
     from = value->type;
-    bool is_sized = to->kind != TYPE_ARRAY || to->length;
+    bool is_sized = !type_is_unsized(to);
     if (is_sized && type_is_numeric(from) && from->leaf_count == 1 && type_is_aggregate(to) && !to->has_objects)
         return fold(parser, expr_create(parser, EXPR_FILL, to, location, EXPRS(value)));
     if (!is_sized || from->leaf_count < to->leaf_count || !leaves_convert(parser, from, to, 0) ||

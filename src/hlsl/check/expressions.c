@@ -54,7 +54,7 @@ static void push_list(Parser *parser) {
 }
 
 Expr *parse_initializer(Parser *parser, Type *type) {
-    bool needs_length = type->kind == TYPE_ARRAY && !type->length;
+    bool needs_length = type_is_unsized(type);
     if (!at(parser, TOKEN_OPEN_BRACE)) {
         Expr *value = parse_assignment(parser);
         bool gives_length = needs_length && value->type->kind == TYPE_ARRAY && value->type->element == type->element;

@@ -52,7 +52,7 @@ FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *sc
     expect(parser, TOKEN_CLOSE_PAREN);
     declared.type = parse_array_lengths(parser, declared.type);
     complete_instance(parser, declared.type, declared.location);
-    if (declared.type->kind == TYPE_ARRAY && !declared.type->length)
+    if (type_is_unsized(declared.type))
         fail_at(parser, declared.location, "the array that '%s' returns needs a length", declared.name->text);
     uint32_t self_modifiers = parse_modifiers(parser) & MODIFIER_CONST;
     parse_annotations(parser, &declared);

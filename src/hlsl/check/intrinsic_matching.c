@@ -304,10 +304,9 @@ static IntrinsicMatch match_matrix_function(Matcher *matcher) {
 static IntrinsicMatch match_image_size(Matcher *matcher) {
     const Type *image = matcher->call->object->type;
     const ObjectInfo *object = image->object;
-    uint32_t sizes = image_coordinates(image) - (object->form == SpvDimCube), count = matcher->call->arguments.count;
+    uint32_t sizes = image_size_count(image), count = matcher->call->arguments.count;
     bool is_multisampled = object->flags & OBJECT_MULTISAMPLED;
-    bool takes_level =
-        count == sizes + 2 && object->register_class == 't' && object->form != SpvDimBuffer && !is_multisampled;
+    bool takes_level = count == sizes + 2 && image_has_levels(image);
     if (!takes_level && count != sizes + is_multisampled)
         return (IntrinsicMatch){0};
     IntrinsicMatch match = start_match(matcher);

@@ -269,12 +269,15 @@ Type *parse_array_lengths(Parser *parser, Type *element);
 TemplateArgument parse_template_argument(Parser *parser);
 // `<...>`, if it is next.
 TemplateArguments parse_template_arguments(Parser *parser);
-// The type that a built-in name gives with the arguments that follow, or NULL.
-Type *parse_built_in_type(Parser *parser, Name *name);
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);
 // Fails unless `part` may be put into a type that then holds `count` parts in all.
 void require_room(const Parser *parser, const Type *part, uint64_t count, Location location);
 void require_complete(Parser *parser, Type *type, Location location);
+
+// built_in_types.c
+
+// The type that a built-in name gives with the arguments that follow, or NULL.
+Type *parse_built_in_type(Parser *parser, Name *name);
 
 // inline_spirv.c
 
@@ -324,7 +327,16 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);
 Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
 // Reads what follows the `=`.
 void set_initializer(Parser *parser, Variable *variable, Type *type);
+
+// constant_buffers.c
+
 void parse_constant_buffer(Parser *parser, Attribute *attributes);
+// A resource, unless the attributes make it push constants or a shader record.
+VariableKind buffer_kind(const Attribute *attributes);
+// Makes it a member of the cbuffer that is open, or else of $Globals.
+void add_uniform(Parser *parser, Declared declared, Scope *scope);
+// Likewise for the numbers in a struct of resources, as Direct3D has it.
+void add_numbers(Parser *parser, Variable *variable);
 
 // variable_rules.c
 
@@ -339,6 +351,13 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
 Type *parse_struct(Parser *parser);
 // From the base clause to the closing brace.
 void parse_struct_body(Parser *parser, Type *type);
+// The earlier declaration, if this one completes or repeats it. `name` may be NULL.
+Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location location);
+// The type after a keyword that only says what it is, as in `struct Light light`.
+Type *try_elaborated_type(Parser *parser);
+
+// enumerations.c
+
 Type *parse_enumeration(Parser *parser);
 
 // functions.c

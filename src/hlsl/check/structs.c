@@ -1,4 +1,4 @@
-// Structs and enumerations.
+// Structs, and the declaration of any type that has a Record.
 #include "hlsl/check/templates.h"
 
 static Type *record_create(Parser *parser, TypeKind kind, const char *name, Location location, Scope *parent) {
@@ -84,7 +84,7 @@ static bool at_named_bit_width(Parser *parser) {
 static void parse_field(Parser *parser, Type *type, Declared declared) {
     declared.type = parse_array_lengths(parser, declared.type);
     require_complete(parser, declared.type, declared.location);
-    if (declared.type->kind == TYPE_ARRAY && !declared.type->length)
+    if (type_is_unsized(declared.type))
         fail_at(parser, declared.location, "the array '%s' needs a length", declared.name->text);
     if (declared.modifiers & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN))
         fail_at(parser, declared.location, "a member cannot be in, out, groupshared, uniform or extern");
@@ -178,7 +178,7 @@ void parse_struct_body(Parser *parser, Type *type) {
     parser->token = inner.token;
 }
 
-static Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location location) {
+Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location location) {
     Scope *scope = declaring_scope(parser);
     Binding *binding = name ? scope_find_own(parser, scope, name) : NULL;
     if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->kind == kind &&
@@ -190,8 +190,7 @@ static Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Locatio
     return type;
 }
 
-// The type after a keyword that only says what it is, as in `struct Light light`.
-static Type *try_elaborated_type(Parser *parser) {
+Type *try_elaborated_type(Parser *parser) {
     TokenKind next = is_name(parser->token) ? parser->token[1].kind : TOKEN_OPEN_BRACE;
     bool is_new =
         next == TOKEN_IDENTIFIER && !look_up(parser, parser->token->symbol) && word_of(parser->token - 1) != WORD_ENUM;
@@ -219,59 +218,6 @@ Type *parse_struct(Parser *parser) {
         parse_struct_body(parser, type);
         if (!parser->struct_depth)
             check_waiting_bodies(parser);
-    }
-    return type;
-}
-
-static void parse_enumerators(Parser *parser, Type *type) {
-    Scope *outer = declaring_scope(parser), *own = type->record->scope;
-    Type *plain = type_scalar(parser->types, type->scalar);
-    Parser inner = *parser;
-    inner.scope = own;
-    ARRAY(Expr *) values = {0};
-    for (Constant value = {0}; !at(&inner, TOKEN_CLOSE_BRACE); value.bits++) {
-        Location location = here(&inner);
-        Symbol *name = expect_name(&inner);
-        if (accept(&inner, TOKEN_ASSIGN))
-            value.integer = parse_integer_constant(&inner);
-        Expr *constant =
-            expr_number(parser, plain->scalar, constant_convert(value, SCALAR_INT64, plain->scalar), location);
-        scope_declare(parser, own, name, location, BINDING_CONSTANT)->constant = constant;
-        if (!type->record->is_scoped_enumeration)
-            scope_declare(parser, outer, name, location, BINDING_CONSTANT)->constant = constant;
-        ARRAY_PUSH(parser->arena, values, constant);
-        if (!accept(&inner, TOKEN_COMMA))
-            break;
-    }
-    // Until the list ends, they are plain numbers.
-    FOR_EACH(Expr *, constant, values)
-        (*constant)->type = type;
-    parser->token = inner.token;
-}
-
-// enumeration := 'enum' ['class' | 'struct'] [name] [':' type] ['{' (name ['=' constant] ',')* '}']
-Type *parse_enumeration(Parser *parser) {
-    parser->token++;
-    bool is_scoped = accept_word(parser, WORD_CLASS) || accept_word(parser, WORD_STRUCT);
-    Type *type = try_elaborated_type(parser);
-    if (type)
-        return type;
-    Location location = here(parser);
-    type = declare_record(parser, TYPE_SCALAR, is_name(parser->token) ? expect_name(parser) : NULL, location);
-    Declared underlying = {.type = type};
-    if (accept(parser, TOKEN_COLON))
-        parse_type(parser, &underlying);
-    if (underlying.type->kind != TYPE_SCALAR || scalar_is_float(underlying.type->scalar))
-        fail_at(parser, location, "an enumeration's values must be integers");
-    if (type->record->is_declared && type->scalar != underlying.type->scalar)
-        fail_at(parser, location, "'%s' was declared with values of another type", type->record->name);
-    type->scalar = underlying.type->scalar;
-    type->record->is_declared = true;
-    type->record->is_scoped_enumeration = is_scoped;
-    if (accept(parser, TOKEN_OPEN_BRACE)) {
-        parse_enumerators(parser, type);
-        expect(parser, TOKEN_CLOSE_BRACE);
-        type->record->is_complete = true;
     }
     return type;
 }

@@ -93,8 +93,7 @@ void check_variable(const Parser *parser, Variable *variable, const Scope *scope
     const Declared *declared = &variable->declared;
     const Type *type = declared->type;
     bool is_view = variable->initializer && type->has_objects; // `auto` may name an unbounded array of resources
-    if (type->kind == TYPE_ARRAY && !type->length && variable->kind != VARIABLE_RESOURCE &&
-        scope->kind != SCOPE_STRUCT && !is_view)
+    if (type_is_unsized(type) && variable->kind != VARIABLE_RESOURCE && scope->kind != SCOPE_STRUCT && !is_view)
         fail_at(parser, declared->location, "the array '%s' needs a length or an initializer", declared->name->text);
     switch (variable->kind) {
     case VARIABLE_SPECIALIZATION: check_specialization_constant(parser, variable); break;

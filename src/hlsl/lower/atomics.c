@@ -26,12 +26,6 @@ Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id compara
     return emit(lowerer, opcode, place.type, OPERANDS(pointer, scope, relaxed, value));
 }
 
-static Id as_type(Lowerer *lowerer, Id value, Type *type) {
-    return module_type_of(lowerer->module, value) == lower_type(lowerer, type)
-               ? value
-               : emit(lowerer, SpvOpBitcast, type, OPERANDS(value));
-}
-
 // A method's name gives the width, whatever its arguments have. Returns the type that it works in.
 static Type *convert_for_method(const Operation *operation, Argument *operands) {
     Lowerer *lowerer = operation->lowerer;
@@ -61,10 +55,10 @@ static void lower_atomic(const Operation *operation) {
     Place place = is_method ? byte_buffer_number(lowerer, operation->arguments, operation->arguments[1].value, type)
                             : operation->arguments[0].place;
     SpvOp opcode = code_for(operation->row, type->scalar);
-    Id comparand = opcode == SpvOpAtomicCompareExchange ? as_type(lowerer, operands++->value, place.type) : 0;
-    Id original = emit_atomic(lowerer, opcode, place, as_type(lowerer, operands->value, place.type), comparand);
+    Id comparand = opcode == SpvOpAtomicCompareExchange ? emit_bitcast(lowerer, operands++->value, place.type) : 0;
+    Id original = emit_atomic(lowerer, opcode, place, emit_bitcast(lowerer, operands->value, place.type), comparand);
     if (last != operands)
-        last->value = as_type(lowerer, original, last->type);
+        last->value = emit_bitcast(lowerer, original, last->type);
 }
 
 void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits) {

@@ -47,10 +47,9 @@ static Place word_of_half(const Bytewise *bytes, uint32_t offset, Id *shift) {
 }
 
 static Id reinterpreted(Lowerer *lowerer, Id value, Type *from, Type *to) {
-    if (from->scalar == SCALAR_BOOL || to->scalar == SCALAR_BOOL ||
-        lower_type(lowerer, from) == lower_type(lowerer, to))
+    if (from->scalar == SCALAR_BOOL || to->scalar == SCALAR_BOOL)
         return convert_value(lowerer, value, from, to);
-    return emit(lowerer, SpvOpBitcast, to, OPERANDS(value));
+    return emit_bitcast(lowerer, value, to);
 }
 
 static uint32_t leaf_bits(const Type *type) {

@@ -1,53 +1,5 @@
 // Emits instructions, blocks and functions.
-#include "hlsl/lower/debug_info.h"
-
-#define REJECT(severity)                                                                                               \
-    va_list arguments;                                                                                                 \
-    va_start(arguments, format);                                                                                       \
-    report(lowerer->program, severity, lowerer->location, "%s", text_format_list(lowerer->arena, format, arguments));  \
-    va_end(arguments);                                                                                                 \
-    longjmp(*lowerer->recovery, 1)
-
-void reject(const Lowerer *lowerer, const char *format, ...) {
-    REJECT(KILN_SEVERITY_ERROR);
-}
-
-void reject_unsupported(const Lowerer *lowerer, const char *format, ...) {
-    REJECT(KILN_SEVERITY_UNSUPPORTED);
-}
-
-void move_to(Lowerer *lowerer, Location location) {
-    if (!location)
-        return;
-    lowerer->location = location;
-    KilnLocation place = source_map_resolve(lowerer->program->sources, location);
-    if (!place.file)
-        return;
-    lowerer->line = module_add_line(lowerer->module, place.file, place.line, place.column);
-    ARRAY_PUSH(lowerer->arena, lowerer->line_locations, location);
-    if (lowerer->debug)
-        ARRAY_PUSH(lowerer->arena, lowerer->debug->scopes, lowerer->debug->current);
-}
-
-void move_to_line(Lowerer *lowerer, uint32_t line) {
-    if (line)
-        lowerer->location = lowerer->line_locations.items[line - 1];
-}
-
-Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count) {
-    Buffer bytes = {.arena = lowerer->arena};
-    buffer_append(&bytes, key, count * sizeof *key);
-    buffer_append_text(&bytes, purpose);
-    MapEntry *entry = map_entry(&lowerer->shared, buffer_bytes(&bytes));
-    if (!entry->value)
-        entry->value = NEW(lowerer->arena, Id);
-    return entry->value;
-}
-
-Id *id_of_pointer(Lowerer *lowerer, const char *purpose, const void *thing, uint32_t detail) {
-    uint64_t address = (uintptr_t)thing;
-    return shared_id(lowerer, purpose, OPERANDS((uint32_t)address, (uint32_t)(address >> 32), detail));
-}
+#include "hlsl/lower/lower.h"
 
 static void require_operand_count(const Lowerer *lowerer, uint32_t count) {
     enum { MOST_OPERANDS = UINT16_MAX - 3 };
@@ -105,6 +57,12 @@ void mark_value(Lowerer *lowerer, Id value, ValueFlag flag) {
     module_definition(lowerer->module, value)->flags |= flag;
 }
 
+Id emit_bitcast(Lowerer *lowerer, Id value, Type *type) {
+    return module_type_of(lowerer->module, value) == lower_type(lowerer, type)
+               ? value
+               : emit(lowerer, SpvOpBitcast, type, OPERANDS(value));
+}
+
 Id emit_extract(Lowerer *lowerer, Type *type, Id composite, uint32_t index) {
     const Instruction *source = module_definition(lowerer->module, composite);
     if (source->opcode == SpvOpConstantComposite)
@@ -134,6 +92,19 @@ Id add_variable(Lowerer *lowerer, SpvStorageClass class, Id type, const char *na
     instruction_append(class == SpvStorageClassFunction ? &lowerer->function->variables : &module->globals, variable);
     module_id(module, id)->name = name;
     return id;
+}
+
+// The variable moves behind its new type.
+void retype_variable(Lowerer *lowerer, Id id, Id pointee) {
+    Instruction *variable = module_definition(lowerer->module, id);
+    variable->type = pointer_type(lowerer, variable->operands[0], pointee);
+    instruction_remove(&lowerer->module->globals, variable);
+    instruction_append(&lowerer->module->globals, variable);
+}
+
+void decorate_once(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind) {
+    if (!module_find_decoration(lowerer->module, id, member, (SpvDecoration)kind))
+        module_decorate(lowerer->module, id, member, (SpvDecoration)kind, NULL, 0);
 }
 
 Label new_label(Lowerer *lowerer) {
@@ -210,10 +181,14 @@ void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *oper
                instruction_create(lowerer->module, opcode, 0, 0, operands, count));
 }
 
-bool asks_for_extension(const Lowerer *lowerer, const char *name) {
-    FOR_EACH(const char *const, allowed, lowerer->options->allowed_extensions) {
-        if (text_equal(*allowed, name))
-            return true;
+void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count) {
+    FOR_EACH_INSTRUCTION(known, module->execution_modes) {
+        if (known->operands[0] == function && known->operand_count == count + 1 &&
+            !memcmp(known->operands + 1, operands, count * sizeof *operands))
+            return;
     }
-    return false;
+    Instruction *mode = instruction_create(module, opcode, 0, 0, NULL, count + 1);
+    mode->operands[0] = function;
+    memcpy(mode->operands + 1, operands, count * sizeof *operands);
+    instruction_append(&module->execution_modes, mode);
 }

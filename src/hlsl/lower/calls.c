@@ -2,7 +2,7 @@
 // wherever the program cannot tell the difference.
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/linkage.h"
-#include "hlsl/stage/stage.h"
+#include "hlsl/lower/stage_places.h"
 
 static uint32_t parameter_count(const FunctionDecl *function) {
     return function->parameters.count + (function->self != NULL);
@@ -133,11 +133,11 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
                    : in_memory(lowerer, place);
     if (can_point_to(call, index, &place))
         return place;
-    if (type->kind == TYPE_ARRAY && !type->length && !type->has_objects)
+    if (type_is_unsized(type) && !type->has_objects)
         require_portable(lowerer, "a copy of an array into a parameter without a length");
     if (!is_output(parameter))
         return value_place(load(lowerer, place), type->kind == TYPE_ARRAY ? place.type : type);
-    type = type->kind == TYPE_ARRAY && !type->length ? place.type : type;
+    type = type_is_unsized(type) ? place.type : type;
     Place copy = new_local(lowerer, type, NULL);
     if (parameter->declared.modifiers & MODIFIER_IN)
         store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
@@ -271,5 +271,4 @@ void lower_called_functions(Lowerer *lowerer) {
     lowerer->current = NULL;
     FOR_EACH(LoweredFunction *, function, lowerer->functions)
         reject_recursion(lowerer, *function, 0);
-    reject_lasting_statics(lowerer);
 }

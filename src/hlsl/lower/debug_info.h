@@ -24,7 +24,6 @@ typedef struct DebugInfo {
 void debug_start(Lowerer *lowerer);
 Id debug_global(Lowerer *lowerer, uint32_t instruction, const uint32_t *operands, uint32_t count);
 Id debug_source(Lowerer *lowerer, const char *file);
-Id debug_type(Lowerer *lowerer, Type *type);
 Id debug_function(Lowerer *lowerer, const FunctionDecl *function);
 // `global` is its OpVariable, or 0 for a local of the current scope.
 Id debug_variable(Lowerer *lowerer, const Variable *variable, Id global);

@@ -68,6 +68,8 @@ void debug_start(Lowerer *lowerer) {
                                         number(lowerer, SpvSourceLanguageHLSL)));
 }
 
+static Id debug_type(Lowerer *lowerer, Type *type);
+
 static Id bits_of(Lowerer *lowerer, Type *type) {
     return number(lowerer, type->has_objects ? 0 : 8 * layout_of(type, LAYOUT_SCALAR, false).size);
 }
@@ -134,7 +136,7 @@ Id *description_of(Lowerer *lowerer, const void *thing) {
     return id_of_pointer(lowerer, "description", thing, 0);
 }
 
-Id debug_type(Lowerer *lowerer, Type *type) {
+static Id debug_type(Lowerer *lowerer, Type *type) {
     Id *description = description_of(lowerer, type);
     if (!*description)
         *description = describe_type(lowerer, type);

@@ -180,18 +180,13 @@ static Id lower_gather(const Operation *operation) {
     return read_as(lowerer, &access, operation->arguments[0].type, operation->type);
 }
 
-static bool has_levels(const Type *image) {
-    const ObjectInfo *object = image->object;
-    return object->register_class == 't' && object->form != SpvDimBuffer && !(object->flags & OBJECT_MULTISAMPLED);
-}
-
 // `level` is the sample of a multisampled image, and may be 0 for the first.
 static Access texel_access(Lowerer *lowerer, Id image, const Type *type, Id coordinates, Id level) {
     Access access = {.opcode = type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
                      .image = plain_image(lowerer, image, type),
                      .coordinates = coordinates};
-    if (has_levels(type) || type->object->flags & OBJECT_MULTISAMPLED)
-        *(has_levels(type) ? &access.level : &access.sample) = level ? level : constant_uint(lowerer, 0);
+    if (image_has_levels(type) || type->object->flags & OBJECT_MULTISAMPLED)
+        *(image_has_levels(type) ? &access.level : &access.sample) = level ? level : constant_uint(lowerer, 0);
     return access;
 }
 
@@ -214,7 +209,7 @@ static Id lower_load(const Operation *operation) {
     const Type *image = arguments[0].type;
     uint32_t count = image_coordinates(image);
     Type *point = type_components(lowerer->types, SCALAR_INT, count);
-    Id level = has_levels(image) ? extract_component(lowerer, arguments[1].value, arguments[1].type, count) : 0;
+    Id level = image_has_levels(image) ? extract_component(lowerer, arguments[1].value, arguments[1].type, count) : 0;
     if (image->object->flags & OBJECT_MULTISAMPLED)
         level = next++->value;
     Access access = texel_access(lowerer, arguments[0].value, image,
@@ -228,15 +223,14 @@ static void lower_size(const Operation *operation) {
     Argument *next = operation->arguments + 1, *end = operation->arguments + operation->count;
     const Type *type = operation->arguments[0].type;
     Id image = plain_image(lowerer, operation->arguments[0].value, type);
-    Type *sizes =
-        type_components(lowerer->types, SCALAR_UINT, image_coordinates(type) - (type->object->form == SpvDimCube));
+    Type *sizes = type_components(lowerer->types, SCALAR_UINT, image_size_count(type));
     Id level = operation->parameters[1].is_output ? constant_uint(lowerer, 0) : next++->value;
-    Id size = has_levels(type) ? emit(lowerer, SpvOpImageQuerySizeLod, sizes, OPERANDS(image, level))
-                               : emit(lowerer, SpvOpImageQuerySize, sizes, OPERANDS(image));
+    Id size = image_has_levels(type) ? emit(lowerer, SpvOpImageQuerySizeLod, sizes, OPERANDS(image, level))
+                                     : emit(lowerer, SpvOpImageQuerySize, sizes, OPERANDS(image));
     for (uint32_t i = 0; i < sizes->leaf_count; i++)
         next++->value = extract_component(lowerer, size, sizes, i);
     if (next < end)
-        next->value = emit(lowerer, has_levels(type) ? SpvOpImageQueryLevels : SpvOpImageQuerySamples, next->type,
+        next->value = emit(lowerer, image_has_levels(type) ? SpvOpImageQueryLevels : SpvOpImageQuerySamples, next->type,
                            OPERANDS(image));
 }
 

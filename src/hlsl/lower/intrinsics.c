@@ -1,6 +1,5 @@
 // Evaluates an intrinsic's arguments, hands it to its group, and stores its outputs. Also those that are in no group.
-#include "hlsl/lower/lower.h"
-#include "hlsl/stage/stage.h"
+#include "hlsl/lower/stage_places.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/NonSemanticDebugPrintf.h>
@@ -11,9 +10,13 @@ uint32_t code_for(const Intrinsic *row, Scalar scalar) {
     return scalar_is_float(scalar) ? row->code : scalar_info[scalar].is_signed ? row->signed_code : row->unsigned_code;
 }
 
+static _Noreturn void reject_form(const Operation *operation) {
+    reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in Vulkan", operation->row->name);
+}
+
 void require_direct3d(const Operation *operation) {
     if (!operation->lowerer->options->direct3d)
-        reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in Vulkan", operation->row->name);
+        reject_form(operation);
 }
 
 Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
@@ -26,18 +29,6 @@ Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t 
         return emit(lowerer, opcode, operation->type, operands, count);
     emit_effect(lowerer, opcode, operands, count);
     return 0;
-}
-
-Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type) {
-    Id stored = lower_type(lowerer, type),
-       *variable = shared_id(lowerer, "built-in", OPERANDS(built_in, class, stored));
-    if (!*variable) {
-        *variable = add_variable(lowerer, class, stored, NULL, 0);
-        module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationBuiltIn, OPERANDS(built_in));
-        if (built_in == SpvBuiltInRayTmaxKHR) // reporting a hit changes it
-            module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationVolatile, NULL, 0);
-    }
-    return *variable;
 }
 
 Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type) {
@@ -110,7 +101,7 @@ static Id lower_other(const Operation *operation) {
     case LOWER_TESSELLATION_FACTORS: lower_tessellation_factors(operation); return 0;
     case LOWER_EXECUTION_MODE: lower_execution_mode(operation); return 0;
     case LOWER_POINTER_CAST: return emit_with_arguments(operation, SpvOpBitcast, NULL, 0, 0);
-    default: reject_unsupported(lowerer, "this form of '%s' has no counterpart in Vulkan", row->name);
+    default: reject_form(operation);
     }
 }
 

@@ -96,7 +96,8 @@ typedef struct Lowerer {
     Words line_locations;                 // for each of the module's lines
     bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
     struct DebugInfo *debug; // NULL unless it is asked for
-                             // Where code is being emitted.
+
+    // Where code is being emitted.
     LoweredFunction *current;
     Function *function;
     Block *block; // NULL where nothing can reach
@@ -110,11 +111,11 @@ static inline bool may_be_pixel_shader(const Lowerer *lowerer) {
     return lowerer->stage == KILN_STAGE_FRAGMENT || lowerer->stage == KILN_STAGE_LIBRARY;
 }
 
-// builder.c
+// lowerer.c
 
 PRINTF_LIKE(2) _Noreturn void reject(const Lowerer *lowerer, const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void reject_unsupported(const Lowerer *lowerer, const char *format, ...);
-// In vulkan/portability.c.
+// Refuses what DXC cannot compile for Vulkan, unless the job allows it.
 void require_portable(const Lowerer *lowerer, const char *what);
 void move_to(Lowerer *lowerer, Location location);
 // For errors about an instruction.
@@ -122,6 +123,11 @@ void move_to_line(Lowerer *lowerer, uint32_t line);
 // The id that is kept for this key; 0 until the caller sets it.
 Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count);
 Id *id_of_pointer(Lowerer *lowerer, const char *purpose, const void *thing, uint32_t detail);
+// Whether -fspv-extension names it.
+bool asks_for_extension(const Lowerer *lowerer, const char *name);
+
+// builder.c
+
 // A `type` of 0 gives an instruction with no result.
 Instruction *emit_raw(Lowerer *lowerer, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count);
 Id emit(Lowerer *lowerer, SpvOp opcode, Type *type, const uint32_t *operands, uint32_t count);
@@ -132,9 +138,13 @@ Id emit_glsl_raw(Lowerer *lowerer, uint32_t instruction, Id type, const uint32_t
 Id emit_direct3d(Lowerer *lowerer, DxOperation operation, bool is_pure, Type *type, const uint32_t *operands,
                  uint32_t count);
 void mark_value(Lowerer *lowerer, Id value, ValueFlag flag);
+// The value itself if it has that type already.
+Id emit_bitcast(Lowerer *lowerer, Id value, Type *type);
 Id emit_extract(Lowerer *lowerer, Type *type, Id composite, uint32_t index);
 Id emit_construct(Lowerer *lowerer, Type *type, const Id *parts, uint32_t count);
 Id add_variable(Lowerer *lowerer, SpvStorageClass class, Id type, const char *name, Id initializer);
+void retype_variable(Lowerer *lowerer, Id id, Id pointee);
+void decorate_once(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind);
 Label new_label(Lowerer *lowerer);
 // Code goes on there if anything branches to it.
 void start_block(Lowerer *lowerer, Label *label);
@@ -146,8 +156,7 @@ Label begin_if(Lowerer *lowerer, Id condition);
 void end_if(Lowerer *lowerer, Label *merge);
 void begin_function(Lowerer *lowerer, Id id, Id result_type, const Id *parameter_types, uint32_t count, Id *parameters);
 void end_function(Lowerer *lowerer);
-// Whether -fspv-extension names it.
-bool asks_for_extension(const Lowerer *lowerer, const char *name);
+void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count);
 // For every entry point. The operands start with the mode.
 void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 
@@ -213,11 +222,18 @@ Id extract_component(Lowerer *lowerer, Id value, Type *type, uint32_t index);
 Id from_components(Lowerer *lowerer, Type *type, const Id *components);
 Id splat(Lowerer *lowerer, Id scalar, Type *type);
 Id convert_value(Lowerer *lowerer, Id value, Type *from, Type *to);
+
+// fields.c
+
 Id extract_field(Lowerer *lowerer, Id value, const Field *field);
 Id from_fields(Lowerer *lowerer, Type *type, const Id *fields);
 Id read_bits(Lowerer *lowerer, Id word, const Field *field);
 Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field);
+
+// construction.c
+
 Id lower_construct(Lowerer *lowerer, const Expr *expr);
+Id rebuild_value(Lowerer *lowerer, Id value, Type *from, Type *to);
 
 // places.c
 
@@ -286,6 +302,9 @@ void lower_declaration(Lowerer *lowerer, Variable *variable);
 // Runs the initializers of the statics that are used.
 void call_initializers(Lowerer *lowerer);
 void use_statics_with_effects(Lowerer *lowerer);
+Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type);
+// The one variable of this type in a class through which shaders hand data to each other.
+Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type);
 HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);
 
 // descriptors.c
@@ -294,13 +313,12 @@ HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);
 bool takes_binding(const Variable *variable);
 // `element`, in as long an array as `type` is, if that is one.
 Id descriptor_array(Lowerer *lowerer, const Type *type, Id element);
+Descriptor *descriptor_create(Lowerer *lowerer, Descriptor part, const char *name);
+Place descriptor_place(Descriptor *first, Type *type);
 void declare_resource(Lowerer *lowerer, Variable *variable);
 Place resource_place(Lowerer *lowerer, Variable *variable);
 Place descriptor_part(Place place, Type *part, uint32_t first_leaf);
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element);
-// `modifiers` are those of the variable that is to hold it, if there is one.
-Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers);
-Place initial_place(Lowerer *lowerer, const Variable *variable);
 Id load_descriptor(Lowerer *lowerer, Place place);
 // For a use that neither touches the resource's counter nor passes it on.
 Id lower_resource(Lowerer *lowerer, const Expr *expr);
@@ -309,12 +327,23 @@ Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);
 Place buffer_block(Lowerer *lowerer, Id buffer, Type *type);
 Place buffer_element(Lowerer *lowerer, Id buffer, Type *type, Id index);
 
-// registers.c: for Direct3D.
+// heaps.c
 
+// `modifiers` are those of the variable that is to hold it, if there is one.
+Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers);
+Place initial_place(Lowerer *lowerer, const Variable *variable);
+
+// direct3d_types.c
+
+ElementType direct3d_element(const Lowerer *lowerer, const Type *type, uint32_t modifiers);
 void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout);
 void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout);
-// After the passes.
-void assign_registers(Lowerer *lowerer);
+// Of a type that is passed between ray tracing shaders or linked functions.
+void describe_passed_type(Lowerer *lowerer, Type *type);
+// Likewise, of the member or parameter that has the type.
+void describe_passed_value(Lowerer *lowerer, Id id, uint32_t member, Type *type, bool by_columns);
+// Of an amplification shader's.
+void describe_payload(Lowerer *lowerer, Type *type);
 
 // calls.c
 
@@ -359,7 +388,6 @@ uint32_t code_for(const Intrinsic *row, Scalar scalar);
 // Emits the opcode with the arguments from `first` on, after any `leading` operands.
 Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
                        uint32_t first);
-Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type);
 Id read_built_in(Lowerer *lowerer, SpvBuiltIn built_in, Type *type);
 // 0 if SPIR-V's way serves Direct3D as well.
 Id lower_for_direct3d(const Operation *operation);
@@ -372,10 +400,10 @@ Id lower_image(const Operation *operation);
 Id lower_buffer(const Operation *operation);
 Id lower_ray(const Operation *operation);
 
-// The one variable of this type in a class through which shaders hand data to each other.
-Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type);
 // The forerunner of SPV_KHR_ray_tracing, which works on older targets.
 bool uses_nv_rays(const Lowerer *lowerer);
+Id lower_bits(Lowerer *lowerer, SpvOp opcode, Type *type, const Argument *argument);
+Id lower_first_bit(Lowerer *lowerer, uint32_t instruction, Type *type, Argument argument);
 Id reduce_bools(Lowerer *lowerer, Id value, Type *type, bool all);
 Id dot_product(Lowerer *lowerer, Type *type, Id left, Id right);
 Id transpose_value(Lowerer *lowerer, Id value, Type *type);

@@ -100,65 +100,6 @@ static Id lower_class_test(Lowerer *lowerer, SpvOp test, Type *result, const Arg
     return lower_binary(lowerer, TOKEN_AND, result, is_finite, convert_value(lowerer, exponent, bits, result));
 }
 
-// Vulkan has the instructions on bits only for 32 bits, so other widths are taken as their two 32-bit halves.
-typedef struct Halves {
-    Type *type;
-    Id low, high; // `high` is 0 for 16 bits
-} Halves;
-
-static Halves halves_of(Lowerer *lowerer, const Argument *argument) {
-    uint32_t bits = scalar_info[argument->type->scalar].bits;
-    Type *whole = retyped(lowerer, argument->type, scalar_integer(bits, false));
-    Id value = convert_value(lowerer, argument->value, argument->type, whole);
-    Halves halves = {.type = retyped(lowerer, whole, SCALAR_UINT)};
-    halves.low = convert_value(lowerer, value, whole, halves.type);
-    if (bits == 64)
-        halves.high = convert_value(
-            lowerer, lower_binary(lowerer, TOKEN_SHIFT_RIGHT, whole, value, constant_bits(lowerer, whole, 32)), whole,
-            halves.type);
-    return halves;
-}
-
-static Id lower_bits(Lowerer *lowerer, SpvOp opcode, Type *type, const Argument *argument) {
-    if (scalar_info[argument->type->scalar].bits == 32)
-        return emit(lowerer, opcode, type, OPERANDS(argument->value));
-    Halves halves = halves_of(lowerer, argument);
-    Id low = emit(lowerer, opcode, halves.type, OPERANDS(halves.low));
-    Id high = halves.high ? emit(lowerer, opcode, halves.type, OPERANDS(halves.high)) : 0;
-    if (opcode == SpvOpBitCount)
-        return high ? lower_binary(lowerer, TOKEN_PLUS, type, low, high) : low;
-    if (!high)
-        return convert_value(
-            lowerer,
-            lower_binary(lowerer, TOKEN_SHIFT_RIGHT, halves.type, low, constant_bits(lowerer, halves.type, 16)),
-            halves.type, type);
-    Id top = lower_binary(lowerer, TOKEN_SHIFT_LEFT, type, convert_value(lowerer, low, halves.type, type),
-                          constant_bits(lowerer, type, 32));
-    return lower_binary(lowerer, TOKEN_PIPE, type, top, convert_value(lowerer, high, halves.type, type));
-}
-
-static Id lower_first_bit(Lowerer *lowerer, uint32_t instruction, Type *type, Argument argument) {
-    uint32_t bits = scalar_info[argument.type->scalar].bits;
-    if (bits == 32)
-        return emit_glsl(lowerer, instruction, type, OPERANDS(argument.value));
-    require_portable(lowerer, "firstbithigh or firstbitlow on other than 32 bits");
-    if (instruction == GLSLstd450FindSMsb) {
-        Id sign = lower_binary(lowerer, TOKEN_SHIFT_RIGHT, argument.type, argument.value,
-                               constant_bits(lowerer, argument.type, bits - 1));
-        argument.value = lower_binary(lowerer, TOKEN_CARET, argument.type, argument.value, sign);
-        instruction = GLSLstd450FindUMsb;
-    }
-    Halves halves = halves_of(lowerer, &argument);
-    Id low = emit_glsl(lowerer, instruction, type, OPERANDS(halves.low));
-    if (!halves.high)
-        return low;
-    // A half with no bit gives -1, which the `or` keeps, and which loses in the comparison that is chosen.
-    Id high = lower_binary(lowerer, TOKEN_PIPE, type, emit_glsl(lowerer, instruction, type, OPERANDS(halves.high)),
-                           constant_bits(lowerer, type, 32));
-    return emit_glsl(lowerer, instruction == GLSLstd450FindILsb ? GLSLstd450UMin : GLSLstd450SMax, type,
-                     OPERANDS(low, high));
-}
-
 static Id lower_derivative(Lowerer *lowerer, SpvOp opcode, Type *type, Id value) {
     Type *wide = scalar_info[type->scalar].bits == 32 ? type : retyped(lowerer, type, SCALAR_FLOAT);
     return convert_value(lowerer, emit(lowerer, opcode, wide, OPERANDS(convert_value(lowerer, value, type, wide))),
@@ -241,10 +182,7 @@ Id lower_math(const Operation *operation) {
         return lower_binary(lowerer, TOKEN_STAR, type, call_glsl(operation, GLSLstd450Log2),
                             constant_splat(lowerer, type, log10_of_2));
     case LOWER_ANY_ALL: return reduce_bools(lowerer, value, own, row->code == SpvOpAll);
-    case LOWER_BITCAST:
-        return lower_type(lowerer, own) == lower_type(lowerer, type)
-                   ? value
-                   : emit(lowerer, SpvOpBitcast, type, OPERANDS(value));
+    case LOWER_BITCAST: return emit_bitcast(lowerer, value, type);
     case LOWER_CLASSIFY: return lower_class_test(lowerer, row->code, type, arguments);
     case LOWER_COLOR_TO_BYTES: return lower_color_to_bytes(lowerer, type, arguments);
     case LOWER_BITS: return lower_bits(lowerer, row->code, type, arguments);

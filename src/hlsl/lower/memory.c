@@ -1,6 +1,6 @@
 // Loads from and stores to places, converting between a value's form and its form in memory.
 #include "hlsl/lower/debug_info.h"
-#include "hlsl/stage/stage.h"
+#include "hlsl/lower/stage_places.h"
 
 static bool is_private(const Place *place) {
     return place->storage.class == SpvStorageClassFunction || place->storage.class == SpvStorageClassPrivate;

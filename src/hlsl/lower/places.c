@@ -1,6 +1,5 @@
 // Steps from a place to one of its parts. Nothing is loaded unless no place can name the part.
-#include "hlsl/lower/lower.h"
-#include "hlsl/stage/stage.h"
+#include "hlsl/lower/stage_places.h"
 
 void require_descriptor(const Lowerer *lowerer, const Place *place, const Type *type) {
     if (stands_for_buffer(place, type))

@@ -1,5 +1,5 @@
 // Ray tracing and ray queries.
-#include "hlsl/lower/linkage.h"
+#include "hlsl/lower/lower.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
     return !lowerer->options->direct3d && asks_for_extension(lowerer, "SPV_NV_ray_tracing");
@@ -13,13 +13,6 @@ static Id payload_location(Lowerer *lowerer, Id variable) {
         location = module_decorate(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation, &next, 1);
     }
     return constant_uint(lowerer, location->values[0]);
-}
-
-Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type) {
-    Id stored = lower_type(lowerer, type), *variable = shared_id(lowerer, "shared", OPERANDS(class, stored));
-    if (!*variable)
-        *variable = add_variable(lowerer, class, stored, NULL, 0);
-    return memory_place(*variable, type, (Storage){.class = class});
 }
 
 static Place hand_over(Lowerer *lowerer, SpvStorageClass class, Type *type, Id value) {

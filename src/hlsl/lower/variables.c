@@ -35,7 +35,7 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
     Id constant = 0;
     if (!initializer && variable->is_member && variable->declared.modifiers & MODIFIER_CONST)
         reject(lowerer, "the constant '%s' is never given a value", name_of(variable));
-    if (type->kind == TYPE_ARRAY && !type->length)
+    if (type_is_unsized(type))
         reject(lowerer, "the array '%s' is never given a length", name_of(variable));
     if (initializer && initializer->kind == EXPR_CONSTANT)
         constant = lower_value(lowerer, initializer);
@@ -69,6 +69,25 @@ static Place new_specialization_constant(Lowerer *lowerer, const Variable *varia
     uint32_t number = attribute_number(find_attribute(variable->declared.attributes, "vk::constant_id"), 0);
     module_decorate(module, id, NO_MEMBER, SpvDecorationSpecId, OPERANDS(number));
     return value_place(id, variable->declared.type);
+}
+
+Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type) {
+    Id stored = lower_type(lowerer, type),
+       *variable = shared_id(lowerer, "built-in", OPERANDS(built_in, class, stored));
+    if (!*variable) {
+        *variable = add_variable(lowerer, class, stored, NULL, 0);
+        module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationBuiltIn, OPERANDS(built_in));
+        if (built_in == SpvBuiltInRayTmaxKHR) // reporting a hit changes it
+            module_decorate(lowerer->module, *variable, NO_MEMBER, SpvDecorationVolatile, NULL, 0);
+    }
+    return *variable;
+}
+
+Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type) {
+    Id stored = lower_type(lowerer, type), *variable = shared_id(lowerer, "shared", OPERANDS(class, stored));
+    if (!*variable)
+        *variable = add_variable(lowerer, class, stored, NULL, 0);
+    return memory_place(*variable, type, (Storage){.class = class});
 }
 
 static Place new_built_in(Lowerer *lowerer, const Variable *variable) {

@@ -12,6 +12,22 @@ typedef struct Entry {
     Id id, payload;
 } Entry;
 
+// A parameter has stage variables to read and write around the call, or a place that the function uses itself.
+typedef struct Connection {
+    StageNode *input, *output;
+    Place direct;
+} Connection;
+
+// An HLSL function that the entry point calls: the shader itself, or a hull shader's patch function.
+typedef struct Callee {
+    FunctionDecl *function;
+    Port outputs;
+    Connection *connections;
+    StageNode *result;
+    StageNode *input_patch, *output_patch;
+    uint32_t stream_count;
+} Callee;
+
 // entry_points.c
 
 // Adds the entry point that the job names, or all those of a library. Each starts by calling `initializer`.
@@ -21,13 +37,22 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
 KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute);
 const char *shader_attribute_name(KilnStage stage);
 
+// parameters.c
+
+void connect_callee(Entry *entry, Callee *callee);
+// `vertex` is the control point that a hull shader writes, or 0.
+void call_callee(Lowerer *lowerer, const Callee *callee, Id vertex);
+
 // libraries.c
+
+void lower_library(Lowerer *lowerer, Id initializer);
+
+// ray_shaders.c
 
 static inline bool is_ray_stage(KilnStage stage) {
     return stage >= KILN_STAGE_RAY_GENERATION && stage <= KILN_STAGE_CALLABLE;
 }
 
-void lower_library(Lowerer *lowerer, Id initializer);
 // Where a ray tracing shader finds its parameter number `index`.
 Place ray_parameter_place(const Entry *entry, const Declared *declared, uint32_t index);
 // For Direct3D, once the entry point is added: gives it the linker's name, and keeps its parameters.
@@ -35,7 +60,6 @@ void link_ray_entry(const Entry *entry);
 
 // execution_modes.c
 
-void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count);
 void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count);
 const Attribute *require_attribute(const Entry *entry, const char *name);
 // Those that the function's attributes and outputs ask for.

@@ -2,8 +2,6 @@
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/stage/entry.h"
 
-#include "spirv/direct3d_stage.h"
-
 static const struct {
     const char *name; // in the [shader] attribute
     SpvExecutionModel model;
@@ -23,210 +21,6 @@ static const struct {
     [KILN_STAGE_MISS] = {"miss", SpvExecutionModelMissKHR},
     [KILN_STAGE_CALLABLE] = {"callable", SpvExecutionModelCallableKHR},
 };
-
-// A parameter has stage variables to read and write around the call, or a place that the function uses itself.
-typedef struct Connection {
-    StageNode *input, *output;
-    Place direct;
-} Connection;
-
-// An HLSL function that the entry point calls: the shader itself, or a hull shader's patch function.
-typedef struct Callee {
-    FunctionDecl *function;
-    Port outputs;
-    Connection *connections;
-    StageNode *result;
-    StageNode *input_patch, *output_patch;
-    uint32_t stream_count;
-} Callee;
-
-static Connection connect_directly(const StageNode *node, Type *type) {
-    return (Connection){.direct = {.kind = PLACE_STAGE, .type = type, .stage = node}};
-}
-
-static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
-    Lowerer *lowerer = entry->interface.lowerer;
-    Type *type = declared->type;
-    if (entry->interface.stage != KILN_STAGE_MESH || type->kind != TYPE_ARRAY || !type->length ||
-        !(declared->modifiers & MODIFIER_OUT))
-        reject(lowerer, "vertices, indices and primitives must be 'out' arrays of a mesh shader");
-    bool is_vertices = declared->modifiers & MODIFIER_VERTICES;
-    Port port = {.is_output = true, .rate = is_vertices ? RATE_VERTEX : RATE_PRIMITIVE, .vertex_count = type->length};
-    add_mode(entry, OPERANDS(is_vertices ? SpvExecutionModeOutputVertices : SpvExecutionModeOutputPrimitivesEXT,
-                             type->length));
-    if (!(declared->modifiers & MODIFIER_INDICES))
-        return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
-    Type *corners = type->element;
-    if (corners->kind > TYPE_VECTOR || corners->scalar != SCALAR_UINT || corners->leaf_count > 3)
-        reject(lowerer, "a primitive's indices must be a uint2 or a uint3");
-    return connect_directly(declare_built_in(&entry->interface,
-                                             SpvBuiltInPrimitivePointIndicesEXT + corners->leaf_count - 1, corners,
-                                             port),
-                            type);
-}
-
-static StageNode *declare_primitive_input(Entry *entry, const Declared *declared) {
-    static const struct {
-        Modifier modifier;
-        SpvExecutionMode mode;
-        uint32_t vertex_count;
-    } primitives[] = {{MODIFIER_POINT, SpvExecutionModeInputPoints, 1},
-                      {MODIFIER_LINE, SpvExecutionModeInputLines, 2},
-                      {MODIFIER_TRIANGLE, SpvExecutionModeTriangles, 3},
-                      {MODIFIER_LINE_ADJACENCY, SpvExecutionModeInputLinesAdjacency, 4},
-                      {MODIFIER_TRIANGLE_ADJACENCY, SpvExecutionModeInputTrianglesAdjacency, 6}};
-    for (size_t i = 0; i < COUNT_OF(primitives) && entry->interface.stage == KILN_STAGE_GEOMETRY; i++) {
-        if (!(declared->modifiers & primitives[i].modifier))
-            continue;
-        uint32_t count = primitives[i].vertex_count;
-        if (declared->type->kind != TYPE_ARRAY || (declared->type->length != count && declared->type->leaf_count))
-            reject(entry->interface.lowerer, "this primitive must be an array of %u vertices", count);
-        add_mode(entry, OPERANDS(primitives[i].mode));
-        return declare_stage_variables(&entry->interface, declared, declared->type->element,
-                                       (Port){.vertex_count = declared->type->length});
-    }
-    return NULL;
-}
-
-static Connection connect_patch(Entry *entry, Callee *callee, const Declared *declared) {
-    Type *type = declared->type;
-    KilnStage stage = entry->interface.stage;
-    bool is_own_output = stage == KILN_STAGE_HULL && type->object->flags & OBJECT_OUTPUT;
-    StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
-    bool is_direct3d = entry->interface.lowerer->options->direct3d,
-         is_primitive = is_direct3d && stage == KILN_STAGE_GEOMETRY && !(type->object->flags & OBJECT_OUTPUT);
-    if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN && !is_primitive) || (is_own_output && !*patch))
-        reject(entry->interface.lowerer, "this function cannot take an %s", type->object->name);
-    // Direct3D matches the two functions' patches by their semantics.
-    if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == type->length)
-        *patch = declare_stage_variables(&entry->interface, declared, type->element,
-                                         (Port){.is_output = is_own_output, .vertex_count = type->length});
-    if (is_direct3d && !is_own_output)
-        add_mode(entry, OPERANDS(DIRECT3D_INPUT_CONTROL_POINTS, type->length));
-    if (!*patch)
-        *patch =
-            declare_stage_variables(&entry->interface, declared, type->element, (Port){.vertex_count = type->length});
-    if ((*patch)->type != type->element || (*patch)->vertex_count != type->length)
-        reject(entry->interface.lowerer, "this %s differs from the hull shader's", type->object->name);
-    return (Connection){.input = *patch};
-}
-
-static Connection connect_stream(Entry *entry, Callee *callee, const Declared *declared) {
-    Type *type = declared->type;
-    if (entry->interface.stage != KILN_STAGE_GEOMETRY)
-        reject(entry->interface.lowerer, "only a geometry shader has streams");
-    add_mode(entry, OPERANDS(type->object->form));
-    if (entry->interface.lowerer->options->direct3d)
-        add_mode(entry, OPERANDS(DIRECT3D_STREAM, callee->stream_count));
-    Port port = {.is_output = true, .stream = callee->stream_count++};
-    return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
-}
-
-static Connection connect_payload(Entry *entry, Type *type) {
-    Lowerer *lowerer = entry->interface.lowerer;
-    KilnStage stage = entry->interface.stage;
-    if (stage != KILN_STAGE_MESH && (lowerer->options->direct3d || stage != KILN_STAGE_TASK))
-        reject(lowerer, "only a mesh shader takes a payload");
-    if (lowerer->options->direct3d)
-        describe_payload(lowerer, type);
-    Place payload = shared_variable(lowerer, SpvStorageClassTaskPayloadWorkgroupEXT, type);
-    entry->payload = payload.base;
-    return (Connection){.direct = payload};
-}
-
-// What DXC lets pass for Vulkan only.
-static void check_for_direct3d(Lowerer *lowerer, const FunctionDecl *function, uint32_t index) {
-    enum {
-        PRIMITIVES =
-            MODIFIER_POINT | MODIFIER_LINE | MODIFIER_TRIANGLE | MODIFIER_LINE_ADJACENCY | MODIFIER_TRIANGLE_ADJACENCY,
-        ONLY_ONCE = MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES | MODIFIER_PAYLOAD,
-        PER_PRIMITIVE = MODIFIER_INDICES | MODIFIER_PRIMITIVES,
-    };
-    const Declared *own = &function->parameters.items[index]->declared;
-    if (type_is_object(own->type, OBJECT_STREAM) && !(own->modifiers & MODIFIER_IN && own->modifiers & MODIFIER_OUT))
-        reject(lowerer, "a stream must be an 'inout' parameter");
-    for (uint32_t i = 0; i < index; i++) {
-        const Declared *other = &function->parameters.items[i]->declared;
-        if (own->modifiers & other->modifiers & ONLY_ONCE)
-            reject(lowerer, "a mesh shader can have only one parameter of this kind");
-        if (own->modifiers & PRIMITIVES && other->modifiers & PRIMITIVES & ~own->modifiers)
-            reject(lowerer, "an earlier parameter names another primitive");
-        if (own->modifiers & PER_PRIMITIVE && other->modifiers & PER_PRIMITIVE &&
-            own->type->length != other->type->length)
-            reject(lowerer, "the arrays of indices and of primitives must have the same length");
-    }
-}
-
-static Connection connect_parameter(Entry *entry, Callee *callee, const Declared *declared, uint32_t index) {
-    Interface *interface = &entry->interface;
-    Type *type = declared->type;
-    interface->lowerer->location = declared->location;
-    if (is_ray_stage(interface->stage))
-        return (Connection){.direct = ray_parameter_place(entry, declared, index)};
-    if (interface->lowerer->options->direct3d)
-        check_for_direct3d(interface->lowerer, callee->function, index);
-    if (declared->modifiers & (MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES))
-        return connect_mesh_output(entry, declared);
-    if (declared->modifiers & MODIFIER_PAYLOAD)
-        return connect_payload(entry, type);
-    if (type_is_object(type, OBJECT_PATCH))
-        return connect_patch(entry, callee, declared);
-    if (type_is_object(type, OBJECT_STREAM))
-        return connect_stream(entry, callee, declared);
-    Connection connection = {.input = declare_primitive_input(entry, declared)};
-    if (!connection.input && declared->modifiers & MODIFIER_IN)
-        connection.input = declare_stage_variables(
-            interface, declared, type,
-            (Port){.rate = interface->stage == KILN_STAGE_DOMAIN ? RATE_PATCH : callee->outputs.rate});
-    if (declared->modifiers & MODIFIER_OUT)
-        connection.output = declare_stage_variables(interface, declared, type, callee->outputs);
-    return connection;
-}
-
-static void connect(Entry *entry, Callee *callee) {
-    const FunctionDecl *function = callee->function;
-    if (function->declared.type->kind != TYPE_VOID) {
-        entry->interface.lowerer->location = function->declared.location;
-        if (is_ray_stage(entry->interface.stage))
-            reject(entry->interface.lowerer, "a ray tracing shader returns nothing");
-        callee->result =
-            declare_stage_variables(&entry->interface, &function->declared, function->declared.type, callee->outputs);
-    }
-    callee->connections = NEW_ARRAY(entry->interface.lowerer->arena, Connection, function->parameters.count);
-    for (uint32_t i = 0; i < function->parameters.count; i++)
-        callee->connections[i] = connect_parameter(entry, callee, &function->parameters.items[i]->declared, i);
-}
-
-// DXIL can index its inputs, so those with arrays need no copy.
-static Place input_place(Lowerer *lowerer, const StageNode *input, const Variable *parameter) {
-    Type *type = parameter->declared.type;
-    if (lowerer->options->direct3d && !parameter->is_written && (input->vertex_count || type->has_arrays))
-        return stage_place(lowerer, input, type);
-    return value_place(stage_read(lowerer, input, 0), type);
-}
-
-// `vertex` is the control point that a hull shader writes, or 0.
-static void call(Lowerer *lowerer, const Callee *callee, Id vertex) {
-    const Variables *parameters = &callee->function->parameters;
-    Place *arguments = NEW_ARRAY(lowerer->arena, Place, parameters->count);
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        const Connection *connection = &callee->connections[i];
-        const Variable *parameter = parameters->items[i];
-        Type *type = parameter->declared.type;
-        arguments[i] = connection->input ? input_place(lowerer, connection->input, parameter) : connection->direct;
-        if (connection->output)
-            arguments[i] = connection->input ? in_memory(lowerer, arguments[i]) : new_local(lowerer, type, NULL);
-        else if (parameter->is_written && !(parameter->declared.modifiers & MODIFIER_OUT))
-            arguments[i] = value_place(load(lowerer, arguments[i]), type);
-    }
-    Id result = emit_call(lowerer, callee->function, arguments);
-    if (callee->result)
-        stage_write(lowerer, callee->result, vertex, result);
-    for (uint32_t i = 0; i < parameters->count; i++) {
-        if (callee->connections[i].output)
-            stage_write(lowerer, callee->connections[i].output, vertex, load(lowerer, arguments[i]));
-    }
-}
 
 // Of several patch functions with one name, the last counts.
 static FunctionDecl *find_function(Lowerer *lowerer, const char *name, bool is_patch_function) {
@@ -256,11 +50,11 @@ static bool has_built_in(const Interface *interface, SpvBuiltIn built_in) {
 
 // Vulkan has one stage for both of a hull shader's functions: the first invocation runs the second, after the others.
 static void call_in_turn(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
-    call(lowerer, shader, invocation);
+    call_callee(lowerer, shader, invocation);
     emit_barrier(lowerer, SpvScopeInvocation, 0, true);
     Label merge = begin_if(lowerer, lower_binary(lowerer, TOKEN_EQUAL, scalar_type(lowerer, SCALAR_UINT), invocation,
                                                  constant_uint(lowerer, 0)));
-    call(lowerer, patch, 0);
+    call_callee(lowerer, patch, 0);
     end_if(lowerer, &merge);
 }
 
@@ -268,10 +62,10 @@ static void call_in_turn(Lowerer *lowerer, const Callee *shader, const Callee *p
 static void call_by_phase(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
     Id phase = is_patch_phase(lowerer);
     Label merge = begin_if(lowerer, phase);
-    call(lowerer, patch, 0);
+    call_callee(lowerer, patch, 0);
     end_if(lowerer, &merge);
     merge = begin_if(lowerer, lower_unary(lowerer, TOKEN_NOT, scalar_type(lowerer, SCALAR_BOOL), phase));
-    call(lowerer, shader, invocation);
+    call_callee(lowerer, shader, invocation);
     end_if(lowerer, &merge);
 }
 
@@ -283,13 +77,13 @@ static void call_hull_shader(Entry *entry, Callee *shader) {
                     .outputs = {.is_output = true, .rate = RATE_PATCH}};
     if (!shader->outputs.vertex_count)
         reject_unsupported(lowerer, "a hull shader with no output control points");
-    connect(entry, shader);
+    connect_callee(entry, shader);
     if (!lowerer->options->direct3d && !has_built_in(&entry->interface, SpvBuiltInInvocationId))
         require_portable(lowerer, "a hull shader that does not take SV_OutputControlPointID");
     patch.input_patch = shader->input_patch;
     patch.output_patch = shader->result;
     entry->interface.is_in_patch_function = true;
-    connect(entry, &patch);
+    connect_callee(entry, &patch);
     finish_interface(&entry->interface);
     Id invocation = read_built_in(lowerer, SpvBuiltInInvocationId, scalar_type(lowerer, SCALAR_UINT));
     (lowerer->options->direct3d ? call_by_phase : call_in_turn)(lowerer, shader, &patch, invocation);
@@ -341,9 +135,9 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
     if (stage == KILN_STAGE_HULL) {
         call_hull_shader(&entry, &shader);
     } else {
-        connect(&entry, &shader);
+        connect_callee(&entry, &shader);
         finish_interface(&entry.interface);
-        call(lowerer, &shader, 0);
+        call_callee(lowerer, &shader, 0);
     }
     end_function(lowerer);
     add_stage_modes(&entry);

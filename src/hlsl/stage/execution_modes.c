@@ -8,18 +8,6 @@ typedef struct NamedMode {
     uint32_t mode;
 } NamedMode;
 
-void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count) {
-    FOR_EACH_INSTRUCTION(known, module->execution_modes) {
-        if (known->operands[0] == function && known->operand_count == count + 1 &&
-            !memcmp(known->operands + 1, operands, count * sizeof *operands))
-            return;
-    }
-    Instruction *mode = instruction_create(module, opcode, 0, 0, NULL, count + 1);
-    mode->operands[0] = function;
-    memcpy(mode->operands + 1, operands, count * sizeof *operands);
-    instruction_append(&module->execution_modes, mode);
-}
-
 void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count) {
     append_mode(entry->interface.lowerer->module, SpvOpExecutionMode, entry->id, operands, count);
 }

@@ -1,34 +1,10 @@
 // HLSL evaluates an attribute anew from its value; Vulkan and DXIL do it from its variable. After the passes, the value
 // is a load of that variable, perhaps with components picked from it.
-#include "hlsl/vulkan/vulkan.h"
+#include "hlsl/stage/stage.h"
 
-#include "spirv/direct3d.h"
 #include "spirv/opcodes.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
-
-// It stands among the GLSL.std.450 interpolations. For Vulkan it becomes a load, once the input is resolved.
-enum { INTERPOLATE_AT_VERTEX = DIRECT3D_PURE + DX_ATTRIBUTE_AT_VERTEX };
-
-// The first operand is still a value here. It becomes a pointer to the input once the passes have traced it. For
-// Direct3D an offset stays in sixteenths of a pixel.
-Id lower_interpolation(const Operation *operation) {
-    Lowerer *lowerer = operation->lowerer;
-    Id operands[] = {operation->arguments[0].value, operation->count > 1 ? operation->arguments[1].value : 0};
-    if (operation->row->code == GLSLstd450InterpolateAtOffset && !lowerer->options->direct3d) {
-        enum { SUBPIXELS = 16, OFFSET_BITS = 4 };
-        Type *steps = operation->arguments[1].type, *offset = retyped(lowerer, steps, SCALAR_FLOAT);
-        Id wrapped = emit(lowerer, SpvOpBitFieldSExtract, steps,
-                          OPERANDS(operands[1], constant_uint(lowerer, 0), constant_uint(lowerer, OFFSET_BITS)));
-        operands[1] = lower_binary(lowerer, TOKEN_STAR, offset, convert_value(lowerer, wrapped, steps, offset),
-                                   constant_splat(lowerer, offset, 1.0 / SUBPIXELS));
-    }
-    if (operation->type->scalar == SCALAR_BOOL)
-        require_portable(lowerer, "evaluating a bool input");
-    lowerer->has_interpolation = true;
-    return emit_glsl(lowerer, operation->row->code ? operation->row->code : INTERPOLATE_AT_VERTEX, operation->type,
-                     operands, operation->count);
-}
 
 typedef struct Evaluation {
     Lowerer *lowerer;

@@ -364,7 +364,6 @@ static void scan_instruction(Needs *needs, const Instruction *instruction) {
             need(needs, SpvCapabilityInt64Atomics);
     } else if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap) {
         need(needs, group_capability(instruction));
-
     } else {
         scan_other(needs, instruction);
     }

@@ -57,9 +57,8 @@ static void order_by_primitive(Module *module, const EntryPoint *entry) {
 void finish_fragment_stage(Lowerer *lowerer, const EntryPoint *entry) {
     Module *module = lowerer->module;
     FOR_EACH(const Id, variable, entry->interface) {
-        if (is_integer_input(module, *variable) &&
-            !module_find_decoration(module, *variable, NO_MEMBER, SpvDecorationFlat))
-            module_decorate(module, *variable, NO_MEMBER, SpvDecorationFlat, NULL, 0);
+        if (is_integer_input(module, *variable))
+            decorate_once(lowerer, *variable, NO_MEMBER, SpvDecorationFlat);
     }
     if (lowerer->has_ordered_views)
         order_by_primitive(module, entry);

@@ -6,14 +6,6 @@ static Id pointee_of(const Module *module, Id pointer) {
     return module_definition(module, module_type_of(module, pointer))->operands[1];
 }
 
-// The variable moves behind its new type.
-void retype_variable(Lowerer *lowerer, Id id, Id pointee) {
-    Instruction *variable = module_definition(lowerer->module, id);
-    variable->type = pointer_type(lowerer, variable->operands[0], pointee);
-    instruction_remove(&lowerer->module->globals, variable);
-    instruction_append(&lowerer->module->globals, variable);
-}
-
 static bool is_combined(const Variable *variable) {
     return find_attribute(variable->declared.attributes, "vk::combinedimagesampler");
 }

@@ -1,11 +1,5 @@
-// What HLSL allows and Kiln can compile, but DXC cannot for Vulkan. It is refused unless the job says otherwise, so
-// that a shader which builds with Kiln also builds with the DXC that a team may ship with.
+// The resources that Kiln can compile for Vulkan and DXC cannot. They are refused even if nothing uses them.
 #include "hlsl/vulkan/vulkan.h"
-
-void require_portable(const Lowerer *lowerer, const char *what) {
-    if (!lowerer->options->beyond_dxc)
-        reject(lowerer, "DXC cannot compile %s for Vulkan; Kiln does with the option beyond_dxc", what);
-}
 
 static bool has_integer_columns(Type *type, bool row_major) {
     type = type_without_arrays(type);

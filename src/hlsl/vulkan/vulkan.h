@@ -1,11 +1,7 @@
-// What only Vulkan needs: locations, bindings, and the capabilities of what is left.
+// What only Vulkan needs: bindings, and the capabilities of what is left.
 #pragma once
 
 #include "hlsl/stage/entry.h"
-
-// locations.c
-
-void assign_locations(Interface *interface, bool of_outputs);
 
 // portability.c
 
@@ -22,6 +18,5 @@ void assign_bindings(Lowerer *lowerer);
 // images.c: applies vk::image_format and vk::combinedImageSampler, and points atomic operations at their images.
 // Returns whether it has left anything unused.
 bool resolve_images(Lowerer *lowerer);
-void retype_variable(Lowerer *lowerer, Id id, Id pointee);
 // capabilities.c
 void require_capabilities(Lowerer *lowerer);

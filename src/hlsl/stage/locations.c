@@ -1,9 +1,16 @@
 // Gives each stage variable that is not a built-in its location.
-#include "hlsl/vulkan/vulkan.h"
+#include "hlsl/stage/stage.h"
 
 #include "spirv/bindings.h"
 
 #include <stdlib.h>
+
+uint32_t locations_taken(const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->length * locations_taken(type->element);
+    uint32_t rows = type_is_full_matrix(type) ? type->rows : 1;
+    return rows * (scalar_info[type->scalar].bits == 64 && type->leaf_count / rows > 2 ? 2 : 1);
+}
 
 static const Attribute *given_location(const StageNode *leaf) {
     return find_attribute(leaf->declared->attributes, "vk::location");

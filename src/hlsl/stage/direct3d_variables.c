@@ -12,12 +12,7 @@ uint32_t rows_taken(const StageNode *leaf) {
     return leaf->type->leaf_count / (is_by_columns(leaf) ? matrix->rows : matrix->columns);
 }
 
-static void decorate(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind) {
-    if (!module_find_decoration(lowerer->module, id, member, (SpvDecoration)kind))
-        module_decorate(lowerer->module, id, member, (SpvDecoration)kind, NULL, 0);
-}
-
-void describe_element(Interface *interface, const StageNode *leaf, Port port, uint32_t modifiers) {
+static void describe_element(Interface *interface, const StageNode *leaf, Port port, uint32_t modifiers) {
     static const struct {
         Modifier modifier;
         SpvDecoration decoration;
@@ -34,36 +29,36 @@ void describe_element(Interface *interface, const StageNode *leaf, Port port, ui
     interface->element_count++;
     for (size_t i = 0; i < COUNT_OF(qualifiers); i++) {
         if (modifiers & qualifiers[i].modifier)
-            decorate(lowerer, leaf->variable, NO_MEMBER, qualifiers[i].decoration);
+            decorate_once(lowerer, leaf->variable, NO_MEMBER, qualifiers[i].decoration);
     }
     if (port.rate != RATE_VERTEX)
-        decorate(lowerer, leaf->variable, NO_MEMBER,
-                 port.rate == RATE_PATCH ? SpvDecorationPatch : SpvDecorationPerPrimitiveEXT);
+        decorate_once(lowerer, leaf->variable, NO_MEMBER,
+                      port.rate == RATE_PATCH ? SpvDecorationPatch : SpvDecorationPerPrimitiveEXT);
     if (port.stream)
         module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationStream, OPERANDS(port.stream));
     move_to(lowerer, leaf->declared->location);
     module_definition(lowerer->module, leaf->variable)->line = lowerer->line;
 }
 
+void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
+    Lowerer *lowerer = interface->lowerer;
+    bool is_interpolated = modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION;
+    if (is_interpolated && (modifiers & MODIFIER_NO_INTERPOLATION || port.rate == RATE_PRIMITIVE))
+        reject(lowerer, "'%s' cannot be interpolated, because it is %s", leaf->name,
+               port.rate == RATE_PRIMITIVE ? "given for each primitive" : "also nointerpolation");
+    if (!leaf->type->leaf_count)
+        reject(lowerer, "the array '%s' needs a length", leaf->name);
+    leaf->built_in = SpvBuiltInMax;
+    leaf->stored = leaf->type;
+    ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
+    add_plain_variable(lowerer, leaf, LAYOUT_NONE);
+    describe_leaf(lowerer, leaf);
+    describe_element(interface, leaf, port, modifiers);
+}
+
 Id is_patch_phase(Lowerer *lowerer) {
     Type *type = scalar_type(lowerer, SCALAR_BOOL);
     Id phase = add_variable(lowerer, SpvStorageClassInput, lower_type(lowerer, type), NULL, 0);
-    decorate(lowerer, phase, NO_MEMBER, DIRECT3D_PHASE);
+    decorate_once(lowerer, phase, NO_MEMBER, DIRECT3D_PHASE);
     return emit(lowerer, SpvOpLoad, type, OPERANDS(phase));
-}
-
-static void mark_matrices(Lowerer *lowerer, Type *type) {
-    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
-        const Field *field = type->record->fields.items[i];
-        Type *element = type_without_arrays(field->declared.type);
-        if (type_is_full_matrix(element) && !is_row_major(field))
-            decorate(lowerer, lower_type(lowerer, type), field->member, DIRECT3D_BY_COLUMNS);
-        mark_matrices(lowerer, element);
-    }
-}
-
-void describe_payload(Lowerer *lowerer, Type *type) {
-    if (type->kind != TYPE_STRUCT || type->has_objects)
-        reject(lowerer, "a payload must be a struct without resources");
-    mark_matrices(lowerer, type);
 }

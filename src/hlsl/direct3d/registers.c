@@ -1,5 +1,5 @@
-// What Direct3D is told of resources: their shapes, their members' types, and their registers, allocated as DXC does.
-#include "hlsl/lower/lower.h"
+// What Direct3D is told of resources: their shapes, and their registers, allocated as DXC does.
+#include "hlsl/direct3d/direct3d.h"
 
 #include "spirv/bindings.h"
 
@@ -9,51 +9,6 @@ typedef struct Declaration {
 } Declaration;
 
 typedef ARRAY(Declaration) Declarations;
-
-static ElementType element_of(const Lowerer *lowerer, const Type *type, uint32_t modifiers) {
-    Scalar scalar = type->scalar;
-    uint32_t bits = computed_bits(lowerer, scalar);
-    if (!type_is_numeric(type))
-        return ELEMENT_NONE;
-    if (scalar == SCALAR_BOOL)
-        return ELEMENT_BOOL;
-    if (modifiers & MODIFIER_NORMALIZED && scalar_is_float(scalar))
-        return normalized_element(bits, modifiers & MODIFIER_SNORM);
-    return element_type(bits, scalar_is_float(scalar), scalar_info[scalar].is_signed);
-}
-
-static void decorate(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, const void *values, size_t size) {
-    module_decorate(lowerer->module, id, member, (SpvDecoration)kind, values, (uint32_t)(size / sizeof(uint32_t)));
-}
-
-void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout) {
-    MemberShape shape = {.is_row_major = !!(modifiers & MODIFIER_ROW_MAJOR)};
-    for (; type->kind == TYPE_ARRAY; type = type->element)
-        shape.dimensions++;
-    shape.element = element_of(lowerer, type, modifiers);
-    shape.rows = type->kind == TYPE_MATRIX ? type->rows : 0;
-    shape.columns = type->kind == TYPE_MATRIX || type->kind == TYPE_VECTOR ? type->columns : 0;
-    shape.struct_size = type->kind == TYPE_STRUCT ? layout_of(type, layout, false).size : 0;
-    decorate(lowerer, structure, member, DECORATION_MEMBER_SHAPE, &shape, sizeof shape);
-}
-
-void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout) {
-    const Declared *declared = &field->declared;
-    uint32_t alignment = layout_of(declared->type, layout, is_row_major(field)).alignment;
-    if (declared->slot.class == 'c' && declared->slot.index % alignment) {
-        lowerer->location = declared->location;
-        reject(lowerer, "'%s' must start at a multiple of %u bytes", declared->name->text, alignment);
-    }
-    if (!field->bit_offset)
-        describe_member(lowerer, structure, field->member, declared->type, declared->modifiers, layout);
-    if (!field->bit_width)
-        return;
-    Words values = {0};
-    ARRAY_PUSH(lowerer->arena, values, field->bit_offset);
-    ARRAY_PUSH(lowerer->arena, values, field->bit_width);
-    words_append_text(lowerer->arena, &values, bytes_of(declared->name->text));
-    decorate(lowerer, structure, field->member, DECORATION_BIT_FIELD, values.items, values.count * sizeof(uint32_t));
-}
 
 static ResourceShape image_shape(const Lowerer *lowerer, const Type *image, uint32_t modifiers) {
     const ObjectInfo *object = image->object;
@@ -65,7 +20,7 @@ static ResourceShape image_shape(const Lowerer *lowerer, const Type *image, uint
     if (image->element->leaf_count * scalar_info[image->element->scalar].bits > 128)
         reject(lowerer, "the elements of a %s must fit in 16 bytes", object->name);
     return (ResourceShape){.kind = image_kind(object->form, is_arrayed, object->flags & OBJECT_MULTISAMPLED),
-                           .element = element_of(lowerer, image->element, modifiers),
+                           .element = direct3d_element(lowerer, image->element, modifiers),
                            .lanes = image->element->leaf_count,
                            .size = image->length};
 }
@@ -96,7 +51,8 @@ static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, 
     shape.flags |= (modifiers & MODIFIER_COHERENT && type->object->register_class == 'u' ? RESOURCE_COHERENT : 0) |
                    (type->object->flags & OBJECT_ORDERED ? RESOURCE_ORDERED : 0) | (is_in_heap ? RESOURCE_IN_HEAP : 0) |
                    (variable->is_block ? RESOURCE_IS_BLOCK : 0);
-    decorate(lowerer, descriptor->id, NO_MEMBER, DECORATION_RESOURCE_SHAPE, &shape, sizeof shape);
+    module_decorate(lowerer->module, descriptor->id, NO_MEMBER, (SpvDecoration)DECORATION_RESOURCE_SHAPE,
+                    (const void *)&shape, sizeof shape / sizeof(uint32_t));
 }
 
 // The resources in a struct take the registers of their class one after another.
@@ -158,8 +114,7 @@ static Declarations describe_resources(Lowerer *lowerer) {
 }
 
 static bool is_unbounded(const Declaration *declaration) {
-    const Type *type = declaration->descriptor->type;
-    return type->kind == TYPE_ARRAY && !type->length;
+    return type_is_unsized(declaration->descriptor->type);
 }
 
 static uint32_t register_count(const Declaration *declaration, uint32_t first) {

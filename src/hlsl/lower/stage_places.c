@@ -1,7 +1,5 @@
 // Reads and writes stage variables, making up for where Vulkan's built-ins differ from Direct3D's.
-#include "hlsl/stage/stage.h"
-
-#include "spirv/direct3d.h"
+#include "hlsl/lower/stage_places.h"
 
 static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     bool is_direct3d = lowerer->options->direct3d;
@@ -137,58 +135,4 @@ Place stage_member(Lowerer *lowerer, Place place, const Field *field) {
     while (place.type->record->fields.items[index] != field)
         index++;
     return place_of_node(lowerer, place.stage->children[index], place.index);
-}
-
-static void emit_for_stream(Lowerer *lowerer, const Place *stream, SpvOp first_stream, SpvOp other_streams) {
-    if (stream->stage->stream)
-        emit_effect(lowerer, other_streams, OPERANDS(constant_uint(lowerer, stream->stage->stream)));
-    else
-        emit_effect(lowerer, first_stream, NULL, 0);
-}
-
-static void require_stream(const Lowerer *lowerer, const Place *stream) {
-    if (stream->kind != PLACE_STAGE)
-        reject(lowerer, "a stream must come from the parameters of a geometry shader");
-}
-
-void stream_append(Lowerer *lowerer, const Place *stream, Id vertex) {
-    require_stream(lowerer, stream);
-    stage_write(lowerer, stream->stage, 0, vertex);
-    emit_for_stream(lowerer, stream, SpvOpEmitVertex, SpvOpEmitStreamVertex);
-}
-
-void stream_restart(Lowerer *lowerer, const Place *stream) {
-    require_stream(lowerer, stream);
-    emit_for_stream(lowerer, stream, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
-}
-
-static bool is_shared_payload(const Place *payload) {
-    return payload->kind == PLACE_MEMORY && payload->storage.class == SpvStorageClassTaskPayloadWorkgroupEXT &&
-           !payload->path;
-}
-
-// Here the shader goes on after it, and the payload may be a value.
-static void dispatch_for_direct3d(Lowerer *lowerer, const Argument *arguments) {
-    Place payload = arguments[3].place;
-    describe_payload(lowerer, payload.type);
-    if (!is_shared_payload(&payload) && payload.storage.class == SpvStorageClassTaskPayloadWorkgroupEXT)
-        emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
-    Id given = is_shared_payload(&payload) ? payload.base : load(lowerer, payload);
-    emit(lowerer, SpvOpExtInst, &lowerer->types->void_type,
-         OPERANDS(module_import(lowerer->module, DIRECT3D_SET), DX_DISPATCH_MESH, arguments[0].value,
-                  arguments[1].value, arguments[2].value, given));
-}
-
-void lower_mesh_dispatch(const Operation *operation) {
-    Lowerer *lowerer = operation->lowerer;
-    const Argument *arguments = operation->arguments;
-    if (lowerer->options->direct3d) {
-        dispatch_for_direct3d(lowerer, arguments);
-        return;
-    }
-    if (!is_shared_payload(&arguments[3].place))
-        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable");
-    emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
-    emit_exit(lowerer, SpvOpEmitMeshTasksEXT,
-              OPERANDS(arguments[0].value, arguments[1].value, arguments[2].value, arguments[3].place.base));
 }

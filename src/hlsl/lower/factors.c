@@ -1,5 +1,5 @@
 // The Process*TessFactors intrinsics, which fit raw tessellation factors to the hull shader's partitioning.
-#include "hlsl/stage/stage.h"
+#include "hlsl/lower/stage_places.h"
 
 #include "spirv/direct3d_stage.h"
 

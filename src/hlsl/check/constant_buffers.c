@@ -1,0 +1,82 @@
+// The blocks that hold uniforms: cbuffers, tbuffers and $Globals.
+#include "hlsl/check/parser.h"
+
+VariableKind buffer_kind(const Attribute *attributes) {
+    if (find_attribute(attributes, "vk::shader_record_ext") || find_attribute(attributes, "vk::shader_record_nv"))
+        return VARIABLE_SHADER_RECORD;
+    return find_attribute(attributes, "vk::push_constant") ? VARIABLE_PUSH_CONSTANT : VARIABLE_RESOURCE;
+}
+
+static Variable *block_create_variable(Parser *parser, Declared declared, const char *object) {
+    Type *members = struct_create(parser, declared.name->text, declared.location, parser->scope);
+    members->record->is_complete = members->record->is_block = true;
+    declared.type = type_object(parser->types, object_named(object), members, 0, false);
+    check_register_class(parser, &declared);
+    Variable *block = variable_create(parser, declared, buffer_kind(declared.attributes));
+    block->is_block = true;
+    return block;
+}
+
+// ('cbuffer' | 'tbuffer') name annotations '{' declaration* '}'
+void parse_constant_buffer(Parser *parser, Attribute *attributes) {
+    const char *object = word_of(parser->token++) == WORD_CBUFFER ? "ConstantBuffer" : "TextureBuffer";
+    Declared declared = {.attributes = attributes, .location = here(parser)};
+    declared.name = expect_name(parser);
+    parse_annotations(parser, &declared);
+    Variable *outer = parser->constant_buffer, *block = block_create_variable(parser, declared, object);
+    uint32_t position = parser->program->globals.count - 1;
+    parser->constant_buffer = block;
+    parse_declarations(parser, parse_declaration, NULL);
+    parser->constant_buffer = outer;
+    // The resources in it are given their bindings first.
+    Variables *globals = &parser->program->globals;
+    memmove(globals->items + position, globals->items + position + 1, (globals->count - position - 1) * sizeof block);
+    ARRAY_LAST(*globals) = block;
+}
+
+static Variable *current_block(Parser *parser, Location location) {
+    Unit *unit = parser->unit;
+    if (!parser->constant_buffer && !unit->loose_uniforms)
+        unit->loose_uniforms = block_create_variable(
+            parser, (Declared){.name = intern(parser, "$Globals"), .location = location}, "ConstantBuffer");
+    return parser->constant_buffer ? parser->constant_buffer : unit->loose_uniforms;
+}
+
+// NULL if nothing is left.
+static Type *without_resources(Parser *parser, Type *type) {
+    if (!type->has_objects || !type_is_aggregate(type))
+        return type->has_objects ? NULL : type;
+    if (type->kind == TYPE_ARRAY) {
+        Type *element = without_resources(parser, type->element);
+        return element ? type_array(parser->types, element, type->length) : NULL;
+    }
+    Type *rest = struct_create(parser, type->record->name, type->record->location, parser->scope);
+    rest->record->is_complete = true;
+    FOR_EACH(Field *const, field, type->record->fields) {
+        Declared declared = (*field)->declared;
+        if ((declared.type = without_resources(parser, declared.type)))
+            struct_add_field(parser, rest, declared, (*field)->bit_width);
+    }
+    return rest->record->fields.count ? rest : NULL;
+}
+
+void add_numbers(Parser *parser, Variable *variable) {
+    Declared declared = variable->declared;
+    if (!declared.type->has_objects || !(declared.type = without_resources(parser, declared.type)))
+        return;
+    declared.slot = declared.slot.is_packoffset ? declared.slot : (Register){0};
+    variable->block = current_block(parser, declared.location);
+    variable->numbers = struct_add_field(parser, variable->block->declared.type->element, declared, 0);
+}
+
+void add_uniform(Parser *parser, Declared declared, Scope *scope) {
+    Variable *block = current_block(parser, declared.location);
+    if (find_attribute(declared.attributes, "vk::binding"))
+        fail_at(parser, declared.location, "'%s' is in a constant buffer, so it cannot have a binding",
+                declared.name->text);
+    if (declared.slot.class != 'c' || (parser->constant_buffer && !declared.slot.is_packoffset))
+        declared.slot = (Register){0};
+    Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_FIELD);
+    binding->variable = block;
+    binding->field = struct_add_field(parser, block->declared.type->element, declared, 0);
+}

@@ -1,0 +1,19 @@
+// What only Direct3D needs of the whole module.
+#pragma once
+
+#include "hlsl/lower/lower.h"
+
+// statics.c
+
+// Once all functions are lowered.
+void reject_lasting_statics(Lowerer *lowerer);
+
+// subobjects.c
+
+void add_root_signature(Lowerer *lowerer, Id entry, const Attribute *attribute);
+void lower_subobjects(Lowerer *lowerer);
+
+// registers.c
+
+// After the passes.
+void assign_registers(Lowerer *lowerer);

@@ -1,0 +1,104 @@
+// Builds a value from the scalars of others, in order, as constructors, lists and casts between aggregates do.
+#include "hlsl/lower/lower.h"
+
+typedef struct Part {
+    Id value;
+    Type *type;
+} Part;
+
+// The values that are left to build from, the next one last. Each is taken apart only as far as needed.
+typedef struct Supply {
+    Lowerer *lowerer;
+    ARRAY(Part) parts;
+    bool repeats; // its one scalar is never used up
+} Supply;
+
+static uint32_t part_count(const Type *type) {
+    if (type->kind == TYPE_STRUCT)
+        return type->record->fields.count;
+    return type->kind == TYPE_ARRAY ? type->length : type_is_full_matrix(type) ? type->rows : type->leaf_count;
+}
+
+static Type *part_type(Lowerer *lowerer, Type *type, uint32_t index) {
+    if (type->kind == TYPE_STRUCT)
+        return type->record->fields.items[index]->declared.type;
+    return type->kind == TYPE_ARRAY    ? type->element
+           : type_is_full_matrix(type) ? row_type(lowerer, type)
+                                       : scalar_type(lowerer, type->scalar);
+}
+
+static void split_next(Supply *supply) {
+    Lowerer *lowerer = supply->lowerer;
+    Part whole = supply->parts.items[--supply->parts.count];
+    for (uint32_t i = part_count(whole.type); i-- > 0;) {
+        Part part = {whole.value, part_type(lowerer, whole.type, i)};
+        if (whole.type->kind == TYPE_STRUCT)
+            part.value = extract_field(lowerer, whole.value, whole.type->record->fields.items[i]);
+        else if (whole.type->kind == TYPE_ARRAY || whole.type->leaf_count > 1)
+            part.value = emit_extract(lowerer, part.type, whole.value, i);
+        ARRAY_PUSH(lowerer->arena, supply->parts, part);
+    }
+}
+
+static bool is_leaf(const Type *type) {
+    return type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT;
+}
+
+static Id take(Supply *supply, Type *type) {
+    Lowerer *lowerer = supply->lowerer;
+    if (!type->leaf_count)
+        return constant_null(lowerer, type);
+    while (!is_leaf(ARRAY_LAST(supply->parts).type) &&
+           (is_leaf(type) || ARRAY_LAST(supply->parts).type->leaf_count > type->leaf_count))
+        split_next(supply);
+    Part next = ARRAY_LAST(supply->parts);
+    bool fits = type_is_numeric(type) && type_is_numeric(next.type) &&
+                (supply->repeats || (type->rows == next.type->rows && type->columns == next.type->columns));
+    if (fits || next.type == type || is_leaf(type)) {
+        supply->parts.count -= !supply->repeats;
+        return convert_value(lowerer, next.value, next.type, type);
+    }
+    uint32_t count = part_count(type);
+    Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] =
+            supply->repeats && i && type->kind == TYPE_ARRAY ? parts[0] : take(supply, part_type(lowerer, type, i));
+    if (type->kind == TYPE_STRUCT)
+        return from_fields(lowerer, type, parts);
+    return type_is_numeric(type) && count == 1 ? parts[0] : emit_construct(lowerer, type, parts, count);
+}
+
+static bool is_vector_of_vectors(const Expr *expr) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < expr->operand_count; i++) {
+        const Type *part = expr->operands[i]->type;
+        if (part->kind > TYPE_VECTOR || part->scalar != expr->type->scalar)
+            return false;
+        total += part->leaf_count;
+    }
+    return expr->type->kind == TYPE_VECTOR && total == expr->type->leaf_count && expr->operand_count > 1;
+}
+
+Id lower_construct(Lowerer *lowerer, const Expr *expr) {
+    uint32_t count = expr->operand_count;
+    const Expr *first = count ? expr->operands[0] : NULL;
+    if (expr->kind == EXPR_FILL && first->kind == EXPR_CONSTANT && !first->values[0].bits)
+        return constant_null(lowerer, expr->type);
+    if (is_vector_of_vectors(expr)) {
+        Id parts[4];
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] = lower_value(lowerer, expr->operands[i]);
+        return emit_construct(lowerer, expr->type, parts, count);
+    }
+    Supply supply = {lowerer, {NEW_ARRAY(lowerer->arena, Part, count), count, count}, expr->kind == EXPR_FILL};
+    for (uint32_t i = 0; i < count; i++) {
+        Type *type = expr->operands[i]->type;
+        supply.parts.items[count - 1 - i] =
+            (Part){lower_value(lowerer, expr->operands[i]), supply.repeats ? scalar_type(lowerer, type->scalar) : type};
+    }
+    return take(&supply, expr->type);
+}
+
+Id rebuild_value(Lowerer *lowerer, Id value, Type *from, Type *to) {
+    return take(&(Supply){lowerer, {&(Part){value, from}, 1, 1}, false}, to);
+}

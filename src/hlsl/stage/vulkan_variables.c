@@ -1,0 +1,105 @@
+// Stage variables for Vulkan: built-ins, and the decorations that say how the others are passed.
+#include "hlsl/stage/stage.h"
+
+static void decorate_interpolation(Lowerer *lowerer, const StageNode *leaf, uint32_t modifiers) {
+    Scalar scalar = type_without_arrays(leaf->type)->scalar;
+    bool is_plain = leaf->built_in == SpvBuiltInMax, is_flat = !scalar_is_float(scalar) || scalar == SCALAR_DOUBLE;
+    if (is_flat && !leaf->is_output && modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
+        reject(lowerer, "'%s' cannot be interpolated, because it is not a float", leaf->name);
+    if (is_plain && (is_flat || modifiers & MODIFIER_NO_INTERPOLATION))
+        decorate_once(lowerer, leaf->variable, NO_MEMBER, SpvDecorationFlat);
+    if (is_plain && !is_flat && modifiers & MODIFIER_NO_PERSPECTIVE)
+        decorate_once(lowerer, leaf->variable, NO_MEMBER, SpvDecorationNoPerspective);
+    if (modifiers & (MODIFIER_CENTROID | MODIFIER_SAMPLE))
+        decorate_once(lowerer, leaf->variable, NO_MEMBER,
+                      modifiers & MODIFIER_SAMPLE ? SpvDecorationSample : SpvDecorationCentroid);
+}
+
+static void decorate_leaf(const Interface *interface, const StageNode *leaf, Port port, uint32_t modifiers) {
+    Lowerer *lowerer = interface->lowerer;
+    Id variable = leaf->variable;
+    KilnStage stage = interface->stage;
+    if (port.is_output ? stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_MESH : stage == KILN_STAGE_FRAGMENT)
+        decorate_interpolation(lowerer, leaf, modifiers);
+    bool is_factor = leaf->built_in == SpvBuiltInTessLevelOuter || leaf->built_in == SpvBuiltInTessLevelInner;
+    if (port.rate == RATE_PATCH && (leaf->built_in == SpvBuiltInMax || is_factor))
+        decorate_once(lowerer, variable, NO_MEMBER, SpvDecorationPatch);
+    if (port.rate == RATE_PRIMITIVE)
+        decorate_once(lowerer, variable, NO_MEMBER, SpvDecorationPerPrimitiveEXT);
+    if (port.stream)
+        module_decorate(lowerer->module, variable, NO_MEMBER, SpvDecorationStream, OPERANDS(port.stream));
+    if (port.is_output && modifiers & MODIFIER_PRECISE && leaf->built_in == SpvBuiltInPosition)
+        decorate_once(lowerer, variable, NO_MEMBER, SpvDecorationInvariant);
+    if (scalar_info[type_without_arrays(leaf->stored)->scalar].is_min_precision)
+        decorate_once(lowerer, variable, NO_MEMBER, SpvDecorationRelaxedPrecision);
+    apply_decorations(lowerer, variable, NO_MEMBER, leaf->declared->attributes);
+}
+
+static bool is_distance(const StageNode *leaf) {
+    return leaf->built_in == SpvBuiltInClipDistance || leaf->built_in == SpvBuiltInCullDistance;
+}
+
+static void reject_second_use(const Interface *interface, const StageNode *leaf) {
+    FOR_EACH(StageNode *const, entry, interface->leaves) {
+        const StageNode *other = *entry;
+        // A hull shader and its patch function both see the built-in inputs.
+        bool may_repeat = !leaf->is_output && leaf->built_in != SpvBuiltInMax && interface->stage == KILN_STAGE_HULL;
+        if (other->is_output == leaf->is_output && other->stream == leaf->stream &&
+            other->vertex_count == leaf->vertex_count && other->semantic.name && !may_repeat &&
+            other->semantic.index == leaf->semantic.index &&
+            text_equal_ignoring_case(other->semantic.name, leaf->semantic.name) &&
+            !find_attribute(leaf->declared->attributes, "vk::builtin"))
+            reject(interface->lowerer, "the semantic '%s' is used twice", leaf->semantic.text);
+    }
+}
+
+void declare_for_vulkan(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
+    Lowerer *lowerer = interface->lowerer;
+    if (find_attribute(leaf->declared->attributes, "vk::index") &&
+        (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
+        reject(lowerer, "only the output of a pixel shader can have a vk::index");
+    classify_leaf(interface, leaf, port);
+    reject_second_use(interface, leaf);
+    ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
+    if (is_distance(leaf))
+        return;
+    if (leaf->built_in == SpvBuiltInMax)
+        add_plain_variable(lowerer, leaf, LAYOUT_STAGE);
+    else
+        add_built_in_variable(lowerer, leaf);
+    describe_leaf(lowerer, leaf);
+    decorate_leaf(interface, leaf, port, modifiers);
+}
+
+// All the distances of one kind share an array, in the order of their semantics' indices.
+static void declare_distances(Interface *interface, SpvBuiltIn built_in, bool of_outputs) {
+    Lowerer *lowerer = interface->lowerer;
+    StageNodes group = {0};
+    FOR_EACH(StageNode *, leaf, interface->leaves) {
+        if ((*leaf)->built_in == built_in && (*leaf)->is_output == of_outputs)
+            ARRAY_PUSH(lowerer->arena, group, *leaf);
+    }
+    uint32_t total = 0;
+    FOR_EACH(StageNode *, leaf, group) {
+        FOR_EACH(StageNode *, other, group)
+            (*leaf)->first_element +=
+                (*other)->semantic.index < (*leaf)->semantic.index ? (*other)->type->leaf_count : 0;
+        total = MAX(total, (*leaf)->first_element + (*leaf)->type->leaf_count);
+    }
+
+    FOR_EACH(StageNode *, entry, group) {
+        StageNode *leaf = *entry;
+        leaf->stored = type_array(lowerer->types, leaf->stored->element, total);
+        add_built_in_variable(lowerer, leaf);
+        if (!leaf->first_element)
+            describe_leaf(lowerer, leaf);
+    }
+}
+
+void finish_interface(Interface *interface) {
+    for (int is_output = 0; is_output < 2 && !interface->lowerer->options->direct3d; is_output++) {
+        declare_distances(interface, SpvBuiltInClipDistance, is_output);
+        declare_distances(interface, SpvBuiltInCullDistance, is_output);
+        assign_locations(interface, is_output);
+    }
+}
