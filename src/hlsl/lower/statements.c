@@ -7,25 +7,63 @@ static uint32_t selection_control(const Attribute *attributes) {
     return find_attribute(attributes, "flatten") ? SpvSelectionControlFlattenMask : SpvSelectionControlMaskNone;
 }
 
-static void lower_arm(Lowerer *lowerer, const Statement *body, Label *start, Label *next) {
-    start_block(lowerer, start);
-    lower_statements(lowerer, body);
-    emit_branch(lowerer, next);
+// The validator's time is cubic in the depth of nesting, so for Vulkan a longer chain of `else if` is cut into runs.
+enum { MOST_NESTED_ARMS = 32 };
+
+// NULL unless the `else` is one more test.
+static const Statement *next_test(const Statement *test) {
+    const Statement *next = test->otherwise;
+    return next && next->kind == STATEMENT_IF && !next->next && next->value->kind != EXPR_CONSTANT ? next : NULL;
+}
+
+// NULL if the chain ends within the run that starts at `test`.
+static const Statement *next_run(const Statement *test) {
+    for (uint32_t i = 0; test && i < MOST_NESTED_ARMS; i++)
+        test = next_test(test);
+    return test;
+}
+
+// If `rest` is not NULL, the tests from there on are left out, and `is_undecided` is set where they would run.
+static void lower_tests(Lowerer *lowerer, const Statement *test, const Statement *rest, const Place *is_undecided) {
+    Id condition = lower_value(lowerer, test->value);
+    Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
+    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, selection_control(test->attributes)));
+    emit_conditional_branch(lowerer, condition, &yes, test->otherwise ? &no : &merge);
+    start_block(lowerer, &yes);
+    lower_statements(lowerer, test->body);
+    emit_branch(lowerer, &merge);
+    if (test->otherwise)
+        start_block(lowerer, &no);
+    if (!rest) {
+        lower_statements(lowerer, test->otherwise);
+    } else if (test->otherwise == rest) {
+        store(lowerer, *is_undecided, constant_bits(lowerer, is_undecided->type, true));
+    } else {
+        move_to(lowerer, test->otherwise->location);
+        lower_tests(lowerer, test->otherwise, rest, is_undecided);
+    }
+    end_if(lowerer, &merge);
+}
+
+static void lower_runs(Lowerer *lowerer, const Statement *first) {
+    Place is_undecided = new_local(lowerer, scalar_type(lowerer, SCALAR_BOOL), NULL);
+    store(lowerer, is_undecided, constant_bits(lowerer, is_undecided.type, true));
+    for (const Statement *run = first; run; run = next_run(run)) {
+        move_to(lowerer, run->location);
+        Label merge = begin_if(lowerer, load(lowerer, is_undecided));
+        store(lowerer, is_undecided, constant_null(lowerer, is_undecided.type));
+        lower_tests(lowerer, run, next_run(run), &is_undecided);
+        end_if(lowerer, &merge);
+    }
 }
 
 static void lower_if(Lowerer *lowerer, const Statement *statement) {
-    if (statement->value->kind == EXPR_CONSTANT) {
+    if (statement->value->kind == EXPR_CONSTANT)
         lower_statements(lowerer, statement->value->values[0].bits ? statement->body : statement->otherwise);
-        return;
-    }
-    Id condition = lower_value(lowerer, statement->value);
-    Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
-    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, selection_control(statement->attributes)));
-    emit_conditional_branch(lowerer, condition, &yes, statement->otherwise ? &no : &merge);
-    lower_arm(lowerer, statement->body, &yes, &merge);
-    if (statement->otherwise)
-        lower_arm(lowerer, statement->otherwise, &no, &merge);
-    start_block(lowerer, &merge);
+    else if (next_run(statement) && !lowerer->options->direct3d)
+        lower_runs(lowerer, statement);
+    else
+        lower_tests(lowerer, statement, NULL, NULL);
 }
 
 static uint32_t loop_control(const Attribute *attributes) {
