@@ -35,6 +35,7 @@ void lower_entry_points(Lowerer *lowerer, Id initializer);
 void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name, Id initializer);
 // Of a [shader] attribute.
 KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute);
+KilnStage stage_of_entry_point(const EntryPoint *entry);
 const char *shader_attribute_name(KilnStage stage);
 
 // parameters.c

@@ -146,6 +146,13 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
         link_ray_entry(&entry);
 }
 
+KilnStage stage_of_entry_point(const EntryPoint *entry) {
+    KilnStage stage = KILN_STAGE_VERTEX;
+    while (stages[stage].model != entry->model)
+        stage++;
+    return stage;
+}
+
 const char *shader_attribute_name(KilnStage stage) {
     return stages[stage].name;
 }

@@ -12,6 +12,17 @@ void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count) {
     append_mode(entry->interface.lowerer->module, SpvOpExecutionMode, entry->id, operands, count);
 }
 
+static uint32_t count_modes(const Entry *entry, uint32_t first, uint32_t last) {
+    uint32_t count = 0;
+    FOR_EACH_INSTRUCTION(mode, entry->interface.lowerer->module->execution_modes)
+        count += mode->operands[0] == entry->id && mode->operands[1] >= first && mode->operands[1] <= last;
+    return count;
+}
+
+static bool has_mode(const Entry *entry, uint32_t mode) {
+    return count_modes(entry, mode, mode);
+}
+
 void add_requested_modes(Lowerer *lowerer) {
     FOR_EACH(const EntryPoint, entry, lowerer->module->entry_points) {
         FOR_EACH(Instruction *, mode, lowerer->execution_modes)
@@ -84,6 +95,10 @@ static void add_fragment_modes(const Entry *entry) {
         if (find_attribute(entry->function->declared.attributes, attributes[i].name))
             add_mode(entry, OPERANDS(attributes[i].mode));
     }
+    entry->interface.lowerer->location = entry->function->declared.location;
+    if (count_modes(entry, SpvExecutionModeStencilRefUnchangedFrontAMD, SpvExecutionModeStencilRefLessFrontAMD) > 1 ||
+        count_modes(entry, SpvExecutionModeStencilRefUnchangedBackAMD, SpvExecutionModeStencilRefLessBackAMD) > 1)
+        reject(entry->interface.lowerer, "a pixel shader can have only one vk::stencil_ref attribute for each face");
     FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
         for (size_t i = 0; (*leaf)->is_output && i < COUNT_OF(outputs); i++) {
             if (text_equal_ignoring_case((*leaf)->semantic.name, outputs[i].name))
@@ -182,18 +197,6 @@ static void add_direct3d_modes(const Entry *entry) {
         add_max_tessellation(entry, max_tessellation);
 }
 
-static bool has_mode_between(const Entry *entry, uint32_t first, uint32_t last) {
-    FOR_EACH_INSTRUCTION(mode, entry->interface.lowerer->module->execution_modes) {
-        if (mode->operands[0] == entry->id && mode->operands[1] >= first && mode->operands[1] <= last)
-            return true;
-    }
-    return false;
-}
-
-static bool has_mode(const Entry *entry, uint32_t mode) {
-    return has_mode_between(entry, mode, mode);
-}
-
 // Its parameters have given the modes of its primitives. For Direct3D, src/dxil asks for them.
 static void add_geometry_modes(const Entry *entry) {
     Lowerer *lowerer = entry->interface.lowerer;
@@ -204,9 +207,9 @@ static void add_geometry_modes(const Entry *entry) {
     add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
     lowerer->location = declared->location;
     if (!lowerer->options->direct3d &&
-        (!has_mode_between(entry, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency) ||
-         !has_mode_between(entry, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip)))
-        reject(lowerer, "a geometry shader must take a primitive and a stream");
+        (count_modes(entry, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency) != 1 ||
+         count_modes(entry, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip) != 1))
+        reject(lowerer, "a geometry shader must take one kind of primitive and one kind of stream");
 }
 
 static void add_mesh_modes(const Entry *entry) {

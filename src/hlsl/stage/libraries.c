@@ -8,14 +8,22 @@ static const Attribute *shader_attribute(const FunctionDecl *function) {
     return function->body ? find_attribute(function->declared.attributes, "shader") : NULL;
 }
 
+static void lower_vulkan_shader(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, Id initializer) {
+    const char *name = function->declared.name->text;
+    FOR_EACH(const EntryPoint, earlier, lowerer->module->entry_points) {
+        if (text_equal(earlier->name, name) && stage_of_entry_point(earlier) == stage)
+            reject(lowerer, "the library has another %s shader named '%s'", shader_attribute_name(stage), name);
+    }
+    lower_entry_point(lowerer, function, stage, name, initializer);
+}
+
 static void lower_vulkan_library(Lowerer *lowerer, Id initializer) {
     FOR_EACH(FunctionDecl *, entry, lowerer->program->functions) {
         FunctionDecl *function = *entry;
         const Attribute *attribute = shader_attribute(function);
         lowerer->location = function->declared.location;
         if (attribute)
-            lower_entry_point(lowerer, function, stage_named(lowerer, attribute), function->declared.name->text,
-                              initializer);
+            lower_vulkan_shader(lowerer, function, stage_named(lowerer, attribute), initializer);
         else if (function->declared.modifiers & MODIFIER_EXPORT)
             reject_unsupported(lowerer, "exported functions, which Vulkan cannot link");
     }

@@ -420,11 +420,14 @@ void require_capabilities(Lowerer *lowerer) {
     FOR_EACH_INSTRUCTION(global, module->globals)
         scan_global(&needs, global);
     FOR_EACH(const EntryPoint, entry, module->entry_points) {
+        KilnStage stage = stage_of_entry_point(entry);
         needs.has_derivatives = false;
         needs.first_derivative = NULL;
         FOR_EACH_BLOCK(block, module_id(module, entry->function)->function) {
-            FOR_EACH_INSTRUCTION(instruction, block->code)
+            FOR_EACH_INSTRUCTION(instruction, block->code) {
+                require_fitting_stage(lowerer, stage, instruction);
                 scan_instruction(&needs, instruction);
+            }
         }
         if (needs.first_derivative || lowerer->has_quads)
             arrange_quads(lowerer, entry, needs.first_derivative);

@@ -18,5 +18,7 @@ void assign_bindings(Lowerer *lowerer);
 // images.c: applies vk::image_format and vk::combinedImageSampler, and points atomic operations at their images.
 // Returns whether it has left anything unused.
 bool resolve_images(Lowerer *lowerer);
+// stages.c
+void require_fitting_stage(Lowerer *lowerer, KilnStage stage, const Instruction *instruction);
 // capabilities.c
 void require_capabilities(Lowerer *lowerer);

@@ -1,0 +1,6 @@
+//! library
+[shader("compute")] [numthreads(1, 1, 1)]
+void work() {}
+
+[shader("compute")] [numthreads(1, 1, 1)]
+void work(uint i : SV_GroupIndex) {} //! error another compute shader named 'work'
