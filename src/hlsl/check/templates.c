@@ -83,6 +83,8 @@ static void parse_type_template(Parser *parser, Template *template) {
         return;
     }
     Template *primary = template_named(parser, template->name_token);
+    if (primary->kind != template->kind)
+        fail_at(parser, template->location, "'%s' is another kind of template", template->name->text);
     if (try_specializing_instance(parser, primary, template))
         return;
     template->next = primary->specializations;

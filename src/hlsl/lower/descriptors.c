@@ -74,6 +74,11 @@ static bool is_split(const Lowerer *lowerer, Type *type) {
             !lowerer->options->direct3d);
 }
 
+// An empty struct is not: it gets no Descriptor, which would have the offset of the next member.
+static bool is_numbers(const Type *type) {
+    return !type->has_objects && type->leaf_count;
+}
+
 static const Place *numbers_in(Lowerer *lowerer, const Place *whole, const Field *field, uint32_t index) {
     for (uint32_t i = 0; whole && i < place_part_count(whole->type); i++) {
         if (field ? whole->type->record->fields.items[i]->declared.name != field->declared.name : i != index)
@@ -87,7 +92,7 @@ static const Place *numbers_in(Lowerer *lowerer, const Place *whole, const Field
 // Returns the end of the list.
 static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descriptor whole, const char *name) {
     Type *type = whole.type;
-    if (!is_split(lowerer, type) || (whole.numbers && !type->has_objects)) {
+    if (!is_split(lowerer, type) || (whole.numbers && is_numbers(type))) {
         *link = descriptor_create(lowerer, whole, name);
         return &(*link)->next;
     }
@@ -139,7 +144,7 @@ Place descriptor_part(Place place, Type *part, uint32_t first_leaf) {
     Descriptor *first = place.descriptor;
     while (first->next && first->offset < place.descriptor->offset + first_leaf)
         first = first->next;
-    return first->numbers && !part->has_objects ? *first->numbers : descriptor_place(first, part);
+    return first->numbers && is_numbers(part) ? *first->numbers : descriptor_place(first, part);
 }
 
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element) {

@@ -49,7 +49,8 @@ Id spelled_type(Lowerer *lowerer, const Type *type) {
     return module_intern(lowerer->module, opcode, 0, operands.items, operands.count);
 }
 
-static void append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, const Variable *parameter,
+// Returns whether it is a literal.
+static bool append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, const Variable *parameter,
                            const Expr *argument) {
     const Attribute *attributes = parameter->declared.attributes;
     if (find_attribute(attributes, "vk::ext_reference")) {
@@ -63,28 +64,71 @@ static void append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, c
             reject(lowerer, "the argument of a vk::ext_literal parameter must be a constant scalar");
         append_literal(lowerer, operands, argument->values[0], argument->type->scalar);
         disguise_literals(lowerer, opcode, operands, first);
+        return true;
     } else {
         ARRAY_PUSH(lowerer->arena, *operands, lower_value(lowerer, argument));
     }
+    return false;
+}
+
+static bool ends_invocation(uint32_t opcode) {
+    return opcode == SpvOpKill || opcode == SpvOpUnreachable || opcode == SpvOpTerminateInvocation ||
+           opcode == SpvOpIgnoreIntersectionKHR || opcode == SpvOpTerminateRayKHR || opcode == SpvOpEmitMeshTasksEXT;
+}
+
+// Declarations, functions and branches, on whose form the passes rely.
+static bool is_structural(uint32_t opcode) {
+    return (opcode > SpvOpUndef && opcode < SpvOpConstantTrue && opcode != SpvOpExtInst) ||
+           (opcode >= SpvOpFunction && opcode <= SpvOpVariable) ||
+           (opcode >= SpvOpDecorate && opcode <= SpvOpGroupMemberDecorate) ||
+           (opcode >= SpvOpPhi && opcode <= SpvOpReturnValue && opcode != SpvOpKill);
+}
+
+// `literals` has a flag for each operand.
+static bool fits_grammar(const Lowerer *lowerer, uint32_t opcode, Words operands, Words literals, const Type *result) {
+    const OpcodeInfo *info = opcode_info(opcode);
+    if (!info)
+        return opcode <= UINT16_MAX;
+    // A last literal, such as the mask of an image instruction, may be left out.
+    bool ends_in_literal = info->fixed_count && info->literal_mask >> (info->fixed_count - 1) & 1;
+    if (operands.count + ends_in_literal < info->fixed_count || (!info->has_type && result->kind != TYPE_VOID))
+        return false;
+    Instruction sample = {.opcode = opcode, .operands = operands.items, .operand_count = operands.count};
+    for (uint32_t i = 0; i < operands.count; i++) {
+        if (operand_is_id(lowerer->module, &sample, i) == literals.items[i])
+            return false;
+    }
+    return true;
 }
 
 Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute *instruction) {
     uint32_t opcode = attribute_number(instruction, 0), first = call->function->self != NULL;
-    Words operands = {0};
+    Words operands = {0}, literals = {0};
     if (instruction->arguments.count > 1 && *attribute_text(instruction, 1)) {
         ARRAY_PUSH(lowerer->arena, operands, module_import(lowerer->module, attribute_text(instruction, 1)));
         ARRAY_PUSH(lowerer->arena, operands, opcode);
+        ARRAY_PUSH(lowerer->arena, literals, false);
+        ARRAY_PUSH(lowerer->arena, literals, true);
         opcode = SpvOpExtInst;
     }
-    for (uint32_t i = first; i < call->operand_count; i++)
-        append_operand(lowerer, &operands, opcode, call->function->parameters.items[i - first], call->operands[i]);
-    const OpcodeInfo *info = opcode_info(opcode);
-    if (opcode > UINT16_MAX ||
-        (info && (operands.count < info->fixed_count - 1u || (!info->has_type && call->type->kind != TYPE_VOID))))
+    if (is_structural(opcode))
+        reject_unsupported(lowerer, "the SPIR-V instruction %u in vk::ext_instruction", opcode);
+    for (uint32_t i = first; i < call->operand_count; i++) {
+        bool is_literal =
+            append_operand(lowerer, &operands, opcode, call->function->parameters.items[i - first], call->operands[i]);
+        while (literals.count < operands.count)
+            ARRAY_PUSH(lowerer->arena, literals, is_literal);
+    }
+    if (!fits_grammar(lowerer, opcode, operands, literals, call->type))
         reject(lowerer, "the function does not fit the SPIR-V instruction %u", opcode);
+    if (ends_invocation(opcode)) {
+        emit_exit(lowerer, opcode, operands.items, operands.count);
+        return 0;
+    }
     if (opcode >= SpvOpConstantTrue && opcode <= SpvOpSpecConstantOp)
         return module_add_global(lowerer->module, opcode, lower_type(lowerer, call->type), operands.items,
                                  operands.count);
+    const OpcodeInfo *info = opcode_info(opcode);
     bool has_result = info ? info->has_type : call->type->kind != TYPE_VOID;
     Id result =
         emit_raw(lowerer, opcode, has_result ? lower_type(lowerer, call->type) : 0, operands.items, operands.count)

@@ -11,6 +11,8 @@ vk::BufferPointer<Holder> pointer;                   //! error cannot hold resou
 typedef vk::integral_constant<float4x4, 1> Wide;     //! error must be an integer or bool
 namespace outer { template <typename T> static T one; }
 template <typename T> T outer::one = 1;              //! error defined outside its scope
+template <typename T> struct Box {};
+template <> static int Box<int> = 1;                 //! error another kind of template
 struct Payload { int value; };
 cbuffer Constants { Payload fixed; int number; };
 FeedbackTexture2D<0> feedback;

@@ -1,0 +1,13 @@
+//! fragment main
+//! target colour r32f 2x1
+[[vk::ext_instruction(81)]] float extract(float4 whole, [[vk::ext_literal]] uint index);
+[[vk::ext_instruction(8, "GLSL.std.450")]] float round_down(float value);
+[[vk::ext_instruction(252)]] void kill();
+
+float main(float4 position : SV_Position) : SV_Target {
+    if (position.x < 1)
+        kill();
+    return round_down(extract(position, 0));
+}
+
+//! expect colour 0.0 1.0
