@@ -49,6 +49,11 @@ typedef enum AddressSpace {
 #define CALL_PREFIX "__spirv_"
 #define GLSL_CALL_PREFIX "GLSL_"
 
+// Of the name of a conversion.
+static inline const char *rounding_suffix(uint32_t mode) {
+    return (const char *[]){"_rte", "_rtz", "_rtp", "_rtn"}[mode % 4];
+}
+
 enum { HANDLE_SET, HANDLE_BINDING, HANDLE_COUNT, HANDLE_INDEX, HANDLE_NAME };
 
 // Makes the context and the builder. Set the first three fields.

@@ -228,6 +228,19 @@ class Lifting(Base):
             "global [6 x i32]",
         )
 
+    def test_a_conversion_keeps_its_rounding(self):
+        self.write(
+            "a.comp",
+            """#version 460
+            #extension GL_EXT_shader_16bit_storage : require
+            layout(binding = 0) buffer Data { float wide; float16_t narrow; };
+            void main() { narrow = float16_t(wide); }""",
+        )
+        text = self.kiln("compile", "a.comp", "--emit=spirv-text", "-o", "-")
+        result = re.search(r"(%\w+) = OpFConvert", text)[1]
+        self.write("b.ll", self.lift("a.spvasm", text.replace("OpDecorate", f"OpDecorate {result} FPRoundingMode RTZ\nOpDecorate", 1)))
+        self.assertHas(self.kiln("compile", "b.ll", "--emit=spirv-text", "-o", "-"), "FPRoundingMode RTZ")
+
     KERNEL = """OpCapability Addresses\nOpCapability Kernel\nOpCapability Int64\nOpCapability ImageBasic\nOpCapability LiteralSampler\nEXTENSION
         %cl = OpExtInstImport "OpenCL.std"\nOpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel %blur "blur" %id
         OpExecutionMode %blur LocalSize 8 4 1\nOpDecorate %id BuiltIn GlobalInvocationId

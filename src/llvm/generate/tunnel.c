@@ -15,6 +15,7 @@ typedef struct Tunnel {
     uint32_t extended;  // GLSL.std.450's number for it, with OpExtInst
     uint32_t stand_ins; // a bit for each argument that is a read of the real operand
     uint32_t flags;     // ValueFlags
+    uint32_t rounding;  // its FPRoundingMode plus one, or 0
 } Tunnel;
 
 static bool is_image(LLVMTypeRef type) {
@@ -52,8 +53,8 @@ static LLVMValueRef call_tunnel(Ir *ir, LLVMValueRef instruction, Tunnel tunnel,
             tunnel.stand_ins |= 1u << i;
         }
     }
-    const char *name = text_format(ir->arena, TUNNEL_PREFIX "%u.%u.%u.%u", tunnel.opcode, tunnel.extended,
-                                   tunnel.stand_ins, tunnel.flags);
+    const char *name = text_format(ir->arena, TUNNEL_PREFIX "%u.%u.%u.%u.%u", tunnel.opcode, tunnel.extended,
+                                   tunnel.stand_ins, tunnel.flags, tunnel.rounding);
     return ir_call(ir, ir_declare(ir, name, result, operands.items, operands.count), operands.items, operands.count);
 }
 
@@ -82,10 +83,13 @@ static Tunnel find_instruction(Arena *arena, Bytes name) {
                 return (Tunnel){.opcode = SpvOpExtInst, .extended = number};
         return (Tunnel){0};
     }
+    uint32_t rounding = 0;
+    for (uint32_t mode = SpvFPRoundingModeRTE; mode <= SpvFPRoundingModeRTN; mode++)
+        rounding = text_ends_with(text, rounding_suffix(mode)) ? mode + 1 : rounding;
     text = text_format(arena, "Op%.*s", (int)strcspn(text, "_"), text);
     for (uint32_t opcode = 0; opcode <= HIGHEST_OPCODE; opcode++)
         if (opcode_info(opcode) && text_equal(opcode_name(opcode), text))
-            return (Tunnel){.opcode = opcode};
+            return (Tunnel){.opcode = opcode, .rounding = rounding};
     return (Tunnel){0};
 }
 
@@ -190,13 +194,13 @@ void enter_tunnels(Ir *ir) {
 
 static Tunnel tunnel_of(const Module *module, Id function) {
     const Decoration *linkage = module_find_decoration(module, function, NO_MEMBER, SpvDecorationLinkageAttributes);
-    uint32_t fields[4] = {0};
+    uint32_t fields[5] = {0};
     if (linkage && text_starts_with((const char *)linkage->values, TUNNEL_PREFIX)) {
         char *next = (char *)linkage->values + strlen(TUNNEL_PREFIX) - 1;
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             fields[i] = (uint32_t)strtoul(next + 1, &next, 10);
     }
-    return (Tunnel){fields[0], fields[1], fields[2], fields[3]};
+    return (Tunnel){fields[0], fields[1], fields[2], fields[3], fields[4]};
 }
 
 static void restore_operands(Module *module, Instruction *instruction, Tunnel tunnel) {
@@ -227,6 +231,9 @@ static void point_to_texel(Module *module, Instruction *instruction) {
 static void leave_tunnel(Module *module, Block *block, Instruction *instruction, Tunnel tunnel) {
     instruction->opcode = (uint16_t)tunnel.opcode;
     instruction->flags |= tunnel.flags;
+    if (tunnel.rounding)
+        module_decorate(module, instruction->result, NO_MEMBER, SpvDecorationFPRoundingMode,
+                        OPERANDS(tunnel.rounding - 1));
     if (!opcode_info(tunnel.opcode)->has_result)
         instruction->type = instruction->result = 0;
     restore_operands(module, instruction, tunnel);

@@ -77,11 +77,6 @@ static Arguments arguments_of(Lifter *lifter, const Instruction *instruction, ui
     return arguments;
 }
 
-static const char *rounding_suffix(uint32_t mode) {
-    static const char *const suffixes[] = {"_rte", "_rtz", "_rtp", "_rtn"};
-    return suffixes[mode % COUNT_OF(suffixes)];
-}
-
 static bool has_unsigned_operands(const char *name) {
     return (name[0] == 'U' && name[1] < 'a') || CONTAINS_ANY(name, "UTo", "UMin", "UMax");
 }
