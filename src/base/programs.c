@@ -35,18 +35,6 @@ const char *find_program(Arena *arena, const char *name, Strings *tried) {
     return NULL;
 }
 
-const char *temporary_folder(Arena *arena) {
-    char parent[4096];
-    size_t size = sizeof parent;
-    if (uv_os_tmpdir(parent, &size) != 0)
-        return NULL;
-    uv_fs_t request;
-    bool made = uv_fs_mkdtemp(NULL, &request, text_format(arena, "%s/kiln-XXXXXX", parent), NULL) == 0;
-    const char *folder = made ? text_copy(arena, request.path) : NULL;
-    uv_fs_req_cleanup(&request);
-    return folder;
-}
-
 static void note_exit(uv_process_t *process, int64_t status, int signal_number) {
     *(ProgramResult *)process->data = (ProgramResult){.status = (int)status, .signal_number = signal_number};
 }

@@ -9,9 +9,6 @@ const char *environment_value(Arena *arena, const char *name);
 // Looks a bare name up in PATH, and adds each path that it tries to `tried`. NULL if there is no such program.
 const char *find_program(Arena *arena, const char *name, Strings *tried);
 
-// A new folder that only this user can enter; NULL if none can be made.
-const char *temporary_folder(Arena *arena);
-
 typedef struct ProgramResult {
     int error; // libuv's, if the program could not be started
     int status, signal_number;

@@ -74,6 +74,15 @@ KilnStage stage_from_path(const char *path) {
     return KILN_STAGE_UNKNOWN;
 }
 
+KilnStage stage_from_pragma(Arena *arena, const char *text) {
+    const char *name = strstr(text, "shader_stage");
+    if (!name)
+        return KILN_STAGE_UNKNOWN;
+    name += strlen("shader_stage");
+    name += strspn(name, " \t(");
+    return stage_from_name(text_from_bytes(arena, (Bytes){name, strcspn(name, " \t)")}));
+}
+
 KilnLanguage language_from_path(const char *path) {
     static const struct {
         const char *extension;

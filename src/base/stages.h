@@ -38,4 +38,6 @@ const StageNames *stage_names(KilnStage stage);
 KilnStage stage_from_name(const char *name);
 // From "sky.frag", "sky.frag.glsl", "sky_ps.hlsl", "sky_pixel.hlsl" or "SkyPS.hlsl".
 KilnStage stage_from_path(const char *path);
+// From GLSL's `#pragma shader_stage(vertex)`.
+KilnStage stage_from_pragma(Arena *arena, const char *text);
 KilnLanguage language_from_path(const char *path);

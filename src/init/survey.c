@@ -31,13 +31,6 @@ static void survey_list(Survey *survey, const char *path, Bytes text, Map *liste
     }
 }
 
-static KilnStage stage_from_pragma(Arena *arena, const char *text) {
-    const char *name = strstr(text, "shader_stage");
-    Strings words =
-        text_split(arena, name ? text_from_bytes(arena, (Bytes){name, strcspn(name, "\n")}) : "", " \t\r()");
-    return words.count > 1 ? stage_from_name(words.items[1]) : KILN_STAGE_UNKNOWN;
-}
-
 static void survey_glsl(Survey *survey, const char *path, const char *text) {
     KilnStage stated = stage_from_pragma(survey->arena, text);
     Guess guess = {path, "main", KILN_LANGUAGE_GLSL, .stage = stated ? stated : stage_from_path(path)};

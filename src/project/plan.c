@@ -144,12 +144,7 @@ static KilnStage stage_of_glsl(Planner *planner, const char *path) {
     plan_inputs_add(planner->arena, &planner->plan->inputs, path);
     Bytes text;
     read_text_file(&planner->scratch, path, &text);
-    const char *name = strstr(text.data, "shader_stage");
-    if (!name)
-        return named;
-    name += strlen("shader_stage");
-    name += strspn(name, " \t(");
-    KilnStage stated = stage_from_name(text_from_bytes(&planner->scratch, (Bytes){name, strcspn(name, " \t)")}));
+    KilnStage stated = stage_from_pragma(&planner->scratch, text.data);
     return stated ? stated : named;
 }
 

@@ -42,6 +42,11 @@ class Init(ProjectTest):
         self.assertEqual(self.init(), [("s/a.hlsl", "compute", "main")] * 2)
         self.assertIn("include = engine/include\n", self.manifest)
 
+    def test_keeps_macros_whole(self):
+        self.write("a_cs.hlsl", hlsl())
+        self.init("-D", 'TEXT="a, b"', "-D", "PAIR=1, 2")
+        self.assertRegex(self.jobs()[0]["command"], 'TEXT="a, b".*PAIR=1, 2')
+
     def test_finds_the_settings_that_shaders_need(self):
         self.write("sized.hlsl", "[[vk::constant_id(0)]] const uint N = 1;\n[numthreads(N, 1, 1)] void main() {}")
         self.write("new.hlsl", hlsl("same(1)", "template<typename T> T same(T x) { return x; }"))

@@ -4,7 +4,7 @@ import json
 import sys
 import unittest
 
-from harness import ProjectTest, assembly, glsl
+from harness import KILN, ProjectTest, assembly, glsl, wait_until
 
 STAND_IN = """#!{python} -S
 import json, shutil, sys
@@ -80,6 +80,23 @@ class OutsideCompilers(ProjectTest):
         self.kiln("build")
         self.write("a_cs.hlsl", "old")
         self.assertIn("1 compiled", self.kiln("build"))
+
+    def test_a_killed_compilers_folder_is_removed_by_the_next(self):
+        temporary = self.scratch / "tmp"
+        (temporary / "kiln-master").mkdir(parents=True)
+        self.environment["TMPDIR"] = str(temporary)
+        self.write("a_cs.hlsl", "")
+        self.stand_in("dxc")
+        self.stand_in("slow/dxc", more="import os, time\nparent = os.getppid()\nwhile os.getppid() == parent: time.sleep(0.01)")
+        words = "compile", "a_cs.hlsl", "-o", "a.spv", "--compiler"
+        slow = self.start(KILN, *words, "tools/slow/dxc")
+        self.assertTrue(wait_until(lambda: any(temporary.glob("*/module.spv"))))
+        self.kiln(*words, "tools/dxc")
+        self.assertEqual(len(list(temporary.glob("*/module.spv"))), 1)
+        slow.kill()
+        slow.communicate()
+        self.kiln(*words, "tools/dxc")
+        self.assertEqual([path.name for path in temporary.iterdir()], ["kiln-master"])
 
     def test_failures(self):
         self.write("a_cs.hlsl", "")
