@@ -54,6 +54,11 @@ class Registers(DxilTest):
         self.assertEqual([registers(container)[name][:2] for name in ("plain", "alone.b", "both.b", "in_block")],
                          ["t0", "t1", "t2", "t3"])
 
+    def test_an_empty_struct_among_resources(self):
+        container = self.compile(f"""struct Empty {{}}; struct Held {{ Empty first; Buffer<uint> b; Empty last; }};
+            Held held; RWBuffer<uint> o; {COMPUTE} {{ Held copy = held; o[i] = copy.b[0]; }}""", "cs_6_0")
+        self.assertEqual(registers(container)["held.b"][:2], "t0")
+
     def test_only_used_resources_take_registers(self):
         container = self.compile(f"""
             cbuffer Named {{ uint a; }}; uint loose; tbuffer Rows {{ uint b; }};
