@@ -241,6 +241,12 @@ class Lifting(Base):
         self.write("b.ll", self.lift("a.spvasm", text.replace("OpDecorate", f"OpDecorate {result} FPRoundingMode RTZ\nOpDecorate", 1)))
         self.assertHas(self.kiln("compile", "b.ll", "--emit=spirv-text", "-o", "-"), "FPRoundingMode RTZ")
 
+    def test_a_built_in_of_another_type_stays_a_variable(self):
+        self.write("a.comp", glsl("gl_LocalInvocationIndex"))
+        text = self.kiln("compile", "a.comp", "--emit=spirv-text", "-o", "-")
+        self.write("a.spvasm", text.replace("BuiltIn LocalInvocationIndex", "BuiltIn LocalInvocationId"))
+        self.assertHas(self.kiln("compile", "a.spvasm", "--target=llvm", "-o", "-"), "load i32, ptr addrspace(7)")
+
     KERNEL = """OpCapability Addresses\nOpCapability Kernel\nOpCapability Int64\nOpCapability ImageBasic\nOpCapability LiteralSampler\nEXTENSION
         %cl = OpExtInstImport "OpenCL.std"\nOpMemoryModel Physical64 OpenCL\nOpEntryPoint Kernel %blur "blur" %id
         OpExecutionMode %blur LocalSize 8 4 1\nOpDecorate %id BuiltIn GlobalInvocationId

@@ -161,10 +161,20 @@ static const char *builtin_intrinsic(SpvBuiltIn builtin) {
     }
 }
 
+// Only Vulkan's rules fix the type of a built-in, and a module need not have met them.
+static bool has_usual_type(Lifter *lifter, SpvBuiltIn builtin, LLVMTypeRef type) {
+    if (lifter->is_kernel)
+        return LLVMGetTypeKind(type) == LLVMIntegerTypeKind || LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    bool has_lanes = builtin == SpvBuiltInGlobalInvocationId || builtin == SpvBuiltInWorkgroupId ||
+                     builtin == SpvBuiltInLocalInvocationId || builtin == SpvBuiltInNumWorkgroups;
+    return type == (has_lanes ? LLVMVectorType(lifter->ir->i32, 3) : lifter->ir->i32);
+}
+
 // The function that gives the variable's value, or NULL if it is memory.
-static const char *builtin_reader(const Lifter *lifter, const Instruction *variable) {
+static const char *builtin_reader(Lifter *lifter, const Instruction *variable) {
     const Decoration *builtin = decoration_of(lifter, variable->result, SpvDecorationBuiltIn);
-    if (!builtin || !builtin_name(builtin->values[0]))
+    if (!builtin || !builtin_name(builtin->values[0]) ||
+        !has_usual_type(lifter, builtin->values[0], lift_type(lifter, pointee_of(lifter, variable))))
         return NULL;
     return lifter->is_kernel ? text_format(lifter->arena, CALL_PREFIX "BuiltIn%s", builtin_name(builtin->values[0]))
                              : builtin_intrinsic(builtin->values[0]);
