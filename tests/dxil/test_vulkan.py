@@ -129,6 +129,11 @@ class Vulkan(DxilTest):
                 source = glsl(extensions, f"{declarations}\nvoid main() {{\n{body} }}")
                 self.assertRegex(self.refused("a.comp", source), rf"a\.comp:3.*{message}")
 
+    def test_a_rectangle_texture_is_refused(self):
+        source = glsl("", """layout(binding = 0) uniform sampler2DRect image; layout(location = 0) out vec4 color;
+            void main() { color = texture(image, gl_FragCoord.xy); }""")
+        self.assertRegex(self.refused("a.frag", source), r"a\.frag:2.*no resource like 'image'")
+
     def test_ray_queries_count_towards_the_limit_of_copies(self):
         source = glsl("EXT_ray_query", WORD + "void main() { rayQueryEXT all[50000000]; rayQueryProceedEXT(all[word]); }")
         self.assertIn("the limit of 500000", self.refused("a.comp", source))

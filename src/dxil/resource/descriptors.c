@@ -101,7 +101,8 @@ static LLVMValueRef take_index(Shader *shader, Pointer *pointer, const Reflected
 
 static Resource *resource_at(Shader *shader, const Pointer *pointer, bool of_sampler) {
     Resource **pair = &shader->resources->by_id[2 * (size_t)pointer->root->result];
-    Resource *resource = pair[of_sampler] ? pair[of_sampler] : pair[!of_sampler];
+    bool is_combined = kind_of(shader, innermost_type(&shader->lifter, pointer->type)) == SpvOpTypeSampledImage;
+    Resource *resource = pair[of_sampler] || is_combined ? pair[of_sampler] : pair[!of_sampler];
     if (pointer->root->opcode != SpvOpVariable || pointer->storage == SpvStorageClassFunction)
         dxil_error(shader, "Direct3D must know which resource is used here");
     else if (!resource)
