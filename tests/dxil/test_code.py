@@ -20,6 +20,7 @@ class Code(DxilTest):
 
     def test_a_nan_differs_from_everything(self):
         self.assertIn("fcmp une", self.code("data[i] = a.x != a.y;").text.replace(" fast", ""))
+        self.code('_Static_assert(0.0f / 0.0f != 1.0f, "also as a constant");')
 
     def test_shifts_take_the_low_bits_of_the_amount(self):
         self.assertRegex(self.code("data[i] = asuint(a.x) << asuint(a.y);").text, r"and i32 %\d+, 31")

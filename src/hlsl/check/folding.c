@@ -98,7 +98,7 @@ static bool fold_binary(TokenKind operation, Constant a, Constant b, Scalar scal
     case TOKEN_LESS_EQUAL: result->bits = order <= 0; return true;
     case TOKEN_GREATER_EQUAL: result->bits = order == 0 || order == 1; return true;
     case TOKEN_EQUAL: result->bits = order == 0; return true;
-    case TOKEN_NOT_EQUAL: result->bits = order == -1 || order == 1; return true;
+    case TOKEN_NOT_EQUAL: result->bits = order != 0; return true;
     default: break;
     }
     if (scalar_is_float(scalar))
