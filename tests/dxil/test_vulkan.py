@@ -129,6 +129,13 @@ class Vulkan(DxilTest):
                 source = glsl(extensions, f"{declarations}\nvoid main() {{\n{body} }}")
                 self.assertRegex(self.refused("a.comp", source), rf"a\.comp:3.*{message}")
 
+    def test_an_input_of_each_vertex_is_an_array(self):
+        self.write("a.geom", glsl("", """layout(points) in;
+            layout(points, max_vertices = 1) out;
+            void main() { gl_Position = vec4(gl_PrimitiveIDIn); EmitVertex(); }"""))
+        text = self.kiln("compile", "a.geom", "--emit=spirv-text", "-o", "-").replace("BuiltIn PrimitiveId", "Location 0")
+        self.assertIn("'gl_PrimitiveIDIn' must be an array", self.refused("a.spvasm", text))
+
     def test_a_rectangle_texture_is_refused(self):
         source = glsl("", """layout(binding = 0) uniform sampler2DRect image; layout(location = 0) out vec4 color;
             void main() { color = texture(image, gl_FragCoord.xy); }""")

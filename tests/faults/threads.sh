@@ -15,7 +15,7 @@ status=0
 ctest --test-dir "$build" --output-on-failure -j 2 -R '^(library|runtime|watch|e2e_build|e2e_shared_cache|e2e_scheduling)$' ||
     status=1
 
-# Large enough that the look at the files and the packing each use several threads.
+# Large enough that the look at the files, the packing and the extraction each use several threads.
 printf '[project]\nbundle = game\n[shader all]\nsource = *_cs.hlsl\n' >"$scratch/kiln.ini"
 for size in $(seq 600); do
     echo "[numthreads($size, 1, 1)] void main() {}" >"$scratch/${size}_cs.hlsl"
@@ -23,6 +23,7 @@ done
 "$build/bin/kiln" build -C "$scratch" || status=1
 touch "$scratch"/*.hlsl
 "$build/bin/kiln" pack -C "$scratch" -o "$scratch/packed.kiln" || status=1
+"$build/bin/kiln" inspect "$scratch/packed.kiln" --extract "$scratch/extracted" || status=1
 
 if cat "$scratch"/report.* 2>/dev/null; then
     status=1

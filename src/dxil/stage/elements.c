@@ -294,6 +294,11 @@ Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_ver
     StageVariable *record = stage->variables[variable->result] = NEW(stage->ir->arena, StageVariable);
     Id type = pointee_of(stage->shader, variable->result);
     record->is_per_vertex = is_per_vertex;
+    if (is_per_vertex && definition_of(lifter, type)->opcode != SpvOpTypeArray) {
+        stage_error(stage, variable, "'%s' must be an array, with an element for each vertex",
+                    name_of(lifter, variable->result));
+        return 0;
+    }
     type = is_per_vertex ? part_type(lifter, type, 0) : type;
     if (scalar_count(stage, type) <= SIGNATURE_SCALARS)
         return type;

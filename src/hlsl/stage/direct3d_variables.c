@@ -46,8 +46,6 @@ void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint
     if (is_interpolated && (modifiers & MODIFIER_NO_INTERPOLATION || port.rate == RATE_PRIMITIVE))
         reject(lowerer, "'%s' cannot be interpolated, because it is %s", leaf->name,
                port.rate == RATE_PRIMITIVE ? "given for each primitive" : "also nointerpolation");
-    if (!leaf->type->leaf_count)
-        reject(lowerer, "the array '%s' needs a length", leaf->name);
     leaf->built_in = SpvBuiltInMax;
     leaf->stored = leaf->type;
     ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);

@@ -42,7 +42,8 @@ static StageNode *declare_primitive_input(Entry *entry, const Declared *declared
         if (!(declared->modifiers & primitives[i].modifier))
             continue;
         uint32_t count = primitives[i].vertex_count;
-        if (declared->type->kind != TYPE_ARRAY || (declared->type->length != count && declared->type->leaf_count))
+        if (declared->type->kind != TYPE_ARRAY || type_is_unsized(declared->type) ||
+            (declared->type->length != count && declared->type->leaf_count))
             reject(entry->interface.lowerer, "this primitive must be an array of %u vertices", count);
         add_mode(entry, OPERANDS(primitives[i].mode));
         return declare_stage_variables(&entry->interface, declared, declared->type->element,

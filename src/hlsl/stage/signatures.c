@@ -68,6 +68,8 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
     lowerer->location = declared->location;
     if (++interface->node_count > MOST_NODES)
         reject(lowerer, "this is past the limit of %d members in the inputs and outputs of an entry point", MOST_NODES);
+    if (type_is_unsized(type))
+        reject(lowerer, "the array '%s' needs a length", inherited.name);
     Semantic own = declared->semantic ? parse_semantic(lowerer->arena, declared->semantic->text) : (Semantic){0};
     if (!inherited.semantic && own.text)
         inherited.semantic = &own;
