@@ -100,10 +100,13 @@ static bool is_in_target_folder(Arena *arena, const char *folder) {
 // Kiln makes TARGET/SHADER and what is below. A folder above may be the user's.
 static void remove_empty_folders(const Workspace *workspace, const char *output) {
     Arena arena = {0};
-    for (const char *folder = path_folder(&arena, output); !text_equal(folder, workspace->project.output) &&
-                                                           is_in_target_folder(&arena, folder) &&
-                                                           folder_remove(folder) == 0;)
-        folder = path_folder(&arena, folder);
+    for (const char *folder = path_folder(&arena, output);
+         !text_equal(folder, workspace->project.output) && is_in_target_folder(&arena, folder);
+         folder = path_folder(&arena, folder)) {
+        int error = folder_remove(folder);
+        if (error && error != UV_ENOENT) // a kill may have come between making one and the next
+            break;
+    }
     arena_free(&arena);
 }
 

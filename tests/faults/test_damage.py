@@ -237,6 +237,14 @@ class Cleaning(FaultTest):
             self.assertEqual([file.read_text() for file in mine], ["the user's"] * 4)
             self.assertEqual(len(list(self.root.glob("build/shaders/vulkan1.2/effects/**/*.*"))), 2)
 
+    def test_folders_go_though_the_deepest_is_missing(self):
+        self.write("kiln.ini", "[shader deep]\nsource = **/*_cs.hlsl\n")
+        self.write("a/b/first_cs.hlsl", hlsl("1"))
+        self.kiln("build")
+        shutil.rmtree(self.root / "build/shaders/vulkan1.2/deep/a/b")
+        self.kiln("clean")
+        self.assertFalse((self.root / "build/shaders").exists())
+
     def test_a_copied_folder_leaves_the_original_alone(self):
         self.lay_out(Model(3).files())
         self.kiln("build", "-B", str(self.root / "build/shaders"))
