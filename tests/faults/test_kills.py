@@ -86,7 +86,8 @@ class Kills(FaultTest):
         self.kiln(*PACK)
         self.check_products(self.expected[last], context)
         self.kiln("clean")
-        self.assertFalse((self.root / "build/shaders").exists(), context)
+        # The folder itself counts as the user's if the kill came before Kiln noted that it had made it.
+        self.assertEqual(list(self.root.glob("build/shaders/**/*")), [], context)
         return is_hit
 
     def test_the_next_build_is_clean(self):
