@@ -58,6 +58,25 @@ class Vulkan(DxilTest):
             """ + VOID_FUNCTION + empty_function("main"))
         self.assertEqual([call[4] for call in self.lowered().calls("storeOutput")], ["7.000000e+00"])
 
+    def test_a_block_of_built_ins_starts_with_its_initializer(self):
+        self.assemble("""OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main" %out
+            OpDecorate %block Block
+            OpMemberDecorate %block 0 BuiltIn Position
+            OpMemberDecorate %block 1 BuiltIn PointSize
+            %float = OpTypeFloat 32
+            %vector = OpTypeVector %float 4
+            %block = OpTypeStruct %vector %float
+            %pointer = OpTypePointer Output %block
+            %one = OpConstant %float 1
+            %seven = OpConstant %float 7
+            %position = OpConstantComposite %vector %seven %seven %seven %one
+            %start = OpConstantComposite %block %position %one
+            %out = OpVariable %pointer Output %start
+            """ + VOID_FUNCTION + empty_function("main"))
+        self.assertEqual([float(call[4]) for call in self.lowered().calls("storeOutput")], [7, 7, 7, 1])
+
     def test_the_order_of_entry_points_does_not_matter(self):
         entries = ['OpEntryPoint RayGenerationKHR %rays "rays"', 'OpEntryPoint GLCompute %sum "sum"']
         for first, second in (entries, entries[::-1]):

@@ -304,8 +304,10 @@ static void declare_variable(Stage *stage, const Instruction *variable) {
         return;
     }
     site.qualifiers = qualified(stage, site.qualifiers, id, NO_MEMBER);
+    bool starts_set = variable->operand_count > 1 &&
+                      definition_of(lifter_of(&site), variable->operands[1])->opcode != SpvOpConstantNull;
     for (uint32_t i = 0; i < part_count(stage, type); i++) {
-        site.use = first_use(&site, id, i);
+        site.use = starts_set ? variable : first_use(&site, id, i);
         declare_part(&site, type, i, part_type(lifter_of(&site), type, i));
     }
 }
