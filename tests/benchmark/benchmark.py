@@ -143,7 +143,9 @@ def peer_flags(peer: str, job: dict) -> list[str]:
             flags += ["-HV", value]
         elif key == "--layout":
             flags.append(f"-fvk-use-{value}-layout")
-        elif key in ("-O", "-Os", "-O0") or key.startswith("-Wno-"):
+        elif key in ("-O", "-Os"):
+            flags.append(key if peer == "glslc" else "-O3")
+        elif key == "-O0" or key.startswith("-Wno-"):
             flags.append(key)
         elif key not in KILNS_ALONE:
             sys.exit(f"the benchmark cannot spell {key} for {peer}")
@@ -195,6 +197,8 @@ def time_peer(project: Project) -> float:
         rejected = [job for index, job in enumerate(jobs) if not (project.folder / f".peer/out/{index}.spv").exists()]
         if not rejected:
             return seconds
+        if len(rejected) == len(jobs):
+            project.run(project.ninja)  # fails with the peer's message
         leave_out(project, rejected, "the peer")
     sys.exit("the peer rejects jobs that cannot be left out")
 
