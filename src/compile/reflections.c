@@ -20,6 +20,12 @@ static void reflect_within_limit(void *context) {
         return;
     Reflection *reflection =
         reflect_entry_point(arena, module, find_entry_point(module, options->entry, options->stage));
+    if (reflection->overflow) {
+        compilation_fail(compilation,
+                         "the member '%s' is past the limit of 4 GiB for a block; make it the last, with no length",
+                         reflection->overflow->name);
+        return;
+    }
     if (is_dxil(options))
         reflect_registers(arena, module, reflection);
     reflecting->result = reflection;

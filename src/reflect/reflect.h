@@ -150,6 +150,7 @@ typedef struct Reflection {
     ReflectedInterface inputs, outputs;
     uint32_t workgroup_size[3];      // zeros if the stage has none
     uint32_t workgroup_constants[3]; // the ids of the specialization constants that set it
+    const ReflectedMember *overflow; // one that does not end within 4 GiB, which makes sizes and offsets wrong; or NULL
 } Reflection;
 
 // NULL if none has the name. The stage, which may be unknown, chooses among those that share it.

@@ -82,11 +82,21 @@ static void decorate_members(Reflector *reflector, Id structure, ReflectedMember
     }
 }
 
+// Every dimension counts, since glslang lets the stride of an outer one wrap around.
+static bool overflows(const ReflectedMember *member) {
+    uint64_t size = size_of(&member->type);
+    FOR_EACH(const ReflectedDimension, dimension, member->type.dimensions)
+        size = MAX(size, (uint64_t)dimension->length * dimension->stride);
+    return member->offset + size > UINT32_MAX;
+}
+
 // Direct3D's packing lets a member start in the padding at the end of a matrix or an array.
-static void measure_members(ReflectedStruct *structure) {
+static void measure_members(Reflection *reflection, ReflectedStruct *structure) {
     FOR_EACH(ReflectedMember, member, structure->members) {
         if (member->offset == REFLECTED_NONE)
             continue;
+        if (!reflection->overflow && overflows(member))
+            reflection->overflow = member;
         member->size = size_of(&member->type);
         if (member->type.rows || member->type.dimensions.count || member->type.structure)
             FOR_EACH(const ReflectedMember, other, structure->members)
@@ -107,7 +117,7 @@ static const ReflectedStruct *reflect_struct(Reflector *reflector, const Instruc
     for (uint32_t i = 0; i < definition->operand_count; i++)
         ARRAY_PUSH(reflector->arena, structure->members, reflect_member(reflector, definition, i));
     decorate_members(reflector, definition->result, structure->members.items, structure->members.count);
-    measure_members(structure);
+    measure_members(reflector->reflection, structure);
     return structure;
 }
 

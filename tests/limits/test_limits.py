@@ -42,6 +42,15 @@ class LimitsTest(unittest.TestCase):
     def test_file_size(self) -> None:
         self.refuses(" " * (64 << 20) + shader(), 64, "MiB")
 
+    def test_block_size(self) -> None:
+        def block(members: str) -> str:
+            return glsl(f"layout(binding = 1) buffer L {{ uint first; {members} }};", "first = x;")
+
+        for members in f"vec4 a[{2**28 + 1}]; uint last;", f"vec4 a[2][{2**28 + 1}];", f"vec4 a[{2**28 - 1}];":
+            self.refuses(block(members), 4, "GiB", "big.comp")
+        within = compile_first({"big.comp": block(f"vec4 a[{2**28 - 2}];")})
+        self.assertEqual(within.status, 0, within.text)
+
     def test_include_depth(self) -> None:
         for name, make in ("big.hlsl", shader), ("big.comp", glsl):
             source = {name: make('#include "0.h"')}
