@@ -45,7 +45,8 @@ static const Token *skip_declaration(Parser *parser) {
 }
 
 static Template *template_named(Parser *parser, const Token *name) {
-    const Binding *binding = look_up(parser, name->symbol);
+    Parser reader = parser_at(parser, name, parser->scope);
+    const Binding *binding = look_up(parser, expect_name(&reader));
     if (!binding || (binding->kind != BINDING_TEMPLATE && binding->kind != BINDING_TYPE) || !binding->template)
         fail_at(parser, name->location, "'%s' is not the template of a struct", name->symbol->text);
     return binding->template;

@@ -12,6 +12,7 @@ int outer::Inner::value;                          //! error 'Inner' is not a nam
 struct Other { static int Number::value; };       //! error 'Number' is not a namespace
 template <typename T> void Number::act(T x) {}    //! error 'Number' is not a namespace
 template <typename T> void float::act(T x) {}     //! error 'float' is not a namespace
+template <int N> int %<N>::value = 1;             //! error expected a name before '%'
 float Holder::count = 1;                          //! error 'count' is declared as 'int'
 
 [numthreads(1, 1, 1)]
