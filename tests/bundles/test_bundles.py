@@ -13,6 +13,11 @@ COMPUTE = "6"
 MANIFEST = "[project]\nstage = compute\n{project}\n[shader a]\nsource = a.hlsl\n{a}\n[shader b]\nsource = b.hlsl\n{b}\n"
 
 
+def let_saves_settle() -> None:
+    """A file that was read within a clock tick of its save is looked at again by the next build."""
+    time.sleep(0.05)
+
+
 class Bundles(ProjectTest):
     def project(self, project: str = "", a: str = "option.A = 1, 2, 3\noption.B = 10, 20", b: str = "") -> None:
         self.write("kiln.ini", MANIFEST.format(project=project, a=a, b=b))
@@ -73,13 +78,14 @@ class Bundles(ProjectTest):
 
     def test_the_manifests_bundles_follow_the_project(self):
         self.project("bundle = base", b="bundle = extra")
+        let_saves_settle()
         self.kiln("build")
         self.assertEqual(self.extracted("build/shaders/base.kiln"), self.built("a"))
         self.assertIn("nothing to do", self.kiln("build"))
         self.assertIn("no work to do", self.run_program("ninja", "-C", "build/shaders"))
         self.write("b.hlsl", hlsl("8"))
         self.write("build/shaders/base.kiln", "overwritten")
-        time.sleep(0.05)  # a file that was read within a clock tick of its save is looked at again by the next build
+        let_saves_settle()
         self.run_program("ninja", "-C", "build/shaders")
         self.assertEqual(self.extracted("build/shaders/extra.kiln"), self.built("b"))
         self.assertEqual(self.extracted("build/shaders/base.kiln"), self.built("a"))
