@@ -60,6 +60,9 @@ static void take_notice(void *context, uint32_t tag, FileChange change) {
         doubt_plan(board, MAX(patience, PLAN_REST));
     } else if (board->workspace.is_planned && (change != FILE_TOUCHED || !board->files.items[index].is_held)) {
         hold(board, index, patience);
+        // A plan that is made between two saves of a burst could miss the file whose save comes next.
+        if (board->check_at && board->check_at < uv_now(board->loop) + PLAN_REST)
+            doubt_plan(board, PLAN_REST);
     }
 }
 
