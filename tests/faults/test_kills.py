@@ -81,13 +81,17 @@ class Kills(FaultTest):
         self.check_no_process_is_left(context)
         if command != "watch":  # which may have built a mixture of two versions
             self.check_whole(self.expected, context)
+        folder = self.root / "build/shaders"
+        # The folder counts as the user's if the kill came between Kiln's making it and noting so.
+        was_bare = folder.exists() and {path.name for path in folder.rglob("*")} <= {".kiln", "lock"}
         last = chance.choice([self.versions.index(self.laid), chance.randrange(len(self.versions))])
         self.lay_out(self.versions[last])
         self.kiln(*PACK)
         self.check_products(self.expected[last], context)
         self.kiln("clean")
-        # The folder itself counts as the user's if the kill came before Kiln noted that it had made it.
-        self.assertEqual(list(self.root.glob("build/shaders/**/*")), [], context)
+        if was_bare:
+            folder.rmdir()  # fails unless it is empty
+        self.assertFalse(folder.exists(), context)
         return is_hit
 
     def test_the_next_build_is_clean(self):
