@@ -113,6 +113,7 @@ void optimize_shader(Shader *shader) {
         ir,
         "function(sroa,scalarizer,early-cse,simplifycfg<no-speculate-blocks;no-simplify-cond-branch>,adce),globaldce");
     finish_loops(shader);
+    finish_divisions(ir);
     Values instructions = ir_instructions(ir, NULL), ends = {0};
     FOR_EACH(LLVMValueRef, item, instructions) {
         if (LLVMIsAUnreachableInst(*item))

@@ -44,6 +44,7 @@ LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
                                           lift_access,
                                           lift_flow,
                                           lift_math,
+                                          lift_division,
                                           lift_bits,
                                           lift_plainly,
                                           lift_wave,

@@ -262,6 +262,12 @@ bool barrier_needs_group(LLVMValueRef call);
 // math.c
 LiftFunction lift_math;
 
+// division.c
+
+LiftFunction lift_division;
+// For when the passes are done.
+void finish_divisions(const Ir *ir);
+
 // bits.c
 
 LiftFunction lift_bits;

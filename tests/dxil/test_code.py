@@ -22,6 +22,13 @@ class Code(DxilTest):
         self.assertIn("fcmp une", self.code("data[i] = a.x != a.y;").text.replace(" fast", ""))
         self.code('_Static_assert(0.0f / 0.0f != 1.0f, "also as a constant");')
 
+    def test_a_test_of_the_divisor_stays(self):
+        for body in ["data[i] = n != 0 ? total / n : 77;", "uint q = total % n; data[i] = n == 0 ? 77 : q;"]:
+            with self.subTest(body):
+                text = self.code("uint total = asuint(a.x), n = asuint(a.y);" + body).text
+                self.assertRegex(text, r"icmp (eq|ne) i32 %\d+, 0")
+                self.assertRegex(text, r"(udiv|urem) i32")
+
     def test_shifts_take_the_low_bits_of_the_amount(self):
         self.assertRegex(self.code("data[i] = asuint(a.x) << asuint(a.y);").text, r"and i32 %\d+, 31")
 

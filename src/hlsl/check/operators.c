@@ -75,6 +75,17 @@ static bool is_worth_speculating(const Expr *expr) {
     return expr->cost <= MOST_SPECULATED_COST;
 }
 
+// SPIR-V leaves the whole program undefined after an integer division by zero, or one that overflows.
+static bool may_be_undefined_division(TokenKind operation, const Expr *divisor) {
+    if ((operation != TOKEN_SLASH && operation != TOKEN_PERCENT) || scalar_is_float(divisor->type->scalar))
+        return false;
+    for (uint32_t i = 0; i < divisor->type->leaf_count; i++) {
+        if (divisor->kind != EXPR_CONSTANT || divisor->values[i].integer == 0 || divisor->values[i].integer == -1)
+            return true;
+    }
+    return false;
+}
+
 static Expr *short_circuit(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
     Expr *decided = expr_number(parser, SCALAR_BOOL, (Constant){.bits = operation == TOKEN_OR}, location);
     return operation == TOKEN_AND ? check_conditional(parser, left, right, decided, location)
@@ -106,7 +117,10 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
         type = type_with_scalar(parser->types, shape, SCALAR_BOOL);
     else if (enumeration && enumeration->scalar == scalar)
         type = enumeration;
-    return fold(parser, operation_create(parser, EXPR_BINARY, operation, type, location, EXPRS(left, right)));
+    Expr *expr = operation_create(parser, EXPR_BINARY, operation, type, location, EXPRS(left, right));
+    if (may_be_undefined_division(operation, right))
+        expr->cost = COST_UNSAFE;
+    return fold(parser, expr);
 }
 
 Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
