@@ -1,5 +1,5 @@
 // Atomic operations and barriers.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 static Id texel_pointer(Lowerer *lowerer, const Place *texel) {
     Type *type = is_buffer(texel->image) ? texel->type : texel->image->element;

@@ -1,5 +1,5 @@
 // The methods of structured and byte address buffers, and memory that is reached by its address.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 enum { WORD_SIZE = 4, WORD_SIZE_LOG2 = 2 };
 

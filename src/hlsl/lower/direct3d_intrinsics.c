@@ -1,5 +1,5 @@
 // The intrinsics that DXIL has an operation for and SPIR-V has not, or that mean something else in Direct3D.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

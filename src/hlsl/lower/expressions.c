@@ -1,5 +1,5 @@
 // Expressions. Operands are evaluated from left to right, but an assignment's right side comes first.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 static Place lower_index(Lowerer *lowerer, const Expr *expr) {
     const Expr *object = expr->operands[0];

@@ -1,5 +1,5 @@
 // Sampling, reading, writing and measuring images.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 // Inline SPIR-V: instructions, types, decorations and capabilities that the source spells out.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 #include "spirv/opcodes.h"
 

@@ -1,5 +1,5 @@
 // The mathematical intrinsics.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

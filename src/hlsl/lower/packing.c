@@ -1,5 +1,5 @@
 // The intrinsics that pack numbers into words and take them out again.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

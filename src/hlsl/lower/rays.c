@@ -1,5 +1,5 @@
 // Ray tracing and ray queries.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
     return !lowerer->options->direct3d && asks_for_extension(lowerer, "SPV_NV_ray_tracing");

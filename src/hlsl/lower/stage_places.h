@@ -2,7 +2,7 @@
 // variable at each leaf; hlsl/stage declares them.
 #pragma once
 
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 typedef struct Semantic {
     const char *text; // as it is written

@@ -1,5 +1,5 @@
 // Wave and quad intrinsics.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/operation.h"
 
 static Id subgroup(Lowerer *lowerer) {
     return constant_uint(lowerer, SpvScopeSubgroup);

@@ -1,4 +1,5 @@
 // Declares the capabilities and extensions that the finished module needs, and no others.
+#include "hlsl/lower/operation.h"
 #include "hlsl/vulkan/vulkan.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
