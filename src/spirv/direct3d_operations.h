@@ -208,7 +208,7 @@
     ROW(CREATE_HANDLE_FROM_BINDING, 217, "createHandleFromBinding", "H*i1", "", PURE, 6, IN_ALL) \
     ROW(CREATE_HANDLE_FROM_HEAP, 218, "createHandleFromHeap", "Hi11", "", PURE, 6, IN_ALL) \
     ROW(IS_HELPER_LANE, 221, "isHelperLane", "o", "1", READS, 6, IN_ALL) \
-    ROW(QUAD_VOTE, 222, "quadVote", "11b", "1", WRITES, 7, IN_QUADS) \
+    ROW(QUAD_VOTE, 222, "quadVote", "o1b", "1", WRITES, 7, IN_QUADS) \
     ROW(TEXTURE_GATHER_RAW, 223, "textureGatherRaw", "RHHffffii", "wil", READS_CONSTANTS, 7, IN_ALL) \
     ROW(SAMPLE_CMP_LEVEL, 224, "sampleCmpLevel", "RHHffffiiiff", "hf", READS_CONSTANTS, 7, IN_ALL) \
     ROW(TEXTURE_STORE_SAMPLE, 225, "textureStoreSample", "vHiiioooobi", "hfwi", WRITES, 7, IN_ALL) \

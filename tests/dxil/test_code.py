@@ -70,6 +70,10 @@ class Code(DxilTest):
         container = self.code("GroupMemoryBarrierWithGroupSync(); DeviceMemoryBarrier(); AllMemoryBarrierWithGroupSync();")
         self.assertEqual([call[1] for call in container.calls("barrier")], ["9", "2", "11"])
 
+    def test_a_vote_in_a_quad_is_one_operation_from_6_7_on(self):
+        container = self.code("data[i] = QuadAny(a.x > 0) + QuadAll(a.y > 0);", "", "cs_6_7")
+        self.assertEqual([(call[0], call[2]) for call in container.calls("quadVote")], [("222", "0"), ("222", "1")])
+
     def test_a_wave_operation_before_a_break_stays_in_its_loop(self):
         loop = "while (true) if (WaveReadLaneFirst(i) == i) {{ a.x = {}; break; }} data[i] = a;"
         self.assertIn("@dx.break.cond", self.code(loop.format("WaveActiveSum(a.y)")).text)
