@@ -77,30 +77,6 @@ static LLVMValueRef regroup(Shader *shader, LLVMValueRef value, LLVMTypeRef type
     return from_lanes(shader, lanes, to);
 }
 
-bool split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]) {
-    enum { EXPONENT = 0x7f800000, EXPONENT_SHIFT = 23, EXPONENT_OF_HALF = 126 };
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = ir_scalar_type(LLVMTypeOf(value)), single = LLVMFloatTypeInContext(ir->context);
-    LLVMValueRef mantissas[MOST_LANES], exponents[MOST_LANES];
-    uint32_t count = lane_count(LLVMTypeOf(value));
-    for (uint32_t i = 0; i < count; i++) {
-        LLVMValueRef x = LLVMBuildFPCast(ir->builder, lane_at(shader, value, i), single, ""),
-                     bits = as_integer(shader, x);
-        LLVMValueRef is_zero = LLVMBuildFCmp(ir->builder, LLVMRealOEQ, x, LLVMConstNull(single), "");
-        LLVMValueRef exponent =
-            with_number(shader, LLVMLShr, with_number(shader, LLVMAnd, bits, EXPONENT), EXPONENT_SHIFT);
-        exponents[i] = LLVMBuildSelect(ir->builder, is_zero, ir_number(ir, 0),
-                                       with_number(shader, LLVMSub, exponent, EXPONENT_OF_HALF), "");
-        bits = with_number(shader, LLVMOr, with_number(shader, LLVMAnd, bits, ~(uint32_t)EXPONENT),
-                           EXPONENT_OF_HALF << EXPONENT_SHIFT);
-        x = LLVMBuildSelect(ir->builder, is_zero, x, LLVMBuildBitCast(ir->builder, bits, single, ""), "");
-        mantissas[i] = LLVMBuildFPCast(ir->builder, x, type, "");
-    }
-    parts[0] = from_lanes(shader, mantissas, count);
-    parts[1] = from_lanes(shader, exponents, count);
-    return bits_of(type) <= 32;
-}
-
 // DXIL counts from the top.
 LLVMValueRef highest_bit(Shader *shader, DxOperation operation, LLVMValueRef x) {
     Ir *ir = shader->ir;
@@ -131,7 +107,7 @@ static LLVMValueRef core_lane(Shader *shader, const Instruction *instruction, co
     case SpvOpBitFieldInsert: return on_field(shader, DX_INSERT_BITS, x);
     case SpvOpBitFieldSExtract: return on_field(shader, DX_EXTRACT_SIGNED_BITS, x);
     case SpvOpBitFieldUExtract: return on_field(shader, DX_EXTRACT_BITS, x);
-    default: return dx_call(shader, DX_HALF_TO_FLOAT, NULL, VALUES(dx_call(shader, DX_FLOAT_TO_HALF, NULL, x, 1)));
+    default: return quantize_to_half(shader, x[0]);
     }
 }
 

@@ -40,6 +40,14 @@ void use_debug_line(Shader *shader, uint32_t line) {
     LLVMSetCurrentDebugLocation2(shader->ir->builder, shader->locations[line]);
 }
 
+uint32_t debug_line_of(const Shader *shader, LLVMValueRef instruction) {
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    for (uint32_t line = 1; location && line < shader->module->lines.count; line++)
+        if (shader->locations[line] == location)
+            return line;
+    return 0;
+}
+
 // In the lists that DXC has for them.
 void embed_source_files(const Shader *shader) {
     Ir *ir = shader->ir;

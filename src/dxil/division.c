@@ -16,10 +16,7 @@ static LLVMValueRef divide(Shader *shader, LLVMOpcode opcode, const LLVMValueRef
         return LLVMBuildBinOp(ir->builder, opcode, x[0], x[1], "");
     LLVMValueRef arguments[] = {x[0], x[1], ir_number(ir, opcode)};
     const char *name = text_format(ir->arena, DIVISION_PREFIX "%u", LLVMGetIntTypeWidth(LLVMTypeOf(x[0])));
-    LLVMValueRef function = ir_declare(ir, name, LLVMTypeOf(x[0]), arguments, COUNT_OF(arguments));
-    ir_add_attribute(ir, function, "nounwind");
-    ir_add_attribute(ir, function, "willreturn");
-    set_memory_effect(ir, function, false);
+    LLVMValueRef function = declare_pure(ir, name, LLVMTypeOf(x[0]), arguments, COUNT_OF(arguments));
     return ir_call(ir, function, arguments, COUNT_OF(arguments));
 }
 

@@ -8,6 +8,8 @@
 #include "dxil/stage/stage.h"
 #include "reflect/reflect.h"
 
+#include <assert.h>
+
 static const EntryPoint *requested_entry_point(const Module *module, const LlvmRequest *request) {
     FOR_EACH(const EntryPoint, entry, module->entry_points)
         if (module->entry_points.count == 1 || (text_equal(entry->name, request->entry) &&
@@ -80,25 +82,44 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
         lift_library(shader);
 }
 
+static void finish_code(Shader *shader) {
+    optimize_shader(shader);
+    if (!has_failed(shader))
+        finish_library(shader);
+    if (!ir_verify(shader->ir, "Kiln has a bug: the lowered IR is not valid"))
+        return;
+    finish_resources(shader);
+    if (shader->entry)
+        finish_stage(shader);
+    finish_operations(shader);
+    find_flags(shader);
+}
+
+// Lines slow every pass, so the code is given them only once it is known to have an error.
+static void report_with_lines(const Shader *failed, Diagnostics before) {
+    Shader shader;
+    LlvmRequest request = *failed->request;
+    request.keeps_lines = true;
+    *failed->ir->diagnostics = before;
+    lift_for_model(&shader, failed->ir, failed->module, &request, failed->model);
+    finish_code(&shader);
+    assert(has_failed(&shader));
+}
+
 Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
     Shader shader;
+    Diagnostics before = *ir->diagnostics;
     LLVMContextSetDiscardValueNames(ir->context, true);
     locate_subpass_reads(module);
     lift_for_model(&shader, ir, module, request, model_minor_or(request->shader_model, 0));
-    while (shader.needed_model > shader.model && !ir->diagnostics->error_count)
+    while (shader.needed_model > shader.model && !has_failed(&shader))
         lift_for_model(&shader, ir, module, request, shader.needed_model);
-    if (!ir->diagnostics->error_count)
-        optimize_shader(&shader);
-    if (!ir->diagnostics->error_count)
-        finish_library(&shader);
-    if (!ir_verify(ir, "Kiln has a bug: the lowered IR is not valid"))
+    if (has_failed(&shader))
         return (Bytes){0};
-    finish_resources(&shader);
-    if (shader.entry)
-        finish_stage(&shader);
-    finish_operations(&shader);
-    find_flags(&shader);
-    if (ir->diagnostics->error_count)
+    finish_code(&shader);
+    if (has_failed(&shader) && !request->keeps_lines)
+        report_with_lines(&shader, before);
+    if (has_failed(&shader))
         return (Bytes){0};
     add_metadata(&shader);
     return write_product(&shader);

@@ -1,13 +1,31 @@
 #include "dxil/shader.h"
 
-#define PLACE "kiln.place"
+// What has no line of its own is reported where the code starts.
+static uint32_t first_line(const Shader *shader) {
+    const Function *function = shader->routine ? shader->routine->source : shader->module->first_function;
+    if (!function || function->header->line)
+        return function ? function->header->line : 0;
+    FOR_EACH_BLOCK(block, function)
+        FOR_EACH_INSTRUCTION(instruction, block->code)
+            if (instruction->line)
+                return instruction->line;
+    return 0;
+}
+
+static LLVMValueRef report(Shader *shader, uint32_t line, const char *message) {
+    const Instruction *current = shader->lifter.current;
+    shader->lifter.current = &(Instruction){.type = current->type, .line = line ? line : first_line(shader)};
+    LLVMValueRef stand_in = fail_here(&shader->lifter, KILN_SEVERITY_ERROR, message);
+    shader->lifter.current = current;
+    return stand_in;
+}
 
 LLVMValueRef dxil_error(Shader *shader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     const char *message = text_format_list(shader->ir->arena, format, arguments);
     va_end(arguments);
-    return fail_here(&shader->lifter, KILN_SEVERITY_ERROR, message);
+    return report(shader, shader->lifter.current->line, message);
 }
 
 LLVMValueRef dxil_lacks(Shader *shader, const char *what) {
@@ -20,17 +38,13 @@ void require_model(Shader *shader, uint32_t minor, const char *what) {
         dxil_error(shader, "%s needs shader model 6.%u, and this is 6.%u", what, minor, shader->model);
 }
 
-void remember_place(const Shader *shader, LLVMValueRef instruction, const Instruction *source) {
-    if (source->line)
-        ir_attach(shader->ir, instruction, PLACE, ir_node(shader->ir, VALUES(ir_number(shader->ir, source->line))));
-}
-
-void recall_place(Shader *shader, LLVMValueRef instruction) {
-    Values line = ir_node_items(shader->ir, ir_attached(shader->ir, instruction, PLACE));
-    if (!line.count)
+void dxil_error_at(Shader *shader, LLVMValueRef instruction, const char *format, ...) {
+    if (has_failed(shader))
         return;
-    Instruction *place = NEW(shader->ir->arena, Instruction);
-    place->line = (uint32_t)LLVMConstIntGetZExtValue(line.items[0]);
-    shader->lifter.current = place;
-    ir_attach(shader->ir, instruction, PLACE, NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = text_format_list(shader->ir->arena, format, arguments);
+    va_end(arguments);
+    uint32_t line = debug_line_of(shader, instruction);
+    report(shader, line ? line : shader->lifter.current->line, message);
 }

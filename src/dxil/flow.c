@@ -66,7 +66,7 @@ LLVMValueRef lift_flow(Shader *shader, const Instruction *instruction) {
     case SpvOpDemoteToHelperInvocation: return discard(shader);
     case SpvOpIsHelperInvocationEXT: return is_helper_lane(shader);
     case SpvOpUnreachable: return return_from(shader->ir, shader->routine->function);
-    case SpvOpUndef: return LLVMConstNull(lift_type(&shader->lifter, instruction->type));
+    case SpvOpUndef: return undefined_value(shader, lift_type(&shader->lifter, instruction->type));
     case SpvOpFunctionCall: return dxil_lacks(shader, "recursion, and no calls to other modules");
     case SpvOpBranchConditional:
     case SpvOpSwitch: return with_hint(shader, instruction, lift_control(&shader->lifter, instruction));

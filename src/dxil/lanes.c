@@ -14,6 +14,32 @@ LLVMValueRef from_lanes(const Shader *shader, const LLVMValueRef *lanes, uint32_
     return count == 1 ? lanes[0] : ir_compose(shader->ir, LLVMVectorType(LLVMTypeOf(lanes[0]), count), lanes);
 }
 
+static LLVMValueRef is_index(const Ir *ir, LLVMValueRef index, uint32_t number) {
+    return LLVMBuildICmp(ir->builder, LLVMIntEQ, index, ir_integer(LLVMTypeOf(index), number), "");
+}
+
+LLVMValueRef choose_part(Ir *ir, LLVMValueRef whole, LLVMValueRef index) {
+    uint32_t count = ir_part_count(LLVMTypeOf(whole));
+    if (LLVMIsAConstantInt(index) && LLVMConstIntGetZExtValue(index) < count)
+        return ir_extract(ir, whole, (uint32_t)LLVMConstIntGetZExtValue(index));
+    LLVMValueRef part = ir_extract(ir, whole, 0);
+    for (uint32_t i = 1; i < count; i++) {
+        LLVMValueRef is_chosen = is_index(ir, index, i);
+        part = LLVMBuildSelect(ir->builder, is_chosen, ir_extract(ir, whole, i), part, "");
+    }
+    return part;
+}
+
+LLVMValueRef replace_lane(const Shader *shader, LLVMValueRef vector, LLVMValueRef value, LLVMValueRef index) {
+    LLVMValueRef lanes[MOST_LANES];
+    uint32_t count = lane_count(LLVMTypeOf(vector));
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMValueRef is_chosen = is_index(shader->ir, index, i);
+        lanes[i] = LLVMBuildSelect(shader->ir->builder, is_chosen, value, lane_at(shader, vector, i), "");
+    }
+    return from_lanes(shader, lanes, count);
+}
+
 LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function) {
     LLVMValueRef lanes[MOST_LANES], operands[MOST_LANE_OPERANDS] = {0};
     uint32_t count = lane_count(lift_type(&shader->lifter, instruction->type));

@@ -96,7 +96,9 @@ static LLVMValueRef as_stored(const Shader *shader, LLVMValueRef value) {
 
 static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLVMValueRef value, Values *elements) {
     if (depth == pointer.depth) {
-        ARRAY_PUSH(shader->ir->arena, *elements, as_stored(shader, value));
+        bool is_defined = LLVMIsConstant(value);
+        ARRAY_PUSH(shader->ir->arena, *elements,
+                   as_stored(shader, is_defined ? value : LLVMConstNull(LLVMTypeOf(value))));
         return;
     }
     bool is_fixed = selects_slice(shader, pointer, &pointer.steps[depth]);
@@ -197,13 +199,13 @@ LLVMValueRef load_local(Shader *shader, Pointer pointer) {
     LLVMBuilderRef builder = shader->ir->builder;
     LLVMValueRef lane = take_chosen_lane(shader, &pointer);
     if (lane)
-        return LLVMBuildExtractElement(builder, load_parts(shader, pointer), lane, "");
+        return choose_part(shader->ir, load_parts(shader, pointer), lane);
     if (is_composite(shader, pointer.type))
         return load_parts(shader, pointer);
     LLVMValueRef address = local_address(shader, pointer);
     LLVMValueRef value = LLVMBuildLoad2(builder, widened(shader, value_type(shader, pointer.type)), address, "");
-    // An element that was never written must not turn into undef, which the validator refuses.
-    if (LLVMIsAGetElementPtrInst(address) && LLVMIsAAllocaInst(LLVMGetOperand(address, 0)))
+    // An element that was never written, or that the array lacks, must not turn into undef or poison.
+    if (pointer.storage != SpvStorageClassWorkgroup && !LLVMIsAAllocaInst(address))
         value = LLVMBuildFreeze(builder, value, "");
     return kind_of(shader, pointer.type) == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "")
                                                           : resized(shader, value, value_type(shader, pointer.type));
@@ -215,7 +217,7 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
         return;
     LLVMValueRef lane = take_chosen_lane(shader, &pointer);
     if (lane)
-        value = LLVMBuildInsertElement(builder, load_parts(shader, pointer), value, lane, "");
+        value = replace_lane(shader, load_parts(shader, pointer), value, lane);
     if (is_composite(shader, pointer.type)) {
         store_parts(shader, pointer, value);
         return;

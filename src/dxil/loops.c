@@ -71,10 +71,11 @@ static const Instruction *loop_merge(const Shader *shader, Id header) {
 
 // The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
 // vkd3d-proton cannot structure that.
-static void mark_way_back(const Shader *shader, LLVMValueRef branch, Id header) {
+static void mark_way_back(Shader *shader, LLVMValueRef branch, Id header) {
     Ir *ir = shader->ir;
     LLVMPositionBuilderBefore(ir->builder, branch);
-    remember_place(shader, ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0), loop_merge(shader, header));
+    use_debug_line(shader, loop_merge(shader, header)->line);
+    ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0);
     if (loop_merge(shader, header)->operands[2] & SpvLoopControlDontUnrollMask)
         attach_hint(shader, branch, "llvm.loop",
                     VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
@@ -130,10 +131,8 @@ void finish_loops(Shader *shader) {
     Map ending = blocks_that_end(ir->arena, ir_instructions(ir, NULL));
     for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
         LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
-        if (!map_get(&ending, BYTES_OF(block))) {
-            recall_place(shader, call);
-            dxil_error(shader, "this loop never ends, which Direct3D does not allow");
-        }
+        if (!map_get(&ending, BYTES_OF(block)))
+            dxil_error_at(shader, call, "this loop never ends, which Direct3D does not allow");
         LLVMInstructionEraseFromParent(call);
     }
 }

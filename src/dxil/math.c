@@ -1,8 +1,10 @@
-// Mathematical functions. Those that DXIL lacks are spelled out as DXC does it, so that both round alike.
+// Mathematical functions. Those that DXIL lacks are spelled out as DXC does it, so that both round alike, unless the
+// module is not from HLSL and SPIR-V defines another result.
 #include "dxil/shader.h"
 
 #include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
+#include <stdlib.h>
 
 static const double pi = 3.14159265358979323846, log2_of_e = 1.44269504088896340736;
 
@@ -53,11 +55,12 @@ static LLVMValueRef scaled(Shader *shader, LLVMValueRef value, double factor) {
 
 // With a constant factor the product may fold away, which it would not inside an operation. A NULL sum has no terms.
 static LLVMValueRef add_product(Shader *shader, LLVMValueRef sum, LLVMValueRef a, LLVMValueRef b) {
-    if ((is_number(a, 0) || is_number(b, 0)) && !(shader->lifter.current->flags & VALUE_PRECISE))
+    if ((is_number(a, 0) || is_number(b, 0)) && !is_precise(shader))
         return sum;
     if (!sum)
         return times(shader, a, b);
-    bool folds = is_number(a, 1) || is_number(b, 1) || (LLVMIsConstant(a) && LLVMIsConstant(b));
+    bool folds =
+        !is_precise(shader) && (is_number(a, 1) || is_number(b, 1) || (LLVMIsConstant(a) && LLVMIsConstant(b)));
     return folds ? plus(shader, times(shader, a, b), sum) : apply(shader, DX_FMAD, VALUES(a, b, sum));
 }
 
@@ -85,11 +88,37 @@ static LLVMValueRef logarithm(Shader *shader, LLVMValueRef x) {
     return scaled(shader, apply(shader, DX_LOG2, &x, 1), 1 / log2_of_e);
 }
 
+// By squaring.
+static LLVMValueRef whole_power(Shader *shader, LLVMValueRef x, int32_t exponent) {
+    LLVMValueRef product = NULL, square = x;
+    for (uint32_t bits = (uint32_t)abs(exponent); bits; bits >>= 1) {
+        if (bits & 1)
+            product = product ? times(shader, product, square) : square;
+        square = times(shader, square, square);
+    }
+    LLVMValueRef one = spread(shader, number_like(lane_at(shader, x, 0), 1), x);
+    return !product ? one : exponent < 0 ? calculate(shader, LLVMFDiv, one, product) : product;
+}
+
+// Whether DXC multiplies the power out, which makes it work for a negative base.
+static bool is_multiplied_out(const Shader *shader, double exponent, uint32_t lanes) {
+    if (exponent == 2 || (exponent == 0 && !is_precise(shader)))
+        return true;
+    if (!shader->request->multiplies_powers || exponent != trunc(exponent) || fabs(exponent) > INT32_MAX)
+        return false;
+    uint32_t bits = (uint32_t)fabs(exponent);
+    uint32_t products = bits ? (uint32_t)(30 - __builtin_clz(bits) + __builtin_popcount(bits)) : 0;
+    return products <= (exponent < 0 ? lanes : 2 * lanes) + 1;
+}
+
 static LLVMValueRef power(Shader *shader, LLVMValueRef x, LLVMValueRef y) {
-    if (is_number(y, 0))
-        return number_like(x, 1);
-    return is_number(y, 2) ? times(shader, x, x)
-                           : apply(shader, DX_EXP2, VALUES(times(shader, apply(shader, DX_LOG2, &x, 1), y)));
+    LLVMValueRef first = lane_at(shader, y, 0);
+    LLVMBool is_rounded;
+    double exponent =
+        LLVMIsAConstantFP(first) && y == spread(shader, first, y) ? LLVMConstRealGetDouble(first, &is_rounded) : NAN;
+    if (is_multiplied_out(shader, exponent, lane_count(LLVMTypeOf(x))))
+        return whole_power(shader, x, (int32_t)exponent);
+    return apply(shader, DX_EXP2, VALUES(times(shader, apply(shader, DX_LOG2, &x, 1), y)));
 }
 
 static LLVMValueRef angle_of(Shader *shader, LLVMValueRef y, LLVMValueRef x) {
@@ -98,14 +127,26 @@ static LLVMValueRef angle_of(Shader *shader, LLVMValueRef y, LLVMValueRef x) {
     LLVMValueRef half_turn = choose(shader, is_below, number_like(x, -pi), number_like(x, pi));
     LLVMValueRef turned = plus(shader, angle, half_turn);
     angle = choose(shader, compare_with_zero(shader, LLVMRealOLT, x), turned, angle);
-    LLVMValueRef upright = choose(shader, is_below, number_like(x, -pi / 2), number_like(x, pi / 2));
+    LLVMValueRef upright = choose(shader, compare_with_zero(shader, LLVMRealOGE, y), number_like(x, pi / 2), angle);
+    upright = choose(shader, is_below, number_like(x, -pi / 2), upright);
     return choose(shader, compare_with_zero(shader, LLVMRealOEQ, x), upright, angle);
 }
 
-// The logarithm of x + sqrt(x * x + offset).
+// The logarithm of x + sqrt(x * x + offset). Long before the square overflows, that is the logarithm of x + x.
 static LLVMValueRef area(Shader *shader, LLVMValueRef x, double offset) {
+    LLVMValueRef limit = number_like(x, is_16_bit(LLVMTypeOf(x)) ? 0x1p7 : 0x1p13);
+    LLVMValueRef is_large = LLVMBuildFCmp(shader->ir->builder, LLVMRealOGT, x, limit, "");
     LLVMValueRef root = apply(shader, DX_SQRT, VALUES(plus(shader, times(shader, x, x), number_like(x, offset))));
-    return logarithm(shader, plus(shader, x, root));
+    LLVMValueRef result = logarithm(shader, choose(shader, is_large, x, plus(shader, x, root)));
+    return plus(shader, result, choose(shader, is_large, number_like(x, 1 / log2_of_e), number_like(x, 0)));
+}
+
+// HLSL's form loses a small end next to a large one, and SPIR-V's gives each end exactly.
+static LLVMValueRef mix(Shader *shader, const LLVMValueRef *x) {
+    if (shader->request->is_from_hlsl)
+        return plus(shader, x[0], times(shader, x[2], minus(shader, x[1], x[0])));
+    LLVMValueRef first = times(shader, x[0], minus(shader, number_like(x[2], 1), x[2]));
+    return plus(shader, first, times(shader, x[1], x[2]));
 }
 
 static LLVMValueRef clamped(Shader *shader, DxOperation most, DxOperation least, const LLVMValueRef *x) {
@@ -118,7 +159,8 @@ static LLVMValueRef smooth_step(Shader *shader, const LLVMValueRef *x) {
     LLVMValueRef span = minus(shader, x[1], x[0]);
     LLVMValueRef t = apply(shader, DX_SATURATE, VALUES(calculate(shader, LLVMFDiv, minus(shader, x[2], x[0]), span)));
     LLVMValueRef factor = minus(shader, number_like(t, 3), scaled(shader, t, 2));
-    return times(shader, times(shader, t, t), factor);
+    // DXC regroups the product unless it is precise.
+    return is_precise(shader) ? times(shader, t, times(shader, t, factor)) : times(shader, times(shader, t, t), factor);
 }
 
 static LLVMValueRef float_sign(const Shader *shader, LLVMValueRef x) {
@@ -145,21 +187,20 @@ static LLVMValueRef glsl_lane(Shader *shader, const Instruction *instruction, co
         LLVMValueRef one = number_like(x[0], 1), above = plus(shader, one, x[0]);
         return scaled(shader, logarithm(shader, calculate(shader, LLVMFDiv, above, minus(shader, one, x[0]))), 0.5);
     }
-    case GLSLstd450Pow: return power(shader, x[0], x[1]);
+
     case GLSLstd450Exp: return apply(shader, DX_EXP2, VALUES(scaled(shader, x[0], log2_of_e)));
     case GLSLstd450Log: return logarithm(shader, x[0]);
     case GLSLstd450FClamp:
     case GLSLstd450NClamp: return clamped(shader, DX_FMAX, DX_FMIN, x);
     case GLSLstd450UClamp: return clamped(shader, DX_UMAX, DX_UMIN, x);
     case GLSLstd450SClamp: return clamped(shader, DX_IMAX, DX_IMIN, x);
-    case GLSLstd450FMix: return plus(shader, x[0], times(shader, x[2], minus(shader, x[1], x[0])));
+    case GLSLstd450FMix: return mix(shader, x);
     case GLSLstd450Step:
         return choose(shader, LLVMBuildFCmp(builder, LLVMRealOLT, x[1], x[0], ""), number_like(x[0], 0),
                       number_like(x[0], 1));
     case GLSLstd450SmoothStep: return smooth_step(shader, x);
     case GLSLstd450Fma: return apply(shader, dx_has_overload(DX_FMA, type) ? DX_FMA : DX_FMAD, x, 3);
-    case GLSLstd450Ldexp:
-        return times(shader, x[0], apply(shader, DX_EXP2, VALUES(LLVMBuildSIToFP(builder, x[1], type, ""))));
+    case GLSLstd450Ldexp: return scale_by_exponent(shader, x[0], x[1]);
     default: return NULL;
     }
 }
@@ -211,6 +252,16 @@ static LLVMValueRef refract(Shader *shader, LLVMValueRef incident, LLVMValueRef 
     return choose(shader, compare_with_zero(shader, LLVMRealOGE, k), bent, LLVMConstNull(LLVMTypeOf(bent)));
 }
 
+// In SPIR-V it has the number's sign even if it is zero, which it is for an infinity.
+static LLVMValueRef fraction_of(Shader *shader, LLVMValueRef x, LLVMValueRef whole) {
+    LLVMValueRef fraction = minus(shader, x, whole), zero = LLVMConstNull(LLVMTypeOf(x));
+    if (shader->request->is_from_hlsl)
+        return fraction;
+    LLVMValueRef negative_zero = LLVMBuildFNeg(shader->ir->builder, zero, "");
+    LLVMValueRef none = choose(shader, compare_with_zero(shader, LLVMRealOLT, x), negative_zero, zero);
+    return choose(shader, LLVMBuildFCmp(shader->ir->builder, LLVMRealOEQ, x, whole, ""), none, fraction);
+}
+
 static LLVMValueRef split_number(Shader *shader, const Instruction *instruction, LLVMValueRef x) {
     Lifter *lifter = &shader->lifter;
     uint32_t number = instruction->operands[1];
@@ -218,13 +269,12 @@ static LLVMValueRef split_number(Shader *shader, const Instruction *instruction,
     LLVMValueRef parts[2];
     if (number == GLSLstd450Modf || number == GLSLstd450ModfStruct) {
         parts[1] = apply(shader, DX_TRUNCATE, &x, 1);
-        parts[0] = minus(shader, x, parts[1]);
-    } else if (split_exponent(shader, x, parts)) {
+        parts[0] = fraction_of(shader, x, parts[1]);
+    } else {
+        split_exponent(shader, x, parts);
         Id exponent =
             gives_both ? part_type(lifter, instruction->type, 1) : pointee_of(shader, instruction->operands[3]);
         parts[1] = LLVMBuildIntCast2(shader->ir->builder, parts[1], lift_type(lifter, exponent), true, "");
-    } else {
-        return dxil_lacks(shader, "frexp for doubles");
     }
     if (gives_both)
         return ir_compose(shader->ir, lift_type(lifter, instruction->type), parts);
@@ -236,6 +286,7 @@ static LLVMValueRef glsl_on_vectors(Shader *shader, const Instruction *instructi
     switch (instruction->operands[1]) {
     case GLSLstd450Determinant: return matrix_determinant(&shader->lifter, x[0]);
     case GLSLstd450MatrixInverse: return matrix_inverse(&shader->lifter, x[0]);
+    case GLSLstd450Pow: return power(shader, x[0], x[1]);
     case GLSLstd450Length: return length(shader, x[0]);
     case GLSLstd450Distance: return length(shader, minus(shader, x[0], x[1]));
     case GLSLstd450Cross: return cross(shader, x[0], x[1]);

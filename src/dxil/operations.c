@@ -150,6 +150,14 @@ void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads) {
                             ir_attribute(ir, "memory", reads ? READS_ALL_MEMORY : 0));
 }
 
+LLVMValueRef declare_pure(Ir *ir, const char *name, LLVMTypeRef result, const LLVMValueRef *arguments, uint32_t count) {
+    LLVMValueRef function = ir_declare(ir, name, result, arguments, count);
+    ir_add_attribute(ir, function, "nounwind");
+    ir_add_attribute(ir, function, "willreturn");
+    set_memory_effect(ir, function, false);
+    return function;
+}
+
 static void add_attributes(const Ir *ir, LLVMValueRef function, DxOperation operation) {
     Effect effect = rows[operation].effect;
     ir_add_attribute(ir, function, "nounwind");
@@ -218,6 +226,19 @@ static LLVMValueRef fitted(const Shader *shader, LLVMValueRef argument, char let
                : argument;
 }
 
+// The validator refuses the mark on minimum precision. The passes ignore metadata when they merge calls, so the
+// attribute keeps this one apart from an equal call that is not precise.
+static void mark_precise(const Shader *shader, LLVMValueRef call) {
+    static const char key[] = "precise";
+    const Ir *ir = shader->ir;
+    for (unsigned i = 0; shader->has_min_precision && i < LLVMGetNumArgOperands(call); i++)
+        if (is_16_bit(LLVMTypeOf(LLVMGetOperand(call, i))))
+            return;
+    ir_attach(ir, call, "dx.precise", ir_node(ir, VALUES(ir_number(ir, 1))));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             LLVMCreateStringAttribute(ir->context, key, sizeof key - 1, "", 0));
+}
+
 LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload, const LLVMValueRef *arguments,
                      uint32_t count) {
     Ir *ir = shader->ir;
@@ -237,8 +258,8 @@ LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload
     LLVMValueRef call = ir_call(ir, *function, all, count + 1);
     if (dx_takes_derivatives(operation))
         LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir_attribute(ir, "convergent", 0));
-    if (shader->lifter.current->flags & VALUE_PRECISE && *row->signature == 'o')
-        ir_attach(ir, call, "dx.precise", ir_node(ir, VALUES(ir_number(ir, 1))));
+    if (is_precise(shader) && *row->signature == 'o')
+        mark_precise(shader, call);
     return call;
 }
 

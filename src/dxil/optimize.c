@@ -82,7 +82,8 @@ static void keep_in_bounds(const Ir *ir, LLVMValueRef access) {
 }
 
 // NULL if it stays.
-static LLVMValueRef final_form(const Ir *ir, LLVMValueRef instruction) {
+static LLVMValueRef final_form(Shader *shader, LLVMValueRef instruction) {
+    const Ir *ir = shader->ir;
     switch (LLVMGetInstructionOpcode(instruction)) {
     // The bitcode writer would leave it out too, but by then what it hides has been taken for a computed value.
     case LLVMFreeze: return LLVMGetOperand(instruction, 0);
@@ -90,9 +91,9 @@ static LLVMValueRef final_form(const Ir *ir, LLVMValueRef instruction) {
     case LLVMStore:
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg: keep_in_bounds(ir, instruction); return NULL;
-    case LLVMFDiv: return times_reciprocal(ir, instruction);
+    case LLVMFDiv: return shader->request->is_from_hlsl ? times_reciprocal(ir, instruction) : NULL;
     case LLVMSwitch: reuse_last_case(instruction); return NULL;
-    default: return NULL;
+    default: return valid_form(shader, instruction);
     }
 }
 
@@ -113,13 +114,15 @@ void optimize_shader(Shader *shader) {
         ir,
         "function(sroa,scalarizer,early-cse,simplifycfg<no-speculate-blocks;no-simplify-cond-branch>,adce),globaldce");
     finish_loops(shader);
+    finish_conversions(ir);
+    finish_undefined_values(shader);
     finish_divisions(ir);
     Values instructions = ir_instructions(ir, NULL), ends = {0};
     FOR_EACH(LLVMValueRef, item, instructions) {
         if (LLVMIsAUnreachableInst(*item))
             ARRAY_PUSH(ir->arena, ends, *item);
         define_operands(*item);
-        LLVMValueRef replacement = final_form(ir, *item);
+        LLVMValueRef replacement = final_form(shader, *item);
         if (replacement)
             ir_replace(*item, replacement);
     }

@@ -45,6 +45,7 @@ LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
                                           lift_flow,
                                           lift_math,
                                           lift_division,
+                                          lift_without_poison,
                                           lift_bits,
                                           lift_plainly,
                                           lift_wave,

@@ -55,10 +55,8 @@ PRINTF_LIKE(2) LLVMValueRef dxil_error(Shader *shader, const char *format, ...);
 LLVMValueRef dxil_lacks(Shader *shader, const char *what);
 // An error if the job names an older model. If it names none, the module is lifted again for the one that it needs.
 void require_model(Shader *shader, uint32_t minor, const char *what);
-// For what can be judged only after the passes: the first notes the source's line on an LLVM instruction, and the
-// second takes it off and makes it the place of errors. It is lost if the passes merge two instructions.
-void remember_place(const Shader *shader, LLVMValueRef instruction, const Instruction *source);
-void recall_place(Shader *shader, LLVMValueRef instruction);
+// For an error in the final code, at the line that the instruction came from.
+PRINTF_LIKE(3) void dxil_error_at(Shader *shader, LLVMValueRef instruction, const char *format, ...);
 
 // routines.c
 
@@ -93,6 +91,20 @@ static inline bool has_failed(const Shader *shader) {
     return shader->ir->diagnostics->error_count;
 }
 
+// Whether to refuse what DXC refuses, though Kiln could give it a meaning.
+static inline bool is_strict(const Shader *shader) {
+    return shader->request->is_from_hlsl && !shader->request->beyond_dxc;
+}
+
+static inline bool is_precise(const Shader *shader) {
+    return shader->lifter.current->flags & VALUE_PRECISE;
+}
+
+static inline bool is_16_bit(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 16);
+}
+
 static inline LLVMValueRef nothing(const Shader *shader) {
     return ir_number(shader->ir, 0);
 }
@@ -115,6 +127,10 @@ enum { MOST_LANES = 16, MOST_LANE_OPERANDS = 4 };
 uint32_t lane_count(LLVMTypeRef type);
 LLVMValueRef lane_at(const Shader *shader, LLVMValueRef value, uint32_t index);
 LLVMValueRef from_lanes(const Shader *shader, const LLVMValueRef *lanes, uint32_t count);
+// For an index that may be computed, into a vector or an array. One that is out of range reads the first part, and
+// writes none.
+LLVMValueRef choose_part(Ir *ir, LLVMValueRef whole, LLVMValueRef index);
+LLVMValueRef replace_lane(const Shader *shader, LLVMValueRef vector, LLVMValueRef value, LLVMValueRef index);
 typedef LLVMValueRef LaneFunction(Shader *shader, const Instruction *instruction, const LLVMValueRef *operands);
 // Gives the function each lane of the operands from `first` on. NULL if it returns that.
 LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
@@ -164,6 +180,8 @@ LLVMTypeRef dx_new_struct(const Shader *shader, const char *name, LLVMTypeRef *m
 LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
 // Tells LLVM that the function writes no memory.
 void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads);
+// Finds or declares a function that stands for a value while the passes run.
+LLVMValueRef declare_pure(Ir *ir, const char *name, LLVMTypeRef result, const LLVMValueRef *arguments, uint32_t count);
 // Gives the declarations the attributes that the validator wants, in place of those that the passes want.
 void finish_operations(Shader *shader);
 
@@ -262,11 +280,36 @@ bool barrier_needs_group(LLVMValueRef call);
 // math.c
 LiftFunction lift_math;
 
+// exponents.c
+
+// Gives the mantissas and the exponents.
+void split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]);
+// These two are for scalars.
+LLVMValueRef scale_by_exponent(Shader *shader, LLVMValueRef x, LLVMValueRef exponent);
+LLVMValueRef quantize_to_half(Shader *shader, LLVMValueRef x);
+
 // division.c
 
 LiftFunction lift_division;
 // For when the passes are done.
 void finish_divisions(const Ir *ir);
+
+// poison.c
+
+LiftFunction lift_without_poison;
+// For when the passes are done.
+void finish_conversions(const Ir *ir);
+
+// undefined.c
+
+LLVMValueRef undefined_value(Shader *shader, LLVMTypeRef type);
+// For when the passes are done.
+void finish_undefined_values(Shader *shader);
+
+// validation.c
+
+// For when the passes are done. Gives what takes the place of the instruction, or NULL if it stays.
+LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction);
 
 // bits.c
 
@@ -277,8 +320,6 @@ LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVM
 void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]);
 // The position from the bottom, or -1.
 LLVMValueRef highest_bit(Shader *shader, DxOperation operation, LLVMValueRef x);
-// Gives the mantissas and the exponents. False for doubles.
-bool split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]);
 
 // waves.c
 
@@ -346,6 +387,8 @@ void add_statistics(const Ir *ir);
 void start_lines(Shader *shader);
 // For the code that is built next. `line` is an instruction's.
 void use_debug_line(Shader *shader, uint32_t line);
+// The same, of an instruction that has been built. 0 unless lines are kept.
+uint32_t debug_line_of(const Shader *shader, LLVMValueRef instruction);
 void embed_source_files(const Shader *shader);
 
 // container.c

@@ -59,8 +59,7 @@ static LLVMValueRef built_in_value(Shader *shader, SpvBuiltIn built_in) {
 LLVMValueRef load_wave_built_in(Shader *shader, Pointer pointer) {
     const Decoration *built_in = decoration_of(&shader->lifter, pointer.root->result, SpvDecorationBuiltIn);
     LLVMValueRef value = built_in ? built_in_value(shader, built_in->values[0]) : NULL;
-    return value && pointer.depth ? LLVMBuildExtractElement(shader->ir->builder, value, pointer.steps[0].index, "")
-                                  : value;
+    return value && pointer.depth ? choose_part(shader->ir, value, pointer.steps[0].index) : value;
 }
 
 // The first argument is the value, and the result has its type. Some operations take a bool only as a word.
@@ -161,7 +160,7 @@ static LLVMValueRef find_in_mask(Shader *shader, bool lowest, LLVMValueRef mask)
 static LLVMValueRef bit_of_mask(const Shader *shader, LLVMValueRef mask, LLVMValueRef lane) {
     Ir *ir = shader->ir;
     LLVMValueRef index = LLVMBuildUDiv(ir->builder, lane, ir_number(ir, WORD_BITS), "");
-    LLVMValueRef word = LLVMBuildExtractElement(ir->builder, mask, index, "");
+    LLVMValueRef word = choose_part(ir, mask, index);
     word = LLVMBuildLShr(ir->builder, word, LLVMBuildAnd(ir->builder, lane, ir_number(ir, WORD_BITS - 1), ""), "");
     return LLVMBuildIsNotNull(ir->builder, LLVMBuildAnd(ir->builder, word, ir_number(ir, 1), ""), "");
 }

@@ -21,6 +21,8 @@ typedef struct LlvmRequest {
     ShaderModel shader_model; // by default the lowest that will do
     bool is_from_hlsl;        // the module is in Direct3D's terms
     bool native_16bit_types;
+    bool beyond_dxc;        // what DXC reports as an error is given a meaning, where it can be
+    bool multiplies_powers; // pow with a small whole exponent, as before HLSL 2017
     bool keeps_lines;
     bool is_unoptimized, all_resources_bound, resources_may_alias; // for the driver
 } LlvmRequest;

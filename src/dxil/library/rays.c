@@ -45,15 +45,6 @@ LLVMValueRef read_ray_state(Shader *shader, DxOperation operation, LLVMTypeRef t
     return read_lanes(shader, operation, type, query, NULL, NULL);
 }
 
-static LLVMValueRef choose_part(Ir *ir, LLVMValueRef whole, LLVMValueRef index) {
-    LLVMValueRef part = ir_extract(ir, whole, 0);
-    for (uint32_t i = 1; i < ir_part_count(LLVMTypeOf(whole)); i++) {
-        LLVMValueRef is_chosen = LLVMBuildICmp(ir->builder, LLVMIntEQ, index, ir_number(ir, i), "");
-        part = LLVMBuildSelect(ir->builder, is_chosen, ir_extract(ir, whole, i), part, "");
-    }
-    return part;
-}
-
 LLVMValueRef load_ray_built_in(Shader *shader, Pointer pointer) {
     Lifter *lifter = &shader->lifter;
     const Decoration *built_in = decoration_of(lifter, pointer.root->result, SpvDecorationBuiltIn);

@@ -14,14 +14,10 @@ typedef struct RowReader {
     } recent[8];
 } RowReader;
 
-static bool is_past_end(const Resource *buffer, LLVMValueRef row) {
-    return LLVMIsAConstantInt(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size;
-}
-
 void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load) {
-    recall_place(shader, load);
-    if (is_past_end(buffer, LLVMGetOperand(load, HANDLE_OPERAND + 1)))
-        dxil_error(shader, "an index leads past the end of the constant buffer '%s'", buffer->name);
+    LLVMValueRef row = LLVMGetOperand(load, HANDLE_OPERAND + 1);
+    if (LLVMIsAConstantInt(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size)
+        dxil_error_at(shader, load, "an index leads past the end of the constant buffer '%s'", buffer->name);
 }
 
 static LLVMValueRef load_row(Shader *shader, const Address *address, LLVMValueRef row, LLVMTypeRef type) {
@@ -29,10 +25,7 @@ static LLVMValueRef load_row(Shader *shader, const Address *address, LLVMValueRe
         row = LLVMIsNull(row) ? address->rows : LLVMBuildAdd(shader->ir->builder, address->rows, row, "");
     if (address->buffer.resource->kind == KIND_TEXTURE_BUFFER)
         return dx_call(shader, DX_BUFFER_LOAD, type, VALUES(address->buffer.handle, row, NULL));
-    LLVMValueRef load = dx_call(shader, DX_CONSTANTS_LOAD, type, VALUES(address->buffer.handle, row));
-    if (!LLVMIsAConstantInt(row) || is_past_end(address->buffer.resource, row))
-        remember_place(shader, load, shader->lifter.current);
-    return load;
+    return dx_call(shader, DX_CONSTANTS_LOAD, type, VALUES(address->buffer.handle, row));
 }
 
 static LLVMValueRef load_aligned(RowReader *reader, uint32_t offset, LLVMTypeRef type) {

@@ -125,10 +125,19 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
     LLVMValueRef index = take_index(shader, pointer, &resource->reflected->type);
     if (!index)
         return (Descriptor){resource, only_handle(shader, resource)};
-    LLVMValueRef handle = create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index));
-    if (!LLVMIsAConstantInt(index) || number_in(index) >= resource->count)
-        remember_place(shader, handle, shader->lifter.current);
-    return (Descriptor){resource, handle};
+    return (Descriptor){resource,
+                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index))};
+}
+
+// The mark may be on any copy on the way from the load.
+static bool is_marked_non_uniform(const Shader *shader, Id id, bool of_sampler) {
+    const Instruction *value = definition_of(&shader->lifter, id);
+    if (value->flags & VALUE_NON_UNIFORM)
+        return true;
+    if (value->opcode == SpvOpSampledImage)
+        return is_marked_non_uniform(shader, value->operands[of_sampler], of_sampler);
+    return (value->opcode == SpvOpImage || value->opcode == SpvOpCopyObject) &&
+           is_marked_non_uniform(shader, value->operands[0], of_sampler);
 }
 
 Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
@@ -139,6 +148,6 @@ Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
         return (Descriptor){0};
     }
     Pointer pointer = pointer_of(shader, is_pointer ? source->result : source->operands[0]);
-    pointer.is_non_uniform |= !!((source->flags | definition_of(&shader->lifter, id)->flags) & VALUE_NON_UNIFORM);
+    pointer.is_non_uniform |= is_marked_non_uniform(shader, id, of_sampler);
     return take_descriptor(shader, &pointer, of_sampler);
 }

@@ -43,6 +43,12 @@ static void clamp_bias(LLVMValueRef call) {
     LLVMSetOperand(call, position, LLVMConstReal(LLVMTypeOf(bias), MIN(MAX(given, LEAST_BIAS), MOST_BIAS)));
 }
 
+static bool has_sampler(LLVMValueRef call, const Resource *resource) {
+    return LLVMGetNumArgOperands(call) > FIRST_COORDINATE &&
+           LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND + 1)) == LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND)) &&
+           is_typed(resource->kind);
+}
+
 void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource) {
     bool is_structured = resource->kind == KIND_STRUCTURED_BUFFER;
     if (operation == DX_SAMPLE_BIAS || operation == DX_SAMPLE_CMP_BIAS)
@@ -60,9 +66,26 @@ void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *res
     case DX_TEXTURE_LOAD: define_operands(call, HANDLE_OPERAND + 1, is_multisampled(resource->kind)); break;
     case DX_CALCULATE_LOD: define_operands(call, FIRST_COORDINATE, dimension_count(resource->kind)); break;
     default:
-        if (LLVMGetNumArgOperands(call) > FIRST_COORDINATE &&
-            LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND + 1)) == LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND)) &&
-            is_typed(resource->kind))
+        if (has_sampler(call, resource))
             define_operands(call, FIRST_COORDINATE, coordinate_count(resource->kind));
+    }
+}
+
+static bool has_operand(LLVMValueRef call, uint32_t first, uint32_t count, LLVMValueRef value) {
+    for (uint32_t i = first; i < first + count; i++)
+        if (LLVMGetOperand(call, i) == value)
+            return true;
+    return false;
+}
+
+bool needs_defined_operand(const Shader *shader, LLVMValueRef call, LLVMValueRef value) {
+    DxOperation operation = dx_operation_of(call);
+    const Resource *resource = operation ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE_OPERAND)) : NULL;
+    switch (resource ? operation : 0) {
+    case DX_BUFFER_STORE:
+    case DX_RAW_BUFFER_STORE: return has_operand(call, HANDLE_OPERAND + 3, LANES, value);
+    case DX_TEXTURE_STORE: return has_operand(call, HANDLE_OPERAND + 4, LANES, value);
+    case DX_CALCULATE_LOD: return has_operand(call, FIRST_COORDINATE, dimension_count(resource->kind), value);
+    default: return resource && has_sampler(call, resource) && has_operand(call, FIRST_COORDINATE, LANES, value);
     }
 }

@@ -39,6 +39,8 @@ LiftFunction lift_resource_instruction;
 
 // The rest is for when the code is final.
 
+// Whether the call stores this operand in a resource, or samples at it.
+bool needs_defined_operand(const Shader *shader, LLVMValueRef call, LLVMValueRef value);
 // Drops the resources that nothing uses, numbers the others, and gives handles the shader model's form.
 // Adds to each routine's flags what its use of them asks for.
 void finish_resources(Shader *shader);

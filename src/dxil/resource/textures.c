@@ -88,12 +88,14 @@ LLVMValueRef with_status(Shader *shader, const Instruction *instruction, LLVMVal
 }
 
 void check_offset(Shader *shader, LLVMValueRef offset) {
-    if (offset && !LLVMIsConstant(offset))
-        require_model(shader, 7, "a texel offset that is not a constant");
-    for (uint32_t i = 0; offset && LLVMIsConstant(offset) && i < lane_count(LLVMTypeOf(offset)); i++) {
+    enum { MODEL_OF_ANY_OFFSET = 7 };
+    for (uint32_t i = 0; offset && i < lane_count(LLVMTypeOf(offset)); i++) {
         LLVMValueRef lane = lane_at(shader, offset, i);
         long long amount = LLVMIsAConstantInt(lane) ? LLVMConstIntGetSExtValue(lane) : 0;
-        if (amount < LEAST_OFFSET || amount > MOST_OFFSET)
+        if (!LLVMIsConstant(lane))
+            require_model(shader, MODEL_OF_ANY_OFFSET, "a texel offset that is not a constant");
+        else if ((amount < LEAST_OFFSET || amount > MOST_OFFSET) &&
+                 (shader->model < MODEL_OF_ANY_OFFSET || !shader->request->is_from_hlsl))
             dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld", LEAST_OFFSET, MOST_OFFSET,
                        amount);
     }

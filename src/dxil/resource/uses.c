@@ -86,8 +86,9 @@ static bool decides_comparison_flag(DxOperation operation) {
 static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
     int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
     int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE_OPERAND + 1));
-    if (*known && *known != step && !buffer->is_in_heap)
-        dxil_error(survey->shader, "one shader cannot both increment and decrement the counter of '%s'", buffer->name);
+    if (*known && *known != step && !buffer->is_in_heap && survey->shader->stage != KILN_STAGE_LIBRARY)
+        dxil_error_at(survey->shader, call, "one shader cannot both increment and decrement the counter of '%s'",
+                      buffer->name);
     *known = step;
     buffer->has_counter = true;
 }
@@ -98,11 +99,11 @@ static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
     LLVMValueRef index = LLVMGetOperand(stand_in, STAND_IN_INDEX);
     resource->is_used = true;
     shader->lifter.current = resource->first_use;
-    recall_place(shader, stand_in);
+
     survey->flags |= handle_flags(shader, resource);
     append(shader, &survey->stand_ins, stand_in);
     if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
-        dxil_error(shader, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
+        dxil_error_at(shader, stand_in, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
 }
 
 static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation) {

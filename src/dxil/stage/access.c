@@ -251,7 +251,7 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
         store_indices(stage, pointer, value);
     } else if (part_count(stage, pointer.type) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMStructTypeKind) {
         store_parts(shader, pointer, value);
-    } else if (!stage->is_from_hlsl || !stores_undefined(stage, pointer)) {
+    } else {
         Ways ways = ways_to(stage, pointer);
         FOR_EACH(const Way, way, ways)
             write_way(stage, way, value);

@@ -19,6 +19,7 @@ LiftFunction lift_stage_instruction;
 
 // The rest is for when the code is final.
 
+bool is_output_store(DxOperation operation);
 void finish_stage(Shader *shader);
 // Those that the signatures and execution modes ask for.
 uint64_t stage_flags(const Shader *shader);

@@ -291,9 +291,6 @@ LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LL
 // Stores the shadows of the elements at these points and in this stream.
 void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex);
 
-// undefined.c: about the current instruction, which stores to `scalar` among others.
-bool stores_undefined(Stage *stage, Pointer scalar);
-
 // built_ins.c
 
 LiftFunction lift_target_query;
@@ -337,7 +334,7 @@ typedef struct Access {
 } Access;
 
 Access access_of(const Stage *stage, LLVMValueRef instruction);
-bool is_output_store(DxOperation operation);
+
 void mark_usage(Stage *stage);
 
 // dependencies.c

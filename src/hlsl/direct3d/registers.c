@@ -46,6 +46,9 @@ static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, 
     const Type *type = type_without_arrays(descriptor->type);
     bool is_in_heap = type_is_object(variable->declared.type, OBJECT_HEAP);
     uint32_t modifiers = descriptor->modifiers;
+    if (module_find_decoration(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationCoherent) &&
+        !(type->object->flags & OBJECT_ORDERED))
+        modifiers |= MODIFIER_COHERENT;
     ResourceShape shape = plain_shape(lowerer, type, modifiers);
     shape.order = order;
     shape.flags |= (modifiers & MODIFIER_COHERENT && type->object->register_class == 'u' ? RESOURCE_COHERENT : 0) |
