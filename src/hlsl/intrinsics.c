@@ -32,24 +32,54 @@
     ROW(name "Avg", signature, NONE, TESSELLATION_FACTORS, ),                                                          \
         ROW(name "Min", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMin),                                \
         ROW(name "Max", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMax)
+#define VK_FUNCTION .receivers = IN_VK, .only = FOR_VULKAN
 #define DEVICE_MEMORY (SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask)
 
-// The word `at` stands for the destination, and `word` for a value of its type. An opcode for floats of 0 refuses them.
-#define ATOMIC(name, signature, with_sign, without_sign, on)                                                           \
-    ROW(name, signature, INTEGER, ATOMIC, .signed_code = SpvOpAtomic##with_sign,                                       \
-        .unsigned_code = SpvOpAtomic##without_sign, .receivers = (on))
+// `at` is the word for the destination, and `original` that for its old value. `...` are further fields of the row.
+#define ATOMIC(name, signature, with_sign, without_sign, ...)                                                          \
+    ROW(name, signature, ATOMIC, ATOMIC, .signed_code = SpvOpAtomic##with_sign,                                        \
+        .unsigned_code = SpvOpAtomic##without_sign, __VA_ARGS__)
 // clang-format off
-#define ATOMICS(suffix, at, word, ordered, on) \
-    ATOMIC("InterlockedAdd" suffix, "v " at " " word " | >" word, IAdd, IAdd, on), \
-    ATOMIC("InterlockedAnd" suffix, "v " at " " word " | >" word, And, And, on), \
-    ATOMIC("InterlockedOr" suffix, "v " at " " word " | >" word, Or, Or, on), \
-    ATOMIC("InterlockedXor" suffix, "v " at " " word " | >" word, Xor, Xor, on), \
-    ATOMIC("InterlockedMin" suffix, "v " at " " ordered " | >" ordered, SMin, UMin, on), \
-    ATOMIC("InterlockedMax" suffix, "v " at " " ordered " | >" ordered, SMax, UMax, on), \
-    ATOMIC("InterlockedCompareStore" suffix, "v " at " " word " " word, CompareExchange, CompareExchange, on), \
-    ATOMIC("InterlockedCompareExchange" suffix, "v " at " " word " " word " >" word, CompareExchange, CompareExchange, on), \
-    ROW("InterlockedExchange" suffix, "v " at " " word " >" word, NUMBER, ATOMIC, ALWAYS(SpvOpAtomicExchange), .receivers = (on))
+#define ATOMICS(suffix, at, original, ...) \
+    ATOMIC("InterlockedAdd" suffix, "v " at " U | >" original, IAdd, IAdd, __VA_ARGS__), \
+    ATOMIC("InterlockedAnd" suffix, "v " at " U | >" original, And, And, __VA_ARGS__), \
+    ATOMIC("InterlockedOr" suffix, "v " at " U | >" original, Or, Or, __VA_ARGS__), \
+    ATOMIC("InterlockedXor" suffix, "v " at " U | >" original, Xor, Xor, __VA_ARGS__), \
+    ATOMIC("InterlockedMin" suffix, "v " at " I | >" original, SMin, UMin, __VA_ARGS__), \
+    ATOMIC("InterlockedMax" suffix, "v " at " I | >" original, SMax, UMax, __VA_ARGS__), \
+    ATOMIC("InterlockedCompareStore" suffix, "v " at " U U", CompareExchange, CompareExchange, __VA_ARGS__), \
+    ATOMIC("InterlockedCompareExchange" suffix, "v " at " U U >" original, CompareExchange, CompareExchange, __VA_ARGS__), \
+    ATOMIC("InterlockedExchange" suffix, "v " at " U >" original, Exchange, Exchange, __VA_ARGS__)
+#define FLOAT_ATOMIC(name, signature, opcode, ...) \
+    ROW(name, signature, SINGLE, ATOMIC, .code = SpvOpAtomic##opcode, __VA_ARGS__)
+#define FLOAT_COMPARISONS(at, ...) \
+    FLOAT_ATOMIC("InterlockedCompareStoreFloatBitwise", "v " at " f f", CompareExchange, __VA_ARGS__), \
+    FLOAT_ATOMIC("InterlockedCompareExchangeFloatBitwise", "v " at " f f >f", CompareExchange, __VA_ARGS__)
 // clang-format on
+
+bool scalar_set_has(ScalarSet set, Scalar scalar) {
+    const ScalarInfo *info = &scalar_info[scalar];
+    bool is_exact = !info->is_min_precision && scalar != SCALAR_SHORT_MIN16INT && scalar != SCALAR_SHORT_MIN16UINT &&
+                    scalar != SCALAR_SHORT_MIN16FLOAT;
+    bool is_exact_integer = is_exact && scalar_is_integer(scalar);
+    if (scalar_is_literal(scalar))
+        return false;
+    switch (set) {
+    case SCALARS_NUMBER: return scalar != SCALAR_BOOL;
+    case SCALARS_FLOAT: return scalar_is_float(scalar) && scalar != SCALAR_DOUBLE;
+    case SCALARS_ANY_FLOAT: return scalar_is_float(scalar);
+    case SCALARS_INTEGER: return is_exact_integer;
+    case SCALARS_PACKABLE: return is_exact_integer && info->bits <= 32;
+    case SCALARS_UNSIGNED: return scalar == SCALAR_UINT || scalar == SCALAR_UINT64;
+    case SCALARS_SIGNED_PACKABLE: return is_exact_integer && info->bits <= 32 && info->is_signed;
+    case SCALARS_DOUBLE: return scalar == SCALAR_DOUBLE;
+    case SCALARS_SINGLE: return scalar == SCALAR_FLOAT;
+    case SCALARS_32_BIT: return info->rank == 32;
+    case SCALARS_16_BIT: return is_exact && info->bits == 16;
+    case SCALARS_ATOMIC: return is_exact_integer && info->bits >= 32;
+    default: return true;
+    }
+}
 
 const Intrinsic intrinsic_functions[] = {
     ROW("abs", "T T", NUMBER, GLSL, .code = GLSLstd450FAbs, .signed_code = GLSLstd450SAbs),
@@ -121,12 +151,12 @@ const Intrinsic intrinsic_functions[] = {
     ROW("mul", NULL, NUMBER, MUL, ),
     GLSL("normalize", "V V", Normalize),
     ROW("or", "bT bT bT", NONE, OPCODE, ALWAYS(SpvOpLogicalOr)),
-    ROW("pack_clamp_s8", "u i4", NONE, PACK, .code = 1, .signed_code = 1),
-    ROW("pack_clamp_u8", "u i4", NONE, PACK, .code = 1),
-    ROW("pack_s8", "u i4", NONE, PACK, ),
-    ROW("pack_u8", "u i4", NONE, PACK, ),
+    ROW("pack_clamp_s8", "u S4", SIGNED_PACKABLE, PACK, .code = 1, .signed_code = 1),
+    ROW("pack_clamp_u8", "u S4", SIGNED_PACKABLE, PACK, .code = 1),
+    ROW("pack_s8", "u S4", PACKABLE, PACK, ),
+    ROW("pack_u8", "u S4", PACKABLE, PACK, ),
     GLSL("pow", "T T T", Pow),
-    ROW("printf", "v \" ...", NONE, PRINT, ),
+    ROW("printf", "v \" ...", NONE, PRINT, .only = FOR_VULKAN),
     GLSL("radians", "T T", Radians),
     ROW("rcp", "T T", ANY_FLOAT, RECIPROCAL, ),
     GLSL("reflect", "V V V", Reflect),
@@ -136,6 +166,7 @@ const Intrinsic intrinsic_functions[] = {
     GLSL("rsqrt", "T T", InverseSqrt),
     ROW("saturate", "T T", ANY_FLOAT, SATURATE, ),
     ROW("select", "T bT T T", ANY, SELECT, ),
+    ROW("select", "z b z z", NONE, SELECT, ),
     ROW("sign", "iT T", NUMBER, SIGN, ),
     GLSL("sin", "T T", Sin),
     ROW("sincos", "v T >T >T", FLOAT, SINCOS, ),
@@ -154,26 +185,26 @@ const Intrinsic intrinsic_functions[] = {
     ROW("AddUint64", "uV uV uV", NONE, ADD_UINT64, ),
     ROW("D3DCOLORtoUBYTE4", "i4 f4", NONE, COLOR_TO_BYTES, ),
     ROW("NonUniformResourceIndex", "T T", ANY, NON_UNIFORM, ),
-    ROW("CheckAccessFullyMapped", "b u", NONE, INSTRUCTION, .code = SpvOpImageSparseTexelsResident),
+    ROW("CheckAccessFullyMapped", "b k", NONE, INSTRUCTION, .code = SpvOpImageSparseTexelsResident),
     ROW("IsHelperLane", "b", NONE, INSTRUCTION, .code = SpvOpIsHelperInvocationEXT),
     ROW("EvaluateAttributeAtSample", "T T u", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtSample),
     ROW("EvaluateAttributeCentroid", "T T", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtCentroid),
     ROW("EvaluateAttributeSnapped", "T T i2", NUMBER, INTERPOLATE, .code = GLSLstd450InterpolateAtOffset),
-    ROW("GetAttributeAtVertex", "T T u", ANY, INTERPOLATE, ),
+    ROW("GetAttributeAtVertex", "T T u", NUMBER, INTERPOLATE, ),
 
     BARRIER("AllMemoryBarrier", DEVICE_MEMORY | SpvMemorySemanticsWorkgroupMemoryMask),
     BARRIER("DeviceMemoryBarrier", DEVICE_MEMORY),
     BARRIER("GroupMemoryBarrier", SpvMemorySemanticsWorkgroupMemoryMask),
-    ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, ),
-    ROW("Barrier", "v * u", NONE, FLAGGED_BARRIER, ),
-    ATOMICS("", "&S", "S", "S", ON_NOTHING),
-    ROW("InterlockedCompareStoreFloatBitwise", "v &f f f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),
-    ROW("InterlockedCompareExchangeFloatBitwise", "v &f f f >f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange),
+    ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, .model = 8),
+    ROW("Barrier", "v B u", NONE, FLAGGED_BARRIER, .only = FOR_DIRECT3D, .model = 8),
+    ATOMICS("", "&S", "I", ),
+    FLOAT_ATOMIC("InterlockedExchange", "v &S f >f", Exchange, ),
+    FLOAT_COMPARISONS("&S", .only = FOR_DIRECT3D),
 
     BUILT_IN("WaveGetLaneCount", "u", SubgroupSize),
     BUILT_IN("WaveGetLaneIndex", "u", SubgroupLocalInvocationId),
-    BUILT_IN("GetGroupWaveCount", "u", NumSubgroups),
-    BUILT_IN("GetGroupWaveIndex", "u", SubgroupId),
+    ROW("GetGroupWaveCount", "u", NONE, BUILT_IN, .code = SpvBuiltInNumSubgroups, .model = 10),
+    ROW("GetGroupWaveIndex", "u", NONE, BUILT_IN, .code = SpvBuiltInSubgroupId, .model = 10),
     WAVE("WaveIsFirstLane", "b", NONE, Elect),
     WAVE("WaveActiveAnyTrue", "b b", NONE, Any),
     WAVE("WaveActiveAllTrue", "b b", NONE, All),
@@ -207,10 +238,10 @@ const Intrinsic intrinsic_functions[] = {
     ROW("QuadAll", "b b", NONE, QUAD_VOTE, .code = TOKEN_AND),
 
     ROW("SetMeshOutputCounts", "v u u", NONE, INSTRUCTION, .code = SpvOpSetMeshOutputsEXT),
-    ROW("DispatchMesh", "v u u u &*", NONE, DISPATCH_MESH, ),
-    ROW("TraceRay", "v A u u u u u R &*", NONE, TRACE_RAY, ),
-    ROW("CallShader", "v u &*", NONE, CALL_SHADER, ),
-    ROW("ReportHit", "b f u *", NONE, REPORT_HIT, ),
+    ROW("DispatchMesh", "v u u u &P", NONE, DISPATCH_MESH, ),
+    ROW("TraceRay", "v A u u u u u R &P", NONE, TRACE_RAY, ),
+    ROW("CallShader", "v u &P", NONE, CALL_SHADER, ),
+    ROW("ReportHit", "b f u P", NONE, REPORT_HIT, ),
     ROW("IgnoreHit", "v", NONE, TERMINATOR, .code = SpvOpIgnoreIntersectionKHR),
     ROW("AcceptHitAndEndSearch", "v", NONE, TERMINATOR, .code = SpvOpTerminateRayKHR),
     BUILT_IN("DispatchRaysIndex", "u3", LaunchIdKHR),
@@ -234,36 +265,46 @@ const Intrinsic intrinsic_functions[] = {
     BUILT_IN("WorldToObject3x4", "f34", WorldToObjectKHR),
     BUILT_IN("WorldToObject4x3", "f43", WorldToObjectKHR),
 
-    ROW("ReadClock", "Q u", NONE, INSTRUCTION, .code = SpvOpReadClockKHR, .receivers = IN_VK),
-    ROW("RawBufferLoad", "X Q | u", NONE, LOAD_ADDRESS, .receivers = IN_VK),
-    ROW("RawBufferStore", "v Q X | u", NONE, STORE_ADDRESS, .receivers = IN_VK),
-    ROW("ext_execution_mode", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionMode, .receivers = IN_VK),
-    ROW("ext_execution_mode_id", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionModeId, .receivers = IN_VK),
-    ROW("static_pointer_cast", NULL, NONE, POINTER_CAST, .code = 1, .receivers = IN_VK),
-    ROW("reinterpret_pointer_cast", NULL, NONE, POINTER_CAST, .receivers = IN_VK),
+    ROW("ReadClock", "Q u", NONE, INSTRUCTION, .code = SpvOpReadClockKHR, VK_FUNCTION),
+    ROW("RawBufferLoad", "X Q | u", NONE, LOAD_ADDRESS, VK_FUNCTION),
+    ROW("RawBufferStore", "v Q X | u", NONE, STORE_ADDRESS, VK_FUNCTION),
+    ROW("ext_execution_mode", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionMode, VK_FUNCTION),
+    ROW("ext_execution_mode_id", "v u ...", NONE, EXECUTION_MODE, .code = SpvOpExecutionModeId, VK_FUNCTION),
+    ROW("static_pointer_cast", NULL, NONE, POINTER_CAST, .code = 1, VK_FUNCTION),
+    ROW("reinterpret_pointer_cast", NULL, NONE, POINTER_CAST, VK_FUNCTION),
 
     ROW("abort", "v", NONE, UNSUPPORTED, ),
-    ROW("GetRenderTargetSampleCount", "u", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_COUNT),
-    ROW("GetRenderTargetSamplePosition", "f2 i", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_POSITION),
-    FACTORS("ProcessTriTessFactors", "v f3 f >f3 >f >f"),
-    FACTORS("ProcessQuadTessFactors", "v f4 f >f4 >f2 >f2"),
+    ROW("GetRenderTargetSampleCount", "u", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_COUNT,
+        .only = FOR_DIRECT3D),
+    ROW("GetRenderTargetSamplePosition", "f2 i", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_POSITION,
+        .only = FOR_DIRECT3D),
+    FACTORS("ProcessTriTessFactors", "v f3 f1 >f3 >f1 >f1"),
+    FACTORS("ProcessQuadTessFactors", "v f4 f1 >f4 >f2 >f2"),
     FACTORS("Process2DQuadTessFactors", "v f4 f2 >f4 >f2 >f2"),
-    ROW("ProcessIsolineTessFactors", "v f f >f >f", NONE, TESSELLATION_FACTORS, ),
+    ROW("ProcessIsolineTessFactors", "v f1 f1 >f1 >f1", NONE, TESSELLATION_FACTORS, ),
     {0},
 };
 
 #define METHOD(on, name, signature, lowering, ...) ROW(name, signature, NONE, lowering, .receivers = (on), __VA_ARGS__)
-// A cube takes no offset.
+// A cube takes no offset, and a volume is not compared.
 #define SAMPLE(name, start, end, flags)                                                                                \
-    METHOD(ON_TEXTURE, name, start " | O " end, SAMPLE, .detail = (flags)),                                            \
+    METHOD(ON_TEXTURE | ((flags)&SAMPLE_COMPARE ? 0 : ON_VOLUME), name, start " | O " end, SAMPLE, .detail = (flags)), \
         METHOD(ON_CUBE, name, start " | " end, SAMPLE, .detail = (flags))
-#define GATHER(name, start, component, flags)                                                                          \
-    METHOD(ON_TEXTURE_2D, name, start " | O >u", GATHER, .code = (component), .detail = (flags)),                      \
-        METHOD(ON_TEXTURE_2D, name, start " O O O O | >u", GATHER, .code = (component), .detail = (flags)),            \
-        METHOD(ON_CUBE, name, start " | >u", GATHER, .code = (component), .detail = (flags))
+#define GATHER(name, start, ...)                                                                                       \
+    METHOD(ON_TEXTURE_2D, name, start " | O >k", GATHER, __VA_ARGS__),                                                 \
+        METHOD(ON_CUBE, name, start " | >k", GATHER, __VA_ARGS__)
+// A gather that names its component may also have an offset for each texel.
+#define COMPONENT_GATHER(name, start, ...)                                                                             \
+    GATHER(name, start, __VA_ARGS__), METHOD(ON_TEXTURE_2D, name, start " O O O O | >k", GATHER, __VA_ARGS__)
+// Vulkan compares only the red component.
 #define GATHERS(suffix, component)                                                                                     \
-    GATHER("Gather" suffix, "G s C", component, 0), GATHER("GatherCmp" suffix, "G c C f", component, SAMPLE_COMPARE)
-#define ON_IMAGE (ON_TEXTURE | ON_CUBE | ON_MULTISAMPLED | ON_RW_MULTISAMPLED | ON_TEXELS | ON_FEEDBACK)
+    COMPONENT_GATHER("Gather" suffix, "G s C", .code = (component)),                                                   \
+        COMPONENT_GATHER("GatherCmp" suffix, "G c C f", .code = (component), .detail = SAMPLE_COMPARE,                 \
+                         .only = (component) ? FOR_DIRECT3D : FOR_BOTH)
+#define LEVEL_OF_DETAIL(name, component)                                                                               \
+    METHOD(ON_TEXTURE | ON_CUBE, name, "f z D", LEVEL_OF_DETAIL, .code = (component)),                                 \
+        METHOD(ON_VOLUME, name, "f s D", LEVEL_OF_DETAIL, .code = (component))
+#define ON_IMAGE (ON_TEXTURE | ON_VOLUME | ON_CUBE | ON_MULTISAMPLED | ON_RW_MULTISAMPLED | ON_TEXELS | ON_TEXEL_BUFFER)
 #define QUERY(name, signature, opcode, intersection)                                                                   \
     METHOD(ON_RAY_QUERY, name, signature, RAY_QUERY, .code = SpvOpRayQuery##opcode##KHR, .detail = (intersection))
 #define HIT_QUERIES(name, signature, opcode)                                                                           \
@@ -271,56 +312,58 @@ const Intrinsic intrinsic_functions[] = {
         QUERY("Committed" name, signature, GetIntersection##opcode, 2)
 
 const Intrinsic intrinsic_methods[] = {
-    SAMPLE("Sample", "E s C", "f >u", 0),
-    SAMPLE("SampleLevel", "E s C f", ">u", SAMPLE_LEVEL),
-    SAMPLE("SampleBias", "E s C f", "f >u", SAMPLE_BIAS),
-    SAMPLE("SampleGrad", "E s C D D", "f >u", SAMPLE_GRADIENT),
-    SAMPLE("SampleCmp", "f c C f", "f >u", SAMPLE_COMPARE),
-    SAMPLE("SampleCmpLevelZero", "f c C f", ">u", SAMPLE_COMPARE | SAMPLE_LEVEL_ZERO),
-    SAMPLE("SampleCmpLevel", "f c C f f", ">u", SAMPLE_COMPARE | SAMPLE_LEVEL),
-    SAMPLE("SampleCmpBias", "f c C f f", "f >u", SAMPLE_COMPARE | SAMPLE_BIAS),
-    SAMPLE("SampleCmpGrad", "f c C f D D", "f >u", SAMPLE_COMPARE | SAMPLE_GRADIENT),
-    METHOD(ON_TEXTURE, "Load", "E M | O >u", LOAD_TEXEL, ),
-    METHOD(ON_MULTISAMPLED, "Load", "E L i | O >u", LOAD_TEXEL, ),
-    METHOD(ON_RW_MULTISAMPLED, "Load", "E L i | >u", LOAD_TEXEL, ),
-    METHOD(ON_TEXELS, "Load", "E L | >u", LOAD_TEXEL, ),
-    METHOD(ON_STRUCTURED, "Load", "E i | >u", LOAD_ELEMENT, ),
-    METHOD(ON_BYTES, "Load", "X u | >u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load2", "u2 u | >u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load3", "u3 u | >u", LOAD_BYTES, ),
-    METHOD(ON_BYTES, "Load4", "u4 u | >u", LOAD_BYTES, ),
+    SAMPLE("Sample", "E s C", "f >k", 0),
+    SAMPLE("SampleLevel", "E s C f", ">k", SAMPLE_LEVEL),
+    SAMPLE("SampleBias", "E s C f", "f >k", SAMPLE_BIAS),
+    SAMPLE("SampleGrad", "E s C D D", "f >k", SAMPLE_GRADIENT),
+    SAMPLE("SampleCmp", "f c C f", "f >k", SAMPLE_COMPARE),
+    SAMPLE("SampleCmpLevelZero", "f c C f", ">k", SAMPLE_COMPARE | SAMPLE_LEVEL_ZERO),
+    SAMPLE("SampleCmpLevel", "f c C f f", ">k", SAMPLE_COMPARE | SAMPLE_LEVEL),
+    SAMPLE("SampleCmpBias", "f c C f f", "f >k", SAMPLE_COMPARE | SAMPLE_BIAS),
+    SAMPLE("SampleCmpGrad", "f c C f D D", "f >k", SAMPLE_COMPARE | SAMPLE_GRADIENT),
+    METHOD(ON_TEXTURE | ON_VOLUME, "Load", "E M | O >k", LOAD_TEXEL, ),
+    METHOD(ON_MULTISAMPLED, "Load", "E L i | O >k", LOAD_TEXEL, ),
+    METHOD(ON_RW_MULTISAMPLED, "Load", "E L i | >k", LOAD_TEXEL, ),
+    METHOD(ON_TEXELS, "Load", "E L | >k", LOAD_TEXEL, ),
+    METHOD(ON_TEXEL_BUFFER, "Load", "E i | >k", LOAD_TEXEL, ),
+    METHOD(ON_STRUCTURED, "Load", "E i | >k", LOAD_ELEMENT, ),
+    METHOD(ON_BYTES, "Load", "X u | >k", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load2", "u2 u | >k", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load3", "u3 u | >k", LOAD_BYTES, ),
+    METHOD(ON_BYTES, "Load4", "u4 u | >k", LOAD_BYTES, ),
     METHOD(ON_RW_BYTES, "Store", "v u X", STORE_BYTES, ),
     METHOD(ON_RW_BYTES, "Store2", "v u u2", STORE_BYTES, ),
     METHOD(ON_RW_BYTES, "Store3", "v u u3", STORE_BYTES, ),
     METHOD(ON_RW_BYTES, "Store4", "v u u4", STORE_BYTES, ),
     METHOD(ON_IMAGE, "GetDimensions", NULL, IMAGE_SIZE, ),
-    METHOD(ON_BYTES, "GetDimensions", "v >u", BUFFER_SIZE, ),
-    METHOD(ON_STRUCTURED | ON_APPEND | ON_CONSUME, "GetDimensions", "v >u >u", BUFFER_SIZE, ),
-    GATHERS("", 0),
+    METHOD(ON_BYTES, "GetDimensions", "v >k", BUFFER_SIZE, ),
+    METHOD(ON_STRUCTURED | ON_APPEND | ON_CONSUME, "GetDimensions", "v >k >k", BUFFER_SIZE, ),
+    GATHER("Gather", "G s C", ),
+    GATHER("GatherCmp", "G c C f", .detail = SAMPLE_COMPARE),
     GATHERS("Red", 0),
     GATHERS("Green", 1),
     GATHERS("Blue", 2),
     GATHERS("Alpha", 3),
-    METHOD(ON_TEXTURE_2D, "GatherRaw", "G s C | O >u", GATHER, .code = GATHER_RAW),
-    METHOD(ON_FEEDBACK, "WriteSamplerFeedback", "v * s C | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK),
-    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackBias", "v * s C f | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_BIAS),
-    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackLevel", "v * s C f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_LEVEL),
-    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackGrad", "v * s C D D | f", FEEDBACK,
-           .code = DX_WRITE_SAMPLER_FEEDBACK_GRAD),
-    METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetail", "f z D", LEVEL_OF_DETAIL, .code = 0),
-    METHOD(ON_TEXTURE | ON_CUBE, "CalculateLevelOfDetailUnclamped", "f z D", LEVEL_OF_DETAIL, .code = 1),
+    METHOD(ON_TEXTURE_2D, "GatherRaw", "G s C | O >k", GATHER, .code = GATHER_RAW, .only = FOR_DIRECT3D),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedback", "v * s C | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK,
+           .only = FOR_DIRECT3D),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackBias", "v * s C f | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_BIAS,
+           .only = FOR_DIRECT3D),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackLevel", "v * s C f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_LEVEL,
+           .only = FOR_DIRECT3D),
+    METHOD(ON_FEEDBACK, "WriteSamplerFeedbackGrad", "v * s C D D | f", FEEDBACK, .code = DX_WRITE_SAMPLER_FEEDBACK_GRAD,
+           .only = FOR_DIRECT3D),
+    LEVEL_OF_DETAIL("CalculateLevelOfDetail", 0),
+    LEVEL_OF_DETAIL("CalculateLevelOfDetailUnclamped", 1),
     METHOD(ON_MULTISAMPLED | ON_RW_MULTISAMPLED, "GetSamplePosition", "f2 i", SAMPLE_POSITION,
            .code = DX_SAMPLE_POSITION),
-    METHOD(ON_SUBPASS, "SubpassLoad", "E", SUBPASS_LOAD, ),
-    METHOD(ON_SUBPASS_MS, "SubpassLoad", "E i", SUBPASS_LOAD, ),
+    METHOD(ON_SUBPASS, "SubpassLoad", "E", SUBPASS_LOAD, .only = FOR_VULKAN),
+    METHOD(ON_SUBPASS_MS, "SubpassLoad", "E i", SUBPASS_LOAD, .only = FOR_VULKAN),
 
-    ATOMICS("", "u", "u", "S", ON_RW_BYTES),
-    ROW("InterlockedExchangeFloat", "v u f >f", NONE, ATOMIC, .code = SpvOpAtomicExchange, .receivers = ON_RW_BYTES),
-    ROW("InterlockedCompareStoreFloatBitwise", "v u f f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange,
-        .receivers = ON_RW_BYTES),
-    ROW("InterlockedCompareExchangeFloatBitwise", "v u f f >f", NONE, ATOMIC, .code = SpvOpAtomicCompareExchange,
-        .receivers = ON_RW_BYTES),
-    ATOMICS("64", "u", "Q", "S", ON_RW_BYTES),
+    ATOMICS("", "u", "U", .detail = 32, .receivers = ON_RW_BYTES),
+    ATOMICS("64", "u", "I", .detail = 64, .only = FOR_DIRECT3D, .receivers = ON_RW_BYTES),
+    FLOAT_ATOMIC("InterlockedExchangeFloat", "v u f >f", Exchange, .receivers = ON_RW_BYTES),
+    FLOAT_COMPARISONS("u", .receivers = ON_RW_BYTES),
     METHOD(ON_RW_STRUCTURED, "IncrementCounter", "u", COUNTER, .code = SpvOpAtomicIAdd),
     METHOD(ON_RW_STRUCTURED, "DecrementCounter", "u", COUNTER, .code = SpvOpAtomicISub),
     METHOD(ON_APPEND, "Append", "v E", APPEND, ),

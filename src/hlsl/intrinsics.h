@@ -3,14 +3,18 @@
 // A signature is the result and then the parameters, as words:
 //   b i u f d     bool, int, uint, float, double      h w W   float16_t, int16_t, uint16_t      Q   uint64_t
 //   S             the scalar that the call's arguments agree on, out of the row's `scalars`
+//   U  I          an atomic operand: unsigned, or with the argument's own sign, and as wide as the destination
+//   k             a uint that no other sort of number may stand for
 //   ...2 ...34    a vector or matrix of that scalar; with T, the shape that the arguments agree on; with V, the same
-//                 but not a matrix. T and V alone are ST and SV.
+//                 but a vector. T and V alone are ST and SV. With none of these, the argument must be a scalar.
 //   E             the object's element       G   four of its scalars       X   the template argument       v   void
 //   C  L  D  O    an image's coordinates as floats and as integers, its gradient and its offset
 //   M             integer coordinates and a level
 //   s  c  z       a sampler, a comparison sampler, either       A   an acceleration structure       R   a RayDesc
+//   P             a struct      B   a view that a barrier can name
 //   *             anything      "   a string      ...   any further arguments
 // `>` marks an out parameter and `&` one that is passed by reference. The parameters after `|` may be left out.
+// A call takes the first row of its name that fits, as in DXC.
 #pragma once
 
 #include "hlsl/ast.h"
@@ -22,17 +26,25 @@ typedef enum ScalarSet {
     SCALARS_FLOAT, // no doubles
     SCALARS_ANY_FLOAT,
     SCALARS_INTEGER,
+    SCALARS_PACKABLE, // integers of 16 and 32 bits
     // An argument outside these is an error, not converted.
-    SCALARS_UNSIGNED,
+    FIRST_STRICT_SET,
+    SCALARS_UNSIGNED = FIRST_STRICT_SET,
+    SCALARS_SIGNED_PACKABLE,
     SCALARS_DOUBLE,
+    SCALARS_SINGLE,
     SCALARS_32_BIT,
     SCALARS_16_BIT,
+    SCALARS_ATOMIC, // integers of 32 and 64 bits
 } ScalarSet;
+
+// Literals are in no set.
+bool scalar_set_has(ScalarSet set, Scalar scalar);
 
 // The objects that have a method.
 typedef enum Receiver {
     ON_NOTHING = 0,
-    ON_TEXTURE = 1 << 0, // sampled, and not a cube
+    ON_TEXTURE = 1 << 0, // sampled, with one or two dimensions
     ON_CUBE = 1 << 1,
     ON_TEXTURE_2D = 1 << 2,
     ON_MULTISAMPLED = 1 << 3,
@@ -49,7 +61,9 @@ typedef enum Receiver {
     ON_STREAM = 1 << 14,
     ON_RAY_QUERY = 1 << 15,
     ON_FEEDBACK = 1 << 16,
-    IN_VK = 1 << 17, // a function in the vk namespace
+    ON_VOLUME = 1 << 17,
+    ON_TEXEL_BUFFER = 1 << 18, // that is written: its index is no vector
+    IN_VK = 1 << 19,           // a function in the vk namespace
 } Receiver;
 
 // Each group is lowered in the file that its first line names.
@@ -99,7 +113,7 @@ typedef enum Lowering {
     LOWER_WAVE_MATCH,
     LOWER_QUAD_VOTE,
     // atomics.c
-    LOWER_ATOMIC,
+    LOWER_ATOMIC, // `detail` is the width, if no destination gives it
     LOWER_BARRIER,
     LOWER_FLAGGED_BARRIER,
     // images.c
@@ -142,7 +156,7 @@ typedef enum Lowering {
     LOWER_DIRECT3D_QUERY,       // `code` is the operation
     LOWER_EXECUTION_MODE,
     LOWER_POINTER_CAST,
-    LOWER_UNSUPPORTED,
+    LOWER_UNSUPPORTED, // on either target
 } Lowering;
 
 typedef enum SampleFlag {
@@ -157,7 +171,9 @@ enum { NO_GROUP_OPERATION = 0xff };
 
 // The arguments of Barrier.
 enum { BARRIER_UAV_MEMORY = 1, BARRIER_GROUP_SHARED_MEMORY = 2, BARRIER_ALL_MEMORY = 15 };
-enum { BARRIER_GROUP_SYNC = 1, BARRIER_GROUP_SCOPE = 2, BARRIER_DEVICE_SCOPE = 4 };
+enum { BARRIER_GROUP_SYNC = 1, BARRIER_GROUP_SCOPE = 2, BARRIER_DEVICE_SCOPE = 4, BARRIER_REORDER_SCOPE = 8 };
+
+typedef enum IntrinsicTarget { FOR_BOTH, FOR_VULKAN, FOR_DIRECT3D } IntrinsicTarget;
 
 typedef struct Intrinsic {
     const char *name;
@@ -166,11 +182,18 @@ typedef struct Intrinsic {
     uint8_t lowering;      // a Lowering
     uint16_t code, signed_code, unsigned_code;
     uint16_t detail;
+    uint8_t only;       // an IntrinsicTarget, if the other has nothing for it
+    uint8_t model;      // N, if every target needs shader model 6.N for it
     uint32_t receivers; // Receivers
 } Intrinsic;
 
 // Rows of one name are adjacent. The list ends in a row with no name.
 extern const Intrinsic intrinsic_functions[], intrinsic_methods[];
+
+// Whether its arguments alone decide its result.
+static inline bool intrinsic_is_pure(const Intrinsic *row) {
+    return row->lowering < LOWER_WAVE && row->lowering != LOWER_DERIVATIVE;
+}
 
 typedef struct IntrinsicParameter {
     Type *type;
@@ -182,5 +205,6 @@ typedef struct IntrinsicParameter {
 
 typedef struct IntrinsicCall {
     const Intrinsic *row;
+    Scalar scalar;                   // S; SCALAR_COUNT if the signature has none
     IntrinsicParameter parameters[]; // one for each operand
 } IntrinsicCall;

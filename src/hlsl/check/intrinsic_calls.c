@@ -1,14 +1,19 @@
 // Checks a call of an intrinsic whose row is chosen, and makes its expression.
-#include "hlsl/check/parser.h"
-#include "hlsl/intrinsics.h"
+#include "hlsl/check/intrinsic_calls.h"
+
+#include "spirv/direct3d_resources.h"
 
 static void check_raw_data(Parser *parser, const Call *call, Type *type) {
     if (call->template_arguments.count > 1 ||
         (call->template_arguments.count && call->template_arguments.items[0].is_number))
-        fail_at(parser, call->location, "'%s' takes one type as its template argument", call->name->text);
+        fail_at(parser, call->location, "'%s' takes one type as its template argument [raw-data-type]",
+                call->name->text);
+    if (call->template_arguments.count && call->object && !version_at_least(parser->program, 2018))
+        fail_at(parser, call->location, "'%s' takes a type only from HLSL 2018 on [raw-data-version]",
+                call->name->text);
     require_complete(parser, type, call->location);
     if (type->has_objects || type->kind == TYPE_STRING)
-        fail_at(parser, call->location, "'%s' cannot be kept in a buffer", name_of(parser, type));
+        fail_at(parser, call->location, "'%s' cannot be kept in a buffer [raw-data-type]", name_of(parser, type));
 }
 
 static bool is_stored_by_rows(const Parser *parser, const Call *call) {
@@ -20,6 +25,64 @@ static bool is_stored_by_rows(const Parser *parser, const Call *call) {
     return with_matrix_order(parser, modifiers) & MODIFIER_ROW_MAJOR;
 }
 
+static void check_texel_type(const Parser *parser, const Intrinsic *row, const Call *call) {
+    const Type *texel = call->object->type->element;
+    bool is_integer = scalar_is_integer(texel->scalar);
+    if (row->lowering == LOWER_GATHER) {
+        if (row->code == GATHER_RAW && (!is_integer || scalar_info[texel->scalar].is_signed || texel->leaf_count > 1))
+            fail_at(parser, call->location, "'%s' needs a texture of single unsigned integers [texel-type]", row->name);
+        return;
+    }
+    // DXC has no such rule for the comparisons that came with shader model 6.8.
+    if (row->detail & SAMPLE_COMPARE && row->detail & (SAMPLE_BIAS | SAMPLE_GRADIENT))
+        return;
+    if (is_integer && !(row->detail & SAMPLE_COMPARE)) {
+        if (!model_at_least(parser->program, SHADER_MODEL_6(7)))
+            fail_at(parser, call->location, "'%s' needs shader model 6.7 for a texture of integers [texel-type]",
+                    row->name);
+    } else if (!scalar_set_has(SCALARS_FLOAT, texel->scalar)) {
+        fail_at(parser, call->location, "'%s' cannot read a texture of '%s' [texel-type]", row->name,
+                name_of(parser, texel));
+    }
+}
+
+static void check_feedback_texture(const Parser *parser, const Intrinsic *row, const Call *call) {
+    const char *name = call->object->type->object->flags & OBJECT_ARRAYED ? "Texture2DArray" : "Texture2D";
+    const Expr *texture = call->arguments.items[0];
+    if (texture->type->object != object_named(name))
+        fail_at(parser, texture->location,
+                "the first argument of '%s' must be a texture of the type %s [feedback-texture]", row->name, name);
+}
+
+static bool is_declared_flat(const Expr *expr) {
+    if (expr->kind == EXPR_VARIABLE)
+        return expr->variable->declared.modifiers & MODIFIER_NO_INTERPOLATION;
+    if (expr->kind == EXPR_MEMBER && expr->field->declared.modifiers & MODIFIER_NO_INTERPOLATION)
+        return true;
+    return (expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE || expr->kind == EXPR_INDEX ||
+            expr->kind == EXPR_CONVERT) &&
+           is_declared_flat(expr->operands[0]);
+}
+
+static void check_flags(const Parser *parser, const Expr *flags, uint32_t known) {
+    if (flags->kind == EXPR_CONSTANT && scalar_is_integer(flags->type->scalar) &&
+        (uint32_t)flags->values[0].bits & ~known)
+        fail_at(parser, flags->location, "this argument of Barrier has flags outside 0x%x [barrier-flags]", known);
+}
+
+static void check_barrier_flags(const Parser *parser, const Call *call) {
+    uint32_t reorder = model_at_least(parser->program, SHADER_MODEL_6(9)) ? BARRIER_REORDER_SCOPE : 0;
+    check_flags(parser, call->arguments.items[0], BARRIER_ALL_MEMORY);
+    check_flags(parser, call->arguments.items[1],
+                BARRIER_GROUP_SYNC | BARRIER_GROUP_SCOPE | BARRIER_DEVICE_SCOPE | reorder);
+}
+
+static void check_payload(const Parser *parser, const Intrinsic *row, const Expr *payload) {
+    if (payload->type->has_objects)
+        fail_at(parser, payload->location, "'%s' cannot hand a resource to another shader [payload-resource]",
+                row->name);
+}
+
 static void check_special_rules(Parser *parser, const IntrinsicMatch *match, const Call *call) {
     const Intrinsic *row = match->call->row;
     if (row->lowering == LOWER_ATOMIC && !call->object) {
@@ -28,8 +91,18 @@ static void check_special_rules(Parser *parser, const IntrinsicMatch *match, con
     }
     if (row->lowering == LOWER_TRACE_RAY || row->lowering == LOWER_CALL_SHADER)
         require_assignable(parser, ARRAY_LAST(call->arguments), ARRAY_LAST(call->arguments)->location);
-    if (row->lowering == LOWER_FEEDBACK && !type_is_object(call->arguments.items[0]->type, OBJECT_IMAGE))
-        fail_at(parser, call->arguments.items[0]->location, "the first argument of '%s' must be a texture", row->name);
+    if (row->lowering == LOWER_SAMPLE || row->lowering == LOWER_GATHER)
+        check_texel_type(parser, row, call);
+    if (row->lowering == LOWER_FEEDBACK)
+        check_feedback_texture(parser, row, call);
+    if (row->lowering == LOWER_INTERPOLATE && !row->code && !parser->program->options->direct3d &&
+        !is_declared_flat(call->arguments.items[0]))
+        fail_at(parser, call->arguments.items[0]->location,
+                "for Vulkan, what '%s' reads must be declared nointerpolation [vertex-attribute]", row->name);
+    if (row->lowering == LOWER_FLAGGED_BARRIER)
+        check_barrier_flags(parser, call);
+    if (call->arguments.count && match->call->parameters[call->arguments.count - !call->object].word == 'P')
+        check_payload(parser, row, ARRAY_LAST(call->arguments));
     if (row->lowering == LOWER_DISPATCH_MESH && root_variable(ARRAY_LAST(call->arguments)))
         root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
     if (row->lowering == LOWER_STORE_BYTES)
@@ -40,7 +113,7 @@ static void check_special_rules(Parser *parser, const IntrinsicMatch *match, con
     else if (row->lowering == LOWER_STORE_BYTES || row->lowering == LOWER_STORE_ADDRESS)
         check_raw_data(parser, call, match->call->parameters[1 + (call->object != NULL)].type);
     else if (call->template_arguments.count && row->lowering != LOWER_POINTER_CAST)
-        fail_at(parser, call->location, "'%s' takes no template arguments", row->name);
+        fail_at(parser, call->location, "'%s' takes no template arguments [intrinsic-template-arguments]", row->name);
 }
 
 Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {
@@ -49,7 +122,7 @@ Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {
     uint32_t first = call->object != NULL, count = first + call->arguments.count;
     Expr *few[FEW_OPERANDS] = {call->object},
          **operands = count <= FEW_OPERANDS ? few : NEW_ARRAY(parser->arena, Expr *, count);
-    bool is_pure = match.call->row->lowering <= LOWER_DETERMINANT && match.call->row->lowering != LOWER_DERIVATIVE;
+    bool is_pure = intrinsic_is_pure(match.call->row);
     for (uint32_t i = first; i < count; i++) {
         const IntrinsicParameter *parameter = &match.call->parameters[i];
         Expr *argument = call->arguments.items[i - first];
@@ -62,6 +135,9 @@ Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {
         operands[i] = argument;
         is_pure &= !parameter->is_output;
     }
+    // As a selection, a choice between literals takes the type of what it meets.
+    if (match.call->row->lowering == LOWER_SELECT && scalar_is_literal(match.call->scalar))
+        return fold(parser, expr_create(parser, EXPR_SELECT, match.result, call->location, operands, count));
     Expr *expr = expr_create(parser, EXPR_INTRINSIC, match.result, call->location, operands, count);
     expr->intrinsic = match.call;
     if (is_pure)
@@ -75,10 +151,11 @@ Expr *check_method_call(Parser *parser, Call call) {
     const Type *type = call.object->type;
     const Intrinsic *row = find_method(type, call.name);
     if (!row)
-        fail_at(parser, call.location, "'%s' has no method '%s'", name_of(parser, type), call.name->text);
+        fail_at(parser, call.location, "'%s' has no method '%s' [unknown-method]", name_of(parser, type),
+                call.name->text);
     IntrinsicMatch match = match_intrinsic(parser, row, &call);
     if (!match.call)
-        fail_at(parser, call.location, "no '%s' of '%s' takes (%s)", row->name, name_of(parser, type),
-                describe_arguments(parser, call.arguments));
+        fail_at(parser, call.location, "no '%s' of '%s' takes (%s) [method-arguments]", row->name,
+                name_of(parser, type), describe_arguments(parser, call.arguments));
     return call_intrinsic(parser, match, &call);
 }

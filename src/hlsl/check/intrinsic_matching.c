@@ -1,6 +1,6 @@
-// Matches calls against the signatures of intrinsics.h.
-#include "hlsl/check/parser.h"
-#include "hlsl/intrinsics.h"
+// Matches calls against the signatures of intrinsics.h. The rules are DXC's, and stricter than those of other calls: a
+// vector never stands for a scalar or a matrix, and of two sizes the smaller counts, even if it is 1.
+#include "hlsl/check/intrinsic_calls.h"
 
 enum { MOST_WORDS = 12, NO_INTRINSIC = 1, FIRST_INTRINSIC = 2 };
 
@@ -23,7 +23,8 @@ typedef struct Matcher {
     const Intrinsic *row;
     const Call *call;
     Scalar scalar; // SCALAR_COUNT until an argument gives it
-    const Type *shape;
+    bool has_enumeration, has_only_enumerations;
+    Type shape; // only its kind and its sizes
 } Matcher;
 
 const Intrinsic *find_intrinsic(Symbol *name, bool in_vk) {
@@ -69,103 +70,147 @@ static void read_signature(const char *text, bool has_sampler, Signature *signat
     signature->required = MIN(signature->required, signature->count);
 }
 
-static bool set_has(ScalarSet set, Scalar scalar) {
-    const ScalarInfo *info = &scalar_info[scalar];
-    switch (set) {
-    case SCALARS_NUMBER: return scalar != SCALAR_BOOL;
-    case SCALARS_FLOAT: return scalar_is_float(scalar) && scalar != SCALAR_DOUBLE;
-    case SCALARS_ANY_FLOAT: return scalar_is_float(scalar);
-    case SCALARS_INTEGER: return scalar_is_integer(scalar) && !info->is_min_precision;
-    case SCALARS_UNSIGNED: return scalar == SCALAR_UINT || scalar == SCALAR_UINT64;
-    case SCALARS_DOUBLE: return scalar == SCALAR_DOUBLE;
-    case SCALARS_32_BIT: return scalar != SCALAR_BOOL && info->bits == 32 && !scalar_is_literal(scalar);
-    case SCALARS_16_BIT: return info->bits == 16;
-    default: return true;
-    }
+static bool agree_on_scalar(Matcher *matcher, const Expr *argument, bool keeps_literals) {
+    ScalarSet set = matcher->row->scalars;
+    if (!scalar_set_admits(set, argument->type))
+        return false;
+    Scalar scalar = argument->type->record ? SCALAR_LITERAL_INT // an enumeration yields to any other type
+                    : keeps_literals       ? argument->type->scalar
+                                           : argument_scalar(set, argument);
+    bool is_first = matcher->scalar == SCALAR_COUNT;
+    matcher->has_enumeration |= argument->type->record != NULL;
+    matcher->has_only_enumerations = argument->type->record && (is_first || matcher->has_only_enumerations);
+    matcher->scalar = is_first ? scalar : scalar_common(matcher->scalar, scalar);
+    return true;
 }
 
-// SCALAR_COUNT if the set refuses it.
-static Scalar scalar_in_set(ScalarSet set, Scalar scalar) {
-    if (set_has(set, scalar))
-        return scalar;
-    bool is_integer = scalar == SCALAR_LITERAL_INT;
-    switch (set) {
-    case SCALARS_INTEGER: return scalar == SCALAR_MIN16UINT ? SCALAR_UINT : SCALAR_INT;
-    case SCALARS_UNSIGNED: return is_integer ? SCALAR_UINT : SCALAR_COUNT;
-    case SCALARS_DOUBLE: return scalar_is_literal(scalar) ? SCALAR_DOUBLE : SCALAR_COUNT;
-    case SCALARS_32_BIT: return scalar_is_literal(scalar) ? scalar_concrete(scalar) : SCALAR_COUNT;
-    case SCALARS_16_BIT: return !scalar_is_literal(scalar) ? SCALAR_COUNT : is_integer ? SCALAR_INT16 : SCALAR_FLOAT16;
-    default: return is_integer ? SCALAR_LITERAL_FLOAT : SCALAR_FLOAT;
-    }
+static bool settle_scalar(Matcher *matcher) {
+    if (matcher->scalar == SCALAR_COUNT)
+        return true;
+    ScalarSet set = matcher->row->scalars;
+    Scalar agreed = matcher->has_enumeration ? scalar_concrete(matcher->scalar) : matcher->scalar;
+    matcher->scalar = matcher->has_only_enumerations ? default_scalar(set) : scalar_in_set(set, agreed);
+    return matcher->scalar != SCALAR_COUNT;
 }
 
-static void agree_on_scalar(Matcher *matcher, Scalar scalar) {
-    matcher->scalar = matcher->scalar == SCALAR_COUNT ? scalar : scalar_common(matcher->scalar, scalar);
+static bool agree_on_shape(Type *shape, const Type *type) {
+    if (type->kind == TYPE_SCALAR)
+        return true;
+    if (shape->kind == TYPE_SCALAR)
+        *shape = *type;
+    shape->rows = MIN(shape->rows, type->rows);
+    shape->columns = MIN(shape->columns, type->columns);
+    return shape->kind == type->kind;
 }
 
-static bool agree_on_shape(Matcher *matcher, const Type *type, bool as_vector) {
-    if (as_vector && type->kind == TYPE_MATRIX) {
-        if (type->leaf_count > 4)
-            return false;
-        type = type_vector(matcher->parser->types, type->scalar, type->leaf_count);
-    }
-    matcher->shape = matcher->shape ? common_shape(matcher->shape, type) : type;
-    return matcher->shape != NULL;
+// A scalar stands for any shape, and a longer vector for a shorter.
+static bool has_shape(const Type *type, bool takes_vector, uint32_t length) {
+    return type->kind == TYPE_SCALAR || (takes_vector && type->kind == TYPE_VECTOR && type->columns >= length);
+}
+
+static uint32_t image_word_length(char letter, const Type *image) {
+    return letter == 'D' || letter == 'O' ? image_dimensions(image) : image_coordinates(image) + (letter == 'M');
+}
+
+static bool takes_number(const SignatureWord *word) {
+    return strchr("biufdhwWQSUIkCLDOM", word->letter);
+}
+
+static bool number_fits(Matcher *matcher, const SignatureWord *word, const Expr *argument, bool keeps_literals) {
+    const Type *type = argument->type;
+    if (!type_is_numeric(type) || (word->letter == 'S' && !agree_on_scalar(matcher, argument, keeps_literals)) ||
+        (word->letter == 'k' && !scalar_set_admits(SCALARS_UNSIGNED, type)))
+        return false;
+    if (word->shape)
+        return (word->shape == 'T' || type->kind != TYPE_MATRIX) && agree_on_shape(&matcher->shape, type);
+    bool is_for_image = strchr("CLDOM", word->letter);
+    return has_shape(type, word->sizes[0] || is_for_image,
+                     is_for_image ? image_word_length(word->letter, matcher->call->object->type) : word->sizes[0]);
+}
+
+static bool is_barrier_view(const Type *type) {
+    return type_is_resource(type) && type->object->register_class == 'u' &&
+           type->object->class != OBJECT_CONSUME_BUFFER &&
+           !(type->object->flags & (OBJECT_MULTISAMPLED | OBJECT_ORDERED | OBJECT_FEEDBACK));
+}
+
+static bool object_fits(char letter, const Type *type) {
+    return letter == 'P' ? type->kind == TYPE_STRUCT : letter != 'B' || is_barrier_view(type);
+}
+
+static bool is_bit_field(const Expr *expr) {
+    return expr->kind == EXPR_MEMBER && expr->field->bit_width;
 }
 
 static bool deduce(Matcher *matcher, const Signature *signature) {
     const Exprs *arguments = &matcher->call->arguments;
-    bool is_fixed = false; // by an atomic's destination
     for (uint32_t i = 0; i < MIN(arguments->count, signature->count); i++) {
         const SignatureWord *word = &signature->parameters[i];
-        const Type *type = arguments->items[i]->type;
-        if (word->letter != 'S' && !word->shape)
-            continue;
-        if (!type_is_numeric(type) || (word->shape && !agree_on_shape(matcher, type, word->shape == 'V')))
+        const Expr *argument = arguments->items[i];
+        if ((word->is_output || word->is_reference) && is_bit_field(argument))
             return false;
-        if (word->letter == 'S' && !word->is_output && !is_fixed)
-            agree_on_scalar(matcher, type->scalar);
-        is_fixed |= word->is_reference;
+        if (takes_number(word) ? !number_fits(matcher, word, argument, signature->result.letter == 'S')
+                               : !object_fits(word->letter, argument->type))
+            return false;
     }
-    if (matcher->scalar == SCALAR_COUNT)
-        return true;
-    matcher->scalar = scalar_in_set(matcher->row->scalars, matcher->scalar);
-    return matcher->scalar != SCALAR_COUNT;
+    if (signature->count && signature->parameters[0].shape == 'V')
+        matcher->shape.kind = TYPE_VECTOR;
+    return settle_scalar(matcher);
 }
 
-static Scalar scalar_of_letter(const Matcher *matcher, char letter) {
-    static const char letters[] = "biufdhwWQ";
-    static const Scalar scalars[] = {SCALAR_BOOL,    SCALAR_INT,   SCALAR_UINT,   SCALAR_FLOAT, SCALAR_DOUBLE,
-                                     SCALAR_FLOAT16, SCALAR_INT16, SCALAR_UINT16, SCALAR_UINT64};
+static Scalar atomic_operand(const Matcher *matcher, char letter, const Expr *argument) {
+    uint32_t bits = matcher->row->detail ? matcher->row->detail : scalar_info[matcher->scalar].bits;
+    Scalar without_sign = scalar_integer(bits, false);
+    bool is_unsigned = !argument->type->record && argument_scalar(SCALARS_ATOMIC, argument) == without_sign;
+    return letter == 'U' || is_unsigned ? without_sign : scalar_integer(bits, true);
+}
+
+static Scalar scalar_of_letter(const Matcher *matcher, char letter, const Expr *argument) {
+    static const char letters[] = "biukfdhwWQ";
+    static const Scalar scalars[] = {SCALAR_BOOL,   SCALAR_INT,     SCALAR_UINT,  SCALAR_UINT,   SCALAR_FLOAT,
+                                     SCALAR_DOUBLE, SCALAR_FLOAT16, SCALAR_INT16, SCALAR_UINT16, SCALAR_UINT64};
     if (letter == 'S')
         return matcher->scalar;
+    if (letter == 'U' || letter == 'I')
+        return atomic_operand(matcher, letter, argument);
     const char *found = strchr(letters, letter);
     return found ? scalars[found - letters] : SCALAR_COUNT;
 }
 
 static Type *image_word_type(Types *types, char letter, const Type *image) {
-    switch (letter) {
-    case 'G': return type_vector(types, image->element->scalar, 4);
-    case 'C': return type_components(types, SCALAR_FLOAT, image_coordinates(image));
-    case 'L': return type_components(types, SCALAR_INT, image_coordinates(image));
-    case 'M': return type_components(types, SCALAR_INT, image_coordinates(image) + 1);
-    case 'D': return type_components(types, SCALAR_FLOAT, image_dimensions(image));
-    default: return type_components(types, SCALAR_INT, image_dimensions(image));
-    }
+    if (letter == 'G')
+        return type_vector(types, image->element->scalar, 4);
+    return type_components(types, letter == 'C' || letter == 'D' ? SCALAR_FLOAT : SCALAR_INT,
+                           image_word_length(letter, image));
 }
 
 static Type *object_word_type(const Matcher *matcher, const char *name) {
     return type_object(matcher->parser->types, object_named(name), NULL, 0, false);
 }
 
+static Type *sampler_type(const Matcher *matcher) {
+    bool compares = false;
+    FOR_EACH(Expr *, argument, matcher->call->arguments)
+        compares |= type_is_object((*argument)->type, OBJECT_COMPARISON_SAMPLER);
+    return object_word_type(matcher, compares ? "SamplerComparisonState" : "SamplerState");
+}
+
+// Before HLSL 2018, a byte address buffer stores only words.
+static Type *stored_argument_type(const Matcher *matcher, const Expr *argument) {
+    Parser *parser = matcher->parser;
+    bool is_word = argument->type == type_scalar(parser->types, SCALAR_LITERAL_INT) ||
+                   (matcher->call->object && !version_at_least(parser->program, 2018));
+    return is_word ? type_scalar(parser->types, SCALAR_UINT) : concrete_type(parser, argument->type);
+}
+
 // `argument` is NULL for the result.
-static Type *word_type(const Matcher *matcher, const SignatureWord *word, Type *argument) {
+static Type *word_type(const Matcher *matcher, const SignatureWord *word, const Expr *argument) {
     Parser *parser = matcher->parser;
     Types *types = parser->types;
-    Scalar scalar = scalar_of_letter(matcher, word->letter);
+    Scalar scalar = scalar_of_letter(matcher, word->letter, argument);
     if (scalar != SCALAR_COUNT) {
         if (word->shape)
-            return type_with_scalar(types, matcher->shape, scalar);
+            return type_with_scalar(types, &matcher->shape, scalar);
         return word->sizes[1] ? type_numeric(types, scalar, TYPE_MATRIX, word->sizes[0], word->sizes[1])
                               : type_components(types, scalar, MAX(word->sizes[0], 1));
     }
@@ -173,19 +218,18 @@ static Type *word_type(const Matcher *matcher, const SignatureWord *word, Type *
     switch (word->letter) {
     case 'v': return &types->void_type;
     case '"': return &types->string_type;
-    case '*': return argument ? concrete_type(parser, argument) : NULL;
+    case '*':
+    case 'P':
+    case 'B': return concrete_type(parser, argument->type);
     case 'E': return matcher->call->object->type->element;
     case 'R': return predeclared_struct(parser, "RayDesc");
     case 'A': return object_word_type(matcher, "RaytracingAccelerationStructure");
     case 's': return object_word_type(matcher, "SamplerState");
     case 'c': return object_word_type(matcher, "SamplerComparisonState");
-    case 'z':
-        return argument && type_is_object(argument, OBJECT_COMPARISON_SAMPLER)
-                   ? argument
-                   : object_word_type(matcher, "SamplerState");
+    case 'z': return sampler_type(matcher);
     case 'X':
         return given->count ? given->items[0].type
-               : argument   ? concrete_type(parser, argument)
+               : argument   ? stored_argument_type(matcher, argument)
                             : type_scalar(types, SCALAR_UINT);
     default: return image_word_type(types, word->letter, matcher->call->object->type);
     }
@@ -196,6 +240,7 @@ static IntrinsicMatch start_match(const Matcher *matcher) {
     size_t size = sizeof(IntrinsicCall) + (call->arguments.count + 1) * sizeof(IntrinsicParameter);
     IntrinsicMatch match = {.call = arena_allocate(matcher->parser->arena, size)};
     match.call->row = matcher->row;
+    match.call->scalar = matcher->scalar;
     if (call->object)
         match.call->parameters[0] = (IntrinsicParameter){.type = call->object->type, .is_reference = true};
     return match;
@@ -229,18 +274,17 @@ static IntrinsicMatch match_signature(Matcher *matcher) {
     if (count < signature.required || (count > signature.count && !signature.is_variadic) ||
         !deduce(matcher, &signature))
         return (IntrinsicMatch){0};
-    if (matcher->row->lowering > LOWER_DETERMINANT || signature.result.letter != 'S')
+    if (!intrinsic_is_pure(matcher->row))
         matcher->scalar = scalar_concrete(matcher->scalar);
     IntrinsicMatch match = start_match(matcher);
     for (uint32_t i = 0; i < count; i++) {
         const SignatureWord *word = i < signature.count ? &signature.parameters[i] : &(SignatureWord){.letter = '*'};
-        *parameter_of(matcher, &match, i) =
-            (IntrinsicParameter){word_type(matcher, word, call->arguments.items[i]->type),
-                                 word->letter,
-                                 word->is_output,
-                                 word->is_reference,
-                                 word->shape == 'T',
-                                 false};
+        *parameter_of(matcher, &match, i) = (IntrinsicParameter){word_type(matcher, word, call->arguments.items[i]),
+                                                                 word->letter,
+                                                                 word->is_output,
+                                                                 word->is_reference,
+                                                                 word->shape == 'T',
+                                                                 false};
     }
     match.result = word_type(matcher, &signature.result, NULL);
     return with_cost(matcher, match);
@@ -250,12 +294,10 @@ static bool deduce_scalar(Matcher *matcher, uint32_t count) {
     if (matcher->call->arguments.count != count)
         return false;
     FOR_EACH(Expr *, argument, matcher->call->arguments) {
-        if (!type_is_numeric((*argument)->type))
+        if (!type_is_numeric((*argument)->type) || !agree_on_scalar(matcher, *argument, true))
             return false;
-        agree_on_scalar(matcher, (*argument)->type->scalar);
     }
-    matcher->scalar = scalar_in_set(matcher->row->scalars, matcher->scalar);
-    return true;
+    return settle_scalar(matcher);
 }
 
 // A vector on the left is a row, and on the right a column. The longer inner size is cut to the shorter.
@@ -286,7 +328,7 @@ static IntrinsicMatch match_product(Matcher *matcher) {
 }
 
 static IntrinsicMatch match_matrix_function(Matcher *matcher) {
-    if (!deduce_scalar(matcher, 1))
+    if (!deduce_scalar(matcher, 1) || matcher->call->arguments.items[0]->type->kind == TYPE_VECTOR)
         return (IntrinsicMatch){0};
     Types *types = matcher->parser->types;
     const Type *matrix = matcher->call->arguments.items[0]->type;
@@ -310,9 +352,14 @@ static IntrinsicMatch match_image_size(Matcher *matcher) {
     if (!takes_level && count != sizes + is_multisampled)
         return (IntrinsicMatch){0};
     IntrinsicMatch match = start_match(matcher);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        // A texture's sizes may go to any sort of number, and a buffer's not.
+        SignatureWord word = {.letter = object->form == SpvDimBuffer ? 'k' : 'u'};
+        if (!number_fits(matcher, &word, matcher->call->arguments.items[i], false))
+            return (IntrinsicMatch){0};
         *parameter_of(matcher, &match, i) = (IntrinsicParameter){
             .type = type_scalar(matcher->parser->types, SCALAR_UINT), .is_output = i || !takes_level};
+    }
     match.result = &matcher->parser->types->void_type;
     return with_cost(matcher, match);
 }
@@ -335,7 +382,7 @@ static IntrinsicMatch match_pointer_cast(Matcher *matcher) {
 }
 
 static IntrinsicMatch match_row(Parser *parser, const Intrinsic *row, const Call *call) {
-    Matcher matcher = {parser, row, call, SCALAR_COUNT, NULL};
+    Matcher matcher = {parser, row, call, .scalar = SCALAR_COUNT, .shape = {.rows = 1, .columns = 1}};
     switch (row->signature ? LOWER_GLSL : row->lowering) {
     case LOWER_MUL: return match_product(&matcher);
     case LOWER_TRANSPOSE:
@@ -358,8 +405,9 @@ static uint32_t receivers_of(const Type *type) {
         if (is_multisampled)
             return is_writable ? ON_RW_MULTISAMPLED : ON_MULTISAMPLED;
         if (is_writable || object->form == SpvDimBuffer)
-            return ON_TEXELS;
+            return is_writable && object->form == SpvDimBuffer ? ON_TEXEL_BUFFER : ON_TEXELS;
         return object->form == SpvDimCube ? ON_CUBE
+               : object->form == SpvDim3D ? ON_VOLUME
                : object->form == SpvDim2D ? ON_TEXTURE | ON_TEXTURE_2D
                                           : ON_TEXTURE;
     case OBJECT_BYTE_BUFFER: return is_writable ? ON_BYTES | ON_RW_BYTES : ON_BYTES;
@@ -379,13 +427,23 @@ const Intrinsic *find_method(const Type *object, const Symbol *name) {
     return row->name ? row : NULL;
 }
 
+// As in DXC, a vector or a matrix that an intrinsic makes is of floats where its arguments are of 32-bit halves.
+static IntrinsicMatch without_halves(Parser *parser, IntrinsicMatch match) {
+    const char *signature = match.call->row->signature;
+    bool is_given = signature && (signature[0] == 'E' || signature[0] == 'X');
+    if (!is_given && type_is_numeric(match.result) && match.result->kind != TYPE_SCALAR &&
+        match.result->scalar == SCALAR_HALF)
+        match.result = type_with_scalar(parser->types, match.result, SCALAR_FLOAT);
+    return match;
+}
+
 IntrinsicMatch match_intrinsic(Parser *parser, const Intrinsic *row, const Call *call) {
     uint32_t receivers = call->object ? receivers_of(call->object->type) : 0;
     for (const Intrinsic *first = row; row == first || (row->name && text_equal(row->name, first->name)); row++) {
         IntrinsicMatch match =
             !call->object || row->receivers & receivers ? match_row(parser, row, call) : (IntrinsicMatch){0};
         if (match.call)
-            return match;
+            return without_halves(parser, match);
     }
     return (IntrinsicMatch){0};
 }

@@ -4,7 +4,7 @@
 static Id texel_pointer(Lowerer *lowerer, const Place *texel) {
     Type *type = is_buffer(texel->image) ? texel->type : texel->image->element;
     if (type->leaf_count != 1 || scalar_info[type->scalar].bits < 32)
-        reject(lowerer, "atomic operations need an image of single 32-bit or 64-bit numbers");
+        reject(lowerer, "atomic operations need an image of single 32-bit or 64-bit numbers [atomic-image]");
     // The operand is the image's value for now; it becomes its variable once the passes have found that.
     lowerer->has_texel_pointers = true;
     Id pointer = pointer_type(lowerer, SpvStorageClassImage, lower_type(lowerer, type));
@@ -17,7 +17,8 @@ Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id compara
     SpvStorageClass class = place.storage.class;
     if (place.kind != PLACE_TEXEL && (place.kind != PLACE_MEMORY || place.whole || class == SpvStorageClassFunction ||
                                       class == SpvStorageClassPrivate))
-        reject(lowerer, "the destination of an atomic operation must be groupshared or in a writable resource");
+        reject(lowerer, "the destination of an atomic operation must be groupshared or in a writable resource "
+                        "[atomic-destination]");
     Id pointer = place.kind == PLACE_TEXEL ? texel_pointer(lowerer, &place) : place_pointer(lowerer, &place);
     Id scope = constant_uint(lowerer, class == SpvStorageClassWorkgroup ? SpvScopeWorkgroup : SpvScopeDevice);
     Id relaxed = constant_uint(lowerer, SpvMemorySemanticsMaskNone);
@@ -26,35 +27,15 @@ Id emit_atomic(Lowerer *lowerer, SpvOp opcode, Place place, Id value, Id compara
     return emit(lowerer, opcode, place.type, OPERANDS(pointer, scope, relaxed, value));
 }
 
-// A method's name gives the width, whatever its arguments have. Returns the type that it works in.
-static Type *convert_for_method(const Operation *operation, Argument *operands) {
-    Lowerer *lowerer = operation->lowerer;
-    Scalar scalar = operands->type->scalar;
-    if (scalar_is_float(scalar))
-        return operands->type;
-    uint32_t bits = text_ends_with(operation->row->name, "64") ? 64 : 32;
-    Type *type = scalar_type(lowerer, scalar_integer(bits, scalar_info[scalar].is_signed));
-    for (Argument *operand = operands; operand < operation->arguments + operation->count; operand++) {
-        if (!operation->parameters[operand - operation->arguments].is_output)
-            operand->value = convert_value(lowerer, operand->value, operand->type, type);
-        operand->type = type;
-    }
-    return type;
-}
-
 // (destination | buffer, address), [comparand], value, [out original]
 static void lower_atomic(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
     bool is_method = operation->row->receivers;
     Argument *operands = operation->arguments + 1 + is_method, *last = &operation->arguments[operation->count - 1];
-    Type *type = operation->row->receivers ? convert_for_method(operation, operands) : operands[0].type;
-    if (scalar_info[type->scalar].bits == 16)
-        reject(lowerer, "atomic operations need 32-bit or 64-bit numbers");
-    if (!is_method && operation->parameters[0].word == 'f')
-        require_direct3d(operation);
-    Place place = is_method ? byte_buffer_number(lowerer, operation->arguments, operation->arguments[1].value, type)
-                            : operation->arguments[0].place;
+    Type *type = is_method ? operands->type : arguments[0].type; // which gives the sign
     SpvOp opcode = code_for(operation->row, type->scalar);
+    Place place = is_method ? byte_buffer_number(lowerer, arguments, arguments[1].value, type) : arguments[0].place;
     Id comparand = opcode == SpvOpAtomicCompareExchange ? emit_bitcast(lowerer, operands++->value, place.type) : 0;
     Id original = emit_atomic(lowerer, opcode, place, emit_bitcast(lowerer, operands->value, place.type), comparand);
     if (last != operands)
@@ -75,12 +56,10 @@ static void lower_flagged_barrier(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *arguments = operation->arguments;
     uint32_t kinds = BARRIER_UAV_MEMORY, flags;
-    bool is_for_view = type_is_resource(arguments[0].type) && arguments[0].type->object->register_class == 'u';
-    if (is_for_view)
-        require_direct3d(operation);
+    bool is_for_view = type_is_resource(arguments[0].type);
     if ((!is_for_view && !constant_value(lowerer, arguments[0].value, &kinds)) ||
         !constant_value(lowerer, arguments[1].value, &flags))
-        reject(lowerer, "the flags of Barrier must be constants");
+        reject(lowerer, "the flags of Barrier must be constants [barrier-flags]");
     uint32_t memory =
         (kinds & BARRIER_UAV_MEMORY ? SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask : 0) |
         (kinds & BARRIER_GROUP_SHARED_MEMORY ? SpvMemorySemanticsWorkgroupMemoryMask : 0);

@@ -20,8 +20,6 @@ Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, T
     if (lowerer->options->direct3d)
         return (Place){
             .kind = PLACE_TEXEL, .type = type, .base = buffer->value, .index = address, .image = buffer->type};
-    if (scalar_info[type->scalar].bits == 64)
-        reject_unsupported(lowerer, "64-bit atomic operations on a byte address buffer");
     return byte_buffer_word(lowerer, buffer, address);
 }
 
@@ -159,7 +157,9 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
 static Argument *status_of(const Operation *operation) {
     if (!operation->parameters[operation->count - 1].is_output)
         return NULL;
-    require_direct3d(operation);
+    if (!operation->lowerer->options->direct3d)
+        reject(operation->lowerer,
+               "Vulkan gives no status for a load from a structured or byte address buffer [buffer-status]");
     Argument *status = &operation->arguments[operation->count - 1];
     status->value = constant_uint(operation->lowerer, true); // for a value with nothing in it
     return status;
@@ -172,8 +172,8 @@ static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
                       word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2), status_of(operation)};
     const HlslOptions *options = lowerer->options;
     // For Direct3D, DXC loads a matrix by rows whatever its order, unless it is in a struct.
-    bool row_major = options->direct3d ? !value || operation->parameters[2].is_row_major
-                                       : options->row_major || options->row_major_byte_buffers;
+    bool row_major =
+        options->direct3d ? !value || operation->parameters[2].is_row_major : options->row_major_byte_buffers;
     return transfer(&bytes, type, row_major, 0, value);
 }
 
@@ -212,7 +212,7 @@ static Place place_at_address(const Operation *operation, Type *type, uint32_t a
     if (operation->count > alignment_argument &&
         (!constant_value(lowerer, operation->arguments[alignment_argument].value, &alignment) || !alignment ||
          alignment & (alignment - 1)))
-        reject(lowerer, "the alignment must be a constant power of two");
+        reject(lowerer, "the alignment must be a constant power of two [address-alignment]");
     Storage storage = address_storage(lowerer, alignment);
     storage.row_major = true;
     Id pointer = pointer_type(lowerer, storage.class, stored_type(lowerer, type, storage));

@@ -26,11 +26,12 @@ static uint32_t find_spacing(const Lowerer *lowerer, const char *name) {
             mode != DIRECT3D_SPACING_POWER_OF_TWO)
             continue;
         if (spacing && spacing != mode)
-            reject_unsupported(lowerer, "'%s' in a library whose hull shaders differ in [partitioning]", name);
+            reject_unsupported(
+                lowerer, "'%s' in a library whose hull shaders differ in [partitioning] [factors-partitioning]", name);
         spacing = mode;
     }
     if (!spacing)
-        reject(lowerer, "'%s' is for hull shaders that have a [partitioning]", name);
+        reject(lowerer, "'%s' is for hull shaders that have a [partitioning] [factors-outside-hull]", name);
     return spacing;
 }
 

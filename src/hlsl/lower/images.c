@@ -133,7 +133,8 @@ static Id lower_sample(const Operation *operation) {
     read_optional_arguments(operation, next, &access);
     bool is_explicit = access.level || access.gradients[0];
     if (!is_explicit && lowerer->stage >= KILN_STAGE_VERTEX && lowerer->stage <= KILN_STAGE_GEOMETRY)
-        reject(lowerer, "'%s' needs derivatives, which this stage does not have", operation->row->name);
+        reject(lowerer, "'%s' needs derivatives, which this stage does not have [sample-without-derivatives]",
+               operation->row->name);
     if (flags & SAMPLE_COMPARE) {
         Type *result =
             lowerer->options->direct3d ? operation->type : scalar_type(lowerer, texel_type(lowerer, image)->scalar);
@@ -167,10 +168,6 @@ static Id gather_at_offsets(const Operation *operation, Access access, const Arg
 static Id lower_gather(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     bool compares = operation->row->detail & SAMPLE_COMPARE;
-    if (operation->row->code == GATHER_RAW)
-        require_direct3d(operation);
-    if (compares && operation->row->code && !lowerer->options->direct3d)
-        reject(lowerer, "Vulkan can compare only the red component, so '%s' cannot be used", operation->row->name);
     Access access = {.opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather};
     Argument *next = start_sampling(operation, &access);
     access.detail = compares ? next++->value : constant_uint(lowerer, operation->row->code);
@@ -256,7 +253,6 @@ static Id standard_sample_position(Lowerer *lowerer, Type *type, const Argument 
 // With the call's own arguments.
 static Id as_direct3d_operation(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
-    require_direct3d(operation);
     return emit_with_arguments(operation, SpvOpExtInst,
                                OPERANDS(module_import(lowerer->module, DIRECT3D_SET), operation->row->code), 0);
 }
@@ -275,6 +271,8 @@ Id lower_image(const Operation *operation) {
                                           : standard_sample_position(lowerer, operation->type, arguments);
     case LOWER_FEEDBACK: as_direct3d_operation(operation); return 0;
     case LOWER_LEVEL_OF_DETAIL:
+        if (type_is_object(arguments[1].type, OBJECT_COMPARISON_SAMPLER))
+            require_model(operation, 8);
         access.opcode = SpvOpImageQueryLod;
         start_sampling(operation, &access);
         return emit_extract(lowerer, operation->type,
@@ -282,7 +280,7 @@ Id lower_image(const Operation *operation) {
                             operation->row->code);
     default:
         if (!may_be_pixel_shader(lowerer))
-            reject(lowerer, "only a pixel shader can read a subpass input");
+            reject(lowerer, "only a pixel shader can read a subpass input [subpass-stage]");
         access = (Access){.opcode = SpvOpImageRead,
                           .image = arguments[0].value,
                           .sample = operation->count > 1 ? arguments[1].value : 0};

@@ -11,12 +11,14 @@ uint32_t code_for(const Intrinsic *row, Scalar scalar) {
 }
 
 static _Noreturn void reject_form(const Operation *operation) {
-    reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in Vulkan", operation->row->name);
+    reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in %s [intrinsic-for-other-target]",
+                       operation->row->name, operation->lowerer->options->direct3d ? "DXIL" : "Vulkan");
 }
 
-void require_direct3d(const Operation *operation) {
-    if (!operation->lowerer->options->direct3d)
-        reject_form(operation);
+void require_model(const Operation *operation, uint32_t minor) {
+    if (!model_at_least(operation->lowerer->program, SHADER_MODEL_6(minor)))
+        reject(operation->lowerer, "this form of '%s' needs shader model 6.%u [intrinsic-model]", operation->row->name,
+               minor);
 }
 
 Id emit_with_arguments(const Operation *operation, SpvOp opcode, const uint32_t *leading, uint32_t leading_count,
@@ -61,7 +63,7 @@ static void lower_execution_mode(const Operation *operation) {
     for (uint32_t i = 0; i < operation->count; i++) {
         operands[i] = operation->arguments[i].value;
         if ((!i || operation->row->code == SpvOpExecutionMode) && !constant_value(lowerer, operands[i], &operands[i]))
-            reject(lowerer, "an execution mode and its operands must be constants");
+            reject(lowerer, "an execution mode and its operands must be constants [execution-mode-operand]");
     }
     require_execution_mode(lowerer, operation->row->code, operands, operation->count);
 }
@@ -153,21 +155,47 @@ static Id lower_row_by_row(const Operation *operation) {
     return operation->type->kind == TYPE_MATRIX ? emit_construct(lowerer, operation->type, results, rows) : 0;
 }
 
+static bool is_place(const IntrinsicParameter *parameter) {
+    return parameter->is_output || (parameter->is_reference && !type_is_resource(parameter->type));
+}
+
+static void evaluate_argument(const Operation *operation, uint32_t index) {
+    const IntrinsicParameter *parameter = &operation->parameters[index];
+    const Expr *operand = operation->call->operands[index];
+    Argument *argument = &operation->arguments[index];
+    bool is_object = parameter->is_reference && operation->row->lowering != LOWER_COUNTER;
+    argument->type = parameter->type;
+    argument->value = is_place(parameter) ? 0 : (is_object ? lower_resource : lower_value)(operation->lowerer, operand);
+    if (is_place(parameter))
+        argument->place = lower_place(operation->lowerer, operand);
+}
+
+// For Direct3D, DXC finds the object and the places of out arguments first, and then goes from right to left. The order
+// shows only if an argument has effects.
+static void evaluate_arguments(const Operation *operation) {
+    bool goes_back = false;
+    for (uint32_t i = 0; i < operation->count && operation->lowerer->options->direct3d; i++)
+        goes_back |= operation->call->operands[i]->has_effects;
+    for (uint32_t i = 0; i < operation->count; i++) {
+        if (!goes_back || operation->parameters[i].is_output || operation->parameters[i].is_reference)
+            evaluate_argument(operation, i);
+    }
+    for (uint32_t i = operation->count; goes_back && i--;) {
+        if (!operation->parameters[i].is_output && !operation->parameters[i].is_reference)
+            evaluate_argument(operation, i);
+    }
+}
+
 Id lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
     const IntrinsicParameter *parameters = expr->intrinsic->parameters;
     uint32_t count = expr->operand_count;
-    Operation operation = {lowerer, expr->intrinsic->row, parameters, expr->type, NULL, count};
+    Operation operation = {lowerer, expr->intrinsic->row, parameters, expr->type, NULL, count, expr};
     Argument *arguments = operation.arguments = arena_allocate_raw(lowerer->arena, count * sizeof(Argument));
-    for (uint32_t i = 0; i < count; i++) {
-        bool is_place =
-            parameters[i].is_output || (parameters[i].is_reference && !type_is_resource(parameters[i].type));
-        bool is_object = parameters[i].is_reference && operation.row->lowering != LOWER_COUNTER;
-        arguments[i].type = parameters[i].type;
-        arguments[i].value = is_place ? 0 : (is_object ? lower_resource : lower_value)(lowerer, expr->operands[i]);
-        if (is_place)
-            arguments[i].place = lower_place(lowerer, expr->operands[i]);
-    }
+    evaluate_arguments(&operation);
     lowerer->location = expr->location;
+    if (operation.row->only == (lowerer->options->direct3d ? FOR_VULKAN : FOR_DIRECT3D))
+        reject_form(&operation);
+    require_model(&operation, operation.row->model);
     bool has_rows = count && parameters[0].is_componentwise && type_is_full_matrix(parameters[0].type) &&
                     (expr->type->kind == TYPE_MATRIX || expr->type->kind == TYPE_VOID);
     Id result = has_rows ? lower_row_by_row(&operation) : lower_operation(&operation);

@@ -118,9 +118,10 @@ static Id lower_pair(Lowerer *lowerer, uint32_t instruction, Type *type, Type *s
 static Id lower_lighting(Lowerer *lowerer, Type *type, const Argument *arguments) {
     Type *scalar = arguments[0].type;
     Id zero = constant_null(lowerer, scalar), one = constant_splat(lowerer, scalar, 1);
-    Id diffuse = emit_glsl(lowerer, GLSLstd450FMax, scalar, OPERANDS(zero, arguments[0].value));
-    Id least = emit_glsl(lowerer, GLSLstd450FMin, scalar, OPERANDS(arguments[0].value, arguments[1].value));
-    Id is_dark = lower_binary(lowerer, TOKEN_LESS, scalar, least, zero);
+    Id faces_away = lower_binary(lowerer, TOKEN_LESS, scalar, arguments[0].value, zero);
+    Id diffuse = emit(lowerer, SpvOpSelect, scalar, OPERANDS(faces_away, zero, arguments[0].value));
+    Id is_dark = lower_binary(lowerer, TOKEN_OR, scalar_type(lowerer, SCALAR_BOOL), faces_away,
+                              lower_binary(lowerer, TOKEN_LESS, scalar, arguments[1].value, zero));
     Id specular = emit_glsl(lowerer, GLSLstd450Pow, scalar, OPERANDS(arguments[1].value, arguments[2].value));
     return emit_construct(
         lowerer, type,
@@ -164,6 +165,16 @@ static Id lower_color_to_bytes(Lowerer *lowerer, Type *type, const Argument *col
     return convert_value(lowerer, scaled, color->type, type);
 }
 
+// Only a branch can choose between descriptors.
+static Id choose_sampler(Lowerer *lowerer, Type *type, const Argument *arguments) {
+    Place chosen = new_local(lowerer, type, NULL);
+    store(lowerer, chosen, arguments[2].value);
+    Label merge = begin_if(lowerer, arguments[0].value);
+    store(lowerer, chosen, arguments[1].value);
+    end_if(lowerer, &merge);
+    return load(lowerer, chosen);
+}
+
 Id lower_math(const Operation *operation) {
     const double log10_of_2 = 0.30102999566398120;
     Lowerer *lowerer = operation->lowerer;
@@ -205,7 +216,10 @@ Id lower_math(const Operation *operation) {
     case LOWER_SATURATE:
         return emit_glsl(lowerer, GLSLstd450FClamp, type,
                          OPERANDS(value, constant_null(lowerer, type), constant_splat(lowerer, type, 1)));
-    case LOWER_SELECT: return lower_select(lowerer, value, own, type, arguments[1].value, arguments[2].value);
+    case LOWER_SELECT:
+        if (type->kind == TYPE_OBJECT)
+            return choose_sampler(lowerer, type, arguments);
+        return lower_select(lowerer, value, own, type, arguments[1].value, arguments[2].value);
     case LOWER_SIGN: return lower_sign(lowerer, type, arguments);
     case LOWER_SINCOS:
         arguments[1].value = emit_glsl(lowerer, GLSLstd450Sin, own, OPERANDS(value));

@@ -16,11 +16,12 @@ typedef struct Operation {
     Type *type; // of the result
     Argument *arguments;
     uint32_t count;
+    const Expr *call;
 } Operation;
 
 Id lower_intrinsic(Lowerer *lowerer, const Expr *expr);
-// Refuses the call unless the target is Direct3D.
-void require_direct3d(const Operation *operation);
+// Refuses the call before shader model 6.`minor`.
+void require_model(const Operation *operation, uint32_t minor);
 // The row's code for this sort of scalar.
 uint32_t code_for(const Intrinsic *row, Scalar scalar);
 // Emits the opcode with the arguments from `first` on, after any `leading` operands.

@@ -19,8 +19,9 @@ static Id unpack_bytes(Lowerer *lowerer, Id word, bool is_signed) {
 
 static Id pack_bytes(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
-    Type *type = operation->arguments[0].type, *words = retyped(lowerer, type, SCALAR_UINT);
-    Id value = operation->arguments[0].value;
+    const Argument *argument = operation->arguments;
+    Type *type = retyped(lowerer, argument->type, SCALAR_INT), *words = retyped(lowerer, type, SCALAR_UINT);
+    Id value = convert_value(lowerer, argument->value, argument->type, type);
     bool clamps = operation->row->code, is_signed = operation->row->signed_code;
     if (clamps)
         value = emit_glsl(lowerer, GLSLstd450SClamp, type,
@@ -79,7 +80,7 @@ static Id masked_differences(Lowerer *lowerer, Type *type, const Argument *argum
 // Each pair of components is one number, the low half first.
 static Id add_pairs(Lowerer *lowerer, Type *type, const Argument *arguments) {
     if (type->leaf_count % 2)
-        reject(lowerer, "AddUint64 takes vectors of two or four components");
+        reject(lowerer, "AddUint64 takes vectors of two or four components [add-uint64-size]");
     Type *word = scalar_type(lowerer, SCALAR_UINT);
     Id sum = lower_binary(lowerer, TOKEN_PLUS, type, arguments[0].value, arguments[1].value), carries[4];
     for (uint32_t i = 0; i < type->leaf_count; i += 2) {

@@ -16,8 +16,6 @@ static Id payload_location(Lowerer *lowerer, Id variable) {
 }
 
 static Place hand_over(Lowerer *lowerer, SpvStorageClass class, Type *type, Id value) {
-    if (type->kind != TYPE_STRUCT || type->has_objects)
-        reject(lowerer, "what is passed between ray tracing shaders must be a struct without resources");
     if (lowerer->options->direct3d)
         describe_passed_type(lowerer, type);
     Place variable = shared_variable(lowerer, class, type);
@@ -65,7 +63,7 @@ static Id lower_report(Lowerer *lowerer, Type *type, const Argument *arguments) 
 
 static Id query_pointer(Lowerer *lowerer, const Argument *query) {
     if (query->place.kind != PLACE_MEMORY)
-        reject(lowerer, "a RayQuery must be a variable");
+        reject(lowerer, "a RayQuery must be a variable [ray-query-value]");
     return place_pointer(lowerer, &query->place);
 }
 

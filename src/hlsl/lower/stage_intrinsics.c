@@ -16,8 +16,6 @@ Id lower_interpolation(const Operation *operation) {
         operands[1] = lower_binary(lowerer, TOKEN_STAR, offset, convert_value(lowerer, wrapped, steps, offset),
                                    constant_splat(lowerer, offset, 1.0 / SUBPIXELS));
     }
-    if (operation->type->scalar == SCALAR_BOOL)
-        require_portable(lowerer, "evaluating a bool input");
     lowerer->has_interpolation = true;
     return emit_glsl(lowerer, operation->row->code ? operation->row->code : INTERPOLATE_AT_VERTEX, operation->type,
                      operands, operation->count);
@@ -32,7 +30,7 @@ static void emit_for_stream(Lowerer *lowerer, const Place *stream, SpvOp first_s
 
 static void require_stream(const Lowerer *lowerer, const Place *stream) {
     if (stream->kind != PLACE_STAGE)
-        reject(lowerer, "a stream must come from the parameters of a geometry shader");
+        reject(lowerer, "a stream must come from the parameters of a geometry shader [stream-source]");
 }
 
 void stream_append(Lowerer *lowerer, const Place *stream, Id vertex) {
@@ -71,7 +69,7 @@ void lower_mesh_dispatch(const Operation *operation) {
         return;
     }
     if (!is_shared_payload(&arguments[3].place))
-        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable");
+        reject(lowerer, "the payload of DispatchMesh must be a groupshared variable [mesh-payload]");
     emit_barrier(lowerer, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask, true);
     emit_exit(lowerer, SpvOpEmitMeshTasksEXT,
               OPERANDS(arguments[0].value, arguments[1].value, arguments[2].value, arguments[3].place.base));

@@ -69,7 +69,7 @@ static Id lower_quad_vote(Lowerer *lowerer, TokenKind combination, Type *type, I
 Id lower_wave(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     if (lowerer->module->version < SPIRV_1_3)
-        reject(lowerer, "'%s' needs Vulkan 1.1 or later as its target", operation->row->name);
+        reject(lowerer, "'%s' needs Vulkan 1.1 or later as its target [wave-target]", operation->row->name);
     lowerer->has_quads |= text_starts_with(operation->row->name, "Quad");
     switch (operation->row->lowering) {
     case LOWER_WAVE: return lower_wave_instruction(operation);

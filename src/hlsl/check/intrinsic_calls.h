@@ -1,0 +1,21 @@
+// What the files that check intrinsics share, beyond parser.h.
+#pragma once
+
+#include "hlsl/check/parser.h"
+#include "hlsl/intrinsics.h"
+
+// intrinsic_scalars.c
+
+// What a set that converts its arguments turns those into that it lacks.
+Scalar default_scalar(ScalarSet set);
+// False if the set is strict and refuses an argument of this type.
+bool scalar_set_admits(ScalarSet set, const Type *type);
+// The scalar that a call works in, given that which its arguments agree on. SCALAR_COUNT if the set refuses it.
+Scalar scalar_in_set(ScalarSet set, Scalar scalar);
+// The argument's scalar. That of a literal depends on the set, and on how the literal is written.
+Scalar argument_scalar(ScalarSet set, const Expr *argument);
+
+// intrinsic_folding.c
+
+// Component `index` of a call whose arguments are constants. False if it is left to the passes.
+bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result);
