@@ -196,7 +196,7 @@ const Intrinsic intrinsic_functions[] = {
     BARRIER("DeviceMemoryBarrier", DEVICE_MEMORY),
     BARRIER("GroupMemoryBarrier", SpvMemorySemanticsWorkgroupMemoryMask),
     ROW("Barrier", "v u u", NONE, FLAGGED_BARRIER, .model = 8),
-    ROW("Barrier", "v B u", NONE, FLAGGED_BARRIER, .only = FOR_DIRECT3D, .model = 8),
+    ROW("Barrier", "v B u", NONE, FLAGGED_BARRIER, .model = 8),
     ATOMICS("", "&S", "I", ),
     FLOAT_ATOMIC("InterlockedExchange", "v &S f >f", Exchange, ),
     FLOAT_COMPARISONS("&S", .only = FOR_DIRECT3D),

@@ -16,12 +16,21 @@ static void check_raw_data(Parser *parser, const Call *call, Type *type) {
         fail_at(parser, call->location, "'%s' cannot be kept in a buffer [raw-data-type]", name_of(parser, type));
 }
 
+// The result of arithmetic keeps the order of its left operand.
+static uint32_t declared_modifiers(const Expr *value) {
+    switch (value->kind) {
+    case EXPR_VARIABLE: return value->variable->declared.modifiers;
+    case EXPR_MEMBER: return value->field->declared.modifiers;
+    case EXPR_INDEX:
+    case EXPR_UNARY:
+    case EXPR_BINARY: return declared_modifiers(value->operands[0]);
+    default: return 0;
+    }
+}
+
 static bool is_stored_by_rows(const Parser *parser, const Call *call) {
-    const Expr *value = ARRAY_LAST(call->arguments);
     uint32_t modifiers = call->template_arguments.count ? call->template_arguments.items[0].modifiers
-                         : value->kind == EXPR_VARIABLE ? value->variable->declared.modifiers
-                         : value->kind == EXPR_MEMBER   ? value->field->declared.modifiers
-                                                        : 0;
+                                                        : declared_modifiers(ARRAY_LAST(call->arguments));
     return with_matrix_order(parser, modifiers) & MODIFIER_ROW_MAJOR;
 }
 

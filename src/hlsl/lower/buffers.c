@@ -109,6 +109,11 @@ static Id transfer_directly(const Bytewise *bytes, Type *type, uint32_t offset, 
     return 0;
 }
 
+// For Vulkan, DXC ignores the order that a matrix is declared with.
+static bool lies_by_rows(const Lowerer *lowerer, bool is_declared_so) {
+    return lowerer->options->direct3d ? is_declared_so : lowerer->options->row_major_byte_buffers;
+}
+
 static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value);
 
 static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
@@ -121,9 +126,8 @@ static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, I
         if (field->bit_offset)
             continue;
         Id member = value ? emit_extract(lowerer, field->declared.type, value, field->member) : 0;
-        members[field->member] =
-            transfer(bytes, field->declared.type, is_row_major(field) || lowerer->options->row_major_byte_buffers,
-                     offset + cursor.offset, member);
+        members[field->member] = transfer(bytes, field->declared.type, lies_by_rows(lowerer, is_row_major(field)),
+                                          offset + cursor.offset, member);
     }
     return value ? 0 : emit_construct(lowerer, type, members, type->record->member_count);
 }
@@ -170,11 +174,8 @@ static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
     Id address = operation->arguments[1].value;
     Bytewise bytes = {lowerer, operation->arguments, address,
                       word_operation(lowerer, TOKEN_SHIFT_RIGHT, address, WORD_SIZE_LOG2), status_of(operation)};
-    const HlslOptions *options = lowerer->options;
     // For Direct3D, DXC loads a matrix by rows whatever its order, unless it is in a struct.
-    bool row_major =
-        options->direct3d ? !value || operation->parameters[2].is_row_major : options->row_major_byte_buffers;
-    return transfer(&bytes, type, row_major, 0, value);
+    return transfer(&bytes, type, lies_by_rows(lowerer, !value || operation->parameters[2].is_row_major), 0, value);
 }
 
 // Gives the count before an increment, and after a decrement.

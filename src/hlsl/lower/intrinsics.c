@@ -11,6 +11,9 @@ uint32_t code_for(const Intrinsic *row, Scalar scalar) {
 }
 
 static _Noreturn void reject_form(const Operation *operation) {
+    if (operation->row->lowering == LOWER_ATOMIC && operation->row->detail == 64)
+        reject_unsupported(operation->lowerer,
+                           "64-bit atomic operations on a byte address buffer in Vulkan [byte-buffer-atomic-64]");
     reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in %s [intrinsic-for-other-target]",
                        operation->row->name, operation->lowerer->options->direct3d ? "DXIL" : "Vulkan");
 }

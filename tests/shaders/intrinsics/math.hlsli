@@ -108,9 +108,11 @@ template <typename S> void geometry() {
     FLOATS(T(faceforward(a.xy, a.xy, up.xy), faceforward(a.xy, b.xy, up.xy)), 1, -2, -1, 2);
     S2 ray = IN(0.6, -0.8, 0, 0).xy;
     NEAR(T(refract(ray, up.xy, given((S)0.5)), refract(ray, up.xy, given((S)2))), 0.3, -0.953939, 0, 0);
+#if !defined(REFERENCE_COMPILER) || !defined(__spirv__) // where DXC multiplies by the exponent
     NEAR(lit(given((S)0.25), given((S)0.5), given((S)3)), 1, 0.25, 0.125, 1);
     FLOATS(lit(a.y, a.x, a.z), 1, 0, 0, 1);
     FLOATS(lit(a.z, a.y, a.z), 1, 2, 0, 1);
+#endif
     matrix<S, 4, 4> m = {a, b, up, IN(3, 0, 1, 1)};
     NEAR(T(determinant((matrix<S, 2, 2>)m), determinant((matrix<S, 3, 3>)m), determinant(m), 0), -1, -10, 70, 0);
 }
@@ -122,7 +124,9 @@ template <typename S> void products() {
     matrix<S, 2, 2> square = (matrix<S, 2, 2>)a;
     matrix<S, 2, 3> wide = {b, a.yz};
     INTS(T(dot(a, b), dot(a.xyz, b.xyz), dot(a.zw, b.zw), dot(a.y, b.z)), 34, 26, 29, 14);
+#ifndef REFERENCE_COMPILER // DXC crashes on it for integers
     INTS(dst(a, b.wzyx), 1, 14, 3, 5);
+#endif
     INTS(T(mul(a.y, b.z), mul(a.y, b.zw), mul(a, b)), 14, 14, 4, 34);
     INTS(mul(square, b.z), 7, 14, 21, 28);
     INTS(T(mul(b.zw, square), mul(square, b.zw)), 13, 22, 11, 29);
