@@ -57,6 +57,7 @@ class Headers(ProjectTest):
             words = (hex(word) for word, in struct.iter_unpack("<I", self.read(f"{name}.bin")))
             directives += f"//! {directive} {' '.join(words)}\n"
         results = "Results" if source.endswith("glsl") else "results"
+        directives += "//! only spirv\n"
         directives += f"//! buffer {results} 0*{count}\n//! expect {results} {' '.join(f'{i + 1}.0' for i in range(count))}\n"
         self.write(f"run/{source}", self.read(source).decode() + directives)
         self.assertNotRegex(self.run_program(str(RUNNER), "run"), "[1-9][0-9]* skipped")

@@ -1,31 +1,20 @@
 #include "judge.h"
 
-#include "base/files.h"
 #include "base/path.h"
-#include "run.h"
-#include "spirv/binary.h"
+#include "dxil/executor.h"
 #include "spirv/tools.h"
+#include "vulkan/executor.h"
 
-#include <ctype.h>
+enum { WAVE_SIZE_WITHOUT_DEVICE = 8 };
 
-// Stands in for the vertex stage of a test that has only a fragment stage.
-static const char covering_triangle[] = "#version 450\n"
-                                        "layout(location = 0) out vec2 uv;\n"
-                                        "void main() {\n"
-                                        "    uv = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2;\n"
-                                        "    gl_Position = vec4(uv * 2 - 1, 0, 1);\n"
-                                        "}\n";
-
-typedef enum Variant { PASSES_ON, PASSES_OFF, REFERENCE } Variant;
-
+// One file on one target.
 typedef struct Trial {
     const Judge *judge;
     Arena *arena;
     TestFile test;
-    Variant variant;
-    Shaders shaders;
-    ARRAY(KilnResult *) results;
-    Map first_results; // from a name that must agree to its Values
+    Build build;
+    Map executions;     // from the code of all stages, since two ways of compiling often give the same
+    Map *first_results; // from a name that must agree to its Values, for all targets
     Outcome outcome;
 } Trial;
 
@@ -35,40 +24,10 @@ PRINTF_LIKE(3) static void conclude(Trial *trial, Verdict verdict, const char *f
     va_start(arguments, format);
     const char *reason = text_format_list(trial->arena, format, arguments);
     va_end(arguments);
+    const char *model = trial->build.model ? text_format(trial->arena, "at shader model %s: ", trial->build.model) : "";
     if (verdict > trial->outcome.verdict)
-        trial->outcome = (Outcome){verdict, text_format(trial->arena, "%s%s", variants[trial->variant], reason)};
-}
-
-static const KilnResult *compile(Trial *trial, const KilnJob *job) {
-    KilnResult *result = kiln_compile(trial->judge->compiler, job);
-    ARRAY_PUSH(trial->arena, trial->results, result);
-    if (!result->succeeded)
-        return result;
-    Shader shader = {job->stage, {result->code, result->code_size}, NULL, NULL};
-    shader.module = module_read(trial->arena, shader.code, job->path, &(Diagnostics){.arena = trial->arena});
-    shader.reflection = reflect_module(trial->arena, shader.module, job->entry);
-    ARRAY_PUSH(trial->arena, trial->shaders, shader);
-    return result;
-}
-
-static void compile_stage(Trial *trial, const StageRequest *stage) {
-    Arena *arena = trial->arena;
-    char *define = text_format(arena, "STAGE_%s", stage->name);
-    for (char *letter = define; *letter; letter++)
-        *letter = (char)toupper(*letter);
-    Strings flags = {0};
-    strings_append(arena, &flags, trial->test.flags);
-    if (trial->variant == REFERENCE) {
-        ARRAY_PUSH(arena, flags, text_format(arena, "--compiler=%s", trial->judge->reference));
-        ARRAY_PUSH(arena, flags, "-DREFERENCE_COMPILER");
-    }
-    ARRAY_PUSH(arena, flags, NULL);
-    compile(trial, &(KilnJob){.path = trial->test.path,
-                              .stage = stage->stage,
-                              .entry = stage->entry,
-                              .defines = (const char *const[]){define, NULL},
-                              .flags = flags.items,
-                              .optimize = trial->variant == PASSES_OFF ? KILN_OPTIMIZE_NONE : KILN_OPTIMIZE_DEFAULT});
+        trial->outcome =
+            (Outcome){verdict, text_format(trial->arena, "%s%s%s", model, variants[trial->build.variant], reason)};
 }
 
 static bool is_expected(const Trial *trial, const Check *check, const KilnDiagnostic *diagnostic) {
@@ -83,7 +42,7 @@ static void check_diagnostics(Trial *trial) {
     const TestFile *test = &trial->test;
     bool *is_met = NEW_ARRAY(trial->arena, bool, test->checks.count);
     Buffer messages = {.arena = trial->arena};
-    FOR_EACH(KilnResult *, item, trial->results) {
+    FOR_EACH(KilnResult *, item, trial->build.results) {
         const KilnResult *result = *item;
         buffer_append_text(&messages, result->messages);
         for (const KilnDiagnostic *diagnostic = result->diagnostics;
@@ -98,7 +57,7 @@ static void check_diagnostics(Trial *trial) {
                          result->messages);
         }
     }
-    for (uint32_t i = 0; i < test->checks.count && trial->variant != REFERENCE; i++) {
+    for (uint32_t i = 0; i < test->checks.count && trial->build.variant != REFERENCE; i++) {
         const Check *check = &test->checks.items[i];
         if ((check->kind == CHECK_ERROR || check->kind == CHECK_WARNING) && !is_met[i])
             conclude(trial, VERDICT_FAILED, "line %u has no message with '%s'\n%s", check->line, check->text,
@@ -111,12 +70,20 @@ static const char *squeezed(Arena *arena, const char *text) {
     return strings_join(arena, text_split(arena, text, " \t\n"), " ");
 }
 
+static Bytes disassembly(const Trial *trial, Bytes code) {
+#if RUNS_DXIL
+    if (trial->test.target == TEST_DXIL)
+        return bytes_of(dxil_disassemble(trial->arena, code));
+#endif
+    SpirvTools tools = {trial->arena, &(Diagnostics){.arena = trial->arena}, trial->test.path, 0};
+    spirv_choose_environment(&tools, "spv1.6", 0);
+    return spirv_disassemble(&tools, code);
+}
+
 static const char *text_to_search(Trial *trial, CheckKind kind) {
     Buffer text = {.arena = trial->arena};
-    FOR_EACH(KilnResult *, result, trial->results) {
-        SpirvTools tools = {trial->arena, &(Diagnostics){.arena = trial->arena}, trial->test.path, 0};
-        spirv_choose_environment(&tools, "spv1.6", 0);
-        Bytes part = kind == CHECK_CODE ? spirv_disassemble(&tools, (Bytes){(*result)->code, (*result)->code_size})
+    FOR_EACH(KilnResult *, result, trial->build.results) {
+        Bytes part = kind == CHECK_CODE ? disassembly(trial, (Bytes){(*result)->code, (*result)->code_size})
                                         : bytes_of((*result)->reflection);
         buffer_append(&text, part.data, part.size);
     }
@@ -138,8 +105,9 @@ static void check_fragments(Trial *trial, CheckKind kind) {
 }
 
 // The first run's result, as what the others must give.
-static Values agreed_values(Trial *trial, const char *name, Bytes content) {
-    MapEntry *entry = map_entry(&trial->first_results, bytes_of(name));
+static Values agreed_values(Trial *trial, const Check *check, Bytes content) {
+    const char *scope = check->is_for_one_target ? test_target_names[trial->test.target] : "";
+    MapEntry *entry = map_entry(trial->first_results, bytes_of(text_format(trial->arena, "%s:%s", scope, check->text)));
     if (!entry->value) {
         Values *values = entry->value = NEW(trial->arena, Values);
         for (size_t offset = 0; offset + sizeof(uint32_t) <= content.size; offset += sizeof(uint32_t))
@@ -149,72 +117,98 @@ static Values agreed_values(Trial *trial, const char *name, Bytes content) {
     return *(const Values *)entry->value;
 }
 
-static const char *check_result(Trial *trial, const Run *run, const Check *check) {
-    FOR_EACH(Resource *, resource, run->resources) {
-        if (!text_equal((*resource)->data->name, check->text))
-            continue;
-        Values expected =
-            check->kind == CHECK_VALUES ? check->values : agreed_values(trial, check->text, (*resource)->content);
-        return values_compare(trial->arena, expected, (*resource)->content, check->tolerance);
-    }
-    return "no shader uses it";
-}
-
-static void execute(Trial *trial) {
-    if (trial->shaders.items[0].stage == KILN_STAGE_FRAGMENT)
-        compile(trial, &(KilnJob){.path = "cover.vert",
-                                  .stage = KILN_STAGE_VERTEX,
-                                  .content = covering_triangle,
-                                  .content_size = strlen(covering_triangle)});
-    FOR_EACH(const Shader, shader, trial->shaders) {
-        const char *feature = device_lacks(trial->judge->device, shader->module);
-        if (feature) {
-            conclude(trial, VERDICT_SKIPPED, "compiled but not run, as the device lacks %s", feature);
-            return;
-        }
-    }
-    Run run = {.arena = trial->arena, .device = trial->judge->device, .test = &trial->test, .shaders = trial->shaders};
-    if (!run_execute(&run))
-        conclude(trial, VERDICT_FAILED, "%s", run.problem);
+static void check_results(Trial *trial, const Execution *execution) {
     FOR_EACH(const Check, check, trial->test.checks) {
-        const char *difference =
-            !run.problem && check->kind <= CHECK_AGREEMENT ? check_result(trial, &run, check) : NULL;
+        if (check->kind != CHECK_VALUES && check->kind != CHECK_AGREEMENT)
+            continue;
+        const Bytes *content = map_get(&execution->contents, bytes_of(check->text));
+        const char *difference = "no shader uses it";
+        if (content) {
+            Values expected = check->kind == CHECK_VALUES ? check->values : agreed_values(trial, check, *content);
+            difference = values_compare(trial->arena, expected, *content, check->tolerance);
+        }
         if (difference)
             conclude(trial, VERDICT_FAILED, "line %u: %s: %s", check->line, check->text, difference);
     }
-    run_end(&run);
 }
 
-static void try_variant(Trial *trial) {
+static Execution execute_on_target(Trial *trial) {
+    const Device *device = trial->judge->device;
+#if RUNS_DXIL
+    if (trial->test.target == TEST_DXIL)
+        return dxil_execute(trial->arena, &trial->test, trial->build.binaries,
+                            device ? device->subgroups.subgroupSize : WAVE_SIZE_WITHOUT_DEVICE);
+#endif
+    if (trial->build.binaries.items[0].stage == KILN_STAGE_FRAGMENT)
+        build_covering_triangle(&trial->build);
+    return vulkan_execute(trial->arena, device, &trial->test, trial->build.binaries);
+}
+
+static void execute(Trial *trial) {
+    Buffer code = {.arena = trial->arena};
+    FOR_EACH(const Binary, binary, trial->build.binaries)
+        buffer_append(&code, binary->code.data, binary->code.size);
+    MapEntry *entry = map_entry(&trial->executions, buffer_bytes(&code));
+    if (entry->value)
+        return;
+    entry->value = trial;
+    Execution execution = execute_on_target(trial);
+    if (execution.problem)
+        conclude(trial, VERDICT_FAILED, "%s", execution.problem);
+    else if (execution.lack)
+        conclude(trial, VERDICT_SKIPPED, "compiled but not run, as %s", execution.lack);
+    else
+        check_results(trial, &execution);
+}
+
+static void try_variant(Trial *trial, Variant variant, const char *model) {
     const TestFile *test = &trial->test;
-    FOR_EACH(const StageRequest, stage, test->stages)
-        compile_stage(trial, stage);
+    trial->build = build_stages(trial->arena, &trial->judge->compilers, test, variant, model);
+    if (trial->build.problem)
+        conclude(trial, VERDICT_FAILED, "%s", trial->build.problem);
     check_diagnostics(trial);
-    bool is_compiled = trial->shaders.count == test->stages.count;
-    if (is_compiled && trial->variant == PASSES_ON) {
+    bool is_compiled = trial->build.binaries.count == test->stages.count;
+    if (is_compiled && variant == PASSES_ON) {
         check_fragments(trial, CHECK_CODE);
         check_fragments(trial, CHECK_REFLECTION);
     }
     if (is_compiled && (test_file_has_check(test, CHECK_VALUES) || test_file_has_check(test, CHECK_AGREEMENT)))
         execute(trial);
-    while (trial->results.count)
-        kiln_result_destroy(trial->results.items[--trial->results.count]);
-    trial->shaders.count = 0;
+    build_end(&trial->build);
 }
 
-Outcome judge_file(const Judge *judge, Arena *arena, const char *path) {
-    Trial trial = {
-        .judge = judge, .arena = arena, .test = {.arena = arena, .path = path}, .first_results.arena = arena};
-    Bytes text;
-    int error = file_read(arena, path, SIZE_MAX, &text);
-    const char *problem = error ? uv_strerror(error) : test_file_read(&trial.test, text.data);
-    if (problem)
-        return (Outcome){VERDICT_FAILED, problem};
-    // Kiln's passes take only HLSL.
-    bool is_hlsl = text_ends_with(path, ".hlsl");
-    bool has_reference = judge->reference && !test_file_has_check(&trial.test, CHECK_ERROR);
-    Variant last = !is_hlsl ? PASSES_ON : has_reference ? REFERENCE : PASSES_OFF;
-    for (; trial.variant <= last && trial.outcome.verdict != VERDICT_FAILED; trial.variant++)
-        try_variant(&trial);
-    return trial.outcome;
+// Only HLSL has Kiln's passes and a reference. The reference comes last, so that its faults hide none of Kiln's.
+static void try_variants(Trial *trial) {
+    const TestFile *test = &trial->test;
+    bool has_reference =
+        trial->judge->compilers.reference && !test_file_has_check(test, CHECK_ERROR) && reference_takes_flags(test);
+    Variant last = !text_ends_with(test->path, ".hlsl") ? PASSES_ON : has_reference ? REFERENCE : PASSES_OFF;
+    for (Variant variant = PASSES_ON; variant <= last; variant++) {
+        for (uint32_t i = 0; i < MAX(test->models.count, 1u) && trial->outcome.verdict != VERDICT_FAILED; i++)
+            try_variant(trial, variant, test->models.count ? test->models.items[i] : NULL);
+    }
+}
+
+void judge_file(const Judge *judge, Arena *arena, const char *path, Outcome outcomes[TEST_TARGET_COUNT]) {
+    Map first_results = {.arena = arena};
+    Trial trials[TEST_TARGET_COUNT];
+    const char *problem = NULL;
+    uint32_t check_count = 0;
+    for (TestTarget target = 0; target < TEST_TARGET_COUNT; target++) {
+        Trial *trial = &trials[target];
+        *trial = (Trial){.judge = judge, .arena = arena, .executions.arena = arena, .first_results = &first_results};
+        const char *fault = test_file_read(&trial->test, arena, path, target);
+        problem = problem ? problem : fault;
+        check_count += trial->test.is_for_other_target ? 0 : trial->test.checks.count;
+    }
+    if (!problem && !check_count)
+        problem = "it checks nothing";
+    for (TestTarget target = 0; target < TEST_TARGET_COUNT; target++) {
+        Trial *trial = &trials[target];
+        if (judge->tries[target] && (problem || !trial->test.is_for_other_target))
+            trial->outcome = (Outcome){problem ? VERDICT_FAILED : VERDICT_PASSED, problem};
+        if (trial->outcome.verdict == VERDICT_PASSED)
+            try_variants(trial);
+        outcomes[target] = trial->outcome;
+    }
 }

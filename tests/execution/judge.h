@@ -1,21 +1,20 @@
 // Compiles one test file in each way, runs it, and checks the results.
 #pragma once
 
-#include "device.h"
-
-#include <kiln/kiln.h>
+#include "compilers.h"
+#include "vulkan/device.h"
 
 typedef struct Judge {
-    KilnCompiler *compiler;
-    const Device *device;
-    const char *reference; // another compiler, which must pass too; may be NULL
+    Compilers compilers;
+    bool tries[TEST_TARGET_COUNT];
+    const Device *device; // NULL if SPIR-V is not tried
 } Judge;
 
-typedef enum Verdict { VERDICT_PASSED, VERDICT_SKIPPED, VERDICT_FAILED } Verdict;
+typedef enum Verdict { VERDICT_NOT_TRIED, VERDICT_PASSED, VERDICT_SKIPPED, VERDICT_FAILED, VERDICT_COUNT } Verdict;
 
 typedef struct Outcome {
     Verdict verdict;
     const char *reason;
 } Outcome;
 
-Outcome judge_file(const Judge *judge, Arena *arena, const char *path);
+void judge_file(const Judge *judge, Arena *arena, const char *path, Outcome outcomes[TEST_TARGET_COUNT]);

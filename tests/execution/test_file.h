@@ -6,6 +6,10 @@
 #include <kiln/stage.h>
 #include <vulkan/vulkan.h>
 
+typedef enum TestTarget { TEST_SPIRV, TEST_DXIL, TEST_TARGET_COUNT } TestTarget;
+
+extern const char *const test_target_names[TEST_TARGET_COUNT];
+
 typedef struct Value {
     enum { VALUE_INTEGER, VALUE_FLOAT, VALUE_ANY } kind;
     uint32_t size;
@@ -17,7 +21,8 @@ typedef ARRAY(Value) Values;
 typedef struct Format {
     const char *name;
     VkFormat format;
-    uint32_t size;
+    uint32_t size, channels;
+    enum { ENCODING_FLOAT, ENCODING_NORMALIZED, ENCODING_UNSIGNED, ENCODING_SIGNED } encoding;
 } Format;
 
 typedef enum DataKind {
@@ -58,6 +63,7 @@ typedef struct Check {
     int count;        // of the text's occurrences; -1 for at least one
     Values values;
     double tolerance;
+    bool is_for_one_target;
 } Check;
 
 typedef struct StageRequest {
@@ -65,9 +71,13 @@ typedef struct StageRequest {
     const char *name, *entry;
 } StageRequest;
 
+// The directives that hold for one target.
 typedef struct TestFile {
     Arena *arena;
     const char *path;
+    TestTarget target;
+    bool is_for_other_target;
+    Strings models; // to repeat the test at
     ARRAY(StageRequest) stages;
     Strings flags;
     ARRAY(Data) data;
@@ -78,8 +88,14 @@ typedef struct TestFile {
 } TestFile;
 
 // Returns NULL, or a message.
-const char *test_file_read(TestFile *test, const char *text);
+const char *test_file_read(TestFile *test, Arena *arena, const char *path, TestTarget target);
 const Data *test_file_find(const TestFile *test, DataKind kind, const char *name);
+// The data that is given for an element of an array of descriptors, or NULL.
+const Data *test_file_element(const TestFile *test, DataKind kind, const char *name, uint32_t element);
+// The same, but an element that is not given repeats the first, and samplers and counters have defaults.
+const Data *test_file_bind(const TestFile *test, DataKind kind, const char *name, uint32_t element);
+// The message for when that gives NULL.
+const char *test_file_missing(const TestFile *test, DataKind kind, const char *name);
 bool test_file_has_check(const TestFile *test, CheckKind kind);
 
 // Returns false if the word is not a value, or a run of them.

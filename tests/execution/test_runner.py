@@ -35,7 +35,7 @@ class RunnerTest(unittest.TestCase):
             result = subprocess.run([RUNNER, folder], capture_output=True, text=True)
         self.assertEqual(result.returncode, 1, result.stderr)
         for name, (_, reason) in WRONG.items():
-            self.assertRegex(result.stdout, f"/{name}.glsl: FAILED: .*{reason}")
+            self.assertRegex(result.stdout, f"/{name}.glsl: spirv: FAILED: .*{reason}")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ def find_failures(options, folder, seeds):
     path.write_text(test_file(seeds))
     reference = ["--reference", options.reference] if options.reference else []
     result = subprocess.run([options.runner, *reference, path], capture_output=True, text=True)
-    if result.returncode == 0 and "1 passed" in result.stdout:
+    if result.returncode == 0 and " 0 skipped" in result.stdout:
         path.unlink()
         return []
     alone = [text for seed in seeds for text in find_failures(options, folder, [seed])] if len(seeds) > 1 else []

@@ -5,6 +5,7 @@
 //! domain
 //! geometry
 //! fragment
+//! dxil: flags --tessellation-partner=draw.partner --language=glsl
 //! draw 3 patches 3
 //! attribute 0 rg32f -1.0 -1.0, 3.0 -1.0, -1.0 3.0
 //! target color r32f 2x1

@@ -22,6 +22,6 @@ void main() {
     imageStore(volume, ivec3(0, 0, 1), -imageLoad(volume, ivec3(0)));
 }
 
-//! expect Result 2.0 3.0 15.0 50.0 7.0 0.25 9.0
+//! expect Result 2.0 3.0 15.0 50.0 7.0 0.25 9.0|1.0
 //! expect volume 1 2 -1 -2
 //! reflection "name": "ramp"

@@ -1,3 +1,4 @@
+// In DXIL, an int goes on in the word of a uint.
 struct Packed {
     uint low : 4;
     uint : 4;
@@ -6,7 +7,7 @@ struct Packed {
     int negative : 5;
 };
 
-RWStructuredBuffer<Packed> packed; //! buffer packed 0x00abcd57 0xfff 0x1e
+RWStructuredBuffer<Packed> packed; //! buffer packed 0x00abcd57 0xfff|0x1efff 0x1e
 RWStructuredBuffer<int> result;    //! buffer result 0*4
 
 [numthreads(1, 1, 1)]
@@ -20,5 +21,5 @@ void main() {
     packed[0].spills = 0x1234;
 }
 
-//! expect result 7 0xabcd -2 12
-//! expect packed 0x00abcd51 0x234 0x1e
+//! expect result 7 0xabcd -2 12|8
+//! expect packed 0x00abcd51 0x234|0x1e234 0x1e

@@ -1,3 +1,4 @@
+//! only spirv
 [[vk::constant_id(3)]] const int scale = 2;  //! constant 3 5
 [[vk::constant_id(4)]] const bool flag = true;
 struct Push { uint first; float3 rest; };

@@ -1,4 +1,4 @@
-// The values are floats, but a constant that is converted gets the precision of a half.
+// In SPIR-V the values are floats, but a constant that is converted gets the precision of a half.
 RWStructuredBuffer<float> result; //! buffer result 0*3
 
 static const float2 named = float2(0.1, 0.2);
@@ -12,4 +12,4 @@ void main() {
 }
 
 //! tolerance 1e-7
-//! expect result 0.0999755859 0.1 2048.0
+//! expect result 0.0999755859 0.1|_ 2048.0

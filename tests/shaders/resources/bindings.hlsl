@@ -1,4 +1,4 @@
-//! flags -fvk-t-shift 10 0 -fvk-u-shift 20 all
+//! spirv: flags -fvk-t-shift 10 0 -fvk-u-shift 20 all
 cbuffer Frame : register(b0) { float scale; };
 Texture2D<float> shifted : register(t1);
 Texture2D<float> unused;

@@ -1,11 +1,13 @@
-cbuffer Constants { //! buffer Constants 1.0 2.0 3.0 _ 4.0 5.0 6.0 _ 7.0 8.0 9.0 _ 10.0 11.0 12.0 13.0 14.0 _ _ _ 15.0 _ _ _ 1
+//! spirv: buffer Constants 1.0 2.0 3.0 _ 4.0 5.0 6.0 _ 7.0 8.0 9.0 _ 10.0 11.0 12.0 13.0 14.0 _ _ _ 15.0 _ _ _ 1
+//! dxil: buffer Constants 1.0 2.0 3.0 _ 4.0 5.0 6.0 _ 7.0 8.0 9.0 10.0 11.0 12.0 13.0 _ 14.0 _ _ _ 15.0 1
+cbuffer Constants {
     float3x3 columns;
     float after_matrix;
     float3 packed;
     float spaced[2];
     bool flag;
 };
-StructuredBuffer<uint3> triples;  //! buffer triples 1 2 3 _ 4 5 6 _
+StructuredBuffer<uint3> triples;  //! buffer triples 1 2 3 _|4 4|5 5|6 6|_ _
 float loose;                      //! buffer $Globals 16.0
 RWStructuredBuffer<float> result; //! buffer result 0*7
 

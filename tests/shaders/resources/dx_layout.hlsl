@@ -1,4 +1,4 @@
-//! flags -fvk-use-dx-layout
+//! spirv: flags -fvk-use-dx-layout
 cbuffer Constants { //! buffer Constants 1.0 2.0 3.0 _ 4.0 5.0 6.0 _ 7.0 8.0 9.0 10.0 11.0 _ _ _ 12.0 13.0 _ _ 14.0 15.0 _ _ 16.0 17.0
     float3x3 columns;
     float after_matrix;

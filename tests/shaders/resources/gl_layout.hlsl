@@ -1,3 +1,4 @@
+//! only spirv
 //! flags -fvk-use-gl-layout -Zpr
 struct Pair { float a, b; };
 struct Constants { float first; float3 aligned; Pair pair; float2x2 rows; };

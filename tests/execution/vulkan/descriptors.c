@@ -25,11 +25,6 @@ static const VkDescriptorType descriptor_types[] = {
     [DESCRIPTOR_ACCELERATION_STRUCTURE] = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR,
 };
 
-static const Data *find_element(const Run *run, DataKind kind, const char *name, uint32_t element) {
-    const Data *data = test_file_find(run->test, kind, text_format(run->arena, "%s[%u]", name, element));
-    return data || element ? data : test_file_find(run->test, kind, name);
-}
-
 static DataKind data_kind_of(const ReflectedResource *resource) {
     if (resource->kind == DESCRIPTOR_SAMPLER)
         return DATA_SAMPLER;
@@ -69,7 +64,8 @@ static void add_binding(Run *run, Bindings *bindings, const ReflectedResource *r
         return;
     }
     Binding binding = {resource, name, name, descriptor_types[resource->kind], resource->count};
-    while (!resource->count && (!binding.count || find_element(run, data_kind_of(resource), name, binding.count)))
+    while (!resource->count &&
+           (!binding.count || test_file_element(run->test, data_kind_of(resource), name, binding.count)))
         binding.count++;
     FOR_EACH(Binding, known, *bindings) {
         if (known->resource->set == resource->set && known->resource->binding == resource->binding) {
@@ -80,19 +76,13 @@ static void add_binding(Run *run, Bindings *bindings, const ReflectedResource *r
     ARRAY_PUSH(run->arena, *bindings, binding);
 }
 
-// An element that the test does not give repeats the first. Samplers and counters need not be given.
+// What is missing fails the run, and an empty buffer stands in for it.
 static const Data *data_for(Run *run, DataKind kind, const char *name, uint32_t element) {
-    const Data *data = find_element(run, kind, name, element);
-    if (data || (data = find_element(run, kind, name, 0)))
-        return data;
-    if (kind != DATA_SAMPLER && !text_ends_with(name, ".counter"))
-        run_fail(run, "the test gives no %s named '%s'",
-                 kind == DATA_IMAGE   ? "image"
-                 : kind == DATA_SCENE ? "scene"
-                                      : "buffer",
-                 name);
-    return arena_copy(run->arena, &(Data){.kind = kind == DATA_SAMPLER ? kind : DATA_BUFFER, .name = name},
-                      sizeof(Data));
+    static const Data empty = {.kind = DATA_BUFFER, .name = ""};
+    const Data *data = test_file_bind(run->test, kind, name, element);
+    if (!data)
+        run_fail(run, "%s", test_file_missing(run->test, kind, name));
+    return data ? data : &empty;
 }
 
 static VkBufferView create_texel_view(Run *run, const Resource *resource) {

@@ -1,4 +1,4 @@
-// One execution of a test's shaders.
+// One execution of a test's shaders on the device.
 #pragma once
 
 #include "device.h"
