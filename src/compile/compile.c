@@ -154,13 +154,17 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 
-// glslang gives lines only with the source text, which would keep equal modules apart. So they are asked for only once
-// the way to DXIL has something to point at.
+// Lines would keep equal modules apart, so they are asked for only once a later step has something to point at. HLSL's
+// module has them on its way to DXIL in any case.
 static void locate_diagnostics(Compilation *compilation) {
     CompileOptions options = *compilation->options;
-    if (options.language != KILN_LANGUAGE_GLSL || !is_dxil(&options) || keeps_lines(&options))
+    bool can_have_lines = options.language == KILN_LANGUAGE_GLSL || (is_own_hlsl(&options) && !is_dxil(&options));
+    bool has_lines =
+        keeps_lines(&options) && (!is_own_hlsl(&options) || options.debug_variables == DEBUG_VARIABLES_OFF);
+    if (!can_have_lines || has_lines || options.compiler)
         return;
     options.debug_info = KILN_DEBUG_LINES;
+    options.debug_variables = DEBUG_VARIABLES_OFF;
     Compilation again = {.arena = compilation->arena,
                          .session = compilation->session,
                          .options = &options,
@@ -187,6 +191,8 @@ bool compilation_run(Compilation *compilation) {
     if (translation.binary.data && !diagnostics->error_count)
         compilation->output = produce_output(compilation, &tools, translation);
     apply_warning_policy(diagnostics, options->warnings);
+    for (uint32_t i = earlier_count; i < diagnostics->list.count; i++)
+        add_source_line(compilation->arena, &compilation->inputs, &diagnostics->list.items[i].location);
     if (diagnostics->list.count > earlier_count)
         locate_diagnostics(compilation);
     return compilation->output.data && !diagnostics->error_count;

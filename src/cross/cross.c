@@ -1,13 +1,62 @@
-#include "base/stages.h"
+#include "base/strings.h"
 #include "cross/crossing.h"
+#include "spirv/lines.h"
+
+void crossing_refuse(Crossing *crossing, Id variable, const char *format, ...) {
+    if (crossing->problem)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    crossing->problem = text_format_list(crossing->arena, format, arguments);
+    va_end(arguments);
+    crossing->module_line = variable ? line_of_id(crossing->job->module, variable) : 0;
+}
+
+// The block that SPIRV-Cross names, or else the only one.
+static Id blamed_block(const Crossing *crossing, const char *message) {
+    const Reflection *reflection = crossing->job->reflection;
+    Id first = 0;
+    FOR_EACH(const ReflectedResource, resource, reflection->resources) {
+        if (!resource->used || !resource->type.structure)
+            continue;
+        if (strstr(message, text_format(crossing->arena, "%s)", resource->name)))
+            return resource->variable;
+        first = first ? UINT32_MAX : resource->variable;
+    }
+    return first == UINT32_MAX ? 0 : first;
+}
+
+// SPIRV-Cross says what it lacks, but not where.
+static uint32_t blamed_line(const Module *module, const char *message) {
+    static const struct {
+        const char *mention;
+        SpvOp first, last;
+    } causes[] = {{"textureGather", SpvOpImageGather, SpvOpImageDrefGather},
+                  {"derivative_control", SpvOpDPdxFine, SpvOpFwidthCoarse},
+                  {"textureQueryLod", SpvOpImageQueryLod, SpvOpImageQueryLod},
+                  {"textureQueryLevels", SpvOpImageQueryLevels, SpvOpImageQueryLevels},
+                  {"Extended arithmetic", SpvOpIAddCarry, SpvOpSMulExtended},
+                  {"ubgroup", SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap},
+                  {"parse ", SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseRead}};
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (strstr(message, causes[i].mention))
+            return line_of_opcode(module, causes[i].first, causes[i].last);
+    }
+    return 0;
+}
 
 static void note_problem(void *context, const char *message) {
     Crossing *crossing = context;
-    if (strstr(message, "cannot be expressed as")) // it would blame push constants for any block
-        message =
-            "a block whose offsets are not those of std140 or std430; in HLSL, try 'layout = gl' and no packoffset";
-    if (!crossing->problem)
-        crossing->problem = text_copy(crossing->arena, message);
+    if (crossing->problem)
+        return;
+    if (strstr(message, "cannot be expressed as")) { // it would blame push constants for any block
+        crossing_refuse(crossing, blamed_block(crossing, message),
+                        "a block whose offsets are not those of std140 or std430; in HLSL, try 'layout = gl' and no "
+                        "packoffset [inexpressible-layout]");
+        return;
+    }
+    crossing_refuse(crossing, 0, "%s [untranslatable]", message);
+    crossing->module_line = blamed_line(crossing->job->module, message);
 }
 
 ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index) {
@@ -18,6 +67,9 @@ ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char 
 
 const char *crossing_text(Crossing *crossing) {
     const char *text = NULL;
+    spvc_compiler_options_set_bool(crossing->options, SPVC_COMPILER_OPTION_EMIT_LINE_DIRECTIVES,
+                                   crossing->writes_lines);
+    spvc_compiler_options_set_bool(crossing->options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, crossing->writes_lines);
     spvc_compiler_install_compiler_options(crossing->compiler, crossing->options);
     return !crossing->problem && spvc_compiler_compile(crossing->compiler, &text) == SPVC_SUCCESS ? text : NULL;
 }
@@ -47,33 +99,60 @@ static bool read_module(Crossing *crossing) {
            !spvc_compiler_create_shader_resources_for_active_variables(crossing->compiler, &crossing->resources, used);
 }
 
-// Metal tessellates in compute kernels that the engine must drive, and has no geometry stage. SPIRV-Cross ends the
-// process at an unbounded array.
-static const char *known_problem(Arena *arena, const CrossJob *job) {
-    KilnStage stage = job->reflection->entry.stage;
-    bool is_common = stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT || stage == KILN_STAGE_COMPUTE;
-    if (!is_common && (job->is_metal || !stage || stage > KILN_STAGE_COMPUTE))
-        return text_format(arena, "the %s stage", stage_names(stage)->name);
-    FOR_EACH(const ReflectedResource, resource, job->reflection->resources)
-        if (resource->used && !resource->count)
-            return text_format(arena, "the unbounded array '%s'; give it a length", resource->name);
-    return NULL;
+// The text is in the job's arena.
+static const char *write_text(Crossing *crossing) {
+    if (spvc_context_create(&crossing->context) != SPVC_SUCCESS)
+        return NULL;
+    spvc_context_set_error_callback(crossing->context, note_problem, crossing);
+    const char *text = !read_module(crossing)    ? NULL
+                       : crossing->job->is_metal ? write_msl(crossing)
+                                                 : write_essl(crossing);
+    text = text && !crossing->problem ? text_copy(crossing->arena, text) : NULL;
+    spvc_context_destroy(crossing->context);
+    return text;
+}
+
+// Blanks the #line directives, which ESSL cannot take, and gives for each line of the text where it came from.
+static KilnLocation *take_directives(const Crossing *crossing, Strings lines) {
+    static const char directive[] = "#line ";
+    KilnLocation location = {.file = crossing->job->path},
+                 *origins = NEW_ARRAY(crossing->arena, KilnLocation, lines.count);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        bool is_directive = text_starts_with(lines.items[i], directive);
+        Strings parts = text_split(crossing->arena, is_directive ? lines.items[i] + strlen(directive) : "", "\"");
+        if (parts.count == 2 && text_to_number(parts.items[0], &location.line))
+            location.file = parts.items[1];
+        if (is_directive || strstr(lines.items[i], "GL_GOOGLE_cpp_style_line_directive"))
+            lines.items[i] = "";
+        origins[i] = location;
+    }
+    return origins;
+}
+
+// Finds the text's flaw again in one that has a statement, with its line, for each instruction.
+static KilnLocation trace_flaw(const CrossJob *job, Arena *arena) {
+    Crossing crossing = {job, arena, .writes_lines = true};
+    const char *text = write_text(&crossing);
+    Strings lines = text_lines(arena, text ? text : "");
+    const KilnLocation *origins = take_directives(&crossing, lines);
+    if (text)
+        check_text(&crossing, strings_join(arena, lines, "\n"));
+    return crossing.text_line && crossing.text_line <= lines.count ? origins[crossing.text_line - 1]
+                                                                   : (KilnLocation){.file = job->path};
 }
 
 Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics) {
-    Crossing crossing = {job, diagnostics->arena, .problem = known_problem(diagnostics->arena, job)};
-    Bytes output = {0};
-    if (!crossing.problem && spvc_context_create(&crossing.context) == SPVC_SUCCESS) {
-        spvc_context_set_error_callback(crossing.context, note_problem, &crossing);
-        const char *text = !read_module(&crossing) ? NULL
-                           : job->is_metal         ? write_msl(&crossing)
-                                                   : write_essl(&crossing);
-        if (text && !crossing.problem)
-            output = bytes_of(text_copy(crossing.arena, text));
-        spvc_context_destroy(crossing.context);
-    }
-    if (!output.data)
-        diagnose(diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = job->path}, "in %s: %s",
-                 job->is_metal ? "MSL" : "ESSL", crossing.problem ? crossing.problem : "SPIRV-Cross gave no reason");
-    return output;
+    Crossing crossing = {.job = job, .arena = diagnostics->arena};
+    check_features(&crossing);
+    const char *text = crossing.problem ? NULL : write_text(&crossing);
+    if (text)
+        check_text(&crossing, text);
+    if (text && !crossing.problem)
+        return bytes_of(text);
+    KilnLocation location = crossing.module_line ? module_location(job->module, crossing.module_line)
+                            : crossing.text_line ? trace_flaw(job, crossing.arena)
+                                                 : (KilnLocation){.file = job->path};
+    diagnose(diagnostics, KILN_SEVERITY_UNSUPPORTED, location, "in %s: %s", job->is_metal ? "MSL" : "ESSL",
+             crossing.problem ? crossing.problem : "SPIRV-Cross gave no reason [untranslatable]");
+    return (Bytes){0};
 }

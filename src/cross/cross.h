@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "glsl/glsl.h"
 #include "reflect/reflect.h"
 
 typedef enum EsslVersion { ESSL_310, ESSL_300, ESSL_320 } EsslVersion;
@@ -20,8 +21,10 @@ typedef struct CrossJob {
     const CrossOptions *options;
     bool is_metal;
     const char *path;
-    Bytes binary;           // a valid module
+    Bytes binary;           // a valid module; if it has lines, so has a refusal
+    const Module *module;   // the same before it was optimised
     Reflection *reflection; // of that module; it gets the remap, and the entry point's new name
+    GlslCompiler *checker;  // of ESSL; may be NULL
 } CrossJob;
 
 // `data` is NULL after errors.

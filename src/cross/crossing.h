@@ -13,6 +13,9 @@ typedef struct Crossing {
     spvc_compiler_options options;
     spvc_resources resources; // those that the entry point uses
     const char *problem;      // the first
+    uint32_t module_line;     // where that is, if it was found in the module
+    uint32_t text_line;       // or if it was found in the text
+    bool writes_lines;        // as #line directives
 } Crossing;
 
 typedef struct Variables {
@@ -24,13 +27,27 @@ typedef struct Variables {
 Variables crossing_variables(const Crossing *crossing, spvc_resource_type type);
 // The name that the reflection has for a variable, which the module itself may have lost.
 const char *crossing_name(const Crossing *crossing, spvc_variable_id variable);
+// NULL for the push constants.
+const ReflectedResource *crossing_resource(const Crossing *crossing, spvc_variable_id id);
+// The same variable in the job's module.
+Id crossing_origin(const Crossing *crossing, spvc_variable_id variable);
 // Of its descriptors.
 uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable);
 
+// cross.c
+// `variable` is where the problem is, in the job's module; it may be 0.
+PRINTF_LIKE(3) void crossing_refuse(Crossing *crossing, Id variable, const char *format, ...);
 // Adds a row to the reflection. The pointer lasts until the next.
 ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index);
 // NULL if SPIRV-Cross refuses.
 const char *crossing_text(Crossing *crossing);
+
+// features.c: refuses what SPIRV-Cross would translate wrongly without a word.
+void check_features(Crossing *crossing);
+// text_checks.c: refuses a text that its language's compiler would.
+void check_text(Crossing *crossing, const char *text);
+// msl_names.c: renames what Metal reserves.
+void avoid_metal_names(const Crossing *crossing);
 
 // Each returns the text, or NULL with the problem set.
 const char *write_msl(Crossing *crossing);

@@ -26,9 +26,10 @@ static ReflectedRemap *give_slot(Binder *binder, Range range, const spvc_reflect
     const char *name = crossing_name(crossing, variable->id);
     uint32_t index = places[binder->stage] * ranges[range].share + binder->used[range];
     binder->used[range] += crossing_count(crossing, variable);
-    if (binder->used[range] > ranges[range].share && binder->stage != KILN_STAGE_COMPUTE && !crossing->problem)
-        crossing->problem = text_format(crossing->arena, "with '%s' the stage has more than %u %s bindings", name,
-                                        ranges[range].share, ranges[range].slot);
+    if (binder->used[range] > ranges[range].share && binder->stage != KILN_STAGE_COMPUTE)
+        crossing_refuse(crossing, crossing_origin(crossing, variable->id),
+                        "with '%s' the stage has more than %u %s bindings [too-many-slots]", name, ranges[range].share,
+                        ranges[range].slot);
     ReflectedRemap *remap = crossing_remap(crossing, name, ranges[range].slot, index);
     remap->symbol = text_format(crossing->arena, "%s_%s%u", stage_names(binder->stage)->profile, remap->slot, index);
     spvc_compiler_set_name(crossing->compiler, range <= RANGE_STORAGE_BUFFER ? variable->base_type_id : declared,

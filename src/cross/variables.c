@@ -61,8 +61,7 @@ static const ReflectedResource *find_listed(const Crossing *crossing, const List
     return found;
 }
 
-// NULL for the push constants.
-static const ReflectedResource *find_resource(const Crossing *crossing, spvc_variable_id id) {
+const ReflectedResource *crossing_resource(const Crossing *crossing, spvc_variable_id id) {
     for (const List *list = lists; list < lists + COUNT_OF(lists); list++) {
         Variables variables = crossing_variables(crossing, list->type);
         FOR_EACH(const spvc_reflected_resource, variable, variables)
@@ -74,8 +73,14 @@ static const ReflectedResource *find_resource(const Crossing *crossing, spvc_var
 
 const char *crossing_name(const Crossing *crossing, spvc_variable_id variable) {
     const ReflectedBlocks *blocks = &crossing->job->reflection->push_constants;
-    const ReflectedResource *resource = find_resource(crossing, variable);
+    const ReflectedResource *resource = crossing_resource(crossing, variable);
     return resource ? resource->name : blocks->count ? blocks->items[0].name : "";
+}
+
+Id crossing_origin(const Crossing *crossing, spvc_variable_id variable) {
+    const ReflectedBlocks *blocks = &crossing->job->reflection->push_constants;
+    const ReflectedResource *resource = crossing_resource(crossing, variable);
+    return resource ? resource->variable : blocks->count ? blocks->items[0].variable : 0;
 }
 
 // Asked for a length that is computed from specialization constants, SPIRV-Cross ends the process.
@@ -84,7 +89,7 @@ uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource 
     uint32_t count = 1;
     for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); i++) {
         if (!spvc_type_array_dimension_is_literal(type, i)) {
-            const ReflectedResource *resource = find_resource(crossing, variable->id);
+            const ReflectedResource *resource = crossing_resource(crossing, variable->id);
             return resource ? resource->count : 1;
         }
         count *= spvc_type_get_array_dimension(type, i);

@@ -52,5 +52,7 @@ void glsl_compiler_end(GlslCompiler *compiler);
 // `data` is NULL after errors. Included files come from `resolver`, which thereby learns what was really read.
 Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics);
 
+// Gives a location that has a line, but not its text, the text from `inputs`.
+void add_source_line(Arena *arena, const Inputs *inputs, KilnLocation *location);
 // Turns a compiler's "file:line: error: text" lines into diagnostics, with source lines from `inputs`.
 void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics);

@@ -26,6 +26,11 @@ static const char *source_line(Arena *arena, const Inputs *inputs, KilnLocation 
     return NULL;
 }
 
+void add_source_line(Arena *arena, const Inputs *inputs, KilnLocation *location) {
+    if (location->file && location->line && !location->source_line)
+        location->source_line = source_line(arena, inputs, *location);
+}
+
 // glslang starts a message with the token at fault, in quotes. Failing that, the line's first token is pointed at.
 static uint32_t find_column(Arena *arena, const char *line, const char *message) {
     const char *end = message[0] == '\'' ? strstr(message + 1, "' :") : NULL;
@@ -68,8 +73,7 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
             continue;
         const char *message = text_trim(arena, bytes_of(marker + strlen(markers[i].marker)));
         KilnLocation location = parse_location(text_from_bytes(arena, (Bytes){line, (size_t)(marker - line)}));
-        if (location.line)
-            location.source_line = source_line(arena, inputs, location);
+        add_source_line(arena, inputs, &location);
         if (location.source_line && !location.column)
             location.column = find_column(arena, location.source_line, message);
         if (message[0] == '\'' && (message[1] & 0x80) && message[2] == '\'')

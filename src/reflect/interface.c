@@ -71,7 +71,8 @@ static void add_variable(Reflector *reflector, ReflectedInterface *interface, co
                                       name_or_empty(info->facts && info->facts->name ? info->facts->name : info->name),
                                   .type = reflect_type(reflector, pointee_of(module, definition->result)),
                                   .location = REFLECTED_NONE,
-                                  .builtin = REFLECTED_NONE};
+                                  .builtin = REFLECTED_NONE,
+                                  .variable = definition->result};
     apply_decorations(reflector, definition->result, NO_MEMBER, &variable);
     if (info->facts && info->facts->semantic) {
         variable.semantic = info->facts->semantic;

@@ -132,8 +132,8 @@ const EntryPoint *find_entry_point(const Module *module, const char *name, KilnS
 
 Reflection *reflect_entry_point(Arena *arena, const Module *module, const EntryPoint *named) {
     Reflection *reflection = NEW(arena, Reflection);
-    *reflection =
-        (Reflection){.entry.name = "", .workgroup_constants = {REFLECTED_NONE, REFLECTED_NONE, REFLECTED_NONE}};
+    *reflection = (Reflection){
+        .module = module, .entry.name = "", .workgroup_constants = {REFLECTED_NONE, REFLECTED_NONE, REFLECTED_NONE}};
     Reflector reflector = {.arena = arena,
                            .module = module,
                            .reflection = reflection,

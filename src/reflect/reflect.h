@@ -114,6 +114,7 @@ typedef struct ReflectedVariable {
     const char *semantic; // without its index; NULL if there is none
     uint32_t semantic_index;
     bool flat, no_perspective, centroid, sample, patch, per_primitive;
+    Id variable;
 } ReflectedVariable;
 
 typedef ARRAY(ReflectedVariable) ReflectedVariables;
@@ -140,6 +141,7 @@ typedef struct ReflectedRemap {
 } ReflectedRemap;
 
 typedef struct Reflection {
+    const Module *module; // that its ids are of
     ReflectedEntry entry;
     ARRAY(ReflectedEntry) entry_points;
     ARRAY(ReflectedResource) resources; // by set, then binding
@@ -172,6 +174,8 @@ bool is_comparison(SpvOp opcode);
 // As config/reflection.schema.json describes it, with a final newline.
 Bytes reflection_json(Arena *arena, const Reflection *reflection);
 
+// The locations that a stage variable of this type takes.
+uint32_t location_count(const ReflectedType *type);
 KilnStage stage_of_model(SpvExecutionModel model);
 // False if it has none. `constant_ids` may be NULL; it is filled in only if constants give the size.
 bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_t size[3], uint32_t constant_ids[3]);

@@ -18,8 +18,6 @@ typedef struct Reflector {
 ReflectedType reflect_type(Reflector *reflector, Id id);
 // Describes what the references so far point to.
 void reflect_referents(Reflector *reflector);
-// The locations that a stage variable of this type takes.
-uint32_t location_count(const ReflectedType *type);
 
 // The decoration's first value, or REFLECTED_NONE.
 uint32_t decoration_value(const Module *module, Id id, uint32_t member, SpvDecoration kind);

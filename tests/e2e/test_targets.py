@@ -80,7 +80,74 @@ class Targets(ProjectTest):
         for source, target, cause in (("a.geom", "msl", "geometry stage"), ("a.geom", "essl", "gl_ViewportIndex"),
                                       ("a_ps.hlsl", "msl", "unbounded array 'all'")):
             self.assertRegex(self.kiln("compile", source, "--target", target, "-o", "out", status=1),
-                             f"{source}: error: not supported: .*{cause}")
+                             f"{source}(:\\d+)*: error: not supported: .*{cause}")
+
+    def metal(self, name: str, source: str, *flags: str) -> tuple[str, dict]:
+        self.write(name, source)
+        text = self.kiln("compile", name, "--target=msl", "-o", "-", "--reflection=a.json", *flags)
+        return text, json.loads(self.read("a.json"))
+
+    def test_msl_slots_follow_set_and_binding(self):
+        text, reflection = self.metal("a_ps.hlsl", """
+            struct Push { float gain; }; [[vk::push_constant]] Push push;
+            Texture2D late : register(t0, space1); Texture2D pair[2] : register(t5); Texture2D early : register(t1);
+            SamplerState second : register(s9); SamplerState first : register(s1);
+            RWTexture2D<uint> counts : register(u7); StructuredBuffer<float4> last : register(t8);
+            cbuffer Frame : register(b2) { float4 tint; };
+            float4 main(float2 uv : UV) : SV_Target {
+                InterlockedAdd(counts[uint2(uv)], 1);
+                return push.gain * last[0] * late.Sample(second, uv) * pair[1].Sample(second, uv) * tint
+                     * early.Sample(first, uv);
+            }""")
+        wanted = [("early", "texture", 0), ("first", "sampler", 0), ("Frame", "buffer", 0), ("pair", "texture", 1),
+                  ("counts", "texture", 3), ("counts", "buffer", 1), ("last", "buffer", 2), ("second", "sampler", 1),
+                  ("late", "texture", 4), ("push", "buffer", 3)]
+        self.assertEqual([(row["name"], row["slot"], row["index"]) for row in reflection["remap"]], wanted)
+        for name, slot, index in wanted:
+            self.assertRegex(text, rf"\b{name}(_atomic)? \[\[{slot}\({index}\)")
+
+    def test_msl_gives_two_views_of_one_buffer_one_slot(self):
+        text, reflection = self.metal("a.comp", """#version 450
+            layout(binding = 3) buffer C { uint c[]; } other;
+            layout(binding = 1) buffer A { uint a[]; } words; layout(binding = 1) buffer B { vec4 b[]; } vectors;
+            void main() { other.c[0] = words.a[0]; vectors.b[1] = vec4(1); }""")
+        self.assertEqual({row["name"]: row["index"] for row in reflection["remap"]},
+                         {"words": 0, "vectors": 0, "other": 1})
+        self.assertEqual(re.findall(r"\[\[buffer\((\d+)", text), ["0", "1"])
+
+    def test_msl_renames_what_metal_reserves(self):
+        text, reflection = self.metal("a.frag", """#version 450
+            struct array { float half3; float new; float rotate; };
+            layout(binding = 0) uniform Block { array values; } texture2d;
+            layout(location = 0) in vec3 delete; layout(location = 0) out vec4 color;
+            float rsqrt(float x) { return x + 2; }
+            void main() {
+                float dot = dot(delete, delete), as_type = rsqrt(dot);
+                color = vec4(as_type, texture2d.values.half3, texture2d.values.new, texture2d.values.rotate);
+            }""")
+        for name in "struct array0", "half30;", "new0;", "float rotate;", "texture2d0 [[", "delete0 [[", \
+                "float rsqrt0(", "dot0 = dot(", "as_type0 = rsqrt0(":
+            self.assertIn(name, text)
+        self.assertEqual(reflection["remap"][0]["name"], "texture2d")
+        text, reflection = self.metal("a.hlsl", "[numthreads(1, 1, 1)] void kernel() {}", "--stage=compute",
+                                      "--entry=kernel")
+        self.assertIn("kernel void kernel0(", text)
+        self.assertEqual(reflection["entry"], "kernel0")
+
+    def test_essl_300_is_refused_or_passes_a_compiler_of_300(self):
+        taken = ("c = fma(a, a, a)", "c = vec4(mix(i, i * 2, lessThan(i, ivec4(1))))", "c.x = packHalf2x16(a.xy)")
+        refused = ("c = vec4(bitCount(i))", "c = ldexp(a, i)", "c = unpackUnorm4x8(i.x)", "c = textureGather(t, a.xy)",
+                   "c.x = float(gl_HelperInvocation)", "c.x = gl_SampleID", "c = texelFetch(m, i.xy, 0)")
+        for statement in taken + refused:
+            self.write("a.frag", "#version 450\nlayout(location = 0) in vec4 a; layout(location = 1) flat in ivec4 i;\n"
+                                 "layout(location = 0) out vec4 c; layout(binding = 0) uniform sampler2D t;\n"
+                                 f"layout(binding = 1) uniform sampler2DMS m;\nvoid main() {{\n{statement};\n}}")
+            said = self.kiln("compile", "a.frag", "--target=essl", "--essl-version=300", "-o", "out.frag",
+                             status=int(statement in refused))
+            if statement in refused:
+                self.assertRegex(said, "a.frag:6:.* 310")
+            else:
+                self.run_program("glslangValidator", "out.frag")
 
 
 if __name__ == "__main__":
