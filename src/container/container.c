@@ -1,5 +1,7 @@
 #include "container/container.h"
 
+#include "spirv/direct3d.h"
+
 #include <md5.h>
 
 enum { NAME_SIZE = 4, HASHED_FROM = NAME_SIZE + DIGEST_SIZE, HEADER_SIZE = 32, PART_HEADER_SIZE = 8, VERSION = 1 };
@@ -113,9 +115,14 @@ Bytes container_write_unsigned(Arena *arena, Container container) {
     return buffer_bytes(&file);
 }
 
+// A preview's shader gets a mark in place of the hash, which Direct3D takes only with its experimental models on.
 Bytes container_write(Arena *arena, Container container) {
+    enum { PREVIEW_MARK = 2 };
     Buffer file = lay_out(arena, container);
-    find_container_hash(buffer_bytes(&file), file.data + NAME_SIZE);
+    if (read_program_part(container_part(container, "DXIL")).model > NEWEST_RELEASED_MINOR)
+        memset(file.data + NAME_SIZE, PREVIEW_MARK, DIGEST_SIZE);
+    else
+        find_container_hash(buffer_bytes(&file), file.data + NAME_SIZE);
     return buffer_bytes(&file);
 }
 

@@ -24,10 +24,14 @@ static Bytes write_container(Shader *shader) {
     else
         container_set(ir->arena, &container, "RDAT", runtime_data(shader));
     embed_source_files(shader);
+    if (shader->request->keeps_reflection)
+        add_reflection(shader);
     DebugBitcode code =
         shader->request->keeps_lines ? write_debug_bitcode(ir) : (DebugBitcode){.plain = write_bitcode(ir)};
     add_program(shader, &container, "DXIL", code.plain);
     add_program(shader, &container, "ILDB", code.with_lines);
+    if (!shader->request->keeps_reflection)
+        add_reflection(shader);
     add_program(shader, &container, "STAT", reflection_bitcode(shader));
     return ir->diagnostics->error_count ? (Bytes){0} : container_write_unsigned(ir->arena, container);
 }

@@ -55,6 +55,12 @@ static void start_module(Shader *shader) {
                           : "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64");
 }
 
+// Each validator takes the containers of the earlier ones.
+static uint32_t validator_for(const LlvmRequest *request, uint32_t model) {
+    uint32_t usual = MAX(model, (uint32_t)VALIDATOR_MINOR);
+    return request->validator_minor ? MIN(request->validator_minor, usual) : usual;
+}
+
 static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const LlvmRequest *request, uint32_t model) {
     bool is_native = request->native_16bit_types || (!request->is_from_hlsl && has_16_bit_types(module));
     *shader = (Shader){.lifter = lifter_for_dialect(ir, module, lift_for_dxil),
@@ -62,14 +68,16 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
                        .module = module,
                        .request = request,
                        .model = model,
+                       .validator = validator_for(request, model),
                        .has_min_precision = !is_native};
     start_module(shader);
     choose_entry_point(shader);
     if (is_native)
         require_model(shader, 2, "16-bit arithmetic");
-    if (model > NEWEST_MODEL_MINOR)
-        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "DXIL for shader model 6.%u; the newest is 6.%d", model,
-                NEWEST_MODEL_MINOR);
+    assert(model <= NEWEST_DXIL_MINOR);
+    if (request->validator_minor && request->validator_minor < model)
+        dxil_error(shader, "validator 1.%u does not know shader model 6.%u [validator-too-old]",
+                   request->validator_minor, model);
     if (ir->diagnostics->error_count)
         return;
     start_lines(shader);

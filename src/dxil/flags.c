@@ -1,4 +1,5 @@
 // The optional features that a shader needs. The validator works them out again from the code, and they must be equal.
+#include "dxil/library/library.h"
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
 
@@ -24,6 +25,10 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     case DX_ATTRIBUTE_AT_VERTEX: return FLAG_BARYCENTRICS;
     case DX_START_VERTEX_LOCATION:
     case DX_START_INSTANCE_LOCATION: return FLAG_EXTENDED_COMMAND_INFO;
+    case DX_WRITE_SAMPLER_FEEDBACK:
+    case DX_WRITE_SAMPLER_FEEDBACK_BIAS:
+    case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
+    case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return FLAG_SAMPLER_FEEDBACK;
     case DX_BARRIER: return barrier_needs_group(call) ? FLAG_REQUIRES_GROUP : 0;
     default:
         return dx_is_wave_operation(operation)   ? FLAG_WAVES
@@ -64,9 +69,21 @@ static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
     return flags | (shader->entry ? stage_flags(shader) : 0);
 }
 
+// Those that the validator had not yet learnt to find.
+static uint64_t unknown_flags(const Shader *shader) {
+    uint64_t before_1_8 = FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP | (shader->entry ? 0 : FLAG_MESH_DERIVATIVES);
+    return (shader->validator < 9 ? FLAG_SAMPLER_FEEDBACK : 0) | (shader->validator < 8 ? before_1_8 : 0) |
+           (shader->validator < 6 ? FLAG_BARYCENTRICS : 0);
+}
+
 void find_flags(Shader *shader) {
-    FOR_EACH(Routine *, routine, shader->routines)
-        shader->flags |= (*routine)->flags |= flags_of_routine(shader, *routine);
+    uint64_t of_all =
+        shader->validator < 8 && !shader->entry && has_ray_pipeline_flags(shader) ? FLAG_RAY_TRACING_1_1 : 0;
+    FOR_EACH(Routine *, entry, shader->routines) {
+        Routine *routine = *entry;
+        routine->flags = (routine->flags | of_all | flags_of_routine(shader, routine)) & ~unknown_flags(shader);
+        shader->flags |= routine->flags;
+    }
     shader->flags |= declaration_flags(shader);
     shader->flags &= ~(FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP); // only functions have these
 }

@@ -16,7 +16,7 @@ void add_metadata(Shader *shader) {
     LLVMValueRef resources = resources_node(shader), minor = ir_number(ir, shader->model);
     add_named(ir, "llvm.ident", VALUES(ir_text_node(ir, "Kiln " KILN_VERSION)));
     add_named(ir, "dx.version", VALUES(ir_number(ir, 1), minor));
-    add_named(ir, "dx.valver", VALUES(ir_number(ir, 1), ir_number(ir, VALIDATOR_MINOR)));
+    add_named(ir, "dx.valver", VALUES(ir_number(ir, 1), ir_number(ir, shader->validator)));
     add_named(ir, "dx.shaderModel", VALUES(ir_text_node(ir, profiles[shader->stage]), ir_number(ir, 6), minor));
     if (resources)
         LLVMAddNamedMetadataOperand(ir->module, "dx.resources", resources);

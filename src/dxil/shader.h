@@ -28,6 +28,7 @@ typedef struct Shader {
     const EntryPoint *entry; // NULL in a library
     uint32_t model;          // the N of shader model 6.N, and of DXIL 1.N
     uint32_t needed_model;
+    uint32_t validator;     // the N of version 1.N, which works out flags and parts again in its own way
     bool has_min_precision; // 16-bit types stand for minimum precision
     uint64_t copied_parts;  // see count_copied_parts
     ARRAY(Routine *) routines;

@@ -16,8 +16,11 @@ typedef enum DxOperation {
 enum { DIRECT3D_PURE = 0x1000 };
 #define DIRECT3D_SET "Kiln.Direct3D"
 
-// Containers are laid out for this version 1.N of the validator.
-enum { VALIDATOR_MINOR = 8 };
+// Containers are laid out for version 1.N of the validator: for the first of these, unless the job names one back to
+// the second or its shader model needs a later one.
+enum { VALIDATOR_MINOR = 8, OLDEST_VALIDATOR_MINOR = 5 };
+// The last shader model 6.N that DXIL is written for, and the last that is no preview.
+enum { NEWEST_DXIL_MINOR = 10, NEWEST_RELEASED_MINOR = 9 };
 
 // Where the numbers of Kiln's own decorations and execution modes start.
 enum {

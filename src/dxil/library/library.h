@@ -19,5 +19,7 @@ void finish_library(Shader *shader);
 
 // dx.entryPoints, and what else a library has. `resources` may be NULL.
 void add_library_metadata(Shader *shader, LLVMValueRef resources);
+// Whether a subobject needs ray tracing tier 1.1.
+bool has_ray_pipeline_flags(const Shader *shader);
 // The RDAT part.
 Bytes runtime_data(Shader *shader);

@@ -81,7 +81,7 @@ static LLVMValueRef other_entry_node(Shader *shader, const Linked *linked, Value
     const Ir *ir = shader->ir;
     const Decoration *root =
         decoration_of(&shader->lifter, linked->source->header->result, (SpvDecoration)DIRECT3D_ROOT_SIGNATURE);
-    if (root)
+    if (root && shader->validator >= 7)
         add_tag(ir, &properties, PROPERTY_ROOT_SIGNATURE,
                 ir_node(ir, VALUES(LLVMConstStringInContext(ir->context, (const char *)root->values,
                                                             root->value_count * sizeof(uint32_t), true))));

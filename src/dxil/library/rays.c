@@ -109,6 +109,18 @@ static LLVMValueRef end_shader(Shader *shader, DxOperation operation) {
     return LLVMBuildUnreachable(shader->ir->builder);
 }
 
+static bool is_report(const Shader *shader, const Instruction *extended) {
+    return extended->operands[1] == DX_REPORT_HIT &&
+           text_equal(instruction_set_of(&shader->lifter, extended), DIRECT3D_SET);
+}
+
+static bool needs_ray_pipeline(const Shader *shader, const Instruction *instruction) {
+    SpvOp opcode = instruction->opcode;
+    return opcode == SpvOpExtInst ? is_report(shader, instruction)
+                                  : opcode == SpvOpTraceRayKHR || opcode == SpvOpExecuteCallableKHR ||
+                                        opcode == SpvOpIgnoreIntersectionKHR || opcode == SpvOpTerminateRayKHR;
+}
+
 static LLVMValueRef lift_pipeline_instruction(Shader *shader, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpTraceRayKHR: return lift_trace(shader, instruction);
@@ -116,11 +128,7 @@ static LLVMValueRef lift_pipeline_instruction(Shader *shader, const Instruction 
         return call_with_copy(shader, DX_CALL_SHADER, VALUES(operand(shader, instruction, 0), NULL),
                               instruction->operands[1]);
     case SpvOpReportIntersectionKHR: return lift_report(shader, instruction);
-    case SpvOpExtInst:
-        return instruction->operands[1] == DX_REPORT_HIT &&
-                       text_equal(instruction_set_of(&shader->lifter, instruction), DIRECT3D_SET)
-                   ? lift_report(shader, instruction)
-                   : NULL;
+    case SpvOpExtInst: return is_report(shader, instruction) ? lift_report(shader, instruction) : NULL;
     case SpvOpIgnoreIntersectionKHR: return end_shader(shader, DX_IGNORE_HIT);
     case SpvOpTerminateRayKHR: return end_shader(shader, DX_ACCEPT_HIT_AND_END_SEARCH);
     case SpvOpFunctionCall:
@@ -133,6 +141,8 @@ static LLVMValueRef lift_pipeline_instruction(Shader *shader, const Instruction 
 LLVMValueRef lift_ray_instruction(Shader *shader, const Instruction *instruction) {
     if (instruction->opcode == SpvOpConvertUToAccelerationStructureKHR)
         return dxil_lacks(shader, "way to reach an acceleration structure by its address");
+    if (!shader->library && needs_ray_pipeline(shader, instruction))
+        return dxil_error(shader, "only the shaders of a ray tracing pipeline can do this [ray-pipeline-only]");
     LLVMValueRef value = shader->library ? lift_pipeline_instruction(shader, instruction) : NULL;
     return value ? value : lift_query_instruction(shader, instruction);
 }

@@ -16,7 +16,7 @@ enum { VERSION = 0x10 };
 // In the order in which they are written.
 typedef enum PartIndex { STRINGS, RESOURCES, FUNCTIONS, LISTS, BLOBS, SUBOBJECTS, PART_COUNT } PartIndex;
 
-enum { RESOURCE_WORDS = 8, FUNCTION_WORDS = 13, SUBOBJECT_WORDS = 6 };
+enum { RESOURCE_WORDS = 8, FUNCTION_WORDS = 13, OLD_FUNCTION_WORDS = 11, SUBOBJECT_WORDS = 6 };
 
 static const struct {
     uint32_t type, row_words;
@@ -52,8 +52,13 @@ static uint32_t add_list(RuntimeData *data, Words items) {
     return add_once(data, LISTS, buffer_bytes(&list)) / sizeof(uint32_t);
 }
 
+static uint32_t row_size_of(const RuntimeData *data, PartIndex table) {
+    bool is_short = table == FUNCTIONS && data->shader->validator < 8;
+    return (is_short ? OLD_FUNCTION_WORDS : part_forms[table].row_words) * (uint32_t)sizeof(uint32_t);
+}
+
 static void add_row(RuntimeData *data, PartIndex table, const uint32_t *row) {
-    buffer_append(&data->parts[table], row, part_forms[table].row_words * sizeof *row);
+    buffer_append(&data->parts[table], row, row_size_of(data, table));
 }
 
 static void add_resources(RuntimeData *data) {
@@ -81,8 +86,8 @@ typedef struct Needs {
 
 enum { WORK_GRAPH_NODE = 1 << 15 };
 
-static uint32_t kinds_of(uint32_t stages) {
-    uint32_t kinds = stages >> KILN_STAGE_COMPUTE & 1 ? WORK_GRAPH_NODE : 0;
+static uint32_t kinds_of(const Shader *shader, uint32_t stages) {
+    uint32_t kinds = stages >> KILN_STAGE_COMPUTE & 1 && shader->validator >= 8 ? WORK_GRAPH_NODE : 0;
     for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
         kinds |= (stages >> stage & 1) << shader_kind_of(stage);
     return kinds;
@@ -103,7 +108,7 @@ static uint32_t model_of_flags(uint64_t flags) {
         {FLAG_ADVANCED_TEXTURE_OPERATIONS | FLAG_WRITABLE_MULTISAMPLED_TEXTURES, 7},
         {FLAG_TYPED_ATOMICS_64 | FLAG_SHARED_ATOMICS_64 | FLAG_HEAP_ATOMICS_64 | FLAG_RESOURCE_HEAP | FLAG_SAMPLER_HEAP,
          6},
-        {FLAG_RAY_TRACING_1_1, 5},
+        {FLAG_RAY_TRACING_1_1 | FLAG_SAMPLER_FEEDBACK, 5},
         {FLAG_SHADING_RATE, 4},
     };
     for (size_t i = 0; i < COUNT_OF(features); i++) {
@@ -122,7 +127,11 @@ static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation 
         needs.model = MODEL_OF_WIDE_ATOMICS;
     if (operation == DX_BARRIER && barrier_needs_group(call))
         needs.kinds &= IN_GROUPS | IN_LIBRARY;
-    needs.kinds = kinds_of(needs.kinds);
+    if (shader->validator < 8 && dx_takes_derivatives(operation))
+        needs.kinds &= ~(uint32_t)IN_GROUPS;
+    if (shader->validator == 6 && operation == DX_ANNOTATE_HANDLE)
+        needs.model = dx_model_of(operation);
+    needs.kinds = kinds_of(shader, needs.kinds);
     return needs;
 }
 
@@ -136,8 +145,12 @@ static uint32_t model_of_stage(const Linked *linked) {
 }
 
 static Needs needs_of(const Shader *shader, const Linked *linked) {
-    Needs needs = {MAX(model_of_stage(linked), model_of_flags(linked->routine->flags)),
-                   linked->stage == KILN_STAGE_LIBRARY ? kinds_of(UINT32_MAX) : 1u << shader_kind_of(linked->stage)};
+    const uint64_t oldest_flags = FLAG_LOW_PRECISION | FLAG_NATIVE_LOW_PRECISION | FLAG_VIEW_ID | FLAG_BARYCENTRICS;
+    uint64_t flags = linked->routine->flags;
+    Needs needs = {shader->validator < 8 ? model_of_flags(flags & oldest_flags)
+                                         : MAX(model_of_stage(linked), model_of_flags(flags)),
+                   linked->stage == KILN_STAGE_LIBRARY ? kinds_of(shader, UINT32_MAX)
+                                                       : 1u << shader_kind_of(linked->stage)};
     Values code = ir_instructions(shader->ir, linked->function);
     FOR_EACH(LLVMValueRef, instruction, code) {
         DxOperation operation = dx_operation_of(*instruction);
@@ -204,12 +217,15 @@ static uint32_t add_names(RuntimeData *data, const char *text) {
     return add_list(data, names);
 }
 
+static const Decoration *field_of(const Shader *shader, Id subobject, uint32_t index) {
+    return module_find_decoration(shader->module, subobject, index, (SpvDecoration)DIRECT3D_SUBOBJECT_FIELD);
+}
+
 static void add_subobject(RuntimeData *data, Id id, const Decoration *head) {
     uint32_t row[SUBOBJECT_WORDS] = {head->values[0], add_string(data, (const char *)(head->values + 1))};
     const char *fields = subobject_fields(head->values[0]);
     for (uint32_t i = 0, *word = row + 2; fields[i]; i++) {
-        const Decoration *field =
-            module_find_decoration(data->shader->module, id, i, (SpvDecoration)DIRECT3D_SUBOBJECT_FIELD);
+        const Decoration *field = field_of(data->shader, id, i);
         Bytes bytes = {(const char *)field->values, field->value_count * sizeof(uint32_t)};
         *word++ = fields[i] == 'n'   ? field->values[0]
                   : fields[i] == 's' ? add_string(data, bytes.data)
@@ -221,8 +237,21 @@ static void add_subobject(RuntimeData *data, Id id, const Decoration *head) {
     add_row(data, SUBOBJECTS, row);
 }
 
-static void put_part(Buffer *out, PartIndex index, Bytes contents) {
-    uint32_t row_size = part_forms[index].row_words * sizeof(uint32_t), padding = (0u - (uint32_t)contents.size) % 4;
+bool has_ray_pipeline_flags(const Shader *shader) {
+    enum { ALLOW_ADDITIONS = 4 };
+    FOR_EACH_INSTRUCTION(global, shader->module->globals) {
+        const Decoration *head = decoration_of(&shader->lifter, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
+        if (head && (head->values[0] == SUBOBJECT_PIPELINE_CONFIG_1 ||
+                     (head->values[0] == SUBOBJECT_STATE_OBJECT_CONFIG &&
+                      field_of(shader, global->result, 0)->values[0] & ALLOW_ADDITIONS)))
+            return true;
+    }
+    return false;
+}
+
+static void put_part(Buffer *out, const RuntimeData *data, PartIndex index) {
+    Bytes contents = buffer_bytes(&data->parts[index]);
+    uint32_t row_size = row_size_of(data, index), padding = (0u - (uint32_t)contents.size) % 4;
     put_number(out, part_forms[index].type);
     put_number(out, (uint32_t)(contents.size + padding + (row_size ? 2 * sizeof(uint32_t) : 0)));
     if (row_size) {
@@ -244,7 +273,7 @@ static Bytes join_parts(const RuntimeData *data) {
         if (!data->parts[i].size)
             continue;
         put_number(&head, (uint32_t)((2 + count) * sizeof(uint32_t) + body.size));
-        put_part(&body, i, buffer_bytes(&data->parts[i]));
+        put_part(&body, data, i);
     }
     buffer_append(&head, body.data, body.size);
     return buffer_bytes(&head);

@@ -94,17 +94,18 @@ static uint32_t binding_type(const Resource *resource) {
 }
 
 Bytes resource_bindings(Shader *shader) {
-    enum { RECORD_WORDS = 6 };
+    enum { RECORD_WORDS = 6, OLD_RECORD_WORDS = 4 };
+    uint32_t size = (shader->validator < 6 ? OLD_RECORD_WORDS : RECORD_WORDS) * WORD_SIZE;
     const ResourceList *used = shader->resources->used;
     Buffer bytes = {.arena = shader->ir->arena};
-    uint32_t head[] = {used[0].count + used[1].count + used[2].count + used[3].count, RECORD_WORDS * WORD_SIZE};
+    uint32_t head[] = {used[0].count + used[1].count + used[2].count + used[3].count, size};
     buffer_append(&bytes, head, head[0] ? sizeof head : sizeof head[0]);
     for (size_t i = 0; i < CLASS_COUNT; i++) {
         FOR_EACH(Resource *const, entry, used[runtime_order[i]]) {
             const Resource *resource = *entry;
             uint32_t record[RECORD_WORDS] = {binding_type(resource),  resource->space, resource->first,
                                              last_register(resource), resource->kind,  resource->has_wide_atomics};
-            buffer_append(&bytes, record, sizeof record);
+            buffer_append(&bytes, record, size);
         }
     }
     return buffer_bytes(&bytes);

@@ -17,7 +17,7 @@ static void remove_code(LLVMValueRef function) {
     LLVMGlobalClearMetadata(function);
 }
 
-Bytes reflection_bitcode(Shader *shader) {
+void add_reflection(Shader *shader) {
     Ir *ir = shader->ir;
     const Resources *resources = shader->resources;
     FOR_EACH(const Resource, resource, resources->table)
@@ -30,6 +30,10 @@ Bytes reflection_bitcode(Shader *shader) {
         append(shader, &items, *item);
     if (resources->annotations.count)
         LLVMAddNamedMetadataOperand(ir->module, "dx.typeAnnotations", ir_node(ir, items.items, items.count));
+}
+
+Bytes reflection_bitcode(const Shader *shader) {
+    Ir *ir = shader->ir;
     add_statistics(ir);
     FOR_EACH_FUNCTION(function, ir)
         remove_code(function);

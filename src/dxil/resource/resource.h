@@ -54,5 +54,7 @@ uint64_t declaration_flags(const Shader *shader);
 LLVMValueRef resources_node(Shader *shader);
 // As PSV0 lists them: the count, the size of a record, and the records.
 Bytes resource_bindings(Shader *shader);
+// The names of the resources, and their members.
+void add_reflection(Shader *shader);
 // The bitcode of the STAT part, which ID3D12ShaderReflection reads. It may change the module, so it comes last.
-Bytes reflection_bitcode(Shader *shader);
+Bytes reflection_bitcode(const Shader *shader);

@@ -73,9 +73,9 @@ static LLVMValueRef member_node(Shader *shader, const ReflectedMember *member, b
         add_tag(ir, &items, TAG_ELEMENT, ir_number(ir, shape.element));
     if (is_used)
         add_tag(ir, &items, TAG_USED, flag_value(shader, true));
-    if (member->bit_fields.count)
+    if (member->bit_fields.count && shader->validator >= 7)
         add_tag(ir, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
-    if (shape.columns && !shape.rows)
+    if (shape.columns && !shape.rows && shader->validator >= 8)
         add_tag(ir, &items, TAG_LANES, ir_number(ir, shape.columns));
     return ir_node(ir, items.items, items.count);
 }

@@ -21,12 +21,12 @@ static bool has_computed_offsets(LLVMValueRef call, uint32_t first) {
     return false;
 }
 
-static uint64_t sampling_flags(LLVMValueRef call, bool has_least_level) {
+static uint64_t sampling_flags(const Shader *shader, LLVMValueRef call, bool has_least_level) {
     LLVMValueRef last = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
     LLVMBool is_rounded;
     bool is_zero = LLVMIsAConstantFP(last) && LLVMConstRealGetDouble(last, &is_rounded) == 0;
     return (has_computed_offsets(call, SAMPLE_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0) |
-           (has_least_level && !is_zero && !LLVMIsUndef(last) ? FLAG_TILED_RESOURCES : 0);
+           (has_least_level && shader->validator >= 8 && !is_zero && !LLVMIsUndef(last) ? FLAG_TILED_RESOURCES : 0);
 }
 
 // Without annotations, the validator does not follow a library's handle into an array.
@@ -44,14 +44,19 @@ static uint64_t atomic_flags(const Shader *shader, LLVMValueRef call, Resource *
     return (is_typed(resource->kind) ? FLAG_TYPED_ATOMICS_64 : 0) | (resource->is_in_heap ? FLAG_HEAP_ATOMICS_64 : 0);
 }
 
+static uint64_t view_flags(const Shader *shader, const Resource *resource) {
+    if (resource->resource_class != CLASS_UAV)
+        return 0;
+    return (shader->model >= 7 && !shader->request->resources_may_alias ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
+           (is_multisampled(resource->kind) ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0);
+}
+
 static uint64_t handle_flags(const Shader *shader, const Resource *resource) {
     uint64_t flags = !resource->is_in_heap                       ? 0
                      : resource->resource_class == CLASS_SAMPLER ? FLAG_SAMPLER_HEAP
                                                                  : FLAG_RESOURCE_HEAP;
-    if (resource->resource_class != CLASS_UAV)
-        return flags;
-    return flags | (shader->model >= 7 && !shader->request->resources_may_alias ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
-           (is_multisampled(resource->kind) ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0);
+    bool is_missed = resource->is_in_heap && shader->validator < 8;
+    return flags | (view_flags(shader, resource) & ~(is_missed ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0));
 }
 
 static uint64_t operation_flags(const Shader *shader, LLVMValueRef call, DxOperation operation, Resource *resource) {
@@ -63,14 +68,14 @@ static uint64_t operation_flags(const Shader *shader, LLVMValueRef call, DxOpera
     case DX_ATOMIC_BIN_OP:
     case DX_ATOMIC_COMPARE_EXCHANGE: return atomic_flags(shader, call, resource);
     case DX_SAMPLE_LEVEL:
-    case DX_SAMPLE_CMP_LEVEL_ZERO: return sampling_flags(call, false);
+    case DX_SAMPLE_CMP_LEVEL_ZERO: return sampling_flags(shader, call, false);
     case DX_SAMPLE:
     case DX_SAMPLE_BIAS:
     case DX_SAMPLE_GRAD:
-    case DX_SAMPLE_CMP: return sampling_flags(call, true);
+    case DX_SAMPLE_CMP: return sampling_flags(shader, call, true);
     case DX_SAMPLE_CMP_GRAD:
-    case DX_SAMPLE_CMP_BIAS: return sampling_flags(call, true) | FLAG_COMPARISON_GRADIENT_OR_BIAS;
-    case DX_TEXTURE_STORE_SAMPLE:
+    case DX_SAMPLE_CMP_BIAS: return sampling_flags(shader, call, true) | FLAG_COMPARISON_GRADIENT_OR_BIAS;
+    case DX_TEXTURE_STORE_SAMPLE: return FLAG_ADVANCED_TEXTURE_OPERATIONS | FLAG_WRITABLE_MULTISAMPLED_TEXTURES;
     case DX_SAMPLE_CMP_LEVEL:
     case DX_TEXTURE_GATHER_RAW: return FLAG_ADVANCED_TEXTURE_OPERATIONS;
     default: return 0;
@@ -177,6 +182,15 @@ static void declare_resource(Shader *shader, Resource *resource) {
     LLVMSetGlobalConstant(resource->symbol, true);
 }
 
+// Before 1.8 the validator takes each function to use every view that is declared.
+static void share_view_flags(Shader *shader) {
+    uint64_t flags = 0;
+    FOR_EACH(Resource *, view, shader->resources->used[CLASS_UAV])
+        flags |= view_flags(shader, *view);
+    FOR_EACH(Routine *, routine, shader->routines)
+        (*routine)->flags |= flags;
+}
+
 void finish_resources(Shader *shader) {
     Resources *resources = shader->resources;
     Arena *arena = shader->ir->arena;
@@ -189,6 +203,8 @@ void finish_resources(Shader *shader) {
     FOR_EACH(Resource, resource, resources->table)
         if (resource->is_used && !resource->is_in_heap)
             declare_resource(shader, resource);
+    if (shader->validator < 8)
+        share_view_flags(shader);
     for (int i = 0; i < CLASS_COUNT; i++)
         check_overlaps(shader, resources->used[i]);
     FOR_EACH(LLVMValueRef, stand_in, survey.stand_ins)
@@ -204,12 +220,15 @@ uint64_t declaration_flags(const Shader *shader) {
     FOR_EACH(const Resource, resource, shader->resources->table) {
         if (!resource->is_used || resource->is_in_heap)
             continue;
-        uavs += resource->resource_class == CLASS_UAV ? resource->count : 0;
+        if (resource->resource_class == CLASS_UAV)
+            uavs += shader->validator < 6 ? 1 : resource->count;
         flags |= resource->is_ordered ? FLAG_ORDERED_VIEWS : 0;
         if (resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_STRUCTURED_BUFFER)
             flags |= FLAG_RAW_AND_STRUCTURED_BUFFERS;
     }
-    bool is_before_pixels = shader->stage >= KILN_STAGE_VERTEX && shader->stage <= KILN_STAGE_GEOMETRY;
+    KilnStage stage = shader->stage;
+    bool is_unusual_stage = shader->validator < 8 ? stage != KILN_STAGE_COMPUTE && stage != KILN_STAGE_FRAGMENT
+                                                  : stage >= KILN_STAGE_VERTEX && stage <= KILN_STAGE_GEOMETRY;
     return flags | (uavs > UAVS_OF_ANY_DEVICE ? FLAG_64_UAVS : 0) |
-           (uavs && is_before_pixels ? FLAG_UAVS_AT_EVERY_STAGE : 0);
+           (uavs && is_unusual_stage ? FLAG_UAVS_AT_EVERY_STAGE : 0);
 }

@@ -101,6 +101,12 @@ static void sort_rows(SignatureRow *first, SignatureRow *end) {
     }
 }
 
+// Before 1.7 the validator stores a name once only if it is a system value's.
+static bool shares_name(const Stage *stage, const Element *earlier, const Element *element) {
+    return text_equal(earlier->name, element->name) &&
+           (stage->shader->validator >= 7 || element->kind || earlier == element);
+}
+
 static Bytes signature_part(const Stage *stage, Signature signature) {
     Arena *arena = stage->ir->arena;
     Buffer part = {.arena = arena}, names = {.arena = arena};
@@ -111,7 +117,7 @@ static Bytes signature_part(const Stage *stage, Signature signature) {
     for (uint32_t i = 0; i < signature.count; i++) {
         const Element *element = signature.items[i];
         uint32_t first = 0;
-        while (!text_equal(signature.items[first]->name, element->name))
+        while (!shares_name(stage, signature.items[first], element))
             first++;
         offsets[i] = first < i ? offsets[first]
                                : (uint32_t)(sizeof(SignatureHeader) + count * sizeof *rows) +
@@ -123,7 +129,8 @@ static Bytes signature_part(const Stage *stage, Signature signature) {
     buffer_append(&part, &(SignatureHeader){count, sizeof(SignatureHeader)}, sizeof(SignatureHeader));
     buffer_append(&part, rows, count * sizeof *rows);
     buffer_append(&part, buffer_text(&names), names.size);
-    pad_to_multiple(&part, sizeof(uint32_t));
+    if (stage->shader->validator >= 7)
+        pad_to_multiple(&part, sizeof(uint32_t));
     return buffer_bytes(&part);
 }
 

@@ -14,7 +14,16 @@ typedef struct PipelineInfo {
     uint8_t element_counts[SIGNATURE_COUNT], input_rows, output_rows[STREAM_COUNT];
     uint32_t threads[3];
     uint32_t entry_name;
+    uint32_t shared_bytes;
 } PipelineInfo;
+
+// It has grown with the validator.
+static uint32_t info_size(uint32_t validator) {
+    return validator < 6    ? offsetof(PipelineInfo, threads)
+           : validator < 8  ? offsetof(PipelineInfo, entry_name)
+           : validator < 10 ? offsetof(PipelineInfo, shared_bytes)
+                            : sizeof(PipelineInfo);
+}
 
 static bool puts_out_depth(const Stage *stage) {
     FOR_EACH(Element *, element, stage->signatures[SIGNATURE_OUTPUT]) {
@@ -57,6 +66,7 @@ static PipelineInfo pipeline_info(const Stage *stage) {
     info.least_lanes = wave_size[0];
     info.most_lanes = wave_size[0] ? MAX(wave_size[0], wave_size[1]) : UINT32_MAX;
     info.uses_view = stage->uses_view;
+    info.shared_bytes = (uint32_t)shared_memory_size(stage->ir, stage->function);
     info.patch_rows |= (uint8_t)rows_used(stage->signatures[SIGNATURE_PATCH], 0);
     for (SignatureKind kind = 0; kind < SIGNATURE_COUNT; kind++)
         info.element_counts[kind] = (uint8_t)stage->signatures[kind].count;
@@ -104,12 +114,14 @@ Bytes pipeline_part(const Stage *stage) {
         }
     }
     PipelineInfo info = pipeline_info(stage);
-    info.entry_name = put_terminated(&names, stage->entry->name);
+    uint32_t size = info_size(stage->shader->validator);
+    if (size > offsetof(PipelineInfo, entry_name))
+        info.entry_name = put_terminated(&names, stage->entry->name);
     pad_to_multiple(&names, sizeof(uint32_t));
     Bytes bindings = resource_bindings(stage->shader);
     Words tables = stage->sources ? dependency_tables(stage) : (Words){0};
-    put_number(&part, sizeof info);
-    buffer_append(&part, &info, sizeof info);
+    put_number(&part, size);
+    buffer_append(&part, &info, size);
     buffer_append(&part, bindings.data, bindings.size);
     put_number(&part, (uint32_t)names.size);
     buffer_append(&part, names.data, names.size);
