@@ -2,7 +2,10 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "cli/dxc_containers.h"
+#include "cli/dxc_flags.h"
 #include "spirv/tools.h"
+
+#include <stdio.h>
 
 typedef struct Request {
     const char *object, *assembly, *header, *variable, *messages, *preprocessed, *depfile;
@@ -49,24 +52,6 @@ static const Option request_options[] = {
     SWITCH("strip_private_data", container.strips_private, "Qstrip_priv", "leaves the private data out"),
     {0},
 };
-
-// The starts of flags that DXC has and Kiln does not. They are told apart from misspellings.
-static const char unsupported_flags[] = "Gec Cc Ni No Lx Po Odump Qpdb Qkeep ast-dump link recompile fcgl "
-                                        "flegacy-resource-reservation no-legacy-cbuf-layout encoding metal "
-                                        "fspv-max-id fspv-use-vulkan-memory-model "
-                                        "fspv-use-descriptor-heap fspv-print-all";
-
-static const char *find_unsupported_flag(Arena *arena, Strings words) {
-    Strings starts = text_split(arena, unsupported_flags, " ");
-    FOR_EACH(const char *, word, words) {
-        if (**word != '-' && (**word != '/' || strpbrk(*word + 1, "/.")))
-            continue;
-        FOR_EACH(const char *, start, starts)
-            if (text_starts_with(*word + 1, *start))
-                return *word;
-    }
-    return NULL;
-}
 
 static bool wants_module(const Request *request) {
     bool wants_rule = request->dependencies_only || request->dependencies_too || request->depfile;
@@ -162,8 +147,8 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
 }
 
 static const char *find_mistake(Arena *arena, const Request *request, CommandLine line) {
-    if (line.operands.count != 1)
-        return line.operands.count ? "there is more than one input file" : "there is no input file";
+    if (!line.operands.count)
+        return "there is no input file";
     const char *flag = request->is_compiled ? "-dumpbin" : flag_only_for_dxil(&request->container);
     if (request->spirv && flag)
         return text_format(arena, "%s is for DXIL, not for -spirv", flag);
@@ -189,7 +174,7 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
                                 true,       true};
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
-    const char *unsupported = find_unsupported_flag(arena, words);
+    const char *unsupported = find_unsupported_dxc_flag(arena, words);
     if (unsupported)
         return complain(EXIT_BAD_USAGE, "not supported: DXC's flag %s", unsupported);
     Request request = {0};
@@ -197,15 +182,19 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     if (line.is_finished)
         return line.status;
     const char *mistake = find_mistake(arena, &request, line);
+    mistake = mistake ? mistake : find_dxc_flag_conflict(arena, words, line.compile_settings);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
+    const char *source = ARRAY_LAST(line.operands);
+    if (line.operands.count > 1)
+        fprintf(stderr, "kiln: warning: as in DXC, only the last input file, %s, is read\n", source);
     Settings settings = job_settings(arena, &request, line.compile_settings);
     if (request.is_compiled)
-        return rework_container(arena, &request, line.operands.items[0], settings);
+        return rework_container(arena, &request, source, settings);
     Session session;
     session_start(&session, disk_reader());
     Compilation compilation = {.arena = arena, .session = &session};
-    ExitStatus status = compile_alone(&compilation, line.operands.items[0], settings);
+    ExitStatus status = compile_alone(&compilation, source, settings);
     if (status == EXIT_DONE && !write_results(&compilation, &request))
         status = EXIT_BAD_INPUT;
     if (request.messages &&

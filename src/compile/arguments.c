@@ -83,7 +83,7 @@ static const char *long_flag(Arena *arena, const Option *option) {
 }
 
 static bool is_joined(const Flag *flag) {
-    return text_ends_with(flag->name, "=") || text_ends_with(flag->name, "-");
+    return text_ends_with(flag->name, "=") || text_ends_with(flag->name, "-") || text_equal(flag->name, "W");
 }
 
 static bool spell_with_flag(Arena *arena, const Flag *flag, const char *value, Strings *words) {

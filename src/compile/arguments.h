@@ -16,7 +16,7 @@ typedef enum Syntax {
 } Syntax;
 
 // A flag's value is `value` followed by its arguments, with spaces between. A single argument may be joined to the
-// name, and must be if the name ends in '=' or '-'.
+// name, and must be if the name ends in '=' or '-', or is "W".
 typedef struct Flag {
     unsigned syntaxes;
     const char *name; // without its first dash

@@ -111,11 +111,21 @@ static bool find_environment(Compilation *compilation, SpirvTools *tools) {
                                     options->spirv_version > target->spirv_version ? options->spirv_version : 0);
 }
 
-static void apply_warning_policy(Diagnostics *diagnostics, Warnings policy) {
+static bool is_named_error(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
+    FOR_EACH(const char *const, name, options->error_warnings) {
+        if (text_ends_with(warning->message, text_format(arena, "[-W%s]", *name)))
+            return true;
+    }
+    return false;
+}
+
+static void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions *options) {
     uint32_t kept = 0;
     bool hiding = false; // a note goes with the diagnostic before it
     FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list) {
         bool is_warning = diagnostic->severity == KILN_SEVERITY_WARNING;
+        Warnings policy = is_warning && is_named_error(diagnostics->arena, options, diagnostic) ? WARNINGS_AS_ERRORS
+                                                                                                : options->warnings;
         if (diagnostic->severity != KILN_SEVERITY_NOTE)
             hiding = is_warning && policy == WARNINGS_HIDDEN;
         if (is_warning && policy == WARNINGS_AS_ERRORS) {
@@ -186,11 +196,11 @@ bool compilation_run(Compilation *compilation) {
         return false;
     }
     Translation translation = compilation_translate(compilation, &tools);
-    apply_warning_policy(diagnostics, options->warnings);
+    apply_warning_policy(diagnostics, options);
     uint32_t earlier_count = diagnostics->list.count;
     if (translation.binary.data && !diagnostics->error_count)
         compilation->output = produce_output(compilation, &tools, translation);
-    apply_warning_policy(diagnostics, options->warnings);
+    apply_warning_policy(diagnostics, options);
     for (uint32_t i = earlier_count; i < diagnostics->list.count; i++)
         add_source_line(compilation->arena, &compilation->inputs, &diagnostics->list.items[i].location);
     if (diagnostics->list.count > earlier_count)

@@ -8,9 +8,11 @@
 
 // For DXIL: Direct3D's layouts, and none of Vulkan's rules for bindings.
 static const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options) {
-    if (!is_dxil(options))
-        return &options->hlsl;
     HlslOptions *changed = arena_copy(arena, &options->hlsl, sizeof options->hlsl);
+    if (!is_dxil(options)) {
+        changed->dx9_compatibility = false;
+        return changed;
+    }
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
     changed->beyond_dxc = true;

@@ -125,7 +125,8 @@ static KilnResult *copy_result(const Compilation *compilation, bool succeeded) {
         diagnose(&diagnostics, diagnostic->severity, diagnostic->location, "%s", diagnostic->message);
     Strings files = {0};
     FOR_EACH(InputFile *, file, compilation->inputs.files)
-        ARRAY_PUSH(&arena, files, text_copy(&arena, (*file)->path));
+        if (!(*file)->in_memory || !(*file)->index) // a header that Kiln has built in is no file
+            ARRAY_PUSH(&arena, files, text_copy(&arena, (*file)->path));
     owned->result = (KilnResult){.succeeded = succeeded,
                                  .code = succeeded ? text_from_bytes(&arena, compilation->output) : NULL,
                                  .code_size = succeeded ? compilation->output.size : 0,

@@ -177,6 +177,20 @@ static const char *parse_validator_version(Arena *arena, const Option *option, v
     return is_served ? NULL : "1.8 or later, or 0.0";
 }
 
+// Every warning is on until it is turned off.
+static const char *parse_enabled_warning(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option;
+    Strings *disabled = field;
+    for (int found; (found = strings_find(*disabled, value)) >= 0;)
+        disabled->items[found] = disabled->items[--disabled->count];
+    return NULL;
+}
+
+static const char *parse_encoding(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)field;
+    return text_equal_ignoring_case(value, option->values) ? NULL : option->values;
+}
+
 static const char *parse_nothing(Arena *arena, const Option *option, void *field, const char *value) {
     (void)arena, (void)option, (void)field, (void)value;
     return NULL;
@@ -218,6 +232,7 @@ const Option compile_options[] = {
     {"debug_variables", parse_choice, AT(debug_variables), "auto|off|on|with-source",
      "describes HLSL's scopes, calls and variables for RenderDoc; by default, where the source is embedded",
      FLAGS({DXC, "fspv-debug=vulkan", "on", 0}, {DXC, "fspv-debug=vulkan-with-source", "with-source", 0},
+           {DXC, "fspv-debug=vulkan-with-source-test", "with-source", 0},
            {DXC, "fspv-debug=rich", "on", 0}, {DXC, "fspv-debug=rich-with-source", "with-source", 0})},
     {"optimizer_passes", parse_text, AT(optimizer_passes), "FLAG,FLAG", "runs these passes of spirv-opt",
      FLAGS({DXC, "Oconfig=", NULL, 1})},
@@ -226,6 +241,10 @@ const Option compile_options[] = {
            {SYNTAX_ANY, "w", "off", 0})},
     {"disable_warning", parse_item, AT(hlsl.disabled_warnings), "NAME", "hides one kind of HLSL warning",
      FLAGS({KILN | DXC, "Wno-", NULL, 1})},
+    {"enable_warning", parse_enabled_warning, AT(hlsl.disabled_warnings), "NAME", "shows a hidden kind again",
+     FLAGS({DXC, "W", NULL, 1})},
+    {"warning_as_error", parse_item, AT(error_warnings), "NAME", "makes one kind of HLSL warning an error",
+     FLAGS({KILN | DXC, "Werror=", NULL, 1})},
     {"validate", parse_switch, AT(validate), NULL, "runs the SPIR-V validator (on)", FLAGS({DXC, "Vd", "off", 0})},
     {"invert_y", parse_switch, AT(hlsl.invert_y), NULL, "negates the Y of the position that a stage writes",
      FLAGS({DXC, "fvk-invert-y", "on", 0}, {GLSLC, "finvert-y", "on", 0})},
@@ -237,6 +256,8 @@ const Option compile_options[] = {
     {"shader_model", parse_shader_model, AT(hlsl.shader_model), "6.N", "the HLSL shader model (the newest)", NULL},
     {"hlsl_version", parse_hlsl_version, AT(hlsl.language_version), "2016|2017|2018|2021|202x", "the HLSL version (2021)",
      FLAGS({DXC, "HV", NULL, 1})},
+    SWITCH("dx9_compatibility", hlsl.dx9_compatibility, DXC, "Gec",
+           "for DXIL: HLSL 2016 with uniforms that can be written, and Direct3D 9's semantics"),
     {"force_include", parse_item, AT(forced_includes), "FILE", "includes a file ahead of the HLSL source",
      FLAGS({DXC, "FI", NULL, 1})},
     SWITCH("legacy_macro_expansion", legacy_macro_expansion, DXC, "flegacy-macro-expansion",
@@ -287,6 +308,8 @@ const Option compile_options[] = {
            "stores matrices by rows in byte address buffers"),
     SWITCH("maximal_reconvergence", hlsl.maximal_reconvergence, DXC, "fspv-enable-maximal-reconvergence",
            "makes a wave's lanes meet again as early as they can"),
+    SWITCH("vulkan_memory_model", hlsl.vulkan_memory_model, DXC, "fspv-use-vulkan-memory-model",
+           "uses Vulkan's memory model in place of GLSL's"),
     {"denormals", parse_choice, AT(hlsl.denormals), "any|preserve|ftz", "what happens to denormal 32-bit floats",
      FLAGS({DXC, "denorm", NULL, 1})},
     {"entry_point_name", parse_text, AT(hlsl.entry_point_name), "NAME", "renames the entry point in the module",
@@ -299,6 +322,10 @@ const Option compile_options[] = {
      FLAGS({DXC, "all-resources-bound", "on", 0}, {DXC, "all_resources_bound", "on", 0})},
     {"resources_may_alias", parse_switch, AT(container.resources_may_alias), NULL,
      "tells Direct3D's driver that two UAVs may be one", FLAGS({DXC, "res-may-alias", "on", 0}, {DXC, "res_may_alias", "on", 0})},
+    SWITCH("reserve_unused_registers", hlsl.reserves_unused_registers, DXC, "flegacy-resource-reservation",
+           "an unused resource keeps others from its DXIL register, as in FXC"),
+    {"precise_output", parse_item, AT(hlsl.precise_outputs), "SEMANTIC", "for DXIL, makes this output precise",
+     FLAGS({DXC, "precise-output", NULL, 1})},
     {"exports", parse_item, AT(hlsl.exports), "[NEW,...=]NAME;...", "a DXIL library has only these functions, perhaps renamed",
      FLAGS({DXC, "exports", NULL, 1})},
     SWITCH("export_shaders_only", hlsl.exports_only_shaders, DXC, "export-shaders-only",
@@ -358,7 +385,26 @@ const Option compile_options[] = {
            {DXC, "Qstrip_reflect_from_dxil", "on", 0}, {DXC, "Qunused-arguments", "on", 0},
            {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},
            {DXC, "fspv-fix-func-call-arguments", "on", 0},
-           {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0})},
+           {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0},
+           {DXC, "Qkeep_reflect_in_dxil", "on", 0}, {DXC, "no-legacy-cbuf-layout", "on", 0},
+           {DXC, "not_use_legacy_cbuf_load", "on", 0}, {DXC, "fhonor-nans", "on", 0}, {DXC, "fno-honor-nans", "on", 0},
+           {DXC, "fhonor-infinities", "on", 0}, {DXC, "fno-honor-infinities", "on", 0}, {DXC, "fsigned-zeros", "on", 0},
+           {DXC, "funsafe-math-optimizations", "on", 0}, {DXC, "fno-unsafe-math-optimizations", "on", 0},
+           {DXC, "fassociative-math", "on", 0}, {DXC, "fno-associative-math", "on", 0},
+           {DXC, "fno-reciprocal-math", "on", 0},
+           // These steer only DXC's own passes, listings and messages.
+           {DXC, "opt-enable", NULL, 1}, {DXC, "opt-disable", NULL, 1}, {DXC, "opt-select", NULL, 2},
+           {DXC, "memdep-block-scan-limit", NULL, 1}, {DXC, "fspv-max-id", NULL, 1},
+           {DXC, "enable-lifetime-markers", "on", 0}, {DXC, "disable-lifetime-markers", "on", 0},
+           {DXC, "force-zero-store-lifetimes", "on", 0}, {DXC, "fnew-inlining-behavior", "on", 0},
+           {DXC, "fdisable-loc-tracking", "on", 0}, {DXC, "preserve-intermediate-values", "on", 0},
+           {DXC, "disable-exception-handling", "on", 0}, {DXC, "ignore-opt-semdefs", "on", 0},
+           {DXC, "fconstexpr-depth=", NULL, 1}, {DXC, "fconstexpr-steps=", NULL, 1}, {DXC, "ferror-limit=", NULL, 1},
+           {DXC, "fdiagnostics-show-option", "on", 0}, {DXC, "fno-diagnostics-show-option", "on", 0},
+           {DXC, "fdiagnostics-format=clang", "on", 0}, {DXC, "fdiagnostics-color", "on", 0},
+           {DXC, "verbose", "on", 0}, {DXC, "Cc", "on", 0}, {DXC, "Ni", "on", 0}, {DXC, "No", "on", 0},
+           {DXC, "Lx", "on", 0})},
+    {"encoding", parse_encoding, 0, "utf8", "of sources that have no byte-order mark", FLAGS({DXC, "encoding", NULL, 1})},
     {0},
 };
 // clang-format on
@@ -372,7 +418,7 @@ Setting compile_setting(const char *key, const char *value) {
 bool option_is_list(const Option *option) {
     OptionParser *parse = option->parse;
     return parse == parse_item || parse == parse_define || parse == parse_shift || parse == parse_register_slot ||
-           parse == parse_binding_base;
+           parse == parse_binding_base || parse == parse_enabled_warning;
 }
 
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options) {
@@ -383,7 +429,10 @@ const char *compile_options_from(Arena *arena, const char *source, Settings sett
                                 .hlsl.checked_bindings = true,
                                 .settings = settings};
     const char *error = settings_apply(arena, settings, options);
-
+    if (options->hlsl.dx9_compatibility && !options->hlsl.language_version)
+        options->hlsl.language_version = 2016;
+    if (options->hlsl.dx9_compatibility && options->hlsl.language_version > 2016 && !error)
+        error = "dx9_compatibility (-Gec) is only for HLSL 2016";
     if (!options->language)
         options->language = language_from_path(source);
     return error;

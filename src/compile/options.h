@@ -56,6 +56,7 @@ typedef struct CompileOptions {
     KilnOptimize optimize;
     KilnDebugInfo debug_info;
     Warnings warnings;
+    Strings error_warnings; // the names of those that are errors whatever `warnings` says
     bool validate;
     const char *compiler;         // NULL for Kiln's own
     const char *optimizer_passes; // spirv-opt's flags with commas between, in place of its usual passes

@@ -47,6 +47,7 @@ typedef struct HlslOptions {
     ShaderModel shader_model;  // -T; by default the newest
     uint32_t language_version; // -HV; 0 is 2021, and 202x is 2029
     bool native_16bit_types;   // -enable-16bit-types
+    bool dx9_compatibility;    // -Gec
     bool row_major;            // -Zpr
     bool ieee_strict;          // -Gis
     HlslDenormals denormals;   // -denorm
@@ -76,9 +77,12 @@ typedef struct HlslOptions {
     bool row_major_byte_buffers;       // -fspv-use-legacy-buffer-matrix-order
     bool maximal_reconvergence;        // -fspv-enable-maximal-reconvergence
     bool unknown_image_format;         // -fspv-use-unknown-image-format
+    bool vulkan_memory_model;          // -fspv-use-vulkan-memory-model
+    bool reserves_unused_registers;    // -flegacy-resource-reservation
     const char *entry_point_name;      // -fspv-entrypoint-name
     Strings allowed_extensions;        // -fspv-extension
     Strings disabled_warnings;         // -Wno-NAME
+    Strings precise_outputs;           // -precise-output
     Strings exports;                   // -exports
     bool exports_only_shaders;         // -export-shaders-only
     HlslLinkage default_linkage;       // -default-linkage

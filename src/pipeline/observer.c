@@ -78,7 +78,8 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
     const Inputs *read = &compilation->inputs;
     Strings paths = {0};
     FOR_EACH(InputFile *, file, read->files)
-        add_read_file(compilation, *file, &paths);
+        if (!(*file)->in_memory) // a header that Kiln has built in
+            add_read_file(compilation, *file, &paths);
     if (!read->files.count)
         ARRAY_PUSH(arena, paths, compilation->options->source);
     strings_append(arena, &paths, read->missing);

@@ -142,6 +142,22 @@ class Dxc(ProjectTest):
         self.assertIn("not supported", self.kiln("dxc", *self.common, "-fcgl", status=2))
         self.assertIn("-T ps_6_6", self.kiln("dxc", "-spirv", "a.hlsl", status=2))
 
+    def test_flags_that_dxc_takes_or_refuses_together(self):
+        self.kiln("dxc", *self.common, "-Fo", "plain.spv")
+        self.kiln("dxc", "stray", "-opt-select", "a", "b", "-opt-disable", "gvn", "-Wshadow", *self.common,
+                  "-Fo", "b.spv")
+        self.assertEqual(self.read("b.spv"), self.read("plain.spv"))
+        for flags in "-Zpr /Zpc", "-Oconfig=-O -O1", "-Oconfig=-O -Oconfig=-Os", "-Qstrip_reflect", "-Gec":
+            self.assertIn("cannot be given together", self.kiln("dxc", *self.common, *flags.split(), status=2))
+        self.assertIn("only for vertex", self.kiln("dxc", *self.common, "-fvk-invert-y", status=2))
+
+    def test_one_kind_of_warning_is_hidden_shown_or_an_error(self):
+        self.write("w.hlsl", "float2 main(float4 v : V) : SV_Target { return v; }")
+        line = "dxc", "-spirv", "-T", "ps_6_0", "w.hlsl", "-Fo", "w.spv"
+        self.assertEqual(self.kiln(*line, "-Wno-conversion"), "")
+        self.assertIn("warning:", self.kiln(*line, "-Wno-conversion", "-Wconversion", "-Werror=parameter-usage"))
+        self.assertIn("error:", self.kiln(*line, "-Werror=conversion", status=1))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,5 +1,5 @@
 //! fragment main
-//! flags --target=vulkan1.1
+//! spirv: flags --target=vulkan1.1
 //! target colour r32f 3x1
 #define ARM(n) else if (x == n) colour = n;
 #define NINE(n) ARM(n##1) ARM(n##2) ARM(n##3) ARM(n##4) ARM(n##5) ARM(n##6) ARM(n##7) ARM(n##8) ARM(n##9)

@@ -11,3 +11,4 @@ float main(float4 position : SV_Position) : SV_Target {
 }
 
 //! expect colour 0.0 1.0
+//! only spirv
