@@ -36,6 +36,9 @@ typedef enum DataKind {
     DATA_SCENE
 } DataKind;
 
+// The instances of a scene, and where the box is.
+enum { SCENE_TRIANGLES_ID = 7, SCENE_BOX_ID = 8, SCENE_BOX_X = 10 };
+
 // Something that the test gives to its shaders.
 typedef struct Data {
     DataKind kind;

@@ -87,7 +87,7 @@ static void store(Step *step, const View *view) {
             continue;
         uint64_t bits = argument(step, VALUES + i);
         if (type.width < size * 8)
-            bits = channel_from_scalar(&(Format){.encoding = ENCODING_SIGNED}, type, bits);
+            bits = channel_from_scalar(type, true, bits);
         uint8_t *bytes = component_at(step, view, 1, i, size);
         if (step_may_write(step) && bytes)
             memcpy(bytes, &bits, size);

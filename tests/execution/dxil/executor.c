@@ -1,7 +1,9 @@
 #include "executor.h"
 
 #include "bitcode.h"
+#include "graphics/graphics.h"
 #include "handles.h"
+#include "rays/rays.h"
 
 // Only a second copy of the module, if there is one, has the resources' names.
 static void load(Machine *machine, LLVMContextRef context, Binary container) {
@@ -30,10 +32,15 @@ static void create_storages(Machine *machine) {
 }
 
 static void run(Machine *machine) {
-    if (machine->programs.items[0]->stage == KILN_STAGE_COMPUTE)
-        run_compute(machine);
-    else
-        machine_lacks(machine, "this stage");
+    switch (machine->programs.items[0]->stage) {
+    case KILN_STAGE_COMPUTE: run_compute(machine); break;
+    case KILN_STAGE_LIBRARY: run_ray_generation(machine); break;
+    case KILN_STAGE_TASK:
+    case KILN_STAGE_MESH: draw_meshes(machine); break;
+    case KILN_STAGE_VERTEX: draw_vertices(machine); break;
+    case KILN_STAGE_FRAGMENT: draw_covering_triangle(machine); break;
+    default: machine_fail(machine, "a pipeline cannot start with this stage");
+    }
 }
 
 Execution dxil_execute(Arena *arena, const TestFile *test, Binaries containers, uint32_t wave_size) {

@@ -54,6 +54,7 @@ void run_group(Machine *machine, const Program *program, Group *group) {
     for (uint32_t i = 0; i < group->size[0] * group->size[1] * group->size[2]; i++) {
         Thread *thread = thread_create(machine, program);
         thread->group = group;
+        thread->lent[VARIABLE_PAYLOAD] = group->payload;
         thread->index_in_group = has_squares ? index_in_squares(i, group->size[0]) : i;
         ARRAY_PUSH(&machine->scratch, threads, thread);
     }

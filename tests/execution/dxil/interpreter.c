@@ -142,3 +142,7 @@ void run_threads(Machine *machine, Threads threads, LLVMValueRef function, uint3
             is_waiting |= resume(wave);
     }
 }
+
+void run_thread(Machine *machine, Thread *thread, LLVMValueRef function) {
+    run_threads(machine, (Threads){.items = &thread, .count = 1}, function, machine->wave_size);
+}

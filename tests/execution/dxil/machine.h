@@ -28,6 +28,7 @@ typedef struct Machine {
 typedef struct Group {
     uint32_t id[3], size[3];
     Memory memory;
+    Memory payload; // from the task shader
     struct Meshlet *meshlet;
 } Group;
 
@@ -35,6 +36,7 @@ typedef struct Thread {
     const Program *program;
     Scalar *registers;
     Memory memory;
+    Memory lent[RESERVED_VARIABLES];
     uint32_t lane;
     bool is_helper, has_ended;
     const Block *block; // where it waits; NULL once it has returned
@@ -66,6 +68,7 @@ Thread *thread_create(Machine *machine, const Program *program);
 
 // interpreter.c. Splits the threads into waves in their order, and runs them all to the function's end.
 void run_threads(Machine *machine, Threads threads, LLVMValueRef function, uint32_t wave_size);
+void run_thread(Machine *machine, Thread *thread, LLVMValueRef function);
 
 // groups.c. Runs one group of a compute, task or mesh shader.
 void run_group(Machine *machine, const Program *program, Group *group);

@@ -80,17 +80,19 @@ Ranges metadata_ranges(Arena *arena, LLVMModuleRef module, LLVMModuleRef named) 
 }
 
 static Element read_element(Arena *arena, LLVMValueRef node) {
-    enum { NAME = 1, SEMANTIC = 3, INDICES, INTERPOLATION, ROWS, COLUMNS, ROW, COLUMN, EXTRAS, STREAM_TAG = 0 };
+    enum { SIGNED_16 = 2 };
+    enum { NAME = 1, TYPE, SEMANTIC, INDICES, INTERPOLATION, ROWS, COLUMNS, ROW, COLUMN, EXTRAS, STREAM_TAG = 0 };
     enum { CONSTANT = 1, NO_PERSPECTIVE = 4, NO_PERSPECTIVE_CENTROID, NO_PERSPECTIVE_SAMPLE = 7 };
     uint32_t mode = node_number(node, INTERPOLATION);
     return (Element){.name = text_lower(arena, node_text(arena, node, NAME)),
-                     .index = node_number(node_operand(node, INDICES), 0),
+                     .indices = node_operand(node, INDICES),
                      .semantic = node_number(node, SEMANTIC),
                      .row = node_number(node, ROW),
                      .column = node_number(node, COLUMN),
                      .rows = node_number(node, ROWS),
                      .columns = node_number(node, COLUMNS),
                      .stream = llvm_constant_number(tagged(node_operand(node, EXTRAS), STREAM_TAG)),
+                     .is_signed = node_number(node, TYPE) == SIGNED_16,
                      .is_flat = mode == CONSTANT,
                      .has_perspective =
                          mode != NO_PERSPECTIVE && mode != NO_PERSPECTIVE_CENTROID && mode != NO_PERSPECTIVE_SAMPLE};

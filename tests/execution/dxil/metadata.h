@@ -69,11 +69,11 @@ enum { PACKED_ROWS = 32, SIGNATURE_ROWS = PACKED_ROWS + 8 };
 
 typedef struct Element {
     const char *name;
-    uint32_t index; // of the semantic, in the first row
+    LLVMValueRef indices; // of the semantic, one for each row
     Semantic semantic;
     uint32_t row, column, rows, columns;
     uint32_t stream;
-    bool is_flat, has_perspective;
+    bool is_signed, is_flat, has_perspective;
 } Element;
 
 typedef ARRAY(Element) Signature; // by id

@@ -16,6 +16,13 @@ bool execute_handle_operation(Step *step);
 bool execute_buffer_operation(Step *step);
 bool execute_texture_operation(Step *step);
 bool execute_sampling_operation(Step *step);
+bool execute_stage_operation(Step *step);
+bool execute_pixel_operation(Step *step);
+bool execute_geometry_operation(Step *step);
+bool execute_mesh_operation(Step *step);
+bool execute_ray_value_operation(Step *step);
+bool execute_ray_query_operation(Step *step);
+bool execute_ray_pipeline_operation(Step *step);
 
 // groups.c
 bool waits_for_group(const Instruction *instruction, const Thread *thread);

@@ -6,13 +6,24 @@ static const Variable *variable_of(const Step *step, Scalar pointer) {
     return &step->thread->program->variables.items[pointer.undefined ? 0 : pointer.bits >> 32];
 }
 
-void transfer_through(Step *step, Scalar pointer, LLVMTypeRef type, Scalar *scalars, bool is_store) {
-    const Program *program = step->thread->program;
+Memory pointed_memory(const Step *step, Scalar pointer) {
+    const Thread *thread = step->thread;
     const Variable *variable = variable_of(step, pointer);
-    uint32_t offset = (uint32_t)pointer.bits;
-    if (offset + LLVMStoreSizeOfType(program->layout, type) <= variable->size) {
-        Memory memory = variable->is_shared ? step->thread->group->memory : step->thread->memory;
-        memory_transfer(program, memory, variable->start + offset, type, scalars, is_store);
+    ptrdiff_t index = variable - thread->program->variables.items;
+    Memory whole = index < RESERVED_VARIABLES ? thread->lent[index]
+                   : variable->is_shared      ? thread->group->memory
+                                              : thread->memory;
+    uint32_t offset = (uint32_t)pointer.bits, size = index < RESERVED_VARIABLES ? whole.size : variable->size;
+    if (offset >= size)
+        return (Memory){0};
+    return (Memory){whole.bytes + variable->start + offset, whole.undefined + variable->start + offset, size - offset};
+}
+
+static void transfer_through(Step *step, Scalar pointer, LLVMTypeRef type, Scalar *scalars, bool is_store) {
+    const Program *program = step->thread->program;
+    Memory memory = pointed_memory(step, pointer);
+    if (LLVMStoreSizeOfType(program->layout, type) <= memory.size) {
+        memory_transfer(program, memory, 0, type, scalars, is_store);
     } else if (!is_store) {
         for (uint32_t i = llvm_scalar_count(type); i--;)
             scalars[i] = (Scalar){0, low_bits(step->instruction->result.width)};

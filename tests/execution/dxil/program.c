@@ -214,7 +214,8 @@ Program *program_decode(Arena *arena, KilnStage stage, LLVMModuleRef module, LLV
                          .operands.arena = arena,
                          .functions.arena = arena,
                          .blocks.arena = arena};
-    ARRAY_PUSH(arena, program->variables, (Variable){0}); // what a null pointer points at
+    while (program->variables.count < RESERVED_VARIABLES)
+        ARRAY_PUSH(arena, program->variables, (Variable){0});
     decode_functions(program);
     start_memory(arena, &program->private_memory);
     start_memory(arena, &program->shared_memory);

@@ -43,6 +43,9 @@ struct Function {
     Operand *parameters;
 };
 
+// The first variables stand for a null pointer's, and for memory that another shader lends to a thread.
+enum { VARIABLE_NULL, VARIABLE_PAYLOAD, VARIABLE_ATTRIBUTES, RESERVED_VARIABLES };
+
 // A pointer holds its variable's index in the high half, and an offset in the low one.
 typedef struct Variable {
     uint32_t start, size; // in the memory of a thread, or of a group

@@ -89,8 +89,8 @@ uint64_t saturated_integer(double real, uint32_t width, bool is_signed);
 void execute_load(Step *step);
 void execute_store(Step *step);
 void execute_atomic(Step *step);
-// Moves a value between registers and what a pointer points at.
-void transfer_through(Step *step, Scalar pointer, LLVMTypeRef type, Scalar *scalars, bool is_store);
+// From where a pointer points to the end of its variable; empty if it points outside.
+Memory pointed_memory(const Step *step, Scalar pointer);
 
 typedef enum AtomicOperator {
     ATOMIC_ADD,

@@ -77,10 +77,10 @@ void texel_write(const Format *format, uint8_t *bytes, Texel texel) {
     }
 }
 
-uint32_t channel_from_scalar(const Format *format, Operand type, uint64_t bits) {
+uint32_t channel_from_scalar(Operand type, bool is_signed, uint64_t bits) {
     if (type.width == 16 && type.is_real)
         return (uint32_t)bits_from_real(real_from_bits(bits, type.width), 32);
-    return (uint32_t)(format->encoding == ENCODING_SIGNED ? (uint64_t)sign_extended(bits, type.width) : bits);
+    return (uint32_t)(is_signed ? (uint64_t)sign_extended(bits, type.width) : bits);
 }
 
 void set_texel_result(Step *step, Texel texel) {
@@ -97,7 +97,8 @@ void set_texel_result(Step *step, Texel texel) {
 void texel_store_arguments(Step *step, const Format *format, uint8_t *bytes, uint32_t first) {
     Texel texel = {0};
     for (uint32_t i = 0; i < format->channels; i++)
-        texel.channels[i] = channel_from_scalar(format, step->instruction->operands[first], argument(step, first + i));
+        texel.channels[i] = channel_from_scalar(step->instruction->operands[first], format->encoding == ENCODING_SIGNED,
+                                                argument(step, first + i));
     if (step_may_write(step) && bytes)
         texel_write(format, bytes, texel);
 }

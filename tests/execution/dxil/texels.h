@@ -28,7 +28,7 @@ uint8_t *texel_at(const Storage *image, TexelAddress address);
 Texel texel_read(const Format *format, const uint8_t *bytes);
 void texel_write(const Format *format, uint8_t *bytes, Texel texel);
 // Between a channel and a scalar of a shader's type.
-uint32_t channel_from_scalar(const Format *format, Operand type, uint64_t bits);
+uint32_t channel_from_scalar(Operand type, bool is_signed, uint64_t bits);
 // Sets the four values and the status of a load or sample.
 void set_texel_result(Step *step, Texel texel);
 // Writes the four arguments from `first` on. `bytes` may be NULL.

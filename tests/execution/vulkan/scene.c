@@ -1,8 +1,6 @@
 // The acceleration structure of a `scene` directive: its triangles as one instance, and a box as another.
 #include "run.h"
 
-enum { TRIANGLES_ID = 7, BOX_ID = 8, BOX_X = 10 };
-
 static VkDeviceAddress upload(Run *run, const void *data, size_t size) {
     Resource buffer = run_buffer(run, size);
     if (!run->problem)
@@ -45,10 +43,10 @@ static VkAccelerationStructureInstanceKHR instance_of(const Run *run, VkAccelera
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR, NULL, part};
     VkDevice device = run->device->handle;
     return (VkAccelerationStructureInstanceKHR){
-        .transform = {{{1, 0, 0, id == BOX_ID ? BOX_X : 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
+        .transform = {{{1, 0, 0, id == SCENE_BOX_ID ? SCENE_BOX_X : 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}},
         .instanceCustomIndex = id,
         .mask = 0xff,
-        .instanceShaderBindingTableRecordOffset = id == BOX_ID,
+        .instanceShaderBindingTableRecordOffset = id == SCENE_BOX_ID,
         .accelerationStructureReference = EXTENDED(device, vkGetAccelerationStructureDeviceAddressKHR)(device, &info)};
 }
 
@@ -73,8 +71,8 @@ VkAccelerationStructureKHR run_scene(Run *run, const Data *data) {
                                           build(run, VK_GEOMETRY_TYPE_AABBS_KHR, box, 1)};
     if (run->problem)
         return VK_NULL_HANDLE;
-    VkAccelerationStructureInstanceKHR instances[] = {instance_of(run, parts[0], TRIANGLES_ID),
-                                                      instance_of(run, parts[1], BOX_ID)};
+    VkAccelerationStructureInstanceKHR instances[] = {instance_of(run, parts[0], SCENE_TRIANGLES_ID),
+                                                      instance_of(run, parts[1], SCENE_BOX_ID)};
     VkAccelerationStructureGeometryDataKHR whole = {
         .instances = {.sType = VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_GEOMETRY_INSTANCES_DATA_KHR,
                       .data = {upload(run, instances, sizeof instances)}}};
