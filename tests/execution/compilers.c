@@ -64,10 +64,10 @@ bool reference_takes_flags(const TestFile *test) {
     return true;
 }
 
-// With no model, Kiln's macros say 6.8.
+// With no model, Kiln's macros say 6.8. From 6.7 on, DXC wants a library's payloads to have qualifiers.
 static Strings dxc_command(const Build *build, const StageRequest *stage, const char *output) {
     Arena *arena = build->arena;
-    const char *minor = build->model ? build->model + strlen("6.") : "8";
+    const char *minor = build->model ? build->model + strlen("6.") : stage->stage == KILN_STAGE_LIBRARY ? "6" : "8";
     Strings words = {0};
     split_words(arena, build->compilers->reference, &words);
     ARRAY_PUSH(arena, words, text_format(arena, "-T%s_6_%s", stage_names(stage->stage)->profile, minor));
