@@ -168,13 +168,15 @@ static const char *parse_binding_base(Arena *arena, const Option *option, void *
     return NULL;
 }
 
-// Every later validator takes the containers of 1.8, and 0.0 asks for none.
+// 0.0 asks for none.
 static const char *parse_validator_version(Arena *arena, const Option *option, void *field, const char *value) {
-    (void)option, (void)field;
+    (void)option;
     uint32_t version[2];
-    bool is_served = parse_numbers(text_split(arena, value, "."), 0, 2, version) &&
-                     (version[0] == 1 ? version[1] >= VALIDATOR_MINOR : !version[0] && !version[1]);
-    return is_served ? NULL : "1.8 or later, or 0.0";
+    if (!parse_numbers(text_split(arena, value, "."), 0, 2, version) ||
+        (version[0] == 1 ? version[1] < OLDEST_VALIDATOR_MINOR : version[0] || version[1]))
+        return "1.5 or later, or 0.0";
+    *(uint32_t *)field = version[1];
+    return NULL;
 }
 
 // Every warning is on until it is turned off.
@@ -326,6 +328,8 @@ const Option compile_options[] = {
            "an unused resource keeps others from its DXIL register, as in FXC"),
     {"precise_output", parse_item, AT(hlsl.precise_outputs), "SEMANTIC", "for DXIL, makes this output precise",
      FLAGS({DXC, "precise-output", NULL, 1})},
+    {"keep_reflection_in_code", parse_switch, AT(container.keep_reflection), NULL,
+     "leaves the names and members of resources in DXIL's code as well", FLAGS({DXC, "Qkeep_reflect_in_dxil", "on", 0})},
     {"exports", parse_item, AT(hlsl.exports), "[NEW,...=]NAME;...", "a DXIL library has only these functions, perhaps renamed",
      FLAGS({DXC, "exports", NULL, 1})},
     SWITCH("export_shaders_only", hlsl.exports_only_shaders, DXC, "export-shaders-only",
@@ -376,7 +380,8 @@ const Option compile_options[] = {
     {"essl_depth_range", parse_switch, AT(cross.essl_depth_range), NULL,
      "maps clip-space depth from 0..w to OpenGL's -w..w", NULL},
 
-    {"validator_version", parse_validator_version, 0, "1.N", "the DXIL validator that must accept the output: 1.8 or later",
+    {"validator_version", parse_validator_version, AT(container.validator_minor), "1.N",
+     "the oldest DXIL validator that must accept the output: 1.5 or later (1.8)",
      FLAGS({DXC, "validator-version", NULL, 1})},
     {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means",
      FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},
@@ -386,7 +391,7 @@ const Option compile_options[] = {
            {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},
            {DXC, "fspv-fix-func-call-arguments", "on", 0},
            {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0},
-           {DXC, "Qkeep_reflect_in_dxil", "on", 0}, {DXC, "no-legacy-cbuf-layout", "on", 0},
+           {DXC, "no-legacy-cbuf-layout", "on", 0},
            {DXC, "not_use_legacy_cbuf_load", "on", 0}, {DXC, "fhonor-nans", "on", 0}, {DXC, "fno-honor-nans", "on", 0},
            {DXC, "fhonor-infinities", "on", 0}, {DXC, "fno-honor-infinities", "on", 0}, {DXC, "fsigned-zeros", "on", 0},
            {DXC, "funsafe-math-optimizations", "on", 0}, {DXC, "fno-unsafe-math-optimizations", "on", 0},

@@ -36,6 +36,8 @@ typedef struct ContainerOptions {
     bool is_root_signature; // the job gives nothing else
     const char *root_signature_define;
     bool strip_debug, strip_reflection, strip_root_signature;
+    bool keep_reflection;     // in the code too
+    uint32_t validator_minor; // 0 unless a version 1.N is named
     bool hash_source;
     bool all_resources_bound, resources_may_alias;
     const char *debug_name;

@@ -72,13 +72,13 @@ typedef struct HlslOptions {
     bool reflection_decorations;       // -fspv-reflect
     bool preserve_bindings;            // -fspv-preserve-bindings
     bool pack_optimized;               // -pack-optimized
+    bool reserves_unused_registers;    // -flegacy-resource-reservation
     bool preserve_interface;           // -fspv-preserve-interface
     bool flatten_resource_arrays;      // -fspv-flatten-resource-arrays
     bool row_major_byte_buffers;       // -fspv-use-legacy-buffer-matrix-order
     bool maximal_reconvergence;        // -fspv-enable-maximal-reconvergence
     bool unknown_image_format;         // -fspv-use-unknown-image-format
     bool vulkan_memory_model;          // -fspv-use-vulkan-memory-model
-    bool reserves_unused_registers;    // -flegacy-resource-reservation
     const char *entry_point_name;      // -fspv-entrypoint-name
     Strings allowed_extensions;        // -fspv-extension
     Strings disabled_warnings;         // -Wno-NAME

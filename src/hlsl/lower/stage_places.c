@@ -6,7 +6,7 @@ static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     Storage storage = {.class = leaf->is_output ? SpvStorageClassOutput : SpvStorageClassInput,
                        .layout = leaf->built_in == SpvBuiltInMax && !is_direct3d ? LAYOUT_STAGE : LAYOUT_NONE,
                        .is_read_only = is_direct3d && !leaf->is_output,
-                       .is_precise = leaf->declared && leaf->declared->modifiers & MODIFIER_PRECISE};
+                       .is_precise = leaf->is_precise};
     Place place = memory_place(leaf->variable, leaf->stored, storage);
     return leaf->vertex_count ? with_step(lowerer, place, vertex, leaf->stored) : place;
 }
@@ -46,13 +46,20 @@ static Id read_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     return convert_value(lowerer, from_parts(lowerer, scalars, parts), scalars, leaf->type);
 }
 
+uint32_t stage_child_count(const Type *type) {
+    return type->kind == TYPE_STRUCT ? type->record->member_count : type->length;
+}
+
 static Id read_node(Lowerer *lowerer, const StageNode *node, Id vertex) {
+    if (node->choices)
+        reject(lowerer, "a mesh shader cannot read its outputs [mesh-output-read]");
     if (!node->children)
         return read_leaf(lowerer, node, vertex);
-    Id *parts = NEW_ARRAY(lowerer->arena, Id, place_part_count(node->type));
-    for (uint32_t i = 0; i < place_part_count(node->type); i++)
+    uint32_t count = stage_child_count(node->type);
+    Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
+    for (uint32_t i = 0; i < count; i++)
         parts[i] = read_node(lowerer, node->children[i], vertex);
-    return from_parts(lowerer, node->type, parts);
+    return emit_construct(lowerer, node->type, parts, count);
 }
 
 Id stage_read(Lowerer *lowerer, const StageNode *node, Id vertex) {
@@ -62,10 +69,6 @@ Id stage_read(Lowerer *lowerer, const StageNode *node, Id vertex) {
     for (uint32_t i = 0; i < node->vertex_count; i++)
         vertices[i] = read_node(lowerer, node, constant_uint(lowerer, i));
     return from_parts(lowerer, type_array(lowerer->types, node->type, node->vertex_count), vertices);
-}
-
-static bool is_inverted(const Lowerer *lowerer, const StageNode *leaf) {
-    return leaf->built_in == SpvBuiltInPosition && lowerer->options->invert_y && lowerer->stage != KILN_STAGE_HULL;
 }
 
 static void write_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id value) {
@@ -79,7 +82,7 @@ static void write_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id va
         return;
     }
     value = convert_value(lowerer, value, leaf->type, leaf->stored);
-    if (is_inverted(lowerer, leaf)) {
+    if (leaf->is_inverted) {
         Id y = lower_unary(lowerer, TOKEN_MINUS, scalar_type(lowerer, SCALAR_FLOAT),
                            extract_component(lowerer, value, leaf->stored, 1));
         value = with_component(lowerer, leaf->stored, value, 1, y);
@@ -87,22 +90,78 @@ static void write_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id va
     store(lowerer, place, value);
 }
 
+static Id is_index(Lowerer *lowerer, Id index, uint32_t number) {
+    Type *type = scalar_type(lowerer, SCALAR_UINT);
+    return lower_binary(lowerer, TOKEN_EQUAL, type, emit_bitcast(lowerer, index, type), constant_uint(lowerer, number));
+}
+
+static void write_choice(Lowerer *lowerer, const StageNode *node, Id value) {
+    for (uint32_t i = 0; i < node->choice_count; i++) {
+        Label merge = begin_if(lowerer, is_index(lowerer, node->selector, i));
+        store(lowerer, node->choices[i], value);
+        end_if(lowerer, &merge);
+    }
+}
+
 void stage_write(Lowerer *lowerer, const StageNode *node, Id vertex, Id value) {
-    if (node->vertex_count && !vertex) {
+    if (node->choices) {
+        write_choice(lowerer, node, value);
+    } else if (node->vertex_count && !vertex) {
         for (uint32_t i = 0; i < node->vertex_count; i++)
             stage_write(lowerer, node, constant_uint(lowerer, i), emit_extract(lowerer, node->type, value, i));
     } else if (!node->children) {
         write_leaf(lowerer, node, vertex, value);
     } else {
-        for (uint32_t i = 0; i < place_part_count(node->type); i++)
-            stage_write(lowerer, node->children[i], vertex,
-                        load(lowerer, place_part(lowerer, value_place(value, node->type), i)));
+        for (uint32_t i = 0; i < stage_child_count(node->type); i++)
+            stage_write(lowerer, node->children[i], vertex, emit_extract(lowerer, node->children[i]->type, value, i));
     }
+}
+
+static void write_component(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id index, Id value) {
+    Type *stored = scalar_type(lowerer, type_without_arrays(leaf->stored)->scalar);
+    value = convert_value(lowerer, value, scalar_type(lowerer, leaf->type->scalar), stored);
+    uint32_t known;
+    if (leaf->is_inverted && !constant_value(lowerer, index, &known))
+        value = lower_select(lowerer, is_index(lowerer, index, 1), scalar_type(lowerer, SCALAR_BOOL), stored,
+                             lower_unary(lowerer, TOKEN_MINUS, stored, value), value);
+    else if (leaf->is_inverted && known == 1)
+        value = lower_unary(lowerer, TOKEN_MINUS, stored, value);
+    if (leaf->first_element)
+        index = lower_binary(lowerer, TOKEN_PLUS, scalar_type(lowerer, SCALAR_UINT), index,
+                             constant_uint(lowerer, leaf->first_element));
+    Place whole = leaf_place(lowerer, leaf, vertex);
+    store(lowerer, leaf->stored->kind == TYPE_SCALAR ? whole : with_step(lowerer, whole, index, stored), value);
+}
+
+// Each of the places is yet to be narrowed to a part of this type.
+static Place *copy_choices(Lowerer *lowerer, Place *place, Type *type) {
+    StageNode *node = arena_copy(lowerer->arena, place->stage, sizeof *node);
+    Place *choices = arena_copy(lowerer->arena, node->choices, node->choice_count * sizeof *choices);
+    node->choices = choices;
+    node->type = place->type = type;
+    place->stage = node;
+    return choices;
+}
+
+void stage_write_part(Lowerer *lowerer, Place part, Id value) {
+    Place whole = whole_of(part);
+    if (!part.stage->choices) {
+        for (uint32_t i = 0; i < part.type->leaf_count; i++)
+            write_component(lowerer, part.stage, part.index,
+                            part.row ? part.row : constant_uint(lowerer, part.components[i]),
+                            extract_component(lowerer, value, part.type, i));
+        return;
+    }
+    Place *choices = copy_choices(lowerer, &whole, part.type);
+    for (uint32_t i = 0; i < whole.stage->choice_count; i++)
+        choices[i] = part.row ? place_element(lowerer, choices[i], part.row, part.type)
+                              : place_swizzle(lowerer, choices[i], part.components, part.type);
+    write_choice(lowerer, whole.stage, value);
 }
 
 // A mesh shader may not read its outputs, so where it can, a leaf becomes memory that is written in parts.
 static Place place_of_node(Lowerer *lowerer, const StageNode *node, Id vertex) {
-    if (node->children || node->is_spread || node->type != node->stored || is_inverted(lowerer, node))
+    if (node->children || node->is_spread || node->type != node->stored || node->is_inverted)
         return (Place){.kind = PLACE_STAGE, .type = node->type, .stage = node, .index = vertex};
     return leaf_place(lowerer, node, vertex);
 }
@@ -113,26 +172,69 @@ Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type) {
     return place_of_node(lowerer, node, 0);
 }
 
+static Place choose_element(Lowerer *lowerer, Place array, Id index) {
+    const StageNode *node = array.stage;
+    Place *choices = NEW_ARRAY(lowerer->arena, Place, node->type->length);
+    for (uint32_t i = 0; i < node->type->length; i++)
+        choices[i] = place_of_node(lowerer, node->children[i], array.index);
+    StageNode choice = {
+        .type = node->type->element, .choices = choices, .choice_count = node->type->length, .selector = index};
+    array.type = choice.type;
+    array.stage = arena_copy(lowerer->arena, &choice, sizeof choice);
+    return array;
+}
+
+// Of an array of vectors whose scalars are spread over one array.
+static Place spread_row(Lowerer *lowerer, Place array, Id index, Type *element) {
+    const StageNode *leaf = array.stage;
+    uint32_t count = leaf->type->leaf_count / element->leaf_count;
+    StageNode rows = {.type = type_array(lowerer->types, element, count),
+                      .children = NEW_ARRAY(lowerer->arena, StageNode *, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        rows.children[i] = arena_copy(lowerer->arena, leaf, sizeof *leaf);
+        rows.children[i]->type = element;
+        rows.children[i]->first_element += i * element->leaf_count;
+    }
+    array.stage = &rows;
+    return choose_element(lowerer, array, index);
+}
+
 Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     const StageNode *node = place.stage;
     uint32_t known;
+    if (node->choices) {
+        Place *choices = copy_choices(lowerer, &place, element);
+        for (uint32_t i = 0; i < node->choice_count; i++)
+            choices[i] = place_element(lowerer, choices[i], index, element);
+        return place;
+    }
     if (!place.index && node->vertex_count)
         return place_of_node(lowerer, node, index);
-    if (node->is_spread && element->kind == TYPE_SCALAR) {
+    if (node->is_spread && element->kind == TYPE_SCALAR && element == node->stored->element) {
         index = lower_binary(lowerer, TOKEN_PLUS, scalar_type(lowerer, SCALAR_UINT), index,
                              constant_uint(lowerer, node->first_element));
         return with_step(lowerer, leaf_place(lowerer, node, place.index), index, element);
     }
     if (node->children && constant_value(lowerer, index, &known) && known < node->type->length)
         return place_of_node(lowerer, node->children[known], place.index);
-    if (node->is_output && lowerer->stage != KILN_STAGE_HULL)
-        reject_unsupported(lowerer, "indexing this output of a mesh shader");
+    if (node->is_output && !node->is_read_back)
+        return node->children ? choose_element(lowerer, place, index) : spread_row(lowerer, place, index, element);
     return place_element(lowerer, value_place(load(lowerer, place), place.type), index, element);
 }
 
 Place stage_member(Lowerer *lowerer, Place place, const Field *field) {
-    uint32_t index = 0;
-    while (place.type->record->fields.items[index] != field)
-        index++;
-    return place_of_node(lowerer, place.stage->children[index], place.index);
+    const StageNode *node = place.stage;
+    if (node->choices) {
+        Place *choices = copy_choices(lowerer, &place, field->declared.type);
+        for (uint32_t i = 0; i < node->choice_count; i++)
+            choices[i] = place_member_of(lowerer, choices[i], field);
+        return place;
+    }
+    place = place_of_node(lowerer, node->children[field->member], place.index);
+    if (field->bit_width) {
+        place.whole = field->word;
+        place.type = field->declared.type;
+        place.bit_field = field;
+    }
+    return place;
 }

@@ -12,10 +12,14 @@ typedef struct Semantic {
 
 typedef struct StageNode {
     Type *type;                  // for one vertex
-    struct StageNode **children; // of a struct or an array of structs; NULL at a leaf
+    struct StageNode **children; // one for each stored member or element; NULL at a leaf
     uint32_t vertex_count;       // 0 unless there is one value for each vertex or primitive
     uint32_t stream;
-    bool is_output;
+    bool is_output, is_read_back; // the second: a hull shader's patch function may read it
+    // A part of an array of structs among a mesh shader's outputs, at a computed index, is one of several places.
+    const Place *choices;
+    uint32_t choice_count;
+    Id selector;
     // The rest is for leaves.
     const Declared *declared;
     const char *name;
@@ -25,6 +29,7 @@ typedef struct StageNode {
     SpvBuiltIn built_in; // or SpvBuiltInMax
     bool is_spread;      // its scalars are elements of an array, from `first_element` on
     uint32_t first_element;
+    bool is_precise, is_inverted; // the second: its Y is negated as it is written
 } StageNode;
 
 // stage_places.c. A `vertex` of 0 stands for all of them.
@@ -36,6 +41,10 @@ Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type);
 // For PLACE_STAGE.
 Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Place stage_member(Lowerer *lowerer, Place place, const Field *field);
+// Writes some components, and reads none. If the part has a `row`, that is the index of the one component.
+void stage_write_part(Lowerer *lowerer, Place part, Id value);
+// Bit-fields share a child.
+uint32_t stage_child_count(const Type *type);
 
 // stage_intrinsics.c
 

@@ -46,6 +46,7 @@ static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inher
         reject(lowerer, "a '%s' cannot be passed between stages", type_name(lowerer->arena, leaf->type));
     leaf->name = inherited.name;
     leaf->semantic = *inherited.semantic;
+    leaf->is_precise = leaf->declared->modifiers & MODIFIER_PRECISE;
     if (leaf->semantic.index)
         leaf->semantic.text = text_format(lowerer->arena, "%s%u", leaf->semantic.name, leaf->semantic.index);
     bool is_direct3d = lowerer->options->direct3d;
@@ -53,17 +54,48 @@ static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inher
     (is_direct3d ? declare_for_direct3d : declare_for_vulkan)(interface, leaf, port, inherited.modifiers);
 }
 
-static StageNode *node_create(Lowerer *lowerer, Type *type, Port port) {
-    StageNode *node = NEW(lowerer->arena, StageNode);
-    *node = (StageNode){
-        .type = type, .vertex_count = port.vertex_count, .stream = port.stream, .is_output = port.is_output};
+static StageNode *node_create(const Interface *interface, Type *type, Port port) {
+    StageNode *node = NEW(interface->lowerer->arena, StageNode);
+    *node = (StageNode){.type = type,
+                        .vertex_count = port.vertex_count,
+                        .stream = port.stream,
+                        .is_output = port.is_output,
+                        .is_read_back = interface->stage == KILN_STAGE_HULL};
     return node;
+}
+
+static StageNode *declare_node(Interface *interface, const Declared *declared, Type *type, Port port,
+                               Inherited inherited);
+
+// In Direct3D, an array of structs is a struct of arrays.
+static void declare_elements(Interface *interface, StageNode *array, Port port, Inherited inherited) {
+    uint32_t first_element = interface->element_count;
+    for (uint32_t i = 0; i < array->type->length; i++) {
+        Inherited handed = inherited;
+        handed.name = text_format(interface->lowerer->arena, "%s[%u]", inherited.name, i);
+        interface->element_count = first_element;
+        array->children[i] = declare_node(interface, array->declared, array->type->element, port, handed);
+    }
+}
+
+// Bit-fields are passed as the word that they share, which the first of them describes.
+static void declare_members(Interface *interface, StageNode *structure, Port port, Inherited inherited) {
+    FOR_EACH(Field *, entry, structure->type->record->fields) {
+        const Field *field = *entry;
+        const Declared *member = &field->declared;
+        Inherited handed = inherited;
+        if (member->name)
+            handed.name = text_format(interface->lowerer->arena, "%s.%s", inherited.name, member->name->text);
+        if (!structure->children[field->member])
+            structure->children[field->member] =
+                declare_node(interface, member, field->bit_width ? field->word : member->type, port, handed);
+    }
 }
 
 static StageNode *declare_node(Interface *interface, const Declared *declared, Type *type, Port port,
                                Inherited inherited) {
     Lowerer *lowerer = interface->lowerer;
-    StageNode *node = node_create(lowerer, type, port);
+    StageNode *node = node_create(interface, type, port);
     node->declared = declared;
     lowerer->location = declared->location;
     if (++interface->node_count > MOST_NODES)
@@ -80,19 +112,8 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
         declare_leaf(interface, node, port, inherited);
         return node;
     }
-    node->children = NEW_ARRAY(lowerer->arena, StageNode *, place_part_count(type));
-    uint32_t first_element = interface->element_count;
-    for (uint32_t i = 0; i < place_part_count(type); i++) {
-        if (type->kind == TYPE_ARRAY) // in Direct3D, an array of structs is a struct of arrays
-            interface->element_count = first_element;
-        const Declared *member = type->kind == TYPE_STRUCT ? &type->record->fields.items[i]->declared : NULL;
-        Inherited handed = inherited;
-        if (!member || member->name)
-            handed.name = member ? text_format(lowerer->arena, "%s.%s", inherited.name, member->name->text)
-                                 : text_format(lowerer->arena, "%s[%u]", inherited.name, i);
-        node->children[i] =
-            declare_node(interface, member ? member : declared, member ? member->type : type->element, port, handed);
-    }
+    node->children = NEW_ARRAY(lowerer->arena, StageNode *, stage_child_count(type));
+    (type->kind == TYPE_ARRAY ? declare_elements : declare_members)(interface, node, port, inherited);
     return node;
 }
 
@@ -103,7 +124,7 @@ StageNode *declare_stage_variables(Interface *interface, const Declared *declare
 
 StageNode *declare_built_in(Interface *interface, SpvBuiltIn built_in, Type *type, Port port) {
     Lowerer *lowerer = interface->lowerer;
-    StageNode *leaf = node_create(lowerer, type, port);
+    StageNode *leaf = node_create(interface, type, port);
     leaf->built_in = built_in;
     leaf->stored = type;
     add_built_in_variable(lowerer, leaf);

@@ -59,6 +59,8 @@ void declare_for_vulkan(Interface *interface, StageNode *leaf, Port port, uint32
         (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
         reject(lowerer, "only the output of a pixel shader can have a vk::index");
     classify_leaf(interface, leaf, port);
+    leaf->is_inverted =
+        leaf->built_in == SpvBuiltInPosition && lowerer->options->invert_y && interface->stage != KILN_STAGE_HULL;
     reject_second_use(interface, leaf);
     ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
     if (is_distance(leaf))
