@@ -17,6 +17,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
+option(KILN_VERIFY "Check the module between the passes, as a build with sanitizers does anyway" OFF)
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KILN_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
@@ -42,6 +43,8 @@ file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
      src/base/*.c src/preprocess/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
      src/cross/*.c src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
+set_source_files_properties(src/spirv/passes/passes.c PROPERTIES
+                            COMPILE_DEFINITIONS "KILN_VERIFY=$<OR:$<BOOL:${KILN_VERIFY}>,$<BOOL:${KILN_SANITIZE}>>")
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
 target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m

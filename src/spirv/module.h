@@ -20,6 +20,7 @@ typedef enum ValueFlag {
     VALUE_PRECISE = 1,           // NoContraction
     VALUE_RELAXED_PRECISION = 2, // RelaxedPrecision: HLSL's minimum precision
     VALUE_NON_UNIFORM = 4,       // NonUniform
+    VALUE_COHERENT = 8,          // on an OpCopyObject of resources: the passes make their variables Coherent
 } ValueFlag;
 
 typedef struct Instruction {

@@ -67,3 +67,12 @@ bool operand_is_id(const Module *module, const Instruction *instruction, uint32_
     }
     return false;
 }
+
+bool is_float_arithmetic(const Module *module, const Instruction *instruction) {
+    if (instruction->opcode != SpvOpExtInst && (instruction->opcode < SpvOpFNegate || instruction->opcode > SpvOpDot))
+        return false;
+    const Instruction *type = module_definition(module, instruction->type);
+    while (type->opcode == SpvOpTypeMatrix || type->opcode == SpvOpTypeVector)
+        type = module_definition(module, type->operands[0]);
+    return type->opcode == SpvOpTypeFloat;
+}

@@ -22,5 +22,8 @@ typedef struct OpcodeInfo {
 const OpcodeInfo *opcode_info(uint32_t opcode);
 const char *opcode_name(uint32_t opcode);
 
+// Whether `precise` has a meaning for it.
+bool is_float_arithmetic(const Module *module, const Instruction *instruction);
+
 // Whether operand `index` is an id. Every operand of an extended instruction counts as one.
 bool operand_is_id(const Module *module, const Instruction *instruction, uint32_t index);

@@ -1,16 +1,20 @@
 // Emits instructions, blocks and functions.
 #include "hlsl/lower/lower.h"
 
+#include "spirv/opcodes.h"
+
 static void require_operand_count(const Lowerer *lowerer, uint32_t count) {
     enum { MOST_OPERANDS = UINT16_MAX - 3 };
     if (count > MOST_OPERANDS)
-        reject(lowerer, "SPIR-V cannot make one value out of more than %d parts", MOST_OPERANDS);
+        reject(lowerer, "SPIR-V cannot make one value out of more than %d parts [too-many-parts]", MOST_OPERANDS);
 }
 
 Instruction *emit_raw(Lowerer *lowerer, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
     Id result = type ? module_new_id(lowerer->module) : 0;
     Instruction *instruction = instruction_create(lowerer->module, opcode, type, result, operands, count);
     instruction->line = lowerer->line;
+    if (lowerer->options->ieee_strict && is_float_arithmetic(lowerer->module, instruction))
+        instruction->flags = VALUE_PRECISE;
     instruction_append(&lowerer->block->code, instruction);
     return instruction;
 }
@@ -140,6 +144,13 @@ Label begin_if(Lowerer *lowerer, Id condition) {
     emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, SpvSelectionControlMaskNone));
     emit_conditional_branch(lowerer, condition, &body, &merge);
     start_block(lowerer, &body);
+    return merge;
+}
+
+Label begin_if_else(Lowerer *lowerer, Id condition, Label arms[2]) {
+    Label merge = new_label(lowerer);
+    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, SpvSelectionControlMaskNone));
+    emit_conditional_branch(lowerer, condition, &arms[0], &arms[1]);
     return merge;
 }
 

@@ -1,20 +1,7 @@
-// Calls, and the functions that they need. HLSL copies arguments in and out; a pointer takes the place of a copy
-// wherever the program cannot tell the difference.
+// Calls, and the functions that they need.
+#include "hlsl/lower/arguments.h"
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/linkage.h"
-#include "hlsl/lower/stage_places.h"
-
-static uint32_t parameter_count(const FunctionDecl *function) {
-    return function->parameters.count + (function->self != NULL);
-}
-
-static Variable *parameter_at(const FunctionDecl *function, uint32_t index) {
-    return function->self && !index ? function->self : function->parameters.items[index - (function->self != NULL)];
-}
-
-static bool is_output(const Variable *parameter) {
-    return parameter->declared.modifiers & MODIFIER_OUT;
-}
 
 // The function knows these places itself, so nothing is passed but their index, if they have one.
 static bool is_passed_by_name(const Place *argument) {
@@ -33,7 +20,8 @@ static bool is_passed_alike(const Lowerer *lowerer, const Place *a, const Place 
     const Storage *first = &a->storage, *second = &b->storage;
     return first->class == second->class && first->layout == second->layout && first->block == second->block &&
            first->row_major == second->row_major && first->is_read_only == second->is_read_only &&
-           first->is_precise == second->is_precise && first->alignment == second->alignment;
+           first->is_precise == second->is_precise && first->is_coherent == second->is_coherent &&
+           first->alignment == second->alignment;
 }
 
 LoweredFunction *queue_function(Lowerer *lowerer, FunctionDecl *source) {
@@ -52,7 +40,7 @@ static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Pla
             return function;
     }
     if (!source->body)
-        reject(lowerer, "'%s' is declared but never defined", source->declared.name->text);
+        reject(lowerer, "'%s' is declared but never defined [undefined-function]", source->declared.name->text);
     LoweredFunction *function = queue_function(lowerer, source);
     function->arguments = arguments;
     function->next = source->lowered;
@@ -77,79 +65,11 @@ Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {
     return emit(lowerer, SpvOpFunctionCall, function->declared.type, operands, (uint32_t)(next - operands));
 }
 
-// Whether anything else in the call could change, or see changes to, the variable that argument `index` is part of.
-static bool is_shared_in_call(const Expr *call, uint32_t index) {
-    const Variable *root = root_variable(call->operands[index]);
-    bool writes = is_output(parameter_at(call->function, index));
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        const Variable *parameter = parameter_at(call->function, i);
-        bool is_reference = is_output(parameter) || parameter == call->function->self;
-        if (i != index && is_reference && root_variable(call->operands[i]) == root)
-            return true;
-        if (i > index && !writes && !is_reference && call->operands[i]->has_effects)
-            return true;
-    }
-    return false;
-}
-
-static bool can_point_to(const Expr *call, uint32_t index, const Place *place) {
-    const Variable *parameter = parameter_at(call->function, index);
-    if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
-        return false;
-    if (type_is_object(place->type, OBJECT_RAY_QUERY) || parameter->declared.modifiers & MODIFIER_GROUPSHARED)
-        return true;
-    SpvStorageClass class = place->storage.class;
-    if (!is_output(parameter))
-        return (type_is_aggregate(place->type) || place->type->has_arrays) && !parameter->is_written &&
-               (place->storage.is_read_only || (class == SpvStorageClassFunction && !is_shared_in_call(call, index)));
-    if (parameter->is_changed_atomically)
-        return true;
-    // A copy of shared memory would undo the writes of other invocations, and a ray's payload must be current when
-    // the function ends the shader.
-    bool is_live = class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT ||
-                   class == SpvStorageClassIncomingRayPayloadKHR;
-    return (class == SpvStorageClassFunction || is_live) && !is_shared_in_call(call, index);
-}
-
-// Leaves `target` with a type if the argument must be copied back to it.
-static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, Place *target) {
-    const Variable *parameter = parameter_at(call->function, index);
-    Type *type = parameter->declared.type;
-    Place place = lower_place(lowerer, call->operands[index]);
-    bool is_named = (place.kind == PLACE_STAGE && (place.stage->is_output || !parameter->is_written)) ||
-                    (place.kind == PLACE_DESCRIPTOR && type_is_aggregate(type) && !parameter->is_written);
-    // A member function that changes a mesh shader's vertex must do so in place, since outputs cannot be read.
-    bool is_own_vertex = place.kind == PLACE_STAGE && parameter == call->function->self && parameter->is_written &&
-                         call->operands[index]->is_assignable;
-    if (is_named && (!place.index || is_own_vertex))
-        return place;
-    if (parameter->is_written || is_output(parameter))
-        require_descriptor(lowerer, &place, type);
-    if (stands_for_buffer(&place, type))
-        return place;
-    if (parameter == call->function->self)
-        return place.storage.is_read_only && parameter->is_written
-                   ? in_memory(lowerer, value_place(load(lowerer, place), type))
-                   : in_memory(lowerer, place);
-    if (can_point_to(call, index, &place))
-        return place;
-    if (type_is_unsized(type) && !type->has_objects)
-        require_portable(lowerer, "a copy of an array into a parameter without a length");
-    if (!is_output(parameter))
-        return value_place(load(lowerer, place), type->kind == TYPE_ARRAY ? place.type : type);
-    type = type_is_unsized(type) ? place.type : type;
-    Place copy = new_local(lowerer, type, NULL);
-    if (parameter->declared.modifiers & MODIFIER_IN)
-        store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
-    if (call->operands[index]->is_assignable)
-        *target = place;
-    return copy;
-}
-
 // The expression of a function that does nothing but return a struct or an array, or NULL.
 static const Expr *accessor_result(const FunctionDecl *function) {
     const Statement *only = function->body ? function->body->body : NULL;
-    if (!only || only->next || only->kind != STATEMENT_RETURN || !type_is_aggregate(function->declared.type))
+    if (!only || only->next || only->kind != STATEMENT_RETURN || !type_is_aggregate(function->declared.type) ||
+        is_qualified(function->declared.type, function->declared.modifiers))
         return NULL;
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         if (is_output(function->parameters.items[i]))
@@ -164,7 +84,9 @@ static void note_contents(Lowerer *lowerer, const Place *place) {
 }
 
 static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
-    place.storage.is_precise |= !!(parameter->declared.modifiers & MODIFIER_PRECISE);
+    place.storage = qualified(place.storage, parameter->declared.modifiers);
+    if (place.storage.is_coherent && place.kind != PLACE_VALUE && !type_is_unsized(place.type))
+        make_coherent(lowerer, load(lowerer, place), place.type);
     if (place.kind == PLACE_VALUE) {
         bind_variable(lowerer, parameter, place);
         return;
@@ -179,7 +101,8 @@ static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
 static Place read_through(Lowerer *lowerer, const Expr *call, const Expr *result, const Place *arguments) {
     enum { MOST_DEPTH = 256 };
     if (++lowerer->depth > MOST_DEPTH || call->function == lowerer->current->source)
-        reject(lowerer, "'%s' calls itself, which HLSL does not allow", call->function->declared.name->text);
+        reject(lowerer, "'%s' calls itself, which HLSL does not allow [recursion]",
+               call->function->declared.name->text);
     for (uint32_t i = 0; i < call->operand_count; i++)
         bind_parameter(lowerer, parameter_at(call->function, i), arguments[i]);
     Place place = lower_place(lowerer, result);
@@ -192,21 +115,18 @@ Place lower_call(Lowerer *lowerer, const Expr *call) {
     apply_requirements(lowerer, call->function->declared.attributes);
     if (instruction)
         return value_place(lower_inline_instruction(lowerer, call, instruction), call->type);
-    uint32_t count = call->operand_count;
-    Place *arguments = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = arguments + count;
-    for (uint32_t i = 0; i < count; i++)
-        arguments[i] = pass_argument(lowerer, call, i, &targets[i]);
+    Arguments arguments = pass_arguments(lowerer, call);
     const Expr *accessor = lowerer->debug ? NULL : accessor_result(call->function);
     if (accessor)
-        return read_through(lowerer, call, accessor, arguments);
+        return read_through(lowerer, call, accessor, arguments.passed);
     lowerer->location = call->location;
-    Id result = emit_call(lowerer, call->function, arguments);
-    for (uint32_t i = 0; i < count; i++) {
-        if (targets[i].type)
-            store(lowerer, targets[i],
-                  convert_value(lowerer, load(lowerer, arguments[i]), arguments[i].type, targets[i].type));
+    Id result = emit_call(lowerer, call->function, arguments.passed);
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        Place passed = arguments.passed[i], target = arguments.targets[i];
+        if (target.type)
+            store(lowerer, target, convert_value(lowerer, load(lowerer, passed), passed.type, target.type));
         else if (parameter_at(call->function, i)->is_written)
-            note_contents(lowerer, &arguments[i]);
+            note_contents(lowerer, &passed);
     }
     return value_place(result, call->type);
 }
@@ -252,11 +172,13 @@ static void reject_recursion(Lowerer *lowerer, LoweredFunction *function, uint32
     enum { MOST_CALL_DEPTH = 256 };
     lowerer->location = (function->source ? &function->source->declared : &function->initialized->declared)->location;
     if (function->visit == CALLS_OPEN)
-        reject(lowerer, "'%s' calls itself, which HLSL does not allow", function->source->declared.name->text);
+        reject(lowerer, "'%s' calls itself, which HLSL does not allow [recursion]",
+               function->source->declared.name->text);
     if (function->visit == CALLS_DONE)
         return;
     if (depth > MOST_CALL_DEPTH)
-        reject(lowerer, "calls are nested more than %d levels deep, which is the limit", MOST_CALL_DEPTH);
+        reject(lowerer, "calls are nested more than %d levels deep, which is the limit [call-depth-limit]",
+               MOST_CALL_DEPTH);
     function->visit = CALLS_OPEN;
     FOR_EACH(LoweredFunction *, callee, function->callees)
         reject_recursion(lowerer, *callee, depth + 1);

@@ -11,6 +11,7 @@ typedef struct Supply {
     Lowerer *lowerer;
     ARRAY(Part) parts;
     bool repeats; // its one scalar is never used up
+    Type *cast;   // the type that is cast from; NULL for a list, which alone deals in bit-fields and not in their words
 } Supply;
 
 static uint32_t part_count(const Type *type) {
@@ -32,8 +33,12 @@ static void split_next(Supply *supply) {
     Part whole = supply->parts.items[--supply->parts.count];
     for (uint32_t i = part_count(whole.type); i-- > 0;) {
         Part part = {whole.value, part_type(lowerer, whole.type, i)};
-        if (whole.type->kind == TYPE_STRUCT)
-            part.value = extract_field(lowerer, whole.value, whole.type->record->fields.items[i]);
+        const Field *field = whole.type->kind == TYPE_STRUCT ? whole.type->record->fields.items[i] : NULL;
+        if (field && supply->cast) {
+            part.type = member_type_of(lowerer, field);
+            part.value = emit_extract(lowerer, part.type, whole.value, field->member);
+        } else if (field)
+            part.value = extract_field(lowerer, whole.value, field);
         else if (whole.type->kind == TYPE_ARRAY || whole.type->leaf_count > 1)
             part.value = emit_extract(lowerer, part.type, whole.value, i);
         ARRAY_PUSH(lowerer->arena, supply->parts, part);
@@ -42,6 +47,25 @@ static void split_next(Supply *supply) {
 
 static bool is_leaf(const Type *type) {
     return type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT;
+}
+
+static Id take(Supply *supply, Type *type);
+
+// For Vulkan, DXC casts a struct or an array field by field, unless the result is one word.
+static bool takes_words(const Supply *supply, const Type *type) {
+    return supply->cast && type->kind == TYPE_STRUCT &&
+           (supply->lowerer->options->direct3d || !type_is_aggregate(supply->cast) || type->record->member_count == 1);
+}
+
+// For Direct3D, each bit-field takes a whole word, and the last one stays.
+static Id take_words(Supply *supply, Type *type) {
+    Lowerer *lowerer = supply->lowerer;
+    Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);
+    FOR_EACH(Field *const, field, type->record->fields) {
+        if (!members[(*field)->member] || lowerer->options->direct3d)
+            members[(*field)->member] = take(supply, member_type_of(lowerer, *field));
+    }
+    return emit_construct(lowerer, type, members, type->record->member_count);
 }
 
 static Id take(Supply *supply, Type *type) {
@@ -58,6 +82,8 @@ static Id take(Supply *supply, Type *type) {
         supply->parts.count -= !supply->repeats;
         return convert_value(lowerer, next.value, next.type, type);
     }
+    if (takes_words(supply, type))
+        return take_words(supply, type);
     uint32_t count = part_count(type);
     Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
     for (uint32_t i = 0; i < count; i++)
@@ -90,7 +116,10 @@ Id lower_construct(Lowerer *lowerer, const Expr *expr) {
             parts[i] = lower_value(lowerer, expr->operands[i]);
         return emit_construct(lowerer, expr->type, parts, count);
     }
-    Supply supply = {lowerer, {NEW_ARRAY(lowerer->arena, Part, count), count, count}, expr->kind == EXPR_FILL};
+    Supply supply = {lowerer,
+                     {NEW_ARRAY(lowerer->arena, Part, count), count, count},
+                     expr->kind == EXPR_FILL,
+                     expr->kind == EXPR_FILL ? first->type : NULL};
     for (uint32_t i = 0; i < count; i++) {
         Type *type = expr->operands[i]->type;
         supply.parts.items[count - 1 - i] =
@@ -100,5 +129,5 @@ Id lower_construct(Lowerer *lowerer, const Expr *expr) {
 }
 
 Id rebuild_value(Lowerer *lowerer, Id value, Type *from, Type *to) {
-    return take(&(Supply){lowerer, {&(Part){value, from}, 1, 1}, false}, to);
+    return take(&(Supply){lowerer, {&(Part){value, from}, 1, 1}, false, from}, to);
 }

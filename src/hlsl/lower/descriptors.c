@@ -55,7 +55,9 @@ Descriptor *descriptor_create(Lowerer *lowerer, Descriptor part, const char *nam
         return descriptor;
     if (!type_is_resource(resource)) {
         lowerer->location = part.variable->declared.location;
-        reject(lowerer, "'%s' is not a resource, so it must be static or in a constant buffer of its own", name);
+        reject(lowerer,
+               "'%s' is not a resource, so it must be static or in a constant buffer of its own [not-a-resource]",
+               name);
     }
     SpvStorageClass class = descriptor_class(lowerer, resource);
     if (has_counter(lowerer, resource))
@@ -97,7 +99,7 @@ static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descrip
         return &(*link)->next;
     }
     if (type_is_unsized(type))
-        reject_unsupported(lowerer, "an unbounded array of structs that hold resources");
+        reject_unsupported(lowerer, "an unbounded array of structs that hold resources [unbounded-struct-array]");
     Descriptor part = whole;
     for (uint32_t i = 0; i < place_part_count(type); i++) {
         const Field *field = type->kind == TYPE_STRUCT ? type->record->fields.items[i] : NULL;
@@ -106,7 +108,7 @@ static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descrip
                                     ? name
                                     : text_format(lowerer->arena, "%s.%s", name, field->declared.name->text);
         part.type = field ? field->declared.type : type->element;
-        part.modifiers = whole.modifiers | (field && lowerer->options->direct3d ? field->declared.modifiers : 0);
+        part.modifiers = whole.modifiers | (field ? field->declared.modifiers : 0);
         part.numbers = numbers_in(lowerer, whole.numbers, field, i);
         link = add_descriptors(lowerer, link, part, part_name);
         part.offset += part.type->leaf_count;
@@ -135,7 +137,7 @@ Place descriptor_place(Descriptor *first, Type *type) {
 
 Place resource_place(Lowerer *lowerer, Variable *variable) {
     if (type_is_object(variable->declared.type, OBJECT_HEAP))
-        reject(lowerer, "a descriptor heap can only be indexed");
+        reject(lowerer, "a descriptor heap can only be indexed [heap-not-by-name]");
     declare_resource(lowerer, variable);
     return descriptor_place(variable->descriptors, variable->declared.type);
 }
@@ -176,7 +178,7 @@ static Id fetch_descriptor(Lowerer *lowerer, Place place) {
     Type *type = place.type;
     if (type_is_aggregate(type)) {
         if (type_is_unsized(type))
-            reject(lowerer, "an unbounded array cannot be copied");
+            reject(lowerer, "an unbounded array cannot be copied [unbounded-array-copy]");
         return load_in_parts(lowerer, place);
     }
     Id pointer = element_pointer(lowerer, &place, place.descriptor->id, descriptor_type(lowerer, type));

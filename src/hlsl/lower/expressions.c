@@ -4,7 +4,7 @@
 static Place lower_index(Lowerer *lowerer, const Expr *expr) {
     const Expr *object = expr->operands[0];
     if (type_is_object(object->type, OBJECT_HEAP))
-        reject(lowerer, "a descriptor from a heap must be given a resource type");
+        reject(lowerer, "a descriptor from a heap must be given a resource type [heap-element-kept]");
     if (is_buffer(object->type)) {
         Id buffer = lower_resource(lowerer, object);
         return buffer_element(lowerer, buffer, object->type, lower_value(lowerer, expr->operands[1]));
@@ -62,11 +62,9 @@ static Place lower_conditional(Lowerer *lowerer, const Expr *expr) {
         require_portable(lowerer, "a choice between samplers with '?:'");
     Id condition = lower_value(lowerer, expr->operands[0]);
     Place result = expr->type->kind == TYPE_VOID ? (Place){0} : new_local(lowerer, expr->type, NULL);
-    Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
-    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, SpvSelectionControlMaskNone));
-    emit_conditional_branch(lowerer, condition, &yes, &no);
-    lower_arm(lowerer, expr->operands[1], &yes, &result, &merge);
-    lower_arm(lowerer, expr->operands[2], &no, &result, &merge);
+    Label arms[] = {new_label(lowerer), new_label(lowerer)}, merge = begin_if_else(lowerer, condition, arms);
+    for (uint32_t i = 0; i < COUNT_OF(arms); i++)
+        lower_arm(lowerer, expr->operands[1 + i], &arms[i], &result, &merge);
     start_block(lowerer, &merge);
     return result;
 }
@@ -87,7 +85,7 @@ static Id lower_factor(Lowerer *lowerer, const Expr *factor, const Expr *scalar)
 
 static Id lower_operation(Lowerer *lowerer, const Expr *expr) {
     const Expr *left = expr->operands[0], *right = expr->operands[1];
-    bool multiplies = expr->operation == TOKEN_STAR && !lowerer->options->ieee_strict;
+    bool multiplies = expr->operation == TOKEN_STAR;
     const Expr *right_scalar = multiplies ? spread_scalar(right) : NULL,
                *left_scalar = multiplies && !right_scalar ? spread_scalar(left) : NULL;
     Id first = lower_factor(lowerer, left, left_scalar), second = lower_factor(lowerer, right, right_scalar);

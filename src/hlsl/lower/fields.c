@@ -1,12 +1,16 @@
 // The members of struct values. Bit-fields share one member of the SPIR-V struct.
 #include "hlsl/lower/lower.h"
 
-Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
-    Type *declared = field->declared.type, *type = stored_scalars(lowerer, declared, LAYOUT_STAGE);
-    uint32_t bits = scalar_info[type->scalar].bits;
-    if (type != declared)
-        reject_unsupported(lowerer, "bit-fields of type bool");
-    word = convert_value(lowerer, word, field->word, type);
+static Type *without_bool(Lowerer *lowerer, Type *type) {
+    return stored_scalars(lowerer, type, LAYOUT_STAGE);
+}
+
+Type *member_type_of(Lowerer *lowerer, const Field *field) {
+    return field->bit_width ? without_bool(lowerer, field->word) : field->word;
+}
+
+static Id extract_bits(Lowerer *lowerer, Id word, Type *type, const Field *field) {
+    uint32_t bits = computed_bits(lowerer, type->scalar);
     if (bits == 32) {
         SpvOp opcode = scalar_info[type->scalar].is_signed ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
         return emit(
@@ -19,17 +23,22 @@ Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
     return lower_binary(lowerer, TOKEN_SHIFT_RIGHT, type, word, constant_bits(lowerer, type, bits - field->bit_width));
 }
 
+Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
+    Type *declared = field->declared.type, *type = without_bool(lowerer, declared);
+    word = convert_value(lowerer, word, member_type_of(lowerer, field), type);
+    return convert_value(lowerer, extract_bits(lowerer, word, type, field), type, declared);
+}
+
 Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
-    Type *type = field->word;
-    if (type->scalar == SCALAR_BOOL || field->declared.type->scalar == SCALAR_BOOL)
-        reject_unsupported(lowerer, "bit-fields of type bool");
+    Type *type = member_type_of(lowerer, field);
+    uint32_t width = computed_bits(lowerer, type->scalar);
     value = convert_value(lowerer, value, field->declared.type, type);
-    if (scalar_info[type->scalar].bits == 32)
+    if (width == 32)
         return emit(
             lowerer, SpvOpBitFieldInsert, type,
             OPERANDS(word, value, constant_uint(lowerer, field->bit_offset), constant_uint(lowerer, field->bit_width)));
     uint64_t bits = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
-    bool is_negative = scalar_info[type->scalar].is_signed && scalar_info[type->scalar].bits == 16 && bits >> 15;
+    bool is_negative = scalar_info[type->scalar].is_signed && width == 16 && bits >> 15;
     Id mask = constant_bits(lowerer, type, is_negative ? bits | ~UINT64_C(0xffff) : bits);
     value = lower_binary(lowerer, TOKEN_SHIFT_LEFT, type, value, constant_bits(lowerer, type, field->bit_offset));
     Id changed =
@@ -38,7 +47,7 @@ Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
 }
 
 Id extract_field(Lowerer *lowerer, Id value, const Field *field) {
-    Id member = emit_extract(lowerer, field->word, value, field->member);
+    Id member = emit_extract(lowerer, member_type_of(lowerer, field), value, field->member);
     return field->bit_width ? read_bits(lowerer, member, field) : member;
 }
 
@@ -49,7 +58,8 @@ Id from_fields(Lowerer *lowerer, Type *type, const Id *fields) {
         const Field *field = record->fields.items[i];
         Id *member = &members[field->member];
         if (field->bit_width)
-            *member = write_bits(lowerer, *member ? *member : constant_null(lowerer, field->word), fields[i], field);
+            *member = write_bits(lowerer, *member ? *member : constant_null(lowerer, member_type_of(lowerer, field)),
+                                 fields[i], field);
         else
             *member = fields[i];
     }

@@ -5,36 +5,16 @@ static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
     const Expr *heap = element->operands[0];
     if (heap->kind != EXPR_VARIABLE || heap->variable->kind != VARIABLE_RESOURCE ||
         !type_is_object(heap->type, OBJECT_HEAP))
-        reject(lowerer, "a descriptor heap can only be indexed by its own name");
+        reject(lowerer, "a descriptor heap can only be indexed by its own name [heap-not-by-name]");
     return heap->variable;
 }
 
-// Leaves the heap in `heap`, which must be the same for both arms of a choice.
-static Id heap_index(Lowerer *lowerer, const Expr *element, Variable **heap) {
-    Expr *const *operands = element->operands;
-    if (element->kind == EXPR_INDEX && (!*heap || *heap == indexed_heap(lowerer, element))) {
-        *heap = indexed_heap(lowerer, element);
-        return lower_value(lowerer, operands[1]);
-    }
-    if ((element->kind != EXPR_CONDITIONAL && element->kind != EXPR_SELECT) || operands[1]->has_effects ||
-        operands[2]->has_effects)
-        reject_unsupported(lowerer, "a descriptor from a heap that is not converted where it is taken");
-    Type *number = scalar_type(lowerer, SCALAR_UINT);
-    Id choice[3] = {lower_value(lowerer, operands[0])};
-    for (int i = 1; i < 3; i++)
-        choice[i] = emit_bitcast(lowerer, heap_index(lowerer, operands[i], heap), number);
-    return emit(lowerer, SpvOpSelect, number, choice, 3);
-}
-
 // A heap is one unbounded array for each type that is taken from it, all on one binding. Direct3D also tells views
-// apart by their modifiers. A view may be handed on, so it is coherent if anything of its type is declared so.
-Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
-    modifiers = !lowerer->options->direct3d
-                    ? 0
-                    : (modifiers & MODIFIER_NORMALIZED) | (resource->is_ever_coherent ? MODIFIER_COHERENT : 0);
+// apart by their modifiers.
+static Place heap_element(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
+    modifiers &= MODIFIER_COHERENT | (lowerer->options->direct3d ? MODIFIER_NORMALIZED : 0);
     Type *array = type_array(lowerer->types, resource, 0);
-    Variable *heap = element->kind == EXPR_INDEX ? indexed_heap(lowerer, element) : NULL;
-    Id index = heap ? 0 : heap_index(lowerer, element, &heap);
+    Variable *heap = indexed_heap(lowerer, element);
     Descriptor **link = &heap->descriptors;
     while (*link && ((*link)->type != array || (*link)->modifiers != modifiers))
         link = &(*link)->next;
@@ -42,7 +22,34 @@ Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t
         *link = descriptor_create(lowerer, (Descriptor){.variable = heap, .type = array, .modifiers = modifiers},
                                   heap->declared.name->text);
     Place all = descriptor_place(*link, array);
-    return place_element(lowerer, all, index ? index : heap_index(lowerer, element, &heap), resource);
+    return place_element(lowerer, all, lower_value(lowerer, element->operands[1]), resource);
+}
+
+static Place heap_choice(Lowerer *lowerer, const Expr *choice, Type *resource, uint32_t modifiers) {
+    Id condition = lower_value(lowerer, choice->operands[0]);
+    Place result = new_local(lowerer, resource, NULL);
+    Label arms[] = {new_label(lowerer), new_label(lowerer)}, merge = begin_if_else(lowerer, condition, arms);
+    for (uint32_t i = 0; i < COUNT_OF(arms); i++) {
+        start_block(lowerer, &arms[i]);
+        store(lowerer, result, load(lowerer, heap_place(lowerer, choice->operands[1 + i], resource, modifiers)));
+        emit_branch(lowerer, &merge);
+    }
+    start_block(lowerer, &merge);
+    return result;
+}
+
+Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
+    switch (element->kind) {
+    case EXPR_INDEX: return heap_element(lowerer, element, resource, modifiers);
+    case EXPR_CONDITIONAL:
+    case EXPR_SELECT: return heap_choice(lowerer, element, resource, modifiers);
+    case EXPR_SEQUENCE:
+        lower_effects(lowerer, element->operands[0]);
+        return heap_place(lowerer, element->operands[1], resource, modifiers);
+    default:
+        reject_unsupported(lowerer,
+                           "a descriptor from a heap that is not converted where it is taken [heap-element-kept]");
+    }
 }
 
 Place initial_place(Lowerer *lowerer, const Variable *variable) {

@@ -30,6 +30,7 @@ typedef struct Storage {
     Layout layout;
     Id block; // the SPIR-V type, while the place is a whole block
     bool row_major, is_read_only, is_precise;
+    bool is_coherent;      // the resources that it holds are
     const Variable *owner; // the local that it is, for a debugger
     uint32_t alignment;    // of memory that is reached by its address
 } Storage;
@@ -102,6 +103,7 @@ typedef struct Lowerer {
     Function *function;
     Block *block; // NULL where nothing can reach
     Label *break_label, *continue_label;
+    struct CaseSearch *search; // in a statement that holds a case of the switch around it
     Location location;
     uint32_t line;
     uint32_t depth; // of the calls that are being read through
@@ -153,6 +155,8 @@ void emit_branch(Lowerer *lowerer, Label *target);
 void emit_conditional_branch(Lowerer *lowerer, Id condition, Label *yes, Label *no);
 // What is emitted until end_if runs only if the condition holds.
 Label begin_if(Lowerer *lowerer, Id condition);
+// Branches to the first of the two arms if the condition holds. Returns the label at which they meet.
+Label begin_if_else(Lowerer *lowerer, Id condition, Label arms[2]);
 void end_if(Lowerer *lowerer, Label *merge);
 void begin_function(Lowerer *lowerer, Id id, Id result_type, const Id *parameter_types, uint32_t count, Id *parameters);
 void end_function(Lowerer *lowerer);
@@ -225,6 +229,8 @@ Id convert_value(Lowerer *lowerer, Id value, Type *from, Type *to);
 
 // fields.c
 
+// The type of the member that holds the field.
+Type *member_type_of(Lowerer *lowerer, const Field *field);
 Id extract_field(Lowerer *lowerer, Id value, const Field *field);
 Id from_fields(Lowerer *lowerer, Type *type, const Id *fields);
 Id read_bits(Lowerer *lowerer, Id word, const Field *field);
@@ -269,6 +275,12 @@ Place memory_component(Lowerer *lowerer, Place whole, Id row, uint32_t index);
 
 // memory.c
 
+// Adds what a declaration's modifiers say of all that is stored in it.
+Storage qualified(Storage storage, uint32_t modifiers);
+// Makes the resources that the value may hold globallycoherent.
+void make_coherent(Lowerer *lowerer, Id value, Type *type);
+// Whether such a declaration makes any of what it holds precise or coherent.
+bool is_qualified(Type *type, uint32_t modifiers);
 Id load(Lowerer *lowerer, Place place);
 Id load_in_parts(Lowerer *lowerer, Place place);
 void store(Lowerer *lowerer, Place place, Id value);

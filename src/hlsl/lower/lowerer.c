@@ -60,5 +60,5 @@ bool asks_for_extension(const Lowerer *lowerer, const char *name) {
 // So that a shader which builds with Kiln also builds with the DXC that a team may ship with.
 void require_portable(const Lowerer *lowerer, const char *what) {
     if (!lowerer->options->beyond_dxc)
-        reject(lowerer, "DXC cannot compile %s for Vulkan; Kiln does with the option beyond_dxc", what);
+        reject(lowerer, "DXC cannot compile %s for Vulkan; Kiln does with the option beyond_dxc [beyond-dxc]", what);
 }

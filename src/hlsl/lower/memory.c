@@ -2,6 +2,29 @@
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/stage_places.h"
 
+Storage qualified(Storage storage, uint32_t modifiers) {
+    storage.is_precise |= !!(modifiers & MODIFIER_PRECISE);
+    storage.is_coherent |= !!(modifiers & MODIFIER_COHERENT);
+    return storage;
+}
+
+void make_coherent(Lowerer *lowerer, Id value, Type *type) {
+    if (type->has_objects)
+        mark_value(lowerer, emit(lowerer, SpvOpCopyObject, type, OPERANDS(value)), VALUE_COHERENT);
+}
+
+bool is_qualified(Type *type, uint32_t modifiers) {
+    const Record *record = type_without_arrays(type)->kind == TYPE_STRUCT ? type_without_arrays(type)->record : NULL;
+    if (modifiers & (MODIFIER_PRECISE | MODIFIER_COHERENT) || (record && record->has_precise_members))
+        return true;
+    for (uint32_t i = 0; record && type->has_objects && i < record->fields.count; i++) {
+        const Declared *member = &record->fields.items[i]->declared;
+        if (is_qualified(member->type, member->modifiers))
+            return true;
+    }
+    return false;
+}
+
 static bool is_private(const Place *place) {
     return place->storage.class == SpvStorageClassFunction || place->storage.class == SpvStorageClassPrivate;
 }
@@ -61,10 +84,12 @@ static Id load_memory(Lowerer *lowerer, Place place) {
 
 static void store_memory(Lowerer *lowerer, Place place, Id value) {
     Type *type = place.type;
-    if (moves_in_parts(lowerer, &place) || (type->kind == TYPE_STRUCT && type->record->has_precise_members)) {
+    if (moves_in_parts(lowerer, &place) || is_qualified(type, 0)) {
         store_in_parts(lowerer, place, value);
         return;
     }
+    if (place.storage.is_coherent)
+        make_coherent(lowerer, value, type);
     Id stored = stored_type(lowerer, type, place.storage);
     if (type_is_numeric(type))
         value = convert_value(lowerer, value, type, stored_scalars(lowerer, type, place.storage.layout));
@@ -79,7 +104,7 @@ static Id load_part(Lowerer *lowerer, Place part) {
     Place whole = whole_of(part);
     if (part.bit_field)
         return read_bits(lowerer, load(lowerer, whole), part.bit_field);
-    if (part.kind == PLACE_TEXEL && part.row)
+    if (part.kind != PLACE_MEMORY && part.row)
         return emit(lowerer, SpvOpVectorExtractDynamic, part.type, OPERANDS(load(lowerer, whole), part.row));
     if (part.kind != PLACE_MEMORY || !type_is_full_matrix(whole.type))
         return place_swizzle(lowerer, value_place(load(lowerer, whole), whole.type), part.components, part.type).base;
@@ -111,6 +136,8 @@ static void store_part(Lowerer *lowerer, Place part, Id value) {
     bool covers_all = part.type->leaf_count == whole.type->leaf_count;
     if (part.bit_field) {
         store(lowerer, whole, write_bits(lowerer, load(lowerer, whole), value, part.bit_field));
+    } else if (part.kind == PLACE_STAGE) {
+        stage_write_part(lowerer, part, value);
     } else if (part.kind == PLACE_TEXEL && part.row) {
         store(lowerer, whole,
               emit(lowerer, SpvOpVectorInsertDynamic, whole.type, OPERANDS(load(lowerer, whole), value, part.row)));
@@ -147,5 +174,5 @@ void store(Lowerer *lowerer, Place place, Id value) {
     else if (place.kind == PLACE_STAGE)
         stage_write(lowerer, place.stage, place.index, value);
     else
-        reject_unsupported(lowerer, "assigning to this kind of expression");
+        reject_unsupported(lowerer, "assigning to this kind of expression [unsupported-assignment]");
 }

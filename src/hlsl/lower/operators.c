@@ -71,10 +71,7 @@ Id lower_binary(Lowerer *lowerer, TokenKind operation, Type *type, Id left, Id r
                                                    : opcodes->without_sign;
     if (opcode == SpvOpFOrdNotEqual && lowerer->options->direct3d)
         opcode = SpvOpFUnordNotEqual; // there, a NaN differs from everything
-    Id value = emit(lowerer, opcode, result, OPERANDS(left, right));
-    if (lowerer->options->ieee_strict && scalar_is_float(result->scalar))
-        mark_value(lowerer, value, VALUE_PRECISE);
-    return value;
+    return emit(lowerer, opcode, result, OPERANDS(left, right));
 }
 
 Id lower_select(Lowerer *lowerer, Id condition, Type *condition_type, Type *type, Id yes, Id no) {

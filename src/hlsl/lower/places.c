@@ -3,7 +3,8 @@
 
 void require_descriptor(const Lowerer *lowerer, const Place *place, const Type *type) {
     if (stands_for_buffer(place, type))
-        reject_unsupported(lowerer, "using a ConstantBuffer that is not a descriptor as a value");
+        reject_unsupported(lowerer,
+                           "using a ConstantBuffer that is not a descriptor as a value [push-constants-as-value]");
 }
 
 Place new_local(Lowerer *lowerer, Type *type, const char *name) {
@@ -66,9 +67,9 @@ Place place_member_of(Lowerer *lowerer, Place place, const Field *field) {
         return value_place(extract_field(lowerer, load(lowerer, place), field), type);
     place = with_step(lowerer, place, constant_uint(lowerer, field->member), type);
     place.storage.row_major = is_row_major(field);
-    place.storage.is_precise |= !!(field->declared.modifiers & MODIFIER_PRECISE);
+    place.storage = qualified(place.storage, field->declared.modifiers);
     if (field->bit_width) {
-        place.whole = field->word;
+        place.whole = member_type_of(lowerer, field);
         place.bit_field = field;
     }
     return place;
@@ -121,7 +122,12 @@ static Id swizzle_value(Lowerer *lowerer, Id value, Type *from, const uint8_t *c
 }
 
 Place place_swizzle(Lowerer *lowerer, Place place, const uint8_t *components, Type *type) {
-    if (place.kind == PLACE_VALUE || place.bit_field || (place.kind == PLACE_TEXEL && place.row))
+    bool is_one_number = place.bit_field || (place.kind != PLACE_MEMORY && place.row);
+    if (is_one_number && type->leaf_count == 1) {
+        place.type = type;
+        return place;
+    }
+    if (place.kind == PLACE_VALUE || is_one_number)
         return value_place(swizzle_value(lowerer, load(lowerer, place), place.type, components, type), type);
     uint8_t combined[4];
     Id row = place.row;
@@ -137,27 +143,40 @@ Place place_swizzle(Lowerer *lowerer, Place place, const uint8_t *components, Ty
     return as_part(place, type, combined);
 }
 
+// Which component of the whole is component `index` of the part.
+static Id component_in_whole(Lowerer *lowerer, const Place *part, Id index) {
+    Id components[4];
+    for (uint32_t i = 0; i < part->type->leaf_count; i++)
+        components[i] = constant_uint(lowerer, part->components[i]);
+    Id table = from_components(lowerer, retyped(lowerer, part->type, SCALAR_UINT), components);
+    return emit(lowerer, SpvOpVectorExtractDynamic, scalar_type(lowerer, SCALAR_UINT), OPERANDS(table, index));
+}
+
 static Place vector_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     uint32_t known = 0;
     if (place.type->leaf_count == 1 || constant_value(lowerer, index, &known))
         return place_swizzle(lowerer, place, (uint8_t[]){(uint8_t)MIN(known, place.type->leaf_count - 1)}, element);
-    if (place.kind == PLACE_TEXEL && !place.whole) {
+    bool is_of_matrix = place.whole && type_is_full_matrix(place.whole);
+    if (place.kind == PLACE_VALUE || (place.whole && place.whole->leaf_count == 1) ||
+        (is_of_matrix && place.kind != PLACE_MEMORY))
+        return value_place(emit(lowerer, SpvOpVectorExtractDynamic, element, OPERANDS(load(lowerer, place), index)),
+                           element);
+    Id row = place.row;
+    if (place.whole) {
+        index = component_in_whole(lowerer, &place, index);
+        place = whole_of(place);
+    }
+    if (place.kind != PLACE_MEMORY) {
         place.row = index;
         return as_part(place, element, (uint8_t[]){0});
     }
-    if (place.kind != PLACE_MEMORY || (place.whole && type_is_full_matrix(place.whole) && !place.row) ||
-        (place.whole && place.whole->leaf_count == 1))
-        return value_place(emit(lowerer, SpvOpVectorExtractDynamic, element, OPERANDS(load(lowerer, place), index)),
-                           element);
-    if (!place.whole)
-        return with_step(lowerer, place, index, element);
-    Id components[4];
-    for (uint32_t i = 0; i < place.type->leaf_count; i++)
-        components[i] = constant_uint(lowerer, place.components[i]);
-    Id table = from_components(lowerer, retyped(lowerer, place.type, SCALAR_UINT), components);
-    index = emit(lowerer, SpvOpVectorExtractDynamic, scalar_type(lowerer, SCALAR_UINT), OPERANDS(table, index));
-    return place.row ? matrix_component(lowerer, whole_of(place), place.row, index)
-                     : with_step(lowerer, whole_of(place), index, element);
+    if (!row && is_of_matrix) {
+        Type *number = scalar_type(lowerer, SCALAR_UINT);
+        Id columns = constant_uint(lowerer, place.type->columns);
+        row = lower_binary(lowerer, TOKEN_SLASH, number, index, columns);
+        index = lower_binary(lowerer, TOKEN_PERCENT, number, index, columns);
+    }
+    return row ? matrix_component(lowerer, place, row, index) : with_step(lowerer, place, index, element);
 }
 
 Place place_element(Lowerer *lowerer, Place place, Id index, Type *element) {

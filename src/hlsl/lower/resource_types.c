@@ -136,9 +136,9 @@ Id image_type(Lowerer *lowerer, const Type *image, SpvImageFormat format) {
     enum { MAY_BE_DEPTH = 2, SAMPLED = 1, STORAGE = 2 };
     const ObjectInfo *object = image->object;
     if (object->flags & OBJECT_FEEDBACK && !lowerer->options->direct3d)
-        reject(lowerer, "Vulkan has no sampler feedback");
+        reject(lowerer, "Vulkan has no sampler feedback [vulkan-feedback]");
     if (image->element->scalar == SCALAR_DOUBLE && !lowerer->options->direct3d)
-        reject(lowerer, "a Vulkan image cannot hold doubles");
+        reject(lowerer, "a Vulkan image cannot hold doubles [vulkan-double-image]");
     Id scalar = lower_type(lowerer, scalar_type(lowerer, texel_type(lowerer, image)->scalar));
     bool is_sampled = object->register_class == 't' && object->form != SpvDimSubpassData;
     return module_intern(lowerer->module, SpvOpTypeImage, 0,
@@ -192,7 +192,8 @@ Id object_type(Lowerer *lowerer, Type *type) {
     case OBJECT_BUFFER_POINTER: return buffer_pointer_type(lowerer, type);
     case OBJECT_STREAM:
     case OBJECT_HEAP:
-    case OBJECT_HEAP_ELEMENT: reject(lowerer, "a %s cannot be kept in a variable", type->object->name);
+    case OBJECT_HEAP_ELEMENT:
+        reject(lowerer, "a %s cannot be kept in a variable [object-in-variable]", type->object->name);
     default: break;
     }
     SpvStorageClass class = buffer_storage(lowerer, type).class;

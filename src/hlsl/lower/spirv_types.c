@@ -93,7 +93,7 @@ static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout l
         if (field->member && has_explicit_offset(field) && cursor.offset < previous_end &&
             cursor.end > previous_offset) {
             lowerer->location = field->declared.location;
-            reject(lowerer, "'%s' overlaps the member before it", field->declared.name->text);
+            reject(lowerer, "'%s' overlaps the member before it [overlapping-members]", field->declared.name->text);
         }
         module_decorate(lowerer->module, id, field->member, SpvDecorationOffset, OPERANDS(cursor.offset));
         decorate_matrix(lowerer, id, field->member, field->declared.type,
@@ -109,8 +109,8 @@ Id struct_type(Lowerer *lowerer, Type *type, Layout layout, const char *name) {
         const Field *field = *entry;
         if (field->bit_offset)
             continue;
-        members[field->member] =
-            stored_type(lowerer, field->declared.type, (Storage){.layout = layout, .row_major = is_row_major(field)});
+        members[field->member] = stored_type(lowerer, member_type_of(lowerer, field),
+                                             (Storage){.layout = layout, .row_major = is_row_major(field)});
         names[field->member] = field->is_base ? field->declared.type->record->name : field->declared.name->text;
     }
     Id id = module_add_global(lowerer->module, SpvOpTypeStruct, 0, members, record->member_count);
@@ -135,7 +135,7 @@ static Id make_type(Lowerer *lowerer, Type *type, Storage storage) {
     case TYPE_OBJECT: return object_type(lowerer, type);
     case TYPE_SPIRV: return spelled_type(lowerer, type);
     case TYPE_VOID: return module_intern(lowerer->module, SpvOpTypeVoid, 0, NULL, 0);
-    case TYPE_STRING: reject(lowerer, "a string can only be the format of printf");
+    case TYPE_STRING: reject(lowerer, "a string can only be the format of printf [string-as-value]");
     default: return numeric_type(lowerer, type, storage);
     }
 }

@@ -1,7 +1,8 @@
 // Statements, as structured control flow. Those that nothing can reach are left out.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/switches.h"
 
-static uint32_t selection_control(const Attribute *attributes) {
+uint32_t selection_control(const Attribute *attributes) {
     if (find_attribute(attributes, "branch"))
         return SpvSelectionControlDontFlattenMask;
     return find_attribute(attributes, "flatten") ? SpvSelectionControlFlattenMask : SpvSelectionControlMaskNone;
@@ -25,7 +26,7 @@ static const Statement *next_run(const Statement *test) {
 
 // If `rest` is not NULL, the tests from there on are left out, and `is_undecided` is set where they would run.
 static void lower_tests(Lowerer *lowerer, const Statement *test, const Statement *rest, const Place *is_undecided) {
-    Id condition = lower_value(lowerer, test->value);
+    Id condition = lower_condition(lowerer, test);
     Label yes = new_label(lowerer), no = new_label(lowerer), merge = new_label(lowerer);
     emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge.id, selection_control(test->attributes)));
     emit_conditional_branch(lowerer, condition, &yes, test->otherwise ? &no : &merge);
@@ -58,9 +59,9 @@ static void lower_runs(Lowerer *lowerer, const Statement *first) {
 }
 
 static void lower_if(Lowerer *lowerer, const Statement *statement) {
-    if (statement->value->kind == EXPR_CONSTANT)
+    if (statement->value->kind == EXPR_CONSTANT && !lowerer->search)
         lower_statements(lowerer, statement->value->values[0].bits ? statement->body : statement->otherwise);
-    else if (next_run(statement) && !lowerer->options->direct3d)
+    else if (next_run(statement) && !lowerer->options->direct3d && !lowerer->search)
         lower_runs(lowerer, statement);
     else
         lower_tests(lowerer, statement, NULL, NULL);
@@ -117,7 +118,7 @@ static void lower_loop(Lowerer *lowerer, const Statement *loop) {
         Label test = new_label(lowerer);
         emit_branch(lowerer, &test);
         start_block(lowerer, &test);
-        emit_conditional_branch(lowerer, lower_value(lowerer, loop->value), &body, &merge);
+        emit_conditional_branch(lowerer, lower_condition(lowerer, loop), &body, &merge);
     } else {
         emit_branch(lowerer, &body);
     }
@@ -134,60 +135,10 @@ static void lower_loop(Lowerer *lowerer, const Statement *loop) {
     start_block(lowerer, &merge);
 }
 
-static void lower_statement(Lowerer *lowerer, const Statement *statement);
-
-static bool starts_cases(const Statement *statement, const Statement *previous) {
-    return statement->kind == STATEMENT_CASE && (!previous || previous->kind != STATEMENT_CASE);
-}
-
-// Cases that follow each other share a label. Returns the labels in order.
-static Words emit_switch(Lowerer *lowerer, const Statement *statement, Label *merge) {
-    Words labels = {0}, operands = {0};
-    ARRAY_PUSH(lowerer->arena, operands, lower_value(lowerer, statement->value));
-    ARRAY_PUSH(lowerer->arena, operands, merge->id);
-    for (const Statement *item = statement->body, *previous = NULL; item; previous = item, item = item->next) {
-        if (starts_cases(item, previous))
-            ARRAY_PUSH(lowerer->arena, labels, new_label(lowerer).id);
-        if (item->kind != STATEMENT_CASE)
-            continue;
-        if (!item->value) {
-            operands.items[1] = ARRAY_LAST(labels);
-            continue;
-        }
-        uint32_t words[2], count = literal_words(item->value->values[0], item->value->type->scalar, words);
-        for (uint32_t i = 0; i < count; i++)
-            ARRAY_PUSH(lowerer->arena, operands, words[i]);
-        ARRAY_PUSH(lowerer->arena, operands, ARRAY_LAST(labels));
-    }
-    merge->is_reached = operands.items[1] == merge->id;
-    emit_effect(lowerer, SpvOpSelectionMerge, OPERANDS(merge->id, selection_control(statement->attributes)));
-    emit_terminator(lowerer, SpvOpSwitch, operands.items, operands.count);
-    return labels;
-}
-
-static void lower_switch(Lowerer *lowerer, const Statement *statement) {
-    Label merge = new_label(lowerer), *outer_break = lowerer->break_label;
-    const Id *next_label = emit_switch(lowerer, statement, &merge).items;
-    lowerer->break_label = &merge;
-    for (const Statement *item = statement->body, *previous = NULL; item; previous = item, item = item->next) {
-        if (starts_cases(item, previous)) {
-            Label label = {*next_label++, true};
-            emit_branch(lowerer, &label);
-            start_block(lowerer, &label);
-        } else if (lowerer->block) {
-            lower_statement(lowerer, item);
-        } else if (item->kind == STATEMENT_DECLARATION && item->variable->kind == VARIABLE_LOCAL) {
-            declare_local(lowerer, item->variable);
-        }
-    }
-    lowerer->break_label = outer_break;
-    end_if(lowerer, &merge);
-}
-
 // In HLSL a discarded pixel lives on to help with derivatives, which older targets cannot say.
 void lower_discard(Lowerer *lowerer) {
     if (!may_be_pixel_shader(lowerer))
-        reject(lowerer, "only a pixel shader can discard");
+        reject(lowerer, "only a pixel shader can discard [discard-outside-pixel-stage]");
     if (lowerer->module->version >= SPIRV_1_6 || asks_for_extension(lowerer, "SPV_EXT_demote_to_helper_invocation"))
         emit_effect(lowerer, SpvOpDemoteToHelperInvocation, NULL, 0);
     else
@@ -206,12 +157,16 @@ static void lower_return(Lowerer *lowerer, const Expr *result) {
         emit_terminator(lowerer, SpvOpReturn, NULL, 0);
         return;
     }
-    bool is_precise = lowerer->current->source->declared.modifiers & MODIFIER_PRECISE;
-    emit_raw(lowerer, SpvOpReturnValue, 0, OPERANDS(value))->flags = is_precise ? VALUE_PRECISE : 0;
-    lowerer->block = NULL;
+    uint32_t modifiers = lowerer->current->source->declared.modifiers;
+    if (is_qualified(result->type, modifiers)) {
+        Place returned = new_local(lowerer, result->type, NULL);
+        returned.storage = qualified(returned.storage, modifiers);
+        store(lowerer, returned, value);
+    }
+    emit_terminator(lowerer, SpvOpReturnValue, OPERANDS(value));
 }
 
-static void lower_statement(Lowerer *lowerer, const Statement *statement) {
+void lower_statement(Lowerer *lowerer, const Statement *statement) {
     if (statement->kind != STATEMENT_BLOCK)
         move_to(lowerer, statement->location);
     switch (statement->kind) {
@@ -231,6 +186,10 @@ static void lower_statement(Lowerer *lowerer, const Statement *statement) {
 }
 
 void lower_statements(Lowerer *lowerer, const Statement *first) {
+    if (lowerer->search) {
+        lower_searched_statements(lowerer, first);
+        return;
+    }
     for (const Statement *statement = first; statement && lowerer->block; statement = statement->next)
         lower_statement(lowerer, statement);
 }

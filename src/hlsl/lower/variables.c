@@ -18,15 +18,11 @@ HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name) {
     return facts;
 }
 
-static bool is_precise(const Variable *variable) {
-    return variable->declared.modifiers & MODIFIER_PRECISE;
-}
-
 static Place new_global(Lowerer *lowerer, const Variable *variable, SpvStorageClass class, Id initializer) {
     Type *type = variable->declared.type;
     Id id = add_variable(lowerer, class, lower_type(lowerer, type), name_of(variable), initializer);
     apply_decorations(lowerer, id, NO_MEMBER, variable->declared.attributes);
-    return memory_place(id, type, (Storage){.class = class, .is_precise = is_precise(variable)});
+    return memory_place(id, type, qualified((Storage){.class = class}, variable->declared.modifiers));
 }
 
 static Place new_static(Lowerer *lowerer, Variable *variable) {
@@ -34,9 +30,9 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
     const Expr *initializer = variable->initializer;
     Id constant = 0;
     if (!initializer && variable->is_member && variable->declared.modifiers & MODIFIER_CONST)
-        reject(lowerer, "the constant '%s' is never given a value", name_of(variable));
+        reject(lowerer, "the constant '%s' is never given a value [undefined-constant]", name_of(variable));
     if (type_is_unsized(type))
-        reject(lowerer, "the array '%s' is never given a length", name_of(variable));
+        reject(lowerer, "the array '%s' is never given a length [undefined-length]", name_of(variable));
     if (initializer && initializer->kind == EXPR_CONSTANT)
         constant = lower_value(lowerer, initializer);
     else if (!initializer && !type->has_objects && !type->has_odd_leaves)
@@ -108,7 +104,8 @@ static Place new_place(Lowerer *lowerer, Variable *variable) {
     case VARIABLE_STATIC: return new_static(lowerer, variable);
     case VARIABLE_GROUPSHARED:
         if (variable->declared.type->has_objects)
-            reject(lowerer, "'%s' is groupshared, so it cannot hold resources", name_of(variable));
+            reject(lowerer, "'%s' is groupshared, so it cannot hold resources [groupshared-resource]",
+                   name_of(variable));
         return new_global(lowerer, variable,
                           variable->is_task_payload ? SpvStorageClassTaskPayloadWorkgroupEXT : SpvStorageClassWorkgroup,
                           0);
@@ -116,7 +113,7 @@ static Place new_place(Lowerer *lowerer, Variable *variable) {
     case VARIABLE_SHADER_RECORD: return new_block(lowerer, variable, SpvStorageClassShaderRecordBufferKHR);
     case VARIABLE_SPECIALIZATION: return new_specialization_constant(lowerer, variable);
     case VARIABLE_BUILT_IN: return new_built_in(lowerer, variable);
-    default: reject(lowerer, "'%s' is not in this function", name_of(variable));
+    default: reject(lowerer, "'%s' is not in this function [outer-local]", name_of(variable));
     }
 }
 
@@ -131,7 +128,7 @@ Place variable_place(Lowerer *lowerer, Variable *variable) {
 // A parameter that is an array without a length has its argument's type.
 static Place declare_local_as(Lowerer *lowerer, Variable *variable, Type *type) {
     Place place = new_local(lowerer, type, name_of(variable));
-    place.storage.is_precise = is_precise(variable);
+    place.storage = qualified(place.storage, variable->declared.modifiers);
     place.storage.owner = variable;
     apply_decorations(lowerer, place.base, NO_MEMBER, variable->declared.attributes);
     return set_place(lowerer, variable, place);
@@ -148,7 +145,8 @@ static bool is_unchanging(const Place *place) {
 
 void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
     Type *type = source.type;
-    bool needs_memory = variable->is_written || is_precise(variable) || variable->declared.attributes;
+    bool needs_memory =
+        variable->is_written || variable->declared.attributes || is_qualified(type, variable->declared.modifiers);
     bool is_watched = lowerer->debug && !type->has_objects;
     if (needs_memory)
         require_descriptor(lowerer, &source, variable->declared.type);

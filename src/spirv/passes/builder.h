@@ -47,7 +47,6 @@ typedef struct LocalVariable {
     Instruction instruction;
     uint32_t storage_class; // the instruction's one operand
     uint32_t slot;
-    bool holds_non_uniform;
 } LocalVariable;
 
 // The slots that had changed since a target was opened, when an edge to it was taken.
@@ -85,6 +84,8 @@ struct Target {
     bool is_counted;        // a test that leaves the loop was decided in this turn
     // Of a TARGET_HEADER:
     Words header_slots; // the slot of each phi
+    // For each of the source's phis: an access chain into the array of resources whose index its slot holds, or NULL.
+    const Instruction **chains;
 };
 
 // An entry in the table of values in scope.
@@ -106,7 +107,7 @@ typedef struct Builder {
     Body *body;
     InstructionList *code; // where instructions go
     uint32_t line, flags;  // of the source instruction
-    bool has_non_uniform, has_resource_selects;
+    bool has_resource_selects;
     ARRAY(Known) known;
     Words buckets;
     ARRAY(Slot) slots;
@@ -230,8 +231,20 @@ void build_memory_store(Builder *builder, const Instruction *form);
 // Reads a part of a loaded value from memory instead, if that memory still holds it. Else 0.
 Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count);
 
+// Whether every invocation of a draw or dispatch has this value, as far as a short search can tell.
+bool is_uniform(const Builder *builder, Id value);
+
 // resources.c
+// Gives the flags of an OpCopyObject to the access chains and variables that the resources in the value come from.
+void qualify_resources(Builder *builder, Id value, uint32_t flags);
 Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *values);
+// If every resource that the phi can give is an element of one array, the access chain to one of them. Else NULL.
+const Instruction *find_common_array(Builder *builder, const Instruction *phi);
+// These two go between such a resource and its index, which is a uint.
+Id index_of_resource(Builder *builder, Id resource);
+Id resource_at_index(Builder *builder, const Instruction *chain, Id type, Id index);
+// If an operand is a resource that was never given a value, warns and gives zero in place of the instruction.
+bool drop_without_resource(Builder *builder, const Instruction *form, Id *result);
 // If an operand is a choice between resources, builds the instruction once for each and returns true.
 bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result);
 

@@ -31,7 +31,7 @@ typedef struct Note {
     bool is_local : 1;                             // a round made it
     bool is_used : 1;                              // a global that stays
     bool is_entered : 1;                           // a function whose tree is being made, or has been
-    bool is_precise : 1;                           // it feeds a precise variable
+    bool is_non_uniform : 1;                       // see non_uniform.c
     bool needs_memory : 1;                         // a variable that is indexed dynamically, or whose address is taken
     bool knows_resources : 1, holds_resources : 1; // of a struct or array type
 } Note;
@@ -46,8 +46,10 @@ typedef struct Passes {
     Words private_variables;
     Map tables; // from a constant array's id to the Private variable that holds it
     Id glsl;    // the import of GLSL.std.450, or 0
-    bool has_precise;
-    bool has_phis; // the input has been through the passes before
+    bool has_precise, has_non_uniform;
+    bool has_phis;                // the input has been through the passes before
+    bool has_undefined_resources; // the sweep has found a use of one
+    uint32_t warned_line;
     bool failed;
 } Passes;
 
@@ -102,11 +104,17 @@ typedef enum Trait {
     TRAIT_SIGNLESS = 32, // the signedness of its integer operands' types does not matter
 } Trait;
 
+extern const char resource_depends_on_loop[];
+
 // traits.c
 uint32_t traits_of(const Passes *passes, const Instruction *instruction);
 // The index of the image operands' mask, or 0 if the instruction has none.
 uint32_t image_mask_index(const Instruction *instruction);
 bool holds_resources(Passes *passes, Id type);
+// Whether it uses the values of the other invocations in its quad.
+bool takes_derivatives(const Instruction *instruction);
+// Whether the variable, or its block, is Coherent or Volatile.
+bool changes_by_itself(const Module *module, Id variable);
 
 // passes.c
 void reserve_notes(Passes *passes);
@@ -128,5 +136,7 @@ void mark_live_code(Passes *passes, const Round *round, Body *body);
 void sweep_dead_code(Passes *passes, Round *round, Body *body);
 // emit.c: replaces the function's blocks.
 void emit_function(Passes *passes, Function *function, Body *body);
+// non_uniform.c: for a function that has been emitted.
+void spread_non_uniform(Passes *passes, const Function *function);
 // globals.c: also fills in the interfaces.
 void remove_unused_globals(Passes *passes);

@@ -21,6 +21,7 @@ static Id label_of(Emitter *emitter, Join *join) {
 static void begin_block(Emitter *emitter, Id label) {
     emitter->block = block_create(emitter->module, label);
     emitter->is_merge_block = false;
+    emitter->passes->stamp++;
     function_append_block(emitter->function, emitter->block);
 }
 
@@ -235,14 +236,14 @@ static void emit_jump(Emitter *emitter, const Jump *jump, const Construct *loop)
 // An OpSampledImage has to stand in the block that uses it, so it is made there.
 static Id local_sampled_image(Emitter *emitter, const Instruction *original) {
     Note *note = note_of(emitter->passes, original->result);
-    if (note->stamp != emitter->block->label) {
+    if (note->stamp != emitter->passes->stamp) {
         Id copy = module_new_id(emitter->module);
         Instruction *instruction =
             instruction_create(emitter->module, SpvOpSampledImage, original->type, copy, original->operands, 2);
         instruction->line = original->line;
         instruction->flags = original->flags;
         instruction_append(&emitter->block->code, instruction);
-        note->stamp = emitter->block->label;
+        note->stamp = emitter->passes->stamp;
         note->value = copy;
     }
     return note->value;

@@ -3,7 +3,8 @@
 
 void fail_for_size(Builder *builder) {
     fail(builder->passes, KILN_SEVERITY_ERROR, builder->line,
-         "this is past the limit of %d instructions, with calls inlined and loops unrolled", MOST_WORK);
+         "this is past the limit of %d instructions, with calls inlined and loops unrolled [instruction-limit]",
+         MOST_WORK);
 }
 
 static void keep_precise(Builder *builder, Id value) {
@@ -81,15 +82,26 @@ Id build_instruction(Builder *builder, Instruction *form) {
     Id result = 0;
     if (builder->has_resource_selects && builder->round->number && build_for_each_resource(builder, form, &result))
         return result;
+    if (builder->passes->has_undefined_resources && builder->round->number &&
+        drop_without_resource(builder, form, &result))
+        return result;
     switch (form->opcode) {
     case SpvOpUndef: return make_undefined(builder->module, form->type);
     case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain: return build_chain(builder, operands[0], operands + 1, form->operand_count - 1u);
+    case SpvOpInBoundsAccessChain:
+        result = build_chain(builder, operands[0], operands + 1, form->operand_count - 1u);
+        if (form->flags & VALUE_NON_UNIFORM && !is_place(result))
+            qualify_resources(builder, result, VALUE_NON_UNIFORM);
+        return result;
     case SpvOpLoad: return is_place(operands[0]) ? build_load(builder, operands[0]) : build_memory_load(builder, form);
     case SpvOpStore: build_store_instruction(builder, form); return 0;
     case SpvOpCopyObject:
-        if (is_place(operands[0]) || is_resource(builder->module, form->type))
+        if (is_place(operands[0]))
             return operands[0];
+        if (holds_resources(builder->passes, form->type)) {
+            qualify_resources(builder, operands[0], form->flags);
+            return operands[0];
+        }
         if (form->flags & VALUE_PRECISE)
             keep_precise(builder, operands[0]);
         return build_operation(builder, form);
@@ -107,7 +119,7 @@ static void evaluate_instruction(Builder *builder, const Instruction *source) {
         form.operands[i] = is_id_operand(builder->module, info, source, i) ? value_of(builder, operand) : operand;
     }
     builder->flags = source->flags;
-    builder->has_non_uniform |= (source->flags & VALUE_NON_UNIFORM) != 0;
+    builder->passes->has_non_uniform |= (source->flags & VALUE_NON_UNIFORM) != 0;
     Id value = build_instruction(builder, &form);
     if (!source->result)
         return;
@@ -152,8 +164,6 @@ static bool evaluate_call(Builder *builder, const Instruction *call, const Body 
 
 static void evaluate_return(Builder *builder, const Instruction *source) {
     builder->result = value_of(builder, source->operands[0]);
-    if (source->flags & VALUE_PRECISE)
-        keep_precise(builder, builder->result);
     if (builder->result_place)
         build_store(builder, builder->result_place, builder->result);
 }
@@ -163,7 +173,7 @@ static bool evaluate_nested(Builder *builder, const Instruction *source) {
         fail_for_size(builder);
     if (builder->nesting > MOST_NESTING)
         fail(builder->passes, KILN_SEVERITY_ERROR, source->line,
-             "this is past the limit of %d branches, loops and calls within each other", MOST_NESTING);
+             "this is past the limit of %d branches, loops and calls within each other [nesting-limit]", MOST_NESTING);
     if (builder->passes->failed)
         return false;
     builder->flags = 0;

@@ -36,6 +36,23 @@ static void add_effect(Marker *marker, Instruction *instruction, Construct *pare
     }
 }
 
+// A loop that reads such memory may be waiting for another invocation.
+static bool reads_changing_memory(const Module *module, const Instruction *instruction) {
+    if (instruction->opcode == SpvOpImageRead)
+        instruction = module_definition(module, instruction->operands[0]);
+    if (instruction->opcode != SpvOpLoad)
+        return false;
+    Id root = root_of_pointer(module, instruction->operands[0]);
+    return opcode_of(module, root) == SpvOpVariable && changes_by_itself(module, root);
+}
+
+static void keep_innermost_loop(Marker *marker, Construct *construct) {
+    while (construct && construct->instruction.opcode != OP_LOOP)
+        construct = construct->parent;
+    if (construct)
+        ARRAY_PUSH(marker->passes->arena, marker->constructs, construct);
+}
+
 static void survey(Marker *marker, InstructionList code, Construct *parent);
 
 static void survey_construct(Marker *marker, Construct *construct, Construct *parent) {
@@ -63,6 +80,8 @@ static void survey(Marker *marker, InstructionList code, Construct *parent) {
             note->parent = parent;
             if (!traits_of(marker->passes, instruction))
                 add_effect(marker, instruction, parent);
+            else if (parent && reads_changing_memory(marker->module, instruction))
+                keep_innermost_loop(marker, parent);
         }
     }
 }
@@ -170,28 +189,53 @@ static void mark_value(Marker *marker, Id id) {
     }
 }
 
-static bool is_float_arithmetic(const Module *module, const Instruction *instruction) {
-    if (instruction->opcode != SpvOpExtInst && (instruction->opcode < SpvOpFNegate || instruction->opcode > SpvOpDot))
-        return false;
-    return opcode_of(module, instruction->type) == SpvOpTypeMatrix ||
-           scalar_of(module, instruction->type).kind == SpvOpTypeFloat;
+// The conditions that decide whether code in the construct runs.
+static void add_conditions(Marker *marker, Words *work, Construct *construct) {
+    for (; construct && !construct->is_precise; construct = construct->parent) {
+        construct->is_precise = true;
+        if (construct->condition)
+            ARRAY_PUSH(marker->passes->arena, *work, construct->condition);
+        for (const Jump *jump = construct->exit->jumps; jump; jump = jump->sibling)
+            add_conditions(marker, work, jump->parent);
+    }
+}
+
+static void add_stored_value(Marker *marker, Words *work, const Effect *store) {
+    ARRAY_PUSH(marker->passes->arena, *work, store->instruction->operands[1]);
+    add_conditions(marker, work, store->parent);
+}
+
+static void add_stored_values(Marker *marker, Words *work, const Instruction *variable) {
+    for (uint32_t store = note_of(marker->passes, variable->result)->store; store;
+         store = marker->stores.items[store - 1].previous)
+        add_stored_value(marker, work, &marker->stores.items[store - 1]);
+    if (variable->operands[0] != SpvStorageClassWorkgroup && variable->operands[0] != SpvStorageClassPrivate)
+        return;
+    FOR_EACH(const Effect, effect, marker->effects) {
+        if (effect->instruction->opcode == SpvOpStore &&
+            root_of_pointer(marker->module, effect->instruction->operands[0]) == variable->result)
+            add_stored_value(marker, work, effect);
+    }
 }
 
 static void spread_precise(Marker *marker, Words work) {
     Passes *passes = marker->passes;
+    uint32_t stamp = ++passes->stamp;
     while (work.count) {
         Id id = resolve_alias(marker->module, work.items[--work.count]);
         Note *note = note_of(passes, id);
-        if (!note->is_local || note->is_precise)
-            continue;
-        note->is_precise = true;
         Instruction *instruction = module_definition(marker->module, id);
+        if (note->stamp == stamp || (!note->is_local && instruction->opcode != SpvOpVariable))
+            continue;
+        note->stamp = stamp;
         if (is_float_arithmetic(marker->module, instruction))
             instruction->flags |= VALUE_PRECISE;
         FOR_EACH_ID_OPERAND(i, marker->module, instruction)
             ARRAY_PUSH(passes->arena, work, instruction->operands[i]);
-        for (uint32_t store = note->store; store; store = marker->stores.items[store - 1].previous)
-            ARRAY_PUSH(passes->arena, work, marker->stores.items[store - 1].instruction->operands[1]);
+        if (instruction->opcode == SpvOpPhi)
+            add_conditions(marker, &work, note->parent);
+        else if (instruction->opcode == SpvOpVariable)
+            add_stored_values(marker, &work, instruction);
     }
 }
 

@@ -27,10 +27,8 @@ static void add_phis_for_pointer(Builder *builder, Target *header, Id pointer) {
 
 static void add_header_phis(Builder *builder, Target *header, const Construct *source) {
     uint32_t slot = header->phi_slot;
-    FOR_EACH_INSTRUCTION(phi, source->arms[LOOP_BODY].entry->phis) {
+    FOR_EACH_INSTRUCTION(phi, source->arms[LOOP_BODY].entry->phis)
         add_header_phi(builder, header, slot++);
-        header->join->phis.last->flags |= phi->flags & VALUE_NON_UNIFORM;
-    }
     FOR_EACH(const Id, root, source->writes)
         add_phis_for_pointer(builder, header, value_of(builder, *root));
     // Even if this loop writes none: it may be waiting for another invocation.
@@ -39,10 +37,8 @@ static void add_header_phis(Builder *builder, Target *header, const Construct *s
 
 void close_back_edge(Builder *builder, const Target *header) {
     const uint32_t *slot = header->header_slots.items;
-    FOR_EACH_INSTRUCTION(phi, header->join->phis) {
+    FOR_EACH_INSTRUCTION(phi, header->join->phis)
         phi->operands[1] = slot_value(builder, *slot++);
-        phi->flags |= module_definition(builder->module, phi->operands[1])->flags & VALUE_NON_UNIFORM;
-    }
 }
 
 static void remove_needless_phis(Builder *builder, const Target *header) {
@@ -65,6 +61,7 @@ static void evaluate_body_and_tail(Builder *builder, const Construct *source, Co
     add_phi_slots(builder, &next, source_tail->entry);
     mark_target(builder, &next);
     enter_arm(builder, &body->code);
+    bind_phis(builder, source->arms[LOOP_BODY].entry);
     evaluate_code(builder, source->arms[LOOP_BODY].code);
     leave_branch(builder, &next);
     if (tail->entry->edge_count && !builder->passes->failed) {
@@ -81,6 +78,20 @@ static void evaluate_body_and_tail(Builder *builder, const Construct *source, Co
     builder->slots.count = next.phi_slot;
 }
 
+// No phi may be a resource, so one that stays within an array goes round the loop as its index.
+static void carry_indices(Builder *builder, Target *header, const Join *source) {
+    uint32_t count = builder->slots.count - header->phi_slot, i = 0;
+    for (const Instruction *phi = source->phis.first; phi; phi = phi->next, i++) {
+        const Instruction *chain = is_resource(builder->module, phi->type) ? find_common_array(builder, phi) : NULL;
+        if (!chain)
+            continue;
+        header->chains = header->chains ? header->chains : NEW_ARRAY(builder->arena, const Instruction *, count);
+        header->chains[i] = chain;
+        builder->slots.items[header->phi_slot + i].type =
+            module_type_of(builder->module, make_index(builder->module, 0));
+    }
+}
+
 static bool evaluate_once(Builder *builder, const Construct *source) {
     Join *source_header = source->arms[LOOP_BODY].entry;
     Target exit = {0}, header = {.kind = TARGET_HEADER};
@@ -92,10 +103,16 @@ static bool evaluate_once(Builder *builder, const Construct *source) {
     header.join->edge_count++;
     enter_branch(builder, &exit, LOOP_BODY);
     add_phi_slots(builder, &header, source_header);
+    carry_indices(builder, &header, source_header);
+    // An index may need a conversion, which has to come before the loop.
+    InstructionList entry = {0};
+    builder->code = &entry;
     set_phi_slots(builder, source_header, 0);
+    if (entry.first)
+        move_instructions(&entry, entry.first, entry.last, exit.outer_code, &loop->instruction);
+    builder->code = &loop->arms[LOOP_BODY].code;
     mark_target(builder, &header);
     add_header_phis(builder, &header, source);
-    bind_phis(builder, source_header);
     evaluate_body_and_tail(builder, source, loop);
     remove_needless_phis(builder, &header);
     leave_branch(builder, &exit);

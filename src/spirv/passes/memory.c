@@ -31,27 +31,21 @@ static Id type_at(const Module *module, Path path) {
     return type;
 }
 
-static Id without_arrays(const Module *module, Id type) {
-    while (opcode_of(module, type) == SpvOpTypeArray || opcode_of(module, type) == SpvOpTypeRuntimeArray)
-        type = member_type(module, type, 0);
-    return type;
-}
-
 Id create_local_variable(Builder *builder, Id type, uint32_t slot, const Instruction *source) {
     Module *module = builder->module;
     Id pointer_type = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassFunction, type));
     LocalVariable *variable = NEW(builder->arena, LocalVariable);
     *variable = (LocalVariable){form_of(SpvOpVariable, pointer_type, &variable->storage_class, 1),
-                                SpvStorageClassFunction, slot, false};
+                                SpvStorageClassFunction, slot};
     Id id = variable->instruction.result = module_new_id(module);
     module_id(module, id)->definition = &variable->instruction;
     if (source) {
         variable->instruction.line = source->line;
-        variable->instruction.flags = source->flags & ~VALUE_NON_UNIFORM;
+        variable->instruction.flags = source->flags;
         module_id(module, id)->name =
             builder->passes->options.optimize ? NULL : module_id(module, source->result)->name;
     }
-    Id element = without_arrays(module, type);
+    Id element = innermost_element(module, type);
     if (opcode_of(module, element) == SpvOpTypePointer && !is_resource(module, element))
         module_decorate(module, id, NO_MEMBER, SpvDecorationAliasedPointer, NULL, 0);
     instruction_append(&builder->body->variables, &variable->instruction);
@@ -61,14 +55,6 @@ Id create_local_variable(Builder *builder, Id type, uint32_t slot, const Instruc
 LocalVariable *local_variable_of(const Builder *builder, Id pointer) {
     const Instruction *root = defined_by(builder->module, path_of(builder->module, pointer).root, SpvOpVariable);
     return root && root->operands[0] == SpvStorageClassFunction ? (LocalVariable *)root : NULL;
-}
-
-static bool changes_by_itself(const Module *module, Id id) {
-    for (const Decoration *decoration = module_id(module, id)->decorations; decoration; decoration = decoration->next) {
-        if (decoration->kind == SpvDecorationVolatile || decoration->kind == SpvDecorationCoherent)
-            return true;
-    }
-    return false;
 }
 
 // Demoting, reporting a hit and tracing a ray change these inputs.
@@ -93,10 +79,10 @@ static bool is_read_only_block(const Module *module, Id type) {
 
 static MemoryKind classify_variable(const Module *module, const Instruction *variable) {
     SpvStorageClass storage = variable->operands[0];
-    Id type = without_arrays(module, pointee_of(module, variable->result));
+    Id type = innermost_element(module, pointee_of(module, variable->result));
     if (storage == SpvStorageClassUniformConstant)
         return MEMORY_CONSTANT;
-    if (changes_by_itself(module, variable->result) || changes_by_itself(module, type))
+    if (changes_by_itself(module, variable->result))
         return MEMORY_VOLATILE;
     bool is_constant_memory =
         storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||
@@ -115,6 +101,31 @@ static MemoryKind global_memory_kind(const Builder *builder, Id root) {
     if (!note->memory)
         note->memory = (uint8_t)classify_variable(builder->module, variable);
     return note->memory;
+}
+
+static bool is_uniform_within(const Builder *builder, Id value, uint32_t *steps) {
+    const Instruction *definition = module_definition(builder->module, value);
+    SpvOp opcode = definition->opcode;
+    if ((opcode >= SpvOpConstantTrue && opcode <= SpvOpSpecConstantOp) || opcode == SpvOpExtInstImport)
+        return true;
+    if (opcode == SpvOpVariable)
+        return definition->operands[0] != SpvStorageClassInput && definition->operands[0] != SpvStorageClassFunction &&
+               definition->operands[0] != SpvStorageClassShaderRecordBufferKHR &&
+               global_memory_kind(builder, value) == MEMORY_CONSTANT;
+    if (!*steps || (opcode != SpvOpLoad && !is_access_chain(definition) &&
+                    !(traits_of(builder->passes, definition) & TRAIT_SPECULATABLE)))
+        return false;
+    --*steps;
+    FOR_EACH_ID_OPERAND(i, builder->module, definition) {
+        if (!is_uniform_within(builder, definition->operands[i], steps))
+            return false;
+    }
+    return true;
+}
+
+bool is_uniform(const Builder *builder, Id value) {
+    enum { MOST_STEPS = 64 };
+    return is_uniform_within(builder, value, &(uint32_t){MOST_STEPS});
 }
 
 // Whether a load through the pointer may stand for a later one, and the version that it is kept under if so.
@@ -300,20 +311,17 @@ static bool store_each_element(Builder *builder, const LocalVariable *local, Pat
 }
 
 Id build_memory_load(Builder *builder, const Instruction *form) {
-    Instruction load = *form;
     uint32_t version = 0;
     const LocalVariable *local = local_variable_of(builder, form->operands[0]);
-    if (local && local->holds_non_uniform)
-        load.flags |= VALUE_NON_UNIFORM;
     if (form->operand_count > 1 || !find_version(builder, form->operands[0], &version))
-        return append_instruction(builder, &load)->result;
+        return append_instruction(builder, form)->result;
     Path path = path_of(builder->module, form->operands[0]);
     Id value = 0;
     if (local && !(version & NOT_AN_ID))
         value = read_content(builder, slot_value(builder, local->slot), form->type, path.indices, path.count);
     if (local && !value)
         value = load_each_element(builder, local, path);
-    return value ? value : build_plain(builder, &load, version);
+    return value ? value : build_plain(builder, form, version);
 }
 
 // What a local variable holds after a store, or 0 if that is not worth following.
@@ -340,13 +348,11 @@ void build_memory_store(Builder *builder, const Instruction *form) {
     Id pointer = form->operands[0], value = form->operands[1], content = 0;
     if (is_undefined(module, value))
         return;
-    LocalVariable *local = local_variable_of(builder, pointer);
+    const LocalVariable *local = local_variable_of(builder, pointer);
     if (local && store_each_element(builder, local, path_of(module, pointer), value))
         return;
-    if (local) {
+    if (local)
         content = content_after_store(builder, local, path_of(module, pointer), value);
-        local->holds_non_uniform |= (module_definition(module, value)->flags & VALUE_NON_UNIFORM) != 0;
-    }
     const Instruction *store = append_instruction(builder, form);
     if (content) {
         set_slot(builder, local->slot, content);

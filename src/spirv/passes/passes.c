@@ -1,5 +1,5 @@
 // Runs the rounds over each entry point and exported function.
-#include "spirv/passes/context.h"
+#include "spirv/passes/verify.h"
 
 enum { MOST_ROUNDS = 6, MOST_LEGALIZING_ROUNDS = 4 };
 
@@ -27,10 +27,11 @@ static void prepare_call(Passes *passes, const Instruction *call, uint32_t depth
     const Note *note = note_of(passes, call->operands[0]);
     Function *callee = module_id(passes->module, call->operands[0])->function;
     if (depth > MOST_NESTING)
-        fail(passes, KILN_SEVERITY_ERROR, call->line, "this is past the limit of %d calls within each other",
-             MOST_NESTING);
+        fail(passes, KILN_SEVERITY_ERROR, call->line,
+             "this is past the limit of %d calls within each other [call-depth-limit]", MOST_NESTING);
     else if (note->is_entered && !note->body)
-        fail(passes, KILN_SEVERITY_ERROR, call->line, "a function may not call itself, directly or through others");
+        fail(passes, KILN_SEVERITY_ERROR, call->line,
+             "a function may not call itself, directly or through others [recursion]");
     else if (callee->first_block)
         prepare_function(passes, callee, depth + 1);
 }
@@ -56,7 +57,11 @@ static void prepare_function(Passes *passes, Function *function, uint32_t depth)
                 prepare_call(passes, instruction, depth);
         }
     }
-    if (!passes->failed && (note->body = structure_function(passes, function)))
+    if (passes->failed || !(note->body = structure_function(passes, function)))
+        return;
+    if (KILN_VERIFY)
+        verify_function(passes, function, note->body, "the front end");
+    if (!passes->failed)
         collect_writes(passes, note->body);
 }
 
@@ -72,7 +77,8 @@ static void survey_globals(Passes *passes) {
             ARRAY_PUSH(passes->arena, passes->private_variables, global->result);
         if ((global->opcode == SpvOpTypeVector || global->opcode == SpvOpTypeMatrix) &&
             global->operands[1] > MOST_LANES)
-            fail(passes, KILN_SEVERITY_UNSUPPORTED, global->line, "a vector has more than %d components", MOST_LANES);
+            fail(passes, KILN_SEVERITY_UNSUPPORTED, global->line,
+                 "a vector has more than %d components [long-spirv-vector]", MOST_LANES);
     }
 }
 
@@ -91,6 +97,10 @@ static Body *run_rounds(Passes *passes, const Function *function, Round *round) 
     while ((body = evaluate_function(passes, round, function, body))) {
         mark_live_code(passes, round, body);
         sweep_dead_code(passes, round, body);
+        if (KILN_VERIFY)
+            verify_function(passes, function, body, text_format(passes->arena, "round %u", round->number));
+        if (passes->failed)
+            return NULL;
         if (!wants_another(passes, round))
             break;
         collect_writes(passes, body);
@@ -119,6 +129,7 @@ static void compile_function(Passes *passes, Function *function) {
         if (!round.problem) {
             emit_function(passes, function, body);
             reserve_notes(passes);
+            spread_non_uniform(passes, function);
             return;
         }
     }

@@ -76,10 +76,8 @@ Id declare_place(Builder *builder, Id type, Split split, const Instruction *sour
 }
 
 bool can_leave_memory(Passes *passes, const Round *round, Id variable) {
-    Id type = pointee_of(passes->module, variable), element = type;
-    while (opcode_of(passes->module, element) == SpvOpTypeArray)
-        element = member_type(passes->module, element, 0);
-    SpvOp opcode = opcode_of(passes->module, element);
+    Id type = pointee_of(passes->module, variable);
+    SpvOp opcode = opcode_of(passes->module, innermost_element(passes->module, type));
     if (opcode == SpvOpTypeRayQueryKHR || opcode == SpvOpTypeHitObjectNV || !opcode_info(opcode))
         return false;
     return !note_of(passes, variable)->needs_memory &&

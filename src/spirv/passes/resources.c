@@ -2,6 +2,31 @@
 // index. Any others become a select for the time being, and each use of that becomes a branch.
 #include "spirv/passes/builder.h"
 
+static void qualify_sources(Builder *builder, Id value, uint32_t flags) {
+    Module *module = builder->module;
+    Instruction *source = module_definition(module, value);
+    Note *note = note_of(builder->passes, value);
+    if (note->stamp == builder->passes->stamp || !source->type || !holds_resources(builder->passes, source->type))
+        return;
+    note->stamp = builder->passes->stamp;
+    if (source->opcode == SpvOpAccessChain)
+        source->flags |= flags & VALUE_NON_UNIFORM;
+    if (source->opcode != SpvOpVariable) {
+        FOR_EACH_ID_OPERAND(i, module, source)
+            qualify_sources(builder, source->operands[i], flags);
+    } else if (flags & VALUE_COHERENT && source->operands[0] != SpvStorageClassFunction &&
+               !changes_by_itself(module, value)) {
+        module_decorate(module, value, NO_MEMBER, SpvDecorationCoherent, NULL, 0);
+        note->memory = 0;
+    }
+}
+
+void qualify_resources(Builder *builder, Id value, uint32_t flags) {
+    reserve_notes(builder->passes);
+    builder->passes->stamp++;
+    qualify_sources(builder, value, flags);
+}
+
 static bool have_mergeable_types(const Module *module, Id a, Id b) {
     return module_type_of(module, a) == module_type_of(module, b) || is_constant(module, a) || is_constant(module, b);
 }
@@ -54,6 +79,31 @@ static Id unify_types(Module *module, Id *values, uint32_t count) {
     return type;
 }
 
+static Id non_uniform_copy(Builder *builder, Id index) {
+    Instruction copy = form_of(SpvOpCopyObject, module_type_of(builder->module, index), &index, 1);
+    copy.flags = VALUE_NON_UNIFORM;
+    builder->passes->has_non_uniform = true;
+    return build_plain(builder, &copy, copy.flags);
+}
+
+static bool is_uniform_choice(const Builder *builder, const Merge *merge) {
+    if (merge->condition)
+        return is_uniform(builder, merge->condition);
+    const Construct *construct = merge->target->construct;
+    return construct && construct->instruction.opcode == OP_IF && is_uniform(builder, construct->condition);
+}
+
+// The source could not mark an index that is made up here.
+static Id merge_indices(Builder *builder, const Merge *merge, Id type, const Id *indices) {
+    Id index = merge_plainly(builder, merge, type, indices);
+    bool is_chosen = false;
+    for (uint32_t edge = 0; edge < merge->count; edge++)
+        is_chosen |= indices[edge] && indices[edge] != index;
+    if (!is_chosen || is_uniform_choice(builder, merge))
+        return index;
+    return non_uniform_copy(builder, index);
+}
+
 static Id fetch_again(Builder *builder, const Merge *merge, const Instruction *model, const Id *values) {
     Module *module = builder->module;
     Id small[SMALL_COUNT], *operands = scratch_words(builder, small, model->operand_count);
@@ -64,10 +114,13 @@ static Id fetch_again(Builder *builder, const Merge *merge, const Instruction *m
         Id type = unify_types(module, column, merge->count);
         if (!type)
             return 0;
-        operands[i] = is_resource(module, type) ? merge_resources(builder, merge, type, column)
-                                                : merge_plainly(builder, merge, type, column);
+        operands[i] = is_resource(module, type)      ? merge_resources(builder, merge, type, column)
+                      : model->opcode == SpvOpSelect ? merge_plainly(builder, merge, type, column)
+                                                     : merge_indices(builder, merge, type, column);
     }
     Instruction form = form_of(model->opcode, model->type, operands, model->operand_count);
+    for (uint32_t edge = 0; edge < merge->count; edge++)
+        form.flags |= values[edge] ? module_definition(module, values[edge])->flags & VALUE_NON_UNIFORM : 0;
     builder->has_resource_selects |= model->opcode == SpvOpSelect;
     return model->opcode == SpvOpSelect ? build_plain(builder, &form, 0) : build_instruction(builder, &form);
 }
@@ -116,6 +169,69 @@ Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *valu
     return value ? value : merge_in_two_groups(builder, merge, type, values, model, !are_all_alike);
 }
 
+// The access chain by which the resource is taken from an array, or NULL.
+static const Instruction *element_chain(const Module *module, Id resource) {
+    const Instruction *load = defined_by(module, resource, SpvOpLoad);
+    const Instruction *chain = defined_by(module, load ? load->operands[0] : resource, SpvOpAccessChain);
+    return chain && chain->operand_count == 2 &&
+                   module_find_decoration(module, chain->operands[0], NO_MEMBER, SpvDecorationBinding) &&
+                   opcode_of(module, pointee_of(module, chain->operands[0])) != SpvOpTypeStruct
+               ? chain
+               : NULL;
+}
+
+const Instruction *find_common_array(Builder *builder, const Instruction *phi) {
+    const Module *module = builder->module;
+    const Instruction *found = NULL;
+    uint32_t stamp = ++builder->passes->stamp;
+    Words work = {0};
+    ARRAY_PUSH(builder->arena, work, phi->result);
+    while (work.count) {
+        const Instruction *source = module_definition(module, work.items[--work.count]);
+        Note *note = note_of(builder->passes, source->result);
+        if (note->stamp == stamp || source->opcode == SpvOpUndef)
+            continue;
+        note->stamp = stamp;
+        if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect) {
+            for (uint32_t i = source->opcode == SpvOpSelect; i < source->operand_count; i++)
+                ARRAY_PUSH(builder->arena, work, source->operands[i]);
+            continue;
+        }
+        const Instruction *chain = element_chain(module, source->result);
+        if (!chain || (found && found->operands[0] != chain->operands[0]))
+            return NULL;
+        found = chain;
+    }
+    return found;
+}
+
+Id index_of_resource(Builder *builder, Id resource) {
+    Module *module = builder->module;
+    const Instruction *choice = defined_by(module, resource, SpvOpSelect), *chain = element_chain(module, resource);
+    if (choice) {
+        Id if_true = index_of_resource(builder, choice->operands[1]);
+        return build_select(builder, choice->operands[0], if_true, index_of_resource(builder, choice->operands[2]));
+    }
+    Id zero = make_index(module, 0), type = module_type_of(module, zero);
+    if (is_undefined(module, resource))
+        return zero;
+    if (!chain) {
+        fail(builder->passes, KILN_SEVERITY_ERROR, builder->line, "%s", resource_depends_on_loop);
+        return zero;
+    }
+    Id index = chain->operands[1];
+    bool has_width = scalar_of(module, module_type_of(module, index)).width == 32;
+    builder->flags = 0;
+    return module_type_of(module, index) == type
+               ? index
+               : build(builder, has_width ? SpvOpBitcast : SpvOpUConvert, type, &index, 1);
+}
+
+Id resource_at_index(Builder *builder, const Instruction *chain, Id type, Id index) {
+    Id pointer = build_chain(builder, chain->operands[0], OPERANDS(non_uniform_copy(builder, index)));
+    return type == chain->type ? pointer : build_load(builder, pointer);
+}
+
 static Id build_with_operand(Builder *builder, const Instruction *form, uint32_t index, Id operand) {
     Id small[SMALL_COUNT];
     Instruction copy = *form;
@@ -143,9 +259,35 @@ static Id build_in_branches(Builder *builder, const Instruction *form, uint32_t 
     return result;
 }
 
+static bool only_hands_on(const Instruction *form) {
+    return form->opcode == SpvOpSelect || form->opcode == SpvOpCompositeConstruct ||
+           form->opcode == SpvOpCompositeInsert;
+}
+
+bool drop_without_resource(Builder *builder, const Instruction *form, Id *result) {
+    Module *module = builder->module;
+    FOR_EACH_ID_OPERAND(i, module, form) {
+        const Instruction *operand = is_place(form->operands[i]) ? NULL : module_definition(module, form->operands[i]);
+        if (!operand || (operand->opcode != SpvOpUndef && operand->opcode != SpvOpConstantNull) ||
+            !is_resource(module, operand->type) || only_hands_on(form) || (form->opcode == SpvOpStore && i > 0))
+            continue;
+        if (form->type && is_resource(module, form->type)) {
+            *result = make_undefined(module, form->type);
+            return true;
+        }
+        if (builder->passes->warned_line != builder->line)
+            diagnose(builder->passes->diagnostics, KILN_SEVERITY_WARNING, module_location(module, builder->line),
+                     "a resource is used before it is given a value, so this does nothing [uninitialized-resource]");
+        builder->passes->warned_line = builder->line;
+        *result = form->type ? make_zero(module, form->type) : 0;
+        return true;
+    }
+    return false;
+}
+
 bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result) {
     const Module *module = builder->module;
-    if (form->opcode == SpvOpSelect || form->opcode == SpvOpCompositeConstruct || form->opcode == SpvOpCompositeInsert)
+    if (only_hands_on(form))
         return false;
     FOR_EACH_ID_OPERAND(i, module, form) {
         const Instruction *choice =
@@ -159,6 +301,11 @@ bool build_for_each_resource(Builder *builder, const Instruction *form, Id *resu
             Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
             *result = choose(builder, choice->operands[0], if_true,
                              build_with_operand(builder, form, i, choice->operands[2]));
+        } else if (takes_derivatives(form) && !is_uniform(builder, choice->operands[0])) {
+            // In a branch, the quad's other invocations might not take part.
+            Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
+            *result = build_select(builder, choice->operands[0], if_true,
+                                   build_with_operand(builder, form, i, choice->operands[2]));
         } else {
             *result = build_in_branches(builder, form, i, choice);
         }

@@ -58,8 +58,8 @@ void leave_arm(Builder *builder, const Target *target) {
 
 void record_edge(Builder *builder, Target *target) {
     if (target->join->edge_count > MOST_EDGES)
-        fail(builder->passes, KILN_SEVERITY_ERROR, builder->line, "this is past the limit of %d branches to one place",
-             MOST_EDGES);
+        fail(builder->passes, KILN_SEVERITY_ERROR, builder->line,
+             "this is past the limit of %d branches to one place [branch-limit]", MOST_EDGES);
     uint32_t count = builder->log.count - target->log_count;
     Edge *edge = arena_allocate_raw(builder->arena, sizeof(Edge) + count * sizeof(SlotChange));
     *edge = (Edge){0};

@@ -16,7 +16,8 @@ typedef struct Structurer {
 static void read_blocks(Structurer *structurer, InstructionList *code, Id label, Id from);
 
 static void refuse(Structurer *structurer, const Instruction *where) {
-    fail(structurer->passes, KILN_SEVERITY_UNSUPPORTED, where ? where->line : 0, "this control flow is not structured");
+    fail(structurer->passes, KILN_SEVERITY_ERROR, where ? where->line : 0,
+         "Kiln has a bug: this control flow is not structured");
 }
 
 static void bind_join(Structurer *structurer, Join *join, Id label) {
@@ -78,7 +79,7 @@ static Construct *open_construct(Structurer *structurer, InstructionList *code, 
     structurer->innermost = construct;
     if (++structurer->depth > MOST_NESTING)
         fail(structurer->passes, KILN_SEVERITY_ERROR, line,
-             "this is past the limit of %d branches and loops within each other", MOST_NESTING);
+             "this is past the limit of %d branches and loops within each other [nesting-limit]", MOST_NESTING);
     return construct;
 }
 

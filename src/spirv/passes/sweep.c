@@ -7,6 +7,9 @@ typedef struct Sweeper {
     Round *round;
 } Sweeper;
 
+const char resource_depends_on_loop[] =
+    "which resource is used here depends on a loop; put the resources in one array [resource-chosen-in-loop]";
+
 static bool is_dead(const Sweeper *sweeper, Id id) {
     const Note *note = note_of(sweeper->passes, id);
     return note->is_local && !note->live_lanes;
@@ -54,13 +57,15 @@ static void check_resource_use(Sweeper *sweeper, const Instruction *user, uint32
     if (type->opcode == SpvOpTypePointer && type->operands[0] == SpvStorageClassFunction) {
         check_pointer_use(sweeper, user, operand);
         if (holds_resources(sweeper->passes, type->operands[1]))
-            report(sweeper, user, "this local array of resources is too large, or is indexed out of its bounds");
+            report(
+                sweeper, user,
+                "this local array of resources is too large, or is indexed out of its bounds [local-resource-array]");
     } else if (resource->opcode == SpvOpUndef || resource->opcode == SpvOpConstantNull) {
-        report(sweeper, user, "a resource is used before it is given a value");
+        sweeper->passes->has_undefined_resources = true;
+        report(sweeper, user, "a resource is used before it is given a value [uninitialized-resource]");
     } else if (resource->opcode == SpvOpPhi || resource->opcode == SpvOpSelect ||
                resource->opcode == SpvOpCompositeExtract) {
-        report(sweeper, user,
-               "which resource is used here depends on a loop; choose an index in the loop, not a resource");
+        report(sweeper, user, resource_depends_on_loop);
     }
 }
 
@@ -72,7 +77,7 @@ static void check_offsets(Sweeper *sweeper, const Instruction *instruction, uint
     if ((mask & SpvImageOperandsOffsetMask && !gathers && !sweeper->passes->options.computed_offsets) ||
         (mask & SpvImageOperandsConstOffsetsMask &&
          note_of(sweeper->passes, instruction->operands[mask_index + 1 + before])->is_local))
-        report(sweeper, instruction, "a texel offset must be known when compiling");
+        report(sweeper, instruction, "a texel offset must be known when compiling [computed-offset]");
 }
 
 static void keep_instruction(Sweeper *sweeper, Instruction *instruction) {

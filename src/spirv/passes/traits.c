@@ -39,13 +39,15 @@ static uint32_t traits_by_range(uint32_t opcode) {
     if (is_between(opcode, SpvOpUGreaterThan, SpvOpSLessThanEqual) ||
         is_between(opcode, SpvOpShiftRightLogical, SpvOpShiftLeftLogical))
         return ARITHMETIC | TRAIT_SIGNLESS;
-    if (is_between(opcode, SpvOpVectorExtractDynamic, SpvOpTranspose) ||
+    if (is_between(opcode, SpvOpVectorShuffle, SpvOpTranspose) ||
         is_between(opcode, SpvOpMatrixTimesScalar, SpvOpSMulExtended) ||
         is_between(opcode, SpvOpSDot, SpvOpSUDotAccSat))
         return COMPUTATION;
     if (is_between(opcode, SpvOpDPdx, SpvOpFwidthCoarse))
         return QUERY | TRAIT_LANEWISE;
-    if (is_between(opcode, SpvOpSampledImage, SpvOpImageDrefGather) ||
+    // An index out of range and a divisor of zero are undefined behaviour.
+    if (is_between(opcode, SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic) ||
+        is_between(opcode, SpvOpSampledImage, SpvOpImageDrefGather) ||
         is_between(opcode, SpvOpImage, SpvOpImageQuerySamples) ||
         is_between(opcode, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseTexelsResident) ||
         is_between(opcode, SpvOpUDiv, SpvOpSMod))
@@ -134,4 +136,28 @@ bool holds_resources(Passes *passes, Id type) {
         note->knows_resources = true;
     }
     return note->holds_resources;
+}
+
+bool takes_derivatives(const Instruction *instruction) {
+    switch (instruction->opcode) {
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSparseSampleImplicitLod:
+    case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageQueryLod: return true;
+    default: return is_between(instruction->opcode, SpvOpDPdx, SpvOpFwidthCoarse);
+    }
+}
+
+static bool is_coherent_or_volatile(const Module *module, Id id) {
+    for (const Decoration *decoration = module_id(module, id)->decorations; decoration; decoration = decoration->next) {
+        if (decoration->kind == SpvDecorationVolatile || decoration->kind == SpvDecorationCoherent)
+            return true;
+    }
+    return false;
+}
+
+bool changes_by_itself(const Module *module, Id variable) {
+    return is_coherent_or_volatile(module, variable) ||
+           is_coherent_or_volatile(module, innermost_element(module, pointee_of(module, variable)));
 }

@@ -59,6 +59,7 @@ struct Construct {
     Words writes;       // of a loop: the variables and pointer parameters that it may write through
     bool cannot_unroll; // it was tried
     bool is_live;
+    bool is_precise;   // it decides a precise value
     Construct *parent; // set by liveness
 };
 

@@ -14,6 +14,12 @@ uint32_t member_count(const Module *module, Id type) {
     }
 }
 
+Id innermost_element(const Module *module, Id type) {
+    while (opcode_of(module, type) == SpvOpTypeArray || opcode_of(module, type) == SpvOpTypeRuntimeArray)
+        type = member_type(module, type, 0);
+    return type;
+}
+
 Scalar scalar_of(const Module *module, Id type) {
     const Instruction *definition = module_definition(module, type);
     if (definition->opcode == SpvOpTypeVector)

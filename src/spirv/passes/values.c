@@ -70,31 +70,12 @@ void forget_values(Builder *builder, uint32_t known_count) {
     }
 }
 
-// NonUniform goes from an index through integer arithmetic to the pointers and handles that it selects.
-static bool inherits_non_uniform(const Builder *builder, const Instruction *form) {
-    const Module *module = builder->module;
-    if (!form->type)
-        return false;
-    bool is_index = scalar_of(module, form->type).kind == SpvOpTypeInt &&
-                    (traits_of(builder->passes, form) & TRAIT_SPECULATABLE || form->opcode == SpvOpPhi ||
-                     (form->opcode >= SpvOpUDiv && form->opcode <= SpvOpSMod));
-    if (!is_index && !is_resource(module, form->type))
-        return false;
-    FOR_EACH_ID_OPERAND(i, module, form) {
-        if (module_definition(module, form->operands[i])->flags & VALUE_NON_UNIFORM)
-            return true;
-    }
-    return false;
-}
-
 Instruction *append_instruction(Builder *builder, const Instruction *form) {
     Id result = form->type || form->result ? module_new_id(builder->module) : 0;
     Instruction *instruction =
         instruction_create(builder->module, form->opcode, form->type, result, form->operands, form->operand_count);
     instruction->line = builder->line;
     instruction->flags = form->flags;
-    if (builder->has_non_uniform && inherits_non_uniform(builder, form))
-        instruction->flags |= VALUE_NON_UNIFORM;
     instruction_append(builder->code, instruction);
     return instruction;
 }

@@ -1,0 +1,146 @@
+// HLSL copies arguments in and out; a pointer takes the place of a copy wherever the program cannot tell the
+// difference.
+//
+// The order is DXC's. For Vulkan it is from left to right. For Direct3D the object, the out arguments and the structs
+// and arrays come first, from left to right, and then the others from right to left. Where DXC passes a pointer, the
+// function sees what later arguments did to the variable, so there the copy is made last.
+#include "hlsl/lower/arguments.h"
+
+#include "hlsl/lower/stage_places.h"
+
+static bool is_reference(const Expr *call, uint32_t index) {
+    const Variable *parameter = parameter_at(call->function, index);
+    return is_output(parameter) || parameter == call->function->self;
+}
+
+// Whether the function could change the variable that argument `index` is part of through another argument.
+static bool is_shared_in_call(const Expr *call, uint32_t index) {
+    const Variable *root = root_variable(call->operands[index]);
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (i != index && is_reference(call, i) && root_variable(call->operands[i]) == root)
+            return true;
+    }
+    return false;
+}
+
+static bool comes_first_in_direct3d(const Expr *call, uint32_t index) {
+    return is_reference(call, index) || type_is_aggregate(parameter_at(call->function, index)->declared.type);
+}
+
+static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
+    for (uint32_t i = call->function->self != NULL; i < index; i++) {
+        if (comes_first_in_direct3d(call, i) &&
+            root_variable(call->operands[i]) == root_variable(call->operands[index]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
+    const Variable *parameter = parameter_at(call->function, index);
+    if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
+        return false;
+    if (!lowerer->options->direct3d)
+        return is_output(parameter);
+    return comes_first_in_direct3d(call, index) && place->storage.class == SpvStorageClassFunction &&
+           call->operands[index]->kind != EXPR_SWIZZLE && is_first_of_its_variable(call, index);
+}
+
+static bool has_effects_besides(const Expr *call, uint32_t index) {
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (i != index && call->operands[i]->has_effects)
+            return true;
+    }
+    return false;
+}
+
+// A ray's payload must be current when the function ends the shader. For Vulkan, DXC does not copy shared memory, where
+// a copy would undo the writes of other invocations.
+static bool is_changed_in_place(const Lowerer *lowerer, SpvStorageClass class) {
+    if (class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT)
+        return !lowerer->options->direct3d;
+    return class == SpvStorageClassIncomingRayPayloadKHR;
+}
+
+static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
+    const Variable *parameter = parameter_at(call->function, index);
+    if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
+        return false;
+    if (type_is_object(place->type, OBJECT_RAY_QUERY) || parameter->declared.modifiers & MODIFIER_GROUPSHARED ||
+        (is_output(parameter) && parameter->is_changed_atomically))
+        return true;
+    if (!is_output(parameter) &&
+        (parameter->is_written || !(type_is_aggregate(place->type) || place->type->has_arrays)))
+        return false;
+    if (place->storage.is_read_only)
+        return !is_output(parameter);
+    if (place->storage.class != SpvStorageClassFunction)
+        return is_output(parameter) && is_changed_in_place(lowerer, place->storage.class) &&
+               !is_shared_in_call(call, index);
+    return !is_shared_in_call(call, index) &&
+           (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
+}
+
+// The function knows stage variables and structs of resources itself.
+static bool can_name(const Expr *call, uint32_t index, const Place *place) {
+    const Variable *parameter = parameter_at(call->function, index);
+    if (place->kind == PLACE_DESCRIPTOR)
+        return type_is_aggregate(parameter->declared.type) && !parameter->is_written && !place->index;
+    if (place->kind != PLACE_STAGE || (parameter->is_written && !place->stage->is_output))
+        return false;
+    // A member function that changes a mesh shader's vertex must do so in place, since outputs cannot be read.
+    return !place->index ||
+           (parameter == call->function->self && parameter->is_written && call->operands[index]->is_assignable);
+}
+
+// Leaves `target` with a type if the argument must be copied back to it.
+static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, Place place, Place *target) {
+    const Variable *parameter = parameter_at(call->function, index);
+    Type *type = parameter->declared.type;
+    if (can_name(call, index, &place))
+        return place;
+    if (parameter->is_written || is_output(parameter))
+        require_descriptor(lowerer, &place, type);
+    if (stands_for_buffer(&place, type))
+        return place;
+    if (parameter == call->function->self)
+        return place.storage.is_read_only && parameter->is_written
+                   ? in_memory(lowerer, value_place(load(lowerer, place), type))
+                   : in_memory(lowerer, place);
+    if (can_point_to(lowerer, call, index, &place))
+        return place;
+    if (type_is_unsized(type) && !type->has_objects)
+        require_portable(lowerer, "a copy of an array into a parameter without a length");
+    if (!is_output(parameter))
+        return value_place(load(lowerer, place), type->kind == TYPE_ARRAY ? place.type : type);
+    type = type_is_unsized(type) ? place.type : type;
+    Place copy = new_local(lowerer, type, NULL);
+    if (parameter->declared.modifiers & MODIFIER_IN)
+        store(lowerer, copy, convert_value(lowerer, load(lowerer, place), place.type, type));
+    if (call->operands[index]->is_assignable)
+        *target = place;
+    return copy;
+}
+
+static void order_arguments(const Lowerer *lowerer, const Expr *call, uint32_t *order) {
+    uint32_t first = 0, last = call->operand_count;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        order[!lowerer->options->direct3d || comes_first_in_direct3d(call, i) ? first++ : --last] = i;
+}
+
+Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
+    uint32_t count = call->operand_count, *order = NEW_ARRAY(lowerer->arena, uint32_t, count), late_count = 0;
+    Place *passed = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = passed + count;
+    order_arguments(lowerer, call, order);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = order[i];
+        passed[index] = lower_place(lowerer, call->operands[index]);
+        if (is_copied_last(lowerer, call, index, &passed[index]))
+            order[late_count++] = index;
+        else
+            passed[index] = pass_argument(lowerer, call, index, passed[index], &targets[index]);
+    }
+    for (uint32_t i = 0; i < late_count; i++)
+        passed[order[i]] = pass_argument(lowerer, call, order[i], passed[order[i]], &targets[order[i]]);
+    return (Arguments){passed, targets};
+}
