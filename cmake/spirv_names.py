@@ -2,20 +2,20 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 ENUMERATIONS = {
     "BuiltIn": "builtin_name",
     "ImageFormat": "image_format_name",
-    
     "ExecutionMode": "execution_mode_name",
     "Capability": "capability_name",
 }
 INSTRUCTION_SETS = {"glsl.std.450": "glsl_instruction_name", "opencl.std.100": "opencl_instruction_name"}
 
 
-def function(name, pairs):
-    names = {}
+def function(name: str, pairs: Iterable[tuple[int, str]]) -> str:
+    names: dict[int, str] = {}
     for value, text in pairs:
         # Of several names for one value, the Khronos one is today's.
         if value not in names or text.endswith("KHR") and names[value].endswith(("NV", "EXT")):
@@ -26,7 +26,7 @@ def function(name, pairs):
     )
 
 
-def main(folder, output):
+def main(folder: Path, output: Path) -> None:
     kinds = {
         kind["kind"]: kind for kind in json.loads((folder / "spirv.core.grammar.json").read_text())["operand_kinds"]
     }

@@ -3,9 +3,10 @@
 import json
 import pathlib
 import sys
+from typing import Any
 
 
-def operand_layout(operands):
+def operand_layout(operands: list[dict[str, str]]) -> tuple[int, int, str]:
     """The bit mask of the leading operands that are literals, their number, and what follows them."""
     mask = 0
     for index, operand in enumerate(operands):
@@ -25,9 +26,9 @@ def operand_layout(operands):
     return mask, len(operands), "TAIL_LITERALS"
 
 
-def main():
+def main() -> None:
     grammar, output = map(pathlib.Path, sys.argv[1:])
-    instructions = {}
+    instructions: dict[int, dict[str, Any]] = {}
     for instruction in json.loads(grammar.read_text())["instructions"]:
         instructions.setdefault(instruction["opcode"], instruction)
     rows = []

@@ -32,11 +32,11 @@ The manual, in \fIshare/doc/kiln\fR below the folder that Kiln is installed in.
 """
 
 
-def escaped(text):
+def escaped(text: str) -> str:
     return "\\&" + text.replace("\\", "\\e").replace("-", "\\-")
 
 
-def section(help_text):
+def section(help_text: str) -> str:
     usage, *lines = help_text.splitlines()
     parts = [".SS " + escaped(usage.removeprefix("usage: "))]
     for line in filter(None, lines):
@@ -47,8 +47,8 @@ def section(help_text):
     return "\n".join(parts) + "\n"
 
 
-def main(kiln, output):
-    def ask(*words):
+def main(kiln: str, output: str) -> None:
+    def ask(*words: str) -> str:
         return subprocess.run([kiln, *words], check=True, capture_output=True, text=True).stdout
 
     commands = re.findall(r"^  (\w+) ", ask("--help"), re.MULTILINE)

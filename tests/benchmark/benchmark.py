@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import functools
 import json
 import os
 import random
@@ -227,7 +228,7 @@ def run_single(folder: Path, args: argparse.Namespace) -> None:
     sample = random.Random(0).sample(jobs, min(args.sample, len(jobs)))
     for job in sample:
         words = [*peer_flags(args.peer, job), job["source"], "-o" if args.peer == "glslc" else "-Fo", "out.spv"]
-        remove_output = lambda: (folder / "out.spv").unlink(missing_ok=True)
+        remove_output = functools.partial((folder / "out.spv").unlink, missing_ok=True)
         peer += project.time([args.peer, *words], remove_output)
         kiln += project.time([args.kiln, args.peer, *words], remove_output)
         floor += project.time_in_libraries([["glslc", *words]]) if args.peer == "glslc" else 0

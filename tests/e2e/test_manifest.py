@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from harness import ProjectTest, glsl, hlsl
+from harness import ProjectTest, glsl
 
 
 class Plans(ProjectTest):

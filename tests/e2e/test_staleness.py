@@ -160,6 +160,7 @@ class HlslUnderKiln(Staleness, ProjectTest):
         (self.root / self.jobs()[0]["output"]).unlink()
         self.assertIn("a.comp.spv was deleted", self.kiln("build", "--explain"))
 
+
 class UnderBareNinja(Staleness, ProjectTest):
     language, shader = "hlsl", staticmethod(hlsl)
 

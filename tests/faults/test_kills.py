@@ -97,8 +97,9 @@ class Kills(FaultTest):
     def test_the_next_build_is_clean(self):
         cases = [(command, victim) for command in COMMANDS for victim in VICTIMS if (command, victim) != ("watch", "ninja")]
         hits, wanted, seed = collections.Counter(), 500 if FULL else len(cases), FIRST_SEED
+        span = 0
         while hits.total() < wanted:
-            span = self.time_of_a_pack() if seed % 25 == 0 or seed == FIRST_SEED else span
+            span = self.time_of_a_pack() if seed % 25 == 0 or not span else span
             case = cases[hits.total() % len(cases)]
             hits[case] += self.try_once(seed, *case, span)  # a kill that comes too late does not count
             seed += 1

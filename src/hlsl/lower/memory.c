@@ -174,5 +174,5 @@ void store(Lowerer *lowerer, Place place, Id value) {
     else if (place.kind == PLACE_STAGE)
         stage_write(lowerer, place.stage, place.index, value);
     else
-        reject_unsupported(lowerer, "assigning to this kind of expression [unsupported-assignment]");
+        reject(lowerer, "Kiln has a bug: this is assigned to, but is in no memory");
 }
