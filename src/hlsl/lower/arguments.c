@@ -13,10 +13,11 @@ static bool is_reference(const Expr *call, uint32_t index) {
     return is_output(parameter) || parameter == call->function->self;
 }
 
-// Whether the function could change the variable that argument `index` is part of through another argument.
+// Whether the function could change the variable that argument `index` is part of through another argument. In DXC an
+// out argument that is part of the object is that very part.
 static bool is_shared_in_call(const Expr *call, uint32_t index) {
     const Variable *root = root_variable(call->operands[index]);
-    for (uint32_t i = 0; i < call->operand_count; i++) {
+    for (uint32_t i = call->function->self && is_reference(call, index); i < call->operand_count; i++) {
         if (i != index && is_reference(call, i) && root_variable(call->operands[i]) == root)
             return true;
     }

@@ -1,6 +1,12 @@
 // Expressions. Operands are evaluated from left to right, but an assignment's right side comes first.
 #include "hlsl/lower/operation.h"
 
+// The order is that of DXC's back end for the target.
+static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
+    return lowerer->options->direct3d ? object->type->kind == TYPE_ARRAY
+                                      : type_is_numeric(object->type) && object->kind == EXPR_CALL;
+}
+
 static Place lower_index(Lowerer *lowerer, const Expr *expr) {
     const Expr *object = expr->operands[0];
     if (type_is_object(object->type, OBJECT_HEAP))
@@ -9,8 +15,9 @@ static Place lower_index(Lowerer *lowerer, const Expr *expr) {
         Id buffer = lower_resource(lowerer, object);
         return buffer_element(lowerer, buffer, object->type, lower_value(lowerer, expr->operands[1]));
     }
+    Id index = takes_index_first(lowerer, object) ? lower_value(lowerer, expr->operands[1]) : 0;
     Place place = lower_place(lowerer, object);
-    return place_element(lowerer, place, lower_value(lowerer, expr->operands[1]), expr->type);
+    return place_element(lowerer, place, index ? index : lower_value(lowerer, expr->operands[1]), expr->type);
 }
 
 static Place lower_texel(Lowerer *lowerer, const Expr *expr) {

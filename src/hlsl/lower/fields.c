@@ -29,21 +29,23 @@ Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
     return convert_value(lowerer, extract_bits(lowerer, word, type, field), type, declared);
 }
 
+static Id masked(Lowerer *lowerer, Id value, Type *type, uint64_t mask) {
+    if (computed_bits(lowerer, type->scalar) == 16)
+        mask = scalar_info[type->scalar].is_signed ? (uint64_t)(int16_t)mask : (uint16_t)mask;
+    return lower_binary(lowerer, TOKEN_AMPERSAND, type, value, constant_bits(lowerer, type, mask));
+}
+
 Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {
     Type *type = member_type_of(lowerer, field);
-    uint32_t width = computed_bits(lowerer, type->scalar);
     value = convert_value(lowerer, value, field->declared.type, type);
-    if (width == 32)
+    if (computed_bits(lowerer, type->scalar) == 32)
         return emit(
             lowerer, SpvOpBitFieldInsert, type,
             OPERANDS(word, value, constant_uint(lowerer, field->bit_offset), constant_uint(lowerer, field->bit_width)));
     uint64_t bits = UINT64_MAX >> (64 - field->bit_width) << field->bit_offset;
-    bool is_negative = scalar_info[type->scalar].is_signed && width == 16 && bits >> 15;
-    Id mask = constant_bits(lowerer, type, is_negative ? bits | ~UINT64_C(0xffff) : bits);
     value = lower_binary(lowerer, TOKEN_SHIFT_LEFT, type, value, constant_bits(lowerer, type, field->bit_offset));
-    Id changed =
-        lower_binary(lowerer, TOKEN_AMPERSAND, type, lower_binary(lowerer, TOKEN_CARET, type, word, value), mask);
-    return lower_binary(lowerer, TOKEN_CARET, type, word, changed);
+    value = masked(lowerer, value, type, bits);
+    return lower_binary(lowerer, TOKEN_PIPE, type, masked(lowerer, word, type, ~bits), value);
 }
 
 Id extract_field(Lowerer *lowerer, Id value, const Field *field) {

@@ -304,6 +304,10 @@ Id simplify(Builder *builder, Instruction *form, uint32_t traits) {
     const Module *module = builder->module;
     for (uint32_t i = 0; traits & TRAIT_SIGNLESS && i < form->operand_count; i++)
         form->operands[i] = without_sign_casts(module, form->operands[i]);
+    // Setting some bits of a word that has no value yet must define them, though a driver may spread what is undefined.
+    if ((form->opcode == SpvOpBitFieldInsert || form->opcode == SpvOpBitwiseAnd) &&
+        is_undefined(module, form->operands[0]))
+        form->operands[0] = make_zero(builder->module, form->type);
     if (traits & TRAIT_COMMUTATIVE)
         order_operands(module, form->operands);
     Id value = 0;
