@@ -23,16 +23,19 @@ static Id extract_bits(Lowerer *lowerer, Id word, Type *type, const Field *field
     return lower_binary(lowerer, TOKEN_SHIFT_RIGHT, type, word, constant_bits(lowerer, type, bits - field->bit_width));
 }
 
-Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
-    Type *declared = field->declared.type, *type = without_bool(lowerer, declared);
-    word = convert_value(lowerer, word, member_type_of(lowerer, field), type);
-    return convert_value(lowerer, extract_bits(lowerer, word, type, field), type, declared);
-}
-
 static Id masked(Lowerer *lowerer, Id value, Type *type, uint64_t mask) {
     if (computed_bits(lowerer, type->scalar) == 16)
         mask = scalar_info[type->scalar].is_signed ? (uint64_t)(int16_t)mask : (uint16_t)mask;
     return lower_binary(lowerer, TOKEN_AMPERSAND, type, value, constant_bits(lowerer, type, mask));
+}
+
+Id read_bits(Lowerer *lowerer, Id word, const Field *field) {
+    Type *declared = field->declared.type, *type = without_bool(lowerer, declared);
+    word = convert_value(lowerer, word, member_type_of(lowerer, field), type);
+    Id value = extract_bits(lowerer, word, type, field);
+    if (declared != type) // DXC reads only the lowest bit of a bool
+        value = masked(lowerer, value, type, 1);
+    return convert_value(lowerer, value, type, declared);
 }
 
 Id write_bits(Lowerer *lowerer, Id word, Id value, const Field *field) {

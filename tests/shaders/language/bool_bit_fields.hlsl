@@ -1,4 +1,5 @@
-// A bool takes its bits of a 32-bit word.
+// A bool takes its bits of a 32-bit word, and is the lowest of them. DXC has no such bit-fields for Vulkan.
+//! only dxil
 struct Flags { bool a : 1; bool b : 1; bool c : 2; };
 
 RWStructuredBuffer<Flags> flags; //! buffer flags 9 0
@@ -13,5 +14,5 @@ void main() {
     flags[1].c = true;
 }
 
-//! expect output 1 0 1
+//! expect output 1 0 0
 //! expect flags 9 6
