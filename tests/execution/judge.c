@@ -112,7 +112,7 @@ static Values agreed_values(Trial *trial, const Check *check, Bytes content) {
         Values *values = entry->value = NEW(trial->arena, Values);
         for (size_t offset = 0; offset + sizeof(uint32_t) <= content.size; offset += sizeof(uint32_t))
             ARRAY_PUSH(trial->arena, *values,
-                       (Value){VALUE_INTEGER, sizeof(uint32_t), *(const uint32_t *)(content.data + offset)});
+                       (Value){VALUE_INTEGER, sizeof(uint32_t), *(const uint32_t *)(content.data + offset), NULL});
     }
     return *(const Values *)entry->value;
 }

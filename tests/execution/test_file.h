@@ -14,6 +14,7 @@ typedef struct Value {
     enum { VALUE_INTEGER, VALUE_FLOAT, VALUE_ANY } kind;
     uint32_t size;
     uint64_t bits;
+    const char *addressed; // the name of the buffer whose address this is, or NULL
 } Value;
 
 typedef ARRAY(Value) Values;

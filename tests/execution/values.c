@@ -21,7 +21,7 @@ static uint32_t size_of_suffix(char suffix) {
 static const char *read_value(const char *text, Value *value) {
     if (*text == '_') {
         uint32_t size = size_of_suffix(text[1]);
-        *value = (Value){VALUE_ANY, size ? size : 4, 0};
+        *value = (Value){.kind = VALUE_ANY, .size = size ? size : 4};
         return text + 1 + !!size;
     }
     char *integer_end = NULL, *float_end = NULL;
@@ -30,11 +30,16 @@ static const char *read_value(const char *text, Value *value) {
     bool is_float = float_end > integer_end && !text_starts_with(integer_end, "..");
     const char *end = is_float ? float_end : integer_end;
     uint32_t size = size_of_suffix(*end) ? size_of_suffix(*end) : 4;
-    *value = is_float ? (Value){VALUE_FLOAT, size, float_bits(real, size * 8)} : (Value){VALUE_INTEGER, size, integer};
+    *value =
+        (Value){is_float ? VALUE_FLOAT : VALUE_INTEGER, size, is_float ? float_bits(real, size * 8) : integer, NULL};
     return end == text ? NULL : end + !!size_of_suffix(*end);
 }
 
 bool values_append(Arena *arena, Values *values, const char *word) {
+    if (*word == '&') {
+        ARRAY_PUSH(arena, *values, (Value){VALUE_ANY, sizeof(uint64_t), 0, word + 1});
+        return true;
+    }
     Value value, last;
     uint32_t count = 1;
     const char *rest = read_value(word, &value);
@@ -78,7 +83,7 @@ static const char *spell(Arena *arena, Value value) {
 const char *values_compare(Arena *arena, Values expected, Bytes actual, double tolerance) {
     size_t offset = 0;
     for (uint32_t i = 0; i < expected.count; offset += expected.items[i++].size) {
-        Value got = {expected.items[i].kind, expected.items[i].size, 0};
+        Value got = {expected.items[i].kind, expected.items[i].size, 0, NULL};
         if (offset + got.size > actual.size)
             return text_format(arena, "it has only %zu bytes", actual.size);
         memcpy(&got.bits, actual.data + offset, got.size);

@@ -30,7 +30,8 @@ static DataKind data_kind_of(const ReflectedResource *resource) {
         return DATA_SAMPLER;
     if (resource->kind == DESCRIPTOR_ACCELERATION_STRUCTURE)
         return DATA_SCENE;
-    return resource->kind <= DESCRIPTOR_STORAGE_IMAGE ? DATA_IMAGE : DATA_BUFFER;
+    return resource->kind <= DESCRIPTOR_STORAGE_IMAGE || resource->kind == DESCRIPTOR_INPUT_ATTACHMENT ? DATA_IMAGE
+                                                                                                       : DATA_BUFFER;
 }
 
 // A counter is named after its buffer, and a GLSL block with no instance name after its type.
@@ -58,8 +59,7 @@ static void combine(Run *run, Binding *known, const Binding *added) {
 }
 
 static void add_binding(Run *run, Bindings *bindings, const ReflectedResource *resource, const char *name) {
-    if (resource->kind >= COUNT_OF(descriptor_types) || resource->kind == DESCRIPTOR_INPUT_ATTACHMENT ||
-        resource->set >= MOST_SETS) {
+    if (resource->kind >= COUNT_OF(descriptor_types) || resource->set >= MOST_SETS) {
         run_fail(run, "the runner cannot bind '%s'", name);
         return;
     }
@@ -96,6 +96,12 @@ static VkBufferView create_texel_view(Run *run, const Resource *resource) {
     return CREATE(run, vkCreateBufferView, BUFFER_VIEW, &info, &view) ? view : VK_NULL_HANDLE;
 }
 
+static void attach_input(Run *run, uint32_t index, const Resource *resource) {
+    while (run->input_attachments.count <= index)
+        ARRAY_PUSH(run->arena, run->input_attachments, NULL);
+    run->input_attachments.items[index] = resource;
+}
+
 static void write_descriptor(Run *run, VkDescriptorSet set, const Binding *binding, uint32_t element) {
     VkDescriptorImageInfo image = {.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VkDescriptorBufferInfo buffer = {.range = VK_WHOLE_SIZE};
@@ -108,10 +114,14 @@ static void write_descriptor(Run *run, VkDescriptorSet set, const Binding *bindi
     if (binding->type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) {
         scene = run_scene(run, data_for(run, DATA_SCENE, binding->name, element));
     } else if (binding->type != VK_DESCRIPTOR_TYPE_SAMPLER) {
-        VkImageUsageFlags usage =
-            binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
+        VkImageUsageFlags usage = binding->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT
+                                  : binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                                      ? VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT
+                                      : VK_IMAGE_USAGE_SAMPLED_BIT;
         const Data *data = data_for(run, data_kind_of(binding->resource), binding->name, element);
         const Resource *resource = run_resource(run, data, binding->resource->image, usage);
+        if (binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
+            attach_input(run, binding->resource->attachment_index + element, resource);
         image.imageView = resource->view;
         buffer.buffer = resource->buffer;
         if (binding->type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER ||
@@ -138,7 +148,10 @@ static bool create_set_layout(Run *run, Bindings bindings, uint32_t set, VkDescr
         if (binding->resource->set == set)
             ARRAY_PUSH(run->arena, entries,
                        (VkDescriptorSetLayoutBinding){binding->resource->binding, binding->type, binding->count,
-                                                      VK_SHADER_STAGE_ALL, NULL});
+                                                      binding->type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT
+                                                          ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                                          : VK_SHADER_STAGE_ALL,
+                                                      NULL});
     }
     VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                             .bindingCount = entries.count,
@@ -169,7 +182,7 @@ static bool allocate_sets(Run *run, Bindings bindings, uint32_t count, VkDescrip
 
 static void push_constants(Run *run) {
     const Data *data = test_file_find(run->test, DATA_PUSH, "");
-    Bytes bytes = values_bytes(run->arena, data ? data->values : (Values){0});
+    Bytes bytes = run_bytes(run, data ? data->values : (Values){0});
     char padded[PUSH_SIZE] = {0};
     if (bytes.size > PUSH_SIZE)
         run_fail(run, "push constants may have %d bytes", PUSH_SIZE);

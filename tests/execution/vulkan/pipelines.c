@@ -68,15 +68,57 @@ void run_dispatch(Run *run) {
 }
 
 typedef struct Targets {
-    VkRenderingAttachmentInfo colors[MOST_TARGETS], depth;
-    VkFormat formats[MOST_TARGETS];
+    ARRAY(VkAttachmentDescription) attachments;
+    ARRAY(VkImageView) views;
+    VkAttachmentReference colors[MOST_TARGETS], depth;
     VkPipelineColorBlendAttachmentState blends[MOST_TARGETS];
     uint32_t count, layers;
     VkRect2D area;
+    VkRenderPass pass;
+    VkFramebuffer framebuffer;
 } Targets;
 
+// The resource may be NULL.
+static VkAttachmentReference attach(Run *run, Targets *targets, const Resource *resource) {
+    if (!resource)
+        return (VkAttachmentReference){.attachment = VK_ATTACHMENT_UNUSED};
+    ARRAY_PUSH(run->arena, targets->views, resource->view);
+    ARRAY_PUSH(run->arena, targets->attachments,
+               (VkAttachmentDescription){.format = resource->data->format->format,
+                                         .samples = resource->data->samples,
+                                         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                         .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
+    return (VkAttachmentReference){targets->views.count - 1, VK_IMAGE_LAYOUT_GENERAL};
+}
+
+static bool create_pass(Run *run, Targets *targets) {
+    ARRAY(VkAttachmentReference) inputs = {0};
+    FOR_EACH(const Resource *, input, run->input_attachments)
+        ARRAY_PUSH(run->arena, inputs, attach(run, targets, *input));
+    VkSubpassDescription subpass = {.inputAttachmentCount = inputs.count,
+                                    .pInputAttachments = inputs.items,
+                                    .colorAttachmentCount = targets->count,
+                                    .pColorAttachments = targets->colors,
+                                    .pDepthStencilAttachment = &targets->depth};
+    VkRenderPassCreateInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                   .attachmentCount = targets->attachments.count,
+                                   .pAttachments = targets->attachments.items,
+                                   .subpassCount = 1,
+                                   .pSubpasses = &subpass};
+    VkFramebufferCreateInfo framebuffer = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                           .attachmentCount = targets->views.count,
+                                           .pAttachments = targets->views.items,
+                                           .width = targets->area.extent.width,
+                                           .height = targets->area.extent.height,
+                                           .layers = targets->layers};
+    if (!CREATE(run, vkCreateRenderPass, RENDER_PASS, &pass, &targets->pass))
+        return false;
+    framebuffer.renderPass = targets->pass;
+    return CREATE(run, vkCreateFramebuffer, FRAMEBUFFER, &framebuffer, &targets->framebuffer);
+}
+
 static Targets create_targets(Run *run) {
-    Targets targets = {.layers = 1, .area.extent = {1, 1}};
+    Targets targets = {.depth.attachment = VK_ATTACHMENT_UNUSED, .layers = 1, .area.extent = {1, 1}};
     FOR_EACH(const Data, data, run->test->data) {
         if (data->kind != DATA_TARGET || targets.count == MOST_TARGETS)
             continue;
@@ -84,11 +126,7 @@ static Targets create_targets(Run *run) {
         const Resource *resource =
             run_resource(run, data, NULL,
                          is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-        *(is_depth ? &targets.depth : &targets.colors[targets.count]) =
-            (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                        .imageView = resource->view,
-                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
-        targets.formats[targets.count] = data->format->format;
+        *(is_depth ? &targets.depth : &targets.colors[targets.count]) = attach(run, &targets, resource);
         targets.blends[targets.count].colorWriteMask =
             VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT;
         targets.count += !is_depth;
@@ -127,7 +165,7 @@ static VkPipelineVertexInputStateCreateInfo bind_attributes(Run *run) {
 }
 
 static bool bind_graphics_pipeline(Run *run, const Targets *targets) {
-    bool has_depth = targets->depth.imageView != VK_NULL_HANDLE;
+    bool has_depth = targets->depth.attachment != VK_ATTACHMENT_UNUSED;
     VkViewport viewport = {0, 0, (float)targets->area.extent.width, (float)targets->area.extent.height, 0, 1};
     VkPipelineVertexInputStateCreateInfo attributes = bind_attributes(run);
     VkPipelineInputAssemblyStateCreateInfo assembly = {
@@ -147,13 +185,8 @@ static bool bind_graphics_pipeline(Run *run, const Targets *targets) {
     VkPipelineColorBlendStateCreateInfo blend = {.sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
                                                  .attachmentCount = targets->count,
                                                  .pAttachments = targets->blends};
-    VkPipelineRenderingCreateInfo formats = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                             .colorAttachmentCount = targets->count,
-                                             .pColorAttachmentFormats = targets->formats,
-                                             .depthAttachmentFormat =
-                                                 has_depth ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .pNext = &formats,
+                                         .renderPass = targets->pass,
                                          .stageCount = run->shaders.count,
                                          .pStages = create_stages(run),
                                          .pVertexInputState = &attributes,
@@ -175,20 +208,18 @@ static bool bind_graphics_pipeline(Run *run, const Targets *targets) {
 void run_draw(Run *run) {
     const TestFile *test = run->test;
     Targets targets = create_targets(run);
-    if (!bind_graphics_pipeline(run, &targets))
+    if (!create_pass(run, &targets) || !bind_graphics_pipeline(run, &targets))
         return;
-    VkRenderingInfo rendering = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                 .renderArea = targets.area,
-                                 .layerCount = targets.layers,
-                                 .colorAttachmentCount = targets.count,
-                                 .pColorAttachments = targets.colors,
-                                 .pDepthAttachment = targets.depth.imageView ? &targets.depth : NULL};
-    vkCmdBeginRendering(run->commands, &rendering);
+    VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = targets.pass,
+                                   .framebuffer = targets.framebuffer,
+                                   .renderArea = targets.area};
+    vkCmdBeginRenderPass(run->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     if (run->shaders.items[0].stage == KILN_STAGE_TASK || run->shaders.items[0].stage == KILN_STAGE_MESH) {
         PFN_vkCmdDrawMeshTasksEXT draw = EXTENDED(run->device->handle, vkCmdDrawMeshTasksEXT);
         draw(run->commands, test->groups[0], test->groups[1], test->groups[2]);
     } else {
         vkCmdDraw(run->commands, test->vertex_count, test->instance_count, 0, 0);
     }
-    vkCmdEndRendering(run->commands);
+    vkCmdEndRenderPass(run->commands);
 }

@@ -5,13 +5,17 @@ static bool traces_rays(const Run *run) {
     return run->device->features.scenes.accelerationStructure;
 }
 
+static bool has_addresses(const Run *run) {
+    return run->device->features.v12.bufferDeviceAddress;
+}
+
 static VkDeviceMemory allocate(Run *run, VkMemoryRequirements needs, VkMemoryPropertyFlags flags) {
     VkPhysicalDeviceMemoryProperties types;
     vkGetPhysicalDeviceMemoryProperties(run->device->physical, &types);
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .allocationSize = needs.size};
     VkMemoryAllocateFlagsInfo addressable = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                              .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    if (traces_rays(run))
+    if (has_addresses(run))
         info.pNext = &addressable;
     while (info.memoryTypeIndex + 1 < types.memoryTypeCount &&
            (!(needs.memoryTypeBits >> info.memoryTypeIndex & 1) ||
@@ -31,8 +35,10 @@ static void create_buffer(Run *run, Resource *resource, size_t least_size) {
                                         VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
                                         VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
+    if (has_addresses(run))
+        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     if (traces_rays(run))
-        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR |
+        info.usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR |
                       VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR |
                       VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     if (!CREATE(run, vkCreateBuffer, BUFFER, &info, &resource->buffer))
@@ -45,11 +51,24 @@ static void create_buffer(Run *run, Resource *resource, size_t least_size) {
     if (!memory || !run_check(run, vkBindBufferMemory(device, resource->buffer, memory, 0), "vkBindBufferMemory") ||
         !run_check(run, vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped), "vkMapMemory"))
         return;
-    memcpy(memset(mapped, 0, info.size), values.data, values.size);
     resource->content = (Bytes){mapped, info.size};
-    if (traces_rays(run))
+    if (has_addresses(run))
         resource->address = vkGetBufferDeviceAddress(
             device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, resource->buffer});
+    // This comes last, since buffers may hold one another's addresses.
+    memcpy(memset(mapped, 0, info.size), run_bytes(run, resource->data->values).data, values.size);
+}
+
+Bytes run_bytes(Run *run, Values values) {
+    values.items = arena_copy(run->arena, values.items, values.count * sizeof(Value));
+    FOR_EACH(Value, value, values) {
+        const Data *data = value->addressed ? test_file_find(run->test, DATA_BUFFER, value->addressed) : NULL;
+        if (data)
+            value->bits = run_resource(run, data, NULL, 0)->address;
+        else if (value->addressed)
+            run_fail(run, "%s", test_file_missing(run->test, DATA_BUFFER, value->addressed));
+    }
+    return values_bytes(run->arena, values);
 }
 
 Resource run_buffer(Run *run, size_t size) {

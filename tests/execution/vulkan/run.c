@@ -66,6 +66,8 @@ static void destroy(VkDevice device, Owned owned) {
     case VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR:
         EXTENDED(device, vkDestroyAccelerationStructureKHR)(device, owned.handle, NULL);
         break;
+    case VK_OBJECT_TYPE_RENDER_PASS: vkDestroyRenderPass(device, owned.handle, NULL); break;
+    case VK_OBJECT_TYPE_FRAMEBUFFER: vkDestroyFramebuffer(device, owned.handle, NULL); break;
     default: vkDestroyPipeline(device, owned.handle, NULL);
     }
 }

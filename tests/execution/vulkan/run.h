@@ -19,7 +19,7 @@ typedef struct Resource {
     const Data *data;
     VkBuffer buffer;
     Bytes content;           // the buffer's memory
-    VkDeviceAddress address; // only on a device that traces rays
+    VkDeviceAddress address; // 0 on a device that has none
     VkImage image;
     VkImageView view;
 } Resource;
@@ -39,6 +39,7 @@ typedef struct Run {
     const char *problem; // the first; once it is set, nothing more is made
     ARRAY(Owned) owned;
     ARRAY(Resource *) resources;
+    ARRAY(const Resource *) input_attachments; // by index; NULL in the gaps
     VkCommandBuffer commands;
     VkPipelineLayout layout;
     VkPipelineBindPoint bind_point;
@@ -59,6 +60,8 @@ bool run_own(Run *run, VkObjectType type, void *handle);
 
 // resources.c. Each Data is made once; `image` says how a shader sees it, and may be NULL.
 const Resource *run_resource(Run *run, const Data *data, const ReflectedImage *image, VkImageUsageFlags usage);
+// The bytes of the values, with the addresses of the buffers that they name.
+Bytes run_bytes(Run *run, Values values);
 Resource run_buffer(Run *run, size_t size); // of zeros
 // Also takes `image`, if there is one, into the general layout.
 void run_wait_for_everything(Run *run, const Resource *image);
