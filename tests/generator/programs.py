@@ -1,271 +1,243 @@
-"""Random HLSL programs: functions, statements and the test file around them.
+"""Random HLSL programs: types, globals and functions, and the test file around them."""
 
-Only a whole statement or the last term of a condition has side effects, so the order of evaluation never matters.
-Every variable is initialized, no argument aliases another, and every loop counts to a small bound.
-"""
-
-from contextlib import contextmanager
-from dataclasses import dataclass
+import pathlib
 from random import Random
 
-from expressions import INPUT_COUNT, Expressions, Variable
-from shader_types import BOOL, KINDS, UINT, Array, Matrix, Numeric, Struct, declaration, leaves
+from expressions import INPUT_COUNT, Variable, number
+from shader_types import (BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, Struct, declaration, leaves)
+from statements import SCRATCH_WORDS, THREADS, Function, Statements
 
-THREADS = 8
-STATEMENT_BUDGET = 150  # of a function, counting each turn of its loops and all that it calls
-SCRATCH_WORDS = 4
+PRELUDE = pathlib.Path(__file__).with_name("prelude.hlsli").read_text()
+BLOCK_WORDS = 96  # more than any layout gives to a struct in a buffer
 
-PRELUDE = """// DXC gives some unrolled loops' counters, and some uses of a null struct, the wrong value.
-#ifdef REFERENCE_COMPILER
-#define UNROLL
-#define ZERO (thread >> 8)
-#else
-#define UNROLL [unroll]
-#define ZERO 0
-#endif
-struct Record {{ uint4 m0; int m1[4]; }};
-StructuredBuffer<uint> input;        //! buffer input {input}
-StructuredBuffer<uint> other_input;  //! buffer other_input {other_input}
-StructuredBuffer<Record> records;    //! buffer records {records}
-RWStructuredBuffer<uint> scratch;    //! buffer scratch 0*{scratch}
-RWStructuredBuffer<uint> output;     //! buffer output 0*{output}
-//! agree output
-static uint thread, trace;
-void note(uint value) {{ trace = (trace ^ value ^ (trace >> 13)) * 16777619u + 1u; }}
-"""
-RECORD = Struct("Record", (Numeric("uint", 4), Array(Numeric("int"), 4)))
+# An argument's kind, the parameter that it prefers, and the one that it prefers it to.
+OVERLOAD_RANKS = (("int16_t", "int", "float"), ("uint16_t", "uint", "half"), ("half", "float", "int"),
+                  ("float", "double", "int"), ("uint", "uint64_t", "float"), ("int", "int64_t", "double"),
+                  ("int", "int", "uint"), ("uint", "uint", "int"), ("float", "float", "half"), ("bool", "bool", "int"))
 
 
-@dataclass(frozen=True)
-class Function:
-    name: str
-    result: object
-    parameters: tuple  # of a direction and a type
-    cost: int
-
-
-class Program(Expressions):
+class Program(Statements):
     def __init__(self, seed):
         super().__init__(Random(seed))
         self.prefix = f"p{seed}_"
-        self.lines, self.functions, self.structs = [], [], [RECORD]
-        self.serial = self.cost = self.nesting = self.global_count = 0
-        self.turns = 1
-        self.result = None
-        self.exits = ()
+        self.unset = []  # the globals that the main function must give a value first
+        self.shared = self.buffer = None
+        self.add_globals()
+        for _ in range(self.random.randint(0, 3)):
+            self.add_function()
+        self.add_main()
 
-    def name(self, stem):
-        self.serial += 1
-        return f"{stem}{self.serial}"
-
-    def write(self, text):
-        self.lines.append("    " * self.nesting + text)
-
-    @contextmanager
-    def block(self, head, tail="}", exits=None):
-        saved = len(self.variables), len(self.buffers), self.exits
-        self.exits = self.exits if exits is None else exits
-        self.write(f"{head} {{")
-        self.nesting += 1
-        yield
-        self.nesting -= 1
-        self.write(tail)
-        del self.variables[saved[0] :], self.buffers[saved[1] :]
-        self.exits = saved[2]
-
-    def numeric_type(self):
-        return Numeric(self.random.choice((*KINDS, "uint")), self.random.choice((1, 1, 1, 2, 3, 4)))
-
-    def any_type(self, may_be_array=True):
-        roll = self.random.random()
-        if roll < 0.2 and may_be_array:
-            array = Array(self.any_type(self.chance(0.3)), self.random.randint(1, 4))
-            return array if len(leaves(array)) <= 12 else self.numeric_type()
-        if roll < 0.35:
-            return self.random.choice(self.structs)
-        return Matrix(self.random.randint(2, 3), self.random.randint(2, 4)) if roll < 0.42 else self.numeric_type()
-
-    def value(self, type_, depth=2):
-        if not isinstance(type_, Numeric) and (self.chance(0.5) or not self.place(type_, 0)):
-            return self.initializer(type_, lambda leaf: self.of(leaf, 1))
-        return self.of(type_, depth)
-
-    def declare(self, type_=None, value=None):
-        variable = Variable(self.name("v"), type_ or self.any_type())
-        if variable.type == RECORD and not value and self.chance(0.7):
-            value = f"records[{self.index(THREADS, 1)}]"
-        self.write(f"{declaration(variable.type, variable.name)} = {value or self.value(variable.type)};")
-        self.variables.append(variable)
-        return variable
-
-    def assign(self):
-        writable = [variable for variable in self.variables if variable.is_writable]
-        type_ = self.random.choice(writable).type
-        if self.chance(0.8):
-            type_ = self.random.choice(leaves(type_))[1]
-            type_ = Numeric(type_.kind, self.random.randint(1, type_.size))
-        is_integer = isinstance(type_, Numeric) and type_.kind in ("int", "uint")
-        operator = self.random.choice(("=", "+=", "^=", "*=", "-=")) if is_integer else "="
-        self.write(f"{self.place(type_, 1, writable)} {operator} {self.of(type_, 3)};")
-
-    def note_value(self, text, type_):
-        for path, leaf in leaves(type_):
-            lanes = [f"(uint)(int)({text}{path}).{lane}" for lane in "xyzw"[: leaf.size]]
-            self.write(f"note({' + '.join(f'{lane} * {2 * i + 1}u' for i, lane in enumerate(lanes))});")
-
-    def observe(self):
-        type_ = self.numeric_type()
-        self.note_value(self.declare(type_).name, type_)
-
-    def use_memory(self):
-        first, second = (f"scratch[thread * {SCRATCH_WORDS}u + {self.index(SCRATCH_WORDS, 1)}]" for _ in range(2))
-        if self.chance(0.2):
-            name = self.name("buffer")
-            self.write(f"StructuredBuffer<uint> {name} = {self.random.choice(self.buffers)};")
-            self.buffers.append(name)
-        elif self.chance(0.2):
-            self.write(f"InterlockedAdd({first}, {self.of(UINT, 1)});")
+    def add_struct(self, name, members):
+        """The first member may have a template's type. DXC transposes some row-major matrices in arrays for DXIL."""
+        orders = [self.random.choice(("", "row_major ", "column_major ")) if isinstance(member, Matrix)
+                  else "" for member in members]
+        fields = [f"{order}{declaration(member, f'm{i}')};" for i, (order, member) in enumerate(zip(orders, members))]
+        if isinstance(members[0], Numeric) and self.chance(0.3):
+            self.write(f"template <typename T> struct {name}Of {{ T m0; {' '.join(fields[1:])} }};")
+            self.write(f"typedef {name}Of<{members[0]}> {name};")
         else:
-            self.write(f"{first} += {self.of(UINT, 1)};")
-        self.declare(UINT, second)
+            self.write(f"struct {name} {{ {' '.join(fields)} }};")
+        self.structs.append(Struct(name, members))
+        return self.structs[-1]
 
-    def call_text(self, function):
-        """Declares what the arguments need. Each variable is written through one argument at most."""
-        self.cost += function.cost * self.turns
-        free = [variable for variable in self.variables[self.global_count :] if variable.is_writable]
-        arguments = []
-        for direction, type_ in function.parameters:
-            if direction == "in":
-                arguments.append(self.of(type_, 1) or self.declare(type_).name)
-                continue
-            variable = self.random.choice(free) if free else None
-            place = variable and self.place(type_, 0, [variable])
-            arguments.append(place or self.declare(type_).name)
-            free = [other for other in free if other != variable]
-        return f"{function.name}({', '.join([self.random.choice(self.buffers), *arguments])})"
+    def add_overloads(self):
+        name, size = f"{self.prefix}overloaded", self.random.randint(1, 3)
+        argument, *kinds = self.random.choice(OVERLOAD_RANKS)
+        parameters = [Numeric(kind, size) for kind in kinds] + [Numeric(kinds[0], 4)]
+        for index, type_ in enumerate(self.random.sample(parameters, len(parameters))):
+            self.write(f"uint {name}({type_} a) {{ return {index}u + 4u * (uint)(int)a.x; }}")
+        self.overloads += [(name, [Numeric(argument, size), *parameters])] * 2
+        self.overloads.append(("rank_of", [self.numeric_type() for _ in range(3)]))
 
-    def affordable(self):
-        return [f for f in self.functions if self.cost + f.cost * self.turns < STATEMENT_BUDGET]
+    def add_enumeration(self):
+        name, scope = f"{self.prefix}Choice", self.random.choice(("", "class "))
+        kind = self.random.choice([kind for kind in self.kinds if INTEGER_BITS.get(kind, 64) < 64])
+        first = self.random.choice((0, 5, -3, 1 << INTEGER_BITS[kind] - 2))
+        constants = [f"{name}::{self.prefix}{letter}" for letter in "ABC"]
+        self.write(f"enum {scope}{name} : {kind} {{ {self.prefix}A = {number(kind, first)}, {self.prefix}B, "
+                   f"{self.prefix}C = {number(kind, 2)} }};")
 
-    def call(self):
-        if self.affordable():
-            function = self.random.choice(self.affordable())
-            self.declare(function.result, self.call_text(function))
+        def use():
+            variable, choices = self.name("e"), self.random.sample(constants, 3)
+            self.write(f"{name} {variable} = {self.of(BOOL, 1)} ? {choices[0]} : {choices[1]};")
+            if self.chance(0.3):
+                self.write(f"if ({self.of(BOOL, 1)}) {variable} = ({name}){self.of(Numeric(kind), 1)};")
+            wider = self.random.choice([kind for kind in self.kinds if kind in INTEGER_BITS])
+            self.variables.append(Variable(f"(({wider}){variable})", Numeric(wider), False))
+            self.note_value(self.variables[-1].name, Numeric(wider))
+            self.write(f"if ({variable} == {choices[2]}) note(1u);")
+            self.write(f"if (ORDERED({kind}, {variable}) < ORDERED({kind}, {choices[1]})) note(2u);")
 
-    def condition(self):
-        functions = [function for function in self.affordable() if function.result == BOOL]
-        if functions and self.chance(0.4):
-            first, operator = self.of(BOOL, 1), self.random.choice(("&&", "||"))
-            return f"{first} {operator} {self.call_text(self.random.choice(functions))}"
-        return self.of(BOOL, 2) if self.chance(0.7) else f"({self.of(UINT, 1)} + thread) % 3u == 0u"
+        self.simple_statements.append(use)
 
-    def leave(self):
-        self.write(self.random.choice((*self.exits, *self.exits, f"return {self.of(self.result, 1)};")))
+    def add_bit_fields(self):
+        name = f"{self.prefix}Fields"
+        types = [self.random.choice((UINT, INT)) for _ in range(self.random.randint(2, 4))]
+        widths = [self.random.choice((1, 3, 7, 12, 20, 31, 32)) for _ in types]
+        self.write(f"struct {name} {{ {' '.join(f'{t} b{i} : {w};' for i, (t, w) in enumerate(zip(types, widths)))} }};")
 
-    def arm(self, most):
-        self.statements(self.random.randint(0, most))
-        if self.chance(0.3):
-            self.leave()
+        def use():
+            variable = self.name("b")
+            values = "{" + ", ".join(self.of(type_, 1) for type_ in types) + "}"
+            self.write(f"{name} {variable} = {values if self.chance(0.7) else f'({name}){self.of(UINT, 1)}'};")
+            fields = [Variable(f"{variable}.b{i}", type_, is_bit_field=True) for i, type_ in enumerate(types)]
+            self.variables += fields
+            changed = self.random.choice(fields)
+            self.write(f"{changed.name} {self.random.choice(('=', '+=', '^='))} {self.of(changed.type, 1)};")
+            for field in self.random.sample(fields, 2):
+                self.note_value(field.name, field.type)
 
-    def branch(self):
-        with self.block(f"{self.random.choice(('', '', '[branch] ', '[flatten] '))}if ({self.condition()})"):
-            self.arm(3)
-        if self.chance(0.4):
-            with self.block("else"):
-                self.arm(3)
+        self.simple_statements.append(use)
 
-    def switch(self):
-        labels = [f"case {number}u:" for number in self.random.sample(range(5), self.random.randint(1, 4))]
-        if self.chance(0.7):
-            labels.insert(self.random.randint(0, len(labels)), "default:")
-        with self.block(f"switch ({self.of(UINT, 1)} % 5u)", exits=(*self.exits, "break;")):
-            for label in labels:
-                with self.block(label):
-                    self.arm(2)
-                if self.chance(0.7) or label == labels[-1]:
-                    self.write("break;")
+    def buffer_member(self):
+        if self.chance(0.6):
+            type_ = Matrix(self.random.randint(2, 4), self.random.randint(2, 4))
+        else:
+            type_ = Numeric("float", self.random.randint(1, 4))
+        return Array(type_, 2) if self.chance(0.25) else type_
 
-    def loop(self):
-        counter, turns = self.name("i"), self.random.randint(1, 4)
-        bound = f"{turns}u" if self.chance(0.7) else f"{self.of(UINT, 1)} % {turns + 1}u"
-        bound = self.declare(UINT, bound).name if "%" in bound else bound
-        self.variables = [Variable(v.name, v.type, False) if v.name == bound else v for v in self.variables]
-        self.turns *= turns
-        hint = self.random.choice(("", "[loop] ", "UNROLL ", "UNROLL "))
-        more = f" && ({self.condition()})" if self.chance(0.15) else ""
-        head, tail = self.random.choice(
-            [(f"for (; {counter} < {bound}{more}; {counter}++)", "}")] * 3
-            + [(f"while ({counter}++ < {bound}{more})", "}"), ("do", f"}} while (++{counter} < {bound}{more});")]
-        )
-        self.write(f"uint {counter} = 0u;")
-        self.variables.append(Variable(counter, UINT, False))
-        self.counters.append(counter)
-        with self.block(hint + head, tail, exits=("break;", "continue;")):
-            self.statements(self.random.randint(1, 4))
-            if self.chance(0.05):
-                self.leave()
-        self.counters.pop()
-        self.turns //= turns
+    def floats(self, count):
+        return " ".join(f"{value}.0" for value in self.random.choices(range(-9, 10), k=count))
 
-    def statements(self, count):
-        simple = [self.declare, *[self.assign] * 3, self.observe, self.use_memory, self.call, self.call]
-        nested = [self.branch, self.branch, self.branch, self.loop, self.loop, self.switch]
-        for _ in range(count):
-            self.cost += self.turns
-            may_nest = self.nesting < 5 and self.cost + 8 * self.turns < STATEMENT_BUDGET
-            self.random.choice(simple + nested if may_nest else simple)()
+    def add_buffers(self):
+        """Each target has its own layout, so a portable program reads only what it has written."""
+        block = self.add_struct(f"{self.prefix}Block", tuple(self.buffer_member() for _ in range(2)))
+        name = f"{self.prefix}blocks"
+        self.write(f"RWStructuredBuffer<{block}> {name}; //! buffer {name} {self.floats(BLOCK_WORDS * THREADS)}")
+        self.write(f"//! spirv: agree {name}")
+        self.write(f"//! dxil: agree {name}")
+        self.variables.append(Variable(f"{name}[thread]", block))
+        self.buffer = self.variables[-1]
+        if self.is_portable:
+            self.unset.append(self.buffer)
+            return
+        name = f"{self.prefix}constants"
+        self.write(f"cbuffer {name}_buffer {{ {block} {name}; }} //! buffer {name}_buffer {self.floats(BLOCK_WORDS)}")
+        self.variables.append(Variable(name, block, False))
 
-    def function(self, name, result, parameters):
-        self.result, self.cost = result, 1
+    def add_shared_memory(self):
+        self.shared = Variable(f"{self.prefix}shared", self.any_type(may_be_array=False))
+        self.write(f"groupshared {self.shared.type} {self.shared.name}[{THREADS}];")
+        self.variables.append(Variable(f"{self.shared.name}[thread]", self.shared.type))
+        self.unset.append(self.variables[-1])
+
+    def add_globals(self):
+        self.add_overloads()
+        self.add_struct(f"{self.prefix}Struct", tuple(self.any_type() for _ in range(self.random.randint(1, 3))))
+        table = Array(self.numeric_type(), self.random.randint(2, 6))
+        for type_, is_writable in ((table, False), (self.any_type(), True)):
+            variable = Variable(self.name(f"{self.prefix}g"), type_, is_writable)
+            qualifiers = "static" if is_writable else "static const"
+            self.write(f"{qualifiers} {declaration(type_, variable.name)} = {self.initializer(type_, self.literal)};")
+            self.variables.append(variable)
+        for add in (self.add_enumeration, self.add_bit_fields, self.add_buffers, self.add_shared_memory):
+            if self.chance(0.35):
+                add()
+        self.global_count = len(self.variables)
+
+    def note_some_variables(self):
+        for variable in self.random.sample(self.variables, 2):
+            self.note_value(variable.name, variable.type)
+
+    def add_forwarding_template(self, name, result, parameters):
+        """DXC refuses much arithmetic on dependent types, so the template only passes its arguments on."""
+        names = [f"T{i}" for i in range(len(parameters))]
+        spelled = "".join(f", {way} T{i} a{i}" for i, (way, _) in enumerate(parameters))
+        arguments = "".join(f", a{i}" for i in range(len(parameters)))
+        self.write(f"template <typename {', typename '.join(names)}> {result} {name}_of(StructuredBuffer<uint> source"
+                   f"{spelled}) {{ return {name}(source{arguments}); }}")
+        return f"{name}_of<{', '.join(str(type_) for _, type_ in parameters)}>"
+
+    def add_function(self):
+        self.result, self.cost = BOOL if self.chance(0.3) else self.any_type(may_be_array=False), 1
+        ways = self.random.choices(("in", "in", "inout", "inout", "out"), k=self.random.randint(0, 3))
+        common_type = self.any_type()  # so that arguments can alias
+        parameters = tuple((way, common_type if self.chance(0.5) else self.any_type()) for way in ways)
         variables = [Variable(self.name("a"), type_) for _, type_ in parameters]
-        spelled = [f"{way} {declaration(v.type, v.name)}" for (way, _), v in zip(parameters, variables)]
-        with self.block(f"{result} {name}({', '.join(['StructuredBuffer<uint> source', *spelled])})"):
+        name = self.name(f"{self.prefix}f")
+        spelled = "".join(f", {way} {declaration(v.type, v.name)}" for way, v in zip(ways, variables))
+        with self.block(f"{self.result} {name}(StructuredBuffer<uint> source{spelled})"):
             self.buffers.append("source")
             for (direction, _), variable in zip(parameters, variables):
                 if direction == "out":
                     self.write(f"{variable.name} = {self.declare(variable.type).name};")
                 self.variables.append(variable)
             self.declare(UINT, f"source[thread + {self.random.randrange(INPUT_COUNT - THREADS)}u]")
-            self.statements(self.random.randint(2, 7))
-            for variable in self.random.sample(self.variables, 2):
-                self.note_value(variable.name, variable.type)
-            self.write(f"return {self.of(result, 2)};")
-        self.functions.append(Function(name, result, parameters, self.cost))
+            self.statements(self.random.randint(2, 5))
+            self.note_some_variables()
+            self.write(f"return {self.of(self.result, 2)};")
+        if parameters and not any(isinstance(v.type, Array) for v in variables) and self.chance(0.3):
+            name = self.add_forwarding_template(name, self.result, parameters)
+        self.functions.append(Function(name, self.result, parameters, self.cost))
 
-    def add_globals(self):
-        members = tuple(self.any_type() for _ in range(self.random.randint(1, 3)))
-        self.structs.append(Struct(f"{self.prefix}Struct", members))
-        fields = " ".join(f"{declaration(member, f'm{index}')};" for index, member in enumerate(members))
-        self.write(f"struct {self.prefix}Struct {{ {fields} }};")
-        table = Array(self.numeric_type(), self.random.randint(2, 6))
-        for type_, is_writable in ((table, False), (self.any_type(), True), (self.any_type(), True)):
-            variable = Variable(self.name(f"{self.prefix}g"), type_, is_writable)
-            qualifiers = "static" if is_writable else "static const"
-            self.write(f"{qualifiers} {declaration(type_, variable.name)} = {self.initializer(type_, self.literal)};")
-            self.variables.append(variable)
-        self.global_count = len(self.variables)
+    def wave_value(self):
+        operation = self.random.choice(("ActiveSum", "ActiveMax", "ActiveBitXor", "PrefixSum", "ReadLaneFirst"))
+        return f"Wave{operation}({self.of(UINT, 1)})" if self.chance(0.8) else f"WaveActiveBallot({self.of(BOOL, 1)}).x"
 
-    def text(self):
-        self.add_globals()
-        for _ in range(self.random.randint(0, 3)):
-            ways = self.random.choices(("in", "in", "inout", "out"), k=self.random.randint(0, 3))
-            result = BOOL if self.chance(0.3) else self.any_type(may_be_array=False)
-            self.function(self.name(f"{self.prefix}f"), result, tuple((way, self.any_type()) for way in ways))
-        self.function(f"{self.prefix}main", UINT, ())
-        return "\n".join(self.lines)
+    def use_wave(self):
+        key = self.declare(UINT, f"({self.of(UINT, 1)} + thread) % {self.random.randint(2, 4)}u").name
+        form = self.random.choice(("all", "some", "turns", "waterfall"))
+        if form == "waterfall":
+            with self.block("for (bool done = false; !done;)"), self.block(f"if (WaveReadLaneFirst({key}) == {key})"):
+                self.write(f"note({self.wave_value()});")
+                self.write("LEAVE(done);")
+            return
+        heads = {"all": "", "some": f"if ({key} != 0u)", "turns": f"for (uint turn = 0u; turn < {key}; turn++)"}
+        with self.block(heads[form]):
+            self.write(f"note({self.wave_value()});")
+
+    def read_neighbour(self):
+        self.write("GroupMemoryBarrierWithGroupSync();")
+        copy = self.declare(self.shared.type, f"{self.shared.name}[{self.of(UINT, 1)} % {THREADS}u]")
+        self.write("GroupMemoryBarrierWithGroupSync();")
+        path, leaf = self.random.choice(leaves(copy.type))
+        self.note_value(copy.name + path, leaf)
+
+    def add_main(self):
+        """All threads stay together between its statements, so waves and barriers can go there."""
+        self.result, self.cost = None, 1
+        with self.block(f"void {self.prefix}main()"):
+            for variable in self.unset:
+                self.write(f"{variable.name} = {self.declare(variable.type, self.initializer(variable.type, self.literal)).name};")
+            self.declare(UINT, f"input[thread + {self.random.randrange(INPUT_COUNT - THREADS)}u]")
+            if self.buffer:
+                path, leaf = self.random.choice(leaves(self.buffer.type))
+                self.write(f"{self.buffer.name}{path} = {self.of(leaf, 1)};")
+            for function in self.functions[-1:]:
+                self.declare(function.result, self.call_text(function))
+            for _ in range(self.random.randint(2, 5)):
+                self.statements(1)
+                if self.chance(0.15):
+                    self.use_wave()
+                if self.shared and self.chance(0.4):
+                    self.read_neighbour()
+            self.note_some_variables()
 
 
-def test_file(seeds):
-    """A shader test in which each thread runs each seed's program, and writes one word for it."""
+def directives(program_count):
     data = Random(0)
 
     def words(count):
         return " ".join(str(data.getrandbits(data.choice((2, 5, 32)))) for _ in range(count))
 
-    sizes = {"scratch": THREADS * SCRATCH_WORDS, "output": THREADS * len(seeds)}
-    text = PRELUDE.format(input=words(INPUT_COUNT), other_input=words(INPUT_COUNT), records=words(8 * THREADS), **sizes)
-    text += "".join(f"\n{Program(seed).text()}\n" for seed in seeds)
-    text += f"\n[numthreads({THREADS}, 1, 1)]\nvoid main(uint index : SV_GroupIndex) {{\n    thread = index;\n"
-    for position, seed in enumerate(seeds):
-        text += f"    trace = 0u;\n    note(p{seed}_main(input));\n    output[{position * THREADS}u + index] = trace;\n"
-    return text + "}\n"
+    lines = ["flags -enable-16bit-types", f"buffer input {words(INPUT_COUNT)} 0", f"buffer other_input {words(INPUT_COUNT)}",
+             f"buffer records {words(8 * THREADS)}", f"buffer scratch 0*{THREADS * SCRATCH_WORDS}",
+             f"buffer output 0*{THREADS * program_count}", f"buffer target_output 0*{THREADS * program_count}",
+             "agree output", "spirv: agree target_output", "dxil: agree target_output"]
+    return [f"//! {line}" for line in lines]
+
+
+def test_file(seeds):
+    """A shader test in which each thread runs each seed's program, and writes one word for it."""
+    programs = [Program(seed) for seed in seeds]
+    lines = [*directives(len(programs)), PRELUDE]
+    for program in programs:
+        lines += [*program.lines, ""]
+    lines += [f"[numthreads({THREADS}, 1, 1)]", "void main(uint index : SV_GroupIndex) {",
+              f"    thread = index; opaque_zero = input[{INPUT_COUNT}]; output[index] = target_output[index] = 0u;"]
+    for position, program in enumerate(programs):
+        lines += [f"    for (uint i{position} = 0u; i{position} < {SCRATCH_WORDS}u; i{position}++)"
+                  f" scratch[index * {SCRATCH_WORDS}u + i{position}] = 0u;",
+                  f"    trace = 0u; {program.prefix}main();",
+                  f"    {'output' if program.is_portable else 'target_output'}[{position * THREADS}u + index] = trace;"]
+    return "\n".join([*lines, "}", ""])
