@@ -134,11 +134,11 @@ static const uint8_t *corner_bytes(const Lookup *lookup, TexelAddress address, u
 
 static Texel corner_texel(const Lookup *lookup, TexelAddress address, uint32_t corner) {
     Texel texel = texel_read(lookup->image->data->format, corner_bytes(lookup, address, corner));
-    if (!lookup->form->reference)
-        return texel;
-    bool passes = real_argument(lookup->step, lookup->form->reference) < real_from_bits(texel.channels[0], 32);
-    uint32_t bits = (uint32_t)bits_from_real(passes, 32);
-    return (Texel){{bits, bits, bits, bits}};
+    for (uint32_t i = 0; i < 4 && lookup->form->reference; i++) {
+        bool passes = real_argument(lookup->step, lookup->form->reference) < real_from_bits(texel.channels[i], 32);
+        texel.channels[i] = (uint32_t)bits_from_real(passes, 32);
+    }
+    return texel;
 }
 
 static void add_filtered(const Lookup *lookup, uint32_t level, double share, double sums[4]) {
@@ -199,7 +199,10 @@ static void look_up(Step *step, const Form *form) {
     case OP_TEXTURE_GATHER:
     case OP_TEXTURE_GATHER_CMP:
     case OP_TEXTURE_GATHER_RAW: gather(&lookup); break;
-    default: set_texel_result(step, sample(&lookup));
+    default:
+        set_texel_result(step, sample(&lookup));
+        for (uint32_t i = 1; i < 4 && form->reference; i++)
+            results(step)[i] = results(step)[0];
     }
 }
 
