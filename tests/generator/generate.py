@@ -21,8 +21,8 @@ def split(items, size):
 
 def run(options, paths):
     """What the runner says against each file. It names a file before it tries it, and starts anew after a crash."""
-    arguments = [f"--{name}" for name in ("reference", "target") if getattr(options, name)]
-    arguments = [word for flag in arguments for word in (flag, getattr(options, flag[2:]))]
+    arguments = ["--reference", options.reference] if options.reference else []
+    arguments += ["--target", options.target] if options.target else []
     result = subprocess.run([options.runner, *arguments, *paths], capture_output=True, text=True, errors="replace")
     lines, reports = result.stdout.splitlines(keepends=True), {}
     has_finished = bool(lines) and " skipped, " in lines[-1]

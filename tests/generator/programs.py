@@ -4,7 +4,8 @@ import pathlib
 from random import Random
 
 from expressions import INPUT_COUNT, Variable, number
-from shader_types import (BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, Struct, declaration, leaves)
+from shader_types import (BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, Struct, declaration, innermost, leaves,
+                          parts)
 from statements import SCRATCH_WORDS, THREADS, Function, Statements
 
 PRELUDE = pathlib.Path(__file__).with_name("prelude.hlsli").read_text()
@@ -21,24 +22,22 @@ class Program(Statements):
         super().__init__(Random(seed))
         self.prefix = f"p{seed}_"
         self.unset = []  # the globals that the main function must give a value first
-        self.shared = self.buffer = None
+        self.arrays = []  # in which each thread has an element
         self.add_globals()
         for _ in range(self.random.randint(0, 3)):
             self.add_function()
         self.add_main()
 
-    def add_struct(self, name, members):
-        """The first member may have a template's type. DXC transposes some row-major matrices in arrays for DXIL."""
-        orders = [self.random.choice(("", "row_major ", "column_major ")) if isinstance(member, Matrix)
-                  else "" for member in members]
+    def add_struct(self, name, members, order="column_major "):
+        """The first member's type may be the argument of a template."""
+        orders = [order if isinstance(innermost(member), Matrix) and self.chance(0.7) else "" for member in members]
         fields = [f"{order}{declaration(member, f'm{i}')};" for i, (order, member) in enumerate(zip(orders, members))]
         if isinstance(members[0], Numeric) and self.chance(0.3):
             self.write(f"template <typename T> struct {name}Of {{ T m0; {' '.join(fields[1:])} }};")
             self.write(f"typedef {name}Of<{members[0]}> {name};")
         else:
             self.write(f"struct {name} {{ {' '.join(fields)} }};")
-        self.structs.append(Struct(name, members))
-        return self.structs[-1]
+        return Struct(name, members)
 
     def add_overloads(self):
         name, size = f"{self.prefix}overloaded", self.random.randint(1, 3)
@@ -74,12 +73,15 @@ class Program(Statements):
         name = f"{self.prefix}Fields"
         types = [self.random.choice((UINT, INT)) for _ in range(self.random.randint(2, 4))]
         widths = [self.random.choice((1, 3, 7, 12, 20, 31, 32)) for _ in types]
-        self.write(f"struct {name} {{ {' '.join(f'{t} b{i} : {w};' for i, (t, w) in enumerate(zip(types, widths)))} }};")
+        members = " ".join(f"{type_} b{i} : {width};" for i, (type_, width) in enumerate(zip(types, widths)))
+        self.write(f"struct {name} {{ {members} }};")
 
         def use():
             variable = self.name("b")
             values = "{" + ", ".join(self.of(type_, 1) for type_ in types) + "}"
-            self.write(f"{name} {variable} = {values if self.chance(0.7) else f'({name}){self.of(UINT, 1)}'};")
+            if not self.is_portable and self.chance(0.4):  # DXIL fills the words, and SPIR-V the fields
+                values = f"({name}){self.of(UINT, 1)}"
+            self.write(f"{name} {variable} = {values};")
             fields = [Variable(f"{variable}.b{i}", type_, is_bit_field=True) for i, type_ in enumerate(types)]
             self.variables += fields
             changed = self.random.choice(fields)
@@ -99,31 +101,36 @@ class Program(Statements):
     def floats(self, count):
         return " ".join(f"{value}.0" for value in self.random.choices(range(-9, 10), k=count))
 
+    def add_thread_element(self, name, type_, needs_value, path=""):
+        self.arrays.append((name, path, type_))
+        self.variables.append(Variable(f"{name}[thread]{path}", type_))
+        self.unset += self.variables[-1:] if needs_value else []
+
     def add_buffers(self):
-        """Each target has its own layout, so a portable program reads only what it has written."""
-        block = self.add_struct(f"{self.prefix}Block", tuple(self.buffer_member() for _ in range(2)))
-        name = f"{self.prefix}blocks"
-        self.write(f"RWStructuredBuffer<{block}> {name}; //! buffer {name} {self.floats(BLOCK_WORDS * THREADS)}")
-        self.write(f"//! spirv: agree {name}")
-        self.write(f"//! dxil: agree {name}")
-        self.variables.append(Variable(f"{name}[thread]", block))
-        self.buffer = self.variables[-1]
-        if self.is_portable:
-            self.unset.append(self.buffer)
-            return
-        name = f"{self.prefix}constants"
-        self.write(f"cbuffer {name}_buffer {{ {block} {name}; }} //! buffer {name}_buffer {self.floats(BLOCK_WORDS)}")
-        self.variables.append(Variable(name, block, False))
+        """Each target has its own layout, so a portable program reads only what it has written.
+
+        DXC's DXIL can transpose a row-major matrix when its struct is copied, so only such a struct's members are used.
+        """
+        is_row_major, members = self.chance(0.5), (self.buffer_member(), self.buffer_member())
+        block = self.add_struct(f"{self.prefix}Block", members, "row_major " if is_row_major else "")
+        self.structs += [] if is_row_major else [block]
+        buffer, constants = f"{self.prefix}blocks", f"{self.prefix}constants"
+        self.write(f"RWStructuredBuffer<{block}> {buffer}; //! buffer {buffer} {self.floats(BLOCK_WORDS * THREADS)}")
+        self.write(f"cbuffer {constants} {{ {block} {constants}_block; }}")
+        self.write(f"//! buffer {constants} {self.floats(BLOCK_WORDS)}")
+        for path, type_ in parts(block) if is_row_major else [("", block)]:
+            self.add_thread_element(buffer, type_, self.is_portable, path)
+            self.variables += [] if self.is_portable else [Variable(f"{constants}_block{path}", type_, False)]
 
     def add_shared_memory(self):
-        self.shared = Variable(f"{self.prefix}shared", self.any_type(may_be_array=False))
-        self.write(f"groupshared {self.shared.type} {self.shared.name}[{THREADS}];")
-        self.variables.append(Variable(f"{self.shared.name}[thread]", self.shared.type))
-        self.unset.append(self.variables[-1])
+        name, type_ = f"{self.prefix}shared", self.any_type(may_be_array=False)
+        self.write(f"groupshared {type_} {name}[{THREADS}];")
+        self.add_thread_element(name, type_, needs_value=True)
 
     def add_globals(self):
         self.add_overloads()
-        self.add_struct(f"{self.prefix}Struct", tuple(self.any_type() for _ in range(self.random.randint(1, 3))))
+        members = tuple(self.any_type() for _ in range(self.random.randint(1, 3)))
+        self.structs.append(self.add_struct(f"{self.prefix}Struct", members))
         table = Array(self.numeric_type(), self.random.randint(2, 6))
         for type_, is_writable in ((table, False), (self.any_type(), True)):
             variable = Variable(self.name(f"{self.prefix}g"), type_, is_writable)
@@ -186,31 +193,31 @@ class Program(Statements):
         with self.block(heads[form]):
             self.write(f"note({self.wave_value()});")
 
-    def read_neighbour(self):
-        self.write("GroupMemoryBarrierWithGroupSync();")
-        copy = self.declare(self.shared.type, f"{self.shared.name}[{self.of(UINT, 1)} % {THREADS}u]")
-        self.write("GroupMemoryBarrierWithGroupSync();")
-        path, leaf = self.random.choice(leaves(copy.type))
-        self.note_value(copy.name + path, leaf)
+    def read_other_element(self):
+        name, path, type_ = self.random.choice(self.arrays)
+        barrier = f"{'Group' if name.endswith('shared') else 'Device'}MemoryBarrierWithGroupSync();"
+        self.write(barrier)
+        copy = self.declare(type_, f"{name}[{self.of(UINT, 1)} % {THREADS}u]{path}")
+        self.write(barrier)
+        for path, leaf in self.random.choices(leaves(copy.type), k=2):
+            self.note_value(copy.name + path, leaf)
 
     def add_main(self):
         """All threads stay together between its statements, so waves and barriers can go there."""
         self.result, self.cost = None, 1
         with self.block(f"void {self.prefix}main()"):
             for variable in self.unset:
-                self.write(f"{variable.name} = {self.declare(variable.type, self.initializer(variable.type, self.literal)).name};")
+                first = self.declare(variable.type, self.initializer(variable.type, self.literal))
+                self.write(f"{variable.name} = {first.name};")
             self.declare(UINT, f"input[thread + {self.random.randrange(INPUT_COUNT - THREADS)}u]")
-            if self.buffer:
-                path, leaf = self.random.choice(leaves(self.buffer.type))
-                self.write(f"{self.buffer.name}{path} = {self.of(leaf, 1)};")
             for function in self.functions[-1:]:
                 self.declare(function.result, self.call_text(function))
             for _ in range(self.random.randint(2, 5)):
                 self.statements(1)
                 if self.chance(0.15):
                     self.use_wave()
-                if self.shared and self.chance(0.4):
-                    self.read_neighbour()
+                if self.arrays and self.chance(0.4):
+                    self.read_other_element()
             self.note_some_variables()
 
 
@@ -220,8 +227,9 @@ def directives(program_count):
     def words(count):
         return " ".join(str(data.getrandbits(data.choice((2, 5, 32)))) for _ in range(count))
 
-    lines = ["flags -enable-16bit-types", f"buffer input {words(INPUT_COUNT)} 0", f"buffer other_input {words(INPUT_COUNT)}",
-             f"buffer records {words(8 * THREADS)}", f"buffer scratch 0*{THREADS * SCRATCH_WORDS}",
+    lines = ["flags -enable-16bit-types", f"buffer input {words(INPUT_COUNT)} 0",
+             f"buffer other_input {words(INPUT_COUNT)}", f"buffer records {words(8 * THREADS)}",
+             f"buffer scratch 0*{THREADS * SCRATCH_WORDS}",
              f"buffer output 0*{THREADS * program_count}", f"buffer target_output 0*{THREADS * program_count}",
              "agree output", "spirv: agree target_output", "dxil: agree target_output"]
     return [f"//! {line}" for line in lines]
