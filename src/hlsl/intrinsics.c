@@ -81,6 +81,33 @@ bool scalar_set_has(ScalarSet set, Scalar scalar) {
     }
 }
 
+uint32_t receivers_of(const Type *type) {
+    const ObjectInfo *object = type->object;
+    bool is_writable = object->register_class == 'u', is_multisampled = object->flags & OBJECT_MULTISAMPLED;
+    switch (object->class) {
+    case OBJECT_IMAGE:
+        if (object->flags & OBJECT_FEEDBACK)
+            return ON_FEEDBACK;
+        if (object->form == SpvDimSubpassData)
+            return is_multisampled ? ON_SUBPASS_MS : ON_SUBPASS;
+        if (is_multisampled)
+            return is_writable ? ON_RW_MULTISAMPLED : ON_MULTISAMPLED;
+        if (is_writable || object->form == SpvDimBuffer)
+            return is_writable && object->form == SpvDimBuffer ? ON_TEXEL_BUFFER : ON_TEXELS;
+        return object->form == SpvDimCube ? ON_CUBE
+               : object->form == SpvDim3D ? ON_VOLUME
+               : object->form == SpvDim2D ? ON_TEXTURE | ON_TEXTURE_2D
+                                          : ON_TEXTURE;
+    case OBJECT_BYTE_BUFFER: return is_writable ? ON_BYTES | ON_RW_BYTES : ON_BYTES;
+    case OBJECT_STRUCTURED_BUFFER: return is_writable ? ON_STRUCTURED | ON_RW_STRUCTURED : ON_STRUCTURED;
+    case OBJECT_APPEND_BUFFER: return ON_APPEND;
+    case OBJECT_CONSUME_BUFFER: return ON_CONSUME;
+    case OBJECT_STREAM: return ON_STREAM;
+    case OBJECT_RAY_QUERY: return ON_RAY_QUERY;
+    default: return ON_NOTHING;
+    }
+}
+
 const Intrinsic intrinsic_functions[] = {
     ROW("abs", "T T", NUMBER, GLSL, .code = GLSLstd450FAbs, .signed_code = GLSLstd450SAbs),
     GLSL("acos", "T T", Acos),
@@ -203,8 +230,8 @@ const Intrinsic intrinsic_functions[] = {
 
     BUILT_IN("WaveGetLaneCount", "u", SubgroupSize),
     BUILT_IN("WaveGetLaneIndex", "u", SubgroupLocalInvocationId),
-    ROW("GetGroupWaveCount", "u", NONE, BUILT_IN, .code = SpvBuiltInNumSubgroups, .model = 10),
-    ROW("GetGroupWaveIndex", "u", NONE, BUILT_IN, .code = SpvBuiltInSubgroupId, .model = 10),
+    ROW("GetGroupWaveCount", "u", NONE, BUILT_IN, .code = SpvBuiltInNumSubgroups, .model = 10, .only = FOR_VULKAN),
+    ROW("GetGroupWaveIndex", "u", NONE, BUILT_IN, .code = SpvBuiltInSubgroupId, .model = 10, .only = FOR_VULKAN),
     WAVE("WaveIsFirstLane", "b", NONE, Elect),
     WAVE("WaveActiveAnyTrue", "b b", NONE, Any),
     WAVE("WaveActiveAllTrue", "b b", NONE, All),

@@ -66,6 +66,8 @@ typedef enum Receiver {
     IN_VK = 1 << 19,           // a function in the vk namespace
 } Receiver;
 
+uint32_t receivers_of(const Type *type);
+
 // Each group is lowered in the file that its first line names.
 typedef enum Lowering {
     // math.c, with bits.c

@@ -16,14 +16,16 @@ static void check_raw_data(Parser *parser, const Call *call, Type *type) {
         fail_at(parser, call->location, "'%s' cannot be kept in a buffer [raw-data-type]", name_of(parser, type));
 }
 
-// The result of arithmetic keeps the order of its left operand.
+// The result of arithmetic keeps the order of its first matrix.
 static uint32_t declared_modifiers(const Expr *value) {
     switch (value->kind) {
     case EXPR_VARIABLE: return value->variable->declared.modifiers;
     case EXPR_MEMBER: return value->field->declared.modifiers;
     case EXPR_INDEX:
-    case EXPR_UNARY:
-    case EXPR_BINARY: return declared_modifiers(value->operands[0]);
+    case EXPR_UNARY: return declared_modifiers(value->operands[0]);
+    case EXPR_BINARY:
+        return declared_modifiers(
+            value->operands[value->operands[0]->kind == EXPR_CONSTANT || value->operands[0]->kind == EXPR_CONVERT]);
     default: return 0;
     }
 }
@@ -108,6 +110,9 @@ static void check_special_rules(Parser *parser, const IntrinsicMatch *match, con
         !is_declared_flat(call->arguments.items[0]))
         fail_at(parser, call->arguments.items[0]->location,
                 "for Vulkan, what '%s' reads must be declared nointerpolation [vertex-attribute]", row->name);
+    if (row->lowering == LOWER_POINTER_CAST && match->result->length > call->arguments.items[0]->type->length)
+        fail_at(parser, call->location, "'%s' cannot raise the alignment of a pointer [pointer-cast-alignment]",
+                row->name);
     if (row->lowering == LOWER_FLAGGED_BARRIER)
         check_barrier_flags(parser, call);
     if (call->arguments.count && match->call->parameters[call->arguments.count - !call->object].word == 'P')

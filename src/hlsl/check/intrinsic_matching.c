@@ -376,7 +376,7 @@ static IntrinsicMatch match_pointer_cast(Matcher *matcher) {
         return (IntrinsicMatch){0};
     IntrinsicMatch match = start_match(matcher);
     match.call->parameters[0].type = from;
-    uint32_t alignment = given->count > 1 ? (uint32_t)given->items[1].number.bits : 0;
+    uint32_t alignment = given->count > 1 ? (uint32_t)given->items[1].number.bits : from->length;
     match.result = type_object(matcher->parser->types, from->object, target, alignment, false);
     return match;
 }
@@ -390,33 +390,6 @@ static IntrinsicMatch match_row(Parser *parser, const Intrinsic *row, const Call
     case LOWER_IMAGE_SIZE: return match_image_size(&matcher);
     case LOWER_POINTER_CAST: return match_pointer_cast(&matcher);
     default: return match_signature(&matcher);
-    }
-}
-
-static uint32_t receivers_of(const Type *type) {
-    const ObjectInfo *object = type->object;
-    bool is_writable = object->register_class == 'u', is_multisampled = object->flags & OBJECT_MULTISAMPLED;
-    switch (object->class) {
-    case OBJECT_IMAGE:
-        if (object->flags & OBJECT_FEEDBACK)
-            return ON_FEEDBACK;
-        if (object->form == SpvDimSubpassData)
-            return is_multisampled ? ON_SUBPASS_MS : ON_SUBPASS;
-        if (is_multisampled)
-            return is_writable ? ON_RW_MULTISAMPLED : ON_MULTISAMPLED;
-        if (is_writable || object->form == SpvDimBuffer)
-            return is_writable && object->form == SpvDimBuffer ? ON_TEXEL_BUFFER : ON_TEXELS;
-        return object->form == SpvDimCube ? ON_CUBE
-               : object->form == SpvDim3D ? ON_VOLUME
-               : object->form == SpvDim2D ? ON_TEXTURE | ON_TEXTURE_2D
-                                          : ON_TEXTURE;
-    case OBJECT_BYTE_BUFFER: return is_writable ? ON_BYTES | ON_RW_BYTES : ON_BYTES;
-    case OBJECT_STRUCTURED_BUFFER: return is_writable ? ON_STRUCTURED | ON_RW_STRUCTURED : ON_STRUCTURED;
-    case OBJECT_APPEND_BUFFER: return ON_APPEND;
-    case OBJECT_CONSUME_BUFFER: return ON_CONSUME;
-    case OBJECT_STREAM: return ON_STREAM;
-    case OBJECT_RAY_QUERY: return ON_RAY_QUERY;
-    default: return ON_NOTHING;
     }
 }
 

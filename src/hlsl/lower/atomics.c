@@ -51,7 +51,21 @@ void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits)
         emit_effect(lowerer, SpvOpMemoryBarrier, OPERANDS(constant_uint(lowerer, scope), semantics));
 }
 
-// A barrier for one view is one for all of them.
+// A library's functions may be for any stage, so src/dxil sees to those.
+static void check_barrier(const Lowerer *lowerer, uint32_t kinds, uint32_t flags) {
+    bool has_group = lowerer->stage == KILN_STAGE_COMPUTE || lowerer->stage == KILN_STAGE_MESH ||
+                     lowerer->stage == KILN_STAGE_TASK || lowerer->stage == KILN_STAGE_LIBRARY;
+    if (kinds == BARRIER_ALL_MEMORY)
+        kinds = BARRIER_UAV_MEMORY | (has_group ? BARRIER_GROUP_SHARED_MEMORY : 0);
+    if (kinds & ~(uint32_t)(BARRIER_UAV_MEMORY | BARRIER_GROUP_SHARED_MEMORY))
+        reject(lowerer, "only the nodes of a work graph have node memory [barrier-memory]");
+    if (!has_group && (kinds & BARRIER_GROUP_SHARED_MEMORY || flags & (BARRIER_GROUP_SYNC | BARRIER_GROUP_SCOPE)))
+        reject(lowerer, "this barrier is for a group of threads, which this stage does not have [barrier-group]");
+    if ((flags & BARRIER_DEVICE_SCOPE && !(kinds & BARRIER_UAV_MEMORY)) || (flags & BARRIER_GROUP_SCOPE && !kinds))
+        reject(lowerer, "this barrier names no memory that its scope can see [barrier-scope]");
+}
+
+// For Vulkan, a barrier for one view is one for all of them.
 static void lower_flagged_barrier(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *arguments = operation->arguments;
@@ -60,6 +74,12 @@ static void lower_flagged_barrier(const Operation *operation) {
     if ((!is_for_view && !constant_value(lowerer, arguments[0].value, &kinds)) ||
         !constant_value(lowerer, arguments[1].value, &flags))
         reject(lowerer, "the flags of Barrier must be constants [barrier-flags]");
+    check_barrier(lowerer, kinds, flags);
+    if (lowerer->options->direct3d) {
+        emit_direct3d(lowerer, is_for_view ? DX_BARRIER_BY_MEMORY_HANDLE : DX_BARRIER_BY_MEMORY_TYPE, false,
+                      operation->type, OPERANDS(arguments[0].value, arguments[1].value));
+        return;
+    }
     uint32_t memory =
         (kinds & BARRIER_UAV_MEMORY ? SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask : 0) |
         (kinds & BARRIER_GROUP_SHARED_MEMORY ? SpvMemorySemanticsWorkgroupMemoryMask : 0);

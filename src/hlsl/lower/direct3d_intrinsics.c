@@ -1,9 +1,7 @@
 // The intrinsics that DXIL has an operation for and SPIR-V has not, or that mean something else in Direct3D.
 #include "hlsl/lower/operation.h"
 
-#include <math.h>
 #include <spirv/unified1/GLSL.std.450.h>
-#include <stdlib.h>
 
 static Id pure(const Operation *operation, DxOperation code, const uint32_t *operands, uint32_t count) {
     return emit_direct3d(operation->lowerer, code, true, operation->type, operands, count);
@@ -89,40 +87,6 @@ static Id exponential(const Operation *operation) {
     return emit_glsl(lowerer, GLSLstd450Exp2, type, OPERANDS(power));
 }
 
-// False unless every component is the same small whole number.
-static bool whole_exponent(const Operation *operation, int32_t *exponent) {
-    const Expr *given = operation->call->operands[1];
-    if (given->kind != EXPR_CONSTANT || !(fabs(given->values[0].real) < INT16_MAX))
-        return false;
-    *exponent = (int32_t)given->values[0].real;
-    for (uint32_t i = 0; i < given->type->leaf_count; i++) {
-        if (given->values[i].real != *exponent)
-            return false;
-    }
-    return true;
-}
-
-// In HLSL 2016, as in FXC, a power that takes few multiplications is made of them, and so may have a negative base.
-static Id power_by_products(const Operation *operation) {
-    Lowerer *lowerer = operation->lowerer;
-    Type *type = operation->type;
-    int32_t exponent;
-    if (version_at_least(lowerer->program, 2017) || !whole_exponent(operation, &exponent) || !exponent)
-        return 0;
-    uint32_t steps = 0, lanes = operation->call->type->leaf_count;
-    for (uint32_t rest = (uint32_t)abs(exponent); rest > 1; rest >>= 1)
-        steps += 1 + (rest & 1);
-    if (steps > (exponent < 0 ? lanes : 2 * lanes) + 1)
-        return 0;
-    Id product = 0, square = operation->arguments[0].value;
-    for (uint32_t rest = (uint32_t)abs(exponent); rest; rest >>= 1) {
-        if (rest & 1)
-            product = product ? lower_binary(lowerer, TOKEN_STAR, type, product, square) : square;
-        square = lower_binary(lowerer, TOKEN_STAR, type, square, square);
-    }
-    return exponent < 0 ? lower_binary(lowerer, TOKEN_SLASH, type, constant_splat(lowerer, type, 1), product) : product;
-}
-
 Id lower_for_direct3d(const Operation *operation) {
     enum { MODEL_OF_QUAD_VOTES = SHADER_MODEL_6(7) };
     Lowerer *lowerer = operation->lowerer;
@@ -135,10 +99,7 @@ Id lower_for_direct3d(const Operation *operation) {
                                       : 0;
     case LOWER_DIRECT3D_QUERY:
         return pure(operation, row->code, (Id[]){operation->count ? arguments[0].value : 0}, operation->count);
-    case LOWER_GLSL:
-        return row->code == GLSLstd450Exp   ? exponential(operation)
-               : row->code == GLSLstd450Pow ? power_by_products(operation)
-                                            : 0;
+    case LOWER_GLSL: return row->code == GLSLstd450Exp ? exponential(operation) : 0;
     case LOWER_CLASSIFY: return classify(operation);
     case LOWER_DERIVATIVE: return emit(lowerer, row->code, type, OPERANDS(arguments[0].value));
     case LOWER_MAD: return multiply_add(operation);

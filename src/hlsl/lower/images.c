@@ -200,6 +200,18 @@ void store_texel(Lowerer *lowerer, Place place, Id value) {
     emit_effect(lowerer, SpvOpImageWrite, operands, count);
 }
 
+// Vulkan takes an offset that is no constant only in a gather.
+static void fold_in_offset(Lowerer *lowerer, Access *access, Type *point, Type *offset) {
+    require_portable(lowerer, "a Load with an offset that is not a constant");
+    Id steps[4];
+    for (uint32_t i = 0; i < point->leaf_count; i++)
+        steps[i] = i < offset->leaf_count ? extract_component(lowerer, access->offset, offset, i)
+                                          : constant_null(lowerer, scalar_type(lowerer, SCALAR_INT));
+    access->coordinates =
+        lower_binary(lowerer, TOKEN_PLUS, point, access->coordinates, from_components(lowerer, point, steps));
+    access->offset = 0;
+}
+
 static Id lower_load(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     Argument *arguments = operation->arguments, *next = arguments + 2;
@@ -212,6 +224,8 @@ static Id lower_load(const Operation *operation) {
     Access access = texel_access(lowerer, arguments[0].value, image,
                                  convert_value(lowerer, arguments[1].value, arguments[1].type, point), level);
     read_optional_arguments(operation, next, &access);
+    if (access.offset && !is_constant(lowerer, access.offset) && !lowerer->options->direct3d)
+        fold_in_offset(lowerer, &access, point, next->type);
     return read_as(lowerer, &access, image, operation->type);
 }
 

@@ -173,6 +173,11 @@ static void evaluate_argument(const Operation *operation, uint32_t index) {
         argument->place = lower_place(operation->lowerer, operand);
 }
 
+// An atomic operation's destination waits for its turn.
+static bool is_found_first(const IntrinsicParameter *parameter) {
+    return parameter->is_output || (parameter->is_reference && parameter->word != 'S');
+}
+
 // For Direct3D, DXC finds the object and the places of out arguments first, and then goes from right to left. The order
 // shows only if an argument has effects.
 static void evaluate_arguments(const Operation *operation) {
@@ -180,11 +185,11 @@ static void evaluate_arguments(const Operation *operation) {
     for (uint32_t i = 0; i < operation->count && operation->lowerer->options->direct3d; i++)
         goes_back |= operation->call->operands[i]->has_effects;
     for (uint32_t i = 0; i < operation->count; i++) {
-        if (!goes_back || operation->parameters[i].is_output || operation->parameters[i].is_reference)
+        if (!goes_back || is_found_first(&operation->parameters[i]))
             evaluate_argument(operation, i);
     }
     for (uint32_t i = operation->count; goes_back && i--;) {
-        if (!operation->parameters[i].is_output && !operation->parameters[i].is_reference)
+        if (!is_found_first(&operation->parameters[i]))
             evaluate_argument(operation, i);
     }
 }

@@ -1,6 +1,7 @@
 // The intrinsics that work on a stage's inputs and outputs.
 #include "hlsl/lower/stage_places.h"
 
+#include <assert.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
 // The first operand is still a value here. It becomes a pointer to the input once the passes have traced it. For
@@ -28,19 +29,14 @@ static void emit_for_stream(Lowerer *lowerer, const Place *stream, SpvOp first_s
         emit_effect(lowerer, first_stream, NULL, 0);
 }
 
-static void require_stream(const Lowerer *lowerer, const Place *stream) {
-    if (stream->kind != PLACE_STAGE)
-        reject(lowerer, "a stream must come from the parameters of a geometry shader [stream-source]");
-}
-
 void stream_append(Lowerer *lowerer, const Place *stream, Id vertex) {
-    require_stream(lowerer, stream);
+    assert(stream->kind == PLACE_STAGE);
     stage_write(lowerer, stream->stage, 0, vertex);
     emit_for_stream(lowerer, stream, SpvOpEmitVertex, SpvOpEmitStreamVertex);
 }
 
 void stream_restart(Lowerer *lowerer, const Place *stream) {
-    require_stream(lowerer, stream);
+    assert(stream->kind == PLACE_STAGE);
     emit_for_stream(lowerer, stream, SpvOpEndPrimitive, SpvOpEndStreamPrimitive);
 }
 

@@ -4,7 +4,7 @@
 //     buffer ones 1      buffer report -1      expect report 0
 //
 // test() runs twice: once with inputs that depend on a buffer, and once with constants, which the passes may fold.
-StructuredBuffer<int> ones;
+cbuffer ones { int buffered_one; };
 RWStructuredBuffer<uint> report;
 
 #ifndef THREADS
@@ -12,6 +12,12 @@ RWStructuredBuffer<uint> report;
 #endif
 #ifndef TOLERANCE
 #define TOLERANCE 1e-3
+#endif
+// Around what DXC lacks or gets wrong on one target.
+#if defined(REFERENCE_COMPILER) && defined(__spirv__)
+#define DXC_FOR_VULKAN
+#elif defined(REFERENCE_COMPILER)
+#define DXC_FOR_DIRECT3D
 #endif
 #define INF asfloat(0x7f800000)
 #define NAN asfloat(0x7fc00000)
@@ -40,11 +46,9 @@ template <typename Got> void near(uint line_number, Got got, float4 want) {
 
 void test();
 
-#ifndef OWN_MAIN
-[numthreads(THREADS, 1, 1)]
-void main(uint index : SV_GroupIndex) {
+void run(uint index) {
     thread = index;
-    one = ones[0];
+    one = buffered_one;
     test();
 #ifndef NOTHING_FOLDS
     one = 1;
@@ -52,4 +56,13 @@ void main(uint index : SV_GroupIndex) {
 #endif
     report[thread] = failed_line;
 }
+
+#ifdef STAGE_FRAGMENT // over a target of 2x2 pixels, which are one quad
+float4 main(float4 position : SV_Position) : SV_Target {
+    run((uint)position.x + 2 * (uint)position.y);
+    return 0;
+}
+#elif defined(STAGE_COMPUTE)
+[numthreads(THREADS, 1, 1)]
+void main(uint index : SV_GroupIndex) { run(index); }
 #endif

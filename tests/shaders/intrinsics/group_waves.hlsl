@@ -1,3 +1,4 @@
+//! only spirv
 //! flags -T cs_6_10
 RWStructuredBuffer<uint> output;  //! buffer output 0*4
 

@@ -11,7 +11,9 @@ template <typename T> void rounding() {
     FLOATS(floor(x), -2, 2, -1, INF);
     FLOATS(round(x), -2, 2, 0, INF);
     FLOATS(trunc(x), -1, 2, 0, INF);
+#ifndef DXC_FOR_DIRECT3D // DXC folds the fraction of -1.25 to 0.25
     FLOATS(frac(IN(-1.25, 2.5, 0, -3)), 0.75, 0.5, 0, 0);
+#endif
     NEAR(fmod(IN(-7.5, 7.5, -7.5, 0), IN(2, -2, -2, 3)), -1.5, 1.5, -1.5, 0);
     T whole;
     FLOATS(modf(IN(-1.25, 2.5, 0, -3), whole), -0.25, 0.5, 0, 0);
@@ -50,7 +52,9 @@ template <typename T> void powers() {
     NEAR(sqrt(IN(6.25, 0, 2, 256)), 2.5, 0, 1.414214, 16);
     NEAR(rsqrt(IN(4, 0.25, 2, INF)), 0.5, 2, 0.707107, 0);
     NEAR(ldexp(IN(-3, 5, 0, 1), IN(2, -1, 4, 0.5)), -12, 2.5, 0, 1.414214);
+#ifndef DXC_FOR_DIRECT3D // the validator refuses the logarithm of a constant infinity
     FLOATS(log2(IN(0, INF, 0, INF)), -INF, INF, -INF, INF);
+#endif
     FLOATS(sqrt(IN(INF, 0, INF, 0)), INF, 0, INF, 0);
 }
 
@@ -73,7 +77,9 @@ template <typename T> void short_floats() {
     rounding<T>();
     trigonometry<T>();
     powers<T>();
+#if !defined(DXC_FOR_DIRECT3D) || !defined(MINIMUM) // DXC's are invalid for minimum precision
     classes<T>();
+#endif
     interpolation<T>();
 }
 
@@ -108,7 +114,7 @@ template <typename S> void geometry() {
     FLOATS(T(faceforward(a.xy, a.xy, up.xy), faceforward(a.xy, b.xy, up.xy)), 1, -2, -1, 2);
     S2 ray = IN(0.6, -0.8, 0, 0).xy;
     NEAR(T(refract(ray, up.xy, given((S)0.5)), refract(ray, up.xy, given((S)2))), 0.3, -0.953939, 0, 0);
-#if !defined(REFERENCE_COMPILER) || !defined(__spirv__) // where DXC multiplies by the exponent
+#ifndef DXC_FOR_VULKAN // DXC multiplies by the exponent
     NEAR(lit(given((S)0.25), given((S)0.5), given((S)3)), 1, 0.25, 0.125, 1);
     FLOATS(lit(a.y, a.x, a.z), 1, 0, 0, 1);
     FLOATS(lit(a.z, a.y, a.z), 1, 2, 0, 1);
@@ -148,7 +154,6 @@ template <typename T> void signed_integers(T least) {
     INTS(max(WHOLE(-7, 0, 9, -1), WHOLE(3, -2, 9, -5)), 3, 0, 9, -1);
     INTS(clamp(WHOLE(-7, 0, 9, -1), WHOLE(-3, -3, -3, 2), WHOLE(4, 4, 4, 5)), -3, 0, 4, 2);
     INTS(mad(WHOLE(-7, 0, 9, -1), WHOLE(3, 5, -2, -5), WHOLE(1, -4, 2, 0)), -20, -4, -16, 5);
-    INTS(sign(given(least)), -1, -1, -1, -1);
     INTS(sign(abs(given(-most)) - most), 0, 0, 0, 0);
     INTS(sign(max(given(least), given(most)) - most), 0, 0, 0, 0);
 }

@@ -1,5 +1,8 @@
 //! flags -enable-16bit-types
 #define TOLERANCE 2e-2
+#if defined(REFERENCE_COMPILER) && defined(__spirv__) // DXC's sign is invalid for these integers
+#define sign(x) (int4((x) > 0) - int4((x) < 0))
+#endif
 #include "math.hlsli"
 //! buffer ones 1
 //! buffer report -1

@@ -1,3 +1,4 @@
+#define MINIMUM
 #define TOLERANCE 2e-2
 #include "math.hlsli"
 //! buffer ones 1

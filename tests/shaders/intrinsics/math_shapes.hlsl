@@ -7,7 +7,9 @@
 
 void test() {
     short_floats<float>();
+#ifndef DXC_FOR_DIRECT3D // DXC crashes on sincos of a matrix
     short_floats<float2x2>();
+#endif
     any_floats<half>();
     any_floats<float2x2>();
     signed_integers<int>(0x80000000);

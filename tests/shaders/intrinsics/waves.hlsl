@@ -1,18 +1,42 @@
-// Every device has waves of at least four lanes.
-StructuredBuffer<uint> given;    //! buffer given 3 1 4 1
-RWStructuredBuffer<uint> result; //! buffer result 0*28
+#include "waves.hlsli"
+//! buffer ones 1
+//! buffer report -1*4
+//! expect report 0*4
 
-[numthreads(4, 1, 1)]
-void main(uint i : SV_GroupIndex) {
-    uint value = given[i];
-    result[i] = WaveActiveSum(value) + 100 * WaveActiveMax(value);
-    result[4 + i] = WavePrefixProduct(value);
-    result[8 + i] = WavePrefixCountBits(value == 1) + 10 * WaveActiveCountBits(value > 2);
-    result[12 + i] = WaveReadLaneAt(value, 3 - WaveGetLaneIndex()) + 10 * WaveReadLaneFirst(value);
-    result[16 + i] = WaveActiveBallot(value == 1).x + 100 * WaveIsFirstLane();
-    result[20 + i] = WaveActiveAllEqual(uint2(value, 7)).y + 2 * WaveActiveAllTrue(value > 1) + 4 * WaveActiveAnyTrue(value > 3);
-    if (value == 1)
-        result[24 + i] = WaveActiveBitOr(1u << i);
+void votes() {
+    bool some = OWN(0, 1, 0, 1), always = given(1);
+    LANES(WaveIsFirstLane(), 1, 0, 0, 0);
+    LANES(WaveGetLaneIndex(), 0, 1, 2, 3);
+    EXACT(WaveGetLaneCount() >= 4 && countbits(WaveGetLaneCount()) == 1, true);
+    INTS(int4(WaveActiveAnyTrue(some), WaveActiveAnyTrue(!always), WaveActiveAllTrue(some), WaveActiveAllTrue(always)), 1, 0, 0, 1);
+    UINTS(WaveActiveBallot(some), 10, 0, 0, 0);
+    LANES(WaveActiveCountBits(some), 2, 2, 2, 2);
+    LANES(WavePrefixCountBits(some), 0, 0, 1, 1);
+    // Only the lanes that take a branch take part.
+    if (some)
+        INTS(int4(WaveActiveSum(thread), WaveReadLaneFirst(thread), WaveActiveCountBits(true), WaveActiveSum(1)), 4, 1, 2, 2);
 }
 
-//! expect result 409*4  1 3 3 12  20 20 21 21  31 34 31 33  110 10 10 10  5*4  0 10 0 10
+void test() {
+    votes();
+    exchanges<bool>();
+    signed_numbers<float>();
+    signed_numbers<int>();
+    unsigned_numbers<uint>(0x80000000);
+    signed_numbers<min16float>();
+    signed_numbers<min16int>();
+    unsigned_numbers<min16uint>(0x8000);
+    broadcast<bool>();
+    broadcast<int>();
+    broadcast<uint>();
+    broadcast<min16int>();
+    broadcast<min16uint>();
+    bits<uint>(0x80000000);
+    FLOATS(WaveActiveMax(float4(thread == 2 ? INF : 0, -INF, OWN(-1, -2, -3, -4), 0)), INF, -INF, -1, 0);
+#ifndef DXC_FOR_VULKAN // DXC's are invalid for matrices
+    int2x2 m = int2x2(1, -2, 3, 0) * OWN(1, 2, 3, 4);
+    INTS(WaveActiveSum(m), 10, -20, 30, 0);
+    INTS(WaveReadLaneAt(m, 2), 3, -6, 9, 0);
+    INTS(WaveActiveAllEqual(m), 0, 0, 0, 1);
+#endif
+}

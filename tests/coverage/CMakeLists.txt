@@ -1,0 +1,7 @@
+set(runner ${PROJECT_SOURCE_DIR}/tests/execution)
+add_executable(intrinsic_coverage intrinsic_coverage.c ${runner}/compilers.c ${runner}/test_file.c ${runner}/values.c)
+set_target_properties(intrinsic_coverage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(intrinsic_coverage PRIVATE ${runner})
+target_link_libraries(intrinsic_coverage PRIVATE kiln_core)
+target_link_options(intrinsic_coverage PRIVATE LINKER:--wrap=lower_intrinsic LINKER:--wrap=module_run_passes)
+add_test(NAME intrinsic_coverage COMMAND intrinsic_coverage ${PROJECT_SOURCE_DIR}/tests/shaders)
