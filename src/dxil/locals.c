@@ -86,19 +86,20 @@ static LLVMTypeRef value_type(Shader *shader, Id scalar) {
     return kind_of(shader, scalar) == SpvOpTypeRayQueryKHR ? shader->ir->i32 : lift_type(&shader->lifter, scalar);
 }
 
-static LLVMValueRef resized(const Shader *shader, LLVMValueRef value, LLVMTypeRef type) {
-    return LLVMBuildCast(shader->ir->builder, LLVMGetCastOpcode(value, false, type, false), value, type, "");
+static LLVMValueRef resized(const Shader *shader, LLVMValueRef value, LLVMTypeRef type, bool has_sign) {
+    return LLVMBuildCast(shader->ir->builder, LLVMGetCastOpcode(value, has_sign, type, has_sign), value, type, "");
 }
 
-static LLVMValueRef as_stored(const Shader *shader, LLVMValueRef value) {
-    return resized(shader, value, widened(shader, LLVMTypeOf(value)));
+// A device that computes minimum precision in 32 bits does not narrow the word again, so it must have the sign.
+static LLVMValueRef as_stored(const Shader *shader, Pointer pointer, LLVMValueRef value) {
+    return resized(shader, value, widened(shader, LLVMTypeOf(value)), is_signed(&shader->lifter, pointer.type));
 }
 
 static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLVMValueRef value, Values *elements) {
     if (depth == pointer.depth) {
         bool is_defined = LLVMIsConstant(value);
         ARRAY_PUSH(shader->ir->arena, *elements,
-                   as_stored(shader, is_defined ? value : LLVMConstNull(LLVMTypeOf(value))));
+                   as_stored(shader, pointer, is_defined ? value : LLVMConstNull(LLVMTypeOf(value))));
         return;
     }
     bool is_fixed = selects_slice(shader, pointer, &pointer.steps[depth]);
@@ -207,8 +208,9 @@ LLVMValueRef load_local(Shader *shader, Pointer pointer) {
     // An element that was never written, or that the array lacks, must not turn into undef or poison.
     if (pointer.storage != SpvStorageClassWorkgroup && !LLVMIsAAllocaInst(address))
         value = LLVMBuildFreeze(builder, value, "");
-    return kind_of(shader, pointer.type) == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "")
-                                                          : resized(shader, value, value_type(shader, pointer.type));
+    return kind_of(shader, pointer.type) == SpvOpTypeBool
+               ? LLVMBuildIsNotNull(builder, value, "")
+               : resized(shader, value, value_type(shader, pointer.type), false);
 }
 
 void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
@@ -222,6 +224,6 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
         store_parts(shader, pointer, value);
         return;
     }
-    value = as_stored(shader, value);
+    value = as_stored(shader, pointer, value);
     LLVMBuildStore(builder, value, local_address(shader, pointer));
 }

@@ -3,10 +3,12 @@
 
 typedef struct Loop {
     LLVMBasicBlockRef header, merge;
+    const Instruction *source; // its OpLoopMerge
+    Values ways_back;          // the branches to the header
 } Loop;
 
 // Collects the branches by which the block leaves the loop. False if it can also go round again.
-static bool find_exits(const Shader *shader, Loop loop, LLVMBasicBlockRef start, Values *exits) {
+static bool find_exits(const Shader *shader, const Loop *loop, LLVMBasicBlockRef start, Values *exits) {
     Arena *arena = shader->ir->arena;
     Map seen = {.arena = arena};
     Values pending = {0};
@@ -16,11 +18,11 @@ static bool find_exits(const Shader *shader, Loop loop, LLVMBasicBlockRef start,
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
             MapEntry *entry = map_entry(&seen, (Bytes){(const char *)&next, sizeof(LLVMBasicBlockRef)});
-            if (next == loop.header)
+            if (next == loop->header)
                 return false;
-            if (next == loop.merge && LLVMGetNumSuccessors(branch) == 1)
+            if (next == loop->merge && LLVMGetNumSuccessors(branch) == 1)
                 ARRAY_PUSH(arena, *exits, branch);
-            else if (next != loop.merge && !entry->value)
+            else if (next != loop->merge && !entry->value)
                 ARRAY_PUSH(arena, pending, LLVMGetBasicBlockTerminator(next));
             entry->value = next;
         }
@@ -42,15 +44,17 @@ static LLVMValueRef never(const Shader *shader) {
 
 // To a driver, code that ends in a break is after the loop, where all lanes have met again. A way back that is never
 // taken keeps its wave operations among the lanes of one turn.
-static void keep_in_loop(const Shader *shader, Loop loop, LLVMBasicBlockRef block) {
+static void keep_in_loop(const Shader *shader, Loop *loop, LLVMBasicBlockRef block) {
     Values exits = {0};
     if (!find_exits(shader, loop, block, &exits))
         return;
     FOR_EACH(LLVMValueRef, branch, exits) {
         LLVMBasicBlockRef from = LLVMGetInstructionParent(*branch);
         LLVMPositionBuilderBefore(shader->ir->builder, *branch);
-        ir_replace(*branch, LLVMBuildCondBr(shader->ir->builder, never(shader), loop.header, loop.merge));
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(loop.header); LLVMIsAPHINode(phi);
+        LLVMValueRef way_back = LLVMBuildCondBr(shader->ir->builder, never(shader), loop->header, loop->merge);
+        ir_replace(*branch, way_back);
+        ARRAY_PUSH(shader->ir->arena, loop->ways_back, way_back);
+        for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
              phi = LLVMGetNextInstruction(phi))
             LLVMAddIncoming(phi, &phi, &from, 1);
     }
@@ -65,34 +69,93 @@ static bool has_wave_operation(LLVMBasicBlockRef block) {
 
 #define BLOCK_KEEPER "llvm.sideeffect"
 
-static const Instruction *loop_merge(const Shader *shader, Id header) {
-    return module_id(shader->module, header)->block->code.last->previous;
+static bool leads_back(const Loop *loop, LLVMBasicBlockRef block) {
+    FOR_EACH(LLVMValueRef, branch, loop->ways_back)
+        if (LLVMGetInstructionParent(*branch) == block)
+            return true;
+    return false;
+}
+
+// Gives the latch a phi of what comes from inside the loop, and the header one of that and the rest.
+static void split_phi(const Ir *ir, const Loop *loop, LLVMValueRef phi, LLVMBasicBlockRef latch) {
+    LLVMPositionBuilderBefore(ir->builder, phi);
+    LLVMValueRef outer = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+    LLVMPositionBuilderAtEnd(ir->builder, latch);
+    LLVMValueRef inner = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(leads_back(loop, from) ? inner : outer, &value, &from, 1);
+    }
+    LLVMAddIncoming(outer, &inner, &latch, 1);
+    ir_replace(phi, outer);
+}
+
+// Readers of DXIL want one branch back to a header, as DXC has it. Returns that.
+static LLVMValueRef join_ways_back(const Ir *ir, const Loop *loop) {
+    LLVMBasicBlockRef latch = LLVMInsertBasicBlockInContext(ir->context, loop->merge, "");
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header), next; LLVMIsAPHINode(phi); phi = next) {
+        next = LLVMGetNextInstruction(phi);
+        split_phi(ir, loop, phi, latch);
+    }
+    FOR_EACH(LLVMValueRef, branch, loop->ways_back)
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(*branch); i++)
+            if (LLVMGetSuccessor(*branch, i) == loop->header)
+                LLVMSetSuccessor(*branch, i, latch);
+    LLVMPositionBuilderAtEnd(ir->builder, latch);
+    return LLVMBuildBr(ir->builder, loop->header);
 }
 
 // The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
 // vkd3d-proton cannot structure that.
-static void mark_way_back(Shader *shader, LLVMValueRef branch, Id header) {
+static void mark_way_back(Shader *shader, const Loop *loop) {
     Ir *ir = shader->ir;
+    LLVMValueRef branch = loop->ways_back.count > 1 ? join_ways_back(ir, loop) : loop->ways_back.items[0];
     LLVMPositionBuilderBefore(ir->builder, branch);
-    use_debug_line(shader, loop_merge(shader, header)->line);
+    use_debug_line(shader, loop->source->line);
     ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0);
-    if (loop_merge(shader, header)->operands[2] & SpvLoopControlDontUnrollMask)
+    if (loop->source->operands[2] & SpvLoopControlDontUnrollMask)
         attach_hint(shader, branch, "llvm.loop",
                     VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
 }
 
+static Loop *loop_at(const Shader *shader, Map *loops, Id header) {
+    MapEntry *entry = map_entry(loops, BYTES_OF(header));
+    if (!entry->value) {
+        const Note *notes = shader->lifter.notes;
+        const Instruction *source = module_id(shader->module, header)->block->code.last->previous;
+        Loop loop = {.header = notes[header].block, .merge = notes[source->operands[0]].block, .source = source};
+        entry->value = arena_copy(shader->ir->arena, &loop, sizeof loop);
+    }
+    return entry->value;
+}
+
+static bool has_successor(LLVMValueRef branch, LLVMBasicBlockRef block) {
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        if (LLVMGetSuccessor(branch, i) == block)
+            return true;
+    return false;
+}
+
 void mark_loops(Shader *shader) {
+    Arena *arena = shader->ir->arena;
     const Note *notes = shader->lifter.notes;
+    Map loops = {.arena = arena};
     FOR_EACH_BLOCK(block, shader->routine->source) {
         const Note *note = &notes[block->label];
         if (!note->block || !note->loop)
             continue;
-        Loop loop = {notes[note->loop].block, notes[loop_merge(shader, note->loop)->operands[0]].block};
+        Loop *loop = loop_at(shader, &loops, note->loop);
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
-        if (LLVMGetNumSuccessors(branch) && LLVMGetSuccessor(branch, 0) == loop.header)
-            mark_way_back(shader, branch, note->loop);
+        if (has_successor(branch, loop->header) && !leads_back(loop, note->block))
+            ARRAY_PUSH(arena, loop->ways_back, branch);
         if (shader->routine->has_waves && has_wave_operation(note->block))
             keep_in_loop(shader, loop, note->block);
+    }
+    FOR_EACH_BLOCK(block, shader->routine->source) {
+        const Loop *loop = map_get(&loops, BYTES_OF(block->label));
+        if (loop && loop->ways_back.count)
+            mark_way_back(shader, loop);
     }
 }
 

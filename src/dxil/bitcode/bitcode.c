@@ -18,6 +18,7 @@ static Writer new_writer(Ir *ir) {
 
 // The globals come last, when it is known which declarations are used.
 static Bytes write_module(Writer *writer) {
+    type_number(writer, LLVMMetadataTypeInContext(writer->ir->context)); // vkd3d looks for it
     start_metadata(writer);
     translate_named_metadata(writer, false);
     FOR_EACH_FUNCTION(function, writer->ir)

@@ -33,7 +33,7 @@ static const Abbreviation function_abbreviations[] = {
     {CODE_SAME_LINE, {{0}}},
 };
 static const Abbreviation constant_abbreviations[] = {
-    {CONSTANT_INTEGER, {PIECES(8)}}, {CONSTANT_FLOAT, {FIXED(32)}}, {CONSTANT_TYPE, {PIECES(6)}},
+    {CONSTANT_INTEGER, {PIECES(8)}},  {CONSTANT_TYPE, {PIECES(6)}},
     {CONSTANT_DATA, {MANY, PIECES(8)}}, // vkd3d-proton reads no wider pieces
 };
 static const Abbreviation metadata_abbreviations[] = {

@@ -75,6 +75,7 @@ static uint32_t translate_type(Writer *writer, LLVMTypeRef type) {
     uint32_t start = begin_record(writer);
     switch (LLVMGetTypeKind(type)) {
     case LLVMVoidTypeKind: return end_shared_type(writer, start, TYPE_CODE_VOID);
+    case LLVMMetadataTypeKind: return end_shared_type(writer, start, TYPE_CODE_METADATA);
     case LLVMHalfTypeKind: return end_shared_type(writer, start, TYPE_CODE_HALF);
     case LLVMFloatTypeKind: return end_shared_type(writer, start, TYPE_CODE_FLOAT);
     case LLVMDoubleTypeKind: return end_shared_type(writer, start, TYPE_CODE_DOUBLE);

@@ -74,6 +74,7 @@ typedef struct Slot {
     uint32_t offset; // from the value's address
     LLVMTypeRef type;
     LLVMValueRef value;
+    ElementType declared; // in HLSL
 } Slot;
 
 typedef ARRAY(Slot) Slots;

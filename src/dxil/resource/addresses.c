@@ -7,6 +7,7 @@ typedef struct Cursor {
     const ReflectedType *member;
     uint32_t dimension;   // the next of the member's arrays
     uint32_t lane_stride; // of a matrix's column; otherwise 0
+    ElementType declared;
 } Cursor;
 
 // Steps into a part, and gives the distance from one part to the next: for a struct, the member's offset.
@@ -18,7 +19,9 @@ static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
     switch (whole->opcode) {
     case SpvOpTypeStruct: {
         const ReflectedMember *inner = &member->structure->members.items[index];
-        *cursor = (Cursor){.type = cursor->type, .member = &inner->type};
+        *cursor = (Cursor){.type = cursor->type,
+                           .member = &inner->type,
+                           .declared = inner->declared ? inner->declared->element : ELEMENT_NONE};
         return inner->offset;
     }
     case SpvOpTypeMatrix: {
@@ -61,7 +64,7 @@ static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t off
     LLVMTypeRef type = lift_type(&shader->lifter, cursor.type);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
-        ARRAY_PUSH(shader->ir->arena, *slots, (Slot){offset, type, value});
+        ARRAY_PUSH(shader->ir->arena, *slots, (Slot){offset, type, value, cursor.declared});
     if (!ir_part_count(type) || !count_copied_parts(shader, type))
         return;
     Parts parts = value ? parts_of(shader->ir, value) : (Parts){0};

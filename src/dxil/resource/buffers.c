@@ -134,8 +134,9 @@ static Slots packed_slots(Shader *shader, LLVMTypeRef type, LLVMValueRef value) 
     LLVMTypeRef scalar = ir_scalar_type(type);
     Slots slots = {0};
     for (uint32_t i = 0; i < lane_count(type); i++)
-        ARRAY_PUSH(shader->ir->arena, slots,
-                   (Slot){i * scalar_bytes(shader, scalar), scalar, value ? lane_at(shader, value, i) : NULL});
+        ARRAY_PUSH(
+            shader->ir->arena, slots,
+            (Slot){i * scalar_bytes(shader, scalar), scalar, value ? lane_at(shader, value, i) : NULL, ELEMENT_NONE});
     return slots;
 }
 

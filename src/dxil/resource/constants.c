@@ -30,13 +30,14 @@ static LLVMValueRef load_row(Shader *shader, const Address *address, LLVMValueRe
 
 static LLVMValueRef load_aligned(RowReader *reader, uint32_t offset, LLVMTypeRef type) {
     Shader *shader = reader->shader;
+    uint32_t room = (uint32_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(shader->ir->module), type);
     uint32_t number = offset / ROW_SIZE, slot = number % COUNT_OF(reader->recent);
     if (reader->recent[slot].type != type || reader->recent[slot].number != number) {
         reader->recent[slot].number = number;
         reader->recent[slot].type = type;
         reader->recent[slot].result = load_row(shader, reader->address, ir_number(shader->ir, number), type);
     }
-    return ir_extract(shader->ir, reader->recent[slot].result, offset % ROW_SIZE / scalar_bytes(shader, type));
+    return ir_extract(shader->ir, reader->recent[slot].result, offset % ROW_SIZE / room);
 }
 
 static LLVMValueRef pick(Ir *ir, LLVMValueRef offset, uint32_t bit, LLVMValueRef clear, LLVMValueRef set) {
@@ -75,12 +76,28 @@ static LLVMValueRef load_by_words(RowReader *reader, const Slot *slot) {
     return LLVMBuildBitCast(ir->builder, word, slot->type, "");
 }
 
+// A number of minimum precision takes a word, but DXC's load names the narrow type.
+static LLVMValueRef load_as_declared(RowReader *reader, const Slot *slot) {
+    Ir *ir = reader->shader->ir;
+    uint32_t offset = reader->address->offset + slot->offset;
+    switch (reader->shader->has_min_precision ? slot->declared : ELEMENT_NONE) {
+    case ELEMENT_FLOAT16:
+        return LLVMBuildFPCast(ir->builder, load_aligned(reader, offset, LLVMHalfTypeInContext(ir->context)),
+                               slot->type, "");
+    case ELEMENT_INT16:
+    case ELEMENT_UINT16:
+        return LLVMBuildIntCast2(ir->builder, load_aligned(reader, offset, LLVMInt16TypeInContext(ir->context)),
+                                 slot->type, slot->declared == ELEMENT_INT16, "");
+    default: return load_aligned(reader, offset, slot->type);
+    }
+}
+
 void load_constants(Shader *shader, const Address *address, Slots slots) {
     RowReader reader = {.shader = shader, .address = address};
     bool holds_only_words = address->buffer.resource->kind == KIND_TEXTURE_BUFFER;
     FOR_EACH(Slot, slot, slots) {
         if (!holds_only_words && !address->computed)
-            slot->value = load_aligned(&reader, address->offset + slot->offset, slot->type);
+            slot->value = load_as_declared(&reader, slot);
         else if (!holds_only_words && scalar_bytes(shader, slot->type) == WORD_SIZE)
             slot->value = load_word(&reader, slot->offset, slot->type);
         else

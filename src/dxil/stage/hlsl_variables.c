@@ -98,6 +98,9 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
                                       qualified(stage, qualifiers, variable->result, NO_MEMBER), variable);
     Shape shape = shape_of(facts, scalar_count(stage, type));
     Slot rows[SIGNATURE_SCALARS];
+    if (element->kind == SV_TARGET && shape.rows > 1 &&
+        shape.rows * shape.columns == shape.matrix_rows * shape.matrix_columns && is_strict(stage->shader))
+        stage_error(stage, variable, "SV_Target cannot be a matrix that takes several rows [matrix-target]");
     element->columns = shape.columns;
     if (facts[ELEMENT_FLAGS] & ELEMENT_OF_PATCH_FUNCTION && qualifiers.is_per_vertex &&
         (may_refer || qualifiers.is_output))
