@@ -119,7 +119,7 @@ static const char *find_fault(Arena *arena, const RootSignature *signature, Clai
 }
 
 static const char *introduce(Arena *arena, const char *fault) {
-    return fault ? text_format(arena, "in the root signature: %s", fault) : NULL;
+    return fault ? text_format(arena, "in the root signature: %s [invalid-root-signature]", fault) : NULL;
 }
 
 const char *root_signature_compile(Arena *arena, const char *text, RootSignatureVersion version,
@@ -167,22 +167,23 @@ static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, c
         else
             return NULL;
     }
-    return text_format(arena, "the root signature %s %s", fault, spell_binding(arena, binding));
+    return text_format(arena, "the root signature %s %s [root-signature-mismatch]", fault,
+                       spell_binding(arena, binding));
 }
 
 const char *root_signature_check(Arena *arena, Bytes compiled, Container shader) {
     Metadata metadata;
     if (!read_container_metadata(arena, shader, &metadata))
-        return "the container has no shader, or a damaged one";
+        return "the container has no shader, or a damaged one [damaged-container]";
     KilnStage stage = read_program_part(container_part(shader, "DXIL")).stage;
     ShaderBindings bindings = shader_bindings(arena, &metadata);
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
-        return "the root signature is damaged, or of a version after 1.1";
+        return "the root signature is damaged, or of a version after 1.1 [damaged-container]";
     Claims claims = claims_of(arena, &signature);
     const char *fault = introduce(arena, find_fault(arena, &signature, claims));
     if (!fault && bindings.count && signature.flags & stage_facts[stage].denying_flag)
-        return text_format(arena, "the root signature has %s, but the shader uses %s",
+        return text_format(arena, "the root signature has %s, but the shader uses %s [root-signature-mismatch]",
                            root_word_for(&root_flags_form, stage_facts[stage].denying_flag),
                            spell_binding(arena, bindings.items));
     for (uint32_t i = 0; i < bindings.count && !fault; i++)

@@ -67,7 +67,8 @@ static LLVMValueRef barrier(Shader *shader, const uint32_t *scopes, bool waits) 
     bool has_group = stage_has_groups(stage) || stage == KILN_STAGE_LIBRARY;
     bool is_of_shared = semantics & SpvMemorySemanticsWorkgroupMemoryMask;
     if (!has_group && (waits || (is_of_shared && shader->request->is_from_hlsl)))
-        return dxil_error(shader, "only compute, mesh and amplification shaders have barriers for a group");
+        return dxil_error(
+            shader, "only compute, mesh and amplification shaders have barriers for a group [barrier-without-group]");
     uint32_t mode = is_of_shared && has_group ? BARRIER_SHARED_MEMORY : 0;
     if (semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask))
         mode |= has_group && (scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup) ? BARRIER_GROUP_VIEWS

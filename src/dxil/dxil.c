@@ -31,7 +31,7 @@ static void choose_entry_point(Shader *shader) {
         return;
     const EntryPoint *entry = requested_entry_point(shader->module, shader->request);
     if (!entry) {
-        dxil_error(shader, "the module has no entry point '%s'", shader->request->entry);
+        dxil_error(shader, "the module has no entry point '%s' [dxil-entry-point-missing]", shader->request->entry);
     } else if (stage_of_model(entry->model) < KILN_STAGE_RAY_GENERATION) {
         shader->entry = entry;
         shader->stage = stage_of_model(entry->model);
@@ -138,6 +138,6 @@ Bytes dxil_from_ir(Ir *ir, const LlvmRequest *request) {
         return write_bitcode(ir);
     ir_fail(ir, KILN_SEVERITY_UNSUPPORTED,
             "a container from IR for the dxil triple, which --emit dxil-bitcode writes as it is; IR for "
-            "spirv-unknown-vulkan gives a container");
+            "spirv-unknown-vulkan gives a container [dxil-triple-container]");
     return (Bytes){0};
 }

@@ -195,7 +195,7 @@ void finish_loops(Shader *shader) {
     for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
         LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
         if (!map_get(&ending, BYTES_OF(block)))
-            dxil_error_at(shader, call, "this loop never ends, which Direct3D does not allow");
+            dxil_error_at(shader, call, "this loop never ends, which Direct3D does not allow [endless-loop]");
         LLVMInstructionEraseFromParent(call);
     }
 }

@@ -210,11 +210,15 @@ static void check_use(Shader *shader, DxOperation operation) {
         require_model(shader, row->model, spoken_name(arena, operation));
     if (!(row->stages >> stage & 1))
         dxil_error(shader,
-                   dx_takes_derivatives(operation) ? "%s needs derivatives, which the %s stage does not have"
-                                                   : "%s cannot be used in the %s stage",
+                   dx_takes_derivatives(operation)
+                       ? "%s needs derivatives, which the %s stage does not have [no-derivatives]"
+                       : "%s cannot be used in the %s stage [operation-in-stage]",
                    spoken_name(arena, operation), stage_names(stage)->name);
-    if (IN_GROUPS >> stage & 1 && dx_takes_derivatives(operation))
+    if (IN_GROUPS >> stage & 1 && dx_takes_derivatives(operation)) {
         require_model(shader, MODEL_OF_GROUP_DERIVATIVES, "a derivative outside of a pixel shader");
+        if (shader->validator < 8)
+            dxil_error(shader, "a derivative outside of a pixel shader needs validator 1.8 [validator-too-old]");
+    }
     shader->routine->has_waves |= row->effect == EFFECT_WRITES && dx_is_wave_operation(operation);
 }
 
@@ -245,8 +249,8 @@ LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload
     const Row *row = &rows[operation];
     check_use(shader, operation);
     if (overload && !dx_has_overload(operation, overload)) {
-        dxil_error(shader, "Direct3D does not have %s for the type %s", spoken_name(ir->arena, operation),
-                   *overload_name(overload) ? overload_name(overload) : "i8");
+        dxil_error(shader, "Direct3D does not have %s for the type %s [operation-type]",
+                   spoken_name(ir->arena, operation), *overload_name(overload) ? overload_name(overload) : "i8");
         return LLVMGetPoison(type_of_letter(shader, strchr("vRC", *row->signature) ? '4' : *row->signature, overload));
     }
     LLVMValueRef all[MOST_ARGUMENTS] = {ir_number(ir, operation)};

@@ -110,8 +110,10 @@ bool count_copied_parts(Shader *shader, LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         shader->copied_parts += ir_part_count(type);
     if (shader->copied_parts > MOST_COPIED_PARTS)
-        dxil_error(shader, "copying and clearing arrays and structs takes more than the limit of %d loads and stores",
-                   MOST_COPIED_PARTS);
+        dxil_error(
+            shader,
+            "copying and clearing arrays and structs takes more than the limit of %d loads and stores [copy-limit]",
+            MOST_COPIED_PARTS);
     return !has_failed(shader);
 }
 

@@ -61,8 +61,9 @@ void check_shared_memory(Shader *shader, const Routine *routine) {
              most = routine->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
     shader->lifter.current = routine->source->header;
     if (size && !stage_has_groups(routine->stage))
-        dxil_error(shader, "only compute, mesh and amplification shaders have group shared memory");
+        dxil_error(shader,
+                   "only compute, mesh and amplification shaders have group shared memory [shared-memory-stage]");
     if (size > most)
-        dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu",
+        dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu [shared-memory-size]",
                    (unsigned long long)size, (unsigned long long)most);
 }

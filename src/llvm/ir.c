@@ -33,7 +33,7 @@ void ir_refuse(Ir *ir, LLVMValueRef instruction, const char *problem) {
     if (ir->diagnostics->error_count)
         return;
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-    ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "%s, in @%s: %s", problem, ir_name(function),
+    ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "%s, in @%s: %s [unsupported-ir]", problem, ir_name(function),
             text_trim(ir->arena, bytes_of(LLVMPrintValueToString(instruction))));
 }
 

@@ -304,7 +304,7 @@ static void translate_instruction(Writer *writer, LLVMValueRef instruction) {
                                       : end_record(writer, start, add_operands(writer, instruction, opcode));
     if (!record.code) {
         if (opcode != LLVMFreeze && !is_hint(instruction))
-            ir_refuse(writer->ir, instruction, "DXIL for this instruction");
+            ir_refuse(writer->ir, instruction, "DXIL for this instruction [not-in-dxil]");
         return;
     }
     bool has_result = LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind;

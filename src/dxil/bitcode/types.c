@@ -49,7 +49,7 @@ static uint32_t translate_struct(Writer *writer, LLVMTypeRef type) {
 
 static uint32_t refuse_type(Writer *writer, LLVMTypeRef type) {
     char *spelling = LLVMPrintTypeToString(type);
-    ir_fail(writer->ir, KILN_SEVERITY_ERROR, "DXIL has no type %s", spelling);
+    ir_fail(writer->ir, KILN_SEVERITY_ERROR, "DXIL has no type %s [not-in-dxil]", spelling);
     LLVMDisposeMessage(spelling);
     return 0;
 }

@@ -3,7 +3,7 @@
 
 static void refuse_value(Writer *writer, LLVMValueRef value) {
     char *spelling = LLVMPrintValueToString(value);
-    ir_fail(writer->ir, KILN_SEVERITY_ERROR, "DXIL cannot express %.200s", spelling);
+    ir_fail(writer->ir, KILN_SEVERITY_ERROR, "DXIL cannot express %.200s [not-in-dxil]", spelling);
     LLVMDisposeMessage(spelling);
 }
 

@@ -105,7 +105,8 @@ static void add_pointer_attributes(const Ir *ir, const Linked *linked, uint32_t 
 
 static const char *claim_name(Shader *shader, const char *name) {
     if (LLVMGetNamedFunction(shader->ir->module, name))
-        dxil_error(shader, "the library has two functions that the linker would know as '%s'", name + (*name == '\1'));
+        dxil_error(shader, "the library has two functions that the linker would know as '%s' [duplicate-link-name]",
+                   name + (*name == '\1'));
     return name;
 }
 

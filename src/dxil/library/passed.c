@@ -154,7 +154,9 @@ uint32_t passed_size(const Shader *shader, LLVMTypeRef type) {
 
 static Passed within_limit(Shader *shader, Passed passed) {
     if (passed_size(shader, passed.type) > MOST_PASSED_BYTES)
-        dxil_error(shader, "a payload or a linked function's parameter is larger than %d bytes, which is the limit",
+        dxil_error(shader,
+                   "a payload or a linked function's parameter is larger than %d bytes, which is the limit "
+                   "[payload-too-large]",
                    MOST_PASSED_BYTES);
     return passed;
 }

@@ -119,7 +119,7 @@ LLVMValueRef load_resource(Shader *shader, Pointer pointer) {
 
 static bool is_writable(Shader *shader, const Resource *buffer) {
     if (buffer && buffer->resource_class != CLASS_UAV)
-        return !dxil_error(shader, "'%s' cannot be written", buffer->name);
+        return !dxil_error(shader, "'%s' cannot be written [read-only-buffer]", buffer->name);
     return buffer;
 }
 
@@ -185,6 +185,7 @@ LLVMValueRef lift_counter(Shader *shader, const Instruction *instruction) {
     if (!buffer.resource)
         return nothing(shader);
     if (buffer.resource->is_coherent && !buffer.resource->is_in_heap)
-        return dxil_error(shader, "'%s' has a counter, so it cannot be globallycoherent", buffer.resource->name);
+        return dxil_error(shader, "'%s' has a counter, so it cannot be globallycoherent [coherent-counter]",
+                          buffer.resource->name);
     return dx_call(shader, DX_BUFFER_UPDATE_COUNTER, NULL, VALUES(buffer.handle, operand(shader, instruction, 3)));
 }

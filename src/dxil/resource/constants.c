@@ -17,7 +17,8 @@ typedef struct RowReader {
 void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load) {
     LLVMValueRef row = LLVMGetOperand(load, HANDLE_OPERAND + 1);
     if (LLVMIsAConstantInt(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size)
-        dxil_error_at(shader, load, "an index leads past the end of the constant buffer '%s'", buffer->name);
+        dxil_error_at(shader, load, "an index leads past the end of the constant buffer '%s' [constant-buffer-index]",
+                      buffer->name);
 }
 
 static LLVMValueRef load_row(Shader *shader, const Address *address, LLVMValueRef row, LLVMTypeRef type) {

@@ -45,17 +45,18 @@ void start_resources(Shader *shader) {
 static void check_declaration(Shader *shader, const Resource *resource) {
     uint32_t size = resource->reflected->shape.size;
     if (resource->kind == KIND_CONSTANT_BUFFER && size > LARGEST_CONSTANT_BUFFER)
-        dxil_error(shader, "'%s' has %u bytes, and in Direct3D a constant buffer has at most %d", resource->name, size,
-                   LARGEST_CONSTANT_BUFFER);
+        dxil_error(shader, "'%s' has %u bytes, and in Direct3D a constant buffer has at most %d [constant-buffer-size]",
+                   resource->name, size, LARGEST_CONSTANT_BUFFER);
     if (resource->kind == KIND_STRUCTURED_BUFFER && size > LARGEST_ELEMENT)
-        dxil_error(shader, "an element of '%s' has %u bytes, and in Direct3D it has at most %d", resource->name, size,
-                   LARGEST_ELEMENT);
+        dxil_error(shader, "an element of '%s' has %u bytes, and in Direct3D it has at most %d [element-size]",
+                   resource->name, size, LARGEST_ELEMENT);
     if (resource->is_ordered && shader->stage != KILN_STAGE_FRAGMENT && shader->stage != KILN_STAGE_LIBRARY)
-        dxil_error(shader, "only a pixel shader can use the rasterizer-ordered view '%s'", resource->name);
+        dxil_error(shader, "only a pixel shader can use the rasterizer-ordered view '%s' [ordered-view-stage]",
+                   resource->name);
     if (resource->is_in_heap)
         require_model(shader, 6, "a descriptor heap");
     else if (resource->first == NO_REGISTER && shader->stage != KILN_STAGE_LIBRARY)
-        dxil_error(shader, "'%s' needs a binding, from which its register follows", resource->name);
+        dxil_error(shader, "'%s' needs a binding, from which its register follows [binding-needed]", resource->name);
     if (resource->resource_class == CLASS_UAV && is_multisampled(resource->kind))
         require_model(shader, 7, "a writable multisampled texture");
 }
@@ -104,11 +105,12 @@ static Resource *resource_at(Shader *shader, const Pointer *pointer, bool of_sam
     bool is_combined = kind_of(shader, innermost_type(&shader->lifter, pointer->type)) == SpvOpTypeSampledImage;
     Resource *resource = pair[of_sampler] || is_combined ? pair[of_sampler] : pair[!of_sampler];
     if (pointer->root->opcode != SpvOpVariable || pointer->storage == SpvStorageClassFunction)
-        dxil_error(shader, "Direct3D must know which resource is used here");
+        dxil_error(shader, "Direct3D must know which resource is used here [unknown-resource]");
     else if (!resource)
-        dxil_error(shader, "Direct3D has no resource like '%s'", name_of(&shader->lifter, pointer->root->result));
+        dxil_error(shader, "Direct3D has no resource like '%s' [not-in-direct3d]",
+                   name_of(&shader->lifter, pointer->root->result));
     else if (pointer->depth < resource->reflected->type.dimensions.count)
-        dxil_error(shader, "the array of resources '%s' cannot be copied", resource->name);
+        dxil_error(shader, "the array of resources '%s' cannot be copied [unknown-resource]", resource->name);
     else
         return resource;
     return NULL;
@@ -144,7 +146,7 @@ Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
     const Instruction *source = descriptor_source(shader->module, id, of_sampler);
     bool is_pointer = is_pointer_id(shader, source->result);
     if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect || (!is_pointer && source->opcode != SpvOpLoad)) {
-        dxil_error(shader, "Direct3D must know which resource is used here");
+        dxil_error(shader, "Direct3D must know which resource is used here [unknown-resource]");
         return (Descriptor){0};
     }
     Pointer pointer = pointer_of(shader, is_pointer ? source->result : source->operands[0]);

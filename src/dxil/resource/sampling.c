@@ -23,7 +23,8 @@ static bool has_comparing_sampler(const Sampling *sampling) {
 
 static void check_sampler(const Sampling *sampling, bool compares) {
     if (compares != has_comparing_sampler(sampling))
-        dxil_error(sampling->shader, "in Direct3D a sampler either compares or does not, and '%s' is used both ways",
+        dxil_error(sampling->shader,
+                   "in Direct3D a sampler either compares or does not, and '%s' is used both ways [sampler-comparison]",
                    sampling->sampler->name);
 }
 
@@ -83,7 +84,7 @@ static void check_sampled(const Sampling *sampling, LLVMTypeRef scalar, bool com
     if (compares && texture->kind == KIND_TEXTURE_3D)
         dxil_lacks(shader, "comparisons on 3D textures");
     else if (scalar_bytes(shader, scalar) > WORD_SIZE || (compares && element < ELEMENT_FLOAT16))
-        dxil_error(shader, "the elements of '%s' cannot be sampled in this way", texture->name);
+        dxil_error(shader, "the elements of '%s' cannot be sampled in this way [sampled-element]", texture->name);
     else if (element < ELEMENT_FLOAT16)
         require_model(shader, 7, "sampling a texture of integers");
 }
@@ -136,7 +137,7 @@ static LLVMValueRef gather_at(Sampling sampling, const Instruction *instruction,
     if (detail == ir_number(shader->ir, GATHER_RAW))
         return finish_sampling(&sampling, DX_TEXTURE_GATHER_RAW, ir_scalar_type(type));
     if (texel_overload(shader, type) != ir_scalar_type(type))
-        dxil_error(shader, "64-bit numbers can be gathered only with GatherRaw");
+        dxil_error(shader, "64-bit numbers can be gathered only with GatherRaw [sampled-element]");
     append(shader, &sampling.arguments, detail);
     return finish_sampling(&sampling, DX_TEXTURE_GATHER, texel_overload(shader, type));
 }
@@ -192,7 +193,7 @@ LLVMValueRef lift_feedback(Shader *shader, const Instruction *instruction) {
     if (sampling.texture->resource_class != CLASS_SRV ||
         sampling.texture->kind !=
             (feedback.resource->kind == KIND_FEEDBACK_2D ? KIND_TEXTURE_2D : KIND_TEXTURE_2D_ARRAY))
-        return dxil_error(shader, "'%s' cannot hold the feedback of '%s'", feedback.resource->name,
+        return dxil_error(shader, "'%s' cannot hold the feedback of '%s' [feedback-shape]", feedback.resource->name,
                           sampling.texture->name);
     append_floats(&sampling, operand(shader, instruction, 5), coordinate_count(sampling.texture->kind), LANES);
     uint32_t next = 6;

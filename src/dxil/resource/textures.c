@@ -96,8 +96,8 @@ void check_offset(Shader *shader, LLVMValueRef offset) {
             require_model(shader, MODEL_OF_ANY_OFFSET, "a texel offset that is not a constant");
         else if ((amount < LEAST_OFFSET || amount > MOST_OFFSET) &&
                  (shader->model < MODEL_OF_ANY_OFFSET || !shader->request->is_from_hlsl))
-            dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld", LEAST_OFFSET, MOST_OFFSET,
-                       amount);
+            dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld [texel-offset-range]",
+                       LEAST_OFFSET, MOST_OFFSET, amount);
     }
 }
 

@@ -92,7 +92,8 @@ static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
     int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
     int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE_OPERAND + 1));
     if (*known && *known != step && !buffer->is_in_heap && survey->shader->stage != KILN_STAGE_LIBRARY)
-        dxil_error_at(survey->shader, call, "one shader cannot both increment and decrement the counter of '%s'",
+        dxil_error_at(survey->shader, call,
+                      "one shader cannot both increment and decrement the counter of '%s' [counter-direction]",
                       buffer->name);
     *known = step;
     buffer->has_counter = true;
@@ -108,7 +109,8 @@ static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
     survey->flags |= handle_flags(shader, resource);
     append(shader, &survey->stand_ins, stand_in);
     if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
-        dxil_error_at(shader, stand_in, "the index %d is outside '%s'", (int32_t)number_in(index), resource->name);
+        dxil_error_at(shader, stand_in, "the index %d is outside '%s' [resource-index]", (int32_t)number_in(index),
+                      resource->name);
 }
 
 static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation) {
@@ -167,8 +169,8 @@ static void check_overlaps(Shader *shader, ResourceList list) {
         const Resource *earlier = sorted[i - 1], *later = sorted[i];
         shader->lifter.current = later->first_use;
         if (earlier->space == later->space && later->first != NO_REGISTER && later->first <= last_register(earlier))
-            dxil_error(shader, "'%s' and '%s' both take register %c%u of space %u", earlier->name, later->name,
-                       REGISTER_LETTERS[later->resource_class], later->first, later->space);
+            dxil_error(shader, "'%s' and '%s' both take register %c%u of space %u [register-overlap]", earlier->name,
+                       later->name, REGISTER_LETTERS[later->resource_class], later->first, later->space);
     }
 }
 

@@ -70,7 +70,7 @@ static Ways ways_to(Stage *stage, Pointer pointer) {
     const StageVariable *variable = stage->variables[pointer.root->result];
     Ways ways = {0};
     if (!variable || !variable->slots.count)
-        dxil_error(stage->shader, "'%s' is not among the entry point's inputs and outputs",
+        dxil_error(stage->shader, "'%s' is not among the entry point's inputs and outputs [stage-variable-access]",
                    name_of(&stage->shader->lifter, pointer.root->result));
     else
         follow(stage, (Way){variable->slots.items, variable->is_per_vertex ? pointer.steps[0].index : NULL, NULL, NULL},
@@ -132,7 +132,7 @@ static LLVMValueRef at_vertex(Stage *stage, const Way *way, LLVMValueRef vertex)
     enum { CORNERS = 3 };
     Ir *ir = stage->ir;
     if (LLVMIsAConstantInt(vertex) && LLVMConstIntGetZExtValue(vertex) >= CORNERS)
-        dxil_error(stage->shader, "a triangle's vertices are numbered 0, 1 and 2");
+        dxil_error(stage->shader, "a triangle's vertices are numbered 0, 1 and 2 [vertex-index]");
     if (LLVMIsAConstantInt(vertex))
         return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, vertex, NULL);
     LLVMValueRef value = at_vertex(stage, way, ir_number(ir, 0));
@@ -147,12 +147,13 @@ static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *readin
     const Element *element = way->slot->element;
     bool is_constant = element->interpolation == INTERPOLATION_CONSTANT;
     if (reading->operation == DX_ATTRIBUTE_AT_VERTEX && !is_constant)
-        dxil_error(stage->shader, "GetAttributeAtVertex needs an input that is declared nointerpolation");
+        dxil_error(stage->shader,
+                   "GetAttributeAtVertex needs an input that is declared nointerpolation [evaluated-input]");
     else if (reading->operation != DX_ATTRIBUTE_AT_VERTEX && is_constant && !stage->is_from_hlsl)
         return call_on(stage, DX_LOAD_INPUT, way, NULL, NULL);
     else if (element->role == ROLE_UNLISTED || element->operation ||
              (reading->operation != DX_ATTRIBUTE_AT_VERTEX && (is_constant || element->kind == SV_POSITION)))
-        dxil_error(stage->shader, "Direct3D cannot evaluate %s anew",
+        dxil_error(stage->shader, "Direct3D cannot evaluate %s anew [evaluated-input]",
                    is_constant ? "an input that is not interpolated" : "this system value");
     else if (reading->operation == DX_ATTRIBUTE_AT_VERTEX)
         return at_vertex(stage, way, reading->arguments[0]);
@@ -173,7 +174,7 @@ static LLVMValueRef read_way(Stage *stage, const Way *way, const Reading *readin
     if (element->point == HULL_POINT_OUT)
         return call_on(stage, DX_LOAD_OUTPUT_CONTROL_POINT, way, way->vertex, NULL);
     if (is_output(element)) {
-        dxil_error(stage->shader, "a mesh shader cannot read its outputs");
+        dxil_error(stage->shader, "a mesh shader cannot read its outputs [stage-variable-access]");
         return LLVMGetUndef(column_type(stage, element));
     }
     if (element->point == PIXEL_IN && way->vertex)
@@ -206,7 +207,7 @@ LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer) {
     if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT)
         return load_payload(stage, pointer);
     if (holds_indices(stage, pointer.root->result))
-        return dxil_error(shader, "a mesh shader cannot read its outputs");
+        return dxil_error(shader, "a mesh shader cannot read its outputs [stage-variable-access]");
     if (own_decoration(stage, pointer.root->result, NO_MEMBER, DIRECT3D_PHASE))
         return ir_integer(LLVMInt1TypeInContext(shader->ir->context), stage->is_in_patch_function);
     return read_value(stage, pointer, NULL);
@@ -246,7 +247,7 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
     if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT) {
         store_payload(stage, pointer, value);
     } else if (pointer.storage == SpvStorageClassInput) {
-        dxil_error(shader, "an input cannot be changed here: copy it first");
+        dxil_error(shader, "an input cannot be changed here: copy it first [stage-variable-access]");
     } else if (pointer.depth && holds_indices(stage, pointer.root->result)) {
         store_indices(stage, pointer, value);
     } else if (part_count(stage, pointer.type) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMStructTypeKind) {
@@ -316,7 +317,7 @@ LLVMValueRef lift_interpolation(Shader *shader, const Instruction *instruction) 
     if (!text_equal(instruction_set_of(&shader->lifter, instruction), "GLSL.std.450"))
         return NULL;
     if (stage->kind != KILN_STAGE_FRAGMENT)
-        return dxil_error(shader, "only a pixel shader can evaluate its inputs anew");
+        return dxil_error(shader, "only a pixel shader can evaluate its inputs anew [evaluated-input]");
     if (reading.operation == DX_EVAL_SNAPPED)
         for (uint32_t i = 0; i < 2; i++)
             reading.arguments[i] = snapped(stage, ir_extract(shader->ir, operand(shader, instruction, 3), i));

@@ -23,7 +23,8 @@ static LLVMValueRef counted_from_zero(Stage *stage, const Element *element, DxOp
         return LLVMBuildAdd(stage->ir->builder, index, ask(shader, first), "");
     if (shader->lifter.current == element->where)
         diagnose(stage->ir->diagnostics, KILN_SEVERITY_WARNING, module_location(shader->module, element->where->line),
-                 "before shader model 6.8 this index leaves out the draw's first %s, so that must be 0",
+                 "before shader model 6.8 this index leaves out the draw's first %s, so that must be 0 "
+                 "[first-vertex-ignored]",
                  first == DX_START_VERTEX_LOCATION ? "vertex" : "instance");
     return index;
 }
@@ -38,7 +39,7 @@ static LLVMValueRef sample_position(Stage *stage, uint32_t column) {
 
 static void refuse_unknown(Stage *stage, const Element *element) {
     if (!element->name && element->built_in != SpvBuiltInMax)
-        dxil_error(stage->shader, "Direct3D has no counterpart of the built-in %s",
+        dxil_error(stage->shader, "Direct3D has no counterpart of the built-in %s [not-in-direct3d]",
                    builtin_name(element->built_in) ? builtin_name(element->built_in) : "that is used here");
 }
 

@@ -32,16 +32,18 @@ static void check_system_value(Stage *stage, const Element *element) {
     uint32_t rows = element->indices.count, wanted_rows = factor_count(stage->properties.domain, element->kind),
              most_index = element->kind == SV_TARGET ? TARGET_COUNT - 1 : element->kind == SV_BARYCENTRICS;
     if (wanted_type(element))
-        stage_error(stage, element->where, "%s must be %s", element->name, wanted_type(element));
+        stage_error(stage, element->where, "%s must be %s [system-value-type]", element->name, wanted_type(element));
     if (element->role != ROLE_DISTANCE && element->indices.items[0] > most_index)
-        stage_error(stage, element->where, "the index of %s can be at most %u", element->name, most_index);
+        stage_error(stage, element->where, "the index of %s can be at most %u [system-value-index]", element->name,
+                    most_index);
     if (element->role != ROLE_DISTANCE && !is_factor && rows > 1)
-        stage_error(stage, element->where, "%s cannot be an array or a matrix", element->name);
+        stage_error(stage, element->where, "%s cannot be an array or a matrix [system-value-type]", element->name);
     if (is_factor && rows != wanted_rows)
-        stage_error(stage, element->where, "%s has %u values in this domain, not %u", element->name, wanted_rows, rows);
+        stage_error(stage, element->where, "%s has %u values in this domain, not %u [tessellation-factors]",
+                    element->name, wanted_rows, rows);
     if ((element->kind == SV_POSITION || element->kind == SV_BARYCENTRICS) &&
         element->interpolation == INTERPOLATION_CONSTANT)
-        stage_error(stage, element->where, "%s cannot be nointerpolation", element->name);
+        stage_error(stage, element->where, "%s cannot be nointerpolation [interpolation-mode]", element->name);
     if (element->kind == SV_BARYCENTRICS || element->kind == SV_SHADING_RATE)
         require_model_at(stage, element->where, element->kind == SV_BARYCENTRICS ? 1 : 4, element->name);
 }
@@ -52,28 +54,32 @@ static bool lacks_perspective(const Element *element) {
 
 static void check_pair(Stage *stage, const Element *earlier, const Element *element) {
     if (earlier != element && is_depth(earlier) && is_depth(element))
-        stage_error(stage, element->where, "a pixel shader can put out only one depth");
+        stage_error(stage, element->where, "a pixel shader can put out only one depth [two-depths]");
     if (earlier->stream != element->stream || !text_equal_ignoring_case(earlier->name, element->name))
         return;
     FOR_EACH(const uint32_t, index, element->indices) {
         FOR_EACH(const uint32_t, other, earlier->indices) {
             if (*index == *other && index != other)
-                stage_error(stage, element->where, "the semantic '%s%u' is used twice", element->name, *index);
+                stage_error(stage, element->where, "the semantic '%s%u' is used twice [semantic-used-twice]",
+                            element->name, *index);
         }
     }
     if (earlier != element && element->kind == SV_BARYCENTRICS &&
         lacks_perspective(earlier) == lacks_perspective(element))
-        stage_error(stage, element->where, "of two SV_Barycentrics, exactly one must be noperspective");
+        stage_error(stage, element->where,
+                    "of two SV_Barycentrics, exactly one must be noperspective [two-barycentrics]");
 }
 
 static void check_element(Stage *stage, Signature signature, const Element *element) {
     if (strlen(element->name) > MOST_NAME_LENGTH)
-        stage_error(stage, element->where, "a semantic can have at most %d characters", MOST_NAME_LENGTH);
+        stage_error(stage, element->where, "a semantic can have at most %d characters [semantic-length]",
+                    MOST_NAME_LENGTH);
     if (!is_float(element) && element->interpolation > INTERPOLATION_CONSTANT)
-        stage_error(stage, element->where, "%s cannot be interpolated, because it is not a float",
+        stage_error(stage, element->where, "%s cannot be interpolated, because it is not a float [interpolation-mode]",
                     element_text(stage, element));
     if (element->stream && stage->properties.output_topology != 1)
-        stage_error(stage, element->where, "a geometry shader with several streams can put out only points");
+        stage_error(stage, element->where,
+                    "a geometry shader with several streams can put out only points [stream-topology]");
     if (element->kind)
         check_system_value(stage, element);
     for (uint32_t i = 0; i <= element->id; i++)
@@ -86,7 +92,8 @@ static void check_conservative_depth(Stage *stage) {
     if (position && position->interpolation == INTERPOLATION_FLAT_LINEAR && !runs_for_each_sample(stage) &&
         (find_element(signatures[SIGNATURE_OUTPUT], SV_DEPTH_LESS_EQUAL) ||
          find_element(signatures[SIGNATURE_OUTPUT], SV_DEPTH_GREATER_EQUAL)))
-        stage_error(stage, position->where, "with a conservative depth, SV_Position must be 'centroid' or 'sample'");
+        stage_error(stage, position->where,
+                    "with a conservative depth, SV_Position must be 'centroid' or 'sample' [conservative-depth]");
 }
 
 void check_elements(Stage *stage) {
@@ -99,13 +106,13 @@ void check_elements(Stage *stage) {
     check_conservative_depth(stage);
     for (SemanticKind kind = SV_EDGE_FACTOR; kind <= SV_INSIDE_FACTOR && stage->kind == KILN_STAGE_HULL; kind++) {
         if (factor_count(stage->properties.domain, kind) && !find_element(stage->signatures[SIGNATURE_PATCH], kind))
-            stage_error(stage, NULL, "the patch function must put out %s", semantic_name(kind));
+            stage_error(stage, NULL, "the patch function must put out %s [tessellation-factors]", semantic_name(kind));
     }
 }
 
 static void limit(Stage *stage, uint64_t value, uint32_t most, const char *what) {
     if (value > most)
-        stage_error(stage, NULL, "Direct3D allows at most %u %s, and this shader has %llu", most, what,
+        stage_error(stage, NULL, "Direct3D allows at most %u %s, and this shader has %llu [stage-limit]", most, what,
                     (unsigned long long)value);
 }
 
@@ -123,7 +130,7 @@ static void check_group(Stage *stage) {
     limit(stage, MIN((uint64_t)threads[0] * threads[1], UINT32_MAX) * threads[2], is_compute ? 1024 : 128,
           "threads in a group of this stage");
     if (!threads[0] || !threads[1] || !threads[2])
-        stage_error(stage, NULL, "the sizes of a thread group must be positive");
+        stage_error(stage, NULL, "the sizes of a thread group must be positive [stage-limit]");
     limit(stage, stage->properties.payload_size, 16 * 1024, "bytes of payload");
 }
 
@@ -149,7 +156,7 @@ static void check_geometry(Stage *stage) {
           "scalars in all the vertices from a geometry shader");
     limit(stage, properties->instances, 32, "instances of a geometry shader");
     if (!properties->instances)
-        stage_error(stage, NULL, "a geometry shader needs at least one instance");
+        stage_error(stage, NULL, "a geometry shader needs at least one instance [stage-limit]");
 }
 
 void check_sizes(Stage *stage) {
@@ -173,9 +180,9 @@ void check_quads(Stage *stage) {
     Values instructions = ir_instructions(stage->ir, stage->function);
     FOR_EACH(LLVMValueRef, instruction, instructions) {
         if (dx_takes_derivatives(dx_operation_of(*instruction)))
-            stage_error(
-                stage, NULL,
-                "this shader takes derivatives, so for Direct3D its group must be a row of a multiple of 4 threads%s",
-                wants_linear ? "" : ", or have even sizes along x and y");
+            stage_error(stage, NULL,
+                        "this shader takes derivatives, so for Direct3D its group must be a row of a multiple of 4 "
+                        "threads%s [quad-layout]",
+                        wants_linear ? "" : ", or have even sizes along x and y");
     }
 }

@@ -180,14 +180,17 @@ static Interpolation interpolation_of(const Element *element, Qualifiers qualifi
 static void refuse_semantic(Stage *stage, const Element *element) {
     const char *direction = is_output(element) ? "output" : "input";
     if (element->kind == SV_UNKNOWN)
-        stage_error(stage, element->where, "'%s' is not a system value", element->name);
+        stage_error(stage, element->where, "'%s' is not a system value [system-value-unknown]", element->name);
     else if (element->point == GROUP_OUT)
-        stage_error(stage, element->where, "this stage has no outputs such as '%s'", element->name);
+        stage_error(stage, element->where, "this stage has no outputs such as '%s' [system-value-place]",
+                    element->name);
     else if (element->kind)
-        stage_error(stage, element->where, "%s cannot be an %s of this stage%s", names[element->kind], direction,
+        stage_error(stage, element->where, "%s cannot be an %s of this stage%s [system-value-place]",
+                    names[element->kind], direction,
                     element->point & (MESH_POINTS | GEOMETRY_VERTEX_IN | PATCH_POINTS) ? " in this place" : "");
     else
-        stage_error(stage, element->where, "this %s must be a system value, and '%s' is not", direction, element->name);
+        stage_error(stage, element->where, "this %s must be a system value, and '%s' is not [system-value-needed]",
+                    direction, element->name);
 }
 
 static void interpret(Stage *stage, Element *element) {
@@ -226,10 +229,12 @@ Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qual
         element->scalar = SCALAR_KIND_UINT;
     element->interpolation = interpolation_of(element, qualifiers);
     if (!element->scalar)
-        stage_error(stage, where, "Direct3D passes only 16-bit and 32-bit numbers between stages, and '%s' is neither",
-                    name ? name : "this");
+        stage_error(
+            stage, where,
+            "Direct3D passes only 16-bit and 32-bit numbers between stages, and '%s' is neither [signature-type]",
+            name ? name : "this");
     if (element->stream >= STREAM_COUNT)
-        stage_error(stage, where, "Direct3D has only %d streams", STREAM_COUNT);
+        stage_error(stage, where, "Direct3D has only %d streams [stage-limit]", STREAM_COUNT);
     return element;
 }
 
@@ -295,14 +300,14 @@ Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_ver
     Id type = pointee_of(stage->shader, variable->result);
     record->is_per_vertex = is_per_vertex;
     if (is_per_vertex && definition_of(lifter, type)->opcode != SpvOpTypeArray) {
-        stage_error(stage, variable, "'%s' must be an array, with an element for each vertex",
+        stage_error(stage, variable, "'%s' must be an array, with an element for each vertex [signature-type]",
                     name_of(lifter, variable->result));
         return 0;
     }
     type = is_per_vertex ? part_type(lifter, type, 0) : type;
     if (scalar_count(stage, type) <= SIGNATURE_SCALARS)
         return type;
-    stage_error(stage, variable, "'%s' does not fit in the %d rows of a signature", name_of(lifter, variable->result),
-                SIGNATURE_ROWS);
+    stage_error(stage, variable, "'%s' does not fit in the %d rows of a signature [signature-full]",
+                name_of(lifter, variable->result), SIGNATURE_ROWS);
     return 0;
 }

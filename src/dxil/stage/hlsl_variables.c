@@ -63,7 +63,8 @@ static Slot find_row(Declarer *declarer, const Element *wanted, uint32_t index) 
                 return (Slot){element, row, 0};
         }
     }
-    stage_error(declarer->stage, wanted->where, "the hull shader has no %s %s%u of this type for its patch function",
+    stage_error(declarer->stage, wanted->where,
+                "the hull shader has no %s %s%u of this type for its patch function [patch-mismatch]",
                 is_output(wanted) ? "output" : "input", wanted->name, index);
     return (Slot){0};
 }
@@ -98,8 +99,8 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
                                       qualified(stage, qualifiers, variable->result, NO_MEMBER), variable);
     Shape shape = shape_of(facts, scalar_count(stage, type));
     Slot rows[SIGNATURE_SCALARS];
-    if (element->kind == SV_TARGET && shape.rows > 1 &&
-        shape.rows * shape.columns == shape.matrix_rows * shape.matrix_columns && is_strict(stage->shader))
+    if (element->kind == SV_TARGET && shape.columns < shape.matrix_rows * shape.matrix_columns &&
+        is_strict(stage->shader))
         stage_error(stage, variable, "SV_Target cannot be a matrix that takes several rows [matrix-target]");
     element->columns = shape.columns;
     if (facts[ELEMENT_FLAGS] & ELEMENT_OF_PATCH_FUNCTION && qualifiers.is_per_vertex &&
@@ -119,19 +120,21 @@ static void check_unlisted(Stage *stage, const Element *element, Signature all) 
                      element->kind == SV_GROUP_ID || element->kind == SV_GROUP_THREAD_ID;
     if (element->indices.count > 1 || element->columns > (is_vector ? 3 : 1) ||
         is_float(element) != (element->kind == SV_DOMAIN_LOCATION))
-        stage_error(stage, element->where, "%s must be %s", element->name,
+        stage_error(stage, element->where, "%s must be %s [system-value-type]", element->name,
                     element->kind == SV_DOMAIN_LOCATION ? "up to three floats"
                     : is_vector                         ? "up to three integers"
                                                         : "one integer");
     if (element->kind == SV_INNER_COVERAGE && find_element(all, SV_COVERAGE) &&
         !is_output(find_element(all, SV_COVERAGE)))
-        stage_error(stage, element->where, "a pixel shader cannot read both SV_Coverage and SV_InnerCoverage");
+        stage_error(stage, element->where,
+                    "a pixel shader cannot read both SV_Coverage and SV_InnerCoverage [two-coverages]");
     if (element->operation)
         require_model_at(stage, element->where, dx_model_of(element->operation), element->name);
     for (Element **other = all.items; *other != element; other++) {
         if ((*other)->kind == element->kind && (*other)->point == element->point &&
             (*other)->indices.items[0] == element->indices.items[0])
-            stage_error(stage, element->where, "the semantic '%s' is used twice", element_text(stage, element));
+            stage_error(stage, element->where, "the semantic '%s' is used twice [semantic-used-twice]",
+                        element_text(stage, element));
     }
 }
 

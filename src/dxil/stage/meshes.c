@@ -11,9 +11,10 @@ void store_indices(Stage *stage, Pointer pointer, LLVMValueRef value) {
     Ir *ir = stage->ir;
     uint32_t count = ir_part_count(LLVMTypeOf(value));
     if (pointer.depth > 1)
-        dxil_error(stage->shader, "for Direct3D a primitive's indices must be written all at once");
-    else if (count != stage->properties.output_topology + 1)
-        dxil_error(stage->shader, "a primitive of this topology has %u indices", stage->properties.output_topology + 1);
+        dxil_error(stage->shader, "for Direct3D a primitive's indices must be written all at once [primitive-indices]");
+    else if (!stage->properties.output_topology || count != stage->properties.output_topology + 1)
+        dxil_error(stage->shader, "a primitive must be a line of two indices or a triangle of three, as the topology "
+                                  "says [primitive-indices]");
     else
         dx_call(stage->shader, DX_EMIT_INDICES, NULL,
                 VALUES(pointer.steps[0].index, ir_extract(ir, value, 0), ir_extract(ir, value, 1),
@@ -72,7 +73,8 @@ static LLVMValueRef only_call(Stage *stage, DxOperation operation, const char *n
         if (dx_operation_of(*instruction) != operation)
             continue;
         if (found)
-            stage_error(stage, stage->last_mesh_call, "for Direct3D a shader can have only one call to %s", name);
+            stage_error(stage, stage->last_mesh_call, "for Direct3D a shader can have only one call to %s [mesh-call]",
+                        name);
         found = *instruction;
     }
     return found;
@@ -90,7 +92,7 @@ void check_mesh_calls(Stage *stage) {
         DxOperation operation = dx_operation_of(*instruction);
         if (is_mesh ? is_output_store(operation) || operation == DX_EMIT_INDICES
                     : LLVMIsAReturnInst(*instruction) != NULL)
-            stage_error(stage, stage->last_mesh_call, "%s must be called on every path %s", name,
+            stage_error(stage, stage->last_mesh_call, "%s must be called on every path %s [mesh-call]", name,
                         is_mesh ? "that writes an output, and before it does" : "through the shader");
     }
 }

@@ -242,13 +242,15 @@ static void pack_stream(Stage *stage, Signature signature, uint32_t stream) {
 static void refuse_place(Stage *stage, const Element *element) {
     const char *name = element_text(stage, element);
     if (element->role == ROLE_DISTANCE)
-        stage_error(stage, element->where, "%s does not fit: clip and cull distances share two rows of four", name);
+        stage_error(stage, element->where,
+                    "%s does not fit: clip and cull distances share two rows of four [signature-full]", name);
     else if (stage->is_from_hlsl)
-        stage_error(stage, element->where, "%s does not fit in the %d rows of the signature", name, SIGNATURE_ROWS);
+        stage_error(stage, element->where, "%s does not fit in the %d rows of the signature [signature-full]", name,
+                    SIGNATURE_ROWS);
     else
         stage_error(stage, element->where,
                     "%s does not fit in Direct3D's signature: its location is too high, or is shared with a value "
-                    "that is interpolated in another way",
+                    "that is interpolated in another way [signature-full]",
                     name);
 }
 

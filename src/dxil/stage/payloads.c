@@ -140,7 +140,7 @@ static void store_into(Stage *stage, LLVMValueRef payload, Id type, Pointer poin
 void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value) {
     Id variable = pointer.root->result;
     if (stage->kind == KILN_STAGE_MESH)
-        dxil_error(stage->shader, "a mesh shader cannot change its payload");
+        dxil_error(stage->shader, "a mesh shader cannot change its payload [stage-variable-access]");
     else
         store_into(stage, payload_of(stage, variable), pointee_of(stage->shader, variable), pointer, value);
 }
@@ -155,6 +155,6 @@ LLVMValueRef dispatch_mesh(Stage *stage, const LLVMValueRef *counts, Id given) {
                    value_of(&stage->shader->lifter, given));
     stage->properties.payload_size = size_of(stage, memory);
     if (stage->properties.payload_size < sizeof(uint32_t))
-        return dxil_error(stage->shader, "a payload must have at least 4 bytes");
+        return dxil_error(stage->shader, "a payload must have at least 4 bytes [empty-payload]");
     return dx_call(stage->shader, DX_DISPATCH_MESH, memory, VALUES(counts[0], counts[1], counts[2], payload));
 }

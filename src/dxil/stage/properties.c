@@ -27,7 +27,7 @@ static uint32_t choose(Stage *stage, const Choice *choices, const char *what) {
     while (choices->number && !find_mode(stage, choices->mode))
         choices++;
     if (!choices->number && what)
-        stage_error(stage, NULL, "Direct3D must know %s", what);
+        stage_error(stage, NULL, "Direct3D must know %s [stage-property-missing]", what);
     return choices->number;
 }
 
@@ -61,9 +61,10 @@ static void read_mesh(Stage *stage) {
     static const Choice topologies[] = {
         {SpvExecutionModeOutputLinesEXT, 1}, {SpvExecutionModeOutputTrianglesEXT, 2}, {0}};
     Properties *properties = &stage->properties;
-    if (find_mode(stage, SpvExecutionModeOutputPoints))
-        stage_error(stage, NULL, "Direct3D has no mesh shaders that put out points");
-    properties->output_topology = choose(stage, topologies, "whether the mesh has lines or triangles");
+    // DXC writes any other topology as an undefined one.
+    if (find_mode(stage, SpvExecutionModeOutputPoints) && !stage->is_from_hlsl)
+        stage_error(stage, NULL, "Direct3D has no mesh shaders that put out points [not-in-direct3d]");
+    properties->output_topology = choose(stage, topologies, NULL);
     properties->output_points = mode_number(stage, SpvExecutionModeOutputVertices, 0);
     properties->output_primitives = mode_number(stage, SpvExecutionModeOutputPrimitivesEXT, 0);
 }
@@ -77,9 +78,9 @@ static void read_streams(Stage *stage) {
         topology_count += mode >= SpvExecutionModeOutputPoints && mode <= SpvExecutionModeOutputTriangleStrip;
     }
     if (stage->properties.streams >> STREAM_COUNT)
-        stage_error(stage, NULL, "Direct3D has only %d streams", STREAM_COUNT);
+        stage_error(stage, NULL, "Direct3D has only %d streams [stage-limit]", STREAM_COUNT);
     if (topology_count > 1)
-        stage_error(stage, NULL, "a geometry shader with several streams can put out only points");
+        stage_error(stage, NULL, "a geometry shader with several streams can put out only points [stream-topology]");
 }
 
 static void read_geometry(Stage *stage) {
@@ -123,7 +124,7 @@ static void read_tessellator(Stage *stage) {
                              ? TESSELLATED_LINES
                              : choose(stage, primitives, "the tessellator's winding");
     if (primitive != TESSELLATED_POINTS && is_isoline != (primitive == TESSELLATED_LINES))
-        stage_error(stage, NULL, "this domain gives points or %s",
+        stage_error(stage, NULL, "this domain gives points or %s [tessellator-primitive]",
                     is_isoline ? "lines, not triangles" : "triangles, not lines");
     properties->tessellated_primitive = primitive;
     properties->max_tessellation = 64;
@@ -143,7 +144,7 @@ static void read_tessellation(Stage *stage) {
     properties->input_points = mode_number(stage, DIRECT3D_INPUT_CONTROL_POINTS,
                                            stage->is_from_hlsl ? stage->kind == KILN_STAGE_HULL : patch_size);
     if (!stage->is_from_hlsl && !patch_size)
-        stage_error(stage, NULL, "Direct3D must know the number of control points");
+        stage_error(stage, NULL, "Direct3D must know the number of control points [stage-property-missing]");
     if (stage->kind != KILN_STAGE_HULL)
         return;
     properties->output_points = patch_size;
@@ -159,7 +160,7 @@ static void refuse_modes(Stage *stage) {
                    {SpvExecutionModeRoundingModeRTZ, "rounding toward zero"}};
     for (size_t i = 0; i < COUNT_OF(lacking) && !stage->is_from_hlsl; i++) {
         if (find_mode(stage, lacking[i].mode))
-            stage_error(stage, NULL, "Direct3D has no %s", lacking[i].what);
+            stage_error(stage, NULL, "Direct3D has no %s [not-in-direct3d]", lacking[i].what);
     }
 }
 

@@ -123,7 +123,7 @@ static void refuse_effects(Stage *stage, LLVMValueRef function) {
             operation == DX_ATOMIC_COMPARE_EXCHANGE)
             stage_error(stage, NULL,
                         "for Direct3D a tessellation control shader is run more than once, so it cannot write to "
-                        "buffers or images");
+                        "buffers or images [control-shader-replay]");
     }
 }
 
@@ -135,7 +135,8 @@ static void refuse_looped_barriers(Stage *stage) {
         FOR_EACH_INSTRUCTION(instruction, block->code) {
             if (is_in_loop && instruction->opcode == SpvOpControlBarrier)
                 stage_error(stage, instruction,
-                            "for Direct3D a tessellation control shader cannot have a barrier in a loop");
+                            "for Direct3D a tessellation control shader cannot have a barrier in a loop "
+                            "[control-shader-replay]");
         }
     }
 }

@@ -112,7 +112,7 @@ static LLVMValueRef lift_stream_instruction(Stage *stage, const Instruction *ins
     Shader *shader = stage->shader;
     uint64_t stream = instruction->operand_count ? fixed_value(&shader->lifter, instruction->operands[0]) : 0;
     if (stream >= STREAM_COUNT)
-        return dxil_error(shader, "Direct3D has only %d streams", STREAM_COUNT);
+        return dxil_error(shader, "Direct3D has only %d streams [stage-limit]", STREAM_COUNT);
     stage->properties.streams |= 1u << stream;
     if (operation == DX_EMIT_STREAM)
         flush_outputs(stage, GEOMETRY_OUT, (uint32_t)stream, NULL);
@@ -150,7 +150,7 @@ void finish_stage(Shader *shader) {
     check_mesh_calls(stage);
     check_quads(stage);
     if (stage->kind == KILN_STAGE_FRAGMENT && stage->uses_view && !has_room_for_view(stage))
-        stage_error(stage, NULL, "the inputs leave no room in the signature for SV_ViewID");
+        stage_error(stage, NULL, "the inputs leave no room in the signature for SV_ViewID [signature-full]");
     if (!has_failed(stage->shader))
         find_dependencies(stage);
 }

@@ -57,10 +57,11 @@ static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
     DxOperation operation = dx_operation_of(call);
     Element *element = access.element;
     if (access.row >= (int32_t)element->indices.count)
-        stage_error(stage, element->where, "an index into %s is out of bounds", element_text(stage, element));
+        stage_error(stage, element->where, "an index into %s is out of bounds [signature-index]",
+                    element_text(stage, element));
     int32_t vertex = operation == DX_LOAD_INPUT ? number_at(call, OPERAND_VERTEX) : -1;
     if (vertex >= (int32_t)stage->properties.input_points)
-        stage_error(stage, element->where, "vertex %d is read, but only %u come in", vertex,
+        stage_error(stage, element->where, "vertex %d is read, but only %u come in [vertex-index]", vertex,
                     stage->properties.input_points);
     if (operation == DX_LOAD_OUTPUT_CONTROL_POINT || (is_output_store(operation) && !survives(stage, call, element)))
         return;
@@ -88,7 +89,8 @@ void mark_usage(Stage *stage) {
     for (SignatureKind kind = SIGNATURE_OUTPUT; kind < SIGNATURE_COUNT; kind++) {
         FOR_EACH(Element *, element, stage->signatures[kind]) {
             if (must_be_whole(*element) && (*element)->used != (1 << (*element)->columns) - 1)
-                stage_error(stage, (*element)->where, "not all of %s is written", element_text(stage, *element));
+                stage_error(stage, (*element)->where, "not all of %s is written [output-unwritten]",
+                            element_text(stage, *element));
         }
     }
 }

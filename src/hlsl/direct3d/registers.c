@@ -16,9 +16,9 @@ static ResourceShape image_shape(const Lowerer *lowerer, const Type *image, uint
     if (object->flags & OBJECT_FEEDBACK)
         return (ResourceShape){.kind = is_arrayed ? KIND_FEEDBACK_2D_ARRAY : KIND_FEEDBACK_2D, .size = image->length};
     if (object->form == SpvDimSubpassData || object->flags & OBJECT_IN_VK)
-        reject(lowerer, "Direct3D has no %s", object->name);
+        reject(lowerer, "Direct3D has no %s [not-in-direct3d]", object->name);
     if (image->element->leaf_count * scalar_info[image->element->scalar].bits > 128)
-        reject(lowerer, "the elements of a %s must fit in 16 bytes", object->name);
+        reject(lowerer, "the elements of a %s must fit in 16 bytes [texel-size]", object->name);
     return (ResourceShape){.kind = image_kind(object->form, is_arrayed, object->flags & OBJECT_MULTISAMPLED),
                            .element = direct3d_element(lowerer, image->element, modifiers),
                            .lanes = image->element->leaf_count,
@@ -58,11 +58,16 @@ static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, 
                     (const void *)&shape, sizeof shape / sizeof(uint32_t));
 }
 
+static const Register *register_of_class(const Register *given, char register_class) {
+    while (given && given->class != register_class)
+        given = given->earlier;
+    return given;
+}
+
 // The resources in a struct take the registers of their class one after another.
 static void take_given_register(const Descriptor *descriptor, HlslFacts *facts) {
-    const Register *last = &descriptor->variable->declared.slot, *given = last;
-    while (given && given->class != facts->register_class)
-        given = given->earlier;
+    const Register *last = &descriptor->variable->declared.slot,
+                   *given = register_of_class(last, facts->register_class);
     facts->has_register = given;
     facts->register_space = (given ? given : last)->space;
     facts->register_index = given ? given->index : 0;
@@ -135,14 +140,44 @@ static void allocate(Lowerer *lowerer, BindingAllocator *allocator, const Declar
     facts->has_register = true;
     lowerer->location = declaration->descriptor->variable->declared.location;
     if ((uint64_t)facts->register_index + count > UINT32_MAX)
-        reject(lowerer, "an unbounded array leaves no '%c' register of space %u for '%s'", facts->register_class,
-               facts->register_space, facts->name);
+        reject(lowerer, "an unbounded array leaves no '%c' register of space %u for '%s' [registers-exhausted]",
+               facts->register_class, facts->register_space, facts->name);
+}
+
+static uint32_t registers_in(const Type *type, char register_class) {
+    if (type->kind == TYPE_ARRAY)
+        return type->length * registers_in(type->element, register_class);
+    if (type->kind != TYPE_STRUCT)
+        return type->kind == TYPE_OBJECT && type->object->register_class == register_class;
+    uint32_t count = 0;
+    FOR_EACH(Field *, field, type->record->fields)
+        count += registers_in((*field)->declared.type, register_class);
+    return count;
+}
+
+// As in FXC, whether or not the code uses them.
+static void reserve_named_registers(Lowerer *lowerer, BindingAllocator *allocator, char register_class) {
+    FOR_EACH(Variable *, variable, lowerer->program->globals) {
+        const Declared *declared = &(*variable)->declared;
+        if (!takes_binding(*variable))
+            continue;
+        lowerer->location = declared->location;
+        if (type_is_unsized(declared->type))
+            reject(lowerer,
+                   "-flegacy-resource-reservation allows no unbounded array of resources [reserved-unbounded-array]");
+        const Register *given = register_of_class(&declared->slot, register_class);
+        uint32_t count = registers_in(declared->type, register_class);
+        if (given && count)
+            bindings_reserve(allocator, given->space, given->index, count);
+    }
 }
 
 static void assign_class(Lowerer *lowerer, Declarations declarations, char register_class) {
     const HlslOptions *options = lowerer->options;
     bool is_left_to_linker = lowerer->stage == KILN_STAGE_LIBRARY && !options->has_default_space;
     BindingAllocator allocator = {.arena = lowerer->arena};
+    if (options->reserves_unused_registers)
+        reserve_named_registers(lowerer, &allocator, register_class);
     FOR_EACH(const Declaration, declaration, declarations) {
         const HlslFacts *facts = declaration->facts;
         if (facts->register_class != register_class || !facts->has_register)
@@ -150,7 +185,8 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
         uint32_t count = register_count(declaration, facts->register_index);
         lowerer->location = declaration->descriptor->variable->declared.location;
         if ((uint64_t)facts->register_index + MAX(count, 1u) > NO_REGISTER)
-            reject(lowerer, "'%s' reaches past the last register, which is %u", facts->name, NO_REGISTER - 1);
+            reject(lowerer, "'%s' reaches past the last register, which is %u [registers-exhausted]", facts->name,
+                   NO_REGISTER - 1);
         bindings_reserve(&allocator, facts->register_space, facts->register_index, count);
     }
     FOR_EACH(const Declaration, declaration, declarations) {

@@ -10,7 +10,8 @@ static void reject_if_lasting(Lowerer *lowerer, const Instruction *user, Id id) 
         if (variable->kind == VARIABLE_STATIC && variable->is_written && variable->place &&
             variable->place->base == id) {
             move_to_line(lowerer, user->line);
-            reject_unsupported(lowerer, "an exported function that uses '%s', a static variable that changes",
+            reject_unsupported(lowerer,
+                               "an exported function that uses '%s', a static variable that changes [exported-static]",
                                variable->declared.name->text);
         }
     }

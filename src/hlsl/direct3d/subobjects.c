@@ -7,7 +7,8 @@
 static void decorate_with_words(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, Words words) {
     enum { MOST_WORDS = 65000 };
     if (words.count > MOST_WORDS)
-        reject(lowerer, "this takes more than %d bytes in a library, which is the limit", MOST_WORDS * 4);
+        reject(lowerer, "this takes more than %d bytes in a library, which is the limit [subobject-size]",
+               MOST_WORDS * 4);
     module_decorate(lowerer->module, id, member, (SpvDecoration)kind, words.items, words.count);
 }
 

@@ -36,7 +36,8 @@ void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout l
     uint32_t alignment = layout_of(declared->type, layout, is_row_major(field)).alignment;
     if (declared->slot.class == 'c' && declared->slot.index % alignment) {
         lowerer->location = declared->location;
-        reject(lowerer, "'%s' must start at a multiple of %u bytes", declared->name->text, alignment);
+        reject(lowerer, "'%s' must start at a multiple of %u bytes [packoffset-alignment]", declared->name->text,
+               alignment);
     }
     if (!field->bit_offset)
         describe_member(lowerer, structure, field->member, declared->type, declared->modifiers, layout);
@@ -70,8 +71,9 @@ static void add_payload_access(Lowerer *lowerer, Id id, const Field *field) {
     if (!field->is_base && declared->has_payload_access == is_payload) {
         lowerer->location = declared->location;
         reject(lowerer,
-               is_payload ? "'%s' is a [raypayload] struct, so it cannot have qualifiers of its own"
-                          : "'%s' is in a [raypayload] struct, so it needs read() and write() qualifiers",
+               is_payload
+                   ? "'%s' is a [raypayload] struct, so it cannot have qualifiers of its own [payload-qualifiers]"
+                   : "'%s' is in a [raypayload] struct, so it needs read() and write() qualifiers [payload-qualifiers]",
                declared->name->text);
     }
     module_decorate(lowerer->module, id, field->member, (SpvDecoration)DIRECT3D_PAYLOAD_ACCESS,
@@ -107,6 +109,6 @@ static void mark_matrices(Lowerer *lowerer, Type *type) {
 
 void describe_payload(Lowerer *lowerer, Type *type) {
     if (type->kind != TYPE_STRUCT || type->has_objects)
-        reject(lowerer, "a payload must be a struct without resources");
+        reject(lowerer, "a payload must be a struct without resources [payload-type]");
     mark_matrices(lowerer, type);
 }

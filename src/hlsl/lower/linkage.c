@@ -27,7 +27,7 @@ static void describe_slot(Lowerer *lowerer, Id id, const FunctionDecl *function,
         lowerer->location = declared->location;
         reject(lowerer,
                "'%s' is linked between libraries, so it can take and return only numbers, and structs and "
-               "sized arrays of them",
+               "sized arrays of them [linked-parameter]",
                function->declared.name->text);
     }
     bool is_row_major = declared->modifiers & MODIFIER_ROW_MAJOR ||

@@ -21,8 +21,8 @@ static bool check_triple(Ir *ir) {
     bool is_kernel = text_starts_with(triple, "spir-") || text_starts_with(triple, "spir64") ||
                      text_starts_with(triple, "spirv32") || text_starts_with(triple, "spirv64");
     if (*triple && (is_kernel || !text_starts_with(triple, "spirv")))
-        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "compiling IR for '%s': Kiln takes shaders for spirv-unknown-vulkan",
-                triple);
+        ir_fail(ir, KILN_SEVERITY_UNSUPPORTED,
+                "compiling IR for '%s': Kiln takes shaders for spirv-unknown-vulkan [ir-triple]", triple);
     return !ir->diagnostics->error_count;
 }
 
@@ -48,7 +48,8 @@ static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
             ir_remove_text_attribute(*entry, "hlsl.shader");
     }
     if (!entries.count)
-        ir_fail(ir, KILN_SEVERITY_ERROR, "there is no entry point: no function has the attribute \"hlsl.shader\"");
+        ir_fail(ir, KILN_SEVERITY_ERROR,
+                "there is no entry point: no function has the attribute \"hlsl.shader\" [ir-entry-point]");
     else if (!entry_points(ir).count)
         ir_fail(ir, KILN_SEVERITY_ERROR, "there is no %s%sentry point '%s'; there is %s",
                 any_stage ? "" : stage_names(request->stage)->name, any_stage ? "" : " ", request->entry,
@@ -65,10 +66,11 @@ static void disguise_stages(Generator *generator) {
         if (stage != KILN_STAGE_COMPUTE)
             ir_remove_text_attribute(*entry, "hlsl.numthreads");
         if (stage > KILN_STAGE_COMPUTE)
-            ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "the %s stage in LLVM's SPIR-V back end", stage_names(stage)->name);
+            ir_fail(ir, KILN_SEVERITY_UNSUPPORTED, "the %s stage in LLVM's SPIR-V back end [ir-stage]",
+                    stage_names(stage)->name);
         else if (stage == KILN_STAGE_COMPUTE && !ir_text_attribute(ir, *entry, "hlsl.numthreads"))
-            ir_fail(ir, KILN_SEVERITY_ERROR, "the compute shader '%s' has no attribute \"hlsl.numthreads\"",
-                    ir_name(*entry));
+            ir_fail(ir, KILN_SEVERITY_ERROR,
+                    "the compute shader '%s' has no attribute \"hlsl.numthreads\" [ir-numthreads]", ir_name(*entry));
         else if (stage < KILN_STAGE_FRAGMENT)
             ir_set_text_attribute(ir, *entry, "hlsl.shader", shader_attribute_of(KILN_STAGE_VERTEX));
     }

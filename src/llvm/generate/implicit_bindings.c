@@ -73,7 +73,8 @@ void assign_implicit_bindings(Ir *ir) {
         if (implicit == implicits.items || implicit[-1].order != implicit->order)
             binding = bindings_allocate(&allocator, implicit->set, 0, 1);
         else if (implicit[-1].set != implicit->set)
-            ir_fail(ir, KILN_SEVERITY_ERROR, "the implicit binding with order id %u is in both set %u and set %u",
+            ir_fail(ir, KILN_SEVERITY_ERROR,
+                    "the implicit binding with order id %u is in both set %u and set %u [ir-implicit-binding]",
                     implicit->order, implicit[-1].set, implicit->set);
         make_explicit(ir, implicit, binding);
     }

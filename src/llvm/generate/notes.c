@@ -23,7 +23,8 @@ static void note_block(Generator *generator, const char *name, LLVMTypeRef type)
     if (generator->given_layout &&
         !is_laid_out_alike(generator->given_layout, LLVMGetModuleDataLayout(ir->module), type))
         ir_fail(ir, KILN_SEVERITY_UNSUPPORTED,
-                "the module's data layout gives '%s' other offsets than LLVM's SPIR-V back end would", name);
+                "the module's data layout gives '%s' other offsets than LLVM's SPIR-V back end would [unsupported-ir]",
+                name);
 }
 
 static bool is_same_resource(LLVMValueRef a, LLVMValueRef b) {

@@ -137,6 +137,7 @@ uint64_t fixed_value(Lifter *lifter, Id constant) {
     LLVMValueRef value = value_of(lifter, constant);
     if (LLVMIsAConstantInt(value))
         return LLVMConstIntGetZExtValue(value);
-    ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting a length, size or mode that LLVM cannot work out");
+    ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED,
+            "lifting a length, size or mode that LLVM cannot work out [cannot-lift]");
     return 1;
 }

@@ -42,7 +42,7 @@ typedef struct Record {
 
 static void pad_to(Lifter *lifter, Record *record, uint32_t offset) {
     if (offset < record->size)
-        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting a block whose members overlap");
+        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting a block whose members overlap [cannot-lift]");
     if (offset <= record->size)
         return;
     unsigned gap = offset - record->size;

@@ -26,7 +26,7 @@ LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *messag
 }
 
 LLVMValueRef refuse(Lifter *lifter, const char *what) {
-    return fail_here(lifter, KILN_SEVERITY_UNSUPPORTED, text_format(lifter->arena, "lifting %s", what));
+    return fail_here(lifter, KILN_SEVERITY_UNSUPPORTED, text_format(lifter->arena, "lifting %s [cannot-lift]", what));
 }
 
 const char *name_of(const Lifter *lifter, Id id) {
@@ -55,10 +55,11 @@ static bool is_supported(Lifter *lifter) {
     FOR_EACH(const char *const, extension, lifter->module->extensions)
         if (!text_starts_with(*extension, "SPV_") ||
             !strstr(supported_extensions, text_format(lifter->arena, " %s ", *extension + strlen("SPV_"))))
-            ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting a module that uses the extension %s", *extension);
+            ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting a module that uses the extension %s [cannot-lift]",
+                    *extension);
     FOR_EACH_INSTRUCTION(global, lifter->module->globals)
         if (!opcode_info(global->opcode))
-            ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting opcode %u", global->opcode);
+            ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting opcode %u [cannot-lift]", global->opcode);
     return !lifter->ir->diagnostics->error_count;
 }
 

@@ -113,7 +113,8 @@ static LLVMTypeRef make_type(Lifter *lifter, const Instruction *definition) {
     case SpvOpTypeAccelerationStructureKHR:
     case SpvOpTypeRayQueryKHR: return opaque_type(lifter, definition);
     default:
-        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting the type %s", opcode_name(definition->opcode));
+        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting the type %s [cannot-lift]",
+                opcode_name(definition->opcode));
         return lifter->ir->i32;
     }
 }

@@ -256,7 +256,8 @@ static void initialize_global(Lifter *lifter, const Instruction *variable) {
     if (LLVMIsConstant(first_value))
         LLVMSetInitializer(lifter->notes[variable->result].value, first_value);
     else
-        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED, "lifting '%s', whose first value is no constant in LLVM IR",
+        ir_fail(lifter->ir, KILN_SEVERITY_UNSUPPORTED,
+                "lifting '%s', whose first value is no constant in LLVM IR [cannot-lift]",
                 variable_name(lifter, variable->result));
 }
 
