@@ -1,4 +1,4 @@
-// Atomic operations and barriers.
+// Atomic operations.
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
 
@@ -60,40 +60,9 @@ static LLVMValueRef lift_atomic(Shader *shader, const Instruction *instruction) 
     }
 }
 
-// `scopes` starts with that of the memory.
-static LLVMValueRef barrier(Shader *shader, const uint32_t *scopes, bool waits) {
-    uint64_t scope = fixed_value(&shader->lifter, scopes[0]), semantics = fixed_value(&shader->lifter, scopes[1]);
-    KilnStage stage = shader->routine->stage;
-    bool has_group = stage_has_groups(stage) || stage == KILN_STAGE_LIBRARY;
-    bool is_of_shared = semantics & SpvMemorySemanticsWorkgroupMemoryMask;
-    if (!has_group && (waits || (is_of_shared && shader->request->is_from_hlsl)))
-        return dxil_error(
-            shader, "only compute, mesh and amplification shaders have barriers for a group [barrier-without-group]");
-    uint32_t mode = is_of_shared && has_group ? BARRIER_SHARED_MEMORY : 0;
-    if (semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask))
-        mode |= has_group && (scope == SpvScopeWorkgroup || scope == SpvScopeSubgroup) ? BARRIER_GROUP_VIEWS
-                                                                                       : BARRIER_DEVICE_VIEWS;
-    if (waits)
-        mode |= BARRIER_WAITS | (mode ? 0 : BARRIER_SHARED_MEMORY); // it must order some memory
-    return mode ? dx_call(shader, DX_BARRIER, NULL, VALUES(ir_number(shader->ir, mode))) : nothing(shader);
-}
-
-bool barrier_needs_group(LLVMValueRef call) {
-    return LLVMConstIntGetZExtValue(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS;
-}
-
-LLVMValueRef lift_synchronization(Shader *shader, const Instruction *instruction) {
-    const uint32_t *operands = instruction->operands;
-    switch (instruction->opcode) {
-    case SpvOpControlBarrier:
-        return barrier(shader, operands + 1, fixed_value(&shader->lifter, operands[0]) != SpvScopeSubgroup);
-    case SpvOpMemoryBarrier: return barrier(shader, operands, false);
-    case SpvOpAtomicFAddEXT:
-    case SpvOpAtomicFMinEXT:
-    case SpvOpAtomicFMaxEXT: return dxil_lacks(shader, "atomic arithmetic on floats");
-    default:
-        return instruction->opcode >= SpvOpAtomicLoad && instruction->opcode <= SpvOpAtomicXor
-                   ? lift_atomic(shader, instruction)
-                   : NULL;
-    }
+LLVMValueRef lift_atomic_instruction(Shader *shader, const Instruction *instruction) {
+    SpvOp opcode = instruction->opcode;
+    if (opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
+        return dxil_lacks(shader, "atomic arithmetic on floats");
+    return opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor ? lift_atomic(shader, instruction) : NULL;
 }

@@ -29,7 +29,9 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     case DX_WRITE_SAMPLER_FEEDBACK_BIAS:
     case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
     case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return FLAG_SAMPLER_FEEDBACK;
-    case DX_BARRIER: return barrier_needs_group(call) ? FLAG_REQUIRES_GROUP : 0;
+    case DX_BARRIER:
+    case DX_BARRIER_BY_MEMORY_TYPE:
+    case DX_BARRIER_BY_MEMORY_HANDLE: return barrier_needs_group(call) ? FLAG_REQUIRES_GROUP : 0;
     default:
         return dx_is_wave_operation(operation)   ? FLAG_WAVES
                : dx_takes_derivatives(operation) ? FLAG_USES_DERIVATIVES

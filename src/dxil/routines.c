@@ -43,13 +43,14 @@ LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
                                           lift_ray_instruction,
                                           lift_access,
                                           lift_flow,
+                                          lift_barrier,
                                           lift_math,
                                           lift_division,
                                           lift_without_poison,
                                           lift_bits,
                                           lift_plainly,
                                           lift_wave,
-                                          lift_synchronization,
+                                          lift_atomic_instruction,
                                           refuse_instruction};
     Shader *shader = (Shader *)lifter;
     use_debug_line(shader, instruction->line);

@@ -271,11 +271,22 @@ typedef struct Atomic {
 
 enum { MODEL_OF_WIDE_ATOMICS = 6 };
 
+LiftFunction lift_atomic_instruction;
+
+// barriers.c
+
 // The modes of DX_BARRIER.
 enum { BARRIER_WAITS = 1, BARRIER_DEVICE_VIEWS = 2, BARRIER_GROUP_VIEWS = 4, BARRIER_SHARED_MEMORY = 8 };
 
-LiftFunction lift_synchronization;
-// Of a call to DX_BARRIER.
+// The oldest shader model that has something, and a bit for each KilnStage that may use it.
+typedef struct Needs {
+    uint32_t model, stages;
+} Needs;
+
+LiftFunction lift_barrier;
+bool is_barrier(DxOperation operation);
+// The model is that of a shader which a library's function with this call is linked into.
+Needs barrier_needs(LLVMValueRef call);
 bool barrier_needs_group(LLVMValueRef call);
 
 // math.c
@@ -309,7 +320,7 @@ void finish_undefined_values(Shader *shader);
 
 // validation.c
 
-// For when the passes are done. Gives what takes the place of the instruction, or NULL if it stays.
+// For when the passes are done. Reports the instruction, or gives what takes its place. NULL if it stays.
 LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction);
 
 // bits.c

@@ -1,4 +1,80 @@
-// The validator's rules about single instructions. validation.md says where each of its other rules is kept.
+// What Microsoft's validator would refuse, since Kiln signs a container without it. This file keeps the rules about
+// single instructions. The list says where every other rule is kept, under its name in DXC's DXIL.rst without the
+// category; * stands for any letters. An [id] is the error that a shader gets for breaking the rule.
+//
+// Checked
+//   Opcode, OpcodeInInvalidFunction, Oload, ExpDXILOpCodeRequiresExpSM, Incompatible* (but for the next two):
+//     operations.c, by the table of operations [dxil-shader-model] [operation-in-stage] [no-derivatives]
+//     [operation-type] [validator-too-old]
+//   IncompatibleThreadGroupDim: stage/checks.c [quad-layout]
+//   IncompatibleRequiresGroup, BarrierModeForNonCS, BarrierFlagInvalid, BarrierNonConstantFlagArgument,
+//     BarrierRequiresNode: barriers.c [barrier-without-group] [not-in-direct3d]
+//   TGSMUnsupported, MaxTGSMSizeOnEntry: shared_memory.c [shared-memory-stage] [shared-memory-size]
+//   DeadLoop: loops.c [endless-loop]
+//   NoRecursion, FunctionCall, DxilFnExtern, I8: flow.c and flags.c [not-in-direct3d]
+//   NoReadingUninitialized, UndefinedValueForUAVStore, ResourceCoordinateMiss: undefined.c [uninitialized-*]. What it
+//     lets through becomes zero there, in optimize.c or in resource/operands.c.
+//   InBoundsAccess: here for a payload [payload-index]; optimize.c moves any other constant index to the first element
+//   CBufferOutOfBound, CBufferSize, StructBufAlignmentOutOfBound, ROVOnlyInPS, ResourceRangeOverlap, OpConstRange,
+//     HandleNotFromCreateHandle, CreateHandleImmRangeID, ResourceMapToSingleEntry: resource/ [constant-buffer-index]
+//     [constant-buffer-size] [element-size] [ordered-view-stage] [register-overlap] [resource-index] [unknown-resource]
+//   SamplerMode*, SampleCompType, ResourceKindForSampleC, TextureOffset: resource/ [sampler-comparison]
+//     [sampled-element] [texel-offset-range]
+//   ResourceClassForUAVStore, AtomicIntrinNonUAV, AtomicConst, AtomicOpNonGroupshared*: resource/ [read-only-buffer]
+//   OnlyOneAllocConsume, AppendAndConsumeOnSameUAV, CoherenceNotOnAppendConsume: resource/ [counter-direction]
+//     [coherent-counter]
+//   TextureType, ResourceInFnSig, RayQueryInFnSig: the HLSL front end [texel-size] [linked-parameter]
+//   Semantic, SemaKindValid, CSNoSignatures, PSOutputSemantic, SignatureCompType: stage/elements.c [system-value-*]
+//     [signature-type]
+//   SemanticCompType, SemanticIndexMax, SemanticLen, SystemValueRows, NoSemanticOverlap, DuplicateSysValue,
+//     Barycentrics*, IntegerInterpMode, PSMultipleDepthSemantic, PSConsistentInterp, PSCoverageAndInnerCoverage,
+//     *TessFactorSizeMatchDomain, TessFactorForDomain, MultiStreamMustBePoint: stage/checks.c, stage/hlsl_variables.c
+//   SignatureOutOfRange, ClipCull*, ViewIDNeedsSlot, Mesh?SigRowCount: stage/packing.c [signature-full]
+//   ThreadGroupChannelRange, MaxTheadGroup, GS*Range, *ControlPointCountRange, StreamIndexRange, MeshShaderMax*,
+//     MeshShader*Size, MeshTotalSigRowCount, AmplificationShaderPayloadSize: stage/checks.c [stage-limit]
+//   ValidDomain, Tessellator*, GSValid*, *OutputPrimitiveMismatch: stage/properties.c [stage-property-missing]
+//     [tessellator-primitive]
+//   MaxTessFactor, WaveSize*: the HLSL front end for the values, and stage/properties.c for the shader model
+//   OperandRange, DomainLocationIdxOOB, UndefinedOutput, CompletePosition: stage/usage.c [signature-index]
+//     [vertex-index] [domain-location] [output-unwritten]
+//   EvalInterpolationMode, CannotPullPosition, AttributeAtVertexNoInterpolation: stage/access.c [evaluated-input]
+//   *SetMeshOutputCounts, *DispatchMesh: stage/meshes.c [mesh-call]
+//   RootSignatureIncompatible: container/root_signature.c [root-signature-mismatch]
+//
+// Kept by writing the same thing in another way
+//   NoIndefinite*, MinPrecisonBitCast: here
+//   NoIDivByZero, NoUDivByZero: division.c gives Direct3D's result
+//   MinPrecisionNotPrecise: operations.c leaves the mark out
+//   ImmBiasForSampleB: resource/operands.c clamps it, as the device would
+//   64bitRawBufferLoadStore, InvalidResourceCompType, InvalidTextureKindOnUAV: resource/ uses words and arrays
+//   IsSpecialFloat: math.c tests a half as a float
+//   NoPSOutputIdx: each target is an element of its own; as in DXC a matrix is an error [matrix-target]
+//   BarrierModeNoMemory, BarrierModeUselessUGroup: barriers.c names exactly one scope, and some memory
+//   Allowed, NoVector, NoMultiDim, NoPtrToPtr, Defined, IntWidth, ExtractValue, DxilStructUser*: locals.c and
+//     optimize.c leave only scalars and flat arrays
+//
+// Cannot arise
+//   Valid, Reducible: LLVM verifies the module, and its control flow is structured in SPIR-V
+//   The categories Container and Meta but as above, ProgramVersion, DxilVersion, Name, FnAttribute: Kiln writes the
+//     parts and the metadata from the final code, and nothing of the source is copied into them unchecked
+//   Signature* (overlap, order, width, indexing), InterpMode*, NoInterpMode, ConstantInterpMode, SemanticShould*,
+//     PSTarget*, PatchConstantOnlyForHSDS, ZeroHSInputControlPointWithInput: stage/ gives out places and modes itself
+//   OpConst, Operand, CallOload, IllegalDXILOp*, OpcodeReserved, ConstAlignForRawBuf, *FlagsAreConst, WriteMask*,
+//     CoordinateCount*, Resource*TooMany, ResourceOffsetMiss, Mip*, OffsetOnUAVLoad, SampleIndexForLoad2DMS, Status,
+//     CheckAccessFullyMapped, UndefResultForGetDimension, MultipleGetMeshPayload, SignatureOperationNotInEntry: the
+//     lowering chooses these operands and calls, not the source
+//   The other ResourceKindFor* and ResourceClassFor*, CBufferClass*, *Counter*, Invalid*, SampleCountOnlyOn2DMS,
+//     StructBufAlignment, CBufferTemplate*, CBuffer*Offset*, CBufferElementOverflow: the types and layouts of the
+//     source language allow nothing else
+//   *BitCast but as above, NoGenericPtrAddrSpaceCast, FailToResloveTGSMPointer, ResourceUser: pointers.c follows each
+//     pointer to its variable, so none is cast or chosen
+//   Used*, NotUsedExternal, FnIsCalled, DxilNsReserved: what is not used is removed, and no name of the source's starts
+//     with "dx."
+//   ShaderReturnVoid, ShaderMissingArg, ExtraArgs, *Struct, FnFlattenParam, RayShader*, *SizeDeclared: library/ and
+//     stage/ make each entry point's parameters and sizes themselves
+//   HullPassThru*, OutputControlPointsTotalScalars: they hold only for a hull shader with no code, and Kiln writes some
+//   TGSMRaceCond: the validator never reports it
+//   The rules on nodes, linear algebra, ExplicitTGSMSizeOnEntry: Kiln has none of these
 #include "dxil/shader.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -33,8 +109,25 @@ static LLVMValueRef without_narrow_bitcast(Shader *shader, LLVMValueRef cast) {
     return LLVMBuildTrunc(ir->builder, dx_call(shader, DX_FLOAT_TO_HALF, NULL, &x, 1), type, "");
 }
 
+// A payload is the only struct in memory that has computed indices.
+static void check_payload_address(Shader *shader, LLVMValueRef address) {
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return;
+    for (unsigned i = 2; i < (unsigned)LLVMGetNumOperands(address); i++) {
+        LLVMValueRef index = LLVMGetOperand(address, i);
+        uint64_t number = LLVMIsAConstantInt(index) ? LLVMConstIntGetZExtValue(index) : 0;
+        if (number >= ir_part_count(type)) {
+            dxil_error_at(shader, address, "an index leads out of an array in the payload [payload-index]");
+            return;
+        }
+        type = ir_part_type(type, (uint32_t)number);
+    }
+}
+
 LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMGetElementPtr: check_payload_address(shader, instruction); return NULL;
     case LLVMCall: return without_infinity(instruction);
     case LLVMBitCast: return without_narrow_bitcast(shader, instruction);
     default: return NULL;

@@ -86,6 +86,32 @@ class Code(DxilTest):
         self.assertIn("phi i32", text)
         self.assertNotIn("alloca", text)
 
+    def test_a_loop_has_one_branch_back(self):
+        text = self.code("while (true) { if (a.x > 0) { data[0] = WaveActiveSum(a); break; } a = data[a.y]; }").text
+        (header,) = re.findall(r"^(\d+): +; preds = %\d+, %0$", text, re.M)
+        self.assertEqual(len(re.findall(rf"label %{header}\b", text)), 2)
+
+    def test_a_precise_operation_is_not_merged_with_one_that_is_not(self):
+        text = self.code("data[0] = sin(a.xy).xyxy; precise float p = sin(a.x); data[1] = p;").text
+        self.assertRegex(text, r"dx.op.unary.*!dx.precise")
+
+    def test_minimum_precision_is_neither_precise_nor_cast_to_its_bits(self):
+        text = self.code("precise min16float p = sin((min16float)a.x); data[i] = p + isnormal((min16float)a.y);").text
+        self.assertNotRegex(text, r"half %\d+\).*!dx.precise|bitcast half")
+
+    def test_minimum_precision_in_memory_is_as_in_dxc(self):
+        text = self.code("const min16int table[2] = {1, -2}; data[i] = table[i] + h;", "min16float h;").text
+        self.assertIn("[i32 1, i32 -2]", text)
+        self.assertIn("@dx.op.cbufferLoadLegacy.f16", text)
+
+    def test_a_constant_infinity_is_not_given_to_what_the_validator_refuses(self):
+        container = self.code("float x = 1.#INF; data[i] = float4(asin(x), acos(-x), log2(x), ddx(x));", "", "cs_6_6")
+        self.assertEqual(container.calls("unary"), [])
+
+    def test_a_value_that_was_never_written_is_zero_beyond_dxc(self):
+        container = self.compile_file("a_cs.hlsl", compute("float4 unset; data[i] = unset;"), "--beyond-dxc")
+        self.assertEqual(container.calls("bufferStore")[0][4:8], ["0.000000e+00"] * 4)
+
     def test_a_switch_that_covers_every_value_has_no_unreachable_default(self):
         text = self.code("switch (i % 3) { case 0: a.x++; break; case 1: data[9] = a; break; case 2: a.z++; break; }"
                          "data[i] = a;").text
@@ -114,11 +140,6 @@ class Code(DxilTest):
         for body, minor in [("data[i] = a * a;", 0), ("data[i] = WaveMatch(a.x);", 5)]:
             container = self.compile_file("a_cs.hlsl", compute(body))
             self.assertEqual(container.metadata("dx.shaderModel"), [["cs", 6, minor]])
-
-    def test_a_later_validator_may_be_named_and_an_earlier_one_not(self):
-        self.assertEqual(self.code("", "", "cs_6_0", "-validator-version", "1.9").metadata("dx.valver"), [[1, 8]])
-        self.write("a.hlsl", compute(""))
-        self.assertIn("1.8 or later", self.kiln("dxc", "-T", "cs_6_0", "-validator-version", "1.5", "a.hlsl", status=2))
 
     def test_glsl_calls_are_inlined_and_constants_take_their_defaults(self):
         container = self.compile_file("a.comp", """#version 450

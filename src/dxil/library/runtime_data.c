@@ -79,11 +79,6 @@ static void add_resources(RuntimeData *data) {
     }
 }
 
-// What a function asks of a shader that it is linked into.
-typedef struct Needs {
-    uint32_t model, kinds;
-} Needs;
-
 enum { WORK_GRAPH_NODE = 1 << 15 };
 
 static uint32_t kinds_of(const Shader *shader, uint32_t stages) {
@@ -125,13 +120,13 @@ static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation 
     if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) &&
         LLVMTypeOf(call) != shader->ir->i32)
         needs.model = MODEL_OF_WIDE_ATOMICS;
-    if (operation == DX_BARRIER && barrier_needs_group(call))
-        needs.kinds &= IN_GROUPS | IN_LIBRARY;
+    if (is_barrier(operation))
+        needs = barrier_needs(call);
     if (shader->validator < 8 && dx_takes_derivatives(operation))
-        needs.kinds &= ~(uint32_t)IN_GROUPS;
+        needs.stages &= ~(uint32_t)IN_GROUPS;
     if (shader->validator == 6 && operation == DX_ANNOTATE_HANDLE)
         needs.model = dx_model_of(operation);
-    needs.kinds = kinds_of(shader, needs.kinds);
+
     return needs;
 }
 
@@ -144,18 +139,18 @@ static uint32_t model_of_stage(const Linked *linked) {
     return linked->state || linked->stage == KILN_STAGE_LIBRARY ? 0 : 3;
 }
 
+// What a function asks of a shader that it is linked into.
 static Needs needs_of(const Shader *shader, const Linked *linked) {
     const uint64_t oldest_flags = FLAG_LOW_PRECISION | FLAG_NATIVE_LOW_PRECISION | FLAG_VIEW_ID | FLAG_BARYCENTRICS;
     uint64_t flags = linked->routine->flags;
     Needs needs = {shader->validator < 8 ? model_of_flags(flags & oldest_flags)
                                          : MAX(model_of_stage(linked), model_of_flags(flags)),
-                   linked->stage == KILN_STAGE_LIBRARY ? kinds_of(shader, UINT32_MAX)
-                                                       : 1u << shader_kind_of(linked->stage)};
+                   linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << linked->stage};
     Values code = ir_instructions(shader->ir, linked->function);
     FOR_EACH(LLVMValueRef, instruction, code) {
         DxOperation operation = dx_operation_of(*instruction);
         Needs more = operation ? needs_of_call(shader, *instruction, operation) : needs;
-        needs = (Needs){MAX(needs.model, more.model), needs.kinds & more.kinds};
+        needs = (Needs){MAX(needs.model, more.model), needs.stages & more.stages};
     }
     return needs;
 }
@@ -188,11 +183,12 @@ static void add_function(RuntimeData *data, const Linked *linked) {
     uint32_t imports = add_called_imports(data, linked->function);
     uint64_t features = feature_bits(linked->routine->flags);
     Needs needs = needs_of(shader, linked);
+    uint32_t kinds = kinds_of(shader, needs.stages) & (linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << kind);
     add_row(data, FUNCTIONS,
             (uint32_t[FUNCTION_WORDS]){
                 link_name, plain_name, resources, imports, kind, parameter_size(shader, linked, PAYLOAD_SLOT),
-                parameter_size(shader, linked, ATTRIBUTES_SLOT), (uint32_t)features, (uint32_t)(features >> 32),
-                needs.kinds, kind << 16 | MAJOR_MODEL << 4 | needs.model, linked->wave_sizes, NO_LIST});
+                parameter_size(shader, linked, ATTRIBUTES_SLOT), (uint32_t)features, (uint32_t)(features >> 32), kinds,
+                kind << 16 | MAJOR_MODEL << 4 | needs.model, linked->wave_sizes, NO_LIST});
 }
 
 static void add_functions(RuntimeData *data) {

@@ -190,11 +190,7 @@ LLVMValueRef lift_feedback(Shader *shader, const Instruction *instruction) {
     append(shader, &sampling.arguments, feedback.handle);
     if (!start_sampling(&sampling, instruction->operands[3], instruction->operands[4]) || !feedback.resource)
         return nothing(shader);
-    if (sampling.texture->resource_class != CLASS_SRV ||
-        sampling.texture->kind !=
-            (feedback.resource->kind == KIND_FEEDBACK_2D ? KIND_TEXTURE_2D : KIND_TEXTURE_2D_ARRAY))
-        return dxil_error(shader, "'%s' cannot hold the feedback of '%s' [feedback-shape]", feedback.resource->name,
-                          sampling.texture->name);
+
     append_floats(&sampling, operand(shader, instruction, 5), coordinate_count(sampling.texture->kind), LANES);
     uint32_t next = 6;
     if (operation == DX_WRITE_SAMPLER_FEEDBACK_GRAD) {

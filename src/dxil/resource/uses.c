@@ -108,7 +108,12 @@ static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
 
     survey->flags |= handle_flags(shader, resource);
     append(shader, &survey->stand_ins, stand_in);
-    if (LLVMIsAConstantInt(index) && number_in(index) >= resource->count)
+    if (!LLVMIsAConstantInt(index) || number_in(index) < resource->count)
+        return;
+    // DXC takes the first element, which lets such an index stand in code that never runs.
+    if (shader->request->is_from_hlsl)
+        LLVMSetOperand(stand_in, STAND_IN_INDEX, ir_number(shader->ir, 0));
+    else
         dxil_error_at(shader, stand_in, "the index %d is outside '%s' [resource-index]", (int32_t)number_in(index),
                       resource->name);
 }

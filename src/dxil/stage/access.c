@@ -33,16 +33,21 @@ static uint32_t row_stride(const Slot *slots, uint32_t count, uint32_t size) {
 static uint32_t offset_of_part(Stage *stage, Id whole, uint32_t index) {
     const Lifter *lifter = &stage->shader->lifter;
     if (definition_of(lifter, whole)->opcode != SpvOpTypeStruct)
-        return MIN(index, part_count(stage, whole) - 1) * scalar_count(stage, part_type(lifter, whole, 0));
+        return index * scalar_count(stage, part_type(lifter, whole, 0));
     uint32_t offset = 0;
     while (index--)
         offset += scalar_count(stage, part_type(lifter, whole, index));
     return offset;
 }
 
+// An index that is out of range goes the way of a computed one, and is reported if the final code still has it.
+static bool is_known(Stage *stage, const Step *step) {
+    return LLVMIsAConstantInt(step->index) && LLVMConstIntGetZExtValue(step->index) < part_count(stage, step->whole);
+}
+
 static void follow(Stage *stage, Way way, const Step *step, const Step *end, Ways *ways) {
     Ir *ir = stage->ir;
-    for (; step < end && LLVMIsAConstantInt(step->index); step++)
+    for (; step < end && is_known(stage, step); step++)
         way.slot += offset_of_part(stage, step->whole, (uint32_t)LLVMConstIntGetZExtValue(step->index));
     if (step == end) {
         ARRAY_PUSH(ir->arena, *ways, way);

@@ -72,7 +72,8 @@ LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t colum
     switch (element->operation) {
     case DX_DOMAIN_LOCATION: {
         LLVMTypeRef type = LLVMFloatTypeInContext(stage->ir->context);
-        bool is_absent = column == 2 && stage->properties.domain != DOMAIN_TRIANGLE;
+        Domain domain = stage->properties.domain;
+        bool is_absent = column == 2 && (domain == DOMAIN_ISOLINE || (domain == DOMAIN_QUAD && !is_strict(shader)));
         return is_absent ? LLVMConstNull(type) : dx_call(shader, DX_DOMAIN_LOCATION, type, VALUES(lane));
     }
     case DX_THREAD_ID:

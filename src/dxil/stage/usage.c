@@ -73,7 +73,12 @@ static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
 static void mark_function(Stage *stage, LLVMValueRef function) {
     Values instructions = ir_instructions(stage->ir, function);
     FOR_EACH(LLVMValueRef, instruction, instructions) {
-        stage->uses_view |= dx_operation_of(*instruction) == DX_VIEW_ID;
+        DxOperation operation = dx_operation_of(*instruction);
+        stage->uses_view |= operation == DX_VIEW_ID;
+        if (operation == DX_DOMAIN_LOCATION && stage->properties.domain == DOMAIN_QUAD &&
+            number_at(*instruction, 1) > 1)
+            dxil_error_at(stage->shader, *instruction,
+                          "SV_DomainLocation has only x and y in a quad [domain-location]");
         Access access = access_of(stage, *instruction);
         if (access.element)
             mark_access(stage, *instruction, access);

@@ -16,7 +16,7 @@ static void report_syntax_error(Ir *ir, const char *report) {
         location.source_line = location.line ? lines.items[1] : NULL;
     }
     const char *message = strstr(rest, "error: ");
-    diagnose(ir->diagnostics, KILN_SEVERITY_ERROR, location, "%s",
+    diagnose(ir->diagnostics, KILN_SEVERITY_ERROR, location, "%s [ir-syntax]",
              text_trim(ir->arena, bytes_of(message ? message + strlen("error: ") : rest)));
 }
 
