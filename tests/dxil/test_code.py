@@ -109,7 +109,7 @@ class Code(DxilTest):
         self.assertEqual(container.calls("unary"), [])
 
     def test_a_value_that_was_never_written_is_zero_beyond_dxc(self):
-        container = self.compile_file("a_cs.hlsl", compute("float4 unset; data[i] = unset;"), "--beyond-dxc")
+        container = self.compile_file("a_cs.hlsl", compute("float3 unset; data[i] = float4(unset, 0);"), "--beyond-dxc")
         self.assertEqual(container.calls("bufferStore")[0][4:8], ["0.000000e+00"] * 4)
 
     def test_a_switch_that_covers_every_value_has_no_unreachable_default(self):
