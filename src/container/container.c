@@ -119,8 +119,9 @@ Bytes container_write_unsigned(Arena *arena, Container container) {
 Bytes container_write(Arena *arena, Container container) {
     enum { PREVIEW_MARK = 2 };
     Buffer file = lay_out(arena, container);
-    if (read_program_part(container_part(container, "DXIL")).model > NEWEST_RELEASED_MINOR)
-        memset(file.data + NAME_SIZE, PREVIEW_MARK, DIGEST_SIZE);
+    uint32_t model = read_program_part(container_part(container, "DXIL")).model;
+    if (model > NEWEST_RELEASED_MINOR)
+        memset(file.data + NAME_SIZE, model == LINKER_MODEL_MINOR ? 0 : PREVIEW_MARK, DIGEST_SIZE);
     else
         find_container_hash(buffer_bytes(&file), file.data + NAME_SIZE);
     return buffer_bytes(&file);

@@ -1,6 +1,8 @@
 // The parts that hold bitcode, and those that name it.
 #include "container/container.h"
 
+#include "spirv/direct3d.h"
+
 #include <md5.h>
 
 enum { BITCODE_HEADER_AT = 8, BITCODE_HEADER_SIZE = 16, HASH_FLAGS_SIZE = 4, NAME_HEADER_SIZE = 4 };
@@ -26,7 +28,7 @@ Bytes program_part(Arena *arena, ProgramPart program) {
     put_number(&part, shader_kind_of(program.stage) << 16 | 6 << 4 | program.model);
     put_number(&part, (uint32_t)((BITCODE_HEADER_AT + BITCODE_HEADER_SIZE + program.bitcode.size) / sizeof(uint32_t)));
     buffer_append_text(&part, "DXIL");
-    put_number(&part, 1 << 8 | program.model);
+    put_number(&part, 1 << 8 | MIN(program.model, (uint32_t)NEWEST_DXIL_MINOR));
     put_number(&part, BITCODE_HEADER_SIZE);
     put_number(&part, (uint32_t)program.bitcode.size);
     buffer_append(&part, program.bitcode.data, program.bitcode.size);

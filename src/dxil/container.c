@@ -11,7 +11,7 @@ static void add_program(const Shader *shader, Container *container, const char *
     Arena *arena = shader->ir->arena;
     if (bitcode.data)
         container_set(arena, container, name,
-                      program_part(arena, (ProgramPart){shader->stage, shader->model, bitcode}));
+                      program_part(arena, (ProgramPart){shader->stage, stated_model(shader), bitcode}));
 }
 
 static Bytes write_container(Shader *shader) {

@@ -74,7 +74,7 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
     choose_entry_point(shader);
     if (is_native)
         require_model(shader, 2, "16-bit arithmetic");
-    assert(model <= NEWEST_DXIL_MINOR);
+
     if (request->validator_minor && request->validator_minor < model)
         dxil_error(shader, "validator 1.%u does not know shader model 6.%u [validator-too-old]",
                    request->validator_minor, model);
@@ -119,7 +119,8 @@ Bytes dxil_from_module(Ir *ir, Module *module, const LlvmRequest *request) {
     Diagnostics before = *ir->diagnostics;
     LLVMContextSetDiscardValueNames(ir->context, true);
     locate_subpass_reads(module);
-    lift_for_model(&shader, ir, module, request, model_minor_or(request->shader_model, 0));
+    lift_for_model(&shader, ir, module, request,
+                   MIN(model_minor_or(request->shader_model, 0), (uint32_t)NEWEST_DXIL_MINOR));
     while (shader.needed_model > shader.model && !has_failed(&shader))
         lift_for_model(&shader, ir, module, request, shader.needed_model);
     if (has_failed(&shader))

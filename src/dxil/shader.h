@@ -97,6 +97,15 @@ static inline bool is_strict(const Shader *shader) {
     return shader->request->is_from_hlsl && !shader->request->beyond_dxc;
 }
 
+static inline bool is_for_linker(const Shader *shader) {
+    return shader->request->shader_model == SHADER_MODEL_6(LINKER_MODEL_MINOR);
+}
+
+// The N of the shader model 6.N that the container names.
+static inline uint32_t stated_model(const Shader *shader) {
+    return is_for_linker(shader) ? LINKER_MODEL_MINOR : shader->model;
+}
+
 static inline bool is_precise(const Shader *shader) {
     return shader->lifter.current->flags & VALUE_PRECISE;
 }

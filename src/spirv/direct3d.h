@@ -21,6 +21,8 @@ enum { DIRECT3D_PURE = 0x1000 };
 enum { VALIDATOR_MINOR = 8, OLDEST_VALIDATOR_MINOR = 5 };
 // The last shader model 6.N that DXIL is written for, and the last that is no preview.
 enum { NEWEST_DXIL_MINOR = 10, NEWEST_RELEASED_MINOR = 9 };
+// The N of lib_6_x, a library that is not signed and is only for DXC's linker.
+enum { LINKER_MODEL_MINOR = 15 };
 
 // Where the numbers of Kiln's own decorations and execution modes start.
 enum {

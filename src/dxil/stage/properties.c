@@ -200,7 +200,8 @@ void add_function_attributes(Stage *stage, LLVMValueRef function) {
         ir_set_text_attribute(stage->ir, function, "fp32-denorm-mode", preserves ? "preserve" : "ftz");
     }
     if (find_mode(stage, REQUIRE_FULL_QUADS)) {
-        require_model_at(stage, NULL, 7, "including helper lanes in wave operations");
+        if (!stage->shader->library)
+            require_model_at(stage, NULL, 7, "including helper lanes in wave operations");
         ir_set_text_attribute(stage->ir, function, "waveops-include-helper-lanes", "");
     }
 }
