@@ -116,6 +116,25 @@ static Resource *resource_at(Shader *shader, const Pointer *pointer, bool of_sam
     return NULL;
 }
 
+static bool has_mask(const Instruction *instruction, uint32_t position, uint32_t mask) {
+    return position < instruction->operand_count && instruction->operands[position] & mask;
+}
+
+// Under Vulkan's memory model each access says this, and the variable does not.
+static bool is_coherent_access(const Instruction *access) {
+    const uint32_t of_pointers = SpvMemoryAccessNonPrivatePointerMask | SpvMemoryAccessVolatileMask;
+    const uint32_t of_texels = SpvImageOperandsNonPrivateTexelMask | SpvImageOperandsVolatileTexelMask;
+    switch (access->opcode) {
+    case SpvOpLoad: return has_mask(access, 1, of_pointers);
+    case SpvOpStore:
+    case SpvOpCopyMemory: return has_mask(access, 2, of_pointers);
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead: return has_mask(access, 2, of_texels);
+    case SpvOpImageWrite: return has_mask(access, 3, of_texels);
+    default: return false;
+    }
+}
+
 Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
     Resource *resource = resource_at(shader, pointer, of_sampler);
     if (!resource)
@@ -124,6 +143,8 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
         resource->first_use = shader->lifter.current;
         check_declaration(shader, resource);
     }
+    if (!shader->request->is_from_hlsl && resource->resource_class == CLASS_UAV)
+        resource->is_coherent |= is_coherent_access(shader->lifter.current);
     LLVMValueRef index = take_index(shader, pointer, &resource->reflected->type);
     if (!index)
         return (Descriptor){resource, only_handle(shader, resource)};
