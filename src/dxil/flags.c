@@ -21,6 +21,7 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     case DX_INNER_COVERAGE: return FLAG_INNER_COVERAGE;
     case DX_VIEW_ID: return FLAG_VIEW_ID;
     case DX_ALLOCATE_RAY_QUERY:
+    case DX_ALLOCATE_RAY_QUERY_2:
     case DX_GEOMETRY_INDEX: return FLAG_RAY_TRACING_1_1;
     case DX_ATTRIBUTE_AT_VERTEX: return FLAG_BARYCENTRICS;
     case DX_START_VERTEX_LOCATION:

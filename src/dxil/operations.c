@@ -1,5 +1,6 @@
 // Calls to dx.op functions. One function serves a family of operations, and its first argument says which is meant.
 #include "base/stages.h"
+#include "dxil/bitcode/bitcode.h"
 #include "dxil/shader.h"
 
 typedef enum Effect {
@@ -62,10 +63,17 @@ bool dx_takes_derivatives(DxOperation operation) {
     return rows[operation].stages == IN_QUADS && !dx_is_wave_operation(operation);
 }
 
+static const uint32_t first_preview_number = UINT32_C(1) << 31;
+
+static uint32_t number_of(DxOperation operation) {
+    return (uint32_t)operation < DX_PREVIEW ? operation : operation - DX_PREVIEW + first_preview_number;
+}
+
 DxOperation dx_operation_of(LLVMValueRef instruction) {
-    return text_starts_with(ir_callee_name(instruction), "dx.op.")
-               ? (DxOperation)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0))
-               : 0;
+    if (!text_starts_with(ir_callee_name(instruction), "dx.op."))
+        return 0;
+    uint32_t number = (uint32_t)LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 0));
+    return number < first_preview_number ? number : number - first_preview_number + DX_PREVIEW;
 }
 
 LLVMTypeRef dx_new_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count) {
@@ -129,6 +137,8 @@ static LLVMTypeRef type_of_letter(const Shader *shader, char letter, LLVMTypeRef
     case 'h': return LLVMHalfTypeInContext(ir->context);
     case 'f': return LLVMFloatTypeInContext(ir->context);
     case 'H': return dx_handle_type(shader);
+    case 'X': return LLVMTargetExtTypeInContext(ir->context, HIT_OBJECT_TYPE, NULL, 0, NULL, 0);
+    case '9': return LLVMVectorType(overload, 9);
     case 'R':
         return uniform_struct(shader, text_format(ir->arena, "ResRet.%s", overload_names[overload_index(overload)]),
                               overload, 4, true);
@@ -253,7 +263,7 @@ LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload
                    spoken_name(ir->arena, operation), *overload_name(overload) ? overload_name(overload) : "i8");
         return LLVMGetPoison(type_of_letter(shader, strchr("vRC", *row->signature) ? '4' : *row->signature, overload));
     }
-    LLVMValueRef all[MOST_ARGUMENTS] = {ir_number(ir, operation)};
+    LLVMValueRef all[MOST_ARGUMENTS] = {ir_number(ir, number_of(operation))};
     for (uint32_t i = 0; i < count; i++)
         all[i + 1] = fitted(shader, arguments[i], row->signature[i + 1], overload);
     LLVMValueRef *function = &shader->operations->declared[operation][overload_index(overload)];

@@ -15,6 +15,8 @@ typedef enum DxOperation {
 // Any other has its own number, in the set DIRECT3D_SET.
 enum { DIRECT3D_PURE = 0x1000 };
 #define DIRECT3D_SET "Kiln.Direct3D"
+// A hit object is a value, as SPIR-V's own is not. No shader has another use for this type.
+#define DIRECT3D_HIT_OBJECT_TYPE SpvOpTypeEvent
 
 // Containers are laid out for version 1.N of the validator: for the first of these, unless the job names one back to
 // the second or its shader model needs a later one.

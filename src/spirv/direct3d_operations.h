@@ -4,8 +4,12 @@
 //   v void    1 b i  integers of 1, 8 and 32 bits    h f  half and float    o  the overload    H  a handle
 //   *  whatever is given    R C  what a resource and a constant buffer give, of the overload
 //   D  dimensions    P  a sample's position    4  four words    2  the words of a double
+//   X  a hit object    9  a vector of nine of the overload
 // Overloads are h f d for floats, 1 w i l for integers of 1, 16, 32 and 64 bits, and * for a named struct.
 #pragma once
+
+// The operations of a preview are numbered from here. In DXIL their numbers start at the top bit.
+enum { DX_PREVIEW = 320 };
 
 // clang-format off
 #define DIRECT3D_OPERATIONS(ROW) \
@@ -217,5 +221,46 @@
     ROW(SAMPLE_CMP_GRAD, 254, "sampleCmpGrad", "RHHffffiiiffffffff", "hf", READS_CONSTANTS, 8, IN_ALL) \
     ROW(SAMPLE_CMP_BIAS, 255, "sampleCmpBias", "RHHffffiiifff", "hf", READS_CONSTANTS, 8, IN_QUADS) \
     ROW(START_VERTEX_LOCATION, 256, "startVertexLocation", "o", "i", PURE, 8, IN_VERTEX) \
-    ROW(START_INSTANCE_LOCATION, 257, "startInstanceLocation", "o", "i", PURE, 8, IN_VERTEX)
+    ROW(START_INSTANCE_LOCATION, 257, "startInstanceLocation", "o", "i", PURE, 8, IN_VERTEX) \
+    ROW(ALLOCATE_RAY_QUERY_2, 258, "allocateRayQuery2", "iii", "", WRITES, 9, IN_ALL) \
+    ROW(HIT_OBJECT_TRACE_RAY, 262, "hitObject_TraceRay", "XHiiiiiffffffffo", "*", WRITES, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_FROM_QUERY, 263, "hitObject_FromRayQuery", "Xi", "", READS, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_FROM_QUERY_WITH_ATTRIBUTES, 264, "hitObject_FromRayQueryWithAttrs", "Xiio", "*", READS, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_MAKE_MISS, 265, "hitObject_MakeMiss", "Xiiffffffff", "", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_MAKE_NOP, 266, "hitObject_MakeNop", "X", "", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_INVOKE, 267, "hitObject_Invoke", "vXo", "*", WRITES, 9, IN_TRACERS) \
+    ROW(MAYBE_REORDER_THREAD, 268, "maybeReorderThread", "vXii", "", WRITES, 9, IN_RAY_GENERATION | IN_LIBRARY) \
+    ROW(HIT_OBJECT_IS_MISS, 269, "hitObject_StateScalar", "oX", "1", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_IS_HIT, 270, "hitObject_StateScalar", "oX", "1", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_IS_NOP, 271, "hitObject_StateScalar", "oX", "1", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_RAY_FLAGS, 272, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_RAY_TMIN, 273, "hitObject_StateScalar", "oX", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_RAY_TCURRENT, 274, "hitObject_StateScalar", "oX", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_WORLD_RAY_ORIGIN, 275, "hitObject_StateVector", "oXi", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_WORLD_RAY_DIRECTION, 276, "hitObject_StateVector", "oXi", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_OBJECT_RAY_ORIGIN, 277, "hitObject_StateVector", "oXi", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_OBJECT_RAY_DIRECTION, 278, "hitObject_StateVector", "oXi", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_OBJECT_TO_WORLD, 279, "hitObject_StateMatrix", "oXii", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_WORLD_TO_OBJECT, 280, "hitObject_StateMatrix", "oXii", "f", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_GEOMETRY_INDEX, 281, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_INSTANCE_INDEX, 282, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_INSTANCE_ID, 283, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_PRIMITIVE_INDEX, 284, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_HIT_KIND, 285, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_SHADER_TABLE_INDEX, 286, "hitObject_StateScalar", "oX", "i", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_SET_SHADER_TABLE_INDEX, 287, "hitObject_SetShaderTableIndex", "XXi", "", PURE, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_LOAD_ROOT_CONSTANT, 288, "hitObject_LoadLocalRootTableConstant", "iXi", "", READS, 9, IN_TRACERS) \
+    ROW(HIT_OBJECT_ATTRIBUTES, 289, "hitObject_Attributes", "vXo", "*", WRITES, 9, IN_TRACERS) \
+    ROW(GROUP_WAVE_INDEX, DX_PREVIEW + 1, "getGroupWaveIndex", "i", "", PURE, 10, IN_GROUPS | IN_LIBRARY) \
+    ROW(GROUP_WAVE_COUNT, DX_PREVIEW + 2, "getGroupWaveCount", "i", "", PURE, 10, IN_GROUPS | IN_LIBRARY) \
+    ROW(CLUSTER_ID, DX_PREVIEW + 3, "clusterID", "i", "", PURE, 10, IN_ANY_HIT | IN_CLOSEST_HIT | IN_LIBRARY) \
+    ROW(QUERY_CANDIDATE_CLUSTER_ID, DX_PREVIEW + 4, "rayQuery_StateScalar", "oi", "i", READS, 10, IN_ALL) \
+    ROW(QUERY_COMMITTED_CLUSTER_ID, DX_PREVIEW + 5, "rayQuery_StateScalar", "oi", "i", READS, 10, IN_ALL) \
+    ROW(HIT_OBJECT_CLUSTER_ID, DX_PREVIEW + 6, "hitObject_StateScalar", "oX", "i", PURE, 10, IN_TRACERS) \
+    ROW(TRIANGLE_POSITIONS, DX_PREVIEW + 7, "triangleObjectPosition", "9", "f", PURE, 10, IN_ANY_HIT | IN_CLOSEST_HIT | IN_LIBRARY) \
+    ROW(QUERY_CANDIDATE_TRIANGLE_POSITIONS, DX_PREVIEW + 8, "rayQuery_CandidateTriangleObjectPosition", "9i", "f", READS, 10, IN_ALL) \
+    ROW(QUERY_COMMITTED_TRIANGLE_POSITIONS, DX_PREVIEW + 9, "rayQuery_CommittedTriangleObjectPosition", "9i", "f", READS, 10, IN_ALL) \
+    ROW(HIT_OBJECT_TRIANGLE_POSITIONS, DX_PREVIEW + 10, "hitObject_TriangleObjectPosition", "9X", "f", PURE, 10, IN_TRACERS) \
+    ROW(DEBUG_BREAK, DX_PREVIEW + 33, "debugBreak", "v", "", BARRIER, 10, IN_ALL) \
+    ROW(IS_DEBUGGING_ENABLED, DX_PREVIEW + 34, "isDebuggingEnabled", "1", "", WRITES, 10, IN_ALL)
 // clang-format on

@@ -14,6 +14,8 @@
 
 // target("dx.Pointer", T) is a T*. An integer after T is its address space.
 #define TYPED_POINTER "dx.Pointer"
+// What DIRECT3D_HIT_OBJECT_TYPE is lifted to. It is written as a struct, which LLVM's passes would take apart.
+#define HIT_OBJECT_TYPE "spirv.Event"
 
 // What cannot be written is reported, and gives no bytes.
 Bytes write_bitcode(Ir *ir);

@@ -54,7 +54,16 @@ static uint32_t refuse_type(Writer *writer, LLVMTypeRef type) {
     return 0;
 }
 
+static uint32_t translate_hit_object(Writer *writer) {
+    LLVMContextRef context = writer->ir->context;
+    LLVMTypeRef type = LLVMStructCreateNamed(context, "dx.types.HitObject");
+    LLVMStructSetBody(type, &(LLVMTypeRef){LLVMPointerTypeInContext(context, 0)}, 1, false);
+    return type_number(writer, type);
+}
+
 static uint32_t translate_target_type(Writer *writer, LLVMTypeRef type) {
+    if (ir_is_target_type(type, HIT_OBJECT_TYPE))
+        return translate_hit_object(writer);
     if (!ir_is_target_type(type, TYPED_POINTER) || LLVMGetTargetExtTypeNumTypeParams(type) != 1)
         return refuse_type(writer, type);
     return pointer_type_number(writer, type_number(writer, LLVMGetTargetExtTypeTypeParam(type, 0)),

@@ -85,6 +85,14 @@ void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, 
 // A scalar, a vector or a transform of `type`, from a call for each lane. `query` may be NULL.
 LLVMValueRef read_ray_state(Shader *shader, DxOperation operation, LLVMTypeRef type, LLVMValueRef query);
 
+// The last argument is filled in: a copy of the variable, which is copied back unless a hit is reported.
+LLVMValueRef call_with_copy(Shader *shader, DxOperation operation, LLVMValueRef *arguments, uint32_t count,
+                            Id variable);
+
+// hit_objects.c
+
+LiftFunction lift_newer_ray_operation;
+
 // queries.c
 
 void allocate_queries(Shader *shader);

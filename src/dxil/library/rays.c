@@ -69,9 +69,8 @@ void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, 
     }
 }
 
-// The last argument is filled in: a copy of the variable, which is copied back unless it holds attributes.
-static LLVMValueRef call_with_copy(Shader *shader, DxOperation operation, LLVMValueRef *arguments, uint32_t count,
-                                   Id variable) {
+LLVMValueRef call_with_copy(Shader *shader, DxOperation operation, LLVMValueRef *arguments, uint32_t count,
+                            Id variable) {
     Passed passed = variable ? passed_struct(shader, variable) : unused_parameter(shader, true);
     LLVMValueRef copy = arguments[count - 1] = add_local(&shader->lifter, passed.type, "");
     if (variable)
@@ -143,6 +142,9 @@ LLVMValueRef lift_ray_instruction(Shader *shader, const Instruction *instruction
         return dxil_lacks(shader, "way to reach an acceleration structure by its address");
     if (!shader->library && needs_ray_pipeline(shader, instruction))
         return dxil_error(shader, "only the shaders of a ray tracing pipeline can do this [ray-pipeline-only]");
-    LLVMValueRef value = shader->library ? lift_pipeline_instruction(shader, instruction) : NULL;
+    LLVMValueRef value = lift_newer_ray_operation(shader, instruction);
+    if (value)
+        return value;
+    value = shader->library ? lift_pipeline_instruction(shader, instruction) : NULL;
     return value ? value : lift_query_instruction(shader, instruction);
 }
