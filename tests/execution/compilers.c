@@ -45,8 +45,10 @@ static void compile_with_library(Build *build, const StageRequest *stage) {
     Strings flags = flags_for(build, stage);
     if (build->model)
         ARRAY_PUSH(arena, flags, text_format(arena, "--shader-model=%s", build->model));
-    if (build->variant == REFERENCE)
+    if (build->variant == REFERENCE) {
         ARRAY_PUSH(arena, flags, text_format(arena, "--compiler=%s", build->compilers->reference));
+        ARRAY_PUSH(arena, flags, "--validate=off"); // DXC has done that, with a validator that knows more
+    }
     ARRAY_PUSH(arena, flags, NULL);
     compile(build, &(KilnJob){.path = build->test->path,
                               .stage = stage->stage,

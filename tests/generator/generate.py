@@ -3,6 +3,7 @@
 import argparse
 import os
 import pathlib
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from functools import partial
 from programs import test_file
 
 FILES_IN_A_RUN = 10
+REFERENCE_SECONDS = 3
 REFUSAL = "with the reference compiler: an error"
 
 
@@ -59,6 +61,14 @@ def is_refusal(report):
     return REFUSAL in report and all(REFUSAL in line for line in report.splitlines() if ": FAILED: " in line)
 
 
+def with_time_limit(compiler, folder):
+    """DXC never finishes a few programs. The script has its name, by which Kiln knows its flags."""
+    script = pathlib.Path(folder, pathlib.Path(compiler).name)
+    script.write_text(f'#!/bin/sh\nulimit -t {REFERENCE_SECONDS}\nexec {shlex.quote(compiler)} "$@"\n')
+    script.chmod(0o755)
+    return script
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("runner", help="the run_shaders program")
@@ -75,6 +85,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(options.jobs) as pool:
         folder = options.keep or pathlib.Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
+        options.reference = options.reference and with_time_limit(options.reference, scratch)
         runs = split(split(seeds, options.batch), FILES_IN_A_RUN)
         for found in pool.map(partial(find_failures, options, folder), runs):
             failures += found

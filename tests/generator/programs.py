@@ -4,8 +4,7 @@ import pathlib
 from random import Random
 
 from expressions import INPUT_COUNT, Variable, number
-from shader_types import (BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, Struct, declaration, innermost, leaves,
-                          parts)
+from shader_types import BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, Struct, declaration, leaves, parts
 from statements import SCRATCH_WORDS, THREADS, Function, Statements
 
 PRELUDE = pathlib.Path(__file__).with_name("prelude.hlsli").read_text()
@@ -30,7 +29,7 @@ class Program(Statements):
 
     def add_struct(self, name, members, order="column_major "):
         """The first member's type may be the argument of a template."""
-        orders = [order if isinstance(innermost(member), Matrix) and self.chance(0.7) else "" for member in members]
+        orders = [order if isinstance(member, Matrix) and self.chance(0.7) else "" for member in members]
         fields = [f"{order}{declaration(member, f'm{i}')};" for i, (order, member) in enumerate(zip(orders, members))]
         if isinstance(members[0], Numeric) and self.chance(0.3):
             self.write(f"template <typename T> struct {name}Of {{ T m0; {' '.join(fields[1:])} }};")
@@ -109,7 +108,7 @@ class Program(Statements):
     def add_buffers(self):
         """Each target has its own layout, so a portable program reads only what it has written.
 
-        DXC's DXIL can transpose a row-major matrix when its struct is copied, so only such a struct's members are used.
+        DXC's DXIL can transpose a row-major matrix when its array or struct is copied, so those copies are avoided.
         """
         is_row_major, members = self.chance(0.5), (self.buffer_member(), self.buffer_member())
         block = self.add_struct(f"{self.prefix}Block", members, "row_major " if is_row_major else "")

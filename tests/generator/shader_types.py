@@ -65,10 +65,6 @@ def declaration(type_, name):
     return f"{type_} {name}"
 
 
-def innermost(type_):
-    return innermost(type_.element) if isinstance(type_, Array) else type_
-
-
 @cache
 def parts(type_):
     """The suffix and the type of each member, element or row."""

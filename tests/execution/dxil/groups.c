@@ -44,6 +44,10 @@ static uint32_t index_in_squares(uint32_t position, uint32_t width) {
     return y * width + x;
 }
 
+static uint32_t thread_count(const Group *group) {
+    return group->size[0] * group->size[1] * group->size[2];
+}
+
 void run_group(Machine *machine, const Program *program, Group *group) {
     const Entry *entry = program->entries.items;
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -51,7 +55,7 @@ void run_group(Machine *machine, const Program *program, Group *group) {
     group->memory = memory_copy(&machine->scratch, program->shared_memory);
     bool has_squares = has_square_quads(program, group);
     Threads threads = {0};
-    for (uint32_t i = 0; i < group->size[0] * group->size[1] * group->size[2]; i++) {
+    for (uint32_t i = 0; i < thread_count(group); i++) {
         Thread *thread = thread_create(machine, program);
         thread->group = group;
         thread->lent[VARIABLE_PAYLOAD] = group->payload;
@@ -102,6 +106,12 @@ bool execute_group_operation(Step *step) {
     case OP_GROUP_ID:
     case OP_THREAD_ID_IN_GROUP:
     case OP_FLATTENED_THREAD_ID_IN_GROUP: set_result(step, group_value(step)); return true;
+    case OP_GET_GROUP_WAVE_INDEX: set_result(step, step->thread->wave_index); return true;
+    case OP_GET_GROUP_WAVE_COUNT:
+        set_result(step, (thread_count(step->thread->group) - 1) / step->wave->size + 1);
+        return true;
+    case OP_IS_DEBUGGING_ENABLED: set_result(step, false); return true;
+    case OP_DEBUG_BREAK:
     case OP_BARRIER: // memory is always coherent here
     case OP_BARRIER_BY_MEMORY_TYPE:
     case OP_BARRIER_BY_MEMORY_HANDLE: return true;

@@ -129,8 +129,10 @@ static bool resume(Wave *wave) {
 
 void run_threads(Machine *machine, Threads threads, LLVMValueRef function, uint32_t wave_size) {
     ARRAY(Wave) waves = {0};
-    for (uint32_t i = 0; i < threads.count; i++)
+    for (uint32_t i = 0; i < threads.count; i++) {
         threads.items[i]->lane = i % wave_size;
+        threads.items[i]->wave_index = i / wave_size;
+    }
     for (uint32_t first = 0; first < threads.count; first += wave_size) {
         Threads lanes = {.items = threads.items + first, .count = MIN(wave_size, threads.count - first)};
         ARRAY_PUSH(&machine->scratch, waves,

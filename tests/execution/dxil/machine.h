@@ -42,7 +42,7 @@ typedef struct Thread {
     const Block *block; // where it waits; NULL once it has returned
     uint32_t rank;
     Group *group;
-    uint32_t index_in_group;
+    uint32_t index_in_group, wave_index;
     struct Invocation *invocation; // of a graphics stage
     struct RayState *rays;
 } Thread;

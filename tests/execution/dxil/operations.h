@@ -22,6 +22,7 @@ bool execute_geometry_operation(Step *step);
 bool execute_mesh_operation(Step *step);
 bool execute_ray_value_operation(Step *step);
 bool execute_ray_query_operation(Step *step);
+bool execute_hit_object_operation(Step *step);
 bool execute_ray_pipeline_operation(Step *step);
 
 // groups.c

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "base/text.h"
+#include "opcodes.h"
 
 enum { SHARED_ADDRESS_SPACE = 3 };
 
@@ -118,11 +119,16 @@ static const char *callee_name(LLVMValueRef call) {
     return LLVMGetValueName2(LLVMGetCalledValue(call), &size);
 }
 
+static uint32_t operation_of(LLVMValueRef call) {
+    uint32_t opcode = llvm_constant_number(LLVMGetOperand(call, 0));
+    return opcode > INT32_MAX ? PREVIEW + (opcode & INT32_MAX) : opcode;
+}
+
 static Instruction decode_instruction(Program *program, LLVMValueRef value, LLVMOpcode opcode) {
     Instruction instruction = {.value = value, .opcode = opcode, .result = operand_of(program, value)};
     instruction.is_operation = opcode == LLVMCall && text_starts_with(callee_name(value), "dx.op.");
     if (instruction.is_operation)
-        instruction.operation = llvm_constant_number(LLVMGetOperand(value, 0));
+        instruction.operation = operation_of(value);
     else if (opcode == LLVMCall)
         instruction.callee = program_function(program, LLVMGetCalledValue(value));
     instruction.operand_count = (uint32_t)LLVMGetNumOperands(value) - (opcode == LLVMCall) - instruction.is_operation;

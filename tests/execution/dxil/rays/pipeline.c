@@ -5,6 +5,8 @@
 #include "dxil/operations.h"
 
 enum { MOST_NESTED_CALLS = 32 };
+// The arguments of TraceRay.
+enum { SCENE, FLAGS, CONTRIBUTION = 3, MISS_INDEX = 5, RAY, PAYLOAD = 14 };
 
 static const Entry *find_shader(const Program *program, ShaderKind kind) {
     FOR_EACH(const Entry, entry, program->entries) {
@@ -12,12 +14,6 @@ static const Entry *find_shader(const Program *program, ShaderKind kind) {
             return entry;
     }
     return NULL;
-}
-
-static Memory attributes_of(Arena *arena, const Hit *hit) {
-    size_t size = sizeof hit->barycentrics;
-    return hit->is_box ? hit->attributes
-                       : (Memory){arena_copy(arena, hit->barycentrics, size), arena_allocate(arena, size), size};
 }
 
 // A shader that the library lacks does nothing.
@@ -32,7 +28,7 @@ static void call_shader(Machine *machine, ShaderKind kind, RayState *state, Memo
     thread->rays = state;
     thread->lent[VARIABLE_PAYLOAD] = payload;
     if (state->hit)
-        thread->lent[VARIABLE_ATTRIBUTES] = attributes_of(&machine->scratch, state->hit);
+        thread->lent[VARIABLE_ATTRIBUTES] = hit_attributes(&machine->scratch, state->hit);
     for (uint32_t i = 0; i < LLVMCountParams(entry->function); i++)
         *registers_of(thread, program_function(program, entry->function)->parameters[i]) =
             (Scalar){(uint64_t)(VARIABLE_PAYLOAD + i) << 32, 0};
@@ -64,8 +60,7 @@ static bool offer_hit(Step *step, Search *search, Hit hit, Memory payload) {
     return !state.ignores_hit;
 }
 
-static void trace_ray(Step *step) {
-    enum { SCENE, FLAGS, RAY = 6, PAYLOAD = 14 };
+Search find_closest_hit(Step *step) {
     Memory payload = pointed_memory(step, *operand(step, PAYLOAD));
     Search search = {0};
     search_start(&search, step, SCENE, FLAGS, RAY);
@@ -76,9 +71,20 @@ static void trace_ray(Step *step) {
         else
             offer_hit(step, &search, search.candidate, payload);
     }
-    RayState state = callee_state(step, &search, &search.committed);
-    if (!search.committed.exists || !(search.flags & RAY_SKIP_CLOSEST_HIT))
-        call_shader(step->machine, search.committed.exists ? SHADER_CLOSEST_HIT : SHADER_MISS, &state, payload);
+    search.table_index = search.committed.exists ? word_argument(step, CONTRIBUTION) + search.committed.is_box
+                                                 : word_argument(step, MISS_INDEX);
+    return search;
+}
+
+void shade_hit_or_miss(Step *step, Search *search, Memory payload) {
+    RayState state = callee_state(step, search, &search->committed);
+    if (!search->is_nop && !(search->committed.exists && search->flags & RAY_SKIP_CLOSEST_HIT))
+        call_shader(step->machine, search->committed.exists ? SHADER_CLOSEST_HIT : SHADER_MISS, &state, payload);
+}
+
+static void trace_ray(Step *step) {
+    Search search = find_closest_hit(step);
+    shade_hit_or_miss(step, &search, pointed_memory(step, *operand(step, PAYLOAD)));
 }
 
 static void report_hit(Step *step) {

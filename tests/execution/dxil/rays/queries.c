@@ -9,19 +9,18 @@ static RayState *state_of(Step *step) {
     return step->thread->rays;
 }
 
-static Search *add_query(Step *step, uint32_t flags) {
-    Search search = {.constant_flags = flags, .is_over = true};
+void set_query_result(Step *step, Search search) {
     RayState *state = state_of(step);
+    set_result(step, state->queries.count);
     ARRAY_PUSH(&step->machine->scratch, state->queries, arena_copy(&step->machine->scratch, &search, sizeof search));
-    return ARRAY_LAST(state->queries);
 }
 
 Search *query_argument(Step *step) {
     uint64_t handle = argument_or(step, 0, UINT64_MAX);
     if (handle < state_of(step)->queries.count)
         return state_of(step)->queries.items[handle];
-    step_fail(step, "a ray query is undefined");
-    return add_query(step, 0);
+    step_fail(step, "a ray query or hit object is undefined");
+    return arena_copy(&step->machine->scratch, &(Search){.is_over = true}, sizeof(Search));
 }
 
 // Opaque triangles are committed without the shader's say.
@@ -44,8 +43,8 @@ static void commit_box(Step *step, Search *search) {
 bool execute_ray_query_operation(Step *step) {
     switch (step->instruction->operation) {
     case OP_ALLOCATE_RAY_QUERY:
-        add_query(step, word_argument(step, 0));
-        set_result(step, state_of(step)->queries.count - 1);
+    case OP_ALLOCATE_RAY_QUERY2:
+        set_query_result(step, (Search){.constant_flags = word_argument(step, 0), .is_over = true});
         break;
     case OP_QUERY_TRACE_RAY_INLINE: search_start(query_argument(step), step, 1, 2, 4); break;
     case OP_QUERY_PROCEED: set_result(step, proceed(query_argument(step))); break;

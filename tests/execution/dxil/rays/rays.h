@@ -25,18 +25,21 @@ typedef struct Hit {
     Memory attributes; // from an intersection shader
 } Hit;
 
+// The state of a ray query or of TraceRay, or the value of a hit object.
 typedef struct Search {
     const Storage *scene;
     uint32_t flags, constant_flags;
     double origin[3], direction[3], nearest;
     uint32_t next_primitive;
     bool is_over;
+    bool is_nop;          // of a hit object
+    uint32_t table_index; // likewise
     Hit candidate;
     Hit committed; // until there is one, its distance is the end of the ray
 } Search;
 
 typedef struct RayState {
-    ARRAY(Search *) queries; // a handle is an index
+    ARRAY(Search *) queries; // and hit objects; a handle is an index
     const uint32_t *launch_index;
     uint32_t depth;
     Search *search; // that the shader was called for
@@ -44,8 +47,10 @@ typedef struct RayState {
     bool ignores_hit;
 } RayState;
 
-// search.c. The arguments are at these positions; the ray's eight numbers follow one another.
+// search.c. The numbers are the positions of arguments. The mask follows the flags, and a ray has eight arguments.
 void search_start(Search *search, Step *step, uint32_t scene, uint32_t flags, uint32_t ray);
+void search_read_ray(Search *search, Step *step, uint32_t flags, uint32_t ray);
+Memory hit_attributes(Arena *arena, const Hit *hit);
 // Sets the next candidate, or returns false.
 bool search_advance(Search *search);
 void search_commit(Search *search, Hit hit);
@@ -53,8 +58,13 @@ bool search_is_within(const Search *search, double distance);
 // Along an axis, from the hit's instance to the world.
 double instance_translation(const Hit *hit, uint32_t axis);
 
-// queries.c. The query that the first argument names.
+// queries.c. The query or hit object that the first argument names.
 Search *query_argument(Step *step);
+// Makes the step's result a handle to a copy.
+void set_query_result(Step *step, Search search);
 
 // pipeline.c
 void run_ray_generation(Machine *machine);
+// All of TraceRay, whose arguments the step has, but for its last shader; and that shader.
+Search find_closest_hit(Step *step);
+void shade_hit_or_miss(Step *step, Search *search, Memory payload);

@@ -6,13 +6,10 @@ double instance_translation(const Hit *hit, uint32_t axis) {
     return hit->is_box && axis == 0 ? SCENE_BOX_X : 0;
 }
 
-void search_start(Search *search, Step *step, uint32_t scene, uint32_t flags, uint32_t ray) {
-    const View *view = view_argument(step, scene);
-    *search = (Search){.scene = view ? view->storage : NULL,
-                       .flags = word_argument(step, flags) | search->constant_flags,
+void search_read_ray(Search *search, Step *step, uint32_t flags, uint32_t ray) {
+    *search = (Search){.flags = word_argument(step, flags) | search->constant_flags,
                        .constant_flags = search->constant_flags,
                        .nearest = real_argument(step, ray + 3),
-                       .is_over = !view || !(argument(step, flags + 1) & 0xff),
                        .committed.distance = real_argument(step, ray + 7)};
     for (uint32_t axis = 0; axis < 3; axis++) {
         search->origin[axis] = real_argument(step, ray + axis);
@@ -20,6 +17,21 @@ void search_start(Search *search, Step *step, uint32_t scene, uint32_t flags, ui
     }
     if (step->is_undefined && !step->thread->is_helper)
         step_fail(step, "a ray is undefined");
+}
+
+void search_start(Search *search, Step *step, uint32_t scene, uint32_t flags, uint32_t ray) {
+    const View *view = view_argument(step, scene);
+    bool sees_instances = argument(step, flags + 1) & 0xff;
+    search_read_ray(search, step, flags, ray);
+    search->scene = view ? view->storage : NULL;
+    search->is_over = !view || !sees_instances;
+}
+
+Memory hit_attributes(Arena *arena, const Hit *hit) {
+    size_t size = sizeof hit->barycentrics;
+    return hit->is_box || hit->attributes.size
+               ? hit->attributes
+               : (Memory){arena_copy(arena, hit->barycentrics, size), arena_allocate(arena, size), size};
 }
 
 bool search_is_within(const Search *search, double distance) {
