@@ -2,6 +2,7 @@
 // is split into slices: one for each member that is no struct, with an element for each time that the member occurs.
 // As in DXC, the lanes of a vector that only its thread writes have a slice each, so that they share one index.
 #include "dxil/shader.h"
+#include "spirv/opcodes.h"
 
 typedef struct Variable {
     uint32_t write_count;
@@ -38,8 +39,9 @@ static void note_writes(Shader *shader, InstructionList list) {
             note_write(shader, item->result, item->operands[1]);
         else if (item->opcode == SpvOpStore || item->opcode == SpvOpCopyMemory)
             note_write(shader, item->operands[0], item->opcode == SpvOpStore ? item->operands[1] : 0);
-        else if (item->opcode == SpvOpExtInst && item->operand_count == 4 && is_pointer_id(shader, item->operands[3]))
-            note_write(shader, item->operands[3], 0); // Modf and Frexp
+        for (uint32_t i = 2; item->opcode == SpvOpExtInst && i < item->operand_count; i++)
+            if (operand_is_id(shader->module, item, i) && is_pointer_id(shader, item->operands[i]))
+                note_write(shader, item->operands[i], 0); // as Modf and Frexp do
     }
 }
 

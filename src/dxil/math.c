@@ -53,9 +53,13 @@ static LLVMValueRef scaled(Shader *shader, LLVMValueRef value, double factor) {
     return times(shader, value, number_like(value, factor));
 }
 
+static bool is_dropped_product(const Shader *shader, LLVMValueRef a, LLVMValueRef b) {
+    return (is_number(a, 0) || is_number(b, 0)) && !is_precise(shader);
+}
+
 // With a constant factor the product may fold away, which it would not inside an operation. A NULL sum has no terms.
 static LLVMValueRef add_product(Shader *shader, LLVMValueRef sum, LLVMValueRef a, LLVMValueRef b) {
-    if ((is_number(a, 0) || is_number(b, 0)) && !is_precise(shader))
+    if (is_dropped_product(shader, a, b))
         return sum;
     if (!sum)
         return times(shader, a, b);
@@ -199,7 +203,10 @@ static LLVMValueRef glsl_lane(Shader *shader, const Instruction *instruction, co
         return choose(shader, LLVMBuildFCmp(builder, LLVMRealOLT, x[1], x[0], ""), number_like(x[0], 0),
                       number_like(x[0], 1));
     case GLSLstd450SmoothStep: return smooth_step(shader, x);
-    case GLSLstd450Fma: return apply(shader, dx_has_overload(DX_FMA, type) ? DX_FMA : DX_FMAD, x, 3);
+    case GLSLstd450Fma:
+        if (dx_has_overload(DX_FMA, type))
+            return apply(shader, DX_FMA, x, 3);
+        return is_dropped_product(shader, x[0], x[1]) ? x[2] : apply(shader, DX_FMAD, x, 3);
     case GLSLstd450Ldexp: return scale_by_exponent(shader, x[0], x[1]);
     default: return NULL;
     }

@@ -38,6 +38,36 @@ static void reuse_last_case(LLVMValueRef choice) {
         ir_add_incoming(phi, NULL, from);
 }
 
+// For one edge only. LLVM's C interface cannot change a phi's block.
+static void rename_incoming(const Ir *ir, LLVMValueRef phi, LLVMBasicBlockRef old, LLVMBasicBlockRef from) {
+    LLVMPositionBuilderBefore(ir->builder, phi);
+    LLVMValueRef renamed = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+        LLVMBasicBlockRef block = LLVMGetIncomingBlock(phi, i);
+        LLVMAddIncoming(renamed, &value, block == old ? &from : &block, 1);
+        old = block == old ? NULL : old;
+    }
+    ir_replace(phi, renamed);
+}
+
+// vkd3d-proton cannot structure a switch in a loop whose default is a block that the cases lead to as well.
+static void separate_default(const Ir *ir, LLVMValueRef choice) {
+    LLVMBasicBlockRef target = LLVMGetSwitchDefaultDest(choice);
+    if (!LLVMGetNextUse(LLVMGetFirstUse(LLVMBasicBlockAsValue(target))))
+        return;
+    LLVMBasicBlockRef from = LLVMGetInstructionParent(choice),
+                      own = LLVMInsertBasicBlockInContext(ir->context, target, "");
+    LLVMMoveBasicBlockAfter(own, from);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(target), next; LLVMIsAPHINode(phi); phi = next) {
+        next = LLVMGetNextInstruction(phi);
+        rename_incoming(ir, phi, from, own);
+    }
+    LLVMSetSuccessor(choice, 0, own);
+    LLVMPositionBuilderAtEnd(ir->builder, own);
+    LLVMBuildBr(ir->builder, target);
+}
+
 // Only an operation that ends the shader may come before one.
 static void remove_unreachable(const Ir *ir, LLVMValueRef end) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(end);
@@ -117,15 +147,19 @@ void optimize_shader(Shader *shader) {
     finish_conversions(ir);
     finish_undefined_values(shader);
     finish_divisions(ir);
-    Values instructions = ir_instructions(ir, NULL), ends = {0};
+    Values instructions = ir_instructions(ir, NULL), ends = {0}, switches = {0};
     FOR_EACH(LLVMValueRef, item, instructions) {
         if (LLVMIsAUnreachableInst(*item))
             ARRAY_PUSH(ir->arena, ends, *item);
+        if (LLVMIsASwitchInst(*item))
+            ARRAY_PUSH(ir->arena, switches, *item);
         define_operands(*item);
         LLVMValueRef replacement = final_form(shader, *item);
         if (replacement)
             ir_replace(*item, replacement);
     }
+    FOR_EACH(LLVMValueRef, choice, switches)
+        separate_default(ir, *choice);
     FOR_EACH(LLVMValueRef, end, ends)
         remove_unreachable(ir, *end);
     FOR_EACH(Routine *, routine, shader->routines)

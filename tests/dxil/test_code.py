@@ -112,6 +112,46 @@ class Code(DxilTest):
         container = self.compile_file("a_cs.hlsl", compute("float3 unset; data[i] = float4(unset, 0);"), "--beyond-dxc")
         self.assertEqual(container.calls("bufferStore")[0][4:8], ["0.000000e+00"] * 4)
 
+    def test_the_default_of_a_switch_has_a_block_of_its_own(self):
+        text = self.code("switch (i) { case 0: a = data[8]; break; case 3: a = data[9]; } data[i] = a;").text
+        default = re.search(r"switch i32 %\d+, label %(\d+)", text)[1]
+        self.assertEqual(len(re.findall(rf"label %{default}\b", text)), 1)
+
+    def test_a_product_with_zero_goes_unless_it_is_precise(self):
+        for qualifier, count in [("", 0), ("precise", 1)]:
+            container = self.code(f"{qualifier} float p = mad(a.x, 0, a.y); data[i] = p;")
+            self.assertEqual(len(container.calls("tertiary")), count)
+
+    def test_a_library_says_what_each_barrier_needs(self):
+        any_stage, groups, ray_generation = 0xffff, 0xe060, 0xc0
+        for arguments, stages, model in [("ALL_MEMORY, DEVICE_SCOPE", any_stage, 0), ("UAV_MEMORY, 0", any_stage, 8),
+                                         ("GROUP_SHARED_MEMORY, 0", groups, 0), ("0, GROUP_SYNC", groups, 0),
+                                         ("view, GROUP_SCOPE", groups, 8), ("view, 8", ray_generation, 9)]:
+            with self.subTest(arguments):
+                source = f"RWBuffer<int> view; export void f() {{ Barrier({arguments}); }}"
+                words = self.compile(source, "lib_6_9").words("RDAT")
+                table = next(start // 4 for start in words[2:2 + words[1]] if words[start // 4] == 4)
+                self.assertEqual(words[table + 13:table + 15], [stages, 0x60060 + model])
+
+    def test_a_constant_index_outside_an_array_of_resources_takes_the_first(self):
+        container = self.code("uint last = 2; data[i] = all[last][0];", "Buffer<float4> all[2] : register(t4);")
+        self.assertIn(["57", "0", "0", "4", "false"], container.calls("createHandle"))
+
+    def test_a_view_is_coherent_if_an_access_under_vulkans_memory_model_is(self):
+        container = self.compile_file("a.comp", """#version 450
+            #extension GL_KHR_memory_scope_semantics : require
+            #pragma use_vulkan_memory_model
+            layout(binding = 0) buffer Plain { uint word; } plain;
+            layout(binding = 1) coherent buffer Read { uint word; } loaded;
+            layout(binding = 2) coherent buffer Written { uint word; } stored;
+            layout(binding = 3, r32ui) coherent uniform uimageBuffer read_texels;
+            layout(binding = 4, r32ui) coherent uniform uimageBuffer written_texels;
+            void main() {
+                stored.word = plain.word + loaded.word;
+                imageStore(written_texels, 0, imageLoad(read_texels, 0));
+            }""")
+        self.assertEqual([view[7] for view in container.metadata("dx.resources")[0][1]], [0, 1, 1, 1, 1])
+
     def test_a_switch_that_covers_every_value_has_no_unreachable_default(self):
         text = self.code("switch (i % 3) { case 0: a.x++; break; case 1: data[9] = a; break; case 2: a.z++; break; }"
                          "data[i] = a;").text
