@@ -72,6 +72,8 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
                        .has_min_precision = !is_native};
     start_module(shader);
     choose_entry_point(shader);
+    if (!shader->entry) // a preview's validator would want tables in RDAT that no runtime reads yet
+        shader->validator = MIN(shader->validator, (uint32_t)NEWEST_RELEASED_MINOR);
     if (is_native)
         require_model(shader, 2, "16-bit arithmetic");
 

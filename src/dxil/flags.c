@@ -30,6 +30,8 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     case DX_WRITE_SAMPLER_FEEDBACK_BIAS:
     case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
     case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return FLAG_SAMPLER_FEEDBACK;
+    case DX_GROUP_WAVE_INDEX:
+    case DX_GROUP_WAVE_COUNT: return FLAG_WAVES | FLAG_REQUIRES_GROUP;
     case DX_BARRIER:
     case DX_BARRIER_BY_MEMORY_TYPE:
     case DX_BARRIER_BY_MEMORY_HANDLE: return barrier_needs_group(call) ? FLAG_REQUIRES_GROUP : 0;

@@ -35,6 +35,7 @@
 //   ValidDomain, Tessellator*, GSValid*, *OutputPrimitiveMismatch: stage/properties.c [stage-property-missing]
 //     [tessellator-primitive]
 //   MaxTessFactor, WaveSize*: the HLSL front end for the values, and stage/properties.c for the shader model
+//   UndefHitObject, MayReorderThreadUndef*, AllowOpacityMicromaps*, ParamMultiple, ReorderCoherent*: the HLSL front end
 //   OperandRange, DomainLocationIdxOOB, UndefinedOutput, CompletePosition: stage/usage.c [signature-index]
 //     [vertex-index] [domain-location] [output-unwritten]
 //   EvalInterpolationMode, CannotPullPosition, AttributeAtVertexNoInterpolation: stage/access.c [evaluated-input]

@@ -251,8 +251,8 @@ enum { DX_PREVIEW = 320 };
     ROW(HIT_OBJECT_SET_SHADER_TABLE_INDEX, 287, "hitObject_SetShaderTableIndex", "XXi", "", PURE, 9, IN_TRACERS) \
     ROW(HIT_OBJECT_LOAD_ROOT_CONSTANT, 288, "hitObject_LoadLocalRootTableConstant", "iXi", "", READS, 9, IN_TRACERS) \
     ROW(HIT_OBJECT_ATTRIBUTES, 289, "hitObject_Attributes", "vXo", "*", WRITES, 9, IN_TRACERS) \
-    ROW(GROUP_WAVE_INDEX, DX_PREVIEW + 1, "getGroupWaveIndex", "i", "", PURE, 10, IN_GROUPS | IN_LIBRARY) \
-    ROW(GROUP_WAVE_COUNT, DX_PREVIEW + 2, "getGroupWaveCount", "i", "", PURE, 10, IN_GROUPS | IN_LIBRARY) \
+    ROW(GROUP_WAVE_INDEX, DX_PREVIEW + 1, "getGroupWaveIndex", "i", "", PURE, 10, IN_GROUPS) \
+    ROW(GROUP_WAVE_COUNT, DX_PREVIEW + 2, "getGroupWaveCount", "i", "", PURE, 10, IN_GROUPS) \
     ROW(CLUSTER_ID, DX_PREVIEW + 3, "clusterID", "i", "", PURE, 10, IN_ANY_HIT | IN_CLOSEST_HIT | IN_LIBRARY) \
     ROW(QUERY_CANDIDATE_CLUSTER_ID, DX_PREVIEW + 4, "rayQuery_StateScalar", "oi", "i", READS, 10, IN_ALL) \
     ROW(QUERY_COMMITTED_CLUSTER_ID, DX_PREVIEW + 5, "rayQuery_StateScalar", "oi", "i", READS, 10, IN_ALL) \
