@@ -4,7 +4,7 @@
 #include "compile/front_ends.h"
 #include "compile/llvm_jobs.h"
 #include "compile/reflections.h"
-#include "spirv/known.h"
+#include "compile/validation.h"
 #include "spirv/strip.h"
 #include "spirv/tools.h"
 
@@ -36,7 +36,7 @@ void compilation_limit_memory(Compilation *compilation, void (*work)(void *), vo
     if (!arena_work_within(compilation->arena, (size_t)MOST_MEBIBYTES << 20, work, context))
         compilation_fail(compilation,
                          "compiling it takes more than the limit of %d MiB of memory; look for a huge array or struct "
-                         "that is copied",
+                         "that is copied [memory-limit]",
                          MOST_MEBIBYTES);
 }
 
@@ -45,35 +45,21 @@ static bool adds_optimizer(const CompileOptions *options) {
                                   options->optimizer_passes);
 }
 
-// Whether the source is a module already.
-static bool is_given(const CompileOptions *options) {
-    return !options->compiler &&
-           (options->language == KILN_LANGUAGE_SPIRV || options->language == KILN_LANGUAGE_SPIRV_TEXT);
-}
-
-// Kiln's own front end may use what the linked validator does not know yet.
-static Bytes part_to_validate(const CompileOptions *options, const SpirvTools *tools, Bytes binary) {
-    return is_own_hlsl(options) ? spirv_known_part(tools->arena, binary) : binary;
-}
-
-static Bytes check_and_optimize(const CompileOptions *options, const SpirvTools *tools, Bytes binary,
-                                BlockRules rules) {
-    if (!spirv_validate(tools, part_to_validate(options, tools, binary), rules,
-                        is_given(options) ? "this" : "the compiled module"))
-        return (Bytes){0};
-    if (!adds_optimizer(options))
+static Bytes check_and_optimize(Compilation *compilation, const SpirvTools *tools, Translation translation) {
+    const CompileOptions *options = compilation->options;
+    Bytes binary = validate_translation(compilation, tools, translation);
+    if (!binary.data || !adds_optimizer(options))
         return binary;
     OptimizerOptions optimizer = {options->optimize == KILN_OPTIMIZE_SIZE, options->hlsl.preserve_bindings,
                                   options->optimizer_passes};
     binary = spirv_optimize(tools, binary, optimizer);
-    return binary.data && spirv_validate(tools, part_to_validate(options, tools, binary), rules, "the optimised module")
-               ? binary
-               : (Bytes){0};
+    return binary.data && validate_optimized(compilation, tools, binary, translation.rules) ? binary : (Bytes){0};
 }
 
 // Permutations often come to the same module, which is then validated and optimised once.
-static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, BlockRules rules) {
+static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, Translation translation) {
     const CompileOptions *options = compilation->options;
+    Bytes binary = translation.binary;
     Session *session = compilation->session;
     if (session->memory.size > MOST_REMEMBERED_BYTES) {
         arena_reset(&session->memory);
@@ -83,7 +69,9 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
     uint64_t key[] = {hash.low,
                       hash.high,
                       tools->environment,
-                      rules,
+                      translation.rules,
+                      options->target->family,
+                      options->language,
                       adds_optimizer(options) ? options->optimize : 0,
                       options->optimizer_passes ? hash_bytes(bytes_of(options->optimizer_passes)).low : 0,
                       options->hlsl.preserve_bindings};
@@ -95,10 +83,10 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, By
                    ? (Bytes){arena_copy(compilation->arena, optimized->data, optimized->size), optimized->size}
                    : binary;
     }
-    binary = check_and_optimize(options, tools, binary, rules);
+    binary = check_and_optimize(compilation, tools, translation);
     if (binary.data) {
         entry->value = optimized = NEW(&session->memory, Bytes);
-        if (adds_optimizer(options))
+        if (binary.data != translation.binary.data)
             *optimized = (Bytes){arena_copy(&session->memory, binary.data, binary.size), binary.size};
     }
     return binary;
@@ -144,14 +132,15 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (options->emit == EMIT_PREPROCESSED)
         return binary;
     // A given module keeps its debug information unless it is to have none.
-    if (!translation.module && !is_dxil(options) && (!is_given(options) || options->debug_info == KILN_DEBUG_NONE))
+    if (!translation.module && !is_dxil(options) &&
+        (!is_given_module(options) || options->debug_info == KILN_DEBUG_NONE))
         binary = spirv_strip(compilation->arena, binary, options->debug_info);
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
     bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
     // A module in Direct3D's terms is not valid SPIR-V. Its lowering makes the checks.
     if (!(translation.module && is_dxil(options)) &&
         (options->validate || adds_optimizer(options) || is_read || is_cross_compiled(options)))
-        binary = finish_module(compilation, tools, binary, translation.rules);
+        binary = finish_module(compilation, tools, (Translation){binary, translation.module, translation.rules});
     if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
         binary = translation.binary;
     if (binary.data && is_cross_compiled(options))
@@ -192,7 +181,7 @@ bool compilation_run(Compilation *compilation) {
     if (!find_environment(compilation, &tools))
         return false;
     if (options->emit == EMIT_PREPROCESSED && options->language > KILN_LANGUAGE_GLSL) {
-        compilation_fail(compilation, "only HLSL and GLSL can be preprocessed");
+        compilation_fail(compilation, "only HLSL and GLSL can be preprocessed [not-preprocessed]");
         return false;
     }
     Translation translation = compilation_translate(compilation, &tools);

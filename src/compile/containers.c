@@ -45,7 +45,7 @@ Bytes compile_root_signature_alone(Compilation *compilation) {
             ? text_format(arena, "the root signature's macro '%s' is not defined", root_signature_macro(options))
             : NULL;
     if (mistake) {
-        compilation_fail(compilation, "%s", mistake);
+        compilation_fail(compilation, "%s [root-signature-job]", mistake);
         return (Bytes){0};
     }
     container_set(arena, &compilation->container, "RTS0",

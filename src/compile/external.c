@@ -127,6 +127,6 @@ Bytes external_compile(Compilation *compilation) {
         external_folder_remove(folder);
     }
     if (mistake)
-        compilation_fail(compilation, "%s", mistake);
+        compilation_fail(compilation, "%s [outside-compiler]", mistake);
     return binary;
 }

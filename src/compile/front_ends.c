@@ -15,7 +15,6 @@ static const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOpt
     }
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
-    changed->beyond_dxc = true;
     changed->row_major_byte_buffers = false;
     changed->direct3d = true;
     return changed;
@@ -38,6 +37,7 @@ static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
                      .stage = chosen_stage(options),
                      .entry = options->entry,
                      .spirv_version = chosen_spirv_version(options),
+                     .is_linked = options->target->family == TARGET_SPIRV,
                      .optimize = options->optimize != KILN_OPTIMIZE_NONE,
                      .debug_info = keeps_lines(options),
                      .embed_source = embeds_source,
@@ -101,7 +101,8 @@ static Translation translate_tokens(Compilation *compilation) {
     HlslJob job = hlsl_job(compilation->arena, options);
     job.root_signature = &compilation->root_signature;
     if (!job.stage) {
-        compilation_fail(compilation, "the stage is unknown: set it, or name the file like 'sky_ps.hlsl'");
+        compilation_fail(compilation,
+                         "the stage is unknown: set it, or name the file like 'sky_ps.hlsl' [unknown-stage]");
         return (Translation){0};
     }
     Module *module = hlsl_compile(compilation->arena, &job, preprocessed->tokens.items, preprocessed->sources,
@@ -128,12 +129,20 @@ static void translate_within_limit(void *context) {
     translating->result = translate_tokens(translating->compilation);
 }
 
-static Translation translate_hlsl(Compilation *compilation) {
+// As in DXC, inline SPIR-V that asks for the model's capability gets the model.
+static bool wants_vulkan_memory_model(const CompileOptions *options, const Module *module) {
+    return module && !is_dxil(options) &&
+           (options->hlsl.vulkan_memory_model || module_has_capability(module, SpvCapabilityVulkanMemoryModel));
+}
+
+static Translation translate_hlsl(Compilation *compilation, const SpirvTools *tools) {
     Translating translating = {.compilation = compilation};
     if (!compilation->preprocessed.sources)
         compilation_preprocess(compilation, false);
     if (compilation->preprocessed.succeeded)
         compilation_limit_memory(compilation, translate_within_limit, &translating);
+    if (wants_vulkan_memory_model(compilation->options, translating.result.module))
+        translating.result.binary = spirv_use_vulkan_memory_model(tools, translating.result.binary);
     return translating.result;
 }
 
@@ -149,7 +158,8 @@ static bool is_within_limits(Compilation *compilation) {
 static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver, const InputFile *source) {
     const CompileOptions *options = compilation->options;
     if (!text_equal(options->entry, "main")) {
-        compilation_fail(compilation, "a GLSL shader's entry point is 'main', not '%s'", options->entry);
+        compilation_fail(compilation, "a GLSL shader's entry point is 'main', not '%s' [missing-entry-point]",
+                         options->entry);
         return (Bytes){0};
     }
     bool embeds_source = options->debug_info == KILN_DEBUG_SOURCE;
@@ -177,14 +187,15 @@ static Bytes read_binary(Compilation *compilation) {
     ReadStatus status = content.data ? READ_DONE : reader->read(reader->context, arena, path, &content);
     if (status != READ_DONE) {
         ARRAY_PUSH(arena, compilation->inputs.missing, path);
-        compilation_fail(compilation, "cannot read it: %s", status == READ_MISSING ? "no such file" : content.data);
+        compilation_fail(compilation, "cannot read it: %s [unreadable-source]",
+                         status == READ_MISSING ? "no such file" : content.data);
         return (Bytes){0};
     }
     InputFile *file = NEW(arena, InputFile);
     *file = (InputFile){.path = path, .hash = hash_bytes(content), .in_memory = compilation->content.data != NULL};
     ARRAY_PUSH(arena, compilation->inputs.files, file);
     if (content.size % sizeof(uint32_t) && compilation->options->language == KILN_LANGUAGE_SPIRV) {
-        compilation_fail(compilation, "this is not SPIR-V: its size is no multiple of four bytes");
+        compilation_fail(compilation, "this is not SPIR-V: its size is no multiple of four bytes [invalid-spirv]");
         return (Bytes){0};
     }
     return (Bytes){arena_copy(arena, content.data, content.size), content.size};
@@ -201,7 +212,7 @@ static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
     const InputFile *source = resolver_open(&resolver, options->source, compilation->content);
     Bytes binary = {0};
     if (!source)
-        compilation_fail(compilation, "%s", resolver.error);
+        compilation_fail(compilation, "%s [unreadable-source]", resolver.error);
     else if (options->language == KILN_LANGUAGE_GLSL)
         binary = translate_glsl(compilation, &resolver, source);
     else
@@ -231,13 +242,14 @@ Translation compilation_translate(Compilation *compilation, const SpirvTools *to
     if (compilation->options->compiler)
         return (Translation){external_compile(compilation), NULL, BLOCK_RULES_SCALAR};
     switch (compilation->options->language) {
-    case KILN_LANGUAGE_HLSL: return translate_hlsl(compilation);
+    case KILN_LANGUAGE_HLSL: return translate_hlsl(compilation, tools);
     case KILN_LANGUAGE_GLSL:
     case KILN_LANGUAGE_SPIRV_TEXT: return (Translation){translate_text(compilation, tools), NULL, BLOCK_RULES_SCALAR};
     case KILN_LANGUAGE_SPIRV: return (Translation){read_binary(compilation), NULL, BLOCK_RULES_SCALAR};
     case KILN_LANGUAGE_LLVM: return translate_llvm(compilation, tools);
     case KILN_LANGUAGE_UNKNOWN:
-        compilation_fail(compilation, "the file's name does not tell its language: set it to hlsl or glsl");
+        compilation_fail(compilation,
+                         "the file's name does not tell its language: set it to hlsl or glsl [unknown-language]");
         break;
     }
     return (Translation){0};

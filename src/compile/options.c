@@ -91,6 +91,10 @@ static const char *parse_shader_profile(Arena *arena, const Option *option, void
         return parse_root_signature_version(arena, option, &options->hlsl.root_signature_version, value);
     size_t length = strcspn(value, "_");
     options->stage = stage_from_name(text_from_bytes(arena, (Bytes){value, length}));
+    if (text_equal(value, "lib_6_x")) {
+        options->hlsl.shader_model = SHADER_MODEL_6(LINKER_MODEL_MINOR);
+        return NULL;
+    }
     if (!options->stage || parse_shader_model(arena, option, &options->hlsl.shader_model, value + length))
         return "a stage and a shader model from 6_0 to 6_10, as in ps_6_6";
     return NULL;
@@ -289,7 +293,7 @@ const Option compile_options[] = {
            "shifts resources that have no register too"),
     {"checked_bindings", parse_switch, AT(hlsl.checked_bindings), NULL,
      "rejects two resources on one binding, and numbers free ones alike in every entry point (on)", NULL},
-    {"beyond_dxc", parse_switch, AT(hlsl.beyond_dxc), NULL, "compiles valid HLSL that DXC refuses for Vulkan", NULL},
+    {"beyond_dxc", parse_switch, AT(hlsl.beyond_dxc), NULL, "compiles HLSL that DXC refuses, where it has a meaning", NULL},
     SWITCH("dx_position_w", hlsl.dx_position_w, DXC, "fvk-use-dx-position-w", "gives SV_Position.w as Direct3D does"),
     SWITCH("nonzero_base_instance", hlsl.nonzero_base_instance, DXC, "fvk-support-nonzero-base-instance",
            "counts SV_InstanceID from the draw's first instance"),
@@ -334,12 +338,12 @@ const Option compile_options[] = {
      FLAGS({DXC, "exports", NULL, 1})},
     SWITCH("export_shaders_only", hlsl.exports_only_shaders, DXC, "export-shaders-only",
            "a DXIL library has only its entry points"),
-    {"default_linkage", parse_choice, AT(hlsl.default_linkage), "internal|external",
+    {"default_linkage", parse_choice, AT(hlsl.default_linkage), "default|internal|external",
      "external exports every function of a DXIL library that is not static", FLAGS({DXC, "default-linkage", NULL, 1})},
     {"payload_qualifiers", parse_choice, AT(hlsl.payload_qualifiers), "auto|on|off",
      "whether DXIL keeps a [raypayload]'s read() and write(); by default from shader model 6.7",
      FLAGS({DXC, "enable-payload-qualifiers", "on", 0}, {DXC, "disable-payload-qualifiers", "off", 0})},
-    {"pack_optimized", parse_switch, AT(hlsl.pack_optimized), NULL, "packs DXIL's signatures tightly; linked stages must then declare the same",
+    {"pack_optimized", parse_switch, AT(hlsl.pack_optimized), NULL, "packs a stage's inputs and outputs tightly; linked stages must then declare the same",
      FLAGS({DXC, "pack-optimized", "on", 0}, {DXC, "pack_optimized", "on", 0}, {DXC, "pack-prefix-stable", "off", 0},
            {DXC, "pack_prefix_stable", "off", 0})},
     {"tessellation_partner", parse_text, AT(tessellation_partner), "FILE",

@@ -98,6 +98,12 @@ static inline bool is_own_hlsl(const CompileOptions *options) {
     return options->language == KILN_LANGUAGE_HLSL && !options->compiler;
 }
 
+// Whether the source is a module already.
+static inline bool is_given_module(const CompileOptions *options) {
+    return !options->compiler &&
+           (options->language == KILN_LANGUAGE_SPIRV || options->language == KILN_LANGUAGE_SPIRV_TEXT);
+}
+
 static inline bool is_dxil(const CompileOptions *options) {
     return options->emit >= EMIT_DXIL || options->target->family == TARGET_DXIL;
 }

@@ -22,7 +22,8 @@ static void reflect_within_limit(void *context) {
         reflect_entry_point(arena, module, find_entry_point(module, options->entry, options->stage));
     if (reflection->overflow) {
         compilation_fail(compilation,
-                         "the member '%s' is past the limit of 4 GiB for a block; make it the last, with no length",
+                         "the member '%s' is past the limit of 4 GiB for a block; make it the last, with no length "
+                         "[block-too-large]",
                          reflection->overflow->name);
         return;
     }

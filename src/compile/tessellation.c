@@ -120,12 +120,12 @@ static bool complete(Compilation *compilation, Module *module, const EntryPoint 
     const Module *partner = path ? compile_partner(compilation, path, is_control) : NULL;
     if (partner && take_modes(module, entry, partner))
         return true;
-    diagnose(
-        &compilation->diagnostics, compilation->diagnostics.error_count ? KILN_SEVERITY_NOTE : KILN_SEVERITY_ERROR,
-        (KilnLocation){.file = compilation->options->source},
-        "for Direct3D this shader needs %s from its tessellation %s shader; 'tessellation_partner' names that file",
-        is_control ? "the domain, the spacing and the winding" : "the number of control points",
-        is_control ? "evaluation" : "control");
+    diagnose(&compilation->diagnostics, compilation->diagnostics.error_count ? KILN_SEVERITY_NOTE : KILN_SEVERITY_ERROR,
+             (KilnLocation){.file = compilation->options->source},
+             "for Direct3D this shader needs %s from its tessellation %s shader; 'tessellation_partner' names that "
+             "file [tessellation-partner]",
+             is_control ? "the domain, the spacing and the winding" : "the number of control points",
+             is_control ? "evaluation" : "control");
     return false;
 }
 

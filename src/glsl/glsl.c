@@ -135,11 +135,12 @@ static Bytes run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, const 
         output.size = shaderc_result_get_length(result);
         output.data = arena_copy(resolver->arena, shaderc_result_get_bytes(result), output.size);
     } else if (status == shaderc_compilation_status_invalid_stage && !diagnostics->error_count) {
-        diagnose(
-            diagnostics, KILN_SEVERITY_ERROR, whole_file,
-            "the stage is unknown: set it, name the file like 'sky.frag', or add '#pragma shader_stage(fragment)'");
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, whole_file,
+                 "the stage is unknown: set it, name the file like 'sky.frag', or add '#pragma shader_stage(fragment)' "
+                 "[unknown-stage]");
     } else if (!diagnostics->error_count) {
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, whole_file, "shaderc failed with status %d", (int)status);
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, whole_file, "Kiln has a bug: shaderc failed with status %d",
+                 (int)status);
     }
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
@@ -216,8 +217,9 @@ static bool lacks_version(const GlslJob *job) {
 
 Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics) {
     if (lacks_version(job)) {
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){job->source->path, 1, 0, NULL},
-                 "GLSL must start with a line like '#version 450'; if this is HLSL, set its language");
+        diagnose(
+            diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){job->source->path, 1, 0, NULL},
+            "GLSL must start with a line like '#version 450'; if this is HLSL, set its language [missing-version]");
         return (Bytes){0};
     }
     if (!compiler->shaderc)

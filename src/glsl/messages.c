@@ -62,7 +62,7 @@ static const char *blame_foreign_character(KilnLocation *location) {
         at++;
     if (at && *at)
         location->column = (uint32_t)(at - location->source_line) + 1;
-    return "a character outside ASCII, such as a no-break space, may stand only in a comment";
+    return "a character outside ASCII, such as a no-break space, may stand only in a comment [stray-character]";
 }
 
 static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *diagnostics) {

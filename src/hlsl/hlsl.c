@@ -7,6 +7,11 @@
 #include "hlsl/stage/entry.h"
 #include "hlsl/vulkan/vulkan.h"
 #include "spirv/passes.h"
+#include "spirv/vulkan_repairs.h"
+
+static bool has_nv_meshes(const Lowerer *lowerer) {
+    return uses_nv_meshes(lowerer) && has_model(lowerer->module, SpvExecutionModelTaskEXT, SpvExecutionModelMeshEXT);
+}
 
 static void lower_program(Lowerer *lowerer) {
     Id initializer = module_new_id(lowerer->module);
@@ -28,6 +33,8 @@ static void lower_program(Lowerer *lowerer) {
     call_initializers(lowerer);
     end_function(lowerer);
     add_requested_modes(lowerer);
+    if (has_nv_meshes(lowerer))
+        use_nv_mesh_built_ins(lowerer);
 }
 
 static bool run_passes(const Lowerer *lowerer) {
@@ -58,6 +65,9 @@ static bool finish_for_vulkan(Lowerer *lowerer) {
             finish_fragment_stage(lowerer, entry);
     }
     require_capabilities(lowerer);
+    repair_for_vulkan(module);
+    if (has_nv_meshes(lowerer))
+        use_nv_mesh_models(module);
     debug_finish(lowerer);
     embed_sources(lowerer);
     return true;

@@ -19,7 +19,7 @@ typedef enum HlslDenormals { HLSL_DENORMALS_ANY, HLSL_DENORMALS_PRESERVE, HLSL_D
 
 typedef enum HlslQualifiers { HLSL_QUALIFIERS_BY_MODEL, HLSL_QUALIFIERS_ON, HLSL_QUALIFIERS_OFF } HlslQualifiers;
 
-typedef enum HlslLinkage { HLSL_LINKAGE_INTERNAL, HLSL_LINKAGE_EXTERNAL } HlslLinkage;
+typedef enum HlslLinkage { HLSL_LINKAGE_BY_PROFILE, HLSL_LINKAGE_INTERNAL, HLSL_LINKAGE_EXTERNAL } HlslLinkage;
 
 #define HLSL_ALL_SPACES UINT32_MAX
 
@@ -88,7 +88,7 @@ typedef struct HlslOptions {
     HlslLinkage default_linkage;       // -default-linkage
     HlslQualifiers payload_qualifiers; // -enable-payload-qualifiers, -disable-payload-qualifiers
     bool direct3d;                     // the module is for DXIL, as spirv/direct3d.h says
-    bool beyond_dxc;                   // compiles what DXC cannot for Vulkan
+    bool beyond_dxc;                   // compiles what DXC refuses, where it has a meaning
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.
     bool checked_bindings;
@@ -100,6 +100,7 @@ typedef struct HlslJob {
     const char *entry;
     uint32_t spirv_version; // as in a module's header
     bool optimize;          // false: only the passes that legality needs
+    bool is_linked;         // the target is plain SPIR-V, which a linker may take
     bool debug_info;
     bool embed_source;
     bool debug_variables;                // scopes, calls and variables too, for RenderDoc

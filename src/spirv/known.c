@@ -7,12 +7,50 @@
 // Khronos has given out no number near the highest, so one beyond it is a mistake that the validator should see.
 enum { HIGHEST_ENUMERANT = 0xffff };
 
-static bool stays(const uint32_t *instruction) {
+// What the linked validator would refuse in a mesh or task shader, though later ones take it.
+typedef struct Meshing {
+    bool is_present, has_derivatives;
+} Meshing;
+
+static bool is_derivative_mode(uint32_t mode) {
+    return mode == SpvExecutionModeDerivativeGroupQuadsNV || mode == SpvExecutionModeDerivativeGroupLinearNV;
+}
+
+static void note_meshing(Meshing *meshing, const uint32_t *instruction) {
+    if (raw_opcode(instruction) == SpvOpEntryPoint)
+        meshing->is_present |= instruction[1] == SpvExecutionModelTaskEXT ||
+                               instruction[1] == SpvExecutionModelMeshEXT || instruction[1] == SpvExecutionModelMeshNV;
+    if (raw_opcode(instruction) == SpvOpExecutionMode)
+        meshing->has_derivatives |= meshing->is_present && is_derivative_mode(instruction[2]);
+}
+
+static bool is_known_built_in(Meshing meshing, uint32_t built_in) {
+    return builtin_name(built_in) && !(meshing.is_present && built_in == SpvBuiltInPrimitiveShadingRateKHR);
+}
+
+static bool stays(Meshing meshing, const uint32_t *instruction) {
     switch (raw_opcode(instruction)) {
     case SpvOpCapability: return instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
-    case SpvOpExecutionMode: return instruction[2] > HIGHEST_ENUMERANT || execution_mode_name(instruction[2]);
-    case SpvOpDecorate: return instruction[2] != SpvDecorationBuiltIn || builtin_name(instruction[3]);
+    case SpvOpExecutionMode:
+        return instruction[2] > HIGHEST_ENUMERANT ||
+               (execution_mode_name(instruction[2]) && !(meshing.is_present && is_derivative_mode(instruction[2])));
+    case SpvOpDecorate: return instruction[2] != SpvDecorationBuiltIn || is_known_built_in(meshing, instruction[3]);
     default: return true;
+    }
+}
+
+static bool takes_derivatives(SpvOp opcode) {
+    return (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) || opcode == SpvOpImageQueryLod ||
+           opcode == SpvOpImageSampleImplicitLod || opcode == SpvOpImageSampleDrefImplicitLod ||
+           opcode == SpvOpImageSparseSampleImplicitLod || opcode == SpvOpImageSparseSampleDrefImplicitLod;
+}
+
+static void append_without_derivatives(Buffer *copy, const uint32_t *code, const uint32_t *end) {
+    for (; code < end; code += raw_length(code)) {
+        if (takes_derivatives(raw_opcode(code)))
+            buffer_append(copy, (uint32_t[]){3 << SpvWordCountShift | SpvOpUndef, code[1], code[2]}, 3 * sizeof *code);
+        else
+            buffer_append(copy, code, raw_length(code) * sizeof *code);
     }
 }
 
@@ -32,10 +70,12 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
                    *next = start + HEADER_WORDS;
     Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
     bool is_changed = false;
+    Meshing meshing = {0};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         uint32_t before = words.count;
-        for (uint32_t i = 0; i < length && stays(next); i++)
+        note_meshing(&meshing, next);
+        for (uint32_t i = 0, count = stays(meshing, next) ? length : 0; i < count; i++)
             ARRAY_PUSH(arena, words, next[i]);
         add_forerunner(arena, &words, next);
         is_changed |= words.count != before + length;
@@ -44,6 +84,9 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
         return binary;
     Buffer copy = {.arena = arena};
     buffer_append(&copy, words.items, words.count * sizeof *start);
-    buffer_append(&copy, next, (size_t)(end - next) * sizeof *start);
+    if (meshing.has_derivatives)
+        append_without_derivatives(&copy, next, end);
+    else
+        buffer_append(&copy, next, (size_t)(end - next) * sizeof *start);
     return buffer_bytes(&copy);
 }

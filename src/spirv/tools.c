@@ -2,6 +2,7 @@
 #include "spirv/tools.h"
 
 #include "base/strings.h"
+#include "spirv/raw.h"
 #include "spirv/tools_optimizer.h"
 
 static spv_const_binary_t words_of(Bytes binary) {
@@ -18,16 +19,16 @@ bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spir
         known = spvParseTargetEnv(text_format(tools->arena, "spv1.%u", spirv_version >> 8 & 0xFF), &environment);
     if (!known)
         diagnose(tools->diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = tools->path},
-                 "the target '%s' needs a newer SPIRV-Tools than this Kiln's %s", name, spvSoftwareVersionString());
+                 "the target '%s' needs a newer SPIRV-Tools than this Kiln's %s [target-too-new]", name,
+                 spvSoftwareVersionString());
     tools->environment = (int)environment;
     return known;
 }
 
-static void report(const SpirvTools *tools, KilnLocation location, const char *prefix, spv_diagnostic diagnostic) {
-    location.file = tools->path;
+static const char *take_cause(const SpirvTools *tools, spv_diagnostic diagnostic) {
     const char *cause = diagnostic ? text_trim(tools->arena, bytes_of(diagnostic->error)) : "no reason was given";
-    diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, location, "%s%s", prefix, cause);
     spvDiagnosticDestroy(diagnostic);
+    return cause;
 }
 
 static KilnLocation location_in_text(Arena *arena, Bytes text, spv_diagnostic diagnostic) {
@@ -47,7 +48,9 @@ Bytes spirv_assemble(const SpirvTools *tools, Bytes text) {
         result.size = binary->wordCount * sizeof(uint32_t);
         result.data = arena_copy(tools->arena, binary->code, result.size);
     } else {
-        report(tools, location_in_text(tools->arena, text, diagnostic), "", diagnostic);
+        KilnLocation location = location_in_text(tools->arena, text, diagnostic);
+        location.file = tools->path;
+        diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, location, "%s [spirv-syntax]", take_cause(tools, diagnostic));
     }
     spvBinaryDestroy(binary);
     spvContextDestroy(context);
@@ -64,13 +67,14 @@ Bytes spirv_disassemble(const SpirvTools *tools, Bytes binary) {
     if (spvBinaryToText(context, words.code, words.wordCount, style, &text, &diagnostic) == SPV_SUCCESS)
         result = bytes_of(text_from_bytes(tools->arena, (Bytes){text->str, text->length}));
     else
-        report(tools, (KilnLocation){0}, "cannot disassemble: ", diagnostic);
+        diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = tools->path},
+                 "cannot disassemble: %s [invalid-spirv]", take_cause(tools, diagnostic));
     spvTextDestroy(text);
     spvContextDestroy(context);
     return result;
 }
 
-bool spirv_validate(const SpirvTools *tools, Bytes binary, BlockRules rules, const char *what) {
+SpirvFlaw spirv_find_flaw(const SpirvTools *tools, Bytes binary, BlockRules rules) {
     spv_context context = spvContextCreate(tools->environment);
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetRelaxBlockLayout(options, rules == BLOCK_RULES_RELAXED);
@@ -79,16 +83,17 @@ bool spirv_validate(const SpirvTools *tools, Bytes binary, BlockRules rules, con
     // Naming the ids costs a pass over the module, so it waits until there is a message to write.
     spvValidatorOptionsSetFriendlyNames(options, false);
     spv_const_binary_t words = words_of(binary);
-    bool valid = spvValidateWithOptions(context, options, &words, NULL) == SPV_SUCCESS;
-    if (!valid) {
+    SpirvFlaw flaw = {0};
+    if (spvValidateWithOptions(context, options, &words, NULL) != SPV_SUCCESS) {
         spv_diagnostic diagnostic = NULL;
         spvValidatorOptionsSetFriendlyNames(options, true);
         spvValidateWithOptions(context, options, &words, &diagnostic);
-        report(tools, (KilnLocation){0}, text_format(tools->arena, "%s is not valid SPIR-V: ", what), diagnostic);
+        flaw.instruction = diagnostic ? diagnostic->position.index : 0;
+        flaw.message = take_cause(tools, diagnostic);
     }
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
-    return valid;
+    return flaw;
 }
 
 typedef struct Optimization {
@@ -117,6 +122,24 @@ Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions opt
     run_optimizer(&call, words.code, words.wordCount);
     if (!optimization.result.data)
         diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = tools->path},
-                 "the optimiser failed: %s", optimization.error);
+                 "the optimiser failed: %s [optimizer-failed]", optimization.error);
     return optimization.result;
+}
+
+static uint32_t *addressing_model_in(Bytes binary) {
+    uint32_t *instruction = (uint32_t *)binary.data + HEADER_WORDS;
+    while (raw_opcode(instruction) != SpvOpMemoryModel)
+        instruction += raw_length(instruction);
+    return instruction + 1;
+}
+
+// The pass takes only a module with no addresses, though it has nothing to do with them.
+Bytes spirv_use_vulkan_memory_model(const SpirvTools *tools, Bytes binary) {
+    binary.data = arena_copy(tools->arena, binary.data, binary.size);
+    uint32_t *addressing = addressing_model_in(binary), given = *addressing;
+    *addressing = SpvAddressingModelLogical;
+    binary = spirv_optimize(tools, binary, (OptimizerOptions){.passes = "--upgrade-memory-model"});
+    if (binary.data)
+        *addressing_model_in(binary) = given;
+    return binary;
 }

@@ -25,7 +25,14 @@ bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spir
 // `data` is NULL in the result of a call that failed.
 Bytes spirv_assemble(const SpirvTools *tools, Bytes text);
 Bytes spirv_disassemble(const SpirvTools *tools, Bytes binary);
-// `what` names the module in the message.
-bool spirv_validate(const SpirvTools *tools, Bytes binary, BlockRules rules, const char *what);
+
+typedef struct SpirvFlaw {
+    const char *message; // NULL if the module is valid
+    size_t instruction;  // counted from 1
+} SpirvFlaw;
+
+SpirvFlaw spirv_find_flaw(const SpirvTools *tools, Bytes binary, BlockRules rules);
 // The module must be valid.
 Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options);
+// Rewrites coherent and volatile variables, and barriers, in the terms of that model.
+Bytes spirv_use_vulkan_memory_model(const SpirvTools *tools, Bytes binary);

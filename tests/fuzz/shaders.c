@@ -74,7 +74,7 @@ static void check_bundle_coding(Arena *arena, Bytes module) {
 static bool is_valid_spirv(Arena *arena, Bytes binary) {
     SpirvTools tools = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = "input.spv"};
     return binary.size % sizeof(uint32_t) == 0 && spirv_choose_environment(&tools, "spv1.6", 0) &&
-           spirv_validate(&tools, binary, BLOCK_RULES_SCALAR, "this");
+           !spirv_find_flaw(&tools, binary, BLOCK_RULES_SCALAR).message;
 }
 
 bool fuzz_spirv(Arena *arena, Bytes input) {

@@ -1,6 +1,7 @@
 // Inline SPIR-V: instructions, types, decorations and capabilities that the source spells out.
 #include "hlsl/lower/operation.h"
 
+#include "hlsl/walk.h"
 #include "spirv/opcodes.h"
 
 static void append_literal(Lowerer *lowerer, Words *operands, Constant value, Scalar scalar) {
@@ -22,10 +23,68 @@ static bool is_spelled(const Type *type, const char *name) {
     return type->kind == TYPE_SPIRV && text_equal(type->record->name, name);
 }
 
+// The passes trust a type that the grammar knows to have its operands.
+static Id intern_type(Lowerer *lowerer, uint32_t opcode, Words operands) {
+    const OpcodeInfo *info = opcode_info(opcode);
+    if (opcode > UINT16_MAX || (info && (!text_starts_with(opcode_name(opcode), "OpType") || !info->has_result ||
+                                         operands.count + (opcode == SpvOpTypeImage) < info->fixed_count)))
+        reject(lowerer, "the SPIR-V instruction %u is not a type with these operands [inline-spirv-type]", opcode);
+    return module_intern(lowerer->module, opcode, 0, operands.items, operands.count);
+}
+
+typedef struct Definition {
+    uint32_t number;
+    const Expr *call;
+} Definition;
+
+static void find_definition(void *context, const Expr *expr, const Expr *parent, uint32_t index) {
+    (void)parent, (void)index;
+    Definition *definition = context;
+    const Attribute *attribute =
+        expr->kind == EXPR_CALL ? find_attribute(expr->function->declared.attributes, "vk::ext_type_def") : NULL;
+    if (attribute && attribute_number(attribute, 0) == definition->number && !definition->call)
+        definition->call = expr;
+}
+
+static bool append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, const Variable *parameter,
+                           const Expr *argument);
+
+// A vk::ext_type is defined by a call of its vk::ext_type_def function, which may come after its first use.
+static Id defined_type(Lowerer *lowerer, uint32_t number) {
+    Definition definition = {number, NULL};
+    FOR_EACH(FunctionDecl *, function, lowerer->program->functions)
+        walk_statements((*function)->body, find_definition, &definition);
+    const Expr *call = definition.call;
+    Id *is_open = shared_id(lowerer, "defining", OPERANDS(number));
+    if (!call || *is_open)
+        reject(lowerer,
+               "vk::ext_type<%u> needs a call of its vk::ext_type_def function that does not rest on it "
+               "[inline-spirv-type]",
+               number);
+    *is_open = true;
+    uint32_t opcode = attribute_number(find_attribute(call->function->declared.attributes, "vk::ext_type_def"), 1);
+    Words operands = {0};
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const Expr *argument = call->operands[i];
+        if (is_spelled(argument->type, "ext_type"))
+            ARRAY_PUSH(lowerer->arena, operands, lower_type(lowerer, argument->type));
+        else if (argument->kind == EXPR_CONSTANT)
+            append_operand(lowerer, &operands, opcode, call->function->parameters.items[i], argument);
+        else
+            reject(lowerer, "the operands of vk::ext_type<%u> must be constants and such types [inline-spirv-argument]",
+                   number);
+    }
+    *is_open = false;
+    apply_requirements(lowerer, call->function->declared.attributes);
+    return intern_type(lowerer, opcode, operands);
+}
+
 Id spelled_type(Lowerer *lowerer, const Type *type) {
     const TemplateArguments *arguments = &type->record->arguments;
+    if (is_spelled(type, "ext_type"))
+        return defined_type(lowerer, (uint32_t)arguments->items[0].number.bits);
     if (!is_spelled(type, "SpirvType") && !is_spelled(type, "SpirvOpaqueType"))
-        reject(lowerer, "a vk::%s can only be an operand of a SPIR-V type", type->record->name);
+        reject(lowerer, "a vk::%s can only be an operand of a SPIR-V type [inline-spirv-type]", type->record->name);
     uint32_t opcode = (uint32_t)arguments->items[0].number.bits;
     Words operands = {0};
     FOR_EACH(const TemplateArgument, argument, *arguments) {
@@ -46,7 +105,7 @@ Id spelled_type(Lowerer *lowerer, const Type *type) {
             ARRAY_PUSH(lowerer->arena, operands, constant_of(lowerer, parts[0].type, &parts[1].number));
         }
     }
-    return module_intern(lowerer->module, opcode, 0, operands.items, operands.count);
+    return intern_type(lowerer, opcode, operands);
 }
 
 // Returns whether it is a literal.
@@ -55,13 +114,14 @@ static bool append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, c
     const Attribute *attributes = parameter->declared.attributes;
     if (find_attribute(attributes, "vk::ext_reference")) {
         if (argument->kind > EXPR_CONTENTS || argument->kind < EXPR_VARIABLE)
-            reject(lowerer, "the argument of a vk::ext_reference parameter must be a variable");
+            reject(lowerer, "the argument of a vk::ext_reference parameter must be a variable [inline-spirv-argument]");
         Place place = in_memory(lowerer, lower_place(lowerer, argument));
         ARRAY_PUSH(lowerer->arena, *operands, place_pointer(lowerer, &place));
     } else if (find_attribute(attributes, "vk::ext_literal")) {
         uint32_t first = operands->count;
         if (argument->kind != EXPR_CONSTANT || argument->type->kind != TYPE_SCALAR)
-            reject(lowerer, "the argument of a vk::ext_literal parameter must be a constant scalar");
+            reject(lowerer,
+                   "the argument of a vk::ext_literal parameter must be a constant scalar [inline-spirv-argument]");
         append_literal(lowerer, operands, argument->values[0], argument->type->scalar);
         disguise_literals(lowerer, opcode, operands, first);
         return true;
@@ -112,7 +172,8 @@ Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute 
         opcode = SpvOpExtInst;
     }
     if (is_structural(opcode))
-        reject_unsupported(lowerer, "the SPIR-V instruction %u in vk::ext_instruction", opcode);
+        reject_unsupported(lowerer, "the SPIR-V instruction %u in vk::ext_instruction [inline-spirv-instruction]",
+                           opcode);
     for (uint32_t i = first; i < call->operand_count; i++) {
         bool is_literal =
             append_operand(lowerer, &operands, opcode, call->function->parameters.items[i - first], call->operands[i]);
@@ -120,7 +181,7 @@ Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute 
             ARRAY_PUSH(lowerer->arena, literals, is_literal);
     }
     if (!fits_grammar(lowerer, opcode, operands, literals, call->type))
-        reject(lowerer, "the function does not fit the SPIR-V instruction %u", opcode);
+        reject(lowerer, "the function does not fit the SPIR-V instruction %u [inline-spirv-instruction]", opcode);
     if (ends_invocation(opcode)) {
         emit_exit(lowerer, opcode, operands.items, operands.count);
         return 0;

@@ -8,7 +8,19 @@ static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
                        .is_read_only = is_direct3d && !leaf->is_output,
                        .is_precise = leaf->is_precise};
     Place place = memory_place(leaf->variable, leaf->stored, storage);
-    return leaf->vertex_count ? with_step(lowerer, place, vertex, leaf->stored) : place;
+    return leaf->vertex_count && !leaf->is_flattened ? with_step(lowerer, place, vertex, leaf->stored) : place;
+}
+
+static Place spread_element(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id index) {
+    Type *number = scalar_type(lowerer, SCALAR_UINT);
+    Id first = constant_uint(lowerer, leaf->first_element);
+    if (leaf->is_flattened)
+        first = lower_binary(lowerer, TOKEN_STAR, number, vertex, constant_uint(lowerer, leaf->type->leaf_count));
+    uint32_t known[2];
+    index = constant_value(lowerer, first, &known[0]) && constant_value(lowerer, index, &known[1])
+                ? constant_uint(lowerer, known[0] + known[1])
+                : lower_binary(lowerer, TOKEN_PLUS, number, first, index);
+    return with_step(lowerer, leaf_place(lowerer, leaf, vertex), index, leaf->stored->element);
 }
 
 static Id with_component(Lowerer *lowerer, Type *type, Id vector, uint32_t index, Id component) {
@@ -42,7 +54,7 @@ static Id read_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     Type *scalars = spread_type(lowerer, leaf);
     Id *parts = NEW_ARRAY(lowerer->arena, Id, scalars->length);
     for (uint32_t i = 0; i < scalars->length; i++)
-        parts[i] = load(lowerer, place_part(lowerer, place, leaf->first_element + i));
+        parts[i] = load(lowerer, spread_element(lowerer, leaf, vertex, constant_uint(lowerer, i)));
     return convert_value(lowerer, from_parts(lowerer, scalars, parts), scalars, leaf->type);
 }
 
@@ -77,7 +89,7 @@ static void write_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id va
         Type *scalars = spread_type(lowerer, leaf);
         value = convert_value(lowerer, value, leaf->type, scalars);
         for (uint32_t i = 0; i < scalars->length; i++)
-            store(lowerer, place_part(lowerer, place, leaf->first_element + i),
+            store(lowerer, spread_element(lowerer, leaf, vertex, constant_uint(lowerer, i)),
                   emit_extract(lowerer, scalars->element, value, i));
         return;
     }
@@ -126,11 +138,12 @@ static void write_component(Lowerer *lowerer, const StageNode *leaf, Id vertex, 
                              lower_unary(lowerer, TOKEN_MINUS, stored, value), value);
     else if (leaf->is_inverted && known == 1)
         value = lower_unary(lowerer, TOKEN_MINUS, stored, value);
-    if (leaf->first_element)
-        index = lower_binary(lowerer, TOKEN_PLUS, scalar_type(lowerer, SCALAR_UINT), index,
-                             constant_uint(lowerer, leaf->first_element));
     Place whole = leaf_place(lowerer, leaf, vertex);
-    store(lowerer, leaf->stored->kind == TYPE_SCALAR ? whole : with_step(lowerer, whole, index, stored), value);
+    store(lowerer,
+          leaf->is_spread                     ? spread_element(lowerer, leaf, vertex, index)
+          : leaf->stored->kind == TYPE_SCALAR ? whole
+                                              : with_step(lowerer, whole, index, stored),
+          value);
 }
 
 // Each of the places is yet to be narrowed to a part of this type.
@@ -210,11 +223,8 @@ Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     }
     if (!place.index && node->vertex_count)
         return place_of_node(lowerer, node, index);
-    if (node->is_spread && element->kind == TYPE_SCALAR && element == node->stored->element) {
-        index = lower_binary(lowerer, TOKEN_PLUS, scalar_type(lowerer, SCALAR_UINT), index,
-                             constant_uint(lowerer, node->first_element));
-        return with_step(lowerer, leaf_place(lowerer, node, place.index), index, element);
-    }
+    if (node->is_spread && element == node->stored->element)
+        return spread_element(lowerer, node, place.index, index);
     if (node->children && constant_value(lowerer, index, &known) && known < node->type->length)
         return place_of_node(lowerer, node->children[known], place.index);
     if (node->is_output && !node->is_read_back)

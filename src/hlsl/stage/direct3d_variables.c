@@ -40,12 +40,42 @@ static void describe_element(Interface *interface, const StageNode *leaf, Port p
     module_definition(lowerer->module, leaf->variable)->line = lowerer->line;
 }
 
+// The system value that Direct3D 9 had another name for, or NULL.
+static const char *renamed_semantic(KilnStage stage, const StageNode *leaf) {
+    static const struct {
+        KilnStage stage;
+        bool is_output;
+        const char *old_name, *name;
+    } renamed[] = {{KILN_STAGE_VERTEX, true, "POSITION", "SV_Position"},
+                   {KILN_STAGE_FRAGMENT, false, "VPOS", "SV_Position"},
+                   {KILN_STAGE_FRAGMENT, true, "COLOR", "SV_Target"},
+                   {KILN_STAGE_FRAGMENT, true, "DEPTH", "SV_Depth"}};
+    for (size_t i = 0; i < COUNT_OF(renamed); i++) {
+        if (renamed[i].stage == stage && renamed[i].is_output == leaf->is_output &&
+            text_equal_ignoring_case(renamed[i].old_name, leaf->semantic.name))
+            return renamed[i].name;
+    }
+    return NULL;
+}
+
+static bool is_named_precise(const Lowerer *lowerer, const StageNode *leaf) {
+    FOR_EACH(const char *const, text, lowerer->options->precise_outputs) {
+        Semantic named = parse_semantic(lowerer->arena, *text);
+        if (named.index == leaf->semantic.index && text_equal_ignoring_case(named.name, leaf->semantic.name))
+            return leaf->is_output;
+    }
+    return false;
+}
+
 void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
     Lowerer *lowerer = interface->lowerer;
     bool is_interpolated = modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION;
     if (is_interpolated && (modifiers & MODIFIER_NO_INTERPOLATION || port.rate == RATE_PRIMITIVE))
-        reject(lowerer, "'%s' cannot be interpolated, because it is %s", leaf->name,
+        reject(lowerer, "'%s' cannot be interpolated, because it is %s [interpolation]", leaf->name,
                port.rate == RATE_PRIMITIVE ? "given for each primitive" : "also nointerpolation");
+    const char *renamed = lowerer->options->dx9_compatibility ? renamed_semantic(interface->stage, leaf) : NULL;
+    leaf->semantic.name = renamed ? renamed : leaf->semantic.name;
+    leaf->is_precise |= is_named_precise(lowerer, leaf);
     leaf->built_in = SpvBuiltInMax;
     leaf->stored = leaf->type;
     ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);

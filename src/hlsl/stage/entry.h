@@ -26,6 +26,8 @@ typedef struct Callee {
     StageNode *result;
     StageNode *input_patch, *output_patch;
     uint32_t stream_count;
+    Id returned; // once it is called: its result, and in `arguments` its out parameters
+    Place *arguments;
 } Callee;
 
 // entry_points.c
@@ -42,7 +44,42 @@ const char *shader_attribute_name(KilnStage stage);
 
 void connect_callee(Entry *entry, Callee *callee);
 // `vertex` is the control point that a hull shader writes, or 0.
-void call_callee(Lowerer *lowerer, const Callee *callee, Id vertex);
+void call_callee(Lowerer *lowerer, Callee *callee, Id vertex);
+
+// attribute_rules.c
+
+// Of all functions, whether they are entry points or not.
+void check_function_attributes(Lowerer *lowerer);
+void check_entry_attributes(Lowerer *lowerer, const FunctionDecl *function, KilnStage stage);
+// Moves to the attribute.
+const Attribute *require_attribute(Lowerer *lowerer, const FunctionDecl *function, const char *name);
+
+// parameter_rules.c
+
+// Of all functions: streams, and what they do with a mesh shader's outputs.
+void check_stage_parameters(Lowerer *lowerer);
+void check_entry_parameter(const Entry *entry, const FunctionDecl *function, uint32_t index);
+
+// hull_shaders.c
+
+void call_hull_shader(Entry *entry, Callee *shader);
+
+// clip_planes.c
+
+// For [clipplanes], once the vertex shader is called.
+void write_clip_planes(Entry *entry, const Callee *shader);
+
+// nv_meshes.c
+
+// The forerunner of SPV_EXT_mesh_shader, which works on older targets.
+bool uses_nv_meshes(const Lowerer *lowerer);
+StageNode *declare_nv_indices(Interface *interface, Type *corners, uint32_t count);
+// Gives a copy of the payload.
+Place read_nv_payload(Lowerer *lowerer, Type *type);
+// Before the passes: puts the forerunner's built-ins in place of the instructions that it lacks.
+void use_nv_mesh_built_ins(Lowerer *lowerer);
+// When all else is done.
+void use_nv_mesh_models(Module *module);
 
 // libraries.c
 
@@ -54,6 +91,7 @@ static inline bool is_ray_stage(KilnStage stage) {
     return stage >= KILN_STAGE_RAY_GENERATION && stage <= KILN_STAGE_CALLABLE;
 }
 
+void check_ray_signature(const Entry *entry);
 // Where a ray tracing shader finds its parameter number `index`.
 Place ray_parameter_place(const Entry *entry, const Declared *declared, uint32_t index);
 // For Direct3D, once the entry point is added: gives it the linker's name, and keeps its parameters.
@@ -62,7 +100,8 @@ void link_ray_entry(const Entry *entry);
 // execution_modes.c
 
 void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count);
-const Attribute *require_attribute(const Entry *entry, const char *name);
+// Of the primitives that a mesh shader puts out.
+uint32_t mesh_corner_count(const Entry *entry);
 // Those that the function's attributes and outputs ask for.
 void add_stage_modes(const Entry *entry);
 // Those that the code asks for, to every entry point.

@@ -22,71 +22,24 @@ static const struct {
     [KILN_STAGE_CALLABLE] = {"callable", SpvExecutionModelCallableKHR},
 };
 
-// Of several patch functions with one name, the last counts.
-static FunctionDecl *find_function(Lowerer *lowerer, const char *name, bool is_patch_function) {
+static FunctionDecl *find_entry_function(Lowerer *lowerer, const char *name) {
     FunctionDecl *found = NULL;
     FOR_EACH(FunctionDecl *, entry, lowerer->program->functions) {
         FunctionDecl *function = *entry;
-        if (!function->body || !text_equal(function->declared.name->text, name) || (found && function->is_in_namespace))
+        if (!function->body || function->is_in_namespace || !text_equal(function->declared.name->text, name))
             continue;
-        if (found && !found->is_in_namespace && !is_patch_function) {
-            lowerer->location = function->declared.location;
-            reject(lowerer, "the entry point '%s' is overloaded, so it is not clear which is meant", name);
-        }
+        lowerer->location = function->declared.location;
+        if (found)
+            reject(lowerer,
+                   "the entry point '%s' is overloaded, so it is not clear which is meant [ambiguous-entry-point]",
+                   name);
         found = function;
     }
     if (!found)
-        reject(lowerer, "the %s '%s' is not defined", is_patch_function ? "patch function" : "entry point", name);
+        reject(lowerer, "the entry point '%s' is not defined [missing-entry-point]", name);
+    if (lowerer->options->direct3d && found->declared.modifiers & MODIFIER_STATIC)
+        reject(lowerer, "the entry point '%s' cannot be static [static-entry-point]", name);
     return found;
-}
-
-static bool has_built_in(const Interface *interface, SpvBuiltIn built_in) {
-    FOR_EACH(StageNode *const, leaf, interface->leaves) {
-        if ((*leaf)->built_in == built_in)
-            return true;
-    }
-    return false;
-}
-
-// Vulkan has one stage for both of a hull shader's functions: the first invocation runs the second, after the others.
-static void call_in_turn(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
-    call_callee(lowerer, shader, invocation);
-    emit_barrier(lowerer, SpvScopeInvocation, 0, true);
-    Label merge = begin_if(lowerer, lower_binary(lowerer, TOKEN_EQUAL, scalar_type(lowerer, SCALAR_UINT), invocation,
-                                                 constant_uint(lowerer, 0)));
-    call_callee(lowerer, patch, 0);
-    end_if(lowerer, &merge);
-}
-
-// For Direct3D the entry point is lifted once for each of the two.
-static void call_by_phase(Lowerer *lowerer, const Callee *shader, const Callee *patch, Id invocation) {
-    Id phase = is_patch_phase(lowerer);
-    Label merge = begin_if(lowerer, phase);
-    call_callee(lowerer, patch, 0);
-    end_if(lowerer, &merge);
-    merge = begin_if(lowerer, lower_unary(lowerer, TOKEN_NOT, scalar_type(lowerer, SCALAR_BOOL), phase));
-    call_callee(lowerer, shader, invocation);
-    end_if(lowerer, &merge);
-}
-
-static void call_hull_shader(Entry *entry, Callee *shader) {
-    Lowerer *lowerer = entry->interface.lowerer;
-    shader->outputs.vertex_count = attribute_number(require_attribute(entry, "outputcontrolpoints"), 0);
-    Callee patch = {.function =
-                        find_function(lowerer, attribute_text(require_attribute(entry, "patchconstantfunc"), 0), true),
-                    .outputs = {.is_output = true, .rate = RATE_PATCH}};
-    if (!shader->outputs.vertex_count)
-        reject_unsupported(lowerer, "a hull shader with no output control points");
-    connect_callee(entry, shader);
-    if (!lowerer->options->direct3d && !has_built_in(&entry->interface, SpvBuiltInInvocationId))
-        require_portable(lowerer, "a hull shader that does not take SV_OutputControlPointID");
-    patch.input_patch = shader->input_patch;
-    patch.output_patch = shader->result;
-    entry->interface.is_in_patch_function = true;
-    connect_callee(entry, &patch);
-    finish_interface(&entry->interface);
-    Id invocation = read_built_in(lowerer, SpvBuiltInInvocationId, scalar_type(lowerer, SCALAR_UINT));
-    (lowerer->options->direct3d ? call_by_phase : call_in_turn)(lowerer, shader, &patch, invocation);
 }
 
 // Declaring such an input makes the shader run for each sample, whether it is read or not.
@@ -112,6 +65,14 @@ static void add_entry_point(const Entry *entry, const char *name) {
     ARRAY_PUSH(lowerer->arena, lowerer->module->entry_points, point);
 }
 
+static void require_fitting_target(const Lowerer *lowerer, KilnStage stage) {
+    if (stage < KILN_STAGE_TASK || lowerer->module->version >= SPIRV_1_4 || lowerer->options->direct3d ||
+        (is_ray_stage(stage) ? uses_nv_rays(lowerer) : uses_nv_meshes(lowerer)))
+        return;
+    reject(lowerer, "%s needs Vulkan 1.2 or later as its target, or SPIR-V 1.4 [target-too-old]",
+           is_ray_stage(stage) ? "ray tracing" : "SPV_EXT_mesh_shader");
+}
+
 void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name, Id initializer) {
     Entry entry = {
         .interface = {.lowerer = lowerer, .stage = stage}, .function = function, .id = module_new_id(lowerer->module)};
@@ -119,16 +80,10 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
     debug_enter_function(lowerer, function);
     debug_note_entry(lowerer, function, entry.id);
     move_to(lowerer, function->declared.location);
-    if (stage >= KILN_STAGE_TASK && lowerer->module->version < SPIRV_1_4 && !lowerer->options->direct3d &&
-        !(is_ray_stage(stage) && uses_nv_rays(lowerer))) {
-        if (!is_ray_stage(stage))
-            reject_unsupported(lowerer,
-                               "SPV_NV_mesh_shader; choose Vulkan 1.2 or later as the target, for SPV_EXT_mesh_shader");
-        reject(lowerer, "ray tracing needs Vulkan 1.2 or later as its target, or SPIR-V 1.4");
-    }
+    check_entry_attributes(lowerer, function, stage);
+    require_fitting_target(lowerer, stage);
     begin_function(lowerer, entry.id, lower_type(lowerer, nothing), NULL, 0, NULL);
-    if (lowerer->options->direct3d)
-        lowerer->function->header->line = lowerer->line;
+    lowerer->function->header->line = lowerer->line;
     emit(lowerer, SpvOpFunctionCall, nothing, OPERANDS(initializer));
     apply_requirements(lowerer, function->declared.attributes);
     Callee shader = {.function = function, .outputs.is_output = true};
@@ -138,6 +93,7 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
         connect_callee(&entry, &shader);
         finish_interface(&entry.interface);
         call_callee(lowerer, &shader, 0);
+        write_clip_planes(&entry, &shader);
     }
     end_function(lowerer);
     add_stage_modes(&entry);
@@ -165,23 +121,25 @@ KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute) {
     }
     lowerer->location = attribute->location;
     if (text_equal(name, "node"))
-        reject_unsupported(lowerer, "work graphs");
-    reject(lowerer, "\"%s\" is not a shader stage", name);
+        reject_unsupported(lowerer, "work graphs [work-graphs]");
+    reject(lowerer, "\"%s\" is not a shader stage [attribute-value]", name);
 }
 
 void lower_entry_points(Lowerer *lowerer, Id initializer) {
     const HlslJob *job = lowerer->program->job;
+    check_function_attributes(lowerer);
+    check_stage_parameters(lowerer);
     if (job->stage == KILN_STAGE_LIBRARY) {
         lower_library(lowerer, initializer);
         return;
     }
-    FunctionDecl *function = find_function(lowerer, job->entry, false);
+    FunctionDecl *function = find_entry_function(lowerer, job->entry);
     const Attribute *attribute = find_attribute(function->declared.attributes, "shader");
-    lowerer->location = function->declared.location;
-    if (!job->stage && !attribute)
-        reject(lowerer, "the stage of '%s' is not known: name it, or give the function a [shader] attribute",
-               job->entry);
-    lowerer->stage = job->stage ? job->stage : stage_named(lowerer, attribute);
+    if (attribute && stage_named(lowerer, attribute) != job->stage) {
+        lowerer->location = attribute->location;
+        reject(lowerer, "this attribute does not name the %s stage, which '%s' is compiled for [stage-conflict]",
+               shader_attribute_name(job->stage), job->entry);
+    }
     const Attribute *root = find_attribute(function->declared.attributes, "rootsignature");
     if (root && job->root_signature)
         *job->root_signature = (RootSignatureSource){attribute_text(root, 0), root->location};

@@ -30,41 +30,33 @@ void add_requested_modes(Lowerer *lowerer) {
     }
 }
 
-const Attribute *require_attribute(const Entry *entry, const char *name) {
-    Lowerer *lowerer = entry->interface.lowerer;
-    const Declared *declared = &entry->function->declared;
-    const Attribute *attribute = find_attribute(declared->attributes, name);
-    lowerer->location = attribute ? attribute->location : declared->location;
-    if (!attribute)
-        reject(lowerer, "'%s' needs the attribute [%s] to be an entry point of this stage", declared->name->text, name);
-    return attribute;
+static const Attribute *required(const Entry *entry, const char *name) {
+    return require_attribute(entry->interface.lowerer, entry->function, name);
 }
 
 static void add_named_mode(const Entry *entry, const char *attribute, const NamedMode *choices) {
-    const char *name = attribute_text(require_attribute(entry, attribute), 0);
+    const char *name = attribute_text(required(entry, attribute), 0);
     while (choices->name && !text_equal_ignoring_case(choices->name, name))
         choices++;
     bool is_direct3d = entry->interface.lowerer->options->direct3d;
     if (!choices->name || (!is_direct3d && choices->mode == DIRECT3D_SPACING_POWER_OF_TWO))
-        reject(entry->interface.lowerer, "\"%s\" is not a valid %s%s", name, attribute,
-               is_direct3d ? "" : " for Vulkan");
+        reject(entry->interface.lowerer, "\"%s\" is not a valid %s for %s [attribute-value]", name, attribute,
+               choices->name ? "Vulkan" : "this stage");
     if (is_direct3d || choices->mode != DIRECT3D_OUTPUT_LINES)
         add_mode(entry, OPERANDS(choices->mode));
 }
 
 static void add_group_size(const Entry *entry) {
     Lowerer *lowerer = entry->interface.lowerer;
-    Expr **sizes = require_attribute(entry, "numthreads")->arguments.items;
+    Expr **sizes = required(entry, "numthreads")->arguments.items;
     bool is_fixed =
         sizes[0]->kind == EXPR_CONSTANT && sizes[1]->kind == EXPR_CONSTANT && sizes[2]->kind == EXPR_CONSTANT;
     if (!is_fixed && lowerer->module->version < SPIRV_1_6)
-        reject(lowerer, "a specialization constant as a thread group's size needs Vulkan 1.3 as its target");
+        reject(lowerer,
+               "a specialization constant as a thread group's size needs Vulkan 1.3 as its target [target-too-old]");
     uint32_t operands[4] = {is_fixed ? SpvExecutionModeLocalSize : SpvExecutionModeLocalSizeId};
-    for (uint32_t i = 0; i < 3; i++) {
-        if (sizes[i]->kind == EXPR_CONSTANT && (!sizes[i]->values[0].bits || sizes[i]->values[0].bits > INT32_MAX))
-            reject(lowerer, "the sizes of a thread group must be positive");
+    for (uint32_t i = 0; i < 3; i++)
         operands[i + 1] = is_fixed ? (uint32_t)sizes[i]->values[0].bits : lower_value(lowerer, sizes[i]);
-    }
     append_mode(lowerer->module, is_fixed ? SpvOpExecutionMode : SpvOpExecutionModeId, entry->id, operands,
                 COUNT_OF(operands));
 }
@@ -98,13 +90,17 @@ static void add_fragment_modes(const Entry *entry) {
     entry->interface.lowerer->location = entry->function->declared.location;
     if (count_modes(entry, SpvExecutionModeStencilRefUnchangedFrontAMD, SpvExecutionModeStencilRefLessFrontAMD) > 1 ||
         count_modes(entry, SpvExecutionModeStencilRefUnchangedBackAMD, SpvExecutionModeStencilRefLessBackAMD) > 1)
-        reject(entry->interface.lowerer, "a pixel shader can have only one vk::stencil_ref attribute for each face");
+        reject(entry->interface.lowerer,
+               "a pixel shader can have only one vk::stencil_ref attribute for each face [conflicting-attributes]");
     FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
         for (size_t i = 0; (*leaf)->is_output && i < COUNT_OF(outputs); i++) {
             if (text_equal_ignoring_case((*leaf)->semantic.name, outputs[i].name))
                 add_mode(entry, OPERANDS(outputs[i].mode));
         }
     }
+    if (count_modes(entry, SpvExecutionModeDepthGreater, SpvExecutionModeDepthUnchanged) > 1)
+        reject(entry->interface.lowerer,
+               "a pixel shader can promise only one thing about its depth [conflicting-attributes]");
 }
 
 static void add_tessellation_modes(const Entry *entry) {
@@ -130,16 +126,16 @@ static void add_tessellation_modes(const Entry *entry) {
         return;
     if (needs_all || find_attribute(attributes, "partitioning"))
         add_named_mode(entry, "partitioning", spacings);
-    if (needs_all || find_attribute(attributes, "outputtopology"))
-        add_named_mode(entry, "outputtopology", topologies);
-    add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices,
-                             attribute_number(require_attribute(entry, "outputcontrolpoints"), 0)));
+    add_named_mode(entry, "outputtopology", topologies);
+    add_mode(entry,
+             OPERANDS(SpvExecutionModeOutputVertices, attribute_number(required(entry, "outputcontrolpoints"), 0)));
 }
 
 static void add_behaviour_modes(const Entry *entry) {
     enum { FLOAT_BITS = 32 };
     const HlslOptions *options = entry->interface.lowerer->options;
-    bool includes_helpers = (entry->interface.stage == KILN_STAGE_FRAGMENT || options->direct3d) &&
+    bool includes_helpers = (options->direct3d ? model_at_least(entry->interface.lowerer->program, SHADER_MODEL_6(7))
+                                               : entry->interface.stage == KILN_STAGE_FRAGMENT) &&
                             find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
     if (options->ieee_strict)
         add_mode(entry, OPERANDS(SpvExecutionModeSignedZeroInfNanPreserve, FLOAT_BITS));
@@ -154,19 +150,9 @@ static void add_behaviour_modes(const Entry *entry) {
 }
 
 static void add_wave_size(const Entry *entry, const Attribute *attribute) {
-    enum { LEAST = 4, MOST = 128 };
-    Lowerer *lowerer = entry->interface.lowerer;
     uint32_t sizes[3] = {0};
-    lowerer->location = attribute->location;
-    if (entry->interface.stage != KILN_STAGE_COMPUTE)
-        reject(lowerer, "only a compute shader can have a [WaveSize]");
-    for (uint32_t i = 0; i < attribute->arguments.count; i++) {
+    for (uint32_t i = 0; i < attribute->arguments.count; i++)
         sizes[i] = attribute_number(attribute, i);
-        if (sizes[i] < LEAST || sizes[i] > MOST || sizes[i] & (sizes[i] - 1))
-            reject(lowerer, "a wave's size must be a power of two from %d to %d", LEAST, MOST);
-    }
-    if ((sizes[1] && sizes[1] < sizes[0]) || (sizes[2] && (sizes[2] < sizes[0] || sizes[2] > sizes[1])))
-        reject(lowerer, "[WaveSize] takes the least size, the greatest, and then a preferred one between the two");
     bool is_range = sizes[1] > sizes[0];
     add_mode(entry, OPERANDS(DIRECT3D_WAVE_SIZE, sizes[0], is_range ? sizes[1] : 0, is_range ? sizes[2] : 0));
 }
@@ -178,7 +164,7 @@ static void add_max_tessellation(const Entry *entry, const Attribute *attribute)
         scalar_is_float(given->type->scalar) ? (float)given->values[0].real : (float)given->values[0].integer;
     entry->interface.lowerer->location = attribute->location;
     if (!(factor >= 1 && factor <= MOST))
-        reject(entry->interface.lowerer, "[maxtessfactor] must be from 1 to %d", MOST);
+        reject(entry->interface.lowerer, "[maxtessfactor] must be from 1 to %d [attribute-value]", MOST);
     uint32_t bits;
     memcpy(&bits, &factor, sizeof bits);
     add_mode(entry, OPERANDS(DIRECT3D_MAX_TESSELLATION, bits));
@@ -202,33 +188,33 @@ static void add_geometry_modes(const Entry *entry) {
     Lowerer *lowerer = entry->interface.lowerer;
     const Declared *declared = &entry->function->declared;
     const Attribute *instances = find_attribute(declared->attributes, "instance");
-    add_mode(entry,
-             OPERANDS(SpvExecutionModeOutputVertices, attribute_number(require_attribute(entry, "maxvertexcount"), 0)));
+    add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices, attribute_number(required(entry, "maxvertexcount"), 0)));
     add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
     lowerer->location = declared->location;
     if (!lowerer->options->direct3d &&
         (count_modes(entry, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency) != 1 ||
          count_modes(entry, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip) != 1))
-        reject(lowerer, "a geometry shader must take one kind of primitive and one kind of stream");
+        reject(lowerer,
+               "a geometry shader must take one kind of primitive and one kind of stream [geometry-primitive]");
+}
+
+// DXIL leaves a topology with a winding undefined, as it does points.
+uint32_t mesh_corner_count(const Entry *entry) {
+    const char *topology = attribute_text(find_attribute(entry->function->declared.attributes, "outputtopology"), 0);
+    bool is_triangle = entry->interface.lowerer->options->direct3d ? text_equal(topology, "triangle")
+                                                                   : text_starts_with(topology, "triangle");
+    return is_triangle ? 3 : text_equal(topology, "line") ? 2 : 1;
 }
 
 static void add_mesh_modes(const Entry *entry) {
-    // By the number of their corners.
-    static const NamedMode topologies[] = {{"point", SpvExecutionModeOutputPoints},
-                                           {"line", SpvExecutionModeOutputLinesEXT},
-                                           {"triangle", SpvExecutionModeOutputTrianglesEXT},
-                                           {0}};
+    static const SpvExecutionMode topologies[] = {SpvExecutionModeOutputPoints, SpvExecutionModeOutputLinesEXT,
+                                                  SpvExecutionModeOutputTrianglesEXT};
     Lowerer *lowerer = entry->interface.lowerer;
-    add_named_mode(entry, "outputtopology", topologies);
-    FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
-        uint32_t row = (*leaf)->built_in - SpvBuiltInPrimitivePointIndicesEXT;
-        if (row < 3 && !lowerer->options->direct3d && !has_mode(entry, topologies[row].mode))
-            reject(lowerer, "the shader's indices are those of a %s, not of this topology", topologies[row].name);
-    }
+    add_mode(entry, OPERANDS(topologies[mesh_corner_count(entry) - 1]));
     lowerer->location = entry->function->declared.location;
     if (!lowerer->options->direct3d &&
         (!has_mode(entry, SpvExecutionModeOutputVertices) || !has_mode(entry, SpvExecutionModeOutputPrimitivesEXT)))
-        reject(lowerer, "a mesh shader must have 'out vertices' and 'out indices' parameters");
+        reject(lowerer, "a mesh shader must have 'out vertices' and 'out indices' parameters [mesh-outputs]");
     add_group_size(entry);
 }
 

@@ -15,6 +15,7 @@ typedef struct Evaluation {
 static Id insert(const Evaluation *evaluation, SpvOp opcode, Id type, const uint32_t *operands, uint32_t count) {
     Module *module = evaluation->lowerer->module;
     Instruction *instruction = instruction_create(module, opcode, type, module_new_id(module), operands, count);
+    instruction->line = evaluation->call->line;
     instruction_insert_before(&evaluation->block->code, evaluation->call, instruction);
     return instruction->result;
 }
@@ -45,7 +46,7 @@ static void make_per_vertex(Lowerer *lowerer, const Instruction *variable) {
     if (module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationPerVertexKHR))
         return;
     if (!module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationFlat))
-        reject(lowerer, "GetAttributeAtVertex needs an input that is declared nointerpolation");
+        reject(lowerer, "GetAttributeAtVertex needs an input that is declared nointerpolation [evaluated-attribute]");
     module_decorate(module, variable->result, NO_MEMBER, SpvDecorationPerVertexKHR, NULL, 0);
     Id single = module_definition(module, variable->type)->operands[1];
     retype_variable(lowerer, variable->result,
@@ -58,7 +59,8 @@ static Id evaluate_load(const Evaluation *evaluation, const Instruction *load) {
     if (call->operands[1] != INTERPOLATE_AT_VERTEX || is_direct3d) {
         SpvOp type = module_definition(evaluation->lowerer->module, load->type)->opcode;
         if (type != SpvOpTypeFloat && type != SpvOpTypeVector && !is_direct3d)
-            reject_unsupported(evaluation->lowerer, "evaluating an input that is not a scalar or vector of floats");
+            reject_unsupported(evaluation->lowerer,
+                               "evaluating an input that is not a scalar or vector of floats [evaluated-attribute]");
         uint32_t operands[] = {call->operands[0], call->operands[1], load->operands[0],
                                call->operand_count > 3 ? call->operands[3] : 0};
         return insert(evaluation, SpvOpExtInst, load->type, operands, call->operand_count);
@@ -75,15 +77,17 @@ static Id evaluate(const Evaluation *evaluation, Id value) {
     const Instruction *source = module_definition(lowerer->module, value);
     if (source->opcode == SpvOpLoad && input_variable(lowerer->module, source))
         return evaluate_load(evaluation, source);
-    if (is_constant(lowerer, value) || source->opcode == SpvOpUndef)
-        return value;
     SpvOp opcode = source->opcode;
+    if (opcode == SpvOpUndef)
+        return value;
     if (opcode != SpvOpCompositeExtract && opcode != SpvOpVectorShuffle && opcode != SpvOpCompositeConstruct &&
         opcode != SpvOpINotEqual && opcode != SpvOpBitcast && opcode != SpvOpFConvert)
-        reject(lowerer, "only an input of a pixel shader can be evaluated, not a value that is computed");
+        reject(lowerer,
+               "only an input of a pixel shader can be evaluated, not a value that is computed [evaluated-attribute]");
     uint32_t *operands = arena_copy(lowerer->arena, source->operands, source->operand_count * sizeof *operands);
     for (uint32_t i = 0; i < source->operand_count; i++) {
-        if (operand_is_id(lowerer->module, source, i))
+        bool is_zero_of_bool = opcode == SpvOpINotEqual && i && is_constant(lowerer, operands[i]);
+        if (operand_is_id(lowerer->module, source, i) && !is_zero_of_bool)
             operands[i] =
                 i && source->operands[i] == source->operands[0] ? operands[0] : evaluate(evaluation, operands[i]);
     }

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+enum { COMPONENTS = 4 }; // of a location
+
 uint32_t locations_taken(const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type->length * locations_taken(type->element);
@@ -43,12 +45,10 @@ static StageNodes unplaced_leaves(const Interface *interface, bool of_outputs) {
 static void place_leaf(Lowerer *lowerer, BindingAllocator *taken, const StageNode *leaf) {
     const Attribute *given = given_location(leaf), *index = find_attribute(leaf->declared->attributes, "vk::index");
     uint32_t wanted = given ? attribute_number(given, 0) : is_target(leaf) ? leaf->semantic.index : 0;
-    if (index && wanted)
-        reject(lowerer, "an output with a vk::index must be at location 0");
     uint32_t location =
         bindings_allocate(taken, index ? attribute_number(index, 0) : 0, wanted, locations_taken(leaf->type));
     if (location != wanted && (given || is_target(leaf)))
-        reject(lowerer, "location %u of '%s' is taken by another %s", wanted, leaf->name,
+        reject(lowerer, "location %u of '%s' is taken by another %s [location-taken]", wanted, leaf->name,
                leaf->is_output ? "output" : "input");
     module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationLocation, OPERANDS(location));
     if (index)
@@ -56,9 +56,66 @@ static void place_leaf(Lowerer *lowerer, BindingAllocator *taken, const StageNod
                         OPERANDS(attribute_number(index, 0)));
 }
 
+static uint32_t components_taken(Type *type) {
+    type = type_without_arrays(type);
+    uint32_t count = type_is_full_matrix(type) ? type->columns : type->leaf_count;
+    return MIN(count * (scalar_info[type->scalar].bits == 64 ? 2 : 1), (uint32_t)COMPONENTS);
+}
+
+// The first free component of these locations, or COMPONENTS if the leaf does not fit there.
+static uint32_t free_component(Words used, uint32_t location, const StageNode *leaf) {
+    uint32_t first = 0;
+    for (uint32_t i = location; i < location + locations_taken(leaf->type); i++)
+        first = MAX(first, i < used.count ? used.items[i] : COMPONENTS);
+    first += first & (scalar_info[type_without_arrays(leaf->type)->scalar].bits == 64);
+    return first + components_taken(leaf->type) > COMPONENTS ? COMPONENTS : first;
+}
+
+// `used` has the number of components that are taken in each location.
+static void pack_leaf(Lowerer *lowerer, Words *used, const StageNode *leaf) {
+    uint32_t location = 0, count = locations_taken(leaf->type);
+    while (location < used->count && free_component(*used, location, leaf) == COMPONENTS)
+        location++;
+    uint32_t component = location < used->count ? free_component(*used, location, leaf) : 0;
+    while (used->count < location + count)
+        ARRAY_PUSH(lowerer->arena, *used, 0);
+    for (uint32_t i = location; i < location + count; i++)
+        used->items[i] = component + components_taken(leaf->type);
+    module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationLocation, OPERANDS(location));
+    if (component)
+        module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationComponent, OPERANDS(component));
+}
+
+// As DXC does: the patch's values first, and each leaf in the first place that it fits.
+static void pack_leaves(Lowerer *lowerer, StageNodes leaves) {
+    Words used = {0};
+    for (int of_vertices = 0; of_vertices < 2; of_vertices++) {
+        FOR_EACH(StageNode *, leaf, leaves) {
+            bool is_of_patch =
+                module_find_decoration(lowerer->module, (*leaf)->variable, NO_MEMBER, SpvDecorationPatch);
+            if (is_of_patch != of_vertices)
+                pack_leaf(lowerer, &used, *leaf);
+        }
+    }
+}
+
+static bool is_packed(const Interface *interface, bool of_outputs, StageNodes leaves) {
+    const HlslOptions *options = interface->lowerer->options;
+    FOR_EACH(StageNode *, leaf, leaves) {
+        if (given_location(*leaf))
+            return false;
+    }
+    return options->pack_optimized && !options->alphabetical_locations &&
+           interface->stage != (of_outputs ? KILN_STAGE_FRAGMENT : KILN_STAGE_VERTEX);
+}
+
 void assign_locations(Interface *interface, bool of_outputs) {
     Lowerer *lowerer = interface->lowerer;
     StageNodes leaves = unplaced_leaves(interface, of_outputs);
+    if (is_packed(interface, of_outputs, leaves)) {
+        pack_leaves(lowerer, leaves);
+        return;
+    }
     // The hull and domain stages declare their patch's values in different orders, so they meet by name.
     bool is_between_tessellation_stages = interface->stage == (of_outputs ? KILN_STAGE_HULL : KILN_STAGE_DOMAIN);
     if (leaves.count && (is_between_tessellation_stages || lowerer->options->alphabetical_locations))
@@ -67,7 +124,7 @@ void assign_locations(Interface *interface, bool of_outputs) {
     FOR_EACH(StageNode *, leaf, leaves) {
         lowerer->location = (*leaf)->declared->location;
         if (!given_location(*leaf) != !given_location(leaves.items[0]))
-            reject(lowerer, "either every %s has a vk::location or none does; '%s' and '%s' differ",
+            reject(lowerer, "either every %s has a vk::location or none does; '%s' and '%s' differ [partial-locations]",
                    of_outputs ? "output" : "input", leaves.items[0]->name, (*leaf)->name);
         place_leaf(lowerer, &taken, *leaf);
     }

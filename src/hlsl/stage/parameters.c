@@ -10,9 +10,6 @@ static Connection connect_directly(const StageNode *node, Type *type) {
 static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
     Lowerer *lowerer = entry->interface.lowerer;
     Type *type = declared->type;
-    if (entry->interface.stage != KILN_STAGE_MESH || type->kind != TYPE_ARRAY || !type->length ||
-        !(declared->modifiers & MODIFIER_OUT))
-        reject(lowerer, "vertices, indices and primitives must be 'out' arrays of a mesh shader");
     bool is_vertices = declared->modifiers & MODIFIER_VERTICES;
     Port port = {.is_output = true, .rate = is_vertices ? RATE_VERTEX : RATE_PRIMITIVE, .vertex_count = type->length};
     add_mode(entry, OPERANDS(is_vertices ? SpvExecutionModeOutputVertices : SpvExecutionModeOutputPrimitivesEXT,
@@ -20,11 +17,15 @@ static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
     if (!(declared->modifiers & MODIFIER_INDICES))
         return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
     Type *corners = type->element;
-    if (corners->kind > TYPE_VECTOR || corners->scalar != SCALAR_UINT || corners->leaf_count > 3)
-        reject(lowerer, "a primitive's indices must be a uint2 or a uint3");
-    return connect_directly(declare_built_in(&entry->interface,
-                                             SpvBuiltInPrimitivePointIndicesEXT + corners->leaf_count - 1, corners,
-                                             port),
+    uint32_t count = mesh_corner_count(entry);
+    if (count == 1 && lowerer->options->direct3d)
+        count = corners->leaf_count == 2 ? 2 : 3;
+    if (corners->kind > TYPE_VECTOR || corners->scalar != SCALAR_UINT || corners->leaf_count != count)
+        reject(lowerer, "the indices of this topology must be a '%s' [mesh-indices]",
+               type_name(lowerer->arena, type_components(lowerer->types, SCALAR_UINT, count)));
+    SpvBuiltIn built_in = SpvBuiltInPrimitivePointIndicesEXT + corners->leaf_count - 1;
+    return connect_directly(uses_nv_meshes(lowerer) ? declare_nv_indices(&entry->interface, corners, type->length)
+                                                    : declare_built_in(&entry->interface, built_in, corners, port),
                             type);
 }
 
@@ -38,13 +39,15 @@ static StageNode *declare_primitive_input(Entry *entry, const Declared *declared
                       {MODIFIER_TRIANGLE, SpvExecutionModeTriangles, 3},
                       {MODIFIER_LINE_ADJACENCY, SpvExecutionModeInputLinesAdjacency, 4},
                       {MODIFIER_TRIANGLE_ADJACENCY, SpvExecutionModeInputTrianglesAdjacency, 6}};
-    for (size_t i = 0; i < COUNT_OF(primitives) && entry->interface.stage == KILN_STAGE_GEOMETRY; i++) {
+    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
         if (!(declared->modifiers & primitives[i].modifier))
             continue;
         uint32_t count = primitives[i].vertex_count;
         if (declared->type->kind != TYPE_ARRAY || type_is_unsized(declared->type) ||
-            (declared->type->length != count && declared->type->leaf_count))
-            reject(entry->interface.lowerer, "this primitive must be an array of %u vertices", count);
+            (declared->type->length != count &&
+             (declared->type->leaf_count || entry->interface.lowerer->options->direct3d)))
+            reject(entry->interface.lowerer, "this primitive must be an array of %u vertices [geometry-primitive]",
+                   count);
         add_mode(entry, OPERANDS(primitives[i].mode));
         return declare_stage_variables(&entry->interface, declared, declared->type->element,
                                        (Port){.vertex_count = declared->type->length});
@@ -59,8 +62,12 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
     StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
     bool is_direct3d = entry->interface.lowerer->options->direct3d,
          is_primitive = is_direct3d && stage == KILN_STAGE_GEOMETRY && !(type->object->flags & OBJECT_OUTPUT);
-    if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN && !is_primitive) || (is_own_output && !*patch))
-        reject(entry->interface.lowerer, "this function cannot take an %s", type->object->name);
+    // DXIL's patch function, like its domain shader, reads only what the hull shader's signatures have.
+    bool must_exist =
+             is_own_output || (is_direct3d && entry->interface.is_in_patch_function && type->element->leaf_count),
+         fits_domain = stage == KILN_STAGE_DOMAIN && (!is_direct3d || type->object->flags & OBJECT_OUTPUT);
+    if ((stage != KILN_STAGE_HULL && !fits_domain && !is_primitive) || (must_exist && !*patch))
+        reject(entry->interface.lowerer, "this function cannot take an %s [misplaced-patch]", type->object->name);
     // Direct3D matches the two functions' patches by their semantics.
     if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == type->length)
         *patch = declare_stage_variables(&entry->interface, declared, type->element,
@@ -71,18 +78,18 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
         *patch =
             declare_stage_variables(&entry->interface, declared, type->element, (Port){.vertex_count = type->length});
     if ((*patch)->type != type->element || (*patch)->vertex_count != type->length)
-        reject(entry->interface.lowerer, "this %s differs from the hull shader's", type->object->name);
+        reject(entry->interface.lowerer, "this %s differs from the hull shader's [patch-mismatch]", type->object->name);
     return (Connection){.input = *patch};
 }
 
 static Connection connect_stream(Entry *entry, Callee *callee, const Declared *declared) {
     Type *type = declared->type;
     if (entry->interface.stage != KILN_STAGE_GEOMETRY)
-        reject(entry->interface.lowerer, "only a geometry shader has streams");
+        reject(entry->interface.lowerer, "only a geometry shader has streams [misplaced-stream]");
     add_mode(entry, OPERANDS(type->object->form));
     if (entry->interface.lowerer->options->direct3d)
         add_mode(entry, OPERANDS(DIRECT3D_STREAM, callee->stream_count));
-    Port port = {.is_output = true, .stream = callee->stream_count++};
+    Port port = {.is_output = true, .is_stream = true, .stream = callee->stream_count++};
     return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
 }
 
@@ -90,35 +97,14 @@ static Connection connect_payload(Entry *entry, Type *type) {
     Lowerer *lowerer = entry->interface.lowerer;
     KilnStage stage = entry->interface.stage;
     if (stage != KILN_STAGE_MESH && (lowerer->options->direct3d || stage != KILN_STAGE_TASK))
-        reject(lowerer, "only a mesh shader takes a payload");
+        reject(lowerer, "only a mesh shader takes a payload [misplaced-payload]");
+    if (uses_nv_meshes(lowerer) && stage == KILN_STAGE_MESH)
+        return (Connection){.direct = read_nv_payload(lowerer, type)};
     if (lowerer->options->direct3d)
         describe_payload(lowerer, type);
     Place payload = shared_variable(lowerer, SpvStorageClassTaskPayloadWorkgroupEXT, type);
     entry->payload = payload.base;
     return (Connection){.direct = payload};
-}
-
-// What DXC lets pass for Vulkan only.
-static void check_for_direct3d(Lowerer *lowerer, const FunctionDecl *function, uint32_t index) {
-    enum {
-        PRIMITIVES =
-            MODIFIER_POINT | MODIFIER_LINE | MODIFIER_TRIANGLE | MODIFIER_LINE_ADJACENCY | MODIFIER_TRIANGLE_ADJACENCY,
-        ONLY_ONCE = MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES | MODIFIER_PAYLOAD,
-        PER_PRIMITIVE = MODIFIER_INDICES | MODIFIER_PRIMITIVES,
-    };
-    const Declared *own = &function->parameters.items[index]->declared;
-    if (type_is_object(own->type, OBJECT_STREAM) && !(own->modifiers & MODIFIER_IN && own->modifiers & MODIFIER_OUT))
-        reject(lowerer, "a stream must be an 'inout' parameter");
-    for (uint32_t i = 0; i < index; i++) {
-        const Declared *other = &function->parameters.items[i]->declared;
-        if (own->modifiers & other->modifiers & ONLY_ONCE)
-            reject(lowerer, "a mesh shader can have only one parameter of this kind");
-        if (own->modifiers & PRIMITIVES && other->modifiers & PRIMITIVES & ~own->modifiers)
-            reject(lowerer, "an earlier parameter names another primitive");
-        if (own->modifiers & PER_PRIMITIVE && other->modifiers & PER_PRIMITIVE &&
-            own->type->length != other->type->length)
-            reject(lowerer, "the arrays of indices and of primitives must have the same length");
-    }
 }
 
 static Connection connect_parameter(Entry *entry, Callee *callee, const Declared *declared, uint32_t index) {
@@ -127,8 +113,7 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
     interface->lowerer->location = declared->location;
     if (is_ray_stage(interface->stage))
         return (Connection){.direct = ray_parameter_place(entry, declared, index)};
-    if (interface->lowerer->options->direct3d)
-        check_for_direct3d(interface->lowerer, callee->function, index);
+    check_entry_parameter(entry, callee->function, index);
     if (declared->modifiers & (MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES))
         return connect_mesh_output(entry, declared);
     if (declared->modifiers & MODIFIER_PAYLOAD)
@@ -138,6 +123,8 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
     if (type_is_object(type, OBJECT_STREAM))
         return connect_stream(entry, callee, declared);
     Connection connection = {.input = declare_primitive_input(entry, declared)};
+    if (interface->is_in_patch_function && declared->modifiers & MODIFIER_IN && type->kind == TYPE_STRUCT)
+        require_portable(interface->lowerer, "a struct as the input of a patch function");
     if (!connection.input && declared->modifiers & MODIFIER_IN)
         connection.input = declare_stage_variables(
             interface, declared, type,
@@ -149,10 +136,10 @@ static Connection connect_parameter(Entry *entry, Callee *callee, const Declared
 
 void connect_callee(Entry *entry, Callee *callee) {
     const FunctionDecl *function = callee->function;
+    if (is_ray_stage(entry->interface.stage))
+        check_ray_signature(entry);
     if (function->declared.type->kind != TYPE_VOID) {
         entry->interface.lowerer->location = function->declared.location;
-        if (is_ray_stage(entry->interface.stage))
-            reject(entry->interface.lowerer, "a ray tracing shader returns nothing");
         callee->result =
             declare_stage_variables(&entry->interface, &function->declared, function->declared.type, callee->outputs);
     }
@@ -169,9 +156,9 @@ static Place input_place(Lowerer *lowerer, const StageNode *input, const Variabl
     return value_place(stage_read(lowerer, input, 0), type);
 }
 
-void call_callee(Lowerer *lowerer, const Callee *callee, Id vertex) {
+void call_callee(Lowerer *lowerer, Callee *callee, Id vertex) {
     const Variables *parameters = &callee->function->parameters;
-    Place *arguments = NEW_ARRAY(lowerer->arena, Place, parameters->count);
+    Place *arguments = callee->arguments = NEW_ARRAY(lowerer->arena, Place, parameters->count);
     for (uint32_t i = 0; i < parameters->count; i++) {
         const Connection *connection = &callee->connections[i];
         const Variable *parameter = parameters->items[i];
@@ -182,9 +169,9 @@ void call_callee(Lowerer *lowerer, const Callee *callee, Id vertex) {
         else if (parameter->is_written && !(parameter->declared.modifiers & MODIFIER_OUT))
             arguments[i] = value_place(load(lowerer, arguments[i]), type);
     }
-    Id result = emit_call(lowerer, callee->function, arguments);
+    callee->returned = emit_call(lowerer, callee->function, arguments);
     if (callee->result)
-        stage_write(lowerer, callee->result, vertex, result);
+        stage_write(lowerer, callee->result, vertex, callee->returned);
     for (uint32_t i = 0; i < parameters->count; i++) {
         if (callee->connections[i].output)
             stage_write(lowerer, callee->connections[i].output, vertex, load(lowerer, arguments[i]));

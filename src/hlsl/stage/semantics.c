@@ -1,68 +1,103 @@
-// Which semantics are built-ins, in which stages.
-#include "base/stages.h"
+// Which semantics are built-ins for Vulkan, and where.
 #include "hlsl/stage/stage.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-// Short, so that each row of the table fits on a line.
-enum { VS = IN_VERTEX, HS = IN_HULL, DS = IN_DOMAIN, GS = IN_GEOMETRY, PS = IN_PIXEL, MS = IN_MESH };
-enum { BEFORE_PIXELS = IN_GRAPHICS & ~IN_PIXEL };
+// The places in the pipeline that have semantics, which Direct3D calls signature points. CP is a control point's, PC
+// the patch function's, V a vertex's and P a primitive's.
+enum {
+    VS_IN = 1 << 0,
+    VS_OUT = 1 << 1,
+    HS_IN = 1 << 2,
+    HS_CP_IN = 1 << 3,
+    HS_CP_OUT = 1 << 4,
+    PC_IN = 1 << 5,
+    PC_OUT = 1 << 6,
+    DS_IN = 1 << 7,
+    DS_CP_IN = 1 << 8,
+    DS_OUT = 1 << 9,
+    GS_IN = 1 << 10,
+    GS_V_IN = 1 << 11,
+    GS_OUT = 1 << 12,
+    PS_IN = 1 << 13,
+    PS_OUT = 1 << 14,
+    CS_IN = 1 << 15,
+    AS_IN = 1 << 16,
+    MS_IN = 1 << 17,
+    MS_V_OUT = 1 << 18,
+    MS_P_OUT = 1 << 19,
+
+    GROUP_IN = CS_IN | AS_IN | MS_IN,
+    PATCH = PC_OUT | DS_IN,
+    // Between the stages before the pixels; and then with the last outputs, which the rasterizer reads.
+    PASSED_ON = HS_CP_IN | HS_CP_OUT | DS_CP_IN | GS_V_IN,
+    VERTEX = PASSED_ON | VS_OUT | DS_OUT | GS_OUT,
+    ANY_IN = VS_IN | HS_IN | HS_CP_IN | PC_IN | DS_IN | DS_CP_IN | GS_IN | GS_V_IN | PS_IN | GROUP_IN,
+    ARBITRARY = VS_IN | VERTEX | PATCH | PS_IN | MS_V_OUT | MS_P_OUT,
+    LAYERED = VS_OUT | DS_OUT | GS_OUT | MS_P_OUT | PS_IN,
+};
 
 typedef struct SystemValue {
     const char *name;
     SpvBuiltIn built_in;
-    uint16_t inputs, outputs;             // the stages in which it is that built-in
-    uint16_t plain_inputs, plain_outputs; // those in which it is a value like any other
+    uint32_t points;       // where it is that built-in
+    uint32_t plain_points; // where it is a value like any other
     Scalar scalar;
     uint8_t count;
     bool is_array;
+    uint8_t model; // the first 6.N that has it
 } SystemValue;
 
 // Of the rows with one name, the first that fits counts. Those without SV_ are for vk::builtin.
+// clang-format off
 static const SystemValue system_values[] = {
-    {"SV_Position", SpvBuiltInFragCoord, PS, 0, 0, 0, SCALAR_FLOAT, 4, false},
-    {"SV_Position", SpvBuiltInPosition, HS | DS | GS, BEFORE_PIXELS, VS, 0, SCALAR_FLOAT, 4, false},
-    {"SV_Target", SpvBuiltInMax, 0, 0, 0, PS, SCALAR_FLOAT, 4, false},
-    {"SV_DispatchThreadID", SpvBuiltInGlobalInvocationId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupID", SpvBuiltInWorkgroupId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupThreadID", SpvBuiltInLocalInvocationId, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 3, false},
-    {"SV_GroupIndex", SpvBuiltInLocalInvocationIndex, IN_GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_VertexID", SpvBuiltInVertexIndex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_InstanceID", SpvBuiltInInstanceIndex, VS, 0, IN_GRAPHICS, BEFORE_PIXELS, SCALAR_UINT, 1, false},
-    {"SV_StartVertexLocation", SpvBuiltInBaseVertex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_StartInstanceLocation", SpvBuiltInBaseInstance, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_ClipDistance", SpvBuiltInClipDistance, HS | DS | GS | PS, BEFORE_PIXELS, VS, 0, SCALAR_FLOAT, UINT8_MAX, true},
-    {"SV_CullDistance", SpvBuiltInCullDistance, HS | DS | GS | PS, BEFORE_PIXELS, VS, 0, SCALAR_FLOAT, UINT8_MAX, true},
-    {"SV_Depth", SpvBuiltInFragDepth, 0, PS, 0, 0, SCALAR_FLOAT, 1, false},
-    {"SV_DepthGreaterEqual", SpvBuiltInFragDepth, 0, PS, 0, 0, SCALAR_FLOAT, 1, false},
-    {"SV_DepthLessEqual", SpvBuiltInFragDepth, 0, PS, 0, 0, SCALAR_FLOAT, 1, false},
-    {"SV_IsFrontFace", SpvBuiltInFrontFacing, PS, 0, 0, GS, SCALAR_BOOL, 1, false},
-    {"SV_OutputControlPointID", SpvBuiltInInvocationId, HS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_GSInstanceID", SpvBuiltInInvocationId, GS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_DomainLocation", SpvBuiltInTessCoord, DS, 0, 0, 0, SCALAR_FLOAT, 3, false},
-    {"SV_PrimitiveID", SpvBuiltInPrimitiveId, HS | DS | GS | PS, GS | MS, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_TessFactor", SpvBuiltInTessLevelOuter, DS, HS, 0, 0, SCALAR_FLOAT, 4, true},
-    {"SV_InsideTessFactor", SpvBuiltInTessLevelInner, DS, HS, 0, 0, SCALAR_FLOAT, 2, true},
-    {"SV_SampleIndex", SpvBuiltInSampleId, PS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_StencilRef", SpvBuiltInFragStencilRefEXT, 0, PS, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_Barycentrics", SpvBuiltInBaryCoordKHR, PS, 0, 0, 0, SCALAR_FLOAT, 3, false},
-    {"SV_RenderTargetArrayIndex", SpvBuiltInLayer, PS, VS | DS | GS | MS, IN_GRAPHICS, HS, SCALAR_UINT, 1, false},
-    {"SV_ViewportArrayIndex", SpvBuiltInViewportIndex, PS, VS | DS | GS | MS, IN_GRAPHICS, HS, SCALAR_UINT, 1, false},
-    {"SV_Coverage", SpvBuiltInSampleMask, PS, PS, 0, 0, SCALAR_UINT, 1, true},
-    {"SV_InnerCoverage", SpvBuiltInFullyCoveredEXT, PS, 0, 0, 0, SCALAR_BOOL, 1, false},
-    {"SV_ViewID", SpvBuiltInViewIndex, IN_GRAPHICS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_ShadingRate", SpvBuiltInShadingRateKHR, PS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"SV_ShadingRate", SpvBuiltInPrimitiveShadingRateKHR, 0, VS | GS | MS, HS | DS | GS, HS | DS, SCALAR_UINT, 1,
-     false},
-    {"SV_CullPrimitive", SpvBuiltInCullPrimitiveEXT, 0, MS, 0, 0, SCALAR_BOOL, 1, false},
-    {"PointSize", SpvBuiltInPointSize, HS | DS | GS, BEFORE_PIXELS, PS, 0, SCALAR_FLOAT, 1, false},
-    {"HelperInvocation", SpvBuiltInHelperInvocation, PS, 0, 0, 0, SCALAR_BOOL, 1, false},
-    {"BaseVertex", SpvBuiltInBaseVertex, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"BaseInstance", SpvBuiltInBaseInstance, VS, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"DrawIndex", SpvBuiltInDrawIndex, VS | MS | IN_TASK, 0, 0, 0, SCALAR_UINT, 1, false},
-    {"DeviceIndex", SpvBuiltInDeviceIndex, IN_GRAPHICS | IN_GROUPS, 0, 0, 0, SCALAR_UINT, 1, false},
+    {"SV_Position", SpvBuiltInFragCoord, PS_IN, 0, SCALAR_FLOAT, 4, false, 0},
+    {"SV_Position", SpvBuiltInPosition, VERTEX | MS_V_OUT, VS_IN | PATCH, SCALAR_FLOAT, 4, false, 0},
+    {"SV_Target", SpvBuiltInMax, 0, PS_OUT, SCALAR_FLOAT, 4, false, 0},
+    {"SV_DispatchThreadID", SpvBuiltInGlobalInvocationId, GROUP_IN, 0, SCALAR_UINT, 3, false, 0},
+    {"SV_GroupID", SpvBuiltInWorkgroupId, GROUP_IN, 0, SCALAR_UINT, 3, false, 0},
+    {"SV_GroupThreadID", SpvBuiltInLocalInvocationId, GROUP_IN, 0, SCALAR_UINT, 3, false, 0},
+    {"SV_GroupIndex", SpvBuiltInLocalInvocationIndex, GROUP_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_VertexID", SpvBuiltInVertexIndex, VS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_InstanceID", SpvBuiltInInstanceIndex, VS_IN, VERTEX | PS_IN, SCALAR_UINT, 1, false, 0},
+    {"SV_StartVertexLocation", SpvBuiltInBaseVertex, VS_IN, 0, SCALAR_UINT, 1, false, 8},
+    {"SV_StartInstanceLocation", SpvBuiltInBaseInstance, VS_IN, 0, SCALAR_UINT, 1, false, 8},
+    {"SV_ClipDistance", SpvBuiltInClipDistance, VERTEX | MS_V_OUT | PS_IN, VS_IN | PATCH, SCALAR_FLOAT, 255, true, 0},
+    {"SV_CullDistance", SpvBuiltInCullDistance, VERTEX | MS_V_OUT | PS_IN, VS_IN | PATCH, SCALAR_FLOAT, 255, true, 0},
+    {"SV_Depth", SpvBuiltInFragDepth, PS_OUT, 0, SCALAR_FLOAT, 1, false, 0},
+    {"SV_DepthGreaterEqual", SpvBuiltInFragDepth, PS_OUT, 0, SCALAR_FLOAT, 1, false, 0},
+    {"SV_DepthLessEqual", SpvBuiltInFragDepth, PS_OUT, 0, SCALAR_FLOAT, 1, false, 0},
+    {"SV_IsFrontFace", SpvBuiltInFrontFacing, PS_IN, GS_OUT, SCALAR_BOOL, 1, false, 0},
+    {"SV_OutputControlPointID", SpvBuiltInInvocationId, HS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_GSInstanceID", SpvBuiltInInvocationId, GS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_DomainLocation", SpvBuiltInTessCoord, DS_IN, 0, SCALAR_FLOAT, 3, false, 0},
+    {"SV_PrimitiveID", SpvBuiltInPrimitiveId, HS_IN | PC_IN | DS_IN | GS_IN | GS_OUT | MS_P_OUT | PS_IN, 0,
+     SCALAR_UINT, 1, false, 0},
+    {"SV_TessFactor", SpvBuiltInTessLevelOuter, PATCH, 0, SCALAR_FLOAT, 4, true, 0},
+    {"SV_InsideTessFactor", SpvBuiltInTessLevelInner, PATCH, 0, SCALAR_FLOAT, 2, true, 0},
+    {"SV_SampleIndex", SpvBuiltInSampleId, PS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_StencilRef", SpvBuiltInFragStencilRefEXT, PS_OUT, 0, SCALAR_UINT, 1, false, 0},
+    {"SV_Barycentrics", SpvBuiltInBaryCoordKHR, PS_IN, 0, SCALAR_FLOAT, 3, false, 1},
+    {"SV_RenderTargetArrayIndex", SpvBuiltInLayer, LAYERED, VS_IN | PASSED_ON | PATCH, SCALAR_UINT, 1, false, 0},
+    {"SV_ViewportArrayIndex", SpvBuiltInViewportIndex, LAYERED, VS_IN | PASSED_ON | PATCH, SCALAR_UINT, 1, false, 0},
+    {"SV_Coverage", SpvBuiltInSampleMask, PS_IN | PS_OUT, 0, SCALAR_UINT, 1, true, 0},
+    {"SV_InnerCoverage", SpvBuiltInFullyCoveredEXT, PS_IN, 0, SCALAR_BOOL, 1, false, 0},
+    {"SV_ViewID", SpvBuiltInViewIndex, VS_IN | HS_IN | PC_IN | DS_IN | GS_IN | MS_IN | PS_IN, 0,
+     SCALAR_UINT, 1, false, 1},
+    {"SV_ShadingRate", SpvBuiltInShadingRateKHR, PS_IN, 0, SCALAR_UINT, 1, false, 4},
+    {"SV_ShadingRate", SpvBuiltInPrimitiveShadingRateKHR, VS_OUT | GS_OUT | MS_P_OUT, PASSED_ON | DS_OUT,
+     SCALAR_UINT, 1, false, 4},
+    {"SV_CullPrimitive", SpvBuiltInCullPrimitiveEXT, MS_P_OUT, 0, SCALAR_BOOL, 1, false, 0},
+    {"PointSize", SpvBuiltInPointSize, VERTEX | MS_V_OUT, PS_IN, SCALAR_FLOAT, 1, false, 0},
+    {"HelperInvocation", SpvBuiltInHelperInvocation, PS_IN, 0, SCALAR_BOOL, 1, false, 0},
+    {"BaseVertex", SpvBuiltInBaseVertex, VS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"BaseInstance", SpvBuiltInBaseInstance, VS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"DrawIndex", SpvBuiltInDrawIndex, VS_IN | MS_IN | AS_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"DeviceIndex", SpvBuiltInDeviceIndex, ANY_IN, 0, SCALAR_UINT, 1, false, 0},
+    {"ViewportMaskNV", SpvBuiltInViewportMaskNV, MS_P_OUT, 0, SCALAR_INT, 1, true, 0},
 };
+// clang-format on
 
 Semantic parse_semantic(Arena *arena, const char *text) {
     size_t length = strlen(text);
@@ -71,58 +106,115 @@ Semantic parse_semantic(Arena *arena, const char *text) {
     return (Semantic){text, text_from_bytes(arena, (Bytes){text, length}), (uint32_t)strtoul(text + length, NULL, 10)};
 }
 
-static bool is_per_vertex(SpvBuiltIn built_in) {
-    return built_in <= SpvBuiltInCullDistance;
+bool is_system_value(const char *name) {
+    return name[0] && name[1] && (name[0] | 0x20) == 's' && (name[1] | 0x20) == 'v' && name[2] == '_';
 }
 
-static void make_built_in(const Interface *interface, StageNode *leaf, const SystemValue *row) {
-    Lowerer *lowerer = interface->lowerer;
+// 0 where the stage has no such values.
+static uint32_t output_point(const Interface *interface, Port port) {
+    switch (interface->stage) {
+    case KILN_STAGE_VERTEX: return VS_OUT;
+    case KILN_STAGE_HULL: return interface->is_in_patch_function ? PC_OUT : HS_CP_OUT;
+    case KILN_STAGE_DOMAIN: return DS_OUT;
+    case KILN_STAGE_GEOMETRY: return port.is_stream ? GS_OUT : 0;
+    case KILN_STAGE_FRAGMENT: return PS_OUT;
+    case KILN_STAGE_MESH: return !port.vertex_count ? 0 : port.rate == RATE_PRIMITIVE ? MS_P_OUT : MS_V_OUT;
+    default: return 0;
+    }
+}
+
+static uint32_t input_point(const Interface *interface, Port port) {
+    switch (interface->stage) {
+    case KILN_STAGE_VERTEX: return VS_IN;
+    case KILN_STAGE_HULL: return port.vertex_count ? HS_CP_IN : interface->is_in_patch_function ? PC_IN : HS_IN;
+    case KILN_STAGE_DOMAIN: return port.vertex_count ? DS_CP_IN : DS_IN;
+    case KILN_STAGE_GEOMETRY: return port.vertex_count ? GS_V_IN : GS_IN;
+    case KILN_STAGE_FRAGMENT: return PS_IN;
+    case KILN_STAGE_MESH: return MS_IN;
+    case KILN_STAGE_TASK: return AS_IN;
+    default: return CS_IN;
+    }
+}
+
+static bool is_32_bits(Scalar scalar) {
+    return scalar_info[scalar].bits == 32 && !scalar_info[scalar].is_min_precision && scalar != SCALAR_BOOL;
+}
+
+// Most system values may have any type that converts. DXC is stricter with these.
+static bool has_strict_type(const StageNode *leaf, const SystemValue *row, uint32_t point) {
+    const Type *type = leaf->type, *element = type_without_arrays(leaf->type);
+    switch (row->built_in) {
+    case SpvBuiltInPosition:
+        return point != VS_OUT || (type->kind == TYPE_VECTOR && scalar_info[type->scalar].bits == 32);
+    case SpvBuiltInClipDistance:
+    case SpvBuiltInCullDistance: return element->kind != TYPE_MATRIX && is_32_bits(element->scalar);
+    case SpvBuiltInFullyCoveredEXT: return type->scalar == SCALAR_UINT;
+    case SpvBuiltInHelperInvocation: return type->scalar == SCALAR_BOOL;
+    case SpvBuiltInViewportMaskNV: return type->kind == TYPE_ARRAY && element->scalar == SCALAR_INT;
+    default: return is_system_value(row->name) || row->scalar == SCALAR_FLOAT || is_32_bits(type->scalar);
+    }
+}
+
+static void check_type(Lowerer *lowerer, const StageNode *leaf, const SystemValue *row, uint32_t point) {
     Type *type = leaf->type, *element = row->is_array ? type_without_arrays(type) : type;
     bool mixes_kinds = type_is_numeric(element) && scalar_is_float(element->scalar) != scalar_is_float(row->scalar);
     bool must_be_whole = leaf->is_output && !row->is_array;
     if (!type_is_numeric(element) || mixes_kinds || type->leaf_count > row->count ||
         (must_be_whole && type->leaf_count < row->count))
-        reject(lowerer, "%s cannot have the type '%s'", row->name, type_name(lowerer->arena, type));
+        reject(lowerer, "%s cannot have the type '%s' [semantic-type]", row->name, type_name(lowerer->arena, type));
+    if (!has_strict_type(leaf, row, point))
+        require_portable(lowerer,
+                         text_format(lowerer->arena, "%s as a '%s'", row->name, type_name(lowerer->arena, type)));
+}
+
+static void make_built_in(Lowerer *lowerer, StageNode *leaf, const SystemValue *row, uint32_t point) {
+    check_type(lowerer, leaf, row, point);
     leaf->built_in = row->built_in;
-    if (row->built_in == SpvBuiltInBaryCoordKHR && leaf->declared->modifiers & MODIFIER_NO_PERSPECTIVE)
-        leaf->built_in = SpvBuiltInBaryCoordNoPerspKHR;
     leaf->is_spread = row->is_array;
     leaf->stored = row->is_array ? type_array(lowerer->types, scalar_type(lowerer, row->scalar), row->count)
                                  : type_components(lowerer->types, row->scalar, row->count);
-    if (!leaf->is_output && !is_per_vertex(row->built_in))
+    if (!leaf->is_output && row->built_in > SpvBuiltInCullDistance) // only those up to it are given for each vertex
         leaf->vertex_count = 0;
+}
+
+// NULL if the name is known, but not at this point.
+static const SystemValue *find_row(Lowerer *lowerer, const char *name, bool is_named, uint32_t point) {
+    bool is_known = false;
+    for (const SystemValue *row = system_values; row < system_values + COUNT_OF(system_values); row++) {
+        if (is_named ? is_system_value(row->name) || !text_equal(row->name, name)
+                     : !text_equal_ignoring_case(row->name, name))
+            continue;
+        is_known = true;
+        if ((row->points | row->plain_points) & point)
+            return row;
+    }
+    if (!is_known)
+        reject(lowerer, "'%s' is not a %s [unknown-semantic]", name,
+               is_named ? "built-in that vk::builtin knows" : "system value");
+    return NULL;
 }
 
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port) {
     Lowerer *lowerer = interface->lowerer;
     const Attribute *named = find_attribute(leaf->declared->attributes, "vk::builtin");
-    const char *name = named ? attribute_text(named, 0) : leaf->semantic.name;
-    bool is_system = name[0] && name[1] && (name[0] | 0x20) == 's' && (name[1] | 0x20) == 'v' && name[2] == '_',
-         is_known = false;
+    const char *name = named ? attribute_text(named, 0) : leaf->semantic.name,
+               *side = port.is_output ? "output" : "input";
+    uint32_t point = (port.is_output ? output_point : input_point)(interface, port);
     leaf->built_in = SpvBuiltInMax;
     leaf->stored = leaf->type;
-    uint32_t stage = 1u << interface->stage;
-    for (const SystemValue *row = system_values; (named || is_system) && row < system_values + COUNT_OF(system_values);
-         row++) {
-        if (!text_equal_ignoring_case(row->name, name))
-            continue;
-        is_known = true;
-        if (port.rate == RATE_PATCH && row->built_in == SpvBuiltInInvocationId)
-            break;
-        if (port.rate == RATE_PATCH && is_per_vertex(row->built_in))
-            return;
-        if ((port.is_output ? row->outputs : row->inputs) & stage) {
-            make_built_in(interface, leaf, row);
-            return;
-        }
-        if ((port.is_output ? row->plain_outputs : row->plain_inputs) & stage)
-            return;
+    if (!named && !is_system_value(name)) {
+        if (!(point & ARBITRARY))
+            reject(lowerer, "every such %s of this stage must be a system value, and '%s' is not [misplaced-semantic]",
+                   side, name);
+        return;
     }
-    if (is_known)
-        reject(lowerer, "%s cannot be an %s of this stage", name, port.is_output ? "output" : "input");
-    if (named || is_system)
-        reject(lowerer, "'%s' is not a %s", name, named ? "built-in that vk::builtin knows" : "system value");
-    if (stage & (port.is_output ? PS | (IN_GROUPS & ~MS) : IN_GROUPS))
-        reject(lowerer, "every %s of this stage must be a system value, and '%s' is not",
-               port.is_output ? "output" : "input", name);
+    const SystemValue *row = find_row(lowerer, name, named, point);
+    if (!row)
+        reject(lowerer, "%s cannot be such an %s of this stage [misplaced-semantic]", name, side);
+    if (!model_at_least(lowerer->program, SHADER_MODEL_6(row->model)))
+        reject(lowerer, "%s needs shader model 6.%u [shader-model]", row->name, row->model);
+    if (row->points & point)
+        make_built_in(lowerer, leaf, row, point);
+    else if (row->built_in == SpvBuiltInPrimitiveShadingRateKHR)
+        require_portable(lowerer, "SV_ShadingRate as a value that is only passed on");
 }

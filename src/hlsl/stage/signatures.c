@@ -41,9 +41,10 @@ void add_plain_variable(Lowerer *lowerer, StageNode *leaf, Layout layout) {
 static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inherited inherited) {
     Lowerer *lowerer = interface->lowerer;
     if (!inherited.semantic)
-        reject(lowerer, "'%s' needs a semantic", inherited.name);
+        reject(lowerer, "'%s' needs a semantic [missing-semantic]", inherited.name);
     if (!type_is_numeric(type_without_arrays(leaf->type)))
-        reject(lowerer, "a '%s' cannot be passed between stages", type_name(lowerer->arena, leaf->type));
+        reject(lowerer, "a '%s' cannot be passed between stages [stage-variable-type]",
+               type_name(lowerer->arena, leaf->type));
     leaf->name = inherited.name;
     leaf->semantic = *inherited.semantic;
     leaf->is_precise = leaf->declared->modifiers & MODIFIER_PRECISE;
@@ -99,9 +100,11 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
     node->declared = declared;
     lowerer->location = declared->location;
     if (++interface->node_count > MOST_NODES)
-        reject(lowerer, "this is past the limit of %d members in the inputs and outputs of an entry point", MOST_NODES);
+        reject(lowerer,
+               "this is past the limit of %d members in the inputs and outputs of an entry point [stage-limit]",
+               MOST_NODES);
     if (type_is_unsized(type))
-        reject(lowerer, "the array '%s' needs a length", inherited.name);
+        reject(lowerer, "the array '%s' needs a length [stage-variable-type]", inherited.name);
     Semantic own = declared->semantic ? parse_semantic(lowerer->arena, declared->semantic->text) : (Semantic){0};
     if (!inherited.semantic && own.text)
         inherited.semantic = &own;
@@ -120,6 +123,11 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
 StageNode *declare_stage_variables(Interface *interface, const Declared *declared, Type *type, Port port) {
     return declare_node(interface, declared, type, port,
                         (Inherited){.name = declared->name ? declared->name->text : "parameter"});
+}
+
+StageNode *declare_implied(Interface *interface, const Declared *declared, const char *semantic, Port port) {
+    Semantic parsed = parse_semantic(interface->lowerer->arena, semantic);
+    return declare_node(interface, declared, declared->type, port, (Inherited){.semantic = &parsed, .name = semantic});
 }
 
 StageNode *declare_built_in(Interface *interface, SpvBuiltIn built_in, Type *type, Port port) {

@@ -19,7 +19,7 @@ typedef enum Rate { RATE_VERTEX, RATE_PATCH, RATE_PRIMITIVE } Rate;
 
 // Where a parameter's values come from or go to.
 typedef struct Port {
-    bool is_output;
+    bool is_output, is_stream;
     Rate rate;
     uint32_t vertex_count, stream;
 } Port;
@@ -32,6 +32,8 @@ enum {
 // signatures.c
 
 StageNode *declare_stage_variables(Interface *interface, const Declared *declared, Type *type, Port port);
+// The leaf for a value that an attribute implies.
+StageNode *declare_implied(Interface *interface, const Declared *declared, const char *semantic, Port port);
 // The leaf for a built-in that has no semantic.
 StageNode *declare_built_in(Interface *interface, SpvBuiltIn built_in, Type *type, Port port);
 void add_built_in_variable(Lowerer *lowerer, StageNode *leaf);
@@ -53,6 +55,7 @@ void assign_locations(Interface *interface, bool of_outputs);
 // semantics.c
 
 Semantic parse_semantic(Arena *arena, const char *text);
+bool is_system_value(const char *name);
 // Fills in `built_in`, `stored` and `is_spread`, and clears `vertex_count` if the built-in is not per vertex.
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port);
 

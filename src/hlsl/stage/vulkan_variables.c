@@ -1,11 +1,12 @@
 // Stage variables for Vulkan: built-ins, and the decorations that say how the others are passed.
+#include "base/stages.h"
 #include "hlsl/stage/stage.h"
 
 static void decorate_interpolation(Lowerer *lowerer, const StageNode *leaf, uint32_t modifiers) {
     Scalar scalar = type_without_arrays(leaf->type)->scalar;
     bool is_plain = leaf->built_in == SpvBuiltInMax, is_flat = !scalar_is_float(scalar) || scalar == SCALAR_DOUBLE;
     if (is_flat && !leaf->is_output && modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
-        reject(lowerer, "'%s' cannot be interpolated, because it is not a float", leaf->name);
+        reject(lowerer, "'%s' cannot be interpolated, because it is not a float [interpolation]", leaf->name);
     if (is_plain && (is_flat || modifiers & MODIFIER_NO_INTERPOLATION))
         decorate_once(lowerer, leaf->variable, NO_MEMBER, SpvDecorationFlat);
     if (is_plain && !is_flat && modifiers & MODIFIER_NO_PERSPECTIVE)
@@ -39,29 +40,74 @@ static bool is_distance(const StageNode *leaf) {
     return leaf->built_in == SpvBuiltInClipDistance || leaf->built_in == SpvBuiltInCullDistance;
 }
 
+// A hull shader and its patch function both see the built-in inputs, and a thread's numbers may be taken twice.
+static bool may_repeat(const Interface *interface, const StageNode *leaf) {
+    return find_attribute(leaf->declared->attributes, "vk::builtin") ||
+           (!leaf->is_output && leaf->built_in != SpvBuiltInMax && (IN_HULL | IN_GROUPS) & 1u << interface->stage);
+}
+
+// To Vulkan, the case of a semantic counts unless it is a system value.
+static bool has_same_semantic(const StageNode *a, const StageNode *b) {
+    return is_system_value(a->semantic.name)
+               ? a->semantic.index == b->semantic.index && text_equal_ignoring_case(a->semantic.name, b->semantic.name)
+               : text_equal(a->semantic.text, b->semantic.text);
+}
+
 static void reject_second_use(const Interface *interface, const StageNode *leaf) {
     FOR_EACH(StageNode *const, entry, interface->leaves) {
         const StageNode *other = *entry;
-        // A hull shader and its patch function both see the built-in inputs.
-        bool may_repeat = !leaf->is_output && leaf->built_in != SpvBuiltInMax && interface->stage == KILN_STAGE_HULL;
-        if (other->is_output == leaf->is_output && other->stream == leaf->stream &&
-            other->vertex_count == leaf->vertex_count && other->semantic.name && !may_repeat &&
-            other->semantic.index == leaf->semantic.index &&
-            text_equal_ignoring_case(other->semantic.name, leaf->semantic.name) &&
-            !find_attribute(leaf->declared->attributes, "vk::builtin"))
-            reject(interface->lowerer, "the semantic '%s' is used twice", leaf->semantic.text);
+        if (other->is_output != leaf->is_output || other->vertex_count != leaf->vertex_count || !other->semantic.name ||
+            !has_same_semantic(leaf, other) || may_repeat(interface, leaf))
+            continue;
+        if (other->stream == leaf->stream)
+            reject(interface->lowerer, "the semantic '%s' is used twice [repeated-semantic]", leaf->semantic.text);
+        require_portable(interface->lowerer, "one semantic in two streams");
     }
+}
+
+// There are two sets of coordinates: with the correction for perspective, and without.
+static void classify_barycentrics(const Interface *interface, StageNode *leaf, uint32_t modifiers) {
+    if (modifiers & MODIFIER_NO_PERSPECTIVE)
+        leaf->built_in = SpvBuiltInBaryCoordNoPerspKHR;
+    if (modifiers & MODIFIER_NO_INTERPOLATION)
+        reject(interface->lowerer, "SV_Barycentrics cannot be nointerpolation [interpolation]");
+    FOR_EACH(StageNode *const, other, interface->leaves) {
+        if ((*other)->built_in == leaf->built_in)
+            reject(interface->lowerer, "of two SV_Barycentrics, exactly one must be noperspective [interpolation]");
+    }
+}
+
+static void check_semantic_index(Lowerer *lowerer, const StageNode *leaf) {
+    enum { TARGETS = 8, SETS_OF_BARYCENTRICS = 2 };
+    uint32_t count = text_equal_ignoring_case(leaf->semantic.name, "SV_Target")         ? TARGETS
+                     : text_equal_ignoring_case(leaf->semantic.name, "SV_Barycentrics") ? SETS_OF_BARYCENTRICS
+                                                                                        : UINT32_MAX;
+    if (leaf->semantic.index >= count)
+        reject(lowerer, "the index of %s must be less than %u [semantic-index]", leaf->semantic.name, count);
+}
+
+static void check_placement(const Interface *interface, const StageNode *leaf) {
+    Lowerer *lowerer = interface->lowerer;
+    const Attribute *list = leaf->declared->attributes, *index = find_attribute(list, "vk::index"),
+                    *location = find_attribute(list, "vk::location");
+    if (index && (interface->stage != KILN_STAGE_FRAGMENT || !leaf->is_output))
+        reject(lowerer, "only the output of a pixel shader can have a vk::index [blend-index]");
+    if (index && (!location || attribute_number(location, 0) || attribute_number(index, 0) > 1))
+        reject(lowerer, "a vk::index must be 0 or 1, and have vk::location(0) beside it [blend-index]");
+    if (location && find_attribute(list, "vk::builtin"))
+        reject(lowerer, "a vk::builtin cannot have a vk::location [conflicting-attributes]");
 }
 
 void declare_for_vulkan(Interface *interface, StageNode *leaf, Port port, uint32_t modifiers) {
     Lowerer *lowerer = interface->lowerer;
-    if (find_attribute(leaf->declared->attributes, "vk::index") &&
-        (interface->stage != KILN_STAGE_FRAGMENT || !port.is_output))
-        reject(lowerer, "only the output of a pixel shader can have a vk::index");
+    check_placement(interface, leaf);
     classify_leaf(interface, leaf, port);
+    check_semantic_index(lowerer, leaf);
+    reject_second_use(interface, leaf);
+    if (leaf->built_in == SpvBuiltInBaryCoordKHR)
+        classify_barycentrics(interface, leaf, modifiers);
     leaf->is_inverted =
         leaf->built_in == SpvBuiltInPosition && lowerer->options->invert_y && interface->stage != KILN_STAGE_HULL;
-    reject_second_use(interface, leaf);
     ARRAY_PUSH(lowerer->arena, interface->leaves, leaf);
     if (is_distance(leaf))
         return;

@@ -75,7 +75,7 @@ static HlslSlot mapped_slot(const Binder *binder, const Resource *resource) {
             return (HlslSlot){true, mapping->slot.binding, mapping->slot.set};
     }
     binder->lowerer->location = resource->variable->declared.location;
-    reject(binder->lowerer, "once registers are mapped with -fvk-bind-register, '%s' must be too",
+    reject(binder->lowerer, "once registers are mapped with -fvk-bind-register, '%s' must be too [unmapped-register]",
            resource->variable->declared.name->text);
 }
 
@@ -115,7 +115,7 @@ static void reserve_chosen(Binder *binder, Resource *resource) {
 static void allocate_counter(Binder *binder, Resource *resource) {
     binder->lowerer->location = resource->variable->declared.location;
     if (!resource->counter.given && binder->options->register_slots.count)
-        reject(binder->lowerer, "-fvk-bind-register cannot place the counter of '%s'",
+        reject(binder->lowerer, "-fvk-bind-register cannot place the counter of '%s' [unmapped-register]",
                resource->variable->declared.name->text);
     if (!resource->counter.given)
         resource->counter = allocate(binder, resource, resource->slot.set);
@@ -187,7 +187,7 @@ static void reject_collisions(Binder *binder) {
             const Declared *declared = &resource->variable->declared;
             report(lowerer->program, KILN_SEVERITY_ERROR, declared->location,
                    "'%s' and '%s' both land on binding %u of set %u; move one class of registers, as with `shift = %c "
-                   "100 %u`, or use [[vk::binding]]",
+                   "100 %u`, or use [[vk::binding]] [binding-collision]",
                    earlier->variable->declared.name->text, declared->name->text, resource->slot.binding,
                    resource->slot.set, class_of(binder, resource), resource->slot.set);
             report(lowerer->program, KILN_SEVERITY_NOTE, earlier->variable->declared.location,
@@ -226,7 +226,8 @@ static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, cons
         lowerer->location = declared->location;
 
         if (!index && descriptor->type == type)
-            reject(lowerer, "the subpass input '%s' needs [[vk::input_attachment_index]]", declared->name->text);
+            reject(lowerer, "the subpass input '%s' needs [[vk::input_attachment_index]] [missing-attribute]",
+                   declared->name->text);
         if (index)
             module_decorate(module, descriptor->id, NO_MEMBER, SpvDecorationInputAttachmentIndex,
                             OPERANDS(attribute_number(index, 0)));

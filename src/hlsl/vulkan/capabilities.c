@@ -2,6 +2,8 @@
 #include "hlsl/lower/operation.h"
 #include "hlsl/vulkan/vulkan.h"
 
+#include "spirv/lines.h"
+
 #include <spirv/unified1/GLSL.std.450.h>
 
 enum { NEVER_CORE = 0x7fffffff };
@@ -40,6 +42,9 @@ static const Extension extensions[] = {
     {ONE(ComputeDerivativeGroupQuadsNV), "SPV_KHR_compute_shader_derivatives", NEVER_CORE},
     {ONE(ComputeDerivativeGroupLinearNV), "SPV_KHR_compute_shader_derivatives", NEVER_CORE},
     {ONE(MeshShadingEXT), "SPV_EXT_mesh_shader", NEVER_CORE},
+    {ONE(MeshShadingNV), "SPV_NV_mesh_shader", NEVER_CORE},
+    {ONE(ShaderViewportMaskNV), "SPV_NV_viewport_array2", NEVER_CORE},
+    {ONE(VulkanMemoryModel), "SPV_KHR_vulkan_memory_model", SPIRV_1_5},
     {ONE(RayTracingKHR), "SPV_KHR_ray_tracing", NEVER_CORE},
     {ONE(RayTracingNV), "SPV_NV_ray_tracing", NEVER_CORE},
     {ONE(RayQueryKHR), "SPV_KHR_ray_query", NEVER_CORE},
@@ -50,10 +55,17 @@ typedef struct Needs {
     Lowerer *lowerer;
     Module *module;
     uint32_t line; // of the instruction that is being looked at
+    Id global;     // or the global that is
     bool has_derivatives;
     const Instruction *first_derivative;
     uint8_t *has_halves; // for each type
 } Needs;
+
+// Moves to what is being looked at, for an error.
+static Lowerer *at_fault(const Needs *needs) {
+    move_to_line(needs->lowerer, needs->global ? line_of_id(needs->module, needs->global) : needs->line);
+    return needs->lowerer;
+}
 
 static void need_extension(const Needs *needs, const char *name) {
     const char *older = "SPV_NV_compute_shader_derivatives";
@@ -61,10 +73,12 @@ static void need_extension(const Needs *needs, const char *name) {
         name = older;
     const Strings *allowed = &needs->lowerer->options->allowed_extensions;
     bool is_allowed = !allowed->count || asks_for_extension(needs->lowerer, name) ||
+                      text_equal(name, "SPV_KHR_vulkan_memory_model") ||
                       (text_starts_with(name, "SPV_KHR_") && asks_for_extension(needs->lowerer, "KHR"));
-    move_to_line(needs->lowerer, needs->line);
     if (!is_allowed)
-        reject(needs->lowerer, "this needs %s, which is not among the extensions that -fspv-extension allows", name);
+        reject(at_fault(needs),
+               "this needs %s, which is not among the extensions that -fspv-extension allows [extension-not-allowed]",
+               name);
     module_require_extension(needs->module, name);
 }
 
@@ -136,7 +150,7 @@ static void scan_halves(const Needs *needs, SpvStorageClass class, Id pointee) {
                                                                      : SpvCapabilityUniformAndStorageBuffer16BitAccess);
 }
 
-static bool has_model(const Module *module, SpvExecutionModel first, SpvExecutionModel last) {
+bool has_model(const Module *module, SpvExecutionModel first, SpvExecutionModel last) {
     FOR_EACH(const EntryPoint, entry, module->entry_points) {
         if (entry->model >= first && entry->model <= last)
             return true;
@@ -151,7 +165,7 @@ static void scan_layer(const Needs *needs, SpvBuiltIn built_in) {
         need(needs, built_in == SpvBuiltInLayer ? SpvCapabilityShaderLayer : SpvCapabilityShaderViewportIndex);
     else if (is_early)
         need(needs, SpvCapabilityShaderViewportIndexLayerEXT);
-    else if (!module_has_capability(module, SpvCapabilityMeshShadingEXT))
+    else if (!has_model(module, SpvExecutionModelTaskEXT, SpvExecutionModelMeshEXT))
         need(needs, built_in == SpvBuiltInLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport);
 }
 
@@ -171,12 +185,22 @@ static void scan_built_in(const Needs *needs, SpvBuiltIn built_in) {
     case SpvBuiltInSubgroupId:
     case SpvBuiltInSubgroupLocalInvocationId:
         if (needs->module->version < SPIRV_1_3)
-            reject(needs->lowerer, "wave intrinsics need Vulkan 1.1 or later as their target");
+            reject(at_fault(needs), "wave intrinsics need Vulkan 1.1 or later as their target [target-too-old]");
         need(needs, SpvCapabilityGroupNonUniform);
         break;
     case SpvBuiltInBaseVertex:
     case SpvBuiltInBaseInstance:
     case SpvBuiltInDrawIndex: need(needs, SpvCapabilityDrawParameters); break;
+    case SpvBuiltInViewportMaskNV:
+        if (!uses_nv_meshes(needs->lowerer))
+            need(needs, SpvCapabilityShaderViewportMaskNV);
+        break;
+    case SpvBuiltInCullPrimitiveEXT:
+        if (uses_nv_meshes(needs->lowerer))
+            reject(
+                at_fault(needs),
+                "SV_CullPrimitive needs SPV_EXT_mesh_shader, and Vulkan 1.2 or later as its target [target-too-old]");
+        break;
     case SpvBuiltInDeviceIndex: need(needs, SpvCapabilityDeviceGroup); break;
     case SpvBuiltInViewIndex: need(needs, SpvCapabilityMultiView); break;
     case SpvBuiltInFragStencilRefEXT: need(needs, SpvCapabilityStencilExportEXT); break;
@@ -378,7 +402,7 @@ static void scan_model(const Needs *needs, SpvExecutionModel model) {
     else if (model == SpvExecutionModelGeometry)
         need(needs, SpvCapabilityGeometry);
     else if (model == SpvExecutionModelTaskEXT || model == SpvExecutionModelMeshEXT)
-        need(needs, SpvCapabilityMeshShadingEXT);
+        need(needs, uses_nv_meshes(needs->lowerer) ? SpvCapabilityMeshShadingNV : SpvCapabilityMeshShadingEXT);
     else if (model >= SpvExecutionModelRayGenerationKHR)
         need(needs, uses_nv_rays(needs->lowerer) ? SpvCapabilityRayTracingNV : SpvCapabilityRayTracingKHR);
 }
@@ -407,6 +431,27 @@ static void scan_mode(const Needs *needs, uint32_t mode) {
     }
 }
 
+static void scan_entry_point(Needs *needs, const EntryPoint *entry) {
+    KilnStage stage = stage_of_entry_point(entry);
+    needs->has_derivatives = false;
+    needs->first_derivative = NULL;
+    FOR_EACH_BLOCK(block, module_id(needs->module, entry->function)->function) {
+        FOR_EACH_INSTRUCTION(instruction, block->code) {
+            require_fitting_stage(needs->lowerer, stage, instruction);
+            scan_instruction(needs, instruction);
+        }
+    }
+    if (needs->first_derivative || needs->lowerer->has_quads)
+        arrange_quads(needs->lowerer, entry, needs->first_derivative);
+}
+
+static void scan_export(Needs *needs, const Function *function) {
+    FOR_EACH_BLOCK(block, function) {
+        FOR_EACH_INSTRUCTION(instruction, block->code)
+            scan_instruction(needs, instruction);
+    }
+}
+
 void require_capabilities(Lowerer *lowerer) {
     Module *module = lowerer->module;
     Needs needs = {
@@ -418,21 +463,19 @@ void require_capabilities(Lowerer *lowerer) {
         need(&needs, *capability);
     FOR_EACH(const EntryPoint, entry, module->entry_points)
         scan_model(&needs, entry->model);
-    FOR_EACH_INSTRUCTION(global, module->globals)
+    FOR_EACH_INSTRUCTION(global, module->globals) {
+        needs.global = global->result;
         scan_global(&needs, global);
-    FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        KilnStage stage = stage_of_entry_point(entry);
-        needs.has_derivatives = false;
-        needs.first_derivative = NULL;
-        FOR_EACH_BLOCK(block, module_id(module, entry->function)->function) {
-            FOR_EACH_INSTRUCTION(instruction, block->code) {
-                require_fitting_stage(lowerer, stage, instruction);
-                scan_instruction(&needs, instruction);
-            }
-        }
-        if (needs.first_derivative || lowerer->has_quads)
-            arrange_quads(lowerer, entry, needs.first_derivative);
     }
-    FOR_EACH_INSTRUCTION(mode, module->execution_modes)
+    needs.global = 0;
+    FOR_EACH(const EntryPoint, entry, module->entry_points)
+        scan_entry_point(&needs, entry);
+    for (const Function *function = module->first_function; function; function = function->next) {
+        if (module_find_decoration(module, function->header->result, NO_MEMBER, SpvDecorationLinkageAttributes))
+            scan_export(&needs, function);
+    }
+    FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
+        needs.line = module_definition(module, mode->operands[0])->line;
         scan_mode(&needs, mode->operands[1]);
+    }
 }

@@ -9,16 +9,17 @@ void arrange_quads(Lowerer *lowerer, const EntryPoint *entry, const Instruction 
     }
     bool is_linear = size && size[1] == 1 && size[2] == 1;
     bool has_quads = size && (is_linear ? size[0] % 4 == 0 : size[0] % 2 == 0 && size[1] % 2 == 0);
-    if (has_quads && entry->model == SpvExecutionModelGLCompute)
+    bool is_meshing = entry->model == SpvExecutionModelTaskEXT || entry->model == SpvExecutionModelMeshEXT;
+    if (has_quads && (!is_meshing || (derivative && !uses_nv_meshes(lowerer)))) {
         append_mode(
             lowerer->module, SpvOpExecutionMode, entry->function,
             OPERANDS(is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV));
-    else if (derivative && entry->model != SpvExecutionModelFragment) {
+    } else if (derivative && entry->model != SpvExecutionModelFragment) {
         move_to_line(lowerer, derivative->line);
-        if (has_quads)
-            reject_unsupported(lowerer, "derivatives in mesh and amplification shaders");
-        reject(lowerer, "this needs derivatives, which only pixel shaders have, and compute shaders whose thread "
-                        "groups divide into quads");
+        reject(lowerer,
+               "this needs derivatives, which only pixel shaders have, and thread groups that divide into quads%s "
+               "[no-derivatives]",
+               is_meshing ? ", from Vulkan 1.2 on" : "");
     }
 }
 

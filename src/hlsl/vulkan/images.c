@@ -52,7 +52,9 @@ static void follow_in_sampling(Lowerer *lowerer, Block *block, Instruction *pair
     if (*shared_id(lowerer, "combined", OPERANDS(sampler->result))) {
         move_to_line(lowerer, pairing->line);
         if (!has_own_sampler)
-            reject(lowerer, "a sampler with vk::combinedImageSampler can sample only a texture that has it too");
+            reject(
+                lowerer,
+                "a sampler with vk::combinedImageSampler can sample only a texture that has it too [combined-sampler]");
         pairing->opcode = SpvOpCopyObject;
         pairing->operand_count = 1;
         pairing->type = module_type_of(module, pairing->operands[0]);

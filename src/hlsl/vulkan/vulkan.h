@@ -21,4 +21,5 @@ bool resolve_images(Lowerer *lowerer);
 // stages.c
 void require_fitting_stage(Lowerer *lowerer, KilnStage stage, const Instruction *instruction);
 // capabilities.c
+bool has_model(const Module *module, SpvExecutionModel first, SpvExecutionModel last);
 void require_capabilities(Lowerer *lowerer);

@@ -1,0 +1,9 @@
+// The rules of Vulkan for SPIR-V that the oldest SPIRV-Tools that Kiln builds with, 2023.1, does not check, and those
+// that it words in terms that a shader's author cannot follow.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "spirv/module.h"
+
+// The module must be well formed. Reports the first rule that it breaks, against `path` if no line is known.
+bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *diagnostics);
