@@ -35,7 +35,7 @@
 //   ValidDomain, Tessellator*, GSValid*, *OutputPrimitiveMismatch: stage/properties.c [stage-property-missing]
 //     [tessellator-primitive]
 //   MaxTessFactor, WaveSize*: the HLSL front end for the values, and stage/properties.c for the shader model
-//   UndefHitObject, MayReorderThreadUndef*, AllowOpacityMicromaps*, ParamMultiple, ReorderCoherent*: the HLSL front end
+//   UndefHitObject, MayReorderThreadUndef*, AllowOpacityMicromaps*, ParamMultiple: the HLSL front end
 //   OperandRange, DomainLocationIdxOOB, UndefinedOutput, CompletePosition: stage/usage.c [signature-index]
 //     [vertex-index] [domain-location] [output-unwritten]
 //   EvalInterpolationMode, CannotPullPosition, AttributeAtVertexNoInterpolation: stage/access.c [evaluated-input]
@@ -49,6 +49,7 @@
 //   ImmBiasForSampleB: resource/operands.c clamps it, as the device would
 //   64bitRawBufferLoadStore, InvalidResourceCompType, InvalidTextureKindOnUAV: resource/ uses words and arrays
 //   IsSpecialFloat: math.c tests a half as a float
+//   ReorderCoherentRequiresSM69: such a view is written as globallycoherent
 //   NoPSOutputIdx: each target is an element of its own; as in DXC a matrix is an error [matrix-target]
 //   BarrierModeNoMemory, BarrierModeUselessUGroup: barriers.c names exactly one scope, and some memory
 //   Allowed, NoVector, NoMultiDim, NoPtrToPtr, Defined, IntWidth, ExtractValue, DxilStructUser*: locals.c and
