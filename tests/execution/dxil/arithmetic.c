@@ -54,6 +54,13 @@ static double dot_product(Step *step, uint32_t first, uint32_t count) {
     return sum;
 }
 
+static double vector_dot_product(Step *step) {
+    double sum = -0.0;
+    for (uint32_t i = 0; i < step->instruction->operands[0].count; i++)
+        sum = rounded(sum + dot_product(at_component(step, i), 0, 1), step->instruction->result.width);
+    return sum;
+}
+
 // Direct3D rounds toward zero here, so no finite number becomes infinite.
 static uint64_t half_toward_zero(double x) {
     uint16_t nearest = half_from_double(x);
@@ -72,6 +79,7 @@ static bool compute_real(Step *step, double *result) {
     case OP_DOT2:
     case OP_DOT3:
     case OP_DOT4: *result = dot_product(step, 0, 2 + code - OP_DOT2); return true;
+    case OP_FDOT: *result = vector_dot_product(step); return true;
     case OP_DOT2_ADD_HALF: *result = real_argument(step, 0) + dot_product(step, 1, 2); return true;
     case OP_LEGACY_F16_TO_F32: *result = half_to_double((uint16_t)argument(step, 0)); return true;
     case OP_LEGACY_DOUBLE_TO_FLOAT: *result = real_argument(step, 0); return true;

@@ -62,6 +62,13 @@ static uint64_t packed(Step *step) {
     return word;
 }
 
+static uint64_t reduced(Step *step, AtomicOperator operator) {
+    uint64_t bits = argument(step, 0);
+    for (uint32_t i = 1; i < step->instruction->operands[0].count; i++)
+        bits = apply_atomic_operator(operator, bits, argument(at_component(step, i), 0), argument_width(step, 0));
+    return bits;
+}
+
 static bool compute_integer(Step *step, uint64_t *result) {
     uint32_t code = step->instruction->operation;
     switch (code) {
@@ -82,6 +89,8 @@ static bool compute_integer(Step *step, uint64_t *result) {
     case OP_BFI: *result = inserted_field(step); return true;
     case OP_DOT4_ADD_I8_PACKED:
     case OP_DOT4_ADD_U8_PACKED: *result = packed_dot_product(step, code == OP_DOT4_ADD_I8_PACKED); return true;
+    case OP_VECTOR_REDUCE_AND: *result = reduced(step, ATOMIC_AND); return true;
+    case OP_VECTOR_REDUCE_OR: *result = reduced(step, ATOMIC_OR); return true;
     case OP_PACK4X8: *result = packed(step); return true;
     case OP_MAKE_DOUBLE: *result = argument(step, 0) | argument(step, 1) << 32; return true;
     default: return false;

@@ -65,13 +65,14 @@ static void load(Step *step, const View *view, uint64_t mask) {
         set_texel_result(step, texel_read(format_of(step, view), typed_element(step, view, 1)));
         return;
     }
-    for (uint32_t i = 0; i < 4; i++) {
+    uint32_t count = step->instruction->result.count - 1; // the status follows
+    for (uint32_t i = 0; i < count; i++) {
         Step part = *step;
-        part.is_undefined |= !(mask >> i & 1);
+        part.is_undefined |= i < 4 && !(mask >> i & 1);
         set_member(&part, i,
                    read_scalar(step, component_at(&part, view, 1, i, stored_size(step, step->instruction->result))));
     }
-    set_member(step, 4, true);
+    set_member(step, count, true);
 }
 
 static void store(Step *step, const View *view) {
@@ -82,10 +83,11 @@ static void store(Step *step, const View *view) {
     }
     Operand type = step->instruction->operands[VALUES];
     uint32_t size = stored_size(step, type);
-    for (uint32_t i = 0; i < 4; i++) {
-        if (!(argument(step, MASK) >> i & 1))
+    bool is_vector = step->instruction->operation == OP_RAW_BUFFER_VECTOR_STORE;
+    for (uint32_t i = 0; i < (is_vector ? type.count : 4); i++) {
+        if (!is_vector && !(argument(step, MASK) >> i & 1))
             continue;
-        uint64_t bits = argument(step, VALUES + i);
+        uint64_t bits = is_vector ? argument(at_component(step, i), VALUES) : argument(step, VALUES + i);
         if (type.width < size * 8)
             bits = channel_from_scalar(type, true, bits);
         uint8_t *bytes = component_at(step, view, 1, i, size);
@@ -142,8 +144,10 @@ static void execute_on_view(Step *step, const View *view) {
     switch (step->instruction->operation) {
     case OP_CBUFFER_LOAD: load_constants(step, view, argument(step, 1)); break;
     case OP_CBUFFER_LOAD_LEGACY: load_constants(step, view, argument(step, 1) * ROW_SIZE); break;
+    case OP_RAW_BUFFER_VECTOR_LOAD:
     case OP_BUFFER_LOAD: load(step, view, ALL_COMPONENTS); break;
     case OP_RAW_BUFFER_LOAD: load(step, view, argument(step, LOAD_MASK)); break;
+    case OP_RAW_BUFFER_VECTOR_STORE:
     case OP_BUFFER_STORE:
     case OP_RAW_BUFFER_STORE: store(step, view); break;
     case OP_BUFFER_UPDATE_COUNTER: update_counter(step, view); break;
@@ -156,8 +160,10 @@ bool execute_buffer_operation(Step *step) {
     switch (step->instruction->operation) {
     case OP_CBUFFER_LOAD:
     case OP_CBUFFER_LOAD_LEGACY:
+    case OP_RAW_BUFFER_VECTOR_LOAD:
     case OP_BUFFER_LOAD:
     case OP_RAW_BUFFER_LOAD:
+    case OP_RAW_BUFFER_VECTOR_STORE:
     case OP_BUFFER_STORE:
     case OP_RAW_BUFFER_STORE:
     case OP_BUFFER_UPDATE_COUNTER:

@@ -105,14 +105,18 @@ static double real_from_integer(Step *step, bool is_signed) {
     return step->instruction->result.width == 32 ? (double)(float)exact : (double)exact;
 }
 
+static uint32_t result_count(const Step *step) {
+    return step->instruction->is_componentwise ? 1 : step->instruction->result.count;
+}
+
 static void copy_results(Step *step, const Scalar *from) {
-    memmove(results(step), from, step->instruction->result.count * sizeof(Scalar));
+    memmove(results(step), from, result_count(step) * sizeof(Scalar));
 }
 
 static void execute_select(Step *step) {
     const Scalar *first = operand(step, 1), *second = operand(step, 2);
     copy_results(step, argument(step, 0) ? first : second);
-    for (uint32_t i = 0; step->is_undefined && i < step->instruction->result.count; i++)
+    for (uint32_t i = 0; step->is_undefined && i < result_count(step); i++)
         results(step)[i].undefined = first[i].undefined | second[i].undefined | (first[i].bits ^ second[i].bits);
 }
 
@@ -140,6 +144,11 @@ static Scalar vector_element(const Step *step, uint32_t vector, uint64_t index) 
     return index < whole.count ? operand(step, vector)[index] : (Scalar){0, low_bits(whole.width)};
 }
 
+static void extract(Step *step, uint64_t index) {
+    Scalar element = vector_element(step, 0, index);
+    set_scalar(step, element.bits, element.undefined);
+}
+
 static void execute_shuffle(Step *step) {
     uint32_t size = step->instruction->operands[0].count;
     for (uint32_t i = 0; i < step->instruction->result.count; i++) {
@@ -159,7 +168,7 @@ static bool execute_on_aggregate(Step *step) {
     case LLVMSelect: execute_select(step); return true;
     case LLVMExtractValue: copy_results(step, operand(step, 0) + indexed_position(instruction->value)); return true;
     case LLVMInsertValue: insert(step, indexed_position(instruction->value)); return true;
-    case LLVMExtractElement: *results(step) = vector_element(step, 0, argument(step, 1)); return true;
+    case LLVMExtractElement: extract(step, argument(step, 1)); return true;
     case LLVMInsertElement: insert(step, argument(step, 2)); return true;
     case LLVMShuffleVector: execute_shuffle(step); return true;
     default: return false;
@@ -217,8 +226,8 @@ static void execute_on_scalar(Step *step) {
 void execute_instruction(Step *step) {
     if (execute_on_aggregate(step))
         return;
-    if (step->instruction->result.count == 1)
+    if (result_count(step) == 1 && step->instruction->operands[0].count == step->instruction->result.count)
         execute_on_scalar(step);
     else
-        step_fail(step, "DXIL computes only with scalars");
+        step_fail(step, "DXIL has no such instruction");
 }

@@ -106,9 +106,10 @@ static bool enter_next_block(Wave *wave) {
 static void execute_in_lanes(Wave *wave, const Instruction *instruction) {
     if ((wave->machine->steps += wave->active.count) > MOST_STEPS)
         machine_fail(wave->machine, "the shader does not end");
+    uint32_t components = instruction->is_componentwise ? instruction->result.count : 1;
     FOR_EACH(Thread *, thread, wave->active) {
-        if (!(*thread)->has_ended)
-            execute_step(&(Step){wave->machine, wave, *thread, instruction, false});
+        for (uint32_t i = 0; i < components && !(*thread)->has_ended; i++)
+            execute_step(&(Step){wave->machine, wave, *thread, instruction, i, false});
     }
 }
 

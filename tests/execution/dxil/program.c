@@ -119,6 +119,18 @@ static const char *callee_name(LLVMValueRef call) {
     return LLVMGetValueName2(LLVMGetCalledValue(call), &size);
 }
 
+static bool is_vector(LLVMValueRef value) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+static bool is_componentwise(const Instruction *instruction) {
+    LLVMValueRef value = instruction->value;
+    if (instruction->is_operation)
+        return is_vector(value) && instruction->operand_count && is_vector(LLVMGetOperand(value, 1));
+    return is_vector(value) && (LLVMIsABinaryOperator(value) || LLVMIsACmpInst(value) || LLVMIsACastInst(value) ||
+                                LLVMIsASelectInst(value));
+}
+
 static uint32_t operation_of(LLVMValueRef call) {
     uint32_t opcode = llvm_constant_number(LLVMGetOperand(call, 0));
     return opcode > INT32_MAX ? PREVIEW + (opcode & INT32_MAX) : opcode;
@@ -135,6 +147,7 @@ static Instruction decode_instruction(Program *program, LLVMValueRef value, LLVM
     instruction.operands = NEW_ARRAY(program->arena, Operand, instruction.operand_count);
     for (uint32_t i = 0; i < instruction.operand_count; i++)
         instruction.operands[i] = operand_of(program, LLVMGetOperand(value, i + instruction.is_operation));
+    instruction.is_componentwise = is_componentwise(&instruction);
     return instruction;
 }
 

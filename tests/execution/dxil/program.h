@@ -23,6 +23,7 @@ typedef struct Instruction {
     Operand result;
     Operand *operands; // of a dx.op call: the arguments after its opcode
     uint32_t operand_count;
+    bool is_componentwise; // on the vectors of shader model 6.9
     bool is_operation;
     uint32_t operation; // the opcode of a dx.op call
     const Function *callee;

@@ -8,6 +8,7 @@ typedef struct Step {
     const Wave *wave;
     Thread *thread;
     const Instruction *instruction;
+    uint32_t component; // of each vector, in a componentwise instruction
     // Set by reading an undefined argument. A result that is set afterwards is undefined, and an effect is refused.
     bool is_undefined;
 } Step;
@@ -16,13 +17,17 @@ static inline Scalar *registers_of(const Thread *thread, Operand operand) {
     return thread->registers + operand.first;
 }
 
+static inline Scalar *component_of(const Step *step, const Thread *thread, Operand operand) {
+    return registers_of(thread, operand) + (operand.count > 1 ? step->component : 0);
+}
+
 // These two leave it to the caller to follow undefined bits.
 static inline Scalar *operand(const Step *step, uint32_t index) {
-    return registers_of(step->thread, step->instruction->operands[index]);
+    return component_of(step, step->thread, step->instruction->operands[index]);
 }
 
 static inline Scalar *results(const Step *step) {
-    return registers_of(step->thread, step->instruction->result);
+    return component_of(step, step->thread, step->instruction->result);
 }
 
 static inline uint32_t argument_width(const Step *step, uint32_t index) {
@@ -30,13 +35,19 @@ static inline uint32_t argument_width(const Step *step, uint32_t index) {
 }
 
 static inline uint64_t lane_argument(Step *step, const Thread *lane, uint32_t index) {
-    const Scalar *scalar = registers_of(lane, step->instruction->operands[index]);
+    const Scalar *scalar = component_of(step, lane, step->instruction->operands[index]);
     step->is_undefined |= scalar->undefined != 0;
     return scalar->bits;
 }
 
 static inline uint64_t argument(Step *step, uint32_t index) {
     return lane_argument(step, step->thread, index);
+}
+
+// The step, as it reads one component of each vector.
+static inline Step *at_component(Step *step, uint32_t component) {
+    step->component = component;
+    return step;
 }
 
 static inline uint32_t word_argument(Step *step, uint32_t index) {
