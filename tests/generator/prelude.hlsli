@@ -9,11 +9,11 @@
 #define ZERO 0
 #endif
 
-// DXC's SPIR-V compares the values of an unsigned enumeration as signed.
+// DXC's SPIR-V compares and widens the values of an unsigned enumeration as signed.
 #ifdef REFERENCE_COMPILER
-#define ORDERED(Type, value) (Type)value
+#define UNDERLYING(Type, value) (Type)value
 #else
-#define ORDERED(Type, value) value
+#define UNDERLYING(Type, value) value
 #endif
 
 // Both DXC's SPIR-V and Debian 12's lavapipe move a wave operation before a break out of its loop.

@@ -61,10 +61,10 @@ class Program(Statements):
             if self.chance(0.3):
                 self.write(f"if ({self.of(BOOL, 1)}) {variable} = ({name}){self.of(Numeric(kind), 1)};")
             wider = self.random.choice([kind for kind in self.kinds if kind in INTEGER_BITS])
-            self.variables.append(Variable(f"(({wider}){variable})", Numeric(wider), False))
+            self.variables.append(Variable(f"(({wider})UNDERLYING({kind}, {variable}))", Numeric(wider), False))
             self.note_value(self.variables[-1].name, Numeric(wider))
             self.write(f"if ({variable} == {choices[2]}) note(1u);")
-            self.write(f"if (ORDERED({kind}, {variable}) < ORDERED({kind}, {choices[1]})) note(2u);")
+            self.write(f"if (UNDERLYING({kind}, {variable}) < UNDERLYING({kind}, {choices[1]})) note(2u);")
 
         self.simple_statements.append(use)
 
@@ -136,6 +136,7 @@ class Program(Statements):
             qualifiers = "static" if is_writable else "static const"
             self.write(f"{qualifiers} {declaration(type_, variable.name)} = {self.initializer(type_, self.literal)};")
             self.variables.append(variable)
+        self.static_count = len(self.variables)
         for add in (self.add_enumeration, self.add_bit_fields, self.add_buffers, self.add_shared_memory):
             if self.chance(0.35):
                 add()

@@ -30,7 +30,7 @@ class Statements(Expressions):
         super().__init__(random)
         self.is_portable = self.chance(0.65)
         self.lines, self.functions, self.structs = [], [], [RECORD]
-        self.serial = self.cost = self.nesting = self.global_count = 0
+        self.serial = self.cost = self.nesting = self.static_count = self.global_count = 0
         self.turns = 1
         self.exits = ()  # break and continue, where they are allowed
         self.result = None  # of the function, unless it may not return early
@@ -124,8 +124,8 @@ class Statements(Expressions):
         return self.of(type_, 1) or self.declare(type_).name
 
     def writable_variables(self):
-        """Those that a call may change through its arguments."""
-        first = self.global_count if self.is_portable else 0
+        """Those that a call may change through its arguments. Kiln copies a static, and DXC's SPIR-V does not."""
+        first = self.global_count if self.is_portable else self.static_count
         return [variable for variable in self.variables[first:] if variable.is_writable and not variable.is_bit_field]
 
     def call_text(self, function):
