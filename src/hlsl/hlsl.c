@@ -39,9 +39,13 @@ static void lower_program(Lowerer *lowerer) {
 
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
-    PassOptions passes = {lowerer->program->job->optimize, options->preserve_bindings,
-                          options->direct3d && options->shader_model >= SHADER_MODEL_6(7), options->direct3d,
-                          options->direct3d};
+    PassOptions passes = {.optimize = lowerer->program->job->optimize,
+                          .preserve_bindings = options->preserve_bindings,
+                          .computed_offsets = options->direct3d && options->shader_model >= SHADER_MODEL_6(7),
+                          .keeps_undefined_values = options->direct3d,
+                          .own_statics = options->direct3d,
+                          .needs_known_resources = options->direct3d && !options->beyond_dxc,
+                          .has_inline_instructions = lowerer->has_inline_instructions};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }
 

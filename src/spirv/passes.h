@@ -5,11 +5,13 @@
 #include "spirv/module.h"
 
 typedef struct PassOptions {
-    bool optimize;              // false: only what legality needs
-    bool preserve_bindings;     // keep the resources that no code uses
-    bool computed_offsets;      // a texel offset need not be a constant
-    bool keeps_undefined_lanes; // they are not filled with what is cheapest
-    bool own_statics;           // each exported function has its own Private variables, as an entry point does
+    bool optimize;                // false: only what legality needs
+    bool preserve_bindings;       // keep the resources that no code uses
+    bool computed_offsets;        // a texel offset need not be a constant
+    bool keeps_undefined_values;  // no lane is filled with what is cheapest, and no store to a buffer is dropped
+    bool own_statics;             // each exported function has its own Private variables, as an entry point does
+    bool needs_known_resources;   // each use must be of one variable, and none of a resource without a value
+    bool has_inline_instructions; // the user chose their types, so a misfit is no fault of the passes
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and

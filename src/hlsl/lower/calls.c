@@ -113,6 +113,9 @@ static Place read_through(Lowerer *lowerer, const Expr *call, const Expr *result
 Place lower_call(Lowerer *lowerer, const Expr *call) {
     const Attribute *instruction = find_attribute(call->function->declared.attributes, "vk::ext_instruction");
     apply_requirements(lowerer, call->function->declared.attributes);
+    if (find_attribute(call->function->declared.attributes, "vk::ext_type_def"))
+        return value_place(0, call->type);
+    lowerer->has_inline_instructions |= instruction != NULL;
     if (instruction)
         return value_place(lower_inline_instruction(lowerer, call, instruction), call->type);
     Arguments arguments = pass_arguments(lowerer, call);

@@ -96,6 +96,7 @@ typedef struct Lowerer {
     Variables counted;                    // the buffers whose counters are touched or passed on, in that order
     Words line_locations;                 // for each of the module's lines
     bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
+    bool has_inline_instructions;
     struct DebugInfo *debug; // NULL unless it is asked for
 
     // Where code is being emitted.

@@ -47,8 +47,8 @@ typedef struct Passes {
     Map tables; // from a constant array's id to the Private variable that holds it
     Id glsl;    // the import of GLSL.std.450, or 0
     bool has_precise, has_non_uniform;
-    bool has_phis;                // the input has been through the passes before
-    bool has_undefined_resources; // the sweep has found a use of one
+    bool has_phis;                  // the input has been through the passes before
+    bool drops_undefined_resources; // the sweep has found a use of one
     uint32_t warned_line;
     bool failed;
 } Passes;

@@ -82,7 +82,7 @@ Id build_instruction(Builder *builder, Instruction *form) {
     Id result = 0;
     if (builder->has_resource_selects && builder->round->number && build_for_each_resource(builder, form, &result))
         return result;
-    if (builder->passes->has_undefined_resources && builder->round->number &&
+    if (builder->passes->drops_undefined_resources && builder->round->number &&
         drop_without_resource(builder, form, &result))
         return result;
     switch (form->opcode) {

@@ -210,7 +210,7 @@ Id build_vector(Builder *builder, const Instruction *form) {
         defined_count += is_defined(lanes.items[i]);
         constant_count += is_constant_lane(module, lanes.items[i]);
     }
-    if (defined_count && defined_count < lanes.count && builder->passes->options.keeps_undefined_lanes)
+    if (defined_count && defined_count < lanes.count && builder->passes->options.keeps_undefined_values)
         return build_plain(builder, form, 0);
     if (constant_count == defined_count)
         return defined_count ? constant_part(builder, &lanes) : make_undefined(module, form->type);

@@ -346,7 +346,8 @@ static Id content_after_store(Builder *builder, const LocalVariable *local, Path
 void build_memory_store(Builder *builder, const Instruction *form) {
     const Module *module = builder->module;
     Id pointer = form->operands[0], value = form->operands[1], content = 0;
-    if (is_undefined(module, value))
+    bool is_to_buffer = type_definition_of(module, pointer)->operands[0] == SpvStorageClassStorageBuffer;
+    if (is_undefined(module, value) && !(is_to_buffer && builder->passes->options.keeps_undefined_values))
         return;
     const LocalVariable *local = local_variable_of(builder, pointer);
     if (local && store_each_element(builder, local, path_of(module, pointer), value))

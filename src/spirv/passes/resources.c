@@ -301,6 +301,8 @@ bool build_for_each_resource(Builder *builder, const Instruction *form, Id *resu
             Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
             *result = choose(builder, choice->operands[0], if_true,
                              build_with_operand(builder, form, i, choice->operands[2]));
+        } else if (builder->passes->options.needs_known_resources) {
+            return false;
         } else if (takes_derivatives(form) && !is_uniform(builder, choice->operands[0])) {
             // In a branch, the quad's other invocations might not take part.
             Id if_true = build_with_operand(builder, form, i, choice->operands[1]);

@@ -61,8 +61,12 @@ static void check_resource_use(Sweeper *sweeper, const Instruction *user, uint32
                 sweeper, user,
                 "this local array of resources is too large, or is indexed out of its bounds [local-resource-array]");
     } else if (resource->opcode == SpvOpUndef || resource->opcode == SpvOpConstantNull) {
-        sweeper->passes->has_undefined_resources = true;
+        sweeper->passes->drops_undefined_resources = !sweeper->passes->options.needs_known_resources;
         report(sweeper, user, "a resource is used before it is given a value [uninitialized-resource]");
+    } else if (resource->opcode == SpvOpSelect && sweeper->passes->options.needs_known_resources) {
+        report(sweeper, user,
+               "DXC cannot choose between resources at run time for DXIL, unless they are in one array; Kiln does with "
+               "the option beyond_dxc [resource-choice]");
     } else if (resource->opcode == SpvOpPhi || resource->opcode == SpvOpSelect ||
                resource->opcode == SpvOpCompositeExtract) {
         report(sweeper, user, resource_depends_on_loop);

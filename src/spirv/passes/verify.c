@@ -172,7 +172,9 @@ static void check_construct(Verifier *verifier, const Construct *construct) {
 static void check_instruction(Verifier *verifier, const Instruction *instruction) {
     FOR_EACH_ID_OPERAND(i, verifier->module, instruction)
         check_use(verifier, instruction->operands[i]);
-    require(verifier, verifier->problem || has_right_types(verifier->module, verifier->function, instruction),
+    require(verifier,
+            verifier->problem || verifier->passes->options.has_inline_instructions ||
+                has_right_types(verifier->module, verifier->function, instruction),
             "the types of an instruction do not fit");
     define(verifier, instruction);
     // Inline SPIR-V may end the invocation with any opcode, but only what has side effects can.

@@ -1,4 +1,5 @@
 // Resources in variables, structs, arrays and results, and choices between them.
+//! dxil: flags --beyond-dxc
 Texture2D<float> red, green;     //! image red r32f 1.0
                                  //! image green r32f 2.0
 Texture2D<float> layers[2];      //! image layers[0] r32f 3.0

@@ -1,6 +1,7 @@
 // Where neighbouring pixels choose different textures, no sample may stand in a branch, as it needs derivatives.
 //! fragment main
 //! target colour r32f 2x2
+//! dxil: flags --beyond-dxc
 Texture2D<float> left;  //! image left r32f 4x4 levels 3 1.0*16 2.0*4 3.0
 Texture2D<float> right; //! image right r32f 4x4 levels 3 4.0*16 5.0*4 6.0
 SamplerState nearest;
