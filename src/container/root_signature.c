@@ -174,12 +174,12 @@ static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, c
 const char *root_signature_check(Arena *arena, Bytes compiled, Container shader) {
     Metadata metadata;
     if (!read_container_metadata(arena, shader, &metadata))
-        return "the container has no shader, or a damaged one [damaged-container]";
+        return "the container has no shader, or a damaged one [root-signature-mismatch]";
     KilnStage stage = read_program_part(container_part(shader, "DXIL")).stage;
     ShaderBindings bindings = shader_bindings(arena, &metadata);
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
-        return "the root signature is damaged, or of a version after 1.1 [damaged-container]";
+        return "the root signature is damaged, or of a version after 1.1 [root-signature-mismatch]";
     Claims claims = claims_of(arena, &signature);
     const char *fault = introduce(arena, find_fault(arena, &signature, claims));
     if (!fault && bindings.count && signature.flags & stage_facts[stage].denying_flag)

@@ -14,6 +14,7 @@
 //   NoRecursion, FunctionCall, DxilFnExtern, I8: flow.c and flags.c [not-in-direct3d]
 //   NoReadingUninitialized, UndefinedValueForUAVStore, ResourceCoordinateMiss: undefined.c [uninitialized-*]. What it
 //     lets through becomes zero there, in optimize.c or in resource/operands.c.
+//   MinPrecisonBitCast: here [not-in-direct3d]
 //   InBoundsAccess: here for a payload [payload-index]; optimize.c moves any other constant index to the first element
 //   CBufferOutOfBound, CBufferSize, StructBufAlignmentOutOfBound, ROVOnlyInPS, ResourceRangeOverlap, OpConstRange,
 //     HandleNotFromCreateHandle, CreateHandleImmRangeID, ResourceMapToSingleEntry: resource/ [constant-buffer-index]
@@ -43,7 +44,7 @@
 //   RootSignatureIncompatible: container/root_signature.c [root-signature-mismatch]
 //
 // Kept by writing the same thing in another way
-//   NoIndefinite*, MinPrecisonBitCast: here
+//   NoIndefinite*: here
 //   NoIDivByZero, NoUDivByZero: division.c gives Direct3D's result
 //   MinPrecisionNotPrecise: operations.c leaves the mark out
 //   ImmBiasForSampleB: resource/operands.c clamps it, as the device would
@@ -79,7 +80,6 @@
 //   The rules on nodes, linear algebra, ExplicitTGSMSizeOnEntry: Kiln has none of these
 #include "dxil/shader.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <math.h>
 
 // These operations may not be given a constant infinity, so they are worked out here.
@@ -94,21 +94,6 @@ static LLVMValueRef without_infinity(LLVMValueRef call) {
     if (!isinf(number))
         return NULL;
     return operation == DX_LOG2 && number > 0 ? x : LLVMConstReal(LLVMTypeOf(x), NAN);
-}
-
-// A number of minimum precision has no bits of its own, so these are those of the half that is nearest.
-static LLVMValueRef without_narrow_bitcast(Shader *shader, LLVMValueRef cast) {
-    Ir *ir = shader->ir;
-    LLVMValueRef x = LLVMGetOperand(cast, 0);
-    LLVMTypeRef type = LLVMTypeOf(cast);
-    if (!shader->has_min_precision || !is_16_bit(type))
-        return NULL;
-    LLVMPositionBuilderBefore(ir->builder, cast);
-    LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(cast));
-    if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
-        return LLVMBuildFPTrunc(ir->builder, dx_call(shader, DX_HALF_TO_FLOAT, NULL, &x, 1), type, "");
-    x = LLVMBuildFPExt(ir->builder, x, LLVMFloatTypeInContext(ir->context), "");
-    return LLVMBuildTrunc(ir->builder, dx_call(shader, DX_FLOAT_TO_HALF, NULL, &x, 1), type, "");
 }
 
 // A payload is the only struct in memory that has computed indices.
@@ -131,7 +116,11 @@ LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction) {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMGetElementPtr: check_payload_address(shader, instruction); return NULL;
     case LLVMCall: return without_infinity(instruction);
-    case LLVMBitCast: return without_narrow_bitcast(shader, instruction);
+    case LLVMBitCast:
+        if (shader->has_min_precision && is_16_bit(LLVMTypeOf(instruction)))
+            dxil_error_at(shader, instruction,
+                          "in Direct3D a number of minimum precision has no bits of its own [not-in-direct3d]");
+        return NULL;
     default: return NULL;
     }
 }

@@ -69,6 +69,8 @@ LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t colum
     LLVMValueRef value = vulkan_input(stage, element, column), lane = ir_number(stage->ir, column);
     if (value)
         return value;
+    if (element->operation && column > 2) // DXC lets a fourth be declared
+        return LLVMConstNull(column_type(stage, element));
     switch (element->operation) {
     case DX_DOMAIN_LOCATION: {
         LLVMTypeRef type = LLVMFloatTypeInContext(stage->ir->context);

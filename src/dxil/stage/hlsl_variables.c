@@ -118,11 +118,11 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
 static void check_unlisted(Stage *stage, const Element *element, Signature all) {
     bool is_vector = element->kind == SV_DOMAIN_LOCATION || element->kind == SV_DISPATCH_THREAD_ID ||
                      element->kind == SV_GROUP_ID || element->kind == SV_GROUP_THREAD_ID;
-    if (element->indices.count > 1 || element->columns > (is_vector ? 3 : 1) ||
+    if (element->indices.count > 1 || (element->columns > 1 && !is_vector) ||
         is_float(element) != (element->kind == SV_DOMAIN_LOCATION))
         stage_error(stage, element->where, "%s must be %s [system-value-type]", element->name,
-                    element->kind == SV_DOMAIN_LOCATION ? "up to three floats"
-                    : is_vector                         ? "up to three integers"
+                    element->kind == SV_DOMAIN_LOCATION ? "made of floats"
+                    : is_vector                         ? "made of integers"
                                                         : "one integer");
     if (element->kind == SV_INNER_COVERAGE && find_element(all, SV_COVERAGE) &&
         !is_output(find_element(all, SV_COVERAGE)))
@@ -130,6 +130,8 @@ static void check_unlisted(Stage *stage, const Element *element, Signature all) 
                     "a pixel shader cannot read both SV_Coverage and SV_InnerCoverage [two-coverages]");
     if (element->operation)
         require_model_at(stage, element->where, dx_model_of(element->operation), element->name);
+    if (element->point & (GROUP_IN | MESH_IN)) // DXC lets a thread's ids be asked for more than once
+        return;
     for (Element **other = all.items; *other != element; other++) {
         if ((*other)->kind == element->kind && (*other)->point == element->point &&
             (*other)->indices.items[0] == element->indices.items[0])
