@@ -16,7 +16,7 @@ const Attribute *find_attribute(const Attribute *list, const char *name) {
 
 Variable *root_variable(const Expr *expr) {
     while (expr->kind == EXPR_MEMBER || expr->kind == EXPR_SWIZZLE || expr->kind == EXPR_ASSIGN ||
-           (expr->kind == EXPR_INDEX && !type_is_resource(expr->operands[0]->type)))
-        expr = expr->operands[0];
+           expr->kind == EXPR_SEQUENCE || (expr->kind == EXPR_INDEX && !type_is_resource(expr->operands[0]->type)))
+        expr = expr->operands[expr->kind == EXPR_SEQUENCE];
     return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
 }

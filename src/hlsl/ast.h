@@ -48,7 +48,9 @@ typedef enum Modifier {
     MODIFIER_SNORM = 1 << 26, // of a texture, its texels'
     MODIFIER_UNORM = 1 << 27,
     MODIFIER_NORMALIZED = MODIFIER_SNORM | MODIFIER_UNORM,
-    MODIFIER_HINT = 1 << 28, // inline, volatile and their like, which change nothing
+    MODIFIER_HINT = 1 << 28, // inline and center, which change nothing; nor do the next two
+    MODIFIER_VOLATILE = 1 << 29,
+    MODIFIER_SHARED = 1 << 30,
 } Modifier;
 
 typedef struct Attribute {
@@ -62,6 +64,7 @@ typedef struct Register {
     char class; // 'b', 't', 's', 'u', or 'c' for a place in a constant buffer; 0 if none is given
     bool has_space, is_packoffset;
     uint32_t index, space;          // for 'c', the index counts bytes
+    const Symbol *profile;          // NULL if it is for every stage
     const struct Register *earlier; // a struct of resources may have one for each class
 } Register;
 
@@ -70,7 +73,8 @@ typedef struct Declared {
     Symbol *name;
     Location location;
     uint32_t modifiers;
-    Type *type; // a function's result
+    uint32_t implied_modifiers; // those among them that come from an alias or a pragma
+    Type *type;                 // a function's result
     Attribute *attributes;
     Symbol *semantic;
     Register slot;
@@ -88,12 +92,13 @@ typedef struct Field {
     uint32_t first_leaf;
 } Field;
 
-// A type, or a number with its type.
+// A type, a number with its type, or a template.
 typedef struct TemplateArgument {
     Type *type;
     uint32_t modifiers;
     bool is_number;
     Constant number;
+    struct Template *template; // the type is void, unless the template's name alone is also a type
 } TemplateArgument;
 
 typedef ARRAY(TemplateArgument) TemplateArguments;
@@ -107,15 +112,20 @@ struct Record {
     bool is_word_ended;                                     // the next bit-field starts a new member
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
-    bool is_class, is_ray_payload;
+    bool is_class, is_ray_payload, is_anonymous;
     bool is_declared;                      // of an enumeration: the type of its values is settled
     struct Template *origin;               // if it is an instance
     const struct Template *specialization; // that was written for this very instance
+    uint32_t structure;                    // what the pattern of its definition demands; 0 for a primary template
     bool is_instantiated;                  // its members are read, or being read
     const HlslOptions *options;            // on which its layout depends
     bool is_block;                         // the variables of a cbuffer, a tbuffer or $Globals
     TemplateArguments arguments;
 };
+
+static inline bool type_is_scoped_enumeration(const Type *type) {
+    return type->record && type->record->is_scoped_enumeration;
+}
 
 typedef enum VariableKind {
     VARIABLE_LOCAL, // parameters too
@@ -173,7 +183,7 @@ typedef enum ExprKind {
     EXPR_INDEX,     // into an array, vector, matrix, patch, buffer or heap
     EXPR_TEXEL,     // image, coordinates and, if given, the level or sample
     EXPR_CONTENTS,  // of a constant buffer or buffer pointer
-    EXPR_CONVERT,   // between numeric types; from a heap's descriptor; to and from buffer pointers
+    EXPR_CONVERT,   // between numeric types; from a heap's descriptor; buffer pointers; casts of bit-fields
     EXPR_CONSTRUCT, // from the leaves of the operands, in order
     EXPR_FILL,      // every leaf from one scalar
     EXPR_NEW,       // a ray query that is not started
@@ -196,7 +206,8 @@ struct Expr {
     uint8_t operation; // a TokenKind
     uint8_t cost;      // roughly, in instructions
     bool is_assignable : 1, has_effects : 1;
-    bool is_named : 1; // a constant vector or matrix that a variable gave: DXC does not round it to minimum precision
+    bool is_named : 1;   // a constant vector or matrix from a variable: for Vulkan, not rounded to minimum precision
+    bool is_negated : 1; // a literal with a minus before each of the numbers that it is worked out from
     uint16_t depth;
     Location location;
     uint32_t operand_count;

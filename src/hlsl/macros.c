@@ -6,7 +6,7 @@ Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job) {
     static const char *const fixed[] = {"__hlsl_dx_compiler=1",
                                         "__DXC_VERSION_MAJOR=1",
                                         "__DXC_VERSION_MINOR=9",
-                                        "__DXC_VERSION_RELEASE=0",
+                                        "__DXC_VERSION_RELEASE=2607",
                                         "__DXC_VERSION_COMMITS=0",
                                         "__SHADER_STAGE_PIXEL=0",
                                         "__SHADER_STAGE_VERTEX=1",

@@ -104,12 +104,21 @@ Scalar scalar_common(Scalar a, Scalar b) {
         return high;
     if (scalar_is_literal(high))
         return scalar_concrete(high);
+    if (high == SCALAR_HALF && scalar_info[low].rank)
+        return SCALAR_FLOAT;
     if (scalar_is_float(high) || !scalar_info[low].rank)
         return high;
     if (scalar_info[low].is_signed)
         return high;
     // One unsigned operand makes the result unsigned, whichever is wider.
     return scalar_integer(scalar_info[high].bits, false);
+}
+
+Scalar type_common_scalar(const Type *a, const Type *b) {
+    if (!a->record == !b->record)
+        return scalar_common(a->scalar, b->scalar);
+    Scalar other = a->record ? b->scalar : a->scalar;
+    return other == SCALAR_BOOL ? SCALAR_INT : scalar_concrete(other);
 }
 
 Types *types_create(Arena *arena) {
@@ -155,6 +164,7 @@ Type *type_array(Types *types, Type *element, uint32_t length) {
                                 .has_objects = element->has_objects,
                                 .is_stored_apart = element->is_stored_apart,
                                 .has_odd_leaves = element->has_odd_leaves,
+                                .has_bit_fields = element->has_bit_fields,
                                 .has_arrays = true});
 }
 
@@ -177,11 +187,7 @@ Type *type_without_arrays(Type *type) {
     return type;
 }
 
-Type *type_leaf(Types *types, Type *type, uint32_t index) {
-    type = type_without_arrays(type);
-    if (type->kind != TYPE_STRUCT)
-        return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ? type_scalar(types, type->scalar) : type;
-    index %= type->leaf_count;
+const Field *type_field_of_leaf(const Type *type, uint32_t index) {
     Field **fields = type->record->fields.items;
     uint32_t low = 0, high = type->record->fields.count - 1;
     while (low < high) {
@@ -191,7 +197,16 @@ Type *type_leaf(Types *types, Type *type, uint32_t index) {
         else
             high = middle - 1;
     }
-    return type_leaf(types, fields[low]->declared.type, index - fields[low]->first_leaf);
+    return fields[low];
+}
+
+Type *type_leaf(Types *types, Type *type, uint32_t index) {
+    type = type_without_arrays(type);
+    if (type->kind != TYPE_STRUCT)
+        return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX ? type_scalar(types, type->scalar) : type;
+    index %= type->leaf_count;
+    const Field *field = type_field_of_leaf(type, index);
+    return type_leaf(types, field->declared.type, index - field->first_leaf);
 }
 
 Type *type_base(const Type *type) {

@@ -131,7 +131,7 @@ typedef struct Type {
     Scalar scalar;
     uint8_t rows, columns; // a vector is one row
     bool row_major;        // of the matrices that are a buffer's elements
-    bool has_objects, has_arrays;
+    bool has_objects, has_arrays, has_bit_fields;
     bool is_stored_apart;  // it has bools or matrices whose form in a buffer may not be their form as values
     bool has_odd_leaves;   // bit-fields, pointers or SPIR-V types, which constants cannot hold
     uint32_t length;       // of an array (0: unbounded) or patch; an object's number argument
@@ -182,6 +182,10 @@ static inline bool type_is_numeric(const Type *type) {
     return type->kind <= TYPE_MATRIX;
 }
 
+static inline bool type_is_enumeration(const Type *type) {
+    return type->kind == TYPE_SCALAR && type->record;
+}
+
 static inline bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
 }
@@ -204,7 +208,10 @@ static inline bool type_is_full_matrix(const Type *type) {
     return type->kind == TYPE_MATRIX && type->rows > 1 && type->columns > 1;
 }
 
+// As scalar_common, for numeric types. An enumeration yields to any other type, whatever that of its values.
+Scalar type_common_scalar(const Type *a, const Type *b);
 Type *type_without_arrays(Type *type);
+const struct Field *type_field_of_leaf(const Type *type, uint32_t index);
 // The scalar or object at this place in the flattened type.
 Type *type_leaf(Types *types, Type *type, uint32_t index);
 // The struct that `type` directly derives from, or NULL.

@@ -47,7 +47,7 @@ static void advance(Evaluator *evaluator) {
 
 static Value fail(Evaluator *evaluator, const char *message) {
     if (!evaluator->failed)
-        report_error(evaluator->preprocessor, evaluator->latest, "%s", message);
+        report_error(evaluator->preprocessor, evaluator->latest, "%s [if-condition]", message);
     evaluator->failed = true;
     return (Value){0};
 }

@@ -28,7 +28,7 @@ static void warn_of_extra_tokens(Preprocessor *preprocessor, Segment *segment, u
     Line line = line_of(preprocessor, segment);
     if (line.tokens.count > expected)
         report_warning(preprocessor, "extra-tokens", line.tokens.items[expected].location + line.bias,
-                       "extra tokens at the end of #%s", directive_name(segment->kind));
+                       "extra tokens at the end of #%s [extra-tokens]", directive_name(segment->kind));
 }
 
 static bool branch_is_taken(Preprocessor *preprocessor, Segment *segment) {
@@ -94,7 +94,7 @@ const char *read_header_name(Preprocessor *preprocessor, Token first, bool *angl
         ARRAY_PUSH(preprocessor->scratch, parts, token);
     if (token.kind == TOKEN_GREATER && parts.count)
         return spell_tokens(preprocessor->scratch, (TokenSpan){parts.items, parts.count}).data;
-    report_error(preprocessor, first.location, "expected a file's name in quotes or in <>");
+    report_error(preprocessor, first.location, "expected a file's name in quotes or in <> [include-syntax]");
     return NULL;
 }
 
@@ -121,13 +121,15 @@ static const char *included_name(Preprocessor *preprocessor, Line line, bool *an
     Token extra = read_unexpanded(preprocessor);
     close_fence(preprocessor);
     if (name && extra.kind != TOKEN_END)
-        report_warning(preprocessor, "extra-tokens", extra.location, "extra tokens at the end of #include");
+        report_warning(preprocessor, "extra-tokens", extra.location,
+                       "extra tokens at the end of #include [extra-tokens]");
     return name;
 }
 
 static void obey_include(Preprocessor *preprocessor, Line line) {
     if (preprocessor->in_arguments) {
-        report_error(preprocessor, line.start, "#include cannot stand among a macro's arguments");
+        report_error(preprocessor, line.start,
+                     "#include cannot stand among a macro's arguments [include-in-arguments]");
         return;
     }
     bool angled;
@@ -143,10 +145,11 @@ static void obey_include(Preprocessor *preprocessor, Line line) {
     } else if (depth > INCLUDE_DEPTH_LIMIT) {
         // The message shows the cycle, which a trail of includes would only repeat.
         diagnose(preprocessor->diagnostics, KILN_SEVERITY_ERROR,
-                 source_map_resolve(preprocessor->result.sources, location), "%s", preprocessor->resolver.error);
+                 source_map_resolve(preprocessor->result.sources, location), "%s [include-depth]",
+                 preprocessor->resolver.error);
         preprocessor->stopped = true;
     } else {
-        report_error(preprocessor, location, "%s", preprocessor->resolver.error);
+        report_error(preprocessor, location, "%s [missing-file]", preprocessor->resolver.error);
         // Later errors would only follow from this one, but a scan should still draw what it can.
         preprocessor->stopped |= !preprocessor->job->directives_only;
     }
@@ -169,11 +172,11 @@ static void obey_pragma_message(Preprocessor *preprocessor, Line line) {
         if (token->kind == TOKEN_STRING) {
             buffer_append_text(&message, unquote(preprocessor->scratch, token));
         } else if (token->kind != TOKEN_OPEN_PAREN && token->kind != TOKEN_CLOSE_PAREN) {
-            report_error(preprocessor, token->location, "#pragma message takes only strings");
+            report_error(preprocessor, token->location, "#pragma message takes only strings [pragma-syntax]");
             return;
         }
     }
-    report_warning(preprocessor, "#pragma-messages", line.start, "%s", buffer_text(&message));
+    report_warning(preprocessor, "#pragma-messages", line.start, "%s [pragma-message]", buffer_text(&message));
 }
 
 static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
@@ -212,7 +215,8 @@ static void obey_line(Preprocessor *preprocessor, Segment *segment) {
         pass_on(preprocessor, "line", operands, line.start);
     if (!*digits || digits[strspn(digits, "0123456789")] || number > INT32_MAX ||
         (operands.count > 1 && !has_name && !is_glsl(preprocessor)))
-        report_error(preprocessor, line.start, "#line takes a line number, then perhaps a file's name in quotes");
+        report_error(preprocessor, line.start,
+                     "#line takes a line number, then perhaps a file's name in quotes [line-syntax]");
     else if (!preprocessor->job->ignore_line_directives)
         source_map_renumber(preprocessor->result.sources, line.bias + segment->end, (uint32_t)number,
                             has_name ? unquote(preprocessor->scratch, &operands.items[1]) : NULL);
@@ -231,11 +235,13 @@ static void obey_version(Preprocessor *preprocessor, Line line) {
 static void obey_unknown(Preprocessor *preprocessor, Segment *segment) {
     Line line = line_of(preprocessor, segment);
     if (segment->kind != SEGMENT_UNNAMED)
-        report_error(preprocessor, line.start, "#%s belongs to GLSL, and this is HLSL", directive_name(segment->kind));
+        report_error(preprocessor, line.start, "#%s belongs to GLSL, and this is HLSL [unknown-directive]",
+                     directive_name(segment->kind));
     else if (line.tokens.count && line.tokens.items[0].kind == TOKEN_NUMBER && !is_glsl(preprocessor))
         obey_line(preprocessor, segment);
     else if (line.tokens.count)
-        report_error(preprocessor, line.start, "unknown directive #%s", token_spelling(line.tokens.items));
+        report_error(preprocessor, line.start, "unknown directive #%s [unknown-directive]",
+                     token_spelling(line.tokens.items));
 }
 
 static void obey_message(Preprocessor *preprocessor, Segment *segment) {
@@ -243,9 +249,10 @@ static void obey_message(Preprocessor *preprocessor, Segment *segment) {
     Bytes text = spell_tokens(preprocessor->scratch, line.tokens);
     int length = (int)text.size - (text.size && text.data[text.size - 1] == '\r');
     if (segment->kind == SEGMENT_ERROR)
-        report_error(preprocessor, line.start, "#error%s%.*s", length ? " " : "", length, text.data);
+        report_error(preprocessor, line.start, "#error%s%.*s [error-directive]", length ? " " : "", length, text.data);
     else
-        report_warning(preprocessor, "#warnings", line.start, "#warning%s%.*s", length ? " " : "", length, text.data);
+        report_warning(preprocessor, "#warnings", line.start, "#warning%s%.*s [warning-directive]", length ? " " : "",
+                       length, text.data);
 }
 
 static void obey_glsl_directive(Preprocessor *preprocessor, Segment *segment) {

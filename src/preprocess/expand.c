@@ -167,11 +167,13 @@ static bool read_arguments(Preprocessor *preprocessor, Call *call) {
     preprocessor->in_arguments = was_in_arguments;
     count_tokens(preprocessor, tokens.count, call->name->location);
     if (!given) {
-        report_error(preprocessor, call->name->location, "this call of macro '%s' has no closing ')'", name);
+        report_error(preprocessor, call->name->location, "this call of macro '%s' has no closing ')' [macro-arguments]",
+                     name);
         return false;
     }
     if (given != wanted && !(definition->variadic && given + 1 == wanted) && (wanted || given > 1 || tokens.count)) {
-        report_error(preprocessor, call->name->location, "macro '%s' takes %s%u argument%s, but is given %u", name,
+        report_error(preprocessor, call->name->location,
+                     "macro '%s' takes %s%u argument%s, but is given %u [macro-arguments]", name,
                      definition->variadic ? "at least " : "", wanted - definition->variadic,
                      wanted - definition->variadic == 1 ? "" : "s", given);
         return false;
@@ -220,7 +222,7 @@ static bool paste(Preprocessor *preprocessor, Token *left, const Token *right, L
     count_text(preprocessor, text.size, location);
     TokenKind kind;
     if (*measure_token(text.data, &kind) || kind == TOKEN_OTHER) {
-        report_error(preprocessor, location, "pasting gives '%s', which is not one token", text.data);
+        report_error(preprocessor, location, "pasting gives '%s', which is not one token [token-paste]", text.data);
         return false;
     }
     Token joined = make_token(preprocessor->symbols, kind, buffer_bytes(&text));

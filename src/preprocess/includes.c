@@ -1,5 +1,6 @@
 #include "preprocess/includes.h"
 
+#include "preprocess/built_in_headers.h"
 #include "preprocess/cache_entries.h"
 
 #include <stdlib.h>
@@ -176,6 +177,21 @@ static const InputFile *try_other_cases(IncludeResolver *resolver, Bytes folder,
     return NULL;
 }
 
+// It is part of the compiler, and so not among the inputs.
+static const InputFile *try_built_in(IncludeResolver *resolver, const char *name) {
+    const char *text = built_in_header(name);
+    if (!text)
+        return NULL;
+    const char *path = text_format(resolver->arena, "<built-in>/%s", name);
+    CachedFile cached = source_cache_adopt(resolver->cache, path, bytes_of(text));
+    InputFile file = {.path = path,
+                      .hash = cached.hash,
+                      .text = cached.content->text,
+                      .is_built_in = true,
+                      .content = cached.content};
+    return arena_copy(resolver->arena, &file, sizeof file);
+}
+
 static const char *not_found_message(IncludeResolver *resolver, const char *name, Folders folders) {
     Buffer message = {.arena = resolver->arena};
     buffer_format(&message, "'%s' file not found", name);
@@ -198,6 +214,8 @@ const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool
         file = try_path(resolver, join(resolver, folders.items[i], path));
     for (uint32_t i = 0; i < folders.count && !file && !resolver->error; i++)
         file = try_other_cases(resolver, folders.items[i], path);
+    if (!file && !resolver->error && angled && resolver->dialect == DIALECT_HLSL)
+        file = try_built_in(resolver, path);
     if (!file && !resolver->error)
         resolver->error = not_found_message(resolver, path, folders);
     return file;
@@ -241,8 +259,8 @@ const InputFile *resolver_include(IncludeResolver *resolver, const char *name, b
         return NULL;
     }
     const InputFile *file = resolver_find(resolver, name, angled, stack, depth);
-    if (!file)
-        return NULL;
+    if (!file || file->is_built_in || stack[depth - 1]->is_built_in)
+        return file;
     IncludeEdge edge = {stack[depth - 1]->index, file->index};
     if (is_new(resolver, 'e', BYTES_OF(edge)))
         ARRAY_PUSH(resolver->arena, resolver->inputs.edges, edge);

@@ -14,10 +14,11 @@ typedef enum Dialect {
 
 typedef struct InputFile {
     const char *path;
-    Hash hash;      // hash_bytes of the file as it is stored
-    Bytes text;     // as UTF-8, with no byte-order mark and followed by a NUL; it belongs to the cache
-    bool in_memory; // the caller gave the text, so `path` was not read
-    uint32_t index; // in Inputs.files
+    Hash hash;        // hash_bytes of the file as it is stored
+    Bytes text;       // as UTF-8, with no byte-order mark and followed by a NUL; it belongs to the cache
+    bool in_memory;   // the caller gave the text, so `path` was not read
+    bool is_built_in; // it is not in Inputs.files
+    uint32_t index;   // in Inputs.files
     struct SourceContent *content;
 } InputFile;
 

@@ -97,7 +97,7 @@ static const char *skip_number(const char *text) {
     for (text++;; text++) {
         char previous = (char)(text[-1] | 32);
         bool is_sign = (*text == '+' || *text == '-') && (previous == 'e' || (previous == 'p' && hexadecimal));
-        if (!is_word_byte(*text) && *text != '.' && !is_sign && !(*text == '#' && text[-1] == '.' && text[1] == 'I'))
+        if (!is_word_byte(*text) && *text != '.' && !is_sign && !(*text == '#' && text[1] == 'I'))
             return text;
     }
 }

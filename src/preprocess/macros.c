@@ -14,7 +14,7 @@ static TokenKind kind_in(Line line, uint32_t index) {
 bool check_macro_name(Preprocessor *preprocessor, Line line) {
     if (kind_in(line, 0) == TOKEN_IDENTIFIER)
         return true;
-    report_error(preprocessor, location_in(line, 0), "expected the name of a macro");
+    report_error(preprocessor, location_in(line, 0), "expected the name of a macro [macro-definition]");
     return false;
 }
 
@@ -94,7 +94,7 @@ const MacroDefinition *parse_definition(Preprocessor *preprocessor, Arena *arena
     if (!mistake)
         mistake = parse_body(arena, line, definition, &index);
     if (mistake)
-        report_error(preprocessor, location_in(line, index), "%s", mistake);
+        report_error(preprocessor, location_in(line, index), "%s [macro-definition]", mistake);
     return mistake ? NULL : definition;
 }
 
@@ -130,8 +130,8 @@ Macro *define_macro(Preprocessor *preprocessor, const MacroDefinition *definitio
         return macro;
     old->consulted = macro->consulted = true;
     if (!definitions_equal(old->definition, definition) &&
-        report_warning(preprocessor, "macro-redefined", definition->name.location + bias, "macro '%s' is redefined",
-                       name->text) &&
+        report_warning(preprocessor, "macro-redefined", definition->name.location + bias,
+                       "macro '%s' is redefined [macro-redefined]", name->text) &&
         old->definition)
         source_map_diagnose(preprocessor->result.sources, preprocessor->diagnostics, KILN_SEVERITY_NOTE,
                             old->definition->name.location + old->bias, "the previous definition is here");
@@ -173,7 +173,8 @@ static Token make_number_token(Preprocessor *preprocessor, uint32_t value) {
 
 static bool expect_around_operand(Preprocessor *preprocessor, const Token *name, Token token, TokenKind kind) {
     if (token.kind != kind)
-        report_error(preprocessor, name->location, "'%s' needs one operand in parentheses", name->symbol->text);
+        report_error(preprocessor, name->location, "'%s' needs one operand in parentheses [macro-arguments]",
+                     name->symbol->text);
     return token.kind == kind;
 }
 

@@ -43,7 +43,7 @@ void doubt(Preprocessor *preprocessor) {
 }
 
 void stop_at_limit(Preprocessor *preprocessor, Location location, const char *what, int limit) {
-    report_error(preprocessor, location, "this is past the limit of %d %s", limit, what);
+    report_error(preprocessor, location, "this is past the limit of %d %s [limit]", limit, what);
     preprocessor->stopped = preprocessor->result.is_past_limit = true;
 }
 
@@ -139,7 +139,8 @@ void enter_file(Preprocessor *preprocessor, const InputFile *file, Location incl
     if (file->content->has_odd_splice)
         doubt(preprocessor);
     if (file->content->flaw) {
-        report_error(preprocessor, open.bias + file->content->flaw_offset, "%s", file->content->flaw);
+        report_error(preprocessor, open.bias + file->content->flaw_offset, "%s [unbalanced-source]",
+                     file->content->flaw);
         preprocessor->stopped = true;
     }
     ARRAY_PUSH(preprocessor->arena, preprocessor->files, open);
@@ -220,7 +221,7 @@ static Macro *define_from_command_line(Preprocessor *preprocessor, const char *d
 static void read_forced_include(Preprocessor *preprocessor, const InputFile *source, const char *name) {
     const InputFile *file = resolver_include(&preprocessor->resolver, name, false, &source, 1);
     if (!file) {
-        report_error(preprocessor, 0, "%s", preprocessor->resolver.error);
+        report_error(preprocessor, 0, "%s [missing-file]", preprocessor->resolver.error);
         preprocessor->stopped = true;
         return;
     }
@@ -233,7 +234,7 @@ static Location read_source(Preprocessor *preprocessor) {
     const PreprocessJob *job = preprocessor->job;
     const InputFile *source = resolver_open(&preprocessor->resolver, job->path, job->content);
     if (!source) {
-        report_error(preprocessor, 0, "%s", preprocessor->resolver.error);
+        report_error(preprocessor, 0, "%s [missing-file]", preprocessor->resolver.error);
         return 0;
     }
     ARRAY_RESERVE(preprocessor->arena, preprocessor->result.tokens,

@@ -174,22 +174,27 @@ static void passes_pragmas_on(Fixture *f) {
                          "#pragma message(\"one \" \"two\")"),
                "a pragma pack_matrix(row_major) b");
     CHECK(f->result.tokens.items[1].kind == TOKEN_DIRECTIVE);
-    CHECK_TEXT(messages(f), "main:4:1: one two\n");
+    CHECK_TEXT(messages(f), "main:4:1: one two [pragma-message]\n");
 }
 
 static void reports_mistakes(Fixture *f) {
-    CHECK_TEXT(errors(f, "#error it's off\r\n#foo"), "main:1:1: #error it's off\nmain:2:1: unknown directive #foo\n");
-    CHECK_TEXT(errors(f, "\n#ifdef A\n"), "main:2:1: this conditional has no #endif\n");
-    CHECK_TEXT(errors(f, "#if 1\n#else\n#elif 1\n#endif"), "main:3:1: #elif after #else\n");
-    CHECK_TEXT(errors(f, "a /* b"), "main:1:3: this comment is never closed\n");
-    CHECK_TEXT(errors(f, "#if 1 +\n#endif"), "main:1:7: expected a value at the end of the condition\n");
-    CHECK_TEXT(errors(f, "#if 1 / 0\n#endif"), "main:1:7: division by zero in the condition\n");
+    CHECK_TEXT(errors(f, "#error it's off\r\n#foo"),
+               "main:1:1: #error it's off [error-directive]\nmain:2:1: unknown directive #foo [unknown-directive]\n");
+    CHECK_TEXT(errors(f, "\n#ifdef A\n"), "main:2:1: this conditional has no #endif [unbalanced-source]\n");
+    CHECK_TEXT(errors(f, "#if 1\n#else\n#elif 1\n#endif"), "main:3:1: #elif after #else [unbalanced-source]\n");
+    CHECK_TEXT(errors(f, "a /* b"), "main:1:3: this comment is never closed [unbalanced-source]\n");
+    CHECK_TEXT(errors(f, "#if 1 +\n#endif"), "main:1:7: expected a value at the end of the condition [if-condition]\n");
+    CHECK_TEXT(errors(f, "#if 1 / 0\n#endif"), "main:1:7: division by zero in the condition [if-condition]\n");
     CHECK(strstr(errors(f, "#if 1.5\n#endif"), "'1.5' is not an integer"));
-    CHECK_TEXT(errors(f, "#define f(a) #b"), "main:1:14: '#' must be followed by a macro parameter\n");
-    CHECK_TEXT(errors(f, "#define f(a,b)\nf(1)"), "main:2:1: macro 'f' takes 2 arguments, but is given 1\n");
-    CHECK_TEXT(errors(f, "#define f(a)\nf(1"), "main:2:1: this call of macro 'f' has no closing ')'\n");
+    CHECK_TEXT(errors(f, "#define f(a) #b"),
+               "main:1:14: '#' must be followed by a macro parameter [macro-definition]\n");
+    CHECK_TEXT(errors(f, "#define f(a,b)\nf(1)"),
+               "main:2:1: macro 'f' takes 2 arguments, but is given 1 [macro-arguments]\n");
+    CHECK_TEXT(errors(f, "#define f(a)\nf(1"),
+               "main:2:1: this call of macro 'f' has no closing ')' [macro-arguments]\n");
     expand(f, "#define A 1\n#define A  1\n#define A 2");
-    CHECK_TEXT(messages(f), "main:3:9: macro 'A' is redefined\nmain:2:9: the previous definition is here\n");
+    CHECK_TEXT(messages(f),
+               "main:3:9: macro 'A' is redefined [macro-redefined]\nmain:2:9: the previous definition is here\n");
     f->job.disabled_warnings = words(f, "macro-redefined");
     expand(f, "#define A 1\n#define A 2");
     CHECK_TEXT(messages(f), "");
@@ -198,7 +203,7 @@ static void reports_mistakes(Fixture *f) {
 static void shows_trails(Fixture *f) {
     CHECK_TEXT(errors_of(f, FILES(TEXT("main", "\n#include \"a.h\""),
                                   TEXT("a.h", "#define inner(x) x ## +\n#define outer inner(y)\n  outer"))),
-               "a.h:3:3: pasting gives 'y+', which is not one token\n"
+               "a.h:3:3: pasting gives 'y+', which is not one token [token-paste]\n"
                "a.h:2:15: expanded from macro 'outer'\n"
                "a.h:1:20: expanded from macro 'inner'\n"
                "main:2:10: included from here\n");
@@ -240,7 +245,8 @@ static void searches_as_each_compiler_does(Fixture *f) {
     f->job.dialect = DIALECT_GLSL;
     CHECK_TEXT(run(f, files), "in_folder in_folder");
     CHECK_TEXT(files_read(f), "src/main src/lib/a.h inc/b.h");
-    CHECK_TEXT(errors(f, "#include \"c.h\""), "main:1:10: 'c.h' file not found; looked in '.', 'none', 'inc'\n");
+    CHECK_TEXT(errors(f, "#include \"c.h\""),
+               "main:1:10: 'c.h' file not found; looked in '.', 'none', 'inc' [missing-file]\n");
 }
 
 static void finds_names_from_windows(Fixture *f) {

@@ -17,7 +17,8 @@ static Expr *member_create(Parser *parser, Expr *object, const Field *field, Loc
 
 Expr *access_base(Parser *parser, Expr *object, const Type *base) {
     if (!type_derives_from(object->type, base))
-        fail_at(parser, object->location, "this needs an object of type '%s'", name_of(parser, base));
+        fail_at(parser, object->location, "this needs an object of type '%s' [member-needs-object]",
+                name_of(parser, base));
     while (object->type != base)
         object = member_create(parser, object, object->type->record->fields.items[0], object->location);
     return object;
@@ -44,58 +45,78 @@ static int read_matrix_component(const char **letters, const char *first, const 
     return row >= 0 && row < type->rows && column >= 0 && column < type->columns ? row * type->columns + column : -1;
 }
 
+// A matrix that a cast has only cropped stands for that part of the whole, which can be assigned to.
+static bool is_cropped_matrix(const Expr *expr) {
+    const Expr *whole = expr->kind == EXPR_CONVERT ? expr->operands[0] : NULL;
+    return whole && whole->is_assignable && whole->type->kind == TYPE_MATRIX && expr->type->kind == TYPE_MATRIX &&
+           whole->type->scalar == expr->type->scalar && whole->type->leaf_count > 1;
+}
+
+Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, uint32_t count, Location location) {
+    Expr *whole = is_cropped_matrix(object) ? object->operands[0] : object;
+    Expr *swizzle = part_create(parser, EXPR_SWIZZLE, type_components(parser->types, object->type->scalar, count),
+                                location, EXPRS(whole));
+    for (uint32_t i = 0; i < count; i++) {
+        swizzle->components[i] = (uint8_t)converted_component(whole->type, object->type, components[i]);
+        swizzle->is_assignable &= !memchr(components, components[i], i);
+    }
+    return fold(parser, swizzle);
+}
+
 Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location) {
     const Type *type = object->type;
-    uint8_t components[4] = {0};
-    uint32_t count = 0, seen = 0;
-    bool repeats = false;
+    uint8_t components[4];
+    uint32_t count = 0;
     const char *next = letters;
     do {
         int component =
             *next ? (type->kind == TYPE_MATRIX ? read_matrix_component : read_vector_component)(&next, letters, type)
                   : -1;
         if (component < 0 || count == COUNT_OF(components))
-            fail_at(parser, location, "'%s' is not a swizzle of '%s'", letters, name_of(parser, type));
-        repeats |= seen >> component & 1;
-        seen |= 1u << component;
+            fail_at(parser, location, "'%s' is not a swizzle of '%s' [invalid-swizzle]", letters,
+                    name_of(parser, type));
         components[count++] = (uint8_t)component;
     } while (*next);
-    Expr *swizzle =
-        part_create(parser, EXPR_SWIZZLE, type_components(parser->types, type->scalar, count), location, EXPRS(object));
-    memcpy(swizzle->components, components, sizeof components);
-    swizzle->is_assignable &= !repeats;
-    return fold(parser, swizzle);
+    if (type->record)
+        refuse_as_dxc(parser, location, "an enumeration has no swizzles [invalid-swizzle]");
+    return access_components(parser, object, components, count, location);
 }
 
-// `length` is 0 if it is not known.
-static Expr *check_index(Parser *parser, Expr *index, uint32_t length) {
+static Expr *check_index(Parser *parser, Expr *index, bool must_be_scalar) {
     const Type *type = index->type;
-    if (!type_is_numeric(type) || (length && type->leaf_count != 1))
-        fail_at(parser, index->location, "an index must be a scalar, not '%s'", name_of(parser, type));
+    if (!type_is_numeric(type) || type->leaf_count != 1 || (must_be_scalar && type->kind != TYPE_SCALAR) ||
+        type_is_scoped_enumeration(type))
+        (type_is_numeric(type) ? refuse_as_dxc : fail_at)(
+            parser, index->location, "an index must be a scalar, not '%s' [index-type]", name_of(parser, type));
     return convert_quietly(parser, index,
                            type_scalar(parser->types, type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT));
 }
 
+// `length` is 0 if it is not known.
 static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *element, uint32_t length,
                             Location location) {
-    index = check_index(parser, index, length);
+    index = check_index(parser, index, object->type->kind == TYPE_ARRAY);
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
     if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
         return fold(parser, part);
-    // As in C, an array of one may stand for a longer one.
-    if (parser->is_dead || (length == 1 && object->type->kind == TYPE_ARRAY))
+    // As in C, an array of one may stand for a longer one. HLSL 2016 checks no array.
+    if (parser->is_dead ||
+        (object->type->kind == TYPE_ARRAY && (length == 1 || !version_at_least(parser->program, 2017))))
         return part;
-    fail_at(parser, index->location, "the index %d is outside '%s'", (int32_t)index->values[0].integer,
-            name_of(parser, object->type));
+    fail_at(parser, index->location, "the index %d is outside '%s' [index-out-of-bounds]",
+            (int32_t)index->values[0].integer, name_of(parser, object->type));
 }
 
 static Expr *access_texel(Parser *parser, Expr *image, Expr *coordinates, Expr *level, Location location) {
     const ObjectInfo *object = image->type->object;
     if (object->form == SpvDimCube || object->form == SpvDimSubpassData || object->flags & OBJECT_FEEDBACK)
-        fail_at(parser, location, "a '%s' cannot be indexed", object->name);
+        fail_at(parser, location, "a '%s' cannot be indexed [not-indexable]", object->name);
     if (coordinates->type->kind > TYPE_MATRIX)
-        fail_at(parser, coordinates->location, "an index must be a number, not '%s'",
+        fail_at(parser, coordinates->location, "an index must be a number, not '%s' [index-type]",
                 name_of(parser, coordinates->type));
+    if (coordinates->type->leaf_count != image_coordinates(image->type))
+        refuse_as_dxc(parser, coordinates->location, "a '%s' takes %u coordinates, not %u [index-type]", object->name,
+                      image_coordinates(image->type), coordinates->type->leaf_count);
     Scalar scalar = coordinates->type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT;
     coordinates = convert(parser, coordinates, type_components(parser->types, scalar, image_coordinates(image->type)));
     Expr *operands[] = {image, coordinates, level};
@@ -124,6 +145,14 @@ static Expr *index_object(Parser *parser, Expr *object, Expr *index, Location lo
     return element;
 }
 
+static Expr *index_matrix(Parser *parser, Expr *matrix, Expr *index, Location location) {
+    Expr *whole = is_cropped_matrix(matrix) ? matrix->operands[0] : matrix;
+    const Type *type = matrix->type;
+    Expr *row = access_element(parser, whole, index, type_vector(parser->types, type->scalar, whole->type->columns),
+                               type->rows, location);
+    return cast(parser, row, type_vector(parser->types, type->scalar, type->columns), location);
+}
+
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location) {
     Type *type = object->type;
     Expr *element = NULL;
@@ -131,15 +160,28 @@ Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location)
     case TYPE_ARRAY: return access_element(parser, object, index, type->element, type->length, location);
     case TYPE_VECTOR:
         return access_element(parser, object, index, type_scalar(parser->types, type->scalar), type->columns, location);
-    case TYPE_MATRIX:
-        return access_element(parser, object, index, type_vector(parser->types, type->scalar, type->columns),
-                              type->rows, location);
+    case TYPE_MATRIX: return index_matrix(parser, object, index, location);
     case TYPE_OBJECT: element = index_object(parser, object, index, location); break;
     default: element = try_operator_call(parser, "[]", object, (Exprs){&index, 1, 1}, location); break;
     }
     if (!element)
-        fail_at(parser, location, "a '%s' cannot be indexed", name_of(parser, type));
+        fail_at(parser, location, "a '%s' cannot be indexed [not-indexable]", name_of(parser, type));
     return element;
+}
+
+Expr *access_leaf(Parser *parser, Expr *object, uint32_t leaf) {
+    const Type *type = object->type;
+    if (type->kind == TYPE_STRUCT) {
+        const Field *field = type_field_of_leaf(type, leaf);
+        return access_leaf(parser, member_create(parser, object, field, object->location), leaf - field->first_leaf);
+    }
+    if (type->kind > TYPE_ARRAY || type->kind == TYPE_SCALAR)
+        return object;
+    uint32_t each = type->kind == TYPE_ARRAY    ? type->element->leaf_count
+                    : type->kind == TYPE_MATRIX ? type->columns
+                                                : 1;
+    Expr *index = expr_number(parser, SCALAR_UINT, (Constant){.bits = leaf / each}, object->location);
+    return access_leaf(parser, access_index(parser, object, index, object->location), leaf % each);
 }
 
 static Expr *parse_subscript(Parser *parser) {
@@ -155,7 +197,7 @@ static Expr *try_two_subscripts(Parser *parser, Expr *image, const Symbol *name,
     const char *member = object->flags & OBJECT_MULTISAMPLED ? "sample" : image_has_levels(image->type) ? "mips" : "";
     if (object->class != OBJECT_IMAGE || !text_equal(name->text, member))
         return NULL;
-    Expr *level = check_index(parser, parse_subscript(parser), 0);
+    Expr *level = check_index(parser, parse_subscript(parser), false);
     return access_texel(parser, image, parse_subscript(parser), level, location);
 }
 
@@ -167,7 +209,7 @@ static Expr *parse_object_member(Parser *parser, Expr *object, Symbol *name, Loc
     if (type_is_object(type, OBJECT_PATCH) && text_equal(name->text, "Length"))
         return expr_number(parser, SCALAR_UINT, (Constant){.bits = type->length}, location);
     if (!at(parser, TOKEN_OPEN_PAREN) && !at(parser, TOKEN_LESS))
-        fail_at(parser, location, "'%s' has no member '%s'", name_of(parser, type), name->text);
+        fail_at(parser, location, "'%s' has no member '%s' [no-such-member]", name_of(parser, type), name->text);
     Call call = parse_call(parser, name, location, true);
     call.object = object;
     if (!type_is_object(type, OBJECT_BUFFER_POINTER) || !text_equal(name->text, "Get") || call.arguments.count)
@@ -188,7 +230,8 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
     }
     const Binding *binding = name.binding;
     if (!binding)
-        fail_at(parser, name.location, "'%s' has no member '%s'", name_of(parser, object->type), name.symbol->text);
+        fail_at(parser, name.location, "'%s' has no member '%s' [no-such-member]", name_of(parser, object->type),
+                name.symbol->text);
     if (binding->kind == BINDING_FIELD)
         return access_field(parser, object, binding->field, name.location);
     if (binding->kind == BINDING_VARIABLE)
@@ -209,7 +252,10 @@ Expr *parse_member(Parser *parser, Expr *object) {
     Symbol *name = expect_name(parser);
     if (type_is_numeric(object->type))
         return access_swizzle(parser, object, name->text, location);
+    if (object->type->kind == TYPE_ARRAY && object->type->length && text_equal(name->text, "Length") &&
+        !version_at_least(parser->program, 2017))
+        return expr_number(parser, SCALAR_UINT, (Constant){.bits = object->type->length}, location);
     if (object->type->kind == TYPE_OBJECT)
         return parse_object_member(parser, object, name, location);
-    fail_at(parser, location, "'%s' has no member '%s'", name_of(parser, object->type), name->text);
+    fail_at(parser, location, "'%s' has no member '%s' [no-such-member]", name_of(parser, object->type), name->text);
 }

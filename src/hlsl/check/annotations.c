@@ -8,8 +8,8 @@ static uint32_t parse_numbered_name(Parser *parser, size_t prefix_length) {
     const char *text = parser->token->symbol->text, *digits = text + prefix_length;
     char *end;
     unsigned long long number = strtoull(digits, &end, 10);
-    if (end == digits || *end || number > UINT32_MAX)
-        fail_at(parser, here(parser), "'%s' must end in a number that fits in 32 bits", text);
+    if ((end == digits && prefix_length > 1) || *end || number > UINT32_MAX)
+        fail_at(parser, here(parser), "'%s' must end in a number that fits in 32 bits [register-number]", text);
     parser->token++;
     return (uint32_t)number;
 }
@@ -28,31 +28,54 @@ static char register_class(const Parser *parser, const char *classes) {
 static uint32_t constant_register_offset(const Parser *parser, uint32_t index) {
     enum { REGISTER_SIZE = 16 };
     if (index > UINT32_MAX / REGISTER_SIZE)
-        fail_at(parser, parser->token[-1].location, "the offset is too large");
+        fail_at(parser, parser->token[-1].location, "the offset is too large [register-number]");
     return index * REGISTER_SIZE;
 }
 
-// The register of a profile, as in register(ps, t0), counts only for that stage.
-static bool accept_other_stage(Parser *parser) {
-    static const char *const profiles[KILN_STAGE_COUNT] = {
-        [KILN_STAGE_VERTEX] = "vs",   [KILN_STAGE_HULL] = "hs",     [KILN_STAGE_DOMAIN] = "ds",
-        [KILN_STAGE_GEOMETRY] = "gs", [KILN_STAGE_FRAGMENT] = "ps", [KILN_STAGE_COMPUTE] = "cs"};
-    if (!at(parser, TOKEN_IDENTIFIER) || parser->token->symbol->text[1] != 's' || parser->token[1].kind != TOKEN_COMMA)
-        return false;
-    const char *written = parser->token->symbol->text, *own = profiles[parser->program->job->stage];
+// profile := stage ['_' version] ','
+static const Symbol *accept_profile(Parser *parser) {
+    const char *text = at(parser, TOKEN_IDENTIFIER) ? parser->token->symbol->text : "";
+    if (!*text || !strchr("vhdgpc", text[0]) || text[1] != 's' || parser->token[1].kind != TOKEN_COMMA)
+        return NULL;
     parser->token += 2;
-    return !own || written[0] != own[0];
+    return parser->token[-2].symbol;
+}
+
+// The register of a profile, as in register(ps, t0), counts only for that stage.
+static bool is_for_other_stage(const Parser *parser, const Symbol *profile) {
+    static const char letters[KILN_STAGE_COUNT] = {
+        [KILN_STAGE_VERTEX] = 'v',   [KILN_STAGE_HULL] = 'h',     [KILN_STAGE_DOMAIN] = 'd',
+        [KILN_STAGE_GEOMETRY] = 'g', [KILN_STAGE_FRAGMENT] = 'p', [KILN_STAGE_COMPUTE] = 'c'};
+    return profile && profile->text[0] != letters[parser->program->job->stage];
+}
+
+static void add_register(Parser *parser, Declared *declared, Register slot) {
+    if (slot.profile && !declared->type)
+        refuse_as_dxc(parser, declared->location,
+                      "a constant buffer's register cannot name a stage [misplaced-annotation]");
+    for (const Register *other = &declared->slot; other; other = other->earlier) {
+        bool may_meet = !other->profile || !slot.profile || other->profile == slot.profile;
+        if (slot.class && other->class == slot.class && !other->is_packoffset && may_meet && other->index != slot.index)
+            refuse_as_dxc(parser, parser->token[-1].location,
+                          "this declaration has a '%c' register already [conflicting-registers]", slot.class);
+    }
+    if (declared->slot.class)
+        slot.earlier = arena_copy(parser->arena, &declared->slot, sizeof slot);
+    if (!is_for_other_stage(parser, slot.profile))
+        declared->slot = slot;
 }
 
 // 'register' '(' [profile ','] (class number ['[' offset ']'] [',' space] | space) ')'
 static void parse_register(Parser *parser, Declared *declared) {
-    Register slot = {0};
-    bool is_ignored = accept_other_stage(parser);
+    Register slot = {.profile = accept_profile(parser)};
     if (!at_space(parser)) {
         slot.class = register_class(parser, "btsuci");
         slot.index = parse_numbered_name(parser, 1);
         if (accept(parser, TOKEN_OPEN_BRACKET)) {
-            slot.index += (uint32_t)parse_integer_constant(parser);
+            int64_t offset = parse_integer_constant(parser);
+            if (offset < 0 || offset > UINT32_MAX - slot.index)
+                fail_at(parser, here(parser), "this register's number does not fit in 32 bits [register-number]");
+            slot.index += (uint32_t)offset;
             expect(parser, TOKEN_CLOSE_BRACKET);
         }
         if (slot.class == 'c')
@@ -64,16 +87,13 @@ static void parse_register(Parser *parser, Declared *declared) {
         slot.has_space = true;
         slot.space = parse_numbered_name(parser, strlen("space"));
     }
-    if (declared->slot.class)
-        slot.earlier = arena_copy(parser->arena, &declared->slot, sizeof slot);
-    if (!is_ignored)
-        declared->slot = slot;
+    add_register(parser, declared, slot);
 }
 
 // 'packoffset' '(' 'c' number ['.' component] ')'
 static void parse_packoffset(Parser *parser, Declared *declared) {
-    if (!parser->constant_buffer || parser->struct_depth)
-        fail_at(parser, here(parser), "packoffset is allowed only in a cbuffer");
+    if (!parser->constant_buffer || parser->struct_depth || !declared->type)
+        fail_at(parser, here(parser), "packoffset is allowed only in a cbuffer [misplaced-packoffset]");
     declared->slot.class = register_class(parser, "c");
     declared->slot.is_packoffset = true;
     declared->slot.index = constant_register_offset(parser, parse_numbered_name(parser, 1));
@@ -81,24 +101,31 @@ static void parse_packoffset(Parser *parser, Declared *declared) {
         return;
     const char *components = "xyzwrgba", *text = expect_name(parser)->text, *found = strchr(components, text[0]);
     if (!found || text[1])
-        fail_at(parser, parser->token[-1].location, "the component must be x, y, z or w");
-    declared->slot.index += (uint32_t)(found - components) % 4 * (uint32_t)sizeof(float);
+        fail_at(parser, parser->token[-1].location, "the component must be x, y, z or w [packoffset-component]");
+    uint32_t component = (uint32_t)(found - components) % 4;
+    const Type *type = declared->type;
+    if (component && (type->kind > TYPE_VECTOR || component + type->leaf_count > 4))
+        refuse_as_dxc(parser, parser->token[-1].location,
+                      "a '%s' cannot start at this component of a register [packoffset-component]",
+                      name_of(parser, type));
+    declared->slot.index += component * (uint32_t)sizeof(float);
 }
 
 void parse_annotations(Parser *parser, Declared *declared) {
     while (at(parser, TOKEN_COLON) && parser->token[1].kind == TOKEN_IDENTIFIER) {
         const Token *word = ++parser->token;
         parser->token++;
-        if (!at(parser, TOKEN_OPEN_PAREN)) {
+        if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {
             declared->semantic = word->symbol;
         } else if (token_is(word, "read") || token_is(word, "write")) {
             parse_payload_access(parser, declared);
         } else if (token_is(word, "register") || token_is(word, "packoffset")) {
-            parser->token++;
+            expect(parser, TOKEN_OPEN_PAREN);
             (token_is(word, "register") ? parse_register : parse_packoffset)(parser, declared);
             expect(parser, TOKEN_CLOSE_PAREN);
         } else {
-            fail_at(parser, word->location, "expected a semantic, a register or a packoffset");
+            fail_at(parser, word->location, "expected a semantic, a register or a packoffset [unknown-annotation]");
         }
     }
+    skip_effect_annotations(parser);
 }

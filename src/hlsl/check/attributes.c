@@ -1,8 +1,8 @@
 // The attributes in brackets before a declaration or statement.
 #include "hlsl/check/parser.h"
 
-// Arguments: n a number, x a number or a specialization constant, f any scalar, s a string; those after | may be left
-// out; * repeats the last.
+// Arguments: n a number, x a number or a specialization constant, f any scalar, s a string, p a clip plane; those after
+// | may be left out; * repeats the last.
 static const struct {
     const char *name, *arguments;
 } known_attributes[] = {
@@ -30,6 +30,7 @@ static const struct {
     {"wavesize", "n|nn"},
     {"waveopsincludehelperlanes", ""},
     {"raypayload", ""},
+    {"clipplanes", "p|ppppp"},
     {"vk::binding", "n|n"},
     {"vk::counter_binding", "n"},
     {"vk::location", "n"},
@@ -55,6 +56,7 @@ static const struct {
     {"vk::aliased_pointer", ""},
     {"vk::spvexecutionmode", "n"},
     {"vk::ext_instruction", "n|s"},
+    {"vk::ext_type_def", "nn"},
     {"vk::ext_capability", "n"},
     {"vk::ext_extension", "s"},
     {"vk::ext_reference", ""},
@@ -67,7 +69,19 @@ static const struct {
     {"vk::ext_storage_class", "n"},
 };
 
+// A global, or a part of one at constant indices.
+static bool is_clip_plane(const Expr *plane) {
+    if (plane->type->kind != TYPE_VECTOR || !scalar_is_float(plane->type->scalar))
+        return false;
+    while (plane->kind == EXPR_MEMBER || plane->kind == EXPR_CONTENTS ||
+           (plane->kind == EXPR_INDEX && plane->operands[1]->kind == EXPR_CONSTANT))
+        plane = plane->operands[0];
+    return plane->kind == EXPR_VARIABLE;
+}
+
 static bool argument_fits(char letter, const Expr *argument) {
+    if (letter == 'p')
+        return is_clip_plane(argument);
     if (letter == 's')
         return argument->kind == EXPR_STRING;
     if (argument->type->kind != TYPE_SCALAR || (letter != 'f' && scalar_is_float(argument->type->scalar)))
@@ -80,18 +94,38 @@ static bool argument_fits(char letter, const Expr *argument) {
 
 static void check_arguments(Parser *parser, const Attribute *attribute, const char *form) {
     if (attribute->arguments.count < strcspn(form, "|"))
-        fail_at(parser, attribute->location, "too few arguments for the attribute '%s'", attribute->name);
+        fail_at(parser, attribute->location, "too few arguments for the attribute '%s' [attribute-argument-count]",
+                attribute->name);
     FOR_EACH(Expr *, argument, attribute->arguments) {
         form += *form == '|';
         if (!*form)
-            fail_at(parser, (*argument)->location, "too many arguments for the attribute '%s'", attribute->name);
+            fail_at(parser, (*argument)->location,
+                    "too many arguments for the attribute '%s' [attribute-argument-count]", attribute->name);
         if (!argument_fits(*form, *argument))
-            fail_at(parser, (*argument)->location, "this argument of '%s' must be %s", attribute->name,
+            fail_at(parser, (*argument)->location, "this argument of '%s' must be %s [attribute-argument]",
+                    attribute->name,
                     *form == 's'   ? "a string"
+                    : *form == 'p' ? "a global vector of floats"
                     : *form == 'f' ? "a constant"
                                    : "an integer constant that is not negative");
         form += form[1] != '*';
     }
+}
+
+static bool same_arguments(const Attribute *a, const Attribute *b) {
+    bool are_same = a->arguments.count == b->arguments.count;
+    for (uint32_t i = 0; are_same && i < a->arguments.count; i++)
+        are_same = a->arguments.items[i]->kind == EXPR_STRING ? text_equal(attribute_text(a, i), attribute_text(b, i))
+                                                              : attribute_number(a, i) == attribute_number(b, i);
+    return are_same;
+}
+
+static void check_repetition(const Parser *parser, const Attribute *attribute, const Attribute *list) {
+    const Attribute *earlier = find_attribute(list, attribute->name);
+    if (earlier && (text_equal(earlier->name, "shader") || text_equal(earlier->name, "wavesize")) &&
+        !same_arguments(earlier, attribute))
+        refuse_as_dxc(parser, attribute->location, "this [%s] contradicts an earlier one [conflicting-attributes]",
+                      attribute->name);
 }
 
 static const char *parse_attribute_word(Parser *parser) {
@@ -113,12 +147,10 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         if (accept(parser, TOKEN_OPEN_PAREN))
             attribute.arguments = parse_arguments(parser);
         check_arguments(parser, &attribute, known_attributes[row].arguments);
+        check_repetition(parser, &attribute, list);
         bool is_ignored = parser->program->options->direct3d && text_starts_with(attribute.name, "vk::");
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
-    if (text_equal(attribute.name, "vk::ext_type_def") || text_starts_with(attribute.name, "Node") ||
-        (parser->program->options->direct3d && text_equal_ignoring_case(attribute.name, "clipplanes")))
-        unsupported(parser, attribute.location, "the attribute '%s'", attribute.name);
     warn(parser, "unknown-attributes", attribute.location, "unknown attribute '%s' is ignored", attribute.name);
     if (at(parser, TOKEN_OPEN_PAREN))
         parser->token = past_brackets(parser->token);
@@ -129,9 +161,11 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
 Attribute *parse_attributes(Parser *parser, Attribute *list) {
     while (accept(parser, TOKEN_OPEN_BRACKET)) {
         bool is_double = accept(parser, TOKEN_OPEN_BRACKET);
-        do {
+        while (!at(parser, TOKEN_CLOSE_BRACKET)) {
             list = parse_attribute(parser, list);
-        } while (accept(parser, TOKEN_COMMA));
+            if (!accept(parser, TOKEN_COMMA))
+                break;
+        }
         expect(parser, TOKEN_CLOSE_BRACKET);
         if (is_double)
             expect(parser, TOKEN_CLOSE_BRACKET);
@@ -142,4 +176,14 @@ Attribute *parse_attributes(Parser *parser, Attribute *list) {
 void note_requirements(Parser *parser, const Attribute *list) {
     if (list)
         ARRAY_PUSH(parser->arena, parser->program->requirements, list);
+}
+
+void check_statement_attributes(const Parser *parser, const Attribute *list) {
+    static const char *const opposites[][2] = {{"unroll", "loop"}, {"unroll", "fastopt"}, {"branch", "flatten"}};
+    for (size_t i = 0; i < COUNT_OF(opposites); i++) {
+        bool is_checked = parser->program->options->direct3d || i < 2;
+        if (is_checked && find_attribute(list, opposites[i][0]) && find_attribute(list, opposites[i][1]))
+            refuse_as_dxc(parser, list->location, "[%s] and [%s] cannot go together [conflicting-attributes]",
+                          opposites[i][0], opposites[i][1]);
+    }
 }

@@ -12,14 +12,16 @@ typedef struct BuiltIn {
 
 static void require_at_most(const BuiltIn *use, uint32_t count) {
     if (use->arguments.count > count)
-        fail_at(use->parser, use->name->location, "too many template arguments for '%s'", use->name->symbol->text);
+        fail_at(use->parser, use->name->location, "too many template arguments for '%s' [template-argument-count]",
+                use->name->symbol->text);
 }
 
 static Type *type_argument(const BuiltIn *use, Type *fallback) {
     if (!use->arguments.count && fallback)
         return fallback;
     if (!use->arguments.count || use->arguments.items[0].is_number)
-        fail_at(use->parser, use->name->location, "'%s' needs a type as its first argument", use->name->symbol->text);
+        fail_at(use->parser, use->name->location, "'%s' needs a type as its first argument [template-argument]",
+                use->name->symbol->text);
     return use->arguments.items[0].type;
 }
 
@@ -27,7 +29,8 @@ static uint32_t number_argument(const BuiltIn *use, uint32_t index, uint32_t fal
     const TemplateArgument *argument = index < use->arguments.count ? &use->arguments.items[index] : NULL;
     uint64_t number = argument ? argument->number.bits : fallback;
     if ((argument && !argument->is_number) || number < least || number > most)
-        fail_at(use->parser, use->name->location, "argument %u of '%s' must be a number from %u to %u", index + 1,
+        fail_at(use->parser, use->name->location,
+                "argument %u of '%s' must be a number from %u to %u [template-argument]", index + 1,
                 use->name->symbol->text, least, most);
     return (uint32_t)number;
 }
@@ -37,27 +40,54 @@ static Type *vector_or_matrix(const BuiltIn *use, TypeKind kind) {
     require_at_most(use, kind == TYPE_MATRIX ? 3 : 2);
     Type *element = type_argument(use, type_scalar(parser->types, SCALAR_FLOAT));
     if (element->kind != TYPE_SCALAR)
-        fail_at(parser, use->name->location, "a %s cannot hold '%s'", use->name->symbol->text,
+        fail_at(parser, use->name->location, "a %s cannot hold '%s' [vector-element]", use->name->symbol->text,
                 name_of(parser, element));
     if (kind == TYPE_VECTOR && model_at_least(parser->program, SHADER_MODEL_6(9)) &&
         number_argument(use, 1, 4, 1, 1024) > 4)
-        unsupported(parser, use->name->location, "vectors of more than four components");
+        unsupported(parser, use->name->location, "vectors of more than four components [long-vector]");
     uint32_t first = number_argument(use, 1, 4, 1, 4);
     return kind == TYPE_VECTOR
                ? type_vector(parser->types, element->scalar, first)
                : type_numeric(parser->types, element->scalar, kind, first, number_argument(use, 2, 4, 1, 4));
 }
 
-static Type *texel_argument(const BuiltIn *use) {
+static Type *texel_argument(const BuiltIn *use, const ObjectInfo *object) {
+    enum { MOST_TEXEL_BITS = 128 };
     Parser *parser = use->parser;
+    Location location = use->name->location;
+    bool has_default =
+        object->register_class == 't' &&
+        (!(object->flags & OBJECT_MULTISAMPLED) || object->form == SpvDimSubpassData || object->flags & OBJECT_IN_VK);
+    if (!use->arguments.count && !has_default)
+        refuse_as_dxc(parser, location, "the template '%s' needs arguments [missing-template-arguments]", object->name);
     Type *texel = type_argument(use, type_vector(parser->types, SCALAR_FLOAT, 4));
-    require_complete(parser, texel, use->name->location);
-    if (texel->has_objects || texel->leaf_count < 1 || texel->leaf_count > 4)
-        fail_at(parser, use->name->location, "the elements of '%s' must fit in four scalars", use->name->symbol->text);
-    if (!type_is_numeric(texel))
-        fail_at(parser, use->name->location, "the elements of '%s' must be scalars or vectors",
-                use->name->symbol->text);
+    require_complete(parser, texel, location);
+    if (!type_is_numeric(texel) || texel->leaf_count > 4)
+        fail_at(parser, location, "the elements of '%s' must be scalars, or vectors of up to four [texel-type]",
+                object->name);
+    if (texel->kind == TYPE_MATRIX || texel->leaf_count * scalar_info[texel->scalar].bits > MOST_TEXEL_BITS)
+        refuse_as_dxc(parser, location,
+                      "the elements of '%s' cannot be matrices, nor larger than 16 bytes [texel-type]", object->name);
     return texel;
+}
+
+// Any number that has 32 bits, with or without a sign.
+static uint32_t sample_count_argument(const BuiltIn *use) {
+    const TemplateArgument *count = use->arguments.count > 1 ? &use->arguments.items[1] : NULL;
+    bool is_negative = count && count->is_number && count->number.integer < 0;
+    return is_negative ? (uint32_t)count->number.bits : number_argument(use, 1, 0, 0, UINT32_MAX);
+}
+
+// The flags of the query itself lie above those of its rays.
+static uint32_t ray_query_flags(const BuiltIn *use) {
+    enum { ALLOW_OPACITY_MICROMAPS = 1 };
+    uint32_t ray = number_argument(use, 0, 0, 0, UINT16_MAX), query = number_argument(use, 1, 0, 0, UINT16_MAX);
+    const Parser *parser = use->parser;
+    if (ray & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !(query & ALLOW_OPACITY_MICROMAPS) &&
+        !is_silenced(parser, "hlsl-rayquery-flags"))
+        refuse_as_dxc(parser, use->name->location,
+                      "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS [ray-query-flags]");
+    return ray | query << 16;
 }
 
 static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
@@ -68,11 +98,11 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
     if (!may_be_open)
         require_complete(parser, element, use->name->location);
     if (type_is_unsized(element) && object->class != OBJECT_BUFFER_POINTER)
-        fail_at(parser, use->name->location, "an array in a '%s' needs a length", object->name);
+        fail_at(parser, use->name->location, "an array in a '%s' needs a length [missing-array-length]", object->name);
     if (element->has_objects)
-        fail_at(parser, use->name->location, "a '%s' cannot hold resources", object->name);
+        fail_at(parser, use->name->location, "a '%s' cannot hold resources [buffer-element]", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER && element->kind != TYPE_STRUCT)
-        fail_at(parser, use->name->location, "a '%s' must hold a struct", object->name);
+        fail_at(parser, use->name->location, "a '%s' must hold a struct [buffer-element]", object->name);
     return element;
 }
 
@@ -90,15 +120,16 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
     bool row_major = false;
     switch (object->class) {
     case OBJECT_IMAGE:
-        element = object->flags & OBJECT_FEEDBACK ? type_scalar(parser->types, SCALAR_UINT) : texel_argument(use);
+        element =
+            object->flags & OBJECT_FEEDBACK ? type_scalar(parser->types, SCALAR_UINT) : texel_argument(use, object);
         count = object->flags & OBJECT_MULTISAMPLED ? 2 : 1;
         if (object->flags & OBJECT_FEEDBACK)
             number = number_argument(use, 0, UINT32_MAX, 0, 1);
         else if (parser->program->options->direct3d && count > 1)
-            number = number_argument(use, 1, 0, 0, UINT32_MAX);
+            number = sample_count_argument(use);
         break;
     case OBJECT_RAY_QUERY:
-        number = number_argument(use, 0, 0, 0, UINT32_MAX);
+        number = ray_query_flags(use);
         count = 2;
         break;
     case OBJECT_PATCH:
@@ -133,7 +164,20 @@ static Type *parse_lower_case_type(Parser *parser, const Name *name) {
     return text_equal(text, "string") ? &parser->types->string_type : NULL;
 }
 
+// Unlike that of C++, DXC's std::is_same lets its second argument add a const.
+static Type *is_same(const BuiltIn *use) {
+    const TemplateArgument *pair = use->arguments.items;
+    if (use->arguments.count != 2 || pair[0].is_number || pair[1].is_number)
+        fail_at(use->parser, use->name->location, "std::is_same takes two types [template-argument]");
+    bool loses_const = pair[0].modifiers & ~pair[1].modifiers & MODIFIER_CONST;
+    return truth_type(use->parser, pair[0].type == pair[1].type && !loses_const);
+}
+
 Type *parse_built_in_type(Parser *parser, Name *name) {
+    if (name->qualifier == parser->unit->std)
+        return text_equal(name->symbol->text, "is_same")
+                   ? is_same(&(BuiltIn){parser, name, parse_template_arguments(parser)})
+                   : NULL;
     Meaning meaning = meaning_of(name->symbol);
     bool in_vk = name->qualifier == parser->unit->vk;
     if (meaning.word == WORD_NUMERIC_TYPE)

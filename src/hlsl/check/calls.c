@@ -30,21 +30,34 @@ static uint32_t object_cost(const FunctionDecl *function, const Call *call) {
            call->object->is_assignable == !!(function->self->declared.modifiers & MODIFIER_CONST);
 }
 
+static bool may_be_shared(const Expr *argument, const Declared *parameter) {
+    const Variable *root = root_variable(argument);
+    return root && root->declared.modifiers & MODIFIER_GROUPSHARED && argument->type == parameter->type &&
+           argument->kind != EXPR_SWIZZLE;
+}
+
+// A function with this in its cost is chosen only for the sake of the error that its call then gets.
+#define UNUSABLE (UINT64_C(1) << 63)
+
 static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Call *call) {
     uint32_t count = call->arguments.count;
     if (count > function->parameters.count ||
         (count < function->parameters.count && !has_default(function->parameters.items[count])))
         return NO_CONVERSION;
-    uint64_t total = 0;
+    uint64_t total = 0, penalty = 0;
     for (uint32_t i = 0; i < count; i++) {
         const Declared *parameter = &function->parameters.items[i]->declared;
+        if (parameter->modifiers & MODIFIER_GROUPSHARED && !may_be_shared(call->arguments.items[i], parameter))
+            penalty = UNUSABLE;
         uint64_t cost = argument_cost(parser, call->arguments.items[i], parameter->type,
                                       parameter->modifiers & MODIFIER_IN, parameter->modifiers & MODIFIER_OUT);
         if (cost == NO_CONVERSION)
             return cost;
         total += cost;
+        if (parameter->modifiers & MODIFIER_OUT && !call->arguments.items[i]->is_assignable)
+            penalty = UNUSABLE;
     }
-    return total;
+    return total | penalty;
 }
 
 typedef struct Choice {
@@ -74,9 +87,21 @@ static void consider(Parser *parser, Choice *choice, FunctionDecl *function, con
         choice->rival = function;
 }
 
-// Only a default argument lets another overload fit as well as one that has the arguments' very types.
+// Whether an argument may fit a parameter of another aggregate type at no cost.
+static bool has_flexible_argument(const Parser *parser, const Call *call) {
+    FOR_EACH(Expr *const, argument, call->arguments) {
+        const Type *type = (*argument)->type;
+        if (type->kind == TYPE_ARRAY || type_base(type) ||
+            (type->kind == TYPE_STRUCT && !version_at_least(parser->program, 2021)))
+            return true;
+    }
+    return false;
+}
+
+// Mostly, no other overload can fit as well as one that has the arguments' very types.
 static void consider_overloads(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
-    FunctionDecl *exact = binding->has_defaults ? NULL : functions_taking(parser, binding, call->arguments);
+    bool may_tie = binding->has_defaults || has_flexible_argument(parser, call);
+    FunctionDecl *exact = may_tie ? NULL : functions_taking(parser, binding, call->arguments);
     if (exact && !exact->next_twin && call_cost(parser, exact, call) == 0) {
         consider(parser, choice, exact, call);
         return;
@@ -103,8 +128,9 @@ static void consider_all(Parser *parser, Choice *choice, const Binding *binding,
 static _Noreturn void fail_call(const Parser *parser, const Choice *choice, const Binding *binding, const Call *call) {
     enum { MOST_CANDIDATES_SHOWN = 4 };
     error_at(parser, call->location,
-             choice->function ? "the call of '%s' with (%s) is ambiguous" : "no '%s' takes (%s)", call->name->text,
-             describe_arguments(parser, call->arguments));
+             choice->function ? "the call of '%s' with (%s) is ambiguous [ambiguous-call]"
+                              : "no '%s' takes (%s) [no-matching-function]",
+             call->name->text, describe_arguments(parser, call->arguments));
     const FunctionDecl *candidate = choice->function ? choice->function : binding ? binding->functions : NULL;
     for (int shown = 0; candidate && shown < MOST_CANDIDATES_SHOWN; shown++) {
         report(parser->program, KILN_SEVERITY_NOTE, candidate->declared.location, "this is a candidate");
@@ -127,8 +153,19 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
     if (root && root->kind == VARIABLE_RESOURCE && argument->type == declared->type &&
         declared->modifiers & MODIFIER_IN)
         return argument; // DXC lets a global resource be an inout argument, and nothing is copied back
+    if (declared->modifiers & MODIFIER_GROUPSHARED) {
+        if (!may_be_shared(argument, declared))
+            fail_at(parser, argument->location, "this argument must be a groupshared '%s' [groupshared-argument]",
+                    name_of(parser, declared->type));
+        return argument;
+    }
     if (declared->modifiers & MODIFIER_OUT) {
         require_assignable(parser, argument, argument->location);
+        if (type_is_numeric(argument->type) && argument->type->leaf_count > 1 &&
+            argument->type->leaf_count != declared->type->leaf_count)
+            refuse_as_dxc(parser, argument->location,
+                          "'%s' has another size than the out parameter's '%s' [out-argument-size]",
+                          name_of(parser, argument->type), name_of(parser, declared->type));
         if (parameter->is_changed_atomically)
             note_changed_atomically(argument);
         return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
@@ -142,7 +179,7 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
 static Expr *default_argument(Parser *parser, const FunctionDecl *function, Variable *parameter) {
     if (!has_default(parameter))
         fail_at(parser, parameter->declared.location,
-                "this parameter needs a default, since the one before it has one");
+                "this parameter needs a default, since the one before it has one [missing-default-argument]");
     if (!parameter->initializer) {
         Parser reader = parser_at(parser, parameter->unchecked_default, function->scope);
         nest_deeper(&reader);
@@ -193,23 +230,36 @@ static void consider_other_namespaces(Parser *parser, Choice *choice, const Call
     }
 }
 
-Expr *check_named_call(Parser *parser, const Name *name, Call call) {
+// An intrinsic that can take the arguments wins over any function. DXC does not look for one where the name is that
+// of a member that needs an object, or is qualified or a member and leads to one function.
+static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name *name, bool is_member) {
     const Unit *unit = parser->unit;
+    if (name->qualifier && name->qualifier != unit->global && name->qualifier != unit->vk)
+        return NULL;
+    const Binding *binding = name->binding;
+    if (binding && (is_member || name->qualifier)) {
+        bool is_single = !binding->function_templates && binding->functions == binding->last_function;
+        bool needs_object = is_member && parser->function && parser->function->self;
+        if (is_single || needs_object)
+            return NULL;
+    }
+    return find_intrinsic(name->symbol, name->qualifier == unit->vk || sees_namespace(parser, unit->vk));
+}
+
+Expr *check_named_call(Parser *parser, const Name *name, Call call) {
+    bool is_member = name->binding && name->binding->scope->kind == SCOPE_STRUCT;
+    const struct Intrinsic *row = rival_intrinsic(parser, name, is_member);
+    IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
+    if (match.call) {
+        call.template_arguments.count *= !name->binding; // those are meant for the template that loses
+        return call_intrinsic(parser, match, &call);
+    }
     Choice choice = {.cost = NO_CONVERSION};
     consider_all(parser, &choice, name->binding, &call);
-    bool is_member = name->binding && name->binding->scope->kind == SCOPE_STRUCT;
     if (!name->qualifier && !is_member)
         consider_other_namespaces(parser, &choice, &call);
-    const struct Intrinsic *row = NULL;
-    if (!name->qualifier || name->qualifier == unit->global || name->qualifier == unit->vk)
-        row = find_intrinsic(call.name, name->qualifier == unit->vk || sees_namespace(parser, unit->vk));
-    if (row && choice.cost) {
-        IntrinsicMatch match = match_intrinsic(parser, row, &call);
-        if (match.call && match.cost < choice.cost)
-            return call_intrinsic(parser, match, &call);
-    }
     if (!choice.function && !row && !name->binding)
-        fail_at(parser, call.location, "the function '%s' is not declared", call.name->text);
+        fail_at(parser, call.location, "the function '%s' is not declared [undeclared]", call.name->text);
     if (!choice.function || choice.rival)
         fail_call(parser, &choice, name->binding, &call);
     return call_function(parser, choice.function, &call);

@@ -23,6 +23,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     Declared declared = {.attributes = attributes, .location = here(parser)};
     declared.name = expect_name(parser);
     parse_annotations(parser, &declared);
+
     Variable *outer = parser->constant_buffer, *block = block_create_variable(parser, declared, object);
     uint32_t position = parser->program->globals.count - 1;
     parser->constant_buffer = block;
@@ -42,41 +43,69 @@ static Variable *current_block(Parser *parser, Location location) {
     return parser->constant_buffer ? parser->constant_buffer : unit->loose_uniforms;
 }
 
-// NULL if nothing is left.
+// A struct or array of nothing but resources leaves an empty struct, which takes no room but starts a register.
 static Type *without_resources(Parser *parser, Type *type) {
-    if (!type->has_objects || !type_is_aggregate(type))
-        return type->has_objects ? NULL : type;
-    if (type->kind == TYPE_ARRAY) {
-        Type *element = without_resources(parser, type->element);
-        return element ? type_array(parser->types, element, type->length) : NULL;
-    }
-    Type *rest = struct_create(parser, type->record->name, type->record->location, parser->scope);
+    if (!type->has_objects)
+        return type;
+    Type *element = type->kind == TYPE_ARRAY ? without_resources(parser, type->element) : NULL;
+    if (element && element->leaf_count)
+        return type_array(parser->types, element, type->length);
+    Type *rest = struct_create(parser, type->record ? type->record->name : "resources", 0, parser->scope);
     rest->record->is_complete = true;
-    FOR_EACH(Field *const, field, type->record->fields) {
-        Declared declared = (*field)->declared;
-        if ((declared.type = without_resources(parser, declared.type)))
-            struct_add_field(parser, rest, declared, (*field)->bit_width);
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
+        const Field *field = type->record->fields.items[i];
+        Declared declared = field->declared;
+        if (declared.type->has_objects && !type_is_aggregate(declared.type))
+            continue;
+        declared.type = without_resources(parser, declared.type);
+        struct_add_field(parser, rest, declared, field->bit_width);
     }
-    return rest->record->fields.count ? rest : NULL;
+    return rest;
 }
 
 void add_numbers(Parser *parser, Variable *variable) {
     Declared declared = variable->declared;
-    if (!declared.type->has_objects || !(declared.type = without_resources(parser, declared.type)))
+    if (type_without_arrays(declared.type)->kind != TYPE_STRUCT)
+        return;
+    declared.type = without_resources(parser, declared.type);
+    if (!declared.type->leaf_count)
         return;
     declared.slot = declared.slot.is_packoffset ? declared.slot : (Register){0};
     variable->block = current_block(parser, declared.location);
     variable->numbers = struct_add_field(parser, variable->block->declared.type->element, declared, 0);
 }
 
+// Direct3D 9 let a shader change its uniforms, so each gets a static that starts with its value.
+static Variable *writable_copy(Parser *parser, Variable *block, const Field *field) {
+    Declared declared = {.name = field->declared.name,
+                         .location = field->declared.location,
+                         .type = field->declared.type,
+                         .modifiers = field->declared.modifiers & MODIFIER_CONST};
+    Variable *copy = variable_create(parser, declared, VARIABLE_STATIC);
+    Expr *contents = without_constant_buffer(parser, expr_variable(parser, block, declared.location));
+    give_initializer(parser, copy, access_field(parser, contents, field, declared.location));
+    return copy;
+}
+
+// `variable` is the block, or the copy that stands for the field.
+static void declare_uniform(Parser *parser, Scope *scope, Variable *variable, const Field *field) {
+    Binding *binding = scope_declare(parser, scope, field->declared.name, field->declared.location,
+                                     variable->is_block ? BINDING_FIELD : BINDING_VARIABLE);
+    binding->variable = variable;
+    binding->field = field;
+}
+
 void add_uniform(Parser *parser, Declared declared, Scope *scope) {
     Variable *block = current_block(parser, declared.location);
     if (find_attribute(declared.attributes, "vk::binding"))
-        fail_at(parser, declared.location, "'%s' is in a constant buffer, so it cannot have a binding",
-                declared.name->text);
+        fail_at(parser, declared.location,
+                "'%s' is in a constant buffer, so it cannot have a binding [misplaced-binding]", declared.name->text);
     if (declared.slot.class != 'c' || (parser->constant_buffer && !declared.slot.is_packoffset))
         declared.slot = (Register){0};
-    Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_FIELD);
-    binding->variable = block;
-    binding->field = struct_add_field(parser, block->declared.type->element, declared, 0);
+    const Field *field = struct_add_field(parser, block->declared.type->element, declared, 0);
+    Variable *variable = parser->program->options->dx9_compatibility ? writable_copy(parser, block, field) : block;
+    declare_uniform(parser, scope, variable, field);
+    // To DXC, a cbuffer's variables are global wherever it stands.
+    if (parser->constant_buffer && scope != parser->unit->global && !parser->program->options->beyond_dxc)
+        declare_uniform(parser, parser->unit->global, variable, field);
 }

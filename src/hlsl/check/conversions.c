@@ -1,106 +1,5 @@
-// Implicit conversions, casts and construction, and how overload resolution ranks conversions.
+// Implicit conversions, casts and construction.
 #include "hlsl/check/parser.h"
-
-// Each sort of change outweighs any number of those before it.
-typedef enum Change {
-    CHANGE_SPLAT,
-    CHANGE_WIDENING,
-    CHANGE_NARROWING,
-    CHANGE_SIGN_TO_COMMON,
-    CHANGE_SIGN_FROM_COMMON,
-    CHANGE_CAST_TO_COMMON,
-    CHANGE_CAST_FROM_COMMON,
-    CHANGE_TRUNCATION,
-} Change;
-
-static uint64_t weight(Change change) {
-    return UINT64_C(1) << (7 * change);
-}
-
-static bool widens(Scalar from, Scalar to) {
-    if (scalar_is_literal(from) || from == SCALAR_BOOL || scalar_is_float(from) != scalar_is_float(to))
-        return false;
-    if (scalar_is_float(from))
-        return to > from;
-    if (scalar_info[from].is_min_precision)
-        return scalar_info[from].is_signed == scalar_info[to].is_signed &&
-               scalar_info[to].rank > scalar_info[from].rank && to != SCALAR_INT16;
-    return scalar_info[to].rank > scalar_info[from].rank;
-}
-
-// One half of a conversion: between a scalar and the type that both ends have in common.
-static uint64_t step_cost(Scalar scalar, Scalar common, Change widening, Change sign, Change other) {
-    if (scalar == common)
-        return 0;
-    if (widens(scalar, common))
-        return weight(widening);
-    bool is_exact =
-        !scalar_info[scalar].is_min_precision && !scalar_info[common].is_min_precision && scalar != SCALAR_BOOL;
-    if (is_exact && scalar_is_float(scalar) == scalar_is_float(common)) {
-        if (scalar_is_literal(scalar))
-            return 0;
-        if (scalar_info[scalar].rank == scalar_info[common].rank)
-            return weight(sign);
-    }
-    return weight(other);
-}
-
-static uint64_t scalar_cost(Scalar from, Scalar to) {
-    Scalar common = scalar_common(from, to);
-    return step_cost(from, common, CHANGE_WIDENING, CHANGE_SIGN_TO_COMMON, CHANGE_CAST_TO_COMMON) +
-           step_cost(to, common, CHANGE_NARROWING, CHANGE_SIGN_FROM_COMMON, CHANGE_CAST_FROM_COMMON);
-}
-
-bool shape_converts(const Type *from, const Type *to) {
-    if (from->leaf_count == 1 || to->leaf_count == 1)
-        return true;
-    if (from->kind == TYPE_MATRIX && to->kind == TYPE_MATRIX)
-        return from->rows >= to->rows && from->columns >= to->columns;
-    bool is_linear = !type_is_full_matrix(from) && !type_is_full_matrix(to);
-    return is_linear ? from->leaf_count >= to->leaf_count : from->leaf_count == to->leaf_count;
-}
-
-static bool same_leaves(Parser *parser, Type *a, Type *b) {
-    if (a->leaf_count != b->leaf_count || !a->leaf_count)
-        return false;
-    bool is_uniform = type_is_numeric(type_without_arrays(a)) && type_is_numeric(type_without_arrays(b));
-    for (uint32_t i = 0; i < (is_uniform ? 1 : a->leaf_count); i++) {
-        const Type *first = type_leaf(parser->types, a, i), *second = type_leaf(parser->types, b, i);
-        bool are_floats = first->kind == TYPE_SCALAR && second->kind == TYPE_SCALAR &&
-                          first->scalar + second->scalar == SCALAR_HALF + SCALAR_FLOAT &&
-                          MIN(first->scalar, second->scalar) == SCALAR_HALF;
-        if (first != second && !are_floats)
-            return false;
-    }
-    return true;
-}
-
-static uint64_t numeric_cost(const Type *from, const Type *to) {
-    if (to->record || (from->record && from->record->is_scoped_enumeration) || !shape_converts(from, to))
-        return NO_CONVERSION;
-    uint64_t cost = scalar_cost(from->scalar, to->scalar);
-    if (from->leaf_count != to->leaf_count)
-        return cost + weight(from->leaf_count < to->leaf_count ? CHANGE_SPLAT : CHANGE_TRUNCATION);
-    return cost + (from->kind != to->kind || from->record ? weight(CHANGE_SPLAT) : 0);
-}
-
-uint64_t conversion_cost(Parser *parser, Type *from, Type *to) {
-    if (from == to)
-        return 0;
-    if (type_is_numeric(from) && type_is_numeric(to))
-        return numeric_cost(from, to);
-    if (type_is_object(from, OBJECT_CONSTANT_BUFFER) && to->kind == TYPE_STRUCT)
-        return type_derives_from(from->element, to) ? weight(CHANGE_WIDENING) : NO_CONVERSION;
-    if (type_is_object(from, OBJECT_HEAP_ELEMENT))
-        return type_is_resource(to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
-    if (from->kind == TYPE_STRUCT && type_derives_from(from, to))
-        return weight(CHANGE_WIDENING) + conversion_cost(parser, type_base(from), to);
-    if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && from->element == to->element && !to->length)
-        return weight(CHANGE_SPLAT);
-    bool is_flat = (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY) ||
-                   (type_is_aggregate(from) && type_is_aggregate(to) && !version_at_least(parser->program, 2021));
-    return is_flat && same_leaves(parser, from, to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
-}
 
 Type *concrete_type(Parser *parser, Type *type) {
     bool is_literal = type_is_numeric(type) && scalar_is_literal(type->scalar);
@@ -134,7 +33,18 @@ static Expr *with_literals_as(Parser *parser, Expr *value, Scalar scalar) {
 }
 
 static _Noreturn void fail_conversion(const Parser *parser, const Expr *value, const Type *to, Location location) {
-    fail_at(parser, location, "cannot convert from '%s' to '%s'", name_of(parser, value->type), name_of(parser, to));
+    fail_at(parser, location, "cannot convert from '%s' to '%s' [no-conversion]", name_of(parser, value->type),
+            name_of(parser, to));
+}
+
+void refuse_conversion(const Parser *parser, const Expr *value, const Type *to) {
+    refuse_as_dxc(parser, value->location, "'%s' needs a cast to become '%s' [enumeration-conversion]",
+                  name_of(parser, value->type), name_of(parser, to));
+}
+
+void check_enumeration_part(const Parser *parser, const Expr *part, const Type *to) {
+    if (part->type != to && (type_is_enumeration(to) || type_is_scoped_enumeration(part->type)))
+        refuse_conversion(parser, part, to);
 }
 
 Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
@@ -153,7 +63,7 @@ Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
     value = without_constant_buffer(parser, value);
     if (type_derives_from(value->type, to))
         return access_base(parser, value, to);
-    if (type_is_unsized(to))
+    if (type_is_unsized(to) || type_is_unsized(from))
         return value;
     return fold(parser, expr_create(parser, EXPR_CONSTRUCT, to, value->location, EXPRS(value)));
 }
@@ -171,7 +81,7 @@ static void warn_of_loss(const Parser *parser, const Expr *value, const Type *to
 
 Expr *convert(Parser *parser, Expr *value, Type *to) {
     if (value->type != to && type_is_numeric(value->type) && type_is_numeric(to)) {
-        if (numeric_cost(value->type, to) == NO_CONVERSION)
+        if (conversion_cost(parser, value->type, to) == NO_CONVERSION)
             fail_conversion(parser, value, to, value->location);
         warn_of_loss(parser, value, to);
     }
@@ -211,13 +121,24 @@ static Expr *cast_address(Parser *parser, Expr *value, Type *to, Location locati
     return convert_quietly(parser, convert_node(parser, value, address), to);
 }
 
+// A cast that only leaves out components of a vector is a swizzle, and so can be assigned to.
+static Expr *cast_like_conversion(Parser *parser, Expr *value, Type *to) {
+    const Type *from = value->type;
+    bool is_swizzle = value->is_assignable && from->kind == TYPE_VECTOR && to->leaf_count < from->leaf_count &&
+                      to->leaf_count <= 4 && to == type_components(parser->types, from->scalar, to->leaf_count);
+    return is_swizzle ? access_components(parser, value, (uint8_t[]){0, 1, 2, 3}, to->leaf_count, value->location)
+                      : convert_quietly(parser, value, to);
+}
+
 Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
     Type *from = value->type;
     if (to->kind == TYPE_VOID)
         return expr_create(parser, EXPR_CONVERT, to, location, EXPRS(value));
     require_complete(parser, to, location);
+    if (from == to)
+        return to->kind == TYPE_SCALAR ? as_value(parser, value) : value;
     if ((type_is_numeric(from) && type_is_numeric(to)) || conversion_cost(parser, from, to) != NO_CONVERSION)
-        return convert_quietly(parser, value, to);
+        return cast_like_conversion(parser, value, to);
     if ((is_address(from) || is_address(to)) && !type_is_aggregate(from) && !type_is_aggregate(to))
         return cast_address(parser, value, to, location);
     value = without_constant_buffer(parser, value);
@@ -228,7 +149,8 @@ Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
     if (!is_sized || from->leaf_count < to->leaf_count || !leaves_convert(parser, from, to, 0) ||
         to->kind > TYPE_STRUCT)
         fail_conversion(parser, value, to, location);
-    return fold(parser, expr_create(parser, EXPR_CONSTRUCT, to, location, EXPRS(value)));
+    ExprKind kind = from->has_bit_fields || to->has_bit_fields ? EXPR_CONVERT : EXPR_CONSTRUCT;
+    return fold(parser, expr_create(parser, kind, to, location, EXPRS(value)));
 }
 
 Expr *construct(Parser *parser, Type *type, Exprs parts, Location location) {
@@ -236,12 +158,14 @@ Expr *construct(Parser *parser, Type *type, Exprs parts, Location location) {
     FOR_EACH(Expr *, part, parts)
         total += (*part)->type->leaf_count;
     if (total != type->leaf_count)
-        fail_at(parser, location, "too %s values for '%s': it takes %u, not %llu",
+        fail_at(parser, location, "too %s values for '%s': it takes %u, not %llu [initializer-count]",
                 total < type->leaf_count ? "few" : "many", name_of(parser, type), type->leaf_count,
                 (unsigned long long)total);
     uint32_t next = 0;
     FOR_EACH(Expr *, part, parts) {
         Type *from = (*part)->type, *leaf = from->leaf_count ? type_leaf(parser->types, type, next) : NULL;
+        if (leaf && from->kind == TYPE_SCALAR)
+            check_enumeration_part(parser, *part, leaf);
         if (leaf && (from->kind == TYPE_SCALAR || type_is_object(from, OBJECT_HEAP_ELEMENT)))
             *part = convert_quietly(parser, *part, leaf);
         else if (leaf && type_is_numeric(from) && type_is_numeric(type))

@@ -3,6 +3,7 @@
 #include "hlsl/check/templates.h"
 
 static void declare_alias(Parser *parser, Declared declared) {
+    check_modifiers(parser, &declared, DECLARING_ALIAS);
     Scope *scope = declaring_scope(parser);
     const Binding *earlier = scope_find_own(parser, scope, declared.name);
     if (earlier && earlier->kind == BINDING_TYPE && earlier->type == declared.type)
@@ -12,13 +13,16 @@ static void declare_alias(Parser *parser, Declared declared) {
     Record *record = declared.type->record;
     if (parser->program->options->direct3d && record && text_equal(record->name, "anonymous"))
         record->name = declared.name->text; // the linker knows it by this name
-    bool is_matrix = type_without_arrays(declared.type)->kind == TYPE_MATRIX;
-    bool is_packed_by_pragma = is_matrix && parser->unit->has_pack_pragma;
-    binding->modifiers = is_packed_by_pragma ? with_matrix_order(parser, declared.modifiers) : declared.modifiers;
+    if (record)
+        record->is_anonymous = false;
+    binding->modifiers = declared.modifiers;
 }
 
 // 'typedef' type name lengths (',' name lengths)* ';'
 static void parse_typedef(Parser *parser) {
+    if (parser->scope->kind == SCOPE_STRUCT)
+        refuse_as_dxc(parser, parser->token[-1].location,
+                      "a struct cannot hold a typedef; write 'using name = type;' [not-in-hlsl]");
     Declared base = {.attributes = parse_attributes(parser, NULL)};
     parse_type(parser, &base);
     do {
@@ -26,6 +30,7 @@ static void parse_typedef(Parser *parser) {
         alias.location = here(parser);
         alias.name = expect_name(parser);
         alias.type = parse_array_lengths(parser, base.type);
+        skip_effect_annotations(parser);
         declare_alias(parser, alias);
     } while (accept(parser, TOKEN_COMMA));
 }
@@ -33,7 +38,7 @@ static void parse_typedef(Parser *parser) {
 static void parse_using_namespace(Parser *parser) {
     Name name = parse_name(parser);
     if (!name.binding || name.binding->kind != BINDING_NAMESPACE)
-        fail_at(parser, name.location, "'%s' is not a namespace", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is not a namespace [not-a-scope]", name.symbol->text);
     ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, name.binding->namespace);
 }
 
@@ -42,7 +47,7 @@ static void parse_using_name(Parser *parser) {
     accept_word(parser, WORD_TYPENAME);
     Name name = parse_name(parser);
     if (!name.binding)
-        fail_at(parser, name.location, "'%s' is not declared", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is not declared [undeclared]", name.symbol->text);
     Scope *holder = scope_create(parser, NULL, SCOPE_NAMESPACE);
     Binding *copy = scope_declare(parser, holder, name.symbol, name.location, name.binding->kind);
     *copy = *name.binding;
@@ -75,7 +80,7 @@ static void parse_assertion(Parser *parser) {
     const char *message = accept(parser, TOKEN_COMMA) ? parse_string(parser)->text : "";
     expect(parser, TOKEN_CLOSE_PAREN);
     if (!holds)
-        error_at(parser, location, "static assertion failed: %s", message);
+        error_at(parser, location, "static assertion failed: %s [static-assertion]", message);
 }
 
 bool try_alias_or_assertion(Parser *parser) {
@@ -114,67 +119,87 @@ static Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
 static void parse_namespace(Parser *parser) {
     Scope *outer = parser->scope;
     Location location = here(parser);
-    if (!at(parser, TOKEN_OPEN_BRACE))
+    if (at(parser, TOKEN_OPEN_BRACE))
+        refuse_as_dxc(parser, location, "a namespace must have a name [not-in-hlsl]");
+    else
         parser->scope = open_namespace(parser, expect_name(parser), location);
     parse_declarations(parser, parse_declaration, NULL);
     parser->scope = outer;
 }
 
 // Looking ahead for `::` cannot tell a template from a name that only has `<` after it.
-Name parse_qualified_name(Parser *parser) {
+static Name parse_qualified_name(Parser *parser) {
     Name name = parse_name(parser);
     if (!name.qualifier || at(parser, TOKEN_COLON_COLON))
-        fail_at(parser, name.location, "'%s' is not a namespace, a struct or the template of one", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is not a namespace, a struct or the template of one [not-a-scope]",
+                name.symbol->text);
     return name;
+}
+
+static void parse_trailing_attributes(Parser *parser, Declared *declared) {
+    if (at(parser, TOKEN_OPEN_BRACKET) && parser->token[1].kind == TOKEN_OPEN_BRACKET)
+        declared->attributes = parse_attributes(parser, declared->attributes);
 }
 
 Scope *parse_declarator_name(Parser *parser, Declared *declared) {
     declared->location = here(parser);
-    const Token *next = is_name(parser->token) && parser->token[1].kind == TOKEN_LESS ? past_angles(parser->token + 1)
-                                                                                      : parser->token + 1;
+    const Token *next = is_name(parser->token) ? past_name(parser->token) : parser->token;
     if (!is_name(parser->token) || next->kind != TOKEN_COLON_COLON) {
         declared->name = parse_function_name(parser);
+        parse_trailing_attributes(parser, declared);
         return declaring_scope(parser);
     }
     Name name = parse_qualified_name(parser);
     if (!name.binding)
-        fail_at(parser, name.location, "'%s' is not declared in that scope", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is not declared in that scope [undeclared]", name.symbol->text);
     declared->name = name.symbol;
     declared->location = name.location;
     return name.qualifier;
 }
 
-// declaration := attributes (namespace | cbuffer | template | alias | type [function | variables] ';')
+void expect_declarator_end(Parser *parser) {
+    if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
+        expect(parser, TOKEN_SEMICOLON);
+}
+
+// declarators := type (name (function | variable) ',')* ';' | type name function body
+static void parse_declarators(Parser *parser, Declared base) {
+    base.modifiers = parse_modifiers(parser);
+    base.attributes = parse_attributes(parser, base.attributes);
+    if (try_subobjects(parser))
+        return;
+    if (!accept_word(parser, WORD_AUTO) && !try_type(parser, &base)) {
+        if (skip_technique(parser) || skip_effect_object(parser))
+            return;
+        fail_for_type(parser);
+    }
+    while (!accept(parser, TOKEN_SEMICOLON)) {
+        Declared declared = base;
+        Scope *scope = parse_declarator_name(parser, &declared);
+        if (!base.type || !at(parser, TOKEN_OPEN_PAREN))
+            parse_variable(parser, declared, scope);
+        else if (parse_function(parser, declared, scope))
+            return;
+        expect_declarator_end(parser);
+    }
+}
+
+// declaration := attributes (namespace | cbuffer | template | alias | declarators)
 void parse_declaration(Parser *parser, void *unused) {
     (void)unused;
-    if (accept(parser, TOKEN_SEMICOLON) || accept_pragma(parser))
+    if (accept(parser, TOKEN_SEMICOLON))
         return;
     Declared base = {.attributes = parse_attributes(parser, NULL)};
+
     Word word = word_of(parser->token);
-    if (accept_word(parser, WORD_NAMESPACE)) {
+    if (accept_word(parser, WORD_NAMESPACE))
         parse_namespace(parser);
-    } else if (word == WORD_CBUFFER || word == WORD_TBUFFER) {
+    else if (word == WORD_CBUFFER || word == WORD_TBUFFER)
         parse_constant_buffer(parser, base.attributes);
-    } else if (word == WORD_TEMPLATE) {
+    else if (word == WORD_TEMPLATE)
         parse_template(parser);
-    } else if (!try_alias_or_assertion(parser)) {
-        base.modifiers = parse_modifiers(parser);
-        base.attributes = parse_attributes(parser, base.attributes);
-        if (try_subobjects(parser))
-            return;
-        parse_type(parser, &base);
-        while (!accept(parser, TOKEN_SEMICOLON)) {
-            Declared declared = base;
-            Scope *scope = parse_declarator_name(parser, &declared);
-            if (at(parser, TOKEN_OPEN_PAREN)) {
-                parse_function(parser, declared, scope);
-                return;
-            }
-            parse_variable(parser, declared, scope);
-            if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
-                expect(parser, TOKEN_SEMICOLON);
-        }
-    }
+    else if (!try_alias_or_assertion(parser))
+        parse_declarators(parser, base);
 }
 
 static void parse_local_prototype(Parser *parser, Declared declared) {
@@ -182,22 +207,28 @@ static void parse_local_prototype(Parser *parser, Declared declared) {
     while (outer.scope->kind != SCOPE_NAMESPACE)
         outer.scope = outer.scope->parent;
     if (past_brackets(parser->token)->kind != TOKEN_SEMICOLON)
-        fail_at(parser, declared.location, "a function cannot be defined inside another");
+        fail_at(parser, declared.location, "a function cannot be defined inside another [nested-function]");
     parse_function(&outer, declared, outer.scope);
     parser->token = outer.token;
+    expect(parser, TOKEN_SEMICOLON);
 }
 
-static bool try_local_type(Parser *parser, Declared *base) {
+typedef enum LocalStart { STARTS_EXPRESSION, STARTS_DECLARATION, STARTS_EFFECT_OBJECT } LocalStart;
+
+static LocalStart try_local_type(Parser *parser, Declared *base) {
     const Token *start = parser->token;
     base->modifiers = parse_modifiers(parser);
     if (accept_word(parser, WORD_AUTO))
-        return true;
+        return STARTS_DECLARATION;
     bool is_certain = parser->token != start || (is_name(start) && is_name(start + 1));
+    if (try_type(parser, base) && (is_certain || !at(parser, TOKEN_OPEN_PAREN)))
+        return STARTS_DECLARATION;
+    if (is_certain && skip_effect_object(parser))
+        return STARTS_EFFECT_OBJECT;
     if (is_certain)
-        parse_type(parser, base);
-    else if (!try_type(parser, base) || at(parser, TOKEN_OPEN_PAREN))
-        parser->token = start;
-    return parser->token != start;
+        fail_for_type(parser);
+    parser->token = start;
+    return STARTS_EXPRESSION;
 }
 
 Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
@@ -205,15 +236,17 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     if (try_alias_or_assertion(parser))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Declared base = {.attributes = attributes};
-    if (!try_local_type(parser, &base))
+    LocalStart start = try_local_type(parser, &base);
+    if (start == STARTS_EXPRESSION)
         return NULL;
-    if (accept(parser, TOKEN_SEMICOLON))
+    if (start == STARTS_EFFECT_OBJECT || accept(parser, TOKEN_SEMICOLON))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Statement *first = NULL, **link = &first;
     do {
         Declared declared = base;
         declared.location = here(parser);
         declared.name = expect_name(parser);
+        parse_trailing_attributes(parser, &declared);
         if (at(parser, TOKEN_OPEN_PAREN) && base.type && !first) {
             parse_local_prototype(parser, declared);
             return statement_create(parser, STATEMENT_BLOCK, location);
@@ -230,14 +263,15 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
 static void parse_file(Parser *parser, void *unused) {
     parser->unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
     parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
+    parser->unit->std = open_namespace(parser, intern(parser, "std"), 0);
+    read_pragmas(parser);
     while (!at(parser, TOKEN_END))
         parse_or_skip(parser, parse_declaration, unused);
     define_late_instances(parser);
 }
 
 bool check_program(Program *program, const Token *tokens) {
-    Unit unit = {.signatures.arena = program->arena,
-                 .matrix_order = program->options->row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR};
+    Unit unit = {.signatures.arena = program->arena};
     Parser parser = {
         .token = tokens, .program = program, .arena = program->arena, .types = program->types, .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;

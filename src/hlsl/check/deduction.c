@@ -11,6 +11,10 @@ static int parameter_index(const Deduction *deduction, const Token *token) {
     return -1;
 }
 
+static bool is_same_type(const TemplateArgument *a, const TemplateArgument *b) {
+    return a->type == b->type && a->template == b->template && a->modifiers == b->modifiers;
+}
+
 // A literal yields to any other type that the parameter is seen with.
 static void note(Deduction *deduction, int index, TemplateArgument found) {
     if (index < (int)deduction->given_count || !deduction->template->parameters.items[index].type == found.is_number)
@@ -21,7 +25,7 @@ static void note(Deduction *deduction, int index, TemplateArgument found) {
         known->type && !known->is_number && type_is_numeric(known->type) && scalar_is_literal(known->type->scalar);
     if (!known->type || (was_literal && !is_literal))
         *known = found;
-    else if (found.is_number ? known->number.bits != found.number.bits : known->type != found.type && !is_literal)
+    else if (found.is_number ? known->number.bits != found.number.bits : !is_same_type(known, &found) && !is_literal)
         deduction->has_conflict = true;
     else
         deduction->structure++;
@@ -56,45 +60,85 @@ static TemplateArguments arguments_of(const Deduction *deduction, const char *na
     return arguments;
 }
 
+// The template that `type` is from, or NULL.
+static Template *origin_of(Parser *parser, const Type *type) {
+    if (type->kind == TYPE_STRUCT)
+        return type->record->origin;
+    const char *name = type->kind == TYPE_OBJECT   ? type->object->name
+                       : type->kind == TYPE_VECTOR ? "vector"
+                       : type->kind == TYPE_MATRIX ? "matrix"
+                                                   : NULL;
+    return name ? built_in_template(parser, intern(parser, name)) : NULL;
+}
+
+static void deduce_type(Deduction *deduction, const Token *token, TemplateArgument argument);
+
+// The arguments with which the alias would give `type`. Those that nothing tells have no type.
+static TemplateArguments arguments_of_alias(Deduction *deduction, const Template *alias, Type *type) {
+    Deduction inner = start_deduction(deduction->parser, alias, (TemplateArguments){0});
+    nest_deeper(deduction->parser);
+    deduce_type(&inner, past_attributes(alias->body) + 1, (TemplateArgument){.type = type});
+    deduction->parser->depth--;
+    deduction->structure += inner.structure;
+    return all_arguments(&inner);
+}
+
+// From `name<patterns>`, whose qualifiers start at `start`.
+static void deduce_instance(Deduction *deduction, const Token *start, const Token *name, Type *type) {
+    Parser *parser = deduction->parser;
+    int index = parameter_index(deduction, name);
+    Template *template = index >= 0 ? origin_of(parser, type) : template_at(parser, deduction->template->scope, &start);
+    if (index >= 0 && template)
+        note(deduction, index, (TemplateArgument){.type = &parser->types->void_type, .template = template});
+    bool is_alias = template && template->kind == TEMPLATE_ALIAS;
+    deduction->structure += !is_alias;
+    deduce_from_arguments(deduction, name + 1,
+                          is_alias ? arguments_of_alias(deduction, template, type)
+                                   : arguments_of(deduction, (template ? template->name : name->symbol)->text, type));
+}
+
 // pattern := modifiers qualifiers name ['<' patterns '>'] [declarator] ('[' pattern ']')*
-static void deduce_type(Deduction *deduction, const Token *token, Type *type) {
-    for (token = past_attributes(token); modifier_at(token) || token->kind == TOKEN_COLON_COLON;)
-        token++;
+static void deduce_type(Deduction *deduction, const Token *token, TemplateArgument argument) {
+    uint32_t modifiers = 0;
+    for (token = past_attributes(token); modifier_at(token) || word_of(token) == WORD_STRUCT; token++)
+        modifiers |= modifier_at(token);
+    const Token *start = token;
+    token += token->kind == TOKEN_COLON_COLON;
     while (is_name(token) && token[1].kind == TOKEN_COLON_COLON && parameter_index(deduction, token) < 0)
         token += 2;
     const Token *name = token;
-    token = is_name(name) && name[1].kind == TOKEN_LESS ? past_angles(name + 1) : name + 1;
-    if (!is_name(name) || token->kind == TOKEN_COLON_COLON)
+    if (!is_name(name) || (token = past_name(name))->kind == TOKEN_COLON_COLON)
         return;
     bool ends_list = name[1].kind == TOKEN_LESS && end_of_item(name) < token;
     while (!ends_list && token->kind == TOKEN_IDENTIFIER)
-        token++;
-    for (; !ends_list && token->kind == TOKEN_OPEN_BRACKET && type->kind == TYPE_ARRAY; token = past_brackets(token)) {
+        modifiers |= modifier_at(token++);
+    for (; !ends_list && token->kind == TOKEN_OPEN_BRACKET && argument.type->kind == TYPE_ARRAY;
+         token = past_brackets(token)) {
         if (token[2].kind == TOKEN_CLOSE_BRACKET)
-            note(deduction, parameter_index(deduction, token + 1), number(deduction, type->length));
-        type = type->element;
+            note(deduction, parameter_index(deduction, token + 1), number(deduction, argument.type->length));
+        argument.type = argument.type->element;
         deduction->structure++;
     }
-    int index = parameter_index(deduction, name);
-    if (index >= 0) {
-        note(deduction, index, (TemplateArgument){.type = type});
-        return;
-    }
-    deduction->structure++;
+    deduction->structure += !!(argument.modifiers & modifiers);
+    argument.modifiers &= ~modifiers;
     if (name[1].kind == TOKEN_LESS)
-        deduce_from_arguments(deduction, name + 1, arguments_of(deduction, name->symbol->text, type));
+        deduce_instance(deduction, start, name, argument.type);
+    else if (parameter_index(deduction, name) >= 0)
+        note(deduction, parameter_index(deduction, name), argument);
+    else
+        deduction->structure++;
 }
 
 void deduce_from_arguments(Deduction *deduction, const Token *open, TemplateArguments arguments) {
     FOR_EACH(const TemplateArgument, argument, arguments) {
         const Token *start = open + 1;
         open = end_of_item(start);
-        if (!argument->is_number)
-            deduce_type(deduction, start, argument->type);
-        else if (open == start + 1 && parameter_index(deduction, start) >= 0)
+        if (argument->type && !argument->is_number)
+            deduce_type(deduction, start, *argument);
+        else if (argument->type && open == start + 1 && parameter_index(deduction, start) >= 0)
             note(deduction, parameter_index(deduction, start), *argument);
         else
-            deduction->structure++;
+            deduction->structure += argument->is_number;
         if (open->kind != TOKEN_COMMA)
             return;
     }

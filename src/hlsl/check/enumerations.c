@@ -1,19 +1,49 @@
 // Enumerations.
 #include "hlsl/check/parser.h"
 
-static void parse_enumerators(Parser *parser, Type *type) {
+// As in C++, the first of uint, int, uint64_t and int64_t that holds every value. For Vulkan, int comes before uint.
+static Scalar scalar_holding(const Parser *parser, Exprs values) {
+    bool is_signed = false;
+    int64_t least = 0;
+    uint64_t most = 0;
+    FOR_EACH(Expr *, value, values) {
+        Constant number = (*value)->values[0];
+        if (scalar_info[(*value)->type->scalar].is_signed && number.integer < 0) {
+            is_signed = true;
+            least = MIN(least, number.integer);
+        } else {
+            most = MAX(most, number.bits);
+        }
+    }
+    is_signed |= !parser->program->options->direct3d && most <= INT32_MAX;
+    return scalar_integer(least < INT32_MIN || most > (is_signed ? INT32_MAX : UINT32_MAX) ? 64 : 32, is_signed);
+}
+
+// Until the list ends, an enumerator is a plain number: of the given type, or else of that of its value.
+static Expr *parse_enumerator_value(Parser *parser, const Expr *previous, Type *given, Location location) {
+    Expr *value;
+    if (accept(parser, TOKEN_ASSIGN)) {
+        value = require_integer_constant(parser, parse_conditional(parser));
+    } else {
+        Constant next = {.bits = previous ? previous->values[0].bits + 1 : 0};
+        Scalar scalar = previous ? previous->type->scalar : SCALAR_INT;
+        bool fits = constant_convert(next, SCALAR_INT64, scalar).bits == next.bits;
+        value = expr_number(parser, fits ? scalar : SCALAR_INT64, next, location);
+    }
+    Scalar scalar = given ? given->scalar : value->type->scalar;
+    return expr_number(parser, scalar, constant_convert(value->values[0], value->type->scalar, scalar), location);
+}
+
+static void parse_enumerators(Parser *parser, Type *type, bool is_fixed) {
     Scope *outer = declaring_scope(parser), *own = type->record->scope;
-    Type *plain = type_scalar(parser->types, type->scalar);
     Parser inner = *parser;
     inner.scope = own;
-    ARRAY(Expr *) values = {0};
-    for (Constant value = {0}; !at(&inner, TOKEN_CLOSE_BRACE); value.bits++) {
+    Exprs values = {0};
+    while (!at(&inner, TOKEN_CLOSE_BRACE)) {
         Location location = here(&inner);
         Symbol *name = expect_name(&inner);
-        if (accept(&inner, TOKEN_ASSIGN))
-            value.integer = parse_integer_constant(&inner);
         Expr *constant =
-            expr_number(parser, plain->scalar, constant_convert(value, SCALAR_INT64, plain->scalar), location);
+            parse_enumerator_value(&inner, values.count ? ARRAY_LAST(values) : NULL, is_fixed ? type : NULL, location);
         scope_declare(parser, own, name, location, BINDING_CONSTANT)->constant = constant;
         if (!type->record->is_scoped_enumeration)
             scope_declare(parser, outer, name, location, BINDING_CONSTANT)->constant = constant;
@@ -21,7 +51,8 @@ static void parse_enumerators(Parser *parser, Type *type) {
         if (!accept(&inner, TOKEN_COMMA))
             break;
     }
-    // Until the list ends, they are plain numbers.
+    if (!is_fixed)
+        type->scalar = scalar_holding(parser, values);
     FOR_EACH(Expr *, constant, values)
         (*constant)->type = type;
     parser->token = inner.token;
@@ -29,6 +60,8 @@ static void parse_enumerators(Parser *parser, Type *type) {
 
 // enumeration := 'enum' ['class' | 'struct'] [name] [':' type] ['{' (name ['=' constant] ',')* '}']
 Type *parse_enumeration(Parser *parser) {
+    if (!version_at_least(parser->program, 2017))
+        refuse_as_dxc(parser, here(parser), "enumerations need HLSL 2017 [language-version]");
     parser->token++;
     bool is_scoped = accept_word(parser, WORD_CLASS) || accept_word(parser, WORD_STRUCT);
     Type *type = try_elaborated_type(parser);
@@ -37,19 +70,23 @@ Type *parse_enumeration(Parser *parser) {
     Location location = here(parser);
     type = declare_record(parser, TYPE_SCALAR, is_name(parser->token) ? expect_name(parser) : NULL, location);
     Declared underlying = {.type = type};
-    if (accept(parser, TOKEN_COLON))
+    bool is_given = accept(parser, TOKEN_COLON), is_fixed = is_given || is_scoped || type->record->is_declared;
+    if (is_given)
         parse_type(parser, &underlying);
     if (underlying.type->kind != TYPE_SCALAR || scalar_is_float(underlying.type->scalar))
-        fail_at(parser, location, "an enumeration's values must be integers");
+        fail_at(parser, location, "an enumeration's values must be integers [enumeration-type]");
     if (type->record->is_declared && type->scalar != underlying.type->scalar)
-        fail_at(parser, location, "'%s' was declared with values of another type", type->record->name);
+        fail_at(parser, location, "'%s' was declared with values of another type [enumeration-type]",
+                type->record->name);
     type->scalar = underlying.type->scalar;
     type->record->is_declared = true;
     type->record->is_scoped_enumeration = is_scoped;
     if (accept(parser, TOKEN_OPEN_BRACE)) {
-        parse_enumerators(parser, type);
+        parse_enumerators(parser, type, is_fixed);
         expect(parser, TOKEN_CLOSE_BRACE);
         type->record->is_complete = true;
+    } else {
+        refuse_as_dxc(parser, location, "an enumeration must be declared with its values [not-in-hlsl]");
     }
     return type;
 }

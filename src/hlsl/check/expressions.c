@@ -64,6 +64,8 @@ Expr *parse_initializer(Parser *parser, Type *type) {
     uint32_t start = parser->unit->pending.count;
     push_list(parser);
     Exprs parts = take_pending(parser, start);
+    if (type->kind == TYPE_STRING && parts.count == 1)
+        return convert(parser, parts.items[0], type);
     if (needs_length) {
         uint64_t leaves = 0, each = MAX(type->element->leaf_count, 1u);
         FOR_EACH(Expr *, part, parts)
@@ -77,29 +79,38 @@ Expr *parse_initializer(Parser *parser, Type *type) {
 
 static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
     if (!accept(parser, TOKEN_OPEN_PAREN))
-        fail_at(parser, location, "expected a value, but '%s' is a type", name_of(parser, type));
+        fail_at(parser, location, "expected a value, but '%s' is a type [not-a-value]", name_of(parser, type));
     Exprs arguments = parse_arguments(parser);
-    if (!type_is_numeric(type) && arguments.count == 1)
+    if (!type_is_numeric(type) && arguments.count == 1) {
+        if (type_is_aggregate(type) &&
+            without_constant_buffer(parser, arguments.items[0])->type->leaf_count != type->leaf_count)
+            refuse_as_dxc(parser, location, "'%s' takes %u values; a cast takes any number [initializer-count]",
+                          name_of(parser, type), type->leaf_count);
         return cast(parser, arguments.items[0], type, location);
+    }
     if (type_is_object(type, OBJECT_RAY_QUERY) && !arguments.count)
         return expr_create(parser, EXPR_NEW, type, location, NULL, 0);
     if (!type_is_numeric(type))
-        fail_at(parser, location, "only numeric types have constructors; '%s' is not one", name_of(parser, type));
-    if (arguments.count == 1 && type->kind == TYPE_SCALAR && arguments.items[0]->type->leaf_count == 1)
+        fail_at(parser, location, "only numeric types have constructors; '%s' is not one [no-constructor]",
+                name_of(parser, type));
+    if (arguments.count == 1 && type->kind == TYPE_SCALAR && arguments.items[0]->type->leaf_count == 1) {
+        check_enumeration_part(parser, arguments.items[0], type);
         return cast(parser, arguments.items[0], type, location);
+    }
     return construct(parser, type, arguments, location);
 }
 
 Expr *expr_this(Parser *parser, Location location) {
     if (!parser->function || !parser->function->self)
-        fail_at(parser, location, "there is no object here: this is not a member function, or it is static");
+        fail_at(parser, location,
+                "there is no object here: this is not a member function, or it is static [member-needs-object]");
     return expr_variable(parser, parser->function->self, location);
 }
 
 Expr *value_named(Parser *parser, const Name *name) {
     const Binding *binding = name->binding;
     if (!binding)
-        fail_at(parser, name->location, "'%s' is not declared", name->symbol->text);
+        fail_at(parser, name->location, "'%s' is not declared [undeclared]", name->symbol->text);
     switch (binding->kind) {
     case BINDING_VARIABLE: return expr_variable(parser, binding->variable, name->location);
     case BINDING_CONSTANT:
@@ -109,7 +120,7 @@ Expr *value_named(Parser *parser, const Name *name) {
                                          : expr_this(parser, name->location);
         return access_field(parser, without_constant_buffer(parser, object), binding->field, name->location);
     }
-    default: fail_at(parser, name->location, "'%s' is not a value", name->symbol->text);
+    default: fail_at(parser, name->location, "'%s' is not a value [not-a-value]", name->symbol->text);
     }
 }
 
@@ -139,23 +150,34 @@ static Type *try_parenthesized_type(Parser *parser) {
     return NULL;
 }
 
+// DXC gives a scalar of minimum precision the size that it has in a register, unless it is inside a vector or struct.
+static uint32_t size_of(Type *type) {
+    const Type *element = type_without_arrays(type);
+    bool is_short = element->kind == TYPE_SCALAR && scalar_info[element->scalar].is_min_precision;
+    return !type->leaf_count ? 0 : layout_of(type, LAYOUT_SCALAR, false).size / (is_short ? 2 : 1);
+}
+
 static Expr *parse_sizeof(Parser *parser) {
     Location location = parser->token++->location;
     Type *type = try_parenthesized_type(parser);
-    type = type ? type : parse_unary(parser)->type;
+    const Expr *operand = type ? NULL : parse_unary(parser);
+    if (operand && operand->kind == EXPR_MEMBER && operand->field->bit_width)
+        refuse_as_dxc(parser, location, "a bit-field has no size [sizeof-operand]");
+    type = type ? type : operand->type;
     require_complete(parser, type, location);
     if (type->has_objects || type->kind == TYPE_STRING || (type_is_numeric(type) && scalar_is_literal(type->scalar)))
-        fail_at(parser, location, "'%s' has no size", name_of(parser, type));
-    return expr_number(parser, SCALAR_UINT, (Constant){.bits = layout_of(type, LAYOUT_SCALAR, false).size}, location);
+        fail_at(parser, location, "'%s' has no size [sizeof-operand]", name_of(parser, type));
+    return expr_number(parser, SCALAR_UINT, (Constant){.bits = size_of(type)}, location);
 }
 
 static Expr *parse_static_cast(Parser *parser) {
     Location location = parser->token++->location;
+    refuse_as_dxc(parser, location, "HLSL has no static_cast; write (type)value [not-in-hlsl]");
     TemplateArguments target = parse_template_arguments(parser);
     expect(parser, TOKEN_OPEN_PAREN);
     Exprs operands = parse_arguments(parser);
     if (target.count != 1 || target.items[0].is_number || operands.count != 1)
-        fail_at(parser, location, "static_cast takes one type and one value");
+        fail_at(parser, location, "static_cast takes one type and one value [syntax]");
     return cast(parser, operands.items[0], target.items[0].type, location);
 }
 
@@ -215,7 +237,7 @@ static Expr *parse_postfix(Parser *parser) {
         case TOKEN_OPEN_PAREN:
             expr = try_operator_call(parser, "()", expr, parse_arguments(parser), token->location);
             if (!expr)
-                fail_at(parser, token->location, "this is not a function, so it cannot be called");
+                fail_at(parser, token->location, "this is not a function, so it cannot be called [not-callable]");
             break;
         default: parser->token = token; return expr;
         }
@@ -253,6 +275,13 @@ static Expr *parse_unary(Parser *parser) {
     return parse_nested(parser, parse_unary_unguarded);
 }
 
+// Before HLSL 202x, `>>` among template arguments is an operator. It is taken for one where it cannot close two lists.
+static bool shifts_in_arguments(const Parser *parser) {
+    const Token *next = parser->token + 1;
+    return !version_at_least(parser->program, 2022) &&
+           (next->kind == TOKEN_NUMBER || (is_name(next) && next[1].kind == TOKEN_GREATER));
+}
+
 static int precedence_at(const Parser *parser) {
     static const uint8_t precedences[TOKEN_KIND_COUNT] = {
         [TOKEN_OR] = 1,          [TOKEN_AND] = 2,        [TOKEN_PIPE] = 3,          [TOKEN_CARET] = 4,
@@ -260,7 +289,8 @@ static int precedence_at(const Parser *parser) {
         [TOKEN_GREATER] = 7,     [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
         [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9,       [TOKEN_MINUS] = 9,         [TOKEN_STAR] = 10,
         [TOKEN_SLASH] = 10,      [TOKEN_PERCENT] = 10};
-    bool closes = parser->in_template_arguments && (at(parser, TOKEN_GREATER) || at(parser, TOKEN_SHIFT_RIGHT));
+    bool closes = parser->in_template_arguments &&
+                  (at(parser, TOKEN_GREATER) || (at(parser, TOKEN_SHIFT_RIGHT) && !shifts_in_arguments(parser)));
     return closes ? 0 : precedences[parser->token->kind];
 }
 
@@ -303,15 +333,23 @@ Expr *parse_expression(Parser *parser) {
     Expr *expr = parse_assignment(parser);
     while (accept(parser, TOKEN_COMMA)) {
         Expr *next = parse_assignment(parser);
-        expr = fold(parser, expr_create(parser, EXPR_SEQUENCE, next->type, next->location, EXPRS(expr, next)));
+        Expr *call = try_operator_call(parser, ",", expr, (Exprs){&next, 1, 1}, next->location);
+        expr = call ? call
+                    : fold(parser, expr_create(parser, EXPR_SEQUENCE, next->type, next->location, EXPRS(expr, next)));
     }
     return expr;
 }
 
-int64_t parse_integer_constant(Parser *parser) {
-    Expr *value = parse_conditional(parser);
+Expr *require_integer_constant(Parser *parser, Expr *value) {
     if (value->kind != EXPR_CONSTANT || !type_is_numeric(value->type) || value->type->leaf_count != 1 ||
         scalar_is_float(value->type->scalar))
-        fail_at(parser, value->location, "an integer constant is needed here");
+        fail_at(parser, value->location, "an integer constant is needed here [not-a-constant]");
+    return value;
+}
+
+int64_t parse_integer_constant(Parser *parser) {
+    Expr *value = require_integer_constant(parser, parse_conditional(parser));
+    if (type_is_scoped_enumeration(value->type))
+        refuse_conversion(parser, value, type_scalar(parser->types, SCALAR_INT));
     return value->values[0].integer;
 }

@@ -1,11 +1,9 @@
 // Evaluates expressions whose operands are constants, so that they can size arrays, label cases and fill tables.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/intrinsic_calls.h"
 
 #include "base/half.h"
-#include "hlsl/intrinsics.h"
 
 #include <math.h>
-#include <spirv/unified1/GLSL.std.450.h>
 
 // Larger constants are built at run time, since a source of a few bytes can ask for millions of leaves.
 enum { MOST_FILLED_LEAVES = 1024 };
@@ -40,13 +38,20 @@ static Constant truncated(double real, Scalar to) {
     return (Constant){.bits = isnan(real) ? 0 : (uint64_t)real};
 }
 
+// A float is not made from a double, which would round twice.
+static double from_integer(Constant value, bool is_signed, uint32_t bits) {
+    if (bits == 64)
+        return is_signed ? (double)value.integer : (double)value.bits;
+    return is_signed ? (float)value.integer : (float)value.bits;
+}
+
 Constant constant_convert(Constant value, Scalar from, Scalar to) {
     if (to == SCALAR_BOOL)
         return (Constant){.bits = scalar_is_float(from) ? value.real != 0 : value.bits != 0};
     if (scalar_is_float(from) && !scalar_is_float(to))
         value = truncated(value.real, to);
     else if (scalar_is_float(to) && !scalar_is_float(from))
-        value.real = scalar_info[from].is_signed ? (double)value.integer : (double)value.bits;
+        value.real = from_integer(value, scalar_info[from].is_signed, folding_bits(to));
     // As in DXC, a constant gets the precision that the type promises, although it is stored in 32 bits.
     bool is_short = scalar_is_float(to) && scalar_info[to].is_min_precision && from != to;
     return normalized(value, is_short ? SCALAR_FLOAT16 : to);
@@ -120,33 +125,6 @@ static Constant fold_unary(TokenKind operation, Constant value, Scalar scalar) {
                       scalar);
 }
 
-static bool is_negative(Constant value, Scalar scalar) {
-    return scalar_is_float(scalar) ? signbit(value.real) : scalar_info[scalar].is_signed && value.integer < 0;
-}
-
-static bool fold_glsl(uint32_t instruction, const Constant *arguments, Scalar scalar, Constant *result) {
-    Constant a = arguments[0], b = arguments[1];
-    switch (instruction) {
-    case GLSLstd450FAbs: *result = is_negative(a, scalar) ? fold_unary(TOKEN_MINUS, a, scalar) : a; return true;
-    case GLSLstd450NMin: *result = compare(a, b, scalar) == 1 ? b : a; return compare(a, b, scalar) != 2;
-    case GLSLstd450NMax: *result = compare(a, b, scalar) == -1 ? b : a; return compare(a, b, scalar) != 2;
-    case GLSLstd450Floor: result->real = floor(a.real); return true;
-    case GLSLstd450Ceil: result->real = ceil(a.real); return true;
-    default: return false;
-    }
-}
-
-// The few intrinsics that sizes and limits are commonly written with. The passes fold the rest.
-static bool fold_intrinsic(const Expr *call, uint32_t index, Constant *result) {
-    const Intrinsic *row = call->intrinsic->row;
-    Constant arguments[2] = {0};
-    if ((row->lowering != LOWER_GLSL && row->lowering != LOWER_MIN_MAX) || call->operand_count > COUNT_OF(arguments))
-        return false;
-    for (uint32_t i = 0; i < call->operand_count; i++)
-        arguments[i] = call->operands[i]->values[index];
-    return fold_glsl(row->code, arguments, call->type->scalar, result);
-}
-
 static bool fold_component(const Expr *expr, uint32_t index, Constant *result) {
     const Expr *first = expr->operands[0];
     Scalar scalar = first->type->scalar;
@@ -162,7 +140,7 @@ static bool fold_component(const Expr *expr, uint32_t index, Constant *result) {
     case EXPR_SELECT:
         *result = expr->operands[first->values[first->type->leaf_count > 1 ? index : 0].bits ? 1 : 2]->values[index];
         return true;
-    case EXPR_INTRINSIC: return fold_intrinsic(expr, index, result);
+    case EXPR_INTRINSIC: return fold_intrinsic_call(expr, index, result);
     default: return false;
     }
 }
@@ -206,5 +184,9 @@ Expr *fold(Parser *parser, Expr *expr) {
         if (!fold_component(expr, i, &values[i]))
             return expr;
     }
-    return expr_constant(parser, type, values, expr->location);
+    Expr *constant = expr_constant(parser, type, values, expr->location);
+    constant->is_negated = expr->kind == EXPR_UNARY
+                               ? expr->operation == TOKEN_MINUS || first->is_negated
+                               : expr->kind == EXPR_BINARY && first->is_negated && expr->operands[1]->is_negated;
+    return constant;
 }

@@ -13,12 +13,12 @@ static Variable *parse_parameter(Parser *parser) {
         declared.name = expect_name(parser);
     }
     declared.type = parse_array_lengths(parser, declared.type);
-    if (declared.type->kind == TYPE_VOID || declared.modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN))
-        fail_at(parser, declared.location, "a parameter cannot be void, static or extern");
-    if (declared.modifiers & MODIFIER_OUT && declared.modifiers & MODIFIER_CONST)
-        fail_at(parser, declared.location, "an out parameter cannot be const");
+    if (declared.type->kind == TYPE_VOID)
+        fail_at(parser, declared.location, "a parameter cannot be void [invalid-parameter]");
     complete_instance(parser, declared.type, declared.location);
     parse_annotations(parser, &declared);
+    check_modifiers(parser, &declared, DECLARING_PARAMETER);
+    check_private_type(parser, &declared);
     if (!(declared.modifiers & MODIFIER_OUT))
         declared.modifiers |= MODIFIER_IN;
     declared.modifiers = with_matrix_order(parser, declared.modifiers);
@@ -32,6 +32,22 @@ static Variable *parse_parameter(Parser *parser) {
         parameter->initializer = parse_initializer(parser, declared.type);
     }
     return parameter;
+}
+
+static void check_signature(const Parser *parser, const FunctionDecl *function) {
+    const Declared *declared = &function->declared;
+    if (is_operator_name(declared->name)) {
+        bool takes_any = text_equal(declared->name->text, "operator()");
+        if (declared->modifiers & MODIFIER_STATIC || (function->parameters.count > 1 && !takes_any))
+            refuse_as_dxc(parser, declared->location,
+                          "this operator must take its object and at most one more operand [operator-overload]");
+    }
+    bool stays_apart = declared->modifiers & MODIFIER_EXPORT || find_attribute(declared->attributes, "noinline");
+    for (uint32_t i = 0; stays_apart && i < function->parameters.count; i++) {
+        if (function->parameters.items[i]->declared.modifiers & MODIFIER_GROUPSHARED)
+            refuse_as_dxc(parser, declared->location,
+                          "a function with a groupshared parameter must be inlined [groupshared-parameter]");
+    }
 }
 
 // signature := '(' ['void' | parameter (',' parameter)*] ')' lengths ['const'] annotations
@@ -53,18 +69,23 @@ FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *sc
     declared.type = parse_array_lengths(parser, declared.type);
     complete_instance(parser, declared.type, declared.location);
     if (type_is_unsized(declared.type))
-        fail_at(parser, declared.location, "the array that '%s' returns needs a length", declared.name->text);
+        fail_at(parser, declared.location, "the array that '%s' returns needs a length [missing-array-length]",
+                declared.name->text);
     uint32_t self_modifiers = parse_modifiers(parser) & MODIFIER_CONST;
+    if (self_modifiers)
+        refuse_as_dxc(parser, parser->token[-1].location, "HLSL has no const member functions [not-in-hlsl]");
     parse_annotations(parser, &declared);
+    check_modifiers(parser, &declared, scope->kind == SCOPE_STRUCT ? DECLARING_METHOD : DECLARING_FUNCTION);
     if (find_attribute(declared.attributes, "vk::ext_decorate_string") ||
         find_attribute(declared.attributes, "vk::ext_decorate_id"))
-        fail_at(parser, declared.location, "a function can have only vk::ext_decorate");
+        fail_at(parser, declared.location, "a function can have only vk::ext_decorate [function-decoration]");
     function->declared = declared;
     function->scope = parser->scope;
     if (scope->kind == SCOPE_STRUCT && !(declared.modifiers & MODIFIER_STATIC)) {
         Declared self = {.name = intern(parser, "this"), .type = scope->owner, .modifiers = self_modifiers};
         function->self = variable_create(parser, self, VARIABLE_LOCAL);
     }
+    check_signature(parser, function);
     return function;
 }
 
@@ -73,7 +94,8 @@ bool same_parameters(const FunctionDecl *a, const FunctionDecl *b) {
         return false;
     for (uint32_t i = 0; i < a->parameters.count; i++) {
         const Declared *first = &a->parameters.items[i]->declared, *second = &b->parameters.items[i]->declared;
-        if (first->type != second->type || (first->modifiers ^ second->modifiers) & MODIFIER_OUT)
+        if (first->type != second->type ||
+            (first->modifiers ^ second->modifiers) & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_GROUPSHARED))
             return false;
     }
     return !a->self || !b->self || a->self->declared.modifiers == b->self->declared.modifiers;
@@ -86,8 +108,11 @@ Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Loca
     return scope_declare(parser, scope, name, location, BINDING_FUNCTIONS);
 }
 
+// Shapes of one size, such as float and float1, fit each other at no cost, and so are twins.
 static uint64_t with_type(uint64_t signature, const Type *type) {
-    return (signature ^ signature >> 29) * UINT64_C(0x9e3779b97f4a7c15) + (uintptr_t)type;
+    uintptr_t key =
+        type_is_numeric(type) && !type->record ? type->leaf_count * SCALAR_COUNT + type->scalar : (uintptr_t)type;
+    return (signature ^ signature >> 29) * UINT64_C(0x9e3779b97f4a7c15) + key;
 }
 
 FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exprs arguments) {
@@ -104,6 +129,25 @@ static MapEntry *twins_entry(Parser *parser, const Binding *binding, const Funct
     return map_entry(&parser->unit->signatures, BYTES_OF(signature));
 }
 
+// Each declaration of a function may add defaults. `earlier` may be NULL.
+static void merge_defaults(const Parser *parser, FunctionDecl *earlier, FunctionDecl *later) {
+    bool is_needed = false;
+    for (uint32_t i = 0; i < later->parameters.count; i++) {
+        Variable *parameter = later->parameters.items[i], *old = earlier ? earlier->parameters.items[i] : parameter;
+        if (earlier && has_default(parameter) && has_default(old))
+            refuse_as_dxc(parser, parameter->declared.location,
+                          "this parameter has a default already [repeated-default-argument]");
+        if (has_default(parameter)) {
+            old->initializer = parameter->initializer;
+            old->unchecked_default = parameter->unchecked_default;
+        }
+        if (is_needed && !has_default(old))
+            fail_at(parser, parameter->declared.location,
+                    "this parameter needs a default, since the one before it has one [missing-default-argument]");
+        is_needed = has_default(old);
+    }
+}
+
 // The function that `declaration` declares again, or else `declaration` itself.
 static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration, Scope *scope) {
     const Declared *declared = &declaration->declared;
@@ -114,15 +158,19 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
         if (!same_parameters(twin, declaration))
             continue;
         if (twin->declared.type != declared->type)
-            fail_at(parser, declared->location, "'%s' is declared again with only another result type",
+            fail_at(parser, declared->location,
+                    "'%s' is declared again with only another result type [conflicting-declaration]",
                     declared->name->text);
+        merge_defaults(parser, twin, declaration);
         return twin;
     }
+    merge_defaults(parser, NULL, declaration);
     if (scope != declaring_scope(parser))
-        fail_at(parser, declared->location, "no declaration of '%s' has these parameters", declared->name->text);
+        fail_at(parser, declared->location, "no declaration of '%s' has these parameters [conflicting-declaration]",
+                declared->name->text);
     if (scope->kind != SCOPE_STRUCT) {
         if (is_operator_name(declared->name))
-            fail_at(parser, declared->location, "an operator must be a member of a struct");
+            fail_at(parser, declared->location, "an operator must be a member of a struct [operator-overload]");
         declaration->is_in_namespace = scope != parser->unit->global;
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
@@ -176,6 +224,7 @@ static void parse_body(Parser *parser, void *context) {
     FunctionDecl *function = parser->function = context;
     const Declared *declared = &function->declared;
     parser->constant_buffer = NULL;
+    parser->switch_statement = NULL;
     parser->scope = scope_create(parser, function->scope, SCOPE_BLOCK);
     if (declared->type->kind != TYPE_VOID)
         require_complete(parser, declared->type, declared->location);
@@ -191,13 +240,13 @@ static void parse_body(Parser *parser, void *context) {
         return;
     FOR_EACH(Variable *, parameter, function->parameters) {
         const Declared *own = &(*parameter)->declared;
-        if (own->name && !(own->modifiers & MODIFIER_IN) && !(*parameter)->is_written && own->type->leaf_count)
+        if (own->name && !(own->modifiers & MODIFIER_IN) && !(*parameter)->is_written && own->type->kind == TYPE_SCALAR)
             warn(parser, "parameter-usage", own->location, "the out parameter '%s' is never given a value",
                  own->name->text);
     }
     if (declared->type->kind != TYPE_VOID && may_fall_off(function->body) && !is_silenced(parser, "return-type"))
-        error_at(parser, parser->token[-1].location, "'%s' can reach its end without returning a value",
-                 declared->name->text);
+        error_at(parser, parser->token[-1].location,
+                 "'%s' can reach its end without returning a value [missing-return]", declared->name->text);
 }
 
 void check_kept_body(const Parser *parser, FunctionDecl *function, Location use) {
@@ -218,27 +267,26 @@ void check_waiting_bodies(Parser *parser) {
         check_kept_body(parser, unit->waiting.items[unit->next_waiting++], 0);
 }
 
-void parse_function(Parser *parser, Declared declared, Scope *scope) {
+bool parse_function(Parser *parser, Declared declared, Scope *scope) {
     Scope *outer = parser->scope;
     if (scope != declaring_scope(parser))
         parser->scope = scope;
     FunctionDecl *definition = parse_signature(parser, declared, scope);
     parser->scope = outer;
     FunctionDecl *function = declare_function(parser, definition, scope);
-    if (!at(parser, TOKEN_OPEN_BRACE)) {
-        expect(parser, TOKEN_SEMICOLON);
-        return;
-    }
+    if (!at(parser, TOKEN_OPEN_BRACE))
+        return false;
     if (function->is_defined)
         fail_redefinition(parser, declared.name, declared.location, function->declared.location);
     if (parser->struct_depth) {
         keep_body(parser, function, definition);
         if (!is_in_instance(scope))
             ARRAY_PUSH(parser->arena, parser->unit->waiting, function);
-        return;
+        return true;
     }
     adopt_definition(function, definition);
     Parser inner = *parser;
     parse_body(&inner, function);
     parser->token = inner.token;
+    return true;
 }

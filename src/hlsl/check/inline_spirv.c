@@ -5,10 +5,8 @@ static const struct {
     const char *name;
     const char *arguments; // n: a number; t: a type; the last repeats if a * follows
 } forms[] = {
-    {"SpirvType", "nnnt*"},
-    {"SpirvOpaqueType", "nt*"},
-    {"integral_constant", "tn"},
-    {"Literal", "t"},
+    {"SpirvType", "nnnt*"}, {"SpirvOpaqueType", "nt*"}, {"integral_constant", "tn"},
+    {"Literal", "t"},       {"ext_type", "n"},
 };
 
 static bool arguments_fit(const char *form, TemplateArguments arguments) {
@@ -24,7 +22,7 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
     if (text_equal(name->symbol->text, "ext_result_id")) { // every value is an id already
         TemplateArguments arguments = parse_template_arguments(parser);
         if (!arguments_fit("t", arguments))
-            fail_at(parser, name->location, "vk::ext_result_id takes one type");
+            fail_at(parser, name->location, "vk::ext_result_id takes one type [inline-spirv-type]");
         return arguments.items[0].type;
     }
     size_t row = 0;
@@ -34,14 +32,16 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
         return NULL;
     TemplateArguments arguments = parse_template_arguments(parser);
     if (!arguments_fit(forms[row].arguments, arguments))
-        fail_at(parser, name->location, "wrong template arguments for 'vk::%s'", forms[row].name);
+        fail_at(parser, name->location, "wrong template arguments for 'vk::%s' [inline-spirv-type]", forms[row].name);
     if (text_equal(forms[row].name, "integral_constant") &&
         (arguments.items[0].type->kind != TYPE_SCALAR || scalar_is_float(arguments.items[0].type->scalar)))
-        fail_at(parser, name->location, "the type of a vk::integral_constant must be an integer or bool");
+        fail_at(parser, name->location,
+                "the type of a vk::integral_constant must be an integer or bool [inline-spirv-type]");
     if (text_equal(forms[row].name, "Literal")) {
         const Type *constant = arguments.items[0].type;
         if (constant->kind != TYPE_SPIRV || !text_equal(constant->record->name, "integral_constant"))
-            fail_at(parser, name->location, "the argument of vk::Literal must be a vk::integral_constant");
+            fail_at(parser, name->location,
+                    "the argument of vk::Literal must be a vk::integral_constant [inline-spirv-type]");
     }
     MapEntry *entry = map_entry(&parser->types->derived, arguments_key(parser, &forms[row], arguments));
     if (!entry->value) {

@@ -5,8 +5,10 @@ Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments a
     uint64_t *key = NEW_ARRAY(parser->arena, uint64_t, 2 * arguments.count + 1), *word = key;
     *word++ = (uintptr_t)owner;
     FOR_EACH(const TemplateArgument, argument, arguments) {
-        *word++ = argument->is_number ? 0 : (uintptr_t)argument->type;
-        *word++ = argument->is_number ? argument->number.bits : argument->modifiers & MODIFIER_ROW_MAJOR;
+        *word++ = argument->is_number  ? 0
+                  : argument->template ? (uintptr_t)argument->template
+                                       : (uintptr_t)argument->type;
+        *word++ = argument->is_number ? argument->number.bits : argument->modifiers & MODIFIER_CONST;
     }
     return (Bytes){(const char *)key, (size_t)(word - key) * sizeof *key};
 }
@@ -31,51 +33,67 @@ bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *conte
     return succeeded && diagnostics->error_count == earlier_errors;
 }
 
-static TemplateArgument fit_argument(Parser *reader, const TemplateParameter *parameter, TemplateArgument argument,
-                                     Location location) {
-    if (argument.is_number != !!parameter->type)
-        fail_at(reader, location, "a template argument must be a %s here", parameter->type ? "number" : "type");
-    if (!argument.is_number) {
-        argument.type = concrete_type(reader, argument.type);
-        return argument;
-    }
+static TemplateArgument fit_number(Parser *reader, const TemplateParameter *parameter, TemplateArgument argument,
+                                   Location location) {
     Declared declared = {0};
     reader->token = parameter->type;
     reader->is_half_closed = false;
     parse_type(reader, &declared);
     if (declared.type->kind != TYPE_SCALAR || scalar_is_float(declared.type->scalar))
-        fail_at(reader, parameter->type->location, "a template parameter must be a type or an integer");
+        fail_at(reader, parameter->type->location,
+                "a template parameter must be a type or an integer [template-parameter]");
+    check_enumeration_part(reader, expr_constant(reader, argument.type, &argument.number, location), declared.type);
     argument.number = constant_convert(argument.number, argument.type->scalar, declared.type->scalar);
     argument.type = declared.type;
     return argument;
 }
 
-// Completes `arguments` from the defaults, and returns the scope in which the parameters stand for them.
-static Scope *bind_arguments(Parser *parser, const Template *template, TemplateArgument *arguments, Location location) {
+// Of its modifiers a type keeps only const: as in DXC, a matrix loses its order.
+static TemplateArgument fit_argument(Parser *reader, const TemplateParameter *parameter, TemplateArgument argument,
+                                     Location location) {
+    bool is_type = !argument.is_number && (!argument.template || argument.type->kind != TYPE_VOID);
+    if (parameter->is_template ? !argument.template : parameter->type ? !argument.is_number : !is_type)
+        fail_at(reader, location, "a template argument must be a %s here [template-argument]",
+                parameter->is_template ? "template"
+                : parameter->type      ? "number"
+                                       : "type");
+    if (parameter->is_template)
+        return (TemplateArgument){.type = &reader->types->void_type, .template = argument.template};
+    if (parameter->type)
+        return fit_number(reader, parameter, argument, location);
+    return (TemplateArgument){.type = concrete_type(reader, argument.type),
+                              .modifiers = argument.modifiers & MODIFIER_CONST};
+}
+
+Scope *bind_arguments(Parser *parser, const Template *template, TemplateArgument *arguments, Location location) {
     Scope *scope = scope_create(parser, template->scope, SCOPE_ARGUMENTS);
     for (uint32_t i = 0; i < template->parameters.count; i++) {
         const TemplateParameter *parameter = &template->parameters.items[i];
         Parser reader = parser_at(parser, parameter->fallback, scope);
         if (!arguments[i].type && !parameter->fallback)
-            fail_at(parser, location, "too few template arguments for '%s'", template->name->text);
+            fail_at(parser, location, "too few template arguments for '%s' [template-argument-count]",
+                    template->name->text);
         if (!arguments[i].type)
             arguments[i] = parse_template_argument(&reader);
         TemplateArgument argument = arguments[i] = fit_argument(&reader, parameter, arguments[i], location);
         if (!parameter->name)
             continue;
         Binding *binding = scope_declare(parser, scope, parameter->name, template->location,
-                                         argument.is_number ? BINDING_CONSTANT : BINDING_TYPE);
+                                         argument.is_number  ? BINDING_CONSTANT
+                                         : argument.template ? BINDING_TEMPLATE
+                                                             : BINDING_TYPE);
         if (argument.is_number) {
             binding->constant = expr_constant(parser, argument.type, &arguments[i].number, location);
         } else {
             binding->type = argument.type;
             binding->modifiers = argument.modifiers;
+            binding->template = argument.template;
         }
     }
     return scope;
 }
 
-static Deduction start_deduction(Parser *parser, const Template *template, TemplateArguments given) {
+Deduction start_deduction(Parser *parser, const Template *template, TemplateArguments given) {
     Deduction deduction = {.parser = parser, .template = template, .given_count = given.count};
     deduction.arguments = NEW_ARRAY(parser->arena, TemplateArgument, template->parameters.count);
     for (uint32_t i = 0; i < given.count; i++)
@@ -83,7 +101,7 @@ static Deduction start_deduction(Parser *parser, const Template *template, Templ
     return deduction;
 }
 
-static TemplateArguments all_arguments(const Deduction *deduction) {
+TemplateArguments all_arguments(const Deduction *deduction) {
     uint32_t count = deduction->template->parameters.count;
     return (TemplateArguments){deduction->arguments, count, count};
 }
@@ -96,6 +114,8 @@ static const char *instance_name(const Parser *parser, const Template *template,
         buffer_append_text(&name, argument == arguments.items ? "<" : ", ");
         if (argument->is_number)
             buffer_format(&name, "%lld", (long long)argument->number.integer);
+        else if (argument->template)
+            buffer_append_text(&name, argument->template->name->text);
         else
             buffer_append_text(&name, name.size < LONGEST_NAME ? name_of(parser, argument->type) : "...");
     }
@@ -113,7 +133,8 @@ static void parse_alias_body(Parser *parser, void *result) {
 
 Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location) {
     if (given.count > template->parameters.count)
-        fail_at(parser, location, "too many template arguments for '%s'", template->name->text);
+        fail_at(parser, location, "too many template arguments for '%s' [template-argument-count]",
+                template->name->text);
     Deduction deduction = start_deduction(parser, template, given);
     Scope *scope = bind_arguments(parser, template, deduction.arguments, location);
     TemplateArguments arguments = all_arguments(&deduction);
@@ -152,13 +173,14 @@ static void match_specialization(Parser *parser, void *context) {
 }
 
 static void specialize_instance(Parser *parser, void *specialization) {
-    Template *primary = look_up(parser, parser->token++->symbol)->template;
+    Template *primary = template_at(parser, parser->scope, &parser->token);
+    parser->token++;
     Type *instance = instantiate_type(parser, primary, parse_template_arguments(parser), 0);
     instance->record->specialization = specialization;
 }
 
 bool try_specializing_instance(Parser *parser, const Template *primary, Template *specialization) {
-    Parser reader = parser_at(parser, specialization->name_token, parser->scope);
+    Parser reader = parser_at(parser, specialization->name_token, specialization->scope);
     reader.is_tentative = true;
     return primary->kind != TEMPLATE_ALIAS && !specialization->parameters.count && specialization->body &&
            attempt(&reader, specialize_instance, specialization);
@@ -184,6 +206,7 @@ static const Template *choose_definition(Parser *parser, Type *type) {
             best = other;
             best_rank = rank;
             type->record->scope->parent = candidate.scope;
+            type->record->structure = candidate.deduction.structure;
         }
     }
     return best;
@@ -198,8 +221,7 @@ static void parse_instance_variable(Parser *parser, void *context) {
     Declared declared = {
         .name = template->name, .location = template->location, .attributes = parse_attributes(parser, NULL)};
     parse_type(parser, &declared);
-    parser->token =
-        template->name_token[1].kind == TOKEN_LESS ? past_angles(template->name_token + 1) : template->name_token + 1;
+    parser->token = past_name(template->name_token);
     parse_variable(parser, declared, declaring_scope(parser));
 }
 
@@ -219,8 +241,12 @@ Binding *instance_variable(Parser *parser, Type *instance, Location location) {
 
 void complete_instance(Parser *parser, Type *type, Location location) {
     Record *record = type->record;
-    if (!record || !record->origin || record->is_instantiated)
+    if (!record || record->is_instantiated || record->is_complete)
         return;
+    if (!record->origin) {
+        find_outside_struct(parser, type);
+        return;
+    }
     const Template *definition = choose_definition(parser, type);
     if (!definition->body)
         return;
@@ -234,11 +260,6 @@ void complete_instance(Parser *parser, Type *type, Location location) {
         abandon(parser);
 }
 
-typedef struct FunctionInstance {
-    Deduction deduction;
-    FunctionDecl *function;
-} FunctionInstance;
-
 static void declare_instance(Parser *parser, void *context) {
     FunctionInstance *instance = context;
     const Template *template = instance->deduction.template;
@@ -249,9 +270,9 @@ static void declare_instance(Parser *parser, void *context) {
         return;
     Parser reader = parser_at(parser, template->start, scope);
     nest_deeper(&reader);
-    FunctionDecl *function = instance->function = parse_instance_signature(&reader, template, template->scope);
+    FunctionDecl *function = instance->function = parse_instance_signature(&reader, template, declaring_scope(&reader));
     function->instance = arena_copy(parser->arena, instance, sizeof *instance);
-    function->specificity = 1 + instance->deduction.structure;
+    function->specificity = 1 + instance->deduction.structure + template->is_replacement;
     function->unchecked_body = template->body;
     function->is_defined = template->body != NULL;
     map_entry(&parser->types->derived, key)->value = function;
@@ -269,70 +290,26 @@ FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateA
     return !instance.deduction.has_conflict && attempt(&reader, declare_instance, &instance) ? instance.function : NULL;
 }
 
-typedef struct MemberDefinition {
-    const Template *template;
-    FunctionDecl *function; // or
-    Variable *variable;
-} MemberDefinition;
-
-// Gives a member of a struct's instance the body or value that a template defines outside the struct.
-static void adopt_member_definition(Parser *parser, void *context) {
-    const MemberDefinition *member = context;
-    Scope *owner = parser->scope;
-    Template nested = *member->template;
-    nested.scope = owner;
-    Deduction deduction = start_deduction(parser, &nested, owner->owner->record->arguments);
-    Parser reader = parser_at(parser, nested.start, bind_arguments(parser, &nested, deduction.arguments, 0));
-    if (!member->function) {
-        reader.token = nested.name_token + 1;
-        Type *type = parse_array_lengths(&reader, type_without_arrays(member->variable->declared.type));
-        if (accept(&reader, TOKEN_ASSIGN))
-            set_initializer(&reader, member->variable, type);
-        return;
-    }
-    FunctionDecl *definition = parse_instance_signature(&reader, &nested, owner);
-    if (same_parameters(member->function, definition))
-        keep_body(&reader, member->function, definition);
-}
-
-static void find_definition(Parser *parser, Scope *owner, const Symbol *name, MemberDefinition member) {
-    const Record *record = owner->kind == SCOPE_STRUCT ? owner->owner->record : NULL;
-    for (member.template = record && record->origin ? record->origin->members : NULL; member.template;
-         member.template = member.template->next) {
-        if (member.template->name == name && member.template->parameters.count == record->arguments.count &&
-            (member.function ? member.template->kind == TEMPLATE_FUNCTION && member.template->body
-                             : member.template->kind == TEMPLATE_VARIABLE)) {
-            Parser reader = parser_at(parser, member.template->start, owner);
-            attempt(&reader, adopt_member_definition, &member);
-        }
-    }
-}
-
-void require_initializer(Parser *parser, const Binding *member) {
-    if (!member->variable->initializer && !member->variable->is_initializing)
-        find_definition(parser, (Scope *)member->scope, member->name, (MemberDefinition){.variable = member->variable});
-}
-
-// Gives the instance of a template that was only declared the body of the template that defines it.
-static void find_defining_template(Parser *parser, FunctionDecl *function) {
+void adopt_template_body(Parser *parser, FunctionDecl *function, Template *other) {
     const Deduction *deduction = &function->instance->deduction;
-    Template *other = scope_find_own(parser, deduction->template->scope, deduction->template->name)->function_templates;
-    for (; other && !function->is_defined; other = other->next) {
-        if (!other->body || other->parameters.count != deduction->template->parameters.count)
-            continue;
-        FunctionDecl *definition = instantiate_function(parser, other, all_arguments(deduction), NULL, 0);
-        if (definition && same_parameters(function, definition) && definition->unchecked_body) {
-            Parser reader = parser_at(parser, definition->unchecked_body, definition->scope);
-            keep_body(&reader, function, definition);
-        }
+    if (!other->body || other->parameters.count != deduction->template->parameters.count)
+        return;
+    FunctionDecl *definition = instantiate_function(parser, other, all_arguments(deduction), NULL, 0);
+    if (definition && same_parameters(function, definition) && definition->unchecked_body) {
+        Parser reader = parser_at(parser, definition->unchecked_body, definition->scope);
+        keep_body(&reader, function, definition);
     }
 }
 
 static void define_from_template(Parser *parser, FunctionDecl *function, Location use) {
-    if (!function->is_defined && function->instance)
-        find_defining_template(parser, function);
-    else if (!function->is_defined)
-        find_definition(parser, function->scope, function->declared.name, (MemberDefinition){.function = function});
+    if (!function->is_defined && function->instance) {
+        const Template *declaration = function->instance->deduction.template;
+        Template *other = scope_find_own(parser, declaration->scope, declaration->name)->function_templates;
+        for (; other && !function->is_defined; other = other->next)
+            adopt_template_body(parser, function, other);
+    }
+    if (!function->is_defined)
+        find_outside_body(parser, function);
     check_kept_body(parser, function, use);
 }
 

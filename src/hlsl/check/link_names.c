@@ -69,6 +69,8 @@ static void put_name(Mangler *mangler, const char *name) {
 
 static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier);
 
+static void put_scopes(Mangler *mangler, const Scope *scope);
+
 static Mangler start_instance(const Mangler *outer, const char *template) {
     Mangler inner = {.text.arena = outer->text.arena};
     put(&inner, "?$");
@@ -90,6 +92,10 @@ static void put_record_name(Mangler *mangler, const Record *record) {
     FOR_EACH(const TemplateArgument, argument, record->arguments) {
         if (argument->is_number) {
             put_number_argument(&inner, argument->number.integer);
+        } else if (argument->template) {
+            put(&inner, "U");
+            put_name(&inner, argument->template->name->text);
+            put_scopes(&inner, argument->template->scope);
         } else {
             put(&inner, argument->type->kind == TYPE_ARRAY ? "$$B" : "");
             put_type(&inner, argument->type, "");

@@ -14,41 +14,68 @@ static bool has_conforming_literals(const Parser *parser) {
 
 // A swizzle such as the end of `1.0.xxx` is part of the number's token.
 static Expr *with_swizzles(Parser *parser, Expr *value, const char *rest) {
-    while (*rest == '.') {
+    while (*rest == '.' && !isdigit((unsigned char)rest[1])) {
         size_t length = strcspn(++rest, ".");
         value = access_swizzle(parser, value, text_from_bytes(parser->arena, (Bytes){rest, length}), value->location);
         rest += length;
     }
     if (*rest)
-        fail_at(parser, value->location, "'%s' is not a valid end for a number", rest);
+        fail_at(parser, value->location, "'%s' is not a valid end for a number [invalid-number]", rest);
     return value;
 }
 
-static Scalar plain_integer_type(const Parser *parser, uint64_t value, bool is_decimal) {
-    if (!has_conforming_literals(parser))
-        return SCALAR_LITERAL_INT;
-    if (value <= (is_decimal ? INT32_MAX : UINT32_MAX))
-        return value <= INT32_MAX ? SCALAR_INT : SCALAR_UINT;
-    return value <= INT64_MAX ? SCALAR_INT64 : SCALAR_UINT64;
+// Before HLSL 202x a suffix alone decides, and a number that is too large for it loses its high bits.
+static Scalar integer_type(const Parser *parser, uint64_t value, bool is_decimal, bool is_unsigned, size_t long_count) {
+    if (!has_conforming_literals(parser)) {
+        if (!is_unsigned && !long_count)
+            return SCALAR_LITERAL_INT;
+        return long_count > 1 ? scalar_integer(64, !is_unsigned) : scalar_integer(32, !is_unsigned && is_decimal);
+    }
+    if (long_count || value > (is_decimal && !is_unsigned ? INT32_MAX : UINT32_MAX))
+        return scalar_integer(64, !is_unsigned && value <= INT64_MAX);
+    return scalar_integer(32, !is_unsigned && value <= INT32_MAX);
 }
 
+static bool accept_letter(const char **text, char letter) {
+    return (**text | 0x20) == letter && ++*text;
+}
+
+// integer := digits ['u'] ['l' | 'll'] ['u']
 static Expr *parse_integer(Parser *parser, const char *text, Location location) {
-    bool is_binary = text[0] == '0' && (text[1] | 0x20) == 'b';
-    char *end;
+    bool is_binary = text[0] == '0' && (text[1] | 0x20) == 'b' && (text[2] == '0' || text[2] == '1');
+    char *digits_end;
     errno = 0;
-    uint64_t value = strtoull(is_binary ? text + 2 : text, &end, is_binary ? 2 : 0);
+    Constant value = {.bits = strtoull(is_binary ? text + 2 : text, &digits_end, is_binary ? 2 : 0)};
     if (errno)
-        fail_at(parser, location, "the number does not fit in 64 bits");
-    size_t suffix_length = strspn(end, "uUlL"), long_count = 0;
-    for (size_t i = 0; i < suffix_length; i++)
-        long_count += (end[i] | 0x20) == 'l';
-    bool is_unsigned = long_count < suffix_length;
-    Scalar scalar = plain_integer_type(parser, value, text[0] != '0');
-    if (suffix_length) {
-        bool is_wide = long_count > 1 || value > UINT32_MAX || (long_count && has_conforming_literals(parser));
-        scalar = scalar_integer(is_wide ? 64 : 32, !is_unsigned && (is_wide || value <= INT32_MAX));
-    }
-    return with_swizzles(parser, expr_number(parser, scalar, (Constant){.bits = value}, location), end + suffix_length);
+        fail_at(parser, location, "the number does not fit in 64 bits [number-too-large]");
+    const char *end = digits_end;
+    bool is_unsigned = accept_letter(&end, 'u');
+    size_t long_count = (*end | 0x20) != 'l' ? 0 : end[1] == end[0] ? 2 : 1;
+    end += long_count;
+    is_unsigned = is_unsigned || accept_letter(&end, 'u');
+    Scalar scalar = integer_type(parser, value.bits, text[0] != '0', is_unsigned, long_count);
+    return with_swizzles(parser, expr_number(parser, scalar, constant_convert(value, SCALAR_UINT64, scalar), location),
+                         end);
+}
+
+// suffix := ['h' | 'f' | 'l' | 'f16' | 'f32' | 'f64']
+static Scalar parse_real_suffix(Parser *parser, const char **text, Location location) {
+    bool is_native = parser->program->options->native_16bit_types;
+    if (accept_letter(text, 'h'))
+        return is_native ? SCALAR_FLOAT16 : SCALAR_FLOAT;
+    if (accept_letter(text, 'l'))
+        return SCALAR_DOUBLE;
+    if (!accept_letter(text, 'f'))
+        return has_conforming_literals(parser) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
+    Scalar scalar = text_starts_with(*text, "16")   ? SCALAR_FLOAT16
+                    : text_starts_with(*text, "64") ? SCALAR_DOUBLE
+                                                    : SCALAR_FLOAT;
+    if (scalar != SCALAR_FLOAT || text_starts_with(*text, "32"))
+        *text += 2;
+    if (scalar == SCALAR_FLOAT16 && !is_native)
+        fail_at(parser, location,
+                "the suffix f16 needs native 16-bit types (-enable-16bit-types) [needs-16-bit-types]");
+    return scalar;
 }
 
 static Expr *parse_real(Parser *parser, const char *text, Location location) {
@@ -58,24 +85,22 @@ static Expr *parse_real(Parser *parser, const char *text, Location location) {
         value = INFINITY;
         end += strlen("#INF");
     }
-    Scalar scalar = has_conforming_literals(parser) ? SCALAR_FLOAT : SCALAR_LITERAL_FLOAT;
-    int suffix = *end | 0x20;
-    if (suffix == 'f' || suffix == 'l' || suffix == 'h') {
-        Scalar half = parser->program->options->native_16bit_types ? SCALAR_FLOAT16 : SCALAR_HALF;
-        scalar = suffix == 'f' ? SCALAR_FLOAT : suffix == 'l' ? SCALAR_DOUBLE : half;
-        end++;
-    }
+    Scalar scalar = parse_real_suffix(parser, &end, location);
     Constant rounded = constant_convert((Constant){.real = value}, SCALAR_DOUBLE, scalar);
     return with_swizzles(parser, expr_number(parser, scalar, rounded, location), end);
 }
 
+static bool is_real(const char *text) {
+    if (text[0] == '0' && (text[1] | 0x20) == 'x')
+        return (text[2 + strspn(text + 2, "0123456789abcdefABCDEF.")] | 0x20) == 'p';
+    text += strspn(text, "0123456789");
+    return (*text == '.' && text[1] != 'x' && text[1] != 'r') || (*text | 0x20) == 'e';
+}
+
 Expr *parse_number_literal(Parser *parser) {
     const Token *token = parser->token++;
-    const char *text = token->symbol->text, *rest = text;
-    while (isdigit((unsigned char)*rest))
-        rest++;
-    bool is_real = (*rest == '.' && !(rest[1] && strchr("xr", rest[1]))) || (*rest | 0x20) == 'e';
-    return (is_real ? parse_real : parse_integer)(parser, text, token->location);
+    const char *text = token->symbol->text;
+    return (is_real(text) ? parse_real : parse_integer)(parser, text, token->location);
 }
 
 // Appends the text between the token's quotes, with its escapes replaced.
@@ -101,8 +126,9 @@ Expr *parse_character(Parser *parser) {
     Buffer text = {.arena = parser->arena};
     append_unescaped(&text, parser->token);
     if (text.size != 1)
-        fail_at(parser, here(parser), "a character literal must hold one character");
-    return expr_number(parser, SCALAR_UINT, (Constant){.bits = (unsigned char)text.data[0]}, parser->token++->location);
+        fail_at(parser, here(parser), "a character literal must hold one character [character-literal]");
+    return expr_number(parser, SCALAR_UINT, (Constant){.bits = (uint32_t)(int8_t)text.data[0]},
+                       parser->token++->location);
 }
 
 Expr *parse_string(Parser *parser) {

@@ -11,7 +11,8 @@ bool is_operator_name(const Symbol *name) {
 
 static Symbol *parse_operator_name(Parser *parser) {
     if (!version_at_least(parser->program, 2021))
-        fail_at(parser, parser->token[-1].location, "operators can be overloaded only from HLSL 2021 on");
+        fail_at(parser, parser->token[-1].location,
+                "operators can be overloaded only from HLSL 2021 on [language-version]");
     if (accept(parser, TOKEN_OPEN_PAREN)) {
         expect(parser, TOKEN_CLOSE_PAREN);
         return operator_name(parser, "()");
@@ -24,7 +25,11 @@ static Symbol *parse_operator_name(Parser *parser) {
     if (kind != TOKEN_COMMA && kind < TOKEN_PLUS)
         fail_expecting(parser, "an operator");
     if ((kind >= TOKEN_PLUS_ASSIGN && kind <= TOKEN_ASSIGN) || kind == TOKEN_INCREMENT || kind == TOKEN_DECREMENT)
-        fail_at(parser, here(parser), "operator%s cannot be overloaded in HLSL", token_spelling(parser->token));
+        fail_at(parser, here(parser), "operator%s cannot be overloaded in HLSL [operator-overload]",
+                token_spelling(parser->token));
+    if (kind == TOKEN_SHIFT_LEFT || kind == TOKEN_SHIFT_RIGHT)
+        refuse_as_dxc(parser, here(parser), "operator%s cannot be overloaded in HLSL [operator-overload]",
+                      token_spelling(parser->token));
     return operator_name(parser, token_spelling(parser->token++));
 }
 
@@ -32,12 +37,29 @@ Symbol *parse_function_name(Parser *parser) {
     return accept_word(parser, WORD_OPERATOR) ? parse_operator_name(parser) : expect_name(parser);
 }
 
+// As in DXC, `<>` may be left out after the name of a type's template.
+static void resolve_template(Parser *parser, Name *name, Template *template) {
+    if (template->kind == TEMPLATE_BUILT_IN) {
+        name->type = parse_built_in_type(parser, &(Name){.symbol = template->name, .location = name->location});
+        return;
+    }
+    if (!at(parser, TOKEN_LESS) && !takes_no_arguments(template))
+        fail_at(parser, name->location, "the template '%s' needs arguments [missing-template-arguments]",
+                name->symbol->text);
+    name->type = instantiate_type(parser, template, parse_template_arguments(parser), name->location);
+    if (template->kind == TEMPLATE_VARIABLE) {
+        name->binding = instance_variable(parser, name->type, name->location);
+        name->type = NULL;
+    }
+}
+
 static void resolve(Parser *parser, Name *name) {
     Unit *unit = parser->unit;
     name->binding = name->qualifier ? scope_find(parser, name->qualifier, name->symbol) : look_up(parser, name->symbol);
-    if (!name->binding && (!name->qualifier || name->qualifier == unit->global || name->qualifier == unit->vk)) {
+    if (!name->binding && (!name->qualifier || name->qualifier == unit->global || name->qualifier == unit->vk ||
+                           name->qualifier == unit->std)) {
         name->type = parse_built_in_type(parser, name);
-        if (!name->type && name->symbol->text[0] <= 'Z')
+        if (!name->type && name->symbol->text[0] <= 'Z' && name->qualifier != unit->std)
             name->binding = declare_predeclared(parser, name->qualifier ? name->qualifier : unit->global, name->symbol);
     }
     const Binding *binding = name->binding;
@@ -45,14 +67,8 @@ static void resolve(Parser *parser, Name *name) {
         require_initializer(parser, binding);
     if (!binding || (binding->kind != BINDING_TYPE && binding->kind != BINDING_TEMPLATE))
         return;
-    if (binding->template && at(parser, TOKEN_LESS)) {
-        name->type = instantiate_type(parser, binding->template, parse_template_arguments(parser), name->location);
-        if (binding->template->kind == TEMPLATE_VARIABLE) {
-            name->binding = instance_variable(parser, name->type, name->location);
-            name->type = NULL;
-        }
-    } else if (binding->kind == BINDING_TEMPLATE) {
-        fail_at(parser, name->location, "the template '%s' needs arguments", name->symbol->text);
+    if (binding->kind == BINDING_TEMPLATE || (binding->template && at(parser, TOKEN_LESS))) {
+        resolve_template(parser, name, binding->template);
     } else {
         name->type = binding->type;
         name->modifiers = binding->modifiers;
@@ -64,9 +80,29 @@ static Scope *scope_named(Parser *parser, const Name *name) {
         complete_instance(parser, name->type, name->location);
         return name->type->record->scope;
     }
-    if (name->binding && name->binding->kind == BINDING_NAMESPACE)
-        return name->binding->namespace;
-    fail_at(parser, name->location, "'%s' is not a namespace, struct or enumeration", name->symbol->text);
+    const Binding *binding = name->binding;
+    // A variable or function does not hide a scope.
+    while (binding && binding->kind != BINDING_NAMESPACE && binding->kind != BINDING_TYPE && binding->scope->parent) {
+        Parser outer = parser_at(parser, parser->token, binding->scope->parent);
+        binding = name->qualifier ? NULL : look_up(&outer, name->symbol);
+    }
+    if (binding && binding->kind == BINDING_NAMESPACE)
+        return binding->namespace;
+    if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->record->scope)
+        return binding->type->record->scope;
+    fail_at(parser, name->location, "'%s' is not a namespace, struct or enumeration [not-a-scope]", name->symbol->text);
+}
+
+Scope *parse_qualifiers(Parser *parser, const Token *end) {
+    Scope *qualifier = accept(parser, TOKEN_COLON_COLON) ? parser->unit->global : NULL;
+    while (parser->token < end) {
+        Name name = {.location = here(parser), .qualifier = qualifier};
+        name.symbol = expect_name(parser);
+        resolve(parser, &name);
+        expect(parser, TOKEN_COLON_COLON);
+        qualifier = scope_named(parser, &name);
+    }
+    return qualifier;
 }
 
 // name := ['::'] (part '::' ['template'])* part      part := identifier ['<' arguments '>'] | 'operator' symbol

@@ -7,7 +7,7 @@ static uint32_t own_cost(ExprKind kind, Expr *const *operands) {
     case EXPR_VARIABLE:
     case EXPR_MEMBER:
     case EXPR_SWIZZLE: return 0;
-    case EXPR_CONTENTS: return type_is_resource(operands[0]->type) ? 0 : COST_UNSAFE;
+
     case EXPR_INDEX:
         return operands[1]->kind == EXPR_CONSTANT && !type_is_resource(operands[0]->type) ? 0 : COST_UNSAFE;
     case EXPR_CONVERT:
@@ -57,6 +57,8 @@ Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location locati
 
 Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
     const Declared *declared = &variable->declared;
+    if (variable->is_member)
+        require_complete(parser, declared->type, location);
     bool is_const = declared->modifiers & MODIFIER_CONST;
     bool is_private = variable->kind == VARIABLE_LOCAL || variable->kind == VARIABLE_STATIC;
     Expr *value = declared->modifiers & MODIFIER_IN ? NULL : variable->initializer;
@@ -64,7 +66,7 @@ Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
         return value;
     if (value && value->kind == EXPR_CONSTANT && is_const && is_private) {
         Expr *constant = expr_constant(parser, declared->type, value->values, location);
-        constant->is_named = declared->type->kind != TYPE_SCALAR;
+        constant->is_named = declared->type->kind != TYPE_SCALAR && !parser->program->options->direct3d;
         return constant;
     }
     Expr *expr = expr_create(parser, EXPR_VARIABLE, declared->type, location, NULL, 0);
@@ -73,6 +75,14 @@ Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
     expr->is_assignable =
         !is_const && (is_private || variable->kind == VARIABLE_GROUPSHARED || variable->kind == VARIABLE_BUILT_IN);
     return expr;
+}
+
+Expr *as_value(Parser *parser, Expr *expr) {
+    if (!expr->is_assignable)
+        return expr;
+    Expr *copy = arena_copy(parser->arena, expr, sizeof(Expr) + expr->operand_count * sizeof(Expr *));
+    copy->is_assignable = false;
+    return copy;
 }
 
 void note_written(const Expr *expr) {
@@ -94,8 +104,8 @@ void require_assignable(const Parser *parser, const Expr *expr, Location locatio
     }
     const Variable *variable = root_variable(expr);
     if (expr->kind == EXPR_SWIZZLE && expr->operands[0]->is_assignable)
-        fail_at(parser, location, "a swizzle that repeats a component cannot be assigned to");
+        fail_at(parser, location, "a swizzle that repeats a component cannot be assigned to [not-assignable]");
     if (variable)
-        fail_at(parser, location, "'%s' is read-only", variable->declared.name->text);
-    fail_at(parser, location, "this expression cannot be assigned to");
+        fail_at(parser, location, "'%s' is read-only [not-assignable]", variable->declared.name->text);
+    fail_at(parser, location, "this expression cannot be assigned to [not-assignable]");
 }

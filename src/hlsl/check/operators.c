@@ -16,9 +16,10 @@ static bool is_shift(TokenKind operation) {
 static void require_operand(const Parser *parser, TokenKind operation, const Expr *operand, Location location) {
     const Type *type = operand->type;
     bool needs_integers = (operation >= TOKEN_AMPERSAND && operation <= TOKEN_SHIFT_RIGHT) || operation == TOKEN_TILDE;
-    bool is_scoped = type->record && type->record->is_scoped_enumeration && !is_comparison(operation);
+    bool is_scoped = type_is_scoped_enumeration(type) && !is_comparison(operation);
     if (!type_is_numeric(type) || is_scoped || (needs_integers && scalar_is_float(type->scalar)))
-        fail_at(parser, location, "'%s' cannot be applied to '%s'", spelling_of(operation), name_of(parser, type));
+        fail_at(parser, location, "'%s' cannot be applied to '%s' [operand-type]", spelling_of(operation),
+                name_of(parser, type));
 }
 
 static Expr *operation_create(Parser *parser, ExprKind kind, TokenKind operation, Type *type, Location location,
@@ -39,13 +40,10 @@ Expr *check_unary(Parser *parser, TokenKind operation, Expr *operand, Location l
     if (call)
         return call;
     require_operand(parser, operation, operand, location);
-    Scalar scalar = operand->type->scalar;
-    operand = convert_to_scalar(parser, operand,
-                                operation == TOKEN_NOT  ? SCALAR_BOOL
-                                : scalar == SCALAR_BOOL ? SCALAR_INT
-                                                        : scalar);
+    if (operation == TOKEN_NOT || operand->type->scalar == SCALAR_BOOL)
+        operand = convert_to_scalar(parser, operand, operation == TOKEN_NOT ? SCALAR_BOOL : SCALAR_INT);
     if (operation == TOKEN_PLUS)
-        return operand;
+        return as_value(parser, operand);
     return fold(parser, operation_create(parser, EXPR_UNARY, operation, operand->type, location, EXPRS(operand)));
 }
 
@@ -54,19 +52,32 @@ const Type *common_shape(const Type *a, const Type *b) {
     return shape_converts(smaller, larger) ? larger : shape_converts(larger, smaller) ? smaller : NULL;
 }
 
-static Scalar working_scalar(const Parser *parser, TokenKind operation, Scalar left, Scalar right, Location location) {
+// Beside another enumeration, or as what is shifted, an enumeration wants an operand of its own type.
+static void check_enumerations(const Parser *parser, TokenKind operation, const Type *left, const Expr *right,
+                               Location location) {
+    bool is_scoped = type_is_scoped_enumeration(left) || type_is_scoped_enumeration(right->type);
+    if (left != right->type && (is_scoped || (left->record && (right->type->record || is_shift(operation)))))
+        refuse_conversion(parser, right, left);
+    else if (is_scoped && is_comparison(operation) && operation != TOKEN_EQUAL && operation != TOKEN_NOT_EQUAL)
+        refuse_as_dxc(parser, location, "'%s' cannot be applied to '%s' [operand-type]", spelling_of(operation),
+                      name_of(parser, left));
+}
+
+static Scalar working_scalar(const Parser *parser, TokenKind operation, const Type *left, const Expr *right,
+                             Location location) {
     if (operation == TOKEN_AND || operation == TOKEN_OR)
         return SCALAR_BOOL;
-    Scalar scalar = is_shift(operation) ? left : scalar_common(left, right);
-    if (is_shift(operation) && scalar_is_literal(left) && !scalar_is_literal(right))
-        scalar = right == SCALAR_UINT ? SCALAR_UINT : SCALAR_INT;
+    check_enumerations(parser, operation, left, right, location);
+    Scalar scalar = is_shift(operation) ? left->scalar : type_common_scalar(left, right->type);
+    if (is_shift(operation) && scalar_is_literal(scalar) && !scalar_is_literal(right->type->scalar))
+        scalar = right->type->scalar == SCALAR_UINT && !right->type->record ? SCALAR_UINT : SCALAR_INT;
     if (scalar == SCALAR_BOOL && operation != TOKEN_EQUAL && operation != TOKEN_NOT_EQUAL)
         scalar = SCALAR_INT;
     bool divides = operation == TOKEN_SLASH || operation == TOKEN_PERCENT;
     if (divides && (scalar == SCALAR_MIN16INT || scalar == SCALAR_MIN12INT))
-        fail_at(parser, location, "signed integers of minimum precision cannot be divided");
+        fail_at(parser, location, "signed integers of minimum precision cannot be divided [operand-type]");
     if (operation == TOKEN_PERCENT && scalar == SCALAR_DOUBLE)
-        fail_at(parser, location, "'%%' cannot be applied to doubles");
+        fail_at(parser, location, "'%%' cannot be applied to doubles [operand-type]");
     return scalar;
 }
 
@@ -100,13 +111,13 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
     require_operand(parser, operation, right, location);
     const Type *shape = common_shape(left->type, right->type);
     if (!shape)
-        fail_at(parser, location, "'%s' cannot combine '%s' and '%s'", spelling_of(operation),
+        fail_at(parser, location, "'%s' cannot combine '%s' and '%s' [operand-type]", spelling_of(operation),
                 name_of(parser, left->type), name_of(parser, right->type));
     bool is_lazy = (operation == TOKEN_AND || operation == TOKEN_OR) && version_at_least(parser->program, 2021);
     if (is_lazy && (left->type->kind != TYPE_SCALAR || right->type->kind != TYPE_SCALAR))
-        fail_at(parser, location, "'%s' takes only scalars in HLSL 2021; use %s() for vectors", spelling_of(operation),
-                operation == TOKEN_AND ? "and" : "or");
-    Scalar scalar = working_scalar(parser, operation, left->type->scalar, right->type->scalar, location);
+        fail_at(parser, location, "'%s' takes only scalars in HLSL 2021; use %s() for vectors [vector-logic]",
+                spelling_of(operation), operation == TOKEN_AND ? "and" : "or");
+    Scalar scalar = working_scalar(parser, operation, left->type, right, location);
     Type *type = type_with_scalar(parser->types, shape, scalar);
     Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;
     left = convert_operand(parser, left, type);
@@ -123,7 +134,25 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
     return fold(parser, expr);
 }
 
+// A cast of an aggregate to another with the same leaves, or to fewer, is assigned to by rebuilding the whole.
+static Expr *try_assignment_to_cast(Parser *parser, Expr *left, Expr *right, Location location) {
+    Expr *whole = left->kind == EXPR_CONSTRUCT && left->operand_count == 1 ? left->operands[0] : NULL;
+    if (!whole || !whole->is_assignable || whole->has_effects || !type_is_aggregate(whole->type) ||
+        whole->type->has_objects)
+        return NULL;
+    Exprs parts = {0};
+    ARRAY_PUSH(parser->arena, parts, convert(parser, right, left->type));
+    for (uint32_t i = left->type->leaf_count; i < whole->type->leaf_count; i++)
+        ARRAY_PUSH(parser->arena, parts, access_leaf(parser, whole, i));
+    Expr *assignment =
+        check_assignment(parser, TOKEN_ASSIGN, whole, construct(parser, whole->type, parts, location), location);
+    return cast(parser, assignment, left->type, location);
+}
+
 Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
+    Expr *rebuilt = operation == TOKEN_ASSIGN ? try_assignment_to_cast(parser, left, right, location) : NULL;
+    if (rebuilt)
+        return rebuilt;
     require_assignable(parser, left, location);
     Type *type = left->type;
     if (operation == TOKEN_ASSIGN) {
@@ -132,8 +161,10 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
         require_operand(parser, operation, left, location);
         require_operand(parser, operation, right, location);
         if (type->scalar == SCALAR_BOOL && (operation < TOKEN_AMPERSAND || operation > TOKEN_CARET))
-            fail_at(parser, location, "a bool cannot be changed by arithmetic");
-        Scalar scalar = working_scalar(parser, operation, type->scalar, right->type->scalar, location);
+            fail_at(parser, location, "a bool cannot be changed by arithmetic [operand-type]");
+        if (type->record && !right->type->record && !is_shift(operation))
+            refuse_conversion(parser, right, type);
+        Scalar scalar = working_scalar(parser, operation, type, right, location);
         right = convert_operand(parser, right, type_with_scalar(parser->types, type, scalar));
     }
     Expr *assignment = operation_create(parser, EXPR_ASSIGN, operation, type, location, EXPRS(left, right));
@@ -154,9 +185,11 @@ Expr *check_increment(Parser *parser, TokenKind operation, Expr *operand, bool i
 
 Expr *check_condition(Parser *parser, Expr *condition) {
     if (!type_is_numeric(condition->type) || condition->type->leaf_count != 1)
-        fail_at(parser, condition->location, "a condition must be one scalar, not '%s'%s",
+        fail_at(parser, condition->location, "a condition must be one scalar, not '%s'%s [condition-type]",
                 name_of(parser, condition->type), type_is_numeric(condition->type) ? "; use any() or all()" : "");
-    return convert_quietly(parser, condition, type_scalar(parser->types, SCALAR_BOOL));
+    Type *type = type_scalar(parser->types, SCALAR_BOOL);
+    check_enumeration_part(parser, condition, type);
+    return convert_quietly(parser, condition, type);
 }
 
 bool rules_out(const Expr *condition, bool wanted) {
@@ -169,28 +202,32 @@ static Type *conditional_type(Parser *parser, const Type *condition, Type *yes, 
     if (shape && condition->leaf_count > 1)
         shape = common_shape(shape, condition);
     if (shape && (yes != no || shape != yes))
-        return type_with_scalar(parser->types, shape, scalar_common(yes->scalar, no->scalar));
+        return type_with_scalar(parser->types, shape, type_common_scalar(yes, no));
     if (yes != no || (!shape && condition->leaf_count > 1))
-        fail_at(parser, location, "'?:' cannot choose between '%s' and '%s'", name_of(parser, yes),
-                name_of(parser, no));
+        fail_at(parser, location, "'?:' cannot choose between '%s' and '%s' [conditional-operands]",
+                name_of(parser, yes), name_of(parser, no));
     if (type_is_aggregate(yes))
-        fail_at(parser, location, "'?:' cannot choose between structs or arrays");
+        fail_at(parser, location, "'?:' cannot choose between structs or arrays [conditional-operands]");
     return yes;
 }
 
 Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Location location) {
     bool is_lazy = version_at_least(parser->program, 2021);
     if (!type_is_numeric(condition->type) || (is_lazy && condition->type->kind != TYPE_SCALAR))
-        fail_at(parser, condition->location, "the condition of '?:' must be a scalar%s",
+        fail_at(parser, condition->location, "the condition of '?:' must be a scalar%s [condition-type]",
                 type_is_numeric(condition->type) ? " in HLSL 2021; use select() for vectors" : "");
     Type *type = conditional_type(parser, condition->type, yes->type, no->type, location);
+    if (type_is_numeric(type))
+        check_enumerations(parser, TOKEN_QUESTION, yes->type, no, location);
+    if (type->kind == TYPE_VOID)
+        refuse_as_dxc(parser, location, "'?:' cannot choose between calls that give nothing [conditional-operands]");
     yes = convert_operand(parser, yes, type);
     no = convert_operand(parser, no, type);
     condition = condition->type->leaf_count == 1
                     ? check_condition(parser, condition)
                     : convert_operand(parser, condition, type_with_scalar(parser->types, type, SCALAR_BOOL));
     if (is_lazy && condition->kind == EXPR_CONSTANT)
-        return condition->values[0].bits ? yes : no;
+        return as_value(parser, condition->values[0].bits ? yes : no);
     bool is_eager = type_is_numeric(type) && (!is_lazy || (is_worth_speculating(yes) && is_worth_speculating(no)));
     return fold(parser, expr_create(parser, is_eager ? EXPR_SELECT : EXPR_CONDITIONAL, type, location,
                                     EXPRS(condition, yes, no)));

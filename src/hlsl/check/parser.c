@@ -28,8 +28,8 @@ void unsupported(const Parser *parser, Location location, const char *format, ..
 }
 
 void fail_for_limit(const Parser *parser, Location location, const char *what, int limit) {
-    report(parser->program, KILN_SEVERITY_ERROR, location ? location : here(parser), "this is past the limit of %d %s",
-           limit, what);
+    report(parser->program, KILN_SEVERITY_ERROR, location ? location : here(parser),
+           "this is past the limit of %d %s [limit]", limit, what);
     parser->unit->is_past_limit = true;
     abandon(parser);
 }
@@ -40,16 +40,24 @@ void error_at(const Parser *parser, Location location, const char *format, ...) 
         abandon(parser);
 }
 
+void refuse_as_dxc(const Parser *parser, Location location, const char *format, ...) {
+    if (parser->program->options->beyond_dxc)
+        return;
+    REPORT(KILN_SEVERITY_ERROR);
+    if (parser->is_tentative)
+        abandon(parser);
+    if (!parser->unit->has_named_beyond_dxc)
+        report(parser->program, KILN_SEVERITY_NOTE, location,
+               "DXC refuses this; Kiln compiles it with the option beyond_dxc");
+    parser->unit->has_named_beyond_dxc = true;
+}
+
 bool is_silenced(const Parser *parser, const char *name) {
     FOR_EACH(const char *const, disabled, parser->program->options->disabled_warnings) {
         if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
             return true;
     }
-    FOR_EACH(const char *, disabled, parser->unit->disabled_warnings) {
-        if (text_equal(*disabled, name))
-            return true;
-    }
-    return false;
+    return pragma_silences(parser, name);
 }
 
 void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
@@ -64,15 +72,15 @@ void warn(const Parser *parser, const char *name, Location location, const char 
 
 void fail_expecting(const Parser *parser, const char *what) {
     if (at(parser, TOKEN_END))
-        fail_at(parser, here(parser) ? here(parser) : parser->token[-1].location, "expected %s at the end of the file",
-                what);
+        fail_at(parser, here(parser) ? here(parser) : parser->token[-1].location,
+                "expected %s at the end of the file [syntax]", what);
     if (word_of(parser->token) == WORD_RESERVED)
-        fail_at(parser, here(parser), "'%s' is a reserved word in HLSL", parser->token->symbol->text);
-    fail_at(parser, here(parser), "expected %s before '%s'", what, token_spelling(parser->token));
+        fail_at(parser, here(parser), "'%s' is a reserved word in HLSL [reserved-word]", parser->token->symbol->text);
+    fail_at(parser, here(parser), "expected %s before '%s' [syntax]", what, token_spelling(parser->token));
 }
 
 void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier) {
-    error_at(parser, location, "redefinition of '%s'", name->text);
+    error_at(parser, location, "redefinition of '%s' [redefinition]", name->text);
     if (earlier)
         report(parser->program, KILN_SEVERITY_NOTE, earlier, "the earlier definition is here");
     abandon(parser);
@@ -82,13 +90,17 @@ void expect(Parser *parser, TokenKind kind) {
     if (accept(parser, kind))
         return;
     if (kind == TOKEN_SEMICOLON && word_of(parser->token) != WORD_RESERVED)
-        fail_at(parser, parser->token[-1].location, "expected ';' after '%s'", token_spelling(parser->token - 1));
+        fail_at(parser, parser->token[-1].location, "expected ';' after '%s' [syntax]",
+                token_spelling(parser->token - 1));
     fail_expecting(parser, text_format(parser->arena, "'%s'", token_spelling(&(Token){.kind = kind})));
 }
 
 Symbol *expect_name(Parser *parser) {
     if (!is_name(parser->token))
         fail_expecting(parser, "a name");
+    if (word_of(parser->token) == WORD_STRICT_MODIFIER)
+        refuse_as_dxc(parser, here(parser), "'%s' is a reserved word in HLSL [reserved-word]",
+                      parser->token->symbol->text);
     return parser->token++->symbol;
 }
 

@@ -27,6 +27,8 @@ typedef enum Word {
     WORD_MODIFIER,
     // The rest may be declared as names.
     WORD_SOFT_MODIFIER,
+    WORD_STRICT_MODIFIER, // a name only under beyond_dxc
+
     WORD_NUMERIC_TYPE,
     WORD_OBJECT_TYPE,
 } Word;
@@ -84,6 +86,8 @@ typedef enum ScopeKind { SCOPE_NAMESPACE, SCOPE_STRUCT, SCOPE_BLOCK, SCOPE_ARGUM
 struct Scope {
     Scope *parent;
     ScopeKind kind;
+    bool is_body; // of an if or a loop: it may not declare again what its parent declares
+
     uint32_t searched_at;   // a value of Unit.search_count
     uint64_t filter;        // one bit for each name, to pass over most scopes without a look-up
     const Symbol *name;     // of a namespace
@@ -99,18 +103,23 @@ typedef struct Unit {
     uint32_t search_count, instance_count;
     bool is_past_limit; // so nothing more is read
     Map signatures;     // see functions_taking
-    Scope *global, *vk;
-    Variable *loose_uniforms; // $Globals, once it has a member
-    uint32_t matrix_order;    // the Modifier that matrices without one get
-    bool has_pack_pragma;
+    Scope *global, *vk, *std;
+    Variable *loose_uniforms;      // $Globals, once it has a member
+    ARRAY(struct Pragmas) pragmas; // see pragmas.c
+    bool has_named_beyond_dxc;
     uint32_t push_constant_count;
-    Strings disabled_warnings;     // by pragmas
-    Words warning_marks;           // their count at each `diagnostic push`
     Exprs pending;                 // the operands of the lists that are being read
     ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
     uint32_t next_waiting;
     ARRAY(FunctionDecl *) undefined; // instances that were called before their templates had bodies
 } Unit;
+
+typedef struct Switch {
+    Type *selector; // as it is written
+    Type *type;     // of the cases
+    Map cases;
+    ARRAY(Binding *) since_case; // the locals that are declared after the latest case
+} Switch;
 
 typedef struct Parser {
     const Token *token;
@@ -121,13 +130,13 @@ typedef struct Parser {
     Scope *scope;
     FunctionDecl *function;
     Variable *constant_buffer; // the cbuffer that is being declared
-    Type *switch_type;         // of the selector, while cases may come
+    Switch *switch_statement;  // the innermost
     jmp_buf *recovery;
     uint16_t depth, instance_depth, struct_depth;
     bool is_tentative; // errors only rule out a candidate
     bool in_template_arguments;
     bool is_half_closed; // the first half of the current `>>` is consumed
-    bool in_loop, in_switch;
+    bool in_loop;
     bool is_dead;      // a constant condition keeps this code from running
     bool in_condition; // a declaration ends without a semicolon
 } Parser;
@@ -163,6 +172,8 @@ Type *numeric_type_named(Parser *parser, Symbol *name);
 // The Modifiers that the token stands for, or 0.
 uint32_t modifier_at(const Token *token);
 uint32_t parse_modifiers(Parser *parser);
+// Of the lowest among them.
+const char *modifier_spelling(uint32_t modifiers);
 
 // parser.c
 
@@ -192,6 +203,8 @@ PRINTF_LIKE(3) _Noreturn void unsupported(const Parser *parser, Location locatio
 _Noreturn void fail_for_limit(const Parser *parser, Location location, const char *what, int limit);
 // Reports an error after which reading can go on.
 PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
+// Likewise, for what has a meaning but is an error to DXC. Under beyond_dxc it is none.
+PRINTF_LIKE(3) void refuse_as_dxc(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
 // Whether a flag or a pragma has turned the warning off.
 bool is_silenced(const Parser *parser, const char *name);
@@ -219,6 +232,8 @@ const Token *past_attributes(const Token *token);
 const Token *end_of_item(const Token *token);
 // The token after the `<...>` at `token`.
 const Token *past_angles(const Token *token);
+// The token after the name at `token` and its template arguments, if it has any.
+const Token *past_name(const Token *token);
 // Where reading goes on after an error in the statement or declaration at `token`.
 const Token *past_statement(const Token *token);
 
@@ -240,6 +255,8 @@ Scope *declaring_scope(const Parser *parser);
 
 // Declares `name` in `scope` if it is one of the language's constants, structs or heaps.
 Binding *declare_predeclared(Parser *parser, Scope *scope, Symbol *name);
+// std::true_type or std::false_type
+Type *truth_type(Parser *parser, bool value);
 Type *predeclared_struct(Parser *parser, const char *name);
 
 // names.c
@@ -255,6 +272,8 @@ typedef struct Name {
 } Name;
 
 Name parse_name(Parser *parser);
+// The scope that the qualifiers before the token `end` name.
+Scope *parse_qualifiers(Parser *parser, const Token *end);
 // An identifier, or an operator's name such as "operator+".
 Symbol *parse_function_name(Parser *parser);
 bool is_operator_name(const Symbol *name);
@@ -264,11 +283,14 @@ Symbol *operator_name(const Parser *parser, const char *spelling);
 
 // Fills in the type and adds to the modifiers. False, with nothing consumed, if no type is next.
 bool try_type(Parser *parser, Declared *declared);
+// Says why no type is next.
+_Noreturn void fail_for_type(Parser *parser);
 void parse_type(Parser *parser, Declared *declared);
 Type *parse_array_lengths(Parser *parser, Type *element);
 TemplateArgument parse_template_argument(Parser *parser);
 // `<...>`, if it is next.
 TemplateArguments parse_template_arguments(Parser *parser);
+// Adds the options' order, if there is none.
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);
 // Fails unless `part` may be put into a type that then holds `count` parts in all.
 void require_room(const Parser *parser, const Type *part, uint64_t count, Location location);
@@ -289,6 +311,7 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name);
 // Puts those that are next in front of `list`.
 Attribute *parse_attributes(Parser *parser, Attribute *list);
 
+void check_statement_attributes(const Parser *parser, const Attribute *list);
 // Keeps the capabilities and extensions that the attributes ask of the whole module.
 void note_requirements(Parser *parser, const Attribute *list);
 
@@ -298,17 +321,30 @@ void parse_annotations(Parser *parser, Declared *declared);
 
 // pragmas.c
 
-bool accept_pragma(Parser *parser);
+// Takes them out of the parser's tokens.
+void read_pragmas(Parser *parser);
+// The Modifier that the last pack_matrix before `token` gives, or 0.
+uint32_t pragma_matrix_order(const Parser *parser, const Token *token);
+bool pragma_silences(const Parser *parser, const char *warning);
+
+// effects.c
+
+// Each passes over a piece of the syntax of effect files, if it is next.
+bool skip_technique(Parser *parser);
+bool skip_effect_object(Parser *parser);
+void skip_effect_annotations(Parser *parser);
+bool skip_state_block(Parser *parser);
 
 // declarations.c
 
 void parse_declaration(Parser *parser, void *unused);
 // Reads a list in braces, going on after each item that fails.
 void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context);
-// The name of something that is defined outside its scope. Its qualifier is never NULL.
-Name parse_qualified_name(Parser *parser);
+
 // Fills in the name and location, and returns the scope that the name belongs to.
 Scope *parse_declarator_name(Parser *parser, Declared *declared);
+// Consumes a comma, but not a semicolon.
+void expect_declarator_end(Parser *parser);
 // The declarations that a function may hold. NULL, with nothing consumed, if none is next.
 Statement *try_local_declaration(Parser *parser, Attribute *attributes);
 // typedef, using and _Static_assert; false if none is next.
@@ -318,13 +354,18 @@ bool try_alias_or_assertion(Parser *parser);
 
 // False, with nothing consumed, if none is next.
 bool try_subobjects(Parser *parser);
+
+// payload_access.c
+
 void parse_payload_access(Parser *parser, Declared *declared);
+void check_payload_access(const Parser *parser, const Declared *declared);
 
 // variables.c
 
 Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);
 // Reads the rest of a declarator whose name is consumed. NULL if it became a cbuffer's member.
 Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
+void give_initializer(Parser *parser, Variable *variable, Expr *value);
 // Reads what follows the `=`.
 void set_initializer(Parser *parser, Variable *variable, Type *type);
 
@@ -338,10 +379,27 @@ void add_uniform(Parser *parser, Declared declared, Scope *scope);
 // Likewise for the numbers in a struct of resources, as Direct3D has it.
 void add_numbers(Parser *parser, Variable *variable);
 
+// modifiers.c
+
+typedef enum Declaring {
+    DECLARING_GLOBAL,
+    DECLARING_LOCAL,
+    DECLARING_FIELD,
+    DECLARING_STATIC_MEMBER,
+    DECLARING_PARAMETER,
+    DECLARING_FUNCTION,
+    DECLARING_METHOD,
+    DECLARING_ALIAS,
+} Declaring;
+
+void check_modifiers(const Parser *parser, const Declared *declared, Declaring kind);
+
 // variable_rules.c
 
 void check_register_class(const Parser *parser, const Declared *declared);
-void check_modifiers(const Parser *parser, const Declared *declared);
+// Of a parameter or a variable that is in no buffer.
+void check_private_type(const Parser *parser, const Declared *declared);
+
 void check_variable(const Parser *parser, Variable *variable, const Scope *scope);
 
 // structs.c
@@ -362,8 +420,8 @@ Type *parse_enumeration(Parser *parser);
 
 // functions.c
 
-// Reads from the parameters to the end of the declaration or definition.
-void parse_function(Parser *parser, Declared declared, Scope *scope);
+// Reads from the parameters to the end of the declarator. True if it went on to read a body.
+bool parse_function(Parser *parser, Declared declared, Scope *scope);
 // Reads the parameters and what follows them, up to the body.
 FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope);
 static inline bool has_default(const Variable *parameter) {
@@ -400,6 +458,7 @@ Expr *parse_conditional(Parser *parser);
 Expr *value_named(Parser *parser, const Name *name);
 Expr *expr_this(Parser *parser, Location location);
 // Fails unless the expression is an integer constant.
+Expr *require_integer_constant(Parser *parser, Expr *value);
 int64_t parse_integer_constant(Parser *parser);
 // The expressions up to the closing parenthesis, whose opening one is consumed.
 Exprs parse_arguments(Parser *parser);
@@ -413,6 +472,8 @@ Expr *expr_create(Parser *parser, ExprKind kind, Type *type, Location location, 
 Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location location);
 Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location);
 Expr *expr_variable(Parser *parser, Variable *variable, Location location);
+// The same expression, which cannot be assigned to.
+Expr *as_value(Parser *parser, Expr *expr);
 void note_written(const Expr *expr);
 void note_changed_atomically(const Expr *expr);
 // Fails unless the program may write to `expr`, and notes that it does.
@@ -424,17 +485,24 @@ Constant constant_convert(Constant value, Scalar from, Scalar to);
 // The expression's value if its operands are constants and the value is defined; otherwise the expression.
 Expr *fold(Parser *parser, Expr *expr);
 
-// conversions.c
+// ranking.c
 
 #define NO_CONVERSION UINT64_MAX
 // Lower is better.
 uint64_t conversion_cost(Parser *parser, Type *from, Type *to);
 bool shape_converts(const Type *from, const Type *to);
+
+// conversions.c
+
 Expr *convert(Parser *parser, Expr *value, Type *to);
 // With no warning, and from and to enumerations too.
 Expr *convert_quietly(Parser *parser, Expr *value, Type *to);
 // With a warning only if components are lost.
 Expr *convert_operand(Parser *parser, Expr *operand, Type *type);
+// Of a conversion from or to an enumeration.
+void refuse_conversion(const Parser *parser, const Expr *value, const Type *to);
+// Refuses it unless `part` converts implicitly.
+void check_enumeration_part(const Parser *parser, const Expr *part, const Type *to);
 Expr *cast(Parser *parser, Expr *value, Type *to, Location location);
 Expr *convert_to_scalar(Parser *parser, Expr *value, Scalar scalar);
 // A constant buffer stands for its contents.
@@ -460,8 +528,12 @@ const Type *common_shape(const Type *a, const Type *b);
 Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location);
 // The part of `object` that is of its base class `base`.
 Expr *access_base(Parser *parser, Expr *object, const Type *base);
+// Up to four.
+Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, uint32_t count, Location location);
 Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location);
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location);
+// The scalar or object at this place in the flattened value.
+Expr *access_leaf(Parser *parser, Expr *object, uint32_t leaf);
 // What follows the dot.
 Expr *parse_member(Parser *parser, Expr *object);
 

@@ -20,6 +20,8 @@ static const NamedNumber global_constants[] = {
     {"RAY_FLAG_SKIP_TRIANGLES", SpvRayFlagsSkipTrianglesKHRMask},
     {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", SpvRayFlagsSkipAABBsKHRMask},
     {"RAY_FLAG_FORCE_OMM_2_STATE", SpvRayFlagsForceOpacityMicromap2StateEXTMask},
+    {"RAYQUERY_FLAG_NONE", 0},
+    {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1},
     {"COMMITTED_NOTHING", 0},
     {"COMMITTED_TRIANGLE_HIT", 1},
     {"COMMITTED_PROCEDURAL_PRIMITIVE_HIT", 2},
@@ -38,9 +40,13 @@ static const NamedNumber global_constants[] = {
     {"RAYTRACING_PIPELINE_FLAG_NONE", 0},
     {"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES", SpvRayFlagsSkipTrianglesKHRMask},
     {"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES", SpvRayFlagsSkipAABBsKHRMask},
+    {"RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", 0x400},
     {"UAV_MEMORY", BARRIER_UAV_MEMORY},
     {"GROUP_SHARED_MEMORY", BARRIER_GROUP_SHARED_MEMORY},
     {"ALL_MEMORY", BARRIER_ALL_MEMORY},
+    {"NODE_INPUT_MEMORY", 4},
+    {"NODE_OUTPUT_MEMORY", 8},
+    {"REORDER_SCOPE", BARRIER_REORDER_SCOPE},
     {"GROUP_SYNC", BARRIER_GROUP_SYNC},
     {"GROUP_SCOPE", BARRIER_GROUP_SCOPE},
     {"DEVICE_SCOPE", BARRIER_DEVICE_SCOPE},
@@ -63,10 +69,11 @@ static const struct {
 } structs[] = {
     {"RayDesc", {{"Origin", 3}, {"TMin", 1}, {"Direction", 3}, {"TMax", 1}}},
     {"BuiltInTriangleIntersectionAttributes", {{"barycentrics", 2}}},
+    {"BuiltInTrianglePositions", {{"p0", 3}, {"p1", 3}, {"p2", 3}}},
 };
 
-static const char *const flag_types[] = {"RAY_FLAG", "COMMITTED_STATUS", "CANDIDATE_TYPE", "MEMORY_TYPE_FLAG",
-                                         "BARRIER_SEMANTIC_FLAG"};
+static const char *const flag_types[] = {"RAY_FLAG",       "RAYQUERY_FLAG",    "COMMITTED_STATUS",
+                                         "CANDIDATE_TYPE", "MEMORY_TYPE_FLAG", "BARRIER_SEMANTIC_FLAG"};
 
 static Binding *declare_type(Parser *parser, Symbol *name, Type *type) {
     Binding *binding = scope_declare(parser, parser->unit->global, name, 0, BINDING_TYPE);
@@ -122,6 +129,19 @@ Type *predeclared_struct(Parser *parser, const char *name) {
     if (!binding)
         binding = declare_predeclared(parser, parser->unit->global, symbol);
     if (binding->kind != BINDING_TYPE || binding->location)
-        fail_at(parser, binding->location, "this hides the built-in '%s', which the program needs", name);
+        fail_at(parser, binding->location, "this hides the built-in '%s', which the program needs [hidden-built-in]",
+                name);
     return binding->type;
+}
+
+Type *truth_type(Parser *parser, bool value) {
+    Symbol *name = intern(parser, value ? "true_type" : "false_type");
+    const Binding *earlier = scope_find_own(parser, parser->unit->std, name);
+    if (earlier && earlier->kind == BINDING_TYPE)
+        return earlier->type;
+    Type *type = struct_create(parser, name->text, here(parser), parser->unit->std);
+    type->record->is_complete = true;
+    scope_declare(parser, type->record->scope, intern(parser, "value"), 0, BINDING_CONSTANT)->constant =
+        expr_number(parser, SCALAR_BOOL, (Constant){.bits = value}, 0);
+    return scope_declare(parser, parser->unit->std, name, 0, BINDING_TYPE)->type = type;
 }

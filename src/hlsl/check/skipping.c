@@ -95,3 +95,7 @@ const Token *past_statement(const Token *token) {
     }
     return token;
 }
+
+const Token *past_name(const Token *token) {
+    return token[1].kind == TOKEN_LESS ? past_angles(token + 1) : token + 1;
+}

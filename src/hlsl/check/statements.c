@@ -27,15 +27,24 @@ Statement *parse_block(Parser *parser) {
 static Parser with_new_scope(Parser *parser) {
     Parser inner = *parser;
     inner.scope = scope_create(parser, parser->scope, SCOPE_BLOCK);
-    inner.switch_type = NULL;
+
     return inner;
 }
 
+// One statement, with the cases before it.
+static Statement *parse_labelled(Parser *parser) {
+    Statement *first = parse_statement(parser);
+    for (Statement *last = first; last->kind == STATEMENT_CASE && !last->next; last = last->next)
+        last->next = parse_statement(parser);
+    return first;
+}
+
 // The body of an if or a loop.
-static Statement *parse_substatement(Parser *parser) {
+static Statement *parse_substatement(Parser *parser, bool may_redeclare) {
     Parser inner = with_new_scope(parser);
+    inner.scope->is_body = !may_redeclare;
     nest_deeper(&inner);
-    Statement *statement = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner) : parse_statement(&inner);
+    Statement *statement = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner) : parse_labelled(&inner);
     parser->token = inner.token;
     return statement;
 }
@@ -43,10 +52,10 @@ static Statement *parse_substatement(Parser *parser) {
 // A block that holds cases of its switch gives its statements to the switch.
 static Statement *parse_inner_block(Parser *parser) {
     Parser inner = with_new_scope(parser);
-    inner.switch_type = parser->switch_type;
+
     Statement *block = parse_block(&inner);
     parser->token = inner.token;
-    for (const Statement *statement = block->body; statement && inner.switch_type; statement = statement->next) {
+    for (const Statement *statement = block->body; statement && parser->switch_statement; statement = statement->next) {
         if (statement->kind == STATEMENT_CASE)
             return block->body;
     }
@@ -61,7 +70,8 @@ static Expr *parse_condition(Parser *parser, Statement **declaration) {
     if (!*declaration)
         return parse_expression(parser);
     if (!(*declaration)->variable || !(*declaration)->variable->initializer || (*declaration)->next)
-        fail_at(parser, (*declaration)->location, "a condition can declare only one variable, with its value");
+        fail_at(parser, (*declaration)->location,
+                "a condition can declare only one variable, with its value [condition-declaration]");
     return expr_variable(parser, (*declaration)->variable, (*declaration)->location);
 }
 
@@ -82,10 +92,10 @@ static Statement *parse_if(Parser *parser, Statement *statement) {
     expect(parser, TOKEN_CLOSE_PAREN);
     bool was_dead = parser->is_dead;
     parser->is_dead = was_dead || rules_out(statement->value, true);
-    statement->body = parse_substatement(parser);
+    statement->body = parse_substatement(parser, false);
     parser->is_dead = was_dead || rules_out(statement->value, false);
     if (accept_word(parser, WORD_ELSE))
-        statement->otherwise = parse_substatement(parser);
+        statement->otherwise = parse_substatement(parser, false);
     return after(parser, declaration, statement);
 }
 
@@ -103,21 +113,21 @@ static Statement *parse_loop_condition(Parser *parser, Statement *loop) {
     return declaration;
 }
 
-static Statement *parse_loop_body(Parser *parser) {
+static Statement *parse_loop_body(Parser *parser, bool may_redeclare) {
     parser->in_loop = true;
-    return parse_substatement(parser);
+    return parse_substatement(parser, may_redeclare);
 }
 
 static Statement *parse_while(Parser *parser, Statement *loop) {
     expect(parser, TOKEN_OPEN_PAREN);
     Statement *test = parse_loop_condition(parser, loop);
     expect(parser, TOKEN_CLOSE_PAREN);
-    loop->body = after(parser, test, parse_loop_body(parser));
+    loop->body = after(parser, test, parse_loop_body(parser, false));
     return loop;
 }
 
 static Statement *parse_do(Parser *parser, Statement *loop) {
-    loop->body = parse_loop_body(parser);
+    loop->body = parse_loop_body(parser, false);
     if (!accept_word(parser, WORD_WHILE))
         fail_expecting(parser, "'while'");
     expect(parser, TOKEN_OPEN_PAREN);
@@ -162,28 +172,10 @@ static Statement *parse_for(Parser *parser, Statement *loop) {
     expect(parser, TOKEN_CLOSE_PAREN);
     if (test)
         test->variable->is_written = true; // the step may read it
-    loop->body = after(parser, test, parse_loop_body(parser));
+    loop->body = after(parser, test, parse_loop_body(parser, !version_at_least(parser->program, 2021)));
     if (!version_at_least(parser->program, 2021))
         leak_loop_variables(parser, start);
     return after(parser, start, loop);
-}
-
-static void check_cases(Parser *parser, Statement *body) {
-    Map seen = {.arena = parser->arena};
-    for (Statement *statement = body; statement; statement = statement->next) {
-        // A jump to a later case passes over the declaration, so the variable needs memory.
-        if (statement->kind == STATEMENT_DECLARATION)
-            statement->variable->is_written = true;
-        if (statement->kind != STATEMENT_CASE)
-            continue;
-        Bytes key = statement->value ? (Bytes){(const char *)statement->value->values, sizeof(Constant)} : bytes_of("");
-        MapEntry *entry = map_entry(&seen, key);
-        if (entry->value)
-            error_at(parser, statement->location, "the switch has this case already");
-        entry->value = statement;
-        if (seen.count > MOST_LISTED)
-            fail_for_limit(parser, statement->location, "cases", MOST_LISTED);
-    }
 }
 
 static Statement *parse_switch(Parser *parser, Statement *statement) {
@@ -191,29 +183,65 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     expect(parser, TOKEN_OPEN_PAREN);
     Expr *selector = parse_condition(parser, &declaration);
     expect(parser, TOKEN_CLOSE_PAREN);
-    const Type *type = selector->type;
-    if (!type_is_numeric(type) || type->leaf_count != 1)
-        fail_at(parser, selector->location, "a switch needs an integer, not '%s'", name_of(parser, type));
+    Type *type = selector->type;
+    if (type->kind != TYPE_SCALAR)
+        (type_is_numeric(type) && type->leaf_count == 1 ? refuse_as_dxc : fail_at)(
+            parser, selector->location, "a switch needs an integer, not '%s' [condition-type]", name_of(parser, type));
     Scalar scalar = scalar_is_integer(type->scalar) ? scalar_concrete(type->scalar) : SCALAR_INT;
     statement->value = convert_quietly(parser, selector, type_scalar(parser->types, scalar));
-    parser->switch_type = statement->value->type;
-    parser->in_switch = true;
-    statement->body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(parser)->body : parse_statement(parser);
-    check_cases(parser, statement->body);
+    Parser inner = with_new_scope(parser);
+    inner.switch_statement = &(Switch){.selector = type, .type = statement->value->type, .cases.arena = parser->arena};
+    statement->body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner)->body : parse_labelled(&inner);
+    parser->token = inner.token;
     return after(parser, declaration, statement);
 }
 
-static Statement *parse_case(Parser *parser, Statement *label, bool is_default) {
-    if (!parser->in_switch)
-        fail_at(parser, label->location, "a case must be in a switch");
-    if (!parser->switch_type)
-        unsupported(parser, label->location, "a case inside another statement of its switch");
-    if (!is_default) {
-        Constant value = {.integer = parse_integer_constant(parser)};
-        Scalar scalar = parser->switch_type->scalar;
-        label->value = expr_number(parser, scalar, constant_convert(value, SCALAR_INT64, scalar), label->location);
+static bool encloses(const Scope *outer, const Scope *scope) {
+    while (scope && scope != outer)
+        scope = scope->parent;
+    return scope != NULL;
+}
+
+// The jump to a case passes over the declarations before it, so their variables need memory.
+static void jump_over_declarations(Parser *parser, Location location) {
+    FOR_EACH(Binding *, binding, parser->switch_statement->since_case) {
+        Variable *variable = (*binding)->variable;
+        if (!encloses((*binding)->scope, parser->scope))
+            continue;
+        variable->is_written = true;
+        if (variable->initializer || type_is_object(variable->declared.type, OBJECT_RAY_QUERY))
+            refuse_as_dxc(parser, location,
+                          "the jump to this case passes over the initialization of '%s'; put that in braces "
+                          "[jump-over-initializer]",
+                          variable->declared.name->text);
     }
+    parser->switch_statement->since_case.count = 0;
+}
+
+static Expr *parse_case_value(Parser *parser) {
+    const Switch *owner = parser->switch_statement;
+    Expr *value = require_integer_constant(parser, parse_conditional(parser));
+    if (value->type != owner->selector &&
+        (type_is_scoped_enumeration(value->type) || type_is_scoped_enumeration(owner->selector)))
+        refuse_conversion(parser, value, owner->selector);
+    return convert_quietly(parser, value, owner->type);
+}
+
+static Statement *parse_case(Parser *parser, Statement *label, bool is_default) {
+    if (!parser->switch_statement)
+        fail_at(parser, label->location, "a case must be in a switch [misplaced-statement]");
+    label->value = is_default ? NULL : parse_case_value(parser);
     expect(parser, TOKEN_COLON);
+    Map *cases = &parser->switch_statement->cases;
+    MapEntry *entry = map_entry(cases, is_default ? bytes_of("") : BYTES_OF(label->value->values[0]));
+    if (entry->value)
+        error_at(parser, label->location, "the switch has this case already [duplicate-case]");
+    entry->value = label;
+    if (cases->count > MOST_LISTED)
+        fail_for_limit(parser, label->location, "cases", MOST_LISTED);
+    if (at(parser, TOKEN_CLOSE_BRACE))
+        refuse_as_dxc(parser, label->location, "a statement must follow the last case [empty-case]");
+    jump_over_declarations(parser, label->location);
     return label;
 }
 
@@ -221,19 +249,20 @@ static Statement *parse_return(Parser *parser, Statement *statement) {
     const Declared *function = &parser->function->declared;
     Expr *value = at(parser, TOKEN_SEMICOLON) ? NULL : parse_expression(parser);
     if (!value && function->type->kind != TYPE_VOID)
-        fail_at(parser, statement->location, "'%s' must return a value", function->name->text);
+        fail_at(parser, statement->location, "'%s' must return a value [return-value]", function->name->text);
     if (value && function->type->kind == TYPE_VOID && value->type->kind != TYPE_VOID)
-        fail_at(parser, value->location, "'%s' is void, so it cannot return a value", function->name->text);
+        fail_at(parser, value->location, "'%s' is void, so it cannot return a value [return-value]",
+                function->name->text);
     statement->value = value ? convert(parser, value, function->type) : NULL;
     expect(parser, TOKEN_SEMICOLON);
     return statement;
 }
 
 static Statement *parse_jump(Parser *parser, Statement *jump) {
-    if (jump->kind == STATEMENT_BREAK && !parser->in_loop && !parser->in_switch)
-        fail_at(parser, jump->location, "'break' must be in a loop or a switch");
+    if (jump->kind == STATEMENT_BREAK && !parser->in_loop && !parser->switch_statement)
+        fail_at(parser, jump->location, "'break' must be in a loop or a switch [misplaced-statement]");
     if (jump->kind == STATEMENT_CONTINUE && !parser->in_loop)
-        fail_at(parser, jump->location, "'continue' must be in a loop");
+        fail_at(parser, jump->location, "'continue' must be in a loop [misplaced-statement]");
     expect(parser, TOKEN_SEMICOLON);
     return jump;
 }
@@ -248,13 +277,14 @@ static Statement *parse_scoped(Parser *parser, Statement *(*parse)(Parser *, Sta
 static Statement *begin(Parser *parser, StatementKind kind, Attribute *attributes) {
     Statement *statement = statement_create(parser, kind, parser->token++->location);
     statement->attributes = attributes;
+    if (attributes && attributes->next)
+        check_statement_attributes(parser, attributes);
     return statement;
 }
 
 // A declaration gives one statement for each variable.
 static Statement *parse_statement(Parser *parser) {
-    while (accept_pragma(parser)) {
-    }
+
     Attribute *attributes = parse_attributes(parser, NULL);
     switch (word_of(parser->token)) {
     case WORD_IF: return parse_scoped(parser, parse_if, begin(parser, STATEMENT_IF, attributes));
@@ -272,7 +302,7 @@ static Statement *parse_statement(Parser *parser) {
     }
     if (at(parser, TOKEN_OPEN_BRACE))
         return parse_inner_block(parser);
-    if (accept(parser, TOKEN_SEMICOLON) || (at(parser, TOKEN_CLOSE_BRACE) && parser->token[-1].kind == TOKEN_DIRECTIVE))
+    if (accept(parser, TOKEN_SEMICOLON))
         return statement_create(parser, STATEMENT_BLOCK, here(parser));
     return parse_simple_statement(parser, attributes);
 }

@@ -44,7 +44,9 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
     record->is_word_ended = false;
     field->member = record->member_count - 1;
     ARRAY_PUSH(parser->arena, record->fields, field);
-    record->has_precise_members |= !!(declared.modifiers & MODIFIER_PRECISE);
+    const Record *inner = type_without_arrays(declared.type)->record;
+    record->has_precise_members |= declared.modifiers & MODIFIER_PRECISE || (inner && inner->has_precise_members);
+    type->has_bit_fields |= declared.type->has_bit_fields || bit_width;
     type->leaf_count += declared.type->leaf_count;
     type->has_objects |= declared.type->has_objects;
     type->is_stored_apart |= declared.type->is_stored_apart;
@@ -62,13 +64,13 @@ static uint32_t parse_bit_width(Parser *parser, const Declared *declared) {
     if (!accept(parser, TOKEN_COLON))
         return 0;
     if (!version_at_least(parser->program, 2021))
-        fail_at(parser, declared->location, "bit-fields need HLSL 2021");
+        fail_at(parser, declared->location, "bit-fields need HLSL 2021 [language-version]");
     const Type *type = declared->type;
     if (type->kind != TYPE_SCALAR || scalar_is_float(type->scalar))
-        fail_at(parser, declared->location, "a bit-field must be an integer");
+        fail_at(parser, declared->location, "a bit-field must be an integer [bit-field-type]");
     int64_t width = parse_integer_constant(parser);
     if (width < 1 || width > scalar_info[type->scalar].bits)
-        fail_at(parser, declared->location, "the width of this bit-field must be from 1 to %u",
+        fail_at(parser, declared->location, "the width of this bit-field must be from 1 to %u [bit-field-width]",
                 scalar_info[type->scalar].bits);
     return (uint32_t)width;
 }
@@ -85,17 +87,22 @@ static void parse_field(Parser *parser, Type *type, Declared declared) {
     declared.type = parse_array_lengths(parser, declared.type);
     require_complete(parser, declared.type, declared.location);
     if (type_is_unsized(declared.type))
-        fail_at(parser, declared.location, "the array '%s' needs a length", declared.name->text);
-    if (declared.modifiers & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN))
-        fail_at(parser, declared.location, "a member cannot be in, out, groupshared, uniform or extern");
+        fail_at(parser, declared.location, "the array '%s' needs a length [missing-array-length]", declared.name->text);
+    check_modifiers(parser, &declared, DECLARING_FIELD);
+    if (type->record->is_interface)
+        fail_at(parser, declared.location, "an interface can hold only functions [invalid-interface]");
     bool may_be_bits = declared.type->kind == TYPE_SCALAR && !scalar_is_float(declared.type->scalar);
     if (!may_be_bits || !at_named_bit_width(parser))
         parse_annotations(parser, &declared);
     declared.slot = (Register){0};
     uint32_t bit_width = parse_bit_width(parser, &declared);
     parse_annotations(parser, &declared);
+    if (bit_width && (declared.semantic || declared.has_payload_access))
+        refuse_as_dxc(parser, declared.location,
+                      "a bit-field cannot have a semantic or a qualifier [misplaced-annotation]");
+    check_payload_access(parser, &declared);
     if (at(parser, TOKEN_ASSIGN))
-        fail_at(parser, here(parser), "a member cannot have a default value");
+        fail_at(parser, here(parser), "a member cannot have a default value [member-default]");
     scope_declare(parser, type->record->scope, declared.name, declared.location, BINDING_FIELD)->field =
         struct_add_field(parser, type, declared, bit_width);
 }
@@ -114,7 +121,7 @@ static void parse_padding(Parser *parser, Type *type, Declared declared) {
 
 // member := attributes (template | alias | type [function | fields | static variables] ';')
 static void parse_struct_member(Parser *parser, void *type) {
-    if (accept(parser, TOKEN_SEMICOLON) || accept_pragma(parser) || try_alias_or_assertion(parser))
+    if (accept(parser, TOKEN_SEMICOLON) || try_alias_or_assertion(parser))
         return;
     Declared base = {.attributes = parse_attributes(parser, NULL)};
     if (word_of(parser->token) == WORD_TEMPLATE) {
@@ -122,12 +129,12 @@ static void parse_struct_member(Parser *parser, void *type) {
         return;
     }
     if (word_of(parser->token) == WORD_OPERATOR)
-        fail_at(parser, here(parser), "HLSL has no conversion operators");
+        fail_at(parser, here(parser), "HLSL has no conversion operators [operator-overload]");
     base.modifiers = parse_modifiers(parser);
     base.attributes = parse_attributes(parser, base.attributes);
     parse_type(parser, &base);
     if (at(parser, TOKEN_OPEN_PAREN) && base.type == type)
-        fail_at(parser, here(parser), "HLSL has no constructors");
+        fail_at(parser, here(parser), "HLSL has no constructors [no-constructor]");
     while (!accept(parser, TOKEN_SEMICOLON)) {
         Declared declared = base;
         if (at(parser, TOKEN_COLON)) {
@@ -137,15 +144,14 @@ static void parse_struct_member(Parser *parser, void *type) {
         }
         Scope *scope = parse_declarator_name(parser, &declared);
         if (at(parser, TOKEN_OPEN_PAREN)) {
-            parse_function(parser, declared, scope);
-            return;
-        }
-        if (declared.modifiers & MODIFIER_STATIC)
+            if (parse_function(parser, declared, scope))
+                return;
+        } else if (declared.modifiers & MODIFIER_STATIC) {
             parse_variable(parser, declared, scope);
-        else
+        } else {
             parse_field(parser, type, declared);
-        if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
-            expect(parser, TOKEN_SEMICOLON);
+        }
+        expect_declarator_end(parser);
     }
 }
 
@@ -154,11 +160,15 @@ static void parse_base(Parser *parser, Type *type) {
     parse_type(parser, &base);
     require_complete(parser, base.type, base.location);
     if (base.type->kind != TYPE_STRUCT)
-        fail_at(parser, base.location, "only a struct can be a base");
+        fail_at(parser, base.location, "only a struct can be a base [invalid-base]");
+    if (type->record->is_interface)
+        refuse_as_dxc(parser, base.location, "an interface cannot have a base [invalid-interface]");
+    if (!base.type->record->location)
+        refuse_as_dxc(parser, base.location, "a built-in struct cannot be a base [invalid-base]");
     if (base.type->record->is_interface)
         return;
     if (type_base(type))
-        fail_at(parser, base.location, "a struct can have only one base that is not an interface");
+        fail_at(parser, base.location, "a struct can have only one base that is not an interface [invalid-base]");
     struct_add_field(parser, type, base, 0)->is_base = true;
     ARRAY_PUSH(parser->arena, type->record->scope->imports, base.type->record->scope);
 }
@@ -167,6 +177,7 @@ void parse_struct_body(Parser *parser, Type *type) {
     Parser inner = *parser;
     inner.scope = type->record->scope;
     inner.function = NULL;
+    inner.switch_statement = NULL;
     inner.struct_depth++;
     if (accept(&inner, TOKEN_COLON)) {
         do {
@@ -185,6 +196,7 @@ Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location locat
         (!binding->type->record->is_complete || at(parser, TOKEN_SEMICOLON)))
         return binding->type;
     Type *type = record_create(parser, kind, name ? name->text : "anonymous", location, parser->scope);
+    type->record->is_anonymous = !name;
     if (name)
         scope_declare(parser, scope, name, location, BINDING_TYPE)->type = type;
     return type;
@@ -206,11 +218,16 @@ Type *parse_struct(Parser *parser) {
     Word keyword = word_of(parser->token++);
     const Attribute *attributes = parse_attributes(parser, NULL);
     note_requirements(parser, attributes);
-    Type *type = try_elaborated_type(parser);
-    if (type)
-        return type;
     Location location = here(parser);
-    type = declare_record(parser, TYPE_STRUCT, is_name(parser->token) ? expect_name(parser) : NULL, location);
+    Type *type = try_elaborated_type(parser);
+    if (type && type->kind != TYPE_STRUCT)
+        refuse_as_dxc(parser, location, "'%s' is not a struct [not-a-type]", name_of(parser, type));
+    // A qualified name may be that of a struct which is defined outside its scope.
+    if (type && (type->kind != TYPE_STRUCT || type->record->is_complete ||
+                 !(at(parser, TOKEN_OPEN_BRACE) || at(parser, TOKEN_COLON))))
+        return type;
+    if (!type)
+        type = declare_record(parser, TYPE_STRUCT, is_name(parser->token) ? expect_name(parser) : NULL, location);
     type->record->is_interface = keyword == WORD_INTERFACE;
     type->record->is_class = keyword == WORD_CLASS;
     type->record->is_ray_payload |= find_attribute(attributes, "raypayload") != NULL;

@@ -16,7 +16,7 @@ static const SubobjectType subobject_types[] = {
     {"SubobjectToExportsAssociation", SUBOBJECT_ASSOCIATION, "Ss", 0},
     {"RaytracingShaderConfig", SUBOBJECT_SHADER_CONFIG, "nn", 0},
     {"RaytracingPipelineConfig", SUBOBJECT_PIPELINE_CONFIG, "n", 0},
-    {"RaytracingPipelineConfig1", SUBOBJECT_PIPELINE_CONFIG_1, "nn", 0x300},
+    {"RaytracingPipelineConfig1", SUBOBJECT_PIPELINE_CONFIG_1, "nn", 0x700},
     {"TriangleHitGroup", SUBOBJECT_HIT_GROUP, "ss", 0},
     {"ProceduralPrimitiveHitGroup", SUBOBJECT_HIT_GROUP, "ssS", 0},
 };
@@ -36,13 +36,13 @@ static Expr *parse_field(Parser *parser, char letter) {
     if (letter == 'n') {
         value = convert(parser, value, type_scalar(parser->types, SCALAR_UINT));
         if (value->kind != EXPR_CONSTANT)
-            fail_at(parser, value->location, "this value of a subobject must be a constant");
+            fail_at(parser, value->location, "this value of a subobject must be a constant [subobject-value]");
         return value;
     }
     if (value->kind == EXPR_VARIABLE && value->variable->initializer)
         value = value->variable->initializer;
     if (value->kind != EXPR_STRING || (letter == 'S' && !*value->text))
-        fail_at(parser, value->location, "this value of a subobject must be a string%s",
+        fail_at(parser, value->location, "this value of a subobject must be a string%s [subobject-value]",
                 letter == 'S' ? " that is not empty" : "");
     return value;
 }
@@ -59,11 +59,11 @@ static Exprs parse_fields(Parser *parser, const SubobjectType *type) {
         ARRAY_PUSH(parser->arena, fields, value);
         bool has_more = accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_CLOSE_BRACE);
         if (has_more != (letter[1] != 0))
-            fail_at(parser, here(parser), "a %s has %zu values", type->name, strlen(type->values));
+            fail_at(parser, here(parser), "a %s has %zu values [subobject-value]", type->name, strlen(type->values));
     }
     expect(parser, TOKEN_CLOSE_BRACE);
     if (type->flags && ARRAY_LAST(fields)->values[0].bits & ~(uint64_t)type->flags)
-        fail_at(parser, ARRAY_LAST(fields)->location, "these are not the flags of a %s", type->name);
+        fail_at(parser, ARRAY_LAST(fields)->location, "these are not the flags of a %s [subobject-value]", type->name);
     if (is_group && !is_procedural) {
         Expr *no_shader = expr_create(parser, EXPR_STRING, &parser->types->string_type, 0, NULL, 0);
         no_shader->text = "";
@@ -95,24 +95,4 @@ bool try_subobjects(Parser *parser) {
     } while (accept(parser, TOKEN_COMMA));
     expect(parser, TOKEN_SEMICOLON);
     return true;
-}
-
-// qualifier := ('read' | 'write') '(' [stage (',' stage)*] ')', where the word is consumed
-void parse_payload_access(Parser *parser, Declared *declared) {
-    static const char *const stages[] = {"caller", "closesthit", "miss", "anyhit"};
-    enum { READ = 1, WRITE = 2, BITS_PER_STAGE = 4 };
-    uint32_t access = token_is(parser->token - 1, "read") ? READ : WRITE;
-    const Token *end = past_brackets(parser->token++);
-    declared->has_payload_access = true;
-    while (parser->program->options->direct3d && !at(parser, TOKEN_CLOSE_PAREN)) {
-        uint32_t stage = 0;
-        while (stage < COUNT_OF(stages) && !token_is(parser->token, stages[stage]))
-            stage++;
-        if (stage == COUNT_OF(stages))
-            fail_expecting(parser, "caller, closesthit, miss or anyhit");
-        declared->payload_access |= access << stage * BITS_PER_STAGE;
-        parser->token++;
-        accept(parser, TOKEN_COMMA);
-    }
-    parser->token = end;
 }

@@ -1,21 +1,24 @@
 // The declarations of templates.
 #include "hlsl/check/templates.h"
 
-// parameter := ('typename' | 'class' | type) [name] ['=' default]
+// parameter := (['template' '<' parameters '>'] ('typename' | 'class') | type) [name] ['=' default]
 static TemplateParameter parse_template_parameter(Parser *parser) {
+    bool is_template = word_of(parser->token) == WORD_TEMPLATE && parser->token[1].kind == TOKEN_LESS;
+    if (is_template)
+        parser->token = past_angles(parser->token + 1);
     const Token *start = parser->token, *end = end_of_item(start), *equals = start;
     while (equals < end && equals->kind != TOKEN_ASSIGN)
         equals = equals->kind == TOKEN_LESS ? past_angles(equals) : equals + 1;
     equals = MIN(equals, end);
     bool is_type = (word_of(start) == WORD_TYPENAME || word_of(start) == WORD_CLASS) && equals - start <= 2;
-    if (start == end)
+    if (start == end || (is_template && !is_type))
         fail_expecting(parser, "a template parameter");
-    if (word_of(start) == WORD_TEMPLATE || start[1].kind == TOKEN_ELLIPSIS)
-        unsupported(parser, start->location, "template parameters that are templates or packs");
+    if (start[1].kind == TOKEN_ELLIPSIS)
+        fail_at(parser, start->location, "HLSL has no packs of template parameters [not-in-hlsl]");
     bool is_named = equals - start > 1 && is_name(equals - 1) && equals[-2].kind != TOKEN_COLON_COLON;
     parser->token = end;
     return (TemplateParameter){is_named ? equals[-1].symbol : NULL, is_type ? NULL : start,
-                               equals < end ? equals + 1 : NULL};
+                               equals < end ? equals + 1 : NULL, is_template};
 }
 
 static TemplateParameters parse_template_parameters(Parser *parser) {
@@ -44,17 +47,76 @@ static const Token *skip_declaration(Parser *parser) {
     return body;
 }
 
-static Template *template_named(Parser *parser, const Token *name) {
-    Parser reader = parser_at(parser, name, parser->scope);
-    const Binding *binding = look_up(parser, expect_name(&reader));
-    if (!binding || (binding->kind != BINDING_TEMPLATE && binding->kind != BINDING_TYPE) || !binding->template)
-        fail_at(parser, name->location, "'%s' is not the template of a struct", name->symbol->text);
-    return binding->template;
+Template *built_in_template(Parser *parser, Symbol *name) {
+    if (meaning_of(name).word != WORD_OBJECT_TYPE && !text_equal(name->text, "vector") &&
+        !text_equal(name->text, "matrix"))
+        return NULL;
+    MapEntry *entry = map_entry(&parser->types->derived, BYTES_OF(name));
+    if (!entry->value)
+        entry->value =
+            arena_copy(parser->arena, &(Template){.kind = TEMPLATE_BUILT_IN, .name = name}, sizeof(Template));
+    return entry->value;
+}
+
+Template *template_at(Parser *parser, Scope *scope, const Token **token) {
+    Parser reader = parser_at(parser, *token, scope);
+    Scope *qualifier = accept(&reader, TOKEN_COLON_COLON) ? parser->unit->global : NULL;
+    for (; is_name(reader.token); reader.token += 2) {
+        Symbol *name = reader.token->symbol;
+        const Binding *binding = qualifier ? scope_find(parser, qualifier, name) : look_up(&reader, name);
+        *token = reader.token;
+        if (!binding)
+            return built_in_template(parser, name);
+        bool is_type = binding->kind == BINDING_TYPE;
+        if (reader.token[1].kind != TOKEN_COLON_COLON)
+            return is_type || binding->kind == BINDING_TEMPLATE ? binding->template : NULL;
+        qualifier = binding->kind == BINDING_NAMESPACE ? binding->namespace
+                    : is_type && binding->type->record ? binding->type->record->scope
+                                                       : NULL;
+        if (!qualifier)
+            break;
+    }
+    return NULL;
+}
+
+// Moves to the last part of the name.
+static Template *require_template(Parser *parser, Scope *scope, const Token **name) {
+    Template *template = template_at(parser, scope, name);
+    if (!template || template->kind == TEMPLATE_BUILT_IN)
+        fail_at(parser, (*name)->location, "'%s' is not the template of a struct [not-a-template]",
+                token_spelling(*name));
+    return template;
+}
+
+// If the qualifiers at `token` hold a template's name, makes `member` one of that template's.
+static bool try_outside_member(Parser *parser, Template *member, const Token *token) {
+    const Token *name = token;
+    while (name < member->name_token && name[1].kind != TOKEN_LESS)
+        name++;
+    if (name == member->name_token || !member->parameters.count)
+        return false;
+    Template *owner = require_template(parser, parser->scope, &token);
+    member->qualifier = token;
+    member->next = owner->members;
+    owner->members = member;
+    return true;
+}
+
+// Makes the template one of the scope that the qualifiers at `token` name, if there are any.
+static void enter_qualifiers(Parser *parser, Template *template, const Token *token) {
+    if (token == template->name_token)
+        return;
+    Parser reader = parser_at(parser, token, parser->scope);
+    template->scope = parse_qualifiers(&reader, template->name_token);
 }
 
 static void declare_type_template(Parser *parser, Template *template) {
     Binding *earlier = scope_find_own(parser, template->scope, template->name);
-    if (!earlier || earlier->kind != BINDING_TEMPLATE || (earlier->template->body && template->body)) {
+    if (earlier && earlier->kind == BINDING_TEMPLATE && earlier->template->kind == TEMPLATE_ALIAS &&
+        template->kind == TEMPLATE_ALIAS)
+        return; // an alias may be declared again
+    bool gives_value = template->kind == TEMPLATE_VARIABLE && template->scope != declaring_scope(parser);
+    if (!earlier || earlier->kind != BINDING_TEMPLATE || (earlier->template->body && template->body && !gives_value)) {
         scope_declare(parser, template->scope, template->name, template->location, BINDING_TEMPLATE)->template =
             template;
     } else if (template->body) {
@@ -64,28 +126,34 @@ static void declare_type_template(Parser *parser, Template *template) {
                 template->parameters.items[i].fallback = declaration->parameters.items[i].fallback;
         }
         template->specializations = declaration->specializations;
+        template->members = declaration->members;
         *declaration = *template;
     }
 }
 
-// From the name on.
+// From the name, or its qualifiers, on.
 static void parse_type_template(Parser *parser, Template *template) {
+    const Token *qualifier = parser->token;
+    accept(parser, TOKEN_COLON_COLON);
+    for (const Token *next; is_name(parser->token) && (next = past_name(parser->token))->kind == TOKEN_COLON_COLON;)
+        parser->token = next + 1;
     template->name_token = parser->token;
     template->location = here(parser);
     template->name = expect_name(parser);
     bool is_specialization = at(parser, TOKEN_LESS);
-    if (is_specialization)
-        parser->token = past_angles(parser->token);
-    const Token *after_name = parser->token;
+    const Token *after_name = parser->token = past_name(template->name_token);
     if (skip_declaration(parser) || template->kind != TEMPLATE_STRUCT)
         template->body = after_name;
+    if (try_outside_member(parser, template, qualifier))
+        return;
+    enter_qualifiers(parser, template, qualifier);
     if (!is_specialization) {
         declare_type_template(parser, template);
         return;
     }
-    Template *primary = template_named(parser, template->name_token);
+    Template *primary = require_template(parser, template->scope, &(const Token *){template->name_token});
     if (primary->kind != template->kind)
-        fail_at(parser, template->location, "'%s' is another kind of template", template->name->text);
+        fail_at(parser, template->location, "'%s' is another kind of template [not-a-template]", template->name->text);
     if (try_specializing_instance(parser, primary, template))
         return;
     template->next = primary->specializations;
@@ -114,7 +182,7 @@ static const Token *find_declared_name(const Parser *parser, const Token *token,
 static const Token *first_qualifier(const Token *start, const Token *name) {
     const Token *first = NULL;
     for (const Token *token = past_attributes(start); token < name;) {
-        const Token *next = token[1].kind == TOKEN_LESS ? past_angles(token + 1) : token + 1;
+        const Token *next = past_name(token);
         first = first ? first : token;
         if (next->kind != TOKEN_COLON_COLON)
             first = NULL;
@@ -142,7 +210,7 @@ static void parse_explicit_specialization(Parser *parser, const Template *templa
     Name name = parse_name(&reader);
     TemplateArguments given = parse_template_arguments(&reader);
     if (!name.binding || name.binding->kind != BINDING_FUNCTIONS)
-        fail_at(parser, name.location, "'%s' is not a function template", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is not a function template [not-a-template]", name.symbol->text);
     Scope *owner = name.qualifier ? name.qualifier : template->scope;
     reader = parser_at(parser, template->start, owner);
     FunctionDecl *definition = parse_instance_signature(&reader, template, owner), *function = name.binding->functions;
@@ -161,9 +229,11 @@ static void parse_explicit_specialization(Parser *parser, const Template *templa
             function = NULL;
     }
     if (!function)
-        fail_at(parser, name.location, "no template '%s' fits this specialization", name.symbol->text);
+        fail_at(parser, name.location, "no template '%s' fits this specialization [unmatched-specialization]",
+                name.symbol->text);
     if (function->body)
-        fail_at(parser, name.location, "'%s' is specialized after it has been used or defined", name.symbol->text);
+        fail_at(parser, name.location, "'%s' is specialized after it has been used or defined [late-specialization]",
+                name.symbol->text);
     if (template->body) {
         keep_body(&reader, function, definition);
         if (!parser->struct_depth)
@@ -171,39 +241,38 @@ static void parse_explicit_specialization(Parser *parser, const Template *templa
     }
 }
 
+static void parse_variable_template(Parser *parser, Template *template, const Token *qualifier) {
+    template->kind = TEMPLATE_VARIABLE;
+    bool is_plain_member =
+        !template->parameters.count && qualifier != template->name_token && template->name_token[1].kind != TOKEN_LESS;
+    parser->token = is_plain_member ? template->start : qualifier;
+    if (is_plain_member) // of one instance
+        parse_declaration(parser, NULL);
+    else
+        parse_type_template(parser, template);
+}
+
 static void parse_function_or_variable(Parser *parser, Template *template) {
     bool is_function = false;
     template->name_token = parser->token = find_declared_name(parser, parser->token, &is_function);
     const Token *qualifier = first_qualifier(template->start, template->name_token);
-    template->kind = is_function ? TEMPLATE_FUNCTION : TEMPLATE_VARIABLE;
-    if (!is_function && qualifier == template->name_token) {
-        parse_type_template(parser, template);
-        return;
-    }
-    if (!is_function && !template->parameters.count) { // a static member of one instance
-        parser->token = template->start;
-        parse_declaration(parser, NULL);
+    if (!is_function) {
+        parse_variable_template(parser, template, qualifier);
         return;
     }
     template->location = here(parser);
     template->name = parse_function_name(parser);
+    if (template->parameters.count && at(parser, TOKEN_LESS))
+        fail_at(parser, template->location,
+                "a function template cannot be specialized in part [partial-specialization]");
     template->body = skip_declaration(parser);
     if (!template->parameters.count) {
         parse_explicit_specialization(parser, template);
         return;
     }
-    if (qualifier != template->name_token && qualifier[1].kind == TOKEN_LESS) {
-        Template *owner = template_named(parser, qualifier);
-        template->next = owner->members;
-        owner->members = template;
+    if (!template->is_replacement && try_outside_member(parser, template, qualifier))
         return;
-    }
-    if (!is_function)
-        unsupported(parser, template->location, "a variable template that is defined outside its scope");
-    if (qualifier != template->name_token) {
-        Parser reader = parser_at(parser, qualifier, parser->scope);
-        template->scope = parse_qualified_name(&reader).qualifier;
-    }
+    enter_qualifiers(parser, template, qualifier);
     Template **link =
         &function_binding(parser, template->scope, template->name, template->location)->function_templates;
     while (*link)
@@ -211,10 +280,10 @@ static void parse_function_or_variable(Parser *parser, Template *template) {
     *link = template;
 }
 
-// template := 'template' '<' parameters '>' (struct | alias | function | variable)
+// template := ('template' '<' parameters '>')+ (struct | alias | function | variable)
 void parse_template(Parser *parser) {
     if (!version_at_least(parser->program, 2021))
-        fail_at(parser, here(parser), "templates need HLSL 2021");
+        fail_at(parser, here(parser), "templates need HLSL 2021 [language-version]");
     parser->token++;
     if (!at(parser, TOKEN_LESS)) { // an explicit instantiation: instances are made when they are used
         skip_declaration(parser);
@@ -223,10 +292,13 @@ void parse_template(Parser *parser) {
     Template *template = NEW(parser->arena, Template);
     template->scope = declaring_scope(parser);
     template->parameters = parse_template_parameters(parser);
+    while (accept_word(parser, WORD_TEMPLATE)) {
+        template->is_replacement = !template->parameters.count;
+        *(template->is_replacement ? &template->parameters : &template->own_parameters) =
+            parse_template_parameters(parser);
+    }
     template->start = parser->token;
     Word word = word_of(parser->token);
-    if (word == WORD_TEMPLATE)
-        unsupported(parser, here(parser), "a member template that is defined outside a struct's template");
     if (word != WORD_STRUCT && word != WORD_CLASS && word != WORD_USING) {
         parse_function_or_variable(parser, template);
         return;

@@ -8,11 +8,18 @@ typedef struct TemplateParameter {
     Symbol *name;          // may be NULL
     const Token *type;     // of a number; NULL for a type
     const Token *fallback; // its default, or NULL
+    bool is_template;
 } TemplateParameter;
 
 typedef ARRAY(TemplateParameter) TemplateParameters;
 
-typedef enum TemplateKind { TEMPLATE_FUNCTION, TEMPLATE_STRUCT, TEMPLATE_ALIAS, TEMPLATE_VARIABLE } TemplateKind;
+typedef enum TemplateKind {
+    TEMPLATE_FUNCTION,
+    TEMPLATE_STRUCT,
+    TEMPLATE_ALIAS,
+    TEMPLATE_VARIABLE,
+    TEMPLATE_BUILT_IN
+} TemplateKind;
 
 struct Template {
     Template *next; // another overload, specialization or member
@@ -21,20 +28,59 @@ struct Template {
     Location location;
     Scope *scope;
     TemplateParameters parameters;
-    const Token *start;        // after the parameter list
-    const Token *name_token;   // what follows it is a pattern or the function's parameters
-    const Token *body;         // NULL if it is only declared
-    Template *specializations; // of a struct
-    Template *members;         // of a struct, that are defined outside it
+    const Token *start;                // after the parameter list
+    const Token *name_token;           // what follows it is a pattern or the function's parameters
+    const Token *body;                 // NULL if it is only declared
+    Template *specializations;         // of a struct
+    Template *members;                 // of a struct, that are defined outside it
+    const Token *qualifier;            // of such a member: the name of the struct's template
+    TemplateParameters own_parameters; // likewise, if it is a template itself; `parameters` are then the struct's
+    bool is_replacement;               // of a member template, in one instance of its struct
 };
+
+typedef struct Deduction {
+    Parser *parser;
+    const Template *template;
+    TemplateArgument *arguments; // one for each parameter; its type is NULL until it is known
+    uint32_t given_count;        // these are not deduced
+    uint32_t structure;          // how much the patterns demanded, to rank them
+    bool has_conflict;
+} Deduction;
+
+typedef struct FunctionInstance {
+    Deduction deduction;
+    FunctionDecl *function;
+} FunctionInstance;
+
+static inline bool takes_no_arguments(const Template *template) {
+    return template->kind != TEMPLATE_VARIABLE && template->parameters.count && template->parameters.items[0].fallback;
+}
 
 // templates.c
 
 void parse_template(Parser *parser);
+// The template that the name at `*token` has in `scope`, or NULL. Moves to the last part of the name.
+Template *template_at(Parser *parser, Scope *scope, const Token **token);
+// The built-in template of that name, or NULL.
+Template *built_in_template(Parser *parser, Symbol *name);
 // Reads a function template's declaration, up to its body, in a scope that binds its parameters.
 FunctionDecl *parse_instance_signature(Parser *parser, const Template *template, const Scope *owner);
 
+// outside_members.c
+
+// Each gives a member of a struct's instance the body or value that a template defines outside the struct.
+void find_outside_body(Parser *parser, FunctionDecl *function);
+void require_initializer(Parser *parser, const Binding *member);
+void find_outside_struct(Parser *parser, Type *type);
+
 // instances.c
+
+Deduction start_deduction(Parser *parser, const Template *template, TemplateArguments given);
+TemplateArguments all_arguments(const Deduction *deduction);
+// Completes `arguments` from the defaults, and returns the scope in which the parameters stand for them.
+Scope *bind_arguments(Parser *parser, const Template *template, TemplateArgument *arguments, Location location);
+// Gives the instance of a template that was only declared the body of `other`, if that defines it.
+void adopt_template_body(Parser *parser, FunctionDecl *function, Template *other);
 
 // Equal for equal `owner` and arguments.
 Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments);
@@ -43,8 +89,7 @@ Type *instantiate_type(Parser *parser, Template *template, TemplateArguments giv
 bool try_specializing_instance(Parser *parser, const Template *primary, Template *specialization);
 // The variable of a variable template: it is the one member of the instance that instantiate_type gives.
 Binding *instance_variable(Parser *parser, Type *instance, Location location);
-// Gives a static member of a struct's instance the value that a template defines outside the struct.
-void require_initializer(Parser *parser, const Binding *member);
+
 // Reads the members of a struct's instance, if `type` is one and they are not read yet.
 void complete_instance(Parser *parser, Type *type, Location location);
 // The declaration for a call with arguments of these types, or NULL if the template does not fit.
@@ -59,15 +104,6 @@ bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *conte
 bool is_in_instance(const Scope *scope);
 
 // deduction.c
-
-typedef struct Deduction {
-    Parser *parser;
-    const Template *template;
-    TemplateArgument *arguments; // one for each parameter; its type is NULL until it is known
-    uint32_t given_count;        // these are not deduced
-    uint32_t structure;          // how much the patterns demanded, to rank them
-    bool has_conflict;
-} Deduction;
 
 // From the function parameters at `open`.
 void deduce_from_call(Deduction *deduction, const Token *open, Type *const *types, uint32_t count);

@@ -8,7 +8,7 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) 
     variable->is_declared_in_block = parser->constant_buffer;
     if (kind == VARIABLE_PUSH_CONSTANT && parser->unit->push_constant_count++ &&
         parser->program->job->stage != KILN_STAGE_LIBRARY)
-        error_at(parser, declared.location, "there can be only one block of push constants");
+        error_at(parser, declared.location, "there can be only one block of push constants [second-push-constant]");
     if (kind != VARIABLE_LOCAL)
         ARRAY_PUSH(parser->arena, parser->program->globals, variable);
     return variable;
@@ -16,7 +16,8 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) 
 
 static VariableKind kind_of(const Parser *parser, const Declared *declared, const Scope *scope) {
     const Attribute *attributes = declared->attributes;
-    if (declared->type->kind == TYPE_STRING)
+    bool is_inline_type = declared->type->kind == TYPE_SPIRV && text_equal(declared->type->record->name, "ext_type");
+    if (declared->type->kind == TYPE_STRING || (is_inline_type && !parser->function))
         return VARIABLE_STATIC;
     if (attributes) {
         if (find_attribute(attributes, "vk::constant_id"))
@@ -32,18 +33,6 @@ static VariableKind kind_of(const Parser *parser, const Declared *declared, cons
     return parser->function ? VARIABLE_LOCAL : buffer_kind(attributes);
 }
 
-// The annotations and state blocks of effect files mean nothing to a compiler.
-static void skip_effect_syntax(Parser *parser) {
-    if (at(parser, TOKEN_LESS)) {
-        while (!at(parser, TOKEN_END) && !accept(parser, TOKEN_GREATER))
-            parser->token++;
-    }
-    if (at(parser, TOKEN_ASSIGN) && token_is(parser->token + 1, "sampler_state"))
-        parser->token += 2;
-    if (at(parser, TOKEN_OPEN_BRACE))
-        parser->token = past_brackets(parser->token);
-}
-
 // Either may be an array that leaves its length out.
 static bool is_same_but_for_length(const Type *a, const Type *b) {
     return a == b ||
@@ -55,24 +44,59 @@ static Variable *declare_variable(Parser *parser, Declared declared, VariableKin
     const Binding *member = scope != declaring_scope(parser) ? scope_find_own(parser, scope, declared.name) : NULL;
     if (member && member->kind == BINDING_VARIABLE && !member->variable->initializer) {
         if (!is_same_but_for_length(member->variable->declared.type, declared.type))
-            fail_at(parser, declared.location, "'%s' is declared as '%s'", declared.name->text,
-                    name_of(parser, member->variable->declared.type));
+            fail_at(parser, declared.location, "'%s' is declared as '%s' [conflicting-declaration]",
+                    declared.name->text, name_of(parser, member->variable->declared.type));
         return member->variable;
     }
+    if (scope->is_body && scope_find_own(parser, scope->parent, declared.name))
+        refuse_as_dxc(parser, declared.location, "'%s' is already declared by this statement [redefinition]",
+                      declared.name->text);
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_VARIABLE);
     binding->variable = variable_create(parser, declared, kind);
     binding->variable->is_member = scope->kind == SCOPE_STRUCT;
     binding->variable->is_in_function = parser->function != NULL;
+    if (parser->switch_statement && kind == VARIABLE_LOCAL)
+        ARRAY_PUSH(parser->arena, parser->switch_statement->since_case, binding);
     return binding->variable;
+}
+
+void give_initializer(Parser *parser, Variable *variable, Expr *value) {
+    variable->initializer = value;
+    variable->declared.type = value->type;
+    if (variable->kind == VARIABLE_STATIC && value->kind != EXPR_CONSTANT)
+        ARRAY_PUSH(parser->arena, parser->program->initialized, variable);
 }
 
 void set_initializer(Parser *parser, Variable *variable, Type *type) {
     variable->is_initializing = true;
-    variable->initializer = parse_initializer(parser, type);
+    give_initializer(parser, variable, parse_initializer(parser, type));
     variable->is_initializing = false;
-    variable->declared.type = variable->initializer->type;
-    if (variable->kind == VARIABLE_STATIC && variable->initializer->kind != EXPR_CONSTANT)
-        ARRAY_PUSH(parser->arena, parser->program->initialized, variable);
+}
+
+static void check_declaration(Parser *parser, const Declared *declared) {
+    ScopeKind scope = declaring_scope(parser)->kind;
+    check_modifiers(parser, declared,
+                    scope == SCOPE_BLOCK    ? DECLARING_LOCAL
+                    : scope == SCOPE_STRUCT ? DECLARING_STATIC_MEMBER
+                                            : DECLARING_GLOBAL);
+    if (parser->function && declared->semantic)
+        fail_at(parser, declared->location, "a local variable cannot have a semantic [misplaced-annotation]");
+    if (declared->has_payload_access)
+        refuse_as_dxc(parser, declared->location,
+                      "only a member of a payload can have read() or write() [payload-access]");
+}
+
+static Variable *parse_uniform(Parser *parser, Declared declared, Scope *scope, bool has_value) {
+    if (has_value) {
+        declared.type = parse_initializer(parser, declared.type)->type;
+        warn(parser, "ignored-initializer", declared.location,
+             "'%s' is not static, so it is a uniform and its initializer is ignored", declared.name->text);
+    }
+    if (type_is_unsized(declared.type))
+        fail_at(parser, declared.location, "the array '%s' needs a length [missing-array-length]", declared.name->text);
+    check_register_class(parser, &declared);
+    add_uniform(parser, declared, scope);
+    return NULL;
 }
 
 static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *scope) {
@@ -80,9 +104,16 @@ static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *s
     Expr *value = parse_assignment(parser);
     declared.type = concrete_type(parser, value->type);
     require_complete(parser, declared.type, declared.location);
-    check_modifiers(parser, &declared);
-    Variable *variable = declare_variable(parser, declared, kind_of(parser, &declared, scope), scope);
-    variable->initializer = convert(parser, value, declared.type);
+    check_declaration(parser, &declared);
+    VariableKind kind = kind_of(parser, &declared, scope);
+    if (kind == VARIABLE_RESOURCE && !declared.type->has_objects) {
+        add_uniform(parser, declared, scope);
+        return NULL;
+    }
+    if (type_is_object(declared.type, OBJECT_HEAP_ELEMENT) || type_is_object(declared.type, OBJECT_HEAP))
+        fail_at(parser, declared.location, "'auto' cannot tell which resource a heap holds [auto-type]");
+    Variable *variable = declare_variable(parser, declared, kind, scope);
+    give_initializer(parser, variable, convert(parser, value, declared.type));
     check_variable(parser, variable, scope);
     return variable;
 }
@@ -91,29 +122,24 @@ static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *s
 Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     if (!declared.type)
         return parse_auto_variable(parser, declared, scope);
-    declared.attributes = at(parser, TOKEN_OPEN_BRACKET) && parser->token[1].kind == TOKEN_OPEN_BRACKET
-                              ? parse_attributes(parser, declared.attributes)
-                              : declared.attributes;
     declared.type = parse_array_lengths(parser, declared.type);
-    require_complete(parser, declared.type, declared.location);
+    bool is_only_declared = parser->struct_depth && at(parser, TOKEN_SEMICOLON) && declared.type->kind == TYPE_STRUCT;
+    if (!is_only_declared)
+        require_complete(parser, declared.type, declared.location);
     parse_annotations(parser, &declared);
-    check_modifiers(parser, &declared);
+    check_declaration(parser, &declared);
     VariableKind kind = kind_of(parser, &declared, scope);
-    if (kind == VARIABLE_RESOURCE || (declared.type->kind == TYPE_STRING && !parser->function))
-        skip_effect_syntax(parser);
-    if (kind == VARIABLE_RESOURCE && !declared.type->has_objects) {
-        if (accept(parser, TOKEN_ASSIGN)) {
-            declared.type = parse_initializer(parser, declared.type)->type;
-            warn(parser, "ignored-initializer", declared.location,
-                 "'%s' is not static, so it is a uniform and its initializer is ignored", declared.name->text);
-        }
-        if (type_is_unsized(declared.type))
-            fail_at(parser, declared.location, "the array '%s' needs a length", declared.name->text);
-        add_uniform(parser, declared, scope);
-        return NULL;
-    }
+    bool has_value = !skip_state_block(parser) && accept(parser, TOKEN_ASSIGN);
+    if (kind == VARIABLE_RESOURCE && !declared.type->has_objects)
+        return parse_uniform(parser, declared, scope, has_value);
+    if (has_value && parser->struct_depth &&
+        (!(declared.modifiers & MODIFIER_CONST) || declared.type->kind != TYPE_SCALAR))
+        refuse_as_dxc(parser, declared.location,
+                      "only a const scalar can get its value inside its struct [member-default]");
+    if (declared.slot.is_packoffset && type_is_resource(type_without_arrays(declared.type)))
+        declared.slot = (Register){0};
     Variable *variable = declare_variable(parser, declared, kind, scope);
-    if (accept(parser, TOKEN_ASSIGN))
+    if (has_value)
         set_initializer(parser, variable, declared.type);
     check_variable(parser, variable, scope);
     if (kind == VARIABLE_RESOURCE && parser->program->options->direct3d)

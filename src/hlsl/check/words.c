@@ -14,17 +14,22 @@ static const WordRow words[] = {
 #undef X
 #define HARD(spelling, name) {spelling, WORD_MODIFIER, MODIFIER_##name}
 #define SOFT(spelling, name) {spelling, WORD_SOFT_MODIFIER, MODIFIER_##name}
+#define STRICT(spelling, name) {spelling, WORD_STRICT_MODIFIER, MODIFIER_##name}
 #define RESERVED(spelling) {spelling, WORD_RESERVED, 0}
     HARD("const", CONST), HARD("static", STATIC), HARD("uniform", UNIFORM), HARD("extern", EXTERN),
-    HARD("groupshared", GROUPSHARED), HARD("in", IN), HARD("out", OUT), HARD("inline", HINT), HARD("volatile", HINT),
+    HARD("groupshared", GROUPSHARED), HARD("in", IN), HARD("out", OUT), HARD("inline", HINT),
+    HARD("volatile", VOLATILE),
     {"inout", WORD_MODIFIER, MODIFIER_IN | MODIFIER_OUT}, HARD("row_major", ROW_MAJOR),
     HARD("column_major", COLUMN_MAJOR), HARD("nointerpolation", NO_INTERPOLATION), HARD("export", EXPORT),
     HARD("noperspective", NO_PERSPECTIVE), HARD("snorm", SNORM), HARD("unorm", UNORM),
     SOFT("precise", PRECISE), SOFT("globallycoherent", COHERENT), SOFT("reordercoherent", COHERENT),
-    SOFT("shared", HINT), SOFT("center", HINT), SOFT("linear", LINEAR), SOFT("centroid", CENTROID),
-    SOFT("sample", SAMPLE), SOFT("point", POINT), SOFT("line", LINE), SOFT("triangle", TRIANGLE),
-    SOFT("lineadj", LINE_ADJACENCY), SOFT("triangleadj", TRIANGLE_ADJACENCY), SOFT("vertices", VERTICES),
-    SOFT("indices", INDICES), SOFT("primitives", PRIMITIVES), SOFT("payload", PAYLOAD),
+    SOFT("center", HINT), SOFT("sample", SAMPLE), SOFT("vertices", VERTICES), SOFT("indices", INDICES),
+    SOFT("primitives", PRIMITIVES), SOFT("payload", PAYLOAD),
+    STRICT("shared", SHARED), STRICT("linear", LINEAR), STRICT("centroid", CENTROID), STRICT("point", POINT),
+    STRICT("line", LINE), STRICT("triangle", TRIANGLE), STRICT("lineadj", LINE_ADJACENCY),
+    STRICT("triangleadj", TRIANGLE_ADJACENCY),
+    RESERVED("register"), RESERVED("packoffset"), RESERVED("asm"), RESERVED("typeid"), RESERVED("wchar_t"),
+    RESERVED("sampler_state"), RESERVED("technique"), RESERVED("technique10"), RESERVED("technique11"),
     RESERVED("goto"), RESERVED("union"), RESERVED("new"), RESERVED("delete"), RESERVED("try"), RESERVED("catch"),
     RESERVED("throw"), RESERVED("virtual"), RESERVED("friend"), RESERVED("mutable"), RESERVED("explicit"),
     RESERVED("char"), RESERVED("short"), RESERVED("long"), RESERVED("public"), RESERVED("private"),
@@ -130,13 +135,25 @@ Type *numeric_type_named(Parser *parser, Symbol *name) {
 
 uint32_t modifier_at(const Token *token) {
     Word word = word_of(token);
-    bool is_modifier = word == WORD_MODIFIER || (word == WORD_SOFT_MODIFIER && token[1].kind == TOKEN_IDENTIFIER);
+    bool is_modifier = word == WORD_MODIFIER || ((word == WORD_SOFT_MODIFIER || word == WORD_STRICT_MODIFIER) &&
+                                                 token[1].kind == TOKEN_IDENTIFIER);
     return is_modifier ? words[meaning_of(token->symbol).detail].modifier : 0;
 }
 
 uint32_t parse_modifiers(Parser *parser) {
     uint32_t modifiers = 0;
-    for (uint32_t next; (next = modifier_at(parser->token)); parser->token++)
+    for (uint32_t next; (next = modifier_at(parser->token)); parser->token++) {
+        if (modifiers & next & (MODIFIER_IN | MODIFIER_OUT))
+            refuse_as_dxc(parser, here(parser), "'%s' repeats a direction [invalid-modifier]",
+                          parser->token->symbol->text);
         modifiers |= next;
+    }
     return modifiers;
+}
+
+const char *modifier_spelling(uint32_t modifiers) {
+    const WordRow *row = words;
+    while (row->modifier != (modifiers & -modifiers))
+        row++;
+    return row->spelling;
 }

@@ -2,3 +2,4 @@ StructuredBuffer<int2x2> tables; //! error DXC cannot compile a column-major mat
 
 [numthreads(1, 1, 1)]
 void main() {}
+//! only spirv

@@ -6,3 +6,4 @@ RWTexture2D<float> target : register(u2);
 
 [numthreads(1, 1, 1)]
 void main(uint2 id : SV_DispatchThreadID) { target[id] = scale * source[id] * combined.SampleLevel(nearest, 0, 0); }
+//! only spirv

@@ -8,3 +8,4 @@ void hit(inout Payload payload, BuiltInTriangleIntersectionAttributes at) { payl
 void miss(inout Payload payload) {
     payload.instance = InstanceID(); //! error the miss stage cannot ask about the object
 }
+//! only spirv

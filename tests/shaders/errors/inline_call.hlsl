@@ -5,3 +5,4 @@ RWStructuredBuffer<int> result;
 void main() {
     result[0] = call(1); //! error the SPIR-V instruction 57
 }
+//! only spirv

@@ -5,3 +5,4 @@ RWStructuredBuffer<int> result;
 void main() {
     result[0] = load(99999999); //! error does not fit the SPIR-V instruction 61
 }
+//! only spirv

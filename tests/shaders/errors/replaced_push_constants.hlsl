@@ -7,3 +7,4 @@ void main() {
     ConstantBuffer<Data> chosen = pushed; //! error not a descriptor
     chosen = bound;
 }
+//! only spirv

@@ -12,3 +12,4 @@ Factors fit() {
 #define HULL(spacing) [shader("hull")] [partitioning(spacing)] [outputcontrolpoints(1)] [patchconstantfunc("fit")]
 HULL("integer") Point whole() { return (Point)0; }
 HULL("fractional_odd") Point odd() { return (Point)0; }
+//! only spirv

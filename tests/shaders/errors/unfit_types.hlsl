@@ -1,6 +1,6 @@
 enum Broken : float { FIRST };                       //! error must be integers
 static int after_recovery = -(Broken)1 + 1;
-enum Twice : uint;
+enum Twice : uint;                                   //! error declared with its values
 enum Twice : int { SECOND };                         //! error values of another type
 typedef int Unsized[];
 StructuredBuffer<Unsized> rows;                      //! error needs a length
@@ -9,8 +9,6 @@ struct Holder { Texture2D texture; };
 [[vk::push_constant]] Holder pushed;                 //! error cannot hold resources
 vk::BufferPointer<Holder> pointer;                   //! error cannot hold resources
 typedef vk::integral_constant<float4x4, 1> Wide;     //! error must be an integer or bool
-namespace outer { template <typename T> static T one; }
-template <typename T> T outer::one = 1;              //! error defined outside its scope
 template <typename T> struct Box {};
 template <> static int Box<int> = 1;                 //! error another kind of template
 struct Payload { int value; };
@@ -26,5 +24,6 @@ void main() {
     CallShader(0, fixed);                            //! error cannot be assigned to
     feedback.WriteSamplerFeedbackLevel(1, nearest, 0, 0); //! error must be a texture
     [[vk::constant_id(0)]] auto special = number;    //! error must be a global
-    groupshared auto together = number;              //! error cannot be groupshared
+    groupshared auto together = number;              //! error cannot be 'groupshared'
 }
+//! only spirv

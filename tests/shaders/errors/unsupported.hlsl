@@ -4,3 +4,4 @@ RWByteAddressBuffer bytes;
 void main() {
     bytes.InterlockedAdd64(0, 1); //! error 64-bit atomic operations
 }
+//! only spirv

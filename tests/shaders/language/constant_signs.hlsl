@@ -1,12 +1,11 @@
 RWStructuredBuffer<uint> result; //! buffer result 9*2
 
 enum Large : uint { MOST = 0xffffffff };
-enum Large;
 
 [numthreads(1, 1, 1)]
 void main() {
     result[0] = asuint(abs(-0.0f));
-    result[1] = MOST > 0;
+    result[1] = MOST > 0u;
 }
 
 //! expect result 0 1

@@ -12,4 +12,4 @@ void main() {
 }
 
 //! tolerance 1e-7
-//! expect result 0.0999755859 0.1|_ 2048.0
+//! expect result 0.0999755859 0.1|0.0999755859 2048.0

@@ -1,0 +1,71 @@
+// The modifiers that each kind of declaration may have.
+#include "hlsl/check/parser.h"
+
+enum {
+    DIRECTIONS = MODIFIER_IN | MODIFIER_OUT,
+    LINEAR_MODES = MODIFIER_LINEAR | MODIFIER_CENTROID | MODIFIER_NO_PERSPECTIVE | MODIFIER_SAMPLE,
+    INTERPOLATIONS = LINEAR_MODES | MODIFIER_NO_INTERPOLATION,
+    TOPOLOGIES =
+        MODIFIER_POINT | MODIFIER_LINE | MODIFIER_TRIANGLE | MODIFIER_LINE_ADJACENCY | MODIFIER_TRIANGLE_ADJACENCY,
+    MESH_ROLES = MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES | MODIFIER_PAYLOAD,
+    GLOBAL_STORAGE = MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN,
+    ANYWHERE = MODIFIER_PRECISE | MODIFIER_COHERENT | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR | MODIFIER_NORMALIZED |
+               MODIFIER_HINT,
+};
+
+static const struct {
+    const char *name;
+    uint32_t allowed;
+    uint32_t meaningless; // of the others, those that not even beyond_dxc allows
+} kinds[] = {
+    [DECLARING_GLOBAL] = {"a global variable", MODIFIER_CONST | MODIFIER_STATIC | GLOBAL_STORAGE | MODIFIER_SHARED,
+                          DIRECTIONS},
+    [DECLARING_LOCAL] = {"a local variable", MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_VOLATILE,
+                         DIRECTIONS | GLOBAL_STORAGE},
+    [DECLARING_FIELD] = {"a member", INTERPOLATIONS, DIRECTIONS | GLOBAL_STORAGE},
+    [DECLARING_STATIC_MEMBER] = {"a static member", MODIFIER_CONST | MODIFIER_STATIC | INTERPOLATIONS, DIRECTIONS},
+    [DECLARING_PARAMETER] = {"a parameter",
+                             MODIFIER_CONST | DIRECTIONS | MODIFIER_UNIFORM | MODIFIER_GROUPSHARED | INTERPOLATIONS |
+                                 TOPOLOGIES | MESH_ROLES,
+                             MODIFIER_STATIC | MODIFIER_EXTERN},
+    [DECLARING_FUNCTION] = {"a function",
+                            MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_EXPORT | INTERPOLATIONS, 0},
+    [DECLARING_METHOD] = {"a member function", MODIFIER_CONST | MODIFIER_STATIC, 0},
+    [DECLARING_ALIAS] = {"an alias", MODIFIER_CONST | MODIFIER_VOLATILE, 0},
+};
+
+// No modifier of the first set goes with another of the second.
+static const uint32_t conflicts[][2] = {
+    {MODIFIER_STATIC, MODIFIER_UNIFORM | MODIFIER_EXTERN | MODIFIER_SHARED | MODIFIER_EXPORT},
+    {MODIFIER_GROUPSHARED, MODIFIER_EXTERN | DIRECTIONS},
+    {MODIFIER_UNIFORM, MODIFIER_OUT | INTERPOLATIONS | TOPOLOGIES},
+    {MODIFIER_NO_INTERPOLATION, LINEAR_MODES},
+    {TOPOLOGIES, TOPOLOGIES | INTERPOLATIONS},
+    {MESH_ROLES, MESH_ROLES},
+};
+
+static void check_conflicts(const Parser *parser, uint32_t modifiers, Location location) {
+    for (size_t i = 0; modifiers & (modifiers - 1) && i < COUNT_OF(conflicts); i++) {
+        uint32_t first = modifiers & conflicts[i][0], second = modifiers & conflicts[i][1] & ~(first & -first);
+        if (first && second)
+            refuse_as_dxc(parser, location, "'%s' and '%s' cannot go together [conflicting-modifiers]",
+                          modifier_spelling(first), modifier_spelling(second));
+    }
+}
+
+void check_modifiers(const Parser *parser, const Declared *declared, Declaring kind) {
+    uint32_t written = declared->modifiers & ~declared->implied_modifiers;
+    uint32_t wrong = written & ~(kinds[kind].allowed | ANYWHERE), meaningless = wrong & kinds[kind].meaningless;
+    if (wrong)
+        (meaningless ? fail_at : refuse_as_dxc)(parser, declared->location, "%s cannot be '%s' [invalid-modifier]",
+                                                kinds[kind].name, modifier_spelling(meaningless ? meaningless : wrong));
+    check_conflicts(parser, written, declared->location);
+    if (declared->modifiers & MODIFIER_OUT && declared->modifiers & MODIFIER_CONST)
+        fail_at(parser, declared->location, "an out parameter cannot be const [conflicting-modifiers]");
+    const Type *type = type_without_arrays(declared->type);
+    if (written & MODIFIER_COHERENT && !(type_is_resource(type) && type->object->register_class == 'u'))
+        refuse_as_dxc(parser, declared->location,
+                      "only a resource that can be written can be coherent [invalid-modifier]");
+    if (type->kind == TYPE_STRING && kind != DECLARING_ALIAS && (kind != DECLARING_GLOBAL || type != declared->type))
+        refuse_as_dxc(parser, declared->location, "a string can only be a global variable by itself [invalid-string]");
+}

@@ -1,0 +1,48 @@
+// The qualifiers that say which stages read and write a member of a ray's payload.
+#include "hlsl/check/parser.h"
+
+enum { READ = 1, WRITE = 2, BITS_PER_STAGE = 4 };
+enum { CALLER, CLOSEST_HIT, MISS, ANY_HIT, STAGE_COUNT };
+
+static const char *const stages[STAGE_COUNT] = {"caller", "closesthit", "miss", "anyhit"};
+
+// qualifier := ('read' | 'write') '(' [stage (',' stage)*] ')', where the word is consumed
+void parse_payload_access(Parser *parser, Declared *declared) {
+    uint32_t access = token_is(parser->token - 1, "read") ? READ : WRITE;
+    expect(parser, TOKEN_OPEN_PAREN);
+    declared->has_payload_access = true;
+    while (!accept(parser, TOKEN_CLOSE_PAREN)) {
+        uint32_t stage = 0;
+        while (stage < STAGE_COUNT && !token_is(parser->token, stages[stage]))
+            stage++;
+        if (stage == STAGE_COUNT)
+            fail_expecting(parser, "caller, closesthit, miss or anyhit");
+        declared->payload_access |= access << stage * BITS_PER_STAGE;
+        parser->token++;
+        accept(parser, TOKEN_COMMA);
+    }
+}
+
+// A bit for each stage that has this access.
+static uint32_t stages_with(const Declared *declared, uint32_t access) {
+    uint32_t set = 0;
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++)
+        set |= (uint32_t) !!(declared->payload_access >> stage * BITS_PER_STAGE & access) << stage;
+    return set;
+}
+
+// What a stage writes, a later one must read; and what it reads, an earlier one must write.
+void check_payload_access(const Parser *parser, const Declared *declared) {
+    if (!declared->has_payload_access)
+        return;
+    uint32_t readers = stages_with(declared, READ), writers = stages_with(declared, WRITE);
+    for (uint32_t stage = 0; stage < STAGE_COUNT; stage++) {
+        bool is_last = stage == CLOSEST_HIT || stage == MISS;
+        if (writers >> stage & 1 && !(is_last ? readers & 1 << CALLER : readers))
+            refuse_as_dxc(parser, declared->location, "no stage reads what %s writes to '%s' [payload-access]",
+                          stages[stage], declared->name->text);
+        if (readers >> stage & 1 && !(stage == CALLER ? writers : writers & (1 << CALLER | 1 << ANY_HIT)))
+            refuse_as_dxc(parser, declared->location, "no stage writes what %s reads from '%s' [payload-access]",
+                          stages[stage], declared->name->text);
+    }
+}

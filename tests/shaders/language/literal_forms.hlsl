@@ -1,0 +1,31 @@
+RWStructuredBuffer<float> reals; //! buffer reals 0*7
+RWStructuredBuffer<uint> words;  //! buffer words 9*12
+
+struct Empty {};
+
+[numthreads(1, 1, 1)]
+void main() {
+    reals[0] = 0x1p3;
+    reals[1] = 0x1.8p1f;
+    reals[2] = 0X.4P+2;
+    reals[3] = 0x1p-2.xx.y;
+    reals[4] = 1.5f32;
+    reals[5] = 2.5f64;
+    reals[6] = 1.0#INF;
+
+    words[0] = asuint(0x1.0p-24f);
+    words[1] = 0xffffffffl > 0; // unsigned, since it is not decimal
+    words[2] = 4294967295l > 0;
+    words[3] = 0x100000002u >> 1;
+    words[4] = sizeof(1ul) + sizeof(1ll);
+    words[5] = 0b101 + 017;
+    words[6] = '\377';
+    words[7] = asuint((float)0x8000008000000001ull); // rounded once
+    words[8] = sizeof(min16float);
+    words[9] = sizeof(min16int[3]);
+    words[10] = sizeof(min16float3);
+    words[11] = sizeof(Empty[2]);
+}
+
+//! expect reals 8.0 3.0 1.0 0.25 1.5 2.5 inf
+//! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0
