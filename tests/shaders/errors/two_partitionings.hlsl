@@ -9,7 +9,7 @@ Factors fit() {
     return factors;
 }
 
-#define HULL(spacing) [shader("hull")] [partitioning(spacing)] [outputcontrolpoints(1)] [patchconstantfunc("fit")]
+#define HULL(spacing) [shader("hull")] [outputtopology("line")] [partitioning(spacing)] [outputcontrolpoints(1)] [patchconstantfunc("fit")]
 HULL("integer") Point whole() { return (Point)0; }
 HULL("fractional_odd") Point odd() { return (Point)0; }
 //! only spirv
