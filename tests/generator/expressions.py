@@ -66,6 +66,9 @@ class Expressions:
             return self.swizzle(source, wanted, depth)
         if source == wanted:
             return ""
+        if isinstance(source, Matrix) and self.chance(0.3):
+            cells = [f"_m{row}{column}" for row in range(source.rows) for column in range(source.columns)]
+            return "." + "".join(self.random.sample(cells, wanted.size))
         suffix, part = self.random.choice([pair for pair in parts(source) if contains(pair[1], wanted)])
         if not isinstance(source, Struct):
             suffix = f"[{self.index(len(parts(source)), depth)}]"
@@ -113,6 +116,12 @@ class Expressions:
             return place
         if isinstance(type_, Struct):
             return f"(({type_}){self.of(BOOL, depth - 1) if self.chance(0.5) else 'ZERO'})"
+        if depth > 0 and self.chance(0.3):
+            first, inner = self.composite(type_, depth - 1), self.random.randint(2, 3)
+            factors = (self.composite(Matrix(*size), 0) for size in ((type_.rows, inner), (inner, type_.columns)))
+            second = self.random.choice((self.composite(type_, 0), self.of(Numeric("float"), 0)))
+            forms = (f"{first} * {second}", f"{first} - {second}", f"mul({', '.join(factors)})")
+            return within_limit("float", self.random.choice(forms))
         if depth > 0 and self.chance(0.3):
             return f"transpose({self.composite(Matrix(type_.columns, type_.rows), depth - 1)})"
         return f"{type_}({', '.join(self.of(row, depth - 1) for _, row in parts(type_))})"
@@ -194,8 +203,9 @@ class Expressions:
             return f"(({type_})({self.of(type_, depth)} {operator} {self.of(self.random.choice(others), depth)}))"
         forms = ["(A + B)", "(A - B)", "(A * B)", "(A & B)", "(A | B)", "(A ^ B)", "(~A)", "(A << B)", "(A >> B)"]
         forms += ["(A / ((B & K(7)) + K(1)))", "((A & K(1023)) % ((B & K(7)) + K(1)))"]
-        forms += ["min(A, B)", "max(A, B)", "clamp(A, K(3), K(70))"]
-        forms += [] if is_unsigned(type_.kind) else ["(-A)", "abs(A >> K(1))"]
+        forms += ["min(A, B)", "max(A, B)", "clamp(A, K(3), K(70))", "mad(A, B, K(5))", "(A * 3 + 1)", "(A >> 3)"]
+        forms += ["(A / K(8))", "(A * K(16) - B)", "((A << K(5)) >> K(5))", "((A + K(9)) + (B - K(4)))"]
+        forms += [] if is_unsigned(type_.kind) else ["(-A)", "abs(A >> K(1))", "((T)sign(A))"]
         forms += ["countbits(A)", "reversebits(A)", "firstbitlow(A)", "firstbithigh(A)"] if type_.kind == "uint" else []
         return self.fill(self.random.choice(forms), type_, depth)
 
@@ -221,6 +231,6 @@ class Expressions:
         return self.fill(self.random.choice([*forms, "(!A)", "(A != B)"]), type_, depth)
 
     def fill(self, form, type_, depth):
-        """Replaces A and B with expressions, and K with the scalar type."""
-        form = form.replace("K", type_.kind).replace("A", "{0}").replace("B", "{1}")
+        """Replaces A and B with expressions, T with the type, and K with its scalar."""
+        form = form.replace("K", type_.kind).replace("T", str(type_)).replace("A", "{0}").replace("B", "{1}")
         return form.format(self.of(type_, depth), self.of(type_, depth) if "{1}" in form else "")

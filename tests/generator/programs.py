@@ -8,7 +8,7 @@ from shader_types import BOOL, INT, INTEGER_BITS, UINT, Array, Matrix, Numeric, 
 from statements import SCRATCH_WORDS, THREADS, Function, Statements
 
 PRELUDE = pathlib.Path(__file__).with_name("prelude.hlsli").read_text()
-BLOCK_WORDS = 96  # more than any layout gives to a struct in a buffer
+BLOCK_WORDS = 80  # more than any layout gives to a struct in a buffer
 
 # An argument's kind, the parameter that it prefers, and the one that it prefers it to.
 OVERLOAD_RANKS = (("int16_t", "int", "float"), ("uint16_t", "uint", "half"), ("half", "float", "int"),
@@ -90,36 +90,84 @@ class Program(Statements):
 
         self.simple_statements.append(use)
 
-    def buffer_member(self):
-        if self.chance(0.6):
+    def add_accumulator(self):
+        """A struct whose member functions change it."""
+        name, type_ = f"{self.prefix}Accumulator", Numeric(self.random.choice(("int", "uint")), self.random.randint(1, 3))
+        self.write(f"struct {name}Base {{ {type_} total; {type_} add({type_} a) {{ total += a; return total; }} }};")
+        self.write(f"struct {name} : {name}Base {{ uint calls; void swap(inout {type_} a) {{ "
+                   f"{type_} old = add(a); total = a; a = old; calls++; }} }};")
+
+        def use():
+            variable = self.name("s")
+            self.write(f"{name} {variable} = {{{self.of(type_, 1)}, 0u}};")
+            other = self.declare(type_, f"{variable}.add({self.of(type_, 1)})")
+            self.write(f"if ({self.of(BOOL, 1)}) {variable}.swap({other.name});")
+            self.variables += [Variable(f"{variable}.total", type_), Variable(f"{variable}.calls", UINT)]
+            self.note_value(f"({other.name} + {variable}.total * ({type_}){variable}.calls)", type_)
+
+        self.simple_statements.append(use)
+
+    def buffer_member(self, kinds):
+        if "float" in kinds and self.chance(0.6):
             type_ = Matrix(self.random.randint(2, 4), self.random.randint(2, 4))
         else:
-            type_ = Numeric("float", self.random.randint(1, 4))
+            type_ = Numeric(self.random.choice(kinds), self.random.randint(1, 4))
         return Array(type_, 2) if self.chance(0.25) else type_
 
-    def floats(self, count):
-        return " ".join(f"{value}.0" for value in self.random.choices(range(-9, 10), k=count))
+    def give_buffer(self, name, kinds, count):
+        values = [f"{self.random.randint(-9, 9)}.0" if "float" in kinds else hex(self.random.getrandbits(32))
+                  for _ in range(count)]
+        self.write(f"//! buffer {name} {' '.join(values)}")
 
     def add_thread_element(self, name, type_, needs_value, path=""):
         self.arrays.append((name, path, type_))
         self.variables.append(Variable(f"{name}[thread]{path}", type_))
         self.unset += self.variables[-1:] if needs_value else []
 
+    def add_constant(self, name, type_):
+        """DXC's DXIL copies an array of matrices out of a constant buffer with the wrong stride."""
+        if isinstance(type_, Struct) or (isinstance(type_, Array) and isinstance(type_.element, Matrix)):
+            for suffix, part in parts(type_):
+                self.add_constant(name + suffix, part)
+        else:
+            self.variables.append(Variable(name, type_, False))
+
+    def add_byte_buffer(self, block, kinds):
+        name = f"{self.prefix}bytes"
+        self.write(f"RWByteAddressBuffer {name};")
+        self.give_buffer(name, kinds, BLOCK_WORDS * THREADS)
+
+        def use():
+            type_ = self.random.choice([block, *(type_ for type_ in block.members if not isinstance(type_, Array))])
+            address = f"thread * {4 * BLOCK_WORDS}u + {self.index(4, 1)} * 8u"
+            if self.chance(0.5):
+                self.write(f"{name}.Store<{type_}>({address}, {self.of(type_, 1)});")
+            self.note_value(self.declare(type_, f"{name}.Load<{type_}>({address} + 8u)").name, type_)
+
+        self.simple_statements.append(use)
+
     def add_buffers(self):
         """Each target has its own layout, so a portable program reads only what it has written.
 
         DXC's DXIL can transpose a row-major matrix when its array or struct is copied, so those copies are avoided.
         """
-        is_row_major, members = self.chance(0.5), (self.buffer_member(), self.buffer_member())
+        kinds = self.random.choice((["float"], [kind for kind in self.kinds if kind in INTEGER_BITS]))
+        members = tuple(self.buffer_member(kinds) for _ in range(2 if "float" in kinds else 4))
+        is_row_major = "float" in kinds and self.chance(0.5)
         block = self.add_struct(f"{self.prefix}Block", members, "row_major " if is_row_major else "")
         self.structs += [] if is_row_major else [block]
         buffer, constants = f"{self.prefix}blocks", f"{self.prefix}constants"
-        self.write(f"RWStructuredBuffer<{block}> {buffer}; //! buffer {buffer} {self.floats(BLOCK_WORDS * THREADS)}")
-        self.write(f"cbuffer {constants} {{ {block} {constants}_block; }}")
-        self.write(f"//! buffer {constants} {self.floats(BLOCK_WORDS)}")
+        self.write(f"RWStructuredBuffer<{block}> {buffer};")
+        self.give_buffer(buffer, kinds, BLOCK_WORDS * THREADS)
         for path, type_ in parts(block) if is_row_major else [("", block)]:
             self.add_thread_element(buffer, type_, self.is_portable, path)
-            self.variables += [] if self.is_portable else [Variable(f"{constants}_block{path}", type_, False)]
+        if self.is_portable:
+            return
+        self.write(f"cbuffer {constants} {{ {block} {constants}_block; }}")
+        self.give_buffer(constants, kinds, BLOCK_WORDS)
+        self.add_constant(f"{constants}_block", block)
+        if not is_row_major:
+            self.add_byte_buffer(block, kinds)
 
     def add_shared_memory(self):
         name, type_ = f"{self.prefix}shared", self.any_type(may_be_array=False)
@@ -137,7 +185,7 @@ class Program(Statements):
             self.write(f"{qualifiers} {declaration(type_, variable.name)} = {self.initializer(type_, self.literal)};")
             self.variables.append(variable)
         self.static_count = len(self.variables)
-        for add in (self.add_enumeration, self.add_bit_fields, self.add_buffers, self.add_shared_memory):
+        for add in (self.add_accumulator, self.add_enumeration, self.add_bit_fields, self.add_buffers, self.add_shared_memory):
             if self.chance(0.35):
                 add()
         self.global_count = len(self.variables)

@@ -111,7 +111,8 @@ class Statements(Expressions):
             self.write(f"StructuredBuffer<uint> {name} = {self.random.choice(self.buffers)};")
             self.buffers.append(name)
         elif self.chance(0.2):
-            self.write(f"InterlockedAdd({first}, {self.of(UINT, 1)});")
+            operation = self.random.choice(("Add", "Xor", "Max", "Exchange"))
+            self.write(f"Interlocked{operation}({first}, {self.of(UINT, 1)}, {self.declare(UINT).name});")
         else:
             self.write(f"{first} += {self.of(UINT, 1)};")
         self.declare(UINT, second)
