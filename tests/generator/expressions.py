@@ -205,7 +205,8 @@ class Expressions:
         forms += ["(A / ((B & K(7)) + K(1)))", "((A & K(1023)) % ((B & K(7)) + K(1)))"]
         forms += ["min(A, B)", "max(A, B)", "clamp(A, K(3), K(70))", "mad(A, B, K(5))", "(A * 3 + 1)", "(A >> 3)"]
         forms += ["(A / K(8))", "(A * K(16) - B)", "((A << K(5)) >> K(5))", "((A + K(9)) + (B - K(4)))"]
-        forms += [] if is_unsigned(type_.kind) else ["(-A)", "abs(A >> K(1))", "((T)sign(A))"]
+        forms += [] if is_unsigned(type_.kind) else ["(-A)", "abs(A >> K(1))"]
+        forms += ["sign(A)"] if type_.kind == "int" else []
         forms += ["countbits(A)", "reversebits(A)", "firstbitlow(A)", "firstbithigh(A)"] if type_.kind == "uint" else []
         return self.fill(self.random.choice(forms), type_, depth)
 
@@ -231,6 +232,6 @@ class Expressions:
         return self.fill(self.random.choice([*forms, "(!A)", "(A != B)"]), type_, depth)
 
     def fill(self, form, type_, depth):
-        """Replaces A and B with expressions, T with the type, and K with its scalar."""
-        form = form.replace("K", type_.kind).replace("T", str(type_)).replace("A", "{0}").replace("B", "{1}")
+        """Replaces A and B with expressions, and K with the scalar type."""
+        form = form.replace("K", type_.kind).replace("A", "{0}").replace("B", "{1}")
         return form.format(self.of(type_, depth), self.of(type_, depth) if "{1}" in form else "")

@@ -121,7 +121,8 @@ class Statements(Expressions):
         is_counter = isinstance(type_, Numeric) and type_.kind in INTEGER_BITS and not self.is_portable
         place = is_counter and self.chance(0.5) and self.place(type_, 0, self.writable_variables())
         if place:
-            return self.random.choice((f"{place}++", f"--{place}", f"({place} += {self.literal(type_)})"))
+            steps = (f"{place}++", f"--{place}") if type_.size == 1 else ()  # DXC's SPIR-V cannot step a swizzle
+            return self.random.choice((*steps, f"({place} += {self.literal(type_)})"))
         return self.of(type_, 1) or self.declare(type_).name
 
     def writable_variables(self):
