@@ -64,7 +64,8 @@ class Program(Statements):
             self.variables.append(Variable(f"(({wider})UNDERLYING({kind}, {variable}))", Numeric(wider), False))
             self.note_value(self.variables[-1].name, Numeric(wider))
             self.write(f"if ({variable} == {choices[2]}) note(1u);")
-            self.write(f"if (UNDERLYING({kind}, {variable}) < UNDERLYING({kind}, {choices[1]})) note(2u);")
+            if not scope:  # DXC cannot order the values of a scoped one
+                self.write(f"if (UNDERLYING({kind}, {variable}) < UNDERLYING({kind}, {choices[1]})) note(2u);")
 
         self.simple_statements.append(use)
 
