@@ -33,6 +33,10 @@
         ROW(name "Min", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMin),                                \
         ROW(name "Max", signature, NONE, TESSELLATION_FACTORS, .code = GLSLstd450NMax)
 #define VK_FUNCTION .receivers = IN_VK, .only = FOR_VULKAN
+// One of Direct3D's operations on rays, from shader model 6.`minor` on.
+#define DIRECT3D_RAY(name, signature, operation, minor, where)                                                         \
+    ROW(name, signature, NONE, DIRECT3D_RAY, .code = DX_##operation, .model = (minor), .only = FOR_DIRECT3D,           \
+        .receivers = (where))
 #define DEVICE_MEMORY (SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask)
 
 // `at` is the word for the destination, and `original` that for its old value. `...` are further fields of the row.
@@ -104,6 +108,7 @@ uint32_t receivers_of(const Type *type) {
     case OBJECT_CONSUME_BUFFER: return ON_CONSUME;
     case OBJECT_STREAM: return ON_STREAM;
     case OBJECT_RAY_QUERY: return ON_RAY_QUERY;
+    case OBJECT_HIT_OBJECT: return ON_HIT_OBJECT;
     default: return ON_NOTHING;
     }
 }
@@ -230,8 +235,10 @@ const Intrinsic intrinsic_functions[] = {
 
     BUILT_IN("WaveGetLaneCount", "u", SubgroupSize),
     BUILT_IN("WaveGetLaneIndex", "u", SubgroupLocalInvocationId),
-    ROW("GetGroupWaveCount", "u", NONE, BUILT_IN, .code = SpvBuiltInNumSubgroups, .model = 10, .only = FOR_VULKAN),
-    ROW("GetGroupWaveIndex", "u", NONE, BUILT_IN, .code = SpvBuiltInSubgroupId, .model = 10, .only = FOR_VULKAN),
+    ROW("GetGroupWaveCount", "u", NONE, BUILT_IN, .code = SpvBuiltInNumSubgroups, .detail = DX_GROUP_WAVE_COUNT,
+        .model = 10),
+    ROW("GetGroupWaveIndex", "u", NONE, BUILT_IN, .code = SpvBuiltInSubgroupId, .detail = DX_GROUP_WAVE_INDEX,
+        .model = 10),
     WAVE("WaveIsFirstLane", "b", NONE, Elect),
     WAVE("WaveActiveAnyTrue", "b b", NONE, Any),
     WAVE("WaveActiveAllTrue", "b b", NONE, All),
@@ -291,6 +298,11 @@ const Intrinsic intrinsic_functions[] = {
     BUILT_IN("WorldToObject", "f34", WorldToObjectKHR),
     BUILT_IN("WorldToObject3x4", "f34", WorldToObjectKHR),
     BUILT_IN("WorldToObject4x3", "f43", WorldToObjectKHR),
+    DIRECT3D_RAY("ClusterID", "u", CLUSTER_ID, 10, ON_NOTHING),
+    DIRECT3D_RAY("TriangleObjectPositions", "Y", TRIANGLE_POSITIONS, 10, ON_NOTHING),
+    DIRECT3D_RAY("MaybeReorderThread", "v H", MAYBE_REORDER_THREAD, 9, IN_DX),
+    DIRECT3D_RAY("MaybeReorderThread", "v u u", MAYBE_REORDER_THREAD, 9, IN_DX),
+    DIRECT3D_RAY("MaybeReorderThread", "v H u u", MAYBE_REORDER_THREAD, 9, IN_DX),
 
     ROW("ReadClock", "Q u", NONE, INSTRUCTION, .code = SpvOpReadClockKHR, VK_FUNCTION),
     ROW("RawBufferLoad", "X Q | u", NONE, LOAD_ADDRESS, VK_FUNCTION),
@@ -300,6 +312,9 @@ const Intrinsic intrinsic_functions[] = {
     ROW("static_pointer_cast", NULL, NONE, POINTER_CAST, .code = 1, VK_FUNCTION),
     ROW("reinterpret_pointer_cast", NULL, NONE, POINTER_CAST, VK_FUNCTION),
 
+    ROW("DebugBreak", "v", NONE, DEBUG_BREAK, .model = 10),
+    ROW("IsDebuggingEnabled", "b", NONE, DIRECT3D_QUERY, .code = DX_IS_DEBUGGING_ENABLED, .model = 10,
+        .only = FOR_DIRECT3D, .receivers = IN_DX),
     ROW("abort", "v", NONE, UNSUPPORTED, ),
     ROW("GetRenderTargetSampleCount", "u", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_COUNT,
         .only = FOR_DIRECT3D),
@@ -337,6 +352,9 @@ const Intrinsic intrinsic_functions[] = {
 #define HIT_QUERIES(name, signature, opcode)                                                                           \
     QUERY("Candidate" name, signature, GetIntersection##opcode, 1),                                                    \
         QUERY("Committed" name, signature, GetIntersection##opcode, 2)
+#define HIT_OBJECT(name, signature, operation) DIRECT3D_RAY(name, signature, HIT_OBJECT_##operation, 9, ON_HIT_OBJECT)
+#define STATIC_HIT_OBJECT(name, signature, operation)                                                                  \
+    DIRECT3D_RAY(name, signature, HIT_OBJECT_##operation, 9, IN_HIT_OBJECT)
 
 const Intrinsic intrinsic_methods[] = {
     SAMPLE("Sample", "E s C", "f >k", 0),
@@ -425,5 +443,41 @@ const Intrinsic intrinsic_methods[] = {
     HIT_QUERIES("ObjectRayOrigin", "f3", ObjectRayOrigin),
     HIT_QUERIES("ObjectRayDirection", "f3", ObjectRayDirection),
     HIT_QUERIES("InstanceContributionToHitGroupIndex", "u", InstanceShaderBindingTableRecordOffset),
+    DIRECT3D_RAY("CandidateClusterID", "u", QUERY_CANDIDATE_CLUSTER_ID, 10, ON_RAY_QUERY),
+    DIRECT3D_RAY("CommittedClusterID", "u", QUERY_COMMITTED_CLUSTER_ID, 10, ON_RAY_QUERY),
+    DIRECT3D_RAY("CandidateTriangleObjectPositions", "Y", QUERY_CANDIDATE_TRIANGLE_POSITIONS, 10, ON_RAY_QUERY),
+    DIRECT3D_RAY("CommittedTriangleObjectPositions", "Y", QUERY_COMMITTED_TRIANGLE_POSITIONS, 10, ON_RAY_QUERY),
+
+    STATIC_HIT_OBJECT("MakeNop", "H", MAKE_NOP),
+    STATIC_HIT_OBJECT("MakeMiss", "H u u R", MAKE_MISS),
+    STATIC_HIT_OBJECT("FromRayQuery", "H &q", FROM_QUERY),
+    STATIC_HIT_OBJECT("FromRayQuery", "H &q u P", FROM_QUERY_WITH_ATTRIBUTES),
+    STATIC_HIT_OBJECT("TraceRay", "H A u u u u u R &P", TRACE_RAY),
+    STATIC_HIT_OBJECT("Invoke", "v H &P", INVOKE),
+    HIT_OBJECT("IsMiss", "b", IS_MISS),
+    HIT_OBJECT("IsHit", "b", IS_HIT),
+    HIT_OBJECT("IsNop", "b", IS_NOP),
+    HIT_OBJECT("GetRayFlags", "u", RAY_FLAGS),
+    HIT_OBJECT("GetRayTMin", "f", RAY_TMIN),
+    HIT_OBJECT("GetRayTCurrent", "f", RAY_TCURRENT),
+    HIT_OBJECT("GetWorldRayOrigin", "f3", WORLD_RAY_ORIGIN),
+    HIT_OBJECT("GetWorldRayDirection", "f3", WORLD_RAY_DIRECTION),
+    HIT_OBJECT("GetObjectRayOrigin", "f3", OBJECT_RAY_ORIGIN),
+    HIT_OBJECT("GetObjectRayDirection", "f3", OBJECT_RAY_DIRECTION),
+    HIT_OBJECT("GetObjectToWorld3x4", "f34", OBJECT_TO_WORLD),
+    HIT_OBJECT("GetObjectToWorld4x3", "f43", OBJECT_TO_WORLD),
+    HIT_OBJECT("GetWorldToObject3x4", "f34", WORLD_TO_OBJECT),
+    HIT_OBJECT("GetWorldToObject4x3", "f43", WORLD_TO_OBJECT),
+    HIT_OBJECT("GetGeometryIndex", "u", GEOMETRY_INDEX),
+    HIT_OBJECT("GetInstanceIndex", "u", INSTANCE_INDEX),
+    HIT_OBJECT("GetInstanceID", "u", INSTANCE_ID),
+    HIT_OBJECT("GetPrimitiveIndex", "u", PRIMITIVE_INDEX),
+    HIT_OBJECT("GetHitKind", "u", HIT_KIND),
+    HIT_OBJECT("GetShaderTableIndex", "u", SHADER_TABLE_INDEX),
+    HIT_OBJECT("SetShaderTableIndex", "v u", SET_SHADER_TABLE_INDEX),
+    HIT_OBJECT("LoadLocalRootTableConstant", "u u", LOAD_ROOT_CONSTANT),
+    HIT_OBJECT("GetAttributes", "v >P", ATTRIBUTES),
+    DIRECT3D_RAY("GetClusterID", "u", HIT_OBJECT_CLUSTER_ID, 10, ON_HIT_OBJECT),
+    DIRECT3D_RAY("TriangleObjectPositions", "Y", HIT_OBJECT_TRIANGLE_POSITIONS, 10, ON_HIT_OBJECT),
     {0},
 };

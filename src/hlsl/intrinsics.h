@@ -12,6 +12,7 @@
 //   M             integer coordinates and a level
 //   s  c  z       a sampler, a comparison sampler, either       A   an acceleration structure       R   a RayDesc
 //   P             a struct      B   a view that a barrier can name
+//   H             a hit object      q   a ray query      Y   a triangle's three positions
 //   *             anything      "   a string      ...   any further arguments
 // `>` marks an out parameter and `&` one that is passed by reference. The parameters after `|` may be left out.
 // A call takes the first row of its name that fits, as in DXC.
@@ -63,7 +64,11 @@ typedef enum Receiver {
     ON_FEEDBACK = 1 << 16,
     ON_VOLUME = 1 << 17,
     ON_TEXEL_BUFFER = 1 << 18, // that is written: its index is no vector
-    IN_VK = 1 << 19,           // a function in the vk namespace
+    ON_HIT_OBJECT = 1 << 19,
+    IN_VK = 1 << 20, // a function in the vk namespace
+    IN_DX = 1 << 21,
+    IN_HIT_OBJECT = 1 << 22, // a static method
+    IN_SCOPES = IN_VK | IN_DX | IN_HIT_OBJECT,
 } Receiver;
 
 uint32_t receivers_of(const Type *type);
@@ -142,15 +147,17 @@ typedef enum Lowering {
     LOWER_CALL_SHADER,
     LOWER_REPORT_HIT,
     LOWER_TRACE_INLINE,
-    LOWER_RAY_QUERY, // `detail` is 1 + the intersection that is asked about, or 0
+    LOWER_DIRECT3D_RAY, // `code` is the operation
+    LOWER_RAY_QUERY,    // `detail` is 1 + the intersection that is asked about, or 0
     // intrinsics.c, which hands some on to stage_intrinsics.c and factors.c
-    LOWER_BUILT_IN,
+    LOWER_BUILT_IN, // `detail` is Direct3D's operation, if its back end does not know the built-in
     LOWER_INSTRUCTION,
     LOWER_TERMINATOR,
     LOWER_CLIP,
     LOWER_NON_UNIFORM,
     LOWER_INTERPOLATE,
     LOWER_PRINT,
+    LOWER_DEBUG_BREAK,
     LOWER_EMIT_VERTEX,
     LOWER_END_PRIMITIVE,
     LOWER_DISPATCH_MESH,

@@ -67,6 +67,7 @@ const ObjectInfo object_infos[] = {
     {"TextureBuffer", OBJECT_CONSTANT_BUFFER, 't', 0, 0},
     {"RaytracingAccelerationStructure", OBJECT_ACCELERATION_STRUCTURE, 't', 0, 0},
     {"RayQuery", OBJECT_RAY_QUERY, 0, 0, 0},
+    {"HitObject", OBJECT_HIT_OBJECT, 0, 0, 0},
     {"PointStream", OBJECT_STREAM, 0, 0, SpvExecutionModeOutputPoints},
     {"LineStream", OBJECT_STREAM, 0, 0, SpvExecutionModeOutputLineStrip},
     {"TriangleStream", OBJECT_STREAM, 0, 0, SpvExecutionModeOutputTriangleStrip},

@@ -70,6 +70,7 @@ typedef enum ObjectClass {
     OBJECT_CONSTANT_BUFFER, // ConstantBuffer<T> and TextureBuffer<T>
     OBJECT_ACCELERATION_STRUCTURE,
     OBJECT_RAY_QUERY,
+    OBJECT_HIT_OBJECT, // named with dx::
     OBJECT_STREAM,
     OBJECT_PATCH,
     OBJECT_BUFFER_POINTER,

@@ -54,7 +54,8 @@ static Scalar element_of(const Expr *call) {
     const Intrinsic *row = call->intrinsic->row;
     if (!moves_any_type(row) && !reads_texels(row))
         return scalar_concrete(call->intrinsic->scalar);
-    const Type *type = call->type->kind == TYPE_VOID ? call->operands[1 + (row->receivers != IN_VK)]->type : call->type;
+    const Type *type =
+        call->type->kind == TYPE_VOID ? call->operands[1 + !(row->receivers & IN_SCOPES)]->type : call->type;
     return type_is_numeric(type) ? type->scalar : SCALAR_COUNT;
 }
 
@@ -132,7 +133,7 @@ static bool needs_scalar(const Intrinsic *row, Scalar scalar) {
 static const char *first_gap(const Intrinsic *row, const Reached *seen) {
     if (!seen->calls)
         return gives_value(row) ? "checks its value" : "calls it";
-    uint32_t receivers = row->receivers == IN_VK ? 0 : row->receivers & ~seen->receivers;
+    uint32_t receivers = row->receivers & ~(seen->receivers | IN_SCOPES);
     if (receivers)
         return text_format(&coverage.arena, "calls it on the receivers 0x%x", receivers);
     for (size_t i = 0; i < COUNT_OF(distinct_scalars); i++) {

@@ -187,6 +187,10 @@ Type *parse_built_in_type(Parser *parser, Name *name) {
     const ObjectInfo *object = &object_infos[meaning.detail];
     if (object->flags & OBJECT_IN_VK && !in_vk && !sees_namespace(parser, parser->unit->vk))
         return NULL;
+    if (object->class == OBJECT_HIT_OBJECT
+            ? name->qualifier != parser->unit->dx && !sees_namespace(parser, parser->unit->dx)
+            : name->qualifier == parser->unit->dx)
+        return NULL;
     BuiltIn use = {parser, name, parse_template_arguments(parser)};
     if (object->class == OBJECT_IMAGE && use.arguments.count)
         name->modifiers |= use.arguments.items[0].modifiers & MODIFIER_NORMALIZED;

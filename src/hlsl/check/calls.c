@@ -233,9 +233,6 @@ static void consider_other_namespaces(Parser *parser, Choice *choice, const Call
 // An intrinsic that can take the arguments wins over any function. DXC does not look for one where the name is that
 // of a member that needs an object, or is qualified or a member and leads to one function.
 static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name *name, bool is_member) {
-    const Unit *unit = parser->unit;
-    if (name->qualifier && name->qualifier != unit->global && name->qualifier != unit->vk)
-        return NULL;
     const Binding *binding = name->binding;
     if (binding && (is_member || name->qualifier)) {
         bool is_single = !binding->function_templates && binding->functions == binding->last_function;
@@ -243,7 +240,7 @@ static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name 
         if (is_single || needs_object)
             return NULL;
     }
-    return find_intrinsic(name->symbol, name->qualifier == unit->vk || sees_namespace(parser, unit->vk));
+    return find_intrinsic(parser, name);
 }
 
 Expr *check_named_call(Parser *parser, const Name *name, Call call) {

@@ -263,6 +263,8 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
 static void parse_file(Parser *parser, void *unused) {
     parser->unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
     parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
+    parser->unit->dx = open_namespace(parser, intern(parser, "dx"), 0);
+    parser->unit->hit_object = scope_create(parser, parser->unit->dx, SCOPE_NAMESPACE);
     parser->unit->std = open_namespace(parser, intern(parser, "std"), 0);
     read_pragmas(parser);
     while (!at(parser, TOKEN_END))

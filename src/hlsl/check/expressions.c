@@ -88,7 +88,7 @@ static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
                           name_of(parser, type), type->leaf_count);
         return cast(parser, arguments.items[0], type, location);
     }
-    if (type_is_object(type, OBJECT_RAY_QUERY) && !arguments.count)
+    if ((type_is_object(type, OBJECT_RAY_QUERY) || type_is_object(type, OBJECT_HIT_OBJECT)) && !arguments.count)
         return expr_create(parser, EXPR_NEW, type, location, NULL, 0);
     if (!type_is_numeric(type))
         fail_at(parser, location, "only numeric types have constructors; '%s' is not one [no-constructor]",

@@ -89,45 +89,73 @@ static void check_barrier_flags(const Parser *parser, const Call *call) {
 }
 
 static void check_payload(const Parser *parser, const Intrinsic *row, const Expr *payload) {
+    if (row->lowering != LOWER_DISPATCH_MESH && strstr(row->signature, "&P"))
+        require_assignable(parser, payload, payload->location);
     if (payload->type->has_objects)
         fail_at(parser, payload->location, "'%s' cannot hand a resource to another shader [payload-resource]",
                 row->name);
 }
 
+static void check_attribute(const Parser *parser, const Intrinsic *row, const Expr *input) {
+    if (!row->code && !parser->program->options->direct3d && !is_declared_flat(input))
+        fail_at(parser, input->location,
+                "for Vulkan, what '%s' reads must be declared nointerpolation [vertex-attribute]", row->name);
+}
+
+static void check_pointer_cast(const Parser *parser, const Call *call, const Type *result) {
+    if (result->length > call->arguments.items[0]->type->length)
+        fail_at(parser, call->location, "'%s' cannot raise the alignment of a pointer [pointer-cast-alignment]",
+                call->name->text);
+}
+
+static void check_destination(const Parser *parser, const Expr *destination) {
+    require_assignable(parser, destination, destination->location);
+    note_changed_atomically(destination);
+}
+
+// False for an intrinsic that takes no template arguments.
+static bool check_template_arguments(Parser *parser, const IntrinsicMatch *match, const Call *call) {
+    IntrinsicParameter *parameters = match->call->parameters;
+    switch (match->call->row->lowering) {
+    case LOWER_POINTER_CAST: check_pointer_cast(parser, call, match->result); return true;
+    case LOWER_LOAD_BYTES:
+    case LOWER_LOAD_ADDRESS: check_raw_data(parser, call, match->result); return true;
+    case LOWER_STORE_ADDRESS: check_raw_data(parser, call, parameters[1].type); return true;
+    case LOWER_STORE_BYTES:
+        check_raw_data(parser, call, parameters[2].type);
+        parameters[2].is_row_major = is_stored_by_rows(parser, call);
+        return true;
+    default: return false;
+    }
+}
+
 static void check_special_rules(Parser *parser, const IntrinsicMatch *match, const Call *call) {
     const Intrinsic *row = match->call->row;
-    if (row->lowering == LOWER_ATOMIC && !call->object) {
-        require_assignable(parser, call->arguments.items[0], call->arguments.items[0]->location);
-        note_changed_atomically(call->arguments.items[0]);
-    }
-    if (row->lowering == LOWER_TRACE_RAY || row->lowering == LOWER_CALL_SHADER)
-        require_assignable(parser, ARRAY_LAST(call->arguments), ARRAY_LAST(call->arguments)->location);
-    if (row->lowering == LOWER_SAMPLE || row->lowering == LOWER_GATHER)
-        check_texel_type(parser, row, call);
-    if (row->lowering == LOWER_FEEDBACK)
-        check_feedback_texture(parser, row, call);
-    if (row->lowering == LOWER_INTERPOLATE && !row->code && !parser->program->options->direct3d &&
-        !is_declared_flat(call->arguments.items[0]))
-        fail_at(parser, call->arguments.items[0]->location,
-                "for Vulkan, what '%s' reads must be declared nointerpolation [vertex-attribute]", row->name);
-    if (row->lowering == LOWER_POINTER_CAST && match->result->length > call->arguments.items[0]->type->length)
-        fail_at(parser, call->location, "'%s' cannot raise the alignment of a pointer [pointer-cast-alignment]",
-                row->name);
-    if (row->lowering == LOWER_FLAGGED_BARRIER)
-        check_barrier_flags(parser, call);
+    if (!check_template_arguments(parser, match, call) && call->template_arguments.count)
+        fail_at(parser, call->location, "'%s' takes no template arguments [intrinsic-template-arguments]", row->name);
     if (call->arguments.count && match->call->parameters[call->arguments.count - !call->object].word == 'P')
         check_payload(parser, row, ARRAY_LAST(call->arguments));
-    if (row->lowering == LOWER_DISPATCH_MESH && root_variable(ARRAY_LAST(call->arguments)))
-        root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
-    if (row->lowering == LOWER_STORE_BYTES)
-        match->call->parameters[2].is_row_major = is_stored_by_rows(parser, call);
-    parser->program->uses_counters |= row->lowering == LOWER_COUNTER;
-    if (row->lowering == LOWER_LOAD_BYTES || row->lowering == LOWER_LOAD_ADDRESS)
-        check_raw_data(parser, call, match->result);
-    else if (row->lowering == LOWER_STORE_BYTES || row->lowering == LOWER_STORE_ADDRESS)
-        check_raw_data(parser, call, match->call->parameters[1 + (call->object != NULL)].type);
-    else if (call->template_arguments.count && row->lowering != LOWER_POINTER_CAST)
-        fail_at(parser, call->location, "'%s' takes no template arguments [intrinsic-template-arguments]", row->name);
+    switch (row->lowering) {
+    case LOWER_SAMPLE:
+    case LOWER_GATHER: check_texel_type(parser, row, call); break;
+    case LOWER_FEEDBACK: check_feedback_texture(parser, row, call); break;
+    case LOWER_INTERPOLATE: check_attribute(parser, row, call->arguments.items[0]); break;
+    case LOWER_FLAGGED_BARRIER: check_barrier_flags(parser, call); break;
+    case LOWER_COUNTER: parser->program->uses_counters = true; break;
+    case LOWER_ATOMIC:
+        if (!call->object)
+            check_destination(parser, call->arguments.items[0]);
+        break;
+    case LOWER_DIRECT3D_RAY:
+        if (row->code == DX_HIT_OBJECT_SET_SHADER_TABLE_INDEX)
+            require_assignable(parser, call->object, call->location);
+        break;
+    case LOWER_DISPATCH_MESH:
+        if (root_variable(ARRAY_LAST(call->arguments)))
+            root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
+        break;
+    default: break;
+    }
 }
 
 Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {

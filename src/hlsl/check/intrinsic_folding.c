@@ -30,6 +30,8 @@ static bool fold_literal_float(const Intrinsic *row, const Constant *x, double *
         *result = real_functions[instruction](x[0].real);
     else if (instruction == GLSLstd450Pow || instruction == GLSLstd450Atan2)
         *result = (instruction == GLSLstd450Pow ? pow : atan2)(x[0].real, x[1].real);
+    else if (row->lowering == LOWER_OPCODE && row->code == SpvOpFRem)
+        *result = fmod(x[0].real, x[1].real);
     else if (row->lowering == LOWER_LOG10 || row->lowering == LOWER_RECIPROCAL)
         *result = row->lowering == LOWER_LOG10 ? log10(x[0].real) : 1 / x[0].real;
     else
@@ -64,7 +66,9 @@ static bool fold_exactly(uint32_t instruction, const Constant *x, Scalar scalar,
     case GLSLstd450FAbs: *result = magnitude(x[0], scalar); return true;
     case GLSLstd450NMin: *result = lesser(x[0], x[1], scalar); return true;
     case GLSLstd450NMax: *result = greater(x[0], x[1], scalar); return true;
-    case GLSLstd450FClamp: *result = lesser(greater(x[0], x[1], scalar), x[2], scalar); return true;
+    case GLSLstd450FClamp:
+        *result = is_less(x[0], x[1], scalar) ? x[1] : lesser(greater(x[0], x[1], scalar), x[2], scalar);
+        return true;
     case GLSLstd450Floor: result->real = floor(x[0].real); return true;
     case GLSLstd450Ceil: result->real = ceil(x[0].real); return true;
     default: return false;

@@ -27,7 +27,14 @@ typedef struct Matcher {
     Type shape; // only its kind and its sizes
 } Matcher;
 
-const Intrinsic *find_intrinsic(Symbol *name, bool in_vk) {
+static const Intrinsic *first_method(uint32_t receivers, const Symbol *name) {
+    const Intrinsic *row = intrinsic_methods;
+    while (row->name && !(row->receivers & receivers && text_equal(row->name, name->text)))
+        row++;
+    return row->name ? row : NULL;
+}
+
+static const Intrinsic *first_function(Symbol *name) {
     Meaning meaning = meaning_of(name);
     if (!meaning.intrinsic) {
         const Intrinsic *row = intrinsic_functions;
@@ -36,9 +43,19 @@ const Intrinsic *find_intrinsic(Symbol *name, bool in_vk) {
         meaning.intrinsic = row->name ? FIRST_INTRINSIC + (uint32_t)(row - intrinsic_functions) : NO_INTRINSIC;
         name->meaning = meaning.bits;
     }
-    const Intrinsic *row =
-        meaning.intrinsic == NO_INTRINSIC ? NULL : &intrinsic_functions[meaning.intrinsic - FIRST_INTRINSIC];
-    return row && (in_vk || row->receivers != IN_VK) ? row : NULL;
+    return meaning.intrinsic == NO_INTRINSIC ? NULL : &intrinsic_functions[meaning.intrinsic - FIRST_INTRINSIC];
+}
+
+const Intrinsic *find_intrinsic(const Parser *parser, const Name *name) {
+    const Unit *unit = parser->unit;
+    if (name->qualifier == unit->hit_object)
+        return first_method(IN_HIT_OBJECT, name->symbol);
+    const Intrinsic *row = first_function(name->symbol);
+    if (!row)
+        return NULL;
+    const Scope *home = row->receivers == IN_VK ? unit->vk : row->receivers == IN_DX ? unit->dx : unit->global;
+    return (name->qualifier ? name->qualifier == home : home == unit->global || sees_namespace(parser, home)) ? row
+                                                                                                              : NULL;
 }
 
 static const char *read_word(const char *text, SignatureWord *word) {
@@ -135,7 +152,12 @@ static bool is_barrier_view(const Type *type) {
 }
 
 static bool object_fits(char letter, const Type *type) {
-    return letter == 'P' ? type->kind == TYPE_STRUCT : letter != 'B' || is_barrier_view(type);
+    switch (letter) {
+    case 'P': return type->kind == TYPE_STRUCT;
+    case 'B': return is_barrier_view(type);
+    case 'q': return type_is_object(type, OBJECT_RAY_QUERY);
+    default: return true;
+    }
 }
 
 static bool is_bit_field(const Expr *expr) {
@@ -220,9 +242,12 @@ static Type *word_type(const Matcher *matcher, const SignatureWord *word, const 
     case '"': return &types->string_type;
     case '*':
     case 'P':
+    case 'q':
     case 'B': return concrete_type(parser, argument->type);
     case 'E': return matcher->call->object->type->element;
     case 'R': return predeclared_struct(parser, "RayDesc");
+    case 'Y': return predeclared_struct(parser, "BuiltInTrianglePositions");
+    case 'H': return object_word_type(matcher, "HitObject");
     case 'A': return object_word_type(matcher, "RaytracingAccelerationStructure");
     case 's': return object_word_type(matcher, "SamplerState");
     case 'c': return object_word_type(matcher, "SamplerComparisonState");
@@ -394,10 +419,7 @@ static IntrinsicMatch match_row(Parser *parser, const Intrinsic *row, const Call
 }
 
 const Intrinsic *find_method(const Type *object, const Symbol *name) {
-    const Intrinsic *row = intrinsic_methods;
-    while (row->name && !(row->receivers & receivers_of(object) && text_equal(row->name, name->text)))
-        row++;
-    return row->name ? row : NULL;
+    return first_method(receivers_of(object), name);
 }
 
 // As in DXC, a vector or a matrix that an intrinsic makes is of floats where its arguments are of 32-bit halves.

@@ -37,7 +37,7 @@ Scalar scalar_in_set(ScalarSet set, Scalar scalar) {
 static Scalar scalar_as_written(const Expr *literal) {
     if (literal->kind == EXPR_CONSTANT) {
         int64_t value = literal->values[0].integer;
-        return scalar_integer(value > UINT32_MAX || value < -(int64_t)UINT32_MAX ? 64 : 32, value < 0);
+        return scalar_integer(value > UINT32_MAX || value < -(int64_t)UINT32_MAX ? 64 : 32, literal->is_negated);
     }
     Scalar scalar = SCALAR_LITERAL_INT;
     for (uint32_t i = 0; i < literal->operand_count; i++) {

@@ -57,9 +57,9 @@ static void resolve(Parser *parser, Name *name) {
     Unit *unit = parser->unit;
     name->binding = name->qualifier ? scope_find(parser, name->qualifier, name->symbol) : look_up(parser, name->symbol);
     if (!name->binding && (!name->qualifier || name->qualifier == unit->global || name->qualifier == unit->vk ||
-                           name->qualifier == unit->std)) {
+                           name->qualifier == unit->dx || name->qualifier == unit->std)) {
         name->type = parse_built_in_type(parser, name);
-        if (!name->type && name->symbol->text[0] <= 'Z' && name->qualifier != unit->std)
+        if (!name->type && name->symbol->text[0] <= 'Z' && name->qualifier != unit->std && name->qualifier != unit->dx)
             name->binding = declare_predeclared(parser, name->qualifier ? name->qualifier : unit->global, name->symbol);
     }
     const Binding *binding = name->binding;
@@ -76,6 +76,8 @@ static void resolve(Parser *parser, Name *name) {
 }
 
 static Scope *scope_named(Parser *parser, const Name *name) {
+    if (name->type && type_is_object(name->type, OBJECT_HIT_OBJECT))
+        return parser->unit->hit_object;
     if (name->type && name->type->record && name->type->record->scope) {
         complete_instance(parser, name->type, name->location);
         return name->type->record->scope;
@@ -112,7 +114,8 @@ Name parse_name(Parser *parser) {
         Name name = {.location = here(parser), .qualifier = qualifier};
         name.symbol = parse_function_name(parser);
         resolve(parser, &name);
-        if (!at(parser, TOKEN_COLON_COLON) || (name.type && !name.type->record))
+        if (!at(parser, TOKEN_COLON_COLON) ||
+            (name.type && !name.type->record && !type_is_object(name.type, OBJECT_HIT_OBJECT)))
             return name;
         parser->token++;
         qualifier = scope_named(parser, &name);

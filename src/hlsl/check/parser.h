@@ -103,7 +103,8 @@ typedef struct Unit {
     uint32_t search_count, instance_count;
     bool is_past_limit; // so nothing more is read
     Map signatures;     // see functions_taking
-    Scope *global, *vk, *std;
+    Scope *global, *vk, *dx, *std;
+    Scope *hit_object;             // of its static methods
     Variable *loose_uniforms;      // $Globals, once it has a member
     ARRAY(struct Pragmas) pragmas; // see pragmas.c
     bool has_named_beyond_dxc;
@@ -565,7 +566,7 @@ typedef struct IntrinsicMatch {
 } IntrinsicMatch;
 
 // The first row of that name, or NULL.
-const struct Intrinsic *find_intrinsic(Symbol *name, bool in_vk);
+const struct Intrinsic *find_intrinsic(const Parser *parser, const Name *name);
 const struct Intrinsic *find_method(const Type *object, const Symbol *name);
 IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, const Call *call);
 // intrinsic_calls.c

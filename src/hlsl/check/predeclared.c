@@ -20,6 +20,7 @@ static const NamedNumber global_constants[] = {
     {"RAY_FLAG_SKIP_TRIANGLES", SpvRayFlagsSkipTrianglesKHRMask},
     {"RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES", SpvRayFlagsSkipAABBsKHRMask},
     {"RAY_FLAG_FORCE_OMM_2_STATE", SpvRayFlagsForceOpacityMicromap2StateEXTMask},
+    {"CLUSTER_ID_INVALID", UINT32_MAX},
     {"RAYQUERY_FLAG_NONE", 0},
     {"RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS", 1},
     {"COMMITTED_NOTHING", 0},

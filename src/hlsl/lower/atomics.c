@@ -38,8 +38,12 @@ static void lower_atomic(const Operation *operation) {
     Place place = is_method ? byte_buffer_number(lowerer, arguments, arguments[1].value, type) : arguments[0].place;
     Id comparand = opcode == SpvOpAtomicCompareExchange ? emit_bitcast(lowerer, operands++->value, place.type) : 0;
     Id original = emit_atomic(lowerer, opcode, place, emit_bitcast(lowerer, operands->value, place.type), comparand);
-    if (last != operands)
-        last->value = emit_bitcast(lowerer, original, last->type);
+    if (last == operands)
+        return;
+    // If the old value goes to a wider number, its sign is the destination's for Vulkan, and otherwise the parameter's.
+    if (!lowerer->options->direct3d && !is_method)
+        last->type = type;
+    last->value = emit_bitcast(lowerer, original, last->type);
 }
 
 void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits) {

@@ -209,11 +209,13 @@ static void lower_size(Lowerer *lowerer, Argument *arguments) {
 
 static Place place_at_address(const Operation *operation, Type *type, uint32_t alignment_argument) {
     Lowerer *lowerer = operation->lowerer;
-    uint32_t alignment = MAX(layout_of(type, LAYOUT_SCALAR, false).alignment, (uint32_t)WORD_SIZE);
+    uint32_t widest = layout_of(type, LAYOUT_SCALAR, false).alignment, alignment = MAX(widest, (uint32_t)WORD_SIZE);
     if (operation->count > alignment_argument &&
         (!constant_value(lowerer, operation->arguments[alignment_argument].value, &alignment) || !alignment ||
          alignment & (alignment - 1)))
         reject(lowerer, "the alignment must be a constant power of two [address-alignment]");
+    if (alignment < widest)
+        reject(lowerer, "the alignment must be at least %u, the size of the widest number [address-alignment]", widest);
     Storage storage = address_storage(lowerer, alignment);
     storage.row_major = true;
     Id pointer = pointer_type(lowerer, storage.class, stored_type(lowerer, type, storage));

@@ -98,8 +98,11 @@ Id lower_for_direct3d(const Operation *operation) {
         return row->code == SpvOpFRem ? remainder_by_fraction(lowerer, type, arguments[0].value, arguments[1].value)
                                       : 0;
     case LOWER_DIRECT3D_QUERY:
-        return pure(operation, row->code, (Id[]){operation->count ? arguments[0].value : 0}, operation->count);
+        return emit_direct3d(lowerer, row->code, row->code != DX_IS_DEBUGGING_ENABLED, type,
+                             (Id[]){operation->count ? arguments[0].value : 0}, operation->count);
     case LOWER_GLSL: return row->code == GLSLstd450Exp ? exponential(operation) : 0;
+    case LOWER_BUILT_IN: return row->detail ? pure(operation, row->detail, NULL, 0) : 0;
+    case LOWER_DEBUG_BREAK: return emit_direct3d(lowerer, DX_DEBUG_BREAK, false, type, NULL, 0);
     case LOWER_CLASSIFY: return classify(operation);
     case LOWER_DERIVATIVE: return emit(lowerer, row->code, type, OPERANDS(arguments[0].value));
     case LOWER_MAD: return multiply_add(operation);

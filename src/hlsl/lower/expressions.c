@@ -146,7 +146,11 @@ Place lower_place(Lowerer *lowerer, const Expr *expr) {
     case EXPR_INDEX: return lower_index(lowerer, expr);
     case EXPR_TEXEL: return lower_texel(lowerer, expr);
     case EXPR_CONTENTS: return lower_contents(lowerer, expr);
-    case EXPR_NEW: return new_local(lowerer, expr->type, NULL);
+    case EXPR_NEW: {
+        Place made = new_local(lowerer, expr->type, NULL);
+        start_hit_objects(lowerer, made);
+        return made;
+    }
     case EXPR_CONDITIONAL: return lower_conditional(lowerer, expr);
     case EXPR_CALL: return lower_call(lowerer, expr);
     case EXPR_SEQUENCE: lower_effects(lowerer, expr->operands[0]); return lower_place(lowerer, expr->operands[1]);

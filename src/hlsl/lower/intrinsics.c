@@ -4,6 +4,8 @@
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/NonSemanticDebugPrintf.h>
 
+// Older SPIR-V headers lack NonSemantic.DebugBreak.
+enum { DEBUG_BREAK_INSTRUCTION = 1 };
 enum { MOST_COMPONENTWISE_ARGUMENTS = 3 };
 
 uint32_t code_for(const Intrinsic *row, Scalar scalar) {
@@ -71,6 +73,12 @@ static void lower_execution_mode(const Operation *operation) {
     require_execution_mode(lowerer, operation->row->code, operands, operation->count);
 }
 
+static Id emit_non_semantic(const Operation *operation, const char *set, uint32_t instruction) {
+    Module *module = operation->lowerer->module;
+    module_require_extension(module, "SPV_KHR_non_semantic_info");
+    return emit_with_arguments(operation, SpvOpExtInst, OPERANDS(module_import(module, set), instruction), 0);
+}
+
 static Id lower_other(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Intrinsic *row = operation->row;
@@ -95,11 +103,8 @@ static Id lower_other(const Operation *operation) {
         return copy;
     }
     case LOWER_INTERPOLATE: return lower_interpolation(operation);
-    case LOWER_PRINT:
-        module_require_extension(lowerer->module, "SPV_KHR_non_semantic_info");
-        return emit_with_arguments(
-            operation, SpvOpExtInst,
-            OPERANDS(module_import(lowerer->module, "NonSemantic.DebugPrintf"), NonSemanticDebugPrintfDebugPrintf), 0);
+    case LOWER_PRINT: return emit_non_semantic(operation, "NonSemantic.DebugPrintf", NonSemanticDebugPrintfDebugPrintf);
+    case LOWER_DEBUG_BREAK: return emit_non_semantic(operation, "NonSemantic.DebugBreak", DEBUG_BREAK_INSTRUCTION);
     case LOWER_EMIT_VERTEX: stream_append(lowerer, &first->place, first[1].value); return 0;
     case LOWER_END_PRIMITIVE: stream_restart(lowerer, &first->place); return 0;
     case LOWER_DISPATCH_MESH: lower_mesh_dispatch(operation); return 0;

@@ -119,7 +119,9 @@ static Id lower_lighting(Lowerer *lowerer, Type *type, const Argument *arguments
     Type *scalar = arguments[0].type;
     Id zero = constant_null(lowerer, scalar), one = constant_splat(lowerer, scalar, 1);
     Id faces_away = lower_binary(lowerer, TOKEN_LESS, scalar, arguments[0].value, zero);
-    Id diffuse = emit(lowerer, SpvOpSelect, scalar, OPERANDS(faces_away, zero, arguments[0].value));
+    Id diffuse = lowerer->options->direct3d
+                     ? emit(lowerer, SpvOpSelect, scalar, OPERANDS(faces_away, zero, arguments[0].value))
+                     : emit_glsl(lowerer, GLSLstd450FMax, scalar, OPERANDS(zero, arguments[0].value));
     Id is_dark = lower_binary(lowerer, TOKEN_OR, scalar_type(lowerer, SCALAR_BOOL), faces_away,
                               lower_binary(lowerer, TOKEN_LESS, scalar, arguments[1].value, zero));
     Id specular = emit_glsl(lowerer, GLSLstd450Pow, scalar, OPERANDS(arguments[1].value, arguments[2].value));

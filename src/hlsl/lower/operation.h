@@ -39,6 +39,8 @@ Id lower_image(const Operation *operation);
 Id lower_buffer(const Operation *operation);
 Id lower_ray(const Operation *operation);
 
+// Empties the hit objects in a local that has no initializer.
+void start_hit_objects(Lowerer *lowerer, Place place);
 // The forerunner of SPV_KHR_ray_tracing, which works on older targets.
 bool uses_nv_rays(const Lowerer *lowerer);
 Id lower_bits(Lowerer *lowerer, SpvOp opcode, Type *type, const Argument *argument);

@@ -134,6 +134,9 @@ static Id convert_components(const Operation *operation) {
 Id lower_packing(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     Type *type = operation->type;
+    bool moves_bytes = operation->row->lowering == LOWER_PACK || operation->row->lowering == LOWER_UNPACK;
+    if (moves_bytes && lowerer->options->direct3d)
+        require_model(operation, 6);
     switch (operation->row->lowering) {
     case LOWER_ADD_UINT64: return add_pairs(lowerer, type, operation->arguments);
     case LOWER_DOT_HALVES: return dot_of_halves(lowerer, type, operation->arguments);

@@ -67,27 +67,130 @@ static Id query_pointer(Lowerer *lowerer, const Argument *query) {
     return place_pointer(lowerer, &query->place);
 }
 
-static void lower_inline_trace(Lowerer *lowerer, const Argument *arguments) {
-    Id flags = lower_binary(lowerer, TOKEN_PIPE, arguments[2].type, arguments[2].value,
-                            constant_uint(lowerer, arguments[0].type->length));
+// A query that may meet opacity micromaps is allocated in another way. A trace starts it anew, so that is done here.
+static void allow_micromaps(const Operation *operation, Id query, uint32_t flags, uint32_t query_flags) {
+    Lowerer *lowerer = operation->lowerer;
+    uint32_t given = 0;
+    constant_value(lowerer, operation->arguments[2].value, &given);
+    if ((flags | given) & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !query_flags)
+        reject(
+            lowerer,
+            "RAY_FLAG_FORCE_OMM_2_STATE needs a RayQuery with RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS [ray-query-flags]");
+    if (query_flags)
+        require_model(operation, 9);
+    if (query_flags && lowerer->options->direct3d)
+        emit_direct3d(lowerer, DX_ALLOCATE_RAY_QUERY_2, false, operation->type,
+                      OPERANDS(query, constant_uint(lowerer, flags), constant_uint(lowerer, query_flags)));
+}
+
+static void lower_inline_trace(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *arguments = operation->arguments;
+    uint32_t fixed_flags = arguments[0].type->length & UINT16_MAX;
+    Id flags =
+        lower_binary(lowerer, TOKEN_PIPE, arguments[2].type, arguments[2].value, constant_uint(lowerer, fixed_flags));
     Id operands[8] = {query_pointer(lowerer, arguments), arguments[1].value, flags, arguments[3].value};
+    allow_micromaps(operation, operands[0], fixed_flags, arguments[0].type->length >> 16);
     unpack_ray(lowerer, &arguments[4], operands + 4);
     emit_effect(lowerer, SpvOpRayQueryInitializeKHR, operands, COUNT_OF(operands));
+}
+
+// SPIR-V has only the 4x3 form of a transform.
+static Type *instruction_type(Lowerer *lowerer, Type *result) {
+    return result->kind == TYPE_MATRIX ? type_numeric(lowerer->types, SCALAR_FLOAT, TYPE_MATRIX, 4, 3) : result;
+}
+
+static Id from_instruction(Lowerer *lowerer, Id value, Type *result) {
+    Type *given = instruction_type(lowerer, result);
+    return given == result ? value : transpose_value(lowerer, value, given);
 }
 
 static Id lower_query(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Intrinsic *row = operation->row;
     Operation query = *operation;
-    bool transposes = query.type->kind == TYPE_MATRIX && query.type->rows == 3;
-    if (transposes)
-        query.type = type_numeric(lowerer->types, SCALAR_FLOAT, TYPE_MATRIX, 4, 3);
+    query.type = instruction_type(lowerer, operation->type);
     uint32_t leading[] = {query_pointer(lowerer, query.arguments),
                           row->detail ? constant_uint(lowerer, row->detail - 1) : 0};
     Id result = emit_with_arguments(&query, row->code, leading, row->detail ? 2 : 1, 1);
     if (row->code == SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR)
         return lower_unary(lowerer, TOKEN_NOT, query.type, result);
-    return transposes ? transpose_value(lowerer, result, query.type) : result;
+    return from_instruction(lowerer, result, operation->type);
+}
+
+// A struct goes through a variable, which is left in `passed`. Attributes must not use the class of a hit shader's own.
+static void append_operands(const Operation *operation, uint32_t index, Words *operands, Place *passed) {
+    Lowerer *lowerer = operation->lowerer;
+    const IntrinsicParameter *parameter = &operation->parameters[index];
+    const Argument *argument = &operation->arguments[index];
+    Id values[4] = {type_is_object(argument->type, OBJECT_RAY_QUERY) ? query_pointer(lowerer, argument)
+                    : parameter->is_output                           ? constant_null(lowerer, argument->type)
+                    : argument->value                                ? argument->value
+                                                                     : load(lowerer, argument->place)};
+    if (parameter->word == 'R')
+        unpack_ray(lowerer, argument, values);
+    if (parameter->word == 'P') {
+        *passed =
+            hand_over(lowerer, parameter->is_reference ? SpvStorageClassRayPayloadKHR : SpvStorageClassCallableDataKHR,
+                      argument->type, values[0]);
+        values[0] = passed->base;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(values) && values[i]; i++)
+        ARRAY_PUSH(lowerer->arena, *operands, values[i]);
+}
+
+static Id empty_hit_object(Lowerer *lowerer, Type *type) {
+    if (!lowerer->options->direct3d)
+        reject_unsupported(lowerer, "hit objects have no counterpart in Vulkan [hit-object-target]");
+    return emit_direct3d(lowerer, DX_HIT_OBJECT_MAKE_NOP, false, type, NULL, 0);
+}
+
+void start_hit_objects(Lowerer *lowerer, Place place) {
+    Type *inner = type_without_arrays(place.type);
+    if (type_is_object(place.type, OBJECT_HIT_OBJECT))
+        store(lowerer, place, empty_hit_object(lowerer, place.type));
+    else if (inner->has_objects && (inner->kind == TYPE_STRUCT || type_is_object(inner, OBJECT_HIT_OBJECT)))
+        for (uint32_t i = 0; i < place_part_count(place.type); i++)
+            start_hit_objects(lowerer, place_part(lowerer, place, i));
+}
+
+// The short forms have no hit, or a hint of no bits.
+static void lower_reordering(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    const Argument *hint = operation->count > 1 ? &operation->arguments[operation->count - 2] : NULL;
+    Type *hit_object = type_object(lowerer->types, object_named("HitObject"), NULL, 0, false);
+    Id hit = hint == operation->arguments ? empty_hit_object(lowerer, hit_object) : operation->arguments[0].value;
+    Id zero = constant_uint(lowerer, 0);
+    emit_direct3d(lowerer, DX_MAYBE_REORDER_THREAD, false, operation->type,
+                  OPERANDS(hit, hint ? hint[0].value : zero, hint ? hint[1].value : zero));
+}
+
+static Id lower_direct3d_ray(const Operation *operation) {
+    Lowerer *lowerer = operation->lowerer;
+    DxOperation code = operation->row->code;
+    Argument *arguments = operation->arguments;
+    if (code == DX_MAYBE_REORDER_THREAD) {
+        lower_reordering(operation);
+        return 0;
+    }
+    uint32_t offset;
+    if (code == DX_HIT_OBJECT_LOAD_ROOT_CONSTANT && constant_value(lowerer, arguments[1].value, &offset) && offset % 4)
+        reject(lowerer, "the offset of a root constant must be a multiple of 4 [root-constant-offset]");
+    Words operands = {0};
+    Place passed = {0};
+    for (uint32_t i = 0; i < operation->count; i++)
+        append_operands(operation, i, &operands, &passed);
+    bool changes_object = code == DX_HIT_OBJECT_SET_SHADER_TABLE_INDEX;
+    Type *type = changes_object ? arguments[0].type : instruction_type(lowerer, operation->type);
+    Id result = emit_direct3d(lowerer, code, false, type, operands.items, operands.count);
+    if (changes_object)
+        store(lowerer, arguments[0].place, result);
+    uint32_t last = operation->count - 1;
+    if (passed.base && operation->parameters[last].is_output)
+        arguments[last].value = load(lowerer, passed);
+    if (passed.base && operation->parameters[last].is_reference)
+        store(lowerer, arguments[last].place, load(lowerer, passed));
+    return from_instruction(lowerer, result, operation->type);
 }
 
 Id lower_ray(const Operation *operation) {
@@ -100,7 +203,8 @@ Id lower_ray(const Operation *operation) {
                           SpvStorageClassCallableDataKHR, &arguments[1]);
         return 0;
     case LOWER_REPORT_HIT: return lower_report(lowerer, operation->type, arguments);
-    case LOWER_TRACE_INLINE: lower_inline_trace(lowerer, arguments); return 0;
+    case LOWER_TRACE_INLINE: lower_inline_trace(operation); return 0;
+    case LOWER_DIRECT3D_RAY: return lower_direct3d_ray(operation);
     default: return lower_query(operation);
     }
 }

@@ -188,6 +188,7 @@ Id object_type(Lowerer *lowerer, Type *type) {
     }
     case OBJECT_ACCELERATION_STRUCTURE: return module_intern(module, SpvOpTypeAccelerationStructureKHR, 0, NULL, 0);
     case OBJECT_RAY_QUERY: return module_intern(module, SpvOpTypeRayQueryKHR, 0, NULL, 0);
+    case OBJECT_HIT_OBJECT: return module_intern(module, DIRECT3D_HIT_OBJECT_TYPE, 0, NULL, 0);
     case OBJECT_PATCH: return lower_type(lowerer, type_array(lowerer->types, type->element, type->length));
     case OBJECT_BUFFER_POINTER: return buffer_pointer_type(lowerer, type);
     case OBJECT_STREAM:

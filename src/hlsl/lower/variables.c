@@ -1,5 +1,6 @@
 // Where variables live. A global is made when code first uses it.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/operation.h"
 
 Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
     if (!variable->place)
@@ -184,7 +185,7 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
         if (variable->kind == VARIABLE_STATIC && initializer && initializer->kind > EXPR_STRING)
             initialize_once(lowerer, variable);
     } else if (!initializer) {
-        declare_local(lowerer, variable);
+        start_hit_objects(lowerer, declare_local(lowerer, variable));
     } else if (variable->reads_itself) {
         Place place = declare_local(lowerer, variable);
         store(lowerer, place, lower_value(lowerer, initializer));

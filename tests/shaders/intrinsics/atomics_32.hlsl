@@ -20,6 +20,8 @@ void signs() {
     bytes.InterlockedMax(8, -1);
     bytes.InterlockedMin(12, given(-2.0f));
     UINTS(bytes.Load4(0), 7, 0xffffffff, 5, 0xfffffffe);
+    bytes.InterlockedMax(8, ~0);
+    EXACT(bytes.Load(8), 0xffffffffu);
     shared_uints[0] = 5;
     InterlockedMax(shared_uints[0], -1);
     shared_int = 5;

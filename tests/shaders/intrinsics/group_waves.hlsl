@@ -1,5 +1,4 @@
-//! only spirv
-//! flags -T cs_6_10
+//! models 6.10
 RWStructuredBuffer<uint> output;  //! buffer output 0*4
 
 [numthreads(64, 1, 1)]

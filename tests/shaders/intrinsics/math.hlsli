@@ -119,6 +119,9 @@ template <typename S> void geometry() {
     FLOATS(lit(a.y, a.x, a.z), 1, 0, 0, 1);
     FLOATS(lit(a.z, a.y, a.z), 1, 2, 0, 1);
 #endif
+#ifndef __spirv__
+    EXACT(isnan(lit(given((S)NAN), a.x, a.z).y), true);
+#endif
     matrix<S, 4, 4> m = {a, b, up, IN(3, 0, 1, 1)};
     NEAR(T(determinant((matrix<S, 2, 2>)m), determinant((matrix<S, 3, 3>)m), determinant(m), 0), -1, -10, 70, 0);
 }

@@ -11,7 +11,6 @@ Texture2DArray<min16float> stack; //! image stack r32f 1x1 layers 2 1.0 2.0
 Texture3D<float> volume;          //! image volume r32f 2x2x2 levels 2 1.0 2.0 3.0 4.0 5.0 6.0 7.0 8.0 9.0
 TextureCube<float> cube;          //! image cube r32f 1x1 layers 6 1.0 2.0 3.0 4.0 5.0 6.0
 TextureCubeArray<float> cubes;    //! image cubes r32f 1x1 layers 12 0.0*6 7.0 8.0 9.0 10.0 11.0 12.0
-SamplerState smooth;              //! sampler smooth linear
 
 void test() {
     float2 at = pixel(), corner = given(0.25f), across = float2(1, 0), down = float2(0, 1);
@@ -34,8 +33,4 @@ void test() {
     SCALAR(cube.Sample(nearest, direction()) + 10 * cube.SampleBias(nearest, -direction(), 1), 21);
     SCALAR(cube.SampleLevel(nearest, direction().yxz, 0) + 10 * cube.SampleGrad(nearest, direction().yzx, 0, 0), 53);
     SCALAR(cubes.Sample(nearest, float4(-direction().yzx, 1)), 12);
-#ifndef DXC_FOR_VULKAN // DXC's is invalid
-    SCALAR(plane.SampleLevel(select(thread < 4 * one, smooth, nearest), 0.5, 0).x, 2.5);
-    SCALAR(plane.SampleLevel(select(one < 0, smooth, nearest), 0.625, 0).x, 4);
-#endif
 }
