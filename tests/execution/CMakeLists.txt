@@ -20,10 +20,12 @@ if(TARGET kiln-llvm)
 endif()
 
 # The cases of each folder that may be compiled but not run, on Debian 12's lavapipe. Any other folder may have none.
-set(most_skipped_glsl 4)
-set(most_skipped_passes 2)
+set(most_skipped_glsl 1)
+set(most_skipped_intrinsics 7)
+set(most_skipped_methods 2)
+set(most_skipped_passes 3)
 set(most_skipped_resources 1)
-set(most_skipped_stages 14)
+set(most_skipped_stages 4)
 
 file(GLOB folders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/shaders/*)
 foreach(folder ${folders})
