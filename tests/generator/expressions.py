@@ -10,6 +10,7 @@ from shader_types import (BOOL, COMMON_KINDS, FLOAT_LIMITS, INTEGER_BITS, OTHER_
                           Struct, contains, converts_exactly, is_unsigned, leaves, parts, scalar_kinds)
 
 INPUT_COUNT = 64
+UNTYPED = ("3", "(-7)", "200", "0x7fff", "1", "(-1)", "70000", "0x80000000", "4000000000")
 SUFFIXES = {"uint": "u", "int64_t": "ll", "uint64_t": "ull", "float": ".0f", "half": ".0h", "double": ".0l"}
 
 
@@ -192,11 +193,22 @@ class Expressions:
         operator = self.random.choice("/%") if is_unsigned(type_.kind) else "/"
         return f"({divisor} != {number(type_.kind, 0)} ? {dividend} {operator} {divisor} : {self.literal(type_)})"
 
+    def untyped(self, depth):
+        """An expression of literals without a suffix, whose type comes from where it is used."""
+        first, second = (self.random.choice(UNTYPED) for _ in range(2))
+        if depth > 0 and self.chance(0.4):
+            return f"({self.of(BOOL, depth - 1)} ? {first} : {second})"
+        return f"({first} {self.random.choice('+-*/&|')} {second})" if self.chance(0.5) else first
+
     def integer(self, type_, depth):
         if type_ == UINT and self.chance(0.2):
             return f"{self.random.choice(self.buffers)}[{self.index(INPUT_COUNT, depth + 1)}]"
         if type_.size == 1 and self.chance(0.08):
             return self.division(type_, depth)
+        if self.chance(0.08):
+            operator = self.random.choice(("+", "*", "&", "/", "<", ">="))
+            right = self.untyped(depth) if operator != "/" else self.random.choice(UNTYPED[:4])
+            return f"(({type_})({self.of(type_, depth)} {operator} {right}))"
         if self.chance(0.1):
             others = [Numeric(kind, type_.size) for kind in self.kinds if kind in INTEGER_BITS]
             operator = self.random.choice("+-*&|^<>")
