@@ -101,11 +101,12 @@ class Stages(LibraryTest):
                          [["151", "1", "3"], ["152", "2", "3"]])
 
     def test_payload_qualifiers_follow_the_model_and_the_flags(self):
-        source = """struct [raypayload] P { float a : read(caller, miss) : write(anyhit); int b : read() : write(caller); };
+        source = """struct [raypayload] P { float a : read(caller, miss) : write(anyhit);
+                                            int b : read(miss) : write(caller); };
                     [shader("miss")] void sky(inout P p) {}"""
         for words in (["lib_6_7"], ["lib_6_6", "-enable-payload-qualifiers"]):
             self.assertEqual(self.compile(source, *words).metadata("dx.dxrPayloadAnnotations")[0][2],
-                             [[0, 0x2101], [0, 2]])
+                             [[0, 0x2101], [0, 0x102]])
         for words in (["lib_6_6"], ["lib_6_7", "-disable-payload-qualifiers"]):
             self.assertNotIn("dxrPayloadAnnotations", self.compile(source, *words).text)
 
