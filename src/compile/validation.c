@@ -50,11 +50,11 @@ static KilnLocation locate_instruction(Compilation *compilation, Bytes binary, s
     return found ? module_location(module, found) : location;
 }
 
-// Kiln's own front end may use what the linked validator does not know yet.
+// A compiler of HLSL may use what the linked validator does not know yet.
 static bool run_validator(Compilation *compilation, const SpirvTools *tools, Bytes binary, BlockRules rules,
                           const char *what) {
     const CompileOptions *options = compilation->options;
-    if (is_own_hlsl(options))
+    if (options->language == KILN_LANGUAGE_HLSL && is_whole_spirv(binary))
         binary = spirv_known_part(tools->arena, binary);
     SpirvFlaw flaw = spirv_find_flaw(tools, binary, rules);
     if (!flaw.message)

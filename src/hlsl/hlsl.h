@@ -94,6 +94,11 @@ typedef struct HlslOptions {
     bool checked_bindings;
 } HlslOptions;
 
+static inline bool has_payload_qualifiers(const HlslOptions *options) {
+    return options->payload_qualifiers ? options->payload_qualifiers == HLSL_QUALIFIERS_ON
+                                       : options->shader_model >= SHADER_MODEL_6(7);
+}
+
 typedef struct HlslJob {
     const HlslOptions *options;
     KilnStage stage;

@@ -17,6 +17,8 @@ static bool is_derivative_mode(uint32_t mode) {
 }
 
 static void note_meshing(Meshing *meshing, const uint32_t *instruction) {
+    if (raw_length(instruction) < 3)
+        return;
     if (raw_opcode(instruction) == SpvOpEntryPoint)
         meshing->is_present |= instruction[1] == SpvExecutionModelTaskEXT ||
                                instruction[1] == SpvExecutionModelMeshEXT || instruction[1] == SpvExecutionModelMeshNV;
@@ -29,12 +31,14 @@ static bool is_known_built_in(Meshing meshing, uint32_t built_in) {
 }
 
 static bool stays(Meshing meshing, const uint32_t *instruction) {
+    uint32_t length = raw_length(instruction);
     switch (raw_opcode(instruction)) {
-    case SpvOpCapability: return instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
+    case SpvOpCapability: return length < 2 || instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
     case SpvOpExecutionMode:
-        return instruction[2] > HIGHEST_ENUMERANT ||
+        return length < 3 || instruction[2] > HIGHEST_ENUMERANT ||
                (execution_mode_name(instruction[2]) && !(meshing.is_present && is_derivative_mode(instruction[2])));
-    case SpvOpDecorate: return instruction[2] != SpvDecorationBuiltIn || is_known_built_in(meshing, instruction[3]);
+    case SpvOpDecorate:
+        return length < 4 || instruction[2] != SpvDecorationBuiltIn || is_known_built_in(meshing, instruction[3]);
     default: return true;
     }
 }
@@ -47,7 +51,7 @@ static bool takes_derivatives(SpvOp opcode) {
 
 static void append_without_derivatives(Buffer *copy, const uint32_t *code, const uint32_t *end) {
     for (; code < end; code += raw_length(code)) {
-        if (takes_derivatives(raw_opcode(code)))
+        if (takes_derivatives(raw_opcode(code)) && raw_length(code) >= 3)
             buffer_append(copy, (uint32_t[]){3 << SpvWordCountShift | SpvOpUndef, code[1], code[2]}, 3 * sizeof *code);
         else
             buffer_append(copy, code, raw_length(code) * sizeof *code);
@@ -57,7 +61,8 @@ static void append_without_derivatives(Buffer *copy, const uint32_t *code, const
 // Older validators know these capabilities only by the extension that came first.
 static void add_forerunner(Arena *arena, Words *words, const uint32_t *instruction) {
     if (raw_opcode(instruction) != SpvOpExtension ||
-        !text_equal((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives"))
+        strncmp((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives",
+                (raw_length(instruction) - 1) * sizeof *instruction) != 0)
         return;
     uint32_t start = words->count;
     ARRAY_PUSH(arena, *words, 0);

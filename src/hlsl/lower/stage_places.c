@@ -59,7 +59,9 @@ static Id read_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
 }
 
 uint32_t stage_child_count(const Type *type) {
-    return type->kind == TYPE_STRUCT ? type->record->member_count : type->length;
+    return type->kind == TYPE_STRUCT   ? type->record->member_count
+           : type->kind == TYPE_MATRIX ? type->rows
+                                       : type->length;
 }
 
 static Id read_node(Lowerer *lowerer, const StageNode *node, Id vertex) {
@@ -130,9 +132,14 @@ void stage_write(Lowerer *lowerer, const StageNode *node, Id vertex, Id value) {
 }
 
 static void write_component(Lowerer *lowerer, const StageNode *leaf, Id vertex, Id index, Id value) {
+    uint32_t known = 0;
+    if (leaf->children) { // the rows of a matrix, of which only a swizzle names a component
+        constant_value(lowerer, index, &known);
+        index = constant_uint(lowerer, known % leaf->type->columns);
+        leaf = leaf->children[known / leaf->type->columns];
+    }
     Type *stored = scalar_type(lowerer, type_without_arrays(leaf->stored)->scalar);
     value = convert_value(lowerer, value, scalar_type(lowerer, leaf->type->scalar), stored);
-    uint32_t known;
     if (leaf->is_inverted && !constant_value(lowerer, index, &known))
         value = lower_select(lowerer, is_index(lowerer, index, 1), scalar_type(lowerer, SCALAR_BOOL), stored,
                              lower_unary(lowerer, TOKEN_MINUS, stored, value), value);
@@ -187,11 +194,11 @@ Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type) {
 
 static Place choose_element(Lowerer *lowerer, Place array, Id index) {
     const StageNode *node = array.stage;
-    Place *choices = NEW_ARRAY(lowerer->arena, Place, node->type->length);
-    for (uint32_t i = 0; i < node->type->length; i++)
+    uint32_t count = stage_child_count(node->type);
+    Place *choices = NEW_ARRAY(lowerer->arena, Place, count);
+    for (uint32_t i = 0; i < count; i++)
         choices[i] = place_of_node(lowerer, node->children[i], array.index);
-    StageNode choice = {
-        .type = node->type->element, .choices = choices, .choice_count = node->type->length, .selector = index};
+    StageNode choice = {.type = node->children[0]->type, .choices = choices, .choice_count = count, .selector = index};
     array.type = choice.type;
     array.stage = arena_copy(lowerer->arena, &choice, sizeof choice);
     return array;
@@ -225,7 +232,7 @@ Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element) {
         return place_of_node(lowerer, node, index);
     if (node->is_spread && element == node->stored->element)
         return spread_element(lowerer, node, place.index, index);
-    if (node->children && constant_value(lowerer, index, &known) && known < node->type->length)
+    if (node->children && constant_value(lowerer, index, &known) && known < stage_child_count(node->type))
         return place_of_node(lowerer, node->children[known], place.index);
     if (node->is_output && !node->is_read_back)
         return node->children ? choose_element(lowerer, place, index) : spread_row(lowerer, place, index, element);

@@ -29,7 +29,8 @@ typedef struct StageNode {
     SpvBuiltIn built_in; // or SpvBuiltInMax
     bool is_spread;      // its scalars are elements of an array, from `first_element` on
     uint32_t first_element;
-    bool is_flattened;            // that array has the scalars of all the vertices, one after another
+    uint32_t row_count; // of the first of the leaves that a packed array or matrix is split into: their number
+    bool is_flattened;  // that array has the scalars of all the vertices, one after another
     bool is_precise, is_inverted; // the second: its Y is negated as it is written
 } StageNode;
 

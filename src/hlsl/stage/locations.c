@@ -56,63 +56,69 @@ static void place_leaf(Lowerer *lowerer, BindingAllocator *taken, const StageNod
                         OPERANDS(attribute_number(index, 0)));
 }
 
-static uint32_t components_taken(Type *type) {
-    type = type_without_arrays(type);
-    uint32_t count = type_is_full_matrix(type) ? type->columns : type->leaf_count;
-    return MIN(count * (scalar_info[type->scalar].bits == 64 ? 2 : 1), (uint32_t)COMPONENTS);
+static uint32_t components_taken(const Type *type) {
+    return MIN(type->leaf_count * (scalar_info[type->scalar].bits == 64 ? 2 : 1), (uint32_t)COMPONENTS);
 }
 
-// The first free component of these locations, or COMPONENTS if the leaf does not fit there.
-static uint32_t free_component(Words used, uint32_t location, const StageNode *leaf) {
+// The first free component of `count` locations, or COMPONENTS if the leaf does not fit there.
+static uint32_t free_component(Words used, uint32_t location, uint32_t count, const StageNode *leaf) {
     uint32_t first = 0;
-    for (uint32_t i = location; i < location + locations_taken(leaf->type); i++)
+    for (uint32_t i = location; i < location + count; i++)
         first = MAX(first, i < used.count ? used.items[i] : COMPONENTS);
-    first += first & (scalar_info[type_without_arrays(leaf->type)->scalar].bits == 64);
+    first += first & (scalar_info[leaf->type->scalar].bits == 64);
     return first + components_taken(leaf->type) > COMPONENTS ? COMPONENTS : first;
 }
 
-// `used` has the number of components that are taken in each location.
-static void pack_leaf(Lowerer *lowerer, Words *used, const StageNode *leaf) {
-    uint32_t location = 0, count = locations_taken(leaf->type);
-    while (location < used->count && free_component(*used, location, leaf) == COMPONENTS)
+// Places the rows of one value under each other. `used` has the number of components that each location has given out.
+static void pack_rows(Lowerer *lowerer, Words *used, StageNode *const *rows) {
+    const StageNode *first = rows[0];
+    uint32_t location = 0, step = locations_taken(first->type), count = MAX(first->row_count, 1u) * step;
+    while (location < used->count && free_component(*used, location, count, first) == COMPONENTS)
         location++;
-    uint32_t component = location < used->count ? free_component(*used, location, leaf) : 0;
+    uint32_t component = location < used->count ? free_component(*used, location, count, first) : 0;
     while (used->count < location + count)
         ARRAY_PUSH(lowerer->arena, *used, 0);
-    for (uint32_t i = location; i < location + count; i++)
-        used->items[i] = component + components_taken(leaf->type);
-    module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationLocation, OPERANDS(location));
-    if (component)
-        module_decorate(lowerer->module, leaf->variable, NO_MEMBER, SpvDecorationComponent, OPERANDS(component));
+    for (uint32_t i = 0; i < count; i++)
+        used->items[location + i] = component + components_taken(first->type);
+    for (uint32_t i = 0; i < count / step; i++) {
+        module_decorate(lowerer->module, rows[i]->variable, NO_MEMBER, SpvDecorationLocation,
+                        OPERANDS(location + i * step));
+        if (component)
+            module_decorate(lowerer->module, rows[i]->variable, NO_MEMBER, SpvDecorationComponent, OPERANDS(component));
+    }
 }
 
 // As DXC does: the patch's values first, and each leaf in the first place that it fits.
 static void pack_leaves(Lowerer *lowerer, StageNodes leaves) {
     Words used = {0};
     for (int of_vertices = 0; of_vertices < 2; of_vertices++) {
-        FOR_EACH(StageNode *, leaf, leaves) {
+        for (uint32_t i = 0; i < leaves.count; i += MAX(leaves.items[i]->row_count, 1u)) {
             bool is_of_patch =
-                module_find_decoration(lowerer->module, (*leaf)->variable, NO_MEMBER, SpvDecorationPatch);
+                module_find_decoration(lowerer->module, leaves.items[i]->variable, NO_MEMBER, SpvDecorationPatch);
             if (is_of_patch != of_vertices)
-                pack_leaf(lowerer, &used, *leaf);
+                pack_rows(lowerer, &used, &leaves.items[i]);
         }
     }
 }
 
-static bool is_packed(const Interface *interface, bool of_outputs, StageNodes leaves) {
+bool packs_locations(const Interface *interface, bool of_outputs) {
     const HlslOptions *options = interface->lowerer->options;
+    return options->pack_optimized && !options->direct3d && !options->alphabetical_locations &&
+           interface->stage != (of_outputs ? KILN_STAGE_FRAGMENT : KILN_STAGE_VERTEX);
+}
+
+static bool can_pack(StageNodes leaves) {
     FOR_EACH(StageNode *, leaf, leaves) {
-        if (given_location(*leaf))
+        if (given_location(*leaf) || (*leaf)->type->kind == TYPE_ARRAY || type_is_full_matrix((*leaf)->type))
             return false;
     }
-    return options->pack_optimized && !options->alphabetical_locations &&
-           interface->stage != (of_outputs ? KILN_STAGE_FRAGMENT : KILN_STAGE_VERTEX);
+    return true;
 }
 
 void assign_locations(Interface *interface, bool of_outputs) {
     Lowerer *lowerer = interface->lowerer;
     StageNodes leaves = unplaced_leaves(interface, of_outputs);
-    if (is_packed(interface, of_outputs, leaves)) {
+    if (packs_locations(interface, of_outputs) && can_pack(leaves)) {
         pack_leaves(lowerer, leaves);
         return;
     }

@@ -38,20 +38,9 @@ enum {
     LAYERED = VS_OUT | DS_OUT | GS_OUT | MS_P_OUT | PS_IN,
 };
 
-typedef struct SystemValue {
-    const char *name;
-    SpvBuiltIn built_in;
-    uint32_t points;       // where it is that built-in
-    uint32_t plain_points; // where it is a value like any other
-    Scalar scalar;
-    uint8_t count;
-    bool is_array;
-    uint8_t model; // the first 6.N that has it
-} SystemValue;
-
 // Of the rows with one name, the first that fits counts. Those without SV_ are for vk::builtin.
 // clang-format off
-static const SystemValue system_values[] = {
+const SystemValue system_values[] = {
     {"SV_Position", SpvBuiltInFragCoord, PS_IN, 0, SCALAR_FLOAT, 4, false, 0},
     {"SV_Position", SpvBuiltInPosition, VERTEX | MS_V_OUT, VS_IN | PATCH, SCALAR_FLOAT, 4, false, 0},
     {"SV_Target", SpvBuiltInMax, 0, PS_OUT, SCALAR_FLOAT, 4, false, 0},
@@ -96,6 +85,7 @@ static const SystemValue system_values[] = {
     {"DrawIndex", SpvBuiltInDrawIndex, VS_IN | MS_IN | AS_IN, 0, SCALAR_UINT, 1, false, 0},
     {"DeviceIndex", SpvBuiltInDeviceIndex, ANY_IN, 0, SCALAR_UINT, 1, false, 0},
     {"ViewportMaskNV", SpvBuiltInViewportMaskNV, MS_P_OUT, 0, SCALAR_INT, 1, true, 0},
+    {0},
 };
 // clang-format on
 
@@ -180,7 +170,7 @@ static void make_built_in(Lowerer *lowerer, StageNode *leaf, const SystemValue *
 // NULL if the name is known, but not at this point.
 static const SystemValue *find_row(Lowerer *lowerer, const char *name, bool is_named, uint32_t point) {
     bool is_known = false;
-    for (const SystemValue *row = system_values; row < system_values + COUNT_OF(system_values); row++) {
+    for (const SystemValue *row = system_values; row->name; row++) {
         if (is_named ? is_system_value(row->name) || !text_equal(row->name, name)
                      : !text_equal_ignoring_case(row->name, name))
             continue;

@@ -68,14 +68,23 @@ static StageNode *node_create(const Interface *interface, Type *type, Port port)
 static StageNode *declare_node(Interface *interface, const Declared *declared, Type *type, Port port,
                                Inherited inherited);
 
+static bool is_split_into_rows(const Interface *interface, const StageNode *node, Inherited inherited) {
+    const Attribute *list = node->declared->attributes;
+    return packs_locations(interface, node->is_output) && type_is_numeric(type_without_arrays(node->type)) &&
+           (node->type->kind == TYPE_ARRAY || type_is_full_matrix(node->type)) && inherited.semantic &&
+           !is_system_value(inherited.semantic->name) && !find_attribute(list, "vk::location") &&
+           !find_attribute(list, "vk::builtin") && !find_attribute(list, "vk::ext_decorate");
+}
+
 // In Direct3D, an array of structs is a struct of arrays.
 static void declare_elements(Interface *interface, StageNode *array, Port port, Inherited inherited) {
     uint32_t first_element = interface->element_count;
-    for (uint32_t i = 0; i < array->type->length; i++) {
+    Type *element = array->type->kind == TYPE_ARRAY ? array->type->element : row_type(interface->lowerer, array->type);
+    for (uint32_t i = 0; i < stage_child_count(array->type); i++) {
         Inherited handed = inherited;
         handed.name = text_format(interface->lowerer->arena, "%s[%u]", inherited.name, i);
         interface->element_count = first_element;
-        array->children[i] = declare_node(interface, array->declared, array->type->element, port, handed);
+        array->children[i] = declare_node(interface, array->declared, element, port, handed);
     }
 }
 
@@ -111,12 +120,16 @@ static StageNode *declare_node(Interface *interface, const Declared *declared, T
     if (declared->modifiers & INTERPOLATION)
         inherited.modifiers &= ~(uint32_t)INTERPOLATION;
     inherited.modifiers |= declared->modifiers;
-    if (type_without_arrays(type)->kind != TYPE_STRUCT) {
+    bool is_split = is_split_into_rows(interface, node, inherited);
+    if (type_without_arrays(type)->kind != TYPE_STRUCT && !is_split) {
         declare_leaf(interface, node, port, inherited);
         return node;
     }
     node->children = NEW_ARRAY(lowerer->arena, StageNode *, stage_child_count(type));
-    (type->kind == TYPE_ARRAY ? declare_elements : declare_members)(interface, node, port, inherited);
+    uint32_t first_leaf = interface->leaves.count;
+    (type->kind == TYPE_STRUCT ? declare_members : declare_elements)(interface, node, port, inherited);
+    if (is_split)
+        interface->leaves.items[first_leaf]->row_count = interface->leaves.count - first_leaf;
     return node;
 }
 

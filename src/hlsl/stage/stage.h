@@ -50,9 +50,25 @@ void finish_interface(Interface *interface);
 // locations.c, for Vulkan
 
 uint32_t locations_taken(const Type *type);
+// Whether values share locations. Each row of an array or a matrix is then a variable of its own.
+bool packs_locations(const Interface *interface, bool of_outputs);
 void assign_locations(Interface *interface, bool of_outputs);
 
 // semantics.c
+
+typedef struct SystemValue {
+    const char *name;
+    SpvBuiltIn built_in;
+    uint32_t points;       // the places in the pipeline where it is that built-in
+    uint32_t plain_points; // where it is a value like any other
+    Scalar scalar;
+    uint8_t count;
+    bool is_array;
+    uint8_t model; // the first 6.N that has it
+} SystemValue;
+
+// It ends with a row that has no name.
+extern const SystemValue system_values[];
 
 Semantic parse_semantic(Arena *arena, const char *text);
 bool is_system_value(const char *name);

@@ -220,17 +220,17 @@ static void scan_variable(const Needs *needs, const Instruction *variable) {
         need(needs, SpvCapabilityRuntimeDescriptorArray);
     for (const Decoration *decoration = module_id(needs->module, variable->result)->decorations; decoration;
          decoration = decoration->next) {
+        // Before SPIR-V 1.4, one extension brings both the decorations for reflection and the instructions that give
+        // them.
+        if (needs->module->version < SPIRV_1_4 &&
+            (decoration->opcode == SpvOpDecorateString || decoration->kind == SpvDecorationCounterBuffer))
+            need_extension(needs, "SPV_GOOGLE_hlsl_functionality1");
         switch (decoration->kind) {
         case SpvDecorationBuiltIn: scan_built_in(needs, decoration->values[0]); break;
         case SpvDecorationSample: need(needs, SpvCapabilitySampleRateShading); break;
         case SpvDecorationStream: need(needs, SpvCapabilityGeometryStreams); break;
         case SpvDecorationPerVertexKHR: need(needs, SpvCapabilityFragmentBarycentricKHR); break;
         case SpvDecorationUserTypeGOOGLE: need_extension(needs, "SPV_GOOGLE_user_type"); break;
-        case SpvDecorationUserSemantic:
-        case SpvDecorationCounterBuffer:
-            if (needs->module->version < SPIRV_1_4)
-                need_extension(needs, "SPV_GOOGLE_hlsl_functionality1");
-            break;
         default: break;
         }
     }

@@ -47,7 +47,6 @@ static void check_matrices(const Lowerer *lowerer, const Variable *variable) {
 }
 
 void check_portability(Lowerer *lowerer) {
-    uint32_t push_count = 0;
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
         Type *type = variable->declared.type;
@@ -59,7 +58,5 @@ void check_portability(Lowerer *lowerer) {
         check_matrices(lowerer, variable);
         if (variable->kind == VARIABLE_RESOURCE && has_numbers(type))
             require_portable(lowerer, "a global struct of both resources and numbers");
-        if (variable->kind == VARIABLE_PUSH_CONSTANT && push_count++)
-            require_portable(lowerer, "a second block of push constants");
     }
 }

@@ -1,0 +1,26 @@
+//! only spirv
+//! vertex vertex_main
+//! fragment pixel_main
+//! draw 1 points
+//! target colour rgba32u 3x1
+struct Draw {
+    [[vk::builtin("BaseVertex")]] int vertex : A;
+    [[vk::builtin("BaseInstance")]] uint instance : B;
+    [[vk::builtin("DrawIndex")]] uint number : C;
+    [[vk::builtin("DeviceIndex")]] uint device : D;
+};
+
+// The point is three pixels wide.
+float4 vertex_main(Draw draw, [[vk::builtin("PointSize")]] out float size : SIZE, out uint3 numbers : N) : SV_Position {
+    size = 3;
+    numbers = uint3(draw.vertex + 1, draw.instance + 2, draw.number + draw.device + 3);
+    return float4(0, 0, 0, 1);
+}
+
+uint4 pixel_main(uint3 numbers : N, [[vk::builtin("HelperInvocation")]] bool is_helper : H) : SV_Target {
+    return uint4(numbers, is_helper ? 9 : 4);
+}
+
+//! expect colour 1 2 3 4  1 2 3 4  1 2 3 4
+//! code 1 BuiltIn DrawIndex
+//! code 1 BuiltIn DeviceIndex
