@@ -23,7 +23,6 @@ Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, T
     return byte_buffer_word(lowerer, buffer, address);
 }
 
-// A value in a byte address buffer is laid out as in a C struct.
 typedef struct Bytewise {
     Lowerer *lowerer;
     const Argument *buffer;
@@ -114,12 +113,25 @@ static bool lies_by_rows(const Lowerer *lowerer, bool is_declared_so) {
     return lowerer->options->direct3d ? is_declared_so : lowerer->options->row_major_byte_buffers;
 }
 
+// As in DXC, a struct's members lie where they do in a structured buffer, which for Vulkan leaves gaps.
+static Layout member_layout(const Lowerer *lowerer) {
+    return lowerer->options->direct3d ? LAYOUT_SCALAR : structured_layout(lowerer);
+}
+
+// The parts of an array or a matrix follow one another without gaps, whatever the layout.
+static uint32_t packed_size(const Lowerer *lowerer, Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->length * packed_size(lowerer, type->element);
+    Extent extent = layout_of(type, type->kind == TYPE_STRUCT ? member_layout(lowerer) : LAYOUT_SCALAR, false);
+    return ROUND_UP(extent.size, extent.alignment);
+}
+
 static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value);
 
 static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
     Lowerer *lowerer = bytes->lowerer;
     Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);
-    MemberCursor cursor = start_members(type, LAYOUT_SCALAR);
+    MemberCursor cursor = start_members(type, member_layout(lowerer));
     FOR_EACH(Field *const, entry, type->record->fields) {
         const Field *field = *entry;
         place_member(&cursor, field);
@@ -146,7 +158,7 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
         return 0;
     }
     Type *part = type->kind == TYPE_ARRAY ? type->element : scalar_type(lowerer, type->scalar);
-    uint32_t count = place_part_count(type), size = layout_of(part, LAYOUT_SCALAR, row_major).size;
+    uint32_t count = place_part_count(type), size = packed_size(lowerer, part);
     Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t position =

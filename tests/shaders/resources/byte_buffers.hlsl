@@ -1,4 +1,5 @@
 //! flags -enable-16bit-types
+//! spirv: flags -fvk-use-dx-layout
 struct Record { uint16_t small; half fraction; float2x2 columns; uint64_t wide; };
 ByteAddressBuffer source;   //! buffer source 99 99 7s 1.5h 1.0 2.0 3.0 4.0 _ 0x500000006l
 RWByteAddressBuffer target; //! buffer target 0xffffffff*8
