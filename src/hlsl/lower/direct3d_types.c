@@ -58,11 +58,6 @@ void describe_passed_value(Lowerer *lowerer, Id id, uint32_t member, Type *type,
     describe_passed_type(lowerer, type);
 }
 
-static bool uses_payload_qualifiers(const HlslOptions *options) {
-    return options->payload_qualifiers ? options->payload_qualifiers == HLSL_QUALIFIERS_ON
-                                       : options->shader_model >= SHADER_MODEL_6(7);
-}
-
 // A member that is a payload itself has the qualifiers of its own members.
 static void add_payload_access(Lowerer *lowerer, Id id, const Field *field) {
     const Declared *declared = &field->declared;
@@ -92,7 +87,7 @@ void describe_passed_type(Lowerer *lowerer, Type *type) {
         if (field->bit_offset)
             continue;
         describe_passed_value(lowerer, id, field->member, field->declared.type, !is_row_major(field));
-        if (type->record->is_ray_payload && uses_payload_qualifiers(lowerer->options))
+        if (type->record->is_ray_payload && has_payload_qualifiers(lowerer->options))
             add_payload_access(lowerer, id, field);
     }
 }
