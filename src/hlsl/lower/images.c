@@ -260,6 +260,8 @@ static Id standard_sample_position(Lowerer *lowerer, Type *type, const Argument 
                       OPERANDS(plain_image(lowerer, arguments[0].value, arguments[0].type)));
     Id index = lower_binary(lowerer, TOKEN_PLUS, word, samples, arguments[1].value);
     Id is_known = lower_binary(lowerer, TOKEN_LESS, word, index, constant_uint(lowerer, COUNT_OF(patterns)));
+    is_known = lower_binary(lowerer, TOKEN_AND, scalar_type(lowerer, SCALAR_BOOL), is_known,
+                            lower_binary(lowerer, TOKEN_LESS, word, arguments[1].value, samples));
     index = emit(lowerer, SpvOpSelect, word, OPERANDS(is_known, index, constant_uint(lowerer, 0)));
     return load(lowerer, place_element(lowerer, value_place(constant_of(lowerer, table, values), table), index, type));
 }
