@@ -29,7 +29,7 @@ typedef struct Owned {
     void *handle;
 } Owned;
 
-// Set the first group and zero the rest.
+// vulkan_execute fills in what is to be run. The members after the gap are made on the way.
 typedef struct Run {
     Arena *arena;
     const Device *device;
