@@ -45,10 +45,6 @@ static void compile_with_library(Build *build, const StageRequest *stage) {
     Strings flags = flags_for(build, stage);
     if (build->model)
         ARRAY_PUSH(arena, flags, text_format(arena, "--shader-model=%s", build->model));
-    if (build->variant == REFERENCE) {
-        ARRAY_PUSH(arena, flags, text_format(arena, "--compiler=%s", build->compilers->reference));
-        ARRAY_PUSH(arena, flags, "--validate=off"); // DXC has done that, with a validator that knows more
-    }
     ARRAY_PUSH(arena, flags, NULL);
     compile(build, &(KilnJob){.path = build->test->path,
                               .stage = stage->stage,
@@ -60,7 +56,7 @@ static void compile_with_library(Build *build, const StageRequest *stage) {
 
 bool reference_takes_flags(const TestFile *test) {
     FOR_EACH(const char *, flag, test->flags) {
-        if (text_starts_with(*flag, "--") && (test->target == TEST_DXIL || text_equal(*flag, "--beyond-dxc")))
+        if (text_starts_with(*flag, "--"))
             return false;
     }
     return true;
@@ -73,6 +69,10 @@ static Strings dxc_command(const Build *build, const StageRequest *stage, const 
     Strings words = {0};
     split_words(arena, build->compilers->reference, &words);
     ARRAY_PUSH(arena, words, text_format(arena, "-T%s_6_%s", stage_names(stage->stage)->profile, minor));
+    if (build->test->target == TEST_SPIRV) {
+        ARRAY_PUSH(arena, words, "-spirv");
+        ARRAY_PUSH(arena, words, "-fspv-target-env=vulkan1.2");
+    }
     if (stage->entry)
         ARRAY_PUSH(arena, words, text_format(arena, "-E%s", stage->entry));
     strings_append(arena, &words, flags_for(build, stage));
@@ -81,7 +81,6 @@ static Strings dxc_command(const Build *build, const StageRequest *stage, const 
     return words;
 }
 
-// libkiln runs other compilers only for SPIR-V.
 static void compile_with_dxc(Build *build, const StageRequest *stage) {
     Arena *arena = build->arena;
     ExternalFolder folder = external_folder_create(arena);
@@ -104,7 +103,7 @@ static void compile_with_dxc(Build *build, const StageRequest *stage) {
 Build build_stages(Arena *arena, const Compilers *compilers, const TestFile *test, Variant variant, const char *model) {
     Build build = {.arena = arena, .compilers = compilers, .test = test, .variant = variant, .model = model};
     FOR_EACH(const StageRequest, stage, test->stages)
-        (variant == REFERENCE && test->target == TEST_DXIL ? compile_with_dxc : compile_with_library)(&build, stage);
+        (variant == REFERENCE ? compile_with_dxc : compile_with_library)(&build, stage);
     return build;
 }
 

@@ -21,12 +21,12 @@ typedef struct Build {
     const char *model; // may be NULL
     Binaries binaries; // of the stages that compile
     ARRAY(KilnResult *) results;
-    const char *problem; // of the reference compiler, which gives no results for DXIL
+    const char *problem; // of the reference compiler, which gives no results
 } Build;
 
 Build build_stages(Arena *arena, const Compilers *compilers, const TestFile *test, Variant variant, const char *model);
 // Adds a vertex stage for Vulkan that covers the target.
 void build_covering_triangle(Build *build);
 void build_end(Build *build);
-// Kiln spells the flags for DXC's SPIR-V back end. For DXIL they are passed on, so DXC must know them as they are.
+// The flags are passed on, so DXC must know them as they are.
 bool reference_takes_flags(const TestFile *test);

@@ -62,11 +62,11 @@ def is_refusal(report):
 
 
 def with_time_limit(compiler, folder):
-    """DXC never finishes a few programs. The script has its name, by which Kiln knows its flags."""
-    script = pathlib.Path(folder, pathlib.Path(compiler).name)
+    """DXC never finishes a few programs."""
+    script = pathlib.Path(folder, "reference")
     script.write_text(f'#!/bin/sh\nulimit -t {REFERENCE_SECONDS}\nexec {shlex.quote(compiler)} "$@"\n')
     script.chmod(0o755)
-    return script
+    return shlex.quote(str(script))
 
 
 def main():

@@ -3,17 +3,16 @@
 #include "run.h"
 #include "spirv/binary.h"
 
-static Shader read_shader(Arena *arena, const TestFile *test, Binary binary) {
-    Module *module = module_read(arena, binary.code, test->path, &(Diagnostics){.arena = arena});
-    return (Shader){binary.stage, binary.code, module, reflect_module(arena, module, binary.entry)};
-}
-
 Execution vulkan_execute(Arena *arena, const Device *device, const TestFile *test, Binaries modules) {
     Execution execution = {.contents.arena = arena};
     Run run = {.arena = arena, .device = device, .test = test};
     FOR_EACH(const Binary, binary, modules) {
-        ARRAY_PUSH(arena, run.shaders, read_shader(arena, test, *binary));
-        const char *feature = device_lacks(device, ARRAY_LAST(run.shaders).module);
+        Module *module = module_read(arena, binary->code, test->path, &(Diagnostics){.arena = arena});
+        if (!module)
+            return (Execution){.lack = "the module has instructions that are newer than the SPIR-V headers"};
+        ARRAY_PUSH(arena, run.shaders,
+                   (Shader){binary->stage, binary->code, module, reflect_module(arena, module, binary->entry)});
+        const char *feature = device_lacks(device, module);
         if (feature)
             return (Execution){.lack = text_format(arena, "the device lacks %s", feature)};
     }
