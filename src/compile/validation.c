@@ -80,12 +80,14 @@ Bytes validate_translation(Compilation *compilation, const SpirvTools *tools, Tr
     const char *what = is_given_module(options) ? "this" : "the compiled module";
     if (!is_own && !run_validator(compilation, tools, binary, translation.rules, what))
         return (Bytes){0};
-    if (options->target->family == TARGET_VULKAN || (options->target->family == TARGET_SPIRV && is_own)) {
+    bool is_vulkan = options->target->family == TARGET_VULKAN;
+    if (is_vulkan || (options->target->family == TARGET_SPIRV && is_own)) {
         Module *module = translation.module ? translation.module
                                             : module_read(tools->arena, binary, options->source, tools->diagnostics);
         if (module && is_own_glsl(options) && repair_for_vulkan(module))
             binary = module_write(module, (WriteOptions){.names = true, .lines = true});
-        if (!module || !check_vulkan_rules(module, options->source, tools->diagnostics))
+        if (!module ||
+            !(is_vulkan ? check_vulkan_rules : check_entry_point_rules)(module, options->source, tools->diagnostics))
             return (Bytes){0};
     }
     return !is_own || run_validator(compilation, tools, binary, translation.rules, what) ? binary : (Bytes){0};

@@ -207,6 +207,14 @@ static void check_interface(Checker *checker, const EntryPoint *entry) {
     }
 }
 
+static void check_entry_points(Checker *checker) {
+    FOR_EACH(const EntryPoint, entry, checker->module->entry_points) {
+        check_interface(checker, entry);
+        if (entry->model == SpvExecutionModelMeshEXT)
+            check_mesh_shader(checker, entry);
+    }
+}
+
 bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *diagnostics) {
     Checker checker = {module, path, diagnostics, false};
     FOR_EACH_INSTRUCTION(global, module->globals)
@@ -217,10 +225,12 @@ bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *dia
     }
     FOR_EACH_CODE(instruction, module)
         check_instruction(&checker, instruction);
-    FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        check_interface(&checker, entry);
-        if (entry->model == SpvExecutionModelMeshEXT)
-            check_mesh_shader(&checker, entry);
-    }
+    check_entry_points(&checker);
+    return !checker.has_failed;
+}
+
+bool check_entry_point_rules(const Module *module, const char *path, Diagnostics *diagnostics) {
+    Checker checker = {module, path, diagnostics, false};
+    check_entry_points(&checker);
     return !checker.has_failed;
 }

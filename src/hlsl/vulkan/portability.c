@@ -32,7 +32,7 @@ static void check_resource_type(const Lowerer *lowerer, Type *declared, bool is_
         declared->kind == TYPE_ARRAY && declared->element->kind == TYPE_ARRAY)
         require_portable(lowerer, "an array of these buffers with more than one dimension");
     if (type_is_object(type, OBJECT_IMAGE) && scalar_is_float(type->element->scalar) &&
-        scalar_info[type->element->scalar].bits == 16)
+        scalar_info[type->element->scalar].bits == 16 && !lowerer->program->job->is_linked)
         require_portable(lowerer, "an image of native 16-bit floats");
 }
 
