@@ -34,9 +34,9 @@ static const char library[] =
 
 // Families of macros and types, and then of functions.
 static const char *const keyword_prefixes[] = {
-    "METAL_",    "M_",        "FLT_",      "HALF_",       "DBL_",           "HUGE_VAL", "FP_",       "CHAR_",
-    "SCHAR_",    "UCHAR_",    "SHRT_",     "USHRT_",      "INT_",           "UINT_",    "LONG_",     "ULONG_",
-    "texture1d", "texture2d", "texture3d", "texturecube", "texture_buffer", "depth2d",  "depthcube", "spv"};
+    "METAL_",    "M_",        "FLT_",      "HALF_",       "DBL_",           "HUGE_VAL", "FP_",      "CHAR_",
+    "SCHAR_",    "UCHAR_",    "SHRT_",     "USHRT_",      "INT_",           "UINT_",    "LONG_",    "ULONG_",
+    "texture1d", "texture2d", "texture3d", "texturecube", "texture_buffer", "depth2d",  "depthcube"};
 static const char *const library_prefixes[] = {
     "simd_",        "simdgroup_",  "quad_",      "atomic_",      "memory_order", "memory_scope",
     "thread_scope", "pack_float_", "pack_half_", "unpack_snorm", "unpack_unorm", "acceleration_structure"};
@@ -96,13 +96,29 @@ static void rename_member(const Crossing *crossing, const uint32_t *instruction)
                                       text_format(crossing->arena, "%s0", name));
 }
 
+// SPIRV-Cross makes these from the names of resources, and does not see whether they are free.
+static bool may_be_generated(const char *name) {
+    return text_ends_with(name, "Smplr") || text_ends_with(name, "_atomic") || text_ends_with(name, "BufferSize");
+}
+
 static void rename_id(const Crossing *crossing, const uint32_t *instruction) {
     const char *name = plain_name(crossing, instruction + 2);
-    if (*name && is_reserved(name))
+    if (*name &&
+        (is_reserved(name) || may_be_generated(name) || text_equal(name, crossing->job->reflection->entry.name)))
         spvc_compiler_set_name(crossing->compiler, instruction[1], text_format(crossing->arena, "%s0", name));
 }
 
+static void rename_entry_point(const Crossing *crossing) {
+    ReflectedEntry *entry = &crossing->job->reflection->entry;
+    const char *name = text_format(crossing->arena, "%s0", entry->name);
+    spvc_compiler_rename_entry_point(crossing->compiler, entry->name, name,
+                                     spvc_compiler_get_execution_model(crossing->compiler));
+    entry->name = name;
+}
+
 void avoid_metal_names(const Crossing *crossing) {
+    if (is_reserved(crossing->job->reflection->entry.name))
+        rename_entry_point(crossing);
     FOR_EACH_RAW(instruction, crossing->job->binary) {
         if (raw_opcode(instruction) == SpvOpName)
             rename_id(crossing, instruction);
@@ -111,11 +127,4 @@ void avoid_metal_names(const Crossing *crossing) {
         else if (raw_opcode(instruction) == SpvOpFunction)
             break;
     }
-    ReflectedEntry *entry = &crossing->job->reflection->entry;
-    if (!is_reserved(entry->name))
-        return;
-    const char *name = text_format(crossing->arena, "%s0", entry->name);
-    spvc_compiler_rename_entry_point(crossing->compiler, entry->name, name,
-                                     spvc_compiler_get_execution_model(crossing->compiler));
-    entry->name = name;
 }

@@ -120,13 +120,14 @@ class Targets(ProjectTest):
             struct array { float half3; float new; float rotate; };
             layout(binding = 0) uniform Block { array values; } texture2d;
             layout(location = 0) in vec3 delete; layout(location = 0) out vec4 color;
-            float rsqrt(float x) { return x + 2; }
+            float main0(float x) { return x + 2; }
+            float rsqrt(float x) { return main0(x); }
             void main() {
                 float dot = dot(delete, delete), as_type = rsqrt(dot);
                 color = vec4(as_type, texture2d.values.half3, texture2d.values.new, texture2d.values.rotate);
             }""")
         for name in "struct array0", "half30;", "new0;", "float rotate;", "texture2d0 [[", "delete0 [[", \
-                "float rsqrt0(", "dot0 = dot(", "as_type0 = rsqrt0(":
+                "float rsqrt0(", "float main00(", "main0_out main0(", "dot0 = dot(", "as_type0 = rsqrt0(":
             self.assertIn(name, text)
         self.assertEqual(reflection["remap"][0]["name"], "texture2d")
         text, reflection = self.metal("a.hlsl", "[numthreads(1, 1, 1)] void kernel() {}", "--stage=compute",
