@@ -35,6 +35,10 @@ def within_limit(kind, value):
     return f"clamp({value}, {number(kind, -FLOAT_LIMITS[kind])}, {number(kind, FLOAT_LIMITS[kind])})"
 
 
+def wrapped(kind, value):
+    return f"WRAPPED({kind}, {value})" if kind in INTEGER_BITS and not is_unsigned(kind) else value
+
+
 class Expressions:
     def __init__(self, random):
         self.random = random
@@ -208,12 +212,14 @@ class Expressions:
         if self.chance(0.08):
             operator = self.random.choice(("+", "*", "&", "/", "<", ">="))
             right = self.untyped(depth) if operator != "/" else self.random.choice(UNTYPED[:4])
-            return f"(({type_})({self.of(type_, depth)} {operator} {right}))"
+            return f"(({type_})({wrapped(type_.kind, self.of(type_, depth))} {operator} {right}))"
         if self.chance(0.1):
             others = [Numeric(kind, type_.size) for kind in self.kinds if kind in INTEGER_BITS]
             operator = self.random.choice("+-*&|^<>")
-            return f"(({type_})({self.of(type_, depth)} {operator} {self.of(self.random.choice(others), depth)}))"
-        forms = ["(A + B)", "(A - B)", "(A * B)", "(A & B)", "(A | B)", "(A ^ B)", "(~A)", "(A << B)", "(A >> B)"]
+            left, right = (wrapped(each.kind, self.of(each, depth)) for each in (type_, self.random.choice(others)))
+            return f"(({type_})({left} {operator} {right}))"
+        forms = ["(A + B)", "(A - B)", "(A * B)", "(A & B)", "(A | B)", "(A ^ B)", "(~A)"]
+        forms += ["(A << (B & K(255)))", "(A >> (B & K(255)))"]  # DXC folds a negative shift to the opposite one
         forms += ["(A / ((B & K(7)) + K(1)))", "((A & K(1023)) % ((B & K(7)) + K(1)))"]
         forms += ["min(A, B)", "max(A, B)", "clamp(A, K(3), K(70))", "mad(A, B, K(5))", "(A * 3 + 1)", "(A >> 3)"]
         forms += ["(A / K(8))", "(A * K(16) - B)", "((A << K(5)) >> K(5))", "((A + K(9)) + (B - K(4)))"]
@@ -237,7 +243,8 @@ class Expressions:
         if self.chance(0.6):
             operator = self.random.choice(("<", "<=", ">", ">=", "==", "!="))
             kind = self.random.choice([kind for kind in self.kinds if kind != "bool"])
-            return self.fill(f"(A {operator} B)", Numeric(kind, type_.size), depth)
+            operands = (self.of(Numeric(kind, type_.size), depth) for _ in range(2))
+            return "(" + f" {operator} ".join(wrapped(kind, operand) for operand in operands) + ")"
         if type_ == BOOL and self.chance(0.25):
             return f"{self.random.choice(('any', 'all'))}({self.of(Numeric('bool', self.random.randint(2, 4)), depth)})"
         forms = ["(A && B)", "(A || B)"] if type_ == BOOL else ["and(A, B)", "or(A, B)"]

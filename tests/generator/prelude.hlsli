@@ -16,6 +16,13 @@
 #define UNDERLYING(Type, value) value
 #endif
 
+// For DXIL, DXC simplifies a comparison as if no signed operation before it could overflow.
+#if defined(REFERENCE_COMPILER) && !defined(__spirv__)
+#define WRAPPED(Type, ...) ((__VA_ARGS__) ^ (Type)opaque_zero)
+#else
+#define WRAPPED(Type, ...) (__VA_ARGS__)
+#endif
+
 // Both DXC's SPIR-V and Debian 12's lavapipe move a wave operation before a break out of its loop.
 #ifdef __spirv__
 #define LEAVE(done) done = true
