@@ -151,6 +151,10 @@ class Dxc(ProjectTest):
             self.assertIn("cannot be given together", self.kiln("dxc", *self.common, *flags.split(), status=2))
         self.assertIn("only for vertex", self.kiln("dxc", *self.common, "-fvk-invert-y", status=2))
 
+    def test_a_mode_that_the_linked_validator_may_lack_stays(self):
+        self.kiln("dxc", *self.common, "-fspv-enable-maximal-reconvergence", "-Fo", "a.spv")
+        self.assertIn(b"SPV_KHR_maximal_reconvergence", self.read("a.spv"))
+
     def test_one_kind_of_warning_is_hidden_shown_or_an_error(self):
         self.write("w.hlsl", "float2 main(float4 v : V) : SV_Target { return v; }")
         line = "dxc", "-spirv", "-T", "ps_6_0", "w.hlsl", "-Fo", "w.spv"

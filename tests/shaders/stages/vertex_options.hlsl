@@ -2,7 +2,6 @@
 //! only spirv
 //! vertex
 //! flags -fvk-support-nonzero-base-vertex -fvk-support-nonzero-base-instance -fvk-stage-io-order=alpha
-//! flags -fspv-enable-maximal-reconvergence
 void main(uint vertex : SV_VertexID, uint instance : SV_InstanceID, out uint second : B, out uint first : A) {
     first = vertex;
     second = instance;
@@ -13,4 +12,3 @@ void main(uint vertex : SV_VertexID, uint instance : SV_InstanceID, out uint sec
 //! code 2 OpISub
 //! code %out_var_A Location 0
 //! code %out_var_B Location 1
-//! code 1 SPV_KHR_maximal_reconvergence
