@@ -243,6 +243,7 @@ typedef struct Statement {
     struct Statement *next;
     StatementKind kind;
     Location location;
+    bool has_default; // of a switch
     Attribute *attributes;
     Expr *value; // or the condition
     struct Statement *body;

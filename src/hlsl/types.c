@@ -148,7 +148,8 @@ Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, ui
 }
 
 static Type *intern(Types *types, Type type) {
-    uintptr_t key[] = {(uintptr_t)type.element, (uintptr_t)type.object, type.length, type.row_major};
+    uintptr_t key[] = {(uintptr_t)type.element, (uintptr_t)type.object, type.length,
+                       type.row_major + 2u * type.is_long_vector};
     MapEntry *entry = map_entry(&types->derived, (Bytes){(const char *)key, sizeof key});
     if (!entry->value)
         entry->value = arena_copy(types->arena, &type, sizeof type);
@@ -166,7 +167,15 @@ Type *type_array(Types *types, Type *element, uint32_t length) {
                                 .is_stored_apart = element->is_stored_apart,
                                 .has_odd_leaves = element->has_odd_leaves,
                                 .has_bit_fields = element->has_bit_fields,
+                                .has_long_vectors = element->has_long_vectors,
                                 .has_arrays = true});
+}
+
+Type *type_long_vector(Types *types, Scalar scalar, uint32_t length) {
+    Type type = *type_array(types, type_scalar(types, scalar), length);
+    type.is_long_vector = type.has_long_vectors = true;
+    memset(type.lowered, 0, sizeof type.lowered);
+    return intern(types, type);
 }
 
 Type *type_object(Types *types, const ObjectInfo *object, Type *element, uint32_t length, bool row_major) {
@@ -253,7 +262,7 @@ bool image_has_levels(const Type *image) {
 
 static const char *array_name(Arena *arena, const Type *type) {
     Buffer lengths = {.arena = arena};
-    for (; type->kind == TYPE_ARRAY; type = type->element)
+    for (; type->kind == TYPE_ARRAY && !type->is_long_vector; type = type->element)
         buffer_format(&lengths, "[%.0u]", type->length);
     return text_format(arena, "%s%s", type_name(arena, type), lengths.data);
 }
@@ -266,7 +275,10 @@ const char *type_name(Arena *arena, const Type *type) {
     case TYPE_SCALAR: return scalar;
     case TYPE_VECTOR: return text_format(arena, "%s%u", scalar, type->columns);
     case TYPE_MATRIX: return text_format(arena, "%s%ux%u", scalar, type->rows, type->columns);
-    case TYPE_ARRAY: return array_name(arena, type);
+    case TYPE_ARRAY:
+        return type->is_long_vector
+                   ? text_format(arena, "vector<%s, %u>", type_name(arena, type->element), type->length)
+                   : array_name(arena, type);
     case TYPE_OBJECT:
         return type->element ? text_format(arena, "%s<%s>", type->object->name, type_name(arena, type->element))
                              : type->object->name;

@@ -132,7 +132,8 @@ typedef struct Type {
     Scalar scalar;
     uint8_t rows, columns; // a vector is one row
     bool row_major;        // of the matrices that are a buffer's elements
-    bool has_objects, has_arrays, has_bit_fields;
+    bool is_long_vector;   // an array that stands for a vector of more than four components
+    bool has_objects, has_arrays, has_bit_fields, has_long_vectors;
     bool is_stored_apart;  // it has bools or matrices whose form in a buffer may not be their form as values
     bool has_odd_leaves;   // bit-fields, pointers or SPIR-V types, which constants cannot hold
     uint32_t length;       // of an array (0: unbounded) or patch; an object's number argument
@@ -156,6 +157,7 @@ typedef struct Types {
 Types *types_create(Arena *arena);
 Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns);
 Type *type_array(Types *types, Type *element, uint32_t length);
+Type *type_long_vector(Types *types, Scalar scalar, uint32_t length);
 Type *type_object(Types *types, const ObjectInfo *object, Type *element, uint32_t length, bool row_major);
 
 static inline Type *type_scalar(Types *types, Scalar scalar) {

@@ -95,12 +95,12 @@ static Expr *check_index(Parser *parser, Expr *index, bool must_be_scalar) {
 // `length` is 0 if it is not known.
 static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *element, uint32_t length,
                             Location location) {
-    index = check_index(parser, index, object->type->kind == TYPE_ARRAY);
+    index = check_index(parser, index, object->type->kind == TYPE_ARRAY && !object->type->is_long_vector);
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
     if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
         return fold(parser, part);
     // As in C, an array of one may stand for a longer one. HLSL 2016 checks no array.
-    if (parser->is_dead ||
+    if (parser->is_dead || parser->is_unevaluated ||
         (object->type->kind == TYPE_ARRAY && (length == 1 || !version_at_least(parser->program, 2017))))
         return part;
     fail_at(parser, index->location, "the index %d is outside '%s' [index-out-of-bounds]",

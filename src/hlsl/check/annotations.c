@@ -41,14 +41,7 @@ static const Symbol *accept_profile(Parser *parser) {
     return parser->token[-2].symbol;
 }
 
-// The register of a profile, as in register(ps, t0), counts only for that stage.
-static bool is_for_other_stage(const Parser *parser, const Symbol *profile) {
-    static const char letters[KILN_STAGE_COUNT] = {
-        [KILN_STAGE_VERTEX] = 'v',   [KILN_STAGE_HULL] = 'h',     [KILN_STAGE_DOMAIN] = 'd',
-        [KILN_STAGE_GEOMETRY] = 'g', [KILN_STAGE_FRAGMENT] = 'p', [KILN_STAGE_COMPUTE] = 'c'};
-    return profile && profile->text[0] != letters[parser->program->job->stage];
-}
-
+// Of several, the last counts for Direct3D and the first for Vulkan. As in DXC, their profiles change nothing.
 static void add_register(Parser *parser, Declared *declared, Register slot) {
     if (slot.profile && !declared->type)
         refuse_as_dxc(parser, declared->location,
@@ -59,10 +52,14 @@ static void add_register(Parser *parser, Declared *declared, Register slot) {
             refuse_as_dxc(parser, parser->token[-1].location,
                           "this declaration has a '%c' register already [conflicting-registers]", slot.class);
     }
-    if (declared->slot.class)
-        slot.earlier = arena_copy(parser->arena, &declared->slot, sizeof slot);
-    if (!is_for_other_stage(parser, slot.profile))
-        declared->slot = slot;
+    Register *chosen = &declared->slot;
+    if (chosen->is_packoffset || (chosen->class && !parser->program->options->direct3d)) {
+        slot.earlier = chosen->earlier;
+        chosen->earlier = arena_copy(parser->arena, &slot, sizeof slot);
+        return;
+    }
+    slot.earlier = chosen->class ? arena_copy(parser->arena, chosen, sizeof slot) : NULL;
+    *chosen = slot;
 }
 
 // 'register' '(' [profile ','] (class number ['[' offset ']'] [',' space] | space) ')'
@@ -72,10 +69,11 @@ static void parse_register(Parser *parser, Declared *declared) {
         slot.class = register_class(parser, "btsuci");
         slot.index = parse_numbered_name(parser, 1);
         if (accept(parser, TOKEN_OPEN_BRACKET)) {
-            int64_t offset = parse_integer_constant(parser);
-            if (offset < 0 || offset > UINT32_MAX - slot.index)
-                fail_at(parser, here(parser), "this register's number does not fit in 32 bits [register-number]");
-            slot.index += (uint32_t)offset;
+            const Expr *offset = parse_conditional(parser); // DXC checks it, and then ignores it
+            if (offset->kind != EXPR_CONSTANT || offset->type->kind != TYPE_SCALAR ||
+                constant_convert(offset->values[0], offset->type->scalar, SCALAR_INT64).integer < 0)
+                fail_at(parser, offset->location,
+                        "a register's subscript must be a constant that is not negative [register-number]");
             expect(parser, TOKEN_CLOSE_BRACKET);
         }
         if (slot.class == 'c')

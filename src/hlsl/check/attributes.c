@@ -69,6 +69,10 @@ static const struct {
     {"vk::ext_storage_class", "n"},
 };
 
+const char *known_attribute_name(size_t row) {
+    return row < COUNT_OF(known_attributes) ? known_attributes[row].name : NULL;
+}
+
 // A global, or a part of one at constant indices.
 static bool is_clip_plane(const Expr *plane) {
     if (plane->type->kind != TYPE_VECTOR || !scalar_is_float(plane->type->scalar))
@@ -128,10 +132,23 @@ static void check_repetition(const Parser *parser, const Attribute *attribute, c
                       attribute->name);
 }
 
+static void settle_unroll_count(Parser *parser, Expr **count) {
+    *count = convert_to_scalar(parser, *count, SCALAR_INT);
+    if ((*count)->values[0].integer < 0 && parser->program->options->direct3d)
+        refuse_as_dxc(parser, (*count)->location,
+                      "a loop cannot be unrolled a negative number of times [attribute-argument]");
+}
+
 static const char *parse_attribute_word(Parser *parser) {
     if (!at(parser, TOKEN_IDENTIFIER))
         fail_expecting(parser, "an attribute");
     return parser->token++->symbol->text;
+}
+
+// DXC knows these, and they change nothing outside a work graph.
+static bool is_passed_over(const char *name) {
+    return text_starts_with(name, "Node") || text_starts_with(name, "MaxRecords") || text_equal(name, "experimental") ||
+           text_equal(name, "nodiscard");
 }
 
 // attribute := [name '::'] name ['(' arguments ')']
@@ -148,10 +165,13 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
             attribute.arguments = parse_arguments(parser);
         check_arguments(parser, &attribute, known_attributes[row].arguments);
         check_repetition(parser, &attribute, list);
+        if (attribute.arguments.count && text_equal(attribute.name, "unroll"))
+            settle_unroll_count(parser, attribute.arguments.items);
         bool is_ignored = parser->program->options->direct3d && text_starts_with(attribute.name, "vk::");
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
-    warn(parser, "unknown-attributes", attribute.location, "unknown attribute '%s' is ignored", attribute.name);
+    if (!is_passed_over(attribute.name))
+        warn(parser, "unknown-attributes", attribute.location, "unknown attribute '%s' is ignored", attribute.name);
     if (at(parser, TOKEN_OPEN_PAREN))
         parser->token = past_brackets(parser->token);
     return list;

@@ -1,7 +1,7 @@
 // The types that the language names itself, with their template arguments.
 #include "hlsl/check/parser.h"
 
-enum { MOST_CONTROL_POINTS = 32 };
+enum { MOST_CONTROL_POINTS = 32, MOST_COMPONENTS = 1024 };
 
 // The arguments of a built-in template.
 typedef struct BuiltIn {
@@ -42,10 +42,10 @@ static Type *vector_or_matrix(const BuiltIn *use, TypeKind kind) {
     if (element->kind != TYPE_SCALAR)
         fail_at(parser, use->name->location, "a %s cannot hold '%s' [vector-element]", use->name->symbol->text,
                 name_of(parser, element));
-    if (kind == TYPE_VECTOR && model_at_least(parser->program, SHADER_MODEL_6(9)) &&
-        number_argument(use, 1, 4, 1, 1024) > 4)
-        unsupported(parser, use->name->location, "vectors of more than four components [long-vector]");
-    uint32_t first = number_argument(use, 1, 4, 1, 4);
+    bool may_be_long = kind == TYPE_VECTOR && model_at_least(parser->program, SHADER_MODEL_6(9));
+    uint32_t first = number_argument(use, 1, 4, 1, may_be_long ? MOST_COMPONENTS : 4);
+    if (first > 4)
+        return type_long_vector(parser->types, element->scalar, first);
     return kind == TYPE_VECTOR
                ? type_vector(parser->types, element->scalar, first)
                : type_numeric(parser->types, element->scalar, kind, first, number_argument(use, 2, 4, 1, 4));
@@ -99,7 +99,10 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
         require_complete(parser, element, use->name->location);
     if (type_is_unsized(element) && object->class != OBJECT_BUFFER_POINTER)
         fail_at(parser, use->name->location, "an array in a '%s' needs a length [missing-array-length]", object->name);
-    if (element->has_objects)
+    if (object->class == OBJECT_CONSTANT_BUFFER || !object->register_class)
+        refuse_long_vectors(parser, element, use->name->location);
+    bool splits = object->class == OBJECT_CONSTANT_BUFFER && parser->program->options->direct3d;
+    if (element->has_objects && !splits)
         fail_at(parser, use->name->location, "a '%s' cannot hold resources [buffer-element]", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER && element->kind != TYPE_STRUCT)
         fail_at(parser, use->name->location, "a '%s' must hold a struct [buffer-element]", object->name);
@@ -182,8 +185,11 @@ Type *parse_built_in_type(Parser *parser, Name *name) {
     bool in_vk = name->qualifier == parser->unit->vk;
     if (meaning.word == WORD_NUMERIC_TYPE)
         return numeric_type_named(parser, name->symbol);
-    if (meaning.word != WORD_OBJECT_TYPE)
-        return in_vk ? parse_inline_spirv_type(parser, name) : parse_lower_case_type(parser, name);
+    if (meaning.word != WORD_OBJECT_TYPE) {
+        Type *type = in_vk ? NULL : parse_lower_case_type(parser, name);
+        bool sees_vk = in_vk || (!name->qualifier && sees_namespace(parser, parser->unit->vk));
+        return type || !sees_vk ? type : parse_inline_spirv_type(parser, name);
+    }
     const ObjectInfo *object = &object_infos[meaning.detail];
     if (object->flags & OBJECT_IN_VK && !in_vk && !sees_namespace(parser, parser->unit->vk))
         return NULL;

@@ -189,7 +189,8 @@ static Expr *default_argument(Parser *parser, const FunctionDecl *function, Vari
 }
 
 static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *call) {
-    require_body(parser, function, call->location);
+    if (!parser->is_unevaluated)
+        require_body(parser, function, call->location);
     Expr **operands = NEW_ARRAY(parser->arena, Expr *, function->parameters.count + 1), **next = operands;
     if (function->self)
         *next++ = pass_object(parser, function, call);
@@ -246,10 +247,18 @@ static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name 
 Expr *check_named_call(Parser *parser, const Name *name, Call call) {
     bool is_member = name->binding && name->binding->scope->kind == SCOPE_STRUCT;
     const struct Intrinsic *row = rival_intrinsic(parser, name, is_member);
+    Expr *mapped =
+        row && model_at_least(parser->program, SHADER_MODEL_6(9)) ? try_long_intrinsic(parser, row, call) : NULL;
+    if (mapped)
+        return mapped;
     IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
     if (match.call) {
         call.template_arguments.count *= !name->binding; // those are meant for the template that loses
         return call_intrinsic(parser, match, &call);
+    }
+    if (parser->is_unevaluated) { // a template may take a string's length
+        FOR_EACH(Expr *, argument, call.arguments)
+            *argument = as_characters(parser, *argument);
     }
     Choice choice = {.cost = NO_CONVERSION};
     consider_all(parser, &choice, name->binding, &call);

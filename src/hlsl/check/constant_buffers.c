@@ -7,7 +7,7 @@ VariableKind buffer_kind(const Attribute *attributes) {
     return find_attribute(attributes, "vk::push_constant") ? VARIABLE_PUSH_CONSTANT : VARIABLE_RESOURCE;
 }
 
-static Variable *block_create_variable(Parser *parser, Declared declared, const char *object) {
+Variable *create_block(Parser *parser, Declared declared, const char *object) {
     Type *members = struct_create(parser, declared.name->text, declared.location, parser->scope);
     members->record->is_complete = members->record->is_block = true;
     declared.type = type_object(parser->types, object_named(object), members, 0, false);
@@ -24,7 +24,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     declared.name = expect_name(parser);
     parse_annotations(parser, &declared);
 
-    Variable *outer = parser->constant_buffer, *block = block_create_variable(parser, declared, object);
+    Variable *outer = parser->constant_buffer, *block = create_block(parser, declared, object);
     uint32_t position = parser->program->globals.count - 1;
     parser->constant_buffer = block;
     parse_declarations(parser, parse_declaration, NULL);
@@ -38,7 +38,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
 static Variable *current_block(Parser *parser, Location location) {
     Unit *unit = parser->unit;
     if (!parser->constant_buffer && !unit->loose_uniforms)
-        unit->loose_uniforms = block_create_variable(
+        unit->loose_uniforms = create_block(
             parser, (Declared){.name = intern(parser, "$Globals"), .location = location}, "ConstantBuffer");
     return parser->constant_buffer ? parser->constant_buffer : unit->loose_uniforms;
 }
@@ -58,6 +58,8 @@ static Type *without_resources(Parser *parser, Type *type) {
         if (declared.type->has_objects && !type_is_aggregate(declared.type))
             continue;
         declared.type = without_resources(parser, declared.type);
+        if (!declared.type->leaf_count) // so that nothing looks for numbers in it
+            declared.name = intern(parser, "resources");
         struct_add_field(parser, rest, declared, field->bit_width);
     }
     return rest;
@@ -96,6 +98,7 @@ static void declare_uniform(Parser *parser, Scope *scope, Variable *variable, co
 }
 
 void add_uniform(Parser *parser, Declared declared, Scope *scope) {
+    refuse_long_vectors(parser, declared.type, declared.location);
     Variable *block = current_block(parser, declared.location);
     if (find_attribute(declared.attributes, "vk::binding"))
         fail_at(parser, declared.location,

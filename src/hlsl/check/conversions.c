@@ -9,6 +9,9 @@ Type *concrete_type(Parser *parser, Type *type) {
 Expr *without_constant_buffer(Parser *parser, Expr *value) {
     if (!type_is_object(value->type, OBJECT_CONSTANT_BUFFER))
         return value;
+    if (value->type->element->has_objects)
+        unsupported(parser, value->location,
+                    "a constant buffer that holds resources and is not a single global [buffer-element]");
     return expr_create(parser, EXPR_CONTENTS, value->type->element, value->location, EXPRS(value));
 }
 
@@ -65,7 +68,8 @@ Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
         return access_base(parser, value, to);
     if (type_is_unsized(to) || type_is_unsized(from))
         return value;
-    return fold(parser, expr_create(parser, EXPR_CONSTRUCT, to, value->location, EXPRS(value)));
+    ExprKind kind = to->is_long_vector && from->leaf_count == 1 ? EXPR_FILL : EXPR_CONSTRUCT;
+    return fold(parser, expr_create(parser, kind, to, value->location, EXPRS(value)));
 }
 
 static void warn_of_loss(const Parser *parser, const Expr *value, const Type *to) {
@@ -74,7 +78,7 @@ static void warn_of_loss(const Parser *parser, const Expr *value, const Type *to
     if (to->leaf_count < from->leaf_count)
         warn(parser, "conversion", value->location, "implicit truncation from '%s' to '%s'", name_of(parser, from),
              name_of(parser, to));
-    else if (target->rank && target->rank < source->rank && value->kind != EXPR_CONSTANT)
+    else if (target->rank && target->rank < source->rank && value->kind != EXPR_CONSTANT && !from->record)
         warn(parser, "conversion", value->location, "conversion from '%s' to the smaller '%s' may lose data",
              name_of(parser, from), name_of(parser, to));
 }
@@ -83,6 +87,8 @@ Expr *convert(Parser *parser, Expr *value, Type *to) {
     if (value->type != to && type_is_numeric(value->type) && type_is_numeric(to)) {
         if (conversion_cost(parser, value->type, to) == NO_CONVERSION)
             fail_conversion(parser, value, to, value->location);
+        warn_of_loss(parser, value, to);
+    } else if (value->type->is_long_vector && long_vector_converts(value->type, to)) {
         warn_of_loss(parser, value, to);
     }
     return convert_quietly(parser, value, to);
@@ -135,8 +141,8 @@ Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
     if (to->kind == TYPE_VOID)
         return expr_create(parser, EXPR_CONVERT, to, location, EXPRS(value));
     require_complete(parser, to, location);
-    if (from == to)
-        return to->kind == TYPE_SCALAR ? as_value(parser, value) : value;
+    if (value->kind == EXPR_MEMBER && value->field->bit_width && from == to)
+        return convert_node(parser, value, to); // it is no longer a bit-field
     if ((type_is_numeric(from) && type_is_numeric(to)) || conversion_cost(parser, from, to) != NO_CONVERSION)
         return cast_like_conversion(parser, value, to);
     if ((is_address(from) || is_address(to)) && !type_is_aggregate(from) && !type_is_aggregate(to))

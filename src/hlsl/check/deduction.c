@@ -36,16 +36,20 @@ static TemplateArgument number(const Deduction *deduction, uint32_t value) {
         .type = type_scalar(deduction->parser->types, SCALAR_INT), .is_number = true, .number.bits = value};
 }
 
+static const char *shape_name(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->is_long_vector ? "vector" : type->kind == TYPE_MATRIX ? "matrix" : "";
+}
+
 // The arguments that would spell `type` with the template called `name`; none if it is not from that template.
 static TemplateArguments arguments_of(const Deduction *deduction, const char *name, const Type *type) {
     Arena *arena = deduction->parser->arena;
     TemplateArguments arguments = {0};
-    if (text_equal(name, type->kind == TYPE_VECTOR ? "vector" : type->kind == TYPE_MATRIX ? "matrix" : "")) {
-        Type *scalar = type_scalar(deduction->parser->types, type->scalar);
+    if (text_equal(name, shape_name(type))) {
+        Type *scalar = type->is_long_vector ? type->element : type_scalar(deduction->parser->types, type->scalar);
         ARRAY_PUSH(arena, arguments, (TemplateArgument){.type = scalar});
         if (type->kind == TYPE_MATRIX)
             ARRAY_PUSH(arena, arguments, number(deduction, type->rows));
-        ARRAY_PUSH(arena, arguments, number(deduction, type->columns));
+        ARRAY_PUSH(arena, arguments, number(deduction, type->is_long_vector ? type->length : type->columns));
     } else if (type->kind == TYPE_OBJECT && text_equal(name, type->object->name)) {
         if (type->element)
             ARRAY_PUSH(arena, arguments, (TemplateArgument){.type = type->element});
@@ -64,11 +68,8 @@ static TemplateArguments arguments_of(const Deduction *deduction, const char *na
 static Template *origin_of(Parser *parser, const Type *type) {
     if (type->kind == TYPE_STRUCT)
         return type->record->origin;
-    const char *name = type->kind == TYPE_OBJECT   ? type->object->name
-                       : type->kind == TYPE_VECTOR ? "vector"
-                       : type->kind == TYPE_MATRIX ? "matrix"
-                                                   : NULL;
-    return name ? built_in_template(parser, intern(parser, name)) : NULL;
+    const char *name = type->kind == TYPE_OBJECT ? type->object->name : shape_name(type);
+    return built_in_template(parser, intern(parser, name));
 }
 
 static void deduce_type(Deduction *deduction, const Token *token, TemplateArgument argument);
@@ -112,7 +113,8 @@ static void deduce_type(Deduction *deduction, const Token *token, TemplateArgume
     bool ends_list = name[1].kind == TOKEN_LESS && end_of_item(name) < token;
     while (!ends_list && token->kind == TOKEN_IDENTIFIER)
         modifiers |= modifier_at(token++);
-    for (; !ends_list && token->kind == TOKEN_OPEN_BRACKET && argument.type->kind == TYPE_ARRAY;
+    for (; !ends_list && token->kind == TOKEN_OPEN_BRACKET && argument.type->kind == TYPE_ARRAY &&
+           !argument.type->is_long_vector;
          token = past_brackets(token)) {
         if (token[2].kind == TOKEN_CLOSE_BRACKET)
             note(deduction, parameter_index(deduction, token + 1), number(deduction, argument.type->length));

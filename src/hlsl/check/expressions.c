@@ -81,6 +81,8 @@ static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
     if (!accept(parser, TOKEN_OPEN_PAREN))
         fail_at(parser, location, "expected a value, but '%s' is a type [not-a-value]", name_of(parser, type));
     Exprs arguments = parse_arguments(parser);
+    if (type->is_long_vector)
+        return construct(parser, type, arguments, location);
     if (!type_is_numeric(type) && arguments.count == 1) {
         if (type_is_aggregate(type) &&
             without_constant_buffer(parser, arguments.items[0])->type->leaf_count != type->leaf_count)
@@ -150,6 +152,14 @@ static Type *try_parenthesized_type(Parser *parser) {
     return NULL;
 }
 
+Expr *parse_unevaluated(Parser *parser, Expr *(*parse)(Parser *)) {
+    bool was_unevaluated = parser->is_unevaluated;
+    parser->is_unevaluated = true;
+    Expr *expr = parse_enclosed(parser, parse);
+    parser->is_unevaluated = was_unevaluated;
+    return expr;
+}
+
 // DXC gives a scalar of minimum precision the size that it has in a register, unless it is inside a vector or struct.
 static uint32_t size_of(Type *type) {
     const Type *element = type_without_arrays(type);
@@ -160,7 +170,8 @@ static uint32_t size_of(Type *type) {
 static Expr *parse_sizeof(Parser *parser) {
     Location location = parser->token++->location;
     Type *type = try_parenthesized_type(parser);
-    const Expr *operand = type ? NULL : parse_unary(parser);
+
+    const Expr *operand = type ? NULL : parse_unevaluated(parser, parse_unary);
     if (operand && operand->kind == EXPR_MEMBER && operand->field->bit_width)
         refuse_as_dxc(parser, location, "a bit-field has no size [sizeof-operand]");
     type = type ? type : operand->type;
@@ -193,6 +204,8 @@ static Expr *parse_word(Parser *parser) {
     case WORD_UNSIGNED:
     case WORD_TYPENAME:
     case WORD_DECLTYPE:
+        if (at_decltype_qualifier(parser))
+            return parse_named(parser);
         parse_type(parser, &declared);
         return parse_constructor(parser, declared.type, declared.location);
     default:
@@ -222,7 +235,9 @@ static Expr *parse_primary(Parser *parser) {
 static Expr *parse_index(Parser *parser, Expr *object, Location location) {
     Expr *index = parse_enclosed(parser, parse_expression);
     expect(parser, TOKEN_CLOSE_BRACKET);
-    return access_index(parser, object, index, location);
+    Parser inner = *parser;
+    inner.is_dead |= object->kind == EXPR_STRING; // DXC does not check an index into a string
+    return access_index(&inner, as_characters(parser, object), index, location);
 }
 
 // postfix := primary ('.' member | '[' expression ']' | '(' arguments ')' | '++' | '--')*
@@ -298,7 +313,12 @@ static Expr *parse_binary(Parser *parser, int lowest) {
     Expr *left = parse_unary(parser);
     for (int precedence; (precedence = precedence_at(parser)) >= lowest;) {
         const Token *token = parser->token++;
-        left = check_binary(parser, token->kind, left, parse_binary(parser, precedence + 1), token->location);
+        bool was_dead = parser->is_dead;
+        if (token->kind == TOKEN_AND || token->kind == TOKEN_OR)
+            parser->is_dead |= rules_out(left, token->kind == TOKEN_AND);
+        Expr *right = parse_binary(parser, precedence + 1);
+        parser->is_dead = was_dead;
+        left = check_binary(parser, token->kind, left, right, token->location);
     }
     return left;
 }
@@ -349,6 +369,9 @@ Expr *require_integer_constant(Parser *parser, Expr *value) {
 
 int64_t parse_integer_constant(Parser *parser) {
     Expr *value = require_integer_constant(parser, parse_conditional(parser));
+    if (value->type->kind != TYPE_SCALAR)
+        refuse_as_dxc(parser, value->location, "a scalar is needed here, not '%s' [not-a-constant]",
+                      name_of(parser, value->type));
     if (type_is_scoped_enumeration(value->type))
         refuse_conversion(parser, value, type_scalar(parser->types, SCALAR_INT));
     return value->values[0].integer;

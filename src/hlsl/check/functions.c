@@ -25,6 +25,8 @@ static Variable *parse_parameter(Parser *parser) {
     Variable *parameter = variable_create(parser, declared, VARIABLE_LOCAL);
     if (!accept(parser, TOKEN_ASSIGN))
         return parameter;
+    if (at(parser, TOKEN_OPEN_BRACE))
+        refuse_as_dxc(parser, here(parser), "a default argument cannot be a list [not-in-hlsl]");
     if (is_in_instance(parser->scope)) {
         parameter->unchecked_default = parser->token;
         parser->token = end_of_item(parser->token);
@@ -205,21 +207,6 @@ void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *defin
     parser->token = past_brackets(parser->token);
 }
 
-static bool may_fall_off(const Statement *statement) {
-    for (; statement; statement = statement->next) {
-        bool is_branch = statement->kind == STATEMENT_IF && statement->otherwise;
-        if (statement->kind == STATEMENT_RETURN || statement->kind == STATEMENT_DISCARD ||
-            (statement->kind >= STATEMENT_FOR && statement->kind <= STATEMENT_SWITCH) ||
-            (statement->kind == STATEMENT_BLOCK && !may_fall_off(statement->body)) ||
-            (is_branch && !may_fall_off(statement->body) && !may_fall_off(statement->otherwise)))
-            return false;
-        if (statement->kind == STATEMENT_IF && statement->value->kind == EXPR_CONSTANT &&
-            !may_fall_off(statement->value->values[0].bits ? statement->body : statement->otherwise))
-            return false;
-    }
-    return true;
-}
-
 static void parse_body(Parser *parser, void *context) {
     FunctionDecl *function = parser->function = context;
     const Declared *declared = &function->declared;
@@ -240,13 +227,14 @@ static void parse_body(Parser *parser, void *context) {
         return;
     FOR_EACH(Variable *, parameter, function->parameters) {
         const Declared *own = &(*parameter)->declared;
-        if (own->name && !(own->modifiers & MODIFIER_IN) && !(*parameter)->is_written && own->type->kind == TYPE_SCALAR)
+        if (own->name && !(own->modifiers & MODIFIER_IN) && !own->semantic && !is_in_instance(function->scope) &&
+            !(*parameter)->is_written && own->type->kind == TYPE_SCALAR)
             warn(parser, "parameter-usage", own->location, "the out parameter '%s' is never given a value",
                  own->name->text);
     }
     if (declared->type->kind != TYPE_VOID && may_fall_off(function->body) && !is_silenced(parser, "return-type"))
-        error_at(parser, parser->token[-1].location,
-                 "'%s' can reach its end without returning a value [missing-return]", declared->name->text);
+        refuse_as_dxc(parser, parser->token[-1].location,
+                      "'%s' can reach its end without returning a value [missing-return]", declared->name->text);
 }
 
 void check_kept_body(const Parser *parser, FunctionDecl *function, Location use) {

@@ -62,7 +62,7 @@ static Expr *parse_integer(Parser *parser, const char *text, Location location) 
 static Scalar parse_real_suffix(Parser *parser, const char **text, Location location) {
     bool is_native = parser->program->options->native_16bit_types;
     if (accept_letter(text, 'h'))
-        return is_native ? SCALAR_FLOAT16 : SCALAR_FLOAT;
+        return is_native ? SCALAR_FLOAT16 : has_conforming_literals(parser) ? SCALAR_HALF : SCALAR_FLOAT;
     if (accept_letter(text, 'l'))
         return SCALAR_DOUBLE;
     if (!accept_letter(text, 'f'))
@@ -122,13 +122,16 @@ static void append_unescaped(Buffer *buffer, const Token *token) {
     }
 }
 
+static Constant character_value(char character) {
+    return (Constant){.bits = (uint32_t)(int8_t)character};
+}
+
 Expr *parse_character(Parser *parser) {
     Buffer text = {.arena = parser->arena};
     append_unescaped(&text, parser->token);
     if (text.size != 1)
         fail_at(parser, here(parser), "a character literal must hold one character [character-literal]");
-    return expr_number(parser, SCALAR_UINT, (Constant){.bits = (uint32_t)(int8_t)text.data[0]},
-                       parser->token++->location);
+    return expr_number(parser, SCALAR_UINT, character_value(text.data[0]), parser->token++->location);
 }
 
 Expr *parse_string(Parser *parser) {
@@ -140,4 +143,15 @@ Expr *parse_string(Parser *parser) {
         append_unescaped(&text, parser->token++);
     string->text = buffer_text(&text);
     return string;
+}
+
+Expr *as_characters(Parser *parser, Expr *expr) {
+    if (expr->kind != EXPR_STRING)
+        return expr;
+    uint32_t length = (uint32_t)strlen(expr->text) + 1;
+    Constant *values = NEW_ARRAY(parser->arena, Constant, length);
+    for (uint32_t i = 0; i < length; i++)
+        values[i] = character_value(expr->text[i]);
+    return expr_constant(parser, type_array(parser->types, type_scalar(parser->types, SCALAR_UINT), length), values,
+                         expr->location);
 }

@@ -20,8 +20,7 @@ static const struct {
 } kinds[] = {
     [DECLARING_GLOBAL] = {"a global variable", MODIFIER_CONST | MODIFIER_STATIC | GLOBAL_STORAGE | MODIFIER_SHARED,
                           DIRECTIONS},
-    [DECLARING_LOCAL] = {"a local variable", MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_VOLATILE,
-                         DIRECTIONS | GLOBAL_STORAGE},
+    [DECLARING_LOCAL] = {"a local variable", MODIFIER_CONST | MODIFIER_STATIC, DIRECTIONS | GLOBAL_STORAGE},
     [DECLARING_FIELD] = {"a member", INTERPOLATIONS, DIRECTIONS | GLOBAL_STORAGE},
     [DECLARING_STATIC_MEMBER] = {"a static member", MODIFIER_CONST | MODIFIER_STATIC | INTERPOLATIONS, DIRECTIONS},
     [DECLARING_PARAMETER] = {"a parameter",
@@ -31,7 +30,7 @@ static const struct {
     [DECLARING_FUNCTION] = {"a function",
                             MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_EXPORT | INTERPOLATIONS, 0},
     [DECLARING_METHOD] = {"a member function", MODIFIER_CONST | MODIFIER_STATIC, 0},
-    [DECLARING_ALIAS] = {"an alias", MODIFIER_CONST | MODIFIER_VOLATILE, 0},
+    [DECLARING_ALIAS] = {"an alias", MODIFIER_CONST, 0},
 };
 
 // No modifier of the first set goes with another of the second.
@@ -60,8 +59,7 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
         (meaningless ? fail_at : refuse_as_dxc)(parser, declared->location, "%s cannot be '%s' [invalid-modifier]",
                                                 kinds[kind].name, modifier_spelling(meaningless ? meaningless : wrong));
     check_conflicts(parser, written, declared->location);
-    if (declared->modifiers & MODIFIER_OUT && declared->modifiers & MODIFIER_CONST)
-        fail_at(parser, declared->location, "an out parameter cannot be const [conflicting-modifiers]");
+
     const Type *type = type_without_arrays(declared->type);
     if (written & MODIFIER_COHERENT && !(type_is_resource(type) && type->object->register_class == 'u'))
         refuse_as_dxc(parser, declared->location,

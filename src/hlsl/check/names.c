@@ -95,6 +95,20 @@ static Scope *scope_named(Parser *parser, const Name *name) {
     fail_at(parser, name->location, "'%s' is not a namespace, struct or enumeration [not-a-scope]", name->symbol->text);
 }
 
+bool at_decltype_qualifier(const Parser *parser) {
+    return word_of(parser->token) == WORD_DECLTYPE && past_brackets(parser->token + 1)->kind == TOKEN_COLON_COLON;
+}
+
+static Scope *parse_outermost_qualifier(Parser *parser) {
+    if (!at_decltype_qualifier(parser))
+        return accept(parser, TOKEN_COLON_COLON) ? parser->unit->global : NULL;
+    Name name = {.symbol = parser->token->symbol, .location = here(parser)};
+    name.type = parse_decltype(parser, &(Declared){0});
+    expect(parser, TOKEN_COLON_COLON);
+    accept_word(parser, WORD_TEMPLATE);
+    return scope_named(parser, &name);
+}
+
 Scope *parse_qualifiers(Parser *parser, const Token *end) {
     Scope *qualifier = accept(parser, TOKEN_COLON_COLON) ? parser->unit->global : NULL;
     while (parser->token < end) {
@@ -107,9 +121,10 @@ Scope *parse_qualifiers(Parser *parser, const Token *end) {
     return qualifier;
 }
 
-// name := ['::'] (part '::' ['template'])* part      part := identifier ['<' arguments '>'] | 'operator' symbol
+// name := [[decltype] '::'] (part '::' ['template'])* part      part := identifier ['<' arguments '>'] | 'operator'
+// symbol
 Name parse_name(Parser *parser) {
-    Scope *qualifier = accept(parser, TOKEN_COLON_COLON) ? parser->unit->global : NULL;
+    Scope *qualifier = parse_outermost_qualifier(parser);
     for (;;) {
         Name name = {.location = here(parser), .qualifier = qualifier};
         name.symbol = parse_function_name(parser);

@@ -39,6 +39,8 @@ Expr *check_unary(Parser *parser, TokenKind operation, Expr *operand, Location l
     Expr *call = try_overloaded(parser, operation, operand, NULL, location);
     if (call)
         return call;
+    if (operand->type->is_long_vector)
+        return long_operation(parser, operation, (Exprs){&operand, 1, 1}, location);
     require_operand(parser, operation, operand, location);
     if (operation == TOKEN_NOT || operand->type->scalar == SCALAR_BOOL)
         operand = convert_to_scalar(parser, operand, operation == TOKEN_NOT ? SCALAR_BOOL : SCALAR_INT);
@@ -74,8 +76,9 @@ static Scalar working_scalar(const Parser *parser, TokenKind operation, const Ty
     if (scalar == SCALAR_BOOL && operation != TOKEN_EQUAL && operation != TOKEN_NOT_EQUAL)
         scalar = SCALAR_INT;
     bool divides = operation == TOKEN_SLASH || operation == TOKEN_PERCENT;
-    if (divides && (scalar == SCALAR_MIN16INT || scalar == SCALAR_MIN12INT))
-        fail_at(parser, location, "signed integers of minimum precision cannot be divided [operand-type]");
+    if (divides && (scalar == SCALAR_MIN16INT || scalar == SCALAR_MIN12INT || scalar == SCALAR_SHORT_MIN16INT))
+        (scalar == SCALAR_SHORT_MIN16INT ? refuse_as_dxc : fail_at)(
+            parser, location, "signed integers of minimum precision cannot be divided [operand-type]");
     if (operation == TOKEN_PERCENT && scalar == SCALAR_DOUBLE)
         fail_at(parser, location, "'%%' cannot be applied to doubles [operand-type]");
     return scalar;
@@ -103,26 +106,24 @@ static Expr *short_circuit(Parser *parser, TokenKind operation, Expr *left, Expr
                                   : check_conditional(parser, left, decided, right, location);
 }
 
-Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
-    Expr *call = try_overloaded(parser, operation, left, right, location);
-    if (call)
-        return call;
+static bool is_lazy_logic(const Parser *parser, TokenKind operation) {
+    return (operation == TOKEN_AND || operation == TOKEN_OR) && version_at_least(parser->program, 2021);
+}
+
+static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
     require_operand(parser, operation, left, location);
     require_operand(parser, operation, right, location);
     const Type *shape = common_shape(left->type, right->type);
     if (!shape)
         fail_at(parser, location, "'%s' cannot combine '%s' and '%s' [operand-type]", spelling_of(operation),
                 name_of(parser, left->type), name_of(parser, right->type));
-    bool is_lazy = (operation == TOKEN_AND || operation == TOKEN_OR) && version_at_least(parser->program, 2021);
-    if (is_lazy && (left->type->kind != TYPE_SCALAR || right->type->kind != TYPE_SCALAR))
-        fail_at(parser, location, "'%s' takes only scalars in HLSL 2021; use %s() for vectors [vector-logic]",
-                spelling_of(operation), operation == TOKEN_AND ? "and" : "or");
+
     Scalar scalar = working_scalar(parser, operation, left->type, right, location);
     Type *type = type_with_scalar(parser->types, shape, scalar);
     Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;
     left = convert_operand(parser, left, type);
     right = convert_operand(parser, right, type);
-    if (is_lazy && (left->kind == EXPR_CONSTANT || !is_worth_speculating(right)))
+    if (is_lazy_logic(parser, operation) && (left->kind == EXPR_CONSTANT || !is_worth_speculating(right)))
         return short_circuit(parser, operation, left, right, location);
     if (is_comparison(operation))
         type = type_with_scalar(parser->types, shape, SCALAR_BOOL);
@@ -132,6 +133,18 @@ Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right,
     if (may_be_undefined_division(operation, right))
         expr->cost = COST_UNSAFE;
     return fold(parser, expr);
+}
+
+Expr *check_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
+    Expr *call = try_overloaded(parser, operation, left, right, location), *pair[] = {left, right};
+    if (call)
+        return call;
+    if (is_lazy_logic(parser, operation) && (left->type->kind != TYPE_SCALAR || right->type->kind != TYPE_SCALAR))
+        fail_at(parser, location, "'%s' takes only scalars in HLSL 2021; use %s() for vectors [vector-logic]",
+                spelling_of(operation), operation == TOKEN_AND ? "and" : "or");
+    if ((left->type->is_long_vector || right->type->is_long_vector) && fit_long_vectors(parser, (Exprs){pair, 2, 2}))
+        return long_operation(parser, operation, (Exprs){pair, 2, 2}, location);
+    return check_numeric_binary(parser, operation, pair[0], pair[1], location);
 }
 
 // A cast of an aggregate to another with the same leaves, or to fewer, is assigned to by rebuilding the whole.
@@ -157,7 +170,10 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
     Type *type = left->type;
     if (operation == TOKEN_ASSIGN) {
         right = convert(parser, right, type);
+    } else if (type->is_long_vector) {
+        return long_assignment(parser, operation, left, right, false, location);
     } else {
+        right = convert_operand(parser, right, short_form(parser, right->type));
         require_operand(parser, operation, left, location);
         require_operand(parser, operation, right, location);
         if (type->scalar == SCALAR_BOOL && (operation < TOKEN_AMPERSAND || operation > TOKEN_CARET))
@@ -174,8 +190,10 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
 
 Expr *check_increment(Parser *parser, TokenKind operation, Expr *operand, bool is_postfix, Location location) {
     Expr *one = expr_number(parser, SCALAR_LITERAL_INT, (Constant){.bits = 1}, location);
-    Expr *step =
-        check_assignment(parser, operation == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS, operand, one, location);
+    operation = operation == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS;
+    if (operand->type->is_long_vector)
+        return long_assignment(parser, operation, operand, one, is_postfix, location);
+    Expr *step = check_assignment(parser, operation, operand, one, location);
     if (is_postfix) {
         step->kind = EXPR_POSTFIX;
         step->is_assignable = false;
@@ -203,6 +221,11 @@ static Type *conditional_type(Parser *parser, const Type *condition, Type *yes, 
         shape = common_shape(shape, condition);
     if (shape && (yes != no || shape != yes))
         return type_with_scalar(parser->types, shape, type_common_scalar(yes, no));
+    if (condition->leaf_count == 1 && (yes->is_long_vector || no->is_long_vector) &&
+        long_vector_converts(no->is_long_vector ? yes : no, no->is_long_vector ? no : yes))
+        return type_long_vector(parser->types,
+                                scalar_common(type_without_arrays(yes)->scalar, type_without_arrays(no)->scalar),
+                                (no->is_long_vector ? no : yes)->length);
     if (yes != no || (!shape && condition->leaf_count > 1))
         fail_at(parser, location, "'?:' cannot choose between '%s' and '%s' [conditional-operands]",
                 name_of(parser, yes), name_of(parser, no));
@@ -213,12 +236,19 @@ static Type *conditional_type(Parser *parser, const Type *condition, Type *yes, 
 
 Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Location location) {
     bool is_lazy = version_at_least(parser->program, 2021);
+    Expr *all[] = {condition, yes, no};
+    if (!is_lazy && fit_long_vectors(parser, (Exprs){all, 3, 3}))
+        return long_operation(parser, TOKEN_QUESTION, (Exprs){all, 3, 3}, location);
     if (!type_is_numeric(condition->type) || (is_lazy && condition->type->kind != TYPE_SCALAR))
         fail_at(parser, condition->location, "the condition of '?:' must be a scalar%s [condition-type]",
                 type_is_numeric(condition->type) ? " in HLSL 2021; use select() for vectors" : "");
     Type *type = conditional_type(parser, condition->type, yes->type, no->type, location);
     if (type_is_numeric(type))
         check_enumerations(parser, TOKEN_QUESTION, yes->type, no, location);
+    if (condition->type->leaf_count > 1 && MAX(yes->type->leaf_count, no->type->leaf_count) > 1 &&
+        common_shape(yes->type, no->type)->leaf_count != condition->type->leaf_count)
+        refuse_as_dxc(parser, location,
+                      "this condition has another size than what it chooses between [conditional-operands]");
     if (type->kind == TYPE_VOID)
         refuse_as_dxc(parser, location, "'?:' cannot choose between calls that give nothing [conditional-operands]");
     yes = convert_operand(parser, yes, type);

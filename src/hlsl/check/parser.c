@@ -53,11 +53,14 @@ void refuse_as_dxc(const Parser *parser, Location location, const char *format, 
 }
 
 bool is_silenced(const Parser *parser, const char *name) {
+    WarningLevel level = pragma_warning_level(parser, name);
+    if (level != WARNING_UNSET)
+        return level == WARNING_OFF;
     FOR_EACH(const char *const, disabled, parser->program->options->disabled_warnings) {
         if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
             return true;
     }
-    return pragma_silences(parser, name);
+    return false;
 }
 
 void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
@@ -66,7 +69,8 @@ void warn(const Parser *parser, const char *name, Location location, const char 
     const char *named_format = text_format(parser->arena, "%s [-W%s]", format, name);
     va_list arguments;
     va_start(arguments, format);
-    report_list(parser, KILN_SEVERITY_WARNING, location, named_format, arguments);
+    bool is_error = pragma_warning_level(parser, name) == WARNING_AS_ERROR;
+    report_list(parser, is_error ? KILN_SEVERITY_ERROR : KILN_SEVERITY_WARNING, location, named_format, arguments);
     va_end(arguments);
 }
 

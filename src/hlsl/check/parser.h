@@ -138,8 +138,9 @@ typedef struct Parser {
     bool in_template_arguments;
     bool is_half_closed; // the first half of the current `>>` is consumed
     bool in_loop;
-    bool is_dead;      // a constant condition keeps this code from running
-    bool in_condition; // a declaration ends without a semicolon
+    bool is_dead;        // a constant condition may keep this code from running
+    bool is_unevaluated; // in sizeof or __decltype, so that no call needs a body
+    bool in_condition;   // a declaration ends without a semicolon
 } Parser;
 
 enum {
@@ -272,6 +273,7 @@ typedef struct Name {
     uint32_t modifiers;
 } Name;
 
+bool at_decltype_qualifier(const Parser *parser);
 Name parse_name(Parser *parser);
 // The scope that the qualifiers before the token `end` name.
 Scope *parse_qualifiers(Parser *parser, const Token *end);
@@ -284,6 +286,7 @@ Symbol *operator_name(const Parser *parser, const char *spelling);
 
 // Fills in the type and adds to the modifiers. False, with nothing consumed, if no type is next.
 bool try_type(Parser *parser, Declared *declared);
+Type *parse_decltype(Parser *parser, Declared *declared);
 // Says why no type is next.
 _Noreturn void fail_for_type(Parser *parser);
 void parse_type(Parser *parser, Declared *declared);
@@ -310,6 +313,8 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name);
 // attributes.c
 
 // Puts those that are next in front of `list`.
+// NULL past the last row of their table.
+const char *known_attribute_name(size_t row);
 Attribute *parse_attributes(Parser *parser, Attribute *list);
 
 void check_statement_attributes(const Parser *parser, const Attribute *list);
@@ -326,7 +331,8 @@ void parse_annotations(Parser *parser, Declared *declared);
 void read_pragmas(Parser *parser);
 // The Modifier that the last pack_matrix before `token` gives, or 0.
 uint32_t pragma_matrix_order(const Parser *parser, const Token *token);
-bool pragma_silences(const Parser *parser, const char *warning);
+typedef enum WarningLevel { WARNING_UNSET, WARNING_OFF, WARNING_ON, WARNING_AS_ERROR } WarningLevel;
+WarningLevel pragma_warning_level(const Parser *parser, const char *warning);
 
 // effects.c
 
@@ -359,6 +365,7 @@ bool try_subobjects(Parser *parser);
 // payload_access.c
 
 void parse_payload_access(Parser *parser, Declared *declared);
+
 void check_payload_access(const Parser *parser, const Declared *declared);
 
 // variables.c
@@ -372,6 +379,8 @@ void set_initializer(Parser *parser, Variable *variable, Type *type);
 
 // constant_buffers.c
 
+// An empty cbuffer or tbuffer; `object` is "ConstantBuffer" or "TextureBuffer".
+Variable *create_block(Parser *parser, Declared declared, const char *object);
 void parse_constant_buffer(Parser *parser, Attribute *attributes);
 // A resource, unless the attributes make it push constants or a shader record.
 VariableKind buffer_kind(const Attribute *attributes);
@@ -445,17 +454,26 @@ Statement *statement_create(Parser *parser, StatementKind kind, Location locatio
 // In the parser's current scope.
 Statement *parse_block(Parser *parser);
 
+// flow.c
+
+// Whether control may reach the end of the statements.
+bool may_fall_off(const Statement *first);
+
 // literals.c
 
 Expr *parse_number_literal(Parser *parser);
 Expr *parse_character(Parser *parser);
 Expr *parse_string(Parser *parser);
+// A string as the array of its characters and a zero; any other expression as it is.
+Expr *as_characters(Parser *parser, Expr *expr);
 
 // expressions.c
 
 Expr *parse_expression(Parser *parser);
 Expr *parse_assignment(Parser *parser);
 Expr *parse_conditional(Parser *parser);
+// The operand of sizeof or __decltype.
+Expr *parse_unevaluated(Parser *parser, Expr *(*parse)(Parser *));
 Expr *value_named(Parser *parser, const Name *name);
 Expr *expr_this(Parser *parser, Location location);
 // Fails unless the expression is an integer constant.
@@ -573,3 +591,17 @@ IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, cons
 
 Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call);
 Expr *check_method_call(Parser *parser, Call call);
+
+// long_vectors.c
+
+void refuse_long_vectors(const Parser *parser, const Type *type, Location location);
+// A vector of four in place of a long one; any other type as it is.
+Type *short_form(Parser *parser, Type *type);
+bool long_vector_converts(const Type *from, const Type *to);
+// Cuts the long vectors among the operands to the shortest vector. True if they are still long, beside only scalars.
+bool fit_long_vectors(Parser *parser, Exprs operands);
+// Of one, two or, for `?:`, three operands that fit.
+Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location);
+Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, bool is_postfix, Location location);
+// NULL unless there are long vectors among the arguments and the intrinsic takes them.
+Expr *try_long_intrinsic(Parser *parser, const struct Intrinsic *row, Call call);

@@ -2,25 +2,29 @@
 // tokens, and kept tokens are read out of order, so what is in force is looked up by position.
 #include "hlsl/check/parser.h"
 
-typedef struct Silenced {
-    const struct Silenced *earlier;
+typedef struct Setting {
+    const struct Setting *earlier;
     const char *warning; // NULL for a `push`
-} Silenced;
+    WarningLevel level;
+} Setting;
 
 // What holds from a token on.
 typedef struct Pragmas {
     const Token *start;
     uint32_t matrix_order;
-    const Silenced *silenced;
+    const Setting *settings;
 } Pragmas;
 
-static const Silenced *after_diagnostic_pragma(Arena *arena, const Silenced *list, const char *text) {
+static const Setting *after_diagnostic_pragma(Arena *arena, const Setting *list, const char *text) {
     const char *name = strstr(text, "\"-W");
-    if (name ? strstr(text, "ignored") : strstr(text, "push")) {
-        Silenced added = {list, name ? text_from_bytes(arena, (Bytes){name + 3, strcspn(name + 3, "\"")}) : NULL};
+    if (name || strstr(text, "push")) {
+        WarningLevel level = strstr(text, " ignored")                           ? WARNING_OFF
+                             : strstr(text, " error") || strstr(text, " fatal") ? WARNING_AS_ERROR
+                                                                                : WARNING_ON;
+        Setting added = {list, name ? text_from_bytes(arena, (Bytes){name + 3, strcspn(name + 3, "\"")}) : NULL, level};
         return arena_copy(arena, &added, sizeof added);
     }
-    const Silenced *push = !name && strstr(text, "pop") ? list : NULL;
+    const Setting *push = strstr(text, "pop") ? list : NULL;
     while (push && push->warning)
         push = push->earlier;
     return push ? push->earlier : list;
@@ -34,7 +38,7 @@ static void apply_pragma(Parser *parser, Pragmas *pragmas, const Token *directiv
             refuse_as_dxc(parser, directive->location,
                           "#pragma pack_matrix takes row_major or column_major [pack-matrix]");
     } else if (strstr(text, "diagnostic")) {
-        pragmas->silenced = after_diagnostic_pragma(parser->arena, pragmas->silenced, text);
+        pragmas->settings = after_diagnostic_pragma(parser->arena, pragmas->settings, text);
     }
 }
 
@@ -76,9 +80,9 @@ uint32_t pragma_matrix_order(const Parser *parser, const Token *token) {
     return pragmas_at(parser, token).matrix_order;
 }
 
-bool pragma_silences(const Parser *parser, const char *warning) {
-    const Silenced *silenced = pragmas_at(parser, parser->token - 1).silenced;
-    while (silenced && !(silenced->warning && text_equal(silenced->warning, warning)))
-        silenced = silenced->earlier;
-    return silenced != NULL;
+WarningLevel pragma_warning_level(const Parser *parser, const char *warning) {
+    const Setting *setting = pragmas_at(parser, parser->token - 1).settings;
+    while (setting && !(setting->warning && text_equal(setting->warning, warning)))
+        setting = setting->earlier;
+    return setting ? setting->level : WARNING_UNSET;
 }

@@ -100,6 +100,10 @@ uint64_t conversion_cost(Parser *parser, Type *from, Type *to) {
         return 0;
     if (type_is_numeric(from) && type_is_numeric(to))
         return numeric_cost(from, to);
+    if (from->is_long_vector || to->is_long_vector)
+        return long_vector_converts(from, to)
+                   ? scalar_cost(short_form(parser, from), short_form(parser, to)) | size_cost(from, to)
+                   : NO_CONVERSION;
     if (type_is_object(from, OBJECT_CONSTANT_BUFFER) && to->kind == TYPE_STRUCT)
         return type_derives_from(from->element, to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
     if (type_is_object(from, OBJECT_HEAP_ELEMENT))

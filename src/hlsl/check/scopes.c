@@ -73,10 +73,19 @@ Binding *look_up(Parser *parser, Symbol *name) {
     return NULL;
 }
 
+// The names of the other built-in types are ordinary names, which a program may hide.
+static bool is_type_keyword(const Symbol *name) {
+    return (Meaning){name->meaning}.word == WORD_NUMERIC_TYPE &&
+           (text_equal(name->text, "float") || text_equal(name->text, "double") || text_equal(name->text, "int") ||
+            text_equal(name->text, "bool"));
+}
+
 Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind) {
     Unit *unit = parser->unit;
     if (unit->binding_count * 2 >= unit->binding_capacity)
         grow_table(parser);
+    if (is_type_keyword(name))
+        refuse_as_dxc(parser, location, "'%s' is a reserved word in HLSL [reserved-word]", name->text);
     Binding **slot = slot_of(unit, scope, name);
     if (*slot) {
         // As in C++, a variable or function may take the name of a struct.

@@ -10,17 +10,27 @@ Statement *statement_create(Parser *parser, StatementKind kind, Location locatio
     return statement;
 }
 
+typedef struct StatementList {
+    Statement **link;
+    bool is_left; // control cannot come to the next statement from those before it
+} StatementList;
+
 static void append_statement(Parser *parser, void *context) {
-    Statement ***link = context;
-    **link = parse_statement(parser);
-    while (**link)
-        *link = &(**link)->next;
+    StatementList *list = context;
+    parser->is_dead |= list->is_left;
+    for (*list->link = parse_statement(parser); *list->link; list->link = &(*list->link)->next) {
+        const Statement *added = *list->link;
+        if (added->kind == STATEMENT_CASE)
+            list->is_left = false;
+        else if (added->kind == STATEMENT_IF && added->value->kind == EXPR_CONSTANT && !added->next)
+            list->is_left |= !may_fall_off(added);
+    }
 }
 
 // block := '{' statement* '}'
 Statement *parse_block(Parser *parser) {
-    Statement *block = statement_create(parser, STATEMENT_BLOCK, here(parser)), **link = &block->body;
-    parse_declarations(parser, append_statement, &link);
+    Statement *block = statement_create(parser, STATEMENT_BLOCK, here(parser));
+    parse_declarations(parser, append_statement, &(StatementList){.link = &block->body});
     return block;
 }
 
@@ -105,6 +115,7 @@ static Statement *parse_loop_condition(Parser *parser, Statement *loop) {
     Expr *condition = check_condition(parser, parse_condition(parser, &declaration));
     if (!declaration) {
         loop->value = condition;
+        parser->is_dead |= rules_out(condition, true);
         return NULL;
     }
     Statement *test = declaration->next = statement_create(parser, STATEMENT_IF, condition->location);
@@ -190,8 +201,10 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     Scalar scalar = scalar_is_integer(type->scalar) ? scalar_concrete(type->scalar) : SCALAR_INT;
     statement->value = convert_quietly(parser, selector, type_scalar(parser->types, scalar));
     Parser inner = with_new_scope(parser);
+    inner.is_dead |= selector->kind == EXPR_CONSTANT; // most of it is
     inner.switch_statement = &(Switch){.selector = type, .type = statement->value->type, .cases.arena = parser->arena};
     statement->body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner)->body : parse_labelled(&inner);
+    statement->has_default = map_get(&inner.switch_statement->cases, bytes_of("")) != NULL;
     parser->token = inner.token;
     return after(parser, declaration, statement);
 }

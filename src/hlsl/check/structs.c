@@ -51,6 +51,7 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
     type->has_objects |= declared.type->has_objects;
     type->is_stored_apart |= declared.type->is_stored_apart;
     type->has_odd_leaves |= declared.type->has_odd_leaves || bit_width;
+    type->has_long_vectors |= declared.type->has_long_vectors;
     type->has_arrays |= declared.type->has_arrays;
     type->part_count += type_parts(declared.type);
     type->depth = MAX(type->depth, declared.type->depth + 1);

@@ -95,7 +95,7 @@ static void imply_modifiers(Declared *declared, uint32_t modifiers) {
 }
 
 static Type *try_named_type(Parser *parser, Declared *declared) {
-    if (!is_name(parser->token) && !at(parser, TOKEN_COLON_COLON))
+    if (!is_name(parser->token) && !at(parser, TOKEN_COLON_COLON) && !at_decltype_qualifier(parser))
         return NULL;
     Name name = parse_name(parser);
     imply_modifiers(declared, name.modifiers);
@@ -132,15 +132,14 @@ static uint32_t modifiers_of_operand(Parser *parser, const Token *token, const E
     return modifiers & (MODIFIER_CONST | (type_without_arrays(operand->type)->kind == TYPE_MATRIX ? MATRIX_ORDERS : 0));
 }
 
-static Type *parse_decltype(Parser *parser, Declared *declared) {
+Type *parse_decltype(Parser *parser, Declared *declared) {
     parser->token++;
     expect(parser, TOKEN_OPEN_PAREN);
     const Token *start = parser->token;
-    Exprs operands = parse_arguments(parser);
-    if (operands.count != 1)
-        fail_at(parser, parser->token[-1].location, "__decltype takes one expression [syntax]");
-    imply_modifiers(declared, modifiers_of_operand(parser, start, operands.items[0]));
-    return concrete_type(parser, operands.items[0]->type);
+    Expr *operand = parse_unevaluated(parser, parse_expression);
+    expect(parser, TOKEN_CLOSE_PAREN);
+    imply_modifiers(declared, modifiers_of_operand(parser, start, operand));
+    return concrete_type(parser, operand->type);
 }
 
 static Type *try_specifier(Parser *parser, Declared *declared) {
@@ -152,7 +151,7 @@ static Type *try_specifier(Parser *parser, Declared *declared) {
     case WORD_ENUM: return parse_enumeration(parser);
     case WORD_UNSIGNED:
     case WORD_SIGNED: return parse_signedness(parser, declared);
-    case WORD_DECLTYPE: return parse_decltype(parser, declared);
+    case WORD_DECLTYPE: return (at_decltype_qualifier(parser) ? try_named_type : parse_decltype)(parser, declared);
     case WORD_TYPENAME: parser->token++; return try_named_type(parser, declared);
     default: return try_named_type(parser, declared);
     }

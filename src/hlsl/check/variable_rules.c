@@ -33,6 +33,8 @@ static void check_resource(const Parser *parser, Variable *variable) {
     const Type *type = type_without_arrays(declared->type);
     const Attribute *format = find_attribute(declared->attributes, "vk::image_format");
     check_register_class(parser, declared);
+    if (declared->slot.class && type_is_resource(type) && parser->program->options->direct3d)
+        variable->declared.slot.class = type->object->register_class; // a texture may have been given a sampler's
     if (format && !type_is_object(type, OBJECT_IMAGE))
         fail_at(parser, format->location, "only an image can have a format [image-format]");
     if (format)

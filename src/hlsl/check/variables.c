@@ -118,6 +118,20 @@ static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *s
     return variable;
 }
 
+// A ConstantBuffer<T> whose T holds resources is a T in a cbuffer of its own.
+static Variable *declare_mixed_buffer(Parser *parser, Declared declared, VariableKind kind, Scope *scope) {
+    if (kind != VARIABLE_RESOURCE || declared.type->kind == TYPE_ARRAY)
+        unsupported(parser, declared.location,
+                    "a constant buffer that holds resources and is not a single global [buffer-element]");
+    Parser inner = *parser;
+    inner.constant_buffer = create_block(parser, declared, declared.type->object->name);
+    declared.type = declared.type->element;
+    declared.slot = (Register){0};
+    Variable *variable = declare_variable(&inner, declared, kind, scope);
+    add_numbers(&inner, variable);
+    return variable;
+}
+
 // variable := lengths annotations ['=' initializer]
 Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     if (!declared.type)
@@ -138,6 +152,9 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
                       "only a const scalar can get its value inside its struct [member-default]");
     if (declared.slot.is_packoffset && type_is_resource(type_without_arrays(declared.type)))
         declared.slot = (Register){0};
+    const Type *element = type_without_arrays(declared.type);
+    if (type_is_object(element, OBJECT_CONSTANT_BUFFER) && element->element->has_objects)
+        return declare_mixed_buffer(parser, declared, kind, scope);
     Variable *variable = declare_variable(parser, declared, kind, scope);
     if (has_value)
         set_initializer(parser, variable, declared.type);

@@ -1,5 +1,5 @@
 namespace inner { cbuffer Constants : register(b) { uint given; } } //! buffer Constants 5
-RWStructuredBuffer<uint> result : register(vs, u7) : register(cs, u[1]);  //! buffer result 0*4
+RWStructuredBuffer<uint> result : register(u1);  //! buffer result 0*4
 
 typedef int Number;
 static auto counted = given + 1; // a cbuffer's variables are global
