@@ -5,7 +5,8 @@
 static bool holds_factors(Arena *arena, const Declared *declared) {
     const Type *type = declared->type;
     for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->record->fields.count; i++) {
-        if (holds_factors(arena, &type->record->fields.items[i]->declared))
+        const Field *field = type->record->fields.items[i];
+        if (!field->is_base && holds_factors(arena, &field->declared)) // DXC does not look into a base
             return true;
     }
     return type->kind == TYPE_ARRAY && declared->semantic &&
@@ -25,7 +26,7 @@ static FunctionDecl *find_patch_function(Lowerer *lowerer, const FunctionDecl *s
     const char *name = attribute_text(require_attribute(lowerer, shader, "patchconstantfunc"), 0);
     FunctionDecl *found = NULL;
     FOR_EACH(FunctionDecl *, function, lowerer->program->functions) {
-        if (text_equal((*function)->declared.name->text, name) && !(found && (*function)->is_in_namespace) &&
+        if (text_equal((*function)->declared.name->text, name) && !(*function)->is_in_namespace &&
             gives_factors(lowerer->arena, *function))
             found = *function;
     }

@@ -137,7 +137,7 @@ static bool has_strict_type(const StageNode *leaf, const SystemValue *row, uint3
     case SpvBuiltInPosition:
         return point != VS_OUT || (type->kind == TYPE_VECTOR && scalar_info[type->scalar].bits == 32);
     case SpvBuiltInClipDistance:
-    case SpvBuiltInCullDistance: return element->kind != TYPE_MATRIX && is_32_bits(element->scalar);
+    case SpvBuiltInCullDistance: return element->kind != TYPE_MATRIX && element->scalar == SCALAR_FLOAT;
     case SpvBuiltInFullyCoveredEXT: return type->scalar == SCALAR_UINT;
     case SpvBuiltInHelperInvocation: return type->scalar == SCALAR_BOOL;
     case SpvBuiltInViewportMaskNV: return type->kind == TYPE_ARRAY && element->scalar == SCALAR_INT;
