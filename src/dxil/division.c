@@ -48,12 +48,13 @@ LLVMValueRef lift_division(Shader *shader, const Instruction *instruction) {
 static LLVMValueRef final_division(const Ir *ir, LLVMValueRef call) {
     LLVMValueRef dividend = LLVMGetOperand(call, 0), divisor = LLVMGetOperand(call, 1);
     LLVMOpcode opcode = (LLVMOpcode)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
-    // The validator refuses a constant zero. All ones is what Direct3D gives for the quotient and the remainder.
+    bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
+    // The validator refuses a constant zero. Without a sign Direct3D gives all ones, and with one DXC gives zero.
     if (LLVMIsNull(divisor) || LLVMIsUndef(divisor))
-        return LLVMConstAllOnes(LLVMTypeOf(call));
+        return (is_signed ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call));
     LLVMPositionBuilderBefore(ir->builder, call);
     LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));
-    if (divisor == LLVMConstAllOnes(LLVMTypeOf(call)) && (opcode == LLVMSDiv || opcode == LLVMSRem))
+    if (divisor == LLVMConstAllOnes(LLVMTypeOf(call)) && is_signed)
         return opcode == LLVMSDiv ? LLVMBuildNeg(ir->builder, dividend, "") : LLVMConstNull(LLVMTypeOf(call));
     return LLVMBuildBinOp(ir->builder, opcode, dividend, divisor, "");
 }

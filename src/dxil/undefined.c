@@ -108,13 +108,21 @@ static void follow_use(Search *search, LLVMValueRef user, LLVMValueRef value) {
     }
 }
 
+// DXC reports only what its optimiser leaves, and that may find a branch dead where Kiln's does not.
+static bool is_outside_branches(LLVMValueRef instruction) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(instruction);
+    return block == LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block)) ||
+           LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block));
+}
+
 static void check_uses(Shader *shader, Values calls) {
     Search search = {.shader = shader, .seen.arena = shader->ir->arena};
     FOR_EACH(LLVMValueRef, call, calls)
         add_undefined(&search, *call);
     for (uint32_t i = 0; i < search.undefined.count; i++)
         for (LLVMUseRef use = LLVMGetFirstUse(search.undefined.items[i]); use; use = LLVMGetNextUse(use))
-            follow_use(&search, LLVMGetUser(use), search.undefined.items[i]);
+            if (is_outside_branches(LLVMGetUser(use)))
+                follow_use(&search, LLVMGetUser(use), search.undefined.items[i]);
 }
 
 // A bool goes out as a word.

@@ -56,6 +56,7 @@ def read_cases(path: Path) -> list[Case]:
 
 def ids_in_source() -> dict[str, str]:
     return {error or warning: path.name for path in sorted((HERE.parents[1] / "src").rglob("*.[ch]"))
+            if path.parent.name != "project"  # its messages end in the sections of a manifest
             for error, warning in ID_IN_SOURCE.findall(path.read_text())}
 
 

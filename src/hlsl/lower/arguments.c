@@ -55,12 +55,12 @@ static bool has_effects_besides(const Expr *call, uint32_t index) {
     return false;
 }
 
-// A ray's payload must be current when the function ends the shader. For Vulkan, DXC does not copy shared memory, where
-// a copy would undo the writes of other invocations.
+// For Vulkan, DXC does not copy memory that other invocations see, where a copy would undo their writes.
 static bool is_changed_in_place(const Lowerer *lowerer, SpvStorageClass class) {
-    if (class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT)
-        return !lowerer->options->direct3d;
-    return class == SpvStorageClassIncomingRayPayloadKHR;
+    return !lowerer->options->direct3d &&
+           (class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT ||
+            class == SpvStorageClassStorageBuffer || class == SpvStorageClassUniform ||
+            class == SpvStorageClassPhysicalStorageBuffer);
 }
 
 static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
@@ -75,8 +75,11 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
         return false;
     if (place->storage.is_read_only)
         return !is_output(parameter);
+    if (is_changed_in_place(lowerer, place->storage.class))
+        return is_output(parameter);
+    // A ray's payload must be current when the function ends the shader.
     if (place->storage.class != SpvStorageClassFunction)
-        return is_output(parameter) && is_changed_in_place(lowerer, place->storage.class) &&
+        return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&
                !is_shared_in_call(call, index);
     return !is_shared_in_call(call, index) &&
            (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));

@@ -95,6 +95,7 @@ static const Place *numbers_in(Lowerer *lowerer, const Place *whole, const Field
 static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descriptor whole, const char *name) {
     Type *type = whole.type;
     if (!is_split(lowerer, type) || (whole.numbers && is_numbers(type))) {
+        whole.numbers = type->has_objects ? NULL : whole.numbers;
         *link = descriptor_create(lowerer, whole, name);
         return &(*link)->next;
     }
