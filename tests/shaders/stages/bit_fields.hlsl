@@ -1,4 +1,6 @@
 // Bit-fields come in, and are passed on, as the word that they share.
+// DXC writes invalid SPIR-V for such an output, so a flag in Kiln's spelling keeps it out.
+//! spirv: flags --target=vulkan1.2
 //! vertex vertex_main
 //! fragment pixel_main
 //! attribute 0 r32u 0xabc0ffe1*3

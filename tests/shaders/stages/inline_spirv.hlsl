@@ -12,3 +12,5 @@ float main(float4 position : SV_Position) : SV_Target {
 
 //! expect colour 0.0 1.0
 //! only spirv
+// DXC cannot compile an instruction that ends a block, so a flag in Kiln's spelling keeps it out.
+//! flags --target=vulkan1.2

@@ -27,7 +27,7 @@ void main() {
     result[0] = total;
     result[1] = read(vk::GetGroupSharedAddress(kept));
     result[2] = whole(part(wrap(asuint(float2(1, 9))), 1));
-    result[3] = vk::util::ArithmeticSelector<int>::Div(int(total) + 20, -9);
+    result[3] = vk::util::ArithmeticSelector<int>::Div(int(total) + 20, int(-9));
     result[4] = vk::util::ConversionSelector<float, int>::Convert<int>(total * -1.5);
     result[5] = vk::util::ConversionSelector<uint, int64_t>::Convert<int64_t2>(uint2(0, -total)).y >> 32;
 }

@@ -2,7 +2,7 @@
 // negated, as it must be exactly once.
 //! mesh mesh_main
 //! fragment pixel_main
-//! spirv: flags -fvk-invert-y
+//! spirv: flags --invert-y
 //! target colour 1x2 9.0*8
 struct Vertex {
     float4 position : SV_Position;

@@ -1,3 +1,5 @@
+// DXC fails its own validation on this for DXIL, so a flag in Kiln's spelling keeps it out.
+//! dxil: flags --shader-model=6.5
 //! mesh mesh_main
 //! fragment pixel_main
 //! target colour 1x1

@@ -21,7 +21,11 @@ float fit(float x) { return x; }
 
 [domain("tri")] [partitioning("fractional_odd")] [outputtopology("triangle_ccw")] [outputcontrolpoints(3)]
 [patchconstantfunc("fit")] [maxtessfactor(9)]
+#ifdef REFERENCE_COMPILER // its SPIR-V never writes a hull shader's out parameter
+Point hull_main(InputPatch<Point, 3> inputs, uint id : SV_OutputControlPointID) { return inputs[id]; }
+#else
 void hull_main(InputPatch<Point, 3> inputs, uint id : SV_OutputControlPointID, out Point result) { result = inputs[id]; }
+#endif
 
 [domain("tri")]
 Varyings domain_main(float edges[3] : SV_TessFactor, float inside : SV_InsideTessFactor, uint patch : SV_PrimitiveID,
