@@ -75,7 +75,9 @@ void sizes() {
     int height;
     written_plane.GetDimensions(width, height);
     FLOATS(float4(width, height, real_samples.GetSamplePosition(one)), 2, 1, 0.375, -0.125);
+#ifndef DXC_FOR_VULKAN // DXC reads outside its table
     FLOATS(float4(real_samples.GetSamplePosition(4 * one), real_samples.GetSamplePosition(-one)), 0, 0, 0, 0);
+#endif
 }
 
 void test() {
