@@ -4,12 +4,9 @@
 // target, for a sort of object, or at an element type. A row that gives a value counts only in a test that checks
 // results. The linker puts this file between the compiler and lower_intrinsic, so only calls that an entry point
 // reaches count.
-#include "compilers.h"
+#include "shader_tests.h"
 
-#include "base/files.h"
-#include "base/path.h"
 #include "hlsl/lower/operation.h"
-#include "spirv/passes.h"
 
 #include <stdio.h>
 
@@ -22,7 +19,6 @@ typedef struct Reached {
 typedef struct Coverage {
     Arena arena;
     Map rows[TEST_TARGET_COUNT]; // of Reached, by the row's address
-    const TestFile *test;        // that is being compiled
 } Coverage;
 
 // The wrappers have no other way to it.
@@ -62,12 +58,11 @@ static Scalar element_of(const Expr *call) {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 Id __real_lower_intrinsic(Lowerer *lowerer, const Expr *call);
 Id __wrap_lower_intrinsic(Lowerer *lowerer, const Expr *call);
-bool __wrap_module_run_passes(Module *module, PassOptions options, Diagnostics *diagnostics);
 
 Id __wrap_lower_intrinsic(Lowerer *lowerer, const Expr *call) {
     const Intrinsic *row = call->intrinsic->row;
-    if (!gives_value(row) || test_file_has_check(coverage.test, CHECK_VALUES)) {
-        Reached *seen = reached(coverage.test->target, row);
+    if (!gives_value(row) || test_file_has_check(current_test(), CHECK_VALUES)) {
+        Reached *seen = reached(current_test()->target, row);
         seen->calls++;
         seen->scalars |= 1u << element_of(call);
         seen->receivers |= call->operand_count && call->operands[0]->type->kind == TYPE_OBJECT
@@ -76,38 +71,7 @@ Id __wrap_lower_intrinsic(Lowerer *lowerer, const Expr *call) {
     }
     return __real_lower_intrinsic(lowerer, call);
 }
-
-// Ends the job, to save time. run_shaders sees to it that the rest of it works.
-bool __wrap_module_run_passes(Module *module, PassOptions options, Diagnostics *diagnostics) {
-    (void)module, (void)options, (void)diagnostics;
-    return false;
-}
 // NOLINTEND(bugprone-reserved-identifier)
-
-static void compile_test(const Compilers *compilers, const char *path, TestTarget target) {
-    Arena arena = {0};
-    TestFile test;
-    if (!test_file_read(&test, &arena, path, target) && !test.is_for_other_target &&
-        !test_file_has_check(&test, CHECK_ERROR)) {
-        coverage.test = &test;
-        Build build =
-            build_stages(&arena, compilers, &test, PASSES_OFF, test.models.count ? ARRAY_LAST(test.models) : NULL);
-        build_end(&build);
-        coverage.test = NULL;
-    }
-    arena_free(&arena);
-}
-
-static void compile_tests(const Compilers *compilers, const char *folder) {
-    Strings names = folder_names(&coverage.arena, folder);
-    FOR_EACH(const char *, name, names) {
-        const char *path = path_join(&coverage.arena, folder, *name);
-        if (is_folder(path))
-            compile_tests(compilers, path);
-        for (TestTarget target = 0; target < TEST_TARGET_COUNT && text_ends_with(path, ".hlsl"); target++)
-            compile_test(compilers, path, target);
-    }
-}
 
 // The other scalars are lowered as one of these is.
 static const Scalar distinct_scalars[] = {
@@ -163,9 +127,7 @@ int main(int count, char **arguments) {
         fputs("usage: intrinsic_coverage FOLDER\n", stderr);
         return 2;
     }
-    Compilers compilers = {.kiln = kiln_compiler_create(NULL)};
-    compile_tests(&compilers, arguments[1]);
-    kiln_compiler_destroy(compilers.kiln);
+    compile_shader_tests(arguments[1]);
     uint32_t gaps = 0;
     for (TestTarget target = 0; target < TEST_TARGET_COUNT; target++)
         gaps += report_gaps(intrinsic_functions, target) + report_gaps(intrinsic_methods, target);
