@@ -116,7 +116,10 @@ static void check_destination(const Parser *parser, const Expr *destination) {
 // False for an intrinsic that takes no template arguments.
 static bool check_template_arguments(Parser *parser, const IntrinsicMatch *match, const Call *call) {
     IntrinsicParameter *parameters = match->call->parameters;
-    switch (match->call->row->lowering) {
+    const Intrinsic *row = match->call->row;
+    if (row->signature && !strchr(row->signature, 'X'))
+        return false;
+    switch (row->lowering) {
     case LOWER_POINTER_CAST: check_pointer_cast(parser, call, match->result); return true;
     case LOWER_LOAD_BYTES:
     case LOWER_LOAD_ADDRESS: check_raw_data(parser, call, match->result); return true;

@@ -39,6 +39,7 @@ Id lower_image(const Operation *operation);
 Id lower_buffer(const Operation *operation);
 Id lower_ray(const Operation *operation);
 
+void require_payload_attribute(const Lowerer *lowerer, const Type *type);
 // Empties the hit objects in a local that has no initializer.
 void start_hit_objects(Lowerer *lowerer, Place place);
 // The forerunner of SPV_KHR_ray_tracing, which works on older targets.

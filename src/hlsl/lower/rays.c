@@ -15,7 +15,17 @@ static Id payload_location(Lowerer *lowerer, Id variable) {
     return constant_uint(lowerer, location->values[0]);
 }
 
+void require_payload_attribute(const Lowerer *lowerer, const Type *type) {
+    if (has_payload_qualifiers(lowerer->options) && !lowerer->options->beyond_dxc && !type->record->is_ray_payload)
+        reject(lowerer, "'%s' is a payload, so from shader model 6.7 it needs [raypayload] [payload-attribute]",
+               type->record->name);
+}
+
 static Place hand_over(Lowerer *lowerer, SpvStorageClass class, Type *type, Id value) {
+    // DXC looks at the traces of a shader's own body only.
+    const FunctionDecl *caller = lowerer->current->source;
+    if (class == SpvStorageClassRayPayloadKHR && caller && find_attribute(caller->declared.attributes, "shader"))
+        require_payload_attribute(lowerer, type);
     if (lowerer->options->direct3d)
         describe_passed_type(lowerer, type);
     Place variable = shared_variable(lowerer, class, type);
