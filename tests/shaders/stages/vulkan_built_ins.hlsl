@@ -10,11 +10,12 @@ struct Draw {
     [[vk::builtin("DeviceIndex")]] uint device : D;
 };
 
+struct Point { float4 position : SV_Position; [[vk::builtin("PointSize")]] float size : SIZE; uint3 numbers : N; };
+
 // The point is three pixels wide.
-float4 vertex_main(Draw draw, [[vk::builtin("PointSize")]] out float size : SIZE, out uint3 numbers : N) : SV_Position {
-    size = 3;
-    numbers = uint3(draw.vertex + 1, draw.instance + 2, draw.number + draw.device + 3);
-    return float4(0, 0, 0, 1);
+Point vertex_main(Draw draw) {
+    Point result = {0, 0, 0, 1, 3, draw.vertex + 1, draw.instance + 2, draw.number + draw.device + 3};
+    return result;
 }
 
 uint4 pixel_main(uint3 numbers : N, [[vk::builtin("HelperInvocation")]] bool is_helper : H) : SV_Target {
