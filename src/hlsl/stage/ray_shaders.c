@@ -25,10 +25,8 @@ Place ray_parameter_place(const Entry *entry, const Declared *declared, uint32_t
         direction != (index ? MODIFIER_IN : MODIFIER_IN | MODIFIER_OUT))
         reject(lowerer, "%s struct [ray-signature]",
                index ? "the hit's attributes must be an 'in'" : "the payload must be an 'inout'");
-    if (!index && stage != KILN_STAGE_CALLABLE && has_payload_qualifiers(lowerer->options) &&
-        !lowerer->options->beyond_dxc && !declared->type->record->is_ray_payload)
-        reject(lowerer, "'%s' is a payload, so from shader model 6.7 it needs [raypayload] [payload-attribute]",
-               declared->type->record->name);
+    if (!index && stage != KILN_STAGE_CALLABLE)
+        require_payload_attribute(lowerer, declared->type);
     SpvStorageClass incoming =
         stage == KILN_STAGE_CALLABLE ? SpvStorageClassIncomingCallableDataKHR : SpvStorageClassIncomingRayPayloadKHR;
     Place place = shared_variable(lowerer, index ? SpvStorageClassHitAttributeKHR : incoming, declared->type);

@@ -78,7 +78,7 @@ const SystemValue system_values[] = {
     {"SV_ShadingRate", SpvBuiltInPrimitiveShadingRateKHR, VS_OUT | GS_OUT | MS_P_OUT, PASSED_ON | DS_OUT,
      SCALAR_UINT, 1, false, 4},
     {"SV_CullPrimitive", SpvBuiltInCullPrimitiveEXT, MS_P_OUT, 0, SCALAR_BOOL, 1, false, 0},
-    {"PointSize", SpvBuiltInPointSize, VERTEX | MS_V_OUT, PS_IN, SCALAR_FLOAT, 1, false, 0},
+    {"PointSize", SpvBuiltInPointSize, VERTEX | MS_V_OUT | PS_IN, 0, SCALAR_FLOAT, 1, false, 0},
     {"HelperInvocation", SpvBuiltInHelperInvocation, PS_IN, 0, SCALAR_BOOL, 1, false, 0},
     {"BaseVertex", SpvBuiltInBaseVertex, VS_IN, 0, SCALAR_UINT, 1, false, 0},
     {"BaseInstance", SpvBuiltInBaseInstance, VS_IN, 0, SCALAR_UINT, 1, false, 0},

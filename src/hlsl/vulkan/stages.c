@@ -36,6 +36,7 @@ static Restriction built_in_restriction(SpvBuiltIn built_in) {
     case SpvBuiltInRayGeometryIndexKHR: return (Restriction){"ask about the object that a ray meets", AT_GEOMETRY};
     case SpvBuiltInPrimitiveId:
         return (Restriction){"ask about a primitive", AT_GEOMETRY | IN_HULL | IN_DOMAIN | IN_GEOMETRY | IN_PIXEL};
+    case SpvBuiltInPointSize: return (Restriction){"read a point's size", ~(uint32_t)IN_PIXEL};
     case SpvBuiltInPrimitiveCountNV: return (Restriction){"call SetMeshOutputCounts", IN_MESH};
     case SpvBuiltInTaskCountNV: return (Restriction){"call DispatchMesh", IN_TASK};
     case SpvBuiltInHitKindKHR: return (Restriction){"call HitKind", IN_HITS};

@@ -18,8 +18,9 @@ Point vertex_main(Draw draw) {
     return result;
 }
 
-uint4 pixel_main(uint3 numbers : N, [[vk::builtin("HelperInvocation")]] bool is_helper : H) : SV_Target {
-    return uint4(numbers, is_helper ? 9 : 4);
+// The size takes no location here either.
+uint4 pixel_main(Point input, [[vk::builtin("HelperInvocation")]] bool is_helper : H) : SV_Target {
+    return uint4(input.numbers, is_helper ? 9 : 4);
 }
 
 //! expect colour 1 2 3 4  1 2 3 4  1 2 3 4
