@@ -2,6 +2,7 @@
 // is split into slices: one for each member that is no struct, with an element for each time that the member occurs.
 // As in DXC, the lanes of a vector that only its thread writes have a slice each, so that they share one index.
 #include "dxil/shader.h"
+#include "spirv/direct3d_library.h"
 #include "spirv/opcodes.h"
 
 typedef struct Variable {
@@ -24,11 +25,16 @@ static bool is_constant(const Shader *shader, Id value) {
     return opcode >= SpvOpConstantTrue && opcode <= SpvOpConstantNull;
 }
 
+static bool is_lasting(const Shader *shader, const Instruction *variable) {
+    return module_find_decoration(shader->module, variable->result, NO_MEMBER, (SpvDecoration)DIRECT3D_LASTING);
+}
+
 static void note_write(Shader *shader, Id pointer, Id value) {
     const Instruction *root = root_of(shader, pointer);
     Variable *variable = &shader->locals->variables[root->result];
     bool is_table = value && root->result == pointer && is_constant(shader, value) && root->opcode == SpvOpVariable &&
-                    (root->operands[0] == SpvStorageClassFunction || root->operands[0] == SpvStorageClassPrivate);
+                    (root->operands[0] == SpvStorageClassFunction || root->operands[0] == SpvStorageClassPrivate) &&
+                    !is_lasting(shader, root);
     variable->constant = is_table && (!variable->write_count++ || variable->constant == value) ? value : 0;
     variable->write_count += !is_table;
 }
@@ -62,12 +68,13 @@ static Id constant_of(const Shader *shader, Pointer pointer) {
 }
 
 void start_local(Shader *shader, const Instruction *variable) {
-    if (variable->operand_count > 1)
+    if (variable->operand_count > 1 && !is_lasting(shader, variable))
         store_local(shader, pointer_of(shader, variable->result), operand(shader, variable, 1));
 }
 
 static bool is_global(const Shader *shader, Pointer pointer) {
-    return pointer.storage == SpvStorageClassWorkgroup || constant_of(shader, pointer);
+    return pointer.storage == SpvStorageClassWorkgroup || is_lasting(shader, pointer.root) ||
+           constant_of(shader, pointer);
 }
 
 static bool selects_slice(const Shader *shader, Pointer pointer, const Step *step) {
@@ -113,7 +120,10 @@ static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLV
 static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type) {
     Ir *ir = shader->ir;
     bool is_shared = pointer.storage == SpvStorageClassWorkgroup;
-    LLVMValueRef global = LLVMAddGlobalInAddressSpace(ir->module, type, is_shared ? "shared" : "table",
+    LLVMValueRef global = LLVMAddGlobalInAddressSpace(ir->module, type,
+                                                      is_shared                      ? "shared"
+                                                      : constant_of(shader, pointer) ? "table"
+                                                                                     : "static",
                                                       is_shared ? SPACE_WORKGROUP : SPACE_FUNCTION);
     LLVMSetAlignment(global, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type));
     LLVMSetLinkage(global, LLVMInternalLinkage);
@@ -121,12 +131,16 @@ static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type
         start_shared_slice(shader, pointer.root, global);
         return global;
     }
+    Id constant = constant_of(shader, pointer), first = constant                          ? constant
+                                                        : pointer.root->operand_count > 1 ? pointer.root->operands[1]
+                                                                                          : 0;
+    LLVMTypeRef whole = lift_type(&shader->lifter, pointee_of(shader, pointer.root->result));
     Values elements = {0};
-    gather_elements(shader, pointer, 0, value_of(&shader->lifter, constant_of(shader, pointer)), &elements);
+    gather_elements(shader, pointer, 0, first ? value_of(&shader->lifter, first) : LLVMConstNull(whole), &elements);
     LLVMSetInitializer(global, ir_part_count(type)
                                    ? LLVMConstArray2(LLVMGetElementType(type), elements.items, elements.count)
                                    : elements.items[0]);
-    LLVMSetGlobalConstant(global, true);
+    LLVMSetGlobalConstant(global, constant != 0);
     return global;
 }
 

@@ -10,6 +10,10 @@ Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index) {
         steps[i] = pointer.steps[i];
     steps[pointer.depth++] = (Step){pointer.type, LLVMBuildIntCast2(ir->builder, index, ir->i32, true, "")};
     pointer.steps = steps;
+    if (pointer.storage == SpvStorageClassUniform && kind_of(shader, pointer.type) == SpvOpTypeVector &&
+        is_strict(shader) && LLVMIsAConstantInt(index) &&
+        LLVMConstIntGetZExtValue(index) >= definition_of(&shader->lifter, pointer.type)->operands[1])
+        dxil_error(shader, "this index is outside a vector in a constant buffer [index-out-of-bounds]");
     bool is_member = is_struct(shader, pointer.type);
     pointer.type = part_type(&shader->lifter, pointer.type, is_member ? (uint32_t)LLVMConstIntGetZExtValue(index) : 0);
     return pointer;

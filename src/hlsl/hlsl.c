@@ -28,10 +28,7 @@ static void lower_program(Lowerer *lowerer) {
     use_statics_with_effects(lowerer);
     lower_entry_points(lowerer, initializer);
     lower_called_functions(lowerer);
-    reject_lasting_statics(lowerer);
-    begin_function(lowerer, initializer, lower_type(lowerer, &lowerer->types->void_type), NULL, 0, NULL);
-    call_initializers(lowerer);
-    end_function(lowerer);
+    lower_initializers_caller(lowerer, initializer);
     add_requested_modes(lowerer);
     if (has_nv_meshes(lowerer))
         use_nv_mesh_built_ins(lowerer);
@@ -43,8 +40,8 @@ static bool run_passes(const Lowerer *lowerer) {
                           .preserve_bindings = options->preserve_bindings,
                           .computed_offsets = options->direct3d && options->shader_model >= SHADER_MODEL_6(7),
                           .keeps_undefined_values = options->direct3d,
-                          .own_statics = options->direct3d,
-                          .needs_known_resources = options->direct3d && !options->beyond_dxc,
+                          .needs_known_resources = options->direct3d && !options->beyond_dxc &&
+                                                   options->shader_model != SHADER_MODEL_6(LINKER_MODEL_MINOR),
                           .has_inline_instructions = lowerer->has_inline_instructions};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
 }

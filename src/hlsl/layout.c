@@ -99,14 +99,6 @@ static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
     return straddles ? ROUND_UP(offset, REGISTER_SIZE) : offset;
 }
 
-bool is_aligned(MemberCursor cursor, Type *type) {
-    if (cursor.layout == LAYOUT_SCALAR || is_packed_in_registers(cursor.layout))
-        return cursor.offset % layout_of(type, LAYOUT_SCALAR, false).alignment == 0;
-    cursor.next = cursor.offset;
-    cursor.layout = uses_registers(cursor.layout) ? LAYOUT_RELAXED_STD140 : LAYOUT_RELAXED_STD430;
-    return natural_offset(&cursor, type) == cursor.offset;
-}
-
 // DXC takes a matrix of bools for one.
 static bool is_min_precision(const MemberCursor *cursor, const Type *type) {
     if (type->kind == TYPE_MATRIX && type->scalar == SCALAR_BOOL)

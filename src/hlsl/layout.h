@@ -25,8 +25,6 @@ typedef struct MemberCursor {
 
 MemberCursor start_members(const Type *type, Layout layout);
 void place_member(MemberCursor *cursor, const Field *field);
-// Whether Vulkan allows the member that was placed last to be there.
-bool is_aligned(MemberCursor cursor, Type *type);
 // Whether the source gives the offset, with packoffset, register or vk::offset.
 bool has_explicit_offset(const Field *field);
 

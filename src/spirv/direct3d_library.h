@@ -13,6 +13,7 @@ enum {
     DIRECT3D_DIRECTION,                      // on a function's member: a Direction
     DIRECT3D_PAYLOAD_ACCESS,                 // on each member of a [raypayload] struct: DXIL's mask
     DIRECT3D_ROOT_SIGNATURE,                 // on an entry point's function: the words of its own
+    DIRECT3D_LASTING,                        // on a Private variable that all functions share
     // On a global OpExtInst that stands for a subobject.
     DIRECT3D_SUBOBJECT,       // a SubobjectKind, and then its name as a string
     DIRECT3D_SUBOBJECT_FIELD, // for each member: a number, a string or a root signature

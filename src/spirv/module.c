@@ -56,6 +56,14 @@ Function *module_add_function(Module *module, Id result, Id return_type, Id func
     return function;
 }
 
+bool module_is_entry_point(const Module *module, const Function *function) {
+    FOR_EACH(const EntryPoint, entry, module->entry_points) {
+        if (entry->function == function->header->result)
+            return true;
+    }
+    return false;
+}
+
 Block *block_create(Module *module, Id label) {
     Block *block = NEW(module->arena, Block);
     block->label = label;

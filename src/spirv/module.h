@@ -21,6 +21,7 @@ typedef enum ValueFlag {
     VALUE_RELAXED_PRECISION = 2, // RelaxedPrecision: HLSL's minimum precision
     VALUE_NON_UNIFORM = 4,       // NonUniform
     VALUE_COHERENT = 8,          // on an OpCopyObject of resources: the passes make their variables Coherent
+    VALUE_LASTING = 16,          // on a Private variable: it keeps its value between calls of exported functions
 } ValueFlag;
 
 typedef struct Instruction {
@@ -29,8 +30,8 @@ typedef struct Instruction {
     uint16_t opcode;    // an SpvOp
     uint16_t operand_count;
     Id type, result;    // 0 if it has none
-    uint32_t line : 28; // an index into Module.lines; 0 if unknown
-    uint32_t flags : 4; // ValueFlags
+    uint32_t line : 27; // an index into Module.lines; 0 if unknown
+    uint32_t flags : 5; // ValueFlags
 } Instruction;
 
 typedef struct InstructionList {
@@ -161,6 +162,7 @@ void instruction_insert_before(InstructionList *list, Instruction *position, Ins
 void instruction_remove(InstructionList *list, Instruction *instruction);
 
 Function *module_add_function(Module *module, Id result, Id return_type, Id function_type, uint32_t control);
+bool module_is_entry_point(const Module *module, const Function *function);
 Block *block_create(Module *module, Id label);
 void function_append_block(Function *function, Block *block);
 

@@ -9,13 +9,14 @@ typedef struct PassOptions {
     bool preserve_bindings;       // keep the resources that no code uses
     bool computed_offsets;        // a texel offset need not be a constant
     bool keeps_undefined_values;  // no lane is filled with what is cheapest, and no store to a buffer is dropped
-    bool own_statics;             // each exported function has its own Private variables, as an entry point does
-    bool needs_known_resources;   // each use must be of one variable, and none of a resource without a value
+    bool needs_known_resources;   // but for samplers, each use must be of one variable, and of no undefined value
     bool has_inline_instructions; // the user chose their types, so a misfit is no fault of the passes
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and
 // fills in each entry point's interface. The stage variables that an interface lists already stay.
+//
+// Each of them gets Private variables of its own, but for those that are VALUE_LASTING.
 //
 // Control flow must be structured. Unless the module is the passes' own output, a value that is computed in a loop may
 // leave it only through a variable. Every operand of an opcode that the grammar lacks is taken for an id: give a

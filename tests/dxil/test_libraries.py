@@ -242,7 +242,6 @@ class Refusals(DxilTest):
                 ('struct Q { float a[20000]; }; [shader("miss")] void f(inout Q q) {}', "which is the limit"),
                 ("export void f() { IgnoreHit(); }", "cannot be used in the library stage"),
                 ("export void f(Texture2D texture) {}", "only numbers"),
-                ("export int f() { return n++; }", "a static variable that changes"),
                 ('GlobalRootSignature r = {"UAV(t0)"};', "error"),
                 ('TriangleHitGroup h = {"a"};', "has 2 values"),
                 ("StateObjectConfig c = {8};", "not the flags"),

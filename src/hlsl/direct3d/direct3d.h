@@ -3,11 +3,6 @@
 
 #include "hlsl/lower/lower.h"
 
-// statics.c
-
-// Once all functions are lowered.
-void reject_lasting_statics(Lowerer *lowerer);
-
 // subobjects.c
 
 void add_root_signature(Lowerer *lowerer, Id entry, const Attribute *attribute);

@@ -312,13 +312,20 @@ Place declare_local(Lowerer *lowerer, Variable *variable);
 // Gives a parameter or local the value in `source`, with memory of its own only if it needs it.
 void bind_variable(Lowerer *lowerer, Variable *variable, Place source);
 void lower_declaration(Lowerer *lowerer, Variable *variable);
-// Runs the initializers of the statics that are used.
-void call_initializers(Lowerer *lowerer);
-void use_statics_with_effects(Lowerer *lowerer);
 Id built_in_variable(Lowerer *lowerer, SpvBuiltIn built_in, SpvStorageClass class, Type *type);
 // The one variable of this type in a class through which shaders hand data to each other.
 Place shared_variable(Lowerer *lowerer, SpvStorageClass class, Type *type);
 HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);
+
+// statics.c
+
+void use_statics_with_effects(Lowerer *lowerer);
+// True until the static, which must have its place, is initialized.
+Place initialization_flag(Lowerer *lowerer, const Variable *variable);
+// What is emitted until end_if runs only the first time.
+Label begin_once(Lowerer *lowerer, Place is_due);
+// Once all other functions are lowered: the one that runs the initializers of the statics that are used.
+void lower_initializers_caller(Lowerer *lowerer, Id id);
 
 // descriptors.c
 

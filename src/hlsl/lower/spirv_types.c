@@ -95,11 +95,6 @@ static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout l
             lowerer->location = field->declared.location;
             reject(lowerer, "'%s' overlaps the member before it [overlapping-members]", field->declared.name->text);
         }
-        if (has_explicit_offset(field) && !lowerer->options->direct3d && !is_aligned(cursor, field->declared.type)) {
-            lowerer->location = field->declared.location;
-            reject(lowerer, "'%s' cannot start at byte %u under this layout [misaligned-member]",
-                   field->declared.name->text, cursor.offset);
-        }
         module_decorate(lowerer->module, id, field->member, SpvDecorationOffset, OPERANDS(cursor.offset));
         decorate_matrix(lowerer, id, field->member, field->declared.type,
                         (Storage){.layout = layout, .row_major = is_row_major(field)});

@@ -166,15 +166,8 @@ void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
 }
 
 static void initialize_once(Lowerer *lowerer, Variable *variable) {
-    Type *boolean = scalar_type(lowerer, SCALAR_BOOL);
     Place place = variable_place(lowerer, variable);
-    Id *flag = shared_id(lowerer, "initialized", OPERANDS(place.base));
-    if (!*flag)
-        *flag = add_variable(lowerer, SpvStorageClassPrivate, lower_type(lowerer, boolean), NULL,
-                             constant_bits(lowerer, boolean, true));
-    Place is_due = memory_place(*flag, boolean, (Storage){.class = SpvStorageClassPrivate});
-    Label merge = begin_if(lowerer, load(lowerer, is_due));
-    store(lowerer, is_due, constant_null(lowerer, boolean));
+    Label merge = begin_once(lowerer, initialization_flag(lowerer, variable));
     store(lowerer, place, lower_value(lowerer, variable->initializer));
     end_if(lowerer, &merge);
 }
@@ -192,28 +185,5 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
     } else if (initializer->kind != EXPR_CONSTANT || !(variable->declared.modifiers & MODIFIER_CONST) ||
                lowerer->debug) {
         bind_variable(lowerer, variable, initial_place(lowerer, variable));
-    }
-}
-
-void use_statics_with_effects(Lowerer *lowerer) {
-    FOR_EACH(Variable *, entry, lowerer->program->globals) {
-        Variable *variable = *entry;
-        if (variable->kind == VARIABLE_STATIC && !variable->is_in_function && variable->initializer &&
-            variable->initializer->has_effects)
-            variable_place(lowerer, variable);
-    }
-}
-
-void call_initializers(Lowerer *lowerer) {
-    Map functions = {.arena = lowerer->arena};
-    FOR_EACH(LoweredFunction *, function, lowerer->functions) {
-        if ((*function)->initialized)
-            map_entry(&functions, (Bytes){(const char *)&(*function)->initialized, sizeof(Variable *)})->value =
-                *function;
-    }
-    FOR_EACH(Variable *, variable, lowerer->program->initialized) {
-        const LoweredFunction *function = map_get(&functions, (Bytes){(const char *)variable, sizeof *variable});
-        if (function)
-            emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(function->id));
     }
 }

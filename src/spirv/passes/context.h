@@ -59,7 +59,6 @@ typedef enum Effort { EFFORT_PLAIN, EFFORT_OPTIMIZE, EFFORT_UNROLL_ALL } Effort;
 typedef struct Round {
     Effort effort;
     uint32_t number;
-    bool is_entry_point; // so Private variables are its own
     // From evaluation:
     Words precise_values;
     // From the sweep:

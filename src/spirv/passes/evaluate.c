@@ -214,7 +214,7 @@ static void declare_private_variables(Builder *builder) {
     Passes *passes = builder->passes;
     FOR_EACH(const Id, id, passes->private_variables) {
         note_of(passes, *id)->value = 0;
-        if (builder->round->is_entry_point && builder->round->number == 0 &&
+        if (builder->round->number == 0 &&
             (builder->optimize || holds_resources(passes, pointee_of(builder->module, *id))))
             declare_variable(builder, module_definition(builder->module, *id));
     }

@@ -73,7 +73,8 @@ static void survey_globals(Passes *passes) {
     }
     note_precise(passes, module->globals);
     FOR_EACH_INSTRUCTION(global, module->globals) {
-        if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate)
+        if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate &&
+            !(global->flags & VALUE_LASTING))
             ARRAY_PUSH(passes->arena, passes->private_variables, global->result);
         if ((global->opcode == SpvOpTypeVector || global->opcode == SpvOpTypeMatrix) &&
             global->operands[1] > MOST_LANES)
@@ -104,25 +105,16 @@ static Body *run_rounds(Passes *passes, const Function *function, Round *round) 
         if (!wants_another(passes, round))
             break;
         collect_writes(passes, body);
-        *round = (Round){.effort = round->effort, .number = round->number + 1, .is_entry_point = round->is_entry_point};
+        *round = (Round){.effort = round->effort, .number = round->number + 1};
     }
     return body;
-}
-
-static bool is_entry_point(const Module *module, const Function *function) {
-    FOR_EACH(const EntryPoint, entry, module->entry_points) {
-        if (entry->function == function->header->result)
-            return true;
-    }
-    return false;
 }
 
 static void compile_function(Passes *passes, Function *function) {
     Round round = {0};
     for (Effort effort = passes->options.optimize ? EFFORT_OPTIMIZE : EFFORT_PLAIN; effort <= EFFORT_UNROLL_ALL;
          effort++) {
-        round = (Round){.effort = effort,
-                        .is_entry_point = passes->options.own_statics || is_entry_point(passes->module, function)};
+        round = (Round){.effort = effort};
         Body *body = run_rounds(passes, function, &round);
         if (!body)
             return;
@@ -141,7 +133,7 @@ static void keep_only_roots(Passes *passes) {
     module->last_function = NULL;
     for (Function **link = &module->first_function; *link;) {
         Function *function = *link;
-        if (is_entry_point(module, function) ||
+        if (module_is_entry_point(module, function) ||
             module_find_decoration(module, function->header->result, NO_MEMBER, SpvDecorationLinkageAttributes)) {
             module->last_function = function;
             link = &function->next;

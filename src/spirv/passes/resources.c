@@ -275,7 +275,8 @@ bool drop_without_resource(Builder *builder, const Instruction *form, Id *result
             *result = make_undefined(module, form->type);
             return true;
         }
-        if (builder->passes->warned_line != builder->line)
+        // Engines pass such samplers through branches that they never take, and DXC says nothing.
+        if (opcode_of(module, operand->type) != SpvOpTypeSampledImage && builder->passes->warned_line != builder->line)
             diagnose(builder->passes->diagnostics, KILN_SEVERITY_WARNING, module_location(module, builder->line),
                      "a resource is used before it is given a value, so this does nothing [uninitialized-resource]");
         builder->passes->warned_line = builder->line;
@@ -283,6 +284,17 @@ bool drop_without_resource(Builder *builder, const Instruction *form, Id *result
         return true;
     }
     return false;
+}
+
+// The image that is sampled whichever way the choices go, or 0. A sampler on its own stands for itself.
+static Id fixed_image(const Module *module, Id resource) {
+    const Instruction *source = module_definition(module, resource);
+    if (source->opcode == SpvOpSampledImage)
+        return source->operands[0];
+    if (opcode_of(module, source->type) == SpvOpTypeSampler)
+        return resource;
+    Id image = source->opcode == SpvOpSelect ? fixed_image(module, source->operands[1]) : 0;
+    return image && image == fixed_image(module, source->operands[2]) ? image : 0;
 }
 
 bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result) {
@@ -301,7 +313,7 @@ bool build_for_each_resource(Builder *builder, const Instruction *form, Id *resu
             Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
             *result = choose(builder, choice->operands[0], if_true,
                              build_with_operand(builder, form, i, choice->operands[2]));
-        } else if (builder->passes->options.needs_known_resources) {
+        } else if (builder->passes->options.needs_known_resources && !fixed_image(module, choice->result)) {
             return false;
         } else if (takes_derivatives(form) && !is_uniform(builder, choice->operands[0])) {
             // In a branch, the quad's other invocations might not take part.

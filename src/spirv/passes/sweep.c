@@ -61,7 +61,8 @@ static void check_resource_use(Sweeper *sweeper, const Instruction *user, uint32
                 sweeper, user,
                 "this local array of resources is too large, or is indexed out of its bounds [local-resource-array]");
     } else if (resource->opcode == SpvOpUndef || resource->opcode == SpvOpConstantNull) {
-        sweeper->passes->drops_undefined_resources = !sweeper->passes->options.needs_known_resources;
+        sweeper->passes->drops_undefined_resources |=
+            !sweeper->passes->options.needs_known_resources || type->opcode == SpvOpTypeSampler;
         report(sweeper, user, "a resource is used before it is given a value [uninitialized-resource]");
     } else if (resource->opcode == SpvOpSelect && sweeper->passes->options.needs_known_resources) {
         report(sweeper, user,
