@@ -123,7 +123,9 @@ class Statements(Expressions):
         if place:
             steps = (f"{place}++", f"--{place}") if type_.size == 1 else ()  # DXC's SPIR-V cannot step a swizzle
             return self.random.choice((*steps, f"({place} += {self.literal(type_)})"))
-        return self.of(type_, 1) or self.declare(type_).name
+        if isinstance(type_, (Struct, Array)):  # DXC's DXIL reinterprets the bits of a struct that is cast in a call
+            return self.place(type_, 1) or self.declare(type_).name
+        return self.of(type_, 1)
 
     def writable_variables(self):
         """Those that a call may change through its arguments. Kiln copies a static, and DXC's SPIR-V does not."""
