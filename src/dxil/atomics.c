@@ -28,7 +28,7 @@ static LLVMValueRef update(Shader *shader, const Instruction *instruction, Atomi
     if (bits < 32)
         return dxil_lacks(shader, "atomic operations on fewer than 32 bits");
     if (bits == 64)
-        require_model(shader, MODEL_OF_WIDE_ATOMICS, "a 64-bit atomic operation");
+        need_model(shader, MODEL_OF_WIDE_ATOMICS, "a 64-bit atomic operation");
     SpvStorageClass storage = type_definition_of(&shader->lifter, pointer)->operands[0];
     bool is_shared = storage == SpvStorageClassWorkgroup ||
                      (storage == SpvStorageClassTaskPayloadWorkgroupEXT && shader->routine->stage == KILN_STAGE_TASK);

@@ -88,7 +88,7 @@ static LLVMValueRef barrier_by_memory(Shader *shader, const Instruction *instruc
         return dxil_lacks(shader, "memory of nodes outside a work graph");
     LLVMValueRef call = dx_call(shader, operation, NULL, VALUES(memory, semantics));
     Needs needs = barrier_needs(call);
-    require_model(shader, needs.model, "this barrier");
+    need_model(shader, needs.model, "this barrier");
     if (barrier_needs_group(call) && !has_group(shader->routine->stage))
         return refuse_group(shader);
     if (!(needs.stages >> shader->routine->stage & 1))

@@ -75,7 +75,7 @@ static void lift_for_model(Shader *shader, Ir *ir, const Module *module, const L
     if (!shader->entry) // a preview's validator would want tables in RDAT that no runtime reads yet
         shader->validator = MIN(shader->validator, (uint32_t)NEWEST_RELEASED_MINOR);
     if (is_native)
-        require_model(shader, 2, "16-bit arithmetic");
+        need_model(shader, 2, "16-bit arithmetic");
 
     if (request->validator_minor && request->validator_minor < model)
         dxil_error(shader, "validator 1.%u does not know shader model 6.%u [validator-too-old]",

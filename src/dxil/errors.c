@@ -32,7 +32,7 @@ LLVMValueRef dxil_lacks(Shader *shader, const char *what) {
     return dxil_error(shader, "Direct3D has no %s [not-in-direct3d]", what);
 }
 
-void require_model(Shader *shader, uint32_t minor, const char *what) {
+void need_model(Shader *shader, uint32_t minor, const char *what) {
     shader->needed_model = MAX(shader->needed_model, minor);
     if (minor > shader->model && shader->request->shader_model)
         dxil_error(shader, "%s needs shader model 6.%u, and this is 6.%u [dxil-shader-model]", what, minor,

@@ -217,7 +217,7 @@ static void check_use(Shader *shader, DxOperation operation) {
     KilnStage stage = shader->routine->stage;
     Arena *arena = shader->ir->arena;
     if (row->model > shader->needed_model)
-        require_model(shader, row->model, spoken_name(arena, operation));
+        need_model(shader, row->model, spoken_name(arena, operation));
     if (!(row->stages >> stage & 1))
         dxil_error(shader,
                    dx_takes_derivatives(operation)
@@ -225,7 +225,7 @@ static void check_use(Shader *shader, DxOperation operation) {
                        : "%s cannot be used in the %s stage [operation-in-stage]",
                    spoken_name(arena, operation), stage_names(stage)->name);
     if (IN_GROUPS >> stage & 1 && dx_takes_derivatives(operation)) {
-        require_model(shader, MODEL_OF_GROUP_DERIVATIVES, "a derivative outside of a pixel shader");
+        need_model(shader, MODEL_OF_GROUP_DERIVATIVES, "a derivative outside of a pixel shader");
         if (shader->validator < 8)
             dxil_error(shader, "a derivative outside of a pixel shader needs validator 1.8 [validator-too-old]");
     }

@@ -55,7 +55,7 @@ PRINTF_LIKE(2) LLVMValueRef dxil_error(Shader *shader, const char *format, ...);
 // "Direct3D has no WHAT"
 LLVMValueRef dxil_lacks(Shader *shader, const char *what);
 // An error if the job names an older model. If it names none, the module is lifted again for the one that it needs.
-void require_model(Shader *shader, uint32_t minor, const char *what);
+void need_model(Shader *shader, uint32_t minor, const char *what);
 // For an error in the final code, at the line that the instruction came from.
 PRINTF_LIKE(3) void dxil_error_at(Shader *shader, LLVMValueRef instruction, const char *format, ...);
 

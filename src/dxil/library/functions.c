@@ -173,7 +173,7 @@ void lift_library(Shader *shader) {
     enum { FIRST_LIBRARY_MODEL = 3 };
     const Diagnostics *diagnostics = shader->ir->diagnostics;
     Library *library = shader->library = NEW(shader->ir->arena, Library);
-    require_model(shader, FIRST_LIBRARY_MODEL, "a library");
+    need_model(shader, FIRST_LIBRARY_MODEL, "a library");
     for (const Function *source = shader->module->first_function; source; source = source->next) {
         if (is_linked(shader, source))
             add_function(shader, source);

@@ -107,7 +107,7 @@ static LLVMTypeRef struct_type(Shader *shader, Id id, bool is_wrapper) {
     for (uint32_t i = 0; i < count; i++)
         members[i] = memory_type(shader, is_wrapper ? id : source->operands[i], shape_of(shader, id, i));
     if (payload_access(shader, id, 0))
-        require_model(shader, PAYLOAD_ACCESS_MODEL, "a payload with qualifiers");
+        need_model(shader, PAYLOAD_ACCESS_MODEL, "a payload with qualifiers");
     const char *name = module_id(shader->module, id)->name;
     LLVMTypeRef type = named_struct(shader, name && *name ? name : "Payload", members, count);
     ARRAY_PUSH(arena, shader->library->structs, (PassedStruct){id, type, is_wrapper});

@@ -34,7 +34,7 @@ static Run run_at(Shader *shader, Slot **slots) {
            slots[run.count]->offset == slots[0]->offset + run.count * size)
         run.count++;
     if (size < WORD_SIZE)
-        require_model(shader, RAW_OPERATIONS_MODEL, "a 16-bit number in a buffer");
+        need_model(shader, RAW_OPERATIONS_MODEL, "a 16-bit number in a buffer");
     return run;
 }
 

@@ -54,11 +54,11 @@ static void check_declaration(Shader *shader, const Resource *resource) {
         dxil_error(shader, "only a pixel shader can use the rasterizer-ordered view '%s' [ordered-view-stage]",
                    resource->name);
     if (resource->is_in_heap)
-        require_model(shader, 6, "a descriptor heap");
+        need_model(shader, 6, "a descriptor heap");
     else if (resource->first == NO_REGISTER && shader->stage != KILN_STAGE_LIBRARY)
         dxil_error(shader, "'%s' needs a binding, from which its register follows [binding-needed]", resource->name);
     if (resource->resource_class == CLASS_UAV && is_multisampled(resource->kind))
-        require_model(shader, 7, "a writable multisampled texture");
+        need_model(shader, 7, "a writable multisampled texture");
 }
 
 static LLVMValueRef create_stand_in(Shader *shader, const Resource *resource, LLVMValueRef index, bool is_non_uniform) {

@@ -86,7 +86,7 @@ static void check_sampled(const Sampling *sampling, LLVMTypeRef scalar, bool com
     else if (scalar_bytes(shader, scalar) > WORD_SIZE || (compares && element < ELEMENT_FLOAT16))
         dxil_error(shader, "the elements of '%s' cannot be sampled in this way [sampled-element]", texture->name);
     else if (element < ELEMENT_FLOAT16)
-        require_model(shader, 7, "sampling a texture of integers");
+        need_model(shader, 7, "sampling a texture of integers");
 }
 
 static void project(Shader *shader, LLVMValueRef *coordinates, LLVMValueRef *reference, uint32_t count) {
@@ -171,7 +171,7 @@ LLVMValueRef lift_level_of_detail(Shader *shader, const Instruction *instruction
     if (!start_sampling(&sampling, instruction->operands[0], instruction->operands[0]))
         return nothing(shader);
     if (has_comparing_sampler(&sampling))
-        require_model(shader, 8, "the level of detail for a sampler that compares");
+        need_model(shader, 8, "the level of detail for a sampler that compares");
     append_floats(&sampling, operand(shader, instruction, 1), dimension_count(sampling.texture->kind), 3);
     LLVMValueRef levels[2];
     for (uint32_t i = 0; i < COUNT_OF(levels); i++) {

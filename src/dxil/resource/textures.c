@@ -93,7 +93,7 @@ void check_offset(Shader *shader, LLVMValueRef offset) {
         LLVMValueRef lane = lane_at(shader, offset, i);
         long long amount = LLVMIsAConstantInt(lane) ? LLVMConstIntGetSExtValue(lane) : 0;
         if (!LLVMIsConstant(lane))
-            require_model(shader, MODEL_OF_ANY_OFFSET, "a texel offset that is not a constant");
+            need_model(shader, MODEL_OF_ANY_OFFSET, "a texel offset that is not a constant");
         else if ((amount < LEAST_OFFSET || amount > MOST_OFFSET) &&
                  (shader->model < MODEL_OF_ANY_OFFSET || !shader->request->is_from_hlsl))
             dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld [texel-offset-range]",

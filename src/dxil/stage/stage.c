@@ -25,7 +25,7 @@ void stage_error(Stage *stage, const Instruction *where, const char *format, ...
 void require_model_at(Stage *stage, const Instruction *where, uint32_t minor, const char *what) {
     const Instruction *current = stage->shader->lifter.current;
     move_to(stage, where);
-    require_model(stage->shader, minor, what);
+    need_model(stage->shader, minor, what);
     stage->shader->lifter.current = current;
 }
 

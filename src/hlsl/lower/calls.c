@@ -84,7 +84,7 @@ static void note_contents(Lowerer *lowerer, const Place *place) {
 }
 
 static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
-    place.storage = qualified(place.storage, parameter->declared.modifiers);
+    place.storage = with_qualifiers(place.storage, parameter->declared.modifiers);
     if (place.storage.is_coherent && place.kind != PLACE_VALUE && !type_is_unsized(place.type))
         make_coherent(lowerer, load(lowerer, place), place.type);
     if (place.kind == PLACE_VALUE) {

@@ -277,7 +277,7 @@ Place memory_component(Lowerer *lowerer, Place whole, Id row, uint32_t index);
 // memory.c
 
 // Adds what a declaration's modifiers say of all that is stored in it.
-Storage qualified(Storage storage, uint32_t modifiers);
+Storage with_qualifiers(Storage storage, uint32_t modifiers);
 // Makes the resources that the value may hold globallycoherent.
 void make_coherent(Lowerer *lowerer, Id value, Type *type);
 // Whether such a declaration makes any of what it holds precise or coherent.

@@ -2,7 +2,7 @@
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/stage_places.h"
 
-Storage qualified(Storage storage, uint32_t modifiers) {
+Storage with_qualifiers(Storage storage, uint32_t modifiers) {
     storage.is_precise |= !!(modifiers & MODIFIER_PRECISE);
     storage.is_coherent |= !!(modifiers & MODIFIER_COHERENT);
     return storage;

@@ -67,7 +67,7 @@ Place place_member_of(Lowerer *lowerer, Place place, const Field *field) {
         return value_place(extract_field(lowerer, load(lowerer, place), field), type);
     place = with_step(lowerer, place, constant_uint(lowerer, field->member), type);
     place.storage.row_major = is_row_major(field);
-    place.storage = qualified(place.storage, field->declared.modifiers);
+    place.storage = with_qualifiers(place.storage, field->declared.modifiers);
     if (field->bit_width) {
         place.whole = member_type_of(lowerer, field);
         place.bit_field = field;

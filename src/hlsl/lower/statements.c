@@ -160,7 +160,7 @@ static void lower_return(Lowerer *lowerer, const Expr *result) {
     uint32_t modifiers = lowerer->current->source->declared.modifiers;
     if (is_qualified(result->type, modifiers)) {
         Place returned = new_local(lowerer, result->type, NULL);
-        returned.storage = qualified(returned.storage, modifiers);
+        returned.storage = with_qualifiers(returned.storage, modifiers);
         store(lowerer, returned, value);
     }
     emit_terminator(lowerer, SpvOpReturnValue, OPERANDS(value));

@@ -23,7 +23,7 @@ static Place new_global(Lowerer *lowerer, const Variable *variable, SpvStorageCl
     Type *type = variable->declared.type;
     Id id = add_variable(lowerer, class, lower_type(lowerer, type), name_of(variable), initializer);
     apply_decorations(lowerer, id, NO_MEMBER, variable->declared.attributes);
-    return memory_place(id, type, qualified((Storage){.class = class}, variable->declared.modifiers));
+    return memory_place(id, type, with_qualifiers((Storage){.class = class}, variable->declared.modifiers));
 }
 
 static Place new_static(Lowerer *lowerer, Variable *variable) {
@@ -129,7 +129,7 @@ Place variable_place(Lowerer *lowerer, Variable *variable) {
 // A parameter that is an array without a length has its argument's type.
 static Place declare_local_as(Lowerer *lowerer, Variable *variable, Type *type) {
     Place place = new_local(lowerer, type, name_of(variable));
-    place.storage = qualified(place.storage, variable->declared.modifiers);
+    place.storage = with_qualifiers(place.storage, variable->declared.modifiers);
     place.storage.owner = variable;
     apply_decorations(lowerer, place.base, NO_MEMBER, variable->declared.attributes);
     return set_place(lowerer, variable, place);
