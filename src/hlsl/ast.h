@@ -118,8 +118,9 @@ struct Record {
     const struct Template *specialization; // that was written for this very instance
     uint32_t structure;                    // what the pattern of its definition demands; 0 for a primary template
     bool is_instantiated;                  // its members are read, or being read
-    const HlslOptions *options;            // on which its layout depends
-    bool is_block;                         // the variables of a cbuffer, a tbuffer or $Globals
+    const Field *holder;        // of a struct without a name whose members count as those of the struct around it
+    const HlslOptions *options; // on which its layout depends
+    bool is_block;              // the variables of a cbuffer, a tbuffer or $Globals
     TemplateArguments arguments;
 };
 
@@ -167,6 +168,7 @@ typedef struct FunctionDecl {
     Variable *self; // `this`; NULL unless it is a member function that is not static
     struct Statement *body;
     const Token *unchecked_body; // of a member function or an instance, until its turn comes
+    const Token *position;       // of its first declaration
     bool is_defined, is_in_namespace;
     Scope *scope;                      // in which its body is checked
     struct FunctionInstance *instance; // NULL unless it is from a function template

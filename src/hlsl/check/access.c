@@ -25,6 +25,9 @@ Expr *access_base(Parser *parser, Expr *object, const Type *base) {
 }
 
 Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location) {
+    const Field *holder = field->owner->record->holder;
+    if (holder && object->type != field->owner)
+        object = access_field(parser, object, holder, location);
     return member_create(parser, access_base(parser, object, field->owner), field, location);
 }
 
@@ -238,7 +241,7 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
         require_initializer(parser, binding);
     if (binding->kind != BINDING_FUNCTIONS)
         return value_named(parser, &name);
-    Call call = parse_call(parser, name.symbol, name.location, binding->function_templates != NULL);
+    Call call = parse_call(parser, name.symbol, name.location, has_function_templates(binding));
     call.object = object;
     return check_member_call(parser, binding, call);
 }

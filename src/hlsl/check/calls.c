@@ -63,12 +63,17 @@ static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Ca
 typedef struct Choice {
     FunctionDecl *function, *rival;
     uint64_t cost;
+    const Token *horizon; // what is declared after this is no candidate; NULL if all are
 } Choice;
 
 // Among candidates of equal cost, higher is better. Zero for both means that the call is ambiguous.
 static int64_t preference(const FunctionDecl *function, const FunctionDecl *other, const Call *call) {
     if (object_cost(function, call) != object_cost(other, call))
         return object_cost(function, call) ? -1 : 1;
+    if (function->self && other->self && function->self->declared.type != other->self->declared.type &&
+        same_parameters(function, other))
+        return type_derives_from(function->self->declared.type, other->self->declared.type) ? 1
+                                                                                            : -1; // one hides the other
     if (!function->specificity != !other->specificity)
         return function->specificity ? -1 : 1;
     if (function->specificity == other->specificity && function->specificity && same_parameters(function, other))
@@ -77,14 +82,22 @@ static int64_t preference(const FunctionDecl *function, const FunctionDecl *othe
 }
 
 static void consider(Parser *parser, Choice *choice, FunctionDecl *function, const Call *call) {
-    uint64_t cost = function && function != choice->function ? call_cost(parser, function, call) : NO_CONVERSION;
+    uint64_t cost = function && function != choice->function && function != choice->rival
+                        ? call_cost(parser, function, call)
+                        : NO_CONVERSION;
     if (cost == NO_CONVERSION || cost > choice->cost)
         return;
     int64_t order = cost < choice->cost ? 1 : preference(function, choice->function, call);
     if (order > 0)
-        *choice = (Choice){function, NULL, cost};
+        *choice = (Choice){function, NULL, cost, choice->horizon};
     else if (order == 0)
         choice->rival = function;
+}
+
+static bool is_in_view(const Choice *choice, const Binding *binding, const Token *position) {
+    if (binding->scope->kind == SCOPE_STRUCT)
+        return true;
+    return (!choice->horizon || position <= choice->horizon) && (!binding->horizon || position <= binding->horizon);
 }
 
 // Whether an argument may fit a parameter of another aggregate type at no cost.
@@ -102,27 +115,36 @@ static bool has_flexible_argument(const Parser *parser, const Call *call) {
 static void consider_overloads(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
     bool may_tie = binding->has_defaults || has_flexible_argument(parser, call);
     FunctionDecl *exact = may_tie ? NULL : functions_taking(parser, binding, call->arguments);
-    if (exact && !exact->next_twin && call_cost(parser, exact, call) == 0) {
+    if (exact && !exact->next_twin && is_in_view(choice, binding, exact->position) &&
+        call_cost(parser, exact, call) == 0) {
         consider(parser, choice, exact, call);
         return;
     }
-    for (FunctionDecl *function = binding->functions; function; function = function->next_overload)
-        consider(parser, choice, function, call);
+    for (FunctionDecl *function = binding->functions; function; function = function->next_overload) {
+        if (is_in_view(choice, binding, function->position))
+            consider(parser, choice, function, call);
+    }
 }
 
-static void consider_all(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
-    if (!binding || binding->kind != BINDING_FUNCTIONS)
-        return;
-    if (!call->template_arguments.count)
-        consider_overloads(parser, choice, binding, call);
-    if (!binding->function_templates)
-        return;
+static void consider_templates(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
     Type **types = NEW_ARRAY(parser->arena, Type *, call->arguments.count);
     for (uint32_t i = 0; i < call->arguments.count; i++)
         types[i] = call->arguments.items[i]->type;
-    for (Template *template = binding->function_templates; template; template = template->next)
-        consider(parser, choice,
-                 instantiate_function(parser, template, call->template_arguments, types, call->arguments.count), call);
+    for (Template *template = binding->function_templates; template; template = template->next) {
+        if (template->is_replacement || is_in_view(choice, binding, template->start))
+            consider(parser, choice,
+                     instantiate_function(parser, template, call->template_arguments, types, call->arguments.count),
+                     call);
+    }
+}
+
+static void consider_all(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+    for (; binding && binding->kind == BINDING_FUNCTIONS; binding = binding->next_set) {
+        if (!call->template_arguments.count)
+            consider_overloads(parser, choice, binding, call);
+        if (binding->function_templates)
+            consider_templates(parser, choice, binding, call);
+    }
 }
 
 static _Noreturn void fail_call(const Parser *parser, const Choice *choice, const Binding *binding, const Call *call) {
@@ -215,20 +237,58 @@ Expr *check_member_call(Parser *parser, const Binding *functions, Call call) {
     return call_function(parser, choice.function, &call);
 }
 
-// The functions of that name in the namespaces of the arguments' types, and in those that the scope uses.
-static void consider_other_namespaces(Parser *parser, Choice *choice, const Call *call) {
-    FOR_EACH(Expr *, argument, call->arguments) {
-        const Record *record = (*argument)->type->record;
-        const Scope *scope = record ? record->scope : NULL;
-        while (scope && scope->kind != SCOPE_NAMESPACE)
-            scope = scope->parent;
-        if (scope && scope != parser->unit->global)
-            consider_all(parser, choice, scope_find_own(parser, scope, call->name), call);
+typedef ARRAY(const Scope *) Namespaces;
+
+static void add_namespace(const Parser *parser, Namespaces *namespaces, const Scope *scope) {
+    while (scope->kind != SCOPE_NAMESPACE)
+        scope = scope->parent;
+    FOR_EACH(const Scope *, known, *namespaces) {
+        if (*known == scope)
+            return;
     }
-    for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
-        for (uint32_t i = 0; scope->kind != SCOPE_STRUCT && i < scope->imports.count; i++)
-            consider_all(parser, choice, scope_find(parser, scope->imports.items[i], call->name), call);
+    ARRAY_PUSH(parser->arena, *namespaces, scope);
+}
+
+// Those of the type, of its bases and of its template arguments. Vectors, matrices and objects are of the global one.
+static void add_namespaces_of(const Parser *parser, Namespaces *namespaces, const Type *type, uint32_t depth) {
+    enum { MOST_DEPTH = 4 };
+    const Record *record = type->record;
+    if (record && record->scope)
+        add_namespace(parser, namespaces, record->scope);
+    else if (type->kind != TYPE_SCALAR && (type->kind != TYPE_ARRAY || type->is_long_vector))
+        add_namespace(parser, namespaces, parser->unit->global);
+    const Type *inner = type->element ? type->element : type_base(type);
+    if (inner)
+        add_namespaces_of(parser, namespaces, inner, depth);
+    for (uint32_t i = 0; record && depth < MOST_DEPTH && i < record->arguments.count; i++)
+        add_namespaces_of(parser, namespaces, record->arguments.items[i].type, depth + 1);
+}
+
+// The functions of that name in the namespaces of the arguments' types count even if they come after a template.
+static void consider_argument_namespaces(Parser *parser, Choice *choice, const Name *name, const Call *call) {
+    Namespaces namespaces = {0};
+    FOR_EACH(Expr *, argument, call->arguments)
+        add_namespaces_of(parser, &namespaces, (*argument)->type, 0);
+    choice->horizon = NULL;
+    FOR_EACH(const Scope *, namespace, namespaces) {
+        const Binding *binding = scope_find_own(parser, *namespace, call->name);
+        if (binding != name->binding || is_in_instance(parser->scope))
+            consider_all(parser, choice, binding, call);
     }
+}
+
+static Choice choose_function(Parser *parser, const Name *name, const Call *call, bool is_member) {
+    Choice choice = {.cost = NO_CONVERSION, .horizon = parser->token};
+    consider_all(parser, &choice, name->binding, call);
+    if (!name->qualifier && !is_member)
+        consider_argument_namespaces(parser, &choice, name, call);
+    if (choice.function || !is_in_instance(parser->scope))
+        return choice;
+    choice.horizon = NULL;
+    consider_all(parser, &choice, look_up_unseen(parser, name->qualifier, name->symbol), call);
+    if (choice.function)
+        refuse_unseen(parser, name->symbol, name->location);
+    return choice;
 }
 
 // An intrinsic that can take the arguments wins over any function. DXC does not look for one where the name is that
@@ -236,7 +296,8 @@ static void consider_other_namespaces(Parser *parser, Choice *choice, const Call
 static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name *name, bool is_member) {
     const Binding *binding = name->binding;
     if (binding && (is_member || name->qualifier)) {
-        bool is_single = !binding->function_templates && binding->functions == binding->last_function;
+        bool is_single =
+            !binding->function_templates && binding->functions == binding->last_function && !binding->next_set;
         bool needs_object = is_member && parser->function && parser->function->self;
         if (is_single || needs_object)
             return NULL;
@@ -260,10 +321,7 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         FOR_EACH(Expr *, argument, call.arguments)
             *argument = as_characters(parser, *argument);
     }
-    Choice choice = {.cost = NO_CONVERSION};
-    consider_all(parser, &choice, name->binding, &call);
-    if (!name->qualifier && !is_member)
-        consider_other_namespaces(parser, &choice, &call);
+    Choice choice = choose_function(parser, name, &call, is_member);
     if (!choice.function && !row && !name->binding)
         fail_at(parser, call.location, "the function '%s' is not declared [undeclared]", call.name->text);
     if (!choice.function || choice.rival)

@@ -42,17 +42,19 @@ static void parse_using_namespace(Parser *parser) {
     ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, name.binding->namespace);
 }
 
-// The name gets a scope of its own that this one uses, so that it can be declared again and overloaded.
 static void parse_using_name(Parser *parser) {
     accept_word(parser, WORD_TYPENAME);
     Name name = parse_name(parser);
     if (!name.binding)
         fail_at(parser, name.location, "'%s' is not declared [undeclared]", name.symbol->text);
-    Scope *holder = scope_create(parser, NULL, SCOPE_NAMESPACE);
-    Binding *copy = scope_declare(parser, holder, name.symbol, name.location, name.binding->kind);
-    *copy = *name.binding;
-    copy->scope = holder;
-    ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, holder);
+    Scope *scope = declaring_scope(parser);
+    for (const Binding *set = name.binding; set; set = set->next_set) {
+        Binding *copy = arena_copy(parser->arena, set, sizeof *copy);
+        copy->next_set = NULL;
+        copy->position = scope->kind == SCOPE_NAMESPACE ? parser->token : NULL;
+        copy->horizon = set->horizon ? set->horizon : parser->token;
+        ARRAY_PUSH(parser->arena, scope->borrowed, copy);
+    }
 }
 
 // 'using' ('namespace' name | name '=' type | name) ';'

@@ -15,7 +15,7 @@ static bool is_same_type(const TemplateArgument *a, const TemplateArgument *b) {
     return a->type == b->type && a->template == b->template && a->modifiers == b->modifiers;
 }
 
-// A literal yields to any other type that the parameter is seen with.
+// Only under beyond_dxc does a literal yield to another type that the parameter is seen with.
 static void note(Deduction *deduction, int index, TemplateArgument found) {
     if (index < (int)deduction->given_count || !deduction->template->parameters.items[index].type == found.is_number)
         return;
@@ -23,9 +23,12 @@ static void note(Deduction *deduction, int index, TemplateArgument found) {
     bool is_literal = !found.is_number && type_is_numeric(found.type) && scalar_is_literal(found.type->scalar);
     bool was_literal =
         known->type && !known->is_number && type_is_numeric(known->type) && scalar_is_literal(known->type->scalar);
-    if (!known->type || (was_literal && !is_literal))
+    if (known->type && is_literal != was_literal && !deduction->parser->program->options->beyond_dxc)
+        deduction->has_conflict = true;
+    else if (!known->type || (was_literal && !is_literal))
         *known = found;
-    else if (found.is_number ? known->number.bits != found.number.bits : !is_same_type(known, &found) && !is_literal)
+    else if (found.is_number ? known->number.bits != found.number.bits
+                             : !is_same_type(known, &found) && (!is_literal || was_literal))
         deduction->has_conflict = true;
     else
         deduction->structure++;

@@ -132,7 +132,7 @@ static Expr *parse_named(Parser *parser) {
         return parse_constructor(parser, name.type, name.location);
     if (name.binding && name.binding->kind != BINDING_FUNCTIONS)
         return value_named(parser, &name);
-    bool is_template = name.binding ? name.binding->function_templates != NULL : name.qualifier == parser->unit->vk;
+    bool is_template = name.binding ? has_function_templates(name.binding) : name.qualifier == parser->unit->vk;
     if (!at(parser, TOKEN_OPEN_PAREN) && !(is_template && at(parser, TOKEN_LESS)))
         return value_named(parser, &name);
     return check_named_call(parser, &name, parse_call(parser, name.symbol, name.location, is_template));

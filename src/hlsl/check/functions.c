@@ -176,6 +176,7 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
         declaration->is_in_namespace = scope != parser->unit->global;
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
+    declaration->position = parser->token;
     declaration->next_twin = twins->value;
     twins->value = declaration;
     *(binding->functions ? &binding->last_function->next_overload : &binding->functions) = declaration;

@@ -53,6 +53,22 @@ static void resolve_template(Parser *parser, Name *name, Template *template) {
     }
 }
 
+void refuse_unseen(const Parser *parser, const Symbol *name, Location location) {
+    refuse_as_dxc(parser, location,
+                  "the template cannot see '%s', which is declared after it or in a base that depends on its "
+                  "parameters [unseen-name]",
+                  name->text);
+}
+
+// A function that is called without a qualifier may yet be found through its arguments.
+static void resolve_unseen(Parser *parser, Name *name) {
+    Binding *unseen = is_in_instance(parser->scope) ? look_up_unseen(parser, name->qualifier, name->symbol) : NULL;
+    if (!unseen || (unseen->kind == BINDING_FUNCTIONS && !name->qualifier && at(parser, TOKEN_OPEN_PAREN)))
+        return;
+    refuse_unseen(parser, name->symbol, name->location);
+    name->binding = unseen;
+}
+
 static void resolve(Parser *parser, Name *name) {
     Unit *unit = parser->unit;
     name->binding = name->qualifier ? scope_find(parser, name->qualifier, name->symbol) : look_up(parser, name->symbol);
@@ -62,6 +78,8 @@ static void resolve(Parser *parser, Name *name) {
         if (!name->type && name->symbol->text[0] <= 'Z' && name->qualifier != unit->std && name->qualifier != unit->dx)
             name->binding = declare_predeclared(parser, name->qualifier ? name->qualifier : unit->global, name->symbol);
     }
+    if (!name->binding && !name->type)
+        resolve_unseen(parser, name);
     const Binding *binding = name->binding;
     if (binding && binding->kind == BINDING_VARIABLE && binding->scope->kind == SCOPE_STRUCT)
         require_initializer(parser, binding);

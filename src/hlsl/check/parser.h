@@ -62,6 +62,10 @@ typedef struct Binding {
     Location location;
     const Scope *scope;
     const Symbol *name;
+    const Token *position; // where it becomes visible; NULL if it always is
+    const Token *horizon;  // of a using-declaration: it does not bring the overloads that are declared after this
+
+    const struct Binding *next_set; // more functions of this name, which one look-up found in other scopes
     union {
         struct {
             Variable *variable; // for a field: its cbuffer, or NULL in a struct
@@ -88,18 +92,20 @@ struct Scope {
     ScopeKind kind;
     bool is_body; // of an if or a loop: it may not declare again what its parent declares
 
-    uint32_t searched_at;   // a value of Unit.search_count
-    uint64_t filter;        // one bit for each name, to pass over most scopes without a look-up
-    const Symbol *name;     // of a namespace
-    Type *owner;            // of a struct's scope
-    ARRAY(Scope *) imports; // a base class, or namespaces
+    uint32_t searched_at;      // a value of Unit.search_count
+    uint64_t filter;           // one bit for each name, to pass over most scopes without a look-up
+    const Symbol *name;        // of a namespace
+    Type *owner;               // of a struct's scope
+    bool has_dependent_base;   // so a name without a qualifier is not looked for there
+    ARRAY(Scope *) imports;    // a base class, or the namespaces of using-directives
+    ARRAY(Binding *) borrowed; // by using-declarations
 };
 
 // What all copies of the Parser share.
 typedef struct Unit {
     Binding **bindings; // open addressing, by scope and name
     uint32_t binding_count, binding_capacity;
-    ARRAY(Scope *) unsearched;
+    ARRAY(Scope *) nominated; // the namespaces that one look-up has yet to search
     uint32_t search_count, instance_count;
     bool is_past_limit; // so nothing more is read
     Map signatures;     // see functions_taking
@@ -138,9 +144,10 @@ typedef struct Parser {
     bool in_template_arguments;
     bool is_half_closed; // the first half of the current `>>` is consumed
     bool in_loop;
-    bool is_dead;        // a constant condition may keep this code from running
-    bool is_unevaluated; // in sizeof or __decltype, so that no call needs a body
-    bool in_condition;   // a declaration ends without a semicolon
+    bool sees_everything; // see look_up_unseen
+    bool is_dead;         // a constant condition may keep this code from running
+    bool is_unevaluated;  // in sizeof or __decltype, so that no call needs a body
+    bool in_condition;    // a declaration ends without a semicolon
 } Parser;
 
 enum {
@@ -243,15 +250,23 @@ const Token *past_statement(const Token *token);
 
 Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind);
 Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name);
-// Also in its bases and the namespaces that it uses.
-Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name);
-Binding *look_up(Parser *parser, Symbol *name);
-// Whether the parser is in that namespace, or uses it.
-bool sees_namespace(const Parser *parser, const Scope *namespace);
+
 // Fails if the scope has the name already.
 Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind);
 // The innermost scope that can hold declarations.
 Scope *declaring_scope(const Parser *parser);
+
+// lookup.c
+
+// Also in its bases and the namespaces that it uses.
+Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name);
+Binding *look_up(Parser *parser, Symbol *name);
+// Also finds what a template may not see: later declarations, and the members of dependent bases.
+Binding *look_up_unseen(Parser *parser, Scope *qualifier, Symbol *name);
+bool scope_encloses(const Scope *outer, const Scope *scope);
+// Whether the parser is in that namespace, or uses it.
+bool sees_namespace(const Parser *parser, const Scope *namespace);
+bool has_function_templates(const Binding *binding);
 
 // predeclared.c
 
@@ -273,6 +288,7 @@ typedef struct Name {
     uint32_t modifiers;
 } Name;
 
+void refuse_unseen(const Parser *parser, const Symbol *name, Location location);
 bool at_decltype_qualifier(const Parser *parser);
 Name parse_name(Parser *parser);
 // The scope that the qualifiers before the token `end` name.
@@ -287,6 +303,8 @@ Symbol *operator_name(const Parser *parser, const char *spelling);
 // Fills in the type and adds to the modifiers. False, with nothing consumed, if no type is next.
 bool try_type(Parser *parser, Declared *declared);
 Type *parse_decltype(Parser *parser, Declared *declared);
+// Whether the type that was read from `start` on names a parameter of a template, or something inside one.
+bool is_dependent(Parser *parser, const Token *start);
 // Says why no type is next.
 _Noreturn void fail_for_type(Parser *parser);
 void parse_type(Parser *parser, Declared *declared);

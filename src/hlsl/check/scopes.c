@@ -40,39 +40,6 @@ Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *
     return scope->filter & filter_bit(name) ? *slot_of(parser->unit, scope, name) : NULL;
 }
 
-// Depth first, and each scope once, since namespaces may use each other.
-static Binding *find_in_imports(const Parser *parser, Scope *scope, const Symbol *name) {
-    Unit *unit = parser->unit;
-    unit->search_count++;
-    unit->unsearched.count = 0;
-    ARRAY_PUSH(parser->arena, unit->unsearched, scope);
-    Binding *binding = NULL;
-    while (!binding && unit->unsearched.count) {
-        scope = unit->unsearched.items[--unit->unsearched.count];
-        if (scope->searched_at == unit->search_count)
-            continue;
-        scope->searched_at = unit->search_count;
-        binding = scope_find_own(parser, scope, name);
-        for (uint32_t i = scope->imports.count; i-- > 0;)
-            ARRAY_PUSH(parser->arena, unit->unsearched, scope->imports.items[i]);
-    }
-    return binding;
-}
-
-Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
-    Binding *binding = scope_find_own(parser, scope, name);
-    return binding || !scope->imports.count ? binding : find_in_imports(parser, scope, name);
-}
-
-Binding *look_up(Parser *parser, Symbol *name) {
-    for (Scope *scope = parser->scope; scope; scope = scope->parent) {
-        Binding *binding = scope_find(parser, scope, name);
-        if (binding)
-            return binding;
-    }
-    return NULL;
-}
-
 // The names of the other built-in types are ordinary names, which a program may hide.
 static bool is_type_keyword(const Symbol *name) {
     return (Meaning){name->meaning}.word == WORD_NUMERIC_TYPE &&
@@ -97,6 +64,7 @@ Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Locatio
     scope->filter |= filter_bit(name);
     *slot = NEW(parser->arena, Binding);
     **slot = (Binding){.kind = kind, .location = location, .scope = scope, .name = name};
+    (*slot)->position = location && scope->kind == SCOPE_NAMESPACE ? parser->token : NULL;
     return *slot;
 }
 
@@ -105,16 +73,4 @@ Scope *declaring_scope(const Parser *parser) {
     while (scope->kind == SCOPE_ARGUMENTS)
         scope = scope->parent;
     return scope;
-}
-
-bool sees_namespace(const Parser *parser, const Scope *namespace) {
-    for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
-        FOR_EACH(Scope *const, import, scope->imports) {
-            if (*import == namespace)
-                return true;
-        }
-        if (scope == namespace)
-            return true;
-    }
-    return false;
 }

@@ -209,17 +209,11 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     return after(parser, declaration, statement);
 }
 
-static bool encloses(const Scope *outer, const Scope *scope) {
-    while (scope && scope != outer)
-        scope = scope->parent;
-    return scope != NULL;
-}
-
 // The jump to a case passes over the declarations before it, so their variables need memory.
 static void jump_over_declarations(Parser *parser, Location location) {
     FOR_EACH(Binding *, binding, parser->switch_statement->since_case) {
         Variable *variable = (*binding)->variable;
-        if (!encloses((*binding)->scope, parser->scope))
+        if (!scope_encloses((*binding)->scope, parser->scope))
             continue;
         variable->is_written = true;
         if (variable->initializer || type_is_object(variable->declared.type, OBJECT_RAY_QUERY))

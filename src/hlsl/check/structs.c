@@ -120,6 +120,24 @@ static void parse_padding(Parser *parser, Type *type, Declared declared) {
     struct_add_field(parser, type, declared, parse_bit_width(parser, &declared));
 }
 
+static void declare_members_of(Parser *parser, Scope *scope, const Record *record) {
+    FOR_EACH(Field *const, field, record->fields) {
+        const Declared *declared = &(*field)->declared;
+        if (declared->type->record && declared->type->record->holder)
+            declare_members_of(parser, scope, declared->type->record);
+        else if (scope_find_own(parser, record->scope, declared->name))
+            scope_declare(parser, scope, declared->name, declared->location, BINDING_FIELD)->field = *field;
+    }
+}
+
+static void add_anonymous_struct(Parser *parser, Type *type, Declared declared) {
+    Record *inner = declared.type->record;
+    declared.name = intern(parser, text_format(parser->arena, "anonymous%u", type->record->fields.count));
+    declared.location = inner->location;
+    inner->holder = struct_add_field(parser, type, declared, 0);
+    declare_members_of(parser, type->record->scope, inner);
+}
+
 // member := attributes (template | alias | type [function | fields | static variables] ';')
 static void parse_struct_member(Parser *parser, void *type) {
     if (accept(parser, TOKEN_SEMICOLON) || try_alias_or_assertion(parser))
@@ -136,6 +154,8 @@ static void parse_struct_member(Parser *parser, void *type) {
     parse_type(parser, &base);
     if (at(parser, TOKEN_OPEN_PAREN) && base.type == type)
         fail_at(parser, here(parser), "HLSL has no constructors [no-constructor]");
+    if (at(parser, TOKEN_SEMICOLON) && base.type->kind == TYPE_STRUCT && base.type->record->is_anonymous)
+        add_anonymous_struct(parser, type, base);
     while (!accept(parser, TOKEN_SEMICOLON)) {
         Declared declared = base;
         if (at(parser, TOKEN_COLON)) {
@@ -157,6 +177,7 @@ static void parse_struct_member(Parser *parser, void *type) {
 }
 
 static void parse_base(Parser *parser, Type *type) {
+    const Token *start = parser->token;
     Declared base = {.location = here(parser)};
     parse_type(parser, &base);
     require_complete(parser, base.type, base.location);
@@ -171,6 +192,7 @@ static void parse_base(Parser *parser, Type *type) {
     if (type_base(type))
         fail_at(parser, base.location, "a struct can have only one base that is not an interface [invalid-base]");
     struct_add_field(parser, type, base, 0)->is_base = true;
+    type->record->scope->has_dependent_base = is_dependent(parser, start);
     ARRAY_PUSH(parser->arena, type->record->scope->imports, base.type->record->scope);
 }
 

@@ -110,6 +110,12 @@ static void enter_qualifiers(Parser *parser, Template *template, const Token *to
     template->scope = parse_qualifiers(&reader, template->name_token);
 }
 
+// A template is declared once its body is passed over, but that body may name it.
+static void show_from(Binding *binding, const Token *start) {
+    if (binding->position && binding->position > start)
+        binding->position = start;
+}
+
 static void declare_type_template(Parser *parser, Template *template) {
     Binding *earlier = scope_find_own(parser, template->scope, template->name);
     if (earlier && earlier->kind == BINDING_TEMPLATE && earlier->template->kind == TEMPLATE_ALIAS &&
@@ -117,8 +123,9 @@ static void declare_type_template(Parser *parser, Template *template) {
         return; // an alias may be declared again
     bool gives_value = template->kind == TEMPLATE_VARIABLE && template->scope != declaring_scope(parser);
     if (!earlier || earlier->kind != BINDING_TEMPLATE || (earlier->template->body && template->body && !gives_value)) {
-        scope_declare(parser, template->scope, template->name, template->location, BINDING_TEMPLATE)->template =
-            template;
+        Binding *binding = scope_declare(parser, template->scope, template->name, template->location, BINDING_TEMPLATE);
+        binding->template = template;
+        show_from(binding, template->start);
     } else if (template->body) {
         Template *declaration = earlier->template;
         for (uint32_t i = 0; i < MIN(template->parameters.count, declaration->parameters.count); i++) {
@@ -273,8 +280,9 @@ static void parse_function_or_variable(Parser *parser, Template *template) {
     if (!template->is_replacement && try_outside_member(parser, template, qualifier))
         return;
     enter_qualifiers(parser, template, qualifier);
-    Template **link =
-        &function_binding(parser, template->scope, template->name, template->location)->function_templates;
+    Binding *binding = function_binding(parser, template->scope, template->name, template->location);
+    show_from(binding, template->start);
+    Template **link = &binding->function_templates;
     while (*link)
         link = &(*link)->next;
     *link = template;

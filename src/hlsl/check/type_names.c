@@ -157,8 +157,7 @@ static Type *try_specifier(Parser *parser, Declared *declared) {
     }
 }
 
-// Whether the type that was read from `start` on names a parameter of a template, or something inside one.
-static bool is_dependent(Parser *parser, const Token *start) {
+bool is_dependent(Parser *parser, const Token *start) {
     for (const Token *token = start; token < parser->token && is_in_instance(parser->scope); token++) {
         const Binding *binding = is_name(token) ? look_up(parser, token->symbol) : NULL;
         if (binding && is_in_instance(binding->scope))

@@ -1,9 +1,11 @@
 RWStructuredBuffer<float> reals; //! buffer reals 0*7
-RWStructuredBuffer<uint> words;  //! buffer words 9*14
+RWStructuredBuffer<uint> words;  //! buffer words 9*15
 
 struct Empty {};
 template <uint N> struct Count { static const uint value = N; };
 template <class T, uint N> Count<N> count(T list[N]);
+using Length = __decltype(count("four"));
+_Static_assert((__decltype(count(""))::value == 1), "a string ends in a zero");
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -27,9 +29,10 @@ void main() {
     words[9] = sizeof(min16int[3]);
     words[10] = sizeof(min16float3);
     words[11] = sizeof(Empty[2]);
-    words[12] = (__decltype(count("four"))::value);
+    words[12] = Length::value;
     words[13] = 'o';
+    words[14] = asuint(__FLT_MAX__);
 }
 
 //! expect reals 8.0 3.0 1.0 0.25 1.5 2.5 inf
-//! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0 5 111
+//! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0 5 111 0x7f7fffff

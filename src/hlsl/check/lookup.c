@@ -1,0 +1,151 @@
+// Finds what a name means, by the rules of C++. A template is read when it is used, but must see only what was declared
+// before it; all tokens lie in one array, so their addresses tell.
+#include "hlsl/check/templates.h"
+
+typedef struct Search {
+    const Parser *parser;
+    const Symbol *name;
+    Binding *found;
+} Search;
+
+bool scope_encloses(const Scope *outer, const Scope *scope) {
+    while (scope && scope != outer)
+        scope = scope->parent;
+    return scope != NULL;
+}
+
+static bool is_same_entity(const Binding *a, const Binding *b) {
+    if (a->kind != b->kind)
+        return false;
+    switch (a->kind) {
+    case BINDING_VARIABLE: return a->variable == b->variable;
+    case BINDING_CONSTANT: return a->constant == b->constant;
+    case BINDING_FIELD: return a->field == b->field;
+    case BINDING_TYPE: return a->type == b->type;
+    case BINDING_TEMPLATE: return a->template == b->template;
+    case BINDING_NAMESPACE: return a->namespace == b->namespace;
+    default: return false;
+    }
+}
+
+// Functions from several scopes overload each other. Anything else is ambiguous.
+static void add_result(Search *search, Binding *binding) {
+    const Parser *parser = search->parser;
+    if (!binding || (binding->position && binding->position > parser->token && !parser->sees_everything))
+        return;
+    Binding *earlier = search->found;
+    if (!earlier) {
+        search->found = binding;
+    } else if (earlier->kind == BINDING_FUNCTIONS && binding->kind == BINDING_FUNCTIONS) {
+        search->found = arena_copy(parser->arena, binding, sizeof *binding);
+
+        search->found->next_set = earlier;
+    } else if (!is_same_entity(earlier, binding)) {
+        refuse_as_dxc(parser, parser->token[-1].location,
+                      "'%s' is declared in more than one namespace that is in use here [ambiguous-name]",
+                      search->name->text);
+    }
+}
+
+static void search_scope(Search *search, const Scope *scope) {
+    add_result(search, scope_find_own(search->parser, scope, search->name));
+    FOR_EACH(Binding *const, borrowed, scope->borrowed) {
+        if ((*borrowed)->name == search->name)
+            add_result(search, *borrowed);
+    }
+}
+
+static void start_nominating(Unit *unit) {
+    unit->search_count++;
+    unit->nominated.count = 0;
+}
+
+// Each only once, since namespaces may use each other.
+static void nominate_imports(const Parser *parser, const Scope *scope) {
+    Unit *unit = parser->unit;
+    FOR_EACH(Scope *const, import, scope->imports) {
+        if ((*import)->searched_at != unit->search_count)
+            ARRAY_PUSH(parser->arena, unit->nominated, *import);
+        (*import)->searched_at = unit->search_count;
+    }
+}
+
+static void search_struct(Search *search, const Scope *scope) {
+    for (; scope && !search->found; scope = scope->imports.count ? scope->imports.items[0] : NULL)
+        search_scope(search, scope);
+}
+
+Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
+    Search search = {parser, name, NULL};
+    if (scope->kind == SCOPE_STRUCT) {
+        search_struct(&search, scope);
+        return search.found;
+    }
+    search_scope(&search, scope);
+    if (search.found)
+        return search.found;
+    Unit *unit = parser->unit;
+    start_nominating(unit);
+    nominate_imports(parser, scope);
+    for (uint32_t i = 0; i < unit->nominated.count; i++) {
+        const Scope *other = unit->nominated.items[i];
+        search_scope(&search, other);
+        if (!scope_find_own(parser, other, name))
+            nominate_imports(parser, other);
+    }
+    return search.found;
+}
+
+// What a using-directive brings counts as declared in the innermost namespace that holds both it and the directive.
+static void search_nominated(Search *search, const Scope *scope) {
+    Unit *unit = search->parser->unit;
+    uint32_t known = unit->nominated.count, kept = 0;
+    nominate_imports(search->parser, scope);
+    for (; known < unit->nominated.count; known++)
+        nominate_imports(search->parser, unit->nominated.items[known]);
+    FOR_EACH(Scope *, other, unit->nominated) {
+        if (scope->kind != SCOPE_NAMESPACE || !scope_encloses(scope, *other))
+            unit->nominated.items[kept++] = *other;
+        else if (*other != scope)
+            search_scope(search, *other);
+    }
+    unit->nominated.count = kept;
+}
+
+Binding *look_up(Parser *parser, Symbol *name) {
+    Search search = {parser, name, NULL};
+    start_nominating(parser->unit);
+    for (const Scope *scope = parser->scope; scope && !search.found; scope = scope->parent) {
+        if (scope->kind == SCOPE_STRUCT && (!scope->has_dependent_base || parser->sees_everything))
+            search_struct(&search, scope);
+        else
+            search_scope(&search, scope);
+        if (scope->kind != SCOPE_STRUCT && (scope->imports.count || parser->unit->nominated.count))
+            search_nominated(&search, scope);
+    }
+    return search.found;
+}
+
+Binding *look_up_unseen(Parser *parser, Scope *qualifier, Symbol *name) {
+    Parser reader = *parser;
+    reader.sees_everything = true;
+    return qualifier ? scope_find(&reader, qualifier, name) : look_up(&reader, name);
+}
+
+bool has_function_templates(const Binding *binding) {
+    while (binding && !binding->function_templates)
+        binding = binding->next_set;
+    return binding != NULL;
+}
+
+bool sees_namespace(const Parser *parser, const Scope *namespace) {
+    for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
+        FOR_EACH(Scope *const, import, scope->imports) {
+            if (*import == namespace)
+                return true;
+        }
+        if (scope == namespace)
+            return true;
+    }
+    return false;
+}
