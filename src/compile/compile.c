@@ -99,12 +99,14 @@ static bool find_environment(Compilation *compilation, SpirvTools *tools) {
                                     options->spirv_version > target->spirv_version ? options->spirv_version : 0);
 }
 
-static bool is_named_error(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
+static Warnings policy_for(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
     FOR_EACH(const char *const, name, options->error_warnings) {
         if (text_ends_with(warning->message, text_format(arena, "[-W%s]", *name)))
-            return true;
+            return WARNINGS_AS_ERRORS;
     }
-    return false;
+    // DXC's -WX leaves this one a warning.
+    bool is_exempt = text_ends_with(warning->message, "[-Wignored-initializer]");
+    return options->warnings == WARNINGS_AS_ERRORS && is_exempt ? WARNINGS_SHOWN : options->warnings;
 }
 
 static void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions *options) {
@@ -112,8 +114,7 @@ static void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions 
     bool hiding = false; // a note goes with the diagnostic before it
     FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list) {
         bool is_warning = diagnostic->severity == KILN_SEVERITY_WARNING;
-        Warnings policy = is_warning && is_named_error(diagnostics->arena, options, diagnostic) ? WARNINGS_AS_ERRORS
-                                                                                                : options->warnings;
+        Warnings policy = is_warning ? policy_for(diagnostics->arena, options, diagnostic) : WARNINGS_SHOWN;
         if (diagnostic->severity != KILN_SEVERITY_NOTE)
             hiding = is_warning && policy == WARNINGS_HIDDEN;
         if (is_warning && policy == WARNINGS_AS_ERRORS) {

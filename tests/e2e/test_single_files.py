@@ -161,6 +161,8 @@ class Dxc(ProjectTest):
         self.assertEqual(self.kiln(*line, "-Wno-conversion"), "")
         self.assertIn("warning:", self.kiln(*line, "-Wno-conversion", "-Wconversion", "-Werror=parameter-usage"))
         self.assertIn("error:", self.kiln(*line, "-Werror=conversion", status=1))
+        self.write("w.hlsl", "float gain = 1; float main() : SV_Target { return gain; }")
+        self.assertIn("warning:", self.kiln(*line, "-WX"))
 
 
 if __name__ == "__main__":

@@ -107,10 +107,16 @@ static Connection connect_payload(Entry *entry, Type *type) {
     return (Connection){.direct = payload};
 }
 
+static void reject_long_vectors(const Lowerer *lowerer, const Type *type) {
+    if (type->has_long_vectors)
+        reject(lowerer, "a stage cannot take or give a vector of more than four components [stage-variable-type]");
+}
+
 static Connection connect_parameter(Entry *entry, Callee *callee, const Declared *declared, uint32_t index) {
     Interface *interface = &entry->interface;
     Type *type = declared->type;
     interface->lowerer->location = declared->location;
+    reject_long_vectors(interface->lowerer, type);
     if (is_ray_stage(interface->stage))
         return (Connection){.direct = ray_parameter_place(entry, declared, index)};
     check_entry_parameter(entry, callee->function, index);
@@ -140,6 +146,7 @@ void connect_callee(Entry *entry, Callee *callee) {
         check_ray_signature(entry);
     if (function->declared.type->kind != TYPE_VOID) {
         entry->interface.lowerer->location = function->declared.location;
+        reject_long_vectors(entry->interface.lowerer, function->declared.type);
         callee->result =
             declare_stage_variables(&entry->interface, &function->declared, function->declared.type, callee->outputs);
     }
