@@ -37,6 +37,12 @@
 #define DIRECT3D_RAY(name, signature, operation, minor, where)                                                         \
     ROW(name, signature, NONE, DIRECT3D_RAY, .code = DX_##operation, .model = (minor), .only = FOR_DIRECT3D,           \
         .receivers = (where))
+// Direct3D 9's functions may be called only where no entry point reaches.
+#define LEGACY_SAMPLING(name, place)                                                                                   \
+    ROW(name, "f4 s " place, NONE, UNSUPPORTED, ), ROW(name, "f4 s " place " " place " " place, NONE, UNSUPPORTED, ),  \
+        ROW(name "grad", "f4 s " place " " place " " place, NONE, UNSUPPORTED, ),                                      \
+        ROW(name "bias", "f4 s f4", NONE, UNSUPPORTED, ), ROW(name "lod", "f4 s f4", NONE, UNSUPPORTED, ),             \
+        ROW(name "proj", "f4 s f4", NONE, UNSUPPORTED, )
 #define DEVICE_MEMORY (SpvMemorySemanticsImageMemoryMask | SpvMemorySemanticsUniformMemoryMask)
 
 // `at` is the word for the destination, and `original` that for its old value. `...` are further fields of the row.
@@ -315,6 +321,11 @@ const Intrinsic intrinsic_functions[] = {
     ROW("DebugBreak", "v", NONE, DEBUG_BREAK, .model = 10),
     ROW("IsDebuggingEnabled", "b", NONE, DIRECT3D_QUERY, .code = DX_IS_DEBUGGING_ENABLED, .model = 10,
         .only = FOR_DIRECT3D, .receivers = IN_DX),
+    LEGACY_SAMPLING("tex1D", "f1"),
+    LEGACY_SAMPLING("tex2D", "f2"),
+    LEGACY_SAMPLING("tex3D", "f3"),
+    LEGACY_SAMPLING("texCUBE", "f3"),
+    ROW("source_mark", "v", NONE, UNSUPPORTED, ),
     ROW("abort", "v", NONE, UNSUPPORTED, ),
     ROW("GetRenderTargetSampleCount", "u", NONE, DIRECT3D_QUERY, .code = DX_RENDER_TARGET_GET_SAMPLE_COUNT,
         .only = FOR_DIRECT3D),
