@@ -4,6 +4,7 @@ Integers wrap, a divisor that may be zero is guarded, and indices are in range. 
 enough that no operation on it rounds, so neither fusing nor regrouping can change a result.
 """
 
+import re
 from dataclasses import dataclass
 
 from shader_types import (BOOL, COMMON_KINDS, FLOAT_LIMITS, INTEGER_BITS, OTHER_KINDS, UINT, Array, Matrix, Numeric,
@@ -20,6 +21,10 @@ class Variable:
     type: object
     is_writable: bool = True
     is_bit_field: bool = False
+
+    @property
+    def root(self):
+        return re.match(r"\W*(\w+)", self.name)[1]
 
 
 def number(kind, value):

@@ -23,6 +23,13 @@
 #define WRAPPED(Type, ...) (__VA_ARGS__)
 #endif
 
+// DXC's SPIR-V does not copy a static argument, or a variable that is given twice, in and out.
+#ifdef __spirv__
+#define ALIAS(place, spare) spare
+#else
+#define ALIAS(place, spare) place
+#endif
+
 // Both DXC's SPIR-V and Debian 12's lavapipe move a wave operation before a break out of its loop.
 #ifdef __spirv__
 #define LEAVE(done) done = true

@@ -128,22 +128,30 @@ class Statements(Expressions):
         return self.of(type_, 1)
 
     def writable_variables(self):
-        """Those that a call may change through its arguments. Kiln copies a static, and DXC's SPIR-V does not."""
-        first = self.global_count if self.is_portable else self.static_count
+        """Those that a call may change through its arguments."""
+        first = self.global_count if self.is_portable else 0
         return [variable for variable in self.variables[first:] if variable.is_writable and not variable.is_bit_field]
+
+    def output_argument(self, type_, taken):
+        """`taken` has the roots of the variables that the call's other arguments may change."""
+        statics = {variable.root for variable in self.variables[: self.static_count]}
+        fitting = [v for v in self.writable_variables() if contains(v.type, type_)]
+        fitting = [v for v in fitting if v.root not in taken] if self.is_portable else fitting
+        variable = self.random.choice(fitting[-3:]) if fitting else self.declare(type_)
+        place, aliases = self.place(type_, 0, [variable]), variable.root in taken | statics
+        taken.add(variable.root)
+        if not aliases:
+            return place
+        spare = self.declare(type_)
+        taken.add(spare.root)
+        return f"ALIAS({place}, {spare.name})"
 
     def call_text(self, function):
         """Declares what the arguments need."""
         self.cost += function.cost * self.turns
-        free, arguments = self.writable_variables(), []
-        for direction, type_ in function.parameters:
-            if direction == "in":
-                arguments.append(self.input_argument(type_))
-                continue
-            fitting = [variable for variable in free if contains(variable.type, type_)]
-            variable = self.random.choice(fitting[-3:]) if fitting else self.declare(type_)
-            arguments.append(self.place(type_, 0, [variable]))
-            free = [other for other in free if other != variable] + ([] if self.is_portable else [variable])
+        taken = set()
+        arguments = [self.input_argument(type_) if direction == "in" else self.output_argument(type_, taken)
+                     for direction, type_ in function.parameters]
         return f"{function.name}({', '.join([self.random.choice(self.buffers), *arguments])})"
 
     def affordable(self):
