@@ -263,6 +263,9 @@ bool parse_function(Parser *parser, Declared declared, Scope *scope) {
     FunctionDecl *definition = parse_signature(parser, declared, scope);
     parser->scope = outer;
     FunctionDecl *function = declare_function(parser, definition, scope);
+    if (declared.type->record && declared.type->record->is_anonymous)
+        refuse_as_dxc(parser, declared.location,
+                      "a function's result cannot be of a type that has no name [not-in-hlsl]");
     if (!at(parser, TOKEN_OPEN_BRACE))
         return false;
     if (function->is_defined)

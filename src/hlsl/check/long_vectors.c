@@ -197,10 +197,40 @@ static IntrinsicMatch match_short_form(Parser *parser, const Intrinsic *row, Cal
     return fits ? match : (IntrinsicMatch){0};
 }
 
+static Expr *square_root(Parser *parser, Expr *value) {
+    Call call = {.name = intern(parser, "sqrt"), .location = value->location, .arguments = {&value, 1, 1}};
+    const Intrinsic *row = find_intrinsic(parser, &(Name){.symbol = call.name});
+    return call_intrinsic(parser, match_intrinsic(parser, row, &call), &call);
+}
+
+// length, distance and mul, which are sums of products. NULL for any other call.
+static Expr *try_product(Parser *parser, const Intrinsic *row, Call call) {
+    bool is_length = text_equal(row->name, "length"), multiplies = row->lowering == LOWER_MUL;
+    if ((!is_length && !multiplies && !text_equal(row->name, "distance")) ||
+        call.arguments.count != (is_length ? 1 : 2) || !fit_long_vectors(parser, call.arguments))
+        return NULL;
+    Expr *const *given = call.arguments.items;
+    if (multiplies && given[0]->type->is_long_vector != given[1]->type->is_long_vector)
+        return long_operation(parser, TOKEN_STAR, call.arguments, call.location);
+    Loop loop;
+    start_loop(&loop, parser, call.arguments, call.location);
+    Expr *first = component_of(&loop, given[0], MODIFIER_IN),
+         *second = is_length ? NULL : component_of(&loop, given[1], MODIFIER_IN);
+    if (multiplies)
+        return reduce(&loop, check_binary(parser, TOKEN_STAR, first, second, call.location), TOKEN_PLUS);
+    if (!scalar_is_float(first->type->scalar))
+        first = convert_to_scalar(parser, first, SCALAR_FLOAT);
+    Expr *side = second ? check_binary(parser, TOKEN_MINUS, first, second, call.location) : first;
+    return square_root(parser, reduce(&loop, check_binary(parser, TOKEN_STAR, side, side, call.location), TOKEN_PLUS));
+}
+
 Expr *try_long_intrinsic(Parser *parser, const Intrinsic *row, Call call) {
     bool has_long = false;
     FOR_EACH(Expr *, argument, call.arguments)
         has_long |= (*argument)->type->is_long_vector;
+    Expr *product = has_long ? try_product(parser, row, call) : NULL;
+    if (product)
+        return product;
     IntrinsicMatch match = has_long ? match_short_form(parser, row, call) : (IntrinsicMatch){0};
     if (!match.call)
         return NULL;

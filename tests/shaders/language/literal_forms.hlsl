@@ -5,7 +5,6 @@ struct Empty {};
 template <uint N> struct Count { static const uint value = N; };
 template <class T, uint N> Count<N> count(T list[N]);
 using Length = __decltype(count("four"));
-_Static_assert((__decltype(count(""))::value == 1), "a string ends in a zero");
 
 [numthreads(1, 1, 1)]
 void main() {

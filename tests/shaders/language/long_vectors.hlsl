@@ -6,7 +6,7 @@ StructuredBuffer<Six> input;      //! buffer input 1 -2 3 -4 5 -6
 ByteAddressBuffer bytes;          //! buffer bytes 1.0 4.0 9.0 16.0 25.0
 RWStructuredBuffer<Six> whole;    //! buffer whole 0*48
 RWStructuredBuffer<Five> real;    //! buffer real 0*20
-RWStructuredBuffer<int> scalars;  //! buffer scalars 9*8
+RWStructuredBuffer<int> scalars;  //! buffer scalars 9*12
 
 template <class T, int N> int count(vector<T, N> values) { return N; }
 int kind(Six values) { return 1; }
@@ -41,9 +41,13 @@ void main(uint zero : SV_GroupIndex) {
     scalars[5] = ((int3)a).z;
     scalars[6] = sizeof(Six);
     scalars[7] = all(a);
+    scalars[8] = mul(input[0], (Six)2);
+    scalars[9] = mul(3, input[0])[5];
+    scalars[10] = round(length(Six(1, 1, 1, 2, 3, 3 + zero)));
+    scalars[11] = round(distance(squares, squares + Five(0, 3, 0, 4, 0)));
 }
 
 //! expect whole 3 -3 6 -8 10 -2, -1 2 -3 4 -5 6, 1 0 1 0 1 0, 1 7 3 7 5 7, 2 2 3 4 5 5, 1 -2 3 -4 5 -6
 //!     4 8 8 -6 12 -10, 3*6
 //! expect real 1.0 2.0 3.0 4.0 5.0, 0.5 -1.0 1.5 -2.0 2.5, 0.5 0.0 0.5 0.0 0.5, 0.0 2.0 4.0 8.0 12.0
-//! expect scalars 91 1 0 6 1 8 24 1
+//! expect scalars 91 1 0 6 1 8 24 1 -6 -18 5 5
