@@ -28,10 +28,13 @@ static bool comes_first_in_direct3d(const Expr *call, uint32_t index) {
     return is_reference(call, index) || type_is_aggregate(parameter_at(call->function, index)->declared.type);
 }
 
+static bool is_passed_by_address(const Expr *call, uint32_t index) {
+    return comes_first_in_direct3d(call, index) && call->operands[index]->kind != EXPR_SWIZZLE;
+}
+
 static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
     for (uint32_t i = call->function->self != NULL; i < index; i++) {
-        if (comes_first_in_direct3d(call, i) &&
-            root_variable(call->operands[i]) == root_variable(call->operands[index]))
+        if (is_passed_by_address(call, i) && root_variable(call->operands[i]) == root_variable(call->operands[index]))
             return false;
     }
     return true;
@@ -43,8 +46,8 @@ static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t in
         return false;
     if (!lowerer->options->direct3d)
         return is_output(parameter);
-    return comes_first_in_direct3d(call, index) && place->storage.class == SpvStorageClassFunction &&
-           call->operands[index]->kind != EXPR_SWIZZLE && is_first_of_its_variable(call, index);
+    return is_passed_by_address(call, index) && place->storage.class == SpvStorageClassFunction &&
+           is_first_of_its_variable(call, index);
 }
 
 static bool has_effects_besides(const Expr *call, uint32_t index) {
@@ -81,6 +84,8 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
     if (place->storage.class != SpvStorageClassFunction)
         return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&
                !is_shared_in_call(call, index);
+    if (lowerer->options->direct3d && is_output(parameter) && is_copied_last(lowerer, call, index, place))
+        return true;
     return !is_shared_in_call(call, index) &&
            (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
 }

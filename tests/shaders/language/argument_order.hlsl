@@ -1,6 +1,6 @@
 // Arguments are evaluated and copied in the order of DXC's back end for the target.
 StructuredBuffer<uint> input;    //! buffer input 0
-RWStructuredBuffer<uint> output; //! buffer output 0*15
+RWStructuredBuffer<uint> output; //! buffer output 0*16
 
 struct Pair {
     uint v[2];
@@ -42,6 +42,11 @@ uint watch_buffer(inout uint x) {
     return output[13];
 }
 
+void part_and_whole(out uint part, out uint2 whole) {
+    part = 1;
+    whole = 2;
+}
+
 [numthreads(1, 1, 1)]
 void main() {
     uint i = input[0];
@@ -75,6 +80,8 @@ void main() {
     i = input[0];
     output[12] = grid[i++][i++];
     output[14] = watch_buffer(output[13]);
+    part_and_whole(v.x, v);
+    output[15] = v.x;
 }
 
-//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0
+//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1
