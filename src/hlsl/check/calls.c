@@ -104,8 +104,7 @@ static bool is_in_view(const Choice *choice, const Binding *binding, const Token
 static bool has_flexible_argument(const Parser *parser, const Call *call) {
     FOR_EACH(Expr *const, argument, call->arguments) {
         const Type *type = (*argument)->type;
-        if (type->kind == TYPE_ARRAY || type_base(type) ||
-            (type->kind == TYPE_STRUCT && !version_at_least(parser->program, 2021)))
+        if (type->kind == TYPE_ARRAY || (type->kind == TYPE_STRUCT && !version_at_least(parser->program, 2021)))
             return true;
     }
     return false;

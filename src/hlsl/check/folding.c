@@ -8,7 +8,10 @@
 // Larger constants are built at run time, since a source of a few bytes can ask for millions of leaves.
 enum { MOST_FILLED_LEAVES = 1024 };
 
+// As in DXC, an integer of minimum precision has 16 bits while it is a constant.
 static uint32_t folding_bits(Scalar scalar) {
+    if (scalar_info[scalar].is_min_precision && !scalar_is_float(scalar))
+        return 16;
     return scalar_is_literal(scalar) ? 64 : scalar_info[scalar].bits;
 }
 

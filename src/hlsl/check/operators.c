@@ -84,6 +84,18 @@ static Scalar working_scalar(const Parser *parser, TokenKind operation, const Ty
     return scalar;
 }
 
+// Whether a literal, which need not be constant, is made from a number that no int holds.
+static bool has_wide_literal(const Expr *expr) {
+    if (expr->type->scalar != SCALAR_LITERAL_INT)
+        return false;
+    if (expr->kind == EXPR_CONSTANT)
+        return expr->values[0].integer != (int32_t)expr->values[0].integer;
+    bool is_wide = false;
+    for (uint32_t i = 0; i < expr->operand_count; i++)
+        is_wide |= has_wide_literal(expr->operands[i]);
+    return is_wide;
+}
+
 static bool is_worth_speculating(const Expr *expr) {
     enum { MOST_SPECULATED_COST = 6 };
     return expr->cost <= MOST_SPECULATED_COST;
@@ -119,6 +131,9 @@ static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *lef
                 name_of(parser, left->type), name_of(parser, right->type));
 
     Scalar scalar = working_scalar(parser, operation, left->type, right, location);
+    if (scalar == SCALAR_LITERAL_INT && is_comparison(operation) && parser->program->options->direct3d &&
+        (has_wide_literal(left) || has_wide_literal(right)))
+        scalar = SCALAR_INT64;
     Type *type = type_with_scalar(parser->types, shape, scalar);
     Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;
     left = convert_operand(parser, left, type);
@@ -256,7 +271,9 @@ Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Lo
     condition = condition->type->leaf_count == 1
                     ? check_condition(parser, condition)
                     : convert_operand(parser, condition, type_with_scalar(parser->types, type, SCALAR_BOOL));
-    if (is_lazy && condition->kind == EXPR_CONSTANT)
+    // Before HLSL 2021 both operands are evaluated, unless DXC's DXIL back end can choose a scalar at once.
+    if (condition->kind == EXPR_CONSTANT &&
+        (is_lazy || (type->kind == TYPE_SCALAR && parser->program->options->direct3d)))
         return as_value(parser, condition->values[0].bits ? yes : no);
     bool is_eager = type_is_numeric(type) && (!is_lazy || (is_worth_speculating(yes) && is_worth_speculating(no)));
     return fold(parser, expr_create(parser, is_eager ? EXPR_SELECT : EXPR_CONDITIONAL, type, location,

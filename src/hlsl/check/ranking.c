@@ -56,10 +56,8 @@ static uint64_t scalar_cost(const Type *from, const Type *to) {
            step_cost(common, to->scalar, CHANGE_PROMOTION_FROM_COMMON);
 }
 
-static uint64_t size_cost(const Type *from, const Type *to) {
-    if (from->leaf_count == to->leaf_count)
-        return 0;
-    return weight(from->leaf_count < to->leaf_count ? CHANGE_SPLAT : CHANGE_TRUNCATION);
+static uint64_t size_cost(uint32_t from, uint32_t to) {
+    return from == to ? 0 : weight(from < to ? CHANGE_SPLAT : CHANGE_TRUNCATION);
 }
 
 bool shape_converts(const Type *from, const Type *to) {
@@ -89,10 +87,28 @@ static uint64_t leaves_cost(Parser *parser, Type *from, Type *to) {
     return cost;
 }
 
+static uint32_t inherited_leaves(const Type *type) {
+    return type_base(type) ? type_base(type)->leaf_count : 0;
+}
+
+// DXC compares the members that each struct adds to its base, as if one were converted to the other.
+static uint64_t base_cost(Parser *parser, Type *derived, Type *base) {
+    uint32_t from = inherited_leaves(derived), to = inherited_leaves(base);
+    uint64_t cost = size_cost(derived->leaf_count - from, base->leaf_count - to);
+    for (; from < derived->leaf_count && to < base->leaf_count; from++, to++) {
+        const Type *source = type_leaf(parser->types, derived, from), *target = type_leaf(parser->types, base, to);
+        if (source != target)
+            cost |= type_is_numeric(source) && type_is_numeric(target)
+                        ? scalar_cost(source, target)
+                        : weight(CHANGE_CAST_TO_COMMON) | weight(CHANGE_CAST_FROM_COMMON);
+    }
+    return cost + weight(CHANGE_SPLAT); // so that the struct's own type is better
+}
+
 static uint64_t numeric_cost(const Type *from, const Type *to) {
     if (to->record || type_is_scoped_enumeration(from) || !shape_converts(from, to))
         return NO_CONVERSION;
-    return scalar_cost(from, to) | size_cost(from, to);
+    return scalar_cost(from, to) | size_cost(from->leaf_count, to->leaf_count);
 }
 
 uint64_t conversion_cost(Parser *parser, Type *from, Type *to) {
@@ -101,15 +117,15 @@ uint64_t conversion_cost(Parser *parser, Type *from, Type *to) {
     if (type_is_numeric(from) && type_is_numeric(to))
         return numeric_cost(from, to);
     if (from->is_long_vector || to->is_long_vector)
-        return long_vector_converts(from, to)
-                   ? scalar_cost(short_form(parser, from), short_form(parser, to)) | size_cost(from, to)
-                   : NO_CONVERSION;
+        return long_vector_converts(from, to) ? scalar_cost(short_form(parser, from), short_form(parser, to)) |
+                                                    size_cost(from->leaf_count, to->leaf_count)
+                                              : NO_CONVERSION;
     if (type_is_object(from, OBJECT_CONSTANT_BUFFER) && to->kind == TYPE_STRUCT)
         return type_derives_from(from->element, to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
     if (type_is_object(from, OBJECT_HEAP_ELEMENT))
         return type_is_resource(to) ? weight(CHANGE_CAST_TO_COMMON) : NO_CONVERSION;
     if (from->kind == TYPE_STRUCT && type_derives_from(from, to))
-        return weight(CHANGE_SPLAT) + size_cost(from, to);
+        return base_cost(parser, from, to);
     if (from->kind == TYPE_ARRAY && to->kind == TYPE_ARRAY && from->element == to->element &&
         (!to->length || (!from->length && from->has_objects)))
         return weight(CHANGE_SPLAT);

@@ -1,5 +1,5 @@
 RWStructuredBuffer<float> reals; //! buffer reals 0*7
-RWStructuredBuffer<uint> words;  //! buffer words 9*15
+RWStructuredBuffer<uint> words;  //! buffer words 9*19
 
 struct Empty {};
 template <uint N> struct Count { static const uint value = N; };
@@ -7,7 +7,7 @@ template <class T, uint N> Count<N> count(T list[N]);
 using Length = __decltype(count("four"));
 
 [numthreads(1, 1, 1)]
-void main() {
+void main(uint zero : SV_GroupIndex) {
     reals[0] = 0x1p3;
     reals[1] = 0x1.8p1f;
     reals[2] = 0X.4P+2;
@@ -31,7 +31,11 @@ void main() {
     words[12] = Length::value;
     words[13] = 'o';
     words[14] = asuint(__FLT_MAX__);
+    words[15] = (min16uint)-1;
+    words[16] = (min16int)40000;
+    words[17] = (zero ? 1 : 0xffffffff) > 0;
+    words[18] = ~(min16uint)0 + 2;
 }
 
 //! expect reals 8.0 3.0 1.0 0.25 1.5 2.5 inf
-//! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0 5 111 0x7f7fffff
+//! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0 5 111 0x7f7fffff 65535 -25536 0|1 1

@@ -1,4 +1,4 @@
-RWStructuredBuffer<uint> result; //! buffer result 0*17
+RWStructuredBuffer<uint> result; //! buffer result 0*18
 
 uint shape(float x) { return 1; }
 uint shape(float2 x) { return 2; }
@@ -19,6 +19,12 @@ uint direction(float x) { return 2; }
 uint defaults(uint a, uint b = 2);
 uint defaults(uint a = 10, uint b), other(uint a);
 uint defaults(uint a, uint b) { return a + b; }
+
+struct Root { int a; };
+struct Stem : Root { int b, c; };
+struct Leaf : Stem { int d; };
+uint ancestor(Root x) { return 1; } // it adds as many members as Leaf does
+uint ancestor(Stem x) { return 2; }
 
 // An intrinsic wins whenever it can take the arguments.
 float2 pow(float2 x, float y) { return 7; }
@@ -57,6 +63,7 @@ void main(uint index : SV_GroupIndex) {
     result[14] = own::floor(two);
     result[15] = rounder.use(two);
     result[16] = (rounder, 4);
+    result[17] = ancestor((Leaf)0);
 }
 
-//! expect result 1 2 1 1 2 3 2 2 12 4 2 7 7 7 7 7 5
+//! expect result 1 2 1 1 2 3 2 2 12 4 2 7 7 7 7 7 5 1
