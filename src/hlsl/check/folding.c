@@ -8,11 +8,9 @@
 // Larger constants are built at run time, since a source of a few bytes can ask for millions of leaves.
 enum { MOST_FILLED_LEAVES = 1024 };
 
-// As in DXC, an integer of minimum precision has 16 bits while it is a constant.
+// As in DXC, a constant of minimum precision has 16 bits, although it is stored in 32.
 static uint32_t folding_bits(Scalar scalar) {
-    if (scalar_info[scalar].is_min_precision && !scalar_is_float(scalar))
-        return 16;
-    return scalar_is_literal(scalar) ? 64 : scalar_info[scalar].bits;
+    return scalar_is_literal(scalar) ? 64 : scalar_info[scalar].is_min_precision ? 16 : scalar_info[scalar].bits;
 }
 
 static Constant normalized(Constant value, Scalar scalar) {
@@ -55,9 +53,7 @@ Constant constant_convert(Constant value, Scalar from, Scalar to) {
         value = truncated(value.real, to);
     else if (scalar_is_float(to) && !scalar_is_float(from))
         value.real = from_integer(value, scalar_info[from].is_signed, folding_bits(to));
-    // As in DXC, a constant gets the precision that the type promises, although it is stored in 32 bits.
-    bool is_short = scalar_is_float(to) && scalar_info[to].is_min_precision && from != to;
-    return normalized(value, is_short ? SCALAR_FLOAT16 : to);
+    return from == to ? value : normalized(value, to);
 }
 
 // -1, 0 or 1; 2 if they are unordered.
@@ -128,9 +124,17 @@ static Constant fold_unary(TokenKind operation, Constant value, Scalar scalar) {
                       scalar);
 }
 
-static bool fold_component(const Expr *expr, uint32_t index, Constant *result) {
+// For Vulkan, DXC leaves vectors and matrices to its optimiser, which works in the bits that are stored.
+static Scalar working_scalar(const Parser *parser, const Type *type) {
+    const ScalarInfo *info = &scalar_info[type->scalar];
+    if (!info->is_min_precision || type->kind == TYPE_SCALAR || parser->program->options->direct3d)
+        return type->scalar;
+    return scalar_is_float(type->scalar) ? SCALAR_FLOAT : scalar_integer(info->bits, info->is_signed);
+}
+
+static bool fold_component(const Parser *parser, const Expr *expr, uint32_t index, Constant *result) {
     const Expr *first = expr->operands[0];
-    Scalar scalar = first->type->scalar;
+    Scalar scalar = expr->kind == EXPR_CONVERT ? first->type->scalar : working_scalar(parser, first->type);
     switch (expr->kind) {
     case EXPR_SWIZZLE: *result = first->values[expr->components[index]]; return true;
     case EXPR_CONVERT:
@@ -184,7 +188,7 @@ Expr *fold(Parser *parser, Expr *expr) {
         return expr;
     Constant *values = NEW_ARRAY(parser->arena, Constant, type->leaf_count);
     for (uint32_t i = 0; i < type->leaf_count; i++) {
-        if (!fold_component(expr, i, &values[i]))
+        if (!fold_component(parser, expr, i, &values[i]))
             return expr;
     }
     Expr *constant = expr_constant(parser, type, values, expr->location);
