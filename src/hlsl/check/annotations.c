@@ -110,7 +110,8 @@ static void parse_packoffset(Parser *parser, Declared *declared) {
 }
 
 void parse_annotations(Parser *parser, Declared *declared) {
-    while (at(parser, TOKEN_COLON) && parser->token[1].kind == TOKEN_IDENTIFIER) {
+    while (at(parser, TOKEN_COLON) && parser->token[1].kind == TOKEN_IDENTIFIER &&
+           word_of(parser->token + 1) != WORD_SIZEOF) {
         const Token *word = ++parser->token;
         parser->token++;
         if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {

@@ -1,5 +1,6 @@
 // Calls of the program's own functions, and the choice among overloads.
 #include "hlsl/check/templates.h"
+#include "hlsl/intrinsics.h"
 
 Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them) {
     Call call = {.name = name, .location = location};
@@ -311,6 +312,10 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         row && model_at_least(parser->program, SHADER_MODEL_6(9)) ? try_long_intrinsic(parser, row, call) : NULL;
     if (mapped)
         return mapped;
+    Expr **pair = call.arguments.items;
+    if (row && row->lowering == LOWER_MIN_MAX && call.arguments.count == 2 &&
+        compares_in_64_bits(parser, pair[0], pair[1]))
+        pair[0] = convert_to_scalar(parser, pair[0], SCALAR_INT64);
     IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
     if (match.call) {
         call.template_arguments.count *= !name->binding; // those are meant for the template that loses

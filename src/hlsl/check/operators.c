@@ -96,6 +96,12 @@ static bool has_wide_literal(const Expr *expr) {
     return is_wide;
 }
 
+bool compares_in_64_bits(const Parser *parser, const Expr *left, const Expr *right) {
+    return parser->program->options->direct3d && left->type->scalar == SCALAR_LITERAL_INT &&
+           right->type->scalar == SCALAR_LITERAL_INT && (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT) &&
+           (has_wide_literal(left) || has_wide_literal(right));
+}
+
 static bool is_worth_speculating(const Expr *expr) {
     enum { MOST_SPECULATED_COST = 6 };
     return expr->cost <= MOST_SPECULATED_COST;
@@ -131,8 +137,7 @@ static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *lef
                 name_of(parser, left->type), name_of(parser, right->type));
 
     Scalar scalar = working_scalar(parser, operation, left->type, right, location);
-    if (scalar == SCALAR_LITERAL_INT && is_comparison(operation) && parser->program->options->direct3d &&
-        (has_wide_literal(left) || has_wide_literal(right)))
+    if (is_comparison(operation) && compares_in_64_bits(parser, left, right))
         scalar = SCALAR_INT64;
     Type *type = type_with_scalar(parser->types, shape, scalar);
     Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;

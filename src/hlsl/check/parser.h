@@ -557,6 +557,8 @@ Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Lo
 // Whether the condition is a constant that is not `wanted`.
 bool rules_out(const Expr *condition, bool wanted);
 Expr *check_condition(Parser *parser, Expr *condition);
+// For Direct3D, literals that are not constant are compared in 64 bits if an int cannot hold them.
+bool compares_in_64_bits(const Parser *parser, const Expr *left, const Expr *right);
 // The shape that both convert to, or NULL.
 const Type *common_shape(const Type *a, const Type *b);
 

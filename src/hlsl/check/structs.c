@@ -76,12 +76,15 @@ static uint32_t parse_bit_width(Parser *parser, const Declared *declared) {
     return (uint32_t)width;
 }
 
-static bool at_named_bit_width(Parser *parser) {
-    if (!at(parser, TOKEN_COLON) || !is_name(parser->token + 1))
-        return false;
-    const Binding *binding = look_up(parser, parser->token[1].symbol);
-    const Expr *value = binding && binding->kind == BINDING_VARIABLE ? binding->variable->initializer : NULL;
-    return (binding && binding->kind == BINDING_CONSTANT) || (value && value->kind == EXPR_CONSTANT);
+// A name after the colon is a semantic, even if it is also that of a constant.
+static void warn_of_named_width(Parser *parser, const Declared *declared) {
+    bool may_be_bits =
+        declared->semantic && declared->type->kind == TYPE_SCALAR && !scalar_is_float(declared->type->scalar);
+    const Binding *binding = may_be_bits ? look_up(parser, declared->semantic) : NULL;
+    const Type *type = binding && binding->kind == BINDING_VARIABLE ? binding->variable->declared.type : NULL;
+    if (type && type->kind == TYPE_SCALAR && !scalar_is_float(type->scalar))
+        warn(parser, "semantic-identifier-collision", declared->location,
+             "'%s' is taken as a semantic; put it in parentheses to make a bit-field", declared->semantic->text);
 }
 
 static void parse_field(Parser *parser, Type *type, Declared declared) {
@@ -92,9 +95,8 @@ static void parse_field(Parser *parser, Type *type, Declared declared) {
     check_modifiers(parser, &declared, DECLARING_FIELD);
     if (type->record->is_interface)
         fail_at(parser, declared.location, "an interface can hold only functions [invalid-interface]");
-    bool may_be_bits = declared.type->kind == TYPE_SCALAR && !scalar_is_float(declared.type->scalar);
-    if (!may_be_bits || !at_named_bit_width(parser))
-        parse_annotations(parser, &declared);
+    parse_annotations(parser, &declared);
+    warn_of_named_width(parser, &declared);
     declared.slot = (Register){0};
     uint32_t bit_width = parse_bit_width(parser, &declared);
     parse_annotations(parser, &declared);

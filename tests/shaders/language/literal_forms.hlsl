@@ -1,5 +1,5 @@
 RWStructuredBuffer<float> reals; //! buffer reals 0*7
-RWStructuredBuffer<uint> words;  //! buffer words 9*21
+RWStructuredBuffer<uint> words;  //! buffer words 9*22
 
 struct Empty {};
 template <uint N> struct Count { static const uint value = N; };
@@ -37,8 +37,9 @@ void main(uint zero : SV_GroupIndex) {
     words[18] = ~(min16uint)0 + 2;
     words[19] = asuint((float)((min16float)1 / 3));
     words[20] = (min16uint2(65535, 1) + 1).x;
+    words[21] = max(zero ? 0 : 0xffffffff, 1);
 }
 
 //! expect reals 8.0 3.0 1.0 0.25 1.5 2.5 inf
 //! expect words 0x33800000 1 0 1 12 20 0xffffffff 0x5f000001 2 6 12 0 5 111 0x7f7fffff 65535 -25536 0|1 1
-//!     0x3eaaa000 65536|0
+//!     0x3eaaa000 65536|0 1|0xffffffff

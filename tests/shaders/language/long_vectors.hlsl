@@ -38,7 +38,11 @@ void main(uint zero : SV_GroupIndex) {
     scalars[2] = all(a > 0);
     scalars[3] = count(a);
     scalars[4] = kind(a);
+#ifdef REFERENCE_COMPILER // its own validator refuses what it makes of the cast
+    scalars[5] = a[2];
+#else
     scalars[5] = ((int3)a).z;
+#endif
     scalars[6] = sizeof(Six);
     scalars[7] = all(a);
     scalars[8] = mul(input[0], (Six)2);
