@@ -83,7 +83,7 @@ SHADERS = {
     ),
     "wide_types": ("", "uint64_t w = uint64_t(a) << 35 | b; put(uint(w >> 20)); put(float(double(u.x) * 3));"),
     "short_types": (
-        "//! flags --16bit-types",
+        "//! flags -enable-16bit-types",
         "half2 h = half2(u.xy) * 2; put(float(h.y)); put(int(int16_t(a * 9000)));",
     ),
     "precise": ("", "precise float x = u.x * 1.1 + v.x; put(x);"),
@@ -114,8 +114,8 @@ SHADERS = {
         "S s = {u.xyz, a, b}, t = (S)0; for (int n = 0; n < b; n++) bump(s, n & 1); if (a > 0) t = s; put(t.p); put(t.n[i & 1]);",
     ),
     "constant_buffer": (BLOCK, READ_BLOCK),
-    "constant_buffer_dx": ("//! flags --layout=dx\n" + BLOCK, READ_BLOCK),
-    "constant_buffer_scalar": ("//! flags --layout=scalar\n" + BLOCK, READ_BLOCK),
+    "constant_buffer_dx": ("//! flags -fvk-use-dx-layout\n" + BLOCK, READ_BLOCK),
+    "constant_buffer_scalar": ("//! flags -fvk-use-scalar-layout\n" + BLOCK, READ_BLOCK),
     "vectors_of_three": (f"StructuredBuffer<float3> data; {DATA}", "put(data[i]); put(data[i + 1].z);"),
     "written_structs": (
         f"struct S {{ float3 p; float q; float2x2 m; }}; RWStructuredBuffer<S> data; {DATA}\n//! agree data",
@@ -237,8 +237,7 @@ void main() {
 class Execution(ProjectTest):
     def run_shaders(self, count: int) -> None:
         self.environment["KILN"] = KILN
-        compiler = f"'{HERE}/through_llvm.sh' {{source}} {{stage}} {{output}} {{defines}}"
-        summary = self.run_program(os.environ["RUN_SHADERS"], "--reference", compiler, ".")
+        summary = self.run_program(os.environ["RUN_SHADERS"], "--target", "spirv", "--reference", f"'{HERE}/through_llvm.sh'", ".")
         self.assertGreaterEqual(int(re.search(r"(\d+) passed", summary)[1]), count, summary)
 
     def test_lifted_shaders_give_the_same(self) -> None:
