@@ -113,7 +113,8 @@ struct Record {
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     bool is_class, is_ray_payload, is_anonymous;
-    bool is_declared;                      // of an enumeration: the type of its values is settled
+    bool is_unsigned; // of an enumeration with no negative value and no given type, even if it is stored as an int
+    bool is_declared; // of an enumeration: the type of its values is settled
     struct Template *origin;               // if it is an instance
     const struct Template *specialization; // that was written for this very instance
     uint32_t structure;                    // what the pattern of its definition demands; 0 for a primary template
@@ -126,6 +127,11 @@ struct Record {
 
 static inline bool type_is_scoped_enumeration(const Type *type) {
     return type->record && type->record->is_scoped_enumeration;
+}
+
+static inline bool bit_field_is_signed(const Field *field) {
+    const Type *type = field->declared.type;
+    return scalar_info[type->scalar].is_signed && !(type->record && type->record->is_unsigned);
 }
 
 typedef enum VariableKind {

@@ -2,7 +2,7 @@
 #include "hlsl/check/parser.h"
 
 // As in C++, the first of uint, int, uint64_t and int64_t that holds every value. For Vulkan, int comes before uint.
-static Scalar scalar_holding(const Parser *parser, Exprs values) {
+static void choose_scalar(const Parser *parser, Type *type, Exprs values) {
     bool is_signed = false;
     int64_t least = 0;
     uint64_t most = 0;
@@ -15,8 +15,10 @@ static Scalar scalar_holding(const Parser *parser, Exprs values) {
             most = MAX(most, number.bits);
         }
     }
+    type->record->is_unsigned = !is_signed;
     is_signed |= !parser->program->options->direct3d && most <= INT32_MAX;
-    return scalar_integer(least < INT32_MIN || most > (is_signed ? INT32_MAX : UINT32_MAX) ? 64 : 32, is_signed);
+    type->scalar =
+        scalar_integer(least < INT32_MIN || most > (is_signed ? INT32_MAX : UINT32_MAX) ? 64 : 32, is_signed);
 }
 
 // Until the list ends, an enumerator is a plain number: of the given type, or else of that of its value.
@@ -52,7 +54,7 @@ static void parse_enumerators(Parser *parser, Type *type, bool is_fixed) {
             break;
     }
     if (!is_fixed)
-        type->scalar = scalar_holding(parser, values);
+        choose_scalar(parser, type, values);
     FOR_EACH(Expr *, constant, values)
         (*constant)->type = type;
     parser->token = inner.token;

@@ -21,13 +21,18 @@ Type *struct_create(Parser *parser, const char *name, Location location, Scope *
     return record_create(parser, TYPE_STRUCT, name, location, parent);
 }
 
-// For Vulkan DXC packs only bit-fields of one type, and for Direct3D any of one size.
+static Scalar packed_as(const Type *type) {
+    return type->record && scalar_info[type->scalar].bits == 32 ? SCALAR_INT : type->scalar;
+}
+
+// For Vulkan DXC packs only bit-fields of one type, with enumerations as ints, and for Direct3D any of one size.
 static bool shares_word(const Parser *parser, const Field *last, const Field *field) {
     const Type *type = field->declared.type;
     int bits = scalar_info[type->scalar].bits;
     if (!last->bit_width || last->bit_offset + last->bit_width + field->bit_width > bits)
         return false;
-    return parser->program->options->direct3d ? scalar_info[last->word->scalar].bits == bits : last->word == type;
+    return parser->program->options->direct3d ? scalar_info[last->word->scalar].bits == bits
+                                              : packed_as(last->word) == packed_as(type);
 }
 
 Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t bit_width) {
