@@ -12,7 +12,7 @@ Type *member_type_of(Lowerer *lowerer, const Field *field) {
 static Id extract_bits(Lowerer *lowerer, Id word, Type *type, const Field *field) {
     uint32_t bits = computed_bits(lowerer, type->scalar);
     if (bits == 32) {
-        SpvOp opcode = scalar_info[type->scalar].is_signed ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
+        SpvOp opcode = bit_field_is_signed(field) ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
         return emit(
             lowerer, opcode, type,
             OPERANDS(word, constant_uint(lowerer, field->bit_offset), constant_uint(lowerer, field->bit_width)));
