@@ -45,12 +45,19 @@ LLVMValueRef lift_division(Shader *shader, const Instruction *instruction) {
     return divides ? map_lanes(shader, instruction, 0, divide_lane) : NULL;
 }
 
+static bool overflows(LLVMValueRef dividend, LLVMValueRef divisor) {
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    return divisor == LLVMConstAllOnes(type) &&
+           dividend == ir_integer(type, UINT64_C(1) << (LLVMGetIntTypeWidth(type) - 1));
+}
+
 static LLVMValueRef final_division(const Ir *ir, LLVMValueRef call) {
     LLVMValueRef dividend = LLVMGetOperand(call, 0), divisor = LLVMGetOperand(call, 1);
     LLVMOpcode opcode = (LLVMOpcode)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    // The validator refuses a constant zero. Without a sign Direct3D gives all ones, and with one DXC gives zero.
-    if (LLVMIsNull(divisor) || LLVMIsUndef(divisor))
+    // The validator refuses a constant zero. Without a sign Direct3D gives all ones; DXC folds what is undefined to
+    // zero.
+    if (LLVMIsNull(divisor) || LLVMIsUndef(divisor) || (is_signed && overflows(dividend, divisor)))
         return (is_signed ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call));
     LLVMPositionBuilderBefore(ir->builder, call);
     LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));

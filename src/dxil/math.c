@@ -372,6 +372,15 @@ static LLVMValueRef derivative(Shader *shader, SpvOp opcode, LLVMValueRef x) {
     return plus(shader, first, apply(shader, DX_FABS, VALUES(apply(shader, along_x + 1, &x, 1))));
 }
 
+// LLVM would fold it exactly. DXC rounds each step, as a device does.
+static LLVMValueRef float_remainder(Shader *shader, LLVMValueRef a, LLVMValueRef b) {
+    LLVMBool loses;
+    if (!LLVMIsAConstantFP(a) || !LLVMIsAConstantFP(b))
+        return calculate(shader, LLVMFRem, a, b);
+    double quotient = trunc(LLVMConstRealGetDouble(calculate(shader, LLVMFDiv, a, b), &loses));
+    return quotient ? minus(shader, a, times(shader, number_like(a, quotient), b)) : a;
+}
+
 static LLVMValueRef core_lane(Shader *shader, const Instruction *instruction, const LLVMValueRef *x) {
     LLVMBuilderRef builder = shader->ir->builder;
     LLVMTypeRef single = LLVMFloatTypeInContext(shader->ir->context), type = LLVMTypeOf(x[0]);
@@ -384,7 +393,7 @@ static LLVMValueRef core_lane(Shader *shader, const Instruction *instruction, co
         return is_double
                    ? LLVMBuildFCmp(builder, LLVMRealOEQ, apply(shader, DX_FABS, x, 1), number_like(x[0], INFINITY), "")
                    : dx_call(shader, DX_IS_INF, single, VALUES(LLVMBuildFPCast(builder, x[0], single, "")));
-    case SpvOpFRem: return is_double ? dxil_lacks(shader, "remainder of doubles") : NULL;
+    case SpvOpFRem: return is_double ? dxil_lacks(shader, "remainder of doubles") : float_remainder(shader, x[0], x[1]);
     case SpvOpFMod:
         return minus(shader, x[0],
                      times(shader, x[1], apply(shader, DX_FLOOR, VALUES(calculate(shader, LLVMFDiv, x[0], x[1])))));

@@ -14,8 +14,8 @@ typedef struct Lanes {
     Scalar result;
 } Lanes;
 
-static bool fold_signed_division(uint32_t opcode, int64_t a, int64_t b, uint64_t *result) {
-    if (b == 0 || (b == -1 && a == INT64_MIN))
+static bool fold_signed_division(uint32_t opcode, int64_t a, int64_t b, uint32_t width, uint64_t *result) {
+    if (b == 0 || (b == -1 && a == signed_value(UINT64_C(1) << (width - 1), width)))
         return false;
     int64_t remainder = a % b;
     if (opcode == SpvOpSMod && remainder && (remainder < 0) != (b < 0))
@@ -66,7 +66,7 @@ static bool fold_integer(uint32_t opcode, const Lanes *lanes, uint64_t *result) 
     case SpvOpUMod: *result = b ? a % b : 0; return b != 0;
     case SpvOpSDiv:
     case SpvOpSRem:
-    case SpvOpSMod: return fold_signed_division(opcode, signed_a, signed_b, result);
+    case SpvOpSMod: return fold_signed_division(opcode, signed_a, signed_b, lanes->width, result);
     case SpvOpShiftLeftLogical: *result = a << (b & 63); return b < lanes->width;
     case SpvOpShiftRightLogical: *result = a >> (b & 63); return b < lanes->width;
     case SpvOpShiftRightArithmetic: *result = (uint64_t)(signed_a >> (b & 63)); return b < lanes->width;
