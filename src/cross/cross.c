@@ -69,7 +69,7 @@ const char *crossing_text(Crossing *crossing) {
     const char *text = NULL;
     spvc_compiler_options_set_bool(crossing->options, SPVC_COMPILER_OPTION_EMIT_LINE_DIRECTIVES,
                                    crossing->writes_lines);
-    spvc_compiler_options_set_bool(crossing->options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, crossing->writes_lines);
+    spvc_compiler_options_set_bool(crossing->options, SPVC_COMPILER_OPTION_FORCE_TEMPORARY, crossing->names_values);
     spvc_compiler_install_compiler_options(crossing->compiler, crossing->options);
     return !crossing->problem && spvc_compiler_compile(crossing->compiler, &text) == SPVC_SUCCESS ? text : NULL;
 }
@@ -131,7 +131,7 @@ static KilnLocation *take_directives(const Crossing *crossing, Strings lines) {
 
 // Finds the text's flaw again in one that has a statement, with its line, for each instruction.
 static KilnLocation trace_flaw(const CrossJob *job, Arena *arena) {
-    Crossing crossing = {job, arena, .writes_lines = true};
+    Crossing crossing = {job, arena, .names_values = true, .writes_lines = true};
     const char *text = write_text(&crossing);
     Strings lines = text_lines(arena, text ? text : "");
     const KilnLocation *origins = take_directives(&crossing, lines);
@@ -141,8 +141,10 @@ static KilnLocation trace_flaw(const CrossJob *job, Arena *arena) {
                                                                    : (KilnLocation){.file = job->path};
 }
 
-Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics) {
+Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics) {
+    CrossJob *job = arena_copy(diagnostics->arena, given, sizeof *given);
     Crossing crossing = {.job = job, .arena = diagnostics->arena};
+    crossing.names_values = job->is_metal && split_matrix_columns(crossing.arena, &job->binary);
     check_features(&crossing);
     const char *text = crossing.problem ? NULL : write_text(&crossing);
     if (text)

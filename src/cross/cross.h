@@ -28,4 +28,4 @@ typedef struct CrossJob {
 } CrossJob;
 
 // `data` is NULL after errors.
-Bytes cross_compile(const CrossJob *job, Diagnostics *diagnostics);
+Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics);

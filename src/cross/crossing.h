@@ -15,6 +15,7 @@ typedef struct Crossing {
     const char *problem;      // the first
     uint32_t module_line;     // where that is, if it was found in the module
     uint32_t text_line;       // or if it was found in the text
+    bool names_values;        // each gets a variable
     bool writes_lines;        // as #line directives
 } Crossing;
 
@@ -46,6 +47,9 @@ const char *crossing_text(Crossing *crossing);
 void check_features(Crossing *crossing);
 // text_checks.c: refuses a text that its language's compiler would.
 void check_text(Crossing *crossing, const char *text);
+// msl_matrices.c: makes the binary load and store the columns of row-major matrices one number at a time. Returns
+// whether each value needs a variable of its own in the text.
+bool split_matrix_columns(Arena *arena, Bytes *binary);
 // msl_names.c: renames what Metal reserves.
 void avoid_metal_names(const Crossing *crossing);
 

@@ -153,6 +153,15 @@ static void check_resource(Crossing *crossing, const ReflectedResource *resource
                         resource->name);
 }
 
+static void check_varyings(Crossing *crossing, ReflectedVariables variables) {
+    KilnStage stage = crossing->job->reflection->entry.stage;
+    FOR_EACH(const ReflectedVariable, variable, variables) {
+        if (variable->type.dimensions.count > 1 && (stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT))
+            crossing_refuse(crossing, variable->variable, "'%s' is an array of arrays [untranslatable-type]",
+                            variable->name);
+    }
+}
+
 void check_features(Crossing *crossing) {
     const Reflection *reflection = crossing->job->reflection;
     check_stage(crossing);
@@ -161,6 +170,8 @@ void check_features(Crossing *crossing) {
             check_resource(crossing, resource);
     check_built_ins(crossing, reflection->inputs.builtins);
     check_built_ins(crossing, reflection->outputs.builtins);
+    check_varyings(crossing, reflection->inputs.located);
+    check_varyings(crossing, reflection->outputs.located);
     if (crossing->job->is_metal)
         check_for_metal(crossing);
 }

@@ -34,9 +34,10 @@ static void lower_program(Lowerer *lowerer) {
         use_nv_mesh_built_ins(lowerer);
 }
 
+// Only the full passes trace an input that is evaluated anew through the copies of its array.
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
-    PassOptions passes = {.optimize = lowerer->program->job->optimize,
+    PassOptions passes = {.optimize = lowerer->program->job->optimize || lowerer->has_interpolation,
                           .preserve_bindings = options->preserve_bindings,
                           .computed_offsets = options->direct3d && options->shader_model >= SHADER_MODEL_6(7),
                           .keeps_undefined_values = options->direct3d,

@@ -115,6 +115,18 @@ class Targets(ProjectTest):
                          {"words": 0, "vectors": 0, "other": 1})
         self.assertEqual(re.findall(r"\[\[buffer\((\d+)", text), ["0", "1"])
 
+    def test_msl_takes_the_rows_of_a_matrix_apart(self):
+        text, _ = self.metal("a.hlsl", """
+            RWStructuredBuffer<float4x3> all; StructuredBuffer<int> numbers; RWStructuredBuffer<float3> result;
+            [numthreads(1, 1, 1)] void main() {
+                result[0] = all[0][numbers[0]];
+                all[1][numbers[1]] = float3(4, 5, 6);
+                all[2][numbers[2]].zx = 7;
+            }""", "--stage=compute")
+        self.assertEqual(re.findall(r"all0._m0\[0u\]\[(\d)u\]\)\[_\d+\];", text), ["0", "1", "2"])
+        self.assertEqual(re.findall(r"all0._m0\[(\d)u\]\[(\d)u\]\)\[_\d+\] =", text),
+                         [("1", "0"), ("1", "1"), ("1", "2"), ("2", "2"), ("2", "0")])
+
     def test_msl_renames_what_metal_reserves(self):
         text, reflection = self.metal("a.frag", """#version 450
             struct array { float half3; float new; float rotate; };

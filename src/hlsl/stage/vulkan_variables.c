@@ -5,13 +5,13 @@
 static void decorate_interpolation(Lowerer *lowerer, const StageNode *leaf, uint32_t modifiers) {
     Scalar scalar = type_without_arrays(leaf->type)->scalar;
     bool is_plain = leaf->built_in == SpvBuiltInMax, is_flat = !scalar_is_float(scalar) || scalar == SCALAR_DOUBLE;
-    if (is_flat && !leaf->is_output && modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
+    if (is_flat && !leaf->is_output && leaf->declared->modifiers & INTERPOLATION & ~(uint32_t)MODIFIER_NO_INTERPOLATION)
         reject(lowerer, "'%s' cannot be interpolated, because it is not a float [interpolation]", leaf->name);
     if (is_plain && (is_flat || modifiers & MODIFIER_NO_INTERPOLATION))
         decorate_once(lowerer, leaf->variable, NO_MEMBER, SpvDecorationFlat);
     if (is_plain && !is_flat && modifiers & MODIFIER_NO_PERSPECTIVE)
         decorate_once(lowerer, leaf->variable, NO_MEMBER, SpvDecorationNoPerspective);
-    if (modifiers & (MODIFIER_CENTROID | MODIFIER_SAMPLE))
+    if ((!is_flat || leaf->declared->modifiers & INTERPOLATION) && modifiers & (MODIFIER_CENTROID | MODIFIER_SAMPLE))
         decorate_once(lowerer, leaf->variable, NO_MEMBER,
                       modifiers & MODIFIER_SAMPLE ? SpvDecorationSample : SpvDecorationCentroid);
 }

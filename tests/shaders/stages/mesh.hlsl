@@ -28,3 +28,5 @@ void mesh_main(uint i : SV_GroupIndex, uint group : SV_GroupID, in payload Paylo
 float2 pixel_main(Vertex vertex, Primitive primitive) : SV_Target { return float2(vertex.value, primitive.group); }
 
 //! expect colour 10.0 0.0 11.0 1.0
+//! code 1 OpControlBarrier %uint_2 %uint_2 %uint_264 OpEmitMeshTasksEXT
+//! code 1 %out_var_GROUP PerPrimitive
