@@ -1,12 +1,13 @@
 //! only spirv
-//! flags -fspv-target-env=vulkan1.1 -fspv-reflect -denorm ftz
+// DXC writes invalid SPIR-V for a heap buffer's counter, so a flag is in Kiln's spelling.
+//! flags --target=vulkan1.1 -fspv-reflect -denorm ftz
 //! flags -fvk-bind-resource-heap 1 2 -fvk-bind-counter-heap 3 4
 //! vertex
 RWStructuredBuffer<uint> counted;
 
 uint main(min16float rough : ROUGH) : SV_RenderTargetArrayIndex {
     RWStructuredBuffer<uint> other = ResourceDescriptorHeap[0];
-    return rough + counted[counted.IncrementCounter()] + other[other.IncrementCounter()];
+    return uint(rough) + counted[counted.IncrementCounter()] + other[other.IncrementCounter()];
 }
 
 //! code 1 OpCapability ShaderViewportIndexLayerEXT
