@@ -29,6 +29,15 @@ def words_of(data: bytes) -> list[int]:
     return list(struct.unpack_from(f"<{len(data) // 4}I", data))
 
 
+def tags_of(node: list) -> dict:
+    """Of a node in which each tag is followed by its value."""
+    return dict(zip(node[::2], node[1::2]))
+
+
+def set_bits(number: int) -> list[int]:
+    return [bit for bit in range(64) if number >> bit & 1]
+
+
 class Bitcode:
     def __init__(self, data: bytes):
         self.data = data

@@ -8,6 +8,7 @@ from containers import Bitcode, DxilTest
 
 TRIPLE = 'target triple = "dxil-ms-dx"\n'
 EVERYTHING = (Path(__file__).parent / "modules/everything.ll").read_text()
+POINTERS = (Path(__file__).parent / "modules/pointers.ll").read_text()
 
 
 def type_table(bitcode: Bitcode) -> list[str]:
@@ -98,6 +99,25 @@ class Writer(DxilTest):
             ([8 x i32], ptr addrspace(3) @shared, i32 0, i32 3)
             %12 = getelementptr inbounds [4 x i32], ptr %1, i32 0, i32 0""")
         self.assertEqual(len(bitcode.records("INST_CAST")), 2, "only the conversions between numbers")
+
+    def test_uses_give_a_pointer_its_type(self):
+        bitcode = self.written(POINTERS)
+        types = type_table(bitcode)
+        self.assertEqual({name for name in types if name.endswith(")")},
+                         {"void(%Outer*, i32*, i8)", "void(double*, i8*)", "void(i64*, i16*)", "float(%Pair*)",
+                          "i32(i1, [5 x i32]*, i32)", "void(%Outer*)"})
+        self.assertEqual([types[to] for _, to, _ in bitcode.records("INST_CAST")], ["half*", "i8*", "i8*"])
+        self.expect_lines(bitcode.text, """
+            declare void @fills(ptr sret(%Outer), ptr, i8 signext)
+            store atomic i64 %3, ptr %0 syncscope("singlethread") release
+            %6 = getelementptr inbounds [5 x i32], ptr %1, i32 0, i32 0
+            %7 = select i1 %0, ptr %6, ptr null
+            getelementptr %Outer, ptr %0, i32 0, i32 1, i32 1, i32 1, i32 1
+            getelementptr i8, ptr %3, i32 5
+            getelementptr i8, ptr %5, i32 36""")
+
+    def test_computed_constants_and_linkages_read_back(self):
+        self.expect_lines(self.written(POINTERS).text, "\n".join(re.findall(r"^@.*", POINTERS, re.M)))
 
     def test_uses_that_disagree_get_a_bitcast(self):
         bitcode = self.written(TRIPLE + "define i32 @f() {\n%p = alloca float\n%v = load i32, ptr %p\nret i32 %v\n}")

@@ -71,6 +71,16 @@ class Containers(DxilTest):
         self.assertEqual((place_of(text, "dx.op.sample"), place_of(text, "dx.op.unary")), (("a_ps.hlsl", 6), ("wave.h", 2)))
         self.assertNotIn("dx.source", text)
 
+    def test_each_function_of_a_library_has_its_own_debug_scope(self):
+        source = '#include "wave.h"\nexport float4 a(float4 x) { return wave(x); }\n'
+        source += 'export float b(float x) {\n  return x / 8; }'
+        debug = self.compile(source, "lib_6_3", "-Zi").bitcode("ILDB")
+        self.assertEqual(re.findall(r'DISubprogram\(name: "[^"]*\?(\w+)@', debug.text), ["a", "b"])
+        product = re.search(r"fmul .*!dbg (!\d+)", debug.text)[1]
+        self.assertRegex(debug.text, rf"{product} = !DILocation\(line: 4, column: \d")
+        self.assertEqual(debug.metadata("llvm.module.flags"), [[2, "Dwarf Version", 4], [2, "Debug Info Version", 3]])
+        self.assertEqual(debug.metadata("dx.source.mainFileName"), [["a.hlsl"]])
+
     def test_stripping(self):
         for flag, part in ("-Qstrip_debug", "ILDB"), ("-Qstrip_reflect", "STAT"), ("-Qstrip_rootsignature", "RTS0"):
             kept = self.compile(SHADER, "ps_6_0", "-Zi").parts

@@ -4,7 +4,7 @@ import json
 import re
 import unittest
 
-from containers import Container, DxilTest
+from containers import Container, DxilTest, tags_of
 
 SRV, UAV, CBV, SAMPLER = range(4)
 COMPUTE = "[numthreads(1, 1, 1)] void main(uint i : SV_DispatchThreadID)"
@@ -26,8 +26,8 @@ def declared(container: Container, resource_class: int) -> list[list]:
 def members(container: Container) -> dict[str, dict]:
     """Each annotated member's tags, by its name."""
     structs = container.bitcode("STAT").metadata("dx.typeAnnotations")[0][2::2]
-    tags = [dict(zip(member[::2], member[1::2])) for struct in structs for member in struct[1:]]
-    return {member[6]: member for member in tags}
+    tags = [tags_of(member) for struct in structs for member in struct[1:]]
+    return {member[6]: member for member in tags if 6 in member}
 
 
 def offsets(container: Container) -> dict[str, int]:
