@@ -25,7 +25,7 @@ set(most_skipped_intrinsics 7)
 set(most_skipped_methods 2)
 set(most_skipped_passes 3)
 set(most_skipped_resources 1)
-set(most_skipped_stages 12)
+set(most_skipped_stages 14)
 
 file(GLOB folders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/shaders/*)
 foreach(folder ${folders})

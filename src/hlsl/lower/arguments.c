@@ -40,12 +40,22 @@ static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
     return true;
 }
 
+// For Vulkan, DXC has no address for a swizzle of a matrix or a scalar, nor for an element of a swizzle.
+static bool has_vulkan_address(const Expr *expr) {
+    for (; expr->kind == EXPR_SWIZZLE || expr->kind == EXPR_INDEX; expr = expr->operands[0]) {
+        const Expr *whole = expr->operands[0];
+        if (expr->kind == EXPR_SWIZZLE ? whole->type->kind != TYPE_VECTOR : whole->kind == EXPR_SWIZZLE)
+            return false;
+    }
+    return true;
+}
+
 static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
     const Variable *parameter = parameter_at(call->function, index);
     if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
         return false;
     if (!lowerer->options->direct3d)
-        return is_output(parameter);
+        return is_output(parameter) && has_vulkan_address(call->operands[index]);
     return is_passed_by_address(call, index) && place->storage.class == SpvStorageClassFunction &&
            is_first_of_its_variable(call, index);
 }
@@ -79,7 +89,7 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
     if (place->storage.is_read_only)
         return !is_output(parameter);
     if (is_changed_in_place(lowerer, place->storage.class))
-        return is_output(parameter);
+        return is_copied_last(lowerer, call, index, place);
     // A ray's payload must be current when the function ends the shader.
     if (place->storage.class != SpvStorageClassFunction)
         return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&

@@ -1,6 +1,6 @@
 // Arguments are evaluated and copied in the order of DXC's back end for the target.
 StructuredBuffer<uint> input;    //! buffer input 0
-RWStructuredBuffer<uint> output; //! buffer output 0*16
+RWStructuredBuffer<uint> output; //! buffer output 0*17
 
 struct Pair {
     uint v[2];
@@ -47,6 +47,13 @@ void part_and_whole(out uint part, out uint2 whole) {
     whole = 2;
 }
 
+groupshared uint2x2 shared_matrix;
+
+uint watch_matrix(inout uint x) {
+    x = 5;
+    return shared_matrix._21;
+}
+
 [numthreads(1, 1, 1)]
 void main() {
     uint i = input[0];
@@ -82,6 +89,8 @@ void main() {
     output[14] = watch_buffer(output[13]);
     part_and_whole(v.x, v);
     output[15] = v.x;
+    shared_matrix = 1;
+    output[16] = watch_matrix(shared_matrix._21);
 }
 
-//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1
+//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1 1
