@@ -67,6 +67,7 @@ class Needs(DxilTest):
         export void heap_atomic() { RWByteAddressBuffer b = ResourceDescriptorHeap[0]; b.InterlockedAdd64(0, 1); }
         export float heap_sampler() { SamplerState h = SamplerDescriptorHeap[0]; return t.SampleLevel(h, 0, 1).x; }
         export float load_offset(int a) { return t.Load(0, int2(a, 0)).x; }
+        export float load_second(int a) { return t.Load(0, int2(0, a)).x; }
         export float level_offset(int a) { return t.SampleLevel(s, 0, 0, int2(a, 0)).x; }
         export float least_zero(float a) { return t.SampleGrad(s, a, a, a, 0, 0).x; }
         export float least_one(float a) { return t.SampleGrad(s, a, a, a, 0, 1).x; }
@@ -93,6 +94,7 @@ class Needs(DxilTest):
             "typed_atomic": ([15, 22], ANY_STAGE, 6), "shared_atomic": ([15, 23, 41], ANY_STAGE, 6),
             "shared_exchange": ([15, 23, 41], ANY_STAGE, 6), "heap_atomic": ([15, 25, 28], ANY_STAGE, 6),
             "heap_sampler": ([26], ANY_STAGE, 6), "load_offset": ([29], ANY_STAGE, 7),
+            "load_second": ([], ANY_STAGE, 0),
             "level_offset": ([29], ANY_STAGE, 7), "least_zero": ([], ANY_STAGE, 0),
             "least_one": ([8], ANY_STAGE, 0), "compare_zero": ([], ANY_STAGE, 0),
             "compare_level": ([29], ANY_STAGE, 7), "compare_gradient": ([31], ANY_STAGE, 8),

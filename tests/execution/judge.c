@@ -180,8 +180,8 @@ static void try_variant(Trial *trial, Variant variant, const char *model) {
 // Only HLSL has Kiln's passes and a reference. The reference comes last, so that its faults hide none of Kiln's.
 static void try_variants(Trial *trial) {
     const TestFile *test = &trial->test;
-    bool has_reference =
-        trial->judge->compilers.reference && !test_file_has_check(test, CHECK_ERROR) && reference_takes_flags(test);
+    bool has_reference = trial->judge->compilers.reference && !test->is_unlike_dxc &&
+                         !test_file_has_check(test, CHECK_ERROR) && reference_takes_flags(test);
     Variant last = !text_ends_with(test->path, ".hlsl") ? PASSES_ON : has_reference ? REFERENCE : PASSES_OFF;
     for (Variant variant = PASSES_ON; variant <= last; variant++) {
         for (uint32_t i = 0; i < MAX(test->models.count, 1u) && trial->outcome.verdict != VERDICT_FAILED; i++)

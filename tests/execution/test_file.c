@@ -186,6 +186,10 @@ static void read_directive(Parser *parser) {
     } else if (accept_word(parser, "flags")) {
         while (*peek(parser))
             ARRAY_PUSH(test->arena, test->flags, take(parser));
+    } else if (accept_word(parser, "unlike-dxc")) {
+        test->is_unlike_dxc = true;
+        while (*peek(parser))
+            take(parser);
     } else if (accept_word(parser, "models")) {
         while (*peek(parser))
             ARRAY_PUSH(test->arena, test->models, take(parser));

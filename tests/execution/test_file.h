@@ -81,6 +81,7 @@ typedef struct TestFile {
     const char *path;
     TestTarget target;
     bool is_for_other_target;
+    bool is_unlike_dxc;
     Strings models; // to repeat the test at
     ARRAY(StageRequest) stages;
     Strings flags;

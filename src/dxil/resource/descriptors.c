@@ -155,7 +155,8 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
 // The mark may be on any copy on the way from the load.
 static bool is_marked_non_uniform(const Shader *shader, Id id, bool of_sampler) {
     const Instruction *value = definition_of(&shader->lifter, id);
-    if (value->flags & VALUE_NON_UNIFORM)
+    // From HLSL, a pair has the mark only because one of its parts has it.
+    if (value->flags & VALUE_NON_UNIFORM && !(value->opcode == SpvOpSampledImage && shader->request->is_from_hlsl))
         return true;
     if (value->opcode == SpvOpSampledImage)
         return is_marked_non_uniform(shader, value->operands[of_sampler], of_sampler);

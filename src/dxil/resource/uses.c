@@ -14,8 +14,9 @@ typedef struct Survey {
     int8_t *counter_steps; // by place in the table
 } Survey;
 
+// The validator overlooks the second offset of a load.
 static bool has_computed_offsets(LLVMValueRef call, uint32_t first) {
-    for (uint32_t i = first; i < first + 3; i++)
+    for (uint32_t i = first; i < first + 3; i += first == LOAD_OFFSETS ? 2 : 1)
         if (!LLVMIsConstant(LLVMGetOperand(call, i)))
             return true;
     return false;

@@ -14,22 +14,19 @@ void use_statics_with_effects(Lowerer *lowerer) {
     }
 }
 
-static bool changes(const Variable *variable) {
-    return variable->kind == VARIABLE_STATIC && variable->place && variable->place->kind == PLACE_MEMORY &&
-           (variable->is_written || variable->is_in_function);
-}
-
 static bool is_changing_static(Lowerer *lowerer, const Instruction *user, Id id) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
-        if (!changes(variable) || variable->place->base != id)
+        if (variable->kind != VARIABLE_STATIC || !variable->place || variable->place->base != id)
             continue;
         if (!variable->declared.type->has_objects)
-            return true;
+            return variable->is_written || variable->is_in_function;
+        bool is_refused_by_dxc = lowerer->options->direct3d && !lowerer->options->beyond_dxc;
         move_to_line(lowerer, user->line);
-        if (variable->is_written)
+        if (variable->is_written || (is_refused_by_dxc && !(variable->declared.modifiers & MODIFIER_CONST)))
             reject(lowerer,
-                   "an exported function cannot use '%s', a static that holds a resource and changes [exported-static]",
+                   "an exported function cannot use '%s', a static that holds a resource and is not const "
+                   "[exported-static]",
                    variable->declared.name->text);
     }
     return false;

@@ -14,3 +14,4 @@ void main() {
 }
 
 //! expect output 0 5 0 0 0xffffffff
+//! unlike-dxc it folds these to undefined values, and refuses to store those in a buffer

@@ -7,7 +7,7 @@ RWStructuredBuffer<uint> output : register(u0); //! buffer output 0*3
 
 static uint count = input[0];
 static uint2 pairs[2] = {1, 2, 3, 4};
-static StructuredBuffer<uint> source = input;
+static const StructuredBuffer<uint> source = input;
 
 export uint next() {
     static uint step = source[1] * 10;

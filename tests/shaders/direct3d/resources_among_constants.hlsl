@@ -25,3 +25,4 @@ void main() {
 }
 
 //! expect output 1 2 5 9 20
+//! unlike-dxc it names each element of the array apart

@@ -38,3 +38,4 @@ void main() {
 }
 
 //! expect result 1 4 2 8 6 10 8 0 23 9 3 28
+//! unlike-dxc it takes no vector in a constant expression

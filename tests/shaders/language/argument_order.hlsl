@@ -47,9 +47,9 @@ void part_and_whole(out uint part, out uint2 whole) {
     whole = 2;
 }
 
-groupshared uint2x2 shared_matrix;
+groupshared float2x2 shared_matrix;
 
-uint watch_matrix(inout uint x) {
+uint watch_matrix(inout float x) {
     x = 5;
     return shared_matrix._21;
 }
@@ -89,7 +89,7 @@ void main() {
     output[14] = watch_buffer(output[13]);
     part_and_whole(v.x, v);
     output[15] = v.x;
-    shared_matrix = 1;
+    shared_matrix._21 = input[0] + 1;
     output[16] = watch_matrix(shared_matrix._21);
 }
 

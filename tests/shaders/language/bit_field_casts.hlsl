@@ -33,3 +33,4 @@ void main() {
 }
 
 //! expect output 1 14 3 0x721 0x721 5 0x201 0x201 7 0x210709|0x70009 0x210307|0x70009 0x210321
+//! unlike-dxc it hangs for DXIL, and its SPIR-V is invalid

@@ -23,3 +23,4 @@ void main() {
 
 //! expect result 7 0xabcd -2 12|8
 //! expect packed 0x00abcd51 0x234|0x1e234 0x1e
+//! spirv: unlike-dxc its sizeof disagrees with its layout

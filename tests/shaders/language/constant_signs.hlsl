@@ -9,3 +9,4 @@ void main() {
 }
 
 //! expect result 0 1
+//! spirv: unlike-dxc it folds a shift of 32 or more to another value

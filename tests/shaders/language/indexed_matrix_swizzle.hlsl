@@ -19,3 +19,4 @@ void main() {
 
 //! expect output 6.0 9.0 1.0 2.0 7.0 9.0 5.0 6.0
 //! expect image 7.0 2.0 3.0 4.0
+//! unlike-dxc it loses a write through an indexed swizzle

@@ -29,3 +29,4 @@ void main() {
 }
 
 //! expect result 4 6 70 8 1
+//! unlike-dxc it refuses a static member's computed value

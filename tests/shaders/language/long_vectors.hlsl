@@ -55,3 +55,4 @@ void main(uint zero : SV_GroupIndex) {
 //!     4 8 8 -6 12 -10, 3*6
 //! expect real 1.0 2.0 3.0 4.0 5.0, 0.5 -1.0 1.5 -2.0 2.5, 0.5 0.0 0.5 0.0 0.5, 0.0 2.0 4.0 8.0 12.0
 //! expect scalars 91 1 0 6 1 8 24 1 -6 -18 5 5
+//! spirv: unlike-dxc it cannot compile them for Vulkan

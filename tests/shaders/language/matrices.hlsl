@@ -32,3 +32,4 @@ void main() {
 }
 
 //! expect result 63.0 654.0 32.0 36.0 -3.0 6.0 2.0 6.0 1.0 206.0 602.0 2.0 2.0 1.0 4.0 200.0 4.0
+//! spirv: unlike-dxc it cannot compare matrices

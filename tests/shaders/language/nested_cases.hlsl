@@ -40,3 +40,4 @@ void main(uint t : SV_GroupIndex) {
 }
 
 //! expect output 1345 25 45 6767 76767 0 8 9
+//! unlike-dxc it fails on a case inside a loop

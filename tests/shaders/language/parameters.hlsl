@@ -36,3 +36,4 @@ void main() {
 }
 
 //! expect result 113 5 50 2 42 102 1 42 4 20
+//! spirv: unlike-dxc it does not copy a static in and out

@@ -56,3 +56,4 @@ void main() {
 template <int Scale> int scaled(int value) { return Scale * value; }
 
 //! expect result 8 2 201 30 6 26 120 10 32 15 14 4 1
+//! unlike-dxc it finds the narrower template ambiguous

@@ -39,3 +39,4 @@ void main(uint t : SV_GroupIndex) {
 
 //! expect output 3 4 3 4 3 4 4 3 3 4 4 3
 //! code StorageBufferArrayNonUniformIndexing
+//! unlike-dxc it loses the mark on these routes

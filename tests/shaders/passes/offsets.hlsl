@@ -17,3 +17,4 @@ void main() {
 
 //! expect output 124.0
 //! code ConstOffset
+//! spirv: unlike-dxc its SPIR-V is invalid

@@ -23,3 +23,4 @@ void main() {
 }
 
 //! expect output 313 2
+//! spirv: unlike-dxc its SPIR-V is invalid

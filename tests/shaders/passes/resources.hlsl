@@ -55,3 +55,4 @@ void main() {
 
 //! expect first 0*6
 //! expect second 30.0 3.0 4.0 4.0 2.0 32.0
+//! spirv: unlike-dxc its SPIR-V is invalid

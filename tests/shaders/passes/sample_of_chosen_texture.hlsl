@@ -15,3 +15,4 @@ float main(float4 position : SV_Position) : SV_Target {
 
 //! expect colour 2.0 5.0 2.0 5.0
 //! code 0 OpBranchConditional
+//! spirv: unlike-dxc its SPIR-V is invalid

@@ -14,3 +14,4 @@ void main() {
 
 //! expect output 4
 //! code 0 NonUniform
+//! spirv: unlike-dxc its SPIR-V is invalid

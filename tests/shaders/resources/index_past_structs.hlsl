@@ -9,3 +9,4 @@ void main() {
 }
 
 //! code 1 OpImageFetch
+//! spirv: unlike-dxc its SPIR-V is invalid
