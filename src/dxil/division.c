@@ -55,10 +55,10 @@ static LLVMValueRef final_division(const Ir *ir, LLVMValueRef call) {
     LLVMValueRef dividend = LLVMGetOperand(call, 0), divisor = LLVMGetOperand(call, 1);
     LLVMOpcode opcode = (LLVMOpcode)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2));
     bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem;
-    // The validator refuses a constant zero. Without a sign Direct3D gives all ones; DXC folds what is undefined to
+    // The validator refuses a constant zero. Without a sign Direct3D gives all ones, but where DXC folds, it gives
     // zero.
     if (LLVMIsNull(divisor) || LLVMIsUndef(divisor) || (is_signed && overflows(dividend, divisor)))
-        return (is_signed ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call));
+        return (is_signed || LLVMIsConstant(dividend) ? LLVMConstNull : LLVMConstAllOnes)(LLVMTypeOf(call));
     LLVMPositionBuilderBefore(ir->builder, call);
     LLVMSetCurrentDebugLocation2(ir->builder, LLVMInstructionGetDebugLoc(call));
     if (divisor == LLVMConstAllOnes(LLVMTypeOf(call)) && is_signed)

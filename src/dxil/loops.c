@@ -149,8 +149,10 @@ void mark_loops(Shader *shader) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
         if (has_successor(branch, loop->header) && !leads_back(loop, note->block))
             ARRAY_PUSH(arena, loop->ways_back, branch);
-        if (shader->routine->has_waves && has_wave_operation(note->block))
-            keep_in_loop(shader, loop, note->block);
+        if (!shader->routine->has_waves || !has_wave_operation(note->block))
+            continue;
+        for (Id header = note->loop; header; header = notes[header].loop)
+            keep_in_loop(shader, loop_at(shader, &loops, header), note->block);
     }
     FOR_EACH_BLOCK(block, shader->routine->source) {
         const Loop *loop = map_get(&loops, BYTES_OF(block->label));

@@ -179,6 +179,7 @@ typedef struct FunctionDecl {
     Scope *scope;                      // in which its body is checked
     struct FunctionInstance *instance; // NULL unless it is from a function template
     uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template
+    bool takes_operands; // it stands for an operator on long vectors, whose operands come from left to right
     struct LoweredFunction *lowered;
 } FunctionDecl;
 

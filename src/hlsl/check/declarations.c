@@ -40,6 +40,7 @@ static void parse_using_namespace(Parser *parser) {
     if (!name.binding || name.binding->kind != BINDING_NAMESPACE)
         fail_at(parser, name.location, "'%s' is not a namespace [not-a-scope]", name.symbol->text);
     ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, name.binding->namespace);
+    ARRAY_PUSH(parser->arena, declaring_scope(parser)->import_positions, parser->token);
 }
 
 static void parse_using_name(Parser *parser) {

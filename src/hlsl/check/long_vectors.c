@@ -29,6 +29,7 @@ typedef struct Loop {
     Exprs arguments;
     Expr *index;
     Statement *first, **link;
+    bool is_operator;
 } Loop;
 
 static void append(Loop *loop, Statement *statement) {
@@ -98,6 +99,7 @@ static Expr *finish_loop(Loop *loop, Expr *turn, Expr *result) {
     function->parameters = loop->parameters;
     function->scope = parser->unit->global;
     function->is_defined = true;
+    function->takes_operands = loop->is_operator;
     function->body = statement_create(parser, STATEMENT_BLOCK, loop->location);
     function->body->body = loop->first;
     Expr *call = expr_create(parser, EXPR_CALL, type, loop->location, loop->arguments.items, loop->arguments.count);
@@ -146,6 +148,7 @@ bool fit_long_vectors(Parser *parser, Exprs operands) {
 Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location) {
     Loop loop;
     start_loop(&loop, parser, operands, location);
+    loop.is_operator = true;
     Expr *parts[3];
     for (uint32_t i = 0; i < operands.count; i++)
         parts[i] = component_of(&loop, operands.items[i], MODIFIER_IN);
@@ -161,6 +164,7 @@ Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *rig
         right = convert(parser, right, left->type);
     Loop loop;
     start_loop(&loop, parser, (Exprs){&left, 1, 1}, location);
+    loop.is_operator = true;
     Expr *value = component_of(&loop, right, MODIFIER_IN),
          *target = component_of(&loop, left, MODIFIER_IN | MODIFIER_OUT);
     Expr *component = check_assignment(parser, operation, target, value, location);

@@ -28,17 +28,20 @@ static bool is_same_entity(const Binding *a, const Binding *b) {
     }
 }
 
+static bool is_visible(const Parser *parser, const Token *position) {
+    return !position || position <= parser->token || parser->sees_everything;
+}
+
 // Functions from several scopes overload each other. Anything else is ambiguous.
 static void add_result(Search *search, Binding *binding) {
     const Parser *parser = search->parser;
-    if (!binding || (binding->position && binding->position > parser->token && !parser->sees_everything))
+    if (!binding || !is_visible(parser, binding->position))
         return;
     Binding *earlier = search->found;
     if (!earlier) {
         search->found = binding;
     } else if (earlier->kind == BINDING_FUNCTIONS && binding->kind == BINDING_FUNCTIONS) {
         search->found = arena_copy(parser->arena, binding, sizeof *binding);
-
         search->found->next_set = earlier;
     } else if (!is_same_entity(earlier, binding)) {
         refuse_as_dxc(parser, parser->token[-1].location,
@@ -63,10 +66,12 @@ static void start_nominating(Unit *unit) {
 // Each only once, since namespaces may use each other.
 static void nominate_imports(const Parser *parser, const Scope *scope) {
     Unit *unit = parser->unit;
-    FOR_EACH(Scope *const, import, scope->imports) {
-        if ((*import)->searched_at != unit->search_count)
-            ARRAY_PUSH(parser->arena, unit->nominated, *import);
-        (*import)->searched_at = unit->search_count;
+    for (uint32_t i = 0; i < scope->import_positions.count; i++) {
+        Scope *import = scope->imports.items[i];
+        if (import->searched_at == unit->search_count || !is_visible(parser, scope->import_positions.items[i]))
+            continue;
+        ARRAY_PUSH(parser->arena, unit->nominated, import);
+        import->searched_at = unit->search_count;
     }
 }
 

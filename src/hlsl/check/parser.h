@@ -92,13 +92,14 @@ struct Scope {
     ScopeKind kind;
     bool is_body; // of an if or a loop: it may not declare again what its parent declares
 
-    uint32_t searched_at;      // a value of Unit.search_count
-    uint64_t filter;           // one bit for each name, to pass over most scopes without a look-up
-    const Symbol *name;        // of a namespace
-    Type *owner;               // of a struct's scope
-    bool has_dependent_base;   // so a name without a qualifier is not looked for there
-    ARRAY(Scope *) imports;    // a base class, or the namespaces of using-directives
-    ARRAY(Binding *) borrowed; // by using-declarations
+    uint32_t searched_at;                  // a value of Unit.search_count
+    uint64_t filter;                       // one bit for each name, to pass over most scopes without a look-up
+    const Symbol *name;                    // of a namespace
+    Type *owner;                           // of a struct's scope
+    bool has_dependent_base;               // so a name without a qualifier is not looked for there
+    ARRAY(Scope *) imports;                // a base class, or the namespaces of using-directives
+    ARRAY(const Token *) import_positions; // of those directives
+    ARRAY(Binding *) borrowed;             // by using-declarations
 };
 
 // What all copies of the Parser share.

@@ -13,11 +13,12 @@ static bool is_reference(const Expr *call, uint32_t index) {
     return is_output(parameter) || parameter == call->function->self;
 }
 
-// Whether the function could change the variable that argument `index` is part of through another argument. In DXC an
-// out argument that is part of the object is that very part.
-static bool is_shared_in_call(const Expr *call, uint32_t index) {
+// Whether the function could change the variable that argument `index` is part of through another argument. For Vulkan,
+// an out argument that is part of the object is that very part.
+static bool is_shared_in_call(const Lowerer *lowerer, const Expr *call, uint32_t index) {
     const Variable *root = root_variable(call->operands[index]);
-    for (uint32_t i = call->function->self && is_reference(call, index); i < call->operand_count; i++) {
+    for (uint32_t i = call->function->self && is_reference(call, index) && !lowerer->options->direct3d;
+         i < call->operand_count; i++) {
         if (i != index && is_reference(call, i) && root_variable(call->operands[i]) == root)
             return true;
     }
@@ -25,7 +26,8 @@ static bool is_shared_in_call(const Expr *call, uint32_t index) {
 }
 
 static bool comes_first_in_direct3d(const Expr *call, uint32_t index) {
-    return is_reference(call, index) || type_is_aggregate(parameter_at(call->function, index)->declared.type);
+    const Type *type = parameter_at(call->function, index)->declared.type;
+    return is_reference(call, index) || (type_is_aggregate(type) && !type->is_long_vector);
 }
 
 static bool is_passed_by_address(const Expr *call, uint32_t index) {
@@ -56,7 +58,9 @@ static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t in
         return false;
     if (!lowerer->options->direct3d)
         return is_output(parameter) && has_vulkan_address(call->operands[index]);
-    return is_passed_by_address(call, index) && place->storage.class == SpvStorageClassFunction &&
+    const FunctionDecl *caller = lowerer->current->source;
+    bool is_in_own_object = caller && caller->self && root_variable(call->operands[index]) == caller->self;
+    return is_passed_by_address(call, index) && place->storage.class == SpvStorageClassFunction && !is_in_own_object &&
            is_first_of_its_variable(call, index);
 }
 
@@ -93,10 +97,10 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
     // A ray's payload must be current when the function ends the shader.
     if (place->storage.class != SpvStorageClassFunction)
         return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&
-               !is_shared_in_call(call, index);
+               !is_shared_in_call(lowerer, call, index);
     if (lowerer->options->direct3d && is_output(parameter) && is_copied_last(lowerer, call, index, place))
         return true;
-    return !is_shared_in_call(call, index) &&
+    return !is_shared_in_call(lowerer, call, index) &&
            (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
 }
 
@@ -122,8 +126,9 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
         require_descriptor(lowerer, &place, type);
     if (stands_for_buffer(&place, type))
         return place;
+    // In DXC an assignment's value is a copy.
     if (parameter == call->function->self)
-        return place.storage.is_read_only && parameter->is_written
+        return (place.storage.is_read_only || call->operands[index]->kind == EXPR_ASSIGN) && parameter->is_written
                    ? in_memory(lowerer, value_place(load(lowerer, place), type))
                    : in_memory(lowerer, place);
     if (can_point_to(lowerer, call, index, &place))
@@ -143,8 +148,9 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
 
 static void order_arguments(const Lowerer *lowerer, const Expr *call, uint32_t *order) {
     uint32_t first = 0, last = call->operand_count;
+    bool is_in_order = !lowerer->options->direct3d || call->function->takes_operands;
     for (uint32_t i = 0; i < call->operand_count; i++)
-        order[!lowerer->options->direct3d || comes_first_in_direct3d(call, i) ? first++ : --last] = i;
+        order[is_in_order || comes_first_in_direct3d(call, i) ? first++ : --last] = i;
 }
 
 Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {

@@ -21,11 +21,10 @@ static bool is_changing_static(Lowerer *lowerer, const Instruction *user, Id id)
             continue;
         if (!variable->declared.type->has_objects)
             return variable->is_written || variable->is_in_function;
-        bool is_refused_by_dxc = lowerer->options->direct3d && !lowerer->options->beyond_dxc;
         move_to_line(lowerer, user->line);
-        if (variable->is_written || (is_refused_by_dxc && !(variable->declared.modifiers & MODIFIER_CONST)))
+        if (variable->is_written)
             reject(lowerer,
-                   "an exported function cannot use '%s', a static that holds a resource and is not const "
+                   "an exported function cannot use '%s', a static that holds a resource and changes "
                    "[exported-static]",
                    variable->declared.name->text);
     }

@@ -26,6 +26,25 @@ static Place new_global(Lowerer *lowerer, const Variable *variable, SpvStorageCl
     return memory_place(id, type, with_qualifiers((Storage){.class = class}, variable->declared.modifiers));
 }
 
+// Zero in its numbers, or 0 if it has none.
+static Id first_value(Lowerer *lowerer, Type *type) {
+    if (!type_is_aggregate(type))
+        return type_is_numeric(type) ? constant_null(lowerer, type) : 0;
+    if (!type->has_objects && !type->has_odd_leaves)
+        return constant_null(lowerer, type);
+    uint32_t count = type->kind == TYPE_ARRAY ? type->length : type->record->member_count;
+    Id *parts = NEW_ARRAY(lowerer->arena, Id, count), known = 0;
+    for (uint32_t i = 0; i < place_part_count(type); i++) {
+        const Field *field = type->kind == TYPE_STRUCT ? type->record->fields.items[i] : NULL;
+        Type *part = field ? member_type_of(lowerer, field) : type->element;
+        Id value = field || !i ? first_value(lowerer, part) : known;
+        known = value ? value : known;
+        parts[field ? field->member : i] =
+            value ? value : module_intern(lowerer->module, SpvOpUndef, lower_type(lowerer, part), NULL, 0);
+    }
+    return known ? module_intern(lowerer->module, SpvOpConstantComposite, lower_type(lowerer, type), parts, count) : 0;
+}
+
 static Place new_static(Lowerer *lowerer, Variable *variable) {
     Type *type = variable->declared.type;
     const Expr *initializer = variable->initializer;
@@ -36,9 +55,9 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
         reject(lowerer, "the array '%s' is never given a length [undefined-length]", name_of(variable));
     if (initializer && initializer->kind == EXPR_CONSTANT)
         constant = lower_value(lowerer, initializer);
-    else if (!initializer && !type->has_objects && !type->has_odd_leaves)
-        constant = constant_null(lowerer, type);
-    if (constant && !variable->is_written)
+    else if (!initializer)
+        constant = first_value(lowerer, type);
+    if (constant && !variable->is_written && !type->has_objects)
         return value_place(constant, type);
     if (initializer && !constant && !variable->is_in_function)
         queue_function(lowerer, NULL)->initialized = variable;

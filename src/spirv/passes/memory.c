@@ -151,6 +151,17 @@ static Id usual_index(Builder *builder, Id index) {
     return without_sign_casts(builder->module, index);
 }
 
+// Indices into an array of resources have one type, so that a choice between two can be made.
+static Id descriptor_index(Builder *builder, Id index) {
+    Module *module = builder->module;
+    Id type = module_type_of(module, make_index(module, 0));
+    if (module_type_of(module, index) == type)
+        return index;
+    bool has_width = scalar_of(module, module_type_of(module, index)).width == 32;
+    builder->flags = 0;
+    return build(builder, has_width ? SpvOpBitcast : SpvOpUConvert, type, &index, 1);
+}
+
 static Id extend_path(Builder *builder, Path path, const Id *indices, uint32_t count) {
     Module *module = builder->module;
     if (!path.count && !count)
@@ -159,6 +170,8 @@ static Id extend_path(Builder *builder, Path path, const Id *indices, uint32_t c
     operands[0] = path.root;
     for (uint32_t i = 0; i < path.count + count; i++)
         operands[1 + i] = i < path.count ? path.indices[i] : usual_index(builder, indices[i - path.count]);
+    if (!path.count && is_descriptor_array(module, path.root))
+        operands[1] = descriptor_index(builder, operands[1]);
     Id pointee = type_at(module, (Path){path.root, operands + 1, path.count + count});
     Id type = module_intern(module, SpvOpTypePointer, 0,
                             OPERANDS(type_definition_of(module, path.root)->operands[0], pointee));

@@ -173,11 +173,7 @@ Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *valu
 static const Instruction *element_chain(const Module *module, Id resource) {
     const Instruction *load = defined_by(module, resource, SpvOpLoad);
     const Instruction *chain = defined_by(module, load ? load->operands[0] : resource, SpvOpAccessChain);
-    return chain && chain->operand_count == 2 &&
-                   module_find_decoration(module, chain->operands[0], NO_MEMBER, SpvDecorationBinding) &&
-                   opcode_of(module, pointee_of(module, chain->operands[0])) != SpvOpTypeStruct
-               ? chain
-               : NULL;
+    return chain && chain->operand_count == 2 && is_descriptor_array(module, chain->operands[0]) ? chain : NULL;
 }
 
 const Instruction *find_common_array(Builder *builder, const Instruction *phi) {
@@ -212,19 +208,9 @@ Id index_of_resource(Builder *builder, Id resource) {
         Id if_true = index_of_resource(builder, choice->operands[1]);
         return build_select(builder, choice->operands[0], if_true, index_of_resource(builder, choice->operands[2]));
     }
-    Id zero = make_index(module, 0), type = module_type_of(module, zero);
-    if (is_undefined(module, resource))
-        return zero;
-    if (!chain) {
+    if (!chain && !is_undefined(module, resource))
         fail(builder->passes, KILN_SEVERITY_ERROR, builder->line, "%s", resource_depends_on_loop);
-        return zero;
-    }
-    Id index = chain->operands[1];
-    bool has_width = scalar_of(module, module_type_of(module, index)).width == 32;
-    builder->flags = 0;
-    return module_type_of(module, index) == type
-               ? index
-               : build(builder, has_width ? SpvOpBitcast : SpvOpUConvert, type, &index, 1);
+    return chain ? chain->operands[1] : make_index(module, 0);
 }
 
 Id resource_at_index(Builder *builder, const Instruction *chain, Id type, Id index) {

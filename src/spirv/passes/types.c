@@ -14,6 +14,11 @@ uint32_t member_count(const Module *module, Id type) {
     }
 }
 
+bool is_descriptor_array(const Module *module, Id variable) {
+    return opcode_of(module, pointee_of(module, variable)) != SpvOpTypeStruct &&
+           module_find_decoration(module, variable, NO_MEMBER, SpvDecorationBinding);
+}
+
 Id innermost_element(const Module *module, Id type) {
     while (opcode_of(module, type) == SpvOpTypeArray || opcode_of(module, type) == SpvOpTypeRuntimeArray)
         type = member_type(module, type, 0);

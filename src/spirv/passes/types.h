@@ -66,6 +66,7 @@ static inline bool is_access_chain(const Instruction *instruction) {
 
 // Of a struct, array, matrix or vector. 0 if it is none of them, or if its length is not a constant.
 uint32_t member_count(const Module *module, Id type);
+bool is_descriptor_array(const Module *module, Id variable);
 Id innermost_element(const Module *module, Id type);
 // Of a scalar or vector type.
 Scalar scalar_of(const Module *module, Id type);

@@ -13,5 +13,5 @@ void main() {
     output[4] = (uint)minus_one % (uint)zero;
 }
 
-//! expect output 0 5 0 0 0xffffffff
+//! expect output 0 5 0 0 0
 //! unlike-dxc it folds these to undefined values, and refuses to store those in a buffer

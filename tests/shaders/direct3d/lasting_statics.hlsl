@@ -24,3 +24,4 @@ void main() {
 
 //! expect output 5 6 25
 //! dxil: code [4 x i32] [i32 1, i32 2, i32 3, i32 4]
+//! unlike-dxc it refuses a static resource in an exported function

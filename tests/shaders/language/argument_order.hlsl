@@ -1,6 +1,6 @@
 // Arguments are evaluated and copied in the order of DXC's back end for the target.
 StructuredBuffer<uint> input;    //! buffer input 0
-RWStructuredBuffer<uint> output; //! buffer output 0*17
+RWStructuredBuffer<uint> output; //! buffer output 0*19
 
 struct Pair {
     uint v[2];
@@ -10,6 +10,7 @@ struct Pair {
         v[0] += 10;
         return x;
     }
+    uint raise_own() { return raise_both(v[0]); }
 };
 
 static Pair global_pair;
@@ -91,6 +92,10 @@ void main() {
     output[15] = v.x;
     shared_matrix._21 = input[0] + 1;
     output[16] = watch_matrix(shared_matrix._21);
+    (p = q).raise();
+    output[17] = p.v[0];
+    own = pair_of(input[0]);
+    output[18] = own.raise_own();
 }
 
-//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1 1
+//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1 1 5 11|1
