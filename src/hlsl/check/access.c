@@ -55,11 +55,10 @@ static bool is_cropped_matrix(const Expr *expr) {
            whole->type->scalar == expr->type->scalar && whole->type->leaf_count > 1;
 }
 
-Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, uint32_t count, Location location) {
+Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, Type *type, Location location) {
     Expr *whole = is_cropped_matrix(object) ? object->operands[0] : object;
-    Expr *swizzle = part_create(parser, EXPR_SWIZZLE, type_components(parser->types, object->type->scalar, count),
-                                location, EXPRS(whole));
-    for (uint32_t i = 0; i < count; i++) {
+    Expr *swizzle = part_create(parser, EXPR_SWIZZLE, type, location, EXPRS(whole));
+    for (uint32_t i = 0; i < type->leaf_count; i++) {
         swizzle->components[i] = (uint8_t)converted_component(whole->type, object->type, components[i]);
         swizzle->is_assignable &= !memchr(components, components[i], i);
     }
@@ -82,7 +81,10 @@ Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location
     } while (*next);
     if (type->record)
         refuse_as_dxc(parser, location, "an enumeration has no swizzles [invalid-swizzle]");
-    return access_components(parser, object, components, count, location);
+    // In DXC, only one component of a vector or a matrix stays a half.
+    bool widens = type->scalar == SCALAR_HALF && (count > 1 || type->kind == TYPE_SCALAR);
+    return access_components(parser, object, components,
+                             type_components(parser->types, widens ? SCALAR_FLOAT : type->scalar, count), location);
 }
 
 static Expr *check_index(Parser *parser, Expr *index, bool must_be_scalar) {
@@ -222,6 +224,14 @@ static Expr *parse_object_member(Parser *parser, Expr *object, Symbol *name, Loc
     return contents;
 }
 
+Expr *after_effects_of(Parser *parser, Expr *object, Expr *member) {
+    if (!object || !object->has_effects)
+        return member;
+    Expr *sequence = expr_create(parser, EXPR_SEQUENCE, member->type, member->location, EXPRS(object, member));
+    sequence->is_assignable = member->is_assignable;
+    return sequence;
+}
+
 static Expr *parse_struct_member(Parser *parser, Expr *object) {
     Name name = {.location = here(parser)};
     require_complete(parser, object->type, name.location);
@@ -240,7 +250,7 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
     if (binding->kind == BINDING_VARIABLE)
         require_initializer(parser, binding);
     if (binding->kind != BINDING_FUNCTIONS)
-        return value_named(parser, &name);
+        return after_effects_of(parser, object, value_named(parser, &name));
     Call call = parse_call(parser, name.symbol, name.location, has_function_templates(binding));
     call.object = object;
     return check_member_call(parser, binding, call);

@@ -39,6 +39,8 @@ static bool may_be_shared(const Expr *argument, const Declared *parameter) {
 
 // A function with this in its cost is chosen only for the sake of the error that its call then gets.
 #define UNUSABLE (UINT64_C(1) << 63)
+// DXC makes no subscript longer or shorter, so any other conversion is better.
+#define RESIZED_SUBSCRIPT (UINT64_C(1) << 62)
 
 static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Call *call) {
     uint32_t count = call->arguments.count;
@@ -55,6 +57,8 @@ static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Ca
         if (cost == NO_CONVERSION)
             return cost;
         total += cost;
+        if (call->is_subscript && parameter->type->leaf_count != call->arguments.items[i]->type->leaf_count)
+            total |= RESIZED_SUBSCRIPT;
         if (parameter->modifiers & MODIFIER_OUT && !call->arguments.items[i]->is_assignable)
             penalty = UNUSABLE;
     }
@@ -224,9 +228,7 @@ static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *c
     Expr *expr =
         expr_create(parser, EXPR_CALL, function->declared.type, call->location, operands, (uint32_t)(next - operands));
     expr->function = function;
-    if (!function->self && call->object && call->object->has_effects)
-        return expr_create(parser, EXPR_SEQUENCE, expr->type, call->location, EXPRS(call->object, expr));
-    return expr;
+    return function->self ? expr : after_effects_of(parser, call->object, expr);
 }
 
 Expr *check_member_call(Parser *parser, const Binding *functions, Call call) {
@@ -338,6 +340,7 @@ Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Expr
         return NULL;
     Call call = {
         .name = operator_name(parser, spelling), .location = location, .object = object, .arguments = arguments};
+    call.is_subscript = text_equal(spelling, "[]");
     const Binding *binding = scope_find(parser, object->type->record->scope, call.name);
     return binding ? check_member_call(parser, binding, call) : NULL;
 }

@@ -569,7 +569,9 @@ Expr *access_field(Parser *parser, Expr *object, const Field *field, Location lo
 // The part of `object` that is of its base class `base`.
 Expr *access_base(Parser *parser, Expr *object, const Type *base);
 // Up to four.
-Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, uint32_t count, Location location);
+// A static member needs no object, but one that is named is evaluated. `object` may be NULL.
+Expr *after_effects_of(Parser *parser, Expr *object, Expr *member);
+Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, Type *type, Location location);
 Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location);
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location);
 // The scalar or object at this place in the flattened value.
@@ -585,6 +587,7 @@ typedef struct Call {
     Expr *object; // NULL unless a member is called
     TemplateArguments template_arguments;
     Exprs arguments;
+    bool is_subscript;
 } Call;
 
 // Reads the template arguments, if `takes_them`, and the arguments.

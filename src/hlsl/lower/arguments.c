@@ -34,8 +34,10 @@ static bool is_passed_by_address(const Expr *call, uint32_t index) {
     return comes_first_in_direct3d(call, index) && call->operands[index]->kind != EXPR_SWIZZLE;
 }
 
+// The object counts only against an argument that is not copied in.
 static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
-    for (uint32_t i = call->function->self != NULL; i < index; i++) {
+    bool is_input = parameter_at(call->function, index)->declared.modifiers & MODIFIER_IN;
+    for (uint32_t i = call->function->self && is_input; i < index; i++) {
         if (is_passed_by_address(call, i) && root_variable(call->operands[i]) == root_variable(call->operands[index]))
             return false;
     }

@@ -262,8 +262,11 @@ bool close_breakable(Builder *builder, const Target *target, const Join *source)
     if (goes_on)
         merge_edges(builder, target, 0);
     close_in_line(builder, target, source);
-    for (uint32_t i = 0; goes_on && i < target->pending.count; i++)
-        goes_on = resume_jump(builder, target->pending.items[i]);
+    for (uint32_t i = 0; goes_on && i < target->pending.count; i++) {
+        // No code follows a construct that is only left by jumps that go further.
+        bool is_last_way_on = !source->edge_count && i + 1 == target->pending.count;
+        goes_on = (is_last_way_on ? build_jump : resume_jump)(builder, target->pending.items[i]);
+    }
     return goes_on;
 }
 

@@ -1,6 +1,6 @@
 // Arguments are evaluated and copied in the order of DXC's back end for the target.
 StructuredBuffer<uint> input;    //! buffer input 0
-RWStructuredBuffer<uint> output; //! buffer output 0*19
+RWStructuredBuffer<uint> output; //! buffer output 0*20
 
 struct Pair {
     uint v[2];
@@ -9,6 +9,10 @@ struct Pair {
         x += 1;
         v[0] += 10;
         return x;
+    }
+    void replace(out uint x) {
+        x = 7;
+        x += v[0];
     }
     uint raise_own() { return raise_both(v[0]); }
 };
@@ -96,6 +100,9 @@ void main() {
     output[17] = p.v[0];
     own = pair_of(input[0]);
     output[18] = own.raise_own();
+    own = pair_of(input[0]);
+    own.replace(own.v[0]);
+    output[19] = own.v[0];
 }
 
-//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1 1 5 11|1
+//! expect output 123|321 112|221 112|201 122|221 122|201 122|201 123|312 43 5 1|9 2|1 11 2|3 6 6|0 2|1 1 5 11|1 14|7

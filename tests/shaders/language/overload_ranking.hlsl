@@ -1,4 +1,4 @@
-RWStructuredBuffer<uint> result; //! buffer result 0*18
+RWStructuredBuffer<uint> result; //! buffer result 0*22
 
 uint shape(float x) { return 1; }
 uint shape(float2 x) { return 2; }
@@ -25,6 +25,11 @@ struct Stem : Root { int b, c; };
 struct Leaf : Stem { int d; };
 uint ancestor(Root x) { return 1; } // it adds as many members as Leaf does
 uint ancestor(Stem x) { return 2; }
+
+struct Table {
+    uint operator[](int x) { return 1; }
+    uint operator[](uint2 x) { return 2; }
+};
 
 // An intrinsic wins whenever it can take the arguments.
 float2 pow(float2 x, float y) { return 7; }
@@ -64,6 +69,13 @@ void main(uint index : SV_GroupIndex) {
     result[15] = rounder.use(two);
     result[16] = (rounder, 4);
     result[17] = ancestor((Leaf)0);
+    Table table;
+    result[18] = table[index] * 10 + table[int2(index, 1)];
+    half3 halves = two;
+    result[19] = precision(halves.x) * 10 + precision(halves.x.x);
+    result[20] = precision(dot(halves.xy, halves.xy));
+    halves.zx += half2(1, 2);
+    result[21] = dot(halves, half3(100, 10, 1));
 }
 
-//! expect result 1 2 1 1 2 3 2 2 12 4 2 7 7 7 7 7 5 1
+//! expect result 1 2 1 1 2 3 2 2 12 4 2 7 7 7 7 7 5 1 12 32 2 423
