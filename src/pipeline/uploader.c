@@ -11,7 +11,7 @@ typedef struct Parcel {
     struct Parcel *next;
     Hash key;
     bool may_be_there;
-    bool is_repeat; // a job took it from the local cache, and was heard of before the one that compiled it
+    bool *is_counted; // shared by the parcels of one key, which may be sent in any order
     size_t size;
     char entry[];
 } Parcel;
@@ -80,10 +80,11 @@ static void run_sender(void *context) {
         Parcel *parcel = take_parcel(uploader);
         uv_mutex_unlock(&uploader->lock);
         arena_reset(&scratch);
-        bool counts = send_parcel(&sender->client, &scratch, parcel) && !parcel->is_repeat;
-        free(parcel);
+        bool is_sent = send_parcel(&sender->client, &scratch, parcel);
         uv_mutex_lock(&uploader->lock);
-        uploader->sent_count += counts;
+        uploader->sent_count += is_sent && !*parcel->is_counted;
+        *parcel->is_counted |= is_sent;
+        free(parcel);
         note_trouble(uploader, sender->client.trouble);
         if (--uploader->unfinished_count == 0)
             uv_cond_signal(&uploader->is_idle);
@@ -111,14 +112,14 @@ Uploader *uploader_create(Arena *arena, const SharedCache *cache) {
     return uploader;
 }
 
-static void add_parcel(Uploader *uploader, Hash key, Bytes entry, bool may_be_there, bool is_repeat) {
+static void add_parcel(Uploader *uploader, Hash key, Bytes entry, bool may_be_there, bool *is_counted) {
     Parcel *parcel = uploader->waiting_size < MOST_WAITING_BYTES ? malloc(sizeof *parcel + entry.size) : NULL;
     if (!parcel) {
         note_trouble(uploader,
                      (ServerTrouble){"takes uploads more slowly than they are made: some were dropped", false});
         return;
     }
-    *parcel = (Parcel){uploader->waiting, key, may_be_there, is_repeat, entry.size};
+    *parcel = (Parcel){uploader->waiting, key, may_be_there, is_counted, entry.size};
     memcpy(parcel->entry, entry.data, entry.size);
     uploader->waiting = parcel;
     uploader->waiting_size += entry.size;
@@ -129,13 +130,13 @@ static void add_parcel(Uploader *uploader, Hash key, Bytes entry, bool may_be_th
 
 void uploader_add(Uploader *uploader, Hash key, Bytes entry, bool may_be_there) {
     MapEntry *known = map_entry(&uploader->keys, bytes_of_hash(&key));
-    bool is_repeat = known->value;
-    if (is_repeat && may_be_there)
+    if (known->value && may_be_there)
         return;
-    known->value = uploader;
+    if (!known->value)
+        known->value = NEW(uploader->arena, bool);
     uv_mutex_lock(&uploader->lock);
     if (!uploader->is_closed)
-        add_parcel(uploader, key, entry, may_be_there, is_repeat);
+        add_parcel(uploader, key, entry, may_be_there, known->value);
     uv_mutex_unlock(&uploader->lock);
 }
 
