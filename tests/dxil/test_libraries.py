@@ -110,6 +110,14 @@ class Stages(LibraryTest):
         for words in (["lib_6_6"], ["lib_6_7", "-disable-payload-qualifiers"]):
             self.assertNotIn("dxrPayloadAnnotations", self.compile(source, *words).text)
 
+    def test_a_payload_inside_a_payload_has_its_own_qualifiers(self):
+        source = """struct [raypayload] Inner { float a : read(miss) : write(caller); };
+                    struct [raypayload] Outer { Inner inner QUALIFIERS; };
+                    [shader("miss")] void sky(inout Outer p) {}"""
+        annotations = self.compile(source, "lib_6_7", "-DQUALIFIERS=").metadata("dx.dxrPayloadAnnotations")[0]
+        self.assertIn([[0, 0x102]], annotations)
+        self.assertIn("qualifiers of its own", self.refusal(source, "lib_6_7", "-DQUALIFIERS=: read(miss) : write(caller)"))
+
     def test_other_stages_share_a_library(self):
         container = self.compile("""
             RWBuffer<uint> output;

@@ -84,6 +84,9 @@ class Signatures(DxilTest):
         source = f"void main({', '.join(f'float2 v{i} : T{i}' for i in range(20))}) {{}}"
         self.assertEqual([int(row.split()[0][1:]) for row in rows(self.compile(source, "ps_6_0"), "ISG1")],
                          [1, 0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19])
+        source = f"void main({', '.join(f'float v{i} : T{i}' for i in range(60))}) {{}}"
+        self.assertEqual([int(row.split()[0][1:]) for row in rows(self.compile(source, "ps_6_0"), "ISG1")][-20:],
+                         [40, 41, 42, 43, 45, 47, 46, 44, *range(48, 60)])
 
     def test_array_of_structs_is_a_struct_of_arrays(self):
         container = self.compile("struct S { float2 a; float b; }; float main(S s[2] : F) : SV_Target { return s[1].b; }",

@@ -23,4 +23,7 @@ void main() {
     STORED(5, rows);
     STORED(6, columns.m);
     STORED(7, 1 * rows.m);
+    row_major float2x2 several[2] = {-rows.m, rows.m};
+    result.Store(40, several[1]); // over the end of the last matrix
+    result.Store(56, -several[0]);
 }
