@@ -135,6 +135,8 @@ static bool fold_integers(uint32_t number, const Constant *arguments, uint32_t c
 }
 
 Id fold_glsl(Module *module, const Instruction *form) {
+    if (form->operand_count == FIRST_ARGUMENT)
+        return 0;
     for (uint32_t i = FIRST_ARGUMENT; i < form->operand_count; i++) {
         if (i >= FIRST_ARGUMENT + MOST_ARGUMENTS || !is_constant(module, form->operands[i]))
             return 0;
