@@ -1,10 +1,22 @@
-// Expressions. Operands are evaluated from left to right, but an assignment's right side comes first.
+// Expressions. Operands are evaluated from left to right, but mostly an assignment's right side comes first.
 #include "hlsl/lower/operation.h"
 
 // The order is that of DXC's back end for the target.
 static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
     return lowerer->options->direct3d ? object->type->kind == TYPE_ARRAY
                                       : type_is_numeric(object->type) && object->kind == EXPR_CALL;
+}
+
+static bool takes_target_first(const Lowerer *lowerer, const Type *type) {
+    return lowerer->options->direct3d &&
+           (type->kind == TYPE_MATRIX || (type_is_aggregate(type) && !type->is_long_vector));
+}
+
+// What a member, a swizzle or an element is taken from. For Direct3D, an assignment gives a copy here.
+static Place lower_whole(Lowerer *lowerer, const Expr *whole) {
+    if (lowerer->options->direct3d && whole->kind == EXPR_ASSIGN && whole->operation == TOKEN_ASSIGN)
+        return in_memory(lowerer, value_place(lower_value(lowerer, whole), whole->type));
+    return lower_place(lowerer, whole);
 }
 
 static Place lower_index(Lowerer *lowerer, const Expr *expr) {
@@ -16,7 +28,7 @@ static Place lower_index(Lowerer *lowerer, const Expr *expr) {
         return buffer_element(lowerer, buffer, object->type, lower_value(lowerer, expr->operands[1]));
     }
     Id index = takes_index_first(lowerer, object) ? lower_value(lowerer, expr->operands[1]) : 0;
-    Place place = lower_place(lowerer, object);
+    Place place = lower_whole(lowerer, object);
     return place_element(lowerer, place, index ? index : lower_value(lowerer, expr->operands[1]), expr->type);
 }
 
@@ -43,8 +55,12 @@ static Place lower_contents(Lowerer *lowerer, const Expr *expr) {
 // Gives the value of the expression, and leaves what was assigned to in `target`.
 static Id lower_assignment(Lowerer *lowerer, const Expr *expr, Place *target) {
     Type *working = expr->operands[1]->type;
+    bool is_target_first = takes_target_first(lowerer, expr->type);
+    if (is_target_first)
+        *target = lower_place(lowerer, expr->operands[0]);
     Id value = lower_value(lowerer, expr->operands[1]), old = 0;
-    *target = lower_place(lowerer, expr->operands[0]);
+    if (!is_target_first)
+        *target = lower_place(lowerer, expr->operands[0]);
     if (expr->operation != TOKEN_ASSIGN) {
         old = load(lowerer, *target);
         value =
@@ -140,9 +156,9 @@ Id lower_value(Lowerer *lowerer, const Expr *expr) {
 Place lower_place(Lowerer *lowerer, const Expr *expr) {
     switch (expr->kind) {
     case EXPR_VARIABLE: return variable_place(lowerer, expr->variable);
-    case EXPR_MEMBER: return place_member_of(lowerer, lower_place(lowerer, expr->operands[0]), expr->field);
+    case EXPR_MEMBER: return place_member_of(lowerer, lower_whole(lowerer, expr->operands[0]), expr->field);
     case EXPR_SWIZZLE:
-        return place_swizzle(lowerer, lower_place(lowerer, expr->operands[0]), expr->components, expr->type);
+        return place_swizzle(lowerer, lower_whole(lowerer, expr->operands[0]), expr->components, expr->type);
     case EXPR_INDEX: return lower_index(lowerer, expr);
     case EXPR_TEXEL: return lower_texel(lowerer, expr);
     case EXPR_CONTENTS: return lower_contents(lowerer, expr);

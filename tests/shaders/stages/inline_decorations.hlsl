@@ -8,7 +8,8 @@
 cbuffer Numbers { float two; }; //! buffer Numbers 2.0
 
 [[vk::ext_extension("SPV_KHR_storage_buffer_storage_class")]] [[vk::spvexecutionmode(/* DepthReplacing */ 12)]]
-float main([[vk::ext_decorate(/* NoPerspective */ 13)]] [[vk::ext_decorate_string(/* UserSemantic */ 5635, "shade")]]
+float main([[vk::ext_extension("SPV_KHR_16bit_storage")]] [[vk::ext_decorate(/* NoPerspective */ 13)]]
+           [[vk::ext_decorate_string(/* UserSemantic */ 5635, "shade")]]
            [[vk::ext_decorate_id(/* UniformId */ 27, /* Subgroup */ 3)]] float2 where : WHERE) : SV_Target {
     depth = where.x;
     return add(two, 3);
@@ -20,3 +21,4 @@ float main([[vk::ext_decorate(/* NoPerspective */ 13)]] [[vk::ext_decorate_strin
 //! code 1 UniformId %
 //! code 1 UserSemantic "shade"
 //! code 1 OpExtension "SPV_KHR_storage_buffer_storage_class"
+//! code 1 OpExtension "SPV_KHR_16bit_storage"
