@@ -170,6 +170,14 @@ class Stages(DxilTest):
         self.assertEqual(properties(mesh)[9], [[4, 1, 1], 3, 1, 2, 36])
         self.assertRegex(task.text, r"store float 7.*i32 0, i32 2, i32 2\)")
         self.assertRegex(mesh.text, r"getelementptr .*i32 0, i32 2, i32 2\n")
+        nested = MESH.replace("float2x2 m;", "struct { float2x2 m; } inner;").replace(".m[", ".inner.m[")
+        self.assertRegex(self.compile(nested, "as_6_5", "-E", "task").text, r"store float 7.*i32 2, i32 0, i32 2\)")
+
+    def test_a_patch_function_is_not_exported_by_default(self):
+        source = PATCH.replace("outputs[1]", "inputs[1]") + "float other(float x) { return x; }"
+        text = self.compile(source, "lib_6_3", "-default-linkage", "external").text
+        self.assertEqual(sorted(re.findall(r"^define [^@]*@\W*(?:01\?)?([\w.]+)", text, re.M)),
+                         ["hull", "hull.patch", "other"])
 
 
 class FromGlsl(DxilTest):

@@ -63,6 +63,11 @@ static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
     if (vertex >= (int32_t)stage->properties.input_points)
         stage_error(stage, element->where, "vertex %d is read, but only %u come in [vertex-index]", vertex,
                     stage->properties.input_points);
+    // The validator takes each function of a library for a hull shader's own.
+    if (operation == DX_LOAD_OUTPUT_CONTROL_POINT && stage->shader->library && !is_for_linker(stage->shader))
+        stage_error(stage, element->where,
+                    "in a library, a patch constant function cannot read the output patch; compile the hull shader "
+                    "by itself [stage-variable-access]");
     if (operation == DX_LOAD_OUTPUT_CONTROL_POINT || (is_output_store(operation) && !survives(stage, call, element)))
         return;
     element->used |= 1 << access.column;
