@@ -6,5 +6,5 @@ RWStructuredBuffer<uint> output; //! buffer output 0*2
 [numthreads(2, 1, 1)]
 void main(uint id : SV_GroupIndex) { InterlockedAdd(counts[NonUniformResourceIndex(id)][uint2(0, 0)], 1, output[id]); }
 
-//! expect output 3 4
+//! dxil: expect output 3 4
 //! code 6 NonUniform
