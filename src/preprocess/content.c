@@ -46,15 +46,19 @@ SourceContent *content_create(Arena *arena, Bytes stored, const char **error) {
     return content;
 }
 
-uint32_t content_line_at(SourceContent *content, uint32_t offset) {
+uint32_t content_line_at(SourceContent *content, uint32_t offset, uint32_t hint) {
+    enum { NEAR_LINES = 8 };
     if (!content->line_starts.count) {
         ARRAY_PUSH(content->arena, content->line_starts, 0);
         for (const char *end = content->text.data; (end = strchr(end, '\n')); end++)
             ARRAY_PUSH(content->arena, content->line_starts, (uint32_t)(end + 1 - content->text.data));
     }
-    uint32_t first = 0;
-    for (uint32_t count = content->line_starts.count; count > 1; count -= count / 2)
-        if (content->line_starts.items[first + count / 2] <= offset)
+    const uint32_t *starts = content->line_starts.items;
+    bool is_near =
+        hint + NEAR_LINES < content->line_starts.count && starts[hint] <= offset && offset < starts[hint + NEAR_LINES];
+    uint32_t first = is_near ? hint : 0;
+    for (uint32_t count = is_near ? NEAR_LINES : content->line_starts.count; count > 1; count -= count / 2)
+        if (starts[first + count / 2] <= offset)
             first += count / 2;
     return first;
 }

@@ -50,5 +50,6 @@ typedef struct SourceContent {
 SourceContent *content_create(Arena *arena, Bytes stored, const char **error);
 void content_split(SourceContent *content, Arena *scratch);
 // The index of the line that holds `offset`, from 0.
-uint32_t content_line_at(SourceContent *content, uint32_t offset);
+// It is quickest for a line soon after `hint`, which may be any line.
+uint32_t content_line_at(SourceContent *content, uint32_t offset, uint32_t hint);
 const char *directive_name(SegmentKind kind);

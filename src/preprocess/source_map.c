@@ -37,6 +37,7 @@ struct SourceMap {
     Location next_in_file, next_expanded;
     // Callers go through the tokens in order, so the latest answers usually serve again.
     Stretch latest_line, latest_expansion;
+    uint32_t latest_line_index;
     KilnLocation latest_line_place;
     Location latest_expansion_use;
 };
@@ -111,7 +112,8 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
     if (!location)
         return (KilnLocation){0};
     FileRange *file = LAST_AT_MOST(map->files, location);
-    uint32_t offset = location - file->start, line = content_line_at(file->content, offset);
+    uint32_t offset = location - file->start, line = content_line_at(file->content, offset, map->latest_line_index);
+    map->latest_line_index = line;
     uint32_t line_start = file->content->line_starts.items[line];
     KilnLocation place = {file->path, line + 1, offset - line_start + 1, NULL};
     if (file->renumberings.count && file->renumberings.items[0].from_line <= line) {
@@ -146,7 +148,7 @@ KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
 void source_map_renumber(SourceMap *map, Location location, uint32_t line, const char *path) {
     FileRange *file = LAST_AT_MOST(map->files, location);
     path = path ? source_map_intern(map, bytes_of(path))->text : resolve_in_file(map, location, false).file;
-    uint32_t from_line = content_line_at(file->content, location - file->start) + 1;
+    uint32_t from_line = content_line_at(file->content, location - file->start, 0) + 1;
     ARRAY_PUSH(map->arena, file->renumberings, (Renumbering){from_line, line, path});
 }
 

@@ -35,7 +35,7 @@ static bool is_visible(const Parser *parser, const Token *position) {
 // Functions from several scopes overload each other. Anything else is ambiguous.
 static void add_result(Search *search, Binding *binding) {
     const Parser *parser = search->parser;
-    if (!binding || !is_visible(parser, binding->position))
+    if (!is_visible(parser, binding->position))
         return;
     Binding *earlier = search->found;
     if (!earlier) {
@@ -50,8 +50,10 @@ static void add_result(Search *search, Binding *binding) {
     }
 }
 
-static void search_scope(Search *search, const Scope *scope) {
-    add_result(search, scope_find_own(search->parser, scope, search->name));
+static inline void search_scope(Search *search, const Scope *scope) {
+    Binding *own = scope->filter ? scope_find_own(search->parser, scope, search->name) : NULL;
+    if (own)
+        add_result(search, own);
     FOR_EACH(Binding *const, borrowed, scope->borrowed) {
         if ((*borrowed)->name == search->name)
             add_result(search, *borrowed);
