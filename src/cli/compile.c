@@ -1,5 +1,6 @@
 // `kiln compile` and `kiln inspect`: one file, with no project around it.
 #include "base/stages.h"
+#include "cli/command_files.h"
 #include "cli/dxc_containers.h"
 
 typedef struct Destinations {
@@ -15,11 +16,13 @@ static const Option destination_options[] = {
     {0},
 };
 
-static bool write_results(const Compilation *compilation, const Destinations *to) {
-    return (!to->output || write_output(to->output, compilation->output)) &&
-           (!to->reflection || write_output(to->reflection, compilation->reflection)) &&
-           (!to->depfile ||
-            write_output(to->depfile, depfile_text(compilation->arena, to->output, &compilation->inputs)));
+static void queue_results(CommandFiles *files, const Compilation *compilation, const Destinations *to) {
+    if (to->output)
+        queue_output(files, to->output, compilation->output);
+    if (to->reflection)
+        queue_output(files, to->reflection, compilation->reflection);
+    if (to->depfile)
+        queue_output(files, to->depfile, depfile_text(compilation->arena, to->output, &compilation->inputs));
 }
 
 static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations *destinations) {
@@ -29,10 +32,13 @@ static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations 
     session_start(&session, disk_reader());
     Compilation compilation = {.arena = arena, .session = &session, .wants_reflection = destinations->reflection};
     ExitStatus status = compile_alone(&compilation, line.operands.items[0], line.compile_settings);
-    if (status == EXIT_DONE && !write_results(&compilation, destinations))
-        status = EXIT_BAD_INPUT;
+    CommandFiles *files = command_files_create(arena);
+    note_input(files, line.operands.items[0]);
+    note_compilation(files, &compilation);
+    if (status == EXIT_DONE)
+        queue_results(files, &compilation, destinations);
     session_end(&session);
-    return status;
+    return write_outputs(files, status);
 }
 
 ExitStatus command_compile(Arena *arena, Strings words) {

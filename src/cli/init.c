@@ -1,5 +1,6 @@
 // `kiln init`.
 #include "base/files.h"
+#include "cli/command_files.h"
 #include "cli/project.h"
 #include "init/survey.h"
 
@@ -48,13 +49,17 @@ ExitStatus command_init(Arena *arena, Strings words) {
         return line.status;
     if (file_exists(MANIFEST_NAME))
         return complain(EXIT_BAD_INPUT, "there is a " MANIFEST_NAME " already; edit it, or remove it first");
+    CommandFiles *files = command_files_create(arena);
+    if (leaves_through_link(&files->uses.paths, ".", MANIFEST_NAME))
+        return complain(EXIT_BAD_INPUT, MANIFEST_NAME " is a link that leads out of the project; remove it first");
     const char *mistake = settings_apply(arena, line.compile_settings, &(CompileOptions){0});
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
     Survey survey = {.arena = arena, .given = line.compile_settings, .globber = {arena, &(PlanInputs){0}, {0}}};
     survey_folder(&survey);
     survey_try(&survey);
-    if (!write_output(MANIFEST_NAME, survey_manifest(&survey)))
+    queue_output(files, MANIFEST_NAME, survey_manifest(&survey));
+    if (write_outputs(files, EXIT_DONE) != EXIT_DONE)
         return EXIT_BAD_INPUT;
     print_summary(&survey);
     return EXIT_DONE;

@@ -1,4 +1,5 @@
 // `kiln inspect`, for a bundle.
+#include "base/file_uses.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "base/threads.h"
@@ -75,7 +76,27 @@ static void extract_some(void *context) {
     arena_free(&arena);
 }
 
-static ExitStatus extract(Buffer *text, const KilnBundle *bundle, const char *path, const char *folder) {
+// Returns NULL, or why the modules cannot be written.
+static const char *check_extraction(Arena *arena, const KilnBundle *bundle, const char *path,
+                                    const Inspection *inspection) {
+    FileUses uses = file_uses_empty(arena);
+    file_uses_read(&uses, path);
+    if (inspection->older)
+        file_uses_read(&uses, inspection->older);
+    const char *mistake = NULL, *folder = inspection->folder;
+    for (KilnJobId job = 0; !mistake && job < kiln_bundle_job_count(bundle); job++) {
+        const char *file = path_join(arena, folder, bundle_job_path(arena, bundle, job));
+        mistake = leaves_through_link(&uses.paths, folder, file)
+                      ? text_format(arena, "a link leads '%s' out of '%s'; remove the link", file, folder)
+                      : file_uses_write(&uses, file);
+    }
+    return mistake;
+}
+
+static ExitStatus extract(Buffer *text, const KilnBundle *bundle, const char *path, const Inspection *inspection) {
+    const char *mistake = check_extraction(text->arena, bundle, path, inspection), *folder = inspection->folder;
+    if (mistake)
+        return complain(EXIT_BAD_INPUT, "%s", mistake);
     Extraction work = {.bundle = bundle, .path = path, .folder = folder};
     run_on_threads(kiln_bundle_job_count(bundle) / JOBS_FOR_A_THREAD, extract_some, &work);
     if (work.has_failed)
@@ -105,7 +126,7 @@ static ExitStatus inspect(Buffer *text, const KilnBundle *bundle, const char *pa
         bundle_sizes(text, bundle);
     ExitStatus status = inspection->older ? compare(text, bundle, inspection->older) : EXIT_DONE;
     if (inspection->folder && status == EXIT_DONE)
-        status = extract(text, bundle, path, inspection->folder);
+        status = extract(text, bundle, path, inspection);
     if (!text->size && status == EXIT_DONE)
         bundle_list(text, bundle, inspection->json);
     return status;

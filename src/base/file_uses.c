@@ -1,0 +1,51 @@
+#include "base/file_uses.h"
+
+#include "base/files.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+typedef struct FileUse {
+    const char *path;
+    bool is_write;
+} FileUse;
+
+FileUses file_uses_empty(Arena *arena) {
+    return (FileUses){arena, .paths.known.arena = arena, .uses.arena = arena};
+}
+
+// Hard links share an inode. A file that is yet to be made has only its place. NULL for what has no content to lose.
+static const char *identity_of(FileUses *uses, const char *path) {
+    uv_stat_t status;
+    if (file_status(path, &status) != 0)
+        return real_path(&uses->paths, path);
+    if ((status.st_mode & S_IFMT) != S_IFREG)
+        return NULL;
+    return text_format(uses->arena, "%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
+}
+
+// Returns the file's first use, if this is not it.
+static const FileUse *add_use(FileUses *uses, FileUse use) {
+    const char *identity = identity_of(uses, use.path);
+    if (!identity)
+        return NULL;
+    MapEntry *entry = map_entry(&uses->uses, bytes_of(identity));
+    if (entry->value)
+        return entry->value;
+    use.path = text_copy(uses->arena, use.path);
+    entry->value = arena_copy(uses->arena, &use, sizeof use);
+    return NULL;
+}
+
+void file_uses_read(FileUses *uses, const char *path) {
+    add_use(uses, (FileUse){path, false});
+}
+
+const char *file_uses_write(FileUses *uses, const char *path) {
+    const FileUse *first = add_use(uses, (FileUse){path, true});
+    if (!first)
+        return NULL;
+    const char *alias = text_equal(path, first->path) ? "" : text_format(uses->arena, ", as '%s'", first->path);
+    return text_format(uses->arena, "'%s' is %s%s; choose another file", path,
+                       first->is_write ? "another output too" : "an input", alias);
+}

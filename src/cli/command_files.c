@@ -1,0 +1,57 @@
+#include "cli/command_files.h"
+
+#include "base/files.h"
+#include "compile/external.h"
+
+CommandFiles *command_files_create(Arena *arena) {
+    return arena_copy(arena, &(CommandFiles){.uses = file_uses_empty(arena)}, sizeof(CommandFiles));
+}
+
+void note_input(CommandFiles *files, const char *path) {
+    if (path)
+        file_uses_read(&files->uses, text_equal(path, "-") ? "/dev/stdin" : path);
+}
+
+void note_arguments(CommandFiles *files, Strings operands, Strings words) {
+    FOR_EACH(const char *, operand, operands)
+        note_input(files, *operand);
+    FOR_EACH(const char *, word, words)
+        if (**word == '@')
+            note_input(files, *word + 1);
+}
+
+void note_compilation(CommandFiles *files, const Compilation *compilation) {
+    FOR_EACH(InputFile *, file, compilation->inputs.files)
+        if (!(*file)->in_memory)
+            note_input(files, (*file)->path);
+    if (!compilation->options || !compilation->options->compiler)
+        return;
+    Strings programs = external_program_paths(compilation->arena, compilation->options);
+    FOR_EACH(const char *, path, programs)
+        note_input(files, *path);
+}
+
+void queue_output(CommandFiles *files, const char *path, Bytes content) {
+    Arena *arena = files->uses.arena;
+    FOR_EACH(const QueuedOutput, output, files->outputs)
+        if (text_equal(output->path, path) && !text_equal(path, "-") && bytes_equal(output->content, content))
+            return; // as when a source is named twice
+    ARRAY_PUSH(arena, files->outputs,
+               (QueuedOutput){text_copy(arena, path), {text_from_bytes(arena, content), content.size}});
+}
+
+ExitStatus write_outputs(CommandFiles *files, ExitStatus status) {
+    FOR_EACH(const QueuedOutput, output, files->outputs) {
+        const char *mistake = text_equal(output->path, "-") ? NULL : file_uses_write(&files->uses, output->path);
+        if (mistake)
+            return complain(EXIT_BAD_INPUT, "%s", mistake);
+    }
+    FOR_EACH(const QueuedOutput, output, files->outputs) {
+        int error = file_write(output->path, output->content);
+        if (error) {
+            complain_of_writing(output->path, error);
+            status = MAX(status, EXIT_BAD_INPUT);
+        }
+    }
+    return status;
+}
