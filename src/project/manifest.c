@@ -164,7 +164,8 @@ static char *give_line(char *buffer, int size, void *context) {
     if (*line == '[')
         read_header(reader, line);
     reader->awaits_key = !strchr("[;#", *line);
-    snprintf(buffer, (size_t)size, "%s", line);
+    // The value is taken from the whole line. inih 59 and later read on until they have seen a line end.
+    snprintf(buffer, (size_t)size, "%.*s\n", size - 2, line);
     return buffer;
 }
 

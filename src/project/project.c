@@ -40,6 +40,27 @@ static bool check_profile(Arena *arena, const Project *project, KilnLocation loc
     return false;
 }
 
+static bool asks_for_source(Arena *arena, Setting setting) {
+    CompileOptions options = {0};
+    setting_apply(arena, setting, &options);
+    return options.debug_info == KILN_DEBUG_SOURCE || options.debug_variables == DEBUG_VARIABLES_WITH_SOURCE;
+}
+
+// Flags such as -Zi, pasted into [project], must not put the source into what ships.
+static void keep_source_out_of_release(Arena *arena, Project *project) {
+    FOR_EACH(Section *, section, project->manifest.sections) {
+        if ((*section)->kind != SECTION_PROJECT || !text_equal(project->profile, "release"))
+            continue;
+        FOR_EACH(Entry, entry, (*section)->entries) {
+            uint32_t kept = 0;
+            FOR_EACH(Setting, setting, entry->settings)
+                if (!asks_for_source(arena, *setting))
+                    entry->settings.items[kept++] = *setting;
+            entry->settings.count = kept;
+        }
+    }
+}
+
 bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics) {
     const char *profile = overrides.profile;
     *project = (Project){.manifest_input = {MANIFEST_NAME, file_stamp_before_reading(MANIFEST_NAME)}};
@@ -53,6 +74,7 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
         return false;
     const Entry *usual = last_entry(shared_sections(arena, &project->manifest, ""), ENTRY_PROFILE);
     project->profile = profile ? profile : usual->value;
+    keep_source_out_of_release(arena, project);
     project->shared = shared_sections(arena, &project->manifest, project->profile);
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_TARGET)
