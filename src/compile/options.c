@@ -306,6 +306,8 @@ const Option compile_options[] = {
            "keeps semantics and HLSL types in the module"),
     SWITCH("preserve_bindings", hlsl.preserve_bindings, DXC, "fspv-preserve-bindings", "keeps unused resources"),
     SWITCH("preserve_interface", hlsl.preserve_interface, DXC, "fspv-preserve-interface", "keeps unused stage inputs"),
+    SWITCH("native_heaps", hlsl.native_heaps, DXC, "fspv-use-descriptor-heap",
+           "refuses descriptor heaps for Vulkan: neither Kiln nor DXC writes valid SPV_EXT_descriptor_heap"),
     SWITCH("unknown_image_format", hlsl.unknown_image_format, DXC, "fspv-use-unknown-image-format",
            "declares storage images without a format"),
     SWITCH("flatten_resource_arrays", hlsl.flatten_resource_arrays, DXC, "fspv-flatten-resource-arrays",

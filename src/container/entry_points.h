@@ -17,6 +17,7 @@ typedef enum PropertyTag {
     PROPERTY_WAVE_SIZE,
     PROPERTY_ROOT_SIGNATURE,
     PROPERTY_WAVE_SIZE_RANGE = 23,
+    PROPERTY_SHARED_LIMIT,
 } PropertyTag;
 
 // In a library, a function is known by a name such as "\1?main@@YAXXZ".

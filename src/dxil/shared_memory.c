@@ -3,6 +3,8 @@
 
 #define CLEARED "kiln.cleared"
 
+#include "spirv/direct3d_stage.h"
+
 enum { MOST_SHARED_BYTES = 32768, MOST_IN_MESH_SHADERS = 28672 };
 
 void start_shared_slice(Shader *shader, const Instruction *variable, LLVMValueRef slice) {
@@ -57,13 +59,16 @@ uint64_t shared_memory_size(const Ir *ir, LLVMValueRef function) {
 void check_shared_memory(Shader *shader, const Routine *routine) {
     if (routine->stage == KILN_STAGE_LIBRARY)
         return;
-    uint64_t size = shared_memory_size(shader->ir, routine->function),
-             most = routine->stage == KILN_STAGE_MESH ? MOST_IN_MESH_SHADERS : MOST_SHARED_BYTES;
+    const uint32_t *limit = module_find_mode(shader->module, routine->source->header->result, DIRECT3D_SHARED_LIMIT);
+    uint64_t size = shared_memory_size(shader->ir, routine->function), most = limit ? *limit
+                                                                              : routine->stage == KILN_STAGE_MESH
+                                                                                  ? MOST_IN_MESH_SHADERS
+                                                                                  : MOST_SHARED_BYTES;
     shader->lifter.current = routine->source->header;
     if (size && !stage_has_groups(routine->stage))
         dxil_error(shader,
                    "only compute, mesh and amplification shaders have group shared memory [shared-memory-stage]");
     if (size > most)
-        dxil_error(shader, "the group shared variables take %llu bytes, and Direct3D has %llu [shared-memory-size]",
+        dxil_error(shader, "the group shared variables take %llu bytes, and the limit is %llu [shared-memory-size]",
                    (unsigned long long)size, (unsigned long long)most);
 }

@@ -81,6 +81,7 @@ static bool finish_for_direct3d(Lowerer *lowerer) {
         if (!run_passes(lowerer))
             return false;
     }
+    check_unrolled_loops(lowerer);
     assign_registers(lowerer);
     embed_sources(lowerer);
     return true;

@@ -79,6 +79,7 @@ typedef struct HlslOptions {
     bool maximal_reconvergence;        // -fspv-enable-maximal-reconvergence
     bool unknown_image_format;         // -fspv-use-unknown-image-format
     bool vulkan_memory_model;          // -fspv-use-vulkan-memory-model
+    bool native_heaps;                 // -fspv-use-descriptor-heap
     const char *entry_point_name;      // -fspv-entrypoint-name
     Strings allowed_extensions;        // -fspv-extension
     Strings disabled_warnings;         // -Wno-NAME

@@ -69,8 +69,7 @@
 
 bool scalar_set_has(ScalarSet set, Scalar scalar) {
     const ScalarInfo *info = &scalar_info[scalar];
-    bool is_exact = !info->is_min_precision && scalar != SCALAR_SHORT_MIN16INT && scalar != SCALAR_SHORT_MIN16UINT &&
-                    scalar != SCALAR_SHORT_MIN16FLOAT;
+    bool is_exact = !info->is_inexact || scalar_is_packed(scalar);
     bool is_exact_integer = is_exact && scalar_is_integer(scalar);
     if (scalar_is_literal(scalar))
         return false;
@@ -80,7 +79,7 @@ bool scalar_set_has(ScalarSet set, Scalar scalar) {
     case SCALARS_ANY_FLOAT: return scalar_is_float(scalar);
     case SCALARS_INTEGER: return is_exact_integer;
     case SCALARS_PACKABLE: return is_exact_integer && info->bits <= 32;
-    case SCALARS_UNSIGNED: return scalar == SCALAR_UINT || scalar == SCALAR_UINT64;
+    case SCALARS_UNSIGNED: return is_exact_integer && info->bits >= 32 && !info->is_signed;
     case SCALARS_SIGNED_PACKABLE: return is_exact_integer && info->bits <= 32 && info->is_signed;
     case SCALARS_DOUBLE: return scalar == SCALAR_DOUBLE;
     case SCALARS_SINGLE: return scalar == SCALAR_FLOAT;
@@ -189,10 +188,10 @@ const Intrinsic intrinsic_functions[] = {
     ROW("mul", NULL, NUMBER, MUL, ),
     GLSL("normalize", "V V", Normalize),
     ROW("or", "bT bT bT", NONE, OPCODE, ALWAYS(SpvOpLogicalOr)),
-    ROW("pack_clamp_s8", "u S4", SIGNED_PACKABLE, PACK, .code = 1, .signed_code = 1),
-    ROW("pack_clamp_u8", "u S4", SIGNED_PACKABLE, PACK, .code = 1),
-    ROW("pack_s8", "u S4", PACKABLE, PACK, ),
-    ROW("pack_u8", "u S4", PACKABLE, PACK, ),
+    ROW("pack_clamp_s8", "n S4", SIGNED_PACKABLE, PACK, .code = 1, .signed_code = 1),
+    ROW("pack_clamp_u8", "N S4", SIGNED_PACKABLE, PACK, .code = 1),
+    ROW("pack_s8", "n S4", PACKABLE, PACK, ),
+    ROW("pack_u8", "N S4", PACKABLE, PACK, ),
     GLSL("pow", "T T T", Pow),
     ROW("printf", "v \" ...", NONE, PRINT, .only = FOR_VULKAN),
     GLSL("radians", "T T", Radians),

@@ -2,6 +2,7 @@
 //
 // A signature is the result and then the parameters, as words:
 //   b i u f d     bool, int, uint, float, double      h w W   float16_t, int16_t, uint16_t      Q   uint64_t
+//   n  N          int8_t4_packed, uint8_t4_packed
 //   S             the scalar that the call's arguments agree on, out of the row's `scalars`
 //   U  I          an atomic operand: unsigned, or with the argument's own sign, and as wide as the destination
 //   k             a uint that no other sort of number may stand for

@@ -70,6 +70,9 @@ Extent layout_of(Type *type, Layout layout, bool row_major) {
     case TYPE_MATRIX: return matrix_extent(type, layout, row_major);
     case TYPE_ARRAY: return array_extent(layout_of(type->element, layout, row_major), type->length, layout);
     case TYPE_STRUCT: {
+        if (type_is_empty_array(type))
+            return (Extent){.alignment =
+                                array_extent(layout_of(type->element, layout, row_major), 0, layout).alignment};
         Record *record = type->record;
         if (!record->alignments[layout]) {
             Extent extent = struct_extent(type, layout);

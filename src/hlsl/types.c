@@ -1,27 +1,31 @@
 #include "hlsl/ast.h"
 
 const ScalarInfo scalar_info[SCALAR_COUNT] = {
-    [SCALAR_BOOL] = {"bool", 32, 0, false, false},
-    [SCALAR_LITERAL_INT] = {"literal int", 32, 0, true, false},
-    [SCALAR_MIN12INT] = {"min12int", 32, 12, true, true},
-    [SCALAR_MIN16INT] = {"min16int", 32, 16, true, true},
-    [SCALAR_MIN16UINT] = {"min16uint", 32, 16, false, true},
-    [SCALAR_SHORT_MIN16INT] = {"min16int", 16, 16, true, false},
-    [SCALAR_SHORT_MIN16UINT] = {"min16uint", 16, 16, false, false},
-    [SCALAR_INT16] = {"int16_t", 16, 16, true, false},
-    [SCALAR_UINT16] = {"uint16_t", 16, 16, false, false},
-    [SCALAR_INT] = {"int", 32, 32, true, false},
-    [SCALAR_UINT] = {"uint", 32, 32, false, false},
-    [SCALAR_INT64] = {"int64_t", 64, 64, true, false},
-    [SCALAR_UINT64] = {"uint64_t", 64, 64, false, false},
-    [SCALAR_LITERAL_FLOAT] = {"literal float", 32, 0, true, false},
-    [SCALAR_MIN10FLOAT] = {"min10float", 32, 10, true, true},
-    [SCALAR_MIN16FLOAT] = {"min16float", 32, 16, true, true},
-    [SCALAR_SHORT_MIN16FLOAT] = {"min16float", 16, 16, true, false},
-    [SCALAR_FLOAT16] = {"float16_t", 16, 16, true, false},
-    [SCALAR_HALF] = {"half", 32, 32, true, false},
-    [SCALAR_FLOAT] = {"float", 32, 32, true, false},
-    [SCALAR_DOUBLE] = {"double", 64, 64, true, false},
+    [SCALAR_BOOL] = {"bool", 32, 0, false, false, false},
+    [SCALAR_LITERAL_INT] = {"literal int", 32, 0, true, false, false},
+    [SCALAR_MIN12INT] = {"min12int", 32, 12, true, true, true},
+    [SCALAR_MIN16INT] = {"min16int", 32, 16, true, true, true},
+    [SCALAR_MIN16UINT] = {"min16uint", 32, 16, false, true, true},
+    [SCALAR_SHORT_MIN12INT] = {"min12int", 16, 16, true, false, true},
+    [SCALAR_SHORT_MIN16INT] = {"min16int", 16, 16, true, false, true},
+    [SCALAR_SHORT_MIN16UINT] = {"min16uint", 16, 16, false, false, true},
+    [SCALAR_INT16] = {"int16_t", 16, 16, true, false, false},
+    [SCALAR_UINT16] = {"uint16_t", 16, 16, false, false, false},
+    [SCALAR_PACKED_INT8] = {"int8_t4_packed", 32, 32, false, false, true},
+    [SCALAR_PACKED_UINT8] = {"uint8_t4_packed", 32, 32, false, false, true},
+    [SCALAR_INT] = {"int", 32, 32, true, false, false},
+    [SCALAR_UINT] = {"uint", 32, 32, false, false, false},
+    [SCALAR_INT64] = {"int64_t", 64, 64, true, false, false},
+    [SCALAR_UINT64] = {"uint64_t", 64, 64, false, false, false},
+    [SCALAR_LITERAL_FLOAT] = {"literal float", 32, 0, true, false, false},
+    [SCALAR_MIN10FLOAT] = {"min10float", 32, 10, true, true, true},
+    [SCALAR_MIN16FLOAT] = {"min16float", 32, 16, true, true, true},
+    [SCALAR_SHORT_MIN10FLOAT] = {"min10float", 16, 16, true, false, true},
+    [SCALAR_SHORT_MIN16FLOAT] = {"min16float", 16, 16, true, false, true},
+    [SCALAR_FLOAT16] = {"float16_t", 16, 16, true, false, false},
+    [SCALAR_HALF] = {"half", 32, 32, true, false, false},
+    [SCALAR_FLOAT] = {"float", 32, 32, true, false, false},
+    [SCALAR_DOUBLE] = {"double", 64, 64, true, false, false},
 };
 
 // clang-format off
@@ -105,6 +109,8 @@ Scalar scalar_common(Scalar a, Scalar b) {
         return high;
     if (scalar_is_literal(high))
         return scalar_concrete(high);
+    if (scalar_is_packed(high))
+        return SCALAR_UINT;
     if (high == SCALAR_HALF && scalar_info[low].rank)
         return SCALAR_FLOAT;
     if (scalar_is_float(high) || !scalar_info[low].rank)

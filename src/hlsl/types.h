@@ -11,10 +11,13 @@ typedef enum Scalar {
     SCALAR_MIN12INT,
     SCALAR_MIN16INT,
     SCALAR_MIN16UINT,
-    SCALAR_SHORT_MIN16INT, // with native 16-bit types, these three differ from those only in overloading
+    SCALAR_SHORT_MIN12INT, // with native 16-bit types, each SHORT one differs from those only in overloading
+    SCALAR_SHORT_MIN16INT,
     SCALAR_SHORT_MIN16UINT,
     SCALAR_INT16,
     SCALAR_UINT16,
+    SCALAR_PACKED_INT8, // four bytes: a uint in all but overloading, as is the next
+    SCALAR_PACKED_UINT8,
     SCALAR_INT,
     SCALAR_UINT,
     SCALAR_INT64,
@@ -22,6 +25,7 @@ typedef enum Scalar {
     SCALAR_LITERAL_FLOAT,
     SCALAR_MIN10FLOAT,
     SCALAR_MIN16FLOAT,
+    SCALAR_SHORT_MIN10FLOAT,
     SCALAR_SHORT_MIN16FLOAT,
     SCALAR_FLOAT16,
     SCALAR_HALF, // `half` without native 16-bit types: a float in all but overloading
@@ -35,6 +39,8 @@ typedef struct ScalarInfo {
     uint8_t bits; // as stored
     uint8_t rank; // the bits that the language promises; 0 for what yields to any other type
     bool is_signed, is_min_precision;
+    bool
+        is_inexact; // of minimum precision, or stored as another scalar: it is none of the types that have a fixed size
 } ScalarInfo;
 
 extern const ScalarInfo scalar_info[SCALAR_COUNT];
@@ -45,6 +51,10 @@ static inline bool scalar_is_float(Scalar scalar) {
 
 static inline bool scalar_is_integer(Scalar scalar) {
     return scalar != SCALAR_BOOL && !scalar_is_float(scalar);
+}
+
+static inline bool scalar_is_packed(Scalar scalar) {
+    return scalar == SCALAR_PACKED_INT8 || scalar == SCALAR_PACKED_UINT8;
 }
 
 static inline bool scalar_is_literal(Scalar scalar) {
@@ -191,6 +201,16 @@ static inline bool type_is_enumeration(const Type *type) {
 
 static inline bool type_is_aggregate(const Type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_STRUCT;
+}
+
+// A long vector is an array only in how it is stored.
+static inline bool type_is_struct_or_array(const Type *type) {
+    return type_is_aggregate(type) && !type->is_long_vector;
+}
+
+// An array of length 0 is an empty struct that has an element type.
+static inline bool type_is_empty_array(const Type *type) {
+    return type->kind == TYPE_STRUCT && type->element;
 }
 
 // An array that has no length.

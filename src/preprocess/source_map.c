@@ -36,10 +36,15 @@ struct SourceMap {
     ARRAY(Expansion) expansions;
     Location next_in_file, next_expanded;
     // Callers go through the tokens in order, so the latest answers usually serve again.
-    Stretch latest_line, latest_expansion;
-    uint32_t latest_line_index;
-    KilnLocation latest_line_place;
-    Location latest_expansion_use;
+    struct {
+        Stretch stretch;
+        uint32_t index;
+        KilnLocation place;
+    } latest_line;
+    struct {
+        Stretch stretch;
+        Location use;
+    } latest_expansion;
 };
 
 SourceMap *source_map_create(Arena *arena, SymbolTable *symbols) {
@@ -78,17 +83,17 @@ static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_
 static Location first_in_file(SourceMap *map, Location location) {
     if (location < FIRST_EXPANDED)
         return location;
-    if (location - map->latest_expansion.start >= map->latest_expansion.size) {
+    if (location - map->latest_expansion.stretch.start >= map->latest_expansion.stretch.size) {
         const Expansion *expansion = &ARRAY_LAST(map->expansions);
         Location end = map->next_expanded;
         if (location < expansion->start) {
             expansion = LAST_AT_MOST(map->expansions, location);
             end = expansion[1].start;
         }
-        map->latest_expansion = (Stretch){expansion->start, end - expansion->start};
-        map->latest_expansion_use = expansion->first_in_file;
+        map->latest_expansion.stretch = (Stretch){expansion->start, end - expansion->start};
+        map->latest_expansion.use = expansion->first_in_file;
     }
-    return map->latest_expansion_use;
+    return map->latest_expansion.use;
 }
 
 bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
@@ -112,8 +117,8 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
     if (!location)
         return (KilnLocation){0};
     FileRange *file = LAST_AT_MOST(map->files, location);
-    uint32_t offset = location - file->start, line = content_line_at(file->content, offset, map->latest_line_index);
-    map->latest_line_index = line;
+    uint32_t offset = location - file->start, line = content_line_at(file->content, offset, map->latest_line.index);
+    map->latest_line.index = line;
     uint32_t line_start = file->content->line_starts.items[line];
     KilnLocation place = {file->path, line + 1, offset - line_start + 1, NULL};
     if (file->renumberings.count && file->renumberings.items[0].from_line <= line) {
@@ -123,8 +128,8 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
     }
     const Words *starts = &file->content->line_starts;
     uint32_t line_end = line + 1 < starts->count ? starts->items[line + 1] : (uint32_t)file->content->text.size;
-    map->latest_line = (Stretch){file->start + line_start, line_end - line_start};
-    map->latest_line_place = place;
+    map->latest_line.stretch = (Stretch){file->start + line_start, line_end - line_start};
+    map->latest_line.place = place;
     if (with_text)
         place.source_line = line_text(map, file->content->text.data + line_start);
     return place;
@@ -132,10 +137,10 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
 
 KilnLocation source_map_resolve(SourceMap *map, Location location) {
     location = first_in_file(map, location);
-    if (location - map->latest_line.start >= map->latest_line.size)
+    if (location - map->latest_line.stretch.start >= map->latest_line.stretch.size)
         return resolve_in_file(map, location, false);
-    KilnLocation place = map->latest_line_place;
-    place.column = location - map->latest_line.start + 1;
+    KilnLocation place = map->latest_line.place;
+    place.column = location - map->latest_line.stretch.start + 1;
     return place;
 }
 

@@ -28,6 +28,7 @@ enum {
     DIRECT3D_OUTPUT_LINES,
     DIRECT3D_INPUT_CONTROL_POINTS, // their number
     DIRECT3D_STREAM,               // its number
+    DIRECT3D_SHARED_LIMIT,         // in bytes
     DIRECT3D_PACK_OPTIMIZED,
     DIRECT3D_ENTRY_POINT, // its variables are as this file says, not as Vulkan does
 };

@@ -64,6 +64,14 @@ bool module_is_entry_point(const Module *module, const Function *function) {
     return false;
 }
 
+const uint32_t *module_find_mode(const Module *module, Id entry, uint32_t mode) {
+    FOR_EACH_INSTRUCTION(instruction, module->execution_modes) {
+        if (instruction->operands[0] == entry && instruction->operands[1] == mode)
+            return instruction->operands + 2;
+    }
+    return NULL;
+}
+
 Block *block_create(Module *module, Id label) {
     Block *block = NEW(module->arena, Block);
     block->label = label;

@@ -163,6 +163,8 @@ void instruction_remove(InstructionList *list, Instruction *instruction);
 
 Function *module_add_function(Module *module, Id result, Id return_type, Id function_type, uint32_t control);
 bool module_is_entry_point(const Module *module, const Function *function);
+// The operands after the mode, or NULL if the entry point lacks it.
+const uint32_t *module_find_mode(const Module *module, Id entry, uint32_t mode);
 Block *block_create(Module *module, Id label);
 void function_append_block(Function *function, Block *block);
 

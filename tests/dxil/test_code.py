@@ -196,7 +196,7 @@ class Code(DxilTest):
                 (compute("while (a.x) data[i]++;\nwhile (true) data[i]--;"), "cs_6_0", r"a.hlsl:6.*never ends"),
                 (compute("data[i] = ddx(a);"), "cs_6_5", r"a.hlsl:5.*needs shader model 6.6"),
                 (compute("big[i] = a; data[i] = big[a.x];", "groupshared float4 big[4096];"), "cs_6_0",
-                 r"a.hlsl.*65536 bytes, and Direct3D has 32768"),
+                 r"a.hlsl.*65536 bytes, and the limit is 32768"),
                 ("float4 main(float4 p : P) : SV_Position {\nreturn ddx(p); }", "vs_6_0", r"a.hlsl:2.*derivatives")]:
             with self.subTest(message):
                 self.assertRegex(self.refusal(source, profile), message)

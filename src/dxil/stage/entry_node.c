@@ -102,6 +102,9 @@ static void add_stage_tags(const Stage *stage, Values *tags) {
         break;
     default: break;
     }
+    const uint32_t *shared_limit = find_mode(stage, DIRECT3D_SHARED_LIMIT);
+    if (shared_limit)
+        add_tag(ir, tags, PROPERTY_SHARED_LIMIT, ir_number(ir, *shared_limit));
 }
 
 Values flags_property(const Ir *ir, uint64_t flags) {

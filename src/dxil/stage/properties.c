@@ -10,11 +10,7 @@ enum { TESSELLATED_POINTS = 1, TESSELLATED_LINES, TESSELLATED_CLOCKWISE, TESSELL
 enum { REQUIRE_FULL_QUADS = 5089 }; // newer than the oldest SPIR-V headers that Kiln builds with
 
 const uint32_t *find_mode(const Stage *stage, uint32_t mode) {
-    FOR_EACH_INSTRUCTION(instruction, stage->shader->module->execution_modes) {
-        if (instruction->operands[0] == stage->entry->function && instruction->operands[1] == mode)
-            return instruction->operands + 2;
-    }
-    return NULL;
+    return module_find_mode(stage->shader->module, stage->entry->function, mode);
 }
 
 static uint32_t mode_number(const Stage *stage, uint32_t mode, uint32_t otherwise) {

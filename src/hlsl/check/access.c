@@ -161,6 +161,8 @@ static Expr *index_matrix(Parser *parser, Expr *matrix, Expr *index, Location lo
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location) {
     Type *type = object->type;
     Expr *element = NULL;
+    if (type_is_empty_array(type))
+        return access_element(parser, object, index, type->element, 0, location);
     switch (type->kind) {
     case TYPE_ARRAY: return access_element(parser, object, index, type->element, type->length, location);
     case TYPE_VECTOR:

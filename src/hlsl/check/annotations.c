@@ -88,25 +88,31 @@ static void parse_register(Parser *parser, Declared *declared) {
     add_register(parser, declared, slot);
 }
 
-// 'packoffset' '(' 'c' number ['.' component] ')'
-static void parse_packoffset(Parser *parser, Declared *declared) {
-    if (!parser->constant_buffer || parser->struct_depth || !declared->type)
-        fail_at(parser, here(parser), "packoffset is allowed only in a cbuffer [misplaced-packoffset]");
-    declared->slot.class = register_class(parser, "c");
-    declared->slot.is_packoffset = true;
-    declared->slot.index = constant_register_offset(parser, parse_numbered_name(parser, 1));
-    if (!accept(parser, TOKEN_DOT))
-        return;
+static uint32_t parse_component(Parser *parser, const Type *type) {
     const char *components = "xyzwrgba", *text = expect_name(parser)->text, *found = strchr(components, text[0]);
     if (!found || text[1])
         fail_at(parser, parser->token[-1].location, "the component must be x, y, z or w [packoffset-component]");
     uint32_t component = (uint32_t)(found - components) % 4;
-    const Type *type = declared->type;
     if (component && (type->kind > TYPE_VECTOR || component + type->leaf_count > 4))
         refuse_as_dxc(parser, parser->token[-1].location,
                       "a '%s' cannot start at this component of a register [packoffset-component]",
                       name_of(parser, type));
-    declared->slot.index += component * (uint32_t)sizeof(float);
+    return component;
+}
+
+// 'packoffset' '(' 'c' number ['.' component] ')'
+static void parse_packoffset(Parser *parser, Declared *declared) {
+    if (!parser->constant_buffer || parser->struct_depth || !declared->type)
+        fail_at(parser, here(parser), "packoffset is allowed only in a cbuffer [misplaced-packoffset]");
+    char class = register_class(parser, "c");
+    uint32_t offset = constant_register_offset(parser, parse_numbered_name(parser, 1));
+    if (accept(parser, TOKEN_DOT))
+        offset += parse_component(parser, declared->type) * (uint32_t)sizeof(float);
+    if (declared->slot.is_packoffset && !parser->program->options->direct3d) // as with registers
+        return;
+    declared->slot.class = class;
+    declared->slot.is_packoffset = true;
+    declared->slot.index = offset;
 }
 
 void parse_annotations(Parser *parser, Declared *declared) {

@@ -28,6 +28,7 @@ static const struct {
     {"shader", "s"},
     {"rootsignature", "s"},
     {"wavesize", "n|nn"},
+    {"groupsharedlimit", "n"},
     {"waveopsincludehelperlanes", ""},
     {"raypayload", ""},
     {"clipplanes", "p|ppppp"},

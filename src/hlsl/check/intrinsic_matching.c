@@ -188,9 +188,10 @@ static Scalar atomic_operand(const Matcher *matcher, char letter, const Expr *ar
 }
 
 static Scalar scalar_of_letter(const Matcher *matcher, char letter, const Expr *argument) {
-    static const char letters[] = "biukfdhwWQ";
-    static const Scalar scalars[] = {SCALAR_BOOL,   SCALAR_INT,     SCALAR_UINT,  SCALAR_UINT,   SCALAR_FLOAT,
-                                     SCALAR_DOUBLE, SCALAR_FLOAT16, SCALAR_INT16, SCALAR_UINT16, SCALAR_UINT64};
+    static const char letters[] = "biukfdhwWQnN";
+    static const Scalar scalars[] = {SCALAR_BOOL,   SCALAR_INT,    SCALAR_UINT,        SCALAR_UINT,
+                                     SCALAR_FLOAT,  SCALAR_DOUBLE, SCALAR_FLOAT16,     SCALAR_INT16,
+                                     SCALAR_UINT16, SCALAR_UINT64, SCALAR_PACKED_INT8, SCALAR_PACKED_UINT8};
     if (letter == 'S')
         return matcher->scalar;
     if (letter == 'U' || letter == 'I')

@@ -76,8 +76,8 @@ static Scalar working_scalar(const Parser *parser, TokenKind operation, const Ty
     if (scalar == SCALAR_BOOL && operation != TOKEN_EQUAL && operation != TOKEN_NOT_EQUAL)
         scalar = SCALAR_INT;
     bool divides = operation == TOKEN_SLASH || operation == TOKEN_PERCENT;
-    if (divides && (scalar == SCALAR_MIN16INT || scalar == SCALAR_MIN12INT || scalar == SCALAR_SHORT_MIN16INT))
-        (scalar == SCALAR_SHORT_MIN16INT ? refuse_as_dxc : fail_at)(
+    if (divides && scalar_is_integer(scalar) && scalar_info[scalar].is_inexact && scalar_info[scalar].is_signed)
+        (scalar_info[scalar].is_min_precision ? fail_at : refuse_as_dxc)(
             parser, location, "signed integers of minimum precision cannot be divided [operand-type]");
     if (operation == TOKEN_PERCENT && scalar == SCALAR_DOUBLE)
         fail_at(parser, location, "'%%' cannot be applied to doubles [operand-type]");

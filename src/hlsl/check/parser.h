@@ -627,5 +627,8 @@ bool fit_long_vectors(Parser *parser, Exprs operands);
 // Of one, two or, for `?:`, three operands that fit.
 Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location);
 Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, bool is_postfix, Location location);
+
+// long_intrinsics.c
+
 // NULL unless there are long vectors among the arguments and the intrinsic takes them.
 Expr *try_long_intrinsic(Parser *parser, const struct Intrinsic *row, Call call);

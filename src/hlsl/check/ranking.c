@@ -18,18 +18,13 @@ static uint64_t weight(Change change) {
     return UINT64_C(1) << (7 * change);
 }
 
-static bool is_named_minimum(Scalar scalar) {
-    return scalar_info[scalar].is_min_precision || scalar == SCALAR_SHORT_MIN16INT ||
-           scalar == SCALAR_SHORT_MIN16UINT || scalar == SCALAR_SHORT_MIN16FLOAT;
-}
-
 static bool is_promotion(Scalar from, Scalar to) {
     if (scalar_is_literal(from) || from == SCALAR_BOOL || scalar_is_float(from) != scalar_is_float(to))
         return false;
     if (scalar_is_float(from))
         return to > from;
     return scalar_info[to].rank > scalar_info[from].rank &&
-           (!is_named_minimum(from) || scalar_info[from].is_signed == scalar_info[to].is_signed);
+           (!scalar_info[from].is_inexact || scalar_info[from].is_signed == scalar_info[to].is_signed);
 }
 
 // `promotion` tells which half of the conversion this is.
@@ -39,7 +34,7 @@ static uint64_t step_cost(Scalar from, Scalar to, Change promotion) {
     if (is_promotion(from, to))
         return weight(promotion);
     bool is_first = promotion == CHANGE_PROMOTION_TO_COMMON;
-    if (!is_named_minimum(from) && !is_named_minimum(to) && from != SCALAR_BOOL && to != SCALAR_BOOL &&
+    if (!scalar_info[from].is_inexact && !scalar_info[to].is_inexact && from != SCALAR_BOOL && to != SCALAR_BOOL &&
         scalar_is_float(from) == scalar_is_float(to)) {
         if (scalar_is_literal(from))
             return 0;

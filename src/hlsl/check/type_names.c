@@ -229,6 +229,17 @@ void parse_type(Parser *parser, Declared *declared) {
         fail_for_type(parser);
 }
 
+static Type *empty_array(Parser *parser, Type *element, Location location) {
+    MapEntry *entry = map_entry(&parser->types->derived, BYTES_OF(element));
+    if (!entry->value) {
+        const char *name = text_format(parser->arena, "%s[0]", name_of(parser, element));
+        Type *array = entry->value = struct_create(parser, name, location, parser->unit->global);
+        array->element = element;
+        array->record->is_complete = true;
+    }
+    return entry->value;
+}
+
 // lengths := ('[' [constant] ']')*
 Type *parse_array_lengths(Parser *parser, Type *element) {
     Location location = here(parser);
@@ -238,8 +249,8 @@ Type *parse_array_lengths(Parser *parser, Type *element) {
     parser->in_template_arguments = false;
     int64_t length = is_unbounded ? 0 : parse_integer_constant(parser);
     parser->in_template_arguments = was_in_arguments;
-    if (length <= 0 && !is_unbounded)
-        fail_at(parser, location, "an array's length must be positive [array-length]");
+    if (length < 0)
+        fail_at(parser, location, "an array's length cannot be negative [array-length]");
     expect(parser, TOKEN_CLOSE_BRACKET);
     nest_deeper(parser);
     element = parse_array_lengths(parser, element);
@@ -248,5 +259,8 @@ Type *parse_array_lengths(Parser *parser, Type *element) {
     if (type_is_unsized(element))
         fail_at(parser, location, "only an array's first length can be left out [missing-array-length]");
     require_room(parser, element, MIN((uint64_t)length, UINT32_MAX) * type_parts(element), location);
+    // For resources, a length of 0 is the older way to leave it out.
+    if (!length && !is_unbounded && !type_is_resource(element))
+        return empty_array(parser, element, location);
     return type_array(parser->types, element, (uint32_t)length);
 }

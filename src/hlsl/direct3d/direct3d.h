@@ -8,6 +8,11 @@
 void add_root_signature(Lowerer *lowerer, Id entry, const Attribute *attribute);
 void lower_subobjects(Lowerer *lowerer);
 
+// unrolling.c
+
+// After the passes.
+void check_unrolled_loops(Lowerer *lowerer);
+
 // registers.c
 
 // After the passes.

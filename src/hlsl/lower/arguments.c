@@ -26,8 +26,7 @@ static bool is_shared_in_call(const Lowerer *lowerer, const Expr *call, uint32_t
 }
 
 static bool comes_first_in_direct3d(const Expr *call, uint32_t index) {
-    const Type *type = parameter_at(call->function, index)->declared.type;
-    return is_reference(call, index) || (type_is_aggregate(type) && !type->is_long_vector);
+    return is_reference(call, index) || type_is_struct_or_array(parameter_at(call->function, index)->declared.type);
 }
 
 static bool is_passed_by_address(const Expr *call, uint32_t index) {
@@ -128,9 +127,8 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
         require_descriptor(lowerer, &place, type);
     if (stands_for_buffer(&place, type))
         return place;
-    // In DXC an assignment's value is a copy.
     if (parameter == call->function->self)
-        return (place.storage.is_read_only || call->operands[index]->kind == EXPR_ASSIGN) && parameter->is_written
+        return place.storage.is_read_only && parameter->is_written
                    ? in_memory(lowerer, value_place(load(lowerer, place), type))
                    : in_memory(lowerer, place);
     if (can_point_to(lowerer, call, index, &place))
@@ -161,7 +159,7 @@ Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     order_arguments(lowerer, call, order);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = order[i];
-        passed[index] = lower_place(lowerer, call->operands[index]);
+        passed[index] = (call->function->self && !index ? lower_whole : lower_place)(lowerer, call->operands[index]);
         if (is_copied_last(lowerer, call, index, &passed[index]))
             order[late_count++] = index;
         else

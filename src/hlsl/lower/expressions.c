@@ -8,13 +8,13 @@ static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
 }
 
 static bool takes_target_first(const Lowerer *lowerer, const Type *type) {
-    return lowerer->options->direct3d &&
-           (type->kind == TYPE_MATRIX || (type_is_aggregate(type) && !type->is_long_vector));
+    return lowerer->options->direct3d && (type->kind == TYPE_MATRIX || type_is_struct_or_array(type));
 }
 
-// What a member, a swizzle or an element is taken from. For Direct3D, an assignment gives a copy here.
-static Place lower_whole(Lowerer *lowerer, const Expr *whole) {
-    if (lowerer->options->direct3d && whole->kind == EXPR_ASSIGN && whole->operation == TOKEN_ASSIGN)
+Place lower_whole(Lowerer *lowerer, const Expr *whole) {
+    // In DXC an assignment gives a copy, but for Vulkan only of a struct.
+    if (whole->kind == EXPR_ASSIGN && whole->operation == TOKEN_ASSIGN &&
+        (lowerer->options->direct3d || whole->type->kind == TYPE_STRUCT))
         return in_memory(lowerer, value_place(lower_value(lowerer, whole), whole->type));
     return lower_place(lowerer, whole);
 }

@@ -6,6 +6,8 @@ static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
     if (heap->kind != EXPR_VARIABLE || heap->variable->kind != VARIABLE_RESOURCE ||
         !type_is_object(heap->type, OBJECT_HEAP))
         reject(lowerer, "a descriptor heap can only be indexed by its own name [heap-not-by-name]");
+    if (lowerer->options->native_heaps && !lowerer->options->direct3d)
+        reject_unsupported(lowerer, "a descriptor heap under -fspv-use-descriptor-heap [native-heap]");
     return heap->variable;
 }
 

@@ -95,6 +95,7 @@ typedef struct Lowerer {
     ARRAY(Instruction *) execution_modes; // that the code asks for, without the entry point
     Variables counted;                    // the buffers whose counters are touched or passed on, in that order
     Words line_locations;                 // for each of the module's lines
+    Words unrolled_lines;                 // of the loops that DXC must be able to count
     bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
     bool has_inline_instructions;
     struct DebugInfo *debug; // NULL unless it is asked for
@@ -290,6 +291,8 @@ void store(Lowerer *lowerer, Place place, Id value);
 
 Id lower_value(Lowerer *lowerer, const Expr *expr);
 Place lower_place(Lowerer *lowerer, const Expr *expr);
+// What a member, a swizzle or an element is taken from, or a member function is called on.
+Place lower_whole(Lowerer *lowerer, const Expr *whole);
 void lower_effects(Lowerer *lowerer, const Expr *expr);
 
 // operators.c

@@ -113,6 +113,8 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
     }
     static const SpvImageFormat formats[SCALAR_COUNT][4] = {[SCALAR_INT] = FORMATS(32, i),
                                                             [SCALAR_UINT] = FORMATS(32, ui),
+                                                            [SCALAR_PACKED_INT8] = FORMATS(32, ui),
+                                                            [SCALAR_PACKED_UINT8] = FORMATS(32, ui),
                                                             [SCALAR_FLOAT] = FORMATS(32, f),
                                                             [SCALAR_MIN12INT] = FORMATS(16, i),
                                                             [SCALAR_MIN16INT] = FORMATS(16, i),
@@ -120,6 +122,8 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
                                                             [SCALAR_HALF] = FORMATS(16, f),
                                                             [SCALAR_MIN10FLOAT] = FORMATS(16, f),
                                                             [SCALAR_MIN16FLOAT] = FORMATS(16, f),
+                                                            [SCALAR_SHORT_MIN12INT] = FORMATS(16, i),
+                                                            [SCALAR_SHORT_MIN10FLOAT] = FORMATS(16, f),
                                                             [SCALAR_SHORT_MIN16INT] = FORMATS(16, i),
                                                             [SCALAR_SHORT_MIN16UINT] = FORMATS(16, ui),
                                                             [SCALAR_SHORT_MIN16FLOAT] = FORMATS(16, f),

@@ -47,8 +47,18 @@ static Type *spread_type(Lowerer *lowerer, const StageNode *leaf) {
     return type_array(lowerer->types, leaf->stored->element, leaf->type->leaf_count);
 }
 
+// A thread's three numbers may be declared as four, of which the last is zero.
+static Id read_padded(Lowerer *lowerer, const StageNode *leaf, Place place) {
+    Type *padded = retyped(lowerer, leaf->type, leaf->stored->scalar);
+    Id value =
+        emit(lowerer, SpvOpCompositeConstruct, padded, OPERANDS(load(lowerer, place), constant_uint(lowerer, 0)));
+    return convert_value(lowerer, value, padded, leaf->type);
+}
+
 static Id read_leaf(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     Place place = leaf_place(lowerer, leaf, vertex);
+    if (!leaf->is_spread && leaf->type->leaf_count > leaf->stored->leaf_count)
+        return read_padded(lowerer, leaf, place);
     if (!leaf->is_spread)
         return convert_value(lowerer, as_direct3d_input(lowerer, leaf, load(lowerer, place)), leaf->stored, leaf->type);
     Type *scalars = spread_type(lowerer, leaf);

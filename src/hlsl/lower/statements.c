@@ -107,8 +107,26 @@ static void count_turn(Lowerer *lowerer, Place turns_left, Label *merge) {
     store(lowerer, turns_left, lower_binary(lowerer, TOKEN_MINUS, turns_left.type, left, constant_uint(lowerer, 1)));
 }
 
+static bool is_plain_arithmetic(const Expr *expr) {
+    bool is_plain = expr->kind == EXPR_CONSTANT || expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBER ||
+                    expr->kind == EXPR_SWIZZLE || expr->kind == EXPR_CONTENTS || expr->kind == EXPR_CONVERT ||
+                    expr->kind == EXPR_BINARY;
+    for (uint32_t i = 0; i < expr->operand_count; i++)
+        is_plain = is_plain && is_plain_arithmetic(expr->operands[i]);
+    return is_plain;
+}
+
+// For Direct3D, DXC ignores [unroll] on some loops whose conditions do more than this.
+static bool must_be_counted(const Lowerer *lowerer, const Statement *loop) {
+    return lowerer->options->direct3d && !lowerer->options->beyond_dxc && find_attribute(loop->attributes, "unroll") &&
+           version_at_least(lowerer->program, 2017) && loop->kind == STATEMENT_FOR && loop->value &&
+           is_plain_arithmetic(loop->value);
+}
+
 static void lower_loop(Lowerer *lowerer, const Statement *loop) {
     Place turns_left = start_turn_count(lowerer, loop);
+    if (!turns_left.type && must_be_counted(lowerer, loop))
+        ARRAY_PUSH(lowerer->arena, lowerer->unrolled_lines, lowerer->line);
     Label header = new_label(lowerer), body = new_label(lowerer), next = new_label(lowerer), merge = new_label(lowerer);
     Label *outer_break = lowerer->break_label, *outer_continue = lowerer->continue_label;
     emit_branch(lowerer, &header);

@@ -14,6 +14,7 @@ typedef struct StageAttribute {
 
 static const StageAttribute stage_attributes[] = {
     {"numthreads", IN_GROUPS, IN_GROUPS, NULL},
+    {"groupsharedlimit", IN_GROUPS, 0, NULL},
     {"earlydepthstencil", IN_PIXEL, 0, NULL},
     {"clipplanes", IN_VERTEX, 0, NULL},
     {"maxvertexcount", IN_GEOMETRY, IN_GEOMETRY, NULL},

@@ -1,6 +1,7 @@
 // The execution modes of entry points.
 #include "hlsl/stage/entry.h"
 
+#include "base/stages.h"
 #include "spirv/direct3d_stage.h"
 
 typedef struct NamedMode {
@@ -173,12 +174,16 @@ static void add_max_tessellation(const Entry *entry, const Attribute *attribute)
 static void add_direct3d_modes(const Entry *entry) {
     const Attribute *attributes = entry->function->declared.attributes,
                     *wave_size = find_attribute(attributes, "wavesize"),
+                    *shared_limit = find_attribute(attributes, "groupsharedlimit"),
                     *max_tessellation = find_attribute(attributes, "maxtessfactor");
     add_mode(entry, OPERANDS(DIRECT3D_ENTRY_POINT));
     if (entry->interface.lowerer->options->pack_optimized)
         add_mode(entry, OPERANDS(DIRECT3D_PACK_OPTIMIZED));
     if (wave_size)
         add_wave_size(entry, wave_size);
+    if (shared_limit && IN_GROUPS & 1u << entry->interface.stage && attribute_number(shared_limit, 0) <= INT32_MAX &&
+        model_at_least(entry->interface.lowerer->program, SHADER_MODEL_6(10)))
+        add_mode(entry, OPERANDS(DIRECT3D_SHARED_LIMIT, attribute_number(shared_limit, 0)));
     if (max_tessellation && entry->interface.stage == KILN_STAGE_HULL)
         add_max_tessellation(entry, max_tessellation);
 }

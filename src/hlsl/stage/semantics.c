@@ -149,7 +149,8 @@ static void check_type(Lowerer *lowerer, const StageNode *leaf, const SystemValu
     Type *type = leaf->type, *element = row->is_array ? type_without_arrays(type) : type;
     bool mixes_kinds = type_is_numeric(element) && scalar_is_float(element->scalar) != scalar_is_float(row->scalar);
     bool must_be_whole = leaf->is_output && !row->is_array;
-    if (!type_is_numeric(element) || mixes_kinds || type->leaf_count > row->count ||
+    bool is_padded = type->kind == TYPE_VECTOR && !leaf->is_output && row->count == 3 && row->scalar == SCALAR_UINT;
+    if (!type_is_numeric(element) || mixes_kinds || (type->leaf_count > row->count && !is_padded) ||
         (must_be_whole && type->leaf_count < row->count))
         reject(lowerer, "%s cannot have the type '%s' [semantic-type]", row->name, type_name(lowerer->arena, type));
     if (!has_strict_type(leaf, row, point))

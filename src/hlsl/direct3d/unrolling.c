@@ -1,0 +1,65 @@
+// DXC refuses an [unroll] loop whose turns it cannot count. It can count some that Kiln cannot, such as `i < (n & 3)`,
+// so only a loop that counts up to a number which comes from outside the shader is refused here.
+#include "hlsl/direct3d/direct3d.h"
+
+enum { MOST_STEP = 1 << 16 }; // a greater one soon wraps around, which may end the loop
+
+static bool comes_from_outside(const Lowerer *lowerer, Id value) {
+    const Module *module = lowerer->module;
+    const Instruction *source = module_definition(module, value);
+    switch (source->opcode) {
+    case SpvOpLoad: {
+        uint32_t class = module_definition(module, module_type_of(module, source->operands[0]))->operands[0];
+        return class != SpvStorageClassFunction && class != SpvStorageClassPrivate;
+    }
+    case SpvOpIAdd:
+    case SpvOpISub:
+        return is_constant(lowerer, source->operands[1]) && comes_from_outside(lowerer, source->operands[0]);
+    case SpvOpCompositeExtract:
+    case SpvOpBitcast:
+    case SpvOpConvertFToS:
+    case SpvOpConvertFToU: return comes_from_outside(lowerer, source->operands[0]);
+    default: return false;
+    }
+}
+
+static bool counts_up(const Lowerer *lowerer, Id counter) {
+    const Instruction *phi = module_definition(lowerer->module, counter);
+    if (phi->opcode == SpvOpBitcast)
+        return counts_up(lowerer, phi->operands[0]);
+    if (phi->opcode != SpvOpPhi || phi->operand_count != 4)
+        return false;
+    const Instruction *next = module_definition(lowerer->module, phi->operands[2]);
+    uint32_t start, step;
+    return constant_value(lowerer, phi->operands[0], &start) && start <= INT32_MAX && next->opcode == SpvOpIAdd &&
+           next->operands[0] == counter && constant_value(lowerer, next->operands[1], &step) && step <= MOST_STEP;
+}
+
+static bool has_unknown_count(const Lowerer *lowerer, const Instruction *merge) {
+    const Instruction *branch = merge->next;
+    if (branch->opcode != SpvOpBranchConditional || branch->operands[2] != merge->operands[0])
+        return false;
+    const Instruction *test = module_definition(lowerer->module, branch->operands[0]);
+    bool is_less = test->opcode >= SpvOpULessThan && test->opcode <= SpvOpSLessThanEqual;
+    return is_less && counts_up(lowerer, test->operands[0]) && comes_from_outside(lowerer, test->operands[1]);
+}
+
+static void check_loop(Lowerer *lowerer, const Instruction *merge) {
+    FOR_EACH(const uint32_t, line, lowerer->unrolled_lines) {
+        if (*line != merge->line || !has_unknown_count(lowerer, merge))
+            continue;
+        move_to_line(lowerer, *line);
+        reject(lowerer, "DXC cannot unroll a loop whose count is not known at compile time; give a bound with "
+                        "[unroll(N)], or use the option beyond_dxc [unknown-unroll-count]");
+    }
+}
+
+void check_unrolled_loops(Lowerer *lowerer) {
+    for (const Function *function = lowerer->module->first_function; function; function = function->next) {
+        FOR_EACH_BLOCK(block, function) {
+            const Instruction *merge = block->code.last->previous;
+            if (merge && merge->opcode == SpvOpLoopMerge)
+                check_loop(lowerer, merge);
+        }
+    }
+}
