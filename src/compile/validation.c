@@ -45,8 +45,8 @@ static KilnLocation locate_instruction(Compilation *compilation, Bytes binary, s
     if (module && line)
         return (KilnLocation){(const char *)module_definition(module, line[1])->operands, line[2], line[3], NULL};
     uint32_t found = module && subject ? line_of_id(module, subject) : 0;
-    if (!found && module && module->entry_points.count)
-        found = line_of_id(module, module->entry_points.items->function);
+    if (!found && module)
+        found = line_of_entry_point(module);
     return found ? module_location(module, found) : location;
 }
 

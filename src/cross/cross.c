@@ -1,6 +1,7 @@
 #include "base/strings.h"
 #include "cross/crossing.h"
 #include "spirv/lines.h"
+#include "spirv/names.h"
 
 void crossing_refuse(Crossing *crossing, Id variable, const char *format, ...) {
     if (crossing->problem)
@@ -26,6 +27,43 @@ static Id blamed_block(const Crossing *crossing, const char *message) {
     return first == UINT32_MAX ? 0 : first;
 }
 
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; *word && (at = strstr(at, word)); at++) {
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+            return true;
+    }
+    return false;
+}
+
+// Of the first use of a resource or a built-in that the text names.
+static uint32_t line_of_named(const Crossing *crossing, const char *text) {
+    const CrossJob *job = crossing->job;
+    const char *name = "";
+    FOR_EACH(const ReflectedRemap, remap, job->reflection->remap)
+        name = remap->symbol && has_word(text, remap->symbol) ? remap->name : name;
+    FOR_EACH(const ReflectedResource, resource, job->reflection->resources) {
+        if (*name && text_equal(resource->name, name))
+            return line_of_id(job->module, resource->variable);
+    }
+    const ReflectedVariables sides[] = {job->reflection->inputs.builtins, job->reflection->outputs.builtins};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        FOR_EACH(const ReflectedVariable, variable, sides[i]) {
+            name = builtin_name(variable->builtin);
+            if (name && has_word(text, text_format(crossing->arena, "gl_%s", name)))
+                return line_of_built_in(job->module, variable->builtin);
+        }
+    }
+    return 0;
+}
+
+static uint32_t line_of_wide_type(const Module *module, SpvOp opcode) {
+    FOR_EACH_INSTRUCTION(global, module->globals) {
+        if (global->opcode == opcode && global->operands[0] == 64)
+            return line_of_id(module, global->result);
+    }
+    return 0;
+}
+
 // SPIRV-Cross says what it lacks, but not where.
 static uint32_t blamed_line(const Module *module, const char *message) {
     static const struct {
@@ -37,12 +75,15 @@ static uint32_t blamed_line(const Module *module, const char *message) {
                   {"textureQueryLevels", SpvOpImageQueryLevels, SpvOpImageQueryLevels},
                   {"Extended arithmetic", SpvOpIAddCarry, SpvOpSMulExtended},
                   {"ubgroup", SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap},
+                  {"RayQuery", SpvOpRayQueryInitializeKHR, SpvOpRayQueryProceedKHR},
                   {"parse ", SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseRead}};
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         if (strstr(message, causes[i].mention))
             return line_of_opcode(module, causes[i].first, causes[i].last);
     }
-    return 0;
+    return strstr(message, "FP64")              ? line_of_wide_type(module, SpvOpTypeFloat)
+           : strstr(message, "64-bit integers") ? line_of_wide_type(module, SpvOpTypeInt)
+                                                : 0;
 }
 
 static void note_problem(void *context, const char *message) {
@@ -137,8 +178,26 @@ static KilnLocation trace_flaw(const CrossJob *job, Arena *arena) {
     const KilnLocation *origins = take_directives(&crossing, lines);
     if (text)
         check_text(&crossing, strings_join(arena, lines, "\n"));
-    return crossing.text_line && crossing.text_line <= lines.count ? origins[crossing.text_line - 1]
-                                                                   : (KilnLocation){.file = job->path};
+    if (!crossing.text_line || crossing.text_line > lines.count)
+        return (KilnLocation){0};
+    KilnLocation origin = origins[crossing.text_line - 1];
+    if (origin.line)
+        return origin;
+    const char *declaration = lines.items[crossing.text_line - 1];
+    uint32_t use = line_of_named(&crossing, declaration);
+    use = use ? use : blamed_line(job->module, declaration);
+    return use ? module_location(job->module, use) : origin;
+}
+
+// What has no line of its own is blamed on the entry point.
+static KilnLocation locate_problem(const Crossing *crossing) {
+    const CrossJob *job = crossing->job;
+    KilnLocation traced =
+        !crossing->module_line && crossing->text_line ? trace_flaw(job, crossing->arena) : (KilnLocation){0};
+    if (traced.line)
+        return traced;
+    uint32_t line = crossing->module_line ? crossing->module_line : line_of_entry_point(job->module);
+    return line ? module_location(job->module, line) : (KilnLocation){.file = job->path};
 }
 
 Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics) {
@@ -151,10 +210,8 @@ Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics) {
         check_text(&crossing, text);
     if (text && !crossing.problem)
         return bytes_of(text);
-    KilnLocation location = crossing.module_line ? module_location(job->module, crossing.module_line)
-                            : crossing.text_line ? trace_flaw(job, crossing.arena)
-                                                 : (KilnLocation){.file = job->path};
-    diagnose(diagnostics, KILN_SEVERITY_UNSUPPORTED, location, "in %s: %s", job->is_metal ? "MSL" : "ESSL",
+    diagnose(diagnostics, KILN_SEVERITY_UNSUPPORTED, locate_problem(&crossing), "in %s: %s",
+             job->is_metal ? "MSL" : "ESSL",
              crossing.problem ? crossing.problem : "SPIRV-Cross gave no reason [untranslatable]");
     return (Bytes){0};
 }

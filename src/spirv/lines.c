@@ -38,6 +38,10 @@ uint32_t line_of_id(const Module *module, Id id) {
     return line;
 }
 
+uint32_t line_of_entry_point(const Module *module) {
+    return module->entry_points.count ? line_of_id(module, module->entry_points.items->function) : 0;
+}
+
 uint32_t line_of_built_in(const Module *module, SpvBuiltIn built_in) {
     FOR_EACH_INSTRUCTION(global, module->globals) {
         for (const Decoration *decoration = module_id(module, global->result)->decorations; decoration;

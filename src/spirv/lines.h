@@ -8,5 +8,7 @@
 uint32_t line_of_id(const Module *module, Id id);
 // The same for the first variable that is this built-in, or that has it as a member.
 uint32_t line_of_built_in(const Module *module, SpvBuiltIn built_in);
+// The same for the first entry point.
+uint32_t line_of_entry_point(const Module *module);
 // Of the first instruction in any function whose opcode is in this range.
 uint32_t line_of_opcode(const Module *module, SpvOp first, SpvOp last);
