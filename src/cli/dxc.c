@@ -69,65 +69,75 @@ static Bytes header_text(const Compilation *compilation, const Request *request)
 }
 
 // DXIL's listing is a product of its own. Of a container that is only read, there is its description.
-static bool write_dxil_listing(const Compilation *compilation, const char *path) {
+static bool write_dxil_listing(CommandFiles *files, const Compilation *compilation, const char *path) {
     if (!compilation->session || !container_part(compilation->container, "DXIL").data)
-        return write_description(compilation->arena, compilation->options->source, compilation->output, path);
+        return write_description(files, compilation->options->source, compilation->output, path);
     CompileOptions options = *compilation->options;
     options.emit = EMIT_LLVM;
     Compilation listing = *compilation;
     listing.options = &options;
     listing.output = (Bytes){0};
-    return compilation_run(&listing) && write_output(path, listing.output);
+    if (!compilation_run(&listing))
+        return false;
+    queue_output(files, path, listing.output);
+    return true;
 }
 
-static bool write_assembly(Compilation *compilation, const char *path) {
+static bool write_assembly(CommandFiles *files, Compilation *compilation, const char *path) {
     if (is_dxil(compilation->options))
-        return write_dxil_listing(compilation, path);
+        return write_dxil_listing(files, compilation, path);
     SpirvTools tools = {.arena = compilation->arena, .diagnostics = &compilation->diagnostics};
     spirv_choose_environment(&tools, "spv1.6", 0);
     Bytes text = spirv_disassemble(&tools, compilation->output);
     if (!text.data)
         complain(EXIT_BAD_INPUT, "%s", ARRAY_LAST(compilation->diagnostics.list).message);
-    return text.data && write_output(path, text);
+    else
+        queue_output(files, path, text);
+    return text.data;
 }
 
 static bool write_module(Compilation *compilation, const Request *request) {
+    CommandFiles *files = request->container.files;
     if (is_dxil(compilation->options))
         compilation->output = serve_container_request(compilation->arena, &request->container, compilation->container,
                                                       compilation->options->container);
     if (!compilation->output.data)
         return false;
     if (!request->object && !request->assembly && !request->header && !flag_only_for_dxil(&request->container))
-        return write_assembly(compilation, "-");
-    return (!request->object || write_output(request->object, compilation->output)) &&
-           (!request->assembly || write_assembly(compilation, request->assembly)) &&
-           (!request->header || write_output(request->header, header_text(compilation, request)));
+        return write_assembly(files, compilation, "-");
+    if (request->object)
+        queue_output(files, request->object, compilation->output);
+    if (request->header)
+        queue_output(files, request->header, header_text(compilation, request));
+    return !request->assembly || write_assembly(files, compilation, request->assembly);
 }
 
 // DXC writes either the rule or the module. Here a build gets both from one run.
-static bool write_rule(const Compilation *compilation, const Request *request) {
+static void write_rule(const Compilation *compilation, const Request *request) {
     Arena *arena = compilation->arena;
     const char *source = compilation->options->source, *path = request->depfile;
     if (!path && request->dependencies_too)
         path = text_format(arena, "%s.d", path_without_extension(arena, source));
     if (!path && !request->dependencies_only)
-        return true;
+        return;
     const char *target = request->object ? request->object : request->header ? request->header : source;
-    return write_output(path ? path : "-", depfile_text(arena, target, &compilation->inputs));
+    queue_output(request->container.files, path ? path : "-", depfile_text(arena, target, &compilation->inputs));
 }
 
 static bool write_results(Compilation *compilation, const Request *request) {
     Arena *arena = compilation->arena;
     for (uint32_t i = 1; request->show_includes && i < compilation->inputs.files.count; i++)
-        write_output("-",
+        queue_output(request->container.files, "-",
                      bytes_of(text_format(arena, "; Opening file [%s]\n", compilation->inputs.files.items[i]->path)));
     if (request->preprocess) {
         const char *stem = path_without_extension(arena, compilation->options->source);
         const char *path = request->preprocessed ? request->preprocessed : text_format(arena, "%s.i", stem);
-        if (!write_output(path, compilation->output))
-            return false;
+        queue_output(request->container.files, path, compilation->output);
     }
-    return (!wants_module(request) || write_module(compilation, request)) && write_rule(compilation, request);
+    if (wants_module(request) && !write_module(compilation, request))
+        return false;
+    write_rule(compilation, request);
+    return true;
 }
 
 static Settings job_settings(Arena *arena, const Request *request, Settings given) {
@@ -172,6 +182,7 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     static const Usage usage = {"dxc",      "[-spirv] -T PROFILE [options] FILE\n\nTakes DXC's command line.",
                                 SYNTAX_DXC, request_options,
                                 true,       true};
+    Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
     const char *unsupported = find_unsupported_dxc_flag(arena, words);
@@ -189,17 +200,22 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     if (line.operands.count > 1)
         fprintf(stderr, "kiln: warning: as in DXC, only the last input file, %s, is read\n", source);
     Settings settings = job_settings(arena, &request, line.compile_settings);
+    CommandFiles *files = request.container.files = command_files_create(arena);
+    note_arguments(files, line.operands, given);
+    note_input(files, request.container.new_root_signature);
+    note_input(files, request.container.checked_root_signature);
+    note_input(files, request.container.new_private_data);
     if (request.is_compiled)
-        return rework_container(arena, &request, source, settings);
+        return write_outputs(files, rework_container(arena, &request, source, settings));
     Session session;
     session_start(&session, disk_reader());
     Compilation compilation = {.arena = arena, .session = &session};
     ExitStatus status = compile_alone(&compilation, source, settings);
+    note_compilation(files, &compilation);
     if (status == EXIT_DONE && !write_results(&compilation, &request))
         status = EXIT_BAD_INPUT;
-    if (request.messages &&
-        !write_output(request.messages, bytes_of(diagnostics_text(arena, &compilation.diagnostics, "."))))
-        status = MAX(status, EXIT_BAD_INPUT);
+    if (request.messages)
+        queue_output(files, request.messages, bytes_of(diagnostics_text(arena, &compilation.diagnostics, ".")));
     session_end(&session);
-    return status;
+    return write_outputs(files, status);
 }

@@ -50,16 +50,20 @@ bool read_container_file(Arena *arena, const char *path, Container *container) {
     return is_read;
 }
 
-bool write_description(Arena *arena, const char *path, Bytes container, const char *destination) {
-    Bytes description = container_json(arena, container);
+bool write_description(CommandFiles *files, const char *path, Bytes container, const char *destination) {
+    Bytes description = container_json(files->uses.arena, container);
     if (!description.data)
         complain(EXIT_BAD_INPUT, "%s: the container is damaged", path);
-    return description.data && write_output(destination, description);
+    else
+        queue_output(files, destination, description);
+    return description.data;
 }
 
 ExitStatus inspect_container(Arena *arena, const char *path) {
     Bytes file;
-    return read_whole(arena, path, &file) && write_description(arena, path, file, "-") ? EXIT_DONE : EXIT_BAD_INPUT;
+    CommandFiles *files = command_files_create(arena);
+    bool is_described = read_whole(arena, path, &file) && write_description(files, path, file, "-");
+    return write_outputs(files, is_described ? EXIT_DONE : EXIT_BAD_INPUT);
 }
 
 // The file is a container, as the profiles rootsig_1_N and -Frs write it.
@@ -101,25 +105,32 @@ static Bytes root_signature_alone(Arena *arena, Container container) {
     return container_write(arena, alone);
 }
 
-static bool write_debug_database(Arena *arena, const char *path, Container container) {
+static bool write_debug_database(Arena *arena, CommandFiles *files, const char *path, Container container) {
     if (!has_part(container, "ILDB", "debug information for -Fd: add -Zi") || !has_part(container, "HASH", "hash"))
         return false;
     if (names_folder(path))
         path = text_format(arena, "%.*s/%s.pdb", (int)strlen(path) - 1, path, shader_hash_text(arena, container));
-    return write_output(path, debug_database(arena, container));
+    queue_output(files, path, debug_database(arena, container));
+    return true;
 }
 
 // As in DXC, -Frs writes nothing for a shader with no root signature, so that one command line serves all.
 static bool write_parts(Arena *arena, const ContainerRequest *request, Container container) {
-    return (!request->debug_database || write_debug_database(arena, request->debug_database, container)) &&
-           (!request->reflection || (has_part(container, "STAT", "reflection") &&
-                                     write_output(request->reflection, reflection_parts(arena, container)))) &&
-           (!request->root_signature || !container_part(container, "RTS0").data ||
-            write_output(request->root_signature, root_signature_alone(arena, container))) &&
-           (!request->hash ||
-            (has_part(container, "HASH", "hash") && write_output(request->hash, container_part(container, "HASH")))) &&
-           (!request->private_data || (has_part(container, "PRIV", "private data") &&
-                                       write_output(request->private_data, container_part(container, "PRIV"))));
+    CommandFiles *files = request->files;
+    if ((request->debug_database && !write_debug_database(arena, files, request->debug_database, container)) ||
+        (request->reflection && !has_part(container, "STAT", "reflection")) ||
+        (request->hash && !has_part(container, "HASH", "hash")) ||
+        (request->private_data && !has_part(container, "PRIV", "private data")))
+        return false;
+    if (request->reflection)
+        queue_output(files, request->reflection, reflection_parts(arena, container));
+    if (request->root_signature && container_part(container, "RTS0").data)
+        queue_output(files, request->root_signature, root_signature_alone(arena, container));
+    if (request->hash)
+        queue_output(files, request->hash, container_part(container, "HASH"));
+    if (request->private_data)
+        queue_output(files, request->private_data, container_part(container, "PRIV"));
+    return true;
 }
 
 Bytes serve_container_request(Arena *arena, const ContainerRequest *request, Container container,

@@ -1,7 +1,7 @@
 // `kiln glslc`: glslc's command line.
 #include "base/path.h"
 #include "base/stages.h"
-#include "cli/cli.h"
+#include "cli/command_files.h"
 
 typedef enum Format { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } Format;
 
@@ -69,17 +69,20 @@ static Bytes format_module(Arena *arena, Bytes binary, Format format) {
     return buffer_bytes(&text);
 }
 
-static bool write_results(const Compilation *compilation, const Request *request, const char *source) {
+static void queue_results(CommandFiles *files, const Compilation *compilation, const Request *request,
+                          const char *source) {
     Arena *arena = compilation->arena;
     const char *path = module_path(arena, request, source);
     Bytes rule = depfile_text(arena, request->depfile_target ? request->depfile_target : path, &compilation->inputs);
-    if (request->dependencies_only)
-        return write_output(request->depfile ? request->depfile : request->output ? request->output : "-", rule);
-    if (request->preprocess)
-        return write_output(request->output ? request->output : "-", compilation->output);
-    return write_output(path, format_module(arena, compilation->output, request->format)) &&
-           (!request->dependencies_too ||
-            write_output(request->depfile ? request->depfile : text_format(arena, "%s.d", path), rule));
+    if (request->dependencies_only) {
+        queue_output(files, request->depfile ? request->depfile : request->output ? request->output : "-", rule);
+    } else if (request->preprocess) {
+        queue_output(files, request->output ? request->output : "-", compilation->output);
+    } else {
+        queue_output(files, path, format_module(arena, compilation->output, request->format));
+        if (request->dependencies_too)
+            queue_output(files, request->depfile ? request->depfile : text_format(arena, "%s.d", path), rule);
+    }
 }
 
 static Settings job_settings(Arena *arena, const Request *request, Settings given, const char *source) {
@@ -119,6 +122,7 @@ static const char *find_mistake(const Request *request, uint32_t source_count) {
 ExitStatus command_glslc(Arena *arena, Strings words) {
     static const Usage usage = {
         "glslc", "[options] FILE...\n\nTakes glslc's command line.", SYNTAX_GLSLC, request_options, true, true};
+    Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
     Request request = {0};
@@ -131,6 +135,8 @@ ExitStatus command_glslc(Arena *arena, Strings words) {
     const char *mistake = find_mistake(&request, line.operands.count);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
+    CommandFiles *files = command_files_create(arena);
+    note_arguments(files, line.operands, given);
     Session session;
     session_start(&session, disk_reader());
     ExitStatus worst = EXIT_DONE;
@@ -138,10 +144,11 @@ ExitStatus command_glslc(Arena *arena, Strings words) {
         Compilation compilation = {.arena = arena, .session = &session};
         ExitStatus status =
             compile_alone(&compilation, *source, job_settings(arena, &request, line.compile_settings, *source));
-        if (status == EXIT_DONE && !write_results(&compilation, &request, *source))
-            status = EXIT_BAD_INPUT;
+        note_compilation(files, &compilation);
+        if (status == EXIT_DONE)
+            queue_results(files, &compilation, &request, *source);
         worst = MAX(worst, status);
     }
     session_end(&session);
-    return worst;
+    return write_outputs(files, worst);
 }
