@@ -3,7 +3,8 @@
 Bytes bundle_as_c(Arena *arena, Bytes bundle, const char *name) {
     Buffer text = {.arena = arena};
     buffer_format(&text,
-                  "// A bundle of shaders, written by Kiln. Open it with kiln_bundle_open_memory.\n"
+                  BUNDLE_SOURCE_START
+                  " Open it with kiln_bundle_open_memory.\n"
                   "#include <stddef.h>\n\n#ifdef __cplusplus\nextern \"C\" {\n#endif\n"
                   "extern const unsigned char %s[];\nextern const size_t %s_size;\n#ifdef __cplusplus\n}\n#endif\n\n"
                   "const size_t %s_size = %zu;\nconst unsigned char %s[] = {",

@@ -4,7 +4,9 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "cli/build.h"
+#include "pipeline/destinations.h"
 #include "pipeline/finish.h"
+#include "pipeline/old_folders.h"
 #include "pipeline/removal.h"
 
 #include <signal.h>
@@ -76,6 +78,8 @@ static BuildResult plan_and_build(Workspace *workspace, const Invocation *invoca
     if (request->batch == EVERY_BATCH && !result.signal_number && !workspace_finish(workspace))
         result = (BuildResult){0};
     trace_phase(request->trace, "check stages, write headers and bundles", start);
+    if (result.succeeded && request->batch == EVERY_BATCH && !workspace->is_finished)
+        warn_of_old_artifacts(workspace, request->shaders);
     if (result.succeeded && invocation->sequel.run)
         invocation->sequel.run(workspace, invocation->sequel.context);
     return result;
@@ -84,10 +88,14 @@ static BuildResult plan_and_build(Workspace *workspace, const Invocation *invoca
 // A slip of the hand must not cost a file.
 static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
     const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE);
+    if (!*choice &&
+        !check_link(workspace, &(RealPaths){.known.arena = workspace->arena}, workspace->project.output, path))
+        return;
     if (file_is_foreign(path, is_kilns_trace))
         diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
                  "Kiln did not write this file, and will not replace it with a trace");
-    else if (workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
+    else if (check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) &&
+             workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
         printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
 }
 
@@ -169,10 +177,14 @@ ExitStatus command_clean(Arena *arena, Strings words) {
     Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .overrides = choice.overrides};
     if (!project_load(arena, choice.overrides, &workspace.project, &diagnostics))
         return flush_diagnostics(&diagnostics, &choice);
-    if (!is_folder(path_join(arena, workspace.project.output, STATE_FOLDER)))
+    Project project = workspace.project;
+    uint32_t count = clean_old_folders(&project, &diagnostics);
+    bool has_state = is_folder(path_join(arena, project.output, STATE_FOLDER));
+    if (!has_state && !count)
         puts("kiln: nothing to remove");
-    else if (workspace_open(&workspace))
-        printf("kiln: removed %u outputs\n", workspace_clean(&workspace));
+    else if (!has_state || workspace_open(&workspace))
+        printf("kiln: removed %u outputs\n", count + (has_state ? workspace_clean(&workspace) : 0));
     workspace_close(&workspace);
+    record_output_folders(arena, &project);
     return flush_diagnostics(&diagnostics, &choice);
 }

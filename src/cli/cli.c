@@ -60,13 +60,6 @@ void complain_of_writing(const char *path, int error) {
     complain(EXIT_BAD_INPUT, "cannot write '%s': %s", path, uv_strerror(error));
 }
 
-bool write_output(const char *path, Bytes content) {
-    int error = file_write(path, content);
-    if (error)
-        complain_of_writing(path, error);
-    return !error;
-}
-
 bool file_starts_with(const char *path, Bytes magic) {
     uv_stat_t status;
     FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL;

@@ -32,8 +32,6 @@ CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, v
 
 // Prints "kiln: error: ..." and returns `status`.
 PRINTF_LIKE(2) ExitStatus complain(ExitStatus status, const char *format, ...);
-// Says so if it fails. "-" is the standard output.
-bool write_output(const char *path, Bytes content);
 void complain_of_writing(const char *path, int error);
 
 // Compiles `source`, which may be "-", and prints the diagnostics. The results last until the session's next job.

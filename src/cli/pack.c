@@ -5,7 +5,9 @@
 #include "bundle/debug_split.h"
 #include "cli/build.h"
 #include "interface/c_names.h"
+#include "pipeline/destinations.h"
 #include "pipeline/results.h"
+#include "runtime/format.h"
 
 #include <stdio.h>
 
@@ -32,12 +34,30 @@ static const Option pack_options[] = {
 
 #define MISTAKE(workspace, path, ...)                                                                                  \
     diagnose((workspace)->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = (path)}, __VA_ARGS__)
+#define WARN(workspace, ...)                                                                                           \
+    diagnose((workspace)->diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME}, __VA_ARGS__)
 
 static bool is_chosen(const Packing *packing, const Job *job) {
     bool has_target = !packing->targets.count;
     FOR_EACH(const char *, name, packing->targets)
         has_target |= target_find(*name) == job->group->target;
     return has_target && job_is_among(job, packing->shaders);
+}
+
+static void check_each_choice_is_packed(Workspace *workspace, const Packing *packing, Words jobs) {
+    Arena *arena = workspace->arena;
+    Map targets = {.arena = arena}, shaders = {.arena = arena};
+    FOR_EACH(const uint32_t, index, jobs) {
+        const JobGroup *group = workspace->plan.jobs.items[*index].group;
+        map_entry_in_place(&targets, bytes_of(group->target->name))->value = workspace;
+        map_entry_in_place(&shaders, bytes_of(group->shader))->value = workspace;
+    }
+    FOR_EACH(const char *, name, packing->targets)
+        if (!map_get(&targets, bytes_of(target_find(*name)->name)))
+            WARN(workspace, "the bundle has no job for the target '%s'", *name);
+    FOR_EACH(const char *, name, packing->shaders)
+        if (!map_get(&shaders, bytes_of(*name)))
+            WARN(workspace, "the bundle has no job of the shader '%s'", *name);
 }
 
 static Words choose_jobs(Workspace *workspace, const Packing *packing) {
@@ -50,6 +70,8 @@ static Words choose_jobs(Workspace *workspace, const Packing *packing) {
             MISTAKE(workspace, job->source, "this or a file that it includes changed during the build; pack again");
         ARRAY_PUSH(workspace->arena, jobs, i);
     }
+    if (jobs.count && !workspace->diagnostics->error_count)
+        check_each_choice_is_packed(workspace, packing, jobs);
     if (!jobs.count)
         MISTAKE(workspace, MANIFEST_NAME, "there is nothing to pack; 'kiln list' shows the jobs and their targets");
     return jobs;
@@ -86,21 +108,18 @@ static void write_bundle(Workspace *workspace, const Packing *packing, PackItems
         printf("kiln: %s: %u job%s in %zu bytes\n", name, items.count, items.count == 1 ? "" : "s", bundle.size);
 }
 
-// A slip of the hand must not cost a source.
-static void check_not_an_input(Workspace *workspace, const Packing *packing, const char *name) {
-    Stamp stamp = name ? file_stamp(path_join(workspace->arena, packing->start_folder, name)) : STAMP_MISSING;
-    bool is_input = stamp != STAMP_MISSING && stamp == file_stamp(MANIFEST_NAME);
-    FOR_EACH(const TrackedFile, file, workspace->state.files)
-        is_input |= stamp != STAMP_MISSING && !file->record && stamp == file_stamp(file->path);
-    if (is_input)
-        MISTAKE(workspace, NULL, "'%s' is an input of the build; choose another file for the bundle", name);
+static bool is_kilns_bundle(Bytes content) {
+    return text_starts_with(content.data, BUNDLE_MAGIC) || text_starts_with(content.data, BUNDLE_SOURCE_START);
 }
 
 static void pack(Workspace *workspace, void *context) {
     const Packing *packing = context;
     Words jobs = choose_jobs(workspace, packing);
-    check_not_an_input(workspace, packing, packing->output);
-    check_not_an_input(workspace, packing, packing->debug_output);
+    Strings paths = {0};
+    ARRAY_PUSH(workspace->arena, paths, path_join(workspace->arena, packing->start_folder, packing->output));
+    if (packing->debug_output)
+        ARRAY_PUSH(workspace->arena, paths, path_join(workspace->arena, packing->start_folder, packing->debug_output));
+    check_extra_outputs(workspace, paths, is_kilns_bundle);
     PackItems items = {0};
     if (workspace->diagnostics->error_count || !results_pack_items(&(Results){.workspace = workspace}, jobs, &items))
         return;
@@ -115,7 +134,9 @@ static const char *find_misuse(Arena *arena, const Packing *packing) {
         return "say where the bundle goes with -o FILE";
     if (text_equal(packing->output, "-") || (packing->debug_output && text_equal(packing->debug_output, "-")))
         return "a bundle cannot go to the standard output";
-    if (packing->debug_output && text_equal(path_tidy(arena, packing->debug_output), path_tidy(arena, packing->output)))
+    FileUses uses = file_uses_empty(arena);
+    file_uses_write(&uses, packing->output);
+    if (packing->debug_output && file_uses_write(&uses, packing->debug_output))
         return "--split-debug needs a file of its own";
     if (packing->level < 1 || packing->level > HIGHEST_PACK_LEVEL)
         return "the level must be from 1 to 22";

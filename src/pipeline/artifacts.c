@@ -24,15 +24,23 @@ static Artifact *artifact_named(Finder *finder, const char *name) {
     return entry->value;
 }
 
+static const char *header_name(Arena *arena, const char *shader) {
+    return text_format(arena, HEADER_FOLDER "/%s.h", shader);
+}
+
+static const char *bundle_name(Arena *arena, const char *bundle) {
+    return text_format(arena, "%s" BUNDLE_EXTENSION, bundle);
+}
+
 static void find_those_of_group(Finder *finder, const JobGroup *group, const char *prefix, Artifacts *found) {
     Arena *arena = finder->arena;
     found->count = 0;
     if (group->shipping.has_header) {
-        ARRAY_PUSH(arena, *found, artifact_named(finder, text_format(arena, HEADER_FOLDER "/%s.h", group->shader)));
+        ARRAY_PUSH(arena, *found, artifact_named(finder, header_name(arena, group->shader)));
         ARRAY_LAST(*found)->prefix = prefix;
     }
     FOR_EACH(const char *, name, group->shipping.bundles)
-        ARRAY_PUSH(arena, *found, artifact_named(finder, text_format(arena, "%s.kiln", *name)));
+        ARRAY_PUSH(arena, *found, artifact_named(finder, bundle_name(arena, *name)));
 }
 
 Artifacts find_artifacts(Arena *arena, const Plan *plan, const char *output_folder) {
@@ -50,6 +58,36 @@ Artifacts find_artifacts(Arena *arena, const Plan *plan, const char *output_fold
                 ARRAY_PUSH(arena, (*artifact)->jobs, job);
     }
     return finder.all;
+}
+
+static void find_those_of_shader(Finder *finder, const Project *project, const Section *shader) {
+    Arena *arena = finder->arena;
+    Targets targets = project_targets(arena, project, shader);
+    FOR_EACH(const Target *, target, targets) {
+        Shipping shipping = project_recipe(arena, project, shader, *target).shipping;
+        if (shipping.has_header)
+            artifact_named(finder, header_name(arena, shader->name));
+        FOR_EACH(const char *, name, shipping.bundles)
+            artifact_named(finder, bundle_name(arena, *name));
+    }
+}
+
+Strings artifacts_of_other_profiles(Arena *arena, const Project *project) {
+    Finder finder = {arena, project->output, .by_name.arena = arena};
+    RealPaths real = {.known.arena = arena};
+    Strings profiles = project_profiles(arena, project), paths = {0};
+    FOR_EACH(const char *, profile, profiles) {
+        Project other = project_with_profile(arena, project, *profile);
+        if (text_equal(*profile, project->profile) ||
+            !text_equal(real_path(&real, other.output), real_path(&real, project->output)))
+            continue;
+        FOR_EACH(Section *, section, project->manifest.sections)
+            if ((*section)->kind == SECTION_SHADER)
+                find_those_of_shader(&finder, &other, *section);
+    }
+    FOR_EACH(Artifact *, artifact, finder.all)
+        ARRAY_PUSH(arena, paths, (*artifact)->path);
+    return paths;
 }
 
 bool is_kilns_artifact(Bytes content) {

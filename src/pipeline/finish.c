@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "interface/checks.h"
 #include "interface/header.h"
+#include "pipeline/destinations.h"
 #include "pipeline/ledger.h"
 #include "pipeline/results.h"
 #include "runtime/format.h"
@@ -160,10 +161,16 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
     Bytes content = {0};
     file_read(finisher->arena, artifact->path, SIZE_MAX / 2, &content);
     Hash inputs = inputs_of(finisher->workspace, artifact), found = content.data ? hash_bytes(content) : (Hash){0};
+    if (content.data && is_input_of_a_job(finisher->workspace, artifact->path, found)) {
+        complain_about(
+            finisher, artifact->path,
+            "a shader reads this file, so Kiln will not write it; choose another 'output', or mend the #include");
+        return;
+    }
     if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content))
         return;
     if (!written->name && content.size && !is_kilns_artifact(content)) {
-        complain_about(finisher, artifact->path, "Kiln did not write this file, and will not replace it; move it away");
+        complain_about(finisher, artifact->path, FOREIGN_FILE_MESSAGE);
         return;
     }
     content = artifact->prefix ? make_header(finisher, artifact) : make_bundle(finisher, artifact, content);
@@ -185,6 +192,23 @@ static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
     // So that the next build notices if it is overwritten or deleted.
     ARRAY_PUSH(finisher->arena, finisher->workspace->state.plan_inputs,
                (PlanInput){artifact->path, is_looked_at ? file_stamp(artifact->path) : STAMP_UNSETTLED});
+}
+
+void warn_of_old_artifacts(Workspace *workspace, Strings shaders) {
+    FOR_EACH(Artifact *, artifact, workspace->artifacts) {
+        const Job *stale = NULL;
+        bool is_asked_for = false;
+        FOR_EACH(const uint32_t, index, (*artifact)->jobs) {
+            const Job *job = &workspace->plan.jobs.items[*index];
+            is_asked_for |= job_is_among(job, shaders);
+            if (!stale && workspace_judge(workspace, *index).staleness != FRESH)
+                stale = job;
+        }
+        if (stale && is_asked_for)
+            diagnose(workspace->diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = (*artifact)->path},
+                     "this is not up to date, since it needs '%s' of the shader '%s' too; 'kiln build' builds all",
+                     stale->source, stale->group->shader);
+    }
 }
 
 bool workspace_finish(Workspace *workspace) {

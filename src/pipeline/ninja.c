@@ -78,12 +78,13 @@ static void append_stamps(Buffer *text, unsigned batches) {
     buffer_append_char(text, '\n');
 }
 
-static void append_shader_target(Buffer *text, const char *shader, unsigned batches) {
+// A shader's header and bundles are written by the last edge.
+static void append_shader_target(Buffer *text, const char *shader, unsigned batches, bool is_shipped) {
     if (strchr(shader, '|') || text_equal(shader, NINJA_FILE)) // Ninja has no way to name these
         return;
     buffer_append_text(text, "build ");
     append_escaped(text, shader, "$ :");
-    buffer_append_text(text, ": phony");
+    buffer_append_text(text, is_shipped ? ": phony " FINISH_STAMP : ": phony");
     append_stamps(text, batches);
 }
 
@@ -94,14 +95,17 @@ Bytes ninja_text(Arena *arena, const Plan *plan, NinjaSetup setup) {
     for (uint32_t batch = 0; batch < BATCH_COUNT; batch++)
         comments[batch] = (Buffer){.arena = arena};
     unsigned all_batches = 0, shader_batches = 0;
+    bool is_shipped = false;
     for (uint32_t first = 0, end; first < plan->jobs.count; first = end) {
         const Job *job = &plan->jobs.items[first];
         end = plan_run_end(plan, first);
         uint32_t batch = batch_of(job->source);
         append_source_comment(&comments[batch], job, end - first);
         all_batches |= shader_batches |= 1u << batch;
+        is_shipped |= job->group->shipping.has_header || job->group->shipping.bundles.count;
         if (end == plan->jobs.count || plan->jobs.items[end].group->shader != job->group->shader) {
-            append_shader_target(&shader_targets, job->group->shader, shader_batches);
+            append_shader_target(&shader_targets, job->group->shader, shader_batches, is_shipped);
+            is_shipped = false;
             shader_batches = 0;
         }
     }

@@ -1,15 +1,10 @@
 // What Kiln keeps for itself, by its path from the output folder.
 #pragma once
 
-#include "project/glob.h"
-
-#define NINJA_FILE "build.ninja"
-#define HEADER_FOLDER "include"
-#define USUAL_TRACE_FILE "kiln-trace.json"
+#include "project/output_folders.h"
 
 #define LOCK_FILE STATE_FOLDER "/lock"
 #define STATE_FILE STATE_FOLDER "/state"
-#define CLAIMS_FILE STATE_FOLDER "/claims"
 #define LEDGER_FILE STATE_FOLDER "/ledger"
 #define NINJA_RULES_FILE STATE_FOLDER "/rules.ninja"
 #define FARM_FOLDER STATE_FOLDER "/farm"
@@ -22,5 +17,7 @@
 #define UNSAVED_STAMP STATE_FOLDER "/unsaved"
 // The output folder was not there before Kiln.
 #define MADE_FOLDER_STAMP STATE_FOLDER "/made-folder"
+// The last build here had -B, and did not follow the manifest's `output`.
+#define CHOSEN_FOLDER_STAMP STATE_FOLDER "/chosen-folder"
 // An edge of this bare Ninja has warned of the shared cache, and the later ones leave it alone.
 #define SERVER_TROUBLE_STAMP STATE_FOLDER "/server-trouble"

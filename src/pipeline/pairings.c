@@ -117,7 +117,7 @@ Pairings find_pairings(Arena *arena, const Plan *plan) {
     SeriesList all = {0};
     for (uint32_t i = 0; i < plan->jobs.count; i++) {
         const Job *job = &plan->jobs.items[i];
-        if (i && job[-1].group == job->group && job[-1].permutation < job->permutation)
+        if (i && job[-1].group == job->group && job[-1].stage == job->stage && job[-1].permutation < job->permutation)
             ARRAY_LAST(all).count++;
         else
             ARRAY_PUSH(arena, all, (Series){job, i, 1});

@@ -3,50 +3,9 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/platform.h"
+#include "pipeline/claims.h"
 #include "pipeline/ledger.h"
 #include "pipeline/trace.h"
-
-#define REFLECTION_START "{\n  \"version\": "
-
-typedef struct Claims {
-    Strings artifacts, outputs;
-} Claims;
-
-static Strings take_texts(Arena *arena, RecordReader *reader) {
-    Strings texts = {0};
-    for (uint32_t count = take_count(reader); count && !reader->failed; count--)
-        ARRAY_PUSH(arena, texts, take_text(reader));
-    return texts;
-}
-
-// Claims that came along when the folder was copied or moved are about other files.
-static Claims read_claims(const Workspace *workspace, Arena *arena) {
-    Bytes content = {0};
-    file_read(arena, in_output(workspace, CLAIMS_FILE), SIZE_MAX / 2, &content);
-    RecordReader reader = record_unseal(content);
-    reader.failed |= !text_equal(take_text(&reader), workspace->state.project);
-    reader.failed |= !is_output_folder(workspace, take_text(&reader));
-    Claims claims = {.artifacts = take_texts(arena, &reader)};
-    claims.outputs = take_texts(arena, &reader);
-    return reader.failed ? (Claims){0} : claims;
-}
-
-static void write_claims(Workspace *workspace, Arena *arena) {
-    Buffer record = {.arena = arena};
-    put_text(&record, workspace->state.project);
-    put_text(&record, workspace->state.folder);
-    put_number(&record, workspace->artifacts.count);
-    FOR_EACH(Artifact *, artifact, workspace->artifacts)
-        put_text(&record, (*artifact)->path);
-    put_number(&record, workspace->plan.jobs.count);
-    FOR_EACH(const Job, job, workspace->plan.jobs)
-        put_text(&record, job->output);
-    workspace_publish(workspace, CLAIMS_FILE, record_seal(&record));
-}
-
-static bool is_kilns_reflection(Bytes text) {
-    return text_starts_with(text.data, REFLECTION_START);
-}
 
 // A module is written after its reflection, so one without that is somebody else's.
 static void adopt(State *state, JobRecord *record) {
@@ -126,21 +85,54 @@ static bool remove_outputs(Workspace *workspace, JobRecord *record) {
 }
 
 // The ledger names them too, in case the claims are damaged.
-static uint32_t remove_artifacts(Workspace *workspace, Arena *arena, Artifacts kept) {
+static Strings earlier_artifacts(const Workspace *workspace, Arena *arena) {
     Strings paths = read_claims(workspace, arena).artifacts;
     Ledger ledger = ledger_load(arena, in_output(workspace, LEDGER_FILE));
     FOR_EACH(const Written, written, ledger.written)
         ARRAY_PUSH(arena, paths, in_output(workspace, written->name));
-    Map is_kept = {.arena = arena};
-    FOR_EACH(Artifact *, artifact, kept)
-        map_entry_in_place(&is_kept, bytes_of((*artifact)->path))->value = *artifact;
+    return paths;
+}
+
+static Map set_of(Arena *arena, Strings paths) {
+    Map set = {.arena = arena};
+    FOR_EACH(const char *, path, paths)
+        map_entry_in_place(&set, bytes_of(*path))->value = arena;
+    return set;
+}
+
+static Strings without(Arena *arena, Strings paths, Strings others) {
+    Map seen = set_of(arena, others);
+    Strings rest = {0};
+    FOR_EACH(const char *, path, paths) {
+        MapEntry *entry = map_entry_in_place(&seen, bytes_of(*path));
+        if (!entry->value)
+            ARRAY_PUSH(arena, rest, *path);
+        entry->value = arena;
+    }
+    return rest;
+}
+
+static uint32_t remove_artifacts(Workspace *workspace, Strings paths) {
     uint32_t count = 0;
     FOR_EACH(const char *, path, paths)
-        count += !map_get(&is_kept, bytes_of(*path)) && file_passes(*path, is_kilns_artifact) &&
-                 remove_file(workspace, *path);
+        count += file_passes(*path, is_kilns_artifact) && remove_file(workspace, *path);
     if (count)
         folder_remove(in_output(workspace, HEADER_FOLDER));
     return count;
+}
+
+// Returns the paths that stay claimed: the plan's, and those that another profile has written and still asks for.
+static Strings remove_old_artifacts(Workspace *workspace, Arena *arena) {
+    Strings claimed = {0};
+    FOR_EACH(Artifact *, artifact, workspace->artifacts)
+        ARRAY_PUSH(arena, claimed, (*artifact)->path);
+    Strings left = without(arena, earlier_artifacts(workspace, arena), claimed);
+    if (!left.count)
+        return claimed;
+    Strings unwanted = without(arena, left, artifacts_of_other_profiles(arena, &workspace->project));
+    remove_artifacts(workspace, unwanted);
+    strings_append(arena, &claimed, without(arena, left, unwanted));
+    return claimed;
 }
 
 void remove_old_outputs(Workspace *workspace) {
@@ -152,10 +144,9 @@ void remove_old_outputs(Workspace *workspace) {
     for (uint32_t i = 0; i < state->records.count; i++)
         if (!is_wanted[i])
             remove_outputs(workspace, &state->records.items[i]);
-    remove_artifacts(workspace, &arena, workspace->artifacts);
-    arena_reset(&arena);
+    Strings artifacts = remove_old_artifacts(workspace, &arena);
     if (!workspace->diagnostics->error_count) // or what is left must stay claimed
-        write_claims(workspace, &arena);
+        write_claims(workspace, &arena, artifacts);
     arena_free(&arena);
 }
 
@@ -178,6 +169,7 @@ static void remove_own_files(Workspace *workspace) {
                                         NINJA_RULES_FILE,
                                         FINISH_STAMP,
                                         SERVER_TROUBLE_STAMP,
+                                        CHOSEN_FOLDER_STAMP,
                                         LEDGER_FILE,
                                         CLAIMS_FILE,
                                         STATE_FILE,
@@ -199,11 +191,12 @@ static void remove_own_files(Workspace *workspace) {
 uint32_t workspace_clean(Workspace *workspace) {
     state_refresh(&workspace->state);
     adopt_stray_outputs(workspace);
-    uint32_t count = remove_artifacts(workspace, workspace->arena, (Artifacts){0});
+    uint32_t count = remove_artifacts(workspace, earlier_artifacts(workspace, workspace->arena));
     FOR_EACH(JobRecord, record, workspace->state.records)
         count += remove_outputs(workspace, record);
     if (workspace->diagnostics->error_count)
         return count; // the state stays, so that what is left is still known
+    remove_side_claims(workspace, workspace->arena, (Strings){0});
     remove_own_files(workspace);
     bool was_made = file_remove(in_output(workspace, MADE_FOLDER_STAMP)) == 0;
     file_remove(in_output(workspace, LOCK_FILE));

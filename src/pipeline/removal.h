@@ -1,7 +1,7 @@
 // Removes what Kiln wrote, and nothing else.
 //
 // An output goes only while it has the content that its job's record says was written. A build that was killed leaves
-// outputs with no such record, so before anything is written the claims file lists every path that may be.
+// outputs with no such record, which are found through the claims.
 #pragma once
 
 #include "pipeline/workspace.h"

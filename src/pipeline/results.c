@@ -86,8 +86,10 @@ bool results_pack_items(Results *results, Words jobs, PackItems *items) {
         const KnownReflection *reflection = read_reflection(results, *index);
         if (!module || !reflection)
             return false;
+        // Where GLSL states its own stage, glslang has the last word.
+        bool is_planned = job->stage && (job->states_stage || job->group->language != KILN_LANGUAGE_GLSL);
         ARRAY_PUSH(workspace->arena, *items,
-                   (PackItem){job, job->stage ? job->stage : reflection->stage, *module, reflection->stored});
+                   (PackItem){job, is_planned ? job->stage : reflection->stage, *module, reflection->stored});
     }
     return true;
 }

@@ -4,7 +4,9 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/programs.h"
+#include "pipeline/destinations.h"
 #include "pipeline/identity.h"
+#include "pipeline/old_folders.h"
 #include "pipeline/removal.h"
 #include "pipeline/state_file.h"
 
@@ -31,6 +33,8 @@ static void unlock(Workspace *workspace) {
 
 static bool open_lock(Workspace *workspace) {
     const char *path = in_output(workspace, LOCK_FILE);
+    if (!check_link(workspace, &(RealPaths){.known.arena = workspace->arena}, workspace->project.output, path))
+        return false;
     bool is_new = !is_folder(workspace->project.output);
     workspace->lock = file_open(path, UV_FS_O_RDWR | UV_FS_O_CREAT);
     workspace->is_locked = workspace_check(workspace, workspace->lock, "create", path);
@@ -98,7 +102,7 @@ static bool check_owner(Workspace *workspace) {
     State *state = &workspace->state;
     if (*state->project && !text_equal(state->project, workspace->setup.project)) {
         const char *other = in_output(workspace, path_join(workspace->arena, state->project, MANIFEST_NAME));
-        if (file_exists(other) && file_stamp(other) != file_stamp(MANIFEST_NAME)) {
+        if (file_exists(other) && file_stamp(in_output(workspace, state->project)) != file_stamp(".")) {
             diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
                      "'%s' is the output folder of '%s'; choose another 'output', or run 'kiln clean' there",
                      workspace->project.output, file_real_path(workspace->arena, other));
@@ -194,7 +198,7 @@ static unsigned stale_batches(const Workspace *workspace) {
 }
 
 void workspace_make_stamp(const Workspace *workspace, const char *name) {
-    uv_file stamp = file_open(in_output(workspace, name), UV_FS_O_WRONLY | UV_FS_O_CREAT);
+    uv_file stamp = file_open(in_output(workspace, name), UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW);
     if (stamp >= 0) // without one, Kiln only does more, or removes less
         file_close(stamp);
 }
@@ -227,6 +231,16 @@ bool workspace_needs_finishing(const Workspace *workspace) {
     return workspace->pairings.count || workspace->artifacts.count || file_exists(in_output(workspace, LEDGER_FILE));
 }
 
+static void leave_old_folders(Workspace *workspace) {
+    if (workspace->project.is_output_overridden)
+        workspace_make_stamp(workspace, CHOSEN_FOLDER_STAMP);
+    else
+        file_remove(in_output(workspace, CHOSEN_FOLDER_STAMP));
+    if (clean_old_folders(&workspace->project, workspace->diagnostics))
+        state_refresh(&workspace->state); // a shader with an `output` of its own may have been in both states
+    record_output_folders(workspace->arena, &workspace->project);
+}
+
 bool workspace_plan(Workspace *workspace) {
     State *state = &workspace->state;
     if (!plan_make(workspace->arena, &workspace->project, &workspace->plan, workspace->diagnostics))
@@ -238,8 +252,9 @@ bool workspace_plan(Workspace *workspace) {
     workspace->artifacts = find_artifacts(workspace->arena, &workspace->plan, workspace->project.output);
     workspace_make_stamp(workspace, UNSAVED_STAMP);
     adopt_stray_outputs(workspace);
-    if (write_ninja_files(workspace)) {
-        match_jobs_with_records(workspace);
+    match_jobs_with_records(workspace);
+    if (check_destinations(workspace) && write_ninja_files(workspace)) {
+        leave_old_folders(workspace);
         remove_old_outputs(workspace);
         remove_stamps_of_what_is_due(workspace);
     }

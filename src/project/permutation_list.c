@@ -48,7 +48,7 @@ static Map *read_list(PermutationLists *lists, const char *path, KilnLocation lo
 typedef struct Listing {
     Arena *arena; // for the line at hand
     const char *shader;
-    ShaderOptions options;
+    ShaderOptions options, declared;
     bool has_other_options;
 } Listing;
 
@@ -58,16 +58,18 @@ static const char *read_setting(const Listing *listing, const char *word, uint32
     if (!equals)
         return text_format(listing->arena, "expected OPTION=VALUE or [SHADER], but got '%s'", word);
     const char *name = text_from_bytes(listing->arena, (Bytes){word, (size_t)(equals - word)});
-    const ShaderOption *option = shader_option_named(listing->options, name);
-    if (!option)
+    const ShaderOption *option = shader_option_named(listing->options, name),
+                       *declared = shader_option_named(listing->declared, name);
+    if (!declared)
         return listing->has_other_options
                    ? NULL
                    : text_format(listing->arena, "the shader '%s' has no option '%s'", listing->shader, name);
-    int digit = strings_find(option->values, equals + 1);
-    if (digit < 0)
+    int digit = option ? strings_find(option->values, equals + 1) : -1;
+    if (digit < 0 && strings_find(declared->values, equals + 1) < 0)
         return text_format(listing->arena, "the option %s of the shader '%s' has no value '%s'; it has %s", name,
-                           listing->shader, equals + 1, strings_join(listing->arena, option->values, ", "));
-    digits[option - listing->options.items] = (uint32_t)digit;
+                           listing->shader, equals + 1, strings_join(listing->arena, declared->values, ", "));
+    if (option)
+        digits[option - listing->options.items] = (uint32_t)MAX(digit, 0);
     return NULL;
 }
 
@@ -98,9 +100,9 @@ static void add_lines(PermutationLists *lists, const Listing *listing, const Lin
 }
 
 Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
-                          bool has_other_options) {
+                          ShaderOptions declared, bool has_other_options) {
     Arena scratch = {0};
-    Listing listing = {&scratch, shader, options, has_other_options};
+    Listing listing = {&scratch, shader, options, declared, has_other_options};
     Words permutations = {0};
     FOR_EACH(const char *, path, entry->items) {
         Map *sections = read_list(lists, path_tidy(lists->arena, *path), entry->location);

@@ -12,9 +12,10 @@ typedef struct PermutationLists {
     Map files;
 } PermutationLists;
 
-// The permutations that the files of `entry` name for the shader, sorted; the default one if they name none. Options
-// that are not among `options` are a mistake unless `has_other_options`.
+// The permutations that the files of `entry` name for the shader, sorted; the default one if they name none. A list
+// may come from any target or profile, so what only `declared` has stands for the default. Options that neither has
+// are a mistake unless `has_other_options`.
 Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
-                          bool has_other_options);
+                          ShaderOptions declared, bool has_other_options);
 // Warns of the lines that stand under a name which is none of the shaders.
 void check_listed_shaders(const PermutationLists *lists, Strings shaders);

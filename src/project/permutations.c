@@ -37,11 +37,12 @@ typedef struct Step {
     Operation operation;
     uint32_t option;
     Value constant;
+    bool *is_met; // on the step that joins a rule to those before it
 } Step;
 
 typedef struct Rules {
     Arena *arena;
-    ShaderOptions options;
+    ShaderOptions options, declared;
     ARRAY(Step) steps;
     const char *at;      // in the rule being parsed
     const char *mistake; // the first one; `at` then stays on it
@@ -88,8 +89,9 @@ static void parse_word(Rules *rules) {
         const ShaderOption *option = &rules->options.items[i];
         if (text_equal(option->name, word))
             step = (Step){.operation = OPERATION_OPTION, .option = i};
-        is_value = is_value || (step.constant.word && strings_find(option->values, word) >= 0);
     }
+    FOR_EACH(const ShaderOption, option, rules->declared)
+        is_value = is_value || (step.constant.word && strings_find(option->values, word) >= 0);
     if (length == 0) {
         rules->mistake = "expected an option, a value or '('";
     } else if (step.constant.word && !is_value) {
@@ -136,7 +138,7 @@ static void parse_expression(Rules *rules, int least_precedence, int depth) {
     }
 }
 
-static bool parse_rule(Rules *rules, const Entry *entry, Diagnostics *diagnostics) {
+static bool parse_rule(Rules *rules, const Entry *entry, bool *is_met, Diagnostics *diagnostics) {
     rules->at = entry->value;
     parse_expression(rules, 1, 0);
     if (*rules->at && !rules->mistake)
@@ -146,7 +148,7 @@ static bool parse_rule(Rules *rules, const Entry *entry, Diagnostics *diagnostic
         location.column += (uint32_t)(rules->at - entry->value);
         diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "%s", rules->mistake);
     }
-    ARRAY_PUSH(rules->arena, rules->steps, (Step){.operation = OPERATION_OR});
+    ARRAY_PUSH(rules->arena, rules->steps, (Step){.operation = OPERATION_OR, .is_met = is_met});
     return !rules->mistake;
 }
 
@@ -180,6 +182,8 @@ static int is_excluded(const Rules *rules, const Value *current, Value *stack) {
             top--;
             if (step->operation > OPERATION_NOT_EQUAL && (top[0].word || top[1].word))
                 return -1;
+            if (step->is_met && top[1].number != 0)
+                *step->is_met = true;
             *top = (Value){.number = combine(step->operation, top[0], top[1])};
         }
     }
@@ -235,23 +239,23 @@ static void set_current(ShaderOptions options, uint32_t permutation, bool follow
     }
 }
 
-Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, EntryList exclusions,
+Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, Exclusions exclusions,
                         Diagnostics *diagnostics) {
     Words permutations = {0};
-    Rules rules = {.arena = arena, .options = options};
-    FOR_EACH(const Entry *, entry, exclusions)
-        if (!parse_rule(&rules, *entry, diagnostics))
+    Rules rules = {.arena = arena, .options = options, .declared = exclusions.declared};
+    for (uint32_t i = 0; i < exclusions.rules.count; i++)
+        if (!parse_rule(&rules, exclusions.rules.items[i], &exclusions.is_met[i], diagnostics))
             return permutations;
     uint32_t count = count_combinations(options, listed ? UINT32_MAX : COMBINATION_LIMIT, diagnostics);
     count = listed && count ? listed->count : count;
     Value *current = NEW_ARRAY(arena, Value, options.count), *stack = NEW_ARRAY(arena, Value, rules.steps.count + 1);
     for (uint32_t i = 0; i < count && permutations.count <= JOB_LIMIT; i++) {
         uint32_t permutation = listed ? listed->items[i] : i;
-        if (exclusions.count)
+        if (exclusions.rules.count)
             set_current(options, permutation, !listed, current);
         int excluded = is_excluded(&rules, current, stack);
         if (excluded < 0) {
-            diagnose(diagnostics, KILN_SEVERITY_ERROR, exclusions.items[0]->location,
+            diagnose(diagnostics, KILN_SEVERITY_ERROR, exclusions.rules.items[0]->location,
                      "a value that is a word cannot be ordered or added; compare it with '==' or '!='");
             return (Words){0};
         }
@@ -259,6 +263,7 @@ Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed
             ARRAY_PUSH(arena, permutations, permutation);
     }
     if (count && !permutations.count)
-        diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.items[0]->location, "every combination is excluded");
+        diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.rules.items[0]->location,
+                 "every combination is excluded");
     return permutations;
 }

@@ -22,6 +22,12 @@ void merge_shader_options(Arena *arena, ShaderOptions *merged, ShaderOptions add
 // A permutation is a number with one digit for each option; the last option's changes fastest.
 const char *permutation_value(ShaderOptions options, uint32_t permutation, uint32_t option);
 
+typedef struct Exclusions {
+    EntryList rules;
+    ShaderOptions declared; // the values that a rule may name, though this target or profile lacks them
+    bool *is_met;           // for each rule: set if it excludes a combination
+} Exclusions;
+
 // Those of `listed`, which is sorted, or of all if it is NULL. Empty after errors.
-Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, EntryList exclusions,
+Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, Exclusions exclusions,
                         Diagnostics *diagnostics);

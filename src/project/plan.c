@@ -6,6 +6,7 @@
 #include "base/record.h"
 #include "base/stages.h"
 #include "compile/disk.h"
+#include "project/glsl_stages.h"
 #include "project/permutation_list.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
@@ -21,7 +22,11 @@ typedef struct Planner {
     Plan *plan;
     Diagnostics *diagnostics;
     Globber globber;
+    OutputFilter output_filter;
+    StageFinder stages;
     PermutationLists lists;
+    ShaderOptions declared;      // by the sections that shaders share
+    Map rules;                   // the address of an `exclude` entry to whether it may have excluded anything
     Settings import_defaults[2]; // without shifts, and with
     Map outputs;                 // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
@@ -29,15 +34,21 @@ typedef struct Planner {
     const Target *target;
     Recipe recipe;
     Words permutations;
+    bool *is_source_taken; // by any of the shader's targets
 } Planner;
 
 #define MISTAKE(planner, location, ...) diagnose((planner)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
+#define WARN(planner, location, ...) diagnose((planner)->diagnostics, KILN_SEVERITY_WARNING, location, __VA_ARGS__)
 
 static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings given, ShaderOptions options) {
     Arena *arena = planner->arena;
     JobGroup *group = NEW(arena, JobGroup);
-    *group = (JobGroup){planner->shader->name, planner->target, language, .options = options,
-                        .shipping = planner->recipe.shipping};
+    *group = (JobGroup){planner->shader->name,
+                        planner->target,
+                        language,
+                        .options = options,
+                        .shipping = planner->recipe.shipping,
+                        .output_folder = planner->recipe.output};
     ARRAY_RESERVE(arena, group->settings, given.count + 1);
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
@@ -106,9 +117,9 @@ static Buffer output_stem(Planner *planner, const Job *job, const char *name) {
 }
 
 // Adds `job` once for each permutation.
-static void add_jobs(Planner *planner, Job job, const char *name, const KilnLocation *location) {
+static void add_jobs(Planner *planner, Job job, Words permutations, const char *name, const KilnLocation *location) {
     Plan *plan = planner->plan;
-    if (plan->jobs.count + planner->permutations.count > JOB_LIMIT) {
+    if (plan->jobs.count + permutations.count > JOB_LIMIT) {
         if (!planner->diagnostics->error_count)
             MISTAKE(planner, *location, "with this the project has more than the limit of %d jobs; exclude some",
                     JOB_LIMIT);
@@ -117,7 +128,7 @@ static void add_jobs(Planner *planner, Job job, const char *name, const KilnLoca
     job.name = name;
     Buffer path = output_stem(planner, &job, name);
     size_t stem_size = path.size;
-    FOR_EACH(uint32_t, permutation, planner->permutations) {
+    FOR_EACH(uint32_t, permutation, permutations) {
         job.permutation = *permutation;
         path.size = stem_size;
         buffer_append_text(&path, "");
@@ -136,30 +147,44 @@ static void add_jobs(Planner *planner, Job job, const char *name, const KilnLoca
     }
 }
 
-// A GLSL file with no stage among its extensions may have `#pragma shader_stage`, which beats the rest of its name.
-static KilnStage stage_of_glsl(Planner *planner, const char *path) {
-    KilnStage named = stage_from_path(path);
-    if (named && strstr(path_name(path), text_format(&planner->scratch, ".%s", stage_names(named)->extension)))
-        return named;
-    plan_inputs_add(planner->arena, &planner->plan->inputs, path);
-    Bytes text;
-    read_text_file(&planner->scratch, path, &text);
-    KilnStage stated = stage_from_pragma(&planner->scratch, text.data);
-    return stated ? stated : named;
-}
-
-static void add_entry_point(Planner *planner, Job job, const Source *source) {
-    job.states_stage = job.stage != KILN_STAGE_UNKNOWN;
-    KilnLanguage language = job.group->language;
-    if (!job.stage)
-        job.stage = language == KILN_LANGUAGE_GLSL ? stage_of_glsl(planner, job.source) : stage_from_path(job.source);
-    if (job.stage || language > KILN_LANGUAGE_GLSL)
-        add_jobs(planner, job, source->name, &source->entry->location);
+static void add_source_jobs(Planner *planner, Job job, Words permutations, const Source *source) {
+    if (job.stage || job.group->language > KILN_LANGUAGE_GLSL)
+        add_jobs(planner, job, permutations, source->name, &source->entry->location);
     else
         MISTAKE(planner, source->entry->location,
                 "the name of '%s' tells no stage; add 'stage = fragment' or "
                 "'fragment = ENTRY'%s",
-                job.source, source->is_from_wildcard ? ", or leave it out with 'source = !PATTERN'" : "");
+                job.source, source->pattern ? ", or leave it out with 'source = !PATTERN'" : "");
+}
+
+// The jobs of one stage stay side by side, as if each had a source of its own.
+static void add_glsl_jobs(Planner *planner, Job job, const Source *source) {
+    job.permutation = planner->permutations.items[0];
+    FoundStage first = find_glsl_stage(&planner->stages, &job);
+    Words by_stage[KILN_STAGE_COUNT] = {0};
+    if (first.depends_on_options) {
+        FOR_EACH(uint32_t, permutation, planner->permutations) {
+            job.permutation = *permutation;
+            KilnStage stage = find_glsl_stage(&planner->stages, &job).stage;
+            ARRAY_PUSH(planner->arena, by_stage[stage], *permutation);
+        }
+    } else {
+        by_stage[first.stage] = planner->permutations;
+    }
+    for (job.stage = KILN_STAGE_UNKNOWN; job.stage < KILN_STAGE_COUNT; job.stage++)
+        if (by_stage[job.stage].count)
+            add_source_jobs(planner, job, by_stage[job.stage], source);
+}
+
+static void add_entry_point(Planner *planner, Job job, const Source *source) {
+    job.states_stage = job.stage != KILN_STAGE_UNKNOWN;
+    if (!job.stage && job.group->language == KILN_LANGUAGE_GLSL) {
+        if (planner->permutations.count)
+            add_glsl_jobs(planner, job, source);
+        return;
+    }
+    job.stage = job.stage ? job.stage : stage_from_path(job.source);
+    add_source_jobs(planner, job, planner->permutations, source);
 }
 
 // A group, and the stage and entry point that its settings give.
@@ -191,11 +216,12 @@ static void add_sources(Planner *planner, Sources sources) {
         if (!language && common.compiler) // which may read a language that Kiln does not
             language = KILN_LANGUAGE_HLSL;
         if (!language) {
-            if (!source->is_from_wildcard)
+            if (!source->pattern)
                 MISTAKE(planner, source->entry->location,
                         "the name of '%s' tells no language; add 'language = hlsl' or 'language = glsl'", source->path);
             continue;
         }
+        planner->is_source_taken[source - sources.items] = true;
         LanguageGroup *group = &groups[language];
         if (!group->group) {
             Settings settings = recipe_settings(arena, &planner->recipe, language);
@@ -233,7 +259,7 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);
     group->is_imported = true;
     Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
-    add_jobs(planner, job, name, &imported->location);
+    add_jobs(planner, job, planner->permutations, name, &imported->location);
 }
 
 static void add_import(Planner *planner, const char *path, KilnLocation location) {
@@ -268,14 +294,63 @@ static bool has_entry(const Section *shader, EntryKind kind) {
     return false;
 }
 
+static Bytes bytes_of_rule(const Entry *const *rule) {
+    return (Bytes){(const char *)rule, sizeof(const Entry *)};
+}
+
+// A rule that excludes nothing here may be meant for the combinations that a list, a target or a profile leaves out.
+static bool has_every_combination(const Recipe *recipe, ShaderOptions declared) {
+    FOR_EACH(const ShaderOption, option, recipe->options) {
+        const ShaderOption *whole = shader_option_named(declared, option->name);
+        if (whole && whole->values.count != option->values.count)
+            return false;
+    }
+    return !recipe->permutation_list;
+}
+
 static Words choose_permutations(Planner *planner) {
+    Arena *arena = planner->arena;
     const Recipe *recipe = &planner->recipe;
+    ShaderOptions declared = shader_options_declared(arena, planner->declared, planner->shader);
     Words listed = {0};
     if (recipe->permutation_list)
         listed = listed_permutations(&planner->lists, recipe->permutation_list, planner->shader->name, recipe->options,
-                                     has_entry(planner->shader, ENTRY_IMPORT));
-    return list_permutations(planner->arena, recipe->options, listed.count ? &listed : NULL, recipe->exclusions,
-                             planner->diagnostics);
+                                     declared, has_entry(planner->shader, ENTRY_IMPORT));
+    Exclusions exclusions = {recipe->exclusions, declared, NEW_ARRAY(arena, bool, recipe->exclusions.count)};
+    Words permutations =
+        list_permutations(arena, recipe->options, listed.count ? &listed : NULL, exclusions, planner->diagnostics);
+    for (uint32_t i = 0; i < exclusions.rules.count; i++) {
+        MapEntry *rule = map_entry(&planner->rules, bytes_of_rule(&exclusions.rules.items[i]));
+        bool *is_met = rule->value = rule->value ? rule->value : NEW(arena, bool);
+        *is_met |= exclusions.is_met[i] || !has_every_combination(recipe, declared);
+    }
+    return permutations;
+}
+
+static void check_rules_are_met(Planner *planner) {
+    FOR_EACH(Section *, section, planner->project->manifest.sections) {
+        FOR_EACH(const Entry, entry, (*section)->entries) {
+            const Entry *rule = entry;
+            const bool *is_met = map_get(&planner->rules, bytes_of_rule(&rule));
+            if (is_met && !*is_met)
+                WARN(planner, entry->location, "no combination meets this condition, so it excludes nothing");
+        }
+    }
+}
+
+// Wildcards pass over the files of no shader language, but a pattern that finds only such files was meant for them.
+static void check_patterns_give_jobs(Planner *planner, Sources sources) {
+    for (uint32_t first = 0, end = 0; first < sources.count; first = end) {
+        const Source *source = &sources.items[first];
+        bool is_taken = false;
+        for (; end < sources.count && sources.items[end].pattern == source->pattern; end++)
+            is_taken |= planner->is_source_taken[end];
+        if (!is_taken && source->pattern)
+            WARN(planner, source->entry->location,
+                 "'%s' adds no job, since a name such as '%s' tells no language; add 'language = hlsl' or "
+                 "'language = glsl'",
+                 source->pattern, source->path);
+    }
 }
 
 static void add_shader(Planner *planner, const Section *shader) {
@@ -286,7 +361,9 @@ static void add_shader(Planner *planner, const Section *shader) {
     if (!has_entry(shader, ENTRY_SOURCE) && !has_entry(shader, ENTRY_IMPORT))
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
     uint32_t error_count = planner->diagnostics->error_count;
-    Sources sources = find_sources(arena, shader, &planner->globber, planner->diagnostics);
+    uint32_t job_count = planner->plan->jobs.count;
+    Sources sources = find_sources(arena, shader, &planner->globber, &planner->output_filter, planner->diagnostics);
+    planner->is_source_taken = NEW_ARRAY(arena, bool, sources.count);
     Targets targets = project_targets(arena, planner->project, shader);
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
         planner->target = targets.items[i];
@@ -300,6 +377,11 @@ static void add_shader(Planner *planner, const Section *shader) {
             for (uint32_t j = 0; entry->kind == ENTRY_IMPORT && j < entry->items.count; j++)
                 add_import(planner, path_tidy(arena, entry->items.items[j]), entry->location);
     }
+    if (planner->diagnostics->error_count)
+        return;
+    check_patterns_give_jobs(planner, sources);
+    if (planner->plan->jobs.count == job_count)
+        WARN(planner, shader->location, "the shader '%s' has no job", shader->name);
 }
 
 bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *diagnostics) {
@@ -310,11 +392,18 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
                        .plan = plan,
                        .diagnostics = diagnostics,
                        .globber = {arena, &plan->inputs, {0}},
+                       .output_filter = {project, .paths.known.arena = arena},
+                       .stages = {.arena = arena, .inputs = &plan->inputs},
+                       .declared = project_options_declared(arena, project),
+                       .rules.arena = arena,
                        .lists = {arena, &plan->inputs, diagnostics, {0}}};
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);
     arena_free(&planner.scratch);
+    stage_finder_end(&planner.stages);
+    if (!diagnostics->error_count)
+        check_rules_are_met(&planner);
     check_listed_shaders(&planner.lists, plan->shaders);
     if (!plan->shaders.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},

@@ -13,6 +13,7 @@ typedef struct JobGroup {
     Hash settings_hash;
     ShaderOptions options;
     Shipping shipping;
+    const char *output_folder;
     bool is_imported; // from one line of a ShaderMake file
 } JobGroup;
 

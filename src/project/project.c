@@ -28,11 +28,28 @@ static const Entry *last_entry(Sections sections, EntryKind kind) {
     return last;
 }
 
-static bool check_profile(Arena *arena, const Project *project, KilnLocation location, Diagnostics *diagnostics) {
+Strings project_profiles(Arena *arena, const Project *project) {
     Strings names = {0};
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_PROFILE && strings_find(names, (*section)->name) < 0)
             ARRAY_PUSH(arena, names, (*section)->name);
+    return names;
+}
+
+Project project_with_profile(Arena *arena, const Project *project, const char *profile) {
+    Project chosen = *project;
+    chosen.profile = profile;
+    chosen.shared = shared_sections(arena, &project->manifest, profile);
+    if (!project->is_output_overridden)
+        chosen.output = path_tidy(arena, last_entry(chosen.shared, ENTRY_OUTPUT)->value);
+    chosen.launcher = last_entry(chosen.shared, ENTRY_LAUNCHER)->items;
+    chosen.launcher_jobs = last_entry(chosen.shared, ENTRY_LAUNCHER_JOBS)->number;
+    chosen.launcher_timeout = last_entry(chosen.shared, ENTRY_LAUNCHER_TIMEOUT)->number;
+    return chosen;
+}
+
+static bool check_profile(Arena *arena, const Project *project, KilnLocation location, Diagnostics *diagnostics) {
+    Strings names = project_profiles(arena, project);
     if (strings_find(names, project->profile) >= 0)
         return true;
     diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "there is no profile '%s'; use one of %s, or add [profile %s]",
@@ -72,19 +89,17 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
         diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);
     if (error || !manifest_parse(arena, MANIFEST_NAME, text, &project->manifest, diagnostics))
         return false;
-    const Entry *usual = last_entry(shared_sections(arena, &project->manifest, ""), ENTRY_PROFILE);
-    project->profile = profile ? profile : usual->value;
-    keep_source_out_of_release(arena, project);
-    project->shared = shared_sections(arena, &project->manifest, project->profile);
+    Sections common = shared_sections(arena, &project->manifest, "");
+    project->built_in_output = last_entry((Sections){common.items, 1, 0}, ENTRY_OUTPUT)->value;
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_TARGET)
             ARRAY_PUSH(arena, project->target_sections, *section);
     project->is_output_overridden = overrides.output && *overrides.output;
-    project->output = path_tidy(
-        arena, project->is_output_overridden ? overrides.output : last_entry(project->shared, ENTRY_OUTPUT)->value);
-    project->launcher = last_entry(project->shared, ENTRY_LAUNCHER)->items;
-    project->launcher_jobs = last_entry(project->shared, ENTRY_LAUNCHER_JOBS)->number;
-    project->launcher_timeout = last_entry(project->shared, ENTRY_LAUNCHER_TIMEOUT)->number;
+    if (project->is_output_overridden)
+        project->output = path_tidy(arena, overrides.output);
+    const Entry *usual = last_entry(common, ENTRY_PROFILE);
+    *project = project_with_profile(arena, project, profile ? profile : usual->value);
+    keep_source_out_of_release(arena, project);
     return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
                          diagnostics);
 }
@@ -125,6 +140,27 @@ static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry)
         *earlier = given;
     else
         ARRAY_PUSH(arena, *options, given);
+}
+
+ShaderOptions project_options_declared(Arena *arena, const Project *project) {
+    ShaderOptions options = {0};
+    FOR_EACH(Section *, section, project->manifest.sections)
+        FOR_EACH(const Entry, entry, (*section)->entries)
+            if (entry->kind == ENTRY_OPTION && (*section)->kind != SECTION_SHADER && options.count <= DEFINE_LIMIT)
+                merge_shader_options(
+                    arena, &options,
+                    (ShaderOptions){&(ShaderOption){entry->name, entry->items, entry->location}, 1, 0});
+    return options;
+}
+
+ShaderOptions shader_options_declared(Arena *arena, ShaderOptions of_project, const Section *shader) {
+    ShaderOptions options = {0};
+    FOR_EACH(const ShaderOption, option, of_project)
+        ARRAY_PUSH(arena, options, *option);
+    FOR_EACH(const Entry, entry, shader->entries)
+        if (entry->kind == ENTRY_OPTION)
+            set_option(arena, &options, entry);
+    return options;
 }
 
 static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) {

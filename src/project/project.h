@@ -19,6 +19,7 @@ typedef struct Project {
     Sections shared; // what applies to every shader, weakest first
     Sections target_sections;
     const char *output; // the folder
+    const char *built_in_output;
     bool is_output_overridden;
     Strings launcher; // its words; empty for none
     uint32_t launcher_jobs, launcher_timeout;
@@ -26,6 +27,11 @@ typedef struct Project {
 
 // Returns false after errors.
 bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics);
+
+// The names, each once.
+Strings project_profiles(Arena *arena, const Project *project);
+// For asking where another profile puts what.
+Project project_with_profile(Arena *arena, const Project *project, const char *profile);
 
 // What becomes of jobs once they are compiled.
 typedef struct Shipping {
@@ -48,5 +54,8 @@ typedef ARRAY(const Target *) Targets;
 
 Targets project_targets(Arena *arena, const Project *project, const Section *shader);
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target);
+// Every option and value that some profile or target gives, and then those that the shader has under any of them.
+ShaderOptions project_options_declared(Arena *arena, const Project *project);
+ShaderOptions shader_options_declared(Arena *arena, ShaderOptions of_project, const Section *shader);
 // Those that hold for every language, and those for this one.
 Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage language);

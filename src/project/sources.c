@@ -24,13 +24,22 @@ bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation 
     return false;
 }
 
+// A "!pattern".
+typedef struct Omission {
+    const Entry *entry;
+    const char *item;
+    Strings paths;
+} Omission;
+
 typedef struct SourceFinder {
     Arena *arena;
     Globber *globber;
+    OutputFilter *outputs;
     Diagnostics *diagnostics;
     Sources sources;
-    Map verdicts;     // a path to the Entry that took it or left it out
-    const char *base; // the deepest folder that every pattern stays within
+    ARRAY(Omission) omissions;
+    Map omitted, matched; // paths
+    const char *base;     // the deepest folder that every pattern stays within
 } SourceFinder;
 
 static void widen_base(Arena *arena, SourceFinder *finder, const char *folder) {
@@ -40,44 +49,99 @@ static void widen_base(Arena *arena, SourceFinder *finder, const char *folder) {
     finder->base = base;
 }
 
-// Returns how many files the pattern names.
-static uint32_t find_matches(SourceFinder *finder, const Entry *entry, const char *pattern, bool left_out,
-                             bool must_exist) {
+static bool is_wild(const char *pattern) {
+    return has_wildcards(pattern) && !file_exists(pattern);
+}
+
+static Strings patterns_of(Arena *arena, const char *item) {
+    const char *whole = path_tidy(arena, item);
+    Strings patterns = {0};
+    if (!strchr(whole, '{') || file_exists(whole) || !expand_braces(arena, whole, &patterns))
+        ARRAY_PUSH(arena, patterns, whole);
+    return patterns;
+}
+
+static Strings wildcard_matches(SourceFinder *finder, const char *pattern) {
+    Strings paths = glob_files(finder->globber, pattern);
+    uint32_t count = 0;
+    FOR_EACH(const char *, path, paths)
+        if (!is_job_output(finder->outputs, *path) && !is_other_output(finder->outputs, *path))
+            paths.items[count++] = *path;
+    paths.count = count;
+    return paths;
+}
+
+static void add_omission(SourceFinder *finder, const Entry *entry, const char *item) {
     Arena *arena = finder->arena;
-    bool is_wild = has_wildcards(pattern) && !file_exists(pattern);
+    Omission omission = {entry, item, {0}};
+    Strings patterns = patterns_of(arena, item + 1);
+    FOR_EACH(const char *, pattern, patterns)
+        strings_append(arena, &omission.paths,
+                       is_wild(*pattern) ? glob_files(finder->globber, *pattern) : (Strings){pattern, 1, 0});
+    FOR_EACH(const char *, path, omission.paths)
+        map_entry_in_place(&finder->omitted, bytes_of(*path))->value = finder;
+    ARRAY_PUSH(arena, finder->omissions, omission);
+}
+
+// One that only keeps outputs from the wildcards does no harm.
+static void check_omission(SourceFinder *finder, const Omission *omission) {
+    FOR_EACH(const char *, path, omission->paths)
+        if (map_get(&finder->matched, bytes_of(*path)) || is_job_output(finder->outputs, *path))
+            return;
+    diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, omission->entry->location,
+             "'%s' leaves out none of this shader's sources%s", omission->item,
+             is_folder(omission->item + 1) ? "; for the files in a folder, add '/**'" : "");
+}
+
+static bool check_named_source(SourceFinder *finder, const Entry *entry, const char *path, bool must_exist) {
+    if (is_job_output(finder->outputs, path)) {
+        diagnose(finder->diagnostics, KILN_SEVERITY_ERROR, entry->location,
+                 "'%s' has the place of an output of this project, and cannot be a source; move it, or set 'output'",
+                 path);
+        return false;
+    }
+    if (must_exist ? check_file_exists(finder->diagnostics, path, entry->location) : file_exists(path))
+        return true;
+    plan_inputs_add(finder->arena, finder->globber->inputs, path);
+    return false;
+}
+
+// Returns how many files the pattern names.
+static uint32_t add_matches(SourceFinder *finder, const Entry *entry, const char *pattern, bool must_exist) {
+    Arena *arena = finder->arena;
+    const char *wild = is_wild(pattern) ? pattern : NULL;
     Strings paths = {0};
-    if (is_wild)
-        paths = glob_files(finder->globber, pattern);
-    else if (left_out ||
-             (must_exist ? check_file_exists(finder->diagnostics, pattern, entry->location) : file_exists(pattern)))
+    if (wild)
+        paths = wildcard_matches(finder, pattern);
+    else if (check_named_source(finder, entry, pattern, must_exist))
         ARRAY_PUSH(arena, paths, pattern);
-    else
-        plan_inputs_add(arena, finder->globber->inputs, pattern);
-    if (!left_out)
-        widen_base(arena, finder, is_wild ? glob_base(arena, pattern) : path_folder(arena, pattern));
-    map_reserve(&finder->verdicts, finder->verdicts.count + paths.count);
+    widen_base(arena, finder, wild ? glob_base(arena, pattern) : path_folder(arena, pattern));
+    map_reserve(&finder->matched, finder->matched.count + paths.count);
     ARRAY_RESERVE(arena, finder->sources, finder->sources.count + paths.count);
     FOR_EACH(const char *, path, paths) {
-        MapEntry *verdict = map_entry_in_place(&finder->verdicts, bytes_of(*path));
-        if (!verdict->value && !left_out)
-            ARRAY_PUSH(arena, finder->sources, (Source){*path, NULL, entry, is_wild});
-        verdict->value = (void *)entry;
+        MapEntry *matched = map_entry_in_place(&finder->matched, bytes_of(*path));
+        if (!matched->value && !map_get(&finder->omitted, bytes_of(*path)))
+            ARRAY_PUSH(arena, finder->sources, (Source){*path, NULL, entry, wild});
+        matched->value = finder;
     }
     return paths.count;
 }
 
-static void find_item(SourceFinder *finder, const Entry *entry, const char *item) {
+// "*.{vert,frag,comp}" need not find every kind, but a file or folder that a list spells out is expected to be there.
+static void add_item(SourceFinder *finder, const Entry *entry, const char *item) {
     Arena *arena = finder->arena;
-    bool left_out = *item == '!';
-    const char *whole = path_tidy(arena, item + left_out);
-    Strings patterns = {0};
-    if (!strchr(whole, '{') || file_exists(whole) || !expand_braces(arena, whole, &patterns))
-        ARRAY_PUSH(arena, patterns, whole);
-    uint32_t count = 0;
-    FOR_EACH(const char *, pattern, patterns)
-        count += find_matches(finder, entry, *pattern, left_out, patterns.count == 1);
-    if (!count && !left_out && (has_wildcards(whole) || patterns.count > 1))
-        diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, entry->location, "no file matches '%s'", item);
+    Strings patterns = patterns_of(arena, item);
+    const char *missing = NULL;
+    uint32_t total = 0, error_count = finder->diagnostics->error_count;
+    FOR_EACH(const char *, pattern, patterns) {
+        uint32_t count = add_matches(finder, entry, *pattern, patterns.count == 1);
+        if (!count && !missing && (!has_wildcards(*pattern) || !is_folder(glob_base(arena, *pattern))))
+            missing = *pattern;
+        total += count;
+    }
+    if ((!total || missing) && finder->diagnostics->error_count == error_count)
+        diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, entry->location, "no file matches '%s'",
+                 total ? missing : item);
 }
 
 // The part of `path` below `base`.
@@ -85,13 +149,16 @@ static const char *below(const char *base, const char *path) {
     return text_equal(base, ".") ? path : path + strlen(base) + !text_equal(base, "/");
 }
 
-Sources find_sources(Arena *arena, const Section *shader, Globber *globber, Diagnostics *diagnostics) {
-    SourceFinder finder = {arena, globber, diagnostics, .verdicts.arena = arena};
+Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
+                     Diagnostics *diagnostics) {
+    SourceFinder finder = {arena, globber, outputs, diagnostics, .omitted.arena = arena, .matched.arena = arena};
     for (int left_out = 1; left_out >= 0; left_out--)
         FOR_EACH(const Entry, entry, shader->entries)
             for (uint32_t i = 0; entry->kind == ENTRY_SOURCE && i < entry->items.count; i++)
                 if ((*entry->items.items[i] == '!') == left_out)
-                    find_item(&finder, entry, entry->items.items[i]);
+                    (left_out ? add_omission : add_item)(&finder, entry, entry->items.items[i]);
+    FOR_EACH(const Omission, omission, finder.omissions)
+        check_omission(&finder, omission);
     FOR_EACH(Source, source, finder.sources)
         source->name = below(finder.base, source->path);
     return finder.sources;

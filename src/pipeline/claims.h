@@ -1,0 +1,24 @@
+// The paths that a plan may write, which are listed before anything is written. A later build learns from them what a
+// killed one may have left, and another project which paths are taken.
+#pragma once
+
+#include "base/real_paths.h"
+#include "pipeline/workspace.h"
+
+typedef struct Claims {
+    bool is_valid;
+    const char *project; // the way from the folder that has the claims to the manifest's
+    const char *folder;  // that first folder, from the manifest's
+    Strings artifacts, outputs;
+    Strings side_folders; // that the `output` of a shader or a target names; each has claims of its own
+} Claims;
+
+Claims claims_load(Arena *arena, const char *path);
+// The workspace's own. Those that came along when the folder was copied or moved are about other files, and not valid.
+Claims read_claims(const Workspace *workspace, Arena *arena);
+// Claims the plan's outputs and these artifacts, and gives up the claims in other folders that are no longer used.
+void write_claims(Workspace *workspace, Arena *arena, Strings artifacts);
+void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_folders);
+
+// The plan's output folders other than the project's, each once.
+Strings side_folders(const Workspace *workspace, RealPaths *paths);

@@ -1,0 +1,213 @@
+#include "pipeline/destinations.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "container/container.h"
+#include "pipeline/claims.h"
+
+#define SPIRV_MAGIC_BYTES "\x03\x02\x23\x07"
+
+#define MISTAKE(workspace, path, ...)                                                                                  \
+    diagnose((workspace)->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = (path)}, __VA_ARGS__)
+
+// The folder itself may be anywhere, since the user has named it.
+bool check_link(const Workspace *workspace, RealPaths *paths, const char *folder, const char *path) {
+    const char *real = real_path(paths, path);
+    if (path_below(real_path(paths, folder), real) || path_below(real_path(paths, "."), real))
+        return true;
+    MISTAKE(workspace, path, "a link leads this out of the project, to '%s'; remove the link, or set 'output'", real);
+    return false;
+}
+
+typedef struct Checker {
+    Workspace *workspace;
+    Arena *arena;
+    RealPaths paths;
+    Map folders;        // a real path to the first Job that writes there
+    bool shares_folder; // two shaders, or two spellings, have one folder
+    Map outputs;        // a real path to its Job; filled only where two could be equal
+} Checker;
+
+// A file is renamed into place, which replaces a link of its name and does not follow it.
+static const char *place_of(Checker *checker, const char *path) {
+    return path_join(checker->arena, real_path(&checker->paths, path_folder(checker->arena, path)), path_name(path));
+}
+
+static bool is_binary_module(Bytes content) {
+    return text_starts_with(content.data, SPIRV_MAGIC_BYTES) || is_container(content);
+}
+
+// Kiln's own outputs are known even when the state is lost: a module is written after its reflection.
+static bool check_first_write(Checker *checker, uint32_t job) {
+    const Workspace *workspace = checker->workspace;
+    const JobRecord *record = &workspace->state.records.items[workspace->statuses[job].record];
+    if (!hash_equal(record->written_reflection, (Hash){0}))
+        return true;
+    const char *module = workspace->state.files.items[record->output].path,
+               *reflection = workspace->state.files.items[record->reflection].path, *foreign = NULL;
+    if (file_is_foreign(reflection, is_kilns_reflection))
+        foreign = reflection;
+    else if (file_is_foreign(module, is_binary_module) && !file_exists(reflection))
+        foreign = module;
+    if (foreign)
+        MISTAKE(workspace, foreign, FOREIGN_FILE_MESSAGE);
+    return !foreign;
+}
+
+static bool have_one_folder(const Job *a, const Job *b) {
+    size_t size = (size_t)(path_name(a->output) - a->output);
+    return a->group->shader == b->group->shader && (size_t)(path_name(b->output) - b->output) == size &&
+           memcmp(a->output, b->output, size) == 0;
+}
+
+static bool check_jobs(Checker *checker) {
+    const Plan *plan = &checker->workspace->plan;
+    bool folder_exists = false;
+    for (uint32_t i = 0; i < plan->jobs.count; i++) {
+        const Job *job = &plan->jobs.items[i];
+        if (!i || !have_one_folder(job - 1, job)) {
+            const char *folder = path_folder(checker->arena, job->output);
+            if (!check_link(checker->workspace, &checker->paths, job->group->output_folder, folder))
+                return false;
+            MapEntry *first = map_entry(&checker->folders, bytes_of(real_path(&checker->paths, folder)));
+            checker->shares_folder |= first->value && !have_one_folder(first->value, job);
+            first->value = first->value ? first->value : (void *)job;
+            folder_exists = is_folder(folder);
+        }
+        if (folder_exists && !check_first_write(checker, i))
+            return false;
+    }
+    return true;
+}
+
+static bool list_outputs(Checker *checker) {
+    FOR_EACH(Job, job, checker->workspace->plan.jobs) {
+        MapEntry *entry = map_entry(&checker->outputs, bytes_of(place_of(checker, job->output)));
+        const Job *other = entry->value;
+        if (other && other != job) {
+            MISTAKE(checker->workspace, MANIFEST_NAME,
+                    "'%s' of the shader '%s' and '%s' of the shader '%s' are one file; choose another 'output'",
+                    other->output, other->group->shader, job->output, job->group->shader);
+            return false;
+        }
+        entry->value = job;
+    }
+    return true;
+}
+
+// The claims of a project that has gone mean nothing.
+static bool check_claims(Checker *checker, const char *folder, const char *path) {
+    Arena *arena = checker->arena;
+    Claims claims = claims_load(arena, path);
+    if (!claims.is_valid)
+        return true;
+    const char *project = real_path(&checker->paths, path_join(arena, folder, claims.project));
+    const char *manifest = path_join(arena, project, MANIFEST_NAME);
+    if (text_equal(project, real_path(&checker->paths, ".")) || !file_exists(manifest))
+        return true;
+    if (!checker->outputs.count && !list_outputs(checker))
+        return false;
+    FOR_EACH(const char *, output, claims.outputs) {
+        const Job *job = map_get(&checker->outputs, bytes_of(place_of(checker, path_join(arena, project, *output))));
+        if (job) {
+            MISTAKE(checker->workspace, MANIFEST_NAME,
+                    "'%s' is an output of '%s' too; choose another 'output', or run 'kiln clean' there", job->output,
+                    manifest);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_state_folder(Checker *checker, const char *folder) {
+    Arena *arena = checker->arena;
+    const char *own = path_join(arena, folder, STATE_FOLDER);
+    bool is_sound = check_link(checker->workspace, &checker->paths, folder, own);
+    Strings names = folder_names(arena, own);
+    FOR_EACH(const char *, name, names) {
+        const char *path = path_join(arena, own, *name);
+        is_sound = is_sound && check_link(checker->workspace, &checker->paths, folder, path);
+        bool is_own_claims = text_equal(folder, checker->workspace->project.output) && text_equal(*name, "claims");
+        if (text_starts_with(*name, path_name(CLAIMS_FILE)) && !is_own_claims)
+            is_sound = is_sound && check_claims(checker, folder, path);
+    }
+    return is_sound;
+}
+
+bool check_destinations(Workspace *workspace) {
+    Arena arena = {0};
+    Checker checker = {workspace, &arena, .paths.known.arena = &arena, .folders.arena = &arena,
+                       .outputs.arena = &arena};
+    const char *output = workspace->project.output;
+    bool is_sound = check_jobs(&checker) && (!checker.shares_folder || list_outputs(&checker));
+    Strings folders = side_folders(workspace, &checker.paths);
+    ARRAY_PUSH(&arena, folders, output);
+    FOR_EACH(const char *, folder, folders)
+        is_sound = is_sound && check_state_folder(&checker, *folder);
+    FOR_EACH(Artifact *, artifact, workspace->artifacts)
+        is_sound = is_sound && check_link(workspace, &checker.paths, output, path_folder(&arena, (*artifact)->path));
+    arena_free(&arena);
+    return is_sound;
+}
+
+bool is_input_of_a_job(const Workspace *workspace, const char *path, Hash content) {
+    const State *state = &workspace->state;
+    FileUses uses = file_uses_empty(workspace->arena);
+    for (uint32_t file = 0; file < state->files.count; file++) {
+        if (!hash_equal(state->files.items[file].seen.hash, content))
+            continue;
+        for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
+            FOR_EACH(const uint32_t, input, state->records.items[workspace->statuses[job].record].inputs)
+                if (*input == file)
+                    file_uses_read(&uses, state->files.items[file].path);
+    }
+    return file_uses_write(&uses, path);
+}
+
+// Outputs are most of the files, so only those with the name that a path leads to are looked at.
+static void note_files_of_build(const Workspace *workspace, FileUses *uses, Strings paths) {
+    const State *state = &workspace->state;
+    Strings names = {0};
+    FOR_EACH(const char *, path, paths)
+        ARRAY_PUSH(uses->arena, names, path_name(real_path(&uses->paths, *path)));
+    bool *is_output = NEW_ARRAY(uses->arena, bool, state->files.count);
+    FOR_EACH(const JobRecord, record, state->records)
+        is_output[record->output] = is_output[record->reflection] = true;
+    file_uses_write(uses, in_output(workspace, NINJA_FILE));
+    FOR_EACH(Artifact *, artifact, workspace->artifacts)
+        file_uses_write(uses, (*artifact)->path);
+    for (uint32_t i = 0; i < state->files.count; i++) {
+        const TrackedFile *file = &state->files.items[i];
+        if (is_output[i] && strings_find(names, path_name(file->path)) >= 0)
+            file_uses_write(uses, file->path);
+        else if (!is_output[i] && file->seen.stamp != STAMP_MISSING)
+            file_uses_read(uses, file->path);
+    }
+    file_uses_read(uses, MANIFEST_NAME);
+    FOR_EACH(const PlanInput, input, state->plan_inputs)
+        file_uses_read(uses, input->path);
+    const Plan *plan = &workspace->plan;
+    for (uint32_t job = 0; job < plan->jobs.count; job = plan_run_end(plan, job))
+        file_uses_read(uses, plan->jobs.items[job].source);
+}
+
+bool check_extra_outputs(Workspace *workspace, Strings paths, bool (*is_own)(Bytes content)) {
+    FileUses uses = file_uses_empty(workspace->arena);
+    note_files_of_build(workspace, &uses, paths);
+    const char *own_folder = real_path(&uses.paths, in_output(workspace, STATE_FOLDER));
+    FOR_EACH(const char *, path, paths) {
+        const char *mistake = file_uses_write(&uses, *path), *real = real_path(&uses.paths, *path);
+        if (path_below(own_folder, real))
+            mistake = text_format(workspace->arena, "'%s' is among Kiln's own files; choose another file", *path);
+        else if (!mistake && leaves_through_link(&uses.paths, ".", *path) && file_is_foreign(*path, is_own))
+            mistake = text_format(
+                workspace->arena,
+                "a link leads '%s' out of the project, to '%s', which Kiln did not write; choose another file", *path,
+                real);
+        if (mistake) {
+            MISTAKE(workspace, NULL, "%s", mistake);
+            return false;
+        }
+    }
+    return true;
+}

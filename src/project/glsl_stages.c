@@ -1,0 +1,68 @@
+#include "project/glsl_stages.h"
+
+#include "base/path.h"
+#include "base/stages.h"
+
+static void add_input(StageFinder *finder, const char *path) {
+    finder->known_inputs.arena = finder->arena;
+    MapEntry *entry = map_entry(&finder->known_inputs, bytes_of(path));
+    if (!entry->value)
+        plan_inputs_add(finder->arena, finder->inputs, entry->key);
+    entry->value = finder;
+}
+
+// `content` stands for the source's, unless its `data` is NULL.
+static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
+    Arena *arena = &finder->scratch;
+    if (!finder->session.sources)
+        session_start(&finder->session, disk_reader());
+    CompileOptions options;
+    compile_options_from(arena, job->source, job_settings(arena, job), &options);
+    Compilation compilation = {arena, &finder->session, &options, content, .diagnostics.arena = arena};
+    compilation_scan(&compilation);
+    const Preprocessed *result = &compilation.preprocessed;
+    FOR_EACH(InputFile *, file, compilation.inputs.files)
+        add_input(finder, (*file)->path);
+    FOR_EACH(const char *, path, compilation.inputs.missing)
+        add_input(finder, *path);
+    FoundStage found = {.stage = result->shader_stage ? stage_from_name(result->shader_stage) : KILN_STAGE_UNKNOWN};
+    for (uint32_t i = 0; i < options.defines.count; i++) {
+        const char *define = options.defines.items[i];
+        const char *name = text_from_bytes(arena, (Bytes){define, strcspn(define, "=")});
+        found.depends_on_options |= result->consulted[i] && shader_option_named(job->group->options, name);
+    }
+    return found;
+}
+
+// Among the name's extensions, as in sky.frag.glsl, a stage beats the pragma. Elsewhere in the name it does not.
+static bool has_stage_extension(Arena *arena, const char *path, KilnStage named) {
+    return named && strstr(path_name(path), text_format(arena, ".%s", stage_names(named)->extension));
+}
+
+FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
+    Arena *scratch = &finder->scratch;
+    arena_reset(scratch);
+    KilnStage named = stage_from_path(job->source);
+    if (has_stage_extension(scratch, job->source, named))
+        return (FoundStage){.stage = named};
+    add_input(finder, job->source);
+    Bytes text = bytes_of("");
+    read_text_file(scratch, job->source, &text);
+    const char *pragma = strstr(text.data, "shader_stage");
+    if (!pragma && named)
+        return (FoundStage){.stage = named};
+    // The pragma is usually near the top, and then the headers after it need not be read.
+    size_t size = pragma ? (size_t)(pragma - text.data) + strcspn(pragma, "\n") : 0;
+    FoundStage found = scan(finder, job, bytes_of(text_from_bytes(scratch, (Bytes){text.data, size})));
+    if (!found.stage)
+        found = scan(finder, job, (Bytes){0});
+    if (!found.stage) // only glslang can answer some conditions, or the source has an error that it will report
+        found.stage = named ? named : stage_from_pragma(scratch, text.data);
+    return found;
+}
+
+void stage_finder_end(StageFinder *finder) {
+    if (finder->session.sources)
+        session_end(&finder->session);
+    arena_free(&finder->scratch);
+}

@@ -1,0 +1,22 @@
+// The stage of a GLSL job that is given none. It may come from a `#pragma shader_stage` that an #if chooses.
+#pragma once
+
+#include "compile/compile.h"
+#include "project/plan.h"
+
+// Set the first two and zero the rest.
+typedef struct StageFinder {
+    Arena *arena;
+    PlanInputs *inputs;
+    Map known_inputs;
+    Arena scratch;
+    Session session; // started on first use
+} StageFinder;
+
+typedef struct FoundStage {
+    KilnStage stage;
+    bool depends_on_options; // another permutation may have another
+} FoundStage;
+
+FoundStage find_glsl_stage(StageFinder *finder, const Job *job);
+void stage_finder_end(StageFinder *finder);

@@ -1,0 +1,96 @@
+#include "project/output_folders.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/stages.h"
+
+#include <inttypes.h>
+
+Strings recorded_output_folders(Arena *arena, const Project *project) {
+    Strings folders = {0};
+    ARRAY_PUSH(arena, folders, project->built_in_output);
+    Bytes text = bytes_of("");
+    file_read(arena, FOLDER_LIST_FILE, SIZE_MAX / 2, &text);
+    Strings lines = text_lines(arena, text.data);
+    FOR_EACH(const char *, line, lines)
+        if (**line)
+            ARRAY_PUSH(arena, folders, *line);
+    return folders;
+}
+
+const char *side_claims_path(RealPaths *paths, const char *folder) {
+    Arena *arena = paths->known.arena;
+    const char *project = path_relative(arena, real_path(paths, folder), real_path(paths, "."));
+    return path_join(arena, folder, text_format(arena, CLAIMS_FILE "-%016" PRIx64, hash_for_table(bytes_of(project))));
+}
+
+bool is_kilns_reflection(Bytes text) {
+    return text_starts_with(text.data, "{\n  \"version\": ");
+}
+
+static void list_folders(OutputFilter *filter) {
+    Arena *arena = filter->paths.known.arena;
+    Strings folders = recorded_output_folders(arena, filter->project);
+    ARRAY_PUSH(arena, folders, filter->project->output);
+    FOR_EACH(Section *, section, filter->project->manifest.sections)
+        FOR_EACH(const Entry, entry, (*section)->entries)
+            if (entry->kind == ENTRY_OUTPUT)
+                ARRAY_PUSH(arena, folders, path_tidy(arena, entry->value));
+    FOR_EACH(const char *, folder, folders)
+        ARRAY_PUSH(arena, filter->folders, real_path(&filter->paths, *folder));
+}
+
+static bool is_own_folder(OutputFilter *filter, const char *folder) {
+    if (!filter->folders.count)
+        list_folders(filter);
+    return strings_find(filter->folders, real_path(&filter->paths, folder)) >= 0 ||
+           file_exists(side_claims_path(&filter->paths, folder));
+}
+
+static bool has_shader(const Project *project, const char *name) {
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_SHADER && text_equal((*section)->name, name))
+            return true;
+    return false;
+}
+
+// Whether the path is OUTPUT/TARGET/SHADER/…. The outputs of a shader that is gone are known by their reflections.
+static bool has_modules_place(OutputFilter *filter, const char *module) {
+    Arena *arena = filter->paths.known.arena;
+    for (const char *folder = path_folder(arena, module); strchr(folder + 1, '/');) {
+        const char *shader = path_name(folder);
+        folder = path_folder(arena, folder);
+        const Target *target = target_find(path_name(folder));
+        if (target && text_ends_with(module, target->extension) && is_own_folder(filter, path_folder(arena, folder)) &&
+            (has_shader(filter->project, shader) ||
+             file_passes(text_format(arena, "%s.json", module), is_kilns_reflection)))
+            return true;
+    }
+    return false;
+}
+
+static const char *module_of(Arena *arena, const char *path) {
+    return text_ends_with(path, ".json") ? path_without_extension(arena, path) : path;
+}
+
+bool is_job_output(OutputFilter *filter, const char *path) {
+    Arena *arena = filter->paths.known.arena;
+    KilnLanguage language = language_from_path(path);
+    if (language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL) // most sources, and no target's extension
+        return false;
+    return has_modules_place(filter, module_of(arena, path)) ||
+           has_modules_place(filter, module_of(arena, real_path(&filter->paths, path)));
+}
+
+bool is_other_output(OutputFilter *filter, const char *path) {
+    Arena *arena = filter->paths.known.arena;
+    const char *name = path_name(path);
+    if (text_equal(name, NINJA_FILE) || text_equal(name, USUAL_TRACE_FILE) || text_ends_with(name, BUNDLE_EXTENSION))
+        return is_own_folder(filter, path_folder(arena, path));
+    if (!text_ends_with(name, ".h"))
+        return false;
+    const char *folder = path_folder(arena, path);
+    return text_equal(path_name(folder), HEADER_FOLDER) &&
+           has_shader(filter->project, path_without_extension(arena, name)) &&
+           is_own_folder(filter, path_folder(arena, folder));
+}

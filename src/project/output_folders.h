@@ -1,0 +1,37 @@
+// The folders that a project writes to or has written to, and the files there that are its outputs.
+#pragma once
+
+#include "base/real_paths.h"
+#include "project/project.h"
+
+// Beside the manifest: the output folders in use, one a line. An edit of `output` leaves no other way to the old one.
+// The built-in folder is always looked at, so most projects have no such file.
+#define FOLDER_LIST_FILE ".kiln-outputs"
+
+// By their paths from the output folder.
+#define NINJA_FILE "build.ninja"
+#define HEADER_FOLDER "include"
+#define USUAL_TRACE_FILE "kiln-trace.json"
+#define BUNDLE_EXTENSION ".kiln"
+#define CLAIMS_FILE STATE_FOLDER "/claims"
+
+// The built-in output folder, and then those of FOLDER_LIST_FILE.
+Strings recorded_output_folders(Arena *arena, const Project *project);
+
+// Where this project lists what it writes in a folder that the `output` of a shader or a target names. Several projects
+// may share such a folder.
+const char *side_claims_path(RealPaths *paths, const char *folder);
+
+bool is_kilns_reflection(Bytes text);
+
+// Tells the project's outputs, of any profile and of earlier manifests, from its sources.
+typedef struct OutputFilter {
+    const Project *project;
+    RealPaths paths;
+    Strings folders; // as real paths; filled on first use
+} OutputFilter;
+
+// A module or a reflection.
+bool is_job_output(OutputFilter *filter, const char *path);
+// Whether it has the place of a header, a bundle, a trace or the Ninja file.
+bool is_other_output(OutputFilter *filter, const char *path);

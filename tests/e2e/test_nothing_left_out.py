@@ -1,0 +1,136 @@
+"""What a manifest asks for is built, or Kiln says why it is not."""
+
+import json
+import unittest
+
+from harness import ProjectTest, glsl, hlsl
+
+TWO_STAGES = """#version 450
+#if VERT
+#pragma shader_stage(vertex)
+void main() { gl_Position = vec4(Q); }
+#else
+#pragma shader_stage(fragment)
+layout(location = 0) out vec4 color;
+void main() { color = vec4(Q); }
+#endif
+"""
+
+
+class Warnings(ProjectTest):
+    def warnings(self, manifest):
+        for name in ("s/a_cs.hlsl", "s/old/b_cs.hlsl", "t/c_cs.hlsl"):
+            self.write(name, hlsl())
+        self.write("s/sky.fs", glsl())
+        self.write("kiln.ini", manifest)
+        return [line for line in self.kiln("list").splitlines() if "warning" in line]
+
+    def test_each_is_located(self):
+        for line, message in (("source = s/*.frag", "no file matches 's/*.frag'"),
+                              ("source = s/{a,z}_cs.hlsl", "no file matches 's/z_cs.hlsl'"),
+                              ("source = {s,z}/*.hlsl", "no file matches 'z/*.hlsl'"),
+                              ("source = s/*.fs", "'s/*.fs' adds no job"),
+                              ("source = s/*.{hlsl,fs}", "'s/*.fs' adds no job"),
+                              ("source = !s/new/**", "leaves out none"),
+                              ("source = !s/z_cs.hlsl", "leaves out none"),
+                              ("source = !t/*", "leaves out none"),
+                              ("source = !s/old", "add '/**'"),
+                              ("exclude = Q == 2", "excludes nothing")):
+            found = self.warnings(f"[shader s]\nsource = s/**/*.hlsl\n{line}\noption.Q = 0, 1\nexclude = Q == 1\n")
+            self.assertEqual(len(found), 1, line)
+            self.assertIn(message, found[0])
+            self.assertTrue(found[0].startswith("kiln.ini:3:"), found)
+
+    def test_a_shader_with_no_job(self):
+        self.write("empty.cfg", "")
+        for keys in ("source = s/*.fs", "source = t/*, !t/*", "import = empty.cfg", "source = t/*\nexclude = 1"):
+            self.assertIn("kiln.ini:1:1: warning: the shader 's' has no job", self.warnings(f"[shader s]\n{keys}\n"))
+
+    def test_sound_manifests_get_none(self):
+        for manifest in ("[shader s]\nsource = s/**, !s/old/**, !s/old/b_cs.hlsl",
+                         "[shader s]\nsource = s/*.{hlsl,comp}, s/a*",
+                         "[project]\noption.Q = LOW, HIGH\nexclude = Q == HIGH\n[profile debug]\noption.Q = LOW\n"
+                         "[shader s]\nsource = t/*"):
+            self.assertEqual(self.warnings(manifest), [])
+
+    def test_a_target_that_a_bundle_lacks(self):
+        self.warnings("[shader s]\nsource = t/*\n")
+        self.assertIn("no job for the target 'dxil'",
+                      self.kiln("pack", "-o", "x.kiln", "--target", "vulkan1.2", "--target", "dxil"))
+
+
+class Bundles(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        for name in "abc":
+            self.write(f"{name}_cs.hlsl", hlsl("VALUE", '#include "value.h"'))
+        self.write("value.h", "#define VALUE 1\n")
+        self.write("kiln.ini", "[project]\nbundle = base\n[shader a]\nsource = a_cs.hlsl\n[shader b]\n"
+                   "source = b_cs.hlsl\n[shader c]\nsource = c_cs.hlsl\nbundle = own\n")
+        self.kiln("build")
+        self.write("value.h", "#define VALUE 2\n")
+
+    def test_one_that_stays_old_is_named(self):
+        for words in (("build", "a"), ("build", "a"), ("pack", "a", "-o", "x.kiln"), ("build", "--shard", "1/3")):
+            self.assertRegex(self.kiln(*words), "base.kiln: warning: this is not up to date.*shader 'b'")
+        self.assertNotIn("warning", self.kiln("build", "c"))
+        self.assertNotIn("warning", self.kiln("build", "b"))
+
+    def test_a_shaders_ninja_target_includes_its_bundle(self):
+        old = self.read("build/shaders/base.kiln")
+        self.run_program("ninja", "-C", "build/shaders", "a")
+        self.assertNotEqual(self.read("build/shaders/base.kiln"), old)
+
+
+class Stages(ProjectTest):
+    def check(self, manifest, expected):
+        self.write("kiln.ini", manifest)
+        self.kiln("pack", "-o", "x.kiln")
+        packed = [json.loads(line) for line in self.kiln("inspect", "x.kiln", "--json").splitlines()]
+        for jobs in (self.jobs(), packed):
+            self.assertCountEqual([(job["shader"], job["options"].get("VERT"), job["stage"]) for job in jobs], expected)
+
+    def test_a_macro_chooses_the_stage(self):
+        self.write("sky.glsl", TWO_STAGES)
+        self.check("[project]\ndefine = Q=1\n[shader v]\nsource = sky.glsl\ndefine = VERT=1\n"
+                   "[shader f]\nsource = sky.glsl\n", [("v", None, "vertex"), ("f", None, "fragment")])
+
+    def test_an_option_chooses_the_stage(self):
+        self.write("sky.glsl", TWO_STAGES)
+        self.check("[shader s]\nsource = sky.glsl\noption.Q = 0, 1\noption.VERT = 0, 1\n",
+                   [("s", "0", "fragment"), ("s", "1", "vertex")] * 2)
+
+    def test_a_header_chooses_the_stage(self):
+        self.write("sky.glsl", TWO_STAGES.replace("\n", '\n// See shader_stage(compute).\n#include "stage.h"\n', 1))
+        for value, stage in ((0, "fragment"), (1, "vertex")):
+            self.write("stage.h", f"#define VERT {value}\n")
+            self.check("[shader s]\nsource = sky.glsl\ndefine = Q=1\n", [("s", None, stage)])
+
+
+class RecordedLists(ProjectTest):
+    def options(self, lines, *words):
+        self.write("used.txt", f"[s]\n{lines}\n")
+        return [(job["target"], job["options"]) for job in self.jobs(*words)]
+
+    def setUp(self):
+        super().setUp()
+        self.write("a_cs.hlsl", hlsl())
+        self.write("kiln.ini", "[project]\ntargets = vulkan1.2, msl\npermutations = used.txt\noption.Q = 0, 1, 2\n"
+                   "[profile release]\noption.Q = 1\ntargets = vulkan1.2\n[target msl]\noption.Q = 0\noption.M = 0, 1\n"
+                   "[shader s]\nsource = a_cs.hlsl\noption.FOG = 0, 1\n")
+
+    def test_a_list_from_any_target_or_profile_builds_on_all(self):
+        self.assertEqual(self.options("Q=2 FOG=1"),
+                         [("vulkan1.2", {"Q": "2", "FOG": "1"}), ("msl", {"Q": "0", "M": "0", "FOG": "1"})])
+        self.assertEqual(self.options("Q=0 M=1 FOG=1"),
+                         [("vulkan1.2", {"Q": "0", "FOG": "1"}), ("msl", {"Q": "0", "M": "1", "FOG": "1"})])
+        self.assertEqual(self.options("Q=2 M=1", "--profile", "release"), [("vulkan1.2", {"Q": "1", "FOG": "0"})])
+
+    def test_what_no_section_has_is_an_error(self):
+        for line, message in (("Q=3", "has no value '3'"), ("M=2", "has no value '2'"), ("Z=1", "has no option 'Z'")):
+            self.write("used.txt", f"[s]\n{line}\n")
+            self.assertIn(message, self.kiln("list", status=1))
+
+
+if __name__ == "__main__":
+    unittest.main()
