@@ -1,6 +1,7 @@
 #include "compile/options.h"
 
 #include "base/stages.h"
+#include "base/warning_names.h"
 #include "spirv/direct3d.h"
 
 #include <assert.h>
@@ -183,13 +184,24 @@ static const char *parse_validator_version(Arena *arena, const Option *option, v
     return NULL;
 }
 
-// Every warning is on until it is turned off.
 static const char *parse_enabled_warning(Arena *arena, const Option *option, void *field, const char *value) {
-    (void)arena, (void)option;
-    Strings *disabled = field;
-    for (int found; (found = strings_find(*disabled, value)) >= 0;)
-        disabled->items[found] = disabled->items[--disabled->count];
+    (void)option;
+    ARRAY_PUSH(arena, *(Strings *)field, text_format(arena, WARNING_ENABLED "%s", value));
     return NULL;
+}
+
+static const char *parse_error_warning(Arena *arena, const Option *option, void *field, const char *value) {
+    CompileOptions *options = field;
+    parse_enabled_warning(arena, option, &options->hlsl.disabled_warnings, value);
+    return parse_item(arena, option, &options->error_warnings, value);
+}
+
+static const char *parse_plain_warning(Arena *arena, const Option *option, void *field, const char *value) {
+    CompileOptions *options = field;
+    Strings *errors = &options->error_warnings;
+    for (int found; (found = strings_find(*errors, value)) >= 0;)
+        errors->items[found] = errors->items[--errors->count];
+    return parse_item(arena, option, &options->plain_warnings, value);
 }
 
 static const char *parse_encoding(Arena *arena, const Option *option, void *field, const char *value) {
@@ -244,13 +256,15 @@ const Option compile_options[] = {
      FLAGS({DXC, "Oconfig=", NULL, 1})},
     {"warnings", parse_choice, AT(warnings), "on|off|error", "hides warnings, or makes them errors",
      FLAGS({DXC, "WX", "error", 0}, {SYNTAX_ANY, "Werror", "error", 0}, {DXC, "no-warnings", "off", 0},
-           {SYNTAX_ANY, "w", "off", 0})},
+           {SYNTAX_ANY, "w", "off", 0}, {DXC, "Wno-error", "on", 0})},
     {"disable_warning", parse_item, AT(hlsl.disabled_warnings), "NAME", "hides one kind of HLSL warning",
      FLAGS({KILN | DXC, "Wno-", NULL, 1})},
     {"enable_warning", parse_enabled_warning, AT(hlsl.disabled_warnings), "NAME", "shows a hidden kind again",
      FLAGS({DXC, "W", NULL, 1})},
-    {"warning_as_error", parse_item, AT(error_warnings), "NAME", "makes one kind of HLSL warning an error",
-     FLAGS({KILN | DXC, "Werror=", NULL, 1})},
+    {"warning_as_error", parse_error_warning, 0, "NAME", "makes one kind of HLSL warning an error",
+     FLAGS({KILN | DXC, "Werror=", NULL, 1}, {DXC, "Werror-", NULL, 1})},
+    {"warning_not_error", parse_plain_warning, 0, "NAME", "keeps one kind a warning where the others are errors",
+     FLAGS({KILN | DXC, "Wno-error=", NULL, 1})},
     {"validate", parse_switch, AT(validate), NULL, "runs the SPIR-V validator (on)", FLAGS({DXC, "Vd", "off", 0})},
     {"invert_y", parse_switch, AT(hlsl.invert_y), NULL, "negates the Y of the position that a stage writes",
      FLAGS({DXC, "fvk-invert-y", "on", 0}, {GLSLC, "finvert-y", "on", 0})},
@@ -421,7 +435,7 @@ const Option compile_options[] = {
 // clang-format on
 
 Setting compile_setting(const char *key, const char *value) {
-    Setting setting = {option_find(compile_options, bytes_of(key)), value};
+    Setting setting = {.option = option_find(compile_options, bytes_of(key)), .value = value};
     assert(setting.option);
     return setting;
 }
@@ -429,7 +443,8 @@ Setting compile_setting(const char *key, const char *value) {
 bool option_is_list(const Option *option) {
     OptionParser *parse = option->parse;
     return parse == parse_item || parse == parse_define || parse == parse_shift || parse == parse_register_slot ||
-           parse == parse_binding_base || parse == parse_enabled_warning;
+           parse == parse_binding_base || parse == parse_enabled_warning || parse == parse_error_warning ||
+           parse == parse_plain_warning;
 }
 
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options) {

@@ -59,6 +59,7 @@ typedef struct CompileOptions {
     KilnDebugInfo debug_info;
     Warnings warnings;
     Strings error_warnings; // the names of those that are errors whatever `warnings` says
+    Strings plain_warnings; // and of those that `warnings` does not make errors
     bool validate;
     const char *compiler;         // NULL for Kiln's own
     const char *optimizer_passes; // spirv-opt's flags with commas between, in place of its usual passes

@@ -82,7 +82,7 @@ typedef struct HlslOptions {
     bool native_heaps;                 // -fspv-use-descriptor-heap
     const char *entry_point_name;      // -fspv-entrypoint-name
     Strings allowed_extensions;        // -fspv-extension
-    Strings disabled_warnings;         // -Wno-NAME
+    Strings disabled_warnings;         // -Wno-NAME and -WNAME, for is_warning_disabled
     Strings precise_outputs;           // -precise-output
     Strings exports;                   // -exports
     bool exports_only_shaders;         // -export-shaders-only

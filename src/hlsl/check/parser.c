@@ -1,6 +1,8 @@
 // Expecting tokens, reporting errors and recovering from them.
 #include "hlsl/check/parser.h"
 
+#include "base/warning_names.h"
+
 static void report_list(const Parser *parser, KilnSeverity severity, Location location, const char *format,
                         va_list arguments) {
     if (!parser->is_tentative && parser->program->diagnostics->error_count < MOST_ERRORS)
@@ -56,11 +58,7 @@ bool is_silenced(const Parser *parser, const char *name) {
     WarningLevel level = pragma_warning_level(parser, name);
     if (level != WARNING_UNSET)
         return level == WARNING_OFF;
-    FOR_EACH(const char *const, disabled, parser->program->options->disabled_warnings) {
-        if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
-            return true;
-    }
-    return false;
+    return is_warning_disabled(parser->program->options->disabled_warnings, name);
 }
 
 void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {

@@ -1,6 +1,7 @@
 // What the attributes of a function must say for it to be an entry point of a stage.
 #include "base/stages.h"
 #include "base/strings.h"
+#include "base/warning_names.h"
 #include "hlsl/stage/entry.h"
 
 enum { MOST_THREADS = 1024, MOST_CONTROL_POINTS = 32, LEAST_WAVE = 4, GREATEST_WAVE = 128 };
@@ -57,7 +58,7 @@ static void check_wave_size(Lowerer *lowerer, const Attribute *attribute) {
             reject(lowerer, "a wave's size must be a power of two from %d to %d [wave-size]", LEAST_WAVE,
                    GREATEST_WAVE);
     }
-    bool allows_equal = strings_find(lowerer->options->disabled_warnings, "attribute-statement") >= 0;
+    bool allows_equal = is_warning_disabled(lowerer->options->disabled_warnings, "attribute-statement");
     if ((count > 1 && sizes[1] + allows_equal <= sizes[0]) ||
         (count > 2 && (sizes[2] < sizes[0] || sizes[2] > sizes[1])))
         reject(lowerer,

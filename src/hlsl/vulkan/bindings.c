@@ -69,7 +69,8 @@ static HlslSlot allocate(Binder *binder, const Resource *resource, uint32_t set)
 
 static HlslSlot mapped_slot(const Binder *binder, const Resource *resource) {
     const Register *written = &resource->variable->declared.slot;
-    FOR_EACH(const HlslRegisterSlot, mapping, binder->options->register_slots) {
+    for (uint32_t i = binder->options->register_slots.count; i-- > 0;) { // the last one counts
+        const HlslRegisterSlot *mapping = &binder->options->register_slots.items[i];
         if (mapping->register_class == written->class && mapping->index == written->index &&
             mapping->space == space_of(binder, resource))
             return (HlslSlot){true, mapping->slot.binding, mapping->slot.set};
