@@ -150,7 +150,7 @@ void remove_temporary(const char *path) {
 
 static int replace_through(const char *path, const char *temporary, int flags, Bytes content) {
     uv_fs_t request;
-    int error = write_in_place(temporary, flags, content);
+    int error = write_in_place(temporary, flags | UV_FS_O_NOFOLLOW, content);
     if (!error)
         error = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
     if (error)
@@ -177,7 +177,7 @@ int file_publish(const char *path, Bytes content) {
 // While this one waited, the writer before it may have renamed the file.
 static uv_file lock_temporary(const char *temporary) {
     for (;;) {
-        uv_file file = file_open(temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT);
+        uv_file file = file_open(temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW);
         if (file < 0 || (platform_lock(file, true) && file_is_at(file, temporary)))
             return file;
         file_close(file);
@@ -209,11 +209,21 @@ int file_write(const char *path, Bytes content) {
     return error;
 }
 
+bool means_missing(int error) {
+    return error == UV_ENOENT || error == UV_ENOTDIR || error == UV_EISDIR || error == UV_ENAMETOOLONG;
+}
+
 int file_status(const char *path, uv_stat_t *status) {
     uv_fs_t request;
     int error = finish(&request, uv_fs_stat(NULL, &request, path, NULL));
     *status = request.statbuf;
     return error;
+}
+
+bool is_same_file(const char *a, const char *b) {
+    uv_stat_t first, second;
+    return file_status(a, &first) == 0 && file_status(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool file_is_at(uv_file file, const char *path) {
@@ -276,19 +286,19 @@ int folder_remove(const char *path) {
     return finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
 }
 
-FolderEntries folder_entries(Arena *arena, const char *path) {
-    FolderEntries entries = {0};
+int folder_list(Arena *arena, const char *path, FolderEntries *entries) {
+    *entries = (FolderEntries){0};
     uv_fs_t request;
-    if (uv_fs_scandir(NULL, &request, path, 0, NULL) > 0)
-        for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
-            ARRAY_PUSH(arena, entries, (FolderEntry){text_copy(arena, entry.name), entry.type});
-    uv_fs_req_cleanup(&request);
-    return entries;
+    int count = uv_fs_scandir(NULL, &request, path, 0, NULL);
+    for (uv_dirent_t entry; count > 0 && uv_fs_scandir_next(&request, &entry) == 0;)
+        ARRAY_PUSH(arena, *entries, (FolderEntry){text_copy(arena, entry.name), entry.type});
+    return finish(&request, MIN(count, 0));
 }
 
 Strings folder_names(Arena *arena, const char *path) {
     Strings names = {0};
-    FolderEntries entries = folder_entries(arena, path);
+    FolderEntries entries;
+    folder_list(arena, path, &entries);
     FOR_EACH(FolderEntry, entry, entries)
         ARRAY_PUSH(arena, names, entry->name);
     return names;

@@ -31,7 +31,11 @@ void remove_temporary(const char *path);
 // For a path that the user chose, which may be "-", a device or a link, and which others may be writing too.
 int file_write(const char *path, Bytes content);
 
+// Whether the error says that there is no such file or folder to read, and not that one cannot be read.
+bool means_missing(int error);
 int file_status(const char *path, uv_stat_t *status);
+// Whether both lead to one file or folder, through links of either kind.
+bool is_same_file(const char *a, const char *b);
 // Whether the open file is still the one at the path.
 bool file_is_at(uv_file file, const char *path);
 // Whether the file can be read, and its content passes the test.
@@ -58,6 +62,7 @@ typedef struct FolderEntry {
 
 typedef ARRAY(FolderEntry) FolderEntries;
 
-// Sorted by name; empty if the folder cannot be read.
-FolderEntries folder_entries(Arena *arena, const char *path);
+// Sorted by name.
+int folder_list(Arena *arena, const char *path, FolderEntries *entries);
+// Empty if the folder cannot be read, so not for what a result depends on.
 Strings folder_names(Arena *arena, const char *path);

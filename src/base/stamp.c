@@ -1,7 +1,6 @@
 #include "base/stamp.h"
 
 #include "base/files.h"
-#include "base/strings.h"
 
 enum { CLOCK_TICK_MICROSECONDS = 20000, COARSE_TICK_MICROSECONDS = 2100000, MILLION = 1000000 };
 
@@ -12,12 +11,17 @@ static Stamp stamp_of(const uv_stat_t *status) {
                               (uint64_t)status->st_mtim.tv_nsec,
                               (uint64_t)status->st_ctim.tv_sec,
                               (uint64_t)status->st_ctim.tv_nsec};
-    return hash_for_table((Bytes){(const char *)facts, sizeof facts}) | 2;
+    return hash_for_table((Bytes){(const char *)facts, sizeof facts}) | FIRST_FILE_STAMP;
+}
+
+static Stamp stamp_of_error(int error) {
+    return means_missing(error) ? STAMP_MISSING : STAMP_UNREACHABLE;
 }
 
 Stamp file_stamp(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 ? stamp_of(&status) : STAMP_MISSING;
+    int error = file_status(path, &status);
+    return error ? stamp_of_error(error) : stamp_of(&status);
 }
 
 int64_t wall_clock(void) {
@@ -37,24 +41,11 @@ bool file_changed_since(const char *path, int64_t time) {
 
 Stamp file_stamp_before_reading(const char *path) {
     uv_stat_t status;
-    if (file_status(path, &status) != 0)
-        return STAMP_MISSING;
+    int error = file_status(path, &status);
+    if (error)
+        return stamp_of_error(error);
     int64_t age = wall_clock() - change_time(&status);
     bool has_coarse_times = status.st_ctim.tv_nsec % (10 * MILLION) == 0; // as on FAT and some network mounts
     return age < (has_coarse_times ? COARSE_TICK_MICROSECONDS : CLOCK_TICK_MICROSECONDS) ? STAMP_UNSETTLED
                                                                                          : stamp_of(&status);
-}
-
-Observation observe_path(const char *path) {
-    Observation observation = {.stamp = file_stamp_before_reading(path)};
-    if (observation.stamp == STAMP_MISSING)
-        return observation;
-    Arena arena = {0};
-    Bytes content;
-    if (text_ends_with(path, "/"))
-        observation.hash = hash_bytes(bytes_of(strings_join(&arena, folder_names(&arena, path), "/")));
-    else if (file_read(&arena, path, INT32_MAX, &content) == 0)
-        observation.hash = hash_bytes(content);
-    arena_free(&arena);
-    return observation;
 }

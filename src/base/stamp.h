@@ -9,6 +9,8 @@ typedef uint64_t Stamp;
 enum {
     STAMP_UNSETTLED, // equals no file's stamp
     STAMP_MISSING,
+    STAMP_UNREACHABLE, // something may be there, behind a folder that cannot be entered or a circle of links
+    FIRST_FILE_STAMP = 4,
 };
 
 Stamp file_stamp(const char *path);
@@ -24,8 +26,5 @@ bool file_changed_since(const char *path, int64_t time);
 // A stamp, and the content that was found after it was taken.
 typedef struct Observation {
     Stamp stamp;
-    Hash hash; // zero if the path cannot be read
+    Hash hash; // zero if nothing is there
 } Observation;
-
-// A path that ends in a slash stands for the names in that folder.
-Observation observe_path(const char *path);

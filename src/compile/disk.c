@@ -1,6 +1,7 @@
 #include "compile/disk.h"
 
 #include "base/files.h"
+#include "base/query.h"
 #include "preprocess/includes.h"
 
 static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, Bytes *content) {
@@ -8,24 +9,29 @@ static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, 
     int error = file_read(arena, path, SOURCE_SIZE_LIMIT, content);
     if (!error)
         return READ_DONE;
-    if (error == UV_ENOENT || error == UV_ENOTDIR || error == UV_EISDIR)
+    if (means_missing(error))
         return READ_MISSING;
     *content = bytes_of(error == UV_EFBIG ? "it is larger than the limit of 64 MiB" : uv_strerror(error));
     return READ_FAILED;
 }
 
-static Strings list_from_disk(void *context, Arena *arena, const char *folder) {
+static const char *list_from_disk(void *context, Arena *arena, const char *folder, Strings *names) {
     (void)context;
-    return folder_names(arena, *folder ? folder : ".");
+    FolderEntries entries;
+    int error = folder_list(arena, *folder ? folder : ".", &entries);
+    *names = (Strings){0};
+    FOR_EACH(FolderEntry, entry, entries)
+        ARRAY_PUSH(arena, *names, entry->name);
+    return error && !means_missing(error) ? uv_strerror(error) : NULL;
 }
 
-static bool is_plain_folder_on_disk(void *context, const char *path) {
+static uint32_t ask_disk(void *context, const char *query) {
     (void)context;
-    return is_plain_folder(path);
+    return observed_answer(observe_path(query));
 }
 
 SourceReader disk_reader(void) {
-    return (SourceReader){NULL, read_from_disk, list_from_disk, is_plain_folder_on_disk};
+    return (SourceReader){NULL, read_from_disk, list_from_disk, ask_disk};
 }
 
 const char *read_text_file(Arena *arena, const char *path, Bytes *text) {

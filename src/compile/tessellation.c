@@ -90,9 +90,10 @@ static void add_inputs(Arena *arena, Inputs *inputs, const Inputs *added) {
     FOR_EACH(const char *, path, added->missing)
         if (strings_find(inputs->missing, *path) < 0)
             ARRAY_PUSH(arena, inputs->missing, *path);
-    FOR_EACH(const char *, path, added->listed)
-        if (strings_find(inputs->listed, *path) < 0)
-            ARRAY_PUSH(arena, inputs->listed, *path);
+    FOR_EACH(const char *, query, added->queries)
+        if (strings_find(inputs->queries, *query) < 0)
+            ARRAY_PUSH(arena, inputs->queries, *query);
+    inputs->is_incomplete |= added->is_incomplete;
 }
 
 // What it reads counts among the job's own inputs. Its warnings are for its own job to give.

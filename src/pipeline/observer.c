@@ -23,22 +23,24 @@ static ReadStatus read_and_observe(void *context, Arena *arena, const char *path
     ReadStatus status = seen->stamp == STAMP_MISSING ? READ_MISSING : disk_reader().read(NULL, arena, path, content);
     if (status == READ_DONE)
         seen->hash = hash_bytes(*content);
+    else if (status == READ_FAILED)
+        *seen = observe_path(path);
     return status;
 }
 
-static const char *listing_path(Arena *arena, const char *folder) {
-    return path_join(arena, text_equal(folder, ".") ? "./" : folder, "");
+// The names are observed first, so a change in between makes the job stale and not wrong.
+static const char *list_and_observe(void *context, Arena *arena, const char *folder, Strings *names) {
+    const char *query = query_names(arena, folder);
+    *observation_slot(context, query) = observe_path(query);
+    return disk_reader().list(NULL, arena, folder, names);
 }
 
-// The names are observed first, so a change in between makes the job stale and not wrong.
-static Strings list_and_observe(void *context, Arena *arena, const char *folder) {
-    const char *path = listing_path(arena, folder);
-    *observation_slot(context, path) = observe_path(path);
-    return disk_reader().list(NULL, arena, folder);
+static uint32_t ask_and_observe(void *context, const char *query) {
+    return observed_answer(observe(context, query));
 }
 
 SourceReader observer_reader(Observer *observer) {
-    return (SourceReader){observer, read_and_observe, list_and_observe, disk_reader().is_plain_folder};
+    return (SourceReader){observer, read_and_observe, list_and_observe, ask_and_observe};
 }
 
 void observer_forget(Observer *observer) {
@@ -83,8 +85,7 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
     if (!read->files.count)
         ARRAY_PUSH(arena, paths, compilation->options->source);
     strings_append(arena, &paths, read->missing);
-    FOR_EACH(const char *, folder, read->listed)
-        ARRAY_PUSH(arena, paths, listing_path(arena, *folder));
+    strings_append(arena, &paths, read->queries);
     Dependencies inputs = {0};
     observe_each(observer, arena, paths, &inputs);
     return inputs;

@@ -1,6 +1,6 @@
 #include "pipeline/state.h"
 
-#include "base/files.h"
+#include "base/query.h"
 #include "base/threads.h"
 
 #include <stdatomic.h>
@@ -36,7 +36,7 @@ static void sweep_files(void *context) {
     for (uint32_t first; (first = atomic_fetch_add(&sweep->next, FILES_IN_A_SHARE)) < state->files.count;) {
         for (uint32_t i = first; i < MIN(first + FILES_IN_A_SHARE, state->files.count); i++) {
             TrackedFile *file = &state->files.items[i];
-            if (file_stamp(file->path) != file->seen.stamp) {
+            if (query_stamp(file->path) != file->seen.stamp) {
                 note_observation(file, observe_path(file->path), state->clock);
                 sweep->found_difference = true;
             }
@@ -50,7 +50,7 @@ bool state_refresh(State *state) {
     run_on_threads(MIN(state->files.count / FILES_FOR_A_THREAD + 1, (uint32_t)MOST_THREADS), sweep_files, &sweep);
     bool differs = sweep.found_difference;
     FOR_EACH(PlanInput, input, state->plan_inputs)
-        differs = differs || file_stamp(input->path) != input->stamp;
+        differs = differs || query_stamp(input->path) != input->stamp;
     state->saving = differs ? SAVE_WHOLE : state->saving;
     return differs;
 }
@@ -111,6 +111,7 @@ void state_note_outcome(State *state, uint32_t index, Hash settings, const Outco
     JobRecord *record = &state->records.items[index];
     record->built_at = ++state->clock;
     record->settings = outcome->succeeded && !outcome->is_doubtful ? settings : (Hash){0};
+    record->always_runs = outcome->always_runs;
     record->inputs.count = 0;
     ARRAY_RESERVE(state->arena, record->inputs, outcome->inputs.count);
     FOR_EACH(Dependency, input, outcome->inputs) {
@@ -127,17 +128,17 @@ Verdict state_judge(const State *state, uint32_t index, Hash settings) {
     const JobRecord *record = &state->records.items[index];
     const TrackedFile *files = state->files.items;
     if (hash_equal(record->settings, (Hash){0}))
-        return (Verdict){record->built_at ? STALE_FAILED : STALE_NEW, NULL};
+        return (Verdict){.staleness = record->built_at ? STALE_FAILED : STALE_NEW};
     if (record->built_at < state->identity_changed_at)
-        return (Verdict){STALE_KILN, NULL};
+        return (Verdict){.staleness = STALE_KILN};
     if (!hash_equal(record->settings, settings))
-        return (Verdict){STALE_SETTINGS, NULL};
+        return (Verdict){.staleness = STALE_SETTINGS};
     FOR_EACH(uint32_t, input, record->inputs)
         if (files[*input].changed_at > record->built_at)
-            return (Verdict){STALE_INPUT, &files[*input]};
+            return (Verdict){STALE_INPUT, .file = &files[*input]};
     if (files[record->output].changed_at > record->built_at)
-        return (Verdict){STALE_OUTPUT, &files[record->output]};
+        return (Verdict){STALE_OUTPUT, .file = &files[record->output]};
     if (files[record->reflection].changed_at > record->built_at)
-        return (Verdict){STALE_OUTPUT, &files[record->reflection]};
-    return (Verdict){FRESH, NULL};
+        return (Verdict){STALE_OUTPUT, .file = &files[record->reflection]};
+    return (Verdict){FRESH, .always_runs = record->always_runs};
 }

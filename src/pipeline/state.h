@@ -21,7 +21,7 @@ typedef struct JobRecord {
     uint32_t built_at;
     uint32_t output, reflection;
     Hash written_output, written_reflection; // what Kiln last put there, or zero
-    bool is_forgotten;
+    bool always_runs, is_forgotten;
     Words inputs;
 } JobRecord;
 
@@ -78,6 +78,11 @@ typedef enum Staleness {
 typedef struct Verdict {
     Staleness staleness;
     const TrackedFile *file; // the input or output that has changed
+    bool always_runs;        // its inputs are not all known, so it is due in each build, though its outputs may be used
 } Verdict;
+
+static inline bool is_due(Verdict verdict) {
+    return verdict.staleness != FRESH || verdict.always_runs;
+}
 
 Verdict state_judge(const State *state, uint32_t index, Hash settings);

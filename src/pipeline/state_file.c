@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 
-enum { STATE_VERSION = 2, LEAST_ROOM_FOR_NEWS = 64 << 10 };
+enum { STATE_VERSION = 3, LEAST_ROOM_FOR_NEWS = 64 << 10 };
 
 static uint32_t take_file_index(RecordReader *reader, const State *state) {
     uint32_t index = take_number(reader);
@@ -16,6 +16,7 @@ static uint32_t take_file_index(RecordReader *reader, const State *state) {
 static void take_results(RecordReader *reader, JobRecord *record) {
     record->settings = take_hash(reader);
     record->built_at = take_number(reader);
+    record->always_runs = take_number(reader);
     record->written_output = take_hash(reader);
     record->written_reflection = take_hash(reader);
 }
@@ -23,6 +24,7 @@ static void take_results(RecordReader *reader, JobRecord *record) {
 static void put_results(Buffer *out, const JobRecord *record) {
     put_hash(out, record->settings);
     put_number(out, record->built_at);
+    put_number(out, record->always_runs);
     put_hash(out, record->written_output);
     put_hash(out, record->written_reflection);
 }

@@ -60,6 +60,7 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     size_t start = message_begin(stream);
     put_number(stream, outcome->succeeded);
     put_number(stream, outcome->is_doubtful);
+    put_number(stream, outcome->always_runs);
     put_number(stream, outcome->module_was_known);
     put_number(stream, outcome->work);
     put_wide_number(stream, outcome->started_at);
@@ -91,6 +92,7 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     *outcome = (Outcome){.diagnostics.arena = arena};
     outcome->succeeded = take_number(&message);
     outcome->is_doubtful = take_number(&message);
+    outcome->always_runs = take_number(&message);
     outcome->module_was_known = take_number(&message);
     outcome->work = take_number(&message);
     outcome->started_at = take_wide_number(&message);

@@ -32,9 +32,9 @@ typedef struct Product {
     Bytes output, reflection;
 } Product;
 
-// A file that was read, a path that was tried and not found, or a folder that was searched.
+// What a job asked of the file system, and the answer.
 typedef struct Dependency {
-    const char *path;
+    const char *path; // a query: see query.h
     Observation seen;
 } Dependency;
 
@@ -55,6 +55,7 @@ typedef enum Step { STEP_PREPROCESS, STEP_LOOK_UP, STEP_COMPILE, STEP_STORE, STE
 typedef struct Outcome {
     bool succeeded;
     bool is_doubtful; // an input changed while an outside compiler ran, so `inputs` may not be what it read
+    bool always_runs; // its outside compiler may read more than `inputs`
     bool module_was_known;
     Work work;
     uint32_t worker; // which the pool fills in

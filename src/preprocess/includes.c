@@ -1,5 +1,7 @@
 #include "preprocess/includes.h"
 
+#include "base/path.h"
+#include "base/query.h"
 #include "preprocess/built_in_headers.h"
 #include "preprocess/cache_entries.h"
 
@@ -35,22 +37,33 @@ static Bytes first_part(const char *path) {
     return (Bytes){path, strcspn(path, "/")};
 }
 
+static void add_query(IncludeResolver *resolver, const char *query) {
+    if (is_new(resolver, 'q', bytes_of(query)))
+        ARRAY_PUSH(resolver->arena, resolver->inputs.queries, query);
+}
+
+static uint32_t ask(IncludeResolver *resolver, const char *query, uint32_t usual) {
+    add_query(resolver, query);
+    return source_cache_ask(resolver->cache, query, usual);
+}
+
 // Drops the last part, unless a link or a missing folder makes "part/.." mean something else.
-static bool leave_folder(SourceCache *cache, Buffer *path) {
+static bool leave_folder(IncludeResolver *resolver, Buffer *path) {
     size_t start = folder_of(buffer_text(path)).size;
-    if (start == path->size || text_equal(path->data + start, "..") || !source_cache_is_plain_folder(cache, path->data))
+    if (start == path->size || text_equal(path->data + start, "..") ||
+        ask(resolver, query_type(resolver->arena, path->data), PATH_FOLDER) != PATH_FOLDER)
         return false;
     path->size = start > 1 ? start - 1 : start;
     path->data[path->size] = 0;
     return true;
 }
 
-static void append_parts(SourceCache *cache, Buffer *path, Bytes parts) {
+static void append_parts(IncludeResolver *resolver, Buffer *path, Bytes parts) {
     for (size_t start = 0; start < parts.size;) {
         Bytes part = {parts.data + start, MIN(first_part(parts.data + start).size, parts.size - start)};
         start += part.size + 1;
         if (!part.size || bytes_equal(part, bytes_of(".")) ||
-            (bytes_equal(part, bytes_of("..")) && leave_folder(cache, path)))
+            (bytes_equal(part, bytes_of("..")) && leave_folder(resolver, path)))
             continue;
         if (path->size && path->data[path->size - 1] != '/')
             buffer_append_char(path, '/');
@@ -58,14 +71,17 @@ static void append_parts(SourceCache *cache, Buffer *path, Bytes parts) {
     }
 }
 
-// One spelling for each file, as far as text can give it.
 static const char *join(IncludeResolver *resolver, Bytes folder, const char *name) {
     Buffer path = {.arena = resolver->arena};
     if ((folder.size ? folder.data[0] : name[0]) == '/')
         buffer_append_char(&path, '/');
-    append_parts(resolver->cache, &path, folder);
-    append_parts(resolver->cache, &path, bytes_of(name));
+    append_parts(resolver, &path, folder);
+    append_parts(resolver, &path, bytes_of(name));
     return path.size ? path.data : ".";
+}
+
+const char *resolver_join(IncludeResolver *resolver, const char *folder, const char *name) {
+    return join(resolver, bytes_of(is_absolute(name) ? "" : folder), name);
 }
 
 // A file that is not text is an input too: the job is stale once it changes.
@@ -94,9 +110,23 @@ static InputFile *record(IncludeResolver *resolver, const char *key, const char 
     return cached.status == READ_DONE ? file : NULL;
 }
 
-static const InputFile *try_path(IncludeResolver *resolver, const char *path) {
+const InputFile *resolver_try(IncludeResolver *resolver, const char *path) {
     const InputFile *known = seen_entry(resolver, 'f', bytes_of(path))->value;
     return known && known->content ? known : record(resolver, path, path, source_cache_read(resolver->cache, path));
+}
+
+void resolver_add_unread(IncludeResolver *resolver, const char *path) {
+    if (!seen_entry(resolver, 'f', bytes_of(path))->value && is_new(resolver, 'm', bytes_of(path)))
+        add_file(resolver, path, (CachedFile){0});
+}
+
+Strings resolver_list(IncludeResolver *resolver, const char *folder) {
+    add_query(resolver, query_names(resolver->arena, folder));
+    Strings names;
+    const char *error = source_cache_list(resolver->cache, folder, &names);
+    if (error)
+        resolver->error = text_format(resolver->arena, "cannot list the folder '%s': %s", folder, error);
+    return names;
 }
 
 const InputFile *resolver_open(IncludeResolver *resolver, const char *path, Bytes content) {
@@ -143,7 +173,7 @@ static void match_ignoring_case(IncludeResolver *resolver, const char *folder, c
         if (source_cache_read(resolver->cache, folder).status != READ_MISSING)
             ARRAY_PUSH(resolver->arena, *matches, folder);
         else
-            try_path(resolver, folder);
+            resolver_try(resolver, folder);
         return;
     }
     const char *part = text_from_bytes(resolver->arena, first_part(name)), *rest = name + strlen(part);
@@ -151,9 +181,7 @@ static void match_ignoring_case(IncludeResolver *resolver, const char *folder, c
         match_ignoring_case(resolver, join(resolver, bytes_of(folder), part), rest, matches);
         return;
     }
-    if (is_new(resolver, 'l', bytes_of(folder)))
-        ARRAY_PUSH(resolver->arena, resolver->inputs.listed, folder);
-    Strings names = source_cache_list(resolver->cache, folder);
+    Strings names = resolver_list(resolver, folder);
     FOR_EACH(const char *, candidate, names)
         if (text_equal_ignoring_case(*candidate, part))
             match_ignoring_case(resolver, join(resolver, bytes_of(folder), *candidate), rest, matches);
@@ -166,8 +194,12 @@ static int compare_paths(const void *a, const void *b) {
 static const InputFile *try_other_cases(IncludeResolver *resolver, Bytes folder, const char *name) {
     Strings matches = {0};
     match_ignoring_case(resolver, join(resolver, folder, name[0] == '/' ? "/" : "."), name, &matches);
+    if (resolver->error)
+        return NULL;
     if (matches.count <= 1)
-        return matches.count ? try_path(resolver, matches.items[0]) : NULL;
+        return matches.count ? resolver_try(resolver, matches.items[0]) : NULL;
+    FOR_EACH(const char *, match, matches)
+        resolver_try(resolver, *match);
     qsort(matches.items, matches.count, sizeof *matches.items, compare_paths);
     Buffer message = {.arena = resolver->arena};
     buffer_format(&message, "no file is called '%s', and several differ from it only in letter case", name);
@@ -211,7 +243,7 @@ const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool
     const InputFile *file = NULL;
     resolver->error = NULL;
     for (uint32_t i = 0; i < folders.count && !file && !resolver->error; i++)
-        file = try_path(resolver, join(resolver, folders.items[i], path));
+        file = resolver_try(resolver, join(resolver, folders.items[i], path));
     for (uint32_t i = 0; i < folders.count && !file && !resolver->error; i++)
         file = try_other_cases(resolver, folders.items[i], path);
     if (!file && !resolver->error && angled && resolver->dialect == DIALECT_HLSL)
@@ -221,28 +253,28 @@ const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool
     return file;
 }
 
-static const char *without_leading_dots(const char *path) {
-    while (text_starts_with(path, "../") || text_starts_with(path, "./"))
-        path = strchr(path, '/') + 1;
-    return path;
+static bool lead_to_one(IncludeResolver *resolver, const char *a, const char *b) {
+    return text_equal(a, b) || ask(resolver, query_same_file(resolver->arena, a, b), false);
 }
 
-// Equal text is not enough where it includes files that lie beside it. Then one path must end in the other, as a
-// file's absolute and relative paths do.
-bool input_files_are_one(const InputFile *a, const InputFile *b) {
+// An include is looked for beside the link, and not beside its target.
+bool resolver_are_one_file(IncludeResolver *resolver, const InputFile *a, const InputFile *b) {
     if (a == b || !hash_equal(a->hash, b->hash))
         return a == b;
-    const char *path_a = without_leading_dots(a->path), *path_b = without_leading_dots(b->path);
-    return text_ends_with(path_a, path_b) || text_ends_with(path_b, path_a) || !strstr(a->text.data, "include");
+    Arena *arena = resolver->arena;
+    return lead_to_one(resolver, a->path, b->path) &&
+           (!strstr(a->text.data, "include") ||
+            lead_to_one(resolver, path_folder(arena, a->path), path_folder(arena, b->path)));
 }
 
 static const char *too_deep_message(IncludeResolver *resolver, const InputFile *const *stack, uint32_t depth) {
     for (uint32_t last = 1; last < depth; last++)
         for (uint32_t first = 0; first < last; first++) {
-            if (!input_files_are_one(stack[first], stack[last]) || !input_files_are_one(stack[first], stack[depth - 1]))
+            if (!resolver_are_one_file(resolver, stack[first], stack[last]) ||
+                !resolver_are_one_file(resolver, stack[first], stack[depth - 1]))
                 continue;
             Buffer message = {.arena = resolver->arena};
-            while (first > 0 && input_files_are_one(stack[first - 1], stack[last - 1]))
+            while (first > 0 && resolver_are_one_file(resolver, stack[first - 1], stack[last - 1]))
                 first--, last--;
             for (uint32_t i = first; i <= last; i++)
                 buffer_format(&message, "%s%s", i == first ? "include cycle: " : " -> ", stack[i]->path);

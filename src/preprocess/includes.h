@@ -29,9 +29,10 @@ typedef struct IncludeEdge {
 // Each list is in order of first use and has no repeats. It is as complete after an error as the job got.
 typedef struct Inputs {
     ARRAY(InputFile *) files; // the main source first
-    Strings missing;          // tried and not found, or not readable: the job is stale when one can be read
-    Strings listed;           // folders searched for a name in another letter case: stale when their names change
+    Strings missing;          // tried and not found, or not readable
+    Strings queries;          // whatever else was asked of the file system: see query.h
     ARRAY(IncludeEdge) edges;
+    bool is_incomplete; // an outside compiler may have read what is not listed
 } Inputs;
 
 // Set the first four and zero the rest.
@@ -57,5 +58,16 @@ const InputFile *resolver_include(IncludeResolver *resolver, const char *name, b
 const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool angled, const InputFile *const *stack,
                                uint32_t depth);
 
-// Whether two paths lead to one file, as #pragma once must know.
-bool input_files_are_one(const InputFile *a, const InputFile *b);
+// Whether two paths lead to one file that includes the same files, as #pragma once must know.
+bool resolver_are_one_file(IncludeResolver *resolver, const InputFile *a, const InputFile *b);
+
+// The steps of a search, for one that has other rules. Each records what it asks.
+
+// One spelling for each file, as far as text can give it.
+const char *resolver_join(IncludeResolver *resolver, const char *folder, const char *name);
+// NULL if the path is missing, or cannot be read as text.
+const InputFile *resolver_try(IncludeResolver *resolver, const char *path);
+// Adds a file to the inputs without reading it.
+void resolver_add_unread(IncludeResolver *resolver, const char *path);
+// Sets the resolver's error if the folder cannot be listed.
+Strings resolver_list(IncludeResolver *resolver, const char *folder);

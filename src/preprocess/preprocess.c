@@ -116,10 +116,10 @@ void mark_once_only(Preprocessor *preprocessor, const InputFile *file) {
     ARRAY_PUSH(preprocessor->arena, *alike, file);
 }
 
-static bool is_once_only(const Preprocessor *preprocessor, const InputFile *file) {
+static bool is_once_only(Preprocessor *preprocessor, const InputFile *file) {
     const InputFiles *alike = map_get(&preprocessor->once_only, bytes_of_hash(&file->hash));
     for (uint32_t i = 0; alike && i < alike->count; i++)
-        if (input_files_are_one(alike->items[i], file))
+        if (resolver_are_one_file(&preprocessor->resolver, alike->items[i], file))
             return true;
     return false;
 }

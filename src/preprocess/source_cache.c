@@ -9,9 +9,9 @@ typedef struct PathEntry {
     CachedFile file, adopted;
     uint32_t file_checked;
     Strings names;
+    const char *names_error;
     uint32_t names_checked;
-    bool is_plain_folder;
-    uint32_t folder_checked;
+    uint32_t answer, answer_checked;
 } PathEntry;
 
 struct SourceCache {
@@ -122,18 +122,19 @@ CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored
     return entry->adopted = with_content(cache, entry->adopted, stored, false);
 }
 
-Strings source_cache_list(SourceCache *cache, const char *folder) {
+const char *source_cache_list(SourceCache *cache, const char *folder, Strings *names) {
     PathEntry *entry = path_entry(cache, folder);
     if (cache->reader.list && needs_check(cache, &entry->names_checked))
-        entry->names = cache->reader.list(cache->reader.context, &cache->arena, folder);
-    return entry->names;
+        entry->names_error = cache->reader.list(cache->reader.context, &cache->arena, folder, &entry->names);
+    *names = entry->names;
+    return entry->names_error;
 }
 
-bool source_cache_is_plain_folder(SourceCache *cache, const char *path) {
-    if (!cache->reader.is_plain_folder)
-        return true;
-    PathEntry *entry = path_entry(cache, path);
-    if (needs_check(cache, &entry->folder_checked))
-        entry->is_plain_folder = cache->reader.is_plain_folder(cache->reader.context, path);
-    return entry->is_plain_folder;
+uint32_t source_cache_ask(SourceCache *cache, const char *query, uint32_t usual) {
+    if (!cache->reader.ask)
+        return usual;
+    PathEntry *entry = path_entry(cache, query);
+    if (needs_check(cache, &entry->answer_checked))
+        entry->answer = cache->reader.ask(cache->reader.context, query);
+    return entry->answer;
 }

@@ -18,10 +18,11 @@ typedef struct SourceReader {
     // On READ_DONE `content` is the file's bytes, in `arena` and followed by a NUL; on READ_FAILED it is the reason.
     // A file larger than SOURCE_SIZE_LIMIT need not be read: fail instead.
     ReadStatus (*read)(void *context, Arena *arena, const char *path, Bytes *content);
-    // The names in a folder, to find an include that is in the wrong letter case. May be NULL.
-    Strings (*list)(void *context, Arena *arena, const char *folder);
-    // Whether `path` is a folder and not a link to one, so that "path/.." can be dropped. NULL if that is always so.
-    bool (*is_plain_folder)(void *context, const char *path);
+    // The names in a folder, to find an include that is in the wrong letter case. A missing folder has none. Returns
+    // NULL, or why it cannot be listed. May be NULL.
+    const char *(*list)(void *context, Arena *arena, const char *folder, Strings *names);
+    // Answers a query_type or a query_same_file. NULL if there are no links, and each file has one path.
+    uint32_t (*ask)(void *context, const char *query);
 } SourceReader;
 
 typedef struct SourceCache SourceCache;

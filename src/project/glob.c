@@ -7,8 +7,8 @@
 
 enum { EXPANSION_COUNT_LIMIT = 1 << 20, BRACE_LIST_LIMIT = 256 };
 
-void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *path) {
-    ARRAY_PUSH(arena, *inputs, (PlanInput){path, file_stamp_before_reading(path)});
+void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *query) {
+    ARRAY_PUSH(arena, *inputs, (PlanInput){query, query_stamp_before_asking(query)});
 }
 
 // The first list that has none within it; `data` is NULL if there is none.
@@ -65,6 +65,7 @@ const char *glob_base(Arena *arena, const char *pattern) {
 typedef struct Folder {
     const char *path;
     FolderEntries entries;
+    int error; // of the listing
     uint64_t device, inode;
     bool is_output, is_listed;
 } Folder;
@@ -77,8 +78,14 @@ typedef struct Ancestor {
 
 typedef struct Walk {
     Globber *globber;
-    Strings matches;
+    Matches matches;
 } Walk;
+
+static uint32_t ask(Globber *globber, const char *query) {
+    Observation seen = observe_path(query);
+    ARRAY_PUSH(globber->arena, *globber->inputs, (PlanInput){query, seen.stamp});
+    return observed_answer(seen);
+}
 
 static Folder *read_folder(Globber *globber, const char *path) {
     Arena *arena = globber->folders.arena = globber->arena;
@@ -87,7 +94,9 @@ static Folder *read_folder(Globber *globber, const char *path) {
         return known->value;
     Folder *folder = known->value = NEW(arena, Folder);
     folder->path = known->key;
-    folder->is_output = is_folder(path_join(arena, path, STATE_FOLDER));
+    const char *lock = path_join(arena, path, STATE_FOLDER "/lock");
+    // The listing of a folder that is entered tells when a state folder appears in it.
+    folder->is_output = is_folder(path_folder(arena, lock)) && ask(globber, query_type(arena, lock)) == PATH_FILE;
     uv_stat_t status = {0};
     file_status(path, &status);
     folder->device = status.st_dev;
@@ -95,22 +104,39 @@ static Folder *read_folder(Globber *globber, const char *path) {
     return folder;
 }
 
-static FolderEntries entries_of(Globber *globber, Folder *folder) {
-    if (!folder->is_listed) {
-        plan_inputs_add(globber->arena, globber->inputs, folder->path);
-        folder->entries = folder_entries(globber->arena, folder->path);
-        FOR_EACH(FolderEntry, entry, folder->entries)
-            if (entry->type == UV_DIRENT_LINK || entry->type == UV_DIRENT_UNKNOWN)
-                entry->type =
-                    is_folder(path_join(globber->arena, folder->path, entry->name)) ? UV_DIRENT_DIR : UV_DIRENT_FILE;
-    }
+// A link's target can change while the link's folder stays the same. What cannot be reached may be a file or a folder.
+static uv_dirent_type_t resolved_type(Globber *globber, const char *path) {
+    PathType type = ask(globber, query_type(globber->arena, path));
+    if (type == PATH_UNREACHABLE)
+        return UV_DIRENT_UNKNOWN;
+    return type == PATH_FOLDER || type == PATH_LINKED_FOLDER ? UV_DIRENT_DIR : UV_DIRENT_FILE;
+}
+
+static void list_folder(Globber *globber, Folder *folder) {
+    Arena *arena = globber->arena;
     folder->is_listed = true;
+    plan_inputs_add(arena, globber->inputs, query_names(arena, folder->path));
+    folder->error = folder_list(arena, folder->path, &folder->entries);
+    FOR_EACH(FolderEntry, entry, folder->entries)
+        if (entry->type == UV_DIRENT_LINK || entry->type == UV_DIRENT_UNKNOWN)
+            entry->type = resolved_type(globber, path_join(arena, folder->path, entry->name));
+}
+
+static FolderEntries entries_of(Walk *walk, Folder *folder, const char *pattern) {
+    Globber *globber = walk->globber;
+    if (!folder->is_listed)
+        list_folder(globber, folder);
+    if (folder->error && !means_missing(folder->error))
+        ARRAY_PUSH(globber->arena, walk->matches.unreadable,
+                   (UnreadableFolder){folder->path, uv_strerror(folder->error),
+                                      text_equal(pattern, "**") || text_equal(pattern, "**/*")});
     return folder->entries;
 }
 
-static bool may_enter(const Folder *folder, const Ancestor *ancestor) {
+static bool may_enter(Globber *globber, const Folder *folder, const Ancestor *ancestor) {
     for (; ancestor; ancestor = ancestor->parent)
-        if (ancestor->folder->device == folder->device && ancestor->folder->inode == folder->inode)
+        if (ancestor->folder->device == folder->device && ancestor->folder->inode == folder->inode &&
+            ask(globber, query_same_file(globber->arena, folder->path, ancestor->folder->path)))
             return false;
     return !folder->is_output;
 }
@@ -126,24 +152,29 @@ static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const A
     if (rest && text_equal(part, ".."))
         walk_folder(walk, read_folder(globber, path_join(arena, folder->path, part)), rest, NULL);
     Ancestor here = {parent, folder};
-    FolderEntries entries = entries_of(globber, folder);
+    FolderEntries entries = entries_of(walk, folder, pattern);
     FOR_EACH(FolderEntry, entry, entries) {
-        if ((entry->type == UV_DIRENT_DIR) != (is_deep || rest) ||
+        bool wants_folder = is_deep || rest;
+        if ((entry->type != UV_DIRENT_UNKNOWN && (entry->type == UV_DIRENT_DIR) != wants_folder) ||
             !(is_deep ? entry->name[0] != '.' : platform_name_matches(part, entry->name)))
             continue;
         const char *path = path_join(arena, folder->path, entry->name);
-        if (entry->type != UV_DIRENT_DIR)
-            ARRAY_PUSH(arena, walk->matches, path);
-        else if (may_enter(read_folder(globber, path), &here))
+        if (!wants_folder)
+            ARRAY_PUSH(arena, walk->matches.files, path);
+        else if (may_enter(globber, read_folder(globber, path), &here))
             walk_folder(walk, read_folder(globber, path), is_deep ? pattern : rest, &here);
     }
 }
 
-Strings glob_files(Globber *globber, const char *pattern) {
+Matches glob_match(Globber *globber, const char *pattern) {
     const char *rest = pattern + strcspn(pattern, "*?[");
     while (rest > pattern && rest[-1] != '/')
         rest--;
     Walk walk = {.globber = globber};
     walk_folder(&walk, read_folder(globber, glob_base(globber->arena, pattern)), rest, NULL);
     return walk.matches;
+}
+
+Strings glob_files(Globber *globber, const char *pattern) {
+    return glob_match(globber, pattern).files;
 }

@@ -3,20 +3,20 @@
 
 #include "base/array.h"
 #include "base/map.h"
-#include "base/stamp.h"
+#include "base/query.h"
 
 // The folder, within an output folder, that holds Kiln's own files.
 #define STATE_FOLDER ".kiln"
 
-// A file or folder that a plan was made from, as it was before it was read.
+// What a plan asked of the file system, with its stamp from before the asking.
 typedef struct PlanInput {
-    const char *path;
+    const char *path; // a query
     Stamp stamp;
 } PlanInput;
 
 typedef ARRAY(PlanInput) PlanInputs;
 
-void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *path);
+void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *query);
 
 // Every text that choosing one item of each {a,b} list gives. Returns false if there would be more than a
 // million, or more than EXPANDED_SIZE_LIMIT bytes of them.
@@ -27,7 +27,18 @@ bool has_wildcards(const char *pattern);
 // The folder that all of a pattern's matches are in.
 const char *glob_base(Arena *arena, const char *pattern);
 
-// Reads each folder once, and adds it to `inputs`. Set the first two and zero the rest.
+// A folder that may hold matches, and cannot be listed.
+typedef struct UnreadableFolder {
+    const char *path, *reason;
+    bool matches_all; // the pattern takes every file in it
+} UnreadableFolder;
+
+typedef struct Matches {
+    Strings files; // sorted within each folder
+    ARRAY(UnreadableFolder) unreadable;
+} Matches;
+
+// Reads each folder once, and adds all that it asks to `inputs`. Set the first two and zero the rest.
 typedef struct Globber {
     Arena *arena;
     PlanInputs *inputs;
@@ -35,5 +46,7 @@ typedef struct Globber {
 } Globber;
 
 // `*`, `?` and `[...]` match within a name, and `**` any number of folders. Wildcards pass over hidden names and Kiln's
-// output folders. Matches come sorted within each folder.
+// output folders.
+Matches glob_match(Globber *globber, const char *pattern);
+// For a guess, which may pass over what cannot be read.
 Strings glob_files(Globber *globber, const char *pattern);

@@ -93,6 +93,13 @@ static void add_reader(Board *board, uint32_t file, uint32_t job) {
     ARRAY_PUSH(&board->arena, board->files.items[file].readers, job);
 }
 
+bool board_output_differs(const Board *board, uint32_t job) {
+    const JobRecord *record = record_of(board, job);
+    const TrackedFile *files = board->workspace.state.files.items;
+    return !hash_equal(observe_path(files[record->output].path).hash, files[record->output].seen.hash) ||
+           !hash_equal(observe_path(files[record->reflection].path).hash, files[record->reflection].seen.hash);
+}
+
 void board_make_due(Board *board, uint32_t index) {
     BoardJob *job = &board->jobs[index];
     job->due_at = board->reading;
@@ -107,7 +114,7 @@ void board_make_due(Board *board, uint32_t index) {
 }
 
 static const char *observed_path(Arena *arena, const char *path) {
-    return is_folder(path) ? text_format(arena, "%s/", text_equal(path, "/") ? "" : path) : path;
+    return query_kind(path) == QUERY_CONTENT && is_folder(path) ? query_names(arena, path) : path;
 }
 
 // An input may have changed between the plan's reading it and the sentry's following it. Its stamp tells, unless it
@@ -124,7 +131,7 @@ static void follow_plan_inputs(Board *board, const Board *last) {
         const char *path = observed_path(&board->scratch, inputs->items[i].path);
         sentry_follow(board->sentry, path, PLAN_INPUT_TAG | i);
         board->plan_hashes[i] = observe_path(path).hash;
-        may_differ |= file_stamp(path) != inputs->items[i].stamp;
+        may_differ |= query_stamp(path) != inputs->items[i].stamp;
     }
     board->plan_hash = hash_bytes((Bytes){(const char *)board->plan_hashes, inputs->count * sizeof(Hash)});
     if (may_differ && !(last && hash_equal(last->plan_hash, board->plan_hash)))
@@ -138,7 +145,7 @@ static void set_up_jobs(Board *board) {
         board->jobs[job] = (BoardJob){module_hash(workspace, job), .reflection = reflection_hash(workspace, job)};
         FOR_EACH(uint32_t, input, record_of(board, job)->inputs)
             add_reader(board, *input, job);
-        if (workspace_judge(workspace, job).staleness != FRESH)
+        if (is_due(workspace_judge(workspace, job)))
             board_make_due(board, job);
     }
 }
@@ -191,7 +198,7 @@ static void look_at(Board *board, uint32_t file) {
 
 static bool is_missing_or_empty(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) != 0 || (!status.st_size && !text_ends_with(path, "/"));
+    return query_kind(path) == QUERY_CONTENT && (file_status(path, &status) != 0 || !status.st_size);
 }
 
 // Returns whether the file was let go.

@@ -64,6 +64,8 @@ uint64_t board_advance(Board *board);
 bool board_needs_replacing(const Board *board);
 void board_outdate(Board *board);
 
+// Whether something else has replaced or removed what the job wrote.
+bool board_output_differs(const Board *board, uint32_t job);
 void board_make_due(Board *board, uint32_t index);
 // Whether a running job's outcome is of the files as they are. If not, the job will run again.
 bool board_accepts(Board *board, uint32_t index, const Outcome *outcome);

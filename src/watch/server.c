@@ -96,7 +96,13 @@ static void send_module(Client *client, Want *want) {
     const BoardJob *job = &server->index.board->jobs[want->job];
     if (hash_equal(job->module, want->module) && hash_equal(job->reflection, want->reflection))
         return;
-    Bytes bundle = pack_job(server->index.board, &server->scratch, want->job);
+    Board *board = server->index.board;
+    Staleness staleness = workspace_judge(&board->workspace, want->job).staleness;
+    if (staleness == STALE_SETTINGS || staleness == STALE_OUTPUT) // the file is another build's, and the job is due
+        return;
+    Bytes bundle = pack_job(board, &server->scratch, want->job);
+    if (!bundle.data && staleness == FRESH && board_output_differs(board, want->job))
+        board_outdate(board);
     if (bundle.data) {
         want->module = job->module;
         want->reflection = job->reflection;

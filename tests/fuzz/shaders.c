@@ -11,11 +11,11 @@
 #include "spirv/strip.h"
 #include "spirv/tools.h"
 
-static Strings list_one_header(void *context, Arena *arena, const char *folder) {
+static const char *list_one_header(void *context, Arena *arena, const char *folder, Strings *names) {
     (void)context, (void)folder;
-    Strings names = {0};
-    ARRAY_PUSH(arena, names, "Common.h");
-    return names;
+    *names = (Strings){0};
+    ARRAY_PUSH(arena, *names, "Common.h");
+    return NULL;
 }
 
 bool fuzz_preprocessor(Arena *arena, Bytes input) {

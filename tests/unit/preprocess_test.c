@@ -1,3 +1,4 @@
+#include "base/query.h"
 #include "check.h"
 #include "preprocess/preprocess.h"
 
@@ -34,7 +35,7 @@ static ReadStatus read_file(void *context, Arena *arena, const char *path, Bytes
     return READ_MISSING;
 }
 
-static Strings list_folder(void *context, Arena *arena, const char *folder) {
+static const char *list_folder(void *context, Arena *arena, const char *folder, Strings *listed) {
     const char *prefix = text_equal(folder, ".") ? "" : text_format(arena, "%s/", folder);
     Strings names = {0};
     for (const TestFile *file = ((Fixture *)context)->files; file->path; file++) {
@@ -45,12 +46,15 @@ static Strings list_folder(void *context, Arena *arena, const char *folder) {
         if (!names.count || !text_equal(ARRAY_LAST(names), name))
             ARRAY_PUSH(arena, names, name);
     }
-    return names;
+    *listed = names;
+    return NULL;
 }
 
-static bool is_plain_folder(void *context, const char *path) {
+static uint32_t answer_query(void *context, const char *query) {
     (void)context;
-    return !text_equal(path, "link");
+    if (query_kind(query) == QUERY_SAME_FILE)
+        return false;
+    return text_starts_with(query, "link/") ? PATH_LINKED_FOLDER : PATH_FOLDER;
 }
 
 static Strings words(Fixture *fixture, const char *text) {
@@ -255,7 +259,7 @@ static void finds_names_from_windows(Fixture *f) {
                             TEXT("common/light.h", "#pragma once\nlight"))),
                "light");
     CHECK_TEXT(files_read(f), "main common/light.h");
-    CHECK_TEXT(joined(f, f->result.inputs.listed), ". common");
+    CHECK_TEXT(joined(f, f->result.inputs.queries), "./ common/ common/./");
     CHECK(strstr(errors_of(f, FILES(TEXT("main", "#include \"ab.h\""), TEXT("aB.h", ""), TEXT("Ab.h", ""))),
                  "letter case: 'Ab.h', 'aB.h'"));
     CHECK_TEXT(run(f, FILES(TEXT("main", "#include \"link/../a.h\""), TEXT("a.h", "near"), TEXT("link/../a.h", "far"))),
@@ -364,7 +368,7 @@ int main(void) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Fixture fixture = {0};
-        fixture.cache = source_cache_create((SourceReader){&fixture, read_file, list_folder, is_plain_folder});
+        fixture.cache = source_cache_create((SourceReader){&fixture, read_file, list_folder, answer_query});
         cases[i](&fixture);
         source_cache_destroy(fixture.cache);
         arena_free(&fixture.arena);
