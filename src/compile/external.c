@@ -5,67 +5,55 @@
 #include "base/programs.h"
 #include "compile/external_command.h"
 #include "compile/external_folder.h"
+#include "compile/external_inputs.h"
+#include "compile/external_paths.h"
 
+// DXC and Slang keep their compilers in libraries beside the file that the program's links lead to.
+static void add_libraries(Arena *arena, const char *program, Strings *queries) {
+    static const char *const libraries[] = {"libdxcompiler.so", "libdxil.so", "libslang.so", "libslang-compiler.so"};
+    const char *real = file_real_path(arena, program);
+    if (!real)
+        return;
+    ARRAY_PUSH(arena, *queries, query_same_file(arena, program, real));
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        ARRAY_PUSH(arena, *queries, text_format(arena, "%s/%s", path_folder(arena, real), libraries[i]));
+        ARRAY_PUSH(arena, *queries, text_format(arena, "%s/../lib/%s", path_folder(arena, real), libraries[i]));
+    }
+}
+
+// A later word may be a program too, as in "env X=1 dxc" or "python3 compile.py".
 Strings external_program_paths(Arena *arena, const CompileOptions *options) {
-    static const char *const libraries[] = {"libdxcompiler.so", "libslang.so", "libslang-compiler.so"};
-    Strings words = compiler_words(arena, options), paths = {0};
-    const char *program = find_program(arena, words.items[0], &paths);
-    const char *real = program ? file_real_path(arena, program) : NULL;
-    Family family = compiler_family(arena, options);
-    for (size_t i = 0; real && (family == FAMILY_DXC || family == FAMILY_SLANGC) && i < COUNT_OF(libraries); i++) {
-        ARRAY_PUSH(arena, paths, text_format(arena, "%s/%s", path_folder(arena, real), libraries[i]));
-        ARRAY_PUSH(arena, paths, text_format(arena, "%s/../lib/%s", path_folder(arena, real), libraries[i]));
+    Strings command = compiler_words(arena, options), queries = {0}, words = {0};
+    ARRAY_PUSH(arena, words, command.items[0]);
+    for (uint32_t i = 1; i < command.count; i++)
+        strings_append(arena, &words, text_split(arena, command.items[i], " "));
+    for (uint32_t i = 0; i < words.count; i++) {
+        Strings tried = {0};
+        const char *word = words.items[i];
+        const char *program = i && (*word == '-' || strchr(word, '{')) ? NULL : find_program(arena, word, &tried);
+        if (program || !i)
+            strings_append(arena, &queries, tried);
+        if (program)
+            add_libraries(arena, program, &queries);
     }
-    for (uint32_t i = 1; i < words.count; i++) // such as the script in "python3 compile.py"
-        if (file_exists(words.items[i]))
-            ARRAY_PUSH(arena, paths, words.items[i]);
-    return paths;
+    return queries;
 }
 
-// The prerequisites of a Makefile rule. glslc does not escape spaces, so pieces that make a file together are joined.
-static Strings depfile_paths(Arena *arena, const char *text) {
-    Strings paths = {0};
-    Buffer path = {.arena = arena};
-    const char *colon = strstr(text, ": ");
-    for (text = colon ? colon + 1 : ""; *text || path.size; text += *text != 0) {
-        if ((*text == '\\' && text[1] && strchr(" #:", text[1])) || (*text == '$' && text[1] == '$')) {
-            buffer_append_char(&path, *++text);
-        } else if (!strchr(" \t\r\n", *text) && !(*text == '\\' && strchr("\r\n", text[1]))) {
-            buffer_append_char(&path, *text);
-        } else if (path.size && *text == ' ' && !file_exists(path.data)) {
-            buffer_append_char(&path, ' ');
-        } else if (path.size) {
-            ARRAY_PUSH(arena, paths, path.data);
-            path = (Buffer){.arena = arena};
-        }
-    }
-    return paths;
-}
-
-// The scan's inputs stay, for the paths that it tried in vain. What the compiler says that it read is added to them.
-static void add_reported_inputs(Invocation *invocation) {
+// DXC lists its includes only in a run of its own, which compiles nothing.
+static Strings reported_paths(const Invocation *invocation) {
     Arena *arena = invocation->arena;
-    Inputs *inputs = &invocation->compilation->inputs;
+    if (invocation->family == FAMILY_DXC) {
+        Strings words = {0};
+        strings_append(arena, &words, invocation->words);
+        ARRAY_PUSH(arena, words, "-MF");
+        ARRAY_PUSH(arena, words, invocation->depfile);
+        ProgramResult result = run_program(arena, words, invocation->log);
+        if (result.error || result.status || result.signal_number)
+            return (Strings){0};
+    }
     Bytes text = bytes_of("");
     file_read(arena, invocation->depfile, SOURCE_SIZE_LIMIT, &text);
-    Strings paths = depfile_paths(arena, text.data), known = {0};
-    FOR_EACH(InputFile *, file, inputs->files)
-        ARRAY_PUSH(arena, known, (*file)->path);
-    FOR_EACH(const char *, reported, paths) {
-        InputFile file = {.path = path_tidy(arena, *reported), .text = bytes_of(""), .index = inputs->files.count};
-        if (strings_find(known, file.path) < 0)
-            ARRAY_PUSH(arena, inputs->files, arena_copy(arena, &file, sizeof file));
-    }
-}
-
-// DXC lists its includes only in a run of its own. That is spent where the scan may have taken other branches.
-static bool needs_dxcs_own_list(const Invocation *invocation) {
-    const Compilation *compilation = invocation->compilation;
-    bool is_needed = !compilation->preprocessed.succeeded || invocation->options->compiler_flags.count ||
-                     compiler_words(invocation->arena, invocation->options).count > 1;
-    FOR_EACH(InputFile *, file, compilation->inputs.files)
-        is_needed = is_needed || strstr((*file)->text.data, "__DXC") || strstr((*file)->text.data, "__has_");
-    return invocation->family == FAMILY_DXC && is_needed;
+    return depfile_paths(arena, text.data);
 }
 
 // Returns NULL, or why there is no module.
@@ -81,12 +69,8 @@ static const char *run(Invocation *invocation, Bytes *binary) {
         return text_format(arena, "cannot run the compiler '%s': %s", name, uv_strerror(result.error));
     Bytes log = bytes_of("");
     file_read(arena, invocation->log, SOURCE_SIZE_LIMIT, &log);
-    if (needs_dxcs_own_list(invocation)) {
-        ARRAY_PUSH(arena, invocation->words, "-MF");
-        ARRAY_PUSH(arena, invocation->words, invocation->depfile);
-        run_program(arena, invocation->words, invocation->log);
-    }
-    add_reported_inputs(invocation);
+    compilation->inputs =
+        external_inputs(invocation, reported_paths(invocation), !result.status && !result.signal_number);
     uint32_t error_count = compilation->diagnostics.error_count;
     parse_compiler_messages(log.data, invocation->options->source, &compilation->inputs, &compilation->diagnostics);
     if (compilation->diagnostics.error_count != error_count)

@@ -3,7 +3,7 @@
 
 #include "compile/compile.h"
 
-// The paths that decide which program runs: those searched before it, the program, and the libraries that DXC and
+// The queries that decide which programs run: the paths searched before each, its own, and the libraries that DXC and
 // Slang keep their compilers in. Not all of them exist.
 Strings external_program_paths(Arena *arena, const CompileOptions *options);
 

@@ -1,7 +1,6 @@
 #include "pipeline/observer.h"
 
 #include "base/files.h"
-#include "base/path.h"
 #include "compile/external.h"
 
 static Observation *observation_slot(Observer *observer, const char *path) {
@@ -48,27 +47,6 @@ void observer_forget(Observer *observer) {
     observer->seen = (Map){0};
 }
 
-static bool may_name_absolute_paths(const CompileOptions *options) {
-    bool may = path_is_absolute(options->source);
-    FOR_EACH(const char *, folder, options->include_folders)
-        may |= path_is_absolute(*folder);
-    FOR_EACH(const char *, flag, options->compiler_flags)
-        may |= strchr(*flag, '/') != NULL;
-    return may;
-}
-
-// An outside compiler may report a file of this checkout by its absolute path. Another checkout that finds the entry
-// must look at its own copy.
-static void add_read_file(const Compilation *compilation, const InputFile *file, Strings *paths) {
-    Arena *arena = compilation->arena;
-    bool is_reported = compilation->options->compiler && !file->content && path_is_absolute(file->path);
-    const char *here = is_reported ? file_real_path(arena, ".") : NULL;
-    if (here)
-        ARRAY_PUSH(arena, *paths, path_relative(arena, here, file->path));
-    if (!here || may_name_absolute_paths(compilation->options))
-        ARRAY_PUSH(arena, *paths, file->path);
-}
-
 static void observe_each(Observer *observer, Arena *arena, Strings paths, Dependencies *inputs) {
     ARRAY_RESERVE(arena, *inputs, inputs->count + paths.count);
     FOR_EACH(const char *, path, paths)
@@ -81,7 +59,7 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
     Strings paths = {0};
     FOR_EACH(InputFile *, file, read->files)
         if (!(*file)->in_memory) // a header that Kiln has built in
-            add_read_file(compilation, *file, &paths);
+            ARRAY_PUSH(arena, paths, (*file)->path);
     if (!read->files.count)
         ARRAY_PUSH(arena, paths, compilation->options->source);
     strings_append(arena, &paths, read->missing);
@@ -95,4 +73,17 @@ void observe_program(Observer *observer, const Compilation *compilation, Depende
     if (compilation->options->compiler)
         observe_each(observer, compilation->arena, external_program_paths(compilation->arena, compilation->options),
                      inputs);
+}
+
+// A folder's own times change with every file that is saved in it.
+bool observed_inputs_still_hold(const Dependencies *inputs, int64_t start) {
+    FOR_EACH(const Dependency, input, *inputs) {
+        if (query_kind(input->path) == QUERY_CONTENT && !is_folder(input->path) &&
+            file_changed_since(input->path, start))
+            return false;
+        if (query_stamp(input->path) != input->seen.stamp &&
+            !hash_equal(observe_path(input->path).hash, input->seen.hash))
+            return false;
+    }
+    return true;
 }

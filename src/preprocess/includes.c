@@ -1,7 +1,6 @@
 #include "preprocess/includes.h"
 
 #include "base/path.h"
-#include "base/query.h"
 #include "preprocess/built_in_headers.h"
 #include "preprocess/cache_entries.h"
 
@@ -47,11 +46,15 @@ static uint32_t ask(IncludeResolver *resolver, const char *query, uint32_t usual
     return source_cache_ask(resolver->cache, query, usual);
 }
 
+PathType resolver_path_type(IncludeResolver *resolver, const char *path) {
+    return ask(resolver, query_type(resolver->arena, path), PATH_FOLDER);
+}
+
 // Drops the last part, unless a link or a missing folder makes "part/.." mean something else.
 static bool leave_folder(IncludeResolver *resolver, Buffer *path) {
     size_t start = folder_of(buffer_text(path)).size;
     if (start == path->size || text_equal(path->data + start, "..") ||
-        ask(resolver, query_type(resolver->arena, path->data), PATH_FOLDER) != PATH_FOLDER)
+        resolver_path_type(resolver, path->data) != PATH_FOLDER)
         return false;
     path->size = start > 1 ? start - 1 : start;
     path->data[path->size] = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/query.h"
 #include "preprocess/source_cache.h"
 
 enum { INCLUDE_DEPTH_LIMIT = 200 };
@@ -69,5 +70,6 @@ const char *resolver_join(IncludeResolver *resolver, const char *folder, const c
 const InputFile *resolver_try(IncludeResolver *resolver, const char *path);
 // Adds a file to the inputs without reading it.
 void resolver_add_unread(IncludeResolver *resolver, const char *path);
+PathType resolver_path_type(IncludeResolver *resolver, const char *path);
 // Sets the resolver's error if the folder cannot be listed.
 Strings resolver_list(IncludeResolver *resolver, const char *folder);

@@ -1,0 +1,257 @@
+#include "compile/external_inputs.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/query.h"
+#include "compile/external_mentions.h"
+#include "compile/external_paths.h"
+
+enum { MOST_INPUTS = 20000, LARGEST_SCANNED_ARGUMENT = 1 << 20 };
+
+typedef struct Visit {
+    const InputFile *file;
+    Mentions mentions;
+    Strings folders;  // its own, and those of the files that may have led to it, in which DXC looks too
+    bool is_argument; // the command names it, and it may be no source at all
+    bool is_queued;
+} Visit;
+
+typedef struct Search {
+    Arena *arena;
+    IncludeResolver resolver;
+    Strings folders; // that are searched for every name
+    Strings reported;
+    Map is_reported;
+    bool trusts_list; // the compiler has listed all that it read
+    Map visits;
+    ARRAY(Visit *) queue;
+    Strings unread; // inputs that have no includes to follow
+} Search;
+
+static bool add_once(Arena *arena, Strings *strings, const char *text) {
+    bool is_new = strings_find(*strings, text) < 0;
+    if (is_new)
+        ARRAY_PUSH(arena, *strings, text);
+    return is_new;
+}
+
+static bool has_room(Search *search) {
+    Inputs *inputs = &search->resolver.inputs;
+    bool is_full = inputs->files.count + inputs->missing.count + search->unread.count > MOST_INPUTS;
+    inputs->is_incomplete |= is_full;
+    return !is_full;
+}
+
+// A list of the compiler's has what Kiln cannot work out.
+static void note_unknown_input(Search *search) {
+    search->resolver.inputs.is_incomplete |= !search->reported.count;
+}
+
+// A file is followed again whenever it gains a folder. Returns NULL if it is missing, or is not text.
+static Visit *visit_file(Search *search, const char *path, Strings inherited) {
+    Arena *arena = search->arena;
+    const InputFile *file = resolver_try(&search->resolver, path);
+    if (!file)
+        return NULL;
+    MapEntry *entry = map_entry(&search->visits, bytes_of(path));
+    if (!entry->value)
+        entry->value =
+            arena_copy(arena, &(Visit){file, .mentions = find_mentions(arena, file->text.data)}, sizeof(Visit));
+    Visit *visit = entry->value;
+    bool has_gained = add_once(arena, &visit->folders, path_folder(arena, path));
+    FOR_EACH(const char *, folder, inherited)
+        has_gained |= add_once(arena, &visit->folders, *folder);
+    if (has_gained && !visit->is_queued)
+        ARRAY_PUSH(arena, search->queue, visit);
+    visit->is_queued |= has_gained;
+    return visit;
+}
+
+static Strings search_folders(const Search *search, const Visit *from) {
+    Strings folders = {0};
+    strings_append(search->arena, &folders, from->folders);
+    FOR_EACH(const char *, folder, search->folders)
+        add_once(search->arena, &folders, *folder);
+    return folders;
+}
+
+// Returns whether any folder has such a file.
+static bool follow_name(Search *search, const Visit *from, const char *name, bool is_test) {
+    bool is_found = false;
+    Strings folders = search_folders(search, from);
+    FOR_EACH(const char *, folder, folders) {
+        const char *path = resolver_join(&search->resolver, *folder, name);
+        bool exists = map_get(&search->visits, bytes_of(path)) || file_exists(path);
+        bool was_passed_over = exists && search->trusts_list && !map_get(&search->is_reported, bytes_of(path));
+        is_found |= exists;
+        if (was_passed_over && is_test)
+            resolver_try(&search->resolver, path);
+        else if (!was_passed_over && !visit_file(search, path, from->folders) && exists)
+            note_unknown_input(search);
+    }
+    return is_found;
+}
+
+// A file that a macro or an import names may be any of those that were read, by its path from any of the folders.
+static void follow_reported_names(Search *search, const Visit *from) {
+    Strings folders = search_folders(search, from);
+    FOR_EACH(const char *, folder, folders) {
+        const char *prefix = path_join(search->arena, *folder, "");
+        FOR_EACH(const char *, path, search->reported)
+            if (text_starts_with(*path, prefix) && has_room(search))
+                follow_name(search, from, *path + strlen(prefix), false);
+    }
+}
+
+static void follow_mentions(Search *search, const Visit *visit) {
+    bool has_unnamed = false;
+    FOR_EACH(const Mention, mention, visit->mentions) {
+        if (!mention->name)
+            has_unnamed |= mention->kind == MENTION_COMPUTED || !visit->is_argument;
+        else if (!follow_name(search, visit, mention->name, mention->kind == MENTION_TEST) &&
+                 mention->kind != MENTION_TEST)
+            note_unknown_input(search);
+    }
+    if (has_unnamed) {
+        note_unknown_input(search);
+        follow_reported_names(search, visit);
+    }
+}
+
+static void follow_queue(Search *search) {
+    while (search->queue.count && has_room(search)) {
+        Visit *visit = search->queue.items[--search->queue.count];
+        visit->is_queued = false;
+        follow_mentions(search, visit);
+    }
+}
+
+static void add_tree(Search *search, const char *folder) {
+    Arena *arena = search->arena;
+    IncludeResolver *resolver = &search->resolver;
+    resolver->error = NULL;
+    Strings names = resolver_list(resolver, folder);
+    resolver->inputs.is_incomplete |= resolver->error != NULL;
+    for (uint32_t i = 0; i < names.count && has_room(search); i++) {
+        const char *path = path_join(arena, folder, names.items[i]);
+        PathType type = *names.items[i] == '.' ? PATH_SPECIAL : resolver_path_type(resolver, path);
+        if (type == PATH_FOLDER || type == PATH_LINKED_FOLDER)
+            add_tree(search, path);
+        else if (type == PATH_FILE)
+            ARRAY_PUSH(arena, search->unread, path);
+    }
+}
+
+static bool holds_working_folder(Arena *arena, const char *folder) {
+    const char *real = file_real_path(arena, folder), *here = file_real_path(arena, ".");
+    return real && here && text_starts_with(path_join(arena, here, ""), path_join(arena, real, ""));
+}
+
+// One that holds the project holds its outputs and all else, so it is only searched.
+static void add_named_folder(Search *search, const char *folder, bool is_for_includes) {
+    add_once(search->arena, &search->folders, folder);
+    if (search->reported.count)
+        return;
+    if (!holds_working_folder(search->arena, folder))
+        add_tree(search, folder);
+    else if (!is_for_includes)
+        note_unknown_input(search);
+}
+
+static void add_named_path(Search *search, const char *path, const Visit *source) {
+    PathType type = resolver_path_type(&search->resolver, path);
+    uv_stat_t status;
+    if (type == PATH_FOLDER || type == PATH_LINKED_FOLDER) {
+        add_named_folder(search, path, false);
+    } else if (type == PATH_FILE && file_status(path, &status) == 0 && status.st_size > LARGEST_SCANNED_ARGUMENT) {
+        ARRAY_PUSH(search->arena, search->unread, path);
+    } else if (type == PATH_FILE) {
+        Visit *visit = visit_file(search, path, source->folders);
+        if (visit && visit != source)
+            visit->is_argument = !map_get(&search->is_reported, bytes_of(path));
+    }
+}
+
+static void add_command(Search *search, CommandPaths command, const Visit *source) {
+    IncludeResolver *resolver = &search->resolver;
+    resolver->inputs.is_incomplete |= command.is_incomplete;
+    FOR_EACH(const char *, folder, command.include_folders)
+        add_named_folder(search, resolver_join(resolver, "", *folder), true);
+    FOR_EACH(const char *, path, command.others)
+        add_named_path(search, resolver_join(resolver, "", *path), source);
+}
+
+static void add_reported(Search *search, const char *path) {
+    MapEntry *entry = map_entry(&search->is_reported, bytes_of(path));
+    if (!entry->value)
+        ARRAY_PUSH(search->arena, search->reported, path);
+    entry->value = search;
+}
+
+static bool names_absolute_paths(CommandPaths command) {
+    bool does = false;
+    FOR_EACH(const char *, path, command.include_folders)
+        does |= path_is_absolute(*path);
+    FOR_EACH(const char *, path, command.others)
+        does |= path_is_absolute(*path);
+    return does;
+}
+
+// A compiler may report a file of this checkout by its absolute path. Another checkout that finds the result in a cache
+// must look at its own copy.
+static void take_list(Search *search, Strings reported, CommandPaths command) {
+    const char *here = file_real_path(search->arena, ".");
+    bool keeps_absolute_paths = !here || names_absolute_paths(command);
+    FOR_EACH(const char *, given, reported) {
+        const char *path = resolver_join(&search->resolver, "", path_tidy(search->arena, *given));
+        search->resolver.inputs.is_incomplete |= !file_exists(path);
+        if (here && path_is_absolute(path))
+            add_reported(search, path_relative(search->arena, here, path));
+        if (!path_is_absolute(path) || keeps_absolute_paths)
+            add_reported(search, path);
+        else
+            map_entry(&search->is_reported, bytes_of(path))->value = search;
+    }
+}
+
+// Those that no include leads to came by a flag, or by a rule that Kiln does not know.
+static void follow_reported_files(Search *search, const Visit *source) {
+    bool has_others = false;
+    FOR_EACH(const char *, path, search->reported) {
+        if (map_get(&search->visits, bytes_of(*path)))
+            continue;
+        has_others = true;
+        if (!visit_file(search, *path, source->folders))
+            ARRAY_PUSH(search->arena, search->unread, *path);
+    }
+    if (has_others)
+        follow_reported_names(search, source);
+}
+
+Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {
+    Arena *arena = invocation->arena;
+    const Compilation *compilation = invocation->compilation;
+    Search search = {.arena = arena,
+                     .resolver = {.arena = arena, .cache = compilation->session->sources},
+                     .is_reported.arena = arena,
+                     .trusts_list = reported.count && has_succeeded && invocation->family != FAMILY_TEMPLATE,
+                     .visits.arena = arena};
+    CommandPaths command = command_paths(arena, invocation->words, path_folder(arena, invocation->output));
+    ARRAY_PUSH(arena, search.folders, ".");
+    const char *path = resolver_join(&search.resolver, "", invocation->options->source);
+    const Visit *source = visit_file(&search, path, (Strings){0});
+    Visit binary_source = {0};
+    source = source ? source : &binary_source;
+    take_list(&search, reported, command);
+    add_command(&search, command, source);
+    follow_queue(&search);
+    follow_reported_files(&search, source);
+    // A watcher should at least know what Kiln's own macros lead to.
+    for (uint32_t i = 0; !search.trusts_list && i < compilation->inputs.files.count; i++)
+        visit_file(&search, resolver_join(&search.resolver, "", compilation->inputs.files.items[i]->path),
+                   source->folders);
+    follow_queue(&search);
+    FOR_EACH(const char *, unread, search.unread)
+        resolver_add_unread(&search.resolver, *unread);
+    return search.resolver.inputs;
+}

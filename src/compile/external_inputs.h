@@ -1,0 +1,11 @@
+// What an outside compiler's result depends on. It has other macros and search rules than Kiln's preprocessor.
+//
+// The files that it says it has read are inputs. So is each place where any search rule could have looked for them,
+// since a file that appears there may be taken instead. Where it gives no list, every include of every branch is
+// followed, and every file in the folders that the command names counts.
+#pragma once
+
+#include "compile/external_command.h"
+
+// Call it after the run. `reported` may be empty.
+Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded);

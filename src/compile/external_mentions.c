@@ -1,0 +1,75 @@
+#include "compile/external_mentions.h"
+
+static char *without_splices(Arena *arena, const char *text) {
+    char *joined = text_copy(arena, text), *end = joined;
+    while (*text) {
+        size_t splice = text_starts_with(text, "\\\n") ? 2 : text_starts_with(text, "\\\r\n") ? 3 : 0;
+        if (splice)
+            text += splice;
+        else
+            *end++ = *text++;
+    }
+    *end = 0;
+    return joined;
+}
+
+static void blank_comments(char *text) {
+    while (*(text += strcspn(text, "\"/"))) {
+        size_t length = 0;
+        if (*text == '"')
+            text += 1 + strcspn(text + 1, "\"\r\n");
+        else if (text[1] == '/')
+            length = strcspn(text, "\r\n");
+        else if (text[1] == '*' && strstr(text + 2, "*/"))
+            length = (size_t)(strstr(text + 2, "*/") + 2 - text);
+        memset(text, ' ', length);
+        text += length ? length : *text != 0;
+    }
+}
+
+static const char *skip_blanks(const char *text) {
+    return text + strspn(text, " \t\f\v");
+}
+
+// What follows the word at the start of the text, or NULL if it starts otherwise.
+static const char *after_word(const char *text, const char *word) {
+    size_t length = strlen(word);
+    return text_starts_with(text, word) && !is_word_character(text[length]) ? skip_blanks(text + length) : NULL;
+}
+
+static Mention mention_at(Arena *arena, const char *text, MentionKind named, MentionKind unnamed) {
+    if (*text != '"' && *text != '<')
+        return (Mention){unnamed, NULL};
+    char *name = text_from_bytes(arena, (Bytes){text + 1, strcspn(text + 1, *text == '"' ? "\"\r\n" : ">\r\n")});
+    for (char *backslash = name; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    return (Mention){named, name};
+}
+
+static void add_directive(Arena *arena, const char *line, Mentions *mentions) {
+    static const char *const imports[] = {"import", "__import", "__include", "__exported", "implementing"};
+    bool has_hash_sign = *line == '#';
+    line = skip_blanks(line + has_hash_sign);
+    const char *rest = after_word(line, "include");
+    rest = rest ? rest : after_word(line, "include_next");
+    if (rest && has_hash_sign)
+        ARRAY_PUSH(arena, *mentions, mention_at(arena, rest, MENTION_INCLUDE, MENTION_COMPUTED));
+    for (size_t i = 0; i < COUNT_OF(imports); i++)
+        if ((rest = after_word(line, imports[i])))
+            ARRAY_PUSH(arena, *mentions, mention_at(arena, rest, MENTION_INCLUDE, MENTION_MODULE));
+}
+
+Mentions find_mentions(Arena *arena, const char *text) {
+    Mentions mentions = {0};
+    char *code = without_splices(arena, text);
+    blank_comments(code);
+    for (const char *line = code; *line; line += strcspn(line, "\r\n"), line += *line != 0)
+        add_directive(arena, skip_blanks(line), &mentions);
+    for (const char *test = code; (test = strstr(test, "__has_include"));) {
+        while (is_word_character(*test))
+            test++;
+        if (*(test = skip_blanks(test)) == '(')
+            ARRAY_PUSH(arena, mentions, mention_at(arena, skip_blanks(test + 1), MENTION_TEST, MENTION_COMPUTED));
+    }
+    return mentions;
+}

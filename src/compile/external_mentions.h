@@ -1,0 +1,20 @@
+// The files that a source mentions in any branch of its conditions, for a compiler whose macros Kiln does not know.
+#pragma once
+
+#include "base/strings.h"
+
+typedef enum MentionKind {
+    MENTION_INCLUDE,
+    MENTION_TEST,     // __has_include, for which the file need not exist
+    MENTION_COMPUTED, // an include of a macro's value
+    MENTION_MODULE,   // an import, whose file only that language's rules can tell
+} MentionKind;
+
+typedef struct Mention {
+    MentionKind kind;
+    const char *name; // with forward slashes; NULL for the last two kinds
+} Mention;
+
+typedef ARRAY(Mention) Mentions;
+
+Mentions find_mentions(Arena *arena, const char *text);

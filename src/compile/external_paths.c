@@ -1,0 +1,115 @@
+#include "compile/external_paths.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "compile/disk.h"
+
+enum { MOST_NESTED_COMMANDS = 8 };
+
+typedef struct CommandReader {
+    Arena *arena;
+    const char *own_folder;
+    CommandPaths paths;
+} CommandReader;
+
+static void add_path(CommandReader *reader, Strings *paths, const char *path) {
+    if (*path && !strstr(path, reader->own_folder) && strings_find(*paths, path) < 0)
+        ARRAY_PUSH(reader->arena, *paths, path);
+}
+
+// What follows the flag in the word, or NULL.
+static const char *include_flag_value(const char *word) {
+    static const char *const flags[] = {"-I", "-isystem", "-iquote", "--include-dir", "--include-path"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        if (text_starts_with(word, flags[i]))
+            return word + strlen(flags[i]) + (word[strlen(flags[i])] == '=');
+    return text_equal(word, "/I") ? "" : NULL;
+}
+
+// Which flags take a path is not known, so each way in which one may be attached counts.
+static void add_possible_paths(CommandReader *reader, const char *word) {
+    Strings *paths = &reader->paths.others;
+    if (*word != '-')
+        add_path(reader, paths, word);
+    else if (text_starts_with(word, "-FI"))
+        add_path(reader, paths, word + strlen("-FI"));
+    else if (word[1] && word[1] != '-')
+        add_path(reader, paths, word + 2);
+    const char *value = strpbrk(word, "=:,;");
+    if (value && *word == '-')
+        add_path(reader, paths, value + 1);
+    Strings parts = text_split(reader->arena, value ? word : "", "=:,;");
+    FOR_EACH(const char *, part, parts)
+        if (**part != '-')
+            add_path(reader, paths, *part);
+}
+
+static void read_words(CommandReader *reader, Strings words, int depth);
+
+static void read_line(CommandReader *reader, const char *line, int depth) {
+    Strings words = {0};
+    split_words(reader->arena, line, &words);
+    if (depth < MOST_NESTED_COMMANDS)
+        read_words(reader, words, depth + 1);
+    else
+        reader->paths.is_incomplete = true;
+}
+
+static void read_response_file(CommandReader *reader, const char *path, int depth) {
+    Bytes text;
+    add_path(reader, &reader->paths.others, path);
+    reader->paths.is_incomplete |= read_text_file(reader->arena, path, &text) != NULL;
+    read_line(reader, text.data, depth);
+}
+
+static void read_words(CommandReader *reader, Strings words, int depth) {
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i], *folder = include_flag_value(word);
+        if (text_starts_with(word, "-D")) {
+            i += !word[2];
+        } else if (folder) {
+            add_path(reader, &reader->paths.include_folders,
+                     !*folder && i + 1 < words.count ? words.items[++i] : folder);
+        } else if (*word == '@') {
+            read_response_file(reader, word + 1, depth);
+        } else {
+            add_possible_paths(reader, word);
+            if (strchr(word, ' ') && !file_exists(word) && !is_folder(word))
+                read_line(reader, word, depth);
+        }
+    }
+}
+
+CommandPaths command_paths(Arena *arena, Strings words, const char *own_folder) {
+    CommandReader reader = {arena, .own_folder = own_folder};
+    read_words(&reader, (Strings){words.items + 1, words.count - 1, 0}, 0);
+    return reader.paths;
+}
+
+static bool ends_targets(const char *text) {
+    return *text == ':' && strchr(" \t\r\n", text[1]);
+}
+
+// DXC and glslc do not escape spaces, so pieces that make a file only together are joined.
+Strings depfile_paths(Arena *arena, const char *text) {
+    Strings paths = {0};
+    Buffer path = {.arena = arena};
+    for (bool is_past_targets = false; *text || path.size; text += *text != 0) {
+        size_t splice = text_starts_with(text, "\\\n") ? 2 : text_starts_with(text, "\\\r\n") ? 3 : 0;
+        if (!is_past_targets) {
+            is_past_targets = ends_targets(text);
+        } else if ((*text == '\\' && text[1] && strchr(" #:", text[1])) || (*text == '$' && text[1] == '$')) {
+            buffer_append_char(&path, *++text);
+        } else if (!splice && (!strchr(" \t\r\n", *text) ||
+                               (*text == ' ' && path.size && !strchr("\\\r\n", text[1]) && !file_exists(path.data)))) {
+            buffer_append_char(&path, *text);
+        } else {
+            if (path.size)
+                ARRAY_PUSH(arena, paths, path.data);
+            path = (Buffer){.arena = arena};
+            is_past_targets = *text != '\n';
+            text += splice ? splice - 1 : 0;
+        }
+    }
+    return paths;
+}

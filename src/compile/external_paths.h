@@ -1,0 +1,17 @@
+// The paths that an outside compiler's command line and its Makefile rule name.
+#pragma once
+
+#include "base/strings.h"
+
+typedef struct CommandPaths {
+    Strings include_folders;
+    Strings others;     // every word, and part of a word, that may be a path. Most lead nowhere.
+    bool is_incomplete; // a response file could not be read
+} CommandPaths;
+
+// Looks within response files and within a command for a shell. Leaves out the program, macros, and whatever is in
+// `own_folder`.
+CommandPaths command_paths(Arena *arena, Strings words, const char *own_folder);
+
+// The prerequisites of the rules.
+Strings depfile_paths(Arena *arena, const char *text);
