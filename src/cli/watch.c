@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "cli/project.h"
+#include "watch/checkout.h"
 
 #define TOKEN_VARIABLE "KILN_WATCH_TOKEN"
 
@@ -52,6 +53,7 @@ ExitStatus command_watch(Arena *arena, Strings words) {
     const char *mistake = complete_request(arena, &watching);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
+    watching.request.checkout = checkout_path(arena, watching.project.folder ? watching.project.folder : ".");
     if (!enter_project(&watching.project))
         return EXIT_BAD_USAGE;
     if (!file_exists(MANIFEST_NAME))

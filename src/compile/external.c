@@ -21,7 +21,7 @@ static void add_libraries(Arena *arena, const char *program, Strings *queries) {
     }
 }
 
-// A later word may be a program too, as in "env X=1 dxc" or "python3 compile.py".
+// A later word may be a program too, as in "env X=1 dxc", or a script, as in "python3 compile.py".
 Strings external_program_paths(Arena *arena, const CompileOptions *options) {
     Strings command = compiler_words(arena, options), queries = {0}, words = {0};
     ARRAY_PUSH(arena, words, command.items[0]);
@@ -36,6 +36,9 @@ Strings external_program_paths(Arena *arena, const CompileOptions *options) {
         if (program)
             add_libraries(arena, program, &queries);
     }
+    for (uint32_t i = 1; i < command.count; i++)
+        if (observed_answer(observe_path(query_type(arena, command.items[i]))) == PATH_FILE)
+            ARRAY_PUSH(arena, queries, command.items[i]);
     return queries;
 }
 

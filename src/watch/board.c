@@ -210,7 +210,7 @@ static bool release(Board *board, uint32_t index) {
     if (file->held_until > uv_now(board->loop))
         return false;
     file->is_held = false;
-    sentry_follow_links(board->sentry, path, index);
+    sentry_follow(board->sentry, path, index);
     look_at(board, index);
     return true;
 }

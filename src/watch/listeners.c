@@ -9,7 +9,7 @@
 
 enum { BACKLOG = 64, LONGEST_SOCKET_PATH = 103 };
 
-static void close_socket(Listeners *listeners) {
+void stop_listening_locally(Listeners *listeners) {
     if (listeners->local)
         uv_close(&listeners->local->handle, NULL); // which removes the socket
     if (listeners->lock_path) {
@@ -54,7 +54,7 @@ static const char *open_socket(Listeners *listeners) {
 const char *listen_locally(Listeners *listeners, const char *path) {
     if (listeners->local && text_equal(path, listeners->path) && file_exists(path))
         return NULL;
-    close_socket(listeners);
+    stop_listening_locally(listeners);
     listeners->path = text_copy(listeners->arena, path);
     const char *obstacle =
         strlen(path) > LONGEST_SOCKET_PATH ? "the path is too long for a socket" : claim_socket(listeners);
@@ -96,7 +96,7 @@ const char *listen_on_tcp(Listeners *listeners, const char *address, const char 
 }
 
 void listeners_stop(Listeners *listeners) {
-    close_socket(listeners);
+    stop_listening_locally(listeners);
     if (listeners->tcp)
         uv_close(&listeners->tcp->handle, NULL);
 }

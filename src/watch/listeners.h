@@ -27,4 +27,5 @@ typedef struct Listeners {
 // Both return NULL, or a message. See server.h.
 const char *listen_locally(Listeners *listeners, const char *path);
 const char *listen_on_tcp(Listeners *listeners, const char *address, const char **bound);
+void stop_listening_locally(Listeners *listeners);
 void listeners_stop(Listeners *listeners);

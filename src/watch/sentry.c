@@ -3,9 +3,15 @@
 #include "base/files.h"
 #include "base/map.h"
 #include "base/path.h"
-#include "base/stamp.h"
+#include "base/query.h"
 
-enum { POLL_MILLISECONDS = 100, POLL_REST_FACTOR = 10, MOST_LINKS = 40 };
+enum {
+    POLL_MILLISECONDS = 100,
+    POLL_REST_FACTOR = 10,
+    SWEEP_MILLISECONDS = 500,
+    SWEEP_REST_FACTOR = 100,
+    MOST_LINKS = 40
+};
 
 // One name in a watched folder. The empty name stands for all of them.
 typedef struct Post {
@@ -15,7 +21,7 @@ typedef struct Post {
 } Post;
 
 typedef struct Polled {
-    const char *path;
+    const char *query;
     Stamp stamp;
     uint32_t tag;
     bool is_moving;
@@ -27,14 +33,13 @@ struct Sentry {
     void *context;
     const char *trouble;
     uv_file notifier; // negative if it polls
-    union {
-        uv_handle_t handle;
-        uv_poll_t readable;
-        uv_timer_t timer;
-    };
+    uv_poll_t readable;
+    uv_timer_t timer;
+    int open_handle_count;
     Map folders; // a path to its number, or to an error
     Map posts;
-    ARRAY(Polled) polled;
+    ARRAY(Polled *) polled;
+    Map polled_by_tag;
 };
 
 static Bytes post_key(Sentry *sentry, int folder, const char *name) {
@@ -49,8 +54,12 @@ static Post *post_at(Sentry *sentry, int folder, const char *name) {
 }
 
 static void tell(const Sentry *sentry, const Post *post, FileChange change) {
-    for (uint32_t i = 0; post && i < post->tags.count; i++)
-        sentry->notice(sentry->context, post->tags.items[i], change);
+    for (uint32_t i = 0; post && i < post->tags.count; i++) {
+        Polled *polled = map_get(&sentry->polled_by_tag, BYTES_OF(post->tags.items[i]));
+        polled->stamp = query_stamp(polled->query); // so that the next sweep does not tell of it again
+        polled->is_moving = false;
+        sentry->notice(sentry->context, polled->tag, change);
+    }
 }
 
 static const char *link_target(Sentry *sentry, const char *path) {
@@ -63,6 +72,13 @@ static const char *link_target(Sentry *sentry, const char *path) {
     return target;
 }
 
+static void add_tag(Sentry *sentry, Post *post, uint32_t tag) {
+    FOR_EACH(uint32_t, known, post->tags)
+        if (*known == tag)
+            return;
+    ARRAY_PUSH(&sentry->arena, post->tags, tag);
+}
+
 static int watch_folder(Sentry *sentry, const char *path, int links_left);
 
 // With no tag, the path is a folder on the way to others.
@@ -73,11 +89,8 @@ static void watch_entry(Sentry *sentry, const char *path, const uint32_t *tag, i
             continue;
         Post *post = post_at(sentry, folder, path_name(path));
         post->is_on_the_way |= !tag;
-        bool is_known = false;
-        FOR_EACH(uint32_t, known, post->tags)
-            is_known |= tag && *known == *tag;
-        if (tag && !is_known)
-            ARRAY_PUSH(&sentry->arena, post->tags, *tag);
+        if (tag)
+            add_tag(sentry, post, *tag);
     }
 }
 
@@ -100,20 +113,23 @@ static int watch_folder(Sentry *sentry, const char *path, int links_left) {
     return number;
 }
 
-void sentry_follow_links(Sentry *sentry, const char *path, uint32_t tag) {
-    if (sentry->notifier >= 0 && !text_ends_with(path, "/"))
-        sentry_follow(sentry, path, tag);
+static void start_polling(Sentry *sentry, const char *query, uint32_t tag) {
+    MapEntry *entry = map_entry(&sentry->polled_by_tag, BYTES_OF(tag));
+    if (entry->value)
+        return;
+    Polled polled = {text_copy(&sentry->arena, query), query_stamp_before_asking(query), tag, false};
+    entry->value = arena_copy(&sentry->arena, &polled, sizeof polled);
+    ARRAY_PUSH(&sentry->arena, sentry->polled, entry->value);
 }
 
-void sentry_follow(Sentry *sentry, const char *path, uint32_t tag) {
-    if (sentry->notifier < 0) {
-        ARRAY_PUSH(&sentry->arena, sentry->polled,
-                   (Polled){text_copy(&sentry->arena, path), file_stamp_before_reading(path), tag, false});
-    } else if (text_ends_with(path, "/")) {
-        Post *post = post_at(sentry, watch_folder(sentry, path_folder(&sentry->scratch, path), MOST_LINKS), "");
-        ARRAY_PUSH(&sentry->arena, post->tags, tag);
-    } else {
-        watch_entry(sentry, path, &tag, MOST_LINKS);
+void sentry_follow(Sentry *sentry, const char *query, uint32_t tag) {
+    start_polling(sentry, query, tag);
+    Strings paths = sentry->notifier < 0 ? (Strings){0} : query_paths(&sentry->scratch, query);
+    FOR_EACH(const char *, path, paths) {
+        if (query_kind(query) == QUERY_NAMES)
+            add_tag(sentry, post_at(sentry, watch_folder(sentry, *path, MOST_LINKS), ""), tag);
+        else
+            watch_entry(sentry, *path, &tag, MOST_LINKS);
     }
     arena_reset(&sentry->scratch);
 }
@@ -153,53 +169,69 @@ static void on_readable(uv_poll_t *handle, int status, int events) {
     sentry_drain(handle->data);
 }
 
-// A large project or a slow mount is polled less often, so that polling takes a tenth of a core at most.
-static void on_poll_time(uv_timer_t *timer) {
-    Sentry *sentry = timer->data;
-    uint64_t start = uv_now(timer->loop);
-    FOR_EACH(Polled, file, sentry->polled) {
-        Stamp stamp = file_stamp(file->path);
+// Returns whether any stamp is on the move. Beside a notifier, which tells of writers, only the end of that is news.
+static bool compare_stamps(Sentry *sentry) {
+    bool is_any_moving = false;
+    FOR_EACH(Polled *, item, sentry->polled) {
+        Polled *file = *item;
+        Stamp stamp = query_stamp(file->query);
         bool is_moving = stamp != file->stamp;
-        if (is_moving || file->is_moving)
+        if (is_moving ? sentry->notifier < 0 : file->is_moving)
             sentry->notice(sentry->context, file->tag, is_moving ? FILE_WRITING : FILE_SAVED);
         file->stamp = stamp;
-        file->is_moving = is_moving;
+        is_any_moving |= file->is_moving = is_moving;
     }
+    return is_any_moving;
+}
+
+// A large project or a slow mount is polled less often, so that it takes a tenth of a core at most, and a hundredth
+// beside a notifier.
+static void on_poll_time(uv_timer_t *timer) {
+    Sentry *sentry = timer->data;
+    sentry_drain(sentry);
     uv_update_time(timer->loop);
-    uv_timer_start(timer, on_poll_time, MAX((uv_now(timer->loop) - start) * POLL_REST_FACTOR, POLL_MILLISECONDS), 0);
+    uint64_t start = uv_now(timer->loop);
+    bool is_soon = compare_stamps(sentry) || sentry->notifier < 0;
+    uv_update_time(timer->loop);
+    uint64_t rest = (uv_now(timer->loop) - start) * (is_soon ? POLL_REST_FACTOR : SWEEP_REST_FACTOR);
+    uv_timer_start(timer, on_poll_time, MAX(rest, (uint64_t)(is_soon ? POLL_MILLISECONDS : SWEEP_MILLISECONDS)), 0);
 }
 
 Sentry *sentry_create(uv_loop_t *loop, bool polls, SentryNotice *notice, void *context) {
     Arena arena = {0};
     Sentry *sentry = NEW(&arena, Sentry);
     *sentry = (Sentry){arena, .notice = notice, .context = context, .notifier = polls ? -1 : notifier_create()};
-    sentry->folders.arena = sentry->posts.arena = &sentry->arena;
+    sentry->folders.arena = sentry->posts.arena = sentry->polled_by_tag.arena = &sentry->arena;
+    uv_timer_init(loop, &sentry->timer);
+    uv_timer_start(&sentry->timer, on_poll_time, polls ? POLL_MILLISECONDS : SWEEP_MILLISECONDS, 0);
     if (sentry->notifier >= 0) {
         uv_poll_init(loop, &sentry->readable, sentry->notifier);
         uv_poll_start(&sentry->readable, UV_READABLE, on_readable);
-    } else {
-        uv_timer_init(loop, &sentry->timer);
-        uv_timer_start(&sentry->timer, on_poll_time, POLL_MILLISECONDS, 0);
-    }
-    if (sentry->notifier < 0 && !polls)
+    } else if (!polls) {
         sentry->trouble =
             text_format(&sentry->arena, "cannot watch files: %s; raise fs.inotify.max_user_instances, or use --poll",
                         uv_strerror(sentry->notifier));
-    sentry->handle.data = sentry;
+    }
+    sentry->timer.data = sentry->readable.data = sentry;
+    sentry->open_handle_count = 1 + (sentry->notifier >= 0);
     return sentry;
 }
 
 static void on_closed(uv_handle_t *handle) {
     Sentry *sentry = handle->data;
+    if (--sentry->open_handle_count)
+        return;
     Arena arena = sentry->arena;
     arena_free(&sentry->scratch);
     arena_free(&arena);
 }
 
 void sentry_destroy(Sentry *sentry) {
-    uv_close(&sentry->handle, on_closed);
-    if (sentry->notifier >= 0)
+    uv_close((uv_handle_t *)&sentry->timer, on_closed);
+    if (sentry->notifier >= 0) {
+        uv_close((uv_handle_t *)&sentry->readable, on_closed);
         file_close(sentry->notifier);
+    }
 }
 
 const char *sentry_trouble(const Sentry *sentry) {

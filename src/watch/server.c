@@ -241,6 +241,10 @@ const char *server_listen(Server *server, const char *path) {
     return listen_locally(&server->listeners, path);
 }
 
+void server_remove_socket(Server *server) {
+    stop_listening_locally(&server->listeners);
+}
+
 const char *server_listen_tcp(Server *server, const char *address, const char *token, const char **bound) {
     server->token = token;
     return listen_on_tcp(&server->listeners, address, bound);

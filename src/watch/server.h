@@ -7,6 +7,8 @@ typedef struct Server Server;
 
 Server *server_create(Arena *arena, uv_loop_t *loop);
 // Drops the clients. The loop then runs out.
+// Its clients stay connected.
+void server_remove_socket(Server *server);
 void server_stop(Server *server);
 
 // Both return NULL, or a message. The first does nothing while its socket is in place.

@@ -7,6 +7,7 @@
 #include "pipeline/report.h"
 #include "pipeline/setups.h"
 #include "pipeline/worker.h"
+#include "watch/checkout.h"
 #include "watch/events.h"
 #include "watch/order.h"
 #include "watch/server.h"
@@ -14,7 +15,7 @@
 #include <stdio.h>
 
 // In milliseconds. Headers, bundles and the state cost more than a rebuild, so they wait for a pause between saves.
-enum { RETRY_INTERVAL = 50, PAUSE_BEFORE_SAVING = 200, LONGEST_TURN_WITH_LOCK = 5000 };
+enum { RETRY_INTERVAL = 50, PAUSE_BEFORE_SAVING = 200, LONGEST_TURN_WITH_LOCK = 5000, CHECKOUT_INTERVAL = 250 };
 
 #define WARMING_TAG 0x80000000u // on the number of a job that only warms a worker
 
@@ -23,9 +24,10 @@ typedef struct Watch {
     Arena *arena, scratch, report_arena;
     uv_loop_t loop;
     uv_prepare_t before_sleep;
-    uv_timer_t alarm;
+    uv_timer_t alarm, checkout_timer;
     EndingSignals signals;
     Pool *pool;
+    ARRAY(Pool *) stopped_pools;
     Server *server;
     Board *board;   // the newest
     Board *planned; // the newest that has a plan
@@ -224,9 +226,23 @@ static void adopt_plan(Watch *watch, Board *board) {
                                   request->resources, NULL, (PoolClient){watch, describe_job, finish_job});
 }
 
+// The workers and the socket are in the old folder.
+static void enter_new_checkout(Watch *watch) {
+    if (watch->pool) {
+        pool_stop(watch->pool);
+        ARRAY_PUSH(watch->arena, watch->stopped_pools, watch->pool);
+    }
+    watch->pool = NULL;
+    watch->is_warm = false;
+    server_remove_socket(watch->server);
+    uv_chdir(watch->request->checkout); // if this fails, the timer tries again
+}
+
 // Returns false if another build has the output folder.
 static bool replace_board(Watch *watch) {
     leave_board(watch);
+    if (checkout_is_swapped(watch->request->checkout))
+        enter_new_checkout(watch);
     Board *board = board_create(&watch->loop, watch->request->overrides, watch->request->polls, watch->board);
     uv_update_time(&watch->loop);
     if (board->workspace.is_busy) {
@@ -327,11 +343,18 @@ static void stop(Watch *watch) {
     server_stop(watch->server);
     uv_close((uv_handle_t *)&watch->before_sleep, NULL);
     uv_close((uv_handle_t *)&watch->alarm, NULL);
+    uv_close((uv_handle_t *)&watch->checkout_timer, NULL);
     uv_stop(&watch->loop);
 }
 
 static void on_alarm(uv_timer_t *alarm) {
     (void)alarm; // it only wakes the loop
+}
+
+static void on_checkout_time(uv_timer_t *timer) {
+    Watch *watch = timer->data;
+    if (watch->board && checkout_is_swapped(watch->request->checkout))
+        board_outdate(watch->board);
 }
 
 static void on_before_sleep(uv_prepare_t *handle) {
@@ -369,6 +392,9 @@ static void start(Watch *watch) {
     platform_survive_broken_pipes();
     watch->server = server_create(watch->arena, &watch->loop);
     uv_timer_init(&watch->loop, &watch->alarm);
+    uv_timer_init(&watch->loop, &watch->checkout_timer);
+    watch->checkout_timer.data = watch;
+    uv_timer_start(&watch->checkout_timer, on_checkout_time, CHECKOUT_INTERVAL, CHECKOUT_INTERVAL);
     uv_prepare_init(&watch->loop, &watch->before_sleep);
     watch->before_sleep.data = watch;
     uv_prepare_start(&watch->before_sleep, on_before_sleep);
@@ -393,6 +419,8 @@ static void end(Watch *watch) {
     loop_end(&watch->loop);
     if (watch->pool)
         pool_destroy(watch->pool);
+    FOR_EACH(Pool *, pool, watch->stopped_pools)
+        pool_destroy(*pool);
     arena_free(&watch->scratch);
     arena_free(&watch->report_arena);
 }

@@ -7,6 +7,7 @@
 typedef struct WatchRequest {
     Overrides overrides;
     const char *shown_folder;
+    const char *checkout; // see checkout.h
     Resources resources;
     bool prints_json, polls;
     const char *socket_path;         // NULL for the one in the output folder
