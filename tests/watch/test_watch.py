@@ -129,6 +129,49 @@ class Files(WatchTest):
         self.write("shaders/deep/c.hlsl", hlsl("11"))
         self.expect_clean_outputs(watcher)
 
+    def test_a_dangling_link_comes_alive(self):
+        (self.root / "shaders/fx").symlink_to("../vendor/fx")
+        watcher = self.watch()
+        self.write("vendor/fx/c.hlsl", hlsl("3"))
+        self.rebuilt(watcher, "fx/c")
+
+    def test_a_file_becomes_a_folder_between_two_looks(self):
+        file = self.write("shaders/fx", "")
+        watcher = self.watch("--poll")
+        watcher.process.send_signal(signal.SIGSTOP)
+        file.unlink()
+        self.write("shaders/fx/c.hlsl", hlsl("3"))
+        watcher.process.send_signal(signal.SIGCONT)
+        self.rebuilt(watcher, "fx/c")
+
+    def test_a_save_through_a_hard_link_elsewhere(self):
+        watcher = self.watch()
+        time.sleep(0.8)  # past the first sweep, which looks again at files that were new
+        os.link(self.header, self.scratch / "other.h")
+        (self.scratch / "other.h").write_text("#define VALUE 7\n")
+        self.rebuilt(watcher, "a")
+        self.expect_clean_outputs(watcher)
+
+    def test_a_checkout_is_swapped_by_a_rename_and_by_a_link(self):
+        current, project = self.scratch / "current", self.root
+        current.symlink_to("project")
+        watcher = self.watch("-C", str(current))
+        for name in "renamed", "linked":
+            self.root = Path(shutil.copytree(project, self.scratch / name, ignore=shutil.ignore_patterns("build")))
+            self.write(f"shaders/{name}.hlsl", hlsl("3"))
+            if name == "renamed":
+                project.rename(self.scratch / "old")
+                self.root = self.root.rename(project)
+            else:
+                current.unlink()
+                current.symlink_to(name)
+            self.rebuilt(watcher, name)
+            self.write("late/value.h", f"#define VALUE {len(name)}\n")
+            self.expect_clean_outputs(watcher)
+            self.assertTrue((self.root / SOCKET).is_socket())
+        self.assertFalse((project / SOCKET).exists())
+        self.assertEqual(watcher.end(), 0)
+
     def test_a_save_among_more_events_than_the_kernel_keeps(self):
         watcher = self.watch()
         watcher.process.send_signal(signal.SIGSTOP)

@@ -1,0 +1,118 @@
+"""What a job with `compiler =` depends on. The stand-ins' results tell nothing, so the tests count their runs."""
+
+import time
+import unittest
+
+from harness import ProjectTest, assembly
+
+# It lists what the file `listed` holds, if there is one.
+STAND_IN = """#!/bin/sh
+while [ $# != 0 ]; do
+    case $1 in -o | -Fo) cp {scratch}/module.spv "$2" ;; -MF) cp {scratch}/listed "$2" 2>/dev/null ;; esac
+    shift
+done
+exit 0
+"""
+
+
+class OutsideInputs(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.kiln("compile", str(self.write("../module.spvasm", assembly())), "-o", "../module.spv")
+        for name in "cc", "dxc":
+            self.program(f"tools/{name}")
+
+    def program(self, path, more=""):
+        self.write(path, STAND_IN.format(scratch=self.scratch) + more).chmod(0o755)
+
+    def project(self, compiler, source="", more="", **files):
+        self.write("s/a_cs.hlsl", source)
+        for name, text in files.items():
+            self.write(name.replace("_", "/") + ".h", text)
+        self.write("kiln.ini", f"[shader a]\nsource = s/a_cs.hlsl\nbundle = game\ncompiler = {compiler}\n{more}\n")
+        self.check_runs()
+
+    def check_runs(self, context=""):
+        time.sleep(0.01)  # a file that is saved as the compiler starts makes the result doubtful
+        self.assertIn("1 compiled", self.kiln("build"), context)
+
+    def check_inputs(self, *paths):
+        for path in paths:
+            self.assertIn("nothing to do", self.kiln("build"), path)
+            old = self.read(path) if (self.root / path).exists() else b""
+            self.write(path, old + b"\n")
+            self.check_runs(path)
+        self.assertIn("nothing to do", self.kiln("build"))
+
+    def test_dxcs_list_and_the_places_before_each_file_on_it(self):
+        self.write("../listed", "out: s/a_cs.hlsl \\\n late/theirs.h \\\n late/deep.h \\\n late/by macro.h\n")
+        self.write("late/by macro.h", "")
+        self.project("tools/dxc", '#ifdef __kiln__\n#include "ours.h"\n#else\n#include <theirs.h>\n#include NAME\n#endif\n'
+                     '#if __has_include("maybe.h")\n#endif\n', "compiler_flags = -I early -Ilate",
+                     s_ours="", late_theirs='#include "deep.h"\n', late_deep="")
+        self.check_inputs("late/theirs.h", "late/deep.h", "late/by macro.h", "early/theirs.h", "s/deep.h",
+                          "early/by macro.h", "s/maybe.h", "s/maybe.h")
+        self.write("s/ours.h", "// which DXC does not read\n")
+        self.assertIn("nothing to do", self.kiln("build"))
+
+    def test_the_real_glslc_with_an_include_folder_in_its_flags(self):
+        self.write("s/b.comp", '#version 450\n#ifdef GL_EXT_mesh_shader\n#include "v.h"\n#endif\nvoid main() {}\n')
+        self.write("late/v.h", "")
+        self.write("kiln.ini", "[shader b]\nsource = s/b.comp\ncompiler = glslc\ncompiler_flags = -Iearly -Ilate\n")
+        self.check_runs()
+        self.check_inputs("late/v.h", "early/v.h", "s/v.h")
+
+    def test_with_no_list_every_branch_is_followed(self):
+        self.project("tools/cc {source} -I. -o {output}",
+                     '#if THEIRS\n/* a */ # \\\ninclude "a.h"\n#endif\n// #include "gone.h"\n/*\n#include "gone.h"\n*/\n',
+                     s_a='#if 0\n#include "../s/a.h"\n#include <lib\\b.h>\n#endif\n', lib_b="")
+        self.check_inputs("s/a.h", "lib/b.h", "s/lib/b.h")
+
+    def test_files_and_folders_that_the_command_names(self):
+        self.write("outer.rsp", "@inner.rsp")
+        self.write("inner.rsp", '-I "my headers"')
+        self.write("my headers/v.h", "")
+        self.project("tools/cc {source} @outer.rsp --templates=forms --config later.cfg -o {output}", "#include <v.h>\n",
+                     "compiler_flags = -FIfirst.h", forms_deep_x="", first='#include "second.h"\n', second="")
+        self.check_inputs("outer.rsp", "inner.rsp", "my headers/v.h", "forms/deep/x.h", "forms/deep/new", "later.cfg",
+                          "first.h", "second.h")
+
+    def test_a_command_for_a_shell(self):
+        self.project('sh -c "tools/cc -Ilib {source} -o {output}"', "#include <v.h>\n", lib_v="")
+        self.check_inputs("lib/v.h", "tools/cc")
+
+    def test_a_job_with_an_input_that_cannot_be_found_always_runs(self):
+        for source in '#if THEIRS\n#include "elsewhere.h"\n#endif\n', "#include NAME\n", "import lighting.sky;\n":
+            self.project("tools/cc {source} -o {output}", source)
+            self.check_runs(source)
+        self.assertIn("not all of its inputs", self.kiln("build", "--explain"))
+        self.assertIn("1 compiled", self.run_program("ninja", "-C", "build/shaders") + self.kiln("build"))
+        self.assertEqual(self.cache_entries(), [])
+        self.assertTrue(any(path.endswith("game.kiln") for path in self.outputs()))
+
+    def test_a_list_makes_up_for_what_cannot_be_followed(self):
+        self.write("../listed", "out: s/a_cs.hlsl lib/sky.h\nlib/sky.h:\n")
+        self.project("tools/cc {source} -o {output} -MF {depfile}", "import lib.sky;\n", lib_sky="")
+        self.check_inputs("lib/sky.h", "s/lib/sky.h")
+
+    def test_a_link_to_another_release_with_the_same_launcher(self):
+        for release in "12":
+            self.program(f"sdk{release}/bin/dxc")
+            self.write(f"sdk{release}/lib/libdxcompiler.so", release)
+        (self.root / "sdk").symlink_to("sdk1")
+        self.project("sdk/bin/dxc")
+        (self.root / "sdk").unlink()
+        (self.root / "sdk").symlink_to("sdk2")
+        self.check_runs()
+        self.check_inputs("sdk2/lib/libdxcompiler.so")
+
+    def test_a_program_behind_another(self):
+        self.environment["PATH"] = f"{self.root}/early:{self.root}/tools:{self.environment['PATH']}"
+        self.project("env A=1 cc {source} -o {output}")
+        self.check_inputs("tools/cc")
+        self.program("early/cc", "# another\n")
+        self.check_runs()
+
+
+if __name__ == "__main__":
+    unittest.main()
