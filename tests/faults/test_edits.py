@@ -1,19 +1,21 @@
 #!/usr/bin/env python3
-"""Seeded sequences of edits, renames and changes to the manifest, each step held against a clean build."""
+"""Seeded sequences of edits, renames, links and changes to the manifest, each step held against a clean build."""
 
 import subprocess
 import unittest
 
-from model import FIRST_SEED, FULL, KILN, FaultTest, Model, products, wait_until
+from model import FIRST_SEED, FULL, KILN, products, wait_until
+from test_file_system import UNPRIVILEGED
+from wide_model import SECRET, WideModel, WideTest
 
 STEPS = 4
 
 
-class Edits(FaultTest):
+class Edits(WideTest):
     def steps(self, seed):
         """Yields what a clean build gives, or None for a step that has errors. The last step has none."""
         self.start_over()
-        self.model = model = Model(seed, source_count=3, has_glsl=seed % 50 == 49)
+        self.model = model = WideModel(seed, has_glsl=seed % 8 == 5)
         self.lay_out(model.files())
         self.kiln("build")
         yield products(self.root)
@@ -35,17 +37,56 @@ class Edits(FaultTest):
             else:
                 self.write(path, self.read(path)[:-1] + b"?")
 
+    def bundles(self):
+        return {path: content for path, content in products(self.root).items() if path.endswith(".kiln")}
+
+    def build_by_name(self, expected):
+        """A bundle is up to date, or the build names it."""
+        printed = self.kiln("build", "modules")
+        for path, content in self.bundles().items():
+            self.assertTrue(content == expected.get(path) or path.rpartition("/")[2] in printed, (path, printed))
+
+    def build_with_a_folder_forbidden(self, expected):
+        folder = self.root / self.model.chance.choice(["s/more", "late"])
+        folder.chmod(0)
+        self.assertIn("permission denied", self.run_program(*UNPRIVILEGED, KILN, "build", status=1))
+        folder.chmod(0o755)
+
+    def pack_for_release(self, expected):
+        self.kiln("pack", "--profile", "release", "-o", "../release.kiln")
+        for job in self.jobs("--profile", "release"):
+            self.assertNotRegex(self.read(job["output"]), f"{SECRET}|{self.scratch}".encode(), job["output"])
+
+    def build_a_profile_with_no_bundles(self, expected):
+        self.kiln("build")
+        bundles = self.bundles()
+        self.kiln("build", "--profile", "unbundled")
+        self.assertEqual(self.bundles(), bundles)
+
+    def check_permutations_alone(self):
+        if "permutations" in self.model.parts:
+            alone = self.compiled_alone("permutations")
+            self.assertEqual([path for path in alone if self.read(path) != alone[path]], [])
+
+    def check_sources(self):
+        texts = {path: text for path, text in self.model.files().items() if isinstance(text, str)}
+        self.assertEqual({path: self.read(path).decode() for path in texts}, texts)
+
     def build_each_step(self, seed):
+        detours = [self.spoil_an_output, self.build_by_name, self.build_with_a_folder_forbidden, self.pack_for_release,
+                   self.build_a_profile_with_no_bundles]
         for step, expected in enumerate(self.steps(seed)):
             chance = self.model.chance
-            if expected and chance.random() < 0.2:
-                self.spoil_an_output(expected)
-            if chance.random() < 0.2:
-                self.kiln("build", "modules")
-            command = chance.choice([(KILN, "build"), (KILN, "build", "-j1"), ("ninja", "-C", "build/shaders")])
-            self.run_program(*command, status=0 if expected else 1)
+            if expected and chance.random() < 0.6:
+                chance.choice(detours)(expected)
+            commands = [(KILN, "build"), (KILN, "build", "-j1")]
+            if (self.root / self.model.output() / "build.ninja").exists():
+                commands.append(("ninja", "-C", self.model.output()))
+            self.run_program(*chance.choice(commands), status=0 if expected else 1)
             if expected:
-                self.check_products(expected, f"seed {seed}, step {step}")
+                self.check_products(expected, f"step {step}")
+                self.check_permutations_alone()
+            self.check_sources()
         self.assertIn("nothing to do", self.kiln("build"))
 
     def watch_each_step(self, seed):
@@ -56,11 +97,11 @@ class Edits(FaultTest):
         self.addCleanup(watcher.kill)
         for step, expected in enumerate(steps):
             if expected and not wait_until(lambda: self.products_if_still() == expected):
-                self.check_products(expected, f"seed {seed}, step {step}")
+                self.check_products(expected, f"step {step}")
         watcher.terminate()
         self.assertEqual(watcher.wait(), 0)
         self.kiln("build")
-        self.check_products(expected, f"seed {seed}")
+        self.check_products(expected)
 
     def products_if_still(self):
         try:
@@ -70,11 +111,13 @@ class Edits(FaultTest):
 
     def test_builds(self):
         for seed in range(FIRST_SEED, FIRST_SEED + (1000 if FULL else 8)):
-            self.build_each_step(seed)
+            with self.subTest(seed=seed):
+                self.build_each_step(seed)
 
     def test_watches(self):
         for seed in range(FIRST_SEED, FIRST_SEED + (100 if FULL else 1)):
-            self.watch_each_step(seed)
+            with self.subTest(seed=seed):
+                self.watch_each_step(seed)
 
 
 if __name__ == "__main__":
