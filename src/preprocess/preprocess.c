@@ -1,4 +1,5 @@
 // One job's walk through its files.
+#include "base/warning_names.h"
 #include "preprocess/cache_entries.h"
 #include "preprocess/preprocessor.h"
 
@@ -27,9 +28,8 @@ void report_error(Preprocessor *preprocessor, Location location, const char *for
 
 bool report_warning(Preprocessor *preprocessor, const char *name, Location location, const char *format, ...) {
     doubt(preprocessor);
-    FOR_EACH(const char *const, disabled, preprocessor->job->disabled_warnings)
-        if (text_equal(*disabled, name) || text_equal(*disabled, "everything"))
-            return false;
+    if (is_warning_disabled(preprocessor->job->disabled_warnings, name))
+        return false;
     count_tokens(preprocessor, INCLUDE_COST, location);
     va_list arguments;
     va_start(arguments, format);
