@@ -107,6 +107,8 @@ static ExitStatus build(Arena *arena, const Invocation *invocation, BuildResult 
     bool is_open = workspace_open(&workspace);
     bool is_done = is_open && workspace_is_settled(&workspace) && !request->shaders.count && !invocation->sequel.run;
     trace_phase(request->trace, "look at the files", request->started_at);
+    if (is_done && !is_edge)
+        workspace_repeat_warnings(&workspace);
     if (is_done)
         *result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
     else if (is_open)

@@ -55,7 +55,7 @@ ExitStatus command_init(Arena *arena, Strings words) {
     const char *mistake = settings_apply(arena, line.compile_settings, &(CompileOptions){0});
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
-    Survey survey = {.arena = arena, .given = line.compile_settings, .globber = {arena, &(PlanInputs){0}, {0}}};
+    Survey survey = {.arena = arena, .given = line.compile_settings, .globber = {arena, .inputs = &(PlanInputs){0}}};
     survey_folder(&survey);
     survey_try(&survey);
     queue_output(files, MANIFEST_NAME, survey_manifest(&survey));

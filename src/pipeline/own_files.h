@@ -6,6 +6,7 @@
 #define LOCK_FILE STATE_FOLDER "/lock"
 #define STATE_FILE STATE_FOLDER "/state"
 #define LEDGER_FILE STATE_FOLDER "/ledger"
+#define WARNINGS_FILE STATE_FOLDER "/warnings"
 #define NINJA_RULES_FILE STATE_FOLDER "/rules.ninja"
 #define FARM_FOLDER STATE_FOLDER "/farm"
 #define USUAL_SOCKET STATE_FOLDER "/watch.sock"

@@ -171,6 +171,7 @@ static void remove_own_files(Workspace *workspace) {
                                         SERVER_TROUBLE_STAMP,
                                         CHOSEN_FOLDER_STAMP,
                                         LEDGER_FILE,
+                                        WARNINGS_FILE,
                                         CLAIMS_FILE,
                                         STATE_FILE,
                                         UNSAVED_STAMP};

@@ -241,6 +241,23 @@ static void leave_old_folders(Workspace *workspace) {
     record_output_folders(workspace->arena, &workspace->project);
 }
 
+// A build that needs no plan must not pass over what the plan leaves out.
+static void keep_warnings(Workspace *workspace) {
+    Buffer record = {.arena = workspace->arena};
+    put_diagnostics(&record, workspace->diagnostics);
+    if (workspace->diagnostics->list.count)
+        workspace_publish(workspace, WARNINGS_FILE, record_seal(&record));
+    else
+        file_remove(in_output(workspace, WARNINGS_FILE));
+}
+
+void workspace_repeat_warnings(Workspace *workspace) {
+    Bytes content = {0};
+    file_read(workspace->arena, in_output(workspace, WARNINGS_FILE), SIZE_MAX / 2, &content);
+    RecordReader reader = record_unseal(content);
+    take_diagnostics(&reader, workspace->diagnostics);
+}
+
 bool workspace_plan(Workspace *workspace) {
     State *state = &workspace->state;
     if (!plan_make(workspace->arena, &workspace->project, &workspace->plan, workspace->diagnostics))
@@ -254,6 +271,7 @@ bool workspace_plan(Workspace *workspace) {
     adopt_stray_outputs(workspace);
     match_jobs_with_records(workspace);
     if (check_destinations(workspace) && write_ninja_files(workspace)) {
+        keep_warnings(workspace);
         leave_old_folders(workspace);
         remove_old_outputs(workspace);
         remove_stamps_of_what_is_due(workspace);

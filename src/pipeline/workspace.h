@@ -46,6 +46,8 @@ bool workspace_open(Workspace *workspace);
 bool workspace_is_settled(Workspace *workspace);
 // Makes the plan, removes the outputs that it no longer has, and brings build.ninja and its stamps up to date.
 bool workspace_plan(Workspace *workspace);
+// Of a settled workspace: what the plan warned of when it was made.
+void workspace_repeat_warnings(Workspace *workspace);
 // Saves the state and lets the lock go.
 bool workspace_close(Workspace *workspace);
 // Takes the lock of a closed workspace again, without waiting. Fails if it is busy, or if another has built.

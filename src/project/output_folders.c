@@ -28,14 +28,19 @@ bool is_kilns_reflection(Bytes text) {
     return text_starts_with(text.data, "{\n  \"version\": ");
 }
 
-static void list_folders(OutputFilter *filter) {
-    Arena *arena = filter->paths.known.arena;
-    Strings folders = recorded_output_folders(arena, filter->project);
-    ARRAY_PUSH(arena, folders, filter->project->output);
-    FOR_EACH(Section *, section, filter->project->manifest.sections)
+static Strings named_folders(Arena *arena, const Project *project) {
+    Strings folders = recorded_output_folders(arena, project);
+    FOR_EACH(Section *, section, project->manifest.sections)
         FOR_EACH(const Entry, entry, (*section)->entries)
             if (entry->kind == ENTRY_OUTPUT)
                 ARRAY_PUSH(arena, folders, path_tidy(arena, entry->value));
+    return folders;
+}
+
+static void list_folders(OutputFilter *filter) {
+    Arena *arena = filter->paths.known.arena;
+    Strings folders = named_folders(arena, filter->project);
+    ARRAY_PUSH(arena, folders, filter->project->output);
     FOR_EACH(const char *, folder, folders)
         ARRAY_PUSH(arena, filter->folders, real_path(&filter->paths, *folder));
 }
@@ -85,7 +90,9 @@ bool is_job_output(OutputFilter *filter, const char *path) {
 bool is_other_output(OutputFilter *filter, const char *path) {
     Arena *arena = filter->paths.known.arena;
     const char *name = path_name(path);
-    if (text_equal(name, NINJA_FILE) || text_equal(name, USUAL_TRACE_FILE) || text_ends_with(name, BUNDLE_EXTENSION))
+    if (text_ends_with(name, BUNDLE_EXTENSION)) // `kiln pack` may have put it anywhere
+        return true;
+    if (text_equal(name, NINJA_FILE) || text_equal(name, USUAL_TRACE_FILE))
         return is_own_folder(filter, path_folder(arena, path));
     if (!text_ends_with(name, ".h"))
         return false;

@@ -33,5 +33,5 @@ typedef struct OutputFilter {
 
 // A module or a reflection.
 bool is_job_output(OutputFilter *filter, const char *path);
-// Whether it has the place of a header, a bundle, a trace or the Ninja file.
+// Whether it is a bundle, or has the place of a header, a trace or the Ninja file.
 bool is_other_output(OutputFilter *filter, const char *path);

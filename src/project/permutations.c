@@ -262,6 +262,9 @@ Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed
         if (!excluded)
             ARRAY_PUSH(arena, permutations, permutation);
     }
+    uint32_t usual = 0; // a list from another target may have only what this one excludes
+    if (count && !permutations.count && listed && listed->items[0] != usual)
+        return list_permutations(arena, options, &(Words){&usual, 1, 0}, exclusions, diagnostics);
     if (count && !permutations.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.rules.items[0]->location,
                  "every combination is excluded");

@@ -391,7 +391,7 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
                        .project = project,
                        .plan = plan,
                        .diagnostics = diagnostics,
-                       .globber = {arena, &plan->inputs, {0}},
+                       .globber = {arena, .inputs = &plan->inputs},
                        .output_filter = {project, .paths.known.arena = arena},
                        .stages = {.arena = arena, .inputs = &plan->inputs},
                        .declared = project_options_declared(arena, project),

@@ -1,6 +1,7 @@
 """What a manifest asks for is built, or Kiln says why it is not."""
 
 import json
+import time
 import unittest
 
 from harness import ProjectTest, glsl, hlsl
@@ -52,6 +53,16 @@ class Warnings(ProjectTest):
                          "[project]\noption.Q = LOW, HIGH\nexclude = Q == HIGH\n[profile debug]\noption.Q = LOW\n"
                          "[shader s]\nsource = t/*"):
             self.assertEqual(self.warnings(manifest), [])
+
+    def test_a_build_with_nothing_to_do_repeats_them(self):
+        self.warnings("[shader s]\nsource = t/*, s/*.frag\n")
+        for _ in range(3):
+            time.sleep(0.03)  # so that the stamps settle, and the last build makes no plan
+            self.assertEqual(self.kiln("build").count("no file matches"), 1)
+        self.write("kiln.ini", "[shader s]\nsource = t/*\n")
+        for _ in range(3):
+            time.sleep(0.03)
+            self.assertNotIn("warning", self.kiln("build"))
 
     def test_a_target_that_a_bundle_lacks(self):
         self.warnings("[shader s]\nsource = t/*\n")
@@ -125,6 +136,11 @@ class RecordedLists(ProjectTest):
         self.assertEqual(self.options("Q=0 M=1 FOG=1"),
                          [("vulkan1.2", {"Q": "0", "FOG": "1"}), ("msl", {"Q": "0", "M": "1", "FOG": "1"})])
         self.assertEqual(self.options("Q=2 M=1", "--profile", "release"), [("vulkan1.2", {"Q": "1", "FOG": "0"})])
+
+    def test_a_target_that_excludes_every_line_gets_the_default(self):
+        self.write("kiln.ini", "[project]\ntargets = vulkan1.2, msl\npermutations = used.txt\n[target msl]\n"
+                   "exclude = Q == 2\n[shader s]\nsource = a_cs.hlsl\noption.Q = 0, 1, 2\n")
+        self.assertEqual(self.options("Q=2"), [("vulkan1.2", {"Q": "2"}), ("msl", {"Q": "0"})])
 
     def test_what_no_section_has_is_an_error(self):
         for line, message in (("Q=3", "has no value '3'"), ("M=2", "has no value '2'"), ("Z=1", "has no option 'Z'")):
