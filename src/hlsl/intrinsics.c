@@ -69,9 +69,9 @@
 
 bool scalar_set_has(ScalarSet set, Scalar scalar) {
     const ScalarInfo *info = &scalar_info[scalar];
-    bool is_exact = !info->is_inexact || scalar_is_packed(scalar);
+    bool is_exact = !info->is_inexact;
     bool is_exact_integer = is_exact && scalar_is_integer(scalar);
-    if (scalar_is_literal(scalar))
+    if (scalar_is_literal(scalar) || scalar_is_packed(scalar))
         return false;
     switch (set) {
     case SCALARS_NUMBER: return scalar != SCALAR_BOOL;
@@ -79,7 +79,7 @@ bool scalar_set_has(ScalarSet set, Scalar scalar) {
     case SCALARS_ANY_FLOAT: return scalar_is_float(scalar);
     case SCALARS_INTEGER: return is_exact_integer;
     case SCALARS_PACKABLE: return is_exact_integer && info->bits <= 32;
-    case SCALARS_UNSIGNED: return is_exact_integer && info->bits >= 32 && !info->is_signed;
+    case SCALARS_UNSIGNED: return scalar == SCALAR_UINT || scalar == SCALAR_UINT64;
     case SCALARS_SIGNED_PACKABLE: return is_exact_integer && info->bits <= 32 && info->is_signed;
     case SCALARS_DOUBLE: return scalar == SCALAR_DOUBLE;
     case SCALARS_SINGLE: return scalar == SCALAR_FLOAT;

@@ -40,7 +40,7 @@ typedef enum ScalarSet {
     SCALARS_ATOMIC, // integers of 32 and 64 bits
 } ScalarSet;
 
-// Literals are in no set.
+// Literals and the packed types are in no set.
 bool scalar_set_has(ScalarSet set, Scalar scalar);
 
 // The objects that have a method.

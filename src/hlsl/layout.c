@@ -111,9 +111,14 @@ static bool is_min_precision(const MemberCursor *cursor, const Type *type) {
 
 // Among a block's own variables, those of minimum precision share no register with others. Arrays go unnoticed, and
 // structs count as being of full precision.
-static uint32_t direct3d_offset(MemberCursor *cursor, const Type *type) {
+static uint32_t direct3d_offset(MemberCursor *cursor, const Type *type, bool row_major) {
     uint32_t size = cursor->extent.size, alignment = cursor->extent.alignment;
     bool is_block = cursor->record->is_block;
+    // An array of length 0 ends where an element would end in the register before it.
+    uint32_t tail =
+        type_is_empty_array(type) ? layout_of(type->element, cursor->layout, row_major).size % REGISTER_SIZE : 0;
+    if (tail && cursor->next)
+        return MAX(cursor->next, ROUND_UP(cursor->next, REGISTER_SIZE) - REGISTER_SIZE + tail);
     if (is_block && !size)
         return cursor->next;
     if (is_block && type->kind != TYPE_ARRAY && cursor->is_min_precision_row != is_min_precision(cursor, type)) {
@@ -154,10 +159,11 @@ void place_member(MemberCursor *cursor, const Field *field) {
     const Declared *declared = &field->declared;
     const Attribute *given = find_attribute(declared->attributes, "vk::offset");
     cursor->extent = layout_of(declared->type, cursor->layout, is_row_major(field));
-    cursor->offset = given                                         ? attribute_number(given, 0)
-                     : declared->slot.class == 'c'                 ? declared->slot.index
-                     : cursor->layout == LAYOUT_DIRECT3D_CONSTANTS ? direct3d_offset(cursor, declared->type)
-                                                                   : natural_offset(cursor, declared->type);
+    cursor->offset = given                         ? attribute_number(given, 0)
+                     : declared->slot.class == 'c' ? declared->slot.index
+                     : cursor->layout == LAYOUT_DIRECT3D_CONSTANTS
+                         ? direct3d_offset(cursor, declared->type, is_row_major(field))
+                         : natural_offset(cursor, declared->type);
     cursor->end = cursor->offset + cursor->extent.size;
     cursor->next = has_register(field, cursor->layout) ? MAX(cursor->next, cursor->end) : cursor->end;
     cursor->alignment = MAX(cursor->alignment, cursor->extent.alignment);

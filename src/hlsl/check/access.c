@@ -261,13 +261,14 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
 Expr *parse_member(Parser *parser, Expr *object) {
     object = without_constant_buffer(parser, object);
     accept_word(parser, WORD_TEMPLATE);
-    if (object->type->kind == TYPE_STRUCT)
+    bool is_empty = type_is_empty_array(object->type);
+    if (object->type->kind == TYPE_STRUCT && !is_empty)
         return parse_struct_member(parser, object);
     Location location = here(parser);
     Symbol *name = expect_name(parser);
     if (type_is_numeric(object->type))
         return access_swizzle(parser, object, name->text, location);
-    if (object->type->kind == TYPE_ARRAY && object->type->length && text_equal(name->text, "Length") &&
+    if ((is_empty || (object->type->kind == TYPE_ARRAY && object->type->length)) && text_equal(name->text, "Length") &&
         !version_at_least(parser->program, 2017))
         return expr_number(parser, SCALAR_UINT, (Constant){.bits = object->type->length}, location);
     if (object->type->kind == TYPE_OBJECT)

@@ -259,8 +259,8 @@ Type *parse_array_lengths(Parser *parser, Type *element) {
     if (type_is_unsized(element))
         fail_at(parser, location, "only an array's first length can be left out [missing-array-length]");
     require_room(parser, element, MIN((uint64_t)length, UINT32_MAX) * type_parts(element), location);
-    // For resources, a length of 0 is the older way to leave it out.
-    if (!length && !is_unbounded && !type_is_resource(element))
+    // For global resources, a length of 0 is the older way to leave it out.
+    if (!length && !is_unbounded && (!type_is_resource(element) || parser->struct_depth || parser->function))
         return empty_array(parser, element, location);
     return type_array(parser->types, element, (uint32_t)length);
 }

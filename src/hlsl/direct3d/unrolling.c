@@ -1,8 +1,9 @@
 // DXC refuses an [unroll] loop whose turns it cannot count. It can count some that Kiln cannot, such as `i < (n & 3)`,
-// so only a loop that counts up to a number which comes from outside the shader is refused here.
+// and finds more code dead. So only a loop that counts up to a number from outside the shader, and that is in no
+// branch, is refused here.
 #include "hlsl/direct3d/direct3d.h"
 
-enum { MOST_STEP = 1 << 16 }; // a greater one soon wraps around, which may end the loop
+enum { MOST_START = 1 << 30, MOST_STEP = 1 << 16 }; // beyond these a counter soon wraps around, which may end the loop
 
 static bool comes_from_outside(const Lowerer *lowerer, Id value) {
     const Module *module = lowerer->module;
@@ -31,7 +32,7 @@ static bool counts_up(const Lowerer *lowerer, Id counter) {
         return false;
     const Instruction *next = module_definition(lowerer->module, phi->operands[2]);
     uint32_t start, step;
-    return constant_value(lowerer, phi->operands[0], &start) && start <= INT32_MAX && next->opcode == SpvOpIAdd &&
+    return constant_value(lowerer, phi->operands[0], &start) && start <= MOST_START && next->opcode == SpvOpIAdd &&
            next->operands[0] == counter && constant_value(lowerer, next->operands[1], &step) && step <= MOST_STEP;
 }
 
@@ -54,12 +55,19 @@ static void check_loop(Lowerer *lowerer, const Instruction *merge) {
     }
 }
 
+// The block after this one and the construct that it starts, or NULL.
+static const Block *check_block(Lowerer *lowerer, const Block *block) {
+    const Instruction *last = block->code.last, *merge = last->previous;
+    if (merge && merge->opcode == SpvOpLoopMerge)
+        check_loop(lowerer, merge);
+    if (merge && (merge->opcode == SpvOpLoopMerge || merge->opcode == SpvOpSelectionMerge))
+        return module_id(lowerer->module, merge->operands[0])->block;
+    return last->opcode == SpvOpBranch ? module_id(lowerer->module, last->operands[0])->block : NULL;
+}
+
 void check_unrolled_loops(Lowerer *lowerer) {
     for (const Function *function = lowerer->module->first_function; function; function = function->next) {
-        FOR_EACH_BLOCK(block, function) {
-            const Instruction *merge = block->code.last->previous;
-            if (merge && merge->opcode == SpvOpLoopMerge)
-                check_loop(lowerer, merge);
-        }
+        for (const Block *block = function->first_block; block && lowerer->unrolled_lines.count;)
+            block = check_block(lowerer, block);
     }
 }

@@ -159,7 +159,8 @@ Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     order_arguments(lowerer, call, order);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = order[i];
-        passed[index] = (call->function->self && !index ? lower_whole : lower_place)(lowerer, call->operands[index]);
+        passed[index] = (type_is_aggregate(call->operands[index]->type) ? lower_whole
+                                                                        : lower_place)(lowerer, call->operands[index]);
         if (is_copied_last(lowerer, call, index, &passed[index]))
             order[late_count++] = index;
         else

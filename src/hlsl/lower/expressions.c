@@ -11,10 +11,14 @@ static bool takes_target_first(const Lowerer *lowerer, const Type *type) {
     return lowerer->options->direct3d && (type->kind == TYPE_MATRIX || type_is_struct_or_array(type));
 }
 
+static bool is_plain_assignment(const Expr *expr) {
+    return expr->kind == EXPR_SEQUENCE ? is_plain_assignment(expr->operands[1])
+                                       : expr->kind == EXPR_ASSIGN && expr->operation == TOKEN_ASSIGN;
+}
+
+// In DXC an assignment gives a copy here, but for Vulkan only of a struct or an array.
 Place lower_whole(Lowerer *lowerer, const Expr *whole) {
-    // In DXC an assignment gives a copy, but for Vulkan only of a struct.
-    if (whole->kind == EXPR_ASSIGN && whole->operation == TOKEN_ASSIGN &&
-        (lowerer->options->direct3d || whole->type->kind == TYPE_STRUCT))
+    if (is_plain_assignment(whole) && (lowerer->options->direct3d || type_is_aggregate(whole->type)))
         return in_memory(lowerer, value_place(lower_value(lowerer, whole), whole->type));
     return lower_place(lowerer, whole);
 }

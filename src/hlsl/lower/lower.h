@@ -291,7 +291,7 @@ void store(Lowerer *lowerer, Place place, Id value);
 
 Id lower_value(Lowerer *lowerer, const Expr *expr);
 Place lower_place(Lowerer *lowerer, const Expr *expr);
-// What a member, a swizzle or an element is taken from, or a member function is called on.
+// What a member, a swizzle or an element is taken from, or a function is given by its address.
 Place lower_whole(Lowerer *lowerer, const Expr *whole);
 void lower_effects(Lowerer *lowerer, const Expr *expr);
 

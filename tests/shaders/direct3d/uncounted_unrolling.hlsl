@@ -9,5 +9,7 @@ void main() {
     [unroll] for (uint k = 8; k > count; k--) output[3] += 1;
     [unroll] for (uint l = 5; l < count; l--) output[4] += 1;
     [unroll(9)] for (uint m = 0; m < count; m++) output[5] += 1;
+    if (count < 0)
+        [unroll] for (uint n = 0; n < count; n++) output[5] += 1;
 }
 //! expect output 3 2 3 6 0 2

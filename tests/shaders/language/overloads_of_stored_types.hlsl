@@ -1,5 +1,5 @@
 //! flags -enable-16bit-types
-RWStructuredBuffer<uint> output; //! buffer output 0*18
+RWStructuredBuffer<uint> output; //! buffer output 0*20
 RWBuffer<uint8_t4_packed> bytes; //! buffer bytes r32u 0x04030201
 RWBuffer<int8_t4_packed> signs;  //! buffer signs r32u 0xff
 
@@ -38,5 +38,7 @@ void main(uint zero : SV_GroupIndex) {
     output[15] = without >> 24;
     output[16] = small * 2;
     output[17] = few;
+    output[18] = min(with_signs, with_signs) / 2 * 2; // as a float
+    output[19] = firstbithigh((int8_t4_packed)(zero - 1));
 }
-//! expect output 2 3 1 1 2 3 2 3 2 1 2 1 2 3 -1 4 3 -3
+//! expect output 2 3 1 1 2 3 2 3 2 1 2 1 2 3 -1 4 3 -3 255 -1
