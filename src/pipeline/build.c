@@ -56,7 +56,7 @@ static void find_due_jobs(Build *build) {
             continue;
         build->chosen_count++;
         Verdict verdict = workspace_judge(build->workspace, *job);
-        if (verdict.staleness == FRESH)
+        if (!is_due(verdict))
             continue;
         ARRAY_PUSH(build->arena, build->batches[batch].jobs, *job);
         build->report.due_count++;

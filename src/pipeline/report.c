@@ -24,6 +24,7 @@ struct SourceTime {
 static const char *reason_text(Arena *arena, Verdict verdict) {
     bool is_gone = verdict.file && hash_equal(verdict.file->seen.hash, (Hash){0});
     switch (verdict.staleness) {
+    case FRESH: return "not all of its inputs are known, so it always runs";
     case STALE_NEW: return "it has not been built";
     case STALE_FAILED: return "its last build did not succeed";
     case STALE_SETTINGS: return "its settings changed";

@@ -192,7 +192,7 @@ Verdict workspace_judge(const Workspace *workspace, uint32_t job) {
 static unsigned stale_batches(const Workspace *workspace) {
     unsigned batches = 0;
     for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
-        if (workspace_judge(workspace, job).staleness != FRESH)
+        if (is_due(workspace_judge(workspace, job)))
             batches |= 1u << batch_of(workspace->plan.jobs.items[job].source);
     return batches;
 }

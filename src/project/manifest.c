@@ -202,12 +202,12 @@ static const char *read_flags(Arena *arena, Entry *entry) {
 static void read_option(Arena *arena, Entry *entry, const Option *option) {
     bool takes_words = text_starts_with(option->key, "compiler");
     if (takes_words || entry->items.count == 0) {
-        ARRAY_PUSH(arena, entry->settings, (Setting){option, entry->value});
+        ARRAY_PUSH(arena, entry->settings, (Setting){.option = option, .value = entry->value});
     } else if (option_is_list(option)) {
         FOR_EACH(const char *, item, entry->items)
-            ARRAY_PUSH(arena, entry->settings, (Setting){option, *item});
+            ARRAY_PUSH(arena, entry->settings, (Setting){.option = option, .value = *item});
     } else {
-        ARRAY_PUSH(arena, entry->settings, (Setting){option, unquoted(arena, entry->value)});
+        ARRAY_PUSH(arena, entry->settings, (Setting){.option = option, .value = unquoted(arena, entry->value)});
     }
 }
 
@@ -229,7 +229,8 @@ static const char *check_shipping(Arena *arena, Entry *entry) {
     static const Option switches[] = {{"headers", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL},
                                       {"check_stages", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL}};
     if (entry->kind == ENTRY_HEADERS || entry->kind == ENTRY_CHECK_STAGES)
-        return setting_apply(arena, (Setting){&switches[entry->kind - ENTRY_HEADERS], entry->items.items[0]}, entry);
+        return setting_apply(
+            arena, (Setting){.option = &switches[entry->kind - ENTRY_HEADERS], .value = entry->items.items[0]}, entry);
     for (uint32_t i = 0; entry->kind == ENTRY_BUNDLE && i < entry->items.count; i++)
         if (!is_section_name(entry->items.items[i]))
             return "a bundle is NAME.kiln in the output folder, so give just a name; 'kiln pack -o' writes elsewhere";

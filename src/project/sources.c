@@ -61,8 +61,21 @@ static Strings patterns_of(Arena *arena, const char *item) {
     return patterns;
 }
 
-static Strings wildcard_matches(SourceFinder *finder, const char *pattern) {
-    Strings paths = glob_files(finder->globber, pattern);
+static void check_readable(SourceFinder *finder, const Entry *entry, Matches matches) {
+    FOR_EACH(const UnreadableFolder, folder, matches.unreadable) {
+        MapEntry *matched = map_entry_in_place(&finder->matched, bytes_of(folder->path));
+        if (!matched->value && !map_get(&finder->omitted, bytes_of(folder->path)))
+            diagnose(finder->diagnostics, KILN_SEVERITY_ERROR, entry->location,
+                     "cannot list the folder '%s': %s; to pass over it, add 'source = !%s/**'", folder->path,
+                     folder->reason, folder->path);
+        matched->value = finder;
+    }
+}
+
+static Strings wildcard_matches(SourceFinder *finder, const Entry *entry, const char *pattern) {
+    Matches matches = glob_match(finder->globber, pattern);
+    check_readable(finder, entry, matches);
+    Strings paths = matches.files;
     uint32_t count = 0;
     FOR_EACH(const char *, path, paths)
         if (!is_job_output(finder->outputs, *path) && !is_other_output(finder->outputs, *path))
@@ -71,13 +84,22 @@ static Strings wildcard_matches(SourceFinder *finder, const char *pattern) {
     return paths;
 }
 
+// A folder that cannot be listed stands for all that is in it.
+static Strings omitted_paths(SourceFinder *finder, const char *pattern) {
+    Matches matches = glob_match(finder->globber, pattern);
+    FOR_EACH(const UnreadableFolder, folder, matches.unreadable)
+        if (folder->matches_all)
+            ARRAY_PUSH(finder->arena, matches.files, folder->path);
+    return matches.files;
+}
+
 static void add_omission(SourceFinder *finder, const Entry *entry, const char *item) {
     Arena *arena = finder->arena;
     Omission omission = {entry, item, {0}};
     Strings patterns = patterns_of(arena, item + 1);
     FOR_EACH(const char *, pattern, patterns)
         strings_append(arena, &omission.paths,
-                       is_wild(*pattern) ? glob_files(finder->globber, *pattern) : (Strings){pattern, 1, 0});
+                       is_wild(*pattern) ? omitted_paths(finder, *pattern) : (Strings){pattern, 1, 0});
     FOR_EACH(const char *, path, omission.paths)
         map_entry_in_place(&finder->omitted, bytes_of(*path))->value = finder;
     ARRAY_PUSH(arena, finder->omissions, omission);
@@ -112,7 +134,7 @@ static uint32_t add_matches(SourceFinder *finder, const Entry *entry, const char
     const char *wild = is_wild(pattern) ? pattern : NULL;
     Strings paths = {0};
     if (wild)
-        paths = wildcard_matches(finder, pattern);
+        paths = wildcard_matches(finder, entry, pattern);
     else if (check_named_source(finder, entry, pattern, must_exist))
         ARRAY_PUSH(arena, paths, pattern);
     widen_base(arena, finder, wild ? glob_base(arena, pattern) : path_folder(arena, pattern));
