@@ -23,6 +23,9 @@ void stop_listening_locally(Listeners *listeners) {
 // Only the holder of the lock may take a socket for a dead watcher's.
 static const char *claim_socket(Listeners *listeners) {
     const char *lock_path = text_format(listeners->arena, "%s" SOCKET_LOCK_SUFFIX, listeners->path);
+    uv_stat_t status;
+    if (file_status(lock_path, &status) == 0 && status.st_size)
+        return text_format(listeners->arena, "Kiln did not write '%s', which would be its lock", lock_path);
     uv_file lock = file_open(lock_path, UV_FS_O_RDWR | UV_FS_O_CREAT);
     if (lock < 0)
         return uv_strerror(lock);
@@ -32,7 +35,6 @@ static const char *claim_socket(Listeners *listeners) {
     }
     listeners->lock = lock;
     listeners->lock_path = lock_path;
-    uv_stat_t status;
     if (file_status(listeners->path, &status) == 0 && !S_ISSOCK(status.st_mode))
         return "something that is not a socket is there";
     file_remove(listeners->path);

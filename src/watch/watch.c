@@ -238,11 +238,21 @@ static void enter_new_checkout(Watch *watch) {
     uv_chdir(watch->request->checkout); // if this fails, the timer tries again
 }
 
+// The next plan removes the old output folder, which the socket would keep from being empty.
+static void leave_old_output_folder(Watch *watch) {
+    Project project;
+    if (watch->planned && !watch->request->socket_path &&
+        project_load(&watch->scratch, watch->request->overrides, &project, &(Diagnostics){.arena = &watch->scratch}) &&
+        !text_equal(project.output, watch->planned->workspace.project.output))
+        server_remove_socket(watch->server);
+}
+
 // Returns false if another build has the output folder.
 static bool replace_board(Watch *watch) {
     leave_board(watch);
     if (checkout_is_swapped(watch->request->checkout))
         enter_new_checkout(watch);
+    leave_old_output_folder(watch);
     Board *board = board_create(&watch->loop, watch->request->overrides, watch->request->polls, watch->board);
     uv_update_time(&watch->loop);
     if (board->workspace.is_busy) {

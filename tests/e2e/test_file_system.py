@@ -142,7 +142,7 @@ class Unreadable(FileSystemTest):
         outputs = self.outputs()
         for mode in 0, 0o111:
             self.forbid("s/sub", mode)
-            self.assertIn("kiln.ini:4: error: cannot list the folder 's/sub'", self.kiln("build", status=1))
+            self.assertIn("kiln.ini:4:10: error: cannot list the folder 's/sub'", self.kiln("build", status=1))
             self.assertEqual(self.outputs(), outputs)
         self.write("kiln.ini", WILDCARD + "source = !s/sub/**\n")
         self.check_build("s/a_cs.hlsl")

@@ -86,9 +86,12 @@ class OutsideInputs(ProjectTest):
             self.project("tools/cc {source} -o {output}", source)
             self.check_runs(source)
         self.assertIn("not all of its inputs", self.kiln("build", "--explain"))
-        self.assertIn("1 compiled", self.run_program("ninja", "-C", "build/shaders") + self.kiln("build"))
+        before = self.outputs()
+        self.kiln("compile", str(self.write("../module.spvasm", assembly(2))), "-o", "../module.spv")
+        self.run_program("ninja", "-C", "build/shaders")
+        self.assertTrue(all(content != before[path] for path, content in self.outputs().items()))
         self.assertEqual(self.cache_entries(), [])
-        self.assertTrue(any(path.endswith("game.kiln") for path in self.outputs()))
+        self.assertIn("build/shaders/game.kiln", before)
 
     def test_a_list_makes_up_for_what_cannot_be_followed(self):
         self.write("../listed", "out: s/a_cs.hlsl lib/sky.h\nlib/sky.h:\n")

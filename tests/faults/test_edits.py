@@ -73,14 +73,16 @@ class Edits(WideTest):
         self.assertEqual({path: self.read(path).decode() for path in texts}, texts)
 
     def build_each_step(self, seed):
-        detours = [self.spoil_an_output, self.build_by_name, self.build_with_a_folder_forbidden, self.pack_for_release,
-                   self.build_a_profile_with_no_bundles]
+        other_profiles = [self.pack_for_release, self.build_a_profile_with_no_bundles]
+        detours = [self.spoil_an_output, self.build_by_name, self.build_with_a_folder_forbidden, *other_profiles]
         for step, expected in enumerate(self.steps(seed)):
             chance = self.model.chance
-            if expected and chance.random() < 0.6:
-                chance.choice(detours)(expected)
+            detour = expected and chance.random() < 0.6 and chance.choice(detours)
+            if detour:
+                detour(expected)
             commands = [(KILN, "build"), (KILN, "build", "-j1")]
-            if (self.root / self.model.output() / "build.ninja").exists():
+            # A bare Ninja builds the profile that was built last.
+            if (self.root / self.model.output() / "build.ninja").exists() and detour not in other_profiles:
                 commands.append(("ninja", "-C", self.model.output()))
             self.run_program(*chance.choice(commands), status=0 if expected else 1)
             if expected:

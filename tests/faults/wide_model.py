@@ -26,7 +26,7 @@ class WideModel(Model):
     CHOICES = {
         **Model.CHOICES,
         "outside": [f"[shader outside]\nsource = o/outside.hlsl\nstage = compute\ncompiler = {KILN} compile {{source}} "
-                    f"{{defines}} --stage compute -DTHEIRS -Io/{first} -Io/{second} -o {{output}}"
+                    f"{{defines}} --stage compute --target {{target}} -DTHEIRS -Io/{first} -Io/{second} -o {{output}}"
                     for first, second in ("ab", "ba")],
         "glsl": ["option.P = 0, 1\noption.Q = 0, 1", "option.P = 1, 0, 2\noption.Q = 1"],
         "output": ["", "output = build/shaders", "output = build/moved", "output = build/shaders/below"],
