@@ -15,6 +15,7 @@ sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
 from harness import ProjectTest  # noqa: E402
 
 PROGRAM_HEADER_SIZE = 24
+NO_LIST = 0xFFFFFFFF
 
 
 def run_llvm(tool: str, bitcode: bytes, *words: str) -> str:
@@ -96,6 +97,33 @@ class Container(Bitcode):
     def bitcode(self, part: str) -> Bitcode:
         """Of STAT or ILDB."""
         return Bitcode(self.parts[part][PROGRAM_HEADER_SIZE:])
+
+
+class RuntimeData:
+    def __init__(self, part: bytes):
+        self.parts = {}
+        for offset in words_of(part)[2:2 + words_of(part)[1]]:
+            kind, size = struct.unpack_from("<II", part, offset)
+            self.parts[kind] = part[offset + 8:offset + 8 + size]
+
+    def text(self, offset: int) -> str:
+        return self.parts[1][offset:self.parts[1].index(0, offset)].decode()
+
+    def items(self, offset: int) -> list[int]:
+        words = words_of(self.parts[2])[offset:] if offset != NO_LIST else [0]
+        return words[1:1 + words[0]]
+
+    def rows(self, kind: int) -> list[list[int]]:
+        count, size, *words = words_of(self.parts[kind])
+        return [words[row * size // 4:(row + 1) * size // 4] for row in range(count)]
+
+    @property
+    def functions(self) -> dict[str, dict]:
+        resources = [self.text(row[6]) for row in self.rows(3)] if 3 in self.parts else []
+        return {self.text(row[1]): {"link": self.text(row[0]), "resources": [resources[i] for i in self.items(row[2])],
+                                    "imports": [self.text(name) for name in self.items(row[3])], "kind": row[4],
+                                    "sizes": row[5:7], "kinds": row[9], "model": row[10] & 0xFF, "waves": row[11]}
+                for row in self.rows(4)}
 
 
 class DxilTest(ProjectTest):

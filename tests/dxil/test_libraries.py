@@ -1,41 +1,12 @@
 """Ray tracing libraries and ray queries. The names, sizes and masks that are expected here are DXC's."""
 
 import re
-import struct
 import unittest
 
-from containers import DxilTest, words_of
+from containers import DxilTest, RuntimeData, words_of
 
-NO_LIST = 0xFFFFFFFF
 LIBRARY, GENERATION, INTERSECTION, ANY_HIT, CLOSEST_HIT, MISS, CALLABLE = range(6, 13)
 TRACE = "RaytracingAccelerationStructure scene : register(t1); RWBuffer<float> output : register(u2, space3);\n"
-
-
-class RuntimeData:
-    def __init__(self, part: bytes):
-        self.parts = {}
-        for offset in words_of(part)[2:2 + words_of(part)[1]]:
-            kind, size = struct.unpack_from("<II", part, offset)
-            self.parts[kind] = part[offset + 8:offset + 8 + size]
-
-    def text(self, offset: int) -> str:
-        return self.parts[1][offset:self.parts[1].index(0, offset)].decode()
-
-    def items(self, offset: int) -> list[int]:
-        words = words_of(self.parts[2])[offset:] if offset != NO_LIST else [0]
-        return words[1:1 + words[0]]
-
-    def rows(self, kind: int) -> list[list[int]]:
-        count, size, *words = words_of(self.parts[kind])
-        return [words[row * size // 4:(row + 1) * size // 4] for row in range(count)]
-
-    @property
-    def functions(self) -> dict[str, dict]:
-        resources = [self.text(row[6]) for row in self.rows(3)] if 3 in self.parts else []
-        return {self.text(row[1]): {"link": self.text(row[0]), "resources": [resources[i] for i in self.items(row[2])],
-                                    "imports": [self.text(name) for name in self.items(row[3])], "kind": row[4],
-                                    "sizes": row[5:7], "kinds": row[9], "model": row[10] & 0xFF, "waves": row[11]}
-                for row in self.rows(4)}
 
 
 def stored_paths(text: str) -> list[tuple[str, list[int]]]:

@@ -3,9 +3,9 @@
 import re
 import unittest
 
-from containers import Container, DxilTest, set_bits, tags_of
+from containers import Container, DxilTest, RuntimeData, set_bits, tags_of
 from test_bitcode import type_table
-from test_libraries import RuntimeData, stored_paths
+from test_libraries import stored_paths
 
 RESOURCES, FUNCTIONS = 3, 4
 IN, OUT, INOUT = range(3)

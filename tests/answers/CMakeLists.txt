@@ -1,0 +1,24 @@
+if(NOT TARGET kiln-llvm)
+  return()
+endif()
+
+execute_process(COMMAND ${LLVM_CONFIG} --includedir --link-shared --libfiles OUTPUT_VARIABLE answers)
+string(REGEX MATCHALL "[^\n]+" answers "${answers}")
+list(POP_FRONT answers headers)
+set(runner ${PROJECT_SOURCE_DIR}/tests/execution)
+add_executable(compile_server compile_server.c ${runner}/dxil/bitcode.c)
+target_include_directories(compile_server PRIVATE ${runner})
+target_include_directories(compile_server SYSTEM PRIVATE ${headers})
+target_link_libraries(compile_server PRIVATE kiln_core ${answers})
+# Kiln looks for kiln-llvm beside the running program.
+set_target_properties(compile_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(compile_server kiln-llvm)
+file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln-llvm ${CMAKE_CURRENT_BINARY_DIR}/kiln-llvm SYMBOLIC)
+
+file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true cases/*)
+foreach(folder ${folders})
+  get_filename_component(name ${folder} NAME)
+  add_test(NAME answers_${name}
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/answers.py $<TARGET_FILE:compile_server> ${folder}
+                   --headers ${SPIRV_HEADERS})
+endforeach()
