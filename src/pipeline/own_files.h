@@ -16,8 +16,6 @@
 #define FINISH_STAMP STATE_FOLDER "/finish.done"
 // Outputs may have been written that the state does not tell of.
 #define UNSAVED_STAMP STATE_FOLDER "/unsaved"
-// The output folder was not there before Kiln.
-#define MADE_FOLDER_STAMP STATE_FOLDER "/made-folder"
 // The last build here had -B, and did not follow the manifest's `output`.
 #define CHOSEN_FOLDER_STAMP STATE_FOLDER "/chosen-folder"
 // An edge of this bare Ninja has warned of the shared cache, and the later ones leave it alone.

@@ -96,7 +96,8 @@ static Folder *read_folder(Globber *globber, const char *path) {
     folder->path = known->key;
     const char *lock = path_join(arena, path, STATE_FOLDER "/lock");
     // The listing of a folder that is entered tells when a state folder appears in it.
-    folder->is_output = is_folder(path_folder(arena, lock)) && ask(globber, query_type(arena, lock)) == PATH_FILE;
+    folder->is_output = strings_find(globber->mixed_folders, path) < 0 && is_folder(path_folder(arena, lock)) &&
+                        ask(globber, query_type(arena, lock)) == PATH_FILE;
     uv_stat_t status = {0};
     file_status(path, &status);
     folder->device = status.st_dev;

@@ -38,10 +38,11 @@ typedef struct Matches {
     ARRAY(UnreadableFolder) unreadable;
 } Matches;
 
-// Reads each folder once, and adds all that it asks to `inputs`. Set the first two and zero the rest.
+// Reads each folder once, and adds all that it asks to `inputs`. Set the first three and zero the rest.
 typedef struct Globber {
     Arena *arena;
     PlanInputs *inputs;
+    Strings mixed_folders; // output folders that may hold sources too, and are entered
     Map folders;
 } Globber;
 

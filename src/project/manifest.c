@@ -58,6 +58,13 @@ bool is_section_name(const char *name) {
     return *name && *name != '.' && strlen(name) <= 200;
 }
 
+bool section_has_entry(const Section *section, EntryKind kind) {
+    FOR_EACH(const Entry, entry, section->entries)
+        if (entry->kind == kind)
+            return true;
+    return false;
+}
+
 static bool is_blank(char character) {
     return character == ' ' || character == '\t';
 }

@@ -57,5 +57,7 @@ typedef struct Manifest {
 // Reads config/builtin.ini and then `text`. Returns false after errors.
 bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics);
 
+bool section_has_entry(const Section *section, EntryKind kind);
+
 // Whether a [shader] or [profile] may be called so. The name of a shader is also that of its outputs' folder.
 bool is_section_name(const char *name);

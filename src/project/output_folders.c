@@ -37,6 +37,15 @@ static Strings named_folders(Arena *arena, const Project *project) {
     return folders;
 }
 
+Strings mixed_output_folders(Arena *arena, const Project *project) {
+    Strings named = named_folders(arena, project), mixed = {0};
+    FOR_EACH(const char *, folder, named)
+        if (!text_equal(*folder, project->built_in_output) &&
+            !file_exists(path_join(arena, *folder, MADE_FOLDER_STAMP)))
+            ARRAY_PUSH(arena, mixed, *folder);
+    return mixed;
+}
+
 static void list_folders(OutputFilter *filter) {
     Arena *arena = filter->paths.known.arena;
     Strings folders = named_folders(arena, filter->project);

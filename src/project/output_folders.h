@@ -14,9 +14,14 @@
 #define USUAL_TRACE_FILE "kiln-trace.json"
 #define BUNDLE_EXTENSION ".kiln"
 #define CLAIMS_FILE STATE_FOLDER "/claims"
+// Says, by being there, that the output folder was not there before Kiln.
+#define MADE_FOLDER_STAMP STATE_FOLDER "/made-folder"
 
 // The built-in output folder, and then those of FOLDER_LIST_FILE.
 Strings recorded_output_folders(Arena *arena, const Project *project);
+
+// Those that the manifest names or has named, and that were the user's before Kiln wrote to them.
+Strings mixed_output_folders(Arena *arena, const Project *project);
 
 // Where this project lists what it writes in a folder that the `output` of a shader or a target names. Several projects
 // may share such a folder.

@@ -7,7 +7,7 @@
 #include "base/stages.h"
 #include "compile/disk.h"
 #include "project/glsl_stages.h"
-#include "project/permutation_list.h"
+#include "project/permutation_choice.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
 
@@ -24,9 +24,7 @@ typedef struct Planner {
     Globber globber;
     OutputFilter output_filter;
     StageFinder stages;
-    PermutationLists lists;
-    ShaderOptions declared;      // by the sections that shaders share
-    Map rules;                   // the address of an `exclude` entry to whether it may have excluded anything
+    PermutationChooser chooser;
     Settings import_defaults[2]; // without shifts, and with
     Map outputs;                 // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
@@ -287,57 +285,6 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     }
 }
 
-static bool has_entry(const Section *shader, EntryKind kind) {
-    FOR_EACH(const Entry, entry, shader->entries)
-        if (entry->kind == kind)
-            return true;
-    return false;
-}
-
-static Bytes bytes_of_rule(const Entry *const *rule) {
-    return (Bytes){(const char *)rule, sizeof(const Entry *)};
-}
-
-// A rule that excludes nothing here may be meant for the combinations that a list, a target or a profile leaves out.
-static bool has_every_combination(const Recipe *recipe, ShaderOptions declared) {
-    FOR_EACH(const ShaderOption, option, recipe->options) {
-        const ShaderOption *whole = shader_option_named(declared, option->name);
-        if (whole && whole->values.count != option->values.count)
-            return false;
-    }
-    return !recipe->permutation_list;
-}
-
-static Words choose_permutations(Planner *planner) {
-    Arena *arena = planner->arena;
-    const Recipe *recipe = &planner->recipe;
-    ShaderOptions declared = shader_options_declared(arena, planner->declared, planner->shader);
-    Words listed = {0};
-    if (recipe->permutation_list)
-        listed = listed_permutations(&planner->lists, recipe->permutation_list, planner->shader->name, recipe->options,
-                                     declared, has_entry(planner->shader, ENTRY_IMPORT));
-    Exclusions exclusions = {recipe->exclusions, declared, NEW_ARRAY(arena, bool, recipe->exclusions.count)};
-    Words permutations =
-        list_permutations(arena, recipe->options, listed.count ? &listed : NULL, exclusions, planner->diagnostics);
-    for (uint32_t i = 0; i < exclusions.rules.count; i++) {
-        MapEntry *rule = map_entry(&planner->rules, bytes_of_rule(&exclusions.rules.items[i]));
-        bool *is_met = rule->value = rule->value ? rule->value : NEW(arena, bool);
-        *is_met |= exclusions.is_met[i] || !has_every_combination(recipe, declared);
-    }
-    return permutations;
-}
-
-static void check_rules_are_met(Planner *planner) {
-    FOR_EACH(Section *, section, planner->project->manifest.sections) {
-        FOR_EACH(const Entry, entry, (*section)->entries) {
-            const Entry *rule = entry;
-            const bool *is_met = map_get(&planner->rules, bytes_of_rule(&rule));
-            if (is_met && !*is_met)
-                WARN(planner, entry->location, "no combination meets this condition, so it excludes nothing");
-        }
-    }
-}
-
 // Wildcards pass over the files of no shader language, but a pattern that finds only such files was meant for them.
 static void check_patterns_give_jobs(Planner *planner, Sources sources) {
     for (uint32_t first = 0, end = 0; first < sources.count; first = end) {
@@ -358,7 +305,7 @@ static void add_shader(Planner *planner, const Section *shader) {
     planner->shader = shader;
     planner->outputs = (Map){.arena = arena};
     ARRAY_PUSH(arena, planner->plan->shaders, shader->name);
-    if (!has_entry(shader, ENTRY_SOURCE) && !has_entry(shader, ENTRY_IMPORT))
+    if (!section_has_entry(shader, ENTRY_SOURCE) && !section_has_entry(shader, ENTRY_IMPORT))
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
     uint32_t error_count = planner->diagnostics->error_count;
     uint32_t job_count = planner->plan->jobs.count;
@@ -368,7 +315,7 @@ static void add_shader(Planner *planner, const Section *shader) {
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
         planner->target = targets.items[i];
         planner->recipe = project_recipe(arena, planner->project, shader, planner->target);
-        planner->permutations = choose_permutations(planner);
+        planner->permutations = choose_permutations(&planner->chooser, shader, &planner->recipe);
         uint32_t added = (uint32_t)MIN((uint64_t)sources.count * planner->permutations.count, (uint64_t)JOB_LIMIT);
         ARRAY_RESERVE(arena, planner->plan->jobs, planner->plan->jobs.count + added);
         map_reserve(&planner->outputs, planner->outputs.count + added);
@@ -391,20 +338,16 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
                        .project = project,
                        .plan = plan,
                        .diagnostics = diagnostics,
-                       .globber = {arena, .inputs = &plan->inputs},
+                       .globber = {arena, &plan->inputs, .mixed_folders = mixed_output_folders(arena, project)},
                        .output_filter = {project, .paths.known.arena = arena},
                        .stages = {.arena = arena, .inputs = &plan->inputs},
-                       .declared = project_options_declared(arena, project),
-                       .rules.arena = arena,
-                       .lists = {arena, &plan->inputs, diagnostics, {0}}};
+                       .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);
     arena_free(&planner.scratch);
     stage_finder_end(&planner.stages);
-    if (!diagnostics->error_count)
-        check_rules_are_met(&planner);
-    check_listed_shaders(&planner.lists, plan->shaders);
+    check_permutation_choices(&planner.chooser, plan->shaders);
     if (!plan->shaders.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
                  "there is nothing to build; add [shader NAME] and 'source = PATH'");

@@ -189,6 +189,13 @@ class OutputsAndSources(LossTest):
                 self.assertEqual([job["source"] for job in self.jobs()], ["m/a.spvasm", "m/llvm/mine/b.spvasm"])
                 self.assertEqual(len(self.modules()), 2)
 
+    def test_sources_in_an_output_folder_are_found(self):
+        self.write("m/a.spvasm", assembly())
+        for output in ("m", "m", "out"):
+            self.write("kiln.ini", f"[project]\noutput = {output}\n[shader s]\nsource = **/*.spv*\n")
+            self.kiln("build")
+            self.assertEqual(self.modules(), [f"{output}/vulkan1.2/s/m/a.spvasm.spv"])
+
     def test_an_output_cannot_be_named_as_a_source(self):
         self.kiln("build")
         self.link("alias.spv", f"build/shaders/{MODULE}")
