@@ -58,8 +58,8 @@ class Judge:
     def answers(self, case: Case, program: Program, dxc: Dxc) -> list[Answer]:
         output = self.kiln.compile(program)
         own, reference = self.facts(case, program, output), self.facts(case, program, dxc.compile(program))
-        if own[0] != reference[0]:
-            own, reference = own[:1], reference[:1]
+        if not output.code:
+            del reference[1:]
         return [*((BOTH if fact in own else DXC_ONLY, fact) for fact in reference),
                 *((KILN_ONLY, fact) for fact in own if fact not in reference),
                 *((MESSAGE, message) for message in messages_of(output, program))]
