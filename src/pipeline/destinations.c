@@ -150,22 +150,28 @@ bool check_destinations(Workspace *workspace) {
     return is_sound;
 }
 
+// The inputs of an outside compiler may be all the files of a folder, which it need not have read.
+static bool is_included(const Workspace *workspace, uint32_t file) {
+    for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
+        FOR_EACH(const uint32_t, input, workspace->state.records.items[workspace->statuses[job].record].inputs)
+            if (*input == file && !settings_find(workspace->plan.jobs.items[job].group->settings, "compiler"))
+                return true;
+    return false;
+}
+
 bool is_input_of_a_job(const Workspace *workspace, const char *path, Hash content) {
     const State *state = &workspace->state;
     FileUses uses = file_uses_empty(workspace->arena);
-    for (uint32_t file = 0; file < state->files.count; file++) {
-        if (!hash_equal(state->files.items[file].seen.hash, content))
-            continue;
-        for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
-            FOR_EACH(const uint32_t, input, state->records.items[workspace->statuses[job].record].inputs)
-                if (*input == file)
-                    file_uses_read(&uses, state->files.items[file].path);
-    }
-    return file_uses_write(&uses, path);
+    for (uint32_t file = 0; file < state->files.count; file++)
+        if (hash_equal(state->files.items[file].seen.hash, content) && is_included(workspace, file))
+            file_uses_read(&uses, state->files.items[file].path);
+    return uses.uses.count && file_uses_write(&uses, path);
 }
 
-// Outputs are most of the files, so only those with the name that a path leads to are looked at.
-static void note_files_of_build(const Workspace *workspace, FileUses *uses, Strings paths) {
+// Outputs are most of the files, so only those with the name that a path leads to are looked at. What the command
+// wrote last time is no input, though it may lie in a folder that an outside compiler is given.
+static void note_files_of_build(const Workspace *workspace, FileUses *uses, Strings paths,
+                                bool (*is_own)(Bytes content)) {
     const State *state = &workspace->state;
     Strings names = {0};
     FOR_EACH(const char *, path, paths)
@@ -178,9 +184,10 @@ static void note_files_of_build(const Workspace *workspace, FileUses *uses, Stri
         file_uses_write(uses, (*artifact)->path);
     for (uint32_t i = 0; i < state->files.count; i++) {
         const TrackedFile *file = &state->files.items[i];
-        if (is_output[i] && strings_find(names, path_name(file->path)) >= 0)
+        bool is_named = strings_find(names, path_name(file->path)) >= 0;
+        if (is_output[i] && is_named)
             file_uses_write(uses, file->path);
-        else if (!is_output[i] && file->seen.stamp != STAMP_MISSING)
+        else if (!is_output[i] && file->seen.stamp != STAMP_MISSING && !(is_named && file_passes(file->path, is_own)))
             file_uses_read(uses, file->path);
     }
     file_uses_read(uses, MANIFEST_NAME);
@@ -193,7 +200,7 @@ static void note_files_of_build(const Workspace *workspace, FileUses *uses, Stri
 
 bool check_extra_outputs(Workspace *workspace, Strings paths, bool (*is_own)(Bytes content)) {
     FileUses uses = file_uses_empty(workspace->arena);
-    note_files_of_build(workspace, &uses, paths);
+    note_files_of_build(workspace, &uses, paths, is_own);
     const char *own_folder = real_path(&uses.paths, in_output(workspace, STATE_FOLDER));
     FOR_EACH(const char *, path, paths) {
         const char *mistake = file_uses_write(&uses, *path), *real = real_path(&uses.paths, *path);

@@ -4,7 +4,7 @@ import os
 import shutil
 import unittest
 
-from harness import ProjectTest, assembly, glsl, hlsl
+from harness import KILN, ProjectTest, assembly, glsl, hlsl
 
 SHADER = "[shader s]\nsource = a_cs.hlsl\n"
 MODULE = "vulkan1.2/s/a_cs.hlsl.spv"
@@ -139,6 +139,13 @@ class Builds(LossTest):
         self.write("value.h", '#include "build/shaders/include/s.h"\n')
         self.assertIn("a shader reads this file", self.kiln("build", status=1))
         self.assertEqual(self.read("build/shaders/include/s.h"), b"#define VALUE 2\n")
+
+    def test_outputs_may_lie_in_an_outside_compilers_include_folder(self):
+        self.write("m/unused.h", "")
+        self.write("kiln.ini", f"[project]\noutput = m/bin\nheaders = on\nbundle = base\ninclude = m\n{SHADER}"
+                   f"compiler = {KILN} compile {{source}} {{includes}} -o {{output}}\n")
+        for _ in range(3):
+            self.kiln("pack", "-o", "m/x.kiln")
 
     def test_two_manifests_cannot_claim_one_path(self):
         shutil.copytree(self.root, self.scratch / "other")
