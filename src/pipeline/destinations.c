@@ -168,6 +168,10 @@ bool is_input_of_a_job(const Workspace *workspace, const char *path, Hash conten
     return uses.uses.count && file_uses_write(&uses, path);
 }
 
+static bool is_content(const char *query, Stamp stamp) {
+    return query_kind(query) == QUERY_CONTENT && stamp != STAMP_MISSING;
+}
+
 // Outputs are most of the files, so only those with the name that a path leads to are looked at. What the command
 // wrote last time is no input, though it may lie in a folder that an outside compiler is given.
 static void note_files_of_build(const Workspace *workspace, FileUses *uses, Strings paths,
@@ -187,12 +191,14 @@ static void note_files_of_build(const Workspace *workspace, FileUses *uses, Stri
         bool is_named = strings_find(names, path_name(file->path)) >= 0;
         if (is_output[i] && is_named)
             file_uses_write(uses, file->path);
-        else if (!is_output[i] && file->seen.stamp != STAMP_MISSING && !(is_named && file_passes(file->path, is_own)))
+        else if (!is_output[i] && is_content(file->path, file->seen.stamp) &&
+                 !(is_named && file_passes(file->path, is_own)))
             file_uses_read(uses, file->path);
     }
     file_uses_read(uses, MANIFEST_NAME);
     FOR_EACH(const PlanInput, input, state->plan_inputs)
-        file_uses_read(uses, input->path);
+        if (is_content(input->path, input->stamp))
+            file_uses_read(uses, input->path);
     const Plan *plan = &workspace->plan;
     for (uint32_t job = 0; job < plan->jobs.count; job = plan_run_end(plan, job))
         file_uses_read(uses, plan->jobs.items[job].source);
