@@ -8,40 +8,6 @@
 #include "compile/external_inputs.h"
 #include "compile/external_paths.h"
 
-// DXC and Slang keep their compilers in libraries beside the file that the program's links lead to.
-static void add_libraries(Arena *arena, const char *program, Strings *queries) {
-    static const char *const libraries[] = {"libdxcompiler.so", "libdxil.so", "libslang.so", "libslang-compiler.so"};
-    const char *real = file_real_path(arena, program);
-    if (!real)
-        return;
-    ARRAY_PUSH(arena, *queries, query_same_file(arena, program, real));
-    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
-        ARRAY_PUSH(arena, *queries, text_format(arena, "%s/%s", path_folder(arena, real), libraries[i]));
-        ARRAY_PUSH(arena, *queries, text_format(arena, "%s/../lib/%s", path_folder(arena, real), libraries[i]));
-    }
-}
-
-// A later word may be a program too, as in "env X=1 dxc", or a script, as in "python3 compile.py".
-Strings external_program_paths(Arena *arena, const CompileOptions *options) {
-    Strings command = compiler_words(arena, options), queries = {0}, words = {0};
-    ARRAY_PUSH(arena, words, command.items[0]);
-    for (uint32_t i = 1; i < command.count; i++)
-        strings_append(arena, &words, text_split(arena, command.items[i], " "));
-    for (uint32_t i = 0; i < words.count; i++) {
-        Strings tried = {0};
-        const char *word = words.items[i];
-        const char *program = i && (*word == '-' || strchr(word, '{')) ? NULL : find_program(arena, word, &tried);
-        if (program || !i)
-            strings_append(arena, &queries, tried);
-        if (program)
-            add_libraries(arena, program, &queries);
-    }
-    for (uint32_t i = 1; i < command.count; i++)
-        if (observed_answer(observe_path(query_type(arena, command.items[i]))) == PATH_FILE)
-            ARRAY_PUSH(arena, queries, command.items[i]);
-    return queries;
-}
-
 // DXC lists its includes only in a run of its own, which compiles nothing.
 static Strings reported_paths(const Invocation *invocation) {
     Arena *arena = invocation->arena;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/query.h"
+#include "base/state_folder.h"
 #include "compile/external_mentions.h"
 #include "compile/external_paths.h"
 
@@ -126,9 +127,12 @@ static void follow_queue(Search *search) {
     }
 }
 
+// As with wildcards, hidden names and Kiln's output folders are passed over.
 static void add_tree(Search *search, const char *folder) {
     Arena *arena = search->arena;
     IncludeResolver *resolver = &search->resolver;
+    if (resolver_path_type(resolver, path_join(arena, folder, STATE_FOLDER)) == PATH_FOLDER)
+        return;
     resolver->error = NULL;
     Strings names = resolver_list(resolver, folder);
     resolver->inputs.is_incomplete |= resolver->error != NULL;
@@ -172,13 +176,14 @@ static void add_named_path(Search *search, const char *path, const Visit *source
     }
 }
 
-static void add_command(Search *search, CommandPaths command, const Visit *source) {
+static void add_command(Search *search, CommandPaths command, const char *entry, const Visit *source) {
     IncludeResolver *resolver = &search->resolver;
     resolver->inputs.is_incomplete |= command.is_incomplete;
     FOR_EACH(const char *, folder, command.include_folders)
         add_named_folder(search, resolver_join(resolver, "", *folder), true);
     FOR_EACH(const char *, path, command.others)
-        add_named_path(search, resolver_join(resolver, "", *path), source);
+        if (!text_equal(*path, entry)) // the game's own program may be called "main" too
+            add_named_path(search, resolver_join(resolver, "", *path), source);
 }
 
 static void add_reported(Search *search, const char *path) {
@@ -243,7 +248,7 @@ Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_
     Visit binary_source = {0};
     source = source ? source : &binary_source;
     take_list(&search, reported, command);
-    add_command(&search, command, source);
+    add_command(&search, command, invocation->options->entry, source);
     follow_queue(&search);
     follow_reported_files(&search, source);
     // A watcher should at least know what Kiln's own macros lead to.

@@ -1,7 +1,7 @@
 #include "pipeline/observer.h"
 
 #include "base/files.h"
-#include "compile/external.h"
+#include "compile/external_programs.h"
 
 static Observation *observation_slot(Observer *observer, const char *path) {
     observer->seen.arena = &observer->arena;

@@ -109,6 +109,15 @@ class OutsideInputs(ProjectTest):
         self.check_runs()
         self.check_inputs("sdk2/lib/libdxcompiler.so")
 
+    def test_the_program_that_a_wrapper_starts(self):
+        self.write("tools/dxc-wrapper", '#!/bin/sh\nexec "$(dirname "$0")/dxc" "$@"\n').chmod(0o755)
+        self.project("tools/dxc-wrapper")
+        self.check_inputs("tools/dxc-wrapper", "tools/dxc")
+
+    def test_outputs_within_a_named_folder_are_no_inputs(self):
+        self.project("tools/cc {source} {includes} -o {output}", more="include = s\n[project]\noutput = s/bin")
+        self.check_inputs("s/other.h")
+
     def test_a_program_behind_another(self):
         self.environment["PATH"] = f"{self.root}/early:{self.root}/tools:{self.environment['PATH']}"
         self.project("env A=1 cc {source} -o {output}")

@@ -1,0 +1,8 @@
+// The files that an outside compiler consists of.
+#pragma once
+
+#include "compile/options.h"
+
+// The queries that decide which programs run: the paths searched before each, its own, those that it starts if it is a
+// script, and the libraries that compilers keep their code in. Not all of them exist.
+Strings external_program_paths(Arena *arena, const CompileOptions *options);
