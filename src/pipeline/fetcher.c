@@ -33,7 +33,7 @@ void fetcher_note_compile(Fetcher *fetcher, Effort effort, uint64_t nanoseconds)
 static void note_answer(Fetcher *fetcher) {
     uint64_t time = fetcher->client.answer_time;
     fetcher->round_trip = fetcher->answer_count++ ? MIN(fetcher->round_trip, time) : time;
-    fetcher->spent += time;
+    fetcher->spent += fetcher->client.total_time;
 }
 
 static void note_download(Fetcher *fetcher, const ActionResult *result) {

@@ -9,8 +9,9 @@
 // Each of the texts may be NULL.
 typedef struct HttpAccess {
     const char *token, *user, *password;
+    const char *region;      // if it is given, the three above are S3's session token, key and secret
     const char *authorities; // a file of certificates to trust, in place of the system's
-    uint64_t patience;       // for one request, in nanoseconds
+    uint64_t patience;       // for one request with all of its tries, in nanoseconds
 } HttpAccess;
 
 typedef struct Http Http;
@@ -24,9 +25,10 @@ typedef struct HttpAnswer {
     bool is_too_long;    // which is no failure; the body is then cut short
     long status;
     Bytes body;
-    uint64_t nanoseconds;
+    uint64_t nanoseconds, total_nanoseconds; // of the last try, and of all with the pauses between
 } HttpAnswer;
 
+// Each tries again, a few times, while the server says that it is busy.
 HttpAnswer http_get(Http *http, Arena *arena, const char *url, size_t size_limit);
 HttpAnswer http_head(Http *http, Arena *arena, const char *url);
 HttpAnswer http_put(Http *http, Arena *arena, const char *url, Bytes body);

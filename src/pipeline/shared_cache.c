@@ -43,6 +43,7 @@ const char *shared_cache_configure(Arena *arena, SharedCache *cache) {
     HttpAccess access = {.token = take_variable(arena, "_TOKEN"),
                          .user = take_variable(arena, "_USER"),
                          .password = take_variable(arena, "_PASSWORD"),
+                         .region = take_variable(arena, "_S3_REGION"),
                          .authorities = take_variable(arena, "_CA")};
     *cache = (SharedCache){0};
     if (!url)
@@ -56,6 +57,9 @@ const char *shared_cache_configure(Arena *arena, SharedCache *cache) {
         return SHARED_CACHE_VARIABLE "_TOKEN has a line break in it";
     if (access.password && !access.user)
         return SHARED_CACHE_VARIABLE "_PASSWORD needs " SHARED_CACHE_VARIABLE "_USER";
+    if (access.region && (!access.password || strpbrk(access.region, ": \t\r\n")))
+        return SHARED_CACHE_VARIABLE "_S3_REGION must look like eu-west-1, and needs the key in " SHARED_CACHE_VARIABLE
+                                     "_USER and the secret in " SHARED_CACHE_VARIABLE "_PASSWORD";
     access.patience = seconds * UINT64_C(1000000000);
     access.authorities = access.authorities ? absolute_path(arena, access.authorities) : NULL;
     *cache = (SharedCache){text_from_bytes(arena, (Bytes){url, strlen(url) - text_ends_with(url, "/")}), access, false};
@@ -69,7 +73,8 @@ const char *shared_cache_name(const SharedCache *cache) {
 
 void put_shared_cache(Buffer *record, const SharedCache *cache) {
     const HttpAccess *access = &cache->access;
-    const char *texts[] = {cache->url, access->token, access->user, access->password, access->authorities};
+    const char *texts[] = {cache->url,       access->token,  access->user,
+                           access->password, access->region, access->authorities};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         put_optional_text(record, texts[i]);
     put_wide_number(record, access->patience);
@@ -79,7 +84,8 @@ void put_shared_cache(Buffer *record, const SharedCache *cache) {
 SharedCache take_shared_cache(RecordReader *reader) {
     SharedCache cache;
     HttpAccess *access = &cache.access;
-    const char **texts[] = {&cache.url, &access->token, &access->user, &access->password, &access->authorities};
+    const char **texts[] = {&cache.url,        &access->token,  &access->user,
+                            &access->password, &access->region, &access->authorities};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = take_optional_text(reader);
     access->patience = take_wide_number(reader);
@@ -109,19 +115,37 @@ static const char *result_url(const SharedClient *client, Arena *arena, Hash key
     return text_format(arena, "%s/ac/%s", client->cache->url, digest_of(buffer_bytes(&action)).hash);
 }
 
+// S3 answers 403 for a key that it lacks, unless the reader may list the bucket. So a 403 never ends the reading, and
+// is worth a warning only where it is likelier to be about access. A writer hears of that from its uploads.
+static bool is_denial_a_miss(const SharedClient *client, const HttpAnswer *answer) {
+    const SharedCache *cache = client->cache;
+    bool has_credentials = cache->access.token || cache->access.user || strchr(cache->url, '@');
+    return client->is_let_in || cache->writes || strstr(answer->body.data, "AccessDenied") ||
+           (!answer->body.size && !has_credentials);
+}
+
+static const char *describe_failure(Arena *arena, const HttpAnswer *answer, const char *request) {
+    if (answer->failure)
+        return text_format(arena, "did not answer %s: %s", request, answer->failure);
+    if (answer->status == 401 || answer->status == 403)
+        return text_format(arena, "refused %s with status %ld: check the credentials", request, answer->status);
+    if (answer->status == 407)
+        return text_format(arena, "did not get %s: the proxy gave status 407", request);
+    return text_format(arena, "answered %s with status %ld", request, answer->status);
+}
+
 // Returns whether the server did what it was asked. That it lacks what is read is no trouble.
 static bool is_success(SharedClient *client, Arena *arena, const HttpAnswer *answer, bool is_upload) {
-    const char *request = is_upload ? "an upload" : "a download", *text = NULL;
     client->answer_time = answer->nanoseconds;
-    if (answer->failure)
-        text = text_format(arena, "did not answer %s: %s", request, answer->failure);
-    else if (answer->status == 401 || answer->status == 403)
-        text = text_format(arena, "refused %s with status %ld: check the credentials", request, answer->status);
-    else if (answer->status / 100 != 2 && (is_upload || answer->status != 404))
-        text = text_format(arena, "answered %s with status %ld", request, answer->status);
-    if (text)
-        client->trouble = (ServerTrouble){text, answer->status != 413}; // which is about one large entry
-    return !text && answer->status != 404;
+    client->total_time = answer->total_nanoseconds;
+    long status = client->status = answer->failure ? 0 : answer->status;
+    bool is_done = status / 100 == 2;
+    bool is_miss = !is_upload && (status == 404 || (status == 403 && is_denial_a_miss(client, answer)));
+    client->is_let_in |= is_done;
+    if (!is_done && !is_miss)
+        client->trouble = (ServerTrouble){describe_failure(arena, answer, is_upload ? "an upload" : "a download"),
+                                          !is_upload && status != 403};
+    return is_done;
 }
 
 static void note_bad_entry(SharedClient *client) {

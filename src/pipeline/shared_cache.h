@@ -27,7 +27,7 @@ SharedCache take_shared_cache(RecordReader *reader);
 
 typedef struct ServerTrouble {
     const char *text; // NULL for none; completes "the shared cache at ADDRESS ..."
-    bool is_lasting;  // the server is not worth another request; otherwise one entry was bad
+    bool is_lasting;  // the server is not worth another request; otherwise it may be about one entry alone
 } ServerTrouble;
 
 // For one thread at a time.
@@ -35,7 +35,10 @@ typedef struct SharedClient {
     const SharedCache *cache;
     Http *http;
     ServerTrouble trouble; // the last; its text is in the arena of the call that met it
-    uint64_t answer_time;  // of the last request, in nanoseconds
+    bool is_let_in;        // some request has succeeded
+    // Of the last request: its status, or 0, and the nanoseconds that its last try took and that all of it did.
+    long status;
+    uint64_t answer_time, total_time;
 } SharedClient;
 
 // Returns false after trouble.
@@ -47,4 +50,5 @@ bool shared_look_up(SharedClient *client, Arena *arena, Hash key, ActionResult *
 Bytes shared_download(SharedClient *client, Arena *arena, Hash key, const ActionResult *result);
 // Whether the server has both the result and its blob.
 bool shared_has(SharedClient *client, Arena *arena, Hash key);
+// The trouble that it meets never lasts, as one refusal says little about the next upload.
 bool shared_upload(SharedClient *client, Arena *arena, Hash key, Bytes entry);

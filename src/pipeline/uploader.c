@@ -6,6 +6,8 @@
 #include <uv.h>
 
 enum { MOST_SENDERS = 8, MOST_WAITING_BYTES = 512 << 20, PATIENCES_AT_THE_END = 5 };
+// So many refusals, with no upload taken between, are about the writer or the server and not the entries.
+enum { MOST_REFUSALS_IN_A_ROW = 32 };
 
 typedef struct Parcel {
     struct Parcel *next;
@@ -33,7 +35,7 @@ struct Uploader {
     uv_cond_t has_work, is_idle;
     Parcel *waiting;
     size_t waiting_size;
-    uint32_t unfinished_count, sent_count;
+    uint32_t unfinished_count, sent_count, refusals_in_a_row;
     bool is_closed;
     Arena texts;
     ServerTrouble trouble;
@@ -56,8 +58,18 @@ static void close_queue(Uploader *uploader) {
 static void note_trouble(Uploader *uploader, ServerTrouble trouble) {
     if (trouble.text && !uploader->trouble.text)
         uploader->trouble = (ServerTrouble){text_copy(&uploader->texts, trouble.text), trouble.is_lasting};
+    uploader->trouble.is_lasting |= trouble.is_lasting;
     if (trouble.is_lasting)
         close_queue(uploader);
+}
+
+// nginx refuses a blob that is too large with 413, and bazel-remote with 400. Many may be, and the next one fit.
+static void note_upload(Uploader *uploader, bool is_sent, const SharedClient *client) {
+    ServerTrouble trouble = client->trouble;
+    bool counts = trouble.text && client->status != 400 && client->status != 413;
+    uploader->refusals_in_a_row = is_sent ? 0 : uploader->refusals_in_a_row + counts;
+    trouble.is_lasting |= uploader->refusals_in_a_row >= MOST_REFUSALS_IN_A_ROW;
+    note_trouble(uploader, trouble);
 }
 
 static bool send_parcel(SharedClient *client, Arena *arena, const Parcel *parcel) {
@@ -85,7 +97,7 @@ static void run_sender(void *context) {
         uploader->sent_count += is_sent && !*parcel->is_counted;
         *parcel->is_counted |= is_sent;
         free(parcel);
-        note_trouble(uploader, sender->client.trouble);
+        note_upload(uploader, is_sent, &sender->client);
         if (--uploader->unfinished_count == 0)
             uv_cond_signal(&uploader->is_idle);
     }

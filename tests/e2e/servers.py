@@ -1,8 +1,9 @@
-"""Cache servers on loopback: a real nginx, and one that can be told to misbehave."""
+"""Servers on loopback: a real nginx, a cache that can be told to misbehave, and a proxy."""
 
 from __future__ import annotations
 
 import http.server
+import select
 import shutil
 import socket
 import subprocess
@@ -60,7 +61,7 @@ class Nginx:
         self.store, self.log, self.certificate = folder / "kiln", folder / "access.log", folder / "certificate.pem"
         if tls:
             subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem "
-                           "-out certificate.pem -subj /CN=cache -addext subjectAltName=IP:127.0.0.1".split(),
+                           f"-out certificate.pem -subj /CN={port} -addext subjectAltName=IP:127.0.0.1".split(),
                            cwd=folder, check=True, capture_output=True)
         (folder / "writers").write_text("ci:{PLAIN}" + WRITER["KILN_SHARED_CACHE_PASSWORD"] + "\n")
         (folder / "nginx.conf").write_text(NGINX_CONFIG.format(
@@ -79,8 +80,8 @@ class FickleServer(http.server.ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), FickleHandler)
+    def __init__(self, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or FickleHandler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.store, self.requests, self.delay, self.misbehave = {}, [], 0.0, lambda request: False
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -106,16 +107,31 @@ class FickleHandler(http.server.BaseHTTPRequestHandler):
         return True
 
     def serve(self) -> None:
-        body, store = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.server.store
+        self.body, store = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.server.store
         self.server.requests.append((self.command, self.path, self.headers.get("Authorization")))
         time.sleep(self.server.delay)
         if self.server.misbehave(self):
             return
         if self.command == "PUT":
-            store[self.path] = body
+            store[self.path] = self.body
         self.answer(200 if self.path in store else 404, store.get(self.path, b"") * (self.command != "PUT"))
 
     do_GET = do_HEAD = do_PUT = serve
 
     def log_message(self, *words) -> None:
         pass
+
+
+class ProxyHandler(FickleHandler):
+    """Makes a FickleServer a proxy. It tunnels to ports of this machine, and serves plain requests from its store."""
+
+    def do_CONNECT(self) -> None:
+        self.server.requests.append((self.command, self.path, self.headers.get("Authorization")))
+        if self.server.misbehave(self):
+            return
+        with socket.create_connection(("127.0.0.1", int(self.path.rpartition(":")[2]))) as far:
+            self.answer(200)
+            other = {far: self.connection, self.connection: far}
+            while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+        self.close_connection = True

@@ -1,13 +1,16 @@
 """The cache that a team shares, on good servers and bad ones, and builds that are split into shards."""
 
+import collections
 import hashlib
+import hmac
 import re
 import shutil
+import subprocess
 import time
 import unittest
 
 from harness import KILN, ProjectTest, assembly, hlsl
-from servers import WRITER, FickleServer, Nginx, free_port
+from servers import WRITER, FickleServer, Nginx, ProxyHandler, free_port
 
 # It takes some milliseconds, so that it is worth a download.
 HEAVY = "uint heavy(uint x) { [unroll] for (int i = 0; i < 500; i++) x = x * x + results[i]; return x; }\n"
@@ -164,6 +167,144 @@ class OverTls(Team):
         self.start_afresh()
         self.environment["KILN_SHARED_CACHE_CA"] = str(server.certificate)
         self.assertIn("6 uploaded", self.build_as_writer())
+
+    def test_a_file_of_certificates_replaces_the_systems(self):
+        server, other = self.use(Nginx(self.scratch / "nginx", tls=True)), Nginx(self.scratch / "other", tls=True)
+        other.stop()
+        system = self.scratch / "system"
+        system.mkdir()
+        shutil.copy(server.certificate, system / "ca-certificates.crt")
+        subprocess.run(["openssl", "rehash", system], check=True)
+        on_that_system = ["unshare", "-rm", "sh", "-c", 'mount --bind "$0" /etc/ssl/certs && exec "$@"', str(system)]
+        if subprocess.run([*on_that_system, "true"], capture_output=True).returncode:
+            self.skipTest("this machine gives a user no mounts of their own")
+        self.assertNotIn("warning", self.run_program(*on_that_system, KILN, "build"))
+        self.start_afresh()
+        self.environment["KILN_SHARED_CACHE_CA"] = str(other.certificate)
+        self.check_one_warning(self.run_program(*on_that_system, KILN, "build"), "certificate")
+
+
+class ThroughAProxy(Team):
+    def setUp(self):
+        super().setUp()
+        self.proxy = FickleServer(ProxyHandler)
+        self.addCleanup(self.proxy.stop)
+        self.environment = {name: value for name, value in self.environment.items() if "_proxy" not in name.lower()}
+
+    def test_a_plain_address(self):
+        server = self.use(FickleServer())
+        self.environment["http_proxy"] = self.proxy.url
+        self.assertIn("6 uploaded", self.build_as_writer())
+        self.assertEqual((len(self.proxy.store), server.requests), (12, []))
+        self.start_afresh()
+        self.proxy.misbehave = lambda request: request.answer(407)
+        self.check_one_warning(self.kiln("build"), "the proxy gave status 407")
+        self.start_afresh()
+        self.environment["no_proxy"] = "127.0.0.1"
+        self.assertIn("6 uploaded", self.build_as_writer())
+        self.assertEqual(len(server.store), 12)
+
+    def test_a_tunnel(self):
+        server = self.use(Nginx(self.scratch / "nginx", tls=True))
+        self.environment.update(https_proxy=self.proxy.url, KILN_SHARED_CACHE_CA=str(server.certificate))
+        self.assertIn("6 uploaded", self.build_as_writer())
+        self.assertEqual({(method, secret) for method, _, secret in self.proxy.requests}, {("CONNECT", None)})
+        self.start_afresh()
+        self.proxy.misbehave = lambda request: request.answer(407)
+        self.check_one_warning(self.kiln("build"), "the proxy gave status 407")
+
+
+def is_signed(request, secret: str) -> bool:
+    """By AWS's Signature Version 4."""
+    parts = dict(re.findall(r"(\w+)=([^,]+)", request.headers["Authorization"]))
+    scope, content = parts["Credential"].partition("/")[2], hashlib.sha256(request.body).hexdigest()
+    headers = [f"{name}:{request.headers[name]}" for name in parts["SignedHeaders"].split(";")]
+    canonical = "\n".join([request.command, request.path, "", *headers, "", parts["SignedHeaders"], content])
+    signed = f"AWS4-HMAC-SHA256\n{request.headers['X-Amz-Date']}\n{scope}\n"
+    key = b"AWS4" + secret.encode()
+    for text in (*scope.split("/"), signed + hashlib.sha256(canonical.encode()).hexdigest()):
+        key = hmac.digest(key, text.encode(), "sha256")
+    return key.hex() == parts["Signature"] and request.headers["x-amz-content-sha256"] == content
+
+
+class OnStrictServers(Team):
+    def setUp(self):
+        super().setUp()
+        self.server = self.use(FickleServer())
+
+    def write_quick_jobs(self, count):
+        self.write("kiln.ini", "[shader all]\nsource = *.spvasm\n")
+        for index in range(1, count + 1):
+            self.write(f"{index}.spvasm", assembly(index))
+
+    def test_403_for_a_miss(self):
+        for value, page in enumerate((b"<Error><Code>AccessDenied</Code></Error>", b"")):
+            self.server.misbehave = lambda request: (request.command != "PUT" and request.path not in self.server.store
+                                                     and request.answer(403, page))
+            self.write("common/v.h", f"#define V {value}\n")
+            self.start_afresh()
+            text = self.build_as_writer("--shard", "3/3")
+            self.start_afresh()
+            text += self.kiln("build", "-j1")
+            self.assertNotIn("warning", text)
+            self.assertEqual((self.count(text, "uploaded"), self.count(text, "from the shared cache")), (2, 2), text)
+
+    def test_signed_requests(self):
+        def check(request):
+            is_right = is_signed(request, WRITER["KILN_SHARED_CACHE_PASSWORD"]) and re.search(
+                "=ci/.*/eu-west-1/s3/.*x-amz-security-token", request.headers["Authorization"])
+            return not is_right and request.answer(400)
+
+        self.server.misbehave = check
+        self.environment.update(KILN_SHARED_CACHE_S3_REGION="eu-west-1", KILN_SHARED_CACHE_TOKEN="session")
+        self.assertIn("needs the key", self.kiln("build", status=2))
+        self.assertIn("6 uploaded", self.build_as_writer())
+        self.start_afresh()
+        self.assertIn("6 from the shared cache", self.build_as_writer())
+
+    def test_one_refused_upload_costs_one_entry(self):
+        def refuse_the_first(request):
+            if request.command != "PUT" or refused.setdefault("path", request.path) != request.path:
+                return False
+            request.close_connection = not status
+            return not status or request.answer(status)
+
+        self.write_quick_jobs(30)
+        for status in (400, 403, 413, 500, 507, None):
+            self.start_afresh()
+            self.server.store, self.server.misbehave, refused = {}, refuse_the_first, {}
+            text = self.build_as_writer()
+            self.check_one_warning(text, "an upload.*without that")
+            self.assertEqual(self.count(text, "uploaded"), 29, text)
+
+    def test_uploading_stops_unless_the_refusals_are_for_size(self):
+        self.write_quick_jobs(60)
+        for status, are_all_tried in ((403, False), (413, True)):
+            self.start_afresh()
+            self.server.requests = []
+            self.server.misbehave = lambda request: request.command == "PUT" and request.answer(status)
+            self.check_one_warning(self.build_as_writer(), f"status {status}")
+            self.assertEqual(sum(method == "PUT" for method, _, _ in self.server.requests) == 60, are_all_tried)
+
+    def test_a_busy_one_is_asked_again(self):
+        def refuse_each_once(request):
+            tries[request.command, request.path] += 1
+            return tries[request.command, request.path] == 1 and request.answer(
+                507 if request.command == "PUT" else 503, b"busy " * 10000)
+
+        self.server.misbehave, tries = refuse_each_once, collections.Counter()
+        text = self.build_as_writer()
+        self.start_afresh()
+        text += self.kiln("build")
+        self.assertNotIn("warning", text)
+        self.assertEqual((self.count(text, "uploaded"), self.count(text, "from the shared cache")), (6, 6), text)
+
+    def test_but_not_for_ever(self):
+        for headers, tries in (({}, 4), ({"Retry-After": "3600"}, 1)):
+            self.start_afresh()
+            self.server.misbehave, self.server.requests = lambda request: request.answer(503, **headers), []
+            self.check_one_warning(self.kiln("build", "-j1"), "status 503")
+            self.assertEqual(len(self.server.requests), tries)
 
 
 class OnBadServers(Team):

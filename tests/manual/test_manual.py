@@ -128,7 +128,7 @@ class Manual(ProjectTest):
     def test_the_farm_runs_the_printed_command(self):
         self.use_example("project")
         self.write("kiln.ini", self.read("kiln.ini").decode() + blocks("ini", "teams")[0])
-        self.write("tools/srun", '#!/bin/sh\necho srun "$@" >>launched\nshift 2\nexec "$@"').chmod(0o755)
+        self.write("tools/srun", '#!/bin/sh\necho srun "$@" >>launched\nshift 3\nexec "$@"').chmod(0o755)
         self.environment["PATH"] = f"{self.root}/tools:{self.environment['PATH']}"
         self.assertNotIn("warning", self.kiln("build", "--profile", "farm"))
         self.assertIn(blocks("sh", "teams")[2], self.read("launched").decode())

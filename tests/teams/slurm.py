@@ -17,7 +17,7 @@ from checkout import Checkout, read_arguments, show
 from harness import wait_until
 
 NODES = ("one", "two")
-LAUNCHER = "srun --quiet --ntasks=1"
+LAUNCHER = "srun --quiet --exact --ntasks=1"
 CONFIG = """
 ClusterName=kiln
 SlurmctldHost={host}(127.0.0.1)
