@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "cli/dxc_containers.h"
 #include "cli/dxc_flags.h"
+#include "compile/flag_order.h"
 #include "spirv/tools.h"
 
 #include <stdio.h>
@@ -53,9 +54,13 @@ static const Option request_options[] = {
     {0},
 };
 
+// DXC writes either the rule or the module. Here -MD and -MF give a build both from one run.
 static bool wants_module(const Request *request) {
-    bool wants_rule = request->dependencies_only || request->dependencies_too || request->depfile;
-    return !request->preprocess && (request->object || request->assembly || request->header || !wants_rule);
+    if (request->preprocess)
+        return false;
+    if (request->dependencies_too || request->depfile)
+        return request->object || request->assembly || request->header;
+    return !request->dependencies_only;
 }
 
 static Bytes header_text(const Compilation *compilation, const Request *request) {
@@ -103,7 +108,7 @@ static bool write_module(Compilation *compilation, const Request *request) {
                                                       compilation->options->container);
     if (!compilation->output.data)
         return false;
-    if (!request->object && !request->assembly && !request->header && !flag_only_for_dxil(&request->container))
+    if (!request->object && !request->assembly && !request->header && !asks_for_no_listing(&request->container))
         return write_assembly(files, compilation, "-");
     if (request->object)
         queue_output(files, request->object, compilation->output);
@@ -112,7 +117,6 @@ static bool write_module(Compilation *compilation, const Request *request) {
     return !request->assembly || write_assembly(files, compilation, request->assembly);
 }
 
-// DXC writes either the rule or the module. Here a build gets both from one run.
 static void write_rule(const Compilation *compilation, const Request *request) {
     Arena *arena = compilation->arena;
     const char *source = compilation->options->source, *path = request->depfile;
@@ -120,7 +124,9 @@ static void write_rule(const Compilation *compilation, const Request *request) {
         path = text_format(arena, "%s.d", path_without_extension(arena, source));
     if (!path && !request->dependencies_only)
         return;
-    const char *target = request->object ? request->object : request->header ? request->header : source;
+    const char *target = request->object ? request->object : source;
+    if (!request->object && wants_module(request))
+        target = request->header ? request->header : request->assembly;
     queue_output(request->container.files, path ? path : "-", depfile_text(arena, target, &compilation->inputs));
 }
 
@@ -133,11 +139,24 @@ static bool write_results(Compilation *compilation, const Request *request) {
         const char *stem = path_without_extension(arena, compilation->options->source);
         const char *path = request->preprocessed ? request->preprocessed : text_format(arena, "%s.i", stem);
         queue_output(request->container.files, path, compilation->output);
+        return true;
     }
     if (wants_module(request) && !write_module(compilation, request))
         return false;
     write_rule(compilation, request);
     return true;
+}
+
+// For DXIL, DXC passes over the target environment, and takes each -fspv-debug for -Zi.
+static Settings settings_for_dxil(Arena *arena, Settings given) {
+    Settings settings = {0};
+    FOR_EACH(Setting, setting, given) {
+        if (is_from_flag(*setting, "fspv-debug=*"))
+            ARRAY_PUSH(arena, settings, compile_setting("debug_info", "source"));
+        else if (!is_from_flag(*setting, "fspv-target-env="))
+            ARRAY_PUSH(arena, settings, *setting);
+    }
+    return settings;
 }
 
 static Settings job_settings(Arena *arena, const Request *request, Settings given) {
@@ -146,7 +165,8 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
     ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
-    settings_append(arena, &settings, given);
+    settings_append(arena, &settings,
+                    settings_in_effect(arena, request->spirv ? given : settings_for_dxil(arena, given)));
     if (!request->spirv) {
         ARRAY_PUSH(arena, settings, compile_setting("target", "dxil"));
         add_container_settings(arena, &request->container, &settings);
@@ -156,26 +176,68 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
     return settings;
 }
 
-static const char *find_mistake(Arena *arena, const Request *request, CommandLine line) {
-    if (!line.operands.count)
+static Arguments parse(Arena *arena, Strings words) {
+    return arguments_parse(arena, words, SYNTAX_DXC, request_options, compile_options);
+}
+
+// What -Qunused-arguments asks for.
+static Strings without_unknown_flags(Arena *arena, Strings words) {
+    for (const char *unknown; (unknown = parse(arena, words).unknown_flag);) {
+        Strings known = {0};
+        FOR_EACH(const char *, word, words)
+            if (*word != unknown)
+                ARRAY_PUSH(arena, known, *word);
+        words = known;
+    }
+    return words;
+}
+
+static const char *find_mistake(Arena *arena, const Request *request, Strings words) {
+    Arguments arguments = parse(arena, words);
+    if (!arguments.operands.count)
         return "there is no input file";
     const char *flag = request->is_compiled ? "-dumpbin" : flag_only_for_dxil(&request->container);
     if (request->spirv && flag)
         return text_format(arena, "%s is for DXIL, not for -spirv", flag);
-    if (wants_module(request) && !request->is_compiled && !settings_find(line.compile_settings, "shader_profile"))
+    Settings given = arguments.settings[0];
+    settings_append(arena, &given, arguments.settings[1]);
+    if (wants_module(request) && !request->is_compiled && !find_from_flag(given, "T"))
         return "the target profile is missing: add, for example, -T ps_6_6";
-    return NULL;
+    return find_dxc_flag_conflict(arena, given);
 }
 
-static ExitStatus rework_container(Arena *arena, const Request *request, const char *path, Settings settings) {
-    CompileOptions options;
-    const char *mistake = compile_options_from(arena, path, settings, &options);
-    if (mistake)
-        return complain(EXIT_BAD_USAGE, "%s", mistake);
-    Compilation compilation = {.arena = arena, .options = &options};
-    return read_container_file(arena, path, &compilation.container) && write_module(&compilation, request)
+static ExitStatus rework_container(Arena *arena, const Request *request, const CompileOptions *options) {
+    Compilation compilation = {.arena = arena, .options = options};
+    return read_container_file(arena, options->source, &compilation.container) && write_module(&compilation, request)
                ? EXIT_DONE
                : EXIT_BAD_INPUT;
+}
+
+static ExitStatus compile_source(Arena *arena, const Request *request, const CompileOptions *options) {
+    CommandFiles *files = request->container.files;
+    Session session;
+    session_start(&session, disk_reader());
+    Compilation compilation = {.arena = arena, .session = &session};
+    ExitStatus status = compile_alone(&compilation, options->source, options->settings);
+    note_compilation(files, &compilation);
+    if (status == EXIT_DONE && !write_results(&compilation, request))
+        status = EXIT_BAD_INPUT;
+    if (request->messages && !request->preprocess)
+        queue_output(files, request->messages, bytes_of(diagnostics_text(arena, &compilation.diagnostics, ".")));
+    session_end(&session);
+    return status;
+}
+
+static ExitStatus serve_request(Arena *arena, const Request *request, CommandLine line) {
+    const char *source = ARRAY_LAST(line.operands);
+    CompileOptions options;
+    const char *mistake =
+        compile_options_from(arena, source, job_settings(arena, request, line.compile_settings), &options);
+    if (mistake || (mistake = find_dxc_option_conflict(arena, &options, request->spirv)))
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    if (line.operands.count > 1)
+        fprintf(stderr, "kiln: warning: as in DXC, only the last input file, %s, is read\n", source);
+    return request->is_compiled ? rework_container(arena, request, &options) : compile_source(arena, request, &options);
 }
 
 ExitStatus command_dxc(Arena *arena, Strings words) {
@@ -185,37 +247,22 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
-    const char *unsupported = find_unsupported_dxc_flag(arena, words);
+    const char *unsupported = find_unsupported_dxc_flag(words);
     if (unsupported)
         return complain(EXIT_BAD_USAGE, "not supported: DXC's flag %s", unsupported);
+    if (strings_find(words, "-Qunused-arguments") >= 0)
+        words = without_unknown_flags(arena, words);
     Request request = {0};
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
         return line.status;
-    const char *mistake = find_mistake(arena, &request, line);
-    mistake = mistake ? mistake : find_dxc_flag_conflict(arena, words, line.compile_settings);
+    const char *mistake = find_mistake(arena, &request, words);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
-    const char *source = ARRAY_LAST(line.operands);
-    if (line.operands.count > 1)
-        fprintf(stderr, "kiln: warning: as in DXC, only the last input file, %s, is read\n", source);
-    Settings settings = job_settings(arena, &request, line.compile_settings);
     CommandFiles *files = request.container.files = command_files_create(arena);
     note_arguments(files, line.operands, given);
     note_input(files, request.container.new_root_signature);
     note_input(files, request.container.checked_root_signature);
     note_input(files, request.container.new_private_data);
-    if (request.is_compiled)
-        return write_outputs(files, rework_container(arena, &request, source, settings));
-    Session session;
-    session_start(&session, disk_reader());
-    Compilation compilation = {.arena = arena, .session = &session};
-    ExitStatus status = compile_alone(&compilation, source, settings);
-    note_compilation(files, &compilation);
-    if (status == EXIT_DONE && !write_results(&compilation, &request))
-        status = EXIT_BAD_INPUT;
-    if (request.messages)
-        queue_output(files, request.messages, bytes_of(diagnostics_text(arena, &compilation.diagnostics, ".")));
-    session_end(&session);
-    return write_outputs(files, status);
+    return write_outputs(files, serve_request(arena, &request, line));
 }

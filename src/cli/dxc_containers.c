@@ -10,13 +10,16 @@ enum { LARGEST_FILE = 1 << 30 };
 const char *flag_only_for_dxil(const ContainerRequest *request) {
     return request->debug_database                              ? "-Fd"
            : request->reflection                                ? "-Fre"
-           : request->root_signature                            ? "-Frs"
-           : request->hash                                      ? "-Fsh"
            : request->private_data || request->new_private_data ? "-getprivate or -setprivate"
            : request->new_root_signature                        ? "-setrootsignature"
            : request->checked_root_signature                    ? "-verifyrootsignature"
            : request->extracts_root_signature                   ? "-extractrootsignature"
                                                                 : NULL;
+}
+
+bool asks_for_no_listing(const ContainerRequest *request) {
+    return request->debug_database || request->private_data || request->checked_root_signature ||
+           request->extracts_root_signature;
 }
 
 static bool names_folder(const char *path) {
@@ -26,7 +29,9 @@ static bool names_folder(const char *path) {
 void add_container_settings(Arena *arena, const ContainerRequest *request, Settings *settings) {
     if (request->has_slim_debug)
         ARRAY_PUSH(arena, *settings, compile_setting("debug_info", "source"));
-    if (request->has_slim_debug || (request->debug_database && !request->embeds_debug))
+    if (request->embeds_debug) // DXC lets it beat -Qstrip_debug
+        ARRAY_PUSH(arena, *settings, compile_setting("strip_debug", "off"));
+    else if (request->has_slim_debug || request->debug_database)
         ARRAY_PUSH(arena, *settings, compile_setting("strip_debug", "on"));
     if (request->debug_database && !names_folder(request->debug_database))
         ARRAY_PUSH(arena, *settings, compile_setting("debug_name", request->debug_database));

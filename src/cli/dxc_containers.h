@@ -11,8 +11,10 @@ typedef struct ContainerRequest {
     CommandFiles *files;
 } ContainerRequest;
 
-// The first flag that makes no sense for SPIR-V, or NULL.
+// The first flag that is refused for SPIR-V, or NULL. -Frs and -Fsh only write nothing there.
 const char *flag_only_for_dxil(const ContainerRequest *request);
+// Whether one of its flags keeps DXC from printing the listing, as -Fo does.
+bool asks_for_no_listing(const ContainerRequest *request);
 // Those that the flags imply.
 void add_container_settings(Arena *arena, const ContainerRequest *request, Settings *settings);
 

@@ -1,9 +1,11 @@
-// The command lines that `kiln dxc` refuses though it can read them.
+// The flags of DXC that Kiln does not support, and those that DXC refuses to take as they are given.
 #pragma once
 
-#include "compile/arguments.h"
+#include "compile/options.h"
 
-// The first flag that DXC has and Kiln does not, or NULL.
-const char *find_unsupported_dxc_flag(Arena *arena, Strings words);
-// Why DXC would not take these flags together, or NULL. A manifest may overrule a setting, so it has no such rules.
-const char *find_dxc_flag_conflict(Arena *arena, Strings words, Settings settings);
+// The first such word, or NULL.
+const char *find_unsupported_dxc_flag(Strings words);
+
+// Each of these returns NULL, or a message. The first takes the settings of all of the command's flags.
+const char *find_dxc_flag_conflict(Arena *arena, Settings given);
+const char *find_dxc_option_conflict(Arena *arena, const CompileOptions *options, bool is_spirv);

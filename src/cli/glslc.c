@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "base/stages.h"
 #include "cli/command_files.h"
+#include "compile/flag_order.h"
 
 typedef enum Format { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } Format;
 
@@ -10,6 +11,15 @@ typedef struct Request {
     bool separate, assembly, preprocess, dependencies_only, dependencies_too;
     Format format;
 } Request;
+
+// -fshader-stage, -x and -fentry-point hold for the files after them. NULL where none has come.
+typedef struct Input {
+    const char *path, *stage, *language, *entry;
+} Input;
+
+typedef ARRAY(Input) InputList;
+
+#define POSITIONAL_FLAGS "fshader-stage= x fentry-point="
 
 #define AT(field) offsetof(Request, field)
 #define GLSLC SYNTAX_GLSLC
@@ -24,7 +34,7 @@ static const Option request_options[] = {
      FLAGS({GLSLC, "M", "on", 0}, {GLSLC, "MM", "on", 0})},
     {"dependencies_too", parse_switch, AT(dependencies_too), NULL, "compiles, and writes a Makefile rule to OUTPUT.d",
      FLAGS({GLSLC, "MD", "on", 0})},
-    {"depfile", parse_text, AT(depfile), "FILE", "where that rule goes", FLAGS({GLSLC, "MF", NULL, 1})},
+    {"depfile", parse_text, AT(depfile), "FILE", "where -MD writes that rule", FLAGS({GLSLC, "MF", NULL, 1})},
     {"depfile_target", parse_text, AT(depfile_target), "NAME", "that rule's target", FLAGS({GLSLC, "MT", NULL, 1})},
     {"format", parse_choice, AT(format), "bin|c|num", "writes the module as bytes, a C initialiser or numbers",
      FLAGS({GLSLC, "mfmt=", NULL, 1})},
@@ -46,15 +56,58 @@ static Strings join_binding_stages(Arena *arena, Strings words) {
     return joined;
 }
 
-static const char *module_path(Arena *arena, const Request *request, const char *source) {
-    if (request->output && !request->dependencies_only)
+// Reads the flags between each file and the one before it.
+static InputList read_inputs(Arena *arena, Strings words, Strings operands) {
+    InputList inputs = {0};
+    Settings positional = {0};
+    Strings flags = {.items = words.items};
+    FOR_EACH(const char *, operand, operands) {
+        while (flags.items[flags.count] != *operand)
+            flags.count++;
+        Settings given = arguments_parse(arena, flags, SYNTAX_GLSLC, request_options, compile_options).settings[1];
+        FOR_EACH(Setting, setting, given)
+            if (is_from_flag(*setting, POSITIONAL_FLAGS))
+                ARRAY_PUSH(arena, positional, *setting);
+        ARRAY_PUSH(arena, inputs,
+                   (Input){*operand, settings_find(positional, "stage"), settings_find(positional, "language"),
+                           settings_find(positional, "entry")});
+        flags = (Strings){.items = flags.items + flags.count + 1};
+    }
+    return inputs;
+}
+
+static bool has_extension(Arena *arena, const char *path, const char *extensions) {
+    return strings_find(text_split(arena, extensions, " "), path_extension(path)) >= 0;
+}
+
+static bool is_assembly(Arena *arena, const Input *input) {
+    return !input->stage && has_extension(arena, input->path, ".spvasm");
+}
+
+static bool is_hlsl(Arena *arena, const Input *input) {
+    return input->language ? text_equal(input->language, "hlsl") : has_extension(arena, input->path, ".hlsl");
+}
+
+static bool only_preprocesses(const Request *request) {
+    return request->preprocess || request->dependencies_only;
+}
+
+// What -c would write. Rules are named after it even where the module goes to a.spv, or nowhere.
+static const char *own_module_path(Arena *arena, const Request *request, const char *source) {
+    if (request->output && !only_preprocesses(request))
         return request->output;
-    if (!request->separate && !request->assembly && !request->dependencies_only)
-        return request->preprocess ? "-" : "a.spv";
-    const char *name = path_name(source), *extension = path_extension(name);
-    if (!*extension || !stage_from_name(extension + 1))
+    const char *name = path_name(source);
+    if (!has_extension(arena, name, ".vert .frag .tesc .tese .geom .comp")) // glslc keeps only the older stages'
         name = path_without_extension(arena, name);
-    return text_format(arena, "%s.%s", name, request->assembly ? "spvasm" : "spv");
+    return text_format(arena, "%s.%s", name, request->assembly && !only_preprocesses(request) ? "spvasm" : "spv");
+}
+
+static const char *output_path(Arena *arena, const Request *request, const char *source) {
+    if (request->output)
+        return request->output;
+    if (only_preprocesses(request))
+        return "-";
+    return request->separate || request->assembly ? own_module_path(arena, request, source) : "a.spv";
 }
 
 static Bytes format_module(Arena *arena, Bytes binary, Format format) {
@@ -69,54 +122,168 @@ static Bytes format_module(Arena *arena, Bytes binary, Format format) {
     return buffer_bytes(&text);
 }
 
+// The text of -MT is Make's own, and is not escaped.
+static Bytes rule_text(const Compilation *compilation, const Request *request, const char *module) {
+    Arena *arena = compilation->arena;
+    if (!request->depfile_target)
+        return depfile_text(arena, module, &compilation->inputs);
+    return bytes_of(
+        text_format(arena, "%s%s", request->depfile_target, depfile_text(arena, "", &compilation->inputs).data));
+}
+
 static void queue_results(CommandFiles *files, const Compilation *compilation, const Request *request,
                           const char *source) {
     Arena *arena = compilation->arena;
-    const char *path = module_path(arena, request, source);
-    Bytes rule = depfile_text(arena, request->depfile_target ? request->depfile_target : path, &compilation->inputs);
-    if (request->dependencies_only) {
-        queue_output(files, request->depfile ? request->depfile : request->output ? request->output : "-", rule);
-    } else if (request->preprocess) {
-        queue_output(files, request->output ? request->output : "-", compilation->output);
-    } else {
-        queue_output(files, path, format_module(arena, compilation->output, request->format));
-        if (request->dependencies_too)
-            queue_output(files, request->depfile ? request->depfile : text_format(arena, "%s.d", path), rule);
-    }
+    const char *module = own_module_path(arena, request, source);
+    Bytes rule = rule_text(compilation, request, module);
+    queue_output(files, output_path(arena, request, source),
+                 request->dependencies_only ? rule : format_module(arena, compilation->output, request->format));
+    if (request->dependencies_too)
+        queue_output(files, request->depfile ? request->depfile : text_format(arena, "%s.d", module), rule);
 }
 
-static Settings job_settings(Arena *arena, const Request *request, Settings given, const char *source) {
+// glslc applies no option to assembly. The target only tells the validator what to allow.
+static Settings assembly_settings(Arena *arena, Settings given) {
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
-    if (!language_from_path(source))
-        ARRAY_PUSH(arena, settings, compile_setting("language", "glsl"));
-    settings_append(arena, &settings, given);
-    CompileOptions options;
-    compile_options_from(arena, source, settings, &options);
-    if (options.optimize >= KILN_OPTIMIZE_SPEED && options.debug_info == KILN_DEBUG_NAMES)
-        ARRAY_PUSH(arena, settings, compile_setting("debug_info", "none"));
-    if (options.language == KILN_LANGUAGE_GLSL) // glslc heeds -fentry-point for HLSL alone
-        ARRAY_PUSH(arena, settings, compile_setting("entry", "main"));
-    if (request->preprocess || request->dependencies_only)
-        ARRAY_PUSH(arena, settings, compile_setting("emit", "preprocessed"));
-    else if (request->assembly)
-        ARRAY_PUSH(arena, settings, compile_setting("emit", "spirv-text"));
+    ARRAY_PUSH(arena, settings, compile_setting("language", "spirv-text"));
+    FOR_EACH(Setting, setting, given)
+        if (is_from_flag(*setting, "-target-*"))
+            ARRAY_PUSH(arena, settings, *setting);
     return settings;
 }
 
-static const char *find_mistake(const Request *request, uint32_t source_count) {
-    bool to_console = request->preprocess || request->dependencies_only;
+static Settings source_settings(Arena *arena, const Input *input, Settings given) {
+    Settings settings = {0};
+    ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
+    ARRAY_PUSH(arena, settings, compile_setting("language", is_hlsl(arena, input) ? "hlsl" : "glsl"));
+    if (input->stage)
+        ARRAY_PUSH(arena, settings, compile_setting("stage", input->stage));
+    if (input->entry && is_hlsl(arena, input)) // glslc heeds -fentry-point for HLSL alone
+        ARRAY_PUSH(arena, settings, compile_setting("entry", input->entry));
+    ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
+    FOR_EACH(Setting, setting, given) {
+        if (is_from_flag(*setting, "D") && !strchr(setting->value, '=')) // which is empty, where DXC's is 1
+            ARRAY_PUSH(arena, settings, compile_setting("define", text_format(arena, "%s=", setting->value)));
+        else if (!is_from_flag(*setting, POSITIONAL_FLAGS))
+            ARRAY_PUSH(arena, settings, *setting);
+    }
+    const char *level = settings_find(given, "optimize");
+    if (level && !text_equal(level, "none") && !find_from_flag(given, "g"))
+        ARRAY_PUSH(arena, settings, compile_setting("debug_info", "none"));
+    return settings;
+}
+
+static KilnStage stage_from_extension(const char *path) {
+    const char *extension = path_extension(path);
+    KilnStage stage = stage_from_name(extension + (*extension != 0));
+    return stage && stage != KILN_STAGE_LIBRARY && text_equal(extension + 1, stage_names(stage)->extension)
+               ? stage
+               : KILN_STAGE_UNKNOWN;
+}
+
+// Adds the stage that glslc would find: a pragma's, or else the extension's. Kiln's own front ends read more into a
+// name, and that for HLSL knows no such pragma. Says so if it fails.
+static ExitStatus add_stage(Session *session, Arena *arena, const Input *input, Settings *settings) {
+    KilnStage stage = stage_from_extension(input->path);
+    if (input->stage || text_equal(input->path, "-") || (stage && !is_hlsl(arena, input)))
+        return EXIT_DONE;
+    Settings preprocessing = {0};
+    settings_append(arena, &preprocessing, *settings);
+    ARRAY_PUSH(arena, preprocessing, compile_setting("emit", "preprocessed"));
+    ARRAY_PUSH(arena, preprocessing, compile_setting("warnings", "off"));
+    Compilation compilation = {.arena = arena, .session = session};
+    ExitStatus status = compile_alone(&compilation, input->path, preprocessing);
+    if (status != EXIT_DONE)
+        return status;
+    const char *pragma = strstr(text_from_bytes(arena, compilation.output), "#pragma shader_stage");
+    stage = pragma ? stage_from_pragma(arena, pragma) : stage;
+    if (!stage)
+        return complain(EXIT_BAD_INPUT, "the stage of '%s' is unknown: put -fshader-stage=STAGE before it",
+                        input->path);
+    ARRAY_PUSH(arena, *settings, compile_setting("stage", stage_names(stage)->name));
+    return EXIT_DONE;
+}
+
+static ExitStatus compile_input(Compilation *compilation, const Request *request, const Input *input, Settings given) {
+    Arena *arena = compilation->arena;
+    if (is_assembly(arena, input))
+        return compile_alone(compilation, input->path, assembly_settings(arena, given));
+    Settings settings = source_settings(arena, input, given);
+    ExitStatus status =
+        only_preprocesses(request) ? EXIT_DONE : add_stage(compilation->session, arena, input, &settings);
+    if (only_preprocesses(request) || request->assembly)
+        ARRAY_PUSH(arena, settings,
+                   compile_setting("emit", only_preprocesses(request) ? "preprocessed" : "spirv-text"));
+    return status == EXIT_DONE ? compile_alone(compilation, input->path, settings) : status;
+}
+
+static ExitStatus compile_inputs(CommandFiles *files, const Request *request, InputList inputs, Settings given) {
+    Arena *arena = files->uses.arena;
+    Session session;
+    session_start(&session, disk_reader());
+    ExitStatus worst = EXIT_DONE;
+    FOR_EACH(const Input, input, inputs) {
+        if (is_assembly(arena, input) && (only_preprocesses(request) || request->assembly))
+            continue; // as in glslc, where that is past the step that is asked for
+        Compilation compilation = {.arena = arena, .session = &session};
+        ExitStatus status = compile_input(&compilation, request, input, given);
+        note_compilation(files, &compilation);
+        if (status == EXIT_DONE)
+            queue_results(files, &compilation, request, input->path);
+        worst = MAX(worst, status);
+    }
+    session_end(&session);
+    return worst;
+}
+
+static const char *find_request_mistake(const Request *request, uint32_t source_count) {
+    bool to_console = only_preprocesses(request) && (!request->output || text_equal(request->output, "-"));
     if (source_count == 0)
         return "no input files";
-    if (source_count > 1 && (request->output || request->depfile || request->depfile_target))
+    if (source_count > 1 && ((request->output && !to_console) || request->depfile || request->depfile_target))
         return "-o, -MF and -MT take one input file";
     if (source_count > 1 && !request->separate && !request->assembly && !to_console)
         return "several files cannot be linked; use -c to compile each";
     if ((request->depfile || request->depfile_target) && !request->dependencies_only && !request->dependencies_too)
         return "-MF and -MT need -M or -MD";
-    if (request->format != FORMAT_BINARY && (request->assembly || to_console))
+    if (request->dependencies_only && request->dependencies_too)
+        return "-M and -MD cannot be given together";
+    if (request->format != FORMAT_BINARY && (request->assembly || only_preprocesses(request)))
         return "-mfmt cannot go with -S, -E or -M";
     return NULL;
+}
+
+// Kiln's options take more values than glslc's flags do.
+static const char *find_flag_mistake(Arena *arena, Setting setting) {
+    const char *value = setting.value;
+    if (is_from_flag(setting, "x") && !text_equal(value, "glsl") && !text_equal(value, "hlsl"))
+        return text_format(arena, "-x cannot be '%s': expected glsl or hlsl", value);
+    if (is_from_flag(setting, "-target-env=") && !text_starts_with(value, "vulkan") &&
+        !text_starts_with(value, "opengl"))
+        return text_format(arena, "--target-env cannot be '%s': expected vulkan1.0 to vulkan1.4, or opengl", value);
+    if (is_from_flag(setting, "D") && text_starts_with(value, "GL_"))
+        return text_format(arena, "-D%s: names that start with GL_ are reserved", value);
+    return setting_apply(arena, setting, &(CompileOptions){0});
+}
+
+static const char *find_input_mistake(Arena *arena, InputList inputs, Settings given) {
+    uint32_t piped_count = 0;
+    const Setting *only_for_glsl = find_from_flag(given, "fauto-combined-image-sampler fimage-* fsampler-* ftexture-* "
+                                                         "fubo-* fcbuffer-* fssbo-* fuav-*");
+    FOR_EACH(const Input, input, inputs) {
+        if (only_for_glsl && is_hlsl(arena, input))
+            return text_format(arena, "not supported for HLSL: glslc's flag -%s", only_for_glsl->flag->name);
+        piped_count += text_equal(input->path, "-");
+    }
+    return piped_count > 1 ? "the standard input can be read only once" : NULL;
+}
+
+static const char *find_mistake(Arena *arena, const Request *request, InputList inputs, Settings given) {
+    const char *mistake = find_request_mistake(request, inputs.count);
+    for (uint32_t i = 0; i < given.count && !mistake; i++)
+        mistake = find_flag_mistake(arena, given.items[i]);
+    return mistake ? mistake : find_input_mistake(arena, inputs, given);
 }
 
 ExitStatus command_glslc(Arena *arena, Strings words) {
@@ -126,29 +293,19 @@ ExitStatus command_glslc(Arena *arena, Strings words) {
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
     Request request = {0};
-    CommandLine line = read_command_line(arena, &usage, join_binding_stages(arena, words), &request);
+    words = join_binding_stages(arena, words);
+    CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
         return line.status;
     if (request.unsupported)
         return complain(EXIT_BAD_USAGE, "not supported: glslc's flag %.*s", (int)strcspn(request.unsupported, " "),
                         request.unsupported);
-    const char *mistake = find_mistake(&request, line.operands.count);
+    InputList inputs = read_inputs(arena, words, line.operands);
+    Settings settings = settings_in_effect(arena, line.compile_settings);
+    const char *mistake = find_mistake(arena, &request, inputs, settings);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
     CommandFiles *files = command_files_create(arena);
     note_arguments(files, line.operands, given);
-    Session session;
-    session_start(&session, disk_reader());
-    ExitStatus worst = EXIT_DONE;
-    FOR_EACH(const char *, source, line.operands) {
-        Compilation compilation = {.arena = arena, .session = &session};
-        ExitStatus status =
-            compile_alone(&compilation, *source, job_settings(arena, &request, line.compile_settings, *source));
-        note_compilation(files, &compilation);
-        if (status == EXIT_DONE)
-            queue_results(files, &compilation, &request, *source);
-        worst = MAX(worst, status);
-    }
-    session_end(&session);
-    return write_outputs(files, worst);
+    return write_outputs(files, compile_inputs(files, &request, inputs, settings));
 }

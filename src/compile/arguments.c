@@ -171,14 +171,14 @@ static void take_flag(Parser *parser, const char *word, Match match) {
     else
         for (int i = 0; i < match.flag->argument_count; i++)
             ARRAY_PUSH(parser->arena, parts, take_argument(parser, word));
-    Setting setting = {match.option, strings_join(parser->arena, parts, " ")};
+    Setting setting = {match.option, strings_join(parser->arena, parts, " "), match.flag};
     ARRAY_PUSH(parser->arena, parser->result.settings[match.table], setting);
 }
 
 static bool take_long_flag(Parser *parser, const char *word) {
     Bytes key = {word + 2, strcspn(word + 2, "=")};
     for (int table = 0; table < 2; table++) {
-        Setting setting = {option_find(parser->tables[table], key), "on"};
+        Setting setting = {.option = option_find(parser->tables[table], key), .value = "on"};
         if (!setting.option)
             continue;
         if (key.data[key.size])
@@ -207,6 +207,7 @@ static void reject_flag(Parser *parser, const char *word) {
     for (int table = 0; table < 2; table++)
         for (const Option *option = parser->tables[table]; option && option->key; option++)
             strings_append(arena, &known, spellings(arena, option, parser->syntaxes));
+    parser->result.unknown_flag = word;
     const char *nearest = strlen(word) > 4 ? strings_nearest(known, word) : NULL;
     parser->result.error = nearest ? text_format(arena, "unknown flag '%s'; did you mean '%s'?", word, nearest)
                                    : text_format(arena, "unknown flag '%s'", word);
@@ -231,6 +232,27 @@ Arguments arguments_parse(Arena *arena, Strings words, unsigned syntaxes, const 
     while (parser.next < words.count && !parser.result.error)
         take_word(&parser, words.items[parser.next++]);
     return parser.result;
+}
+
+bool flag_is_among(const char *name, const char *list) {
+    for (const char *item = list; *item; item += strspn(item, "* ")) {
+        size_t length = strcspn(item, "* ");
+        if (!strncmp(name, item, length) && (item[length] == '*' || !name[length]))
+            return true;
+        item += length;
+    }
+    return false;
+}
+
+bool is_from_flag(Setting setting, const char *list) {
+    return setting.flag && flag_is_among(setting.flag->name, list);
+}
+
+const Setting *find_from_flag(Settings settings, const char *list) {
+    FOR_EACH(const Setting, setting, settings)
+        if (is_from_flag(*setting, list))
+            return setting;
+    return NULL;
 }
 
 Arguments arguments_parse_line(Arena *arena, const char *line, unsigned syntaxes, const Option *table) {

@@ -50,6 +50,7 @@ OptionParser parse_choice; // an enum, in the order of `values`
 typedef struct Setting {
     const Option *option;
     const char *value;
+    const Flag *flag; // that gave it; NULL if it was given by its key
 } Setting;
 
 typedef ARRAY(Setting) Settings;
@@ -68,11 +69,19 @@ bool setting_spell(Arena *arena, Setting setting, Syntax syntax, Strings *words)
 typedef struct Arguments {
     Settings settings[2]; // one list for each table
     Strings operands;
-    const char *error; // NULL if all was understood
+    const char *error;        // NULL if all was understood
+    const char *unknown_flag; // the word, if that is the error
 } Arguments;
 
 // `second` may be NULL. Of two flags that fit a word, the longer one counts, and then the first table's.
 Arguments arguments_parse(Arena *arena, Strings words, unsigned syntaxes, const Option *first, const Option *second);
+
+// Whether a list of flags' names has this one. The list has spaces between, and a name that ends in * is the start of
+// one.
+bool flag_is_among(const char *name, const char *list);
+bool is_from_flag(Setting setting, const char *list);
+// The first setting that came from one of these flags, or NULL.
+const Setting *find_from_flag(Settings settings, const char *list);
 
 // For flags in one text, where an operand is a mistake.
 Arguments arguments_parse_line(Arena *arena, const char *line, unsigned syntaxes, const Option *table);

@@ -187,7 +187,7 @@ static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
     pass_on(preprocessor, "pragma", line.tokens, line.start);
 }
 
-// Like DXC, this ignores the pragmas that it does not know.
+// Like DXC, this ignores the pragmas that it does not know. `kiln glslc` looks for shader_stage in the result.
 void obey_pragma(Preprocessor *preprocessor, Line line) {
     if (!line.tokens.count)
         return;
@@ -200,7 +200,7 @@ void obey_pragma(Preprocessor *preprocessor, Line line) {
         obey_pragma_message(preprocessor, line);
     else if (token_is(name, "pack_matrix"))
         pass_on(preprocessor, "pragma", expand_to_spell(preprocessor, line.tokens, line.bias), line.start);
-    else if (token_is(name, "dxc") || token_is(name, "warning"))
+    else if (token_is(name, "dxc") || token_is(name, "warning") || token_is(name, "shader_stage"))
         pass_on(preprocessor, "pragma", line.tokens, line.start);
 }
 
