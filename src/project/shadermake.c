@@ -1,8 +1,14 @@
 #include "project/shadermake.h"
 
+#include "base/map.h"
 #include "base/path.h"
+#include "base/record.h"
 #include "base/stages.h"
+#include "compile/flag_order.h"
 #include "project/glob.h"
+
+#include <ctype.h>
+#include <stdlib.h>
 
 typedef struct Line {
     const char *profile, *entry, *level, *folder, *suffix, *model, *other_platform;
@@ -43,6 +49,7 @@ typedef struct Importer {
     KilnLocation location;
     ARRAY(bool) conditions; // of the open #if blocks
     ImportedJobs jobs;
+    Map job_hashes;
 } Importer;
 
 Settings shadermake_defaults(Arena *arena, bool shifts) {
@@ -53,28 +60,81 @@ Settings shadermake_defaults(Arena *arena, bool shifts) {
     return arguments_parse_line(arena, flags, SYNTAX_ANY, compile_options).settings[0];
 }
 
-static const char *add_settings(Importer *importer, const Line *line, Settings *settings) {
+#define SHIFT(amount)                                                                                                  \
+    amount " 0", amount " 1", amount " 2", amount " 3", amount " 4", amount " 5", amount " 6", amount " 7"
+
+static void add_default_shifts(Arena *arena, Settings *settings) {
+    static const char *const shifts[] = {SHIFT("s 100"), SHIFT("t 200"), SHIFT("b 300"), SHIFT("u 400")};
+    const Option *option = option_find(compile_options, bytes_of("shift"));
+    for (size_t i = 0; i < COUNT_OF(shifts); i++)
+        ARRAY_PUSH(arena, *settings, (Setting){.option = option, .value = shifts[i]});
+}
+
+static ShaderModel chosen_model(Arena *arena, Settings own, Settings line) {
+    CompileOptions options = {.hlsl.shader_model = SHADER_MODEL_6(5)};
+    settings_apply(arena, own, &options);
+    settings_apply(arena, line, &options);
+    return options.hlsl.shader_model;
+}
+
+Settings shadermake_settings(Arena *arena, const ImportedJob *job, Settings own, const Target *target) {
+    Settings settings = {0};
+    ARRAY_PUSH(arena, settings, compile_setting("language", "hlsl"));
+    ARRAY_PUSH(arena, settings, compile_setting("shader_model", "6.5"));
+    if (chosen_model(arena, own, job->settings) >= SHADER_MODEL_6(2))
+        ARRAY_PUSH(arena, settings, compile_setting("16bit_types", "on"));
+    bool has_bindings = settings_find(own, "shift") || settings_find(own, "bind_register");
+    if (!job->no_shifts && !has_bindings && target->family != TARGET_DXIL)
+        add_default_shifts(arena, &settings);
+    FOR_EACH(Setting, setting, own)
+        if (!job->no_shifts || !text_equal(setting->option->key, "shift"))
+            ARRAY_PUSH(arena, settings, *setting);
+    const char *level = settings_find(own, "optimize");
+    if (job->optimizes && level && text_equal_ignoring_case(level, "none"))
+        ARRAY_PUSH(arena, settings, compile_setting("optimize", "default"));
+    if (settings_find(job->settings, "extension")) { // which adds to the two that ShaderMake always names
+        ARRAY_PUSH(arena, settings, compile_setting("extension", "SPV_EXT_descriptor_indexing"));
+        ARRAY_PUSH(arena, settings, compile_setting("extension", "KHR"));
+    }
+    settings_append(arena, &settings, job->settings);
+    return settings;
+}
+
+bool shadermake_overrides(Settings settings, const char *name) {
+    FOR_EACH(const Setting, setting, settings)
+        if (text_equal(setting->option->key, "define") &&
+            bytes_equal((Bytes){setting->value, define_name_length(setting->value)}, bytes_of(name)))
+            return true;
+    return false;
+}
+
+static const char *add_settings(Importer *importer, const Line *line, ImportedJob *job) {
     Arena *arena = &importer->scratch;
-    uint32_t level;
-    if (line->level && (!text_to_number(line->level, &level) || level > 3))
+    Settings *settings = &job->settings;
+    uint32_t level = 0;
+    if (line->level && !text_to_number(line->level, &level))
         return "-O takes 0, 1, 2 or 3";
+    job->optimizes = level > 0;
     if (line->level && level == 0)
         ARRAY_PUSH(arena, *settings, compile_setting("optimize", "none"));
     if (line->model)
         ARRAY_PUSH(arena, *settings, compile_setting("shader_model", line->model));
-    if (line->model && strcmp(line->model, "6_2") < 0) // older models have no 16-bit types
+    if (chosen_model(arena, (Settings){0}, *settings) < SHADER_MODEL_6(2)) // whatever the manifest has
         ARRAY_PUSH(arena, *settings, compile_setting("16bit_types", "off"));
     Strings own = importer->target->family == TARGET_DXIL ? line->dxil_flags : line->spirv_flags;
     const char *flags =
         text_format(arena, "%s %s", strings_join(arena, line->flags, " "), strings_join(arena, own, " "));
     Arguments arguments = arguments_parse_line(arena, flags, SYNTAX_DXC, compile_options);
-    settings_append(arena, settings, arguments.settings[0]);
+    settings_append(arena, settings, settings_in_effect(arena, arguments.settings[0]));
+    const char *entry = settings_find(*settings, "entry"); // these flags are the last on DXC's command line
+    job->entry = entry ? entry : job->entry;
     return arguments.error ? arguments.error : settings_apply(arena, *settings, &(CompileOptions){0});
 }
 
 static const char *add_options(Importer *importer, Strings defines, ShaderOptions *options) {
     Arena *arena = importer->arena;
     ARRAY_RESERVE(arena, *options, defines.count);
+    Map named = {.arena = &importer->scratch};
     FOR_EACH(const char *, define, defines) {
         const char *mistake =
             setting_apply(&importer->scratch, compile_setting("define", *define), &(CompileOptions){0});
@@ -84,28 +144,67 @@ static const char *add_options(Importer *importer, Strings defines, ShaderOption
         ShaderOption option = {.name = text_from_bytes(arena, name), .location = importer->location};
         const char *value = name.data[name.size] ? text_copy(arena, name.data + name.size + 1) : "1";
         option.values = (Strings){arena_copy(arena, &value, sizeof value), 1, 1};
-        ARRAY_PUSH(arena, *options, option);
+        MapEntry *place = map_entry(&named, name); // of two values, the later counts
+        if (!place->value)
+            place->value = &options->items[options->count++];
+        *(ShaderOption *)place->value = option;
     }
     return NULL;
 }
 
+static int compare_options(const void *a, const void *b) {
+    return strcmp(((const ShaderOption *)a)->name, ((const ShaderOption *)b)->name);
+}
+
+// The order of the -D flags makes no other job.
+static Hash hash_of_job(Arena *arena, const ImportedJob *job) {
+    Buffer record = {.arena = arena};
+    const char *texts[] = {job->source, job->folder, job->suffix, job->entry};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        put_optional_text(&record, texts[i]);
+    put_number(&record, job->stage);
+    put_number(&record, job->no_shifts);
+    ShaderOptions options = {0};
+    FOR_EACH(ShaderOption, option, job->options)
+        ARRAY_PUSH(arena, options, *option);
+    if (options.count)
+        qsort(options.items, options.count, sizeof *options.items, compare_options);
+    FOR_EACH(ShaderOption, option, options)
+        put_text(&record, text_format(arena, "%s=%s", option->name, option->values.items[0]));
+    FOR_EACH(Setting, setting, job->settings)
+        put_text(&record, text_format(arena, "--%s=%s", setting->option->key, setting->value));
+    return hash_bytes(buffer_bytes(&record));
+}
+
 static void keep_job(Importer *importer, ImportedJob job) {
     Arena *arena = importer->arena;
+    Hash hash = hash_of_job(&importer->scratch, &job);
+    MapEntry *known = map_entry(&importer->job_hashes, bytes_of_hash(&hash));
+    if (known->value)
+        return;
+    known->value = importer;
     Settings settings = job.settings;
     job.settings = (Settings){0};
     FOR_EACH(Setting, setting, settings)
-        ARRAY_PUSH(arena, job.settings, (Setting){setting->option, text_copy(arena, setting->value)});
+        ARRAY_PUSH(arena, job.settings, (Setting){setting->option, text_copy(arena, setting->value), setting->flag});
     const char **texts[] = {&job.source, &job.folder, &job.suffix, &job.entry};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         *texts[i] = *texts[i] ? text_copy(arena, *texts[i]) : NULL;
     ARRAY_PUSH(arena, importer->jobs, job);
 }
 
+// ShaderMake keeps the spaces around the items of a list, as in `-T ps{, -D FOG}`, and expand_braces trims them. Those
+// that part one word from the next get past it as this character.
+enum { KEPT_SPACE = '\x1f' };
+
 static const char *add_job(Importer *importer, const char *text) {
     Arena *arena = &importer->scratch;
     arena_reset(arena);
+    char *spaced = text_copy(arena, text);
+    for (char *at = spaced; (at = strchr(at, KEPT_SPACE));)
+        *at = ' ';
     Strings words = {0};
-    if (!split_words(arena, text, &words))
+    if (!split_words(arena, spaced, &words))
         return "a quote is not closed";
     Line line = {.entry = "main", .suffix = ""};
     Arguments arguments = arguments_parse(arena, words, SYNTAX_KILN, line_options, NULL);
@@ -124,14 +223,27 @@ static const char *add_job(Importer *importer, const char *text) {
     if (!job.stage)
         return "expected -T and one of vs, ps, gs, hs, ds, cs, ms, as and lib";
     if (!(mistake = add_options(importer, line.defines, &job.options)) &&
-        !(mistake = add_settings(importer, &line, &job.settings)))
+        !(mistake = add_settings(importer, &line, &job)))
         keep_job(importer, job);
     return mistake;
 }
 
+static const char *with_kept_spaces(Arena *arena, const char *line) {
+    char *text = text_copy(arena, line);
+    for (char *at = text; *at; at++) {
+        bool is_before_flag = at[1] == '-' && (at[2] == '-' || isalpha((unsigned char)at[2]));
+        if (isblank((unsigned char)*at) && (is_before_flag || at[1] == ',' || at[1] == '}'))
+            *at = KEPT_SPACE;
+    }
+    return text;
+}
+
 static const char *add_jobs(Importer *importer, const char *line) {
     Strings expansions = {0};
-    bool fits = expand_braces(importer->arena, line, &expansions);
+    const char *last_list = strrchr(line, '{');
+    if (last_list && !strchr(last_list, '}'))
+        return "a list is not closed; add '}'";
+    bool fits = expand_braces(importer->arena, with_kept_spaces(importer->arena, line), &expansions);
     FOR_EACH(const char *, expansion, expansions)
         importer->expanded_size += strlen(*expansion);
     importer->is_past_limit =
@@ -146,32 +258,6 @@ static const char *add_jobs(Importer *importer, const char *line) {
     return mistake;
 }
 
-static bool is_defined(const Importer *importer, const char *name) {
-    FOR_EACH(const char *, define, importer->defines)
-        if (bytes_equal((Bytes){*define, define_name_length(*define)}, bytes_of(name)))
-            return true;
-    return text_equal(name, "__spirv__") && importer->target->family != TARGET_DXIL;
-}
-
-static const char *read_directive(Importer *importer, const char *line) {
-    Strings words = text_split(importer->arena, line + 1, " \t");
-    const char *name = words.count ? words.items[0] : "", *operand = words.count > 1 ? words.items[1] : "";
-    bool is_end = text_equal(name, "endif");
-    if (is_end || text_equal(name, "else")) {
-        if (!importer->conditions.count)
-            return "there is no #if for this";
-        ARRAY_LAST(importer->conditions) = !ARRAY_LAST(importer->conditions);
-        importer->conditions.count -= is_end;
-    } else if (text_equal(name, "ifdef") || text_equal(name, "ifndef")) {
-        ARRAY_PUSH(importer->arena, importer->conditions, is_defined(importer, operand) == text_equal(name, "ifdef"));
-    } else if (text_equal(name, "if") && (text_equal(operand, "0") || text_equal(operand, "1"))) {
-        ARRAY_PUSH(importer->arena, importer->conditions, *operand == '1');
-    } else {
-        return "expected #ifdef NAME, #if 0, #if 1, #else or #endif; a comment starts with //";
-    }
-    return NULL;
-}
-
 static bool is_active(const Importer *importer) {
     FOR_EACH(bool, condition, importer->conditions)
         if (!*condition)
@@ -179,9 +265,31 @@ static bool is_active(const Importer *importer) {
     return true;
 }
 
+// ShaderMake compares all that follows #ifdef with the whole text of each define, so neither F=0 nor F=1 defines F. Of
+// the other directives it reads only the start.
+static const char *read_directive(Importer *importer, const char *line) {
+    Arena *arena = importer->arena;
+    const char *text = strings_join(arena, text_split(arena, line + 1, " \t"), " ");
+    bool is_end = text_starts_with(text, "endif"), is_ifdef = text_starts_with(text, "ifdef");
+    if (is_end || text_starts_with(text, "else")) {
+        if (!importer->conditions.count)
+            return "there is no #if for this";
+        ARRAY_LAST(importer->conditions) = !ARRAY_LAST(importer->conditions);
+        importer->conditions.count -= is_end;
+    } else if (is_ifdef || text_starts_with(text, "ifndef")) {
+        const char *operand = text_trim(arena, bytes_of(text + strlen(is_ifdef ? "ifdef" : "ifndef")));
+        ARRAY_PUSH(arena, importer->conditions, (strings_find(importer->defines, operand) >= 0) == is_ifdef);
+    } else if (text_starts_with(text, "if 0") || text_starts_with(text, "if 1")) {
+        ARRAY_PUSH(arena, importer->conditions, text_starts_with(text, "if 1"));
+    } else if (is_active(importer)) {
+        return "expected #ifdef NAME, #if 0, #if 1, #else or #endif; a comment starts with //";
+    }
+    return NULL;
+}
+
 ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings defines, const Target *target,
                              Diagnostics *diagnostics) {
-    Importer importer = {.arena = arena, .defines = defines, .target = target};
+    Importer importer = {.arena = arena, .defines = defines, .target = target, .job_hashes.arena = arena};
     Strings lines = text_lines(arena, text.data);
     for (uint32_t i = 0; i < lines.count && !importer.is_past_limit; i++) {
         const char *whole = lines.items[i], *comment = strstr(whole, " //");
@@ -189,14 +297,12 @@ ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings
         importer.location = (KilnLocation){path, i + 1, (uint32_t)strspn(whole, " \t") + 1, whole};
         const char *mistake = NULL;
         if (*line == '#')
-            mistake = read_directive(&importer, line);
+            mistake = read_directive(&importer, strchr(whole, '#'));
         else if (*line && !text_starts_with(line, "//") && is_active(&importer))
             mistake = add_jobs(&importer, line);
         if (mistake)
             diagnose(diagnostics, KILN_SEVERITY_ERROR, importer.location, "%s", mistake);
     }
-    if (importer.conditions.count && !importer.is_past_limit)
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, importer.location, "an #if is not closed; add #endif");
     arena_free(&importer.scratch);
     return importer.jobs;
 }

@@ -13,14 +13,20 @@ typedef struct ImportedJob {
     const char *entry;
     ShaderOptions options; // the line's -D flags, each with its one value
     Settings settings;
-    bool no_shifts;
+    bool no_shifts, optimizes; // the second is for -O1 to -O3
 } ImportedJob;
 
 typedef ARRAY(ImportedJob) ImportedJobs;
 
-// `defines` and the target decide the #ifdef blocks.
+// `defines` decide the #ifdef blocks, and the target which compiler options count. A job that two lines make is given
+// once.
 ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings defines, const Target *target,
                              Diagnostics *diagnostics);
+
+// ShaderMake's defaults, then `own`, which stand for its command line, and then the line's.
+Settings shadermake_settings(Arena *arena, const ImportedJob *job, Settings own, const Target *target);
+// Whether those settings define a macro. ShaderMake passes them after the line's -D flags, so they win.
+bool shadermake_overrides(Settings settings, const char *name);
 
 // What ShaderMake tells DXC unless it is told otherwise.
 Settings shadermake_defaults(Arena *arena, bool shifts);
