@@ -28,6 +28,7 @@ typedef struct Compilation {
     const CompileOptions *options;
     Bytes content; // if `data` is not NULL it stands for the source file's bytes
     bool wants_reflection;
+    const bool *needed_values; // may be NULL; see GlslJob
 
     Diagnostics diagnostics;
     Preprocessed preprocessed; // once `sources` in it is set
@@ -36,6 +37,7 @@ typedef struct Compilation {
     RootSignatureSource root_signature; // from the entry point's attribute
     Container container;                // of DXIL, with the parts that `output` is stripped of
     bool module_was_known;              // an equal module had been validated and optimised before
+    bool confirms_needed_values;        // see GlslResult
 } Compilation;
 
 // Whether Kiln's preprocessor can tell what the job reads.

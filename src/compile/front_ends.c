@@ -162,7 +162,6 @@ static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver,
                          options->entry);
         return (Bytes){0};
     }
-    bool embeds_source = options->debug_info == KILN_DEBUG_SOURCE;
     GlslJob job = {.options = &options->glsl,
                    .source = source,
                    .defines = options->defines,
@@ -174,8 +173,11 @@ static Bytes translate_glsl(Compilation *compilation, IncludeResolver *resolver,
                    .invert_y = options->hlsl.invert_y,
                    .debug_info = keeps_lines(options),
                    .preprocess_only = options->emit == EMIT_PREPROCESSED,
-                   .preprocessed = embeds_source ? NULL : &compilation->preprocessed};
-    return glsl_compile(&compilation->session->glsl, &job, resolver, &compilation->diagnostics);
+                   .preprocessed = &compilation->preprocessed,
+                   .needed_values = compilation->needed_values};
+    GlslResult result = glsl_compile(&compilation->session->glsl, &job, resolver, &compilation->diagnostics);
+    compilation->confirms_needed_values = result.confirms_needed_values;
+    return result.output;
 }
 
 // A binary is no text to decode, so it bypasses the source cache.

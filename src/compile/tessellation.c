@@ -108,6 +108,7 @@ static const Module *compile_partner(Compilation *compilation, const char *path,
         .arena = arena, .session = compilation->session, .options = &options, .diagnostics.arena = arena};
     bool has_succeeded = compilation_run(&partner);
     add_inputs(arena, &compilation->inputs, &partner.inputs);
+    compilation->confirms_needed_values = false; // the partner may use others
     FOR_EACH(const KilnDiagnostic, diagnostic, partner.diagnostics.list)
         diagnose(&compilation->diagnostics, diagnostic->severity, diagnostic->location, "%s", diagnostic->message);
     return has_succeeded ? module_read(arena, partner.output, path, &compilation->diagnostics) : NULL;

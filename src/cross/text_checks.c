@@ -92,7 +92,7 @@ static void check_with_glslang(Crossing *crossing, const char *text) {
     GlslJob check = {&options, &source, .stage = job->reflection->entry.stage, .opengl = true,
                      .spirv_version = 0x10000};
     Diagnostics heard = {.arena = arena};
-    if (glsl_compile(job->checker, &check, &resolver, &heard).data)
+    if (glsl_compile(job->checker, &check, &resolver, &heard).output.data)
         return;
     KilnDiagnostic first = {.message = "no reason given"};
     for (uint32_t i = heard.list.count; i-- > 0;)

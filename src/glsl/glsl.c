@@ -1,10 +1,7 @@
 #include "glsl/glsl.h"
 
-#include "base/record.h"
-#include "glsl/items.h"
-
-// A source with fewer tokens has too little to leave out.
-enum { FEWEST_TOKENS_TO_THIN = 2000, MOST_REMEMBERED_BYTES = 32 << 20 };
+#include "glsl/escapes.h"
+#include "glsl/withheld_values.h"
 
 // For each stage: the kind that forces it, and the kind that lets a pragma overrule it.
 static const shaderc_shader_kind stage_kinds[KILN_STAGE_COUNT][2] = {
@@ -28,18 +25,10 @@ static const shaderc_shader_kind stage_kinds[KILN_STAGE_COUNT][2] = {
 
 typedef struct Includer {
     IncludeResolver *resolver;
-    const Inputs *scanned;
-    const Bytes *thin_texts; // one for each file that was scanned, or NULL
+    Escaper escaper;
     const InputFile *stack[INCLUDE_DEPTH_LIMIT + 1];
     const char *too_deep; // once set, every include fails: glslang goes on after errors, and a cycle may branch
 } Includer;
-
-static Bytes text_of(const Includer *includer, const InputFile *file) {
-    for (uint32_t i = 0; includer->thin_texts && i < includer->scanned->files.count; i++)
-        if (text_equal(includer->scanned->files.items[i]->path, file->path))
-            return includer->thin_texts[i];
-    return file->text;
-}
 
 static shaderc_include_result *resolve_include(void *context, const char *name, int type, const char *requester,
                                                size_t depth) {
@@ -49,18 +38,20 @@ static shaderc_include_result *resolve_include(void *context, const char *name, 
     shaderc_include_result *result = NEW(resolver->arena, shaderc_include_result);
     const InputFile *file = NULL;
     if (!includer->too_deep)
-        file =
-            resolver_include(resolver, name, type == shaderc_include_type_standard, includer->stack, (uint32_t)depth);
+        file = resolver_include(resolver, unescape_text(&includer->escaper, bytes_of(name)).data,
+                                type == shaderc_include_type_standard, includer->stack, (uint32_t)depth);
     if (file && depth < COUNT_OF(includer->stack)) {
         includer->stack[depth] = file;
-        Bytes text = text_of(includer, file);
-        *result = (shaderc_include_result){file->path, strlen(file->path), text.data, text.size, NULL};
+        const char *path = escape_path(&includer->escaper, file->path);
+        Bytes text = escape_source(&includer->escaper, file->text);
+        *result = (shaderc_include_result){path, strlen(path), text.data, text.size, NULL};
         return result;
     }
     const char *error = includer->too_deep ? includer->too_deep : file ? "includes nest too deeply" : resolver->error;
     if (depth >= INCLUDE_DEPTH_LIMIT)
         includer->too_deep = error;
-    *result = (shaderc_include_result){"", 0, error, strlen(error), NULL};
+    Bytes message = escape_source(&includer->escaper, bytes_of(error));
+    *result = (shaderc_include_result){"", 0, message.data, message.size, NULL};
     return result;
 }
 
@@ -68,11 +59,12 @@ static void release_include(void *context, shaderc_include_result *result) {
     (void)context, (void)result; // it is in the job's arena
 }
 
-static void set_defines(shaderc_compile_options_t options, Strings defines) {
-    FOR_EACH(const char *, define, defines) {
-        size_t name_length = strcspn(*define, "=");
-        const char *value = *define + name_length + ((*define)[name_length] == '=');
-        shaderc_compile_options_add_macro_definition(options, *define, name_length, value, strlen(value));
+static void set_defines(shaderc_compile_options_t options, Strings defines, Escaper *escaper) {
+    FOR_EACH(const char *, given, defines) {
+        const char *define = escape_source(escaper, bytes_of(*given)).data;
+        size_t name_length = strcspn(define, "=");
+        const char *value = define + name_length + (define[name_length] == '=');
+        shaderc_compile_options_add_macro_definition(options, define, name_length, value, strlen(value));
     }
 }
 
@@ -94,7 +86,7 @@ static void set_glsl_options(shaderc_compile_options_t options, const GlslOption
     }
 }
 
-static shaderc_compile_options_t create_options(const GlslJob *job, Includer *includer) {
+static shaderc_compile_options_t create_options(const GlslJob *job, Strings defines, Includer *includer) {
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
     if (job->opengl)
         shaderc_compile_options_set_target_env(options, shaderc_target_env_opengl, shaderc_env_version_opengl_4_5);
@@ -106,7 +98,7 @@ static shaderc_compile_options_t create_options(const GlslJob *job, Includer *in
     shaderc_compile_options_set_invert_y(options, job->invert_y);
     if (job->debug_info)
         shaderc_compile_options_set_generate_debug_info(options);
-    set_defines(options, job->defines);
+    set_defines(options, defines, &includer->escaper);
     set_glsl_options(options, job->options);
     return options;
 }
@@ -118,121 +110,75 @@ static shaderc_shader_kind shader_kind(const GlslJob *job) {
     return stage_kinds[job->default_stage][strstr(job->source->text.data, "shader_stage") != NULL];
 }
 
-static Bytes run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, const Bytes *thin_texts,
-                         IncludeResolver *resolver, Diagnostics *diagnostics) {
-    const InputFile *source = job->source;
-    Includer includer = {resolver, thin_texts ? &job->preprocessed->inputs : NULL, thin_texts, .stack = {source}};
-    Bytes text = text_of(&includer, source);
-    shaderc_compile_options_t options = create_options(job, &includer);
+typedef struct Answer {
+    shaderc_compilation_status status;
+    const char *messages;
+    Bytes output;
+} Answer;
+
+static Answer run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, Strings defines, IncludeResolver *resolver) {
+    Arena *arena = resolver->arena;
+    Includer includer = {resolver, {.arena = arena}, .stack = {job->source}};
+    Escaper *escaper = &includer.escaper;
+    Bytes text = escape_source(escaper, job->source->text);
+    shaderc_compile_options_t options = create_options(job, defines, &includer);
     shaderc_compilation_result_t result =
         (job->preprocess_only ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
-            compiler, text.data, text.size, shader_kind(job), source->path, "main", options);
-    shaderc_compilation_status status = shaderc_result_get_compilation_status(result);
-    KilnLocation whole_file = {.file = source->path};
-    parse_compiler_messages(shaderc_result_get_error_message(result), source->path, &resolver->inputs, diagnostics);
-    Bytes output = {0};
-    if (status == shaderc_compilation_status_success) {
-        output.size = shaderc_result_get_length(result);
-        output.data = arena_copy(resolver->arena, shaderc_result_get_bytes(result), output.size);
-    } else if (status == shaderc_compilation_status_invalid_stage && !diagnostics->error_count) {
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, whole_file,
-                 "the stage is unknown: set it, name the file like 'sky.frag', or add '#pragma shader_stage(fragment)' "
-                 "[unknown-stage]");
-    } else if (!diagnostics->error_count) {
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, whole_file, "Kiln has a bug: shaderc failed with status %d",
-                 (int)status);
+            compiler, text.data, text.size, shader_kind(job), escape_path(escaper, job->source->path), "main", options);
+    Answer answer = {
+        .status = shaderc_result_get_compilation_status(result),
+        .messages = unescape_text(escaper, bytes_of(text_copy(arena, shaderc_result_get_error_message(result)))).data};
+    if (answer.status == shaderc_compilation_status_success) {
+        size_t size = shaderc_result_get_length(result);
+        Bytes output = {arena_copy(arena, shaderc_result_get_bytes(result), size), size};
+        answer.output = (job->preprocess_only ? unescape_text : unescape_module)(escaper, output);
     }
     shaderc_result_release(result);
     shaderc_compile_options_release(options);
-    return output;
+    return answer;
 }
 
-// Automatic bindings and locations count what unused functions name.
-static bool may_be_thinned(const GlslJob *job) {
-    const Preprocessed *scanned = job->preprocessed;
-    const GlslOptions *options = job->options;
-    return scanned && scanned->succeeded && !scanned->uncertain && scanned->tokens.count >= FEWEST_TOKENS_TO_THIN &&
-           !job->preprocess_only && !options->auto_bind_uniforms && !options->auto_map_locations &&
-           !options->auto_combined_samplers && !options->binding_bases.count;
-}
-
-static Hash settings_hash(const GlslJob *job) {
-    uint32_t settings[] = {shader_kind(job), job->opengl,     job->vulkan_minor,      job->spirv_version,
-                           job->invert_y,    job->debug_info, job->options->nan_clamp};
-    return hash_bytes((Bytes){(const char *)settings, sizeof settings});
-}
-
-// A module with debug information lists every file, even one that adds no token.
-static Hash module_key(Arena *arena, const GlslJob *job, Items items) {
-    Buffer record = {.arena = arena};
-    put_hash(&record, settings_hash(job));
-    FOR_EACH(InputFile *, file, job->preprocessed->inputs.files)
-        put_text(&record, (*file)->path);
-    return staying_hash(arena, job->preprocessed, items, hash_bytes(buffer_bytes(&record)));
-}
-
-static void remember(GlslCompiler *compiler, Items items, Hash key, Bytes module) {
-    Arena *memory = &compiler->memory;
-    if (memory->size > MOST_REMEMBERED_BYTES || !compiler->passed.arena) {
-        arena_reset(memory);
-        compiler->passed = compiler->modules = (Map){.arena = memory};
-    }
-    FOR_EACH(const Item, item, items)
-        if (item->name && item->stays)
-            map_entry(&compiler->passed, (Bytes){(const char *)&item->identity, sizeof item->identity})->value =
-                compiler;
-    Bytes *copy = NEW(memory, Bytes);
-    *copy = (Bytes){arena_copy(memory, module.data, module.size), module.size};
-    map_entry(&compiler->modules, (Bytes){(const char *)&key, sizeof key})->value = copy;
-}
-
-// Whatever glslang has to say, it says of the whole source.
-static Bytes compile_by_items(GlslCompiler *compiler, const GlslJob *job, Items items, IncludeResolver *resolver,
-                              Diagnostics *diagnostics) {
-    Arena *arena = resolver->arena;
-    Hash key = module_key(arena, job, items);
-    const Bytes *known = map_get(&compiler->modules, (Bytes){(const char *)&key, sizeof key});
-    if (known) {
-        resolver->inputs = job->preprocessed->inputs;
-        return (Bytes){arena_copy(arena, known->data, known->size), known->size};
-    }
-    const Bytes *thin_texts = compiler->passed.count ? thin_files(arena, job->preprocessed, items) : NULL;
-    Diagnostics unheard = {.arena = arena};
-    uint32_t said_count = diagnostics->list.count;
-    Bytes module = thin_texts ? run_shaderc(compiler->shaderc, job, thin_texts, resolver, &unheard) : (Bytes){0};
-    if (!module.data || unheard.list.count)
-        module = run_shaderc(compiler->shaderc, job, NULL, resolver, diagnostics);
-    if (module.data && diagnostics->list.count == said_count &&
-        resolver->inputs.files.count == job->preprocessed->inputs.files.count)
-        remember(compiler, items, key, module);
-    return module;
+static void report(Answer answer, const char *path, const Inputs *inputs, Diagnostics *diagnostics) {
+    parse_compiler_messages(answer.messages, path, inputs, diagnostics);
+    if (answer.status == shaderc_compilation_status_success || diagnostics->error_count)
+        return;
+    if (answer.status == shaderc_compilation_status_invalid_stage)
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
+                 "the stage is unknown: set it, name the file like 'sky.frag', or add '#pragma shader_stage(fragment)' "
+                 "[unknown-stage]");
+    else
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
+                 "Kiln has a bug: shaderc failed with status %d", (int)answer.status);
 }
 
 // glslang refuses such a source too, but for some stages it first prints every built-in function.
 static bool lacks_version(const GlslJob *job) {
     const Preprocessed *scanned = job->preprocessed;
     return !job->options->version && !job->preprocess_only &&
-           (scanned && scanned->sources ? !scanned->glsl_version : !strstr(job->source->text.data, "version"));
+           (scanned && scanned->succeeded ? !scanned->glsl_version : !strstr(job->source->text.data, "version"));
 }
 
-Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics) {
+GlslResult glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver,
+                        Diagnostics *diagnostics) {
     if (lacks_version(job)) {
         diagnose(
             diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){job->source->path, 1, 0, NULL},
             "GLSL must start with a line like '#version 450'; if this is HLSL, set its language [missing-version]");
-        return (Bytes){0};
+        return (GlslResult){0};
     }
     if (!compiler->shaderc)
         compiler->shaderc = shaderc_compiler_initialize();
-    Items items = may_be_thinned(job)
-                      ? find_items(resolver->arena, job->preprocessed, settings_hash(job), &compiler->passed)
-                      : (Items){0};
-    return items.count ? compile_by_items(compiler, job, items, resolver, diagnostics)
-                       : run_shaderc(compiler->shaderc, job, NULL, resolver, diagnostics);
+    const bool *needed = job->needed_values;
+    Strings fewer = needed ? withhold_values(resolver->arena, job->defines, needed) : (Strings){0};
+    Answer answer = run_shaderc(compiler->shaderc, job, fewer.count ? fewer : job->defines, resolver);
+    bool needs_more = fewer.count && misses_withheld_value(resolver->arena, answer.messages, job->defines, needed);
+    if (needs_more)
+        answer = run_shaderc(compiler->shaderc, job, job->defines, resolver);
+    report(answer, job->source->path, &resolver->inputs, diagnostics);
+    return (GlslResult){answer.output, .confirms_needed_values = needed && !needs_more};
 }
 
 void glsl_compiler_end(GlslCompiler *compiler) {
     if (compiler->shaderc)
         shaderc_compiler_release(compiler->shaderc);
-    arena_free(&compiler->memory);
 }

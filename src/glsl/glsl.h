@@ -33,24 +33,28 @@ typedef struct GlslJob {
     bool opengl;
     uint32_t vulkan_minor, spirv_version;
     bool invert_y;
-    bool debug_info;      // lines and source text
-    bool preprocess_only; // the result is text
-    // Of the same source, or NULL. With it, the text in the result's OpSource instructions may lack unused functions.
-    const Preprocessed *preprocessed;
+    bool debug_info;                  // lines and source text
+    bool preprocess_only;             // the result is text
+    const Preprocessed *preprocessed; // of the same source, or NULL
+    // NULL, or one for each define: a guess at whether the source uses its value, for glslang to confirm.
+    const bool *needed_values;
 } GlslJob;
 
 // What one thread keeps from job to job. Zero is ready.
 typedef struct GlslCompiler {
     shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
-    Arena memory;
-    Map passed;  // see items.h
-    Map modules; // by the hash of the items that stay
 } GlslCompiler;
 
 void glsl_compiler_end(GlslCompiler *compiler);
 
-// `data` is NULL after errors. Included files come from `resolver`, which thereby learns what was really read.
-Bytes glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver, Diagnostics *diagnostics);
+typedef struct GlslResult {
+    Bytes output;                // `data` is NULL after errors
+    bool confirms_needed_values; // any plain values of the other defines give the same output and diagnostics
+} GlslResult;
+
+// Included files come from `resolver`, which thereby learns what was really read.
+GlslResult glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResolver *resolver,
+                        Diagnostics *diagnostics);
 
 // Gives a location that has a line, but not its text, the text from `inputs`.
 void add_source_line(Arena *arena, const Inputs *inputs, KilnLocation *location);

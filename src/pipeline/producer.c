@@ -1,5 +1,6 @@
 #include "pipeline/producer.h"
 
+#include "glsl/withheld_values.h"
 #include "pipeline/cache.h"
 #include "pipeline/entry.h"
 #include "pipeline/farm_batch.h"
@@ -55,7 +56,12 @@ static void turn_to_source(Producer *producer, const char *source) {
         forget_files(producer);
 }
 
-// Of Kiln, the source's path, and every setting but the macros.
+static bool is_for_glslang(const CompileOptions *options) {
+    return options->language == KILN_LANGUAGE_GLSL && !options->compiler;
+}
+
+// Of Kiln, the source's path, and every setting but the macros. glslang may refuse a value that nothing uses, unless it
+// is plain, so the others count too.
 static Hash setup_hash(Production *production) {
     Buffer record = {.arena = production->arena};
     put_hash(&record, production->producer->identity);
@@ -66,6 +72,9 @@ static Hash setup_hash(Production *production) {
             put_text(&record, setting->value);
         }
     }
+    FOR_EACH(const char *, define, production->options.defines)
+        if (is_for_glslang(&production->options) && !is_plain_define(*define))
+            put_text(&record, *define);
     return hash_bytes(buffer_bytes(&record));
 }
 
@@ -101,11 +110,30 @@ static bool take_recent(Production *production, const Recent *recent) {
     return true;
 }
 
-// Whether jobs with equal tokens give equal results. Kiln's preprocessor cannot vouch for every compiler and source.
+// Whether Kiln's preprocessor has made the very tokens that are compiled.
 static bool tokens_decide(const Production *production) {
-    const Preprocessed *preprocessed = &production->compilation.preprocessed;
-    return preprocessed->sources && preprocessed->succeeded && !preprocessed->uncertain &&
-           !production->options.compiler;
+    return is_own_hlsl(&production->options) && production->compilation.preprocessed.succeeded;
+}
+
+// For GLSL, Kiln's preprocessor only guesses which values matter. A result is kept once glslang has confirmed that.
+static const bool *guess_needed_values(const Production *production) {
+    const Preprocessed *scanned = &production->compilation.preprocessed;
+    Strings defines = production->options.defines;
+    if (!is_for_glslang(&production->options) || !scanned->succeeded || scanned->uncertain)
+        return NULL;
+    bool *needed = NEW_ARRAY(production->arena, bool, defines.count);
+    bool needs_all = true;
+    for (uint32_t i = 0; i < defines.count; i++) {
+        needed[i] = scanned->consulted[i] || !is_plain_define(defines.items[i]);
+        needs_all &= needed[i];
+    }
+    return needs_all ? NULL : needed;
+}
+
+// One for each define: whether its value can matter to the job. NULL if that is not known.
+static const bool *consulted_values(const Production *production) {
+    const Compilation *compilation = &production->compilation;
+    return tokens_decide(production) ? compilation->preprocessed.consulted : compilation->needed_values;
 }
 
 static Dependencies current_inputs(Production *production) {
@@ -122,17 +150,14 @@ static void put_program(Production *production, Buffer *record) {
 }
 
 static Hash entry_key(Production *production) {
-    const CompileOptions *options = &production->options;
     const Compilation *compilation = &production->compilation;
     Buffer record = {.arena = production->arena};
-    put_hash(&record,
-             options->language == KILN_LANGUAGE_GLSL ? family_hash(production->variant) : production->variant.setup);
     if (tokens_decide(production)) {
+        put_hash(&record, production->variant.setup);
         put_hash(&record, preprocessed_hash(&compilation->preprocessed, true));
         put_diagnostics(&record, &compilation->diagnostics);
     } else {
-        FOR_EACH(const char *, define, options->defines)
-            put_text(&record, *define);
+        put_hash(&record, variant_hash(production->variant, compilation->needed_values));
     }
     Dependencies inputs = current_inputs(production);
     FOR_EACH(Dependency, input, inputs) {
@@ -173,7 +198,7 @@ static bool compile(Production *production) {
     outcome->inputs = current_inputs(production);
     outcome->is_doubtful = production->options.compiler && !inputs_held_still(&outcome->inputs, start);
     production->product = (Product){compilation->output, compilation->reflection};
-    return !outcome->is_doubtful &&
+    return !outcome->is_doubtful && (!compilation->needed_values || compilation->confirms_needed_values) &&
            (!tokens_decide(production) || read_same_files(&compilation->inputs, &compilation->preprocessed.inputs));
 }
 
@@ -256,9 +281,10 @@ static void produce_anew(Production *production) {
         compile(production);
         return;
     }
+    production->compilation.needed_values = guess_needed_values(production);
     Hash key = production->outcome->key = entry_key(production);
     end_step(production, STEP_PREPROCESS);
-    if (!options->defines.count || !tokens_decide(production)) {
+    if (!options->defines.count || !consulted_values(production)) {
         obtain(production, key);
         return;
     }
@@ -269,7 +295,7 @@ static void produce_anew(Production *production) {
         recent = entry.data || production->outcome->work == WORK_DEFERRED ? relatives_add(relatives, key, entry) : NULL;
     }
     if (recent)
-        relatives_note_equal(relatives, production->variant, production->compilation.preprocessed.consulted, recent);
+        relatives_note_equal(relatives, production->variant, consulted_values(production), recent);
 }
 
 Product produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {

@@ -1,7 +1,7 @@
 // Gets a task's results with the least work. In turn it tries:
 //
-//   1. a recent job that differs only in macros that the preprocessor never consulted;
-//   2. a recent job, or an entry in the cache, with the same tokens;
+//   1. a recent job that differs only in macros that its compiler never consulted;
+//   2. a recent job, or an entry in the cache, with the same tokens, or for GLSL the same files and consulted macros;
 //   3. such an entry from a farm or from the shared cache;
 //   4. the compiler, which itself validates and optimises equal modules once.
 //

@@ -15,20 +15,25 @@ bool relatives_turn_to(Relatives *relatives, const char *source) {
     return true;
 }
 
-// Covers every macro's name, and the values of those in `mask`; NULL is none of them.
-static Hash macros_hash(Variant variant, const bool *mask) {
+static Hash macros_hash(Variant variant, const bool *mask, bool without_mask) {
     Buffer record = {.arena = variant.scratch};
     put_hash(&record, variant.setup);
     for (uint32_t i = 0; i < variant.defines.count; i++) {
         const char *define = variant.defines.items[i];
-        put_bytes(&record, mask && mask[i] ? bytes_of(define) : (Bytes){define, define_name_length(define)});
-        buffer_append_char(&record, (char)(mask && mask[i]));
+        bool has_value = mask ? mask[i] : without_mask;
+        put_bytes(&record, has_value ? bytes_of(define) : (Bytes){define, define_name_length(define)});
+        buffer_append_char(&record, (char)has_value);
     }
     return hash_bytes(buffer_bytes(&record));
 }
 
-Hash family_hash(Variant variant) {
-    return macros_hash(variant, NULL);
+Hash variant_hash(Variant variant, const bool *consulted) {
+    return macros_hash(variant, consulted, true);
+}
+
+// Covers the setup and the macros' names, and none of their values.
+static Hash family_hash(Variant variant) {
+    return macros_hash(variant, NULL, false);
 }
 
 static Masks *family_masks(Relatives *relatives, Variant variant) {
@@ -47,7 +52,7 @@ const Recent *relatives_find_equal(Relatives *relatives, Variant variant) {
     const Masks *masks = family_masks(relatives, variant);
     const Recent *recent = NULL;
     for (uint32_t i = masks->count; !recent && i-- > 0;)
-        recent = relatives_find_key(relatives, macros_hash(variant, masks->items[i]));
+        recent = relatives_find_key(relatives, variant_hash(variant, masks->items[i]));
     return recent;
 }
 
@@ -60,7 +65,7 @@ const Recent *relatives_add(Relatives *relatives, Hash key, Bytes entry) {
 
 void relatives_note_equal(Relatives *relatives, Variant variant, const bool *consulted, const Recent *recent) {
     size_t size = variant.defines.count * sizeof *consulted;
-    Hash values = macros_hash(variant, consulted);
+    Hash values = variant_hash(variant, consulted);
     map_entry(&relatives->recent, bytes_of_hash(&values))->value = (void *)recent;
     Masks *masks = family_masks(relatives, variant);
     FOR_EACH(const bool *, known, *masks)

@@ -28,8 +28,8 @@ typedef struct Variant {
 // The jobs of one source come in a row, and nothing is shared between sources. Returns whether it forgot the last.
 bool relatives_turn_to(Relatives *relatives, const char *source);
 
-// Covers the setup and the macros' names, and none of their values.
-Hash family_hash(Variant variant);
+// Covers the setup, the macros' names, and the values of those that are `consulted`. NULL is all of them.
+Hash variant_hash(Variant variant, const bool *consulted);
 
 // These two return NULL if there is none.
 const Recent *relatives_find_key(const Relatives *relatives, Hash key);

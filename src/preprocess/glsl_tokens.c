@@ -1,18 +1,8 @@
-// Looks over GLSL's tokens on glslang's behalf.
+// Limits the nesting of GLSL's tokens on glslang's behalf.
 #include "preprocess/preprocessor.h"
 
 // glslang's parser gives up on deeper nesting with "memory exhausted", and a longer chain overflows its stack.
 enum { MOST_BRACKETS = 1024, MOST_CHAINED = 8192 };
-
-// Whether glslang would split the token otherwise, or replace it with a macro of its own.
-static bool is_doubtful_in_glsl(const Token *token) {
-    const char *text = token->symbol->text;
-    if (token->kind == TOKEN_IDENTIFIER)
-        return text[0] == 'G' && text_starts_with(text, "GL_");
-    if (token->kind == TOKEN_NUMBER)
-        return (text[1] | 32) == 'x' ? strpbrk(text, "+-") != NULL : strchr(text, '.') != strrchr(text, '.');
-    return token->kind == TOKEN_OTHER || token->kind == TOKEN_CHARACTER;
-}
 
 typedef struct Nesting {
     uint32_t depth;
@@ -34,8 +24,6 @@ void check_glsl_tokens(Preprocessor *preprocessor) {
     Nesting nesting = {0};
     for (const Token *token = preprocessor->result.tokens.items; token->kind != TOKEN_END && !preprocessor->stopped;
          token++) {
-        if (token->symbol && is_doubtful_in_glsl(token))
-            doubt(preprocessor);
         follow(&nesting, token->kind);
         if (nesting.depth > MOST_BRACKETS)
             stop_at_limit(preprocessor, token->location, "levels of nesting", MOST_BRACKETS);

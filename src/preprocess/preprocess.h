@@ -1,4 +1,4 @@
-// The preprocessor: it feeds the HLSL front end, draws the include graph, and tells which jobs are equal.
+// The preprocessor: it feeds the HLSL front end, draws the include graph, and tells which HLSL jobs are equal.
 #pragma once
 
 #include "preprocess/includes.h"
@@ -25,9 +25,8 @@ typedef struct PreprocessJob {
 typedef struct Preprocessed {
     bool succeeded;
     bool is_past_limit; // which is the last word on GLSL too
-    // GLSL: the source leans on something that only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. The
-    // inputs are then a good guess, and the tokens and `consulted` must not be used to call two jobs equal. Kiln's
-    // diagnostics on GLSL are never the last word either: let glslang give its own.
+    // GLSL: the source is seen to lean on what only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. Even
+    // without that, all that this says of GLSL is a guess, and glslang has the last word.
     bool uncertain;
     Tokens tokens; // ends in TOKEN_END, also after errors
     // The rest of `tokens`, up to another TOKEN_END: what the job's final macro stands for. NULL if it is not defined.

@@ -2,8 +2,7 @@
 #include "spirv/binary.h"
 
 #include "spirv/opcodes.h"
-
-enum { LONGEST_SOURCE_PIECE = 0xFFF0 * 4 };
+#include "spirv/raw_writer.h"
 
 typedef struct Writer {
     const Module *module;
@@ -162,15 +161,6 @@ static void put_head(Writer *writer) {
     FOR_EACH(const EntryPoint, entry, module->entry_points)
         put_entry_point(writer, entry);
     put_list(writer, &writer->head, module->execution_modes);
-}
-
-// Takes as much text as one instruction holds, without splitting a UTF-8 character.
-static Bytes take_source_piece(Bytes *text) {
-    size_t size = MIN(text->size, (size_t)LONGEST_SOURCE_PIECE);
-    for (int i = 0; i < 3 && size < text->size && (text->data[size] & 0xC0) == 0x80; i++)
-        size--;
-    *text = (Bytes){text->data + size, text->size - size};
-    return (Bytes){text->data - size, size};
 }
 
 static void put_source_file(Writer *writer, uint32_t file) {

@@ -3,7 +3,6 @@
 
 #include "bundle/reflection_encode.h"
 #include "bundle/spirv_encode.h"
-#include "glsl/items.h"
 #include "init/survey.h"
 #include "reflect/reflect.h"
 #include "runtime/internal.h"
@@ -38,26 +37,12 @@ bool fuzz_preprocessor(Arena *arena, Bytes input) {
     return accepted;
 }
 
-static bool cut_unused_functions(Arena *arena, const Preprocessed *source) {
-    Map passed = {.arena = arena};
-    Items items = find_items(arena, source, (Hash){0}, &passed);
-    FOR_EACH(Item, item, items)
-        map_entry(&passed, BYTES_OF(item->identity))->value = item;
-    items = find_items(arena, source, (Hash){0}, &passed);
-    staying_hash(arena, source, items, (Hash){0});
-    return items.count && thin_files(arena, source, items);
-}
-
-// The readers that find a source's functions without parsing it: those of `kiln init`, and GLSL's.
+// The reader of `kiln init`, which finds a source's functions without parsing it.
 bool fuzz_outline(Arena *arena, Bytes input) {
-    find_entry_points(arena, "input.hlsl", input.data, &(Guesses){0});
+    Guesses guesses = {0};
+    find_entry_points(arena, "input.hlsl", input.data, &guesses);
     macro_around(arena, input.data, "main");
-    SourceCache *cache = source_cache_create((SourceReader){&input, read_again, NULL, NULL});
-    PreprocessJob job = {.path = "input.h", .dialect = DIALECT_GLSL};
-    Preprocessed source = preprocess(arena, cache, &job, &(Diagnostics){.arena = arena});
-    bool accepted = source.succeeded && !source.uncertain && cut_unused_functions(arena, &source);
-    source_cache_destroy(cache);
-    return accepted;
+    return guesses.count > 0;
 }
 
 bool fuzz_hlsl(Arena *arena, Bytes input) {

@@ -329,9 +329,8 @@ static void doubts_what_only_glslang_knows(Fixture *f) {
         "version 450 extension GL_EXT_a : enable pragma shader_stage(compute) a");
     CHECK(!f->result.uncertain && f->result.glsl_version == 450);
     CHECK_TEXT(f->result.shader_stage, "compute");
-    static const char *const doubtful[] = {
-        "#ifdef GL_EXT_a\n#endif", "#if __VERSION__\n#endif",        "GL_EXT_a",    "0xE+EMPTY",
-        "#if 1 << 31\n#endif",     "#version 310 es\n#if X\n#endif", "// \\\nEMPTY"};
+    static const char *const doubtful[] = {"#ifdef GL_EXT_a\n#endif", "#if __VERSION__\n#endif", "#if 1 << 31\n#endif",
+                                           "#version 310 es\n#if X\n#endif", "// \\\nEMPTY"};
     for (size_t i = 0; i < COUNT_OF(doubtful); i++) {
         expand(f, doubtful[i]);
         CHECK(f->result.uncertain && f->result.consulted[0]);
