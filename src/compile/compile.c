@@ -1,11 +1,11 @@
 #include "compile/compile.h"
 
 #include "compile/cross_jobs.h"
+#include "compile/debug_levels.h"
 #include "compile/front_ends.h"
 #include "compile/llvm_jobs.h"
 #include "compile/reflections.h"
 #include "compile/validation.h"
-#include "spirv/strip.h"
 #include "spirv/tools.h"
 
 #include <stdint.h>
@@ -132,10 +132,8 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     Bytes binary = translation.binary;
     if (options->emit == EMIT_PREPROCESSED)
         return binary;
-    // A given module keeps its debug information unless it is to have none.
-    if (!translation.module && !is_dxil(options) &&
-        (!is_given_module(options) || options->debug_info == KILN_DEBUG_NONE))
-        binary = spirv_strip(compilation->arena, binary, options->debug_info);
+    if (!translation.module)
+        binary = without_unwanted_debug_information(compilation->arena, options, binary);
     // The optimiser and the reader trust their input, so for them validation cannot be turned off.
     bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
     // A module in Direct3D's terms is not valid SPIR-V. Its lowering makes the checks.
@@ -151,7 +149,10 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     if (binary.data && is_made_by_llvm(options))
         return compilation->output.data ? compilation->output
                                         : llvm_compile_module(compilation, tools, binary, translation.module);
-    return binary.data && options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
+    if (!binary.data)
+        return binary;
+    binary = without_unwanted_folders(compilation->arena, options, binary);
+    return options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 
 // Lines would keep equal modules apart, so they are asked for only once a later step has something to point at. HLSL's

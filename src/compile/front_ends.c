@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "compile/containers.h"
+#include "compile/debug_levels.h"
 #include "compile/external.h"
 #include "compile/llvm_jobs.h"
 #include "spirv/binary.h"
@@ -31,8 +32,7 @@ static Strings hlsl_macros_for_target(const CompileOptions *options, Strings mac
 }
 
 static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
-    bool embeds_source =
-        options->debug_info == KILN_DEBUG_SOURCE || options->debug_variables == DEBUG_VARIABLES_WITH_SOURCE;
+    bool has_source = embeds_source(options);
     return (HlslJob){.options = hlsl_options_for_target(arena, options),
                      .stage = chosen_stage(options),
                      .entry = options->entry,
@@ -40,10 +40,10 @@ static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
                      .is_linked = options->target->family == TARGET_SPIRV,
                      .optimize = options->optimize != KILN_OPTIMIZE_NONE,
                      .debug_info = keeps_lines(options),
-                     .embed_source = embeds_source,
+                     .embed_source = has_source,
                      .debug_variables =
                          !is_dxil(options) &&
-                         (options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : embeds_source)};
+                         (options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : has_source)};
 }
 
 bool is_preprocessed_language(KilnLanguage language) {
@@ -232,7 +232,8 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
         return (Translation){0};
     }
     if (is_llvm_text(options))
-        compilation->output = llvm_compile_source(compilation, source, LLVM_TEXT);
+        compilation->output =
+            without_unwanted_source(compilation->arena, options, llvm_compile_source(compilation, source, LLVM_TEXT));
     // Only reflection needs a module as well.
     if (is_llvm_text(options) && (!compilation->wants_reflection || !compilation->output.data))
         return (Translation){0};

@@ -1,9 +1,12 @@
 #include "compile/llvm_jobs.h"
 
+#include "base/shipped_path.h"
 #include "compile/containers.h"
+#include "compile/debug_levels.h"
 #include "compile/tessellation.h"
 #include "spirv/binary.h"
 #include "spirv/raw.h"
+#include "spirv/strip.h"
 #include "spirv/tools.h"
 
 bool is_llvm_text(const CompileOptions *options) {
@@ -12,6 +15,24 @@ bool is_llvm_text(const CompileOptions *options) {
 
 bool is_made_by_llvm(const CompileOptions *options) {
     return options->emit >= EMIT_LLVM || is_llvm_text(options) || (options->emit == EMIT_BINARY && is_dxil(options));
+}
+
+// A container's lines hold no absolute path. Messages must, so any are asked for again with whole paths.
+static Bytes ask_for_container(Compilation *compilation, const LlvmRequest *request) {
+    Arena *arena = compilation->arena;
+    LlvmConnection **llvm = &compilation->session->llvm;
+    LlvmRequest shipped = *request;
+    if (request->keeps_lines && !embeds_source(compilation->options)) {
+        shipped.input = spirv_hide_folders(arena, request->input);
+        shipped.path = shipped_path(bytes_of(request->path)).data;
+    }
+    if (shipped.input.data == request->input.data && shipped.path == request->path)
+        return llvm_ask(llvm, request, &compilation->diagnostics, &compilation->module_was_known);
+    Diagnostics unheard = {.arena = arena};
+    Bytes parts = llvm_ask(llvm, &shipped, &unheard, &compilation->module_was_known);
+    if (unheard.list.count)
+        llvm_ask(llvm, request, &compilation->diagnostics, &compilation->module_was_known);
+    return parts;
 }
 
 static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, LlvmProduct product) {
@@ -34,9 +55,9 @@ static Bytes ask(Compilation *compilation, Bytes input, bool input_is_spirv, Llv
                            .resources_may_alias = options->container.resources_may_alias,
                            .is_from_hlsl = is_own_hlsl(options),
                            .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types};
-    Bytes answer =
-        llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics, &compilation->module_was_known);
-    return product == LLVM_DXIL ? finish_container(compilation, answer) : answer;
+    if (product == LLVM_DXIL)
+        return finish_container(compilation, ask_for_container(compilation, &request));
+    return llvm_ask(&compilation->session->llvm, &request, &compilation->diagnostics, &compilation->module_was_known);
 }
 
 LlvmProduct dxil_product(const CompileOptions *options) {

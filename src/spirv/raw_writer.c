@@ -2,6 +2,16 @@
 
 #include <assert.h>
 
+Bytes in_native_byte_order(Arena *arena, Bytes binary) {
+    const uint32_t swapped_magic = __builtin_bswap32(SpvMagicNumber);
+    if (binary.size < sizeof swapped_magic || memcmp(binary.data, &swapped_magic, sizeof swapped_magic) != 0)
+        return binary;
+    uint32_t *words = arena_copy(arena, binary.data, binary.size);
+    for (size_t i = 0; i < binary.size / sizeof *words; i++)
+        words[i] = __builtin_bswap32(words[i]);
+    return (Bytes){(const char *)words, binary.size};
+}
+
 Buffer raw_start_copy(Arena *arena, Bytes binary) {
     Buffer copy = {.arena = arena};
     buffer_reserve(&copy, binary.size);

@@ -10,6 +10,9 @@ static inline const char *raw_text(const uint32_t *instruction, uint32_t word) {
     return (const char *)&instruction[word];
 }
 
+// The module itself, or a copy if its bytes must be swapped.
+Bytes in_native_byte_order(Arena *arena, Bytes binary);
+
 // Has the header of `binary`, and room for the rest.
 Buffer raw_start_copy(Arena *arena, Bytes binary);
 void raw_append_text(Buffer *module, Bytes text);

@@ -1,81 +1,178 @@
 #include "spirv/strip.h"
 
-#include "spirv/opcodes.h"
-#include "spirv/raw.h"
+#include "base/shipped_path.h"
+#include "spirv/raw_writer.h"
 
-enum { SOURCE_WORDS_BEFORE_TEXT = 4, IS_DEBUG_SET = 1, IS_OPERAND = 2 };
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 
-static Buffer start_copy(Arena *arena, Bytes binary) {
-    Buffer copy = {.arena = arena};
-    buffer_reserve(&copy, binary.size);
-    buffer_append(&copy, binary.data, HEADER_WORDS * sizeof(uint32_t));
-    return copy;
+// The sets of debug instructions agree in these numbers.
+#define DEBUG(name) NonSemanticShaderDebugInfo100Debug##name
+
+enum { ID_LIMIT = 1 << 22 }; // SPIR-V's own
+enum { SET_WORD = 3, NUMBER_WORD, FIRST_OPERAND_WORD };
+
+// What is known of an id.
+enum {
+    IS_DEBUG_SET = 1,
+    IS_OTHER_NON_SEMANTIC_SET = 2,
+    IS_USED_BY_CODE = 4, // as debugPrintfEXT's format is
+    IS_USED_BY_DEBUGGERS = 8,
+    IS_SOURCE_TEXT = 16,
+    IS_REMOVED = 32,
+};
+
+typedef struct Stripper {
+    KilnDebugInfo level;
+    uint8_t *flags; // the first stands for ids that are out of bounds
+    uint32_t bound;
+} Stripper;
+
+// Of the id in a word that the instruction may lack.
+static uint8_t *flags_at(const Stripper *stripper, const uint32_t *instruction, uint32_t word) {
+    bool is_id = word < raw_length(instruction) && instruction[word] < stripper->bound;
+    return &stripper->flags[is_id ? instruction[word] : 0];
 }
 
-static uint32_t words_kept(SpvOp opcode, uint32_t length, KilnDebugInfo level, bool strings_are_operands) {
-    bool names = level != KILN_DEBUG_NONE;
-    switch (opcode) {
-    case SpvOpSource: return names ? MIN(length, (uint32_t)SOURCE_WORDS_BEFORE_TEXT) : 0;
-    case SpvOpSourceContinued: return 0;
-    case SpvOpString: return names || strings_are_operands ? length : 0;
-    case SpvOpName:
-    case SpvOpMemberName:
-    case SpvOpSourceExtension:
-    case SpvOpModuleProcessed: return names ? length : 0;
-    case SpvOpLine:
-    case SpvOpNoLine: return level == KILN_DEBUG_LINES ? length : 0;
-    default: return length;
+static Bytes text_at(const uint32_t *instruction, uint32_t word) {
+    size_t room = word < raw_length(instruction) ? (raw_length(instruction) - word) * sizeof *instruction : 0;
+    return room ? (Bytes){raw_text(instruction, word), strnlen(raw_text(instruction, word), room)} : bytes_of("");
+}
+
+// The flags of an extended instruction's set, and 0 for any other instruction.
+static uint8_t set_of(const Stripper *stripper, const uint32_t *instruction) {
+    enum { EXT_INST_WITH_FORWARD_REFS = 4433 }; // older headers lack it
+    bool is_extended =
+        raw_opcode(instruction) == SpvOpExtInst || (int)raw_opcode(instruction) == EXT_INST_WITH_FORWARD_REFS;
+    return is_extended && raw_length(instruction) >= FIRST_OPERAND_WORD ? *flags_at(stripper, instruction, SET_WORD)
+                                                                        : 0;
+}
+
+static uint32_t debug_words_kept(const uint32_t *instruction) {
+    switch (instruction[NUMBER_WORD]) {
+    case DEBUG(Source): return MIN(raw_length(instruction), FIRST_OPERAND_WORD + 1u);
+    case DEBUG(SourceContinued):
+    case DEBUG(MacroDef):
+    case DEBUG(MacroUndef):
+    case DEBUG(EntryPoint):
+    case DEBUG(StoragePath): return 0;
+    default: return raw_length(instruction);
     }
 }
 
+// A step such as "client vulkan100" is harmless, but some compilers record their command lines too.
+static bool names_path(Bytes text) {
+    return memchr(text.data, '/', text.size) || memchr(text.data, '\\', text.size);
+}
+
+static uint32_t words_kept(const Stripper *stripper, const uint32_t *instruction) {
+    uint32_t length = raw_length(instruction);
+    bool names = stripper->level != KILN_DEBUG_NONE, lines = stripper->level == KILN_DEBUG_LINES;
+    switch (raw_opcode(instruction)) {
+    case SpvOpSource: return names ? MIN(length, SOURCE_WORDS_BEFORE_TEXT - (uint32_t)!lines) : 0;
+    case SpvOpSourceContinued: return 0;
+    case SpvOpString:
+        return *flags_at(stripper, instruction, 1) & (IS_USED_BY_CODE | IS_USED_BY_DEBUGGERS) ? length : 0;
+    case SpvOpName: return names && !(*flags_at(stripper, instruction, 1) & IS_REMOVED) ? length : 0;
+    case SpvOpMemberName:
+    case SpvOpSourceExtension: return names ? length : 0;
+    case SpvOpModuleProcessed: return names && !names_path(text_at(instruction, 1)) ? length : 0;
+    case SpvOpLine:
+    case SpvOpNoLine: return lines ? length : 0;
+    case SpvOpExtInstImport: return lines || !(*flags_at(stripper, instruction, 1) & IS_DEBUG_SET) ? length : 0;
+    default:
+        return !(set_of(stripper, instruction) & IS_DEBUG_SET) ? length : lines ? debug_words_kept(instruction) : 0;
+    }
+}
+
+static uint8_t kind_of_set(const char *name) {
+    if (strstr(name, "DebugInfo") || text_equal(name, "SPIRV.debug"))
+        return IS_DEBUG_SET;
+    return text_starts_with(name, "NonSemantic.") ? IS_OTHER_NON_SEMANTIC_SET : 0;
+}
+
+// OpenCL's set has numbers among its operands, which may pass for a string's id. So source text is marked as such.
+static void note_extended_uses(const Stripper *stripper, const uint32_t *instruction, bool is_debug) {
+    uint32_t kept = words_kept(stripper, instruction), number = instruction[NUMBER_WORD];
+    for (uint32_t i = FIRST_OPERAND_WORD; i < kept; i++)
+        *flags_at(stripper, instruction, i) |= is_debug ? IS_USED_BY_DEBUGGERS : IS_USED_BY_CODE;
+    if (is_debug && (number == DEBUG(Source) || number == DEBUG(SourceContinued)))
+        *flags_at(stripper, instruction, FIRST_OPERAND_WORD + (number == DEBUG(Source))) |= IS_SOURCE_TEXT;
+    if (!kept)
+        *flags_at(stripper, instruction, 2) |= IS_REMOVED;
+}
+
+static Stripper study(Arena *arena, Bytes binary, KilnDebugInfo level) {
+    uint32_t bound = MIN(((const uint32_t *)binary.data)[HEADER_BOUND], (uint32_t)ID_LIMIT);
+    Stripper stripper = {level, NEW_ARRAY(arena, uint8_t, bound + 1), bound};
+    FOR_EACH_RAW(at, binary) {
+        SpvOp opcode = raw_opcode(at);
+        uint8_t set = set_of(&stripper, at);
+        if (opcode == SpvOpExtInstImport)
+            *flags_at(&stripper, at, 1) |= kind_of_set(text_from_bytes(arena, text_at(at, 2)));
+        else if ((opcode == SpvOpLine || opcode == SpvOpSource) && level == KILN_DEBUG_LINES)
+            *flags_at(&stripper, at, opcode == SpvOpLine ? 1 : 3) |= IS_USED_BY_DEBUGGERS;
+        else if (set & (IS_DEBUG_SET | IS_OTHER_NON_SEMANTIC_SET))
+            note_extended_uses(&stripper, at, set & IS_DEBUG_SET);
+    }
+    return stripper;
+}
+
+static void put_words(Buffer *module, const uint32_t *instruction, uint32_t length, Bytes text) {
+    size_t start = module->size;
+    buffer_append(module, instruction, length * sizeof *instruction);
+    if (text.data)
+        raw_append_text(module, text);
+    raw_finish(module, start);
+}
+
+// The flags of a string that only debuggers read, and 0 for any other instruction.
+static uint8_t debug_string_flags(const Stripper *stripper, const uint32_t *instruction) {
+    bool is_string = raw_opcode(instruction) == SpvOpString && raw_length(instruction) > 2;
+    uint8_t flags = is_string ? *flags_at(stripper, instruction, 1) : 0;
+    return flags & IS_USED_BY_CODE ? 0 : flags | (is_string ? IS_USED_BY_DEBUGGERS : 0);
+}
+
 Bytes spirv_strip(Arena *arena, Bytes binary, KilnDebugInfo level) {
+    binary = in_native_byte_order(arena, binary);
     if (level == KILN_DEBUG_SOURCE || !is_whole_spirv(binary))
         return binary;
-    Buffer kept = start_copy(arena, binary);
-    bool strings_are_operands = false; // as debugPrintfEXT's formats are
+    Stripper stripper = study(arena, binary, level);
+    Buffer kept = raw_start_copy(arena, binary);
     FOR_EACH_RAW(at, binary) {
-        if (raw_opcode(at) == SpvOpExtInstImport && raw_length(at) > 2)
-            strings_are_operands |= strncmp((const char *)&at[2], "GLSL.std.450", 4 * (raw_length(at) - 2)) != 0;
-        uint32_t length = words_kept(raw_opcode(at), raw_length(at), level, strings_are_operands);
-        if (length) {
-            buffer_append(&kept, &(uint32_t){length << SpvWordCountShift | raw_opcode(at)}, sizeof *at);
-            buffer_append(&kept, at + 1, (length - 1) * sizeof *at);
-        }
+        uint32_t length = words_kept(&stripper, at);
+        if (!length && (raw_opcode(at) == SpvOpString || raw_opcode(at) == SpvOpExtInstImport))
+            *flags_at(&stripper, at, 1) |= IS_REMOVED;
+        else if (length && debug_string_flags(&stripper, at) & IS_SOURCE_TEXT)
+            put_words(&kept, at, 2, bytes_of(""));
+        else if (length)
+            put_words(&kept, at, length, (Bytes){0});
     }
     return buffer_bytes(&kept);
 }
 
-static bool is_extended_instruction(SpvOp opcode) {
-    return opcode == SpvOpExtInst || text_starts_with(opcode_name(opcode), "OpExtInstWithForwardRefs");
+static bool is_absolute_string(const uint32_t *instruction) {
+    return raw_opcode(instruction) == SpvOpString &&
+           shipped_path(text_at(instruction, 2)).size != text_at(instruction, 2).size;
 }
 
-// Flags for each id: it is a set of debug instructions, or an operand of another set's, as debugPrintfEXT's format is.
-static const uint8_t *classify_ids(Arena *arena, Bytes binary) {
-    uint32_t bound = ((const uint32_t *)binary.data)[HEADER_BOUND];
-    uint8_t *flags = NEW_ARRAY(arena, uint8_t, bound);
+static bool has_absolute_string(Bytes binary) {
     FOR_EACH_RAW(at, binary) {
-        if (raw_opcode(at) == SpvOpExtInstImport && strstr((const char *)&at[2], "DebugInfo"))
-            flags[at[1]] |= IS_DEBUG_SET;
-        if (is_extended_instruction(raw_opcode(at)) && !(flags[at[3]] & IS_DEBUG_SET))
-            for (uint32_t i = 5; i < raw_length(at); i++)
-                flags[at[i] < bound ? at[i] : 0] |= IS_OPERAND;
+        if (is_absolute_string(at) || raw_opcode(at) == SpvOpTypeFunction)
+            return raw_opcode(at) == SpvOpString;
     }
-    return flags;
+    return false;
 }
 
-// spirv-opt 2023.1 has a pass for the debug instructions, but crashes after it.
-Bytes spirv_strip_all(Arena *arena, Bytes binary) {
-    if (!is_whole_spirv(binary))
+Bytes spirv_hide_folders(Arena *arena, Bytes binary) {
+    if (!is_whole_spirv(binary) || !has_absolute_string(binary))
         return binary;
-    binary = spirv_strip(arena, binary, KILN_DEBUG_NONE);
-    const uint8_t *flags = classify_ids(arena, binary);
-    Buffer kept = start_copy(arena, binary);
+    Stripper stripper = study(arena, binary, KILN_DEBUG_LINES);
+    Buffer kept = raw_start_copy(arena, binary);
     FOR_EACH_RAW(at, binary) {
-        bool is_debug = (raw_opcode(at) == SpvOpExtInstImport && flags[at[1]] & IS_DEBUG_SET) ||
-                        (is_extended_instruction(raw_opcode(at)) && flags[at[3]] & IS_DEBUG_SET) ||
-                        (raw_opcode(at) == SpvOpString && !(flags[at[1]] & IS_OPERAND));
-        if (!is_debug)
-            buffer_append(&kept, at, raw_length(at) * sizeof *at);
+        if (debug_string_flags(&stripper, at) && is_absolute_string(at))
+            put_words(&kept, at, 2, shipped_path(text_at(at, 2)));
+        else
+            put_words(&kept, at, raw_length(at), (Bytes){0});
     }
     return buffer_bytes(&kept);
 }

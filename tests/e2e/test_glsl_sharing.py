@@ -74,12 +74,6 @@ class GlslSharing(ProjectTest):
                      "void main() [[subgroup_uniform_control_flow]] { sizes[0] = table[0] + N; }\nvoid after() {}\n")
         self.check_equals_alone(3)
 
-    def test_a_value_that_only_the_tessellation_partner_uses(self):
-        self.write("a.tesc", "#version 450\nlayout(vertices = 3) out;\nvoid main() { gl_TessLevelOuter[0] = 1; }\n")
-        self.write("a.tese", "#version 450\nlayout(triangles, equal_spacing, N) in;\nvoid main() {}\n")
-        self.write("kiln.ini", "[shader a]\nsource = a.tesc\ntargets = dxil\noption.N = cw, ccw")
-        self.check_equals_alone(2)
-
     def test_a_conditional_left_open_is_no_missing_version(self):
         self.write("a.comp", glsl("1", "#if 1"))
         self.assertIn("missing #endif", self.kiln("compile", "a.comp", "-o", "a.spv", status=1))

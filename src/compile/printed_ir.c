@@ -1,0 +1,54 @@
+#include "compile/printed_ir.h"
+
+#include "base/map.h"
+#include "base/shipped_path.h"
+#include "base/strings.h"
+
+// Named metadata such as "!dx.source.args = !{!7, !8}" lists the nodes that hold a source or a command line.
+static Map source_nodes(Arena *arena, Strings lines) {
+    Map nodes = {.arena = arena};
+    FOR_EACH(const char *, line, lines) {
+        if (!text_starts_with(*line, "!dx.source.") && !text_starts_with(*line, "!llvm.commandline "))
+            continue;
+        Strings words = text_split(arena, *line, " ={},");
+        FOR_EACH(const char *, word, words)
+            map_entry(&nodes, bytes_of(*word))->value = word;
+    }
+    return nodes;
+}
+
+// `before` is the line up to a string's opening quote.
+static bool is_private_field(const char *before) {
+    static const char *const fields[] = {"source: \"", "directory: \"", "flags: \"", "sysroot: \"", "configMacros: \""};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (text_ends_with(before, fields[i]))
+            return true;
+    return text_ends_with(before, "value: \"") && strstr(before, "!DIMacro(");
+}
+
+// LLVM prints a quote within a string as \22.
+static const char *without_source(Arena *arena, const char *line, bool is_source_node) {
+    Buffer kept = {.arena = arena};
+    for (const char *open, *close; (open = strchr(line, '"')) && (close = strchr(open + 1, '"')); line = close + 1) {
+        buffer_append(&kept, line, (size_t)(open + 1 - line));
+        Bytes text = shipped_path((Bytes){open + 1, (size_t)(close - open - 1)});
+        if (!is_source_node && !is_private_field(kept.data))
+            buffer_append(&kept, text.data, text.size);
+        buffer_append_char(&kept, '"');
+    }
+    buffer_append_text(&kept, line);
+    return kept.data;
+}
+
+Bytes ir_without_source(Arena *arena, Bytes ir) {
+    Strings lines = text_lines(arena, text_from_bytes(arena, ir));
+    Map nodes = source_nodes(arena, lines);
+    Buffer kept = {.arena = arena};
+    FOR_EACH(const char *, line, lines) {
+        bool may_tell = **line == '!' || text_starts_with(*line, "source_filename = ");
+        bool is_source_node = map_get(&nodes, (Bytes){*line, strcspn(*line, " ")}) != NULL;
+        buffer_append_text(&kept, may_tell ? without_source(arena, *line, is_source_node) : *line);
+        buffer_append_char(&kept, '\n');
+    }
+    return buffer_bytes(&kept);
+}
