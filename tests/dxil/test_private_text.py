@@ -46,7 +46,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
         (self.outside / "far_cs.hlsl").write_bytes(self.read("own_cs.hlsl"))
         self.kiln("compile", f"{self.outside}/far_cs.hlsl", "--target=dxil", "--debug-info=lines", "-o", "a.dxil")
         self.assertEqual(self.leaks({"a.dxil": self.read("a.dxil")}), [])
-        self.assertTrue(holds(self.read("a.dxil"), "sdk.h"))
+        self.assertTrue(holds(self.read("a.dxil"), "far_cs.hlsl"))
 
     def test_messages_have_whole_paths(self):
         (self.outside / "sdk.h").write_text("uint f(uint x) {\n    return x + gl_NumWorkGroups.x;\n}\n")
