@@ -2,7 +2,7 @@
 #include "spirv/binary.h"
 
 #include "spirv/opcodes.h"
-#include "spirv/raw.h"
+#include "spirv/raw_writer.h"
 
 enum { LARGEST_ID_BOUND = 0x3FFFFF };
 
@@ -321,12 +321,7 @@ static void remember_shared_globals(Module *module) {
 
 // A copy in this machine's byte order, which the module's names point into.
 static const uint32_t *copy_words(Arena *arena, Bytes binary) {
-    uint32_t *words = arena_copy(arena, binary.data, binary.size);
-    if (words[0] == __builtin_bswap32(SpvMagicNumber)) {
-        for (size_t i = 0; i < binary.size / sizeof *words; i++)
-            words[i] = __builtin_bswap32(words[i]);
-    }
-    return words;
+    return arena_copy(arena, in_native_byte_order(arena, binary).data, binary.size);
 }
 
 Module *module_read(Arena *arena, Bytes binary, const char *path, Diagnostics *diagnostics) {
