@@ -175,18 +175,6 @@ static bool read_same_files(const Inputs *a, const Inputs *b) {
     return same;
 }
 
-// An outside compiler reads the files itself, at some time between Kiln's reading and now.
-static bool inputs_held_still(const Dependencies *inputs, int64_t start) {
-    FOR_EACH(const Dependency, input, *inputs) {
-        if (file_changed_since(input->path, start))
-            return false;
-        if (file_stamp(input->path) != input->seen.stamp &&
-            !hash_equal(observe_path(input->path).hash, input->seen.hash))
-            return false;
-    }
-    return true;
-}
-
 // Returns whether the result may stand for other jobs with its key.
 static bool compile(Production *production) {
     Compilation *compilation = &production->compilation;
@@ -196,9 +184,11 @@ static bool compile(Production *production) {
     outcome->module_was_known = compilation->module_was_known;
     outcome->diagnostics = compilation->diagnostics;
     outcome->inputs = current_inputs(production);
-    outcome->is_doubtful = production->options.compiler && !inputs_held_still(&outcome->inputs, start);
+    outcome->is_doubtful = production->options.compiler && !observed_inputs_still_hold(&outcome->inputs, start);
+    outcome->always_runs = compilation->inputs.is_incomplete;
     production->product = (Product){compilation->output, compilation->reflection};
-    return !outcome->is_doubtful && (!compilation->needed_values || compilation->confirms_needed_values) &&
+    return !outcome->is_doubtful && !outcome->always_runs &&
+           (!compilation->needed_values || compilation->confirms_needed_values) &&
            (!tokens_decide(production) || read_same_files(&compilation->inputs, &compilation->preprocessed.inputs));
 }
 

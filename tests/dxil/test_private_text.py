@@ -1,8 +1,11 @@
 """Source text and absolute paths ship in DXIL and LLVM IR only when they are asked for."""
 
+import sys
 import unittest
+from pathlib import Path
 
-from leaks import SECRET, LeakTest, holds
+sys.path.append(str(Path(__file__).resolve().parents[1] / "e2e"))
+from leaks import SECRET, LeakTest, holds  # noqa: E402
 
 ALL = "own.comp, own_cs.hlsl, given.spvasm, given.ll"
 

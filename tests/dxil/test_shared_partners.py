@@ -2,10 +2,10 @@
 
 import unittest
 
-from harness import ProjectTest
+from containers import DxilTest
 
 
-class SharedPartners(ProjectTest):
+class SharedPartners(DxilTest):
     def test_a_value_that_only_the_partner_uses(self):
         self.write("a.tesc", "#version 450\nlayout(vertices = 3) out;\nvoid main() { gl_TessLevelOuter[0] = 1; }\n")
         self.write("a.tese", "#version 450\nlayout(triangles, equal_spacing, WINDING) in;\nvoid main() {}\n")

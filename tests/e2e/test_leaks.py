@@ -1,6 +1,7 @@
 """Source text and absolute paths ship only when they are asked for."""
 
 import array
+import re
 import unittest
 
 from leaks import DEBUG_SETS, SECRET, LeakTest, given_module, holds
@@ -9,14 +10,18 @@ ALL = "own.comp, own_cs.hlsl, given.spvasm"
 
 
 class Leaks(LeakTest):
-    def assemble(self, text: str) -> bytes:
+    def assemble(self, text: str, *words: str) -> bytes:
         self.write("whole.spvasm", text)
-        self.kiln("compile", "whole.spvasm", "-g", "-o", "whole.spv")
+        self.kiln("compile", "whole.spvasm", "-g", "-o", "whole.spv", *words)
         self.assertTrue(holds(self.read("whole.spv"), SECRET))
         return self.read("whole.spv")
 
     def test_each_language_on_each_target(self):
-        self.project("vulkan1.2, spv1.3, msl, essl", ALL)
+        self.project("vulkan1.2, spv1.3, msl", ALL)
+        self.check_nothing_ships()
+        self.write("given.spv", self.assemble(re.sub("OpModuleProcessed.*", "", self.read("given.spvasm").decode()),
+                                              "--target=vulkan1.0"))
+        self.project("vulkan1.0, opengl4.5, essl", "own.comp, own_cs.hlsl, given.spv")
         self.check_nothing_ships()
 
     def test_with_variables_for_debuggers(self):
