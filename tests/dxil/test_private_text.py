@@ -46,10 +46,11 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
         self.check_split(3)
 
     def test_a_source_with_an_absolute_path(self):
-        (self.outside / "far_cs.hlsl").write_bytes(self.read("own_cs.hlsl"))
-        self.kiln("compile", f"{self.outside}/far_cs.hlsl", "--target=dxil", "--debug-info=lines", "-o", "a.dxil")
+        source = self.outside / "far-away_cs.hlsl"
+        source.write_bytes(self.read("own_cs.hlsl"))
+        self.kiln("compile", str(source), "--target=dxil", "--debug-info=lines", "-o", "a.dxil")
         self.assertEqual(self.leaks({"a.dxil": self.read("a.dxil")}), [])
-        self.assertTrue(holds(self.read("a.dxil"), "far_cs.hlsl"))
+        self.assertTrue(holds(self.read("a.dxil"), "far-away_cs.hlsl"))
 
     def test_messages_have_whole_paths(self):
         (self.outside / "sdk.h").write_text("uint f(uint x) {\n    return x + gl_NumWorkGroups.x;\n}\n")

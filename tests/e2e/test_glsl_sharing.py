@@ -47,7 +47,7 @@ class GlslSharing(ProjectTest):
         self.assertEqual(self.count(self.kiln("build", "-j1", status=1), "failed"), 4)
 
     def test_expressions_and_macros_of_glslangs_own(self):
-        for condition in ("(1 >> (31 + N)) & 1", "defined(GL_KHR_shader_subgroup_basic) && N == 1",
+        for condition in ("N == 2 || (N == 1 && (1 >> 32))", "defined(GL_KHR_shader_subgroup_basic) && N == 1",
                           "__VERSION__ + N == 451", "__LINE__ + N == 3", "VULKAN + N == 101", "2147483647 + N > 0"):
             with self.subTest(condition):
                 self.project(glsl("R", f"#if {condition}\n#define R 5\n#else\n#define R 6\n#endif"))
