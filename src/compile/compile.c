@@ -99,13 +99,18 @@ static bool find_environment(Compilation *compilation, SpirvTools *tools) {
                                     options->spirv_version > target->spirv_version ? options->spirv_version : 0);
 }
 
-static Warnings policy_for(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
-    FOR_EACH(const char *const, name, options->error_warnings) {
+static bool is_of_kind(Arena *arena, const KilnDiagnostic *warning, Strings names) {
+    FOR_EACH(const char *const, name, names)
         if (text_ends_with(warning->message, text_format(arena, "[-W%s]", *name)))
-            return WARNINGS_AS_ERRORS;
-    }
-    // DXC's -WX leaves this one a warning.
-    bool is_exempt = text_ends_with(warning->message, "[-Wignored-initializer]");
+            return true;
+    return false;
+}
+
+static Warnings policy_for(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
+    if (is_of_kind(arena, warning, options->error_warnings))
+        return WARNINGS_AS_ERRORS;
+    bool is_exempt = is_of_kind(arena, warning, options->plain_warnings) ||
+                     text_ends_with(warning->message, "[-Wignored-initializer]"); // DXC's -WX leaves this one a warning
     return options->warnings == WARNINGS_AS_ERRORS && is_exempt ? WARNINGS_SHOWN : options->warnings;
 }
 
