@@ -14,27 +14,35 @@ typedef struct Request {
     ContainerRequest container;
 } Request;
 
+// DXC takes an empty value for none.
+static const char *parse_optional_text(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option;
+    *(const char **)field = *value ? value : NULL;
+    return NULL;
+}
+
 #define AT(field) offsetof(Request, field)
 #define DXC SYNTAX_DXC
 #define PART(key, field, flag, help)                                                                                   \
-    { key, parse_text, AT(container.field), "FILE", help, FLAGS({DXC, flag, NULL, 1}) }
+    { key, parse_optional_text, AT(container.field), "FILE", help, FLAGS({DXC, flag, NULL, 1}) }
 #define SWITCH(key, field, flag, help)                                                                                 \
     { key, parse_switch, AT(field), NULL, help, FLAGS({DXC, flag, "on", 0}) }
 
 static const Option request_options[] = {
     {"spirv", parse_switch, AT(spirv), NULL, "compiles to SPIR-V", FLAGS({DXC, "spirv", "on", 0})},
-    {"object", parse_text, AT(object), "FILE", "writes the module", FLAGS({DXC, "Fo", NULL, 1})},
-    {"assembly", parse_text, AT(assembly), "FILE", "writes the module as text", FLAGS({DXC, "Fc", NULL, 1})},
-    {"header", parse_text, AT(header), "FILE", "writes the module as a C array", FLAGS({DXC, "Fh", NULL, 1})},
-    {"variable", parse_text, AT(variable), "NAME", "names that array (g_ENTRY)", FLAGS({DXC, "Vn", NULL, 1})},
-    {"messages", parse_text, AT(messages), "FILE", "writes the diagnostics there too", FLAGS({DXC, "Fe", NULL, 1})},
+    {"object", parse_optional_text, AT(object), "FILE", "writes the module", FLAGS({DXC, "Fo", NULL, 1})},
+    {"assembly", parse_optional_text, AT(assembly), "FILE", "writes the module as text", FLAGS({DXC, "Fc", NULL, 1})},
+    {"header", parse_optional_text, AT(header), "FILE", "writes the module as a C array", FLAGS({DXC, "Fh", NULL, 1})},
+    {"variable", parse_optional_text, AT(variable), "NAME", "names that array (g_ENTRY)", FLAGS({DXC, "Vn", NULL, 1})},
+    {"messages", parse_optional_text, AT(messages), "FILE", "writes the diagnostics there too",
+     FLAGS({DXC, "Fe", NULL, 1})},
     {"preprocess", parse_switch, AT(preprocess), NULL, "only preprocesses, to SOURCE.i", FLAGS({DXC, "P", "on", 0})},
-    {"preprocessed", parse_text, AT(preprocessed), "FILE", "where -P writes", FLAGS({DXC, "Fi", NULL, 1})},
+    {"preprocessed", parse_optional_text, AT(preprocessed), "FILE", "where -P writes", FLAGS({DXC, "Fi", NULL, 1})},
     {"dependencies_only", parse_switch, AT(dependencies_only), NULL, "prints a Makefile rule",
      FLAGS({DXC, "M", "on", 0})},
     {"dependencies_too", parse_switch, AT(dependencies_too), NULL, "writes a Makefile rule to SOURCE.d",
      FLAGS({DXC, "MD", "on", 0})},
-    {"depfile", parse_text, AT(depfile), "FILE", "writes a Makefile rule there", FLAGS({DXC, "MF", NULL, 1})},
+    {"depfile", parse_optional_text, AT(depfile), "FILE", "writes a Makefile rule there", FLAGS({DXC, "MF", NULL, 1})},
     {"show_includes", parse_switch, AT(show_includes), NULL, "prints the included files",
      FLAGS({DXC, "Vi", "on", 0}, {DXC, "H", "on", 0})},
     SWITCH("is_compiled", is_compiled, "dumpbin", "takes a DXIL container as its input"),
@@ -201,7 +209,8 @@ static const char *find_mistake(Arena *arena, const Request *request, Strings wo
         return text_format(arena, "%s is for DXIL, not for -spirv", flag);
     Settings given = arguments.settings[0];
     settings_append(arena, &given, arguments.settings[1]);
-    if (wants_module(request) && !request->is_compiled && !find_from_flag(given, "T"))
+    const char *profile = settings_find(given, "shader_profile");
+    if (wants_module(request) && !request->is_compiled && !(profile && *profile))
         return "the target profile is missing: add, for example, -T ps_6_6";
     return find_dxc_flag_conflict(arena, given);
 }

@@ -4,6 +4,9 @@
 
 typedef enum Position { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } Position;
 
+// Of each of these DXC looks only at the last value, and takes an empty one for none.
+#define SINGLE_VALUES "T E HV denorm rootsig-define auto-binding-space validator-version fspv-entrypoint-name="
+
 #define FIRST_COUNTS(flag)                                                                                             \
     { flag, flag, BEFORE }
 
@@ -40,10 +43,9 @@ static bool is_overruled(Settings given, uint32_t index) {
     return false;
 }
 
-// DXC does not even look at these values, unless they are the last.
 static bool is_replaced(Settings given, uint32_t index) {
     Setting setting = given.items[index];
-    return is_from_flag(setting, "T E HV denorm fspv-target-env=") &&
+    return is_from_flag(setting, SINGLE_VALUES " fspv-target-env=") &&
            find_from_flag(settings_after(given, index), setting.flag->name);
 }
 
@@ -54,10 +56,10 @@ static bool is_before_model_5_1(const char *profile) {
 
 // A script's unset variable gives an empty value.
 static void add_setting(Arena *arena, Settings *settings, Setting setting) {
-    if (!*setting.value && is_from_flag(setting, "D"))
+    if (!*setting.value && is_from_flag(setting, "D " SINGLE_VALUES))
         return;
-    if (!*setting.value && is_from_flag(setting, "I E"))
-        setting.value = is_from_flag(setting, "I") ? "." : "main";
+    if (!*setting.value && is_from_flag(setting, "I"))
+        setting.value = ".";
     ARRAY_PUSH(arena, *settings, setting);
     if (is_from_flag(setting, "T") && is_before_model_5_1(setting.value))
         ARRAY_PUSH(arena, *settings, compile_setting("reserve_unused_registers", "on"));
