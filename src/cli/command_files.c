@@ -1,6 +1,7 @@
 #include "cli/command_files.h"
 
 #include "base/files.h"
+#include "base/path.h"
 #include "compile/external.h"
 
 CommandFiles *command_files_create(Arena *arena) {
@@ -40,9 +41,29 @@ void queue_output(CommandFiles *files, const char *path, Bytes content) {
                (QueuedOutput){text_copy(arena, path), {text_from_bytes(arena, content), content.size}});
 }
 
+// A link may publish an output elsewhere, but what it leads to outside the working folder is replaced only by its like.
+static bool would_replace_distant_file(RealPaths *paths, const QueuedOutput *output) {
+    enum { MAGIC_SIZE = 4 };
+    uv_stat_t status;
+    const char *folder = real_path(paths, path_folder(paths->known.arena, output->path));
+    return file_status(output->path, &status) == 0 && status.st_size && file_exists(output->path) &&
+           path_below(real_path(paths, "."), folder) && leaves_through_link(paths, ".", output->path) &&
+           !file_starts_with(output->path,
+                             (Bytes){output->content.data, MIN(output->content.size, (size_t)MAGIC_SIZE)});
+}
+
+// Returns NULL, or a message.
+static const char *check_output(FileUses *uses, const QueuedOutput *output) {
+    const char *mistake = file_uses_write(uses, output->path);
+    if (mistake || !would_replace_distant_file(&uses->paths, output))
+        return mistake;
+    return text_format(uses->arena, "a link leads '%s' to '%s', which is another kind of file; remove the link",
+                       output->path, real_path(&uses->paths, output->path));
+}
+
 ExitStatus write_outputs(CommandFiles *files, ExitStatus status) {
     FOR_EACH(const QueuedOutput, output, files->outputs) {
-        const char *mistake = text_equal(output->path, "-") ? NULL : file_uses_write(&files->uses, output->path);
+        const char *mistake = text_equal(output->path, "-") ? NULL : check_output(&files->uses, output);
         if (mistake)
             return complain(EXIT_BAD_INPUT, "%s", mistake);
     }

@@ -50,6 +50,15 @@ class SingleFiles(LossTest):
             self.check_refused("another output", "compile", "a_cs.hlsl", "-o", "new/out.spv", "--reflection", name)
         self.kiln("compile", "a_cs.hlsl", "-o", "/dev/null", "--reflection", "/dev/null")
 
+    def test_a_link_out_of_the_folder_replaces_only_an_earlier_output(self):
+        notes = self.write("../notes", "the user's")
+        self.link("out.spv", notes)
+        self.check_refused("another kind of file", "compile", "a_cs.hlsl", "-o", "out.spv")
+        notes.unlink()
+        for _ in range(2):
+            self.kiln("compile", "a_cs.hlsl", "-o", "out.spv")
+        self.assertEqual(notes.read_bytes()[:4], b"\x03\x02\x23\x07")
+
     def test_dxc(self):
         self.write("flags", "-T cs_6_0 -Zi")
         for flag in ("-Fo", "-Fc", "-Fh", "-Fe", "-Fd", "-Fre", "-Fsh", "-MF"):
