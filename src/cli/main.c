@@ -1,3 +1,4 @@
+#include "base/make_mode.h"
 #include "base/path.h"
 #include "cli/cli.h"
 
@@ -37,11 +38,23 @@ static void print_overview(FILE *stream) {
     fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
 }
 
+// The manual has users start these with +, so that they share Make's jobserver.
+static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *command, Strings words) {
+    bool changes_project = strings_find(text_split(arena, "build watch pack clean", " "), command->name) >= 0;
+    MakeMode mode = changes_project ? make_mode(arena) : MAKE_RUNS;
+    if (mode == MAKE_RUNS)
+        return command->run(arena, words);
+    if (mode == MAKE_ASKS)
+        return EXIT_BAD_INPUT;
+    printf("kiln: Make was asked to run nothing, so 'kiln %s' does nothing\n", command->name);
+    return EXIT_DONE;
+}
+
 static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (text_equal(name, commands[i].name))
-            return commands[i].run(arena, words);
+            return run_unless_make_forbids(arena, &commands[i], words);
         if (commands[i].summary)
             ARRAY_PUSH(arena, names, commands[i].name);
     }

@@ -9,7 +9,8 @@
 static void survey_list(Survey *survey, const char *path, Bytes text, Map *listed) {
     Arena *arena = survey->arena;
     Diagnostics diagnostics = {.arena = arena};
-    ImportedJobs jobs = shadermake_read(arena, path, text, (Strings){0}, target_find("vulkan1.2"), &diagnostics);
+    const Target *target = target_find("vulkan1.2");
+    ImportedJobs jobs = shadermake_read(arena, path, text, (Strings){0}, target, &diagnostics);
     if (diagnostics.error_count)
         return;
     FOR_EACH(ImportedJob, job, jobs)
@@ -21,8 +22,7 @@ static void survey_list(Survey *survey, const char *path, Bytes text, Map *liste
                        KILN_LANGUAGE_HLSL,
                        job->stage,
                        .list = path,
-                       .settings = shadermake_defaults(arena, !job->no_shifts)};
-        settings_append(arena, &guess.settings, job->settings);
+                       .settings = shadermake_settings(arena, job, (Settings){0}, target)};
         FOR_EACH(ShaderOption, option, job->options)
             ARRAY_PUSH(arena, guess.settings,
                        compile_setting("define", text_format(arena, "%s=%s", option->name, option->values.items[0])));

@@ -132,7 +132,7 @@ static void note_server_trouble(Build *build, ServerTrouble trouble) {
         return;
     if (!build->has_warned_of_server)
         warn_of_server(build->workspace->diagnostics, &build->request->resources.shared, trouble);
-    if (!build->has_warned_of_server && build->request->batch != EVERY_BATCH)
+    if (trouble.is_lasting && build->request->batch != EVERY_BATCH)
         workspace_make_stamp(build->workspace, SERVER_TROUBLE_STAMP);
     build->has_warned_of_server = true;
     build->may_fetch &= !trouble.is_lasting;

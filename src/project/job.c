@@ -48,7 +48,8 @@ Settings job_settings(Arena *arena, const Job *job) {
     if (!text_equal(job->entry, "main") || settings_find(settings, "entry"))
         ARRAY_PUSH(arena, settings, compile_setting("entry", job->entry));
     for (uint32_t i = 0; i < job->group->options.count; i++)
-        ARRAY_PUSH(arena, settings, compile_setting("define", option_define(arena, job, i)));
+        if (!job->group->options.items[i].is_overridden)
+            ARRAY_PUSH(arena, settings, compile_setting("define", option_define(arena, job, i)));
     return settings;
 }
 

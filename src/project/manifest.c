@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/stages.h"
+#include "compile/flag_order.h"
 
 #include <ini.h>
 #include <stdio.h>
@@ -202,7 +203,7 @@ static const char *read_flags(Arena *arena, Entry *entry) {
     if (arguments.error)
         return text_format(arena, "%s (flags that only an outside compiler knows go in 'compiler_flags')",
                            arguments.error);
-    entry->settings = arguments.settings[0];
+    entry->settings = settings_in_effect(arena, arguments.settings[0]);
     return settings_find(entry->settings, "emit") ? "a manifest's outputs follow 'targets', not --emit" : NULL;
 }
 

@@ -9,6 +9,7 @@ typedef struct ShaderOption {
     const char *name;
     Strings values; // the first is the default
     KilnLocation location;
+    bool is_overridden; // it still names the job, but its macro gets another value
 } ShaderOption;
 
 typedef ARRAY(ShaderOption) ShaderOptions;

@@ -25,8 +25,7 @@ typedef struct Planner {
     OutputFilter output_filter;
     StageFinder stages;
     PermutationChooser chooser;
-    Settings import_defaults[2]; // without shifts, and with
-    Map outputs;                 // those of the shader at hand, to the KilnLocation that asked for each
+    Map outputs; // those of the shader at hand, to the KilnLocation that asked for each
     // The shader and the target at hand.
     const Section *shader;
     const Target *target;
@@ -237,19 +236,16 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     const char *source = path_join(arena, folder, imported->source);
     if (!check_file_exists(planner->diagnostics, source, imported->location))
         return;
-    bool has_bindings = settings_find(own, "shift") || settings_find(own, "bind_register");
-    Settings settings = {0};
-    settings_append(&planner->scratch, &settings, planner->import_defaults[!imported->no_shifts && !has_bindings]);
-    FOR_EACH(Setting, setting, own)
-        if (!imported->no_shifts || !text_equal(setting->option->key, "shift"))
-            ARRAY_PUSH(&planner->scratch, settings, *setting);
-    settings_append(&planner->scratch, &settings, imported->settings);
+    Settings settings = shadermake_settings(&planner->scratch, imported, own, planner->target);
     ShaderOptions options = {0};
     ARRAY_RESERVE(arena, options, planner->recipe.options.count + imported->options.count);
     FOR_EACH(ShaderOption, option, planner->recipe.options)
         ARRAY_PUSH(arena, options, *option);
-    FOR_EACH(ShaderOption, option, imported->options)
+    FOR_EACH(ShaderOption, option, imported->options) {
         ARRAY_PUSH(arena, options, *option);
+        ARRAY_LAST(options).is_overridden =
+            shadermake_overrides(settings, option->name) || shader_option_named(planner->recipe.options, option->name);
+    }
     if (!check_define_count(planner, settings, options, imported->location))
         return;
     const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : imported->source;
@@ -273,8 +269,6 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     CompileOptions options;
     compile_options_from(arena, path, settings, &options);
     ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
-    for (int shifts = 0; shifts < 2; shifts++)
-        planner->import_defaults[shifts] = shadermake_defaults(arena, shifts);
     uint32_t failed_line = 0;
     FOR_EACH(ImportedJob, job, jobs) {
         uint32_t error_count = planner->diagnostics->error_count;

@@ -134,7 +134,7 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
 static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry) {
     if (options->count > DEFINE_LIMIT) // the plan refuses it
         return;
-    ShaderOption given = {entry->name, entry->items, entry->location};
+    ShaderOption given = {entry->name, entry->items, .location = entry->location};
     ShaderOption *earlier = shader_option_named(*options, entry->name);
     if (earlier)
         *earlier = given;
@@ -149,7 +149,7 @@ ShaderOptions project_options_declared(Arena *arena, const Project *project) {
             if (entry->kind == ENTRY_OPTION && (*section)->kind != SECTION_SHADER && options.count <= DEFINE_LIMIT)
                 merge_shader_options(
                     arena, &options,
-                    (ShaderOptions){&(ShaderOption){entry->name, entry->items, entry->location}, 1, 0});
+                    (ShaderOptions){&(ShaderOption){entry->name, entry->items, .location = entry->location}, 1, 0});
     return options;
 }
 

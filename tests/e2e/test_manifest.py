@@ -97,7 +97,7 @@ class Plans(ProjectTest):
         self.assertEqual([(job["stage"], job["entry"], job["options"]) for job in jobs], [
             ("fragment", "main", {"ARRAY": "0", "FAST": "1"}), ("fragment", "main", {"ARRAY": "1", "FAST": "1"}),
             ("vertex", "plain", {}), ("vertex", "skinned", {})])
-        self.assertRegex(jobs[0]["command"], "--shader-model=6.5 --16bit-types=on .*--shift=t 200 all")
+        self.assertRegex(jobs[0]["command"], "--shader-model=6.5 --16bit-types=on .*--shift=t 200 7")
         self.assertRegex(jobs[2]["command"], "-O0 --shader-model=6_0 --16bit-types=off .*passes/depth_x.hlsl")
         self.write("kiln.ini", "[shader legacy]\nimport = shaders/all.cfg\ndefine = EDITOR\n")
         self.assertIn("shaders/all.cfg:4:1: error: there is no file 'shaders/missing.hlsl'", self.kiln("list", status=1))
