@@ -96,7 +96,7 @@ ExitStatus compile_alone(Compilation *compilation, const char *source, Settings 
 
 static void append_make_path(Buffer *text, const char *path) {
     for (; *path; path++) {
-        if (strchr(" #$:", *path))
+        if (strchr(" \t#$:|", *path))
             buffer_append_char(text, *path == '$' ? '$' : '\\');
         buffer_append_char(text, *path);
     }

@@ -4,9 +4,7 @@
 #include "base/array.h"
 #include "base/map.h"
 #include "base/query.h"
-
-// The folder, within an output folder, that holds Kiln's own files.
-#define STATE_FOLDER ".kiln"
+#include "base/state_folder.h"
 
 // What a plan asked of the file system, with its stamp from before the asking.
 typedef struct PlanInput {

@@ -25,6 +25,8 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
         add_input(finder, (*file)->path);
     FOR_EACH(const char *, path, compilation.inputs.missing)
         add_input(finder, *path);
+    FOR_EACH(const char *, query, compilation.inputs.queries)
+        add_input(finder, *query);
     FoundStage found = {.stage = result->shader_stage ? stage_from_name(result->shader_stage) : KILN_STAGE_UNKNOWN};
     for (uint32_t i = 0; i < options.defines.count; i++) {
         const char *define = options.defines.items[i];

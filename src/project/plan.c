@@ -234,8 +234,10 @@ static void add_sources(Planner *planner, Sources sources) {
 static void add_imported_job(Planner *planner, const ImportedJob *imported, const char *folder, Settings own) {
     Arena *arena = planner->arena;
     const char *source = path_join(arena, folder, imported->source);
-    if (!check_file_exists(planner->diagnostics, source, imported->location))
+    if (!check_file_exists(planner->diagnostics, source, imported->location)) {
+        plan_inputs_add(arena, &planner->plan->inputs, source);
         return;
+    }
     Settings settings = shadermake_settings(&planner->scratch, imported, own, planner->target);
     ShaderOptions options = {0};
     ARRAY_RESERVE(arena, options, planner->recipe.options.count + imported->options.count);

@@ -12,7 +12,11 @@ bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation 
     const char *nearest = strings_nearest(names, name);
     FOR_EACH(const char *, other, names)
         nearest = text_equal_ignoring_case(*other, name) ? *other : nearest;
-    if (is_folder(path))
+    uv_stat_t status;
+    int error = file_status(path, &status);
+    if (error && !means_missing(error))
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "cannot read '%s': %s", path, uv_strerror(error));
+    else if (is_folder(path))
         diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "'%s' is a folder; for the shaders in it, write '%s/**'",
                  path, path);
     else if (nearest)
@@ -122,6 +126,7 @@ static bool check_named_source(SourceFinder *finder, const Entry *entry, const c
                  path);
         return false;
     }
+    must_exist |= file_stamp(path) == STAMP_UNREACHABLE;
     if (must_exist ? check_file_exists(finder->diagnostics, path, entry->location) : file_exists(path))
         return true;
     plan_inputs_add(finder->arena, finder->globber->inputs, path);
