@@ -154,7 +154,7 @@ static void encode_program(NewCatalog *catalog, const NewProgram *program) {
     Buffer *bytes = &catalog->bytes;
     const Job *job = program->first->job;
     encode_text(bytes, job->group->shader);
-    encode_text(bytes, job->source);
+    encode_text(bytes, job->shipped_source);
     encode_text(bytes, job->entry);
     encode_text(bytes, job->group->target->name);
     encode_number(bytes, program->first->stage);

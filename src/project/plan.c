@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/record.h"
+#include "base/shipped_path.h"
 #include "base/stages.h"
 #include "compile/disk.h"
 #include "project/glsl_stages.h"
@@ -192,6 +193,7 @@ typedef struct LanguageGroup {
 
 static void add_source(Planner *planner, const LanguageGroup *language, const Source *source) {
     Job job = {language->group, source->path, language->options.entry, .stage = language->options.stage};
+    job.shipped_source = path_is_absolute(source->path) ? source->name : source->path;
     if (!planner->recipe.entry_points.count)
         add_entry_point(planner, job, source);
     FOR_EACH(const Entry *, entry, planner->recipe.entry_points) {
@@ -255,6 +257,7 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);
     group->is_imported = true;
     Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
+    job.shipped_source = path_is_absolute(source) ? shipped_path(bytes_of(imported->source)).data : source;
     add_jobs(planner, job, planner->permutations, name, &imported->location);
 }
 

@@ -25,7 +25,8 @@ typedef struct Job {
     KilnStage stage;    // unknown only for a module, which has its own
     bool states_stage;  // the stage was given, and does not follow from the source
     uint32_t permutation;
-    const char *name; // the source's, within its shader
+    const char *name;           // the source's, within its shader
+    const char *shipped_source; // as bundles and games know it, which is never an absolute path
 } Job;
 
 typedef struct Plan {

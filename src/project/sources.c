@@ -42,15 +42,22 @@ typedef struct SourceFinder {
     Diagnostics *diagnostics;
     Sources sources;
     ARRAY(Omission) omissions;
-    Map omitted, matched; // paths
-    const char *base;     // the deepest folder that every pattern stays within
+    Map omitted, matched;      // paths
+    const char *base;          // the deepest folder that every pattern stays within
+    const char *absolute_base; // the same for the absolute patterns alone
 } SourceFinder;
 
-static void widen_base(Arena *arena, SourceFinder *finder, const char *folder) {
-    const char *base = finder->base ? finder->base : folder;
+static const char *common_folder(Arena *arena, const char *base, const char *folder) {
+    base = base ? base : folder;
     while (!text_equal(base, ".") && !text_equal(base, folder) && !text_starts_with(folder, path_join(arena, base, "")))
         base = text_equal(base, "/") ? "." : path_folder(arena, base);
-    finder->base = base;
+    return base;
+}
+
+static void widen_base(Arena *arena, SourceFinder *finder, const char *folder) {
+    finder->base = common_folder(arena, finder->base, folder);
+    if (path_is_absolute(folder))
+        finder->absolute_base = common_folder(arena, finder->absolute_base, folder);
 }
 
 static bool is_wild(const char *pattern) {
@@ -186,7 +193,10 @@ Sources find_sources(Arena *arena, const Section *shader, Globber *globber, Outp
                     (left_out ? add_omission : add_item)(&finder, entry, entry->items.items[i]);
     FOR_EACH(const Omission, omission, finder.omissions)
         check_omission(&finder, omission);
-    FOR_EACH(Source, source, finder.sources)
+    FOR_EACH(Source, source, finder.sources) {
         source->name = below(finder.base, source->path);
+        if (path_is_absolute(source->name)) // names go into outputs
+            source->name = text_format(arena, "_/%s", below(finder.absolute_base, source->path));
+    }
     return finder.sources;
 }
