@@ -224,7 +224,7 @@ class Module:
     def counts(self) -> Iterator[str]:
         """Of the instructions that cost a driver something."""
         counted = Counter(item.name for item in self.code
-                          if item.name not in PLUMBING or item.name in ("Load", "Store", "Variable", "LoopMerge"))
+                          if item.name not in PLUMBING or item.name in ("Load", "Store", "Variable", "LoopMerge", "SelectionMerge"))
         yield from (f"{count} {name}" for name, count in sorted(counted.items()))
 
     def lines(self) -> Iterator[str]:
