@@ -154,6 +154,12 @@ class Unreadable(FileSystemTest):
         self.forbid("vendor")
         self.assertIn("cannot list the folder 's/fx'", self.kiln("build", status=1))
 
+    def test_a_source_that_a_list_names(self):
+        self.write("kiln.ini", "[shader s]\nsource = {s,t}/a_cs.hlsl\n")
+        self.write("t/a_cs.hlsl", hlsl("2"))
+        self.forbid("t")
+        self.assertIn("cannot read 't/a_cs.hlsl': permission denied", self.kiln("build", status=1))
+
     def test_an_include_folder_is_not_passed_over(self):
         self.write("s/a_cs.hlsl", hlsl("V", "#include <v.h>"))
         self.write("late/v.h", "#define V 5\n")

@@ -135,6 +135,14 @@ class Files(WatchTest):
         self.write("vendor/fx/c.hlsl", hlsl("3"))
         self.rebuilt(watcher, "fx/c")
 
+    def test_the_missing_source_of_an_import_appears(self):
+        self.write("kiln.ini", "[shader all]\nimport = shaders.cfg\n")
+        self.write("shaders.cfg", "shaders/c.hlsl -T cs\n")
+        watcher = self.watch()
+        time.sleep(0.3)  # past the plans that are made again because their inputs were new
+        self.write("shaders/c.hlsl", hlsl("3"))
+        self.rebuilt(watcher, "c")
+
     def test_a_file_becomes_a_folder_between_two_looks(self):
         file = self.write("shaders/fx", "")
         watcher = self.watch("--poll")
