@@ -1,6 +1,7 @@
 // The public interface. A compiler is a pool of sessions, and each call borrows one.
 #include "base/stages.h"
 #include "compile/compile.h"
+#include "compile/flag_order.h"
 
 #include <kiln/kiln.h>
 #include <uv.h>
@@ -112,7 +113,7 @@ static const char *read_job(Arena *arena, const KilnJob *job, CompileOptions *op
     Arguments flags = arguments_parse(arena, words, SYNTAX_ANY, compile_options, NULL);
     if (flags.error || flags.operands.count)
         return flags.error ? flags.error : text_format(arena, "'%s' is not a flag", flags.operands.items[0]);
-    settings_append(arena, &settings, flags.settings[0]);
+    settings_append(arena, &settings, settings_in_effect(arena, flags.settings[0]));
     return compile_options_from(arena, job->path, settings, options);
 }
 
