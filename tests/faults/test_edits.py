@@ -2,13 +2,14 @@
 """Seeded sequences of edits, renames, links and changes to the manifest, each step held against a clean build."""
 
 import subprocess
+import time
 import unittest
 
 from model import FIRST_SEED, FULL, KILN, products, wait_until
 from test_file_system import UNPRIVILEGED
-from wide_model import SECRET, WideModel, WideTest
+from wide_model import ONCE, READ_TWICE, SECRET, WideModel, WideTest
 
-STEPS = 4
+STEPS = 5
 
 
 class Edits(WideTest):
@@ -20,13 +21,26 @@ class Edits(WideTest):
         self.kiln("build")
         yield products(self.root)
         for step in range(1, STEPS + 1):
-            for _ in range(model.chance.randint(1, 3)):
-                model.change(may_break=True)
+            self.change_model()
             if step == STEPS:
                 model.mend()
             expected = None if model.is_broken() else self.clean_build(model.files())
             self.lay_out(model.files(), model.chance)
             yield expected
+
+    def change_model(self):
+        """A lone change to a project at rest has no other change to make Kiln look."""
+        model = self.model
+        if model.chance.random() < 0.5:
+            for _ in range(model.chance.randint(1, 3)):
+                model.change(may_break=True)
+            return
+        time.sleep(0.025)  # until the stamps can be trusted
+        if not self.is_watched:
+            self.kiln("build", status=int(model.is_broken()))
+        before = model.files()
+        while model.files() == before:
+            model.change_a_part()
 
     def spoil_an_output(self, expected):
         files = sorted(path for path, content in expected.items()
@@ -68,11 +82,16 @@ class Edits(WideTest):
             alone = self.compiled_alone("permutations")
             self.assertEqual([path for path in alone if self.read(path) != alone[path]], [])
 
+    def check_twin(self, expected):
+        module = next(content for path, content in expected.items() if path.endswith("twin_cs.hlsl.spv"))
+        self.assertEqual(READ_TWICE in module, self.model.files()["s/twin/once.h"] == ONCE)
+
     def check_sources(self):
         texts = {path: text for path, text in self.model.files().items() if isinstance(text, str)}
         self.assertEqual({path: self.read(path).decode() for path in texts}, texts)
 
     def build_each_step(self, seed):
+        self.is_watched = False
         other_profiles = [self.pack_for_release, self.build_a_profile_with_no_bundles]
         detours = [self.spoil_an_output, self.build_by_name, self.build_with_a_folder_forbidden, *other_profiles]
         for step, expected in enumerate(self.steps(seed)):
@@ -88,10 +107,12 @@ class Edits(WideTest):
             if expected:
                 self.check_products(expected, f"step {step}")
                 self.check_permutations_alone()
+                self.check_twin(expected)
             self.check_sources()
         self.assertIn("nothing to do", self.kiln("build"))
 
     def watch_each_step(self, seed):
+        self.is_watched = True
         steps = self.steps(seed)
         next(steps)
         watcher = subprocess.Popen([KILN, "watch"], cwd=self.root, env=self.environment, stdout=subprocess.DEVNULL,
@@ -112,7 +133,7 @@ class Edits(WideTest):
             return None
 
     def test_builds(self):
-        for seed in range(FIRST_SEED, FIRST_SEED + (1000 if FULL else 8)):
+        for seed in range(FIRST_SEED, FIRST_SEED + (1000 if FULL else 6)):
             with self.subTest(seed=seed):
                 self.build_each_step(seed)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from model import KILN, FaultTest, Model, hlsl
 
 SECRET = "what only the source says"
-ONCE = "#pragma once\n#ifdef SEEN\n#define TWICE\n#endif\n#define SEEN\n"
+READ_TWICE = b"\x17\xa1\x5e\x0b"  # a constant that no other module has
+ONCE = f"#pragma once\n#ifdef SEEN\n#define TWICE {int.from_bytes(READ_TWICE, 'little')}\n#endif\n#define SEEN\n"
 
 
 @dataclass(frozen=True)
@@ -28,23 +29,25 @@ class WideModel(Model):
         "outside": [f"[shader outside]\nsource = o/outside.hlsl\nstage = compute\ncompiler = {KILN} compile {{source}} "
                     f"{{defines}} --stage compute --target {{target}} -DTHEIRS -Io/{first} -Io/{second} -o {{output}}"
                     for first, second in ("ab", "ba")],
-        "glsl": ["option.P = 0, 1\noption.Q = 0, 1", "option.P = 1, 0, 2\noption.Q = 1"],
+        "glsl": ["option.P = 0, 1\noption.Q = 0, 1", "option.P = 1, 0, 2, 3\noption.Q = 1"],
         "output": ["", "output = build/shaders", "output = build/moved", "output = build/shaders/below"],
-        "source": ["", "flags = -Zi -Qembed_debug"],
+        "source": ["debug_info = source", "flags = -Zi", ""],
     }
 
     def __init__(self, seed: int, has_glsl: bool):
         super().__init__(seed, source_count=1)
-        self.makers = [self.vendor, self.spot, self.way_back, self.twin, self.linked_header, self.outside]
+        self.makers = [self.vendor_links, self.vendor, self.spot, self.way_back, self.twin, self.linked_header, self.outside]
         self.makers += [self.permutations] * has_glsl
+        self.keys["source"] = self.chance.choice(self.CHOICES["source"])
         self.parts = {maker.__name__: maker() for maker in self.makers}
 
-    def vendor(self) -> dict:
+    def vendor_links(self) -> dict:
         """A chain of links to a folder, to nothing, or in a circle."""
-        part = {"s/fx": Link("../vendor/now"), "vendor/now": Link(self.chance.choice(["one", "one", "two", "../s"]))}
-        for name in self.chance.sample(["one", "two"], self.chance.randrange(3)):
-            part[f"vendor/{name}/{self.chance.randrange(2)}_cs.hlsl"] = self.compute()
-        return part
+        return {"s/fx": Link("../vendor/now"), "vendor/now": Link(self.chance.choice(["one", "one", "two", "../s"]))}
+
+    def vendor(self) -> dict:
+        return {f"vendor/{name}/{self.chance.randrange(2)}_cs.hlsl": self.compute()
+                for name in self.chance.sample(["one", "two"], self.chance.randrange(3))}
 
     def spot(self) -> dict:
         return self.chance.choice([{"s/spot": "a file"}, {"s/spot/in_cs.hlsl": self.compute()}])
@@ -55,9 +58,9 @@ class WideModel(Model):
                 **self.chance.choice([{"s/in/keep": ""}, {"s/in": Link("../far/in")}])}
 
     def twin(self) -> dict:
-        head = '#include "once.h"\n#include "twin.h"\n#ifndef TWICE\n#define TWICE 0\n#endif'
-        return {"s/twin_cs.hlsl": hlsl("TWICE + 1", head), "s/once.h": ONCE,
-                "s/twin.h": self.chance.choice([ONCE, Link("once.h"), Link("once.h", is_hard=True)])}
+        head = '#include "once.h"\n#include "twin/once.h"\n#ifndef TWICE\n#define TWICE 0\n#endif'
+        return {"s/twin_cs.hlsl": hlsl("TWICE", head), "s/once.h": ONCE,
+                "s/twin/once.h": self.chance.choice([ONCE, Link("../once.h"), Link("../once.h", is_hard=True)])}
 
     def linked_header(self) -> dict:
         shadow = self.chance.choice([{}, {"early/linked.h/keep": ""}, {"early/linked.h": Link("../far/linked.h")}])
@@ -76,13 +79,13 @@ class WideModel(Model):
         uses = ["void main() [[subgroup_uniform_control_flow]] { result = P; }\nuint after(uint x) { return x; }",
                 "#define V P\n#if 0\ndon't /*\n#else\n#undef V\n#define V 1\n// */\n#endif\nvoid main() { result = V; }",
                 "#if (1 >> (31 + P)) & 1\nvoid main() { result = 1; }\n#else\nvoid main() { result = 2; }\n#endif",
-                "#ifdef GL_EXT_mesh_shader\n#define V Q\n#else\n#define V 1\n#endif\nvoid main() { result = V; }",
+                "#ifdef GL_EXT_mesh_shader\n#define V P\n#else\n#define V 1\n#endif\nvoid main() { result = V; }",
                 "#define JOIN(a, b) a##b\n#define VP P\nvoid main() { result = JOIN(V, P); }",
-                "void main() { result = helper(Q); } // \\\nP"]
+                "void main() { result = helper(P); } // \\\nP"]
         helpers = "".join(f"uint unused{index}(uint x) {{ return x * {index}; }}\n" for index in range(150))
         head = ("#version 450\n#extension GL_EXT_subgroup_uniform_control_flow : require\n"
                 '#include "helpers.h"\nlayout(binding = 0) buffer Results { uint result; };\n')
-        return {"g/helpers.h": helpers + "uint helper(uint x) { return x + P; }\n",
+        return {"g/helpers.h": helpers + "uint helper(uint x) { return x + Q; }\n",
                 **{f"g/{index}.comp": f"{head}{use}\n" for index, use in enumerate(self.chance.sample(uses, 2))}}
 
     def output(self) -> str:
@@ -98,10 +101,13 @@ class WideModel(Model):
         files = {path: content for part in self.parts.values() for path, content in part.items()}
         return {**self.texts, **files, "kiln.ini": "\n".join(manifest) + "\n"}
 
+    def change_a_part(self) -> None:
+        maker = self.chance.choice(self.makers)
+        self.parts[maker.__name__] = maker()
+
     def change(self, may_break: bool = False) -> None:
         super().change(may_break)
-        for maker in self.chance.sample(self.makers, 2):
-            self.parts[maker.__name__] = maker()
+        self.change_a_part()
         if self.chance.random() < 0.15:
             self.keys["output"] = self.chance.choice(self.CHOICES["output"])
 
