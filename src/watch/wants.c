@@ -17,8 +17,8 @@ static void fill_index(JobIndex *index, Arena *scratch) {
     Arena *arena = index->by_source.arena = &index->board->arena;
     for (uint32_t first = 0; first < plan->jobs.count; first = plan_run_end(plan, first)) {
         const Job *job = &plan->jobs.items[first];
-        MapEntry *entry =
-            map_entry(&index->by_source, key_of(scratch, job->group->shader, job->group->target->name, job->source));
+        MapEntry *entry = map_entry(&index->by_source,
+                                    key_of(scratch, job->group->shader, job->group->target->name, job->shipped_source));
         Words *runs = entry->value = entry->value ? entry->value : NEW(arena, Words);
         ARRAY_PUSH(arena, *runs, first);
     }
