@@ -52,14 +52,6 @@ typedef struct Importer {
     Map job_hashes;
 } Importer;
 
-Settings shadermake_defaults(Arena *arena, bool shifts) {
-    const char *flags = text_format(arena, "--language=hlsl --shader-model=6.5 -enable-16bit-types %s",
-                                    shifts ? "-fvk-s-shift 100 all -fvk-t-shift 200 all -fvk-b-shift 300 all "
-                                             "-fvk-u-shift 400 all"
-                                           : "");
-    return arguments_parse_line(arena, flags, SYNTAX_ANY, compile_options).settings[0];
-}
-
 #define SHIFT(amount)                                                                                                  \
     amount " 0", amount " 1", amount " 2", amount " 3", amount " 4", amount " 5", amount " 6", amount " 7"
 

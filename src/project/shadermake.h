@@ -27,6 +27,3 @@ ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings
 Settings shadermake_settings(Arena *arena, const ImportedJob *job, Settings own, const Target *target);
 // Whether those settings define a macro. ShaderMake passes them after the line's -D flags, so they win.
 bool shadermake_overrides(Settings settings, const char *name);
-
-// What ShaderMake tells DXC unless it is told otherwise.
-Settings shadermake_defaults(Arena *arena, bool shifts);

@@ -277,6 +277,16 @@ class OnStrictServers(Team):
             self.check_one_warning(text, "an upload.*without that")
             self.assertEqual(self.count(text, "uploaded"), 29, text)
 
+    def test_nor_does_it_stop_the_other_edges_of_a_bare_ninja(self):
+        self.kiln("build")
+        self.write("common/v.h", "#define V 2\n")
+        self.environment.update(WRITER)
+        self.server.misbehave, refused = lambda request: (
+            request.command == "PUT" and refused.setdefault("path", request.path) == request.path
+            and request.answer(413)), {}
+        self.check_one_warning(self.run_program("ninja", "-j1", "-C", "build/shaders"), "status 413")
+        self.assertEqual(sum(path.startswith("/ac/") for path in self.server.store), 5)
+
     def test_uploading_stops_unless_the_refusals_are_for_size(self):
         self.write_quick_jobs(60)
         for status, are_all_tried in ((403, False), (413, True)):
