@@ -283,6 +283,8 @@ const Option compile_options[] = {
     SWITCH("legacy_macro_expansion", legacy_macro_expansion, DXC, "flegacy-macro-expansion",
            "expands the operands of ## before pasting them, as FXC does"),
     SWITCH("ignore_line_directives", ignore_line_directives, DXC, "ignore-line-directives", "passes over #line"),
+    {"glslc_include_search", parse_switch, AT(searches_as_glslc), NULL,
+     "looks for HLSL's includes beside the including file, but not beside those that include it", NULL},
     SWITCH("16bit_types", hlsl.native_16bit_types, DXC, "enable-16bit-types", "makes half and min16 types 16 bits wide"),
     {"row_major", parse_switch, AT(hlsl.row_major), NULL, "stores matrices by rows",
      FLAGS({DXC, "Zpr", "on", 0}, {DXC, "Zpc", "off", 0})},

@@ -54,7 +54,7 @@ typedef struct CompileOptions {
     Strings defines; // each name is there once
     Strings include_folders;
     Strings forced_includes;
-    bool legacy_macro_expansion, ignore_line_directives;
+    bool legacy_macro_expansion, ignore_line_directives, searches_as_glslc;
     KilnOptimize optimize;
     KilnDebugInfo debug_info;
     Warnings warnings;
