@@ -65,6 +65,14 @@ static const char *blame_foreign_character(KilnLocation *location) {
     return "a character outside ASCII, such as a no-break space, may stand only in a comment [stray-character]";
 }
 
+// glslang spells an #error from its tokens, and has none for a character outside ASCII.
+static const char *error_as_written(Arena *arena, const char *message, const char *line) {
+    const char *directive = line && strstr(message, "<bad token>") ? strstr(line, "error") : NULL;
+    if (!directive || !text_starts_with(message, "'#error' :"))
+        return message;
+    return text_format(arena, "'#error' : %s", text_trim(arena, bytes_of(directive + strlen("error"))));
+}
+
 static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *diagnostics) {
     Arena *arena = diagnostics->arena;
     for (size_t i = 0; i < COUNT_OF(markers); i++) {
@@ -78,7 +86,8 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
             location.column = find_column(arena, location.source_line, message);
         if (message[0] == '\'' && (message[1] & 0x80) && message[2] == '\'')
             message = blame_foreign_character(&location);
-        diagnose(diagnostics, markers[i].severity, location, "%s", message);
+        diagnose(diagnostics, markers[i].severity, location, "%s",
+                 error_as_written(arena, message, location.source_line));
         return true;
     }
     return false;

@@ -64,6 +64,8 @@ class GlslText(ProjectTest):
         self.assertIn("'ñ.h' file not found", self.kiln("compile", "à.comp", "-o", "a.spv", status=1))
         self.write("à.comp", glsl("1", "int größe;"))
         self.assertRegex(self.kiln("compile", "à.comp", "-o", "a.spv", status=1), r"à\.comp:2:7: .*outside ASCII")
+        self.write("à.comp", glsl("1", "#error déjà vu"))
+        self.assertIn("'#error' : déjà vu", self.kiln("compile", "à.comp", "-o", "a.spv", status=1))
         self.write("à.comp", PRINTF.format('"é"'))
         self.assertIn('"é"', self.kiln("compile", "à.comp", "--emit=preprocessed", "-o", "-"))
 

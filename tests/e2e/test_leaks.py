@@ -4,6 +4,7 @@ import array
 import re
 import unittest
 
+from harness import glsl
 from leaks import DEBUG_SETS, SECRET, LeakTest, given_module, holds
 
 ALL = "own.comp, own_cs.hlsl, given.spvasm"
@@ -43,6 +44,14 @@ class Leaks(LeakTest):
         self.project("vulkan1.2", "own_cs.hlsl, own.comp",
                      "hlsl.compiler = cp whole.spv {output}\nglsl.compiler = glslc\nglsl.compiler_flags = -g")
         self.check_nothing_ships()
+
+    def test_sources_that_are_named_by_absolute_paths(self):
+        (self.outside / "far.comp").write_text(glsl("uint(b)", "layout(binding = 3) uniform B { float b; };"))
+        self.write("far.comp", glsl("uint(b)", "layout(binding = 4) uniform B { vec2 a; float b; };"))
+        for sources in (f"{self.outside}/*.comp", f"far.comp, {self.outside}/far.comp"):
+            with self.subTest(sources):
+                self.project("vulkan1.2", sources)
+                self.check_nothing_ships()
 
     def test_lines_keep_their_files_names(self):
         for source, name in (("own.comp", "sdk.h"), ("own_cs.hlsl", "sdk.h"), ("given.spvasm", "given.hlsl")):
