@@ -66,6 +66,7 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
         job.disabled_warnings = options->hlsl.disabled_warnings;
         job.expand_before_pasting = options->legacy_macro_expansion;
         job.ignore_line_directives = options->ignore_line_directives;
+        job.searches_as_glslc = options->searches_as_glslc;
         HlslJob hlsl = hlsl_job(arena, options);
         job.defines = hlsl_macros_for_target(options, hlsl_predefined_macros(arena, &hlsl));
     }

@@ -19,6 +19,7 @@ typedef struct PreprocessJob {
     Strings disabled_warnings;   // -Wno-NAME
     bool expand_before_pasting;  // -flegacy-macro-expansion
     bool ignore_line_directives; // -ignore-line-directives
+    bool searches_as_glslc;      // for includes, though the dialect is HLSL
     bool directives_only;        // the scan: text between directives is not read, and there are no tokens
 } PreprocessJob;
 
