@@ -38,9 +38,8 @@ static const char *run(Invocation *invocation, Bytes *binary) {
         return text_format(arena, "cannot run the compiler '%s': %s", name, uv_strerror(result.error));
     Bytes log = bytes_of("");
     file_read(arena, invocation->log, SOURCE_SIZE_LIMIT, &log);
-    compilation->inputs =
-        external_inputs(invocation, reported_paths(invocation), !result.status && !result.signal_number);
     uint32_t error_count = compilation->diagnostics.error_count;
+    find_external_inputs(invocation, reported_paths(invocation), !result.status && !result.signal_number);
     parse_compiler_messages(log.data, invocation->options->source, &compilation->inputs, &compilation->diagnostics);
     if (compilation->diagnostics.error_count != error_count)
         return NULL;

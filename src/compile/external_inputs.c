@@ -7,7 +7,7 @@
 #include "compile/external_mentions.h"
 #include "compile/external_paths.h"
 
-enum { MOST_INPUTS = 20000, LARGEST_SCANNED_ARGUMENT = 1 << 20 };
+enum { MAY_READ = 4, MOST_INPUTS = 20000, LARGEST_SCANNED_ARGUMENT = 1 << 20 };
 
 typedef struct Visit {
     const InputFile *file;
@@ -26,7 +26,8 @@ typedef struct Search {
     bool trusts_list; // the compiler has listed all that it read
     Map visits;
     ARRAY(Visit *) queue;
-    Strings unread; // inputs that have no includes to follow
+    Strings unread;        // inputs that have no includes to follow
+    const char *forbidden; // a file that could not be read, for which another may have been taken
 } Search;
 
 static bool add_once(Arena *arena, Strings *strings, const char *text) {
@@ -76,20 +77,40 @@ static Strings search_folders(const Search *search, const Visit *from) {
     return folders;
 }
 
-// Returns whether any folder has such a file.
+static bool is_forbidden(const char *path) {
+    uv_fs_t request;
+    int error = uv_fs_access(NULL, &request, path, MAY_READ, NULL);
+    uv_fs_req_cleanup(&request);
+    return error == UV_EACCES;
+}
+
+// Returns whether the compiler may have read the file.
+static bool follow_path(Search *search, const Visit *from, const char *path, bool is_test) {
+    bool exists = map_get(&search->visits, bytes_of(path)) || file_exists(path);
+    if (exists && search->trusts_list && !map_get(&search->is_reported, bytes_of(path))) {
+        if (is_test)
+            resolver_try(&search->resolver, path);
+        return false;
+    }
+    if (!visit_file(search, path, from->folders) && exists)
+        note_unknown_input(search);
+    return exists;
+}
+
+// Compilers pass over a file that they may not read, and take the next of its name without a word.
 static bool follow_name(Search *search, const Visit *from, const char *name, bool is_test) {
     bool is_found = false;
+    const char *forbidden = NULL;
     Strings folders = search_folders(search, from);
     FOR_EACH(const char *, folder, folders) {
         const char *path = resolver_join(&search->resolver, *folder, name);
-        bool exists = map_get(&search->visits, bytes_of(path)) || file_exists(path);
-        bool was_passed_over = exists && search->trusts_list && !map_get(&search->is_reported, bytes_of(path));
-        is_found |= exists;
-        if (was_passed_over && is_test)
-            resolver_try(&search->resolver, path);
-        else if (!was_passed_over && !visit_file(search, path, from->folders) && exists)
-            note_unknown_input(search);
+        if (!is_found && is_forbidden(path))
+            resolver_try(&search->resolver, forbidden = path);
+        else
+            is_found |= follow_path(search, from, path, is_test);
     }
+    if (is_found && forbidden)
+        search->forbidden = forbidden;
     return is_found;
 }
 
@@ -233,9 +254,9 @@ static void follow_reported_files(Search *search, const Visit *source) {
         follow_reported_names(search, source);
 }
 
-Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {
+void find_external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {
     Arena *arena = invocation->arena;
-    const Compilation *compilation = invocation->compilation;
+    Compilation *compilation = invocation->compilation;
     Search search = {.arena = arena,
                      .resolver = {.arena = arena, .cache = compilation->session->sources},
                      .is_reported.arena = arena,
@@ -258,5 +279,7 @@ Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_
     follow_queue(&search);
     FOR_EACH(const char *, unread, search.unread)
         resolver_add_unread(&search.resolver, *unread);
-    return search.resolver.inputs;
+    compilation->inputs = search.resolver.inputs;
+    if (search.forbidden)
+        compilation_fail(compilation, "cannot read '%s': permission denied [missing-file]", search.forbidden);
 }

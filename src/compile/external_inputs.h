@@ -7,5 +7,5 @@
 
 #include "compile/external_command.h"
 
-// Call it after the run. `reported` may be empty.
-Inputs external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded);
+// Sets the compilation's inputs after the run, or fails it. `reported` may be empty.
+void find_external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded);

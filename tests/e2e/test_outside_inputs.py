@@ -3,7 +3,8 @@
 import time
 import unittest
 
-from harness import ProjectTest, assembly
+from harness import KILN, ProjectTest, assembly
+from test_file_system import UNPRIVILEGED
 
 # It lists what the file `listed` holds, if there is one.
 STAND_IN = """#!/bin/sh
@@ -54,6 +55,14 @@ class OutsideInputs(ProjectTest):
                           "early/by macro.h", "s/maybe.h", "s/maybe.h")
         self.write("s/ours.h", "// which DXC does not read\n")
         self.assertIn("nothing to do", self.kiln("build"))
+
+    def test_a_header_that_the_compiler_may_not_read_is_not_passed_over(self):
+        self.write("../listed", "out: s/a_cs.hlsl late/v.h\n")
+        self.project("tools/dxc", '#include <v.h>\n#if 0\n#include <licensed.h>\n#endif\n', "include = early, late", late_v="")
+        self.write("early/licensed.h", "").chmod(0)
+        self.run_program(*UNPRIVILEGED, KILN, "build")
+        self.write("early/v.h", "").chmod(0)
+        self.assertIn("cannot read 'early/v.h'", self.run_program(*UNPRIVILEGED, KILN, "build", status=1))
 
     def test_the_real_glslc_with_an_include_folder_in_its_flags(self):
         self.write("s/b.comp", '#version 450\n#ifdef GL_EXT_mesh_shader\n#include "v.h"\n#endif\nvoid main() {}\n')

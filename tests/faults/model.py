@@ -99,7 +99,8 @@ class Model:
 def products(root: Path) -> dict[str, bytes | None]:
     """Everything below build/ but Kiln's own folder, hidden files included. A folder's value is None."""
     return {str(path.relative_to(root)): path.read_bytes() if path.is_file() else None
-            for path in root.glob("build/**/*") if ".kiln" not in path.parts and str(path) != f"{root}/build/apart"}
+            for path in root.glob("build/**/*") if ".kiln" not in path.parts and str(path) != f"{root}/build/apart"
+            and (path != root / "build/shaders" or any(path.iterdir()))}  # which may have held another output folder
 
 
 class FaultTest(ProjectTest):
