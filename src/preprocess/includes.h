@@ -45,6 +45,7 @@ typedef struct IncludeResolver {
     Inputs inputs;
     const char *error; // why the last call returned NULL
     Map seen;
+    bool searches_as_glslc; // may be set too: HLSL then looks beside the including file alone, as GLSL does
 } IncludeResolver;
 
 // Opens the main source. If `content.data` is not NULL it stands for the file's bytes.

@@ -272,7 +272,11 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
         .once_only.arena = arena,
         .diagnostics = diagnostics,
         .symbols = source_cache_symbols(cache),
-        .resolver = {.arena = arena, .cache = cache, .dialect = job->dialect, .folders = job->include_folders},
+        .resolver = {.arena = arena,
+                     .cache = cache,
+                     .dialect = job->dialect,
+                     .folders = job->include_folders,
+                     .searches_as_glslc = job->searches_as_glslc},
     };
     Preprocessed *result = &preprocessor.result;
     result->sources = source_map_create(arena, preprocessor.symbols);
