@@ -169,7 +169,7 @@ void platform_tune_own_heap(void) {
 void platform_tune_childrens_heaps(void) {
     setenv("GLIBC_TUNABLES",
            "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864:"
-           "glibc.malloc.mmap_threshold=2097152:glibc.malloc.tcache_count=4000",
+           "glibc.malloc.mmap_threshold=2097152:glibc.malloc.tcache_count=250",
            false);
 }
 
