@@ -100,7 +100,7 @@ static int read_listing(Arena *arena, const char *folder, Bytes *content) {
     return error;
 }
 
-Observation observe_path(const char *query) {
+Observation observe_query(const char *query) {
     QueryKind kind = query_kind(query);
     if (kind > QUERY_NAMES)
         return observe_answer(query);

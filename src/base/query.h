@@ -36,7 +36,7 @@ Stamp query_stamp_before_asking(const char *query);
 
 // Asks. The hash is the same on every machine that has the same answer. It is zero if nothing is there to be read or
 // listed, and another value if something is there that cannot be.
-Observation observe_path(const char *query);
+Observation observe_query(const char *query);
 
 // The PathType or truth value that a query of the last two kinds was answered with.
 static inline uint32_t observed_answer(Observation observation) {

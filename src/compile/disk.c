@@ -27,7 +27,7 @@ static const char *list_from_disk(void *context, Arena *arena, const char *folde
 
 static uint32_t ask_disk(void *context, const char *query) {
     (void)context;
-    return observed_answer(observe_path(query));
+    return observed_answer(observe_query(query));
 }
 
 SourceReader disk_reader(void) {

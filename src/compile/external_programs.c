@@ -66,7 +66,7 @@ Strings external_program_paths(Arena *arena, const CompileOptions *options) {
         FOR_EACH(const char *, word, words)
             if (**word != '-' && !strchr(*word, '{'))
                 add_program(&search, *word, false);
-        if (observed_answer(observe_path(query_type(arena, command.items[i]))) == PATH_FILE) {
+        if (observed_answer(observe_query(query_type(arena, command.items[i]))) == PATH_FILE) {
             ARRAY_PUSH(arena, search.queries, command.items[i]);
             add_wrapped_programs(&search, command.items[i]);
         }

@@ -3,17 +3,17 @@
 #include "base/files.h"
 #include "compile/external_programs.h"
 
-static Observation *observation_slot(Observer *observer, const char *path) {
+static Observation *observation_slot(Observer *observer, const char *query) {
     observer->seen.arena = &observer->arena;
-    MapEntry *entry = map_entry(&observer->seen, bytes_of(path));
+    MapEntry *entry = map_entry(&observer->seen, bytes_of(query));
     if (!entry->value)
         entry->value = NEW(&observer->arena, Observation);
     return entry->value;
 }
 
-Observation observe(Observer *observer, const char *path) {
-    Observation *known = map_get(&observer->seen, bytes_of(path));
-    return known ? *known : (*observation_slot(observer, path) = observe_path(path));
+Observation observe(Observer *observer, const char *query) {
+    Observation *known = map_get(&observer->seen, bytes_of(query));
+    return known ? *known : (*observation_slot(observer, query) = observe_query(query));
 }
 
 static ReadStatus read_and_observe(void *context, Arena *arena, const char *path, Bytes *content) {
@@ -23,14 +23,14 @@ static ReadStatus read_and_observe(void *context, Arena *arena, const char *path
     if (status == READ_DONE)
         seen->hash = hash_bytes(*content);
     else if (status == READ_FAILED)
-        *seen = observe_path(path);
+        *seen = observe_query(path);
     return status;
 }
 
 // The names are observed first, so a change in between makes the job stale and not wrong.
 static const char *list_and_observe(void *context, Arena *arena, const char *folder, Strings *names) {
     const char *query = query_names(arena, folder);
-    *observation_slot(context, query) = observe_path(query);
+    *observation_slot(context, query) = observe_query(query);
     return disk_reader().list(NULL, arena, folder, names);
 }
 
@@ -82,7 +82,7 @@ bool observed_inputs_still_hold(const Dependencies *inputs, int64_t start) {
             file_changed_since(input->path, start))
             return false;
         if (query_stamp(input->path) != input->seen.stamp &&
-            !hash_equal(observe_path(input->path).hash, input->seen.hash))
+            !hash_equal(observe_query(input->path).hash, input->seen.hash))
             return false;
     }
     return true;

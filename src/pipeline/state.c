@@ -37,7 +37,7 @@ static void sweep_files(void *context) {
         for (uint32_t i = first; i < MIN(first + FILES_IN_A_SHARE, state->files.count); i++) {
             TrackedFile *file = &state->files.items[i];
             if (query_stamp(file->path) != file->seen.stamp) {
-                note_observation(file, observe_path(file->path), state->clock);
+                note_observation(file, observe_query(file->path), state->clock);
                 sweep->found_difference = true;
             }
         }
@@ -72,7 +72,7 @@ uint32_t state_file(State *state, const char *path) {
 
 bool state_look(State *state, uint32_t file) {
     TrackedFile *tracked = &state->files.items[file];
-    note_observation(tracked, observe_path(tracked->path), ++state->clock);
+    note_observation(tracked, observe_query(tracked->path), ++state->clock);
     note_news(state, &state->looked_files, file);
     return tracked->changed_at == state->clock;
 }

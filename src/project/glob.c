@@ -82,7 +82,7 @@ typedef struct Walk {
 } Walk;
 
 static uint32_t ask(Globber *globber, const char *query) {
-    Observation seen = observe_path(query);
+    Observation seen = observe_query(query);
     ARRAY_PUSH(globber->arena, *globber->inputs, (PlanInput){query, seen.stamp});
     return observed_answer(seen);
 }

@@ -96,8 +96,8 @@ static void add_reader(Board *board, uint32_t file, uint32_t job) {
 bool board_output_differs(const Board *board, uint32_t job) {
     const JobRecord *record = record_of(board, job);
     const TrackedFile *files = board->workspace.state.files.items;
-    return !hash_equal(observe_path(files[record->output].path).hash, files[record->output].seen.hash) ||
-           !hash_equal(observe_path(files[record->reflection].path).hash, files[record->reflection].seen.hash);
+    return !hash_equal(observe_query(files[record->output].path).hash, files[record->output].seen.hash) ||
+           !hash_equal(observe_query(files[record->reflection].path).hash, files[record->reflection].seen.hash);
 }
 
 void board_make_due(Board *board, uint32_t index) {
@@ -130,7 +130,7 @@ static void follow_plan_inputs(Board *board, const Board *last) {
     for (uint32_t i = 0; i < inputs->count; i++, arena_reset(&board->scratch)) {
         const char *path = observed_path(&board->scratch, inputs->items[i].path);
         sentry_follow(board->sentry, path, PLAN_INPUT_TAG | i);
-        board->plan_hashes[i] = observe_path(path).hash;
+        board->plan_hashes[i] = observe_query(path).hash;
         may_differ |= query_stamp(path) != inputs->items[i].stamp;
     }
     board->plan_hash = hash_bytes((Bytes){(const char *)board->plan_hashes, inputs->count * sizeof(Hash)});
@@ -238,7 +238,7 @@ static uint64_t release_files(Board *board) {
 static void check_plan(Board *board) {
     FOR_EACH(uint32_t, input, board->suspects) {
         const char *path = observed_path(&board->scratch, board->workspace.plan.inputs.items[*input].path);
-        board->is_outdated |= !hash_equal(observe_path(path).hash, board->plan_hashes[*input]);
+        board->is_outdated |= !hash_equal(observe_query(path).hash, board->plan_hashes[*input]);
         board->is_suspect[*input] = false;
         arena_reset(&board->scratch);
     }
