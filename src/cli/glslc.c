@@ -162,6 +162,7 @@ static Settings source_settings(Arena *arena, const Input *input, Settings given
     if (input->entry && is_hlsl(arena, input)) // glslc heeds -fentry-point for HLSL alone
         ARRAY_PUSH(arena, settings, compile_setting("entry", input->entry));
     ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
+    ARRAY_PUSH(arena, settings, compile_setting("glslc_include_search", "on"));
     ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     FOR_EACH(Setting, setting, given) {
         if (is_from_flag(*setting, "D") && !strchr(setting->value, '=')) // which is empty, where DXC's is 1

@@ -68,6 +68,12 @@ class Glslc(ProjectTest):
                              "[numthreads(1, 1, 1)] void main() { u[0] = NOTHING t[0]; }")
         self.assertNotIn(b"NonSemantic", self.written_by("-fshader-stage=comp -DNOTHING -g a.hlsl")["a.spv"])
 
+    def test_hlsl_looks_for_an_include_beside_the_including_file_alone(self):
+        for name, text in {"a.hlsl": '#include "s/x.h"', "s/x.h": '#include "y.h"', "y.h": "", "i/y.h": ""}.items():
+            self.write(name, text)
+        self.assertEqual(self.kiln("glslc", "-M", "-Ii", "a.hlsl"), "a.spv: a.hlsl s/x.h i/y.h\n")
+        self.assertEqual(self.kiln("dxc", "-M", "-Ii", "a.hlsl"), "a.hlsl: a.hlsl s/x.h y.h\n")
+
     def test_assembly_is_only_assembled(self):
         self.write("a.spvasm", assembly())
         self.assertEqual(self.written_by("-c -x hlsl -O a.spvasm"), self.written_by("-c a.spvasm"))
