@@ -23,7 +23,7 @@ static const char *include_flag_value(const char *word) {
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (text_starts_with(word, flags[i]))
             return word + strlen(flags[i]) + (word[strlen(flags[i])] == '=');
-    return text_equal(word, "/I") ? "" : NULL;
+    return text_starts_with(word, "/I") && !file_exists(word) && !is_folder(word) ? word + strlen("/I") : NULL;
 }
 
 // Which flags take a path is not known, so each way in which one may be attached counts.

@@ -76,8 +76,10 @@ void observe_program(Observer *observer, const Compilation *compilation, Depende
 }
 
 // A folder's own times change with every file that is saved in it.
-bool observed_inputs_still_hold(const Dependencies *inputs, int64_t start) {
-    FOR_EACH(const Dependency, input, *inputs) {
+bool observed_inputs_still_hold(Observer *observer, const Compilation *compilation, int64_t start) {
+    Dependencies inputs = observe_inputs(observer, compilation);
+    observe_program(observer, compilation, &inputs);
+    FOR_EACH(const Dependency, input, inputs) {
         if (query_kind(input->path) == QUERY_CONTENT && !is_folder(input->path) &&
             file_changed_since(input->path, start))
             return false;

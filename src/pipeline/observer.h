@@ -21,5 +21,6 @@ void observer_forget(Observer *observer);
 Dependencies observe_inputs(Observer *observer, const Compilation *compilation);
 // The files of the job's outside compiler, and the places where it was looked for.
 void observe_program(Observer *observer, const Compilation *compilation, Dependencies *inputs);
-// For an outside compiler, which has read the files itself at some time since `start`, by the wall clock.
-bool observed_inputs_still_hold(const Dependencies *inputs, int64_t start);
+// For an outside compiler, which has read the files itself at some time since `start`, by the wall clock. Its own
+// files count too.
+bool observed_inputs_still_hold(Observer *observer, const Compilation *compilation, int64_t start);

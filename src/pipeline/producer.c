@@ -184,7 +184,8 @@ static bool compile(Production *production) {
     outcome->module_was_known = compilation->module_was_known;
     outcome->diagnostics = compilation->diagnostics;
     outcome->inputs = current_inputs(production);
-    outcome->is_doubtful = production->options.compiler && !observed_inputs_still_hold(&outcome->inputs, start);
+    outcome->is_doubtful = production->options.compiler &&
+                           !observed_inputs_still_hold(&production->producer->observer, compilation, start);
     outcome->always_runs = compilation->inputs.is_incomplete;
     production->product = (Product){compilation->output, compilation->reflection};
     return !outcome->is_doubtful && !outcome->always_runs &&

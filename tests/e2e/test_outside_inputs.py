@@ -49,7 +49,7 @@ class OutsideInputs(ProjectTest):
         self.write("../listed", "out: s/a_cs.hlsl \\\n late/theirs.h \\\n late/deep.h \\\n late/by macro.h\n")
         self.write("late/by macro.h", "")
         self.project("tools/dxc", '#ifdef __kiln__\n#include "ours.h"\n#else\n#include <theirs.h>\n#include NAME\n#endif\n'
-                     '#if __has_include("maybe.h")\n#endif\n', "compiler_flags = -I early -Ilate",
+                     '#if __has_include("maybe.h")\n#endif\n', "compiler_flags = /Iearly -I late",
                      s_ours="", late_theirs='#include "deep.h"\n', late_deep="")
         self.check_inputs("late/theirs.h", "late/deep.h", "late/by macro.h", "early/theirs.h", "s/deep.h",
                           "early/by macro.h", "s/maybe.h", "s/maybe.h")
@@ -117,6 +117,12 @@ class OutsideInputs(ProjectTest):
         (self.root / "sdk").symlink_to("sdk2")
         self.check_runs()
         self.check_inputs("sdk2/lib/libdxcompiler.so")
+
+    def test_a_compiler_that_is_replaced_meanwhile_does_not_poison_the_cache(self):
+        self.write("tools/libdxcompiler.so", "old")
+        self.write("tools/dxc-updating", '#!/bin/sh\necho new > tools/libdxcompiler.so\nexec tools/dxc "$@"\n').chmod(0o755)
+        self.project("tools/dxc-updating")
+        self.assertEqual(self.cache_entries(), [])
 
     def test_the_program_that_a_wrapper_starts(self):
         self.write("tools/dxc-wrapper", '#!/bin/sh\nexec "$(dirname "$0")/dxc" "$@"\n').chmod(0o755)
