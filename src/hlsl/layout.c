@@ -34,7 +34,7 @@ static Extent array_extent(Extent element, uint32_t length, Layout layout) {
     // Direct3D lets the next member use the end of the last register.
     if (is_packed_in_registers(layout) && length)
         array.size -= array.stride - element.size;
-    if (layout == LAYOUT_DIRECT3D_CONSTANTS && !element.size)
+    if (!element.size)
         array.size = 0;
     return array;
 }

@@ -170,7 +170,7 @@ Type *type_array(Types *types, Type *element, uint32_t length) {
                                 .part_count = type_parts(element) * length,
                                 .depth = element->depth + 1,
                                 .has_objects = element->has_objects,
-                                .is_stored_apart = element->is_stored_apart,
+                                .is_stored_apart = element->is_stored_apart || !element->leaf_count,
                                 .has_odd_leaves = element->has_odd_leaves,
                                 .has_bit_fields = element->has_bit_fields,
                                 .has_long_vectors = element->has_long_vectors,

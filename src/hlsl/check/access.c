@@ -104,9 +104,10 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
     if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
         return fold(parser, part);
-    // As in C, an array of one may stand for a longer one. HLSL 2016 checks no array.
+    // As in C, a member that is an array of one may stand for a longer one. HLSL 2016 checks no array.
     if (parser->is_dead || parser->is_unevaluated ||
-        (object->type->kind == TYPE_ARRAY && (length == 1 || !version_at_least(parser->program, 2017))))
+        (object->type->kind == TYPE_ARRAY &&
+         ((length == 1 && object->kind == EXPR_MEMBER) || !version_at_least(parser->program, 2017))))
         return part;
     fail_at(parser, index->location, "the index %d is outside '%s' [index-out-of-bounds]",
             (int32_t)index->values[0].integer, name_of(parser, object->type));

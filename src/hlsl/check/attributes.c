@@ -133,6 +133,13 @@ static void check_repetition(const Parser *parser, const Attribute *attribute, c
                       attribute->name);
 }
 
+// DXC takes that for a plain [unroll].
+static bool is_unknown_unroll_count(const Attribute *attribute) {
+    const Expr *count = attribute->arguments.count == 1 ? attribute->arguments.items[0] : NULL;
+    return count && text_equal(attribute->name, "unroll") && count->kind != EXPR_CONSTANT &&
+           type_is_numeric(count->type);
+}
+
 static void settle_unroll_count(Parser *parser, Expr **count) {
     *count = convert_to_scalar(parser, *count, SCALAR_INT);
     if ((*count)->values[0].integer < 0 && parser->program->options->direct3d)
@@ -164,6 +171,8 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         attribute.name = known_attributes[row].name;
         if (accept(parser, TOKEN_OPEN_PAREN))
             attribute.arguments = parse_arguments(parser);
+        if (is_unknown_unroll_count(&attribute))
+            attribute.arguments.count = 0;
         check_arguments(parser, &attribute, known_attributes[row].arguments);
         check_repetition(parser, &attribute, list);
         if (attribute.arguments.count && text_equal(attribute.name, "unroll"))

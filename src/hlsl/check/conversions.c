@@ -1,5 +1,6 @@
 // Implicit conversions, casts and construction.
 #include "hlsl/check/parser.h"
+#include "hlsl/intrinsics.h"
 
 Type *concrete_type(Parser *parser, Type *type) {
     bool is_literal = type_is_numeric(type) && scalar_is_literal(type->scalar);
@@ -19,8 +20,34 @@ static Expr *convert_node(Parser *parser, Expr *value, Type *to) {
     return fold(parser, expr_create(parser, EXPR_CONVERT, to, value->location, EXPRS(value)));
 }
 
+static const IntrinsicCall *call_in(Parser *parser, const Expr *call, Scalar scalar) {
+    IntrinsicCall *copy =
+        arena_copy(parser->arena, call->intrinsic, sizeof *copy + call->operand_count * sizeof *copy->parameters);
+    copy->scalar = scalar;
+    for (IntrinsicParameter *parameter = copy->parameters; parameter < copy->parameters + call->operand_count;
+         parameter++) {
+        if (type_is_numeric(parameter->type) && parameter->type->scalar == call->intrinsic->scalar)
+            parameter->type = type_with_scalar(parser->types, parameter->type, scalar);
+    }
+    return copy;
+}
+
+// An intrinsic on integer literals is worked out in 64 bits if its result is given that many.
+static Expr *widened_call(Parser *parser, Expr *call) {
+    if (call->intrinsic->scalar != SCALAR_LITERAL_INT || !scalar_set_has(call->intrinsic->row->scalars, SCALAR_INT64))
+        return call;
+    Expr *copy = arena_copy(parser->arena, call, sizeof(Expr) + call->operand_count * sizeof(Expr *));
+    copy->type = type_with_scalar(parser->types, call->type, SCALAR_INT64);
+    copy->intrinsic = call_in(parser, call, SCALAR_INT64);
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        copy->operands[i] = convert_quietly(parser, call->operands[i], copy->intrinsic->parameters[i].type);
+    return copy;
+}
+
 // A literal that is not constant, such as `c ? 1 : 2`, is worked out in the type that it is converted to.
 static Expr *with_literals_as(Parser *parser, Expr *value, Scalar scalar) {
+    if (value->kind == EXPR_INTRINSIC && scalar_is_integer(scalar) && scalar_info[scalar].bits == 64)
+        return widened_call(parser, value);
     bool is_choice = value->kind == EXPR_CONDITIONAL || value->kind == EXPR_SELECT;
     bool is_arithmetic = (value->kind == EXPR_BINARY || value->kind == EXPR_UNARY) && scalar != SCALAR_BOOL &&
                          scalar_is_float(scalar) == scalar_is_float(value->type->scalar) &&

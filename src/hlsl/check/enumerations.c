@@ -67,6 +67,9 @@ Type *parse_enumeration(Parser *parser) {
     parser->token++;
     bool is_scoped = accept_word(parser, WORD_CLASS) || accept_word(parser, WORD_STRUCT);
     Type *type = try_elaborated_type(parser);
+    if (type && (type->kind != TYPE_SCALAR || !type->record))
+        refuse_as_dxc(parser, parser->token[-1].location, "'%s' is not an enumeration [not-a-type]",
+                      name_of(parser, type));
     if (type)
         return type;
     Location location = here(parser);

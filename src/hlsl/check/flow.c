@@ -4,6 +4,7 @@
 // The ways in which control can leave a statement.
 typedef enum Exit { EXIT_END = 1, EXIT_BREAK = 2, EXIT_CONTINUE = 4 } Exit;
 
+static uint32_t exits_of(const Statement *statement);
 static uint32_t exits_of_list(const Statement *first, bool is_reached);
 
 static bool may_be(const Expr *condition, bool value) {
@@ -16,12 +17,30 @@ static uint32_t exits_of_loop(const Statement *loop) {
     return inner & EXIT_BREAK || (tests && may_be(loop->value, false)) ? EXIT_END : 0;
 }
 
+// The case that names a constant selector's value, or NULL.
+static const Statement *chosen_case(const Statement *statement) {
+    const Expr *selector = statement->value;
+    const Statement *label = selector->kind == EXPR_CONSTANT ? statement->body : NULL;
+    while (label &&
+           !(label->kind == STATEMENT_CASE && label->value && label->value->values[0].bits == selector->values[0].bits))
+        label = label->next;
+    return label;
+}
+
+static uint32_t exits_from(const Statement *statement) {
+    uint32_t exits = EXIT_END;
+    for (; statement && exits & EXIT_END; statement = statement->next)
+        exits = (exits & ~(uint32_t)EXIT_END) | exits_of(statement);
+    return exits;
+}
+
 // A switch over a constant or an enumeration is trusted to have a case for its value.
 static uint32_t exits_of_switch(const Statement *statement) {
     const Expr *selector = statement->value;
     bool is_covered =
         selector->kind == EXPR_CONSTANT || (selector->kind == EXPR_CONVERT && selector->operands[0]->type->record);
-    uint32_t inner = exits_of_list(statement->body, false);
+    const Statement *chosen = chosen_case(statement);
+    uint32_t inner = chosen ? exits_from(chosen) : exits_of_list(statement->body, false);
     bool ends = inner & (EXIT_END | EXIT_BREAK) || !(is_covered || statement->has_default);
     return (inner & EXIT_CONTINUE) | (ends ? EXIT_END : 0);
 }

@@ -147,7 +147,12 @@ static bool fold_component(const Parser *parser, const Expr *expr, uint32_t inde
     case EXPR_SELECT:
         *result = expr->operands[first->values[first->type->leaf_count > 1 ? index : 0].bits ? 1 : 2]->values[index];
         return true;
-    case EXPR_INTRINSIC: return fold_intrinsic_call(expr, index, result);
+    case EXPR_INTRINSIC: {
+        // For Vulkan, DXC computes with floats in 32 bits.
+        bool is_wide = expr->intrinsic->scalar == SCALAR_LITERAL_INT ||
+                       (expr->intrinsic->scalar == SCALAR_LITERAL_FLOAT && parser->program->options->direct3d);
+        return (is_wide && fold_literal_arithmetic(expr, result)) || fold_intrinsic_call(expr, index, result);
+    }
     default: return false;
     }
 }

@@ -19,3 +19,5 @@ Scalar argument_scalar(ScalarSet set, const Expr *argument);
 
 // Component `index` of a call whose arguments are constants. False if it is left to the passes.
 bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result);
+// The products and `saturate` of scalar literals, in 64 bits.
+bool fold_literal_arithmetic(const Expr *call, Constant *result);

@@ -84,6 +84,26 @@ static bool fold_as_uint(Constant value, Scalar scalar, Constant *result) {
     return !scalar_is_float(scalar) || !isnan(value.real);
 }
 
+bool fold_literal_arithmetic(const Expr *call, Constant *result) {
+    uint32_t lowering = call->intrinsic->row->lowering;
+    bool multiplies = lowering == LOWER_MAD || lowering == LOWER_DOT || lowering == LOWER_MUL;
+    if (!multiplies && lowering != LOWER_SATURATE)
+        return false;
+    Constant x[3] = {0};
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        if (call->operands[i]->type->leaf_count > 1)
+            return false;
+        x[i] = call->operands[i]->values[0];
+    }
+    if (call->intrinsic->scalar == SCALAR_LITERAL_INT) {
+        result->bits = x[0].bits * x[1].bits + x[2].bits;
+        return true;
+    }
+    double product = x[0].real * x[1].real;
+    result->real = !multiplies ? fmin(fmax(x[0].real, 0), 1) : lowering == LOWER_MAD ? product + x[2].real : product;
+    return true;
+}
+
 bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result) {
     const Intrinsic *row = call->intrinsic->row;
     Scalar scalar = call->intrinsic->scalar;

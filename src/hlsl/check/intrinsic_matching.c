@@ -300,7 +300,8 @@ static IntrinsicMatch match_signature(Matcher *matcher) {
     if (count < signature.required || (count > signature.count && !signature.is_variadic) ||
         !deduce(matcher, &signature))
         return (IntrinsicMatch){0};
-    if (!intrinsic_is_pure(matcher->row))
+    bool stays_literal = matcher->row->lowering == LOWER_WAVE && matcher->scalar == SCALAR_LITERAL_INT;
+    if (!intrinsic_is_pure(matcher->row) && !stays_literal)
         matcher->scalar = scalar_concrete(matcher->scalar);
     IntrinsicMatch match = start_match(matcher);
     for (uint32_t i = 0; i < count; i++) {

@@ -40,6 +40,15 @@ static const char *const scalar_codes[SCALAR_COUNT] = {
     [SCALAR_DOUBLE] = "N",
 };
 
+// As the source has them, which is not how long vectors and arrays of length 0 are kept.
+static bool is_array(const Type *type) {
+    return (type->kind == TYPE_ARRAY && !type->is_long_vector) || type_is_empty_array(type);
+}
+
+static bool is_vector_or_matrix(const Type *type) {
+    return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX || type->is_long_vector;
+}
+
 static void put(Mangler *mangler, const char *text) {
     buffer_append_text(&mangler->text, text);
 }
@@ -101,7 +110,7 @@ static void put_record_name(Mangler *mangler, const Record *record) {
             put_name(&inner, argument->template->name->text);
             put_scopes(&inner, argument->template->scope);
         } else {
-            put(&inner, argument->type->kind == TYPE_ARRAY ? "$$B" : "");
+            put(&inner, is_array(argument->type) ? "$$B" : "");
             put_type(&inner, argument->type, "");
         }
     }
@@ -120,11 +129,11 @@ static void put_scopes(Mangler *mangler, const Scope *scope) {
 }
 
 static void put_vector_or_matrix(Mangler *mangler, const Type *type) {
-    Mangler inner = start_instance(mangler, type->kind == TYPE_VECTOR ? "vector" : "matrix");
-    put(&inner, scalar_codes[type->scalar]);
+    Mangler inner = start_instance(mangler, type->kind == TYPE_MATRIX ? "matrix" : "vector");
+    put(&inner, scalar_codes[type->is_long_vector ? type->element->scalar : type->scalar]);
     if (type->kind == TYPE_MATRIX)
         put_number_argument(&inner, type->rows);
-    put_number_argument(&inner, type->columns);
+    put_number_argument(&inner, type->is_long_vector ? type->length : type->columns);
     put(mangler, "V");
     put_name(mangler, inner.text.data);
     put(mangler, "@");
@@ -132,23 +141,23 @@ static void put_vector_or_matrix(Mangler *mangler, const Type *type) {
 
 static void put_array(Mangler *mangler, const Type *type, const char *element_qualifier) {
     uint32_t dimensions = 0;
-    for (const Type *level = type; level->kind == TYPE_ARRAY; level = level->element)
+    for (const Type *level = type; is_array(level); level = level->element)
         dimensions++;
     put(mangler, "Y");
     put_number(mangler, dimensions);
-    for (; type->kind == TYPE_ARRAY; type = type->element)
+    for (; is_array(type); type = type->element)
         put_number(mangler, type->length);
     put(mangler, element_qualifier);
     put_type(mangler, type, "");
 }
 
 static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier) {
-    if (type->record) {
+    if (is_array(type)) {
+        put_array(mangler, type, element_qualifier);
+    } else if (type->record) {
         put(mangler, type->kind == TYPE_SCALAR ? "W4" : type->record->is_class ? "V" : "U");
         put_scopes(mangler, type->record->scope);
-    } else if (type->kind == TYPE_ARRAY) {
-        put_array(mangler, type, element_qualifier);
-    } else if (type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX) {
+    } else if (is_vector_or_matrix(type)) {
         put_vector_or_matrix(mangler, type);
     } else {
         put(mangler, type->kind == TYPE_SCALAR ? scalar_codes[type->scalar] : "X");
@@ -157,11 +166,11 @@ static void put_type(Mangler *mangler, const Type *type, const char *element_qua
 
 static void put_result(Mangler *mangler, const Declared *declared) {
     const Type *type = declared->type;
-    if (type->kind == TYPE_ARRAY)
+    if (is_array(type))
         put(mangler, "$$B");
     else if (declared->modifiers & MODIFIER_CONST && type->kind != TYPE_VOID)
         put(mangler, "?B");
-    else if (type->record || type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX)
+    else if (type->record || is_vector_or_matrix(type))
         put(mangler, "?A");
     put_type(mangler, type, "");
 }
@@ -177,7 +186,7 @@ static void put_parameter(Mangler *mangler, const Declared *declared) {
     }
     size_t start = mangler->text.size;
     bool is_output = declared->modifiers & MODIFIER_OUT;
-    put(mangler, is_output && !type_is_aggregate(declared->type) ? "AIA" : "");
+    put(mangler, is_output && !type_is_struct_or_array(declared->type) ? "AIA" : "");
     put_type(mangler, declared->type, is_output ? "$$CA" : declared->modifiers & MODIFIER_CONST ? "$$CB" : "");
     if (mangler->text.size - start > 1 && mangler->parameter_count < MOST_REMEMBERED)
         mangler->parameters[mangler->parameter_count++] = declared;

@@ -85,6 +85,8 @@ static void resolve(Parser *parser, Name *name) {
         require_initializer(parser, binding);
     if (!binding || (binding->kind != BINDING_TYPE && binding->kind != BINDING_TEMPLATE))
         return;
+    if (binding->kind == BINDING_TEMPLATE && name->qualifier && at(parser, TOKEN_SEMICOLON))
+        return; // a using-declaration names the template itself
     if (binding->kind == BINDING_TEMPLATE || (binding->template && at(parser, TOKEN_LESS))) {
         resolve_template(parser, name, binding->template);
     } else {

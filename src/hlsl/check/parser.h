@@ -64,6 +64,7 @@ typedef struct Binding {
     const Symbol *name;
     const Token *position; // where it becomes visible; NULL if it always is
     const Token *horizon;  // of a using-declaration: it does not bring the overloads that are declared after this
+    Type *hidden;          // the struct or enumeration that had this name before
 
     const struct Binding *next_set; // more functions of this name, which one look-up found in other scopes
     union {

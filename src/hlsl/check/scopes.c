@@ -54,16 +54,15 @@ Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Locatio
     if (is_type_keyword(name))
         refuse_as_dxc(parser, location, "'%s' is a reserved word in HLSL [reserved-word]", name->text);
     Binding **slot = slot_of(unit, scope, name);
-    if (*slot) {
-        // As in C++, a variable or function may take the name of a struct.
-        bool hides_struct = (*slot)->kind == BINDING_TYPE && (*slot)->type->record && kind != BINDING_TYPE;
-        if (!hides_struct && !(*slot)->is_leaked)
-            fail_redefinition(parser, name, location, (*slot)->location);
-    }
+    // As in C++, a variable or function may take the name of a struct.
+    bool hides_struct = *slot && (*slot)->kind == BINDING_TYPE && (*slot)->type->record && kind != BINDING_TYPE;
+    Type *hidden = hides_struct ? (*slot)->type : NULL;
+    if (*slot && !hides_struct && !(*slot)->is_leaked)
+        fail_redefinition(parser, name, location, (*slot)->location);
     unit->binding_count += !*slot;
     scope->filter |= filter_bit(name);
     *slot = NEW(parser->arena, Binding);
-    **slot = (Binding){.kind = kind, .location = location, .scope = scope, .name = name};
+    **slot = (Binding){.kind = kind, .location = location, .scope = scope, .name = name, .hidden = hidden};
     (*slot)->position = location && scope->kind == SCOPE_NAMESPACE ? parser->token : NULL;
     return *slot;
 }

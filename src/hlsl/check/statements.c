@@ -228,8 +228,7 @@ static void jump_over_declarations(Parser *parser, Location location) {
 static Expr *parse_case_value(Parser *parser) {
     const Switch *owner = parser->switch_statement;
     Expr *value = require_integer_constant(parser, parse_conditional(parser));
-    if (value->type != owner->selector &&
-        (type_is_scoped_enumeration(value->type) || type_is_scoped_enumeration(owner->selector)))
+    if (value->type != owner->selector && (type_is_scoped_enumeration(value->type) || owner->selector->record))
         refuse_conversion(parser, value, owner->selector);
     return convert_quietly(parser, value, owner->type);
 }

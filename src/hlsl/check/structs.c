@@ -121,7 +121,7 @@ static void parse_padding(Parser *parser, Type *type, Declared declared) {
     declared.name = intern(parser, "padding");
     if (parser->token[1].kind == TOKEN_NUMBER && text_equal(parser->token[1].symbol->text, "0")) {
         parser->token += 2;
-        type->record->is_word_ended = true;
+        type->record->is_word_ended = parser->program->options->direct3d; // for Vulkan, DXC passes over it
         return;
     }
     struct_add_field(parser, type, declared, parse_bit_width(parser, &declared));
@@ -234,8 +234,12 @@ Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location locat
 
 Type *try_elaborated_type(Parser *parser) {
     TokenKind next = is_name(parser->token) ? parser->token[1].kind : TOKEN_OPEN_BRACE;
-    bool is_new =
-        next == TOKEN_IDENTIFIER && !look_up(parser, parser->token->symbol) && word_of(parser->token - 1) != WORD_ENUM;
+    const Binding *known = next == TOKEN_IDENTIFIER ? look_up(parser, parser->token->symbol) : NULL;
+    if (known && known->hidden) {
+        parser->token++;
+        return known->hidden;
+    }
+    bool is_new = next == TOKEN_IDENTIFIER && !known && word_of(parser->token - 1) != WORD_ENUM;
     if (next == TOKEN_OPEN_BRACE || next == TOKEN_COLON || next == TOKEN_SEMICOLON || is_new)
         return NULL;
     Declared declared = {0};

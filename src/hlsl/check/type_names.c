@@ -230,6 +230,10 @@ void parse_type(Parser *parser, Declared *declared) {
 }
 
 static Type *empty_array(Parser *parser, Type *element, Location location) {
+    for (uint32_t i = 0; element->has_objects && i < element->leaf_count; i++) {
+        if (type_is_object(type_leaf(parser->types, element, i), OBJECT_RAY_QUERY))
+            fail_at(parser, location, "an array of ray queries cannot be empty [array-length]");
+    }
     MapEntry *entry = map_entry(&parser->types->derived, BYTES_OF(element));
     if (!entry->value) {
         const char *name = text_format(parser->arena, "%s[0]", name_of(parser, element));

@@ -153,14 +153,23 @@ static void order_arguments(const Lowerer *lowerer, const Expr *call, uint32_t *
         order[is_in_order || comes_first_in_direct3d(call, i) ? first++ : --last] = i;
 }
 
+static Place argument_place(Lowerer *lowerer, const Expr *call, uint32_t index) {
+    const Expr *argument = call->operands[index];
+    if (!type_is_aggregate(argument->type))
+        return lower_place(lowerer, argument);
+    // For Direct3D, DXC copies what follows a comma at once.
+    if (lowerer->options->direct3d && argument->kind == EXPR_SEQUENCE && !is_reference(call, index))
+        return value_place(lower_value(lowerer, argument), argument->type);
+    return lower_whole(lowerer, argument);
+}
+
 Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     uint32_t count = call->operand_count, *order = NEW_ARRAY(lowerer->arena, uint32_t, count), late_count = 0;
     Place *passed = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = passed + count;
     order_arguments(lowerer, call, order);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = order[i];
-        passed[index] = (type_is_aggregate(call->operands[index]->type) ? lower_whole
-                                                                        : lower_place)(lowerer, call->operands[index]);
+        passed[index] = argument_place(lowerer, call, index);
         if (is_copied_last(lowerer, call, index, &passed[index]))
             order[late_count++] = index;
         else

@@ -185,7 +185,8 @@ static Place vector_element(Lowerer *lowerer, Place place, Id index, Type *eleme
 Place place_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     static const uint8_t in_order[] = {0, 1, 2, 3};
     Type *type = place.type;
-    if (type_is_empty_array(type)) // every index is outside it, so only code that never runs may get here
+    // Either the elements hold nothing, or there are none and only code that never runs may get here.
+    if (type_is_empty_array(type) || !element->leaf_count)
         return in_memory(lowerer, value_place(constant_null(lowerer, element), element));
     if (type->kind == TYPE_MATRIX && type->rows == 1)
         return place_swizzle(lowerer, place, in_order, element);

@@ -128,6 +128,9 @@ Id struct_type(Lowerer *lowerer, Type *type, Layout layout, const char *name) {
 static Id make_type(Lowerer *lowerer, Type *type, Storage storage) {
     switch (type->kind) {
     case TYPE_ARRAY: {
+        // An array of empty structs takes no room, but in Vulkan no stride may be 0.
+        if (!lowerer->options->direct3d && storage.layout > LAYOUT_STAGE && type->length && !type->leaf_count)
+            return stored_type(lowerer, type_without_arrays(type), storage);
         uint32_t stride = storage.layout > LAYOUT_STAGE ? layout_of(type, storage.layout, storage.row_major).stride : 0;
         return array_type(lowerer, stored_type(lowerer, type->element, storage), type->length, stride);
     }

@@ -30,6 +30,9 @@ void check_entry_parameter(const Entry *entry, const FunctionDecl *function, uin
     uint32_t direction = own->modifiers & DIRECTIONS;
     if (own->modifiers & PRIMITIVES && entry->interface.stage != KILN_STAGE_GEOMETRY)
         reject(lowerer, "only a geometry shader takes a primitive [geometry-primitive]");
+    if (entry->interface.stage == KILN_STAGE_GEOMETRY && direction == MODIFIER_OUT && own->type->leaf_count &&
+        !own->type->has_objects)
+        reject(lowerer, "a geometry shader has no outputs but its streams [parameter-direction]");
     if ((own->modifiers & MODIFIER_PAYLOAD || type_is_object(own->type, OBJECT_PATCH)) && direction != MODIFIER_IN)
         reject(lowerer, "a patch or a payload must be an 'in' parameter [parameter-direction]");
     if (own->modifiers & MESH_OUTPUTS && (entry->interface.stage != KILN_STAGE_MESH || own->type->kind != TYPE_ARRAY ||

@@ -56,6 +56,8 @@ static bool has_same_semantic(const StageNode *a, const StageNode *b) {
 static void reject_second_use(const Interface *interface, const StageNode *leaf) {
     FOR_EACH(StageNode *const, entry, interface->leaves) {
         const StageNode *other = *entry;
+        if (leaf->built_in == SpvBuiltInFragDepth && other->built_in == SpvBuiltInFragDepth)
+            reject(interface->lowerer, "a pixel shader can put out only one depth [two-depths]");
         if (other->is_output != leaf->is_output || other->vertex_count != leaf->vertex_count || !other->semantic.name ||
             !has_same_semantic(leaf, other) || may_repeat(interface, leaf))
             continue;

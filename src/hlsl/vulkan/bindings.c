@@ -119,7 +119,7 @@ static void allocate_counter(Binder *binder, Resource *resource) {
         reject(binder->lowerer, "-fvk-bind-register cannot place the counter of '%s' [unmapped-register]",
                resource->variable->declared.name->text);
     if (!resource->counter.given)
-        resource->counter = allocate(binder, resource, resource->slot.set);
+        resource->counter = allocate(binder, resource, is_heap(resource) ? 0 : resource->slot.set);
 }
 
 // The order is DXC's: resources as they are declared, then the counters as code asks for them, then the heaps.
