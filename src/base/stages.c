@@ -83,6 +83,11 @@ KilnStage stage_from_pragma(Arena *arena, const char *text) {
     return stage_from_name(text_from_bytes(arena, (Bytes){name, strcspn(name, " \t)")}));
 }
 
+KilnStage stage_from_preprocessed(Arena *arena, Bytes text) {
+    const char *pragma = strstr(text_from_bytes(arena, text), "#pragma shader_stage");
+    return pragma ? stage_from_pragma(arena, pragma) : KILN_STAGE_UNKNOWN;
+}
+
 KilnLanguage language_from_path(const char *path) {
     static const struct {
         const char *extension;

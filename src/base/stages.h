@@ -40,4 +40,6 @@ KilnStage stage_from_name(const char *name);
 KilnStage stage_from_path(const char *path);
 // From GLSL's `#pragma shader_stage(vertex)`.
 KilnStage stage_from_pragma(Arena *arena, const char *text);
+// The same from a preprocessor's output, where only a pragma that counts is left.
+KilnStage stage_from_preprocessed(Arena *arena, Bytes text);
 KilnLanguage language_from_path(const char *path);

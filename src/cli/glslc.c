@@ -198,8 +198,8 @@ static ExitStatus add_stage(Session *session, Arena *arena, const Input *input, 
     ExitStatus status = compile_alone(&compilation, input->path, preprocessing);
     if (status != EXIT_DONE)
         return status;
-    const char *pragma = strstr(text_from_bytes(arena, compilation.output), "#pragma shader_stage");
-    stage = pragma ? stage_from_pragma(arena, pragma) : stage;
+    KilnStage stated = stage_from_preprocessed(arena, compilation.output);
+    stage = stated ? stated : stage;
     if (!stage)
         return complain(EXIT_BAD_INPUT, "the stage of '%s' is unknown: put -fshader-stage=STAGE before it",
                         input->path);

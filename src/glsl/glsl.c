@@ -107,7 +107,10 @@ static shaderc_compile_options_t create_options(const GlslJob *job, Strings defi
 static shaderc_shader_kind shader_kind(const GlslJob *job) {
     if (job->stage)
         return stage_kinds[job->stage][0];
-    return stage_kinds[job->default_stage][strstr(job->source->text.data, "shader_stage") != NULL];
+    const Preprocessed *scanned = job->preprocessed;
+    bool may_have_pragma =
+        !scanned || scanned->uncertain || scanned->shader_stage || strstr(job->source->text.data, "shader_stage");
+    return stage_kinds[job->default_stage][may_have_pragma];
 }
 
 typedef struct Answer {

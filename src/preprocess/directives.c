@@ -182,7 +182,7 @@ static void obey_pragma_message(Preprocessor *preprocessor, Line line) {
 static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
     const Token *tokens = line.tokens.items;
     if (line.tokens.count == 4 && token_is(tokens, "shader_stage") && tokens[2].kind == TOKEN_IDENTIFIER &&
-        !preprocessor->result.shader_stage)
+        !preprocessor->result.shader_stage && !preprocessor->result.uncertain)
         preprocessor->result.shader_stage = tokens[2].symbol->text;
     pass_on(preprocessor, "pragma", line.tokens, line.start);
 }

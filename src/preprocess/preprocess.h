@@ -39,7 +39,7 @@ typedef struct Preprocessed {
     bool *consulted;
     uint32_t glsl_version;    // from #version; 0 if there is none
     bool glsl_es;             // likewise
-    const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`, or NULL
+    const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`; NULL if none came before the first doubt
 } Preprocessed;
 
 // The result lives in `arena` and in `cache`, until the cache is next rechecked or trimmed.

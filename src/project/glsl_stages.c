@@ -11,7 +11,28 @@ static void add_input(StageFinder *finder, const char *path) {
     entry->value = finder;
 }
 
-// `content` stands for the source's, unless its `data` is NULL.
+static void add_inputs(StageFinder *finder, const Inputs *inputs) {
+    FOR_EACH(InputFile *, file, inputs->files)
+        add_input(finder, (*file)->path);
+    FOR_EACH(const char *, path, inputs->missing)
+        add_input(finder, *path);
+    FOR_EACH(const char *, query, inputs->queries)
+        add_input(finder, *query);
+}
+
+static KilnStage ask_glslang(StageFinder *finder, CompileOptions options) {
+    Arena *arena = &finder->scratch;
+    options.emit = EMIT_PREPROCESSED;
+    options.compiler = NULL;
+    options.entry = "main";
+    options.warnings = WARNINGS_HIDDEN;
+    Compilation compilation = {arena, &finder->session, &options, .diagnostics.arena = arena};
+    bool succeeded = compilation_run(&compilation);
+    add_inputs(finder, &compilation.inputs);
+    return succeeded ? stage_from_preprocessed(arena, compilation.output) : KILN_STAGE_UNKNOWN;
+}
+
+// `content` stands for the start of the source, unless its `data` is NULL.
 static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
     Arena *arena = &finder->scratch;
     if (!finder->session.sources)
@@ -21,13 +42,10 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
     Compilation compilation = {arena, &finder->session, &options, content, .diagnostics.arena = arena};
     compilation_scan(&compilation);
     const Preprocessed *result = &compilation.preprocessed;
-    FOR_EACH(InputFile *, file, compilation.inputs.files)
-        add_input(finder, (*file)->path);
-    FOR_EACH(const char *, path, compilation.inputs.missing)
-        add_input(finder, *path);
-    FOR_EACH(const char *, query, compilation.inputs.queries)
-        add_input(finder, *query);
+    add_inputs(finder, &compilation.inputs);
     FoundStage found = {.stage = result->shader_stage ? stage_from_name(result->shader_stage) : KILN_STAGE_UNKNOWN};
+    if (!found.stage && result->uncertain && !content.data)
+        found.stage = ask_glslang(finder, options);
     for (uint32_t i = 0; i < options.defines.count; i++) {
         const char *define = options.defines.items[i];
         const char *name = text_from_bytes(arena, (Bytes){define, strcspn(define, "=")});
@@ -58,7 +76,7 @@ FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
     FoundStage found = scan(finder, job, bytes_of(text_from_bytes(scratch, (Bytes){text.data, size})));
     if (!found.stage)
         found = scan(finder, job, (Bytes){0});
-    if (!found.stage) // only glslang can answer some conditions, or the source has an error that it will report
+    if (!found.stage) // the source may have an error, which its job will report
         found.stage = named ? named : stage_from_pragma(scratch, text.data);
     return found;
 }

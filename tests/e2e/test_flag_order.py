@@ -42,6 +42,12 @@ class Glslc(ProjectTest):
         self.write("stage.h", "#if 0\n#pragma shader_stage(vertex)\n#endif\n#pragma shader_stage(compute)\n")
         self.assertEqual(set(self.entry_points("a_vs.glsl -x hlsl b.frag").values()), {"GLCompute main"})
 
+    def test_a_pragma_in_a_header_beats_the_extension(self):
+        self.write("a.vert", '#version 450\n#include "stage.h"\nvoid main() {}\n')
+        for condition in ("1", "!defined(GL_EXT_that_nobody_has)"):
+            self.write("stage.h", f"#if {condition}\n#pragma shader_stage(compute)\n#endif\n")
+            self.assertIn("OpEntryPoint GLCompute", self.kiln("glslc", "-S", "a.vert", "-o", "-"))
+
     def test_names_of_outputs(self):
         for name in ("s/a.frag", "sky.vs", "b.rgen", "C.VERT", "d.fx", "e.frag.glsl"):
             self.write(name, EMPTY)

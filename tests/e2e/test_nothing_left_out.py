@@ -111,6 +111,11 @@ class Stages(ProjectTest):
         self.check("[shader s]\nsource = sky.glsl\noption.Q = 0, 1\noption.VERT = 0, 1\n",
                    [("s", "0", "fragment"), ("s", "1", "vertex")] * 2)
 
+    def test_one_of_glslangs_macros_chooses_the_stage(self):
+        self.write("sky.glsl", TWO_STAGES.replace("#if VERT", "#if VERT || defined(GL_EXT_that_nobody_has)"))
+        self.check("[shader s]\nsource = sky.glsl\ndefine = Q=1\noption.VERT = 0, 1\n",
+                   [("s", "0", "fragment"), ("s", "1", "vertex")])
+
     def test_a_header_chooses_the_stage(self):
         self.write("sky.glsl", TWO_STAGES.replace("\n", '\n// See shader_stage(compute).\n#include "stage.h"\n', 1))
         for value, stage in ((0, "fragment"), (1, "vertex")):
