@@ -37,11 +37,21 @@ static const char *skip_printable(const char *text, const char *end) {
     return text;
 }
 
+// In the file name of a #line, a backslash is just that. Such a line is short, which bounds the search for its start.
+static bool is_in_line_directive(const char *text, const char *at) {
+    enum { LONGEST_DIRECTIVE = 2048 };
+    const char *start = at;
+    while (start > text && at - start < LONGEST_DIRECTIVE && start[-1] != '\n')
+        start--;
+    start += strspn(start, " \t");
+    return *start == '#' && text_starts_with(start + 1 + strspn(start + 1, " \t"), "line");
+}
+
 Bytes escape_source(Escaper *escaper, Bytes text) {
     Buffer escaped = {.arena = escaper->arena};
     const char *copied = text.data, *end = text.data + text.size;
     for (const char *at = text.data; (at = skip_printable(at, end)) < end; at++) {
-        bool is_number = *at == '\\' && starts_number(at + 1);
+        bool is_number = *at == '\\' && starts_number(at + 1) && !is_in_line_directive(text.data, at);
         if (is_number || needs_escape(*at)) {
             buffer_append(&escaped, copied, (size_t)(at - copied));
             if (is_number)

@@ -56,6 +56,12 @@ class GlslText(ProjectTest):
                 self.write("a.comp", PRINTF.format(literal))
                 self.assertIn(value.encode(), texts(self.compile("a.comp", '-DGIVEN="señal"'), OP_STRING))
 
+    def test_backslashes_in_the_name_of_a_line_directive(self):
+        name = r"größe\01_sky\xa.glsl"
+        self.write("a.comp", "#version 450\n#extension GL_GOOGLE_cpp_style_line_directive : require\n"
+                             f' # line 1 "{name}"\nvoid main() {{}}\n')
+        self.assertIn(name.encode(), texts(self.compile("a.comp", "-g"), OP_STRING))
+
     def test_messages_and_preprocessed_text(self):
         self.write("é.h", "// ü\nint a = missing;\n")
         self.write("à.comp", glsl("1", '#include "é.h"'))
