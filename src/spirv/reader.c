@@ -205,7 +205,10 @@ static void read_definition(Reader *reader, Raw raw) {
     case SpvOpDecorationGroup:
     case SpvOpGroupDecorate:
     case SpvOpGroupMemberDecorate: break;
-    default: read_instruction(reader, raw, list_for(reader, raw.opcode));
+    default:
+        // spirv-opt may leave a DebugNoLine ahead of a function's first label.
+        if (raw.opcode != SpvOpExtInst || !reader->function || reader->block)
+            read_instruction(reader, raw, list_for(reader, raw.opcode));
     }
 }
 

@@ -36,6 +36,14 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
         self.project("dxil, llvm, vulkan1.2", ALL)
         self.check_nothing_ships()
 
+    def test_a_module_with_glslangs_debug_instructions_and_a_call(self):
+        self.write("a.comp", f"#version 450\n// {SECRET}\nlayout(binding = 0) buffer B {{ float v; }};\n"
+                             "float f(float x) { return x * 2; }\nvoid main() { v = f(v); }\n")
+        self.run_program("glslangValidator", "-V", "-gVS", "a.comp", "-o", "a.spv")
+        self.assertTrue(holds(self.read("a.spv"), SECRET))
+        self.project("dxil", "a.spv")
+        self.check_nothing_ships()
+
     def test_given_ir_stays_valid_and_keeps_its_lines(self):
         self.kiln("compile", "given.ll", "--target", "llvm", "--debug-info=lines", "-o", "a.ll")
         self.assertRegex(self.kiln("compile", "a.ll", "--emit", "llvm", "-o", "-"),
