@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/record.h"
-#include "base/shipped_path.h"
 #include "base/stages.h"
 #include "compile/disk.h"
 #include "project/glsl_stages.h"
@@ -233,7 +232,8 @@ static void add_sources(Planner *planner, Sources sources) {
     }
 }
 
-static void add_imported_job(Planner *planner, const ImportedJob *imported, const char *folder, Settings own) {
+static void add_imported_job(Planner *planner, const ImportedJob *imported, const char *folder,
+                             const char *absolute_base, Settings own) {
     Arena *arena = planner->arena;
     const char *source = path_join(arena, folder, imported->source);
     if (!check_file_exists(planner->diagnostics, source, imported->location)) {
@@ -252,12 +252,15 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     }
     if (!check_define_count(planner, settings, options, imported->location))
         return;
-    const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : imported->source;
+    const char *listed = imported->source;
+    if (path_is_absolute(listed))
+        listed = name_of_absolute_source(absolute_base, path_folder(arena, listed), listed);
+    const char *name = imported->folder ? path_join(arena, imported->folder, path_name(source)) : listed;
     name = text_format(arena, "%s%s%s", path_without_extension(arena, name), imported->suffix, path_extension(name));
     JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);
     group->is_imported = true;
     Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
-    job.shipped_source = path_is_absolute(source) ? shipped_path(bytes_of(imported->source)).data : source;
+    job.shipped_source = path_is_absolute(source) ? listed : source;
     add_jobs(planner, job, planner->permutations, name, &imported->location);
 }
 
@@ -274,11 +277,15 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     CompileOptions options;
     compile_options_from(arena, path, settings, &options);
     ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
+    const char *absolute_base = NULL;
+    FOR_EACH(ImportedJob, job, jobs)
+        if (path_is_absolute(job->source))
+            absolute_base = common_folder(arena, absolute_base, path_folder(arena, job->source));
     uint32_t failed_line = 0;
     FOR_EACH(ImportedJob, job, jobs) {
         uint32_t error_count = planner->diagnostics->error_count;
         if (job->location.line != failed_line)
-            add_imported_job(planner, job, path_folder(arena, path), settings);
+            add_imported_job(planner, job, path_folder(arena, path), absolute_base, settings);
         if (planner->diagnostics->error_count != error_count)
             failed_line = job->location.line;
     }

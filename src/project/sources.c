@@ -47,7 +47,7 @@ typedef struct SourceFinder {
     const char *absolute_base; // the same for the absolute patterns alone
 } SourceFinder;
 
-static const char *common_folder(Arena *arena, const char *base, const char *folder) {
+const char *common_folder(Arena *arena, const char *base, const char *folder) {
     base = base ? base : folder;
     while (!text_equal(base, ".") && !text_equal(base, folder) && !text_starts_with(folder, path_join(arena, base, "")))
         base = text_equal(base, "/") ? "." : path_folder(arena, base);
@@ -183,6 +183,20 @@ static const char *below(const char *base, const char *path) {
     return text_equal(base, ".") ? path : path + strlen(base) + !text_equal(base, "/");
 }
 
+// Below the root is the whole path.
+const char *name_of_absolute_source(const char *shared_folder, const char *own_folder, const char *path) {
+    return below(text_equal(shared_folder, "/") ? own_folder : shared_folder, path);
+}
+
+static const char *name_of_source(const SourceFinder *finder, const Source *source) {
+    Arena *arena = finder->arena;
+    if (!path_is_absolute(source->path))
+        return below(finder->base, source->path);
+    const char *folder = source->pattern ? glob_base(arena, source->pattern) : path_folder(arena, source->path);
+    const char *name = name_of_absolute_source(finder->absolute_base, folder, source->path);
+    return path_is_absolute(finder->base) ? name : text_format(arena, "_/%s", name); // apart from the relative ones
+}
+
 Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
                      Diagnostics *diagnostics) {
     SourceFinder finder = {arena, globber, outputs, diagnostics, .omitted.arena = arena, .matched.arena = arena};
@@ -193,10 +207,7 @@ Sources find_sources(Arena *arena, const Section *shader, Globber *globber, Outp
                     (left_out ? add_omission : add_item)(&finder, entry, entry->items.items[i]);
     FOR_EACH(const Omission, omission, finder.omissions)
         check_omission(&finder, omission);
-    FOR_EACH(Source, source, finder.sources) {
-        source->name = below(finder.base, source->path);
-        if (path_is_absolute(source->name)) // names go into outputs
-            source->name = text_format(arena, "_/%s", below(finder.absolute_base, source->path));
-    }
+    FOR_EACH(Source, source, finder.sources)
+        source->name = name_of_source(&finder, source);
     return finder.sources;
 }

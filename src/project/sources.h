@@ -17,5 +17,10 @@ typedef ARRAY(Source) Sources;
 Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
                      Diagnostics *diagnostics);
 
+// The deepest folder that holds both. `base` may be NULL.
+const char *common_folder(Arena *arena, const char *base, const char *folder);
+// For outputs and bundles, which must not tell where it lay. A shader's absolute sources are all in `shared_folder`.
+const char *name_of_absolute_source(const char *shared_folder, const char *own_folder, const char *path);
+
 // If there is no such file, the error suggests what may have been meant.
 bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation location);

@@ -4,7 +4,7 @@ import array
 import re
 import unittest
 
-from harness import glsl
+from harness import glsl, hlsl
 from leaks import DEBUG_SETS, SECRET, LeakTest, given_module, holds
 
 ALL = "own.comp, own_cs.hlsl, given.spvasm"
@@ -48,10 +48,25 @@ class Leaks(LeakTest):
     def test_sources_that_are_named_by_absolute_paths(self):
         (self.outside / "far.comp").write_text(glsl("uint(b)", "layout(binding = 3) uniform B { float b; };"))
         self.write("far.comp", glsl("uint(b)", "layout(binding = 4) uniform B { vec2 a; float b; };"))
-        for sources in (f"{self.outside}/*.comp", f"far.comp, {self.outside}/far.comp"):
+        for sources in (f"{self.outside}/*.comp", f"far.comp, {self.outside}/far.comp",
+                        f"{self.outside}/*.comp, /proc/self/cwd/own.comp"):
             with self.subTest(sources):
                 self.project("vulkan1.2", sources)
                 self.check_nothing_ships()
+
+    def test_absolute_sources_of_a_shadermake_file(self):
+        for value, folder in enumerate("ab"):
+            (self.outside / folder).mkdir()
+            (self.outside / folder / "x.hlsl").write_text(hlsl(str(value)))
+        self.write("s.cfg", f'"{self.outside}/{{a,b}}/x.hlsl" -T cs\n')
+        self.write("kiln.ini", "[profile mine]\n[shader s]\nimport = s.cfg\n")
+        self.check_nothing_ships()
+        self.assertRegex(self.kiln("inspect", "game.kiln"), r"(?s) a/x\.hlsl .* b/x\.hlsl ")
+
+    def test_a_path_in_the_form_of_a_url(self):
+        self.write("given.spvasm", given_module(f"file://{self.outside}/given.hlsl"))
+        self.project("vulkan1.2", "given.spvasm")
+        self.check_nothing_ships()
 
     def test_lines_keep_their_files_names(self):
         for source, name in (("own.comp", "sdk.h"), ("own_cs.hlsl", "sdk.h"), ("given.spvasm", "given.hlsl")):
