@@ -46,7 +46,7 @@ def spell(text: str, values: dict[str, str], depth: int) -> str:
         definition = values.get(match[0], "phi")
         return "_" if not depth or definition.startswith("phi") else f"<{spell(definition, values, depth - 1)}>"
 
-    text = re.sub(r",? ![\w.]+ !\d+| #\d+|, align \d+| nuw| nsw| inbounds| exact| nonnull|^tail ", "", text)
+    text = re.sub(r",? ![\w.]+ !\d+| #\d+|, align \d+| nuw| nsw| inbounds| exact| nonnull|(?<=payload)\.\d+|^tail ", "", text)
     call = re.match(r"call (?:fast )?[^@]*@dx\.op\.(.*)", text)
     if call:
         text = re.sub(r"(?<=[( ])(?:i\d+|half|float|double|ptr|%dx\.types\.[\w.]+) ", "", call[1]).replace("undef", "?")

@@ -65,7 +65,7 @@ class Versions(DxilTest):
     def test_unused_resources_can_keep_their_registers(self):
         source = ("Buffer<float> unused[2] : register(t0); struct Pair { Buffer<float> a, b; } pair : register(t2);"
                   + PIXEL)
-        for flags, register in [((), "0"), (("-flegacy-resource-reservation",), "4")]:
+        for flags, register in [((), "0"), (("-flegacy-resource-reservation",), "2")]:
             self.assertEqual(self.compile(source, "ps_6_0", *flags).calls("createHandle")[0][3], register)
 
 

@@ -129,6 +129,7 @@ static void parse_alias_body(Parser *parser, void *result) {
     expect(parser, TOKEN_ASSIGN);
     parse_type(parser, &declared);
     *(Type **)result = parse_array_lengths(parser, declared.type);
+    expect(parser, TOKEN_SEMICOLON);
 }
 
 Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location) {

@@ -147,15 +147,10 @@ static void allocate(Lowerer *lowerer, BindingAllocator *allocator, const Declar
 static uint32_t registers_in(const Type *type, char register_class) {
     if (type->kind == TYPE_ARRAY)
         return type->length * registers_in(type->element, register_class);
-    if (type->kind != TYPE_STRUCT)
-        return type->kind == TYPE_OBJECT && type->object->register_class == register_class;
-    uint32_t count = 0;
-    FOR_EACH(Field *, field, type->record->fields)
-        count += registers_in((*field)->declared.type, register_class);
-    return count;
+    return type->kind == TYPE_OBJECT && type->object->register_class == register_class;
 }
 
-// As in FXC, whether or not the code uses them.
+// As in FXC, whether or not the code uses them. DXC passes over structs.
 static void reserve_named_registers(Lowerer *lowerer, BindingAllocator *allocator, char register_class) {
     FOR_EACH(Variable *, variable, lowerer->program->globals) {
         const Declared *declared = &(*variable)->declared;

@@ -36,8 +36,9 @@ static Id load_at_vertex(const Evaluation *evaluation, const Instruction *load, 
     ARRAY_PUSH(lowerer->arena, chain, vertex);
     for (uint32_t i = 1; pointer->opcode == SpvOpAccessChain && i < pointer->operand_count; i++)
         ARRAY_PUSH(lowerer->arena, chain, pointer->operands[i]);
-    return insert(evaluation, SpvOpAccessChain, pointer_type(lowerer, SpvStorageClassInput, load->type), chain.items,
-                  chain.count);
+    Id result = insert(evaluation, SpvOpAccessChain, pointer_type(lowerer, SpvStorageClassInput, load->type),
+                       chain.items, chain.count);
+    return *shared_id(lowerer, "at vertex", OPERANDS(result)) = result;
 }
 
 static void make_per_vertex(Lowerer *lowerer, const Instruction *variable) {
@@ -117,6 +118,18 @@ static void resolve_plain_load(const Evaluation *evaluation) {
         load->operands[0] = load_at_vertex(evaluation, load, constant_uint(lowerer, 0));
 }
 
+// No load uses the chains that lack the vertex any more, and their types have become wrong.
+static void retire_plain_chain(const Evaluation *evaluation) {
+    Lowerer *lowerer = evaluation->lowerer;
+    Instruction *chain = evaluation->call;
+    if (chain->opcode == SpvOpAccessChain &&
+        module_find_decoration(lowerer->module, chain->operands[0], NO_MEMBER, SpvDecorationPerVertexKHR) &&
+        !*shared_id(lowerer, "at vertex", OPERANDS(chain->result))) {
+        chain->opcode = SpvOpUndef;
+        chain->operand_count = 0;
+    }
+}
+
 static void visit_code(Lowerer *lowerer, void (*visit)(const Evaluation *)) {
     for (Function *function = lowerer->module->first_function; function; function = function->next) {
         FOR_EACH_BLOCK(block, function) {
@@ -129,4 +142,5 @@ static void visit_code(Lowerer *lowerer, void (*visit)(const Evaluation *)) {
 void resolve_interpolation(Lowerer *lowerer) {
     visit_code(lowerer, resolve_call);
     visit_code(lowerer, resolve_plain_load);
+    visit_code(lowerer, retire_plain_chain);
 }
