@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "dxil/executor.h"
+#include "results.h"
 #include "spirv/tools.h"
 #include "vulkan/executor.h"
 
@@ -104,44 +105,28 @@ static void check_fragments(Trial *trial, CheckKind kind) {
     }
 }
 
-// The first run's result, as what the others must give.
-static Values agreed_values(Trial *trial, const Check *check, Bytes content) {
-    const char *scope = check->is_for_one_target ? test_target_names[trial->test.target] : "";
-    MapEntry *entry = map_entry(trial->first_results, bytes_of(text_format(trial->arena, "%s:%s", scope, check->text)));
-    if (!entry->value) {
-        Values *values = entry->value = NEW(trial->arena, Values);
-        for (size_t offset = 0; offset + sizeof(uint32_t) <= content.size; offset += sizeof(uint32_t))
-            ARRAY_PUSH(trial->arena, *values,
-                       (Value){VALUE_INTEGER, sizeof(uint32_t), *(const uint32_t *)(content.data + offset), NULL});
-    }
-    return *(const Values *)entry->value;
+#if RUNS_DXIL
+static Execution execute_dxil(Trial *trial) {
+    const Judge *judge = trial->judge;
+    uint32_t wave_size = judge->device ? judge->device->subgroups.subgroupSize : WAVE_SIZE_WITHOUT_DEVICE;
+    Bindings bindings;
+    Execution execution =
+        dxil_execute(trial->arena, &trial->test, trial->build.binaries, wave_size, judge->saver ? &bindings : NULL);
+    const char *problem = judge->saver ? save_build(judge->saver, &trial->build, bindings) : NULL;
+    if (problem)
+        execution.problem = problem;
+    return execution;
 }
-
-static void check_results(Trial *trial, const Execution *execution) {
-    FOR_EACH(const Check, check, trial->test.checks) {
-        if (check->kind != CHECK_VALUES && check->kind != CHECK_AGREEMENT)
-            continue;
-        const Bytes *content = map_get(&execution->contents, bytes_of(check->text));
-        const char *difference = "no shader uses it";
-        if (content) {
-            Values expected = check->kind == CHECK_VALUES ? check->values : agreed_values(trial, check, *content);
-            difference = values_compare(trial->arena, expected, *content, check->tolerance);
-        }
-        if (difference)
-            conclude(trial, VERDICT_FAILED, "line %u: %s: %s", check->line, check->text, difference);
-    }
-}
+#endif
 
 static Execution execute_on_target(Trial *trial) {
-    const Device *device = trial->judge->device;
 #if RUNS_DXIL
     if (trial->test.target == TEST_DXIL)
-        return dxil_execute(trial->arena, &trial->test, trial->build.binaries,
-                            device ? device->subgroups.subgroupSize : WAVE_SIZE_WITHOUT_DEVICE);
+        return execute_dxil(trial);
 #endif
     if (trial->build.binaries.items[0].stage == KILN_STAGE_FRAGMENT)
         build_covering_triangle(&trial->build);
-    return vulkan_execute(trial->arena, device, &trial->test, trial->build.binaries);
+    return vulkan_execute(trial->arena, trial->judge->device, &trial->test, trial->build.binaries);
 }
 
 static void execute(Trial *trial) {
@@ -153,12 +138,13 @@ static void execute(Trial *trial) {
         return;
     entry->value = trial;
     Execution execution = execute_on_target(trial);
+    const char *difference = NULL;
     if (execution.problem)
         conclude(trial, VERDICT_FAILED, "%s", execution.problem);
     else if (execution.lack)
         conclude(trial, VERDICT_SKIPPED, "compiled but not run, as %s", execution.lack);
-    else
-        check_results(trial, &execution);
+    else if ((difference = results_compare(&trial->test, &execution, trial->first_results)))
+        conclude(trial, VERDICT_FAILED, "%s", difference);
 }
 
 static void try_variant(Trial *trial, Variant variant, const char *model) {

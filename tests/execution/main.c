@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 static const char usage[] =
-    "usage: run_shaders [--reference COMPILER] [--target spirv|dxil] [--most-skipped N] FILE_OR_FOLDER...\n";
+    "usage: run_shaders [--reference COMPILER] [--target spirv|dxil] [--most-skipped N] [--save-dxil FOLDER]\n"
+    "                   FILE_OR_FOLDER...\n";
 
 typedef struct Options {
     Judge judge;
@@ -84,6 +85,8 @@ static bool read_options(Arena *arena, int count, char **arguments, Options *opt
             is_right &= choose_target(&options->judge, arguments[++i]);
         else if (text_equal(arguments[i], "--most-skipped") && i + 1 < count)
             is_right &= text_to_number(arguments[++i], &options->most_skipped);
+        else if (text_equal(arguments[i], "--save-dxil") && i + 1 < count)
+            options->judge.saver = saver_create(arena, arguments[++i]);
         else
             find_tests(arena, arguments[i], &options->tests);
     }

@@ -28,7 +28,7 @@ float4 project(float3 place) {
     float3 ahead = normalize(float3(0, 0.6, 0) - frame.eye);
     float3 right = normalize(cross(ahead, float3(0, 1, 0)));
     float3 view = mul(float3x3(right, cross(ahead, right), ahead), place - frame.eye);
-    return float4(2.6 * view.x / frame.aspect, 2.6 * view.y, view.z - 0.1, view.z);
+    return float4(2.6 * view.x / frame.aspect, 2.6 * view.y * CLIP_DOWN, view.z - 0.1, view.z);
 }
 
 Surface vs_main(uint vertex : SV_VertexID, uint shape : SV_InstanceID) {

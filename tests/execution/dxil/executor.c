@@ -43,7 +43,8 @@ static void run(Machine *machine) {
     }
 }
 
-Execution dxil_execute(Arena *arena, const TestFile *test, Binaries containers, uint32_t wave_size) {
+Execution dxil_execute(Arena *arena, const TestFile *test, Binaries containers, uint32_t wave_size,
+                       Bindings *bindings) {
     Machine machine = {.arena = arena,
                        .test = test,
                        .wave_size = wave_size,
@@ -60,6 +61,8 @@ Execution dxil_execute(Arena *arena, const TestFile *test, Binaries containers, 
             execution_keep(&machine.execution, (*storage)->data->name,
                            (Bytes){(const char *)(*storage)->bytes, (*storage)->size});
     }
+    if (bindings)
+        *bindings = describe_bindings(&machine);
     arena_free(&machine.scratch);
     LLVMContextDispose(context);
     return machine.execution;

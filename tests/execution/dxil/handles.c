@@ -20,12 +20,12 @@ static const char *name_in_test(Machine *machine, const View *view) {
 }
 
 // Push constants are an ordinary constant buffer in DXIL.
-static Storage *find_storage(Machine *machine, const View *view) {
+const Data *view_data(Machine *machine, const View *view) {
     const Data *data =
         test_file_bind(machine->test, data_kind_of(view->kind), name_in_test(machine, view), view->element);
     if (!data && view->kind == KIND_CONSTANT_BUFFER)
         data = test_file_find(machine->test, DATA_PUSH, "");
-    return data ? machine_storage(machine, data) : NULL;
+    return data;
 }
 
 Storage *machine_counter(Machine *machine, const char *name, uint32_t element) {
@@ -37,7 +37,8 @@ static void set_handle(Step *step, View view) {
     Machine *machine = step->machine;
     MapEntry *entry = map_entry(&machine->view_indices, BYTES_OF(view));
     if (!entry->value) {
-        view.storage = find_storage(machine, &view);
+        const Data *data = view_data(machine, &view);
+        view.storage = data ? machine_storage(machine, data) : NULL;
         entry->value = arena_copy(machine->arena, &machine->views.count, sizeof machine->views.count);
         ARRAY_PUSH(machine->arena, machine->views, arena_copy(machine->arena, &view, sizeof view));
     }
