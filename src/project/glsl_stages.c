@@ -54,16 +54,20 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
     return found;
 }
 
-// Among the name's extensions, as in sky.frag.glsl, a stage beats the pragma. Elsewhere in the name it does not.
-static bool has_stage_extension(Arena *arena, const char *path, KilnStage named) {
-    return named && strstr(path_name(path), text_format(arena, ".%s", stage_names(named)->extension));
+// A source like sky.frag is no input of the plan unless it has a pragma, or each save would wait for a new plan.
+static bool extension_decides(Arena *arena, const char *path, KilnStage named) {
+    if (!named || !strstr(path_name(path), text_format(arena, ".%s", stage_names(named)->extension)))
+        return false;
+    Bytes text = bytes_of("");
+    read_text_file(arena, path, &text);
+    return !strstr(text.data, "shader_stage");
 }
 
 FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
     Arena *scratch = &finder->scratch;
     arena_reset(scratch);
     KilnStage named = stage_from_path(job->source);
-    if (has_stage_extension(scratch, job->source, named))
+    if (extension_decides(scratch, job->source, named))
         return (FoundStage){.stage = named};
     add_input(finder, job->source);
     Bytes text = bytes_of("");

@@ -116,6 +116,13 @@ class Stages(ProjectTest):
         self.check("[shader s]\nsource = sky.glsl\ndefine = Q=1\noption.VERT = 0, 1\n",
                    [("s", "0", "fragment"), ("s", "1", "vertex")])
 
+    def test_a_pragma_beats_the_name(self):
+        for name in ("sky.frag", "sky.comp.glsl", "sky.composite_cs.glsl"):
+            with self.subTest(name):
+                self.write(name, TWO_STAGES)
+                self.check(f"[shader s]\nsource = {name}\ndefine = Q=1\noption.VERT = 0, 1\n",
+                           [("s", "0", "fragment"), ("s", "1", "vertex")])
+
     def test_a_header_chooses_the_stage(self):
         self.write("sky.glsl", TWO_STAGES.replace("\n", '\n// See shader_stage(compute).\n#include "stage.h"\n', 1))
         for value, stage in ((0, "fragment"), (1, "vertex")):
