@@ -5,6 +5,7 @@
 #include "spirv/direct3d.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 static const char *parse_stage(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
@@ -159,6 +160,14 @@ static const char *parse_register_slot(Arena *arena, const Option *option, void 
     return NULL;
 }
 
+// As in glslc, 0x10 and 020 are 16.
+static bool parse_c_number(const char *text, uint32_t *number) {
+    char *end;
+    unsigned long long value = strtoull(text, &end, 0);
+    *number = (uint32_t)value;
+    return !*end && *text != '-' && value <= UINT32_MAX;
+}
+
 static const char *parse_binding_base(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
     Strings words = text_split(arena, value, " \t");
@@ -167,7 +176,7 @@ static const char *parse_binding_base(Arena *arena, const Option *option, void *
     GlslBindingBase base = {.kind = (shaderc_uniform_kind)kind};
     if (words.count == 3)
         base.stage = stage_from_name(words.items[1]);
-    if (kind < 0 || !parse_numbers(words, base.stage ? 2 : 1, 1, &base.base))
+    if (kind < 0 || words.count != (base.stage ? 3 : 2) || !parse_c_number(ARRAY_LAST(words), &base.base))
         return "image, sampler, texture, ubo, ssbo or uav, perhaps a stage, and a number";
     ARRAY_PUSH(arena, ((GlslOptions *)field)->binding_bases, base);
     return NULL;

@@ -33,6 +33,14 @@ class Glslc(ProjectTest):
                           "c.vert.spvasm": "GLCompute main", "d.spvasm": "GLCompute main",
                           "e.spvasm": "GLCompute other"})
 
+    def test_a_binding_base_is_a_number_as_c_writes_it(self):
+        self.write("a.vert", "#version 450\nuniform B { vec4 p; };\nvoid main() { gl_Position = p; }\n")
+        line = "-S a.vert -fauto-bind-uniforms -fubo-binding-base "
+        for base in ("16", "0x10", "020", "+16", "vert 0X10"):
+            self.assertIn(b"Binding 16\n", self.written_by(line + base)["a.vert.spvasm"])
+        for base in ("08", "0x", "-0", "0x100000000"):
+            self.assertEqual(self.written_by(line + base, status=2), {})
+
     def test_only_a_pragma_or_the_extension_tells_the_stage(self):
         self.write("a_vs.glsl", EMPTY)
         self.assertIn("put -fshader-stage=STAGE before it",
