@@ -26,6 +26,18 @@ static bool is_private_field(const char *before) {
     return text_ends_with(before, "value: \"") && strstr(before, "!DIMacro(");
 }
 
+// Clang puts paths within its version and within the names of types, as in "(lambda at /src/a.cpp:3:1)".
+static void put_without_folders(Buffer *kept, const char *text) {
+    while (*text) {
+        size_t length = text_starts_with(text, " at ") ? strlen(" at ") : 1;
+        bool may_have_path = length > 1 || *text == '(';
+        buffer_append(kept, text, length);
+        text += length;
+        if (may_have_path)
+            text = shipped_path((Bytes){text, strcspn(text, ")")}).data;
+    }
+}
+
 // LLVM prints a quote within a string as \22.
 static const char *without_source(Arena *arena, const char *line, bool is_source_node) {
     Buffer kept = {.arena = arena};
@@ -33,7 +45,7 @@ static const char *without_source(Arena *arena, const char *line, bool is_source
         buffer_append(&kept, line, (size_t)(open + 1 - line));
         Bytes text = shipped_path((Bytes){open + 1, (size_t)(close - open - 1)});
         if (!is_source_node && !is_private_field(kept.data))
-            buffer_append(&kept, text.data, text.size);
+            put_without_folders(&kept, text_from_bytes(arena, text));
         buffer_append_char(&kept, '"');
     }
     buffer_append_text(&kept, line);

@@ -59,11 +59,6 @@ static uint32_t debug_words_kept(const uint32_t *instruction) {
     }
 }
 
-// A step such as "client vulkan100" is harmless, but some compilers record their command lines too.
-static bool names_path(Bytes text) {
-    return memchr(text.data, '/', text.size) || memchr(text.data, '\\', text.size);
-}
-
 static uint32_t words_kept(const Stripper *stripper, const uint32_t *instruction) {
     uint32_t length = raw_length(instruction);
     bool names = stripper->level != KILN_DEBUG_NONE, lines = stripper->level == KILN_DEBUG_LINES;
@@ -75,7 +70,7 @@ static uint32_t words_kept(const Stripper *stripper, const uint32_t *instruction
     case SpvOpName: return names && !(*flags_at(stripper, instruction, 1) & IS_REMOVED) ? length : 0;
     case SpvOpMemberName:
     case SpvOpSourceExtension: return names ? length : 0;
-    case SpvOpModuleProcessed: return names && !names_path(text_at(instruction, 1)) ? length : 0;
+    case SpvOpModuleProcessed: return 0; // compilers record their command lines here
     case SpvOpLine:
     case SpvOpNoLine: return lines ? length : 0;
     case SpvOpExtInstImport: return lines || !(*flags_at(stripper, instruction, 1) & IS_DEBUG_SET) ? length : 0;

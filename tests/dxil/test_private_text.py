@@ -22,11 +22,12 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
 !dx.source.contents = !{{!6}}
 !llvm.commandline = !{{!7}}
 !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug, flags: "cc -I{self.outside}",
+                             producer: "clang version 19 ({self.outside}/llvm 1a2b)",
                              macros: !{{!DIMacro(type: DW_MACINFO_define, name: "A", value: "{SECRET}")}})
 !1 = !DIFile(filename: "{self.outside}/a.hlsl", directory: "{self.outside}", source: "// \\22{SECRET}\\22")
 !2 = !{{i32 2, !"Debug Info Version", i32 3}}
 !3 = distinct !DISubprogram(name: "main", file: !1, type: !4, spFlags: DISPFlagDefinition, unit: !0)
-!4 = !DISubroutineType(types: !{{null}})
+!4 = !DISubroutineType(types: !{{null, !DIBasicType(name: "f<(lambda at {self.outside}/a b/c.h:3:1)>")}})
 !5 = !DILocation(line: 2, scope: !3)
 !6 = !{{!"a.hlsl", !"{SECRET}"}}
 !7 = !{{!"cc -I{self.outside}"}}
@@ -48,6 +49,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
         self.kiln("compile", "given.ll", "--target", "llvm", "--debug-info=lines", "-o", "a.ll")
         self.assertRegex(self.kiln("compile", "a.ll", "--emit", "llvm", "-o", "-"),
                          r'(?s)DIFile\(filename: "a.hlsl".*DILocation\(line: 2')
+        self.assertIn(b'"f<(lambda at c.h:3:1)>"', self.read("a.ll"))
 
     def test_split_debug(self):
         self.project("dxil, llvm", "own.comp, own_cs.hlsl, given.ll", "debug_info = source")

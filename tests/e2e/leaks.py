@@ -29,6 +29,7 @@ OpSource HLSL 600 %file "// {SECRET}"
 OpSourceContinued "// {SECRET}"
 OpName %main "main"
 OpModuleProcessed "dxc-cl-option: -I{path}"
+OpModuleProcessed "define-macro KEY={SECRET}"
 %void = OpTypeVoid
 %type = OpTypeFunction %void
 %source = OpExtInst %void %debug DebugSource %file %text

@@ -84,7 +84,7 @@ class Leaks(LeakTest):
         self.kiln("compile", "given.spvasm", "-o", "a.spv")
         self.assertEqual(self.leaks({"a.spv": self.read("a.spv")}), [])
         self.assertIn("OpLine", self.disassembly("a.spv"))
-        self.assertEqual(self.disassembly("given.spvasm").count(SECRET), 5)
+        self.assertEqual(self.disassembly("given.spvasm").count(SECRET), 6)
 
     def test_split_debug(self):
         self.project("vulkan1.2", ALL, "debug_info = source")
