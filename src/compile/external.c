@@ -58,11 +58,12 @@ Bytes external_compile(Compilation *compilation) {
     const CompileOptions *options = compilation->options;
     if (!compilation->preprocessed.sources)
         compilation_preprocess(compilation, true);
+    const char *pragma = options->stage ? NULL : compilation->preprocessed.shader_stage;
     Invocation invocation = {compilation,
                              arena,
                              options,
                              compiler_family(arena, options),
-                             chosen_stage(options),
+                             pragma ? stage_from_name(pragma) : chosen_stage(options),
                              .source = strchr("-@", *options->source) ? text_format(arena, "./%s", options->source)
                                                                       : options->source};
     Bytes binary = {0};

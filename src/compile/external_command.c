@@ -83,11 +83,19 @@ static void add_dxc_words(Invocation *invocation) {
     add(invocation, "%s", invocation->source);
 }
 
+// A flag would overrule the pragma, which glslc may see where Kiln's scan does not.
+static bool glslc_finds_stage(const Invocation *invocation) {
+    const CompileOptions *options = invocation->options;
+    const char *extension = text_format(invocation->arena, ".%s", stage_names(invocation->stage)->extension);
+    return !options->stage && options->language == KILN_LANGUAGE_GLSL &&
+           (invocation->compilation->preprocessed.shader_stage || text_ends_with(options->source, extension));
+}
+
 static void add_glslc_words(Invocation *invocation) {
     const CompileOptions *options = invocation->options;
     const Target *target = options->target;
     add_pair(invocation, "-x", options->language == KILN_LANGUAGE_HLSL ? "hlsl" : "glsl");
-    if (invocation->stage)
+    if (invocation->stage && !glslc_finds_stage(invocation))
         add(invocation, "-fshader-stage=%s", stage_names(invocation->stage)->extension);
     add(invocation, "-fentry-point=%s", options->entry);
     if (target->family == TARGET_OPENGL)

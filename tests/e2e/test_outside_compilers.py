@@ -42,6 +42,16 @@ class OutsideCompilers(ProjectTest):
         self.write("my shaders/v 1.h", "#define V oops\n")
         self.assertIn("my shaders/a.comp:4:", self.kiln("build", "--profile", "pinned", status=1))
 
+    def test_a_pragma_beats_the_name(self):
+        for name in ("a.frag", "a_ps.glsl"):
+            self.write(name, "#version 450\n#if A\n#pragma shader_stage(vertex)\n#endif\nvoid main() {}\n")
+        for compiler in ("glslc", "glslc -fshader-stage={stage} {defines} {source} -o {output}"):
+            self.write("kiln.ini", f"[shader a]\nsource = a.frag, a_ps.glsl\noption.A = 0, 1\ncompiler = {compiler}\n")
+            self.kiln("build")
+            self.assertCountEqual(
+                [(job["options"]["A"], json.loads(self.read(job["reflection"]))["stage"]) for job in self.jobs()],
+                [("0", "fragment"), ("1", "vertex")] * 2)
+
     def test_dxc_gets_its_own_flags_as_arguments(self):
         self.stand_in("dxc")
         self.write("a_cs.hlsl", "")
