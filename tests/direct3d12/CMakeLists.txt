@@ -9,3 +9,10 @@ if(TARGET direct3d12_device)
   target_include_directories(run_direct3d12 PRIVATE ../execution)
   target_link_libraries(run_direct3d12 PRIVATE kiln_core direct3d12_device Vulkan::Headers)
 endif()
+
+if(TARGET run_direct3d12 AND TARGET kiln-llvm)
+  add_test(NAME direct3d12_runner COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_runner.py)
+  # Drivers keep memory that LeakSanitizer would blame on the runner.
+  set_property(TEST direct3d12_runner PROPERTY ENVIRONMENT RUN_SHADERS=$<TARGET_FILE:run_shaders>
+               RUN_DIRECT3D12=$<TARGET_FILE:run_direct3d12> ASAN_OPTIONS=detect_leaks=0)
+endif()

@@ -11,14 +11,16 @@ shift 2
 mkdir -p "$folder"
 
 compile() {
-    "${MINGW:-x86_64-w64-mingw32-gcc}" -std=c17 -Wall -Wextra -Wshadow -Werror -DXXH_INLINE_ALL -I"$root/src/include" \
+    "${MINGW:-x86_64-w64-mingw32-gcc}" -std=c17 -Wall -Wextra -Wshadow -Werror -D__USE_MINGW_ANSI_STDIO -I"$root/src/include" \
         -idirafter /usr/include "$@"
 }
 
 case $program in
 runner)
-    # -flto drops the functions of these files that would need the rest of the compiler.
-    compile -O1 -flto -I"$root/src" -I"$root/tests/execution" -I"$root/examples/game" -o "$folder/run_direct3d12.exe" \
+    # -flto drops the functions of these files that would need the rest of the compiler. Formats are checked as
+    # Microsoft's printf reads them, but mingw-w64's own is used.
+    compile -O1 -flto -Wno-format -include "$root/tests/direct3d12/windows_names.h" \
+        -I"$root/src" -I"$root/tests/execution" -I"$root/examples/game" -o "$folder/run_direct3d12.exe" \
         "$root"/tests/direct3d12/*.c "$root/examples/game/direct3d12/device.c" "$root/tests/execution/results.c" \
         "$root/tests/execution/test_file.c" "$root/tests/execution/values.c" "$root/src/base/arena.c" \
         "$root/src/base/half.c" "$root/src/base/hash.c" "$root/src/base/map.c" "$root/src/base/strings.c" \
