@@ -4,6 +4,7 @@
 #include "base/platform.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
@@ -231,6 +232,18 @@ bool file_is_at(uv_file file, const char *path) {
     uv_stat_t status;
     return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 && file_status(path, &status) == 0 &&
            request.statbuf.st_ino == status.st_ino;
+}
+
+bool file_starts_with(const char *path, Bytes magic) {
+    uv_stat_t status;
+    FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL;
+    if (!file)
+        return false;
+    size_t matched = 0;
+    while (matched < magic.size && getc(file) == (unsigned char)magic.data[matched])
+        matched++;
+    fclose(file);
+    return matched == magic.size;
 }
 
 bool file_passes(const char *path, bool (*test)(Bytes content)) {

@@ -42,6 +42,8 @@ bool file_is_at(uv_file file, const char *path);
 bool file_passes(const char *path, bool (*test)(Bytes content));
 // Whether it has a content that fails the test. An empty file, a device or a pipe has none.
 bool file_is_foreign(const char *path, bool (*is_own)(Bytes content));
+// False for a pipe, which it leaves unread.
+bool file_starts_with(const char *path, Bytes magic);
 bool file_exists(const char *path);
 bool is_folder(const char *path);
 bool is_plain_folder(const char *path); // and not a link to one

@@ -63,13 +63,14 @@ Strings query_paths(Arena *arena, const char *query) {
     return paths;
 }
 
-static PathType path_type(const char *path) {
+static PathType path_type(const char *path, bool *is_executable) {
     uv_stat_t status;
     int error = file_status(path, &status);
     if (error)
         return means_missing(error) || error == UV_ELOOP ? PATH_MISSING : PATH_UNREACHABLE;
     if ((status.st_mode & S_IFMT) == S_IFDIR)
         return is_plain_folder(path) ? PATH_FOLDER : PATH_LINKED_FOLDER;
+    *is_executable = status.st_mode & S_IXUSR;
     return (status.st_mode & S_IFMT) == S_IFREG ? PATH_FILE : PATH_SPECIAL;
 }
 
@@ -77,9 +78,11 @@ static PathType path_type(const char *path) {
 static Observation observe_answer(const char *query) {
     Arena arena = {0};
     Strings paths = query_paths(&arena, query);
-    uint32_t answer = paths.count == 1 ? path_type(paths.items[0]) : is_same_file(paths.items[0], paths.items[1]);
+    bool is_executable = false;
+    uint32_t answer =
+        paths.count == 1 ? path_type(paths.items[0], &is_executable) : is_same_file(paths.items[0], paths.items[1]);
     arena_free(&arena);
-    return (Observation){FIRST_FILE_STAMP + answer, {answer, 0}};
+    return (Observation){FIRST_FILE_STAMP + 2 * answer + is_executable, {answer, is_executable}};
 }
 
 Stamp query_stamp(const char *query) {

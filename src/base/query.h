@@ -3,7 +3,7 @@
 //
 //   PATH       the content of a file
 //   FOLDER/    the names and types of a folder's entries
-//   PATH/./    the PathType of what is there
+//   PATH/./    the PathType of what is there, and whether a file may be run
 //   A//B/      whether two paths lead to one file or folder
 #pragma once
 

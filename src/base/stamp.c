@@ -39,6 +39,16 @@ bool file_changed_since(const char *path, int64_t time) {
     return file_status(path, &status) == 0 && change_time(&status) > time && change_time(&status) <= wall_clock();
 }
 
+int64_t time_before_change(const char *path) {
+    uv_stat_t status;
+    int64_t earliest = wall_clock() - CLOCK_TICK_MICROSECONDS;
+    return file_status(path, &status) == 0 ? MAX(change_time(&status) - 1, earliest) : earliest;
+}
+
+void wait_for_clock_tick(void) {
+    uv_sleep(CLOCK_TICK_MICROSECONDS / 1000);
+}
+
 Stamp file_stamp_before_reading(const char *path) {
     uv_stat_t status;
     int error = file_status(path, &status);

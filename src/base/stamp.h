@@ -28,3 +28,8 @@ typedef struct Observation {
     Stamp stamp;
     Hash hash; // zero if nothing is there
 } Observation;
+
+// The times of files lag behind the wall clock by up to a tick. Given a file that has just changed, this is a time that
+// all later changes are after.
+int64_t time_before_change(const char *path);
+void wait_for_clock_tick(void);

@@ -60,18 +60,6 @@ void complain_of_writing(const char *path, int error) {
     complain(EXIT_BAD_INPUT, "cannot write '%s': %s", path, uv_strerror(error));
 }
 
-bool file_starts_with(const char *path, Bytes magic) {
-    uv_stat_t status;
-    FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL;
-    if (!file)
-        return false;
-    size_t matched = 0;
-    while (matched < magic.size && getc(file) == (unsigned char)magic.data[matched])
-        matched++;
-    fclose(file);
-    return matched == magic.size;
-}
-
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings) {
     Arena *arena = compilation->arena;
     bool is_piped = text_equal(source, "-");

@@ -38,8 +38,6 @@ void complain_of_writing(const char *path, int error);
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
 // A Makefile rule for the files that the job read.
 Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs);
-// False for a pipe, which it leaves unread.
-bool file_starts_with(const char *path, Bytes magic);
 // Whether the words of `kiln inspect` name a bundle, or one of these options.
 bool is_about_bundle(Arena *arena, Strings words);
 const Option *bundle_inspection_options(void);

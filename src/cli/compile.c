@@ -1,4 +1,5 @@
 // `kiln compile` and `kiln inspect`: one file, with no project around it.
+#include "base/files.h"
 #include "base/stages.h"
 #include "cli/command_files.h"
 #include "cli/dxc_containers.h"

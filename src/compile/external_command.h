@@ -13,6 +13,8 @@ typedef struct Invocation {
     KilnStage stage;
     const char *source, *output, *depfile, *log;
     Strings words;
+    int64_t started_at;
+    bool is_repeat;
     const char *unspelled_key; // of a setting that the compiler has no flag for
 } Invocation;
 

@@ -6,6 +6,7 @@
 #include "base/state_folder.h"
 #include "compile/external_mentions.h"
 #include "compile/external_paths.h"
+#include "compile/external_programs.h"
 
 enum { MAY_READ = 4, MOST_INPUTS = 20000, LARGEST_SCANNED_ARGUMENT = 1 << 20 };
 
@@ -28,6 +29,8 @@ typedef struct Search {
     ARRAY(Visit *) queue;
     Strings unread;        // inputs that have no includes to follow
     const char *forbidden; // a file that could not be read, for which another may have been taken
+    int64_t started_at;
+    bool has_changed_file, has_computed_include;
 } Search;
 
 static bool add_once(Arena *arena, Strings *strings, const char *text) {
@@ -39,7 +42,8 @@ static bool add_once(Arena *arena, Strings *strings, const char *text) {
 
 static bool has_room(Search *search) {
     Inputs *inputs = &search->resolver.inputs;
-    bool is_full = inputs->files.count + inputs->missing.count + search->unread.count > MOST_INPUTS;
+    bool is_full =
+        inputs->files.count + inputs->missing.count + inputs->queries.count + search->unread.count > MOST_INPUTS;
     inputs->is_incomplete |= is_full;
     return !is_full;
 }
@@ -128,13 +132,16 @@ static void follow_reported_names(Search *search, const Visit *from) {
 static void follow_mentions(Search *search, const Visit *visit) {
     bool has_unnamed = false;
     FOR_EACH(const Mention, mention, visit->mentions) {
-        if (!mention->name)
+        if (mention->kind == MENTION_COMPUTED_TEST) // no list tells what was not found
+            search->resolver.inputs.is_incomplete = true;
+        else if (!mention->name)
             has_unnamed |= mention->kind == MENTION_COMPUTED || !visit->is_argument;
         else if (!follow_name(search, visit, mention->name, mention->kind == MENTION_TEST) &&
                  mention->kind != MENTION_TEST)
             note_unknown_input(search);
     }
     if (has_unnamed) {
+        search->has_computed_include = true;
         note_unknown_input(search);
         follow_reported_names(search, visit);
     }
@@ -148,28 +155,37 @@ static void follow_queue(Search *search) {
     }
 }
 
-// As with wildcards, hidden names and Kiln's output folders are passed over.
+static bool has_changed(Search *search, const char *path) {
+    bool has = file_changed_since(path, search->started_at) && !map_get(&search->visits, bytes_of(path));
+    search->has_changed_file |= has;
+    return has;
+}
+
+static bool holds_folder(Arena *arena, const char *outer, const char *inner) {
+    const char *real = file_real_path(arena, outer), *held = file_real_path(arena, inner);
+    return real && held && text_starts_with(path_join(arena, held, ""), path_join(arena, real, ""));
+}
+
+// Hidden folders and Kiln's output folders are passed over.
 static void add_tree(Search *search, const char *folder) {
     Arena *arena = search->arena;
     IncludeResolver *resolver = &search->resolver;
-    if (resolver_path_type(resolver, path_join(arena, folder, STATE_FOLDER)) == PATH_FOLDER)
+    if (resolver_path_type(resolver, path_join(arena, folder, STATE_FOLDER)) == PATH_FOLDER ||
+        has_changed(search, folder))
         return;
     resolver->error = NULL;
     Strings names = resolver_list(resolver, folder);
     resolver->inputs.is_incomplete |= resolver->error != NULL;
     for (uint32_t i = 0; i < names.count && has_room(search); i++) {
         const char *path = path_join(arena, folder, names.items[i]);
-        PathType type = *names.items[i] == '.' ? PATH_SPECIAL : resolver_path_type(resolver, path);
-        if (type == PATH_FOLDER || type == PATH_LINKED_FOLDER)
+        PathType type = resolver_path_type(resolver, path);
+        if (type == PATH_LINKED_FOLDER && holds_folder(arena, path, folder)) // it leads in a circle
+            resolver->inputs.is_incomplete = true;
+        else if ((type == PATH_FOLDER || type == PATH_LINKED_FOLDER) && *names.items[i] != '.')
             add_tree(search, path);
-        else if (type == PATH_FILE)
+        else if (type == PATH_FILE && !has_changed(search, path))
             ARRAY_PUSH(arena, search->unread, path);
     }
-}
-
-static bool holds_working_folder(Arena *arena, const char *folder) {
-    const char *real = file_real_path(arena, folder), *here = file_real_path(arena, ".");
-    return real && here && text_starts_with(path_join(arena, here, ""), path_join(arena, real, ""));
 }
 
 // One that holds the project holds its outputs and all else, so it is only searched.
@@ -177,7 +193,7 @@ static void add_named_folder(Search *search, const char *folder, bool is_for_inc
     add_once(search->arena, &search->folders, folder);
     if (search->reported.count)
         return;
-    if (!holds_working_folder(search->arena, folder))
+    if (!holds_folder(search->arena, folder, "."))
         add_tree(search, folder);
     else if (!is_for_includes)
         note_unknown_input(search);
@@ -185,6 +201,8 @@ static void add_named_folder(Search *search, const char *folder, bool is_for_inc
 
 static void add_named_path(Search *search, const char *path, const Visit *source) {
     PathType type = resolver_path_type(&search->resolver, path);
+    if (type == PATH_FILE && has_changed(search, path))
+        return;
     uv_stat_t status;
     if (type == PATH_FOLDER || type == PATH_LINKED_FOLDER) {
         add_named_folder(search, path, false);
@@ -197,13 +215,15 @@ static void add_named_path(Search *search, const char *path, const Visit *source
     }
 }
 
-static void add_command(Search *search, CommandPaths command, const char *entry, const Visit *source) {
+static void add_command(Search *search, CommandPaths command, const CompileOptions *options, const Visit *source) {
     IncludeResolver *resolver = &search->resolver;
+    Strings given = compiler_words(search->arena, options);
     resolver->inputs.is_incomplete |= command.is_incomplete;
     FOR_EACH(const char *, folder, command.include_folders)
         add_named_folder(search, resolver_join(resolver, "", *folder), true);
     FOR_EACH(const char *, path, command.others)
-        if (!text_equal(*path, entry)) // the game's own program may be called "main" too
+        // The game's own program may be called "main" too.
+        if (!text_equal(*path, options->entry) || strings_find(given, *path) >= 0)
             add_named_path(search, resolver_join(resolver, "", *path), source);
 }
 
@@ -254,14 +274,31 @@ static void follow_reported_files(Search *search, const Visit *source) {
         follow_reported_names(search, source);
 }
 
-void find_external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {
+// The places where Kiln's own macros lead. A list does not tell by which name a file was found.
+static void follow_own_scan(Search *search, const Inputs *scanned, const Visit *source) {
+    IncludeResolver *resolver = &search->resolver;
+    for (uint32_t i = 0; !search->trusts_list && i < scanned->files.count; i++)
+        visit_file(search, resolver_join(resolver, "", scanned->files.items[i]->path), source->folders);
+    for (uint32_t i = 0; search->has_computed_include && i < scanned->missing.count; i++)
+        resolver_try(resolver, resolver_join(resolver, "", scanned->missing.items[i]));
+    follow_queue(search);
+}
+
+static void add_folders_of_scripts(Search *search, const CompileOptions *options) {
+    Strings folders = include_folders_among(search->arena, external_script_words(search->arena, options));
+    FOR_EACH(const char *, folder, folders)
+        add_once(search->arena, &search->folders, resolver_join(&search->resolver, "", *folder));
+}
+
+bool find_external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {
     Arena *arena = invocation->arena;
     Compilation *compilation = invocation->compilation;
     Search search = {.arena = arena,
                      .resolver = {.arena = arena, .cache = compilation->session->sources},
                      .is_reported.arena = arena,
                      .trusts_list = reported.count && has_succeeded && invocation->family != FAMILY_TEMPLATE,
-                     .visits.arena = arena};
+                     .visits.arena = arena,
+                     .started_at = invocation->started_at ? invocation->started_at : INT64_MAX};
     CommandPaths command = command_paths(arena, invocation->words, path_folder(arena, invocation->output));
     ARRAY_PUSH(arena, search.folders, ".");
     const char *path = resolver_join(&search.resolver, "", invocation->options->source);
@@ -269,17 +306,18 @@ void find_external_inputs(const Invocation *invocation, Strings reported, bool h
     Visit binary_source = {0};
     source = source ? source : &binary_source;
     take_list(&search, reported, command);
-    add_command(&search, command, invocation->options->entry, source);
+    add_command(&search, command, invocation->options, source);
+    if (search.has_changed_file && !invocation->is_repeat)
+        return false;
+    search.resolver.inputs.is_incomplete |= search.has_changed_file;
+    add_folders_of_scripts(&search, invocation->options);
     follow_queue(&search);
     follow_reported_files(&search, source);
-    // A watcher should at least know what Kiln's own macros lead to.
-    for (uint32_t i = 0; !search.trusts_list && i < compilation->inputs.files.count; i++)
-        visit_file(&search, resolver_join(&search.resolver, "", compilation->inputs.files.items[i]->path),
-                   source->folders);
-    follow_queue(&search);
+    follow_own_scan(&search, &compilation->inputs, source);
     FOR_EACH(const char *, unread, search.unread)
         resolver_add_unread(&search.resolver, *unread);
     compilation->inputs = search.resolver.inputs;
     if (search.forbidden)
         compilation_fail(compilation, "cannot read '%s': permission denied [missing-file]", search.forbidden);
+    return true;
 }

@@ -59,6 +59,12 @@ static void add_directive(Arena *arena, const char *line, Mentions *mentions) {
             ARRAY_PUSH(arena, *mentions, mention_at(arena, rest, MENTION_INCLUDE, MENTION_MODULE));
 }
 
+static bool is_being_defined(const char *code, const char *name) {
+    while (name > code && strchr(" \t", name[-1]))
+        name--;
+    return (size_t)(name - code) >= strlen("define") && text_starts_with(name - strlen("define"), "define");
+}
+
 Mentions find_mentions(Arena *arena, const char *text) {
     Mentions mentions = {0};
     char *code = without_splices(arena, text);
@@ -66,10 +72,11 @@ Mentions find_mentions(Arena *arena, const char *text) {
     for (const char *line = code; *line; line += strcspn(line, "\r\n"), line += *line != 0)
         add_directive(arena, skip_blanks(line), &mentions);
     for (const char *test = code; (test = strstr(test, "__has_include"));) {
+        bool is_fallback = is_being_defined(code, test);
         while (is_word_character(*test))
             test++;
-        if (*(test = skip_blanks(test)) == '(')
-            ARRAY_PUSH(arena, mentions, mention_at(arena, skip_blanks(test + 1), MENTION_TEST, MENTION_COMPUTED));
+        if (*(test = skip_blanks(test)) == '(' && !is_fallback)
+            ARRAY_PUSH(arena, mentions, mention_at(arena, skip_blanks(test + 1), MENTION_TEST, MENTION_COMPUTED_TEST));
     }
     return mentions;
 }

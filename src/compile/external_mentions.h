@@ -5,14 +5,15 @@
 
 typedef enum MentionKind {
     MENTION_INCLUDE,
-    MENTION_TEST,     // __has_include, for which the file need not exist
-    MENTION_COMPUTED, // an include of a macro's value
-    MENTION_MODULE,   // an import, whose file only that language's rules can tell
+    MENTION_TEST,          // __has_include, for which the file need not exist
+    MENTION_COMPUTED,      // an include of a macro's value
+    MENTION_COMPUTED_TEST, // __has_include of a macro's value
+    MENTION_MODULE,        // an import, whose file only that language's rules can tell
 } MentionKind;
 
 typedef struct Mention {
     MentionKind kind;
-    const char *name; // with forward slashes; NULL for the last two kinds
+    const char *name; // with forward slashes; NULL for the last three kinds
 } Mention;
 
 typedef ARRAY(Mention) Mentions;

@@ -44,6 +44,19 @@ static void add_possible_paths(CommandReader *reader, const char *word) {
             add_path(reader, paths, *part);
 }
 
+// Most values are numbers and words, which are not worth a look.
+static void add_macro_value(CommandReader *reader, const char *macro) {
+    Strings parts = text_split(reader->arena, macro, "=\"<>");
+    if (parts.count == 2 && strpbrk(parts.items[1], "./"))
+        add_path(reader, &reader->paths.others, parts.items[1]);
+}
+
+static bool is_dxc_output_flag(const char *word) {
+    static const char *const flags[] = {"Fc", "Fd", "Fe", "Fh", "Fre", "Frs", "Fsh"};
+    return (*word == '-' || *word == '/') &&
+           strings_find((Strings){(const char **)flags, COUNT_OF(flags), 0}, word + 1) >= 0;
+}
+
 static void read_words(CommandReader *reader, Strings words, int depth);
 
 static void read_line(CommandReader *reader, const char *line, int depth) {
@@ -66,7 +79,9 @@ static void read_words(CommandReader *reader, Strings words, int depth) {
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *folder = include_flag_value(word);
         if (text_starts_with(word, "-D")) {
-            i += !word[2];
+            add_macro_value(reader, !word[2] && i + 1 < words.count ? words.items[++i] : word);
+        } else if (is_dxc_output_flag(word)) {
+            i++;
         } else if (folder) {
             add_path(reader, &reader->paths.include_folders,
                      !*folder && i + 1 < words.count ? words.items[++i] : folder);
@@ -84,6 +99,17 @@ CommandPaths command_paths(Arena *arena, Strings words, const char *own_folder) 
     CommandReader reader = {arena, .own_folder = own_folder};
     read_words(&reader, (Strings){words.items + 1, words.count - 1, 0}, 0);
     return reader.paths;
+}
+
+Strings include_folders_among(Arena *arena, Strings words) {
+    Strings folders = {0};
+    for (uint32_t i = 0; i < words.count; i++) {
+        const char *folder = include_flag_value(words.items[i]);
+        folder = folder && !*folder && i + 1 < words.count ? words.items[++i] : folder;
+        if (folder && *folder)
+            ARRAY_PUSH(arena, folders, folder);
+    }
+    return folders;
 }
 
 static bool ends_targets(const char *text) {

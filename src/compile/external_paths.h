@@ -9,9 +9,11 @@ typedef struct CommandPaths {
     bool is_incomplete; // a response file could not be read
 } CommandPaths;
 
-// Looks within response files and within a command for a shell. Leaves out the program, macros, and whatever is in
-// `own_folder`.
+// Looks within response files and within a command for a shell. Leaves out the program, DXC's outputs, and whatever is
+// in `own_folder`.
 CommandPaths command_paths(Arena *arena, Strings words, const char *own_folder);
+
+Strings include_folders_among(Arena *arena, Strings words);
 
 // The prerequisites of the rules.
 Strings depfile_paths(Arena *arena, const char *text);

@@ -5,13 +5,14 @@
 #include "base/programs.h"
 #include "base/query.h"
 #include "compile/external_command.h"
-
-enum { LARGEST_WRAPPER = 16 << 10 };
+#include "compile/external_scripts.h"
 
 typedef struct ProgramSearch {
     Arena *arena;
     Strings queries;
     Strings programs; // by their real paths
+    Strings script_words;
+    Map tried_names;
 } ProgramSearch;
 
 static void add_libraries(ProgramSearch *search, const char *folder) {
@@ -26,50 +27,87 @@ static void add_libraries(ProgramSearch *search, const char *folder) {
 
 static void add_program(ProgramSearch *search, const char *name, bool is_expected);
 
-// A wrapper names the real compiler by a path, which may start at the wrapper's own folder, or after `exec`.
-static void add_wrapped_programs(ProgramSearch *search, const char *wrapper) {
+static void add_script(ProgramSearch *search, const char *path);
+
+static void add_sourced_file(ProgramSearch *search, const char *path) {
+    if (file_exists(path))
+        ARRAY_PUSH(search->arena, search->queries, path);
+    add_script(search, path);
+}
+
+// Any word may be the real compiler. A path may start with a way to the script's own folder that Kiln cannot follow.
+static void add_wrapped_programs(ProgramSearch *search, const char *script, Strings words) {
     Arena *arena = search->arena;
-    Bytes text;
-    if (file_read(arena, wrapper, LARGEST_WRAPPER, &text) != 0 || !text_starts_with(text.data, "#!"))
-        return;
-    Strings words = text_split(arena, text.data + strcspn(text.data, "\n"), " \t\n\"'`;()=}");
+    strings_append(arena, &search->script_words, words);
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *slash = strchr(word, '/');
-        if (slash || (i && text_equal(words.items[i - 1], "exec")))
-            add_program(search, word, false);
-        if (slash)
-            add_program(search, text_format(arena, "%s%s", path_folder(arena, wrapper), slash), false);
+        const char *beside = slash ? text_format(arena, "%s%s", path_folder(arena, script), slash) : word;
+        if (i && (text_equal(words.items[i - 1], ".") || text_equal(words.items[i - 1], "source"))) {
+            add_sourced_file(search, word);
+            add_sourced_file(search, beside);
+        }
+        add_program(search, word, false);
+        add_program(search, beside, false);
     }
+}
+
+static void add_script(ProgramSearch *search, const char *path) {
+    const char *real = file_exists(path) ? file_real_path(search->arena, path) : NULL;
+    Strings words = real && strings_find(search->programs, real) < 0 ? script_words(search->arena, path) : (Strings){0};
+    if (!words.count)
+        return;
+    ARRAY_PUSH(search->arena, search->programs, real);
+    ARRAY_PUSH(search->arena, search->queries, path);
+    add_wrapped_programs(search, path, words);
+}
+
+// The type of a file tells whether it may be run.
+static void add_tried(ProgramSearch *search, Strings tried) {
+    strings_append(search->arena, &search->queries, tried);
+    FOR_EACH(const char *, path, tried)
+        if (file_exists(*path))
+            ARRAY_PUSH(search->arena, search->queries, query_type(search->arena, *path));
 }
 
 static void add_program(ProgramSearch *search, const char *name, bool is_expected) {
     Arena *arena = search->arena;
+    MapEntry *known = map_entry(&search->tried_names, bytes_of(name));
+    if (known->value || (!is_expected && (*name == '-' || strpbrk(name, "{$"))))
+        return;
+    known->value = search;
     Strings tried = {0};
     const char *program = find_program(arena, name, &tried), *real = program ? file_real_path(arena, program) : NULL;
     if (real || is_expected)
-        strings_append(arena, &search->queries, tried);
+        add_tried(search, tried);
     if (!real || strings_find(search->programs, real) >= 0)
         return;
     ARRAY_PUSH(arena, search->programs, real);
     ARRAY_PUSH(arena, search->queries, query_same_file(arena, program, real));
     add_libraries(search, path_folder(arena, real));
-    add_wrapped_programs(search, real);
+    add_wrapped_programs(search, real, script_words(arena, real));
 }
 
 // A later word may be a program too, as in "env X=1 dxc", or a script, as in "python3 compile.py".
-Strings external_program_paths(Arena *arena, const CompileOptions *options) {
-    ProgramSearch search = {.arena = arena};
+static ProgramSearch search_programs(Arena *arena, const CompileOptions *options) {
+    ProgramSearch search = {.arena = arena, .tried_names.arena = arena};
     Strings command = compiler_words(arena, options);
     add_program(&search, command.items[0], true);
     for (uint32_t i = 1; i < command.count; i++) {
-        Strings words = text_split(arena, command.items[i], " ");
-        FOR_EACH(const char *, word, words)
-            if (**word != '-' && !strchr(*word, '{'))
-                add_program(&search, *word, false);
-        if (observed_answer(observe_query(query_type(arena, command.items[i]))) == PATH_FILE) {
-            ARRAY_PUSH(arena, search.queries, command.items[i]);
-            add_wrapped_programs(&search, command.items[i]);
+        add_program(&search, command.items[i], false);
+        add_script(&search, command.items[i]);
+        Strings words = shell_words(arena, command.items[i]);
+        FOR_EACH(const char *, word, words) {
+            add_program(&search, *word, false);
+            add_script(&search, *word);
         }
     }
-    return search.queries;
+    return search;
+}
+
+Strings external_program_paths(Arena *arena, const CompileOptions *options) {
+    return search_programs(arena, options).queries;
+}
+
+Strings external_script_words(Arena *arena, const CompileOptions *options) {
+    return search_programs(arena, options).script_words;
 }

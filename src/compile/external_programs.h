@@ -6,3 +6,6 @@
 // The queries that decide which programs run: the paths searched before each, its own, those that it starts if it is a
 // script, and the libraries that compilers keep their code in. Not all of them exist.
 Strings external_program_paths(Arena *arena, const CompileOptions *options);
+
+// The words of all the scripts among them.
+Strings external_script_words(Arena *arena, const CompileOptions *options);

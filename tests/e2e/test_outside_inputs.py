@@ -26,16 +26,16 @@ class OutsideInputs(ProjectTest):
     def program(self, path, more=""):
         self.write(path, STAND_IN.format(scratch=self.scratch) + more).chmod(0o755)
 
-    def project(self, compiler, source="", more="", **files):
+    def project(self, compiler, source="", more="", job_count=1, **files):
         self.write("s/a_cs.hlsl", source)
         for name, text in files.items():
             self.write(name.replace("_", "/") + ".h", text)
         self.write("kiln.ini", f"[shader a]\nsource = s/a_cs.hlsl\nbundle = game\ncompiler = {compiler}\n{more}\n")
-        self.check_runs()
+        self.check_runs(job_count=job_count)
 
-    def check_runs(self, context=""):
+    def check_runs(self, context="", job_count=1):
         time.sleep(0.01)  # a file that is saved as the compiler starts makes the result doubtful
-        self.assertIn("1 compiled", self.kiln("build"), context)
+        self.assertIn(f"{job_count} compiled", self.kiln("build"), context)
 
     def check_inputs(self, *paths):
         for path in paths:
@@ -128,6 +128,59 @@ class OutsideInputs(ProjectTest):
         self.write("tools/dxc-wrapper", '#!/bin/sh\nexec "$(dirname "$0")/dxc" "$@"\n').chmod(0o755)
         self.project("tools/dxc-wrapper")
         self.check_inputs("tools/dxc-wrapper", "tools/dxc")
+
+    def test_each_way_in_which_a_script_names_a_program(self):
+        self.environment.update(SDK=str(self.root / "sdk"), PATH=f"{self.root}/sdk/bin:{self.environment['PATH']}")
+        self.program("sdk/bin/real")
+        for script in ('real "$@"', '"$SDK"/bin/real "$@"', 'exec ${SDK}/bin/real "$@"', '${UNSET:-real} "$@"',
+                       'BIN=sdk/bin\n$BIN/real "$@"', 'HERE=$(dirname "$0")\n$HERE/../sdk/bin/real "$@"'):
+            with self.subTest(script):
+                self.write("tools/cc", f"#!/bin/sh\n{script}\n")
+                self.project("tools/cc {source} -o {output}")
+                self.check_inputs("sdk/bin/real")
+        self.write("tools/cc.py", 'import subprocess, sys\nsubprocess.run(["real"] + sys.argv[1:])\n')
+        for command in "python3 tools/cc.py {source} -o {output}", 'sh -c "true&&real {source} -o {output}"':
+            self.project(command)
+            self.check_inputs("sdk/bin/real")
+
+    def test_the_include_folders_and_sourced_files_of_a_wrapper(self):
+        self.write("../listed", "out: s/a_cs.hlsl late/v.h\n")
+        self.write("tools/settings", "")
+        self.write("tools/dxc", '#!/bin/sh\n. tools/settings\nexec tools/cc -I early -Ilate "$@"\n')
+        self.project("tools/dxc", "#include <v.h>\n", late_v="")
+        self.check_inputs("early/v.h", "tools/settings")
+
+    def test_a_program_that_becomes_executable(self):
+        self.environment["PATH"] = f"{self.root}/first:{self.root}/tools:{self.environment['PATH']}"
+        self.program("first/dxc", "# another release\n")
+        (self.root / "first/dxc").chmod(0o644)
+        self.project("dxc")
+        (self.root / "first/dxc").chmod(0o755)
+        self.check_runs()
+
+    def test_a_test_for_a_file_that_a_macro_names(self):
+        self.write("../listed", "out: s/a_cs.hlsl\n")
+        self.project("tools/dxc", "#ifndef __has_include\n#define __has_include(name) 0\n#endif\n")
+        self.check_inputs()
+        self.project("tools/dxc", '#define HAS(name) __has_include(name)\n#if HAS("v.h")\n#endif\n')
+        self.write("s/v.h", "")
+        self.check_runs()
+
+    def test_an_include_of_a_macro_that_leaves_the_include_folder(self):
+        self.write("../listed", "out: s/a_cs.hlsl lib/c/v.h\n")
+        self.project("tools/dxc", '#define NAME "../c/v.h"\n#include NAME\n', "include = lib/i", lib_i_x="", lib_c_v="")
+        self.check_inputs("c/v.h")
+
+    def test_hidden_files_and_the_values_of_macros(self):
+        self.write("forms/.settings", "")
+        self.project("tools/cc {source} forms {defines} -o {output}", more="define = TABLE=data/t.h", data_t="")
+        self.check_inputs("forms/.settings", "data/t.h")
+
+    def test_links_in_a_circle_within_a_named_folder(self):
+        self.write("forms/x", "")
+        for name in "ab":
+            (self.root / "forms" / name).symlink_to(".")
+        self.project("tools/cc {source} forms -o {output}")
 
     def test_outputs_within_a_named_folder_are_no_inputs(self):
         self.project("tools/cc {source} {includes} -o {output}", more="include = s\n[project]\noutput = s/bin")
