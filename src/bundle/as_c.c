@@ -1,5 +1,7 @@
 #include "bundle/as_c.h"
 
+#include "project/output_folders.h"
+
 Bytes bundle_as_c(Arena *arena, Bytes bundle, const char *name) {
     Buffer text = {.arena = arena};
     buffer_format(&text,

@@ -3,7 +3,5 @@
 
 #include "base/text.h"
 
-#define BUNDLE_SOURCE_START "// A bundle of shaders, written by Kiln."
-
 // A C file that defines `const unsigned char NAME[]` and `const size_t NAME_size`.
 Bytes bundle_as_c(Arena *arena, Bytes bundle, const char *name);

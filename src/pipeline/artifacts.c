@@ -72,18 +72,23 @@ static void find_those_of_shader(Finder *finder, const Project *project, const S
     }
 }
 
+static void find_those_of_profile(Finder *finder, const Project *project) {
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_SHADER)
+            find_those_of_shader(finder, project, *section);
+}
+
+// One that this profile asks for too is not among them, though it may have no job left.
 Strings artifacts_of_other_profiles(Arena *arena, const Project *project) {
     Finder finder = {arena, project->output, .by_name.arena = arena};
+    find_those_of_profile(&finder, project);
+    finder.all.count = 0;
     RealPaths real = {.known.arena = arena};
     Strings profiles = project_profiles(arena, project), paths = {0};
     FOR_EACH(const char *, profile, profiles) {
         Project other = project_with_profile(arena, project, *profile);
-        if (text_equal(*profile, project->profile) ||
-            !text_equal(real_path(&real, other.output), real_path(&real, project->output)))
-            continue;
-        FOR_EACH(Section *, section, project->manifest.sections)
-            if ((*section)->kind == SECTION_SHADER)
-                find_those_of_shader(&finder, &other, *section);
+        if (text_equal(real_path(&real, other.output), real_path(&real, project->output)))
+            find_those_of_profile(&finder, &other);
     }
     FOR_EACH(Artifact *, artifact, finder.all)
         ARRAY_PUSH(arena, paths, (*artifact)->path);

@@ -1,8 +1,8 @@
 #include "pipeline/trace.h"
 
-#include <stdio.h>
+#include "project/output_folders.h"
 
-#define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
+#include <stdio.h>
 
 enum { PROCESS = 1, FIRST_WORKER_TRACK = 2, FIRST_FARM_TRACK = 1000 };
 

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/strings.h"
+#include "compile/targets.h"
 
 enum { EXPANSION_COUNT_LIMIT = 1 << 20, BRACE_LIST_LIMIT = 256 };
 
@@ -68,6 +69,7 @@ typedef struct Folder {
     int error; // of the listing
     uint64_t device, inode;
     bool is_output, is_listed;
+    bool has_other_outputs; // of another project or of -B, among the user's files
 } Folder;
 
 // The folders that a walk is in, by which it knows a link that leads in a circle.
@@ -98,6 +100,10 @@ static Folder *read_folder(Globber *globber, const char *path) {
     // The listing of a folder that is entered tells when a state folder appears in it.
     folder->is_output = strings_find(globber->mixed_folders, path) < 0 && is_folder(path_folder(arena, lock)) &&
                         ask(globber, query_type(arena, lock)) == PATH_FILE;
+    folder->has_other_outputs = folder->is_output && globber->built_in_output &&
+                                !text_equal(path, globber->built_in_output) &&
+                                ask(globber, query_type(arena, path_join(arena, path, MADE_FOLDER_STAMP))) != PATH_FILE;
+    folder->is_output &= !folder->has_other_outputs;
     uv_stat_t status = {0};
     file_status(path, &status);
     folder->device = status.st_dev;
@@ -135,6 +141,8 @@ static FolderEntries entries_of(Walk *walk, Folder *folder, const char *pattern)
 }
 
 static bool may_enter(Globber *globber, const Folder *folder, const Ancestor *ancestor) {
+    if (ancestor->parent && ancestor->folder->has_other_outputs && target_find(path_name(folder->path)))
+        return false;
     for (; ancestor; ancestor = ancestor->parent)
         if (ancestor->folder->device == folder->device && ancestor->folder->inode == folder->inode &&
             ask(globber, query_same_file(globber->arena, folder->path, ancestor->folder->path)))

@@ -36,11 +36,12 @@ typedef struct Matches {
     ARRAY(UnreadableFolder) unreadable;
 } Matches;
 
-// Reads each folder once, and adds all that it asks to `inputs`. Set the first three and zero the rest.
+// Reads each folder once, and adds all that it asks to `inputs`. Set the first four and zero the rest.
 typedef struct Globber {
     Arena *arena;
     PlanInputs *inputs;
-    Strings mixed_folders; // output folders that may hold sources too, and are entered
+    Strings mixed_folders;       // output folders that may hold sources too, and are entered
+    const char *built_in_output; // if it is set, so are the others that Kiln did not make, but not their outputs
     Map folders;
 } Globber;
 

@@ -101,6 +101,10 @@ bool is_other_output(OutputFilter *filter, const char *path) {
     const char *name = path_name(path);
     if (text_ends_with(name, BUNDLE_EXTENSION)) // `kiln pack` may have put it anywhere
         return true;
+    if (text_ends_with(name, ".c") || text_ends_with(name, ".cpp"))
+        return file_starts_with(path, bytes_of(BUNDLE_SOURCE_START));
+    if (text_ends_with(name, ".json") && file_starts_with(path, bytes_of(TRACE_START)))
+        return true;
     if (text_equal(name, NINJA_FILE) || text_equal(name, USUAL_TRACE_FILE))
         return is_own_folder(filter, path_folder(arena, path));
     if (!text_ends_with(name, ".h"))

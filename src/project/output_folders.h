@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/real_paths.h"
+#include "base/state_folder.h"
 #include "project/project.h"
 
 // Beside the manifest: the output folders in use, one a line. An edit of `output` leaves no other way to the old one.
@@ -14,8 +15,10 @@
 #define USUAL_TRACE_FILE "kiln-trace.json"
 #define BUNDLE_EXTENSION ".kiln"
 #define CLAIMS_FILE STATE_FOLDER "/claims"
-// Says, by being there, that the output folder was not there before Kiln.
-#define MADE_FOLDER_STAMP STATE_FOLDER "/made-folder"
+
+// By these the outputs that may be anywhere are known.
+#define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
+#define BUNDLE_SOURCE_START "// A bundle of shaders, written by Kiln."
 
 // The built-in output folder, and then those of FOLDER_LIST_FILE.
 Strings recorded_output_folders(Arena *arena, const Project *project);
@@ -38,5 +41,5 @@ typedef struct OutputFilter {
 
 // A module or a reflection.
 bool is_job_output(OutputFilter *filter, const char *path);
-// Whether it is a bundle, or has the place of a header, a trace or the Ninja file.
+// Whether it is a bundle or a trace, or has the place of a header or the Ninja file.
 bool is_other_output(OutputFilter *filter, const char *path);

@@ -19,6 +19,8 @@ static void parse_list(Map *sections, const char *path, const char *text) {
     Lines *section = lines_of(sections, bytes_of(""));
     Strings lines = text_lines(arena, text);
     for (uint32_t i = 0; i < lines.count; i++) {
+        if (text_starts_with(lines.items[i], "\xEF\xBB\xBF")) // the byte-order mark of a list that was appended
+            lines.items[i] += 3;
         const char *line = text_trim(arena, bytes_of(lines.items[i]));
         if (*line == '[' && text_ends_with(line, "]"))
             section = lines_of(sections, (Bytes){line + 1, strlen(line) - 2});

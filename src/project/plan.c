@@ -344,7 +344,8 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
                        .project = project,
                        .plan = plan,
                        .diagnostics = diagnostics,
-                       .globber = {arena, &plan->inputs, .mixed_folders = mixed_output_folders(arena, project)},
+                       .globber = {arena, &plan->inputs, .mixed_folders = mixed_output_folders(arena, project),
+                                   .built_in_output = project->built_in_output},
                        .output_filter = {project, .paths.known.arena = arena},
                        .stages = {.arena = arena, .inputs = &plan->inputs},
                        .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};

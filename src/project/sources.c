@@ -33,6 +33,7 @@ typedef struct Omission {
     const Entry *entry;
     const char *item;
     Strings paths;
+    const char *missing; // a file that an item of {a,b} spells out
 } Omission;
 
 typedef struct SourceFinder {
@@ -106,11 +107,14 @@ static Strings omitted_paths(SourceFinder *finder, const char *pattern) {
 
 static void add_omission(SourceFinder *finder, const Entry *entry, const char *item) {
     Arena *arena = finder->arena;
-    Omission omission = {entry, item, {0}};
+    Omission omission = {entry, item, {0}, NULL};
     Strings patterns = patterns_of(arena, item + 1);
     FOR_EACH(const char *, pattern, patterns)
         strings_append(arena, &omission.paths,
                        is_wild(*pattern) ? omitted_paths(finder, *pattern) : (Strings){pattern, 1, 0});
+    FOR_EACH(const char *, pattern, patterns)
+        if (patterns.count > 1 && !has_wildcards(*pattern) && !file_exists(*pattern))
+            omission.missing = text_format(arena, "!%s", *pattern);
     FOR_EACH(const char *, path, omission.paths)
         map_entry_in_place(&finder->omitted, bytes_of(*path))->value = finder;
     ARRAY_PUSH(arena, finder->omissions, omission);
@@ -119,10 +123,10 @@ static void add_omission(SourceFinder *finder, const Entry *entry, const char *i
 // One that only keeps outputs from the wildcards does no harm.
 static void check_omission(SourceFinder *finder, const Omission *omission) {
     FOR_EACH(const char *, path, omission->paths)
-        if (map_get(&finder->matched, bytes_of(*path)) || is_job_output(finder->outputs, *path))
+        if (!omission->missing && (map_get(&finder->matched, bytes_of(*path)) || is_job_output(finder->outputs, *path)))
             return;
     diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, omission->entry->location,
-             "'%s' leaves out none of this shader's sources%s", omission->item,
+             "'%s' leaves out none of this shader's sources%s", omission->missing ? omission->missing : omission->item,
              is_folder(omission->item + 1) ? "; for the files in a folder, add '/**'" : "");
 }
 

@@ -79,6 +79,7 @@ class Links(FileSystemTest):
     def test_a_folder_stops_being_an_output_folder(self):
         self.write("s/old/b_cs.hlsl", hlsl("2"))
         self.write("s/old/.kiln/lock", "")
+        self.write("s/old/.kiln/made-folder", "")
         self.check_build("s/a_cs.hlsl")
         shutil.rmtree(self.root / "s/old/.kiln")
         self.check_build("s/a_cs.hlsl", "s/old/b_cs.hlsl")
