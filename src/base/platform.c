@@ -194,6 +194,11 @@ void platform_follow_parent(void) {
     signal(SIGTTOU, SIG_IGN); // it is no longer in the terminal's foreground
 }
 
+bool platform_peer_has_gone(uv_file socket) {
+    struct pollfd state = {.fd = socket};
+    return poll(&state, 1, 0) > 0 && (state.revents & POLLHUP);
+}
+
 void platform_kill_family(int head) {
     kill(-head, SIGKILL);
 }

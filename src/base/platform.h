@@ -42,6 +42,8 @@ void platform_tune_own_heap(void);
 void platform_follow_parent(void);
 // Only has this process get SIGTERM when its parent dies.
 void platform_end_with_parent(void);
+// Whether the other end is closed, even if what it sent is still unread.
+bool platform_peer_has_gone(uv_file socket);
 // Kills what is left of the family of a child that has ended.
 void platform_kill_family(int head);
 // Makes a write to a closed pipe an error, not the end of the process.

@@ -51,6 +51,8 @@ static void serve_tasks(Producer *producer, Arena *stream_arena) {
 
 void worker_serve(void) {
     platform_follow_parent();
+    if (platform_peer_has_gone(WORKER_CHANNEL)) // the build was killed before that took hold, and left tasks behind
+        return;
     uv_disable_stdio_inheritance(); // an outside compiler must not hold the channel open
     Arena arena = {0};
     WorkerSetup setup;
