@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/programs.h"
+#include "base/stamp.h"
 #include "compile/external_command.h"
 #include "compile/external_folder.h"
 #include "compile/external_inputs.h"
@@ -25,6 +26,22 @@ static Strings reported_paths(const Invocation *invocation) {
     return depfile_paths(arena, text.data);
 }
 
+// Returns false if it must be repeated.
+static bool run_once(Invocation *invocation, ProgramResult *result, Bytes *log) {
+    if (invocation->is_repeat) {
+        wait_for_clock_tick();
+        file_remove(invocation->output);
+        file_remove(invocation->depfile);
+        file_remove(invocation->log);
+    }
+    invocation->started_at = time_before_change(path_folder(invocation->arena, invocation->output));
+    *result = run_program(invocation->arena, invocation->words, invocation->log);
+    if (result->error)
+        return true;
+    file_read(invocation->arena, invocation->log, SOURCE_SIZE_LIMIT, log);
+    return find_external_inputs(invocation, reported_paths(invocation), !result->status && !result->signal_number);
+}
+
 // Returns NULL, or why there is no module.
 static const char *run(Invocation *invocation, Bytes *binary) {
     Arena *arena = invocation->arena;
@@ -33,13 +50,13 @@ static const char *run(Invocation *invocation, Bytes *binary) {
     if (mistake)
         return mistake;
     const char *name = invocation->words.items[0];
-    ProgramResult result = run_program(arena, invocation->words, invocation->log);
+    uint32_t error_count = compilation->diagnostics.error_count;
+    ProgramResult result;
+    Bytes log = bytes_of("");
+    while (!run_once(invocation, &result, &log))
+        invocation->is_repeat = true;
     if (result.error)
         return text_format(arena, "cannot run the compiler '%s': %s", name, uv_strerror(result.error));
-    Bytes log = bytes_of("");
-    file_read(arena, invocation->log, SOURCE_SIZE_LIMIT, &log);
-    uint32_t error_count = compilation->diagnostics.error_count;
-    find_external_inputs(invocation, reported_paths(invocation), !result.status && !result.signal_number);
     parse_compiler_messages(log.data, invocation->options->source, &compilation->inputs, &compilation->diagnostics);
     if (compilation->diagnostics.error_count != error_count)
         return NULL;

@@ -298,7 +298,7 @@ bool find_external_inputs(const Invocation *invocation, Strings reported, bool h
                      .is_reported.arena = arena,
                      .trusts_list = reported.count && has_succeeded && invocation->family != FAMILY_TEMPLATE,
                      .visits.arena = arena,
-                     .started_at = invocation->started_at ? invocation->started_at : INT64_MAX};
+                     .started_at = invocation->started_at};
     CommandPaths command = command_paths(arena, invocation->words, path_folder(arena, invocation->output));
     ARRAY_PUSH(arena, search.folders, ".");
     const char *path = resolver_join(&search.resolver, "", invocation->options->source);

@@ -34,6 +34,7 @@ class Warnings(ProjectTest):
                               ("source = s/*.{hlsl,fs}", "'s/*.fs' adds no job"),
                               ("source = !s/new/**", "leaves out none"),
                               ("source = !s/z_cs.hlsl", "leaves out none"),
+                              ("source = !s/{a,z}_cs.hlsl", "'!s/z_cs.hlsl' leaves out none"),
                               ("source = !t/*", "leaves out none"),
                               ("source = !s/old", "add '/**'"),
                               ("exclude = Q == 2", "excludes nothing")):
@@ -158,6 +159,41 @@ class RecordedLists(ProjectTest):
         for line, message in (("Q=3", "has no value '3'"), ("M=2", "has no value '2'"), ("Z=1", "has no option 'Z'")):
             self.write("used.txt", f"[s]\n{line}\n")
             self.assertIn(message, self.kiln("list", status=1))
+
+
+class Sources(ProjectTest):
+    def setUp(self):
+        super().setUp()
+        self.write("s/a_cs.hlsl", hlsl())
+        self.write("s/lib/b_cs.hlsl", hlsl("2"))
+
+    def sources(self):
+        return sorted(job["source"] for job in self.jobs())
+
+    def test_those_beside_another_projects_outputs(self):
+        self.write("kiln.ini", "[shader s]\nsource = s/**/*.{hlsl,spv}\n")
+        self.write("s/lib/kiln.ini", "[project]\noutput = .\n[shader lib]\nsource = b_cs.hlsl\n")
+        self.kiln("build", "-C", "s/lib")
+        self.kiln("build", "-B", "s/made")
+        self.assertEqual(self.sources(), ["s/a_cs.hlsl", "s/lib/b_cs.hlsl"])
+
+    def test_a_trace_and_a_bundle_in_c_are_none(self):
+        self.write("kiln.ini", "[shader s]\nsource = s/*\nlanguage = hlsl\n")
+        self.kiln("pack", "-o", "s/shaders.c")
+        self.kiln("build", "--trace", "s/times.json")
+        self.assertEqual(self.sources(), ["s/a_cs.hlsl"])
+
+    def test_the_bundle_and_the_header_go_with_the_last(self):
+        self.write("kiln.ini", "[shader s]\nsource = s/*.hlsl\nbundle = game\nheaders = on\n")
+        self.kiln("build")
+        (self.root / "s/a_cs.hlsl").unlink()
+        self.kiln("build")
+        self.assertEqual(self.outputs(), {})
+
+    def test_joined_lists_with_byte_order_marks(self):
+        self.write("kiln.ini", "[shader s]\nsource = s/*.hlsl\noption.Q = 0, 1, 2\npermutations = used.txt\n")
+        self.write("used.txt", "\ufeff[s]\nQ=1\n\ufeff[s]\nQ=2\n")
+        self.assertEqual([job["options"]["Q"] for job in self.jobs()], ["1", "2"])
 
 
 if __name__ == "__main__":

@@ -182,6 +182,15 @@ class OutsideInputs(ProjectTest):
             (self.root / "forms" / name).symlink_to(".")
         self.project("tools/cc {source} forms -o {output}")
 
+    def test_a_file_that_the_command_writes_is_no_input(self):
+        self.write("tools/log", '#!/bin/sh\necho $* >>log.txt\nexec tools/cc "$@"\n').chmod(0o755)
+        self.write("tools/dxc-log", self.read("tools/log")).chmod(0o755)
+        self.project("tools/log {source} {defines} --log=log.txt -o {output}", more="option.Q = 0, 1, 2", job_count=3)
+        self.assertIn("3 jobs in", self.kiln("pack", "-o", "game.kiln"))
+        self.assertIn("build/shaders/game.kiln", self.outputs())
+        self.project("tools/dxc-log", more="compiler_flags = -Fc log.txt")
+        self.check_inputs()
+
     def test_outputs_within_a_named_folder_are_no_inputs(self):
         self.project("tools/cc {source} {includes} -o {output}", more="include = s\n[project]\noutput = s/bin")
         self.check_inputs("s/other.h")
