@@ -19,6 +19,13 @@
 #include <stdio.h>
 #include <string.h>
 
+// The runtime's hot reload is not written for Windows.
+#ifdef _WIN32
+#define kiln_reload_start(bundle, options, error) NULL
+#define kiln_reload_poll(reload) ((KilnChanges){0})
+#define kiln_reload_stop(reload) ((void)0)
+#endif
+
 typedef struct Choices {
     const char *png;
     bool steps;
@@ -51,7 +58,7 @@ static bool open_shaders(Game *game, const Choices *choices) {
     KilnError error = {0};
     game->bundle = kiln_bundle_open_file(renderer_bundle_path, NULL, &error);
     game->reload = kiln_reload_start(game->bundle, &(KilnReloadOptions){.socket = KILN_USUAL_SOCKET}, &error);
-    if (game->reload && find_jobs(game, choices, &error))
+    if (!error.code && find_jobs(game, choices, &error))
         return true;
     fprintf(stderr, "game: %s\n", error.message);
     return false;

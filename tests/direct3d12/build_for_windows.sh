@@ -11,7 +11,7 @@ shift 2
 mkdir -p "$folder"
 
 compile() {
-    "${MINGW:-x86_64-w64-mingw32-gcc}" -std=c17 -Wall -Wextra -Wshadow -Werror -D__USE_MINGW_ANSI_STDIO -I"$root/src/include" \
+    x86_64-w64-mingw32-gcc -std=c17 -Wall -Wextra -Wshadow -Werror -D__USE_MINGW_ANSI_STDIO -I"$root/src/include" \
         -idirafter /usr/include "$@"
 }
 
@@ -30,7 +30,9 @@ game)
     headers=$1
     shift
     compile -I"$headers" -o "$folder/game_direct3d12.exe" "$root/examples/game/main.c" \
-        "$root"/examples/game/direct3d12/*.c "$root"/src/runtime/*.c "$@" -ld3d12 -ldxgi -lws2_32
+        "$root"/examples/game/direct3d12/*.c "$root"/src/runtime/*.c "$@" -ld3d12 -ldxgi
+    # With -r the linker does not miss a function of the runtime that Windows lacks.
+    if x86_64-w64-mingw32-nm -u "$folder/game_direct3d12.exe" | grep kiln_; then exit 1; fi
     ;;
 *) echo "usage: build_for_windows.sh runner FOLDER | game FOLDER HEADERS [FLAG...]" >&2 && exit 2 ;;
 esac
