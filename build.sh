@@ -17,7 +17,7 @@ esac
 packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev libzstd-dev
 zlib1g-dev libjansson-dev libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev llvm-22-dev
 libmd-dev libcurl4-openssl-dev libvulkan-dev libglfw3-dev libpng-dev"
-[ "$mode" = build ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools nginx-light openssl ca-certificates util-linux"
+[ "$mode" = build ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools nginx-light openssl ca-certificates util-linux libvkd3d-dev"
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck flake8 mypy"
 
 as_root() {
