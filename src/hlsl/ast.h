@@ -217,6 +217,7 @@ struct Expr {
     bool is_assignable : 1, has_effects : 1;
     bool is_named : 1;   // a constant vector or matrix from a variable: for Vulkan, not rounded to minimum precision
     bool is_negated : 1; // a literal with a minus before each of the numbers that it is worked out from
+    bool is_late : 1;    // a constant that DXC works out only after checking, so that no length or label may use it
     uint16_t depth;
     Location location;
     uint32_t operand_count;

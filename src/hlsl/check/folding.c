@@ -151,7 +151,8 @@ static bool fold_component(const Parser *parser, const Expr *expr, uint32_t inde
         // For Vulkan, DXC computes with floats in 32 bits.
         bool is_wide = expr->intrinsic->scalar == SCALAR_LITERAL_INT ||
                        (expr->intrinsic->scalar == SCALAR_LITERAL_FLOAT && parser->program->options->direct3d);
-        return (is_wide && fold_literal_arithmetic(expr, result)) || fold_intrinsic_call(expr, index, result);
+        return (is_wide && fold_literal_arithmetic(expr, result)) ||
+               fold_intrinsic_call(parser->program->options, expr, index, result);
     }
     default: return false;
     }
@@ -171,11 +172,7 @@ static Expr *fold_leaves(Parser *parser, Expr *expr) {
     return expr_constant(parser, type, values, expr->location);
 }
 
-Expr *fold(Parser *parser, Expr *expr) {
-    for (uint32_t i = 0; i < expr->operand_count; i++) {
-        if (expr->operands[i]->kind != EXPR_CONSTANT)
-            return expr;
-    }
+static Expr *fold_constants(Parser *parser, Expr *expr) {
     Type *type = expr->type;
     if (expr->kind == EXPR_CONSTRUCT || expr->kind == EXPR_FILL)
         return fold_leaves(parser, expr);
@@ -201,4 +198,17 @@ Expr *fold(Parser *parser, Expr *expr) {
                                ? expr->operation == TOKEN_MINUS || first->is_negated
                                : expr->kind == EXPR_BINARY && first->is_negated && expr->operands[1]->is_negated;
     return constant;
+}
+
+Expr *fold(Parser *parser, Expr *expr) {
+    bool is_late = false;
+    for (uint32_t i = 0; i < expr->operand_count; i++) {
+        if (expr->operands[i]->kind != EXPR_CONSTANT)
+            return expr;
+        is_late |= expr->operands[i]->is_late;
+    }
+    Expr *folded = fold_constants(parser, expr);
+    if (folded != expr)
+        folded->is_late = is_late || (expr->kind == EXPR_INTRINSIC && is_folded_late(parser->program->options, expr));
+    return folded;
 }

@@ -18,6 +18,8 @@ Scalar argument_scalar(ScalarSet set, const Expr *argument);
 // intrinsic_folding.c
 
 // Component `index` of a call whose arguments are constants. False if it is left to the passes.
-bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result);
+bool fold_intrinsic_call(const HlslOptions *options, const Expr *call, uint32_t index, Constant *result);
+// Whether DXC takes the value from C's library as it writes DXIL, so that a power may have a negative base.
+bool is_folded_late(const HlslOptions *options, const Expr *call);
 // The products and `saturate` of scalar literals, in 64 bits.
 bool fold_literal_arithmetic(const Expr *call, Constant *result);

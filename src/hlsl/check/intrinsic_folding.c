@@ -1,5 +1,5 @@
-// Evaluates the intrinsics that sizes and limits are written with, and those on literals, which have more bits here
-// than at run time. The passes fold the rest.
+// Evaluates the intrinsics that sizes and limits are written with, and those on constants whose value in DXC is not
+// what the device would compute. The passes fold the rest.
 #include "hlsl/check/intrinsic_calls.h"
 
 #include <math.h>
@@ -24,19 +24,30 @@ static double (*const real_functions[GLSLstd450Count])(double) = {
 };
 // clang-format on
 
-static bool fold_literal_float(const Intrinsic *row, const Constant *x, double *result) {
+static bool fold_real(const HlslOptions *options, const IntrinsicCall *call, const Constant *x, double *result) {
+    const Intrinsic *row = call->row;
     uint32_t instruction = row->lowering == LOWER_GLSL ? row->code : GLSLstd450Bad;
-    if (real_functions[instruction])
+    if (instruction == GLSLstd450RoundEven && options->direct3d && options->language_version == 2016)
+        *result = round(x[0].real);
+    else if (real_functions[instruction])
         *result = real_functions[instruction](x[0].real);
     else if (instruction == GLSLstd450Pow || instruction == GLSLstd450Atan2)
         *result = (instruction == GLSLstd450Pow ? pow : atan2)(x[0].real, x[1].real);
-    else if (row->lowering == LOWER_OPCODE && row->code == SpvOpFRem)
+    else if (row->lowering == LOWER_OPCODE && row->code == SpvOpFRem && call->scalar == SCALAR_LITERAL_FLOAT)
         *result = fmod(x[0].real, x[1].real);
     else if (row->lowering == LOWER_LOG10 || row->lowering == LOWER_RECIPROCAL)
         *result = row->lowering == LOWER_LOG10 ? log10(x[0].real) : 1 / x[0].real;
     else
         return false;
     return true;
+}
+
+bool is_folded_late(const HlslOptions *options, const Expr *call) {
+    Scalar scalar = call->intrinsic->scalar;
+    bool has_c_type = scalar_is_float(scalar) && !scalar_is_literal(scalar) && scalar_info[scalar].bits >= 32 &&
+                      !scalar_info[scalar].is_min_precision && call->type->kind != TYPE_MATRIX;
+    double unused;
+    return options->direct3d && has_c_type && fold_real(options, call->intrinsic, (Constant[2]){0}, &unused);
 }
 
 static bool is_less(Constant a, Constant b, Scalar scalar) {
@@ -67,7 +78,10 @@ static bool fold_exactly(uint32_t instruction, const Constant *x, Scalar scalar,
     case GLSLstd450NMin: *result = lesser(x[0], x[1], scalar); return true;
     case GLSLstd450NMax: *result = greater(x[0], x[1], scalar); return true;
     case GLSLstd450FClamp:
-        *result = is_less(x[0], x[1], scalar) ? x[1] : lesser(greater(x[0], x[1], scalar), x[2], scalar);
+        // If the bounds are crossed, DXC gives the first for a value below it, unless the type is unsigned.
+        *result = (scalar_is_float(scalar) || scalar_info[scalar].is_signed) && is_less(x[0], x[1], scalar)
+                      ? x[1]
+                      : lesser(greater(x[0], x[1], scalar), x[2], scalar);
         return true;
     case GLSLstd450Floor: result->real = floor(x[0].real); return true;
     case GLSLstd450Ceil: result->real = ceil(x[0].real); return true;
@@ -104,7 +118,7 @@ bool fold_literal_arithmetic(const Expr *call, Constant *result) {
     return true;
 }
 
-bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result) {
+bool fold_intrinsic_call(const HlslOptions *options, const Expr *call, uint32_t index, Constant *result) {
     const Intrinsic *row = call->intrinsic->row;
     Scalar scalar = call->intrinsic->scalar;
     Constant arguments[3] = {0};
@@ -115,8 +129,11 @@ bool fold_intrinsic_call(const Expr *call, uint32_t index, Constant *result) {
     }
     if (row->lowering == LOWER_BITCAST)
         return call->type->scalar == SCALAR_UINT && fold_as_uint(arguments[0], scalar, result);
-    if (scalar == SCALAR_LITERAL_FLOAT && fold_literal_float(row, arguments, &result->real))
+    if ((scalar == SCALAR_LITERAL_FLOAT || is_folded_late(options, call)) &&
+        fold_real(options, call->intrinsic, arguments, &result->real)) {
+        *result = constant_convert(*result, SCALAR_LITERAL_FLOAT, scalar);
         return true;
+    }
     return (row->lowering == LOWER_GLSL || row->lowering == LOWER_MIN_MAX) &&
            fold_exactly(row->code, arguments, scalar, result);
 }

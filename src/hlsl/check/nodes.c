@@ -67,6 +67,7 @@ Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
     if (value && value->kind == EXPR_CONSTANT && is_const && is_private) {
         Expr *constant = expr_constant(parser, declared->type, value->values, location);
         constant->is_named = declared->type->kind != TYPE_SCALAR && !parser->program->options->direct3d;
+        constant->is_late = value->is_late;
         return constant;
     }
     Expr *expr = expr_create(parser, EXPR_VARIABLE, declared->type, location, NULL, 0);
