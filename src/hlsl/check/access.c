@@ -102,7 +102,7 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
                             Location location) {
     index = check_index(parser, index, object->type->kind == TYPE_ARRAY && !object->type->is_long_vector);
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
-    if (index->kind != EXPR_CONSTANT || !length || index->values[0].bits < length)
+    if (!is_constant_expression(index) || !length || index->values[0].bits < length)
         return fold(parser, part);
     // As in C, a member that is an array of one may stand for a longer one. HLSL 2016 checks no array.
     if (parser->is_dead || parser->is_unevaluated ||

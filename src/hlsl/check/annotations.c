@@ -70,7 +70,7 @@ static void parse_register(Parser *parser, Declared *declared) {
         slot.index = parse_numbered_name(parser, 1);
         if (accept(parser, TOKEN_OPEN_BRACKET)) {
             const Expr *offset = parse_conditional(parser); // DXC checks it, and then ignores it
-            if (offset->kind != EXPR_CONSTANT || offset->type->kind != TYPE_SCALAR ||
+            if (!is_constant_expression(offset) || offset->type->kind != TYPE_SCALAR ||
                 constant_convert(offset->values[0], offset->type->scalar, SCALAR_INT64).integer < 0)
                 fail_at(parser, offset->location,
                         "a register's subscript must be a constant that is not negative [register-number]");

@@ -94,7 +94,7 @@ static bool argument_fits(char letter, const Expr *argument) {
     const Variable *variable = argument->kind == EXPR_VARIABLE ? argument->variable : NULL;
     if (letter == 'x' && variable && variable->kind == VARIABLE_SPECIALIZATION)
         return true;
-    return argument->kind == EXPR_CONSTANT && (letter != 'n' || argument->values[0].bits <= UINT32_MAX);
+    return is_constant_expression(argument) && (letter != 'n' || argument->values[0].bits <= UINT32_MAX);
 }
 
 static void check_arguments(Parser *parser, const Attribute *attribute, const char *form) {
@@ -136,7 +136,7 @@ static void check_repetition(const Parser *parser, const Attribute *attribute, c
 // DXC takes that for a plain [unroll].
 static bool is_unknown_unroll_count(const Attribute *attribute) {
     const Expr *count = attribute->arguments.count == 1 ? attribute->arguments.items[0] : NULL;
-    return count && text_equal(attribute->name, "unroll") && count->kind != EXPR_CONSTANT &&
+    return count && text_equal(attribute->name, "unroll") && !is_constant_expression(count) &&
            type_is_numeric(count->type);
 }
 

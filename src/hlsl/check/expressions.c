@@ -361,8 +361,8 @@ Expr *parse_expression(Parser *parser) {
 }
 
 Expr *require_integer_constant(Parser *parser, Expr *value) {
-    if (value->kind != EXPR_CONSTANT || value->is_late || !type_is_numeric(value->type) ||
-        value->type->leaf_count != 1 || scalar_is_float(value->type->scalar))
+    if (!is_constant_expression(value) || !type_is_numeric(value->type) || value->type->leaf_count != 1 ||
+        scalar_is_float(value->type->scalar))
         fail_at(parser, value->location, "an integer constant is needed here [not-a-constant]");
     return value;
 }

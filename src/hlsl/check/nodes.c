@@ -49,6 +49,10 @@ Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location
     return expr;
 }
 
+bool is_constant_expression(const Expr *expr) {
+    return expr->kind == EXPR_CONSTANT && !expr->is_late;
+}
+
 Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location) {
     Constant *values = NEW(parser->arena, Constant);
     *values = value;

@@ -509,6 +509,8 @@ Expr *parse_initializer(Parser *parser, Type *type);
 Expr *expr_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands, uint32_t count);
 #define EXPRS(...) (Expr *const[]){__VA_ARGS__}, sizeof((Expr *const[]){__VA_ARGS__}) / sizeof(Expr *)
 Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location location);
+// Whether it may be a length, a label or the argument of an attribute.
+bool is_constant_expression(const Expr *expr);
 Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location);
 Expr *expr_variable(Parser *parser, Variable *variable, Location location);
 // The same expression, which cannot be assigned to.

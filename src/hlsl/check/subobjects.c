@@ -35,7 +35,7 @@ static Expr *parse_field(Parser *parser, char letter) {
     Expr *value = parse_assignment(parser);
     if (letter == 'n') {
         value = convert(parser, value, type_scalar(parser->types, SCALAR_UINT));
-        if (value->kind != EXPR_CONSTANT)
+        if (!is_constant_expression(value))
             fail_at(parser, value->location, "this value of a subobject must be a constant [subobject-value]");
         return value;
     }

@@ -68,8 +68,7 @@ TemplateArgument parse_template_argument(Parser *parser) {
     parser->in_template_arguments = true;
     Expr *value = parse_conditional(parser);
     parser->in_template_arguments = start.in_template_arguments;
-    if (value->kind != EXPR_CONSTANT || value->is_late || value->type->kind != TYPE_SCALAR ||
-        scalar_is_float(value->type->scalar))
+    if (!is_constant_expression(value) || value->type->kind != TYPE_SCALAR || scalar_is_float(value->type->scalar))
         fail_at(parser, value->location,
                 "a template argument must be a type or an integer constant [template-argument]");
     return (TemplateArgument){.type = value->type, .is_number = true, .number = value->values[0]};
