@@ -1,6 +1,7 @@
 #include "compile/cross_jobs.h"
 
 #include "compile/reflections.h"
+#include "spirv/strip.h"
 
 bool is_cross_compiled(const CompileOptions *options) {
     return options->emit == EMIT_BINARY &&
@@ -9,10 +10,11 @@ bool is_cross_compiled(const CompileOptions *options) {
 
 Bytes cross_compile_module(Compilation *compilation, Bytes binary, Translation translation) {
     const CompileOptions *options = compilation->options;
+    // SPIRV-Cross has no use for debug instructions, and fails at those of OpenCL's set.
     CrossJob job = {.options = &options->cross,
                     .is_metal = options->target->family == TARGET_MSL,
                     .path = options->source,
-                    .binary = binary,
+                    .binary = spirv_without_debug_instructions(compilation->arena, binary),
                     .reflection = reflect_translation(compilation, translation),
                     .checker = options->validate ? &compilation->session->glsl : NULL};
     if (!job.reflection)

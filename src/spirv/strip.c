@@ -145,6 +145,18 @@ Bytes spirv_strip(Arena *arena, Bytes binary, KilnDebugInfo level) {
     return buffer_bytes(&kept);
 }
 
+Bytes spirv_without_debug_instructions(Arena *arena, Bytes binary) {
+    if (!is_whole_spirv(binary))
+        return binary;
+    Stripper stripper = study(arena, binary, KILN_DEBUG_LINES);
+    Buffer kept = raw_start_copy(arena, binary);
+    FOR_EACH_RAW(at, binary) {
+        if (!(set_of(&stripper, at) & IS_DEBUG_SET))
+            put_words(&kept, at, raw_length(at), (Bytes){0});
+    }
+    return buffer_bytes(&kept);
+}
+
 static bool is_absolute_string(const uint32_t *instruction) {
     return raw_opcode(instruction) == SpvOpString &&
            shipped_path(text_at(instruction, 2)).size != text_at(instruction, 2).size;

@@ -13,3 +13,5 @@
 Bytes spirv_strip(Arena *arena, Bytes binary, KilnDebugInfo level);
 // Cuts each absolute path in the debug information down to its file's name.
 Bytes spirv_hide_folders(Arena *arena, Bytes binary);
+// Takes out the extended instructions that describe scopes and variables. Names and OpLine stay.
+Bytes spirv_without_debug_instructions(Arena *arena, Bytes binary);

@@ -39,6 +39,14 @@ class Leaks(LeakTest):
         self.check_nothing_ships()
         self.assertEqual(len(set(data for name, data in self.outputs().items() if name.endswith(".spv"))), 2)
 
+    def test_debug_instructions_in_code_are_left_out_of_text(self):
+        for debug_set in DEBUG_SETS:
+            with self.subTest(debug_set):
+                text = re.sub("OpModuleProcessed.*", "", given_module(f"{self.outside}/given.hlsl", debug_set))
+                self.write("given.spvasm", text.replace("OpLine", "%n = OpExtInst %void %debug DebugNoScope\nOpLine"))
+                self.project("msl, essl", "given.spvasm")
+                self.check_nothing_ships()
+
     def test_an_outside_compilers_modules(self):
         self.assemble(self.read("given.spvasm").decode())
         self.project("vulkan1.2", "own_cs.hlsl, own.comp",
