@@ -24,6 +24,7 @@ static Bytes without_debug_part(Arena *arena, Bytes file) {
     if (!container_read(arena, file, &container))
         return file;
     container_set(arena, &container, "ILDB", (Bytes){0});
+    hide_debug_folder(arena, &container);
     return container_write(arena, container);
 }
 

@@ -1,5 +1,6 @@
 #include "compile/containers.h"
 
+#include "compile/debug_levels.h"
 #include "container/resources.h"
 
 const char *root_signature_macro(const CompileOptions *options) {
@@ -85,5 +86,7 @@ Bytes finish_container(Compilation *compilation, Bytes parts) {
     add_shader_hash(arena, container, options->hash_source);
     if (container_part(*container, "ILDB").data)
         add_debug_name(arena, container, options->debug_name);
+    if (!embeds_source(compilation->options))
+        hide_debug_folder(arena, container);
     return container_write(arena, strip_container(arena, *container, options));
 }

@@ -53,6 +53,8 @@ const char *shader_hash_text(Arena *arena, Container container);
 void add_debug_name(Arena *arena, Container *container, const char *name);
 // NULL if there is none.
 const char *debug_name_of(Arena *arena, Container container);
+// Leaves only the file's name of a PDB that is named by an absolute path.
+void hide_debug_folder(Arena *arena, Container *container);
 
 // The parts for debuggers, as the file that DXC's -Fd writes.
 Bytes debug_database(Arena *arena, Container container);

@@ -1,6 +1,7 @@
 // The parts that hold bitcode, and those that name it.
 #include "container/container.h"
 
+#include "base/shipped_path.h"
 #include "spirv/direct3d.h"
 
 #include <md5.h>
@@ -84,4 +85,10 @@ const char *debug_name_of(Arena *arena, Container container) {
     RecordReader header = reader_at(part, 0);
     Bytes name = bytes_within(part, NAME_HEADER_SIZE, take_number(&header) >> 16);
     return name.data ? text_from_bytes(arena, name) : NULL;
+}
+
+void hide_debug_folder(Arena *arena, Container *container) {
+    const char *name = debug_name_of(arena, *container);
+    if (name)
+        add_debug_name(arena, container, shipped_path(bytes_of(name)).data);
 }

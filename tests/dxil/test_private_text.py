@@ -55,6 +55,14 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !3 {{
         self.project("dxil, llvm", "own.comp, own_cs.hlsl, given.ll", "debug_info = source")
         self.check_split(3)
 
+    def test_a_pdb_with_an_absolute_path(self):
+        name = f"debug_name = {self.outside}/own.pdb"
+        self.project("dxil", "own_cs.hlsl", name)
+        self.check_nothing_ships()
+        self.assertIn(b"own.pdb\0", b"".join(self.pack().values()))
+        self.project("dxil", "own_cs.hlsl", f"{name}\ndebug_info = source")
+        self.check_split(1)
+
     def test_a_source_with_an_absolute_path(self):
         source = self.outside / "far-away_cs.hlsl"
         source.write_bytes(self.read("own_cs.hlsl"))
