@@ -48,6 +48,8 @@ typedef struct Reader {
     bool awaits_key;       // that line is no header, comment or blank, and inih has not called back yet
     Section *section;      // NULL before the first header
     Map headers;           // kind and name to Section
+    Map lists;             // a section's address and a key to the index of the entry that a repeated key goes on with
+    Map option_values;     // a section's address, an option and a value
 } Reader;
 
 #define MISTAKE(reader, location, ...) diagnose((reader)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
@@ -223,13 +225,6 @@ static const char *check_option(Arena *arena, const Entry *entry) {
     const char *define = text_format(arena, "%s=", entry->name);
     if (strchr(entry->name, '(') || setting_apply(arena, compile_setting("define", define), &(CompileOptions){0}))
         return text_format(arena, "an option is a macro, so '%s' cannot be its name", entry->name);
-    Map seen = {.arena = arena};
-    FOR_EACH(const char *, item, entry->items) {
-        MapEntry *slot = map_entry(&seen, bytes_of(*item));
-        if (slot->value)
-            return text_format(arena, "the value '%s' is there twice; remove one", *item);
-        slot->value = item;
-    }
     return NULL;
 }
 
@@ -306,6 +301,34 @@ static bool classify(Arena *arena, Entry *entry, const char *spelled_key) {
     return (entry->stage = stage_from_name(key)) != KILN_STAGE_UNKNOWN;
 }
 
+static const char *check_option_values(Reader *reader, const Entry *entry) {
+    FOR_EACH(const char *, item, entry->items) {
+        const char *key = text_format(reader->arena, "%p %s=%s", (void *)reader->section, entry->name, *item);
+        MapEntry *seen = map_entry_in_place(&reader->option_values, bytes_of(key));
+        if (seen->value)
+            return text_format(reader->arena, "the value '%s' is there twice; remove one", *item);
+        seen->value = reader;
+    }
+    return NULL;
+}
+
+// An option's values and the permutation lists are replaced as a whole, so the lines of one section make one entry.
+static void add_entry(Reader *reader, Entry entry) {
+    Arena *arena = reader->arena;
+    Section *section = reader->section;
+    if (entry.kind == ENTRY_OPTION || entry.kind == ENTRY_PERMUTATIONS) {
+        const char *key = text_format(arena, "%p %s", (void *)section, entry.name ? entry.name : "");
+        MapEntry *list = map_entry_in_place(&reader->lists, bytes_of(key));
+        bool ends_list = entry.kind == ENTRY_PERMUTATIONS && text_equal(entry.value, "all");
+        if (list->value && !ends_list) {
+            strings_append(arena, &section->entries.items[*(uint32_t *)list->value].items, entry.items);
+            return;
+        }
+        list->value = ends_list ? NULL : arena_copy(arena, &(uint32_t){section->entries.count}, sizeof(uint32_t));
+    }
+    ARRAY_PUSH(arena, section->entries, entry);
+}
+
 static int take_entry(void *context, const char *section_name, const char *key, const char *cut_value) {
     (void)section_name, (void)cut_value;
     Reader *reader = context;
@@ -322,9 +345,12 @@ static int take_entry(void *context, const char *section_name, const char *key, 
     } else {
         bool is_flags = entry.kind == ENTRY_SETTINGS && entry.settings.count == 0;
         const char *mistake = is_flags ? read_flags(arena, &entry) : NULL;
-        if (mistake || (mistake = check_entry(arena, &entry, reader->section)))
+        mistake = mistake ? mistake : check_entry(arena, &entry, reader->section);
+        if (!mistake && entry.kind == ENTRY_OPTION)
+            mistake = check_option_values(reader, &entry);
+        if (mistake)
             MISTAKE(reader, entry.location, "%s", mistake);
-        ARRAY_PUSH(arena, reader->section->entries, entry);
+        add_entry(reader, entry);
     }
     return 1;
 }
@@ -343,7 +369,7 @@ static const char *with_plain_spaces(Arena *arena, const char *text) {
 static void read_text(Reader reader, const char *path, const char *text) {
     reader.lines = text_lines(reader.arena, with_plain_spaces(reader.arena, text));
     reader.location.file = path;
-    reader.headers.arena = reader.arena;
+    reader.headers.arena = reader.lists.arena = reader.option_values.arena = reader.arena;
     ini_parse_stream(give_line, &reader, take_entry, &reader);
     finish_line(&reader);
 }
