@@ -1,5 +1,6 @@
 #include "compile/external.h"
 
+#include "base/file_uses.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "base/programs.h"
@@ -42,12 +43,28 @@ static bool run_once(Invocation *invocation, ProgramResult *result, Bytes *log) 
     return find_external_inputs(invocation, reported_paths(invocation), !result->status && !result->signal_number);
 }
 
+// Returns NULL, or a message.
+static const char *check_side_outputs(const Invocation *invocation) {
+    Arena *arena = invocation->arena;
+    Strings outputs = command_paths(arena, invocation->words, path_folder(arena, invocation->output)).outputs;
+    if (!outputs.count)
+        return NULL;
+    FileUses uses = file_uses_empty(arena);
+    FOR_EACH(InputFile *, file, invocation->compilation->inputs.files)
+        if (!(*file)->in_memory)
+            file_uses_read(&uses, (*file)->path);
+    const char *mistake = NULL;
+    for (uint32_t i = 0; i < outputs.count && !mistake; i++)
+        mistake = file_uses_write(&uses, outputs.items[i]);
+    return mistake;
+}
+
 // Returns NULL, or why there is no module.
 static const char *run(Invocation *invocation, Bytes *binary) {
     Arena *arena = invocation->arena;
     Compilation *compilation = invocation->compilation;
     const char *mistake = make_command(invocation);
-    if (mistake)
+    if (mistake || (mistake = check_side_outputs(invocation)))
         return mistake;
     const char *name = invocation->words.items[0];
     uint32_t error_count = compilation->diagnostics.error_count;

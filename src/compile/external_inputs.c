@@ -284,10 +284,20 @@ static void follow_own_scan(Search *search, const Inputs *scanned, const Visit *
     follow_queue(search);
 }
 
+static bool is_script_argument(const char *word) {
+    return word[0] == '$' && word[1] >= '1' && word[1] <= '9' && !word[2];
+}
+
+// A name that leads to no folder may be one that only the shell can work out, as in -I$(pwd)/lib or after a cd.
 static void add_folders_of_scripts(Search *search, const CompileOptions *options) {
     Strings folders = include_folders_among(search->arena, external_script_words(search->arena, options));
-    FOR_EACH(const char *, folder, folders)
-        add_once(search->arena, &search->folders, resolver_join(&search->resolver, "", *folder));
+    FOR_EACH(const char *, folder, folders) {
+        const char *path = resolver_join(&search->resolver, "", *folder);
+        PathType type = resolver_path_type(&search->resolver, path);
+        if (type != PATH_FOLDER && type != PATH_LINKED_FOLDER && !is_script_argument(*folder))
+            note_unknown_input(search);
+        add_once(search->arena, &search->folders, path);
+    }
 }
 
 bool find_external_inputs(const Invocation *invocation, Strings reported, bool has_succeeded) {

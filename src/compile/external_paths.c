@@ -81,7 +81,7 @@ static void read_words(CommandReader *reader, Strings words, int depth) {
         if (text_starts_with(word, "-D")) {
             add_macro_value(reader, !word[2] && i + 1 < words.count ? words.items[++i] : word);
         } else if (is_dxc_output_flag(word)) {
-            i++;
+            add_path(reader, &reader->paths.outputs, ++i < words.count ? words.items[i] : "");
         } else if (folder) {
             add_path(reader, &reader->paths.include_folders,
                      !*folder && i + 1 < words.count ? words.items[++i] : folder);

@@ -6,11 +6,12 @@
 typedef struct CommandPaths {
     Strings include_folders;
     Strings others;     // every word, and part of a word, that may be a path. Most lead nowhere.
+    Strings outputs;    // of DXC's flags such as -Fh
     bool is_incomplete; // a response file could not be read
 } CommandPaths;
 
-// Looks within response files and within a command for a shell. Leaves out the program, DXC's outputs, and whatever is
-// in `own_folder`.
+// Looks within response files and within a command for a shell. Leaves out the program, and whatever is in
+// `own_folder`.
 CommandPaths command_paths(Arena *arena, Strings words, const char *own_folder);
 
 Strings include_folders_among(Arena *arena, Strings words);

@@ -195,6 +195,12 @@ class OutsideInputs(ProjectTest):
         self.project("tools/cc {source} {includes} -o {output}", more="include = s\n[project]\noutput = s/bin")
         self.check_inputs("s/other.h")
 
+    def test_a_scripts_folder_that_only_the_shell_can_work_out(self):
+        for flag in ("-I$(pwd)/lib", "-I`pwd`/lib", '-I "$(cd lib && pwd)"'):
+            self.write("tools/wrap", f'#!/bin/sh\nexec tools/cc {flag} -Ilate "$@"\n').chmod(0o755)
+            self.project("tools/wrap {source} -o {output}", "#include <v.h>\n", lib_v="", late_v="")
+            self.check_runs(flag)
+
     def test_a_program_behind_another(self):
         self.environment["PATH"] = f"{self.root}/early:{self.root}/tools:{self.environment['PATH']}"
         self.project("env A=1 cc {source} -o {output}")
