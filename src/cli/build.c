@@ -14,7 +14,7 @@
 
 const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
 
-static const char *parse_trace_file(Arena *arena, const Option *option, void *field, const char *value) {
+const char *parse_trace_file(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
     *(const char **)field = *value ? absolute_path(arena, value) : "";
     return NULL;
@@ -23,8 +23,6 @@ static const char *parse_trace_file(Arena *arena, const Option *option, void *fi
 static const Option build_options[] = {
     BUILD_OPTIONS,
     BUILD_OPTION("shard", parse_text, shard, "I/N", "builds only the Ith of N parts, counted from 1"),
-    BUILD_OPTION("trace", parse_trace_file, trace, "[FILE.json]",
-                 "writes a timeline for Perfetto (OUTPUT/" USUAL_TRACE_FILE ")"),
     {0},
 };
 
@@ -91,11 +89,8 @@ static void write_trace(Workspace *workspace, Trace *trace, const char *choice) 
     if (!*choice &&
         !check_link(workspace, &(RealPaths){.known.arena = workspace->arena}, workspace->project.output, path))
         return;
-    if (file_is_foreign(path, is_kilns_trace))
-        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
-                 "Kiln did not write this file, and will not replace it with a trace");
-    else if (check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) &&
-             workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
+    if (check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) &&
+        workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
         printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
 }
 
@@ -150,8 +145,7 @@ ExitStatus build_batch(Arena *arena, BuildChoices *choices, uint32_t batch) {
     return run_build(arena, choices, (BuildRequest){.batch = batch}, (Sequel){0});
 }
 
-// The file of --trace may be left out, so the next word is its file only if it is named like one.
-static void complete_bare_trace(Strings words) {
+void complete_bare_trace(Strings words) {
     for (uint32_t i = 0; i < words.count; i++)
         if (text_equal(words.items[i], "--trace") &&
             (i + 1 == words.count || !text_ends_with(words.items[i + 1], ".json")))

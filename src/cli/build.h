@@ -15,6 +15,10 @@ typedef struct BuildChoices {
 #define BUILD_OPTION(key, parse, member, values, help)                                                                 \
     { key, parse, offsetof(BuildChoices, member), values, help, NULL }
 
+const char *parse_trace_file(Arena *arena, const Option *option, void *field, const char *value);
+// The file of --trace may be left out, so the next word is its file only if it is named like one.
+void complete_bare_trace(Strings words);
+
 // Rows of a table for a struct that starts with BuildChoices.
 // clang-format off
 #define BUILD_OPTIONS                                                                                                  \
@@ -27,7 +31,9 @@ typedef struct BuildChoices {
     BUILD_OPTION("launcher", parse_text, launcher, "COMMAND", "takes the place of the manifest's; or 'none'"),         \
     BUILD_OPTION("explain", parse_switch, explain, NULL, "says why each job runs"),                                    \
     BUILD_OPTION("stats", parse_switch, statistics, NULL, "shows the slowest sources and the work saved"),             \
-    BUILD_OPTION("no_cache", parse_switch, no_cache, NULL, "neither reads nor writes any cache")
+    BUILD_OPTION("no_cache", parse_switch, no_cache, NULL, "neither reads nor writes any cache"),                      \
+    BUILD_OPTION("trace", parse_trace_file, trace, "[FILE.json]",                                                      \
+                 "writes a timeline for Perfetto (OUTPUT/" USUAL_TRACE_FILE ")")
 // clang-format on
 
 // The table for a ProjectChoice alone.

@@ -154,6 +154,7 @@ ExitStatus command_pack(Arena *arena, Strings words) {
                                 SYNTAX_KILN, pack_options,
                                 false,       true};
     Packing packing = {.level = DEFAULT_PACK_LEVEL, .start_folder = file_real_path(arena, ".")};
+    complete_bare_trace(words);
     CommandLine line = read_command_line(arena, &usage, words, &packing);
     if (line.is_finished)
         return line.status;

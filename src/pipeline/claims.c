@@ -106,3 +106,33 @@ void write_claims(Workspace *workspace, Arena *arena, Strings artifacts) {
         FOR_EACH(const char *, folder, claims.side_folders)
             write_side_claims(workspace, &paths, *folder);
 }
+
+const char *place_of(RealPaths *paths, const char *output) {
+    Arena *arena = paths->known.arena;
+    return path_join(arena, real_path(paths, path_folder(arena, output)), path_name(output));
+}
+
+static void add_if_foreign(RealPaths *paths, const char *folder, Claims claims, ForeignClaims *found) {
+    Arena *arena = paths->known.arena;
+    if (!claims.is_valid)
+        return;
+    const char *project = real_path(paths, path_join(arena, folder, claims.project));
+    const char *manifest = path_join(arena, project, MANIFEST_NAME);
+    if (text_equal(project, real_path(paths, ".")) || !file_exists(manifest))
+        return;
+    FOR_EACH(const char *, output, claims.outputs)
+        ARRAY_PUSH(arena, *found, (ForeignClaim){place_of(paths, path_join(arena, project, *output)), manifest});
+}
+
+ForeignClaims foreign_claims(const Workspace *workspace, RealPaths *paths, const char *folder) {
+    Arena *arena = paths->known.arena;
+    ForeignClaims found = {0};
+    const char *own = path_join(arena, folder, STATE_FOLDER);
+    Strings names = folder_names(arena, own);
+    FOR_EACH(const char *, name, names) {
+        bool is_own = text_equal(folder, workspace->project.output) && text_equal(*name, path_name(CLAIMS_FILE));
+        if (text_starts_with(*name, path_name(CLAIMS_FILE)) && !is_own)
+            add_if_foreign(paths, folder, claims_load(arena, path_join(arena, own, *name)), &found);
+    }
+    return found;
+}

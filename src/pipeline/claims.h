@@ -22,3 +22,15 @@ void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_f
 
 // The plan's output folders other than the project's, each once.
 Strings side_folders(const Workspace *workspace, RealPaths *paths);
+
+// The real path that an output takes. A file is renamed into place, which replaces a link and does not follow it.
+const char *place_of(RealPaths *paths, const char *output);
+
+typedef struct ForeignClaim {
+    const char *place, *manifest;
+} ForeignClaim;
+
+typedef ARRAY(ForeignClaim) ForeignClaims;
+
+// The outputs that other projects have claimed in the folder. The claims of a project that has gone mean nothing.
+ForeignClaims foreign_claims(const Workspace *workspace, RealPaths *paths, const char *folder);

@@ -28,11 +28,6 @@ typedef struct Checker {
     Map outputs;        // a real path to its Job; filled only where two could be equal
 } Checker;
 
-// A file is renamed into place, which replaces a link of its name and does not follow it.
-static const char *place_of(Checker *checker, const char *path) {
-    return path_join(checker->arena, real_path(&checker->paths, path_folder(checker->arena, path)), path_name(path));
-}
-
 static bool is_binary_module(Bytes content) {
     return text_starts_with(content.data, SPIRV_MAGIC_BYTES) || is_container(content);
 }
@@ -82,7 +77,7 @@ static bool check_jobs(Checker *checker) {
 
 static bool list_outputs(Checker *checker) {
     FOR_EACH(Job, job, checker->workspace->plan.jobs) {
-        MapEntry *entry = map_entry(&checker->outputs, bytes_of(place_of(checker, job->output)));
+        MapEntry *entry = map_entry(&checker->outputs, bytes_of(place_of(&checker->paths, job->output)));
         const Job *other = entry->value;
         if (other && other != job) {
             MISTAKE(checker->workspace, MANIFEST_NAME,
@@ -95,24 +90,16 @@ static bool list_outputs(Checker *checker) {
     return true;
 }
 
-// The claims of a project that has gone mean nothing.
-static bool check_claims(Checker *checker, const char *folder, const char *path) {
-    Arena *arena = checker->arena;
-    Claims claims = claims_load(arena, path);
-    if (!claims.is_valid)
-        return true;
-    const char *project = real_path(&checker->paths, path_join(arena, folder, claims.project));
-    const char *manifest = path_join(arena, project, MANIFEST_NAME);
-    if (text_equal(project, real_path(&checker->paths, ".")) || !file_exists(manifest))
-        return true;
-    if (!checker->outputs.count && !list_outputs(checker))
+static bool check_claims(Checker *checker, const char *folder) {
+    ForeignClaims claims = foreign_claims(checker->workspace, &checker->paths, folder);
+    if (claims.count && !checker->outputs.count && !list_outputs(checker))
         return false;
-    FOR_EACH(const char *, output, claims.outputs) {
-        const Job *job = map_get(&checker->outputs, bytes_of(place_of(checker, path_join(arena, project, *output))));
+    FOR_EACH(const ForeignClaim, claim, claims) {
+        const Job *job = map_get(&checker->outputs, bytes_of(claim->place));
         if (job) {
             MISTAKE(checker->workspace, MANIFEST_NAME,
                     "'%s' is an output of '%s' too; choose another 'output', or run 'kiln clean' there", job->output,
-                    manifest);
+                    claim->manifest);
             return false;
         }
     }
@@ -124,14 +111,9 @@ static bool check_state_folder(Checker *checker, const char *folder) {
     const char *own = path_join(arena, folder, STATE_FOLDER);
     bool is_sound = check_link(checker->workspace, &checker->paths, folder, own);
     Strings names = folder_names(arena, own);
-    FOR_EACH(const char *, name, names) {
-        const char *path = path_join(arena, own, *name);
-        is_sound = is_sound && check_link(checker->workspace, &checker->paths, folder, path);
-        bool is_own_claims = text_equal(folder, checker->workspace->project.output) && text_equal(*name, "claims");
-        if (text_starts_with(*name, path_name(CLAIMS_FILE)) && !is_own_claims)
-            is_sound = is_sound && check_claims(checker, folder, path);
-    }
-    return is_sound;
+    FOR_EACH(const char *, name, names)
+        is_sound = is_sound && check_link(checker->workspace, &checker->paths, folder, path_join(arena, own, *name));
+    return is_sound && check_claims(checker, folder);
 }
 
 bool check_destinations(Workspace *workspace) {
@@ -212,10 +194,10 @@ bool check_extra_outputs(Workspace *workspace, Strings paths, bool (*is_own)(Byt
         const char *mistake = file_uses_write(&uses, *path), *real = real_path(&uses.paths, *path);
         if (path_below(own_folder, real))
             mistake = text_format(workspace->arena, "'%s' is among Kiln's own files; choose another file", *path);
-        else if (!mistake && leaves_through_link(&uses.paths, ".", *path) && file_is_foreign(*path, is_own))
+        else if (!mistake && file_is_foreign(*path, is_own))
             mistake = text_format(
                 workspace->arena,
-                "a link leads '%s' out of the project, to '%s', which Kiln did not write; choose another file", *path,
+                "Kiln did not write '%s' as such a file, and will not replace it; remove it, or choose another file",
                 real);
         if (mistake) {
             MISTAKE(workspace, NULL, "%s", mistake);

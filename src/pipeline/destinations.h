@@ -15,5 +15,5 @@ bool check_destinations(Workspace *workspace);
 bool is_input_of_a_job(const Workspace *workspace, const char *path, Hash content);
 
 // For files that a command writes besides the build's, such as a bundle or a trace: none is an input or an output of
-// the build, or another of these. `is_own` tells the contents that may be replaced through a link out of the project.
+// the build, or another of these. `is_own` tells the contents that may be replaced.
 bool check_extra_outputs(Workspace *workspace, Strings paths, bool (*is_own)(Bytes content));

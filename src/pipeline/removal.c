@@ -84,6 +84,39 @@ static bool remove_outputs(Workspace *workspace, JobRecord *record) {
     return is_removed;
 }
 
+// A copy of a checkout has the original's records, also of the outputs that lie outside both. Those stay.
+static Map places_of_other_projects(const Workspace *workspace, RealPaths *paths) {
+    Map places = {.arena = paths->known.arena};
+    Strings folders = read_claims(workspace, places.arena).side_folders;
+    FOR_EACH(const char *, folder, folders) {
+        ForeignClaims claims = foreign_claims(workspace, paths, *folder);
+        FOR_EACH(const ForeignClaim, claim, claims)
+            map_entry_in_place(&places, bytes_of(claim->place))->value = paths;
+    }
+    return places;
+}
+
+// `is_wanted` has a flag for each record, or is NULL if none is. Returns how many modules went.
+static uint32_t remove_unwanted_outputs(Workspace *workspace, const bool *is_wanted) {
+    Arena arena = {0};
+    RealPaths paths = {.known.arena = &arena};
+    Map taken = {0};
+    State *state = &workspace->state;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < state->records.count; i++) {
+        JobRecord *record = &state->records.items[i];
+        if (is_wanted && is_wanted[i])
+            continue;
+        taken = taken.arena ? taken : places_of_other_projects(workspace, &paths);
+        if (taken.count && map_get(&taken, bytes_of(place_of(&paths, state->files.items[record->output].path))))
+            record->is_forgotten = true;
+        else
+            count += remove_outputs(workspace, record);
+    }
+    arena_free(&arena);
+    return count;
+}
+
 // The ledger names them too, in case the claims are damaged.
 static Strings earlier_artifacts(const Workspace *workspace, Arena *arena) {
     Strings paths = read_claims(workspace, arena).artifacts;
@@ -141,9 +174,7 @@ void remove_old_outputs(Workspace *workspace) {
     bool *is_wanted = NEW_ARRAY(&arena, bool, state->records.count);
     for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
         is_wanted[workspace->statuses[job].record] = true;
-    for (uint32_t i = 0; i < state->records.count; i++)
-        if (!is_wanted[i])
-            remove_outputs(workspace, &state->records.items[i]);
+    remove_unwanted_outputs(workspace, is_wanted);
     Strings artifacts = remove_old_artifacts(workspace, &arena);
     if (!workspace->diagnostics->error_count) // or what is left must stay claimed
         write_claims(workspace, &arena, artifacts);
@@ -193,8 +224,7 @@ uint32_t workspace_clean(Workspace *workspace) {
     state_refresh(&workspace->state);
     adopt_stray_outputs(workspace);
     uint32_t count = remove_artifacts(workspace, earlier_artifacts(workspace, workspace->arena));
-    FOR_EACH(JobRecord, record, workspace->state.records)
-        count += remove_outputs(workspace, record);
+    count += remove_unwanted_outputs(workspace, NULL);
     if (workspace->diagnostics->error_count)
         return count; // the state stays, so that what is left is still known
     remove_side_claims(workspace, workspace->arena, (Strings){0});

@@ -102,7 +102,7 @@ class Builds(LossTest):
         self.kiln("build", "s")
         cases = {"is an input": ("kiln.ini", "value.h", "used", "b_cs.hlsl"),
                  "another output": [f"build/shaders/{name}" for name in (MODULE, "base.kiln", "build.ninja")],
-                 "Kiln's own": ("build/shaders/.kiln/state",), "out of the project": ("away.kiln",)}
+                 "Kiln's own": ("build/shaders/.kiln/state",), "Kiln did not write": ("away.kiln",)}
         for message, names in cases.items():
             for name in names:
                 self.check_refused(message, "pack", "s", "-o", name)
@@ -256,6 +256,40 @@ class OutputsAndSources(LossTest):
         self.write("../copy/kiln.ini", SHADER)
         self.kiln("build", "-C", "../copy")
         self.assertIn(f"../out/{MODULE}", self.modules())
+
+    def test_a_copy_of_the_project_leaves_the_outputs_of_the_originals_shader_alone(self):
+        self.write("kiln.ini", f"{SHADER}output = ../out\n")
+        self.kiln("build")
+        for command in ("build", "clean"):
+            shutil.copytree(self.root, self.scratch / command)
+            self.write(f"../{command}/kiln.ini", SHADER)
+            self.kiln(command, "-C", f"../{command}")
+            self.assertIn(f"../out/{MODULE}", self.modules())
+        self.kiln("clean")
+        self.assertNotIn(f"../out/{MODULE}", self.modules())
+
+
+class NamedOutputs(LossTest):
+    def test_pack_replaces_only_a_bundle(self):
+        self.kiln("build")
+        for name in ("unread.h", "main.c"):
+            self.write(name, "// the user's\n")
+            self.check_refused("Kiln did not write", "pack", "-o", name)
+            self.check_refused("Kiln did not write", "pack", "-o", "new.kiln", "--split-debug", name)
+        for name in ("game.kiln", "game.c") * 2:
+            self.kiln("pack", "-o", name)
+
+    def test_a_trace_of_pack_does_not_replace_its_bundle(self):
+        self.kiln("pack", "--trace", "-o", "game.kiln")
+        self.assertIn(b"traceEvents", self.read("build/shaders/kiln-trace.json"))
+        self.kiln("pack", "--trace", "game.json", "-o", "game.json", status=1)
+        self.assertEqual(self.read("game.json"), self.read("game.kiln"))
+
+    def test_an_outside_compiler_is_not_told_to_write_over_an_input(self):
+        self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
+        for name in ("value.h", "./a_cs.hlsl"):
+            self.check_refused("is an input", "compile", "a_cs.hlsl", "--compiler=tools/dxc",
+                               f"--compiler-flags=-Fh {name}", "-o", "out.spv")
 
 
 if __name__ == "__main__":

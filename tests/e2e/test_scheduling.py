@@ -171,7 +171,7 @@ class Traces(ProjectTest):
         self.assertIn("batch", [span["cat"] for span in self.spans("time.json")])
         self.kiln("build", "--trace=time.json")
         self.assertEqual({span["cat"] for span in self.spans("time.json")}, {"phase"})
-        self.assertIn("will not replace it", self.kiln("build", "--trace=a_cs.hlsl", status=1))
+        self.assertIn("is an input", self.kiln("build", "--trace=a_cs.hlsl", status=1))
         self.assertEqual(self.read("a_cs.hlsl").decode(), hlsl("A"))
 
 
