@@ -38,6 +38,8 @@ bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostic
 }
 
 ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choice) {
+    if (diagnostics->list.count)
+        fflush(stdout); // or, in a log of both streams, they start in the middle of a line
     diagnostics_print(diagnostics, choice->folder);
     diagnostics->list.count = 0;
     return diagnostics->error_count ? EXIT_BAD_INPUT : EXIT_DONE;

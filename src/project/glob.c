@@ -112,10 +112,13 @@ static Folder *read_folder(Globber *globber, const char *path) {
 }
 
 // A link's target can change while the link's folder stays the same. What cannot be reached may be a file or a folder.
+// Only a link that leads nowhere stays a link.
 static uv_dirent_type_t resolved_type(Globber *globber, const char *path) {
     PathType type = ask(globber, query_type(globber->arena, path));
     if (type == PATH_UNREACHABLE)
         return UV_DIRENT_UNKNOWN;
+    if (type == PATH_MISSING)
+        return UV_DIRENT_LINK;
     return type == PATH_FOLDER || type == PATH_LINKED_FOLDER ? UV_DIRENT_DIR : UV_DIRENT_FILE;
 }
 
@@ -164,12 +167,15 @@ static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const A
     FolderEntries entries = entries_of(walk, folder, pattern);
     FOR_EACH(FolderEntry, entry, entries) {
         bool wants_folder = is_deep || rest;
-        if ((entry->type != UV_DIRENT_UNKNOWN && (entry->type == UV_DIRENT_DIR) != wants_folder) ||
+        bool may_be_either = entry->type == UV_DIRENT_UNKNOWN || entry->type == UV_DIRENT_LINK;
+        if ((!may_be_either && (entry->type == UV_DIRENT_DIR) != wants_folder) ||
             !(is_deep ? entry->name[0] != '.' : platform_name_matches(part, entry->name)))
             continue;
         const char *path = path_join(arena, folder->path, entry->name);
         if (!wants_folder)
             ARRAY_PUSH(arena, walk->matches.files, path);
+        else if (entry->type == UV_DIRENT_LINK)
+            ARRAY_PUSH(arena, walk->matches.dangling, path);
         else if (may_enter(globber, read_folder(globber, path), &here))
             walk_folder(walk, read_folder(globber, path), is_deep ? pattern : rest, &here);
     }

@@ -34,6 +34,7 @@ typedef struct UnreadableFolder {
 typedef struct Matches {
     Strings files; // sorted within each folder
     ARRAY(UnreadableFolder) unreadable;
+    Strings dangling; // links that lead nowhere, and would be entered if they led to a folder
 } Matches;
 
 // Reads each folder once, and adds all that it asks to `inputs`. Set the first four and zero the rest.

@@ -108,9 +108,14 @@ Words listed_permutations(PermutationLists *lists, const Entry *entry, const cha
     Words permutations = {0};
     FOR_EACH(const char *, path, entry->items) {
         Map *sections = read_list(lists, path_tidy(lists->arena, *path), entry->location);
+        Lines *own = lines_of(sections, bytes_of(shader));
         if (options.count) {
             add_lines(lists, &listing, lines_of(sections, bytes_of("")), &permutations);
-            add_lines(lists, &listing, lines_of(sections, bytes_of(shader)), &permutations);
+            add_lines(lists, &listing, own, &permutations);
+        } else if (own->count && !declared.count && !has_other_options) {
+            diagnose(lists->diagnostics, KILN_SEVERITY_WARNING, own->items[0],
+                     "this line is for '%s', but that shader has no options", shader);
+            own->count = 0; // so that the next target does not repeat it
         }
     }
     arena_free(&scratch);

@@ -32,6 +32,7 @@ typedef struct Planner {
     Recipe recipe;
     Words permutations;
     bool *is_source_taken; // by any of the shader's targets
+    Map taken_imports;     // the paths that give a job for any of them
 } Planner;
 
 #define MISTAKE(planner, location, ...) diagnose((planner)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
@@ -277,6 +278,8 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     CompileOptions options;
     compile_options_from(arena, path, settings, &options);
     ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
+    if (jobs.count)
+        map_entry(&planner->taken_imports, bytes_of(path))->value = planner;
     const char *absolute_base = NULL;
     FOR_EACH(ImportedJob, job, jobs)
         if (path_is_absolute(job->source))
@@ -306,10 +309,18 @@ static void check_patterns_give_jobs(Planner *planner, Sources sources) {
     }
 }
 
+static void check_imports_give_jobs(Planner *planner) {
+    FOR_EACH(const Entry, entry, planner->shader->entries)
+        for (uint32_t i = 0; entry->kind == ENTRY_IMPORT && i < entry->items.count; i++)
+            if (!map_get(&planner->taken_imports, bytes_of(path_tidy(planner->arena, entry->items.items[i]))))
+                WARN(planner, entry->location, "'%s' adds no job, since it has no line that is in effect",
+                     entry->items.items[i]);
+}
+
 static void add_shader(Planner *planner, const Section *shader) {
     Arena *arena = planner->arena;
     planner->shader = shader;
-    planner->outputs = (Map){.arena = arena};
+    planner->outputs = planner->taken_imports = (Map){.arena = arena};
     ARRAY_PUSH(arena, planner->plan->shaders, shader->name);
     if (!section_has_entry(shader, ENTRY_SOURCE) && !section_has_entry(shader, ENTRY_IMPORT))
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
@@ -333,6 +344,7 @@ static void add_shader(Planner *planner, const Section *shader) {
     if (planner->diagnostics->error_count)
         return;
     check_patterns_give_jobs(planner, sources);
+    check_imports_give_jobs(planner);
     if (planner->plan->jobs.count == job_count)
         WARN(planner, shader->location, "the shader '%s' has no job", shader->name);
 }

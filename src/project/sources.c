@@ -43,9 +43,9 @@ typedef struct SourceFinder {
     Diagnostics *diagnostics;
     Sources sources;
     ARRAY(Omission) omissions;
-    Map omitted, matched;      // paths
-    const char *base;          // the deepest folder that every pattern stays within
-    const char *absolute_base; // the same for the absolute patterns alone
+    Map omitted, matched, dangling; // paths
+    const char *base;               // the deepest folder that every pattern stays within
+    const char *absolute_base;      // the same for the absolute patterns alone
 } SourceFinder;
 
 const char *common_folder(Arena *arena, const char *base, const char *folder) {
@@ -84,9 +84,22 @@ static void check_readable(SourceFinder *finder, const Entry *entry, Matches mat
     }
 }
 
+// One that is named like a source is taken for a file, and is an error if the pattern matches it.
+static void check_links(SourceFinder *finder, const Entry *entry, Matches matches) {
+    FOR_EACH(const char *, path, matches.dangling) {
+        MapEntry *seen = map_entry_in_place(&finder->dangling, bytes_of(*path));
+        if (!seen->value && !map_get(&finder->omitted, bytes_of(*path)) && !language_from_path(*path))
+            diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, entry->location,
+                     "the link '%s' leads nowhere, so no source comes from it; to pass over it, add 'source = !%s/**'",
+                     *path, *path);
+        seen->value = finder;
+    }
+}
+
 static Strings wildcard_matches(SourceFinder *finder, const Entry *entry, const char *pattern) {
     Matches matches = glob_match(finder->globber, pattern);
     check_readable(finder, entry, matches);
+    check_links(finder, entry, matches);
     Strings paths = matches.files;
     uint32_t count = 0;
     FOR_EACH(const char *, path, paths)
@@ -96,12 +109,15 @@ static Strings wildcard_matches(SourceFinder *finder, const Entry *entry, const 
     return paths;
 }
 
-// A folder that cannot be listed stands for all that is in it.
+// A folder that cannot be listed, or a link that leads nowhere, stands for all that is in it.
 static Strings omitted_paths(SourceFinder *finder, const char *pattern) {
     Matches matches = glob_match(finder->globber, pattern);
     FOR_EACH(const UnreadableFolder, folder, matches.unreadable)
         if (folder->matches_all)
             ARRAY_PUSH(finder->arena, matches.files, folder->path);
+    const char *base = glob_base(finder->arena, pattern);
+    if (!matches.files.count && !file_exists(base) && text_equal(pattern, path_join(finder->arena, base, "**")))
+        ARRAY_PUSH(finder->arena, matches.files, base);
     return matches.files;
 }
 
@@ -123,7 +139,9 @@ static void add_omission(SourceFinder *finder, const Entry *entry, const char *i
 // One that only keeps outputs from the wildcards does no harm.
 static void check_omission(SourceFinder *finder, const Omission *omission) {
     FOR_EACH(const char *, path, omission->paths)
-        if (!omission->missing && (map_get(&finder->matched, bytes_of(*path)) || is_job_output(finder->outputs, *path)))
+        if (!omission->missing &&
+            (map_get(&finder->matched, bytes_of(*path)) || map_get(&finder->dangling, bytes_of(*path)) ||
+             is_job_output(finder->outputs, *path)))
             return;
     diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, omission->entry->location,
              "'%s' leaves out none of this shader's sources%s", omission->missing ? omission->missing : omission->item,
@@ -203,7 +221,8 @@ static const char *name_of_source(const SourceFinder *finder, const Source *sour
 
 Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
                      Diagnostics *diagnostics) {
-    SourceFinder finder = {arena, globber, outputs, diagnostics, .omitted.arena = arena, .matched.arena = arena};
+    SourceFinder finder = {
+        arena, globber, outputs, diagnostics, .omitted.arena = arena, .matched.arena = arena, .dangling.arena = arena};
     for (int left_out = 1; left_out >= 0; left_out--)
         FOR_EACH(const Entry, entry, shader->entries)
             for (uint32_t i = 0; entry->kind == ENTRY_SOURCE && i < entry->items.count; i++)

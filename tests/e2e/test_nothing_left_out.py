@@ -43,6 +43,28 @@ class Warnings(ProjectTest):
             self.assertIn(message, found[0])
             self.assertTrue(found[0].startswith("kiln.ini:3:"), found)
 
+    def test_an_empty_import_beside_other_sources(self):
+        self.write("empty.cfg", "// nothing\n")
+        found = self.warnings("[shader s]\nsource = t/*\nimport = empty.cfg\ntargets = vulkan1.1, vulkan1.2\n")
+        self.assertEqual(found, ["kiln.ini:3:10: warning: 'empty.cfg' adds no job, since it has no line that is in effect"])
+
+    def test_list_lines_of_a_shader_with_no_options(self):
+        manifest = "[shader s]\nsource = t/*\npermutations = used.txt\ntargets = vulkan1.1, vulkan1.2\n"
+        self.write("used.txt", "Q=0\n[s]\nQ=1\n")
+        self.assertEqual(self.warnings(manifest),
+                         ["used.txt:3: warning: this line is for 's', but that shader has no options"])
+        self.assertEqual(self.warnings(manifest + "[profile release]\noption.Q = 0, 1\n"), [])
+
+    def test_a_link_that_leads_nowhere(self):
+        self.warnings("[shader s]\nsource = t/*\n")
+        (self.root / "s/extra").symlink_to("../gone")
+        for pattern in ("s/**", "s/**/*.hlsl", "s/*/*.hlsl"):
+            found = self.warnings(f"[shader s]\nsource = {pattern}\n")
+            self.assertEqual(len(found), 1, pattern)
+            self.assertIn("the link 's/extra' leads nowhere", found[0])
+            self.assertEqual(self.warnings(f"[shader s]\nsource = {pattern}, !s/extra/**\n"), [])
+        self.assertEqual(self.warnings("[shader s]\nsource = s/*.hlsl\n"), [])
+
     def test_a_shader_with_no_job(self):
         self.write("empty.cfg", "")
         for keys in ("source = s/*.fs", "source = t/*, !t/*", "import = empty.cfg", "source = t/*\nexclude = 1"):
@@ -189,6 +211,18 @@ class Sources(ProjectTest):
         (self.root / "s/a_cs.hlsl").unlink()
         self.kiln("build")
         self.assertEqual(self.outputs(), {})
+
+    def test_a_repeated_key_goes_on_with_its_list(self):
+        self.write("one.txt", "Q=1\n")
+        self.write("two.txt", "Q=2\n")
+        manifest = "[project]\noption.Q = 7\n[shader s]\nsource = s/*.hlsl\noption.Q = 0, 1\noption.Q = 2\n"
+        for more, values in (("", "012"), ("permutations = one.txt\npermutations = two.txt\n", "12"),
+                             ("permutations = all\n", "012"), ("permutations = two.txt\n", "2")):
+            manifest += more
+            self.write("kiln.ini", manifest)
+            self.assertEqual([job["options"]["Q"] for job in self.jobs()], list(values))
+        self.write("kiln.ini", manifest + "option.Q = 1\n")
+        self.assertIn("the value '1' is there twice", self.kiln("list", status=1))
 
     def test_joined_lists_with_byte_order_marks(self):
         self.write("kiln.ini", "[shader s]\nsource = s/*.hlsl\noption.Q = 0, 1, 2\npermutations = used.txt\n")
