@@ -63,6 +63,37 @@ const char *glob_base(Arena *arena, const char *pattern) {
     return path_folder(arena, text_from_bytes(arena, (Bytes){pattern, strcspn(pattern, "*?[")}));
 }
 
+static size_t character_size(const char *text) {
+    size_t size = 1;
+    while (*text & 0x80 && (text[size] & 0xC0) == 0x80)
+        size++;
+    return size;
+}
+
+// Turns each character beyond ASCII into one byte, which is below, equal to or above those of the pattern's characters
+// as the character is. NULL if the pattern has too many for that.
+static const char *with_one_byte_characters(Arena *arena, const char *text, const char *pattern) {
+    Buffer bytes = {.arena = arena};
+    for (; *text; text += character_size(text)) {
+        unsigned byte = MIN((unsigned char)*text, 0x80u);
+        for (const char *other = pattern; *text & 0x80 && *other; other += character_size(other)) {
+            int order = strncmp(text, other, character_size(text));
+            byte += *other & 0x80 ? (order >= 0) + (order > 0) : 0;
+        }
+        if (byte > UINT8_MAX)
+            return NULL;
+        buffer_append_char(&bytes, (char)byte);
+    }
+    return buffer_text(&bytes);
+}
+
+// `?` and `[]` stand for a character, and the system matches bytes. In a UTF-8 locale, glibc gets ranges wrong.
+static bool name_matches(Arena *arena, const char *pattern, const char *name) {
+    const char *short_pattern = strpbrk(pattern, "?[") ? with_one_byte_characters(arena, pattern, pattern) : NULL;
+    const char *short_name = short_pattern ? with_one_byte_characters(arena, name, pattern) : NULL;
+    return short_name ? platform_name_matches(short_pattern, short_name) : platform_name_matches(pattern, name);
+}
+
 typedef struct Folder {
     const char *path;
     FolderEntries entries;
@@ -169,7 +200,7 @@ static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const A
         bool wants_folder = is_deep || rest;
         bool may_be_either = entry->type == UV_DIRENT_UNKNOWN || entry->type == UV_DIRENT_LINK;
         if ((!may_be_either && (entry->type == UV_DIRENT_DIR) != wants_folder) ||
-            !(is_deep ? entry->name[0] != '.' : platform_name_matches(part, entry->name)))
+            !(is_deep ? entry->name[0] != '.' : name_matches(arena, part, entry->name)))
             continue;
         const char *path = path_join(arena, folder->path, entry->name);
         if (!wants_folder)

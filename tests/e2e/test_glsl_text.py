@@ -42,6 +42,15 @@ class GlslText(ProjectTest):
                 strings = texts(self.compile(f"{folder}/ü.comp", "--debug-info=lines"), OP_STRING)
                 self.assertCountEqual(strings, [f"{folder}/{name}".encode() for name in names + ["ü.comp"]])
 
+    def test_wildcards_stand_for_characters(self):
+        names = ["a", "é", "è", "ж", "水"]
+        for name in names:
+            self.write(f"{name}.comp", glsl())
+        for pattern, matches in (("?", names), ("[éa]", "éa"), ("[!é]", "aèж水"), ("[а-я]", "ж"), ("[a-è]", "aè")):
+            with self.subTest(pattern):
+                self.write("kiln.ini", f"[shader s]\nsource = {pattern}.comp\n")
+                self.assertCountEqual([job["source"] for job in self.jobs()], [f"{name}.comp" for name in matches])
+
     def test_embedded_source_is_the_files_own(self):
         for comment in ("// déjà", "// ü", "/* \x1b[0m \\351 \\\\351 \x13 */", "/*" + "a€" * 100_000 + "*/"):
             with self.subTest(comment[:20]):
