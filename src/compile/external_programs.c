@@ -35,6 +35,15 @@ static void add_sourced_file(ProgramSearch *search, const char *path) {
     add_script(search, path);
 }
 
+// An interpreter runs a script that is not executable, and Python finds one by its module's name.
+static void add_program_or_script(ProgramSearch *search, const char *word, const char *before) {
+    add_program(search, word, false);
+    add_script(search, word);
+    Strings modules = text_equal(before, "-m") ? python_module_paths(search->arena, word) : (Strings){0};
+    FOR_EACH(const char *, path, modules)
+        add_script(search, *path);
+}
+
 // Any word may be the real compiler. A path may start with a way to the script's own folder that Kiln cannot follow.
 static void add_wrapped_programs(ProgramSearch *search, const char *script, Strings words) {
     Arena *arena = search->arena;
@@ -46,19 +55,22 @@ static void add_wrapped_programs(ProgramSearch *search, const char *script, Stri
             add_sourced_file(search, word);
             add_sourced_file(search, beside);
         }
-        add_program(search, word, false);
-        add_program(search, beside, false);
+        if (*word == '@') {
+            add_sourced_file(search, word + 1);
+            add_sourced_file(search, beside);
+        }
+        add_program_or_script(search, word, i ? words.items[i - 1] : "");
+        add_program_or_script(search, beside, "");
     }
 }
 
 static void add_script(ProgramSearch *search, const char *path) {
     const char *real = file_exists(path) ? file_real_path(search->arena, path) : NULL;
-    Strings words = real && strings_find(search->programs, real) < 0 ? script_words(search->arena, path) : (Strings){0};
-    if (!words.count)
+    if (!real || strings_find(search->programs, real) >= 0 || !is_script(path))
         return;
     ARRAY_PUSH(search->arena, search->programs, real);
     ARRAY_PUSH(search->arena, search->queries, path);
-    add_wrapped_programs(search, path, words);
+    add_wrapped_programs(search, path, script_words(search->arena, path));
 }
 
 // The type of a file tells whether it may be run.
@@ -93,13 +105,10 @@ static ProgramSearch search_programs(Arena *arena, const CompileOptions *options
     Strings command = compiler_words(arena, options);
     add_program(&search, command.items[0], true);
     for (uint32_t i = 1; i < command.count; i++) {
-        add_program(&search, command.items[i], false);
-        add_script(&search, command.items[i]);
+        add_program_or_script(&search, command.items[i], command.items[i - 1]);
         Strings words = shell_words(arena, command.items[i]);
-        FOR_EACH(const char *, word, words) {
-            add_program(&search, *word, false);
-            add_script(&search, *word);
-        }
+        for (uint32_t j = 0; j < words.count; j++)
+            add_program_or_script(&search, words.items[j], j ? words.items[j - 1] : "");
     }
     return search;
 }

@@ -9,3 +9,8 @@ Strings script_words(Arena *arena, const char *path);
 
 // The same for a command that a shell is given.
 Strings shell_words(Arena *arena, const char *command);
+
+bool is_script(const char *path);
+
+// The files that a name such as "tools.compile" may stand for.
+Strings python_module_paths(Arena *arena, const char *module);
