@@ -10,6 +10,7 @@
 #include "project/permutation_choice.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
+#include "project/unused_keys.h"
 
 #include <inttypes.h>
 
@@ -367,6 +368,8 @@ bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *di
     arena_free(&planner.scratch);
     stage_finder_end(&planner.stages);
     check_permutation_choices(&planner.chooser, plan->shaders);
+    if (plan->jobs.count && !diagnostics->error_count)
+        warn_of_unused_keys(project, diagnostics);
     if (!plan->shaders.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
                  "there is nothing to build; add [shader NAME] and 'source = PATH'");

@@ -39,6 +39,11 @@ static const Option line_options[] = {
     {0},
 };
 
+typedef struct Condition {
+    bool holds;
+    KilnLocation location;
+} Condition;
+
 typedef struct Importer {
     Arena *arena;
     Arena scratch; // for the job at hand
@@ -47,7 +52,7 @@ typedef struct Importer {
     Strings defines;
     const Target *target;
     KilnLocation location;
-    ARRAY(bool) conditions; // of the open #if blocks
+    ARRAY(Condition) conditions; // of the open #if blocks
     ImportedJobs jobs;
     Map job_hashes;
 } Importer;
@@ -251,8 +256,8 @@ static const char *add_jobs(Importer *importer, const char *line) {
 }
 
 static bool is_active(const Importer *importer) {
-    FOR_EACH(bool, condition, importer->conditions)
-        if (!*condition)
+    FOR_EACH(Condition, condition, importer->conditions)
+        if (!condition->holds)
             return false;
     return true;
 }
@@ -266,17 +271,27 @@ static const char *read_directive(Importer *importer, const char *line) {
     if (is_end || text_starts_with(text, "else")) {
         if (!importer->conditions.count)
             return "there is no #if for this";
-        ARRAY_LAST(importer->conditions) = !ARRAY_LAST(importer->conditions);
+        ARRAY_LAST(importer->conditions).holds = !ARRAY_LAST(importer->conditions).holds;
         importer->conditions.count -= is_end;
     } else if (is_ifdef || text_starts_with(text, "ifndef")) {
         const char *operand = text_trim(arena, bytes_of(text + strlen(is_ifdef ? "ifdef" : "ifndef")));
-        ARRAY_PUSH(arena, importer->conditions, (strings_find(importer->defines, operand) >= 0) == is_ifdef);
+        ARRAY_PUSH(arena, importer->conditions,
+                   (Condition){(strings_find(importer->defines, operand) >= 0) == is_ifdef, importer->location});
     } else if (text_starts_with(text, "if 0") || text_starts_with(text, "if 1")) {
-        ARRAY_PUSH(arena, importer->conditions, text_starts_with(text, "if 1"));
+        ARRAY_PUSH(arena, importer->conditions, (Condition){text_starts_with(text, "if 1"), importer->location});
     } else if (is_active(importer)) {
         return "expected #ifdef NAME, #if 0, #if 1, #else or #endif; a comment starts with //";
     }
     return NULL;
+}
+
+// The file is read once for each target.
+static void warn_of_open_block(Diagnostics *diagnostics, KilnLocation location) {
+    FOR_EACH(const KilnDiagnostic, said, diagnostics->list)
+        if (said->location.line == location.line && said->location.file &&
+            text_equal(said->location.file, location.file))
+            return;
+    diagnose(diagnostics, KILN_SEVERITY_WARNING, location, "this has no #endif, so it holds for the rest of the file");
 }
 
 ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings defines, const Target *target,
@@ -295,6 +310,8 @@ ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings
         if (mistake)
             diagnose(diagnostics, KILN_SEVERITY_ERROR, importer.location, "%s", mistake);
     }
+    if (importer.conditions.count && !importer.is_past_limit)
+        warn_of_open_block(diagnostics, ARRAY_LAST(importer.conditions).location);
     arena_free(&importer.scratch);
     return importer.jobs;
 }

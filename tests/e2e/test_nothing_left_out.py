@@ -37,6 +37,9 @@ class Warnings(ProjectTest):
                               ("source = !s/{a,z}_cs.hlsl", "'!s/z_cs.hlsl' leaves out none"),
                               ("source = !t/*", "leaves out none"),
                               ("source = !s/old", "add '/**'"),
+                              ("compiler_flags = -x", "reach no 'compiler'"),
+                              ("glsl.compiler_flags = -x\nhlsl.compiler = dxc", "reach no 'compiler'"),
+                              ("bundle = game, none", "none of its bundles"),
                               ("exclude = Q == 2", "excludes nothing")):
             found = self.warnings(f"[shader s]\nsource = s/**/*.hlsl\n{line}\noption.Q = 0, 1\nexclude = Q == 1\n")
             self.assertEqual(len(found), 1, line)
@@ -47,6 +50,19 @@ class Warnings(ProjectTest):
         self.write("empty.cfg", "// nothing\n")
         found = self.warnings("[shader s]\nsource = t/*\nimport = empty.cfg\ntargets = vulkan1.1, vulkan1.2\n")
         self.assertEqual(found, ["kiln.ini:3:10: warning: 'empty.cfg' adds no job, since it has no line that is in effect"])
+
+    def test_what_no_profile_uses(self):
+        manifest = "[target msl]\ndefine = A\n[shader s]\nsource = t/*\n"
+        self.assertEqual(self.warnings(manifest),
+                         ["kiln.ini:1:1: warning: no profile builds a shader for 'msl'; add it to 'targets'"])
+        self.assertEqual(self.warnings(manifest + "compiler_flags = -x\n[profile p]\ntargets = msl\ncompiler = dxc\n"), [])
+
+    def test_an_open_block_of_an_import_and_entry_points_beside_it(self):
+        self.write("open.cfg", "t/c_cs.hlsl -T cs\n#ifdef F\ns/a_cs.hlsl -T cs\n")
+        self.assertEqual(self.warnings("[shader s]\nimport = open.cfg\ntargets = vulkan1.1, vulkan1.2\ncompute = other\n"),
+                         ["open.cfg:2:1: warning: this has no #endif, so it holds for the rest of the file",
+                          "kiln.ini:4:11: warning: this adds no job, since the lines of an 'import' name their own "
+                          "entry points"])
 
     def test_list_lines_of_a_shader_with_no_options(self):
         manifest = "[shader s]\nsource = t/*\npermutations = used.txt\ntargets = vulkan1.1, vulkan1.2\n"

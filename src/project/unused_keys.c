@@ -1,0 +1,81 @@
+#include "project/unused_keys.h"
+
+#include "base/map.h"
+
+typedef struct Uses {
+    Arena *arena;
+    Map used; // the names of targets, and the addresses of entries
+} Uses;
+
+#define WARN(location, ...) diagnose(diagnostics, KILN_SEVERITY_WARNING, location, __VA_ARGS__)
+
+static Bytes key_of(const Entry *const *entry) {
+    return (Bytes){(const char *)entry, sizeof(const Entry *)};
+}
+
+static bool are_for_one_language(const Entry *a, const Entry *b) {
+    return !a->language || !b->language || a->language == b->language;
+}
+
+static void note_recipe(Uses *uses, const Recipe *recipe) {
+    FOR_EACH(const Entry *, compiler, recipe->settings) {
+        if (!settings_find((*compiler)->settings, "compiler"))
+            continue;
+        FOR_EACH(const Entry *, entry, recipe->settings)
+            if (are_for_one_language(*compiler, *entry))
+                map_entry(&uses->used, key_of(entry))->value = uses;
+    }
+}
+
+static void note_profile(Uses *uses, const Project *project) {
+    FOR_EACH(Section *, section, project->manifest.sections) {
+        if ((*section)->kind != SECTION_SHADER)
+            continue;
+        Targets targets = project_targets(uses->arena, project, *section);
+        FOR_EACH(const Target *, target, targets) {
+            map_entry(&uses->used, bytes_of((*target)->name))->value = uses;
+            Recipe recipe = project_recipe(uses->arena, project, *section, *target);
+            note_recipe(uses, &recipe);
+        }
+    }
+}
+
+// Most manifests ask nothing, and are not gone through for each profile.
+static bool is_used(Uses *uses, const Project *project, Bytes key) {
+    Strings profiles = uses->used.count ? (Strings){0} : project_profiles(uses->arena, project);
+    FOR_EACH(const char *, profile, profiles) {
+        Project chosen = project_with_profile(uses->arena, project, *profile);
+        note_profile(uses, &chosen);
+    }
+    return map_get(&uses->used, key) != NULL;
+}
+
+static void check_entries(Uses *uses, const Project *project, const Section *section, Diagnostics *diagnostics) {
+    bool only_imports = section_has_entry(section, ENTRY_IMPORT) && !section_has_entry(section, ENTRY_SOURCE);
+    Strings bundles = {0};
+    FOR_EACH(const Entry, entry, section->entries) {
+        const Entry *key = entry;
+        if (settings_find(entry->settings, "compiler_flags") && !is_used(uses, project, key_of(&key)))
+            WARN(entry->location, "these flags reach no 'compiler'; those for Kiln's own go in 'flags'");
+        if (entry->kind == ENTRY_POINTS && only_imports)
+            WARN(entry->location, "this adds no job, since the lines of an 'import' name their own entry points");
+        if (entry->kind != ENTRY_BUNDLE)
+            continue;
+        strings_append(uses->arena, &bundles, entry->items);
+        if (bundles.count > 1 && strings_find(bundles, "none") >= 0)
+            WARN(entry->location, "with 'none' among them, this section's jobs go into none of its bundles");
+    }
+}
+
+void warn_of_unused_keys(const Project *project, Diagnostics *diagnostics) {
+    Arena arena = {0};
+    Uses uses = {&arena, .used.arena = &arena};
+    FOR_EACH(Section *, section, project->manifest.sections) {
+        const char *name = (*section)->name;
+        if ((*section)->kind == SECTION_TARGET && !is_used(&uses, project, bytes_of(target_find(name)->name)))
+            WARN((*section)->location, "no profile builds a shader for '%s'; add it to 'targets'", name);
+        else
+            check_entries(&uses, project, *section, diagnostics);
+    }
+    arena_free(&arena);
+}
