@@ -87,19 +87,31 @@ static const char *run(Invocation *invocation, Bytes *binary) {
     return NULL;
 }
 
-Bytes external_compile(Compilation *compilation) {
+static Invocation invocation_of(Compilation *compilation) {
     Arena *arena = compilation->arena;
     const CompileOptions *options = compilation->options;
+    const char *pragma = options->stage ? NULL : compilation->preprocessed.shader_stage;
+    return (Invocation){compilation,
+                        arena,
+                        options,
+                        compiler_family(arena, options),
+                        pragma ? stage_from_name(pragma) : chosen_stage(options),
+                        .source = strchr("-@", *options->source) ? text_format(arena, "./%s", options->source)
+                                                                 : options->source};
+}
+
+Strings external_side_outputs(Arena *arena, const CompileOptions *options) {
+    Compilation compilation = {.arena = arena, .options = options};
+    Invocation invocation = invocation_of(&compilation);
+    invocation.output = invocation.depfile = "{temporary}";
+    return make_command(&invocation) ? (Strings){0} : command_paths(arena, invocation.words, invocation.output).outputs;
+}
+
+Bytes external_compile(Compilation *compilation) {
+    Arena *arena = compilation->arena;
     if (!compilation->preprocessed.sources)
         compilation_preprocess(compilation, true);
-    const char *pragma = options->stage ? NULL : compilation->preprocessed.shader_stage;
-    Invocation invocation = {compilation,
-                             arena,
-                             options,
-                             compiler_family(arena, options),
-                             pragma ? stage_from_name(pragma) : chosen_stage(options),
-                             .source = strchr("-@", *options->source) ? text_format(arena, "./%s", options->source)
-                                                                      : options->source};
+    Invocation invocation = invocation_of(compilation);
     Bytes binary = {0};
     ExternalFolder folder = external_folder_create(arena);
     const char *mistake = "cannot make a temporary folder";

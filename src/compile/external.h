@@ -6,3 +6,6 @@
 
 // Returns the module, unchecked; `data` is NULL after errors. Sets the compilation's inputs.
 Bytes external_compile(Compilation *compilation);
+
+// The files that the command is told to write beside the module, as by DXC's -Fh.
+Strings external_side_outputs(Arena *arena, const CompileOptions *options);

@@ -219,6 +219,7 @@ static void add_command(Search *search, CommandPaths command, const CompileOptio
     IncludeResolver *resolver = &search->resolver;
     Strings given = compiler_words(search->arena, options);
     resolver->inputs.is_incomplete |= command.is_incomplete;
+    resolver->inputs.is_incomplete |= command.outputs.count > 0; // the cache would not bring them back
     FOR_EACH(const char *, folder, command.include_folders)
         add_named_folder(search, resolver_join(resolver, "", *folder), true);
     FOR_EACH(const char *, path, command.others)
@@ -250,7 +251,10 @@ static void take_list(Search *search, Strings reported, CommandPaths command) {
     bool keeps_absolute_paths = !here || names_absolute_paths(command);
     FOR_EACH(const char *, given, reported) {
         const char *path = resolver_join(&search->resolver, "", path_tidy(search->arena, *given));
-        search->resolver.inputs.is_incomplete |= !file_exists(path);
+        if (!file_exists(path)) { // the list was misread, or is out of date
+            search->resolver.inputs.is_incomplete = true;
+            search->trusts_list = false;
+        }
         if (here && path_is_absolute(path))
             add_reported(search, path_relative(search->arena, here, path));
         if (!path_is_absolute(path) || keeps_absolute_paths)

@@ -51,10 +51,15 @@ static void add_macro_value(CommandReader *reader, const char *macro) {
         add_path(reader, &reader->paths.others, parts.items[1]);
 }
 
-static bool is_dxc_output_flag(const char *word) {
+// What follows the flag in the word, or NULL. Without an extension it is more likely the rest of another flag's name.
+static const char *dxc_output_flag_value(const char *word) {
     static const char *const flags[] = {"Fc", "Fd", "Fe", "Fh", "Fre", "Frs", "Fsh"};
-    return (*word == '-' || *word == '/') &&
-           strings_find((Strings){(const char **)flags, COUNT_OF(flags), 0}, word + 1) >= 0;
+    for (size_t i = 0; (*word == '-' || *word == '/') && i < COUNT_OF(flags); i++) {
+        const char *value = text_starts_with(word + 1, flags[i]) ? word + 1 + strlen(flags[i]) : NULL;
+        if (value && (!*value || (strchr(value, '.') && (*word == '-' || !file_exists(word)))))
+            return value;
+    }
+    return NULL;
 }
 
 static void read_words(CommandReader *reader, Strings words, int depth);
@@ -77,11 +82,11 @@ static void read_response_file(CommandReader *reader, const char *path, int dept
 
 static void read_words(CommandReader *reader, Strings words, int depth) {
     for (uint32_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i], *folder = include_flag_value(word);
+        const char *word = words.items[i], *folder = include_flag_value(word), *output = dxc_output_flag_value(word);
         if (text_starts_with(word, "-D")) {
             add_macro_value(reader, !word[2] && i + 1 < words.count ? words.items[++i] : word);
-        } else if (is_dxc_output_flag(word)) {
-            add_path(reader, &reader->paths.outputs, ++i < words.count ? words.items[i] : "");
+        } else if (output) {
+            add_path(reader, &reader->paths.outputs, !*output && i + 1 < words.count ? words.items[++i] : output);
         } else if (folder) {
             add_path(reader, &reader->paths.include_folders,
                      !*folder && i + 1 < words.count ? words.items[++i] : folder);

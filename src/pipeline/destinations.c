@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "compile/external.h"
 #include "container/container.h"
 #include "pipeline/claims.h"
 
@@ -116,6 +117,8 @@ static bool check_state_folder(Checker *checker, const char *folder) {
     return is_sound && check_claims(checker, folder);
 }
 
+static bool check_side_outputs(Workspace *workspace, Arena *arena);
+
 bool check_destinations(Workspace *workspace) {
     Arena arena = {0};
     Checker checker = {workspace, &arena, .paths.known.arena = &arena, .folders.arena = &arena,
@@ -128,6 +131,7 @@ bool check_destinations(Workspace *workspace) {
         is_sound = is_sound && check_state_folder(&checker, *folder);
     FOR_EACH(Artifact *, artifact, workspace->artifacts)
         is_sound = is_sound && check_link(workspace, &checker.paths, output, path_folder(&arena, (*artifact)->path));
+    is_sound = is_sound && check_side_outputs(workspace, &arena);
     arena_free(&arena);
     return is_sound;
 }
@@ -184,6 +188,41 @@ static void note_files_of_build(const Workspace *workspace, FileUses *uses, Stri
     const Plan *plan = &workspace->plan;
     for (uint32_t job = 0; job < plan->jobs.count; job = plan_run_end(plan, job))
         file_uses_read(uses, plan->jobs.items[job].source);
+}
+
+static bool is_dxc_listing(Bytes content) {
+    return text_starts_with(content.data, ";") || text_starts_with(content.data, "#if 0\n;");
+}
+
+// All the jobs of a group have the same flags, so one that has no such output stands for the rest.
+static bool check_side_outputs(Workspace *workspace, Arena *arena) {
+    Strings paths = {0};
+    ARRAY(const Job *) writers = {0};
+    const JobGroup *without = NULL;
+    FOR_EACH(const Job, job, workspace->plan.jobs) {
+        if (job->group == without)
+            continue;
+        CompileOptions options = {0};
+        if (settings_find(job->group->settings, "compiler"))
+            compile_options_from(arena, job->source, job_settings(arena, job), &options);
+        Strings outputs = options.compiler ? external_side_outputs(arena, &options) : (Strings){0};
+        without = outputs.count ? NULL : job->group;
+        strings_append(arena, &paths, outputs);
+        while (writers.count < paths.count)
+            ARRAY_PUSH(arena, writers, job);
+    }
+    FileUses uses = file_uses_empty(arena);
+    if (paths.count)
+        note_files_of_build(workspace, &uses, paths, is_dxc_listing);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const char *mistake = file_uses_write(&uses, paths.items[i]);
+        if (mistake) {
+            MISTAKE(workspace, MANIFEST_NAME, "the compiler of %s is told to write a file, but %s",
+                    job_label(arena, writers.items[i]), mistake);
+            return false;
+        }
+    }
+    return true;
 }
 
 bool check_extra_outputs(Workspace *workspace, Strings paths, bool (*is_own)(Bytes content)) {

@@ -291,6 +291,15 @@ class NamedOutputs(LossTest):
             self.check_refused("is an input", "compile", "a_cs.hlsl", "--compiler=tools/dxc",
                                f"--compiler-flags=-Fh {name}", "-o", "out.spv")
 
+    def test_nor_over_a_file_of_the_project_or_of_another_job(self):
+        self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
+        self.write("b_cs.hlsl", hlsl())
+        for keys, message in (("-Fckiln.ini", "is an input"), ("-Fc b_cs.hlsl", "is an input"),
+                              ("-Fh gen.h\noption.Q = 0, 1", "is another output")):
+            self.write("kiln.ini", f"[shader b]\nsource = b_cs.hlsl\n{SHADER}compiler = tools/dxc\n"
+                                   f"compiler_flags = {keys}\n")
+            self.check_refused(message, "build")
+
 
 if __name__ == "__main__":
     unittest.main()

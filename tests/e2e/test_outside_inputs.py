@@ -184,12 +184,34 @@ class OutsideInputs(ProjectTest):
 
     def test_a_file_that_the_command_writes_is_no_input(self):
         self.write("tools/log", '#!/bin/sh\necho $* >>log.txt\nexec tools/cc "$@"\n').chmod(0o755)
-        self.write("tools/dxc-log", self.read("tools/log")).chmod(0o755)
         self.project("tools/log {source} {defines} --log=log.txt -o {output}", more="option.Q = 0, 1, 2", job_count=3)
         self.assertIn("3 jobs in", self.kiln("pack", "-o", "game.kiln"))
         self.assertIn("build/shaders/game.kiln", self.outputs())
-        self.project("tools/dxc-log", more="compiler_flags = -Fc log.txt")
-        self.check_inputs()
+
+    def test_a_listing_that_the_cache_lacks_is_written_in_every_build(self):
+        for flags in ("-Fc list.txt", "-Fhgen.h"):
+            self.project("tools/dxc", more=f"compiler_flags = {flags}")
+            self.check_runs(flags)
+
+    def test_scripts_that_an_interpreter_runs(self):
+        self.write("tools/wrap", '#!/bin/sh\nexec sh "$(dirname "$0")/inner.sh" "$@"\n').chmod(0o755)
+        self.write("tools/inner.sh", 'exec tools/cc @tools/flags "$@"\n')
+        self.write("tools/flags", "-O\n")
+        self.project("tools/wrap {source} -o {output}")
+        self.check_inputs("tools/inner.sh", "tools/flags")
+
+    def test_pythons_modules(self):
+        self.write("tools/run.py", "import os, sys\nfrom tools import level\nos.execv('tools/cc', sys.argv)\n")
+        self.write("tools/level.py", "LEVEL = 1\n")
+        self.project("python3 -m tools.run {source} -o {output}")
+        self.check_inputs("tools/run.py", "tools/level.py")
+
+    def test_a_list_that_is_misread_is_not_trusted(self):
+        self.write("../listed", "out: s/a_cs.hlsl My Headers/v.h\n")
+        self.write("My", "")
+        self.write("My Headers/v.h", "")
+        self.project("tools/dxc", "#include <v.h>\n", "include = My Headers")
+        self.assertIn(b"My Headers/v.h", self.read("build/shaders/.kiln/state"))
 
     def test_outputs_within_a_named_folder_are_no_inputs(self):
         self.project("tools/cc {source} {includes} -o {output}", more="include = s\n[project]\noutput = s/bin")
