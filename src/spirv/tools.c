@@ -31,12 +31,17 @@ static const char *take_cause(const SpirvTools *tools, spv_diagnostic diagnostic
     return cause;
 }
 
+// The assembler's own count of lines leaves out those within strings, such as an embedded source's.
 static KilnLocation location_in_text(Arena *arena, Bytes text, spv_diagnostic diagnostic) {
-    Strings lines = text_lines(arena, text.data);
-    if (!diagnostic || diagnostic->position.line >= lines.count)
+    if (!diagnostic)
         return (KilnLocation){0};
-    spv_position_t position = diagnostic->position;
-    return (KilnLocation){NULL, (uint32_t)position.line + 1, (uint32_t)position.column + 1, lines.items[position.line]};
+    uint32_t line = 1, column = 1;
+    for (size_t i = 0; i < MIN(diagnostic->position.index, text.size); i++) {
+        line += text.data[i] == '\n';
+        column = text.data[i] == '\n' ? 1 : column + 1;
+    }
+    Strings lines = text_lines(arena, text.data);
+    return line <= lines.count ? (KilnLocation){NULL, line, column, lines.items[line - 1]} : (KilnLocation){0};
 }
 
 Bytes spirv_assemble(const SpirvTools *tools, Bytes text) {
