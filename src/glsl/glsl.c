@@ -27,7 +27,8 @@ typedef struct Includer {
     IncludeResolver *resolver;
     Escaper escaper;
     const InputFile *stack[INCLUDE_DEPTH_LIMIT + 1];
-    const char *too_deep; // once set, every include fails: glslang goes on after errors, and a cycle may branch
+    const char *too_deep;     // once set, every include fails: glslang goes on after errors, and a cycle may branch
+    const char *quoted_error; // if the last include was in quotes and failed; glslang then asks for it as if in <>
 } Includer;
 
 static shaderc_include_result *resolve_include(void *context, const char *name, int type, const char *requester,
@@ -37,6 +38,8 @@ static shaderc_include_result *resolve_include(void *context, const char *name, 
     IncludeResolver *resolver = includer->resolver;
     shaderc_include_result *result = NEW(resolver->arena, shaderc_include_result);
     const InputFile *file = NULL;
+    const char *quoted_error = includer->quoted_error;
+    includer->quoted_error = NULL;
     if (!includer->too_deep)
         file = resolver_include(resolver, unescape_text(&includer->escaper, bytes_of(name)).data,
                                 type == shaderc_include_type_standard, includer->stack, (uint32_t)depth);
@@ -48,6 +51,10 @@ static shaderc_include_result *resolve_include(void *context, const char *name, 
         return result;
     }
     const char *error = includer->too_deep ? includer->too_deep : file ? "includes nest too deeply" : resolver->error;
+    if (type == shaderc_include_type_relative)
+        includer->quoted_error = error;
+    else if (quoted_error)
+        error = quoted_error;
     if (depth >= INCLUDE_DEPTH_LIMIT)
         includer->too_deep = error;
     Bytes message = escape_source(&includer->escaper, bytes_of(error));
