@@ -174,8 +174,10 @@ static char *give_line(char *buffer, int size, void *context) {
     if (*line == '[')
         read_header(reader, line);
     reader->awaits_key = !strchr("[;#", *line);
-    // The value is taken from the whole line. inih 59 and later read on until they have seen a line end.
-    snprintf(buffer, (size_t)size, "%.*s\n", size - 2, line);
+    // inih 59 and later read on until they have seen a line end. A line that is cut before its '=' gets another.
+    int room = size - (int)sizeof "=\n";
+    const char *separator = strpbrk(line, "=:");
+    snprintf(buffer, (size_t)size, "%.*s%s\n", room, line, separator && separator - line >= room ? "=" : "");
     return buffer;
 }
 
@@ -329,12 +331,13 @@ static void add_entry(Reader *reader, Entry entry) {
     ARRAY_PUSH(arena, section->entries, entry);
 }
 
-static int take_entry(void *context, const char *section_name, const char *key, const char *cut_value) {
-    (void)section_name, (void)cut_value;
+static int take_entry(void *context, const char *section_name, const char *cut_key, const char *cut_value) {
+    (void)section_name, (void)cut_key, (void)cut_value;
     Reader *reader = context;
     Arena *arena = reader->arena;
     reader->awaits_key = false;
     const char *line = reader->location.source_line, *value = line + strcspn(line, "=:") + 1;
+    const char *key = text_trim(arena, (Bytes){line, (size_t)(value - 1 - line)});
     Entry entry = {.location = reader->location, .value = without_comment(arena, value)};
     entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
     entry.items = split_list(arena, entry.value);

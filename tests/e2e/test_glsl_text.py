@@ -92,6 +92,24 @@ class GlslText(ProjectTest):
                            "\noption.B = 1, 2\nsource = a.comp\n")
                 self.assertEqual(len(self.jobs()), 2)
 
+    def test_a_manifest_key_longer_than_inihs_buffer_is_read_whole(self):
+        self.write("a.comp", glsl("1"))
+        for length in (196, 197, 198, 199, 300):
+            with self.subTest(length):
+                name = "A" * (length - len("option."))
+                self.write("kiln.ini", f"[shader a]\n{'source'.ljust(length)}= a.comp\noption.{name}= 1, 2\n")
+                self.assertEqual([job["options"] for job in self.jobs()], [{name: "1"}, {name: "2"}])
+                self.write("kiln.ini", f"[project]\n{'k' * length}= 1\n")
+                self.assertIn(f"unknown key '{'k' * length}'", self.kiln("list", status=1))
+                self.write("kiln.ini", f"[project]\n{'k' * length}\n")
+                self.assertIn("expected 'key = value'", self.kiln("list", status=1))
+
+    def test_a_missing_include_is_explained_as_it_was_written(self):
+        self.write("ü/a.comp", glsl("1", '#include "ñ.h"'))
+        self.assertIn("'ñ.h' file not found; looked in 'ü'", self.kiln("compile", "ü/a.comp", "-o", "a.spv", status=1))
+        self.write("ü/a.comp", glsl("1", "#include <ñ.h>"))
+        self.assertIn("a name in <>", self.kiln("compile", "ü/a.comp", "-o", "a.spv", status=1))
+
 
 if __name__ == "__main__":
     unittest.main()
