@@ -338,7 +338,7 @@ static int take_entry(void *context, const char *section_name, const char *cut_k
     reader->awaits_key = false;
     const char *line = reader->location.source_line, *value = line + strcspn(line, "=:") + 1;
     const char *key = text_trim(arena, (Bytes){line, (size_t)(value - 1 - line)});
-    Entry entry = {.location = reader->location, .value = without_comment(arena, value)};
+    Entry entry = {.section = reader->section, .location = reader->location, .value = without_comment(arena, value)};
     entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
     entry.items = split_list(arena, entry.value);
     if (!reader->section) {

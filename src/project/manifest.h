@@ -31,6 +31,7 @@ typedef enum CheckStages { CHECK_STAGES_AUTO, CHECK_STAGES_ON, CHECK_STAGES_OFF 
 
 typedef struct Entry {
     EntryKind kind;
+    const struct Section *section;
     KilnLocation location; // of the value
     KilnLanguage language; // from a prefix such as "glsl."; unknown for every language
     KilnStage stage;       // of entry points

@@ -201,15 +201,33 @@ Recipe project_recipe(Arena *arena, const Project *project, const Section *shade
     return recipe;
 }
 
+static bool is_for_language(const Entry *entry, KilnLanguage language) {
+    return !entry->language || entry->language == language;
+}
+
+// Two keys can embed the source. A stronger section's `debug_info` that is below `source` overrules both.
+static bool is_source_overruled(Arena *arena, const Recipe *recipe, const Entry *const *asking, KilnLanguage language) {
+    const char *level = NULL;
+    for (const Entry *const *entry = asking; entry < recipe->settings.items + recipe->settings.count; entry++) {
+        const char *given = settings_find((*entry)->settings, "debug_info");
+        if (given && (*entry)->section != (*asking)->section && is_for_language(*entry, language))
+            level = given;
+    }
+    return level && !asks_for_source(arena, compile_setting("debug_info", level));
+}
+
 Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage language) {
     Settings settings = {0};
     FOR_EACH(const Entry *, entry, recipe->settings) {
-        if ((*entry)->language && (*entry)->language != language)
+        if (!is_for_language(*entry, language))
             continue;
         FOR_EACH(Setting, given, (*entry)->settings) {
             Setting setting = *given;
             if (text_equal(setting.option->key, "include"))
                 setting.value = path_tidy(arena, setting.value);
+            if (text_equal(setting.option->key, "debug_variables") && asks_for_source(arena, setting) &&
+                is_source_overruled(arena, recipe, entry, language))
+                setting = compile_setting("debug_variables", "auto");
             if (!text_equal(setting.option->key, "target") && !text_equal(setting.option->key, "no_effect"))
                 ARRAY_PUSH(arena, settings, setting);
         }

@@ -112,6 +112,16 @@ class Leaks(LeakTest):
                 self.project("vulkan1.2", ALL, f"{section}\ndebug_info = source")
                 self.assertNotEqual(self.leaks(self.pack("--profile", "release")), [])
 
+    def test_a_stronger_sections_debug_info_overrules_with_source(self):
+        ask = "flags = -fspv-debug=vulkan-with-source"
+        for rest, ships in (("[profile mine]\ndebug_info = none", False),
+                            ("[target vulkan1.2]\nhlsl.debug_info = lines", False),
+                            ("[profile mine]\nglsl.debug_info = none", True),
+                            (f"[profile mine]\n{ask}\ndebug_info = none", True)):
+            with self.subTest(rest):
+                self.project("vulkan1.2", "own_cs.hlsl", f"{ask}\n{rest}")
+                self.assertEqual(bool(self.leaks(self.pack("--profile", "mine"))), ships)
+
 
 if __name__ == "__main__":
     unittest.main()
