@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from bitstream import types_of
+
 sys.path.append(str(Path(__file__).resolve().parents[1] / "dxil"))
 from containers import Bitcode, Container, RuntimeData, set_bits, words_of  # noqa: E402
 
@@ -154,6 +156,15 @@ class Shader(Container):
         for line in re.findall(r"^(?:declare|define|@|%).*?(?= \{$|$)", self.code.text, re.M):
             yield re.sub(r"#\d+", lambda match: groups[match[0]], re.sub(r' %(?:\d+|\w+)(?=[,)])', "", line))
 
+    def prototypes(self) -> Iterator[str]:
+        return (re.sub(r"(?<=payload)\.\d+", "", fact) for fact in self.declarations()
+                if re.match(r"declare .*@dx\.op\.|%dx\.types\.", fact))
+
+    def pointers(self) -> Iterator[str]:
+        """Without the pointers to functions, which every module has. The validator refuses most casts of pointers."""
+        yield from (text for text in types_of(self.parts["DXIL"]) if "*" in text and not re.search(r" \(.*\)\*$", text))
+        yield from sorted(set(re.findall(r"\b(?:bitcast|addrspacecast) \(?ptr", self.code.text)))
+
     def spelled(self, depth: int, is_wanted: Callable[[str, str], bool]) -> Iterator[str]:
         for function in self.code.functions:
             values = dict(function)
@@ -183,6 +194,9 @@ class Shader(Container):
         names = [re.match(r".*@dx\.op\.(\w+)|(\w+)", text) for function in self.code.functions for _, text in function]
         counted = Counter(name[1] or name[2] for name in names if name[2] not in ("br", "ret", "phi", "extractvalue"))
         yield from (f"{count} {name}" for name, count in sorted(counted.items()))
+
+    def size(self) -> Iterator[str]:
+        yield f"{sum(map(len, self.code.functions))} instructions"
 
     def lines(self) -> Iterator[str]:
         text = self.lister(self.whole, "ILDB")

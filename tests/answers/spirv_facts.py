@@ -227,6 +227,14 @@ class Module:
                           if item.name not in PLUMBING or item.name in ("Load", "Store", "Variable", "LoopMerge", "SelectionMerge"))
         yield from (f"{count} {name}" for name, count in sorted(counted.items()))
 
+    def moves(self) -> Iterator[str]:
+        """The counts of the instructions that only hand values on."""
+        counted = Counter(item.name for item in self.code if item.name.startswith(("Composite", "VectorShuffle", "Phi", "Copy")))
+        yield from (f"{count} {name}" for name, count in sorted(counted.items()))
+
+    def size(self) -> Iterator[str]:
+        yield f"{len(self.code)} instructions"
+
     def lines(self) -> Iterator[str]:
         yield from (f"line {item.line}: {item.name}" for item in self.code if not self.is_plumbing(item))
 

@@ -116,6 +116,41 @@ class Writer(DxilTest):
             getelementptr i8, ptr %3, i32 5
             getelementptr i8, ptr %5, i32 36""")
 
+    def test_pointers_that_go_round_a_loop_keep_their_type(self):
+        bitcode = self.written(TRIPLE + """declare void @use(ptr)
+            define void @f(i1 %c) {
+            start:
+              %a = alloca float
+              br label %turn
+            turn:
+              %p = phi ptr [ %q, %turn ], [ %a, %start ]
+              %q = select i1 %c, ptr %p, ptr %a
+              call void @use(ptr %q)
+              br i1 %c, label %turn, label %end
+            end:
+              ret void
+            }""")
+        self.assertIn("void(float*)", type_table(bitcode))
+        self.assertFalse(bitcode.records("INST_CAST"))
+
+    def test_steps_from_a_first_member_index_what_is_around_it(self):
+        bitcode = self.written(TRIPLE + """%S = type { [2 x [3 x i32]], float }
+            define float @f(i32 %i) {
+              %s = alloca %S
+              %element = getelementptr i32, ptr %s, i32 %i
+              %row = getelementptr [3 x i32], ptr %s, i32 %i, i32 2
+              %fourth = getelementptr i8, ptr %s, i32 12
+              %last = getelementptr i8, ptr %s, i32 24
+              store i32 1, ptr %element
+              store i32 2, ptr %row
+              store i32 3, ptr %fourth
+              %v = load float, ptr %last
+              ret float %v
+            }""")
+        self.assertEqual(re.findall(r"getelementptr %S, ptr %2, i32 0, (.*)", bitcode.text),
+                         ["i32 0, i32 0, i32 %0", "i32 0, i32 %0, i32 2", "i32 0, i32 1, i32 0", "i32 1"])
+        self.assertFalse(bitcode.records("INST_CAST"))
+
     def test_computed_constants_and_linkages_read_back(self):
         self.expect_lines(self.written(POINTERS).text, "\n".join(re.findall(r"^@.*", POINTERS, re.M)))
 
