@@ -198,6 +198,8 @@ static Expr *parse_word(Parser *parser) {
     switch (word) {
     case WORD_TRUE:
     case WORD_FALSE:
+        if (parser->token[1].kind == TOKEN_DOT)
+            refuse_as_dxc(parser, declared.location, "a bool literal needs parentheses before a swizzle [not-in-hlsl]");
         return expr_number(parser, SCALAR_BOOL, (Constant){.bits = word == WORD_TRUE}, parser->token++->location);
     case WORD_THIS: return expr_this(parser, parser->token++->location);
     case WORD_STATIC_CAST: return parse_static_cast(parser);
