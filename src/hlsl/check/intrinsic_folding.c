@@ -44,6 +44,8 @@ static bool fold_real(const HlslOptions *options, const IntrinsicCall *call, con
 
 bool is_folded_late(const HlslOptions *options, const Expr *call) {
     Scalar scalar = call->intrinsic->scalar;
+    if (scalar == SCALAR_COUNT)
+        return false;
     bool has_c_type = scalar_is_float(scalar) && !scalar_is_literal(scalar) && scalar_info[scalar].bits >= 32 &&
                       !scalar_info[scalar].is_min_precision && call->type->kind != TYPE_MATRIX;
     double unused;
