@@ -1,6 +1,6 @@
 // Loops whose values leave through phis, and which a later round finds to turn once, never, or a known number of times.
 StructuredBuffer<uint> input;    //! buffer input 5 1 0
-RWStructuredBuffer<uint> output; //! buffer output 0*9
+RWStructuredBuffer<uint> output; //! buffer output 0*10
 
 uint search(uint limit, uint stop) {
     uint found = 100;
@@ -48,8 +48,15 @@ void main() {
         if (b > 10)
             break;
     }
+    // That the loop leaves these as they were is known only once its body has been evaluated.
+    uint never = 0, once = 1;
+    for (uint turn = 0; turn < input[1]; turn++) {
+        output[9] = search(never, five) + search(once, five) + search(once, never) + nested(never, five);
+        never = 0;
+        once = 1;
+    }
     output[7] = a;
     output[8] = b;
 }
 
-//! expect output 100 110 120 5  706 2 5  6 11
+//! expect output 100 110 120 5  706 2 5  6 11  916

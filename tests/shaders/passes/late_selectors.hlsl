@@ -1,6 +1,6 @@
 // Switches whose cases have phis by the time that their selector is found to be constant.
-StructuredBuffer<uint> input;    //! buffer input 5 1
-RWStructuredBuffer<uint> output; //! buffer output 0*12
+StructuredBuffer<uint> input;    //! buffer input 5 2
+RWStructuredBuffer<uint> output; //! buffer output 0*5
 
 uint fall(uint selector, uint x) {
     uint y = x + 1;
@@ -14,22 +14,20 @@ uint fall(uint selector, uint x) {
     return x * 1000 + y;
 }
 
-[numthreads(1, 1, 1)]
-void main() {
-    // An array stays in memory for the first round, and a loop hides that a value stays the same.
-    uint selectors[5] = {0, 1, 2, 3, 9}, zero = 0;
-    for (uint turn = 0; turn < input[1]; turn++)
-        zero *= input[0];
-    [unroll] for (uint i = 0; i < 5; i++) {
-        output[i] = fall(selectors[i], input[0]);
-        output[5 + i] = fall(selectors[i] + zero, input[0]);
+// That the loop leaves the selector as it was is known only once its body has been evaluated.
+uint fall_in_loop(uint number) {
+    uint selector = number, sum = 0;
+    for (uint turn = 0; turn < input[1]; turn++) {
+        sum += fall(selector, input[0]);
+        selector = number;
     }
-    uint steady = 1;
-    for (uint j = 0; j < input[0]; j++) {
-        output[10] = fall(steady, j);
-        if (steady != 1)
-            output[11] = 1;
-    }
+    return sum;
 }
 
-//! expect output 66036 26016 11006 105000 111006 66036 26016 11006 105000 111006 21013 0
+[numthreads(1, 1, 1)]
+void main() {
+    [unroll] for (uint i = 0; i < 5; i++)
+        output[i] = fall_in_loop(i);
+}
+
+//! expect output 132072 52032 22012 210000 222012
