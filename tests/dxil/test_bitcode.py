@@ -151,6 +151,16 @@ class Writer(DxilTest):
                          ["i32 0, i32 0, i32 %0", "i32 0, i32 %0, i32 2", "i32 0, i32 1, i32 0", "i32 1"])
         self.assertFalse(bitcode.records("INST_CAST"))
 
+    def test_the_stream_wastes_no_bits(self):
+        dump = self.written(TRIPLE + """%azAZ09._ = type { i32 }
+            %"a-b" = type { float }
+            @a = global %azAZ09._ zeroinitializer
+            @b = global %"a-b" zeroinitializer""").dump
+        # The numbers below 4 are the format's own, so three bits have room for the four abbreviations of types.
+        self.assertRegex(dump, r"<TYPE_BLOCK_ID NumWords=\d+ BlockCodeSize=3>")
+        six_bits, eight_bits = re.findall(r"<STRUCT_NAME abbrevid=(\d+)", dump)
+        self.assertNotEqual(six_bits, eight_bits, "only the first name fits in six bits a character")
+
     def test_computed_constants_and_linkages_read_back(self):
         self.expect_lines(self.written(POINTERS).text, "\n".join(re.findall(r"^@.*", POINTERS, re.M)))
 
