@@ -26,12 +26,13 @@ static MapEntry *entry_for(const Workspace *workspace, Map *map, uint32_t file) 
     return map_entry(map, bytes_of_hash(&workspace->state.files.items[file].seen.hash));
 }
 
-static const Content *read_output(const Workspace *workspace, uint32_t index) {
+static const Content *read_output(Workspace *workspace, uint32_t index) {
     const TrackedFile *file = &workspace->state.files.items[index];
     Bytes bytes = {0};
     int error = file_read(workspace->arena, file->path, SIZE_MAX / 2, &bytes);
     if (!error && hash_equal(hash_bytes(bytes), file->seen.hash))
         return arena_copy(workspace->arena, &(Content){bytes, file->seen.hash}, sizeof(Content));
+    workspace->has_lost_output = true;
     diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = file->path},
              "something else changed this during the build; build again");
     return NULL;

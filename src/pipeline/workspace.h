@@ -38,6 +38,7 @@ typedef struct Workspace {
     bool is_finished;     // see finish.h
     uint32_t finished_at; // by the state's clock, when it last was; 0 before that
     bool has_written;     // a header or a bundle
+    bool has_lost_output; // one that was read back is not what the state says
 } Workspace;
 
 // Reads the manifest, waits for any other build in the output folder to end, and reads the state.

@@ -172,6 +172,8 @@ static bool with_scratch(Watch *watch, bool (*step)(Workspace *)) {
 static bool finish_and_unlock(Workspace *workspace) {
     workspace->is_finished = !workspace_needs_finishing(workspace);
     workspace_finish(workspace);
+    if (workspace->has_lost_output) // the next plan brings it back, and finishes again
+        *workspace->diagnostics = (Diagnostics){.arena = workspace->diagnostics->arena};
     return workspace_close(workspace);
 }
 
@@ -299,6 +301,10 @@ static uint64_t rest(Watch *watch) {
         with_scratch(watch, finish_and_unlock);
         cache_account(&watch->scratch, &watch->request->resources.cache, watch->cached_size);
         watch->cached_size = 0;
+        if (board->workspace.has_lost_output) {
+            board_outdate(board);
+            return uv_now(&watch->loop);
+        }
         if (watch->is_ready)
             announce(watch, event_plain(&watch->scratch, "idle"));
     }

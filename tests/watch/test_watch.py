@@ -217,6 +217,14 @@ class Files(WatchTest):
         self.assertIn(b"more", self.read("build/shaders/include/all.h"))
         self.assertIn("build/shaders/game.kiln", self.outputs())
 
+    def test_a_bundle_that_needs_a_deleted_output(self):
+        self.write("kiln.ini", MANIFEST + "bundle = game\n")
+        watcher = self.watch()
+        for path in (self.root / "build/shaders").rglob("*.spv"):
+            path.unlink()
+        self.b.write_text(hlsl("77"))
+        self.expect_clean_outputs(watcher)
+
     def test_random_edits_end_as_a_clean_build(self):
         chance = random.Random(int(os.environ.get("SEED", 1)))
         watcher = self.watch()
