@@ -73,6 +73,18 @@ static void read_line(CommandReader *reader, const char *line, int depth) {
         reader->paths.is_incomplete = true;
 }
 
+// A shell needs no blank beside an operator. A wildcard stands for the files of its folder.
+static void read_shell_command(CommandReader *reader, const char *command, int depth) {
+    read_line(reader, command, depth);
+    Strings words = text_split(reader->arena, command, " \t\"'`;&|()<>");
+    read_words(reader, words, depth + 1);
+    FOR_EACH(const char *, word, words) {
+        Bytes start = {*word, strcspn(*word, "*?")};
+        if ((*word)[start.size] && strpbrk(*word, "./") && **word != '-' && !strchr(*word, '$'))
+            add_path(reader, &reader->paths.others, path_folder(reader->arena, text_from_bytes(reader->arena, start)));
+    }
+}
+
 static void read_response_file(CommandReader *reader, const char *path, int depth) {
     Bytes text;
     add_path(reader, &reader->paths.others, path);
@@ -95,7 +107,7 @@ static void read_words(CommandReader *reader, Strings words, int depth) {
         } else {
             add_possible_paths(reader, word);
             if (strchr(word, ' ') && !file_exists(word) && !is_folder(word))
-                read_line(reader, word, depth);
+                read_shell_command(reader, word, depth);
         }
     }
 }

@@ -5,6 +5,7 @@
 #include "base/programs.h"
 #include "base/query.h"
 #include "compile/external_command.h"
+#include "compile/external_python.h"
 #include "compile/external_scripts.h"
 
 typedef struct ProgramSearch {
@@ -13,6 +14,8 @@ typedef struct ProgramSearch {
     Strings programs; // by their real paths
     Strings script_words;
     Map tried_names;
+    Strings imports;        // Python's, but for the relative ones
+    Strings module_folders; // in which Python may look for those
 } ProgramSearch;
 
 static void add_libraries(ProgramSearch *search, const char *folder) {
@@ -29,19 +32,41 @@ static void add_program(ProgramSearch *search, const char *name, bool is_expecte
 
 static void add_script(ProgramSearch *search, const char *path);
 
+// One that is missing may be optional. A final slash would make another kind of query.
 static void add_sourced_file(ProgramSearch *search, const char *path) {
-    if (file_exists(path))
+    if (*path && !text_ends_with(path, "/") && !is_folder(path))
         ARRAY_PUSH(search->arena, search->queries, path);
     add_script(search, path);
+}
+
+static void add_once(ProgramSearch *search, Strings *strings, const char *text) {
+    if (strings_find(*strings, text) < 0)
+        ARRAY_PUSH(search->arena, *strings, text);
+}
+
+static void add_module(ProgramSearch *search, const char *folder, const char *name) {
+    Strings files = python_module_files(search->arena, folder, name, &search->queries);
+    FOR_EACH(const char *, path, files)
+        add_script(search, *path);
+}
+
+// Any folder that is named may be for PYTHONPATH or sys.path.
+static void add_module_folders(ProgramSearch *search, const char *base, const char *word) {
+    Strings names = text_split(search->arena, word, ":");
+    FOR_EACH(const char *, name, names) {
+        const char *folder = path_tidy(search->arena, path_join(search->arena, base, *name));
+        if (is_folder(folder))
+            add_once(search, &search->module_folders, folder);
+    }
 }
 
 // An interpreter runs a script that is not executable, and Python finds one by its module's name.
 static void add_program_or_script(ProgramSearch *search, const char *word, const char *before) {
     add_program(search, word, false);
     add_script(search, word);
-    Strings modules = text_equal(before, "-m") ? python_module_paths(search->arena, word) : (Strings){0};
-    FOR_EACH(const char *, path, modules)
-        add_script(search, *path);
+    add_module_folders(search, ".", word);
+    if (text_equal(before, "-m"))
+        add_once(search, &search->imports, text_format(search->arena, "%s.__main__", word));
 }
 
 // Any word may be the real compiler. A path may start with a way to the script's own folder that Kiln cannot follow.
@@ -61,6 +86,44 @@ static void add_wrapped_programs(ProgramSearch *search, const char *script, Stri
         }
         add_program_or_script(search, word, i ? words.items[i - 1] : "");
         add_program_or_script(search, beside, "");
+        add_module_folders(search, path_folder(arena, script), word);
+    }
+}
+
+// Within the project a path is relative, so that other checkouts can share the result.
+static const char *shortened(Arena *arena, const char *real) {
+    const char *here = file_real_path(arena, ".");
+    return here && text_starts_with(real, path_join(arena, here, "")) ? path_relative(arena, here, real) : real;
+}
+
+static void follow_script(ProgramSearch *search, const char *path, const char *real) {
+    Script script = read_script(search->arena, path);
+    add_wrapped_programs(search, path, script.words);
+    const char *folder = path_folder(search->arena, shortened(search->arena, real));
+    FOR_EACH(const char *, name, script.imports) {
+        if (**name == '.') {
+            add_module(search, folder, *name);
+        } else {
+            add_once(search, &search->module_folders, folder);
+            add_once(search, &search->imports, *name);
+        }
+    }
+}
+
+// Each name is tried in each folder, and a module that is found may add to both.
+static void follow_imports(ProgramSearch *search) {
+    const char *given = environment_value(search->arena, "PYTHONPATH");
+    add_module_folders(search, ".", text_format(search->arena, ".:%s", given ? given : ""));
+    for (uint32_t names = 0, folders = 0; names < search->imports.count || folders < search->module_folders.count;) {
+        if (names < search->imports.count) {
+            for (uint32_t i = 0; i < folders; i++)
+                add_module(search, search->module_folders.items[i], search->imports.items[names]);
+            names++;
+        } else {
+            for (uint32_t i = 0; i < names; i++)
+                add_module(search, search->module_folders.items[folders], search->imports.items[i]);
+            folders++;
+        }
     }
 }
 
@@ -70,7 +133,7 @@ static void add_script(ProgramSearch *search, const char *path) {
         return;
     ARRAY_PUSH(search->arena, search->programs, real);
     ARRAY_PUSH(search->arena, search->queries, path);
-    add_wrapped_programs(search, path, script_words(search->arena, path));
+    follow_script(search, path, real);
 }
 
 // The type of a file tells whether it may be run.
@@ -96,7 +159,7 @@ static void add_program(ProgramSearch *search, const char *name, bool is_expecte
     ARRAY_PUSH(arena, search->programs, real);
     ARRAY_PUSH(arena, search->queries, query_same_file(arena, program, real));
     add_libraries(search, path_folder(arena, real));
-    add_wrapped_programs(search, real, script_words(arena, real));
+    follow_script(search, path_join(arena, ".", shortened(arena, real)), real);
 }
 
 // A later word may be a program too, as in "env X=1 dxc", or a script, as in "python3 compile.py".
@@ -110,6 +173,7 @@ static ProgramSearch search_programs(Arena *arena, const CompileOptions *options
         for (uint32_t j = 0; j < words.count; j++)
             add_program_or_script(&search, words.items[j], j ? words.items[j - 1] : "");
     }
+    follow_imports(&search);
     return search;
 }
 

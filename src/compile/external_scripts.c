@@ -4,8 +4,9 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/programs.h"
+#include "compile/external_python.h"
 
-enum { LARGEST_SCRIPT = 64 << 10, LONGEST_VALUE = 4096 };
+enum { LARGEST_SCRIPT = 64 << 20, LONGEST_LINE = 64 << 10, LONGEST_VALUE = 4096 };
 
 #define SEPARATORS " \t\r\n\"'`;,&|()[]<>=}"
 
@@ -47,7 +48,7 @@ static const char *expand_variable(const Shell *shell, const char *text, Buffer 
 // Quotes go, so that "$SDK"/bin is one word.
 static const char *expand_line(const Shell *shell, const char *line) {
     Buffer expanded = {.arena = shell->arena};
-    while (*line && expanded.size < LARGEST_SCRIPT) {
+    while (*line && expanded.size < LONGEST_LINE) {
         if (*line == '$')
             line = expand_variable(shell, line, &expanded);
         else if (*line++ != '"')
@@ -65,6 +66,8 @@ static void note_assignment(Shell *shell, const char *line) {
 
 static Strings words_of_shell_text(Arena *arena, const char *text, const char *folder) {
     Shell shell = {arena, folder, .variables.arena = arena};
+    // Kiln's own value is that of where it was started, and another checkout must look at its own files.
+    map_entry(&shell.variables, bytes_of("PWD"))->value = ".";
     Strings words = {0}, lines = text_lines(arena, text);
     FOR_EACH(const char *, given, lines) {
         const char *line = expand_line(&shell, *given + strspn(*given, " \t"));
@@ -91,49 +94,22 @@ Strings shell_words(Arena *arena, const char *command) {
     return words_of_shell_text(arena, command, ".");
 }
 
-Strings python_module_paths(Arena *arena, const char *module) {
-    static const char *const endings[] = {".py", "/__init__.py", "/__main__.py"};
-    const char *stem = strings_join(arena, text_split(arena, module, "."), "/");
-    Strings paths = {0};
-    for (size_t i = 0; *stem && i < COUNT_OF(endings); i++)
-        ARRAY_PUSH(arena, paths, text_format(arena, "./%s%s", stem, endings[i]));
-    return paths;
-}
-
-// In "from a import b", b may be a module of a.
-static void add_imported_paths(Arena *arena, const char *text, Strings *paths) {
-    Strings lines = text_lines(arena, text);
-    FOR_EACH(const char *, line, lines) {
-        Strings words = text_split(arena, *line, " \t,;()");
-        bool has_package = words.count > 1 && text_equal(words.items[0], "from");
-        if (!has_package && !(words.count && text_equal(words.items[0], "import")))
-            continue;
-        for (uint32_t i = 1; i < words.count; i++) {
-            const char *package = has_package && i > 1 ? words.items[1] : "";
-            strings_append(arena, paths,
-                           python_module_paths(arena, text_format(arena, "%s.%s", package, words.items[i])));
-        }
-    }
-}
-
 bool is_script(const char *path) {
     static const char *const extensions[] = {".sh", ".bash", ".py", ".pl", ".rb", ".js", ".lua"};
     return strings_find((Strings){(const char **)extensions, COUNT_OF(extensions), 0}, path_extension(path)) >= 0 ||
            file_starts_with(path, bytes_of("#!"));
 }
 
-Strings script_words(Arena *arena, const char *path) {
+Script read_script(Arena *arena, const char *path) {
     const char *extension = path_extension(path);
     Bytes text;
     if (!is_script(path) || file_read(arena, path, LARGEST_SCRIPT, &text) != 0)
-        return (Strings){0};
+        return (Script){0};
     const char *first_line = text_from_bytes(arena, (Bytes){text.data, strcspn(text.data, "\n")});
     bool is_shell = text_starts_with(first_line, "#!") ? text_ends_with(first_line, "sh") || strstr(first_line, "sh ")
                                                        : text_ends_with(extension, "sh");
     if (is_shell)
-        return words_of_shell_text(arena, text.data, path_folder(arena, path));
-    Strings words = words_of_strings(arena, text.data);
-    if (text_equal(extension, ".py") || strstr(first_line, "python"))
-        add_imported_paths(arena, text.data, &words);
-    return words;
+        return (Script){.words = words_of_shell_text(arena, text.data, path_folder(arena, path))};
+    bool is_python = text_equal(extension, ".py") || strstr(first_line, "python");
+    return (Script){words_of_strings(arena, text.data), is_python ? python_imports(arena, text.data) : (Strings){0}};
 }

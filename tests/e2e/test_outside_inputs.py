@@ -206,6 +206,36 @@ class OutsideInputs(ProjectTest):
         self.project("python3 -m tools.run {source} -o {output}")
         self.check_inputs("tools/run.py", "tools/level.py")
 
+    def test_each_way_to_import(self):
+        self.write("tools/run.py", "import os, sys\n" + "# padding\n" * 8000 + "sys.path.append(sys.path[0] + '/lib')\n"
+                   "import pack.inner.first as first, appended, given\nfrom pack import (  # more\n    listed,\n)\n"
+                   "try: import local\nexcept ImportError: pass\nos.execv('tools/cc', sys.argv)\n")
+        self.write("tools/pack/inner/first.py", "from .. import relative\nimport pack.absolute\n")
+        modules = [f"tools/pack/{name}.py" for name in ("__init__", "listed", "relative", "absolute")]
+        modules += ["tools/lib/appended.py", "elsewhere/given.py"]
+        for path in modules:
+            self.write(path, "")
+        self.project("env PYTHONPATH=elsewhere python3 -B tools/run.py {source} -o {output}")
+        self.check_inputs(*modules, "tools/local.py")
+
+    def test_an_optional_sourced_file(self):
+        self.write("tools/wrap", '#!/bin/sh\n[ -f local.sh ] && . ./local.sh\n: @file://\nexec tools/cc "$@"\n').chmod(0o755)
+        self.project("tools/wrap {source} -o {output}")
+        self.check_inputs("local.sh")
+
+    def test_files_beside_a_shells_operators_and_behind_its_wildcards(self):
+        files = "substituted", "redirected", "piped", "flags/a.txt"
+        for path in files:
+            self.write(path, "")
+        self.project('sh -c "cat piped|cat <redirected&&tools/cc $(cat substituted) `cat flags/*.txt` {source} -o {output}"')
+        self.check_inputs(*files, "flags/new.txt")
+
+    def test_a_scripts_working_folder_is_the_projects(self):
+        self.environment["PWD"] = str(self.write("../other/lib/v.h", "").parents[1])
+        self.write("tools/wrap", '#!/bin/sh\nexec tools/cc -I"$PWD/lib" "$@"\n').chmod(0o755)
+        self.project("tools/wrap {source} -o {output}", "#include <v.h>\n", lib_v="")
+        self.check_inputs("lib/v.h")
+
     def test_a_list_that_is_misread_is_not_trusted(self):
         self.write("../listed", "out: s/a_cs.hlsl My Headers/v.h\n")
         self.write("My", "")
