@@ -4,7 +4,8 @@
 
 typedef struct Uses {
     Arena *arena;
-    Map used; // the names of targets, and the addresses of entries
+    bool is_known;
+    Map used; // the addresses of entries
 } Uses;
 
 #define WARN(location, ...) diagnose(diagnostics, KILN_SEVERITY_WARNING, location, __VA_ARGS__)
@@ -33,7 +34,6 @@ static void note_profile(Uses *uses, const Project *project) {
             continue;
         Targets targets = project_targets(uses->arena, project, *section);
         FOR_EACH(const Target *, target, targets) {
-            map_entry(&uses->used, bytes_of((*target)->name))->value = uses;
             Recipe recipe = project_recipe(uses->arena, project, *section, *target);
             note_recipe(uses, &recipe);
         }
@@ -42,7 +42,8 @@ static void note_profile(Uses *uses, const Project *project) {
 
 // Most manifests ask nothing, and are not gone through for each profile.
 static bool is_used(Uses *uses, const Project *project, Bytes key) {
-    Strings profiles = uses->used.count ? (Strings){0} : project_profiles(uses->arena, project);
+    Strings profiles = uses->is_known ? (Strings){0} : project_profiles(uses->arena, project);
+    uses->is_known = true;
     FOR_EACH(const char *, profile, profiles) {
         Project chosen = project_with_profile(uses->arena, project, *profile);
         note_profile(uses, &chosen);
@@ -70,12 +71,7 @@ static void check_entries(Uses *uses, const Project *project, const Section *sec
 void warn_of_unused_keys(const Project *project, Diagnostics *diagnostics) {
     Arena arena = {0};
     Uses uses = {&arena, .used.arena = &arena};
-    FOR_EACH(Section *, section, project->manifest.sections) {
-        const char *name = (*section)->name;
-        if ((*section)->kind == SECTION_TARGET && !is_used(&uses, project, bytes_of(target_find(name)->name)))
-            WARN((*section)->location, "no profile builds a shader for '%s'; add it to 'targets'", name);
-        else
-            check_entries(&uses, project, *section, diagnostics);
-    }
+    FOR_EACH(Section *, section, project->manifest.sections)
+        check_entries(&uses, project, *section, diagnostics);
     arena_free(&arena);
 }

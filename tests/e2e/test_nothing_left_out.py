@@ -51,10 +51,8 @@ class Warnings(ProjectTest):
         found = self.warnings("[shader s]\nsource = t/*\nimport = empty.cfg\ntargets = vulkan1.1, vulkan1.2\n")
         self.assertEqual(found, ["kiln.ini:3:10: warning: 'empty.cfg' adds no job, since it has no line that is in effect"])
 
-    def test_what_no_profile_uses(self):
+    def test_flags_that_only_another_profile_uses(self):
         manifest = "[target msl]\ndefine = A\n[shader s]\nsource = t/*\n"
-        self.assertEqual(self.warnings(manifest),
-                         ["kiln.ini:1:1: warning: no profile builds a shader for 'msl'; add it to 'targets'"])
         self.assertEqual(self.warnings(manifest + "compiler_flags = -x\n[profile p]\ntargets = msl\ncompiler = dxc\n"), [])
 
     def test_an_open_block_of_an_import_and_entry_points_beside_it(self):
