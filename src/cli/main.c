@@ -38,9 +38,10 @@ static void print_overview(FILE *stream) {
     fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
 }
 
-// The manual has users start these with +, so that they share Make's jobserver.
+// The manual has users start these, or Ninja, with +, so that they share Make's jobserver.
 static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *command, Strings words) {
-    bool changes_project = strings_find(text_split(arena, "build watch pack clean", " "), command->name) >= 0;
+    bool changes_project = strings_find(text_split(arena, "build watch pack clean", " "), command->name) >= 0 ||
+                           text_starts_with(command->name, "ninja-");
     MakeMode mode = changes_project ? make_mode(arena) : MAKE_RUNS;
     if (mode == MAKE_RUNS)
         return command->run(arena, words);
