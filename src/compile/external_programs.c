@@ -44,12 +44,6 @@ static void add_once(ProgramSearch *search, Strings *strings, const char *text) 
         ARRAY_PUSH(search->arena, *strings, text);
 }
 
-static void add_module(ProgramSearch *search, const char *folder, const char *name) {
-    Strings files = python_module_files(search->arena, folder, name, &search->queries);
-    FOR_EACH(const char *, path, files)
-        add_script(search, *path);
-}
-
 // Any folder that is named may be for PYTHONPATH or sys.path.
 static void add_module_folders(ProgramSearch *search, const char *base, const char *word) {
     Strings names = text_split(search->arena, word, ":");
@@ -96,17 +90,45 @@ static const char *shortened(Arena *arena, const char *real) {
     return here && text_starts_with(real, path_join(arena, here, "")) ? path_relative(arena, here, real) : real;
 }
 
+static void add_module(ProgramSearch *search, const char *folder, const char *name);
+
+static void add_imports(ProgramSearch *search, const char *folder, Strings names) {
+    FOR_EACH(const char *, name, names) {
+        if (**name == '.')
+            add_module(search, folder, *name);
+        else
+            add_once(search, &search->imports, *name);
+    }
+}
+
 static void follow_script(ProgramSearch *search, const char *path, const char *real) {
     Script script = read_script(search->arena, path);
     add_wrapped_programs(search, path, script.words);
     const char *folder = path_folder(search->arena, shortened(search->arena, real));
-    FOR_EACH(const char *, name, script.imports) {
-        if (**name == '.') {
-            add_module(search, folder, *name);
-        } else {
-            add_once(search, &search->module_folders, folder);
-            add_once(search, &search->imports, *name);
-        }
+    if (script.imports.count)
+        add_once(search, &search->module_folders, folder);
+    add_imports(search, folder, script.imports);
+}
+
+// Returns the real path of a script that has not been followed yet, or NULL.
+static const char *take_script(ProgramSearch *search, const char *path) {
+    const char *real = file_exists(path) ? file_real_path(search->arena, path) : NULL;
+    if (!real || strings_find(search->programs, real) >= 0 || !is_script(path))
+        return NULL;
+    ARRAY_PUSH(search->arena, search->programs, real);
+    return real;
+}
+
+// An installed library has too many strings to try each as a program.
+static void add_module(ProgramSearch *search, const char *folder, const char *name) {
+    Strings files = python_module_files(search->arena, folder, name, &search->queries);
+    FOR_EACH(const char *, path, files) {
+        if (!take_script(search, *path))
+            continue;
+        Script module = read_script(search->arena, *path);
+        if (!strstr(*path, "site-packages/") && !strstr(*path, "/lib/python"))
+            add_wrapped_programs(search, *path, module.words);
+        add_imports(search, path_folder(search->arena, *path), module.imports);
     }
 }
 
@@ -128,10 +150,9 @@ static void follow_imports(ProgramSearch *search) {
 }
 
 static void add_script(ProgramSearch *search, const char *path) {
-    const char *real = file_exists(path) ? file_real_path(search->arena, path) : NULL;
-    if (!real || strings_find(search->programs, real) >= 0 || !is_script(path))
+    const char *real = take_script(search, path);
+    if (!real)
         return;
-    ARRAY_PUSH(search->arena, search->programs, real);
     ARRAY_PUSH(search->arena, search->queries, path);
     follow_script(search, path, real);
 }
