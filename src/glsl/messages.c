@@ -58,11 +58,20 @@ static KilnLocation parse_location(char *place) {
 // glslang quotes a byte that is not even in the source.
 static const char *blame_foreign_character(KilnLocation *location) {
     const char *at = location->source_line;
-    while (at && *at && !(*at & 0x80))
-        at++;
+    while (at && *at && !(*at & 0x80)) {
+        const char *comment_end = text_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
+        at = comment_end ? comment_end + 2 : at + 1;
+    }
     if (at && *at)
         location->column = (uint32_t)(at - location->source_line) + 1;
     return "a character outside ASCII, such as a no-break space, may stand only in a comment [stray-character]";
+}
+
+// What else glslang says of such a line is about the character's escape, whose letters it takes for names.
+static bool follows_foreign_character(const Diagnostics *diagnostics, KilnLocation location) {
+    const KilnDiagnostic *last = diagnostics->list.count ? &ARRAY_LAST(diagnostics->list) : NULL;
+    return last && text_ends_with(last->message, "[stray-character]") && last->location.line == location.line &&
+           text_equal(last->location.file, location.file);
 }
 
 // glslang spells an #error from its tokens, and has none for a character outside ASCII.
@@ -81,6 +90,8 @@ static bool parse_message(const char *line, const Inputs *inputs, Diagnostics *d
             continue;
         const char *message = text_trim(arena, bytes_of(marker + strlen(markers[i].marker)));
         KilnLocation location = parse_location(text_from_bytes(arena, (Bytes){line, (size_t)(marker - line)}));
+        if (follows_foreign_character(diagnostics, location))
+            return true;
         add_source_line(arena, inputs, &location);
         if (location.source_line && !location.column)
             location.column = find_column(arena, location.source_line, message);

@@ -84,6 +84,13 @@ class GlslText(ProjectTest):
         self.write("à.comp", PRINTF.format('"é"'))
         self.assertIn('"é"', self.kiln("compile", "à.comp", "--emit=preprocessed", "-o", "-"))
 
+    def test_a_stray_character_gets_one_error_at_its_place(self):
+        for line, column in ("void\u00a0main() {}", 5), ("/* è */ int é; void main() {}", 14):
+            self.write("a.comp", f"#version 450\n{line}\n")
+            messages = self.kiln("compile", "a.comp", "-o", "a.spv", status=1)
+            self.assertIn(f"a.comp:2:{column}: error: a character outside ASCII", messages)
+            self.assertEqual(messages.count("error:"), 1, messages)
+
     def test_a_manifest_line_longer_than_inihs_buffer_leaves_the_next_alone(self):
         self.write("a.comp", glsl("A + B"))
         for length in (198, 199, 200, 2000):
