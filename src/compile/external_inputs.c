@@ -91,7 +91,8 @@ static bool is_forbidden(const char *path) {
 // Returns whether the compiler may have read the file.
 static bool follow_path(Search *search, const Visit *from, const char *path, bool is_test) {
     bool exists = map_get(&search->visits, bytes_of(path)) || file_exists(path);
-    if (exists && search->trusts_list && !map_get(&search->is_reported, bytes_of(path))) {
+    bool may_be_misread = strchr(path, ' '); // DXC and glslc list "a b" as they list "a" and "b"
+    if (exists && search->trusts_list && !may_be_misread && !map_get(&search->is_reported, bytes_of(path))) {
         if (is_test)
             resolver_try(&search->resolver, path);
         return false;

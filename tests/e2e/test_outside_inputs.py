@@ -56,6 +56,13 @@ class OutsideInputs(ProjectTest):
         self.write("s/ours.h", "// which DXC does not read\n")
         self.assertIn("nothing to do", self.kiln("build"))
 
+    def test_a_name_with_a_space_whose_halves_are_files_too(self):
+        self.write("../listed", "out: s/a_cs.hlsl s/old v.h\n")
+        for name in "s/old v.h", "s/old", "v.h":
+            self.write(name, "")
+        self.project("tools/dxc", '#include "old v.h"\n')
+        self.check_inputs("s/old v.h")
+
     def test_a_header_that_the_compiler_may_not_read_is_not_passed_over(self):
         self.write("../listed", "out: s/a_cs.hlsl late/v.h\n")
         self.project("tools/dxc", '#include <v.h>\n#if 0\n#include <licensed.h>\n#endif\n', "include = early, late", late_v="")
