@@ -81,10 +81,36 @@ void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_f
     }
 }
 
+// Claims that came along with a moved or copied folder still tell which of the files in it are Kiln's.
+static void add_moved_outputs(const Workspace *workspace, RealPaths *paths, Strings *outputs) {
+    Arena *arena = paths->known.arena;
+    Claims claims = claims_load(arena, in_output(workspace, CLAIMS_FILE));
+    FOR_EACH(const char *, output, claims.outputs) {
+        const char *name = path_below(real_path(paths, claims.folder), place_of(paths, *output));
+        if (name)
+            ARRAY_PUSH(arena, *outputs, path_join(arena, workspace->project.output, name));
+    }
+}
+
+Strings claimed_outputs(const Workspace *workspace, Arena *arena) {
+    RealPaths paths = {.known.arena = arena};
+    Claims own = read_claims(workspace, arena);
+    if (own.is_valid)
+        return own.outputs;
+    Strings outputs = {0}, folders = side_folders(workspace, &paths);
+    add_moved_outputs(workspace, &paths, &outputs);
+    FOR_EACH(const char *, folder, folders) {
+        Claims claims = claims_load(arena, side_claims_path(&paths, *folder));
+        if (claims.is_valid && is_output_folder(workspace, claims.folder)) // and not another profile's
+            strings_append(arena, &outputs, claims.outputs);
+    }
+    return outputs;
+}
+
 static void write_side_claims(Workspace *workspace, RealPaths *paths, const char *folder) {
     Arena *arena = paths->known.arena;
     const char *real = real_path(paths, folder), *path = side_claims_path(paths, folder);
-    Claims claims = {.project = path_relative(arena, real, real_path(paths, ".")), .folder = folder};
+    Claims claims = {.project = path_relative(arena, real, real_path(paths, ".")), .folder = workspace->project.output};
     FOR_EACH(const Job, job, workspace->plan.jobs)
         if (text_equal(real_path(paths, job->group->output_folder), real))
             ARRAY_PUSH(arena, claims.outputs, job->output);

@@ -8,7 +8,7 @@
 typedef struct Claims {
     bool is_valid;
     const char *project; // the way from the folder that has the claims to the manifest's
-    const char *folder;  // that first folder, from the manifest's
+    const char *folder;  // the project's output folder, from the manifest's
     Strings artifacts, outputs;
     Strings side_folders; // that the `output` of a shader or a target names; each has claims of its own
 } Claims;
@@ -16,6 +16,8 @@ typedef struct Claims {
 Claims claims_load(Arena *arena, const char *path);
 // The workspace's own. Those that came along when the folder was copied or moved are about other files, and not valid.
 Claims read_claims(const Workspace *workspace, Arena *arena);
+// The modules that earlier builds may have written, also if the output folder has since been moved or deleted.
+Strings claimed_outputs(const Workspace *workspace, Arena *arena);
 // Claims the plan's outputs and these artifacts, and gives up the claims in other folders that are no longer used.
 void write_claims(Workspace *workspace, Arena *arena, Strings artifacts);
 void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_folders);

@@ -5,6 +5,7 @@
 #include "compile/external.h"
 #include "container/container.h"
 #include "pipeline/claims.h"
+#include "pipeline/graph.h"
 
 #define SPIRV_MAGIC_BYTES "\x03\x02\x23\x07"
 
@@ -194,6 +195,19 @@ static bool is_dxc_listing(Bytes content) {
     return text_starts_with(content.data, ";") || text_starts_with(content.data, "#if 0\n;");
 }
 
+// The state does not know what a job that is yet to run includes. That takes a scan, so only if a file is at stake.
+static void note_inputs_of_due_jobs(const Workspace *workspace, FileUses *uses, Strings outputs) {
+    bool is_at_stake = false;
+    FOR_EACH(const char *, path, outputs)
+        is_at_stake |= file_is_foreign(*path, is_dxc_listing);
+    ARRAY(const Job *) jobs = {0};
+    for (uint32_t job = 0; is_at_stake && job < workspace->plan.jobs.count; job++)
+        if (workspace_judge(workspace, job).staleness != FRESH)
+            ARRAY_PUSH(uses->arena, jobs, &workspace->plan.jobs.items[job]);
+    if (jobs.count)
+        graph_note_inputs(jobs.items, jobs.count, uses);
+}
+
 // All the jobs of a group have the same flags, so one that has no such output stands for the rest.
 static bool check_side_outputs(Workspace *workspace, Arena *arena) {
     Strings paths = {0};
@@ -214,6 +228,7 @@ static bool check_side_outputs(Workspace *workspace, Arena *arena) {
     FileUses uses = file_uses_empty(arena);
     if (paths.count)
         note_files_of_build(workspace, &uses, paths, is_dxc_listing);
+    note_inputs_of_due_jobs(workspace, &uses, paths);
     for (uint32_t i = 0; i < paths.count; i++) {
         const char *mistake = file_uses_write(&uses, paths.items[i]);
         if (mistake) {

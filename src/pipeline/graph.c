@@ -145,6 +145,20 @@ static void print_run(Printer *printer, const Job *job, const Job *end, GraphFor
     }
 }
 
+void graph_note_inputs(const Job *const *jobs, uint32_t count, FileUses *uses) {
+    Diagnostics unheard = {.arena = uses->arena}; // the build reports them
+    Printer printer = {.diagnostics = &unheard, .printed.arena = uses->arena};
+    session_start(&printer.session, disk_reader());
+    for (uint32_t i = 0; i < count; i++, arena_reset(&printer.job_arena)) {
+        Inputs inputs = scan(&printer, jobs[i]);
+        FOR_EACH(InputFile *, file, inputs.files)
+            if (!(*file)->in_memory && is_first_time(&printer, (*file)->path))
+                file_uses_read(uses, (*file)->path);
+    }
+    session_end(&printer.session);
+    arena_free(&printer.job_arena);
+}
+
 bool graph_print(const Plan *plan, Strings shaders, GraphFormat format, Diagnostics *diagnostics) {
     Printer printer = {.diagnostics = diagnostics, .printed.arena = diagnostics->arena};
     session_start(&printer.session, disk_reader());

@@ -1,6 +1,7 @@
 // The include graph of a plan, from a scan of each permutation's directives. Nothing is compiled or written.
 #pragma once
 
+#include "base/file_uses.h"
 #include "base/json.h"
 #include "project/plan.h"
 
@@ -11,3 +12,6 @@ bool graph_print(const Plan *plan, Strings shaders, GraphFormat format, Diagnost
 
 // Writes the members that name a job into an open object.
 void json_write_job(JsonWriter *json, const Job *job);
+
+// Notes the sources and includes of these jobs as read, without building.
+void graph_note_inputs(const Job *const *jobs, uint32_t count, FileUses *uses);

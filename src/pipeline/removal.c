@@ -28,7 +28,8 @@ void adopt_stray_outputs(Workspace *workspace) {
     Claims claims = read_claims(workspace, workspace->arena);
     FOR_EACH(const char *, path, claims.artifacts)
         remove_temporary(*path);
-    FOR_EACH(const char *, path, claims.outputs) {
+    Strings outputs = claimed_outputs(workspace, workspace->arena);
+    FOR_EACH(const char *, path, outputs) {
         uint32_t known_count = state->records.count, index = state_record(state, *path);
         if (index >= known_count) {
             state_look(state, state->records.items[index].output);

@@ -300,6 +300,39 @@ class NamedOutputs(LossTest):
                                    f"compiler_flags = {keys}\n")
             self.check_refused(message, "build")
 
+    def test_nor_over_an_include_of_a_job_that_has_not_run_yet(self):
+        self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
+        self.write("b_cs.hlsl", hlsl())
+        self.write("kiln.ini",
+                   f"{SHADER}[shader b]\nsource = b_cs.hlsl\ncompiler = tools/dxc\ncompiler_flags = -Fh value.h\n")
+        self.check_refused("'value.h' is an input", "build")
+
+
+class LostState(LossTest):
+    def test_a_moved_output_folder_loses_the_outputs_of_jobs_that_are_gone(self):
+        self.write("kiln.ini", f"[project]\noutput = old\n{SHADER}[shader gone]\nsource = a_cs.hlsl\n")
+        self.kiln("build")
+        (self.root / "deep").mkdir()
+        (self.root / "old").rename(self.root / "deep/new")
+        shutil.copy(self.root / "deep/new" / MODULE, self.root / "deep/new/vulkan1.2/gone/mine.spv")
+        self.write("kiln.ini", f"[project]\noutput = deep/new\n{SHADER}")
+        self.kiln("build")
+        self.assertEqual(self.modules(), ["deep/new/vulkan1.2/gone/mine.spv", f"deep/new/{MODULE}"])
+
+    def test_so_does_a_shaders_own_folder_after_the_projects_was_deleted(self):
+        self.write("kiln.ini", f"{SHADER}output = game\noption.A = 0, 1\n")
+        self.kiln("build")
+        shutil.rmtree(self.root / "build")
+        self.write("kiln.ini", f"{SHADER}output = game\n")
+        self.kiln("build")
+        self.assertEqual(self.modules(), [f"game/{MODULE}"])
+
+    def test_a_first_build_leaves_what_another_profile_has_in_a_shaders_own_folder(self):
+        self.write("kiln.ini", f"[profile release]\noutput = ship\ntargets = vulkan1.3\n{SHADER}output = game\n")
+        self.kiln("build", "--profile", "release")
+        self.kiln("build")
+        self.assertEqual(self.modules(), [f"game/{MODULE}", "game/vulkan1.3/s/a_cs.hlsl.spv"])
+
 
 if __name__ == "__main__":
     unittest.main()
