@@ -201,6 +201,10 @@ const char *make_command(Invocation *invocation) {
     invocation->words = words;
     static void (*const adders[])(Invocation *) = {add_dxc_words, add_glslc_words, add_slangc_words};
     adders[invocation->family](invocation);
+    FOR_EACH(const char *, word, invocation->words)
+        if (invocation->family == FAMILY_DXC && text_starts_with(*word, "-MF"))
+            return "with -MF, DXC writes a rule in place of the module; remove the flag, as Kiln asks for the rule "
+                   "itself";
     // Otherwise a setting with no flag is for another language, or is that compiler's default.
     if (invocation->unspelled_key && invocation->family == FAMILY_GLSLC && options->language == KILN_LANGUAGE_HLSL)
         return text_format(arena, "glslc has no flag for '%s'", invocation->unspelled_key);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "base/query.h"
 #include "base/state_folder.h"
 #include "compile/external_mentions.h"
@@ -229,6 +230,31 @@ static void add_command(Search *search, CommandPaths command, const CompileOptio
             add_named_path(search, resolver_join(resolver, "", *path), source);
 }
 
+// A name may be looked for as an include is, as with "-include prelude.h".
+static void add_searched_names(Search *search, CommandPaths command, const Visit *source) {
+    Strings folders = search_folders(search, source);
+    FOR_EACH(const char *, name, command.others) {
+        if (!strchr(path_name(*name), '.') || file_exists(*name))
+            continue;
+        FOR_EACH(const char *, folder, folders) {
+            const char *path = resolver_join(&search->resolver, *folder, *name);
+            if (resolver_path_type(&search->resolver, path) == PATH_FILE)
+                add_named_path(search, path, source);
+        }
+    }
+}
+
+// The command names these as it does any other file, so their includes count too.
+static void add_wildcard_matches(Search *search, CommandPaths command, const Visit *source) {
+    uint32_t count = search->unread.count;
+    FOR_EACH(const char *, wildcard, command.wildcards) {
+        const char *pattern = resolver_join(&search->resolver, "", *wildcard);
+        for (uint32_t i = 0; i < count; i++)
+            if (platform_name_matches(pattern, search->unread.items[i]))
+                add_named_path(search, search->unread.items[i], source);
+    }
+}
+
 static void add_reported(Search *search, const char *path) {
     MapEntry *entry = map_entry(&search->is_reported, bytes_of(path));
     if (!entry->value)
@@ -322,10 +348,14 @@ bool find_external_inputs(const Invocation *invocation, Strings reported, bool h
     source = source ? source : &binary_source;
     take_list(&search, reported, command);
     add_command(&search, command, invocation->options, source);
+    add_folders_of_scripts(&search, invocation->options);
+    if (!search.reported.count) {
+        add_wildcard_matches(&search, command, source);
+        add_searched_names(&search, command, source);
+    }
     if (search.has_changed_file && !invocation->is_repeat)
         return false;
     search.resolver.inputs.is_incomplete |= search.has_changed_file;
-    add_folders_of_scripts(&search, invocation->options);
     follow_queue(&search);
     follow_reported_files(&search, source);
     follow_own_scan(&search, &compilation->inputs, source);

@@ -80,8 +80,10 @@ static void read_shell_command(CommandReader *reader, const char *command, int d
     read_words(reader, words, depth + 1);
     FOR_EACH(const char *, word, words) {
         Bytes start = {*word, strcspn(*word, "*?")};
-        if ((*word)[start.size] && strpbrk(*word, "./") && **word != '-' && !strchr(*word, '$'))
-            add_path(reader, &reader->paths.others, path_folder(reader->arena, text_from_bytes(reader->arena, start)));
+        if (!(*word)[start.size] || !strpbrk(*word, "./") || **word == '-' || strchr(*word, '$'))
+            continue;
+        add_path(reader, &reader->paths.others, path_folder(reader->arena, text_from_bytes(reader->arena, start)));
+        add_path(reader, &reader->paths.wildcards, *word);
     }
 }
 

@@ -6,6 +6,7 @@
 typedef struct CommandPaths {
     Strings include_folders;
     Strings others;     // every word, and part of a word, that may be a path. Most lead nowhere.
+    Strings wildcards;  // a shell's, whose folders are among the others
     Strings outputs;    // of DXC's flags such as -Fh
     bool is_incomplete; // a response file could not be read
 } CommandPaths;

@@ -300,6 +300,13 @@ class NamedOutputs(LossTest):
                                    f"compiler_flags = {keys}\n")
             self.check_refused(message, "build")
 
+    def test_nor_a_rule_that_takes_the_place_of_the_module(self):
+        self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
+        before = self.read("value.h")
+        self.write("kiln.ini", f"{SHADER}compiler = tools/dxc\ncompiler_flags = -MD -MF value.h\n")
+        self.assertIn("remove the flag", self.kiln("build", status=1))
+        self.assertEqual(self.read("value.h"), before)
+
     def test_nor_over_an_include_of_a_job_that_has_not_run_yet(self):
         self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
         self.write("b_cs.hlsl", hlsl())

@@ -237,6 +237,20 @@ class OutsideInputs(ProjectTest):
         self.project('sh -c "cat piped|cat <redirected&&tools/cc $(cat substituted) `cat flags/*.txt` {source} -o {output}"')
         self.check_inputs(*files, "flags/new.txt")
 
+    def test_the_includes_of_files_behind_a_wildcard(self):
+        self.write("first/notes.txt", '#include "nowhere.h"\n')
+        self.project('sh -c "cat ./first/*.h && tools/cc {source} -o {output}"',
+                     first_a='#include "../config/v.h"\n', config_v="")
+        self.check_inputs("config/v.h")
+
+    def test_a_named_file_that_is_found_in_an_include_folder(self):
+        self.write("tools/wrap", '#!/bin/sh\nexec tools/cc -Iearly -Ilate "$@"\n').chmod(0o755)
+        self.write("early/other.h", "")
+        for number, command in enumerate(("tools/cc -Iearly -Ilate", "tools/wrap")):
+            self.write(f"late/first{number}.h", '#include "../config/v.h"\n')
+            self.project(f"{command} -include first{number}.h {{source}} -o {{output}}", config_v="")
+            self.check_inputs("config/v.h", f"late/first{number}.h", f"early/first{number}.h")
+
     def test_a_scripts_working_folder_is_the_projects(self):
         self.environment["PWD"] = str(self.write("../other/lib/v.h", "").parents[1])
         self.write("tools/wrap", '#!/bin/sh\nexec tools/cc -I"$PWD/lib" "$@"\n').chmod(0o755)
