@@ -44,11 +44,11 @@ static void add_possible_paths(CommandReader *reader, const char *word) {
             add_path(reader, paths, *part);
 }
 
-// Most values are numbers and words, which are not worth a look.
+// Most values are numbers and words, which are not worth a look. To another program, -D may be a flag for a path.
 static void add_macro_value(CommandReader *reader, const char *macro) {
     Strings parts = text_split(reader->arena, macro, "=\"<>");
-    if (parts.count == 2 && strpbrk(parts.items[1], "./"))
-        add_path(reader, &reader->paths.others, parts.items[1]);
+    if ((parts.count == 1 || parts.count == 2) && strpbrk(parts.items[parts.count - 1], "./"))
+        add_path(reader, &reader->paths.others, parts.items[parts.count - 1]);
 }
 
 // What follows the flag in the word, or NULL. Without an extension it is more likely the rest of another flag's name.
@@ -79,11 +79,13 @@ static void read_shell_command(CommandReader *reader, const char *command, int d
     Strings words = text_split(reader->arena, command, " \t\"'`;&|()<>");
     read_words(reader, words, depth + 1);
     FOR_EACH(const char *, word, words) {
-        Bytes start = {*word, strcspn(*word, "*?")};
+        Bytes start = {*word, strcspn(*word, "*?[{")};
         if (!(*word)[start.size] || !strpbrk(*word, "./") || **word == '-' || strchr(*word, '$'))
             continue;
         add_path(reader, &reader->paths.others, path_folder(reader->arena, text_from_bytes(reader->arena, start)));
-        add_path(reader, &reader->paths.wildcards, *word);
+        int plain = (int)strcspn(*word, "{"); // fnmatch knows no braces
+        add_path(reader, &reader->paths.wildcards,
+                 (*word)[plain] ? text_format(reader->arena, "%.*s*", plain, *word) : *word);
     }
 }
 
@@ -98,7 +100,7 @@ static void read_words(CommandReader *reader, Strings words, int depth) {
     for (uint32_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *folder = include_flag_value(word), *output = dxc_output_flag_value(word);
         if (text_starts_with(word, "-D")) {
-            add_macro_value(reader, !word[2] && i + 1 < words.count ? words.items[++i] : word);
+            add_macro_value(reader, !word[2] && i + 1 < words.count ? words.items[++i] : word + 2);
         } else if (output) {
             add_path(reader, &reader->paths.outputs, !*output && i + 1 < words.count ? words.items[++i] : output);
         } else if (folder) {

@@ -243,6 +243,16 @@ class OutsideInputs(ProjectTest):
                      first_a='#include "../config/v.h"\n', config_v="")
         self.check_inputs("config/v.h")
 
+    def test_wildcards_with_brackets_and_braces(self):
+        for names in "[ab].h", "{a,b}.h":
+            self.project(f'bash -c "cat first/{names} && tools/cc {{source}} -o {{output}}"',
+                         first_a="", first_b='#include "../config/v.h"\n', config_v="")
+            self.check_inputs("first/a.h", "config/v.h")
+
+    def test_a_path_after_a_programs_own_d_flag(self):
+        self.project("tools/cc -D data/apart.h -Ddata/joined.h {source} -o {output}", data_apart="", data_joined="")
+        self.check_inputs("data/apart.h", "data/joined.h")
+
     def test_a_named_file_that_is_found_in_an_include_folder(self):
         self.write("tools/wrap", '#!/bin/sh\nexec tools/cc -Iearly -Ilate "$@"\n').chmod(0o755)
         self.write("early/other.h", "")
