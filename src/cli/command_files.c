@@ -2,7 +2,9 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "compile/disk.h"
 #include "compile/external.h"
+#include "compile/external_mentions.h"
 
 CommandFiles *command_files_create(Arena *arena) {
     return arena_copy(arena, &(CommandFiles){.uses = file_uses_empty(arena)}, sizeof(CommandFiles));
@@ -25,11 +27,31 @@ void note_compilation(CommandFiles *files, const Compilation *compilation) {
     FOR_EACH(InputFile *, file, compilation->inputs.files)
         if (!(*file)->in_memory)
             note_input(files, (*file)->path);
-    if (!compilation->options || !compilation->options->compiler)
+    if (compilation->options && compilation->options->compiler)
+        external_note_command_files(compilation->options, &files->uses);
+}
+
+static void note_mentioned_files(CommandFiles *files, const char *path, Strings folders, Map *seen) {
+    Arena *arena = files->uses.arena;
+    Bytes text;
+    if (!file_exists(path))
         return;
-    Strings programs = external_program_paths(compilation->arena, compilation->options);
-    FOR_EACH(const char *, path, programs)
-        note_input(files, *path);
+    MapEntry *entry = map_entry(seen, bytes_of(real_path(&files->uses.paths, path)));
+    if (entry->value || read_text_file(arena, path, &text))
+        return;
+    entry->value = files;
+    note_input(files, path);
+    Strings searched = {0};
+    ARRAY_PUSH(arena, searched, path_folder(arena, path));
+    strings_append(arena, &searched, folders);
+    Mentions mentions = find_mentions(arena, text.data);
+    FOR_EACH(const Mention, mention, mentions)
+        for (uint32_t i = 0; mention->name && i < searched.count; i++)
+            note_mentioned_files(files, path_join(arena, searched.items[i], mention->name), searched, seen);
+}
+
+void note_unreached_includes(CommandFiles *files, const CompileOptions *options) {
+    note_mentioned_files(files, options->source, options->include_folders, &(Map){.arena = files->uses.arena});
 }
 
 void queue_output(CommandFiles *files, const char *path, Bytes content) {

@@ -23,6 +23,8 @@ void note_input(CommandFiles *files, const char *path);
 void note_arguments(CommandFiles *files, Strings operands, Strings words);
 // What a compilation has read, whether or not it succeeded.
 void note_compilation(CommandFiles *files, const Compilation *compilation);
+// A compile stops at a missing include, but the includes after it are inputs too.
+void note_unreached_includes(CommandFiles *files, const CompileOptions *options);
 
 // Copies the content. "-" is the standard output.
 void queue_output(CommandFiles *files, const char *path, Bytes content);

@@ -229,6 +229,8 @@ static ExitStatus compile_source(Arena *arena, const Request *request, const Com
     Compilation compilation = {.arena = arena, .session = &session};
     ExitStatus status = compile_alone(&compilation, options->source, options->settings);
     note_compilation(files, &compilation);
+    if (status != EXIT_DONE && request->messages)
+        note_unreached_includes(files, options);
     if (status == EXIT_DONE && !write_results(&compilation, request))
         status = EXIT_BAD_INPUT;
     if (request->messages && !request->preprocess)

@@ -100,11 +100,22 @@ static Invocation invocation_of(Compilation *compilation) {
                                                                  : options->source};
 }
 
-Strings external_side_outputs(Arena *arena, const CompileOptions *options) {
+static CommandPaths paths_of_command(Arena *arena, const CompileOptions *options) {
     Compilation compilation = {.arena = arena, .options = options};
     Invocation invocation = invocation_of(&compilation);
     invocation.output = invocation.depfile = "{temporary}";
-    return make_command(&invocation) ? (Strings){0} : command_paths(arena, invocation.words, invocation.output).outputs;
+    return make_command(&invocation) ? (CommandPaths){0} : command_paths(arena, invocation.words, invocation.output);
+}
+
+Strings external_side_outputs(Arena *arena, const CompileOptions *options) {
+    return paths_of_command(arena, options).outputs;
+}
+
+void external_note_command_files(const CompileOptions *options, FileUses *uses) {
+    Strings paths = external_program_paths(uses->arena, options);
+    strings_append(uses->arena, &paths, paths_of_command(uses->arena, options).response_files);
+    FOR_EACH(const char *, path, paths)
+        file_uses_read(uses, *path);
 }
 
 Bytes external_compile(Compilation *compilation) {

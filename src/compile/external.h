@@ -1,6 +1,7 @@
 // The team's own compiler in place of Kiln's: DXC, glslc, slangc or a command template. No shell is involved.
 #pragma once
 
+#include "base/file_uses.h"
 #include "compile/compile.h"
 #include "compile/external_programs.h"
 
@@ -9,3 +10,6 @@ Bytes external_compile(Compilation *compilation);
 
 // The files that the command is told to write beside the module, as by DXC's -Fh.
 Strings external_side_outputs(Arena *arena, const CompileOptions *options);
+
+// Notes the command's programs, scripts and response files as read.
+void external_note_command_files(const CompileOptions *options, FileUses *uses);

@@ -53,7 +53,7 @@ static void add_macro_value(CommandReader *reader, const char *macro) {
 
 // What follows the flag in the word, or NULL. Without an extension it is more likely the rest of another flag's name.
 static const char *dxc_output_flag_value(const char *word) {
-    static const char *const flags[] = {"Fc", "Fd", "Fe", "Fh", "Fre", "Frs", "Fsh"};
+    static const char *const flags[] = {"Fc", "Fd", "Fe", "Fh", "Fi", "Fre", "Frs", "Fsh"};
     for (size_t i = 0; (*word == '-' || *word == '/') && i < COUNT_OF(flags); i++) {
         const char *value = text_starts_with(word + 1, flags[i]) ? word + 1 + strlen(flags[i]) : NULL;
         if (value && (!*value || (strchr(value, '.') && (*word == '-' || !file_exists(word)))))
@@ -92,6 +92,7 @@ static void read_shell_command(CommandReader *reader, const char *command, int d
 static void read_response_file(CommandReader *reader, const char *path, int depth) {
     Bytes text;
     add_path(reader, &reader->paths.others, path);
+    add_path(reader, &reader->paths.response_files, path);
     reader->paths.is_incomplete |= read_text_file(reader->arena, path, &text) != NULL;
     read_line(reader, text.data, depth);
 }

@@ -5,6 +5,7 @@
 
 typedef struct CommandPaths {
     Strings include_folders;
+    Strings response_files;
     Strings others;     // every word, and part of a word, that may be a path. Most lead nowhere.
     Strings wildcards;  // a shell's, whose folders are among the others
     Strings outputs;    // of DXC's flags such as -Fh

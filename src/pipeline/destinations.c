@@ -213,6 +213,7 @@ static bool check_side_outputs(Workspace *workspace, Arena *arena) {
     Strings paths = {0};
     ARRAY(const Job *) writers = {0};
     const JobGroup *without = NULL;
+    FileUses uses = file_uses_empty(arena);
     FOR_EACH(const Job, job, workspace->plan.jobs) {
         if (job->group == without)
             continue;
@@ -221,11 +222,12 @@ static bool check_side_outputs(Workspace *workspace, Arena *arena) {
             compile_options_from(arena, job->source, job_settings(arena, job), &options);
         Strings outputs = options.compiler ? external_side_outputs(arena, &options) : (Strings){0};
         without = outputs.count ? NULL : job->group;
+        if (outputs.count)
+            external_note_command_files(&options, &uses);
         strings_append(arena, &paths, outputs);
         while (writers.count < paths.count)
             ARRAY_PUSH(arena, writers, job);
     }
-    FileUses uses = file_uses_empty(arena);
     if (paths.count)
         note_files_of_build(workspace, &uses, paths, is_dxc_listing);
     note_inputs_of_due_jobs(workspace, &uses, paths);

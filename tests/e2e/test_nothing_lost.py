@@ -69,6 +69,9 @@ class SingleFiles(LossTest):
         self.check_refused("is an input", "dxc", "-P", "a.i")
         self.write("bad.hlsl", "oops")
         self.check_refused("is an input", "dxc", "@flags", "bad.hlsl", "-Fe", "bad.hlsl")
+        self.write("lib/late.h", '#include "late.h"\n#include "../value.h"\n')
+        self.write("bad.hlsl", '#include "missing.h"\n#include <late.h>\n')
+        self.check_refused("is an input", "dxc", "@flags", "bad.hlsl", "-Ilib", "-Fe", "value.h")
 
     def test_glslc(self):
         self.write("x/a.comp", glsl("1"))
@@ -294,7 +297,10 @@ class NamedOutputs(LossTest):
     def test_nor_over_a_file_of_the_project_or_of_another_job(self):
         self.write("tools/dxc", "#!/bin/sh\necho lost >value.h\n").chmod(0o755)
         self.write("b_cs.hlsl", hlsl())
+        self.write("flags", "-O1")
         for keys, message in (("-Fckiln.ini", "is an input"), ("-Fc b_cs.hlsl", "is an input"),
+                              ("-P -Fi b_cs.hlsl", "is an input"), ("@flags -Fc flags", "is an input"),
+                              ("-Fc tools/dxc", "is an input"),
                               ("-Fh gen.h\noption.Q = 0, 1", "is another output")):
             self.write("kiln.ini", f"[shader b]\nsource = b_cs.hlsl\n{SHADER}compiler = tools/dxc\n"
                                    f"compiler_flags = {keys}\n")
