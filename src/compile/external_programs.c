@@ -13,6 +13,7 @@ typedef struct ProgramSearch {
     Strings queries;
     Strings programs; // by their real paths
     Strings script_words;
+    Strings script_places;
     Map tried_names;
     Strings imports;        // Python's, but for the relative ones
     Strings module_folders; // in which Python may look for those
@@ -87,6 +88,8 @@ static void add_wrapped_programs(ProgramSearch *search, const char *script, Stri
 // Within the project a path is relative, so that other checkouts can share the result.
 static const char *shortened(Arena *arena, const char *real) {
     const char *here = file_real_path(arena, ".");
+    if (here && text_equal(real, here))
+        return ".";
     return here && text_starts_with(real, path_join(arena, here, "")) ? path_relative(arena, here, real) : real;
 }
 
@@ -101,10 +104,28 @@ static void add_imports(ProgramSearch *search, const char *folder, Strings names
     }
 }
 
+// Files are looked for beside the real path, so that must stay what the path leads to.
+static void add_script_place(ProgramSearch *search, const Script *script, const char *path) {
+    const char *real = script->words.count || script->imports.count ? file_real_path(search->arena, path) : NULL;
+    if (real)
+        ARRAY_PUSH(search->arena, search->queries, query_same_file(search->arena, path, real));
+    if (real && script->asks_for_own_path)
+        ARRAY_PUSH(search->arena, search->script_places, shortened(search->arena, real));
+}
+
+// A script that is a link may look beside the link, as $0 has it, or beside its target.
 static void follow_script(ProgramSearch *search, const char *path, const char *real) {
-    Script script = read_script(search->arena, path);
-    add_wrapped_programs(search, path, script.words);
-    const char *folder = path_folder(search->arena, shortened(search->arena, real));
+    Arena *arena = search->arena;
+    const char *given_folder = path_folder(arena, path_join(arena, ".", path));
+    const char *real_folder = file_real_path(arena, given_folder), *target = shortened(arena, real);
+    const char *called = real_folder ? shortened(arena, path_join(arena, real_folder, path_name(path))) : target;
+    Script script = read_script(arena, path_join(arena, ".", called));
+    add_wrapped_programs(search, path_join(arena, ".", called), script.words);
+    if (!text_equal(called, target))
+        add_wrapped_programs(search, path_join(arena, ".", target), script.words);
+    add_script_place(search, &script, path);
+    add_script_place(search, &script, given_folder);
+    const char *folder = path_folder(arena, target);
     if (script.imports.count)
         add_once(search, &search->module_folders, folder);
     add_imports(search, folder, script.imports);
@@ -126,8 +147,10 @@ static void add_module(ProgramSearch *search, const char *folder, const char *na
         if (!take_script(search, *path))
             continue;
         Script module = read_script(search->arena, *path);
-        if (!strstr(*path, "site-packages/") && !strstr(*path, "/lib/python"))
+        if (!strstr(*path, "site-packages/") && !strstr(*path, "/lib/python")) {
             add_wrapped_programs(search, *path, module.words);
+            add_script_place(search, &module, *path);
+        }
         add_imports(search, path_folder(search->arena, *path), module.imports);
     }
 }
@@ -180,7 +203,7 @@ static void add_program(ProgramSearch *search, const char *name, bool is_expecte
     ARRAY_PUSH(arena, search->programs, real);
     ARRAY_PUSH(arena, search->queries, query_same_file(arena, program, real));
     add_libraries(search, path_folder(arena, real));
-    follow_script(search, path_join(arena, ".", shortened(arena, real)), real);
+    follow_script(search, program, real);
 }
 
 // A later word may be a program too, as in "env X=1 dxc", or a script, as in "python3 compile.py".
@@ -200,6 +223,10 @@ static ProgramSearch search_programs(Arena *arena, const CompileOptions *options
 
 Strings external_program_paths(Arena *arena, const CompileOptions *options) {
     return search_programs(arena, options).queries;
+}
+
+Strings external_script_places(Arena *arena, const CompileOptions *options) {
+    return search_programs(arena, options).script_places;
 }
 
 Strings external_script_words(Arena *arena, const CompileOptions *options) {

@@ -1,5 +1,6 @@
 #include "pipeline/producer.h"
 
+#include "compile/external_programs.h"
 #include "glsl/withheld_values.h"
 #include "pipeline/cache.h"
 #include "pipeline/entry.h"
@@ -140,13 +141,18 @@ static Dependencies current_inputs(Production *production) {
     return observe_inputs(&production->producer->observer, &production->compilation);
 }
 
-// The program's content counts, and where it was found does not.
+// The program's content counts, and where it was found does not, unless it is a script that asks.
 static void put_program(Production *production, Buffer *record) {
     Dependencies files = {0};
     observe_program(&production->producer->observer, &production->compilation, &files);
     FOR_EACH(Dependency, file, files)
         if (!hash_equal(file->seen.hash, (Hash){0}))
             put_hash(record, file->seen.hash);
+    if (!production->options.compiler)
+        return;
+    Strings places = external_script_places(production->arena, &production->options);
+    FOR_EACH(const char *, place, places)
+        put_text(record, *place);
 }
 
 static Hash entry_key(Production *production) {

@@ -125,6 +125,36 @@ class OutsideInputs(ProjectTest):
         self.check_runs()
         self.check_inputs("sdk2/lib/libdxcompiler.so")
 
+    def test_a_link_to_another_release_whose_equal_wrapper_has_other_headers(self):
+        for number, command in enumerate(("sdk/wrap", "sh sdk/wrap.sh")):
+            for release in "one", "two":
+                script = f'#!/bin/sh\nexec tools/cc -I"$(dirname "$0")/include" "$@"  # {number}\n'
+                self.write(f"{release}/wrap", script).chmod(0o755)
+                self.write(f"{release}/wrap.sh", script)
+                self.write(f"{release}/include/v.h", f"// {release}\n")
+            self.run_program("ln", "-sfn", "one", "sdk")
+            self.project(command + " {source} -o {output}", "#include <v.h>\n")
+            self.run_program("ln", "-sfn", "two", "sdk")
+            self.check_runs(command)
+            self.check_inputs("two/include/v.h")
+
+    def test_a_link_to_another_release_whose_equal_script_imports_other_modules(self):
+        for module in "RELEASE = '{}'\n", "import os\nHERE = os.path.dirname(__file__)\n":
+            for release in "one", "two":
+                self.write(f"{release}/run.py", "import os, sys, settings\nos.execv('tools/cc', sys.argv)\n")
+                self.write(f"{release}/settings.py", module.format(release))
+            self.run_program("ln", "-sfn", "one", "sdk")
+            self.project("python3 -B sdk/run.py {source} -o {output}")
+            self.run_program("ln", "-sfn", "two", "sdk")
+            self.check_runs(module)
+
+    def test_a_wrapper_that_is_a_link_looks_beside_the_link(self):
+        self.write("common/wrap", '#!/bin/sh\n. "$(dirname "$0")/settings"\nexec tools/cc "$@"\n').chmod(0o755)
+        self.write("tools/settings", "")
+        (self.root / "tools/wrap").symlink_to("../common/wrap")
+        self.project("tools/wrap {source} -o {output}")
+        self.check_inputs("tools/settings")
+
     def test_a_compiler_that_is_replaced_meanwhile_does_not_poison_the_cache(self):
         self.write("tools/libdxcompiler.so", "old")
         self.write("tools/dxc-updating", '#!/bin/sh\necho new > tools/libdxcompiler.so\nexec tools/dxc "$@"\n').chmod(0o755)
