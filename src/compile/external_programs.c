@@ -105,12 +105,12 @@ static void add_imports(ProgramSearch *search, const char *folder, Strings names
 }
 
 // Files are looked for beside the real path, so that must stay what the path leads to.
-static void add_script_place(ProgramSearch *search, const Script *script, const char *path) {
-    const char *real = script->words.count || script->imports.count ? file_real_path(search->arena, path) : NULL;
-    if (real)
-        ARRAY_PUSH(search->arena, search->queries, query_same_file(search->arena, path, real));
-    if (real && script->asks_for_own_path)
-        ARRAY_PUSH(search->arena, search->script_places, shortened(search->arena, real));
+static void add_script_place(ProgramSearch *search, const char *path) {
+    const char *real = file_real_path(search->arena, path);
+    if (!real)
+        return;
+    ARRAY_PUSH(search->arena, search->queries, query_same_file(search->arena, path, real));
+    ARRAY_PUSH(search->arena, search->script_places, shortened(search->arena, real));
 }
 
 // A script that is a link may look beside the link, as $0 has it, or beside its target.
@@ -123,8 +123,10 @@ static void follow_script(ProgramSearch *search, const char *path, const char *r
     add_wrapped_programs(search, path_join(arena, ".", called), script.words);
     if (!text_equal(called, target))
         add_wrapped_programs(search, path_join(arena, ".", target), script.words);
-    add_script_place(search, &script, path);
-    add_script_place(search, &script, given_folder);
+    if (is_script(path)) {
+        add_script_place(search, path);
+        add_script_place(search, given_folder);
+    }
     const char *folder = path_folder(arena, target);
     if (script.imports.count)
         add_once(search, &search->module_folders, folder);
@@ -149,7 +151,7 @@ static void add_module(ProgramSearch *search, const char *folder, const char *na
         Script module = read_script(search->arena, *path);
         if (!strstr(*path, "site-packages/") && !strstr(*path, "/lib/python")) {
             add_wrapped_programs(search, *path, module.words);
-            add_script_place(search, &module, *path);
+            add_script_place(search, *path);
         }
         add_imports(search, path_folder(search->arena, *path), module.imports);
     }

@@ -7,7 +7,7 @@
 // script, and the libraries that compilers keep their code in. Not all of them exist.
 Strings external_program_paths(Arena *arena, const CompileOptions *options);
 
-// Where the scripts among them are that ask for their own path. Equal ones in two places may read different files.
+// Where the scripts among them are. Equal ones in two places may read different files.
 Strings external_script_places(Arena *arena, const CompileOptions *options);
 
 // The words of all the scripts among them.

@@ -100,15 +100,6 @@ bool is_script(const char *path) {
            file_starts_with(path, bytes_of("#!"));
 }
 
-static bool asks_for_own_path(const char *text) {
-    static const char *const ways[] = {"$0",       "${0",     "BASH_SOURCE", "__file__",  "argv[0]",     "path[0]",
-                                       "__FILE__", "__dir__", "FindBin",     "__dirname", "import.meta", "arg[0]"};
-    for (size_t i = 0; i < COUNT_OF(ways); i++)
-        if (strstr(text, ways[i]))
-            return true;
-    return false;
-}
-
 Script read_script(Arena *arena, const char *path) {
     const char *extension = path_extension(path);
     Bytes text;
@@ -120,6 +111,5 @@ Script read_script(Arena *arena, const char *path) {
     bool is_python = !is_shell && (text_equal(extension, ".py") || strstr(first_line, "python"));
     return (Script){.words = is_shell ? words_of_shell_text(arena, text.data, path_folder(arena, path))
                                       : words_of_strings(arena, text.data),
-                    .imports = is_python ? python_imports(arena, text.data) : (Strings){0},
-                    .asks_for_own_path = asks_for_own_path(text.data)};
+                    .imports = is_python ? python_imports(arena, text.data) : (Strings){0}};
 }

@@ -8,7 +8,6 @@ typedef struct Script {
     // known.
     Strings words;
     Strings imports; // Python's
-    bool asks_for_own_path;
 } Script;
 
 // It is empty if the file is no script.

@@ -141,7 +141,7 @@ static Dependencies current_inputs(Production *production) {
     return observe_inputs(&production->producer->observer, &production->compilation);
 }
 
-// The program's content counts, and where it was found does not, unless it is a script that asks.
+// The program's content counts, and where it was found does not, unless it is a script.
 static void put_program(Production *production, Buffer *record) {
     Dependencies files = {0};
     observe_program(&production->producer->observer, &production->compilation, &files);

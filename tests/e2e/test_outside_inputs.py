@@ -148,6 +148,14 @@ class OutsideInputs(ProjectTest):
             self.run_program("ln", "-sfn", "two", "sdk")
             self.check_runs(module)
 
+    def test_equal_scripts_in_two_places_share_no_result_however_they_find_their_folder(self):
+        for release in "one", "two":
+            self.program(f"{release}/cc")
+        self.run_program("ln", "-sfn", "one", "sdk")
+        self.project("sdk/cc {source} -o {output}")
+        self.run_program("ln", "-sfn", "two", "sdk")
+        self.check_runs()
+
     def test_a_wrapper_that_is_a_link_looks_beside_the_link(self):
         self.write("common/wrap", '#!/bin/sh\n. "$(dirname "$0")/settings"\nexec tools/cc "$@"\n').chmod(0o755)
         self.write("tools/settings", "")
