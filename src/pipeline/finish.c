@@ -197,14 +197,15 @@ static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
 void warn_of_old_artifacts(Workspace *workspace, Strings shaders) {
     FOR_EACH(Artifact *, artifact, workspace->artifacts) {
         const Job *stale = NULL;
-        bool is_asked_for = false;
+        // A bundle may still hold a shader that has left it.
+        bool is_reported = !(*artifact)->prefix && file_exists((*artifact)->path);
         FOR_EACH(const uint32_t, index, (*artifact)->jobs) {
             const Job *job = &workspace->plan.jobs.items[*index];
-            is_asked_for |= job_is_among(job, shaders);
+            is_reported |= job_is_among(job, shaders);
             if (!stale && workspace_judge(workspace, *index).staleness != FRESH)
                 stale = job;
         }
-        if (stale && is_asked_for)
+        if (stale && is_reported)
             diagnose(workspace->diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = (*artifact)->path},
                      "this is not up to date, since it needs '%s' of the shader '%s' too; 'kiln build' builds all",
                      stale->source, stale->group->shader);

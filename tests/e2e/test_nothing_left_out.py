@@ -121,8 +121,12 @@ class Bundles(ProjectTest):
     def test_one_that_stays_old_is_named(self):
         for words in (("build", "a"), ("build", "a"), ("pack", "a", "-o", "x.kiln"), ("build", "--shard", "1/3")):
             self.assertRegex(self.kiln(*words), "base.kiln: warning: this is not up to date.*shader 'b'")
+        self.assertNotIn("base.kiln", self.kiln("build", "b"))
         self.assertNotIn("warning", self.kiln("build", "c"))
-        self.assertNotIn("warning", self.kiln("build", "b"))
+
+    def test_one_that_a_shader_has_left_is_named(self):
+        self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\nbundle = base\n[shader b]\nsource = b_cs.hlsl\n")
+        self.assertRegex(self.kiln("build", "b"), "base.kiln: warning: this is not up to date.*shader 'a'")
 
     def test_a_shaders_ninja_target_includes_its_bundle(self):
         old = self.read("build/shaders/base.kiln")
