@@ -3,12 +3,11 @@
 import json
 import re
 import unittest
-from pathlib import Path
 
-from harness import KILN, ProjectTest
+from harness import ProjectTest, needs_dxil
 
 
-@unittest.skipUnless(Path(KILN).with_name("kiln-llvm").exists(), "built without LLVM")
+@needs_dxil
 class Signatures(ProjectTest):
     def places(self, outputs: list[str], *flags: str) -> str:
         parts = [re.match(r"(?:centroid )?(\w+) (\w+)(\[\d\])?", output) for output in outputs]
