@@ -136,3 +136,10 @@ const char *shell_command(Arena *arena, Strings words) {
     }
     return buffer_text(&line);
 }
+
+bool strings_add_once(Arena *arena, Strings *strings, const char *text) {
+    bool is_new = strings_find(*strings, text) < 0;
+    if (is_new)
+        ARRAY_PUSH(arena, *strings, text);
+    return is_new;
+}

@@ -25,3 +25,6 @@ const char *strings_nearest(Strings candidates, const char *text);
 bool split_words(Arena *arena, const char *text, Strings *words);
 // A line that a POSIX shell reads as exactly these words.
 const char *shell_command(Arena *arena, Strings words);
+
+// Returns whether the text is new to the list.
+bool strings_add_once(Arena *arena, Strings *strings, const char *text);

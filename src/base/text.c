@@ -97,3 +97,10 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
     buffer_format_list(buffer, format, arguments);
     va_end(arguments);
 }
+
+bool text_has_word(const char *text, const char *word) {
+    for (const char *at = text; *word && (at = strstr(at, word)); at++)
+        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
+            return true;
+    return false;
+}

@@ -64,3 +64,6 @@ static inline const char *buffer_text(const Buffer *buffer) {
 static inline Bytes buffer_bytes(const Buffer *buffer) {
     return (Bytes){buffer_text(buffer), buffer->size};
 }
+
+// Whether the word is in the text, and is not just part of a longer one.
+bool text_has_word(const char *text, const char *word);

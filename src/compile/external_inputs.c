@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/platform.h"
 #include "base/query.h"
+#include "base/real_paths.h"
 #include "base/state_folder.h"
 #include "compile/external_mentions.h"
 #include "compile/external_paths.h"
@@ -34,13 +35,6 @@ typedef struct Search {
     bool has_changed_file, has_computed_include;
 } Search;
 
-static bool add_once(Arena *arena, Strings *strings, const char *text) {
-    bool is_new = strings_find(*strings, text) < 0;
-    if (is_new)
-        ARRAY_PUSH(arena, *strings, text);
-    return is_new;
-}
-
 static bool has_room(Search *search) {
     Inputs *inputs = &search->resolver.inputs;
     bool is_full =
@@ -65,9 +59,9 @@ static Visit *visit_file(Search *search, const char *path, Strings inherited) {
         entry->value =
             arena_copy(arena, &(Visit){file, .mentions = find_mentions(arena, file->text.data)}, sizeof(Visit));
     Visit *visit = entry->value;
-    bool has_gained = add_once(arena, &visit->folders, path_folder(arena, path));
+    bool has_gained = strings_add_once(arena, &visit->folders, path_folder(arena, path));
     FOR_EACH(const char *, folder, inherited)
-        has_gained |= add_once(arena, &visit->folders, *folder);
+        has_gained |= strings_add_once(arena, &visit->folders, *folder);
     if (has_gained && !visit->is_queued)
         ARRAY_PUSH(arena, search->queue, visit);
     visit->is_queued |= has_gained;
@@ -78,7 +72,7 @@ static Strings search_folders(const Search *search, const Visit *from) {
     Strings folders = {0};
     strings_append(search->arena, &folders, from->folders);
     FOR_EACH(const char *, folder, search->folders)
-        add_once(search->arena, &folders, *folder);
+        strings_add_once(search->arena, &folders, *folder);
     return folders;
 }
 
@@ -165,7 +159,7 @@ static bool has_changed(Search *search, const char *path) {
 
 static bool holds_folder(Arena *arena, const char *outer, const char *inner) {
     const char *real = file_real_path(arena, outer), *held = file_real_path(arena, inner);
-    return real && held && text_starts_with(path_join(arena, held, ""), path_join(arena, real, ""));
+    return real && held && path_below(real, held);
 }
 
 // Hidden folders and Kiln's output folders are passed over.
@@ -192,7 +186,7 @@ static void add_tree(Search *search, const char *folder) {
 
 // One that holds the project holds its outputs and all else, so it is only searched.
 static void add_named_folder(Search *search, const char *folder, bool is_for_includes) {
-    add_once(search->arena, &search->folders, folder);
+    strings_add_once(search->arena, &search->folders, folder);
     if (search->reported.count)
         return;
     if (!holds_folder(search->arena, folder, "."))
@@ -327,7 +321,7 @@ static void add_folders_of_scripts(Search *search, const CompileOptions *options
         PathType type = resolver_path_type(&search->resolver, path);
         if (type != PATH_FOLDER && type != PATH_LINKED_FOLDER && !is_script_argument(*folder))
             note_unknown_input(search);
-        add_once(search->arena, &search->folders, path);
+        strings_add_once(search->arena, &search->folders, path);
     }
 }
 

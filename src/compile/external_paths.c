@@ -13,8 +13,8 @@ typedef struct CommandReader {
 } CommandReader;
 
 static void add_path(CommandReader *reader, Strings *paths, const char *path) {
-    if (*path && !strstr(path, reader->own_folder) && strings_find(*paths, path) < 0)
-        ARRAY_PUSH(reader->arena, *paths, path);
+    if (*path && !strstr(path, reader->own_folder))
+        strings_add_once(reader->arena, paths, path);
 }
 
 // What follows the flag in the word, or NULL.

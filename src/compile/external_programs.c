@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/query.h"
+#include "base/real_paths.h"
 #include "compile/external_command.h"
 #include "compile/external_python.h"
 #include "compile/external_scripts.h"
@@ -40,18 +41,13 @@ static void add_sourced_file(ProgramSearch *search, const char *path) {
     add_script(search, path);
 }
 
-static void add_once(ProgramSearch *search, Strings *strings, const char *text) {
-    if (strings_find(*strings, text) < 0)
-        ARRAY_PUSH(search->arena, *strings, text);
-}
-
 // Any folder that is named may be for PYTHONPATH or sys.path.
 static void add_module_folders(ProgramSearch *search, const char *base, const char *word) {
     Strings names = text_split(search->arena, word, ":");
     FOR_EACH(const char *, name, names) {
         const char *folder = path_tidy(search->arena, path_join(search->arena, base, *name));
         if (is_folder(folder))
-            add_once(search, &search->module_folders, folder);
+            strings_add_once(search->arena, &search->module_folders, folder);
     }
 }
 
@@ -61,7 +57,7 @@ static void add_program_or_script(ProgramSearch *search, const char *word, const
     add_script(search, word);
     add_module_folders(search, ".", word);
     if (text_equal(before, "-m"))
-        add_once(search, &search->imports, text_format(search->arena, "%s.__main__", word));
+        strings_add_once(search->arena, &search->imports, text_format(search->arena, "%s.__main__", word));
 }
 
 // Any word may be the real compiler. A path may start with a way to the script's own folder that Kiln cannot follow.
@@ -87,10 +83,8 @@ static void add_wrapped_programs(ProgramSearch *search, const char *script, Stri
 
 // Within the project a path is relative, so that other checkouts can share the result.
 static const char *shortened(Arena *arena, const char *real) {
-    const char *here = file_real_path(arena, ".");
-    if (here && text_equal(real, here))
-        return ".";
-    return here && text_starts_with(real, path_join(arena, here, "")) ? path_relative(arena, here, real) : real;
+    const char *here = file_real_path(arena, "."), *below = here ? path_below(here, real) : NULL;
+    return !below ? real : *below ? below : ".";
 }
 
 static void add_module(ProgramSearch *search, const char *folder, const char *name);
@@ -100,7 +94,7 @@ static void add_imports(ProgramSearch *search, const char *folder, Strings names
         if (**name == '.')
             add_module(search, folder, *name);
         else
-            add_once(search, &search->imports, *name);
+            strings_add_once(search->arena, &search->imports, *name);
     }
 }
 
@@ -129,7 +123,7 @@ static void follow_script(ProgramSearch *search, const char *path, const char *r
     }
     const char *folder = path_folder(arena, target);
     if (script.imports.count)
-        add_once(search, &search->module_folders, folder);
+        strings_add_once(search->arena, &search->module_folders, folder);
     add_imports(search, folder, script.imports);
 }
 

@@ -91,8 +91,7 @@ static void add_inputs(Arena *arena, Inputs *inputs, const Inputs *added) {
         if (strings_find(inputs->missing, *path) < 0)
             ARRAY_PUSH(arena, inputs->missing, *path);
     FOR_EACH(const char *, query, added->queries)
-        if (strings_find(inputs->queries, *query) < 0)
-            ARRAY_PUSH(arena, inputs->queries, *query);
+        strings_add_once(arena, &inputs->queries, *query);
     inputs->is_incomplete |= added->is_incomplete;
 }
 

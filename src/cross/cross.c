@@ -27,20 +27,12 @@ static Id blamed_block(const Crossing *crossing, const char *message) {
     return first == UINT32_MAX ? 0 : first;
 }
 
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; *word && (at = strstr(at, word)); at++) {
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
-            return true;
-    }
-    return false;
-}
-
 // Of the first use of a resource or a built-in that the text names.
 static uint32_t line_of_named(const Crossing *crossing, const char *text) {
     const CrossJob *job = crossing->job;
     const char *name = "";
     FOR_EACH(const ReflectedRemap, remap, job->reflection->remap)
-        name = remap->symbol && has_word(text, remap->symbol) ? remap->name : name;
+        name = remap->symbol && text_has_word(text, remap->symbol) ? remap->name : name;
     FOR_EACH(const ReflectedResource, resource, job->reflection->resources) {
         if (*name && text_equal(resource->name, name))
             return line_of_id(job->module, resource->variable);
@@ -49,7 +41,7 @@ static uint32_t line_of_named(const Crossing *crossing, const char *text) {
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         FOR_EACH(const ReflectedVariable, variable, sides[i]) {
             name = builtin_name(variable->builtin);
-            if (name && has_word(text, text_format(crossing->arena, "gl_%s", name)))
+            if (name && text_has_word(text, text_format(crossing->arena, "gl_%s", name)))
                 return line_of_built_in(job->module, variable->builtin);
         }
     }

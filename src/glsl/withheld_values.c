@@ -62,17 +62,10 @@ Strings withhold_values(Arena *arena, Strings defines, const bool *needed) {
     return withholds ? changed : (Strings){0};
 }
 
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !is_word_character(at[-1])) && !is_word_character(at[strlen(word)]))
-            return true;
-    return false;
-}
-
 // A wrong call is reported under the name that is called, and a second definition under the macro's own.
 bool misses_withheld_value(Arena *arena, const char *messages, Strings defines, const bool *needed) {
     bool misses = strstr(messages, WITHHELD) != NULL;
     for (uint32_t i = 0; *messages && !misses && i < defines.count; i++)
-        misses = !needed[i] && has_word(messages, name_of(arena, defines.items[i]));
+        misses = !needed[i] && text_has_word(messages, name_of(arena, defines.items[i]));
     return misses;
 }

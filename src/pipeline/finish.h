@@ -6,5 +6,5 @@
 
 // Sets `is_finished` if nothing was left undone. Returns false after errors.
 bool workspace_finish(Workspace *workspace);
-// After a build of some shaders, or of a shard: names their headers and bundles that wait for other jobs.
+// After a build of some shaders, or of a shard: names their headers, and all bundles, that wait for other jobs.
 void warn_of_old_artifacts(Workspace *workspace, Strings shaders);

@@ -44,8 +44,7 @@ void record_output_folders(Arena *arena, const Project *project) {
     if (project->is_output_overridden)
         return;
     Strings folders = recorded_output_folders(arena, project);
-    if (strings_find(folders, project->output) < 0)
-        ARRAY_PUSH(arena, folders, project->output);
+    strings_add_once(arena, &folders, project->output);
     Buffer text = {.arena = arena};
     FOR_EACH(const char *, folder, folders)
         if (!text_equal(*folder, project->built_in_output) && file_exists(path_join(arena, *folder, LOCK_FILE)))

@@ -162,7 +162,7 @@ class Builds(LossTest):
 
     def test_two_manifests_cannot_claim_one_path(self):
         shutil.copytree(self.root, self.scratch / "other")
-        apart, whole = SHADER + "output = ../shared\n", "[project]\noutput = ../shared\n" + SHADER
+        apart, whole = SHADER + "output = ../common\n", "[project]\noutput = ../common\n" + SHADER
         for first, second in ((apart, apart), (apart, whole), (whole, apart)):
             self.write("kiln.ini", first)
             self.write("../other/kiln.ini", second)
@@ -171,11 +171,11 @@ class Builds(LossTest):
             self.write("../other/kiln.ini", second.replace("shader s", "shader t"))
             self.kiln("build", "-C", "../other")
             self.kiln("clean")
-            self.assertEqual(self.modules(), ["../shared/vulkan1.2/t/a_cs.hlsl.spv"])
+            self.assertEqual(self.modules(), ["../common/vulkan1.2/t/a_cs.hlsl.spv"])
             self.kiln("clean", "-C", "../other")
 
     def test_projects_that_share_a_manifest_are_two(self):
-        self.write("kiln.ini", "[project]\noutput = ../shared\n" + SHADER)
+        self.write("kiln.ini", "[project]\noutput = ../common\n" + SHADER)
         self.link("../other/kiln.ini", self.root / "kiln.ini")
         self.kiln("build")
         self.check_refused("is the output folder of", "build", "-C", "../other")
