@@ -44,7 +44,7 @@ OpFunctionEnd
 class LeakTest(ProjectTest):
     def setUp(self) -> None:
         super().setUp()
-        self.outside = self.scratch / "home-of-alice"
+        self.outside = self.scratch / "private-home"
         self.outside.mkdir()
         (self.outside / "sdk.h").write_text(f"// {SECRET}\nuint f(uint x) {{ return x * 3u; }}\n")
         head = f'// {SECRET}\n#include "sdk.h"'
