@@ -5,15 +5,6 @@
 
 #include <math.h>
 
-enum { MOST_OPERANDS = 4 };
-
-// One lane of each operand.
-typedef struct Lanes {
-    uint64_t bits[MOST_OPERANDS];
-    uint32_t width; // of the first
-    Scalar result;
-} Lanes;
-
 static bool fold_signed_division(uint32_t opcode, int64_t a, int64_t b, uint32_t width, uint64_t *result) {
     if (b == 0 || (b == -1 && a == signed_value(UINT64_C(1) << (width - 1), width)))
         return false;
@@ -160,6 +151,10 @@ static bool fold_float(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
     return true;
 }
 
+bool fold_lanes(uint32_t opcode, const Lanes *lanes, bool are_floats, uint64_t *result) {
+    return (are_floats ? fold_float : fold_integer)(opcode, lanes, result);
+}
+
 static Id fold_bitcast(Module *module, Id type, const Constant *source) {
     uint32_t from = source->scalar.width, to = scalar_of(module, type).width, step = MIN(from, to);
     uint64_t bits[MOST_LANES] = {0};
@@ -184,9 +179,10 @@ static Id fold_reduction(Module *module, const Instruction *form, const Constant
 }
 
 Id fold_constants(Module *module, const Instruction *form) {
-    Constant operands[MOST_OPERANDS] = {0};
+    Constant operands[MOST_FOLDED_OPERANDS] = {0};
     Lanes lanes = {.result = scalar_of(module, form->type)};
-    if (form->operand_count > MOST_OPERANDS || lanes.result.kind == SpvOpNop || opcode_info(form->opcode)->literal_mask)
+    if (form->operand_count > MOST_FOLDED_OPERANDS || lanes.result.kind == SpvOpNop ||
+        opcode_info(form->opcode)->literal_mask)
         return 0;
     for (uint32_t i = 0; i < form->operand_count; i++) {
         if (!read_constant(module, form->operands[i], &operands[i]))
@@ -201,7 +197,7 @@ Id fold_constants(Module *module, const Instruction *form) {
     for (uint32_t lane = 0; lane < operands[0].count; lane++) {
         for (uint32_t i = 0; i < form->operand_count; i++)
             lanes.bits[i] = operands[i].bits[operands[i].count > 1 ? lane : 0];
-        if (!(operands[0].scalar.kind == SpvOpTypeFloat ? fold_float : fold_integer)(form->opcode, &lanes, &bits[lane]))
+        if (!fold_lanes(form->opcode, &lanes, operands[0].scalar.kind == SpvOpTypeFloat, &bits[lane]))
             return 0;
     }
     return make_constant(module, form->type, bits);

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "spirv/module.h"
+#include "spirv/passes/numbers.h"
 
 enum { MOST_LANES = 4 };
-
-typedef struct Scalar {
-    SpvOp kind; // SpvOpTypeBool, SpvOpTypeInt or SpvOpTypeFloat; anything else is no number
-    uint32_t width;
-    bool is_signed;
-} Scalar;
 
 // A scalar or vector constant. Each lane's bits are zero-extended.
 typedef struct Constant {
@@ -85,16 +80,3 @@ Id make_zero(Module *module, Id type);
 Id make_bool_type(Module *module);
 // `scalar` itself if `count` is 0.
 Id make_vector_type(Module *module, Id scalar, uint32_t count);
-
-static inline uint64_t truncate_bits(uint64_t bits, uint32_t width) {
-    return width >= 64 ? bits : bits & ((UINT64_C(1) << width) - 1);
-}
-
-static inline int64_t signed_value(uint64_t bits, uint32_t width) {
-    uint64_t sign = UINT64_C(1) << (width - 1);
-    return (int64_t)((bits ^ sign) - sign);
-}
-
-double float_value(uint64_t bits, uint32_t width);
-// Rounds to the nearest, ties to even.
-uint64_t float_bits(double value, uint32_t width);
