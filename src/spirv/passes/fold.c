@@ -22,7 +22,7 @@ static uint64_t reverse_bits(uint64_t bits, uint32_t width) {
     return reversed;
 }
 
-static bool fold_bit_field(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
+static bool fold_bit_field(uint32_t opcode, const LaneBits *lanes, uint64_t *result) {
     const uint64_t *bits = lanes->bits, *range = bits + (opcode == SpvOpBitFieldInsert ? 2 : 1);
     uint64_t offset = range[0], count = range[1];
     if (!count || count > lanes->width || offset > lanes->width - count)
@@ -35,7 +35,7 @@ static bool fold_bit_field(uint32_t opcode, const Lanes *lanes, uint64_t *result
     return true;
 }
 
-static bool fold_integer_to_float(const Lanes *lanes, bool is_signed, uint64_t *result) {
+static bool fold_integer_to_float(const LaneBits *lanes, bool is_signed, uint64_t *result) {
     int64_t value = signed_value(lanes->bits[0], lanes->width);
     // Going through double would round a 64-bit integer twice.
     if (lanes->result.width == 32)
@@ -45,7 +45,7 @@ static bool fold_integer_to_float(const Lanes *lanes, bool is_signed, uint64_t *
     return true;
 }
 
-static bool fold_integer(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
+static bool fold_integer(uint32_t opcode, const LaneBits *lanes, uint64_t *result) {
     uint64_t a = lanes->bits[0], b = lanes->bits[1];
     int64_t signed_a = signed_value(a, lanes->width), signed_b = signed_value(b, lanes->width);
     switch (opcode) {
@@ -121,7 +121,7 @@ static double floored_remainder(double a, double b) {
     return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
 }
 
-static bool fold_float(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
+static bool fold_float(uint32_t opcode, const LaneBits *lanes, uint64_t *result) {
     double a = float_value(lanes->bits[0], lanes->width), b = float_value(lanes->bits[1], lanes->width), value = 0;
     switch (opcode) {
     case SpvOpFNegate: value = -a; break;
@@ -151,7 +151,7 @@ static bool fold_float(uint32_t opcode, const Lanes *lanes, uint64_t *result) {
     return true;
 }
 
-bool fold_lanes(uint32_t opcode, const Lanes *lanes, bool are_floats, uint64_t *result) {
+bool fold_lanes(uint32_t opcode, const LaneBits *lanes, bool are_floats, uint64_t *result) {
     return (are_floats ? fold_float : fold_integer)(opcode, lanes, result);
 }
 
@@ -180,7 +180,7 @@ static Id fold_reduction(Module *module, const Instruction *form, const Constant
 
 Id fold_constants(Module *module, const Instruction *form) {
     Constant operands[MOST_FOLDED_OPERANDS] = {0};
-    Lanes lanes = {.result = scalar_of(module, form->type)};
+    LaneBits lanes = {.result = scalar_of(module, form->type)};
     if (form->operand_count > MOST_FOLDED_OPERANDS || lanes.result.kind == SpvOpNop ||
         opcode_info(form->opcode)->literal_mask)
         return 0;

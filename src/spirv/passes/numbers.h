@@ -14,11 +14,11 @@ typedef struct Scalar {
 enum { MOST_FOLDED_OPERANDS = 4 };
 
 // One lane of each operand, zero-extended.
-typedef struct Lanes {
+typedef struct LaneBits {
     uint64_t bits[MOST_FOLDED_OPERANDS];
     uint32_t width; // of the first
     Scalar result;
-} Lanes;
+} LaneBits;
 
 static inline uint64_t truncate_bits(uint64_t bits, uint32_t width) {
     return width >= 64 ? bits : bits & ((UINT64_C(1) << width) - 1);
@@ -33,4 +33,4 @@ double float_value(uint64_t bits, uint32_t width);
 // Rounds to the nearest, ties to even.
 uint64_t float_bits(double value, uint32_t width);
 // False if the instruction is not folded, as where SPIR-V leaves it undefined. The result is yet to be truncated.
-bool fold_lanes(uint32_t opcode, const Lanes *lanes, bool are_floats, uint64_t *result);
+bool fold_lanes(uint32_t opcode, const LaneBits *lanes, bool are_floats, uint64_t *result);
