@@ -138,11 +138,6 @@ static inline uint32_t *scratch_words(Builder *builder, uint32_t *small, uint32_
     return count <= SMALL_COUNT ? small : arena_allocate_raw(builder->arena, count * sizeof *small);
 }
 
-static inline Instruction form_of(uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
-    return (Instruction){
-        .opcode = (uint16_t)opcode, .type = type, .operands = (uint32_t *)operands, .operand_count = (uint16_t)count};
-}
-
 static inline Id value_of(const Builder *builder, Id source) {
     Id value = note_of(builder->passes, source)->value;
     return value ? value : source;
@@ -168,6 +163,8 @@ Id known_condition(Builder *builder, Id condition);
 
 // fold.c, fold_glsl.c, simplify.c: each gives 0 if it can do nothing
 Id fold_constants(Module *module, const Instruction *form);
+// For a constant that must have a value: a division by zero gives zero, and a shift takes the low bits of its amount.
+Id fold_even_if_undefined(Module *module, const Instruction *form);
 Id fold_glsl(Module *module, const Instruction *form);
 // May put the form's operands into their usual order.
 Id simplify(Builder *builder, Instruction *form, uint32_t traits);

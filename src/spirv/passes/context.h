@@ -15,10 +15,13 @@ enum {
     MOST_SPLIT_SCALARS = 1024, // the scalars, vectors and matrices of an array that leaves memory
 };
 
+typedef struct Extent Extent;
+
 // What the passes know of an id. The array moves when reserve_notes is called.
 typedef struct Note {
     union {
         Construct *parent;     // of an instruction that a round made
+        Extent *extent;        // of a value, while demote.c walks its function
         Join *join;            // of a label
         Body *body;            // of a function
         uint32_t *slot_starts; // of a struct type: each member's first slot and their end, for two kinds of Split
@@ -27,12 +30,12 @@ typedef struct Note {
     uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1
     uint32_t stamp;
     uint8_t live_lanes;
-    uint8_t memory;                                // of a global variable: its MemoryKind; 0 until asked for
-    bool is_local : 1;                             // a round made it
-    bool is_used : 1;                              // a global that stays
-    bool is_entered : 1;                           // a function whose tree is being made, or has been
-    bool is_non_uniform : 1;                       // see non_uniform.c
-    bool needs_memory : 1;                         // a variable that is indexed dynamically, or whose address is taken
+    uint8_t memory;          // of a global variable: its MemoryKind; 0 until asked for
+    bool is_local : 1;       // a round made it
+    bool is_used : 1;        // a global that stays
+    bool is_entered : 1;     // a function whose tree is being made, or has been; a label that was reached
+    bool is_non_uniform : 1; // see non_uniform.c
+    bool needs_memory : 1;   // a variable that is indexed dynamically, or whose address is taken
     bool knows_resources : 1, holds_resources : 1; // of a struct or array type
 } Note;
 
@@ -44,8 +47,10 @@ typedef struct Passes {
     ARRAY(Note) notes;
     uint32_t stamp;
     Words private_variables;
-    Map tables; // from a constant array's id to the Private variable that holds it
-    Id glsl;    // the import of GLSL.std.450, or 0
+    Map tables;      // from a constant array's id to the Private variable that holds it
+    Id glsl;         // the import of GLSL.std.450, or 0
+    Id first_own_id; // of an external module: the globals before it stay
+    bool leaves_floats_unfolded;
     bool has_precise, has_non_uniform;
     bool has_phis;                  // the input has been through the passes before
     bool drops_undefined_resources; // the sweep has found a use of one
@@ -119,6 +124,15 @@ bool changes_by_itself(const Module *module, Id variable);
 void reserve_notes(Passes *passes);
 // Only the first failure is reported.
 PRINTF_LIKE(4) void fail(Passes *passes, KilnSeverity severity, uint32_t line, const char *format, ...);
+
+// external.c, and its steps in specialization.c, demote.c and joins.c
+void normalize_external_module(Passes *passes);
+void fold_specialization_constants(Passes *passes);
+void demote_phis(Module *module, Function *function);
+// The function must have no phis.
+void name_joins(Passes *passes, Function *function);
+// Leaves no value that is used outside the list that computes it and the constructs in that list.
+void demote_escaping_values(Passes *passes, Body *body);
 
 // structure.c: takes the function's blocks apart. NULL after a failure.
 Body *structure_function(Passes *passes, Function *function);

@@ -77,22 +77,23 @@ static Id build_operation(Builder *builder, Instruction *form) {
     return traits ? append_instruction(builder, form)->result : build_effect(builder, form);
 }
 
-Id build_instruction(Builder *builder, Instruction *form) {
+// Pointer types may be declared twice, or with a stride, and a chain that is built anew has the plain one.
+static bool has_distinct_type(const Builder *builder, const Instruction *chain) {
+    const Instruction *type = module_definition(builder->module, chain->type);
+    return builder->passes->options.is_external && type->operands[0] != SpvStorageClassFunction &&
+           type->operands[0] != SpvStorageClassPrivate &&
+           module_intern(builder->module, SpvOpTypePointer, 0, type->operands, 2) != chain->type;
+}
+
+static Id build_by_opcode(Builder *builder, Instruction *form) {
     const uint32_t *operands = form->operands;
-    Id result = 0;
-    if (builder->has_resource_selects && builder->round->number && build_for_each_resource(builder, form, &result))
-        return result;
-    if (builder->passes->drops_undefined_resources && builder->round->number &&
-        drop_without_resource(builder, form, &result))
-        return result;
     switch (form->opcode) {
     case SpvOpUndef: return make_undefined(builder->module, form->type);
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-        result = build_chain(builder, operands[0], operands + 1, form->operand_count - 1u);
-        if (form->flags & VALUE_NON_UNIFORM && !is_place(result))
-            qualify_resources(builder, result, VALUE_NON_UNIFORM);
-        return result;
+        return has_distinct_type(builder, form)
+                   ? build_plain(builder, form, 0)
+                   : build_chain(builder, operands[0], operands + 1, form->operand_count - 1u);
     case SpvOpLoad: return is_place(operands[0]) ? build_load(builder, operands[0]) : build_memory_load(builder, form);
     case SpvOpStore: build_store_instruction(builder, form); return 0;
     case SpvOpCopyObject:
@@ -109,6 +110,20 @@ Id build_instruction(Builder *builder, Instruction *form) {
     }
 }
 
+Id build_instruction(Builder *builder, Instruction *form) {
+    Id result = 0;
+    if (builder->has_resource_selects && builder->round->number && build_for_each_resource(builder, form, &result))
+        return result;
+    if (builder->passes->drops_undefined_resources && builder->round->number &&
+        drop_without_resource(builder, form, &result))
+        return result;
+    result = build_by_opcode(builder, form);
+    if (form->flags & VALUE_NON_UNIFORM && form->type && !is_place(result) &&
+        is_resource(builder->module, form->type) && (is_access_chain(form) || builder->passes->options.is_external))
+        qualify_resources(builder, result, VALUE_NON_UNIFORM);
+    return result;
+}
+
 static void evaluate_instruction(Builder *builder, const Instruction *source) {
     Id small[SMALL_COUNT];
     Instruction form = *source;
@@ -120,7 +135,9 @@ static void evaluate_instruction(Builder *builder, const Instruction *source) {
     }
     builder->flags = source->flags;
     builder->passes->has_non_uniform |= (source->flags & VALUE_NON_UNIFORM) != 0;
-    Id value = build_instruction(builder, &form);
+    // Its rounding mode keeps a conversion from being folded, or taken for an equal one.
+    bool is_opaque = source->opcode == SpvOpFConvert && module_id(builder->module, source->result)->decorations;
+    Id value = is_opaque ? append_instruction(builder, &form)->result : build_instruction(builder, &form);
     if (!source->result)
         return;
     note_of(builder->passes, source->result)->value = value;

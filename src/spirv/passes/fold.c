@@ -46,7 +46,7 @@ static bool fold_integer_to_float(const LaneBits *lanes, bool is_signed, uint64_
 }
 
 static bool fold_integer(uint32_t opcode, const LaneBits *lanes, uint64_t *result) {
-    uint64_t a = lanes->bits[0], b = lanes->bits[1];
+    uint64_t a = lanes->bits[0], b = lanes->bits[1], amount = b & (lanes->width - 1);
     int64_t signed_a = signed_value(a, lanes->width), signed_b = signed_value(b, lanes->width);
     switch (opcode) {
     case SpvOpIAdd: *result = a + b; return true;
@@ -58,9 +58,9 @@ static bool fold_integer(uint32_t opcode, const LaneBits *lanes, uint64_t *resul
     case SpvOpSDiv:
     case SpvOpSRem:
     case SpvOpSMod: return fold_signed_division(opcode, signed_a, signed_b, lanes->width, result);
-    case SpvOpShiftLeftLogical: *result = a << (b & 63); return b < lanes->width;
-    case SpvOpShiftRightLogical: *result = a >> (b & 63); return b < lanes->width;
-    case SpvOpShiftRightArithmetic: *result = (uint64_t)(signed_a >> (b & 63)); return b < lanes->width;
+    case SpvOpShiftLeftLogical: *result = a << amount; return b < lanes->width;
+    case SpvOpShiftRightLogical: *result = a >> amount; return b < lanes->width;
+    case SpvOpShiftRightArithmetic: *result = (uint64_t)(signed_a >> amount); return b < lanes->width;
     case SpvOpNot:
     case SpvOpLogicalNot: *result = ~a; return true;
     case SpvOpBitwiseOr:
@@ -126,6 +126,7 @@ static bool fold_float(uint32_t opcode, const LaneBits *lanes, uint64_t *result)
     switch (opcode) {
     case SpvOpFNegate: value = -a; break;
     case SpvOpFConvert: value = a; break;
+    case SpvOpQuantizeToF16: value = fabs(a) < 0x1p-14 ? copysign(0, a) : float_value(float_bits(a, 16), 16); break;
     case SpvOpFAdd: value = a + b; break;
     case SpvOpFSub: value = a - b; break;
     case SpvOpFMul:
@@ -178,7 +179,13 @@ static Id fold_reduction(Module *module, const Instruction *form, const Constant
     return make_constant(module, form->type, &total);
 }
 
-Id fold_constants(Module *module, const Instruction *form) {
+// What SPIR-V leaves undefined for some operands.
+static bool is_partial(uint32_t opcode) {
+    return (opcode >= SpvOpUDiv && opcode <= SpvOpSMod && opcode != SpvOpFDiv) ||
+           (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpShiftLeftLogical);
+}
+
+static Id fold(Module *module, const Instruction *form, bool takes_any_result) {
     Constant operands[MOST_FOLDED_OPERANDS] = {0};
     LaneBits lanes = {.result = scalar_of(module, form->type)};
     if (form->operand_count > MOST_FOLDED_OPERANDS || lanes.result.kind == SpvOpNop ||
@@ -197,8 +204,17 @@ Id fold_constants(Module *module, const Instruction *form) {
     for (uint32_t lane = 0; lane < operands[0].count; lane++) {
         for (uint32_t i = 0; i < form->operand_count; i++)
             lanes.bits[i] = operands[i].bits[operands[i].count > 1 ? lane : 0];
-        if (!fold_lanes(form->opcode, &lanes, operands[0].scalar.kind == SpvOpTypeFloat, &bits[lane]))
+        if (!fold_lanes(form->opcode, &lanes, operands[0].scalar.kind == SpvOpTypeFloat, &bits[lane]) &&
+            !takes_any_result)
             return 0;
     }
     return make_constant(module, form->type, bits);
+}
+
+Id fold_constants(Module *module, const Instruction *form) {
+    return fold(module, form, false);
+}
+
+Id fold_even_if_undefined(Module *module, const Instruction *form) {
+    return is_partial(form->opcode) ? fold(module, form, true) : 0;
 }

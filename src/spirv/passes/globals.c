@@ -65,7 +65,7 @@ static bool is_root(const Passes *passes, const Instruction *global) {
     const Module *module = passes->module;
     if (!global->result || global->opcode == SpvOpExtInst)
         return global->opcode != SpvOpTypeForwardPointer;
-    return is_built_in(module, global->result, SpvBuiltInWorkgroupSize) ||
+    return global->result < passes->first_own_id || is_built_in(module, global->result, SpvBuiltInWorkgroupSize) ||
            (passes->options.preserve_bindings &&
             module_find_decoration(module, global->result, NO_MEMBER, SpvDecorationBinding));
 }
@@ -86,7 +86,7 @@ static void fill_interface(Passes *passes, EntryPoint *entry) {
     Words variables = {0};
     passes->stamp++;
     FOR_EACH(const Id, declared, entry->interface) {
-        if (is_stage_variable(module, *declared))
+        if (passes->options.is_external || is_stage_variable(module, *declared))
             use(passes, *declared, &variables);
     }
     use_function(passes, module_id(module, entry->function)->function, &variables);

@@ -38,10 +38,15 @@ static void add_effect(Marker *marker, Instruction *instruction, Construct *pare
 
 // A loop that reads such memory may be waiting for another invocation.
 static bool reads_changing_memory(const Module *module, const Instruction *instruction) {
-    if (instruction->opcode == SpvOpImageRead)
+    if (instruction->opcode == SpvOpImageRead) {
+        if (has_mask_bit(instruction, 2, SpvImageOperandsMakeTexelVisibleMask))
+            return true;
         instruction = module_definition(module, instruction->operands[0]);
+    }
     if (instruction->opcode != SpvOpLoad)
         return false;
+    if (has_mask_bit(instruction, 1, SpvMemoryAccessMakePointerVisibleMask))
+        return true;
     Id root = root_of_pointer(module, instruction->operands[0]);
     return opcode_of(module, root) == SpvOpVariable && changes_by_itself(module, root);
 }

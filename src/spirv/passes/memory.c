@@ -14,12 +14,13 @@ typedef struct Path {
     Id root;
     const Id *indices;
     uint32_t count;
+    uint32_t flags; // of its access chain
 } Path;
 
 static Path path_of(const Module *module, Id pointer) {
     const Instruction *chain = defined_by(module, pointer, SpvOpAccessChain);
-    return chain ? (Path){chain->operands[0], chain->operands + 1, chain->operand_count - 1u}
-                 : (Path){pointer, NULL, 0};
+    return chain ? (Path){chain->operands[0], chain->operands + 1, chain->operand_count - 1u, chain->flags}
+                 : (Path){.root = pointer};
 }
 
 static Id type_at(const Module *module, Path path) {
@@ -84,6 +85,8 @@ static MemoryKind classify_variable(const Module *module, const Instruction *var
         return MEMORY_CONSTANT;
     if (changes_by_itself(module, variable->result))
         return MEMORY_VOLATILE;
+    if (module_find_decoration(module, variable->result, NO_MEMBER, SpvDecorationAliased))
+        return MEMORY_SHARED;
     bool is_constant_memory =
         storage == SpvStorageClassInput || storage == SpvStorageClassPushConstant ||
         storage == SpvStorageClassShaderRecordBufferKHR ||
@@ -172,11 +175,13 @@ static Id extend_path(Builder *builder, Path path, const Id *indices, uint32_t c
         operands[1 + i] = i < path.count ? path.indices[i] : usual_index(builder, indices[i - path.count]);
     if (!path.count && is_descriptor_array(module, path.root))
         operands[1] = descriptor_index(builder, operands[1]);
-    Id pointee = type_at(module, (Path){path.root, operands + 1, path.count + count});
+    Id pointee = type_at(module, (Path){path.root, operands + 1, path.count + count, 0});
     Id type = module_intern(module, SpvOpTypePointer, 0,
                             OPERANDS(type_definition_of(module, path.root)->operands[0], pointee));
     Instruction form = form_of(SpvOpAccessChain, type, operands, 1 + path.count + count);
-    return build_plain(builder, &form, 0);
+    Id chain = build_plain(builder, &form, 0);
+    module_definition(module, chain)->flags |= path.flags & VALUE_NON_UNIFORM;
+    return chain;
 }
 
 Id build_memory_chain(Builder *builder, Id base, const Id *indices, uint32_t count) {
@@ -215,7 +220,7 @@ static bool find_source(const Builder *builder, Id value, Path *path) {
         if (!find_source(builder, definition->operands[i], &member) || !member.count)
             return false;
         if (i == 0)
-            *path = (Path){member.root, member.indices, member.count - 1};
+            *path = (Path){member.root, member.indices, member.count - 1, member.flags};
         if (!is_member_path(module, member, *path, i))
             return false;
     }

@@ -57,12 +57,16 @@ static void prepare_function(Passes *passes, Function *function, uint32_t depth)
                 prepare_call(passes, instruction, depth);
         }
     }
-    if (passes->failed || !(note->body = structure_function(passes, function)))
+    Body *body = passes->failed ? NULL : structure_function(passes, function);
+    if (!body)
         return;
+    note_of(passes, function->header->result)->body = body;
+    if (passes->options.is_external)
+        demote_escaping_values(passes, body);
     if (KILN_VERIFY)
-        verify_function(passes, function, note->body, "the front end");
+        verify_function(passes, function, body, "the front end");
     if (!passes->failed)
-        collect_writes(passes, note->body);
+        collect_writes(passes, body);
 }
 
 static void survey_globals(Passes *passes) {
@@ -151,6 +155,8 @@ bool module_run_passes(Module *module, PassOptions options, Diagnostics *diagnos
                      .tables.arena = module->arena};
     reserve_notes(&passes);
     survey_globals(&passes);
+    if (options.is_external && !passes.failed)
+        normalize_external_module(&passes);
     keep_only_roots(&passes);
     for (Function *function = module->first_function; function; function = function->next) {
         if (function->first_block)

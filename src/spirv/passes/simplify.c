@@ -75,10 +75,12 @@ static Id with_type(Builder *builder, Id type, Id value) {
     return module_type_of(builder->module, value) == type ? value : build(builder, SpvOpBitcast, type, &value, 1);
 }
 
-// Which values are precise is known only once the first round has followed them through variables and calls.
+// Which values are precise is known only once the first round has followed them through variables and calls. An
+// external module may ask for exact floats in more ways than that, and its compiler has done the algebra that it wants.
 static bool must_be_exact(const Builder *builder, Id type) {
     return scalar_of(builder->module, type).kind == SpvOpTypeFloat &&
-           (builder->flags & VALUE_PRECISE || (builder->passes->has_precise && builder->round->number == 0));
+           (builder->flags & VALUE_PRECISE || builder->passes->options.is_external ||
+            (builder->passes->has_precise && builder->round->number == 0));
 }
 
 static bool is_ordinary(const Module *module, Id id) {

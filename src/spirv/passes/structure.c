@@ -14,6 +14,7 @@ typedef struct Structurer {
 } Structurer;
 
 static void read_blocks(Structurer *structurer, InstructionList *code, Id label, Id from);
+static bool remove_early_exits(Structurer *structurer, InstructionList *code, Join *goal);
 
 static void refuse(Structurer *structurer, const Instruction *where) {
     fail(structurer->passes, KILN_SEVERITY_ERROR, where ? where->line : 0,
@@ -38,10 +39,11 @@ static void add_predecessor(Structurer *structurer, Join *join, Id from) {
 static void add_jump(Structurer *structurer, InstructionList *code, Join *join, Id from, uint32_t line) {
     append_jump(structurer->passes->arena, code, join, line);
     add_predecessor(structurer, join, from);
-    const Construct *owner = join->owner;
-    bool is_local = owner && (owner->instruction.opcode == OP_IF ||
-                              (owner->instruction.opcode == OP_SWITCH && join != owner->exit));
-    if (is_local && owner != structurer->innermost)
+    Construct *owner = join->owner;
+    if (!owner || owner == structurer->innermost)
+        return;
+    owner->is_left_early |= owner->instruction.opcode == OP_IF;
+    if (owner->instruction.opcode == OP_SWITCH && join != owner->exit)
         refuse(structurer, code->last);
 }
 
@@ -95,14 +97,12 @@ static bool is_exit_label(const Structurer *structurer, Id label) {
     return join && !(join->owner->instruction.opcode == OP_LOOP && join == join->owner->arms[LOOP_BODY].entry);
 }
 
-// Without a merge instruction, one side leaves a loop or a switch, and the other is simply what comes next.
+// Without a merge instruction, one side leaves a construct, and the other is simply what comes next.
 static Id read_exit_test(Structurer *structurer, InstructionList *code, const Instruction *branch, Id from) {
     uint32_t leaving = is_exit_label(structurer, branch->operands[1]) ? 0 : 1;
     const Join *second = note_of(structurer->passes, branch->operands[2])->join;
     if (second && second == second->owner->exit && second->owner->instruction.opcode != OP_IF)
         leaving = 1;
-    if (!is_exit_label(structurer, branch->operands[1 + leaving]))
-        refuse(structurer, branch);
     Construct *construct = open_construct(structurer, code, OP_IF, 2, NULL, branch->line);
     construct->condition = branch->operands[0];
     read_branch(structurer, &construct->arms[leaving].code, branch->operands[1 + leaving], from, branch->line);
@@ -111,13 +111,31 @@ static Id read_exit_test(Structurer *structurer, InstructionList *code, const In
     return branch->operands[1 + !leaving];
 }
 
+// Only an arm's last jump may go to the exit of an if, so a scope around it takes the exit over.
+static Construct *enclose_in_scope(Structurer *structurer, InstructionList *code, Construct *construct) {
+    Construct *scope = construct_create(structurer->passes->arena, OP_SCOPE, 1, construct->instruction.line);
+    Join *unused = scope->exit;
+    scope->exit = construct->exit;
+    scope->exit->owner = scope;
+    construct->exit = unused;
+    unused->owner = construct;
+    move_instructions(code, &construct->instruction, &construct->instruction, &scope->arms[0].code, NULL);
+    instruction_append(code, &scope->instruction);
+    return scope;
+}
+
 static Id read_if(Structurer *structurer, InstructionList *code, const Instruction *merge, const Instruction *branch,
                   Id from) {
     Construct *construct = open_construct(structurer, code, OP_IF, 2, merge, branch->line);
     construct->condition = branch->operands[0];
     for (uint32_t i = 0; i < 2; i++)
         read_branch(structurer, &construct->arms[i].code, branch->operands[1 + i], from, branch->line);
-    return close_construct(structurer, construct);
+    Id next = close_construct(structurer, construct);
+    if (construct->is_left_early) {
+        Construct *scope = enclose_in_scope(structurer, code, construct);
+        remove_early_exits(structurer, &scope->arms[0].code, scope->exit);
+    }
+    return next;
 }
 
 typedef struct CaseLabel {
@@ -166,7 +184,11 @@ static Id read_switch(Structurer *structurer, InstructionList *code, const Instr
         if (falls && (i + 1 == construct->arm_count || last->join != arm[1].entry))
             refuse(structurer, branch);
     }
-    return close_construct(structurer, construct);
+    Id next = close_construct(structurer, construct);
+    // This is how other compilers write the returns of a function that they have inlined.
+    if (construct->arm_count == 1 && passes->options.is_external)
+        remove_early_exits(structurer, &construct->arms[0].code, construct->exit);
+    return next;
 }
 
 static void retarget(Jump *jump, Join *join) {
@@ -263,20 +285,29 @@ static void turn_phis_into_copies(Block *block, Id from) {
     }
 }
 
+// Its arms never meet again.
+static bool is_selection_without_merge(const Structurer *structurer, const Instruction *branch) {
+    return branch->opcode == SpvOpSwitch ||
+           (branch->opcode == SpvOpBranchConditional && !is_exit_label(structurer, branch->operands[1]) &&
+            !is_exit_label(structurer, branch->operands[2]));
+}
+
 // Returns the block that comes next in the same list, or 0.
 static Id read_block(Structurer *structurer, InstructionList *code, Block *block, Id from) {
-    Instruction *branch = block->code.last, *merge = branch ? branch->previous : NULL;
+    Instruction *branch = block->code.last;
     if (!branch) {
         refuse(structurer, code->last);
         return 0;
     }
+    Instruction *merge = merge_of(block);
     if (merge && merge->opcode == SpvOpLoopMerge)
         return read_loop(structurer, code, block, merge, from);
     turn_phis_into_copies(block, from);
     move_all_instructions(&block->code, code);
-    if (merge && merge->opcode == SpvOpSelectionMerge) {
+    if (merge || is_selection_without_merge(structurer, branch)) {
         instruction_remove(code, branch);
-        instruction_remove(code, merge);
+        if (merge)
+            instruction_remove(code, merge);
         return (branch->opcode == SpvOpSwitch ? read_switch : read_if)(structurer, code, merge, branch, block->label);
     }
     if (branch->opcode == SpvOpBranch || branch->opcode == SpvOpBranchConditional) {
@@ -291,8 +322,6 @@ static Id read_block(Structurer *structurer, InstructionList *code, Block *block
         if (branch->opcode == SpvOpReturn)
             instruction_remove(code, branch);
         add_jump(structurer, code, structurer->body->exit, block->label, branch->line);
-    } else if (branch->opcode == SpvOpSwitch) {
-        refuse(structurer, branch);
     }
     return 0;
 }

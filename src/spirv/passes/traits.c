@@ -59,17 +59,14 @@ static uint32_t traits_by_range(uint32_t opcode) {
     return 0;
 }
 
-static bool is_volatile_access(const Instruction *load) {
-    return load->operand_count > 1 && load->operands[1] & SpvMemoryAccessVolatileMask;
-}
-
 uint32_t traits_of(const Passes *passes, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpExtInst: return instruction->operands[0] == passes->glsl ? glsl_traits(instruction->operands[1]) : 0;
-    case SpvOpLoad: return is_volatile_access(instruction) ? 0 : TRAIT_REMOVABLE;
-    case SpvOpPhi:
+    case SpvOpLoad: return has_mask_bit(instruction, 1, SpvMemoryAccessVolatileMask) ? 0 : TRAIT_REMOVABLE;
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
+        return has_mask_bit(instruction, 2, SpvImageOperandsVolatileTexelMask) ? 0 : TRAIT_REMOVABLE;
+    case SpvOpPhi:
     case SpvOpIsHelperInvocationEXT:
     case SpvOpRayQueryGetIntersectionTypeKHR:
     case SpvOpGroupNonUniformPartitionNV: return TRAIT_REMOVABLE;
@@ -144,6 +141,8 @@ bool takes_derivatives(const Instruction *instruction) {
     case SpvOpImageSampleDrefImplicitLod:
     case SpvOpImageSparseSampleImplicitLod:
     case SpvOpImageSparseSampleDrefImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
     case SpvOpImageQueryLod: return true;
     default: return is_between(instruction->opcode, SpvOpDPdx, SpvOpFwidthCoarse);
     }

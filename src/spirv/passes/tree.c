@@ -1,5 +1,16 @@
 #include "spirv/passes/tree.h"
 
+Instruction *insert_instruction(Module *module, InstructionList *list, Instruction *position, Instruction form,
+                                uint32_t line) {
+    Id result = form.type ? module_new_id(module) : 0;
+    Instruction *instruction =
+        instruction_create(module, form.opcode, form.type, result, form.operands, form.operand_count);
+    instruction->line = line;
+    instruction->flags = form.flags;
+    instruction_insert_before(list, position, instruction);
+    return instruction;
+}
+
 Join *join_create(Arena *arena, Construct *owner) {
     Join *join = NEW(arena, Join);
     join->owner = owner;

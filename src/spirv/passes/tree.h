@@ -58,6 +58,7 @@ struct Construct {
     uint32_t arm_count;
     Words writes;       // of a loop: the variables and pointer parameters that it may write through
     bool cannot_unroll; // it was tried
+    bool is_left_early; // of an if that is being read: a jump to its exit stands in an inner construct
     bool is_live;
     bool is_precise;   // it decides a precise value
     Construct *parent; // set by liveness
@@ -90,6 +91,20 @@ static inline uint32_t construct_control(const Construct *construct) {
     return construct->instruction.operand_count ? construct->instruction.operands[0] : 0;
 }
 
+static inline Instruction form_of(uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
+    return (Instruction){
+        .opcode = (uint16_t)opcode, .type = type, .operands = (uint32_t *)operands, .operand_count = (uint16_t)count};
+}
+
+// NULL if the block is no header.
+static inline Instruction *merge_of(const Block *block) {
+    Instruction *merge = block->code.last->previous;
+    return merge && (merge->opcode == SpvOpSelectionMerge || merge->opcode == SpvOpLoopMerge) ? merge : NULL;
+}
+
+// Makes an instruction of this form, with a new id if it has a type. A NULL `position` is the end of the list.
+Instruction *insert_instruction(Module *module, InstructionList *list, Instruction *position, Instruction form,
+                                uint32_t line);
 Join *join_create(Arena *arena, Construct *owner);
 Construct *construct_create(Arena *arena, uint32_t opcode, uint32_t arm_count, uint32_t line);
 // Adds an edge to the join.

@@ -59,6 +59,11 @@ static inline bool is_access_chain(const Instruction *instruction) {
     return instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
 }
 
+// Of the optional mask in operand `index`.
+static inline bool has_mask_bit(const Instruction *instruction, uint32_t index, uint32_t bit) {
+    return instruction->operand_count > index && instruction->operands[index] & bit;
+}
+
 // Of a struct, array, matrix or vector. 0 if it is none of them, or if its length is not a constant.
 uint32_t member_count(const Module *module, Id type);
 bool is_descriptor_array(const Module *module, Id variable);

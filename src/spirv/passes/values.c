@@ -120,18 +120,27 @@ static Id build_composite_operation(Builder *builder, const Instruction *form) {
     }
 }
 
-Id build(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
+static Id fold(Builder *builder, const Instruction *form) {
     Module *module = builder->module;
+    uint32_t first = form->opcode == SpvOpExtInst ? 2 : 0;
+    if (form->operand_count <= first || !is_constant(module, form->operands[first]))
+        return 0;
+    if (builder->passes->leaves_floats_unfolded &&
+        (scalar_of(module, form->type).kind == SpvOpTypeFloat ||
+         scalar_of(module, module_type_of(module, form->operands[first])).kind == SpvOpTypeFloat))
+        return 0;
+    Id value = (first ? fold_glsl : fold_constants)(module, form);
+    builder->folded_comparisons += value && scalar_of(module, form->type).kind == SpvOpTypeBool;
+    return value;
+}
+
+Id build(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
     Instruction form = form_of(opcode, type, operands, count);
     Id value = build_composite_operation(builder, &form);
     if (value)
         return value;
     uint32_t traits = traits_of(builder->passes, &form);
-    if (opcode == SpvOpExtInst)
-        value = fold_glsl(module, &form);
-    else if (count && is_constant(module, operands[0]) && (value = fold_constants(module, &form)))
-        builder->folded_comparisons += scalar_of(module, type).kind == SpvOpTypeBool;
-    if (value)
+    if ((value = fold(builder, &form)))
         return value;
     uint32_t copy[SMALL_COUNT];
     if (builder->optimize && count <= SMALL_COUNT) {
