@@ -41,6 +41,7 @@ static bool run_passes(const Lowerer *lowerer) {
                           .preserve_bindings = options->preserve_bindings,
                           .computed_offsets = options->direct3d && options->shader_model >= SHADER_MODEL_6(7),
                           .keeps_undefined_values = options->direct3d,
+                          .for_dxil = options->direct3d,
                           .needs_known_resources = options->direct3d && !options->beyond_dxc &&
                                                    options->shader_model != SHADER_MODEL_6(LINKER_MODEL_MINOR),
                           .has_inline_instructions = lowerer->has_inline_instructions};

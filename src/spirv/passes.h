@@ -12,6 +12,7 @@ typedef struct PassOptions {
     bool needs_known_resources;   // but for samplers, each use must be of one variable, and of no undefined value
     bool has_inline_instructions; // the user chose their types, so a misfit is no fault of the passes
     bool is_external;             // the module was read from SPIR-V; see below
+    bool for_dxil;                // also do what drivers expect to have been done to DXIL, and do themselves to SPIR-V
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and

@@ -30,11 +30,13 @@ typedef struct Note {
     uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1
     uint32_t stamp;
     uint8_t live_lanes;
+    uint8_t use_count;       // of a value that has been swept; it stays at UINT8_MAX
     uint8_t memory;          // of a global variable: its MemoryKind; 0 until asked for
     bool is_local : 1;       // a round made it
     bool is_used : 1;        // a global that stays
     bool is_entered : 1;     // a function whose tree is being made, or has been; a label that was reached
     bool is_non_uniform : 1; // see non_uniform.c
+    bool is_summed : 1;      // reassociate.c has looked at a sum that it is part of
     bool needs_memory : 1;   // a variable that is indexed dynamically, or whose address is taken
     bool knows_resources : 1, holds_resources : 1; // of a struct or array type
 } Note;
@@ -75,6 +77,11 @@ typedef struct Round {
 
 static inline Note *note_of(const Passes *passes, Id id) {
     return &passes->notes.items[id];
+}
+
+static inline void count_use(Note *note, int change) {
+    if (note->use_count != UINT8_MAX)
+        note->use_count = (uint8_t)(note->use_count + change);
 }
 
 static inline Id resolve_alias(const Module *module, Id id) {
@@ -147,6 +154,8 @@ Body *evaluate_function(Passes *passes, Round *round, const Function *function, 
 // liveness.c, sweep.c
 void mark_live_code(Passes *passes, const Round *round, Body *body);
 void sweep_dead_code(Passes *passes, Round *round, Body *body);
+// combine.c: for the last tree, once it has been swept.
+void combine_instructions(Passes *passes, Round *round, Body *body);
 // emit.c: replaces the function's blocks.
 void emit_function(Passes *passes, Function *function, Body *body);
 // non_uniform.c: for a function that has been emitted.

@@ -123,6 +123,10 @@ static void compile_function(Passes *passes, Function *function) {
         if (!body)
             return;
         if (!round.problem) {
+            if (passes->options.for_dxil && effort != EFFORT_PLAIN)
+                combine_instructions(passes, &round, body);
+            if (KILN_VERIFY)
+                verify_function(passes, function, body, "combining");
             emit_function(passes, function, body);
             reserve_notes(passes);
             spread_non_uniform(passes, function);

@@ -22,6 +22,7 @@ static Id surviving_operand(Sweeper *sweeper, Id id) {
         value = make_undefined(sweeper->module, module_type_of(sweeper->module, value));
         reserve_notes(sweeper->passes);
     }
+    count_use(note_of(sweeper->passes, value), 1);
     sweeper->round->can_improve |= value != id && sweeper->round->effort != EFFORT_PLAIN;
     return value;
 }
