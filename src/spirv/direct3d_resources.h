@@ -60,7 +60,8 @@ typedef enum ResourceFlag {
     RESOURCE_ORDERED = 2,
     RESOURCE_COMPARES = 4, // a sampler
     RESOURCE_IN_HEAP = 8,
-    RESOURCE_IS_BLOCK = 16, // a cbuffer or tbuffer, whose members are variables
+    RESOURCE_IS_BLOCK = 16,         // a cbuffer or tbuffer, whose members are variables
+    RESOURCE_REORDER_COHERENT = 32, // never with RESOURCE_COHERENT, which implies it
 } ResourceFlag;
 
 // All its members are words, since it is also the values of a decoration.
@@ -85,7 +86,9 @@ typedef struct MemberShape {
 enum {
     DECORATION_RESOURCE_SHAPE = DIRECT3D_RESOURCE_FACTS,
     DECORATION_MEMBER_SHAPE,
-    DECORATION_BIT_FIELD, // one for each in the member's word: its first bit, its width and its name
+    DECORATION_BIT_FIELD,        // one for each in the member's word: its first bit, its width and its name
+    DECORATION_REORDER_COHERENT, // of a resource that a reordercoherent local or parameter holds
+    DECORATION_HEAP,             // of the array that stands for a descriptor heap
 };
 
 // In place of OpImageGather's component.

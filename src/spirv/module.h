@@ -22,6 +22,7 @@ typedef enum ValueFlag {
     VALUE_NON_UNIFORM = 4,       // NonUniform
     VALUE_COHERENT = 8,          // on an OpCopyObject of resources: the passes make their variables Coherent
     VALUE_LASTING = 16,          // on a Private variable: it keeps its value between calls of exported functions
+    VALUE_REORDER_COHERENT = 32, // as VALUE_COHERENT, for Direct3D's DECORATION_REORDER_COHERENT
 } ValueFlag;
 
 typedef struct Instruction {
@@ -30,8 +31,8 @@ typedef struct Instruction {
     uint16_t opcode;    // an SpvOp
     uint16_t operand_count;
     Id type, result;    // 0 if it has none
-    uint32_t line : 27; // an index into Module.lines; 0 if unknown
-    uint32_t flags : 5; // ValueFlags
+    uint32_t line : 26; // an index into Module.lines; 0 if unknown
+    uint32_t flags : 6; // ValueFlags
 } Instruction;
 
 typedef struct InstructionList {

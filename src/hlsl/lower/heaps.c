@@ -20,9 +20,12 @@ static Place heap_element(Lowerer *lowerer, const Expr *element, Type *resource,
     Descriptor **link = &heap->descriptors;
     while (*link && ((*link)->type != array || (*link)->modifiers != modifiers))
         link = &(*link)->next;
-    if (!*link)
+    if (!*link) {
         *link = descriptor_create(lowerer, (Descriptor){.variable = heap, .type = array, .modifiers = modifiers},
                                   heap->declared.name->text);
+        if (lowerer->options->direct3d)
+            decorate_once(lowerer, (*link)->id, NO_MEMBER, DECORATION_HEAP);
+    }
     Place all = descriptor_place(*link, array);
     return place_element(lowerer, all, lower_value(lowerer, element->operands[1]), resource);
 }

@@ -84,8 +84,8 @@ struct Target {
     bool is_counted;        // a test that leaves the loop was decided in this turn
     // Of a TARGET_HEADER:
     Words header_slots; // the slot of each phi
-    // For each of the source's phis: an access chain into the array of resources whose index its slot holds, or NULL.
-    const Instruction **chains;
+    // For each of the source's phis: the origins of the resource whose number its slot holds, if it does.
+    Words *origins;
 };
 
 // An entry in the table of values in scope.
@@ -235,15 +235,21 @@ bool is_uniform(const Builder *builder, Id value);
 // Gives the flags of an OpCopyObject to the access chains and variables that the resources in the value come from.
 void qualify_resources(Builder *builder, Id value, uint32_t flags);
 Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *values);
-// If every resource that the phi can give is an element of one array, the access chain to one of them. Else NULL.
-const Instruction *find_common_array(Builder *builder, const Instruction *phi);
-// These two go between such a resource and its index, which is a uint.
-Id index_of_resource(Builder *builder, Id resource);
-Id resource_at_index(Builder *builder, const Instruction *chain, Id type, Id index);
+Id choose_resource(Builder *builder, Id condition, Id if_true, Id if_false);
+Id non_uniform_copy(Builder *builder, Id index);
 // If an operand is a resource that was never given a value, warns and gives zero in place of the instruction.
 bool drop_without_resource(Builder *builder, const Instruction *form, Id *result);
 // If an operand is a choice between resources, builds the instruction once for each and returns true.
 bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result);
+
+// carried_resources.c
+// The variables that hold every resource that the phi can give; none if those are not all known.
+Words find_origins(Builder *builder, const Instruction *phi);
+// These two go between such a resource and a uint that stands for it.
+Id number_of_resource(Builder *builder, Words origins, Id resource);
+Id resource_with_number(Builder *builder, Words origins, Id type, Id number);
+// DXC makes any choice at run time that involves a descriptor heap.
+bool may_be_from_heap(const Module *module, Id resource);
 
 // evaluate.c. Functions that evaluate code return whether the place after it is reached.
 void fail_for_size(Builder *builder);

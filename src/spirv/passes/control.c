@@ -16,15 +16,16 @@ void add_phi_slots(Builder *builder, Target *target, Join *source) {
         add_slot(builder, phi->type, 0);
 }
 
-static const Instruction *indexed_array(const Target *target, uint32_t slot) {
-    return target->chains ? target->chains[slot - target->phi_slot] : NULL;
+static Words origins_in(const Target *target, uint32_t slot) {
+    return target->origins ? target->origins[slot - target->phi_slot] : (Words){0};
 }
 
 void set_phi_slots(Builder *builder, const Join *source, uint32_t edge) {
     uint32_t slot = source->target->phi_slot;
     FOR_EACH_INSTRUCTION(phi, source->phis) {
         Id value = value_of(builder, phi->operands[edge]);
-        set_slot(builder, slot, indexed_array(source->target, slot) ? index_of_resource(builder, value) : value);
+        Words origins = origins_in(source->target, slot);
+        set_slot(builder, slot, origins.count ? number_of_resource(builder, origins, value) : value);
         slot++;
     }
 }
@@ -32,9 +33,9 @@ void set_phi_slots(Builder *builder, const Join *source, uint32_t edge) {
 void bind_phis(Builder *builder, const Join *source) {
     uint32_t slot = source->target->phi_slot;
     FOR_EACH_INSTRUCTION(phi, source->phis) {
-        const Instruction *chain = indexed_array(source->target, slot);
+        Words origins = origins_in(source->target, slot);
         Id value = slot_value(builder, slot++);
-        value = chain ? resource_at_index(builder, chain, phi->type, value) : value;
+        value = origins.count ? resource_with_number(builder, origins, phi->type, value) : value;
         note_of(builder->passes, phi->result)->value = value;
     }
 }

@@ -78,15 +78,15 @@ static void evaluate_body_and_tail(Builder *builder, const Construct *source, Co
     builder->slots.count = next.phi_slot;
 }
 
-// No phi may be a resource, so one that stays within an array goes round the loop as its index.
+// No phi may be a resource, so one goes round the loop as a number.
 static void carry_indices(Builder *builder, Target *header, const Join *source) {
     uint32_t count = builder->slots.count - header->phi_slot, i = 0;
     for (const Instruction *phi = source->phis.first; phi; phi = phi->next, i++) {
-        const Instruction *chain = is_resource(builder->module, phi->type) ? find_common_array(builder, phi) : NULL;
-        if (!chain)
+        Words origins = is_resource(builder->module, phi->type) ? find_origins(builder, phi) : (Words){0};
+        if (!origins.count)
             continue;
-        header->chains = header->chains ? header->chains : NEW_ARRAY(builder->arena, const Instruction *, count);
-        header->chains[i] = chain;
+        header->origins = header->origins ? header->origins : NEW_ARRAY(builder->arena, Words, count);
+        header->origins[i] = origins;
         builder->slots.items[header->phi_slot + i].type =
             module_type_of(builder->module, make_index(builder->module, 0));
     }

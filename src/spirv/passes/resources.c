@@ -1,5 +1,6 @@
 // Vulkan lets no phi or select choose between resources. Two that come from one array are fetched again with a chosen
 // index. Any others become a select for the time being, and each use of that becomes a branch.
+#include "spirv/direct3d_resources.h"
 #include "spirv/passes/builder.h"
 
 static void qualify_sources(Builder *builder, Id value, uint32_t flags) {
@@ -19,6 +20,9 @@ static void qualify_sources(Builder *builder, Id value, uint32_t flags) {
         module_decorate(module, value, NO_MEMBER, SpvDecorationCoherent, NULL, 0);
         note->memory = 0;
     }
+    if (source->opcode == SpvOpVariable && flags & VALUE_REORDER_COHERENT &&
+        !module_find_decoration(module, value, NO_MEMBER, (SpvDecoration)DECORATION_REORDER_COHERENT))
+        module_decorate(module, value, NO_MEMBER, (SpvDecoration)DECORATION_REORDER_COHERENT, NULL, 0);
 }
 
 void qualify_resources(Builder *builder, Id value, uint32_t flags) {
@@ -79,7 +83,7 @@ static Id unify_types(Module *module, Id *values, uint32_t count) {
     return type;
 }
 
-static Id non_uniform_copy(Builder *builder, Id index) {
+Id non_uniform_copy(Builder *builder, Id index) {
     Instruction copy = form_of(SpvOpCopyObject, module_type_of(builder->module, index), &index, 1);
     copy.flags = VALUE_NON_UNIFORM;
     builder->passes->has_non_uniform = true;
@@ -125,7 +129,7 @@ static Id fetch_again(Builder *builder, const Merge *merge, const Instruction *m
     return model->opcode == SpvOpSelect ? build_plain(builder, &form, 0) : build_instruction(builder, &form);
 }
 
-static Id choose(Builder *builder, Id condition, Id if_true, Id if_false) {
+Id choose_resource(Builder *builder, Id condition, Id if_true, Id if_false) {
     Instruction form =
         form_of(SpvOpSelect, module_type_of(builder->module, if_true), OPERANDS(condition, if_true, if_false));
     builder->has_resource_selects = true;
@@ -147,7 +151,7 @@ static Id merge_in_two_groups(Builder *builder, const Merge *merge, Id type, con
     }
     Id condition = merge_plainly(builder, merge, make_bool_type(module), flags);
     Id if_true = merge_resources(builder, merge, type, alike);
-    return choose(builder, condition, if_true, merge_resources(builder, merge, type, others));
+    return choose_resource(builder, condition, if_true, merge_resources(builder, merge, type, others));
 }
 
 Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *values) {
@@ -167,55 +171,6 @@ Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *valu
                    ? fetch_again(builder, merge, definition, values)
                    : 0;
     return value ? value : merge_in_two_groups(builder, merge, type, values, model, !are_all_alike);
-}
-
-// The access chain by which the resource is taken from an array, or NULL.
-static const Instruction *element_chain(const Module *module, Id resource) {
-    const Instruction *load = defined_by(module, resource, SpvOpLoad);
-    const Instruction *chain = defined_by(module, load ? load->operands[0] : resource, SpvOpAccessChain);
-    return chain && chain->operand_count == 2 && is_descriptor_array(module, chain->operands[0]) ? chain : NULL;
-}
-
-const Instruction *find_common_array(Builder *builder, const Instruction *phi) {
-    const Module *module = builder->module;
-    const Instruction *found = NULL;
-    uint32_t stamp = ++builder->passes->stamp;
-    Words work = {0};
-    ARRAY_PUSH(builder->arena, work, phi->result);
-    while (work.count) {
-        const Instruction *source = module_definition(module, work.items[--work.count]);
-        Note *note = note_of(builder->passes, source->result);
-        if (note->stamp == stamp || source->opcode == SpvOpUndef)
-            continue;
-        note->stamp = stamp;
-        if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect) {
-            for (uint32_t i = source->opcode == SpvOpSelect; i < source->operand_count; i++)
-                ARRAY_PUSH(builder->arena, work, source->operands[i]);
-            continue;
-        }
-        const Instruction *chain = element_chain(module, source->result);
-        if (!chain || (found && found->operands[0] != chain->operands[0]))
-            return NULL;
-        found = chain;
-    }
-    return found;
-}
-
-Id index_of_resource(Builder *builder, Id resource) {
-    Module *module = builder->module;
-    const Instruction *choice = defined_by(module, resource, SpvOpSelect), *chain = element_chain(module, resource);
-    if (choice) {
-        Id if_true = index_of_resource(builder, choice->operands[1]);
-        return build_select(builder, choice->operands[0], if_true, index_of_resource(builder, choice->operands[2]));
-    }
-    if (!chain && !is_undefined(module, resource))
-        fail(builder->passes, KILN_SEVERITY_ERROR, builder->line, "%s", resource_depends_on_loop);
-    return chain ? chain->operands[1] : make_index(module, 0);
-}
-
-Id resource_at_index(Builder *builder, const Instruction *chain, Id type, Id index) {
-    Id pointer = build_chain(builder, chain->operands[0], OPERANDS(non_uniform_copy(builder, index)));
-    return type == chain->type ? pointer : build_load(builder, pointer);
 }
 
 static Id build_with_operand(Builder *builder, const Instruction *form, uint32_t index, Id operand) {
@@ -297,9 +252,10 @@ bool build_for_each_resource(Builder *builder, const Instruction *form, Id *resu
             *result = build_with_operand(builder, form, i, choice->operands[2 - known.bits[0]]);
         } else if (form->type && is_resource(module, form->type)) {
             Id if_true = build_with_operand(builder, form, i, choice->operands[1]);
-            *result = choose(builder, choice->operands[0], if_true,
-                             build_with_operand(builder, form, i, choice->operands[2]));
-        } else if (builder->passes->options.needs_known_resources && !fixed_image(module, choice->result)) {
+            *result = choose_resource(builder, choice->operands[0], if_true,
+                                      build_with_operand(builder, form, i, choice->operands[2]));
+        } else if (builder->passes->options.needs_known_resources && !fixed_image(module, choice->result) &&
+                   !may_be_from_heap(module, choice->result)) {
             return false;
         } else if (takes_derivatives(form) && !is_uniform(builder, choice->operands[0])) {
             // In a branch, the quad's other invocations might not take part.
