@@ -47,6 +47,7 @@ typedef struct LocalVariable {
     Instruction instruction;
     uint32_t storage_class; // the instruction's one operand
     uint32_t slot;
+    bool reads_as_zero; // once it leaves memory, where it has not been written
 } LocalVariable;
 
 // The slots that had changed since a target was opened, when an edge to it was taken.
@@ -228,6 +229,9 @@ void build_memory_store(Builder *builder, const Instruction *form);
 // Reads a part of a loaded value from memory instead, if that memory still holds it. Else 0.
 Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count);
 
+bool is_constant_load(const Builder *builder, const Instruction *load);
+// Whether it is a load from a fixed place in a constant buffer, or the access chain for one. It cannot fail.
+bool reads_fixed_constants(const Builder *builder, const Instruction *instruction);
 // Whether every invocation of a draw or dispatch has this value, as far as a short search can tell.
 bool is_uniform(const Builder *builder, Id value);
 

@@ -30,14 +30,15 @@ typedef struct Note {
     uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1
     uint32_t stamp;
     uint8_t live_lanes;
-    uint8_t use_count;       // of a value that has been swept; it stays at UINT8_MAX
-    uint8_t memory;          // of a global variable: its MemoryKind; 0 until asked for
-    bool is_local : 1;       // a round made it
-    bool is_used : 1;        // a global that stays
-    bool is_entered : 1;     // a function whose tree is being made, or has been; a label that was reached
-    bool is_non_uniform : 1; // see non_uniform.c
-    bool is_summed : 1;      // reassociate.c has looked at a sum that it is part of
-    bool needs_memory : 1;   // a variable that is indexed dynamically, or whose address is taken
+    uint8_t use_count;           // of a value that has been swept; it stays at UINT8_MAX
+    uint8_t memory;              // of a global variable: its MemoryKind; 0 until asked for
+    bool is_local : 1;           // a round made it
+    bool is_used : 1;            // a global that stays
+    bool is_entered : 1;         // a function whose tree is being made, or has been; a label that was reached
+    bool is_non_uniform : 1;     // see non_uniform.c
+    bool is_summed : 1;          // reassociate.c has looked at a sum that it is part of
+    bool needs_memory : 1;       // a variable that is indexed dynamically, or whose address is taken
+    bool is_indexed_in_loop : 1; // a variable that is indexed dynamically there
     bool knows_resources : 1, holds_resources : 1; // of a struct or array type
 } Note;
 
@@ -154,6 +155,8 @@ Body *evaluate_function(Passes *passes, Round *round, const Function *function, 
 // liveness.c, sweep.c
 void mark_live_code(Passes *passes, const Round *round, Body *body);
 void sweep_dead_code(Passes *passes, Round *round, Body *body);
+// hoist.c: for a tree that has been swept, and will be evaluated again.
+void hoist_common_code(Passes *passes, Body *body);
 // combine.c: for the last tree, once it has been swept.
 void combine_instructions(Passes *passes, Round *round, Body *body);
 // emit.c: replaces the function's blocks.

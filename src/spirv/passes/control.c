@@ -8,6 +8,8 @@
 
 // What both arms and their selects may cost together for the branch to go.
 enum { FLATTEN_BUDGET = 10, HINTED_FLATTEN_BUDGET = 200, COSTLY_INSTRUCTION = 4 };
+// What the code in front of a `break` may cost for it to run in every turn.
+enum { EXIT_BUDGET = 4 };
 
 void add_phi_slots(Builder *builder, Target *target, Join *source) {
     source->target = target;
@@ -116,6 +118,8 @@ bool evaluate_jump(Builder *builder, const Jump *jump) {
 }
 
 static uint32_t cost_of(const Builder *builder, const Instruction *instruction) {
+    if (builder->passes->options.for_dxil && reads_fixed_constants(builder, instruction))
+        return instruction->opcode == SpvOpLoad;
     if (!(traits_of(builder->passes, instruction) & TRAIT_SPECULATABLE))
         return HINTED_FLATTEN_BUDGET + 1;
     switch (instruction->opcode) {
@@ -170,13 +174,36 @@ static void hoist_arm(Builder *builder, InstructionList *arm) {
         move_instructions(arm, arm->first, arm->last->previous, builder->code, NULL);
 }
 
+static bool leaves_loop(const Instruction *instruction) {
+    const Jump *jump = as_jump(instruction);
+    const Construct *owner = jump ? jump->join->owner : NULL;
+    return owner && owner->instruction.opcode == OP_LOOP && jump->join == owner->exit;
+}
+
+// Drivers unroll a loop only if its exits are bare branches, so a little arithmetic on the way out goes before the
+// test.
+static void speculate_exit(Builder *builder, Construct *construct, InstructionList *arm) {
+    if (!builder->passes->options.for_dxil || !builder->optimize || !builder->round->number ||
+        !leaves_loop(arm->last) || arm->first == arm->last ||
+        construct_control(construct) & SpvSelectionControlDontFlattenMask)
+        return;
+    uint32_t cost = 0;
+    for (const Instruction *instruction = arm->first; instruction != arm->last && cost <= EXIT_BUDGET;
+         instruction = instruction->next)
+        cost += cost_of(builder, instruction);
+    if (cost <= EXIT_BUDGET)
+        move_instructions(arm, arm->first, arm->last->previous, builder->code, &construct->instruction);
+}
+
 bool close_if(Builder *builder, const Target *target) {
     Construct *construct = target->construct;
     uint32_t edge_count = construct->exit->edge_count;
     bool flattens = edge_count == 2 && is_worth_flattening(builder, target);
     for (uint32_t arm = 0; arm < 2 && (flattens || edge_count == 1); arm++) {
-        if (!jumps_to(construct->arms[arm].code.last, construct->exit))
+        if (!jumps_to(construct->arms[arm].code.last, construct->exit)) {
+            speculate_exit(builder, construct, &construct->arms[arm].code);
             continue;
+        }
         hoist_arm(builder, &construct->arms[arm].code);
         if (!flattens)
             learn_condition(builder, &construct->condition, arm == 0);
@@ -191,11 +218,10 @@ bool close_if(Builder *builder, const Target *target) {
 // Tells a loop that is being unrolled whether its tests are being decided.
 static void note_exit_test(const Builder *builder, const Construct *source, bool is_decided) {
     for (uint32_t arm = 0; arm < 2; arm++) {
-        const Jump *jump = as_jump(source->arms[arm].code.last);
-        if (!jump || !jump->join->owner || jump->join->owner->instruction.opcode != OP_LOOP ||
-            jump->join != jump->join->owner->exit)
+        const Instruction *last = source->arms[arm].code.last;
+        if (!leaves_loop(last))
             continue;
-        Target *loop = jump->join->target;
+        Target *loop = as_jump(last)->join->target;
         loop->is_counted |= is_decided || builder->folded_comparisons > loop->folds_at_turn;
         loop->folds_at_turn = UINT32_MAX;
     }

@@ -1,7 +1,7 @@
 // Evaluates loops: turn by turn if they are to be unrolled, and otherwise once, with a phi for whatever they may write.
 #include "spirv/passes/builder.h"
 
-enum { MOST_REPEATED_ATTEMPT = 5000 };
+enum { MOST_REPEATED_ATTEMPT = 5000, MOST_UNASKED_UNROLL_WORK = 600 };
 
 static void add_header_phi(Builder *builder, Target *header, uint32_t index) {
     Slot slot = builder->slots.items[index];
@@ -139,12 +139,17 @@ static bool evaluate_turn(Builder *builder, const Construct *source) {
     return evaluate_scope(builder, body->code, tail->entry) && evaluate_code(builder, tail->code);
 }
 
+static bool is_unrolled_at_any_size(const Builder *builder, const Construct *source) {
+    return construct_control(source) & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL;
+}
+
 // Returns false if the number of turns is not known, or too large.
 static bool evaluate_turns(Builder *builder, const Construct *source, Target *exit) {
     Target header;
     open_in_line(builder, &header, source->arms[LOOP_BODY].entry);
     set_phi_slots(builder, source->arms[LOOP_BODY].entry, 0);
-    uint32_t work_limit = work_done(builder) + MOST_UNROLL_WORK;
+    uint32_t work_limit =
+        work_done(builder) + (is_unrolled_at_any_size(builder, source) ? MOST_UNROLL_WORK : MOST_UNASKED_UNROLL_WORK);
     for (uint32_t turn = 0; turn <= MOST_UNROLLED_TURNS && work_done(builder) < work_limit; turn++) {
         exit->is_counted = false;
         exit->folds_at_turn = builder->folded_comparisons;
@@ -157,11 +162,17 @@ static bool evaluate_turns(Builder *builder, const Construct *source, Target *ex
     return false;
 }
 
+// Unrolling a small loop may take an array out of memory. A turn takes about three steps an instruction.
+static bool may_free_an_array(const Builder *builder, const Construct *source) {
+    return builder->passes->options.for_dxil && source->indexes_local && 3 * source->size < MOST_UNASKED_UNROLL_WORK &&
+           !(construct_control(source) & SpvLoopControlDontUnrollMask);
+}
+
 static bool wants_unrolling(const Builder *builder, const Construct *source) {
     if (!builder->optimize || source->cannot_unroll ||
         (values_leave_loops(builder) && source->arms[LOOP_TAIL].entry->edge_count))
         return false;
-    return construct_control(source) & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL;
+    return is_unrolled_at_any_size(builder, source) || may_free_an_array(builder, source);
 }
 
 bool evaluate_loop(Builder *builder, Construct *source) {

@@ -37,7 +37,7 @@ Id create_local_variable(Builder *builder, Id type, uint32_t slot, const Instruc
     Id pointer_type = module_intern(module, SpvOpTypePointer, 0, OPERANDS(SpvStorageClassFunction, type));
     LocalVariable *variable = NEW(builder->arena, LocalVariable);
     *variable = (LocalVariable){form_of(SpvOpVariable, pointer_type, &variable->storage_class, 1),
-                                SpvStorageClassFunction, slot};
+                                SpvStorageClassFunction, slot, false};
     Id id = variable->instruction.result = module_new_id(module);
     module_id(module, id)->definition = &variable->instruction;
     if (source) {
@@ -104,6 +104,28 @@ static MemoryKind global_memory_kind(const Builder *builder, Id root) {
     if (!note->memory)
         note->memory = (uint8_t)classify_variable(builder->module, variable);
     return note->memory;
+}
+
+bool is_constant_load(const Builder *builder, const Instruction *load) {
+    Id root = path_of(builder->module, load->operands[0]).root;
+    return load->operand_count == 1 && !local_variable_of(builder, root) &&
+           global_memory_kind(builder, root) == MEMORY_CONSTANT;
+}
+
+bool reads_fixed_constants(const Builder *builder, const Instruction *instruction) {
+    const Module *module = builder->module;
+    if (instruction->opcode != SpvOpAccessChain && (instruction->opcode != SpvOpLoad || instruction->operand_count > 1))
+        return false;
+    Path path = path_of(module, instruction->opcode == SpvOpLoad ? instruction->operands[0] : instruction->result);
+    SpvStorageClass storage = type_definition_of(module, path.root)->operands[0];
+    if ((storage != SpvStorageClassUniform && storage != SpvStorageClassPushConstant) ||
+        global_memory_kind(builder, path.root) != MEMORY_CONSTANT || is_descriptor_array(module, path.root))
+        return false;
+    for (uint32_t i = 0; i < path.count; i++) {
+        if (!is_constant(module, path.indices[i]))
+            return false;
+    }
+    return true;
 }
 
 static bool is_uniform_within(const Builder *builder, Id value, uint32_t *steps) {

@@ -108,6 +108,8 @@ static Body *run_rounds(Passes *passes, const Function *function, Round *round) 
             return NULL;
         if (!wants_another(passes, round))
             break;
+        if (passes->options.for_dxil && round->effort != EFFORT_PLAIN && round->number == 0)
+            hoist_common_code(passes, body);
         collect_writes(passes, body);
         *round = (Round){.effort = round->effort, .number = round->number + 1};
     }

@@ -85,6 +85,21 @@ bool can_leave_memory(Passes *passes, const Round *round, Id variable) {
            (round->effort != EFFORT_PLAIN || holds_resources(passes, type));
 }
 
+// For DXIL it is an error to use a value that was never written, but not if a computed index reads it. That must hold
+// when a loop is unrolled that the source did not ask for.
+static void define_unwritten_elements(Builder *builder, const LocalVariable *source, Id pointer) {
+    Id id = source->instruction.result, type = pointee_of(builder->module, id);
+    if (!source->reads_as_zero && !note_of(builder->passes, id)->is_indexed_in_loop)
+        return;
+    if (is_place(pointer)) {
+        build_store(builder, pointer, make_zero(builder->module, type));
+    } else {
+        LocalVariable *variable = local_variable_of(builder, pointer);
+        variable->reads_as_zero = true;
+        forget_slot(builder, variable->slot);
+    }
+}
+
 void declare_variable(Builder *builder, const Instruction *source) {
     Passes *passes = builder->passes;
     Id type = module_definition(builder->module, source->type)->operands[1], pointer = 0;
@@ -97,6 +112,9 @@ void declare_variable(Builder *builder, const Instruction *source) {
         pointer = ARRAY_LAST(builder->slots).variable;
     }
     note_of(passes, source->result)->value = pointer;
+    if (pointer && builder->round->number > 0 && builder->optimize && passes->options.for_dxil &&
+        !holds_resources(passes, type))
+        define_unwritten_elements(builder, (const LocalVariable *)source, pointer);
     if (pointer && source->operand_count > 1)
         build_store(builder, pointer, value_of(builder, source->operands[1]));
 }

@@ -5,6 +5,9 @@ typedef struct Sweeper {
     Passes *passes;
     Module *module;
     Round *round;
+    uint32_t kept; // instructions
+    uint32_t loop_depth;
+    uint32_t local_indices; // computed ones, into local arrays
 } Sweeper;
 
 const char resource_depends_on_loop[] =
@@ -48,8 +51,14 @@ static void check_pointer_use(Sweeper *sweeper, const Instruction *user, uint32_
     bool is_plain = user->opcode == SpvOpAccessChain
                         ? has_fixed_array_indices(sweeper->module, user)
                         : operand == 0 && (user->opcode == SpvOpLoad || user->opcode == SpvOpStore);
-    if (!is_plain)
-        note_of(sweeper->passes, root_of_pointer(sweeper->module, user->operands[operand]))->needs_memory = true;
+    if (is_plain)
+        return;
+    Note *note = note_of(sweeper->passes, root_of_pointer(sweeper->module, user->operands[operand]));
+    note->needs_memory = true;
+    if (user->opcode == SpvOpAccessChain && sweeper->loop_depth) {
+        note->is_indexed_in_loop = true;
+        sweeper->local_indices++;
+    }
 }
 
 static void check_resource_use(Sweeper *sweeper, const Instruction *user, uint32_t operand) {
@@ -88,6 +97,7 @@ static void check_offsets(Sweeper *sweeper, const Instruction *instruction, uint
 
 static void keep_instruction(Sweeper *sweeper, Instruction *instruction) {
     const Module *module = sweeper->module;
+    sweeper->kept++;
     FOR_EACH_ID_OPERAND(i, module, instruction) {
         Id operand = instruction->operands[i] = surviving_operand(sweeper, instruction->operands[i]);
         Id type = module_type_of(module, operand);
@@ -103,6 +113,8 @@ static void sweep_code(Sweeper *sweeper, InstructionList *code);
 
 static void keep_construct(Sweeper *sweeper, Construct *construct) {
     sweeper->round->has_constructs = true;
+    uint32_t start = sweeper->kept, local_indices = sweeper->local_indices;
+    sweeper->loop_depth += construct->instruction.opcode == OP_LOOP;
     if (construct->condition)
         construct->condition = surviving_operand(sweeper, construct->condition);
     for (uint32_t i = 0; i < construct->arm_count; i++) {
@@ -111,6 +123,9 @@ static void keep_construct(Sweeper *sweeper, Construct *construct) {
         sweep_code(sweeper, &construct->arms[i].code);
     }
     sweep_code(sweeper, &construct->exit->phis);
+    sweeper->loop_depth -= construct->instruction.opcode == OP_LOOP;
+    construct->size = sweeper->kept - start;
+    construct->indexes_local = sweeper->local_indices != local_indices;
 }
 
 static bool is_live(const Sweeper *sweeper, const Instruction *instruction) {
@@ -133,7 +148,7 @@ static void sweep_code(Sweeper *sweeper, InstructionList *code) {
 }
 
 void sweep_dead_code(Passes *passes, Round *round, Body *body) {
-    Sweeper sweeper = {passes, passes->module, round};
+    Sweeper sweeper = {.passes = passes, .module = passes->module, .round = round};
     sweep_code(&sweeper, &body->code);
     sweep_code(&sweeper, &body->variables);
     FOR_EACH_INSTRUCTION(variable, body->variables)

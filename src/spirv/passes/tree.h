@@ -57,6 +57,8 @@ struct Construct {
     Arm *arms;
     uint32_t arm_count;
     Words writes;       // of a loop: the variables and pointer parameters that it may write through
+    uint32_t size;      // the instructions in it that the sweep kept
+    bool indexes_local; // the sweep found a computed index into a local array in it
     bool cannot_unroll; // it was tried
     bool is_left_early; // of an if that is being read: a jump to its exit stands in an inner construct
     bool is_live;
