@@ -21,7 +21,7 @@ static void replace_root(Combiner *combiner, InstructionList *code, Instruction 
     reserve_notes(passes);
     FOR_EACH_INSTRUCTION(instruction, *added) {
         Note *note = note_of(passes, instruction->result);
-        note->is_local = note->is_summed = true;
+        note->is_local = note->is_gathered = true;
         note->parent = note_of(passes, root->result)->parent;
         count_operands(passes, instruction, 1);
     }

@@ -15,6 +15,12 @@ typedef struct Combiner {
 // The definition, if the value has one use and is computed in the root's own construct. Otherwise NULL.
 const Instruction *single_use_definition(const Combiner *combiner, Id value);
 
+static inline const Instruction *single_use_of(const Combiner *combiner, Id value, SpvOp opcode) {
+    const Instruction *definition = single_use_definition(combiner, value);
+    return definition && definition->opcode == opcode && !definition->flags ? definition : NULL;
+}
+
 // Each gives a value for the root, or 0 if it finds none that is cheaper.
 Id combine_integers(Combiner *combiner);
+Id gather_bit_fields(Combiner *combiner);
 Id reassociate_floats(Combiner *combiner);

@@ -3,11 +3,6 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-static const Instruction *single_use_of(const Combiner *combiner, Id value, SpvOp opcode) {
-    const Instruction *definition = single_use_definition(combiner, value);
-    return definition && definition->opcode == opcode && !definition->flags ? definition : NULL;
-}
-
 static Id one_or_zero(Combiner *combiner, Id condition) {
     Id type = combiner->root->type;
     return build_select(&combiner->builder, condition, make_splat(combiner->module, type, 1),
@@ -50,11 +45,62 @@ static Id combine_sign(Combiner *combiner) {
     return build(&combiner->builder, SpvOpISub, combiner->root->type, sides, 2);
 }
 
+// The integers from `low` to `high` of a 32-bit value.
+typedef struct Range {
+    Id value;
+    int64_t low, high;
+    bool is_signed;
+} Range;
+
+// What makes the comparison true, or else false. The value is 0 if that is no range with a constant end.
+static Range range_of(const Combiner *combiner, Id condition, bool outcome) {
+    const Module *module = combiner->module;
+    const Instruction *test = single_use_definition(combiner, condition);
+    Constant bound;
+    if (!test || test->opcode < SpvOpUGreaterThan || test->opcode > SpvOpSLessThanEqual)
+        return (Range){0};
+    bool is_reversed = is_constant(module, test->operands[0]);
+    if (!read_constant(module, test->operands[!is_reversed], &bound) || bound.count > 1 || bound.scalar.width != 32)
+        return (Range){0};
+    // The opcodes are >, >=, < and <=, each without a sign and then with one.
+    uint32_t number = test->opcode - SpvOpUGreaterThan;
+    bool is_signed = number & 1, includes = ((number & 2) != 0) == outcome,
+         is_upper = (number >= 4) ^ is_reversed ^ !outcome;
+    int64_t end = is_signed ? signed_value(bound.bits[0], 32) : (int64_t)bound.bits[0];
+    Range range = {test->operands[is_reversed], is_signed ? INT32_MIN : 0, is_signed ? INT32_MAX : UINT32_MAX,
+                   is_signed};
+    if (is_upper)
+        range.high = end - !includes;
+    else
+        range.low = end + !includes;
+    return range;
+}
+
+// `a <= x && x <= b` takes one comparison, of `x - a`, and so does its opposite.
+static Id combine_range(Combiner *combiner) {
+    Module *module = combiner->module;
+    bool is_inside = combiner->root->opcode == SpvOpLogicalAnd;
+    Range a = range_of(combiner, combiner->root->operands[0], is_inside),
+          b = range_of(combiner, combiner->root->operands[1], is_inside);
+    int64_t low = MAX(a.low, b.low), high = MIN(a.high, b.high);
+    if (!a.value || a.value != b.value || a.is_signed != b.is_signed || low > high)
+        return 0;
+    Id type = module_type_of(module, a.value);
+    Id offset =
+        low ? build(&combiner->builder, SpvOpISub, type, OPERANDS(a.value, make_splat(module, type, (uint64_t)low)))
+            : a.value;
+    return build(&combiner->builder, is_inside ? SpvOpULessThanEqual : SpvOpUGreaterThan, combiner->root->type,
+                 OPERANDS(offset, make_splat(module, type, (uint64_t)(high - low))));
+}
+
 Id combine_integers(Combiner *combiner) {
     switch (combiner->root->opcode) {
     case SpvOpSelect: return combine_select(combiner);
     case SpvOpShiftLeftLogical:
     case SpvOpShiftRightLogical: return combine_shift(combiner);
+    case SpvOpBitwiseOr: return gather_bit_fields(combiner);
+    case SpvOpLogicalAnd:
+    case SpvOpLogicalOr: return combine_range(combiner);
     case SpvOpConvertFToS: return combine_sign(combiner);
     default: return 0;
     }

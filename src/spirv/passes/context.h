@@ -36,7 +36,7 @@ typedef struct Note {
     bool is_used : 1;            // a global that stays
     bool is_entered : 1;         // a function whose tree is being made, or has been; a label that was reached
     bool is_non_uniform : 1;     // see non_uniform.c
-    bool is_summed : 1;          // reassociate.c has looked at a sum that it is part of
+    bool is_gathered : 1;        // combine.c has looked at a sum or union that it is part of
     bool needs_memory : 1;       // a variable that is indexed dynamically, or whose address is taken
     bool is_indexed_in_loop : 1; // a variable that is indexed dynamically there
     bool knows_resources : 1, holds_resources : 1; // of a struct or array type

@@ -1,7 +1,7 @@
 // Evaluates loops: turn by turn if they are to be unrolled, and otherwise once, with a phi for whatever they may write.
 #include "spirv/passes/builder.h"
 
-enum { MOST_REPEATED_ATTEMPT = 5000, MOST_UNASKED_UNROLL_WORK = 600 };
+enum { MOST_REPEATED_ATTEMPT = 5000, SMALL_UNROLL_WORK = 150, ARRAY_UNROLL_WORK = 600 };
 
 static void add_header_phi(Builder *builder, Target *header, uint32_t index) {
     Slot slot = builder->slots.items[index];
@@ -139,8 +139,17 @@ static bool evaluate_turn(Builder *builder, const Construct *source) {
     return evaluate_scope(builder, body->code, tail->entry) && evaluate_code(builder, tail->code);
 }
 
-static bool is_unrolled_at_any_size(const Builder *builder, const Construct *source) {
-    return construct_control(source) & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL;
+// What unrolling the loop may take. For DXIL a small loop is unrolled with no hint, as DXC does, and a larger one if
+// that may take an array out of memory. Sizes are known after the first round. A turn takes about three steps an
+// instruction.
+static uint32_t unroll_budget(const Builder *builder, const Construct *source) {
+    uint32_t control = construct_control(source),
+             budget = source->indexes_local ? ARRAY_UNROLL_WORK : SMALL_UNROLL_WORK;
+    if (control & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL)
+        return MOST_UNROLL_WORK;
+    bool is_free =
+        builder->passes->options.for_dxil && builder->round->number && !(control & SpvLoopControlDontUnrollMask);
+    return is_free && 3 * source->size < budget ? budget : 0;
 }
 
 // Returns false if the number of turns is not known, or too large.
@@ -148,8 +157,7 @@ static bool evaluate_turns(Builder *builder, const Construct *source, Target *ex
     Target header;
     open_in_line(builder, &header, source->arms[LOOP_BODY].entry);
     set_phi_slots(builder, source->arms[LOOP_BODY].entry, 0);
-    uint32_t work_limit =
-        work_done(builder) + (is_unrolled_at_any_size(builder, source) ? MOST_UNROLL_WORK : MOST_UNASKED_UNROLL_WORK);
+    uint32_t work_limit = work_done(builder) + unroll_budget(builder, source);
     for (uint32_t turn = 0; turn <= MOST_UNROLLED_TURNS && work_done(builder) < work_limit; turn++) {
         exit->is_counted = false;
         exit->folds_at_turn = builder->folded_comparisons;
@@ -162,17 +170,11 @@ static bool evaluate_turns(Builder *builder, const Construct *source, Target *ex
     return false;
 }
 
-// Unrolling a small loop may take an array out of memory. A turn takes about three steps an instruction.
-static bool may_free_an_array(const Builder *builder, const Construct *source) {
-    return builder->passes->options.for_dxil && source->indexes_local && 3 * source->size < MOST_UNASKED_UNROLL_WORK &&
-           !(construct_control(source) & SpvLoopControlDontUnrollMask);
-}
-
 static bool wants_unrolling(const Builder *builder, const Construct *source) {
     if (!builder->optimize || source->cannot_unroll ||
         (values_leave_loops(builder) && source->arms[LOOP_TAIL].entry->edge_count))
         return false;
-    return is_unrolled_at_any_size(builder, source) || may_free_an_array(builder, source);
+    return unroll_budget(builder, source) > 0;
 }
 
 bool evaluate_loop(Builder *builder, Construct *source) {

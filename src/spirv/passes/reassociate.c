@@ -212,7 +212,7 @@ static bool collect_terms(Combiner *combiner, Sum *sum, Id value, double coeffic
         sum->additions + 1 < MOST_TERMS && sum->cost < 2 * MOST_TERMS ? inner_operation(combiner, value) : NULL;
     double scale = operation ? scale_of(combiner->module, operation) : 0;
     Constant constant;
-    note_of(combiner->passes, value)->is_summed |= operation != NULL;
+    note_of(combiner->passes, value)->is_gathered |= operation != NULL;
     if (scale != 0) {
         sum->cost += fabs(scale) != 1;
         return collect_terms(combiner, sum, operation->operands[0], coefficient * scale) || fabs(scale) != 1;
@@ -294,5 +294,5 @@ Id reassociate_floats(Combiner *combiner) {
     if (!adds && opcode != SpvOpFMul && opcode != SpvOpFDiv && opcode != SpvOpVectorTimesScalar)
         return 0;
     Id value = adds ? 0 : regroup_product(combiner);
-    return value || note_of(combiner->passes, combiner->root->result)->is_summed ? value : regroup_sum(combiner);
+    return value || note_of(combiner->passes, combiner->root->result)->is_gathered ? value : regroup_sum(combiner);
 }
