@@ -96,7 +96,13 @@ static inline bool is_id_operand(const Module *module, const OpcodeInfo *info, c
                                  uint32_t index) {
     if (!info || instruction->opcode == SpvOpPhi)
         return true;
-    return index < info->fixed_count ? !(info->literal_mask >> index & 1) : operand_is_id(module, instruction, index);
+    if (index < info->fixed_count)
+        return !(info->literal_mask >> index & 1);
+    // The instructions that are most common need no call.
+    if (instruction->opcode == SpvOpCompositeExtract || instruction->opcode == SpvOpVectorShuffle)
+        return false;
+    return (info->tail == TAIL_IDS && instruction->opcode != SpvOpSpecConstantOp) ||
+           operand_is_id(module, instruction, index);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a declared name cannot be parenthesised.
@@ -116,12 +122,23 @@ typedef enum Trait {
     TRAIT_SIGNLESS = 32, // the signedness of its integer operands' types does not matter
 } Trait;
 
+static inline bool is_between(uint32_t opcode, SpvOp first, SpvOp last) {
+    return opcode >= (uint32_t)first && opcode <= (uint32_t)last;
+}
+
+// The index of the image operands' mask, or 0 if the instruction has none.
+static inline uint32_t image_mask_index(const Instruction *instruction) {
+    if (!is_between(instruction->opcode, SpvOpImageSampleImplicitLod, SpvOpImageDrefGather) &&
+        !is_between(instruction->opcode, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseDrefGather))
+        return 0;
+    uint32_t index = opcode_info(instruction->opcode)->fixed_count - 1u;
+    return index < instruction->operand_count ? index : 0;
+}
+
 extern const char resource_depends_on_loop[];
 
 // traits.c
 uint32_t traits_of(const Passes *passes, const Instruction *instruction);
-// The index of the image operands' mask, or 0 if the instruction has none.
-uint32_t image_mask_index(const Instruction *instruction);
 bool holds_resources(Passes *passes, Id type);
 // Whether it uses the values of the other invocations in its quad.
 bool takes_derivatives(const Instruction *instruction);

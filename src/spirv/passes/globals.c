@@ -8,7 +8,8 @@ static void use_operands(Passes *passes, const Instruction *instruction, Words *
         use(passes, instruction->type, variables);
     // By now an unknown instruction's literals look like ids, which at worst keeps a global too many.
     FOR_EACH_ID_OPERAND(i, passes->module, instruction) {
-        if (instruction->operands[i] < passes->module->ids.count)
+        if (instruction->operands[i] < passes->module->ids.count &&
+            !note_of(passes, instruction->operands[i])->is_local)
             use(passes, instruction->operands[i], variables);
     }
 }

@@ -159,6 +159,9 @@ bool module_run_passes(Module *module, PassOptions options, Diagnostics *diagnos
                      .diagnostics = diagnostics,
                      .options = options,
                      .tables.arena = module->arena};
+    // The rounds make about twice as many ids as the module has, and growing copies both arrays.
+    ARRAY_RESERVE(module->arena, module->ids, 3 * module->ids.count);
+    ARRAY_RESERVE(module->arena, passes.notes, 3 * module->ids.count);
     reserve_notes(&passes);
     survey_globals(&passes);
     if (options.is_external && !passes.failed)

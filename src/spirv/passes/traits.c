@@ -27,10 +27,6 @@ static uint32_t glsl_traits(uint32_t number) {
     }
 }
 
-static bool is_between(uint32_t opcode, SpvOp first, SpvOp last) {
-    return opcode >= (uint32_t)first && opcode <= (uint32_t)last;
-}
-
 static uint32_t traits_by_range(uint32_t opcode) {
     if (is_between(opcode, SpvOpFOrdEqual, SpvOpFUnordGreaterThanEqual) ||
         is_between(opcode, SpvOpBitFieldInsert, SpvOpBitCount) ||
@@ -39,7 +35,7 @@ static uint32_t traits_by_range(uint32_t opcode) {
     if (is_between(opcode, SpvOpUGreaterThan, SpvOpSLessThanEqual) ||
         is_between(opcode, SpvOpShiftRightLogical, SpvOpShiftLeftLogical))
         return ARITHMETIC | TRAIT_SIGNLESS;
-    if (is_between(opcode, SpvOpVectorShuffle, SpvOpTranspose) ||
+    if (is_between(opcode, SpvOpCompositeInsert, SpvOpTranspose) ||
         is_between(opcode, SpvOpMatrixTimesScalar, SpvOpSMulExtended) ||
         is_between(opcode, SpvOpSDot, SpvOpSUDotAccSat))
         return COMPUTATION;
@@ -66,6 +62,7 @@ uint32_t traits_of(const Passes *passes, const Instruction *instruction) {
     case SpvOpImageRead:
     case SpvOpImageSparseRead:
         return has_mask_bit(instruction, 2, SpvImageOperandsVolatileTexelMask) ? 0 : TRAIT_REMOVABLE;
+    case SpvOpStore: return 0;
     case SpvOpPhi:
     case SpvOpIsHelperInvocationEXT:
     case SpvOpRayQueryGetIntersectionTypeKHR:
@@ -75,6 +72,9 @@ uint32_t traits_of(const Passes *passes, const Instruction *instruction) {
     case SpvOpPtrAccessChain:
     case SpvOpImageTexelPointer:
     case SpvOpArrayLength: return QUERY;
+    case SpvOpCompositeExtract:
+    case SpvOpCompositeConstruct:
+    case SpvOpVectorShuffle:
     case SpvOpBitcast:
     case SpvOpCopyLogical:
     case SpvOpConvertUToPtr:
@@ -111,14 +111,6 @@ uint32_t traits_of(const Passes *passes, const Instruction *instruction) {
     case SpvOpBitwiseAnd: return ARITHMETIC | TRAIT_SIGNLESS | TRAIT_COMMUTATIVE;
     default: return traits_by_range(instruction->opcode);
     }
-}
-
-uint32_t image_mask_index(const Instruction *instruction) {
-    if (!is_between(instruction->opcode, SpvOpImageSampleImplicitLod, SpvOpImageDrefGather) &&
-        !is_between(instruction->opcode, SpvOpImageSparseSampleImplicitLod, SpvOpImageSparseDrefGather))
-        return 0;
-    uint32_t index = opcode_info(instruction->opcode)->fixed_count - 1u;
-    return index < instruction->operand_count ? index : 0;
 }
 
 bool holds_resources(Passes *passes, Id type) {
