@@ -32,7 +32,8 @@ static void find_tests(Arena *arena, const char *path, Strings *tests) {
     Strings names = folder_names(arena, path);
     FOR_EACH(const char *, name, names) {
         const char *child = path_join(arena, path, *name);
-        if (is_folder(child) || text_ends_with(child, ".hlsl") || text_ends_with(child, ".glsl"))
+        if (is_folder(child) || text_ends_with(child, ".hlsl") || text_ends_with(child, ".glsl") ||
+            text_ends_with(child, ".spvasm"))
             find_tests(arena, child, tests);
     }
 }

@@ -2,7 +2,7 @@
 // needs it whole, so copying one from variable to variable costs no code.
 #include "spirv/passes/builder.h"
 
-enum { MOST_REBUILT_MEMBERS = 64 };
+enum { MOST_REBUILT_MEMBERS = 64, MOST_COPIED_PARTS = 500000 };
 
 static Id build_as_is(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count) {
     Instruction form = form_of(opcode, type, operands, count);
@@ -99,6 +99,11 @@ Id build_insert(Builder *builder, Id composite, Id part, const uint32_t *indices
 Id build_conversion(Builder *builder, Id type, Id value) {
     if (module_type_of(builder->module, value) == type)
         return value;
+    if (count_slots(builder->passes, type, SPLIT_EVERYTHING) > MOST_COPIED_PARTS) {
+        fail(builder->passes, KILN_SEVERITY_ERROR, builder->line,
+             "this copy is past the limit of %d elements and members [copy-limit]", MOST_COPIED_PARTS);
+        return make_undefined(builder->module, type);
+    }
     uint32_t count = member_count(builder->module, type);
     Id small[SMALL_COUNT], *members = scratch_words(builder, small, count);
     for (uint32_t i = 0; i < count; i++)
