@@ -41,7 +41,7 @@ add_custom_command(
 
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
      src/base/*.c src/preprocess/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
-     src/cross/*.c src/compile/*.c)
+     src/cross/*.c src/dxil/*.c src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
 if(KILN_SANITIZE)
   set(KILN_VERIFY ON)

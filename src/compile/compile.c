@@ -2,6 +2,7 @@
 
 #include "compile/cross_jobs.h"
 #include "compile/debug_levels.h"
+#include "compile/dxil_jobs.h"
 #include "compile/front_ends.h"
 #include "compile/llvm_jobs.h"
 #include "compile/reflections.h"
@@ -132,31 +133,41 @@ static void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions 
     diagnostics->list.count = kept;
 }
 
+// The optimiser and the reader trust their input, so for them validation cannot be turned off.
+static bool needs_validation(const Compilation *compilation, Translation translation) {
+    const CompileOptions *options = compilation->options;
+    // A module in Direct3D's terms is not valid SPIR-V. Its translation to DXIL makes the checks.
+    if (translation.module && is_dxil(options))
+        return false;
+    bool is_read =
+        !translation.module && (compilation->wants_reflection || is_llvm_text(options) || writes_dxil(options));
+    return options->validate || adds_optimizer(options) || is_read || is_cross_compiled(options);
+}
+
 static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, Translation translation) {
     const CompileOptions *options = compilation->options;
-    Bytes binary = translation.binary;
+    Translation finished = translation;
     if (options->emit == EMIT_PREPROCESSED)
-        return binary;
+        return translation.binary;
     if (!translation.module)
-        binary = without_unwanted_debug_information(compilation->arena, options, binary);
-    // The optimiser and the reader trust their input, so for them validation cannot be turned off.
-    bool is_read = (compilation->wants_reflection || is_made_by_llvm(options)) && !translation.module;
-    // A module in Direct3D's terms is not valid SPIR-V. Its lowering makes the checks.
-    if (!(translation.module && is_dxil(options)) &&
-        (options->validate || adds_optimizer(options) || is_read || is_cross_compiled(options)))
-        binary = finish_module(compilation, tools, (Translation){binary, translation.module, translation.rules});
-    if (!binary.data && excuse_invalid_kernel(compilation, translation.binary))
-        binary = translation.binary;
-    if (binary.data && is_cross_compiled(options))
-        return cross_compile_module(compilation, binary, translation);
-    if (binary.data && compilation->wants_reflection)
+        finished.binary = without_unwanted_debug_information(compilation->arena, options, translation.binary);
+    if (needs_validation(compilation, translation)) {
+        finished.binary = finish_module(compilation, tools, finished);
+        if (!finished.binary.data && !excuse_invalid_kernel(compilation, translation.binary))
+            return finished.binary;
+        finished.binary = finished.binary.data ? finished.binary : translation.binary;
+    }
+    if (is_cross_compiled(options))
+        return cross_compile_module(compilation, finished.binary, translation);
+    if (compilation->wants_reflection)
         write_reflection(compilation, reflect_translation(compilation, translation));
-    if (binary.data && is_made_by_llvm(options))
-        return compilation->output.data ? compilation->output
-                                        : llvm_compile_module(compilation, tools, binary, translation.module);
-    if (!binary.data)
-        return binary;
-    binary = without_unwanted_folders(compilation->arena, options, binary);
+    if (compilation->output.data || compilation->diagnostics.error_count)
+        return compilation->output;
+    if (writes_dxil(options))
+        return compile_to_dxil(compilation, finished);
+    if (is_llvm_text(options))
+        return lift_to_llvm(compilation, finished);
+    Bytes binary = without_unwanted_folders(compilation->arena, options, finished.binary);
     return options->emit == EMIT_SPIRV_TEXT ? spirv_disassemble(tools, binary) : binary;
 }
 
@@ -194,7 +205,7 @@ bool compilation_run(Compilation *compilation) {
     Translation translation = compilation_translate(compilation, &tools);
     apply_warning_policy(diagnostics, options);
     uint32_t earlier_count = diagnostics->list.count;
-    if (translation.binary.data && !diagnostics->error_count)
+    if ((translation.binary.data || translation.module) && !diagnostics->error_count)
         compilation->output = produce_output(compilation, &tools, translation);
     apply_warning_policy(diagnostics, options);
     for (uint32_t i = earlier_count; i < diagnostics->list.count; i++)

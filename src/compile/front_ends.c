@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
+#include "compile/dxil_jobs.h"
 #include "compile/external.h"
 #include "compile/llvm_jobs.h"
 #include "spirv/binary.h"
@@ -117,7 +118,8 @@ static Translation translate_tokens(Compilation *compilation) {
                                        [HLSL_LAYOUT_SCALAR] = BLOCK_RULES_SCALAR};
     WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE,
                             .lines = job.debug_info && !job.debug_variables};
-    return (Translation){module_write(module, written), module, rules[job.options->layout]};
+    bool needs_binary = !is_dxil(options) || !writes_dxil(options);
+    return (Translation){needs_binary ? module_write(module, written) : (Bytes){0}, module, rules[job.options->layout]};
 }
 
 typedef struct Translating {
@@ -229,7 +231,12 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
     bool is_bitcode = text_equal_ignoring_case(path_extension(options->source), ".bc");
     Bytes source = is_bitcode ? read_binary(compilation) : translate_text(compilation, tools);
     if (is_dxil(options) && !is_llvm_text(options) && !is_bitcode && is_written_for_dxil(source)) {
-        compilation->output = llvm_compile_source(compilation, source, dxil_product(options));
+        if (options->emit == EMIT_DXIL_BITCODE)
+            compilation->output = llvm_compile_source(compilation, source, LLVM_DXIL_BITCODE);
+        else
+            diagnose(&compilation->diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = options->source},
+                     "a container from IR for the dxil triple, which --emit dxil-bitcode writes as it is; IR for "
+                     "spirv-unknown-vulkan gives a container [dxil-triple-container]");
         return (Translation){0};
     }
     if (is_llvm_text(options))

@@ -6,7 +6,7 @@
 
 // What a front end gives.
 typedef struct Translation {
-    Bytes binary;   // `data` is NULL after errors
+    Bytes binary;   // `data` is NULL after errors, and for a module that goes straight to DXIL
     Module *module; // if the front end has more to tell reflection than the binary does
     BlockRules rules;
 } Translation;

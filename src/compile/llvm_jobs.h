@@ -1,15 +1,10 @@
 // The steps of a job that kiln-llvm does.
 #pragma once
 
-#include "compile/compile.h"
-#include "spirv/tools.h"
-
-// Whether the output is LLVM IR or DXIL.
-bool is_made_by_llvm(const CompileOptions *options);
+#include "compile/front_ends.h"
 
 bool is_llvm_text(const CompileOptions *options);
 
-LlvmProduct dxil_product(const CompileOptions *options);
 // Whether IR in text names the dxil triple.
 bool is_written_for_dxil(Bytes source);
 
@@ -20,5 +15,5 @@ Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct pr
 // kernel that is only to be lifted, its complaints become warnings, and LLVM's verifier is the judge.
 bool excuse_invalid_kernel(Compilation *compilation, Bytes binary);
 
-// From a valid module. `module` is the front end's form of it, which this spoils, or NULL.
-Bytes llvm_compile_module(Compilation *compilation, const SpirvTools *tools, Bytes binary, Module *module);
+// From a valid module. The front end's form of it is spoilt.
+Bytes lift_to_llvm(Compilation *compilation, Translation translation);

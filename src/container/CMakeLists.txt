@@ -1,4 +1,3 @@
-# DXIL's containers and root signatures need no LLVM, so they are part of the core.
 pkg_check_modules(MD REQUIRED IMPORTED_TARGET GLOBAL libmd)
 find_library(MD_FOR_PROGRAM NAMES libmd.a md HINTS ${MD_LIBRARY_DIRS} REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.c)

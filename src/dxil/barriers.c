@@ -11,17 +11,17 @@ static bool has_group(KilnStage stage) {
     return stage_has_groups(stage) || stage == KILN_STAGE_LIBRARY;
 }
 
-static LLVMValueRef refuse_group(Shader *shader) {
+static DxValue *refuse_group(Shader *shader) {
     return dxil_error(shader,
                       "only compute, mesh and amplification shaders have barriers for a group [barrier-without-group]");
 }
 
 // `scopes` starts with that of the memory.
-static LLVMValueRef barrier(Shader *shader, const uint32_t *scopes, bool waits) {
-    uint64_t scope = fixed_value(&shader->lifter, scopes[0]), semantics = fixed_value(&shader->lifter, scopes[1]);
+static DxValue *barrier(Shader *shader, const uint32_t *scopes, bool waits) {
+    uint64_t scope = fixed_number(shader, scopes[0]), semantics = fixed_number(shader, scopes[1]);
     bool is_in_group = has_group(shader->routine->stage);
     bool is_of_shared = semantics & SpvMemorySemanticsWorkgroupMemoryMask;
-    if (!is_in_group && (waits || (is_of_shared && shader->request->is_from_hlsl)))
+    if (!is_in_group && (waits || (is_of_shared && shader->options->is_from_hlsl)))
         return refuse_group(shader);
     uint32_t mode = is_of_shared && is_in_group ? BARRIER_SHARED_MEMORY : 0;
     if (semantics & (SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsImageMemoryMask))
@@ -29,7 +29,7 @@ static LLVMValueRef barrier(Shader *shader, const uint32_t *scopes, bool waits) 
                                                                                          : BARRIER_DEVICE_VIEWS;
     if (waits)
         mode |= BARRIER_WAITS | (mode ? 0 : BARRIER_SHARED_MEMORY); // it must order some memory
-    return mode ? dx_call(shader, DX_BARRIER, NULL, VALUES(ir_number(shader->ir, mode))) : nothing(shader);
+    return mode ? dx_call(shader, DX_BARRIER, NULL, LIST(dx_number(shader->dx, mode))) : nothing(shader);
 }
 
 bool is_barrier(DxOperation operation) {
@@ -37,31 +37,31 @@ bool is_barrier(DxOperation operation) {
            operation == DX_BARRIER_BY_MEMORY_HANDLE;
 }
 
-static uint32_t memory_of(LLVMValueRef call) {
-    return dx_operation_of(call) == DX_BARRIER_BY_MEMORY_TYPE ? number_in(LLVMGetOperand(call, 1)) : MEMORY_VIEWS;
+static uint32_t memory_of(DxValue *call) {
+    return dx_operation_of(call) == DX_BARRIER_BY_MEMORY_TYPE ? number_in(dx_operand(call, 1)) : MEMORY_VIEWS;
 }
 
-static uint32_t semantics_of(LLVMValueRef call) {
-    return number_in(LLVMGetOperand(call, 2));
+static uint32_t semantics_of(DxValue *call) {
+    return number_in(dx_operand(call, 2));
 }
 
 // All memory is only that which the stage has.
-bool barrier_needs_group(LLVMValueRef call) {
+bool barrier_needs_group(DxValue *call) {
     if (dx_operation_of(call) == DX_BARRIER)
-        return number_in(LLVMGetOperand(call, 1)) != BARRIER_DEVICE_VIEWS;
+        return number_in(dx_operand(call, 1)) != BARRIER_DEVICE_VIEWS;
     return (memory_of(call) != MEMORY_ALL && memory_of(call) & MEMORY_SHARED) ||
            semantics_of(call) & (GROUP_SYNC | GROUP_SCOPE);
 }
 
 // Whether the linker can make a DX_BARRIER of it.
-static bool has_older_form(LLVMValueRef call) {
+static bool has_older_form(DxValue *call) {
     uint32_t memory = memory_of(call), semantics = semantics_of(call);
     return dx_operation_of(call) == DX_BARRIER_BY_MEMORY_TYPE &&
            (memory & MEMORY_SHARED || semantics & GROUP_SYNC ||
             (memory & MEMORY_VIEWS && semantics & (GROUP_SCOPE | DEVICE_SCOPE)));
 }
 
-Needs barrier_needs(LLVMValueRef call) {
+Needs barrier_needs(DxValue *call) {
     DxOperation operation = dx_operation_of(call);
     if (operation != DX_BARRIER && semantics_of(call) & REORDER_SCOPE)
         return (Needs){MODEL_OF_REORDERING, IN_RAY_GENERATION | IN_LIBRARY};
@@ -69,24 +69,24 @@ Needs barrier_needs(LLVMValueRef call) {
                    barrier_needs_group(call) ? IN_GROUPS | IN_LIBRARY : dx_stages_of(operation)};
 }
 
-static bool are_flags(LLVMValueRef value, uint32_t all) {
-    return LLVMIsAConstantInt(value) && !(number_in(value) & ~all);
+static bool are_flags(DxValue *value, uint32_t all) {
+    return dx_is_number(value) && !(number_in(value) & ~all);
 }
 
 // (kinds of memory or a resource, semantics)
-static LLVMValueRef barrier_by_memory(Shader *shader, const Instruction *instruction) {
+static DxValue *barrier_by_memory(Shader *shader, const Instruction *instruction) {
     DxOperation operation = instruction->operands[1];
     bool is_by_type = operation == DX_BARRIER_BY_MEMORY_TYPE;
-    LLVMValueRef memory =
+    DxValue *memory =
         is_by_type ? operand(shader, instruction, 2) : descriptor_of(shader, instruction->operands[2], false).handle;
-    LLVMValueRef semantics = operand(shader, instruction, 3);
+    DxValue *semantics = operand(shader, instruction, 3);
     if (!memory)
         return nothing(shader);
     if (!are_flags(semantics, ALL_SEMANTICS) || (is_by_type && !are_flags(memory, MEMORY_ALL)))
         return dxil_lacks(shader, "barrier with flags that are unknown or not constant");
     if (is_by_type && number_in(memory) != MEMORY_ALL && number_in(memory) & MEMORY_OF_NODES)
         return dxil_lacks(shader, "memory of nodes outside a work graph");
-    LLVMValueRef call = dx_call(shader, operation, NULL, VALUES(memory, semantics));
+    DxValue *call = dx_call(shader, operation, NULL, LIST(memory, semantics));
     Needs needs = barrier_needs(call);
     need_model(shader, needs.model, "this barrier");
     if (barrier_needs_group(call) && !has_group(shader->routine->stage))
@@ -96,14 +96,14 @@ static LLVMValueRef barrier_by_memory(Shader *shader, const Instruction *instruc
     return call;
 }
 
-LLVMValueRef lift_barrier(Shader *shader, const Instruction *instruction) {
+DxValue *translate_barrier(Shader *shader, const Instruction *instruction) {
     const uint32_t *operands = instruction->operands;
     switch (instruction->opcode) {
     case SpvOpControlBarrier:
-        return barrier(shader, operands + 1, fixed_value(&shader->lifter, operands[0]) != SpvScopeSubgroup);
+        return barrier(shader, operands + 1, fixed_number(shader, operands[0]) != SpvScopeSubgroup);
     case SpvOpMemoryBarrier: return barrier(shader, operands, false);
     case SpvOpExtInst:
-        return is_barrier(operands[1]) && text_equal(instruction_set_of(&shader->lifter, instruction), DIRECT3D_SET)
+        return is_barrier(operands[1]) && is_of_set(shader, instruction, SET_DIRECT3D)
                    ? barrier_by_memory(shader, instruction)
                    : NULL;
     default: return NULL;

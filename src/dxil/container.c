@@ -5,49 +5,56 @@
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
 
-#include <llvm-c/DebugInfo.h>
-
 static void add_program(const Shader *shader, Container *container, const char *name, Bytes bitcode) {
-    Arena *arena = shader->ir->arena;
-    if (bitcode.data)
-        container_set(arena, container, name,
-                      program_part(arena, (ProgramPart){shader->stage, stated_model(shader), bitcode}));
+    Arena *arena = shader->dx->arena;
+    container_set(arena, container, name,
+                  program_part(arena, (ProgramPart){shader->stage, stated_model(shader), bitcode}));
 }
 
+// The lists that it adds are taken out again.
+static Bytes debug_bitcode(const Shader *shader) {
+    uint32_t list_count = shader->dx->lists.count;
+    add_debug_information(shader);
+    Bytes bitcode = write_bitcode(shader->dx);
+    shader->dx->lists.count = list_count;
+    return bitcode;
+}
+
+// STAT, which ID3D12ShaderReflection reads, is the module without its code, and with the names that the code does not
+// need.
 static Bytes write_container(Shader *shader) {
-    Ir *ir = shader->ir;
+    DxModule *dx = shader->dx;
     uint64_t features = feature_bits(shader->flags);
     Container container = {0};
-    container_set(ir->arena, &container, "SFI0", BYTES_OF(features));
+    container_set(dx->arena, &container, "SFI0", BYTES_OF(features));
     if (shader->entry)
         add_stage_parts(shader, &container);
     else
-        container_set(ir->arena, &container, "RDAT", runtime_data(shader));
-    embed_source_files(shader);
-    if (shader->request->keeps_reflection)
+        container_set(dx->arena, &container, "RDAT", runtime_data(shader));
+    if (shader->options->keeps_reflection)
         add_reflection(shader);
-    DebugBitcode code =
-        shader->request->keeps_lines ? write_debug_bitcode(ir) : (DebugBitcode){.plain = write_bitcode(ir)};
-    add_program(shader, &container, "DXIL", code.plain);
-    add_program(shader, &container, "ILDB", code.with_lines);
-    if (!shader->request->keeps_reflection)
+    add_program(shader, &container, "DXIL", write_bitcode(dx));
+    if (shader->options->keeps_lines)
+        add_program(shader, &container, "ILDB", debug_bitcode(shader));
+    if (!shader->options->keeps_reflection)
         add_reflection(shader);
-    add_program(shader, &container, "STAT", reflection_bitcode(shader));
-    return ir->diagnostics->error_count ? (Bytes){0} : container_write_unsigned(ir->arena, container);
+    add_statistics(shader);
+    add_program(shader, &container, "STAT", write_bitcode_without_code(dx));
+    return container_write_unsigned(dx->arena, container);
 }
 
-static Bytes write_listing(const Ir *ir) {
-    LLVMStripModuleDebugInfo(ir->module);
-    char *text = LLVMPrintModuleToString(ir->module);
-    Bytes listing = bytes_of(text_copy(ir->arena, text));
-    LLVMDisposeMessage(text);
-    return listing;
+static Bytes write_listing(const Shader *shader) {
+    FOR_EACH(Routine *const, routine, shader->routines)
+        dx_find_used_globals((*routine)->function);
+
+    dx_drop_unused(&shader->dx->functions);
+    return dx_listing(shader->dx);
 }
 
 Bytes write_product(Shader *shader) {
-    switch (shader->request->product) {
-    case LLVM_DXIL_BITCODE: return write_bitcode(shader->ir);
-    case LLVM_DXIL_TEXT: return write_listing(shader->ir);
+    switch (shader->options->product) {
+    case DXIL_BITCODE: return write_bitcode(shader->dx);
+    case DXIL_LISTING: return write_listing(shader);
     default: return write_container(shader);
     }
 }

@@ -1,69 +1,80 @@
-// Source lines ride through LLVM's passes as debug locations. The bitcode writer takes only the file from a scope and
-// makes its own for each function, so all functions share these.
+// Debug information, in LLVM 3.7's nodes. Each function gets one scope for each file.
+#include "base/shipped_path.h"
+#include "container/bitcode_codes.h"
 #include "dxil/shader.h"
 
-#include <llvm-c/DebugInfo.h>
+enum { LANGUAGE_C_PLUS_PLUS = 4, FULL_DEBUG_INFORMATION = 1, DWARF_VERSION = 4, DEBUG_INFO_VERSION = 3 };
 
-static LLVMMetadataRef file_node(LLVMDIBuilderRef builder, const char *path) {
-    return LLVMDIBuilderCreateFile(builder, path, strlen(path), "", 0);
+// A field that is NULL is written as 0, which is no node and also the number.
+static DxValue *file_node(const Shader *shader, const char *path) {
+    DxModule *dx = shader->dx;
+    DxValue *name = dx_string(dx, shader->options->hides_folders ? shipped_path(bytes_of(path)) : bytes_of(path));
+    return dx_debug_node(dx, METADATA_FILE, LIST(NULL, name, dx_text(dx, "")));
 }
 
-void start_lines(Shader *shader) {
-    Ir *ir = shader->ir;
+static DxValue *subprogram_node(DxModule *dx, DxValue *function, DxValue *file) {
+    enum { SCOPE = 1, NAME, FILE_OF_IT = 4, TYPE = 6, IS_DEFINED = 8, CODE = 15, FIELD_COUNT = 19 };
+    DxValue *type = dx_debug_node(dx, METADATA_SUBROUTINE_TYPE, LIST(NULL, NULL, dx_node(dx, LIST(NULL))));
+    DxValue *fields[FIELD_COUNT] = {[SCOPE] = file, [NAME] = dx_text(dx, function->global->name), [FILE_OF_IT] = file,
+                                    [TYPE] = type,  [IS_DEFINED] = dx_literal(dx, true),          [CODE] = function};
+    return dx_debug_node(dx, METADATA_SUBPROGRAM, fields, FIELD_COUNT);
+}
+
+static void add_locations(const Shader *shader, DxValue *function, DxValue *subprogram) {
+    DxModule *dx = shader->dx;
     const Module *module = shader->module;
-    LLVMSetCurrentDebugLocation2(ir->builder, NULL);
-    if (!shader->request->keeps_lines)
-        return;
-    LLVMDIBuilderRef builder = LLVMCreateDIBuilder(ir->module);
-    LLVMMetadataRef file = file_node(builder, ir->path);
-    LLVMDIBuilderCreateCompileUnit(builder, LLVMDWARFSourceLanguageC, file, "", 0, false, "", 0, 0, "", 0,
-                                   LLVMDWARFEmissionLineTablesOnly, 0, false, false, "", 0, "", 0);
-    LLVMMetadataRef type = LLVMDIBuilderCreateSubroutineType(builder, file, NULL, 0, LLVMDIFlagZero);
-    LLVMMetadataRef code =
-        LLVMDIBuilderCreateFunction(builder, file, "", 0, "", 0, file, 0, type, true, true, 0, LLVMDIFlagZero, false);
-    shader->locations = NEW_ARRAY(ir->arena, LLVMMetadataRef, module->lines.count);
-    shader->line_scopes = NEW_ARRAY(ir->arena, LLVMMetadataRef, module->files.count);
-    for (uint32_t i = 0; i < module->files.count; i++)
-        shader->line_scopes[i] =
-            LLVMDIBuilderCreateLexicalBlockFile(builder, code, file_node(builder, module->files.items[i].path), 0);
-    LLVMDIBuilderFinalize(builder);
-    LLVMDisposeDIBuilder(builder);
+    DxValue **locations = function->global->locations = NEW_ARRAY(dx->arena, DxValue *, MAX(module->lines.count, 1u));
+    DX_EACH_INSTRUCTION(instruction, function) {
+        if (!instruction->line || locations[instruction->line])
+            continue;
+        SourceLine place = module->lines.items[instruction->line];
+        DxValue *file = file_node(shader, module->files.items[place.file].path);
+        DxValue *scope = dx_debug_node(dx, METADATA_FILE_SCOPE, LIST(NULL, subprogram, file, NULL));
+        DxValue *fields[] = {NULL, dx_literal(dx, place.line), dx_literal(dx, place.column), scope, NULL};
+        locations[instruction->line] = dx_debug_node(dx, METADATA_LOCATION, fields, COUNT_OF(fields));
+    }
 }
 
-void use_debug_line(Shader *shader, uint32_t line) {
-    if (!shader->line_scopes || !line)
-        return;
-    SourceLine place = shader->module->lines.items[line];
-    if (!shader->locations[line])
-        shader->locations[line] = LLVMDIBuilderCreateDebugLocation(shader->ir->context, place.line, place.column,
-                                                                   shader->line_scopes[place.file], NULL);
-    LLVMSetCurrentDebugLocation2(shader->ir->builder, shader->locations[line]);
-}
-
-uint32_t debug_line_of(const Shader *shader, LLVMValueRef instruction) {
-    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    for (uint32_t line = 1; location && line < shader->module->lines.count; line++)
-        if (shader->locations[line] == location)
-            return line;
-    return 0;
+static void add_module_flag(DxModule *dx, const char *name, uint32_t value) {
+    enum { WARN_IF_DIFFERENT = 2 };
+    dx_add_to_list(dx, "llvm.module.flags",
+                   dx_node(dx, LIST(dx_number(dx, WARN_IF_DIFFERENT), dx_text(dx, name), dx_number(dx, value))));
 }
 
 // In the lists that DXC has for them.
-void embed_source_files(const Shader *shader) {
-    Ir *ir = shader->ir;
+static void embed_source_files(const Shader *shader) {
+    DxModule *dx = shader->dx;
     bool any = false;
     FOR_EACH(const SourceFile, file, shader->module->files) {
-        if (!file->text.size || !shader->line_scopes)
-            continue;
-        LLVMValueRef text =
-            LLVMMetadataAsValue(ir->context, LLVMMDStringInContext2(ir->context, file->text.data, file->text.size));
-        LLVMAddNamedMetadataOperand(ir->module, "dx.source.contents",
-                                    ir_node(ir, VALUES(ir_text_node(ir, file->path), text)));
-        any = true;
+        if (file->text.size)
+            dx_add_to_list(dx, "dx.source.contents",
+                           dx_node(dx, LIST(dx_text(dx, file->path), dx_string(dx, file->text))));
+        any |= file->text.size != 0;
     }
     if (!any)
         return;
-    LLVMAddNamedMetadataOperand(ir->module, "dx.source.mainFileName", ir_node(ir, VALUES(ir_text_node(ir, ir->path))));
-    LLVMAddNamedMetadataOperand(ir->module, "dx.source.defines", ir_node(ir, NULL, 0));
-    LLVMAddNamedMetadataOperand(ir->module, "dx.source.args", ir_node(ir, NULL, 0));
+    dx_add_to_list(dx, "dx.source.mainFileName", dx_node(dx, LIST(dx_text(dx, shader->options->path))));
+    dx_add_to_list(dx, "dx.source.defines", dx_node(dx, NULL, 0));
+    dx_add_to_list(dx, "dx.source.args", dx_node(dx, NULL, 0));
+}
+
+void add_debug_information(const Shader *shader) {
+    enum { IS_DISTINCT, LANGUAGE, FILE_OF_IT, PRODUCER, KIND = 8, SUBPROGRAMS = 11, FIELD_COUNT = 15 };
+    DxModule *dx = shader->dx;
+    DxValue *file = file_node(shader, shader->options->path);
+    DxValues subprograms = {0};
+    FOR_EACH(Routine *const, routine, shader->routines) {
+        ARRAY_PUSH(dx->arena, subprograms, subprogram_node(dx, (*routine)->function, file));
+        add_locations(shader, (*routine)->function, ARRAY_LAST(subprograms));
+    }
+    DxValue *unit[FIELD_COUNT] = {[IS_DISTINCT] = dx_literal(dx, true),
+                                  [LANGUAGE] = dx_literal(dx, LANGUAGE_C_PLUS_PLUS),
+                                  [FILE_OF_IT] = file,
+                                  [PRODUCER] = dx_text(dx, "Kiln"),
+                                  [KIND] = dx_literal(dx, FULL_DEBUG_INFORMATION),
+                                  [SUBPROGRAMS] = dx_node(dx, subprograms.items, subprograms.count)};
+    dx_add_to_list(dx, "llvm.dbg.cu", dx_debug_node(dx, METADATA_COMPILE_UNIT, unit, FIELD_COUNT));
+    add_module_flag(dx, "Dwarf Version", DWARF_VERSION);
+    add_module_flag(dx, "Debug Info Version", DEBUG_INFO_VERSION);
+    embed_source_files(shader);
 }

@@ -12,40 +12,40 @@ static uint32_t first_line(const Shader *shader) {
     return 0;
 }
 
-static LLVMValueRef report(Shader *shader, uint32_t line, const char *message) {
-    const Instruction *current = shader->lifter.current;
-    shader->lifter.current = &(Instruction){.type = current->type, .line = line ? line : first_line(shader)};
-    LLVMValueRef stand_in = fail_here(&shader->lifter, KILN_SEVERITY_ERROR, message);
-    shader->lifter.current = current;
-    return stand_in;
+static DxValue *report(Shader *shader, uint32_t line, const char *message) {
+    KilnLocation location = module_location(shader->module, line ? line : first_line(shader));
+    if (!has_failed(shader))
+        diagnose(shader->diagnostics, KILN_SEVERITY_ERROR,
+                 location.file ? location : (KilnLocation){.file = shader->options->path}, "%s", message);
+    DxType *type = shader->current->type ? type_for(shader, shader->current->type) : shader->dx->i32;
+    return dx_undefined(type->kind == TYPE_VOID ? shader->dx->i32 : type);
 }
 
-LLVMValueRef dxil_error(Shader *shader, const char *format, ...) {
+DxValue *dxil_error(Shader *shader, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = text_format_list(shader->ir->arena, format, arguments);
+    const char *message = text_format_list(shader->dx->arena, format, arguments);
     va_end(arguments);
-    return report(shader, shader->lifter.current->line, message);
+    return report(shader, shader->current->line, message);
 }
 
-LLVMValueRef dxil_lacks(Shader *shader, const char *what) {
+DxValue *dxil_lacks(Shader *shader, const char *what) {
     return dxil_error(shader, "Direct3D has no %s [not-in-direct3d]", what);
 }
 
 void need_model(Shader *shader, uint32_t minor, const char *what) {
     shader->needed_model = MAX(shader->needed_model, minor);
-    if (minor > shader->model && shader->request->shader_model)
+    if (minor > shader->model && shader->options->shader_model)
         dxil_error(shader, "%s needs shader model 6.%u, and this is 6.%u [dxil-shader-model]", what, minor,
                    shader->model);
 }
 
-void dxil_error_at(Shader *shader, LLVMValueRef instruction, const char *format, ...) {
+void dxil_error_at(Shader *shader, const DxValue *instruction, const char *format, ...) {
     if (has_failed(shader))
         return;
     va_list arguments;
     va_start(arguments, format);
-    const char *message = text_format_list(shader->ir->arena, format, arguments);
+    const char *message = text_format_list(shader->dx->arena, format, arguments);
     va_end(arguments);
-    uint32_t line = debug_line_of(shader, instruction);
-    report(shader, line ? line : shader->lifter.current->line, message);
+    report(shader, instruction->line ? instruction->line : shader->current->line, message);
 }

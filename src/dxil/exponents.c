@@ -6,102 +6,96 @@
 
 // Where the exponent lies in a number's highest word. A half is worked on as a float.
 typedef struct Format {
-    LLVMTypeRef type;
+    DxType *type;
     uint32_t shift, bias;
 } Format;
 
-static bool is_double(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
+static bool is_double(DxType *type) {
+    return type->kind == TYPE_DOUBLE;
 }
 
-static Format format_of(const Shader *shader, LLVMTypeRef type) {
+static Format format_of(const Shader *shader, DxType *type) {
     return is_double(type) ? (Format){type, DBL_MANT_DIG - 1 - 32, DBL_MAX_EXP - 1}
-                           : (Format){LLVMFloatTypeInContext(shader->ir->context), FLT_MANT_DIG - 1, FLT_MAX_EXP - 1};
+                           : (Format){shader->dx->f32, FLT_MANT_DIG - 1, FLT_MAX_EXP - 1};
 }
 
-static LLVMValueRef with_word(const Ir *ir, LLVMOpcode opcode, LLVMValueRef word, uint32_t number) {
-    return LLVMBuildBinOp(ir->builder, opcode, word, ir_number(ir, number), "");
+static DxValue *with_word(DxModule *dx, DxOpcode opcode, DxValue *word, uint32_t number) {
+    return dx_binary(dx, opcode, word, dx_number(dx, number));
 }
 
-static LLVMValueRef from_high_word(Shader *shader, Format format, LLVMValueRef low, LLVMValueRef high) {
+static DxValue *from_high_word(Shader *shader, Format format, DxValue *low, DxValue *high) {
     return is_double(format.type) ? from_words(shader, format.type, low, high)
-                                  : LLVMBuildBitCast(shader->ir->builder, high, format.type, "");
+                                  : dx_cast(shader->dx, OP_BITCAST, high, format.type);
 }
 
-static LLVMValueRef has_size(Shader *shader, LLVMValueRef x, LLVMRealPredicate predicate, double limit) {
-    LLVMTypeRef type = LLVMTypeOf(x);
-    return LLVMBuildFCmp(shader->ir->builder, predicate, dx_call(shader, DX_FABS, type, &x, 1),
-                         LLVMConstReal(type, limit), "");
+static DxValue *has_size(Shader *shader, DxValue *x, DxPredicate predicate, double limit) {
+    DxType *type = x->type;
+    return dx_compare(shader->dx, predicate, dx_call(shader, DX_FABS, type, &x, 1), dx_real(type, limit));
 }
 
 // Direct3D keeps the denormals of doubles, whose exponent field says nothing. Gives what this adds to the exponent.
-static LLVMValueRef normalize_double(Shader *shader, LLVMValueRef *x) {
-    Ir *ir = shader->ir;
-    LLVMValueRef is_denormal = has_size(shader, *x, LLVMRealOLT, DBL_MIN);
-    LLVMValueRef scaled = LLVMBuildFMul(ir->builder, *x, LLVMConstReal(LLVMTypeOf(*x), ldexp(1, DBL_MANT_DIG)), "");
-    *x = LLVMBuildSelect(ir->builder, is_denormal, scaled, *x, "");
-    return LLVMBuildSelect(ir->builder, is_denormal, ir_number(ir, DBL_MANT_DIG), ir_number(ir, 0), "");
+static DxValue *normalize_double(Shader *shader, DxValue **x) {
+    DxModule *dx = shader->dx;
+    DxValue *is_denormal = has_size(shader, *x, FLOAT_OLT, DBL_MIN);
+    DxValue *scaled = dx_binary(dx, OP_FMUL, *x, dx_real((*x)->type, ldexp(1, DBL_MANT_DIG)));
+    *x = dx_select(dx, is_denormal, scaled, *x);
+    return dx_select(dx, is_denormal, dx_number(dx, DBL_MANT_DIG), dx_number(dx, 0));
 }
 
 // Returns the mantissa.
-static LLVMValueRef split_lane(Shader *shader, LLVMValueRef given, LLVMValueRef *exponent) {
-    Ir *ir = shader->ir;
-    Format format = format_of(shader, LLVMTypeOf(given));
+static DxValue *split_lane(Shader *shader, DxValue *given, DxValue **exponent) {
+    DxModule *dx = shader->dx;
+    Format format = format_of(shader, given->type);
     uint32_t field = (2 * format.bias + 1) << format.shift, of_a_half = format.bias - 1;
-    LLVMValueRef x = LLVMBuildFPCast(ir->builder, given, format.type, ""), words[2] = {0},
-                 excess = ir_number(ir, of_a_half);
+    DxValue *x = dx_resize(dx, given, format.type, false), *words[2] = {0}, *excess = dx_number(dx, of_a_half);
     if (is_double(format.type)) {
-        excess = LLVMBuildAdd(ir->builder, normalize_double(shader, &x), excess, "");
+        excess = dx_binary(dx, OP_ADD, normalize_double(shader, &x), excess);
         to_words(shader, x, words);
     } else {
         words[1] = as_integer(shader, x);
     }
-    LLVMValueRef is_zero = LLVMBuildFCmp(ir->builder, LLVMRealOEQ, x, LLVMConstNull(format.type), "");
-    LLVMValueRef biased = with_word(ir, LLVMLShr, with_word(ir, LLVMAnd, words[1], field), format.shift);
-    *exponent =
-        LLVMBuildSelect(ir->builder, is_zero, ir_number(ir, 0), LLVMBuildSub(ir->builder, biased, excess, ""), "");
-    LLVMValueRef high = with_word(ir, LLVMOr, with_word(ir, LLVMAnd, words[1], ~field), of_a_half << format.shift);
-    x = LLVMBuildSelect(ir->builder, is_zero, x, from_high_word(shader, format, words[0], high), "");
-    return LLVMBuildFPCast(ir->builder, x, LLVMTypeOf(given), "");
+    DxValue *is_zero = dx_compare(dx, FLOAT_OEQ, x, dx_zero(format.type));
+    DxValue *biased = with_word(dx, OP_LSHR, with_word(dx, OP_AND, words[1], field), format.shift);
+    *exponent = dx_select(dx, is_zero, dx_number(dx, 0), dx_binary(dx, OP_SUB, biased, excess));
+    DxValue *high = with_word(dx, OP_OR, with_word(dx, OP_AND, words[1], ~field), of_a_half << format.shift);
+    x = dx_select(dx, is_zero, x, from_high_word(shader, format, words[0], high));
+    return dx_resize(dx, x, given->type, false);
 }
 
-void split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]) {
-    LLVMValueRef mantissas[MOST_LANES], exponents[MOST_LANES];
-    uint32_t count = lane_count(LLVMTypeOf(value));
+void split_exponent(Shader *shader, DxValue *value, DxValue *parts[2]) {
+    DxValue *mantissas[MOST_LANES], *exponents[MOST_LANES];
+    uint32_t count = lane_count(value->type);
     for (uint32_t i = 0; i < count; i++)
         mantissas[i] = split_lane(shader, lane_at(shader, value, i), &exponents[i]);
-    parts[0] = from_lanes(shader, mantissas, count);
-    parts[1] = from_lanes(shader, exponents, count);
+    parts[0] = from_lanes(mantissas, count);
+    parts[1] = from_lanes(exponents, count);
 }
 
-static LLVMValueRef times_power_of_two(Shader *shader, Format format, LLVMValueRef x, LLVMValueRef exponent) {
-    Ir *ir = shader->ir;
-    LLVMValueRef high = with_word(ir, LLVMShl, with_word(ir, LLVMAdd, exponent, format.bias), format.shift);
-    return LLVMBuildFMul(ir->builder, x, from_high_word(shader, format, ir_number(ir, 0), high), "");
+static DxValue *times_power_of_two(Shader *shader, Format format, DxValue *x, DxValue *exponent) {
+    DxModule *dx = shader->dx;
+    DxValue *high = with_word(dx, OP_SHL, with_word(dx, OP_ADD, exponent, format.bias), format.shift);
+    return dx_binary(dx, OP_FMUL, x, from_high_word(shader, format, dx_number(dx, 0), high));
 }
 
 // In two steps, since the power of two may be out of range where the product is not.
-LLVMValueRef scale_by_exponent(Shader *shader, LLVMValueRef x, LLVMValueRef exponent) {
-    Ir *ir = shader->ir;
-    Format format = format_of(shader, LLVMTypeOf(x));
-    exponent = LLVMBuildIntCast2(ir->builder, exponent, ir->i32, true, "");
-    exponent = dx_call(shader, DX_IMAX, ir->i32, VALUES(exponent, ir_number(ir, 2 - 2 * format.bias)));
-    exponent = dx_call(shader, DX_IMIN, ir->i32, VALUES(exponent, ir_number(ir, 2 * format.bias)));
-    LLVMValueRef first = with_word(ir, LLVMAShr, exponent, 1), second = LLVMBuildSub(ir->builder, exponent, first, "");
-    LLVMValueRef halfway = times_power_of_two(shader, format, LLVMBuildFPCast(ir->builder, x, format.type, ""), first);
-    return LLVMBuildFPCast(ir->builder, times_power_of_two(shader, format, halfway, second), LLVMTypeOf(x), "");
+DxValue *scale_by_exponent(Shader *shader, DxValue *x, DxValue *exponent) {
+    DxModule *dx = shader->dx;
+    Format format = format_of(shader, x->type);
+    exponent = dx_resize(dx, exponent, dx->i32, true);
+    exponent = dx_call(shader, DX_IMAX, dx->i32, LIST(exponent, dx_number(dx, 2 - 2 * format.bias)));
+    exponent = dx_call(shader, DX_IMIN, dx->i32, LIST(exponent, dx_number(dx, 2 * format.bias)));
+    DxValue *first = with_word(dx, OP_ASHR, exponent, 1), *second = dx_binary(dx, OP_SUB, exponent, first);
+    DxValue *halfway = times_power_of_two(shader, format, dx_resize(dx, x, format.type, false), first);
+    return dx_resize(dx, times_power_of_two(shader, format, halfway, second), x->type, false);
 }
 
 // Direct3D's conversion keeps denormals and never overflows, where SPIR-V wants zero and infinity.
-LLVMValueRef quantize_to_half(Shader *shader, LLVMValueRef x) {
+DxValue *quantize_to_half(Shader *shader, DxValue *x) {
     const double least_normal = 0x1p-14, first_to_overflow = 65520;
-    LLVMBuilderRef builder = shader->ir->builder;
-    LLVMTypeRef type = LLVMTypeOf(x);
-    LLVMValueRef rounded =
-        dx_call(shader, DX_HALF_TO_FLOAT, NULL, VALUES(dx_call(shader, DX_FLOAT_TO_HALF, NULL, &x, 1)));
-    LLVMValueRef factor = LLVMBuildSelect(builder, has_size(shader, x, LLVMRealOLT, least_normal),
-                                          LLVMConstReal(type, 0), LLVMConstReal(type, 1), "");
-    factor = LLVMBuildSelect(builder, has_size(shader, x, LLVMRealOGE, first_to_overflow),
-                             LLVMConstReal(type, INFINITY), factor, "");
-    return LLVMBuildFMul(builder, rounded, factor, "");
+    DxModule *dx = shader->dx;
+    DxType *type = x->type;
+    DxValue *rounded = dx_call(shader, DX_HALF_TO_FLOAT, NULL, LIST(dx_call(shader, DX_FLOAT_TO_HALF, NULL, &x, 1)));
+    DxValue *factor = dx_select(dx, has_size(shader, x, FLOAT_OLT, least_normal), dx_real(type, 0), dx_real(type, 1));
+    factor = dx_select(dx, has_size(shader, x, FLOAT_OGE, first_to_overflow), dx_real(type, INFINITY), factor);
+    return dx_binary(dx, OP_FMUL, rounded, factor);
 }

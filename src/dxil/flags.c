@@ -3,18 +3,17 @@
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
 
-static uint64_t flags_of_type(LLVMTypeRef type) {
-    switch (LLVMGetTypeKind(type)) {
-    case LLVMHalfTypeKind: return FLAG_LOW_PRECISION;
-    case LLVMDoubleTypeKind: return FLAG_DOUBLES;
-    case LLVMIntegerTypeKind:
-        return LLVMGetIntTypeWidth(type) == 16 ? FLAG_LOW_PRECISION : LLVMGetIntTypeWidth(type) == 64 ? FLAG_INT64 : 0;
-    case LLVMPointerTypeKind: return LLVMGetPointerAddressSpace(type) == SPACE_WORKGROUP ? FLAG_REQUIRES_GROUP : 0;
+static uint64_t flags_of_type(DxType *type) {
+    switch (type->kind) {
+    case TYPE_HALF: return FLAG_LOW_PRECISION;
+    case TYPE_DOUBLE: return FLAG_DOUBLES;
+    case TYPE_INTEGER: return type->width == 16 ? FLAG_LOW_PRECISION : type->width == 64 ? FLAG_INT64 : 0;
+    case TYPE_POINTER: return type->space == GROUP_MEMORY ? FLAG_REQUIRES_GROUP : 0;
     default: return 0;
     }
 }
 
-static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
+static uint64_t flags_of_operation(DxOperation operation, DxValue *call) {
     switch (operation) {
     case DX_MSAD: return FLAG_MSAD;
     case DX_FMA: return FLAG_DOUBLE_EXTENSIONS;
@@ -42,33 +41,30 @@ static uint64_t flags_of_operation(DxOperation operation, LLVMValueRef call) {
     }
 }
 
-static uint64_t flags_of_instruction(Shader *shader, LLVMValueRef instruction) {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+static uint64_t flags_of_instruction(Shader *shader, DxValue *instruction) {
+    DxOpcode opcode = instruction->opcode;
     DxOperation operation = dx_operation_of(instruction);
-    LLVMTypeRef type = LLVMTypeOf(instruction);
-    if ((opcode == LLVMCall && !operation) || opcode == LLVMExtractElement || opcode == LLVMInsertElement)
+    DxType *type = instruction->type;
+    if ((opcode == OP_CALL && !operation) || opcode == OP_EXTRACT_ELEMENT || opcode == OP_INSERT_ELEMENT)
         return 0;
-    if (type == LLVMInt8TypeInContext(shader->ir->context)) {
-        shader->lifter.current = shader->first_byte ? shader->first_byte : shader->lifter.current;
-        dxil_lacks(shader, "8-bit integers");
-    }
+    if (type == shader->dx->i8)
+        dxil_error_at(shader, instruction, "Direct3D has no 8-bit integers [not-in-direct3d]");
     uint64_t flags = flags_of_type(type);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(instruction); i++)
-        flags |= flags_of_type(LLVMTypeOf(LLVMGetOperand(instruction, i)));
-    if (flags & FLAG_DOUBLES && (opcode == LLVMFDiv || (opcode >= LLVMFPToUI && opcode <= LLVMSIToFP)))
+    for (uint32_t i = 0; i < instruction->count; i++)
+        flags |= flags_of_type(dx_operand(instruction, i)->type);
+    if (flags & FLAG_DOUBLES && (opcode == OP_FDIV || (opcode >= OP_FPTOUI && opcode <= OP_SITOFP)))
         flags |= FLAG_DOUBLE_EXTENSIONS;
-    if (flags & FLAG_INT64 && (opcode == LLVMAtomicRMW || opcode == LLVMAtomicCmpXchg))
+    if (flags & FLAG_INT64 && (opcode == OP_ATOMIC || opcode == OP_COMPARE_EXCHANGE))
         flags |= FLAG_SHARED_ATOMICS_64;
     return flags | flags_of_operation(operation, instruction);
 }
 
 static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
-    uint64_t flags = shader->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION;
-    flags |= (shader->request->is_unoptimized ? FLAG_NO_OPTIMIZATION : 0) |
-             (shader->request->all_resources_bound ? FLAG_ALL_RESOURCES_BOUND : 0);
-    Values instructions = ir_instructions(shader->ir, routine->function);
-    FOR_EACH(LLVMValueRef, item, instructions)
-        flags |= flags_of_instruction(shader, *item);
+    uint64_t flags = shader->dx->has_min_precision ? 0 : FLAG_NATIVE_LOW_PRECISION;
+    flags |= (shader->options->is_unoptimized ? FLAG_NO_OPTIMIZATION : 0) |
+             (shader->options->all_resources_bound ? FLAG_ALL_RESOURCES_BOUND : 0);
+    DX_EACH_INSTRUCTION(item, routine->function)
+        flags |= flags_of_instruction(shader, item);
     if (flags & FLAG_USES_DERIVATIVES && (routine->stage == KILN_STAGE_MESH || routine->stage == KILN_STAGE_TASK))
         flags |= FLAG_MESH_DERIVATIVES;
     return flags | (shader->entry ? stage_flags(shader) : 0);

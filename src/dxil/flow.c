@@ -1,75 +1,101 @@
-// Control flow, where DXIL's differs from the lifter's: discards, helper lanes and hints.
+// Branches, returns, discards and helper lanes.
 #include "dxil/shader.h"
 
-#include <llvm-c/DebugInfo.h>
-
-LLVMValueRef return_from(const Ir *ir, LLVMValueRef function) {
-    LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
-    return LLVMBuildRet(ir->builder, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMConstNull(result));
+// As in DXC's code, a function has one return.
+DxValue *return_with(Shader *shader, DxValue *value) {
+    Routine *routine = shader->routine;
+    DxType *type = type_for(shader, routine->source->header->type);
+    if (type->kind != TYPE_VOID)
+        ARRAY_PUSH(shader->dx->arena, routine->results, value ? value : dx_zero(type));
+    return dx_branch(shader->dx, routine->exit);
 }
 
-// Before 6.6 a shader has to remember that it has discarded. This goes with the other locals if nothing reads it.
-static LLVMValueRef discard_mark(Shader *shader) {
+// Before 6.6 a shader has to remember that it has discarded. This goes if nothing reads it.
+static DxValue *discard_mark(Shader *shader) {
     Routine *routine = shader->routine;
     if (!routine->discard_mark)
-        routine->discard_mark = add_zeroed_local(&shader->lifter, shader->ir->i32);
+        routine->discard_mark = dx_alloca(shader->dx, shader->dx->i32, IS_ZEROED);
     return routine->discard_mark;
 }
 
-static LLVMValueRef discard(Shader *shader) {
+static DxValue *discard(Shader *shader) {
     if (shader->model < dx_model_of(DX_IS_HELPER_LANE))
-        LLVMBuildStore(shader->ir->builder, ir_number(shader->ir, 1), discard_mark(shader));
-    return dx_call(shader, DX_DISCARD, NULL, VALUES(flag_value(shader, true)));
+        dx_store(shader->dx, dx_number(shader->dx, 1), discard_mark(shader));
+    return dx_call(shader, DX_DISCARD, NULL, LIST(flag_value(shader, true)));
 }
 
-LLVMValueRef is_helper_lane(Shader *shader) {
-    LLVMBuilderRef builder = shader->ir->builder;
-    LLVMValueRef no = flag_value(shader, false);
+DxValue *is_helper_lane(Shader *shader) {
+    DxModule *dx = shader->dx;
     if (shader->model >= dx_model_of(DX_IS_HELPER_LANE))
-        return dx_call(shader, DX_IS_HELPER_LANE, LLVMTypeOf(no), NULL, 0);
+        return dx_call(shader, DX_IS_HELPER_LANE, dx->i1, NULL, 0);
     if (shader->routine->stage != KILN_STAGE_FRAGMENT)
-        return no;
-    LLVMValueRef coverage = dx_call(shader, DX_COVERAGE, shader->ir->i32, NULL, 0);
-    LLVMValueRef is_outside = LLVMBuildIsNull(builder, coverage, "");
-    LLVMValueRef mark = LLVMBuildLoad2(builder, shader->ir->i32, discard_mark(shader), "");
-    return LLVMBuildOr(builder, is_outside, LLVMBuildIsNotNull(builder, mark, ""), "");
+        return flag_value(shader, false);
+    DxValue *is_outside = dx_compare(dx, INT_EQ, dx_call(shader, DX_COVERAGE, dx->i32, NULL, 0), dx_zero(dx->i32));
+    return dx_binary(dx, OP_OR, is_outside, dx_is_nonzero(dx, dx_load(dx, discard_mark(shader))));
 }
 
-// A hint's node starts with itself, which keeps it distinct.
-void attach_hint(const Shader *shader, LLVMValueRef branch, const char *kind, const LLVMValueRef *items, size_t count) {
-    LLVMContextRef context = shader->ir->context;
-    LLVMMetadataRef operands[3] = {LLVMTemporaryMDNode(context, NULL, 0)};
-    for (size_t i = 0; i < count; i++)
-        operands[i + 1] = LLVMValueAsMetadata(items[i]);
-    LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, count + 1);
-    LLVMMetadataReplaceAllUsesWith(operands[0], node);
-    ir_attach(shader->ir, branch, kind, LLVMMetadataAsValue(context, node));
+static DxBlock *target(Shader *shader, Id label) {
+    return block_for(shader, label, shader->dx->position.block->loop);
 }
 
-static LLVMValueRef with_hint(Shader *shader, const Instruction *branch, LLVMValueRef lifted) {
+static DxValue *with_hint(Shader *shader, const Instruction *source, DxValue *branch) {
     enum { HINT_BRANCH = 1, HINT_FLATTEN };
-    static const char kind[] = "dx.controlflow.hints";
-    const Instruction *merge = branch->previous;
-    Ir *ir = shader->ir;
-    if (merge && merge->opcode == SpvOpSelectionMerge && merge->operands[1])
-        attach_hint(
-            shader, lifted, kind,
-            VALUES(ir_text_node(ir, kind),
-                   ir_number(ir, merge->operands[1] & SpvSelectionControlFlattenMask ? HINT_FLATTEN : HINT_BRANCH)));
-    return lifted;
+    DxModule *dx = shader->dx;
+    const Instruction *merge = source->previous;
+    if (!merge || merge->opcode != SpvOpSelectionMerge || !merge->operands[1])
+        return branch;
+    DxValue *hint = dx_number(dx, merge->operands[1] & SpvSelectionControlFlattenMask ? HINT_FLATTEN : HINT_BRANCH);
+    dx_attach(branch, ATTACHED_BRANCH_HINT,
+              dx_distinct_node(dx, LIST(dx_text(dx, dx_attachment_names[ATTACHED_BRANCH_HINT]), hint)));
+    return branch;
 }
 
-LLVMValueRef lift_flow(Shader *shader, const Instruction *instruction) {
+static DxValue *translate_conditional(Shader *shader, const Instruction *branch) {
+    const uint32_t *operands = branch->operands;
+    DxValue *condition = operand(shader, branch, 0);
+    if (dx_is_number(condition) || operands[1] == operands[2])
+        return dx_branch(shader->dx, target(shader, operands[dx_is_zero(condition) ? 2 : 1]));
+    DxBlock *if_true = target(shader, operands[1]);
+    return with_hint(shader, branch, dx_branch_on(shader->dx, condition, if_true, target(shader, operands[2])));
+}
+
+static DxValue *translate_switch(Shader *shader, const Instruction *choice) {
+    DxModule *dx = shader->dx;
+    const uint32_t *operands = choice->operands;
+    DxValue *selector = operand(shader, choice, 0);
+    uint32_t words = selector->type->width > 32 ? 2 : 1;
+    DxValues values = {0};
+    Words labels = {0};
+    ARRAY_PUSH(dx->arena, values, selector);
+    ARRAY_PUSH(dx->arena, labels, operands[1]);
+    for (uint32_t i = 2; i < choice->operand_count; i += words + 1) {
+        DxValue *value = dx_integer(selector->type, operands[i] | (words > 1 ? (uint64_t)operands[i + 1] << 32 : 0));
+        if (value == selector)
+            return dx_branch(dx, target(shader, operands[i + words]));
+        if (dx_is_number(selector) || operands[i + words] == operands[1])
+            continue;
+        ARRAY_PUSH(dx->arena, values, value);
+        ARRAY_PUSH(dx->arena, labels, operands[i + words]);
+    }
+    FOR_EACH(const Id, label, labels)
+        dx_add_edge(dx, dx->position.block, target(shader, *label));
+    return values.count > 1 ? with_hint(shader, choice, dx_terminate(dx, OP_SWITCH, values.items, values.count))
+                            : dx_terminate(dx, OP_BRANCH, NULL, 0);
+}
+
+DxValue *translate_flow(Shader *shader, const Instruction *instruction) {
     switch (instruction->opcode) {
+    case SpvOpBranch: return dx_branch(shader->dx, target(shader, instruction->operands[0]));
+    case SpvOpBranchConditional: return translate_conditional(shader, instruction);
+    case SpvOpSwitch: return translate_switch(shader, instruction);
     case SpvOpKill:
-    case SpvOpTerminateInvocation: discard(shader); return return_from(shader->ir, shader->routine->function);
+    case SpvOpTerminateInvocation: discard(shader); return return_with(shader, NULL);
+    case SpvOpReturn:
+    case SpvOpUnreachable: return return_with(shader, NULL);
+    case SpvOpReturnValue: return return_with(shader, operand(shader, instruction, 0));
     case SpvOpDemoteToHelperInvocation: return discard(shader);
     case SpvOpIsHelperInvocationEXT: return is_helper_lane(shader);
-    case SpvOpUnreachable: return return_from(shader->ir, shader->routine->function);
-    case SpvOpUndef: return undefined_value(shader, lift_type(&shader->lifter, instruction->type));
     case SpvOpFunctionCall: return dxil_lacks(shader, "recursion, and no calls to other modules");
-    case SpvOpBranchConditional:
-    case SpvOpSwitch: return with_hint(shader, instruction, lift_control(&shader->lifter, instruction));
-    default: return lift_control(&shader->lifter, instruction);
+    default: return NULL;
     }
 }

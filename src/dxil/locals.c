@@ -21,7 +21,7 @@ typedef struct SliceKey {
 } SliceKey;
 
 static bool is_constant(const Shader *shader, Id value) {
-    SpvOp opcode = definition_of(&shader->lifter, value)->opcode;
+    SpvOp opcode = definition_of(shader, value)->opcode;
     return opcode >= SpvOpConstantTrue && opcode <= SpvOpConstantNull;
 }
 
@@ -52,7 +52,7 @@ static void note_writes(Shader *shader, InstructionList list) {
 }
 
 void start_locals(Shader *shader) {
-    Arena *arena = shader->ir->arena;
+    Arena *arena = shader->dx->arena;
     shader->locals = NEW(arena, Locals);
     *shader->locals = (Locals){NEW_ARRAY(arena, Variable, shader->module->ids.count), {.arena = arena}};
     note_writes(shader, shader->module->globals);
@@ -82,81 +82,67 @@ static bool selects_slice(const Shader *shader, Pointer pointer, const Step *ste
     return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && !is_global(shader, pointer));
 }
 
-// Bools and values of minimum precision take a word, and LLVM's passes mishandle types that are narrower than their
-// room.
-static LLVMTypeRef widened(const Shader *shader, LLVMTypeRef type) {
-    if (LLVMGetTypeKind(type) == LLVMHalfTypeKind)
-        return shader->has_min_precision ? LLVMFloatTypeInContext(shader->ir->context) : type;
-    uint32_t bits = LLVMGetTypeKind(type) == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
-    return bits == 1 || (bits == 16 && shader->has_min_precision) ? shader->ir->i32 : type;
-}
-
-static LLVMTypeRef value_type(Shader *shader, Id scalar) {
-    return kind_of(shader, scalar) == SpvOpTypeRayQueryKHR ? shader->ir->i32 : lift_type(&shader->lifter, scalar);
-}
-
-static LLVMValueRef resized(const Shader *shader, LLVMValueRef value, LLVMTypeRef type, bool has_sign) {
-    return LLVMBuildCast(shader->ir->builder, LLVMGetCastOpcode(value, has_sign, type, has_sign), value, type, "");
+// Bools and values of minimum precision take a word.
+static DxType *widened(const Shader *shader, DxType *type) {
+    if (type->kind == TYPE_HALF)
+        return shader->dx->has_min_precision ? shader->dx->f32 : type;
+    uint32_t bits = type->kind == TYPE_INTEGER ? type->width : 0;
+    return bits == 1 || (bits == 16 && shader->dx->has_min_precision) ? shader->dx->i32 : type;
 }
 
 // A device that computes minimum precision in 32 bits does not narrow the word again, so it must have the sign.
-static LLVMValueRef as_stored(const Shader *shader, Pointer pointer, LLVMValueRef value) {
-    return resized(shader, value, widened(shader, LLVMTypeOf(value)), is_signed(&shader->lifter, pointer.type));
+static DxValue *as_stored(const Shader *shader, Pointer pointer, DxValue *value) {
+    return dx_resize(shader->dx, value, widened(shader, value->type), is_signed(shader, pointer.type));
 }
 
-static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, LLVMValueRef value, Values *elements) {
+static void gather_elements(Shader *shader, Pointer pointer, uint32_t depth, DxValue *value, DxValues *elements) {
     if (depth == pointer.depth) {
-        bool is_defined = LLVMIsConstant(value);
-        ARRAY_PUSH(shader->ir->arena, *elements,
-                   as_stored(shader, pointer, is_defined ? value : LLVMConstNull(LLVMTypeOf(value))));
+        bool is_defined = dx_is_constant(value);
+        ARRAY_PUSH(shader->dx->arena, *elements, as_stored(shader, pointer, is_defined ? value : dx_zero(value->type)));
         return;
     }
     bool is_fixed = selects_slice(shader, pointer, &pointer.steps[depth]);
-    uint32_t first = is_fixed ? (uint32_t)LLVMConstIntGetZExtValue(pointer.steps[depth].index) : 0;
-    for (uint32_t i = first; i < (is_fixed ? first + 1 : ir_part_count(LLVMTypeOf(value))); i++)
-        gather_elements(shader, pointer, depth + 1, ir_extract(shader->ir, value, i), elements);
+    uint32_t first = is_fixed ? (uint32_t)pointer.steps[depth].index->bits : 0;
+    for (uint32_t i = first; i < (is_fixed ? first + 1 : dx_part_count(value->type)); i++)
+        gather_elements(shader, pointer, depth + 1, dx_extract(shader->dx, value, i), elements);
 }
 
-static LLVMValueRef add_global(Shader *shader, Pointer pointer, LLVMTypeRef type) {
-    Ir *ir = shader->ir;
+static DxValue *add_global(Shader *shader, Pointer pointer, DxType *type) {
     bool is_shared = pointer.storage == SpvStorageClassWorkgroup;
-    LLVMValueRef global = LLVMAddGlobalInAddressSpace(ir->module, type,
-                                                      is_shared                      ? "shared"
-                                                      : constant_of(shader, pointer) ? "table"
-                                                                                     : "static",
-                                                      is_shared ? SPACE_WORKGROUP : SPACE_FUNCTION);
-    LLVMSetAlignment(global, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir->module), type));
-    LLVMSetLinkage(global, LLVMInternalLinkage);
+    DxValue *slice = dx_add_variable(type,
+                                     is_shared                      ? "shared"
+                                     : constant_of(shader, pointer) ? "table"
+                                                                    : "static",
+                                     is_shared ? GROUP_MEMORY : THREAD_MEMORY);
+    slice->global->alignment = dx_alignment_of(type);
+    slice->global->linkage = LINKAGE_INTERNAL;
     if (is_shared) {
-        start_shared_slice(shader, pointer.root, global);
-        return global;
+        start_shared_slice(shader, pointer.root, slice);
+        return slice;
     }
     Id constant = constant_of(shader, pointer), first = constant                          ? constant
                                                         : pointer.root->operand_count > 1 ? pointer.root->operands[1]
                                                                                           : 0;
-    LLVMTypeRef whole = lift_type(&shader->lifter, pointee_of(shader, pointer.root->result));
-    Values elements = {0};
-    gather_elements(shader, pointer, 0, first ? value_of(&shader->lifter, first) : LLVMConstNull(whole), &elements);
-    LLVMSetInitializer(global, ir_part_count(type)
-                                   ? LLVMConstArray2(LLVMGetElementType(type), elements.items, elements.count)
-                                   : elements.items[0]);
-    LLVMSetGlobalConstant(global, constant != 0);
-    return global;
+    DxType *whole = type_for(shader, pointee_of(shader, pointer.root->result));
+    DxValues elements = {0};
+    gather_elements(shader, pointer, 0, first ? value_for(shader, first) : dx_zero(whole), &elements);
+    slice->global->initializer = dx_is_composite(type) ? dx_compose(type, elements.items) : elements.items[0];
+    slice->global->is_read_only = constant != 0;
+    return slice;
 }
 
-static LLVMValueRef slice_of(Shader *shader, Pointer pointer, uint64_t member, LLVMTypeRef type) {
+static DxValue *slice_of(Shader *shader, Pointer pointer, uint64_t member, DxType *type) {
     SliceKey key = {is_global(shader, pointer) ? NULL : shader->routine, pointer.root->result, member};
     MapEntry *entry = map_entry(&shader->locals->slices, BYTES_OF(key));
     if (!entry->value)
-        entry->value = is_global(shader, pointer) ? add_global(shader, pointer, type)
-                       : ir_part_count(type)      ? add_local(&shader->lifter, type, "")
-                                                  : add_zeroed_local(&shader->lifter, type);
+        entry->value =
+            is_global(shader, pointer) ? add_global(shader, pointer, type) : dx_alloca(shader->dx, type, IS_ZEROED);
     return entry->value;
 }
 
 // With lanes counted as members, how many members that are no structs come with the type.
 static uint64_t member_count(const Shader *shader, Id type) {
-    const Instruction *definition = definition_of(&shader->lifter, type);
+    const Instruction *definition = definition_of(shader, type);
     if (definition->opcode == SpvOpTypeArray || definition->opcode == SpvOpTypeMatrix)
         return member_count(shader, definition->operands[0]);
     if (definition->opcode != SpvOpTypeStruct)
@@ -168,33 +154,32 @@ static uint64_t member_count(const Shader *shader, Id type) {
 }
 
 static uint64_t members_before(const Shader *shader, const Step *step) {
-    uint64_t index = LLVMConstIntGetZExtValue(step->index), count = 0;
+    uint64_t index = step->index->bits, count = 0;
     if (kind_of(shader, step->whole) == SpvOpTypeVector)
         return MIN(index, member_count(shader, step->whole) - 1);
     for (uint32_t i = 0; i < index; i++)
-        count += member_count(shader, part_type(&shader->lifter, step->whole, i));
+        count += member_count(shader, part_type(shader, step->whole, i));
     return count;
 }
 
-LLVMValueRef local_address(Shader *shader, Pointer pointer) {
-    Ir *ir = shader->ir;
+DxValue *local_address(Shader *shader, Pointer pointer) {
+    DxModule *dx = shader->dx;
     uint64_t member = 0, length = 1;
-    LLVMValueRef index = NULL;
+    DxValue *index = NULL;
     for (const Step *step = pointer.steps; step < pointer.steps + pointer.depth; step++) {
         if (selects_slice(shader, pointer, step)) {
             member += members_before(shader, step);
             continue;
         }
-        uint32_t count = ir_part_count(lift_type(&shader->lifter, step->whole));
+        uint32_t count = dx_part_count(type_for(shader, step->whole));
         length = MIN(length * count, UINT32_MAX);
-        index = index ? LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, index, ir_number(ir, count), ""),
-                                     step->index, "")
+        index = index ? dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, index, dx_number(dx, count)), step->index)
                       : step->index;
     }
-    LLVMTypeRef scalar = widened(shader, value_type(shader, pointer.type)),
-                type = index ? LLVMArrayType2(scalar, length) : scalar;
-    LLVMValueRef slice = slice_of(shader, pointer, member, type);
-    return index ? LLVMBuildGEP2(ir->builder, type, slice, VALUES(ir_number(ir, 0), index), "") : slice;
+    DxType *scalar = widened(shader, type_for(shader, pointer.type)),
+           *type = index ? dx_array_type(scalar, (uint32_t)length) : scalar;
+    DxValue *slice = slice_of(shader, pointer, member, type);
+    return index ? dx_address(dx, LIST(slice, dx_number(dx, 0), index), false) : slice;
 }
 
 static bool is_composite(const Shader *shader, Id type) {
@@ -203,37 +188,34 @@ static bool is_composite(const Shader *shader, Id type) {
 }
 
 // If the last step chooses a slice at run time, takes it back and gives its index.
-static LLVMValueRef take_chosen_lane(const Shader *shader, Pointer *pointer) {
+static DxValue *take_chosen_lane(const Shader *shader, Pointer *pointer) {
     const Step *last = pointer->depth ? &pointer->steps[pointer->depth - 1] : NULL;
-    if (!last || !selects_slice(shader, *pointer, last) || LLVMIsAConstantInt(last->index))
+    if (!last || !selects_slice(shader, *pointer, last) || dx_is_number(last->index))
         return NULL;
     pointer->depth--;
     pointer->type = last->whole;
     return last->index;
 }
 
-LLVMValueRef load_local(Shader *shader, Pointer pointer) {
-    LLVMBuilderRef builder = shader->ir->builder;
-    LLVMValueRef lane = take_chosen_lane(shader, &pointer);
+DxValue *load_local(Shader *shader, Pointer pointer) {
+    DxModule *dx = shader->dx;
+    DxValue *lane = take_chosen_lane(shader, &pointer);
     if (lane)
-        return choose_part(shader->ir, load_parts(shader, pointer), lane);
+        return choose_part(shader->dx, load_parts(shader, pointer), lane);
     if (is_composite(shader, pointer.type))
         return load_parts(shader, pointer);
-    LLVMValueRef address = local_address(shader, pointer);
-    LLVMValueRef value = LLVMBuildLoad2(builder, widened(shader, value_type(shader, pointer.type)), address, "");
-    // An element that was never written, or that the array lacks, must not turn into undef or poison.
-    if (pointer.storage != SpvStorageClassWorkgroup && !LLVMIsAAllocaInst(address))
-        value = LLVMBuildFreeze(builder, value, "");
+    DxValue *address = local_address(shader, pointer);
+    DxValue *value = dx_load(dx, address);
     return kind_of(shader, pointer.type) == SpvOpTypeBool
-               ? LLVMBuildIsNotNull(builder, value, "")
-               : resized(shader, value, value_type(shader, pointer.type), false);
+               ? dx_is_nonzero(dx, value)
+               : dx_resize(shader->dx, value, type_for(shader, pointer.type), false);
 }
 
-void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
-    LLVMBuilderRef builder = shader->ir->builder;
+void store_local(Shader *shader, Pointer pointer, DxValue *value) {
+    DxModule *dx = shader->dx;
     if (constant_of(shader, pointer))
         return;
-    LLVMValueRef lane = take_chosen_lane(shader, &pointer);
+    DxValue *lane = take_chosen_lane(shader, &pointer);
     if (lane)
         value = replace_lane(shader, load_parts(shader, pointer), value, lane);
     if (is_composite(shader, pointer.type)) {
@@ -241,5 +223,5 @@ void store_local(Shader *shader, Pointer pointer, LLVMValueRef value) {
         return;
     }
     value = as_stored(shader, pointer, value);
-    LLVMBuildStore(builder, value, local_address(shader, pointer));
+    dx_store(dx, value, local_address(shader, pointer));
 }

@@ -1,203 +1,144 @@
-// Loops: what must survive LLVM's passes for drivers to run them as the source means, and the rule that they end.
+// Loops: the form in which drivers run them as the source means, and the rule that they end. A header's first
+// predecessor is the way in, and any other is a way back.
 #include "dxil/shader.h"
 
-typedef struct Loop {
-    LLVMBasicBlockRef header, merge;
-    const Instruction *source; // its OpLoopMerge
-    Values ways_back;          // the branches to the header
-} Loop;
+static const Loop *loop_at(const Routine *routine, uint32_t number) {
+    return number ? &routine->loops.items[number - 1] : NULL;
+}
 
-// Collects the branches by which the block leaves the loop. False if it can also go round again.
-static bool find_exits(const Shader *shader, const Loop *loop, LLVMBasicBlockRef start, Values *exits) {
-    Arena *arena = shader->ir->arena;
-    Map seen = {.arena = arena};
-    Values pending = {0};
-    ARRAY_PUSH(arena, pending, LLVMGetBasicBlockTerminator(start));
+void check_loops(Shader *shader) {
+    Arena *arena = shader->dx->arena;
+    const Routine *routine = shader->routine;
+    if (!routine->loops.count)
+        return;
+    bool *ends = NEW_ARRAY(arena, bool, dx_number_blocks(routine->function));
+    DxBlocks pending = {0};
+    DX_EACH_BLOCK(block, routine->function)
+        if (!block->successors.count || block->successors.items[0] == routine->exit)
+            ARRAY_PUSH(arena, pending, block);
     while (pending.count) {
-        LLVMValueRef branch = pending.items[--pending.count];
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
-            LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
-            MapEntry *entry = map_entry(&seen, (Bytes){(const char *)&next, sizeof(LLVMBasicBlockRef)});
-            if (next == loop->header)
+        const DxBlock *block = pending.items[--pending.count];
+        for (uint32_t i = 0; !ends[block->number] && i < block->predecessors.count; i++)
+            ARRAY_PUSH(arena, pending, block->predecessors.items[i]);
+        ends[block->number] = true;
+    }
+    for (uint32_t i = routine->loops.count; i && !has_failed(shader); i--) {
+        const Loop *loop = loop_at(routine, i);
+        if (!ends[loop->header->number] && loop->header->predecessors.count > 1 && (!loop->merge->predecessors.count))
+            dxil_error_at(shader, &(DxValue){.line = loop->source->line},
+                          "this loop never ends, which Direct3D does not allow [endless-loop]");
+    }
+}
+
+// Collects the blocks that leave the loop after `start`. False if it can also go round again.
+static bool find_exits(Arena *arena, const Loop *loop, DxBlock *start, uint32_t stamp, DxBlocks *exits) {
+    DxBlocks pending = {0};
+    for (ARRAY_PUSH(arena, pending, start); pending.count;) {
+        DxBlock *block = pending.items[--pending.count];
+        FOR_EACH(DxBlock *, next, block->successors) {
+            if (*next == loop->header)
                 return false;
-            if (next == loop->merge && LLVMGetNumSuccessors(branch) == 1)
-                ARRAY_PUSH(arena, *exits, branch);
-            else if (next != loop->merge && !entry->value)
-                ARRAY_PUSH(arena, pending, LLVMGetBasicBlockTerminator(next));
-            entry->value = next;
+            if (*next == loop->merge && block->successors.count == 1)
+                ARRAY_PUSH(arena, *exits, block);
+            else if (*next != loop->merge && (*next)->number != stamp)
+                ARRAY_PUSH(arena, pending, *next);
+            (*next)->number = stamp;
         }
     }
     return true;
 }
 
-#define BREAK_CONDITION "dx.break.cond"
+// Drivers know this table from DXC, and take what is read from it for unknown.
+static DxValue *never(DxModule *dx) {
+    static const char name[] = "dx.break.cond";
+    DxValue *table = dx_find_global(dx, name), *zero = dx_zero(dx->i32);
+    if (!table) {
+        table = dx_add_variable(dx_array_type(dx->i32, 1), name, THREAD_MEMORY);
+        table->global->initializer = dx_zero(table->type->element);
+        table->global->is_read_only = true;
+        table->global->linkage = LINKAGE_INTERNAL;
+    }
+    return dx_is_nonzero(dx, dx_load(dx, dx_address(dx, LIST(table, zero, zero), true)));
+}
 
-// Drivers know this table from DXC. It becomes constant once the passes are done.
-static LLVMValueRef never(const Shader *shader) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = LLVMArrayType2(ir->i32, 1);
-    LLVMValueRef table = LLVMGetNamedGlobal(ir->module, BREAK_CONDITION);
-    if (!table)
-        table = LLVMAddGlobal(ir->module, type, BREAK_CONDITION);
-    return LLVMBuildIsNotNull(ir->builder, LLVMBuildLoad2(ir->builder, ir->i32, table, ""), "");
+static void add_way_back(DxModule *dx, const Loop *loop, DxBlock *exit) {
+    dx_move_before(dx, exit->last);
+    exit->last->operands = arena_copy(dx->arena, &(DxValue *){never(dx)}, sizeof(DxValue *));
+    exit->last->count = 1;
+    dx_add_edge(dx, exit, loop->header);
+    exit->successors.items[0] = loop->header;
+    exit->successors.items[1] = loop->merge;
+    for (DxValue *phi = loop->header->first; phi->opcode == OP_PHI; phi = phi->next) {
+        dx_widen_phi(dx, phi);
+        phi->operands[phi->count - 1] = phi;
+    }
+}
+
+static bool has_wave_operation(const DxBlock *block) {
+    DX_EACH_IN_BLOCK(instruction, block)
+        if (dx_is_wave_operation(dx_operation_of(instruction)))
+            return true;
+    return false;
 }
 
 // To a driver, code that ends in a break is after the loop, where all lanes have met again. A way back that is never
 // taken keeps its wave operations among the lanes of one turn.
-static void keep_in_loop(const Shader *shader, Loop *loop, LLVMBasicBlockRef block) {
-    Values exits = {0};
-    if (!find_exits(shader, loop, block, &exits))
-        return;
-    FOR_EACH(LLVMValueRef, branch, exits) {
-        LLVMBasicBlockRef from = LLVMGetInstructionParent(*branch);
-        LLVMPositionBuilderBefore(shader->ir->builder, *branch);
-        LLVMValueRef way_back = LLVMBuildCondBr(shader->ir->builder, never(shader), loop->header, loop->merge);
-        ir_replace(*branch, way_back);
-        ARRAY_PUSH(shader->ir->arena, loop->ways_back, way_back);
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi))
-            LLVMAddIncoming(phi, &phi, &from, 1);
-    }
-}
-
-static bool has_wave_operation(LLVMBasicBlockRef block) {
-    for (LLVMValueRef item = LLVMGetFirstInstruction(block); item; item = LLVMGetNextInstruction(item))
-        if (dx_is_wave_operation(dx_operation_of(item)))
-            return true;
-    return false;
-}
-
-#define BLOCK_KEEPER "llvm.sideeffect"
-
-static bool leads_back(const Loop *loop, LLVMBasicBlockRef block) {
-    FOR_EACH(LLVMValueRef, branch, loop->ways_back)
-        if (LLVMGetInstructionParent(*branch) == block)
-            return true;
-    return false;
-}
-
-// Gives the latch a phi of what comes from inside the loop, and the header one of that and the rest.
-static void split_phi(const Ir *ir, const Loop *loop, LLVMValueRef phi, LLVMBasicBlockRef latch) {
-    LLVMPositionBuilderBefore(ir->builder, phi);
-    LLVMValueRef outer = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
-    LLVMPositionBuilderAtEnd(ir->builder, latch);
-    LLVMValueRef inner = LLVMBuildPhi(ir->builder, LLVMTypeOf(phi), "");
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef value = LLVMGetIncomingValue(phi, i);
-        LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
-        LLVMAddIncoming(leads_back(loop, from) ? inner : outer, &value, &from, 1);
-    }
-    LLVMAddIncoming(outer, &inner, &latch, 1);
-    ir_replace(phi, outer);
-}
-
-// Readers of DXIL want one branch back to a header, as DXC has it. Returns that.
-static LLVMValueRef join_ways_back(const Ir *ir, const Loop *loop) {
-    LLVMBasicBlockRef latch = LLVMInsertBasicBlockInContext(ir->context, loop->merge, "");
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header), next; LLVMIsAPHINode(phi); phi = next) {
-        next = LLVMGetNextInstruction(phi);
-        split_phi(ir, loop, phi, latch);
-    }
-    FOR_EACH(LLVMValueRef, branch, loop->ways_back)
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(*branch); i++)
-            if (LLVMGetSuccessor(*branch, i) == loop->header)
-                LLVMSetSuccessor(*branch, i, latch);
-    LLVMPositionBuilderAtEnd(ir->builder, latch);
-    return LLVMBuildBr(ir->builder, loop->header);
-}
-
-// The passes would remove an empty block here, and an inner loop would leave straight to the outer one's header.
-// vkd3d-proton cannot structure that.
-static void mark_way_back(Shader *shader, const Loop *loop) {
-    Ir *ir = shader->ir;
-    LLVMValueRef branch = loop->ways_back.count > 1 ? join_ways_back(ir, loop) : loop->ways_back.items[0];
-    LLVMPositionBuilderBefore(ir->builder, branch);
-    use_debug_line(shader, loop->source->line);
-    ir_call(ir, ir_intrinsic(ir, BLOCK_KEEPER, NULL, 0), NULL, 0);
-    if (loop->source->operands[2] & SpvLoopControlDontUnrollMask)
-        attach_hint(shader, branch, "llvm.loop",
-                    VALUES(ir_node(ir, VALUES(ir_text_node(ir, "llvm.loop.unroll.disable")))));
-}
-
-static Loop *loop_at(const Shader *shader, Map *loops, Id header) {
-    MapEntry *entry = map_entry(loops, BYTES_OF(header));
-    if (!entry->value) {
-        const Note *notes = shader->lifter.notes;
-        const Instruction *source = module_id(shader->module, header)->block->code.last->previous;
-        Loop loop = {.header = notes[header].block, .merge = notes[source->operands[0]].block, .source = source};
-        entry->value = arena_copy(shader->ir->arena, &loop, sizeof loop);
-    }
-    return entry->value;
-}
-
-static bool has_successor(LLVMValueRef branch, LLVMBasicBlockRef block) {
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (LLVMGetSuccessor(branch, i) == block)
-            return true;
-    return false;
-}
-
-void mark_loops(Shader *shader) {
-    Arena *arena = shader->ir->arena;
-    const Note *notes = shader->lifter.notes;
-    Map loops = {.arena = arena};
-    FOR_EACH_BLOCK(block, shader->routine->source) {
-        const Note *note = &notes[block->label];
-        if (!note->block || !note->loop)
+static void keep_waves_in_loops(DxModule *dx, const Routine *routine) {
+    uint32_t stamp = dx_number_blocks(routine->function);
+    DX_EACH_BLOCK(block, routine->function) {
+        if (!block->loop || !has_wave_operation(block))
             continue;
-        Loop *loop = loop_at(shader, &loops, note->loop);
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(note->block);
-        if (has_successor(branch, loop->header) && !leads_back(loop, note->block))
-            ARRAY_PUSH(arena, loop->ways_back, branch);
-        if (!shader->routine->has_waves || !has_wave_operation(note->block))
+        for (const Loop *loop = loop_at(routine, block->loop); loop; loop = loop_at(routine, loop->outer)) {
+            DxBlocks exits = {0};
+            if (!find_exits(dx->arena, loop, block, stamp++, &exits))
+                continue;
+            FOR_EACH(DxBlock *, exit, exits)
+                add_way_back(dx, loop, *exit);
+        }
+    }
+}
+
+// The latch gets a phi of what comes from inside the loop.
+static void split_phi(DxModule *dx, DxValue *phi, DxBlock *latch) {
+    DxValue *inner = dx_phi(dx, latch, phi->type);
+    dx_widen_phi(dx, inner);
+    memcpy(inner->operands, phi->operands + 1, inner->count * sizeof(DxValue *));
+    phi->operands[1] = inner;
+    phi->count = 2;
+}
+
+// Readers of DXIL want one branch back to a header, as DXC has it.
+static void join_ways_back(DxModule *dx, const Loop *loop) {
+    DxBlock *header = loop->header, *latch = dx_new_block(dx), *last = header;
+    for (uint32_t i = 1; i < header->predecessors.count; i++) {
+        DxBlock *from = header->predecessors.items[i];
+        ARRAY_PUSH(dx->arena, latch->predecessors, from);
+        FOR_EACH(DxBlock *, to, from->successors)
+            *to = *to == header ? latch : *to;
+        last = from->number > last->number ? from : last;
+    }
+    for (DxValue *phi = header->first; phi->opcode == OP_PHI; phi = phi->next)
+        split_phi(dx, phi, latch);
+    dx_insert_block_after(dx->function, last, latch);
+    header->predecessors.count = 1;
+    dx->position = (DxPosition){latch, NULL};
+    dx->line = loop->source->line;
+    dx_branch(dx, header);
+}
+
+void shape_loops(DxModule *dx, const Routine *routine) {
+    if (routine->has_waves)
+        keep_waves_in_loops(dx, routine);
+    dx_number_blocks(routine->function);
+    FOR_EACH(const Loop, loop, routine->loops) {
+        if (loop->header->predecessors.count == 1)
             continue;
-        for (Id header = note->loop; header; header = notes[header].loop)
-            keep_in_loop(shader, loop_at(shader, &loops, header), note->block);
-    }
-    FOR_EACH_BLOCK(block, shader->routine->source) {
-        const Loop *loop = map_get(&loops, BYTES_OF(block->label));
-        if (loop && loop->ways_back.count)
-            mark_way_back(shader, loop);
-    }
-}
-
-// The set of the blocks from which a function's end can be reached.
-static Map blocks_that_end(Arena *arena, Values instructions) {
-    Map ending = {.arena = arena};
-    Values pending = {0};
-    FOR_EACH(LLVMValueRef, item, instructions)
-        if (LLVMIsAReturnInst(*item) || LLVMIsAUnreachableInst(*item))
-            ARRAY_PUSH(arena, pending, *item);
-    while (pending.count) {
-        LLVMValueRef block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(pending.items[--pending.count]));
-        MapEntry *entry = map_entry(&ending, BYTES_OF(block));
-        for (LLVMUseRef use = entry->value ? NULL : LLVMGetFirstUse(block); use; use = LLVMGetNextUse(use))
-            ARRAY_PUSH(arena, pending, LLVMGetUser(use));
-        entry->value = block;
-    }
-    return ending;
-}
-
-static void define_break_condition(const Ir *ir) {
-    LLVMValueRef table = LLVMGetNamedGlobal(ir->module, BREAK_CONDITION);
-    if (!table)
-        return;
-    LLVMSetInitializer(table, LLVMConstNull(LLVMGlobalGetValueType(table)));
-    LLVMSetGlobalConstant(table, true);
-    LLVMSetLinkage(table, LLVMInternalLinkage);
-}
-
-void finish_loops(Shader *shader) {
-    Ir *ir = shader->ir;
-    define_break_condition(ir);
-    LLVMValueRef keeper = LLVMGetNamedFunction(ir->module, BLOCK_KEEPER);
-    if (!keeper)
-        return;
-    Map ending = blocks_that_end(ir->arena, ir_instructions(ir, NULL));
-    for (LLVMUseRef use; (use = LLVMGetFirstUse(keeper));) {
-        LLVMValueRef call = LLVMGetUser(use), block = LLVMBasicBlockAsValue(LLVMGetInstructionParent(call));
-        if (!map_get(&ending, BYTES_OF(block)))
-            dxil_error_at(shader, call, "this loop never ends, which Direct3D does not allow [endless-loop]");
-        LLVMInstructionEraseFromParent(call);
+        if (loop->header->predecessors.count > 2)
+            join_ways_back(dx, loop);
+        DxBlock *latch = loop->header->predecessors.items[1];
+        latch->is_latch = true;
+        if (loop->source->operands[2] & SpvLoopControlDontUnrollMask)
+            dx_attach(latch->last, ATTACHED_LOOP_HINT,
+                      dx_distinct_node(dx, LIST(dx_node(dx, LIST(dx_text(dx, "llvm.loop.unroll.disable"))))));
     }
 }

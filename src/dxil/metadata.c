@@ -3,8 +3,8 @@
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
 
-static void add_named(const Ir *ir, const char *name, const LLVMValueRef *items, size_t count) {
-    LLVMAddNamedMetadataOperand(ir->module, name, ir_node(ir, items, count));
+static void add_named(DxModule *dx, const char *name, DxValue *const *items, size_t count) {
+    dx_add_to_list(dx, name, dx_node(dx, items, count));
 }
 
 void add_metadata(Shader *shader) {
@@ -12,17 +12,17 @@ void add_metadata(Shader *shader) {
         [KILN_STAGE_VERTEX] = "vs",   [KILN_STAGE_HULL] = "hs",     [KILN_STAGE_DOMAIN] = "ds",
         [KILN_STAGE_GEOMETRY] = "gs", [KILN_STAGE_FRAGMENT] = "ps", [KILN_STAGE_COMPUTE] = "cs",
         [KILN_STAGE_TASK] = "as",     [KILN_STAGE_MESH] = "ms",     [KILN_STAGE_LIBRARY] = "lib"};
-    Ir *ir = shader->ir;
-    LLVMValueRef resources = resources_node(shader);
+    DxModule *dx = shader->dx;
+    DxValue *resources = resources_node(shader);
     bool has_validator = !is_for_linker(shader);
-    add_named(ir, "llvm.ident", VALUES(ir_text_node(ir, "Kiln " KILN_VERSION)));
-    add_named(ir, "dx.version", VALUES(ir_number(ir, 1), ir_number(ir, shader->model)));
-    add_named(ir, "dx.valver",
-              VALUES(ir_number(ir, has_validator), ir_number(ir, has_validator ? shader->validator : 0)));
-    add_named(ir, "dx.shaderModel",
-              VALUES(ir_text_node(ir, profiles[shader->stage]), ir_number(ir, 6), ir_number(ir, stated_model(shader))));
+    add_named(dx, "llvm.ident", LIST(dx_text(dx, "Kiln " KILN_VERSION)));
+    add_named(dx, "dx.version", LIST(dx_number(dx, 1), dx_number(dx, shader->model)));
+    add_named(dx, "dx.valver",
+              LIST(dx_number(dx, has_validator), dx_number(dx, has_validator ? shader->validator : 0)));
+    add_named(dx, "dx.shaderModel",
+              LIST(dx_text(dx, profiles[shader->stage]), dx_number(dx, 6), dx_number(dx, stated_model(shader))));
     if (resources)
-        LLVMAddNamedMetadataOperand(ir->module, "dx.resources", resources);
+        dx_add_to_list(dx, "dx.resources", resources);
     if (shader->entry)
         add_stage_metadata(shader, resources);
     else

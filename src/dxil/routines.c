@@ -1,78 +1,181 @@
-// Hands each instruction to the part of the lowering that knows it.
+// Translates a function block by block. The passes write each block after those that lead to it, but for a loop's way
+// back, so a block that no translated branch has reached by its turn never runs.
 #include "dxil/library/library.h"
-#include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
-#include "spirv/names.h"
-#include "spirv/opcodes.h"
 
-static LLVMValueRef lift_plainly(Shader *shader, const Instruction *instruction) {
-    Lifter *lifter = &shader->lifter;
-    LLVMValueRef value = lift_arithmetic(lifter, instruction);
-    value = value ? value : lift_composite(lifter, instruction);
-    return value ? value : lift_matrix(lifter, instruction);
+DxBlock *block_for(Shader *shader, Id label, uint32_t loop) {
+    Note *note = &shader->notes[label];
+    if (!note->block) {
+        note->block = dx_new_block(shader->dx);
+        note->block->label = label;
+        note->block->loop = loop;
+    }
+    return note->block;
 }
 
-static LLVMValueRef refuse_instruction(Shader *shader, const Instruction *instruction) {
-    Arena *arena = shader->ir->arena;
-    if (instruction->opcode != SpvOpExtInst)
-        return dxil_lacks(shader, opcode_info(instruction->opcode)
-                                      ? text_format(arena, "counterpart of %s", opcode_name(instruction->opcode))
-                                      : text_format(arena, "counterpart of opcode %u", instruction->opcode));
-    const char *set = instruction_set_of(&shader->lifter, instruction);
-    if (text_equal(set, "NonSemantic.DebugPrintf"))
-        return dxil_lacks(shader, "printf");
-    if (is_only_information(set))
-        return nothing(shader);
-    const char *name = text_equal(set, "GLSL.std.450") ? glsl_instruction_name(instruction->operands[1]) : NULL;
-    return dxil_lacks(shader, text_format(arena, "counterpart of %s", name ? name : set));
+DxBlock *continuation(const Shader *shader) {
+    DxBlock *block = dx_new_block(shader->dx);
+    block->label = shader->dx->position.block->label;
+    block->loop = shader->dx->position.block->loop;
+    return block;
 }
 
-static LLVMValueRef begin_routine(Shader *shader) {
+// `values` has one for each predecessor, and is overwritten. A phi is made for each scalar in which they differ.
+static DxValue *merge_values(Shader *shader, DxBlock *block, DxValue **values) {
+    DxModule *dx = shader->dx;
+    DxType *type = values[0]->type;
+    uint32_t count = block->predecessors.count, same = 1;
+    while (same < count && values[same] == values[0])
+        same++;
+    if (same == count || !count_copied_parts(shader, type))
+        return values[0];
+    if (!dx_is_composite(type)) {
+        DxValue *phi = dx_phi(dx, block, type);
+        phi->operands = values;
+        phi->count = count;
+        return phi;
+    }
+    DxValue **parts = NEW_ARRAY(dx->arena, DxValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++) {
+        DxValue **own = NEW_ARRAY(dx->arena, DxValue *, count);
+        for (uint32_t edge = 0; edge < count; edge++)
+            own[edge] = dx_extract(dx, values[edge], i);
+        parts[i] = merge_values(shader, block, own);
+    }
+    return dx_compose(type, parts);
+}
+
+static DxValue **incoming_values(Shader *shader, const Instruction *phi, const DxBlock *block) {
+    for (uint32_t i = 0; i + 1 < phi->operand_count; i += 2)
+        shader->notes[phi->operands[i + 1]].incoming = phi->operands[i];
+    DxValue **values = NEW_ARRAY(shader->dx->arena, DxValue *, block->predecessors.count);
+    for (uint32_t edge = 0; edge < block->predecessors.count; edge++)
+        values[edge] = value_for(shader, shader->notes[block->predecessors.items[edge]->label].incoming);
+    return values;
+}
+
+// For a loop's header, whose edges are not all known yet.
+static DxValue *open_phis(Shader *shader, DxBlock *header, DxType *type) {
+    if (!dx_is_composite(type))
+        return dx_phi(shader->dx, header, type);
+    if (!count_copied_parts(shader, type))
+        return dx_undefined(type);
+    DxValue **parts = NEW_ARRAY(shader->dx->arena, DxValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = open_phis(shader, header, dx_part_type(type, i));
+    return dx_compose(type, parts);
+}
+
+static void fill_edge(DxModule *dx, DxValue *phis, uint32_t edge, DxValue *value) {
+    if (phis->opcode == OP_PHI) {
+        dx_widen_phi(dx, phis);
+        phis->operands[edge] = value;
+        return;
+    }
+    for (uint32_t i = 0; i < phis->count; i++)
+        fill_edge(dx, phis->operands[i], edge, dx_extract(dx, value, i));
+}
+
+static void close_phis(Shader *shader, const DxBlock *header) {
+    const Block *source = module_id(shader->module, header->label)->block;
+    for (const Instruction *phi = source->code.first; phi->opcode == SpvOpPhi; phi = phi->next) {
+        DxValue **values = incoming_values(shader, phi, header);
+        for (uint32_t edge = 0; edge < header->predecessors.count; edge++)
+            fill_edge(shader->dx, value_for(shader, phi->result), edge, values[edge]);
+    }
+}
+
+// The merge block is placed first, since a branch from within a loop may be the first to reach it.
+static bool enter_construct(Shader *shader, const Block *source, DxBlock *block) {
+    const Instruction *merge = source->code.last->previous;
+    if (!merge || (merge->opcode != SpvOpLoopMerge && merge->opcode != SpvOpSelectionMerge))
+        return false;
+    DxBlock *after = block_for(shader, merge->operands[0], block->loop);
+    if (merge->opcode == SpvOpSelectionMerge)
+        return false;
+    ARRAY_PUSH(shader->dx->arena, shader->routine->loops, (Loop){block, after, merge, block->loop});
+    block->loop = shader->routine->loops.count;
+    return true;
+}
+
+static void translate_block(Shader *shader, const Block *source, DxBlock *block) {
+    DxModule *dx = shader->dx;
+    bool is_header = enter_construct(shader, source, block);
+    dx_begin_block(dx, block);
+    for (const Instruction *item = source->code.first; item && !has_failed(shader); item = item->next) {
+        if (item->opcode == SpvOpLoopMerge || item->opcode == SpvOpSelectionMerge)
+            continue;
+        shader->current = item;
+        dx->line = item->line ? item->line : dx->line;
+        DxValue *value = item->opcode != SpvOpPhi ? translate_instruction(shader, item)
+                         : is_header              ? open_phis(shader, block, type_for(shader, item->type))
+                                                  : merge_values(shader, block, incoming_values(shader, item, block));
+        shader->notes[item->result].value = value;
+    }
+}
+
+static void start_variables(Shader *shader) {
     FOR_EACH_INSTRUCTION(global, shader->module->globals)
         if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate)
             start_local(shader, global);
     if (shader->entry)
         start_outputs(shader);
     begin_library_routine(shader);
-    return shader->routine->function;
+    FOR_EACH_INSTRUCTION(variable, shader->routine->source->variables)
+        start_local(shader, shader->current = variable);
 }
 
-LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction) {
-    static LiftFunction *const kinds[] = {lift_resource_instruction,
-                                          lift_stage_instruction,
-                                          lift_ray_instruction,
-                                          lift_access,
-                                          lift_flow,
-                                          lift_barrier,
-                                          lift_math,
-                                          lift_division,
-                                          lift_without_poison,
-                                          lift_bits,
-                                          lift_plainly,
-                                          lift_wave,
-                                          lift_atomic_instruction,
-                                          refuse_instruction};
-    Shader *shader = (Shader *)lifter;
-    use_debug_line(shader, instruction->line);
-    if (instruction->opcode == SpvOpFunction)
-        return begin_routine(shader);
-    LLVMValueRef value = NULL;
-    for (LiftFunction *const *kind = kinds; !value; kind++)
-        value = (*kind)(shader, instruction);
-    if (!shader->first_byte && LLVMIsAInstruction(value) &&
-        ir_scalar_type(LLVMTypeOf(value)) == LLVMInt8TypeInContext(shader->ir->context))
-        shader->first_byte = instruction;
-    return value;
+void begin_routine(Shader *shader, DxValue *function) {
+    shader->dx->function = function;
+    dx_begin_block(shader->dx, dx_new_block(shader->dx));
 }
 
-Routine *lift_routine(Shader *shader, const Function *source, KilnStage stage, LLVMValueRef function) {
-    Routine *routine = shader->routine = NEW(shader->ir->arena, Routine);
-    *routine = (Routine){.source = source, .stage = stage, .function = function};
-    ARRAY_PUSH(shader->ir->arena, shader->routines, routine);
-    shader->lifter.notes[source->header->result].value = function;
-    lift_function(&shader->lifter, source);
+static void translate_blocks(Shader *shader, Routine *routine) {
+    DxModule *dx = shader->dx;
+    FOR_EACH_BLOCK(block, routine->source)
+        shader->notes[block->label].block = NULL;
+    DxBlock *entry = dx->position.block;
+    dx_add_edge(dx, entry, routine->start);
+    dx_begin_block(dx, routine->start);
+    start_variables(shader);
+    dx_branch(dx, block_for(shader, routine->source->first_block->label, 0));
+    FOR_EACH_BLOCK(source, routine->source) {
+        DxBlock *block = shader->notes[source->label].block;
+        if (block && block->predecessors.count && !has_failed(shader))
+            translate_block(shader, source, block);
+    }
+    FOR_EACH(const Loop, loop, routine->loops)
+        if (!has_failed(shader))
+            close_phis(shader, loop->header);
+}
+
+Routine *translate_routine(Shader *shader, const Function *source, KilnStage stage) {
+    DxModule *dx = shader->dx;
+    Routine *routine = shader->routine = NEW(dx->arena, Routine);
+    *routine = (Routine){.source = source,
+                         .stage = stage,
+                         .function = dx->function,
+                         .start = dx_new_block(dx),
+                         .exit = dx_new_block(dx)};
+    ARRAY_PUSH(dx->arena, shader->routines, routine);
+    shader->current = source->header;
+    dx->line = source->header->line;
+    translate_blocks(shader, routine);
+    shader->current = source->header;
     if (!has_failed(shader))
-        mark_loops(shader);
-    shader->lifter.current = source->header;
+        check_loops(shader);
+    if (has_failed(shader) || !routine->exit->predecessors.count)
+        return routine;
+    dx_begin_block(dx, routine->exit);
+    if (routine->results.count)
+        routine->result = merge_values(shader, routine->exit, routine->results.items);
     return routine;
+}
+
+void end_routine(Shader *shader, DxValue *result) {
+    DxModule *dx = shader->dx;
+    if (shader->routine->exit->predecessors.count)
+        dx_terminate(dx, OP_RETURN, &result, result != NULL);
+    dx_move_to_entry(dx);
+    dx_terminate(dx, OP_BRANCH, NULL, 0);
 }

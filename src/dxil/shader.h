@@ -1,42 +1,67 @@
 // A module on its way to DXIL.
 //
-// The lifter builds the control flow and the plain arithmetic. Every other instruction comes here, with the SPIR-V
-// module at hand, and becomes dx.op calls on single lanes. Values keep the lifter's vector and aggregate types until
-// LLVM's passes take them apart. What is declared to the runtime is worked out after those, from the code that is left.
+// The passes have inlined and optimised it. Each instruction is translated on its own: arithmetic into that of single
+// lanes, and all else into calls to dx.op functions. A vector, a matrix or a struct is only a list of its parts. What
+// is declared to the runtime is worked out last, from the code that is left once the unused lanes have gone.
 #pragma once
 
+#include "dxil/dxil.h"
+#include "dxil/module/builder.h"
 #include "spirv/direct3d.h"
-#include "llvm/lift/lifter.h"
-#include "llvm/request.h"
+#include "spirv/type_parts.h"
+
+// Its number, which its blocks have as their `loop`, is its place among the routine's, plus 1.
+typedef struct Loop {
+    DxBlock *header, *merge;
+    const Instruction *source; // its OpLoopMerge
+    uint32_t outer;            // the number of the loop around it, or 0
+} Loop;
+
+typedef enum InstructionSet { SET_OTHER, SET_GLSL, SET_DIRECT3D } InstructionSet;
+
+// What an id stands for.
+typedef union Note {
+    DxType *type;
+    DxValue *value;
+    InstructionSet set;
+    struct {
+        DxBlock *block;
+        Id incoming; // what the phi that is being translated takes from this block
+    };
+} Note;
 
 // One function of the output. All that it calls has been inlined.
 typedef struct Routine {
     const Function *source;
     KilnStage stage; // KILN_STAGE_LIBRARY for a function that is only exported
-    LLVMValueRef function;
-    uint64_t flags; // once the code is final
-    LLVMValueRef discard_mark;
+    DxValue *function;
+    DxBlock *start, *exit; // the first after the function's entry block, and the one that all returns lead to
+    ARRAY(Loop) loops;
+    DxValues results; // beside the predecessors of `exit`, if the source has a result
+    DxValue *result;  // what they come to there
+    uint64_t flags;   // once the code is final
+    DxValue *discard_mark;
     bool has_waves;
 } Routine;
 
 typedef struct Shader {
-    Lifter lifter; // `lifter.current` is the instruction that errors are about
-    Ir *ir;
+    DxModule *dx;
     const Module *module;
-    const LlvmRequest *request;
-    KilnStage stage;         // KILN_STAGE_LIBRARY for a library, and for any ray tracing stage
-    const EntryPoint *entry; // NULL in a library
-    uint32_t model;          // the N of shader model 6.N, and of DXIL 1.N
+    const DxilOptions *options;
+    Diagnostics *diagnostics;
+    Note *notes;                // by id
+    const Instruction *current; // the one that errors are about
+    KilnStage stage;            // KILN_STAGE_LIBRARY for a library, and for any ray tracing stage
+    const EntryPoint *entry;    // NULL in a library
+    uint32_t model;             // the N of shader model 6.N, and of DXIL 1.N
     uint32_t needed_model;
-    uint32_t validator;     // the N of version 1.N, which works out flags and parts again in its own way
-    bool has_min_precision; // 16-bit types stand for minimum precision
-    uint64_t copied_parts;  // see count_copied_parts
+    uint32_t validator;    // the N of version 1.N, which works out flags and parts again in its own way
+    bool keeps_ieee;       // the entry point asks for signed zeros, infinities and NaNs, or has an invariant output
+    uint64_t copied_parts; // see count_copied_parts
     ARRAY(Routine *) routines;
-    Routine *routine;                // the one that is being lifted
+    Routine *routine;                // the one that is being translated
     uint64_t flags;                  // those of all the routines
-    LLVMMetadataRef *locations;      // beside Module.lines, once they are made
-    LLVMMetadataRef *line_scopes;    // beside Module.files, if lines are kept
-    const Instruction *first_byte;   // the first to give an 8-bit integer, which is an error if any is left in the end
+    DxValues cleared_slices;         // of the Workgroup variables that have an initializer
     const Instruction *shared_block; // the Workgroup variable with an explicit layout, once it is used
     struct Operations *operations;
     struct Locals *locals;
@@ -45,38 +70,99 @@ typedef struct Shader {
     struct Library *library;
 } Shader;
 
-// Lifts the current instruction. NULL if it is of another kind; for one with no value, anything else.
-typedef LLVMValueRef LiftFunction(Shader *shader, const Instruction *instruction);
+// Translates the current instruction. NULL if it is of another kind; for one with no value, anything else.
+typedef DxValue *Translator(Shader *shader, const Instruction *instruction);
 
-// errors.c. Only a job's first error is reported, at the current instruction's line. Lifting goes on to the end of the
-// instruction, so these two return a stand-in for its value.
+// errors.c. Only a job's first error is reported, at the current instruction's line. Translation goes on to the end of
+// the instruction, so these two return a stand-in for its value.
 
-PRINTF_LIKE(2) LLVMValueRef dxil_error(Shader *shader, const char *format, ...);
+PRINTF_LIKE(2) DxValue *dxil_error(Shader *shader, const char *format, ...);
 // "Direct3D has no WHAT"
-LLVMValueRef dxil_lacks(Shader *shader, const char *what);
-// An error if the job names an older model. If it names none, the module is lifted again for the one that it needs.
+DxValue *dxil_lacks(Shader *shader, const char *what);
+// An error if the job names an older model. If it names none, the module is translated again for the one that it needs.
 void need_model(Shader *shader, uint32_t minor, const char *what);
 // For an error in the final code, at the line that the instruction came from.
-PRINTF_LIKE(3) void dxil_error_at(Shader *shader, LLVMValueRef instruction, const char *format, ...);
+PRINTF_LIKE(3) void dxil_error_at(Shader *shader, const DxValue *instruction, const char *format, ...);
+
+// values.c
+
+DxType *make_type(Shader *shader, Id id);
+DxValue *make_value(Shader *shader, Id id);
+// For where DXIL needs a number.
+uint64_t fixed_number(Shader *shader, Id constant);
+
+static inline DxType *type_for(Shader *shader, Id id) {
+    if (!shader->notes[id].type)
+        shader->notes[id].type = make_type(shader, id);
+    return shader->notes[id].type;
+}
+
+static inline DxValue *value_for(Shader *shader, Id id) {
+    return shader->notes[id].value ? shader->notes[id].value : make_value(shader, id);
+}
+
+// instructions.c
+
+void find_instruction_sets(Shader *shader);
+Translator translate_instruction;
 
 // routines.c
 
-// Fills `function`, which has no blocks yet, and adds it to the routines. A source may be lifted more than once.
-Routine *lift_routine(Shader *shader, const Function *source, KilnStage stage, LLVMValueRef function);
+// Starts to build in the entry block of a function that has none yet.
+void begin_routine(Shader *shader, DxValue *function);
+// Fills that function, adds it to the routines, and goes on to build at its exit, if any way leads there. A source may
+// be translated more than once.
+Routine *translate_routine(Shader *shader, const Function *source, KilnStage stage);
+// `result` is NULL if the function has none.
+void end_routine(Shader *shader, DxValue *result);
+// If the block is new, it is placed in that loop.
+DxBlock *block_for(Shader *shader, Id label, uint32_t loop);
+// One more block for the source's current one.
+DxBlock *continuation(const Shader *shader);
 
-// The lifter's dialect.
-LLVMValueRef lift_for_dxil(Lifter *lifter, const Instruction *instruction);
+static inline const Instruction *definition_of(const Shader *shader, Id id) {
+    return module_definition(shader->module, id);
+}
+
+static inline const Instruction *type_definition_of(const Shader *shader, Id value) {
+    return definition_of(shader, module_type_of(shader->module, value));
+}
+
+static inline const Decoration *decoration_of(const Shader *shader, Id id, SpvDecoration kind) {
+    return module_find_decoration(shader->module, id, NO_MEMBER, kind);
+}
+
+static inline const char *name_of(const Shader *shader, Id id) {
+    const char *name = module_id(shader->module, id)->name;
+    return name ? name : "";
+}
+
+static inline Id part_type(const Shader *shader, Id type, uint32_t index) {
+    return module_part_type(shader->module, type, index);
+}
+
+static inline Id innermost_type(const Shader *shader, Id type) {
+    return module_innermost_type(shader->module, type);
+}
+
+static inline bool is_signed(const Shader *shader, Id type) {
+    return module_is_signed(shader->module, type);
+}
+
+static inline bool is_of_set(const Shader *shader, const Instruction *extended, InstructionSet set) {
+    return shader->notes[extended->operands[0]].set == set;
+}
 
 static inline bool stage_has_groups(KilnStage stage) {
     return stage == KILN_STAGE_COMPUTE || stage == KILN_STAGE_TASK || stage == KILN_STAGE_MESH;
 }
 
-static inline LLVMValueRef operand(Shader *shader, const Instruction *instruction, uint32_t index) {
-    return value_of(&shader->lifter, instruction->operands[index]);
+static inline DxValue *operand(Shader *shader, const Instruction *instruction, uint32_t index) {
+    return value_for(shader, instruction->operands[index]);
 }
 
 static inline SpvOp kind_of(const Shader *shader, Id type) {
-    return definition_of(&shader->lifter, type)->opcode;
+    return definition_of(shader, type)->opcode;
 }
 
 static inline bool is_struct(const Shader *shader, Id type) {
@@ -85,20 +171,20 @@ static inline bool is_struct(const Shader *shader, Id type) {
 
 // The type that a variable or other pointer points to.
 static inline Id pointee_of(const Shader *shader, Id pointer) {
-    return type_definition_of(&shader->lifter, pointer)->operands[1];
+    return type_definition_of(shader, pointer)->operands[1];
 }
 
 static inline bool has_failed(const Shader *shader) {
-    return shader->ir->diagnostics->error_count;
+    return shader->diagnostics->error_count;
 }
 
 // Whether to refuse what DXC refuses, though Kiln could give it a meaning.
 static inline bool is_strict(const Shader *shader) {
-    return shader->request->is_from_hlsl && !shader->request->beyond_dxc;
+    return shader->options->is_from_hlsl && !shader->options->beyond_dxc;
 }
 
 static inline bool is_for_linker(const Shader *shader) {
-    return shader->request->shader_model == SHADER_MODEL_6(LINKER_MODEL_MINOR);
+    return shader->options->shader_model == SHADER_MODEL_6(LINKER_MODEL_MINOR);
 }
 
 // The N of the shader model 6.N that the container names.
@@ -107,59 +193,82 @@ static inline uint32_t stated_model(const Shader *shader) {
 }
 
 static inline bool is_precise(const Shader *shader) {
-    return shader->lifter.current->flags & VALUE_PRECISE;
+    return shader->current->flags & VALUE_PRECISE || shader->keeps_ieee;
 }
 
-static inline bool is_16_bit(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMHalfTypeKind || (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 16);
+static inline bool is_16_bit(const DxType *type) {
+    return type->width == 16;
 }
 
-static inline LLVMValueRef nothing(const Shader *shader) {
-    return ir_number(shader->ir, 0);
+static inline DxValue *nothing(const Shader *shader) {
+    return dx_number(shader->dx, 0);
 }
 
-static inline LLVMValueRef flag_value(const Shader *shader, bool flag) {
-    return ir_integer(LLVMInt1TypeInContext(shader->ir->context), flag);
+static inline DxValue *flag_value(const Shader *shader, bool flag) {
+    return dx_integer(shader->dx->i1, flag);
 }
 
 // To a list of metadata in which each value follows its tag.
-static inline void add_tag(const Ir *ir, Values *tags, uint32_t tag, LLVMValueRef value) {
-    ARRAY_PUSH(ir->arena, *tags, ir_number(ir, tag));
-    ARRAY_PUSH(ir->arena, *tags, value);
+static inline void add_tag(DxModule *dx, DxValues *tags, uint32_t tag, DxValue *value) {
+    ARRAY_PUSH(dx->arena, *tags, dx_number(dx, tag));
+    ARRAY_PUSH(dx->arena, *tags, value);
 }
 
 // lanes.c
 
-enum { MOST_LANES = 16, MOST_LANE_OPERANDS = 4 };
+enum { MOST_LANE_OPERANDS = 4 };
 
 // A scalar has one lane, and stands for itself in any.
-uint32_t lane_count(LLVMTypeRef type);
-LLVMValueRef lane_at(const Shader *shader, LLVMValueRef value, uint32_t index);
-LLVMValueRef from_lanes(const Shader *shader, const LLVMValueRef *lanes, uint32_t count);
+static inline uint32_t lane_count(const DxType *type) {
+    return type->kind == TYPE_VECTOR ? type->count : 1;
+}
+
+static inline DxValue *lane_at(const Shader *shader, DxValue *value, uint32_t index) {
+    return value && value->type->kind == TYPE_VECTOR ? dx_extract(shader->dx, value, index) : value;
+}
+
+DxValue *from_lanes(DxValue *const *lanes, uint32_t count);
 // For an index that may be computed, into a vector or an array. One that is out of range reads the first part, and
 // writes none.
-LLVMValueRef choose_part(Ir *ir, LLVMValueRef whole, LLVMValueRef index);
-LLVMValueRef replace_lane(const Shader *shader, LLVMValueRef vector, LLVMValueRef value, LLVMValueRef index);
-typedef LLVMValueRef LaneFunction(Shader *shader, const Instruction *instruction, const LLVMValueRef *operands);
+DxValue *choose_part(DxModule *dx, DxValue *whole, DxValue *index);
+DxValue *replace_lane(const Shader *shader, DxValue *vector, DxValue *value, DxValue *index);
+typedef DxValue *LaneFunction(Shader *shader, const Instruction *instruction, DxValue *const *operands);
 // Gives the function each lane of the operands from `first` on. NULL if it returns that.
-LLVMValueRef map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
+DxValue *map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
+
+// composites.c
+Translator translate_composite;
+
+// arithmetic.c
+
+Translator translate_arithmetic;
+// These two have the current instruction's precision.
+DxValue *calculate(Shader *shader, DxOpcode opcode, DxValue *a, DxValue *b);
+DxValue *negated(Shader *shader, DxValue *value);
+DxValue *shifted(DxModule *dx, DxOpcode opcode, DxValue *value, DxValue *amount);
+
+static inline bool is_dropped_product(const Shader *shader, const DxValue *a, const DxValue *b) {
+    return (dx_is_zero(a) || dx_is_zero(b)) && !is_precise(shader);
+}
+
+// matrices.c
+
+Translator translate_matrix;
+DxValue *determinant_of(Shader *shader, DxValue *matrix);
+DxValue *inverse_of(Shader *shader, DxValue *matrix);
 
 // flow.c
 
-LiftFunction lift_flow;
-// With zero, if the function has a result.
-LLVMValueRef return_from(const Ir *ir, LLVMValueRef function);
-LLVMValueRef is_helper_lane(Shader *shader);
-// With at most two items.
-void attach_hint(const Shader *shader, LLVMValueRef branch, const char *kind, const LLVMValueRef *items, size_t count);
+Translator translate_flow;
+// NULL stands for zero, if the source has a result.
+DxValue *return_with(Shader *shader, DxValue *value);
+DxValue *is_helper_lane(Shader *shader);
 
 // loops.c
 
-// For the routine that has just been lifted.
-void mark_loops(Shader *shader);
-// For when the passes are done.
-void finish_loops(Shader *shader);
+// For the routine that has just been translated.
+void check_loops(Shader *shader);
+void shape_loops(DxModule *dx, const Routine *routine);
 
 // operations.c
 
@@ -169,37 +278,29 @@ void start_operations(Shader *shader);
 
 // Checks the shader model, the stage and the overload, which is NULL if the operation has none. Integer arguments are
 // cast to the parameter's width, and a NULL argument is undefined.
-LLVMValueRef dx_call(Shader *shader, DxOperation operation, LLVMTypeRef overload, const LLVMValueRef *arguments,
-                     uint32_t count);
+DxValue *dx_call(Shader *shader, DxOperation operation, DxType *overload, DxValue *const *arguments, uint32_t count);
 // Once for each lane of `type`, with that lane of each argument that is a vector.
-LLVMValueRef dx_call_lanes(Shader *shader, DxOperation operation, LLVMTypeRef type, const LLVMValueRef *arguments,
-                           uint32_t count);
+DxValue *dx_call_lanes(Shader *shader, DxOperation operation, DxType *type, DxValue *const *arguments, uint32_t count);
 // 0 unless the instruction calls one. Its own arguments start at operand 1.
-DxOperation dx_operation_of(LLVMValueRef instruction);
+static inline DxOperation dx_operation_of(const DxValue *value) {
+    return value->opcode == OP_CALL ? value->detail : 0;
+}
+
 // The oldest shader model that has it, and a bit for each KilnStage that may use it.
 uint32_t dx_model_of(DxOperation operation);
 uint32_t dx_stages_of(DxOperation operation);
 uint32_t dx_parameter_count(DxOperation operation);
-bool dx_has_overload(DxOperation operation, LLVMTypeRef type);
+bool dx_has_overload(DxOperation operation, DxType *type);
 bool dx_is_wave_operation(DxOperation operation);
 bool dx_takes_derivatives(DxOperation operation);
-LLVMTypeRef dx_handle_type(const Shader *shader);
-// It gets another name if this one is taken.
-LLVMTypeRef dx_new_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
-// Finds or makes it.
-LLVMTypeRef dx_struct(const Shader *shader, const char *name, LLVMTypeRef *members, uint32_t count);
-// Tells LLVM that the function writes no memory.
-void set_memory_effect(const Ir *ir, LLVMValueRef function, bool reads);
-// Finds or declares a function that stands for a value while the passes run.
-LLVMValueRef declare_pure(Ir *ir, const char *name, LLVMTypeRef result, const LLVMValueRef *arguments, uint32_t count);
-// Gives the declarations the attributes that the validator wants, in place of those that the passes want.
-void finish_operations(Shader *shader);
+DxType *dx_handle_type(const Shader *shader);
+DxType *dx_hit_object_type(const Shader *shader);
 
 // pointers.c
 
 typedef struct Step {
-    Id whole;           // the type that it steps into
-    LLVMValueRef index; // an i32
+    Id whole;       // the type that it steps into
+    DxValue *index; // an i32
 } Step;
 
 // A SPIR-V pointer: no code is made for it until it is used.
@@ -215,45 +316,39 @@ typedef struct Pointer {
 bool is_pointer_id(const Shader *shader, Id id);
 const Instruction *root_of(const Shader *shader, Id pointer);
 Pointer pointer_of(Shader *shader, Id id);
-Pointer pointer_step(Shader *shader, Pointer pointer, LLVMValueRef index);
-// These go to the part of the lowering that has the storage class. The values have the lifter's types.
-LLVMValueRef load_pointer(Shader *shader, Pointer pointer);
-void store_pointer(Shader *shader, Pointer pointer, LLVMValueRef value);
+Pointer pointer_step(Shader *shader, Pointer pointer, DxValue *index);
+// These go to the part of the lowering that has the storage class.
+DxValue *load_pointer(Shader *shader, Pointer pointer);
+void store_pointer(Shader *shader, Pointer pointer, DxValue *value);
 // The same, for each member, element, column or lane in turn.
-LLVMValueRef load_parts(Shader *shader, Pointer pointer);
-void store_parts(Shader *shader, Pointer pointer, LLVMValueRef value);
-LiftFunction lift_access;
+DxValue *load_parts(Shader *shader, Pointer pointer);
+void store_parts(Shader *shader, Pointer pointer, DxValue *value);
+Translator translate_access;
 
 // For whatever walks the parts of a type: charges them to the job's limit. False after any error, so that nested arrays
 // are not walked to their end.
-bool count_copied_parts(Shader *shader, LLVMTypeRef type);
+bool count_copied_parts(Shader *shader, DxType *type);
 
-// To take all of a value's parts in linear time. ir_extract walks the insertions again for each.
-typedef struct Parts {
-    Ir *ir;
-    LLVMValueRef whole, *inserted;
-} Parts;
-
-Parts parts_of(Ir *ir, LLVMValueRef whole);
-LLVMValueRef part_at(Parts parts, uint32_t index);
+// The same, for the parts of its parts too.
+bool count_scalars(Shader *shader, DxType *type);
 
 // locals.c: Workgroup variables, and those of any other class as a routine's own.
 
 void start_locals(Shader *shader);
 // Gives the variable its first value, if it has one.
 void start_local(Shader *shader, const Instruction *variable);
-LLVMValueRef load_local(Shader *shader, Pointer pointer);
-void store_local(Shader *shader, Pointer pointer, LLVMValueRef value);
+DxValue *load_local(Shader *shader, Pointer pointer);
+void store_local(Shader *shader, Pointer pointer, DxValue *value);
 // Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
-LLVMValueRef local_address(Shader *shader, Pointer pointer);
+DxValue *local_address(Shader *shader, Pointer pointer);
 
 // shared_memory.c
 
-void start_shared_slice(Shader *shader, const Instruction *variable, LLVMValueRef slice);
-// For the routine that has just been lifted: its threads clear the variables that have an initializer.
+void start_shared_slice(Shader *shader, const Instruction *variable, DxValue *slice);
+// For the routine that has just been translated: its threads clear the variables that have an initializer.
 void clear_shared_memory(Shader *shader, uint32_t thread_count);
-// These two are for when the code is final.
-uint64_t shared_memory_size(const Ir *ir, LLVMValueRef function);
+// These two are for the final code, after dx_find_used_globals.
+uint64_t shared_memory_size(const DxModule *dx, const DxValue *function);
 void check_shared_memory(Shader *shader, const Routine *routine);
 
 // atomics.c
@@ -275,12 +370,12 @@ typedef enum AtomicKind {
 // The values are integers.
 typedef struct Atomic {
     AtomicKind kind;
-    LLVMValueRef value, comparand;
+    DxValue *value, *comparand;
 } Atomic;
 
 enum { MODEL_OF_WIDE_ATOMICS = 6 };
 
-LiftFunction lift_atomic_instruction;
+Translator translate_atomic_instruction;
 
 // barriers.c
 
@@ -292,64 +387,49 @@ typedef struct Needs {
     uint32_t model, stages;
 } Needs;
 
-LiftFunction lift_barrier;
+Translator translate_barrier;
 bool is_barrier(DxOperation operation);
 // The model is that of a shader which a library's function with this call is linked into.
-Needs barrier_needs(LLVMValueRef call);
-bool barrier_needs_group(LLVMValueRef call);
+Needs barrier_needs(DxValue *call);
+bool barrier_needs_group(DxValue *call);
 
 // math.c
-LiftFunction lift_math;
+Translator translate_math;
 
 // exponents.c
 
 // Gives the mantissas and the exponents.
-void split_exponent(Shader *shader, LLVMValueRef value, LLVMValueRef parts[2]);
+void split_exponent(Shader *shader, DxValue *value, DxValue *parts[2]);
 // These two are for scalars.
-LLVMValueRef scale_by_exponent(Shader *shader, LLVMValueRef x, LLVMValueRef exponent);
-LLVMValueRef quantize_to_half(Shader *shader, LLVMValueRef x);
+DxValue *scale_by_exponent(Shader *shader, DxValue *x, DxValue *exponent);
+DxValue *quantize_to_half(Shader *shader, DxValue *x);
 
-// division.c
-
-LiftFunction lift_division;
-// For when the passes are done.
-void finish_divisions(const Ir *ir);
-
-// poison.c
-
-LiftFunction lift_without_poison;
-// For when the passes are done.
-void finish_conversions(const Ir *ir);
-
-// undefined.c
-
-LLVMValueRef undefined_value(Shader *shader, LLVMTypeRef type);
-// For when the passes are done.
-void finish_undefined_values(Shader *shader);
+// undefined.c: for the final code. Returns whether there were any.
+bool define_unwritten_values(Shader *shader, const DxValue *function);
 
 // validation.c
 
-// For when the passes are done. Reports the instruction, or gives what takes its place. NULL if it stays.
-LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction);
+// For the final code. Reports the instruction, or gives what takes its place. NULL if it stays.
+DxValue *valid_form(Shader *shader, DxValue *instruction);
 
 // bits.c
 
-LiftFunction lift_bits;
-LLVMValueRef as_integer(const Shader *shader, LLVMValueRef scalar);
+Translator translate_bits;
+DxValue *as_integer(const Shader *shader, DxValue *scalar);
 // For a scalar of 64 bits.
-LLVMValueRef from_words(Shader *shader, LLVMTypeRef type, LLVMValueRef low, LLVMValueRef high);
-void to_words(Shader *shader, LLVMValueRef value, LLVMValueRef words[2]);
+DxValue *from_words(Shader *shader, DxType *type, DxValue *low, DxValue *high);
+void to_words(Shader *shader, DxValue *value, DxValue *words[2]);
 // The position from the bottom, or -1.
-LLVMValueRef highest_bit(Shader *shader, DxOperation operation, LLVMValueRef x);
+DxValue *highest_bit(Shader *shader, DxOperation operation, DxValue *x);
 
 // waves.c
 
-LiftFunction lift_wave;
+Translator translate_wave;
 // NULL unless it is a built-in about the wave or helper lanes.
-LLVMValueRef load_wave_built_in(Shader *shader, Pointer pointer);
+DxValue *load_wave_built_in(Shader *shader, Pointer pointer);
 
-// optimize.c: leaves scalar code that LLVM 3.7 can express.
-void optimize_shader(Shader *shader);
+// finish.c
+void finish_routine(Shader *shader, Routine *routine);
 
 // flags.c
 
@@ -401,17 +481,11 @@ uint64_t feature_bits(uint64_t flags);
 void add_metadata(Shader *shader);
 
 // statistics.c
-void add_statistics(const Ir *ir);
+void add_statistics(const Shader *shader);
 
-// debug.c
-
-void start_lines(Shader *shader);
-// For the code that is built next. `line` is an instruction's.
-void use_debug_line(Shader *shader, uint32_t line);
-// The same, of an instruction that has been built. 0 unless lines are kept.
-uint32_t debug_line_of(const Shader *shader, LLVMValueRef instruction);
-void embed_source_files(const Shader *shader);
+// debug.c: gives the functions their locations, and adds lists of metadata after all the others.
+void add_debug_information(const Shader *shader);
 
 // container.c
-// What the request asks for: the container, its bitcode, or a listing.
+// What the options ask for: the container, its bitcode, or a listing.
 Bytes write_product(Shader *shader);

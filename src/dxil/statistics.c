@@ -34,7 +34,7 @@ static Counter counter_of_operation(DxOperation operation) {
         return COUNT_FLOAT;
     case DX_CUT_STREAM: return COUNT_CUT;
     case DX_EMIT_STREAM: return COUNT_EMIT;
-    case DX_IMAX: case DX_IMIN: case DX_IMAD: case DX_EXTRACT_SIGNED_BITS: case DX_DOT_SIGNED_BYTES: return COUNT_INT;
+    case DX_IMAX: case DX_IMIN: case DX_IMAD:  case DX_DOT_SIGNED_BYTES: return COUNT_INT;
     case DX_SAMPLE_BIAS: return COUNT_BIAS;
     case DX_SAMPLE_CMP: case DX_SAMPLE_CMP_LEVEL_ZERO: case DX_SAMPLE_CMP_LEVEL: case DX_SAMPLE_CMP_GRAD:
     case DX_SAMPLE_CMP_BIAS: case DX_TEXTURE_GATHER_CMP: return COUNT_COMPARISON;
@@ -44,7 +44,7 @@ static Counter counter_of_operation(DxOperation operation) {
     case DX_TEXTURE_STORE: case DX_TEXTURE_STORE_SAMPLE: case DX_BUFFER_STORE: case DX_RAW_BUFFER_STORE:
     case DX_WRITE_SAMPLER_FEEDBACK: case DX_WRITE_SAMPLER_FEEDBACK_BIAS: case DX_WRITE_SAMPLER_FEEDBACK_LEVEL:
     case DX_WRITE_SAMPLER_FEEDBACK_GRAD: return COUNT_STORE;
-    case DX_UMAX: case DX_UMIN: case DX_UMAD: case DX_MSAD: case DX_EXTRACT_BITS: case DX_INSERT_BITS:
+    case DX_UMAX: case DX_UMIN: case DX_UMAD: case DX_MSAD: 
     case DX_DOT_UNSIGNED_BYTES: return COUNT_UINT;
     default:
         return operation < DX_FABS || operation > DX_FIRST_BIT_SIGNED_HIGH ? NOT_COUNTED
@@ -52,33 +52,39 @@ static Counter counter_of_operation(DxOperation operation) {
     }
 }
 
-static Counter counter_of(LLVMValueRef instruction) {
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMCall: return counter_of_operation(dx_operation_of(instruction));
-    case LLVMAtomicRMW: case LLVMAtomicCmpXchg: return COUNT_ATOMIC;
-    case LLVMFNeg: case LLVMFAdd: case LLVMFSub: case LLVMFMul: case LLVMFDiv: case LLVMFRem: case LLVMFCmp:
-    case LLVMFPToUI: case LLVMFPToSI: case LLVMUIToFP: case LLVMSIToFP: case LLVMFPTrunc: case LLVMFPExt:
+static Counter counter_of(DxValue * instruction) {
+    switch (instruction->opcode) {
+    case OP_CALL: return counter_of_operation(dx_operation_of(instruction));
+    case OP_COMPARE: return instruction->detail < INT_EQ ? COUNT_FLOAT : COUNT_INT;
+    case OP_ATOMIC: case OP_COMPARE_EXCHANGE: return COUNT_ATOMIC;
+     case OP_FADD: case OP_FSUB: case OP_FMUL: case OP_FDIV: case OP_FREM: 
+    case OP_FPTOUI: case OP_FPTOSI: case OP_UITOFP: case OP_SITOFP: case OP_FPTRUNC: case OP_FPEXT:
         return COUNT_FLOAT;
-    case LLVMAdd: case LLVMSub: case LLVMMul: case LLVMSDiv: case LLVMSRem: case LLVMAShr: case LLVMTrunc:
-    case LLVMSExt: case LLVMICmp: return COUNT_INT;
-    case LLVMUDiv: case LLVMURem: case LLVMShl: case LLVMLShr: case LLVMAnd: case LLVMOr: case LLVMXor: case LLVMZExt:
+    case OP_ADD: case OP_SUB: case OP_MUL: case OP_SDIV: case OP_SREM: case OP_ASHR: case OP_TRUNC:
+    case OP_SEXT:  return COUNT_INT;
+    case OP_UDIV: case OP_UREM: case OP_SHL: case OP_LSHR: case OP_AND: case OP_OR: case OP_XOR: case OP_ZEXT:
         return COUNT_UINT;
     default:
-        return LLVMIsATerminatorInst(instruction) && LLVMGetNumSuccessors(instruction) > 1 ? COUNT_BRANCH : NOT_COUNTED;
+        return !instruction->next && instruction->block->successors.count > 1 ? COUNT_BRANCH : NOT_COUNTED;
     }
 }
 // clang-format on
 
-void add_statistics(const Ir *ir) {
-    Values instructions = ir_instructions(ir, NULL), items = {0};
-    uint32_t counts[COUNTER_COUNT] = {[COUNT_ANY] = instructions.count};
-    FOR_EACH(LLVMValueRef, instruction, instructions)
-        counts[counter_of(*instruction)]++;
+void add_statistics(const Shader *shader) {
+    DxModule *dx = shader->dx;
+    DxValues items = {0};
+    uint32_t counts[COUNTER_COUNT] = {0};
+    FOR_EACH(Routine *const, routine, shader->routines) {
+        DX_EACH_INSTRUCTION(instruction, (*routine)->function) {
+            counts[counter_of(instruction)]++;
+            counts[COUNT_ANY]++;
+        }
+    }
     for (Counter counter = NOT_COUNTED + 1; counter < COUNTER_COUNT; counter++) {
         if (!counts[counter])
             continue;
-        ARRAY_PUSH(ir->arena, items, ir_text_node(ir, counter_names[counter]));
-        ARRAY_PUSH(ir->arena, items, ir_number(ir, counts[counter]));
+        ARRAY_PUSH(dx->arena, items, dx_text(dx, counter_names[counter]));
+        ARRAY_PUSH(dx->arena, items, dx_number(dx, counts[counter]));
     }
-    LLVMAddNamedMetadataOperand(ir->module, "dx.counters", ir_node(ir, items.items, items.count));
+    dx_add_to_list(dx, "dx.counters", dx_node(dx, items.items, items.count));
 }

@@ -13,12 +13,12 @@
 //   DeadLoop: loops.c [endless-loop]
 //   NoRecursion, FunctionCall, DxilFnExtern, I8: flow.c and flags.c [not-in-direct3d]
 //   NoReadingUninitialized, UndefinedValueForUAVStore, ResourceCoordinateMiss: undefined.c [uninitialized-*]. What it
-//     lets through becomes zero there, in optimize.c or in resource/operands.c.
+//     lets through becomes zero there.
 //   MinPrecisonBitCast: here [not-in-direct3d]
-//   InBoundsAccess: here for a payload [payload-index]; optimize.c moves any other constant index to the first element
+//   InBoundsAccess: here for a payload [payload-index]; finish.c moves any other constant index to the first element
 //   CBufferOutOfBound, CBufferSize, StructBufAlignmentOutOfBound, ROVOnlyInPS, ResourceRangeOverlap, OpConstRange,
 //     HandleNotFromCreateHandle, CreateHandleImmRangeID, ResourceMapToSingleEntry: resource/ [constant-buffer-index]
-//     [constant-buffer-size] [element-size] [ordered-view-stage] [register-overlap] [resource-index] [unknown-resource]
+//     [constant-buffer-size] [element-size] [ordered-view-stage] [register-overlap]  [resource-index] [not-in-direct3d]
 //   SamplerMode*, SampleCompType, ResourceKindForSampleC, TextureOffset: resource/ [sampler-comparison]
 //     [sampled-element] [texel-offset-range]
 //   ResourceClassForUAVStore, AtomicIntrinNonUAV, AtomicConst, AtomicOpNonGroupshared*: resource/ [read-only-buffer]
@@ -45,7 +45,7 @@
 //
 // Kept by writing the same thing in another way
 //   NoIndefinite*: here
-//   NoIDivByZero, NoUDivByZero: division.c gives Direct3D's result
+//   NoIDivByZero, NoUDivByZero: module/fold.c gives Direct3D's result
 //   MinPrecisionNotPrecise: operations.c leaves the mark out
 //   ImmBiasForSampleB: resource/operands.c clamps it, as the device would
 //   64bitRawBufferLoadStore, InvalidResourceCompType, InvalidTextureKindOnUAV: resource/ uses words and arrays
@@ -54,11 +54,12 @@
 //   NoPSOutputIdx: each target is an element of its own; as in DXC a matrix is an error [matrix-target]
 //   BarrierModeNoMemory, BarrierModeUselessUGroup: barriers.c names exactly one scope, and some memory
 //   Allowed, NoVector, NoMultiDim, NoPtrToPtr, Defined, IntWidth, ExtractValue, DxilStructUser*: locals.c and
-//     optimize.c leave only scalars and flat arrays
+//     the builder leave only scalars and flat arrays
 //
 // Cannot arise
-//   Valid, Reducible: LLVM verifies the module, and its control flow is structured in SPIR-V
-//   The categories Container and Meta but as above, ProgramVersion, DxilVersion, Name, FnAttribute: Kiln writes the
+//   Valid, Reducible: each instruction is built from the types of its operands, and the passes' control flow is
+//   structured The categories Container and Meta but as above, ProgramVersion, DxilVersion, Name, FnAttribute: Kiln
+//   writes the
 //     parts and the metadata from the final code, and nothing of the source is copied into them unchecked
 //   Signature* (overlap, order, width, indexing), InterpMode*, NoInterpMode, ConstantInterpMode, SemanticShould*,
 //     PSTarget*, PatchConstantOnlyForHSDS, ZeroHSInputControlPointWithInput: stage/ gives out places and modes itself
@@ -83,41 +84,46 @@
 #include <math.h>
 
 // These operations may not be given a constant infinity, so they are worked out here.
-static LLVMValueRef without_infinity(LLVMValueRef call) {
+static DxValue *without_infinity(DxValue *call) {
     DxOperation operation = dx_operation_of(call);
     bool is_derivative = operation >= DX_DERIV_COARSE_X && operation <= DX_DERIV_FINE_Y;
     if (operation != DX_ASIN && operation != DX_ACOS && operation != DX_LOG2 && !is_derivative)
         return NULL;
-    LLVMValueRef x = LLVMGetOperand(call, 1);
-    LLVMBool is_rounded;
-    double number = LLVMIsAConstantFP(x) ? LLVMConstRealGetDouble(x, &is_rounded) : 0;
+    DxValue *x = dx_operand(call, 1);
+    double number = dx_is_number(x) ? dx_real_of(x) : 0;
     if (!isinf(number))
         return NULL;
-    return operation == DX_LOG2 && number > 0 ? x : LLVMConstReal(LLVMTypeOf(x), NAN);
+    return operation == DX_LOG2 && number > 0 ? x : dx_real(x->type, NAN);
 }
 
 // A payload is the only struct in memory that has computed indices.
-static void check_payload_address(Shader *shader, LLVMValueRef address) {
-    LLVMTypeRef type = LLVMGetGEPSourceElementType(address);
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+static void check_payload_address(Shader *shader, const DxValue *access) {
+    const DxValue *address = dx_operand(access, access->opcode == OP_STORE);
+    if (address->opcode != OP_ADDRESS)
         return;
-    for (unsigned i = 2; i < (unsigned)LLVMGetNumOperands(address); i++) {
-        LLVMValueRef index = LLVMGetOperand(address, i);
-        uint64_t number = LLVMIsAConstantInt(index) ? LLVMConstIntGetZExtValue(index) : 0;
-        if (number >= ir_part_count(type)) {
-            dxil_error_at(shader, address, "an index leads out of an array in the payload [payload-index]");
+    DxType *type = dx_operand(address, 0)->type->element;
+    if (type->kind != TYPE_STRUCT)
+        return;
+    for (uint32_t i = 2; i < address->count; i++) {
+        DxValue *index = dx_operand(address, i);
+        uint64_t number = dx_is_number(index) ? index->bits : 0;
+        if (number >= dx_part_count(type)) {
+            dxil_error_at(shader, access, "an index leads out of an array in the payload [payload-index]");
             return;
         }
-        type = ir_part_type(type, (uint32_t)number);
+        type = dx_part_type(type, (uint32_t)number);
     }
 }
 
-LLVMValueRef valid_form(Shader *shader, LLVMValueRef instruction) {
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMGetElementPtr: check_payload_address(shader, instruction); return NULL;
-    case LLVMCall: return without_infinity(instruction);
-    case LLVMBitCast:
-        if (shader->has_min_precision && is_16_bit(LLVMTypeOf(instruction)))
+DxValue *valid_form(Shader *shader, DxValue *instruction) {
+    switch (instruction->opcode) {
+    case OP_LOAD:
+    case OP_STORE:
+    case OP_ATOMIC:
+    case OP_COMPARE_EXCHANGE: check_payload_address(shader, instruction); return NULL;
+    case OP_CALL: return without_infinity(instruction);
+    case OP_BITCAST:
+        if (shader->dx->has_min_precision && is_16_bit(instruction->type))
             dxil_error_at(shader, instruction,
                           "in Direct3D a number of minimum precision has no bits of its own [not-in-direct3d]");
         return NULL;

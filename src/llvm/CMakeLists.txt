@@ -1,5 +1,5 @@
 # Kiln gets the client. LLVM itself goes into a program of its own, which is built only if LLVM is there.
-option(KILN_LLVM "Build kiln-llvm, for LLVM IR and DXIL, if LLVM 22 is installed" ON)
+option(KILN_LLVM "Build kiln-llvm, for LLVM IR, if LLVM 22 is installed" ON)
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config)
 set(has_llvm 0)
 if(KILN_LLVM AND LLVM_CONFIG)
@@ -20,11 +20,11 @@ target_compile_definitions(kiln_llvm_client PRIVATE KILN_HAS_LLVM=${has_llvm})
 target_sources(kiln_core PRIVATE $<TARGET_OBJECTS:kiln_llvm_client>)
 
 if(NOT has_llvm)
-  message(STATUS "Building without LLVM IR and DXIL, which need LLVM 22")
+  message(STATUS "Building without LLVM IR, which needs LLVM 22")
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS lift/*.c generate/*.c ../dxil/*.c ../dxil/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS lift/*.c generate/*.c dxil/*.c)
 add_executable(kiln-llvm main.c address.c aggregates.c ir.c ${sources})
 target_include_directories(kiln-llvm SYSTEM PRIVATE ${headers})
 target_link_libraries(kiln-llvm PRIVATE kiln_core ${archives} z zstd)

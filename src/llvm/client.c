@@ -97,11 +97,11 @@ static LlvmConnection *connect_to(const char *program, Arena *scratch) {
 
 static const char *start(LlvmConnection **connection, Arena *arena) {
     if (!KILN_HAS_LLVM)
-        return "LLVM IR and DXIL need LLVM, and this Kiln was built without it: install LLVM 22 "
+        return "LLVM IR needs LLVM, and this Kiln was built without it: install LLVM 22 "
                "(llvm-22-dev) and build Kiln again";
     const char *program = program_path(arena);
     if (!program)
-        return "LLVM IR and DXIL need the program " PROGRAM_NAME ", which is neither beside this one nor in PATH";
+        return "LLVM IR needs the program " PROGRAM_NAME ", which is neither beside this one nor in PATH";
     *connection = connect_to(program, arena);
     return *connection ? NULL
                        : text_format(arena, "'%s' does not start, or does not belong to Kiln " KILN_VERSION, program);

@@ -181,16 +181,6 @@ bool ir_calls(LLVMValueRef value, const char *intrinsic) {
            LLVMGetIntrinsicID(LLVMGetCalledValue(value)) == LLVMLookupIntrinsicID(intrinsic, strlen(intrinsic));
 }
 
-bool ir_is_used_in(LLVMValueRef value, LLVMValueRef function) {
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAInstruction(user) ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == function
-                                     : ir_is_used_in(user, function))
-            return true;
-    }
-    return false;
-}
-
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
     if (LLVMGetFirstUse(instruction))
         LLVMReplaceAllUsesWith(instruction, replacement);

@@ -1,5 +1,5 @@
-// One LLVM module, and the conventions that the lifter, the back end and the DXIL lowering share. docs/llvm.md
-// describes them. A job's context is freed as a whole, or goes with its process.
+// One LLVM module, and the conventions that the lifter and the back end share. docs/llvm.md
+// describes them. A job's context goes with its process.
 #pragma once
 
 #include "base/diagnostics.h"
@@ -91,8 +91,7 @@ Values ir_instructions(const Ir *ir, LLVMValueRef function);
 const char *ir_callee_name(LLVMValueRef value);
 // Whether it calls this intrinsic, whichever types that is overloaded for.
 bool ir_calls(LLVMValueRef value, const char *intrinsic);
-// Directly, or through constants.
-bool ir_is_used_in(LLVMValueRef value, LLVMValueRef function);
+
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
 // A block that comes again gets the value that it had before.

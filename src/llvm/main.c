@@ -1,10 +1,12 @@
 // kiln-llvm: serves Kiln's requests on its standard input and output, in a copy of this process, since LLVM ends the
-// process on bad input. Its SPIR-V back end corrupts its output when it is used again, so only DXIL jobs share a copy.
+// process on bad input. Its SPIR-V back end corrupts its output when it  is used again, so each job has a copy of its
+// own.
 #include "base/messages.h"
 #include "base/platform.h"
 #include "base/strings.h"
-#include "dxil/dxil.h"
+
 #include "spirv/binary.h"
+#include "llvm/dxil/import.h"
 #include "llvm/generate/generate.h"
 #include "llvm/lift/lift.h"
 
@@ -13,9 +15,6 @@
 enum { REQUESTS = 0, ANSWERS = 1 };
 enum { ANSWERED = 0, NO_MORE_REQUESTS = 100 };
 enum { MOST_SECONDS = 60 };
-// A copy ends after this much, so that little of its time is used up and what LLVM does not free stays small.
-enum { MOST_SERVED_JOBS = 1000, MOST_SERVED_BYTES = 4 << 20 };
-
 // A job does not free everything, which LeakSanitizer would report whenever LLVM ends the process.
 // NOLINTBEGIN(bugprone-reserved-identifier)
 __attribute__((visibility("default"))) int __lsan_is_turned_off(void);
@@ -35,8 +34,8 @@ static Bytes make_product(Ir *ir, const LlvmRequest *request, LLVMTargetMachineR
     Module *module = request->input_is_spirv ? read_module(ir, request) : NULL;
     if (request->input_is_spirv ? !module : !read_ir(ir, request))
         return (Bytes){0};
-    if (request->product >= LLVM_DXIL)
-        return module ? dxil_from_module(ir, module, request) : dxil_from_ir(ir, request);
+    if (request->product == LLVM_DXIL_BITCODE)
+        return bitcode_from_ir(ir);
     if (module && !lift_module(ir, module))
         return (Bytes){0};
     if (request->product == LLVM_SPIRV)
@@ -52,33 +51,20 @@ static bool answer(Bytes product, const Diagnostics *diagnostics) {
     return message_send(ANSWERS, &record);
 }
 
-static bool serve_one(Arena *arena, const LlvmRequest *request, LLVMTargetMachineRef machine) {
-    Ir ir = {.arena = arena, .diagnostics = &(Diagnostics){.arena = arena}, .path = request->path};
-    ir_start(&ir);
-    bool is_answered = answer(make_product(&ir, request, machine), ir.diagnostics);
-    if (request->product >= LLVM_DXIL) {
-        LLVMDisposeBuilder(ir.builder);
-        LLVMContextDispose(ir.context);
-    }
-    return is_answered;
-}
-
-// The copy is made before a request comes. It prints a NUL before and after each job, so that if it does not survive,
+// The copy is made before a request comes. It prints a NUL before and after the job, so that if it does not survive,
 // what it printed tells whether a request is waiting for its answer.
-static int serve_some(void *machine) {
+static int serve_one(void *machine) {
     Arena arena = {0};
-    for (size_t jobs = 0, bytes = 0; jobs < MOST_SERVED_JOBS && bytes < MOST_SERVED_BYTES; jobs++) {
-        RecordReader message = message_receive(&arena, REQUESTS);
-        LlvmRequest request = take_llvm_request(&message);
-        if (message.failed)
-            return NO_MORE_REQUESTS;
-        fputc(0, stderr);
-        if (!serve_one(&arena, &request, machine))
-            return NO_MORE_REQUESTS;
-        fputc(0, stderr);
-        bytes += request.product >= LLVM_DXIL ? request.input.size : MOST_SERVED_BYTES;
-        arena_reset(&arena);
-    }
+    RecordReader message = message_receive(&arena, REQUESTS);
+    LlvmRequest request = take_llvm_request(&message);
+    if (message.failed)
+        return NO_MORE_REQUESTS;
+    fputc(0, stderr);
+    Ir ir = {.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}, .path = request.path};
+    ir_start(&ir);
+    if (!answer(make_product(&ir, &request, machine), ir.diagnostics))
+        return NO_MORE_REQUESTS;
+    fputc(0, stderr);
     return ANSWERED;
 }
 
@@ -104,7 +90,7 @@ static bool report_death(Arena *arena, Isolated result) {
 
 static bool serve_next(LLVMTargetMachineRef machine) {
     Arena arena = {0};
-    Isolated result = platform_isolate(&arena, serve_some, machine, MOST_SECONDS);
+    Isolated result = platform_isolate(&arena, serve_one, machine, MOST_SECONDS);
     bool goes_on = result.status == ANSWERED || (result.status != NO_MORE_REQUESTS && report_death(&arena, result));
     arena_free(&arena);
     return goes_on;
@@ -112,7 +98,7 @@ static bool serve_next(LLVMTargetMachineRef machine) {
 
 int main(int count, char **arguments) {
     if (count != 2 || !text_equal(arguments[1], "--serve")) {
-        fputs("kiln-llvm is started by kiln, for LLVM IR and DXIL.\n", stderr);
+        fputs("kiln-llvm is started by kiln, for LLVM IR.\n", stderr);
         return 2;
     }
     Arena arena = {0};

@@ -10,17 +10,6 @@ void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_text(record, request->entry);
     put_number(record, request->stage);
     put_number(record, request->spirv_version);
-    put_number(record, request->shader_model);
-    put_number(record, request->validator_minor);
-    put_number(record, request->is_from_hlsl);
-    put_number(record, request->native_16bit_types);
-    put_number(record, request->beyond_dxc);
-    put_number(record, request->multiplies_powers);
-    put_number(record, request->keeps_reflection);
-    put_number(record, request->keeps_lines);
-    put_number(record, request->is_unoptimized);
-    put_number(record, request->all_resources_bound);
-    put_number(record, request->resources_may_alias);
 }
 
 LlvmRequest take_llvm_request(RecordReader *reader) {
@@ -31,17 +20,6 @@ LlvmRequest take_llvm_request(RecordReader *reader) {
     request.entry = take_text(reader);
     request.stage = take_number(reader);
     request.spirv_version = take_number(reader);
-    request.shader_model = take_number(reader);
-    request.validator_minor = take_number(reader);
-    request.is_from_hlsl = take_number(reader);
-    request.native_16bit_types = take_number(reader);
-    request.beyond_dxc = take_number(reader);
-    request.multiplies_powers = take_number(reader);
-    request.keeps_reflection = take_number(reader);
-    request.keeps_lines = take_number(reader);
-    request.is_unoptimized = take_number(reader);
-    request.all_resources_bound = take_number(reader);
-    request.resources_may_alias = take_number(reader);
     return request;
 }
 

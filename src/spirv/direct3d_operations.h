@@ -55,9 +55,6 @@ enum { DX_PREVIEW = 320 };
     ROW(IMAD, 48, "tertiary", "oooo", "wil", PURE, 0, IN_ALL) \
     ROW(UMAD, 49, "tertiary", "oooo", "wil", PURE, 0, IN_ALL) \
     ROW(MSAD, 50, "tertiary", "oooo", "i", PURE, 0, IN_ALL) \
-    ROW(EXTRACT_SIGNED_BITS, 51, "tertiary", "oooo", "i", PURE, 0, IN_ALL) \
-    ROW(EXTRACT_BITS, 52, "tertiary", "oooo", "i", PURE, 0, IN_ALL) \
-    ROW(INSERT_BITS, 53, "quaternary", "ooooo", "i", PURE, 0, IN_ALL) \
     ROW(DOT2, 54, "dot2", "ooooo", "hf", PURE, 0, IN_ALL) \
     ROW(DOT3, 55, "dot3", "ooooooo", "hf", PURE, 0, IN_ALL) \
     ROW(DOT4, 56, "dot4", "ooooooooo", "hf", PURE, 0, IN_ALL) \

@@ -76,3 +76,8 @@ bool is_float_arithmetic(const Module *module, const Instruction *instruction) {
         type = module_definition(module, type->operands[0]);
     return type->opcode == SpvOpTypeFloat;
 }
+
+bool is_only_information(const char *instruction_set) {
+    return text_starts_with(instruction_set, "NonSemantic.") || strstr(instruction_set, "DebugInfo") ||
+           strstr(instruction_set, "SPIRV.debug");
+}

@@ -27,3 +27,6 @@ bool is_float_arithmetic(const Module *module, const Instruction *instruction);
 
 // Whether operand `index` is an id. Every operand of an extended instruction counts as one.
 bool operand_is_id(const Module *module, const Instruction *instruction, uint32_t index);
+
+// Whether the instructions of this extended set do nothing at run time.
+bool is_only_information(const char *instruction_set);

@@ -17,3 +17,15 @@ uint32_t widest_scalar(const Module *module, Id id) {
     }
     return bytes;
 }
+
+Id module_innermost_type(const Module *module, Id type) {
+    for (const Instruction *whole;
+         (whole = module_definition(module, type))->opcode != SpvOpTypeStruct && type_part_count(whole);)
+        type = whole->operands[0];
+    return type;
+}
+
+bool module_is_signed(const Module *module, Id type) {
+    const Instruction *scalar = module_definition(module, module_innermost_type(module, type));
+    return scalar->opcode == SpvOpTypeInt && scalar->operands[1];
+}

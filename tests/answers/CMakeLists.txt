@@ -1,3 +1,4 @@
+# LLVM reads the DXIL back.
 if(NOT TARGET kiln-llvm)
   return()
 endif()
@@ -10,10 +11,7 @@ add_executable(compile_server compile_server.c ${runner}/dxil/bitcode.c)
 target_include_directories(compile_server PRIVATE ${runner})
 target_include_directories(compile_server SYSTEM PRIVATE ${headers})
 target_link_libraries(compile_server PRIVATE kiln_core ${answers})
-# Kiln looks for kiln-llvm beside the running program.
 set_target_properties(compile_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(compile_server kiln-llvm)
-file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/kiln-llvm ${CMAKE_CURRENT_BINARY_DIR}/kiln-llvm SYMBOLIC)
 
 file(GLOB folders CONFIGURE_DEPENDS LIST_DIRECTORIES true cases/*)
 foreach(folder ${folders})

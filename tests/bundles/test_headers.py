@@ -81,8 +81,6 @@ class Headers(ProjectTest):
                            "((s_b_element *)(all.bytes + s_b_ELEMENTS_OFFSET))[1][2] = 6;", {"all": "buffer b"}, 6)
 
     def test_targets_that_differ_get_a_struct_each_and_a_warning(self):
-        if not (Path(KILN).parent / "kiln-llvm").exists():
-            self.skipTest("needs DXIL")
         text = self.build("s.hlsl", hlsl("f", "cbuffer C { float3x3 m; float f; };"), "targets = vulkan1.2, dxil")
         self.assertRegex(text, "s.hlsl:2.*warning: in 'C', 'f' is at offset 48 for vulkan1.2, but 44 for dxil")
         self.assertIn("offsetof(s_C_dxil, f) == 44", self.header())

@@ -151,15 +151,24 @@ class Writer(DxilTest):
                          ["i32 0, i32 0, i32 %0", "i32 0, i32 %0, i32 2", "i32 0, i32 1, i32 0", "i32 1"])
         self.assertFalse(bitcode.records("INST_CAST"))
 
-    def test_the_stream_wastes_no_bits(self):
+    def test_the_abbreviations_are_those_of_dxc(self):
         dump = self.written(TRIPLE + """%azAZ09._ = type { i32 }
             %"a-b" = type { float }
             @a = global %azAZ09._ zeroinitializer
-            @b = global %"a-b" zeroinitializer""").dump
-        # The numbers below 4 are the format's own, so three bits have room for the four abbreviations of types.
-        self.assertRegex(dump, r"<TYPE_BLOCK_ID NumWords=\d+ BlockCodeSize=3>")
-        six_bits, eight_bits = re.findall(r"<STRUCT_NAME abbrevid=(\d+)", dump)
-        self.assertNotEqual(six_bits, eight_bits, "only the first name fits in six bits a character")
+            @"b-" = global %"a-b" zeroinitializer
+            @"\\C3" = global [2 x i8] c"a\\00"
+            define float @f(float %x) {
+              %y = fadd fast float %x, 2.5
+              %z = fmul float %y, %x
+              ret float %z
+            }""").dump
+        self.assertEqual(re.findall(r"<(\w+) NumWords=\d+ BlockCodeSize=(\d)>", dump),
+                         [("MODULE_BLOCK", "3"), ("TYPE_BLOCK_ID", "4"), ("CONSTANTS_BLOCK", "4"), ("METADATA_BLOCK", "3"),
+                          ("VALUE_SYMTAB", "4"), ("FUNCTION_BLOCK", "4"), ("CONSTANTS_BLOCK", "4")])
+        self.assertLess(dump.index("<BLOCKINFO_BLOCK"), dump.index("<TYPE_BLOCK_ID"))
+        for record, numbers in {"STRUCT_NAME": ["7", ""], "ENTRY": ["6", "5", "6", "4"], "CSTRING": ["11"],
+                                "INST_BINOP": ["6", "5"], "INST_RET": ["9"], "FLOAT": ["", ""]}.items():
+            self.assertEqual(re.findall(rf"<{record}\b(?: abbrevid=(\d+))?", dump), numbers, record)
 
     def test_computed_constants_and_linkages_read_back(self):
         self.expect_lines(self.written(POINTERS).text, "\n".join(re.findall(r"^@.*", POINTERS, re.M)))

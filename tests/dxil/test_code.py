@@ -188,7 +188,7 @@ class Code(DxilTest):
             uint pick(uint x) { if (x > 2) return findMSB(x); return K * 7; }
             void main() { word = pick(word); }""")
         self.assertEqual(container.text.count("define "), 1)
-        self.assertRegex(container.text, r"phi i32.* 35,")
+        self.assertRegex(container.text, r"(phi|select).* 35\b")
 
     def test_what_direct3d_refuses_is_an_error_with_its_place(self):
         for source, profile, message in [

@@ -14,7 +14,6 @@ import unittest
 from pathlib import Path
 
 KILN = os.path.abspath(os.environ.get("KILN", Path(__file__).resolve().parents[2] / "build/bin/kiln"))
-needs_dxil = unittest.skipUnless(Path(KILN).with_name("kiln-llvm").exists(), "built without LLVM")
 
 
 def glsl(value: str = "1", head: str = "") -> str:

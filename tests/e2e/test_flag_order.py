@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from harness import ProjectTest, assembly, glsl, hlsl, needs_dxil
+from harness import ProjectTest, assembly, glsl, hlsl
 
 EMPTY = "#version 450\nvoid main() {}\n"
 TRUNCATES = "float2 main(float4 v : V) : SV_Target { return v; }"
@@ -141,7 +141,6 @@ class Dxc(ProjectTest):
         self.dxc("-Fo a.dxil " + flags)
         return self.read("a.dxil")
 
-    @needs_dxil
     def test_what_a_flag_implies_for_dxil(self):
         self.assertEqual(self.container("-T ps_5_0"), self.container("-flegacy-resource-reservation"))
         self.assertNotEqual(self.container("-T ps_5_0"), self.container("-T ps_5_1"))
@@ -153,7 +152,6 @@ class Dxc(ProjectTest):
         self.assertEqual(self.container("-T lib_6_7 -disable-payload-qualifiers -enable-payload-qualifiers"),
                          self.container("-T lib_6_7 -disable-payload-qualifiers"))
 
-    @needs_dxil
     def test_what_is_written(self):
         self.assertEqual(self.dxc("-M -Fo a.dxil"), "a.dxil: a.hlsl\n")
         self.dxc("-P -MD -Fo a.dxil -Fe a.txt")

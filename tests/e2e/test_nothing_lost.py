@@ -4,7 +4,7 @@ import os
 import shutil
 import unittest
 
-from harness import KILN, ProjectTest, assembly, glsl, hlsl, needs_dxil
+from harness import KILN, ProjectTest, assembly, glsl, hlsl
 
 SHADER = "[shader s]\nsource = a_cs.hlsl\n"
 MODULE = "vulkan1.2/s/a_cs.hlsl.spv"
@@ -59,7 +59,6 @@ class SingleFiles(LossTest):
             self.kiln("compile", "a_cs.hlsl", "-o", "out.spv")
         self.assertEqual(notes.read_bytes()[:4], b"\x03\x02\x23\x07")
 
-    @needs_dxil
     def test_dxc(self):
         self.write("flags", "-T cs_6_0 -Zi")
         for flag in ("-Fo", "-Fc", "-Fh", "-Fe", "-Fd", "-Fre", "-Fsh", "-MF"):

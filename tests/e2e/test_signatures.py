@@ -4,10 +4,9 @@ import json
 import re
 import unittest
 
-from harness import ProjectTest, needs_dxil
+from harness import ProjectTest
 
 
-@needs_dxil
 class Signatures(ProjectTest):
     def places(self, outputs: list[str], *flags: str) -> str:
         parts = [re.match(r"(?:centroid )?(\w+) (\w+)(\[\d\])?", output) for output in outputs]

@@ -1,7 +1,6 @@
 // The readers in kiln-llvm.
 #include "sources.h"
 
-#include "dxil/dxil.h"
 #include "spirv/binary.h"
 #include "llvm/client.h"
 #include "llvm/lift/lift.h"
@@ -23,11 +22,7 @@ Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnost
         return (Bytes){0};
     facts_from_decorations(module);
     ir_start(&ir);
-    Bytes product = {0};
-    if (request->product == LLVM_DXIL)
-        product = dxil_from_module(&ir, module, request);
-    else if (lift_module(&ir, module))
-        product = bytes_of("lifted");
+    Bytes product = lift_module(&ir, module) ? bytes_of("lifted") : (Bytes){0};
     REQUIRE(!product.data == !!diagnostics->error_count);
     LLVMDisposeBuilder(ir.builder);
     LLVMContextDispose(ir.context);
@@ -38,18 +33,8 @@ void llvm_disconnect(LlvmConnection *connection) {
     (void)connection;
 }
 
-static bool converts(Arena *arena, Bytes module, const char *target) {
-    Settings settings = {0};
-    ARRAY_PUSH(arena, settings, compile_setting("target", target));
-    return compile_input(arena, "input.spv", module, settings);
-}
-
 static bool fuzz_lifter(Arena *arena, Bytes input) {
-    return converts(arena, input, "llvm") && converts(arena, input, "dxil");
+    return convert_module(arena, input, "llvm");
 }
 
-static bool fuzz_dxil(Arena *arena, Bytes input) {
-    return compile_hlsl(arena, input, "dxil");
-}
-
-const FuzzedReader fuzzed_readers[] = {{"lifter", fuzz_lifter, GRAIN_SPIRV}, {"dxil", fuzz_dxil, GRAIN_TEXT}, {0}};
+const FuzzedReader fuzzed_readers[] = {{"lifter", fuzz_lifter, GRAIN_SPIRV}, {0}};

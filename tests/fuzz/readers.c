@@ -5,6 +5,8 @@ const FuzzedReader fuzzed_readers[] = {
     {"outline", fuzz_outline, GRAIN_TEXT},
     {"hlsl", fuzz_hlsl, GRAIN_TEXT},
     {"spirv", fuzz_spirv, GRAIN_SPIRV},
+    {"dxil", fuzz_dxil, GRAIN_TEXT},
+    {"dxil_from_spirv", fuzz_dxil_from_spirv, GRAIN_SPIRV},
     {"root_signature", fuzz_root_signature, GRAIN_TEXT},
     {"container", fuzz_container, GRAIN_BYTES},
     {"bundle", fuzz_bundle, GRAIN_BYTES},

@@ -108,7 +108,7 @@ class Seeds:
             *self.read("build/shaders/**/*.spv")]
         return self.modules
 
-    lifter = spirv
+    lifter = dxil_from_spirv = spirv
 
     def root_signature(self) -> list[str]:
         return [ROOT_SIGNATURE, *(text.replace('"', "") for text in texts_in_scripts(r"DescriptorTable|RootFlags"))]

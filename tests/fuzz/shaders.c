@@ -49,6 +49,14 @@ bool fuzz_hlsl(Arena *arena, Bytes input) {
     return compile_hlsl(arena, input, NULL);
 }
 
+bool fuzz_dxil(Arena *arena, Bytes input) {
+    return compile_hlsl(arena, input, "dxil");
+}
+
+bool fuzz_dxil_from_spirv(Arena *arena, Bytes input) {
+    return convert_module(arena, input, "dxil");
+}
+
 static void check_bundle_coding(Arena *arena, Bytes module) {
     Bytes coded = spirv_encode(arena, &(Slots){.numbers.arena = arena}, module);
     uint32_t *words = arena_allocate(arena, module.size);

@@ -57,3 +57,9 @@ bool compile_hlsl(Arena *arena, Bytes input, const char *target) {
         ARRAY_PUSH(arena, settings, compile_setting("target", target));
     return compile_input(arena, "input.hlsl", input, settings);
 }
+
+bool convert_module(Arena *arena, Bytes module, const char *target) {
+    Settings settings = {0};
+    ARRAY_PUSH(arena, settings, compile_setting("target", target));
+    return compile_input(arena, "input.spv", module, settings);
+}

@@ -10,3 +10,5 @@ ReadStatus read_again(void *context, Arena *arena, const char *path, Bytes *cont
 bool compile_input(Arena *arena, const char *path, Bytes input, Settings settings);
 // The first line is a comment with the stage's name and flags. A target that is not NULL overrules those.
 bool compile_hlsl(Arena *arena, Bytes input, const char *target);
+
+bool convert_module(Arena *arena, Bytes module, const char *target);

@@ -112,7 +112,6 @@ class LimitsTest(unittest.TestCase):
         types = "struct S { uint a[4000][4000]; }; struct T { float a[4000][4000]; }; RWStructuredBuffer<S> b;"
         self.refuses(shader(types, "T t = (T)b[0]; x = t.a[x][x];"), 1024, "MiB")
 
-    @unittest.skipUnless(Path(KILN).with_name("kiln-llvm").exists(), "built without LLVM")
     def test_dxil(self) -> None:
         text = shader("static uint a[4000][4000];", "a[x][x] = x; x = a[o[1]][o[2]];")
         self.check(compile_first({"big.hlsl": text}, "--target=dxil"), "big.hlsl", 500000, "loads and stores")

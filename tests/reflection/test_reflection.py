@@ -140,7 +140,6 @@ class Glsl(unittest.TestCase):
         )["resources"][0]
         self.assertEqual([member["array"] for member in block["members"]], [[6], [10], [43], [17]])
 
-    @unittest.skipUnless(Path(os.environ["KILN"]).with_name("kiln-llvm").exists(), "built without LLVM")
     def test_a_sampler_compares_in_a_function(self):
         resources = reflect(
             "a.frag",

@@ -2,90 +2,79 @@
 #include "dxil/bitcode/writer.h"
 
 enum { PLAIN_ATTRIBUTE = 0, KEY_ATTRIBUTE = 3, KEY_AND_VALUE_ATTRIBUTE };
-enum { NO_CAPTURE = 11, READ_NONE = 20, READ_ONLY };
 
-static const struct {
-    const char *name;
-    uint32_t code;
-} plain_attributes[] = {{"alwaysinline", 2}, {"noalias", 9},   {"noduplicate", 12},     {"noinline", 14},
-                        {"noreturn", 17},    {"nounwind", 18}, {"readnone", READ_NONE}, {"readonly", READ_ONLY},
-                        {"signext", 24},     {"sret", 29},     {"zeroext", 34}};
+// Equal records share a number, which counts from 1.
+typedef struct Table {
+    Map numbers;
+    ARRAY(Bytes) records;
+} Table;
 
-static bool has_name(LLVMAttributeRef attribute, const char *name) {
-    return LLVMGetEnumAttributeKind(attribute) == LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-// 0 if DXIL has none. `memory` has two bits for each kind of memory, the higher one for writing.
-static uint32_t code_of(LLVMAttributeRef attribute) {
-    if (has_name(attribute, "memory")) {
-        uint64_t effects = LLVMGetEnumAttributeValue(attribute);
-        return !effects ? READ_NONE : effects & 0xAAAAAAAAu ? 0 : READ_ONLY;
-    }
-    if (has_name(attribute, "captures"))
-        return LLVMGetEnumAttributeValue(attribute) ? 0 : NO_CAPTURE;
-    for (size_t i = 0; i < COUNT_OF(plain_attributes); i++)
-        if (has_name(attribute, plain_attributes[i].name))
-            return plain_attributes[i].code;
-    return 0;
-}
-
-static void add_terminated(Writer *writer, const char *text, unsigned length) {
-    add_characters(writer, (Bytes){text, length});
-    add_number(writer, 0);
-}
-
-static void add_attribute(Writer *writer, LLVMAttributeRef attribute) {
-    if (LLVMIsStringAttribute(attribute)) {
-        unsigned key_length, length;
-        const char *key = LLVMGetStringAttributeKind(attribute, &key_length);
-        const char *value = LLVMGetStringAttributeValue(attribute, &length);
-        add_number(writer, length ? KEY_AND_VALUE_ATTRIBUTE : KEY_ATTRIBUTE);
-        add_terminated(writer, key, key_length);
-        if (length)
-            add_terminated(writer, value, length);
-        return;
-    }
-    uint32_t code = code_of(attribute);
-    if (code) {
-        add_number(writer, PLAIN_ATTRIBUTE);
-        add_number(writer, code);
-    }
-}
-
-// Counts from 1.
-static uint32_t shared_number(Map *numbers, Records *records, Record record) {
-    MapEntry *entry = record_entry(numbers, record);
+static uint32_t end_shared_record(Writer *writer, Table *table) {
+    Bytes record = {(const char *)writer->record.items, writer->record.count * sizeof(uint64_t)};
+    MapEntry *entry = map_entry(&table->numbers, record);
     if (!entry->value) {
-        ARRAY_PUSH(numbers->arena, *records, record);
-        entry->value = (void *)(uintptr_t)records->count;
+        ARRAY_PUSH(writer->dx->arena, table->records, (Bytes){entry->key, record.size});
+        entry->value = (void *)(uintptr_t)table->records.count;
     }
+    writer->record.count = 0;
     return (uint32_t)(uintptr_t)entry->value;
 }
 
-// The record starts with the group's own number, then what it applies to.
-static void add_group(Writer *writer, LLVMValueRef function, LLVMAttributeIndex index) {
-    unsigned count = LLVMGetAttributeCountAtIndex(function, index);
-    if (!count)
-        return;
-    LLVMAttributeRef *attributes = NEW_ARRAY(writer->arena, LLVMAttributeRef, count);
-    LLVMGetAttributesAtIndex(function, index, attributes);
-    uint32_t start = begin_record(writer);
-    add_number(writer, 0);
-    add_number(writer, index);
-    for (unsigned i = 0; i < count; i++)
-        add_attribute(writer, attributes[i]);
-    Record group = end_record(writer, start, ATTRIBUTE_GROUP);
-    if (group.count == 2)
-        return;
-    group.operands[0].number = shared_number(&writer->group_numbers, &writer->attribute_groups, group);
-    add_number(writer, group.operands[0].number);
+static void add_terminated(Writer *writer, const char *text) {
+    add_characters(writer, (Bytes){text, strlen(text) + 1});
 }
 
-uint32_t attribute_list_number(Writer *writer, LLVMValueRef function) {
-    uint32_t start = begin_record(writer);
-    for (unsigned i = 0; i <= LLVMCountParams(function); i++)
-        add_group(writer, function, i);
-    add_group(writer, function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex);
-    Record list = end_record(writer, start, ATTRIBUTE_LIST);
-    return list.count ? shared_number(&writer->list_numbers, &writer->attribute_lists, list) : 0;
+static void add_attribute(Writer *writer, const DxAttribute *attribute) {
+    if (attribute->kind != ATTRIBUTE_TEXT) {
+        add_number(writer, PLAIN_ATTRIBUTE);
+        add_number(writer, attribute->kind);
+        return;
+    }
+    add_number(writer, *attribute->text ? KEY_AND_VALUE_ATTRIBUTE : KEY_ATTRIBUTE);
+    add_terminated(writer, attribute->key);
+    if (*attribute->text)
+        add_terminated(writer, attribute->text);
+}
+
+static uint32_t list_number(Writer *writer, Table *groups, Table *lists, const DxGlobal *function) {
+    Words own = {0};
+    FOR_EACH(const DxAttribute, attribute, function->attributes) {
+        if (!writer->record.count)
+            add_number(writer, attribute->position);
+        add_attribute(writer, attribute);
+        if (attribute == &ARRAY_LAST(function->attributes) || attribute[1].position != attribute->position)
+            ARRAY_PUSH(writer->dx->arena, own, end_shared_record(writer, groups));
+    }
+    FOR_EACH(const uint32_t, group, own)
+        add_number(writer, *group);
+    return own.count ? end_shared_record(writer, lists) : 0;
+}
+
+// A group's record starts with its own number.
+static void write_table(Writer *writer, const Table *table, BlockId block) {
+    if (!table->records.count)
+        return;
+    begin_block(&writer->stream, block);
+    for (uint32_t i = 0; i < table->records.count; i++) {
+        if (block == BLOCK_ATTRIBUTE_GROUPS)
+            add_number(writer, i + 1);
+        for (size_t at = 0; at < table->records.items[i].size; at += sizeof(uint64_t)) {
+            uint64_t number;
+            memcpy(&number, table->records.items[i].data + at, sizeof number);
+            add_number(writer, number);
+        }
+        end_record(writer, block == BLOCK_ATTRIBUTE_GROUPS ? RECORD_OF_ATTRIBUTES : RECORD_OF_GROUPS);
+    }
+    end_block(&writer->stream);
+}
+
+const uint32_t *write_attributes(Writer *writer) {
+    Arena *arena = writer->dx->arena;
+    Table groups = {.numbers.arena = arena}, lists = {.numbers.arena = arena};
+    uint32_t *numbers = NEW_ARRAY(arena, uint32_t, writer->globals.count);
+    for (uint32_t i = 0; i < writer->globals.count; i++)
+        numbers[i] = list_number(writer, &groups, &lists, writer->globals.items[i]->global);
+    write_table(writer, &groups, BLOCK_ATTRIBUTE_GROUPS);
+    write_table(writer, &lists, BLOCK_ATTRIBUTE_LISTS);
+    return numbers;
 }

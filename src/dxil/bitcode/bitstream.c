@@ -1,14 +1,18 @@
 #include "dxil/bitcode/bitstream.h"
 
+// These widths stand for the stream's own.
+enum { OF_TYPES = 100, OF_VALUES };
+
 typedef struct Field {
-    FieldKind kind;
-    uint32_t value; // a literal, or a width
+    uint8_t kind;  // a FieldKind
+    uint8_t value; // a literal, or a width
 } Field;
 
 // The field after an array's is that of its elements. An empty field ends the list.
 typedef struct Abbreviation {
-    uint32_t code;
-    Field fields[6];
+    uint8_t code;
+    Field fields[7];
+    uint8_t code_width; // unless the code is a literal
 } Abbreviation;
 
 // clang-format off
@@ -17,54 +21,74 @@ typedef struct Abbreviation {
 #define PIECES(width) {FIELD_PIECES, width}
 #define MANY {FIELD_ARRAY, 0}
 #define CHARACTER {FIELD_CHARACTER, 0}
+#define TYPE FIXED(OF_TYPES)
+#define ROW(code, ...) {code, {__VA_ARGS__}, 0}
 
-static const Abbreviation function_abbreviations[] = {
-    {CODE_CALL, {LITERAL(0), LITERAL(CALL_HAS_TYPE), PIECES(7), MANY, PIECES(6)}},
-    {CODE_BINARY, {PIECES(6), PIECES(6), FIXED(4), LITERAL(ALL_FAST_MATH)}},
-    {CODE_BINARY, {PIECES(6), PIECES(6), FIXED(4)}},
-    {CODE_EXTRACT_VALUE, {PIECES(4), FIXED(3)}},
-    {CODE_CAST, {PIECES(6), PIECES(6), FIXED(4)}},
-    {CODE_COMPARE, {PIECES(6), PIECES(6), FIXED(6)}},
-    {CODE_COMPARE, {PIECES(6), PIECES(6), FIXED(4), LITERAL(ALL_FAST_MATH)}},
-    {CODE_SELECT, {PIECES(6), PIECES(6), PIECES(6)}},
-    {CODE_LOAD, {PIECES(6), PIECES(6), FIXED(3), LITERAL(0)}},
-    {CODE_STORE, {PIECES(6), PIECES(6), FIXED(3), LITERAL(0)}},
-    {CODE_LINE, {PIECES(6), PIECES(7), PIECES(8), LITERAL(0)}},
-    {CODE_SAME_LINE, {{0}}},
+static const Abbreviation of_symbols[] = {
+    {SYMBOL_ENTRY, {PIECES(8), MANY, FIXED(8)}, 3},
+    ROW(SYMBOL_ENTRY, PIECES(8), MANY, FIXED(7)),
+    ROW(SYMBOL_ENTRY, PIECES(8), MANY, CHARACTER),
+    ROW(SYMBOL_BLOCK_ENTRY, PIECES(8), MANY, CHARACTER),
 };
-static const Abbreviation constant_abbreviations[] = {
-    {CONSTANT_INTEGER, {PIECES(8)}},  {CONSTANT_TYPE, {PIECES(6)}},
-    {CONSTANT_DATA, {MANY, PIECES(8)}}, // vkd3d-proton reads no wider pieces
+static const Abbreviation of_constants[] = {
+    ROW(CONSTANT_TYPE, TYPE),
+    ROW(CONSTANT_INTEGER, PIECES(8)),
+    ROW(CONSTANT_CAST, FIXED(4), TYPE, PIECES(8)),
+    ROW(CONSTANT_NULL, {0}),
+    ROW(CONSTANT_AGGREGATE, MANY, FIXED(OF_VALUES)),
+    ROW(CONSTANT_STRING, MANY, FIXED(8)),
+    ROW(CONSTANT_TERMINATED_STRING, MANY, FIXED(7)),
+    ROW(CONSTANT_TERMINATED_STRING, MANY, CHARACTER),
 };
-static const Abbreviation metadata_abbreviations[] = {
-    {METADATA_STRING, {MANY, CHARACTER}}, {METADATA_STRING, {MANY, FIXED(8)}}, {METADATA_NAME, {MANY, FIXED(8)}},
-    {METADATA_VALUE, {PIECES(6), PIECES(8)}},
+static const Abbreviation of_functions[] = {
+    ROW(CODE_LOAD, PIECES(6), TYPE, PIECES(4), FIXED(1)),
+    ROW(CODE_BINARY, PIECES(6), PIECES(6), FIXED(4)),
+    ROW(CODE_BINARY, PIECES(6), PIECES(6), FIXED(4), FIXED(7)),
+    ROW(CODE_CAST, PIECES(6), TYPE, FIXED(4)),
+    ROW(CODE_RETURN, {0}),
+    ROW(CODE_RETURN, PIECES(6)),
+    ROW(CODE_UNREACHABLE, {0}),
+    ROW(CODE_GEP, FIXED(1), TYPE, MANY, PIECES(6)),
 };
-static const Abbreviation type_abbreviations[] = {
-    {TYPE_CODE_NAME, {MANY, CHARACTER}}, {TYPE_CODE_NAME, {MANY, FIXED(8)}},
-    {TYPE_CODE_POINTER, {PIECES(7), LITERAL(0)}}, {TYPE_CODE_FUNCTION, {LITERAL(0), MANY, PIECES(6)}},
+static const Abbreviation of_types[] = {
+    ROW(TYPE_CODE_POINTER, TYPE, LITERAL(0)),
+    ROW(TYPE_CODE_FUNCTION, FIXED(1), MANY, TYPE),
+    ROW(TYPE_CODE_STRUCT, FIXED(1), MANY, TYPE),
+    ROW(TYPE_CODE_NAME, MANY, CHARACTER),
+    ROW(TYPE_CODE_NAMED_STRUCT, FIXED(1), MANY, TYPE),
+    ROW(TYPE_CODE_ARRAY, PIECES(8), TYPE),
 };
-static const Abbreviation symbol_abbreviations[] = {
-    {SYMBOL_ENTRY, {PIECES(8), MANY, CHARACTER}}, {SYMBOL_ENTRY, {PIECES(8), MANY, FIXED(8)}},
+static const Abbreviation of_module[] = {
+    ROW(MODULE_VARIABLE, TYPE, PIECES(6), PIECES(6), FIXED(5), FIXED(3), LITERAL(0)),
+};
+static const Abbreviation of_metadata[] = {
+    ROW(METADATA_STRING, MANY, FIXED(8)),
+    ROW(METADATA_NAME, MANY, FIXED(8)),
 };
 // clang-format on
 
 static const struct {
-    const Abbreviation *items;
-    uint32_t count;
-} abbreviations[BLOCK_ID_COUNT] = {
-    [BLOCK_FUNCTION] = {function_abbreviations, COUNT_OF(function_abbreviations)},
-    [BLOCK_CONSTANTS] = {constant_abbreviations, COUNT_OF(constant_abbreviations)},
-    [BLOCK_METADATA] = {metadata_abbreviations, COUNT_OF(metadata_abbreviations)},
-    [BLOCK_TYPES] = {type_abbreviations, COUNT_OF(type_abbreviations)},
-    [BLOCK_SYMBOLS] = {symbol_abbreviations, COUNT_OF(symbol_abbreviations)},
+    const Abbreviation *abbreviations;
+    uint8_t count, shared_count, id_width;
+} blocks[BLOCK_ID_COUNT] = {
+    [BLOCK_SHARED_ABBREVIATIONS] = {.id_width = 2},
+    [BLOCK_MODULE] = {of_module, COUNT_OF(of_module), 0, 3},
+    [BLOCK_ATTRIBUTE_LISTS] = {.id_width = 3},
+    [BLOCK_ATTRIBUTE_GROUPS] = {.id_width = 3},
+    [BLOCK_CONSTANTS] = {of_constants, COUNT_OF(of_constants), 4, 4},
+    [BLOCK_FUNCTION] = {of_functions, COUNT_OF(of_functions), COUNT_OF(of_functions), 4},
+    [BLOCK_SYMBOLS] = {of_symbols, COUNT_OF(of_symbols), COUNT_OF(of_symbols), 4},
+    [BLOCK_METADATA] = {of_metadata, COUNT_OF(of_metadata), 0, 3},
+    [BLOCK_ATTACHMENTS] = {.id_width = 3},
+    [BLOCK_TYPES] = {of_types, COUNT_OF(of_types), 0, 4},
 };
 
+// There must be room for it.
 static inline void put_bits(Bitstream *stream, uint32_t value, uint32_t count) {
     stream->pending |= (uint64_t)value << stream->pending_count;
     stream->pending_count += count;
     if (stream->pending_count >= 32) {
-        ARRAY_PUSH(stream->arena, stream->words, (uint32_t)stream->pending);
+        stream->words.items[stream->words.count++] = (uint32_t)stream->pending;
         stream->pending >>= 32;
         stream->pending_count -= 32;
     }
@@ -78,16 +102,19 @@ static inline void put_in_pieces(Bitstream *stream, uint64_t value, uint32_t wid
     put_bits(stream, (uint32_t)value, width);
 }
 
-static void put_id(Bitstream *stream, uint32_t id) {
-    put_bits(stream, id, stream->blocks.count ? ARRAY_LAST(stream->blocks).id_width : OUTER_ID_WIDTH);
+// Makes room for the entry too. No number takes more than three words.
+static inline void begin_entry(Bitstream *stream, uint32_t id, uint32_t number_count) {
+    enum { WORDS_A_NUMBER = 3, SPARE_WORDS = 16 };
+    ARRAY_RESERVE(stream->arena, stream->words, stream->words.count + WORDS_A_NUMBER * number_count + SPARE_WORDS);
+    put_bits(stream, id, stream->blocks[stream->depth].id_width);
 }
 
 static void align_to_word(Bitstream *stream) {
     put_bits(stream, 0, (32 - stream->pending_count) % 32);
 }
 
-void put_magic(Bitstream *stream) {
-    put_bits(stream, BITCODE_MAGIC, 32);
+static inline uint32_t width_of(const Bitstream *stream, Field field) {
+    return field.value == OF_TYPES ? stream->type_width : field.value == OF_VALUES ? stream->value_width : field.value;
 }
 
 static void define_field(Bitstream *stream, Field field) {
@@ -97,61 +124,92 @@ static void define_field(Bitstream *stream, Field field) {
     else
         put_bits(stream, field.kind, 3);
     if (field.kind == FIELD_FIXED || field.kind == FIELD_PIECES)
-        put_in_pieces(stream, field.value, 5);
+        put_in_pieces(stream, width_of(stream, field), 5);
 }
 
 static void define_abbreviation(Bitstream *stream, const Abbreviation *abbreviation) {
     uint32_t count = 0;
     while (abbreviation->fields[count].kind)
         count++;
-    put_id(stream, DEFINE_ABBREVIATION);
+    begin_entry(stream, DEFINE_ABBREVIATION, 0);
     put_in_pieces(stream, 1 + count, 5);
-    define_field(stream, (Field){FIELD_LITERAL, abbreviation->code});
+    define_field(stream, abbreviation->code_width ? (Field)FIXED(abbreviation->code_width)
+                                                  : (Field)LITERAL(abbreviation->code));
     for (uint32_t i = 0; i < count; i++)
         define_field(stream, abbreviation->fields[i]);
 }
 
 void begin_block(Bitstream *stream, BlockId id) {
-    uint32_t width = 3;
-    while (FIRST_ABBREVIATION + abbreviations[id].count > 1u << width)
-        width++;
-    put_id(stream, ENTER_BLOCK);
+    begin_entry(stream, ENTER_BLOCK, 0);
     put_in_pieces(stream, id, 8);
-    put_in_pieces(stream, width, 4);
+    put_in_pieces(stream, blocks[id].id_width, 4);
     align_to_word(stream);
-    ARRAY_PUSH(stream->arena, stream->blocks, (OpenBlock){id, width, stream->words.count});
+    stream->blocks[++stream->depth] =
+        (OpenBlock){blocks[id].abbreviations, blocks[id].shared_count, blocks[id].id_width, stream->words.count};
     put_bits(stream, 0, 32);
-    for (uint32_t i = 0; i < abbreviations[id].count; i++)
-        define_abbreviation(stream, &abbreviations[id].items[i]);
+}
+
+void define_abbreviations(Bitstream *stream, BlockId id) {
+    OpenBlock *block = &stream->blocks[stream->depth];
+    while (block->abbreviation_count < blocks[id].count)
+        define_abbreviation(stream, &block->abbreviations[block->abbreviation_count++]);
 }
 
 void end_block(Bitstream *stream) {
-    put_id(stream, END_BLOCK);
+    begin_entry(stream, END_BLOCK, 0);
     align_to_word(stream);
-    uint32_t start = stream->blocks.items[--stream->blocks.count].length_at;
+    uint32_t start = stream->blocks[stream->depth--].length_at;
     stream->words.items[start] = stream->words.count - start - 1;
 }
 
-// A character of a name in six bits, or -1.
-static int short_character(uint64_t character) {
-    static const char alphabet[64] = SHORT_CHARACTERS;
-    const char *found = character < 128 ? memchr(alphabet, (int)character, sizeof alphabet) : NULL;
-    return found ? (int)(found - alphabet) : -1;
+static uint32_t bits_to_hold(uint32_t number) {
+    return 32 - (uint32_t)__builtin_clz(number | 1);
 }
 
-static inline bool fits_field(Field field, uint64_t number) {
+Bitstream begin_bitstream(Arena *arena, uint32_t type_count, uint32_t value_count) {
+    enum { RELATIVE_OPERANDS = 1, FIRST_CAPACITY = 1024 };
+    static const BlockId sharing[] = {BLOCK_SYMBOLS, BLOCK_CONSTANTS, BLOCK_FUNCTION};
+    Bitstream stream = {.arena = arena,
+                        .type_width = bits_to_hold(type_count),
+                        .value_width = bits_to_hold(value_count),
+                        .blocks = {{.id_width = OUTER_ID_WIDTH}}};
+    ARRAY_RESERVE(arena, stream.words, FIRST_CAPACITY);
+    put_bits(&stream, BITCODE_MAGIC, 32);
+    begin_block(&stream, BLOCK_MODULE);
+    put_record(&stream, MODULE_VERSION, NUMBERS(RELATIVE_OPERANDS));
+    begin_block(&stream, BLOCK_SHARED_ABBREVIATIONS);
+    for (size_t i = 0; i < COUNT_OF(sharing); i++) {
+        put_record(&stream, SHARED_BLOCK_ID, NUMBERS(sharing[i]));
+        for (uint32_t k = 0; k < blocks[sharing[i]].shared_count; k++)
+            define_abbreviation(&stream, &blocks[sharing[i]].abbreviations[k]);
+    }
+    end_block(&stream);
+    return stream;
+}
+
+// A character of a name in six bits, by its place in SHORT_CHARACTERS, or -1.
+static inline int short_character(uint64_t character) {
+    return character >= 'a' && character <= 'z'   ? (int)character - 'a'
+           : character >= 'A' && character <= 'Z' ? (int)character - 'A' + 26
+           : character >= '0' && character <= '9' ? (int)character - '0' + 52
+           : character == '.'                     ? 62
+           : character == '_'                     ? 63
+                                                  : -1;
+}
+
+static inline bool fits_field(const Bitstream *stream, Field field, uint64_t number) {
     switch (field.kind) {
     case FIELD_PIECES: return true;
     case FIELD_LITERAL: return number == field.value;
-    case FIELD_FIXED: return number >> field.value == 0;
+    case FIELD_FIXED: return number >> width_of(stream, field) == 0;
     case FIELD_CHARACTER: return short_character(number) >= 0;
     default: return false;
     }
 }
 
-static bool fits(const Field *field, const uint64_t *numbers, uint32_t count) {
+static bool fits(const Bitstream *stream, const Field *field, const uint64_t *numbers, uint32_t count) {
     for (uint32_t i = 0; i < count; i++)
-        if (!fits_field(field->kind == FIELD_ARRAY ? field[1] : *field++, numbers[i]))
+        if (!fits_field(stream, field->kind == FIELD_ARRAY ? field[1] : *field++, numbers[i]))
             return false;
     return !field->kind || field->kind == FIELD_ARRAY;
 }
@@ -160,7 +218,7 @@ static inline void put_field(Bitstream *stream, Field field, uint64_t number) {
     if (field.kind == FIELD_PIECES)
         put_in_pieces(stream, number, field.value);
     else if (field.kind == FIELD_FIXED)
-        put_bits(stream, (uint32_t)number, field.value);
+        put_bits(stream, (uint32_t)number, width_of(stream, field));
     else if (field.kind == FIELD_CHARACTER)
         put_bits(stream, (uint32_t)short_character(number), 6);
 }
@@ -176,17 +234,19 @@ static void put_fields(Bitstream *stream, const Field *field, const uint64_t *nu
 }
 
 void put_record(Bitstream *stream, uint32_t code, const uint64_t *numbers, uint32_t count) {
-    static const Field plain[] = {MANY, PIECES(6)};
-    BlockId block = ARRAY_LAST(stream->blocks).id;
-    for (uint32_t i = 0; i < abbreviations[block].count; i++) {
-        const Abbreviation *candidate = &abbreviations[block].items[i];
-        if (candidate->code == code && fits(candidate->fields, numbers, count)) {
-            put_id(stream, FIRST_ABBREVIATION + i);
+    const OpenBlock *block = &stream->blocks[stream->depth];
+    for (uint32_t i = block->abbreviation_count; i--;) {
+        const Abbreviation *candidate = &block->abbreviations[i];
+        if (candidate->code == code && fits(stream, candidate->fields, numbers, count)) {
+            begin_entry(stream, FIRST_ABBREVIATION + i, count);
+            put_bits(stream, candidate->code_width ? code : 0, candidate->code_width);
             put_fields(stream, candidate->fields, numbers, count);
             return;
         }
     }
-    put_id(stream, PLAIN_RECORD);
+    begin_entry(stream, PLAIN_RECORD, count);
     put_in_pieces(stream, code, 6);
-    put_fields(stream, plain, numbers, count);
+    put_in_pieces(stream, count, 6);
+    for (uint32_t i = 0; i < count; i++)
+        put_in_pieces(stream, numbers[i], 6);
 }

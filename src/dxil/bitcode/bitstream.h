@@ -1,5 +1,5 @@
-// LLVM's bitstream: nested blocks of records, each a code and a list of numbers. A block starts by defining its
-// abbreviations, and a record takes the first one that it fits.
+// LLVM's bitstream: nested blocks of records, each a code and a list of numbers. Drivers have met little but DXC's
+// output, so the blocks have its abbreviations and no others. A record takes the last one that it fits.
 #pragma once
 
 #include "base/array.h"
@@ -7,25 +7,31 @@
 #include "container/bitcode_codes.h"
 
 typedef struct OpenBlock {
-    BlockId id;
-    uint32_t id_width;
+    const struct Abbreviation *abbreviations;
+    uint32_t abbreviation_count, id_width;
     uint32_t length_at; // the word that its length goes into
 } OpenBlock;
 
-// Set `arena` and zero the rest.
+enum { MOST_OPEN_BLOCKS = 4 };
+
 typedef struct Bitstream {
     Arena *arena;
     Words words;
     uint64_t pending; // the bits that do not fill a word yet
     uint32_t pending_count;
-    ARRAY(OpenBlock) blocks;
+    uint32_t type_width, value_width; // of a type's number, and of the number of one of the module's values
+    OpenBlock blocks[MOST_OPEN_BLOCKS];
+    uint32_t depth;
 } Bitstream;
 
 // Spells out the `numbers, count` pair of put_record.
 #define NUMBERS(...) (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t)
 
-void put_magic(Bitstream *stream);
+// Writes the start of the file and of its module's block, with the abbreviations that blocks share.
+Bitstream begin_bitstream(Arena *arena, uint32_t type_count, uint32_t value_count);
 void begin_block(Bitstream *stream, BlockId id);
+// Adds those that only this block has: those of types, of global variables, of the module's constants or metadata.
+void define_abbreviations(Bitstream *stream, BlockId id);
 void end_block(Bitstream *stream);
 void put_record(Bitstream *stream, uint32_t code, const uint64_t *numbers, uint32_t count);
 

@@ -1,112 +1,70 @@
-// Metadata as records. A node follows its operands, unless they refer back to it.
 #include "dxil/bitcode/writer.h"
 
-#include <llvm-c/DebugInfo.h>
-
-// The validator refuses kinds that it does not know.
-static const char *const attachment_kinds[ATTACHMENT_KIND_COUNT] = {"dx.precise", "dx.nonuniform",
-                                                                    "dx.controlflow.hints", "llvm.loop"};
-
-void start_metadata(Writer *writer) {
-    for (int i = 0; i < ATTACHMENT_KIND_COUNT; i++)
-        writer->llvm_attachment_kinds[i] =
-            LLVMGetMDKindIDInContext(writer->ir->context, attachment_kinds[i], (unsigned)strlen(attachment_kinds[i]));
-}
-
-// Returns the record's code.
-static uint32_t add_metadata_operands(Writer *writer, LLVMValueRef metadata) {
-    if (LLVMIsConstant(metadata)) {
-        Item *value = item_of(writer, metadata);
-        add_number(writer, value->type);
-        add_item(writer, OPERAND_ABSOLUTE, value);
+// Returns the record's code. An operand is its node's number plus one, or 0 for none.
+static uint32_t add_metadata(Writer *writer, const DxValue *item) {
+    if (dx_is_constant(item)) {
+        add_type(writer, item->type);
+        add_number(writer, item->number);
         return METADATA_VALUE;
     }
-    if (LLVMIsAMDString(metadata)) {
-        unsigned length;
-        const char *text = LLVMGetMDString(metadata, &length);
-        add_characters(writer, (Bytes){text, length});
+    if (item->opcode == OP_STRING) {
+        add_characters(writer, (Bytes){item->text, item->number});
         return METADATA_STRING;
     }
-    Values parts = ir_node_items(writer->ir, metadata);
-    FOR_EACH(LLVMValueRef, part, parts)
-        add_item(writer, OPERAND_OPTIONAL, metadata_item(writer, *part));
-    return parts.count && parts.items[0] == metadata ? METADATA_DISTINCT_NODE : METADATA_NODE;
-}
-
-static bool is_debug_information(LLVMValueRef metadata) {
-    return !LLVMIsConstant(metadata) && LLVMGetMetadataKind(LLVMValueAsMetadata(metadata)) > LLVMMDTupleMetadataKind;
-}
-
-Item *append_metadata(Writer *writer, Item *item, Record record) {
-    item->record = record;
-    item->number = writer->metadata.count;
-    ARRAY_PUSH(writer->arena, writer->metadata, item);
-    return item;
-}
-
-Item *metadata_item(Writer *writer, LLVMValueRef metadata) {
-    Item *item = metadata ? pointer_map_get(&writer->metadata_items, metadata) : NULL;
-    if (item || !metadata || is_debug_information(metadata))
-        return item;
-    item = new_item(writer);
-    pointer_map_set(&writer->metadata_items, metadata, item);
-    uint32_t start = begin_record(writer), code = add_metadata_operands(writer, metadata);
-    return append_metadata(writer, item, end_record(writer, start, code));
-}
-
-static void use_attachment_kind(Writer *writer, uint32_t kind) {
-    if (writer->used_attachment_kinds >> kind & 1)
-        return;
-    writer->used_attachment_kinds |= 1u << kind;
-    uint32_t start = begin_record(writer);
-    add_number(writer, kind);
-    add_characters(writer, bytes_of(attachment_kinds[kind]));
-    ARRAY_PUSH(writer->arena, writer->attachment_kinds, end_record(writer, start, METADATA_KIND));
-}
-
-void translate_attachments(Writer *writer, LLVMValueRef instruction) {
-    Body *body = &ARRAY_LAST(writer->bodies);
-    uint32_t start = begin_record(writer);
-    for (uint32_t kind = 0; kind < ATTACHMENT_KIND_COUNT; kind++) {
-        Item *node = metadata_item(writer, LLVMGetMetadata(instruction, writer->llvm_attachment_kinds[kind]));
-        if (!node)
-            continue;
-        if (begin_record(writer) == start)
-            add_number(writer, body->steps.count - 1);
-        use_attachment_kind(writer, kind);
-        add_number(writer, kind);
-        add_item(writer, OPERAND_ABSOLUTE, node);
+    for (uint32_t i = 0; i < item->count; i++) {
+        const DxValue *part = item->operands[i];
+        add_number(writer, !part ? 0 : part->opcode == OP_LITERAL ? part->bits : part->node_number);
     }
-    if (begin_record(writer) != start)
-        ARRAY_PUSH(writer->arena, body->attachments, end_record(writer, start, METADATA_ATTACHMENT));
+    if (item->opcode == OP_NODE)
+        return item->count && item->operands[0] == item ? METADATA_DISTINCT_NODE : METADATA_NODE;
+    if (item->bits == METADATA_LOCATION) // it cannot lack a scope, so that has its plain number
+        writer->record.items[LOCATION_SCOPE]--;
+    return (uint32_t)item->bits;
 }
 
-void add_named_list(Writer *writer, const char *name, Item *const *nodes, uint32_t count) {
-    ARRAY_PUSH(writer->arena, writer->named_metadata, text_record(writer, METADATA_NAME, bytes_of(name)));
-    uint32_t start = begin_record(writer);
-    for (uint32_t i = 0; i < count; i++)
-        add_item(writer, OPERAND_ABSOLUTE, nodes[i]);
-    ARRAY_PUSH(writer->arena, writer->named_metadata, end_record(writer, start, METADATA_NAMED_NODE));
-}
-
-static void translate_named_list(Writer *writer, const char *name) {
-    Values nodes = ir_named_nodes(writer->ir, name);
-    Items items = {0};
-    FOR_EACH(LLVMValueRef, node, nodes)
-        if (metadata_item(writer, *node))
-            ARRAY_PUSH(writer->arena, items, metadata_item(writer, *node));
-    if (items.count)
-        add_named_list(writer, name, items.items, items.count);
-}
-
-void translate_named_metadata(Writer *writer, bool of_source) {
-    for (LLVMNamedMDNodeRef list = LLVMGetFirstNamedMetadata(writer->ir->module); list;
-         list = LLVMGetNextNamedMetadata(list)) {
-        size_t length;
-        const char *start = LLVMGetNamedMetadataName(list, &length);
-        const char *name = text_from_bytes(writer->arena, (Bytes){start, length});
-        if ((text_starts_with(name, "dx.") || text_equal(name, "llvm.ident")) &&
-            text_starts_with(name, "dx.source.") == of_source)
-            translate_named_list(writer, name);
+static void write_nodes(Writer *writer) {
+    begin_block(&writer->stream, BLOCK_METADATA);
+    define_abbreviations(&writer->stream, BLOCK_METADATA);
+    FOR_EACH(DxValue *, item, writer->metadata)
+        end_record(writer, add_metadata(writer, *item));
+    FOR_EACH(const DxNamedList, list, writer->dx->lists) {
+        add_characters(writer, bytes_of(list->name));
+        end_record(writer, METADATA_NAME);
+        FOR_EACH(DxValue *, node, list->nodes)
+            add_number(writer, (*node)->node_number - 1);
+        end_record(writer, METADATA_NAMED_NODE);
     }
+    end_block(&writer->stream);
+}
+
+static void write_kind(Writer *writer, uint32_t number, const char *name) {
+    add_number(writer, number);
+    add_characters(writer, bytes_of(name));
+    end_record(writer, METADATA_KIND);
+}
+
+void write_metadata(Writer *writer) {
+    static const char *const kinds_of_llvm[FIRST_ATTACHMENT_KIND] = {"dbg",
+                                                                     "tbaa",
+                                                                     "prof",
+                                                                     "fpmath",
+                                                                     "range",
+                                                                     "tbaa.struct",
+                                                                     "invariant.load",
+                                                                     "alias.scope",
+                                                                     "noalias",
+                                                                     "nontemporal",
+                                                                     "llvm.mem.parallel_loop_access",
+                                                                     "nonnull",
+                                                                     "dereferenceable",
+                                                                     "dereferenceable_or_null"};
+    if (writer->metadata.count)
+        write_nodes(writer);
+    begin_block(&writer->stream, BLOCK_METADATA);
+    for (uint32_t i = 0; i < FIRST_ATTACHMENT_KIND; i++)
+        write_kind(writer, i, kinds_of_llvm[i]);
+    for (uint32_t kind = 0; kind < ATTACHMENT_COUNT; kind++)
+        if (writer->attachment_kinds >> kind & 1)
+            write_kind(writer, FIRST_ATTACHMENT_KIND + kind, dx_attachment_names[kind]);
+    end_block(&writer->stream);
 }

@@ -16,59 +16,58 @@ static bool takes_query(DxOperation operation) {
            operation == DX_QUERY_CANDIDATE_TRIANGLE_POSITIONS || operation == DX_QUERY_COMMITTED_TRIANGLE_POSITIONS;
 }
 
-static LLVMValueRef query_address(Shader *shader, const Instruction *instruction) {
+static DxValue *query_address(Shader *shader, const Instruction *instruction) {
     return local_address(shader, pointer_of(shader, instruction->operands[FIRST_OPERAND]));
 }
 
 // Of the operands before `end`. Returns their number.
-static uint32_t list_arguments(Shader *shader, const Instruction *instruction, uint32_t end, LLVMValueRef *arguments) {
+static uint32_t list_arguments(Shader *shader, const Instruction *instruction, uint32_t end, DxValue **arguments) {
     uint32_t count = 0;
     if (takes_query(instruction->operands[1]))
-        arguments[count++] =
-            LLVMBuildLoad2(shader->ir->builder, shader->ir->i32, query_address(shader, instruction), "");
+        arguments[count++] = dx_load(shader->dx, query_address(shader, instruction));
     for (uint32_t i = FIRST_OPERAND + count; i < end; i++) {
-        LLVMValueRef value = operand(shader, instruction, i);
-        for (uint32_t lane = 0; lane < lane_count(LLVMTypeOf(value)); lane++)
+        DxValue *value = operand(shader, instruction, i);
+        for (uint32_t lane = 0; lane < lane_count(value->type); lane++)
             arguments[count++] = lane_at(shader, value, lane);
     }
     return count;
 }
 
-static LLVMValueRef as_corners(Shader *shader, LLVMTypeRef type, LLVMValueRef numbers) {
-    LLVMValueRef corners[CORNERS], lanes[AXES];
+static DxValue *as_corners(Shader *shader, DxType *type, DxValue *numbers) {
+    DxValue *corners[CORNERS], *lanes[AXES];
     for (uint32_t corner = 0; corner < CORNERS; corner++) {
         for (uint32_t axis = 0; axis < AXES; axis++)
             lanes[axis] = lane_at(shader, numbers, AXES * corner + axis);
-        corners[corner] = from_lanes(shader, lanes, AXES);
+        corners[corner] = from_lanes(lanes, AXES);
     }
-    return ir_compose(shader->ir, type, corners);
+    return dx_compose(type, corners);
 }
 
-LLVMValueRef lift_newer_ray_operation(Shader *shader, const Instruction *instruction) {
+DxValue *translate_newer_ray_operation(Shader *shader, const Instruction *instruction) {
     if (instruction->opcode != SpvOpExtInst || !is_newer_ray_operation(instruction->operands[1]) ||
-        !text_equal(instruction_set_of(&shader->lifter, instruction), DIRECT3D_SET))
+        !is_of_set(shader, instruction, SET_DIRECT3D))
         return NULL;
-    Ir *ir = shader->ir;
+    DxModule *dx = shader->dx;
     DxOperation operation = instruction->operands[1];
     if (operation == DX_ALLOCATE_RAY_QUERY_2) {
-        LLVMValueRef flags[] = {operand(shader, instruction, FIRST_OPERAND + 1),
-                                operand(shader, instruction, FIRST_OPERAND + 2)};
-        LLVMValueRef query = dx_call(shader, operation, NULL, flags, COUNT_OF(flags));
-        return LLVMBuildStore(ir->builder, query, query_address(shader, instruction));
+        DxValue *flags[] = {operand(shader, instruction, FIRST_OPERAND + 1),
+                            operand(shader, instruction, FIRST_OPERAND + 2)};
+        DxValue *query = dx_call(shader, operation, NULL, flags, COUNT_OF(flags));
+        return dx_store(dx, query, query_address(shader, instruction));
     }
     bool takes_struct = operation == DX_HIT_OBJECT_TRACE_RAY || operation == DX_HIT_OBJECT_INVOKE ||
                         operation == DX_HIT_OBJECT_ATTRIBUTES || operation == DX_HIT_OBJECT_FROM_QUERY_WITH_ATTRIBUTES;
     if (takes_struct && !shader->library)
         return dxil_error(shader, "only the shaders of a ray tracing pipeline have hit objects [ray-pipeline-only]");
-    LLVMValueRef arguments[MOST_ARGUMENTS] = {0};
+    DxValue *arguments[MOST_ARGUMENTS] = {0};
     uint32_t end = instruction->operand_count - (uint32_t)takes_struct,
              count = list_arguments(shader, instruction, end, arguments);
     if (takes_struct)
         return call_with_copy(shader, operation, arguments, count + 1, instruction->operands[end]);
-    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type), single = LLVMFloatTypeInContext(ir->context);
+    DxType *type = type_for(shader, instruction->type), *single = dx->f32;
     if (operation >= DX_TRIANGLE_POSITIONS)
         return as_corners(shader, type, dx_call(shader, operation, single, arguments, count));
-    if (dx_has_overload(operation, single) || dx_has_overload(operation, ir_scalar_type(type)))
+    if (dx_has_overload(operation, single) || dx_has_overload(operation, dx_scalar_type(type)))
         return read_ray_state(shader, operation, type, arguments[0]);
     return dx_call(shader, operation, NULL, arguments, count);
 }

@@ -1,7 +1,7 @@
 // What the files of src/dxil/library share.
 //
 // A payload is a local like any other. It is copied from a parameter when a shader starts and back when it ends, and
-// to and from a struct of DXC's layout around a trace. The copies that change nothing are dropped after LLVM's passes.
+// to and from a struct of DXC's layout around a trace. The copies that change nothing  are dropped.
 #pragma once
 
 #include "container/container.h"
@@ -12,8 +12,8 @@
 typedef struct Passed {
     Id source; // 0 for void
     Shape shape;
-    LLVMTypeRef type; // in memory, as DXC lays it out
-    bool is_wrapped;  // `type` is a struct around the source, as GLSL's payloads need not be structs
+    DxType *type;    // in memory, as DXC lays it out
+    bool is_wrapped; // `type` is a struct around the source, as GLSL's payloads need not be structs
 } Passed;
 
 // A result or a parameter.
@@ -28,7 +28,7 @@ typedef struct Slot {
 typedef struct Linked {
     const Function *source;
     KilnStage stage;
-    LLVMValueRef function;
+    DxValue *function;
     ARRAY(Slot) slots;   // the result first
     struct Stage *state; // of an entry point that is not for ray tracing
     uint32_t wave_sizes; // likewise: the least, and the most in the next byte
@@ -37,12 +37,12 @@ typedef struct Linked {
 
 typedef struct PassedStruct {
     Id source;
-    LLVMTypeRef type;
+    DxType *type;
     bool is_wrapper;
 } PassedStruct;
 
 typedef struct Library {
-    ARRAY(Linked) functions; // in the order of the LLVM module
+    ARRAY(Linked) functions; // in the module's order
     const Linked *current;   // NULL while the stage's own code lifts an entry point
     ARRAY(PassedStruct) structs;
 } Library;
@@ -55,15 +55,13 @@ const Decoration *payload_access(const Shader *shader, Id type, uint32_t member)
 Passed passed_type(Shader *shader, Id type, Shape shape);
 // Of a variable that holds a payload or a hit's attributes.
 Passed passed_struct(Shader *shader, Id variable);
-uint32_t passed_size(const Shader *shader, LLVMTypeRef type);
-// These take and give the lifter's values.
-LLVMValueRef read_passed(Shader *shader, Passed passed, LLVMValueRef pointer);
-void write_passed(Shader *shader, Passed passed, LLVMValueRef pointer, LLVMValueRef value);
+
+DxValue *read_passed(Shader *shader, Passed passed, DxValue *pointer);
+void write_passed(Shader *shader, Passed passed, DxValue *pointer, DxValue *value);
 // The same for a scalar, vector or matrix that is passed as a value.
-LLVMTypeRef argument_type(Shader *shader, Passed passed);
-LLVMValueRef from_argument(Shader *shader, Passed passed, LLVMValueRef argument);
-LLVMValueRef to_argument(Shader *shader, Passed passed, LLVMValueRef value);
-void finish_passed_values(Shader *shader);
+DxType *argument_type(Shader *shader, Passed passed);
+DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument);
+DxValue *to_argument(Shader *shader, Passed passed, DxValue *value);
 
 // functions.c
 
@@ -71,30 +69,29 @@ void finish_passed_values(Shader *shader);
 Id entry_variable(const Shader *shader, const Function *function, SpvStorageClass storage);
 Passed unused_parameter(Shader *shader, bool is_attributes);
 // Stores the current function's outputs. `returned` is NULL if it returns nothing. Gives what is left to return.
-LLVMValueRef give_back_outputs(Shader *shader, LLVMValueRef returned);
-LiftFunction lift_call_or_return;
+DxValue *give_back_outputs(Shader *shader, DxValue *returned);
+Translator translate_linked_call;
 // Of a ray tracing shader's parameter; 0 if it has none.
-uint32_t parameter_size(const Shader *shader, const Linked *linked, uint32_t slot);
+uint32_t parameter_size(const Linked *linked, uint32_t slot);
 
 enum { PAYLOAD_SLOT = 1, ATTRIBUTES_SLOT = 2 };
 
 // rays.c
 
 // Fills in the origin, the least distance, the direction and the greatest distance, from four operands.
-void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, LLVMValueRef arguments[8]);
+void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, DxValue *arguments[8]);
 // A scalar, a vector or a transform of `type`, from a call for each lane. `query` may be NULL.
-LLVMValueRef read_ray_state(Shader *shader, DxOperation operation, LLVMTypeRef type, LLVMValueRef query);
+DxValue *read_ray_state(Shader *shader, DxOperation operation, DxType *type, DxValue *query);
 
 // The last argument is filled in: a copy of the variable, which is copied back unless a hit is reported.
-LLVMValueRef call_with_copy(Shader *shader, DxOperation operation, LLVMValueRef *arguments, uint32_t count,
-                            Id variable);
+DxValue *call_with_copy(Shader *shader, DxOperation operation, DxValue **arguments, uint32_t count, Id variable);
 
 // hit_objects.c
 
-LiftFunction lift_newer_ray_operation;
+Translator translate_newer_ray_operation;
 
 // queries.c
 
 void allocate_queries(Shader *shader);
-void finish_queries(Shader *shader);
-LiftFunction lift_query_instruction;
+
+Translator translate_query_instruction;

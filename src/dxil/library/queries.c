@@ -37,27 +37,26 @@ static const struct {
 // Operands of the calls.
 enum { CONSTANT_FLAGS_OPERAND = 1, TRACE_FLAGS_OPERAND = 3 };
 
-static bool holds_queries(const Lifter *lifter, Id id) {
-    const Instruction *type = definition_of(lifter, id);
+static bool holds_queries(const Shader *shader, Id id) {
+    const Instruction *type = definition_of(shader, id);
     for (uint32_t i = 0; type->opcode == SpvOpTypeStruct && i < type->operand_count; i++) {
-        if (holds_queries(lifter, type->operands[i]))
+        if (holds_queries(shader, type->operands[i]))
             return true;
     }
-    return type->opcode == SpvOpTypeArray ? holds_queries(lifter, type->operands[0])
+    return type->opcode == SpvOpTypeArray ? holds_queries(shader, type->operands[0])
                                           : type->opcode == SpvOpTypeRayQueryKHR;
 }
 
 static void allocate_in(Shader *shader, Pointer pointer) {
-    Lifter *lifter = &shader->lifter;
-    if (!holds_queries(lifter, pointer.type) || !count_copied_parts(shader, lift_type(lifter, pointer.type)))
+    if (!holds_queries(shader, pointer.type) || !count_copied_parts(shader, type_for(shader, pointer.type)))
         return;
-    if (definition_of(lifter, pointer.type)->opcode == SpvOpTypeRayQueryKHR) {
-        LLVMValueRef query = dx_call(shader, DX_ALLOCATE_RAY_QUERY, NULL, VALUES(ir_number(shader->ir, 0)));
-        LLVMBuildStore(shader->ir->builder, query, local_address(shader, pointer));
+    if (definition_of(shader, pointer.type)->opcode == SpvOpTypeRayQueryKHR) {
+        DxValue *query = dx_call(shader, DX_ALLOCATE_RAY_QUERY, NULL, LIST(dx_number(shader->dx, 0)));
+        dx_store(shader->dx, query, local_address(shader, pointer));
         return;
     }
-    for (uint32_t i = 0; i < ir_part_count(lift_type(lifter, pointer.type)); i++)
-        allocate_in(shader, pointer_step(shader, pointer, ir_number(shader->ir, i)));
+    for (uint32_t i = 0; i < dx_part_count(type_for(shader, pointer.type)); i++)
+        allocate_in(shader, pointer_step(shader, pointer, dx_number(shader->dx, i)));
 }
 
 static void allocate_among(Shader *shader, InstructionList variables) {
@@ -65,7 +64,7 @@ static void allocate_among(Shader *shader, InstructionList variables) {
         if (variable->opcode != SpvOpVariable ||
             (variable->operands[0] != SpvStorageClassFunction && variable->operands[0] != SpvStorageClassPrivate))
             continue;
-        shader->lifter.current = variable;
+        shader->current = variable;
         allocate_in(shader, pointer_of(shader, variable->result));
     }
 }
@@ -80,75 +79,74 @@ void allocate_queries(Shader *shader) {
     }
 }
 
-static LLVMValueRef query_of(Shader *shader, const Instruction *instruction) {
-    return LLVMBuildLoad2(shader->ir->builder, shader->ir->i32,
-                          local_address(shader, pointer_of(shader, instruction->operands[0])), "");
+static DxValue *query_of(Shader *shader, const Instruction *instruction) {
+    return dx_load(shader->dx, local_address(shader, pointer_of(shader, instruction->operands[0])));
 }
 
-static LLVMValueRef lift_initialization(Shader *shader, const Instruction *instruction) {
+static DxValue *translate_initialization(Shader *shader, const Instruction *instruction) {
     enum { RAY = 4, ARGUMENT_COUNT = 12 };
-    LLVMValueRef arguments[ARGUMENT_COUNT] = {query_of(shader, instruction)};
+    DxValue *arguments[ARGUMENT_COUNT] = {query_of(shader, instruction)};
     for (uint32_t i = 1; i < RAY; i++)
         arguments[i] = operand(shader, instruction, i);
     unpack_ray(shader, instruction, RAY, arguments + RAY);
     return dx_call(shader, DX_QUERY_TRACE, NULL, arguments, ARGUMENT_COUNT);
 }
 
-static LLVMValueRef lift_state(Shader *shader, const Instruction *instruction) {
+static DxValue *translate_state(Shader *shader, const Instruction *instruction) {
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         if (states[i].opcode != instruction->opcode)
             continue;
-        bool is_committed = instruction->operand_count > 1 && fixed_value(&shader->lifter, instruction->operands[1]);
+        bool is_committed = instruction->operand_count > 1 && fixed_number(shader, instruction->operands[1]);
         DxOperation operation = states[i].operations[is_committed];
-        LLVMValueRef value = read_ray_state(shader, operation, lift_type(&shader->lifter, instruction->type),
-                                            query_of(shader, instruction));
-        return operation == DX_QUERY_CANDIDATE_PROCEDURAL_NON_OPAQUE ? LLVMBuildNot(shader->ir->builder, value, "")
-                                                                     : value;
+        DxValue *value =
+            read_ray_state(shader, operation, type_for(shader, instruction->type), query_of(shader, instruction));
+        return operation == DX_QUERY_CANDIDATE_PROCEDURAL_NON_OPAQUE ? dx_not(shader->dx, value) : value;
     }
     return NULL;
 }
 
-LLVMValueRef lift_query_instruction(Shader *shader, const Instruction *instruction) {
+DxValue *translate_query_instruction(Shader *shader, const Instruction *instruction) {
     switch (instruction->opcode) {
-    case SpvOpRayQueryInitializeKHR: return lift_initialization(shader, instruction);
-    case SpvOpRayQueryTerminateKHR: return dx_call(shader, DX_QUERY_ABORT, NULL, VALUES(query_of(shader, instruction)));
+    case SpvOpRayQueryInitializeKHR: return translate_initialization(shader, instruction);
+    case SpvOpRayQueryTerminateKHR: return dx_call(shader, DX_QUERY_ABORT, NULL, LIST(query_of(shader, instruction)));
     case SpvOpRayQueryConfirmIntersectionKHR:
-        return dx_call(shader, DX_QUERY_COMMIT_NON_OPAQUE_HIT, NULL, VALUES(query_of(shader, instruction)));
+        return dx_call(shader, DX_QUERY_COMMIT_NON_OPAQUE_HIT, NULL, LIST(query_of(shader, instruction)));
     case SpvOpRayQueryGenerateIntersectionKHR:
         return dx_call(shader, DX_QUERY_COMMIT_PROCEDURAL_HIT, NULL,
-                       VALUES(query_of(shader, instruction), operand(shader, instruction, 1)));
-    default: return instruction->opcode >= SpvOpRayQueryInitializeKHR ? lift_state(shader, instruction) : NULL;
+                       LIST(query_of(shader, instruction), operand(shader, instruction, 1)));
+    default: return instruction->opcode >= SpvOpRayQueryInitializeKHR ? translate_state(shader, instruction) : NULL;
     }
 }
 
-static uint32_t bits_known_set(LLVMValueRef value) {
-    if (LLVMIsAConstantInt(value))
-        return (uint32_t)LLVMConstIntGetZExtValue(value);
-    bool is_union = LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMOr;
-    return is_union && LLVMIsAConstantInt(LLVMGetOperand(value, 1)) ? bits_known_set(LLVMGetOperand(value, 1)) : 0;
+static uint32_t bits_known_set(const DxValue *value) {
+    if (value->opcode == OP_OR)
+        value = dx_operand(value, 1);
+    return dx_is_number(value) ? (uint32_t)value->bits : 0;
+}
+
+// An allocation's `number` is the flags that its traces have so far. It has none if it is not only given to operations.
+static void note_uses(const DxValue *user) {
+    DxOperation operation = dx_operation_of(user);
+    for (uint32_t i = 0; i < user->count; i++) {
+        DxValue *query = dx_operand(user, i);
+        if (dx_operation_of(query) == DX_ALLOCATE_RAY_QUERY && (!operation || operation == DX_QUERY_TRACE))
+            query->number &= operation ? bits_known_set(dx_operand(user, TRACE_FLAGS_OPERAND)) : 0;
+    }
 }
 
 // A driver makes leaner code for the flags that every trace of a query has.
-static uint32_t constant_flags(LLVMValueRef query) {
-    uint32_t flags = UINT32_MAX;
-    for (LLVMUseRef use = LLVMGetFirstUse(query); use; use = LLVMGetNextUse(use)) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!dx_operation_of(user))
-            return 0;
-        if (dx_operation_of(user) == DX_QUERY_TRACE)
-            flags &= bits_known_set(LLVMGetOperand(user, TRACE_FLAGS_OPERAND));
+void finish_queries(Shader *shader, const DxValue *function) {
+    if (!dx_find_global(shader->dx, "dx.op.allocateRayQuery"))
+        return;
+    DxValues queries = {0};
+    DX_EACH_INSTRUCTION(instruction, function) {
+        instruction->number = UINT32_MAX;
+        if (dx_operation_of(instruction) == DX_ALLOCATE_RAY_QUERY)
+            ARRAY_PUSH(shader->dx->arena, queries, instruction);
     }
-    return flags == UINT32_MAX ? 0 : flags;
-}
-
-void finish_queries(Shader *shader) {
-    LLVMValueRef allocator = LLVMGetNamedFunction(shader->ir->module, "dx.op.allocateRayQuery");
-    for (LLVMUseRef use = allocator ? LLVMGetFirstUse(allocator) : NULL; use;) {
-        LLVMValueRef query = LLVMGetUser(use);
-        use = LLVMGetNextUse(use);
-        if (LLVMGetFirstUse(query))
-            LLVMSetOperand(query, CONSTANT_FLAGS_OPERAND, ir_number(shader->ir, constant_flags(query)));
-        else
-            LLVMInstructionEraseFromParent(query);
-    }
+    DX_EACH_INSTRUCTION(instruction, function)
+        note_uses(instruction);
+    FOR_EACH(DxValue *, query, queries)
+        if ((*query)->number != UINT32_MAX)
+            (*query)->operands[CONSTANT_FLAGS_OPERAND] = dx_number(shader->dx, (*query)->number);
 }

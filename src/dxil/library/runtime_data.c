@@ -27,7 +27,7 @@ typedef struct RuntimeData {
     Arena *arena;
     Buffer parts[PART_COUNT];
     Map known[PART_COUNT];
-    Values symbols; // of the resources, in the order of their rows
+    DxValues symbols; // of the resources, in the order of their rows
 } RuntimeData;
 
 static uint32_t add_once(RuntimeData *data, PartIndex part, Bytes bytes) {
@@ -115,10 +115,9 @@ static uint32_t model_of_flags(uint64_t flags) {
                : !!(flags & (FLAG_VIEW_ID | FLAG_BARYCENTRICS));
 }
 
-static Needs needs_of_call(const Shader *shader, LLVMValueRef call, DxOperation operation) {
+static Needs needs_of_call(const Shader *shader, DxValue *call, DxOperation operation) {
     Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation), dx_stages_of(operation)};
-    if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) &&
-        LLVMTypeOf(call) != shader->ir->i32)
+    if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) && call->type != shader->dx->i32)
         needs.model = MODEL_OF_WIDE_ATOMICS;
     if (is_barrier(operation))
         needs = barrier_needs(call);
@@ -146,29 +145,30 @@ static Needs needs_of(const Shader *shader, const Linked *linked) {
     Needs needs = {shader->validator < 8 ? model_of_flags(flags & oldest_flags)
                                          : MAX(model_of_stage(linked), model_of_flags(flags)),
                    linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << linked->stage};
-    Values code = ir_instructions(shader->ir, linked->function);
-    FOR_EACH(LLVMValueRef, instruction, code) {
-        DxOperation operation = dx_operation_of(*instruction);
-        Needs more = operation ? needs_of_call(shader, *instruction, operation) : needs;
+    DX_EACH_INSTRUCTION(instruction, linked->function) {
+        DxOperation operation = dx_operation_of(instruction);
+        Needs more = operation ? needs_of_call(shader, instruction, operation) : needs;
         needs = (Needs){MAX(needs.model, more.model), needs.stages & more.stages};
     }
     return needs;
 }
 
-static uint32_t add_used_resources(RuntimeData *data, LLVMValueRef function) {
+static uint32_t add_used_resources(RuntimeData *data, DxValue *function) {
     Words rows = {0};
+    dx_find_used_globals(function);
     for (uint32_t i = 0; i < data->symbols.count; i++) {
-        if (ir_is_used_in(data->symbols.items[i], function))
+        if (data->symbols.items[i]->global->user == function)
             ARRAY_PUSH(data->arena, rows, i);
     }
     return rows.count ? add_list(data, rows) : NO_LIST;
 }
 
-static uint32_t add_called_imports(RuntimeData *data, LLVMValueRef function) {
+static uint32_t add_called_imports(RuntimeData *data, DxValue *function) {
     Words names = {0};
+    dx_find_used_globals(function);
     FOR_EACH(const Linked, callee, data->shader->library->functions) {
-        if (!callee->routine && ir_is_used_in(callee->function, function))
-            ARRAY_PUSH(data->arena, names, add_string(data, ir_name(callee->function)));
+        if (!callee->routine && callee->function->global->user == function)
+            ARRAY_PUSH(data->arena, names, add_string(data, callee->function->global->name));
     }
     return names.count ? add_list(data, names) : NO_LIST;
 }
@@ -176,7 +176,7 @@ static uint32_t add_called_imports(RuntimeData *data, LLVMValueRef function) {
 static void add_function(RuntimeData *data, const Linked *linked) {
     enum { MAJOR_MODEL = 6 };
     const Shader *shader = data->shader;
-    const char *name = ir_name(linked->function);
+    const char *name = linked->function->global->name;
     uint32_t kind = shader_kind_of(linked->stage), link_name = add_string(data, name);
     uint32_t plain_name = add_string(data, undecorated_name(data->arena, name));
     uint32_t resources = add_used_resources(data, linked->function);
@@ -185,17 +185,17 @@ static void add_function(RuntimeData *data, const Linked *linked) {
     Needs needs = needs_of(shader, linked);
     uint32_t kinds = kinds_of(shader, needs.stages) & (linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << kind);
     add_row(data, FUNCTIONS,
-            (uint32_t[FUNCTION_WORDS]){
-                link_name, plain_name, resources, imports, kind, parameter_size(shader, linked, PAYLOAD_SLOT),
-                parameter_size(shader, linked, ATTRIBUTES_SLOT), (uint32_t)features, (uint32_t)(features >> 32), kinds,
-                kind << 16 | MAJOR_MODEL << 4 | needs.model, linked->wave_sizes, NO_LIST});
+            (uint32_t[FUNCTION_WORDS]){link_name, plain_name, resources, imports, kind,
+                                       parameter_size(linked, PAYLOAD_SLOT), parameter_size(linked, ATTRIBUTES_SLOT),
+                                       (uint32_t)features, (uint32_t)(features >> 32), kinds,
+                                       kind << 16 | MAJOR_MODEL << 4 | needs.model, linked->wave_sizes, NO_LIST});
 }
 
 static void add_functions(RuntimeData *data) {
     const Library *library = data->shader->library;
     FOR_EACH(const Linked, linked, library->functions) {
         if (!linked->routine)
-            add_string(data, ir_name(linked->function));
+            add_string(data, linked->function->global->name);
     }
     FOR_EACH(const Linked, linked, library->functions) {
         if (linked->routine)
@@ -236,7 +236,7 @@ static void add_subobject(RuntimeData *data, Id id, const Decoration *head) {
 bool has_ray_pipeline_flags(const Shader *shader) {
     enum { ALLOW_ADDITIONS = 4 };
     FOR_EACH_INSTRUCTION(global, shader->module->globals) {
-        const Decoration *head = decoration_of(&shader->lifter, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
+        const Decoration *head = decoration_of(shader, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
         if (head && (head->values[0] == SUBOBJECT_PIPELINE_CONFIG_1 ||
                      (head->values[0] == SUBOBJECT_STATE_OBJECT_CONFIG &&
                       field_of(shader, global->result, 0)->values[0] & ALLOW_ADDITIONS)))
@@ -276,7 +276,7 @@ static Bytes join_parts(const RuntimeData *data) {
 }
 
 Bytes runtime_data(Shader *shader) {
-    Arena *arena = shader->ir->arena;
+    Arena *arena = shader->dx->arena;
     RuntimeData data = {.shader = shader, .arena = arena};
     for (PartIndex i = 0; i < PART_COUNT; i++)
         data.parts[i].arena = data.known[i].arena = arena;
@@ -284,7 +284,7 @@ Bytes runtime_data(Shader *shader) {
     add_resources(&data);
     add_functions(&data);
     FOR_EACH_INSTRUCTION(global, shader->module->globals) {
-        const Decoration *head = decoration_of(&shader->lifter, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
+        const Decoration *head = decoration_of(shader, global->result, (SpvDecoration)DIRECT3D_SUBOBJECT);
         if (head)
             add_subobject(&data, global->result, head);
     }

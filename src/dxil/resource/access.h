@@ -1,8 +1,8 @@
 // What the parts of the resources' lowering share.
 //
-// While code is lifted, every handle is a stand-in: a createHandle whose range is the resource's place in the table
-// and whose index counts from the start of its array. So any handle leads straight to its resource, and the passes
-// meet one form only. Once the code is final, each is replaced by what the shader model wants.
+// While code is translated, every handle is a stand-in: a createHandle whose range is the resource's place in the table
+// and whose index counts from the start of its array. So any handle leads straight to its resource. Once the code is
+// final, and it is known which resources are used, each is replaced by what the shader model wants.
 #pragma once
 
 #include "dxil/resource/resource.h"
@@ -15,26 +15,26 @@ typedef struct Resources {
     ARRAY(Resource) table;
     Resource **by_id; // two for each id: its variable's view, and its sampler
     ResourceList used[CLASS_COUNT];
-    Map types;          // the LLVM types of structs in buffers
-    Values annotations; // of those and of the resources' own types: each one's undefined value, and its node
+    Map types;            // the types of structs in buffers
+    DxValues annotations; // of those and of the resources' own types: each one's undefined value, and its node
 } Resources;
 
 // One element of a resource's array.
 typedef struct Descriptor {
     Resource *resource; // NULL after an error
-    LLVMValueRef handle;
+    DxValue *handle;
 } Descriptor;
 
-static inline uint32_t scalar_bytes(const Shader *shader, LLVMTypeRef type) {
-    return (uint32_t)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(shader->ir->module), type) / 8;
+static inline uint32_t scalar_bytes(const DxType *type) {
+    return type->width / 8;
 }
 
-static inline uint32_t number_in(LLVMValueRef constant) {
-    return (uint32_t)LLVMConstIntGetZExtValue(constant);
+static inline uint32_t number_in(DxValue *constant) {
+    return (uint32_t)constant->bits;
 }
 
-static inline void append(Shader *shader, Values *list, LLVMValueRef value) {
-    ARRAY_PUSH(shader->ir->arena, *list, value);
+static inline void append(Shader *shader, DxValues *list, DxValue *value) {
+    ARRAY_PUSH(shader->dx->arena, *list, value);
 }
 
 static inline bool is_typed(ResourceKind kind) {
@@ -56,54 +56,54 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler);
 // `id` is an image, a sampler, the two together, or a pointer to one of those or to a buffer.
 Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler);
 // NULL unless it is a stand-in.
-Resource *resource_of_handle(const Shader *shader, LLVMValueRef handle);
+Resource *resource_of_handle(const Shader *shader, DxValue *handle);
 
 // addresses.c
 
 // The bytes at `offset` plus `computed`, in a structured buffer within the element at `index`.
 typedef struct Address {
     Descriptor buffer;
-    LLVMValueRef index;
-    LLVMValueRef rows;     // a computed number of a constant buffer's rows to add, or NULL
-    LLVMValueRef computed; // may be NULL
+    DxValue *index;
+    DxValue *rows;     // a computed number of a constant buffer's rows to add, or NULL
+    DxValue *computed; // may be NULL
     uint32_t offset;
 } Address;
 
 // One scalar of a value in a buffer.
 typedef struct Slot {
     uint32_t offset; // from the value's address
-    LLVMTypeRef type;
-    LLVMValueRef value;
+    DxType *type;
+    DxValue *value;
     ElementType declared; // in HLSL
 } Slot;
 
 typedef ARRAY(Slot) Slots;
 
 // The value's scalars in their own order, with those of `value` unless that is NULL. Sets the address.
-Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *address);
-LLVMValueRef from_slots(Shader *shader, LLVMTypeRef type, Slots slots);
+Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address);
+DxValue *from_slots(Shader *shader, DxType *type, Slots slots);
 // The constant and the computed part together.
-LLVMValueRef byte_offset(Shader *shader, const Address *address, uint32_t added);
+DxValue *byte_offset(Shader *shader, const Address *address, uint32_t added);
 
 // constants.c: for constant and texture buffers. Fills in the slots' values.
 void load_constants(Shader *shader, const Address *address, Slots slots);
 // Reports a row that the buffer does not have. It is for the final code, since the load may never be reached.
-void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load);
+void check_row(Shader *shader, const Resource *buffer, DxValue *load);
 
 // buffers.c. The first three are for the image instructions on a buffer.
 
 // Leaves what the last operation gave in `result`.
-LLVMValueRef read_bytes(Shader *shader, Descriptor buffer, LLVMValueRef place, LLVMTypeRef type, LLVMValueRef *result);
-void write_bytes(Shader *shader, Descriptor buffer, LLVMValueRef place, LLVMValueRef value);
+DxValue *read_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxType *type, DxValue **result);
+void write_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxValue *value);
 // An atomic operation's three coordinates.
-Descriptor locate_word(Shader *shader, Id pointer, LLVMValueRef coordinates[3]);
-LiftFunction lift_array_length, lift_counter;
+Descriptor locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]);
+Translator translate_array_length, translate_counter;
 
 // textures.c
 
 // The optional operands of an image instruction, or NULL.
 typedef struct ImageOperands {
-    LLVMValueRef bias, level, gradients[2], offset, offsets, sample, least_level;
+    DxValue *bias, *level, *gradients[2], *offset, *offsets, *sample, *least_level;
 } ImageOperands;
 
 ImageOperands image_operands(Shader *shader, const Instruction *instruction, uint32_t mask_index);
@@ -111,28 +111,30 @@ ImageOperands image_operands(Shader *shader, const Instruction *instruction, uin
 uint32_t dimension_count(ResourceKind kind);
 uint32_t coordinate_count(ResourceKind kind);
 // The first `count` lanes of `value`, and then NULL up to `room`. A NULL value gives only NULLs.
-void append_lanes(Shader *shader, Values *arguments, LLVMValueRef value, uint32_t count, uint32_t room);
+void append_lanes(Shader *shader, DxValues *arguments, DxValue *value, uint32_t count, uint32_t room);
 // The instruction's result without any status.
-LLVMTypeRef texel_type_of(Shader *shader, const Instruction *instruction);
+DxType *texel_type_of(Shader *shader, const Instruction *instruction);
 // The overload of the operations that give such a texel.
-LLVMTypeRef texel_overload(Shader *shader, LLVMTypeRef texel);
-LLVMValueRef texel_from(Shader *shader, LLVMTypeRef type, LLVMValueRef result);
+DxType *texel_overload(Shader *shader, DxType *texel);
+DxValue *texel_from(Shader *shader, DxType *type, DxValue *result);
 // The instruction's value, with the status of `result` if it is a sparse one.
-LLVMValueRef with_status(Shader *shader, const Instruction *instruction, LLVMValueRef texel, LLVMValueRef result);
-void check_offset(Shader *shader, LLVMValueRef offset);
+DxValue *with_status(Shader *shader, const Instruction *instruction, DxValue *texel, DxValue *result);
+void check_offset(Shader *shader, DxValue *offset);
 
-typedef LLVMValueRef ImageFunction(Shader *shader, const Instruction *instruction, Descriptor image);
-ImageFunction lift_image_read, lift_image_write, lift_image_query;
-LiftFunction lift_sample_position;
+typedef DxValue *ImageFunction(Shader *shader, const Instruction *instruction, Descriptor image);
+ImageFunction translate_image_read, translate_image_write, translate_image_query;
+Translator translate_sample_position;
 
 // sampling.c
-LiftFunction lift_sample, lift_gather, lift_level_of_detail, lift_feedback;
+Translator translate_sample, translate_gather, translate_level_of_detail, translate_feedback;
 
 // operands.c
-void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource);
+// Gives each call, as its `number`, a bit for each member of its result that is taken.
+void find_used_members(const DxValue *function);
+void mend_operands(DxValue *call, DxOperation operation);
 
 // handles.c: replaces a stand-in.
-void finish_handle(Shader *shader, LLVMValueRef stand_in);
+void finish_handle(Shader *shader, DxValue *stand_in);
 
 // metadata.c: a typed resource's element as Direct3D has it, where a 64-bit number is two words.
 ElementType stored_element(const Resource *resource);
@@ -140,4 +142,4 @@ ElementType stored_element(const Resource *resource);
 // types.c
 
 // As HLSL would declare it, with its array.
-LLVMTypeRef declared_type(Shader *shader, Resource *resource);
+DxType *declared_type(Shader *shader, Resource *resource);

@@ -12,10 +12,10 @@ typedef struct Cursor {
 
 // Steps into a part, and gives the distance from one part to the next: for a struct, the member's offset.
 static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
-    const Instruction *whole = definition_of(&shader->lifter, cursor->type);
+    const Instruction *whole = definition_of(shader, cursor->type);
     const ReflectedType *member = cursor->member;
     uint32_t size = member->bits / 8;
-    cursor->type = part_type(&shader->lifter, cursor->type, index);
+    cursor->type = part_type(shader, cursor->type, index);
     switch (whole->opcode) {
     case SpvOpTypeStruct: {
         const ReflectedMember *inner = &member->structure->members.items[index];
@@ -35,18 +35,18 @@ static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
     }
 }
 
-static void add_term(Shader *shader, LLVMValueRef *sum, LLVMValueRef index, uint32_t scale) {
-    Ir *ir = shader->ir;
+static void add_term(Shader *shader, DxValue **sum, DxValue *index, uint32_t scale) {
+    DxModule *dx = shader->dx;
     if (scale & (scale - 1))
-        index = LLVMBuildMul(ir->builder, index, ir_number(ir, scale), "");
+        index = dx_binary(dx, OP_MUL, index, dx_number(dx, scale));
     else if (scale > 1)
-        index = LLVMBuildShl(ir->builder, index, ir_number(ir, (uint32_t)__builtin_ctz(scale)), "");
-    *sum = *sum ? LLVMBuildAdd(ir->builder, *sum, index, "") : index;
+        index = dx_binary(dx, OP_SHL, index, dx_number(dx, (uint32_t)__builtin_ctz(scale)));
+    *sum = *sum ? dx_binary(dx, OP_ADD, *sum, index) : index;
 }
 
-static void follow_step(Shader *shader, Address *address, Cursor *cursor, LLVMValueRef index) {
+static void follow_step(Shader *shader, Address *address, Cursor *cursor, DxValue *index) {
     ResourceKind kind = address->buffer.resource->kind;
-    bool is_member = is_struct(shader, cursor->type), is_known = LLVMIsAConstantInt(index);
+    bool is_member = is_struct(shader, cursor->type), is_known = dx_is_number(index);
     uint32_t distance = step_into(shader, cursor, is_known ? number_in(index) : 0);
     if (is_member)
         address->offset += distance;
@@ -60,27 +60,27 @@ static void follow_step(Shader *shader, Address *address, Cursor *cursor, LLVMVa
         add_term(shader, &address->computed, index, distance);
 }
 
-static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t offset, LLVMValueRef value) {
-    LLVMTypeRef type = lift_type(&shader->lifter, cursor.type);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
-        ARRAY_PUSH(shader->ir->arena, *slots, (Slot){offset, type, value, cursor.declared});
-    if (!ir_part_count(type) || !count_copied_parts(shader, type))
+static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t offset, DxValue *value) {
+    DxType *type = type_for(shader, cursor.type);
+    DxTypeKind kind = type->kind;
+    if (!dx_is_composite(type))
+        ARRAY_PUSH(shader->dx->arena, *slots, (Slot){offset, type, value, cursor.declared});
+    if (!dx_part_count(type) || !count_copied_parts(shader, type))
         return;
-    Parts parts = value ? parts_of(shader->ir, value) : (Parts){0};
-    for (uint32_t i = 0, count = ir_part_count(type); i < count; i++) {
+
+    for (uint32_t i = 0, count = dx_part_count(type); i < count; i++) {
         Cursor part = cursor;
         uint32_t distance = step_into(shader, &part, i);
-        list_slots(shader, slots, part, offset + (kind == LLVMStructTypeKind ? distance : i * distance),
-                   value ? part_at(parts, i) : NULL);
+        list_slots(shader, slots, part, offset + (kind == TYPE_STRUCT ? distance : i * distance),
+                   value ? dx_extract(shader->dx, value, i) : NULL);
     }
 }
 
 static bool can_be_stored(Shader *shader, Slots slots) {
     FOR_EACH(const Slot, slot, slots) {
-        if (LLVMGetTypeKind(slot->type) == LLVMPointerTypeKind)
+        if (slot->type->kind == TYPE_POINTER)
             return !dxil_lacks(shader, "addresses of buffers");
-        if (scalar_bytes(shader, slot->type) < 2)
+        if (scalar_bytes(slot->type) < 2)
             return !dxil_lacks(shader, "8-bit numbers in buffers");
     }
     return true;
@@ -89,14 +89,14 @@ static bool can_be_stored(Shader *shader, Slots slots) {
 static void note_member(Shader *shader, Resource *buffer, const Pointer *pointer) {
     uint32_t count = buffer->reflected->type.structure->members.count;
     if (!buffer->used_members)
-        buffer->used_members = NEW_ARRAY(shader->ir->arena, bool, count);
+        buffer->used_members = NEW_ARRAY(shader->dx->arena, bool, count);
     if (pointer->depth)
         buffer->used_members[number_in(pointer->steps[0].index)] = true;
     else
         memset(buffer->used_members, true, count);
 }
 
-Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *address) {
+Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address) {
     *address = (Address){.buffer = take_descriptor(shader, &pointer, false)};
     Slots slots = {0};
     if (!address->buffer.resource)
@@ -112,25 +112,21 @@ Slots locate(Shader *shader, Pointer pointer, LLVMValueRef value, Address *addre
     return slots;
 }
 
-static LLVMValueRef take_slots(Shader *shader, LLVMTypeRef type, const Slot **next) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    if (kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMVectorTypeKind)
+static DxValue *take_slots(Shader *shader, DxType *type, const Slot **next) {
+    if (!dx_is_composite(type))
         return (*next)++->value;
-    LLVMValueRef whole = LLVMGetPoison(type);
-    for (uint32_t i = 0, count = ir_part_count(type); i < count; i++)
-        whole = ir_insert(shader->ir, whole, take_slots(shader, ir_part_type(type, i), next), i);
-    return whole;
+    DxValue **parts = NEW_ARRAY(shader->dx->arena, DxValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        parts[i] = take_slots(shader, dx_part_type(type, i), next);
+    return dx_compose(type, parts);
 }
 
-LLVMValueRef from_slots(Shader *shader, LLVMTypeRef type, Slots slots) {
+DxValue *from_slots(Shader *shader, DxType *type, Slots slots) {
     const Slot *next = slots.items;
     return take_slots(shader, type, &next);
 }
 
-LLVMValueRef byte_offset(Shader *shader, const Address *address, uint32_t added) {
-    LLVMValueRef known = ir_number(shader->ir, address->offset + added);
-    if (!address->computed)
-        return known;
-    return address->offset + added ? LLVMBuildAdd(shader->ir->builder, address->computed, known, "")
-                                   : address->computed;
+DxValue *byte_offset(Shader *shader, const Address *address, uint32_t added) {
+    DxValue *known = dx_number(shader->dx, address->offset + added);
+    return address->computed ? dx_binary(shader->dx, OP_ADD, address->computed, known) : known;
 }

@@ -8,7 +8,7 @@ enum { RAW_OPERATIONS_MODEL = 2, WIDE_OPERATIONS_MODEL = 3 };
 typedef struct Run {
     Slot **slots;
     uint32_t count;
-    LLVMTypeRef overload;
+    DxType *overload;
     bool is_in_words; // each of its scalars is two lanes
 } Run;
 
@@ -18,7 +18,7 @@ static int compare_offsets(const void *a, const void *b) {
 
 // The list ends in NULL.
 static Slot **in_memory_order(Shader *shader, Slots slots) {
-    Slot **sorted = NEW_ARRAY(shader->ir->arena, Slot *, slots.count + 1);
+    Slot **sorted = NEW_ARRAY(shader->dx->arena, Slot *, slots.count + 1);
     for (uint32_t i = 0; i < slots.count; i++)
         sorted[i] = &slots.items[i];
     qsort(sorted, slots.count, sizeof *sorted, compare_offsets);
@@ -26,10 +26,10 @@ static Slot **in_memory_order(Shader *shader, Slots slots) {
 }
 
 static Run run_at(Shader *shader, Slot **slots) {
-    LLVMTypeRef type = slots[0]->type;
-    uint32_t size = scalar_bytes(shader, type);
+    DxType *type = slots[0]->type;
+    uint32_t size = scalar_bytes(type);
     Run run = {.slots = slots, .count = 1, .is_in_words = size > WORD_SIZE && shader->model < WIDE_OPERATIONS_MODEL};
-    run.overload = run.is_in_words ? shader->ir->i32 : type;
+    run.overload = run.is_in_words ? shader->dx->i32 : type;
     while (run.count < (uint32_t)LANES >> run.is_in_words && slots[run.count] && slots[run.count]->type == type &&
            slots[run.count]->offset == slots[0]->offset + run.count * size)
         run.count++;
@@ -38,43 +38,43 @@ static Run run_at(Shader *shader, Slot **slots) {
     return run;
 }
 
-static void find_coordinates(Shader *shader, const Address *address, uint32_t added, LLVMValueRef coordinates[2]) {
-    LLVMValueRef offset = byte_offset(shader, address, added);
+static void find_coordinates(Shader *shader, const Address *address, uint32_t added, DxValue *coordinates[2]) {
+    DxValue *offset = byte_offset(shader, address, added);
     coordinates[0] = address->index ? address->index : offset;
     coordinates[1] = address->index ? offset : NULL;
 }
 
-static LLVMValueRef mask_of(Shader *shader, const Run *run) {
-    return ir_number(shader->ir, (1u << (run->count << run->is_in_words)) - 1);
+static DxValue *mask_of(Shader *shader, const Run *run) {
+    return dx_number(shader->dx, (1u << (run->count << run->is_in_words)) - 1);
 }
 
 // A byte address need only be a multiple of four.
-static LLVMValueRef alignment_of(Shader *shader, const Address *address, const Run *run) {
-    uint32_t size = scalar_bytes(shader, run->overload);
-    return ir_number(shader->ir, address->index ? size : MIN(size, (uint32_t)WORD_SIZE));
+static DxValue *alignment_of(Shader *shader, const Address *address, const Run *run) {
+    uint32_t size = scalar_bytes(run->overload);
+    return dx_number(shader->dx, address->index ? size : MIN(size, (uint32_t)WORD_SIZE));
 }
 
-static LLVMValueRef load_run(Shader *shader, const Address *address, const Run *run) {
-    Ir *ir = shader->ir;
-    LLVMValueRef at[2], handle = address->buffer.handle;
+static DxValue *load_run(Shader *shader, const Address *address, const Run *run) {
+    DxModule *dx = shader->dx;
+    DxValue *at[2], *handle = address->buffer.handle;
     find_coordinates(shader, address, run->slots[0]->offset, at);
-    LLVMValueRef result =
+    DxValue *result =
         shader->model < RAW_OPERATIONS_MODEL
-            ? dx_call(shader, DX_BUFFER_LOAD, run->overload, VALUES(handle, at[0], at[1]))
+            ? dx_call(shader, DX_BUFFER_LOAD, run->overload, LIST(handle, at[0], at[1]))
             : dx_call(shader, DX_RAW_BUFFER_LOAD, run->overload,
-                      VALUES(handle, at[0], at[1], mask_of(shader, run), alignment_of(shader, address, run)));
+                      LIST(handle, at[0], at[1], mask_of(shader, run), alignment_of(shader, address, run)));
     for (uint32_t i = 0; i < run->count; i++) {
-        LLVMValueRef first = ir_extract(ir, result, i << run->is_in_words);
+        DxValue *first = dx_extract(dx, result, i << run->is_in_words);
         run->slots[i]->value = run->is_in_words
-                                   ? from_words(shader, run->slots[i]->type, first, ir_extract(ir, result, 2 * i + 1))
+                                   ? from_words(shader, run->slots[i]->type, first, dx_extract(dx, result, 2 * i + 1))
                                    : first;
     }
     return result;
 }
 
-static LLVMValueRef store_run(Shader *shader, const Address *address, const Run *run) {
+static DxValue *store_run(Shader *shader, const Address *address, const Run *run) {
     enum { FIRST_VALUE = 3, MASK = FIRST_VALUE + LANES, ALIGNMENT, COUNT };
-    LLVMValueRef arguments[COUNT] = {
+    DxValue *arguments[COUNT] = {
         address->buffer.handle, [MASK] = mask_of(shader, run), [ALIGNMENT] = alignment_of(shader, address, run)};
     find_coordinates(shader, address, run->slots[0]->offset, arguments + 1);
     for (size_t i = 0; i < run->count; i++) {
@@ -88,9 +88,9 @@ static LLVMValueRef store_run(Shader *shader, const Address *address, const Run 
 }
 
 // Gives what the last operation gave.
-static LLVMValueRef transfer(Shader *shader, const Address *address, Slots slots,
-                             LLVMValueRef (*move)(Shader *, const Address *, const Run *)) {
-    LLVMValueRef result = NULL;
+static DxValue *transfer(Shader *shader, const Address *address, Slots slots,
+                         DxValue *(*move)(Shader *, const Address *, const Run *)) {
+    DxValue *result = NULL;
     for (Slot **next = in_memory_order(shader, slots); *next;) {
         Run run = run_at(shader, next);
         result = move(shader, address, &run);
@@ -99,17 +99,17 @@ static LLVMValueRef transfer(Shader *shader, const Address *address, Slots slots
     return result;
 }
 
-LLVMValueRef load_resource(Shader *shader, Pointer pointer) {
+DxValue *load_resource(Shader *shader, Pointer pointer) {
     if (pointer.storage == SpvStorageClassUniformConstant) {
-        LLVMValueRef handle = take_descriptor(shader, &pointer, false).handle;
-        return handle ? handle : LLVMGetPoison(dx_handle_type(shader));
+        DxValue *handle = take_descriptor(shader, &pointer, false).handle;
+        return handle ? handle : dx_undefined(dx_handle_type(shader));
     }
     Address address;
     Slots slots = locate(shader, pointer, NULL, &address);
-    LLVMTypeRef type = lift_type(&shader->lifter, pointer.type);
+    DxType *type = type_for(shader, pointer.type);
     const Resource *buffer = address.buffer.resource;
     if (!buffer)
-        return LLVMGetPoison(type);
+        return dx_undefined(type);
     if (holds_constants(buffer))
         load_constants(shader, &address, slots);
     else
@@ -123,41 +123,40 @@ static bool is_writable(Shader *shader, const Resource *buffer) {
     return buffer;
 }
 
-void store_resource(Shader *shader, Pointer pointer, LLVMValueRef value) {
+void store_resource(Shader *shader, Pointer pointer, DxValue *value) {
     Address address;
     Slots slots = locate(shader, pointer, value, &address);
     if (is_writable(shader, address.buffer.resource))
         transfer(shader, &address, slots, store_run);
 }
 
-static Slots packed_slots(Shader *shader, LLVMTypeRef type, LLVMValueRef value) {
-    LLVMTypeRef scalar = ir_scalar_type(type);
+static Slots packed_slots(Shader *shader, DxType *type, DxValue *value) {
+    DxType *scalar = dx_scalar_type(type);
     Slots slots = {0};
     for (uint32_t i = 0; i < lane_count(type); i++)
-        ARRAY_PUSH(
-            shader->ir->arena, slots,
-            (Slot){i * scalar_bytes(shader, scalar), scalar, value ? lane_at(shader, value, i) : NULL, ELEMENT_NONE});
+        ARRAY_PUSH(shader->dx->arena, slots,
+                   (Slot){i * scalar_bytes(scalar), scalar, value ? lane_at(shader, value, i) : NULL, ELEMENT_NONE});
     return slots;
 }
 
-static Address address_in(Descriptor buffer, LLVMValueRef place) {
+static Address address_in(Descriptor buffer, DxValue *place) {
     return buffer.resource->kind == KIND_STRUCTURED_BUFFER ? (Address){.buffer = buffer, .index = place}
                                                            : (Address){.buffer = buffer, .computed = place};
 }
 
-LLVMValueRef read_bytes(Shader *shader, Descriptor buffer, LLVMValueRef place, LLVMTypeRef type, LLVMValueRef *result) {
+DxValue *read_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxType *type, DxValue **result) {
     Address address = address_in(buffer, place);
     Slots slots = packed_slots(shader, type, NULL);
     *result = transfer(shader, &address, slots, load_run);
     return from_slots(shader, type, slots);
 }
 
-void write_bytes(Shader *shader, Descriptor buffer, LLVMValueRef place, LLVMValueRef value) {
+void write_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxValue *value) {
     Address address = address_in(buffer, place);
-    transfer(shader, &address, packed_slots(shader, LLVMTypeOf(value), value), store_run);
+    transfer(shader, &address, packed_slots(shader, value->type, value), store_run);
 }
 
-Descriptor locate_word(Shader *shader, Id pointer, LLVMValueRef coordinates[3]) {
+Descriptor locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]) {
     Address address;
     locate(shader, pointer_of(shader, pointer), NULL, &address);
     find_coordinates(shader, &address, 0, coordinates);
@@ -165,27 +164,27 @@ Descriptor locate_word(Shader *shader, Id pointer, LLVMValueRef coordinates[3]) 
 }
 
 // Direct3D counts a structured buffer's elements, and a raw one's bytes.
-LLVMValueRef lift_array_length(Shader *shader, const Instruction *instruction) {
-    Ir *ir = shader->ir;
+DxValue *translate_array_length(Shader *shader, const Instruction *instruction) {
+    DxModule *dx = shader->dx;
     Descriptor buffer = descriptor_of(shader, instruction->operands[0], false);
     if (!buffer.resource)
         return nothing(shader);
-    LLVMValueRef size = ir_extract(ir, dx_call(shader, DX_GET_DIMENSIONS, NULL, VALUES(buffer.handle, NULL)), 0);
+    DxValue *size = dx_extract(dx, dx_call(shader, DX_GET_DIMENSIONS, NULL, LIST(buffer.handle, NULL)), 0);
     if (buffer.resource->kind == KIND_STRUCTURED_BUFFER)
         return size;
     const ReflectedMember *array = &buffer.resource->reflected->type.structure->members.items[instruction->operands[1]];
     if (array->offset)
-        size = LLVMBuildSub(ir->builder, size, ir_number(ir, array->offset), "");
-    return LLVMBuildUDiv(ir->builder, size, ir_number(ir, MAX(array->type.dimensions.items[0].stride, 1u)), "");
+        size = dx_binary(dx, OP_SUB, size, dx_number(dx, array->offset));
+    return dx_binary(dx, OP_UDIV, size, dx_number(dx, MAX(array->type.dimensions.items[0].stride, 1u)));
 }
 
 // (buffer, step)
-LLVMValueRef lift_counter(Shader *shader, const Instruction *instruction) {
+DxValue *translate_counter(Shader *shader, const Instruction *instruction) {
     Descriptor buffer = descriptor_of(shader, instruction->operands[2], false);
     if (!buffer.resource)
         return nothing(shader);
     if (buffer.resource->is_coherent && !buffer.resource->is_in_heap)
         return dxil_error(shader, "'%s' has a counter, so it cannot be globallycoherent [coherent-counter]",
                           buffer.resource->name);
-    return dx_call(shader, DX_BUFFER_UPDATE_COUNTER, NULL, VALUES(buffer.handle, operand(shader, instruction, 3)));
+    return dx_call(shader, DX_BUFFER_UPDATE_COUNTER, NULL, LIST(buffer.handle, operand(shader, instruction, 3)));
 }

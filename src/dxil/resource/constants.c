@@ -9,86 +9,81 @@ typedef struct RowReader {
     const Address *address;
     struct {
         uint32_t number;
-        LLVMTypeRef type;
-        LLVMValueRef result;
+        DxType *type;
+        DxValue *result;
     } recent[8];
 } RowReader;
 
-void check_row(Shader *shader, const Resource *buffer, LLVMValueRef load) {
-    LLVMValueRef row = LLVMGetOperand(load, HANDLE_OPERAND + 1);
-    if (LLVMIsAConstantInt(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size)
+void check_row(Shader *shader, const Resource *buffer, DxValue *load) {
+    DxValue *row = dx_operand(load, HANDLE_OPERAND + 1);
+    if (dx_is_number(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size)
         dxil_error_at(shader, load, "an index leads past the end of the constant buffer '%s' [constant-buffer-index]",
                       buffer->name);
 }
 
-static LLVMValueRef load_row(Shader *shader, const Address *address, LLVMValueRef row, LLVMTypeRef type) {
+static DxValue *load_row(Shader *shader, const Address *address, DxValue *row, DxType *type) {
     if (address->rows)
-        row = LLVMIsNull(row) ? address->rows : LLVMBuildAdd(shader->ir->builder, address->rows, row, "");
+        row = dx_binary(shader->dx, OP_ADD, address->rows, row);
     if (address->buffer.resource->kind == KIND_TEXTURE_BUFFER)
-        return dx_call(shader, DX_BUFFER_LOAD, type, VALUES(address->buffer.handle, row, NULL));
-    return dx_call(shader, DX_CONSTANTS_LOAD, type, VALUES(address->buffer.handle, row));
+        return dx_call(shader, DX_BUFFER_LOAD, type, LIST(address->buffer.handle, row, NULL));
+    return dx_call(shader, DX_CONSTANTS_LOAD, type, LIST(address->buffer.handle, row));
 }
 
-static LLVMValueRef load_aligned(RowReader *reader, uint32_t offset, LLVMTypeRef type) {
+static DxValue *load_aligned(RowReader *reader, uint32_t offset, DxType *type) {
     Shader *shader = reader->shader;
-    uint32_t room = (uint32_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(shader->ir->module), type);
+    uint32_t room = (uint32_t)dx_extent(type).size;
     uint32_t number = offset / ROW_SIZE, slot = number % COUNT_OF(reader->recent);
     if (reader->recent[slot].type != type || reader->recent[slot].number != number) {
         reader->recent[slot].number = number;
         reader->recent[slot].type = type;
-        reader->recent[slot].result = load_row(shader, reader->address, ir_number(shader->ir, number), type);
+        reader->recent[slot].result = load_row(shader, reader->address, dx_number(shader->dx, number), type);
     }
-    return ir_extract(shader->ir, reader->recent[slot].result, offset % ROW_SIZE / room);
+    return dx_extract(shader->dx, reader->recent[slot].result, offset % ROW_SIZE / room);
 }
 
-static LLVMValueRef pick(Ir *ir, LLVMValueRef offset, uint32_t bit, LLVMValueRef clear, LLVMValueRef set) {
-    LLVMValueRef masked = LLVMBuildAnd(ir->builder, offset, ir_number(ir, bit), "");
-    return LLVMBuildSelect(ir->builder, LLVMBuildICmp(ir->builder, LLVMIntEQ, masked, ir_number(ir, 0), ""), clear, set,
-                           "");
+static DxValue *pick(DxModule *dx, DxValue *offset, uint32_t bit, DxValue *clear, DxValue *set) {
+    DxValue *masked = dx_binary(dx, OP_AND, offset, dx_number(dx, bit));
+    return dx_select(dx, dx_compare(dx, INT_EQ, masked, dx_number(dx, 0)), clear, set);
 }
 
 // The 32 bits that hold the byte at `added` from the address.
-static LLVMValueRef load_word(RowReader *reader, uint32_t added, LLVMTypeRef type) {
+static DxValue *load_word(RowReader *reader, uint32_t added, DxType *type) {
     Shader *shader = reader->shader;
-    Ir *ir = shader->ir;
+    DxModule *dx = shader->dx;
     if (!reader->address->computed)
         return load_aligned(reader, reader->address->offset + added, type);
-    LLVMValueRef offset = byte_offset(shader, reader->address, added), words[LANES];
-    LLVMValueRef row =
-        load_row(shader, reader->address, LLVMBuildLShr(ir->builder, offset, ir_number(ir, ROW_SHIFT), ""), type);
+    DxValue *offset = byte_offset(shader, reader->address, added), *words[LANES];
+    DxValue *row = load_row(shader, reader->address, dx_binary(dx, OP_LSHR, offset, dx_number(dx, ROW_SHIFT)), type);
     for (uint32_t i = 0; i < LANES; i++)
-        words[i] = ir_extract(ir, row, i);
-    LLVMValueRef low = pick(ir, offset, WORD_SIZE, words[0], words[1]);
-    return pick(ir, offset, 2 * WORD_SIZE, low, pick(ir, offset, WORD_SIZE, words[2], words[3]));
+        words[i] = dx_extract(dx, row, i);
+    DxValue *low = pick(dx, offset, WORD_SIZE, words[0], words[1]);
+    return pick(dx, offset, 2 * WORD_SIZE, low, pick(dx, offset, WORD_SIZE, words[2], words[3]));
 }
 
-static LLVMValueRef load_by_words(RowReader *reader, const Slot *slot) {
+static DxValue *load_by_words(RowReader *reader, const Slot *slot) {
     Shader *shader = reader->shader;
-    Ir *ir = shader->ir;
-    uint32_t size = scalar_bytes(shader, slot->type);
-    LLVMValueRef word = load_word(reader, slot->offset, ir->i32);
+    DxModule *dx = shader->dx;
+    uint32_t size = scalar_bytes(slot->type);
+    DxValue *word = load_word(reader, slot->offset, dx->i32);
     if (size > WORD_SIZE)
-        return from_words(shader, slot->type, word, load_word(reader, slot->offset + WORD_SIZE, ir->i32));
+        return from_words(shader, slot->type, word, load_word(reader, slot->offset + WORD_SIZE, dx->i32));
     if (size < WORD_SIZE) {
-        LLVMValueRef upper = LLVMBuildLShr(ir->builder, word, ir_number(ir, 16), "");
-        word = pick(ir, byte_offset(shader, reader->address, slot->offset), size, word, upper);
-        word = LLVMBuildTrunc(ir->builder, word, LLVMInt16TypeInContext(ir->context), "");
+        DxValue *upper = dx_binary(dx, OP_LSHR, word, dx_number(dx, 16));
+        word = pick(dx, byte_offset(shader, reader->address, slot->offset), size, word, upper);
+        word = dx_cast(dx, OP_TRUNC, word, dx->i16);
     }
-    return LLVMBuildBitCast(ir->builder, word, slot->type, "");
+    return dx_cast(dx, OP_BITCAST, word, slot->type);
 }
 
 // A number of minimum precision takes a word, but DXC's load names the narrow type.
-static LLVMValueRef load_as_declared(RowReader *reader, const Slot *slot) {
-    Ir *ir = reader->shader->ir;
+static DxValue *load_as_declared(RowReader *reader, const Slot *slot) {
+    DxModule *dx = reader->shader->dx;
     uint32_t offset = reader->address->offset + slot->offset;
-    switch (reader->shader->has_min_precision ? slot->declared : ELEMENT_NONE) {
-    case ELEMENT_FLOAT16:
-        return LLVMBuildFPCast(ir->builder, load_aligned(reader, offset, LLVMHalfTypeInContext(ir->context)),
-                               slot->type, "");
+    switch (reader->shader->dx->has_min_precision ? slot->declared : ELEMENT_NONE) {
+    case ELEMENT_FLOAT16: return dx_resize(dx, load_aligned(reader, offset, dx->f16), slot->type, false);
     case ELEMENT_INT16:
     case ELEMENT_UINT16:
-        return LLVMBuildIntCast2(ir->builder, load_aligned(reader, offset, LLVMInt16TypeInContext(ir->context)),
-                                 slot->type, slot->declared == ELEMENT_INT16, "");
+        return dx_resize(dx, load_aligned(reader, offset, dx->i16), slot->type, slot->declared == ELEMENT_INT16);
     default: return load_aligned(reader, offset, slot->type);
     }
 }
@@ -99,7 +94,7 @@ void load_constants(Shader *shader, const Address *address, Slots slots) {
     FOR_EACH(Slot, slot, slots) {
         if (!holds_only_words && !address->computed)
             slot->value = load_as_declared(&reader, slot);
-        else if (!holds_only_words && scalar_bytes(shader, slot->type) == WORD_SIZE)
+        else if (!holds_only_words && scalar_bytes(slot->type) == WORD_SIZE)
             slot->value = load_word(&reader, slot->offset, slot->type);
         else
             slot->value = load_by_words(&reader, slot);

@@ -27,7 +27,7 @@ static int compare_declarations(const void *a, const void *b) {
 }
 
 void start_resources(Shader *shader) {
-    Arena *arena = shader->ir->arena;
+    Arena *arena = shader->dx->arena;
     Resources *resources = shader->resources = NEW(arena, Resources);
     resources->types.arena = arena;
     Reflection *reflection = reflect_module(arena, shader->module, NULL);
@@ -61,56 +61,53 @@ static void check_declaration(Shader *shader, const Resource *resource) {
         need_model(shader, 7, "a writable multisampled texture");
 }
 
-static LLVMValueRef create_stand_in(Shader *shader, const Resource *resource, LLVMValueRef index, bool is_non_uniform) {
-    Ir *ir = shader->ir;
+static DxValue *create_stand_in(Shader *shader, const Resource *resource, DxValue *index, bool is_non_uniform) {
+    DxModule *dx = shader->dx;
     return dx_call(shader, DX_CREATE_HANDLE, NULL,
-                   VALUES(ir_number(ir, resource->resource_class),
-                          ir_number(ir, (uint32_t)(resource - shader->resources->table.items)), index,
-                          flag_value(shader, is_non_uniform)));
+                   LIST(dx_number(dx, resource->resource_class),
+                        dx_number(dx, (uint32_t)(resource - shader->resources->table.items)), index,
+                        flag_value(shader, is_non_uniform)));
 }
 
-Resource *resource_of_handle(const Shader *shader, LLVMValueRef handle) {
-    if (!LLVMIsACallInst(handle) || dx_operation_of(handle) != DX_CREATE_HANDLE)
+Resource *resource_of_handle(const Shader *shader, DxValue *handle) {
+    if (dx_operation_of(handle) != DX_CREATE_HANDLE)
         return NULL;
-    return &shader->resources->table.items[number_in(LLVMGetOperand(handle, STAND_IN_RANGE))];
+    return &shader->resources->table.items[number_in(dx_operand(handle, STAND_IN_RANGE))];
 }
 
-static LLVMValueRef only_handle(Shader *shader, Resource *resource) {
+static DxValue *only_handle(Shader *shader, Resource *resource) {
     if (resource->routine == shader->routine)
         return resource->handle;
-    LLVMBuilderRef builder = shader->ir->builder;
-    LLVMBasicBlockRef block = LLVMGetInsertBlock(builder);
-    LLVMPositionBuilderAtEnd(builder, shader->lifter.prologue);
+    DxPosition position = dx_move_to_entry(shader->dx);
     resource->routine = shader->routine;
-    resource->handle = create_stand_in(shader, resource, ir_number(shader->ir, 0), false);
-    LLVMPositionBuilder(builder, block, LLVMGetBasicBlockTerminator(block));
+    resource->handle = create_stand_in(shader, resource, dx_number(shader->dx, 0), false);
+    shader->dx->position = position;
     return resource->handle;
 }
 
-static LLVMValueRef take_index(Shader *shader, Pointer *pointer, const ReflectedType *type) {
-    Ir *ir = shader->ir;
-    LLVMValueRef index = NULL;
+static DxValue *take_index(Shader *shader, Pointer *pointer, const ReflectedType *type) {
+    DxModule *dx = shader->dx;
+    DxValue *index = NULL;
     FOR_EACH(const ReflectedDimension, dimension, type->dimensions) {
-        LLVMValueRef step = pointer->steps++->index;
+        DxValue *step = pointer->steps++->index;
         pointer->depth--;
-        index = index ? LLVMBuildAdd(ir->builder,
-                                     LLVMBuildMul(ir->builder, index, ir_number(ir, dimension->length), ""), step, "")
-                      : step;
+        index =
+            index ? dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, index, dx_number(dx, dimension->length)), step) : step;
     }
     return index;
 }
 
 static Resource *resource_at(Shader *shader, const Pointer *pointer, bool of_sampler) {
     Resource **pair = &shader->resources->by_id[2 * (size_t)pointer->root->result];
-    bool is_combined = kind_of(shader, innermost_type(&shader->lifter, pointer->type)) == SpvOpTypeSampledImage;
+    bool is_combined = kind_of(shader, innermost_type(shader, pointer->type)) == SpvOpTypeSampledImage;
     Resource *resource = pair[of_sampler] || is_combined ? pair[of_sampler] : pair[!of_sampler];
     if (pointer->root->opcode != SpvOpVariable || pointer->storage == SpvStorageClassFunction)
-        dxil_error(shader, "Direct3D must know which resource is used here [unknown-resource]");
+        dxil_lacks(shader, "resources that are chosen at run time");
     else if (!resource)
         dxil_error(shader, "Direct3D has no resource like '%s' [not-in-direct3d]",
-                   name_of(&shader->lifter, pointer->root->result));
+                   name_of(shader, pointer->root->result));
     else if (pointer->depth < resource->reflected->type.dimensions.count)
-        dxil_error(shader, "the array of resources '%s' cannot be copied [unknown-resource]", resource->name);
+        dxil_lacks(shader, "copies of arrays of resources");
     else
         return resource;
     return NULL;
@@ -140,23 +137,23 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
     if (!resource)
         return (Descriptor){0};
     if (!resource->first_use) {
-        resource->first_use = shader->lifter.current;
+        resource->first_use = shader->current;
         check_declaration(shader, resource);
     }
-    if (!shader->request->is_from_hlsl && resource->resource_class == CLASS_UAV)
-        resource->is_coherent |= is_coherent_access(shader->lifter.current);
-    LLVMValueRef index = take_index(shader, pointer, &resource->reflected->type);
+    if (!shader->options->is_from_hlsl && resource->resource_class == CLASS_UAV)
+        resource->is_coherent |= is_coherent_access(shader->current);
+    DxValue *index = take_index(shader, pointer, &resource->reflected->type);
     if (!index)
         return (Descriptor){resource, only_handle(shader, resource)};
     return (Descriptor){resource,
-                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !LLVMIsConstant(index))};
+                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !dx_is_constant(index))};
 }
 
 // The mark may be on any copy on the way from the load.
 static bool is_marked_non_uniform(const Shader *shader, Id id, bool of_sampler) {
-    const Instruction *value = definition_of(&shader->lifter, id);
+    const Instruction *value = definition_of(shader, id);
     // From HLSL, a pair has the mark only because one of its parts has it.
-    if (value->flags & VALUE_NON_UNIFORM && !(value->opcode == SpvOpSampledImage && shader->request->is_from_hlsl))
+    if (value->flags & VALUE_NON_UNIFORM && !(value->opcode == SpvOpSampledImage && shader->options->is_from_hlsl))
         return true;
     if (value->opcode == SpvOpSampledImage)
         return is_marked_non_uniform(shader, value->operands[of_sampler], of_sampler);
@@ -168,7 +165,7 @@ Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
     const Instruction *source = descriptor_source(shader->module, id, of_sampler);
     bool is_pointer = is_pointer_id(shader, source->result);
     if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect || (!is_pointer && source->opcode != SpvOpLoad)) {
-        dxil_error(shader, "Direct3D must know which resource is used here [unknown-resource]");
+        dxil_lacks(shader, "resources that are chosen at run time");
         return (Descriptor){0};
     }
     Pointer pointer = pointer_of(shader, is_pointer ? source->result : source->operands[0]);

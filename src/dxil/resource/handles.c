@@ -3,11 +3,11 @@
 
 enum { ANNOTATED_MODEL = 6 };
 
-static LLVMValueRef constant_of(Shader *shader, const char *name, LLVMValueRef *members, uint32_t count) {
-    LLVMTypeRef types[LANES];
+static DxValue *constant_of(Shader *shader, const char *name, DxValue **members, uint32_t count) {
+    DxType *types[LANES];
     for (uint32_t i = 0; i < count; i++)
-        types[i] = LLVMTypeOf(members[i]);
-    return LLVMConstNamedStruct(dx_struct(shader, name, types, count), members, count);
+        types[i] = members[i]->type;
+    return dx_compose(dx_struct_type(shader->dx, name, types, count), members);
 }
 
 // A structured buffer's elements start at a multiple of their widest number.
@@ -26,7 +26,7 @@ static uint32_t stated_alignment(const Resource *resource) {
     return element && !element->dimensions && (element->rows || !element->element) ? alignment_bits(block) : 0;
 }
 
-static LLVMValueRef properties_of(Shader *shader, const Resource *resource) {
+static DxValue *properties_of(Shader *shader, const Resource *resource) {
     const ResourceShape *shape = &resource->reflected->shape;
     bool compares_or_counts = resource->has_counter || shape->flags & RESOURCE_COMPARES;
     uint32_t alignment = stated_alignment(resource);
@@ -38,58 +38,53 @@ static LLVMValueRef properties_of(Shader *shader, const Resource *resource) {
                           ? stored_element(resource) | shape->lanes << 8 | (shape->size & UINT8_MAX) << 16
                           : shape->size;
     return constant_of(shader, "dx.types.ResourceProperties",
-                       VALUES(ir_number(shader->ir, basic), ir_number(shader->ir, detail)));
+                       LIST(dx_number(shader->dx, basic), dx_number(shader->dx, detail)));
 }
 
-static LLVMValueRef register_at(Shader *shader, const Resource *resource, LLVMValueRef index) {
-    return resource->first ? LLVMBuildAdd(shader->ir->builder, index, ir_number(shader->ir, resource->first), "")
-                           : index;
+static DxValue *register_at(Shader *shader, const Resource *resource, DxValue *index) {
+    return dx_with_integer(shader->dx, OP_ADD, index, resource->first);
 }
 
-static LLVMValueRef from_binding(Shader *shader, const Resource *resource, LLVMValueRef index,
-                                 LLVMValueRef is_non_uniform) {
-    Ir *ir = shader->ir;
-    LLVMValueRef binding = constant_of(
-        shader, "dx.types.ResBind",
-        VALUES(ir_number(ir, resource->first), ir_number(ir, last_register(resource)), ir_number(ir, resource->space),
-               ir_integer(LLVMInt8TypeInContext(ir->context), resource->resource_class)));
+static DxValue *from_binding(Shader *shader, const Resource *resource, DxValue *index, DxValue *is_non_uniform) {
+    DxModule *dx = shader->dx;
+    DxValue *binding = constant_of(shader, "dx.types.ResBind",
+                                   LIST(dx_number(dx, resource->first), dx_number(dx, last_register(resource)),
+                                        dx_number(dx, resource->space), dx_integer(dx->i8, resource->resource_class)));
     return dx_call(shader, DX_CREATE_HANDLE_FROM_BINDING, NULL,
-                   VALUES(binding, register_at(shader, resource, index), is_non_uniform));
+                   LIST(binding, register_at(shader, resource, index), is_non_uniform));
 }
 
-static LLVMValueRef from_symbol(Shader *shader, Resource *resource, LLVMValueRef index, LLVMValueRef is_non_uniform) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = declared_type(shader, resource);
-    LLVMValueRef pointer = resource->symbol;
-    if (LLVMGetTypeKind(type) == LLVMArrayTypeKind) {
-        pointer = LLVMBuildInBoundsGEP2(ir->builder, type, pointer, VALUES(ir_number(ir, 0), index), "");
-        type = LLVMGetElementType(type);
-        if (number_in(is_non_uniform) && LLVMIsAInstruction(pointer))
-            ir_attach(ir, pointer, "dx.nonuniform", ir_node(ir, VALUES(ir_number(ir, 1))));
+static DxValue *from_symbol(Shader *shader, Resource *resource, DxValue *index, DxValue *is_non_uniform) {
+    DxModule *dx = shader->dx;
+    DxType *type = declared_type(shader, resource);
+    DxValue *pointer = resource->symbol;
+    if (type->kind == TYPE_ARRAY) {
+        pointer = dx_address(dx, LIST(pointer, dx_number(dx, 0), index), true);
+        type = type->element;
+        if (number_in(is_non_uniform) && pointer->block)
+            dx_attach(pointer, ATTACHED_NON_UNIFORM, dx_node(dx, LIST(dx_number(dx, 1))));
     }
-    return dx_call(shader, DX_CREATE_HANDLE_FOR_LIB, type, VALUES(LLVMBuildLoad2(ir->builder, type, pointer, "")));
+    return dx_call(shader, DX_CREATE_HANDLE_FOR_LIB, type, LIST(dx_load(dx, pointer)));
 }
 
-void finish_handle(Shader *shader, LLVMValueRef stand_in) {
+void finish_handle(Shader *shader, DxValue *stand_in) {
     Resource *resource = resource_of_handle(shader, stand_in);
-    LLVMValueRef index = LLVMGetOperand(stand_in, STAND_IN_INDEX),
-                 is_non_uniform = LLVMGetOperand(stand_in, STAND_IN_NON_UNIFORM), handle;
-    LLVMPositionBuilderBefore(shader->ir->builder, stand_in);
-    if (LLVMIsUndef(index))
-        index = ir_number(shader->ir, 0);
+    DxValue *index = dx_operand(stand_in, STAND_IN_INDEX), *is_non_uniform = dx_operand(stand_in, STAND_IN_NON_UNIFORM),
+            *handle;
+    dx_move_before(shader->dx, stand_in);
     if (resource->is_in_heap) {
         handle = dx_call(shader, DX_CREATE_HANDLE_FROM_HEAP, NULL,
-                         VALUES(index, flag_value(shader, resource->resource_class == CLASS_SAMPLER), is_non_uniform));
+                         LIST(index, flag_value(shader, resource->resource_class == CLASS_SAMPLER), is_non_uniform));
     } else if (resource->symbol) {
         handle = from_symbol(shader, resource, index, is_non_uniform);
     } else if (shader->model >= ANNOTATED_MODEL) {
         handle = from_binding(shader, resource, index, is_non_uniform);
     } else {
-        LLVMSetOperand(stand_in, STAND_IN_RANGE, ir_number(shader->ir, resource->id));
-        LLVMSetOperand(stand_in, STAND_IN_INDEX, register_at(shader, resource, index));
+        stand_in->operands[STAND_IN_RANGE] = dx_number(shader->dx, resource->id);
+        stand_in->operands[STAND_IN_INDEX] = register_at(shader, resource, index);
         return;
     }
     if (shader->model >= ANNOTATED_MODEL)
-        handle = dx_call(shader, DX_ANNOTATE_HANDLE, NULL, VALUES(handle, properties_of(shader, resource)));
-    ir_replace(stand_in, handle);
+        handle = dx_call(shader, DX_ANNOTATE_HANDLE, NULL, LIST(handle, properties_of(shader, resource)));
+    dx_replace(stand_in, handle);
 }

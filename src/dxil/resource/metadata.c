@@ -1,5 +1,4 @@
 // The lists of resources in the metadata and in PSV0.
-#include "dxil/bitcode/bitcode.h"
 #include "dxil/resource/access.h"
 
 enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS };
@@ -15,71 +14,69 @@ ElementType stored_element(const Resource *resource) {
     return is_wide || element == ELEMENT_BOOL || resource->kind == KIND_TEXTURE_BUFFER ? ELEMENT_UINT32 : element;
 }
 
-static LLVMValueRef tags_node(Shader *shader, const Resource *resource) {
-    const Ir *ir = shader->ir;
-    Values tags = {0};
+static DxValue *tags_node(Shader *shader, const Resource *resource) {
+    DxModule *dx = shader->dx;
+    DxValues tags = {0};
     uint32_t size = resource->reflected->shape.size;
     if (is_typed(resource->kind) || resource->kind == KIND_TEXTURE_BUFFER)
-        add_tag(ir, &tags, TAG_ELEMENT, ir_number(ir, stored_element(resource)));
+        add_tag(dx, &tags, TAG_ELEMENT, dx_number(dx, stored_element(resource)));
     else if (resource->kind == KIND_ACCELERATION_STRUCTURE)
-        add_tag(ir, &tags, TAG_ELEMENT, ir_number(ir, ELEMENT_INT32));
+        add_tag(dx, &tags, TAG_ELEMENT, dx_number(dx, ELEMENT_INT32));
     else if (resource->kind == KIND_STRUCTURED_BUFFER)
-        add_tag(ir, &tags, TAG_STRIDE, ir_number(ir, size));
+        add_tag(dx, &tags, TAG_STRIDE, dx_number(dx, size));
     else if (resource->kind >= KIND_FEEDBACK_2D)
-        add_tag(ir, &tags, TAG_FEEDBACK, ir_number(ir, size));
+        add_tag(dx, &tags, TAG_FEEDBACK, dx_number(dx, size));
     if (resource->has_wide_atomics)
-        add_tag(ir, &tags, TAG_WIDE_ATOMICS, ir_number(ir, 1));
-    return tags.count ? ir_node(shader->ir, tags.items, tags.count) : NULL;
+        add_tag(dx, &tags, TAG_WIDE_ATOMICS, dx_number(dx, 1));
+    return tags.count ? dx_node(shader->dx, tags.items, tags.count) : NULL;
 }
 
-static void append_class_items(Shader *shader, Values *items, const Resource *resource) {
-    Ir *ir = shader->ir;
+static void append_class_items(Shader *shader, DxValues *items, const Resource *resource) {
+    DxModule *dx = shader->dx;
     const ResourceShape *shape = &resource->reflected->shape;
     switch (resource->resource_class) {
     case CLASS_SRV:
-        append(shader, items, ir_number(ir, resource->kind));
-        append(shader, items, ir_number(ir, is_multisampled(resource->kind) ? shape->size : 0));
+        append(shader, items, dx_number(dx, resource->kind));
+        append(shader, items, dx_number(dx, is_multisampled(resource->kind) ? shape->size : 0));
         break;
     case CLASS_UAV:
-        append(shader, items, ir_number(ir, resource->kind));
+        append(shader, items, dx_number(dx, resource->kind));
         append(shader, items, flag_value(shader, resource->is_coherent));
         append(shader, items, flag_value(shader, resource->has_counter));
         append(shader, items, flag_value(shader, resource->is_ordered));
         break;
-    case CLASS_CBV: append(shader, items, ir_number(ir, shape->size)); break;
-    default: append(shader, items, ir_number(ir, !!(shape->flags & RESOURCE_COMPARES))); break;
+    case CLASS_CBV: append(shader, items, dx_number(dx, shape->size)); break;
+    default: append(shader, items, dx_number(dx, !!(shape->flags & RESOURCE_COMPARES))); break;
     }
 }
 
 // Outside of libraries only the reflection has the names.
-static LLVMValueRef resource_node(Shader *shader, Resource *resource) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = declared_type(shader, resource);
-    Values items = {0};
-    append(shader, &items, ir_number(ir, resource->id));
-    append(shader, &items,
-           resource->symbol ? resource->symbol
-                            : LLVMGetUndef(LLVMTargetExtTypeInContext(ir->context, TYPED_POINTER, &type, 1, NULL, 0)));
-    append(shader, &items, ir_text_node(ir, resource->symbol ? resource->name : ""));
-    append(shader, &items, ir_number(ir, resource->space));
-    append(shader, &items, ir_number(ir, resource->first));
-    append(shader, &items, ir_number(ir, resource->count));
+static DxValue *resource_node(Shader *shader, Resource *resource) {
+    DxModule *dx = shader->dx;
+    DxType *type = declared_type(shader, resource);
+    DxValues items = {0};
+    append(shader, &items, dx_number(dx, resource->id));
+    append(shader, &items, resource->symbol ? resource->symbol : dx_undefined(dx_pointer_type(type, THREAD_MEMORY)));
+    append(shader, &items, dx_text(dx, resource->symbol ? resource->name : ""));
+    append(shader, &items, dx_number(dx, resource->space));
+    append(shader, &items, dx_number(dx, resource->first));
+    append(shader, &items, dx_number(dx, resource->count));
     append_class_items(shader, &items, resource);
     append(shader, &items, tags_node(shader, resource));
-    return resource->node = ir_node(ir, items.items, items.count);
+    return resource->node = dx_node(dx, items.items, items.count);
 }
 
-LLVMValueRef resources_node(Shader *shader) {
-    LLVMValueRef lists[CLASS_COUNT] = {0};
+DxValue *resources_node(Shader *shader) {
+    DxValue *lists[CLASS_COUNT] = {0};
     bool has_any = false;
     for (int i = 0; i < CLASS_COUNT; i++) {
-        Values nodes = {0};
+        DxValues nodes = {0};
         FOR_EACH(Resource *, resource, shader->resources->used[i])
             append(shader, &nodes, resource_node(shader, *resource));
-        lists[i] = nodes.count ? ir_node(shader->ir, nodes.items, nodes.count) : NULL;
+        lists[i] = nodes.count ? dx_node(shader->dx, nodes.items, nodes.count) : NULL;
         has_any |= nodes.count;
     }
-    return has_any ? ir_node(shader->ir, lists, CLASS_COUNT) : NULL;
+    return has_any ? dx_node(shader->dx, lists, CLASS_COUNT) : NULL;
 }
 
 static uint32_t binding_type(const Resource *resource) {
@@ -97,7 +94,7 @@ Bytes resource_bindings(Shader *shader) {
     enum { RECORD_WORDS = 6, OLD_RECORD_WORDS = 4 };
     uint32_t size = (shader->validator < 6 ? OLD_RECORD_WORDS : RECORD_WORDS) * WORD_SIZE;
     const ResourceList *used = shader->resources->used;
-    Buffer bytes = {.arena = shader->ir->arena};
+    Buffer bytes = {.arena = shader->dx->arena};
     uint32_t head[] = {used[0].count + used[1].count + used[2].count + used[3].count, size};
     buffer_append(&bytes, head, head[0] ? sizeof head : sizeof head[0]);
     for (size_t i = 0; i < CLASS_COUNT; i++) {

@@ -1,4 +1,4 @@
-// What the validator wants of the operands of operations on resources, once the passes have simplified them.
+// What the validator wants of the operands of operations on resources in the final code.
 #include "dxil/resource/access.h"
 
 #define LEAST_BIAS (-16.0)
@@ -7,80 +7,53 @@
 // Among a call's operands.
 enum { FIRST_COORDINATE = 3, RAW_LOAD_MASK = 4 };
 
-// To the validator an undefined operand is a missing one.
-static void define_operands(LLVMValueRef call, uint32_t first, uint32_t count) {
-    for (uint32_t i = first; i < first + count; i++)
-        if (LLVMIsUndef(LLVMGetOperand(call, i)))
-            LLVMSetOperand(call, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, i))));
-}
-
-static void define_stored_values(LLVMValueRef call, uint32_t first) {
-    define_operands(call, first, (uint32_t)__builtin_popcount(number_in(LLVMGetOperand(call, first + LANES))));
-}
-
-// A bit for each lane of the result that is taken.
-static uint32_t used_lanes(LLVMValueRef call) {
-    uint32_t lanes = 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(call); use; use = LLVMGetNextUse(use))
-        lanes |= LLVMIsAExtractValueInst(LLVMGetUser(use)) ? 1u << LLVMGetIndices(LLVMGetUser(use))[0] : UINT8_MAX;
-    return lanes;
-}
-
-static void narrow_load(LLVMValueRef call) {
-    LLVMValueRef mask = LLVMGetOperand(call, RAW_LOAD_MASK);
-    uint32_t lanes = used_lanes(call) | 1, up_to_last = UINT32_MAX >> __builtin_clz(lanes);
-    LLVMSetOperand(call, RAW_LOAD_MASK, ir_integer(LLVMTypeOf(mask), number_in(mask) & up_to_last));
-}
-
-// The hardware clamps a bias, but the validator wants a constant one in range. Only the least level follows it.
-static void clamp_bias(LLVMValueRef call) {
-    unsigned position = LLVMGetNumArgOperands(call) - 2;
-    LLVMValueRef bias = LLVMGetOperand(call, position);
-    LLVMBool is_rounded;
-    if (!LLVMIsAConstantFP(bias))
-        return;
-    double given = LLVMConstRealGetDouble(bias, &is_rounded);
-    LLVMSetOperand(call, position, LLVMConstReal(LLVMTypeOf(bias), MIN(MAX(given, LEAST_BIAS), MOST_BIAS)));
-}
-
-static bool has_sampler(LLVMValueRef call, const Resource *resource) {
-    return LLVMGetNumArgOperands(call) > FIRST_COORDINATE &&
-           LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND + 1)) == LLVMTypeOf(LLVMGetOperand(call, HANDLE_OPERAND)) &&
-           is_typed(resource->kind);
-}
-
-void mend_operands(LLVMValueRef call, DxOperation operation, const Resource *resource) {
-    bool is_structured = resource->kind == KIND_STRUCTURED_BUFFER;
-    if (operation == DX_SAMPLE_BIAS || operation == DX_SAMPLE_CMP_BIAS)
-        clamp_bias(call);
-    switch (operation) {
-    case DX_RAW_BUFFER_LOAD: narrow_load(call); // fall through
-    case DX_BUFFER_LOAD: define_operands(call, HANDLE_OPERAND + 1, 1 + is_structured); break;
-    case DX_BUFFER_STORE:
-    case DX_RAW_BUFFER_STORE:
-        define_operands(call, HANDLE_OPERAND + 1, 1 + is_structured);
-        define_stored_values(call, HANDLE_OPERAND + 3);
-        break;
-    case DX_TEXTURE_STORE:
-    case DX_TEXTURE_STORE_SAMPLE: define_stored_values(call, HANDLE_OPERAND + 4); break;
-    case DX_TEXTURE_LOAD: define_operands(call, HANDLE_OPERAND + 1, is_multisampled(resource->kind)); break;
-    case DX_CALCULATE_LOD: define_operands(call, FIRST_COORDINATE, dimension_count(resource->kind)); break;
-    default:
-        if (has_sampler(call, resource))
-            define_operands(call, FIRST_COORDINATE, coordinate_count(resource->kind));
+void find_used_members(const DxValue *function) {
+    DX_EACH_INSTRUCTION(instruction, function) {
+        instruction->number = 0;
+        if (instruction->opcode == OP_EXTRACT_VALUE)
+            dx_operand(instruction, 0)->number |= 1u << instruction->operands[1]->bits;
     }
 }
 
-static bool has_operand(LLVMValueRef call, uint32_t first, uint32_t count, LLVMValueRef value) {
+static void narrow_load(DxValue *call) {
+    DxValue *mask = dx_operand(call, RAW_LOAD_MASK);
+    uint32_t lanes = call->number | 1, up_to_last = UINT32_MAX >> __builtin_clz(lanes);
+    call->operands[RAW_LOAD_MASK] = dx_integer(mask->type, number_in(mask) & up_to_last);
+}
+
+// The hardware clamps a bias, but the validator wants a constant one in range. Only the least level follows it.
+static void clamp_bias(DxValue *call) {
+    uint32_t position = call->count - 2;
+    DxValue *bias = dx_operand(call, position);
+    if (!dx_is_number(bias))
+        return;
+    double given = dx_real_of(bias);
+    call->operands[position] = dx_real(bias->type, MIN(MAX(given, LEAST_BIAS), MOST_BIAS));
+}
+
+static bool has_sampler(DxValue *call, const Resource *resource) {
+    return call->count > FIRST_COORDINATE &&
+           dx_operand(call, HANDLE_OPERAND + 1)->type == dx_operand(call, HANDLE_OPERAND)->type &&
+           is_typed(resource->kind);
+}
+
+void mend_operands(DxValue *call, DxOperation operation) {
+    if (operation == DX_SAMPLE_BIAS || operation == DX_SAMPLE_CMP_BIAS)
+        clamp_bias(call);
+    if (operation == DX_RAW_BUFFER_LOAD)
+        narrow_load(call);
+}
+
+static bool has_operand(DxValue *call, uint32_t first, uint32_t count, DxValue *value) {
     for (uint32_t i = first; i < first + count; i++)
-        if (LLVMGetOperand(call, i) == value)
+        if (dx_operand(call, i) == value)
             return true;
     return false;
 }
 
-bool needs_defined_operand(const Shader *shader, LLVMValueRef call, LLVMValueRef value) {
+bool needs_defined_operand(const Shader *shader, DxValue *call, DxValue *value) {
     DxOperation operation = dx_operation_of(call);
-    const Resource *resource = operation ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE_OPERAND)) : NULL;
+    const Resource *resource = operation ? resource_of_handle(shader, dx_operand(call, HANDLE_OPERAND)) : NULL;
     switch (resource ? operation : 0) {
     case DX_BUFFER_STORE:
     case DX_RAW_BUFFER_STORE: return has_operand(call, HANDLE_OPERAND + 3, LANES, value);

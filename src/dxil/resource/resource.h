@@ -13,14 +13,14 @@ typedef struct Resource {
     uint32_t space, first, count; // a count of UINT32_MAX is unbounded
     bool is_coherent, is_ordered, is_in_heap;
     bool is_used, has_counter, has_wide_atomics; // by the final code
-    LLVMValueRef symbol;                         // in a library, its global
+    DxValue *symbol;                             // in a library, its global
     const ReflectedResource *reflected;
     const Instruction *first_use;
     const Routine *routine; // the last one to have a handle of its own at its start,
-    LLVMValueRef handle;    // and that handle
+    DxValue *handle;        // and that handle
     bool *used_members;     // of a constant buffer
-    LLVMTypeRef type;
-    LLVMValueRef node; // in dx.resources
+    DxType *type;
+    DxValue *node; // in dx.resources
 } Resource;
 
 typedef ARRAY(Resource *) ResourceList;
@@ -30,17 +30,17 @@ void locate_subpass_reads(Module *module);
 void start_resources(Shader *shader);
 // For the Uniform, UniformConstant, StorageBuffer, PushConstant and ShaderRecordBufferKHR classes. A descriptor's value
 // is its handle.
-LLVMValueRef load_resource(Shader *shader, Pointer pointer);
-void store_resource(Shader *shader, Pointer pointer, LLVMValueRef value);
+DxValue *load_resource(Shader *shader, Pointer pointer);
+void store_resource(Shader *shader, Pointer pointer, DxValue *value);
 // `pointer` is into a buffer, or an OpImageTexelPointer. Gives the old value.
-LLVMValueRef update_resource(Shader *shader, Id pointer, Atomic atomic);
-// The instructions on images and buffers. It comes before all the others.
-LiftFunction lift_resource_instruction;
+DxValue *update_resource(Shader *shader, Id pointer, Atomic atomic);
+// The instructions on images and buffers. It comes before that of loads.
+Translator translate_resource_instruction;
 
 // The rest is for when the code is final.
 
 // Whether the call stores this operand in a resource, or samples at it.
-bool needs_defined_operand(const Shader *shader, LLVMValueRef call, LLVMValueRef value);
+bool needs_defined_operand(const Shader *shader, DxValue *call, DxValue *value);
 // Drops the resources that nothing uses, numbers the others, and gives handles the shader model's form.
 // Adds to each routine's flags what its use of them asks for.
 void finish_resources(Shader *shader);
@@ -51,10 +51,8 @@ uint32_t last_register(const Resource *resource);
 // Those that the declarations ask for.
 uint64_t declaration_flags(const Shader *shader);
 // The node of dx.resources, or NULL if there are none.
-LLVMValueRef resources_node(Shader *shader);
+DxValue *resources_node(Shader *shader);
 // As PSV0 lists them: the count, the size of a record, and the records.
 Bytes resource_bindings(Shader *shader);
 // The names of the resources, and their members.
 void add_reflection(Shader *shader);
-// The bitcode of the STAT part, which ID3D12ShaderReflection reads. It may change the module, so it comes last.
-Bytes reflection_bitcode(const Shader *shader);

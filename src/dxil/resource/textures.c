@@ -7,7 +7,7 @@ ImageOperands image_operands(Shader *shader, const Instruction *instruction, uin
     ImageOperands found = {0};
     const struct {
         uint32_t mask;
-        LLVMValueRef *value;
+        DxValue **value;
     } optional[] = {{SpvImageOperandsBiasMask, &found.bias},
                     {SpvImageOperandsLodMask, &found.level},
                     {SpvImageOperandsGradMask, &found.gradients[0]},
@@ -43,72 +43,71 @@ uint32_t coordinate_count(ResourceKind kind) {
            ((kind >= KIND_TEXTURE_1D_ARRAY && kind <= KIND_TEXTURE_CUBE_ARRAY) || kind == KIND_FEEDBACK_2D_ARRAY);
 }
 
-void append_lanes(Shader *shader, Values *arguments, LLVMValueRef value, uint32_t count, uint32_t room) {
+void append_lanes(Shader *shader, DxValues *arguments, DxValue *value, uint32_t count, uint32_t room) {
     for (uint32_t i = 0; i < room; i++)
-        ARRAY_PUSH(shader->ir->arena, *arguments, value && i < count ? lane_at(shader, value, i) : NULL);
+        ARRAY_PUSH(shader->dx->arena, *arguments, value && i < count ? lane_at(shader, value, i) : NULL);
 }
 
-LLVMTypeRef texel_type_of(Shader *shader, const Instruction *instruction) {
-    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
-    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? ir_part_type(type, 1) : type;
+DxType *texel_type_of(Shader *shader, const Instruction *instruction) {
+    DxType *type = type_for(shader, instruction->type);
+    return type->kind == TYPE_STRUCT ? dx_part_type(type, 1) : type;
 }
 
 // A 64-bit number is two of a texel's words.
-LLVMTypeRef texel_overload(Shader *shader, LLVMTypeRef texel) {
-    LLVMTypeRef scalar = ir_scalar_type(texel);
-    return scalar_bytes(shader, scalar) > WORD_SIZE ? shader->ir->i32 : scalar;
+DxType *texel_overload(Shader *shader, DxType *texel) {
+    DxType *scalar = dx_scalar_type(texel);
+    return scalar_bytes(scalar) > WORD_SIZE ? shader->dx->i32 : scalar;
 }
 
-LLVMValueRef texel_from(Shader *shader, LLVMTypeRef type, LLVMValueRef result) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef scalar = ir_scalar_type(type);
-    LLVMValueRef lanes[LANES];
+DxValue *texel_from(Shader *shader, DxType *type, DxValue *result) {
+    DxModule *dx = shader->dx;
+    DxType *scalar = dx_scalar_type(type);
+    DxValue *lanes[LANES];
     for (uint32_t i = 0; i < lane_count(type); i++) {
-        if (ir_part_type(LLVMTypeOf(result), 0) == scalar) {
-            lanes[i] = ir_extract(ir, result, i);
+        if (dx_part_type(result->type, 0) == scalar) {
+            lanes[i] = dx_extract(dx, result, i);
         } else if (i < LANES / 2) {
-            LLVMValueRef low = ir_extract(ir, result, 2 * i);
-            lanes[i] = from_words(shader, scalar, low, ir_extract(ir, result, 2 * i + 1));
+            DxValue *low = dx_extract(dx, result, 2 * i);
+            lanes[i] = from_words(shader, scalar, low, dx_extract(dx, result, 2 * i + 1));
         } else {
-            lanes[i] = LLVMConstNull(scalar);
+            lanes[i] = dx_zero(scalar);
         }
     }
-    return from_lanes(shader, lanes, lane_count(type));
+    return from_lanes(lanes, lane_count(type));
 }
 
 // The check must be applied straight to the operation's result, so the status that the shader gets is its answer.
-LLVMValueRef with_status(Shader *shader, const Instruction *instruction, LLVMValueRef texel, LLVMValueRef result) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
-    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+DxValue *with_status(Shader *shader, const Instruction *instruction, DxValue *texel, DxValue *result) {
+    DxModule *dx = shader->dx;
+    DxType *type = type_for(shader, instruction->type);
+    if (type->kind != TYPE_STRUCT)
         return texel;
-    LLVMValueRef is_mapped =
-        dx_call(shader, DX_CHECK_ACCESS_FULLY_MAPPED, ir->i32, VALUES(ir_extract(ir, result, STATUS_LANE)));
-    return ir_compose(ir, type, (LLVMValueRef[]){LLVMBuildZExt(ir->builder, is_mapped, ir->i32, ""), texel});
+    DxValue *is_mapped =
+        dx_call(shader, DX_CHECK_ACCESS_FULLY_MAPPED, dx->i32, LIST(dx_extract(dx, result, STATUS_LANE)));
+    return dx_compose(type, (DxValue *[]){dx_cast(dx, OP_ZEXT, is_mapped, dx->i32), texel});
 }
 
-void check_offset(Shader *shader, LLVMValueRef offset) {
+void check_offset(Shader *shader, DxValue *offset) {
     enum { MODEL_OF_ANY_OFFSET = 7 };
-    for (uint32_t i = 0; offset && i < lane_count(LLVMTypeOf(offset)); i++) {
-        LLVMValueRef lane = lane_at(shader, offset, i);
-        long long amount = LLVMIsAConstantInt(lane) ? LLVMConstIntGetSExtValue(lane) : 0;
-        if (!LLVMIsConstant(lane))
+    for (uint32_t i = 0; offset && i < lane_count(offset->type); i++) {
+        DxValue *lane = lane_at(shader, offset, i);
+        long long amount = dx_is_number(lane) ? dx_signed_of(lane) : 0;
+        if (!dx_is_constant(lane))
             need_model(shader, MODEL_OF_ANY_OFFSET, "a texel offset that is not a constant");
         else if ((amount < LEAST_OFFSET || amount > MOST_OFFSET) &&
-                 (shader->model < MODEL_OF_ANY_OFFSET || !shader->request->is_from_hlsl))
+                 (shader->model < MODEL_OF_ANY_OFFSET || !shader->options->is_from_hlsl))
             dxil_error(shader, "in Direct3D a texel offset is from %d to %d, not %lld [texel-offset-range]",
                        LEAST_OFFSET, MOST_OFFSET, amount);
     }
 }
 
-static LLVMValueRef load_texture(Shader *shader, const Instruction *instruction, Descriptor texture,
-                                 LLVMTypeRef overload) {
+static DxValue *load_texture(Shader *shader, const Instruction *instruction, Descriptor texture, DxType *overload) {
     const Resource *resource = texture.resource;
     ImageOperands optional = image_operands(shader, instruction, 2);
-    LLVMValueRef level = is_multisampled(resource->kind) ? optional.sample : optional.level;
+    DxValue *level = is_multisampled(resource->kind) ? optional.sample : optional.level;
     if (!level && resource->resource_class == CLASS_SRV)
-        level = ir_number(shader->ir, 0);
-    Values arguments = {0};
+        level = dx_number(shader->dx, 0);
+    DxValues arguments = {0};
     append(shader, &arguments, texture.handle);
     append(shader, &arguments, level);
     append_lanes(shader, &arguments, operand(shader, instruction, 1), coordinate_count(resource->kind), 3);
@@ -117,25 +116,25 @@ static LLVMValueRef load_texture(Shader *shader, const Instruction *instruction,
     return dx_call(shader, DX_TEXTURE_LOAD, overload, arguments.items, arguments.count);
 }
 
-LLVMValueRef lift_image_read(Shader *shader, const Instruction *instruction, Descriptor image) {
-    LLVMTypeRef type = texel_type_of(shader, instruction), overload = texel_overload(shader, type);
-    LLVMValueRef result, place = operand(shader, instruction, 1);
+DxValue *translate_image_read(Shader *shader, const Instruction *instruction, Descriptor image) {
+    DxType *type = texel_type_of(shader, instruction), *overload = texel_overload(shader, type);
+    DxValue *result, *place = operand(shader, instruction, 1);
     if (!is_typed(image.resource->kind)) {
-        LLVMValueRef value = read_bytes(shader, image, place, type, &result);
+        DxValue *value = read_bytes(shader, image, place, type, &result);
         return with_status(shader, instruction, value, result);
     }
     result = image.resource->kind == KIND_TYPED_BUFFER
-                 ? dx_call(shader, DX_BUFFER_LOAD, overload, VALUES(image.handle, lane_at(shader, place, 0), NULL))
+                 ? dx_call(shader, DX_BUFFER_LOAD, overload, LIST(image.handle, lane_at(shader, place, 0), NULL))
                  : load_texture(shader, instruction, image, overload);
     return with_status(shader, instruction, texel_from(shader, type, result), result);
 }
 
 // All four lanes must be written, so those that the value lacks repeat the ones before.
-static void append_texel(Shader *shader, Values *arguments, LLVMValueRef texel) {
-    LLVMValueRef lanes[LANES];
-    bool is_wide = scalar_bytes(shader, ir_scalar_type(LLVMTypeOf(texel))) > WORD_SIZE;
+static void append_texel(Shader *shader, DxValues *arguments, DxValue *texel) {
+    DxValue *lanes[LANES];
+    bool is_wide = scalar_bytes(dx_scalar_type(texel->type)) > WORD_SIZE;
     for (uint32_t i = 0; i < (uint32_t)LANES >> is_wide; i++) {
-        LLVMValueRef lane = lane_at(shader, texel, i < lane_count(LLVMTypeOf(texel)) ? i : 0);
+        DxValue *lane = lane_at(shader, texel, i < lane_count(texel->type) ? i : 0);
         if (is_wide)
             to_words(shader, lane, &lanes[(size_t)2 * i]);
         else
@@ -143,17 +142,17 @@ static void append_texel(Shader *shader, Values *arguments, LLVMValueRef texel) 
     }
     for (uint32_t i = 0; i < LANES; i++)
         append(shader, arguments, lanes[i]);
-    append(shader, arguments, ir_number(shader->ir, (1u << LANES) - 1));
+    append(shader, arguments, dx_number(shader->dx, (1u << LANES) - 1));
 }
 
-LLVMValueRef lift_image_write(Shader *shader, const Instruction *instruction, Descriptor image) {
+DxValue *translate_image_write(Shader *shader, const Instruction *instruction, Descriptor image) {
     ResourceKind kind = image.resource->kind;
-    LLVMValueRef place = operand(shader, instruction, 1), texel = operand(shader, instruction, 2);
+    DxValue *place = operand(shader, instruction, 1), *texel = operand(shader, instruction, 2);
     if (!is_typed(kind)) {
         write_bytes(shader, image, place, texel);
         return nothing(shader);
     }
-    Values arguments = {0};
+    DxValues arguments = {0};
     append(shader, &arguments, image.handle);
     append_lanes(shader, &arguments, place, coordinate_count(kind), kind == KIND_TYPED_BUFFER ? 2 : 3);
     append_texel(shader, &arguments, texel);
@@ -162,41 +161,40 @@ LLVMValueRef lift_image_write(Shader *shader, const Instruction *instruction, De
     DxOperation operation = kind == KIND_TYPED_BUFFER ? DX_BUFFER_STORE
                             : is_multisampled(kind)   ? DX_TEXTURE_STORE_SAMPLE
                                                       : DX_TEXTURE_STORE;
-    return dx_call(shader, operation, texel_overload(shader, LLVMTypeOf(texel)), arguments.items, arguments.count);
+    return dx_call(shader, operation, texel_overload(shader, texel->type), arguments.items, arguments.count);
 }
 
-LLVMValueRef lift_image_query(Shader *shader, const Instruction *instruction, Descriptor image) {
-    Ir *ir = shader->ir;
+DxValue *translate_image_query(Shader *shader, const Instruction *instruction, Descriptor image) {
+    DxModule *dx = shader->dx;
     const Resource *resource = image.resource;
     bool has_levels =
         resource->kind < KIND_TYPED_BUFFER ? !is_multisampled(resource->kind) : resource->kind >= KIND_FEEDBACK_2D;
-    LLVMValueRef level = instruction->opcode == SpvOpImageQuerySizeLod ? operand(shader, instruction, 1)
-                         : has_levels                                  ? ir_number(ir, 0)
-                                                                       : NULL;
-    LLVMValueRef all = dx_call(shader, DX_GET_DIMENSIONS, NULL, VALUES(image.handle, level)), lanes[LANES];
+    DxValue *level = instruction->opcode == SpvOpImageQuerySizeLod ? operand(shader, instruction, 1)
+                     : has_levels                                  ? dx_number(dx, 0)
+                                                                   : NULL;
+    DxValue *all = dx_call(shader, DX_GET_DIMENSIONS, NULL, LIST(image.handle, level)), *lanes[LANES];
     if (instruction->opcode == SpvOpImageQueryLevels || instruction->opcode == SpvOpImageQuerySamples)
-        return ir_extract(ir, all, LANES - 1);
-    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+        return dx_extract(dx, all, LANES - 1);
+    DxType *type = type_for(shader, instruction->type);
     for (uint32_t i = 0; i < lane_count(type); i++)
-        lanes[i] = ir_extract(ir, all, i);
-    if (ir_part_count(type) == 3 && resource->resource_class == CLASS_UAV &&
+        lanes[i] = dx_extract(dx, all, i);
+    if (dx_part_count(type) == 3 && resource->resource_class == CLASS_UAV &&
         resource->reflected->image->dimension == SpvDimCube)
-        lanes[2] = LLVMBuildUDiv(ir->builder, lanes[2], ir_number(ir, CUBE_FACES), "");
-    return from_lanes(shader, lanes, lane_count(type));
+        lanes[2] = dx_binary(dx, OP_UDIV, lanes[2], dx_number(dx, CUBE_FACES));
+    return from_lanes(lanes, lane_count(type));
 }
 
 // (texture, sample)
-LLVMValueRef lift_sample_position(Shader *shader, const Instruction *instruction) {
+DxValue *translate_sample_position(Shader *shader, const Instruction *instruction) {
     Descriptor texture = descriptor_of(shader, instruction->operands[2], false);
-    LLVMTypeRef type = lift_type(&shader->lifter, instruction->type);
+    DxType *type = type_for(shader, instruction->type);
     if (!texture.resource)
-        return LLVMGetPoison(type);
-    return texel_from(
-        shader, type,
-        dx_call(shader, DX_SAMPLE_POSITION, NULL, VALUES(texture.handle, operand(shader, instruction, 3))));
+        return dx_undefined(type);
+    return texel_from(shader, type,
+                      dx_call(shader, DX_SAMPLE_POSITION, NULL, LIST(texture.handle, operand(shader, instruction, 3))));
 }
 
-static Descriptor locate_texel(Shader *shader, const Instruction *pointer, LLVMValueRef coordinates[3]) {
+static Descriptor locate_texel(Shader *shader, const Instruction *pointer, DxValue *coordinates[3]) {
     Descriptor image = descriptor_of(shader, pointer->operands[0], false);
     if (image.resource && is_multisampled(image.resource->kind))
         dxil_lacks(shader, "atomic operations on multisampled textures");
@@ -205,17 +203,17 @@ static Descriptor locate_texel(Shader *shader, const Instruction *pointer, LLVMV
     return image;
 }
 
-LLVMValueRef update_resource(Shader *shader, Id pointer, Atomic atomic) {
+DxValue *update_resource(Shader *shader, Id pointer, Atomic atomic) {
     const Instruction *definition = descriptor_source(shader->module, pointer, false);
-    LLVMValueRef at[3] = {0};
-    LLVMTypeRef type = LLVMTypeOf(atomic.value);
+    DxValue *at[3] = {0};
+    DxType *type = atomic.value->type;
     Descriptor target = definition->opcode == SpvOpImageTexelPointer ? locate_texel(shader, definition, at)
                                                                      : locate_word(shader, pointer, at);
     if (!target.resource)
         return atomic.value;
     if (atomic.kind == ATOMIC_COMPARE_EXCHANGE)
         return dx_call(shader, DX_ATOMIC_COMPARE_EXCHANGE, type,
-                       VALUES(target.handle, at[0], at[1], at[2], atomic.comparand, atomic.value));
+                       LIST(target.handle, at[0], at[1], at[2], atomic.comparand, atomic.value));
     return dx_call(shader, DX_ATOMIC_BIN_OP, type,
-                   VALUES(target.handle, ir_number(shader->ir, atomic.kind), at[0], at[1], at[2], atomic.value));
+                   LIST(target.handle, dx_number(shader->dx, atomic.kind), at[0], at[1], at[2], atomic.value));
 }

@@ -6,24 +6,24 @@ enum { TAG_MATRIX = 2, TAG_OFFSET, TAG_NAME = 6, TAG_ELEMENT, TAG_USED = 9, TAG_
 enum { ROW_MAJOR = 1, COLUMN_MAJOR };
 
 // A minimum precision number takes 32 bits in a buffer.
-static LLVMTypeRef scalar_type(const Shader *shader, ElementType element, bool is_stored) {
-    LLVMContextRef context = shader->ir->context;
-    bool is_widened = is_stored && shader->has_min_precision;
+static DxType *scalar_type(const Shader *shader, ElementType element, bool is_stored) {
+    DxModule *dx = shader->dx;
+    bool is_widened = is_stored && shader->dx->has_min_precision;
     switch (element) {
     case ELEMENT_INT16:
-    case ELEMENT_UINT16: return LLVMIntTypeInContext(context, is_widened ? 32 : 16);
+    case ELEMENT_UINT16: return dx_integer_type(dx, is_widened ? 32 : 16);
     case ELEMENT_INT64:
-    case ELEMENT_UINT64: return LLVMInt64TypeInContext(context);
+    case ELEMENT_UINT64: return dx->i64;
     case ELEMENT_FLOAT16:
     case ELEMENT_SNORM16:
-    case ELEMENT_UNORM16: return is_widened ? LLVMFloatTypeInContext(context) : LLVMHalfTypeInContext(context);
+    case ELEMENT_UNORM16: return is_widened ? dx->f32 : dx->f16;
     case ELEMENT_FLOAT32:
     case ELEMENT_SNORM32:
-    case ELEMENT_UNORM32: return LLVMFloatTypeInContext(context);
+    case ELEMENT_UNORM32: return dx->f32;
     case ELEMENT_FLOAT64:
     case ELEMENT_SNORM64:
-    case ELEMENT_UNORM64: return LLVMDoubleTypeInContext(context);
-    default: return shader->ir->i32;
+    case ELEMENT_UNORM64: return dx->f64;
+    default: return shader->dx->i32;
     }
 }
 
@@ -43,65 +43,65 @@ static MemberShape shape_of(const ReflectedMember *member) {
 }
 
 // From the lowest bit up.
-static LLVMValueRef bit_fields_node(Shader *shader, const ReflectedMember *member) {
+static DxValue *bit_fields_node(Shader *shader, const ReflectedMember *member) {
     enum { FIRST_BIT, WIDTH, NAME };
-    Ir *ir = shader->ir;
-    LLVMValueRef *nodes = NEW_ARRAY(ir->arena, LLVMValueRef, member->bit_fields.count);
+    DxModule *dx = shader->dx;
+    DxValue **nodes = NEW_ARRAY(dx->arena, DxValue *, member->bit_fields.count);
     FOR_EACH(const Decoration *const, field, member->bit_fields) {
         const uint32_t *values = (*field)->values;
         uint32_t place = 0;
         FOR_EACH(const Decoration *const, other, member->bit_fields)
             place += (*other)->values[FIRST_BIT] < values[FIRST_BIT];
-        nodes[place] = ir_node(ir, VALUES(ir_number(ir, TAG_NAME), ir_text_node(ir, (const char *)(values + NAME)),
-                                          ir_number(ir, TAG_ELEMENT), ir_number(ir, member->declared->element),
-                                          ir_number(ir, TAG_WIDTH), ir_number(ir, values[WIDTH])));
+        nodes[place] = dx_node(dx, LIST(dx_number(dx, TAG_NAME), dx_text(dx, (const char *)(values + NAME)),
+                                        dx_number(dx, TAG_ELEMENT), dx_number(dx, member->declared->element),
+                                        dx_number(dx, TAG_WIDTH), dx_number(dx, values[WIDTH])));
     }
-    return ir_node(ir, nodes, member->bit_fields.count);
+    return dx_node(dx, nodes, member->bit_fields.count);
 }
 
-static LLVMValueRef member_node(Shader *shader, const ReflectedMember *member, bool is_used) {
-    Ir *ir = shader->ir;
+static DxValue *member_node(Shader *shader, const ReflectedMember *member, bool is_used) {
+    DxModule *dx = shader->dx;
     MemberShape shape = shape_of(member);
-    Values items = {0};
-    add_tag(ir, &items, TAG_NAME, ir_text_node(ir, member->bit_fields.count ? "" : member->name));
+    DxValues items = {0};
+    add_tag(dx, &items, TAG_NAME, dx_text(dx, member->bit_fields.count ? "" : member->name));
     if (shape.rows)
-        add_tag(ir, &items, TAG_MATRIX,
-                ir_node(ir, VALUES(ir_number(ir, shape.rows), ir_number(ir, shape.columns),
-                                   ir_number(ir, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
-    add_tag(ir, &items, TAG_OFFSET, ir_number(ir, member->offset));
+        add_tag(dx, &items, TAG_MATRIX,
+                dx_node(dx, LIST(dx_number(dx, shape.rows), dx_number(dx, shape.columns),
+                                 dx_number(dx, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
+    add_tag(dx, &items, TAG_OFFSET, dx_number(dx, member->offset));
     if (shape.element)
-        add_tag(ir, &items, TAG_ELEMENT, ir_number(ir, shape.element));
+        add_tag(dx, &items, TAG_ELEMENT, dx_number(dx, shape.element));
     if (is_used)
-        add_tag(ir, &items, TAG_USED, flag_value(shader, true));
+        add_tag(dx, &items, TAG_USED, flag_value(shader, true));
     if (member->bit_fields.count && shader->validator >= 7)
-        add_tag(ir, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
+        add_tag(dx, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
     if (shape.columns && !shape.rows && shader->validator >= 8)
-        add_tag(ir, &items, TAG_LANES, ir_number(ir, shape.columns));
-    return ir_node(ir, items.items, items.count);
+        add_tag(dx, &items, TAG_LANES, dx_number(dx, shape.columns));
+    return dx_node(dx, items.items, items.count);
 }
 
-static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member);
+static DxType *member_type(Shader *shader, const ReflectedMember *member);
 
 // `used` has a flag for each member, or is NULL.
-static LLVMTypeRef annotated_struct(Shader *shader, const char *name, const ReflectedStruct *structure, uint32_t size,
-                                    const bool *used) {
-    Ir *ir = shader->ir;
-    LLVMTypeRef *members = NEW_ARRAY(ir->arena, LLVMTypeRef, structure->members.count);
-    Values items = {0};
-    append(shader, &items, ir_number(ir, size));
+static DxType *annotated_struct(Shader *shader, const char *name, const ReflectedStruct *structure, uint32_t size,
+                                const bool *used) {
+    DxModule *dx = shader->dx;
+    DxType **members = NEW_ARRAY(dx->arena, DxType *, structure->members.count);
+    DxValues items = {0};
+    append(shader, &items, dx_number(dx, size));
     for (uint32_t i = 0; i < structure->members.count; i++) {
         members[i] = member_type(shader, &structure->members.items[i]);
         append(shader, &items, member_node(shader, &structure->members.items[i], used && used[i]));
     }
-    LLVMTypeRef type = dx_new_struct(shader, name, members, structure->members.count);
-    append(shader, &shader->resources->annotations, LLVMGetUndef(type));
-    append(shader, &shader->resources->annotations, ir_node(ir, items.items, items.count));
+    DxType *type = dx_new_named_type(shader->dx, TYPE_STRUCT, name, members, structure->members.count);
+    append(shader, &shader->resources->annotations, dx_undefined(type));
+    append(shader, &shader->resources->annotations, dx_node(dx, items.items, items.count));
     return type;
 }
 
 // An HLSL struct is one type, whichever layouts it is met in, since a second would get another name.
 static Bytes identity_of(Shader *shader, const char *name, const ReflectedStruct *structure) {
-    Buffer key = {.arena = shader->ir->arena};
+    Buffer key = {.arena = shader->dx->arena};
     buffer_append_text(&key, name);
     FOR_EACH(const ReflectedMember, member, structure->members) {
         MemberShape shape = shape_of(member);
@@ -113,15 +113,15 @@ static Bytes identity_of(Shader *shader, const char *name, const ReflectedStruct
     return buffer_bytes(&key);
 }
 
-static LLVMTypeRef inner_struct(Shader *shader, const ReflectedStruct *structure, uint32_t size) {
+static DxType *inner_struct(Shader *shader, const ReflectedStruct *structure, uint32_t size) {
     Map *types = &shader->resources->types;
     Bytes address = {(const char *)&structure, sizeof structure};
-    LLVMTypeRef type = map_get(types, address);
+    DxType *type = map_get(types, address);
     if (type)
         return type;
     // The block of a ConstantBuffer<T> is called "type.ConstantBuffer.T".
     const char *own = strstr(structure->name, "Buffer.");
-    const char *name = text_format(shader->ir->arena, "struct.%s", own ? own + strlen("Buffer.") : structure->name);
+    const char *name = text_format(shader->dx->arena, "struct.%s", own ? own + strlen("Buffer.") : structure->name);
     Bytes identity = identity_of(shader, name, structure);
     if (!(type = map_get(types, identity)))
         type = annotated_struct(shader, name, structure, size, NULL);
@@ -129,28 +129,28 @@ static LLVMTypeRef inner_struct(Shader *shader, const ReflectedStruct *structure
     return map_entry(types, address)->value = type;
 }
 
-static LLVMTypeRef member_type(Shader *shader, const ReflectedMember *member) {
+static DxType *member_type(Shader *shader, const ReflectedMember *member) {
     MemberShape shape = shape_of(member);
-    LLVMTypeRef type = member->type.structure ? inner_struct(shader, member->type.structure, shape.struct_size)
-                                              : scalar_type(shader, shape.element, true);
+    DxType *type = member->type.structure ? inner_struct(shader, member->type.structure, shape.struct_size)
+                                          : scalar_type(shader, shape.element, true);
     bool is_by_columns = shape.rows && !shape.is_row_major;
     uint32_t vectors = is_by_columns ? shape.columns : shape.rows;
     if (shape.columns)
-        type = LLVMVectorType(type, is_by_columns ? shape.rows : shape.columns);
+        type = dx_vector_type(type, is_by_columns ? shape.rows : shape.columns);
     if (vectors > 1)
-        type = LLVMArrayType2(type, vectors);
+        type = dx_array_type(type, vectors);
     for (uint32_t i = shape.dimensions; i > 0; i--)
-        type = LLVMArrayType2(type, member->type.dimensions.items[i - 1].length);
+        type = dx_array_type(type, member->type.dimensions.items[i - 1].length);
     return type;
 }
 
-static LLVMTypeRef wrapper(Shader *shader, const char *name, ReflectedMember member, uint32_t size) {
+static DxType *wrapper(Shader *shader, const char *name, ReflectedMember member, uint32_t size) {
     ReflectedStruct structure = {.members = {&member, 1, 1}};
     return annotated_struct(shader, name, &structure, size, NULL);
 }
 
 // A ConstantBuffer<T> is a cbuffer of one variable.
-static LLVMTypeRef constants_type(Shader *shader, const Resource *buffer) {
+static DxType *constants_type(Shader *shader, const Resource *buffer) {
     const ReflectedResource *reflected = buffer->reflected;
     uint32_t size = reflected->shape.size;
     if (reflected->shape.flags & RESOURCE_IS_BLOCK && !reflected->type.dimensions.count)
@@ -162,11 +162,11 @@ static LLVMTypeRef constants_type(Shader *shader, const Resource *buffer) {
                    size);
 }
 
-static LLVMTypeRef object_type(Shader *shader, const Resource *resource) {
+static DxType *object_type(Shader *shader, const Resource *resource) {
     const ReflectedResource *reflected = resource->reflected;
     const ResourceShape *shape = &reflected->shape;
-    Arena *arena = shader->ir->arena;
-    LLVMTypeRef content = scalar_type(shader, shape->element, false);
+    Arena *arena = shader->dx->arena;
+    DxType *content = scalar_type(shader, shape->element, false);
     if (holds_constants(resource))
         return constants_type(shader, resource);
     if (resource->kind == KIND_STRUCTURED_BUFFER) {
@@ -178,20 +178,18 @@ static LLVMTypeRef object_type(Shader *shader, const Resource *resource) {
                        shape->size);
     }
     if (!is_typed(resource->kind))
-        return dx_struct(shader, text_format(arena, "struct.%s", reflected->hlsl->type_name), &content, 1);
+        return dx_struct_type(shader->dx, text_format(arena, "struct.%s", reflected->hlsl->type_name), &content, 1);
     if (shape->lanes > 1)
-        content = LLVMVectorType(content, shape->lanes);
-    char *spelling = LLVMPrintTypeToString(content);
-    const char *name = text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, spelling);
-    LLVMDisposeMessage(spelling);
-    return dx_struct(shader, name, &content, 1);
+        content = dx_vector_type(content, shape->lanes);
+    const char *name = text_format(arena, "class.%s<%s>", reflected->hlsl->type_name, dx_type_text(content));
+    return dx_struct_type(shader->dx, name, &content, 1);
 }
 
-LLVMTypeRef declared_type(Shader *shader, Resource *resource) {
+DxType *declared_type(Shader *shader, Resource *resource) {
     if (resource->type)
         return resource->type;
     resource->type = object_type(shader, resource);
     if (resource->reflected->type.dimensions.count)
-        resource->type = LLVMArrayType2(resource->type, resource->reflected->count);
+        resource->type = dx_array_type(resource->type, resource->reflected->count);
     return resource->type;
 }

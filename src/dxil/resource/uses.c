@@ -10,24 +10,23 @@ enum { SAMPLE_OFFSETS = 7, LOAD_OFFSETS = 6 };
 typedef struct Survey {
     Shader *shader;
     uint64_t flags;
-    Values stand_ins;
+    DxValues stand_ins;
     int8_t *counter_steps; // by place in the table
 } Survey;
 
 // The validator overlooks the second offset of a load.
-static bool has_computed_offsets(LLVMValueRef call, uint32_t first) {
+static bool has_computed_offsets(DxValue *call, uint32_t first) {
     for (uint32_t i = first; i < first + 3; i += first == LOAD_OFFSETS ? 2 : 1)
-        if (!LLVMIsConstant(LLVMGetOperand(call, i)))
+        if (!dx_is_constant(dx_operand(call, i)))
             return true;
     return false;
 }
 
-static uint64_t sampling_flags(const Shader *shader, LLVMValueRef call, bool has_least_level) {
-    LLVMValueRef last = LLVMGetOperand(call, LLVMGetNumArgOperands(call) - 1);
-    LLVMBool is_rounded;
-    bool is_zero = LLVMIsAConstantFP(last) && LLVMConstRealGetDouble(last, &is_rounded) == 0;
+static uint64_t sampling_flags(const Shader *shader, DxValue *call, bool has_least_level) {
+    DxValue *last = dx_operand(call, call->count - 1);
+    bool is_zero = dx_is_number(last) && dx_real_of(last) == 0;
     return (has_computed_offsets(call, SAMPLE_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0) |
-           (has_least_level && shader->validator >= 8 && !is_zero && !LLVMIsUndef(last) ? FLAG_TILED_RESOURCES : 0);
+           (has_least_level && shader->validator >= 8 && !is_zero && !dx_is_undefined(last) ? FLAG_TILED_RESOURCES : 0);
 }
 
 // Without annotations, the validator does not follow a library's handle into an array.
@@ -38,8 +37,8 @@ static uint64_t load_flags(const Shader *shader, const Resource *resource) {
     return resource->resource_class == CLASS_UAV && has_lanes ? FLAG_TYPED_UAV_LOADS : 0;
 }
 
-static uint64_t atomic_flags(const Shader *shader, LLVMValueRef call, Resource *resource) {
-    if (scalar_bytes(shader, LLVMTypeOf(call)) == WORD_SIZE)
+static uint64_t atomic_flags(DxValue *call, Resource *resource) {
+    if (scalar_bytes(call->type) == WORD_SIZE)
         return 0;
     resource->has_wide_atomics = true;
     return (is_typed(resource->kind) ? FLAG_TYPED_ATOMICS_64 : 0) | (resource->is_in_heap ? FLAG_HEAP_ATOMICS_64 : 0);
@@ -48,7 +47,7 @@ static uint64_t atomic_flags(const Shader *shader, LLVMValueRef call, Resource *
 static uint64_t view_flags(const Shader *shader, const Resource *resource) {
     if (resource->resource_class != CLASS_UAV)
         return 0;
-    return (shader->model >= 7 && !shader->request->resources_may_alias ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
+    return (shader->model >= 7 && !shader->options->resources_may_alias ? FLAG_RESOURCES_MAY_NOT_ALIAS : 0) |
            (is_multisampled(resource->kind) ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0);
 }
 
@@ -60,14 +59,14 @@ static uint64_t handle_flags(const Shader *shader, const Resource *resource) {
     return flags | (view_flags(shader, resource) & ~(is_missed ? FLAG_WRITABLE_MULTISAMPLED_TEXTURES : 0));
 }
 
-static uint64_t operation_flags(const Shader *shader, LLVMValueRef call, DxOperation operation, Resource *resource) {
+static uint64_t operation_flags(const Shader *shader, DxValue *call, DxOperation operation, Resource *resource) {
     switch (operation) {
     case DX_TEXTURE_LOAD:
         return load_flags(shader, resource) |
                (has_computed_offsets(call, LOAD_OFFSETS) ? FLAG_ADVANCED_TEXTURE_OPERATIONS : 0);
     case DX_BUFFER_LOAD: return load_flags(shader, resource);
     case DX_ATOMIC_BIN_OP:
-    case DX_ATOMIC_COMPARE_EXCHANGE: return atomic_flags(shader, call, resource);
+    case DX_ATOMIC_COMPARE_EXCHANGE: return atomic_flags(call, resource);
     case DX_SAMPLE_LEVEL:
     case DX_SAMPLE_CMP_LEVEL_ZERO: return sampling_flags(shader, call, false);
     case DX_SAMPLE:
@@ -89,9 +88,9 @@ static bool decides_comparison_flag(DxOperation operation) {
            operation == DX_SAMPLE_CMP;
 }
 
-static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
+static void note_counter(Survey *survey, DxValue *call, Resource *buffer) {
     int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
-    int8_t step = (int8_t)LLVMConstIntGetSExtValue(LLVMGetOperand(call, HANDLE_OPERAND + 1));
+    int8_t step = (int8_t)dx_signed_of(dx_operand(call, HANDLE_OPERAND + 1));
     if (*known && *known != step && !buffer->is_in_heap && survey->shader->stage != KILN_STAGE_LIBRARY)
         dxil_error_at(survey->shader, call,
                       "one shader cannot both increment and decrement the counter of '%s' [counter-direction]",
@@ -100,39 +99,38 @@ static void note_counter(Survey *survey, LLVMValueRef call, Resource *buffer) {
     buffer->has_counter = true;
 }
 
-static void survey_handle(Survey *survey, LLVMValueRef stand_in) {
+static void survey_handle(Survey *survey, DxValue *stand_in) {
     Shader *shader = survey->shader;
     Resource *resource = resource_of_handle(shader, stand_in);
-    LLVMValueRef index = LLVMGetOperand(stand_in, STAND_IN_INDEX);
+    DxValue *index = dx_operand(stand_in, STAND_IN_INDEX);
     resource->is_used = true;
-    shader->lifter.current = resource->first_use;
+    shader->current = resource->first_use;
 
     survey->flags |= handle_flags(shader, resource);
     append(shader, &survey->stand_ins, stand_in);
-    if (!LLVMIsAConstantInt(index) || number_in(index) < resource->count)
+    if (!dx_is_number(index) || number_in(index) < resource->count)
         return;
     // DXC takes the first element, which lets such an index stand in code that never runs.
-    if (shader->request->is_from_hlsl)
-        LLVMSetOperand(stand_in, STAND_IN_INDEX, ir_number(shader->ir, 0));
+    if (shader->options->is_from_hlsl)
+        stand_in->operands[STAND_IN_INDEX] = dx_number(shader->dx, 0);
     else
         dxil_error_at(shader, stand_in, "the index %d is outside '%s' [resource-index]", (int32_t)number_in(index),
                       resource->name);
 }
 
-static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation) {
+static void survey_call(Survey *survey, DxValue *call, DxOperation operation) {
     Shader *shader = survey->shader;
     if (operation == DX_CREATE_HANDLE) {
         survey_handle(survey, call);
         return;
     }
     survey->flags |= operation == DX_CHECK_ACCESS_FULLY_MAPPED ? FLAG_TILED_RESOURCES : 0;
-    Resource *resource = LLVMGetNumArgOperands(call) > HANDLE_OPERAND
-                             ? resource_of_handle(shader, LLVMGetOperand(call, HANDLE_OPERAND))
-                             : NULL;
+    Resource *resource =
+        call->count > HANDLE_OPERAND ? resource_of_handle(shader, dx_operand(call, HANDLE_OPERAND)) : NULL;
     if (!resource)
         return;
-    shader->lifter.current = resource->first_use;
-    mend_operands(call, operation, resource);
+    shader->current = resource->first_use;
+    mend_operands(call, operation);
     if (decides_comparison_flag(operation))
         survey->flags &= ~FLAG_COMPARISON_GRADIENT_OR_BIAS;
     survey->flags |= operation_flags(shader, call, operation, resource);
@@ -144,14 +142,10 @@ static void survey_call(Survey *survey, LLVMValueRef call, DxOperation operation
 
 static uint64_t survey_routine(Survey *survey, const Routine *routine) {
     survey->flags = 0;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(routine->function); block;
-         block = LLVMGetNextBasicBlock(block)) {
-        for (LLVMValueRef item = LLVMGetFirstInstruction(block); item; item = LLVMGetNextInstruction(item)) {
-            DxOperation operation = dx_operation_of(item);
-            if (operation)
-                survey_call(survey, item, operation);
-        }
-    }
+    find_used_members(routine->function);
+    DX_EACH_INSTRUCTION(instruction, routine->function)
+        if (dx_operation_of(instruction))
+            survey_call(survey, instruction, dx_operation_of(instruction));
     return survey->flags;
 }
 
@@ -169,11 +163,11 @@ static int compare_registers(const void *left, const void *right) {
 static void check_overlaps(Shader *shader, ResourceList list) {
     if (list.count < 2)
         return;
-    Resource **sorted = arena_copy(shader->ir->arena, list.items, list.count * sizeof *list.items);
+    Resource **sorted = arena_copy(shader->dx->arena, list.items, list.count * sizeof *list.items);
     qsort(sorted, list.count, sizeof *sorted, compare_registers);
     for (uint32_t i = 1; i < list.count; i++) {
         const Resource *earlier = sorted[i - 1], *later = sorted[i];
-        shader->lifter.current = later->first_use;
+        shader->current = later->first_use;
         if (earlier->space == later->space && later->first != NO_REGISTER && later->first <= last_register(earlier))
             dxil_error(shader, "'%s' and '%s' both take register %c%u of space %u [register-overlap]", earlier->name,
                        later->name, REGISTER_LETTERS[later->resource_class], later->first, later->space);
@@ -183,11 +177,11 @@ static void check_overlaps(Shader *shader, ResourceList list) {
 static void declare_resource(Shader *shader, Resource *resource) {
     ResourceList *list = &shader->resources->used[resource->resource_class];
     resource->id = list->count;
-    ARRAY_PUSH(shader->ir->arena, *list, resource);
+    ARRAY_PUSH(shader->dx->arena, *list, resource);
     if (shader->stage != KILN_STAGE_LIBRARY)
         return;
-    resource->symbol = LLVMAddGlobal(shader->ir->module, declared_type(shader, resource), resource->name);
-    LLVMSetGlobalConstant(resource->symbol, true);
+    resource->symbol = dx_add_variable(declared_type(shader, resource), resource->name, THREAD_MEMORY);
+    resource->symbol->global->is_read_only = true;
 }
 
 // Before 1.8 the validator takes each function to use every view that is declared.
@@ -201,7 +195,7 @@ static void share_view_flags(Shader *shader) {
 
 void finish_resources(Shader *shader) {
     Resources *resources = shader->resources;
-    Arena *arena = shader->ir->arena;
+    Arena *arena = shader->dx->arena;
     Survey survey = {.shader = shader, .counter_steps = NEW_ARRAY(arena, int8_t, resources->table.count)};
     FOR_EACH(Routine *, routine, shader->routines)
         (*routine)->flags |= survey_routine(&survey, *routine);
@@ -215,7 +209,7 @@ void finish_resources(Shader *shader) {
         share_view_flags(shader);
     for (int i = 0; i < CLASS_COUNT; i++)
         check_overlaps(shader, resources->used[i]);
-    FOR_EACH(LLVMValueRef, stand_in, survey.stand_ins)
+    FOR_EACH(DxValue *, stand_in, survey.stand_ins)
         finish_handle(shader, *stand_in);
 }
 

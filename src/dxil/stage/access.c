@@ -7,7 +7,7 @@
 // the way, and each fork has a condition.
 typedef struct Way {
     const Slot *slot;
-    LLVMValueRef vertex, added_rows, condition; // each may be NULL
+    DxValue *vertex, *added_rows, *condition; // each may be NULL
 } Way;
 
 typedef ARRAY(Way) Ways;
@@ -15,7 +15,7 @@ typedef ARRAY(Way) Ways;
 // How an input is read: anew with one of the interpolations, or else as it is.
 typedef struct Reading {
     DxOperation operation;
-    LLVMValueRef arguments[2];
+    DxValue *arguments[2];
 } Reading;
 
 // By how many rows each part lies after the one before, or 0 if they do not lie so.
@@ -31,41 +31,41 @@ static uint32_t row_stride(const Slot *slots, uint32_t count, uint32_t size) {
 }
 
 static uint32_t offset_of_part(Stage *stage, Id whole, uint32_t index) {
-    const Lifter *lifter = &stage->shader->lifter;
-    if (definition_of(lifter, whole)->opcode != SpvOpTypeStruct)
-        return index * scalar_count(stage, part_type(lifter, whole, 0));
+    const Shader *shader = stage->shader;
+    if (definition_of(shader, whole)->opcode != SpvOpTypeStruct)
+        return index * scalar_count(stage, part_type(shader, whole, 0));
     uint32_t offset = 0;
     while (index--)
-        offset += scalar_count(stage, part_type(lifter, whole, index));
+        offset += scalar_count(stage, part_type(shader, whole, index));
     return offset;
 }
 
 // An index that is out of range goes the way of a computed one, and is reported if the final code still has it.
 static bool is_known(Stage *stage, const Step *step) {
-    return LLVMIsAConstantInt(step->index) && LLVMConstIntGetZExtValue(step->index) < part_count(stage, step->whole);
+    return dx_is_number(step->index) && step->index->bits < part_count(stage, step->whole);
 }
 
 static void follow(Stage *stage, Way way, const Step *step, const Step *end, Ways *ways) {
-    Ir *ir = stage->ir;
+    DxModule *dx = stage->dx;
     for (; step < end && is_known(stage, step); step++)
-        way.slot += offset_of_part(stage, step->whole, (uint32_t)LLVMConstIntGetZExtValue(step->index));
+        way.slot += offset_of_part(stage, step->whole, (uint32_t)step->index->bits);
     if (step == end) {
-        ARRAY_PUSH(ir->arena, *ways, way);
+        ARRAY_PUSH(dx->arena, *ways, way);
         return;
     }
     uint32_t count = part_count(stage, step->whole), size = scalar_count(stage, step->whole) / count,
              stride = row_stride(way.slot, count, size);
     if (stride) {
-        LLVMValueRef rows = LLVMBuildMul(ir->builder, step->index, ir_number(ir, stride), "");
-        way.added_rows = way.added_rows ? LLVMBuildAdd(ir->builder, way.added_rows, rows, "") : rows;
+        DxValue *rows = dx_binary(dx, OP_MUL, step->index, dx_number(dx, stride));
+        way.added_rows = way.added_rows ? dx_binary(dx, OP_ADD, way.added_rows, rows) : rows;
         count = 1;
     }
     for (uint32_t i = 0; i < count; i++) {
         Way fork = way;
         fork.slot += (size_t)i * size;
         if (count > 1) {
-            LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, step->index, ir_number(ir, i), "");
-            fork.condition = way.condition ? LLVMBuildAnd(ir->builder, way.condition, is_this, "") : is_this;
+            DxValue *is_this = dx_compare(dx, INT_EQ, step->index, dx_number(dx, i));
+            fork.condition = way.condition ? dx_binary(dx, OP_AND, way.condition, is_this) : is_this;
         }
         follow(stage, fork, step + 1, end, ways);
     }
@@ -76,79 +76,78 @@ static Ways ways_to(Stage *stage, Pointer pointer) {
     Ways ways = {0};
     if (!variable || !variable->slots.count)
         dxil_error(stage->shader, "'%s' is not among the entry point's inputs and outputs [stage-variable-access]",
-                   name_of(&stage->shader->lifter, pointer.root->result));
+                   name_of(stage->shader, pointer.root->result));
     else
         follow(stage, (Way){variable->slots.items, variable->is_per_vertex ? pointer.steps[0].index : NULL, NULL, NULL},
                pointer.steps + variable->is_per_vertex, pointer.steps + pointer.depth, &ways);
     return ways;
 }
 
-static LLVMValueRef row_of(Stage *stage, const Way *way) {
-    LLVMValueRef row = ir_number(stage->ir, way->slot->row);
-    return way->added_rows ? LLVMBuildAdd(stage->ir->builder, way->added_rows, row, "") : row;
+static DxValue *row_of(Stage *stage, const Way *way) {
+    DxValue *row = dx_number(stage->dx, way->slot->row);
+    return way->added_rows ? dx_binary(stage->dx, OP_ADD, way->added_rows, row) : row;
 }
 
-static LLVMValueRef converted(Stage *stage, LLVMValueRef value, LLVMTypeRef type) {
-    LLVMBuilderRef builder = stage->ir->builder;
-    if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
-        return LLVMBuildFPCast(builder, value, type, "");
-    if (LLVMGetIntTypeWidth(type) == 1)
-        return LLVMBuildIsNotNull(builder, value, "");
-    return LLVMBuildIntCast2(builder, value, type, false, "");
+static DxValue *converted(Stage *stage, DxValue *value, DxType *type) {
+    DxModule *dx = stage->dx;
+    if (type->kind != TYPE_INTEGER)
+        return dx_resize(dx, value, type, false);
+    if (type->width == 1)
+        return dx_is_nonzero(dx, value);
+    return dx_resize(dx, value, type, false);
 }
 
 static bool is_shadowed(const Stage *stage, const Element *element) {
     return !stage->is_from_hlsl && is_output(element) && stage->kind != KILN_STAGE_MESH;
 }
 
-LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LLVMValueRef vertex, LLVMValueRef row,
-                            uint32_t column) {
-    Ir *ir = stage->ir;
+DxValue *shadow_address(Stage *stage, Element *element, uint32_t segment, DxValue *vertex, DxValue *row,
+                        uint32_t column) {
+    DxModule *dx = stage->dx;
     uint32_t rows = MAX(element->indices.count, 1u),
              vertices = element->point == HULL_POINT_OUT ? stage->replay.invocations : 1;
-    LLVMTypeRef type = LLVMArrayType2(column_type(stage, element),
-                                      (uint64_t)stage->replay.segments * vertices * rows * element->columns);
+    DxType *type =
+        dx_array_type(column_type(stage, element), stage->replay.segments * vertices * rows * element->columns);
     if (!element->shadow)
-        element->shadow = stage_local(stage, type);
+        element->shadow = dx_alloca(dx, type, 0);
     if (vertices > 1)
-        row = LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, vertex, ir_number(ir, rows), ""), row, "");
-    LLVMValueRef index = LLVMBuildAdd(ir->builder, LLVMBuildMul(ir->builder, row, ir_number(ir, element->columns), ""),
-                                      ir_number(ir, segment * vertices * rows * element->columns + column), "");
-    return LLVMBuildInBoundsGEP2(ir->builder, type, element->shadow, VALUES(ir_number(ir, 0), index), "");
+        row = dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, vertex, dx_number(dx, rows)), row);
+    DxValue *index = dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, row, dx_number(dx, element->columns)),
+                               dx_number(dx, segment * vertices * rows * element->columns + column));
+    return dx_address(dx, LIST(element->shadow, dx_number(dx, 0), index), true);
 }
 
-static LLVMValueRef shadow_of(Stage *stage, const Way *way) {
+static DxValue *shadow_of(Stage *stage, const Way *way) {
     return shadow_address(stage, way->slot->element, stage->replay.segment, way->vertex, row_of(stage, way),
                           way->slot->column);
 }
 
 // `third` and `fourth` follow the element, the row and the column, as far as the operation takes them.
-static LLVMValueRef call_on(Stage *stage, DxOperation operation, const Way *way, LLVMValueRef third,
-                            LLVMValueRef fourth) {
+static DxValue *call_on(Stage *stage, DxOperation operation, const Way *way, DxValue *third, DxValue *fourth) {
     const Element *element = way->slot->element;
-    LLVMValueRef arguments[] = {ir_number(stage->ir, element->id), row_of(stage, way),
-                                ir_number(stage->ir, way->slot->column), third, fourth};
+    DxValue *arguments[] = {dx_number(stage->dx, element->id), row_of(stage, way),
+                            dx_number(stage->dx, way->slot->column), third, fourth};
     uint32_t count = fourth ? 5 : third || operation == DX_LOAD_INPUT ? 4 : 3;
     return dx_call(stage->shader, operation, column_type(stage, element), arguments, count);
 }
 
 // The operation takes only a constant.
-static LLVMValueRef at_vertex(Stage *stage, const Way *way, LLVMValueRef vertex) {
+static DxValue *at_vertex(Stage *stage, const Way *way, DxValue *vertex) {
     enum { CORNERS = 3 };
-    Ir *ir = stage->ir;
-    if (LLVMIsAConstantInt(vertex) && LLVMConstIntGetZExtValue(vertex) >= CORNERS)
+    DxModule *dx = stage->dx;
+    if (dx_is_number(vertex) && vertex->bits >= CORNERS)
         dxil_error(stage->shader, "a triangle's vertices are numbered 0, 1 and 2 [vertex-index]");
-    if (LLVMIsAConstantInt(vertex))
+    if (dx_is_number(vertex))
         return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, vertex, NULL);
-    LLVMValueRef value = at_vertex(stage, way, ir_number(ir, 0));
+    DxValue *value = at_vertex(stage, way, dx_number(dx, 0));
     for (uint32_t i = 1; i < CORNERS; i++) {
-        LLVMValueRef is_this = LLVMBuildICmp(ir->builder, LLVMIntEQ, vertex, ir_integer(LLVMTypeOf(vertex), i), "");
-        value = LLVMBuildSelect(ir->builder, is_this, at_vertex(stage, way, ir_number(ir, i)), value, "");
+        DxValue *is_this = dx_compare(dx, INT_EQ, vertex, dx_integer(vertex->type, i));
+        value = dx_select(dx, is_this, at_vertex(stage, way, dx_number(dx, i)), value);
     }
     return value;
 }
 
-static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *reading) {
+static DxValue *evaluate(Stage *stage, const Way *way, const Reading *reading) {
     const Element *element = way->slot->element;
     bool is_constant = element->interpolation == INTERPOLATION_CONSTANT;
     if (reading->operation == DX_ATTRIBUTE_AT_VERTEX && !is_constant)
@@ -164,23 +163,23 @@ static LLVMValueRef evaluate(Stage *stage, const Way *way, const Reading *readin
         return at_vertex(stage, way, reading->arguments[0]);
     else
         return call_on(stage, reading->operation, way, reading->arguments[0], reading->arguments[1]);
-    return LLVMGetUndef(column_type(stage, element));
+    return dx_undefined(column_type(stage, element));
 }
 
-static LLVMValueRef read_way(Stage *stage, const Way *way, const Reading *reading) {
+static DxValue *read_way(Stage *stage, const Way *way, const Reading *reading) {
     const Element *element = way->slot->element;
     if (reading)
         return evaluate(stage, way, reading);
     if (is_shadowed(stage, element))
-        return LLVMBuildLoad2(stage->ir->builder, column_type(stage, element), shadow_of(stage, way), "");
-    LLVMValueRef computed = computed_input(stage, element, way->slot->column);
+        return dx_load(stage->dx, shadow_of(stage, way));
+    DxValue *computed = computed_input(stage, element, way->slot->column);
     if (computed)
         return computed;
     if (element->point == HULL_POINT_OUT)
         return call_on(stage, DX_LOAD_OUTPUT_CONTROL_POINT, way, way->vertex, NULL);
     if (is_output(element)) {
         dxil_error(stage->shader, "a mesh shader cannot read its outputs [stage-variable-access]");
-        return LLVMGetUndef(column_type(stage, element));
+        return dx_undefined(column_type(stage, element));
     }
     if (element->point == PIXEL_IN && way->vertex)
         return at_vertex(stage, way, way->vertex);
@@ -188,50 +187,59 @@ static LLVMValueRef read_way(Stage *stage, const Way *way, const Reading *readin
                    NULL);
 }
 
-static LLVMValueRef read_value(Stage *stage, Pointer pointer, const Reading *reading) {
-    Ir *ir = stage->ir;
-    LLVMTypeRef type = lift_type(&stage->shader->lifter, pointer.type);
-    LLVMValueRef value = LLVMGetUndef(type);
+static DxValue *read_value(Stage *stage, Pointer pointer, const Reading *reading) {
+    DxModule *dx = stage->dx;
+    DxType *type = type_for(stage->shader, pointer.type);
+    DxValue *value = dx_undefined(type);
     if (!count_copied_parts(stage->shader, type))
         return value;
-    for (uint32_t i = 0; i < ir_part_count(type); i++)
-        value =
-            ir_insert(ir, value, read_value(stage, pointer_step(stage->shader, pointer, ir_number(ir, i)), reading), i);
-    if (ir_part_count(type) || LLVMGetTypeKind(type) == LLVMStructTypeKind)
-        return value;
+    if (dx_is_composite(type)) {
+        DxValue **parts = NEW_ARRAY(dx->arena, DxValue *, type->count);
+        for (uint32_t i = 0; i < type->count; i++)
+            parts[i] = read_value(stage, pointer_step(stage->shader, pointer, dx_number(dx, i)), reading);
+        return dx_compose(type, parts);
+    }
     Ways ways = ways_to(stage, pointer);
     FOR_EACH(const Way, way, ways) {
-        LLVMValueRef read = converted(stage, read_way(stage, way, reading), type);
-        value = way == ways.items ? read : LLVMBuildSelect(ir->builder, way->condition, read, value, "");
+        DxValue *read = converted(stage, read_way(stage, way, reading), type);
+        value = way == ways.items ? read : dx_select(dx, way->condition, read, value);
     }
     return value;
 }
 
-LLVMValueRef load_stage_variable(Shader *shader, Pointer pointer) {
+DxValue *load_stage_variable(Shader *shader, Pointer pointer) {
     Stage *stage = shader->stage_state;
     if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT)
         return load_payload(stage, pointer);
     if (holds_indices(stage, pointer.root->result))
         return dxil_error(shader, "a mesh shader cannot read its outputs [stage-variable-access]");
     if (own_decoration(stage, pointer.root->result, NO_MEMBER, DIRECT3D_PHASE))
-        return ir_integer(LLVMInt1TypeInContext(shader->ir->context), stage->is_in_patch_function);
+        return dx_integer(shader->dx->i1, stage->is_in_patch_function);
     return read_value(stage, pointer, NULL);
 }
 
-static void put_out(Stage *stage, const Way *way, LLVMValueRef value) {
+static void put_out(Stage *stage, const Way *way, DxValue *value) {
     Point point = way->slot->element->point;
     bool is_mesh = stage->kind == KILN_STAGE_MESH;
     DxOperation operation = point == MESH_VERTEX_OUT      ? DX_STORE_VERTEX_OUTPUT
                             : point == MESH_PRIMITIVE_OUT ? DX_STORE_PRIMITIVE_OUTPUT
                             : point == HULL_PATCH_OUT     ? DX_STORE_PATCH_CONSTANT
                                                           : DX_STORE_OUTPUT;
-    LLVMValueRef store = call_on(stage, operation, way, value, is_mesh ? way->vertex : NULL);
-    if (way->condition && LLVMIsAInstruction(store))
-        ARRAY_PUSH(stage->ir->arena, stage->guarded, (Guarded){store, way->condition});
+    DxBlock *store = way->condition ? continuation(stage->shader) : NULL,
+            *after = store ? continuation(stage->shader) : NULL;
+    if (store) {
+        dx_branch_on(stage->dx, way->condition, store, after);
+        dx_begin_block(stage->dx, store);
+    }
+    call_on(stage, operation, way, value, is_mesh ? way->vertex : NULL);
+    if (store) {
+        dx_branch(stage->dx, after);
+        dx_begin_block(stage->dx, after);
+    }
 }
 
-static void write_way(Stage *stage, const Way *way, LLVMValueRef value) {
-    LLVMBuilderRef builder = stage->ir->builder;
+static void write_way(Stage *stage, const Way *way, DxValue *value) {
+    DxModule *dx = stage->dx;
     const Element *element = way->slot->element;
     value = converted(stage, value, column_type(stage, element));
     check_output(stage, element, value);
@@ -240,14 +248,13 @@ static void write_way(Stage *stage, const Way *way, LLVMValueRef value) {
             put_out(stage, way, value);
         return;
     }
-    LLVMValueRef address = shadow_of(stage, way);
+    DxValue *address = shadow_of(stage, way);
     if (way->condition)
-        value = LLVMBuildSelect(builder, way->condition, value, LLVMBuildLoad2(builder, LLVMTypeOf(value), address, ""),
-                                "");
-    LLVMBuildStore(builder, value, address);
+        value = dx_select(dx, way->condition, value, dx_load(dx, address));
+    dx_store(dx, value, address);
 }
 
-void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
+void store_stage_variable(Shader *shader, Pointer pointer, DxValue *value) {
     Stage *stage = shader->stage_state;
     if (pointer.storage == SpvStorageClassTaskPayloadWorkgroupEXT) {
         store_payload(stage, pointer, value);
@@ -255,7 +262,7 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
         dxil_error(shader, "an input cannot be changed here: copy it first [stage-variable-access]");
     } else if (pointer.depth && holds_indices(stage, pointer.root->result)) {
         store_indices(stage, pointer, value);
-    } else if (part_count(stage, pointer.type) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMStructTypeKind) {
+    } else if (part_count(stage, pointer.type) || value->type->kind == TYPE_STRUCT) {
         store_parts(shader, pointer, value);
     } else {
         Ways ways = ways_to(stage, pointer);
@@ -265,22 +272,22 @@ void store_stage_variable(Shader *shader, Pointer pointer, LLVMValueRef value) {
 }
 
 void start_outputs(Shader *shader) {
-    const Instruction *header = shader->lifter.current;
+    const Instruction *header = shader->current;
     KilnStage kind = shader->stage_state->kind;
     FOR_EACH(const Id, id, shader->entry->interface) {
-        const Instruction *variable = definition_of(&shader->lifter, *id);
+        const Instruction *variable = definition_of(shader, *id);
         if (variable->operands[0] != SpvStorageClassOutput || variable->operand_count == 1)
             continue;
-        shader->lifter.current = variable;
+        shader->current = variable;
         if (kind == KILN_STAGE_HULL || kind == KILN_STAGE_MESH)
             dxil_lacks(shader, "initializers for the outputs that a group of invocations shares");
         else
             store_stage_variable(shader, pointer_of(shader, *id), operand(shader, variable, 1));
     }
-    shader->lifter.current = header;
+    shader->current = header;
 }
 
-void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex) {
+void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, DxValue *vertex) {
     FOR_EACH(Element *, entry, stage->shadowed) {
         Element *element = *entry;
         if (!(element->point & points) || element->stream != stream || element->role == ROLE_UNLISTED)
@@ -293,23 +300,22 @@ void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef 
 }
 
 // HLSL gives sixteenths of a pixel, and Vulkan a fraction.
-static LLVMValueRef snapped(Stage *stage, LLVMValueRef offset) {
+static DxValue *snapped(Stage *stage, DxValue *offset) {
     enum { SUBPIXELS = 16 };
-    LLVMBuilderRef builder = stage->ir->builder;
-    LLVMTypeRef type = LLVMTypeOf(offset);
-    if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind)
+    DxModule *dx = stage->dx;
+    DxType *type = offset->type;
+    if (type->kind == TYPE_INTEGER)
         return offset;
     // Biased by half a pixel, the conversion rounds down. Half a pixel itself is out of reach.
-    LLVMValueRef scaled = LLVMBuildFMul(builder, offset, LLVMConstReal(type, SUBPIXELS), ""),
-                 steps =
-                     LLVMBuildFPToSI(builder, LLVMBuildFAdd(builder, scaled, LLVMConstReal(type, SUBPIXELS * 0.5), ""),
-                                     stage->ir->i32, ""),
-                 most = ir_number(stage->ir, SUBPIXELS - 1);
-    steps = LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGT, steps, most, ""), most, steps, "");
-    return LLVMBuildSub(builder, steps, ir_number(stage->ir, SUBPIXELS / 2), "");
+    DxValue *scaled = dx_binary(dx, OP_FMUL, offset, dx_real(type, SUBPIXELS)),
+            *steps =
+                dx_cast(dx, OP_FPTOSI, dx_binary(dx, OP_FADD, scaled, dx_real(type, SUBPIXELS * 0.5)), stage->dx->i32),
+            *most = dx_number(stage->dx, SUBPIXELS - 1);
+    steps = dx_select(dx, dx_compare(dx, INT_SGT, steps, most), most, steps);
+    return dx_binary(dx, OP_SUB, steps, dx_number(stage->dx, SUBPIXELS / 2));
 }
 
-LLVMValueRef lift_interpolation(Shader *shader, const Instruction *instruction) {
+DxValue *translate_interpolation(Shader *shader, const Instruction *instruction) {
     Stage *stage = shader->stage_state;
     Reading reading = {0};
     switch (instruction->operands[1]) {
@@ -319,13 +325,13 @@ LLVMValueRef lift_interpolation(Shader *shader, const Instruction *instruction) 
     case DIRECT3D_PURE + DX_ATTRIBUTE_AT_VERTEX: reading.operation = DX_ATTRIBUTE_AT_VERTEX; break;
     default: return NULL;
     }
-    if (!text_equal(instruction_set_of(&shader->lifter, instruction), "GLSL.std.450"))
+    if (!is_of_set(shader, instruction, SET_GLSL))
         return NULL;
     if (stage->kind != KILN_STAGE_FRAGMENT)
         return dxil_error(shader, "only a pixel shader can evaluate its inputs anew [evaluated-input]");
     if (reading.operation == DX_EVAL_SNAPPED)
         for (uint32_t i = 0; i < 2; i++)
-            reading.arguments[i] = snapped(stage, ir_extract(shader->ir, operand(shader, instruction, 3), i));
+            reading.arguments[i] = snapped(stage, dx_extract(shader->dx, operand(shader, instruction, 3), i));
     else if (reading.operation != DX_EVAL_CENTROID)
         reading.arguments[0] = operand(shader, instruction, 3);
     return read_value(stage, pointer_of(shader, instruction->operands[2]), &reading);

@@ -177,9 +177,8 @@ void check_quads(Stage *stage) {
          wants_linear = find_mode(stage, SpvExecutionModeDerivativeGroupLinearNV);
     if (!threads[0] || (is_linear ? threads[0] % 4 == 0 : threads[0] % 2 == 0 && threads[1] % 2 == 0 && !wants_linear))
         return;
-    Values instructions = ir_instructions(stage->ir, stage->function);
-    FOR_EACH(LLVMValueRef, instruction, instructions) {
-        if (dx_takes_derivatives(dx_operation_of(*instruction)))
+    DX_EACH_INSTRUCTION(instruction, stage->function) {
+        if (dx_takes_derivatives(dx_operation_of(instruction)))
             stage_error(stage, NULL,
                         "this shader takes derivatives, so for Direct3D its group must be a row of a multiple of 4 "
                         "threads%s [quad-layout]",

@@ -1,30 +1,16 @@
 // Which inputs each output depends on, and whether it depends on the view. The runtime uses that to share work among
 // the views of view instancing.
 //
-// Instructions, blocks and variables are the nodes of a graph, along whose edges sets of sources spread.
+// Each instruction, block and variable has a set of sources, which spread along the code until nothing changes.
 #include "dxil/stage/state.h"
 
-typedef struct Edge {
-    const Sources *from;
-    Sources *to;
-} Edge;
-
-typedef struct Graph {
+typedef struct Analysis {
     Stage *stage;
-    Map nodes;
-    ARRAY(Edge) edges;
-} Graph;
-
-static Sources *node_of(Graph *graph, const void *thing) {
-    MapEntry *entry = map_entry(&graph->nodes, BYTES_OF(thing));
-    if (!entry->value)
-        entry->value = NEW(graph->nodes.arena, Sources);
-    return entry->value;
-}
-
-static void add_edge(Graph *graph, const Sources *from, Sources *to) {
-    ARRAY_PUSH(graph->nodes.arena, graph->edges, (Edge){from, to});
-}
+    Sources *of_values; // by `number`; an alloca's or a variable's stand for its memory
+    Sources *of_blocks; // what decides whether each runs
+    bool has_loops;
+    bool has_spread_back; // to what has been passed
+} Analysis;
 
 static bool has_source(const Sources *sources, uint32_t source) {
     return sources->bits[source / 64] >> source % 64 & 1;
@@ -44,89 +30,89 @@ static bool add_sources(Sources *to, const Sources *from) {
     return added;
 }
 
-// The variable that a pointer leads into.
-static LLVMValueRef memory_of(LLVMValueRef pointer) {
-    while (LLVMIsAGetElementPtrInst(pointer) || LLVMIsACastInst(pointer) || LLVMIsAConstantExpr(pointer))
-        pointer = LLVMGetOperand(pointer, 0);
-    return pointer;
-}
-
-static void connect_access(Graph *graph, LLVMValueRef call, Sources *node) {
-    Stage *stage = graph->stage;
+static void follow_access(const Analysis *analysis, DxValue *call, Sources *own) {
+    Stage *stage = analysis->stage;
     Access access = access_of(stage, call);
     const Element *element = access.element;
     DxOperation operation = dx_operation_of(call);
     if (operation == DX_VIEW_ID)
-        add_source(node, SOURCE_VIEW);
+        add_source(own, SOURCE_VIEW);
     for (int32_t row = 0; element && element->row >= 0 && row < (int32_t)element->indices.count; row++) {
         uint32_t scalar = (uint32_t)((element->row + row) * ROW_COLUMNS + element->column) + access.column;
+        uint32_t list = element->point & (HULL_PATCH_OUT | MESH_PRIMITIVE_OUT) ? STREAM_COUNT : element->stream;
         if (access.row >= 0 && access.row != row)
             continue;
         if (operation == DX_LOAD_OUTPUT_CONTROL_POINT)
-            add_sources(node, &stage->sources[0][scalar]);
+            add_sources(own, &stage->sources[0][scalar]);
         else if (!is_output_store(operation))
-            add_source(node, scalar + (operation == DX_LOAD_INPUT ? 0 : SOURCE_PATCH));
+            add_source(own, scalar + (operation == DX_LOAD_INPUT ? 0 : SOURCE_PATCH));
         else
-            add_edge(graph, node,
-                     &stage->sources[element->point & (HULL_PATCH_OUT | MESH_PRIMITIVE_OUT) ? STREAM_COUNT
-                                                                                            : element->stream][scalar]);
+            add_sources(&stage->sources[list][scalar], own);
     }
 }
 
-static void connect_operand(Graph *graph, LLVMValueRef instruction, LLVMValueRef operand, Sources *node) {
-    if (LLVMIsAInstruction(operand))
-        add_edge(graph, node_of(graph, operand), node);
-    if (LLVMGetTypeKind(LLVMTypeOf(operand)) != LLVMPointerTypeKind || LLVMIsAFunction(operand))
+static void follow_memory(Analysis *analysis, const DxValue *instruction, Sources *own) {
+    bool writes = instruction->opcode >= OP_STORE && instruction->opcode <= OP_COMPARE_EXCHANGE;
+    if (!writes && instruction->opcode != OP_LOAD)
         return;
-    Sources *memory = node_of(graph, memory_of(operand));
-    add_edge(graph, memory, node);
-    if (LLVMIsAStoreInst(instruction) || LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction))
-        add_edge(graph, node, memory);
+    Sources *memory =
+        &analysis->of_values[dx_base_of(dx_operand(instruction, instruction->opcode == OP_STORE))->number];
+    add_sources(own, memory);
+    if (writes)
+        analysis->has_spread_back |= add_sources(memory, own);
 }
 
-static void connect_instruction(Graph *graph, LLVMValueRef instruction, const Sources *control) {
+static void follow_instruction(Analysis *analysis, DxValue *instruction) {
     enum { STORED_VALUE = 4 };
-    Sources *node = node_of(graph, instruction);
+    const DxBlock *block = instruction->block;
+    Sources own = analysis->of_blocks[block->number];
     bool is_output = is_output_store(dx_operation_of(instruction));
-    if (control)
-        add_edge(graph, control, node);
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-        LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
-        if (!is_output || i == STORED_VALUE)
-            connect_operand(graph, instruction, operand, node);
+    for (uint32_t i = 0; i < instruction->count; i++) {
+        const DxValue *value = dx_operand(instruction, i);
+        if (value->block && (!is_output || i == STORED_VALUE))
+            add_sources(&own, &analysis->of_values[value->number]);
         // A constant has no instruction to say what decides that it is chosen.
-        if (LLVMIsAPHINode(instruction) && LLVMIsAConstant(operand))
-            add_edge(graph, node_of(graph, LLVMGetIncomingBlock(instruction, (unsigned)i)), node);
+        if (instruction->opcode == OP_PHI && dx_is_constant(value))
+            add_sources(&own, &analysis->of_blocks[block->predecessors.items[i]->number]);
     }
-    if (LLVMIsACallInst(instruction))
-        connect_access(graph, instruction, node);
+    follow_memory(analysis, instruction, &own);
+    if (instruction->opcode == OP_CALL)
+        follow_access(analysis, instruction, &own);
+    bool has_changed = add_sources(&analysis->of_values[instruction->number], &own);
+    analysis->has_spread_back |= has_changed && analysis->has_loops;
 }
 
-static void analyse_function(Stage *stage, LLVMValueRef function) {
-    Arena *arena = stage->ir->arena;
-    Graph graph = {.stage = stage, .nodes.arena = arena};
-    Flow flow = flow_of(arena, function);
-    const Words *deciders = deciding_blocks(arena, &flow);
-    for (uint32_t i = 0; i < flow.blocks.count; i++) {
-        LLVMBasicBlockRef block = flow.blocks.items[i];
-        Sources *control = deciders[i].count ? node_of(&graph, block) : NULL;
-        FOR_EACH(const uint32_t, decider, deciders[i])
-            add_edge(&graph, node_of(&graph, LLVMGetBasicBlockTerminator(flow.blocks.items[*decider])), control);
-        for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
-             instruction = LLVMGetNextInstruction(instruction))
-            connect_instruction(&graph, instruction, control);
-    }
-    for (bool has_spread = true; has_spread;) {
-        has_spread = false;
-        FOR_EACH(const Edge, edge, graph.edges)
-            has_spread |= add_sources(edge->to, edge->from);
+static uint32_t number_values(const DxModule *dx, const DxValue *function) {
+    uint32_t count = 0;
+    FOR_EACH(DxValue *const, variable, dx->variables)
+        (*variable)->number = count++;
+    DX_EACH_INSTRUCTION(instruction, function)
+        instruction->number = count++;
+    return count;
+}
+
+static void analyse_function(Stage *stage, const DxValue *function) {
+    Arena *arena = stage->dx->arena;
+    const DxBlocks *deciders = deciding_blocks(arena, function);
+    Analysis analysis = {stage, NEW_ARRAY(arena, Sources, number_values(stage->dx, function)),
+                         NEW_ARRAY(arena, Sources, dx_number_blocks(function)), .has_spread_back = true};
+    DX_EACH_BLOCK(block, function)
+        analysis.has_loops |= block->is_latch;
+    while (analysis.has_spread_back) {
+        analysis.has_spread_back = false;
+        DX_EACH_BLOCK(block, function) {
+            FOR_EACH(DxBlock *, decider, deciders[block->number])
+                add_sources(&analysis.of_blocks[block->number], &analysis.of_values[(*decider)->last->number]);
+            DX_EACH_IN_BLOCK(instruction, block)
+                follow_instruction(&analysis, instruction);
+        }
     }
 }
 
 void find_dependencies(Stage *stage) {
     if (stage->kind == KILN_STAGE_COMPUTE || stage->kind == KILN_STAGE_TASK)
         return;
-    stage->sources = (Sources(*)[SIGNATURE_SCALARS])NEW_ARRAY(stage->ir->arena, Sources,
+    stage->sources = (Sources(*)[SIGNATURE_SCALARS])NEW_ARRAY(stage->dx->arena, Sources,
                                                               (size_t)(STREAM_COUNT + 1) * SIGNATURE_SCALARS);
     if (stage->kind == KILN_STAGE_MESH && !stage->uses_view)
         return;
@@ -159,7 +145,7 @@ static void put_masks(const Stage *stage, Words *words, uint32_t list, uint32_t 
     for (uint32_t source = first_source; source < first_source + count; source++) {
         for (uint32_t i = 0; i < outputs; i++) {
             if (i % 32 == 0)
-                ARRAY_PUSH(stage->ir->arena, *words, 0);
+                ARRAY_PUSH(stage->dx->arena, *words, 0);
             ARRAY_LAST(*words) |= (uint32_t)has_source(&stage->sources[list][i], source) << i % 32;
         }
     }
@@ -172,7 +158,7 @@ static bool has_outputs_in(const Stage *stage, uint32_t list) {
 }
 
 Words view_state(const Stage *stage) {
-    Arena *arena = stage->ir->arena;
+    Arena *arena = stage->dx->arena;
     Words words = {0};
     uint32_t inputs = scalars_used(stage->signatures[SIGNATURE_INPUT], 0);
     ARRAY_PUSH(arena, words, inputs);

@@ -153,8 +153,8 @@ Point point_of(const Stage *stage, Qualifiers qualifiers) {
 }
 
 static ScalarKind scalar_kind(const Stage *stage, Id type) {
-    const Lifter *lifter = &stage->shader->lifter;
-    const Instruction *scalar = definition_of(lifter, innermost_type(lifter, type));
+    const Shader *shader = stage->shader;
+    const Instruction *scalar = definition_of(shader, innermost_type(shader, type));
     if (scalar->opcode == SpvOpTypeBool)
         return SCALAR_KIND_BOOL;
     uint32_t bits = scalar->opcode == SpvOpTypeFloat || scalar->opcode == SpvOpTypeInt ? scalar->operands[0] : 0;
@@ -210,7 +210,7 @@ static void interpret(Stage *stage, Element *element) {
 }
 
 Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qualifiers, const Instruction *where) {
-    Element *element = NEW(stage->ir->arena, Element);
+    Element *element = NEW(stage->dx->arena, Element);
     *element = (Element){.name = name,
                          .point = point_of(stage, qualifiers),
                          .role = ROLE_UNLISTED,
@@ -245,7 +245,7 @@ void add_element(Stage *stage, Element *element) {
                                               : is_output(element)                                 ? SIGNATURE_OUTPUT
                                                                                                    : SIGNATURE_INPUT];
     element->id = signature->count;
-    ARRAY_PUSH(stage->ir->arena, *signature, element);
+    ARRAY_PUSH(stage->dx->arena, *signature, element);
 }
 
 Element *find_element(Signature signature, SemanticKind kind) {
@@ -258,14 +258,14 @@ Element *find_element(Signature signature, SemanticKind kind) {
 
 const char *element_text(const Stage *stage, const Element *element) {
     uint32_t index = element->indices.count ? element->indices.items[0] : 0;
-    return index ? text_format(stage->ir->arena, "%s%u", element->name, index) : element->name;
+    return index ? text_format(stage->dx->arena, "%s%u", element->name, index) : element->name;
 }
 
-LLVMTypeRef column_type(const Stage *stage, const Element *element) {
-    LLVMContextRef context = stage->ir->context;
+DxType *column_type(const Stage *stage, const Element *element) {
+    DxModule *dx = stage->dx;
     if (is_float(element))
-        return is_narrow(element) ? LLVMHalfTypeInContext(context) : LLVMFloatTypeInContext(context);
-    return is_narrow(element) ? LLVMInt16TypeInContext(context) : stage->ir->i32;
+        return is_narrow(element) ? dx->f16 : dx->f32;
+    return is_narrow(element) ? dx->i16 : stage->dx->i32;
 }
 
 uint32_t rows_used(Signature signature, uint32_t stream) {
@@ -278,11 +278,11 @@ uint32_t rows_used(Signature signature, uint32_t stream) {
 }
 
 uint32_t part_count(Stage *stage, Id type) {
-    return ir_part_count(lift_type(&stage->shader->lifter, type));
+    return dx_part_count(type_for(stage->shader, type));
 }
 
 uint32_t scalar_count(Stage *stage, Id type) {
-    const Instruction *definition = definition_of(&stage->shader->lifter, type);
+    const Instruction *definition = definition_of(stage->shader, type);
     uint64_t count = 0;
     if (definition->opcode == SpvOpTypeStruct) {
         for (uint32_t i = 0; i < definition->operand_count; i++)
@@ -295,19 +295,19 @@ uint32_t scalar_count(Stage *stage, Id type) {
 }
 
 Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_vertex) {
-    const Lifter *lifter = &stage->shader->lifter;
-    StageVariable *record = stage->variables[variable->result] = NEW(stage->ir->arena, StageVariable);
+    const Shader *shader = stage->shader;
+    StageVariable *record = stage->variables[variable->result] = NEW(stage->dx->arena, StageVariable);
     Id type = pointee_of(stage->shader, variable->result);
     record->is_per_vertex = is_per_vertex;
-    if (is_per_vertex && definition_of(lifter, type)->opcode != SpvOpTypeArray) {
+    if (is_per_vertex && definition_of(shader, type)->opcode != SpvOpTypeArray) {
         stage_error(stage, variable, "'%s' must be an array, with an element for each vertex [signature-type]",
-                    name_of(lifter, variable->result));
+                    name_of(shader, variable->result));
         return 0;
     }
-    type = is_per_vertex ? part_type(lifter, type, 0) : type;
+    type = is_per_vertex ? part_type(shader, type, 0) : type;
     if (scalar_count(stage, type) <= SIGNATURE_SCALARS)
         return type;
     stage_error(stage, variable, "'%s' does not fit in the %d rows of a signature [signature-full]",
-                name_of(lifter, variable->result), SIGNATURE_ROWS);
+                name_of(shader, variable->result), SIGNATURE_ROWS);
     return 0;
 }

@@ -3,24 +3,18 @@
 
 #define UNKNOWN UINT32_MAX
 
-static Bytes key_of(const LLVMBasicBlockRef *block) {
-    return (Bytes){(const char *)block, sizeof *block};
-}
+// A function's blocks, by their numbers.
+typedef struct Flow {
+    DxBlocks blocks;
+    Words *successors;
+} Flow;
 
-Flow flow_of(Arena *arena, LLVMValueRef function) {
-    Flow flow = {0};
-    Map positions = {.arena = arena};
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
+static Flow flow_of(Arena *arena, const DxValue *function) {
+    Flow flow = {.successors = NEW_ARRAY(arena, Words, dx_number_blocks(function))};
+    DX_EACH_BLOCK(block, function) {
         ARRAY_PUSH(arena, flow.blocks, block);
-    FOR_EACH(LLVMBasicBlockRef, block, flow.blocks)
-        map_entry(&positions, key_of(block))->value = block;
-    flow.successors = NEW_ARRAY(arena, Words, flow.blocks.count);
-    for (uint32_t i = 0; i < flow.blocks.count; i++) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(flow.blocks.items[i]);
-        for (unsigned edge = 0; edge < LLVMGetNumSuccessors(branch); edge++) {
-            LLVMBasicBlockRef target = LLVMGetSuccessor(branch, edge), *found = map_get(&positions, key_of(&target));
-            ARRAY_PUSH(arena, flow.successors[i], (uint32_t)(found - flow.blocks.items));
-        }
+        FOR_EACH(DxBlock *, next, block->successors)
+            ARRAY_PUSH(arena, flow.successors[block->number], (*next)->number);
     }
     return flow;
 }
@@ -86,36 +80,31 @@ static Tree post_dominators(Arena *arena, const Flow *flow) {
     return tree;
 }
 
-Words *deciding_blocks(Arena *arena, const Flow *flow) {
-    Tree tree = post_dominators(arena, flow);
-    Words *deciders = NEW_ARRAY(arena, Words, flow->blocks.count);
-    for (uint32_t i = 0; i < flow->blocks.count; i++) {
-        FOR_EACH(const uint32_t, successor, flow->successors[i]) {
-            for (uint32_t block = *successor; block < flow->blocks.count && block != tree.parents[i];
+DxBlocks *deciding_blocks(Arena *arena, const DxValue *function) {
+    Flow flow = flow_of(arena, function);
+    Tree tree = post_dominators(arena, &flow);
+    DxBlocks *deciders = NEW_ARRAY(arena, DxBlocks, flow.blocks.count);
+    for (uint32_t i = 0; i < flow.blocks.count; i++) {
+        FOR_EACH(const uint32_t, successor, flow.successors[i]) {
+            for (uint32_t block = *successor; block < flow.blocks.count && block != tree.parents[i];
                  block = tree.parents[block])
-                ARRAY_PUSH(arena, deciders[block], i);
+                ARRAY_PUSH(arena, deciders[block], flow.blocks.items[i]);
         }
     }
     return deciders;
 }
 
-Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier) {
-    Values found = {0};
-    Words pending = {0};
-    bool *is_seen = NEW_ARRAY(arena, bool, flow->blocks.count);
-    for (ARRAY_PUSH(arena, pending, 0); pending.count;) {
-        uint32_t block = pending.items[--pending.count];
-        if (barrier && LLVMGetInstructionParent(barrier) == flow->blocks.items[block])
+// A block's way in comes from an earlier one.
+DxBlocks blocks_before(Arena *arena, const DxValue *function, const DxBlock *barrier) {
+    DxBlocks found = {0};
+    bool *is_reached = NEW_ARRAY(arena, bool, dx_number_blocks(function));
+    is_reached[0] = true;
+    DX_EACH_BLOCK(block, function) {
+        if (!is_reached[block->number] || block == barrier)
             continue;
-        for (LLVMValueRef item = LLVMGetFirstInstruction(flow->blocks.items[block]); item;
-             item = LLVMGetNextInstruction(item))
-            ARRAY_PUSH(arena, found, item);
-        FOR_EACH(const uint32_t, successor, flow->successors[block]) {
-            if (is_seen[*successor])
-                continue;
-            is_seen[*successor] = true;
-            ARRAY_PUSH(arena, pending, *successor);
-        }
+        ARRAY_PUSH(arena, found, block);
+        FOR_EACH(DxBlock *, next, block->successors)
+            is_reached[(*next)->number] = true;
     }
     return found;
 }

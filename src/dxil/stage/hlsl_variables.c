@@ -29,24 +29,24 @@ static void give_slots(Stage *stage, StageVariable *variable, Shape shape, const
         Slot slot = rows[shape.is_by_columns ? i / size * shape.matrix_columns + i % shape.matrix_columns
                                              : i / shape.matrix_columns];
         slot.column = shape.is_by_columns ? i % size / shape.matrix_columns : i % shape.matrix_columns;
-        ARRAY_PUSH(stage->ir->arena, variable->slots, slot);
+        ARRAY_PUSH(stage->dx->arena, variable->slots, slot);
     }
 }
 
 static Slot add_row(Stage *stage, Element *element, uint32_t index) {
-    ARRAY_PUSH(stage->ir->arena, element->indices, index);
+    ARRAY_PUSH(stage->dx->arena, element->indices, index);
     return (Slot){element, element->indices.count - 1, 0};
 }
 
 static void list_element(Declarer *declarer, Element *element) {
     add_element(declarer->stage, element);
-    ARRAY_PUSH(declarer->stage->ir->arena, declarer->all, element);
+    ARRAY_PUSH(declarer->stage->dx->arena, declarer->all, element);
 }
 
 // Each target is an element of its own. DXC lists those of an array from the last to the first.
 static void add_targets(Declarer *declarer, const Element *pattern, uint32_t index, uint32_t count, Slot *rows) {
     while (count--) {
-        Element *target = arena_copy(declarer->stage->ir->arena, pattern, sizeof *pattern);
+        Element *target = arena_copy(declarer->stage->dx->arena, pattern, sizeof *pattern);
         rows[count] = add_row(declarer->stage, target, index + count);
         list_element(declarer, target);
     }
@@ -80,7 +80,7 @@ static bool has_input_patch(const Declarer *declarer) {
 static void add_rows(Declarer *declarer, Element *element, uint32_t number, uint32_t index, uint32_t count,
                      Slot *rows) {
     while (declarer->numbered.count <= number)
-        ARRAY_PUSH(declarer->stage->ir->arena, declarer->numbered, NULL);
+        ARRAY_PUSH(declarer->stage->dx->arena, declarer->numbered, NULL);
     if (!declarer->numbered.items[number])
         list_element(declarer, declarer->numbered.items[number] = element);
     for (uint32_t i = 0; i < count; i++)
@@ -147,7 +147,7 @@ void declare_hlsl_variables(Stage *stage) {
         const Decoration *facts = own_decoration(stage, *id, NO_MEMBER, DIRECT3D_ELEMENT);
         if (!facts || has_failed(stage->shader))
             continue;
-        declare_variable(&declarer, definition_of(&stage->shader->lifter, *id), facts->values, has_own_patch);
+        declare_variable(&declarer, definition_of(stage->shader, *id), facts->values, has_own_patch);
         if (!(facts->values[ELEMENT_FLAGS] & ELEMENT_OF_PATCH_FUNCTION))
             has_own_patch = has_input_patch(&declarer);
     }

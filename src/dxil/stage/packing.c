@@ -204,7 +204,7 @@ static void pack_optimized(Grid *grid, Signature elements) {
 }
 
 static Grid empty_grid(const Stage *stage) {
-    return (Grid){.end = SIGNATURE_ROWS, .has_narrow_rows = !stage->shader->has_min_precision};
+    return (Grid){.end = SIGNATURE_ROWS, .has_narrow_rows = !stage->shader->dx->has_min_precision};
 }
 
 // Those that come with a place, from Vulkan's locations.
@@ -233,7 +233,7 @@ static void pack_stream(Stage *stage, Signature signature, uint32_t stream) {
         if (element->row >= 0)
             keep_place(&grid, element);
         else
-            ARRAY_PUSH(stage->ir->arena, loose, element);
+            ARRAY_PUSH(stage->dx->arena, loose, element);
     }
     if (loose.count)
         (stage->properties.packs_optimized ? pack_optimized : pack_in_order)(&grid, loose);

@@ -55,7 +55,7 @@ static SignatureRow signature_row(const Stage *stage, const Element *element, ui
                           .row = element->row < 0 ? UINT32_MAX : (uint32_t)element->row + row,
                           .mask = (uint8_t)(((1 << element->columns) - 1) << column),
                           .usage = (uint8_t)(is_output(element) ? used ^ 0xf : used),
-                          .min_precision = stage->shader->has_min_precision ? precisions[element->scalar] : 0};
+                          .min_precision = stage->shader->dx->has_min_precision ? precisions[element->scalar] : 0};
 }
 
 static bool goes_before(const SignatureRow *a, const SignatureRow *b) {
@@ -108,7 +108,7 @@ static bool shares_name(const Stage *stage, const Element *earlier, const Elemen
 }
 
 static Bytes signature_part(const Stage *stage, Signature signature) {
-    Arena *arena = stage->ir->arena;
+    Arena *arena = stage->dx->arena;
     Buffer part = {.arena = arena}, names = {.arena = arena};
     uint32_t count = 0, *offsets = NEW_ARRAY(arena, uint32_t, signature.count);
     FOR_EACH(Element *, element, signature)
@@ -135,7 +135,7 @@ static Bytes signature_part(const Stage *stage, Signature signature) {
 }
 
 void add_stage_parts(const Shader *shader, Container *container) {
-    Arena *arena = shader->ir->arena;
+    Arena *arena = shader->dx->arena;
     const Stage *stage = shader->stage_state;
     container_set(arena, container, "ISG1", signature_part(stage, stage->signatures[SIGNATURE_INPUT]));
     container_set(arena, container, "OSG1", signature_part(stage, stage->signatures[SIGNATURE_OUTPUT]));

@@ -5,7 +5,7 @@
 #include "dxil/stage/state.h"
 
 static const Instruction *definition(const Stage *stage, Id id) {
-    return definition_of(&stage->shader->lifter, id);
+    return definition_of(stage->shader, id);
 }
 
 // Nested arrays, matrices and vectors are one flat array. Returns what that holds.
@@ -16,96 +16,88 @@ static Id flat_element(Stage *stage, Id type, uint32_t *count) {
     return type;
 }
 
-static LLVMTypeRef memory_type(Stage *stage, Id type) {
+static DxType *memory_type(Stage *stage, Id type) {
     uint32_t count;
     Id element = flat_element(stage, type, &count);
     if (element != type)
-        return LLVMArrayType2(memory_type(stage, element), count);
+        return dx_array_type(memory_type(stage, element), count);
     if (!is_struct(stage->shader, type))
-        return definition(stage, type)->opcode == SpvOpTypeBool ? stage->ir->i32
-                                                                : lift_type(&stage->shader->lifter, type);
+        return definition(stage, type)->opcode == SpvOpTypeBool ? stage->dx->i32 : type_for(stage->shader, type);
     const Instruction *record = definition(stage, type);
-    LLVMTypeRef *members = NEW_ARRAY(stage->ir->arena, LLVMTypeRef, record->operand_count);
+    DxType **members = NEW_ARRAY(stage->dx->arena, DxType *, record->operand_count);
     for (uint32_t i = 0; i < record->operand_count; i++)
         members[i] = memory_type(stage, record->operands[i]);
-    return dx_struct(stage->shader, text_format(stage->ir->arena, "struct.payload.%u", type), members,
-                     record->operand_count);
+    return dx_struct_type(stage->shader->dx, text_format(stage->dx->arena, "struct.payload.%u", type), members,
+                          record->operand_count);
 }
 
 // A `type` of 0 stands for no payload, in whose place Direct3D wants a word.
-static LLVMTypeRef payload_type(Stage *stage, Id type) {
-    LLVMTypeRef memory = type ? memory_type(stage, type) : stage->ir->i32;
+static DxType *payload_type(Stage *stage, Id type) {
+    DxType *memory = type ? memory_type(stage, type) : stage->dx->i32;
     if (type && is_struct(stage->shader, type))
         return memory;
-    return dx_struct(stage->shader, text_format(stage->ir->arena, "struct.payload.%u", type), &memory, 1);
-}
-
-static uint32_t size_of(const Stage *stage, LLVMTypeRef type) {
-    return (uint32_t)MIN(LLVMABISizeOfType(LLVMGetModuleDataLayout(stage->ir->module), type), UINT32_MAX);
+    return dx_struct_type(stage->shader->dx, text_format(stage->dx->arena, "struct.payload.%u", type), &memory, 1);
 }
 
 void measure_payload(Stage *stage) {
     FOR_EACH(const Id, id, stage->entry->interface) {
         if (definition(stage, *id)->operands[0] == SpvStorageClassTaskPayloadWorkgroupEXT)
-            stage->properties.payload_size = size_of(stage, payload_type(stage, pointee_of(stage->shader, *id)));
+            stage->properties.payload_size = dx_extent(payload_type(stage, pointee_of(stage->shader, *id))).size;
     }
 }
 
 // A mesh shader asks for it once, at its start.
-static LLVMValueRef payload_of(Stage *stage, Id variable) {
-    Ir *ir = stage->ir;
-    LLVMValueRef *payload = &stage->payloads[variable];
+static DxValue *payload_of(Stage *stage, Id variable) {
+    DxModule *dx = stage->dx;
+    DxValue **payload = &stage->payloads[variable];
     if (*payload)
         return *payload;
-    LLVMTypeRef type = payload_type(stage, variable ? pointee_of(stage->shader, variable) : 0);
+    DxType *type = payload_type(stage, variable ? pointee_of(stage->shader, variable) : 0);
     if (stage->kind != KILN_STAGE_MESH) {
-        *payload = LLVMAddGlobalInAddressSpace(ir->module, type, "payload", SPACE_WORKGROUP);
-        LLVMSetInitializer(*payload, LLVMGetUndef(type));
+        *payload = dx_add_variable(type, "payload", GROUP_MEMORY);
+        (*payload)->global->initializer = dx_undefined(type);
         return *payload;
     }
-    LLVMBasicBlockRef block = LLVMGetInsertBlock(ir->builder),
-                      entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(block));
-    LLVMPositionBuilder(ir->builder, entry, LLVMGetBasicBlockTerminator(entry));
+    DxPosition position = dx_move_to_entry(dx);
     *payload = dx_call(stage->shader, DX_GET_MESH_PAYLOAD, type, NULL, 0);
-    LLVMPositionBuilderAtEnd(ir->builder, block);
+    dx->position = position;
     return *payload;
 }
 
 // The index into a flat array, from the steps that go into it.
-static LLVMValueRef flat_index(Stage *stage, const Step *steps, uint32_t count, bool is_by_columns) {
-    Ir *ir = stage->ir;
-    LLVMValueRef index = ir_number(ir, 0);
+static DxValue *flat_index(Stage *stage, const Step *steps, uint32_t count, bool is_by_columns) {
+    DxModule *dx = stage->dx;
+    DxValue *index = dx_number(dx, 0);
     for (uint32_t i = 0; i < count; i++) {
         const Step *step = &steps[is_by_columns && i + 2 >= count ? 2 * count - 3 - i : i];
-        index = LLVMBuildAdd(ir->builder,
-                             LLVMBuildMul(ir->builder, index, ir_number(ir, part_count(stage, step->whole)), ""),
-                             step->index, "");
+        index = dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, index, dx_number(dx, part_count(stage, step->whole))),
+                          step->index);
     }
     return index;
 }
 
-static LLVMValueRef address_in(Stage *stage, LLVMValueRef payload, Id type, const Step *steps, uint32_t depth) {
-    Ir *ir = stage->ir;
-    Values indices = {0};
+static DxValue *address_in(Stage *stage, DxValue *payload, Id type, const Step *steps, uint32_t depth) {
+    DxModule *dx = stage->dx;
+    DxValues indices = {0};
+    ARRAY_PUSH(dx->arena, indices, payload);
     for (uint32_t i = is_struct(stage->shader, type); i < 2; i++)
-        ARRAY_PUSH(ir->arena, indices, ir_number(ir, 0));
+        ARRAY_PUSH(dx->arena, indices, dx_number(dx, 0));
     bool is_by_columns = false;
     for (uint32_t i = 0, end; i < depth; i = end) {
         end = i + 1;
         if (is_struct(stage->shader, steps[i].whole)) {
-            is_by_columns = own_decoration(stage, steps[i].whole, (uint32_t)LLVMConstIntGetZExtValue(steps[i].index),
-                                           DIRECT3D_BY_COLUMNS);
-            ARRAY_PUSH(ir->arena, indices, steps[i].index);
+            is_by_columns = own_decoration(stage, steps[i].whole, (uint32_t)steps[i].index->bits, DIRECT3D_BY_COLUMNS);
+            ARRAY_PUSH(dx->arena, indices, steps[i].index);
             continue;
         }
         while (end < depth && !is_struct(stage->shader, steps[end].whole))
             end++;
-        ARRAY_PUSH(ir->arena, indices, flat_index(stage, steps + i, end - i, is_by_columns));
+        ARRAY_PUSH(dx->arena, indices, flat_index(stage, steps + i, end - i, is_by_columns));
     }
-    return LLVMBuildInBoundsGEP2(ir->builder, payload_type(stage, type), payload, indices.items, indices.count, "");
+    return dx_address(dx, indices.items, indices.count, true);
 }
 
-LLVMValueRef payload_address(Shader *shader, Pointer pointer) {
+DxValue *payload_address(Shader *shader, Pointer pointer) {
     Stage *stage = shader->stage_state;
     Id variable = pointer.root->result;
     return address_in(stage, payload_of(stage, variable), pointee_of(stage->shader, variable), pointer.steps,
@@ -116,28 +108,28 @@ static bool has_parts(Stage *stage, Id type) {
     return is_struct(stage->shader, type) || part_count(stage, type);
 }
 
-LLVMValueRef load_payload(Stage *stage, Pointer pointer) {
+DxValue *load_payload(Stage *stage, Pointer pointer) {
     if (has_parts(stage, pointer.type))
         return load_parts(stage->shader, pointer);
-    LLVMBuilderRef builder = stage->ir->builder;
-    LLVMValueRef value =
-        LLVMBuildLoad2(builder, memory_type(stage, pointer.type), payload_address(stage->shader, pointer), "");
-    return definition(stage, pointer.type)->opcode == SpvOpTypeBool ? LLVMBuildIsNotNull(builder, value, "") : value;
+    DxModule *dx = stage->dx;
+    DxValue *value = dx_load(dx, payload_address(stage->shader, pointer));
+    return definition(stage, pointer.type)->opcode == SpvOpTypeBool ? dx_is_nonzero(dx, value) : value;
 }
 
-static void store_into(Stage *stage, LLVMValueRef payload, Id type, Pointer pointer, LLVMValueRef value) {
-    Ir *ir = stage->ir;
-    if (!count_copied_parts(stage->shader, LLVMTypeOf(value)))
+static void store_into(Stage *stage, DxValue *payload, Id type, Pointer pointer, DxValue *value) {
+    DxModule *dx = stage->dx;
+    if (!count_copied_parts(stage->shader, value->type))
         return;
-    Parts parts = parts_of(ir, value);
+
     for (uint32_t i = 0; i < part_count(stage, pointer.type); i++)
-        store_into(stage, payload, type, pointer_step(stage->shader, pointer, ir_number(ir, i)), part_at(parts, i));
+        store_into(stage, payload, type, pointer_step(stage->shader, pointer, dx_number(dx, i)),
+                   dx_extract(dx, value, i));
     if (!has_parts(stage, pointer.type))
-        LLVMBuildStore(ir->builder, LLVMBuildZExtOrBitCast(ir->builder, value, memory_type(stage, pointer.type), ""),
-                       address_in(stage, payload, type, pointer.steps, pointer.depth));
+        dx_store(dx, dx_cast(dx, OP_ZEXT, value, memory_type(stage, pointer.type)),
+                 address_in(stage, payload, type, pointer.steps, pointer.depth));
 }
 
-void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value) {
+void store_payload(Stage *stage, Pointer pointer, DxValue *value) {
     Id variable = pointer.root->result;
     if (stage->kind == KILN_STAGE_MESH)
         dxil_error(stage->shader, "a mesh shader cannot change its payload [stage-variable-access]");
@@ -145,16 +137,15 @@ void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value) {
         store_into(stage, payload_of(stage, variable), pointee_of(stage->shader, variable), pointer, value);
 }
 
-LLVMValueRef dispatch_mesh(Stage *stage, const LLVMValueRef *counts, Id given) {
+DxValue *dispatch_mesh(Stage *stage, DxValue *const *counts, Id given) {
     bool is_value = given && (definition(stage, given)->opcode != SpvOpVariable);
     Id type = is_value ? definition(stage, given)->type : given ? pointee_of(stage->shader, given) : 0;
-    LLVMTypeRef memory = payload_type(stage, type);
-    LLVMValueRef payload = is_value ? stage_local(stage, memory) : payload_of(stage, given);
+    DxType *memory = payload_type(stage, type);
+    DxValue *payload = is_value ? dx_alloca(stage->dx, memory, IS_ZEROED) : payload_of(stage, given);
     if (is_value)
-        store_into(stage, payload, type, (Pointer){.type = type, .steps = &(Step){0}},
-                   value_of(&stage->shader->lifter, given));
-    stage->properties.payload_size = size_of(stage, memory);
+        store_into(stage, payload, type, (Pointer){.type = type, .steps = &(Step){0}}, value_for(stage->shader, given));
+    stage->properties.payload_size = dx_extent(memory).size;
     if (stage->properties.payload_size < sizeof(uint32_t))
         return dxil_error(stage->shader, "a payload must have at least 4 bytes [empty-payload]");
-    return dx_call(stage->shader, DX_DISPATCH_MESH, memory, VALUES(counts[0], counts[1], counts[2], payload));
+    return dx_call(stage->shader, DX_DISPATCH_MESH, memory, LIST(counts[0], counts[1], counts[2], payload));
 }

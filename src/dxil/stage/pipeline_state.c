@@ -51,7 +51,7 @@ static PipelineInfo stage_info(const Stage *stage) {
             .of_stage = {own->input_points, own->output_points, own->domain, own->tessellated_primitive}};
     case KILN_STAGE_DOMAIN: return (PipelineInfo){.of_stage = {own->input_points, has_position, own->domain}};
     case KILN_STAGE_MESH:
-        return (PipelineInfo){.of_stage = {(uint32_t)shared_memory_size(stage->ir, stage->function), 0,
+        return (PipelineInfo){.of_stage = {(uint32_t)shared_memory_size(stage->dx, stage->function), 0,
                                            own->payload_size, own->output_points | own->output_primitives << 16},
                               .topology = (uint8_t)own->output_topology};
     case KILN_STAGE_TASK: return (PipelineInfo){.of_stage = {own->payload_size}};
@@ -66,7 +66,7 @@ static PipelineInfo pipeline_info(const Stage *stage) {
     info.least_lanes = wave_size[0];
     info.most_lanes = wave_size[0] ? MAX(wave_size[0], wave_size[1]) : UINT32_MAX;
     info.uses_view = stage->uses_view;
-    info.shared_bytes = (uint32_t)shared_memory_size(stage->ir, stage->function);
+    info.shared_bytes = (uint32_t)shared_memory_size(stage->dx, stage->function);
     info.patch_rows |= (uint8_t)rows_used(stage->signatures[SIGNATURE_PATCH], 0);
     for (SignatureKind kind = 0; kind < SIGNATURE_COUNT; kind++)
         info.element_counts[kind] = (uint8_t)stage->signatures[kind].count;
@@ -104,7 +104,7 @@ static PipelineElement pipeline_element(const Element *element, Buffer *names, B
 }
 
 Bytes pipeline_part(const Stage *stage) {
-    Arena *arena = stage->ir->arena;
+    Arena *arena = stage->dx->arena;
     Buffer part = {.arena = arena}, names = part, indices = part, elements = part;
     put_terminated(&names, "");
     for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {

@@ -44,7 +44,7 @@ static void read_group(Stage *stage) {
                    *ids = constant ? constant->operands : find_mode(stage, SpvExecutionModeLocalSizeId),
                    *wave_size = find_mode(stage, DIRECT3D_WAVE_SIZE);
     for (uint32_t i = 0; i < 3; i++) {
-        properties->threads[i] = ids ? (uint32_t)fixed_value(&stage->shader->lifter, ids[i]) : sizes ? sizes[i] : 0;
+        properties->threads[i] = ids ? (uint32_t)fixed_number(stage->shader, ids[i]) : sizes ? sizes[i] : 0;
         properties->wave_size[i] = wave_size ? wave_size[i] : 0;
     }
     if (wave_size)
@@ -163,7 +163,7 @@ static void refuse_modes(Stage *stage) {
 void read_properties(Stage *stage) {
     stage->properties.has_early_tests = find_mode(stage, SpvExecutionModeEarlyFragmentTests);
     stage->properties.packs_optimized = find_mode(stage, DIRECT3D_PACK_OPTIMIZED);
-    stage->shader->lifter.keeps_ieee = find_mode(stage, SpvExecutionModeSignedZeroInfNanPreserve);
+    stage->shader->keeps_ieee = find_mode(stage, SpvExecutionModeSignedZeroInfNanPreserve);
     refuse_modes(stage);
     switch (stage->kind) {
     case KILN_STAGE_MESH:
@@ -189,16 +189,16 @@ static bool has_float_mode(const Stage *stage, SpvExecutionMode mode) {
     return false;
 }
 
-void add_function_attributes(Stage *stage, LLVMValueRef function) {
+void add_function_attributes(Stage *stage, DxValue *function) {
     bool preserves = has_float_mode(stage, SpvExecutionModeDenormPreserve);
     if (preserves || has_float_mode(stage, SpvExecutionModeDenormFlushToZero)) {
         require_model_at(stage, NULL, 2, "a mode for denormals");
-        ir_set_text_attribute(stage->ir, function, "fp32-denorm-mode", preserves ? "preserve" : "ftz");
+        dx_add_text_attribute(function, WHOLE_FUNCTION, "fp32-denorm-mode", preserves ? "preserve" : "ftz");
     }
     if (find_mode(stage, REQUIRE_FULL_QUADS)) {
         if (!stage->shader->library)
             require_model_at(stage, NULL, 7, "including helper lanes in wave operations");
-        ir_set_text_attribute(stage->ir, function, "waveops-include-helper-lanes", "");
+        dx_add_text_attribute(function, WHOLE_FUNCTION, "waveops-include-helper-lanes", "");
     }
 }
 

@@ -6,93 +6,75 @@ static void move_to(Stage *stage, const Instruction *where) {
     const Instruction *first = stage->source->first_block->code.first;
     while (!first->line && first->next)
         first = first->next;
-    stage->shader->lifter.current = where && where->line          ? where
-                                    : stage->source->header->line ? stage->source->header
-                                                                  : first;
+    stage->shader->current = where && where->line ? where : stage->source->header->line ? stage->source->header : first;
 }
 
 void stage_error(Stage *stage, const Instruction *where, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const char *message = text_format_list(stage->ir->arena, format, arguments);
+    const char *message = text_format_list(stage->dx->arena, format, arguments);
     va_end(arguments);
-    const Instruction *current = stage->shader->lifter.current;
+    const Instruction *current = stage->shader->current;
     move_to(stage, where);
     dxil_error(stage->shader, "%s", message);
-    stage->shader->lifter.current = current;
+    stage->shader->current = current;
 }
 
 void require_model_at(Stage *stage, const Instruction *where, uint32_t minor, const char *what) {
-    const Instruction *current = stage->shader->lifter.current;
+    const Instruction *current = stage->shader->current;
     move_to(stage, where);
     need_model(stage->shader, minor, what);
-    stage->shader->lifter.current = current;
-}
-
-LLVMValueRef stage_local(Stage *stage, LLVMTypeRef type) {
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(LLVMGetInsertBlock(stage->ir->builder)));
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(stage->ir->context);
-    LLVMPositionBuilder(builder, entry, LLVMGetFirstInstruction(entry));
-    LLVMValueRef local = LLVMBuildAlloca(builder, type, "");
-    LLVMDisposeBuilder(builder);
-    return local;
+    stage->shader->current = current;
 }
 
 // What a Vulkan shader has put out takes effect when it ends.
-static void end_vulkan_function(Stage *stage, LLVMValueRef function) {
-    join_exits(stage->ir, function);
+static void end_vulkan_function(Stage *stage) {
     if (stage->kind == KILN_STAGE_HULL)
-        finish_replay(stage, function);
+        finish_replay(stage);
     else if (stage->kind == KILN_STAGE_TASK)
         dispatch_at_exit(stage);
     else
         flush_outputs(stage, VERTEX_OUT | DOMAIN_OUT | PIXEL_OUT, 0, NULL);
-    LLVMBuildRetVoid(stage->ir->builder);
 }
 
-static LLVMValueRef add_function(const Ir *ir, const char *name) {
-    return LLVMAddFunction(ir->module, name, LLVMFunctionType(LLVMVoidTypeInContext(ir->context), NULL, 0, false));
+static DxValue *add_function(Shader *shader, const char *name) {
+    DxValue *function = dx_add_function(dx_function_type(shader->dx->void_type, NULL, 0, false), name);
+    begin_routine(shader, function);
+    return function;
 }
 
-static void fill_function(Stage *stage, LLVMValueRef function) {
-    Ir *ir = stage->ir;
+static void fill_function(Stage *stage, DxValue *function) {
     FOR_EACH(Element *, element, stage->shadowed)
         (*element)->shadow = NULL;
     plan_replay(stage);
-    lift_routine(stage->shader, stage->source, stage->kind, function);
+    translate_routine(stage->shader, stage->source, stage->kind);
     add_function_attributes(stage, function);
     if (has_failed(stage->shader))
         return;
     if (!stage->is_from_hlsl && stage->kind != KILN_STAGE_COMPUTE)
-        end_vulkan_function(stage, function);
-    FOR_EACH(const Guarded, guarded, stage->guarded)
-        run_only_if(ir, guarded->store, guarded->condition);
-    stage->guarded.count = 0;
+        end_vulkan_function(stage);
+    end_routine(stage->shader, NULL);
 }
 
 static void declare_signatures(Stage *stage) {
     static void (*const steps[])(Stage *) = {read_properties, declare_hlsl_variables, declare_vulkan_variables,
                                              measure_payload, check_elements,         pack_signatures};
-    // The lifter wants a block to work out lengths and sizes in, though they fold.
-    LLVMBasicBlockRef scratch = LLVMAppendBasicBlockInContext(stage->ir->context, stage->function, "");
-    LLVMPositionBuilderAtEnd(stage->ir->builder, stage->shader->lifter.prologue = scratch);
     for (size_t i = 0; i < COUNT_OF(steps) && !has_failed(stage->shader); i++)
         steps[i](stage);
-    LLVMDeleteBasicBlock(scratch);
 }
 
-void lift_stage(Shader *shader) {
-    Arena *arena = shader->ir->arena;
+void translate_stage(Shader *shader) {
+    Arena *arena = shader->dx->arena;
     const Module *module = shader->module;
     Stage *stage = shader->stage_state = NEW(arena, Stage);
     *stage = (Stage){.shader = shader,
-                     .ir = shader->ir,
+                     .dx = shader->dx,
                      .kind = stage_of_model(shader->entry->model),
                      .entry = shader->entry,
-                     .function = add_function(shader->ir, shader->entry->name),
+                     .function = add_function(shader, shader->entry->name),
                      .source = module_id(module, shader->entry->function)->function,
                      .variables = NEW_ARRAY(arena, StageVariable *, module->ids.count),
-                     .payloads = NEW_ARRAY(arena, LLVMValueRef, module->ids.count)};
+                     .payloads = NEW_ARRAY(arena, DxValue *, module->ids.count)};
     stage->is_from_hlsl = find_mode(stage, DIRECT3D_ENTRY_POINT);
     declare_signatures(stage);
     if (!has_failed(stage->shader))
@@ -104,28 +86,28 @@ void lift_stage(Shader *shader) {
         clear_shared_memory(shader, threads[0] * threads[1] * threads[2]);
     stage->is_in_patch_function = true;
     if (stage->kind == KILN_STAGE_HULL && !has_failed(stage->shader))
-        fill_function(stage, stage->patch_function =
-                                 add_function(shader->ir, text_format(arena, "%s.patch", stage->entry->name)));
+        fill_function(stage,
+                      stage->patch_function = add_function(shader, text_format(arena, "%s.patch", stage->entry->name)));
 }
 
-static LLVMValueRef lift_stream_instruction(Stage *stage, const Instruction *instruction, DxOperation operation) {
+static DxValue *translate_stream_instruction(Stage *stage, const Instruction *instruction, DxOperation operation) {
     Shader *shader = stage->shader;
-    uint64_t stream = instruction->operand_count ? fixed_value(&shader->lifter, instruction->operands[0]) : 0;
+    uint64_t stream = instruction->operand_count ? fixed_number(shader, instruction->operands[0]) : 0;
     if (stream >= STREAM_COUNT)
         return dxil_error(shader, "Direct3D has only %d streams [stage-limit]", STREAM_COUNT);
     stage->properties.streams |= 1u << stream;
     if (operation == DX_EMIT_STREAM)
         flush_outputs(stage, GEOMETRY_OUT, (uint32_t)stream, NULL);
-    return dx_call(shader, operation, NULL, VALUES(ir_number(stage->ir, (uint32_t)stream)));
+    return dx_call(shader, operation, NULL, LIST(dx_number(stage->dx, (uint32_t)stream)));
 }
 
-LLVMValueRef lift_stage_instruction(Shader *shader, const Instruction *instruction) {
+DxValue *translate_stage_instruction(Shader *shader, const Instruction *instruction) {
     Stage *stage = shader->stage_state;
     switch (shader->entry ? instruction->opcode : SpvOpNop) {
     case SpvOpEmitVertex:
-    case SpvOpEmitStreamVertex: return lift_stream_instruction(stage, instruction, DX_EMIT_STREAM);
+    case SpvOpEmitStreamVertex: return translate_stream_instruction(stage, instruction, DX_EMIT_STREAM);
     case SpvOpEndPrimitive:
-    case SpvOpEndStreamPrimitive: return lift_stream_instruction(stage, instruction, DX_CUT_STREAM);
+    case SpvOpEndStreamPrimitive: return translate_stream_instruction(stage, instruction, DX_CUT_STREAM);
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier:
         if (stage->kind != KILN_STAGE_HULL || stage->is_from_hlsl)
@@ -134,12 +116,12 @@ LLVMValueRef lift_stage_instruction(Shader *shader, const Instruction *instructi
             stage->replay.segment++;
         return nothing(shader);
     case SpvOpExtInst: {
-        LLVMValueRef value = lift_interpolation(shader, instruction);
-        value = value ? value : lift_target_query(shader, instruction);
-        return value ? value : lift_mesh_instruction(shader, instruction);
+        DxValue *value = translate_interpolation(shader, instruction);
+        value = value ? value : translate_target_query(shader, instruction);
+        return value ? value : translate_mesh_instruction(shader, instruction);
     }
     case SpvOpSetMeshOutputsEXT:
-    case SpvOpEmitMeshTasksEXT: return lift_mesh_instruction(shader, instruction);
+    case SpvOpEmitMeshTasksEXT: return translate_mesh_instruction(shader, instruction);
     default: return NULL;
     }
 }

@@ -130,7 +130,7 @@ typedef struct Element {
     uint8_t used, indexed; // a bit for each column
     const Instruction *where;
     SpvBuiltIn built_in; // whose meaning it must keep, or SpvBuiltInMax
-    LLVMValueRef shadow; // memory that stands for a Vulkan output until the vertex is done
+    DxValue *shadow;     // memory that stands for a Vulkan output until the vertex is done
 } Element;
 
 typedef ARRAY(Element *) Signature;
@@ -161,14 +161,9 @@ typedef struct Properties {
 // A Vulkan tessellation control shader, as one of Direct3D's two functions runs it.
 typedef struct Replay {
     uint32_t invocations, segments; // a segment ends at a barrier
-    uint32_t segment;               // the one that is being lifted
-    LLVMValueRef turn;              // memory that counts the runs
+    uint32_t segment;               // the one that is being translated
+    DxValue *turn;                  // memory that counts the runs
 } Replay;
-
-// A store that happens only if the condition holds.
-typedef struct Guarded {
-    LLVMValueRef store, condition;
-} Guarded;
 
 // What one output depends on: a bit for each input, then for each patch constant or output control point's scalar, then
 // one for the view.
@@ -179,7 +174,7 @@ typedef struct Sources {
 
 typedef struct Stage {
     Shader *shader;
-    Ir *ir;
+    DxModule *dx;
     KilnStage kind;
     const EntryPoint *entry;
     const Function *source;
@@ -188,13 +183,13 @@ typedef struct Stage {
     Signature signatures[SIGNATURE_COUNT];
     Signature shadowed;        // the elements that have shadows
     StageVariable **variables; // by id
-    LLVMValueRef function, patch_function;
+    DxValue *function, *patch_function;
     bool is_in_patch_function, uses_view;
     Replay replay;
-    ARRAY(Guarded) guarded;
+
     const Instruction *last_mesh_call;
-    LLVMValueRef *payloads;                // by id
-    LLVMValueRef group_counts;             // memory for what a Vulkan task shader dispatches
+    DxValue **payloads;                    // by id
+    DxValue *group_counts;                 // memory for what a Vulkan task shader dispatches
     Id dispatched;                         // its payload
     Sources (*sources)[SIGNATURE_SCALARS]; // for each stream, and then for the third signature
 } Stage;
@@ -225,8 +220,6 @@ static inline const Decoration *own_decoration(const Stage *stage, Id id, uint32
 // At `where`, or if that has no line, at the entry point.
 PRINTF_LIKE(3) void stage_error(Stage *stage, const Instruction *where, const char *format, ...);
 void require_model_at(Stage *stage, const Instruction *where, uint32_t minor, const char *what);
-// In the function that the builder is in.
-LLVMValueRef stage_local(Stage *stage, LLVMTypeRef type);
 
 bool runs_for_each_sample(const Stage *stage);
 
@@ -235,7 +228,7 @@ bool runs_for_each_sample(const Stage *stage);
 void read_properties(Stage *stage);
 // The operands after the mode, or NULL.
 const uint32_t *find_mode(const Stage *stage, uint32_t mode);
-void add_function_attributes(Stage *stage, LLVMValueRef function);
+void add_function_attributes(Stage *stage, DxValue *function);
 // How many tessellation factors of this kind the domain has.
 uint32_t factor_count(Domain domain, SemanticKind kind);
 
@@ -259,7 +252,7 @@ void add_element(Stage *stage, Element *element);
 Element *find_element(Signature signature, SemanticKind kind);
 // "TEXCOORD1"
 const char *element_text(const Stage *stage, const Element *element);
-LLVMTypeRef column_type(const Stage *stage, const Element *element);
+DxType *column_type(const Stage *stage, const Element *element);
 // The rows up to the last that is taken.
 uint32_t rows_used(Signature signature, uint32_t stream);
 uint32_t scalar_count(Stage *stage, Id type);
@@ -285,41 +278,41 @@ void check_quads(Stage *stage);
 
 // access.c
 
-LiftFunction lift_interpolation;
-LLVMValueRef shadow_address(Stage *stage, Element *element, uint32_t segment, LLVMValueRef vertex, LLVMValueRef row,
-                            uint32_t column);
+Translator translate_interpolation;
+DxValue *shadow_address(Stage *stage, Element *element, uint32_t segment, DxValue *vertex, DxValue *row,
+                        uint32_t column);
 // Stores the shadows of the elements at these points and in this stream.
-void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, LLVMValueRef vertex);
+void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, DxValue *vertex);
 
 // built_ins.c
 
-LiftFunction lift_target_query;
+Translator translate_target_query;
 
 // One column of an element that is not read from a signature, or that means something else in Vulkan. Otherwise NULL.
-LLVMValueRef computed_input(Stage *stage, const Element *element, uint32_t column);
+DxValue *computed_input(Stage *stage, const Element *element, uint32_t column);
 // Refuses a value that Direct3D cannot honour.
-void check_output(Stage *stage, const Element *element, LLVMValueRef value);
+void check_output(Stage *stage, const Element *element, DxValue *value);
 
 // replay.c
 
 void plan_replay(Stage *stage);
-LLVMValueRef invocation_number(Stage *stage);
+DxValue *invocation_number(Stage *stage);
 // With the builder at the function's one exit. Leaves it after the last run, with the outputs stored.
-void finish_replay(Stage *stage, LLVMValueRef function);
+void finish_replay(Stage *stage);
 
 // payloads.c
 
 void measure_payload(Stage *stage);
-LLVMValueRef load_payload(Stage *stage, Pointer pointer);
-void store_payload(Stage *stage, Pointer pointer, LLVMValueRef value);
+DxValue *load_payload(Stage *stage, Pointer pointer);
+void store_payload(Stage *stage, Pointer pointer, DxValue *value);
 // `given` is a payload's variable, its value, or 0.
-LLVMValueRef dispatch_mesh(Stage *stage, const LLVMValueRef *counts, Id given);
+DxValue *dispatch_mesh(Stage *stage, DxValue *const *counts, Id given);
 
 // meshes.c
 
-LiftFunction lift_mesh_instruction;
+Translator translate_mesh_instruction;
 bool holds_indices(const Stage *stage, Id variable);
-void store_indices(Stage *stage, Pointer pointer, LLVMValueRef value);
+void store_indices(Stage *stage, Pointer pointer, DxValue *value);
 // With the builder at the one exit of a Vulkan task shader.
 void dispatch_at_exit(Stage *stage);
 void check_mesh_calls(Stage *stage);
@@ -333,7 +326,7 @@ typedef struct Access {
     uint32_t column;
 } Access;
 
-Access access_of(const Stage *stage, LLVMValueRef instruction);
+Access access_of(const Stage *stage, DxValue *instruction);
 
 void mark_usage(Stage *stage);
 
@@ -356,20 +349,7 @@ Bytes pipeline_part(const Stage *stage);
 
 // flow.c
 
-// A function's blocks, by their positions.
-typedef struct Flow {
-    ARRAY(LLVMBasicBlockRef) blocks;
-    Words *successors;
-} Flow;
-
-Flow flow_of(Arena *arena, LLVMValueRef function);
-// For each block, those whose branches decide whether it runs.
-Words *deciding_blocks(Arena *arena, const Flow *flow);
-// The instructions of the blocks that can run before that of `barrier` has.
-Values instructions_before(Arena *arena, const Flow *flow, LLVMValueRef barrier);
-
-// blocks.c
-
-// Makes all returns one, and leaves the builder in its place.
-void join_exits(Ir *ir, LLVMValueRef function);
-void run_only_if(Ir *ir, LLVMValueRef instruction, LLVMValueRef condition);
+// For each block, by the number that this gives it, those whose branches decide whether it runs.
+DxBlocks *deciding_blocks(Arena *arena, const DxValue *function);
+// Those that can run before `barrier` has, which may be NULL.
+DxBlocks blocks_before(Arena *arena, const DxValue *function, const DxBlock *barrier);

@@ -22,12 +22,12 @@ static SignatureKind signature_of(DxOperation operation) {
 }
 
 // -1 unless it is a constant.
-static int32_t number_at(LLVMValueRef call, unsigned position) {
-    LLVMValueRef value = LLVMGetOperand(call, position);
-    return LLVMIsAConstantInt(value) ? (int32_t)MIN(LLVMConstIntGetZExtValue(value), INT32_MAX) : -1;
+static int32_t number_at(DxValue *call, unsigned position) {
+    DxValue *value = dx_operand(call, position);
+    return dx_is_number(value) ? (int32_t)MIN(value->bits, INT32_MAX) : -1;
 }
 
-Access access_of(const Stage *stage, LLVMValueRef instruction) {
+Access access_of(const Stage *stage, DxValue *instruction) {
     SignatureKind kind = signature_of(dx_operation_of(instruction));
     if (kind == SIGNATURE_COUNT)
         return (Access){0};
@@ -41,19 +41,19 @@ static bool must_be_whole(const Element *element) {
 }
 
 // A store of nothing goes. Vulkan lets a built-in stay undefined, where Direct3D wants a value.
-static bool survives(Stage *stage, LLVMValueRef store, const Element *element) {
-    LLVMValueRef value = LLVMGetOperand(store, OPERAND_VALUE);
-    if (!LLVMIsUndef(value))
+static bool survives(Stage *stage, DxValue *store, const Element *element) {
+    DxValue *value = dx_operand(store, OPERAND_VALUE);
+    if (!dx_is_undefined(value))
         return true;
     if (must_be_whole(element) && !stage->is_from_hlsl) {
-        LLVMSetOperand(store, OPERAND_VALUE, LLVMConstNull(LLVMTypeOf(value)));
+        store->operands[OPERAND_VALUE] = dx_zero(value->type);
         return true;
     }
-    LLVMInstructionEraseFromParent(store);
+    dx_remove(store);
     return false;
 }
 
-static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
+static void mark_access(Stage *stage, DxValue *call, Access access) {
     DxOperation operation = dx_operation_of(call);
     Element *element = access.element;
     if (access.row >= (int32_t)element->indices.count)
@@ -75,18 +75,15 @@ static void mark_access(Stage *stage, LLVMValueRef call, Access access) {
         element->indexed |= 1 << access.column;
 }
 
-static void mark_function(Stage *stage, LLVMValueRef function) {
-    Values instructions = ir_instructions(stage->ir, function);
-    FOR_EACH(LLVMValueRef, instruction, instructions) {
-        DxOperation operation = dx_operation_of(*instruction);
+static void mark_function(Stage *stage, DxValue *function) {
+    DX_EACH_INSTRUCTION(instruction, function) {
+        DxOperation operation = dx_operation_of(instruction);
         stage->uses_view |= operation == DX_VIEW_ID;
-        if (operation == DX_DOMAIN_LOCATION && stage->properties.domain == DOMAIN_QUAD &&
-            number_at(*instruction, 1) > 1)
-            dxil_error_at(stage->shader, *instruction,
-                          "SV_DomainLocation has only x and y in a quad [domain-location]");
-        Access access = access_of(stage, *instruction);
+        if (operation == DX_DOMAIN_LOCATION && stage->properties.domain == DOMAIN_QUAD && number_at(instruction, 1) > 1)
+            dxil_error_at(stage->shader, instruction, "SV_DomainLocation has only x and y in a quad [domain-location]");
+        Access access = access_of(stage, instruction);
         if (access.element)
-            mark_access(stage, *instruction, access);
+            mark_access(stage, instruction, access);
     }
 }
 

@@ -66,12 +66,8 @@ typedef struct Site {
     uint32_t location, component;
 } Site;
 
-static const Lifter *lifter_of(const Site *site) {
-    return &site->stage->shader->lifter;
-}
-
 static void add_slot(const Site *site, Element *element, uint32_t row, uint32_t column) {
-    ARRAY_PUSH(site->stage->ir->arena, site->variable->slots, (Slot){element, row, column});
+    ARRAY_PUSH(site->stage->dx->arena, site->variable->slots, (Slot){element, row, column});
 }
 
 static void add_slots(const Site *site, Element *element, uint32_t count) {
@@ -85,10 +81,10 @@ static Element *new_element(const Site *site, const char *name, Id type, uint32_
     if (!is_float(element) && element->interpolation)
         element->interpolation = INTERPOLATION_CONSTANT;
     for (uint32_t i = 0; i < rows; i++)
-        ARRAY_PUSH(stage->ir->arena, element->indices, first_index + i);
+        ARRAY_PUSH(stage->dx->arena, element->indices, first_index + i);
     add_element(stage, element);
     if (is_output(element))
-        ARRAY_PUSH(stage->ir->arena, stage->shadowed, element);
+        ARRAY_PUSH(stage->dx->arena, stage->shadowed, element);
     if (stage->kind == KILN_STAGE_GEOMETRY && is_output(element))
         stage->properties.streams |= 1u << element->stream % STREAM_COUNT;
     return element;
@@ -197,8 +193,8 @@ static void declare_numbers(Site *site, Id type) {
     static const char *const names[ROW_COLUMNS] = {"TEXCOORD", "TEXCOORD_Y", "TEXCOORD_Z", "TEXCOORD_W"};
     Stage *stage = site->stage;
     Id row = type;
-    while (part_count(stage, row) && definition_of(lifter_of(site), row)->opcode != SpvOpTypeVector)
-        row = part_type(lifter_of(site), row, 0);
+    while (part_count(stage, row) && definition_of(site->stage->shader, row)->opcode != SpvOpTypeVector)
+        row = part_type(site->stage->shader, row, 0);
     uint32_t columns = scalar_count(stage, row), rows = scalar_count(stage, type) / columns;
     Point point = point_of(stage, site->qualifiers);
     if (point & (VERTEX_IN | PIXEL_OUT)) {
@@ -221,16 +217,16 @@ static uint32_t number_of(const Site *site, Id id, uint32_t member, SpvDecoratio
 static void declare_part(Site *outer, Id id, uint32_t member, Id type);
 
 static void declare_located(Site *site, Id type) {
-    const Lifter *lifter = lifter_of(site);
-    if (definition_of(lifter, innermost_type(lifter, type))->opcode != SpvOpTypeStruct) {
+    const Shader *shader = site->stage->shader;
+    if (definition_of(shader, innermost_type(shader, type))->opcode != SpvOpTypeStruct) {
         declare_numbers(site, type);
         return;
     }
     for (uint32_t i = 0; i < part_count(site->stage, type); i++) {
-        if (definition_of(lifter, type)->opcode == SpvOpTypeStruct)
-            declare_part(site, type, i, part_type(lifter, type, i));
+        if (definition_of(shader, type)->opcode == SpvOpTypeStruct)
+            declare_part(site, type, i, part_type(shader, type, i));
         else
-            declare_located(site, part_type(lifter, type, 0));
+            declare_located(site, part_type(shader, type, 0));
     }
 }
 
@@ -244,7 +240,7 @@ static void declare_part(Site *outer, Id id, uint32_t member, Id type) {
     SpvBuiltIn built_in = number_of(&site, id, member, SpvDecorationBuiltIn, SpvBuiltInMax);
     // Two shaders give equal results only if the driver may rearrange neither.
     if (own_decoration(site.stage, id, member, SpvDecorationInvariant) && site.qualifiers.is_output)
-        site.stage->shader->lifter.keeps_ieee = true;
+        site.stage->shader->keeps_ieee = true;
     if (built_in == SpvBuiltInMax)
         declare_located(&site, type);
     else
@@ -260,9 +256,9 @@ static const Instruction *first_use(const Site *site, Id variable, uint32_t memb
             const uint32_t *operands = instruction->operands;
             bool is_chain = instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
             for (uint32_t i = 0; i < instruction->operand_count; i++) {
-                if (operands[i] == variable && operand_is_id(lifter_of(site)->module, instruction, i) &&
+                if (operands[i] == variable && operand_is_id(site->stage->shader->module, instruction, i) &&
                     (member == NO_MEMBER || !is_chain || instruction->operand_count <= position ||
-                     fixed_value(&site->stage->shader->lifter, operands[position]) == member))
+                     fixed_number(site->stage->shader, operands[position]) == member))
                     return instruction;
             }
         }
@@ -271,16 +267,16 @@ static const Instruction *first_use(const Site *site, Id variable, uint32_t memb
 }
 
 static bool is_per_vertex(const Site *site, const Instruction *variable) {
-    const Lifter *lifter = lifter_of(site);
+    const Shader *shader = site->stage->shader;
     KilnStage stage = site->stage->kind;
     Id type = pointee_of(site->stage->shader, variable->result);
     SpvBuiltIn built_in = number_of(site, variable->result, NO_MEMBER, SpvDecorationBuiltIn, SpvBuiltInPosition);
     if (stage == KILN_STAGE_MESH)
         return site->qualifiers.is_output;
     if (stage == KILN_STAGE_FRAGMENT)
-        return decoration_of(lifter, variable->result, SpvDecorationPerVertexKHR);
-    if (built_in > SpvBuiltInCullDistance || decoration_of(lifter, variable->result, SpvDecorationPatch) ||
-        own_decoration(site->stage, innermost_type(lifter, type), 0, SpvDecorationPatch))
+        return decoration_of(shader, variable->result, SpvDecorationPerVertexKHR);
+    if (built_in > SpvBuiltInCullDistance || decoration_of(shader, variable->result, SpvDecorationPatch) ||
+        own_decoration(site->stage, innermost_type(shader, type), 0, SpvDecorationPatch))
         return false;
     return stage == KILN_STAGE_HULL ||
            (!site->qualifiers.is_output && (stage == KILN_STAGE_DOMAIN || stage == KILN_STAGE_GEOMETRY));
@@ -304,11 +300,11 @@ static void declare_variable(Stage *stage, const Instruction *variable) {
         return;
     }
     site.qualifiers = qualified(stage, site.qualifiers, id, NO_MEMBER);
-    bool starts_set = variable->operand_count > 1 &&
-                      definition_of(lifter_of(&site), variable->operands[1])->opcode != SpvOpConstantNull;
+    bool starts_set =
+        variable->operand_count > 1 && definition_of(stage->shader, variable->operands[1])->opcode != SpvOpConstantNull;
     for (uint32_t i = 0; i < part_count(stage, type); i++) {
         site.use = starts_set ? variable : first_use(&site, id, i);
-        declare_part(&site, type, i, part_type(lifter_of(&site), type, i));
+        declare_part(&site, type, i, part_type(stage->shader, type, i));
     }
 }
 
@@ -362,7 +358,7 @@ void declare_vulkan_variables(Stage *stage) {
     if (!stage->is_from_hlsl && (stage->kind == KILN_STAGE_HULL || stage->kind == KILN_STAGE_DOMAIN))
         declare_patch(stage);
     FOR_EACH(const Id, id, stage->entry->interface) {
-        const Instruction *variable = definition_of(&stage->shader->lifter, *id);
+        const Instruction *variable = definition_of(stage->shader, *id);
         bool is_own = stage->is_from_hlsl && !own_decoration(stage, *id, NO_MEMBER, SpvDecorationBuiltIn);
         if ((variable->operands[0] == SpvStorageClassInput || variable->operands[0] == SpvStorageClassOutput) &&
             !is_own && !holds_indices(stage, *id) && !has_failed(stage->shader))

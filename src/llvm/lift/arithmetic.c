@@ -28,8 +28,7 @@ LLVMValueRef with_precision(Lifter *lifter, LLVMValueRef value) {
         return value;
     if (LLVMCanValueUseFastMathFlags(value))
         LLVMSetFastMathFlags(value, math_flags(lifter));
-    if (lifter->dialect)
-        return value;
+
     LLVMValueRef decorations[2];
     size_t count = 0;
     if (lifter->current->flags & VALUE_PRECISE)

@@ -168,11 +168,6 @@ const char *instruction_set_of(const Lifter *lifter, const Instruction *extended
     return (const char *)definition_of(lifter, extended->operands[0])->operands;
 }
 
-bool is_only_information(const char *instruction_set) {
-    return text_starts_with(instruction_set, "NonSemantic.") ||
-           CONTAINS_ANY(instruction_set, "DebugInfo", "SPIRV.debug");
-}
-
 static LLVMValueRef lift_debug_printf(Lifter *lifter, const Instruction *instruction) {
     Argument format = {
         .value = LLVMBuildGlobalString(

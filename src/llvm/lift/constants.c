@@ -46,7 +46,7 @@ static LLVMValueRef scalar_constant(Lifter *lifter, const Instruction *constant)
 static LLVMValueRef specialization_constant(Lifter *lifter, const Instruction *constant) {
     LLVMValueRef value = scalar_constant(lifter, constant);
     const Decoration *spec_id = decoration_of(lifter, constant->result, SpvDecorationSpecId);
-    if (!spec_id || lifter->is_kernel || lifter->dialect || lifter->notes[constant->result].is_fixed)
+    if (!spec_id || lifter->is_kernel || lifter->notes[constant->result].is_fixed)
         return value;
     Argument arguments[] = {
         {.value = ir_number(lifter->ir, spec_id->values[0])},
@@ -103,25 +103,13 @@ LLVMValueRef add_local(Lifter *lifter, LLVMTypeRef type, const char *name) {
     return local;
 }
 
-LLVMValueRef add_zeroed_local(Lifter *lifter, LLVMTypeRef type) {
-    LLVMBasicBlockRef block = enter_prologue(lifter);
-    LLVMValueRef local = LLVMBuildAlloca(lifter->builder, type, "");
-    LLVMBuildStore(lifter->builder, LLVMConstNull(type), local);
-    leave_prologue(lifter, block);
-    return local;
-}
-
 LLVMValueRef value_of(Lifter *lifter, Id id) {
     const Instruction *definition = definition_of(lifter, id), *user = lifter->current;
     Note *note = &lifter->notes[id];
-    if (lifter->dialect && definition->opcode == SpvOpVariable)
-        return LLVMGetPoison(lift_type(lifter, definition->type)); // a dialect follows pointers itself
     if (note->place || definition->opcode == SpvOpVariable)
         return place_as_value(lifter, place_of(lifter, id), definition->type);
     if (note->value)
         return note->value;
-    if (!lifter->prologue) // a dialect may need an array's length before it has a function
-        return note->value = global_value(lifter, definition);
     LLVMBasicBlockRef block = enter_prologue(lifter);
     lifter->current = definition;
     note->value = global_value(lifter, definition);

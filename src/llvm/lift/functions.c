@@ -101,14 +101,14 @@ static LLVMValueRef lift_switch(Lifter *lifter, const Instruction *instruction) 
 static LLVMValueRef with_hint(Lifter *lifter, const Instruction *branch, LLVMValueRef lifted) {
     const Instruction *merge = branch->previous;
     Ir *ir = lifter->ir;
-    if (!lifter->dialect && merge && merge->opcode == SpvOpSelectionMerge && merge->operands[1])
+    if (merge && merge->opcode == SpvOpSelectionMerge && merge->operands[1])
         ir_attach(ir, lifted, "hlsl.controlflow.hint",
                   ir_node(ir, VALUES(ir_text_node(ir, "hlsl.controlflow.hint"),
                                      ir_number(ir, merge->operands[1] & SpvSelectionControlFlattenMask ? 2 : 1))));
     return lifted;
 }
 
-LLVMValueRef lift_control(Lifter *lifter, const Instruction *instruction) {
+static LLVMValueRef lift_control(Lifter *lifter, const Instruction *instruction) {
     LLVMBuilderRef builder = lifter->builder;
     const uint32_t *operands = instruction->operands;
     switch (instruction->opcode) {
@@ -133,17 +133,16 @@ void lift_instruction(Lifter *lifter, const Instruction *instruction) {
     SpvOp opcode = instruction->opcode;
     lifter->current = instruction;
     if (opcode == SpvOpSelectionMerge || opcode == SpvOpLoopMerge || opcode == SpvOpLifetimeStart ||
-        opcode == SpvOpLifetimeStop || (!lifter->dialect && lift_memory_instruction(lifter, instruction)))
+        opcode == SpvOpLifetimeStop || lift_memory_instruction(lifter, instruction))
         return;
-    LLVMValueRef value = lifter->dialect ? lifter->dialect(lifter, instruction) : NULL;
+    LLVMValueRef value = NULL;
     for (size_t i = 0; i < COUNT_OF(kinds) && !value; i++)
         value = kinds[i](lifter, instruction);
     if (!instruction->result || !value)
         return;
     lifter->notes[instruction->result].value = value;
     const char *name = name_of(lifter, instruction->result);
-    if (*name && !lifter->dialect && LLVMIsAInstruction(value) &&
-        LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind)
+    if (*name && LLVMIsAInstruction(value) && LLVMGetTypeKind(LLVMTypeOf(value)) != LLVMVoidTypeKind)
         LLVMSetValueName2(value, name, strlen(name));
 }
 
@@ -246,22 +245,19 @@ void lift_function(Lifter *lifter, const Function *function) {
     LLVMValueRef lifted = lifter->notes[function->header->result].value;
     while (lifter->prologue_values.count)
         lifter->notes[lifter->prologue_values.items[--lifter->prologue_values.count]].value = NULL;
-    if (!lifter->dialect)
-        take_parameters(lifter, function, lifted);
+    take_parameters(lifter, function, lifted);
     lifter->prologue = LLVMAppendBasicBlockInContext(context, lifted, "entry");
     explore_blocks(lifter, function);
     FOR_EACH_BLOCK(block, function)
         if (lifter->notes[block->label].is_reachable)
             lifter->notes[block->label].block =
-                LLVMAppendBasicBlockInContext(context, lifted, lifter->dialect ? "" : name_of(lifter, block->label));
+                LLVMAppendBasicBlockInContext(context, lifted, name_of(lifter, block->label));
 
     LLVMPositionBuilderAtEnd(lifter->builder, lifter->prologue);
     lifter->token = NULL;
-    LLVMValueRef entry_token = lifter->is_kernel || lifter->dialect
-                                   ? NULL
-                                   : call_llvm_intrinsic(lifter, "llvm.experimental.convergence.entry", NULL, NULL, 0);
-    if (lifter->dialect)
-        lifter->dialect(lifter, lifter->current = function->header);
+    LLVMValueRef entry_token =
+        lifter->is_kernel ? NULL : call_llvm_intrinsic(lifter, "llvm.experimental.convergence.entry", NULL, NULL, 0);
+
     FOR_EACH_INSTRUCTION(variable, function->variables)
         lift_instruction(lifter, variable);
     FOR_EACH_BLOCK(block, function)

@@ -6,17 +6,7 @@
 
 #define VECTOR_ALIGNMENTS "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 
-Lifter lifter_for_dialect(Ir *ir, const Module *module, Dialect *dialect) {
-    return (Lifter){.ir = ir,
-                    .arena = ir->arena,
-                    .module = module,
-                    .builder = ir->builder,
-                    .notes = NEW_ARRAY(ir->arena, Note, module->ids.count),
-                    .current = NEW(ir->arena, Instruction),
-                    .dialect = dialect};
-}
-
-LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *message) {
+static LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *message) {
     KilnLocation location = module_location(lifter->module, lifter->current->line);
     if (!lifter->ir->diagnostics->error_count)
         diagnose(lifter->ir->diagnostics, severity, location.file ? location : (KilnLocation){.file = lifter->ir->path},
@@ -172,7 +162,12 @@ static void lift_declarations(Lifter *lifter) {
 }
 
 bool lift_module(Ir *ir, const Module *module) {
-    Lifter lifter = lifter_for_dialect(ir, module, NULL);
+    Lifter lifter = {.ir = ir,
+                     .arena = ir->arena,
+                     .module = module,
+                     .builder = ir->builder,
+                     .notes = NEW_ARRAY(ir->arena, Note, module->ids.count),
+                     .current = NEW(ir->arena, Instruction)};
     lifter.is_kernel =
         !module_has_capability(module, SpvCapabilityShader) && module_has_capability(module, SpvCapabilityKernel);
     if (!is_supported(&lifter))

@@ -5,6 +5,7 @@
 // Place, which becomes code when it is loaded from or stored to.
 #pragma once
 
+#include "spirv/type_parts.h"
 #include "llvm/lift/lift.h"
 
 // How a type with offsets and strides lies in memory: a packed LLVM type, with target("spirv.Padding") in the gaps.
@@ -53,11 +54,6 @@ typedef struct Note {
     bool is_fixed; // a specialization constant that must take its default
 } Note;
 
-struct Lifter;
-// Lifts every instruction in a target's own way, starting with the OpFunction, and may call on the lifter's parts.
-// There are then no convergence tokens, and specialization constants take their defaults.
-typedef LLVMValueRef Dialect(struct Lifter *lifter, const Instruction *instruction);
-
 typedef struct Lifter {
     Ir *ir;
     Arena *arena;
@@ -70,7 +66,6 @@ typedef struct Lifter {
     Words prologue_values;      // the global ids that have a value only in this function
     LLVMValueRef token;         // the convergence token of the current block
     const Instruction *current;
-    Dialect *dialect; // NULL for Clang's conventions and the translator's
 } Lifter;
 
 static inline const Instruction *definition_of(const Lifter *lifter, Id id) {
@@ -85,19 +80,27 @@ static inline const Decoration *decoration_of(const Lifter *lifter, Id id, SpvDe
     return module_find_decoration(lifter->module, id, NO_MEMBER, kind);
 }
 
+static inline Id part_type(const Lifter *lifter, Id type, uint32_t index) {
+    return module_part_type(lifter->module, type, index);
+}
+
+static inline Id innermost_type(const Lifter *lifter, Id type) {
+    return module_innermost_type(lifter->module, type);
+}
+
+static inline bool is_signed(const Lifter *lifter, Id type) {
+    return module_is_signed(lifter->module, type);
+}
+
 // lift.c
-Lifter lifter_for_dialect(Ir *ir, const Module *module, Dialect *dialect);
-// Both return a stand-in of the current instruction's type.
-LLVMValueRef fail_here(Lifter *lifter, KilnSeverity severity, const char *message);
+
+// Returns a stand-in of the current instruction's type.
 LLVMValueRef refuse(Lifter *lifter, const char *what);
 const char *name_of(const Lifter *lifter, Id id);
 
 // types.c
 LLVMTypeRef lift_type(Lifter *lifter, Id id);
 AddressSpace address_space_of(SpvStorageClass storage);
-Id part_type(const Lifter *lifter, Id type, uint32_t index);
-Id innermost_type(const Lifter *lifter, Id type); // with no array, matrix or vector around it
-bool is_signed(const Lifter *lifter, Id type);
 // Whether it is a pointer to descriptors, which is lifted as their handles.
 bool points_to_handles(const Lifter *lifter, const Instruction *pointer_type);
 
@@ -108,7 +111,6 @@ uint64_t fixed_value(Lifter *lifter, Id constant);
 // Makes the constants that LLVM cannot leave to be specialized take their defaults.
 void fix_constants(Lifter *lifter);
 LLVMValueRef add_local(Lifter *lifter, LLVMTypeRef type, const char *name);
-LLVMValueRef add_zeroed_local(Lifter *lifter, LLVMTypeRef type);
 
 // layout.c
 bool has_explicit_layout(const Lifter *lifter, SpvStorageClass storage);
@@ -151,7 +153,6 @@ LLVMValueRef call_function(Lifter *lifter, LLVMValueRef function, LLVMValueRef *
 LLVMValueRef call_llvm_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef overload, LLVMValueRef *arguments,
                                  uint32_t count);
 const char *instruction_set_of(const Lifter *lifter, const Instruction *extended);
-bool is_only_information(const char *instruction_set);
 
 typedef struct Argument {
     LLVMValueRef value;
@@ -170,8 +171,7 @@ const char *opencl_type_name(Lifter *lifter, Id type, bool is_unsigned);
 
 // functions.c
 void declare_functions(Lifter *lifter);
-// NULL unless it is a call, a phi or a branch.
-LLVMValueRef lift_control(Lifter *lifter, const Instruction *instruction);
+
 void lift_function(Lifter *lifter, const Function *function);
 // Sets the result's value or place.
 void lift_instruction(Lifter *lifter, const Instruction *instruction);

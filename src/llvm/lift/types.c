@@ -19,23 +19,6 @@ AddressSpace address_space_of(SpvStorageClass storage) {
     }
 }
 
-Id part_type(const Lifter *lifter, Id type, uint32_t index) {
-    const Instruction *definition = definition_of(lifter, type);
-    return definition->operands[definition->opcode == SpvOpTypeStruct ? index : 0];
-}
-
-Id innermost_type(const Lifter *lifter, Id type) {
-    for (SpvOp opcode; (opcode = definition_of(lifter, type)->opcode) == SpvOpTypeArray ||
-                       opcode == SpvOpTypeRuntimeArray || opcode == SpvOpTypeMatrix || opcode == SpvOpTypeVector;)
-        type = part_type(lifter, type, 0);
-    return type;
-}
-
-bool is_signed(const Lifter *lifter, Id type) {
-    const Instruction *scalar = definition_of(lifter, innermost_type(lifter, type));
-    return scalar->opcode == SpvOpTypeInt && scalar->operands[1];
-}
-
 bool points_to_handles(const Lifter *lifter, const Instruction *pointer_type) {
     if (lifter->is_kernel || pointer_type->operands[0] != SpvStorageClassUniformConstant)
         return false;

@@ -1,0 +1,59 @@
+#include "compile/dxil_jobs.h"
+
+#include "compile/containers.h"
+#include "compile/debug_levels.h"
+#include "compile/tessellation.h"
+#include "dxil/dxil.h"
+#include "spirv/binary.h"
+
+bool writes_dxil(const CompileOptions *options) {
+    return options->emit == EMIT_DXIL_BITCODE ||
+           (is_dxil(options) && (options->emit == EMIT_BINARY || options->emit == EMIT_LLVM));
+}
+
+static DxilOptions dxil_options(const CompileOptions *options) {
+    return (DxilOptions){.product = options->emit == EMIT_DXIL_BITCODE ? DXIL_BITCODE
+                                    : options->emit == EMIT_LLVM       ? DXIL_LISTING
+                                                                       : DXIL_CONTAINER,
+                         .path = options->source,
+                         .entry = options->entry,
+                         .stage = options->stage,
+                         .shader_model = options->hlsl.shader_model,
+                         .validator_minor = options->container.validator_minor,
+                         .is_from_hlsl = is_own_hlsl(options),
+                         .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types,
+                         .beyond_dxc = options->hlsl.beyond_dxc,
+                         .multiplies_powers = is_own_hlsl(options) && options->hlsl.language_version == 2016,
+                         .keeps_reflection = options->container.keep_reflection,
+                         .keeps_lines = keeps_lines(options),
+                         .hides_folders = !embeds_source(options),
+                         .is_unoptimized = options->optimize == KILN_OPTIMIZE_NONE,
+                         .all_resources_bound = options->container.all_resources_bound,
+                         .resources_may_alias = options->container.resources_may_alias};
+}
+
+typedef struct DxilJob {
+    Compilation *compilation;
+    Translation translation;
+    Bytes product;
+} DxilJob;
+
+static void compile_within_limit(void *context) {
+    DxilJob *job = context;
+    Compilation *compilation = job->compilation;
+    DxilOptions options = dxil_options(compilation->options);
+    Module *module = job->translation.module;
+    if (!module)
+        module = module_read(compilation->arena, job->translation.binary, options.path, &compilation->diagnostics);
+    if (module)
+        job->product = dxil_from_module(module, &options, &compilation->diagnostics);
+}
+
+Bytes compile_to_dxil(Compilation *compilation, Translation translation) {
+    if (!translation.module)
+        translation.binary = with_tessellation_modes(compilation, translation.binary);
+    DxilJob job = {compilation, translation, {0}};
+    if (translation.module || translation.binary.data)
+        compilation_limit_memory(compilation, compile_within_limit, &job);
+    return compilation->options->emit == EMIT_BINARY ? finish_container(compilation, job.product) : job.product;
+}

@@ -1,0 +1,8 @@
+// Jobs whose output is DXIL: a container, its bitcode or a listing.
+#pragma once
+
+#include "compile/front_ends.h"
+
+bool writes_dxil(const CompileOptions *options);
+// The translation has a module from Kiln's own front end, or else a valid binary. `data` is NULL after errors.
+Bytes compile_to_dxil(Compilation *compilation, Translation translation);
