@@ -180,8 +180,7 @@ static bool leaves_loop(const Instruction *instruction) {
     return owner && owner->instruction.opcode == OP_LOOP && jump->join == owner->exit;
 }
 
-// Drivers unroll a loop only if its exits are bare branches, so a little arithmetic on the way out goes before the
-// test.
+// Drivers unroll a loop only if its exits are bare branches, so cheap code on the way out goes before the test.
 static void speculate_exit(Builder *builder, Construct *construct, InstructionList *arm) {
     if (!builder->passes->options.for_dxil || !builder->optimize || !builder->round->number ||
         !leaves_loop(arm->last) || arm->first == arm->last ||

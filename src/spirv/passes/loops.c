@@ -1,7 +1,7 @@
 // Evaluates loops: turn by turn if they are to be unrolled, and otherwise once, with a phi for whatever they may write.
 #include "spirv/passes/builder.h"
 
-enum { MOST_REPEATED_ATTEMPT = 5000, SMALL_UNROLL_WORK = 150, ARRAY_UNROLL_WORK = 600 };
+enum { MOST_REPEATED_ATTEMPT = 5000 };
 
 static void add_header_phi(Builder *builder, Target *header, uint32_t index) {
     Slot slot = builder->slots.items[index];
@@ -139,17 +139,22 @@ static bool evaluate_turn(Builder *builder, const Construct *source) {
     return evaluate_scope(builder, body->code, tail->entry) && evaluate_code(builder, tail->code);
 }
 
-// What unrolling the loop may take. For DXIL a small loop is unrolled with no hint, as DXC does, and a larger one if
-// that may take an array out of memory. Sizes are known after the first round. A turn takes about three steps an
-// instruction.
+// For DXIL a small loop is unrolled with no hint, as DXC does, and a larger one if that may take an array out of
+// memory. Arithmetic on a value that was never written is an error only outside loops, so such a loop stays.
+static uint32_t unasked_budget(const Builder *builder, const Construct *source) {
+    enum { SMALL_UNROLL_WORK = 150, ARRAY_UNROLL_WORK = 600, WORK_OF_INSTRUCTION = 3 };
+    // Sizes are known after the first round.
+    if (!builder->passes->options.for_dxil || !builder->round->number || source->uses_undefined ||
+        construct_control(source) & SpvLoopControlDontUnrollMask)
+        return 0;
+    uint32_t budget = source->indexes_local ? ARRAY_UNROLL_WORK : SMALL_UNROLL_WORK;
+    return WORK_OF_INSTRUCTION * source->size < budget ? budget : 0;
+}
+
+// The work that unrolling the loop may take.
 static uint32_t unroll_budget(const Builder *builder, const Construct *source) {
-    uint32_t control = construct_control(source),
-             budget = source->indexes_local ? ARRAY_UNROLL_WORK : SMALL_UNROLL_WORK;
-    if (control & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL)
-        return MOST_UNROLL_WORK;
-    bool is_free =
-        builder->passes->options.for_dxil && builder->round->number && !(control & SpvLoopControlDontUnrollMask);
-    return is_free && 3 * source->size < budget ? budget : 0;
+    bool is_asked = construct_control(source) & SpvLoopControlUnrollMask || builder->round->effort == EFFORT_UNROLL_ALL;
+    return is_asked ? MOST_UNROLL_WORK : unasked_budget(builder, source);
 }
 
 // Returns false if the number of turns is not known, or too large.

@@ -6,6 +6,7 @@ typedef struct Sweeper {
     Module *module;
     Round *round;
     uint32_t kept; // instructions
+    uint32_t undefined_operands;
     uint32_t loop_depth;
     uint32_t local_indices; // computed ones, into local arrays
 } Sweeper;
@@ -95,12 +96,24 @@ static void check_offsets(Sweeper *sweeper, const Instruction *instruction, uint
         report(sweeper, instruction, "a texel offset must be known when compiling [computed-offset]");
 }
 
+static bool is_partly_undefined(const Module *module, Id value) {
+    const Instruction *definition = module_definition(module, value);
+    if (!is_between(definition->opcode, SpvOpVectorShuffle, SpvOpCompositeInsert))
+        return definition->opcode == SpvOpUndef;
+    FOR_EACH_ID_OPERAND(i, module, definition) {
+        if (is_undefined(module, definition->operands[i]))
+            return true;
+    }
+    return false;
+}
+
 static void keep_instruction(Sweeper *sweeper, Instruction *instruction) {
     const Module *module = sweeper->module;
     sweeper->kept++;
     FOR_EACH_ID_OPERAND(i, module, instruction) {
         Id operand = instruction->operands[i] = surviving_operand(sweeper, instruction->operands[i]);
         Id type = module_type_of(module, operand);
+        sweeper->undefined_operands += sweeper->loop_depth && is_partly_undefined(module, operand);
         if (type && is_resource(module, type) && instruction->opcode != SpvOpPhi && instruction->opcode != SpvOpSelect)
             check_resource_use(sweeper, instruction, i);
     }
@@ -113,7 +126,7 @@ static void sweep_code(Sweeper *sweeper, InstructionList *code);
 
 static void keep_construct(Sweeper *sweeper, Construct *construct) {
     sweeper->round->has_constructs = true;
-    uint32_t start = sweeper->kept, local_indices = sweeper->local_indices;
+    uint32_t start = sweeper->kept, local_indices = sweeper->local_indices, undefined = sweeper->undefined_operands;
     sweeper->loop_depth += construct->instruction.opcode == OP_LOOP;
     if (construct->condition)
         construct->condition = surviving_operand(sweeper, construct->condition);
@@ -124,6 +137,7 @@ static void keep_construct(Sweeper *sweeper, Construct *construct) {
     }
     sweep_code(sweeper, &construct->exit->phis);
     sweeper->loop_depth -= construct->instruction.opcode == OP_LOOP;
+    construct->uses_undefined = sweeper->undefined_operands != undefined;
     construct->size = sweeper->kept - start;
     construct->indexes_local = sweeper->local_indices != local_indices;
 }

@@ -56,11 +56,12 @@ struct Construct {
     Join *exit;
     Arm *arms;
     uint32_t arm_count;
-    Words writes;       // of a loop: the variables and pointer parameters that it may write through
-    uint32_t size;      // the instructions in it that the sweep kept
-    bool indexes_local; // the sweep found a computed index into a local array in it
-    bool cannot_unroll; // it was tried
-    bool is_left_early; // of an if that is being read: a jump to its exit stands in an inner construct
+    Words writes;        // of a loop: the variables and pointer parameters that it may write through
+    uint32_t size;       // the instructions in it that the sweep kept
+    bool indexes_local;  // the sweep found a computed index into a local array in it
+    bool uses_undefined; // the sweep found an operand in it that is undefined, or has such a lane
+    bool cannot_unroll;  // it was tried
+    bool is_left_early;  // of an if that is being read: a jump to its exit stands in an inner construct
     bool is_live;
     bool is_precise;   // it decides a precise value
     Construct *parent; // set by liveness

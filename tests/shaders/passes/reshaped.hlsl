@@ -1,6 +1,6 @@
 // Code that is moved or unrolled for DXIL alone.
 //! only dxil
-//! unlike-dxc DXC refuses to read the element that is never written.
+//! unlike-dxc DXC refuses to compute with what is never written.
 cbuffer Limits { uint low, high; };  //! buffer Limits 2 5
 StructuredBuffer<float> input;       //! buffer input 1.0 2.0 3.0 4.0
 RWStructuredBuffer<float> output;    //! buffer output 0*16
@@ -22,7 +22,10 @@ void main(uint index : SV_GroupIndex) {
         float term = squares[k] * (k + index);
         total += k < low * 2 ? term : 0;
     }
-    output[index] = total;
+    float unset;
+    for (uint turn = 0; turn < 2; turn++)
+        unset += input[turn];
+    output[index] = index < high ? total : unset;
 
     output[4 + index] = first_above(index + 1, high - 1);
 
