@@ -1,12 +1,37 @@
 #include "base/numbers.h"
 
 #include <locale.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
+// Up to 15 digits and their power of ten are both exact, so one division rounds as strtod does.
+static bool read_short_decimal(const char *text, const char **end, double *number) {
+    enum { MOST_DIGITS = 15 };
+    double digits = 0, scale = 1;
+    int count = 0;
+    for (bool is_fraction = false; count <= MOST_DIGITS; text++) {
+        if (*text >= '0' && *text <= '9') {
+            digits = digits * 10 + (*text - '0');
+            scale *= is_fraction ? 10 : 1;
+            count++;
+        } else if (*text == '.' && !is_fraction) {
+            is_fraction = true;
+        } else {
+            break;
+        }
+    }
+    *end = text;
+    *number = digits / scale;
+    return count && count <= MOST_DIGITS && (*text | 0x20) != 'e' && (*text | 0x20) != 'x';
+}
+
 double number_from_text(const char *text, const char **end) {
+    double number;
+    if (read_short_decimal(text, end, &number))
+        return number;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), outer = uselocale(plain);
     char *after;
-    double number = strtod(text, &after);
+    number = strtod(text, &after);
     uselocale(outer);
     freelocale(plain);
     *end = after;

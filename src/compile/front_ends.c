@@ -107,8 +107,7 @@ static Translation translate_tokens(Compilation *compilation) {
                          "the stage is unknown: set it, or name the file like 'sky_ps.hlsl' [unknown-stage]");
         return (Translation){0};
     }
-    Module *module = hlsl_compile(compilation->arena, &job, preprocessed->tokens.items, preprocessed->sources,
-                                  &compilation->diagnostics);
+    Module *module = hlsl_compile(compilation->arena, &job, preprocessed, &compilation->diagnostics);
     if (!module)
         return (Translation){0};
 

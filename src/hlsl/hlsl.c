@@ -97,23 +97,15 @@ static bool translate(Lowerer *lowerer) {
     return run_passes(lowerer) && (lowerer->options->direct3d ? finish_for_direct3d : finish_for_vulkan)(lowerer);
 }
 
-// A place in the file that is compiled, not in one that it includes, for what concerns the whole program.
-static Location last_location(const Token *token) {
-    while (token->kind != TOKEN_END)
-        token++;
-    return token->location;
-}
-
-Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, SourceMap *sources,
-                     Diagnostics *diagnostics) {
+Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics) {
     uint32_t earlier_errors = diagnostics->error_count;
     Program program = {.arena = arena,
                        .job = job,
                        .options = job->options,
-                       .sources = sources,
+                       .sources = source->sources,
                        .diagnostics = diagnostics,
                        .types = types_create(arena)};
-    if (!check_program(&program, tokens))
+    if (!check_program(&program, source))
         return NULL;
     Module *module = module_create(arena, job->options->direct3d ? MAX(job->spirv_version, (uint32_t)SPIRV_1_4)
                                                                  : job->spirv_version);
@@ -126,6 +118,6 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, Sour
                        .module = module,
                        .stage = job->stage,
                        .shared.arena = arena,
-                       .location = last_location(tokens)};
+                       .location = source->end};
     return translate(&lowerer) && diagnostics->error_count == earlier_errors ? module : NULL;
 }

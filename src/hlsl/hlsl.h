@@ -3,7 +3,7 @@
 
 #include "base/shader_model.h"
 #include "container/root_signature.h"
-#include "preprocess/source_map.h"
+#include "preprocess/preprocess.h"
 #include "spirv/module.h"
 
 #include <kiln/stage.h>
@@ -116,6 +116,5 @@ typedef struct HlslJob {
 // The macros that DXC defines for this job, each as "NAME=VALUE".
 Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job);
 
-// `tokens` ends in TOKEN_END. Returns a module that is ready to write, or NULL after errors.
-Module *hlsl_compile(Arena *arena, const HlslJob *job, const Token *tokens, SourceMap *sources,
-                     Diagnostics *diagnostics);
+// Returns a module that is ready to write, or NULL after errors.
+Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics);

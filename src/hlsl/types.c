@@ -82,6 +82,8 @@ const ObjectInfo object_infos[] = {
     {"descriptor from a heap", OBJECT_HEAP_ELEMENT, 0, 0, 0},
 };
 
+const uint32_t object_info_count = COUNT_OF(object_infos);
+
 const ObjectInfo *object_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(object_infos); i++) {
         if (object_infos[i].name[0] == name[0] && text_equal(object_infos[i].name, name))

@@ -107,6 +107,7 @@ typedef struct ObjectInfo {
 } ObjectInfo;
 
 extern const ObjectInfo object_infos[];
+extern const uint32_t object_info_count;
 const ObjectInfo *object_named(const char *name);
 
 typedef enum TypeKind {

@@ -160,7 +160,7 @@ static Hash entry_key(Production *production) {
     Buffer record = {.arena = production->arena};
     if (tokens_decide(production)) {
         put_hash(&record, production->variant.setup);
-        put_hash(&record, preprocessed_hash(&compilation->preprocessed, true));
+        put_hash(&record, preprocessed_hash(&compilation->preprocessed));
         put_diagnostics(&record, &compilation->diagnostics);
     } else {
         put_hash(&record, variant_hash(production->variant, compilation->needed_values));

@@ -158,11 +158,11 @@ static void obey_include(Preprocessor *preprocessor, Line line) {
 static void pass_on(Preprocessor *preprocessor, const char *name, TokenSpan tokens, Location location) {
     if (preprocessor->job->directives_only)
         return;
+    Preprocessed *result = &preprocessor->result;
     const char *text =
-        text_format(preprocessor->scratch, "%s %s", name, spell_tokens(preprocessor->scratch, tokens).data);
-    Token token = make_token(preprocessor->symbols, TOKEN_DIRECTIVE, bytes_of(text));
-    token.location = location;
-    emit_token(preprocessor, token);
+        text_format(preprocessor->arena, "%s %s", name, spell_tokens(preprocessor->scratch, tokens).data);
+    count_text(preprocessor, strlen(text), location);
+    ARRAY_PUSH(preprocessor->arena, result->directives, (Directive){text, location, result->tokens.count});
 }
 
 static void obey_pragma_message(Preprocessor *preprocessor, Line line) {

@@ -28,3 +28,15 @@ void source_map_renumber(SourceMap *map, Location location, uint32_t line, const
 
 // As source_map_resolve, but for the end of the outermost macro use, which is what __LINE__ gives.
 KilnLocation source_map_resolve_end(SourceMap *map, Location location);
+
+// The Location itself, or for one in a macro's body, that of the outermost use.
+Location source_map_written_at(SourceMap *map, Location location);
+
+typedef struct FileExtent {
+    Location start;
+    uint32_t size;
+    uint64_t numbering; // a hash of the file's name and of what #line makes of its lines
+} FileExtent;
+
+// `location` is in no macro's body.
+FileExtent source_map_file_at(const SourceMap *map, Location location);

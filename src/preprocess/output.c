@@ -1,5 +1,6 @@
 // A job's tokens as a hash, and as text.
 #include "preprocess/lexer.h"
+#include "preprocess/locations.h"
 #include "preprocess/preprocess.h"
 
 enum { WORDS_PER_BLOCK = 2048, LONGEST_BLANK_RUN = 8 };
@@ -24,19 +25,29 @@ static inline void add_word(BlockHasher *hasher, uint64_t word) {
     hasher->words[hasher->count++] = word;
 }
 
-Hash preprocessed_hash(const Preprocessed *result, bool locations) {
+// Lines and columns take long to find. An offset in a file stands for them as well.
+static inline void add_placed_word(BlockHasher *hasher, SourceMap *sources, FileExtent *file, Location location,
+                                   uint64_t word) {
+    if (location - file->start >= file->size)
+        location = source_map_written_at(sources, location);
+    if (location - file->start >= file->size) {
+        *file = source_map_file_at(sources, location);
+        add_word(hasher, file->numbering);
+    }
+    add_word(hasher, word + ((uint64_t)(location - file->start) << 32));
+}
+
+Hash preprocessed_hash(const Preprocessed *result) {
     BlockHasher hasher;
     hasher.count = 0;
-    add_word(&hasher, locations);
-    const char *file = NULL;
-    FOR_EACH(const Token, token, result->tokens) {
-        add_word(&hasher, token->symbol ? token->symbol->hash : token->kind);
-        if (!locations)
-            continue;
-        KilnLocation place = source_map_resolve(result->sources, token->location);
-        add_word(&hasher, (uint64_t)place.line << 32 | place.column);
-        if (place.file != file && (file = place.file))
-            add_word(&hasher, hash_for_table(bytes_of(file)));
+    FileExtent file = {0};
+    FOR_EACH(const Token, token, result->tokens)
+        add_placed_word(&hasher, result->sources, &file, token->location,
+                        token->symbol ? token->symbol->hash : token->kind);
+    FOR_EACH(const Directive, directive, result->directives) {
+        add_placed_word(&hasher, result->sources, &file, directive->location,
+                        hash_for_table(bytes_of(directive->text)));
+        add_word(&hasher, directive->next_token);
     }
     return finish_block(&hasher);
 }
@@ -105,22 +116,26 @@ static void print_token(Printer *printer, const Token *token, uint32_t column) {
     printer->token_start = start;
 }
 
+static void print_directive(Printer *printer, SourceMap *sources, const Directive *directive) {
+    finish_line(printer);
+    // Nothing may come before GLSL's #version.
+    if (!text_starts_with(directive->text, "version "))
+        move_to(printer, source_map_resolve(sources, directive->location));
+    buffer_format(&printer->text, "#%s", directive->text);
+    end_line(printer);
+}
+
 Bytes preprocessed_text(Arena *arena, const Preprocessed *result) {
     Printer printer = {.text = {.arena = arena}};
-    for (const Token *token = result->tokens.items; token->kind != TOKEN_END; token++) {
+    for (uint32_t index = 0, printed = 0;; index++) {
+        while (printed < result->directives.count && result->directives.items[printed].next_token == index)
+            print_directive(&printer, result->sources, &result->directives.items[printed++]);
+        const Token *token = &result->tokens.items[index];
+        if (token->kind == TOKEN_END)
+            break;
         KilnLocation place = source_map_resolve(result->sources, token->location);
-        bool is_directive = token->kind == TOKEN_DIRECTIVE;
-        if (is_directive)
-            finish_line(&printer);
-        // Nothing may come before GLSL's #version.
-        if (!is_directive || !text_starts_with(token->symbol->text, "version "))
-            move_to(&printer, place);
-        if (is_directive) {
-            buffer_format(&printer.text, "#%s", token->symbol->text);
-            end_line(&printer);
-        } else {
-            print_token(&printer, token, place.column);
-        }
+        move_to(&printer, place);
+        print_token(&printer, token, place.column);
     }
     finish_line(&printer);
     return buffer_bytes(&printer.text);

@@ -286,8 +286,8 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
     for (uint32_t i = 0; i < job->defines.count; i++)
         defined[i] = define_from_command_line(&preprocessor, job->defines.items[i]);
 
-    Location end = read_source(&preprocessor);
-    ARRAY_PUSH(arena, result->tokens, (Token){.kind = TOKEN_END, .location = end});
+    result->end = read_source(&preprocessor);
+    ARRAY_PUSH(arena, result->tokens, (Token){.kind = TOKEN_END, .location = result->end});
     if (job->final_macro && !job->directives_only && !preprocessor.stopped)
         expand_final_macro(&preprocessor);
     if (is_glsl(&preprocessor))

@@ -23,6 +23,13 @@ typedef struct PreprocessJob {
     bool directives_only;        // the scan: text between directives is not read, and there are no tokens
 } PreprocessJob;
 
+// A line that is left to the compiler.
+typedef struct Directive {
+    const char *text; // as in "pragma pack_matrix(row_major)"
+    Location location;
+    uint32_t next_token; // the index of the token that it comes before
+} Directive;
+
 typedef struct Preprocessed {
     bool succeeded;
     bool is_past_limit; // which is the last word on GLSL too
@@ -30,6 +37,8 @@ typedef struct Preprocessed {
     // without that, all that this says of GLSL is a guess, and glslang has the last word.
     bool uncertain;
     Tokens tokens; // ends in TOKEN_END, also after errors
+    Location end;  // of the source itself, not of a file that it includes
+    ARRAY(Directive) directives;
     // The rest of `tokens`, up to another TOKEN_END: what the job's final macro stands for. NULL if it is not defined.
     const Token *final_macro;
     SourceMap *sources;
@@ -45,9 +54,9 @@ typedef struct Preprocessed {
 // The result lives in `arena` and in `cache`, until the cache is next rechecked or trimmed.
 Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *job, Diagnostics *diagnostics);
 
-// Stands for the tokens, and is the same in every process. With `locations`, it covers each token's file name, line
-// and column too, which debug information and the text of warnings depend on.
-Hash preprocessed_hash(const Preprocessed *result, bool locations);
+// Stands for the tokens and directives, and is the same in every process. Together with the content of the files, it
+// covers their file names, lines and columns too, which debug information and the text of warnings depend on.
+Hash preprocessed_hash(const Preprocessed *result);
 
 // The tokens as source text with #line directives, as for DXC's -P.
 Bytes preprocessed_text(Arena *arena, const Preprocessed *result);

@@ -1,5 +1,7 @@
 #include "preprocess/locations.h"
 
+#include "base/hash.h"
+
 // Locations below this are in files, and the others in expansions.
 #define FIRST_EXPANDED 0x80000000u
 
@@ -16,6 +18,7 @@ typedef struct FileRange {
     const char *path;
     SourceContent *content;
     ARRAY(Renumbering) renumberings;
+    uint64_t numbering; // as in FileExtent
 } FileRange;
 
 typedef struct Expansion {
@@ -63,9 +66,10 @@ bool source_map_enter_file(SourceMap *map, const char *path, SourceContent *cont
         return false;
     *bias = map->next_in_file;
     map->next_in_file += (uint32_t)content->text.size + 1;
-    path = source_map_intern(map, bytes_of(path))->text;
-    ARRAY_PUSH(map->arena, map->files,
-               (FileRange){.start = *bias, .included_at = included_at, .path = path, .content = content});
+    const Symbol *name = source_map_intern(map, bytes_of(path));
+    FileRange file = {
+        .start = *bias, .included_at = included_at, .path = name->text, .content = content, .numbering = name->hash};
+    ARRAY_PUSH(map->arena, map->files, file);
     return true;
 }
 
@@ -80,7 +84,7 @@ static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_
 
 #define LAST_AT_MOST(array, key) last_at_most((array).items, (array).count, sizeof *(array).items, key)
 
-static Location first_in_file(SourceMap *map, Location location) {
+Location source_map_written_at(SourceMap *map, Location location) {
     if (location < FIRST_EXPANDED)
         return location;
     if (location - map->latest_expansion.stretch.start >= map->latest_expansion.stretch.size) {
@@ -101,7 +105,7 @@ bool source_map_expand(SourceMap *map, const MacroUse *use, Location *start) {
         return false;
     *start = map->next_expanded;
     map->next_expanded += use->body_size;
-    Expansion expansion = {*start, use->body, use->first, use->last, first_in_file(map, use->first), use->name};
+    Expansion expansion = {*start, use->body, use->first, use->last, source_map_written_at(map, use->first), use->name};
     ARRAY_PUSH(map->arena, map->expansions, expansion);
     return true;
 }
@@ -136,7 +140,7 @@ static KilnLocation resolve_in_file(SourceMap *map, Location location, bool with
 }
 
 KilnLocation source_map_resolve(SourceMap *map, Location location) {
-    location = first_in_file(map, location);
+    location = source_map_written_at(map, location);
     if (location - map->latest_line.stretch.start >= map->latest_line.stretch.size)
         return resolve_in_file(map, location, false);
     KilnLocation place = map->latest_line.place;
@@ -155,6 +159,15 @@ void source_map_renumber(SourceMap *map, Location location, uint32_t line, const
     path = path ? source_map_intern(map, bytes_of(path))->text : resolve_in_file(map, location, false).file;
     uint32_t from_line = content_line_at(file->content, location - file->start, 0) + 1;
     ARRAY_PUSH(map->arena, file->renumberings, (Renumbering){from_line, line, path});
+    uint64_t facts[] = {file->numbering, from_line, line, hash_for_table(bytes_of(path))};
+    file->numbering = hash_for_table(BYTES_OF(facts));
+}
+
+FileExtent source_map_file_at(const SourceMap *map, Location location) {
+    if (!location)
+        return (FileExtent){0};
+    const FileRange *file = LAST_AT_MOST(map->files, location);
+    return (FileExtent){file->start, (uint32_t)file->content->text.size + 1, file->numbering};
 }
 
 Bytes source_map_text(const SourceMap *map, const char *file) {
@@ -186,7 +199,7 @@ static void note_includes(SourceMap *map, Diagnostics *diagnostics, Location loc
 
 void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
                          const char *message) {
-    Location written = first_in_file(map, location);
+    Location written = source_map_written_at(map, location);
     diagnose(diagnostics, severity, resolve_in_file(map, written, true), "%s", message);
     note_macros(map, diagnostics, location, LONGEST_TRAIL);
     if (severity != KILN_SEVERITY_NOTE)

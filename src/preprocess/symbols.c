@@ -26,7 +26,7 @@ Symbol *symbol_intern(SymbolTable *table, Bytes spelling) {
     for (uint64_t index = hash; *(slot = &table->slots[index & (table->capacity - 1)]); index++)
         if ((*slot)->hash == hash && bytes_equal(symbol_bytes(*slot), spelling))
             return *slot;
-    Symbol *symbol = arena_allocate_raw(table->arena, sizeof(Symbol) + spelling.size + 1);
+    Symbol *symbol = arena_allocate_raw(table->arena, MAX(sizeof(Symbol), offsetof(Symbol, text) + spelling.size + 1));
     *symbol = (Symbol){.length = (uint32_t)spelling.size, .hash = hash};
     memcpy(symbol->text, spelling.data, spelling.size);
     symbol->text[spelling.size] = 0;

@@ -23,7 +23,6 @@ typedef enum TokenKind {
     TOKEN_NUMBER,    // a preprocessing number, not yet checked
     TOKEN_STRING,    // spelled with its quotes and escapes
     TOKEN_CHARACTER, // likewise
-    TOKEN_DIRECTIVE, // a whole line that is left to the compiler, as in "pragma pack_matrix(row_major)"
     TOKEN_OTHER,     // a byte that starts no token
 #define X(name, spelling) TOKEN_##name,
     PUNCTUATORS(X)
@@ -36,8 +35,9 @@ typedef struct Symbol {
     struct Macro *macro; // the preprocessor's; NULL between jobs
     uint32_t meaning;    // the front end's note of a keyword or built-in; 0 until it has looked
     uint32_t length;
-    uint64_t hash; // of the text
-    char text[];   // followed by a NUL
+    uint64_t hash;     // of the text
+    bool was_declared; // by any job so far; if not, the front end need not search its scopes
+    char text[];       // followed by a NUL
 } Symbol;
 
 // A place in one job's sources, macro expansions included; 0 is nowhere. SourceMap resolves it.

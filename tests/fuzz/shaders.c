@@ -29,7 +29,7 @@ bool fuzz_preprocessor(Arena *arena, Bytes input) {
         Preprocessed result = preprocess(arena, cache, job, &diagnostics);
         REQUIRE(result.succeeded == !diagnostics.error_count);
         diagnostics_text(arena, &diagnostics, "");
-        preprocessed_hash(&result, true);
+        preprocessed_hash(&result);
         preprocessed_text(arena, &result);
         accepted |= result.succeeded;
     }

@@ -1,6 +1,10 @@
 #include "base/array.h"
 #include "base/map.h"
+#include "base/numbers.h"
+#include "base/strings.h"
 #include "check.h"
+
+#include <inttypes.h>
 
 static void arrays_keep_their_items_as_they_grow(Arena *arena) {
     Words even = {0}, odd = {0};
@@ -28,12 +32,26 @@ static void long_text_is_formatted_whole(Arena *arena) {
     CHECK(text_equal_ignoring_case("SV_Target", "sv_TARGET") && !text_equal_ignoring_case("SV_Target", "SV_Target0"));
 }
 
+static void numbers_are_read_as_by_strtod(Arena *arena) {
+    Strings texts =
+        text_split(arena, "0.1f .5 5. 1.2.3 1e3 2.5E-2 0x1.8p1 999999999999999.9 0.000000000000001 . -1.5", " ");
+    for (uint64_t digits = 7; digits < UINT64_MAX / 7; digits = digits * 7 / 5 + 3)
+        for (uint64_t scale = 10; scale < digits; scale *= 10)
+            ARRAY_PUSH(arena, texts, text_format(arena, "%" PRIu64 ".%" PRIu64 "h", digits / scale, digits % scale));
+    FOR_EACH(const char *, text, texts) {
+        const char *end;
+        char *expected_end;
+        CHECK(number_from_text(*text, &end) == strtod(*text, &expected_end) && end == expected_end);
+    }
+}
+
 int main(void) {
     Arena arena = {0};
     arrays_keep_their_items_as_they_grow(&arena);
     arena_reset(&arena);
     maps_find_what_was_put(&arena);
     long_text_is_formatted_whole(&arena);
+    numbers_are_read_as_by_strtod(&arena);
     arena_free(&arena);
     return 0;
 }

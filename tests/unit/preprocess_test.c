@@ -176,8 +176,9 @@ static void evaluates_conditions(Fixture *f) {
 static void passes_pragmas_on(Fixture *f) {
     CHECK_TEXT(expand(f, "#define id(x) x\n#pragma unknown\nid(a _Pragma(\"pack_matrix(row_major)\") b)\n"
                          "#pragma message(\"one \" \"two\")"),
-               "a pragma pack_matrix(row_major) b");
-    CHECK(f->result.tokens.items[1].kind == TOKEN_DIRECTIVE);
+               "a b");
+    CHECK(f->result.directives.count == 1 && f->result.directives.items[0].next_token == 1);
+    CHECK_TEXT(f->result.directives.items[0].text, "pragma pack_matrix(row_major)");
     CHECK_TEXT(messages(f), "main:4:1: one two [pragma-message]\n");
 }
 
@@ -301,13 +302,25 @@ static void tells_equal_jobs(Fixture *f) {
     f->job.defines = words(f, "A B=2 C=3 D=4 F(x)=x");
     CHECK_TEXT(expand(f, text), "2");
     CHECK(memcmp(f->result.consulted, (bool[]){true, true, false, false, false}, 5 * sizeof(bool)) == 0);
-    Hash plain = preprocessed_hash(&f->result, false), placed = preprocessed_hash(&f->result, true);
-    f->job.defines = words(f, "A=0 C=2");
+}
+
+static bool hash_alike(Fixture *f, const char *text, const char *first_defines, const char *second_defines) {
+    f->job.defines = words(f, first_defines);
     expand(f, text);
-    CHECK(hash_equal(plain, preprocessed_hash(&f->result, false)) &&
-          !hash_equal(placed, preprocessed_hash(&f->result, true)));
-    expand(f, "3");
-    CHECK(!hash_equal(plain, preprocessed_hash(&f->result, false)));
+    Hash first = preprocessed_hash(&f->result);
+    f->job.defines = words(f, second_defines);
+    expand(f, text);
+    return hash_equal(first, preprocessed_hash(&f->result));
+}
+
+static void hashes_tokens_with_their_places(Fixture *f) {
+    const char *choice = "#if A\nB\n#else\nC\n#endif\n";
+    CHECK(hash_alike(f, choice, "A B=2", "A=1000 B=2 C=3"));
+    CHECK(!hash_alike(f, choice, "A B=2", "A B=3"));
+    CHECK(!hash_alike(f, choice, "A B=2", "A=0 C=2"));
+    CHECK(!hash_alike(f, "#line A\nx", "A=5", "A=6"));
+    CHECK(!hash_alike(f, "#line 5 A\nx", "A=\"a\"", "A=\"b\""));
+    CHECK(!hash_alike(f, "#if A\n#pragma pack_matrix(row_major)\n#endif\nx", "A", "A=0"));
 }
 
 static void scans_directives_alone(Fixture *f) {
@@ -326,7 +339,9 @@ static void doubts_what_only_glslang_knows(Fixture *f) {
     f->job.defines = words(f, "EMPTY");
     CHECK_TEXT(
         expand(f, "#version 450\n#extension GL_EXT_a : enable\n#pragma shader_stage(compute)\n#if !X\nEMPTY a\n#endif"),
-        "version 450 extension GL_EXT_a : enable pragma shader_stage(compute) a");
+        "a");
+    CHECK(f->result.directives.count == 3);
+    CHECK_TEXT(f->result.directives.items[1].text, "extension GL_EXT_a : enable");
     CHECK(!f->result.uncertain && f->result.glsl_version == 450);
     CHECK_TEXT(f->result.shader_stage, "compute");
     static const char *const doubtful[] = {"#ifdef GL_EXT_a\n#endif", "#if __VERSION__\n#endif", "#if 1 << 31\n#endif",
@@ -361,6 +376,7 @@ int main(void) {
         decodes_files,
         reads_each_file_once_until_rechecked,
         tells_equal_jobs,
+        hashes_tokens_with_their_places,
         scans_directives_alone,
         doubts_what_only_glslang_knows,
         prints_text,

@@ -3,4 +3,4 @@
 #include "hlsl/ast.h"
 
 // Fills in the program from the tokens. False after errors.
-bool check_program(Program *program, const Token *tokens);
+bool check_program(Program *program, const Preprocessed *source);

@@ -263,22 +263,26 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     return first;
 }
 
-static void parse_file(Parser *parser, void *unused) {
+static void parse_file(Parser *parser, void *source) {
+    note_keywords(parser);
     parser->unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
     parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
     parser->unit->dx = open_namespace(parser, intern(parser, "dx"), 0);
     parser->unit->hit_object = scope_create(parser, parser->unit->dx, SCOPE_NAMESPACE);
     parser->unit->std = open_namespace(parser, intern(parser, "std"), 0);
-    read_pragmas(parser);
+    read_pragmas(parser, source);
     while (!at(parser, TOKEN_END))
-        parse_or_skip(parser, parse_declaration, unused);
+        parse_or_skip(parser, parse_declaration, NULL);
     define_late_instances(parser);
 }
 
-bool check_program(Program *program, const Token *tokens) {
+bool check_program(Program *program, const Preprocessed *source) {
     Unit unit = {.signatures.arena = program->arena};
-    Parser parser = {
-        .token = tokens, .program = program, .arena = program->arena, .types = program->types, .unit = &unit};
+    Parser parser = {.token = source->tokens.items,
+                     .program = program,
+                     .arena = program->arena,
+                     .types = program->types,
+                     .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;
-    return attempt(&parser, parse_file, NULL) && program->diagnostics->error_count == earlier_errors;
+    return attempt(&parser, parse_file, (void *)source) && program->diagnostics->error_count == earlier_errors;
 }

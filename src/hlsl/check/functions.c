@@ -103,7 +103,7 @@ bool same_parameters(const FunctionDecl *a, const FunctionDecl *b) {
     return !a->self || !b->self || a->self->declared.modifiers == b->self->declared.modifiers;
 }
 
-Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Location location) {
+Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location location) {
     Binding *binding = scope_find_own(parser, scope, name);
     if (binding && binding->kind == BINDING_FUNCTIONS)
         return binding;

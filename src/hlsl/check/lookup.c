@@ -51,7 +51,8 @@ static void add_result(Search *search, Binding *binding) {
 }
 
 static inline void search_scope(Search *search, const Scope *scope) {
-    Binding *own = scope->filter ? scope_find_own(search->parser, scope, search->name) : NULL;
+    Binding *own =
+        scope->filter & filter_bit(search->name) ? scope_find_own(search->parser, scope, search->name) : NULL;
     if (own)
         add_result(search, own);
     FOR_EACH(Binding *const, borrowed, scope->borrowed) {
@@ -120,6 +121,8 @@ static void search_nominated(Search *search, const Scope *scope) {
 }
 
 Binding *look_up(Parser *parser, Symbol *name) {
+    if (!name->was_declared)
+        return NULL;
     Search search = {parser, name, NULL};
     start_nominating(parser->unit);
     for (const Scope *scope = parser->scope; scope && !search.found; scope = scope->parent) {

@@ -66,6 +66,7 @@ typedef struct Binding {
     const Token *horizon;  // of a using-declaration: it does not bring the overloads that are declared after this
     Type *hidden;          // the struct or enumeration that had this name before
 
+    struct Binding *previous;       // in its scope's list
     const struct Binding *next_set; // more functions of this name, which one look-up found in other scopes
     union {
         struct {
@@ -93,6 +94,8 @@ struct Scope {
     ScopeKind kind;
     bool is_body; // of an if or a loop: it may not declare again what its parent declares
 
+    uint32_t binding_count;
+    Binding *listed;                       // the first few, newest first; the rest are in the unit's table
     uint32_t searched_at;                  // a value of Unit.search_count
     uint64_t filter;                       // one bit for each name, to pass over most scopes without a look-up
     const Symbol *name;                    // of a namespace
@@ -164,6 +167,8 @@ enum {
 
 // words.c
 
+// Gives the keywords and the names of objects their meanings. It comes before any other call here.
+void note_keywords(const Parser *parser);
 Meaning classify(Symbol *symbol);
 
 static inline Meaning meaning_of(Symbol *symbol) {
@@ -253,8 +258,13 @@ const Token *past_statement(const Token *token);
 Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind);
 Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name);
 
+// The name's bit in Scope.filter.
+static inline uint64_t filter_bit(const Symbol *name) {
+    return UINT64_C(1) << (name->hash >> 58);
+}
+
 // Fails if the scope has the name already.
-Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind);
+Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location location, BindingKind kind);
 // The innermost scope that can hold declarations.
 Scope *declaring_scope(const Parser *parser);
 
@@ -347,8 +357,7 @@ void parse_annotations(Parser *parser, Declared *declared);
 
 // pragmas.c
 
-// Takes them out of the parser's tokens.
-void read_pragmas(Parser *parser);
+void read_pragmas(Parser *parser, const Preprocessed *source);
 // The Modifier that the last pack_matrix before `token` gives, or 0.
 uint32_t pragma_matrix_order(const Parser *parser, const Token *token);
 typedef enum WarningLevel { WARNING_UNSET, WARNING_OFF, WARNING_ON, WARNING_AS_ERROR } WarningLevel;
@@ -466,7 +475,7 @@ void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *defin
 // `use` is the call that needs it, or 0.
 void check_kept_body(const Parser *parser, FunctionDecl *function, Location use);
 void check_waiting_bodies(Parser *parser);
-Binding *function_binding(Parser *parser, Scope *scope, const Symbol *name, Location location);
+Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location location);
 
 // statements.c
 

@@ -30,8 +30,8 @@ static const Setting *after_diagnostic_pragma(Arena *arena, const Setting *list,
     return push ? push->earlier : list;
 }
 
-static void apply_pragma(Parser *parser, Pragmas *pragmas, const Token *directive) {
-    const char *text = directive->symbol->text;
+static void apply_pragma(Parser *parser, Pragmas *pragmas, const Directive *directive) {
+    const char *text = directive->text;
     if (strstr(text, "pack_matrix")) {
         pragmas->matrix_order = strstr(text, "row_major") ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR;
         if (pragmas->matrix_order == MODIFIER_COLUMN_MAJOR && !strstr(text, "column_major"))
@@ -42,25 +42,13 @@ static void apply_pragma(Parser *parser, Pragmas *pragmas, const Token *directiv
     }
 }
 
-void read_pragmas(Parser *parser) {
-    const Token *end = parser->token;
-    bool has_pragmas = false;
-    while (end->kind != TOKEN_END)
-        has_pragmas |= end++->kind == TOKEN_DIRECTIVE;
-    if (!has_pragmas)
-        return;
-    Token *kept = arena_allocate_raw(parser->arena, (size_t)(end + 1 - parser->token) * sizeof *kept), *next = kept;
+void read_pragmas(Parser *parser, const Preprocessed *source) {
     Pragmas pragmas = {0};
-    for (const Token *token = parser->token; token <= end; token++) {
-        if (token->kind != TOKEN_DIRECTIVE) {
-            *next++ = *token;
-            continue;
-        }
-        pragmas.start = next;
-        apply_pragma(parser, &pragmas, token);
+    FOR_EACH(const Directive, directive, source->directives) {
+        pragmas.start = source->tokens.items + directive->next_token;
+        apply_pragma(parser, &pragmas, directive);
         ARRAY_PUSH(parser->arena, parser->unit->pragmas, pragmas);
     }
-    parser->token = kept;
 }
 
 static Pragmas pragmas_at(const Parser *parser, const Token *token) {

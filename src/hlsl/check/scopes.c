@@ -1,12 +1,10 @@
-// One table holds the names of all scopes.
+// A scope keeps its first few names in a list, which is all that most need. One table holds the rest for all scopes.
 #include "hlsl/check/parser.h"
+
+enum { MOST_IN_LIST = 8 };
 
 static uint64_t mixed(uintptr_t value) {
     return value * UINT64_C(0x9e3779b97f4a7c15);
-}
-
-static uint64_t filter_bit(const Symbol *name) {
-    return UINT64_C(1) << (mixed((uintptr_t)name) >> 58);
 }
 
 static Binding **slot_of(const Unit *unit, const Scope *scope, const Symbol *name) {
@@ -37,7 +35,28 @@ Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind) {
 }
 
 Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name) {
-    return scope->filter & filter_bit(name) ? *slot_of(parser->unit, scope, name) : NULL;
+    if (!(scope->filter & filter_bit(name)))
+        return NULL;
+    Binding *binding = scope->binding_count > MOST_IN_LIST ? *slot_of(parser->unit, scope, name) : NULL;
+    if (binding)
+        return binding;
+    for (binding = scope->listed; binding && binding->name != name;)
+        binding = binding->previous;
+    return binding;
+}
+
+// It hides any that the scope has of that name.
+static void add_binding(Parser *parser, Scope *scope, Binding *binding) {
+    Unit *unit = parser->unit;
+    scope->filter |= filter_bit(binding->name);
+    if (++scope->binding_count <= MOST_IN_LIST) {
+        binding->previous = scope->listed;
+        scope->listed = binding;
+        return;
+    }
+    if (unit->binding_count++ * 2 >= unit->binding_capacity)
+        grow_table(parser);
+    *slot_of(unit, scope, binding->name) = binding;
 }
 
 // The names of the other built-in types are ordinary names, which a program may hide.
@@ -47,24 +66,24 @@ static bool is_type_keyword(const Symbol *name) {
             text_equal(name->text, "bool"));
 }
 
-Binding *scope_declare(Parser *parser, Scope *scope, const Symbol *name, Location location, BindingKind kind) {
-    Unit *unit = parser->unit;
-    if (unit->binding_count * 2 >= unit->binding_capacity)
-        grow_table(parser);
+Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location location, BindingKind kind) {
     if (is_type_keyword(name))
         refuse_as_dxc(parser, location, "'%s' is a reserved word in HLSL [reserved-word]", name->text);
-    Binding **slot = slot_of(unit, scope, name);
+    const Binding *earlier = scope_find_own(parser, scope, name);
     // As in C++, a variable or function may take the name of a struct.
-    bool hides_struct = *slot && (*slot)->kind == BINDING_TYPE && (*slot)->type->record && kind != BINDING_TYPE;
-    Type *hidden = hides_struct ? (*slot)->type : NULL;
-    if (*slot && !hides_struct && !(*slot)->is_leaked)
-        fail_redefinition(parser, name, location, (*slot)->location);
-    unit->binding_count += !*slot;
-    scope->filter |= filter_bit(name);
-    *slot = NEW(parser->arena, Binding);
-    **slot = (Binding){.kind = kind, .location = location, .scope = scope, .name = name, .hidden = hidden};
-    (*slot)->position = location && scope->kind == SCOPE_NAMESPACE ? parser->token : NULL;
-    return *slot;
+    bool hides_struct = earlier && earlier->kind == BINDING_TYPE && earlier->type->record && kind != BINDING_TYPE;
+    if (earlier && !hides_struct && !earlier->is_leaked)
+        fail_redefinition(parser, name, location, earlier->location);
+    Binding *binding = arena_allocate_raw(parser->arena, sizeof *binding);
+    *binding = (Binding){.kind = kind,
+                         .location = location,
+                         .scope = scope,
+                         .name = name,
+                         .position = location && scope->kind == SCOPE_NAMESPACE ? parser->token : NULL,
+                         .hidden = hides_struct ? earlier->type : NULL};
+    name->was_declared = true;
+    add_binding(parser, scope, binding);
+    return binding;
 }
 
 Scope *declaring_scope(const Parser *parser) {

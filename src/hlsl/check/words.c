@@ -74,7 +74,7 @@ static bool is_size(char character) {
 }
 
 // The detail holds the scalar's row, the rows and the columns; a size is 0 where the name has none.
-static bool classify_numeric(const char *text, Meaning *meaning) {
+static void classify_numeric(const char *text, Meaning *meaning) {
     for (uint32_t row = 0; row < COUNT_OF(scalar_names); row++) {
         if (scalar_names[row].name[0] != text[0] || !text_starts_with(text, scalar_names[row].name))
             continue;
@@ -89,36 +89,32 @@ static bool classify_numeric(const char *text, Meaning *meaning) {
         if (!*shape) {
             meaning->word = WORD_NUMERIC_TYPE;
             meaning->detail = (row << SIZE_BITS | rows) << SIZE_BITS | columns;
-            return true;
+            return;
         }
     }
-    return false;
 }
 
-static bool classify_keyword(const char *text, Meaning *meaning) {
-    for (uint32_t row = 0; row < COUNT_OF(words); row++) {
-        if (words[row].spelling[0] == text[0] && text_equal(words[row].spelling, text)) {
-            meaning->word = words[row].word;
-            meaning->detail = row;
-            return true;
-        }
-    }
-    return false;
+static void give_meaning(Symbol *symbol, Word word, uint32_t row) {
+    Meaning meaning = {0};
+    meaning.word = word;
+    meaning.detail = row;
+    symbol->meaning = meaning.bits;
+}
+
+void note_keywords(const Parser *parser) {
+    if (intern(parser, words[0].spelling)->meaning) // the symbols are left from an earlier job
+        return;
+    for (uint32_t row = 0; row < COUNT_OF(words); row++)
+        give_meaning(intern(parser, words[row].spelling), words[row].word, row);
+    for (uint32_t row = 0; row < object_info_count; row++)
+        give_meaning(intern(parser, object_infos[row].name), WORD_OBJECT_TYPE, row);
 }
 
 Meaning classify(Symbol *symbol) {
     Meaning meaning = {0};
     meaning.word = WORD_PLAIN;
-    if (symbol->text[0] >= '_') {
-        if (!classify_numeric(symbol->text, &meaning))
-            classify_keyword(symbol->text, &meaning);
-    } else {
-        const ObjectInfo *object = object_named(symbol->text);
-        if (object) {
-            meaning.word = WORD_OBJECT_TYPE;
-            meaning.detail = (uint32_t)(object - object_infos);
-        }
-    }
+    if (symbol->text[0] >= 'a')
+        classify_numeric(symbol->text, &meaning);
     symbol->meaning = meaning.bits;
     return meaning;
 }
