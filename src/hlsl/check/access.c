@@ -48,8 +48,7 @@ static int read_matrix_component(const char **letters, const char *first, const 
     return row >= 0 && row < type->rows && column >= 0 && column < type->columns ? row * type->columns + column : -1;
 }
 
-// A matrix that a cast has only cropped stands for that part of the whole, which can be assigned to.
-static bool is_cropped_matrix(const Expr *expr) {
+bool is_cropped_matrix(const Expr *expr) {
     const Expr *whole = expr->kind == EXPR_CONVERT ? expr->operands[0] : NULL;
     return whole && whole->is_assignable && whole->type->kind == TYPE_MATRIX && expr->type->kind == TYPE_MATRIX &&
            whole->type->scalar == expr->type->scalar && whole->type->leaf_count > 1;

@@ -158,7 +158,7 @@ static Expr *cast_address(Parser *parser, Expr *value, Type *to, Location locati
 static Expr *cast_like_conversion(Parser *parser, Expr *value, Type *to) {
     const Type *from = value->type;
     bool is_swizzle = value->is_assignable && from->kind == TYPE_VECTOR && to->leaf_count < from->leaf_count &&
-                      to->leaf_count <= 4 && to == type_components(parser->types, from->scalar, to->leaf_count);
+                      to->kind <= TYPE_VECTOR && to->scalar == from->scalar && !to->record;
     return is_swizzle ? access_components(parser, value, (uint8_t[]){0, 1, 2, 3}, to, value->location)
                       : convert_quietly(parser, value, to);
 }

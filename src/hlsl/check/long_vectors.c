@@ -2,6 +2,9 @@
 // made here, which loops over the components.
 #include "hlsl/check/long_vectors.h"
 
+// A loop keeps its vectors in memory, which is slow for those that fit in registers.
+enum { MOST_UNROLLED = 64 };
+
 void refuse_long_vectors(const Parser *parser, const Type *type, Location location) {
     if (type->has_long_vectors)
         fail_at(parser, location, "a vector of more than four components cannot be kept here [long-vector]");
@@ -90,12 +93,15 @@ static Expr *finish_function(Loop *loop, Expr *result) {
     return call;
 }
 
-// Runs `turn` for each component, and gives `result`.
-static Expr *finish_loop(Loop *loop, Expr *turn, Expr *result) {
+Expr *finish_loop(Loop *loop, Expr *turn, Expr *result) {
     Parser *parser = loop->parser;
     Statement *repetition = statement_create(parser, STATEMENT_FOR, loop->location);
     repetition->value = check_binary(parser, TOKEN_LESS, loop->index, loop_number(loop, loop->length), loop->location);
     repetition->step = check_increment(parser, TOKEN_INCREMENT, loop->index, false, loop->location);
+    if (loop->length <= MOST_UNROLLED) {
+        Attribute unroll = {.name = "unroll", .location = loop->location};
+        repetition->attributes = arena_copy(parser->arena, &unroll, sizeof unroll);
+    }
     repetition->body = statement_create(parser, STATEMENT_EXPRESSION, loop->location);
     repetition->body->value = turn;
     append(loop, repetition);

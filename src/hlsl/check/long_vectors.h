@@ -1,4 +1,4 @@
-// Makes a function that loops over the components of long vectors, and its call.
+// Makes a function that loops over the components of long vectors, or the rows of a matrix, and its call.
 #pragma once
 
 #include "hlsl/check/parser.h"
@@ -22,6 +22,8 @@ void start_loop(Loop *loop, Parser *parser, Exprs operands, Location location);
 Expr *loop_parameter(Loop *loop, Expr *operand, uint32_t direction);
 // Likewise, in one turn of the loop.
 Expr *loop_component(Loop *loop, Expr *operand, uint32_t direction);
+// Runs `turn` for each component, and gives `result`, which may be NULL.
+Expr *finish_loop(Loop *loop, Expr *turn, Expr *result);
 // The vector of the values that `component` has.
 Expr *collect_components(Loop *loop, Expr *component);
 // The values that `component` has, joined by the operator.

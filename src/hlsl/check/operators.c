@@ -1,5 +1,5 @@
 // The types of operators' results, and the conversions of their operands.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/long_vectors.h"
 
 static const char *spelling_of(TokenKind operation) {
     return token_spelling(&(Token){.kind = operation});
@@ -182,7 +182,26 @@ static Expr *try_assignment_to_cast(Parser *parser, Expr *left, Expr *right, Loc
     return cast(parser, assignment, left->type, location);
 }
 
+// No one place is such a part, so it is assigned to row by row.
+static Expr *assign_cropped_matrix(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
+    bool keeps_scalar = operation != TOKEN_ASSIGN && type_is_numeric(right->type);
+    Scalar scalar = keeps_scalar ? type_common_scalar(left->type, right->type) : left->type->scalar;
+    Loop loop;
+    start_loop(&loop, parser, (Exprs){0}, location);
+    loop.length = left->type->rows;
+    loop.is_operator = true;
+    right = convert(parser, right, type_with_scalar(parser->types, left->type, scalar));
+    Expr *value = loop_parameter(&loop, right, MODIFIER_IN),
+         *whole = loop_parameter(&loop, left->operands[0], MODIFIER_IN | MODIFIER_OUT),
+         *part = cast(parser, whole, left->type, location);
+    Expr *row = check_assignment(parser, operation, access_index(parser, part, loop.index, location),
+                                 access_index(parser, value, loop.index, location), location);
+    return finish_loop(&loop, row, part);
+}
+
 Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
+    if (is_cropped_matrix(left))
+        return assign_cropped_matrix(parser, operation, left, right, location);
     Expr *rebuilt = operation == TOKEN_ASSIGN ? try_assignment_to_cast(parser, left, right, location) : NULL;
     if (rebuilt)
         return rebuilt;
@@ -213,6 +232,8 @@ Expr *check_increment(Parser *parser, TokenKind operation, Expr *operand, bool i
     operation = operation == TOKEN_INCREMENT ? TOKEN_PLUS : TOKEN_MINUS;
     if (operand->type->is_long_vector)
         return long_assignment(parser, operation, operand, one, is_postfix, location);
+    if (is_postfix)
+        require_assignable(parser, operand, location);
     Expr *step = check_assignment(parser, operation, operand, one, location);
     if (is_postfix) {
         step->kind = EXPR_POSTFIX;

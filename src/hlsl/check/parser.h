@@ -436,6 +436,8 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
 // variable_rules.c
 
 void check_register_class(const Parser *parser, const Declared *declared);
+// Of a type that would outlast a function's call.
+void refuse_hit_objects(const Parser *parser, Type *type, Location location);
 // Of a parameter or a variable that is in no buffer.
 void check_private_type(const Parser *parser, const Declared *declared);
 
@@ -580,9 +582,11 @@ const Type *common_shape(const Type *a, const Type *b);
 Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location);
 // The part of `object` that is of its base class `base`.
 Expr *access_base(Parser *parser, Expr *object, const Type *base);
-// Up to four.
 // A static member needs no object, but one that is named is evaluated. `object` may be NULL.
 Expr *after_effects_of(Parser *parser, Expr *object, Expr *member);
+// A matrix that a cast has only cropped stands for that part of the whole, which can be assigned to.
+bool is_cropped_matrix(const Expr *expr);
+// Up to four.
 Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, Type *type, Location location);
 Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location);
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location);
