@@ -1,5 +1,6 @@
 // A stage's inputs and outputs.
 #include "reflect/reflector.h"
+#include "spirv/direct3d_stage.h"
 
 #include <stdlib.h>
 
@@ -16,10 +17,11 @@ static void apply_decorations(Reflector *reflector, Id id, uint32_t member, Refl
     for (const Decoration *item = module_id(reflector->module, id)->decorations; item; item = item->next) {
         if (item->member != member)
             continue;
-        switch (item->kind) {
+        switch ((uint32_t)item->kind) {
         case SpvDecorationLocation: variable->location = item->values[0]; break;
         case SpvDecorationComponent: variable->component = item->values[0]; break;
         case SpvDecorationIndex: variable->index = item->values[0]; break;
+        case DIRECT3D_BUILT_IN:
         case SpvDecorationBuiltIn: variable->builtin = item->values[0]; break;
         case SpvDecorationFlat: variable->flat = true; break;
         case SpvDecorationNoPerspective: variable->no_perspective = true; break;

@@ -10,6 +10,7 @@ enum {
     DIRECT3D_ELEMENT = DIRECT3D_STAGE_FACTS,
     DIRECT3D_BY_COLUMNS, // of a matrix in a payload
     DIRECT3D_PHASE,      // of a bool input that tells a hull shader's patch function from its other one
+    DIRECT3D_BUILT_IN,   // for reflection alone: the SpvBuiltIn that a stage variable would be for Vulkan
 };
 
 enum { ELEMENT_NUMBER, ELEMENT_FLAGS, ELEMENT_MATRIX_ROWS, ELEMENT_MATRIX_COLUMNS };

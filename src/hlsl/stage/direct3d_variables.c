@@ -82,6 +82,10 @@ void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint
     add_plain_variable(lowerer, leaf, LAYOUT_NONE);
     describe_leaf(lowerer, leaf);
     describe_element(interface, leaf, port, modifiers);
+    SpvBuiltIn built_in = built_in_named(interface, leaf->semantic.name, port);
+    if (built_in != SpvBuiltInMax)
+        module_decorate(lowerer->module, leaf->variable, NO_MEMBER, (SpvDecoration)DIRECT3D_BUILT_IN,
+                        OPERANDS(built_in));
 }
 
 Id is_patch_phase(Lowerer *lowerer) {

@@ -185,6 +185,14 @@ static const SystemValue *find_row(Lowerer *lowerer, const char *name, bool is_n
     return NULL;
 }
 
+SpvBuiltIn built_in_named(const Interface *interface, const char *semantic, Port port) {
+    uint32_t point = (port.is_output ? output_point : input_point)(interface, port);
+    for (const SystemValue *row = system_values; is_system_value(semantic) && row->name; row++)
+        if (row->points & point && text_equal_ignoring_case(row->name, semantic))
+            return row->built_in;
+    return SpvBuiltInMax;
+}
+
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port) {
     Lowerer *lowerer = interface->lowerer;
     const Attribute *named = find_attribute(leaf->declared->attributes, "vk::builtin");

@@ -72,6 +72,8 @@ extern const SystemValue system_values[];
 
 Semantic parse_semantic(Arena *arena, const char *text);
 bool is_system_value(const char *name);
+// The built-in that Vulkan has for the semantic at this port, or SpvBuiltInMax.
+SpvBuiltIn built_in_named(const Interface *interface, const char *semantic, Port port);
 // Fills in `built_in`, `stored` and `is_spread`, and clears `vertex_count` if the built-in is not per vertex.
 void classify_leaf(const Interface *interface, StageNode *leaf, Port port);
 
