@@ -2,7 +2,7 @@
 
 // Each list is of names without their dash. One that ends in * is the start of a name.
 static const char unsupported_flags[] = "Po Odump Qpdb_in_private ast-dump* link recompile fcgl metal external* "
-                                        "import-binding-table* binding-table-define ftime-* print-* verify verify=* "
+                                        "ftime-* print-* verify verify=* "
                                         "fspv-print-all";
 
 #define SHIFTS "fvk-b-shift fvk-t-shift fvk-s-shift fvk-u-shift"

@@ -5,7 +5,9 @@
 typedef enum Position { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } Position;
 
 // Of each of these DXC looks only at the last value, and takes an empty one for none.
-#define SINGLE_VALUES "T E HV denorm rootsig-define auto-binding-space validator-version fspv-entrypoint-name="
+#define SINGLE_VALUES                                                                                                  \
+    "T E HV denorm rootsig-define import-binding-table binding-table-define "                                          \
+    "auto-binding-space validator-version fspv-entrypoint-name="
 
 #define FIRST_COUNTS(flag)                                                                                             \
     { flag, flag, BEFORE }

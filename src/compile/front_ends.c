@@ -64,6 +64,10 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
     } else {
         job.forced_includes = options->forced_includes;
         job.final_macro = root_signature_macro(options);
+        if (is_dxil(options) && options->emit != EMIT_PREPROCESSED) {
+            job.binding_table_macro = options->binding_table_define;
+            job.binding_table_file = options->binding_table;
+        }
         job.disabled_warnings = options->hlsl.disabled_warnings;
         job.expand_before_pasting = options->legacy_macro_expansion;
         job.ignore_line_directives = options->ignore_line_directives;

@@ -54,6 +54,7 @@ typedef struct CompileOptions {
     Strings defines; // each name is there once
     Strings include_folders;
     Strings forced_includes;
+    const char *binding_table, *binding_table_define;
     bool legacy_macro_expansion, ignore_line_directives, searches_as_glslc;
     KilnOptimize optimize;
     KilnDebugInfo debug_info;

@@ -53,6 +53,10 @@ typedef enum Modifier {
     MODIFIER_SHARED = 1 << 30,
 } Modifier;
 
+// One more Modifier, which an enumeration's int cannot hold.
+#define MODIFIER_REORDER_COHERENT (UINT32_C(1) << 31)
+#define COHERENCE_MODIFIERS (MODIFIER_COHERENT | MODIFIER_REORDER_COHERENT)
+
 typedef struct Attribute {
     struct Attribute *next;
     const char *name; // with its namespace: "numthreads", "vk::binding"
@@ -269,6 +273,7 @@ typedef struct Program {
     const HlslJob *job;
     const HlslOptions *options;
     SourceMap *sources;
+    const BindingTableText *binding_table;
     Diagnostics *diagnostics;
     Types *types;
     Variables globals;                     // in the order of their declarations; a function's statics too

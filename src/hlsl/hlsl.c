@@ -83,7 +83,7 @@ static bool finish_for_direct3d(Lowerer *lowerer) {
             return false;
     }
     check_unrolled_loops(lowerer);
-    assign_registers(lowerer);
+    assign_registers(lowerer, lowerer->program->binding_table);
     embed_sources(lowerer);
     return true;
 }
@@ -103,6 +103,7 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *sourc
                        .job = job,
                        .options = job->options,
                        .sources = source->sources,
+                       .binding_table = &source->binding_table,
                        .diagnostics = diagnostics,
                        .types = types_create(arena)};
     if (!check_program(&program, source))

@@ -98,6 +98,9 @@ typedef enum ObjectFlag {
     OBJECT_FEEDBACK = 64,
 } ObjectFlag;
 
+// In the second template argument of a RayQuery.
+enum { QUERY_ALLOWS_OPACITY_MICROMAPS = 1 };
+
 typedef struct ObjectInfo {
     const char *name;
     ObjectClass class;
@@ -145,13 +148,12 @@ typedef struct Type {
     bool row_major;        // of the matrices that are a buffer's elements
     bool is_long_vector;   // an array that stands for a vector of more than four components
     bool has_objects, has_arrays, has_bit_fields, has_long_vectors;
-    bool is_stored_apart;  // it has bools or matrices whose form in a buffer may not be their form as values
-    bool has_odd_leaves;   // bit-fields, pointers or SPIR-V types, which constants cannot hold
-    uint32_t length;       // of an array (0: unbounded) or patch; an object's number argument
-    uint32_t leaf_count;   // the scalars and objects in it
-    bool is_ever_coherent; // a resource's type is globallycoherent somewhere
-    uint32_t part_count;   // of an array or struct: the same, but an empty struct counts as one
-    uint32_t depth;        // of the types within it
+    bool is_stored_apart; // it has bools or matrices whose form in a buffer may not be their form as values
+    bool has_odd_leaves;  // bit-fields, pointers or SPIR-V types, which constants cannot hold
+    uint32_t length;      // of an array (0: unbounded) or patch; an object's number argument
+    uint32_t leaf_count;  // the scalars and objects in it
+    uint32_t part_count;  // of an array or struct: the same, but an empty struct counts as one
+    uint32_t depth;       // of the types within it
     struct Type *element;
     const ObjectInfo *object;
     Record *record;              // of a struct, an enumeration or a SPIR-V type

@@ -49,6 +49,11 @@ Hash preprocessed_hash(const Preprocessed *result) {
                         hash_for_table(bytes_of(directive->text)));
         add_word(&hasher, directive->next_token);
     }
+    if (result->binding_table.text) {
+        Hash table = hash_bytes(bytes_of(result->binding_table.text));
+        add_word(&hasher, table.low);
+        add_word(&hasher, table.high);
+    }
     return finish_block(&hasher);
 }
 

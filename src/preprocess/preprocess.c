@@ -251,17 +251,73 @@ static Location read_source(Preprocessor *preprocessor) {
     return end;
 }
 
+// False if it is not defined.
+static bool expand_at_end(Preprocessor *preprocessor, const char *name, TokenSpan *expanded) {
+    const Macro *macro = source_map_intern(preprocessor->result.sources, bytes_of(name))->macro;
+    if (!macro || !macro->definition)
+        return false;
+    *expanded = expand_all(preprocessor, (TokenSpan){&macro->definition->name, 1}, macro->bias);
+    return true;
+}
+
 static void expand_final_macro(Preprocessor *preprocessor) {
     Preprocessed *result = &preprocessor->result;
-    Symbol *name = source_map_intern(result->sources, bytes_of(preprocessor->job->final_macro));
-    if (!name->macro || !name->macro->definition)
-        return;
     uint32_t start = result->tokens.count;
-    TokenSpan expanded = expand_all(preprocessor, (TokenSpan){&name->macro->definition->name, 1}, name->macro->bias);
+    TokenSpan expanded;
+    if (!expand_at_end(preprocessor, preprocessor->job->final_macro, &expanded))
+        return;
     for (uint32_t i = 0; i < expanded.count; i++)
         emit_token(preprocessor, expanded.items[i]);
     emit_token(preprocessor, (Token){.kind = TOKEN_END});
     result->final_macro = result->tokens.items + start;
+}
+
+// Strings lose their quotes, and keep their escapes.
+static void expand_binding_table(Preprocessor *preprocessor, const char *name) {
+    Preprocessed *result = &preprocessor->result;
+    TokenSpan expanded;
+    if (!expand_at_end(preprocessor, name, &expanded)) {
+        report_error(preprocessor, result->end, "the binding table's macro '%s' is not defined [binding-table]", name);
+        return;
+    }
+    Buffer text = {.arena = preprocessor->arena};
+    for (uint32_t i = 0; i < expanded.count; i++) {
+        Bytes spelling = token_bytes(&expanded.items[i]);
+        size_t quote = expanded.items[i].kind == TOKEN_STRING;
+        count_text(preprocessor, spelling.size, result->end);
+        if (!preprocessor->stopped)
+            buffer_append(&text, spelling.data + quote, spelling.size - 2 * quote);
+    }
+    result->binding_table =
+        (BindingTableText){buffer_text(&text), expanded.count ? expanded.items[0].location : result->end, false};
+}
+
+static void read_binding_table_file(Preprocessor *preprocessor, const char *path) {
+    Preprocessed *result = &preprocessor->result;
+    IncludeResolver *resolver = &preprocessor->resolver;
+    resolver->error = NULL;
+    const InputFile *file = resolver_try(resolver, resolver_join(resolver, "", path));
+    Location start;
+    if (!file && resolver->error)
+        report_error(preprocessor, result->end, "%s [missing-file]", resolver->error);
+    else if (!file)
+        report_error(preprocessor, result->end, "there is no binding table '%s' [missing-file]", path);
+    else if (!source_map_enter_file(result->sources, file->path, file->content, 0, &start))
+        stop_at_expansion_limit(preprocessor, result->end);
+    else
+        result->binding_table = (BindingTableText){file->text.data, start, true};
+}
+
+static void read_after_source(Preprocessor *preprocessor) {
+    const PreprocessJob *job = preprocessor->job;
+    if (job->binding_table_file && !job->binding_table_macro)
+        read_binding_table_file(preprocessor, job->binding_table_file);
+    if (job->directives_only)
+        return;
+    if (job->binding_table_macro)
+        expand_binding_table(preprocessor, job->binding_table_macro);
+    if (job->final_macro)
+        expand_final_macro(preprocessor);
 }
 
 Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *job, Diagnostics *diagnostics) {
@@ -288,8 +344,8 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
 
     result->end = read_source(&preprocessor);
     ARRAY_PUSH(arena, result->tokens, (Token){.kind = TOKEN_END, .location = result->end});
-    if (job->final_macro && !job->directives_only && !preprocessor.stopped)
-        expand_final_macro(&preprocessor);
+    if (result->end && !preprocessor.stopped)
+        read_after_source(&preprocessor);
     if (is_glsl(&preprocessor))
         check_glsl_tokens(&preprocessor);
 

@@ -15,12 +15,13 @@ typedef struct PreprocessJob {
     // Each "NAME", which is 1 in HLSL and empty in GLSL, "NAME=VALUE" or "NAME(a,b)=VALUE". The compiler's own come
     // first. GLSL's __VERSION__, GL_ES and profile macros follow from #version; VULKAN or GL_SPIRV is the caller's.
     Strings defines;
-    const char *final_macro;     // a macro to expand once the source is read, or NULL
-    Strings disabled_warnings;   // -Wno-NAME
-    bool expand_before_pasting;  // -flegacy-macro-expansion
-    bool ignore_line_directives; // -ignore-line-directives
-    bool searches_as_glslc;      // for includes, though the dialect is HLSL
-    bool directives_only;        // the scan: text between directives is not read, and there are no tokens
+    const char *final_macro;                              // a macro to expand once the source is read, or NULL
+    const char *binding_table_macro, *binding_table_file; // -binding-table-define, or else -import-binding-table
+    Strings disabled_warnings;                            // -Wno-NAME
+    bool expand_before_pasting;                           // -flegacy-macro-expansion
+    bool ignore_line_directives;                          // -ignore-line-directives
+    bool searches_as_glslc;                               // for includes, though the dialect is HLSL
+    bool directives_only; // the scan: text between directives is not read, and there are no tokens
 } PreprocessJob;
 
 // A line that is left to the compiler.
@@ -29,6 +30,12 @@ typedef struct Directive {
     Location location;
     uint32_t next_token; // the index of the token that it comes before
 } Directive;
+
+typedef struct BindingTableText {
+    const char *text; // NULL if the job names none
+    Location location;
+    bool is_file; // so each byte has its own Location, from that one on
+} BindingTableText;
 
 typedef struct Preprocessed {
     bool succeeded;
@@ -41,6 +48,7 @@ typedef struct Preprocessed {
     ARRAY(Directive) directives;
     // The rest of `tokens`, up to another TOKEN_END: what the job's final macro stands for. NULL if it is not defined.
     const Token *final_macro;
+    BindingTableText binding_table;
     SourceMap *sources;
     Inputs inputs;
     // One for each of the job's `defines`. A job that differs only in the values of those that are false gives the same

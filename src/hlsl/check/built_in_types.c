@@ -80,10 +80,9 @@ static uint32_t sample_count_argument(const BuiltIn *use) {
 
 // The flags of the query itself lie above those of its rays.
 static uint32_t ray_query_flags(const BuiltIn *use) {
-    enum { ALLOW_OPACITY_MICROMAPS = 1 };
     uint32_t ray = number_argument(use, 0, 0, 0, UINT16_MAX), query = number_argument(use, 1, 0, 0, UINT16_MAX);
     const Parser *parser = use->parser;
-    if (ray & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !(query & ALLOW_OPACITY_MICROMAPS) &&
+    if (ray & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !(query & QUERY_ALLOWS_OPACITY_MICROMAPS) &&
         !is_silenced(parser, "hlsl-rayquery-flags"))
         refuse_as_dxc(parser, use->name->location,
                       "RAY_FLAG_FORCE_OMM_2_STATE needs RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS [ray-query-flags]");
@@ -101,6 +100,8 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
         fail_at(parser, use->name->location, "an array in a '%s' needs a length [missing-array-length]", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER || !object->register_class)
         refuse_long_vectors(parser, element, use->name->location);
+    if (object->class == OBJECT_CONSTANT_BUFFER)
+        refuse_hit_objects(parser, element, use->name->location);
     bool splits = object->class == OBJECT_CONSTANT_BUFFER && parser->program->options->direct3d;
     if (element->has_objects && !splits)
         fail_at(parser, use->name->location, "a '%s' cannot hold resources [buffer-element]", object->name);

@@ -94,6 +94,10 @@ static void check_payload(const Parser *parser, const Intrinsic *row, const Expr
     if (payload->type->has_objects)
         fail_at(parser, payload->location, "'%s' cannot hand a resource to another shader [payload-resource]",
                 row->name);
+    if (payload->type->has_long_vectors)
+        refuse_as_dxc(parser, payload->location,
+                      "'%s' cannot pass a vector of more than four components between shaders [long-vector]",
+                      row->name);
 }
 
 static void check_attribute(const Parser *parser, const Intrinsic *row, const Expr *input) {

@@ -9,8 +9,7 @@ enum {
         MODIFIER_POINT | MODIFIER_LINE | MODIFIER_TRIANGLE | MODIFIER_LINE_ADJACENCY | MODIFIER_TRIANGLE_ADJACENCY,
     MESH_ROLES = MODIFIER_VERTICES | MODIFIER_INDICES | MODIFIER_PRIMITIVES | MODIFIER_PAYLOAD,
     GLOBAL_STORAGE = MODIFIER_GROUPSHARED | MODIFIER_UNIFORM | MODIFIER_EXTERN,
-    ANYWHERE = MODIFIER_PRECISE | MODIFIER_COHERENT | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR | MODIFIER_NORMALIZED |
-               MODIFIER_HINT,
+    ANYWHERE = MODIFIER_PRECISE | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR | MODIFIER_NORMALIZED | MODIFIER_HINT,
 };
 
 static const struct {
@@ -54,14 +53,15 @@ static void check_conflicts(const Parser *parser, uint32_t modifiers, Location l
 
 void check_modifiers(const Parser *parser, const Declared *declared, Declaring kind) {
     uint32_t written = declared->modifiers & ~declared->implied_modifiers;
-    uint32_t wrong = written & ~(kinds[kind].allowed | ANYWHERE), meaningless = wrong & kinds[kind].meaningless;
+    uint32_t wrong = written & ~(kinds[kind].allowed | ANYWHERE | COHERENCE_MODIFIERS),
+             meaningless = wrong & kinds[kind].meaningless;
     if (wrong)
         (meaningless ? fail_at : refuse_as_dxc)(parser, declared->location, "%s cannot be '%s' [invalid-modifier]",
                                                 kinds[kind].name, modifier_spelling(meaningless ? meaningless : wrong));
     check_conflicts(parser, written, declared->location);
 
     const Type *type = type_without_arrays(declared->type);
-    if (written & MODIFIER_COHERENT && !(type_is_resource(type) && type->object->register_class == 'u'))
+    if (written & COHERENCE_MODIFIERS && !(type_is_resource(type) && type->object->register_class == 'u'))
         refuse_as_dxc(parser, declared->location,
                       "only a resource that can be written can be coherent [invalid-modifier]");
     if (type->kind == TYPE_STRING && kind != DECLARING_ALIAS && (kind != DECLARING_GLOBAL || type != declared->type))

@@ -206,8 +206,6 @@ bool try_type(Parser *parser, Declared *declared) {
         error_at(parser, start->location, "snorm and unorm apply only to floating-point types [invalid-modifier]");
     if ((declared->modifiers & MODIFIER_NORMALIZED) == MODIFIER_NORMALIZED)
         refuse_as_dxc(parser, start->location, "this type would be both snorm and unorm [conflicting-modifiers]");
-    if (type_is_resource(declared->type))
-        declared->type->is_ever_coherent |= !!(declared->modifiers & MODIFIER_COHERENT);
     return true;
 }
 

@@ -56,6 +56,15 @@ void check_register_class(const Parser *parser, const Declared *declared) {
                       declared->name->text, written);
 }
 
+void refuse_hit_objects(const Parser *parser, Type *type, Location location) {
+    type = type_without_arrays(type);
+    if (type_is_object(type, OBJECT_HIT_OBJECT))
+        refuse_as_dxc(parser, location,
+                      "only a local variable or a parameter can hold a hit object [hit-object-storage]");
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && type->has_objects && i < type->record->fields.count; i++)
+        refuse_hit_objects(parser, type->record->fields.items[i]->declared.type, location);
+}
+
 void check_private_type(const Parser *parser, const Declared *declared) {
     const Type *type = type_without_arrays(declared->type);
     if (!type->has_bit_fields || parser->program->options->direct3d)
@@ -108,6 +117,8 @@ void check_variable(const Parser *parser, Variable *variable, const Scope *scope
     if (type_is_unsized(type) && variable->kind != VARIABLE_RESOURCE && scope->kind != SCOPE_STRUCT && !is_view)
         fail_at(parser, declared->location, "the array '%s' needs a length or an initializer [missing-array-length]",
                 declared->name->text);
+    if (type->has_objects && !parser->function)
+        refuse_hit_objects(parser, declared->type, declared->location);
     switch (variable->kind) {
     case VARIABLE_SPECIALIZATION: check_specialization_constant(parser, variable); break;
     case VARIABLE_RESOURCE: check_resource(parser, variable); break;

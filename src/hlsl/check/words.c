@@ -22,7 +22,7 @@ static const WordRow words[] = {
     {"inout", WORD_MODIFIER, MODIFIER_IN | MODIFIER_OUT}, HARD("row_major", ROW_MAJOR),
     HARD("column_major", COLUMN_MAJOR), HARD("nointerpolation", NO_INTERPOLATION), HARD("export", EXPORT),
     HARD("noperspective", NO_PERSPECTIVE), HARD("snorm", SNORM), HARD("unorm", UNORM),
-    SOFT("precise", PRECISE), SOFT("globallycoherent", COHERENT), SOFT("reordercoherent", COHERENT),
+    SOFT("precise", PRECISE), SOFT("globallycoherent", COHERENT), SOFT("reordercoherent", REORDER_COHERENT),
     SOFT("center", HINT), SOFT("sample", SAMPLE), SOFT("vertices", VERTICES), SOFT("indices", INDICES),
     SOFT("primitives", PRIMITIVES), SOFT("payload", PAYLOAD),
     STRICT("shared", SHARED), STRICT("linear", LINEAR), STRICT("centroid", CENTROID), STRICT("point", POINT),

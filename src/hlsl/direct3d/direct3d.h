@@ -13,7 +13,13 @@ void lower_subobjects(Lowerer *lowerer);
 // After the passes.
 void check_unrolled_loops(Lowerer *lowerer);
 
+// binding_table.c
+
+Map read_binding_table(Lowerer *lowerer, const BindingTableText *source);
+// NULL if it has no such entry.
+const Register *find_in_binding_table(const Map *table, char register_class, const char *name);
+
 // registers.c
 
 // After the passes.
-void assign_registers(Lowerer *lowerer);
+void assign_registers(Lowerer *lowerer, const BindingTableText *binding_table);

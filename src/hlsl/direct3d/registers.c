@@ -41,17 +41,35 @@ static ResourceShape plain_shape(const Lowerer *lowerer, const Type *type, uint3
     }
 }
 
+// What its declaration says, or else those of the locals and parameters that hold it.
+static ResourceFlag coherence_of(const Lowerer *lowerer, const Descriptor *descriptor, const ObjectInfo *object) {
+    const Module *module = lowerer->module;
+    if (object->register_class != 'u')
+        return 0;
+    if (descriptor->modifiers & MODIFIER_COHERENT ||
+        (module_find_decoration(module, descriptor->id, NO_MEMBER, SpvDecorationCoherent) &&
+         !(object->flags & OBJECT_ORDERED)))
+        return RESOURCE_COHERENT;
+    if (!(descriptor->modifiers & MODIFIER_REORDER_COHERENT) &&
+        !module_find_decoration(module, descriptor->id, NO_MEMBER, (SpvDecoration)DECORATION_REORDER_COHERENT))
+        return 0;
+    if (model_at_least(lowerer->program, SHADER_MODEL_6(9)))
+        return RESOURCE_REORDER_COHERENT;
+    if (!lowerer->options->beyond_dxc)
+        reject(lowerer,
+               "'%s' is reordercoherent, which needs shader model 6.9; the option beyond_dxc makes it "
+               "globallycoherent [shader-model]",
+               descriptor->variable->declared.name->text);
+    return RESOURCE_COHERENT;
+}
+
 static void describe_descriptor(Lowerer *lowerer, const Descriptor *descriptor, uint32_t order) {
     const Variable *variable = descriptor->variable;
     const Type *type = type_without_arrays(descriptor->type);
     bool is_in_heap = type_is_object(variable->declared.type, OBJECT_HEAP);
-    uint32_t modifiers = descriptor->modifiers;
-    if (module_find_decoration(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationCoherent) &&
-        !(type->object->flags & OBJECT_ORDERED))
-        modifiers |= MODIFIER_COHERENT;
-    ResourceShape shape = plain_shape(lowerer, type, modifiers);
+    ResourceShape shape = plain_shape(lowerer, type, descriptor->modifiers);
     shape.order = order;
-    shape.flags |= (modifiers & MODIFIER_COHERENT && type->object->register_class == 'u' ? RESOURCE_COHERENT : 0) |
+    shape.flags |= coherence_of(lowerer, descriptor, type->object) |
                    (type->object->flags & OBJECT_ORDERED ? RESOURCE_ORDERED : 0) | (is_in_heap ? RESOURCE_IN_HEAP : 0) |
                    (variable->is_block ? RESOURCE_IS_BLOCK : 0);
     module_decorate(lowerer->module, descriptor->id, NO_MEMBER, (SpvDecoration)DECORATION_RESOURCE_SHAPE,
@@ -76,6 +94,15 @@ static void take_given_register(const Descriptor *descriptor, HlslFacts *facts) 
         if (!earlier->numbers && type_without_arrays(earlier->type)->object->register_class == given->class)
             facts->register_index += earlier->type->leaf_count;
     }
+}
+
+static void take_listed_register(const Map *table, HlslFacts *facts) {
+    const Register *listed = find_in_binding_table(table, facts->register_class, facts->name);
+    if (!listed || facts->has_register)
+        return;
+    facts->has_register = true;
+    facts->register_index = listed->index;
+    facts->register_space = listed->space;
 }
 
 // The order in which DXC numbers resources.
@@ -195,10 +222,13 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
     }
 }
 
-void assign_registers(Lowerer *lowerer) {
+void assign_registers(Lowerer *lowerer, const BindingTableText *binding_table) {
+    Map table = read_binding_table(lowerer, binding_table);
     Declarations declarations = describe_resources(lowerer);
-    FOR_EACH(const Declaration, declaration, declarations)
+    FOR_EACH(const Declaration, declaration, declarations) {
         take_given_register(declaration->descriptor, declaration->facts);
+        take_listed_register(&table, declaration->facts);
+    }
     for (const char *letter = REGISTER_LETTERS; *letter; letter++)
         assign_class(lowerer, declarations, *letter);
 }

@@ -20,7 +20,7 @@ static bool is_passed_alike(const Lowerer *lowerer, const Place *a, const Place 
     const Storage *first = &a->storage, *second = &b->storage;
     return first->class == second->class && first->layout == second->layout && first->block == second->block &&
            first->row_major == second->row_major && first->is_read_only == second->is_read_only &&
-           first->is_precise == second->is_precise && first->is_coherent == second->is_coherent &&
+           first->is_precise == second->is_precise && first->coherence == second->coherence &&
            first->alignment == second->alignment;
 }
 
@@ -85,8 +85,8 @@ static void note_contents(Lowerer *lowerer, const Place *place) {
 
 static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
     place.storage = with_qualifiers(place.storage, parameter->declared.modifiers);
-    if (place.storage.is_coherent && place.kind != PLACE_VALUE && !type_is_unsized(place.type))
-        make_coherent(lowerer, load(lowerer, place), place.type);
+    if (place.storage.coherence && place.kind != PLACE_VALUE && !type_is_unsized(place.type))
+        make_coherent(lowerer, load(lowerer, place), &place);
     if (place.kind == PLACE_VALUE) {
         bind_variable(lowerer, parameter, place);
         return;

@@ -14,7 +14,7 @@ static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
 // A heap is one unbounded array for each type that is taken from it, all on one binding. Direct3D also tells views
 // apart by their modifiers.
 static Place heap_element(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
-    modifiers &= MODIFIER_COHERENT | (lowerer->options->direct3d ? MODIFIER_NORMALIZED : 0);
+    modifiers &= MODIFIER_COHERENT | (lowerer->options->direct3d ? MODIFIER_NORMALIZED | MODIFIER_REORDER_COHERENT : 0);
     Type *array = type_array(lowerer->types, resource, 0);
     Variable *heap = indexed_heap(lowerer, element);
     Descriptor **link = &heap->descriptors;

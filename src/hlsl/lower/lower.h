@@ -30,7 +30,7 @@ typedef struct Storage {
     Layout layout;
     Id block; // the SPIR-V type, while the place is a whole block
     bool row_major, is_read_only, is_precise;
-    bool is_coherent;      // the resources that it holds are
+    uint8_t coherence;     // the ValueFlags for the resources that it holds
     const Variable *owner; // the local that it is, for a debugger
     uint32_t alignment;    // of memory that is reached by its address
 } Storage;
@@ -279,8 +279,8 @@ Place memory_component(Lowerer *lowerer, Place whole, Id row, uint32_t index);
 
 // Adds what a declaration's modifiers say of all that is stored in it.
 Storage with_qualifiers(Storage storage, uint32_t modifiers);
-// Makes the resources that the value may hold globallycoherent.
-void make_coherent(Lowerer *lowerer, Id value, Type *type);
+// Makes the resources that the value may hold as coherent as its place says.
+void make_coherent(Lowerer *lowerer, Id value, const Place *place);
 // Whether such a declaration makes any of what it holds precise or coherent.
 bool is_qualified(Type *type, uint32_t modifiers);
 Id load(Lowerer *lowerer, Place place);

@@ -4,18 +4,21 @@
 
 Storage with_qualifiers(Storage storage, uint32_t modifiers) {
     storage.is_precise |= !!(modifiers & MODIFIER_PRECISE);
-    storage.is_coherent |= !!(modifiers & MODIFIER_COHERENT);
+    storage.coherence |= (modifiers & MODIFIER_COHERENT ? VALUE_COHERENT : 0) |
+                         (modifiers & MODIFIER_REORDER_COHERENT ? VALUE_REORDER_COHERENT : 0);
     return storage;
 }
 
-void make_coherent(Lowerer *lowerer, Id value, Type *type) {
-    if (type->has_objects)
-        mark_value(lowerer, emit(lowerer, SpvOpCopyObject, type, OPERANDS(value)), VALUE_COHERENT);
+void make_coherent(Lowerer *lowerer, Id value, const Place *place) {
+    // Vulkan does not reorder threads.
+    ValueFlag flags = place->storage.coherence & (lowerer->options->direct3d ? UINT8_MAX : VALUE_COHERENT);
+    if (flags && place->type->has_objects)
+        mark_value(lowerer, emit(lowerer, SpvOpCopyObject, place->type, OPERANDS(value)), flags);
 }
 
 bool is_qualified(Type *type, uint32_t modifiers) {
     const Record *record = type_without_arrays(type)->kind == TYPE_STRUCT ? type_without_arrays(type)->record : NULL;
-    if (modifiers & (MODIFIER_PRECISE | MODIFIER_COHERENT) || (record && record->has_precise_members))
+    if (modifiers & (MODIFIER_PRECISE | COHERENCE_MODIFIERS) || (record && record->has_precise_members))
         return true;
     for (uint32_t i = 0; record && type->has_objects && i < record->fields.count; i++) {
         const Declared *member = &record->fields.items[i]->declared;
@@ -88,8 +91,7 @@ static void store_memory(Lowerer *lowerer, Place place, Id value) {
         store_in_parts(lowerer, place, value);
         return;
     }
-    if (place.storage.is_coherent)
-        make_coherent(lowerer, value, type);
+    make_coherent(lowerer, value, &place);
     Id stored = stored_type(lowerer, type, place.storage);
     if (type_is_numeric(type))
         value = convert_value(lowerer, value, type, stored_scalars(lowerer, type, place.storage.layout));

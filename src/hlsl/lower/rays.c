@@ -1,4 +1,5 @@
 // Ray tracing and ray queries.
+#include "base/warning_names.h"
 #include "hlsl/lower/operation.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
@@ -82,7 +83,9 @@ static void allow_micromaps(const Operation *operation, Id query, uint32_t flags
     Lowerer *lowerer = operation->lowerer;
     uint32_t given = 0;
     constant_value(lowerer, operation->arguments[2].value, &given);
-    if ((flags | given) & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !query_flags)
+    if ((flags | given) & SpvRayFlagsForceOpacityMicromap2StateEXTMask &&
+        !(query_flags & QUERY_ALLOWS_OPACITY_MICROMAPS) &&
+        !is_warning_disabled(lowerer->options->disabled_warnings, "hlsl-rayquery-flags"))
         reject(
             lowerer,
             "RAY_FLAG_FORCE_OMM_2_STATE needs a RayQuery with RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS [ray-query-flags]");

@@ -19,7 +19,7 @@ static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
     Type *corners = type->element;
     uint32_t count = mesh_corner_count(entry);
     if (count == 1 && lowerer->options->direct3d)
-        count = corners->leaf_count == 2 ? 2 : 3;
+        reject(lowerer, "for Direct3D, a mesh's topology must be \"line\" or \"triangle\" [mesh-indices]");
     if (corners->kind > TYPE_VECTOR || corners->scalar != SCALAR_UINT || corners->leaf_count != count)
         reject(lowerer, "the indices of this topology must be a '%s' [mesh-indices]",
                type_name(lowerer->arena, type_components(lowerer->types, SCALAR_UINT, count)));

@@ -48,6 +48,7 @@ static const Extension extensions[] = {
     {ONE(RayTracingKHR), "SPV_KHR_ray_tracing", NEVER_CORE},
     {ONE(RayTracingNV), "SPV_NV_ray_tracing", NEVER_CORE},
     {ONE(RayQueryKHR), "SPV_KHR_ray_query", NEVER_CORE},
+    {ONE(RayTracingOpacityMicromapEXT), "SPV_EXT_opacity_micromap", NEVER_CORE},
 };
 #undef ONE
 
@@ -338,6 +339,16 @@ static SpvCapability group_capability(const Instruction *instruction) {
     return opcode == SpvOpGroupNonUniformElect ? SpvCapabilityGroupNonUniform : SpvCapabilityGroupNonUniformVote;
 }
 
+// Of flags that are computed, only a constant that is or-ed in is known.
+static void scan_ray_flags(const Needs *needs, Id flags) {
+    const Instruction *source = module_definition(needs->module, flags);
+    bool is_union = source->opcode == SpvOpBitwiseOr;
+    for (uint32_t i = 0, known; i < 1u + is_union; i++)
+        if (constant_value(needs->lowerer, is_union ? source->operands[i] : flags, &known) &&
+            known & SpvRayFlagsForceOpacityMicromap2StateEXTMask)
+            need(needs, SpvCapabilityRayTracingOpacityMicromapEXT);
+}
+
 static void scan_other(Needs *needs, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpImageSparseFetch: scan_image_access(needs, instruction, SpvOpImageFetch); break;
@@ -349,6 +360,8 @@ static void scan_other(Needs *needs, const Instruction *instruction) {
     case SpvOpDemoteToHelperInvocation:
     case SpvOpIsHelperInvocationEXT: need(needs, SpvCapabilityDemoteToHelperInvocation); break;
     case SpvOpReadClockKHR: need(needs, SpvCapabilityShaderClockKHR); break;
+    case SpvOpTraceRayKHR: scan_ray_flags(needs, instruction->operands[1]); break;
+    case SpvOpRayQueryInitializeKHR: scan_ray_flags(needs, instruction->operands[2]); break;
     case SpvOpEmitStreamVertex:
     case SpvOpEndStreamPrimitive: need(needs, SpvCapabilityGeometryStreams); break;
     case SpvOpSDot:
