@@ -138,21 +138,12 @@ Types *types_create(Arena *arena) {
     return types;
 }
 
-Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns) {
-    Type **slot = &types->numeric[scalar][kind][rows - 1][columns - 1];
-    if (!*slot) {
-        *slot = NEW(types->arena, Type);
-        **slot = (Type){
-            .kind = kind,
-            .scalar = scalar,
-            .rows = rows,
-            .columns = columns,
-            .leaf_count = rows * columns,
-        };
-        (*slot)->is_stored_apart =
-            scalar == SCALAR_BOOL || (kind == TYPE_MATRIX && (!scalar_is_float(scalar) || !type_is_full_matrix(*slot)));
-    }
-    return *slot;
+Type *create_numeric_type(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns) {
+    Type *type = NEW(types->arena, Type);
+    *type = (Type){.kind = kind, .scalar = scalar, .rows = rows, .columns = columns, .leaf_count = rows * columns};
+    type->is_stored_apart =
+        scalar == SCALAR_BOOL || (kind == TYPE_MATRIX && (!scalar_is_float(scalar) || !type_is_full_matrix(type)));
+    return types->numeric[scalar][kind][rows - 1][columns - 1] = type;
 }
 
 static Type *intern(Types *types, Type type) {

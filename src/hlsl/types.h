@@ -168,10 +168,16 @@ typedef struct Types {
 } Types;
 
 Types *types_create(Arena *arena);
-Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns);
+// Only for type_numeric.
+Type *create_numeric_type(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns);
 Type *type_array(Types *types, Type *element, uint32_t length);
 Type *type_long_vector(Types *types, Scalar scalar, uint32_t length);
 Type *type_object(Types *types, const ObjectInfo *object, Type *element, uint32_t length, bool row_major);
+
+static inline Type *type_numeric(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns) {
+    Type *known = types->numeric[scalar][kind][rows - 1][columns - 1];
+    return known ? known : create_numeric_type(types, scalar, kind, rows, columns);
+}
 
 static inline Type *type_scalar(Types *types, Scalar scalar) {
     return type_numeric(types, scalar, TYPE_SCALAR, 1, 1);

@@ -100,6 +100,10 @@ static bool is_real(const char *text) {
 Expr *parse_number_literal(Parser *parser) {
     const Token *token = parser->token++;
     const char *text = token->symbol->text;
+    if (!text[1]) { // most numbers are one digit
+        Constant digit = {.bits = (uint64_t)(*text - '0')};
+        return expr_number(parser, integer_type(parser, digit.bits, true, false, 0), digit, token->location);
+    }
     return (is_real(text) ? parse_real : parse_integer)(parser, text, token->location);
 }
 
