@@ -1,5 +1,5 @@
 // Gives each resource of a DXIL job its registers and its shape. HLSL's front end has left both in the module. For
-// other sources they follow from the set and the binding, by the rule in docs/llvm.md.
+// other sources they follow from the set and the binding, by the rule in docs/dxil.md.
 #include "reflect/reflector.h"
 
 #include "spirv/names.h"

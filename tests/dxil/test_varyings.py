@@ -1,4 +1,4 @@
-"""GLSL's inputs and outputs as Direct3D's signatures, by the rules of docs/llvm.md."""
+"""GLSL's inputs and outputs as Direct3D's signatures, by the rules of docs/dxil.md."""
 
 import re
 import unittest
