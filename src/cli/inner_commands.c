@@ -63,12 +63,9 @@ ExitStatus command_ninja_batch(Arena *arena, Strings words) {
     CommandLine line = read_command_line(arena, &usage, words, &choices);
     if (line.is_finished)
         return line.status;
-    uint32_t batch, mailbox;
+    uint32_t batch;
     if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &batch) || batch >= BATCH_COUNT)
         return complain(EXIT_BAD_USAGE, "expected the number of a batch");
-    const char *descriptor = environment_value(arena, MAILBOX_VARIABLE);
-    if (descriptor && text_to_number(descriptor, &mailbox))
-        return mailbox_ask((uv_file)mailbox, line.operands.items[0]) == 0 ? EXIT_DONE : EXIT_BAD_INPUT;
     platform_end_with_parent();
     return build_batch(arena, &choices, batch);
 }

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/loop.h"
+#include "base/platform.h"
 #include "pipeline/farm.h"
-#include "pipeline/ninja_run.h"
 #include "pipeline/pool.h"
 #include "pipeline/report.h"
 #include "pipeline/setups.h"
@@ -12,9 +12,8 @@
 #include <stdio.h>
 
 typedef struct Batch {
-    Words jobs; // that are due
-    uint32_t finished_count;
-    bool has_failure, is_queued;
+    uint32_t due_count, finished_count;
+    bool has_failure;
 } Batch;
 
 typedef struct Build {
@@ -22,12 +21,12 @@ typedef struct Build {
     const BuildRequest *request;
     Arena *arena;
     Report report;
+    Words due;
     Batch batches[BATCH_COUNT];
     uint32_t chosen_count, source_count;
     uint64_t cached_size;
     uv_loop_t loop;
     Pool *pool;
-    NinjaRun ninja;
     EndingSignals signals;
     int signal_number;
 
@@ -58,7 +57,8 @@ static void find_due_jobs(Build *build) {
         Verdict verdict = workspace_judge(build->workspace, *job);
         if (!is_due(verdict))
             continue;
-        ARRAY_PUSH(build->arena, build->batches[batch].jobs, *job);
+        ARRAY_PUSH(build->arena, build->due, *job);
+        build->batches[batch].due_count++;
         build->report.due_count++;
         build->source_count += source != due_source;
         due_source = source;
@@ -86,28 +86,12 @@ static void stop_working(Build *build) {
         farm_stop(build->farm);
 }
 
-static void stop(void *context) {
-    Build *build = context;
-    stop_working(build);
-    ninja_run_stop(&build->ninja);
-}
-
 static void settle_batch(Build *build, uint32_t index) {
     Batch *batch = &build->batches[index];
-    if (batch->finished_count < batch->jobs.count)
+    if (batch->finished_count < batch->due_count)
         return;
     if (!batch->has_failure)
         workspace_mark_batch_done(build->workspace, index);
-    ninja_run_answer(&build->ninja, index, !batch->has_failure);
-}
-
-static void queue_batch(void *context, uint32_t index) {
-    Build *build = context;
-    Batch *batch = &build->batches[index];
-    settle_batch(build, index);
-    if (!batch->is_queued)
-        queue_jobs(build, batch->jobs);
-    batch->is_queued = true;
 }
 
 static void take_back_from_farm(void *context, Words jobs, const char *result) {
@@ -177,7 +161,7 @@ static void take_outcome(void *context, Arena *arena, uint32_t job, const Outcom
 static void on_signal(uv_signal_t *handle, int signal_number) {
     Build *build = handle->data;
     build->signal_number = signal_number;
-    stop(build); // Ninja's edges then fail, and it ends by itself
+    stop_working(build);
 }
 
 static void start_sharing(Build *build) {
@@ -195,53 +179,26 @@ static void start_sharing(Build *build) {
     build->is_deferring = true;
 }
 
-static int start_ninja(Build *build) {
-    unsigned batches = 0;
-    for (uint32_t batch = 0; batch < BATCH_COUNT; batch++)
-        batches |= (unsigned)(build->batches[batch].jobs.count > 0) << batch;
-    build->ninja = (NinjaRun){build->arena, build, queue_batch, .on_end = stop};
-    return ninja_run_start(&build->ninja, &build->loop, build->workspace->project.output, batches);
-}
-
-// Returns false after errors.
-static bool start(Build *build) {
+static void start(Build *build) {
     const BuildRequest *request = build->request;
     platform_survive_broken_pipes();
     ending_signals_start(&build->signals, &build->loop, on_signal, build);
-    int error = request->batch == EVERY_BATCH ? start_ninja(build) : 0;
     Resources resources = request->resources;
-    resources.worker_count = error ? 0 : MIN(resources.worker_count, build->report.due_count);
+    resources.worker_count = MIN(resources.worker_count, build->report.due_count);
     build->pool = pool_create(build->arena, &build->loop, build->workspace->setup.program, resources,
                               request->spare_cores, (PoolClient){build, describe_job, take_outcome});
     start_sharing(build);
-    if (error) {
-        diagnose(build->workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0},
-                 "cannot run 'ninja': %s; Kiln needs Ninja 1.11 or later on PATH", uv_strerror(error));
-        stop(build);
-    } else if (request->batch != EVERY_BATCH) {
-        queue_batch(build, request->batch);
-    }
-    return !error;
-}
-
-static void check_ninja_ran_through(Build *build) {
-    const Report *report = &build->report;
-    if (report->finished_count < report->due_count || (build->ninja.has_failed && !report->failed_count))
-        diagnose(build->workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0},
-                 "Ninja did not run the build to its end: %s",
-                 text_trim(build->arena, buffer_bytes(&build->ninja.printed)));
+    queue_jobs(build, build->due);
 }
 
 static void run_loop(Build *build) {
     uint64_t started_at = uv_hrtime();
-    bool has_started = start(build);
+    start(build);
     uv_run(&build->loop, UV_RUN_DEFAULT);
     loop_end(&build->loop);
     pool_destroy(build->pool);
     if (build->farm)
         farm_finish(build->farm);
-    if (has_started && !build->signal_number)
-        check_ninja_ran_through(build);
     trace_phase(build->request->trace, "run the jobs", started_at);
 }
 

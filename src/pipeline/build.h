@@ -11,8 +11,7 @@
 
 typedef struct BuildRequest {
     Strings shaders; // empty for all
-    // With EVERY_BATCH the build starts Ninja, whose edges ask for the batches. Otherwise it is an edge of a bare
-    // Ninja.
+    // EVERY_BATCH, unless the build is an edge of Ninja.
     uint32_t batch;
     Shard shard;
     Resources resources;

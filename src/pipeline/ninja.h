@@ -8,9 +8,6 @@
 // An edge costs a shell and a process, as much as two small jobs. A source's batch follows from its path alone.
 enum { BATCH_COUNT = 4 };
 
-// Set for the Ninja that `kiln build` starts: the descriptor of the mailbox through which edges reach its workers.
-#define MAILBOX_VARIABLE "KILN_MAILBOX"
-
 uint32_t batch_of(const char *source);
 // The file that tells Ninja that the batch is done, from the output folder.
 const char *batch_stamp(Arena *arena, uint32_t batch);

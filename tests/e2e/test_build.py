@@ -121,7 +121,7 @@ class Failures(Modules):
 
     def test_without_ninja(self):
         self.environment["PATH"] = "/nowhere"
-        self.assertIn("needs Ninja", self.kiln("build", status=1))
+        self.assertIn("20 compiled", self.kiln("build"))
 
     def test_damaged_state(self):
         self.kiln("build")
@@ -199,13 +199,6 @@ class Interruptions(Modules):
         self.write("s/9.spvasm", assembly(9))
         return build, writer
 
-    def stable_descendants(self, build):
-        while True:
-            try:
-                return descendants(build.pid)
-            except OSError:  # one of Ninja's edges has just ended
-                continue
-
     def check_next_build(self):
         self.kiln("build")
         self.assertEqual(self.outputs(), self.compiled_alone())
@@ -233,7 +226,7 @@ class Interruptions(Modules):
         for ending in (signal.SIGINT, signal.SIGKILL):
             shutil.rmtree(self.root / "build", ignore_errors=True)
             build, _ = self.start_stuck_build()
-            family = self.stable_descendants(build)
+            family = descendants(build.pid)
             build.send_signal(ending)
             self.finish(build, status=-ending)
             deadline = time.monotonic() + 20

@@ -95,7 +95,7 @@ class Kills(FaultTest):
         return is_hit
 
     def test_the_next_build_is_clean(self):
-        cases = [(command, victim) for command in COMMANDS for victim in VICTIMS if (command, victim) != ("watch", "ninja")]
+        cases = [(command, victim) for command in COMMANDS for victim in VICTIMS if victim != "ninja" or command == "ninja"]
         hits, wanted, seed = collections.Counter(), 500 if FULL else len(cases), FIRST_SEED
         span = 0
         while hits.total() < wanted:
