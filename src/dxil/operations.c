@@ -149,8 +149,7 @@ static void add_attributes(DxValue *function, Effect effect) {
 static const char *overload_name(DxType *overload) {
     if (overload_index(overload) < OTHER_OVERLOAD)
         return overload_names[overload_index(overload)];
-    const char *name = overload && overload->kind == TYPE_STRUCT ? overload->name : NULL;
-    return name ? name : "";
+    return overload && overload->name ? overload->name : "";
 }
 
 static DxValue *declare(Shader *shader, DxOperation operation, DxType *overload, DxValue *const *arguments,

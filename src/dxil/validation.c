@@ -22,8 +22,9 @@
 //   SamplerMode*, SampleCompType, ResourceKindForSampleC, TextureOffset: resource/ [sampler-comparison]
 //     [sampled-element] [texel-offset-range]
 //   ResourceClassForUAVStore, AtomicIntrinNonUAV, AtomicConst, AtomicOpNonGroupshared*: resource/ [read-only-buffer]
-//   OnlyOneAllocConsume, AppendAndConsumeOnSameUAV, CoherenceNotOnAppendConsume: resource/ [counter-direction]
+//   OnlyOneAllocConsume, AppendAndConsumeOnSameUAV, CoherenceNotOnAppendConsume: resource/ [dxil-shader-model]
 //     [coherent-counter]
+//   ReorderCoherentRequiresSM69: the HLSL front end [shader-model]
 //   TextureType, ResourceInFnSig, RayQueryInFnSig: the HLSL front end [texel-size] [linked-parameter]
 //   Semantic, SemaKindValid, CSNoSignatures, PSOutputSemantic, SignatureCompType: stage/elements.c [system-value-*]
 //     [signature-type]
@@ -50,7 +51,6 @@
 //   ImmBiasForSampleB: resource/operands.c clamps it, as the device would
 //   64bitRawBufferLoadStore, InvalidResourceCompType, InvalidTextureKindOnUAV: resource/ uses words and arrays
 //   IsSpecialFloat: math.c tests a half as a float
-//   ReorderCoherentRequiresSM69: such a view is written as globallycoherent
 //   NoPSOutputIdx: each target is an element of its own; as in DXC a matrix is an error [matrix-target]
 //   BarrierModeNoMemory, BarrierModeUselessUGroup: barriers.c names exactly one scope, and some memory
 //   Allowed, NoVector, NoMultiDim, NoPtrToPtr, Defined, IntWidth, ExtractValue, DxilStructUser*: locals.c and

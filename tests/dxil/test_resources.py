@@ -254,7 +254,7 @@ class Refusals(DxilTest):
             ("struct S { float4 x[129]; }; RWStructuredBuffer<S> b;", "b[0].x[i] = 1;", "at most 2048"),
             ("float4 big[4097]; RWBuffer<float4> b;", "b[0] = big[i];", "at most 65536"),
             ("RasterizerOrderedBuffer<uint> b;", "b[0] = 1;", "only a pixel shader"),
-            ("RWStructuredBuffer<uint> b;", "b.IncrementCounter(); b.DecrementCounter();", "both increment"),
+            ("RWStructuredBuffer<uint> b;", "b.IncrementCounter(); b.DecrementCounter();", "both up and down"),
             ("globallycoherent AppendStructuredBuffer<uint> b;", "b.Append(1);", "cannot be globallycoherent"),
             ("Texture2D t; RWBuffer<float4> b;", "b[0] = t.Load(0, 8);", "from -8 to 7"),
             ("Texture2D<uint> t; SamplerState s; RWBuffer<uint> b;", "b[0] = t.SampleLevel(s, 0, 0);", "6.7"),

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-SUITES = ("HLSLFileCheck", "CodeGenSPIRV", "SemaHLSL")
+SUITES = ("HLSLFileCheck", "CodeGenDXIL", "CodeGenSPIRV", "SemaHLSL")
 TARGET_PERCENT = 98
 TIMEOUT_SECONDS = 120
 

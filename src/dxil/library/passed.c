@@ -8,15 +8,23 @@ Shape shape_of(const Shader *shader, Id id, uint32_t member) {
     return shape ? (Shape){shape->values[0], shape->values[1], shape->values[2]} : (Shape){0};
 }
 
+// The module has an array for it.
+static bool is_long_vector(Shape shape) {
+    return shape.columns > 4;
+}
+
 const Decoration *payload_access(const Shader *shader, Id type, uint32_t member) {
     return module_find_decoration(shader->module, type, member, (SpvDecoration)DIRECT3D_PAYLOAD_ACCESS);
 }
 
-// Whether it is a struct or an array, and not the rows of a matrix.
+// Whether it is a struct or an array, and not the rows of a matrix or the lanes of a long vector.
 static bool is_aggregate(const Shader *shader, const Instruction *type, Shape shape) {
     if (type->opcode != SpvOpTypeArray)
         return type->opcode == SpvOpTypeStruct;
-    return shape.rows < 2 || shape.columns < 2 || definition_of(shader, type->operands[0])->opcode != SpvOpTypeVector;
+    SpvOp element = kind_of(shader, type->operands[0]);
+    if (is_long_vector(shape))
+        return element == SpvOpTypeArray;
+    return shape.rows < 2 || shape.columns < 2 || element != SpvOpTypeVector;
 }
 
 // Where the module does not say, a matrix lies as GLSL has it, one vector after another.
@@ -230,14 +238,23 @@ DxType *argument_type(Shader *shader, Passed passed) {
     if (passed.shape.rows)
         return passed.type;
     DxType *translated = type_for(shader, passed.source);
-    return passed.shape.columns == 1 ? dx_vector_type(translated, 1) : translated;
+    return passed.shape.columns ? dx_vector_type(lane_type(translated), passed.shape.columns) : translated;
+}
+
+// The same lanes as another type of vector or array. A scalar is one lane.
+static DxValue *relisted(DxModule *dx, DxValue *value, DxType *type) {
+    uint32_t count = MAX(dx_part_count(type), 1u);
+    DxValue **lanes = NEW_ARRAY(dx->arena, DxValue *, count);
+    for (uint32_t i = 0; i < count; i++)
+        lanes[i] = dx_is_composite(value->type) ? dx_extract(dx, value, i) : value;
+    return dx_is_composite(type) ? dx_compose(type, lanes) : lanes[0];
 }
 
 // DXIL cannot take a struct apart, so a matrix goes through memory. As a value it lies row by row.
 DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument) {
     DxModule *dx = shader->dx;
     if (!passed.shape.rows)
-        return passed.shape.columns == 1 ? dx_extract(dx, argument, 0) : dx_split_vector(dx, argument);
+        return relisted(dx, argument, type_for(shader, passed.source));
     DxValue *memory = dx_alloca(dx, passed.type, IS_ZEROED);
     dx_store(dx, argument, memory);
     passed.shape.by_columns = false;
@@ -247,7 +264,7 @@ DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument) {
 DxValue *to_argument(Shader *shader, Passed passed, DxValue *value) {
     DxModule *dx = shader->dx;
     if (!passed.shape.rows)
-        return dx_join_vector(dx, passed.shape.columns == 1 ? dx_splat(value, 1) : value);
+        return dx_join_vector(dx, relisted(dx, value, argument_type(shader, passed)));
     DxValue *memory = dx_alloca(dx, passed.type, IS_ZEROED);
     passed.shape.by_columns = false;
     write_passed(shader, passed, memory, value);

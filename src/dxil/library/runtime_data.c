@@ -62,13 +62,14 @@ static void add_row(RuntimeData *data, PartIndex table, const uint32_t *row) {
 }
 
 static void add_resources(RuntimeData *data) {
-    enum { COHERENT = 1, COUNTER = 2, ORDERED = 4, WIDE_ATOMICS = 16 };
+    enum { COHERENT = 1, COUNTER = 2, ORDERED = 4, WIDE_ATOMICS = 16, REORDER_COHERENT = 32 };
     for (size_t i = 0; i < CLASS_COUNT; i++) {
         ResourceList list = resources_of(data->shader, runtime_order[i]);
         FOR_EACH(Resource *, entry, list) {
             const Resource *resource = *entry;
             uint32_t flags = resource->is_coherent * COHERENT | resource->has_counter * COUNTER |
-                             resource->is_ordered * ORDERED | resource->has_wide_atomics * WIDE_ATOMICS;
+                             resource->is_ordered * ORDERED | resource->has_wide_atomics * WIDE_ATOMICS |
+                             resource->is_reorder_coherent * REORDER_COHERENT;
             ARRAY_PUSH(data->arena, data->symbols, resource->symbol);
             add_row(data, RESOURCES,
                     (uint32_t[RESOURCE_WORDS]){runtime_order[i], resource->kind, resource->id, resource->space,

@@ -136,10 +136,6 @@ DxValue *dx_with_part(DxModule *dx, DxValue *whole, DxValue *part, const uint32_
     return list_of_parts(dx, whole, *path, dx_with_part(dx, dx_extract(dx, whole, *path), part, path + 1, depth - 1));
 }
 
-DxValue *dx_split_vector(DxModule *dx, DxValue *value) {
-    return value->type->kind == TYPE_VECTOR ? list_of_parts(dx, value, UINT32_MAX, NULL) : value;
-}
-
 DxValue *dx_join_vector(DxModule *dx, DxValue *value) {
     if (value->type->kind != TYPE_VECTOR || dx_is_constant(value))
         return value;

@@ -48,8 +48,7 @@ static inline DxValue *dx_is_nonzero(DxModule *dx, DxValue *integer) {
 DxValue *dx_extract(DxModule *dx, DxValue *whole, uint32_t index);
 // Follows `depth` indices into nested parts.
 DxValue *dx_with_part(DxModule *dx, DxValue *whole, DxValue *part, const uint32_t *path, uint32_t depth);
-// A library's functions pass vectors whole. These two go between such a vector and the list of its lanes.
-DxValue *dx_split_vector(DxModule *dx, DxValue *value);
+// A library's functions pass vectors whole. This makes such a vector from the list of its lanes.
 DxValue *dx_join_vector(DxModule *dx, DxValue *value);
 
 // As in DxAccess.

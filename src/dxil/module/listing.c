@@ -139,6 +139,7 @@ static void put_value(Listing *listing, DxValue *value) {
     case OP_ZERO: put(listing, kind == TYPE_POINTER ? "null" : "zeroinitializer"); break;
     case OP_UNDEFINED: put(listing, "undef"); break;
     case OP_ADDRESS: put_address(listing, value); break;
+    case OP_BITCAST: put_value(listing, value->operands[0]); break; // pointers have one type here
     case OP_COMPOSITE:
         put(listing, kind == TYPE_STRUCT ? "{ " : kind == TYPE_ARRAY ? "[" : "<");
         put_operands(listing, value, value->count);

@@ -8,6 +8,7 @@
 #include "dxil/resource/resource.h"
 
 enum { LANES = 4, STATUS_LANE = 4, WORD_SIZE = 4 };
+enum { ANNOTATED_MODEL = 6 }; // from which a handle says what it is of
 // Among the operands of an operation on a resource, and of a stand-in.
 enum { HANDLE_OPERAND = 1, STAND_IN_RANGE = 2, STAND_IN_INDEX, STAND_IN_NON_UNIFORM };
 
@@ -133,7 +134,13 @@ Translator translate_sample, translate_gather, translate_level_of_detail, transl
 void find_used_members(const DxValue *function);
 void mend_operands(DxValue *call, DxOperation operation);
 
-// handles.c: replaces a stand-in.
+// handles.c
+
+// Gives a library's resource its global.
+void add_symbol(Shader *shader, Resource *resource);
+// What the metadata has for the resource: a pointer to its declared type.
+DxValue *typed_symbol(Shader *shader, Resource *resource);
+// Replaces a stand-in.
 void finish_handle(Shader *shader, DxValue *stand_in);
 
 // metadata.c: a typed resource's element as Direct3D has it, where a 64-bit number is two words.

@@ -181,10 +181,17 @@ DxValue *translate_array_length(Shader *shader, const Instruction *instruction) 
 // (buffer, step)
 DxValue *translate_counter(Shader *shader, const Instruction *instruction) {
     Descriptor buffer = descriptor_of(shader, instruction->operands[2], false);
-    if (!buffer.resource)
+    Resource *resource = buffer.resource;
+    if (!resource)
         return nothing(shader);
-    if (buffer.resource->is_coherent && !buffer.resource->is_in_heap)
-        return dxil_error(shader, "'%s' has a counter, so it cannot be globallycoherent [coherent-counter]",
-                          buffer.resource->name);
-    return dx_call(shader, DX_BUFFER_UPDATE_COUNTER, NULL, LIST(buffer.handle, operand(shader, instruction, 3)));
+    if ((resource->is_coherent || resource->is_reorder_coherent) && !resource->is_in_heap)
+        return dxil_error(shader, "'%s' has a counter, so it cannot be %scoherent [coherent-counter]", resource->name,
+                          resource->is_coherent ? "globally" : "reorder");
+    // The validator follows only the handles of the older models, and not those of a library.
+    DxValue *step = operand(shader, instruction, 3);
+    if (resource->counter_step == -dx_signed_of(step) && shader->stage != KILN_STAGE_LIBRARY)
+        need_model(shader, ANNOTATED_MODEL,
+                   text_format(shader->dx->arena, "counting both up and down with '%s'", resource->name));
+    resource->counter_step = (int8_t)dx_signed_of(step);
+    return dx_call(shader, DX_BUFFER_UPDATE_COUNTER, NULL, LIST(buffer.handle, step));
 }

@@ -15,6 +15,7 @@ static Resource resource_from(const ReflectedResource *reflected) {
                       .first = facts->has_register ? facts->register_index : NO_REGISTER,
                       .count = reflected->count ? reflected->count : UINT32_MAX,
                       .is_coherent = flags & RESOURCE_COHERENT,
+                      .is_reorder_coherent = flags & RESOURCE_REORDER_COHERENT,
                       .is_ordered = flags & RESOURCE_ORDERED,
                       .is_in_heap = flags & RESOURCE_IN_HEAP,
                       .reflected = reflected};
@@ -59,6 +60,8 @@ static void check_declaration(Shader *shader, const Resource *resource) {
         dxil_error(shader, "'%s' needs a binding, from which its register follows [binding-needed]", resource->name);
     if (resource->resource_class == CLASS_UAV && is_multisampled(resource->kind))
         need_model(shader, 7, "a writable multisampled texture");
+    if (resource->is_reorder_coherent)
+        need_model(shader, 9, "a reordercoherent view");
 }
 
 static DxValue *create_stand_in(Shader *shader, const Resource *resource, DxValue *index, bool is_non_uniform) {

@@ -1,8 +1,6 @@
 // Gives handles the form that the shader model wants.
 #include "dxil/resource/access.h"
 
-enum { ANNOTATED_MODEL = 6 };
-
 static DxValue *constant_of(Shader *shader, const char *name, DxValue **members, uint32_t count) {
     DxType *types[LANES];
     for (uint32_t i = 0; i < count; i++)
@@ -30,10 +28,10 @@ static DxValue *properties_of(Shader *shader, const Resource *resource) {
     const ResourceShape *shape = &resource->reflected->shape;
     bool compares_or_counts = resource->has_counter || shape->flags & RESOURCE_COMPARES;
     uint32_t alignment = stated_alignment(resource);
-    uint32_t basic = resource->kind | alignment << 8 | (uint32_t)(resource->resource_class == CLASS_UAV) << 12 |
-                     (uint32_t)resource->is_ordered << 13 |
-                     (uint32_t)(resource->is_coherent && !resource->has_counter) << 14 |
-                     (uint32_t)compares_or_counts << 15;
+    uint32_t basic =
+        resource->kind | alignment << 8 | (uint32_t)(resource->resource_class == CLASS_UAV) << 12 |
+        (uint32_t)resource->is_ordered << 13 | (uint32_t)(resource->is_coherent && !resource->has_counter) << 14 |
+        (uint32_t)compares_or_counts << 15 | (uint32_t)(resource->is_reorder_coherent && !resource->has_counter) << 16;
     uint32_t detail = is_typed(resource->kind)
                           ? stored_element(resource) | shape->lanes << 8 | (shape->size & UINT8_MAX) << 16
                           : shape->size;
@@ -54,10 +52,27 @@ static DxValue *from_binding(Shader *shader, const Resource *resource, DxValue *
                    LIST(binding, register_at(shader, resource, index), is_non_uniform));
 }
 
+void add_symbol(Shader *shader, Resource *resource) {
+    DxType *type = declared_type(shader, resource), *handle = dx_handle_type(shader);
+    if (shader->model >= ANNOTATED_MODEL)
+        type = type->kind == TYPE_ARRAY ? dx_array_type(handle, type->count) : handle;
+    resource->symbol = dx_add_variable(type, resource->name, THREAD_MEMORY);
+    resource->symbol->global->is_read_only = true;
+}
+
+DxValue *typed_symbol(Shader *shader, Resource *resource) {
+    DxType *type = dx_pointer_type(declared_type(shader, resource), THREAD_MEMORY);
+    if (!resource->symbol)
+        return dx_undefined(type);
+    DxValue cast = {
+        .opcode = OP_BITCAST, .flags = IS_CONSTANT, .count = 1, .type = type, .operands = &resource->symbol};
+    return resource->symbol->type == type ? resource->symbol : dx_intern(shader->dx, &cast);
+}
+
 static DxValue *from_symbol(Shader *shader, Resource *resource, DxValue *index, DxValue *is_non_uniform) {
     DxModule *dx = shader->dx;
-    DxType *type = declared_type(shader, resource);
     DxValue *pointer = resource->symbol;
+    DxType *type = pointer->type->element;
     if (type->kind == TYPE_ARRAY) {
         pointer = dx_address(dx, LIST(pointer, dx_number(dx, 0), index), true);
         type = type->element;

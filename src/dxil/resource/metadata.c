@@ -1,7 +1,7 @@
 // The lists of resources in the metadata and in PSV0.
 #include "dxil/resource/access.h"
 
-enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS };
+enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS, TAG_REORDER_COHERENT };
 
 const ResourceClass runtime_order[CLASS_COUNT] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
 
@@ -28,6 +28,8 @@ static DxValue *tags_node(Shader *shader, const Resource *resource) {
         add_tag(dx, &tags, TAG_FEEDBACK, dx_number(dx, size));
     if (resource->has_wide_atomics)
         add_tag(dx, &tags, TAG_WIDE_ATOMICS, dx_number(dx, 1));
+    if (resource->is_reorder_coherent)
+        add_tag(dx, &tags, TAG_REORDER_COHERENT, flag_value(shader, true));
     return tags.count ? dx_node(shader->dx, tags.items, tags.count) : NULL;
 }
 
@@ -53,10 +55,9 @@ static void append_class_items(Shader *shader, DxValues *items, const Resource *
 // Outside of libraries only the reflection has the names.
 static DxValue *resource_node(Shader *shader, Resource *resource) {
     DxModule *dx = shader->dx;
-    DxType *type = declared_type(shader, resource);
     DxValues items = {0};
     append(shader, &items, dx_number(dx, resource->id));
-    append(shader, &items, resource->symbol ? resource->symbol : dx_undefined(dx_pointer_type(type, THREAD_MEMORY)));
+    append(shader, &items, typed_symbol(shader, resource));
     append(shader, &items, dx_text(dx, resource->symbol ? resource->name : ""));
     append(shader, &items, dx_number(dx, resource->space));
     append(shader, &items, dx_number(dx, resource->first));

@@ -11,7 +11,8 @@ typedef struct Resource {
     ResourceKind kind;
     uint32_t id;                  // its position in its class
     uint32_t space, first, count; // a count of UINT32_MAX is unbounded
-    bool is_coherent, is_ordered, is_in_heap;
+    bool is_coherent, is_reorder_coherent, is_ordered, is_in_heap;
+    int8_t counter_step;                         // the last that was translated, or 0
     bool is_used, has_counter, has_wide_atomics; // by the final code
     DxValue *symbol;                             // in a library, its global
     const ReflectedResource *reflected;

@@ -11,7 +11,6 @@ typedef struct Survey {
     Shader *shader;
     uint64_t flags;
     DxValues stand_ins;
-    int8_t *counter_steps; // by place in the table
 } Survey;
 
 // The validator overlooks the second offset of a load.
@@ -88,17 +87,6 @@ static bool decides_comparison_flag(DxOperation operation) {
            operation == DX_SAMPLE_CMP;
 }
 
-static void note_counter(Survey *survey, DxValue *call, Resource *buffer) {
-    int8_t *known = &survey->counter_steps[buffer - survey->shader->resources->table.items];
-    int8_t step = (int8_t)dx_signed_of(dx_operand(call, HANDLE_OPERAND + 1));
-    if (*known && *known != step && !buffer->is_in_heap && survey->shader->stage != KILN_STAGE_LIBRARY)
-        dxil_error_at(survey->shader, call,
-                      "one shader cannot both increment and decrement the counter of '%s' [counter-direction]",
-                      buffer->name);
-    *known = step;
-    buffer->has_counter = true;
-}
-
 static void survey_handle(Survey *survey, DxValue *stand_in) {
     Shader *shader = survey->shader;
     Resource *resource = resource_of_handle(shader, stand_in);
@@ -136,8 +124,7 @@ static void survey_call(Survey *survey, DxValue *call, DxOperation operation) {
     survey->flags |= operation_flags(shader, call, operation, resource);
     if (operation == DX_CONSTANTS_LOAD)
         check_row(shader, resource, call);
-    if (operation == DX_BUFFER_UPDATE_COUNTER)
-        note_counter(survey, call, resource);
+    resource->has_counter |= operation == DX_BUFFER_UPDATE_COUNTER;
 }
 
 static uint64_t survey_routine(Survey *survey, const Routine *routine) {
@@ -178,10 +165,8 @@ static void declare_resource(Shader *shader, Resource *resource) {
     ResourceList *list = &shader->resources->used[resource->resource_class];
     resource->id = list->count;
     ARRAY_PUSH(shader->dx->arena, *list, resource);
-    if (shader->stage != KILN_STAGE_LIBRARY)
-        return;
-    resource->symbol = dx_add_variable(declared_type(shader, resource), resource->name, THREAD_MEMORY);
-    resource->symbol->global->is_read_only = true;
+    if (shader->stage == KILN_STAGE_LIBRARY)
+        add_symbol(shader, resource);
 }
 
 // Before 1.8 the validator takes each function to use every view that is declared.
@@ -195,8 +180,7 @@ static void share_view_flags(Shader *shader) {
 
 void finish_resources(Shader *shader) {
     Resources *resources = shader->resources;
-    Arena *arena = shader->dx->arena;
-    Survey survey = {.shader = shader, .counter_steps = NEW_ARRAY(arena, int8_t, resources->table.count)};
+    Survey survey = {.shader = shader};
     FOR_EACH(Routine *, routine, shader->routines)
         (*routine)->flags |= survey_routine(&survey, *routine);
     FOR_EACH(Resource, resource, resources->table)

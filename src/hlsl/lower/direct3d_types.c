@@ -20,13 +20,20 @@ static void decorate(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, co
     module_decorate(lowerer->module, id, member, (SpvDecoration)kind, values, (uint32_t)(size / sizeof(uint32_t)));
 }
 
+// 0 unless it is a vector or a matrix.
+static uint32_t columns_of(const Type *type) {
+    return type->is_long_vector                                     ? type->length
+           : type->kind == TYPE_MATRIX || type->kind == TYPE_VECTOR ? type->columns
+                                                                    : 0;
+}
+
 void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout) {
     MemberShape shape = {.is_row_major = !!(modifiers & MODIFIER_ROW_MAJOR)};
-    for (; type->kind == TYPE_ARRAY; type = type->element)
+    for (; type->kind == TYPE_ARRAY && !type->is_long_vector; type = type->element)
         shape.dimensions++;
-    shape.element = direct3d_element(lowerer, type, modifiers);
+    shape.element = direct3d_element(lowerer, type->is_long_vector ? type->element : type, modifiers);
     shape.rows = type->kind == TYPE_MATRIX ? type->rows : 0;
-    shape.columns = type->kind == TYPE_MATRIX || type->kind == TYPE_VECTOR ? type->columns : 0;
+    shape.columns = columns_of(type);
     shape.struct_size = type->kind == TYPE_STRUCT ? layout_of(type, layout, false).size : 0;
     decorate(lowerer, structure, member, DECORATION_MEMBER_SHAPE, &shape, sizeof shape);
 }
@@ -52,9 +59,9 @@ void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout l
 
 void describe_passed_value(Lowerer *lowerer, Id id, uint32_t member, Type *type, bool by_columns) {
     const Type *inner = type_without_arrays(type);
-    if (inner->kind == TYPE_VECTOR || inner->kind == TYPE_MATRIX)
+    if (columns_of(inner))
         module_decorate(lowerer->module, id, member, (SpvDecoration)DIRECT3D_SHAPE,
-                        OPERANDS(inner->kind == TYPE_MATRIX ? inner->rows : 0, inner->columns, by_columns));
+                        OPERANDS(inner->kind == TYPE_MATRIX ? inner->rows : 0, columns_of(inner), by_columns));
     describe_passed_type(lowerer, type);
 }
 

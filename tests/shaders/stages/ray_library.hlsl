@@ -1,4 +1,5 @@
 //! library
+//! dxil: models 6.3 6.6
 //! dispatch 4
 // Ray 0 passes through the near triangle, which the any-hit shader ignores, ray 1 ends its search there, ray 2 meets
 // the box, and ray 3 meets nothing.
