@@ -54,6 +54,12 @@ Bytes compile_root_signature_alone(Compilation *compilation) {
     return container_write(arena, compilation->container);
 }
 
+// The reflection part is slow to read, and only gives names to the message.
+static const char *root_signature_fault(Arena *arena, Bytes compiled, Container container) {
+    Container unnamed = strip_container(arena, container, &(ContainerOptions){.strip_reflection = true});
+    return root_signature_check(arena, compiled, unnamed) ? root_signature_check(arena, compiled, container) : NULL;
+}
+
 // A library has its root signatures as subobjects. As in DXC, a macro that is not defined leaves the attribute's.
 static void add_root_signature(Compilation *compilation, Container *container) {
     RootSignatureSource source =
@@ -61,7 +67,7 @@ static void add_root_signature(Compilation *compilation, Container *container) {
     if (!source.text || container_part(*container, "RDAT").data)
         return;
     Bytes compiled = compile_text(compilation, source, ROOT_SIGNATURE_GLOBAL);
-    const char *error = compiled.data ? root_signature_check(compilation->arena, compiled, *container) : NULL;
+    const char *error = compiled.data ? root_signature_fault(compilation->arena, compiled, *container) : NULL;
     if (error)
         refuse(compilation, source.location, error);
     container_set(compilation->arena, container, "RTS0", compiled);

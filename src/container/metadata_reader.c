@@ -32,7 +32,10 @@ static uint64_t take_bits(BitReader *reader, uint64_t count) {
         return 0;
     size_t start = reader->position / 8;
     uint64_t window = 0;
-    memcpy(&window, reader->bytes.data + start, MIN(sizeof window, reader->bytes.size - start));
+    if (reader->bytes.size - start >= sizeof window) // a copy of a known size is one load
+        memcpy(&window, reader->bytes.data + start, sizeof window);
+    else
+        memcpy(&window, reader->bytes.data + start, reader->bytes.size - start);
     window >>= reader->position % 8;
     reader->position += count;
     return window & ((1ull << count) - 1);

@@ -118,7 +118,7 @@ static Bytes write_module(DxModule *dx, bool has_code) {
         write_body(&writer, body);
     end_block(&writer.stream);
     forget_contents(&writer);
-    return (Bytes){(const char *)writer.stream.words.items, writer.stream.words.count * sizeof(uint32_t)};
+    return (Bytes){(const char *)writer.stream.words.items, written_words(&writer.stream) * sizeof(uint32_t)};
 }
 
 Bytes write_bitcode(DxModule *dx) {

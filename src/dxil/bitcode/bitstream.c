@@ -83,34 +83,42 @@ static const struct {
     [BLOCK_TYPES] = {of_types, COUNT_OF(of_types), 0, 4},
 };
 
-// There must be room for it.
-static inline void put_bits(Bitstream *stream, uint32_t value, uint32_t count) {
-    stream->pending |= (uint64_t)value << stream->pending_count;
-    stream->pending_count += count;
-    if (stream->pending_count >= 32) {
-        stream->words.items[stream->words.count++] = (uint32_t)stream->pending;
-        stream->pending >>= 32;
-        stream->pending_count -= 32;
-    }
+// There must be room for it, and for a word more. The word under way is always stored, which saves a branch.
+static inline void put_bits(BitCursor *cursor, uint32_t value, uint32_t count) {
+    cursor->pending |= (uint64_t)value << cursor->pending_count;
+    cursor->pending_count += count;
+    *cursor->word = (uint32_t)cursor->pending;
+    cursor->word += cursor->pending_count / 32;
+    cursor->pending >>= cursor->pending_count & 32;
+    cursor->pending_count %= 32;
 }
 
-// The top bit of each piece says that another follows.
-static inline void put_in_pieces(Bitstream *stream, uint64_t value, uint32_t width) {
+// The top bit of each piece says that another follows. Whether there are one or two is hard to predict, so the last two
+// take no branch.
+static inline void put_in_pieces(BitCursor *cursor, uint64_t value, uint32_t width) {
     uint32_t more = 1u << (width - 1);
-    for (; value >= more; value >>= width - 1)
-        put_bits(stream, (uint32_t)(value & (more - 1)) | more, width);
-    put_bits(stream, (uint32_t)value, width);
+    for (; value >> (width - 1) >= more; value >>= width - 1)
+        put_bits(cursor, (uint32_t)(value & (more - 1)) | more, width);
+    uint32_t second = (uint32_t)value >> (width - 1), has_second = second != 0;
+    put_bits(cursor, ((uint32_t)value & (more - 1)) | has_second * more | second << width, width << has_second);
 }
 
-// Makes room for the entry too. No number takes more than three words.
-static inline void begin_entry(Bitstream *stream, uint32_t id, uint32_t number_count) {
+// Makes room for an entry. No number takes more than three words.
+static inline void reserve_entry(Bitstream *stream, uint32_t number_count) {
     enum { WORDS_A_NUMBER = 3, SPARE_WORDS = 16 };
-    ARRAY_RESERVE(stream->arena, stream->words, stream->words.count + WORDS_A_NUMBER * number_count + SPARE_WORDS);
-    put_bits(stream, id, stream->blocks[stream->depth].id_width);
+    uint32_t count = written_words(stream);
+    ARRAY_RESERVE(stream->arena, stream->words, count + WORDS_A_NUMBER * number_count + SPARE_WORDS);
+    stream->cursor.word = stream->words.items + count;
 }
 
-static void align_to_word(Bitstream *stream) {
-    put_bits(stream, 0, (32 - stream->pending_count) % 32);
+static BitCursor *begin_entry(Bitstream *stream, uint32_t id) {
+    reserve_entry(stream, 0);
+    put_bits(&stream->cursor, id, stream->blocks[stream->depth].id_width);
+    return &stream->cursor;
+}
+
+static void align_to_word(BitCursor *cursor) {
+    put_bits(cursor, 0, (32 - cursor->pending_count) % 32);
 }
 
 static inline uint32_t width_of(const Bitstream *stream, Field field) {
@@ -118,21 +126,21 @@ static inline uint32_t width_of(const Bitstream *stream, Field field) {
 }
 
 static void define_field(Bitstream *stream, Field field) {
-    put_bits(stream, field.kind == FIELD_LITERAL, 1);
+    BitCursor *cursor = &stream->cursor;
+    put_bits(cursor, field.kind == FIELD_LITERAL, 1);
     if (field.kind == FIELD_LITERAL)
-        put_in_pieces(stream, field.value, 8);
+        put_in_pieces(cursor, field.value, 8);
     else
-        put_bits(stream, field.kind, 3);
+        put_bits(cursor, field.kind, 3);
     if (field.kind == FIELD_FIXED || field.kind == FIELD_PIECES)
-        put_in_pieces(stream, width_of(stream, field), 5);
+        put_in_pieces(cursor, width_of(stream, field), 5);
 }
 
 static void define_abbreviation(Bitstream *stream, const Abbreviation *abbreviation) {
     uint32_t count = 0;
     while (abbreviation->fields[count].kind)
         count++;
-    begin_entry(stream, DEFINE_ABBREVIATION, 0);
-    put_in_pieces(stream, 1 + count, 5);
+    put_in_pieces(begin_entry(stream, DEFINE_ABBREVIATION), 1 + count, 5);
     define_field(stream, abbreviation->code_width ? (Field)FIXED(abbreviation->code_width)
                                                   : (Field)LITERAL(abbreviation->code));
     for (uint32_t i = 0; i < count; i++)
@@ -140,13 +148,13 @@ static void define_abbreviation(Bitstream *stream, const Abbreviation *abbreviat
 }
 
 void begin_block(Bitstream *stream, BlockId id) {
-    begin_entry(stream, ENTER_BLOCK, 0);
-    put_in_pieces(stream, id, 8);
-    put_in_pieces(stream, blocks[id].id_width, 4);
-    align_to_word(stream);
+    BitCursor *cursor = begin_entry(stream, ENTER_BLOCK);
+    put_in_pieces(cursor, id, 8);
+    put_in_pieces(cursor, blocks[id].id_width, 4);
+    align_to_word(cursor);
     stream->blocks[++stream->depth] =
-        (OpenBlock){blocks[id].abbreviations, blocks[id].shared_count, blocks[id].id_width, stream->words.count};
-    put_bits(stream, 0, 32);
+        (OpenBlock){blocks[id].abbreviations, blocks[id].shared_count, blocks[id].id_width, written_words(stream)};
+    put_bits(cursor, 0, 32);
 }
 
 void define_abbreviations(Bitstream *stream, BlockId id) {
@@ -156,10 +164,9 @@ void define_abbreviations(Bitstream *stream, BlockId id) {
 }
 
 void end_block(Bitstream *stream) {
-    begin_entry(stream, END_BLOCK, 0);
-    align_to_word(stream);
+    align_to_word(begin_entry(stream, END_BLOCK));
     uint32_t start = stream->blocks[stream->depth--].length_at;
-    stream->words.items[start] = stream->words.count - start - 1;
+    stream->words.items[start] = written_words(stream) - start - 1;
 }
 
 static uint32_t bits_to_hold(uint32_t number) {
@@ -174,7 +181,8 @@ Bitstream begin_bitstream(Arena *arena, uint32_t type_count, uint32_t value_coun
                         .value_width = bits_to_hold(value_count),
                         .blocks = {{.id_width = OUTER_ID_WIDTH}}};
     ARRAY_RESERVE(arena, stream.words, FIRST_CAPACITY);
-    put_bits(&stream, BITCODE_MAGIC, 32);
+    stream.cursor.word = stream.words.items;
+    put_bits(&stream.cursor, BITCODE_MAGIC, 32);
     begin_block(&stream, BLOCK_MODULE);
     put_record(&stream, MODULE_VERSION, NUMBERS(RELATIVE_OPERANDS));
     begin_block(&stream, BLOCK_SHARED_ABBREVIATIONS);
@@ -197,56 +205,51 @@ static inline int short_character(uint64_t character) {
                                                   : -1;
 }
 
-static inline bool fits_field(const Bitstream *stream, Field field, uint64_t number) {
-    switch (field.kind) {
-    case FIELD_PIECES: return true;
-    case FIELD_LITERAL: return number == field.value;
-    case FIELD_FIXED: return number >> width_of(stream, field) == 0;
-    case FIELD_CHARACTER: return short_character(number) >= 0;
-    default: return false;
+// False if the number does not fit.
+static inline bool put_field(BitCursor *cursor, FieldKind kind, uint32_t width, uint64_t number) {
+    switch (kind) {
+    case FIELD_PIECES: put_in_pieces(cursor, number, width); return true;
+    case FIELD_FIXED: put_bits(cursor, (uint32_t)number, width); return number >> width == 0;
+    case FIELD_CHARACTER: put_bits(cursor, (uint32_t)short_character(number), 6); return short_character(number) >= 0;
+    default: return number == width;
     }
 }
 
-static bool fits(const Bitstream *stream, const Field *field, const uint64_t *numbers, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
-        if (!fits_field(stream, field->kind == FIELD_ARRAY ? field[1] : *field++, numbers[i]))
-            return false;
-    return !field->kind || field->kind == FIELD_ARRAY;
-}
-
-static inline void put_field(Bitstream *stream, Field field, uint64_t number) {
-    if (field.kind == FIELD_PIECES)
-        put_in_pieces(stream, number, field.value);
-    else if (field.kind == FIELD_FIXED)
-        put_bits(stream, (uint32_t)number, width_of(stream, field));
-    else if (field.kind == FIELD_CHARACTER)
-        put_bits(stream, (uint32_t)short_character(number), 6);
-}
-
-static void put_fields(Bitstream *stream, const Field *field, const uint64_t *numbers, uint32_t count) {
-    uint32_t done = 0;
+// Leaves the stream where it was if the numbers do not fit. A local cursor stays in registers.
+static bool try_abbreviation(Bitstream *stream, uint32_t index, const uint64_t *numbers, uint32_t count) {
+    const OpenBlock *block = &stream->blocks[stream->depth];
+    const Abbreviation *abbreviation = &block->abbreviations[index];
+    BitCursor cursor = stream->cursor;
+    put_bits(&cursor, FIRST_ABBREVIATION + index, block->id_width);
+    put_bits(&cursor, abbreviation->code_width ? abbreviation->code : 0, abbreviation->code_width);
+    const uint64_t *end = numbers + count;
+    const Field *field = abbreviation->fields;
     for (; field->kind && field->kind != FIELD_ARRAY; field++)
-        put_field(stream, *field, numbers[done++]);
-    if (field->kind)
-        put_in_pieces(stream, count - done, 6);
-    for (; done < count; done++)
-        put_field(stream, field[1], numbers[done]);
+        if (numbers == end || !put_field(&cursor, field->kind, width_of(stream, *field), *numbers++))
+            return false;
+    if (field->kind) {
+        put_in_pieces(&cursor, (uint64_t)(end - numbers), 6);
+        FieldKind kind = field[1].kind;
+        for (uint32_t width = width_of(stream, field[1]); numbers < end;)
+            if (!put_field(&cursor, kind, width, *numbers++))
+                return false;
+    }
+    if (numbers == end)
+        stream->cursor = cursor;
+    return numbers == end;
 }
 
 void put_record(Bitstream *stream, uint32_t code, const uint64_t *numbers, uint32_t count) {
     const OpenBlock *block = &stream->blocks[stream->depth];
-    for (uint32_t i = block->abbreviation_count; i--;) {
-        const Abbreviation *candidate = &block->abbreviations[i];
-        if (candidate->code == code && fits(stream, candidate->fields, numbers, count)) {
-            begin_entry(stream, FIRST_ABBREVIATION + i, count);
-            put_bits(stream, candidate->code_width ? code : 0, candidate->code_width);
-            put_fields(stream, candidate->fields, numbers, count);
+    reserve_entry(stream, count);
+    for (uint32_t i = block->abbreviation_count; i--;)
+        if (block->abbreviations[i].code == code && try_abbreviation(stream, i, numbers, count))
             return;
-        }
-    }
-    begin_entry(stream, PLAIN_RECORD, count);
-    put_in_pieces(stream, code, 6);
-    put_in_pieces(stream, count, 6);
+    BitCursor cursor = stream->cursor;
+    put_bits(&cursor, PLAIN_RECORD, block->id_width);
+    put_in_pieces(&cursor, code, 6);
+    put_in_pieces(&cursor, count, 6);
     for (uint32_t i = 0; i < count; i++)
-        put_in_pieces(stream, numbers[i], 6);
+        put_in_pieces(&cursor, numbers[i], 6);
+    stream->cursor = cursor;
 }

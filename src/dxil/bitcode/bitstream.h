@@ -14,11 +14,16 @@ typedef struct OpenBlock {
 
 enum { MOST_OPEN_BLOCKS = 4 };
 
+typedef struct BitCursor {
+    uint32_t *word;   // the first that is not full
+    uint64_t pending; // the bits that it has so far
+    uint32_t pending_count;
+} BitCursor;
+
 typedef struct Bitstream {
     Arena *arena;
-    Words words;
-    uint64_t pending; // the bits that do not fill a word yet
-    uint32_t pending_count;
+    Words words; // the cursor, and not their count, says how many are written
+    BitCursor cursor;
     uint32_t type_width, value_width; // of a type's number, and of the number of one of the module's values
     OpenBlock blocks[MOST_OPEN_BLOCKS];
     uint32_t depth;
@@ -34,6 +39,10 @@ void begin_block(Bitstream *stream, BlockId id);
 void define_abbreviations(Bitstream *stream, BlockId id);
 void end_block(Bitstream *stream);
 void put_record(Bitstream *stream, uint32_t code, const uint64_t *numbers, uint32_t count);
+
+static inline uint32_t written_words(const Bitstream *stream) {
+    return (uint32_t)(stream->cursor.word - stream->words.items);
+}
 
 // The sign goes into the lowest bit.
 static inline uint64_t signed_number(int64_t value) {
