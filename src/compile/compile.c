@@ -19,6 +19,7 @@ void session_start(Session *session, SourceReader reader) {
 
 void session_end(Session *session) {
     source_cache_destroy(session->sources);
+    hlsl_checkpoints_destroy(session->checkpoints);
     glsl_compiler_end(&session->glsl);
     llvm_disconnect(session->llvm);
     arena_free(&session->memory);

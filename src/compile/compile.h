@@ -11,6 +11,7 @@
 typedef struct Session {
     SourceReader reader;
     SourceCache *sources;
+    HlslCheckpoints *checkpoints; // NULL until an HLSL job has run
     GlslCompiler glsl;
     LlvmConnection *llvm;
     Arena memory;

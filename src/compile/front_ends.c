@@ -1,6 +1,7 @@
 #include "compile/front_ends.h"
 
 #include "base/path.h"
+#include "base/record.h"
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
 #include "compile/dxil_jobs.h"
@@ -95,6 +96,22 @@ void compilation_scan(Compilation *compilation) {
     run_preprocessor(compilation, true, &compilation->diagnostics);
 }
 
+// Defines and include folders act through the tokens, and the checker is not told the entry point.
+static Hash checkpoint_key(const Compilation *compilation) {
+    Buffer record = {.arena = compilation->arena};
+    put_number(&record, source_cache_trim_count(compilation->session->sources));
+    put_number(&record, is_dxil(compilation->options));
+    FOR_EACH(const Setting, setting, compilation->options->settings) {
+        size_t field = setting->option->offset;
+        if (field == offsetof(CompileOptions, defines) || field == offsetof(CompileOptions, include_folders) ||
+            field == offsetof(CompileOptions, entry) || field == offsetof(CompileOptions, stage))
+            continue;
+        put_text(&record, setting->option->key);
+        put_optional_text(&record, setting->value);
+    }
+    return hash_bytes(buffer_bytes(&record));
+}
+
 static Translation translate_tokens(Compilation *compilation) {
     const CompileOptions *options = compilation->options;
     const Preprocessed *preprocessed = &compilation->preprocessed;
@@ -111,6 +128,12 @@ static Translation translate_tokens(Compilation *compilation) {
                          "the stage is unknown: set it, or name the file like 'sky_ps.hlsl' [unknown-stage]");
         return (Translation){0};
     }
+    // A session's first job does without checkpoints, since it is often the only one.
+    Session *session = compilation->session;
+    job.checkpoints = session->checkpoints;
+    job.checkpoint_key = checkpoint_key(compilation);
+    if (!session->checkpoints)
+        session->checkpoints = hlsl_checkpoints_create();
     Module *module = hlsl_compile(compilation->arena, &job, preprocessed, &compilation->diagnostics);
     if (!module)
         return (Translation){0};

@@ -268,6 +268,14 @@ typedef struct Statement {
     };
 } Statement;
 
+typedef struct Report {
+    KilnSeverity severity;
+    Location location;
+    const char *message;
+} Report;
+
+typedef ARRAY(Report) Reports;
+
 typedef struct Program {
     Arena *arena;
     const HlslJob *job;
@@ -281,6 +289,7 @@ typedef struct Program {
     ARRAY(FunctionDecl *) functions;       // those outside structs and templates
     ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
     ARRAY(struct Subobject *) subobjects;
+    Reports reports;    // kept for the jobs that resume from a checkpoint
     bool uses_counters; // whether any RWStructuredBuffer's counter is touched
 } Program;
 

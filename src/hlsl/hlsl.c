@@ -104,8 +104,7 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *sourc
                        .options = job->options,
                        .sources = source->sources,
                        .binding_table = &source->binding_table,
-                       .diagnostics = diagnostics,
-                       .types = types_create(arena)};
+                       .diagnostics = diagnostics};
     if (!check_program(&program, source))
         return NULL;
     Module *module = module_create(arena, job->options->direct3d ? MAX(job->spirv_version, (uint32_t)SPIRV_1_4)

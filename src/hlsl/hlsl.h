@@ -100,6 +100,12 @@ static inline bool has_payload_qualifiers(const HlslOptions *options) {
                                        : options->shader_model >= SHADER_MODEL_6(7);
 }
 
+// What one thread's jobs keep of the headers that they share, so that those are checked once.
+typedef struct HlslCheckpoints HlslCheckpoints;
+
+HlslCheckpoints *hlsl_checkpoints_create(void);
+void hlsl_checkpoints_destroy(HlslCheckpoints *checkpoints);
+
 typedef struct HlslJob {
     const HlslOptions *options;
     KilnStage stage;
@@ -111,6 +117,8 @@ typedef struct HlslJob {
     bool embed_source;
     bool debug_variables;                // scopes, calls and variables too, for RenderDoc
     RootSignatureSource *root_signature; // gets the entry point's; may be NULL
+    HlslCheckpoints *checkpoints;        // may be NULL
+    Hash checkpoint_key;                 // equal only for jobs with equal options and the same table of Symbols
 } HlslJob;
 
 // The macros that DXC defines for this job, each as "NAME=VALUE".

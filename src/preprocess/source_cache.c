@@ -20,7 +20,7 @@ struct SourceCache {
     Arena reading; // the reader's latest answer
     Arena scratch;
     SourceReader reader;
-    uint32_t generation;
+    uint32_t generation, trim_count;
     Map paths;
     SymbolTable symbols;
 };
@@ -61,6 +61,11 @@ void source_cache_trim(SourceCache *cache) {
     arena_free(&cache->reading);
     arena_free(&cache->scratch);
     start_empty(cache);
+    cache->trim_count++;
+}
+
+uint32_t source_cache_trim_count(const SourceCache *cache) {
+    return cache->trim_count;
 }
 
 SymbolTable *source_cache_symbols(SourceCache *cache) {

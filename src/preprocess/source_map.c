@@ -2,7 +2,8 @@
 
 #include "base/hash.h"
 
-// Locations below this are in files, and the others in expansions.
+// The lowest Locations are in files. Then come the numbers of tokens, and then those in expansions.
+#define FIRST_NUMBERED 0x7f000000u
 #define FIRST_EXPANDED 0x80000000u
 
 enum { LONGEST_TRAIL = 12, LONGEST_SHOWN_LINE = 4096 };
@@ -38,6 +39,7 @@ struct SourceMap {
     ARRAY(FileRange) files;
     ARRAY(Expansion) expansions;
     Location next_in_file, next_expanded;
+    const Token *numbered;
     // Callers go through the tokens in order, so the latest answers usually serve again.
     struct {
         Stretch stretch;
@@ -62,7 +64,7 @@ Symbol *source_map_intern(SourceMap *map, Bytes spelling) {
 
 bool source_map_enter_file(SourceMap *map, const char *path, SourceContent *content, Location included_at,
                            Location *bias) {
-    if (content->text.size + 1 >= FIRST_EXPANDED - map->next_in_file)
+    if (content->text.size + 1 >= FIRST_NUMBERED - map->next_in_file)
         return false;
     *bias = map->next_in_file;
     map->next_in_file += (uint32_t)content->text.size + 1;
@@ -84,7 +86,18 @@ static void *last_at_most(void *items, uint32_t count, size_t item_size, uint32_
 
 #define LAST_AT_MOST(array, key) last_at_most((array).items, (array).count, sizeof *(array).items, key)
 
+Location source_map_number_tokens(SourceMap *map, const Token *tokens) {
+    map->numbered = tokens;
+    return FIRST_NUMBERED;
+}
+
+static Location without_number(const SourceMap *map, Location location) {
+    bool is_number = location >= FIRST_NUMBERED && location < FIRST_EXPANDED;
+    return is_number ? map->numbered[location - FIRST_NUMBERED].location : location;
+}
+
 Location source_map_written_at(SourceMap *map, Location location) {
+    location = without_number(map, location);
     if (location < FIRST_EXPANDED)
         return location;
     if (location - map->latest_expansion.stretch.start >= map->latest_expansion.stretch.size) {
@@ -201,7 +214,7 @@ void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity 
                          const char *message) {
     Location written = source_map_written_at(map, location);
     diagnose(diagnostics, severity, resolve_in_file(map, written, true), "%s", message);
-    note_macros(map, diagnostics, location, LONGEST_TRAIL);
+    note_macros(map, diagnostics, without_number(map, location), LONGEST_TRAIL);
     if (severity != KILN_SEVERITY_NOTE)
         note_includes(map, diagnostics, written);
 }

@@ -15,6 +15,10 @@ KilnLocation source_map_resolve(SourceMap *map, Location location);
 void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
                          const char *message);
 
+// From now on, the Location that is returned plus N stands for that of `tokens[N]`, for N below 2^24. Such Locations
+// are the same in all jobs that start with the same tokens.
+Location source_map_number_tokens(SourceMap *map, const Token *tokens);
+
 // The text, as UTF-8, of a file that source_map_resolve named; empty for a name that only #line gave.
 Bytes source_map_text(const SourceMap *map, const char *file);
 

@@ -1,5 +1,4 @@
 // The declarations of a file, a namespace, a cbuffer or a function, and the check of a whole program.
-#include "hlsl/check/check.h"
 #include "hlsl/check/templates.h"
 
 static void declare_alias(Parser *parser, Declared declared) {
@@ -108,7 +107,7 @@ void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *c
     expect(parser, TOKEN_CLOSE_BRACE);
 }
 
-static Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
+Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
     Binding *binding = scope_find_own(parser, parser->scope, name);
     if (!binding || binding->kind != BINDING_NAMESPACE) {
         binding = scope_declare(parser, parser->scope, name, location, BINDING_NAMESPACE);
@@ -261,28 +260,4 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     if (!parser->in_condition)
         expect(parser, TOKEN_SEMICOLON);
     return first;
-}
-
-static void parse_file(Parser *parser, void *source) {
-    note_keywords(parser);
-    parser->unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
-    parser->unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
-    parser->unit->dx = open_namespace(parser, intern(parser, "dx"), 0);
-    parser->unit->hit_object = scope_create(parser, parser->unit->dx, SCOPE_NAMESPACE);
-    parser->unit->std = open_namespace(parser, intern(parser, "std"), 0);
-    read_pragmas(parser, source);
-    while (!at(parser, TOKEN_END))
-        parse_or_skip(parser, parse_declaration, NULL);
-    define_late_instances(parser);
-}
-
-bool check_program(Program *program, const Preprocessed *source) {
-    Unit unit = {.signatures.arena = program->arena};
-    Parser parser = {.token = source->tokens.items,
-                     .program = program,
-                     .arena = program->arena,
-                     .types = program->types,
-                     .unit = &unit};
-    uint32_t earlier_errors = program->diagnostics->error_count;
-    return attempt(&parser, parse_file, (void *)source) && program->diagnostics->error_count == earlier_errors;
 }

@@ -373,6 +373,8 @@ bool skip_state_block(Parser *parser);
 
 // declarations.c
 
+// The namespace of that name in the current scope, which is declared if it is new.
+Scope *open_namespace(Parser *parser, Symbol *name, Location location);
 void parse_declaration(Parser *parser, void *unused);
 // Reads a list in braces, going on after each item that fails.
 void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context);

@@ -44,6 +44,7 @@ static void apply_pragma(Parser *parser, Pragmas *pragmas, const Directive *dire
 
 void read_pragmas(Parser *parser, const Preprocessed *source) {
     Pragmas pragmas = {0};
+    parser->unit->pragmas.count = 0; // a checkpoint has those of another job
     FOR_EACH(const Directive, directive, source->directives) {
         pragmas.start = source->tokens.items + directive->next_token;
         apply_pragma(parser, &pragmas, directive);

@@ -38,6 +38,7 @@ static const Token *closing_angle(const Token *token, int depth) {
         case TOKEN_GREATER: depth--; break;
         case TOKEN_SHIFT_RIGHT: depth -= 2; break;
         case TOKEN_END:
+        case TOKEN_OPEN_BRACE:
         case TOKEN_SEMICOLON:
         case TOKEN_CLOSE_PAREN:
         case TOKEN_CLOSE_BRACKET:
