@@ -59,6 +59,16 @@ static DxValue *translate_conditional(Shader *shader, const Instruction *branch)
     return with_hint(shader, branch, dx_branch_on(shader->dx, condition, if_true, target(shader, operands[2])));
 }
 
+// vkd3d-proton reads only 32 bits of a case's value, so a wider selector is turned into the number of its case.
+static void number_cases(DxModule *dx, DxValues values) {
+    DxValue *number = dx_zero(dx->i32);
+    for (uint32_t i = 1; i < values.count; i++) {
+        number = dx_select(dx, dx_compare(dx, INT_EQ, values.items[0], values.items[i]), dx_number(dx, i), number);
+        values.items[i] = dx_number(dx, i);
+    }
+    values.items[0] = number;
+}
+
 static DxValue *translate_switch(Shader *shader, const Instruction *choice) {
     DxModule *dx = shader->dx;
     const uint32_t *operands = choice->operands;
@@ -77,6 +87,8 @@ static DxValue *translate_switch(Shader *shader, const Instruction *choice) {
         ARRAY_PUSH(dx->arena, values, value);
         ARRAY_PUSH(dx->arena, labels, operands[i + words]);
     }
+    if (words > 1)
+        number_cases(dx, values);
     FOR_EACH(const Id, label, labels)
         dx_add_edge(dx, dx->position.block, target(shader, *label));
     return values.count > 1 ? with_hint(shader, choice, dx_terminate(dx, OP_SWITCH, values.items, values.count))

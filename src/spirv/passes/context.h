@@ -161,6 +161,8 @@ void demote_escaping_values(Passes *passes, Body *body);
 
 // structure.c: takes the function's blocks apart. NULL after a failure.
 Body *structure_function(Passes *passes, Function *function);
+// fall_through.c: for a switch that has just been read.
+void remove_fall_through(Passes *passes, Construct *choice);
 // writes.c: fills in `writes` of the body and its loops. The bodies that it calls must be known.
 void collect_writes(Passes *passes, Body *body);
 // The variable or parameter that a pointer leads into, or else the value that it was made from.
