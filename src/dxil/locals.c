@@ -205,7 +205,9 @@ DxValue *load_local(Shader *shader, Pointer pointer) {
     if (is_composite(shader, pointer.type))
         return load_parts(shader, pointer);
     DxValue *address = local_address(shader, pointer);
-    DxValue *value = dx_load(dx, address);
+    // DXC writes only arrays as constant globals, and Wine's vkd3d takes no others.
+    bool is_scalar_table = constant_of(shader, pointer) && address->opcode != OP_ADDRESS;
+    DxValue *value = is_scalar_table ? address->global->initializer : dx_load(dx, address);
     return kind_of(shader, pointer.type) == SpvOpTypeBool
                ? dx_is_nonzero(dx, value)
                : dx_resize(shader->dx, value, type_for(shader, pointer.type), false);

@@ -85,10 +85,11 @@ static DxValue *bytes_constant(DxModule *dx, Bytes bytes) {
 }
 
 static DxValue *other_entry_node(Shader *shader, const Linked *linked, DxValues properties) {
+    enum { ROOT_SIGNATURE_MODEL = 7 }; // as in DXC; dxil-spirv refuses a library that has the bytes
     DxModule *dx = shader->dx;
     const Decoration *root =
         decoration_of(shader, linked->source->header->result, (SpvDecoration)DIRECT3D_ROOT_SIGNATURE);
-    if (root && shader->validator >= 7)
+    if (root && stated_model(shader) >= ROOT_SIGNATURE_MODEL)
         add_tag(dx, &properties, PROPERTY_ROOT_SIGNATURE,
                 dx_node(dx, LIST(bytes_constant(
                                 dx, (Bytes){(const char *)root->values, root->value_count * sizeof(uint32_t)}))));
