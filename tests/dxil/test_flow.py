@@ -10,7 +10,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from containers import DxilTest
+from containers import Container, DxilTest
 
 SHADERS = Path(__file__).resolve().parents[1] / "shaders"
 NAMES = ["passes/crossing_jumps", "passes/switch_without_exit", "passes/wide_selectors", "passes/returns",
@@ -59,14 +59,20 @@ class Flow(DxilTest):
             subprocess.run(["dxil-spirv", source.name, "--ssbo-uav", "--ssbo-srv", "--validate", "--output", output.name],
                            check=True, timeout=20)
 
+    def check(self, container: Container):
+        self.check_graph(Graph(container.text))
+        if shutil.which("dxil-spirv"):
+            self.convert(container.whole)
+
     def test_each_construct_has_one_end(self):
         for name in NAMES:
             for level in ("-O3", "-O0"):
                 with self.subTest(name=name, level=level):
                     container = self.compile((SHADERS / f"{name}.hlsl").read_text(), "cs_6_0", level)
-                    self.check_graph(Graph(container.text))
-                    if shutil.which("dxil-spirv"):
-                        self.convert(container.whole)
+                    self.check(container)
+
+    def test_a_discard_leaves_one_construct_at_a_time(self):
+        self.check(self.compile_file("a.frag", (SHADERS / "passes/nested_discards.glsl").read_text()))
 
     def test_a_continue_that_passes_a_break_meets_it_first(self):
         source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {

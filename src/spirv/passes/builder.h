@@ -119,6 +119,7 @@ typedef struct Builder {
     uint32_t nesting;      // of constructs and calls in the source
     uint32_t versions;
     Target *innermost_break;
+    Target *after_discard;   // for DXIL: the end of the entry point
     Id result_place, result; // where a return puts its value: the place, if there is one
     uint32_t steps, folded_comparisons;
     Id first_id;

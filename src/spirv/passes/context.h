@@ -54,7 +54,7 @@ typedef struct Passes {
     Id glsl;         // the import of GLSL.std.450, or 0
     Id first_own_id; // of an external module: the globals before it stay
     bool leaves_floats_unfolded;
-    bool has_precise, has_non_uniform;
+    bool has_precise, has_non_uniform, has_discards;
     bool has_phis;                  // the input has been through the passes before
     bool drops_undefined_resources; // the sweep has found a use of one
     uint32_t warned_line;

@@ -220,6 +220,9 @@ bool evaluate_code(Builder *builder, InstructionList code) {
                 return false;
         } else if (source->opcode == SpvOpReturnValue) {
             evaluate_return(builder, source);
+        } else if (builder->after_discard && is_discard(source)) {
+            append_instruction(builder, &(Instruction){.opcode = SpvOpDemoteToHelperInvocation});
+            return build_jump(builder, builder->after_discard);
         } else {
             evaluate_instruction(builder, source);
         }
@@ -235,6 +238,25 @@ static void declare_private_variables(Builder *builder) {
             (builder->optimize || holds_resources(passes, pointee_of(builder->module, *id))))
             declare_variable(builder, module_definition(builder->module, *id));
     }
+}
+
+// In DXIL a discard is followed by a return, which leaves one construct at a time like any other.
+static bool evaluate_root(Builder *builder, const Body *body, Id result_type) {
+    const Passes *passes = builder->passes;
+    if (!passes->options.for_dxil || !passes->has_discards || builder->round->number ||
+        opcode_of(builder->module, result_type) != SpvOpTypeVoid)
+        return evaluate_body(builder, body, result_type);
+    Join source_end = {.edge_count = 1};
+    Target end = {0};
+    add_phi_slots(builder, &end, &source_end);
+    open_construct(builder, &end, OP_SCOPE, 1, NULL);
+    enter_branch(builder, &end, 0);
+    builder->after_discard = &end;
+    if (evaluate_body(builder, body, result_type))
+        build_jump(builder, &end);
+    builder->after_discard = NULL;
+    leave_arm(builder, &end);
+    return close_breakable(builder, &end, &source_end);
 }
 
 Body *evaluate_function(Passes *passes, Round *round, const Function *function, const Body *source) {
@@ -255,7 +277,7 @@ Body *evaluate_function(Passes *passes, Round *round, const Function *function, 
     declare_private_variables(&builder);
     FOR_EACH_INSTRUCTION(parameter, function->parameters)
         note_of(passes, parameter->result)->value = 0;
-    if (evaluate_body(&builder, source, function->header->type)) {
+    if (evaluate_root(&builder, source, function->header->type)) {
         Instruction form = form_of(SpvOpReturnValue, 0, &builder.result, 1);
         if (opcode_of(module, function->header->type) != SpvOpTypeVoid)
             append_instruction(&builder, &form);

@@ -53,6 +53,7 @@ static void prepare_function(Passes *passes, Function *function, uint32_t depth)
         for (const Instruction *instruction = block->code.first; instruction; instruction = instruction->next) {
             passes->has_precise |= (instruction->flags & VALUE_PRECISE) != 0;
             passes->has_phis |= instruction->opcode == SpvOpPhi;
+            passes->has_discards |= is_discard(instruction);
             if (instruction->opcode == SpvOpFunctionCall)
                 prepare_call(passes, instruction, depth);
         }

@@ -248,7 +248,8 @@ static uint32_t jumps_in(const Instruction *node, const Construct *loop) {
         const Join *join = as_jump(node)->join;
         return join == loop->arms[LOOP_TAIL].entry ? CONTINUES : join == loop->exit || !join->owner ? LEAVES_LOOP : 0;
     }
-    uint32_t found = 0, arm_count = is_construct(node) ? as_construct(node)->arm_count : 0;
+    uint32_t found = is_discard(node) ? LEAVES_LOOP : 0,
+             arm_count = is_construct(node) ? as_construct(node)->arm_count : 0;
     for (uint32_t i = 0; i < arm_count; i++)
         FOR_EACH_INSTRUCTION(inner, as_construct(node)->arms[i].code)
             found |= jumps_in(inner, loop);

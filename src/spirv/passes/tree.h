@@ -90,6 +90,10 @@ static inline bool jumps_to(const Instruction *instruction, const Join *join) {
     return as_jump(instruction) && as_jump(instruction)->join == join;
 }
 
+static inline bool is_discard(const Instruction *instruction) {
+    return instruction->opcode == SpvOpKill || instruction->opcode == SpvOpTerminateInvocation;
+}
+
 static inline uint32_t construct_control(const Construct *construct) {
     return construct->instruction.operand_count ? construct->instruction.operands[0] : 0;
 }
