@@ -171,7 +171,8 @@ static Settings job_settings(Arena *arena, const Request *request, Settings give
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("language", "hlsl"));
     ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
-    ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
+    if (request->spirv)
+        ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
     settings_append(arena, &settings,
                     settings_in_effect(arena, request->spirv ? given : settings_for_dxil(arena, given)));

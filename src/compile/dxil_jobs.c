@@ -2,6 +2,7 @@
 
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
+#include "compile/external_command.h"
 #include "compile/tessellation.h"
 #include "dxil/dxil.h"
 #include "spirv/binary.h"
@@ -32,6 +33,19 @@ static DxilOptions dxil_options(const CompileOptions *options) {
                          .resources_may_alias = options->container.resources_may_alias};
 }
 
+bool records_command(const CompileOptions *options) {
+    return is_dxil(options) && is_own_hlsl(options) && embeds_source(options);
+}
+
+static void add_sources(const Compilation *compilation, DxilOptions *options) {
+    FOR_EACH(InputFile *const, file, compilation->inputs.files)
+        ARRAY_PUSH(compilation->arena, options->sources, (SourceFile){(*file)->path, (*file)->text});
+    FOR_EACH(const char *, define, compilation->options->defines)
+        ARRAY_PUSH(compilation->arena, options->defines,
+                   strchr(*define, '=') ? *define : text_format(compilation->arena, "%s=1", *define));
+    options->arguments = dxc_arguments_for_dxil(compilation->arena, compilation->options);
+}
+
 typedef struct DxilJob {
     Compilation *compilation;
     Translation translation;
@@ -42,6 +56,8 @@ static void compile_within_limit(void *context) {
     DxilJob *job = context;
     Compilation *compilation = job->compilation;
     DxilOptions options = dxil_options(compilation->options);
+    if (records_command(compilation->options))
+        add_sources(compilation, &options);
     Module *module = job->translation.module;
     if (!module)
         module = module_read(compilation->arena, job->translation.binary, options.path, &compilation->diagnostics);

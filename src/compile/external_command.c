@@ -66,6 +66,18 @@ static const char *shader_profile(const Invocation *invocation) {
     return text_format(invocation->arena, "%s_6_%u", stage_names(invocation->stage)->profile, minor);
 }
 
+Strings dxc_arguments_for_dxil(Arena *arena, const CompileOptions *options) {
+    Invocation invocation = {.arena = arena, .options = options, .stage = chosen_stage(options)};
+    if (invocation.stage < KILN_STAGE_RAY_GENERATION)
+        add_pair(&invocation, "-E", options->entry);
+    add(&invocation, "-Zi");
+    if (options->optimize == KILN_OPTIMIZE_NONE)
+        add(&invocation, "-Od");
+    add_settings(&invocation, SYNTAX_DXC,
+                 "shader_profile debug_variables debug_name strip_debug strip_reflection strip_root_signature");
+    return invocation.words;
+}
+
 static void add_dxc_words(Invocation *invocation) {
     const CompileOptions *options = invocation->options;
     const Target *target = options->target;

@@ -21,5 +21,9 @@ typedef struct Invocation {
 Strings compiler_words(Arena *arena, const CompileOptions *options);
 Family compiler_family(Arena *arena, const CompileOptions *options);
 
+// With which DXC would compile the job's HLSL. Left out are the files' names, the parts to strip, and the profile,
+// which the job may leave open.
+Strings dxc_arguments_for_dxil(Arena *arena, const CompileOptions *options);
+
 // Fills in the words. Returns NULL, or why there can be no command.
 const char *make_command(Invocation *invocation);

@@ -35,6 +35,7 @@ static Strings hlsl_macros_for_target(const CompileOptions *options, Strings mac
 
 static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
     bool has_source = embeds_source(options);
+    bool has_variables = options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : has_source;
     return (HlslJob){.options = hlsl_options_for_target(arena, options),
                      .stage = chosen_stage(options),
                      .entry = options->entry,
@@ -43,9 +44,8 @@ static HlslJob hlsl_job(Arena *arena, const CompileOptions *options) {
                      .optimize = options->optimize != KILN_OPTIMIZE_NONE,
                      .debug_info = keeps_lines(options),
                      .embed_source = has_source,
-                     .debug_variables =
-                         !is_dxil(options) &&
-                         (options->debug_variables ? options->debug_variables != DEBUG_VARIABLES_OFF : has_source)};
+                     .debug_variables = has_variables && !is_dxil(options),
+                     .describes_scopes = has_variables && is_dxil(options)};
 }
 
 bool is_preprocessed_language(KilnLanguage language) {

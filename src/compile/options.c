@@ -257,7 +257,7 @@ const Option compile_options[] = {
      FLAGS({KILN | GLSLC, "g", "source", 0}, {DXC, "Zi", "source", 0}, {DXC, "fspv-debug=line", "source", 0},
            {DXC, "fspv-debug=source", "source", 0}, {DXC, "fspv-debug=file", "lines", 0})},
     {"debug_variables", parse_choice, AT(debug_variables), "auto|off|on|with-source",
-     "describes HLSL's scopes, calls and variables for RenderDoc; by default, where the source is embedded",
+     "describes HLSL's scopes, calls and variables for a debugger; by default, where the source is embedded",
      FLAGS({DXC, "fspv-debug=vulkan", "on", 0}, {DXC, "fspv-debug=vulkan-with-source", "with-source", 0},
            {DXC, "fspv-debug=vulkan-with-source-test", "with-source", 0},
            {DXC, "fspv-debug=rich", "on", 0}, {DXC, "fspv-debug=rich-with-source", "with-source", 0})},

@@ -1,6 +1,7 @@
 // The parts of the container that come from the module. The core adds the rest, and signs it.
 #include "container/container.h"
 #include "dxil/bitcode/bitcode.h"
+#include "dxil/debug/debug.h"
 #include "dxil/library/library.h"
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
@@ -11,12 +12,14 @@ static void add_program(const Shader *shader, Container *container, const char *
                   program_part(arena, (ProgramPart){shader->stage, stated_model(shader), bitcode}));
 }
 
-// The lists that it adds are taken out again.
+// The lists and calls that it adds are taken out again.
 static Bytes debug_bitcode(const Shader *shader) {
     uint32_t list_count = shader->dx->lists.count;
     add_debug_information(shader);
     Bytes bitcode = write_bitcode(shader->dx);
     shader->dx->lists.count = list_count;
+    if (shader->module->scopes)
+        remove_debug_calls(shader);
     return bitcode;
 }
 

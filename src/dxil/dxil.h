@@ -22,6 +22,9 @@ typedef struct DxilOptions {
     bool multiplies_powers; // pow with a small whole exponent, as before HLSL 2017
     bool keeps_reflection;  // in the code, and not only in a part of its own
     bool keeps_lines;
+    // What the debug information needs for compiling HLSL again, if that has the source:
+    SourceFiles sources;
+    Strings defines, arguments;
     bool hides_folders;                                            // of absolute paths, in the debug information
     bool is_unoptimized, all_resources_bound, resources_may_alias; // for the driver
 } DxilOptions;

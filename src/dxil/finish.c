@@ -1,5 +1,6 @@
 // From a routine as it was translated to its final code. Nothing moves between blocks, so wave operations and
 // derivatives stay where the source has them.
+#include "dxil/debug/debug.h"
 #include "dxil/library/library.h"
 
 #include <float.h>
@@ -66,7 +67,10 @@ void finish_routine(Shader *shader, Routine *routine) {
     DxModule *dx = shader->dx;
     shader->routine = routine;
     dx->function = routine->function;
-    dx_promote_allocas(dx);
+    if (shader->module->scopes)
+        promote_and_follow_variables(shader);
+    else
+        dx_promote_allocas(dx, NULL, NULL);
     shape_loops(dx, routine);
     if (shader->library)
         drop_idle_copies(routine->function);

@@ -131,9 +131,13 @@ static DxValue *add_global(Shader *shader, Pointer pointer, DxType *type) {
     return slice;
 }
 
-static DxValue *slice_of(Shader *shader, Pointer pointer, uint64_t member, DxType *type) {
+static MapEntry *slice_entry(const Shader *shader, Pointer pointer, uint64_t member) {
     SliceKey key = {is_global(shader, pointer) ? NULL : shader->routine, pointer.root->result, member};
-    MapEntry *entry = map_entry(&shader->locals->slices, BYTES_OF(key));
+    return map_entry(&shader->locals->slices, BYTES_OF(key));
+}
+
+static DxValue *slice_of(Shader *shader, Pointer pointer, uint64_t member, DxType *type) {
+    MapEntry *entry = slice_entry(shader, pointer, member);
     if (!entry->value)
         entry->value =
             is_global(shader, pointer) ? add_global(shader, pointer, type) : dx_alloca(shader->dx, type, IS_ZEROED);
@@ -162,7 +166,12 @@ static uint64_t members_before(const Shader *shader, const Step *step) {
     return count;
 }
 
-DxValue *local_address(Shader *shader, Pointer pointer) {
+typedef struct SlicePosition {
+    uint64_t member, length;
+    DxValue *index; // NULL if the slice is no array
+} SlicePosition;
+
+static SlicePosition position_of(Shader *shader, Pointer pointer) {
     DxModule *dx = shader->dx;
     uint64_t member = 0, length = 1;
     DxValue *index = NULL;
@@ -176,10 +185,22 @@ DxValue *local_address(Shader *shader, Pointer pointer) {
         index = index ? dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, index, dx_number(dx, count)), step->index)
                       : step->index;
     }
+    return (SlicePosition){member, length, index};
+}
+
+DxValue *local_address(Shader *shader, Pointer pointer) {
+    DxModule *dx = shader->dx;
+    SlicePosition position = position_of(shader, pointer);
     DxType *scalar = widened(shader, type_for(shader, pointer.type)),
-           *type = index ? dx_array_type(scalar, (uint32_t)length) : scalar;
-    DxValue *slice = slice_of(shader, pointer, member, type);
-    return index ? dx_address(dx, LIST(slice, dx_number(dx, 0), index), false) : slice;
+           *type = position.index ? dx_array_type(scalar, (uint32_t)position.length) : scalar;
+    DxValue *slice = slice_of(shader, pointer, position.member, type);
+    return position.index ? dx_address(dx, LIST(slice, dx_number(dx, 0), position.index), false) : slice;
+}
+
+DxValue *find_local_slice(Shader *shader, Pointer pointer, uint32_t *element) {
+    SlicePosition position = position_of(shader, pointer);
+    *element = position.index ? (uint32_t)position.index->bits : 0;
+    return slice_entry(shader, pointer, position.member)->value;
 }
 
 static bool is_composite(const Shader *shader, Id type) {

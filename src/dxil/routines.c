@@ -149,11 +149,22 @@ static void translate_blocks(Shader *shader, Routine *routine) {
             close_phis(shader, loop->header);
 }
 
+// Another translation of the same source overwrites the notes.
+static void keep_earlier_notes(const Shader *shader, const Function *source) {
+    FOR_EACH(Routine *const, earlier, shader->routines) {
+        if ((*earlier)->source == source && (*earlier)->notes == shader->notes)
+            (*earlier)->notes = arena_copy(shader->dx->arena, shader->notes, shader->module->ids.count * sizeof(Note));
+    }
+}
+
 Routine *translate_routine(Shader *shader, const Function *source, KilnStage stage) {
     DxModule *dx = shader->dx;
+    if (shader->module->scopes)
+        keep_earlier_notes(shader, source);
     Routine *routine = shader->routine = NEW(dx->arena, Routine);
     *routine = (Routine){.source = source,
                          .stage = stage,
+                         .notes = shader->notes,
                          .function = dx->function,
                          .start = dx_new_block(dx),
                          .exit = dx_new_block(dx)};

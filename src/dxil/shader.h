@@ -42,6 +42,10 @@ typedef struct Routine {
     uint64_t flags;   // once the code is final
     DxValue *discard_mark;
     bool has_waves;
+    // For a debugger, if the module has scopes:
+    const Note *notes; // as its translation left them
+    Map variables;     // by line
+    DxValues hoisted;  // what the translation put in the first block
 } Routine;
 
 typedef struct Shader {
@@ -341,6 +345,8 @@ DxValue *load_local(Shader *shader, Pointer pointer);
 void store_local(Shader *shader, Pointer pointer, DxValue *value);
 // Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
 DxValue *local_address(Shader *shader, Pointer pointer);
+// For constant indices: the alloca or global that has the scalar, or NULL if no code uses it. It makes no instruction.
+DxValue *find_local_slice(Shader *shader, Pointer pointer, uint32_t *element);
 
 // shared_memory.c
 
@@ -482,9 +488,6 @@ void add_metadata(Shader *shader);
 
 // statistics.c
 void add_statistics(const Shader *shader);
-
-// debug.c: gives the functions their locations, and adds lists of metadata after all the others.
-void add_debug_information(const Shader *shader);
 
 // container.c
 // What the options ask for: the container, its bitcode, or a listing.

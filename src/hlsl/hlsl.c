@@ -4,6 +4,7 @@
 #include "hlsl/check/check.h"
 #include "hlsl/direct3d/direct3d.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/source_scopes.h"
 #include "hlsl/stage/entry.h"
 #include "hlsl/vulkan/vulkan.h"
 #include "spirv/passes.h"
@@ -17,6 +18,7 @@ static void lower_program(Lowerer *lowerer) {
     Id initializer = module_new_id(lowerer->module);
     Location file = lowerer->location;
     debug_start(lowerer);
+    start_source_scopes(lowerer);
     check_portability(lowerer);
     lowerer->location = file;
     FOR_EACH(Variable *, variable, lowerer->program->globals) {
@@ -28,6 +30,7 @@ static void lower_program(Lowerer *lowerer) {
     use_statics_with_effects(lowerer);
     lower_entry_points(lowerer, initializer);
     lower_called_functions(lowerer);
+    enter_source_function(lowerer, NULL, false);
     lower_initializers_caller(lowerer, initializer);
     add_requested_modes(lowerer);
     if (has_nv_meshes(lowerer))
@@ -84,7 +87,6 @@ static bool finish_for_direct3d(Lowerer *lowerer) {
     }
     check_unrolled_loops(lowerer);
     assign_registers(lowerer, lowerer->program->binding_table);
-    embed_sources(lowerer);
     return true;
 }
 

@@ -116,6 +116,7 @@ typedef struct HlslJob {
     bool debug_info;
     bool embed_source;
     bool debug_variables;                // scopes, calls and variables too, for RenderDoc
+    bool describes_scopes;               // the same for DXIL, whose code they do not change
     RootSignatureSource *root_signature; // gets the entry point's; may be NULL
     HlslCheckpoints *checkpoints;        // may be NULL
     Hash checkpoint_key;                 // equal only for jobs with equal options and the same table of Symbols

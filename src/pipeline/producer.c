@@ -1,5 +1,6 @@
 #include "pipeline/producer.h"
 
+#include "compile/dxil_jobs.h"
 #include "compile/external_programs.h"
 #include "glsl/withheld_values.h"
 #include "pipeline/cache.h"
@@ -111,9 +112,10 @@ static bool take_recent(Production *production, const Recent *recent) {
     return true;
 }
 
-// Whether Kiln's preprocessor has made the very tokens that are compiled.
+// Whether Kiln's preprocessor has made the very tokens that are compiled, and the macros matter in no other way.
 static bool tokens_decide(const Production *production) {
-    return is_own_hlsl(&production->options) && production->compilation.preprocessed.succeeded;
+    return is_own_hlsl(&production->options) && !records_command(&production->options) &&
+           production->compilation.preprocessed.succeeded;
 }
 
 // For GLSL, Kiln's preprocessor only guesses which values matter. A result is kept once glslang has confirmed that.

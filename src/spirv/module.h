@@ -101,6 +101,8 @@ typedef struct SourceFile {
     Bytes text; // empty unless the source is embedded
 } SourceFile;
 
+typedef ARRAY(SourceFile) SourceFiles;
+
 typedef struct SourceLine {
     uint32_t file; // an index into Module.files
     uint32_t line, column;
@@ -119,10 +121,11 @@ typedef struct Module {
     InstructionList execution_modes;
     SpvSourceLanguage source_language;
     uint32_t source_version;
-    ARRAY(SourceFile) files;
-    ARRAY(SourceLine) lines; // the first is unused
-    InstructionList strings; // OpString
-    InstructionList globals; // types, constants and variables, each after what it uses
+    SourceFiles files;
+    ARRAY(SourceLine) lines;     // the first is unused
+    struct SourceScopes *scopes; // NULL unless a debugger of DXIL is to have them
+    InstructionList strings;     // OpString
+    InstructionList globals;     // types, constants and variables, each after what it uses
     Function *first_function, *last_function;
     ARRAY(IdInfo) ids; // the first is unused
     Map interned;      // opcode, type and operands to the Instruction in `globals`

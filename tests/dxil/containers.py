@@ -22,7 +22,7 @@ def run_llvm(tool: str, bitcode: bytes, *words: str) -> str:
     folder = os.environ.get("LLVM_TOOLS")
     command = [f"{folder}/{tool}" if folder else f"{tool}-22", *words, "-"]
     result = subprocess.run(command, input=bitcode, capture_output=True)
-    assert result.returncode == 0, result.stderr.decode()
+    assert result.returncode == 0 and b"invalid debug info" not in result.stderr, result.stderr.decode()
     return result.stdout.decode(errors="replace")
 
 

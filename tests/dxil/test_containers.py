@@ -75,7 +75,7 @@ class Containers(DxilTest):
         source = '#include "wave.h"\nexport float4 a(float4 x) { return wave(x); }\n'
         source += 'export float b(float x) {\n  return x / 8; }'
         debug = self.compile(source, "lib_6_3", "-Zi").bitcode("ILDB")
-        self.assertEqual(re.findall(r'DISubprogram\(name: "[^"]*\?(\w+)@', debug.text), ["a", "b"])
+        self.assertEqual(re.findall(r'DISubprogram\(name: "(\w+)", linkageName: "[^"]*\?\1@', debug.text), ["a", "b"])
         product = re.search(r"fmul .*!dbg (!\d+)", debug.text)[1]
         self.assertRegex(debug.text, rf"{product} = !DILocation\(line: 4, column: \d")
         self.assertEqual(debug.metadata("llvm.module.flags"), [[2, "Dwarf Version", 4], [2, "Debug Info Version", 3]])

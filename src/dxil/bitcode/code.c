@@ -104,13 +104,28 @@ static uint32_t add_address(Writer *writer, const DxValue *address) {
     return CODE_GEP;
 }
 
-static uint32_t add_call(Writer *writer, const DxValue *call) {
+static void add_callee(Writer *writer, const DxValue *call) {
     add_number(writer, 0); // its attributes
     add_number(writer, CALL_HAS_TYPE);
     add_type(writer, call->callee->type->element);
     add_relative(writer, call->callee);
+}
+
+static uint32_t add_call(Writer *writer, const DxValue *call) {
+    add_callee(writer, call);
     for (uint32_t i = 0; i < call->count; i++)
         add_relative(writer, call->operands[i]);
+    return CODE_CALL;
+}
+
+// A node's number is written as if it were a value's.
+static uint32_t add_debug_call(Writer *writer, const DxValue *call) {
+    add_callee(writer, call);
+    for (uint32_t i = 0; i < call->count; i++) {
+        const DxValue *argument = call->operands[i];
+        add_number(writer,
+                   writer->next_value - (takes_metadata(call, i) ? argument->node_number - 1 : argument->number));
+    }
     return CODE_CALL;
 }
 
@@ -146,6 +161,7 @@ static uint32_t add_switch(Writer *writer, const DxValue *choice) {
 static uint32_t add_instruction(Writer *writer, const DxValue *instruction) {
     switch (instruction->opcode) {
     case OP_CALL: return add_call(writer, instruction);
+    case OP_DEBUG_CALL: return add_debug_call(writer, instruction);
     case OP_SELECT:
         add_typed(writer, instruction->operands[1]);
         add_relative(writer, instruction->operands[2]);
@@ -230,6 +246,8 @@ void write_body(Writer *writer, const Body *body) {
     begin_block(&writer->stream, BLOCK_FUNCTION);
     put_record(&writer->stream, CODE_BLOCK_COUNT, NUMBERS(dx_number_blocks(body->function)));
     write_constants(writer, body->constants, false);
+    if (body->local_nodes.count)
+        write_local_nodes(writer, body->local_nodes);
     DX_EACH_INSTRUCTION(instruction, body->function) {
         end_record(writer, add_instruction(writer, instruction));
         writer->next_value += instruction->type->kind != TYPE_VOID;

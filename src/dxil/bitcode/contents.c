@@ -55,10 +55,27 @@ static void list_metadata(Writer *writer, DxValue *item) {
     item->node_number = writer->metadata.count;
 }
 
+static void list_debug_call(Writer *writer, Body *body, const DxValue *call) {
+    list_constant(writer, NULL, call->callee);
+    for (uint32_t i = 0; i < call->count; i++) {
+        DxValue *argument = call->operands[i];
+        if (!takes_metadata(call, i)) {
+            list_constant(writer, &writer->constants, argument);
+        } else if (argument->opcode != OP_LOCAL_NODE) {
+            list_metadata(writer, argument);
+        } else if (!argument->node_number) {
+            argument->node_number = UINT32_MAX;
+            ARRAY_PUSH(writer->dx->arena, body->local_nodes, argument);
+        }
+    }
+}
+
 // A location's own numbers stand in the code, and only its nodes are metadata.
-static void list_metadata_in(Writer *writer, const DxValue *function) {
-    DxValue *const *locations = function->global->locations;
-    DX_EACH_INSTRUCTION(instruction, function) {
+static void list_metadata_in(Writer *writer, Body *body) {
+    DxValue *const *locations = body->function->global->locations;
+    DX_EACH_INSTRUCTION(instruction, body->function) {
+        if (instruction->opcode == OP_DEBUG_CALL)
+            list_debug_call(writer, body, instruction);
         for (uint32_t kind = 0; instruction->attachments && kind < ATTACHMENT_COUNT; kind++) {
             writer->attachment_kinds |= (uint32_t)(instruction->attachments[kind] != NULL) << kind;
             list_metadata(writer, instruction->attachments[kind]);
@@ -92,6 +109,7 @@ static void unmark(DxValues values) {
 static uint32_t value_operand_count(const DxValue *instruction) {
     return instruction->opcode == OP_EXTRACT_VALUE  ? 1
            : instruction->opcode == OP_INSERT_VALUE ? 2
+           : instruction->opcode == OP_DEBUG_CALL   ? 0
                                                     : instruction->count;
 }
 
@@ -124,8 +142,8 @@ static void list_definitions(Writer *writer) {
         if (!(*function)->global->first_block)
             continue;
         list_constant(writer, NULL, *function);
-        list_metadata_in(writer, *function);
         ARRAY_PUSH(dx->arena, writer->bodies, (Body){.function = *function});
+        list_metadata_in(writer, &ARRAY_LAST(writer->bodies));
     }
 }
 
@@ -160,6 +178,9 @@ void forget_contents(const Writer *writer) {
         (*type)->number = 0;
     FOR_EACH(DxValue *, item, writer->metadata)
         (*item)->node_number = 0;
+    FOR_EACH(const Body, body, writer->bodies)
+        FOR_EACH(DxValue *, node, body->local_nodes)
+            (*node)->node_number = 0;
     unmark(writer->globals);
     unmark(writer->constants);
 }

@@ -37,6 +37,16 @@ static void write_nodes(Writer *writer) {
     end_block(&writer->stream);
 }
 
+void write_local_nodes(Writer *writer, DxValues nodes) {
+    begin_block(&writer->stream, BLOCK_METADATA);
+    for (uint32_t i = 0; i < nodes.count; i++) {
+        const DxValue *value = nodes.items[i]->operands[0];
+        nodes.items[i]->node_number = writer->metadata.count + i + 1;
+        put_record(&writer->stream, METADATA_VALUE, NUMBERS(value->type->number - 1, value->number));
+    }
+    end_block(&writer->stream);
+}
+
 static void write_kind(Writer *writer, uint32_t number, const char *name) {
     add_number(writer, number);
     add_characters(writer, bytes_of(name));

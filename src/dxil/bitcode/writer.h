@@ -9,6 +9,7 @@
 typedef struct Body {
     DxValue *function;
     DxValues constants;
+    DxValues local_nodes;
 } Body;
 
 typedef struct Writer {
@@ -36,6 +37,10 @@ void forget_contents(const Writer *writer);
 // Whether its elements are written within its own record.
 bool is_packed_data(const DxValue *constant);
 
+static inline bool takes_metadata(const DxValue *call, uint32_t index) {
+    return call->callee->type->element->members[index]->kind == TYPE_METADATA;
+}
+
 // records.c
 
 static inline void add_number(Writer *writer, uint64_t number) {
@@ -57,5 +62,7 @@ void write_constants(Writer *writer, DxValues constants, bool is_of_module);
 const uint32_t *write_attributes(Writer *writer);
 // metadata.c
 void write_metadata(Writer *writer);
+// Numbers them too.
+void write_local_nodes(Writer *writer, DxValues nodes);
 // code.c
 void write_body(Writer *writer, const Body *body);

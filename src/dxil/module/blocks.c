@@ -80,6 +80,18 @@ uint32_t dx_number_blocks(const DxValue *function) {
     return count;
 }
 
+void dx_find_dominators(const DxValue *function) {
+    dx_number_blocks(function);
+    DX_EACH_BLOCK(block, function) {
+        block->dominator = NULL;
+        FOR_EACH(DxBlock *, from, block->predecessors) {
+            if ((*from)->number < block->number)
+                block->dominator = block->dominator ? common_dominator(block->dominator, *from) : *from;
+        }
+        block->depth = block->dominator ? block->dominator->depth + 1 : 0;
+    }
+}
+
 void dx_insert(DxPosition position, DxValue *instruction) {
     DxBlock *block = instruction->block = position.block;
     DxValue **after = position.before ? &position.before->previous : &block->last;

@@ -81,8 +81,15 @@ void dx_fold_again(DxModule *dx);
 
 // promote.c
 
-// Turns each alloca of scalars that is only loaded and stored at constant addresses into values.
-void dx_promote_allocas(DxModule *dx);
+typedef struct DxPromotion DxPromotion;
+// Sees each instruction after those that dominate it.
+typedef void DxPromotionObserver(void *context, const DxPromotion *promotion, const DxValue *instruction);
+// For the observer: what that element holds in front of the instruction. NULL unless the alloca is being promoted.
+DxValue *dx_promoted_value(const DxPromotion *promotion, const DxValue *alloca, uint32_t element);
+
+// Turns each alloca of scalars that is only loaded and stored at constant addresses into values. The observer
+// may be NULL, and is not called if there is no such alloca.
+void dx_promote_allocas(DxModule *dx, DxPromotionObserver *observer, void *context);
 
 // sweep.c
 

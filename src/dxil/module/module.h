@@ -104,6 +104,7 @@ typedef enum DxOpcode {
     OP_NODE,       // an operand may be NULL; one that starts with itself is distinct
     OP_DEBUG_NODE, // the record's code
     OP_LITERAL,    // a plain number among a debug node's operands
+    OP_LOCAL_NODE, // stands for its operand, which is an instruction or a parameter
 
 #define ROW(name, ...) OP_##name,
     DX_ARITHMETIC(ROW) // of a binary one: the flags of its record
@@ -121,11 +122,12 @@ typedef enum DxOpcode {
     OP_ATOMIC, // `detail` is LLVM's number for the operation
     OP_COMPARE_EXCHANGE,
     OP_FENCE,
-    OP_ADDRESS, // getelementptr: whether it is inbounds
-    OP_CALL,    // it has `callee`; `detail` is a DxOperation or 0
-    OP_PHI,     // an operand for each of the block's predecessors
-    OP_BRANCH,  // with or without a condition
-    OP_SWITCH,  // the selector, and a constant for each successor after the default
+    OP_ADDRESS,    // getelementptr: whether it is inbounds
+    OP_CALL,       // it has `callee`; `detail` is a DxOperation or 0
+    OP_DEBUG_CALL, // it has `callee`, which takes metadata
+    OP_PHI,        // an operand for each of the block's predecessors
+    OP_BRANCH,     // with or without a condition
+    OP_SWITCH,     // the selector, and a constant for each successor after the default
     OP_RETURN,
     OP_UNREACHABLE,
 } DxOpcode;
@@ -158,12 +160,13 @@ typedef struct DxAccess {
     bool is_volatile, is_single_thread, is_weak;
 } DxAccess;
 
-// The validator refuses any other kind of metadata on an instruction.
+// The validator refuses any other kind of metadata on an instruction, and the last is only for debug information.
 typedef enum DxAttachment {
     ATTACHED_PRECISE,
     ATTACHED_NON_UNIFORM,
     ATTACHED_BRANCH_HINT,
     ATTACHED_LOOP_HINT,
+    ATTACHED_VARIABLE_LAYOUT,
     ATTACHMENT_COUNT
 } DxAttachment;
 
@@ -429,6 +432,10 @@ DxValue *dx_node(DxModule *dx, DxValue *const *items, size_t count);
 // It starts with itself, which keeps it apart from every other.
 DxValue *dx_distinct_node(DxModule *dx, DxValue *const *items, size_t count);
 DxValue *dx_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size_t count);
+// One that is not shared, so its fields may be changed.
+DxValue *dx_new_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size_t count);
+// For a debug call's argument.
+DxValue *dx_as_metadata(DxModule *dx, DxValue *value);
 DxValue *dx_literal(DxModule *dx, uint64_t number);
 void dx_add_to_list(DxModule *dx, const char *name, DxValue *node);
 void dx_attach(DxValue *instruction, DxAttachment kind, DxValue *node);
@@ -448,6 +455,8 @@ void dx_forget_edge(const DxBlock *from, DxBlock *to);
 DxBlock *dx_split_edge(DxModule *dx, DxBlock *from, uint32_t edge);
 // Returns their count.
 uint32_t dx_number_blocks(const DxValue *function);
+// Numbers the blocks, and brings their dominators and depths up to date.
+void dx_find_dominators(const DxValue *function);
 
 void dx_insert(DxPosition position, DxValue *instruction);
 void dx_remove(DxValue *instruction);

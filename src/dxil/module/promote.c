@@ -23,12 +23,14 @@ typedef struct BlockFacts {
     uint32_t log_count;    // when it was entered
 } BlockFacts;
 
-typedef struct Promotion {
+struct DxPromotion {
     DxModule *dx;
     Cell *cells; // a promoted alloca has IS_MARKED, and its `number` is its first cell
     BlockFacts *facts;
     ARRAY(Change) log; // old values, to undo a block's stores
-} Promotion;
+    DxPromotionObserver *observer;
+    void *context;
+};
 
 static DxType *scalar_in(const DxValue *alloca) {
     DxType *type = alloca->type->element;
@@ -77,7 +79,7 @@ static uint32_t choose_allocas(const DxValue *function) {
 }
 
 // The promoted alloca that a load or a store is of, or NULL. `cell` is NULL if its index is outside the array.
-static DxValue *find_cell(const Promotion *promotion, const DxValue *access, Cell **cell) {
+static DxValue *find_cell(const DxPromotion *promotion, const DxValue *access, Cell **cell) {
     if (access->opcode != OP_LOAD && access->opcode != OP_STORE)
         return NULL;
     DxValue *pointer = dx_operand(access, access->count - 1), *alloca = dx_base_of(pointer);
@@ -93,7 +95,7 @@ static void push_once(Arena *arena, DxBlocks *list, DxBlock *block) {
         ARRAY_PUSH(arena, *list, block);
 }
 
-static void survey_block(Promotion *promotion, DxBlock *block) {
+static void survey_block(DxPromotion *promotion, DxBlock *block) {
     Arena *arena = promotion->dx->arena;
     if (block->dominator)
         ARRAY_PUSH(arena, promotion->facts[block->dominator->number].dominated, block);
@@ -115,7 +117,7 @@ static void survey_block(Promotion *promotion, DxBlock *block) {
     }
 }
 
-static void place_phis(Promotion *promotion, Cell *cell) {
+static void place_phis(DxPromotion *promotion, Cell *cell) {
     DxModule *dx = promotion->dx;
     while (cell->stores.count) {
         const DxBlock *block = cell->stores.items[--cell->stores.count];
@@ -138,12 +140,18 @@ static DxValue *value_in(const Cell *cell, const DxValue *alloca) {
     return (alloca->flags & IS_ZEROED ? dx_zero : dx_unwritten)(scalar_in(alloca));
 }
 
-static void set_cell(Promotion *promotion, Cell *cell, DxValue *value) {
+DxValue *dx_promoted_value(const DxPromotion *promotion, const DxValue *alloca, uint32_t element) {
+    if (alloca->opcode != OP_ALLOCA || !(alloca->flags & IS_MARKED))
+        return NULL;
+    return value_in(&promotion->cells[alloca->number + element], alloca);
+}
+
+static void set_cell(DxPromotion *promotion, Cell *cell, DxValue *value) {
     ARRAY_PUSH(promotion->dx->arena, promotion->log, (Change){cell, cell->value});
     cell->value = value;
 }
 
-static void fill_successor(const Promotion *promotion, const DxBlock *from, const DxBlock *to) {
+static void fill_successor(const DxPromotion *promotion, const DxBlock *from, const DxBlock *to) {
     const BlockFacts *facts = &promotion->facts[to->number];
     for (uint32_t edge = 0; facts->phis.count && edge < to->predecessors.count; edge++) {
         if (to->predecessors.items[edge] != from)
@@ -153,12 +161,14 @@ static void fill_successor(const Promotion *promotion, const DxBlock *from, cons
     }
 }
 
-static void enter_block(Promotion *promotion, DxBlock *block) {
+static void enter_block(DxPromotion *promotion, DxBlock *block) {
     BlockFacts *facts = &promotion->facts[block->number];
     facts->log_count = promotion->log.count;
     FOR_EACH(const Change, phi, facts->phis)
         set_cell(promotion, phi->cell, phi->value);
     DX_EACH_IN_BLOCK(instruction, block) {
+        if (promotion->observer)
+            promotion->observer(promotion->context, promotion, instruction);
         Cell *cell = NULL;
         const DxValue *alloca = find_cell(promotion, instruction, &cell);
         if (!alloca)
@@ -176,7 +186,7 @@ static void enter_block(Promotion *promotion, DxBlock *block) {
 }
 
 // Visits the tree of dominators, which may be too deep for recursion.
-static void rename_values(Promotion *promotion, DxBlock *block) {
+static void rename_values(DxPromotion *promotion, DxBlock *block) {
     enter_block(promotion, block);
     while (block) {
         BlockFacts *facts = &promotion->facts[block->number];
@@ -193,13 +203,15 @@ static void rename_values(Promotion *promotion, DxBlock *block) {
     }
 }
 
-void dx_promote_allocas(DxModule *dx) {
+void dx_promote_allocas(DxModule *dx, DxPromotionObserver *observer, void *context) {
     DxValue *function = dx->function;
     uint32_t count = choose_allocas(function);
     if (count) {
-        Promotion promotion = {.dx = dx,
-                               .cells = NEW_ARRAY(dx->arena, Cell, count),
-                               .facts = NEW_ARRAY(dx->arena, BlockFacts, dx_number_blocks(function))};
+        DxPromotion promotion = {.dx = dx,
+                                 .observer = observer,
+                                 .context = context,
+                                 .cells = NEW_ARRAY(dx->arena, Cell, count),
+                                 .facts = NEW_ARRAY(dx->arena, BlockFacts, dx_number_blocks(function))};
         DX_EACH_BLOCK(block, function)
             survey_block(&promotion, block);
         for (uint32_t i = 0; i < count; i++)

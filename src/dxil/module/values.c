@@ -6,7 +6,7 @@
 #include <assert.h>
 
 const char *const dx_attachment_names[ATTACHMENT_COUNT] = {"dx.precise", "dx.nonuniform", "dx.controlflow.hints",
-                                                           "llvm.loop"};
+                                                           "llvm.loop", "dx.dbg.varlayout"};
 
 DxValue *dx_new_value(DxModule *dx, const DxValue *form) {
     DxValue *value = arena_allocate_raw(dx->arena, sizeof *value + form->count * sizeof(DxValue *));
@@ -258,6 +258,17 @@ DxValue *dx_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size
     DxValue form = node_form(dx, OP_DEBUG_NODE, fields, count);
     form.bits = code;
     return dx_intern(dx, &form);
+}
+
+DxValue *dx_new_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size_t count) {
+    DxValue form = node_form(dx, OP_DEBUG_NODE, fields, count);
+    form.bits = code;
+    return dx_new_value(dx, &form);
+}
+
+DxValue *dx_as_metadata(DxModule *dx, DxValue *value) {
+    DxValue form = node_form(dx, OP_LOCAL_NODE, &value, 1);
+    return dx_is_constant(value) ? value : dx_intern(dx, &form);
 }
 
 DxValue *dx_literal(DxModule *dx, uint64_t number) {

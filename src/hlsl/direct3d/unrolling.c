@@ -2,6 +2,7 @@
 // and finds more code dead. So only a loop that counts up to a number from outside the shader, and that is in no
 // branch, is refused here.
 #include "hlsl/direct3d/direct3d.h"
+#include "spirv/source_scopes.h"
 
 enum { MOST_START = 1 << 30, MOST_STEP = 1 << 16 }; // beyond these a counter soon wraps around, which may end the loop
 
@@ -47,7 +48,7 @@ static bool has_unknown_count(const Lowerer *lowerer, const Instruction *merge) 
 
 static void check_loop(Lowerer *lowerer, const Instruction *merge) {
     FOR_EACH(const uint32_t, line, lowerer->unrolled_lines) {
-        if (*line != merge->line || !has_unknown_count(lowerer, merge))
+        if (*line != original_line(lowerer->module, merge->line) || !has_unknown_count(lowerer, merge))
             continue;
         move_to_line(lowerer, *line);
         reject(lowerer, "DXC cannot unroll a loop whose count is not known at compile time; give a bound with "

@@ -2,6 +2,7 @@
 #include "hlsl/lower/arguments.h"
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/linkage.h"
+#include "hlsl/lower/source_scopes.h"
 
 // The function knows these places itself, so nothing is passed but their index, if they have one.
 static bool is_passed_by_name(const Place *argument) {
@@ -139,6 +140,7 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
     Id *types = NEW_ARRAY(lowerer->arena, Id, 2 * parameter_count(source)), *ids = types + parameter_count(source);
     uint32_t count = 0;
     debug_enter_function(lowerer, source);
+    enter_source_function(lowerer, source, false);
     move_to(lowerer, source->declared.location);
     for (uint32_t i = 0; i < parameter_count(source); i++) {
         const Place *argument = &function->arguments[i];
@@ -157,6 +159,7 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
         place.base = is_passed_by_name(&place) ? place.base : *ids++;
         place.index = place.index ? *ids++ : 0;
         bind_parameter(lowerer, parameter_at(source, i), place);
+        describe_variable(lowerer, parameter_at(source, i), i + 1);
     }
     lower_statements(lowerer, source->body->body);
     end_function(lowerer);
@@ -165,6 +168,7 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
 static void lower_initializer(Lowerer *lowerer, const LoweredFunction *function) {
     Variable *variable = function->initialized;
     debug_enter_function(lowerer, NULL);
+    enter_source_function(lowerer, NULL, false);
     move_to(lowerer, variable->declared.location);
     begin_function(lowerer, function->id, lower_type(lowerer, &lowerer->types->void_type), NULL, 0, NULL);
     store(lowerer, variable_place(lowerer, variable), lower_value(lowerer, variable->initializer));

@@ -23,17 +23,21 @@ uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]) {
     return bits == 64 ? 2 : 1;
 }
 
-static Id constant_scalar(Lowerer *lowerer, Scalar scalar, Constant value) {
-    Id type = lower_type(lowerer, scalar_type(lowerer, scalar));
-    if (scalar == SCALAR_BOOL)
-        return module_intern(lowerer->module, value.bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0);
+uint32_t computed_words(const Lowerer *lowerer, Constant value, Scalar scalar, uint32_t words[2]) {
     if (computed_bits(lowerer, scalar) != scalar_info[scalar].bits) {
         bool is_signed = scalar_info[scalar].is_signed;
         if (!scalar_is_float(scalar))
             value.integer = is_signed ? (int16_t)value.bits : (uint16_t)value.bits;
         scalar = scalar_is_float(scalar) ? SCALAR_FLOAT16 : scalar_integer(16, is_signed);
     }
-    uint32_t words[2], count = literal_words(value, scalar, words);
+    return literal_words(value, scalar, words);
+}
+
+static Id constant_scalar(Lowerer *lowerer, Scalar scalar, Constant value) {
+    Id type = lower_type(lowerer, scalar_type(lowerer, scalar));
+    if (scalar == SCALAR_BOOL)
+        return module_intern(lowerer->module, value.bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0);
+    uint32_t words[2], count = computed_words(lowerer, value, scalar, words);
     return module_intern(lowerer->module, SpvOpConstant, type, words, count);
 }
 

@@ -1,5 +1,6 @@
 // Expressions. Operands are evaluated from left to right, but mostly an assignment's right side comes first.
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/source_scopes.h"
 
 // The order is that of DXC's back end for the target.
 static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
@@ -152,7 +153,10 @@ Id lower_value(Lowerer *lowerer, const Expr *expr) {
     default: {
         Place place = lower_place(lowerer, expr);
         require_descriptor(lowerer, &place, expr->type);
-        return load(lowerer, place);
+        Id value = load(lowerer, place);
+        if (lowerer->describer && (place.kind == PLACE_STAGE || place.storage.is_read_only))
+            describe_read(lowerer, expr, value);
+        return value;
     }
     }
 }

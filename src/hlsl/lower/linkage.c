@@ -2,6 +2,7 @@
 
 #include "hlsl/check/libraries.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/source_scopes.h"
 
 void set_link_name(Lowerer *lowerer, Id id, const FunctionDecl *function, const char *name) {
     Words words = {0};
@@ -63,6 +64,7 @@ void lower_export(Lowerer *lowerer, FunctionDecl *function, const char *name, Id
     Id id = module_new_id(lowerer->module);
     uint32_t count = function->parameters.count;
     debug_enter_function(lowerer, function);
+    enter_source_function(lowerer, function, true);
     move_to(lowerer, function->declared.location);
     const Id *parameters = begin_linked_function(lowerer, id, function, name);
     emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(initializer));

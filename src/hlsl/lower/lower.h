@@ -98,7 +98,8 @@ typedef struct Lowerer {
     Words unrolled_lines;                 // of the loops that DXC must be able to count
     bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
     bool has_inline_instructions;
-    struct DebugInfo *debug; // NULL unless it is asked for
+    struct DebugInfo *debug;     // NULL unless it is asked for
+    struct Describer *describer; // likewise
 
     // Where code is being emitted.
     LoweredFunction *current;
@@ -178,6 +179,8 @@ bool is_constant(const Lowerer *lowerer, Id value);
 // False unless the value is a constant number. Of a wide one, it gives the low word.
 bool constant_value(const Lowerer *lowerer, Id value, uint32_t *number);
 // The words of a scalar as a literal operand. Returns their number.
+// As the code holds it.
+uint32_t computed_words(const Lowerer *lowerer, Constant value, Scalar scalar, uint32_t words[2]);
 uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
 
 // spirv_types.c

@@ -1,5 +1,6 @@
 // What all of lowering shares: where in the source it is, its errors, and the ids that are made once.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/source_scopes.h"
 
 #define REJECT(severity)                                                                                               \
     va_list arguments;                                                                                                 \
@@ -27,11 +28,13 @@ void move_to(Lowerer *lowerer, Location location) {
     ARRAY_PUSH(lowerer->arena, lowerer->line_locations, location);
     if (lowerer->debug)
         ARRAY_PUSH(lowerer->arena, lowerer->debug->scopes, lowerer->debug->current);
+    if (lowerer->describer)
+        describe_line(lowerer);
 }
 
 void move_to_line(Lowerer *lowerer, uint32_t line) {
     if (line)
-        lowerer->location = lowerer->line_locations.items[line - 1];
+        lowerer->location = lowerer->line_locations.items[original_line(lowerer->module, line) - 1];
 }
 
 Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count) {

@@ -1,5 +1,6 @@
 // Statements, as structured control flow. Those that nothing can reach are left out.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/source_scopes.h"
 #include "hlsl/lower/switches.h"
 
 uint32_t selection_control(const Attribute *attributes) {
@@ -163,9 +164,26 @@ void lower_discard(Lowerer *lowerer) {
         emit_terminator(lowerer, SpvOpKill, NULL, 0);
 }
 
+static void lower_list(Lowerer *lowerer, const Statement *first) {
+    if (lowerer->search) {
+        lower_searched_statements(lowerer, first);
+        return;
+    }
+    for (const Statement *statement = first; statement && lowerer->block; statement = statement->next)
+        lower_statement(lowerer, statement);
+}
+
+// `block` is NULL if the statements are no block of their own.
+static void lower_in_scope(Lowerer *lowerer, const Statement *block, const Statement *first,
+                           void (*lower)(Lowerer *, const Statement *)) {
+    const SourcePoint *outer = enter_source_block(lowerer, block);
+    lower(lowerer, first);
+    leave_source_block(lowerer, outer);
+}
+
 static void lower_block(Lowerer *lowerer, const Statement *block) {
     DebugScope outer = debug_enter_block(lowerer, block);
-    lower_statements(lowerer, block->body);
+    lower_in_scope(lowerer, block, block->body, lower_list);
     debug_leave(lowerer, outer);
 }
 
@@ -193,8 +211,8 @@ void lower_statement(Lowerer *lowerer, const Statement *statement) {
     case STATEMENT_DECLARATION: lower_declaration(lowerer, statement->variable); break;
     case STATEMENT_IF: lower_if(lowerer, statement); break;
     case STATEMENT_FOR:
-    case STATEMENT_DO: lower_loop(lowerer, statement); break;
-    case STATEMENT_SWITCH: lower_switch(lowerer, statement); break;
+    case STATEMENT_DO: lower_in_scope(lowerer, NULL, statement, lower_loop); break;
+    case STATEMENT_SWITCH: lower_in_scope(lowerer, statement, statement, lower_switch); break;
     case STATEMENT_CASE: break;
     case STATEMENT_BREAK: emit_branch(lowerer, lowerer->break_label); break;
     case STATEMENT_CONTINUE: emit_branch(lowerer, lowerer->continue_label); break;
@@ -204,10 +222,5 @@ void lower_statement(Lowerer *lowerer, const Statement *statement) {
 }
 
 void lower_statements(Lowerer *lowerer, const Statement *first) {
-    if (lowerer->search) {
-        lower_searched_statements(lowerer, first);
-        return;
-    }
-    for (const Statement *statement = first; statement && lowerer->block; statement = statement->next)
-        lower_statement(lowerer, statement);
+    lower_in_scope(lowerer, NULL, first, lower_list);
 }

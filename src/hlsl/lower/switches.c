@@ -2,6 +2,8 @@
 // with a variable that makes it pass over every statement until the chosen case is reached.
 #include "hlsl/lower/switches.h"
 
+#include "hlsl/lower/source_scopes.h"
+
 // The cases are numbered from 1 in the source's order.
 struct CaseSearch {
     Place sought;    // the number of the chosen case, and 0 once it is reached
@@ -48,9 +50,11 @@ static void lower_or_declare(Lowerer *lowerer, const Statement *statement) {
 static void lower_plain_switch(Lowerer *lowerer, const Statement *statement) {
     Label merge = new_label(lowerer), *outer_break = lowerer->break_label;
     const Id *next_label = emit_switch(lowerer, statement, &merge).items;
+    const SourcePoint *start = enter_source_block(lowerer, NULL);
     lowerer->break_label = &merge;
     for (const Statement *item = statement->body, *previous = NULL; item; previous = item, item = item->next) {
         if (starts_cases(item, previous)) {
+            leave_source_block(lowerer, start);
             Label label = {*next_label++, true};
             emit_branch(lowerer, &label);
             start_block(lowerer, &label);

@@ -1,6 +1,7 @@
 // Where variables live. A global is made when code first uses it.
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/source_scopes.h"
 
 Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
     if (!variable->place)
@@ -61,7 +62,9 @@ static Place new_static(Lowerer *lowerer, Variable *variable) {
         return value_place(constant, type);
     if (initializer && !constant && !variable->is_in_function)
         queue_function(lowerer, NULL)->initialized = variable;
-    return new_global(lowerer, variable, SpvStorageClassPrivate, constant);
+    Place place = set_place(lowerer, variable, new_global(lowerer, variable, SpvStorageClassPrivate, constant));
+    describe_variable(lowerer, variable, 0);
+    return place;
 }
 
 static Place new_block(Lowerer *lowerer, const Variable *variable, SpvStorageClass class) {
@@ -196,7 +199,9 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
     if (variable->kind != VARIABLE_LOCAL) {
         if (variable->kind == VARIABLE_STATIC && initializer && initializer->kind > EXPR_STRING)
             initialize_once(lowerer, variable);
-    } else if (!initializer) {
+        return;
+    }
+    if (!initializer) {
         start_hit_objects(lowerer, declare_local(lowerer, variable));
     } else if (variable->reads_itself) {
         Place place = declare_local(lowerer, variable);
@@ -205,4 +210,5 @@ void lower_declaration(Lowerer *lowerer, Variable *variable) {
                lowerer->debug) {
         bind_variable(lowerer, variable, initial_place(lowerer, variable));
     }
+    describe_variable(lowerer, variable, 0);
 }

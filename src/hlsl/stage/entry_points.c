@@ -1,5 +1,6 @@
 // An entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/source_scopes.h"
 #include "hlsl/stage/entry.h"
 
 static const struct {
@@ -78,6 +79,7 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
         .interface = {.lowerer = lowerer, .stage = stage}, .function = function, .id = module_new_id(lowerer->module)};
     Type *nothing = &lowerer->types->void_type;
     debug_enter_function(lowerer, function);
+    enter_source_function(lowerer, function, true);
     debug_note_entry(lowerer, function, entry.id);
     move_to(lowerer, function->declared.location);
     check_entry_attributes(lowerer, function, stage);

@@ -166,6 +166,8 @@ static Place input_place(Lowerer *lowerer, const StageNode *input, const Variabl
 void call_callee(Lowerer *lowerer, Callee *callee, Id vertex) {
     const Variables *parameters = &callee->function->parameters;
     Place *arguments = callee->arguments = NEW_ARRAY(lowerer->arena, Place, parameters->count);
+    if (lowerer->options->direct3d) // declaring the stage variables has moved the line
+        move_to(lowerer, callee->function->declared.location);
     for (uint32_t i = 0; i < parameters->count; i++) {
         const Connection *connection = &callee->connections[i];
         const Variable *parameter = parameters->items[i];

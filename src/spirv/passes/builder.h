@@ -108,6 +108,7 @@ typedef struct Builder {
     Body *body;
     InstructionList *code; // where instructions go
     uint32_t line, flags;  // of the source instruction
+    uint32_t call_line;    // of the call that is being inlined, or 0
     bool has_resource_selects;
     ARRAY(Known) known;
     Words buckets;
@@ -261,6 +262,9 @@ void fail_for_size(Builder *builder);
 bool evaluate_code(Builder *builder, InstructionList code);
 // Of any instruction whose operands are evaluated already. It may change them.
 Id build_instruction(Builder *builder, Instruction *form);
+
+// source_values.c: sets the line for this instruction, in a module that has scopes.
+void follow_source(Builder *builder, const Instruction *source);
 
 // control.c
 void open_in_line(Builder *builder, Target *target, Join *source);

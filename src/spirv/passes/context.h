@@ -50,9 +50,10 @@ typedef struct Passes {
     ARRAY(Note) notes;
     uint32_t stamp;
     Words private_variables;
-    Map tables;      // from a constant array's id to the Private variable that holds it
-    Id glsl;         // the import of GLSL.std.450, or 0
-    Id first_own_id; // of an external module: the globals before it stay
+    Words scalar_counts; // by struct type, for source_values.c
+    Map tables;          // from a constant array's id to the Private variable that holds it
+    Id glsl;             // the import of GLSL.std.450, or 0
+    Id first_own_id;     // of an external module: the globals before it stay
     bool leaves_floats_unfolded;
     bool has_precise, has_non_uniform, has_discards;
     bool has_phis;                  // the input has been through the passes before
@@ -182,5 +183,7 @@ void combine_instructions(Passes *passes, Round *round, Body *body);
 void emit_function(Passes *passes, Function *function, Body *body);
 // non_uniform.c: for a function that has been emitted.
 void spread_non_uniform(Passes *passes, const Function *function);
+// source_values.c: likewise.
+void forget_dead_source_values(Passes *passes, const Function *function);
 // globals.c: also fills in the interfaces.
 void remove_unused_globals(Passes *passes);

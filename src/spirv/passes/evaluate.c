@@ -174,7 +174,10 @@ static bool evaluate_call(Builder *builder, const Instruction *call, const Body 
         if (parameter->flags & VALUE_PRECISE && !is_place(argument))
             keep_precise(builder, argument);
     }
+    uint32_t outer_call = builder->call_line;
+    builder->call_line = builder->line;
     bool returns = evaluate_body(builder, body, call->type);
+    builder->call_line = outer_call;
     note_of(builder->passes, call->result)->value = builder->result;
     return returns;
 }
@@ -208,7 +211,10 @@ bool evaluate_code(Builder *builder, InstructionList code) {
         return false;
     for (const Instruction *source = code.first; source; source = source->next) {
         builder->steps++;
-        builder->line = source->line ? source->line : builder->line;
+        if (builder->module->scopes)
+            follow_source(builder, source);
+        else if (source->line)
+            builder->line = source->line;
         if (source->opcode == OP_JUMP)
             return evaluate_jump(builder, as_jump(source));
         if (is_construct(source) ||

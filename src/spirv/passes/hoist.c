@@ -58,6 +58,8 @@ static void hoist_from_if(Builder *builder, InstructionList *code, Construct *co
         Instruction *moved = module_definition(builder->module, twin);
         if (twin_note->stamp != stamp)
             move_instructions(first, moved, moved, code, &construct->instruction);
+        if (builder->module->scopes) // its own line has variables whose values are yet to be computed
+            moved->line = construct->instruction.line;
         twin_note->stamp = stamp;
         twin_note->value = twin;
     }

@@ -185,7 +185,7 @@ static bool wants_unrolling(const Builder *builder, const Construct *source) {
 bool evaluate_loop(Builder *builder, Construct *source) {
     if (!wants_unrolling(builder, source))
         return evaluate_once(builder, source);
-    uint32_t start = work_done(builder);
+    uint32_t start = work_done(builder), line = builder->line;
     Target exit = {0};
     add_phi_slots(builder, &exit, source->exit);
     open_construct(builder, &exit, OP_SCOPE, 1, NULL);
@@ -198,7 +198,7 @@ bool evaluate_loop(Builder *builder, Construct *source) {
     instruction_remove(builder->code, &exit.construct->instruction);
     builder->innermost_break = exit.outer;
     builder->slots.count = exit.phi_slot;
-    builder->line = source->instruction.line;
+    builder->line = line;
     // Another call may bring a constant count. But a costly attempt is not repeated, or nested ones would multiply.
     source->cannot_unroll = work_done(builder) - start > MOST_REPEATED_ATTEMPT;
     return evaluate_once(builder, source);

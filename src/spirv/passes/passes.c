@@ -133,6 +133,8 @@ static void compile_function(Passes *passes, Function *function) {
             emit_function(passes, function, body);
             reserve_notes(passes);
             spread_non_uniform(passes, function);
+            if (passes->module->scopes)
+                forget_dead_source_values(passes, function);
             return;
         }
     }

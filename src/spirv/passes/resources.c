@@ -2,6 +2,7 @@
 // index. Any others become a select for the time being, and each use of that becomes a branch.
 #include "spirv/direct3d_resources.h"
 #include "spirv/passes/builder.h"
+#include "spirv/source_scopes.h"
 
 static void qualify_sources(Builder *builder, Id value, uint32_t flags) {
     Module *module = builder->module;
@@ -217,10 +218,11 @@ bool drop_without_resource(Builder *builder, const Instruction *form, Id *result
             return true;
         }
         // Engines pass such samplers through branches that they never take, and DXC says nothing.
-        if (opcode_of(module, operand->type) != SpvOpTypeSampledImage && builder->passes->warned_line != builder->line)
+        if (opcode_of(module, operand->type) != SpvOpTypeSampledImage &&
+            builder->passes->warned_line != original_line(module, builder->line))
             diagnose(builder->passes->diagnostics, KILN_SEVERITY_WARNING, module_location(module, builder->line),
                      "a resource is used before it is given a value, so this does nothing [uninitialized-resource]");
-        builder->passes->warned_line = builder->line;
+        builder->passes->warned_line = original_line(module, builder->line);
         *result = form->type ? make_zero(module, form->type) : 0;
         return true;
     }
