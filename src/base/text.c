@@ -75,20 +75,8 @@ char *text_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
-void buffer_append(Buffer *buffer, const void *data, size_t size) {
-    buffer_reserve(buffer, size);
-    if (size)
-        memcpy(buffer->data + buffer->size, data, size);
-    buffer->size += size;
-    buffer->data[buffer->size] = 0;
-}
-
 void buffer_append_text(Buffer *buffer, const char *text) {
     buffer_append(buffer, text, strlen(text));
-}
-
-void buffer_append_char(Buffer *buffer, char character) {
-    buffer_append(buffer, &character, 1);
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...) {

@@ -43,6 +43,10 @@ char *text_lower(Arena *arena, const char *text); // ASCII letters only
 PRINTF_LIKE(2) char *text_format(Arena *arena, const char *format, ...);
 char *text_format_list(Arena *arena, const char *format, va_list arguments);
 
+static inline Bytes bytes_copy(Arena *arena, Bytes bytes) {
+    return (Bytes){arena_copy(arena, bytes.data, bytes.size), bytes.size};
+}
+
 // Set `arena` and zero the rest. Once anything is appended, `data` ends in a NUL that `size` does not count.
 typedef struct Buffer {
     Arena *arena;
@@ -52,10 +56,22 @@ typedef struct Buffer {
 
 // Makes room for `added` more bytes.
 void buffer_reserve(Buffer *buffer, size_t added);
-void buffer_append(Buffer *buffer, const void *data, size_t size);
 void buffer_append_text(Buffer *buffer, const char *text);
-void buffer_append_char(Buffer *buffer, char character);
 PRINTF_LIKE(2) void buffer_format(Buffer *buffer, const char *format, ...);
+
+static inline void buffer_append(Buffer *buffer, const void *data, size_t size) {
+    if (size >= buffer->capacity - buffer->size)
+        buffer_reserve(buffer, size);
+    char *end = buffer->data + buffer->size;
+    buffer->size += size;
+    if (size)
+        memcpy(end, data, size);
+    end[size] = 0;
+}
+
+static inline void buffer_append_char(Buffer *buffer, char character) {
+    buffer_append(buffer, &character, 1);
+}
 
 static inline const char *buffer_text(const Buffer *buffer) {
     return buffer->data ? buffer->data : "";

@@ -14,7 +14,7 @@
 enum { MOST_REMEMBERED_BYTES = 8 << 20 };
 
 void session_start(Session *session, SourceReader reader) {
-    *session = (Session){.reader = reader, .sources = source_cache_create(reader), .finished.arena = &session->memory};
+    *session = (Session){.reader = reader, .sources = source_cache_create(reader), .results.arena = &session->memory};
 }
 
 void session_end(Session *session) {
@@ -23,6 +23,19 @@ void session_end(Session *session) {
     glsl_compiler_end(&session->glsl);
     llvm_disconnect(session->llvm);
     arena_free(&session->memory);
+}
+
+MapEntry *session_result(Session *session, Bytes key) {
+    if (session->memory.size > MOST_REMEMBERED_BYTES) {
+        arena_reset(&session->memory);
+        session->results = (Map){.arena = &session->memory};
+    }
+    return map_entry(&session->results, key);
+}
+
+void session_keep_result(Session *session, MapEntry *entry, Bytes result) {
+    result = bytes_copy(&session->memory, result);
+    entry->value = arena_copy(&session->memory, &result, sizeof result);
 }
 
 void compilation_fail(Compilation *compilation, const char *format, ...) {
@@ -62,11 +75,6 @@ static Bytes check_and_optimize(Compilation *compilation, const SpirvTools *tool
 static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, Translation translation) {
     const CompileOptions *options = compilation->options;
     Bytes binary = translation.binary;
-    Session *session = compilation->session;
-    if (session->memory.size > MOST_REMEMBERED_BYTES) {
-        arena_reset(&session->memory);
-        session->finished = (Map){.arena = &session->memory};
-    }
     Hash hash = hash_bytes(binary);
     uint64_t key[] = {hash.low,
                       hash.high,
@@ -77,20 +85,15 @@ static Bytes finish_module(Compilation *compilation, const SpirvTools *tools, Tr
                       adds_optimizer(options) ? options->optimize : 0,
                       options->optimizer_passes ? hash_bytes(bytes_of(options->optimizer_passes)).low : 0,
                       options->hlsl.preserve_bindings};
-    MapEntry *entry = map_entry(&session->finished, (Bytes){(const char *)key, sizeof key});
-    Bytes *optimized = entry->value;
+    MapEntry *entry = session_result(compilation->session, BYTES_OF(key));
+    const Bytes *optimized = entry->value;
     if (optimized) {
         compilation->module_was_known = true;
-        return optimized->data
-                   ? (Bytes){arena_copy(compilation->arena, optimized->data, optimized->size), optimized->size}
-                   : binary;
+        return optimized->size ? bytes_copy(compilation->arena, *optimized) : binary;
     }
     binary = check_and_optimize(compilation, tools, translation);
-    if (binary.data) {
-        entry->value = optimized = NEW(&session->memory, Bytes);
-        if (binary.data != translation.binary.data)
-            *optimized = (Bytes){arena_copy(&session->memory, binary.data, binary.size), binary.size};
-    }
+    if (binary.data)
+        session_keep_result(compilation->session, entry, binary.data == translation.binary.data ? (Bytes){0} : binary);
     return binary;
 }
 

@@ -15,12 +15,16 @@ typedef struct Session {
     GlslCompiler glsl;
     LlvmConnection *llvm;
     Arena memory;
-    Map finished; // a module and how it was checked and optimised, to the Bytes that came of that
+    Map results; // see session_result
     bool has_removed_abandoned_folders;
 } Session;
 
 void session_start(Session *session, SourceReader reader);
 void session_end(Session *session);
+// Where the Bytes of a step that jobs often repeat are kept, if they are. Each step's keys have a size of their own.
+// The entry lasts until the next call.
+MapEntry *session_result(Session *session, Bytes key);
+void session_keep_result(Session *session, MapEntry *entry, Bytes result);
 
 // Set the first group and `diagnostics.arena`, and zero the rest. Results last until the session's next job.
 typedef struct Compilation {

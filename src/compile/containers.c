@@ -29,11 +29,20 @@ static Bytes refuse(Compilation *compilation, Location location, const char *mes
     return (Bytes){0};
 }
 
+// An engine's shaders share a few root signatures, so each is compiled once.
 static Bytes compile_text(Compilation *compilation, RootSignatureSource source, RootSignatureScope scope) {
+    RootSignatureVersion version = compilation->options->hlsl.root_signature_version;
+    Hash hash = hash_bytes(bytes_of(source.text));
+    uint64_t key[] = {hash.low, hash.high, version, scope};
+    MapEntry *entry = session_result(compilation->session, BYTES_OF(key));
+    if (entry->value)
+        return bytes_copy(compilation->arena, *(const Bytes *)entry->value);
     Bytes compiled;
-    const char *error = root_signature_compile(compilation->arena, source.text,
-                                               compilation->options->hlsl.root_signature_version, scope, &compiled);
-    return error ? refuse(compilation, source.location, error) : compiled;
+    const char *error = root_signature_compile(compilation->arena, source.text, version, scope, &compiled);
+    if (error)
+        return refuse(compilation, source.location, error);
+    session_keep_result(compilation->session, entry, compiled);
+    return compiled;
 }
 
 Bytes compile_root_signature_alone(Compilation *compilation) {
@@ -54,12 +63,6 @@ Bytes compile_root_signature_alone(Compilation *compilation) {
     return container_write(arena, compilation->container);
 }
 
-// The reflection part is slow to read, and only gives names to the message.
-static const char *root_signature_fault(Arena *arena, Bytes compiled, Container container) {
-    Container unnamed = strip_container(arena, container, &(ContainerOptions){.strip_reflection = true});
-    return root_signature_check(arena, compiled, unnamed) ? root_signature_check(arena, compiled, container) : NULL;
-}
-
 // A library has its root signatures as subobjects. As in DXC, a macro that is not defined leaves the attribute's.
 static void add_root_signature(Compilation *compilation, Container *container) {
     RootSignatureSource source =
@@ -67,7 +70,7 @@ static void add_root_signature(Compilation *compilation, Container *container) {
     if (!source.text || container_part(*container, "RDAT").data)
         return;
     Bytes compiled = compile_text(compilation, source, ROOT_SIGNATURE_GLOBAL);
-    const char *error = compiled.data ? root_signature_fault(compilation->arena, compiled, *container) : NULL;
+    const char *error = compiled.data ? root_signature_check(compilation->arena, compiled, *container) : NULL;
     if (error)
         refuse(compilation, source.location, error);
     container_set(compilation->arena, container, "RTS0", compiled);

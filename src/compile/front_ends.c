@@ -229,7 +229,7 @@ static Bytes read_binary(Compilation *compilation) {
         compilation_fail(compilation, "this is not SPIR-V: its size is no multiple of four bytes [invalid-spirv]");
         return (Bytes){0};
     }
-    return (Bytes){arena_copy(arena, content.data, content.size), content.size};
+    return bytes_copy(arena, content);
 }
 
 static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {

@@ -2,6 +2,31 @@
 
 enum { FIELD_NAME = 2, FIELD_SPACE, FIELD_FIRST, FIELD_COUNT, FIELD_KIND, FIELD_HAS_COUNTER = 8 };
 
+bool read_pipeline_bindings(Arena *arena, Container container, ShaderBindings *bindings) {
+    static const char classes[] = "?sbtttuuuu"; // by BindingType
+    Bytes part = container_part(container, "PSV0");
+    RecordReader reader = reader_at(part, 0);
+    size_t offset = sizeof(uint32_t) + take_number(&reader);
+    reader = reader_at(part, offset);
+    uint32_t count = take_count(&reader), record_size = count ? take_number(&reader) : 0;
+    *bindings = (ShaderBindings){0};
+    for (size_t i = 0; i < count && !reader.failed; i++) {
+        reader = reader_at(part, offset + 2 * sizeof(uint32_t) + i * record_size);
+        uint32_t type = take_number(&reader);
+        if (!type || type > BINDING_TYPE_UAV_WITH_COUNTER)
+            return false;
+        bool is_address = type > BINDING_TYPE_SRV && type != BINDING_TYPE_UAV;
+        ShaderBinding binding = {.register_class = classes[type],
+                                 .kind = is_address ? KIND_RAW_BUFFER : KIND_NONE,
+                                 .has_counter = type == BINDING_TYPE_UAV_WITH_COUNTER};
+        binding.space = take_number(&reader);
+        binding.first = take_number(&reader);
+        binding.last = take_number(&reader);
+        ARRAY_PUSH(arena, *bindings, binding);
+    }
+    return !reader.failed;
+}
+
 bool read_container_metadata(Arena *arena, Container container, Metadata *metadata) {
     Bytes reflection = container_part(container, "STAT");
     Bytes bitcode = read_program_part(reflection.data ? reflection : container_part(container, "DXIL")).bitcode;

@@ -17,6 +17,18 @@ typedef struct ShaderBinding {
 
 typedef ARRAY(ShaderBinding) ShaderBindings;
 
+// A range's type in PSV0. Each class of views has a typed, a raw and a structured one, in that order.
+typedef enum BindingType {
+    BINDING_TYPE_SAMPLER = 1,
+    BINDING_TYPE_CBV,
+    BINDING_TYPE_SRV,
+    BINDING_TYPE_UAV = 6,
+    BINDING_TYPE_UAV_WITH_COUNTER = 9,
+} BindingType;
+
+// From PSV0, which is quick to read but has no names, and of a kind only whether it is a raw or structured buffer.
+// False if it is damaged or missing.
+bool read_pipeline_bindings(Arena *arena, Container container, ShaderBindings *bindings);
 // That of the reflection part if there is one, since the code's has no names. False if it is damaged or missing.
 bool read_container_metadata(Arena *arena, Container container, Metadata *metadata);
 ShaderBindings shader_bindings(Arena *arena, const Metadata *metadata);

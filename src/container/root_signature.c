@@ -171,12 +171,7 @@ static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, c
                        spell_binding(arena, binding));
 }
 
-const char *root_signature_check(Arena *arena, Bytes compiled, Container shader) {
-    Metadata metadata;
-    if (!read_container_metadata(arena, shader, &metadata))
-        return "the container has no shader, or a damaged one [root-signature-mismatch]";
-    KilnStage stage = read_program_part(container_part(shader, "DXIL")).stage;
-    ShaderBindings bindings = shader_bindings(arena, &metadata);
+static const char *bindings_fault(Arena *arena, Bytes compiled, KilnStage stage, ShaderBindings bindings) {
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
         return "the root signature is damaged, or of a version after 1.1 [root-signature-mismatch]";
@@ -189,4 +184,16 @@ const char *root_signature_check(Arena *arena, Bytes compiled, Container shader)
     for (uint32_t i = 0; i < bindings.count && !fault; i++)
         fault = binding_fault(arena, claims, stage, &bindings.items[i]);
     return fault;
+}
+
+// The metadata is slow to read, so that is left until a message needs its names.
+const char *root_signature_check(Arena *arena, Bytes compiled, Container shader) {
+    KilnStage stage = read_program_part(container_part(shader, "DXIL")).stage;
+    ShaderBindings unnamed;
+    if (stage && read_pipeline_bindings(arena, shader, &unnamed) && !bindings_fault(arena, compiled, stage, unnamed))
+        return NULL;
+    Metadata metadata;
+    if (!read_container_metadata(arena, shader, &metadata))
+        return "the container has no shader, or a damaged one [root-signature-mismatch]";
+    return bindings_fault(arena, compiled, stage, shader_bindings(arena, &metadata));
 }

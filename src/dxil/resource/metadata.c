@@ -1,4 +1,5 @@
 // The lists of resources in the metadata and in PSV0.
+#include "container/resources.h"
 #include "dxil/resource/access.h"
 
 enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS, TAG_REORDER_COHERENT };
@@ -81,14 +82,13 @@ DxValue *resources_node(Shader *shader) {
 }
 
 static uint32_t binding_type(const Resource *resource) {
-    enum { SAMPLER = 1, CBV, SRV_TYPED, UAV_TYPED = 6, UAV_WITH_COUNTER = 9 };
     enum { RAW = 1, STRUCTURED };
     if (resource->resource_class >= CLASS_CBV)
-        return resource->resource_class == CLASS_CBV ? CBV : SAMPLER;
+        return resource->resource_class == CLASS_CBV ? BINDING_TYPE_CBV : BINDING_TYPE_SAMPLER;
     bool is_raw = resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_ACCELERATION_STRUCTURE;
     uint32_t form = is_raw ? RAW : resource->kind == KIND_STRUCTURED_BUFFER ? STRUCTURED : 0;
-    return resource->has_counter ? UAV_WITH_COUNTER
-                                 : (resource->resource_class == CLASS_UAV ? UAV_TYPED : SRV_TYPED) + form;
+    return resource->has_counter ? BINDING_TYPE_UAV_WITH_COUNTER
+                                 : (resource->resource_class == CLASS_UAV ? BINDING_TYPE_UAV : BINDING_TYPE_SRV) + form;
 }
 
 Bytes resource_bindings(Shader *shader) {
