@@ -57,6 +57,7 @@ class Debugger:
         self.blocks = {f"%{label}": [line.strip() for line in lines.strip().splitlines()]
                        for label, lines in zip(parts[1::2], parts[2::2])}
         instructions = sum(self.blocks.values(), [])
+        self.declarations = [line for line in instructions if line.startswith("#dbg_declare")]
         self.layouts = {instructions[position]: layout for position, layout in variable_layouts(code).items()}
 
     def run(self, words: list[int]) -> list[Stop]:
@@ -92,6 +93,9 @@ class Debugger:
             cases = {self.value(case): label for case, label in re.findall(r"(\S+), label (%\d+)", rest.split("[")[1])}
             return cases.get(self.value(operands[0]), operands[1].split()[1])
         self.values[result] = self.call(line) if opcode == "call" else self.compute(opcode, operands)
+        for declaration in self.declarations:  # it holds for the whole function, wherever it stands
+            if f"(ptr {result}," in declaration:
+                self.note(declaration)
         return None
 
     def compute(self, opcode: str, operands: list[str]):
