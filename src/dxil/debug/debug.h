@@ -28,11 +28,12 @@ typedef struct DebugWriter {
     DxValue *main_file;
     Map nodes; // see known_node
     DxValues subprograms;
+    DxValues locations;         // of all functions; the first is NULL
+    uint32_t *location_numbers; // by line
     // Of the routine under way:
     const Routine *routine;
     SourceScope function;
     DxValue *subprogram;
-    DxValues locations;
 } DebugWriter;
 
 // The variables at one line of a routine, with no ids in their pieces. An `output` is the DxValue, or
@@ -73,7 +74,7 @@ Leaf leaf_of(const SourceType *type, uint32_t index);
 void begin_subprogram(DebugWriter *writer);
 DxValue *scope_node(DebugWriter *writer, const SourceScope *scope, uint32_t call);
 DxValue *location_node(DebugWriter *writer, KilnLocation place, const SourceScope *scope, uint32_t call);
-// Makes each instruction's line an index into the function's locations.
+// Makes each instruction's line an index into the locations.
 void add_locations(DebugWriter *writer);
 
 // values.c

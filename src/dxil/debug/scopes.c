@@ -96,16 +96,15 @@ DxValue *location_node(DebugWriter *writer, KilnLocation place, const SourceScop
 }
 
 void add_locations(DebugWriter *writer) {
-    uint32_t line = 0, number = 0;
+    uint32_t first_own = writer->locations.count;
     DX_EACH_INSTRUCTION(instruction, writer->routine->function) {
         if (!instruction->line || instruction->opcode == OP_DEBUG_CALL)
             continue;
-        if (instruction->line != line) {
-            line = instruction->line;
-            number = writer->locations.count;
-            ARRAY_PUSH(writer->dx->arena, writer->locations, location_of_line(writer, line));
+        uint32_t *number = &writer->location_numbers[instruction->line];
+        if (*number < first_own) {
+            *number = writer->locations.count;
+            ARRAY_PUSH(writer->dx->arena, writer->locations, location_of_line(writer, instruction->line));
         }
-        instruction->line = number;
+        instruction->line = *number;
     }
-    writer->routine->function->global->locations = writer->locations.items;
 }

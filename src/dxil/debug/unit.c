@@ -71,15 +71,17 @@ void add_debug_information(const Shader *shader) {
     DxModule *dx = shader->dx;
     DebugWriter writer = {.shader = shader, .dx = dx, .nodes.arena = dx->arena};
     writer.main_file = file_node(&writer, NULL);
+    writer.location_numbers = NEW_ARRAY(dx->arena, uint32_t, shader->module->lines.count);
+    ARRAY_PUSH(dx->arena, writer.locations, NULL);
     FOR_EACH(Routine *const, routine, shader->routines) {
         writer.routine = *routine;
-        writer.locations = (DxValues){0};
-        ARRAY_PUSH(dx->arena, writer.locations, NULL);
         begin_subprogram(&writer);
         if (shader->module->scopes && follows_variables(shader->module))
             describe_variables(&writer);
         add_locations(&writer);
     }
+    FOR_EACH(Routine *const, routine, shader->routines)
+        (*routine)->function->global->locations = writer.locations.items;
     DxValue *unit[FIELD_COUNT] = {[IS_DISTINCT] = dx_literal(dx, true),
                                   [LANGUAGE] = dx_literal(dx, LANGUAGE_C_PLUS_PLUS),
                                   [FILE_OF_IT] = writer.main_file,
