@@ -20,7 +20,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -205,65 +204,6 @@ void platform_kill_family(int head) {
 
 void platform_survive_broken_pipes(void) {
     signal(SIGPIPE, SIG_IGN);
-}
-
-int mailbox_create(Mailbox *mailbox) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        return uv_translate_sys_error(errno);
-    *mailbox = (Mailbox){ends[0], ends[1]};
-    return 0;
-}
-
-// A request, and the descriptor that travels with it.
-typedef struct Letter {
-    struct msghdr message;
-    struct iovec text;
-    _Alignas(struct cmsghdr) char attachment[CMSG_SPACE(sizeof(int))];
-} Letter;
-
-static void letter_start(Letter *letter, const char *text, size_t size) {
-    *letter = (Letter){.text = {(char *)text, size}};
-    letter->message = (struct msghdr){.msg_iov = &letter->text,
-                                      .msg_iovlen = 1,
-                                      .msg_control = letter->attachment,
-                                      .msg_controllen = sizeof letter->attachment};
-}
-
-int mailbox_ask(uv_file sending, const char *request) {
-    int way_back[2];
-    if (pipe(way_back) != 0)
-        return -1;
-    Letter letter;
-    letter_start(&letter, request, strlen(request));
-    struct cmsghdr *header = CMSG_FIRSTHDR(&letter.message);
-    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(header), &way_back[1], sizeof(int));
-    bool sent = sendmsg(sending, &letter.message, MSG_NOSIGNAL) > 0;
-    close(way_back[1]);
-    unsigned char answer;
-    bool answered = sent && read(way_back[0], &answer, 1) == 1;
-    close(way_back[0]);
-    return answered ? answer : -1;
-}
-
-uv_file mailbox_take(uv_file receiving, char request[LONGEST_REQUEST + 1]) {
-    Letter letter;
-    letter_start(&letter, request, LONGEST_REQUEST);
-    ssize_t size = recvmsg(receiving, &letter.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-    struct cmsghdr *header = size > 0 ? CMSG_FIRSTHDR(&letter.message) : NULL;
-    if (!header || header->cmsg_type != SCM_RIGHTS)
-        return -1;
-    request[size] = 0;
-    int way_back;
-    memcpy(&way_back, CMSG_DATA(header), sizeof way_back);
-    return way_back;
-}
-
-void mailbox_answer(uv_file way_back, unsigned char answer) {
-    ssize_t written = write(way_back, &answer, 1);
-    (void)written; // if the asker has gone, nobody is left to tell
-    close(way_back);
 }
 
 static Bytes drain(Arena *arena, int file) {

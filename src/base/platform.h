@@ -49,22 +49,6 @@ void platform_kill_family(int head);
 // Makes a write to a closed pipe an error, not the end of the process.
 void platform_survive_broken_pipes(void);
 
-// A mailbox takes short requests from any process that inherits its sending end, each with its own way back. It has
-// no name in the file system, so nothing is left behind and no other process can reach it.
-typedef struct Mailbox {
-    uv_file receiving, sending;
-} Mailbox;
-
-enum { LONGEST_REQUEST = 63 };
-
-int mailbox_create(Mailbox *mailbox);
-// Waits for the answer. Returns it, or -1 if the receiver has gone.
-int mailbox_ask(uv_file sending, const char *request);
-// Does not wait. Returns the descriptor to answer on, or -1 if there is no request.
-uv_file mailbox_take(uv_file receiving, char request[LONGEST_REQUEST + 1]);
-// Closes the descriptor too.
-void mailbox_answer(uv_file way_back, unsigned char answer);
-
 typedef struct Isolated {
     int status; // what the work returned; -1 if it did not
     bool ran_too_long;
