@@ -62,7 +62,7 @@ target_include_directories(libkiln PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(libkiln PRIVATE kiln_core)
 target_link_options(libkiln PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 
-file(GLOB KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/project/*.c src/init/*.c src/pipeline/*.c src/cli/*.c)
+file(GLOB_RECURSE KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/project/*.c src/init/*.c src/pipeline/*.c src/cli/*.c)
 add_executable(kiln ${KILN_PROGRAM_SOURCES})
 kiln_embed(config/builtin.ini)
 kiln_embed(rules/kiln.ninja)

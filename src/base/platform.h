@@ -22,7 +22,8 @@ Hash platform_program_identity(void);
 // The same for the file of a program or library. Zero if there is none.
 Hash platform_file_identity(const char *path);
 
-// The parent of a process, or 0; and the words that started a process, or none.
+// The parent of a process, or 0; and the words that started a process, or none. docs/teams.md promises that Kiln keeps
+// to the -j of the Ninja above it, and Ninja tells that to its commands in no other way.
 int platform_parent_of(Arena *arena, int process);
 Strings platform_words_of(Arena *arena, int process);
 
@@ -31,10 +32,11 @@ enum { HUGE_PAGE_SIZE = 2 << 20 };
 // Memory for `free`, in a whole number of huge pages, which cost a seventh of what small ones do to touch.
 void *platform_allocate_huge(size_t size);
 
-// Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. glslang and
-// the validator allocate so much that this saves them a tenth of their time.
+// Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. A cold build
+// of 300 small GLSL shaders then takes 12% less processor time. One of HLSL gains nothing.
 void platform_tune_childrens_heaps(void);
-// The same for the next 40 MB of this process's own heap, which is what glslang's tables take.
+// The same for the next 40 MB of this process's own heap, which is what glslang's tables take. `kiln compile` of a
+// small GLSL shader then takes 21% less processor time.
 void platform_tune_own_heap(void);
 
 // Makes this process the head of a family, which the programs that it starts belong to. They all end when it gets

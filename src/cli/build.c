@@ -1,13 +1,12 @@
 // `kiln build` and `kiln clean`.
-#include "pipeline/build.h"
+#include "cli/build.h"
 
 #include "base/files.h"
 #include "base/path.h"
-#include "cli/build.h"
-#include "pipeline/destinations.h"
-#include "pipeline/finish.h"
-#include "pipeline/old_folders.h"
-#include "pipeline/removal.h"
+#include "pipeline/outputs/destinations.h"
+#include "pipeline/outputs/old_folders.h"
+#include "pipeline/outputs/removal.h"
+#include "pipeline/schedule/shards.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -26,64 +25,54 @@ static const Option build_options[] = {
     {0},
 };
 
-typedef struct Invocation {
+typedef struct BuildCommand {
     const BuildChoices *choices;
-    BuildRequest request;
+    Strings shaders; // empty for all
+    AfterBuild after_build;
+    BuildOptions options;
+    Shard shard;
     Strings launcher; // the words of the choice
-    SpareCores spare_cores;
-    Sequel sequel;
-} Invocation;
-
-// An edge of a bare Ninja keeps to that Ninja's -j, and to the jobserver above it if there is one.
-static void share_cores(Invocation *invocation) {
-    BuildRequest *request = &invocation->request;
-    if (!invocation->choices->takes_spare_cores && request->batch == EVERY_BATCH)
-        return;
-    spare_cores_open(&invocation->spare_cores);
-    if (invocation->choices->takes_spare_cores || invocation->spare_cores.pipe >= 0)
-        request->spare_cores = &invocation->spare_cores;
-    uint32_t allowed = jobs_allowed_above();
-    request->resources.worker_count = MIN(request->resources.worker_count, allowed);
-}
+} BuildCommand;
 
 // Returns NULL, or a message.
-static const char *prepare(Arena *arena, Invocation *invocation) {
-    const BuildChoices *choices = invocation->choices;
-    BuildRequest *request = &invocation->request;
-    request->explain = choices->explain;
-    request->statistics = choices->statistics;
-    request->started_at = uv_hrtime();
-    request->trace = choices->trace ? trace_start(arena, request->started_at) : NULL;
-    if (choices->shard && !shard_parse(arena, choices->shard, &request->shard))
+static const char *prepare(Arena *arena, BuildCommand *command) {
+    const BuildChoices *choices = command->choices;
+    BuildOptions *options = &command->options;
+    *options = (BuildOptions){
+        .explain = choices->explain, .statistics = choices->statistics, .summary = true, .started_at = uv_hrtime()};
+    options->trace = choices->trace ? trace_start(arena, options->started_at) : NULL;
+    if (choices->shard && !shard_parse(arena, choices->shard, &command->shard))
         return text_format(arena, "--shard cannot be '%s': expected I/N with I from 1 to N, as in 2/4", choices->shard);
     if (choices->launcher && !text_equal(choices->launcher, "none") &&
-        !split_words(arena, choices->launcher, &invocation->launcher))
+        !split_words(arena, choices->launcher, &command->launcher))
         return "--launcher has a quote that is not closed";
-    return resources_configure(arena, choices->worker_count, !choices->no_cache, &request->resources);
+    return resources_configure(arena, choices->worker_count, !choices->no_cache, &options->resources);
 }
 
-static BuildResult plan_and_build(Workspace *workspace, const Invocation *invocation) {
-    const BuildRequest *request = &invocation->request;
+static BuildResult plan_and_build(Pipeline *pipeline, const BuildCommand *command) {
+    Workspace *workspace = &pipeline->workspace;
+    Trace *trace = command->options.trace;
     uint64_t start = uv_hrtime();
-    if (!workspace_plan(workspace) || !check_shader_names(&workspace->plan, request->shaders, workspace->diagnostics))
+    if (!pipeline_plan(pipeline) || !check_shader_names(&workspace->plan, command->shaders, workspace->diagnostics))
         return (BuildResult){0};
-    trace_phase(request->trace, "plan", start);
-    flush_diagnostics(workspace->diagnostics, &invocation->choices->project);
-    if (invocation->choices->launcher)
-        workspace->project.launcher = invocation->launcher;
-    BuildResult result = build_run(workspace, request);
+    trace_phase(trace, "plan", start);
+    flush_diagnostics(workspace->diagnostics, &command->choices->project);
+    if (command->choices->launcher)
+        workspace->project.launcher = command->launcher;
+    Words jobs = shard_jobs(workspace->arena, &workspace->plan, command->shaders, command->shard);
+    BuildResult result = build_jobs(workspace, jobs, &command->options);
     start = uv_hrtime();
-    if (request->batch == EVERY_BATCH && !result.signal_number && !workspace_finish(workspace))
+    if (!result.signal_number && !finishing_run(&pipeline->finishing, workspace))
         result = (BuildResult){0};
-    trace_phase(request->trace, "check stages, write headers and bundles", start);
-    if (result.succeeded && request->batch == EVERY_BATCH && !workspace->is_finished)
-        warn_of_old_artifacts(workspace, request->shaders);
-    if (result.succeeded && invocation->sequel.run)
-        invocation->sequel.run(workspace, invocation->sequel.context);
+    trace_phase(trace, "check stages, write headers and bundles", start);
+    if (result.succeeded && !pipeline->finishing.is_done)
+        warn_of_old_artifacts(workspace, command->shaders);
+    if (result.succeeded && command->after_build.run)
+        command->after_build.run(workspace, command->after_build.context);
     return result;
 }
 
-// A slip of the hand must not cost a file.
+// The path is checked first, since a mistyped one could replace a source.
 static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
     const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE);
     if (!*choice &&
@@ -94,55 +83,46 @@ static void write_trace(Workspace *workspace, Trace *trace, const char *choice) 
         printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
 }
 
-static ExitStatus build(Arena *arena, const Invocation *invocation, BuildResult *result) {
-    const BuildRequest *request = &invocation->request;
-    Diagnostics diagnostics = {.arena = arena};
-    bool is_edge = request->batch != EVERY_BATCH;
-    Workspace workspace = {arena, &diagnostics, invocation->choices->project.overrides, .waits_quietly = is_edge};
-    bool is_open = workspace_open(&workspace);
-    bool is_done = is_open && workspace_is_settled(&workspace) && !request->shaders.count && !invocation->sequel.run;
-    trace_phase(request->trace, "look at the files", request->started_at);
-    if (is_done && !is_edge)
-        workspace_repeat_warnings(&workspace);
-    if (is_done)
-        *result = (BuildResult){.succeeded = true, .had_nothing_to_do = true};
-    else if (is_open)
-        *result = plan_and_build(&workspace, invocation);
-    if (result->had_nothing_to_do && is_edge)
-        workspace_mark_batch_done(&workspace, request->batch);
-    else if (result->had_nothing_to_do && !invocation->sequel.run && !workspace.has_written)
-        puts("kiln: nothing to do");
-    uint64_t start = uv_hrtime();
-    workspace_close(&workspace);
-    trace_phase(request->trace, "save the state", start);
-    if (request->trace && is_open)
-        write_trace(&workspace, request->trace, invocation->choices->trace);
-    return flush_diagnostics(&diagnostics, &invocation->choices->project);
+ExitStatus end_build(BuildResult result, ExitStatus status_of_diagnostics) {
+    if (result.signal_number && fflush(stdout) == 0)
+        raise(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
+    return result.succeeded ? status_of_diagnostics : EXIT_BAD_INPUT;
 }
 
-static ExitStatus run_build(Arena *arena, BuildChoices *choices, BuildRequest request, Sequel sequel) {
-    Invocation invocation = {choices, request, .spare_cores.pipe = -1, .sequel = sequel};
-    const char *mistake = prepare(arena, &invocation);
+static ExitStatus build(Arena *arena, const BuildCommand *command) {
+    const ProjectChoice *project = &command->choices->project;
+    Trace *trace = command->options.trace;
+    Diagnostics diagnostics = {.arena = arena};
+    Pipeline pipeline = pipeline_create(arena, &diagnostics, project->overrides);
+    bool is_open = workspace_open(&pipeline.workspace, LOCK_WAIT_WITH_NOTICE);
+    bool is_fresh = is_open && workspace_refresh(&pipeline.workspace);
+    trace_phase(trace, "look at the files", command->options.started_at);
+    BuildResult result = {.succeeded = is_fresh, .had_nothing_to_do = is_fresh};
+    if (is_fresh && !command->shaders.count && !command->after_build.run)
+        pipeline_repeat_warnings(&pipeline);
+    else if (is_open)
+        result = plan_and_build(&pipeline, command);
+    if (result.had_nothing_to_do && !command->after_build.run && !pipeline.finishing.has_written)
+        puts("kiln: nothing to do");
+    uint64_t start = uv_hrtime();
+    pipeline_close(&pipeline);
+    trace_phase(trace, "save the state", start);
+    if (trace && is_open)
+        write_trace(&pipeline.workspace, trace, command->choices->trace);
+    return end_build(result, flush_diagnostics(&diagnostics, project));
+}
+
+ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, AfterBuild after_build) {
+    BuildCommand command = {.choices = choices, .shaders = shaders, .after_build = after_build};
+    const char *mistake = prepare(arena, &command);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
     if (!enter_project(&choices->project))
         return EXIT_BAD_USAGE;
-    invocation.request.shown_folder = choices->project.folder;
-    share_cores(&invocation);
-    BuildResult result = {0};
-    ExitStatus status = build(arena, &invocation, &result);
-    spare_cores_close(&invocation.spare_cores);
-    if (result.signal_number && fflush(stdout) == 0)
-        raise(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
-    return result.succeeded ? status : EXIT_BAD_INPUT;
-}
-
-ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequel sequel) {
-    return run_build(arena, choices, (BuildRequest){.shaders = shaders, .batch = EVERY_BATCH}, sequel);
-}
-
-ExitStatus build_batch(Arena *arena, BuildChoices *choices, uint32_t batch) {
-    return run_build(arena, choices, (BuildRequest){.batch = batch}, (Sequel){0});
+    command.options.shown_folder = choices->project.folder;
+    if (choices->takes_spare_cores)
+        resources_share_cores(arena, &command.options.resources, SHARE_ALWAYS);
+    return build(arena, &command);
 }
 
 void complete_bare_trace(Strings words) {
@@ -153,24 +133,28 @@ void complete_bare_trace(Strings words) {
 }
 
 ExitStatus command_build(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "build", "[options] [SHADER...]\n\nBrings the outputs up to date.", SYNTAX_KILN, build_options, false, true};
+    static const Usage usage = {.name = "build",
+                                .synopsis = "[options] [SHADER...]\n\nBrings the outputs up to date.",
+                                .syntax = SYNTAX_KILN,
+                                .options = build_options,
+                                .takes_operands = true};
     BuildChoices choices = {0};
     complete_bare_trace(words);
     CommandLine line = read_command_line(arena, &usage, words, &choices);
-    return line.is_finished ? line.status : build_then(arena, &choices, line.operands, (Sequel){0});
+    return line.is_finished ? line.status : build_then(arena, &choices, line.operands, (AfterBuild){0});
 }
 
 ExitStatus command_clean(Arena *arena, Strings words) {
-    static const Usage usage = {"clean",     "[options]\n\nRemoves what Kiln wrote for the project. The cache stays.",
-                                SYNTAX_KILN, project_options,
-                                false,       false};
+    static const Usage usage = {.name = "clean",
+                                .synopsis = "[options]\n\nRemoves what Kiln wrote for the project. The cache stays.",
+                                .syntax = SYNTAX_KILN,
+                                .options = project_options};
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
     if (!command_enters_project(&line, &choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {.arena = arena, .diagnostics = &diagnostics, .overrides = choice.overrides};
+    Workspace workspace = workspace_create(arena, &diagnostics, choice.overrides);
     if (!project_load(arena, choice.overrides, &workspace.project, &diagnostics))
         return flush_diagnostics(&diagnostics, &choice);
     Project project = workspace.project;
@@ -178,9 +162,9 @@ ExitStatus command_clean(Arena *arena, Strings words) {
     bool has_state = is_folder(path_join(arena, project.output, STATE_FOLDER));
     if (!has_state && !count)
         puts("kiln: nothing to remove");
-    else if (!has_state || workspace_open(&workspace))
+    else if (!has_state || workspace_open(&workspace, LOCK_WAIT_WITH_NOTICE))
         printf("kiln: removed %u outputs\n", count + (has_state ? workspace_clean(&workspace) : 0));
-    workspace_close(&workspace);
-    record_output_folders(arena, &project);
+    workspace_unlock(&workspace);
+    record_output_folders(&project, &diagnostics);
     return flush_diagnostics(&diagnostics, &choice);
 }

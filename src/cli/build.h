@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cli/project.h"
-#include "pipeline/workspace.h"
+#include "pipeline/build.h"
+#include "pipeline/pipeline.h"
 
 typedef struct BuildChoices {
     ProjectChoice project;
@@ -40,12 +41,12 @@ void complete_bare_trace(Strings words);
 extern const Option project_options[];
 
 // Runs after a build that succeeded, with the plan made and the lock held. `run` may be NULL.
-typedef struct Sequel {
+typedef struct AfterBuild {
     void (*run)(Workspace *workspace, void *context);
     void *context;
-} Sequel;
+} AfterBuild;
 
 // No shaders means all.
-ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, Sequel sequel);
-// As an edge of a bare Ninja.
-ExitStatus build_batch(Arena *arena, BuildChoices *choices, uint32_t batch);
+ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, AfterBuild after_build);
+// Returns the command's status, or ends the process by the signal that interrupted the build.
+ExitStatus end_build(BuildResult result, ExitStatus status_of_diagnostics);

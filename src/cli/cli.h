@@ -7,9 +7,10 @@ typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus
 
 typedef ExitStatus Command(Arena *arena, Strings words);
 
-Command command_init, command_build, command_list, command_graph, command_clean, command_pack, command_watch;
+Command command_init, command_build, command_generate, command_list, command_graph, command_clean, command_pack,
+    command_watch;
 Command command_compile, command_inspect, command_inspect_bundle, command_dxc, command_glslc;
-Command command_ninja_check, command_ninja_batch, command_ninja_finish, command_worker, command_batch, command_tether;
+Command command_ninja_check, command_ninja_edge, command_worker, command_batch, command_tether;
 
 typedef struct Usage {
     const char *name;
@@ -36,6 +37,7 @@ void complain_of_writing(const char *path, int error);
 
 // Compiles `source`, which may be "-", and prints the diagnostics. The results last until the session's next job.
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
+Bytes make_rule(Arena *arena, const char *target, Strings prerequisites);
 // A Makefile rule for the files that the job read.
 Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs);
 // Whether the words of `kiln inspect` name a bundle, or one of these options.

@@ -63,7 +63,8 @@ void queue_output(CommandFiles *files, const char *path, Bytes content) {
                (QueuedOutput){text_copy(arena, path), {text_from_bytes(arena, content), content.size}});
 }
 
-// A link may publish an output elsewhere, but what it leads to outside the working folder is replaced only by its like.
+// A link may publish an output elsewhere, but what it leads to outside the working folder is replaced only by a file of
+// the same kind.
 static bool would_replace_distant_file(RealPaths *paths, const QueuedOutput *output) {
     enum { MAGIC_SIZE = 4 };
     uv_stat_t status;

@@ -43,9 +43,12 @@ static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations 
 }
 
 ExitStatus command_compile(Arena *arena, Strings words) {
-    static const Usage usage = {"compile",   "FILE -o OUT [options]\n\nCompiles one shader, with no manifest or cache.",
-                                SYNTAX_KILN, destination_options,
-                                true,        true};
+    static const Usage usage = {.name = "compile",
+                                .synopsis = "FILE -o OUT [options]\n\nCompiles one shader, with no manifest or cache.",
+                                .syntax = SYNTAX_KILN,
+                                .options = destination_options,
+                                .takes_compile_options = true,
+                                .takes_operands = true};
     Destinations destinations = {0};
     CommandLine line = read_command_line(arena, &usage, words, &destinations);
     if (line.is_finished)

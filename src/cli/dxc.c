@@ -8,11 +8,11 @@
 
 #include <stdio.h>
 
-typedef struct Request {
+typedef struct DxcRequest {
     const char *object, *assembly, *header, *variable, *messages, *preprocessed, *depfile;
     bool spirv, preprocess, dependencies_only, dependencies_too, show_includes, is_compiled;
     ContainerRequest container;
-} Request;
+} DxcRequest;
 
 // DXC takes an empty value for none.
 static const char *parse_optional_text(Arena *arena, const Option *option, void *field, const char *value) {
@@ -21,7 +21,7 @@ static const char *parse_optional_text(Arena *arena, const Option *option, void 
     return NULL;
 }
 
-#define AT(field) offsetof(Request, field)
+#define AT(field) offsetof(DxcRequest, field)
 #define DXC SYNTAX_DXC
 #define PART(key, field, flag, help)                                                                                   \
     { key, parse_optional_text, AT(container.field), "FILE", help, FLAGS({DXC, flag, NULL, 1}) }
@@ -63,7 +63,7 @@ static const Option request_options[] = {
 };
 
 // DXC writes either the rule or the module. Here -MD and -MF give a build both from one run.
-static bool wants_module(const Request *request) {
+static bool wants_module(const DxcRequest *request) {
     if (request->preprocess)
         return false;
     if (request->dependencies_too || request->depfile)
@@ -71,7 +71,7 @@ static bool wants_module(const Request *request) {
     return !request->dependencies_only;
 }
 
-static Bytes header_text(const Compilation *compilation, const Request *request) {
+static Bytes header_text(const Compilation *compilation, const DxcRequest *request) {
     Buffer text = {.arena = compilation->arena};
     buffer_format(&text, "const unsigned char %s%s[] = {", request->variable ? "" : "g_",
                   request->variable ? request->variable : compilation->options->entry);
@@ -109,7 +109,7 @@ static bool write_assembly(CommandFiles *files, Compilation *compilation, const 
     return text.data;
 }
 
-static bool write_module(Compilation *compilation, const Request *request) {
+static bool write_module(Compilation *compilation, const DxcRequest *request) {
     CommandFiles *files = request->container.files;
     if (is_dxil(compilation->options))
         compilation->output = serve_container_request(compilation->arena, &request->container, compilation->container,
@@ -125,7 +125,7 @@ static bool write_module(Compilation *compilation, const Request *request) {
     return !request->assembly || write_assembly(files, compilation, request->assembly);
 }
 
-static void write_rule(const Compilation *compilation, const Request *request) {
+static void write_rule(const Compilation *compilation, const DxcRequest *request) {
     Arena *arena = compilation->arena;
     const char *source = compilation->options->source, *path = request->depfile;
     if (!path && request->dependencies_too)
@@ -138,7 +138,7 @@ static void write_rule(const Compilation *compilation, const Request *request) {
     queue_output(request->container.files, path ? path : "-", depfile_text(arena, target, &compilation->inputs));
 }
 
-static bool write_results(Compilation *compilation, const Request *request) {
+static bool write_results(Compilation *compilation, const DxcRequest *request) {
     Arena *arena = compilation->arena;
     for (uint32_t i = 1; request->show_includes && i < compilation->inputs.files.count; i++)
         queue_output(request->container.files, "-",
@@ -167,7 +167,7 @@ static Settings settings_for_dxil(Arena *arena, Settings given) {
     return settings;
 }
 
-static Settings job_settings(Arena *arena, const Request *request, Settings given) {
+static Settings job_settings(Arena *arena, const DxcRequest *request, Settings given) {
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("language", "hlsl"));
     ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
@@ -201,7 +201,7 @@ static Strings without_unknown_flags(Arena *arena, Strings words) {
     return words;
 }
 
-static const char *find_mistake(Arena *arena, const Request *request, Strings words) {
+static const char *find_mistake(Arena *arena, const DxcRequest *request, Strings words) {
     Arguments arguments = parse(arena, words);
     if (!arguments.operands.count)
         return "there is no input file";
@@ -216,14 +216,14 @@ static const char *find_mistake(Arena *arena, const Request *request, Strings wo
     return find_dxc_flag_conflict(arena, given);
 }
 
-static ExitStatus rework_container(Arena *arena, const Request *request, const CompileOptions *options) {
+static ExitStatus rework_container(Arena *arena, const DxcRequest *request, const CompileOptions *options) {
     Compilation compilation = {.arena = arena, .options = options};
     return read_container_file(arena, options->source, &compilation.container) && write_module(&compilation, request)
                ? EXIT_DONE
                : EXIT_BAD_INPUT;
 }
 
-static ExitStatus compile_source(Arena *arena, const Request *request, const CompileOptions *options) {
+static ExitStatus compile_source(Arena *arena, const DxcRequest *request, const CompileOptions *options) {
     CommandFiles *files = request->container.files;
     Session session;
     session_start(&session, disk_reader());
@@ -240,7 +240,7 @@ static ExitStatus compile_source(Arena *arena, const Request *request, const Com
     return status;
 }
 
-static ExitStatus serve_request(Arena *arena, const Request *request, CommandLine line) {
+static ExitStatus serve_request(Arena *arena, const DxcRequest *request, CommandLine line) {
     const char *source = ARRAY_LAST(line.operands);
     CompileOptions options;
     const char *mistake =
@@ -253,9 +253,12 @@ static ExitStatus serve_request(Arena *arena, const Request *request, CommandLin
 }
 
 ExitStatus command_dxc(Arena *arena, Strings words) {
-    static const Usage usage = {"dxc",      "[-spirv] -T PROFILE [options] FILE\n\nTakes DXC's command line.",
-                                SYNTAX_DXC, request_options,
-                                true,       true};
+    static const Usage usage = {.name = "dxc",
+                                .synopsis = "[-spirv] -T PROFILE [options] FILE\n\nTakes DXC's command line.",
+                                .syntax = SYNTAX_DXC,
+                                .options = request_options,
+                                .takes_compile_options = true,
+                                .takes_operands = true};
     Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
@@ -264,7 +267,7 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
         return complain(EXIT_BAD_USAGE, "not supported: DXC's flag %s", unsupported);
     if (strings_find(words, "-Qunused-arguments") >= 0)
         words = without_unknown_flags(arena, words);
-    Request request = {0};
+    DxcRequest request = {0};
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
         return line.status;

@@ -4,13 +4,13 @@
 #include "cli/command_files.h"
 #include "compile/flag_order.h"
 
-typedef enum Format { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } Format;
+typedef enum OutputFormat { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } OutputFormat;
 
-typedef struct Request {
+typedef struct GlslcRequest {
     const char *output, *depfile, *depfile_target, *unsupported;
     bool separate, assembly, preprocess, dependencies_only, dependencies_too;
-    Format format;
-} Request;
+    OutputFormat format;
+} GlslcRequest;
 
 // -fshader-stage, -x and -fentry-point hold for the files after them. NULL where none has come.
 typedef struct Input {
@@ -21,7 +21,7 @@ typedef ARRAY(Input) InputList;
 
 #define POSITIONAL_FLAGS "fshader-stage= x fentry-point="
 
-#define AT(field) offsetof(Request, field)
+#define AT(field) offsetof(GlslcRequest, field)
 #define GLSLC SYNTAX_GLSLC
 
 static const Option request_options[] = {
@@ -88,12 +88,12 @@ static bool is_hlsl(Arena *arena, const Input *input) {
     return input->language ? text_equal(input->language, "hlsl") : has_extension(arena, input->path, ".hlsl");
 }
 
-static bool only_preprocesses(const Request *request) {
+static bool only_preprocesses(const GlslcRequest *request) {
     return request->preprocess || request->dependencies_only;
 }
 
 // What -c would write. Rules are named after it even where the module goes to a.spv, or nowhere.
-static const char *own_module_path(Arena *arena, const Request *request, const char *source) {
+static const char *own_module_path(Arena *arena, const GlslcRequest *request, const char *source) {
     if (request->output && !only_preprocesses(request))
         return request->output;
     const char *name = path_name(source);
@@ -102,7 +102,7 @@ static const char *own_module_path(Arena *arena, const Request *request, const c
     return text_format(arena, "%s.%s", name, request->assembly && !only_preprocesses(request) ? "spvasm" : "spv");
 }
 
-static const char *output_path(Arena *arena, const Request *request, const char *source) {
+static const char *output_path(Arena *arena, const GlslcRequest *request, const char *source) {
     if (request->output)
         return request->output;
     if (only_preprocesses(request))
@@ -110,7 +110,7 @@ static const char *output_path(Arena *arena, const Request *request, const char 
     return request->separate || request->assembly ? own_module_path(arena, request, source) : "a.spv";
 }
 
-static Bytes format_module(Arena *arena, Bytes binary, Format format) {
+static Bytes format_module(Arena *arena, Bytes binary, OutputFormat format) {
     if (format == FORMAT_BINARY)
         return binary;
     const uint32_t *words = (const uint32_t *)binary.data;
@@ -123,7 +123,7 @@ static Bytes format_module(Arena *arena, Bytes binary, Format format) {
 }
 
 // The text of -MT is Make's own, and is not escaped.
-static Bytes rule_text(const Compilation *compilation, const Request *request, const char *module) {
+static Bytes rule_text(const Compilation *compilation, const GlslcRequest *request, const char *module) {
     Arena *arena = compilation->arena;
     if (!request->depfile_target)
         return depfile_text(arena, module, &compilation->inputs);
@@ -131,7 +131,7 @@ static Bytes rule_text(const Compilation *compilation, const Request *request, c
         text_format(arena, "%s%s", request->depfile_target, depfile_text(arena, "", &compilation->inputs).data));
 }
 
-static void queue_results(CommandFiles *files, const Compilation *compilation, const Request *request,
+static void queue_results(CommandFiles *files, const Compilation *compilation, const GlslcRequest *request,
                           const char *source) {
     Arena *arena = compilation->arena;
     const char *module = own_module_path(arena, request, source);
@@ -207,7 +207,8 @@ static ExitStatus add_stage(Session *session, Arena *arena, const Input *input, 
     return EXIT_DONE;
 }
 
-static ExitStatus compile_input(Compilation *compilation, const Request *request, const Input *input, Settings given) {
+static ExitStatus compile_input(Compilation *compilation, const GlslcRequest *request, const Input *input,
+                                Settings given) {
     Arena *arena = compilation->arena;
     if (is_assembly(arena, input))
         return compile_alone(compilation, input->path, assembly_settings(arena, given));
@@ -220,7 +221,7 @@ static ExitStatus compile_input(Compilation *compilation, const Request *request
     return status == EXIT_DONE ? compile_alone(compilation, input->path, settings) : status;
 }
 
-static ExitStatus compile_inputs(CommandFiles *files, const Request *request, InputList inputs, Settings given) {
+static ExitStatus compile_inputs(CommandFiles *files, const GlslcRequest *request, InputList inputs, Settings given) {
     Arena *arena = files->uses.arena;
     Session session;
     session_start(&session, disk_reader());
@@ -239,7 +240,7 @@ static ExitStatus compile_inputs(CommandFiles *files, const Request *request, In
     return worst;
 }
 
-static const char *find_request_mistake(const Request *request, uint32_t source_count) {
+static const char *find_request_mistake(const GlslcRequest *request, uint32_t source_count) {
     bool to_console = only_preprocesses(request) && (!request->output || text_equal(request->output, "-"));
     if (source_count == 0)
         return "no input files";
@@ -281,7 +282,7 @@ static const char *find_input_mistake(Arena *arena, InputList inputs, Settings g
     return piped_count > 1 ? "the standard input can be read only once" : NULL;
 }
 
-static const char *find_mistake(Arena *arena, const Request *request, InputList inputs, Settings given) {
+static const char *find_mistake(Arena *arena, const GlslcRequest *request, InputList inputs, Settings given) {
     const char *mistake = find_request_mistake(request, inputs.count);
     for (uint32_t i = 0; i < given.count && !mistake; i++)
         mistake = find_flag_mistake(arena, given.items[i]);
@@ -289,12 +290,16 @@ static const char *find_mistake(Arena *arena, const Request *request, InputList 
 }
 
 ExitStatus command_glslc(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "glslc", "[options] FILE...\n\nTakes glslc's command line.", SYNTAX_GLSLC, request_options, true, true};
+    static const Usage usage = {.name = "glslc",
+                                .synopsis = "[options] FILE...\n\nTakes glslc's command line.",
+                                .syntax = SYNTAX_GLSLC,
+                                .options = request_options,
+                                .takes_compile_options = true,
+                                .takes_operands = true};
     Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
-    Request request = {0};
+    GlslcRequest request = {0};
     words = join_binding_stages(arena, words);
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)

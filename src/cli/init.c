@@ -8,7 +8,7 @@
 
 enum { MOST_PROBLEMS_SHOWN = 10 };
 
-static void print_summary(const Survey *survey) {
+static void print_summary(const ProjectSurvey *survey) {
     Strings problems = {0};
     uint32_t good_count = 0, bad_count = 0;
     FOR_EACH(const Guess, guess, survey->guesses) {
@@ -36,13 +36,13 @@ static void print_summary(const Survey *survey) {
 static const Option init_options[] = {FOLDER_OPTION, {0}};
 
 ExitStatus command_init(Arena *arena, Strings words) {
-    static const Usage usage = {"init",
-                                "[options]\n\nFinds the shaders below a folder, tries them, and writes a " MANIFEST_NAME
-                                " there.\nCompile options, such as your engine's macros, are tried and written too.",
-                                SYNTAX_KILN,
-                                init_options,
-                                true,
-                                false};
+    static const Usage usage = {
+        .name = "init",
+        .synopsis = "[options]\n\nFinds the shaders below a folder, tries them, and writes a " MANIFEST_NAME
+                    " there.\nCompile options, such as your engine's macros, are tried and written too.",
+        .syntax = SYNTAX_KILN,
+        .options = init_options,
+        .takes_compile_options = true};
     ProjectChoice choice = {0};
     CommandLine line = read_command_line(arena, &usage, words, &choice);
     if (!command_enters_project(&line, &choice))
@@ -55,7 +55,8 @@ ExitStatus command_init(Arena *arena, Strings words) {
     const char *mistake = settings_apply(arena, line.compile_settings, &(CompileOptions){0});
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
-    Survey survey = {.arena = arena, .given = line.compile_settings, .globber = {arena, .inputs = &(PlanInputs){0}}};
+    ProjectSurvey survey = {
+        .arena = arena, .given = line.compile_settings, .globber = globber_create(arena, &(PlanInputs){0})};
     survey_folder(&survey);
     survey_try(&survey);
     queue_output(files, MANIFEST_NAME, survey_manifest(&survey));

@@ -1,74 +1,10 @@
-// The commands that only a build runs: the edges of its Ninja file, its workers, and what goes around a launcher.
+// The commands that only a build runs: its workers, and what goes around a launcher.
 #include "base/files.h"
 #include "base/platform.h"
 #include "base/programs.h"
-#include "cli/build.h"
-#include "pipeline/farm_batch.h"
-#include "pipeline/finish.h"
-#include "pipeline/worker.h"
-
-static void check_output_has_not_moved(Workspace *workspace, const char *ninja_folder) {
-    const char *output = file_real_path(workspace->arena, workspace->project.output);
-    if (ninja_folder && output && !text_equal(output, ninja_folder))
-        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
-                 "the output folder is now '%s'; run Ninja there", output);
-}
-
-typedef void EdgeWork(Workspace *workspace, const char *ninja_folder);
-
-// Ninja runs an edge in the output folder, so the paths in its messages start there.
-static ExitStatus run_edge(Arena *arena, Strings words, const char *name, bool waits_quietly, EdgeWork *work) {
-    const Usage usage = {name, "[options]\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false, false};
-    const char *ninja_folder = file_real_path(arena, ".");
-    ProjectChoice choice = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &choice);
-    if (!command_enters_project(&line, &choice))
-        return line.status;
-    platform_end_with_parent();
-    Diagnostics diagnostics = {.arena = arena};
-    Workspace workspace = {arena, &diagnostics, choice.overrides, .waits_quietly = waits_quietly};
-    if (workspace_open(&workspace))
-        work(&workspace, ninja_folder);
-    workspace_close(&workspace);
-    return flush_diagnostics(&diagnostics, &choice);
-}
-
-static void check(Workspace *workspace, const char *ninja_folder) {
-    if (!workspace_is_settled(workspace))
-        workspace_plan(workspace);
-    check_output_has_not_moved(workspace, ninja_folder);
-    file_remove(in_output(workspace, SERVER_TROUBLE_STAMP));
-}
-
-static void finish(Workspace *workspace, const char *ninja_folder) {
-    (void)ninja_folder;
-    if (workspace_is_settled(workspace))
-        workspace_mark_finished(workspace);
-    else if (workspace_plan(workspace))
-        workspace_finish(workspace);
-}
-
-ExitStatus command_ninja_check(Arena *arena, Strings words) {
-    return run_edge(arena, words, "ninja-check", false, check);
-}
-
-ExitStatus command_ninja_finish(Arena *arena, Strings words) {
-    return run_edge(arena, words, "ninja-finish", true, finish);
-}
-
-ExitStatus command_ninja_batch(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "ninja-batch", "[options] BATCH\n\nRun by build.ninja.", SYNTAX_KILN, project_options, false, true};
-    BuildChoices choices = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &choices);
-    if (line.is_finished)
-        return line.status;
-    uint32_t batch;
-    if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &batch) || batch >= BATCH_COUNT)
-        return complain(EXIT_BAD_USAGE, "expected the number of a batch");
-    platform_end_with_parent();
-    return build_batch(arena, &choices, batch);
-}
+#include "cli/cli.h"
+#include "pipeline/worker/farm_batch.h"
+#include "pipeline/worker/worker.h"
 
 ExitStatus command_worker(Arena *arena, Strings words) {
     (void)arena, (void)words;

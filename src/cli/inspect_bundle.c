@@ -133,8 +133,11 @@ static ExitStatus inspect(Buffer *text, const KilnBundle *bundle, const char *pa
 }
 
 ExitStatus command_inspect_bundle(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "inspect", "BUNDLE [options]\n\nLists a bundle's jobs.", SYNTAX_KILN, inspection_options, false, true};
+    static const Usage usage = {.name = "inspect",
+                                .synopsis = "BUNDLE [options]\n\nLists a bundle's jobs.",
+                                .syntax = SYNTAX_KILN,
+                                .options = inspection_options,
+                                .takes_operands = true};
     Inspection inspection = {0};
     CommandLine line = read_command_line(arena, &usage, words, &inspection);
     if (line.is_finished)

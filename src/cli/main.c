@@ -15,6 +15,7 @@ static const CommandRow commands[] = {
     {"build", command_build, "bring the project's outputs up to date"},
     {"watch", command_watch, "build, then rebuild what each save reaches"},
     {"pack", command_pack, "build, then write a bundle"},
+    {"generate", command_generate, "write build.ninja without building"},
     {"list", command_list, "print the project's jobs"},
     {"graph", command_graph, "print what each permutation includes"},
     {"clean", command_clean, "remove what Kiln wrote"},
@@ -23,8 +24,7 @@ static const CommandRow commands[] = {
     {"dxc", command_dxc, "compile with DXC's command line"},
     {"glslc", command_glslc, "compile with glslc's command line"},
     {"ninja-check", command_ninja_check, NULL},
-    {"ninja-batch", command_ninja_batch, NULL},
-    {"ninja-finish", command_ninja_finish, NULL},
+    {"ninja-edge", command_ninja_edge, NULL},
     {"worker", command_worker, NULL},
     {"batch", command_batch, NULL},
     {"tether", command_tether, NULL},
@@ -34,14 +34,15 @@ static void print_overview(FILE *stream) {
     fputs("usage: kiln COMMAND [options]\n\nKiln builds a game's shaders.\n\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (commands[i].summary)
-            fprintf(stream, "  %-9s%s\n", commands[i].name, commands[i].summary);
+            fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\n'kiln COMMAND --help' lists a command's options.\n", stream);
 }
 
 // The manual has users start these, or Ninja, with +, so that they share Make's jobserver.
 static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *command, Strings words) {
-    bool changes_project = strings_find(text_split(arena, "build watch pack clean", " "), command->name) >= 0 ||
-                           text_starts_with(command->name, "ninja-");
+    bool changes_project =
+        strings_find(text_split(arena, "build watch pack generate clean", " "), command->name) >= 0 ||
+        text_starts_with(command->name, "ninja-");
     MakeMode mode = changes_project ? make_mode(arena) : MAKE_RUNS;
     if (mode == MAKE_RUNS)
         return command->run(arena, words);

@@ -1,7 +1,7 @@
 // The commands that read a project and write nothing: `kiln list` and `kiln graph`.
 #include "cli/project.h"
 
-#include "pipeline/graph.h"
+#include "pipeline/state/include_graph.h"
 
 #include <stdio.h>
 #include <uv.h>
@@ -48,13 +48,14 @@ ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choi
 static bool read_plan(const ProjectChoice *choice, Strings names, Plan *plan, Diagnostics *diagnostics) {
     Project project;
     return project_load(diagnostics->arena, choice->overrides, &project, diagnostics) &&
-           plan_make(diagnostics->arena, &project, plan, diagnostics) && check_shader_names(plan, names, diagnostics);
+           plan_make(diagnostics->arena, &project, NULL, plan, diagnostics) &&
+           check_shader_names(plan, names, diagnostics);
 }
 
-typedef struct Listing {
+typedef struct ListChoices {
     ProjectChoice choice;
     bool json;
-} Listing;
+} ListChoices;
 
 static void print_job(Arena *arena, const Job *job, bool as_json) {
     if (!as_json) {
@@ -72,55 +73,60 @@ static void print_job(Arena *arena, const Job *job, bool as_json) {
 static const Option list_options[] = {
     FOLDER_OPTION,
     OVERRIDE_OPTIONS,
-    {"json", parse_switch, offsetof(Listing, json), NULL, "prints one JSON object a line", NULL},
+    {"json", parse_switch, offsetof(ListChoices, json), NULL, "prints one JSON object a line", NULL},
     {0},
 };
 
 ExitStatus command_list(Arena *arena, Strings words) {
-    static const Usage usage = {
-        "list", "[options] [SHADER...]\n\nPrints each job and its output.", SYNTAX_KILN, list_options, false, true};
-    Listing listing = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &listing);
-    if (!command_enters_project(&line, &listing.choice))
+    static const Usage usage = {.name = "list",
+                                .synopsis = "[options] [SHADER...]\n\nPrints each job and its output.",
+                                .syntax = SYNTAX_KILN,
+                                .options = list_options,
+                                .takes_operands = true};
+    ListChoices choices = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (!command_enters_project(&line, &choices.choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Plan plan;
-    if (read_plan(&listing.choice, line.operands, &plan, &diagnostics)) {
+    if (read_plan(&choices.choice, line.operands, &plan, &diagnostics)) {
         Arena scratch = {0};
         FOR_EACH(Job, job, plan.jobs) {
             if (job_is_among(job, line.operands))
-                print_job(&scratch, job, listing.json);
+                print_job(&scratch, job, choices.json);
             arena_reset(&scratch);
         }
         arena_free(&scratch);
     }
-    return flush_diagnostics(&diagnostics, &listing.choice);
+    return flush_diagnostics(&diagnostics, &choices.choice);
 }
 
-typedef struct Drawing {
+typedef struct GraphChoices {
     ProjectChoice choice;
     GraphFormat format;
-} Drawing;
+} GraphChoices;
 
 static const Option graph_options[] = {
     FOLDER_OPTION,
     OVERRIDE_OPTIONS,
-    {"format", parse_choice, offsetof(Drawing, format), "text|dot|json", "JSON is one object a job and line",
+    {"format", parse_choice, offsetof(GraphChoices, format), "text|dot|json", "JSON is one object a job and line",
      FLAGS({SYNTAX_KILN, "-dot", "dot", 0}, {SYNTAX_KILN, "-json", "json", 0})},
     {0},
 };
 
 ExitStatus command_graph(Arena *arena, Strings words) {
-    static const Usage usage = {"graph",     "[options] [SHADER...]\n\nPrints what each permutation includes.",
-                                SYNTAX_KILN, graph_options,
-                                false,       true};
-    Drawing drawing = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &drawing);
-    if (!command_enters_project(&line, &drawing.choice))
+    static const Usage usage = {.name = "graph",
+                                .synopsis = "[options] [SHADER...]\n\nPrints what each permutation includes.",
+                                .syntax = SYNTAX_KILN,
+                                .options = graph_options,
+                                .takes_operands = true};
+    GraphChoices choices = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (!command_enters_project(&line, &choices.choice))
         return line.status;
     Diagnostics diagnostics = {.arena = arena};
     Plan plan;
-    if (read_plan(&drawing.choice, line.operands, &plan, &diagnostics))
-        graph_print(&plan, line.operands, drawing.format, &diagnostics);
-    return flush_diagnostics(&diagnostics, &drawing.choice);
+    if (read_plan(&choices.choice, line.operands, &plan, &diagnostics))
+        graph_print(&plan, line.operands, choices.format, &diagnostics);
+    return flush_diagnostics(&diagnostics, &choices.choice);
 }

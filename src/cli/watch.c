@@ -11,54 +11,56 @@
 
 enum { SHORTEST_TOKEN = 16 };
 
-typedef struct Watching {
+typedef struct WatchChoices {
     ProjectChoice project;
     WatchRequest request;
     uint32_t worker_count;
     bool no_cache;
-} Watching;
+} WatchChoices;
 
 static const Option watch_options[] = {
     FOLDER_OPTION,
     OVERRIDE_OPTIONS,
-    {"jobs", parse_number, offsetof(Watching, worker_count), "N", "how many workers compile at once (one a core)",
+    {"jobs", parse_number, offsetof(WatchChoices, worker_count), "N", "how many workers compile at once (one a core)",
      FLAGS({SYNTAX_KILN, "j", NULL, 1})},
-    {"no_cache", parse_switch, offsetof(Watching, no_cache), NULL, "neither reads nor writes the cache", NULL},
-    {"json", parse_switch, offsetof(Watching, request.prints_json), NULL, "prints one event a line", NULL},
-    {"poll", parse_switch, offsetof(Watching, request.polls), NULL, "polls, for network and container mounts", NULL},
-    {"socket", parse_text, offsetof(Watching, request.socket_path), "PATH",
+    {"no_cache", parse_switch, offsetof(WatchChoices, no_cache), NULL, "neither reads nor writes the cache", NULL},
+    {"json", parse_switch, offsetof(WatchChoices, request.prints_json), NULL, "prints one event a line", NULL},
+    {"poll", parse_switch, offsetof(WatchChoices, request.polls), NULL, "polls, for network and container mounts",
+     NULL},
+    {"socket", parse_text, offsetof(WatchChoices, request.socket_path), "PATH",
      "from the manifest's folder (OUTPUT/.kiln/watch.sock)", NULL},
-    {"tcp", parse_text, offsetof(Watching, request.tcp_address), "[ADDRESS:]PORT",
+    {"tcp", parse_text, offsetof(WatchChoices, request.tcp_address), "[ADDRESS:]PORT",
      "also listens there, with the token in " TOKEN_VARIABLE, NULL},
     {0},
 };
 
-static const char *complete_request(Arena *arena, Watching *watching) {
-    WatchRequest *request = &watching->request;
-    request->overrides = watching->project.overrides;
+static const char *complete_request(Arena *arena, WatchChoices *choices) {
+    WatchRequest *request = &choices->request;
+    request->overrides = choices->project.overrides;
     request->token = environment_value(arena, TOKEN_VARIABLE);
     if (request->tcp_address && (!request->token || strlen(request->token) < SHORTEST_TOKEN))
         return "--tcp needs a secret of 16 characters or more in " TOKEN_VARIABLE;
-    return resources_configure(arena, watching->worker_count, !watching->no_cache, &request->resources);
+    return resources_configure(arena, choices->worker_count, !choices->no_cache, &request->resources);
 }
 
 ExitStatus command_watch(Arena *arena, Strings words) {
-    static const Usage usage = {"watch",     "[options]\n\nBuilds, then rebuilds what each save reaches.",
-                                SYNTAX_KILN, watch_options,
-                                false,       false};
-    Watching watching = {0};
-    CommandLine line = read_command_line(arena, &usage, words, &watching);
+    static const Usage usage = {.name = "watch",
+                                .synopsis = "[options]\n\nBuilds, then rebuilds what each save reaches.",
+                                .syntax = SYNTAX_KILN,
+                                .options = watch_options};
+    WatchChoices choices = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
     if (line.is_finished)
         return line.status;
-    const char *mistake = complete_request(arena, &watching);
+    const char *mistake = complete_request(arena, &choices);
     if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
-    watching.request.checkout = checkout_path(arena, watching.project.folder ? watching.project.folder : ".");
-    if (!enter_project(&watching.project))
+    choices.request.checkout = checkout_path(arena, choices.project.folder ? choices.project.folder : ".");
+    if (!enter_project(&choices.project))
         return EXIT_BAD_USAGE;
     if (!file_exists(MANIFEST_NAME))
         return complain(EXIT_BAD_INPUT, "there is no " MANIFEST_NAME " to watch; 'kiln init' writes one");
-    watching.request.shown_folder = watching.project.folder;
-    const char *trouble = watch_run(arena, &watching.request);
-    return trouble ? complain(EXIT_BAD_INPUT, "%s", trouble) : EXIT_DONE;
+    choices.request.shown_folder = choices.project.folder;
+    const char *error = watch_run(arena, &choices.request);
+    return error ? complain(EXIT_BAD_INPUT, "%s", error) : EXIT_DONE;
 }

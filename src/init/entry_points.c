@@ -20,9 +20,9 @@ typedef struct Outline {
 } Outline;
 
 // A function's definition, as indices of pieces.
-typedef struct Definition {
+typedef struct FunctionSpan {
     uint32_t start, name, close, body, end; // `close` ends its parameters
-} Definition;
+} FunctionSpan;
 
 static const char *read_directive(Outline *outline, const char *at) {
     const char *end = skip_line_comment(at), *comment = strchr(at, '/');
@@ -79,11 +79,11 @@ static uint32_t find(const Outline *outline, uint32_t from, uint32_t to, const c
     return 0;
 }
 
-typedef ARRAY(Definition) Definitions;
+typedef ARRAY(FunctionSpan) Definitions;
 
 static Definitions find_definitions(Outline *outline) {
     Definitions definitions = {0};
-    Definition open = {0};
+    FunctionSpan open = {0};
     for (uint32_t i = 0; i < outline->pieces.count; i++) {
         char first = *text_at(outline, i);
         if (first == '[') {
@@ -99,7 +99,7 @@ static Definitions find_definitions(Outline *outline) {
             for (uint32_t j = open.body; j < open.end; j++)
                 if (*text_at(outline, j + 1) == '(')
                     map_entry(&outline->calls, bytes_of(text_at(outline, j)))->value = outline;
-            open = (Definition){.start = i + 1};
+            open = (FunctionSpan){.start = i + 1};
         }
     }
     return definitions;
@@ -126,7 +126,7 @@ static KilnStage stage_from_function(Arena *arena, const char *name) {
     return found;
 }
 
-static KilnStage stage_from_attributes(const Outline *outline, Definition function) {
+static KilnStage stage_from_attributes(const Outline *outline, FunctionSpan function) {
     static const struct {
         const char *attribute;
         KilnStage stage;
@@ -149,7 +149,7 @@ static KilnStage stage_from_attributes(const Outline *outline, Definition functi
     return KILN_STAGE_UNKNOWN;
 }
 
-static KilnStage stage_from_semantics(const Outline *outline, Definition function) {
+static KilnStage stage_from_semantics(const Outline *outline, FunctionSpan function) {
     uint32_t from = function.close, to = function.body;
     for (uint32_t i = 0; i < function.start; i++)
         if (text_equal(text_at(outline, i), "struct") &&
@@ -163,7 +163,7 @@ static KilnStage stage_from_semantics(const Outline *outline, Definition functio
                : KILN_STAGE_UNKNOWN;
 }
 
-static void guess_function(const Outline *outline, Definition function, Guess *guess) {
+static void guess_function(const Outline *outline, FunctionSpan function, Guess *guess) {
     const char *name = guess->entry;
     bool is_main = text_equal(name, "main");
     KilnStage named = is_main ? stage_from_path(guess->source) : stage_from_function(outline->arena, name);
@@ -184,7 +184,7 @@ void find_entry_points(Arena *arena, const char *source, const char *text, Guess
     read_pieces(&outline, text);
     Definitions definitions = find_definitions(&outline);
     Map taken = {.arena = &scratch};
-    FOR_EACH(Definition, function, definitions) {
+    FOR_EACH(FunctionSpan, function, definitions) {
         Piece name = outline.pieces.items[function->name];
         Guess guess = {source, name.text, KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_UNKNOWN};
         guess_function(&outline, *function, &guess);

@@ -4,16 +4,16 @@
 #include "project/manifest.h"
 
 // Files of one top folder, extension and language whose names tell all, so that one pattern can name them.
-typedef struct Family {
+typedef struct FileGroup {
     const char *folder, *extension;
     KilnLanguage language;
     Strings paths;
-} Family;
+} FileGroup;
 
 typedef struct Draft {
-    Survey *survey;
+    ProjectSurvey *survey;
     Arena *arena;
-    ARRAY(Family) families;
+    ARRAY(FileGroup) groups;
     Buffer sections, left_out;
     Map section_names;
     bool has_stage_pairs;
@@ -37,18 +37,18 @@ static const char *section_name_for(Draft *draft, const char *path) {
     return new_section_name(draft, path_without_extension(draft->arena, path_name(path)));
 }
 
-static void add_to_family(Draft *draft, const Guess *guess) {
+static void add_to_group(Draft *draft, const Guess *guess) {
     Arena *arena = draft->arena;
     const char *path = guess->source;
     const char *folder = strchr(path, '/') ? text_from_bytes(arena, (Bytes){path, strcspn(path, "/")}) : ".";
-    Family *found = NULL;
-    FOR_EACH(Family, family, draft->families)
-        if (family->language == guess->language && text_equal(family->folder, folder) &&
-            text_equal(family->extension, path_extension(path)))
-            found = family;
+    FileGroup *found = NULL;
+    FOR_EACH(FileGroup, group, draft->groups)
+        if (group->language == guess->language && text_equal(group->folder, folder) &&
+            text_equal(group->extension, path_extension(path)))
+            found = group;
     if (!found) {
-        ARRAY_PUSH(arena, draft->families, (Family){folder, path_extension(path), guess->language, {0}});
-        found = &ARRAY_LAST(draft->families);
+        ARRAY_PUSH(arena, draft->groups, (FileGroup){folder, path_extension(path), guess->language, {0}});
+        found = &ARRAY_LAST(draft->groups);
     }
     ARRAY_PUSH(arena, found->paths, path);
 }
@@ -95,7 +95,7 @@ static void add_source(Draft *draft, const Guess *first, const Guess *end) {
         ARRAY_PUSH(draft->arena, done, keys);
         if (end == first + 1 && !*keys && text_equal(guess->entry, "main") &&
             guess->stage == stage_from_path(guess->source)) {
-            add_to_family(draft, guess);
+            add_to_group(draft, guess);
             continue;
         }
         buffer_append_char(&draft->sections, '\n');
@@ -119,38 +119,38 @@ static void add_list(Draft *draft, const Guess *first, const Guess *end) {
 }
 
 // A pattern where that is shorter than the list, so that new files are picked up too.
-static void append_family(Buffer *text, Globber *globber, const Family *family) {
+static void append_group(Buffer *text, Globber *globber, const FileGroup *group) {
     Arena *arena = text->arena;
-    const char *pattern = text_equal(family->folder, ".")
-                              ? text_format(arena, "*%s", family->extension)
-                              : text_format(arena, "%s/**/*%s", family->folder, family->extension);
+    const char *pattern = text_equal(group->folder, ".")
+                              ? text_format(arena, "*%s", group->extension)
+                              : text_format(arena, "%s/**/*%s", group->folder, group->extension);
     Strings matches = glob_files(globber, pattern), others = {0};
-    bool is_plain = !strpbrk(family->folder, "*?[{!");
+    bool is_plain = !strpbrk(group->folder, "*?[{!");
     FOR_EACH(const char *, match, matches) {
         is_plain &= !strpbrk(*match, "\"\r\n\\*?[{");
-        if (strings_find(family->paths, *match) < 0)
+        if (strings_find(group->paths, *match) < 0)
             ARRAY_PUSH(arena, others, text_format(arena, "!%s", *match));
     }
-    bool uses_pattern = is_plain && others.count < family->paths.count;
+    bool uses_pattern = is_plain && others.count < group->paths.count;
     if (uses_pattern)
         buffer_format(text, "source = %s\n", as_item(arena, pattern));
-    FOR_EACH(const char *, path, uses_pattern ? others : family->paths)
+    FOR_EACH(const char *, path, uses_pattern ? others : group->paths)
         buffer_format(text, "source = %s\n", as_item(arena, *path));
 }
 
-static void append_families(Buffer *text, Draft *draft, KilnLanguage language, const char *name) {
+static void append_groups(Buffer *text, Draft *draft, KilnLanguage language, const char *name) {
     size_t start = text->size;
-    FOR_EACH(Family, family, draft->families) {
-        if (family->language != language)
+    FOR_EACH(FileGroup, group, draft->groups) {
+        if (group->language != language)
             continue;
         if (text->size == start)
             buffer_format(text, "\n[shader %s]\nlanguage = %s\n", new_section_name(draft, name), name);
-        append_family(text, &draft->survey->globber, family);
+        append_group(text, &draft->survey->globber, group);
     }
 }
 
 static void append_project(Buffer *text, const Draft *draft) {
-    const Survey *survey = draft->survey;
+    const ProjectSurvey *survey = draft->survey;
     Buffer keys = {.arena = draft->arena};
     append_remedies(&keys, 0, survey->remedies);
     buffer_format(text, "[project]\noutput = build/shaders\n%s%s",
@@ -166,7 +166,7 @@ static void append_project(Buffer *text, const Draft *draft) {
         buffer_append_text(text, "check_stages = off ; remove this once each [shader] is one pipeline\n");
 }
 
-Bytes survey_manifest(Survey *survey) {
+Bytes survey_manifest(ProjectSurvey *survey) {
     Arena *arena = survey->arena;
     Draft draft = {survey, arena, .sections.arena = arena, .left_out.arena = arena, .section_names.arena = arena};
     const Guess *guesses = survey->guesses.items;
@@ -179,8 +179,8 @@ Bytes survey_manifest(Survey *survey) {
     }
     Buffer text = {.arena = arena};
     append_project(&text, &draft);
-    append_families(&text, &draft, KILN_LANGUAGE_GLSL, "glsl");
-    append_families(&text, &draft, KILN_LANGUAGE_HLSL, "hlsl");
+    append_groups(&text, &draft, KILN_LANGUAGE_GLSL, "glsl");
+    append_groups(&text, &draft, KILN_LANGUAGE_HLSL, "hlsl");
     buffer_append_text(&text, buffer_text(&draft.sections));
     buffer_append_text(&text, buffer_text(&draft.left_out));
     return buffer_bytes(&text);

@@ -6,7 +6,7 @@
 #include "project/shadermake.h"
 
 // A file counts as ShaderMake's if it reads without a mistake, and names a source that is there.
-static void survey_list(Survey *survey, const char *path, Bytes text, Map *listed) {
+static void survey_list(ProjectSurvey *survey, const char *path, Bytes text, Map *listed) {
     Arena *arena = survey->arena;
     Diagnostics diagnostics = {.arena = arena};
     const Target *target = target_find("vulkan1.2");
@@ -31,7 +31,7 @@ static void survey_list(Survey *survey, const char *path, Bytes text, Map *liste
     }
 }
 
-static void survey_glsl(Survey *survey, const char *path, const char *text) {
+static void survey_glsl(ProjectSurvey *survey, const char *path, const char *text) {
     KilnStage stated = stage_from_pragma(survey->arena, text);
     Guess guess = {path, "main", KILN_LANGUAGE_GLSL, .stage = stated ? stated : stage_from_path(path)};
     if (!guess.stage && strstr(text, "local_size_"))
@@ -42,7 +42,7 @@ static void survey_glsl(Survey *survey, const char *path, const char *text) {
 }
 
 // HLSL may have GLSL's extensions. A file that is named for a stage may get its entry point from one that it includes.
-static void survey_source(Survey *survey, const char *path, const char *text) {
+static void survey_source(ProjectSurvey *survey, const char *path, const char *text) {
     bool is_named_glsl = text_equal_ignoring_case(path_extension(path), ".glsl");
     bool reads_like_glsl = strstr(text, "#version") || strstr(text, "layout(") || strstr(text, "layout (");
     if (is_named_glsl || (language_from_path(path) == KILN_LANGUAGE_GLSL && reads_like_glsl)) {
@@ -56,7 +56,7 @@ static void survey_source(Survey *survey, const char *path, const char *text) {
                    (Guess){path, "main", KILN_LANGUAGE_HLSL, .stage = stage_from_path(path)});
 }
 
-void survey_folder(Survey *survey) {
+void survey_folder(ProjectSurvey *survey) {
     Arena *arena = survey->arena;
     Map listed = {.arena = arena};
     Strings paths = glob_files(&survey->globber, "**");

@@ -12,18 +12,18 @@ typedef struct Guess {
     const char *source, *entry;
     KilnLanguage language;
     KilnStage stage;   // unknown if nothing tells it
-    bool is_doubtful;  // it may be no shader at all, so its failure is no news
+    bool is_doubtful;  // it may be no shader at all, so its failure is not reported
     const char *list;  // the ShaderMake file that it comes from, or NULL
     Settings settings; // those of that file's line
 
     const char *problem; // NULL if it compiles
-    Remedies remedies;   // with which it does
-    Strings macros;      // likewise
+    Remedies remedies;   // that it needs to compile
+    Strings macros;      // that it needs to compile
 } Guess;
 
 typedef ARRAY(Guess) Guesses;
 
-typedef struct Survey {
+typedef struct ProjectSurvey {
     Arena *arena;
     Globber globber;
     Settings given; // on the command line
@@ -31,7 +31,7 @@ typedef struct Survey {
     Guesses guesses; // those of one source, or of one list, are side by side
     Strings include_folders;
     Remedies remedies; // for the whole project
-} Survey;
+} ProjectSurvey;
 
 // Adds a guess for each function of the HLSL text that looks like an entry point.
 void find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses);
@@ -40,10 +40,10 @@ void find_entry_points(Arena *arena, const char *source, const char *text, Guess
 const char *macro_around(Arena *arena, const char *text, const char *word);
 
 // Finds the files and makes the guesses.
-void survey_folder(Survey *survey);
+void survey_folder(ProjectSurvey *survey);
 // Compiles each guess, and finds the include folders and the remedies that they need.
-void survey_try(Survey *survey);
+void survey_try(ProjectSurvey *survey);
 // The manifest's lines that lead from one set of remedies to another.
 void append_remedies(Buffer *text, Remedies from, Remedies to);
 
-Bytes survey_manifest(Survey *survey);
+Bytes survey_manifest(ProjectSurvey *survey);

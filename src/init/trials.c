@@ -24,7 +24,7 @@ static const Remedy remedies[] = {
 };
 
 typedef struct Trial {
-    Survey *survey;
+    ProjectSurvey *survey;
     Session session;
     Arena scratch;
 } Trial;
@@ -111,7 +111,7 @@ static size_t shared_length(const char *a, const char *b) {
 }
 
 // Of the folders that have a file of this name, the nearest to the source.
-static bool add_include_folder(Survey *survey, const char *source, const char *name) {
+static bool add_include_folder(ProjectSurvey *survey, const char *source, const char *name) {
     const char *best = NULL;
     FOR_EACH(const char *, file, survey->files) {
         size_t length = strlen(*file), start = length - MIN(length, strlen(name));
@@ -193,7 +193,7 @@ static void try_guess(Trial *trial, Guess *guess, Remedies shared) {
         mend(trial, guess, harmless_part(shared));
 }
 
-void survey_try(Survey *survey) {
+void survey_try(ProjectSurvey *survey) {
     Trial trial = {.survey = survey};
     session_start(&trial.session, disk_reader());
     uint32_t outdated_count = 0; // the guesses that were tried before the project's settings last changed

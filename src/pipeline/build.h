@@ -1,31 +1,21 @@
-// One run of the stale jobs of a planned workspace.
+// Runs the engine once, over the stale jobs of a planned workspace.
 #pragma once
 
-#include "base/spare_cores.h"
-#include "pipeline/resources.h"
-#include "pipeline/shards.h"
-#include "pipeline/trace.h"
-#include "pipeline/workspace.h"
+#include "pipeline/schedule/engine.h"
 
-#define EVERY_BATCH UINT32_MAX
-
-typedef struct BuildRequest {
-    Strings shaders; // empty for all
-    // EVERY_BATCH, unless the build is an edge of Ninja.
-    uint32_t batch;
-    Shard shard;
-    Resources resources;
-    SpareCores *spare_cores; // NULL if every core is Kiln's
-    Trace *trace;            // may be NULL
-    const char *shown_folder;
-    bool explain, statistics;
-    uint64_t started_at; // by uv_hrtime
-} BuildRequest;
+typedef struct BuildOptions {
+    BuildResources resources;
+    Trace *trace;             // may be NULL
+    const char *shown_folder; // the manifest's, as messages name it
+    bool explain, statistics, summary;
+    uint64_t started_at; // by uv_hrtime, for the summary
+} BuildOptions;
 
 typedef struct BuildResult {
     bool succeeded, had_nothing_to_do;
-    int signal_number; // if one interrupted it
+    bool has_lost_server; // the shared cache failed for good
+    int signal_number;    // if one interrupted it
 } BuildResult;
 
-// Prints what came of the jobs. Troubles of its own go to the workspace's diagnostics.
-BuildResult build_run(Workspace *workspace, const BuildRequest *request);
+// Runs those of `jobs` that are due, and prints what came of them. Its own errors go to the workspace's diagnostics.
+BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *options);

@@ -128,7 +128,7 @@ static Folder *read_folder(Globber *globber, const char *path) {
     Folder *folder = known->value = NEW(arena, Folder);
     folder->path = known->key;
     const char *lock = path_join(arena, path, STATE_FOLDER "/lock");
-    // The listing of a folder that is entered tells when a state folder appears in it.
+    // An entered folder's listing is an input of the plan, so a state folder that appears in it is noticed.
     folder->is_output = strings_find(globber->mixed_folders, path) < 0 && is_folder(path_folder(arena, lock)) &&
                         ask(globber, query_type(arena, lock)) == PATH_FILE;
     folder->has_other_outputs = folder->is_output && globber->built_in_output &&

@@ -37,14 +37,19 @@ typedef struct Matches {
     Strings dangling; // links that lead nowhere, and would be entered if they led to a folder
 } Matches;
 
-// Reads each folder once, and adds all that it asks to `inputs`. Set the first four and zero the rest.
+// Reads each folder once, and adds all that it asks to `inputs`.
 typedef struct Globber {
     Arena *arena;
     PlanInputs *inputs;
     Strings mixed_folders;       // output folders that may hold sources too, and are entered
-    const char *built_in_output; // if it is set, so are the others that Kiln did not make, but not their outputs
+    const char *built_in_output; // if set, other output folders that Kiln did not make are entered too
     Map folders;
 } Globber;
+
+// One that enters no output folder.
+static inline Globber globber_create(Arena *arena, PlanInputs *inputs) {
+    return (Globber){.arena = arena, .inputs = inputs};
+}
 
 // `*`, `?` and `[...]` match within a name, and `**` any number of folders. Wildcards pass over hidden names and Kiln's
 // output folders.

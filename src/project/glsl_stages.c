@@ -1,10 +1,14 @@
 #include "project/glsl_stages.h"
 
+#include "base/files.h"
 #include "base/path.h"
 #include "base/stages.h"
 
+StageFinder stage_finder_create(Arena *arena, PlanInputs *inputs, const PragmaMemory *memory) {
+    return (StageFinder){.arena = arena, .inputs = inputs, .memory = memory, .known_inputs.arena = arena};
+}
+
 static void add_input(StageFinder *finder, const char *path) {
-    finder->known_inputs.arena = finder->arena;
     MapEntry *entry = map_entry(&finder->known_inputs, bytes_of(path));
     if (!entry->value)
         plan_inputs_add(finder->arena, finder->inputs, entry->key);
@@ -55,19 +59,26 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
 }
 
 // A source like sky.frag is no input of the plan unless it has a pragma, or each save would wait for a new plan.
-static bool extension_decides(Arena *arena, const char *path, KilnStage named) {
-    if (!named || !strstr(path_name(path), text_format(arena, ".%s", stage_names(named)->extension)))
+static bool extension_decides(StageFinder *finder, const char *path, KilnStage named) {
+    const PragmaMemory *memory = finder->memory;
+    if (!named || !strstr(path_name(path), text_format(&finder->scratch, ".%s", stage_names(named)->extension)))
         return false;
-    Bytes text = bytes_of("");
-    read_text_file(arena, path, &text);
-    return !strstr(text.data, "shader_stage");
+    Bytes content;
+    if ((memory && memory->lacks_pragma(memory->context, path)) ||
+        file_read(&finder->scratch, path, SOURCE_SIZE_LIMIT, &content) != 0)
+        return true;
+    if (strstr(content.data, "shader_stage") || strlen(content.data) < content.size) // UTF-16 has NULs
+        return false;
+    if (memory)
+        memory->note_lack(memory->context, path, hash_bytes(content));
+    return true;
 }
 
 FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
     Arena *scratch = &finder->scratch;
     arena_reset(scratch);
     KilnStage named = stage_from_path(job->source);
-    if (extension_decides(scratch, job->source, named))
+    if (extension_decides(finder, job->source, named))
         return (FoundStage){.stage = named};
     add_input(finder, job->source);
     Bytes text = bytes_of("");

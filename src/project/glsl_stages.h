@@ -4,10 +4,10 @@
 #include "compile/compile.h"
 #include "project/plan.h"
 
-// Set the first two and zero the rest.
 typedef struct StageFinder {
     Arena *arena;
     PlanInputs *inputs;
+    const PragmaMemory *memory; // may be NULL
     Map known_inputs;
     Arena scratch;
     Session session; // started on first use
@@ -18,5 +18,6 @@ typedef struct FoundStage {
     bool depends_on_options; // another permutation may have another
 } FoundStage;
 
+StageFinder stage_finder_create(Arena *arena, PlanInputs *inputs, const PragmaMemory *memory);
 FoundStage find_glsl_stage(StageFinder *finder, const Job *job);
 void stage_finder_end(StageFinder *finder);

@@ -38,7 +38,7 @@ static const struct {
     {"launcher_timeout", ENTRY_LAUNCHER_TIMEOUT},
 };
 
-typedef struct Reader {
+typedef struct ManifestReader {
     Arena *arena;
     Diagnostics *diagnostics;
     Manifest *manifest;
@@ -50,7 +50,7 @@ typedef struct Reader {
     Map headers;           // kind and name to Section
     Map lists;             // a section's address and a key to the index of the entry that a repeated key goes on with
     Map option_values;     // a section's address, an option and a value
-} Reader;
+} ManifestReader;
 
 #define MISTAKE(reader, location, ...) diagnose((reader)->diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
 
@@ -62,7 +62,7 @@ bool is_section_name(const char *name) {
 }
 
 bool section_has_entry(const Section *section, EntryKind kind) {
-    FOR_EACH(const Entry, entry, section->entries)
+    FOR_EACH(const ManifestEntry, entry, section->entries)
         if (entry->kind == kind)
             return true;
     return false;
@@ -129,7 +129,7 @@ static const char *header_mistake(Arena *arena, Section *section, const char *ki
     return NULL;
 }
 
-static void read_header(Reader *reader, const char *line) {
+static void read_header(ManifestReader *reader, const char *line) {
     Arena *arena = reader->arena;
     const char *header = without_comment(arena, line);
     Section *section = reader->section = NEW(arena, Section);
@@ -156,7 +156,7 @@ static void read_header(Reader *reader, const char *line) {
     ARRAY_PUSH(arena, reader->manifest->sections, section);
 }
 
-static void finish_line(Reader *reader) {
+static void finish_line(ManifestReader *reader) {
     if (reader->awaits_key)
         MISTAKE(reader, reader->location,
                 "expected 'key = value' or '[section]'; to go on with a list, repeat its key");
@@ -164,7 +164,7 @@ static void finish_line(Reader *reader) {
 }
 
 static char *give_line(char *buffer, int size, void *context) {
-    Reader *reader = context;
+    ManifestReader *reader = context;
     finish_line(reader);
     if (reader->location.line == reader->lines.count)
         return NULL;
@@ -185,7 +185,7 @@ static bool is_manifest_key(const Option *option) {
     return !text_equal(option->key, "emit") && !text_equal(option->key, "no_effect");
 }
 
-static void reject_key(Reader *reader, const char *key) {
+static void reject_key(ManifestReader *reader, const char *key) {
     Arena *arena = reader->arena;
     Strings keys = {0};
     for (size_t i = 0; i < COUNT_OF(plan_keys); i++)
@@ -202,7 +202,7 @@ static void reject_key(Reader *reader, const char *key) {
         MISTAKE(reader, reader->location, "unknown key '%s'; 'kiln compile --help' lists the options", key);
 }
 
-static const char *read_flags(Arena *arena, Entry *entry) {
+static const char *read_flags(Arena *arena, ManifestEntry *entry) {
     Arguments arguments = arguments_parse_line(arena, entry->value, SYNTAX_ANY, compile_options);
     if (arguments.error)
         return text_format(arena, "%s (flags that only an outside compiler knows go in 'compiler_flags')",
@@ -211,7 +211,7 @@ static const char *read_flags(Arena *arena, Entry *entry) {
     return settings_find(entry->settings, "emit") ? "a manifest's outputs follow 'targets', not --emit" : NULL;
 }
 
-static void read_option(Arena *arena, Entry *entry, const Option *option) {
+static void read_option(Arena *arena, ManifestEntry *entry, const Option *option) {
     bool takes_words = text_starts_with(option->key, "compiler");
     if (takes_words || entry->items.count == 0) {
         ARRAY_PUSH(arena, entry->settings, (Setting){.option = option, .value = entry->value});
@@ -223,16 +223,16 @@ static void read_option(Arena *arena, Entry *entry, const Option *option) {
     }
 }
 
-static const char *check_option(Arena *arena, const Entry *entry) {
+static const char *check_option(Arena *arena, const ManifestEntry *entry) {
     const char *define = text_format(arena, "%s=", entry->name);
     if (strchr(entry->name, '(') || setting_apply(arena, compile_setting("define", define), &(CompileOptions){0}))
         return text_format(arena, "an option is a macro, so '%s' cannot be its name", entry->name);
     return NULL;
 }
 
-static const char *check_shipping(Arena *arena, Entry *entry) {
-    static const Option switches[] = {{"headers", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL},
-                                      {"check_stages", parse_switch, offsetof(Entry, is_on), NULL, NULL, NULL}};
+static const char *check_shipping(Arena *arena, ManifestEntry *entry) {
+    static const Option switches[] = {{"headers", parse_switch, offsetof(ManifestEntry, is_on), NULL, NULL, NULL},
+                                      {"check_stages", parse_switch, offsetof(ManifestEntry, is_on), NULL, NULL, NULL}};
     if (entry->kind == ENTRY_HEADERS || entry->kind == ENTRY_CHECK_STAGES)
         return setting_apply(
             arena, (Setting){.option = &switches[entry->kind - ENTRY_HEADERS], .value = entry->items.items[0]}, entry);
@@ -242,7 +242,7 @@ static const char *check_shipping(Arena *arena, Entry *entry) {
     return NULL;
 }
 
-static const char *check_launcher(Arena *arena, Entry *entry, const Section *section) {
+static const char *check_launcher(Arena *arena, ManifestEntry *entry, const Section *section) {
     if (section->kind != SECTION_PROJECT && section->kind != SECTION_PROFILE)
         return "a launcher serves the whole build; move this to [project] or a [profile]";
     if (entry->kind != ENTRY_LAUNCHER)
@@ -253,7 +253,7 @@ static const char *check_launcher(Arena *arena, Entry *entry, const Section *sec
                : "a quote is not closed";
 }
 
-static const char *check_entry(Arena *arena, Entry *entry, const Section *section) {
+static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section *section) {
     if (entry->kind == ENTRY_SETTINGS)
         return settings_apply(arena, entry->settings, &(CompileOptions){0});
     if (entry->items.count == 0)
@@ -277,7 +277,7 @@ static const char *check_entry(Arena *arena, Entry *entry, const Section *sectio
 }
 
 // Returns false if there is no such key.
-static bool classify(Arena *arena, Entry *entry, const char *spelled_key) {
+static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key) {
     const char *key = text_lower(arena, spelled_key);
     if (text_starts_with(key, "option.")) {
         entry->kind = ENTRY_OPTION;
@@ -303,7 +303,7 @@ static bool classify(Arena *arena, Entry *entry, const char *spelled_key) {
     return (entry->stage = stage_from_name(key)) != KILN_STAGE_UNKNOWN;
 }
 
-static const char *check_option_values(Reader *reader, const Entry *entry) {
+static const char *check_option_values(ManifestReader *reader, const ManifestEntry *entry) {
     FOR_EACH(const char *, item, entry->items) {
         const char *key = text_format(reader->arena, "%p %s=%s", (void *)reader->section, entry->name, *item);
         MapEntry *seen = map_entry_in_place(&reader->option_values, bytes_of(key));
@@ -315,7 +315,7 @@ static const char *check_option_values(Reader *reader, const Entry *entry) {
 }
 
 // An option's values and the permutation lists are replaced as a whole, so the lines of one section make one entry.
-static void add_entry(Reader *reader, Entry entry) {
+static void add_entry(ManifestReader *reader, ManifestEntry entry) {
     Arena *arena = reader->arena;
     Section *section = reader->section;
     if (entry.kind == ENTRY_OPTION || entry.kind == ENTRY_PERMUTATIONS) {
@@ -333,12 +333,13 @@ static void add_entry(Reader *reader, Entry entry) {
 
 static int take_entry(void *context, const char *section_name, const char *cut_key, const char *cut_value) {
     (void)section_name, (void)cut_key, (void)cut_value;
-    Reader *reader = context;
+    ManifestReader *reader = context;
     Arena *arena = reader->arena;
     reader->awaits_key = false;
     const char *line = reader->location.source_line, *value = line + strcspn(line, "=:") + 1;
     const char *key = text_trim(arena, (Bytes){line, (size_t)(value - 1 - line)});
-    Entry entry = {.section = reader->section, .location = reader->location, .value = without_comment(arena, value)};
+    ManifestEntry entry = {
+        .section = reader->section, .location = reader->location, .value = without_comment(arena, value)};
     entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
     entry.items = split_list(arena, entry.value);
     if (!reader->section) {
@@ -369,7 +370,7 @@ static const char *with_plain_spaces(Arena *arena, const char *text) {
     return plain.data;
 }
 
-static void read_text(Reader reader, const char *path, const char *text) {
+static void read_text(ManifestReader reader, const char *path, const char *text) {
     reader.lines = text_lines(reader.arena, with_plain_spaces(reader.arena, text));
     reader.location.file = path;
     reader.headers.arena = reader.lists.arena = reader.option_values.arena = reader.arena;
@@ -379,7 +380,7 @@ static void read_text(Reader reader, const char *path, const char *text) {
 
 bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics) {
     *manifest = (Manifest){0};
-    Reader reader = {.arena = arena, .diagnostics = diagnostics, .manifest = manifest, .is_built_in = true};
+    ManifestReader reader = {.arena = arena, .diagnostics = diagnostics, .manifest = manifest, .is_built_in = true};
     read_text(reader, "builtin.ini", (const char *)built_in_text);
     reader.is_built_in = false;
     read_text(reader, path, text.data);

@@ -29,7 +29,7 @@ typedef enum EntryKind {
 
 typedef enum CheckStages { CHECK_STAGES_AUTO, CHECK_STAGES_ON, CHECK_STAGES_OFF } CheckStages;
 
-typedef struct Entry {
+typedef struct ManifestEntry {
     EntryKind kind;
     const struct Section *section;
     KilnLocation location; // of the value
@@ -41,14 +41,14 @@ typedef struct Entry {
     Settings settings;
     bool is_on; // of a switch
     uint32_t number;
-} Entry;
+} ManifestEntry;
 
 typedef struct Section {
     SectionKind kind;
     const char *name; // "" for the project
     KilnLocation location;
     bool is_built_in;
-    ARRAY(Entry) entries;
+    ARRAY(ManifestEntry) entries;
 } Section;
 
 typedef struct Manifest {

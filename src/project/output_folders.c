@@ -13,7 +13,7 @@ Strings recorded_output_folders(Arena *arena, const Project *project) {
     file_read(arena, FOLDER_LIST_FILE, SIZE_MAX / 2, &text);
     Strings lines = text_lines(arena, text.data);
     FOR_EACH(const char *, line, lines)
-        if (**line)
+        if (**line && !text_equal(*line, FOLDER_LIST_FIRST_LINE))
             ARRAY_PUSH(arena, folders, *line);
     return folders;
 }
@@ -31,7 +31,7 @@ bool is_kilns_reflection(Bytes text) {
 static Strings named_folders(Arena *arena, const Project *project) {
     Strings folders = recorded_output_folders(arena, project);
     FOR_EACH(Section *, section, project->manifest.sections)
-        FOR_EACH(const Entry, entry, (*section)->entries)
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries)
             if (entry->kind == ENTRY_OUTPUT)
                 ARRAY_PUSH(arena, folders, path_tidy(arena, entry->value));
     return folders;

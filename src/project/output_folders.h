@@ -8,6 +8,7 @@
 // Beside the manifest: the output folders in use, one a line. An edit of `output` leaves no other way to the old one.
 // The built-in folder is always looked at, so most projects have no such file.
 #define FOLDER_LIST_FILE ".kiln-outputs"
+#define FOLDER_LIST_FIRST_LINE "# The output folders that Kiln has written to."
 
 // By their paths from the output folder.
 #define NINJA_FILE "build.ninja"
@@ -16,7 +17,7 @@
 #define BUNDLE_EXTENSION ".kiln"
 #define CLAIMS_FILE STATE_FOLDER "/claims"
 
-// By these the outputs that may be anywhere are known.
+// Outputs that may be anywhere are recognised by how they start.
 #define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
 #define BUNDLE_SOURCE_START "// A bundle of shaders, written by Kiln."
 

@@ -2,12 +2,12 @@
 
 PermutationChooser permutation_chooser(Arena *arena, const Project *project, PlanInputs *inputs,
                                        Diagnostics *diagnostics) {
-    return (PermutationChooser){
-        project, {arena, inputs, diagnostics, {0}}, project_options_declared(arena, project), .rules.arena = arena};
+    return (PermutationChooser){project, permutation_lists_create(arena, inputs, diagnostics),
+                                project_options_declared(arena, project), .rules.arena = arena};
 }
 
-static Bytes bytes_of_rule(const Entry *const *rule) {
-    return (Bytes){(const char *)rule, sizeof(const Entry *)};
+static Bytes bytes_of_rule(const ManifestEntry *const *rule) {
+    return (Bytes){(const char *)rule, sizeof(const ManifestEntry *)};
 }
 
 // A rule that excludes nothing here may be meant for the combinations that a list, a target or a profile leaves out.
@@ -40,8 +40,8 @@ Words choose_permutations(PermutationChooser *chooser, const Section *shader, co
 
 static void check_rules_are_met(const PermutationChooser *chooser) {
     FOR_EACH(Section *, section, chooser->project->manifest.sections) {
-        FOR_EACH(const Entry, entry, (*section)->entries) {
-            const Entry *rule = entry;
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries) {
+            const ManifestEntry *rule = entry;
             const bool *is_met = map_get(&chooser->rules, bytes_of_rule(&rule));
             if (is_met && !*is_met)
                 diagnose(chooser->lists.diagnostics, KILN_SEVERITY_WARNING, entry->location,

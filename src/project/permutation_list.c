@@ -47,15 +47,15 @@ static Map *read_list(PermutationLists *lists, const char *path, KilnLocation lo
     return sections;
 }
 
-typedef struct Listing {
+typedef struct ListContext {
     Arena *arena; // for the line at hand
     const char *shader;
     ShaderOptions options, declared;
     bool has_other_options;
-} Listing;
+} ListContext;
 
 // Returns NULL, or a message.
-static const char *read_setting(const Listing *listing, const char *word, uint32_t *digits) {
+static const char *read_setting(const ListContext *listing, const char *word, uint32_t *digits) {
     const char *equals = strchr(word, '=');
     if (!equals)
         return text_format(listing->arena, "expected OPTION=VALUE or [SHADER], but got '%s'", word);
@@ -75,7 +75,7 @@ static const char *read_setting(const Listing *listing, const char *word, uint32
     return NULL;
 }
 
-static const char *read_line(const Listing *listing, const char *line, uint32_t *permutation) {
+static const char *read_line(const ListContext *listing, const char *line, uint32_t *permutation) {
     Strings words = {0};
     if (!split_words(listing->arena, line, &words))
         return "a quote is not closed";
@@ -88,7 +88,7 @@ static const char *read_line(const Listing *listing, const char *line, uint32_t 
     return mistake;
 }
 
-static void add_lines(PermutationLists *lists, const Listing *listing, const Lines *lines, Words *permutations) {
+static void add_lines(PermutationLists *lists, const ListContext *listing, const Lines *lines, Words *permutations) {
     FOR_EACH(const KilnLocation, line, *lines) {
         uint32_t permutation = 0;
         const char *mistake = read_line(listing, line->source_line, &permutation);
@@ -101,10 +101,10 @@ static void add_lines(PermutationLists *lists, const Listing *listing, const Lin
     }
 }
 
-Words listed_permutations(PermutationLists *lists, const Entry *entry, const char *shader, ShaderOptions options,
-                          ShaderOptions declared, bool has_other_options) {
+Words listed_permutations(PermutationLists *lists, const ManifestEntry *entry, const char *shader,
+                          ShaderOptions options, ShaderOptions declared, bool has_other_options) {
     Arena scratch = {0};
-    Listing listing = {&scratch, shader, options, declared, has_other_options};
+    ListContext listing = {&scratch, shader, options, declared, has_other_options};
     Words permutations = {0};
     FOR_EACH(const char *, path, entry->items) {
         Map *sections = read_list(lists, path_tidy(lists->arena, *path), entry->location);

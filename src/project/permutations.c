@@ -5,12 +5,12 @@
 
 enum { NESTING_LIMIT = 64 };
 
-typedef struct Value {
+typedef struct RuleValue {
     const char *word; // NULL for a number
     double number;
-} Value;
+} RuleValue;
 
-typedef enum Operation {
+typedef enum RuleOperation {
     OPERATION_OR,
     OPERATION_AND,
     OPERATION_EQUAL,
@@ -25,7 +25,7 @@ typedef enum Operation {
     OPERATION_NOT,
     OPERATION_CONSTANT,
     OPERATION_OPTION,
-} Operation;
+} RuleOperation;
 
 static const struct {
     const char *spelling;
@@ -33,30 +33,30 @@ static const struct {
 } binary_operators[] = {{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<=", 4}, {">=", 4},
                         {"<", 4},  {">", 4},  {"+", 5},  {"-", 5},  {"*", 6}};
 
-typedef struct Step {
-    Operation operation;
+typedef struct RuleStep {
+    RuleOperation operation;
     uint32_t option;
-    Value constant;
+    RuleValue constant;
     bool *is_met; // on the step that joins a rule to those before it
-} Step;
+} RuleStep;
 
 typedef struct Rules {
     Arena *arena;
     ShaderOptions options, declared;
-    ARRAY(Step) steps;
+    ARRAY(RuleStep) steps;
     const char *at;      // in the rule being parsed
     const char *mistake; // the first one; `at` then stays on it
 } Rules;
 
-static Value value_of(const char *text) {
+static RuleValue value_of(const char *text) {
     char *end;
     double number = strtod(text, &end);
     if (end != text && !*end && !strpbrk(text, "nN")) // "inf" and "nan" are words
-        return (Value){.number = number};
+        return (RuleValue){.number = number};
     bool is_false = text_equal_ignoring_case(text, "false") || text_equal_ignoring_case(text, "off");
     if (is_false || text_equal_ignoring_case(text, "true") || text_equal_ignoring_case(text, "on"))
-        return (Value){.number = !is_false};
-    return (Value){.word = text, .number = 1};
+        return (RuleValue){.number = !is_false};
+    return (RuleValue){.word = text, .number = 1};
 }
 
 static bool skip(Rules *rules, const char *spelling) {
@@ -83,12 +83,12 @@ static void parse_word(Rules *rules) {
     Arena *arena = rules->arena;
     size_t sign = *rules->at == '-', length = sign + strspn(rules->at + sign, characters);
     const char *word = text_from_bytes(arena, (Bytes){rules->at, length});
-    Step step = {.operation = OPERATION_CONSTANT, .constant = value_of(word)};
+    RuleStep step = {.operation = OPERATION_CONSTANT, .constant = value_of(word)};
     bool is_value = false;
     for (uint32_t i = 0; i < rules->options.count; i++) {
         const ShaderOption *option = &rules->options.items[i];
         if (text_equal(option->name, word))
-            step = (Step){.operation = OPERATION_OPTION, .option = i};
+            step = (RuleStep){.operation = OPERATION_OPTION, .option = i};
     }
     FOR_EACH(const ShaderOption, option, rules->declared)
         is_value = is_value || (step.constant.word && strings_find(option->values, word) >= 0);
@@ -113,7 +113,7 @@ static void parse_operand(Rules *rules, int depth) {
         rules->mistake = "this rule nests too deeply";
     } else if (skip(rules, "!")) {
         parse_operand(rules, depth + 1);
-        ARRAY_PUSH(rules->arena, rules->steps, (Step){.operation = OPERATION_NOT});
+        ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = OPERATION_NOT});
     } else if (skip(rules, "(")) {
         parse_expression(rules, 1, depth + 1);
         if (!skip(rules, ")") && !rules->mistake)
@@ -126,19 +126,19 @@ static void parse_operand(Rules *rules, int depth) {
 // expression = operand (operator operand)*, with C's precedence
 static void parse_expression(Rules *rules, int least_precedence, int depth) {
     parse_operand(rules, depth);
-    for (Operation operation = 0; operation < COUNT_OF(binary_operators);) {
+    for (RuleOperation operation = 0; operation < COUNT_OF(binary_operators);) {
         int precedence = binary_operators[operation].precedence;
         if (precedence < least_precedence || !skip(rules, binary_operators[operation].spelling)) {
             operation++;
             continue;
         }
         parse_expression(rules, precedence + 1, depth);
-        ARRAY_PUSH(rules->arena, rules->steps, (Step){.operation = operation});
+        ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = operation});
         operation = 0;
     }
 }
 
-static bool parse_rule(Rules *rules, const Entry *entry, bool *is_met, Diagnostics *diagnostics) {
+static bool parse_rule(Rules *rules, const ManifestEntry *entry, bool *is_met, Diagnostics *diagnostics) {
     rules->at = entry->value;
     parse_expression(rules, 1, 0);
     if (*rules->at && !rules->mistake)
@@ -148,11 +148,11 @@ static bool parse_rule(Rules *rules, const Entry *entry, bool *is_met, Diagnosti
         location.column += (uint32_t)(rules->at - entry->value);
         diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "%s", rules->mistake);
     }
-    ARRAY_PUSH(rules->arena, rules->steps, (Step){.operation = OPERATION_OR, .is_met = is_met});
+    ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = OPERATION_OR, .is_met = is_met});
     return !rules->mistake;
 }
 
-static double combine(Operation operation, Value a, Value b) {
+static double combine(RuleOperation operation, RuleValue a, RuleValue b) {
     bool equal = a.word && b.word ? text_equal(a.word, b.word) : !a.word && !b.word && a.number == b.number;
     switch (operation) {
     case OPERATION_OR: return a.number != 0 || b.number != 0;
@@ -170,21 +170,21 @@ static double combine(Operation operation, Value a, Value b) {
 }
 
 // Returns 1 or 0, or -1 if a word was used as a number.
-static int is_excluded(const Rules *rules, const Value *current, Value *stack) {
-    Value *top = stack;
-    *top = (Value){0};
-    FOR_EACH(const Step, step, rules->steps) {
+static int is_excluded(const Rules *rules, const RuleValue *current, RuleValue *stack) {
+    RuleValue *top = stack;
+    *top = (RuleValue){0};
+    FOR_EACH(const RuleStep, step, rules->steps) {
         if (step->operation >= OPERATION_CONSTANT) {
             *++top = step->operation == OPERATION_OPTION ? current[step->option] : step->constant;
         } else if (step->operation == OPERATION_NOT) {
-            *top = (Value){.number = top->number == 0};
+            *top = (RuleValue){.number = top->number == 0};
         } else {
             top--;
             if (step->operation > OPERATION_NOT_EQUAL && (top[0].word || top[1].word))
                 return -1;
             if (step->is_met && top[1].number != 0)
                 *step->is_met = true;
-            *top = (Value){.number = combine(step->operation, top[0], top[1])};
+            *top = (RuleValue){.number = combine(step->operation, top[0], top[1])};
         }
     }
     return top->number != 0;
@@ -230,7 +230,7 @@ static uint32_t count_combinations(ShaderOptions options, uint32_t limit, Diagno
 }
 
 // After the permutation before, only the values that change are looked up, as on an odometer.
-static void set_current(ShaderOptions options, uint32_t permutation, bool follows, Value *current) {
+static void set_current(ShaderOptions options, uint32_t permutation, bool follows, RuleValue *current) {
     for (uint32_t i = options.count, digit = 0; i-- > 0 && (digit == 0 || !follows);) {
         Strings values = options.items[i].values;
         digit = permutation % values.count;
@@ -248,7 +248,8 @@ Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed
             return permutations;
     uint32_t count = count_combinations(options, listed ? UINT32_MAX : COMBINATION_LIMIT, diagnostics);
     count = listed && count ? listed->count : count;
-    Value *current = NEW_ARRAY(arena, Value, options.count), *stack = NEW_ARRAY(arena, Value, rules.steps.count + 1);
+    RuleValue *current = NEW_ARRAY(arena, RuleValue, options.count),
+              *stack = NEW_ARRAY(arena, RuleValue, rules.steps.count + 1);
     for (uint32_t i = 0; i < count && permutations.count <= JOB_LIMIT; i++) {
         uint32_t permutation = listed ? listed->items[i] : i;
         if (exclusions.rules.count)

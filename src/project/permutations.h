@@ -13,7 +13,7 @@ typedef struct ShaderOption {
 } ShaderOption;
 
 typedef ARRAY(ShaderOption) ShaderOptions;
-typedef ARRAY(const Entry *) EntryList;
+typedef ARRAY(const ManifestEntry *) EntryList;
 
 // NULL if there is none.
 ShaderOption *shader_option_named(ShaderOptions options, const char *name);

@@ -197,7 +197,7 @@ static void add_source(Planner *planner, const LanguageGroup *language, const So
     job.shipped_source = path_is_absolute(source->path) ? source->name : source->path;
     if (!planner->recipe.entry_points.count)
         add_entry_point(planner, job, source);
-    FOR_EACH(const Entry *, entry, planner->recipe.entry_points) {
+    FOR_EACH(const ManifestEntry *, entry, planner->recipe.entry_points) {
         job.stage = (*entry)->stage ? (*entry)->stage : language->options.stage;
         FOR_EACH(const char *, entry_point, (*entry)->items) {
             job.entry = *entry_point;
@@ -206,7 +206,7 @@ static void add_source(Planner *planner, const LanguageGroup *language, const So
     }
 }
 
-static void add_sources(Planner *planner, Sources sources) {
+static void add_sources(Planner *planner, SourceList sources) {
     Arena *arena = planner->arena;
     CompileOptions common;
     compile_options_from(arena, "", recipe_settings(arena, &planner->recipe, KILN_LANGUAGE_UNKNOWN), &common);
@@ -296,7 +296,7 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
 }
 
 // Wildcards pass over the files of no shader language, but a pattern that finds only such files was meant for them.
-static void check_patterns_give_jobs(Planner *planner, Sources sources) {
+static void check_patterns_give_jobs(Planner *planner, SourceList sources) {
     for (uint32_t first = 0, end = 0; first < sources.count; first = end) {
         const Source *source = &sources.items[first];
         bool is_taken = false;
@@ -311,7 +311,7 @@ static void check_patterns_give_jobs(Planner *planner, Sources sources) {
 }
 
 static void check_imports_give_jobs(Planner *planner) {
-    FOR_EACH(const Entry, entry, planner->shader->entries)
+    FOR_EACH(const ManifestEntry, entry, planner->shader->entries)
         for (uint32_t i = 0; entry->kind == ENTRY_IMPORT && i < entry->items.count; i++)
             if (!map_get(&planner->taken_imports, bytes_of(path_tidy(planner->arena, entry->items.items[i]))))
                 WARN(planner, entry->location, "'%s' adds no job, since it has no line that is in effect",
@@ -327,7 +327,7 @@ static void add_shader(Planner *planner, const Section *shader) {
         MISTAKE(planner, shader->location, "the shader '%s' has no source; add 'source = PATH'", shader->name);
     uint32_t error_count = planner->diagnostics->error_count;
     uint32_t job_count = planner->plan->jobs.count;
-    Sources sources = find_sources(arena, shader, &planner->globber, &planner->output_filter, planner->diagnostics);
+    SourceList sources = find_sources(arena, shader, &planner->globber, &planner->output_filter, planner->diagnostics);
     planner->is_source_taken = NEW_ARRAY(arena, bool, sources.count);
     Targets targets = project_targets(arena, planner->project, shader);
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
@@ -338,7 +338,7 @@ static void add_shader(Planner *planner, const Section *shader) {
         ARRAY_RESERVE(arena, planner->plan->jobs, planner->plan->jobs.count + added);
         map_reserve(&planner->outputs, planner->outputs.count + added);
         add_sources(planner, sources);
-        FOR_EACH(const Entry, entry, shader->entries)
+        FOR_EACH(const ManifestEntry, entry, shader->entries)
             for (uint32_t j = 0; entry->kind == ENTRY_IMPORT && j < entry->items.count; j++)
                 add_import(planner, path_tidy(arena, entry->items.items[j]), entry->location);
     }
@@ -350,18 +350,19 @@ static void add_shader(Planner *planner, const Section *shader) {
         WARN(planner, shader->location, "the shader '%s' has no job", shader->name);
 }
 
-bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *diagnostics) {
+bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory, Plan *plan, Diagnostics *diagnostics) {
     *plan = (Plan){0};
     ARRAY_PUSH(arena, plan->inputs, project->manifest_input);
     Planner planner = {.arena = arena,
                        .project = project,
                        .plan = plan,
                        .diagnostics = diagnostics,
-                       .globber = {arena, &plan->inputs, .mixed_folders = mixed_output_folders(arena, project),
-                                   .built_in_output = project->built_in_output},
+                       .globber = globber_create(arena, &plan->inputs),
                        .output_filter = {project, .paths.known.arena = arena},
-                       .stages = {.arena = arena, .inputs = &plan->inputs},
+                       .stages = stage_finder_create(arena, &plan->inputs, memory),
                        .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};
+    planner.globber.mixed_folders = mixed_output_folders(arena, project);
+    planner.globber.built_in_output = project->built_in_output;
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER)
             add_shader(&planner, *section);

@@ -35,8 +35,15 @@ typedef struct Plan {
     PlanInputs inputs; // while these have not changed, the plan holds
 } Plan;
 
-// Returns false after errors.
-bool plan_make(Arena *arena, const Project *project, Plan *plan, Diagnostics *diagnostics);
+// Remembers, from one plan to the next, the GLSL sources that have no `#pragma shader_stage`, which saves reading them.
+typedef struct PragmaMemory {
+    void *context;
+    bool (*lacks_pragma)(void *context, const char *source);
+    void (*note_lack)(void *context, const char *source, Hash content);
+} PragmaMemory;
+
+// `memory` may be NULL. Returns false after errors.
+bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory, Plan *plan, Diagnostics *diagnostics);
 
 // The end of the run of jobs, from `first` on, that have one shader, target and source.
 uint32_t plan_run_end(const Plan *plan, uint32_t first);

@@ -20,10 +20,10 @@ static Sections shared_sections(Arena *arena, const Manifest *manifest, const ch
     return sections;
 }
 
-static const Entry *last_entry(Sections sections, EntryKind kind) {
-    const Entry *last = NULL;
+static const ManifestEntry *last_entry(Sections sections, EntryKind kind) {
+    const ManifestEntry *last = NULL;
     FOR_EACH(const Section *, section, sections)
-        FOR_EACH(const Entry, entry, (*section)->entries)
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries)
             last = entry->kind == kind ? entry : last;
     return last;
 }
@@ -68,7 +68,7 @@ static void keep_source_out_of_release(Arena *arena, Project *project) {
     FOR_EACH(Section *, section, project->manifest.sections) {
         if ((*section)->kind != SECTION_PROJECT || !text_equal(project->profile, "release"))
             continue;
-        FOR_EACH(Entry, entry, (*section)->entries) {
+        FOR_EACH(ManifestEntry, entry, (*section)->entries) {
             uint32_t kept = 0;
             FOR_EACH(Setting, setting, entry->settings)
                 if (!asks_for_source(arena, *setting))
@@ -97,7 +97,7 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
     project->is_output_overridden = overrides.output && *overrides.output;
     if (project->is_output_overridden)
         project->output = path_tidy(arena, overrides.output);
-    const Entry *usual = last_entry(common, ENTRY_PROFILE);
+    const ManifestEntry *usual = last_entry(common, ENTRY_PROFILE);
     *project = project_with_profile(arena, project, profile ? profile : usual->value);
     keep_source_out_of_release(arena, project);
     return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
@@ -106,7 +106,7 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
 
 static Strings target_items(Arena *arena, const Section *section) {
     Strings names = {0};
-    FOR_EACH(const Entry, entry, section->entries) {
+    FOR_EACH(const ManifestEntry, entry, section->entries) {
         const char *in_flags = settings_find(entry->settings, "target");
         if (entry->kind == ENTRY_TARGETS)
             strings_append(arena, &names, entry->items);
@@ -116,7 +116,7 @@ static Strings target_items(Arena *arena, const Section *section) {
     return names;
 }
 
-// The strongest section that names any has them all.
+// The strongest section that names any replaces what the others name.
 Targets project_targets(Arena *arena, const Project *project, const Section *shader) {
     Strings names = target_items(arena, shader), taken = {0};
     for (uint32_t i = project->shared.count; !names.count && i-- > 0;)
@@ -131,7 +131,7 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
     return targets;
 }
 
-static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry) {
+static void set_option(Arena *arena, ShaderOptions *options, const ManifestEntry *entry) {
     if (options->count > DEFINE_LIMIT) // the plan refuses it
         return;
     ShaderOption given = {entry->name, entry->items, .location = entry->location};
@@ -145,7 +145,7 @@ static void set_option(Arena *arena, ShaderOptions *options, const Entry *entry)
 ShaderOptions project_options_declared(Arena *arena, const Project *project) {
     ShaderOptions options = {0};
     FOR_EACH(Section *, section, project->manifest.sections)
-        FOR_EACH(const Entry, entry, (*section)->entries)
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries)
             if (entry->kind == ENTRY_OPTION && (*section)->kind != SECTION_SHADER && options.count <= DEFINE_LIMIT)
                 merge_shader_options(
                     arena, &options,
@@ -157,7 +157,7 @@ ShaderOptions shader_options_declared(Arena *arena, ShaderOptions of_project, co
     ShaderOptions options = {0};
     FOR_EACH(const ShaderOption, option, of_project)
         ARRAY_PUSH(arena, options, *option);
-    FOR_EACH(const Entry, entry, shader->entries)
+    FOR_EACH(const ManifestEntry, entry, shader->entries)
         if (entry->kind == ENTRY_OPTION)
             set_option(arena, &options, entry);
     return options;
@@ -166,7 +166,7 @@ ShaderOptions shader_options_declared(Arena *arena, ShaderOptions of_project, co
 static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) {
     EntryList entry_points = {0};
     Strings bundles = {0};
-    FOR_EACH(const Entry, entry, section->entries) {
+    FOR_EACH(const ManifestEntry, entry, section->entries) {
         switch (entry->kind) {
         case ENTRY_SETTINGS: ARRAY_PUSH(arena, recipe->settings, entry); break;
         case ENTRY_OUTPUT: recipe->output = path_tidy(arena, entry->value); break;
@@ -201,14 +201,15 @@ Recipe project_recipe(Arena *arena, const Project *project, const Section *shade
     return recipe;
 }
 
-static bool is_for_language(const Entry *entry, KilnLanguage language) {
+static bool is_for_language(const ManifestEntry *entry, KilnLanguage language) {
     return !entry->language || entry->language == language;
 }
 
 // Two keys can embed the source. A stronger section's `debug_info` that is below `source` overrules both.
-static bool is_source_overruled(Arena *arena, const Recipe *recipe, const Entry *const *asking, KilnLanguage language) {
+static bool is_source_overruled(Arena *arena, const Recipe *recipe, const ManifestEntry *const *asking,
+                                KilnLanguage language) {
     const char *level = NULL;
-    for (const Entry *const *entry = asking; entry < recipe->settings.items + recipe->settings.count; entry++) {
+    for (const ManifestEntry *const *entry = asking; entry < recipe->settings.items + recipe->settings.count; entry++) {
         const char *given = settings_find((*entry)->settings, "debug_info");
         if (given && (*entry)->section != (*asking)->section && is_for_language(*entry, language))
             level = given;
@@ -218,7 +219,7 @@ static bool is_source_overruled(Arena *arena, const Recipe *recipe, const Entry 
 
 Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage language) {
     Settings settings = {0};
-    FOR_EACH(const Entry *, entry, recipe->settings) {
+    FOR_EACH(const ManifestEntry *, entry, recipe->settings) {
         if (!is_for_language(*entry, language))
             continue;
         FOR_EACH(Setting, given, (*entry)->settings) {

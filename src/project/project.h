@@ -46,7 +46,7 @@ typedef struct Recipe {
     EntryList settings; // of the kind ENTRY_SETTINGS
     EntryList entry_points, exclusions;
     ShaderOptions options;
-    const Entry *permutation_list; // NULL for every combination
+    const ManifestEntry *permutation_list; // NULL for every combination
     Shipping shipping;
 } Recipe;
 

@@ -10,16 +10,16 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-typedef struct Line {
+typedef struct ConfigLine {
     const char *profile, *entry, *level, *folder, *suffix, *model, *other_platform;
     Strings defines, flags, spirv_flags, dxil_flags;
     bool no_shifts;
-} Line;
+} ConfigLine;
 
 #define TEXT(key, field, ...)                                                                                          \
-    { key, parse_text, offsetof(Line, field), "a value", NULL, FLAGS(__VA_ARGS__) }
+    { key, parse_text, offsetof(ConfigLine, field), "a value", NULL, FLAGS(__VA_ARGS__) }
 #define LIST(key, field, ...)                                                                                          \
-    { key, parse_item, offsetof(Line, field), "a value", NULL, FLAGS(__VA_ARGS__) }
+    { key, parse_item, offsetof(ConfigLine, field), "a value", NULL, FLAGS(__VA_ARGS__) }
 #define FLAG(name)                                                                                                     \
     { SYNTAX_KILN, name, NULL, 1 }
 
@@ -32,10 +32,10 @@ static const Option line_options[] = {
     TEXT("shaderModel", model, FLAG("m")),
     LIST("define", defines, FLAG("D")),
     LIST("compilerOptions", flags, FLAG("X")),
-    {"compilerOptionsSPIRV", parse_item, offsetof(Line, spirv_flags), "a value", NULL, NULL},
-    {"compilerOptionsDXIL", parse_item, offsetof(Line, dxil_flags), "a value", NULL, NULL},
-    {"metalShaderConverterOptions", parse_text, offsetof(Line, other_platform), "a value", NULL, NULL},
-    {"noRegShifts", parse_switch, offsetof(Line, no_shifts), NULL, NULL, NULL},
+    {"compilerOptionsSPIRV", parse_item, offsetof(ConfigLine, spirv_flags), "a value", NULL, NULL},
+    {"compilerOptionsDXIL", parse_item, offsetof(ConfigLine, dxil_flags), "a value", NULL, NULL},
+    {"metalShaderConverterOptions", parse_text, offsetof(ConfigLine, other_platform), "a value", NULL, NULL},
+    {"noRegShifts", parse_switch, offsetof(ConfigLine, no_shifts), NULL, NULL, NULL},
     {0},
 };
 
@@ -44,7 +44,7 @@ typedef struct Condition {
     KilnLocation location;
 } Condition;
 
-typedef struct Importer {
+typedef struct ConfigReader {
     Arena *arena;
     Arena scratch; // for the job at hand
     size_t expanded_size;
@@ -55,7 +55,7 @@ typedef struct Importer {
     ARRAY(Condition) conditions; // of the open #if blocks
     ImportedJobs jobs;
     Map job_hashes;
-} Importer;
+} ConfigReader;
 
 #define SHIFT(amount)                                                                                                  \
     amount " 0", amount " 1", amount " 2", amount " 3", amount " 4", amount " 5", amount " 6", amount " 7"
@@ -105,7 +105,7 @@ bool shadermake_overrides(Settings settings, const char *name) {
     return false;
 }
 
-static const char *add_settings(Importer *importer, const Line *line, ImportedJob *job) {
+static const char *add_settings(ConfigReader *importer, const ConfigLine *line, ImportedJob *job) {
     Arena *arena = &importer->scratch;
     Settings *settings = &job->settings;
     uint32_t level = 0;
@@ -128,7 +128,7 @@ static const char *add_settings(Importer *importer, const Line *line, ImportedJo
     return arguments.error ? arguments.error : settings_apply(arena, *settings, &(CompileOptions){0});
 }
 
-static const char *add_options(Importer *importer, Strings defines, ShaderOptions *options) {
+static const char *add_options(ConfigReader *importer, Strings defines, ShaderOptions *options) {
     Arena *arena = importer->arena;
     ARRAY_RESERVE(arena, *options, defines.count);
     Map named = {.arena = &importer->scratch};
@@ -173,7 +173,7 @@ static Hash hash_of_job(Arena *arena, const ImportedJob *job) {
     return hash_bytes(buffer_bytes(&record));
 }
 
-static void keep_job(Importer *importer, ImportedJob job) {
+static void keep_job(ConfigReader *importer, ImportedJob job) {
     Arena *arena = importer->arena;
     Hash hash = hash_of_job(&importer->scratch, &job);
     MapEntry *known = map_entry(&importer->job_hashes, bytes_of_hash(&hash));
@@ -194,7 +194,7 @@ static void keep_job(Importer *importer, ImportedJob job) {
 // that part one word from the next get past it as this character.
 enum { KEPT_SPACE = '\x1f' };
 
-static const char *add_job(Importer *importer, const char *text) {
+static const char *add_job(ConfigReader *importer, const char *text) {
     Arena *arena = &importer->scratch;
     arena_reset(arena);
     char *spaced = text_copy(arena, text);
@@ -203,7 +203,7 @@ static const char *add_job(Importer *importer, const char *text) {
     Strings words = {0};
     if (!split_words(arena, spaced, &words))
         return "a quote is not closed";
-    Line line = {.entry = "main", .suffix = ""};
+    ConfigLine line = {.entry = "main", .suffix = ""};
     Arguments arguments = arguments_parse(arena, words, SYNTAX_KILN, line_options, NULL);
     const char *mistake = arguments.error ? arguments.error : settings_apply(arena, arguments.settings[0], &line);
     if (mistake)
@@ -235,7 +235,7 @@ static const char *with_kept_spaces(Arena *arena, const char *line) {
     return text;
 }
 
-static const char *add_jobs(Importer *importer, const char *line) {
+static const char *add_jobs(ConfigReader *importer, const char *line) {
     Strings expansions = {0};
     const char *last_list = strrchr(line, '{');
     if (last_list && !strchr(last_list, '}'))
@@ -255,7 +255,7 @@ static const char *add_jobs(Importer *importer, const char *line) {
     return mistake;
 }
 
-static bool is_active(const Importer *importer) {
+static bool is_active(const ConfigReader *importer) {
     FOR_EACH(Condition, condition, importer->conditions)
         if (!condition->holds)
             return false;
@@ -264,7 +264,7 @@ static bool is_active(const Importer *importer) {
 
 // ShaderMake compares all that follows #ifdef with the whole text of each define, so neither F=0 nor F=1 defines F. Of
 // the other directives it reads only the start.
-static const char *read_directive(Importer *importer, const char *line) {
+static const char *read_directive(ConfigReader *importer, const char *line) {
     Arena *arena = importer->arena;
     const char *text = strings_join(arena, text_split(arena, line + 1, " \t"), " ");
     bool is_end = text_starts_with(text, "endif"), is_ifdef = text_starts_with(text, "ifdef");
@@ -296,7 +296,7 @@ static void warn_of_open_block(Diagnostics *diagnostics, KilnLocation location) 
 
 ImportedJobs shadermake_read(Arena *arena, const char *path, Bytes text, Strings defines, const Target *target,
                              Diagnostics *diagnostics) {
-    Importer importer = {.arena = arena, .defines = defines, .target = target, .job_hashes.arena = arena};
+    ConfigReader importer = {.arena = arena, .defines = defines, .target = target, .job_hashes.arena = arena};
     Strings lines = text_lines(arena, text.data);
     for (uint32_t i = 0; i < lines.count && !importer.is_past_limit; i++) {
         const char *whole = lines.items[i], *comment = strstr(whole, " //");

@@ -30,7 +30,7 @@ bool check_file_exists(Diagnostics *diagnostics, const char *path, KilnLocation 
 
 // A "!pattern".
 typedef struct Omission {
-    const Entry *entry;
+    const ManifestEntry *entry;
     const char *item;
     Strings paths;
     const char *missing; // a file that an item of {a,b} spells out
@@ -41,7 +41,7 @@ typedef struct SourceFinder {
     Globber *globber;
     OutputFilter *outputs;
     Diagnostics *diagnostics;
-    Sources sources;
+    SourceList sources;
     ARRAY(Omission) omissions;
     Map omitted, matched, dangling; // paths
     const char *base;               // the deepest folder that every pattern stays within
@@ -73,7 +73,7 @@ static Strings patterns_of(Arena *arena, const char *item) {
     return patterns;
 }
 
-static void check_readable(SourceFinder *finder, const Entry *entry, Matches matches) {
+static void check_readable(SourceFinder *finder, const ManifestEntry *entry, Matches matches) {
     FOR_EACH(const UnreadableFolder, folder, matches.unreadable) {
         MapEntry *matched = map_entry_in_place(&finder->matched, bytes_of(folder->path));
         if (!matched->value && !map_get(&finder->omitted, bytes_of(folder->path)))
@@ -85,7 +85,7 @@ static void check_readable(SourceFinder *finder, const Entry *entry, Matches mat
 }
 
 // One that is named like a source is taken for a file, and is an error if the pattern matches it.
-static void check_links(SourceFinder *finder, const Entry *entry, Matches matches) {
+static void check_links(SourceFinder *finder, const ManifestEntry *entry, Matches matches) {
     FOR_EACH(const char *, path, matches.dangling) {
         MapEntry *seen = map_entry_in_place(&finder->dangling, bytes_of(*path));
         if (!seen->value && !map_get(&finder->omitted, bytes_of(*path)) && !language_from_path(*path))
@@ -96,7 +96,7 @@ static void check_links(SourceFinder *finder, const Entry *entry, Matches matche
     }
 }
 
-static Strings wildcard_matches(SourceFinder *finder, const Entry *entry, const char *pattern) {
+static Strings wildcard_matches(SourceFinder *finder, const ManifestEntry *entry, const char *pattern) {
     Matches matches = glob_match(finder->globber, pattern);
     check_readable(finder, entry, matches);
     check_links(finder, entry, matches);
@@ -121,7 +121,7 @@ static Strings omitted_paths(SourceFinder *finder, const char *pattern) {
     return matches.files;
 }
 
-static void add_omission(SourceFinder *finder, const Entry *entry, const char *item) {
+static void add_omission(SourceFinder *finder, const ManifestEntry *entry, const char *item) {
     Arena *arena = finder->arena;
     Omission omission = {entry, item, {0}, NULL};
     Strings patterns = patterns_of(arena, item + 1);
@@ -148,7 +148,7 @@ static void check_omission(SourceFinder *finder, const Omission *omission) {
              is_folder(omission->item + 1) ? "; for the files in a folder, add '/**'" : "");
 }
 
-static bool check_named_source(SourceFinder *finder, const Entry *entry, const char *path, bool must_exist) {
+static bool check_named_source(SourceFinder *finder, const ManifestEntry *entry, const char *path, bool must_exist) {
     if (is_job_output(finder->outputs, path)) {
         diagnose(finder->diagnostics, KILN_SEVERITY_ERROR, entry->location,
                  "'%s' has the place of an output of this project, and cannot be a source; move it, or set 'output'",
@@ -163,7 +163,7 @@ static bool check_named_source(SourceFinder *finder, const Entry *entry, const c
 }
 
 // Returns how many files the pattern names.
-static uint32_t add_matches(SourceFinder *finder, const Entry *entry, const char *pattern, bool must_exist) {
+static uint32_t add_matches(SourceFinder *finder, const ManifestEntry *entry, const char *pattern, bool must_exist) {
     Arena *arena = finder->arena;
     const char *wild = is_wild(pattern) ? pattern : NULL;
     Strings paths = {0};
@@ -184,7 +184,7 @@ static uint32_t add_matches(SourceFinder *finder, const Entry *entry, const char
 }
 
 // "*.{vert,frag,comp}" need not find every kind, but a file or folder that a list spells out is expected to be there.
-static void add_item(SourceFinder *finder, const Entry *entry, const char *item) {
+static void add_item(SourceFinder *finder, const ManifestEntry *entry, const char *item) {
     Arena *arena = finder->arena;
     Strings patterns = patterns_of(arena, item);
     const char *missing = NULL;
@@ -219,12 +219,12 @@ static const char *name_of_source(const SourceFinder *finder, const Source *sour
     return path_is_absolute(finder->base) ? name : text_format(arena, "_/%s", name); // apart from the relative ones
 }
 
-Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
-                     Diagnostics *diagnostics) {
+SourceList find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
+                        Diagnostics *diagnostics) {
     SourceFinder finder = {
         arena, globber, outputs, diagnostics, .omitted.arena = arena, .matched.arena = arena, .dangling.arena = arena};
     for (int left_out = 1; left_out >= 0; left_out--)
-        FOR_EACH(const Entry, entry, shader->entries)
+        FOR_EACH(const ManifestEntry, entry, shader->entries)
             for (uint32_t i = 0; entry->kind == ENTRY_SOURCE && i < entry->items.count; i++)
                 if ((*entry->items.items[i] == '!') == left_out)
                     (left_out ? add_omission : add_item)(&finder, entry, entry->items.items[i]);

@@ -5,17 +5,17 @@
 
 typedef struct Source {
     const char *path;
-    const char *name;    // the path below the deepest folder that all of the shader's patterns stay within
-    const Entry *entry;  // that names it
-    const char *pattern; // that matched it; NULL if it was named in full
+    const char *name;           // the path below the deepest folder that all of the shader's patterns stay within
+    const ManifestEntry *entry; // that names it
+    const char *pattern;        // that matched it; NULL if it was named in full
 } Source;
 
-typedef ARRAY(Source) Sources;
+typedef ARRAY(Source) SourceList;
 
 // In the order of the patterns, each once, without those that a "!pattern" leaves out. No output of the
 // project is among them.
-Sources find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
-                     Diagnostics *diagnostics);
+SourceList find_sources(Arena *arena, const Section *shader, Globber *globber, OutputFilter *outputs,
+                        Diagnostics *diagnostics);
 
 // The deepest folder that holds both. `base` may be NULL.
 const char *common_folder(Arena *arena, const char *base, const char *folder);

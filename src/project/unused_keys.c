@@ -10,19 +10,19 @@ typedef struct Uses {
 
 #define WARN(location, ...) diagnose(diagnostics, KILN_SEVERITY_WARNING, location, __VA_ARGS__)
 
-static Bytes key_of(const Entry *const *entry) {
-    return (Bytes){(const char *)entry, sizeof(const Entry *)};
+static Bytes key_of(const ManifestEntry *const *entry) {
+    return (Bytes){(const char *)entry, sizeof(const ManifestEntry *)};
 }
 
-static bool are_for_one_language(const Entry *a, const Entry *b) {
+static bool are_for_one_language(const ManifestEntry *a, const ManifestEntry *b) {
     return !a->language || !b->language || a->language == b->language;
 }
 
 static void note_recipe(Uses *uses, const Recipe *recipe) {
-    FOR_EACH(const Entry *, compiler, recipe->settings) {
+    FOR_EACH(const ManifestEntry *, compiler, recipe->settings) {
         if (!settings_find((*compiler)->settings, "compiler"))
             continue;
-        FOR_EACH(const Entry *, entry, recipe->settings)
+        FOR_EACH(const ManifestEntry *, entry, recipe->settings)
             if (are_for_one_language(*compiler, *entry))
                 map_entry(&uses->used, key_of(entry))->value = uses;
     }
@@ -54,8 +54,8 @@ static bool is_used(Uses *uses, const Project *project, Bytes key) {
 static void check_entries(Uses *uses, const Project *project, const Section *section, Diagnostics *diagnostics) {
     bool only_imports = section_has_entry(section, ENTRY_IMPORT) && !section_has_entry(section, ENTRY_SOURCE);
     Strings bundles = {0};
-    FOR_EACH(const Entry, entry, section->entries) {
-        const Entry *key = entry;
+    FOR_EACH(const ManifestEntry, entry, section->entries) {
+        const ManifestEntry *key = entry;
         if (settings_find(entry->settings, "compiler_flags") && !is_used(uses, project, key_of(&key)))
             WARN(entry->location, "these flags reach no 'compiler'; those for Kiln's own go in 'flags'");
         if (entry->kind == ENTRY_POINTS && only_imports)

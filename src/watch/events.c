@@ -1,6 +1,6 @@
 #include "watch/events.h"
 
-#include "pipeline/graph.h"
+#include "pipeline/state/include_graph.h"
 
 static JsonWriter begin(Arena *arena, const char *name, const Job *job) {
     JsonWriter json = {.text.arena = arena};

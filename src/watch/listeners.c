@@ -3,11 +3,15 @@
 #include "base/files.h"
 #include "base/platform.h"
 #include "base/strings.h"
-#include "pipeline/own_files.h"
+#include "pipeline/state/own_files.h"
 
 #include <sys/stat.h>
 
 enum { BACKLOG = 64, LONGEST_SOCKET_PATH = 103 };
+
+Listeners listeners_create(Arena *arena, uv_loop_t *loop, uv_connection_cb on_connection, void *context) {
+    return (Listeners){.arena = arena, .loop = loop, .on_connection = on_connection, .context = context};
+}
 
 void stop_listening_locally(Listeners *listeners) {
     if (listeners->local)
@@ -20,7 +24,7 @@ void stop_listening_locally(Listeners *listeners) {
     listeners->lock_path = NULL;
 }
 
-// Only the holder of the lock may take a socket for a dead watcher's.
+// Whoever gets the lock knows that a socket which is there belongs to a dead watcher, and may remove it.
 static const char *claim_socket(Listeners *listeners) {
     const char *lock_path = text_format(listeners->arena, "%s" SOCKET_LOCK_SUFFIX, listeners->path);
     uv_stat_t status;

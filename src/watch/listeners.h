@@ -12,7 +12,6 @@ typedef union Stream {
     uv_tcp_t tcp;
 } Stream;
 
-// Set the first four and zero the rest. Each listener's `data` is the context.
 typedef struct Listeners {
     Arena *arena;
     uv_loop_t *loop;
@@ -20,10 +19,12 @@ typedef struct Listeners {
     void *context;
 
     Stream *local, *tcp;
-    const char *path, *lock_path; // the second is NULL while the lock is not held
+    const char *path, *lock_path; // `lock_path` is NULL while the lock is not held
     uv_file lock;
 } Listeners;
 
+// Each listener's `data` is the context.
+Listeners listeners_create(Arena *arena, uv_loop_t *loop, uv_connection_cb on_connection, void *context);
 // Both return NULL, or a message. See server.h.
 const char *listen_locally(Listeners *listeners, const char *path);
 const char *listen_on_tcp(Listeners *listeners, const char *address, const char **bound);

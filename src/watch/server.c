@@ -19,7 +19,7 @@ typedef struct Want {
     json_t *names;
     uint32_t id, job;
     Hash module, reflection; // as last sent
-    bool is_owed;
+    bool is_pending;
 } Want;
 
 typedef struct Client {
@@ -28,7 +28,7 @@ typedef struct Client {
     Arena arena;
     Buffer received;
     ARRAY(Want) wants;
-    Words owed; // wants
+    Words pending; // wants
     size_t wanted_bytes;
     bool is_trusted, hears_events;
 } Client;
@@ -45,13 +45,13 @@ struct Server {
 };
 
 static void mark_wanted_jobs(Server *server) {
-    Board *board = server->index.board;
-    for (uint32_t job = 0; job < board->workspace.plan.jobs.count; job++)
-        board->jobs[job].is_wanted = false;
+    DirtySet *dirty = server->index.dirty;
+    for (uint32_t job = 0; job < dirty->pipeline.workspace.plan.jobs.count; job++)
+        dirty->jobs[job].is_wanted = false;
     for (uint32_t i = 0; i < server->client_count; i++)
         FOR_EACH(Want, want, server->clients[i]->wants)
             if (want->job != NO_JOB)
-                board->jobs[want->job].is_wanted = true;
+                dirty->jobs[want->job].is_wanted = true;
 }
 
 static void on_client_closed(uv_handle_t *handle) {
@@ -71,18 +71,18 @@ static void drop(Client *client) {
         if (server->clients[i] != client)
             server->clients[count++] = server->clients[i];
     server->client_count = count;
-    if (client->wants.count && server->index.board)
+    if (client->wants.count && server->index.dirty)
         mark_wanted_jobs(server);
     uv_close(&client->link.handle, on_client_closed);
 }
 
-static void pay_debts(Client *client);
+static void send_pending_module(Client *client);
 
 static void on_sent(uv_stream_t *stream, int status) {
     if (status < 0)
         drop(stream->data);
     else
-        pay_debts(stream->data);
+        send_pending_module(stream->data);
 }
 
 static void send_bytes(Client *client, Bytes head, Bytes body) {
@@ -93,16 +93,16 @@ static void send_bytes(Client *client, Bytes head, Bytes body) {
 
 static void send_module(Client *client, Want *want) {
     Server *server = client->server;
-    const BoardJob *job = &server->index.board->jobs[want->job];
+    const WatchedJob *job = &server->index.dirty->jobs[want->job];
     if (hash_equal(job->module, want->module) && hash_equal(job->reflection, want->reflection))
         return;
-    Board *board = server->index.board;
-    Staleness staleness = workspace_judge(&board->workspace, want->job).staleness;
+    DirtySet *dirty = server->index.dirty;
+    Staleness staleness = workspace_judge(&dirty->pipeline.workspace, want->job).staleness;
     if (staleness == STALE_SETTINGS || staleness == STALE_OUTPUT) // the file is another build's, and the job is due
         return;
-    Bytes bundle = pack_job(board, &server->scratch, want->job);
-    if (!bundle.data && staleness == FRESH && board_output_differs(board, want->job))
-        board_outdate(board);
+    Bytes bundle = pack_job(dirty, &server->scratch, want->job);
+    if (!bundle.data && staleness == FRESH && dirty_set_output_differs(dirty, want->job))
+        dirty_set_invalidate_plan(dirty);
     if (bundle.data) {
         want->module = job->module;
         want->reflection = job->reflection;
@@ -113,33 +113,33 @@ static void send_module(Client *client, Want *want) {
 
 // One module for each turn of the loop, so that a game which asks for thousands delays no rebuild. A slow game is sent
 // only the newest version of each.
-static void pay_debts(Client *client) {
-    for (bool has_sent = false; !has_sent && client->owed.count && !uv_is_closing(&client->link.handle) &&
+static void send_pending_module(Client *client) {
+    for (bool has_sent = false; !has_sent && client->pending.count && !uv_is_closing(&client->link.handle) &&
                                 uv_stream_get_write_queue_size(&client->link.stream) < MODULES_PAUSE_AT;) {
-        Want *want = &client->wants.items[client->owed.items[--client->owed.count]];
+        Want *want = &client->wants.items[client->pending.items[--client->pending.count]];
         Hash before = want->module;
-        want->is_owed = false;
+        want->is_pending = false;
         if (want->job != NO_JOB)
             send_module(client, want);
         has_sent = !hash_equal(before, want->module);
     }
 }
 
-static void owe(Client *client, Want *want) {
-    if (!want->is_owed)
-        ARRAY_PUSH(&client->arena, client->owed, (uint32_t)(want - client->wants.items));
-    want->is_owed = true;
+static void mark_pending(Client *client, Want *want) {
+    if (!want->is_pending)
+        ARRAY_PUSH(&client->arena, client->pending, (uint32_t)(want - client->wants.items));
+    want->is_pending = true;
 }
 
 static void resolve(Client *client, Want *want) {
     Server *server = client->server;
-    Board *board = server->index.board;
-    want->job = board ? find_wanted_job(&server->index, &server->scratch, want->names) : NO_JOB;
+    DirtySet *dirty = server->index.dirty;
+    want->job = dirty ? find_wanted_job(&server->index, &server->scratch, want->names) : NO_JOB;
     arena_reset(&server->scratch);
     if (want->job == NO_JOB)
         return;
-    board->jobs[want->job].is_wanted = board->has_news = true;
-    owe(client, want);
+    dirty->jobs[want->job].is_wanted = dirty->needs_sorting = true;
+    mark_pending(client, want);
 }
 
 // Hashes are compared, so that the time taken says nothing of how much of a guess was right.
@@ -194,7 +194,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *space) {
     }
     stream_keep(&client->received, rest);
     if (is_kept && rest.size < LONGEST_LINE)
-        pay_debts(client);
+        send_pending_module(client);
     else
         drop(client);
 }
@@ -233,7 +233,7 @@ static void on_connection(uv_stream_t *listener, int status) {
 
 Server *server_create(Arena *arena, uv_loop_t *loop) {
     Server *server = NEW(arena, Server);
-    *server = (Server){.listeners = {.arena = arena, .loop = loop, .on_connection = on_connection, .context = server}};
+    *server = (Server){.listeners = listeners_create(arena, loop, on_connection, server)};
     return server;
 }
 
@@ -251,7 +251,7 @@ const char *server_listen_tcp(Server *server, const char *address, const char *t
 }
 
 void server_stop(Server *server) {
-    server->index.board = NULL;
+    server->index.dirty = NULL;
     while (server->client_count)
         drop(server->clients[0]);
     listeners_stop(&server->listeners);
@@ -259,13 +259,13 @@ void server_stop(Server *server) {
 }
 
 // These walk the clients backward, since sending may drop one.
-void server_set_board(Server *server, Board *board) {
-    server->index = (JobIndex){.board = board};
+void server_set_plan(Server *server, DirtySet *dirty) {
+    server->index = job_index_create(dirty);
     for (uint32_t i = 0; i < server->client_count; i++)
         FOR_EACH(Want, want, server->clients[i]->wants)
             resolve(server->clients[i], want);
     for (uint32_t i = server->client_count; i-- > 0;)
-        pay_debts(server->clients[i]);
+        send_pending_module(server->clients[i]);
 }
 
 void server_announce(Server *server, Bytes event) {
@@ -279,11 +279,11 @@ void server_set_ready(Server *server) {
 }
 
 void server_offer(Server *server, uint32_t job) {
-    for (uint32_t i = server->client_count; server->index.board->jobs[job].is_wanted && i-- > 0;) {
+    for (uint32_t i = server->client_count; server->index.dirty->jobs[job].is_wanted && i-- > 0;) {
         Client *client = server->clients[i];
         FOR_EACH(Want, want, client->wants)
             if (want->job == job)
-                owe(client, want);
-        pay_debts(client);
+                mark_pending(client, want);
+        send_pending_module(client);
     }
 }

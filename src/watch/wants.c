@@ -1,7 +1,7 @@
 #include "watch/wants.h"
 
 #include "base/stages.h"
-#include "pipeline/results.h"
+#include "pipeline/finish/results.h"
 
 static const char *member(const json_t *object, const char *key, const char *otherwise) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -13,8 +13,8 @@ static Bytes key_of(Arena *arena, const char *shader, const char *target, const 
 }
 
 static void fill_index(JobIndex *index, Arena *scratch) {
-    const Plan *plan = &index->board->workspace.plan;
-    Arena *arena = index->by_source.arena = &index->board->arena;
+    const Plan *plan = &index->dirty->pipeline.workspace.plan;
+    Arena *arena = index->by_source.arena = &index->dirty->arena;
     for (uint32_t first = 0; first < plan->jobs.count; first = plan_run_end(plan, first)) {
         const Job *job = &plan->jobs.items[first];
         MapEntry *entry = map_entry(&index->by_source,
@@ -40,7 +40,7 @@ static bool fits(const Job *job, const json_t *want) {
 }
 
 uint32_t find_wanted_job(JobIndex *index, Arena *scratch, const json_t *want) {
-    const Plan *plan = &index->board->workspace.plan;
+    const Plan *plan = &index->dirty->pipeline.workspace.plan;
     if (!index->by_source.arena)
         fill_index(index, scratch);
     const Words *runs = map_get(&index->by_source, key_of(scratch, member(want, "shader", ""),
@@ -55,13 +55,14 @@ uint32_t find_wanted_job(JobIndex *index, Arena *scratch, const json_t *want) {
     return best ? (uint32_t)(best - plan->jobs.items) : NO_JOB;
 }
 
-Bytes pack_job(Board *board, Arena *scratch, uint32_t job) {
-    Workspace view = board->workspace;
+Bytes pack_job(DirtySet *dirty, Arena *scratch, uint32_t job) {
+    Workspace view = dirty->pipeline.workspace;
     view.arena = scratch;
     view.diagnostics = &(Diagnostics){.arena = scratch};
     PackItems items = {0};
     Bytes bundle = {0};
-    bool is_packed = results_pack_items(&(Results){.workspace = &view}, (Words){&job, 1, 1}, &items) &&
+    Results results = results_create(&view);
+    bool is_packed = results_pack_items(&results, (Words){&job, 1, 1}, &items) &&
                      !bundle_write(scratch, items, 1, (Bytes){0}, &bundle);
     return is_packed ? bundle : (Bytes){0};
 }

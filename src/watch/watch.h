@@ -1,14 +1,14 @@
 // Keeps the outputs of the project in the working folder up to date, until a signal ends it.
 #pragma once
 
-#include "pipeline/resources.h"
+#include "pipeline/schedule/resources.h"
 #include "project/project.h"
 
 typedef struct WatchRequest {
     Overrides overrides;
     const char *shown_folder;
     const char *checkout; // see checkout.h
-    Resources resources;
+    BuildResources resources;
     bool prints_json, polls;
     const char *socket_path;         // NULL for the one in the output folder
     const char *tcp_address, *token; // NULL for no TCP

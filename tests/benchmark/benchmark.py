@@ -40,6 +40,7 @@ class Project:
         self.environment = {**os.environ, "KILN_CACHE_DIR": str(folder / ".cache")}
         self.build = [args.kiln, "build", f"-j{args.jobs}"]
         self.ninja = ["ninja", "-f", ".peer/build.ninja", "-k0", f"-j{args.jobs}"]
+        self.bare_ninja = ["ninja", "-C", "build/shaders", f"-j{args.jobs}"]
         self.discarded = 0
 
     def run(self, command: list[str], check: bool = True) -> str:
@@ -79,6 +80,10 @@ class Project:
 
     def make_cold(self) -> None:
         self.discard("build", ".cache")
+
+    def make_cold_for_ninja(self) -> None:
+        self.make_cold()
+        self.run([self.args.kiln, "generate"])
 
     def jobs(self) -> list[dict]:
         return [json.loads(line) for line in self.run([self.args.kiln, "list", "--json"]).splitlines()]
@@ -217,6 +222,7 @@ def run_build(folder: Path, args: argparse.Namespace) -> None:
     show("cold", project.time(project.build, project.make_cold), peer)
     show("outputs deleted, cache warm", project.time(project.build, lambda: project.discard("build")), peer)
     show("nothing to do", project.time(project.build), project.time(project.ninja) if args.peer else None)
+    show("cold, under a bare Ninja", project.time(project.bare_ninja, project.make_cold_for_ninja), peer)
     project.make_cold()
     print(f"memory, cold: {project.peak_memory(project.build):.0f} MB")
 
@@ -285,6 +291,9 @@ def run_scale(folder: Path, args: argparse.Namespace) -> None:
     show("nothing to do", project.time(project.build), project.time(project.ninja))
     edited = folder / jobs[0]["source"]
     show("one source edited", project.time(project.build, lambda: edited.write_text(edited.read_text() + "\n")), None)
+    project.run(project.bare_ninja)
+    project.run([args.kiln, "build", "all"])  # which fills Ninja's log, as a cold build under Ninja would
+    show("nothing to do, under a bare Ninja", project.time(project.bare_ninja), project.time(project.ninja))
 
 
 def run_ir(folder: Path, args: argparse.Namespace) -> None:

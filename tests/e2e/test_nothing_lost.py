@@ -139,6 +139,28 @@ class Builds(LossTest):
         self.kiln("build")
         self.assertEqual(self.modules(), [f"../outside/shaders/{MODULE}"])
 
+    def test_nothing_is_removed_through_such_a_link(self):
+        for command in ("clean", "build"):
+            self.write("kiln.ini", f"{SHADER}headers = on\n")
+            self.kiln("build")
+            outside = self.scratch / command
+            outside.mkdir()
+            for name in ("vulkan1.2/s", "include"):
+                self.link(f"build/shaders/{name}", (self.root / "build/shaders" / name).rename(outside / name[-1]))
+            before = sorted(outside.rglob("*"))
+            self.write("kiln.ini", "[shader other]\nsource = a_cs.hlsl\n")
+            self.kiln(command)
+            self.assertEqual(sorted(outside.rglob("*")), before)
+            shutil.rmtree(self.root / "build")
+
+    def test_a_users_file_with_the_name_of_the_folder_list_stays(self):
+        self.write(".kiln-outputs", "My notes\n")
+        for head in ("", "[project]\noutput = out\n"):
+            self.write("kiln.ini", head + SHADER)
+            self.assertEqual("Kiln did not write this file" in self.kiln("build"), bool(head))
+            self.kiln("clean")
+            self.assertEqual(self.read(".kiln-outputs"), b"My notes\n")
+
     def test_two_shaders_cannot_write_one_file(self):
         self.write("kiln.ini", f"{SHADER}[shader t]\nsource = a_cs.hlsl\n")
         self.link("build/shaders/vulkan1.2/t", "s")

@@ -28,6 +28,9 @@ class Staleness:
     def build(self, status=0):
         return self.kiln("build", status=status)
 
+    def check_touch_compiles_nothing(self):
+        self.assertIn("nothing to do", self.build())
+
     def check(self, changes=True):
         before = self.outputs()
         self.build()
@@ -109,7 +112,7 @@ class Staleness:
         output = self.root / self.jobs()[0]["output"]
         written = output.stat().st_mtime_ns
         (self.root / "second/inner.h").touch()
-        self.assertRegex(self.build(), "nothing to do|no work to do")
+        self.check_touch_compiles_nothing()
         self.write("second/inner.h", "#define VALUE 1 // the same module\n")
         self.check(changes=False)
         self.assertEqual(output.stat().st_mtime_ns, written)
@@ -125,6 +128,13 @@ class GlslUnderKiln(Staleness, ProjectTest):
         self.check()
         self.write("first/SUB/more.h", "#define MORE 3")
         self.assertRegex(self.build(status=1), "first/SUB/more.h.*first/sub/more.h")
+
+    def test_a_stage_pragma_comes_and_goes(self):
+        self.write("shaders/a.comp", "#version 450\nvoid main() {}")
+        self.kiln("build")
+        for head, stage in (("#pragma shader_stage(vertex)\n", "vertex"), ("", "compute")):
+            self.write("shaders/a.comp", f"#version 450\n{head}void main() {{}}")
+            self.assertIn(f"(vulkan1.2, {stage})", self.kiln("build", "--explain"))
 
     def test_profile(self):
         debug = self.outputs()
@@ -166,6 +176,12 @@ class UnderBareNinja(Staleness, ProjectTest):
 
     def build(self, status=0):
         return self.run_program("ninja", "-C", "build/shaders", status=status)
+
+    def check_touch_compiles_nothing(self):
+        """Ninja runs the edge, and a compile would put an entry into the cache."""
+        shutil.rmtree(self.cache)
+        self.build()
+        self.assertEqual(self.cache_entries(), [])
 
     def test_mistake_in_the_manifest(self):
         self.manifest("optimise = size")

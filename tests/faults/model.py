@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -96,9 +97,15 @@ class Model:
         self.texts.update({path: self.compute() for path, text in sorted(self.texts.items()) if "oops" in text})
 
 
+def content_of(file: Path) -> bytes:
+    """build.ninja has a name that follows from where its folder is."""
+    content = file.read_bytes()
+    return re.sub(rb"kiln-[0-9a-f]{8}", b"kiln", content) if file.name == "build.ninja" else content
+
+
 def products(root: Path) -> dict[str, bytes | None]:
     """Everything below build/ but Kiln's own folder, hidden files included. A folder's value is None."""
-    return {str(path.relative_to(root)): path.read_bytes() if path.is_file() else None
+    return {str(path.relative_to(root)): content_of(path) if path.is_file() else None
             for path in root.glob("build/**/*") if ".kiln" not in path.parts and str(path) != f"{root}/build/apart"
             and (path != root / "build/shaders" or any(path.iterdir()))}  # which may have held another output folder
 
@@ -148,9 +155,11 @@ class FaultTest(ProjectTest):
         self.assertEqual([(path, path in found, path in expected) for path in wrong], [], context)
 
     def check_whole(self, versions: list[dict], context: object = "") -> None:
-        """Each file that is not hidden is that of some version."""
+        """Each file that is not hidden is that of some version, except that build.ninja may lack the includes of some jobs."""
         for path, content in products(self.root).items():
-            if content is not None and not Path(path).name.startswith("."):
+            if Path(path).name == "build.ninja":
+                self.run_program("ninja", "-C", str(Path(path).parent), "-t", "targets")
+            elif content is not None and not Path(path).name.startswith("."):
                 self.assertTrue(any(version.get(path) == content for version in versions), (path, context))
 
     def check_no_process_is_left(self, context: object = "") -> None:

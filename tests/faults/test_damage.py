@@ -87,7 +87,7 @@ class Damage(TwoVersions):
                 self.assertEqual(self.count(self.kiln("build"), "compiled") == 0, is_mended, name)
                 self.check_products(self.expected[0], name)
 
-    def test_each_cut_of_a_watchers_news(self):
+    def test_each_cut_of_a_watchers_changes(self):
         self.build_first()
         state = self.root / "build/shaders/.kiln/state"
         watcher, sizes = self.start(KILN, "watch", "--json"), []

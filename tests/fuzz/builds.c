@@ -3,11 +3,12 @@
 
 #include "base/files.h"
 #include "base/platform.h"
-#include "pipeline/action_result.h"
-#include "pipeline/entry.h"
-#include "pipeline/farm_batch.h"
-#include "pipeline/ledger.h"
-#include "pipeline/state_file.h"
+#include "pipeline/cache/entry.h"
+#include "pipeline/finish/finish_log.h"
+#include "pipeline/remote/action_result.h"
+#include "pipeline/state/state_file.h"
+#include "pipeline/worker/farm_batch.h"
+#include "pipeline/worker/task.h"
 #include "watch/server.h"
 
 #include <sys/socket.h>
@@ -46,7 +47,7 @@ static void write_sealed_messages(Arena *arena, const char *path, Bytes input) {
     REQUIRE(file_write(path, buffer_bytes(&stream)) == 0);
 }
 
-// The input is taken for the state, for the ledger and for a stream of a worker's messages.
+// The input is taken for the state, for the finish log and for a stream of a worker's messages.
 bool fuzz_state(Arena *arena, Bytes input) {
     write_sealed_messages(arena, "input.state", input);
     State state;
@@ -57,8 +58,8 @@ bool fuzz_state(Arena *arena, Bytes input) {
     state_record(&state, "new.spv");
     state.saving = SAVE_WHOLE;
     REQUIRE(state_save(&state, "input.saved") == 0);
-    write_sealed(arena, "input.ledger", input);
-    ledger_load(arena, "input.ledger");
+    write_sealed(arena, "input.log", input);
+    finish_log_load(arena, "input.log");
     Outcome outcome;
     outcome_receive(arena, &input, &outcome);
     return accepted;
@@ -70,7 +71,7 @@ static Server *start_watcher(uv_loop_t *loop, const char *path) {
     uv_loop_init(loop);
     Server *server = server_create(&arena, loop);
     REQUIRE(!server_listen(server, path));
-    server_set_board(server, board_create(loop, (Overrides){0}, true, NULL));
+    server_set_plan(server, dirty_set_create(loop, (Overrides){0}, true, NULL));
     return server;
 }
 
@@ -85,7 +86,7 @@ bool fuzz_reload_server(Arena *arena, Bytes input) {
     int link = socket(AF_UNIX, SOCK_STREAM, 0);
     REQUIRE(connect(link, (const struct sockaddr *)&address, sizeof address) == 0);
     send(link, input.data, input.size, MSG_NOSIGNAL | MSG_DONTWAIT);
-    for (int turn = 0; turn < 3; turn++)
+    for (int taken = 0; taken < 3; taken++)
         uv_run(&loop, UV_RUN_NOWAIT);
     bool is_answered = recv(link, &(char){0}, 1, MSG_DONTWAIT) == 1;
     close(link);

@@ -36,7 +36,7 @@ static bool make_plan(Arena *arena, Bytes manifest, const char *path, Bytes inpu
     Project project;
     Plan plan = {0};
     bool accepted = project_load(arena, (Overrides){0}, &project, &diagnostics) && !may_leave_folder(text.data) &&
-                    !may_have_many_jobs(input.data) && plan_make(arena, &project, &plan, &diagnostics);
+                    !may_have_many_jobs(input.data) && plan_make(arena, &project, NULL, &plan, &diagnostics);
     diagnostics_text(arena, &diagnostics, "");
     for (uint32_t i = 0; accepted && i < MIN(plan.jobs.count, (uint32_t)MOST_JOBS_USED); i++) {
         job_label(arena, &plan.jobs.items[i]);

@@ -152,4 +152,4 @@ class Seeds:
         return [action_result] + [sealed[:-16] for sealed in self.read("*cache/jobs/*/*")]
 
     def state(self) -> list[bytes]:
-        return self.read("**/.kiln/state") + self.read("**/.kiln/ledger")
+        return self.read("**/.kiln/state") + self.read("**/.kiln/finish-log")

@@ -30,16 +30,22 @@ class LayersTest(unittest.TestCase):
                       if folder not in allowed]
         self.assertEqual(wrong, [])
 
-    def test_includes_within_hlsl_point_up_its_list(self) -> None:
-        """Only hlsl.c, which drives the folders, may include them from outside."""
-        folders, hlsl, wrong = documented_folders("src/hlsl/"), SOURCES / "hlsl", []
-        self.assertCountEqual(folders, [path.name for path in hlsl.iterdir() if path.is_dir()])
-        for path in set(hlsl.rglob("*.[ch]")) - {hlsl / "hlsl.c"}:
-            allowed = [] if path.parent == hlsl else folders[:folders.index(path.parent.name) + 1]
-            wrong += [f"{path.relative_to(ROOT)} includes hlsl/{folder}"
-                      for folder in re.findall(r'(?m)^#\s*include "hlsl/(\w+)/', path.read_text())
-                      if folder not in allowed]
+    def check_includes_within(self, name: str, drivers: list[str]) -> None:
+        """Only the drivers may include the folders from beside them, and no folder may include a driver."""
+        folders, parent, wrong = documented_folders(f"src/{name}/"), SOURCES / name, []
+        self.assertCountEqual(folders, [path.name for path in parent.iterdir() if path.is_dir()])
+        for path in set(parent.rglob("*.[ch]")) - {parent / driver for driver in drivers}:
+            allowed = [] if path.parent == parent else folders[:folders.index(path.parent.name) + 1]
+            wrong += [f"{path.relative_to(ROOT)} includes {name}/{part}"
+                      for part in re.findall(rf'(?m)^#\s*include "{name}/([\w.]+)', path.read_text())
+                      if part in drivers or (part in folders and part not in allowed)]
         self.assertEqual(wrong, [])
+
+    def test_includes_within_hlsl_point_up_its_list(self) -> None:
+        self.check_includes_within("hlsl", ["hlsl.c"])
+
+    def test_includes_within_the_pipeline_point_up_its_list(self) -> None:
+        self.check_includes_within("pipeline", ["pipeline.c", "pipeline.h", "build.c", "build.h"])
 
 
 if __name__ == "__main__":

@@ -100,6 +100,12 @@ class Manual(ProjectTest):
                         self.run_command(shlex.split(line, comments=True))
         self.assertGreater(commands, 10)
 
+    def test_the_ninja_page(self):
+        self.use_example("ninja")
+        self.run_program("sh", "-ec", blocks("sh", "ninja")[0])
+        example = self.read("build.ninja").decode().splitlines()
+        self.assertEqual([line for line in blocks("ninja")[0].splitlines() if line not in example], [])
+
     def test_the_shared_cache_and_shards(self):
         location = blocks("nginx")[0].replace("/var/cache/shaders", ".").replace("/etc/nginx/kiln-writers", "writers")
         location = location.replace("{", "{{").replace("}", "}}")

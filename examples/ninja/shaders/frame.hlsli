@@ -1,0 +1,3 @@
+cbuffer Frame : register(b0) {
+    float4 tints[2];
+};

@@ -1,0 +1,187 @@
+// `kiln generate`, which writes build.ninja, and the commands that its edges run.
+#include "pipeline/ninja/ninja.h"
+
+#include "base/files.h"
+#include "base/path.h"
+#include "base/platform.h"
+#include "cli/build.h"
+#include "pipeline/state/include_graph.h"
+
+#include <stdio.h>
+
+// No compiler has told what a job includes until it has been built, so a scan does.
+static void scan_new_jobs(Workspace *workspace) {
+    Words jobs = {0};
+    for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
+        if (workspace_judge(workspace, job).staleness == STALE_NEW)
+            ARRAY_PUSH(workspace->arena, jobs, job);
+    const Strings *inputs = scan_inputs(workspace->arena, &workspace->plan, jobs);
+    FOR_EACH(uint32_t, job, jobs)
+        state_note_scan(&workspace->state, workspace->statuses[*job].record, *inputs++);
+}
+
+ExitStatus command_generate(Arena *arena, Strings words) {
+    static const Usage usage = {.name = "generate",
+                                .synopsis =
+                                    "[options]\n\nWrites build.ninja in the output folder, and compiles nothing.",
+                                .syntax = SYNTAX_KILN,
+                                .options = project_options};
+    ProjectChoice choice = {0};
+    CommandLine line = read_command_line(arena, &usage, words, &choice);
+    if (!command_enters_project(&line, &choice))
+        return line.status;
+    Diagnostics diagnostics = {.arena = arena};
+    Pipeline pipeline = pipeline_create(arena, &diagnostics, choice.overrides);
+    Workspace *workspace = &pipeline.workspace;
+    bool is_open = workspace_open(workspace, LOCK_WAIT_WITH_NOTICE);
+    if (is_open && workspace_refresh(workspace))
+        pipeline_repeat_warnings(&pipeline);
+    else if (is_open && pipeline_plan(&pipeline))
+        scan_new_jobs(workspace);
+    pipeline_close(&pipeline);
+    if (!diagnostics.error_count)
+        printf("kiln: the graph is in %s\n", path_join(arena, choice.folder, in_output(workspace, NINJA_FILE)));
+    return flush_diagnostics(&diagnostics, &choice);
+}
+
+typedef struct EdgeChoices {
+    ProjectChoice project; // -C starts at the output folder
+    const char *folder;    // the output folder, from Ninja's
+    const char *name;
+} EdgeChoices;
+
+static const Option edge_options[] = {
+    FOLDER_OPTION,
+    OVERRIDE_OPTIONS,
+    {"folder", parse_text, offsetof(EdgeChoices, folder), "FOLDER", "the output folder, from Ninja's", NULL},
+    {"name", parse_text, offsetof(EdgeChoices, name), "NAME", "of the node that has the check's dyndep file", NULL},
+    {0},
+};
+
+// Enters the project, whose folder messages then name from Ninja's. Returns the real path of build.ninja's folder, or
+// NULL after an error.
+static const char *enter_from_ninja(Arena *arena, EdgeChoices *choices) {
+    RealPaths paths = {.known.arena = arena};
+    const char *here = real_path(&paths, "."), *output = real_path(&paths, choices->folder);
+    const char *project = real_path(&paths, path_join(arena, output, choices->project.folder));
+    choices->project.folder = path_relative(arena, here, project);
+    platform_end_with_parent();
+    return enter_project(&choices->project) ? output : NULL;
+}
+
+static void check(Pipeline *pipeline, const char *ninja_folder, const char *name) {
+    Workspace *workspace = &pipeline->workspace;
+    const char *file = path_join(workspace->arena, ninja_folder, NINJA_FILE);
+    Stamp loaded = file_stamp(file);
+    if (workspace_open(workspace, LOCK_WAIT_WITH_NOTICE)) {
+        if (!workspace_refresh(workspace))
+            pipeline_plan(pipeline);
+        if (!is_same_file(workspace->project.output, ninja_folder))
+            diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
+                     "the output folder is now '%s'; run Ninja there",
+                     absolute_path(workspace->arena, workspace->project.output));
+        file_remove(in_output(workspace, SERVER_ERROR_MARKER));
+    }
+    if (pipeline_save(pipeline) && !workspace->diagnostics->error_count)
+        ninja_write_dyndep(workspace, name, file_stamp(file) != loaded);
+    workspace_unlock(workspace);
+}
+
+ExitStatus command_ninja_check(Arena *arena, Strings words) {
+    static const Usage usage = {.name = "ninja-check",
+                                .synopsis = "[options]\n\nRun by build.ninja.",
+                                .syntax = SYNTAX_KILN,
+                                .options = edge_options};
+    EdgeChoices choices = {.project.folder = ".", .folder = ".", .name = "kiln"};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (line.is_finished)
+        return line.status;
+    const char *ninja_folder = enter_from_ninja(arena, &choices);
+    if (!ninja_folder)
+        return EXIT_BAD_USAGE;
+    Diagnostics diagnostics = {.arena = arena};
+    Pipeline pipeline = pipeline_create(arena, &diagnostics, choices.project.overrides);
+    pipeline.is_under_ninja = true;
+    check(&pipeline, ninja_folder, choices.name);
+    return flush_diagnostics(&diagnostics, &choices.project);
+}
+
+// build.ninja names every include. The depfile repeats those whose paths each version of Ninja can read there.
+static void write_depfile(Pipeline *pipeline, const Edge *edge, const char *folder) {
+    Workspace *workspace = &pipeline->workspace;
+    NinjaGraph graph = ninja_graph_create(workspace->arena, workspace, &pipeline->finishing);
+    Strings includes = edge_includes(&graph, edge), readable = {0};
+    FOR_EACH(const char *, include, includes) {
+        const char *path = path_join(workspace->arena, folder, *include);
+        if (!strpbrk(path, "\"&'?`|*;<>^\\:"))
+            ARRAY_PUSH(workspace->arena, readable, path);
+    }
+    const char *path = in_output(workspace, NINJA_DEPFILE);
+    workspace_check(workspace, file_replace(path, make_rule(workspace->arena, "edge", readable)), "write", path);
+}
+
+static BuildResult compile(Pipeline *pipeline, const Edge *edge, BuildOptions options, const char *folder) {
+    Workspace *workspace = &pipeline->workspace;
+    const char *marker = in_output(workspace, SERVER_ERROR_MARKER);
+    if (file_exists(marker))
+        options.resources.shared = (SharedCache){0};
+    Words jobs = {0};
+    for (uint32_t job = edge->first; job < edge->end; job++)
+        ARRAY_PUSH(workspace->arena, jobs, job);
+    BuildResult result = build_jobs(workspace, jobs, &options);
+    if (result.has_lost_server)
+        make_marker(marker);
+    write_depfile(pipeline, edge, folder);
+    return result;
+}
+
+// If the plan has changed since Ninja read it, and no longer has the edge, all is built.
+static BuildResult run_edge(Pipeline *pipeline, uint32_t id, const BuildOptions *options, const char *folder) {
+    Workspace *workspace = &pipeline->workspace;
+    Edges edges = plan_edges(workspace->arena, workspace, &pipeline->finishing);
+    Edge all = {EDGE_COMPILE, .end = workspace->plan.jobs.count}, *edge = &all;
+    FOR_EACH(Edge, candidate, edges)
+        edge = candidate->id == id ? candidate : edge;
+    BuildResult result = {.succeeded = true};
+    if (edge->kind == EDGE_COMPILE)
+        result = compile(pipeline, edge, *options, folder);
+    if (result.succeeded && (edge == &all || edge->kind != EDGE_COMPILE))
+        finishing_run(&pipeline->finishing, workspace);
+    return result;
+}
+
+ExitStatus command_ninja_edge(Arena *arena, Strings words) {
+    static const Usage usage = {.name = "ninja-edge",
+                                .synopsis = "[options] EDGE\n\nRun by build.ninja.",
+                                .syntax = SYNTAX_KILN,
+                                .options = edge_options,
+                                .takes_operands = true};
+    EdgeChoices choices = {.project.folder = ".", .folder = "."};
+    CommandLine line = read_command_line(arena, &usage, words, &choices);
+    if (line.is_finished)
+        return line.status;
+    uint32_t id;
+    if (line.operands.count != 1 || !text_to_number(line.operands.items[0], &id))
+        return complain(EXIT_BAD_USAGE, "expected the number of an edge");
+    BuildOptions options = {0};
+    const char *mistake = resources_configure(arena, 0, true, &options.resources);
+    if (mistake)
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    if (!enter_from_ninja(arena, &choices))
+        return EXIT_BAD_USAGE;
+    options.shown_folder = choices.project.folder;
+    resources_share_cores(arena, &options.resources, SHARE_JOBSERVER);
+    Diagnostics diagnostics = {.arena = arena};
+    Pipeline pipeline = pipeline_create(arena, &diagnostics, choices.project.overrides);
+    pipeline.is_under_ninja = true;
+    BuildResult result = {0};
+    if (workspace_open(&pipeline.workspace, LOCK_WAIT_QUIETLY)) {
+        workspace_refresh(&pipeline.workspace);
+        if (pipeline_plan(&pipeline)) {
+            diagnostics.list.count = 0; // the check has shown the plan's warnings
+            result = run_edge(&pipeline, id, &options, choices.folder);
+        }
+    }
+    pipeline_close(&pipeline);
+    return end_build(result, flush_diagnostics(&diagnostics, &choices.project));
+}

@@ -1,0 +1,129 @@
+// A manifest does not say which stages form a pipeline. They do if nothing else could be meant: when a shader, or else
+// one source, has at most one entry point for each stage before the fragment stage.
+#include "pipeline/finish/pairings.h"
+
+#include "base/path.h"
+
+// The jobs of one entry point, which are side by side: one for each permutation.
+typedef struct Series {
+    const Job *job;
+    uint32_t first, count;
+} Series;
+
+typedef ARRAY(Series) SeriesList;
+
+typedef struct PairingFinder {
+    Arena *arena;
+    Pairings pairings;
+} PairingFinder;
+
+static void pair(PairingFinder *finder, PairingKind kind, Series first, Series second) {
+    if (first.count == second.count)
+        ARRAY_PUSH(finder->arena, finder->pairings, (Pairing){kind, first.first, second.first, first.count});
+}
+
+static void pair_with_earlier(PairingFinder *finder, const Series *chain, uint32_t length, Series next) {
+    for (uint32_t i = 0; i < length; i++)
+        pair(finder, i + 1 == length ? PAIRING_NEIGHBOURS : PAIRING_STAGES, chain[i], next);
+}
+
+// Returns false if the stages could be put together in more than one way.
+static bool pair_stages(PairingFinder *finder, SeriesList list) {
+    static const KilnStage order[] = {KILN_STAGE_VERTEX,   KILN_STAGE_HULL, KILN_STAGE_DOMAIN,
+                                      KILN_STAGE_GEOMETRY, KILN_STAGE_TASK, KILN_STAGE_MESH};
+    Series by_stage[KILN_STAGE_COUNT] = {0}, chain[COUNT_OF(order)];
+    FOR_EACH(const Series, series, list) {
+        if (by_stage[series->job->stage].count && series->job->stage != KILN_STAGE_FRAGMENT)
+            return false;
+        by_stage[series->job->stage] = *series;
+    }
+    if (!by_stage[KILN_STAGE_VERTEX].count == !by_stage[KILN_STAGE_MESH].count)
+        return false;
+    uint32_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        if (by_stage[order[i]].count) {
+            pair_with_earlier(finder, chain, length, by_stage[order[i]]);
+            chain[length++] = by_stage[order[i]];
+        }
+    }
+    FOR_EACH(const Series, series, list)
+        if (series->job->stage == KILN_STAGE_FRAGMENT)
+            pair_with_earlier(finder, chain, length, *series);
+    return true;
+}
+
+// By source or, on request, by the path up to the name's first dot, which sky.vert and sky.frag share.
+static Bytes pipeline_key(const Job *job) {
+    const char *name = path_name(job->source);
+    bool by_stem = job->group->shipping.check_stages == CHECK_STAGES_ON;
+    return (Bytes){job->source, (size_t)(name - job->source) + strcspn(name, by_stem ? "." : "")};
+}
+
+static void pair_within_target(PairingFinder *finder, SeriesList list) {
+    if (list.count < 2 || pair_stages(finder, list))
+        return;
+    Map by_key = {.arena = finder->arena};
+    ARRAY(SeriesList *) groups = {0};
+    FOR_EACH(const Series, series, list) {
+        MapEntry *entry = map_entry(&by_key, pipeline_key(series->job));
+        if (!entry->value)
+            ARRAY_PUSH(finder->arena, groups, entry->value = NEW(finder->arena, SeriesList));
+        ARRAY_PUSH(finder->arena, *(SeriesList *)entry->value, *series);
+    }
+    FOR_EACH(SeriesList *, group, groups)
+        pair_stages(finder, **group);
+}
+
+static bool is_checked_stage(const Job *job) {
+    return job->stage && job->stage <= KILN_STAGE_MESH && job->stage != KILN_STAGE_COMPUTE &&
+           !job->group->is_imported && job->group->shipping.check_stages != CHECK_STAGES_OFF;
+}
+
+static void pair_pipelines(PairingFinder *finder, SeriesList all) {
+    SeriesList list = {0};
+    FOR_EACH(const Series, series, all) {
+        const JobGroup *group = series->job->group, *before = list.count ? list.items[0].job->group : group;
+        if (group->shader != before->shader || group->target != before->target) {
+            pair_within_target(finder, list);
+            list.count = 0;
+        }
+        if (is_checked_stage(series->job))
+            ARRAY_PUSH(finder->arena, list, *series);
+    }
+    pair_within_target(finder, list);
+}
+
+// An output's path is its target's name, the same rest for every target, and its target's extension.
+static Bytes target_key(Arena *arena, const Job *job) {
+    const Target *target = job->group->target;
+    const char *rest = strstr(job->output, text_format(arena, "%s/%s/", target->name, job->group->shader));
+    return (Bytes){rest + strlen(target->name), strlen(rest) - strlen(target->name) - strlen(target->extension)};
+}
+
+static void pair_targets(PairingFinder *finder, SeriesList all) {
+    Map direct3d = {.arena = finder->arena};
+    FOR_EACH(Series, series, all)
+        if (series->job->group->target->family == TARGET_DXIL)
+            map_entry(&direct3d, target_key(finder->arena, series->job))->value = series;
+    FOR_EACH(const Series, series, all) {
+        bool is_vulkan = direct3d.count && series->job->group->target->family == TARGET_VULKAN;
+        const Series *match = is_vulkan ? map_get(&direct3d, target_key(finder->arena, series->job)) : NULL;
+        if (match)
+            pair(finder, PAIRING_TARGETS, *series, *match);
+    }
+}
+
+Pairings find_pairings(Arena *arena, const Plan *plan) {
+    SeriesList all = {0};
+    for (uint32_t i = 0; i < plan->jobs.count; i++) {
+        const Job *job = &plan->jobs.items[i];
+        if (i && job[-1].group == job->group && job[-1].stage == job->stage && job[-1].permutation < job->permutation)
+            ARRAY_LAST(all).count++;
+        else
+            ARRAY_PUSH(arena, all, (Series){job, i, 1});
+    }
+    PairingFinder finder = {.arena = arena};
+    pair_pipelines(&finder, all);
+    pair_targets(&finder, all);
+    return finder.pairings;
+}

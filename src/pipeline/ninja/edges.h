@@ -1,0 +1,24 @@
+// How a plan's work is divided among the edges of build.ninja.
+#pragma once
+
+#include "pipeline/finish/finish.h"
+
+typedef enum EdgeKind {
+    EDGE_COMPILE,      // a range of the plan's jobs
+    EDGE_ARTIFACTS,    // a range of its headers and bundles
+    EDGE_CHECK_STAGES, // the checks between jobs
+} EdgeKind;
+
+typedef struct Edge {
+    EdgeKind kind;
+    uint32_t first, end;
+    uint32_t source_count; // of EDGE_COMPILE
+    uint32_t id;           // a hash of its outputs' paths, by which its command names it
+} Edge;
+
+typedef ARRAY(Edge) Edges;
+
+// In the order of EdgeKind.
+Edges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing);
+// One flag for each edge: whether it has work to do.
+const bool *find_due_edges(Arena *arena, Edges edges, const Workspace *workspace, const Finishing *finishing);

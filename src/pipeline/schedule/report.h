@@ -1,0 +1,34 @@
+// What a build tells its user: progress, diagnostics, reasons and figures.
+#pragma once
+
+#include "pipeline/worker/task.h"
+
+typedef struct Message Message;
+typedef struct SourceTime SourceTime;
+
+typedef struct Report {
+    Arena *arena;
+    const Plan *plan;
+    const char *shown_folder; // the manifest's, as the user named it
+    uint32_t due_count;       // of the jobs that this build runs
+    bool shows_progress;
+
+    uint32_t finished_count, failed_count, known_module_count, uploaded_count;
+    uint32_t work_counts[WORK_COUNT]; // of the jobs that succeeded
+    uint64_t progress_shown_at;
+    Map message_index;
+    ARRAY(Message *) messages;
+    ARRAY(SourceTime) times;
+} Report;
+
+// Says why the job runs.
+void print_reason(const Job *job, Verdict verdict);
+
+// It shows progress if the standard error is a terminal.
+Report report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count);
+void report_outcome(Report *report, Arena *scratch, uint32_t job, const Outcome *outcome);
+
+// Prints each distinct diagnostic once, in the plan's order, with how many jobs have it and one that shows it.
+void report_diagnostics(Report *report);
+void report_summary(const Report *report, uint32_t job_count, uint64_t nanoseconds);
+void report_statistics(Report *report);

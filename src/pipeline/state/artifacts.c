@@ -1,0 +1,100 @@
+#include "pipeline/state/artifacts.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "interface/header.h"
+#include "pipeline/state/own_files.h"
+#include "runtime/format.h"
+
+typedef struct ArtifactFinder {
+    Arena *arena;
+    const char *output_folder;
+    Map by_name;
+    Artifacts all;
+} ArtifactFinder;
+
+static Artifact *artifact_named(ArtifactFinder *finder, const char *name) {
+    MapEntry *entry = map_entry(&finder->by_name, bytes_of(name));
+    if (!entry->value) {
+        entry->value = arena_copy(
+            finder->arena, &(Artifact){entry->key, .path = path_join(finder->arena, finder->output_folder, name)},
+            sizeof(Artifact));
+        ARRAY_PUSH(finder->arena, finder->all, entry->value);
+    }
+    return entry->value;
+}
+
+static const char *header_name(Arena *arena, const char *shader) {
+    return text_format(arena, HEADER_FOLDER "/%s.h", shader);
+}
+
+static const char *bundle_name(Arena *arena, const char *bundle) {
+    return text_format(arena, "%s" BUNDLE_EXTENSION, bundle);
+}
+
+static void find_those_of_group(ArtifactFinder *finder, const JobGroup *group, const char *prefix, Artifacts *found) {
+    Arena *arena = finder->arena;
+    found->count = 0;
+    if (group->shipping.has_header) {
+        ARRAY_PUSH(arena, *found, artifact_named(finder, header_name(arena, group->shader)));
+        ARRAY_LAST(*found)->prefix = prefix;
+    }
+    FOR_EACH(const char *, name, group->shipping.bundles)
+        ARRAY_PUSH(arena, *found, artifact_named(finder, bundle_name(arena, *name)));
+}
+
+Artifacts find_artifacts(Arena *arena, const Plan *plan, const char *output_folder) {
+    ArtifactFinder finder = {arena, output_folder, .by_name.arena = arena};
+    Strings prefixes = header_prefixes(arena, plan->shaders);
+    Artifacts current = {0};
+    for (uint32_t job = 0, shader = 0; job < plan->jobs.count; job++) {
+        const JobGroup *group = plan->jobs.items[job].group;
+        while (plan->shaders.items[shader] != group->shader)
+            shader++;
+        if (!job || group != plan->jobs.items[job - 1].group)
+            find_those_of_group(&finder, group, prefixes.items[shader], &current);
+        FOR_EACH(Artifact *, artifact, current)
+            if (!(*artifact)->jobs.count || ARRAY_LAST((*artifact)->jobs) != job)
+                ARRAY_PUSH(arena, (*artifact)->jobs, job);
+    }
+    return finder.all;
+}
+
+static void find_those_of_shader(ArtifactFinder *finder, const Project *project, const Section *shader) {
+    Arena *arena = finder->arena;
+    Targets targets = project_targets(arena, project, shader);
+    FOR_EACH(const Target *, target, targets) {
+        Shipping shipping = project_recipe(arena, project, shader, *target).shipping;
+        if (shipping.has_header)
+            artifact_named(finder, header_name(arena, shader->name));
+        FOR_EACH(const char *, name, shipping.bundles)
+            artifact_named(finder, bundle_name(arena, *name));
+    }
+}
+
+static void find_those_of_profile(ArtifactFinder *finder, const Project *project) {
+    FOR_EACH(Section *, section, project->manifest.sections)
+        if ((*section)->kind == SECTION_SHADER)
+            find_those_of_shader(finder, project, *section);
+}
+
+// Leaves out those that this profile names too, even if they have no job.
+Strings artifacts_of_other_profiles(Arena *arena, const Project *project) {
+    ArtifactFinder finder = {arena, project->output, .by_name.arena = arena};
+    find_those_of_profile(&finder, project);
+    finder.all.count = 0;
+    RealPaths real = {.known.arena = arena};
+    Strings profiles = project_profiles(arena, project), paths = {0};
+    FOR_EACH(const char *, profile, profiles) {
+        Project other = project_with_profile(arena, project, *profile);
+        if (text_equal(real_path(&real, other.output), real_path(&real, project->output)))
+            find_those_of_profile(&finder, &other);
+    }
+    FOR_EACH(Artifact *, artifact, finder.all)
+        ARRAY_PUSH(arena, paths, (*artifact)->path);
+    return paths;
+}
+
+bool is_kilns_artifact(Bytes content) {
+    return text_starts_with(content.data, HEADER_FIRST_LINE) || text_starts_with(content.data, BUNDLE_MAGIC);
+}

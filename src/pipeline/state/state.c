@@ -1,0 +1,186 @@
+#include "pipeline/state/state.h"
+
+#include "base/query.h"
+#include "base/threads.h"
+
+#include <stdatomic.h>
+
+enum { FILES_IN_A_SHARE = 64, FILES_FOR_A_THREAD = 400, MOST_THREADS = 8 };
+
+State state_empty(Arena *arena) {
+    return (State){.arena = arena, .project = "", .folder = "", .paths.arena = arena};
+}
+
+static void note_change(State *state, Words *list, uint32_t index) {
+    if (state->saving == SAVE_WHOLE)
+        return;
+    state->saving = SAVE_CHANGES;
+    ARRAY_PUSH(state->arena, *list, index);
+}
+
+static void note_observation(TrackedFile *file, Observation seen, uint32_t now) {
+    if (!hash_equal(file->seen.hash, seen.hash)) {
+        file->changed_at = now;
+        file->lacks_stage_pragma = false;
+    }
+    file->seen = seen;
+}
+
+typedef struct Sweep {
+    State *state;
+    atomic_uint next;
+    atomic_bool found_difference;
+} Sweep;
+
+static void sweep_files(void *context) {
+    Sweep *sweep = context;
+    State *state = sweep->state;
+    for (uint32_t first; (first = atomic_fetch_add(&sweep->next, FILES_IN_A_SHARE)) < state->files.count;) {
+        for (uint32_t i = first; i < MIN(first + FILES_IN_A_SHARE, state->files.count); i++) {
+            TrackedFile *file = &state->files.items[i];
+            if (query_stamp(file->path) != file->seen.stamp) {
+                note_observation(file, observe_query(file->path), state->clock);
+                sweep->found_difference = true;
+            }
+        }
+    }
+}
+
+bool state_refresh(State *state) {
+    Sweep sweep = {.state = state};
+    state->clock++;
+    run_on_threads(MIN(state->files.count / FILES_FOR_A_THREAD + 1, (uint32_t)MOST_THREADS), sweep_files, &sweep);
+    bool differs = sweep.found_difference;
+    FOR_EACH(PlanInput, input, state->plan_inputs)
+        differs = differs || query_stamp(input->path) != input->stamp;
+    state->saving = differs ? SAVE_WHOLE : state->saving;
+    return differs;
+}
+
+static void index_paths(State *state) {
+    if (!state->paths.count)
+        map_reserve(&state->paths, state->files.capacity);
+    for (uintptr_t i = state->paths.count; i < state->files.count; i++)
+        map_entry_in_place(&state->paths, bytes_of(state->files.items[i].path))->value = (void *)(i + 1);
+}
+
+static uint32_t file_index(State *state, const char *path, bool path_lasts) {
+    index_paths(state);
+    MapEntry *entry = (path_lasts ? map_entry_in_place : map_entry)(&state->paths, bytes_of(path));
+    if (!entry->value) {
+        ARRAY_PUSH(state->arena, state->files, (TrackedFile){.path = entry->key, .seen.stamp = STAMP_MISSING});
+        entry->value = (void *)(uintptr_t)state->files.count;
+    }
+    return (uint32_t)(uintptr_t)entry->value - 1;
+}
+
+uint32_t state_file(State *state, const char *path) {
+    return file_index(state, path, false);
+}
+
+bool state_look(State *state, uint32_t file) {
+    TrackedFile *tracked = &state->files.items[file];
+    note_observation(tracked, observe_query(tracked->path), ++state->clock);
+    note_change(state, &state->looked_files, file);
+    return tracked->changed_at == state->clock;
+}
+
+void state_expect_jobs(State *state, uint32_t job_count) {
+    if (job_count > state->records.count) {
+        ARRAY_RESERVE(state->arena, state->files, state->files.count + 3 * (job_count - state->records.count) + 64);
+        ARRAY_RESERVE(state->arena, state->records, job_count);
+    }
+    map_reserve(&state->paths, state->files.capacity);
+}
+
+uint32_t state_record(State *state, const char *output) {
+    uint32_t index = file_index(state, output, true);
+    if (!state->files.items[index].record) {
+        Arena scratch = {0};
+        uint32_t reflection = file_index(state, reflection_path(&scratch, output), false);
+        arena_free(&scratch);
+        ARRAY_PUSH(state->arena, state->records, (JobRecord){.output = index, .reflection = reflection});
+        state->files.items[index].record = state->records.count;
+        state->saving = SAVE_WHOLE;
+    }
+    return state->files.items[index].record - 1;
+}
+
+static void note_writing(State *state, uint32_t file, Observation observation, Hash *written) {
+    if (hash_equal(observation.hash, (Hash){0}))
+        return;
+    note_observation(&state->files.items[file], observation, state->clock);
+    *written = observation.hash;
+}
+
+// If a file was saved during the build, workers may report it in either order. Each report is true to what that job
+// read, so the jobs that read another content end up stale, now or at the next refresh.
+void state_note_result(State *state, uint32_t index, const JobResult *result) {
+    JobRecord *record = &state->records.items[index];
+    record->built_at = ++state->clock;
+    record->settings = result->settings;
+    record->always_runs = result->always_runs;
+    state->has_new_inputs |= record->inputs.count != result->inputs.count;
+    ARRAY_RESERVE(state->arena, record->inputs, result->inputs.count);
+    for (uint32_t i = 0; i < result->inputs.count; i++) {
+        uint32_t file = file_index(state, result->inputs.items[i].path, false);
+        note_observation(&state->files.items[file], result->inputs.items[i].seen, state->clock);
+        state->has_new_inputs |= i < record->inputs.count && record->inputs.items[i] != file;
+        record->inputs.items[i] = file;
+    }
+    record->inputs.count = result->inputs.count;
+    note_writing(state, record->reflection, result->reflection, &record->written_reflection);
+    note_writing(state, record->output, result->output, &record->written_output);
+    note_change(state, &state->noted_records, index);
+}
+
+void state_note_scan(State *state, uint32_t index, Strings paths) {
+    Words *inputs = &state->records.items[index].inputs;
+    inputs->count = 0;
+    FOR_EACH(const char *, path, paths) {
+        uint32_t file = state_file(state, *path);
+        if (state->files.items[file].seen.stamp == STAMP_MISSING)
+            state_look(state, file);
+        ARRAY_PUSH(state->arena, *inputs, file);
+    }
+    state->saving = SAVE_WHOLE;
+}
+
+static bool lacks_pragma(void *context, const char *source) {
+    State *state = context;
+    index_paths(state);
+    uintptr_t number = (uintptr_t)map_get(&state->paths, bytes_of(source));
+    return number && state->files.items[number - 1].lacks_stage_pragma;
+}
+
+static void note_lack_of_pragma(void *context, const char *source, Hash content) {
+    State *state = context;
+    uint32_t known_count = state->files.count, index = state_file(state, source);
+    TrackedFile *file = &state->files.items[index];
+    if (index >= known_count)
+        note_observation(file, (Observation){STAMP_UNSETTLED, content}, state->clock);
+    file->lacks_stage_pragma = hash_equal(file->seen.hash, content);
+}
+
+PragmaMemory state_pragma_memory(State *state) {
+    return (PragmaMemory){state, lacks_pragma, note_lack_of_pragma};
+}
+
+Verdict state_judge(const State *state, uint32_t index, Hash settings) {
+    const JobRecord *record = &state->records.items[index];
+    const TrackedFile *files = state->files.items;
+    if (hash_equal(record->settings, (Hash){0}))
+        return (Verdict){.staleness = record->built_at ? STALE_FAILED : STALE_NEW};
+    if (record->built_at < state->identity_changed_at)
+        return (Verdict){.staleness = STALE_KILN};
+    if (!hash_equal(record->settings, settings))
+        return (Verdict){.staleness = STALE_SETTINGS};
+    FOR_EACH(uint32_t, input, record->inputs)
+        if (files[*input].changed_at > record->built_at)
+            return (Verdict){STALE_INPUT, .file = &files[*input]};
+    if (files[record->output].changed_at > record->built_at)
+        return (Verdict){STALE_OUTPUT, .file = &files[record->output]};
+    if (files[record->reflection].changed_at > record->built_at)
+        return (Verdict){STALE_OUTPUT, .file = &files[record->reflection]};
+    return (Verdict){FRESH, .always_runs = record->always_runs};
+}

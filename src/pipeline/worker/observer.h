@@ -1,0 +1,26 @@
+// Reads files for a worker's session, and remembers what each held when it was read.
+#pragma once
+
+#include "base/query.h"
+#include "compile/compile.h"
+#include "pipeline/worker/task.h"
+
+// Zero is empty. It must not move once used.
+typedef struct Observer {
+    Arena arena;
+    Map seen; // a query to its Observation
+} Observer;
+
+SourceReader observer_reader(Observer *observer);
+// Asks the file system once for each query.
+Observation observe(Observer *observer, const char *query);
+// The session must forget its files at the same time, or it would keep contents that were never observed.
+void observer_forget(Observer *observer);
+
+// What the compilation has asked of the file system so far.
+Dependencies observe_inputs(Observer *observer, const Compilation *compilation);
+// The files of the job's outside compiler, and the places where it was looked for.
+void observe_program(Observer *observer, const Compilation *compilation, Dependencies *inputs);
+// For an outside compiler, which has read the files itself at some time since `start`, by the wall clock. Its own
+// files count too.
+bool observed_inputs_still_hold(Observer *observer, const Compilation *compilation, int64_t start);

@@ -1,0 +1,66 @@
+#include "pipeline/worker/worker.h"
+
+#include "base/files.h"
+#include "base/platform.h"
+#include "pipeline/worker/producer.h"
+#include "project/plan.h"
+
+static Observation publish(Outcome *outcome, const char *path, Bytes content) {
+    int error = outcome->succeeded ? file_publish(path, content) : 0;
+    if (error) {
+        diagnose(&outcome->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot write it: %s",
+                 uv_strerror(error));
+        outcome->succeeded = false;
+    }
+    return outcome->succeeded ? (Observation){file_stamp(path), hash_bytes(content)} : (Observation){0};
+}
+
+// The module comes last, so that whoever sees it change finds its reflection there.
+void outcome_publish(Outcome *outcome, const char *output, JobOutput product) {
+    outcome->reflection = publish(outcome, reflection_path(outcome->diagnostics.arena, output), product.reflection);
+    outcome->output = publish(outcome, output, product.output);
+}
+
+static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
+    uint64_t start = uv_hrtime();
+    Outcome outcome;
+    JobOutput product = produce(producer, arena, task, &outcome);
+    if (task->generation)
+        outcome.unpublished = product;
+    else if (!task->is_warm_up)
+        outcome_publish(&outcome, task->output, product);
+    outcome.started_at = start;
+    outcome.step_ends[STEP_STORE] = uv_hrtime();
+    outcome.nanoseconds = outcome.step_ends[STEP_STORE] - start;
+    Buffer answer = {.arena = arena};
+    outcome_send(&answer, &outcome);
+    return descriptor_write(WORKER_CHANNEL, buffer_bytes(&answer)) == 0;
+}
+
+static void serve_tasks(Producer *producer, Arena *stream_arena) {
+    Arena job_arena = {0};
+    Buffer stream = {.arena = stream_arena};
+    for (bool is_heard = true; is_heard && descriptor_read_some(WORKER_CHANNEL, &stream) > 0;) {
+        Bytes unread = buffer_bytes(&stream);
+        for (Task task; is_heard && task_receive(&job_arena, &unread, &task); arena_reset(&job_arena))
+            is_heard = serve_task(producer, &job_arena, &task);
+        stream_keep(&stream, unread);
+    }
+    arena_free(&job_arena);
+}
+
+void worker_serve(void) {
+    platform_follow_parent();
+    if (platform_peer_has_gone(WORKER_CHANNEL)) // the build was killed before the call above
+        return;
+    uv_disable_stdio_inheritance(); // an outside compiler must not hold the channel open
+    Arena arena = {0};
+    WorkerSetup setup;
+    if (setup_receive(&arena, WORKER_CHANNEL, &setup)) {
+        Producer producer;
+        producer_start(&producer, &setup);
+        serve_tasks(&producer, &arena);
+        producer_end(&producer);
+    }
+    arena_free(&arena);
+}
