@@ -3,14 +3,13 @@
 import json
 import unittest
 
-from harness import ProjectTest, needs_dxil
+from harness import ProjectTest
 
 SOURCE = "RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() { data[0] = 1; }\n"
 MANIFEST = "[project]\ntargets = dxil\n[shader fill]\nsource = fill_cs.hlsl\n"
 HEADINGS = "ResourceName, Binding, Space\r\n\r\n"
 
 
-@needs_dxil
 class BindingTables(ProjectTest):
     def setUp(self):
         super().setUp()
