@@ -121,7 +121,9 @@ void parse_annotations(Parser *parser, Declared *declared) {
         const Token *word = ++parser->token;
         parser->token++;
         if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {
-            declared->semantic = word->symbol;
+            // Of several, DXC takes the first, but for Direct3D a member's last.
+            if (!declared->semantic || (parser->struct_depth && parser->program->options->direct3d))
+                declared->semantic = word->symbol;
         } else if (token_is(word, "read") || token_is(word, "write")) {
             parse_payload_access(parser, declared);
         } else if (token_is(word, "register") || token_is(word, "packoffset")) {
@@ -132,5 +134,7 @@ void parse_annotations(Parser *parser, Declared *declared) {
             fail_at(parser, word->location, "expected a semantic, a register or a packoffset [unknown-annotation]");
         }
     }
+    if (at(parser, TOKEN_LESS) && !declared->type)
+        refuse_as_dxc(parser, here(parser), "a constant buffer cannot have annotations [misplaced-annotation]");
     skip_effect_annotations(parser);
 }

@@ -193,6 +193,8 @@ Attribute *parse_attributes(Parser *parser, Attribute *list) {
         bool is_double = accept(parser, TOKEN_OPEN_BRACKET);
         while (!at(parser, TOKEN_CLOSE_BRACKET)) {
             list = parse_attribute(parser, list);
+            if (at(parser, TOKEN_COMMA) && !is_double)
+                refuse_as_dxc(parser, here(parser), "each attribute needs brackets of its own [not-in-hlsl]");
             if (!accept(parser, TOKEN_COMMA))
                 break;
         }

@@ -163,9 +163,7 @@ static Type *parse_lower_case_type(Parser *parser, const Name *name) {
     if (text_equal(text, "vector") || text_equal(text, "matrix"))
         return vector_or_matrix(&(BuiltIn){parser, name, parse_template_arguments(parser)},
                                 text[0] == 'v' ? TYPE_VECTOR : TYPE_MATRIX);
-    if (text_equal(text, "sampler"))
-        return type_object(parser->types, object_named("SamplerState"), NULL, 0, false);
-    return text_equal(text, "string") ? &parser->types->string_type : NULL;
+    return text_equal(text, "string") ? &parser->types->string_type : built_in_alias(parser, name->symbol);
 }
 
 // Unlike that of C++, DXC's std::is_same lets its second argument add a const.

@@ -1,5 +1,6 @@
 // The blocks that hold uniforms: cbuffers, tbuffers and $Globals.
 #include "hlsl/check/parser.h"
+#include "hlsl/layout.h"
 
 VariableKind buffer_kind(const Attribute *attributes) {
     if (find_attribute(attributes, "vk::shader_record_ext") || find_attribute(attributes, "vk::shader_record_nv"))
@@ -17,6 +18,27 @@ Variable *create_block(Parser *parser, Declared declared, const char *object) {
     return block;
 }
 
+static uint32_t packed_end(const Field *field) {
+    return field->declared.slot.index + layout_of(field->declared.type, LAYOUT_SCALAR, false).size;
+}
+
+// DXC checks only blocks in which all have a packoffset. It counts no padding, and lets members start at one place.
+static void check_packoffsets(const Parser *parser, const Record *block) {
+    FOR_EACH(Field *const, field, block->fields) {
+        if (!(*field)->declared.slot.is_packoffset)
+            return;
+    }
+    FOR_EACH(Field *const, outer, block->fields) {
+        uint32_t start = (*outer)->declared.slot.index, end = packed_end(*outer);
+        FOR_EACH(Field *const, field, block->fields) {
+            const Declared *inner = &(*field)->declared;
+            if (inner->slot.index > start && inner->slot.index < end)
+                refuse_as_dxc(parser, inner->location, "'%s' starts inside '%s' [overlapping-members]",
+                              inner->name->text, (*outer)->declared.name->text);
+        }
+    }
+}
+
 // ('cbuffer' | 'tbuffer') name annotations '{' declaration* '}'
 void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     const char *object = word_of(parser->token++) == WORD_CBUFFER ? "ConstantBuffer" : "TextureBuffer";
@@ -29,6 +51,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     parser->constant_buffer = block;
     parse_declarations(parser, parse_declaration, NULL);
     parser->constant_buffer = outer;
+    check_packoffsets(parser, block->declared.type->element->record);
     // The resources in it are given their bindings first.
     Variables *globals = &parser->program->globals;
     memmove(globals->items + position, globals->items + position + 1, (globals->count - position - 1) * sizeof block);

@@ -7,8 +7,11 @@ static void declare_alias(Parser *parser, Declared declared) {
     const Binding *earlier = scope_find_own(parser, scope, declared.name);
     if (earlier && earlier->kind == BINDING_TYPE && earlier->type == declared.type)
         return;
+    if (scope == parser->unit->global && built_in_alias(parser, declared.name) == declared.type)
+        return;
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_TYPE);
     binding->type = declared.type;
+    binding->is_alias = true;
     Record *record = declared.type->record;
     if (parser->program->options->direct3d && record && text_equal(record->name, "anonymous"))
         record->name = declared.name->text; // the linker knows it by this name
@@ -164,6 +167,12 @@ void expect_declarator_end(Parser *parser) {
         expect(parser, TOKEN_SEMICOLON);
 }
 
+static void check_unnamed_struct(const Parser *parser, const Type *type) {
+    if (at(parser, TOKEN_SEMICOLON) && type && type->kind == TYPE_STRUCT && type->record->is_anonymous)
+        refuse_as_dxc(parser, type->record->location,
+                      "a struct with neither a name nor a variable must be inside another [unnamed-struct]");
+}
+
 // declarators := type (name (function | variable) ',')* ';' | type name function body
 static void parse_declarators(Parser *parser, Declared base) {
     base.modifiers = parse_modifiers(parser);
@@ -175,6 +184,7 @@ static void parse_declarators(Parser *parser, Declared base) {
             return;
         fail_for_type(parser);
     }
+    check_unnamed_struct(parser, base.type);
     while (!accept(parser, TOKEN_SEMICOLON)) {
         Declared declared = base;
         Scope *scope = parse_declarator_name(parser, &declared);
@@ -241,6 +251,7 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     LocalStart start = try_local_type(parser, &base);
     if (start == STARTS_EXPRESSION)
         return NULL;
+    check_unnamed_struct(parser, base.type);
     if (start == STARTS_EFFECT_OBJECT || accept(parser, TOKEN_SEMICOLON))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Statement *first = NULL, **link = &first;

@@ -70,8 +70,11 @@ void skip_effect_annotations(Parser *parser) {
 // block := ['=' 'sampler_state'] '{' anything '}'
 bool skip_state_block(Parser *parser) {
     if (at(parser, TOKEN_ASSIGN) && word_of(parser->token + 1) == WORD_RESERVED &&
-        token_is(parser->token + 1, "sampler_state"))
+        token_is(parser->token + 1, "sampler_state")) {
         parser->token += 2;
+        if (!at(parser, TOKEN_OPEN_BRACE))
+            fail_expecting(parser, "'{'");
+    }
     if (!at(parser, TOKEN_OPEN_BRACE))
         return false;
     warn_of_effect(parser, "state block");

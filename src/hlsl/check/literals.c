@@ -108,7 +108,7 @@ Expr *parse_number_literal(Parser *parser) {
 }
 
 // Appends the text between the token's quotes, with its escapes replaced.
-static void append_unescaped(Buffer *buffer, const Token *token) {
+static void append_unescaped(const Parser *parser, Buffer *buffer, const Token *token) {
     const char *end = token->symbol->text + token->symbol->length - 1;
     for (const char *next = token->symbol->text + 1; next < end;) {
         char character = *next++;
@@ -116,6 +116,8 @@ static void append_unescaped(Buffer *buffer, const Token *token) {
             static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
             const char *letter = strchr(letters, *next);
             char *after = NULL;
+            if (*next == 'x' && !isxdigit((unsigned char)next[1]))
+                fail_at(parser, token->location, "\\x needs hexadecimal digits after it [character-literal]");
             if (*next == 'x' || isdigit((unsigned char)*next))
                 character = (char)(*next == 'x' ? strtoul(next + 1, &after, 16) : strtoul(next, &after, 8));
             else
@@ -132,7 +134,7 @@ static Constant character_value(char character) {
 
 Expr *parse_character(Parser *parser) {
     Buffer text = {.arena = parser->arena};
-    append_unescaped(&text, parser->token);
+    append_unescaped(parser, &text, parser->token);
     if (text.size != 1)
         fail_at(parser, here(parser), "a character literal must hold one character [character-literal]");
     return expr_number(parser, SCALAR_UINT, character_value(text.data[0]), parser->token++->location);
@@ -144,7 +146,7 @@ Expr *parse_string(Parser *parser) {
     Expr *string = expr_create(parser, EXPR_STRING, &parser->types->string_type, here(parser), NULL, 0);
     Buffer text = {.arena = parser->arena};
     while (at(parser, TOKEN_STRING))
-        append_unescaped(&text, parser->token++);
+        append_unescaped(parser, &text, parser->token++);
     string->text = buffer_text(&text);
     return string;
 }

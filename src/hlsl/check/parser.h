@@ -59,6 +59,7 @@ typedef struct Binding {
     BindingKind kind;
     bool has_defaults; // some function of this name has
     bool is_leaked;    // from a for loop before HLSL 2021: it may be declared again
+    bool is_alias;
     Location location;
     const Scope *scope;
     const Symbol *name;
@@ -267,6 +268,8 @@ static inline uint64_t filter_bit(const Symbol *name) {
 Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location location, BindingKind kind);
 // The innermost scope that can hold declarations.
 Scope *declaring_scope(const Parser *parser);
+// The type that a name such as `dword` or `sampler` stands for, or NULL.
+Type *built_in_alias(Parser *parser, Symbol *name);
 
 // lookup.c
 

@@ -66,9 +66,32 @@ static bool is_type_keyword(const Symbol *name) {
             text_equal(name->text, "bool"));
 }
 
+Type *built_in_alias(Parser *parser, Symbol *name) {
+    if (text_equal(name->text, "sampler"))
+        return type_object(parser->types, object_named("SamplerState"), NULL, 0, false);
+    return meaning_of(name).word == WORD_NUMERIC_TYPE && !is_type_keyword(name) ? numeric_type_named(parser, name)
+                                                                                : NULL;
+}
+
+// The types that DXC has in the global scope. Those that are no templates are structs, which a variable may hide.
+static bool takes_global_name(Parser *parser, Symbol *name, BindingKind kind) {
+    Meaning meaning = meaning_of(name);
+    if (meaning.word != WORD_OBJECT_TYPE)
+        return built_in_alias(parser, name) || text_equal(name->text, "vector") || text_equal(name->text, "matrix") ||
+               text_equal(name->text, "string");
+    const ObjectInfo *object = &object_infos[meaning.detail];
+    if (object->flags & OBJECT_IN_VK || object->class == OBJECT_HIT_OBJECT)
+        return false;
+    bool is_struct = object->class == OBJECT_SAMPLER || object->class == OBJECT_COMPARISON_SAMPLER ||
+                     object->class == OBJECT_BYTE_BUFFER || object->class == OBJECT_ACCELERATION_STRUCTURE;
+    return !is_struct || kind == BINDING_TYPE;
+}
+
 Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location location, BindingKind kind) {
     if (is_type_keyword(name))
         refuse_as_dxc(parser, location, "'%s' is a reserved word in HLSL [reserved-word]", name->text);
+    else if (location && scope == parser->unit->global && takes_global_name(parser, name, kind))
+        refuse_as_dxc(parser, location, "'%s' is the name of a built-in type [redefinition]", name->text);
     const Binding *earlier = scope_find_own(parser, scope, name);
     // As in C++, a variable or function may take the name of a struct.
     bool hides_struct = earlier && earlier->kind == BINDING_TYPE && earlier->type->record && kind != BINDING_TYPE;

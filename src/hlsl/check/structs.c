@@ -242,6 +242,10 @@ Type *try_elaborated_type(Parser *parser) {
     bool is_new = next == TOKEN_IDENTIFIER && !known && word_of(parser->token - 1) != WORD_ENUM;
     if (next == TOKEN_OPEN_BRACE || next == TOKEN_COLON || next == TOKEN_SEMICOLON || is_new)
         return NULL;
+    const Record *record = known && known->kind == BINDING_TYPE ? known->type->record : NULL;
+    if (record && known->is_alias)
+        refuse_as_dxc(parser, here(parser), "'%s' is an alias, so '%s' cannot come before it [not-a-type]",
+                      known->name->text, parser->token[-1].symbol->text);
     Declared declared = {0};
     parse_type(parser, &declared);
     return declared.type;

@@ -90,8 +90,8 @@ static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout l
             describe_field(lowerer, id, field, layout);
         if (field->bit_offset)
             continue;
-        if (field->member && has_explicit_offset(field) && cursor.offset < previous_end &&
-            cursor.end > previous_offset) {
+        if (!lowerer->options->direct3d && field->member && has_explicit_offset(field) &&
+            cursor.offset < previous_end && cursor.end > previous_offset) {
             lowerer->location = field->declared.location;
             reject(lowerer, "'%s' overlaps the member before it [overlapping-members]", field->declared.name->text);
         }

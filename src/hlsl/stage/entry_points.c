@@ -40,6 +40,9 @@ static FunctionDecl *find_entry_function(Lowerer *lowerer, const char *name) {
         reject(lowerer, "the entry point '%s' is not defined [missing-entry-point]", name);
     if (lowerer->options->direct3d && found->declared.modifiers & MODIFIER_STATIC)
         reject(lowerer, "the entry point '%s' cannot be static [static-entry-point]", name);
+    if (lowerer->options->direct3d && found->declared.modifiers & MODIFIER_HINT && !lowerer->options->beyond_dxc)
+        reject(lowerer, "the entry point '%s' can be inline only with the option beyond_dxc [static-entry-point]",
+               name);
     return found;
 }
 
