@@ -25,6 +25,7 @@
 //   OnlyOneAllocConsume, AppendAndConsumeOnSameUAV, CoherenceNotOnAppendConsume: resource/ [dxil-shader-model]
 //     [coherent-counter]
 //   ReorderCoherentRequiresSM69: the HLSL front end [shader-model]
+//   NoMultiDim, for an argument: library/functions.c [linked-parameter]
 //   TextureType, ResourceInFnSig, RayQueryInFnSig: the HLSL front end [texel-size] [linked-parameter]
 //   Semantic, SemaKindValid, CSNoSignatures, PSOutputSemantic, SignatureCompType: stage/elements.c [system-value-*]
 //     [signature-type]

@@ -261,6 +261,10 @@ DxValue *give_back_outputs(Shader *shader, DxValue *returned) {
 static DxValue *pass_argument(Shader *shader, const Slot *slot, DxValue *value) {
     if (!slot->is_pointer)
         return value ? to_argument(shader, slot->passed, value) : NULL;
+    const DxType *type = slot->passed.type;
+    if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY && !is_for_linker(shader))
+        dxil_error(shader,
+                   "an array of arrays can go to another library's function only in a struct [linked-parameter]");
     DxValue *memory = dx_alloca(shader->dx, slot->passed.type, IS_ZEROED);
     if (slot->direction != DIRECTION_OUT)
         write_passed(shader, slot->passed, memory, value);

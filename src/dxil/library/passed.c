@@ -1,7 +1,7 @@
 // Values in the memory that shaders and functions share.
 #include "dxil/library/linked.h"
 
-enum { MOST_PASSED_BYTES = 65536, PAYLOAD_ACCESS_MODEL = 6 };
+enum { MOST_PASSED_BYTES = 65536, PAYLOAD_ACCESS_MODEL = 6, LONG_VECTOR_MODEL = 9 };
 
 Shape shape_of(const Shader *shader, Id id, uint32_t member) {
     const Decoration *shape = module_find_decoration(shader->module, id, member, (SpvDecoration)DIRECT3D_SHAPE);
@@ -68,6 +68,8 @@ static DxType *numeric_type(Shader *shader, DxType *translated, Shape shape) {
         dxil_lacks(shader, "bytes, addresses or resources in what shaders pass to each other");
     if (!name || is_bool(scalar))
         scalar = shader->dx->i32;
+    if (is_long_vector(shape))
+        need_model(shader, LONG_VECTOR_MODEL, "passing a long vector");
     if (!shape.rows)
         return shape.columns ? dx_vector_type(scalar, shape.columns) : scalar;
     DxType *rows = dx_array_type(dx_vector_type(scalar, shape.columns), shape.rows);

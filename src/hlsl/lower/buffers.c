@@ -144,6 +144,22 @@ static Id transfer_members(const Bytewise *bytes, Type *type, uint32_t offset, I
     return value ? 0 : emit_construct(lowerer, type, members, type->record->member_count);
 }
 
+// Four components at a time, which is the most that one operation moves.
+static Id transfer_long_vector(const Bytewise *bytes, Type *type, uint32_t offset, Id value) {
+    Lowerer *lowerer = bytes->lowerer;
+    Id *components = NEW_ARRAY(lowerer->arena, Id, type->length);
+    for (uint32_t first = 0; first < type->length; first += 4) {
+        Type *part = type_components(lowerer->types, type->element->scalar, MIN(type->length - first, 4u));
+        for (uint32_t i = 0; value && i < part->leaf_count; i++)
+            components[first + i] = emit_extract(lowerer, type->element, value, first + i);
+        Id loaded = transfer_directly(bytes, part, offset + first * packed_size(lowerer, type->element),
+                                      value ? from_components(lowerer, part, components + first) : 0);
+        for (uint32_t i = 0; !value && i < part->leaf_count; i++)
+            components[first + i] = extract_component(lowerer, loaded, part, i);
+    }
+    return value ? 0 : from_parts(lowerer, type, components);
+}
+
 // Stores `value`; if that is 0, loads.
 static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t offset, Id value) {
     Lowerer *lowerer = bytes->lowerer;
@@ -151,6 +167,8 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
         return transfer_members(bytes, type, offset, value);
     if (lowerer->options->direct3d && type_is_numeric(type) && !type_is_full_matrix(type))
         return transfer_directly(bytes, type, offset, value);
+    if (lowerer->options->direct3d && type->is_long_vector)
+        return transfer_long_vector(bytes, type, offset, value);
     if (type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT) {
         if (!value)
             return load_scalar(bytes, type, offset);

@@ -58,7 +58,9 @@ void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout l
 }
 
 void describe_passed_value(Lowerer *lowerer, Id id, uint32_t member, Type *type, bool by_columns) {
-    const Type *inner = type_without_arrays(type);
+    const Type *inner = type;
+    while (inner->kind == TYPE_ARRAY && !inner->is_long_vector)
+        inner = inner->element;
     if (columns_of(inner))
         module_decorate(lowerer->module, id, member, (SpvDecoration)DIRECT3D_SHAPE,
                         OPERANDS(inner->kind == TYPE_MATRIX ? inner->rows : 0, columns_of(inner), by_columns));
