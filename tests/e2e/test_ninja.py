@@ -139,13 +139,13 @@ class Graph(NinjaTest):
 
     def test_many_sources_share_edges(self):
         self.write("kiln.ini", "[shader many]\nsource = *.spvasm\n")
-        for index in range(60):
-            self.write(f"{index:02}.spvasm", assembly(index + 1))
+        for index in range(150):
+            self.write(f"{index:03}.spvasm", assembly(index + 1))
         self.kiln("generate")
-        self.assertEqual(self.edges_run("vulkan1.2/many/30.spvasm.spv"), ["Compiling 24.spvasm and 23 more (vulkan1.2)"])
-        self.assertEqual(len(self.outputs()), 48)
+        self.assertEqual(self.edges_run("vulkan1.2/many/070.spvasm.spv"), ["Compiling 064.spvasm and 63 more (vulkan1.2)"])
+        self.assertEqual(len(self.outputs()), 128)
         self.assertEqual(len(self.edges_run()), 2)
-        self.assertEqual(len(self.outputs()), 120)
+        self.assertEqual(len(self.outputs()), 300)
 
     def test_shaders_that_are_named_like_files(self):
         self.write("kiln.ini", "[project]\noutput = .\nbundle = x\n" +

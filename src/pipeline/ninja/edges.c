@@ -1,12 +1,14 @@
 #include "pipeline/ninja/edges.h"
 
-// An edge starts Kiln, plans the whole project and starts workers, which takes as long as ten small HLSL jobs. With
+// An edge starts Kiln, plans the whole project and starts workers, which takes as long as thirty small HLSL jobs. With
 // glslang's tables it takes as long as a hundred of GLSL. So only a small project has an edge for each source.
 enum {
-    FEW = 8, // sources, shaders or artifacts
-    MOST_FULL_EDGES = 32,
-    LEAST_JOBS = 24,
+    MOST_SOURCES_APART = 16,
+    MOST_SHADERS_APART = 8, // with more, an edge may have sources of several
+    MOST_FULL_EDGES = 16,
+    LEAST_JOBS = 64,
     LEAST_GLSL_JOBS = 96,
+    MOST_ARTIFACT_EDGES = 8,
 };
 
 static uint32_t add_to_id(uint32_t id, const char *path) {
@@ -15,16 +17,16 @@ static uint32_t add_to_id(uint32_t id, const char *path) {
 
 static bool has_few_sources(const Plan *plan) {
     uint32_t count = 0;
-    for (uint32_t first = 0; first < plan->jobs.count && count <= FEW; first = plan_run_end(plan, first))
+    for (uint32_t first = 0; first < plan->jobs.count && count <= MOST_SOURCES_APART; first = plan_run_end(plan, first))
         count++;
-    return count <= FEW;
+    return count <= MOST_SOURCES_APART;
 }
 
 static bool may_join(const Plan *plan, const Edge *edge, const Job *next) {
     const JobGroup *last = next[-1].group;
     uint32_t least = next->group->language == KILN_LANGUAGE_GLSL ? LEAST_GLSL_JOBS : LEAST_JOBS;
     return edge->end - edge->first < MAX(least, plan->jobs.count / MOST_FULL_EDGES) &&
-           (last->shader == next->group->shader || plan->shaders.count > FEW);
+           (last->shader == next->group->shader || plan->shaders.count > MOST_SHADERS_APART);
 }
 
 static void add_compile_edges(Arena *arena, const Plan *plan, Edges *edges) {
@@ -41,7 +43,7 @@ static void add_compile_edges(Arena *arena, const Plan *plan, Edges *edges) {
 }
 
 static void add_artifact_edges(Arena *arena, Artifacts artifacts, Edges *edges) {
-    uint32_t size = (artifacts.count + FEW - 1) / FEW;
+    uint32_t size = (artifacts.count + MOST_ARTIFACT_EDGES - 1) / MOST_ARTIFACT_EDGES;
     for (uint32_t i = 0; i < artifacts.count; i++) {
         if (i % size == 0)
             ARRAY_PUSH(arena, *edges, (Edge){EDGE_ARTIFACTS, .first = i});
