@@ -288,8 +288,18 @@ static Id regroup_sum(Combiner *combiner) {
     return build_sum(combiner, &sum, has_constant ? make_constant(combiner->module, combiner->root->type, bits) : 0);
 }
 
+static Id reverse_difference(Combiner *combiner) {
+    const Instruction *difference = single_use_definition(combiner, combiner->root->operands[0]);
+    if (!difference || difference->opcode != SpvOpFSub || difference->flags)
+        return 0;
+    return build(&combiner->builder, SpvOpFSub, difference->type,
+                 OPERANDS(difference->operands[1], difference->operands[0]));
+}
+
 Id reassociate_floats(Combiner *combiner) {
     SpvOp opcode = combiner->root->opcode;
+    if (opcode == SpvOpFNegate)
+        return reverse_difference(combiner);
     bool adds = opcode == SpvOpFAdd || opcode == SpvOpFSub;
     if (!adds && opcode != SpvOpFMul && opcode != SpvOpFDiv && opcode != SpvOpVectorTimesScalar)
         return 0;

@@ -1,7 +1,7 @@
 // Sums, products and shifts that are rewritten for DXIL, and those that must not be.
 StructuredBuffer<float4> input;    //! buffer input 1.0 2.0 3.0 4.0  8.0 6.0 4.0 2.0  0.0 3.0 4.0 0.5  2.75 -1.5 0.0 16.0
 StructuredBuffer<uint> words;      //! buffer words 0x12345678 5
-RWStructuredBuffer<float4> output; //! buffer output 0*44
+RWStructuredBuffer<float4> output; //! buffer output 0*48
 RWStructuredBuffer<int> numbers;   //! buffer numbers 0*14
 
 [numthreads(1, 1, 1)]
@@ -20,6 +20,7 @@ void main() {
     float4 shared_part = a * 23 + 1;
     output[9] = shared_part * 2 + 1;
     output[10] = shared_part;
+    output[11] = -(d - 29);
 
     uint word = words[0], count = words[1];
     numbers[0] = (word & 0x00ff00ff) << 8;
@@ -47,11 +48,12 @@ void main() {
 //! only dxil
 //! expect output 1.5 3.0 4.5 6.0  0.90625 1.8125 1.75 -0.6875  4.125 2.75 1.375 0.0  -15.0 -14.0 -13.0 -12.0
 //!     192.0 288.0 288.0 192.0  0.0 48.0 64.0 0.0  0.375 0.28125 0.1875 0.09375  16.5 -9.0 0.0 96.0
-//!     1736.0 1362.0 988.0 614.0  49.0 95.0 141.0 187.0  24.0 47.0 70.0 93.0
+//!     1736.0 1362.0 988.0 614.0  49.0 95.0 141.0 187.0  24.0 47.0 70.0 93.0  26.25 30.5 29.0 13.0
 //! expect numbers 0x34007800 0x01030507 6 0x12345678 1 -1 0 -7  0xf028 0x39 0x10345678 5 1 4
 //! code 4 , 1.500000e+00
 //! code 4 , 1.100000e+01
 //! code 4 , 2.300000e+01
+//! code 4 2.900000e+01, %
 //! code , -16711936
 //! code , 61440
 //! code 0 fptosi
