@@ -108,6 +108,13 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
         (object->type->kind == TYPE_ARRAY &&
          ((length == 1 && object->kind == EXPR_MEMBER) || !version_at_least(parser->program, 2017))))
         return part;
+    // DXC checks only the last of an array's subscripts.
+    if (element->kind == TYPE_ARRAY && !element->is_long_vector && at(parser, TOKEN_OPEN_BRACKET)) {
+        warn(parser, "array-bounds", index->location, "the index %d is outside '%s', so 0 is taken",
+             (int32_t)index->values[0].integer, name_of(parser, object->type));
+        return access_element(parser, object, expr_number(parser, SCALAR_UINT, (Constant){0}, index->location), element,
+                              length, location);
+    }
     fail_at(parser, index->location, "the index %d is outside '%s' [index-out-of-bounds]",
             (int32_t)index->values[0].integer, name_of(parser, object->type));
 }

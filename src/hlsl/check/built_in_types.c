@@ -1,7 +1,7 @@
 // The types that the language names itself, with their template arguments.
 #include "hlsl/check/parser.h"
 
-enum { MOST_CONTROL_POINTS = 32, MOST_COMPONENTS = 1024 };
+enum { MOST_COMPONENTS = 1024 };
 
 // The arguments of a built-in template.
 typedef struct BuiltIn {
@@ -102,8 +102,9 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
         refuse_long_vectors(parser, element, use->name->location);
     if (object->class == OBJECT_CONSTANT_BUFFER)
         refuse_hit_objects(parser, element, use->name->location);
-    bool splits = object->class == OBJECT_CONSTANT_BUFFER && parser->program->options->direct3d;
-    if (element->has_objects && !splits)
+    // For Direct3D a constant buffer is split. As in DXC, a buffer of plain resources is refused only if it is used.
+    bool is_allowed = object->class == OBJECT_CONSTANT_BUFFER || (object->register_class && type_is_resource(element));
+    if (element->has_objects && !(is_allowed && parser->program->options->direct3d))
         fail_at(parser, use->name->location, "a '%s' cannot hold resources [buffer-element]", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER && element->kind != TYPE_STRUCT)
         fail_at(parser, use->name->location, "a '%s' must hold a struct [buffer-element]", object->name);
@@ -139,8 +140,7 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
     case OBJECT_PATCH:
     case OBJECT_BUFFER_POINTER:
         element = data_argument(use, object);
-        number = object->class == OBJECT_PATCH ? number_argument(use, 1, 0, 1, MOST_CONTROL_POINTS)
-                                               : number_argument(use, 1, 0, 0, UINT32_MAX);
+        number = number_argument(use, 1, object->class == OBJECT_PATCH ? UINT32_MAX : 0, 0, INT32_MAX);
         count = 2;
         break;
     case OBJECT_STRUCTURED_BUFFER:

@@ -323,6 +323,8 @@ bool is_dependent(Parser *parser, const Token *start);
 // Says why no type is next.
 _Noreturn void fail_for_type(Parser *parser);
 void parse_type(Parser *parser, Declared *declared);
+// A length of 0 gives an empty array, not an unbounded one.
+Type *array_of_length(Parser *parser, Type *element, uint32_t length, Location location);
 Type *parse_array_lengths(Parser *parser, Type *element);
 TemplateArgument parse_template_argument(Parser *parser);
 // `<...>`, if it is next.

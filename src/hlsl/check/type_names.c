@@ -242,6 +242,11 @@ static Type *empty_array(Parser *parser, Type *element, Location location) {
     return entry->value;
 }
 
+Type *array_of_length(Parser *parser, Type *element, uint32_t length, Location location) {
+    require_room(parser, element, (uint64_t)length * type_parts(element), location);
+    return length ? type_array(parser->types, element, length) : empty_array(parser, element, location);
+}
+
 // lengths := ('[' [constant] ']')*
 Type *parse_array_lengths(Parser *parser, Type *element) {
     Location location = here(parser);
@@ -260,9 +265,8 @@ Type *parse_array_lengths(Parser *parser, Type *element) {
     require_complete(parser, element, location);
     if (type_is_unsized(element))
         fail_at(parser, location, "only an array's first length can be left out [missing-array-length]");
-    require_room(parser, element, MIN((uint64_t)length, UINT32_MAX) * type_parts(element), location);
     // For global resources, a length of 0 is the older way to leave it out.
-    if (!length && !is_unbounded && (!type_is_resource(element) || parser->struct_depth || parser->function))
-        return empty_array(parser, element, location);
-    return type_array(parser->types, element, (uint32_t)length);
+    is_unbounded |= !length && type_is_resource(element) && !parser->struct_depth && !parser->function;
+    return is_unbounded ? type_array(parser->types, element, 0)
+                        : array_of_length(parser, element, (uint32_t)MIN(length, UINT32_MAX), location);
 }

@@ -144,6 +144,8 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     check_declaration(parser, &declared);
     VariableKind kind = kind_of(parser, &declared, scope);
     bool has_value = !skip_state_block(parser) && accept(parser, TOKEN_ASSIGN);
+    if (kind == VARIABLE_RESOURCE && type_is_object(declared.type, OBJECT_PATCH) && parser->program->options->direct3d)
+        declared.type = array_of_length(parser, declared.type->element, declared.type->length, declared.location);
     if (kind == VARIABLE_RESOURCE && !declared.type->has_objects)
         return parse_uniform(parser, declared, scope, has_value);
     if (has_value && parser->struct_depth &&

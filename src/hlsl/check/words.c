@@ -137,14 +137,16 @@ uint32_t modifier_at(const Token *token) {
 }
 
 uint32_t parse_modifiers(Parser *parser) {
-    uint32_t modifiers = 0;
+    uint32_t modifiers = 0, dropped = 0;
     for (uint32_t next; (next = modifier_at(parser->token)); parser->token++) {
         if (modifiers & next & (MODIFIER_IN | MODIFIER_OUT))
             refuse_as_dxc(parser, here(parser), "'%s' repeats a direction [invalid-modifier]",
                           parser->token->symbol->text);
+        if (modifiers & MODIFIER_IN && next == MODIFIER_OUT) // DXC checks `uniform` against the first direction only
+            dropped = MODIFIER_UNIFORM;
         modifiers |= next;
     }
-    return modifiers;
+    return modifiers & ~dropped;
 }
 
 const char *modifier_spelling(uint32_t modifiers) {

@@ -208,6 +208,10 @@ static inline Type *retyped(Lowerer *lowerer, const Type *shape, Scalar scalar) 
 
 // resource_types.c
 
+enum { MOST_CONTROL_POINTS = 32 };
+
+// Refuses one that no stage can have.
+uint32_t patch_length(const Lowerer *lowerer, const Type *patch);
 // The type of a value that stands for the object.
 Id object_type(Lowerer *lowerer, Type *type);
 // The type of the variable that is bound.

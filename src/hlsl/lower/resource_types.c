@@ -153,6 +153,8 @@ Id image_type(Lowerer *lowerer, const Type *image, SpvImageFormat format) {
 Id descriptor_type(Lowerer *lowerer, Type *resource) {
     if (!is_buffer(resource))
         return lower_type(lowerer, resource);
+    if (resource->element && type_is_resource(resource->element))
+        reject(lowerer, "a '%s' cannot hold resources [buffer-element]", resource->object->name);
     // An object's value is the same in every layout, so the other slot is free to keep its block.
     Id *block = &resource->lowered[LAYOUT_NONE][1];
     if (!*block)
@@ -179,6 +181,12 @@ static Id buffer_pointer_type(Lowerer *lowerer, Type *pointer) {
     return id;
 }
 
+uint32_t patch_length(const Lowerer *lowerer, const Type *patch) {
+    if (patch->length - 1 >= MOST_CONTROL_POINTS)
+        reject(lowerer, "a patch must have from 1 to %d control points [control-points]", MOST_CONTROL_POINTS);
+    return patch->length;
+}
+
 Id object_type(Lowerer *lowerer, Type *type) {
     Module *module = lowerer->module;
     switch (type->object->class) {
@@ -193,7 +201,8 @@ Id object_type(Lowerer *lowerer, Type *type) {
     case OBJECT_ACCELERATION_STRUCTURE: return module_intern(module, SpvOpTypeAccelerationStructureKHR, 0, NULL, 0);
     case OBJECT_RAY_QUERY: return module_intern(module, SpvOpTypeRayQueryKHR, 0, NULL, 0);
     case OBJECT_HIT_OBJECT: return module_intern(module, DIRECT3D_HIT_OBJECT_TYPE, 0, NULL, 0);
-    case OBJECT_PATCH: return lower_type(lowerer, type_array(lowerer->types, type->element, type->length));
+    case OBJECT_PATCH:
+        return lower_type(lowerer, type_array(lowerer->types, type->element, patch_length(lowerer, type)));
     case OBJECT_BUFFER_POINTER: return buffer_pointer_type(lowerer, type);
     case OBJECT_STREAM:
     case OBJECT_HEAP:

@@ -4,7 +4,7 @@
 #include "base/warning_names.h"
 #include "hlsl/stage/entry.h"
 
-enum { MOST_THREADS = 1024, MOST_CONTROL_POINTS = 32, LEAST_WAVE = 4, GREATEST_WAVE = 128 };
+enum { MOST_THREADS = 1024, LEAST_WAVE = 4, GREATEST_WAVE = 128 };
 
 typedef struct StageAttribute {
     const char *name;

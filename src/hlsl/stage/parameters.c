@@ -57,6 +57,7 @@ static StageNode *declare_primitive_input(Entry *entry, const Declared *declared
 
 static Connection connect_patch(Entry *entry, Callee *callee, const Declared *declared) {
     Type *type = declared->type;
+    uint32_t length = patch_length(entry->interface.lowerer, type);
     KilnStage stage = entry->interface.stage;
     bool is_own_output = stage == KILN_STAGE_HULL && type->object->flags & OBJECT_OUTPUT;
     StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
@@ -64,20 +65,18 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
          is_primitive = is_direct3d && stage == KILN_STAGE_GEOMETRY && !(type->object->flags & OBJECT_OUTPUT);
     // DXIL's patch function, like its domain shader, reads only what the hull shader's signatures have.
     bool must_exist =
-             is_own_output || (is_direct3d && entry->interface.is_in_patch_function && type->element->leaf_count),
-         fits_domain = stage == KILN_STAGE_DOMAIN && (!is_direct3d || type->object->flags & OBJECT_OUTPUT);
-    if ((stage != KILN_STAGE_HULL && !fits_domain && !is_primitive) || (must_exist && !*patch))
+        is_own_output || (is_direct3d && entry->interface.is_in_patch_function && type->element->leaf_count);
+    if ((stage != KILN_STAGE_HULL && stage != KILN_STAGE_DOMAIN && !is_primitive) || (must_exist && !*patch))
         reject(entry->interface.lowerer, "this function cannot take an %s [misplaced-patch]", type->object->name);
     // Direct3D matches the two functions' patches by their semantics.
-    if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == type->length)
+    if (is_direct3d && *patch && (*patch)->type != type->element && (*patch)->vertex_count == length)
         *patch = declare_stage_variables(&entry->interface, declared, type->element,
-                                         (Port){.is_output = is_own_output, .vertex_count = type->length});
+                                         (Port){.is_output = is_own_output, .vertex_count = length});
     if (is_direct3d && !is_own_output)
-        add_mode(entry, OPERANDS(DIRECT3D_INPUT_CONTROL_POINTS, type->length));
+        add_mode(entry, OPERANDS(DIRECT3D_INPUT_CONTROL_POINTS, length));
     if (!*patch)
-        *patch =
-            declare_stage_variables(&entry->interface, declared, type->element, (Port){.vertex_count = type->length});
-    if ((*patch)->type != type->element || (*patch)->vertex_count != type->length)
+        *patch = declare_stage_variables(&entry->interface, declared, type->element, (Port){.vertex_count = length});
+    if ((*patch)->type != type->element || (*patch)->vertex_count != length)
         reject(entry->interface.lowerer, "this %s differs from the hull shader's [patch-mismatch]", type->object->name);
     return (Connection){.input = *patch};
 }
