@@ -12,6 +12,7 @@
 // For DXIL: Direct3D's layouts, and none of Vulkan's rules for bindings.
 static const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOptions *options) {
     HlslOptions *changed = arena_copy(arena, &options->hlsl, sizeof options->hlsl);
+    changed->target = is_dxil(options) ? &hlsl_direct3d : &hlsl_vulkan;
     if (!is_dxil(options)) {
         changed->dx9_compatibility = false;
         return changed;
@@ -19,7 +20,6 @@ static const HlslOptions *hlsl_options_for_target(Arena *arena, const CompileOpt
     changed->layout = HLSL_LAYOUT_DX;
     changed->checked_bindings = false;
     changed->row_major_byte_buffers = false;
-    changed->direct3d = true;
     return changed;
 }
 

@@ -1,9 +1,9 @@
 // The checked program. Every expression has its type and its conversions are explicit; templates are instantiated,
-// and what is constant is folded.
+// and what is constant is folded. Lowering only reads it, and keeps what it makes of a node in tables of its own.
 #pragma once
 
 #include "hlsl/hlsl.h"
-#include "hlsl/types.h"
+#include "hlsl/targets.h"
 
 #include <setjmp.h>
 
@@ -155,15 +155,13 @@ typedef struct Variable {
     bool is_written; // after its initialization; otherwise it needs no memory
     bool is_initializing, reads_itself;
     bool is_task_payload, is_member, is_declared_in_block;
-    bool is_changed_atomically;        // a parameter that is must be its argument, not a copy
-    SpvImageFormat format;             // from vk::image_format
-    bool is_block;                     // a cbuffer, a tbuffer or $Globals
-    bool is_in_function;               // of a static: it is initialized when control first reaches it
-    Expr *initializer;                 // a parameter's default
-    const Token *unchecked_default;    // in a template's instance, until a call needs it
-    struct Place *place;               // where lowering has put it
-    struct LoweredFunction *placed_in; // the function in which a local has that place
-    struct Descriptor *descriptors;    // likewise, for a resource
+    bool is_changed_atomically;     // a parameter that is must be its argument, not a copy
+    SpvImageFormat format;          // from vk::image_format
+    bool is_block;                  // a cbuffer, a tbuffer or $Globals
+    bool is_in_function;            // of a static: it is initialized when control first reaches it
+    Expr *initializer;              // a parameter's default
+    const Token *unchecked_default; // in a template's instance, until a call needs it
+    uint32_t number;                // below Program.variable_count, for tables of variables
     // For Direct3D, the numbers in a struct of resources are this member of that block.
     struct Variable *block;
     const Field *numbers;
@@ -184,7 +182,7 @@ typedef struct FunctionDecl {
     struct FunctionInstance *instance; // NULL unless it is from a function template
     uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template
     bool takes_operands; // it stands for an operator on long vectors, whose operands come from left to right
-    struct LoweredFunction *lowered;
+    uint32_t number;     // below Program.function_count, for tables of functions
 } FunctionDecl;
 
 typedef enum ExprKind {
@@ -289,6 +287,7 @@ typedef struct Program {
     ARRAY(FunctionDecl *) functions;       // those outside structs and templates
     ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
     ARRAY(struct Subobject *) subobjects;
+    uint32_t variable_count, function_count;
     Reports reports;    // kept for the jobs that resume from a checkpoint
     bool uses_counters; // whether any RWStructuredBuffer's counter is touched
 } Program;

@@ -42,10 +42,11 @@ static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
     PassOptions passes = {.optimize = lowerer->program->job->optimize || lowerer->has_interpolation,
                           .preserve_bindings = options->preserve_bindings,
-                          .computed_offsets = options->direct3d && options->shader_model >= SHADER_MODEL_6(7),
-                          .keeps_undefined_values = options->direct3d,
-                          .for_dxil = options->direct3d,
-                          .needs_known_resources = options->direct3d && !options->beyond_dxc &&
+                          .computed_offsets =
+                              options->target->has_computed_offsets && options->shader_model >= SHADER_MODEL_6(7),
+                          .keeps_undefined_values = options->target->becomes_dxil,
+                          .for_dxil = options->target->becomes_dxil,
+                          .needs_known_resources = options->target->becomes_dxil && !options->beyond_dxc &&
                                                    options->shader_model != SHADER_MODEL_6(LINKER_MODEL_MINOR),
                           .has_inline_instructions = lowerer->has_inline_instructions};
     return module_run_passes(lowerer->module, passes, lowerer->program->diagnostics);
@@ -96,7 +97,7 @@ static bool translate(Lowerer *lowerer) {
     if (setjmp(recovery))
         return false;
     lower_program(lowerer);
-    return run_passes(lowerer) && (lowerer->options->direct3d ? finish_for_direct3d : finish_for_vulkan)(lowerer);
+    return run_passes(lowerer) && (lowerer->target->becomes_dxil ? finish_for_direct3d : finish_for_vulkan)(lowerer);
 }
 
 Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics) {
@@ -109,16 +110,18 @@ Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *sourc
                        .diagnostics = diagnostics};
     if (!check_program(&program, source))
         return NULL;
-    Module *module = module_create(arena, job->options->direct3d ? MAX(job->spirv_version, (uint32_t)SPIRV_1_4)
-                                                                 : job->spirv_version);
+    Module *module = module_create(arena, MAX(job->spirv_version, job->options->target->least_spirv_version));
     module->source_language = SpvSourceLanguageHLSL;
     module->source_version = 600 + 10 * model_minor_or(job->options->shader_model, NEWEST_MODEL_MINOR);
     Lowerer lowerer = {.program = &program,
                        .options = job->options,
+                       .target = job->options->target,
                        .arena = arena,
                        .types = program.types,
                        .module = module,
                        .stage = job->stage,
+                       .variables = NEW_ARRAY(arena, LoweredVariable, program.variable_count),
+                       .versions = NEW_ARRAY(arena, LoweredFunction *, program.function_count),
                        .shared.arena = arena,
                        .location = source->end};
     return translate(&lowerer) && diagnostics->error_count == earlier_errors ? module : NULL;

@@ -88,12 +88,15 @@ typedef struct HlslOptions {
     bool exports_only_shaders;         // -export-shaders-only
     HlslLinkage default_linkage;       // -default-linkage
     HlslQualifiers payload_qualifiers; // -enable-payload-qualifiers, -disable-payload-qualifiers
-    bool direct3d;                     // the module is for DXIL, as spirv/direct3d.h says
+    const struct HlslTarget *target;   // one of the two below
     bool beyond_dxc;                   // compiles what DXC refuses, where it has a meaning
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.
     bool checked_bindings;
 } HlslOptions;
+
+// For Direct3D the module is no valid SPIR-V, as spirv/direct3d.h says.
+extern const struct HlslTarget hlsl_vulkan, hlsl_direct3d;
 
 static inline bool has_payload_qualifiers(const HlslOptions *options) {
     return options->payload_qualifiers ? options->payload_qualifiers == HLSL_QUALIFIERS_ON

@@ -183,8 +183,6 @@ enum { NO_GROUP_OPERATION = 0xff };
 enum { BARRIER_UAV_MEMORY = 1, BARRIER_GROUP_SHARED_MEMORY = 2, BARRIER_ALL_MEMORY = 15 };
 enum { BARRIER_GROUP_SYNC = 1, BARRIER_GROUP_SCOPE = 2, BARRIER_DEVICE_SCOPE = 4, BARRIER_REORDER_SCOPE = 8 };
 
-typedef enum IntrinsicTarget { FOR_BOTH, FOR_VULKAN, FOR_DIRECT3D } IntrinsicTarget;
-
 typedef struct Intrinsic {
     const char *name;
     const char *signature; // NULL if code checks the call

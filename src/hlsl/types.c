@@ -133,14 +133,19 @@ Scalar type_common_scalar(const Type *a, const Type *b) {
 Types *types_create(Arena *arena) {
     Types *types = NEW(arena, Types);
     types->arena = types->derived.arena = arena;
-    types->void_type.kind = TYPE_VOID;
-    types->string_type.kind = TYPE_STRING;
+    types->void_type = (Type){.kind = TYPE_VOID, .number = types->count++};
+    types->string_type = (Type){.kind = TYPE_STRING, .number = types->count++};
     return types;
 }
 
+Type *type_create(Types *types, Type type) {
+    type.number = types->count++;
+    return arena_copy(types->arena, &type, sizeof type);
+}
+
 Type *create_numeric_type(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns) {
-    Type *type = NEW(types->arena, Type);
-    *type = (Type){.kind = kind, .scalar = scalar, .rows = rows, .columns = columns, .leaf_count = rows * columns};
+    Type *type = type_create(
+        types, (Type){.kind = kind, .scalar = scalar, .rows = rows, .columns = columns, .leaf_count = rows * columns});
     type->is_stored_apart =
         scalar == SCALAR_BOOL || (kind == TYPE_MATRIX && (!scalar_is_float(scalar) || !type_is_full_matrix(type)));
     return types->numeric[scalar][kind][rows - 1][columns - 1] = type;
@@ -151,7 +156,7 @@ static Type *intern(Types *types, Type type) {
                        type.row_major + 2u * type.is_long_vector};
     MapEntry *entry = map_entry(&types->derived, (Bytes){(const char *)key, sizeof key});
     if (!entry->value)
-        entry->value = arena_copy(types->arena, &type, sizeof type);
+        entry->value = type_create(types, type);
     return entry->value;
 }
 
@@ -173,7 +178,6 @@ Type *type_array(Types *types, Type *element, uint32_t length) {
 Type *type_long_vector(Types *types, Scalar scalar, uint32_t length) {
     Type type = *type_array(types, type_scalar(types, scalar), length);
     type.is_long_vector = type.has_long_vectors = true;
-    memset(type.lowered, 0, sizeof type.lowered);
     return intern(types, type);
 }
 

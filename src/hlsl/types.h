@@ -156,8 +156,8 @@ typedef struct Type {
     uint32_t depth;       // of the types within it
     struct Type *element;
     const ObjectInfo *object;
-    Record *record;              // of a struct, an enumeration or a SPIR-V type
-    Id lowered[LAYOUT_COUNT][2]; // by layout and matrix order, once it is needed
+    Record *record;  // of a struct, an enumeration or a SPIR-V type
+    uint32_t number; // below Types.count, for tables of types
 } Type;
 
 typedef struct Types {
@@ -165,9 +165,12 @@ typedef struct Types {
     Type *numeric[SCALAR_COUNT][TYPE_MATRIX + 1][4][4];
     Map derived;
     Type void_type, string_type;
+    uint32_t count;
 } Types;
 
 Types *types_create(Arena *arena);
+// A copy with a number of its own, which is equal to no other type.
+Type *type_create(Types *types, Type type);
 // Only for type_numeric.
 Type *create_numeric_type(Types *types, Scalar scalar, TypeKind kind, uint32_t rows, uint32_t columns);
 Type *type_array(Types *types, Type *element, uint32_t length);

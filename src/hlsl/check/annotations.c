@@ -53,7 +53,7 @@ static void add_register(Parser *parser, Declared *declared, Register slot) {
                           "this declaration has a '%c' register already [conflicting-registers]", slot.class);
     }
     Register *chosen = &declared->slot;
-    if (chosen->is_packoffset || (chosen->class && !parser->program->options->direct3d)) {
+    if (chosen->is_packoffset || (chosen->class && !parser->target->takes_last_annotation)) {
         slot.earlier = chosen->earlier;
         chosen->earlier = arena_copy(parser->arena, &slot, sizeof slot);
         return;
@@ -108,7 +108,7 @@ static void parse_packoffset(Parser *parser, Declared *declared) {
     uint32_t offset = constant_register_offset(parser, parse_numbered_name(parser, 1));
     if (accept(parser, TOKEN_DOT))
         offset += parse_component(parser, declared->type) * (uint32_t)sizeof(float);
-    if (declared->slot.is_packoffset && !parser->program->options->direct3d) // as with registers
+    if (declared->slot.is_packoffset && !parser->target->takes_last_annotation) // as with registers
         return;
     declared->slot.class = class;
     declared->slot.is_packoffset = true;
@@ -122,7 +122,7 @@ void parse_annotations(Parser *parser, Declared *declared) {
         parser->token++;
         if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {
             // Of several, DXC takes the first, but for Direct3D a member's last.
-            if (!declared->semantic || (parser->struct_depth && parser->program->options->direct3d))
+            if (!declared->semantic || (parser->struct_depth && parser->target->takes_last_annotation))
                 declared->semantic = word->symbol;
         } else if (token_is(word, "read") || token_is(word, "write")) {
             parse_payload_access(parser, declared);

@@ -142,7 +142,7 @@ static bool is_unknown_unroll_count(const Attribute *attribute) {
 
 static void settle_unroll_count(Parser *parser, Expr **count) {
     *count = convert_to_scalar(parser, *count, SCALAR_INT);
-    if ((*count)->values[0].integer < 0 && parser->program->options->direct3d)
+    if ((*count)->values[0].integer < 0 && parser->target->checks_control_attributes)
         refuse_as_dxc(parser, (*count)->location,
                       "a loop cannot be unrolled a negative number of times [attribute-argument]");
 }
@@ -177,7 +177,7 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         check_repetition(parser, &attribute, list);
         if (attribute.arguments.count && text_equal(attribute.name, "unroll"))
             settle_unroll_count(parser, attribute.arguments.items);
-        bool is_ignored = parser->program->options->direct3d && text_starts_with(attribute.name, "vk::");
+        bool is_ignored = !parser->target->has_vk_attributes && text_starts_with(attribute.name, "vk::");
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
     if (!is_passed_over(attribute.name))
@@ -213,7 +213,7 @@ void note_requirements(Parser *parser, const Attribute *list) {
 void check_statement_attributes(const Parser *parser, const Attribute *list) {
     static const char *const opposites[][2] = {{"unroll", "loop"}, {"unroll", "fastopt"}, {"branch", "flatten"}};
     for (size_t i = 0; i < COUNT_OF(opposites); i++) {
-        bool is_checked = parser->program->options->direct3d || i < 2;
+        bool is_checked = parser->target->checks_control_attributes || i < 2;
         if (is_checked && find_attribute(list, opposites[i][0]) && find_attribute(list, opposites[i][1]))
             refuse_as_dxc(parser, list->location, "[%s] and [%s] cannot go together [conflicting-attributes]",
                           opposites[i][0], opposites[i][1]);

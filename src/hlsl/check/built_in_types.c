@@ -104,7 +104,7 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
         refuse_hit_objects(parser, element, use->name->location);
     // For Direct3D a constant buffer is split. As in DXC, a buffer of plain resources is refused only if it is used.
     bool is_allowed = object->class == OBJECT_CONSTANT_BUFFER || (object->register_class && type_is_resource(element));
-    if (element->has_objects && !(is_allowed && parser->program->options->direct3d))
+    if (element->has_objects && !(is_allowed && parser->target->splits_resource_structs))
         fail_at(parser, use->name->location, "a '%s' cannot hold resources [buffer-element]", object->name);
     if (object->class == OBJECT_CONSTANT_BUFFER && element->kind != TYPE_STRUCT)
         fail_at(parser, use->name->location, "a '%s' must hold a struct [buffer-element]", object->name);
@@ -114,8 +114,9 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
 // For Direct3D, DXC heeds neither a modifier nor a pragma here.
 static bool has_row_major_elements(const BuiltIn *use) {
     const HlslOptions *options = use->parser->program->options;
-    return options->direct3d ? options->row_major
-                             : with_matrix_order(use->parser, use->arguments.items[0].modifiers) & MODIFIER_ROW_MAJOR;
+    return options->target->orders_elements_by_flag
+               ? options->row_major
+               : with_matrix_order(use->parser, use->arguments.items[0].modifiers) & MODIFIER_ROW_MAJOR;
 }
 
 static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
@@ -130,7 +131,7 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
         count = object->flags & OBJECT_MULTISAMPLED ? 2 : 1;
         if (object->flags & OBJECT_FEEDBACK)
             number = number_argument(use, 0, UINT32_MAX, 0, 1);
-        else if (parser->program->options->direct3d && count > 1)
+        else if (parser->target->keeps_sample_counts && count > 1)
             number = sample_count_argument(use);
         break;
     case OBJECT_RAY_QUERY:

@@ -42,7 +42,11 @@ static void parse_file(Parser *parser, void *context) {
 bool check_program(Program *program, const Preprocessed *source) {
     Unit unit = {0};
     Preprocessed own_source = *source;
-    Parser parser = {.token = source->tokens.items, .program = program, .arena = program->arena, .unit = &unit};
+    Parser parser = {.token = source->tokens.items,
+                     .program = program,
+                     .target = program->options->target,
+                     .arena = program->arena,
+                     .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;
     return attempt(&parser, parse_file, &own_source) && program->diagnostics->error_count == earlier_errors;
 }

@@ -13,7 +13,7 @@ static void declare_alias(Parser *parser, Declared declared) {
     binding->type = declared.type;
     binding->is_alias = true;
     Record *record = declared.type->record;
-    if (parser->program->options->direct3d && record && text_equal(record->name, "anonymous"))
+    if (parser->target->links_by_name && record && text_equal(record->name, "anonymous"))
         record->name = declared.name->text; // the linker knows it by this name
     if (record)
         record->is_anonymous = false;

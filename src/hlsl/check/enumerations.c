@@ -16,7 +16,7 @@ static void choose_scalar(const Parser *parser, Type *type, Exprs values) {
         }
     }
     type->record->is_unsigned = !is_signed;
-    is_signed |= !parser->program->options->direct3d && most <= INT32_MAX;
+    is_signed |= !parser->target->has_unsigned_enumerations && most <= INT32_MAX;
     type->scalar =
         scalar_integer(least < INT32_MIN || most > (is_signed ? INT32_MAX : UINT32_MAX) ? 64 : 32, is_signed);
 }

@@ -127,7 +127,7 @@ static Constant fold_unary(TokenKind operation, Constant value, Scalar scalar) {
 // For Vulkan, DXC leaves vectors and matrices to its optimiser, which works in the bits that are stored.
 static Scalar working_scalar(const Parser *parser, const Type *type) {
     const ScalarInfo *info = &scalar_info[type->scalar];
-    if (!info->is_min_precision || type->kind == TYPE_SCALAR || parser->program->options->direct3d)
+    if (!info->is_min_precision || type->kind == TYPE_SCALAR || parser->target->has_min_precision)
         return type->scalar;
     return scalar_is_float(type->scalar) ? SCALAR_FLOAT : scalar_integer(info->bits, info->is_signed);
 }
@@ -150,7 +150,7 @@ static bool fold_component(const Parser *parser, const Expr *expr, uint32_t inde
     case EXPR_INTRINSIC: {
         // For Vulkan, DXC computes with floats in 32 bits.
         bool is_wide = expr->intrinsic->scalar == SCALAR_LITERAL_INT ||
-                       (expr->intrinsic->scalar == SCALAR_LITERAL_FLOAT && parser->program->options->direct3d);
+                       (expr->intrinsic->scalar == SCALAR_LITERAL_FLOAT && parser->target->has_wide_literals);
         return (is_wide && fold_literal_arithmetic(expr, result)) ||
                fold_intrinsic_call(parser->program->options, expr, index, result);
     }

@@ -52,9 +52,15 @@ static void check_signature(const Parser *parser, const FunctionDecl *function) 
     }
 }
 
+FunctionDecl *function_decl_create(Parser *parser) {
+    FunctionDecl *function = NEW(parser->arena, FunctionDecl);
+    function->number = parser->program->function_count++;
+    return function;
+}
+
 // signature := '(' ['void' | parameter (',' parameter)*] ')' lengths ['const'] annotations
 FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope) {
-    FunctionDecl *function = NEW(parser->arena, FunctionDecl);
+    FunctionDecl *function = function_decl_create(parser);
     declared.modifiers = with_matrix_order(parser, declared.modifiers);
     expect(parser, TOKEN_OPEN_PAREN);
     if (word_of(parser->token) == WORD_VOID && parser->token[1].kind == TOKEN_CLOSE_PAREN)

@@ -50,7 +50,7 @@ Type *parse_inline_spirv_type(Parser *parser, const Name *name) {
                      .leaf_count = 1,
                      .has_odd_leaves = true,
                      .record = arena_copy(parser->arena, &record, sizeof record)};
-        entry->value = arena_copy(parser->arena, &type, sizeof type);
+        entry->value = type_create(parser->types, type);
     }
     return entry->value;
 }

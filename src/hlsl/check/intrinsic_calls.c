@@ -101,7 +101,7 @@ static void check_payload(const Parser *parser, const Intrinsic *row, const Expr
 }
 
 static void check_attribute(const Parser *parser, const Intrinsic *row, const Expr *input) {
-    if (!row->code && !parser->program->options->direct3d && !is_declared_flat(input))
+    if (!row->code && !parser->target->indexes_inputs && !is_declared_flat(input))
         fail_at(parser, input->location,
                 "for Vulkan, what '%s' reads must be declared nointerpolation [vertex-attribute]", row->name);
 }

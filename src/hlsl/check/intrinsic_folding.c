@@ -27,7 +27,7 @@ static double (*const real_functions[GLSLstd450Count])(double) = {
 static bool fold_real(const HlslOptions *options, const IntrinsicCall *call, const Constant *x, double *result) {
     const Intrinsic *row = call->row;
     uint32_t instruction = row->lowering == LOWER_GLSL ? row->code : GLSLstd450Bad;
-    if (instruction == GLSLstd450RoundEven && options->direct3d && options->language_version == 2016)
+    if (instruction == GLSLstd450RoundEven && options->target->folds_as_c && options->language_version == 2016)
         *result = round(x[0].real);
     else if (real_functions[instruction])
         *result = real_functions[instruction](x[0].real);
@@ -49,7 +49,7 @@ bool is_folded_late(const HlslOptions *options, const Expr *call) {
     bool has_c_type = scalar_is_float(scalar) && !scalar_is_literal(scalar) && scalar_info[scalar].bits >= 32 &&
                       !scalar_info[scalar].is_min_precision && call->type->kind != TYPE_MATRIX;
     double unused;
-    return options->direct3d && has_c_type && fold_real(options, call->intrinsic, (Constant[2]){0}, &unused);
+    return options->target->folds_as_c && has_c_type && fold_real(options, call->intrinsic, (Constant[2]){0}, &unused);
 }
 
 static bool is_less(Constant a, Constant b, Scalar scalar) {

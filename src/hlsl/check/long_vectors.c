@@ -79,7 +79,7 @@ static Expr *finish_function(Loop *loop, Expr *result) {
     end->value = result;
     append(loop, end);
 
-    FunctionDecl *function = NEW(parser->arena, FunctionDecl);
+    FunctionDecl *function = function_decl_create(parser);
     Type *type = result ? result->type : &parser->types->void_type;
     function->declared = (Declared){.name = intern(parser, "each_component"), .location = loop->location, .type = type};
     function->parameters = loop->parameters;

@@ -70,7 +70,7 @@ Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
         return value;
     if (value && value->kind == EXPR_CONSTANT && is_const && is_private) {
         Expr *constant = expr_constant(parser, declared->type, value->values, location);
-        constant->is_named = declared->type->kind != TYPE_SCALAR && !parser->program->options->direct3d;
+        constant->is_named = declared->type->kind != TYPE_SCALAR && !parser->target->has_min_precision;
         constant->is_late = value->is_late;
         return constant;
     }

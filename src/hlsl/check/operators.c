@@ -97,7 +97,7 @@ static bool has_wide_literal(const Expr *expr) {
 }
 
 bool compares_in_64_bits(const Parser *parser, const Expr *left, const Expr *right) {
-    return parser->program->options->direct3d && left->type->scalar == SCALAR_LITERAL_INT &&
+    return parser->target->has_wide_literals && left->type->scalar == SCALAR_LITERAL_INT &&
            right->type->scalar == SCALAR_LITERAL_INT && (left->kind != EXPR_CONSTANT || right->kind != EXPR_CONSTANT) &&
            (has_wide_literal(left) || has_wide_literal(right));
 }
@@ -298,8 +298,7 @@ Expr *check_conditional(Parser *parser, Expr *condition, Expr *yes, Expr *no, Lo
                     ? check_condition(parser, condition)
                     : convert_operand(parser, condition, type_with_scalar(parser->types, type, SCALAR_BOOL));
     // Before HLSL 2021 both operands are evaluated, unless DXC's DXIL back end can choose a scalar at once.
-    if (condition->kind == EXPR_CONSTANT &&
-        (is_lazy || (type->kind == TYPE_SCALAR && parser->program->options->direct3d)))
+    if (condition->kind == EXPR_CONSTANT && (is_lazy || (type->kind == TYPE_SCALAR && parser->target->folds_as_c)))
         return as_value(parser, condition->values[0].bits ? yes : no);
     bool is_eager = type_is_numeric(type) && (!is_lazy || (is_worth_speculating(yes) && is_worth_speculating(no)));
     return fold(parser, expr_create(parser, is_eager ? EXPR_SELECT : EXPR_CONDITIONAL, type, location,

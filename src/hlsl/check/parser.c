@@ -142,6 +142,7 @@ void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *contex
 Parser parser_at(const Parser *parser, const Token *token, Scope *scope) {
     return (Parser){.token = token,
                     .program = parser->program,
+                    .target = parser->target,
                     .arena = parser->arena,
                     .types = parser->types,
                     .unit = parser->unit,

@@ -137,6 +137,7 @@ typedef struct Switch {
 typedef struct Parser {
     const Token *token;
     Program *program;
+    const HlslTarget *target;
     Arena *arena;
     Types *types;
     Unit *unit;
@@ -468,6 +469,7 @@ Type *parse_enumeration(Parser *parser);
 
 // functions.c
 
+FunctionDecl *function_decl_create(Parser *parser);
 // Reads from the parameters to the end of the declarator. True if it went on to read a body.
 bool parse_function(Parser *parser, Declared declared, Scope *scope);
 // Reads the parameters and what follows them, up to the body.

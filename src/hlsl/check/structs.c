@@ -2,8 +2,7 @@
 #include "hlsl/check/templates.h"
 
 static Type *record_create(Parser *parser, TypeKind kind, const char *name, Location location, Scope *parent) {
-    Type *type = NEW(parser->arena, Type);
-    type->kind = kind;
+    Type *type = type_create(parser->types, (Type){.kind = kind});
     type->record = NEW(parser->arena, Record);
     *type->record = (Record){.name = name,
                              .location = location,
@@ -31,8 +30,8 @@ static bool shares_word(const Parser *parser, const Field *last, const Field *fi
     int bits = scalar_info[type->scalar].bits;
     if (!last->bit_width || last->bit_offset + last->bit_width + field->bit_width > bits)
         return false;
-    return parser->program->options->direct3d ? scalar_info[last->word->scalar].bits == bits
-                                              : packed_as(last->word) == packed_as(type);
+    return parser->target->has_c_bit_fields ? scalar_info[last->word->scalar].bits == bits
+                                            : packed_as(last->word) == packed_as(type);
 }
 
 Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t bit_width) {
@@ -121,7 +120,7 @@ static void parse_padding(Parser *parser, Type *type, Declared declared) {
     declared.name = intern(parser, "padding");
     if (parser->token[1].kind == TOKEN_NUMBER && text_equal(parser->token[1].symbol->text, "0")) {
         parser->token += 2;
-        type->record->is_word_ended = parser->program->options->direct3d; // for Vulkan, DXC passes over it
+        type->record->is_word_ended = parser->target->has_c_bit_fields; // for Vulkan, DXC passes over it
         return;
     }
     struct_add_field(parser, type, declared, parse_bit_width(parser, &declared));

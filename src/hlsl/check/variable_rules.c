@@ -33,7 +33,7 @@ static void check_resource(const Parser *parser, Variable *variable) {
     const Type *type = type_without_arrays(declared->type);
     const Attribute *format = find_attribute(declared->attributes, "vk::image_format");
     check_register_class(parser, declared);
-    if (declared->slot.class && type_is_resource(type) && parser->program->options->direct3d)
+    if (declared->slot.class && type_is_resource(type) && parser->target->has_register_classes)
         variable->declared.slot.class = type->object->register_class; // a texture may have been given a sampler's
     if (format && !type_is_object(type, OBJECT_IMAGE))
         fail_at(parser, format->location, "only an image can have a format [image-format]");
@@ -67,7 +67,7 @@ void refuse_hit_objects(const Parser *parser, Type *type, Location location) {
 
 void check_private_type(const Parser *parser, const Declared *declared) {
     const Type *type = type_without_arrays(declared->type);
-    if (!type->has_bit_fields || parser->program->options->direct3d)
+    if (!type->has_bit_fields || parser->target->has_c_bit_fields)
         return;
     FOR_EACH(Field *const, field, type->record->fields) {
         if ((*field)->bit_width && (*field)->declared.type->scalar == SCALAR_BOOL) {

@@ -5,6 +5,7 @@ Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) 
     Variable *variable = NEW(parser->arena, Variable);
     variable->declared = declared;
     variable->kind = kind;
+    variable->number = parser->program->variable_count++;
     variable->is_declared_in_block = parser->constant_buffer;
     if (kind == VARIABLE_PUSH_CONSTANT && parser->unit->push_constant_count++ &&
         parser->program->job->stage != KILN_STAGE_LIBRARY)
@@ -144,7 +145,7 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     check_declaration(parser, &declared);
     VariableKind kind = kind_of(parser, &declared, scope);
     bool has_value = !skip_state_block(parser) && accept(parser, TOKEN_ASSIGN);
-    if (kind == VARIABLE_RESOURCE && type_is_object(declared.type, OBJECT_PATCH) && parser->program->options->direct3d)
+    if (kind == VARIABLE_RESOURCE && type_is_object(declared.type, OBJECT_PATCH) && parser->target->has_direct3d_stages)
         declared.type = array_of_length(parser, declared.type->element, declared.type->length, declared.location);
     if (kind == VARIABLE_RESOURCE && !declared.type->has_objects)
         return parse_uniform(parser, declared, scope, has_value);
@@ -161,7 +162,7 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     if (has_value)
         set_initializer(parser, variable, declared.type);
     check_variable(parser, variable, scope);
-    if (kind == VARIABLE_RESOURCE && parser->program->options->direct3d)
+    if (kind == VARIABLE_RESOURCE && parser->target->splits_resource_structs)
         add_numbers(parser, variable);
     return variable;
 }

@@ -83,13 +83,13 @@ static const Register *register_of_class(const Register *given, char register_cl
 }
 
 // The resources in a struct take the registers of their class one after another.
-static void take_given_register(const Descriptor *descriptor, HlslFacts *facts) {
+static void take_given_register(const Lowerer *lowerer, const Descriptor *descriptor, HlslFacts *facts) {
     const Register *last = &descriptor->variable->declared.slot,
                    *given = register_of_class(last, facts->register_class);
     facts->has_register = given;
     facts->register_space = (given ? given : last)->space;
     facts->register_index = given ? given->index : 0;
-    for (const Descriptor *earlier = descriptor->variable->descriptors; given && earlier != descriptor;
+    for (const Descriptor *earlier = descriptors_of(lowerer, descriptor->variable); given && earlier != descriptor;
          earlier = earlier->next) {
         if (!earlier->numbers && type_without_arrays(earlier->type)->object->register_class == given->class)
             facts->register_index += earlier->type->leaf_count;
@@ -134,7 +134,8 @@ static Declarations describe_resources(Lowerer *lowerer) {
     for (Rank rank = 0; rank < RANKS; rank++) {
         FOR_EACH(Variable *, entry, lowerer->program->globals) {
             const Variable *variable = *entry;
-            for (const Descriptor *part = variable->descriptors; part && rank_of(variable) == rank; part = part->next) {
+            for (const Descriptor *part = descriptors_of(lowerer, variable); part && rank_of(variable) == rank;
+                 part = part->next) {
                 if (!module_definition(lowerer->module, part->id))
                     continue;
                 move_to(lowerer, variable->declared.location);
@@ -226,7 +227,7 @@ void assign_registers(Lowerer *lowerer, const BindingTableText *binding_table) {
     Map table = read_binding_table(lowerer, binding_table);
     Declarations declarations = describe_resources(lowerer);
     FOR_EACH(const Declaration, declaration, declarations) {
-        take_given_register(declaration->descriptor, declaration->facts);
+        take_given_register(lowerer, declaration->descriptor, declaration->facts);
         take_listed_register(&table, declaration->facts);
     }
     for (const char *letter = REGISTER_LETTERS; *letter; letter++)

@@ -17,7 +17,7 @@ static bool is_reference(const Expr *call, uint32_t index) {
 // an out argument that is part of the object is that very part.
 static bool is_shared_in_call(const Lowerer *lowerer, const Expr *call, uint32_t index) {
     const Variable *root = root_variable(call->operands[index]);
-    for (uint32_t i = call->function->self && is_reference(call, index) && !lowerer->options->direct3d;
+    for (uint32_t i = call->function->self && is_reference(call, index) && !lowerer->target->copies_arguments;
          i < call->operand_count; i++) {
         if (i != index && is_reference(call, i) && root_variable(call->operands[i]) == root)
             return true;
@@ -57,7 +57,7 @@ static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t in
     const Variable *parameter = parameter_at(call->function, index);
     if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
         return false;
-    if (!lowerer->options->direct3d)
+    if (!lowerer->target->copies_arguments)
         return is_output(parameter) && has_vulkan_address(call->operands[index]);
     const FunctionDecl *caller = lowerer->current->source;
     bool is_in_own_object = caller && caller->self && root_variable(call->operands[index]) == caller->self;
@@ -75,7 +75,7 @@ static bool has_effects_besides(const Expr *call, uint32_t index) {
 
 // For Vulkan, DXC does not copy memory that other invocations see, where a copy would undo their writes.
 static bool is_changed_in_place(const Lowerer *lowerer, SpvStorageClass class) {
-    return !lowerer->options->direct3d &&
+    return !lowerer->target->copies_arguments &&
            (class == SpvStorageClassWorkgroup || class == SpvStorageClassTaskPayloadWorkgroupEXT ||
             class == SpvStorageClassStorageBuffer || class == SpvStorageClassUniform ||
             class == SpvStorageClassPhysicalStorageBuffer);
@@ -99,7 +99,7 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
     if (place->storage.class != SpvStorageClassFunction)
         return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&
                !is_shared_in_call(lowerer, call, index);
-    if (lowerer->options->direct3d && is_output(parameter) && is_copied_last(lowerer, call, index, place))
+    if (lowerer->target->copies_arguments && is_output(parameter) && is_copied_last(lowerer, call, index, place))
         return true;
     return !is_shared_in_call(lowerer, call, index) &&
            (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
@@ -148,7 +148,7 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
 
 static void order_arguments(const Lowerer *lowerer, const Expr *call, uint32_t *order) {
     uint32_t first = 0, last = call->operand_count;
-    bool is_in_order = !lowerer->options->direct3d || call->function->takes_operands;
+    bool is_in_order = !lowerer->target->evaluates_as_clang || call->function->takes_operands;
     for (uint32_t i = 0; i < call->operand_count; i++)
         order[is_in_order || comes_first_in_direct3d(call, i) ? first++ : --last] = i;
 }
@@ -158,7 +158,7 @@ static Place argument_place(Lowerer *lowerer, const Expr *call, uint32_t index) 
     if (!type_is_aggregate(argument->type))
         return lower_place(lowerer, argument);
     // For Direct3D, DXC copies what follows a comma at once.
-    if (lowerer->options->direct3d && argument->kind == EXPR_SEQUENCE && !is_reference(call, index))
+    if (lowerer->target->evaluates_as_clang && argument->kind == EXPR_SEQUENCE && !is_reference(call, index))
         return value_place(lower_value(lowerer, argument), argument->type);
     return lower_whole(lowerer, argument);
 }

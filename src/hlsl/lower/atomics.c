@@ -41,7 +41,7 @@ static void lower_atomic(const Operation *operation) {
     if (last == operands)
         return;
     // If the old value goes to a wider number, its sign is the destination's for Vulkan, and otherwise the parameter's.
-    if (!lowerer->options->direct3d && !is_method)
+    if (!lowerer->target->has_dxil_operations && !is_method)
         last->type = type;
     last->value = emit_bitcast(lowerer, original, last->type);
 }
@@ -79,7 +79,7 @@ static void lower_flagged_barrier(const Operation *operation) {
         !constant_value(lowerer, arguments[1].value, &flags))
         reject(lowerer, "the flags of Barrier must be constants [barrier-flags]");
     check_barrier(lowerer, kinds, flags);
-    if (lowerer->options->direct3d) {
+    if (lowerer->target->has_dxil_operations) {
         emit_direct3d(lowerer, is_for_view ? DX_BARRIER_BY_MEMORY_HANDLE : DX_BARRIER_BY_MEMORY_TYPE, false,
                       operation->type, OPERANDS(arguments[0].value, arguments[1].value));
         return;

@@ -17,7 +17,7 @@ static Place byte_buffer_word(Lowerer *lowerer, const Argument *buffer, Id addre
 }
 
 Place byte_buffer_number(Lowerer *lowerer, const Argument *buffer, Id address, Type *type) {
-    if (lowerer->options->direct3d)
+    if (lowerer->target->has_raw_buffers)
         return (Place){
             .kind = PLACE_TEXEL, .type = type, .base = buffer->value, .index = address, .image = buffer->type};
     return byte_buffer_word(lowerer, buffer, address);
@@ -110,12 +110,12 @@ static Id transfer_directly(const Bytewise *bytes, Type *type, uint32_t offset, 
 
 // For Vulkan, DXC ignores the order that a matrix is declared with.
 static bool lies_by_rows(const Lowerer *lowerer, bool is_declared_so) {
-    return lowerer->options->direct3d ? is_declared_so : lowerer->options->row_major_byte_buffers;
+    return lowerer->target->has_raw_buffers ? is_declared_so : lowerer->options->row_major_byte_buffers;
 }
 
 // As in DXC, a struct's members lie where they do in a structured buffer, which for Vulkan leaves gaps.
 static Layout member_layout(const Lowerer *lowerer) {
-    return lowerer->options->direct3d ? LAYOUT_SCALAR : structured_layout(lowerer);
+    return lowerer->target->has_raw_buffers ? LAYOUT_SCALAR : structured_layout(lowerer);
 }
 
 // The parts of an array or a matrix follow one another without gaps, whatever the layout.
@@ -165,9 +165,9 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
     Lowerer *lowerer = bytes->lowerer;
     if (type->kind == TYPE_STRUCT)
         return transfer_members(bytes, type, offset, value);
-    if (lowerer->options->direct3d && type_is_numeric(type) && !type_is_full_matrix(type))
+    if (lowerer->target->has_raw_buffers && type_is_numeric(type) && !type_is_full_matrix(type))
         return transfer_directly(bytes, type, offset, value);
-    if (lowerer->options->direct3d && type->is_long_vector)
+    if (lowerer->target->has_raw_buffers && type->is_long_vector)
         return transfer_long_vector(bytes, type, offset, value);
     if (type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT) {
         if (!value)
@@ -191,7 +191,7 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
 static Argument *status_of(const Operation *operation) {
     if (!operation->parameters[operation->count - 1].is_output)
         return NULL;
-    if (!operation->lowerer->options->direct3d)
+    if (!operation->lowerer->target->has_raw_buffers)
         reject(operation->lowerer,
                "Vulkan gives no status for a load from a structured or byte address buffer [buffer-status]");
     Argument *status = &operation->arguments[operation->count - 1];
@@ -211,7 +211,7 @@ static Id transfer_bytes(const Operation *operation, Type *type, Id value) {
 // Gives the count before an increment, and after a decrement.
 static Id change_counter(Lowerer *lowerer, const Argument *buffer, SpvOp opcode) {
     Type *word = word_type(lowerer);
-    if (lowerer->options->direct3d)
+    if (lowerer->target->has_inner_counters)
         return emit_direct3d(
             lowerer, DX_BUFFER_UPDATE_COUNTER, false, word,
             OPERANDS(buffer->value, constant_uint(lowerer, opcode == SpvOpAtomicIAdd ? 1 : UINT32_MAX)));
@@ -224,7 +224,7 @@ static Id change_counter(Lowerer *lowerer, const Argument *buffer, SpvOp opcode)
 
 static void lower_size(Lowerer *lowerer, Argument *arguments) {
     Type *type = arguments[0].type;
-    if (lowerer->options->direct3d && !type->element) {
+    if (lowerer->target->has_raw_buffers && !type->element) {
         arguments[1].value = emit(lowerer, SpvOpImageQuerySize, word_type(lowerer), OPERANDS(arguments[0].value));
         return;
     }

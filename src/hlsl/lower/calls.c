@@ -33,7 +33,7 @@ LoweredFunction *queue_function(Lowerer *lowerer, FunctionDecl *source) {
 }
 
 static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Place *arguments) {
-    for (LoweredFunction *function = source->lowered; function; function = function->next) {
+    for (LoweredFunction *function = lowerer->versions[source->number]; function; function = function->next) {
         uint32_t same = 0;
         while (same < parameter_count(source) && is_passed_alike(lowerer, &function->arguments[same], &arguments[same]))
             same++;
@@ -44,8 +44,8 @@ static LoweredFunction *function_for(Lowerer *lowerer, FunctionDecl *source, Pla
         reject(lowerer, "'%s' is declared but never defined [undefined-function]", source->declared.name->text);
     LoweredFunction *function = queue_function(lowerer, source);
     function->arguments = arguments;
-    function->next = source->lowered;
-    return source->lowered = function;
+    function->next = lowerer->versions[source->number];
+    return lowerer->versions[source->number] = function;
 }
 
 Id emit_call(Lowerer *lowerer, FunctionDecl *function, Place *arguments) {

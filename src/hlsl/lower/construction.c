@@ -54,7 +54,8 @@ static Id take(Supply *supply, Type *type);
 // For Vulkan, DXC casts a struct or an array field by field, unless the result is one word.
 static bool takes_words(const Supply *supply, const Type *type) {
     return supply->cast && type->kind == TYPE_STRUCT &&
-           (supply->lowerer->options->direct3d || !type_is_aggregate(supply->cast) || type->record->member_count == 1);
+           (supply->lowerer->target->has_c_bit_fields || !type_is_aggregate(supply->cast) ||
+            type->record->member_count == 1);
 }
 
 // For Direct3D, each bit-field takes a whole word, and the last one stays.
@@ -62,7 +63,7 @@ static Id take_words(Supply *supply, Type *type) {
     Lowerer *lowerer = supply->lowerer;
     Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);
     FOR_EACH(Field *const, field, type->record->fields) {
-        if (!members[(*field)->member] || lowerer->options->direct3d)
+        if (!members[(*field)->member] || lowerer->target->has_c_bit_fields)
             members[(*field)->member] = take(supply, member_type_of(lowerer, *field));
     }
     return emit_construct(lowerer, type, members, type->record->member_count);

@@ -140,10 +140,11 @@ static void finish_block(Lowerer *lowerer, Block *block) {
 static void describe_globals(Lowerer *lowerer) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
-        bool is_single = variable->descriptors && variable->descriptors->type == variable->declared.type;
-        Id id = is_single                                                  ? variable->descriptors->id
-                : variable->place && variable->place->kind == PLACE_MEMORY ? variable->place->base
-                                                                           : 0;
+        const Descriptor *descriptor = descriptors_of(lowerer, variable);
+        const Place *place = known_place(lowerer, variable);
+        Id id = descriptor && descriptor->type == variable->declared.type ? descriptor->id
+                : place && place->kind == PLACE_MEMORY                    ? place->base
+                                                                          : 0;
         const Instruction *definition = id ? module_definition(lowerer->module, id) : NULL;
         if (definition && definition->opcode == SpvOpVariable && definition->operands[0] != SpvStorageClassFunction)
             debug_variable(lowerer, variable, id);

@@ -73,7 +73,7 @@ Descriptor *descriptor_create(Lowerer *lowerer, Descriptor part, const char *nam
 static bool is_split(const Lowerer *lowerer, Type *type) {
     return type_without_arrays(type)->kind == TYPE_STRUCT ||
            (type->kind == TYPE_ARRAY && type->length && lowerer->options->flatten_resource_arrays &&
-            !lowerer->options->direct3d);
+            lowerer->target->flattens_resource_arrays);
 }
 
 // An empty struct is not: it gets no Descriptor, which would have the offset of the next member.
@@ -119,7 +119,7 @@ static Descriptor **add_descriptors(Lowerer *lowerer, Descriptor **link, Descrip
 
 void declare_resource(Lowerer *lowerer, Variable *variable) {
     const Declared *declared = &variable->declared;
-    if (variable->descriptors || type_is_object(declared->type, OBJECT_HEAP))
+    if (descriptors_of(lowerer, variable) || type_is_object(declared->type, OBJECT_HEAP))
         return;
     Descriptor whole = {.variable = variable, .type = declared->type, .modifiers = declared->modifiers};
     Place numbers;
@@ -129,7 +129,7 @@ void declare_resource(Lowerer *lowerer, Variable *variable) {
             place_member_of(lowerer, buffer_block(lowerer, block, variable->block->declared.type), variable->numbers);
         whole.numbers = &numbers;
     }
-    add_descriptors(lowerer, &variable->descriptors, whole, declared->name->text);
+    add_descriptors(lowerer, &lowered_variable(lowerer, variable)->descriptors, whole, declared->name->text);
 }
 
 Place descriptor_place(Descriptor *first, Type *type) {
@@ -140,7 +140,7 @@ Place resource_place(Lowerer *lowerer, Variable *variable) {
     if (type_is_object(variable->declared.type, OBJECT_HEAP))
         reject(lowerer, "a descriptor heap can only be indexed [heap-not-by-name]");
     declare_resource(lowerer, variable);
-    return descriptor_place(variable->descriptors, variable->declared.type);
+    return descriptor_place(descriptors_of(lowerer, variable), variable->declared.type);
 }
 
 Place descriptor_part(Place place, Type *part, uint32_t first_leaf) {

@@ -4,12 +4,12 @@
 
 // The order is that of DXC's back end for the target.
 static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
-    return lowerer->options->direct3d ? object->type->kind == TYPE_ARRAY
-                                      : type_is_numeric(object->type) && object->kind == EXPR_CALL;
+    return lowerer->target->evaluates_as_clang ? object->type->kind == TYPE_ARRAY
+                                               : type_is_numeric(object->type) && object->kind == EXPR_CALL;
 }
 
 static bool takes_target_first(const Lowerer *lowerer, const Type *type) {
-    return lowerer->options->direct3d && (type->kind == TYPE_MATRIX || type_is_struct_or_array(type));
+    return lowerer->target->evaluates_as_clang && (type->kind == TYPE_MATRIX || type_is_struct_or_array(type));
 }
 
 static bool is_plain_assignment(const Expr *expr) {
@@ -19,7 +19,7 @@ static bool is_plain_assignment(const Expr *expr) {
 
 // In DXC an assignment gives a copy here, but for Vulkan only of a struct or an array.
 Place lower_whole(Lowerer *lowerer, const Expr *whole) {
-    if (is_plain_assignment(whole) && (lowerer->options->direct3d || type_is_aggregate(whole->type)))
+    if (is_plain_assignment(whole) && (lowerer->target->evaluates_as_clang || type_is_aggregate(whole->type)))
         return in_memory(lowerer, value_place(lower_value(lowerer, whole), whole->type));
     return lower_place(lowerer, whole);
 }

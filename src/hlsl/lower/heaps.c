@@ -6,7 +6,7 @@ static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
     if (heap->kind != EXPR_VARIABLE || heap->variable->kind != VARIABLE_RESOURCE ||
         !type_is_object(heap->type, OBJECT_HEAP))
         reject(lowerer, "a descriptor heap can only be indexed by its own name [heap-not-by-name]");
-    if (lowerer->options->native_heaps && !lowerer->options->direct3d)
+    if (lowerer->options->native_heaps && !lowerer->target->has_heaps)
         reject_unsupported(lowerer, "a descriptor heap under -fspv-use-descriptor-heap [native-heap]");
     return heap->variable;
 }
@@ -14,16 +14,16 @@ static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
 // A heap is one unbounded array for each type that is taken from it, all on one binding. Direct3D also tells views
 // apart by their modifiers.
 static Place heap_element(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers) {
-    modifiers &= MODIFIER_COHERENT | (lowerer->options->direct3d ? MODIFIER_NORMALIZED | MODIFIER_REORDER_COHERENT : 0);
+    modifiers &= MODIFIER_COHERENT | (lowerer->target->has_heaps ? MODIFIER_NORMALIZED | MODIFIER_REORDER_COHERENT : 0);
     Type *array = type_array(lowerer->types, resource, 0);
     Variable *heap = indexed_heap(lowerer, element);
-    Descriptor **link = &heap->descriptors;
+    Descriptor **link = &lowered_variable(lowerer, heap)->descriptors;
     while (*link && ((*link)->type != array || (*link)->modifiers != modifiers))
         link = &(*link)->next;
     if (!*link) {
         *link = descriptor_create(lowerer, (Descriptor){.variable = heap, .type = array, .modifiers = modifiers},
                                   heap->declared.name->text);
-        if (lowerer->options->direct3d)
+        if (lowerer->target->has_heaps)
             decorate_once(lowerer, (*link)->id, NO_MEMBER, DECORATION_HEAP);
     }
     Place all = descriptor_place(*link, array);

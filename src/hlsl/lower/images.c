@@ -136,8 +136,8 @@ static Id lower_sample(const Operation *operation) {
         reject(lowerer, "'%s' needs derivatives, which this stage does not have [sample-without-derivatives]",
                operation->row->name);
     if (flags & SAMPLE_COMPARE) {
-        Type *result =
-            lowerer->options->direct3d ? operation->type : scalar_type(lowerer, texel_type(lowerer, image)->scalar);
+        Type *result = lowerer->target->has_dxil_operations ? operation->type
+                                                            : scalar_type(lowerer, texel_type(lowerer, image)->scalar);
         access.opcode = is_explicit ? SpvOpImageSampleDrefExplicitLod : SpvOpImageSampleDrefImplicitLod;
         return convert_value(lowerer, emit_access(lowerer, &access, result), result, operation->type);
     }
@@ -154,7 +154,7 @@ static Id gather_at_offsets(const Operation *operation, Access access, const Arg
     for (uint32_t i = 0; i < TEXELS; i++)
         are_constant &= is_constant(lowerer, parts[i] = offsets[i].value);
     access.offset = 0;
-    if (are_constant && !lowerer->options->direct3d) {
+    if (are_constant && !lowerer->target->has_computed_offsets) {
         access.offsets = emit_construct(lowerer, type_array(lowerer->types, offsets->type, TEXELS), parts, TEXELS);
         return read_as(lowerer, &access, image, operation->type);
     }
@@ -224,7 +224,7 @@ static Id lower_load(const Operation *operation) {
     Access access = texel_access(lowerer, arguments[0].value, image,
                                  convert_value(lowerer, arguments[1].value, arguments[1].type, point), level);
     read_optional_arguments(operation, next, &access);
-    if (access.offset && !is_constant(lowerer, access.offset) && !lowerer->options->direct3d)
+    if (access.offset && !is_constant(lowerer, access.offset) && !lowerer->target->has_computed_offsets)
         fold_in_offset(lowerer, &access, point, next->type);
     return read_as(lowerer, &access, image, operation->type);
 }
@@ -283,8 +283,8 @@ Id lower_image(const Operation *operation) {
     case LOWER_LOAD_TEXEL: return lower_load(operation);
     case LOWER_IMAGE_SIZE: lower_size(operation); return 0;
     case LOWER_SAMPLE_POSITION:
-        return lowerer->options->direct3d ? as_direct3d_operation(operation)
-                                          : standard_sample_position(lowerer, operation->type, arguments);
+        return lowerer->target->has_dxil_operations ? as_direct3d_operation(operation)
+                                                    : standard_sample_position(lowerer, operation->type, arguments);
     case LOWER_FEEDBACK: as_direct3d_operation(operation); return 0;
     case LOWER_LEVEL_OF_DETAIL:
         if (type_is_object(arguments[1].type, OBJECT_COMPARISON_SAMPLER))

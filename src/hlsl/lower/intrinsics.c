@@ -17,7 +17,7 @@ static _Noreturn void reject_form(const Operation *operation) {
         reject_unsupported(operation->lowerer,
                            "64-bit atomic operations on a byte address buffer in Vulkan [byte-buffer-atomic-64]");
     reject_unsupported(operation->lowerer, "this form of '%s' has no counterpart in %s [intrinsic-for-other-target]",
-                       operation->row->name, operation->lowerer->options->direct3d ? "DXIL" : "Vulkan");
+                       operation->row->name, operation->lowerer->target->name);
 }
 
 void require_model(const Operation *operation, uint32_t minor) {
@@ -86,7 +86,8 @@ static Id lower_other(const Operation *operation) {
     switch (row->lowering) {
     case LOWER_BUILT_IN: return read_built_in(lowerer, row->code, operation->type);
     case LOWER_INSTRUCTION:
-        if (row->code == SpvOpIsHelperInvocationEXT && !lowerer->options->direct3d && !may_be_pixel_shader(lowerer))
+        if (row->code == SpvOpIsHelperInvocationEXT && !lowerer->target->has_helper_lanes_anywhere &&
+            !may_be_pixel_shader(lowerer))
             return constant_null(lowerer, operation->type);
         return emit_with_arguments(operation, row->code, NULL, 0, 0);
     case LOWER_TERMINATOR:
@@ -117,7 +118,7 @@ static Id lower_other(const Operation *operation) {
 
 static Id lower_operation(const Operation *operation) {
     Lowering lowering = operation->row->lowering;
-    Id direct = operation->lowerer->options->direct3d ? lower_for_direct3d(operation) : 0;
+    Id direct = operation->lowerer->target->has_dxil_operations ? lower_for_direct3d(operation) : 0;
     if (direct)
         return direct;
     if (lowering < LOWER_ADD_UINT64)
@@ -187,7 +188,7 @@ static bool is_found_first(const IntrinsicParameter *parameter) {
 // shows only if an argument has effects.
 static void evaluate_arguments(const Operation *operation) {
     bool goes_back = false;
-    for (uint32_t i = 0; i < operation->count && operation->lowerer->options->direct3d; i++)
+    for (uint32_t i = 0; i < operation->count && operation->lowerer->target->evaluates_as_clang; i++)
         goes_back |= operation->call->operands[i]->has_effects;
     for (uint32_t i = 0; i < operation->count; i++) {
         if (!goes_back || is_found_first(&operation->parameters[i]))
@@ -206,7 +207,7 @@ Id lower_intrinsic(Lowerer *lowerer, const Expr *expr) {
     Argument *arguments = operation.arguments = arena_allocate_raw(lowerer->arena, count * sizeof(Argument));
     evaluate_arguments(&operation);
     lowerer->location = expr->location;
-    if (operation.row->only == (lowerer->options->direct3d ? FOR_VULKAN : FOR_DIRECT3D))
+    if (operation.row->only == lowerer->target->lacked_intrinsics)
         reject_form(&operation);
     require_model(&operation, operation.row->model);
     bool has_rows = count && parameters[0].is_componentwise && type_is_full_matrix(parameters[0].type) &&

@@ -89,7 +89,7 @@ void lower_export(Lowerer *lowerer, FunctionDecl *function, const char *name, Id
 }
 
 bool may_import(const Lowerer *lowerer, const FunctionDecl *function) {
-    if (!lowerer->options->direct3d || lowerer->program->job->stage != KILN_STAGE_LIBRARY ||
+    if (!lowerer->target->links_by_name || lowerer->program->job->stage != KILN_STAGE_LIBRARY ||
         function->declared.modifiers & MODIFIER_STATIC)
         return false;
     FOR_EACH(FunctionDecl *, plain, lowerer->program->functions) {

@@ -75,6 +75,18 @@ typedef struct LoweredFunction {
     enum { CALLS_UNSEEN, CALLS_OPEN, CALLS_DONE } visit;
 } LoweredFunction;
 
+typedef struct LoweredVariable {
+    Place *place;
+    LoweredFunction *placed_in; // the function in which a local has that place
+    Descriptor *descriptors;    // of a resource
+} LoweredVariable;
+
+// Each id is 0 until it is needed.
+typedef struct LoweredType {
+    Id stored[LAYOUT_COUNT][2]; // by layout and matrix order
+    Id block;                   // of a buffer
+} LoweredType;
+
 typedef struct Label {
     Id id;
     bool is_reached;
@@ -83,11 +95,15 @@ typedef struct Label {
 typedef struct Lowerer {
     Program *program;
     const HlslOptions *options;
+    const HlslTarget *target;
     Arena *arena;
     Types *types;
     Module *module;
     jmp_buf *recovery;
     KilnStage stage;
+    LoweredVariable *variables;           // by Variable.number
+    LoweredFunction **versions;           // by FunctionDecl.number: the newest of its list
+    ARRAY(LoweredType *) by_type;         // by Type.number
     Id glsl;                              // GLSL.std.450, once it is imported
     Id small_numbers[16];                 // as uints
     Map shared;                           // variables and types that are made once, by what they are for
@@ -114,6 +130,20 @@ typedef struct Lowerer {
 
 static inline bool may_be_pixel_shader(const Lowerer *lowerer) {
     return lowerer->stage == KILN_STAGE_FRAGMENT || lowerer->stage == KILN_STAGE_LIBRARY;
+}
+
+static inline LoweredVariable *lowered_variable(const Lowerer *lowerer, const Variable *variable) {
+    return &lowerer->variables[variable->number];
+}
+
+// NULL if it has none yet in the function that is being lowered.
+static inline const Place *known_place(const Lowerer *lowerer, const Variable *variable) {
+    const LoweredVariable *lowered = lowered_variable(lowerer, variable);
+    return variable->kind != VARIABLE_LOCAL || lowered->placed_in == lowerer->current ? lowered->place : NULL;
+}
+
+static inline Descriptor *descriptors_of(const Lowerer *lowerer, const Variable *variable) {
+    return lowered_variable(lowerer, variable)->descriptors;
 }
 
 // lowerer.c
@@ -187,6 +217,7 @@ uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
 
 // The width that the scalar is computed in. Minimum precision is 16 bits in DXIL, and a hint on 32 bits in SPIR-V.
 uint32_t computed_bits(const Lowerer *lowerer, Scalar scalar);
+LoweredType *lowered_type(Lowerer *lowerer, const Type *type);
 Id lower_type(Lowerer *lowerer, Type *type);
 Id stored_type(Lowerer *lowerer, Type *type, Storage storage);
 Id pointer_type(Lowerer *lowerer, SpvStorageClass class, Id pointee);

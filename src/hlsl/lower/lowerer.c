@@ -62,6 +62,6 @@ bool asks_for_extension(const Lowerer *lowerer, const char *name) {
 
 // So that a shader which builds with Kiln also builds with the DXC that a team may ship with.
 void require_portable(const Lowerer *lowerer, const char *what) {
-    if (!lowerer->options->beyond_dxc && !lowerer->options->direct3d)
+    if (!lowerer->options->beyond_dxc && lowerer->target->refuses_unportable)
         reject(lowerer, "DXC cannot compile %s for Vulkan; Kiln does with the option beyond_dxc [beyond-dxc]", what);
 }

@@ -119,7 +119,7 @@ static Id lower_lighting(Lowerer *lowerer, Type *type, const Argument *arguments
     Type *scalar = arguments[0].type;
     Id zero = constant_null(lowerer, scalar), one = constant_splat(lowerer, scalar, 1);
     Id faces_away = lower_binary(lowerer, TOKEN_LESS, scalar, arguments[0].value, zero);
-    Id diffuse = lowerer->options->direct3d
+    Id diffuse = lowerer->target->nan_is_unequal
                      ? emit(lowerer, SpvOpSelect, scalar, OPERANDS(faces_away, zero, arguments[0].value))
                      : emit_glsl(lowerer, GLSLstd450FMax, scalar, OPERANDS(zero, arguments[0].value));
     Id is_dark = lower_binary(lowerer, TOKEN_OR, scalar_type(lowerer, SCALAR_BOOL), faces_away,
@@ -160,10 +160,9 @@ static Id lower_sign(Lowerer *lowerer, Type *type, const Argument *argument) {
 }
 
 static Id lower_color_to_bytes(Lowerer *lowerer, Type *type, const Argument *color) {
-    const double just_over_255 = lowerer->options->direct3d ? 255.001953125 : 255.002;
     Id swapped = emit(lowerer, SpvOpVectorShuffle, color->type, OPERANDS(color->value, color->value, 2, 1, 0, 3));
-    Id scaled =
-        lower_binary(lowerer, TOKEN_STAR, color->type, swapped, constant_splat(lowerer, color->type, just_over_255));
+    Id scaled = lower_binary(lowerer, TOKEN_STAR, color->type, swapped,
+                             constant_splat(lowerer, color->type, lowerer->target->byte_scale));
     return convert_value(lowerer, scaled, color->type, type);
 }
 
@@ -204,7 +203,7 @@ Id lower_math(const Operation *operation) {
     case LOWER_DISTANCE_VECTOR: return lower_distance_vector(lowerer, type, value, arguments[1].value);
     case LOWER_DOT: return dot_product(lowerer, own, value, arguments[1].value);
     case LOWER_FREXP:
-        if (lowerer->options->direct3d) // its mantissa has no sign there
+        if (lowerer->target->has_unsigned_mantissa) // its mantissa has no sign there
             arguments[0].value = emit_glsl(lowerer, GLSLstd450FAbs, type, OPERANDS(value));
         return lower_pair(lowerer, GLSLstd450FrexpStruct, type, retyped(lowerer, type, SCALAR_INT), arguments);
     case LOWER_LDEXP:

@@ -11,7 +11,7 @@ Storage with_qualifiers(Storage storage, uint32_t modifiers) {
 
 void make_coherent(Lowerer *lowerer, Id value, const Place *place) {
     // Vulkan does not reorder threads.
-    ValueFlag flags = place->storage.coherence & (lowerer->options->direct3d ? UINT8_MAX : VALUE_COHERENT);
+    ValueFlag flags = place->storage.coherence & (lowerer->target->reorders_threads ? UINT8_MAX : VALUE_COHERENT);
     if (flags && place->type->has_objects)
         mark_value(lowerer, emit(lowerer, SpvOpCopyObject, place->type, OPERANDS(value)), flags);
 }
@@ -44,7 +44,7 @@ static bool is_widened_in_memory(const Lowerer *lowerer, Type *type) {
 static bool moves_in_parts(const Lowerer *lowerer, const Place *place) {
     Type *type = place->type;
     if (place->storage.layout == LAYOUT_NONE ||
-        !(type->is_stored_apart || (lowerer->options->direct3d && is_widened_in_memory(lowerer, type))))
+        !(type->is_stored_apart || (lowerer->target->has_min_precision && is_widened_in_memory(lowerer, type))))
         return false;
     return type_is_aggregate(type) || is_stored_by_columns(type, place->storage) || type_is_full_matrix(type);
 }

@@ -135,7 +135,7 @@ Id lower_packing(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     Type *type = operation->type;
     bool moves_bytes = operation->row->lowering == LOWER_PACK || operation->row->lowering == LOWER_UNPACK;
-    if (moves_bytes && lowerer->options->direct3d)
+    if (moves_bytes && lowerer->target->has_dxil_operations)
         require_model(operation, 6);
     switch (operation->row->lowering) {
     case LOWER_ADD_UINT64: return add_pairs(lowerer, type, operation->arguments);

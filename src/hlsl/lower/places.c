@@ -155,7 +155,8 @@ static Id component_in_whole(Lowerer *lowerer, const Place *part, Id index) {
 static Place vector_element(Lowerer *lowerer, Place place, Id index, Type *element) {
     uint32_t known = 0;
     // For Direct3D, an index outside a constant buffer's vector is an error if the code turns out to be reached.
-    bool is_checked_later = lowerer->options->direct3d && place.storage.class == SpvStorageClassUniform && !place.whole;
+    bool is_checked_later =
+        lowerer->target->checks_constant_indices && place.storage.class == SpvStorageClassUniform && !place.whole;
     if (place.type->leaf_count == 1 ||
         (constant_value(lowerer, index, &known) && (known < place.type->leaf_count || !is_checked_later)))
         return place_swizzle(lowerer, place, (uint8_t[]){(uint8_t)MIN(known, place.type->leaf_count - 1)}, element);

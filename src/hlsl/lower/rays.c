@@ -3,7 +3,7 @@
 #include "hlsl/lower/operation.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
-    return !lowerer->options->direct3d && asks_for_extension(lowerer, "SPV_NV_ray_tracing");
+    return lowerer->target->has_vk_attributes && asks_for_extension(lowerer, "SPV_NV_ray_tracing");
 }
 
 // The forerunner names a payload by its location.
@@ -27,7 +27,7 @@ static Place hand_over(Lowerer *lowerer, SpvStorageClass class, Type *type, Id v
     const FunctionDecl *caller = lowerer->current->source;
     if (class == SpvStorageClassRayPayloadKHR && caller && find_attribute(caller->declared.attributes, "shader"))
         require_payload_attribute(lowerer, type);
-    if (lowerer->options->direct3d)
+    if (lowerer->target->describes_types)
         describe_passed_type(lowerer, type);
     Place variable = shared_variable(lowerer, class, type);
     store(lowerer, variable, value);
@@ -66,7 +66,7 @@ static void lower_trace(Lowerer *lowerer, const Argument *arguments) {
 // Direct3D's form names the attributes, since a shader may report several types.
 static Id lower_report(Lowerer *lowerer, Type *type, const Argument *arguments) {
     Id attributes = hand_over(lowerer, SpvStorageClassHitAttributeKHR, arguments[2].type, arguments[2].value).base;
-    if (lowerer->options->direct3d)
+    if (lowerer->target->has_dxil_operations)
         return emit_direct3d(lowerer, DX_REPORT_HIT, false, type,
                              OPERANDS(arguments[0].value, arguments[1].value, attributes));
     return emit(lowerer, SpvOpReportIntersectionKHR, type, OPERANDS(arguments[0].value, arguments[1].value));
@@ -91,7 +91,7 @@ static void allow_micromaps(const Operation *operation, Id query, uint32_t flags
             "RAY_FLAG_FORCE_OMM_2_STATE needs a RayQuery with RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS [ray-query-flags]");
     if (query_flags)
         require_model(operation, 9);
-    if (query_flags && lowerer->options->direct3d)
+    if (query_flags && lowerer->target->has_dxil_operations)
         emit_direct3d(lowerer, DX_ALLOCATE_RAY_QUERY_2, false, operation->type,
                       OPERANDS(query, constant_uint(lowerer, flags), constant_uint(lowerer, query_flags)));
 }
@@ -153,7 +153,7 @@ static void append_operands(const Operation *operation, uint32_t index, Words *o
 }
 
 static Id empty_hit_object(Lowerer *lowerer, Type *type) {
-    if (!lowerer->options->direct3d)
+    if (!lowerer->target->reorders_threads)
         reject_unsupported(lowerer, "hit objects have no counterpart in Vulkan [hit-object-target]");
     return emit_direct3d(lowerer, DX_HIT_OBJECT_MAKE_NOP, false, type, NULL, 0);
 }

@@ -8,7 +8,7 @@ bool is_buffer(const Type *type) {
 
 // Whether the counter is a buffer of its own, which in Direct3D it never is.
 bool has_counter(const Lowerer *lowerer, const Type *type) {
-    if (lowerer->options->direct3d)
+    if (lowerer->target->has_inner_counters)
         return false;
     if (type_is_object(type, OBJECT_STRUCTURED_BUFFER))
         return type->object->register_class == 'u' && lowerer->program->uses_counters;
@@ -36,7 +36,7 @@ Storage buffer_storage(const Lowerer *lowerer, const Type *buffer) {
     HlslLayout chosen = lowerer->options->layout;
     bool holds_constants =
         class == 'b' || (buffer->object->class == OBJECT_CONSTANT_BUFFER && chosen == HLSL_LAYOUT_DX);
-    Layout constants = lowerer->options->direct3d ? LAYOUT_DIRECT3D_CONSTANTS : constant_layouts[chosen];
+    Layout constants = lowerer->target->constant_layout ? lowerer->target->constant_layout : constant_layouts[chosen];
     return (Storage){.class = class == 'b' ? SpvStorageClassUniform : storage_buffer_class(lowerer),
                      .layout = holds_constants ? constants : structured_layout(lowerer),
                      .row_major = buffer->row_major,
@@ -88,7 +88,7 @@ static Id buffer_block_type(Lowerer *lowerer, const Type *buffer) {
     } else {
         block = wrapped_in_block(lowerer, stored_type(lowerer, type_array(lowerer->types, element, 0), storage), name);
         decorate_matrix(lowerer, block, 0, element, storage);
-        if (lowerer->options->direct3d)
+        if (lowerer->target->describes_types)
             describe_member(lowerer, block, 0, element, storage.row_major ? MODIFIER_ROW_MAJOR : 0, storage.layout);
     }
     for (uint32_t i = 0;
@@ -100,7 +100,7 @@ static Id buffer_block_type(Lowerer *lowerer, const Type *buffer) {
 Type *texel_type(Lowerer *lowerer, const Type *image) {
     Scalar scalar = image->element->scalar;
     const ScalarInfo *info = &scalar_info[scalar];
-    if ((info->bits == 16 && !lowerer->options->direct3d) || scalar == SCALAR_BOOL)
+    if ((info->bits == 16 && !lowerer->target->has_min_precision) || scalar == SCALAR_BOOL)
         scalar = scalar_is_float(scalar) ? SCALAR_FLOAT : scalar_integer(32, info->is_signed);
     return type_vector(lowerer->types, scalar, 4);
 }
@@ -131,7 +131,7 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
                                                             [SCALAR_UINT64] = {SpvImageFormatR64ui}};
 #undef FORMATS
     bool has_format = image->object->register_class == 'u' || image->object->form == SpvDimBuffer;
-    if (!has_format || lowerer->options->unknown_image_format || lowerer->options->direct3d)
+    if (!has_format || lowerer->options->unknown_image_format || !lowerer->target->has_image_formats)
         return SpvImageFormatUnknown;
     return formats[image->element->scalar][image->element->leaf_count - 1];
 }
@@ -139,9 +139,9 @@ SpvImageFormat default_format(const Lowerer *lowerer, const Type *image) {
 Id image_type(Lowerer *lowerer, const Type *image, SpvImageFormat format) {
     enum { MAY_BE_DEPTH = 2, SAMPLED = 1, STORAGE = 2 };
     const ObjectInfo *object = image->object;
-    if (object->flags & OBJECT_FEEDBACK && !lowerer->options->direct3d)
+    if (object->flags & OBJECT_FEEDBACK && !lowerer->target->has_dxil_operations)
         reject(lowerer, "Vulkan has no sampler feedback [vulkan-feedback]");
-    if (image->element->scalar == SCALAR_DOUBLE && !lowerer->options->direct3d)
+    if (image->element->scalar == SCALAR_DOUBLE && lowerer->target->has_image_formats)
         reject(lowerer, "a Vulkan image cannot hold doubles [vulkan-double-image]");
     Id scalar = lower_type(lowerer, scalar_type(lowerer, texel_type(lowerer, image)->scalar));
     bool is_sampled = object->register_class == 't' && object->form != SpvDimSubpassData;
@@ -155,8 +155,7 @@ Id descriptor_type(Lowerer *lowerer, Type *resource) {
         return lower_type(lowerer, resource);
     if (resource->element && type_is_resource(resource->element))
         reject(lowerer, "a '%s' cannot hold resources [buffer-element]", resource->object->name);
-    // An object's value is the same in every layout, so the other slot is free to keep its block.
-    Id *block = &resource->lowered[LAYOUT_NONE][1];
+    Id *block = &lowered_type(lowerer, resource)->block;
     if (!*block)
         *block = buffer_block_type(lowerer, resource);
     return *block;
@@ -171,7 +170,7 @@ static Id buffer_pointer_type(Lowerer *lowerer, Type *pointer) {
     Storage storage = address_storage(lowerer, 0);
     if (pointer->element->kind != TYPE_STRUCT || !pointer->element->has_odd_leaves)
         return pointer_type(lowerer, storage.class, stored_type(lowerer, pointer->element, storage));
-    Id id = pointer->lowered[LAYOUT_NONE][0] = module_new_id(module);
+    Id id = lowered_type(lowerer, pointer)->stored[LAYOUT_NONE][0] = module_new_id(module);
     instruction_append(&module->globals,
                        instruction_create(module, SpvOpTypeForwardPointer, 0, 0, OPERANDS(id, storage.class)));
     Id pointee = stored_type(lowerer, pointer->element, storage);

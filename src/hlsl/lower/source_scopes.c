@@ -73,13 +73,12 @@ static const Piece *constant_pieces(Lowerer *lowerer, const Expr *constant) {
 
 // A constant that has no place, and so no id, is given by its bits.
 static Contents contents_of(Lowerer *lowerer, const Variable *variable, const SourceVariable *description) {
-    const Place *place = variable->place;
+    const Place *place = known_place(lowerer, variable);
     Contents contents = {.variable = description};
-    bool is_placed = place && (variable->kind != VARIABLE_LOCAL || variable->placed_in == lowerer->current);
-    if (is_placed && (place->kind == PLACE_VALUE || (place->kind == PLACE_MEMORY && !place->storage.is_read_only)) &&
+    if (place && (place->kind == PLACE_VALUE || (place->kind == PLACE_MEMORY && !place->storage.is_read_only)) &&
         !place->path && !place->whole)
         contents.whole = place->base;
-    else if (!is_placed && variable->initializer && variable->initializer->kind == EXPR_CONSTANT)
+    else if (!place && variable->initializer && variable->initializer->kind == EXPR_CONSTANT)
         contents.pieces = constant_pieces(lowerer, variable->initializer);
     else
         contents.pieces = NEW_ARRAY(lowerer->arena, Piece, description->type->scalar_count);

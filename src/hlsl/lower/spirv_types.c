@@ -6,7 +6,7 @@ Type *row_type(Lowerer *lowerer, const Type *matrix) {
 }
 
 uint32_t computed_bits(const Lowerer *lowerer, Scalar scalar) {
-    return lowerer->options->direct3d && scalar_info[scalar].is_min_precision ? 16 : scalar_info[scalar].bits;
+    return lowerer->target->has_min_precision && scalar_info[scalar].is_min_precision ? 16 : scalar_info[scalar].bits;
 }
 
 Type *stored_scalars(Lowerer *lowerer, Type *type, Layout layout) {
@@ -86,11 +86,11 @@ static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout l
         const Field *field = *entry;
         uint32_t previous_end = cursor.end, previous_offset = cursor.offset;
         place_member(&cursor, field);
-        if (lowerer->options->direct3d)
+        if (lowerer->target->describes_types)
             describe_field(lowerer, id, field, layout);
         if (field->bit_offset)
             continue;
-        if (!lowerer->options->direct3d && field->member && has_explicit_offset(field) &&
+        if (lowerer->target->has_layout_rules && field->member && has_explicit_offset(field) &&
             cursor.offset < previous_end && cursor.end > previous_offset) {
             lowerer->location = field->declared.location;
             reject(lowerer, "'%s' overlaps the member before it [overlapping-members]", field->declared.name->text);
@@ -129,7 +129,7 @@ static Id make_type(Lowerer *lowerer, Type *type, Storage storage) {
     switch (type->kind) {
     case TYPE_ARRAY: {
         // An array of empty structs takes no room, but in Vulkan no stride may be 0.
-        if (!lowerer->options->direct3d && storage.layout > LAYOUT_STAGE && type->length && !type->leaf_count)
+        if (lowerer->target->has_layout_rules && storage.layout > LAYOUT_STAGE && type->length && !type->leaf_count)
             return stored_type(lowerer, type_without_arrays(type), storage);
         uint32_t stride = storage.layout > LAYOUT_STAGE ? layout_of(type, storage.layout, storage.row_major).stride : 0;
         return array_type(lowerer, stored_type(lowerer, type->element, storage), type->length, stride);
@@ -143,16 +143,27 @@ static Id make_type(Lowerer *lowerer, Type *type, Storage storage) {
     }
 }
 
+LoweredType *lowered_type(Lowerer *lowerer, const Type *type) {
+    while (lowerer->by_type.count <= type->number) // lowering makes types too
+        ARRAY_PUSH(lowerer->arena, lowerer->by_type, NULL);
+    LoweredType **slot = &lowerer->by_type.items[type->number];
+    if (!*slot)
+        *slot = NEW(lowerer->arena, LoweredType);
+    return *slot;
+}
+
 Id stored_type(Lowerer *lowerer, Type *type, Storage storage) {
     if (storage.block)
         return storage.block;
     bool has_order = storage.layout > LAYOUT_STAGE && type_without_arrays(type)->kind == TYPE_MATRIX;
-    Id *kept = &type->lowered[type->kind == TYPE_OBJECT ? LAYOUT_NONE : storage.layout][has_order && storage.row_major];
+    Id *kept = &lowered_type(lowerer, type)
+                    ->stored[type->kind == TYPE_OBJECT ? LAYOUT_NONE : storage.layout][has_order && storage.row_major];
     if (!*kept)
         *kept = make_type(lowerer, type, storage);
     return *kept;
 }
 
 Id lower_type(Lowerer *lowerer, Type *type) {
-    return type->lowered[LAYOUT_NONE][0] ? type->lowered[LAYOUT_NONE][0] : stored_type(lowerer, type, (Storage){0});
+    Id known = lowered_type(lowerer, type)->stored[LAYOUT_NONE][0];
+    return known ? known : stored_type(lowerer, type, (Storage){0});
 }

@@ -9,7 +9,7 @@
 Id lower_interpolation(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     Id operands[] = {operation->arguments[0].value, operation->count > 1 ? operation->arguments[1].value : 0};
-    if (operation->row->code == GLSLstd450InterpolateAtOffset && !lowerer->options->direct3d) {
+    if (operation->row->code == GLSLstd450InterpolateAtOffset && !lowerer->target->has_dxil_operations) {
         enum { SUBPIXELS = 16, OFFSET_BITS = 4 };
         Type *steps = operation->arguments[1].type, *offset = retyped(lowerer, steps, SCALAR_FLOAT);
         Id wrapped = emit(lowerer, SpvOpBitFieldSExtract, steps,
@@ -60,7 +60,7 @@ static void dispatch_for_direct3d(Lowerer *lowerer, const Argument *arguments) {
 void lower_mesh_dispatch(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *arguments = operation->arguments;
-    if (lowerer->options->direct3d) {
+    if (lowerer->target->has_dxil_operations) {
         dispatch_for_direct3d(lowerer, arguments);
         return;
     }

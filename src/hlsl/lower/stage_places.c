@@ -2,10 +2,10 @@
 #include "hlsl/lower/stage_places.h"
 
 static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
-    bool is_direct3d = lowerer->options->direct3d;
+    bool has_signatures = lowerer->target->has_signatures;
     Storage storage = {.class = leaf->is_output ? SpvStorageClassOutput : SpvStorageClassInput,
-                       .layout = leaf->built_in == SpvBuiltInMax && !is_direct3d ? LAYOUT_STAGE : LAYOUT_NONE,
-                       .is_read_only = is_direct3d && !leaf->is_output,
+                       .layout = leaf->built_in == SpvBuiltInMax && !has_signatures ? LAYOUT_STAGE : LAYOUT_NONE,
+                       .is_read_only = has_signatures && !leaf->is_output,
                        .is_precise = leaf->is_precise};
     Place place = memory_place(leaf->variable, leaf->stored, storage);
     return leaf->vertex_count && !leaf->is_flattened ? with_step(lowerer, place, vertex, leaf->stored) : place;

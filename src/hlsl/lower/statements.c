@@ -62,7 +62,7 @@ static void lower_runs(Lowerer *lowerer, const Statement *first) {
 static void lower_if(Lowerer *lowerer, const Statement *statement) {
     if (statement->value->kind == EXPR_CONSTANT && !lowerer->search)
         lower_statements(lowerer, statement->value->values[0].bits ? statement->body : statement->otherwise);
-    else if (next_run(statement) && !lowerer->options->direct3d && !lowerer->search)
+    else if (next_run(statement) && lowerer->target->splits_else_if_chains && !lowerer->search)
         lower_runs(lowerer, statement);
     else
         lower_tests(lowerer, statement, NULL, NULL);
@@ -91,7 +91,8 @@ static void lower_loop_end(Lowerer *lowerer, const Statement *loop, Label *next,
 
 // In Direct3D, [unroll(N)] also ends the loop after N turns. Returns the place that counts them down, if so.
 static Place start_turn_count(Lowerer *lowerer, const Statement *loop) {
-    const Attribute *unroll = lowerer->options->direct3d ? find_attribute(loop->attributes, "unroll") : NULL;
+    const Attribute *unroll =
+        lowerer->target->counts_unrolled_loops ? find_attribute(loop->attributes, "unroll") : NULL;
     if (!unroll || !unroll->arguments.count || !attribute_number(unroll, 0))
         return (Place){0};
     Place turns_left = new_local(lowerer, scalar_type(lowerer, SCALAR_UINT), NULL);
@@ -119,9 +120,9 @@ static bool is_plain_arithmetic(const Expr *expr) {
 
 // For Direct3D, DXC ignores [unroll] on some loops whose conditions do more than this.
 static bool must_be_counted(const Lowerer *lowerer, const Statement *loop) {
-    return lowerer->options->direct3d && !lowerer->options->beyond_dxc && find_attribute(loop->attributes, "unroll") &&
-           version_at_least(lowerer->program, 2017) && loop->kind == STATEMENT_FOR && loop->value &&
-           is_plain_arithmetic(loop->value);
+    return lowerer->target->counts_unrolled_loops && !lowerer->options->beyond_dxc &&
+           find_attribute(loop->attributes, "unroll") && version_at_least(lowerer->program, 2017) &&
+           loop->kind == STATEMENT_FOR && loop->value && is_plain_arithmetic(loop->value);
 }
 
 static void lower_loop(Lowerer *lowerer, const Statement *loop) {

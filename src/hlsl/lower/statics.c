@@ -17,7 +17,8 @@ void use_statics_with_effects(Lowerer *lowerer) {
 static bool is_changing_static(Lowerer *lowerer, const Instruction *user, Id id) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
-        if (variable->kind != VARIABLE_STATIC || !variable->place || variable->place->base != id)
+        const Place *place = known_place(lowerer, variable);
+        if (variable->kind != VARIABLE_STATIC || !place || place->base != id)
             continue;
         if (!variable->declared.type->has_objects)
             return variable->is_written || variable->is_in_function;
@@ -65,7 +66,7 @@ static bool must_statics_last(Lowerer *lowerer) {
 
 static void make_lasting(Lowerer *lowerer, Id variable) {
     mark_value(lowerer, variable, VALUE_LASTING);
-    if (lowerer->options->direct3d)
+    if (lowerer->target->links_by_name)
         decorate_once(lowerer, variable, NO_MEMBER, DIRECT3D_LASTING);
 }
 
@@ -73,10 +74,11 @@ static void make_lasting(Lowerer *lowerer, Id variable) {
 static void make_statics_last(Lowerer *lowerer) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
-        if (variable->kind != VARIABLE_STATIC || !variable->place || variable->place->kind != PLACE_MEMORY ||
+        const Place *place = known_place(lowerer, variable);
+        if (variable->kind != VARIABLE_STATIC || !place || place->kind != PLACE_MEMORY ||
             variable->declared.type->has_objects)
             continue;
-        make_lasting(lowerer, variable->place->base);
+        make_lasting(lowerer, place->base);
         if (variable->initializer && variable->initializer->kind != EXPR_CONSTANT)
             make_lasting(lowerer, initialization_flag(lowerer, variable).base);
     }
@@ -84,7 +86,7 @@ static void make_statics_last(Lowerer *lowerer) {
 
 Place initialization_flag(Lowerer *lowerer, const Variable *variable) {
     Type *boolean = scalar_type(lowerer, SCALAR_BOOL);
-    Id *flag = shared_id(lowerer, "initialized", OPERANDS(variable->place->base));
+    Id *flag = shared_id(lowerer, "initialized", OPERANDS(known_place(lowerer, variable)->base));
     if (!*flag)
         *flag = add_variable(lowerer, SpvStorageClassPrivate, lower_type(lowerer, boolean), NULL,
                              constant_bits(lowerer, boolean, true));
@@ -99,7 +101,7 @@ Label begin_once(Lowerer *lowerer, Place is_due) {
 
 static void call_initializer(Lowerer *lowerer, const LoweredFunction *function) {
     const Variable *variable = function->initialized;
-    bool lasts = module_definition(lowerer->module, variable->place->base)->flags & VALUE_LASTING;
+    bool lasts = module_definition(lowerer->module, known_place(lowerer, variable)->base)->flags & VALUE_LASTING;
     Label merge = lasts ? begin_once(lowerer, initialization_flag(lowerer, variable)) : (Label){0};
     emit(lowerer, SpvOpFunctionCall, &lowerer->types->void_type, OPERANDS(function->id));
     if (lasts)

@@ -4,10 +4,11 @@
 #include "hlsl/lower/source_scopes.h"
 
 Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
-    if (!variable->place)
-        variable->place = NEW(lowerer->arena, Place);
-    variable->placed_in = lowerer->current;
-    return *variable->place = place;
+    LoweredVariable *lowered = lowered_variable(lowerer, variable);
+    if (!lowered->place)
+        lowered->place = NEW(lowerer->arena, Place);
+    lowered->placed_in = lowerer->current;
+    return *lowered->place = place;
 }
 
 static const char *name_of(const Variable *variable) {
@@ -144,8 +145,8 @@ Place variable_place(Lowerer *lowerer, Variable *variable) {
     if (variable->kind == VARIABLE_RESOURCE)
         return resource_place(lowerer, variable);
     // A struct that is declared in a function sees the function's locals, but its code runs elsewhere.
-    bool is_placed = variable->place && (variable->kind != VARIABLE_LOCAL || variable->placed_in == lowerer->current);
-    return is_placed ? *variable->place : set_place(lowerer, variable, new_place(lowerer, variable));
+    const Place *known = known_place(lowerer, variable);
+    return known ? *known : set_place(lowerer, variable, new_place(lowerer, variable));
 }
 
 // A parameter that is an array without a length has its argument's type.

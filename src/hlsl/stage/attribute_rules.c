@@ -113,7 +113,8 @@ static void check_wave_size_fits(Lowerer *lowerer, const Attribute *attribute, K
 
 // In a library, only the attributes that imply another stage are in the way.
 static bool is_misplaced(const Lowerer *lowerer, const StageAttribute *row, KilnStage stage) {
-    return lowerer->options->direct3d && !(row->allowed & 1u << stage) && lowerer->stage != KILN_STAGE_LIBRARY;
+    return lowerer->target->has_direct3d_stages && !(row->allowed & 1u << stage) &&
+           lowerer->stage != KILN_STAGE_LIBRARY;
 }
 
 void check_entry_attributes(Lowerer *lowerer, const FunctionDecl *function, KilnStage stage) {

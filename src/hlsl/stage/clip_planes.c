@@ -28,7 +28,7 @@ static Id written_position(Lowerer *lowerer, const Callee *shader) {
 void write_clip_planes(Entry *entry, const Callee *shader) {
     Lowerer *lowerer = entry->interface.lowerer;
     const Attribute *planes = find_attribute(entry->function->declared.attributes, "clipplanes");
-    if (!planes || !lowerer->options->direct3d || entry->interface.stage != KILN_STAGE_VERTEX)
+    if (!planes || !lowerer->target->has_direct3d_stages || entry->interface.stage != KILN_STAGE_VERTEX)
         return;
     Id position = written_position(lowerer, shader);
     Type *vector = type_vector(lowerer->types, SCALAR_FLOAT, 4);

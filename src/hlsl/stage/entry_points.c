@@ -38,9 +38,9 @@ static FunctionDecl *find_entry_function(Lowerer *lowerer, const char *name) {
     }
     if (!found)
         reject(lowerer, "the entry point '%s' is not defined [missing-entry-point]", name);
-    if (lowerer->options->direct3d && found->declared.modifiers & MODIFIER_STATIC)
+    if (lowerer->target->links_by_name && found->declared.modifiers & MODIFIER_STATIC)
         reject(lowerer, "the entry point '%s' cannot be static [static-entry-point]", name);
-    if (lowerer->options->direct3d && found->declared.modifiers & MODIFIER_HINT && !lowerer->options->beyond_dxc)
+    if (lowerer->target->links_by_name && found->declared.modifiers & MODIFIER_HINT && !lowerer->options->beyond_dxc)
         reject(lowerer, "the entry point '%s' can be inline only with the option beyond_dxc [static-entry-point]",
                name);
     return found;
@@ -58,19 +58,19 @@ static void add_entry_point(const Entry *entry, const char *name) {
     Map listed = {.arena = lowerer->arena};
     FOR_EACH(StageNode *const, leaf, entry->interface.leaves) {
         MapEntry *seen = map_entry(&listed, (Bytes){(const char *)&(*leaf)->variable, sizeof(Id)});
-        if (!seen->value && ((*leaf)->is_output || lowerer->options->preserve_interface || lowerer->options->direct3d ||
-                             sets_shading_rate(lowerer->module, *leaf)))
+        if (!seen->value && ((*leaf)->is_output || lowerer->options->preserve_interface ||
+                             lowerer->target->has_signatures || sets_shading_rate(lowerer->module, *leaf)))
             ARRAY_PUSH(lowerer->arena, point.interface, (*leaf)->variable);
         seen->value = *leaf;
     }
-    if (entry->payload && lowerer->options->direct3d)
+    if (entry->payload && lowerer->target->has_signatures)
         ARRAY_PUSH(lowerer->arena, point.interface, entry->payload);
     module_id(lowerer->module, entry->id)->name = name;
     ARRAY_PUSH(lowerer->arena, lowerer->module->entry_points, point);
 }
 
 static void require_fitting_target(const Lowerer *lowerer, KilnStage stage) {
-    if (stage < KILN_STAGE_TASK || lowerer->module->version >= SPIRV_1_4 || lowerer->options->direct3d ||
+    if (stage < KILN_STAGE_TASK || lowerer->module->version >= SPIRV_1_4 || !lowerer->target->has_vk_attributes ||
         (is_ray_stage(stage) ? uses_nv_rays(lowerer) : uses_nv_meshes(lowerer)))
         return;
     reject(lowerer, "%s needs Vulkan 1.2 or later as its target, or SPIR-V 1.4 [target-too-old]",
@@ -103,7 +103,7 @@ void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage
     end_function(lowerer);
     add_stage_modes(&entry);
     add_entry_point(&entry, name);
-    if (lowerer->options->direct3d && is_ray_stage(stage))
+    if (lowerer->target->links_by_name && is_ray_stage(stage))
         link_ray_entry(&entry);
 }
 

@@ -39,7 +39,7 @@ static void add_named_mode(const Entry *entry, const char *attribute, const Name
     const char *name = attribute_text(required(entry, attribute), 0);
     while (choices->name && !text_equal_ignoring_case(choices->name, name))
         choices++;
-    bool is_direct3d = entry->interface.lowerer->options->direct3d;
+    bool is_direct3d = entry->interface.lowerer->target->has_direct3d_stages;
     if (!choices->name || (!is_direct3d && choices->mode == DIRECT3D_SPACING_POWER_OF_TWO))
         reject(entry->interface.lowerer, "\"%s\" is not a valid %s for %s [attribute-value]", name, attribute,
                choices->name ? "Vulkan" : "this stage");
@@ -120,7 +120,7 @@ static void add_tessellation_modes(const Entry *entry) {
                                            {"triangle_ccw", SpvExecutionModeVertexOrderCcw},
                                            {0}};
     const Attribute *attributes = entry->function->declared.attributes;
-    bool needs_all = entry->interface.lowerer->options->direct3d;
+    bool needs_all = entry->interface.lowerer->target->has_direct3d_stages;
     if (needs_all || find_attribute(attributes, "domain"))
         add_named_mode(entry, "domain", domains);
     if (entry->interface.stage == KILN_STAGE_DOMAIN)
@@ -135,8 +135,9 @@ static void add_tessellation_modes(const Entry *entry) {
 static void add_behaviour_modes(const Entry *entry) {
     enum { FLOAT_BITS = 32 };
     const HlslOptions *options = entry->interface.lowerer->options;
-    bool includes_helpers = (options->direct3d ? model_at_least(entry->interface.lowerer->program, SHADER_MODEL_6(7))
-                                               : entry->interface.stage == KILN_STAGE_FRAGMENT) &&
+    bool includes_helpers = (options->target->has_helper_lanes_anywhere
+                                 ? model_at_least(entry->interface.lowerer->program, SHADER_MODEL_6(7))
+                                 : entry->interface.stage == KILN_STAGE_FRAGMENT) &&
                             find_attribute(entry->function->declared.attributes, "waveopsincludehelperlanes");
     if (options->ieee_strict)
         add_mode(entry, OPERANDS(SpvExecutionModeSignedZeroInfNanPreserve, FLOAT_BITS));
@@ -196,7 +197,7 @@ static void add_geometry_modes(const Entry *entry) {
     add_mode(entry, OPERANDS(SpvExecutionModeOutputVertices, attribute_number(required(entry, "maxvertexcount"), 0)));
     add_mode(entry, OPERANDS(SpvExecutionModeInvocations, instances ? attribute_number(instances, 0) : 1));
     lowerer->location = declared->location;
-    if (!lowerer->options->direct3d &&
+    if (!lowerer->target->has_direct3d_stages &&
         (count_modes(entry, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency) != 1 ||
          count_modes(entry, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip) != 1))
         reject(lowerer,
@@ -206,8 +207,8 @@ static void add_geometry_modes(const Entry *entry) {
 // DXIL leaves a topology with a winding undefined, as it does points.
 uint32_t mesh_corner_count(const Entry *entry) {
     const char *topology = attribute_text(find_attribute(entry->function->declared.attributes, "outputtopology"), 0);
-    bool is_triangle = entry->interface.lowerer->options->direct3d ? text_equal(topology, "triangle")
-                                                                   : text_starts_with(topology, "triangle");
+    bool is_triangle = entry->interface.lowerer->target->has_direct3d_stages ? text_equal(topology, "triangle")
+                                                                             : text_starts_with(topology, "triangle");
     return is_triangle ? 3 : text_equal(topology, "line") ? 2 : 1;
 }
 
@@ -217,7 +218,7 @@ static void add_mesh_modes(const Entry *entry) {
     Lowerer *lowerer = entry->interface.lowerer;
     add_mode(entry, OPERANDS(topologies[mesh_corner_count(entry) - 1]));
     lowerer->location = entry->function->declared.location;
-    if (!lowerer->options->direct3d &&
+    if (!lowerer->target->has_direct3d_stages &&
         (!has_mode(entry, SpvExecutionModeOutputVertices) || !has_mode(entry, SpvExecutionModeOutputPrimitivesEXT)))
         reject(lowerer, "a mesh shader must have 'out vertices' and 'out indices' parameters [mesh-outputs]");
     add_group_size(entry);
@@ -225,7 +226,7 @@ static void add_mesh_modes(const Entry *entry) {
 
 void add_stage_modes(const Entry *entry) {
     add_behaviour_modes(entry);
-    if (entry->interface.lowerer->options->direct3d)
+    if (entry->interface.lowerer->target->has_direct3d_stages)
         add_direct3d_modes(entry);
     switch (entry->interface.stage) {
     case KILN_STAGE_FRAGMENT: add_fragment_modes(entry); break;

@@ -116,5 +116,5 @@ void call_hull_shader(Entry *entry, Callee *shader) {
     connect_callee(entry, &patch);
     finish_interface(&entry->interface);
     Id invocation = read_built_in(lowerer, SpvBuiltInInvocationId, scalar_type(lowerer, SCALAR_UINT));
-    (lowerer->options->direct3d ? call_by_phase : call_in_turn)(lowerer, shader, &patch, invocation);
+    (lowerer->target->has_patch_phases ? call_by_phase : call_in_turn)(lowerer, shader, &patch, invocation);
 }

@@ -56,10 +56,10 @@ static void make_per_vertex(Lowerer *lowerer, const Instruction *variable) {
 
 static Id evaluate_load(const Evaluation *evaluation, const Instruction *load) {
     const Instruction *call = evaluation->call;
-    bool is_direct3d = evaluation->lowerer->options->direct3d;
-    if (call->operands[1] != INTERPOLATE_AT_VERTEX || is_direct3d) {
+    bool indexes_inputs = evaluation->lowerer->target->indexes_inputs;
+    if (call->operands[1] != INTERPOLATE_AT_VERTEX || indexes_inputs) {
         SpvOp type = module_definition(evaluation->lowerer->module, load->type)->opcode;
-        if (type != SpvOpTypeFloat && type != SpvOpTypeVector && !is_direct3d)
+        if (type != SpvOpTypeFloat && type != SpvOpTypeVector && !indexes_inputs)
             reject_unsupported(evaluation->lowerer,
                                "evaluating an input that is not a scalar or vector of floats [evaluated-attribute]");
         uint32_t operands[] = {call->operands[0], call->operands[1], load->operands[0],

@@ -170,5 +170,5 @@ static void lower_direct3d_library(Lowerer *lowerer, Id initializer) {
 }
 
 void lower_library(Lowerer *lowerer, Id initializer) {
-    (lowerer->options->direct3d ? lower_direct3d_library : lower_vulkan_library)(lowerer, initializer);
+    (lowerer->target->links_by_name ? lower_direct3d_library : lower_vulkan_library)(lowerer, initializer);
 }

@@ -103,7 +103,7 @@ static void pack_leaves(Lowerer *lowerer, StageNodes leaves) {
 
 bool packs_locations(const Interface *interface, bool of_outputs) {
     const HlslOptions *options = interface->lowerer->options;
-    return options->pack_optimized && !options->direct3d && !options->alphabetical_locations &&
+    return options->pack_optimized && !options->target->has_signatures && !options->alphabetical_locations &&
            interface->stage != (of_outputs ? KILN_STAGE_FRAGMENT : KILN_STAGE_VERTEX);
 }
 

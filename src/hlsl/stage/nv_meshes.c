@@ -5,7 +5,7 @@
 #include "spirv/code.h"
 
 bool uses_nv_meshes(const Lowerer *lowerer) {
-    return !lowerer->options->direct3d && !asks_for_extension(lowerer, "SPV_EXT_mesh_shader") &&
+    return lowerer->target->has_vk_attributes && !asks_for_extension(lowerer, "SPV_EXT_mesh_shader") &&
            (lowerer->module->version < SPIRV_1_4 || asks_for_extension(lowerer, "SPV_NV_mesh_shader"));
 }
 
@@ -63,10 +63,11 @@ static Id count_variable(Lowerer *lowerer, SpvBuiltIn built_in) {
 }
 
 static Place payload_place(const Lowerer *lowerer, Id pointer) {
-    Variable *const *variable = lowerer->program->globals.items;
-    while (!(*variable)->is_task_payload || !(*variable)->place || (*variable)->place->base != pointer)
-        variable++;
-    return *(*variable)->place;
+    for (Variable *const *variable = lowerer->program->globals.items;; variable++) {
+        const Place *place = known_place(lowerer, *variable);
+        if ((*variable)->is_task_payload && place && place->base == pointer)
+            return *place;
+    }
 }
 
 // The instruction ends a block of its own, and the shader now goes on after it.

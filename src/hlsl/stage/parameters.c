@@ -18,7 +18,7 @@ static Connection connect_mesh_output(Entry *entry, const Declared *declared) {
         return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
     Type *corners = type->element;
     uint32_t count = mesh_corner_count(entry);
-    if (count == 1 && lowerer->options->direct3d)
+    if (count == 1 && lowerer->target->has_direct3d_stages)
         reject(lowerer, "for Direct3D, a mesh's topology must be \"line\" or \"triangle\" [mesh-indices]");
     if (corners->kind > TYPE_VECTOR || corners->scalar != SCALAR_UINT || corners->leaf_count != count)
         reject(lowerer, "the indices of this topology must be a '%s' [mesh-indices]",
@@ -45,7 +45,7 @@ static StageNode *declare_primitive_input(Entry *entry, const Declared *declared
         uint32_t count = primitives[i].vertex_count;
         if (declared->type->kind != TYPE_ARRAY || type_is_unsized(declared->type) ||
             (declared->type->length != count &&
-             (declared->type->leaf_count || entry->interface.lowerer->options->direct3d)))
+             (declared->type->leaf_count || entry->interface.lowerer->target->has_direct3d_stages)))
             reject(entry->interface.lowerer, "this primitive must be an array of %u vertices [geometry-primitive]",
                    count);
         add_mode(entry, OPERANDS(primitives[i].mode));
@@ -61,7 +61,7 @@ static Connection connect_patch(Entry *entry, Callee *callee, const Declared *de
     KilnStage stage = entry->interface.stage;
     bool is_own_output = stage == KILN_STAGE_HULL && type->object->flags & OBJECT_OUTPUT;
     StageNode **patch = is_own_output ? &callee->output_patch : &callee->input_patch;
-    bool is_direct3d = entry->interface.lowerer->options->direct3d,
+    bool is_direct3d = entry->interface.lowerer->target->has_direct3d_stages,
          is_primitive = is_direct3d && stage == KILN_STAGE_GEOMETRY && !(type->object->flags & OBJECT_OUTPUT);
     // DXIL's patch function, like its domain shader, reads only what the hull shader's signatures have.
     bool must_exist =
@@ -86,7 +86,7 @@ static Connection connect_stream(Entry *entry, Callee *callee, const Declared *d
     if (entry->interface.stage != KILN_STAGE_GEOMETRY)
         reject(entry->interface.lowerer, "only a geometry shader has streams [misplaced-stream]");
     add_mode(entry, OPERANDS(type->object->form));
-    if (entry->interface.lowerer->options->direct3d)
+    if (entry->interface.lowerer->target->has_direct3d_stages)
         add_mode(entry, OPERANDS(DIRECT3D_STREAM, callee->stream_count));
     Port port = {.is_output = true, .is_stream = true, .stream = callee->stream_count++};
     return connect_directly(declare_stage_variables(&entry->interface, declared, type->element, port), type);
@@ -95,11 +95,11 @@ static Connection connect_stream(Entry *entry, Callee *callee, const Declared *d
 static Connection connect_payload(Entry *entry, Type *type) {
     Lowerer *lowerer = entry->interface.lowerer;
     KilnStage stage = entry->interface.stage;
-    if (stage != KILN_STAGE_MESH && (lowerer->options->direct3d || stage != KILN_STAGE_TASK))
+    if (stage != KILN_STAGE_MESH && (lowerer->target->has_direct3d_stages || stage != KILN_STAGE_TASK))
         reject(lowerer, "only a mesh shader takes a payload [misplaced-payload]");
     if (uses_nv_meshes(lowerer) && stage == KILN_STAGE_MESH)
         return (Connection){.direct = read_nv_payload(lowerer, type)};
-    if (lowerer->options->direct3d)
+    if (lowerer->target->describes_types)
         describe_payload(lowerer, type);
     Place payload = shared_variable(lowerer, SpvStorageClassTaskPayloadWorkgroupEXT, type);
     entry->payload = payload.base;
@@ -157,7 +157,7 @@ void connect_callee(Entry *entry, Callee *callee) {
 // DXIL can index its inputs, so those with arrays need no copy.
 static Place input_place(Lowerer *lowerer, const StageNode *input, const Variable *parameter) {
     Type *type = parameter->declared.type;
-    if (lowerer->options->direct3d && !parameter->is_written && (input->vertex_count || type->has_arrays))
+    if (lowerer->target->indexes_inputs && !parameter->is_written && (input->vertex_count || type->has_arrays))
         return stage_place(lowerer, input, type);
     return value_place(stage_read(lowerer, input, 0), type);
 }
@@ -165,7 +165,7 @@ static Place input_place(Lowerer *lowerer, const StageNode *input, const Variabl
 void call_callee(Lowerer *lowerer, Callee *callee, Id vertex) {
     const Variables *parameters = &callee->function->parameters;
     Place *arguments = callee->arguments = NEW_ARRAY(lowerer->arena, Place, parameters->count);
-    if (lowerer->options->direct3d) // declaring the stage variables has moved the line
+    if (lowerer->target->has_signatures) // declaring the stage variables has moved the line
         move_to(lowerer, callee->function->declared.location);
     for (uint32_t i = 0; i < parameters->count; i++) {
         const Connection *connection = &callee->connections[i];

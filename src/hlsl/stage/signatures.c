@@ -50,9 +50,9 @@ static void declare_leaf(Interface *interface, StageNode *leaf, Port port, Inher
     leaf->is_precise = leaf->declared->modifiers & MODIFIER_PRECISE;
     if (leaf->semantic.index)
         leaf->semantic.text = text_format(lowerer->arena, "%s%u", leaf->semantic.name, leaf->semantic.index);
-    bool is_direct3d = lowerer->options->direct3d;
-    inherited.semantic->index += is_direct3d ? rows_taken(leaf) : locations_taken(leaf->type);
-    (is_direct3d ? declare_for_direct3d : declare_for_vulkan)(interface, leaf, port, inherited.modifiers);
+    bool has_signatures = lowerer->target->has_signatures;
+    inherited.semantic->index += has_signatures ? rows_taken(leaf) : locations_taken(leaf->type);
+    (has_signatures ? declare_for_direct3d : declare_for_vulkan)(interface, leaf, port, inherited.modifiers);
 }
 
 static StageNode *node_create(const Interface *interface, Type *type, Port port) {

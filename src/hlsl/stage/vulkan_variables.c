@@ -147,7 +147,7 @@ static void declare_distances(Interface *interface, SpvBuiltIn built_in, bool of
 }
 
 void finish_interface(Interface *interface) {
-    for (int is_output = 0; is_output < 2 && !interface->lowerer->options->direct3d; is_output++) {
+    for (int is_output = 0; is_output < 2 && !interface->lowerer->target->has_signatures; is_output++) {
         declare_distances(interface, SpvBuiltInClipDistance, is_output);
         declare_distances(interface, SpvBuiltInCullDistance, is_output);
         assign_locations(interface, is_output);

@@ -28,7 +28,8 @@ static bool is_heap(const Resource *resource) {
 }
 
 static bool is_used(const Binder *binder, const Resource *resource, bool of_counter) {
-    for (const Descriptor *descriptor = resource->variable->descriptors; descriptor; descriptor = descriptor->next) {
+    for (const Descriptor *descriptor = descriptors_of(binder->lowerer, resource->variable); descriptor;
+         descriptor = descriptor->next) {
         if (is_live(binder->lowerer, of_counter ? descriptor->counter : descriptor->id))
             return true;
     }
@@ -148,7 +149,7 @@ static void allocate_rest(Binder *binder) {
     for (uint32_t holds_samplers = 0; holds_samplers < 2; holds_samplers++) {
         FOR_EACH(Resource, heap, binder->resources) {
             if (is_heap(heap) && heap->type->length == holds_samplers && !heap->slot.given &&
-                (ignores_use || heap->variable->descriptors))
+                (ignores_use || descriptors_of(binder->lowerer, heap->variable)))
                 heap->slot = allocate(binder, heap, 0);
         }
     }
@@ -262,7 +263,8 @@ void assign_bindings(Lowerer *lowerer) {
     if (binder.options->checked_bindings)
         reject_collisions(&binder);
     FOR_EACH(const Resource, resource, binder.resources) {
-        for (const Descriptor *descriptor = resource->variable->descriptors; descriptor; descriptor = descriptor->next)
+        for (const Descriptor *descriptor = descriptors_of(lowerer, resource->variable); descriptor;
+             descriptor = descriptor->next)
             decorate_descriptor(lowerer, resource, descriptor);
     }
 }

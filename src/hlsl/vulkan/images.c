@@ -103,7 +103,8 @@ static void point_at_variable(Module *module, Instruction *texel_pointer) {
 bool resolve_images(Lowerer *lowerer) {
     bool has_new_types = false;
     FOR_EACH(Variable *, variable, lowerer->program->globals) {
-        for (const Descriptor *descriptor = (*variable)->descriptors; descriptor; descriptor = descriptor->next)
+        for (const Descriptor *descriptor = descriptors_of(lowerer, *variable); descriptor;
+             descriptor = descriptor->next)
             has_new_types |= retype_image(lowerer, descriptor);
     }
     for (Function *function = lowerer->module->first_function;

@@ -50,7 +50,7 @@ void check_portability(Lowerer *lowerer) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {
         const Variable *variable = *entry;
         Type *type = variable->declared.type;
-        if (lowerer->options->direct3d ||
+        if (lowerer->target->splits_resource_structs ||
             (variable->kind != VARIABLE_RESOURCE && variable->kind != VARIABLE_PUSH_CONSTANT))
             continue;
         lowerer->location = variable->declared.location;
