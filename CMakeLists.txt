@@ -40,13 +40,13 @@ add_custom_command(
   DEPENDS cmake/spirv_opcodes.py ${SPIRV_HEADERS}/spirv/unified1/spirv.core.grammar.json)
 
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
-     src/base/*.c src/preprocess/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
+     src/base/*.c src/preprocess/*.c src/ir/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
      src/cross/*.c src/dxil/*.c src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
 if(KILN_SANITIZE)
   set(KILN_VERIFY ON)
 endif()
-set_source_files_properties(src/spirv/passes/passes.c PROPERTIES COMPILE_DEFINITIONS KILN_VERIFY=$<BOOL:${KILN_VERIFY}>)
+set_source_files_properties(src/ir/passes/passes.c PROPERTIES COMPILE_DEFINITIONS KILN_VERIFY=$<BOOL:${KILN_VERIFY}>)
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
 target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m

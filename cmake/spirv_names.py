@@ -37,7 +37,7 @@ def main(folder: Path, output: Path) -> None:
     for instruction_set, name in INSTRUCTION_SETS.items():
         grammar = json.loads((folder / f"extinst.{instruction_set}.grammar.json").read_text())
         functions.append(function(name, ((item["opcode"], item["opname"]) for item in grammar["instructions"])))
-    output.write_text('#include "spirv/names.h"\n\n#include <stddef.h>\n\n' + "\n".join(functions))
+    output.write_text('#include "ir/names.h"\n\n#include <stddef.h>\n\n' + "\n".join(functions))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes the table of src/spirv/opcodes.c from the SPIR-V grammar. Usage: spirv_opcodes.py GRAMMAR OUTPUT"""
+"""Writes the table of src/ir/opcodes.c from the SPIR-V grammar. Usage: spirv_opcodes.py GRAMMAR OUTPUT"""
 
 import json
 import pathlib

@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "bundle/encoding.h"
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "spirv/raw.h"
 
 enum { LARGEST_BOUND = 1 << 22, SHORT_LITERAL_LIMIT = 1 << 21 };

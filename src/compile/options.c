@@ -2,7 +2,7 @@
 
 #include "base/stages.h"
 #include "base/warning_names.h"
-#include "spirv/direct3d.h"
+#include "ir/direct3d/extensions.h"
 
 #include <assert.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "compile/tessellation.h"
 
 #include "base/path.h"
+#include "ir/direct3d/stage.h"
 #include "spirv/binary.h"
-#include "spirv/direct3d_stage.h"
 #include "spirv/raw.h"
 
 #define MODE(name) (1u << SpvExecutionMode##name)

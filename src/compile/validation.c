@@ -1,10 +1,10 @@
 #include "compile/validation.h"
 
 #include "base/strings.h"
+#include "ir/lines.h"
+#include "ir/opcodes.h"
 #include "spirv/binary.h"
 #include "spirv/known.h"
-#include "spirv/lines.h"
-#include "spirv/opcodes.h"
 #include "spirv/raw.h"
 #include "spirv/vulkan_repairs.h"
 #include "spirv/vulkan_rules.h"

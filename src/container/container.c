@@ -1,6 +1,6 @@
 #include "container/container.h"
 
-#include "spirv/direct3d.h"
+#include "ir/direct3d/extensions.h"
 
 #include <md5.h>
 

@@ -2,7 +2,7 @@
 #include "container/container.h"
 
 #include "base/shipped_path.h"
-#include "spirv/direct3d.h"
+#include "ir/direct3d/extensions.h"
 
 #include <md5.h>
 

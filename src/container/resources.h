@@ -3,7 +3,7 @@
 
 #include "container/container.h"
 #include "container/metadata_reader.h"
-#include "spirv/direct3d_resources.h"
+#include "ir/direct3d/resources.h"
 
 // A range of registers.
 typedef struct ShaderBinding {

@@ -1,7 +1,7 @@
 #include "base/strings.h"
 #include "cross/crossing.h"
-#include "spirv/lines.h"
-#include "spirv/names.h"
+#include "ir/lines.h"
+#include "ir/names.h"
 
 void crossing_refuse(Crossing *crossing, Id variable, const char *format, ...) {
     if (crossing->problem)

@@ -1,8 +1,8 @@
 // What a language lacks, or what SPIRV-Cross would translate wrongly without a word.
 #include "base/stages.h"
 #include "cross/crossing.h"
-#include "spirv/lines.h"
-#include "spirv/names.h"
+#include "ir/lines.h"
+#include "ir/names.h"
 
 enum { METAL_VERTEX_ATTRIBUTES = 31, METAL_COLOR_TARGETS = 8 };
 

@@ -1,7 +1,7 @@
 // Metal numbers each stage's buffers, textures and samplers apart. Each kind is counted from 0 in the order of set and
 // binding, with the push constants last, so that the order of the code moves no slot.
 #include "cross/crossing.h"
-#include "spirv/code.h"
+#include "ir/code.h"
 
 #include <stdlib.h>
 

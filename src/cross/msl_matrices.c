@@ -1,8 +1,8 @@
 // Metal has no matrices that are stored by rows, so SPIRV-Cross swaps the last two indices in the text of an access.
 // That goes wrong for a whole column, and where an index has brackets of its own.
 #include "cross/crossing.h"
+#include "ir/code.h"
 #include "spirv/binary.h"
-#include "spirv/code.h"
 
 typedef enum Reach { REACH_OTHER, REACH_MATRICES, REACH_COLUMN } Reach; // of a pointer, in what is stored by rows
 

@@ -6,8 +6,8 @@
 #include "dxil/library/library.h"
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
+#include "ir/passes.h"
 #include "reflect/reflect.h"
-#include "spirv/passes.h"
 
 static const EntryPoint *requested_entry_point(const Module *module, const DxilOptions *options) {
     FOR_EACH(const EntryPoint, entry, module->entry_points)

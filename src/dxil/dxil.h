@@ -3,7 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "base/shader_model.h"
-#include "spirv/module.h"
+#include "ir/module.h"
 
 #include <kiln/stage.h>
 

@@ -2,8 +2,8 @@
 #include "dxil/library/library.h"
 #include "dxil/resource/resource.h"
 #include "dxil/stage/stage.h"
-#include "spirv/names.h"
-#include "spirv/opcodes.h"
+#include "ir/names.h"
+#include "ir/opcodes.h"
 
 static const char *set_name(const Shader *shader, Id import) {
     return (const char *)definition_of(shader, import)->operands;

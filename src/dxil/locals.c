@@ -2,8 +2,8 @@
 // is split into slices: one for each member that is no struct, with an element for each time that the member occurs.
 // As in DXC, the lanes of a vector that only its thread writes have a slice each, so that they share one index.
 #include "dxil/shader.h"
-#include "spirv/direct3d_library.h"
-#include "spirv/opcodes.h"
+#include "ir/direct3d/library.h"
+#include "ir/opcodes.h"
 
 typedef struct Variable {
     uint32_t write_count;

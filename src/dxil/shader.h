@@ -7,8 +7,8 @@
 
 #include "dxil/dxil.h"
 #include "dxil/module/builder.h"
-#include "spirv/direct3d.h"
-#include "spirv/type_parts.h"
+#include "ir/direct3d/extensions.h"
+#include "ir/type_parts.h"
 
 // Its number, which its blocks have as their `loop`, is its place among the routine's, plus 1.
 typedef struct Loop {

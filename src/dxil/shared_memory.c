@@ -1,7 +1,7 @@
 // What group shared memory has beyond other variables: a first value that the threads must store, and a limit.
 #include "dxil/shader.h"
 
-#include "spirv/direct3d_stage.h"
+#include "ir/direct3d/stage.h"
 
 enum { MOST_SHARED_BYTES = 32768, MOST_IN_MESH_SHADERS = 28672 };
 

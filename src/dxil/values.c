@@ -1,6 +1,6 @@
 // The DXIL types and values that the module's ids stand for. Types and constants are made when they are first used.
 #include "dxil/shader.h"
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 
 static DxType *struct_for(Shader *shader, const Instruction *definition) {
     DxType **members = NEW_ARRAY(shader->dx->arena, DxType *, definition->operand_count);

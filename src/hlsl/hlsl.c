@@ -4,10 +4,12 @@
 #include "hlsl/check/check.h"
 #include "hlsl/direct3d/direct3d.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/variables.h"
 #include "hlsl/stage/entry.h"
 #include "hlsl/vulkan/vulkan.h"
-#include "spirv/passes.h"
+#include "ir/passes.h"
 #include "spirv/vulkan_repairs.h"
 
 static bool has_nv_meshes(const Lowerer *lowerer) {

@@ -3,8 +3,8 @@
 
 #include "base/shader_model.h"
 #include "container/root_signature.h"
+#include "ir/module.h"
 #include "preprocess/preprocess.h"
-#include "spirv/module.h"
 
 #include <kiln/stage.h>
 
@@ -95,7 +95,7 @@ typedef struct HlslOptions {
     bool checked_bindings;
 } HlslOptions;
 
-// For Direct3D the module is no valid SPIR-V, as spirv/direct3d.h says.
+// For Direct3D the module is no valid SPIR-V, as ir/direct3d/extensions.h says.
 extern const struct HlslTarget hlsl_vulkan, hlsl_direct3d;
 
 static inline bool has_payload_qualifiers(const HlslOptions *options) {

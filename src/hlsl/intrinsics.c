@@ -1,6 +1,6 @@
 #include "hlsl/intrinsics.h"
 
-#include "spirv/direct3d_resources.h"
+#include "ir/direct3d/resources.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -45,7 +45,7 @@ typedef struct HlslTarget {
 
     // Resources
     bool has_dxil_operations;     // for counters, barriers, rays and what SPIR-V lacks
-    bool describes_types;         // for reflection and linking; see spirv/direct3d.h
+    bool describes_types;         // for reflection and linking; see ir/direct3d/extensions.h
     bool has_raw_buffers;         // a byte address buffer is read by type, and gives a status
     bool has_inner_counters;      // a counter is no buffer of its own
     bool has_heaps;               // in place of unbounded arrays

@@ -2,8 +2,8 @@
 // matrix's order in memory) stays with the declaration, as a Modifier.
 #pragma once
 
+#include "ir/module.h"
 #include "preprocess/token.h"
-#include "spirv/module.h"
 
 typedef enum Scalar {
     SCALAR_BOOL,

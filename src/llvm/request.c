@@ -1,6 +1,6 @@
 #include "llvm/request.h"
 
-#include "spirv/direct3d.h"
+#include "ir/direct3d/extensions.h"
 
 void put_llvm_request(Buffer *record, const LlvmRequest *request) {
     put_bytes(record, request->input);

@@ -4,7 +4,7 @@
 
 #include "base/messages.h"
 
-#include "spirv/module.h"
+#include "ir/module.h"
 
 #include <kiln/stage.h>
 

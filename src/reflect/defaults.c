@@ -1,7 +1,7 @@
 // A constant is declared after all that it uses, so one walk over the globals works them all out.
 #include "reflect/defaults.h"
 
-#include "spirv/passes/builder.h"
+#include "ir/passes/builder.h"
 
 // NULL stands for zero, of any type.
 typedef struct DefaultValue {

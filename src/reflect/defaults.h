@@ -1,7 +1,7 @@
 // The values that constants have when nothing is specialized.
 #pragma once
 
-#include "spirv/module.h"
+#include "ir/module.h"
 
 // Set the first two and zero the rest.
 typedef struct Defaults {

@@ -1,6 +1,6 @@
 // A stage's inputs and outputs.
+#include "ir/direct3d/stage.h"
 #include "reflect/reflector.h"
-#include "spirv/direct3d_stage.h"
 
 #include <stdlib.h>
 

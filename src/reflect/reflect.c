@@ -1,5 +1,5 @@
+#include "ir/opcodes.h"
 #include "reflect/reflector.h"
-#include "spirv/opcodes.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 // A name is never NULL: what has none is called "".
 #pragma once
 
-#include "spirv/direct3d_resources.h"
+#include "ir/direct3d/resources.h"
 
 #include <kiln/stage.h>
 

@@ -1,9 +1,9 @@
 #include "base/json.h"
 #include "base/stages.h"
 #include "base/strings.h"
+#include "ir/names.h"
+#include "ir/passes/types.h"
 #include "reflect/reflect.h"
-#include "spirv/names.h"
-#include "spirv/passes/types.h"
 
 #include <inttypes.h>
 #include <math.h>

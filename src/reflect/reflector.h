@@ -1,9 +1,9 @@
 // The state that the parts of reflection share.
 #pragma once
 
+#include "ir/passes/types.h"
 #include "reflect/defaults.h"
 #include "reflect/reflect.h"
-#include "spirv/passes/types.h"
 
 typedef struct Reflector {
     Arena *arena;

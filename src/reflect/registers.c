@@ -2,7 +2,7 @@
 // other sources they follow from the set and the binding, by the rule in docs/dxil.md.
 #include "reflect/reflector.h"
 
-#include "spirv/names.h"
+#include "ir/names.h"
 
 #include <ctype.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "spirv/module.h"
+#include "ir/module.h"
 
 // Ids keep their numbers. Returns NULL, with a diagnostic about `path`, if the words cannot be a module. It does not
 // validate: code that follows the module's ids needs a valid one.

@@ -1,7 +1,7 @@
 #include "spirv/known.h"
 
-#include "spirv/module.h"
-#include "spirv/names.h"
+#include "ir/module.h"
+#include "ir/names.h"
 #include "spirv/raw.h"
 
 // Khronos has given out no number near the highest, so one beyond it is a mistake that the validator should see.

@@ -1,7 +1,7 @@
 // Reads in two walks: definitions first, then the names and decorations that hang on them.
 #include "spirv/binary.h"
 
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "spirv/raw_writer.h"
 
 enum { LARGEST_ID_BOUND = 0x3FFFFF };

@@ -1,7 +1,7 @@
 #include "spirv/vulkan_repairs.h"
 
-#include "spirv/code.h"
-#include "spirv/type_parts.h"
+#include "ir/code.h"
+#include "ir/type_parts.h"
 
 // A ray tracing shader may go on in another lane after it calls one, and demoting makes a pixel a helper.
 static bool is_volatile(const Module *module, SpvExecutionModel model, SpvBuiltIn built_in) {

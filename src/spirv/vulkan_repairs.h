@@ -2,7 +2,7 @@
 // old glslang writes against rules that came later.
 #pragma once
 
-#include "spirv/module.h"
+#include "ir/module.h"
 
 // Returns whether it has changed anything.
 bool repair_for_vulkan(Module *module);

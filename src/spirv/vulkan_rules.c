@@ -22,10 +22,10 @@
 // 04745, 07106, 07108 to 07111 and 07728 depend on values at run time, and are the shader's own to keep.
 #include "spirv/vulkan_rules.h"
 
-#include "spirv/code.h"
-#include "spirv/lines.h"
-#include "spirv/names.h"
-#include "spirv/type_parts.h"
+#include "ir/code.h"
+#include "ir/lines.h"
+#include "ir/names.h"
+#include "ir/type_parts.h"
 
 typedef struct Checker {
     const Module *module;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "spirv/module.h"
+#include "ir/module.h"
 
 // The module must be well formed. Reports the first rule that it breaks, against `path` if no line is known.
 bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *diagnostics);

@@ -1,7 +1,7 @@
 // Writes the code first, numbering ids as they appear; then the strings, names and decorations of those that did.
 #include "spirv/binary.h"
 
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "spirv/raw_writer.h"
 
 typedef struct Writer {

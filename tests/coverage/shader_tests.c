@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "spirv/passes.h"
+#include "ir/passes.h"
 
 // The wrappers have no other way to it.
 static const TestFile *current;

@@ -4,7 +4,7 @@
 // target. A semantic counts only in a test that checks results, and that is run at the first shader model that has it.
 #include "shader_tests.h"
 
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
 #include "hlsl/stage/stage.h"
 
 #include <stdio.h>

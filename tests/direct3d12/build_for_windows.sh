@@ -24,7 +24,7 @@ runner)
         "$root"/tests/direct3d12/*.c "$root/examples/game/direct3d12/device.c" "$root/tests/execution/results.c" \
         "$root/tests/execution/test_file.c" "$root/tests/execution/values.c" "$root/src/base/arena.c" \
         "$root/src/base/half.c" "$root/src/base/hash.c" "$root/src/base/map.c" "$root/src/base/strings.c" \
-        "$root/src/base/text.c" "$root/src/spirv/passes/types.c" -ld3d12
+        "$root/src/base/text.c" "$root/src/ir/passes/types.c" -ld3d12
     ;;
 game)
     headers=$1

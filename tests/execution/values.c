@@ -1,7 +1,7 @@
 // The numbers in directives. Each says its own type, as a literal in a shader does.
 #include "test_file.h"
 
-#include "spirv/passes/types.h"
+#include "ir/passes/types.h"
 
 #include <math.h>
 #include <stdlib.h>

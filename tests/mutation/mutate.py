@@ -11,7 +11,7 @@ import re
 import subprocess
 from pathlib import Path
 
-FOLDERS = ["src/hlsl", "src/spirv/passes", "src/dxil"]
+FOLDERS = ["src/hlsl", "src/ir/passes", "src/dxil"]
 CHANGES = [(r" == ", " != "), (r" != ", " == "), (r" < ", " <= "), (r" <= ", " < "), (r" > ", " >= "), (r" >= ", " > "),
            (r" && ", " || "), (r" \|\| ", " && "), (r" \+ ", " - "), (r" - ", " + "), (r"\btrue\b", "false"),
            (r"\bfalse\b", "true"), (r"(?<=[ (])!(?=[a-z(])", ""), (r"\[0\]", "[1]"), (r"\[1\]", "[0]"),

@@ -1,6 +1,6 @@
 #include "check.h"
+#include "ir/passes/verify.h"
 #include "spirv/binary.h"
-#include "spirv/passes/verify.h"
 #include "spirv/tools.h"
 
 static const char before_code[] =

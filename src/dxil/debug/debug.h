@@ -5,7 +5,7 @@
 
 #include "container/bitcode_codes.h"
 #include "dxil/shader.h"
-#include "spirv/source_scopes.h"
+#include "ir/source_scopes.h"
 
 // DWARF's numbers.
 enum {

@@ -6,7 +6,7 @@
 
 #include "container/container.h"
 #include "dxil/library/library.h"
-#include "spirv/direct3d_library.h"
+#include "ir/direct3d/library.h"
 
 // A type as it is passed between shaders or functions.
 typedef struct Passed {

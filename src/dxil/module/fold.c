@@ -1,7 +1,7 @@
 // Instructions that need not be made. Constants are computed as the passes compute them, and where SPIR-V leaves a
 // result undefined, as Direct3D defines it.
 #include "dxil/module/builder.h"
-#include "spirv/passes/numbers.h"
+#include "ir/passes/numbers.h"
 
 #include <math.h>
 

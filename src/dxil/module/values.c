@@ -1,7 +1,7 @@
 // Constants, globals and metadata.
 #include "dxil/module/module.h"
 
-#include "spirv/passes/numbers.h"
+#include "ir/passes/numbers.h"
 
 #include <assert.h>
 

@@ -1,7 +1,7 @@
 // The inputs that are worked out, not loaded: system values with operations of their own, and Vulkan's built-ins where
 // they mean something else than Direct3D's.
 #include "dxil/stage/state.h"
-#include "spirv/names.h"
+#include "ir/names.h"
 
 enum { MODEL_WITH_FIRST_VERTEX = 8 };
 

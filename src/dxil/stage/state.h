@@ -6,7 +6,7 @@
 #pragma once
 
 #include "dxil/stage/stage.h"
-#include "spirv/direct3d_stage.h"
+#include "ir/direct3d/stage.h"
 
 enum { SIGNATURE_ROWS = 32, ROW_COLUMNS = 4, SIGNATURE_SCALARS = SIGNATURE_ROWS * ROW_COLUMNS, STREAM_COUNT = 4 };
 

@@ -9,7 +9,7 @@
 // puts out links by semantic alone, and is packed.
 #include "dxil/stage/state.h"
 
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 
 enum {
     ROW_SHADING_RATE = 28,

@@ -1,5 +1,10 @@
 // Members, swizzles and subscripts.
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 static Expr *part_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands,
                          uint32_t count) {

@@ -1,5 +1,6 @@
 // What follows a declarator's colon: a semantic, a register or a packoffset.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
 
 #include <stdlib.h>
 

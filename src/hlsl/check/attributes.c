@@ -1,5 +1,7 @@
 // The attributes in brackets before a declaration or statement.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
 
 // Arguments: n a number, x a number or a specialization constant, f any scalar, s a string, p a clip plane; those after
 // | may be left out; * repeats the last.

@@ -1,5 +1,8 @@
 // The types that the language names itself, with their template arguments.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 
 enum { MOST_COMPONENTS = 1024 };
 

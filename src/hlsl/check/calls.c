@@ -1,5 +1,11 @@
 // Calls of the program's own functions, and the choice among overloads.
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 #include "hlsl/intrinsics.h"
 
 Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them) {

@@ -2,6 +2,8 @@
 #include "hlsl/check/check.h"
 
 #include "hlsl/check/checkpoints.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
 static void start_unit(Parser *parser) {

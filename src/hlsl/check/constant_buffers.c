@@ -1,5 +1,10 @@
 // The blocks that hold uniforms: cbuffers, tbuffers and $Globals.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 #include "hlsl/layout.h"
 
 VariableKind buffer_kind(const Attribute *attributes) {

@@ -1,5 +1,8 @@
 // Implicit conversions, casts and construction.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/type_names.h"
 #include "hlsl/intrinsics.h"
 
 Type *concrete_type(Parser *parser, Type *type) {

@@ -1,5 +1,10 @@
 // The declarations of a file, a namespace, a cbuffer or a function, and the check of a whole program.
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 static void declare_alias(Parser *parser, Declared declared) {
     check_modifiers(parser, &declared, DECLARING_ALIAS);

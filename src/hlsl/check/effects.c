@@ -1,6 +1,7 @@
 // What is left of effect files in a source: techniques, objects, annotations and states. It means nothing to a
 // compiler.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
 
 static const char *const technique_words[] = {"technique", "Technique", "technique10", "technique11", NULL};
 

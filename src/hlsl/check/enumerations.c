@@ -1,5 +1,7 @@
 // Enumerations.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 
 // As in C++, the first of uint, int, uint64_t and int64_t that holds every value. For Vulkan, int comes before uint.
 static void choose_scalar(const Parser *parser, Type *type, Exprs values) {

@@ -1,5 +1,9 @@
 // The grammar of expressions.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 #include "hlsl/layout.h"
 
 static Expr *parse_unary(Parser *parser);

@@ -1,5 +1,7 @@
 // Finds whether control can reach the end of a function. Only conditions that are constants count as known.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/statements.h"
 
 // The ways in which control can leave a statement.
 typedef enum Exit { EXIT_END = 1, EXIT_BREAK = 2, EXIT_CONTINUE = 4 } Exit;

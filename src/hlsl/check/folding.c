@@ -2,6 +2,7 @@
 #include "hlsl/check/intrinsic_calls.h"
 
 #include "base/half.h"
+#include "hlsl/check/expressions.h"
 
 #include <math.h>
 

@@ -1,5 +1,10 @@
 // Declarations and definitions of functions.
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 // parameter := attributes type [name] lengths annotations ['=' initializer]
 static Variable *parse_parameter(Parser *parser) {

@@ -1,5 +1,7 @@
 // The types of inline SPIR-V. Each keeps its template arguments in a Record, for lowering to spell out.
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 static const struct {
     const char *name;

@@ -1,5 +1,10 @@
 // The instances of templates.
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments) {
     uint64_t *key = NEW_ARRAY(parser->arena, uint64_t, 2 * arguments.count + 1), *word = key;

@@ -1,7 +1,11 @@
 // Checks a call of an intrinsic whose row is chosen, and makes its expression.
 #include "hlsl/check/intrinsic_calls.h"
 
-#include "spirv/direct3d_resources.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/type_names.h"
+#include "ir/direct3d/resources.h"
 
 static void check_raw_data(Parser *parser, const Call *call, Type *type) {
     if (call->template_arguments.count > 1 ||

@@ -1,5 +1,6 @@
 // Evaluates the intrinsics that sizes and limits are written with, and those on constants whose value in DXC is not
 // what the device would compute. The passes fold the rest.
+#include "hlsl/check/expressions.h"
 #include "hlsl/check/intrinsic_calls.h"
 
 #include <math.h>

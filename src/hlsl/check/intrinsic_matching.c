@@ -1,6 +1,9 @@
 // Matches calls against the signatures of intrinsics.h. The rules are DXC's, and stricter than those of other calls: a
 // vector never stands for a scalar or a matrix, and of two sizes the smaller counts, even if it is 1.
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
 #include "hlsl/check/intrinsic_calls.h"
+#include "hlsl/check/scopes.h"
 
 enum { MOST_WORDS = 12, NO_INTRINSIC = 1, FIRST_INTRINSIC = 2 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hlsl/ast.h"
-#include "spirv/direct3d_library.h"
+#include "ir/direct3d/library.h"
 
 typedef struct Subobject {
     SubobjectKind kind;

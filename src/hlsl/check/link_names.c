@@ -3,6 +3,7 @@
 // The first ten names in a symbol, and the first ten parameter types of more than one letter, are a digit when they
 // come again. A template's instance is one name, with a memory of its own inside.
 #include "hlsl/check/libraries.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
 enum { MOST_REMEMBERED = 10 };

@@ -1,5 +1,5 @@
 // Numbers, characters and strings.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/expressions.h"
 
 #include "base/numbers.h"
 

@@ -1,5 +1,9 @@
 // Intrinsics on vectors of more than four components.
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/expressions.h"
 #include "hlsl/check/long_vectors.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/intrinsics.h"
 
 // The operator by which the intrinsic joins its results for single components, or 0.

@@ -2,6 +2,12 @@
 // made here, which loops over the components.
 #include "hlsl/check/long_vectors.h"
 
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/statements.h"
+
 // A loop keeps its vectors in memory, which is slow for those that fit in registers.
 enum { MOST_UNROLLED = 64 };
 

@@ -1,5 +1,6 @@
 // Finds what a name means, by the rules of C++. A template is read when it is used, but must see only what was declared
 // before it; all tokens lie in one array, so their addresses tell.
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
 typedef struct Search {

@@ -1,5 +1,5 @@
 // The modifiers that each kind of declaration may have.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
 
 enum {
     DIRECTIONS = MODIFIER_IN | MODIFIER_OUT,

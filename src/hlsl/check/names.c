@@ -1,5 +1,7 @@
 // Qualified names, and the names of operators.
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 Symbol *operator_name(const Parser *parser, const char *spelling) {
     return intern(parser, text_format(parser->arena, "operator%s", spelling));

@@ -1,5 +1,6 @@
 // Making expressions.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/type_names.h"
 
 static uint32_t own_cost(ExprKind kind, Expr *const *operands) {
     switch (kind) {

@@ -1,4 +1,7 @@
 // The types of operators' results, and the conversions of their operands.
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/expressions.h"
 #include "hlsl/check/long_vectors.h"
 
 static const char *spelling_of(TokenKind operation) {

@@ -1,5 +1,8 @@
 // The members of a struct's template that are defined outside it, as in `template <class T> T Box<T>::get() {...}`.
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 typedef struct Member {
     const Template *definition;

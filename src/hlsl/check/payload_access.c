@@ -1,5 +1,5 @@
 // The qualifiers that say which stages read and write a member of a ray's payload.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
 
 enum { READ = 1, WRITE = 2, BITS_PER_STAGE = 4 };
 enum { CALLER, CLOSEST_HIT, MISS, ANY_HIT, STAGE_COUNT };

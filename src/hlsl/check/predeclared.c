@@ -1,5 +1,8 @@
 // The constants, structs and heaps that every program can name. Each is declared when it is first missed.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 #include "hlsl/intrinsics.h"
 
 typedef struct NamedNumber {

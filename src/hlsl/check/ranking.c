@@ -1,6 +1,7 @@
 // Which implicit conversions exist, and how overload resolution ranks them. As in DXC, a scalar is taken first to the
 // type that it has in common with the target, and from there to the target.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/calls.h"
+#include "hlsl/check/conversions.h"
 
 // Each sort of change outweighs any number of those before it.
 typedef enum Change {

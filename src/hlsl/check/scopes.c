@@ -1,5 +1,5 @@
 // A scope keeps its first few names in a list, which is all that most need. One table holds the rest for all scopes.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/scopes.h"
 
 enum { MOST_IN_LIST = 8 };
 

@@ -1,5 +1,9 @@
 // Statements.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/statements.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 
 static Statement *parse_statement(Parser *parser);
 

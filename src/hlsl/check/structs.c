@@ -1,5 +1,9 @@
 // Structs, and the declaration of any type that has a Record.
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/type_names.h"
 
 static Type *record_create(Parser *parser, TypeKind kind, const char *name, Location location, Scope *parent) {
     Type *type = type_create(parser->types, (Type){.kind = kind});

@@ -1,6 +1,9 @@
 // The parts of a ray tracing pipeline that a library may declare. No code can name them.
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
 #include "hlsl/check/libraries.h"
-#include "hlsl/check/parser.h"
+#include "hlsl/check/scopes.h"
 
 typedef struct SubobjectType {
     const char *name;

@@ -1,6 +1,10 @@
 // The declarations of templates.
 #include "hlsl/check/templates.h"
 
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
+
 // parameter := (['template' '<' parameters '>'] ('typename' | 'class') | type) [name] ['=' default]
 static TemplateParameter parse_template_parameter(Parser *parser) {
     bool is_template = word_of(parser->token) == WORD_TEMPLATE && parser->token[1].kind == TOKEN_LESS;

@@ -2,7 +2,7 @@
 // so no type or expression ever depends on a parameter, and a template is checked only when it is used.
 #pragma once
 
-#include "hlsl/check/parser.h"
+#include "hlsl/check/scopes.h"
 
 typedef struct TemplateParameter {
     Symbol *name;          // may be NULL

@@ -1,4 +1,8 @@
 // Reading types: specifiers, array lengths and template arguments.
+#include "hlsl/check/type_names.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
 enum { MATRIX_ORDERS = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR };

@@ -1,7 +1,8 @@
 // What each kind of variable must and must not have.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/scopes.h"
 
-#include "spirv/names.h"
+#include "ir/names.h"
 
 static bool format_holds(SpvImageFormat format, Scalar scalar) {
     bool is_wide = format >= SpvImageFormatR64ui,

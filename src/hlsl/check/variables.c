@@ -1,5 +1,9 @@
 // Variables of every kind.
-#include "hlsl/check/parser.h"
+#include "hlsl/check/conversions.h"
+#include "hlsl/check/declarations.h"
+#include "hlsl/check/expressions.h"
+#include "hlsl/check/scopes.h"
+#include "hlsl/check/type_names.h"
 
 Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) {
     Variable *variable = NEW(parser->arena, Variable);

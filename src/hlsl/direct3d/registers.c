@@ -1,6 +1,8 @@
 // What Direct3D is told of resources: their shapes, and their registers, allocated as DXC does.
 #include "hlsl/direct3d/direct3d.h"
 
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 #include "spirv/bindings.h"
 
 typedef struct Declaration {

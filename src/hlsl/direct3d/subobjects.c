@@ -3,6 +3,7 @@
 
 #include "container/root_signature.h"
 #include "hlsl/check/libraries.h"
+#include "hlsl/lower/spirv_types.h"
 
 static void decorate_with_words(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind, Words words) {
     enum { MOST_WORDS = 65000 };

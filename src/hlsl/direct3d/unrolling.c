@@ -2,7 +2,8 @@
 // and finds more code dead. So only a loop that counts up to a number from outside the shader, and that is in no
 // branch, is refused here.
 #include "hlsl/direct3d/direct3d.h"
-#include "spirv/source_scopes.h"
+#include "hlsl/lower/builder.h"
+#include "ir/source_scopes.h"
 
 enum { MOST_START = 1 << 30, MOST_STEP = 1 << 16 }; // beyond these a counter soon wraps around, which may end the loop
 

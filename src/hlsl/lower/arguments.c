@@ -6,7 +6,10 @@
 // function sees what later arguments did to the variable, so there the copy is made last.
 #include "hlsl/lower/arguments.h"
 
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/stage_places.h"
+#include "hlsl/lower/values.h"
 
 static bool is_reference(const Expr *call, uint32_t index) {
     const Variable *parameter = parameter_at(call->function, index);

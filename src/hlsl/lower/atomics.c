@@ -1,5 +1,8 @@
 // Atomic operations and barriers.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 
 static Id texel_pointer(Lowerer *lowerer, const Place *texel) {
     Type *type = is_buffer(texel->image) ? texel->type : texel->image->element;

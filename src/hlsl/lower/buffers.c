@@ -1,5 +1,10 @@
 // The methods of structured and byte address buffers, and memory that is reached by its address.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 enum { WORD_SIZE = 4, WORD_SIZE_LOG2 = 2 };
 

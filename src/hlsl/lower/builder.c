@@ -1,7 +1,8 @@
 // Emits instructions, blocks and functions.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
 
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 
 static void require_operand_count(const Lowerer *lowerer, uint32_t count) {
     enum { MOST_OPERANDS = UINT16_MAX - 3 };

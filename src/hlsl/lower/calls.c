@@ -1,8 +1,14 @@
 // Calls, and the functions that they need.
 #include "hlsl/lower/arguments.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/lower/linkage.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 // The function knows these places itself, so nothing is passed but their index, if they have one.
 static bool is_passed_by_name(const Place *argument) {

@@ -1,5 +1,8 @@
 // SPIR-V constants.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 #include "base/half.h"
 

@@ -1,5 +1,8 @@
 // Builds a value from the scalars of others, in order, as constructors, lists and casts between aggregates do.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 typedef struct Part {
     Id value;

@@ -1,5 +1,7 @@
 // Converts values, and takes numeric ones apart and together.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 Id extract_component(Lowerer *lowerer, Id value, Type *type, uint32_t index) {
     if (type->leaf_count == 1)

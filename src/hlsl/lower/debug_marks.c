@@ -1,4 +1,5 @@
 // Tells a debugger where in the source each instruction is, through which calls, and what the variables hold there.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
 
 static Instruction *mark_create(Lowerer *lowerer, uint32_t instruction, const uint32_t *operands, uint32_t count) {

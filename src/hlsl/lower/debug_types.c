@@ -1,5 +1,7 @@
 // Describes sources, types, functions and variables to a debugger.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/spirv_types.h"
 
 typedef struct Position {
     Id source, line, column;

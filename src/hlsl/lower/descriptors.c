@@ -1,5 +1,9 @@
 // The variables that resources are bound to.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 
 #include "base/strings.h"
 

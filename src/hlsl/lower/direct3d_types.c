@@ -1,8 +1,9 @@
 // What DXIL must know of a type and SPIR-V's does not say, as decorations.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
 
-#include "spirv/direct3d_library.h"
-#include "spirv/direct3d_stage.h"
+#include "ir/direct3d/library.h"
+#include "ir/direct3d/stage.h"
 
 ElementType direct3d_element(const Lowerer *lowerer, const Type *type, uint32_t modifiers) {
     Scalar scalar = type->scalar;

@@ -1,6 +1,12 @@
 // Expressions. Operands are evaluated from left to right, but mostly an assignment's right side comes first.
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 // The order is that of DXC's back end for the target.
 static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {

@@ -1,7 +1,10 @@
 // The Process*TessFactors intrinsics, which fit raw tessellation factors to the hull shader's partitioning.
 #include "hlsl/lower/stage_places.h"
 
-#include "spirv/direct3d_stage.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "ir/direct3d/stage.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

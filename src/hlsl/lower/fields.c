@@ -1,5 +1,7 @@
 // The members of struct values. Bit-fields share one member of the SPIR-V struct.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 static Type *without_bool(Lowerer *lowerer, Type *type) {
     return stored_scalars(lowerer, type, LAYOUT_STAGE);

@@ -1,5 +1,8 @@
 // Resources that are taken from ResourceDescriptorHeap and SamplerDescriptorHeap.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/variables.h"
 
 static Variable *indexed_heap(const Lowerer *lowerer, const Expr *element) {
     const Expr *heap = element->operands[0];

@@ -1,5 +1,9 @@
 // Sampling, reading, writing and measuring images.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 #include <math.h>
 

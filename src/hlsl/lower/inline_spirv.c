@@ -1,8 +1,12 @@
 // Inline SPIR-V: instructions, types, decorations and capabilities that the source spells out.
 #include "hlsl/lower/operation.h"
 
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/walk.h"
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 
 static void append_literal(Lowerer *lowerer, Words *operands, Constant value, Scalar scalar) {
     uint32_t words[2], count = literal_words(value, scalar, words);

@@ -1,5 +1,11 @@
 // Evaluates an intrinsic's arguments, hands it to its group, and stores its outputs. Also those that are in no group.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/lower/stage_places.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 #include <spirv/unified1/NonSemanticDebugPrintf.h>

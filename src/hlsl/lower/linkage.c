@@ -1,8 +1,12 @@
 #include "hlsl/lower/linkage.h"
 
 #include "hlsl/check/libraries.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
 
 void set_link_name(Lowerer *lowerer, Id id, const FunctionDecl *function, const char *name) {
     Words words = {0};

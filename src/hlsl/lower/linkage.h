@@ -1,4 +1,4 @@
-// The functions that a Direct3D library exports and imports. spirv/direct3d_library.h gives the forms.
+// The functions that a Direct3D library exports and imports. ir/direct3d/library.h gives the forms.
 #pragma once
 
 #include "hlsl/lower/lower.h"

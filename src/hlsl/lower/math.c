@@ -1,5 +1,9 @@
 // The mathematical intrinsics.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,6 +1,11 @@
 // Loads from and stores to places, converting between a value's form and its form in memory.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/lower/stage_places.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 Storage with_qualifiers(Storage storage, uint32_t modifiers) {
     storage.is_precise |= !!(modifiers & MODIFIER_PRECISE);

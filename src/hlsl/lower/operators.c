@@ -1,5 +1,7 @@
 // Arithmetic, comparisons and selection. A matrix is worked on row by row.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 typedef struct Opcodes {
     uint16_t real, with_sign, without_sign, logical;

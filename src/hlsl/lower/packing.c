@@ -1,5 +1,8 @@
 // The intrinsics that pack numbers into words and take them out again.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,6 +1,12 @@
 // Steps from a place to one of its parts. Nothing is loaded unless no place can name the part.
 #include "hlsl/lower/stage_places.h"
 
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
+
 void require_descriptor(const Lowerer *lowerer, const Place *place, const Type *type) {
     if (stands_for_buffer(place, type))
         reject_unsupported(lowerer,

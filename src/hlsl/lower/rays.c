@@ -1,6 +1,11 @@
 // Ray tracing and ray queries.
 #include "base/warning_names.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 bool uses_nv_rays(const Lowerer *lowerer) {
     return lowerer->target->has_vk_attributes && asks_for_extension(lowerer, "SPV_NV_ray_tracing");

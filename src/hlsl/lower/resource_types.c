@@ -1,5 +1,5 @@
 // The SPIR-V types of images, buffers and the other objects.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/spirv_types.h"
 
 bool is_buffer(const Type *type) {
     return type->kind == TYPE_OBJECT && type->object->class >= OBJECT_BYTE_BUFFER &&

@@ -1,6 +1,7 @@
 #include "hlsl/lower/source_scopes.h"
 
 #include "hlsl/lower/arguments.h"
+#include "hlsl/lower/builder.h"
 
 void start_source_scopes(Lowerer *lowerer) {
     if (!lowerer->program->job->describes_scopes)

@@ -1,9 +1,9 @@
-// Describes functions, blocks and variables for DXIL's debug information (see spirv/source_scopes.h). It emits nothing,
+// Describes functions, blocks and variables for DXIL's debug information (see ir/source_scopes.h). It emits nothing,
 // and does nothing unless the job asks for it.
 #pragma once
 
 #include "hlsl/lower/lower.h"
-#include "spirv/source_scopes.h"
+#include "ir/source_scopes.h"
 
 typedef struct Describer {
     SourcePoint point;  // for the next line

@@ -1,5 +1,6 @@
 // Types as a debugger sees them: each scalar at a multiple of its size, but one of minimum precision in a word.
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
 
 enum { WORD_BITS = 32 };
 

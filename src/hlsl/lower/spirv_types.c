@@ -1,5 +1,8 @@
 // The SPIR-V types of values, and of the same values in memory with a layout.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/values.h"
 
 Type *row_type(Lowerer *lowerer, const Type *matrix) {
     return type_vector(lowerer->types, matrix->scalar, matrix->columns);

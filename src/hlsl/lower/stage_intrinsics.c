@@ -1,5 +1,9 @@
 // The intrinsics that work on a stage's inputs and outputs.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/lower/stage_places.h"
+#include "hlsl/lower/values.h"
 
 #include <assert.h>
 #include <spirv/unified1/GLSL.std.450.h>

@@ -1,6 +1,11 @@
 // Reads and writes stage variables, making up for where Vulkan's built-ins differ from Direct3D's.
 #include "hlsl/lower/stage_places.h"
 
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+
 static Place leaf_place(Lowerer *lowerer, const StageNode *leaf, Id vertex) {
     bool has_signatures = lowerer->target->has_signatures;
     Storage storage = {.class = leaf->is_output ? SpvStorageClassOutput : SpvStorageClassInput,

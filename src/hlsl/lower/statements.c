@@ -1,7 +1,13 @@
 // Statements, as structured control flow. Those that nothing can reach are left out.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/lower/switches.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 uint32_t selection_control(const Attribute *attributes) {
     if (find_attribute(attributes, "branch"))

@@ -1,9 +1,12 @@
 // When statics are initialized, and how long they last. As a rule each entry point and exported function has its own,
 // and starts by initializing them. If an exported function uses one that changes, they last from call to call instead.
-#include "hlsl/lower/lower.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 
-#include "spirv/direct3d_library.h"
-#include "spirv/opcodes.h"
+#include "ir/direct3d/library.h"
+#include "ir/opcodes.h"
 
 void use_statics_with_effects(Lowerer *lowerer) {
     FOR_EACH(Variable *, entry, lowerer->program->globals) {

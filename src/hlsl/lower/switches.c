@@ -2,7 +2,13 @@
 // with a variable that makes it pass over every statement until the chosen case is reached.
 #include "hlsl/lower/switches.h"
 
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
 
 // The cases are numbered from 1 in the source's order.
 struct CaseSearch {

@@ -1,7 +1,13 @@
 // Where variables live. A global is made when code first uses it.
+#include "hlsl/lower/variables.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/places.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 Place set_place(Lowerer *lowerer, Variable *variable, Place place) {
     LoweredVariable *lowered = lowered_variable(lowerer, variable);

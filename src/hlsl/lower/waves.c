@@ -1,5 +1,8 @@
 // Wave and quad intrinsics.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/operation.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 
 static Id subgroup(Lowerer *lowerer) {
     return constant_uint(lowerer, SpvScopeSubgroup);

@@ -2,6 +2,7 @@
 #include "base/stages.h"
 #include "base/strings.h"
 #include "base/warning_names.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/stage/entry.h"
 
 enum { MOST_THREADS = 1024, LEAST_WAVE = 4, GREATEST_WAVE = 128 };

@@ -1,5 +1,10 @@
 // [clipplanes] gives a vertex shader one more output for each plane: the position's distance from it. It is for
 // Direct3D only; DXC ignores it for Vulkan.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 #include "hlsl/stage/entry.h"
 
 // Gives the position within `value`, which is what `node` was written with, or 0.

@@ -1,7 +1,9 @@
 // Stage variables for Direct3D: each keeps its type and its semantic, and src/dxil/stage makes the signatures.
 #include "hlsl/stage/stage.h"
 
-#include "spirv/direct3d_stage.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "ir/direct3d/stage.h"
 
 static bool is_by_columns(const StageNode *leaf) {
     return type_without_arrays(leaf->type)->kind == TYPE_MATRIX && !(leaf->declared->modifiers & MODIFIER_ROW_MAJOR);

@@ -1,6 +1,9 @@
 // An entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/lower/source_scopes.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/stage/entry.h"
 
 static const struct {

@@ -2,7 +2,9 @@
 #include "hlsl/stage/entry.h"
 
 #include "base/stages.h"
-#include "spirv/direct3d_stage.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
+#include "ir/direct3d/stage.h"
 
 typedef struct NamedMode {
     const char *name;

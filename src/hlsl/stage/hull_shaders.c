@@ -1,4 +1,7 @@
 // A hull shader has two functions: one for each control point, and one for the patch.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
 #include "hlsl/stage/entry.h"
 #include "hlsl/walk.h"
 

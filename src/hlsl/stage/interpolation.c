@@ -2,7 +2,10 @@
 // is a load of that variable, perhaps with components picked from it.
 #include "hlsl/stage/stage.h"
 
-#include "spirv/opcodes.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "ir/opcodes.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

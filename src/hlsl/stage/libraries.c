@@ -2,8 +2,12 @@
 #include "hlsl/check/libraries.h"
 #include "base/strings.h"
 #include "hlsl/direct3d/direct3d.h"
+#include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/lower/linkage.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/stage/entry.h"
 
 static const Attribute *shader_attribute(const FunctionDecl *function) {

@@ -2,7 +2,12 @@
 // variables for the members of the payload.
 #include "hlsl/stage/entry.h"
 
-#include "spirv/code.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/values.h"
+#include "hlsl/lower/variables.h"
+#include "ir/code.h"
 
 bool uses_nv_meshes(const Lowerer *lowerer) {
     return lowerer->target->has_vk_attributes && !asks_for_extension(lowerer, "SPV_EXT_mesh_shader") &&

@@ -1,7 +1,11 @@
 // Connects the parameters of an entry point's function to the stage, and calls the function with them.
 #include "hlsl/stage/entry.h"
 
-#include "spirv/direct3d_stage.h"
+#include "hlsl/lower/expressions.h"
+#include "hlsl/lower/places.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
+#include "ir/direct3d/stage.h"
 
 static Connection connect_directly(const StageNode *node, Type *type) {
     return (Connection){.direct = {.kind = PLACE_STAGE, .type = type, .stage = node}};

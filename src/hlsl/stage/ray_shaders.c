@@ -1,5 +1,7 @@
 // The parameters of ray tracing shaders.
 #include "hlsl/lower/linkage.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 #include "hlsl/stage/entry.h"
 
 static uint32_t ray_parameter_count(KilnStage stage) {

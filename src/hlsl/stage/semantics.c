@@ -1,4 +1,5 @@
 // Which semantics are built-ins for Vulkan, and where.
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/stage/stage.h"
 
 #include <ctype.h>

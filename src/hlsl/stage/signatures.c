@@ -1,4 +1,7 @@
 // Flattens parameters into stage variables.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 #include "hlsl/stage/stage.h"
 
 enum { MOST_NODES = 4096 };

@@ -1,5 +1,7 @@
 // Stage variables for Vulkan: built-ins, and the decorations that say how the others are passed.
 #include "base/stages.h"
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/expressions.h"
 #include "hlsl/stage/stage.h"
 
 static void decorate_interpolation(Lowerer *lowerer, const StageNode *leaf, uint32_t modifiers) {

@@ -2,6 +2,8 @@
 // entry points of one file agree.
 #include "hlsl/vulkan/vulkan.h"
 
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 #include "spirv/bindings.h"
 
 typedef struct Resource {

@@ -2,7 +2,8 @@
 #include "hlsl/lower/operation.h"
 #include "hlsl/vulkan/vulkan.h"
 
-#include "spirv/lines.h"
+#include "hlsl/lower/builder.h"
+#include "ir/lines.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -1,4 +1,5 @@
 // What Vulkan must be told of code that works on fragments and quads.
+#include "hlsl/lower/builder.h"
 #include "hlsl/vulkan/vulkan.h"
 
 void arrange_quads(Lowerer *lowerer, const EntryPoint *entry, const Instruction *derivative) {

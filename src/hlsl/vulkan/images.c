@@ -1,5 +1,8 @@
 // What can be said of an image only once its variable is known. Until then, all images of one HLSL type have one SPIR-V
 // type, so that they can be passed around.
+#include "hlsl/lower/builder.h"
+#include "hlsl/lower/spirv_types.h"
+#include "hlsl/lower/variables.h"
 #include "hlsl/vulkan/vulkan.h"
 
 static Id pointee_of(const Module *module, Id pointer) {

@@ -1,4 +1,5 @@
 // The resources that Kiln can compile for Vulkan and DXC cannot. They are refused even if nothing uses them.
+#include "hlsl/lower/spirv_types.h"
 #include "hlsl/vulkan/vulkan.h"
 
 static bool has_integer_columns(Type *type, bool row_major) {

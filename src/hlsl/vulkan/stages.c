@@ -2,6 +2,7 @@
 #include "hlsl/vulkan/vulkan.h"
 
 #include "base/stages.h"
+#include "hlsl/lower/builder.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

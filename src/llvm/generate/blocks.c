@@ -1,6 +1,6 @@
 // The back end makes each padding a byte, which needs capabilities and shows in reflection, and wraps each block in
 // another struct, which is not valid around an unbounded array.
-#include "spirv/passes/types.h"
+#include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
 typedef struct Reshaper {

@@ -1,5 +1,5 @@
 // The back end declares capabilities for what it made and Kiln took out again, and some for what no code does.
-#include "spirv/passes/types.h"
+#include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
 typedef struct Needs {

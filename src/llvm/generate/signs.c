@@ -1,5 +1,5 @@
 // The back end makes every integer unsigned, even the texels of a spirv.SignedImage, which Vulkan does not allow.
-#include "spirv/passes/types.h"
+#include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
 // 0 for a type that holds no image.

@@ -1,7 +1,7 @@
 // Gives the back end's module what the IR said and the back end lost, and runs the other steps after it.
+#include "ir/opcodes.h"
+#include "ir/passes/types.h"
 #include "reflect/reflect.h"
-#include "spirv/opcodes.h"
-#include "spirv/passes/types.h"
 #include "llvm/generate/generator.h"
 
 Instructions module_code(const Module *module) {

@@ -1,7 +1,7 @@
 // Takes instructions past the back end as calls to imported functions, whose names say what they stand for.
-#include "spirv/names.h"
-#include "spirv/opcodes.h"
-#include "spirv/passes/types.h"
+#include "ir/names.h"
+#include "ir/opcodes.h"
+#include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
 #include <stdlib.h>

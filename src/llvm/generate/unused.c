@@ -1,6 +1,6 @@
 // Takes out what the back end added without need, and what the tunnels no longer use.
-#include "spirv/opcodes.h"
-#include "spirv/passes/types.h"
+#include "ir/opcodes.h"
+#include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
 typedef struct Marker {

@@ -1,6 +1,6 @@
 // Instructions that LLVM has no form for, as calls to functions that are named after them.
-#include "spirv/names.h"
-#include "spirv/opcodes.h"
+#include "ir/names.h"
+#include "ir/opcodes.h"
 #include "llvm/lift/lifter.h"
 
 // Intrinsics for derivatives are not declared convergent, though they read the neighbours' values.

@@ -1,5 +1,5 @@
 // Values that are defined outside of functions. Each is lifted when it is first used.
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "llvm/lift/lifter.h"
 
 static void fix(Lifter *lifter, Id id, const char *reason) {

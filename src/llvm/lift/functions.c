@@ -1,5 +1,5 @@
 // Functions and their control flow.
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "llvm/lift/lifter.h"
 
 static const EntryPoint *entry_point_of(const Lifter *lifter, Id function) {

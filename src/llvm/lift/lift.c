@@ -1,8 +1,8 @@
 // What belongs to the module as a whole: its extensions, its target and its entry points.
 #include "llvm/lift/lifter.h"
 
+#include "ir/opcodes.h"
 #include "reflect/reflect.h"
-#include "spirv/opcodes.h"
 
 #define VECTOR_ALIGNMENTS "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 

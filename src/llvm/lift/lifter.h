@@ -5,7 +5,7 @@
 // Place, which becomes code when it is loaded from or stored to.
 #pragma once
 
-#include "spirv/type_parts.h"
+#include "ir/type_parts.h"
 #include "llvm/lift/lift.h"
 
 // How a type with offsets and strides lies in memory: a packed LLVM type, with target("spirv.Padding") in the gaps.

@@ -1,4 +1,4 @@
-#include "spirv/opcodes.h"
+#include "ir/opcodes.h"
 #include "llvm/lift/lifter.h"
 
 AddressSpace address_space_of(SpvStorageClass storage) {

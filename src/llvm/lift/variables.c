@@ -1,5 +1,5 @@
 // Global variables: stage variables and shared memory as LLVM's globals, descriptors as handles, built-ins as calls.
-#include "spirv/names.h"
+#include "ir/names.h"
 #include "llvm/lift/lifter.h"
 
 static Id pointee_of(const Lifter *lifter, const Instruction *variable) {

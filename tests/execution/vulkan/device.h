@@ -1,7 +1,7 @@
 // The first Vulkan 1.3 device, with all its shader features on.
 #pragma once
 
-#include "spirv/module.h"
+#include "ir/module.h"
 
 #include <vulkan/vulkan.h>
 

@@ -1,0 +1,59 @@
+// Chooses the function, intrinsic or operation on long vectors that a call stands for.
+#pragma once
+
+#include "hlsl/check/scopes.h"
+
+// calls.c
+
+typedef struct Call {
+    Symbol *name;
+    Location location;
+    Expr *object; // NULL unless a member is called
+    TemplateArguments template_arguments;
+    Exprs arguments;
+    bool is_subscript;
+} Call;
+
+// Reads the template arguments, if `takes_them`, and the arguments.
+Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them);
+Expr *check_named_call(Parser *parser, const Name *name, Call call);
+Expr *check_member_call(Parser *parser, const Binding *functions, Call call);
+// NULL unless `object` is a struct with that operator.
+Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Exprs arguments, Location location);
+uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bool is_input, bool is_output);
+const char *describe_arguments(const Parser *parser, Exprs arguments);
+
+// intrinsic_matching.c
+
+typedef struct IntrinsicMatch {
+    struct IntrinsicCall *call; // NULL if no row fits
+    Type *result;
+    uint64_t cost;
+} IntrinsicMatch;
+
+// The first row of that name, or NULL.
+const struct Intrinsic *find_intrinsic(const Parser *parser, const Name *name);
+const struct Intrinsic *find_method(const Type *object, const Symbol *name);
+IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, const Call *call);
+
+// intrinsic_calls.c
+
+Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call);
+Expr *check_method_call(Parser *parser, Call call);
+
+// long_vectors.c
+
+void refuse_long_vectors(const Parser *parser, const Type *type, Location location);
+// A vector of four in place of a long one; any other type as it is.
+Type *short_form(Parser *parser, Type *type);
+bool long_vector_converts(const Type *from, const Type *to);
+// Cuts the long vectors among the operands to the shortest vector. True if they are still long, beside only scalars.
+bool fit_long_vectors(Parser *parser, Exprs operands);
+// Of one, two or, for `?:`, three operands that fit.
+Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location);
+Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, bool is_postfix, Location location);
+
+// long_intrinsics.c
+
+// NULL unless there are long vectors among the arguments and the intrinsic takes them.
+Expr *try_long_intrinsic(Parser *parser, const struct Intrinsic *row, Call call);

@@ -1,0 +1,122 @@
+// Reads declarations, with their attributes, modifiers and annotations.
+#pragma once
+
+#include "hlsl/check/scopes.h"
+
+// attributes.c
+
+// NULL past the last row of their table.
+const char *known_attribute_name(size_t row);
+// Puts those that are next in front of `list`.
+Attribute *parse_attributes(Parser *parser, Attribute *list);
+
+void check_statement_attributes(const Parser *parser, const Attribute *list);
+// Keeps the capabilities and extensions that the attributes ask of the whole module.
+void note_requirements(Parser *parser, const Attribute *list);
+
+// annotations.c
+
+void parse_annotations(Parser *parser, Declared *declared);
+
+// effects.c
+
+// Each passes over a piece of the syntax of effect files, if it is next.
+bool skip_technique(Parser *parser);
+bool skip_effect_object(Parser *parser);
+void skip_effect_annotations(Parser *parser);
+bool skip_state_block(Parser *parser);
+
+// declarations.c
+
+// The namespace of that name in the current scope, which is declared if it is new.
+Scope *open_namespace(Parser *parser, Symbol *name, Location location);
+void parse_declaration(Parser *parser, void *unused);
+// Reads a list in braces, going on after each item that fails.
+void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context);
+
+// Fills in the name and location, and returns the scope that the name belongs to.
+Scope *parse_declarator_name(Parser *parser, Declared *declared);
+// Consumes a comma, but not a semicolon.
+void expect_declarator_end(Parser *parser);
+// The declarations that a function may hold. NULL, with nothing consumed, if none is next.
+Statement *try_local_declaration(Parser *parser, Attribute *attributes);
+// typedef, using and _Static_assert; false if none is next.
+bool try_alias_or_assertion(Parser *parser);
+
+// subobjects.c
+
+// False, with nothing consumed, if none is next.
+bool try_subobjects(Parser *parser);
+
+// payload_access.c
+
+void parse_payload_access(Parser *parser, Declared *declared);
+
+void check_payload_access(const Parser *parser, const Declared *declared);
+
+// variables.c
+
+Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);
+// Reads the rest of a declarator whose name is consumed. NULL if it became a cbuffer's member.
+Variable *parse_variable(Parser *parser, Declared declared, Scope *scope);
+void give_initializer(Parser *parser, Variable *variable, Expr *value);
+// Reads what follows the `=`.
+void set_initializer(Parser *parser, Variable *variable, Type *type);
+
+// constant_buffers.c
+
+// An empty cbuffer or tbuffer; `object` is "ConstantBuffer" or "TextureBuffer".
+Variable *create_block(Parser *parser, Declared declared, const char *object);
+void parse_constant_buffer(Parser *parser, Attribute *attributes);
+// A resource, unless the attributes make it push constants or a shader record.
+VariableKind buffer_kind(const Attribute *attributes);
+// Makes it a member of the cbuffer that is open, or else of $Globals.
+void add_uniform(Parser *parser, Declared declared, Scope *scope);
+// Likewise for the numbers in a struct of resources, as Direct3D has it.
+void add_numbers(Parser *parser, Variable *variable);
+
+// modifiers.c
+
+typedef enum Declaring {
+    DECLARING_GLOBAL,
+    DECLARING_LOCAL,
+    DECLARING_FIELD,
+    DECLARING_STATIC_MEMBER,
+    DECLARING_PARAMETER,
+    DECLARING_FUNCTION,
+    DECLARING_METHOD,
+    DECLARING_ALIAS,
+} Declaring;
+
+void check_modifiers(const Parser *parser, const Declared *declared, Declaring kind);
+
+// variable_rules.c
+
+void check_register_class(const Parser *parser, const Declared *declared);
+// Of a type that would outlast a function's call.
+void refuse_hit_objects(const Parser *parser, Type *type, Location location);
+// Of a parameter or a variable that is in no buffer.
+void check_private_type(const Parser *parser, const Declared *declared);
+
+void check_variable(const Parser *parser, Variable *variable, const Scope *scope);
+
+// functions.c
+
+FunctionDecl *function_decl_create(Parser *parser);
+// Reads from the parameters to the end of the declarator. True if it went on to read a body.
+bool parse_function(Parser *parser, Declared declared, Scope *scope);
+// Reads the parameters and what follows them, up to the body.
+FunctionDecl *parse_signature(Parser *parser, Declared declared, const Scope *scope);
+static inline bool has_default(const Variable *parameter) {
+    return parameter->initializer || parameter->unchecked_default;
+}
+
+// The overloads whose parameters have exactly these types, linked by `next_twin`. Others may be among them.
+FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exprs arguments);
+bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
+// Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.
+void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition);
+// `use` is the call that needs it, or 0.
+void check_kept_body(const Parser *parser, FunctionDecl *function, Location use);
+void check_waiting_bodies(Parser *parser);
+Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location location);

@@ -1,0 +1,289 @@
+// One round: a tree is run as far as constants allow, and what cannot be run is built into a new tree.
+//
+// Calls are evaluated in place, which inlines them; an unrolled loop is evaluated once a turn. Local variables are
+// slots that hold values, which gives scalar replacement and SSA. Each instruction is folded, simplified and looked up
+// among the values in scope before it is made. What is made but never used is left for the sweep.
+#pragma once
+
+#include "ir/passes/context.h"
+
+// Marks what is not an id: a Place's index among values, and a version of unknown content in a slot.
+#define NOT_AN_ID 0x80000000u
+
+// One scalar, vector, matrix or handle of a local variable, or a part of one that stays in memory.
+typedef struct Slot {
+    Id value; // 0 if undefined; of memory: its content if that is known, or else a version
+    Id type;
+    Id variable;    // the memory, or 0
+    uint32_t depth; // of the arm in which it was made or last logged
+    uint32_t row;   // while edges are merged: its row of values, plus 1
+} Slot;
+
+enum { SHARED_MEMORY_SLOT }; // the version of all writable memory that is not local
+
+typedef struct SlotChange {
+    uint32_t slot;
+    Id value;
+    uint32_t depth;
+} SlotChange;
+
+typedef enum Split {
+    SPLIT_STRUCTS,     // and each array gets memory
+    SPLIT_EVERYTHING,  // arrays too
+    SPLIT_INTO_VALUES, // structs; each array is one value
+} Split;
+
+// A pointer into slots.
+typedef struct Place {
+    Id type;
+    uint32_t slot;
+    Split split;
+    bool is_precise;
+    uint32_t index_count; // those that lead into the slot's matrix or vector
+    Id indices[2];
+} Place;
+
+typedef struct LocalVariable {
+    Instruction instruction;
+    uint32_t storage_class; // the instruction's one operand
+    uint32_t slot;
+    bool reads_as_zero; // once it leaves memory, where it has not been written
+} LocalVariable;
+
+// The slots that had changed since a target was opened, when an edge to it was taken.
+typedef struct Edge {
+    struct Edge *next;
+    uint32_t count;
+    SlotChange changes[];
+} Edge;
+
+typedef enum TargetKind {
+    TARGET_IN_LINE, // evaluation simply goes on: its construct was folded, unrolled or inlined
+    TARGET_DIRECT,  // reached by a branch from wherever the source reaches it
+    TARGET_BREAK,   // reached by a branch only from outside any inner loop, switch or scope
+    TARGET_HEADER,  // a loop's back edge
+} TargetKind;
+
+// A join that is being built.
+struct Target {
+    TargetKind kind;
+    Join *join;
+    Construct *construct;
+    Edge *first_edge, *last_edge;
+    uint32_t phi_slot;   // where the source's phis are kept, one after the other
+    uint32_t slot_count; // those that outlive it
+    uint32_t log_count, known_count;
+    Id first_id; // an older value is available where the edges meet
+    uint32_t serial;
+    InstructionList *outer_code;
+    // Of a TARGET_BREAK:
+    Target *outer;
+    uint32_t flag_slot;      // true while inner constructs are being left on the way here
+    ARRAY(Target *) pending; // outer targets that jumps have come here for
+    // Of a loop being unrolled:
+    uint32_t folds_at_turn; // folded_comparisons when the turn began; UINT32_MAX after its first test
+    bool is_counted;        // a test that leaves the loop was decided in this turn
+    // Of a TARGET_HEADER:
+    Words header_slots; // the slot of each phi
+    // For each of the source's phis: the origins of the resource whose number its slot holds, if it does.
+    Words *origins;
+};
+
+// An entry in the table of values in scope.
+typedef struct Known {
+    const uint32_t *operands;
+    uint32_t hash, next;
+    uint16_t opcode, operand_count;
+    Id type;
+    uint32_t context; // flags, a version of memory, or a join
+    Id value;
+} Known;
+
+typedef struct Builder {
+    Passes *passes;
+    Module *module;
+    Arena *arena;
+    Round *round;
+    bool optimize;
+    Body *body;
+    InstructionList *code; // where instructions go
+    uint32_t line, flags;  // of the source instruction
+    uint32_t call_line;    // of the call that is being inlined, or 0
+    bool has_resource_selects;
+    ARRAY(Known) known;
+    Words buckets;
+    ARRAY(Slot) slots;
+    ARRAY(SlotChange) log; // old values, to undo an arm's changes
+    ARRAY(Place) places;
+    Words rows, row_slots; // scratch for merging
+    uint32_t depth;        // of arms
+    uint32_t nesting;      // of constructs and calls in the source
+    uint32_t versions;
+    Target *innermost_break;
+    Target *after_discard;   // for DXIL: the end of the entry point
+    Id result_place, result; // where a return puts its value: the place, if there is one
+    uint32_t steps, folded_comparisons;
+    Id first_id;
+    Id no; // the constant false
+} Builder;
+
+// Values that arrive by several edges, to be made one.
+typedef struct Merge {
+    uint32_t count;
+    const Target *target; // for phis
+    Id condition;         // for a select instead: the first value is taken if it is true
+} Merge;
+
+enum { SMALL_COUNT = 16 };
+
+// Room for `count` words: `small`, which has SMALL_COUNT, if they fit.
+static inline uint32_t *scratch_words(Builder *builder, uint32_t *small, uint32_t count) {
+    return count <= SMALL_COUNT ? small : arena_allocate_raw(builder->arena, count * sizeof *small);
+}
+
+static inline Id value_of(const Builder *builder, Id source) {
+    Id value = note_of(builder->passes, source)->value;
+    return value ? value : source;
+}
+
+static inline uint32_t work_done(const Builder *builder) {
+    return builder->steps + (builder->module->ids.count - builder->first_id);
+}
+
+// values.c: instructions, each made once
+Id find_value(const Builder *builder, const Instruction *form, uint32_t context);
+// The form's operands must last.
+void remember_value(Builder *builder, const Instruction *form, uint32_t context, Id value);
+void forget_values(Builder *builder, uint32_t known_count);
+Instruction *append_instruction(Builder *builder, const Instruction *form);
+// Finds or appends it as it is.
+Id build_plain(Builder *builder, const Instruction *form, uint32_t context);
+// Folds and simplifies first. The instruction must be pure.
+Id build(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count);
+void learn_condition(Builder *builder, const Id *condition, bool value);
+// A constant if the condition is known here.
+Id known_condition(Builder *builder, Id condition);
+
+// fold.c, fold_glsl.c, simplify.c: each gives 0 if it can do nothing
+Id fold_constants(Module *module, const Instruction *form);
+// For a constant that must have a value: a division by zero gives zero, and a shift takes the low bits of its amount.
+Id fold_even_if_undefined(Module *module, const Instruction *form);
+Id fold_glsl(Module *module, const Instruction *form);
+// May put the form's operands into their usual order.
+Id simplify(Builder *builder, Instruction *form, uint32_t traits);
+Id without_sign_casts(const Module *module, Id value);
+
+// composites.c, lanes.c
+Id build_extract(Builder *builder, Id composite, uint32_t index);
+Id build_insert(Builder *builder, Id composite, Id part, const uint32_t *indices, uint32_t count);
+Id build_construct(Builder *builder, Id type, const Id *parts, uint32_t count);
+Id build_select(Builder *builder, Id condition, Id if_true, Id if_false);
+Id build_index_test(Builder *builder, Id index, uint32_t value);
+// The indices are ids.
+Id build_dynamic_extract(Builder *builder, Id composite, Id index);
+Id build_dynamic_insert(Builder *builder, Id composite, Id part, const Id *indices, uint32_t count);
+// Member by member, into a type of the same shape.
+Id build_conversion(Builder *builder, Id type, Id value);
+// Of an OpVectorShuffle, OpCompositeInsert or OpCompositeConstruct: the shortest way to the same lanes.
+Id build_vector(Builder *builder, const Instruction *form);
+Id build_lane(Builder *builder, Id vector, uint32_t index);
+// The scalar in every lane, or 0.
+Id splat_source(Builder *builder, Id vector);
+
+// slots.c
+uint32_t add_slot(Builder *builder, Id type, Id value);
+void set_slot(Builder *builder, uint32_t index, Id value);
+Id slot_value(Builder *builder, uint32_t index);
+void forget_slot(Builder *builder, uint32_t index);
+void mark_target(Builder *builder, Target *target);
+void enter_arm(Builder *builder, InstructionList *code);
+void leave_arm(Builder *builder, const Target *target);
+void record_edge(Builder *builder, Target *target);
+// Sets each slot to what the target's edges bring.
+void merge_edges(Builder *builder, const Target *target, Id condition);
+// A value may be 0 for undefined, and so may the result. Resources are merged like any other value.
+Id merge_plainly(Builder *builder, const Merge *merge, Id type, const Id *values);
+Instruction *append_phi(Builder *builder, Join *join, Id type, const Id *values, uint32_t count);
+
+// places.c: pointers are Places or ids
+uint32_t count_slots(Passes *passes, Id type, Split split);
+Id declare_place(Builder *builder, Id type, Split split, const Instruction *source);
+void declare_variable(Builder *builder, const Instruction *source);
+Id build_chain(Builder *builder, Id base, const Id *indices, uint32_t count);
+Id build_load(Builder *builder, Id pointer);
+void build_store(Builder *builder, Id pointer, Id value);
+
+static inline bool is_place(Id pointer) {
+    return pointer & NOT_AN_ID;
+}
+
+static inline Place *place_of(const Builder *builder, Id pointer) {
+    return &builder->places.items[pointer & ~NOT_AN_ID];
+}
+
+// memory.c: pointers are ids
+Id create_local_variable(Builder *builder, Id type, uint32_t slot, const Instruction *source);
+// The variable that the pointer leads into, if this round made it.
+LocalVariable *local_variable_of(const Builder *builder, Id pointer);
+Id build_memory_chain(Builder *builder, Id base, const Id *indices, uint32_t count);
+Id build_memory_load(Builder *builder, const Instruction *form);
+void build_memory_store(Builder *builder, const Instruction *form);
+// Reads a part of a loaded value from memory instead, if that memory still holds it. Else 0.
+Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count);
+
+bool is_constant_load(const Builder *builder, const Instruction *load);
+// Whether it is a load from a fixed place in a constant buffer, or the access chain for one. It cannot fail.
+bool reads_fixed_constants(const Builder *builder, const Instruction *instruction);
+// Whether every invocation of a draw or dispatch has this value, as far as a short search can tell.
+bool is_uniform(const Builder *builder, Id value);
+
+// resources.c
+// Gives the flags of an OpCopyObject to the access chains and variables that the resources in the value come from.
+void qualify_resources(Builder *builder, Id value, uint32_t flags);
+Id merge_resources(Builder *builder, const Merge *merge, Id type, const Id *values);
+Id choose_resource(Builder *builder, Id condition, Id if_true, Id if_false);
+Id non_uniform_copy(Builder *builder, Id index);
+// If an operand is a resource that was never given a value, warns and gives zero in place of the instruction.
+bool drop_without_resource(Builder *builder, const Instruction *form, Id *result);
+// If an operand is a choice between resources, builds the instruction once for each and returns true.
+bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result);
+
+// carried_resources.c
+// The variables that hold every resource that the phi can give; none if those are not all known.
+Words find_origins(Builder *builder, const Instruction *phi);
+// These two go between such a resource and a uint that stands for it.
+Id number_of_resource(Builder *builder, Words origins, Id resource);
+Id resource_with_number(Builder *builder, Words origins, Id type, Id number);
+// DXC makes any choice at run time that involves a descriptor heap.
+bool may_be_from_heap(const Module *module, Id resource);
+
+// evaluate.c. Functions that evaluate code return whether the place after it is reached.
+void fail_for_size(Builder *builder);
+bool evaluate_code(Builder *builder, InstructionList code);
+// Of any instruction whose operands are evaluated already. It may change them.
+Id build_instruction(Builder *builder, Instruction *form);
+
+// source_values.c: sets the line for this instruction, in a module that has scopes.
+void follow_source(Builder *builder, const Instruction *source);
+
+// control.c
+void open_in_line(Builder *builder, Target *target, Join *source);
+void add_phi_slots(Builder *builder, Target *target, Join *source);
+void set_phi_slots(Builder *builder, const Join *source, uint32_t edge);
+void bind_phis(Builder *builder, const Join *source);
+// `source` gives the control hints, and may be NULL.
+void open_construct(Builder *builder, Target *target, uint32_t opcode, uint32_t arm_count, const Construct *source);
+void enter_branch(Builder *builder, const Target *target, uint32_t arm);
+void leave_branch(Builder *builder, const Target *target);
+bool close_if(Builder *builder, const Target *target);
+// Of a loop, switch or scope, whose arms have been left. `source` gets its phis.
+bool close_breakable(Builder *builder, const Target *target, const Join *source);
+bool build_jump(Builder *builder, Target *target);
+bool evaluate_jump(Builder *builder, const Jump *jump);
+bool evaluate_if(Builder *builder, const Construct *source);
+bool evaluate_switch(Builder *builder, const Construct *source);
+bool evaluate_scope(Builder *builder, InstructionList code, Join *exit);
+
+// loops.c
+bool evaluate_loop(Builder *builder, Construct *source);
+void close_back_edge(Builder *builder, const Target *header);

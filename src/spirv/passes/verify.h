@@ -1,9 +1,0 @@
-// The verifier, for Kiln's own faults.
-#pragma once
-
-#include "spirv/passes/context.h"
-
-// verify.c: fails the passes if the tree is not sound. `step` names what made it.
-void verify_function(Passes *passes, const Function *function, const Body *body, const char *step);
-// verify_types.c: the operands must be defined. An instruction that the passes neither make nor change passes unseen.
-bool has_right_types(const Module *module, const Function *function, const Instruction *instruction);
