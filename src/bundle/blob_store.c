@@ -31,7 +31,7 @@ void store_start_family(BlobStore *store) {
     arena_reset(&store->family_arena);
     store->by_hash.arena = store->arena;
     store->bases.count = 0;
-    store->slots = (Slots){.numbers.arena = &store->family_arena};
+    store->slots = slots_create(&store->family_arena);
 }
 
 static Words sample(Arena *arena, Bytes bytes) {

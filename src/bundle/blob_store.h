@@ -15,7 +15,6 @@ typedef struct Content {
 
 typedef struct NewBlob NewBlob;
 
-// Set `arena` and zero the rest.
 typedef struct BlobStore {
     Arena *arena;
     Arena family_arena;
@@ -25,6 +24,10 @@ typedef struct BlobStore {
     Slots slots;
     bool is_too_large;
 } BlobStore;
+
+static inline BlobStore store_create(Arena *arena) {
+    return (BlobStore){.arena = arena};
+}
 
 Content content_of(Bytes bytes);
 

@@ -192,7 +192,7 @@ const char *bundle_write(Arena *arena, PackItems items, int level, Bytes previou
         if (mistake)
             return mistake;
     }
-    BlobStore store = {.arena = arena};
+    BlobStore store = store_create(arena);
     store_programs(&store, programs);
     return store_finish(&store, encode_catalog(arena, programs), level, previous, bundle);
 }

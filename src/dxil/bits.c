@@ -159,16 +159,16 @@ static DxValue *translate_glsl(Shader *shader, const Instruction *instruction) {
     case GLSLstd450FindILsb:
     case GLSLstd450FindSMsb:
     case GLSLstd450FindUMsb: return map_lanes(shader, instruction, 2, first_bit_lane);
-    case GLSLstd450PackSnorm4x8: return pack(shader, (Packing){4, true, false}, x);
-    case GLSLstd450PackUnorm4x8: return pack(shader, (Packing){4, false, false}, x);
-    case GLSLstd450PackSnorm2x16: return pack(shader, (Packing){2, true, false}, x);
-    case GLSLstd450PackUnorm2x16: return pack(shader, (Packing){2, false, false}, x);
-    case GLSLstd450PackHalf2x16: return pack(shader, (Packing){2, false, true}, x);
-    case GLSLstd450UnpackSnorm4x8: return unpack(shader, (Packing){4, true, false}, x);
-    case GLSLstd450UnpackUnorm4x8: return unpack(shader, (Packing){4, false, false}, x);
-    case GLSLstd450UnpackSnorm2x16: return unpack(shader, (Packing){2, true, false}, x);
-    case GLSLstd450UnpackUnorm2x16: return unpack(shader, (Packing){2, false, false}, x);
-    case GLSLstd450UnpackHalf2x16: return unpack(shader, (Packing){2, false, true}, x);
+    case GLSLstd450PackSnorm4x8: return pack(shader, (Packing){.count = 4, .is_signed = true}, x);
+    case GLSLstd450PackUnorm4x8: return pack(shader, (Packing){.count = 4}, x);
+    case GLSLstd450PackSnorm2x16: return pack(shader, (Packing){.count = 2, .is_signed = true}, x);
+    case GLSLstd450PackUnorm2x16: return pack(shader, (Packing){.count = 2}, x);
+    case GLSLstd450PackHalf2x16: return pack(shader, (Packing){.count = 2, .is_half = true}, x);
+    case GLSLstd450UnpackSnorm4x8: return unpack(shader, (Packing){.count = 4, .is_signed = true}, x);
+    case GLSLstd450UnpackUnorm4x8: return unpack(shader, (Packing){.count = 4}, x);
+    case GLSLstd450UnpackSnorm2x16: return unpack(shader, (Packing){.count = 2, .is_signed = true}, x);
+    case GLSLstd450UnpackUnorm2x16: return unpack(shader, (Packing){.count = 2}, x);
+    case GLSLstd450UnpackHalf2x16: return unpack(shader, (Packing){.count = 2, .is_half = true}, x);
     case GLSLstd450PackDouble2x32:
     case GLSLstd450UnpackDouble2x32: return regroup(shader, x, type_for(shader, instruction->type));
     default: return NULL;

@@ -76,14 +76,28 @@ typedef struct Reduction {
     bool is_bitwise, is_unsigned;
 } Reduction;
 
-// From SpvOpGroupNonUniformIAdd on.
+#define AT(name) [SpvOpGroupNonUniform##name - SpvOpGroupNonUniformIAdd]
+// clang-format off
 static const Reduction reductions[] = {
-    {OP_ADD, WAVE_SUM, false, false},      {OP_FADD, WAVE_SUM, false, false}, {OP_MUL, WAVE_PRODUCT, false, false},
-    {OP_FMUL, WAVE_PRODUCT, false, false}, {0, WAVE_MIN, false, false},       {0, WAVE_MIN, false, true},
-    {0, WAVE_MIN, false, false},           {0, WAVE_MAX, false, false},       {0, WAVE_MAX, false, true},
-    {0, WAVE_MAX, false, false},           {OP_AND, WAVE_AND, true, false},   {OP_OR, WAVE_OR, true, false},
-    {OP_XOR, WAVE_XOR, true, false},       {OP_AND, WAVE_AND, true, false},   {OP_OR, WAVE_OR, true, false},
-    {OP_XOR, WAVE_XOR, true, false}};
+    AT(IAdd) = {.opcode = OP_ADD, .kind = WAVE_SUM},
+    AT(FAdd) = {.opcode = OP_FADD, .kind = WAVE_SUM},
+    AT(IMul) = {.opcode = OP_MUL, .kind = WAVE_PRODUCT},
+    AT(FMul) = {.opcode = OP_FMUL, .kind = WAVE_PRODUCT},
+    AT(SMin) = {.kind = WAVE_MIN},
+    AT(UMin) = {.kind = WAVE_MIN, .is_unsigned = true},
+    AT(FMin) = {.kind = WAVE_MIN},
+    AT(SMax) = {.kind = WAVE_MAX},
+    AT(UMax) = {.kind = WAVE_MAX, .is_unsigned = true},
+    AT(FMax) = {.kind = WAVE_MAX},
+    AT(BitwiseAnd) = {.opcode = OP_AND, .kind = WAVE_AND, .is_bitwise = true},
+    AT(BitwiseOr) = {.opcode = OP_OR, .kind = WAVE_OR, .is_bitwise = true},
+    AT(BitwiseXor) = {.opcode = OP_XOR, .kind = WAVE_XOR, .is_bitwise = true},
+    AT(LogicalAnd) = {.opcode = OP_AND, .kind = WAVE_AND, .is_bitwise = true},
+    AT(LogicalOr) = {.opcode = OP_OR, .kind = WAVE_OR, .is_bitwise = true},
+    AT(LogicalXor) = {.opcode = OP_XOR, .kind = WAVE_XOR, .is_bitwise = true},
+};
+// clang-format on
+#undef AT
 
 static DxValue *scan_within(Shader *shader, Reduction reduction, DxValue *value, DxValue *mask) {
     enum { PREFIX_SUM, PREFIX_AND, PREFIX_PRODUCT = 4 };

@@ -7,11 +7,14 @@
 
 #include "base/text.h"
 
-// Set `arena` and zero the rest.
 typedef struct Escaper {
     Arena *arena;
     bool has_escaped;
 } Escaper;
+
+static inline Escaper escaper_create(Arena *arena) {
+    return (Escaper){.arena = arena};
+}
 
 // `text` is followed by a NUL, as the result is.
 Bytes escape_source(Escaper *escaper, Bytes text);

@@ -128,7 +128,7 @@ typedef struct Answer {
 
 static Answer run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, Strings defines, IncludeResolver *resolver) {
     Arena *arena = resolver->arena;
-    Includer includer = {resolver, {.arena = arena}, .stack = {job->source}};
+    Includer includer = {resolver, escaper_create(arena), .stack = {job->source}};
     Escaper *escaper = &includer.escaper;
     Bytes text = escape_source(escaper, job->source->text);
     shaderc_compile_options_t options = create_options(job, defines, &includer);

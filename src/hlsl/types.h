@@ -39,8 +39,7 @@ typedef struct ScalarInfo {
     uint8_t bits; // as stored
     uint8_t rank; // the bits that the language promises; 0 for what yields to any other type
     bool is_signed, is_min_precision;
-    bool
-        is_inexact; // of minimum precision, or stored as another scalar: it is none of the types that have a fixed size
+    bool is_inexact; // it has no fixed size: it is of minimum precision, or is stored as another scalar
 } ScalarInfo;
 
 extern const ScalarInfo scalar_info[SCALAR_COUNT];

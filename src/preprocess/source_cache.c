@@ -28,7 +28,7 @@ struct SourceCache {
 static void start_empty(SourceCache *cache) {
     cache->generation = 1;
     cache->paths = (Map){.arena = &cache->arena};
-    cache->symbols = (SymbolTable){.arena = &cache->arena};
+    cache->symbols = symbol_table_create(&cache->arena);
 }
 
 SourceCache *source_cache_create(SourceReader reader) {

@@ -3,12 +3,15 @@
 
 #include "preprocess/token.h"
 
-// Set `arena` and zero the rest.
 typedef struct SymbolTable {
     Arena *arena;
     Symbol **slots;
     uint32_t count, capacity;
 } SymbolTable;
+
+static inline SymbolTable symbol_table_create(Arena *arena) {
+    return (SymbolTable){.arena = arena};
+}
 
 Symbol *symbol_intern(SymbolTable *table, Bytes spelling);
 

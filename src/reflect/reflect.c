@@ -85,7 +85,7 @@ static const Id *workgroup_constants(const Module *module, const EntryPoint *ent
 bool entry_workgroup_size(const Module *module, const EntryPoint *entry, uint32_t size[3], uint32_t constant_ids[3]) {
     const Id *constants = workgroup_constants(module, entry);
     const uint32_t *literals = NULL;
-    Defaults defaults = {.arena = module->arena, .module = module};
+    Defaults defaults = defaults_create(module->arena, module);
     FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
         if (mode->operands[0] == entry->function && mode->operands[1] == SpvExecutionModeLocalSize)
             literals = mode->operands + 2;
@@ -137,7 +137,7 @@ Reflection *reflect_entry_point(Arena *arena, const Module *module, const EntryP
     Reflector reflector = {.arena = arena,
                            .module = module,
                            .reflection = reflection,
-                           .defaults = {.arena = arena, .module = module},
+                           .defaults = defaults_create(arena, module),
                            .structs.arena = arena};
     FOR_EACH(const EntryPoint, entry, module->entry_points)
         ARRAY_PUSH(arena, reflection->entry_points, (ReflectedEntry){entry->name, stage_of_model(entry->model)});

@@ -8,11 +8,14 @@ typedef struct BindingRange {
     uint64_t first, end;
 } BindingRange;
 
-// Set `arena` and zero the rest.
 typedef struct BindingAllocator {
     Arena *arena;
     ARRAY(BindingRange) taken; // in order; no two touch
 } BindingAllocator;
+
+static inline BindingAllocator binding_allocator_create(Arena *arena) {
+    return (BindingAllocator){.arena = arena};
+}
 
 void bindings_reserve(BindingAllocator *allocator, uint32_t set, uint32_t first, uint32_t count);
 // Reserves the lowest `count` free bindings in a row, from `lowest` on, and returns the first.

@@ -66,7 +66,7 @@ bool fuzz_blob(Arena *arena, Bytes input) {
     kiln_decode_spirv(cursor_over(input.data, input.size), NEW_ARRAY(arena, uint32_t, input.size), input.size);
     const KilnAllocator standard = {0};
     kiln_release(&standard, kiln_decode_reflection(input.data, input.size, &standard, NULL));
-    BlobStore store = {.arena = arena};
+    BlobStore store = store_create(arena);
     store_start_family(&store);
     for (int i = 0; i < 3; i++)
         store_add(&store, content_of(bytes_of(text_format(arena, "%d", i))));

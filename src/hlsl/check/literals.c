@@ -24,16 +24,23 @@ static Expr *with_swizzles(Parser *parser, Expr *value, const char *rest) {
     return value;
 }
 
+typedef struct IntegerSpelling {
+    bool is_decimal, is_unsigned;
+    size_t long_count;
+} IntegerSpelling;
+
 // Before HLSL 202x a suffix alone decides, and a number that is too large for it loses its high bits.
-static Scalar integer_type(const Parser *parser, uint64_t value, bool is_decimal, bool is_unsigned, size_t long_count) {
+static Scalar integer_type(const Parser *parser, uint64_t value, IntegerSpelling spelling) {
+    bool is_signed = !spelling.is_unsigned;
     if (!has_conforming_literals(parser)) {
-        if (!is_unsigned && !long_count)
+        if (is_signed && !spelling.long_count)
             return SCALAR_LITERAL_INT;
-        return long_count > 1 ? scalar_integer(64, !is_unsigned) : scalar_integer(32, !is_unsigned && is_decimal);
+        return spelling.long_count > 1 ? scalar_integer(64, is_signed)
+                                       : scalar_integer(32, is_signed && spelling.is_decimal);
     }
-    if (long_count || value > (is_decimal && !is_unsigned ? INT32_MAX : UINT32_MAX))
-        return scalar_integer(64, !is_unsigned && value <= INT64_MAX);
-    return scalar_integer(32, !is_unsigned && value <= INT32_MAX);
+    if (spelling.long_count || value > (spelling.is_decimal && is_signed ? INT32_MAX : UINT32_MAX))
+        return scalar_integer(64, is_signed && value <= INT64_MAX);
+    return scalar_integer(32, is_signed && value <= INT32_MAX);
 }
 
 static bool accept_letter(const char **text, char letter) {
@@ -53,7 +60,7 @@ static Expr *parse_integer(Parser *parser, const char *text, Location location) 
     size_t long_count = (*end | 0x20) != 'l' ? 0 : end[1] == end[0] ? 2 : 1;
     end += long_count;
     is_unsigned = is_unsigned || accept_letter(&end, 'u');
-    Scalar scalar = integer_type(parser, value.bits, text[0] != '0', is_unsigned, long_count);
+    Scalar scalar = integer_type(parser, value.bits, (IntegerSpelling){text[0] != '0', is_unsigned, long_count});
     return with_swizzles(parser, expr_number(parser, scalar, constant_convert(value, SCALAR_UINT64, scalar), location),
                          end);
 }
@@ -102,7 +109,8 @@ Expr *parse_number_literal(Parser *parser) {
     const char *text = token->symbol->text;
     if (!text[1]) { // most numbers are one digit
         Constant digit = {.bits = (uint64_t)(*text - '0')};
-        return expr_number(parser, integer_type(parser, digit.bits, true, false, 0), digit, token->location);
+        return expr_number(parser, integer_type(parser, digit.bits, (IntegerSpelling){.is_decimal = true}), digit,
+                           token->location);
     }
     return (is_real(text) ? parse_real : parse_integer)(parser, text, token->location);
 }

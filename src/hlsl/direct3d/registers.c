@@ -200,7 +200,7 @@ static void reserve_named_registers(Lowerer *lowerer, BindingAllocator *allocato
 static void assign_class(Lowerer *lowerer, Declarations declarations, char register_class) {
     const HlslOptions *options = lowerer->options;
     bool is_left_to_linker = lowerer->stage == KILN_STAGE_LIBRARY && !options->has_default_space;
-    BindingAllocator allocator = {.arena = lowerer->arena};
+    BindingAllocator allocator = binding_allocator_create(lowerer->arena);
     if (options->reserves_unused_registers)
         reserve_named_registers(lowerer, &allocator, register_class);
     FOR_EACH(const Declaration, declaration, declarations) {

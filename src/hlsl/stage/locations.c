@@ -126,7 +126,7 @@ void assign_locations(Interface *interface, bool of_outputs) {
     bool is_between_tessellation_stages = interface->stage == (of_outputs ? KILN_STAGE_HULL : KILN_STAGE_DOMAIN);
     if (leaves.count && (is_between_tessellation_stages || lowerer->options->alphabetical_locations))
         qsort(leaves.items, leaves.count, sizeof *leaves.items, compare_semantics);
-    BindingAllocator taken = {.arena = lowerer->arena};
+    BindingAllocator taken = binding_allocator_create(lowerer->arena);
     FOR_EACH(StageNode *, leaf, leaves) {
         lowerer->location = (*leaf)->declared->location;
         if (!given_location(*leaf) != !given_location(leaves.items[0]))

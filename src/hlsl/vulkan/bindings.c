@@ -241,7 +241,7 @@ static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, cons
 void assign_bindings(Lowerer *lowerer) {
     Binder binder = {.lowerer = lowerer,
                      .options = lowerer->options,
-                     .allocator.arena = lowerer->arena,
+                     .allocator = binding_allocator_create(lowerer->arena),
                      .by_variable.arena = lowerer->arena};
     // As in DXC, one struct of resources makes every array reserve a binding for each of its elements.
     bool counts_elements = lowerer->options->flatten_resource_arrays;

@@ -51,7 +51,7 @@ static const HandleKind *kind_of(LLVMValueRef call) {
 
 // In Vulkan an array of descriptors takes one binding, however long it is. Calls with one order id are one resource.
 void assign_implicit_bindings(Ir *ir) {
-    BindingAllocator allocator = {.arena = ir->arena};
+    BindingAllocator allocator = binding_allocator_create(ir->arena);
     ARRAY(Implicit) implicits = {0};
     Values instructions = ir_instructions(ir, NULL);
     FOR_EACH(LLVMValueRef, call, instructions) {
