@@ -26,14 +26,14 @@ static Id remainder_by_fraction(Lowerer *lowerer, Type *type, Id dividend, Id di
     return lower_binary(lowerer, TOKEN_STAR, type, fraction, divisor);
 }
 
+// DXIL has IsNormal too, but neither vkd3d has.
 static Id classify(const Operation *operation) {
     const Argument *argument = operation->arguments;
     Lowerer *lowerer = operation->lowerer;
-    if (operation->row->code == SpvOpIsNan || operation->row->code == SpvOpIsInf ||
-        (operation->row->code == SpvOpIsNormal && scalar_info[argument->type->scalar].bits == 16))
+    if (operation->row->code != SpvOpIsFinite)
         return 0;
     Id wide = convert_value(lowerer, argument->value, argument->type, retyped(lowerer, argument->type, SCALAR_FLOAT));
-    return pure(operation, operation->row->code == SpvOpIsFinite ? DX_IS_FINITE : DX_IS_NORMAL, OPERANDS(wide));
+    return pure(operation, DX_IS_FINITE, OPERANDS(wide));
 }
 
 static Id masked_differences(const Operation *operation) {

@@ -96,8 +96,10 @@ static Id lower_class_test(Lowerer *lowerer, SpvOp test, Type *result, const Arg
     bool is_half = scalar_info[type->scalar].bits == 16;
     Type *bits = retyped(lowerer, type, is_half ? SCALAR_UINT16 : SCALAR_UINT);
     Id all_ones = constant_bits(lowerer, bits, is_half ? 0x7c00 : 0x7f800000);
-    Id exponent = lower_binary(lowerer, TOKEN_AMPERSAND, bits,
-                               emit(lowerer, SpvOpBitcast, bits, OPERANDS(argument->value)), all_ones);
+    Id value =
+        is_half ? argument->value : convert_value(lowerer, argument->value, type, retyped(lowerer, type, SCALAR_FLOAT));
+    Id exponent =
+        lower_binary(lowerer, TOKEN_AMPERSAND, bits, emit(lowerer, SpvOpBitcast, bits, OPERANDS(value)), all_ones);
     Id is_finite = lower_binary(lowerer, TOKEN_NOT_EQUAL, bits, exponent, all_ones);
     if (test == SpvOpIsFinite)
         return is_finite;

@@ -20,7 +20,6 @@ enum { DX_PREVIEW = 320 };
     ROW(IS_NAN, 8, "isSpecialFloat", "1o", "hf", PURE, 0, IN_ALL) \
     ROW(IS_INF, 9, "isSpecialFloat", "1o", "hf", PURE, 0, IN_ALL) \
     ROW(IS_FINITE, 10, "isSpecialFloat", "1o", "hf", PURE, 0, IN_ALL) \
-    ROW(IS_NORMAL, 11, "isSpecialFloat", "1o", "hf", PURE, 0, IN_ALL) \
     ROW(COS, 12, "unary", "oo", "hf", PURE, 0, IN_ALL) \
     ROW(SIN, 13, "unary", "oo", "hf", PURE, 0, IN_ALL) \
     ROW(TAN, 14, "unary", "oo", "hf", PURE, 0, IN_ALL) \
