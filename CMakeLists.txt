@@ -40,8 +40,8 @@ add_custom_command(
   DEPENDS cmake/spirv_opcodes.py ${SPIRV_HEADERS}/spirv/unified1/spirv.core.grammar.json)
 
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
-     src/base/*.c src/preprocess/*.c src/ir/*.c src/spirv/*.c src/spirv/*.cpp src/hlsl/*.c src/glsl/*.c src/reflect/*.c
-     src/cross/*.c src/dxil/*.c src/compile/*.c)
+     src/platform/*.c src/platform/*.cpp src/base/*.c src/preprocess/*.c src/ir/*.c src/spirv/*.c src/spirv/*.cpp
+     src/hlsl/*.c src/glsl/*.c src/reflect/*.c src/cross/*.c src/dxil/*.c src/compile/*.c)
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
 if(KILN_SANITIZE)
   set(KILN_VERIFY ON)

@@ -1,9 +1,9 @@
 #include "base/arena.h"
 
-#include "base/platform.h"
+#include "platform/out_of_memory.h"
+#include "platform/platform.h"
 
 #include <setjmp.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 struct ArenaChunk {
@@ -37,10 +37,8 @@ static ArenaChunk *create_chunk(const Arena *arena, size_t size) {
     if (is_huge)
         total = (sizeof(ArenaChunk) + size + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
     ArenaChunk *chunk = is_huge ? platform_allocate_huge(total) : malloc(total);
-    if (!chunk) {
-        fputs("kiln: out of memory\n", stderr);
-        abort();
-    }
+    if (!chunk)
+        platform_out_of_memory();
     chunk->size = total - sizeof *chunk;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
     return chunk;

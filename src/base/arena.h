@@ -1,5 +1,5 @@
 // Memory that is handed out piece by piece and given back all at once. A zeroed Arena is empty and ready.
-// Allocation does not fail: when the system has no memory left, the process ends with a message.
+// Allocation does not fail: when the system has no memory left, it calls platform_out_of_memory.
 #pragma once
 
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 
 #include <kiln/diagnostic.h>
 
-// Set `arena` and zero the rest.
+// `{.arena = arena}` is an empty list.
 typedef struct Diagnostics {
     Arena *arena;
     ARRAY(KilnDiagnostic) list;

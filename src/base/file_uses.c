@@ -1,9 +1,9 @@
 #include "base/file_uses.h"
 
 #include "base/files.h"
+#include "platform/platform.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 typedef struct FileUse {
     const char *path;
@@ -11,7 +11,7 @@ typedef struct FileUse {
 } FileUse;
 
 FileUses file_uses_empty(Arena *arena) {
-    return (FileUses){arena, .paths.known.arena = arena, .uses.arena = arena};
+    return (FileUses){arena, .paths = real_paths_create(arena), .uses.arena = arena};
 }
 
 // Hard links share an inode. A file that is yet to be made has only its place. NULL for what has no content to lose.
@@ -19,7 +19,7 @@ static const char *identity_of(FileUses *uses, const char *path) {
     uv_stat_t status;
     if (file_status(path, &status) != 0)
         return real_path(&uses->paths, path);
-    if ((status.st_mode & S_IFMT) != S_IFREG)
+    if (platform_file_kind(&status) != FILE_KIND_PLAIN)
         return NULL;
     return text_format(uses->arena, "%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
 }

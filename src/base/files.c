@@ -1,11 +1,11 @@
 #include "base/files.h"
 
+#include "base/hash.h"
 #include "base/path.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
 
@@ -14,8 +14,8 @@ static int finish(uv_fs_t *request, int result) {
     return result;
 }
 
-static bool has_type(const uv_stat_t *status, uint64_t type) {
-    return (status->st_mode & S_IFMT) == type;
+static bool has_type(const uv_stat_t *status, FileKind kind) {
+    return platform_file_kind(status) == kind;
 }
 
 static int transfer(uv_file file, char *data, size_t size, bool writing) {
@@ -29,7 +29,7 @@ int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
     int error = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
     if (error)
         return error;
-    if (has_type(&request.statbuf, S_IFDIR))
+    if (has_type(&request.statbuf, FILE_KIND_FOLDER))
         return UV_EISDIR;
     size_t expected = request.statbuf.st_size;
     if (expected > limit)
@@ -196,7 +196,7 @@ int file_write(const char *path, Bytes content) {
     if (text_equal(path, "-"))
         return descriptor_write(STANDARD_OUTPUT, content);
     uv_stat_t status;
-    if (link_status(path, &status) == 0 && !has_type(&status, S_IFREG))
+    if (link_status(path, &status) == 0 && !has_type(&status, FILE_KIND_PLAIN))
         return write_in_place(path, UV_FS_O_TRUNC, content);
     Arena arena = {0};
     const char *temporary = temporary_path(&arena, path);
@@ -250,7 +250,7 @@ bool file_passes(const char *path, bool (*test)(Bytes content)) {
     Arena arena = {0};
     Bytes content;
     uv_stat_t status;
-    bool passes = file_status(path, &status) == 0 && has_type(&status, S_IFREG) &&
+    bool passes = file_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) &&
                   file_read(&arena, path, SIZE_MAX / 2, &content) == 0 && test(content);
     arena_free(&arena);
     return passes;
@@ -258,23 +258,23 @@ bool file_passes(const char *path, bool (*test)(Bytes content)) {
 
 bool file_is_foreign(const char *path, bool (*is_own)(Bytes content)) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && has_type(&status, S_IFREG) && status.st_size &&
+    return file_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) && status.st_size &&
            !file_passes(path, is_own);
 }
 
 bool file_exists(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && !has_type(&status, S_IFDIR);
+    return file_status(path, &status) == 0 && !has_type(&status, FILE_KIND_FOLDER);
 }
 
 bool is_folder(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && has_type(&status, S_IFDIR);
+    return file_status(path, &status) == 0 && has_type(&status, FILE_KIND_FOLDER);
 }
 
 bool is_plain_folder(const char *path) {
     uv_stat_t status;
-    return link_status(path, &status) == 0 && has_type(&status, S_IFDIR);
+    return link_status(path, &status) == 0 && has_type(&status, FILE_KIND_FOLDER);
 }
 
 int file_remove(const char *path) {

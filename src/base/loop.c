@@ -1,5 +1,7 @@
 #include "base/loop.h"
 
+#include "platform/out_of_memory.h"
+
 #include <signal.h>
 #include <stdlib.h>
 
@@ -42,7 +44,7 @@ static void on_written(uv_write_t *request, int status) {
 int stream_send(uv_stream_t *stream, Bytes head, Bytes body, void (*on_sent)(uv_stream_t *stream, int status)) {
     Sending *sending = malloc(sizeof *sending + head.size + body.size);
     if (!sending)
-        abort();
+        platform_out_of_memory();
     sending->on_sent = on_sent;
     memcpy(sending->bytes, head.data, head.size);
     memcpy(sending->bytes + head.size, body.data, body.size);

@@ -1,4 +1,4 @@
-// A hash table from bytes to pointers. Set `arena` and zero the rest.
+// A hash table from bytes to pointers. `{.arena = arena}` is an empty one.
 #pragma once
 
 #include "base/text.h"

@@ -1,8 +1,6 @@
 #include "base/numbers.h"
 
-#include <locale.h>
-#include <stdbool.h>
-#include <stdlib.h>
+#include "platform/platform.h"
 
 // Up to 15 digits and their power of ten are both exact, so one division rounds as strtod does.
 static bool read_short_decimal(const char *text, const char **end, double *number) {
@@ -27,13 +25,5 @@ static bool read_short_decimal(const char *text, const char **end, double *numbe
 
 double number_from_text(const char *text, const char **end) {
     double number;
-    if (read_short_decimal(text, end, &number))
-        return number;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), outer = uselocale(plain);
-    char *after;
-    number = strtod(text, &after);
-    uselocale(outer);
-    freelocale(plain);
-    *end = after;
-    return number;
+    return read_short_decimal(text, end, &number) ? number : platform_read_number(text, end);
 }

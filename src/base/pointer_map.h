@@ -1,4 +1,4 @@
-// A hash table from pointers to pointers, for keys that are compared by address. Set `arena` and zero the rest.
+// A hash table from pointers to pointers, for keys that are compared by address. `{.arena = arena}` is empty.
 #pragma once
 
 #include "base/arena.h"

@@ -1,8 +1,7 @@
 #include "base/query.h"
 
 #include "base/files.h"
-
-#include <sys/stat.h>
+#include "platform/platform.h"
 
 static const Hash unreadable = {0, 1};
 
@@ -68,10 +67,10 @@ static PathType path_type(const char *path, bool *is_executable) {
     int error = file_status(path, &status);
     if (error)
         return means_missing(error) || error == UV_ELOOP ? PATH_MISSING : PATH_UNREACHABLE;
-    if ((status.st_mode & S_IFMT) == S_IFDIR)
+    if (platform_file_kind(&status) == FILE_KIND_FOLDER)
         return is_plain_folder(path) ? PATH_FOLDER : PATH_LINKED_FOLDER;
-    *is_executable = status.st_mode & S_IXUSR;
-    return (status.st_mode & S_IFMT) == S_IFREG ? PATH_FILE : PATH_SPECIAL;
+    *is_executable = platform_is_executable(&status);
+    return platform_file_kind(&status) == FILE_KIND_PLAIN ? PATH_FILE : PATH_SPECIAL;
 }
 
 // Such an answer costs no more than a stamp, so it serves as one too.

@@ -3,10 +3,14 @@
 
 #include "base/map.h"
 
-// Remembers its answers, so that each folder costs one call to the system. Set `known.arena` and zero the rest.
+// Remembers its answers, so that each folder costs one call to the system.
 typedef struct RealPaths {
     Map known;
 } RealPaths;
+
+static inline RealPaths real_paths_create(Arena *arena) {
+    return (RealPaths){.known.arena = arena};
+}
 
 // The result is absolute. Links that lead in a circle are left as they are.
 const char *real_path(RealPaths *paths, const char *path);

@@ -1,10 +1,10 @@
 #include "base/spare_cores.h"
 
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/programs.h"
+#include "platform/platform.h"
 
-#include <sys/stat.h>
+#include <stdlib.h>
 
 // A worker that has just been started may not be running yet, and would not be counted.
 enum { SETTLING_NANOSECONDS = 2 * 1000 * 1000 };
@@ -20,10 +20,9 @@ static const char *jobserver_address(Arena *arena) {
     return address;
 }
 
-// Opened anew, so that not waiting is this process's choice alone.
 static uv_file open_pipe(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && S_ISFIFO(status.st_mode)
+    return file_status(path, &status) == 0 && platform_file_kind(&status) == FILE_KIND_PIPE
                ? file_open(path, UV_FS_O_RDWR | UV_FS_O_NONBLOCK)
                : -1;
 }
@@ -32,26 +31,11 @@ void spare_cores_open(SpareCores *cores) {
     *cores = (SpareCores){.pipe = -1, .taken_at = uv_hrtime()};
     Arena arena = {0};
     const char *address = jobserver_address(&arena);
-    if (address) {
-        bool is_named = text_starts_with(address, "fifo:");
-        const char *path = is_named ? address + strlen("fifo:")
-                                    : text_format(&arena, "/proc/self/fd/%.*s", (int)strcspn(address, ","), address);
-        cores->pipe = open_pipe(path);
-    }
+    if (address && text_starts_with(address, "fifo:"))
+        cores->pipe = open_pipe(address + strlen("fifo:"));
+    else if (address && *address >= '0' && *address <= '9')
+        cores->pipe = platform_reopen_pipe((int)strtol(address, NULL, 10));
     arena_free(&arena);
-}
-
-// The fourth field of /proc/loadavg, less this thread.
-static uint32_t running_threads(void) {
-    Arena arena = {0};
-    Bytes text = bytes_of("");
-    file_read(&arena, "/proc/loadavg", 256, &text);
-    Strings fields = text_split(&arena, text.data, " /");
-    uint32_t count = 1;
-    if (fields.count > 3)
-        text_to_number(fields.items[3], &count);
-    arena_free(&arena);
-    return count - 1;
 }
 
 static bool read_token(SpareCores *cores) {
@@ -63,7 +47,8 @@ static bool read_token(SpareCores *cores) {
 }
 
 static bool has_idle_core(SpareCores *cores) {
-    if (uv_hrtime() - cores->taken_at < SETTLING_NANOSECONDS || running_threads() >= uv_available_parallelism())
+    if (uv_hrtime() - cores->taken_at < SETTLING_NANOSECONDS ||
+        platform_running_threads() >= uv_available_parallelism())
         return false;
     cores->taken_at = uv_hrtime();
     return true;
@@ -76,7 +61,7 @@ bool spare_cores_take(SpareCores *cores) {
 }
 
 bool spare_cores_are_wanted(const SpareCores *cores) {
-    return cores->count && cores->pipe < 0 && running_threads() > uv_available_parallelism();
+    return cores->count && cores->pipe < 0 && platform_running_threads() > uv_available_parallelism();
 }
 
 void spare_cores_give_back(SpareCores *cores) {
@@ -113,11 +98,21 @@ static uint32_t jobs_in(Strings words) {
     return jobs;
 }
 
+static Strings words_of(Arena *arena, int process) {
+    enum { LONGEST_LINE = 32 << 10 };
+    char *line = arena_allocate_raw(arena, LONGEST_LINE);
+    Strings words = {0};
+    for (size_t at = 0, size = platform_command_line(process, line, LONGEST_LINE); at < size;
+         at += strlen(line + at) + 1)
+        ARRAY_PUSH(arena, words, line + at);
+    return words;
+}
+
 uint32_t jobs_allowed_above(void) {
     Arena arena = {0};
     uint32_t jobs = 0;
-    for (int process = uv_os_getppid(); process && !jobs; process = platform_parent_of(&arena, process)) {
-        Strings words = platform_words_of(&arena, process);
+    for (int process = uv_os_getppid(); process && !jobs; process = platform_parent_of(process)) {
+        Strings words = words_of(&arena, process);
         jobs = words.count && is_build_tool(&arena, words.items[0]) ? jobs_in(words) : 0;
     }
     arena_free(&arena);

@@ -47,7 +47,7 @@ static inline Bytes bytes_copy(Arena *arena, Bytes bytes) {
     return (Bytes){arena_copy(arena, bytes.data, bytes.size), bytes.size};
 }
 
-// Set `arena` and zero the rest. Once anything is appended, `data` ends in a NUL that `size` does not count.
+// `{.arena = arena}` is empty. Once anything is appended, `data` ends in a NUL that `size` does not count.
 typedef struct Buffer {
     Arena *arena;
     char *data;

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 
@@ -76,7 +76,6 @@ ExitStatus compile_alone(Compilation *compilation, const char *source, Settings 
     if (options->language == KILN_LANGUAGE_GLSL || options->target->family == TARGET_ESSL)
         platform_tune_own_heap();
     compilation->options = options;
-    compilation->diagnostics.arena = arena;
     bool succeeded = compilation_run(compilation);
     diagnostics_print(&compilation->diagnostics, ".");
     return succeeded ? EXIT_DONE : EXIT_BAD_INPUT;

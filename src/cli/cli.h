@@ -35,7 +35,8 @@ CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, v
 PRINTF_LIKE(2) ExitStatus complain(ExitStatus status, const char *format, ...);
 void complain_of_writing(const char *path, int error);
 
-// Compiles `source`, which may be "-", and prints the diagnostics. The results last until the session's next job.
+// Compiles `source`, which may be "-", with options from the settings, and prints the diagnostics.
+// The results last until the session's next job.
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
 Bytes make_rule(Arena *arena, const char *target, Strings prerequisites);
 // A Makefile rule for the files that the job read.

@@ -3,8 +3,8 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "compile/disk.h"
-#include "compile/external.h"
-#include "compile/external_mentions.h"
+#include "compile/external/external.h"
+#include "compile/external/mentions.h"
 
 CommandFiles *command_files_create(Arena *arena) {
     return arena_copy(arena, &(CommandFiles){.uses = file_uses_empty(arena)}, sizeof(CommandFiles));

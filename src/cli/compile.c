@@ -31,7 +31,8 @@ static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations 
         return complain(EXIT_BAD_USAGE, "expected one source file, but got %u", line.operands.count);
     Session session;
     session_start(&session, disk_reader());
-    Compilation compilation = {.arena = arena, .session = &session, .wants_reflection = destinations->reflection};
+    Compilation compilation = compilation_create(arena, &session, NULL);
+    compilation.wants_reflection = destinations->reflection;
     ExitStatus status = compile_alone(&compilation, line.operands.items[0], line.compile_settings);
     CommandFiles *files = command_files_create(arena);
     note_input(files, line.operands.items[0]);

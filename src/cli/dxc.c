@@ -217,7 +217,7 @@ static const char *find_mistake(Arena *arena, const DxcRequest *request, Strings
 }
 
 static ExitStatus rework_container(Arena *arena, const DxcRequest *request, const CompileOptions *options) {
-    Compilation compilation = {.arena = arena, .options = options};
+    Compilation compilation = compilation_create(arena, NULL, options);
     return read_container_file(arena, options->source, &compilation.container) && write_module(&compilation, request)
                ? EXIT_DONE
                : EXIT_BAD_INPUT;
@@ -227,7 +227,7 @@ static ExitStatus compile_source(Arena *arena, const DxcRequest *request, const 
     CommandFiles *files = request->container.files;
     Session session;
     session_start(&session, disk_reader());
-    Compilation compilation = {.arena = arena, .session = &session};
+    Compilation compilation = compilation_create(arena, &session, NULL);
     ExitStatus status = compile_alone(&compilation, options->source, options->settings);
     note_compilation(files, &compilation);
     if (status != EXIT_DONE && request->messages)

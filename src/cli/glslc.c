@@ -194,7 +194,7 @@ static ExitStatus add_stage(Session *session, Arena *arena, const Input *input, 
     settings_append(arena, &preprocessing, *settings);
     ARRAY_PUSH(arena, preprocessing, compile_setting("emit", "preprocessed"));
     ARRAY_PUSH(arena, preprocessing, compile_setting("warnings", "off"));
-    Compilation compilation = {.arena = arena, .session = session};
+    Compilation compilation = compilation_create(arena, session, NULL);
     ExitStatus status = compile_alone(&compilation, input->path, preprocessing);
     if (status != EXIT_DONE)
         return status;
@@ -229,7 +229,7 @@ static ExitStatus compile_inputs(CommandFiles *files, const GlslcRequest *reques
     FOR_EACH(const Input, input, inputs) {
         if (is_assembly(arena, input) && (only_preprocesses(request) || request->assembly))
             continue; // as in glslc, where that is past the step that is asked for
-        Compilation compilation = {.arena = arena, .session = &session};
+        Compilation compilation = compilation_create(arena, &session, NULL);
         ExitStatus status = compile_input(&compilation, request, input, given);
         note_compilation(files, &compilation);
         if (status == EXIT_DONE)

@@ -1,10 +1,10 @@
 // The commands that only a build runs: its workers, and what goes around a launcher.
 #include "base/files.h"
-#include "base/platform.h"
 #include "base/programs.h"
 #include "cli/cli.h"
 #include "pipeline/worker/farm_batch.h"
 #include "pipeline/worker/worker.h"
+#include "platform/platform.h"
 
 ExitStatus command_worker(Arena *arena, Strings words) {
     (void)arena, (void)words;

@@ -3,9 +3,9 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "cli/build.h"
 #include "pipeline/state/include_graph.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 
@@ -61,7 +61,7 @@ static const Option edge_options[] = {
 // Enters the project, whose folder messages then name from Ninja's. Returns the real path of build.ninja's folder, or
 // NULL after an error.
 static const char *enter_from_ninja(Arena *arena, EdgeChoices *choices) {
-    RealPaths paths = {.known.arena = arena};
+    RealPaths paths = real_paths_create(arena);
     const char *here = real_path(&paths, "."), *output = real_path(&paths, choices->folder);
     const char *project = real_path(&paths, path_join(arena, output, choices->project.folder));
     choices->project.folder = path_relative(arena, here, project);
@@ -107,7 +107,7 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
 }
 
 // build.ninja names every include. The depfile repeats those whose paths each version of Ninja can read there.
-static void write_depfile(Pipeline *pipeline, const Edge *edge, const char *folder) {
+static void write_depfile(Pipeline *pipeline, const NinjaEdge *edge, const char *folder) {
     Workspace *workspace = &pipeline->workspace;
     NinjaGraph graph = ninja_graph_create(workspace->arena, workspace, &pipeline->finishing);
     Strings includes = edge_includes(&graph, edge), readable = {0};
@@ -120,7 +120,7 @@ static void write_depfile(Pipeline *pipeline, const Edge *edge, const char *fold
     workspace_check(workspace, file_replace(path, make_rule(workspace->arena, "edge", readable)), "write", path);
 }
 
-static BuildResult compile(Pipeline *pipeline, const Edge *edge, BuildOptions options, const char *folder) {
+static BuildResult compile(Pipeline *pipeline, const NinjaEdge *edge, BuildOptions options, const char *folder) {
     Workspace *workspace = &pipeline->workspace;
     const char *marker = in_output(workspace, SERVER_ERROR_MARKER);
     if (file_exists(marker))
@@ -138,9 +138,9 @@ static BuildResult compile(Pipeline *pipeline, const Edge *edge, BuildOptions op
 // If the plan has changed since Ninja read it, and no longer has the edge, all is built.
 static BuildResult run_edge(Pipeline *pipeline, uint32_t id, const BuildOptions *options, const char *folder) {
     Workspace *workspace = &pipeline->workspace;
-    Edges edges = plan_edges(workspace->arena, workspace, &pipeline->finishing);
-    Edge all = {EDGE_COMPILE, .end = workspace->plan.jobs.count}, *edge = &all;
-    FOR_EACH(Edge, candidate, edges)
+    NinjaEdges edges = plan_edges(workspace->arena, workspace, &pipeline->finishing);
+    NinjaEdge all = {EDGE_COMPILE, .end = workspace->plan.jobs.count}, *edge = &all;
+    FOR_EACH(NinjaEdge, candidate, edges)
         edge = candidate->id == id ? candidate : edge;
     BuildResult result = {.succeeded = true};
     if (edge->kind == EDGE_COMPILE)

@@ -121,14 +121,14 @@ bool setting_spell(Arena *arena, Setting setting, Syntax syntax, Strings *words)
     return syntax == SYNTAX_KILN;
 }
 
-typedef struct Parser {
+typedef struct ArgumentParser {
     Arena *arena;
     Strings words;
     uint32_t next;
     unsigned syntaxes;
     const Option *tables[2];
     Arguments result;
-} Parser;
+} ArgumentParser;
 
 typedef struct Match {
     int table;
@@ -137,7 +137,7 @@ typedef struct Match {
     size_t length;
 } Match;
 
-static Match match_flag(const Parser *parser, const char *name) {
+static Match match_flag(const ArgumentParser *parser, const char *name) {
     Match best = {0};
     for (int table = 0; table < 2; table++) {
         for (const Option *option = parser->tables[table]; option && option->key; option++) {
@@ -154,14 +154,14 @@ static Match match_flag(const Parser *parser, const char *name) {
     return best;
 }
 
-static const char *take_argument(Parser *parser, const char *flag) {
+static const char *take_argument(ArgumentParser *parser, const char *flag) {
     if (parser->next < parser->words.count)
         return parser->words.items[parser->next++];
     parser->result.error = text_format(parser->arena, "'%s' lacks an argument", flag);
     return "";
 }
 
-static void take_flag(Parser *parser, const char *word, Match match) {
+static void take_flag(ArgumentParser *parser, const char *word, Match match) {
     Strings parts = {0};
     if (match.flag->value)
         ARRAY_PUSH(parser->arena, parts, match.flag->value);
@@ -175,7 +175,7 @@ static void take_flag(Parser *parser, const char *word, Match match) {
     ARRAY_PUSH(parser->arena, parser->result.settings[match.table], setting);
 }
 
-static bool take_long_flag(Parser *parser, const char *word) {
+static bool take_long_flag(ArgumentParser *parser, const char *word) {
     Bytes key = {word + 2, strcspn(word + 2, "=")};
     for (int table = 0; table < 2; table++) {
         Setting setting = {.option = option_find(parser->tables[table], key), .value = "on"};
@@ -201,7 +201,7 @@ static Strings spellings(Arena *arena, const Option *option, unsigned syntaxes) 
     return names;
 }
 
-static void reject_flag(Parser *parser, const char *word) {
+static void reject_flag(ArgumentParser *parser, const char *word) {
     Arena *arena = parser->arena;
     Strings known = {0};
     for (int table = 0; table < 2; table++)
@@ -213,7 +213,7 @@ static void reject_flag(Parser *parser, const char *word) {
                                    : text_format(arena, "unknown flag '%s'", word);
 }
 
-static void take_word(Parser *parser, const char *word) {
+static void take_word(ArgumentParser *parser, const char *word) {
     bool dashed = word[0] == '-' && word[1];
     bool slashed = word[0] == '/' && (parser->syntaxes & SYNTAX_DXC);
     if (text_starts_with(word, "--") && (parser->syntaxes & SYNTAX_KILN) && take_long_flag(parser, word))
@@ -228,7 +228,7 @@ static void take_word(Parser *parser, const char *word) {
 }
 
 Arguments arguments_parse(Arena *arena, Strings words, unsigned syntaxes, const Option *first, const Option *second) {
-    Parser parser = {.arena = arena, .words = words, .syntaxes = syntaxes, .tables = {first, second}};
+    ArgumentParser parser = {.arena = arena, .words = words, .syntaxes = syntaxes, .tables = {first, second}};
     while (parser.next < words.count && !parser.result.error)
         take_word(&parser, words.items[parser.next++]);
     return parser.result;

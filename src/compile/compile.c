@@ -3,57 +3,13 @@
 #include "compile/cross_jobs.h"
 #include "compile/debug_levels.h"
 #include "compile/dxil_jobs.h"
-#include "compile/front_ends.h"
 #include "compile/llvm_jobs.h"
 #include "compile/reflections.h"
+#include "compile/tessellation.h"
 #include "compile/validation.h"
 #include "spirv/tools.h"
 
 #include <stdint.h>
-
-enum { MOST_REMEMBERED_BYTES = 8 << 20 };
-
-void session_start(Session *session, SourceReader reader) {
-    *session = (Session){.reader = reader, .sources = source_cache_create(reader), .results.arena = &session->memory};
-}
-
-void session_end(Session *session) {
-    source_cache_destroy(session->sources);
-    hlsl_checkpoints_destroy(session->checkpoints);
-    glsl_compiler_end(&session->glsl);
-    llvm_disconnect(session->llvm);
-    arena_free(&session->memory);
-}
-
-MapEntry *session_result(Session *session, Bytes key) {
-    if (session->memory.size > MOST_REMEMBERED_BYTES) {
-        arena_reset(&session->memory);
-        session->results = (Map){.arena = &session->memory};
-    }
-    return map_entry(&session->results, key);
-}
-
-void session_keep_result(Session *session, MapEntry *entry, Bytes result) {
-    result = bytes_copy(&session->memory, result);
-    entry->value = arena_copy(&session->memory, &result, sizeof result);
-}
-
-void compilation_fail(Compilation *compilation, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    diagnose(&compilation->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = compilation->options->source}, "%s",
-             text_format_list(compilation->arena, format, arguments));
-    va_end(arguments);
-}
-
-void compilation_limit_memory(Compilation *compilation, void (*work)(void *), void *context) {
-    enum { MOST_MEBIBYTES = 1024 };
-    if (!arena_work_within(compilation->arena, (size_t)MOST_MEBIBYTES << 20, work, context))
-        compilation_fail(compilation,
-                         "compiling it takes more than the limit of %d MiB of memory; look for a huge array or struct "
-                         "that is copied [memory-limit]",
-                         MOST_MEBIBYTES);
-}
 
 static bool adds_optimizer(const CompileOptions *options) {
     return !options->compiler && (options->optimize == KILN_OPTIMIZE_SPEED || options->optimize == KILN_OPTIMIZE_SIZE ||
@@ -167,6 +123,8 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
         write_reflection(compilation, reflect_translation(compilation, translation));
     if (compilation->output.data || compilation->diagnostics.error_count)
         return compilation->output;
+    if (writes_dxil(options) && !finished.module)
+        finished.binary = with_tessellation_modes(compilation, finished.binary, compilation_run);
     if (writes_dxil(options))
         return compile_to_dxil(compilation, finished);
     if (is_llvm_text(options))
@@ -186,11 +144,8 @@ static void locate_diagnostics(Compilation *compilation) {
         return;
     options.debug_info = KILN_DEBUG_LINES;
     options.debug_variables = DEBUG_VARIABLES_OFF;
-    Compilation again = {.arena = compilation->arena,
-                         .session = compilation->session,
-                         .options = &options,
-                         .content = compilation->content,
-                         .diagnostics.arena = compilation->arena};
+    Compilation again = compilation_create(compilation->arena, compilation->session, &options);
+    again.content = compilation->content;
     compilation_run(&again);
     if (!again.diagnostics.error_count == !compilation->diagnostics.error_count)
         compilation->diagnostics = again.diagnostics;

@@ -1,7 +1,7 @@
 // From the parts that kiln-llvm gives to the signed container: the root signature, the hashes and what is stripped.
 #pragma once
 
-#include "compile/compile.h"
+#include "compile/compilation.h"
 
 // The macro that holds the root signature, or NULL.
 const char *root_signature_macro(const CompileOptions *options);

@@ -1,7 +1,7 @@
 // The last step of a job whose target is MSL or ESSL.
 #pragma once
 
-#include "compile/front_ends.h"
+#include "compile/compilation.h"
 
 bool is_cross_compiled(const CompileOptions *options);
 

@@ -2,8 +2,7 @@
 
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
-#include "compile/external_command.h"
-#include "compile/tessellation.h"
+#include "compile/external/command.h"
 #include "dxil/dxil.h"
 #include "spirv/binary.h"
 
@@ -66,8 +65,6 @@ static void compile_within_limit(void *context) {
 }
 
 Bytes compile_to_dxil(Compilation *compilation, Translation translation) {
-    if (!translation.module)
-        translation.binary = with_tessellation_modes(compilation, translation.binary);
     DxilJob job = {compilation, translation, {0}};
     if (translation.module || translation.binary.data)
         compilation_limit_memory(compilation, compile_within_limit, &job);

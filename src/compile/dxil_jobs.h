@@ -1,7 +1,7 @@
 // Jobs whose output is DXIL: a container, its bitcode or a listing.
 #pragma once
 
-#include "compile/front_ends.h"
+#include "compile/compilation.h"
 
 bool writes_dxil(const CompileOptions *options);
 // Whether the output has the job's macros in it, even those that nothing uses.

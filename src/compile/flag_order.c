@@ -2,7 +2,7 @@
 
 #include "compile/options.h"
 
-typedef enum Position { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } Position;
+typedef enum FlagPosition { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } FlagPosition;
 
 // Of each of these DXC looks only at the last value, and takes an empty one for none.
 #define SINGLE_VALUES                                                                                                  \
@@ -15,7 +15,7 @@ typedef enum Position { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } Posit
 // The position is the winner's, as seen from the loser.
 static const struct {
     const char *loser, *winner;
-    Position position;
+    FlagPosition position;
 } precedences[] = {
     {"WX Werror Wno-error", "w no-warnings", ANYWHERE},
     {"Wno-error", "WX", ANYWHERE},

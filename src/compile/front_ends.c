@@ -5,7 +5,7 @@
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
 #include "compile/dxil_jobs.h"
-#include "compile/external.h"
+#include "compile/external/external.h"
 #include "compile/llvm_jobs.h"
 #include "spirv/binary.h"
 
@@ -87,9 +87,9 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
 
 // Unless Kiln's own front end comes next, the real compiler has the last word on what is wrong.
 void compilation_preprocess(Compilation *compilation, bool directives_only) {
-    Diagnostics unheard = {.arena = compilation->arena};
-    bool is_heard = is_own_hlsl(compilation->options);
-    run_preprocessor(compilation, directives_only, is_heard ? &compilation->diagnostics : &unheard);
+    Diagnostics ignored = {.arena = compilation->arena};
+    bool is_reported = is_own_hlsl(compilation->options);
+    run_preprocessor(compilation, directives_only, is_reported ? &compilation->diagnostics : &ignored);
 }
 
 void compilation_scan(Compilation *compilation) {
@@ -276,6 +276,8 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
 
 // Only HLSL says which layout it keeps to. Elsewhere a shader may have asked for the loosest.
 Translation compilation_translate(Compilation *compilation, const SpirvTools *tools) {
+    if (compilation->options->compiler && !compilation->preprocessed.sources)
+        compilation_preprocess(compilation, true);
     if (compilation->options->compiler)
         return (Translation){external_compile(compilation), NULL, BLOCK_RULES_SCALAR};
     switch (compilation->options->language) {

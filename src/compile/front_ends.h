@@ -1,15 +1,15 @@
 // The first half of a job: from its source, in any language, to a module that is not checked yet.
 #pragma once
 
-#include "compile/compile.h"
-#include "spirv/tools.h"
+#include "compile/compilation.h"
 
-// What a front end gives.
-typedef struct Translation {
-    Bytes binary;   // `data` is NULL after errors, and for a module that goes straight to DXIL
-    Module *module; // if the front end has more to tell reflection than the binary does
-    BlockRules rules;
-} Translation;
+// Whether Kiln's preprocessor can tell what the job reads.
+bool is_preprocessed_language(KilnLanguage language);
+
+// Runs Kiln's preprocessor ahead of compilation_run, to learn what the job depends on.
+void compilation_preprocess(Compilation *compilation, bool directives_only);
+// Follows the directives alone, in place of compilation_run, and reports what is wrong with them.
+void compilation_scan(Compilation *compilation);
 
 // Sets the compilation's output instead, where that is not made from a module.
 Translation compilation_translate(Compilation *compilation, const SpirvTools *tools);

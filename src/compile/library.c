@@ -2,8 +2,10 @@
 #include "base/stages.h"
 #include "compile/compile.h"
 #include "compile/flag_order.h"
+#include "platform/out_of_memory.h"
 
 #include <kiln/kiln.h>
+#include <stdlib.h>
 #include <uv.h>
 
 typedef struct PooledSession {
@@ -12,9 +14,8 @@ typedef struct PooledSession {
 } PooledSession;
 
 struct KilnCompiler {
-    Arena arena; // holds this struct too
     KilnFiles files;
-    uv_mutex_t mutex; // guards `arena` and `idle`
+    uv_mutex_t mutex; // guards `idle`
     PooledSession *idle;
 };
 
@@ -23,52 +24,67 @@ typedef struct OwnedResult {
     Arena arena; // holds this struct too
 } OwnedResult;
 
+typedef struct CallersFile {
+    Arena *arena;
+    Bytes content;
+} CallersFile;
+
+static void copy_callers_file(void *context) {
+    CallersFile *file = context;
+    file->content.data = text_from_bytes(file->arena, file->content);
+}
+
 static ReadStatus read_from_caller(void *context, Arena *arena, const char *path, Bytes *content) {
     const KilnFiles *files = context;
     const void *data = NULL;
     size_t size = 0;
     if (!files->read(files->user, path, &data, &size))
         return READ_MISSING;
-    *content = (Bytes){text_from_bytes(arena, (Bytes){data, size}), size};
+    CallersFile file = {arena, {data, size}};
+    bool is_copied = platform_catch_out_of_memory(copy_callers_file, &file);
     if (files->release)
         files->release(files->user, data);
+    if (!is_copied)
+        platform_out_of_memory();
+    *content = file.content;
     return READ_DONE;
 }
 
 KilnCompiler *kiln_compiler_create(const KilnFiles *files) {
-    Arena arena = {0};
-    KilnCompiler *compiler = NEW(&arena, KilnCompiler);
-    compiler->arena = arena;
+    KilnCompiler *compiler = calloc(1, sizeof *compiler);
+    if (!compiler || uv_mutex_init(&compiler->mutex) != 0) {
+        free(compiler);
+        return NULL;
+    }
     if (files)
         compiler->files = *files;
-    uv_mutex_init(&compiler->mutex);
     return compiler;
+}
+
+static void drop_session(PooledSession *pooled) {
+    session_end(&pooled->session);
+    free(pooled);
 }
 
 void kiln_compiler_destroy(KilnCompiler *compiler) {
     if (!compiler)
         return;
-    for (PooledSession *pooled = compiler->idle; pooled; pooled = pooled->next)
-        session_end(&pooled->session);
+    for (PooledSession *pooled = compiler->idle, *next; pooled; pooled = next) {
+        next = pooled->next;
+        drop_session(pooled);
+    }
     uv_mutex_destroy(&compiler->mutex);
-    Arena arena = compiler->arena;
-    arena_free(&arena);
+    free(compiler);
 }
 
+// One that is new has not been started. NULL if there is no memory for it.
 static PooledSession *borrow_session(KilnCompiler *compiler) {
     uv_mutex_lock(&compiler->mutex);
     PooledSession *pooled = compiler->idle;
-    if (pooled) {
+    if (pooled)
         compiler->idle = pooled->next;
-    } else {
-        pooled = NEW(&compiler->arena, PooledSession);
-        SourceReader callers = {.context = &compiler->files, .read = read_from_caller};
-        session_start(&pooled->session, compiler->files.read ? callers : disk_reader());
-    }
     uv_mutex_unlock(&compiler->mutex);
-    source_cache_trim(pooled->session.sources);
-    source_cache_recheck(pooled->session.sources);
-    return pooled;
+    return pooled ? pooled : calloc(1, sizeof *pooled);
 }
 
 static void return_session(KilnCompiler *compiler, PooledSession *pooled) {
@@ -118,51 +134,79 @@ static const char *read_job(Arena *arena, const KilnJob *job, CompileOptions *op
 }
 
 // The job's own arena is large and points into the session, so the result is a copy.
-static KilnResult *copy_result(const Compilation *compilation, bool succeeded) {
-    Arena arena = {0};
-    OwnedResult *owned = NEW(&arena, OwnedResult);
-    Diagnostics diagnostics = {.arena = &arena};
+static KilnResult *copy_result(Arena *arena, const Compilation *compilation, bool succeeded) {
+    OwnedResult *owned = NEW(arena, OwnedResult);
+    Diagnostics diagnostics = {.arena = arena};
     FOR_EACH(KilnDiagnostic, diagnostic, compilation->diagnostics.list)
         diagnose(&diagnostics, diagnostic->severity, diagnostic->location, "%s", diagnostic->message);
     Strings files = {0};
     FOR_EACH(InputFile *, file, compilation->inputs.files)
         if (!(*file)->in_memory || !(*file)->index) // a header that Kiln has built in is no file
-            ARRAY_PUSH(&arena, files, text_copy(&arena, (*file)->path));
+            ARRAY_PUSH(arena, files, text_copy(arena, (*file)->path));
     owned->result = (KilnResult){.succeeded = succeeded,
-                                 .code = succeeded ? text_from_bytes(&arena, compilation->output) : NULL,
+                                 .code = succeeded ? text_from_bytes(arena, compilation->output) : NULL,
                                  .code_size = succeeded ? compilation->output.size : 0,
-                                 .reflection = succeeded ? text_from_bytes(&arena, compilation->reflection) : NULL,
+                                 .reflection = succeeded ? text_from_bytes(arena, compilation->reflection) : NULL,
                                  .diagnostics = diagnostics.list.items,
                                  .diagnostic_count = diagnostics.list.count,
-                                 .messages = diagnostics_text(&arena, &diagnostics, "."),
+                                 .messages = diagnostics_text(arena, &diagnostics, "."),
                                  .files = files.items,
                                  .file_count = files.count};
-    owned->arena = arena;
+    owned->arena = *arena;
     return &owned->result;
 }
 
-KilnResult *kiln_compile(KilnCompiler *compiler, const KilnJob *job) {
-    Arena arena = {0};
-    PooledSession *pooled = borrow_session(compiler);
+// Returning it takes no memory.
+static const KilnResult out_of_memory = {
+    .diagnostics = &(const KilnDiagnostic){.severity = KILN_SEVERITY_ERROR, .message = "out of memory"},
+    .diagnostic_count = 1,
+    .messages = "kiln: error: out of memory\n"};
+
+typedef struct LibraryCall {
+    KilnFiles *files;
+    const KilnJob *job;
+    Session *session;
+    Arena job_arena, result_arena;
+    KilnResult *result;
+} LibraryCall;
+
+static void run_call(void *context) {
+    LibraryCall *call = context;
+    Session *session = call->session;
+    if (!session->sources)
+        session_start(session,
+                      call->files->read ? (SourceReader){call->files, .read = read_from_caller} : disk_reader());
+    source_cache_trim(session->sources);
+    source_cache_recheck(session->sources);
     CompileOptions options;
-    Compilation compilation = {.arena = &arena,
-                               .session = &pooled->session,
-                               .options = &options,
-                               .content = {job->content, job->content_size},
-                               .wants_reflection = true,
-                               .diagnostics.arena = &arena};
-    const char *error = read_job(&arena, job, &options);
+    Compilation compilation = compilation_create(&call->job_arena, session, &options);
+    compilation.content = (Bytes){call->job->content, call->job->content_size};
+    compilation.wants_reflection = true;
+    const char *error = read_job(&call->job_arena, call->job, &options);
     if (error)
         diagnose(&compilation.diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);
     bool succeeded = !error && compilation_run(&compilation);
-    KilnResult *result = copy_result(&compilation, succeeded);
-    return_session(compiler, pooled);
-    arena_free(&arena);
-    return result;
+    call->result = copy_result(&call->result_arena, &compilation, succeeded);
+}
+
+KilnResult *kiln_compile(KilnCompiler *compiler, const KilnJob *job) {
+    PooledSession *pooled = compiler ? borrow_session(compiler) : NULL;
+    if (!pooled)
+        return (KilnResult *)&out_of_memory;
+    LibraryCall call = {&compiler->files, job, .session = &pooled->session};
+    bool had_memory = platform_catch_out_of_memory(run_call, &call);
+    arena_free(&call.job_arena);
+    if (had_memory) {
+        return_session(compiler, pooled);
+        return call.result;
+    }
+    arena_free(&call.result_arena);
+    drop_session(pooled); // it may hold half of a change
+    return (KilnResult *)&out_of_memory;
 }
 
 void kiln_result_destroy(KilnResult *result) {
-    if (!result)
+    if (!result || result == &out_of_memory)
         return;
     Arena arena = ((OwnedResult *)result)->arena;
     arena_free(&arena);

@@ -30,8 +30,8 @@ bool excuse_invalid_kernel(Compilation *compilation, Bytes binary) {
     if (!is_llvm_text(compilation->options) || compilation->wants_reflection ||
         compilation->options->warnings == WARNINGS_AS_ERRORS)
         return false;
-    Diagnostics unheard = {.arena = compilation->arena};
-    const Module *module = module_read(compilation->arena, binary, compilation->options->source, &unheard);
+    Diagnostics ignored = {.arena = compilation->arena};
+    const Module *module = module_read(compilation->arena, binary, compilation->options->source, &ignored);
     if (!module || !module_has_capability(module, SpvCapabilityKernel))
         return false;
     FOR_EACH(KilnDiagnostic, diagnostic, compilation->diagnostics.list)

@@ -1,7 +1,7 @@
 // The steps of a job that kiln-llvm does.
 #pragma once
 
-#include "compile/front_ends.h"
+#include "compile/compilation.h"
 
 bool is_llvm_text(const CompileOptions *options);
 

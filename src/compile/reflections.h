@@ -1,7 +1,7 @@
 // A job's reflection, within the limit on memory: a few nested structs can have more members than any text could hold.
 #pragma once
 
-#include "compile/front_ends.h"
+#include "compile/compilation.h"
 #include "reflect/reflect.h"
 
 // Of the entry point that the options name. NULL after errors.

@@ -96,16 +96,16 @@ static void add_inputs(Arena *arena, Inputs *inputs, const Inputs *added) {
 }
 
 // What it reads counts among the job's own inputs. Its warnings are for its own job to give.
-static const Module *compile_partner(Compilation *compilation, const char *path, bool is_control) {
+static const Module *compile_partner(Compilation *compilation, const char *path, bool is_control,
+                                     bool (*run)(Compilation *)) {
     Arena *arena = compilation->arena;
     CompileOptions options = *compilation->options;
     options.source = path;
     options.stage = is_control ? KILN_STAGE_DOMAIN : KILN_STAGE_HULL;
     options.emit = EMIT_SPIRV;
     options.warnings = WARNINGS_HIDDEN;
-    Compilation partner = {
-        .arena = arena, .session = compilation->session, .options = &options, .diagnostics.arena = arena};
-    bool has_succeeded = compilation_run(&partner);
+    Compilation partner = compilation_create(arena, compilation->session, &options);
+    bool has_succeeded = run(&partner);
     add_inputs(arena, &compilation->inputs, &partner.inputs);
     compilation->confirms_needed_values = false; // the partner may use others
     FOR_EACH(const KilnDiagnostic, diagnostic, partner.diagnostics.list)
@@ -113,12 +113,12 @@ static const Module *compile_partner(Compilation *compilation, const char *path,
     return has_succeeded ? module_read(arena, partner.output, path, &compilation->diagnostics) : NULL;
 }
 
-static bool complete(Compilation *compilation, Module *module, const EntryPoint *entry) {
+static bool complete(Compilation *compilation, Module *module, const EntryPoint *entry, bool (*run)(Compilation *)) {
     if (is_complete(module, entry) || take_modes(module, entry, module))
         return true;
     bool is_control = entry->model == SpvExecutionModelTessellationControl;
     const char *path = partner_path(compilation->arena, compilation->options, is_control);
-    const Module *partner = path ? compile_partner(compilation, path, is_control) : NULL;
+    const Module *partner = path ? compile_partner(compilation, path, is_control, run) : NULL;
     if (partner && take_modes(module, entry, partner))
         return true;
     diagnose(&compilation->diagnostics, compilation->diagnostics.error_count ? KILN_SEVERITY_NOTE : KILN_SEVERITY_ERROR,
@@ -130,7 +130,7 @@ static bool complete(Compilation *compilation, Module *module, const EntryPoint 
     return false;
 }
 
-Bytes with_tessellation_modes(Compilation *compilation, Bytes binary) {
+Bytes with_tessellation_modes(Compilation *compilation, Bytes binary, bool (*run)(Compilation *)) {
     const CompileOptions *options = compilation->options;
     if (!has_tessellation(binary))
         return binary;
@@ -141,7 +141,7 @@ Bytes with_tessellation_modes(Compilation *compilation, Bytes binary) {
         if (!is_tessellation(entry->model) ||
             (module->entry_points.count > 1 && !text_equal(entry->name, options->entry)))
             continue;
-        if (!complete(compilation, module, entry))
+        if (!complete(compilation, module, entry, run))
             return (Bytes){0};
         if (options->patch_size && entry->model == SpvExecutionModelTessellationControl)
             instruction_append(

@@ -2,7 +2,8 @@
 // shader and the pipeline. Direct3D wants each stage to say it, so what one lacks is taken from its partner.
 #pragma once
 
-#include "compile/compile.h"
+#include "compile/compilation.h"
 
 // `binary` is valid SPIR-V on its way to DXIL. Any other stage comes back as it is. `data` is NULL after errors.
-Bytes with_tessellation_modes(Compilation *compilation, Bytes binary);
+// `run` does a whole job, which the partner is.
+Bytes with_tessellation_modes(Compilation *compilation, Bytes binary, bool (*run)(Compilation *));

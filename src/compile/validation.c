@@ -31,8 +31,8 @@ static Id subject_of(const uint32_t *instruction) {
 // Of instruction `number`, counted from 1. What has no line of its own is blamed on the entry point.
 static KilnLocation locate_instruction(Compilation *compilation, Bytes binary, size_t number) {
     KilnLocation location = {.file = compilation->options->source};
-    Diagnostics unheard = {.arena = compilation->arena};
-    const Module *module = module_read(compilation->arena, binary, location.file, &unheard);
+    Diagnostics ignored = {.arena = compilation->arena};
+    const Module *module = module_read(compilation->arena, binary, location.file, &ignored);
     const uint32_t *line = NULL;
     Id subject = 0;
     FOR_EACH_RAW(instruction, binary) {

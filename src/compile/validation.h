@@ -1,7 +1,7 @@
 // Holds a job's module to SPIR-V's rules and its target's, and points at the source of what breaks one.
 #pragma once
 
-#include "compile/front_ends.h"
+#include "compile/compilation.h"
 
 // Gives the binary, which may be a repaired one, or no `data` after errors.
 Bytes validate_translation(Compilation *compilation, const SpirvTools *tools, Translation translation);

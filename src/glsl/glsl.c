@@ -2,6 +2,9 @@
 
 #include "glsl/escapes.h"
 #include "glsl/withheld_values.h"
+#include "platform/out_of_memory.h"
+
+#include <errno.h>
 
 // For each stage: the kind that forces it, and the kind that lets a pragma overrule it.
 static const shaderc_shader_kind stage_kinds[KILN_STAGE_COUNT][2] = {
@@ -95,6 +98,8 @@ static void set_glsl_options(shaderc_compile_options_t options, const GlslOption
 
 static shaderc_compile_options_t create_options(const GlslJob *job, Strings defines, Includer *includer) {
     shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    if (!options)
+        platform_out_of_memory();
     if (job->opengl)
         shaderc_compile_options_set_target_env(options, shaderc_target_env_opengl, shaderc_env_version_opengl_4_5);
     else
@@ -132,9 +137,17 @@ static Answer run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, Strin
     Escaper *escaper = &includer.escaper;
     Bytes text = escape_source(escaper, job->source->text);
     shaderc_compile_options_t options = create_options(job, defines, &includer);
+    errno = 0;
     shaderc_compilation_result_t result =
         (job->preprocess_only ? shaderc_compile_into_preprocessed_text : shaderc_compile_into_spv)(
             compiler, text.data, text.size, shader_kind(job), escape_path(escaper, job->source->path), "main", options);
+    // shaderc catches the exception of a failed allocation, and calls it an internal error.
+    if (!result || (errno == ENOMEM &&
+                    shaderc_result_get_compilation_status(result) == shaderc_compilation_status_internal_error)) {
+        shaderc_result_release(result);
+        shaderc_compile_options_release(options);
+        platform_out_of_memory();
+    }
     Answer answer = {
         .status = shaderc_result_get_compilation_status(result),
         .messages = unescape_text(escaper, bytes_of(text_copy(arena, shaderc_result_get_error_message(result)))).data};
@@ -176,8 +189,8 @@ GlslResult glsl_compile(GlslCompiler *compiler, const GlslJob *job, IncludeResol
             "GLSL must start with a line like '#version 450'; if this is HLSL, set its language [missing-version]");
         return (GlslResult){0};
     }
-    if (!compiler->shaderc)
-        compiler->shaderc = shaderc_compiler_initialize();
+    if (!compiler->shaderc && !(compiler->shaderc = shaderc_compiler_initialize()))
+        platform_out_of_memory();
     const bool *needed = job->needed_values;
     Strings fewer = needed ? withhold_values(resolver->arena, job->defines, needed) : (Strings){0};
     Answer answer = run_shaderc(compiler->shaderc, job, fewer.count ? fewer : job->defines, resolver);

@@ -92,8 +92,7 @@ static Failure compile(Trial *trial, const Guess *guess, Remedies chosen) {
     source_cache_trim(trial->session.sources);
     CompileOptions options;
     const char *mistake = compile_options_from(arena, guess->source, settings_for(trial, guess, chosen), &options);
-    Compilation compilation = {
-        .arena = arena, .session = &trial->session, .options = &options, .diagnostics.arena = arena};
+    Compilation compilation = compilation_create(arena, &trial->session, &options);
     if (!mistake && compilation_run(&compilation))
         return (Failure){0};
     FOR_EACH(KilnDiagnostic, diagnostic, compilation.diagnostics.list)

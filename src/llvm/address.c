@@ -13,7 +13,7 @@ static bool is_gep(LLVMValueRef value) {
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
 }
 
-static void add_term(const Ir *ir, Address *address, LLVMValueRef index, int64_t stride) {
+static void add_term(const Ir *ir, ByteAddress *address, LLVMValueRef index, int64_t stride) {
     LLVMOpcode opcode = LLVMIsABinaryOperator(index) ? LLVMGetInstructionOpcode(index) : LLVMAdd;
     if (LLVMIsAConstantInt(index)) {
         address->offset += (int64_t)((uint64_t)LLVMConstIntGetSExtValue(index) * (uint64_t)stride);
@@ -21,14 +21,14 @@ static void add_term(const Ir *ir, Address *address, LLVMValueRef index, int64_t
                LLVMIsAConstantInt(LLVMGetOperand(index, 1))) {
         int64_t factor = LLVMConstIntGetSExtValue(LLVMGetOperand(index, 1));
         ARRAY_PUSH(ir->arena, address->terms,
-                   (Term){LLVMGetOperand(index, 0), opcode == LLVMMul ? factor : (int64_t)1 << (factor & 31)});
+                   (AddressTerm){LLVMGetOperand(index, 0), opcode == LLVMMul ? factor : (int64_t)1 << (factor & 31)});
     } else if (stride) {
-        ARRAY_PUSH(ir->arena, address->terms, (Term){index, stride});
+        ARRAY_PUSH(ir->arena, address->terms, (AddressTerm){index, stride});
     }
 }
 
-Address take_apart(const Ir *ir, LLVMValueRef pointer) {
-    Address address = {0};
+ByteAddress take_apart(const Ir *ir, LLVMValueRef pointer) {
+    ByteAddress address = {0};
     for (; is_gep(pointer); pointer = LLVMGetOperand(pointer, 0)) {
         LLVMTypeRef type = LLVMGetGEPSourceElementType(pointer);
         for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(pointer); i++) {
@@ -46,11 +46,11 @@ Address take_apart(const Ir *ir, LLVMValueRef pointer) {
     return address;
 }
 
-LLVMValueRef take_index(Ir *ir, Address *address, int64_t stride) {
+LLVMValueRef take_index(Ir *ir, ByteAddress *address, int64_t stride) {
     LLVMValueRef sum = NULL;
     int64_t whole = address->offset / stride - (address->offset % stride < 0);
     address->offset -= whole * stride;
-    FOR_EACH(Term, term, address->terms) {
+    FOR_EACH(AddressTerm, term, address->terms) {
         if (!term->index || term->stride % stride)
             continue;
         LLVMValueRef index = term->index;
@@ -66,8 +66,8 @@ LLVMValueRef take_index(Ir *ir, Address *address, int64_t stride) {
     return !sum ? constant : whole ? LLVMBuildAdd(ir->builder, sum, constant, "") : sum;
 }
 
-bool has_terms(const Address *address) {
-    FOR_EACH(const Term, term, address->terms)
+bool has_terms(const ByteAddress *address) {
+    FOR_EACH(const AddressTerm, term, address->terms)
         if (term->index)
             return true;
     return false;

@@ -4,21 +4,21 @@
 #include "llvm/ir.h"
 
 // An index, times a number of bytes.
-typedef struct Term {
+typedef struct AddressTerm {
     LLVMValueRef index;
     int64_t stride;
-} Term;
+} AddressTerm;
 
-typedef struct Address {
+typedef struct ByteAddress {
     LLVMValueRef root; // what the pointer was computed from
     int64_t offset;
-    ARRAY(Term) terms;
-} Address;
+    ARRAY(AddressTerm) terms;
+} ByteAddress;
 
-Address take_apart(const Ir *ir, LLVMValueRef pointer);
+ByteAddress take_apart(const Ir *ir, LLVMValueRef pointer);
 // Takes out of the address all that is a whole number of strides, and builds that number as an i32.
-LLVMValueRef take_index(Ir *ir, Address *address, int64_t stride);
-bool has_terms(const Address *address);
+LLVMValueRef take_index(Ir *ir, ByteAddress *address, int64_t stride);
+bool has_terms(const ByteAddress *address);
 
 int64_t size_of(const Ir *ir, LLVMTypeRef type);
 int64_t offset_of(const Ir *ir, LLVMTypeRef structure, uint32_t field);

@@ -1,10 +1,11 @@
 #include "llvm/client.h"
 
 #include "base/files.h"
+#include "base/identity.h"
 #include "base/messages.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/programs.h"
+#include "platform/platform.h"
 
 #define PROGRAM_NAME "kiln-llvm"
 
@@ -36,7 +37,7 @@ Hash identity_with_llvm(Hash own) {
     Buffer record = {.arena = &arena};
     const char *program = program_path(&arena);
     put_hash(&record, own);
-    put_hash(&record, program ? platform_file_identity(program) : (Hash){0});
+    put_hash(&record, program ? file_identity(program) : (Hash){0});
     Hash identity = hash_bytes(buffer_bytes(&record));
     arena_free(&arena);
     return identity;

@@ -19,7 +19,7 @@ typedef struct Ir {
 } Ir;
 
 typedef ARRAY(LLVMValueRef) Values;
-typedef ARRAY(LLVMTypeRef) Types;
+typedef ARRAY(LLVMTypeRef) LlvmTypes;
 
 // Spells out the `values, count` pair that many functions take.
 #define VALUES(...) (LLVMValueRef[]){__VA_ARGS__}, sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef)

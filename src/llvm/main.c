@@ -2,8 +2,8 @@
 // process on bad input. Its SPIR-V back end corrupts its output when it  is used again, so each job has a copy of its
 // own.
 #include "base/messages.h"
-#include "base/platform.h"
 #include "base/strings.h"
+#include "platform/platform.h"
 
 #include "spirv/binary.h"
 #include "llvm/dxil/import.h"
@@ -69,17 +69,17 @@ static int serve_one(void *machine) {
 }
 
 // The client fills in the file.
-static bool report_death(Arena *arena, Isolated result) {
-    const char *said = result.printed.data;
+static bool report_death(Arena *arena, const Isolated *result) {
+    const char *said = result->printed;
     bool is_waited_for = false;
-    for (; said + strlen(said) < result.printed.data + result.printed.size; said += strlen(said) + 1)
+    for (; said + strlen(said) < result->printed + result->printed_size; said += strlen(said) + 1)
         is_waited_for = !is_waited_for;
     said = text_trim(arena, bytes_of(said));
     if (text_starts_with(said, "LLVM ERROR: "))
         said += strlen("LLVM ERROR: ");
     Diagnostics diagnostics = {.arena = arena};
     KilnLocation file = {0};
-    if (result.ran_too_long)
+    if (result->ran_too_long)
         diagnose(&diagnostics, KILN_SEVERITY_ERROR, file, "LLVM did not finish within the limit of %d seconds",
                  MOST_SECONDS);
     else
@@ -90,8 +90,8 @@ static bool report_death(Arena *arena, Isolated result) {
 
 static bool serve_next(LLVMTargetMachineRef machine) {
     Arena arena = {0};
-    Isolated result = platform_isolate(&arena, serve_one, machine, MOST_SECONDS);
-    bool goes_on = result.status == ANSWERED || (result.status != NO_MORE_REQUESTS && report_death(&arena, result));
+    Isolated result = platform_isolate(serve_one, machine, MOST_SECONDS);
+    bool goes_on = result.status == ANSWERED || (result.status != NO_MORE_REQUESTS && report_death(&arena, &result));
     arena_free(&arena);
     return goes_on;
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 typedef struct Build {
-    Report report;
+    BuildReport report;
     Engine *engine;
     int signal_number;
 } Build;
@@ -59,7 +59,7 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
     if (!workspace_check(workspace, uv_loop_init(&loop), "start", "kiln"))
         return (BuildResult){0};
     Build build = {.report = report_create(workspace->arena, &workspace->plan, options->shown_folder, due.count)};
-    Report *report = &build.report;
+    BuildReport *report = &build.report;
     run_engine(&build, &loop, workspace, due, options);
     workspace->has_unrecorded_outputs |= report->finished_count < report->due_count;
     report_diagnostics(report);

@@ -1,22 +1,19 @@
 #include "preprocess/content.h"
 
-#include <iconv.h>
+#include "platform/platform.h"
 
 static bool starts_with(Bytes bytes, const char *prefix) {
     return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
 }
 
 static char *decode_utf16(Arena *arena, Bytes stored, size_t *size) {
-    size_t room = stored.size / 2 * 3;
-    char *text = arena_allocate_raw(arena, room + 1), *end = text, *input = (char *)stored.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (converter == (iconv_t)-1)
+    char *text = arena_allocate_raw(arena, stored.size / 2 * 3 + 1);
+    char *end = platform_decode_utf16(stored.data, stored.size, text);
+    if (!end)
         return NULL;
-    size_t status = iconv(converter, &input, &stored.size, &end, &room);
-    iconv_close(converter);
     *end = 0;
     *size = (size_t)(end - text);
-    return status == (size_t)-1 ? NULL : text;
+    return text;
 }
 
 static char *decode(Arena *arena, Bytes stored, size_t *size) {

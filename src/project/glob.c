@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/strings.h"
 #include "compile/targets.h"
+#include "platform/platform.h"
 
 enum { EXPANSION_COUNT_LIMIT = 1 << 20, BRACE_LIST_LIMIT = 256 };
 

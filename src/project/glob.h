@@ -16,6 +16,13 @@ typedef ARRAY(PlanInput) PlanInputs;
 
 void plan_inputs_add(Arena *arena, PlanInputs *inputs, const char *query);
 
+// Remembers, from one plan to the next, the GLSL sources that have no `#pragma shader_stage`, which saves reading them.
+typedef struct PragmaMemory {
+    void *context;
+    bool (*lacks_pragma)(void *context, const char *source);
+    void (*note_lack)(void *context, const char *source, Hash content);
+} PragmaMemory;
+
 // Every text that choosing one item of each {a,b} list gives. Returns false if there would be more than a
 // million, or more than EXPANDED_SIZE_LIMIT bytes of them.
 enum { EXPANDED_SIZE_LIMIT = 64 << 20 };

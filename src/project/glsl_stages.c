@@ -30,7 +30,7 @@ static KilnStage ask_glslang(StageFinder *finder, CompileOptions options) {
     options.compiler = NULL;
     options.entry = "main";
     options.warnings = WARNINGS_HIDDEN;
-    Compilation compilation = {arena, &finder->session, &options, .diagnostics.arena = arena};
+    Compilation compilation = compilation_create(arena, &finder->session, &options);
     bool succeeded = compilation_run(&compilation);
     add_inputs(finder, &compilation.inputs);
     return succeeded ? stage_from_preprocessed(arena, compilation.output) : KILN_STAGE_UNKNOWN;
@@ -43,7 +43,8 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
         session_start(&finder->session, disk_reader());
     CompileOptions options;
     compile_options_from(arena, job->source, job_settings(arena, job), &options);
-    Compilation compilation = {arena, &finder->session, &options, content, .diagnostics.arena = arena};
+    Compilation compilation = compilation_create(arena, &finder->session, &options);
+    compilation.content = content;
     compilation_scan(&compilation);
     const Preprocessed *result = &compilation.preprocessed;
     add_inputs(finder, &compilation.inputs);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compile/compile.h"
-#include "project/plan.h"
+#include "project/job.h"
 
 typedef struct StageFinder {
     Arena *arena;

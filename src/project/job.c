@@ -1,18 +1,7 @@
+#include "project/job.h"
+
 #include "base/record.h"
 #include "base/stages.h"
-#include "project/plan.h"
-
-static bool are_of_one_run(const Job *a, const Job *b) {
-    return a->group->shader == b->group->shader && a->group->target == b->group->target &&
-           text_equal(a->source, b->source);
-}
-
-uint32_t plan_run_end(const Plan *plan, uint32_t first) {
-    uint32_t end = first + 1;
-    while (end < plan->jobs.count && are_of_one_run(&plan->jobs.items[first], &plan->jobs.items[end]))
-        end++;
-    return end;
-}
 
 bool job_is_among(const Job *job, Strings shaders) {
     return !shaders.count || strings_find(shaders, job->group->shader) >= 0;

@@ -358,7 +358,7 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
                        .plan = plan,
                        .diagnostics = diagnostics,
                        .globber = globber_create(arena, &plan->inputs),
-                       .output_filter = {project, .paths.known.arena = arena},
+                       .output_filter = {project, .paths = real_paths_create(arena)},
                        .stages = stage_finder_create(arena, &plan->inputs, memory),
                        .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};
     planner.globber.mixed_folders = mixed_output_folders(arena, project);
@@ -375,4 +375,16 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
                  "there is nothing to build; add [shader NAME] and 'source = PATH'");
     return !diagnostics->error_count;
+}
+
+static bool are_of_one_run(const Job *a, const Job *b) {
+    return a->group->shader == b->group->shader && a->group->target == b->group->target &&
+           text_equal(a->source, b->source);
+}
+
+uint32_t plan_run_end(const Plan *plan, uint32_t first) {
+    uint32_t end = first + 1;
+    while (end < plan->jobs.count && are_of_one_run(&plan->jobs.items[first], &plan->jobs.items[end]))
+        end++;
+    return end;
 }

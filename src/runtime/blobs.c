@@ -20,12 +20,12 @@ bool kiln_read_bytes(const KilnBundle *bundle, uint64_t offset, void *data, size
 }
 
 // A blob and its bases.
-typedef struct Chain {
+typedef struct BlobChain {
     const Blob *links[BLOB_DEPTH_LIMIT + 1]; // the one with no base first
     uint32_t length, largest_coded, largest_stored;
-} Chain;
+} BlobChain;
 
-static void collect_chain(Chain *chain, const Blob *blob) {
+static void collect_chain(BlobChain *chain, const Blob *blob) {
     chain->length = blob->depth + 1u;
     for (uint32_t i = chain->length; i-- > 0; blob -= blob->base_distance) {
         chain->links[i] = blob;
@@ -70,7 +70,7 @@ static bool decode(const Blob *blob, const uint8_t *coded, uint8_t *content) {
 }
 
 static bool unpack_into(const KilnBundle *bundle, const Blob *blob, uint8_t *content, KilnError *error) {
-    Chain chain;
+    BlobChain chain;
     memset(&chain, 0, sizeof chain);
     collect_chain(&chain, blob);
     size_t context_size = ZSTD_estimateDCtxSize(), coded_room = (size_t)chain.largest_coded + 1;
@@ -100,12 +100,12 @@ uint8_t *kiln_unpack_blob(const KilnBundle *bundle, uint32_t index, size_t margi
 }
 
 // The blobs that have this one as their base. Blob 0 has no base, so it stands for none.
-typedef struct Relatives {
+typedef struct BaseBlobs {
     uint32_t first_child, next_sibling;
-} Relatives;
+} BaseBlobs;
 
 // Depth first, so that each blob is decompressed once and only one chain is held.
-static bool check_family(const KilnBundle *bundle, const Relatives *relatives, uint32_t index, ZSTD_DCtx *context,
+static bool check_family(const KilnBundle *bundle, const BaseBlobs *bases, uint32_t index, ZSTD_DCtx *context,
                          const uint8_t *prefix, KilnError *error) {
     const Blob *blob = &bundle->blobs[index];
     uint8_t *content = (uint8_t *)kiln_allocate(&bundle->allocator,
@@ -115,8 +115,8 @@ static bool check_family(const KilnBundle *bundle, const Relatives *relatives, u
     uint8_t *coded = content + blob->size + 1;
     bool is_right = decompress(bundle, blob, context, coded + blob->coded_size, prefix, coded, error) &&
                     (decode(blob, coded, content) || report_damage(bundle, blob, error));
-    for (uint32_t child = relatives[index].first_child; is_right && child; child = relatives[child].next_sibling)
-        is_right = check_family(bundle, relatives, child, context, coded, error);
+    for (uint32_t child = bases[index].first_child; is_right && child; child = bases[child].next_sibling)
+        is_right = check_family(bundle, bases, child, context, coded, error);
     kiln_release(&bundle->allocator, content);
     return is_right;
 }
@@ -124,21 +124,21 @@ static bool check_family(const KilnBundle *bundle, const Relatives *relatives, u
 bool kiln_check_blobs(const KilnBundle *bundle, KilnError *error) {
     size_t context_size = (size_t)blob_aligned(ZSTD_estimateDCtxSize());
     uint8_t *room = (uint8_t *)kiln_allocate(&bundle->allocator,
-                                             context_size + (uint64_t)bundle->blob_count * sizeof(Relatives), error);
+                                             context_size + (uint64_t)bundle->blob_count * sizeof(BaseBlobs), error);
     if (!room)
         return false;
     ZSTD_DCtx *context = context_in(room, error);
-    Relatives *relatives = (Relatives *)memset(room + context_size, 0, bundle->blob_count * sizeof(Relatives));
+    BaseBlobs *bases = (BaseBlobs *)memset(room + context_size, 0, bundle->blob_count * sizeof(BaseBlobs));
     for (uint32_t i = bundle->blob_count; context && i-- > 0;) {
         if (bundle->blobs[i].depth) {
-            Relatives *base = &relatives[i - bundle->blobs[i].base_distance];
-            relatives[i].next_sibling = base->first_child;
+            BaseBlobs *base = &bases[i - bundle->blobs[i].base_distance];
+            bases[i].next_sibling = base->first_child;
             base->first_child = i;
         }
     }
     bool is_right = context != NULL;
     for (uint32_t i = 0; is_right && i < bundle->blob_count; i++)
-        is_right = bundle->blobs[i].depth || check_family(bundle, relatives, i, context, NULL, error);
+        is_right = bundle->blobs[i].depth || check_family(bundle, bases, i, context, NULL, error);
     kiln_release(&bundle->allocator, room);
     return is_right;
 }

@@ -1,17 +1,17 @@
 // The last blob of a bundle says which jobs there are. It is checked here, so that look-ups can trust it.
 #include "names.h"
 
-typedef struct Reader {
-    Cursor cursor;
+typedef struct CatalogReader {
+    ByteCursor cursor;
     const KilnBundle *bundle;
     Catalog *catalog;
     uint32_t job_count, option_count, value_count; // so far
     uint32_t module, reflection;                   // of the job before
-} Reader;
+} CatalogReader;
 
 // Returns the index that the name had first.
 static uint32_t add_name(NameTable table, uint32_t owner, const char *text, uint32_t index) {
-    Name *name = find_name(table, owner, text), added = {text, owner, text_key(text), index};
+    CatalogName *name = find_name(table, owner, text), added = {text, owner, text_key(text), index};
     if (!name->text)
         *name = added;
     return name->index;
@@ -22,7 +22,7 @@ const char *kiln_file_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-const Program *kiln_program_of(const Catalog *catalog, KilnJobId job) {
+const CatalogProgram *kiln_program_of(const Catalog *catalog, KilnJobId job) {
     uint32_t low = 0, high = catalog->program_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
@@ -36,14 +36,14 @@ const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint
 }
 
 // Claims `count` more of `total` items.
-static uint32_t claim(Reader *reader, uint32_t count, uint32_t *used, uint32_t total) {
+static uint32_t claim(CatalogReader *reader, uint32_t count, uint32_t *used, uint32_t total) {
     if (count > total - *used)
         return cursor_fail(&reader->cursor);
     *used += count;
     return count;
 }
 
-static void read_option(Reader *reader, KilnOption *option) {
+static void read_option(CatalogReader *reader, KilnOption *option) {
     Catalog *catalog = reader->catalog;
     const char **values = catalog->values + reader->value_count;
     option->name = cursor_text(&reader->cursor);
@@ -53,7 +53,7 @@ static void read_option(Reader *reader, KilnOption *option) {
         add_name(value_table(catalog, option), 0, values[i] = cursor_text(&reader->cursor), i);
 }
 
-static void read_options(Reader *reader, Program *program) {
+static void read_options(CatalogReader *reader, CatalogProgram *program) {
     Catalog *catalog = reader->catalog;
     uint32_t count = cursor_number(&reader->cursor), first = reader->option_count;
     if (count == 0 && program > catalog->programs) {
@@ -73,8 +73,8 @@ static void read_options(Reader *reader, Program *program) {
     }
 }
 
-static void read_jobs(Reader *reader, Program *program) {
-    Cursor *cursor = &reader->cursor;
+static void read_jobs(CatalogReader *reader, CatalogProgram *program) {
+    ByteCursor *cursor = &reader->cursor;
     program->first_job = reader->job_count;
     program->job_count = claim(reader, cursor_number(cursor), &reader->job_count, reader->catalog->job_count);
     uint64_t next = 0;
@@ -93,9 +93,9 @@ static void read_jobs(Reader *reader, Program *program) {
     program->is_dense = next == program->job_count;
 }
 
-static void read_program(Reader *reader, uint32_t index) {
+static void read_program(CatalogReader *reader, uint32_t index) {
     Catalog *catalog = reader->catalog;
-    Program *program = &catalog->programs[index];
+    CatalogProgram *program = &catalog->programs[index];
     program->shader = cursor_text(&reader->cursor);
     program->source = cursor_text(&reader->cursor);
     program->entry = cursor_text(&reader->cursor);
@@ -118,13 +118,14 @@ static void *allocate_zeroed(const KilnBundle *bundle, uint64_t count, size_t it
 static bool allocate_lists(KilnBundle *bundle, KilnError *error) {
     Catalog *catalog = &bundle->catalog;
     uint64_t name_room = ROOM_FOR_A_NAME * ((uint64_t)catalog->value_count + catalog->program_count + 1);
-    catalog->programs = (Program *)allocate_zeroed(bundle, catalog->program_count, sizeof(Program), error);
+    catalog->programs =
+        (CatalogProgram *)allocate_zeroed(bundle, catalog->program_count, sizeof(CatalogProgram), error);
     catalog->jobs = (PackedJob *)allocate_zeroed(bundle, catalog->job_count, sizeof(PackedJob), error);
     catalog->marks = (uint8_t *)allocate_zeroed(bundle, catalog->job_count, 1, error);
     catalog->options = (KilnOption *)allocate_zeroed(bundle, catalog->option_count, sizeof(KilnOption), error);
     catalog->weights = (uint64_t *)allocate_zeroed(bundle, catalog->option_count, sizeof(uint64_t), error);
     catalog->values = (const char **)allocate_zeroed(bundle, catalog->value_count, sizeof(char *), error);
-    catalog->names = (Name *)allocate_zeroed(bundle, name_room, sizeof(Name), error);
+    catalog->names = (CatalogName *)allocate_zeroed(bundle, name_room, sizeof(CatalogName), error);
     return catalog->programs && catalog->jobs && catalog->marks && catalog->options && catalog->weights &&
            catalog->values && catalog->names;
 }
@@ -135,7 +136,7 @@ bool kiln_read_catalog(KilnBundle *bundle, KilnError *error) {
     catalog->bytes = kiln_unpack_blob(bundle, last, 0, &bundle->allocator, error);
     if (!catalog->bytes)
         return false;
-    Reader reader = {cursor_over(catalog->bytes, bundle->blobs[last].size), bundle, catalog, 0, 0, 0, 0, 0};
+    CatalogReader reader = {cursor_over(catalog->bytes, bundle->blobs[last].size), bundle, catalog, 0, 0, 0, 0, 0};
     catalog->program_count = cursor_count(&reader.cursor, 10);
     catalog->job_count = cursor_count(&reader.cursor, 3);
     catalog->option_count = cursor_count(&reader.cursor, 3);

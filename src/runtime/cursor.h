@@ -6,32 +6,32 @@
 #include <stdint.h>
 #include <string.h>
 
-typedef struct Cursor {
+typedef struct ByteCursor {
     const uint8_t *at, *end;
     bool failed;
-} Cursor;
+} ByteCursor;
 
-static inline Cursor cursor_over(const void *data, size_t size) {
-    Cursor cursor = {(const uint8_t *)data, (const uint8_t *)data + size, false};
+static inline ByteCursor cursor_over(const void *data, size_t size) {
+    ByteCursor cursor = {(const uint8_t *)data, (const uint8_t *)data + size, false};
     return cursor;
 }
 
-static inline size_t cursor_left(const Cursor *cursor) {
+static inline size_t cursor_left(const ByteCursor *cursor) {
     return (size_t)(cursor->end - cursor->at);
 }
 
-static inline uint32_t cursor_fail(Cursor *cursor) {
+static inline uint32_t cursor_fail(ByteCursor *cursor) {
     cursor->at = cursor->end;
     cursor->failed = true;
     return 0;
 }
 
-static inline uint32_t cursor_byte(Cursor *cursor) {
+static inline uint32_t cursor_byte(ByteCursor *cursor) {
     return cursor->at < cursor->end ? *cursor->at++ : cursor_fail(cursor);
 }
 
 // Little-endian.
-static inline uint64_t cursor_fixed(Cursor *cursor, unsigned size) {
+static inline uint64_t cursor_fixed(ByteCursor *cursor, unsigned size) {
     uint64_t number = 0;
     for (unsigned i = 0; i < size; i++)
         number |= (uint64_t)cursor_byte(cursor) << 8 * i;
@@ -39,7 +39,7 @@ static inline uint64_t cursor_fixed(Cursor *cursor, unsigned size) {
 }
 
 // LEB128.
-static inline uint64_t cursor_wide_number(Cursor *cursor) {
+static inline uint64_t cursor_wide_number(ByteCursor *cursor) {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         uint32_t byte = cursor_byte(cursor);
@@ -50,17 +50,17 @@ static inline uint64_t cursor_wide_number(Cursor *cursor) {
     return cursor_fail(cursor);
 }
 
-static inline uint32_t cursor_number(Cursor *cursor) {
+static inline uint32_t cursor_number(ByteCursor *cursor) {
     return cursor->at < cursor->end && *cursor->at < 0x80 ? *cursor->at++ : (uint32_t)cursor_wide_number(cursor);
 }
 
 // The length of a list whose items take at least `item_size` of the bytes that are left.
-static inline uint32_t cursor_count(Cursor *cursor, size_t item_size) {
+static inline uint32_t cursor_count(ByteCursor *cursor, size_t item_size) {
     uint32_t count = cursor_number(cursor);
     return count <= cursor_left(cursor) / item_size ? count : cursor_fail(cursor);
 }
 
-static inline const char *cursor_text(Cursor *cursor) {
+static inline const char *cursor_text(ByteCursor *cursor) {
     const uint8_t *start = cursor->at, *nul = (const uint8_t *)memchr(start, 0, cursor_left(cursor));
     if (!nul) {
         cursor_fail(cursor);

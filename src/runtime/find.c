@@ -26,7 +26,7 @@ static bool path_ends_with(const char *path, const char *end) {
            (end_length == length || path[length - end_length - 1] == '/');
 }
 
-static bool fits(const Program *program, const KilnQuery *query) {
+static bool fits(const CatalogProgram *program, const KilnQuery *query) {
     return (!query->stage || query->stage == program->stage) &&
            (!query->target || strcmp(query->target, program->target) == 0) &&
            (!query->entry || strcmp(query->entry, program->entry) == 0) &&
@@ -41,7 +41,8 @@ static void list_shaders(const Catalog *catalog, const char *wanted, KilnError *
             kiln_add_to_message(error, "%s '%s'", listed++ ? "," : "", catalog->programs[i].shader);
 }
 
-static void list_programs(const Program *program, const Program *end, const KilnQuery *only, KilnError *error) {
+static void list_programs(const CatalogProgram *program, const CatalogProgram *end, const KilnQuery *only,
+                          KilnError *error) {
     for (uint32_t listed = 0; error && program < end && listed < MOST_LISTED; program++)
         if (!only || fits(program, only))
             kiln_add_to_message(error, "%s %s (%s %s, %s)", listed++ ? "," : "", program->source,
@@ -49,10 +50,11 @@ static void list_programs(const Program *program, const Program *end, const Kiln
 }
 
 // A source's whole path beats the end of a longer one.
-static const Program *only_fit(const Program *first, const Program *end, const KilnQuery *query, bool *is_ambiguous) {
-    const Program *found[2] = {NULL, NULL};
+static const CatalogProgram *only_fit(const CatalogProgram *first, const CatalogProgram *end, const KilnQuery *query,
+                                      bool *is_ambiguous) {
+    const CatalogProgram *found[2] = {NULL, NULL};
     uint32_t counts[2] = {0, 0};
-    for (const Program *program = first; program < end; program++) {
+    for (const CatalogProgram *program = first; program < end; program++) {
         if (fits(program, query)) {
             bool is_whole = query->source && strcmp(query->source, program->source) == 0;
             found[is_whole] = program;
@@ -63,20 +65,20 @@ static const Program *only_fit(const Program *first, const Program *end, const K
     return *is_ambiguous ? NULL : found[counts[1] > 0];
 }
 
-static const Program *find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
-    const Name *name = find_name(program_table(catalog), 0, query->shader ? query->shader : "");
+static const CatalogProgram *find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
+    const CatalogName *name = find_name(program_table(catalog), 0, query->shader ? query->shader : "");
     if (!name->text) {
         list_shaders(catalog, query->shader ? query->shader : "", error);
         return NULL;
     }
-    const Program *first = &catalog->programs[name->index], *end = &catalog->programs[first->shader_end];
+    const CatalogProgram *first = &catalog->programs[name->index], *end = &catalog->programs[first->shader_end];
     if (query->source &&
         (name = find_name(program_table(catalog), name->index + 1, kiln_file_name(query->source)))->text) {
         first = &catalog->programs[name->index];
         end = &catalog->programs[first->file_end];
     }
     bool is_ambiguous;
-    const Program *program = only_fit(first, end, query, &is_ambiguous);
+    const CatalogProgram *program = only_fit(first, end, query, &is_ambiguous);
     if (program)
         return program;
     if (is_ambiguous)
@@ -91,7 +93,8 @@ static const Program *find_program(const Catalog *catalog, const KilnQuery *quer
 }
 
 // Starts after the option before, which finds options that come in the manifest's order at once.
-static const KilnOption *find_option(const Program *program, uint32_t start, const char *name, KilnError *error) {
+static const KilnOption *find_option(const CatalogProgram *program, uint32_t start, const char *name,
+                                     KilnError *error) {
     for (uint32_t i = 0, at = start; i < program->option_count; i++, at++) {
         at = at < program->option_count ? at : 0;
         if (strcmp(program->options[at].name, name) == 0)
@@ -104,7 +107,7 @@ static const KilnOption *find_option(const Program *program, uint32_t start, con
     return NULL;
 }
 
-static bool list_values(const Program *program, const KilnOption *option, const char *wanted, KilnError *error) {
+static bool list_values(const CatalogProgram *program, const KilnOption *option, const char *wanted, KilnError *error) {
     kiln_fail(error, KILN_ERROR_NOT_FOUND, "option %s of shader '%s' has no value '%s'; it has", option->name,
               program->shader, wanted);
     for (uint32_t i = 0; i < option->value_count && i < MOST_LISTED; i++)
@@ -119,7 +122,7 @@ static bool is_repeated(const KilnOptionValue *options, size_t index) {
     return false;
 }
 
-static bool find_permutation(const Catalog *catalog, const Program *program, const KilnQuery *query,
+static bool find_permutation(const Catalog *catalog, const CatalogProgram *program, const KilnQuery *query,
                              uint64_t *permutation, KilnError *error) {
     uint32_t next = 0, unseen = 0; // no option from `unseen` on has been given
     for (size_t i = 0; i < query->option_count; i++) {
@@ -131,7 +134,8 @@ static bool find_permutation(const Catalog *catalog, const Program *program, con
         if (next <= unseen && is_repeated(query->options, i))
             return kiln_fail(error, KILN_ERROR_AMBIGUOUS, "the query gives option %s twice", given->name);
         unseen = next > unseen ? next : unseen;
-        const Name *value = find_name(value_table(catalog, option), 0, given->value ? given->value : option->values[0]);
+        const CatalogName *value =
+            find_name(value_table(catalog, option), 0, given->value ? given->value : option->values[0]);
         if (!value->text)
             return list_values(program, option, given->value, error);
         *permutation += value->index * catalog->weights[option - catalog->options];
@@ -139,14 +143,15 @@ static bool find_permutation(const Catalog *catalog, const Program *program, con
     return true;
 }
 
-static void describe_permutation(const Catalog *catalog, const Program *program, uint64_t permutation,
+static void describe_permutation(const Catalog *catalog, const CatalogProgram *program, uint64_t permutation,
                                  KilnError *error) {
     for (uint32_t i = 0; i < program->option_count && i < MOST_LISTED; i++)
         kiln_add_to_message(error, " %s=%s", program->options[i].name,
                             kiln_value_in(catalog, &program->options[i], permutation));
 }
 
-static KilnJobId find_job(const Catalog *catalog, const Program *program, uint64_t permutation, KilnError *error) {
+static KilnJobId find_job(const Catalog *catalog, const CatalogProgram *program, uint64_t permutation,
+                          KilnError *error) {
     if (program->is_dense && permutation < program->job_count)
         return program->first_job + (uint32_t)permutation;
     const PackedJob *job = &catalog->jobs[program->first_job];
@@ -165,7 +170,7 @@ KilnJobId kiln_bundle_find(const KilnBundle *bundle, const KilnQuery *query, Kil
     if (!bundle)
         return KILN_NO_JOB;
     const Catalog *catalog = &bundle->catalog;
-    const Program *program = find_program(catalog, query, error);
+    const CatalogProgram *program = find_program(catalog, query, error);
     uint64_t permutation = 0;
     if (!program || !find_permutation(catalog, program, query, &permutation, error))
         return KILN_NO_JOB;

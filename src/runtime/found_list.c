@@ -28,7 +28,7 @@ static void put_value(Text *text, const char *value) {
     put(text, quote);
 }
 
-static void put_job(Text *text, const Catalog *catalog, const Program *program, KilnJobId job) {
+static void put_job(Text *text, const Catalog *catalog, const CatalogProgram *program, KilnJobId job) {
     for (uint32_t i = 0; i < program->option_count; i++) {
         put(text, program->options[i].name);
         put(text, "=");
@@ -38,7 +38,7 @@ static void put_job(Text *text, const Catalog *catalog, const Program *program, 
 }
 
 // The stages of a shader are mostly found together, and need only one line.
-static bool repeats_program_before(const KilnBundle *bundle, const Program *program, KilnJobId job) {
+static bool repeats_program_before(const KilnBundle *bundle, const CatalogProgram *program, KilnJobId job) {
     if (program->shader_end || program[-1].options != program->options || program[-1].job_count != program->job_count)
         return false;
     KilnJobId twin = job - program->job_count;
@@ -50,7 +50,8 @@ size_t kiln_bundle_found_list(const KilnBundle *bundle, char *text, size_t capac
     Text list = {text, 0, capacity};
     const char *shader = NULL;
     for (KilnJobId job = 0; job < kiln_bundle_job_count(bundle); job++) {
-        const Program *program = kiln_bundle_was_found(bundle, job) ? kiln_program_of(&bundle->catalog, job) : NULL;
+        const CatalogProgram *program =
+            kiln_bundle_was_found(bundle, job) ? kiln_program_of(&bundle->catalog, job) : NULL;
         if (!program || !program->option_count || repeats_program_before(bundle, program, job))
             continue;
         if (!shader || strcmp(shader, program->shader) != 0) {

@@ -22,7 +22,7 @@ typedef struct Blob {
 } Blob;
 
 // The jobs that differ only in their options' values.
-typedef struct Program {
+typedef struct CatalogProgram {
     const char *shader, *source, *entry, *target;
     KilnStage stage;
     const KilnOption *options;
@@ -30,7 +30,7 @@ typedef struct Program {
     uint32_t shader_end; // in a shader's first program: the index after its last
     uint32_t file_end;   // the same, among those whose sources have one file name
     bool is_dense;       // a permutation is its job's position
-} Program;
+} CatalogProgram;
 
 typedef struct PackedJob {
     uint64_t permutation; // a digit for each option; the last one's changes fastest
@@ -38,20 +38,20 @@ typedef struct PackedJob {
 } PackedJob;
 
 // A shader, the file name of one of its sources, or an option's value.
-typedef struct Name {
+typedef struct CatalogName {
     const char *text;
     uint32_t owner; // of a file name: the shader's first program, plus one
     uint32_t key, index;
-} Name;
+} CatalogName;
 
 typedef struct Catalog {
     uint8_t *bytes; // that the texts point into
-    Program *programs;
+    CatalogProgram *programs;
     PackedJob *jobs; // by program, then permutation
     KilnOption *options;
     uint64_t *weights; // for each of `options`: what its digit counts for
     const char **values;
-    Name *names;
+    CatalogName *names;
     uint8_t *marks; // for each job: it has been found
     uint32_t program_count, job_count, option_count, value_count;
 } Catalog;
@@ -73,11 +73,28 @@ KILN_PRINTF_LIKE(2) void kiln_add_to_message(KilnError *error, const char *forma
 void *kiln_allocate(const KilnAllocator *allocator, uint64_t size, KilnError *error);
 void kiln_release(const KilnAllocator *allocator, const void *memory);
 
-// file.c
+// platform_files.c
 #define KILN_NO_FILE ((intptr_t)-1)
 intptr_t kiln_file_open(const char *path, uint64_t *size, KilnError *error);
 bool kiln_file_read(intptr_t file, uint64_t offset, void *data, size_t size);
 void kiln_file_close(intptr_t file);
+
+// platform_sockets.c
+typedef struct SocketAddress {
+    char bytes[128]; // in the system's own form
+    size_t size;
+} SocketAddress;
+
+// Each returns false if the text is no such address.
+bool kiln_local_address(SocketAddress *address, const char *path);
+bool kiln_internet_address(SocketAddress *address, const char *digits, uint16_t port);
+// Starts to connect. Returns a descriptor, or -1.
+int kiln_socket_connect(const SocketAddress *address);
+// Each returns the bytes that it moved, which are 0 if it would have to wait, or -1 if the connection has ended.
+ptrdiff_t kiln_socket_send(int link, const void *data, size_t size);
+ptrdiff_t kiln_socket_receive(int link, void *data, size_t size);
+void kiln_socket_close(int link);
+uint64_t kiln_milliseconds(void);
 
 // blobs.c
 uint64_t kiln_checksum(const void *data, size_t size);
@@ -89,7 +106,7 @@ bool kiln_check_blobs(const KilnBundle *bundle, KilnError *error);
 bool kiln_check_data_hash(const KilnBundle *bundle, KilnError *error);
 
 // spirv_decode.c
-bool kiln_decode_spirv(Cursor coded, uint32_t *words, size_t word_count);
+bool kiln_decode_spirv(ByteCursor coded, uint32_t *words, size_t word_count);
 
 // reflection.c. The result is one allocation, with its own copy of the texts.
 const KilnReflection *kiln_decode_reflection(const void *data, size_t size, const KilnAllocator *allocator,
@@ -99,7 +116,7 @@ const KilnReflection *kiln_decode_reflection(const void *data, size_t size, cons
 bool kiln_read_catalog(KilnBundle *bundle, KilnError *error);
 void kiln_release_catalog(KilnBundle *bundle);
 const char *kiln_file_name(const char *path);
-const Program *kiln_program_of(const Catalog *catalog, KilnJobId job);
+const CatalogProgram *kiln_program_of(const Catalog *catalog, KilnJobId job);
 const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation);
 
 #endif

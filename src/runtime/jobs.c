@@ -69,7 +69,7 @@ KilnJobInfo kiln_bundle_job(const KilnBundle *bundle, KilnJobId job) {
     Version version = newest_version(bundle, job, NULL);
     if (!version.bundle)
         return info;
-    const Program *program = kiln_program_of(&bundle->catalog, job);
+    const CatalogProgram *program = kiln_program_of(&bundle->catalog, job);
     info.shader = program->shader;
     info.source = program->source;
     info.entry = program->entry;
@@ -87,7 +87,7 @@ const char *kiln_bundle_job_value(const KilnBundle *bundle, KilnJobId job, uint3
     if (job >= kiln_bundle_job_count(bundle))
         return NULL;
     const Catalog *catalog = &bundle->catalog;
-    const Program *program = kiln_program_of(catalog, job);
+    const CatalogProgram *program = kiln_program_of(catalog, job);
     if (option >= program->option_count)
         return NULL;
     return kiln_value_in(catalog, &program->options[option], catalog->jobs[job].permutation);

@@ -11,7 +11,7 @@ enum { ROOM_FOR_A_NAME = 4 };
 #define LONG_TEXT 0x80000000u
 
 typedef struct NameTable {
-    Name *slots;
+    CatalogName *slots;
     uint32_t count;
 } NameTable;
 
@@ -37,11 +37,11 @@ static inline uint32_t text_key(const char *text) {
 }
 
 // The name's entry, or the unused one where it would go.
-static inline Name *find_name(NameTable table, uint32_t owner, const char *text) {
+static inline CatalogName *find_name(NameTable table, uint32_t owner, const char *text) {
     uint32_t key = text_key(text), hash = (key + owner * 0x85EBCA6Bu) * 0x9E3779B9u;
     for (uint32_t slot = (uint32_t)((uint64_t)hash * table.count >> 32);;
          slot = slot + 1 < table.count ? slot + 1 : 0) {
-        Name *name = &table.slots[slot];
+        CatalogName *name = &table.slots[slot];
         if (!name->text ||
             (name->key == key && name->owner == owner && (key < LONG_TEXT || strcmp(name->text, text) == 0)))
             return name;

@@ -10,7 +10,7 @@ static bool is_plausible(const Blob *blob, const Blob *base) {
     return blob->coding == CODING_PLAIN && blob->size == blob->coded_size;
 }
 
-static bool read_table(KilnBundle *bundle, Cursor *table, uint64_t offset) {
+static bool read_table(KilnBundle *bundle, ByteCursor *table, uint64_t offset) {
     for (uint32_t i = 0; i < bundle->blob_count; i++) {
         Blob *blob = &bundle->blobs[i];
         blob->offset = offset;
@@ -32,7 +32,7 @@ static bool read_table(KilnBundle *bundle, Cursor *table, uint64_t offset) {
 }
 
 static bool parse_index(KilnBundle *bundle, const uint8_t *index, size_t size, uint64_t hash, KilnError *error) {
-    Cursor cursor = cursor_over(index + BUNDLE_HASHED_FROM, size - BUNDLE_HASHED_FROM);
+    ByteCursor cursor = cursor_over(index + BUNDLE_HASHED_FROM, size - BUNDLE_HASHED_FROM);
     if (kiln_checksum(cursor.at, cursor_left(&cursor)) != hash)
         return kiln_fail(error, KILN_ERROR_DAMAGED, "the bundle is damaged: its index fails its checksum");
     uint64_t stated_size = cursor_fixed(&cursor, 8);
@@ -53,7 +53,7 @@ static bool read_header(KilnBundle *bundle, uint64_t *index_hash, KilnError *err
         return false;
     if (memcmp(header, BUNDLE_MAGIC, BUNDLE_MAGIC_SIZE) != 0)
         return kiln_fail(error, KILN_ERROR_NOT_A_BUNDLE, "this is not a Kiln bundle");
-    Cursor cursor = cursor_over(header + BUNDLE_MAGIC_SIZE, sizeof header - BUNDLE_MAGIC_SIZE);
+    ByteCursor cursor = cursor_over(header + BUNDLE_MAGIC_SIZE, sizeof header - BUNDLE_MAGIC_SIZE);
     uint32_t version = (uint32_t)cursor_fixed(&cursor, 4);
     if (version > BUNDLE_VERSION)
         return kiln_fail(error, KILN_ERROR_VERSION, "the bundle has format %u, and this library reads up to %d",

@@ -4,18 +4,18 @@
 // No item of a list is larger than this.
 #define ITEM_ROOM sizeof(KilnResource)
 
-typedef struct Reader {
-    Cursor cursor;
+typedef struct ReflectionReader {
+    ByteCursor cursor;
     uint8_t *room;
     uint32_t items_left;
-} Reader;
+} ReflectionReader;
 
 // Stored as one more, so that KILN_NOT_GIVEN takes one byte.
-static uint32_t take_field(Reader *reader) {
+static uint32_t take_field(ReflectionReader *reader) {
     return cursor_number(&reader->cursor) - 1;
 }
 
-static void *take_list(Reader *reader, uint32_t *count, size_t item_size) {
+static void *take_list(ReflectionReader *reader, uint32_t *count, size_t item_size) {
     *count = cursor_number(&reader->cursor);
     if (*count > reader->items_left)
         *count = cursor_fail(&reader->cursor);
@@ -25,7 +25,7 @@ static void *take_list(Reader *reader, uint32_t *count, size_t item_size) {
     return items;
 }
 
-static void take_type(Reader *reader, KilnType *type, uint32_t depth) {
+static void take_type(ReflectionReader *reader, KilnType *type, uint32_t depth) {
     if (depth > TYPE_DEPTH_LIMIT)
         cursor_fail(&reader->cursor);
     uint32_t *const fields[] = {&type->scalar, &type->bits,    &type->flags,        &type->components,
@@ -50,7 +50,7 @@ static void take_type(Reader *reader, KilnType *type, uint32_t depth) {
     type->members = members;
 }
 
-static const KilnResource *take_resources(Reader *reader, uint32_t *count) {
+static const KilnResource *take_resources(ReflectionReader *reader, uint32_t *count) {
     KilnResource *resources = (KilnResource *)take_list(reader, count, sizeof *resources);
     for (KilnResource *resource = resources; resource < resources + *count; resource++) {
         resource->name = cursor_text(&reader->cursor);
@@ -72,7 +72,7 @@ static const KilnResource *take_resources(Reader *reader, uint32_t *count) {
     return resources;
 }
 
-static const KilnBlock *take_blocks(Reader *reader, uint32_t *count) {
+static const KilnBlock *take_blocks(ReflectionReader *reader, uint32_t *count) {
     KilnBlock *blocks = (KilnBlock *)take_list(reader, count, sizeof *blocks);
     for (KilnBlock *block = blocks; block < blocks + *count; block++) {
         block->name = cursor_text(&reader->cursor);
@@ -84,7 +84,7 @@ static const KilnBlock *take_blocks(Reader *reader, uint32_t *count) {
     return blocks;
 }
 
-static const KilnConstant *take_constants(Reader *reader, uint32_t *count) {
+static const KilnConstant *take_constants(ReflectionReader *reader, uint32_t *count) {
     KilnConstant *constants = (KilnConstant *)take_list(reader, count, sizeof *constants);
     for (KilnConstant *constant = constants; constant < constants + *count; constant++) {
         constant->name = cursor_text(&reader->cursor);
@@ -109,7 +109,7 @@ static uint32_t vertex_format(const KilnType *type) {
     }
 }
 
-static const KilnVariable *take_variables(Reader *reader, uint32_t *count) {
+static const KilnVariable *take_variables(ReflectionReader *reader, uint32_t *count) {
     KilnVariable *variables = (KilnVariable *)take_list(reader, count, sizeof *variables);
     for (KilnVariable *variable = variables; variable < variables + *count; variable++) {
         variable->name = cursor_text(&reader->cursor);
@@ -125,7 +125,7 @@ static const KilnVariable *take_variables(Reader *reader, uint32_t *count) {
     return variables;
 }
 
-static const KilnRemap *take_remap(Reader *reader, uint32_t *count) {
+static const KilnRemap *take_remap(ReflectionReader *reader, uint32_t *count) {
     KilnRemap *rows = (KilnRemap *)take_list(reader, count, sizeof *rows);
     for (KilnRemap *row = rows; row < rows + *count; row++) {
         row->name = cursor_text(&reader->cursor);
@@ -137,7 +137,7 @@ static const KilnRemap *take_remap(Reader *reader, uint32_t *count) {
     return rows;
 }
 
-static void take_reflection(Reader *reader, KilnReflection *reflection) {
+static void take_reflection(ReflectionReader *reader, KilnReflection *reflection) {
     reflection->entry = cursor_text(&reader->cursor);
     for (int axis = 0; axis < 3; axis++) {
         reflection->workgroup_size[axis] = take_field(reader);
@@ -155,15 +155,15 @@ static void take_reflection(Reader *reader, KilnReflection *reflection) {
 
 const KilnReflection *kiln_decode_reflection(const void *data, size_t size, const KilnAllocator *allocator,
                                              KilnError *error) {
-    Cursor head = cursor_over(data, size);
+    ByteCursor head = cursor_over(data, size);
     uint32_t item_count = cursor_count(&head, 2);
     uint64_t structs_size = sizeof(KilnReflection) + (uint64_t)item_count * ITEM_ROOM;
     uint8_t *memory = (uint8_t *)kiln_allocate(allocator, structs_size + size, error);
     if (!memory)
         return NULL;
     memcpy(memory + structs_size, head.at, cursor_left(&head));
-    Reader reader = {cursor_over(memory + structs_size, cursor_left(&head)), memory + sizeof(KilnReflection),
-                     item_count};
+    ReflectionReader reader = {cursor_over(memory + structs_size, cursor_left(&head)), memory + sizeof(KilnReflection),
+                               item_count};
     KilnReflection *reflection = (KilnReflection *)(void *)memory;
     take_reflection(&reader, reflection);
     if (!reader.cursor.failed)

@@ -1,23 +1,11 @@
-// The client of the protocol in docs/watch.md. Any trouble ends the connection, and the next one asks for all again.
-#if !defined(_WIN32) && !defined(_POSIX_C_SOURCE)
-#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
-#endif
-
+// The client of the protocol in docs/watch.md. Any error ends the connection, and the next one asks for all again.
 #include "internal.h"
 
 #ifndef _WIN32
 
-#include <arpa/inet.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <kiln/reload.h>
-#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { RETRY_MILLISECONDS = 250, LONGEST_HEADER = 200, LARGEST_BUNDLE = 1 << 30, MOST_BYTES_A_POLL = 4 << 20 };
 
@@ -28,26 +16,20 @@ typedef struct Reloaded {
     bool is_asked;
 } Reloaded;
 
-typedef struct Outbox {
+typedef struct SendBuffer {
     char *text;
     size_t size, capacity, sent;
     bool is_short_of_memory;
-} Outbox;
+} SendBuffer;
 
 struct KilnReload {
     KilnBundle *bundle;
-    union {
-        struct sockaddr any;
-        struct sockaddr_un local;
-        struct sockaddr_in four;
-        struct sockaddr_in6 six;
-    } address;
-    socklen_t address_size;
+    SocketAddress address;
     char *token;
     int link;
     uint64_t retry_at;
     int has_new_finds; // set by any thread
-    Outbox outbox;
+    SendBuffer unsent;
     char header[LONGEST_HEADER + 1];
     size_t header_size;
     char *body; // NULL while a header is being read
@@ -58,106 +40,93 @@ struct KilnReload {
     uint32_t change_count;
 };
 
-static uint64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
-static void post_bytes(KilnReload *reload, const char *bytes, size_t size) {
-    Outbox *outbox = &reload->outbox;
-    if (outbox->size + size >= outbox->capacity) {
-        size_t capacity = 2 * (outbox->size + size) + 256;
+static void queue_bytes(KilnReload *reload, const char *bytes, size_t size) {
+    SendBuffer *unsent = &reload->unsent;
+    if (unsent->size + size >= unsent->capacity) {
+        size_t capacity = 2 * (unsent->size + size) + 256;
         char *larger = (char *)kiln_allocate(&reload->bundle->allocator, capacity, NULL);
-        outbox->is_short_of_memory |= !larger;
+        unsent->is_short_of_memory |= !larger;
         if (!larger)
             return;
-        if (outbox->size)
-            memcpy(larger, outbox->text, outbox->size);
-        kiln_bundle_free(reload->bundle, outbox->text);
-        outbox->text = larger;
-        outbox->capacity = capacity;
+        if (unsent->size)
+            memcpy(larger, unsent->text, unsent->size);
+        kiln_bundle_free(reload->bundle, unsent->text);
+        unsent->text = larger;
+        unsent->capacity = capacity;
     }
-    memcpy(outbox->text + outbox->size, bytes, size);
-    outbox->size += size;
+    memcpy(unsent->text + unsent->size, bytes, size);
+    unsent->size += size;
 }
 
-static void post(KilnReload *reload, const char *text) {
-    post_bytes(reload, text, strlen(text));
+static void queue_text(KilnReload *reload, const char *text) {
+    queue_bytes(reload, text, strlen(text));
 }
 
-static void post_quoted(KilnReload *reload, const char *before, const char *text) {
-    post(reload, before);
-    post(reload, "\"");
+static void queue_quoted(KilnReload *reload, const char *before, const char *text) {
+    queue_text(reload, before);
+    queue_text(reload, "\"");
     for (char escape[8]; *text; text++) {
         if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            post_bytes(reload, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*text));
+            queue_bytes(reload, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*text));
         else
-            post_bytes(reload, text, 1);
+            queue_bytes(reload, text, 1);
     }
-    post(reload, "\"");
+    queue_text(reload, "\"");
 }
 
 static void ask_for(KilnReload *reload, KilnJobId job) {
     KilnJobInfo info = kiln_bundle_job(reload->bundle, job);
     char start[64];
     snprintf(start, sizeof start, "{\"id\":%u,\"want\":{\"stage\":%u", (unsigned)job, (unsigned)info.stage);
-    post(reload, start);
-    post_quoted(reload, ",\"shader\":", info.shader);
-    post_quoted(reload, ",\"source\":", info.source);
-    post_quoted(reload, ",\"entry\":", info.entry);
-    post_quoted(reload, ",\"target\":", info.target);
-    post(reload, ",\"options\":{");
+    queue_text(reload, start);
+    queue_quoted(reload, ",\"shader\":", info.shader);
+    queue_quoted(reload, ",\"source\":", info.source);
+    queue_quoted(reload, ",\"entry\":", info.entry);
+    queue_quoted(reload, ",\"target\":", info.target);
+    queue_text(reload, ",\"options\":{");
     for (uint32_t i = 0; i < info.option_count; i++) {
-        post_quoted(reload, i ? "," : "", info.options[i].name);
-        post_quoted(reload, ":", kiln_bundle_job_value(reload->bundle, job, i));
+        queue_quoted(reload, i ? "," : "", info.options[i].name);
+        queue_quoted(reload, ":", kiln_bundle_job_value(reload->bundle, job, i));
     }
-    post(reload, "}}}\n");
+    queue_text(reload, "}}}\n");
     reload->jobs[job].is_asked = true;
 }
 
 static void disconnect(KilnReload *reload) {
-    if (reload->link >= 0)
-        close(reload->link);
+    kiln_socket_close(reload->link);
     kiln_bundle_free(reload->bundle, reload->body);
     reload->link = -1;
     reload->body = NULL;
-    reload->header_size = reload->outbox.size = reload->outbox.sent = 0;
-    reload->outbox.is_short_of_memory = false;
-    reload->retry_at = milliseconds() + RETRY_MILLISECONDS;
+    reload->header_size = reload->unsent.size = reload->unsent.sent = 0;
+    reload->unsent.is_short_of_memory = false;
+    reload->retry_at = kiln_milliseconds() + RETRY_MILLISECONDS;
 }
 
 static bool start_connecting(KilnReload *reload) {
-    int link = reload->link = socket(reload->address.any.sa_family, SOCK_STREAM, 0);
-    if (link < 0 || fcntl(link, F_SETFL, O_NONBLOCK) != 0 || fcntl(link, F_SETFD, FD_CLOEXEC) != 0 ||
-        (connect(link, &reload->address.any, reload->address_size) != 0 && errno != EINPROGRESS))
+    if ((reload->link = kiln_socket_connect(&reload->address)) < 0)
         return false;
-    post_quoted(reload, "{\"events\":false,\"token\":", reload->token);
-    post(reload, "}\n");
+    queue_quoted(reload, "{\"events\":false,\"token\":", reload->token);
+    queue_text(reload, "}\n");
     for (KilnJobId job = 0; job < kiln_bundle_job_count(reload->bundle); job++)
         reload->jobs[job].is_asked = false;
     reload->has_new_finds = 1;
     return true;
 }
 
-static bool must_wait(void) {
-    return errno == EAGAIN || errno == EINTR;
-}
-
 static bool send_requests(KilnReload *reload) {
-    Outbox *outbox = &reload->outbox;
+    SendBuffer *unsent = &reload->unsent;
     for (KilnJobId job = 0; reload->has_new_finds && job < kiln_bundle_job_count(reload->bundle); job++)
         if (!reload->jobs[job].is_asked && kiln_bundle_was_found(reload->bundle, job))
             ask_for(reload, job);
     reload->has_new_finds = 0;
-    if (outbox->is_short_of_memory || !outbox->size)
-        return !outbox->is_short_of_memory;
-    ssize_t size = send(reload->link, outbox->text + outbox->sent, outbox->size - outbox->sent, MSG_NOSIGNAL);
+    if (unsent->is_short_of_memory || !unsent->size)
+        return !unsent->is_short_of_memory;
+    ptrdiff_t size = kiln_socket_send(reload->link, unsent->text + unsent->sent, unsent->size - unsent->sent);
     if (size < 0)
-        return must_wait();
-    outbox->sent += (size_t)size;
-    if (outbox->sent == outbox->size)
-        outbox->size = outbox->sent = 0;
+        return false;
+    unsent->sent += (size_t)size;
+    if (unsent->sent == unsent->size)
+        unsent->size = unsent->sent = 0;
     return true;
 }
 
@@ -236,9 +205,9 @@ static bool take_received(KilnReload *reload, const char *at, const char *end) {
 static bool receive(KilnReload *reload) {
     char piece[8192];
     for (size_t total = 0; total < MOST_BYTES_A_POLL;) {
-        ssize_t size = recv(reload->link, piece, sizeof piece, 0);
+        ptrdiff_t size = kiln_socket_receive(reload->link, piece, sizeof piece);
         if (size <= 0)
-            return size < 0 && must_wait();
+            return size == 0;
         if (!take_received(reload, piece, piece + size))
             return false;
         total += (size_t)size;
@@ -248,7 +217,7 @@ static bool receive(KilnReload *reload) {
 
 KilnChanges kiln_reload_poll(KilnReload *reload) {
     KilnChanges changes = {NULL, 0};
-    if (!reload || (reload->link < 0 && milliseconds() < reload->retry_at))
+    if (!reload || (reload->link < 0 && kiln_milliseconds() < reload->retry_at))
         return changes;
     reload->change_count = 0;
     if ((reload->link < 0 && !start_connecting(reload)) || !send_requests(reload) || !receive(reload))
@@ -275,26 +244,13 @@ static void note_find(void *user, KilnJobId job) {
 }
 
 static bool set_address(KilnReload *reload, const KilnReloadOptions *options, KilnError *error) {
-    if (options->socket) {
-        if (strlen(options->socket) >= sizeof reload->address.local.sun_path)
-            return kiln_fail(error, KILN_ERROR_FILE, "the path '%s' is too long for a socket", options->socket);
-        reload->address.local.sun_family = AF_UNIX;
-        memcpy(reload->address.local.sun_path, options->socket, strlen(options->socket) + 1);
-        reload->address_size = sizeof reload->address.local;
-    } else if (!options->address || !options->port || !options->token) {
+    if (options->socket)
+        return kiln_local_address(&reload->address, options->socket) ||
+               kiln_fail(error, KILN_ERROR_FILE, "the path '%s' is too long for a socket", options->socket);
+    if (!options->address || !options->port || !options->token)
         return kiln_fail(error, KILN_ERROR_NOT_FOUND, "give a socket, or an address, a port and a token");
-    } else if (inet_pton(AF_INET, options->address, &reload->address.four.sin_addr) == 1) {
-        reload->address.four.sin_family = AF_INET;
-        reload->address.four.sin_port = htons(options->port);
-        reload->address_size = sizeof reload->address.four;
-    } else if (inet_pton(AF_INET6, options->address, &reload->address.six.sin6_addr) == 1) {
-        reload->address.six.sin6_family = AF_INET6;
-        reload->address.six.sin6_port = htons(options->port);
-        reload->address_size = sizeof reload->address.six;
-    } else {
-        return kiln_fail(error, KILN_ERROR_NOT_FOUND, "'%s' is not an IP address in digits", options->address);
-    }
-    return true;
+    return kiln_internet_address(&reload->address, options->address, options->port) ||
+           kiln_fail(error, KILN_ERROR_NOT_FOUND, "'%s' is not an IP address in digits", options->address);
 }
 
 KilnReload *kiln_reload_start(KilnBundle *bundle, const KilnReloadOptions *options, KilnError *error) {
@@ -326,7 +282,7 @@ void kiln_reload_stop(KilnReload *reload) {
     kiln_bundle_set_overlay(reload->bundle, NULL);
     for (KilnJobId job = 0; job < kiln_bundle_job_count(reload->bundle); job++)
         release_version(reload, reload->jobs[job].bundle, reload->jobs[job].bytes);
-    kiln_bundle_free(reload->bundle, reload->outbox.text);
+    kiln_bundle_free(reload->bundle, reload->unsent.text);
     kiln_bundle_free(reload->bundle, reload);
 }
 

@@ -2,7 +2,7 @@
 #include "internal.h"
 
 typedef struct Decoder {
-    Cursor coded;
+    ByteCursor coded;
     uint32_t latest; // the id that others are counted from
     const uint32_t *slots;
 } Decoder;
@@ -25,7 +25,7 @@ static inline uint32_t decode_operand(Decoder *decoder, uint32_t token) {
     }
 }
 
-static inline void copy_words(Cursor *coded, uint32_t *words, size_t count) {
+static inline void copy_words(ByteCursor *coded, uint32_t *words, size_t count) {
     if (cursor_left(coded) / 4 < count) {
         cursor_fail(coded);
         return;
@@ -49,7 +49,7 @@ static inline void decode_operands(Decoder *decoder, uint32_t *instruction, uint
     }
 }
 
-bool kiln_decode_spirv(Cursor coded, uint32_t *words, size_t word_count) {
+bool kiln_decode_spirv(ByteCursor coded, uint32_t *words, size_t word_count) {
     uint32_t slots[SLOT_COUNT] = {0}, slot = 0;
     Decoder decoder = {coded, 0, slots};
     size_t at = SPIRV_HEADER_SIZE / 4;

@@ -8,7 +8,8 @@
 // mount. So this also compares stamps, at long intervals.
 #pragma once
 
-#include "base/platform.h"
+#include "base/arena.h"
+#include "platform/platform.h"
 
 typedef struct FileWatcher FileWatcher;
 

@@ -1,13 +1,11 @@
 #include "watch/listeners.h"
 
 #include "base/files.h"
-#include "base/platform.h"
 #include "base/strings.h"
 #include "pipeline/state/own_files.h"
+#include "platform/platform.h"
 
-#include <sys/stat.h>
-
-enum { BACKLOG = 64, LONGEST_SOCKET_PATH = 103 };
+enum { BACKLOG = 64, LONGEST_SOCKET_PATH = 103, OWNER_ONLY = 0600 };
 
 Listeners listeners_create(Arena *arena, uv_loop_t *loop, uv_connection_cb on_connection, void *context) {
     return (Listeners){.arena = arena, .loop = loop, .on_connection = on_connection, .context = context};
@@ -39,7 +37,7 @@ static const char *claim_socket(Listeners *listeners) {
     }
     listeners->lock = lock;
     listeners->lock_path = lock_path;
-    if (file_status(listeners->path, &status) == 0 && !S_ISSOCK(status.st_mode))
+    if (file_status(listeners->path, &status) == 0 && platform_file_kind(&status) != FILE_KIND_SOCKET)
         return "something that is not a socket is there";
     file_remove(listeners->path);
     return NULL;
@@ -52,7 +50,7 @@ static const char *open_socket(Listeners *listeners) {
     listeners->local->handle.data = listeners->context;
     uv_fs_t request;
     int error = uv_pipe_bind(&listeners->local->pipe, listeners->path);
-    error = error ? error : uv_fs_chmod(NULL, &request, listeners->path, S_IRUSR | S_IWUSR, NULL);
+    error = error ? error : uv_fs_chmod(NULL, &request, listeners->path, OWNER_ONLY, NULL);
     error = error ? error : uv_listen(&listeners->local->stream, BACKLOG, listeners->on_connection);
     return error ? uv_strerror(error) : NULL;
 }

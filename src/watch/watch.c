@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/loop.h"
-#include "base/platform.h"
+#include "platform/platform.h"
 #include "watch/checkout.h"
 #include "watch/events.h"
 #include "watch/order.h"
@@ -24,9 +24,9 @@ typedef struct Watch {
     Engine *engine; // NULL until there is a plan
     ARRAY(Engine *) stopped_engines;
     Server *server;
-    DirtySet *dirty;   // the newest
-    DirtySet *planned; // the newest that has a plan
-    Report report;     // of the rebuild under way, if it has a plan
+    DirtySet *dirty;    // the newest
+    DirtySet *planned;  // the newest that has a plan
+    BuildReport report; // of the rebuild under way, if it has a plan
     uint64_t rebuild_started_at, locked_at, worked_at;
     bool is_warm, is_ready, is_stopped;
     const char *error;
@@ -69,7 +69,7 @@ static void begin_rebuild(Watch *watch) {
 }
 
 static void end_rebuild(Watch *watch) {
-    Report *report = &watch->report;
+    BuildReport *report = &watch->report;
     if (report->plan && !watch->request->prints_json) {
         uint32_t built_count = report->finished_count - report->failed_count;
         fflush(stdout);
@@ -80,7 +80,7 @@ static void end_rebuild(Watch *watch) {
             printf("; %u failing", watch->dirty->failed_count);
         putchar('\n');
     }
-    *report = (Report){0};
+    *report = (BuildReport){0};
     arena_reset(&watch->report_arena);
 }
 

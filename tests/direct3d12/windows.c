@@ -1,6 +1,7 @@
-// The three functions of Kiln's base that the runner needs and that are not written for Windows yet.
+// The functions of Kiln's base and platform layer that the runner needs and that are not written for Windows yet.
 #include "base/files.h"
-#include "base/platform.h"
+#include "platform/out_of_memory.h"
+#include "platform/platform.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,6 +9,10 @@
 
 void *platform_allocate_huge(size_t size) {
     return malloc(size);
+}
+
+void platform_out_of_memory(void) {
+    abort();
 }
 
 const char *uv_strerror(int error) {

@@ -12,4 +12,11 @@ set_target_properties(library_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 target_include_directories(library_test PRIVATE ..)
 target_link_libraries(library_test PRIVATE libkiln Threads::Threads)
 add_test(NAME library COMMAND library_test)
+if(NOT KILN_SANITIZE) # a sanitizer needs all of the address space
+  add_executable(library_memory_test library_memory_test.c)
+  set_target_properties(library_memory_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(library_memory_test PRIVATE ..)
+  target_link_libraries(library_memory_test PRIVATE libkiln)
+  add_test(NAME library_memory COMMAND library_memory_test)
+endif()
 add_test(NAME library_exports COMMAND sh -c "! ${CMAKE_NM} -D --defined-only $<TARGET_FILE:libkiln> | grep -v ' kiln_'")

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/stages.h"
-#include "compile/external_folder.h"
+#include "compile/external/folder.h"
 
 #include <ctype.h>
 

@@ -2,13 +2,13 @@
 #include "fuzz.h"
 
 #include "base/files.h"
-#include "base/platform.h"
 #include "pipeline/cache/entry.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/remote/action_result.h"
 #include "pipeline/state/state_file.h"
 #include "pipeline/worker/farm_batch.h"
 #include "pipeline/worker/task.h"
+#include "platform/platform.h"
 #include "watch/server.h"
 
 #include <sys/socket.h>

@@ -1,11 +1,17 @@
 """Holds the includes in src/ to the order of the folders in docs/architecture.md."""
 
+import graphlib
 import re
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "src"
+
+STANDARD_HEADERS = set("assert ctype errno float inttypes limits locale math setjmp signal stdalign stdarg stdatomic stdbool "
+                       "stddef stdint stdio stdlib stdnoreturn string time".split())
+LIBRARY_HEADERS = re.compile(r"(kiln|spirv|spirv-tools|shaderc|llvm-c|curl|sanitizer)/|"
+                             r"(uv|zstd|zstd_errors|xxhash|md5|sha2|jansson|ini|spirv_cross_c)\.h")
 
 
 def documented_folders(parent: str = "src/") -> list[str]:
@@ -29,6 +35,22 @@ class LayersTest(unittest.TestCase):
                       for folder, rest in re.findall(r'(?m)^#\s*include "([\w.]+)/(.*)"', path.read_text())
                       if folder not in allowed]
         self.assertEqual(wrong, [])
+
+    def test_system_headers_stay_in_the_platform_layer(self) -> None:
+        wrong = [f"{path.relative_to(ROOT)} includes <{header}>" for path in SOURCES.rglob("*.[ch]*")
+                 if path.parent.name != "platform" and not path.match("runtime/platform_*.c")
+                 for header in re.findall(r"(?m)^#\s*include <(.*\.h)>", path.read_text())
+                 if header.removesuffix(".h") not in STANDARD_HEADERS and not LIBRARY_HEADERS.match(header)]
+        self.assertEqual(wrong, [])
+
+    def test_files_include_each_other_in_no_circle(self) -> None:
+        """A header and its source count as one."""
+        folders, graph = documented_folders(), graphlib.TopologicalSorter()
+        for folder in ["base", "compile", *folders[folders.index("project"):]]:
+            for path in (SOURCES / folder).rglob("*.[ch]"):
+                own = str(path.relative_to(SOURCES).with_suffix(""))
+                graph.add(own, *set(re.findall(r'(?m)^#\s*include "(.*)\.h"', path.read_text())) - {own})
+        graph.prepare()  # raises an error that names a circle
 
     def check_includes_within(self, name: str, drivers: list[str]) -> None:
         """Only the drivers may include the folders from beside them, and no folder may include a driver."""

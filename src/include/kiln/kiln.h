@@ -68,11 +68,12 @@ typedef struct KilnResult {
 // than the rest, and headers are tokenised once. Files are read anew for every job, so a result is never stale.
 typedef struct KilnCompiler KilnCompiler;
 
-// With NULL, files come from the disk.
+// With NULL, files come from the disk. Returns NULL if there is no memory; jobs given to that fail.
 KILN_API KilnCompiler *kiln_compiler_create(const KilnFiles *files);
 KILN_API void kiln_compiler_destroy(KilnCompiler *compiler);
 
-// Never returns NULL. The result owns all that it points to, and may outlive the compiler.
+// Never returns NULL. The result is read-only, owns all that it points to, and may outlive the compiler. A job that
+// runs out of memory fails, and the compiler stays usable.
 KILN_API KilnResult *kiln_compile(KilnCompiler *compiler, const KilnJob *job);
 KILN_API void kiln_result_destroy(KilnResult *result);
 

@@ -34,10 +34,10 @@ static LLVMTypeRef pointee_from_uses(LLVMValueRef pointer) {
 }
 
 // A GEP as it is written.
-typedef struct Access {
+typedef struct PointerAccess {
     LLVMTypeRef source, result;
     Values indices;
-} Access;
+} PointerAccess;
 
 // How many first members deep `inner` is within `outer`, or 0. `parent` gets the type just around it.
 static uint32_t depth_within(LLVMTypeRef outer, LLVMTypeRef inner, LLVMTypeRef *parent) {
@@ -50,12 +50,12 @@ static uint32_t depth_within(LLVMTypeRef outer, LLVMTypeRef inner, LLVMTypeRef *
     return 0;
 }
 
-static void add_index(Importer *importer, Access *access, uint64_t index) {
+static void add_index(Importer *importer, PointerAccess *access, uint64_t index) {
     ARRAY_PUSH(importer->dx->arena, access->indices, ir_number(importer->ir, (uint32_t)index));
 }
 
 // Goes down to `wanted` or to a scalar. False if none of them starts at that offset.
-static bool find_offset(Importer *importer, Access *access, uint64_t offset, LLVMTypeRef wanted) {
+static bool find_offset(Importer *importer, PointerAccess *access, uint64_t offset, LLVMTypeRef wanted) {
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(importer->ir->module);
     if (!LLVMTypeIsSized(access->source) || offset >= LLVMABISizeOfType(layout, access->source))
         return false;
@@ -79,15 +79,15 @@ static bool is_byte_offset(const Importer *importer, LLVMValueRef gep) {
            LLVMIsAConstantInt(LLVMGetOperand(gep, 1));
 }
 
-static Access access_of(Importer *importer, LLVMValueRef gep) {
+static PointerAccess access_of(Importer *importer, LLVMValueRef gep) {
     LLVMTypeRef base = recovered_pointee(importer, LLVMGetOperand(gep, 0)), source = LLVMGetGEPSourceElementType(gep),
                 parent;
-    Access access = {.source = base};
+    PointerAccess access = {.source = base};
     if (is_byte_offset(importer, gep) &&
         find_offset(importer, &access, (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(gep, 1)),
                     pointee_from_uses(gep)))
         return access;
-    access = (Access){source, source, {0}};
+    access = (PointerAccess){source, source, {0}};
     unsigned count = (unsigned)LLVMGetNumOperands(gep);
     // Stepping from an array's first element is indexing that array.
     uint32_t depth = count > 1 ? depth_within(base, source, &parent) : 0;
@@ -181,7 +181,7 @@ LLVMTypeRef recovered_pointee(Importer *importer, LLVMValueRef pointer) {
 }
 
 DxValues address_operands(Importer *importer, LLVMValueRef gep) {
-    Access access = access_of(importer, gep);
+    PointerAccess access = access_of(importer, gep);
     DxValues operands = {0};
     ARRAY_PUSH(importer->dx->arena, operands, pointing_at(importer, LLVMGetOperand(gep, 0), access.source));
     FOR_EACH(LLVMValueRef, index, access.indices)

@@ -2,16 +2,16 @@
 #include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
-typedef struct Needs {
+typedef struct CapabilityNeeds {
     const Module *module;
     Words capabilities;
-} Needs;
+} CapabilityNeeds;
 
-static void need(Needs *needs, SpvCapability capability) {
+static void need(CapabilityNeeds *needs, SpvCapability capability) {
     ARRAY_PUSH(needs->module->arena, needs->capabilities, capability);
 }
 
-static bool is_needed(const Needs *needs, SpvCapability capability) {
+static bool is_needed(const CapabilityNeeds *needs, SpvCapability capability) {
     FOR_EACH(const uint32_t, item, needs->capabilities)
         if (*item == capability)
             return true;
@@ -38,7 +38,7 @@ static bool is_judged(SpvCapability capability) {
             capability <= SpvCapabilityStorageTexelBufferArrayNonUniformIndexing);
 }
 
-static void look_at_type(Needs *needs, const Instruction *type) {
+static void look_at_type(CapabilityNeeds *needs, const Instruction *type) {
     uint32_t width = type->opcode == SpvOpTypeInt || type->opcode == SpvOpTypeFloat ? type->operands[0] : 32;
     if (width != 32 && type->opcode == SpvOpTypeInt)
         need(needs, width == 8 ? SpvCapabilityInt8 : width == 16 ? SpvCapabilityInt16 : SpvCapabilityInt64);
@@ -66,7 +66,7 @@ static Indexing indexing_of(SpvStorageClass storage, const Instruction *element)
     return is_storage ? INDEXING(StorageImage) : INDEXING(SampledImage);
 }
 
-static void look_at_chain(Needs *needs, const Instruction *chain) {
+static void look_at_chain(CapabilityNeeds *needs, const Instruction *chain) {
     const Module *module = needs->module;
     const Instruction *base = module_definition(module, chain->operands[0]);
     const Instruction *array = module_definition(module, pointee_of(module, base->result));
@@ -80,7 +80,7 @@ static void look_at_chain(Needs *needs, const Instruction *chain) {
         need(needs, indexing.non_uniform);
 }
 
-static void look_at_code(Needs *needs, const Instruction *instruction) {
+static void look_at_code(CapabilityNeeds *needs, const Instruction *instruction) {
     const Module *module = needs->module;
     SpvOp opcode = instruction->opcode;
     if (is_access_chain(instruction))
@@ -94,7 +94,7 @@ static void look_at_code(Needs *needs, const Instruction *instruction) {
 }
 
 void settle_capabilities(Module *module) {
-    Needs needs = {module, {0}};
+    CapabilityNeeds needs = {module, {0}};
     FOR_EACH_INSTRUCTION(global, module->globals)
         look_at_type(&needs, global);
     Instructions code = module_code(module);

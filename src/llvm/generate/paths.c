@@ -52,7 +52,7 @@ static bool ends_path(const Ir *ir, LLVMTypeRef type, LLVMTypeRef wanted) {
 }
 
 // NULL if the address leads to no part of the type.
-static LLVMValueRef find_path(Ir *ir, Address *address, LLVMTypeRef whole, LLVMValueRef base, LLVMTypeRef wanted) {
+static LLVMValueRef find_path(Ir *ir, ByteAddress *address, LLVMTypeRef whole, LLVMValueRef base, LLVMTypeRef wanted) {
     Values path = {0};
     ARRAY_PUSH(ir->arena, path, ir_number(ir, 0));
     for (LLVMTypeRef type = whole; address->offset || has_terms(address) || !ends_path(ir, type, wanted);) {
@@ -75,7 +75,7 @@ static LLVMValueRef find_path(Ir *ir, Address *address, LLVMTypeRef whole, LLVMV
 }
 
 static void give_path(Ir *ir, LLVMValueRef access, unsigned operand, LLVMTypeRef wanted) {
-    Address address = take_apart(ir, LLVMGetOperand(access, operand));
+    ByteAddress address = take_apart(ir, LLVMGetOperand(access, operand));
     LLVMTypeRef type = root_type(address.root);
     if (!type)
         return;

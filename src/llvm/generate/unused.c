@@ -3,19 +3,19 @@
 #include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
 
-typedef struct Marker {
+typedef struct UseMarker {
     const Module *module;
     bool *is_live;
     Words pending;
-} Marker;
+} UseMarker;
 
-static void mark(Marker *marker, Id id) {
+static void mark(UseMarker *marker, Id id) {
     if (id && !marker->is_live[id])
         ARRAY_PUSH(marker->module->arena, marker->pending, id);
     marker->is_live[id] = true;
 }
 
-static void mark_operands(Marker *marker, const Instruction *instruction) {
+static void mark_operands(UseMarker *marker, const Instruction *instruction) {
     mark(marker, instruction->type);
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (operand_is_id(marker->module, instruction, i))
@@ -32,13 +32,13 @@ static bool may_go(const Instruction *instruction) {
            is_access_chain(instruction);
 }
 
-static void sweep(const Marker *marker, InstructionList *list) {
+static void sweep(const UseMarker *marker, InstructionList *list) {
     FOR_EACH_INSTRUCTION(instruction, *list)
         if (instruction->result && !marker->is_live[instruction->result])
             instruction_remove(list, instruction);
 }
 
-static void mark_roots(Marker *marker) {
+static void mark_roots(UseMarker *marker) {
     const Module *module = marker->module;
     Instructions code = module_code(module);
     FOR_EACH(Instruction *, item, code)
@@ -62,7 +62,7 @@ static bool belongs_in_interface(const Module *module, Id variable) {
 }
 
 void remove_unused_parts(Module *module) {
-    Marker marker = {module, NEW_ARRAY(module->arena, bool, module->ids.count), {0}};
+    UseMarker marker = {module, NEW_ARRAY(module->arena, bool, module->ids.count), {0}};
     mark_roots(&marker);
     while (marker.pending.count) {
         const Instruction *definition = module_definition(module, marker.pending.items[--marker.pending.count]);

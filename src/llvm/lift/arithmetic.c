@@ -40,22 +40,22 @@ LLVMValueRef with_precision(Lifter *lifter, LLVMValueRef value) {
     return value;
 }
 
-typedef enum Form {
+typedef enum LiftedForm {
     FORM_NONE,
     FORM_BINARY,
     FORM_SHIFT,
     FORM_INTEGER_COMPARISON,
     FORM_FLOAT_COMPARISON,
     FORM_CAST
-} Form;
+} LiftedForm;
 
-typedef struct Operation {
+typedef struct LiftedOperation {
     uint8_t form; // a Form
     uint8_t code; // an LLVMOpcode or a predicate
-} Operation;
+} LiftedOperation;
 
 // clang-format off
-static const Operation operations[] = {
+static const LiftedOperation operations[] = {
     [SpvOpIAdd] = {FORM_BINARY, LLVMAdd}, [SpvOpISub] = {FORM_BINARY, LLVMSub}, [SpvOpIMul] = {FORM_BINARY, LLVMMul},
     [SpvOpUDiv] = {FORM_BINARY, LLVMUDiv}, [SpvOpSDiv] = {FORM_BINARY, LLVMSDiv},
     [SpvOpUMod] = {FORM_BINARY, LLVMURem}, [SpvOpSRem] = {FORM_BINARY, LLVMSRem},
@@ -100,7 +100,7 @@ static LLVMValueRef convert(Lifter *lifter, LLVMOpcode code, LLVMValueRef value,
                              : LLVMBuildCast(lifter->builder, code, value, type, "");
 }
 
-static LLVMValueRef lift_operation(Lifter *lifter, const Instruction *instruction, Operation operation) {
+static LLVMValueRef lift_operation(Lifter *lifter, const Instruction *instruction, LiftedOperation operation) {
     LLVMBuilderRef builder = lifter->builder;
     LLVMValueRef a = value_of(lifter, instruction->operands[0]);
     if (operation.form == FORM_CAST)

@@ -48,10 +48,10 @@ static LLVMValueRef specialization_constant(Lifter *lifter, const Instruction *c
     const Decoration *spec_id = decoration_of(lifter, constant->result, SpvDecorationSpecId);
     if (!spec_id || lifter->is_kernel || lifter->notes[constant->result].is_fixed)
         return value;
-    Argument arguments[] = {
+    CallArgument arguments[] = {
         {.value = ir_number(lifter->ir, spec_id->values[0])},
         {.value = value, .type = constant->type, .is_unsigned = !is_signed(lifter, constant->type)}};
-    return call_builtin(lifter, CALL_PREFIX "SpecConstant", LLVMTypeOf(value), (Arguments){arguments, 2, 2}, true);
+    return call_builtin(lifter, CALL_PREFIX "SpecConstant", LLVMTypeOf(value), (CallArguments){arguments, 2, 2}, true);
 }
 
 static LLVMValueRef literal_sampler(Lifter *lifter, const Instruction *constant) {
@@ -81,7 +81,7 @@ static LLVMValueRef global_value(Lifter *lifter, const Instruction *global) {
         plain.operand_count--;
     }
     lift_instruction(lifter, &plain);
-    const Note *note = &lifter->notes[global->result];
+    const LiftNote *note = &lifter->notes[global->result];
     return note->place ? place_as_value(lifter, *note->place, global->type) : note->value;
 }
 
@@ -105,7 +105,7 @@ LLVMValueRef add_local(Lifter *lifter, LLVMTypeRef type, const char *name) {
 
 LLVMValueRef value_of(Lifter *lifter, Id id) {
     const Instruction *definition = definition_of(lifter, id), *user = lifter->current;
-    Note *note = &lifter->notes[id];
+    LiftNote *note = &lifter->notes[id];
     if (note->place || definition->opcode == SpvOpVariable)
         return place_as_value(lifter, place_of(lifter, id), definition->type);
     if (note->value)

@@ -156,7 +156,7 @@ static bool is_loop_header(const Block *block) {
 }
 
 static void place_in_loop(Lifter *lifter, Id label, Id loop) {
-    Note *note = &lifter->notes[label];
+    LiftNote *note = &lifter->notes[label];
     if (!note->has_loop)
         note->loop = loop;
     note->has_loop = true;
@@ -193,7 +193,7 @@ static void explore_blocks(Lifter *lifter, const Function *function) {
 }
 
 static void lift_block(Lifter *lifter, const Block *block, LLVMValueRef entry_token) {
-    Note *note = &lifter->notes[block->label];
+    LiftNote *note = &lifter->notes[block->label];
     LLVMPositionBuilderAtEnd(lifter->builder, note->block);
     const Instruction *instruction = block->code.first;
     for (; instruction->opcode == SpvOpPhi; instruction = instruction->next)

@@ -10,15 +10,15 @@ typedef enum Overload {
     OVERLOAD_NONE
 } Overload;
 
-typedef struct Intrinsic {
+typedef struct LlvmIntrinsic {
     uint16_t number; // of the instruction
     uint8_t overload;
     const char *name;
-} Intrinsic;
+} LlvmIntrinsic;
 
 // clang-format off
 #define GLSL(name, intrinsic) {GLSLstd450##name, OVERLOAD_OPERAND, "llvm." intrinsic}
-static const Intrinsic glsl_intrinsics[] = {
+static const LlvmIntrinsic glsl_intrinsics[] = {
     GLSL(Round, "round"), GLSL(RoundEven, "roundeven"), GLSL(Trunc, "trunc"), GLSL(FAbs, "fabs"), GLSL(Floor, "floor"),
     GLSL(Ceil, "ceil"), GLSL(Fract, "spv.frac"), GLSL(Radians, "spv.radians"), GLSL(Degrees, "spv.degrees"),
     GLSL(Sin, "sin"), GLSL(Cos, "cos"), GLSL(Tan, "tan"), GLSL(Asin, "asin"), GLSL(Acos, "acos"), GLSL(Atan, "atan"),
@@ -37,7 +37,7 @@ static const Intrinsic glsl_intrinsics[] = {
 };
 
 #define CORE(name, intrinsic) {SpvOp##name, OVERLOAD_OPERAND, "llvm." intrinsic}
-static const Intrinsic core_intrinsics[] = {
+static const LlvmIntrinsic core_intrinsics[] = {
     CORE(Dot, "spv.fdot"), CORE(Any, "spv.any"), CORE(All, "spv.all"), CORE(IsNan, "spv.isnan"), CORE(IsInf, "spv.isinf"),
     CORE(BitReverse, "bitreverse"), CORE(BitCount, "ctpop"), CORE(DPdx, "spv.ddx"), CORE(DPdy, "spv.ddy"),
     CORE(DPdxFine, "spv.ddx.fine"), CORE(DPdyFine, "spv.ddy.fine"), CORE(DPdxCoarse, "spv.ddx.coarse"),
@@ -47,7 +47,7 @@ static const Intrinsic core_intrinsics[] = {
 };
 
 // These follow a scope.
-static const Intrinsic wave_intrinsics[] = {
+static const LlvmIntrinsic wave_intrinsics[] = {
     {SpvOpGroupNonUniformElect, OVERLOAD_NONE, "llvm.spv.wave.is.first.lane"},
     {SpvOpGroupNonUniformAll, OVERLOAD_NONE, "llvm.spv.wave.all"},
     {SpvOpGroupNonUniformAny, OVERLOAD_NONE, "llvm.spv.wave.any"},
@@ -57,7 +57,7 @@ static const Intrinsic wave_intrinsics[] = {
 };
 
 // These follow a scope and a group operation.
-static const Intrinsic wave_reductions[] = {
+static const LlvmIntrinsic wave_reductions[] = {
     CORE(GroupNonUniformIAdd, "spv.wave.reduce.sum"), CORE(GroupNonUniformFAdd, "spv.wave.reduce.sum"),
     CORE(GroupNonUniformSMin, "spv.wave.reduce.min"), CORE(GroupNonUniformFMin, "spv.wave.reduce.min"),
     CORE(GroupNonUniformSMax, "spv.wave.reduce.max"), CORE(GroupNonUniformFMax, "spv.wave.reduce.max"),
@@ -66,13 +66,13 @@ static const Intrinsic wave_reductions[] = {
 };
 // clang-format on
 
-static const Intrinsic *find(const Intrinsic *table, uint32_t number) {
+static const LlvmIntrinsic *find(const LlvmIntrinsic *table, uint32_t number) {
     while (table->name && table->number != number)
         table++;
     return table->name ? table : NULL;
 }
 
-static LLVMValueRef call_with_operands(Lifter *lifter, const Instruction *instruction, const Intrinsic *intrinsic,
+static LLVMValueRef call_with_operands(Lifter *lifter, const Instruction *instruction, const LlvmIntrinsic *intrinsic,
                                        uint32_t first) {
     if (!intrinsic || (intrinsic->overload == OVERLOAD_VECTOR &&
                        type_definition_of(lifter, instruction->operands[first])->opcode != SpvOpTypeVector))
@@ -93,11 +93,11 @@ static LLVMValueRef call_with_operands(Lifter *lifter, const Instruction *instru
 
 // Modf and Frexp give their second result through a pointer; their twins give a struct.
 static LLVMValueRef split_through_pointer(Lifter *lifter, const Instruction *instruction, const char *twin) {
-    Place second = place_of(lifter, instruction->operands[3]);
+    LiftedPlace second = place_of(lifter, instruction->operands[3]);
     LLVMTypeRef parts[] = {lift_type(lifter, instruction->type), lift_type(lifter, second.type)};
-    Argument value = {.value = value_of(lifter, instruction->operands[2]), .type = instruction->type};
+    CallArgument value = {.value = value_of(lifter, instruction->operands[2]), .type = instruction->type};
     LLVMValueRef both = call_builtin(lifter, twin, LLVMStructTypeInContext(lifter->ir->context, parts, 2, false),
-                                     (Arguments){&value, 1, 1}, true);
+                                     (CallArguments){&value, 1, 1}, true);
     store_to(lifter, second, ir_extract(lifter->ir, both, 1));
     return ir_extract(lifter->ir, both, 0);
 }

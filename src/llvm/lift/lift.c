@@ -166,7 +166,7 @@ bool lift_module(Ir *ir, const Module *module) {
                      .arena = ir->arena,
                      .module = module,
                      .builder = ir->builder,
-                     .notes = NEW_ARRAY(ir->arena, Note, module->ids.count),
+                     .notes = NEW_ARRAY(ir->arena, LiftNote, module->ids.count),
                      .current = NEW(ir->arena, Instruction)};
     lifter.is_kernel =
         !module_has_capability(module, SpvCapabilityShader) && module_has_capability(module, SpvCapabilityKernel);

@@ -9,50 +9,50 @@
 #include "llvm/lift/lift.h"
 
 // How a type with offsets and strides lies in memory: a packed LLVM type, with target("spirv.Padding") in the gaps.
-typedef struct Layout {
+typedef struct LiftedLayout {
     LLVMTypeRef type;
     uint32_t size;
-    LLVMTypeRef indexed_type;     // of an array or matrix: `type`, but with its last element padded like the others
-    const struct Layout *element; // likewise
-    const struct Field *fields;   // of a struct, by member
-    bool is_wrapper;              // a struct of one member and padding, which gives an array its stride
-    bool is_split;                // a vector with no room for LLVM's fourth component: one field for each of its three
-    bool is_transposed;           // a matrix whose elements are its rows
-} Layout;
+    LLVMTypeRef indexed_type; // of an array or matrix: `type`, but with its last element padded like the others
+    const struct LiftedLayout *element; // likewise
+    const struct LiftedField *fields;   // of a struct, by member
+    bool is_wrapper;                    // a struct of one member and padding, which gives an array its stride
+    bool is_split;      // a vector with no room for LLVM's fourth component: one field for each of its three
+    bool is_transposed; // a matrix whose elements are its rows
+} LiftedLayout;
 
-typedef struct Field {
+typedef struct LiftedField {
     uint32_t index; // in the LLVM struct
-    const Layout *layout;
-} Field;
+    const LiftedLayout *layout;
+} LiftedField;
 
-typedef struct Place {
+typedef struct LiftedPlace {
     Id type; // what it holds
     LLVMValueRef pointer;
-    LLVMValueRef value;         // its content, if it is not memory
-    LLVMValueRef handle;        // of a buffer, until a member is chosen
-    Id resource;                // a variable of descriptors, until one of them is chosen
-    LLVMValueRef index;         // among those descriptors; or a lane of `vector`; or a matrix's column
-    const struct Place *vector; // that a lane is read out of; and written into, unless the lane has a `pointer`
-    const Layout *layout;       // NULL where the type is laid out as LLVM likes
-    const Layout
+    LLVMValueRef value;               // its content, if it is not memory
+    LLVMValueRef handle;              // of a buffer, until a member is chosen
+    Id resource;                      // a variable of descriptors, until one of them is chosen
+    LLVMValueRef index;               // among those descriptors; or a lane of `vector`; or a matrix's column
+    const struct LiftedPlace *vector; // that a lane is read out of; and written into, unless the lane has a `pointer`
+    const LiftedLayout *layout;       // NULL where the type is laid out as LLVM likes
+    const LiftedLayout
         *record; // a split vector is the fields of this struct, at `pointer` or `handle`, from `first_field` on
     uint32_t first_field;
     bool is_volatile;
-} Place;
+} LiftedPlace;
 
-typedef struct Note {
+typedef struct LiftNote {
     union {
         LLVMTypeRef type;
         LLVMValueRef value;
         LLVMBasicBlockRef block;
     };
-    const Place *place;
-    const Layout *layouts[2]; // of a struct: loose, and with no padding at its end
-    LLVMValueRef token;       // of a loop's header
-    Id loop;                  // of a block: the header of the innermost loop that it is in
+    const LiftedPlace *place;
+    const LiftedLayout *layouts[2]; // of a struct: loose, and with no padding at its end
+    LLVMValueRef token;             // of a loop's header
+    Id loop;                        // of a block: the header of the innermost loop that it is in
     bool has_loop, is_reachable;
     bool is_fixed; // a specialization constant that must take its default
-} Note;
+} LiftNote;
 
 typedef struct Lifter {
     Ir *ir;
@@ -61,7 +61,7 @@ typedef struct Lifter {
     LLVMBuilderRef builder;
     bool is_kernel;
     bool keeps_ieee;            // the entry point asks for signed zeros, infinities and NaNs
-    Note *notes;                // by id
+    LiftNote *notes;            // by id
     LLVMBasicBlockRef prologue; // of the current function: its variables and specialization constants
     Words prologue_values;      // the global ids that have a value only in this function
     LLVMValueRef token;         // the convergence token of the current block
@@ -114,20 +114,20 @@ LLVMValueRef add_local(Lifter *lifter, LLVMTypeRef type, const char *name);
 
 // layout.c
 bool has_explicit_layout(const Lifter *lifter, SpvStorageClass storage);
-const Layout *lifted_layout(Lifter *lifter, Id type);
+const LiftedLayout *lifted_layout(Lifter *lifter, Id type);
 
 // places.c
-Place place_of(Lifter *lifter, Id pointer);
-LLVMValueRef place_as_value(Lifter *lifter, Place place, Id pointer_type);
+LiftedPlace place_of(Lifter *lifter, Id pointer);
+LLVMValueRef place_as_value(Lifter *lifter, LiftedPlace place, Id pointer_type);
 // Returns false if the instruction is not about memory.
 bool lift_memory_instruction(Lifter *lifter, const Instruction *instruction);
-void store_to(Lifter *lifter, Place place, LLVMValueRef value);
+void store_to(Lifter *lifter, LiftedPlace place, LLVMValueRef value);
 
 // variables.c
 void lift_global_variables(Lifter *lifter);
-Place global_place(Lifter *lifter, const Instruction *variable);
+LiftedPlace global_place(Lifter *lifter, const Instruction *variable);
 // `place` is one descriptor.
-LLVMValueRef make_handle(Lifter *lifter, Place place);
+LLVMValueRef make_handle(Lifter *lifter, LiftedPlace place);
 // A block that is nothing but an unbounded array is lifted as that array, as Clang does for a StructuredBuffer.
 bool is_bare_array(const Lifter *lifter, Id block);
 
@@ -154,18 +154,18 @@ LLVMValueRef call_llvm_intrinsic(Lifter *lifter, const char *name, LLVMTypeRef o
                                  uint32_t count);
 const char *instruction_set_of(const Lifter *lifter, const Instruction *extended);
 
-typedef struct Argument {
+typedef struct CallArgument {
     LLVMValueRef value;
     Id type; // 0 for a literal
     bool is_unsigned, points_to_const;
-} Argument;
+} CallArgument;
 
-typedef ARRAY(Argument) Arguments;
+typedef ARRAY(CallArgument) CallArguments;
 
-LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, Arguments arguments, bool is_pure);
+LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, CallArguments arguments, bool is_pure);
 
 // mangle.c
-const char *mangle(Lifter *lifter, const char *name, Arguments arguments);
+const char *mangle(Lifter *lifter, const char *name, CallArguments arguments);
 // OpenCL C's name for a scalar or vector type, or NULL.
 const char *opencl_type_name(Lifter *lifter, Id type, bool is_unsigned);
 

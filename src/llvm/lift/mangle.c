@@ -3,10 +3,10 @@
 
 #include "base/strings.h"
 
-typedef struct Mangler {
+typedef struct OpenClMangler {
     Lifter *lifter;
     Strings seen; // in full; a type that comes again is written as its position here
-} Mangler;
+} OpenClMangler;
 
 typedef struct ScalarNames {
     const char *code, *unsigned_code, *name;
@@ -37,25 +37,26 @@ const char *opencl_type_name(Lifter *lifter, Id type, bool is_unsigned) {
                  : NULL;
 }
 
-typedef struct Spelling {
+typedef struct MangledSpelling {
     const char *full, *brief;
-} Spelling;
+} MangledSpelling;
 
-static Spelling wrapped(Mangler *mangler, const char *prefix, Spelling inner) {
+static MangledSpelling wrapped(OpenClMangler *mangler, const char *prefix, MangledSpelling inner) {
     Arena *arena = mangler->lifter->arena;
     const char *full = text_format(arena, "%s%s", prefix, inner.full);
     int position = strings_find(mangler->seen, full);
     if (position >= 0)
-        return (Spelling){full, position ? text_format(arena, "S%X_", position - 1) : "S_"};
+        return (MangledSpelling){full, position ? text_format(arena, "S%X_", position - 1) : "S_"};
     ARRAY_PUSH(arena, mangler->seen, full);
-    return (Spelling){full, text_format(arena, "%s%s", prefix, inner.brief)};
+    return (MangledSpelling){full, text_format(arena, "%s%s", prefix, inner.brief)};
 }
 
-static Spelling named(Mangler *mangler, const char *name) {
-    return wrapped(mangler, text_format(mangler->lifter->arena, "%zu%s", strlen(name), name), (Spelling){"", ""});
+static MangledSpelling named(OpenClMangler *mangler, const char *name) {
+    return wrapped(mangler, text_format(mangler->lifter->arena, "%zu%s", strlen(name), name),
+                   (MangledSpelling){"", ""});
 }
 
-static Spelling pointer_to(Mangler *mangler, Spelling pointee, AddressSpace space, bool is_const) {
+static MangledSpelling pointer_to(OpenClMangler *mangler, MangledSpelling pointee, AddressSpace space, bool is_const) {
     Arena *arena = mangler->lifter->arena;
     const char *number = text_format(arena, "AS%d", space);
     const char *qualifiers = text_format(
@@ -76,7 +77,7 @@ static const char *opencl_image_name(Arena *arena, const Instruction *image) {
 }
 
 // target("spirv.Image", float, 1, 0, ...) is a pointer to __spirv_Image__float_1_0_...
-static Spelling opaque_spelling(Mangler *mangler, LLVMTypeRef type) {
+static MangledSpelling opaque_spelling(OpenClMangler *mangler, LLVMTypeRef type) {
     Buffer name = {.arena = mangler->lifter->arena};
     buffer_format(&name, CALL_PREFIX "%s", LLVMGetTargetExtTypeName(type) + strlen("spirv."));
     bool has_numbers = LLVMGetTargetExtTypeNumIntParams(type);
@@ -91,14 +92,14 @@ static Spelling opaque_spelling(Mangler *mangler, LLVMTypeRef type) {
     return pointer_to(mangler, named(mangler, name.data), space, false);
 }
 
-static Spelling spell(Mangler *mangler, Id type, const Argument *argument) {
+static MangledSpelling spell(OpenClMangler *mangler, Id type, const CallArgument *argument) {
     Lifter *lifter = mangler->lifter;
     const Instruction *definition = definition_of(lifter, type);
     const uint32_t *operands = definition->operands;
     const ScalarNames *scalar = scalar_names(definition);
     if (scalar)
-        return argument->is_unsigned ? (Spelling){scalar->unsigned_code, scalar->unsigned_code}
-                                     : (Spelling){scalar->code, scalar->code};
+        return argument->is_unsigned ? (MangledSpelling){scalar->unsigned_code, scalar->unsigned_code}
+                                     : (MangledSpelling){scalar->code, scalar->code};
     if (definition->opcode == SpvOpTypeImage && lifter->is_kernel)
         return named(mangler, opencl_image_name(lifter->arena, definition));
     LLVMTypeRef lifted = lift_type(lifter, type);
@@ -117,11 +118,11 @@ static Spelling spell(Mangler *mangler, Id type, const Argument *argument) {
     }
 }
 
-const char *mangle(Lifter *lifter, const char *name, Arguments arguments) {
-    Mangler mangler = {.lifter = lifter};
+const char *mangle(Lifter *lifter, const char *name, CallArguments arguments) {
+    OpenClMangler mangler = {.lifter = lifter};
     Buffer text = {.arena = lifter->arena};
     buffer_format(&text, "_Z%zu%s%s", strlen(name), name, arguments.count ? "" : "v");
-    FOR_EACH(const Argument, argument, arguments) {
+    FOR_EACH(const CallArgument, argument, arguments) {
         LLVMTypeRef type = LLVMTypeOf(argument->value);
         if (argument->type)
             buffer_append_text(&text, spell(&mangler, argument->type, argument).brief);

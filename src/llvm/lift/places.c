@@ -6,7 +6,7 @@ static LLVMValueRef element_pointer(Lifter *lifter, LLVMTypeRef type, LLVMValueR
 }
 
 // The address of a part of the LLVM type that the place points to, or whose handle it has.
-static LLVMValueRef part_pointer(Lifter *lifter, Place place, LLVMTypeRef type, LLVMValueRef index) {
+static LLVMValueRef part_pointer(Lifter *lifter, LiftedPlace place, LLVMTypeRef type, LLVMValueRef index) {
     if (!place.handle)
         return element_pointer(lifter, type, place.pointer, index);
     Ir *ir = lifter->ir;
@@ -18,7 +18,7 @@ static LLVMValueRef part_pointer(Lifter *lifter, Place place, LLVMTypeRef type, 
     return ir_call(ir, ir_intrinsic(ir, RESOURCE_POINTER, overloads, 2), VALUES(place.handle, index));
 }
 
-static Place field_of(Lifter *lifter, Place place, Field field) {
+static LiftedPlace field_of(Lifter *lifter, LiftedPlace place, LiftedField field) {
     if (field.layout->is_split) {
         place.record = place.layout;
         place.first_field = field.index;
@@ -30,16 +30,16 @@ static Place field_of(Lifter *lifter, Place place, Field field) {
     return place;
 }
 
-static Place element_of(Lifter *lifter, Place place, LLVMValueRef index) {
+static LiftedPlace element_of(Lifter *lifter, LiftedPlace place, LLVMValueRef index) {
     place.pointer = part_pointer(lifter, place, place.layout->indexed_type, index);
     place.handle = NULL;
     place.layout = place.layout->element;
     return place.layout->is_wrapper ? field_of(lifter, place, place.layout->fields[0]) : place;
 }
 
-static Place lane_of(Lifter *lifter, Place place, LLVMValueRef index) {
+static LiftedPlace lane_of(Lifter *lifter, LiftedPlace place, LLVMValueRef index) {
     LLVMTypeRef vector = place.layout->type;
-    Place lane = {.type = place.type, .is_volatile = place.is_volatile};
+    LiftedPlace lane = {.type = place.type, .is_volatile = place.is_volatile};
     if (!place.record) {
         lane.pointer = element_pointer(lifter, vector, place.pointer, index);
         return lane;
@@ -57,8 +57,8 @@ static Place lane_of(Lifter *lifter, Place place, LLVMValueRef index) {
 }
 
 // `place.type` is that of the part already.
-static Place step_in_layout(Lifter *lifter, Place place, Id whole, LLVMValueRef index) {
-    const Layout *layout = place.layout;
+static LiftedPlace step_in_layout(Lifter *lifter, LiftedPlace place, Id whole, LLVMValueRef index) {
+    const LiftedLayout *layout = place.layout;
     if (layout->fields && place.handle && is_bare_array(lifter, whole)) {
         place.layout = layout->fields[0].layout;
         return place;
@@ -94,16 +94,17 @@ static bool is_array(const Lifter *lifter, Id type) {
            definition_of(lifter, type)->opcode == SpvOpTypeRuntimeArray;
 }
 
-static Place open_buffer(Lifter *lifter, Place place) {
+static LiftedPlace open_buffer(Lifter *lifter, LiftedPlace place) {
     if (!place.resource || definition_of(lifter, place.type)->opcode != SpvOpTypeStruct)
         return place;
-    return (Place){.type = place.type,
-                   .handle = make_handle(lifter, place),
-                   .layout = lifted_layout(lifter, place.type),
-                   .is_volatile = place.is_volatile};
+    return (LiftedPlace){.type = place.type,
+                         .handle = make_handle(lifter, place),
+                         .layout = lifted_layout(lifter, place.type),
+                         .is_volatile = place.is_volatile};
 }
 
-static Place step_among_descriptors(Lifter *lifter, Place place, const Instruction *array, LLVMValueRef index) {
+static LiftedPlace step_among_descriptors(Lifter *lifter, LiftedPlace place, const Instruction *array,
+                                          LLVMValueRef index) {
     index = LLVMBuildIntCast2(lifter->builder, index, lifter->ir->i32, true, "");
     if (place.index) {
         LLVMValueRef length = ir_number(lifter->ir, (uint32_t)fixed_value(lifter, array->operands[1]));
@@ -113,7 +114,7 @@ static Place step_among_descriptors(Lifter *lifter, Place place, const Instructi
     return open_buffer(lifter, place);
 }
 
-static Place step(Lifter *lifter, Place place, LLVMValueRef index) {
+static LiftedPlace step(Lifter *lifter, LiftedPlace place, LLVMValueRef index) {
     Id whole = place.type;
     const Instruction *definition = definition_of(lifter, whole);
     if (definition->opcode == SpvOpTypeStruct)
@@ -128,35 +129,36 @@ static Place step(Lifter *lifter, Place place, LLVMValueRef index) {
         place.value = part_of_value(lifter, place.value, index);
     } else if (definition->opcode == SpvOpTypeVector && definition_of(lifter, place.type)->opcode == SpvOpTypeBool) {
         // LLVM packs such a vector into bits, so its lanes have no addresses.
-        Place vector = {.type = whole, .pointer = place.pointer};
-        return (Place){.type = place.type, .vector = arena_copy(lifter->arena, &vector, sizeof vector), .index = index};
+        LiftedPlace vector = {.type = whole, .pointer = place.pointer};
+        return (LiftedPlace){
+            .type = place.type, .vector = arena_copy(lifter->arena, &vector, sizeof vector), .index = index};
     } else {
         place.pointer = element_pointer(lifter, lift_type(lifter, whole), place.pointer, index);
     }
     return place;
 }
 
-Place place_of(Lifter *lifter, Id pointer) {
+LiftedPlace place_of(Lifter *lifter, Id pointer) {
     const Instruction *definition = definition_of(lifter, pointer), *type = type_definition_of(lifter, pointer);
     if (lifter->notes[pointer].place)
         return *lifter->notes[pointer].place;
     if (definition->opcode == SpvOpVariable)
         return open_buffer(lifter, global_place(lifter, definition));
-    Place place = {.type = type->operands[1]};
+    LiftedPlace place = {.type = type->operands[1]};
     *(points_to_handles(lifter, type) ? &place.value : &place.pointer) = value_of(lifter, pointer);
     if (has_explicit_layout(lifter, type->operands[0]))
         place.layout = lifted_layout(lifter, place.type);
     return place;
 }
 
-static bool is_in_one_piece(Place place) {
+static bool is_in_one_piece(LiftedPlace place) {
     if (place.resource)
         return false;
     return !place.layout || !(place.record || place.layout->fields || place.layout->element);
 }
 
 // A buffer promises no more than the alignment of its scalars.
-static LLVMValueRef as_access(Lifter *lifter, Place place, LLVMValueRef access) {
+static LLVMValueRef as_access(Lifter *lifter, LiftedPlace place, LLVMValueRef access) {
     LLVMSetVolatile(access, place.is_volatile);
     if (place.layout)
         LLVMSetAlignment(access, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(lifter->ir->module),
@@ -164,10 +166,10 @@ static LLVMValueRef as_access(Lifter *lifter, Place place, LLVMValueRef access) 
     return access;
 }
 
-static LLVMValueRef load_from(Lifter *lifter, Place place);
+static LLVMValueRef load_from(Lifter *lifter, LiftedPlace place);
 
 // A row of a row-major matrix may have no type in the module, so a split vector's place has that of its lanes.
-static LLVMValueRef load_vector(Lifter *lifter, Place place) {
+static LLVMValueRef load_vector(Lifter *lifter, LiftedPlace place) {
     if (!place.record)
         return load_from(lifter, place);
     LLVMValueRef lanes[3];
@@ -176,7 +178,7 @@ static LLVMValueRef load_vector(Lifter *lifter, Place place) {
     return ir_compose(lifter->ir, place.layout->type, lanes);
 }
 
-static LLVMValueRef load_from(Lifter *lifter, Place place) {
+static LLVMValueRef load_from(Lifter *lifter, LiftedPlace place) {
     if (place.value)
         return place.value;
     if (place.resource && !is_array(lifter, place.type))
@@ -192,7 +194,7 @@ static LLVMValueRef load_from(Lifter *lifter, Place place) {
     return ir_compose(lifter->ir, type, parts);
 }
 
-void store_to(Lifter *lifter, Place place, LLVMValueRef value) {
+void store_to(Lifter *lifter, LiftedPlace place, LLVMValueRef value) {
     if (place.vector && !place.pointer) {
         value = LLVMBuildInsertElement(lifter->builder, load_from(lifter, *place.vector), value, place.index, "");
         place = *place.vector;
@@ -205,7 +207,7 @@ void store_to(Lifter *lifter, Place place, LLVMValueRef value) {
         store_to(lifter, step(lifter, place, ir_number(lifter->ir, i)), ir_extract(lifter->ir, value, i));
 }
 
-LLVMValueRef place_as_value(Lifter *lifter, Place place, Id pointer_type) {
+LLVMValueRef place_as_value(Lifter *lifter, LiftedPlace place, Id pointer_type) {
     if (points_to_handles(lifter, definition_of(lifter, pointer_type)))
         return load_from(lifter, place);
     if (place.value)
@@ -232,21 +234,21 @@ static LLVMValueRef marked_non_uniform(Lifter *lifter, LLVMValueRef index) {
 }
 
 // The first operand of an OpPtrAccessChain steps over whole objects.
-static Place offset_place(Lifter *lifter, Id base, Id count) {
-    Place place = place_of(lifter, base);
+static LiftedPlace offset_place(Lifter *lifter, Id base, Id count) {
+    LiftedPlace place = place_of(lifter, base);
     const Decoration *stride = decoration_of(lifter, module_type_of(lifter->module, base), SpvDecorationArrayStride);
     LLVMTypeRef unit = place.layout && stride
                            ? LLVMArrayType2(LLVMInt8TypeInContext(lifter->ir->context), stride->values[0])
                            : lift_type(lifter, place.type);
-    return (Place){
+    return (LiftedPlace){
         .type = place.type,
         .pointer = LLVMBuildGEP2(lifter->builder, unit, value_of(lifter, base), VALUES(value_of(lifter, count)), ""),
         .layout = place.layout ? lifted_layout(lifter, place.type) : NULL};
 }
 
-static Place follow_chain(Lifter *lifter, const Instruction *chain) {
+static LiftedPlace follow_chain(Lifter *lifter, const Instruction *chain) {
     bool offsets = chain->opcode == SpvOpPtrAccessChain || chain->opcode == SpvOpInBoundsPtrAccessChain;
-    Place place =
+    LiftedPlace place =
         offsets ? offset_place(lifter, chain->operands[0], chain->operands[1]) : place_of(lifter, chain->operands[0]);
     for (uint32_t i = 1 + offsets; i < chain->operand_count; i++) {
         LLVMValueRef index = value_of(lifter, chain->operands[i]);
@@ -261,10 +263,11 @@ static uint32_t memory_operands(const Instruction *instruction, uint32_t positio
     return position < instruction->operand_count ? instruction->operands[position] : 0;
 }
 
-static Place accessed_place(Lifter *lifter, const Instruction *instruction, uint32_t operand, uint32_t mask_position) {
+static LiftedPlace accessed_place(Lifter *lifter, const Instruction *instruction, uint32_t operand,
+                                  uint32_t mask_position) {
     const uint32_t shared =
         SpvMemoryAccessVolatileMask | SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask;
-    Place place = place_of(lifter, instruction->operands[operand]);
+    LiftedPlace place = place_of(lifter, instruction->operands[operand]);
     place.is_volatile |= (memory_operands(instruction, mask_position) & shared) != 0;
     if (place.resource && place.index && instruction->flags & VALUE_NON_UNIFORM)
         place.index = marked_non_uniform(lifter, place.index);
@@ -278,8 +281,8 @@ static void apply_alignment(Lifter *lifter, const Instruction *instruction, uint
         LLVMSetAlignment(access, instruction->operands[mask_position + 1]);
 }
 
-static Place local_variable(Lifter *lifter, const Instruction *variable) {
-    Place place = {.type = definition_of(lifter, variable->type)->operands[1]};
+static LiftedPlace local_variable(Lifter *lifter, const Instruction *variable) {
+    LiftedPlace place = {.type = definition_of(lifter, variable->type)->operands[1]};
     place.pointer = add_local(lifter, lift_type(lifter, place.type), name_of(lifter, variable->result));
     const Decoration *alignment = decoration_of(lifter, variable->result, SpvDecorationAlignment);
     if (alignment)
@@ -290,15 +293,15 @@ static Place local_variable(Lifter *lifter, const Instruction *variable) {
 }
 
 static LLVMValueRef array_length(Lifter *lifter, const Instruction *instruction) {
-    Place block = place_of(lifter, instruction->operands[0]);
+    LiftedPlace block = place_of(lifter, instruction->operands[0]);
     if (!block.handle)
         return refuse(lifter, "the length of an array that is not reached from its descriptor");
-    Argument handle = {.value = block.handle};
+    CallArgument handle = {.value = block.handle};
     return call_builtin(lifter, CALL_PREFIX "ArrayLength", lift_type(lifter, instruction->type),
-                        (Arguments){&handle, 1, 1}, true);
+                        (CallArguments){&handle, 1, 1}, true);
 }
 
-static void set_place(Lifter *lifter, Id id, Place place) {
+static void set_place(Lifter *lifter, Id id, LiftedPlace place) {
     lifter->notes[id].place = arena_copy(lifter->arena, &place, sizeof place);
 }
 

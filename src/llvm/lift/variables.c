@@ -86,7 +86,7 @@ bool is_bare_array(const Lifter *lifter, Id block) {
 }
 
 static LLVMTypeRef buffer_type(Lifter *lifter, const Instruction *variable, Id block) {
-    const Layout *layout = lifted_layout(lifter, block);
+    const LiftedLayout *layout = lifted_layout(lifter, block);
     LLVMTypeRef content = is_bare_array(lifter, block) ? layout->fields[0].layout->type : layout->type;
     bool is_storage =
         variable->operands[0] == SpvStorageClassStorageBuffer || decoration_of(lifter, block, SpvDecorationBufferBlock);
@@ -133,7 +133,7 @@ static void describe_resource(Lifter *lifter, const Instruction *variable) {
                                      ir_number(ir, facts->register_space))));
 }
 
-LLVMValueRef make_handle(Lifter *lifter, Place place) {
+LLVMValueRef make_handle(Lifter *lifter, LiftedPlace place) {
     Ir *ir = lifter->ir;
     const Instruction *variable = definition_of(lifter, place.resource);
     bool is_buffer = variable->operands[0] != SpvStorageClassUniformConstant;
@@ -184,17 +184,17 @@ static LLVMValueRef read_builtin(Lifter *lifter, const char *reader, LLVMTypeRef
     LLVMValueRef lanes[16];
     uint32_t lane_count = ir_part_count(type), has_lanes = lane_count > 0;
     for (uint32_t i = 0; i < MAX(lane_count, 1u); i++) {
-        Argument lane = {.value = ir_number(lifter->ir, i)};
+        CallArgument lane = {.value = ir_number(lifter->ir, i)};
         lanes[i] =
             lifter->is_kernel
-                ? call_builtin(lifter, reader, ir_scalar_type(type), (Arguments){&lane, has_lanes, 1}, true)
+                ? call_builtin(lifter, reader, ir_scalar_type(type), (CallArguments){&lane, has_lanes, 1}, true)
                 : call_llvm_intrinsic(lifter, reader, has_lanes ? ir_scalar_type(type) : NULL, &lane.value, has_lanes);
     }
     return has_lanes ? ir_compose(lifter->ir, type, lanes) : lanes[0];
 }
 
-Place global_place(Lifter *lifter, const Instruction *variable) {
-    Place place = {.type = pointee_of(lifter, variable)};
+LiftedPlace global_place(Lifter *lifter, const Instruction *variable) {
+    LiftedPlace place = {.type = pointee_of(lifter, variable)};
     place.is_volatile = decoration_of(lifter, variable->result, SpvDecorationVolatile) ||
                         count_members_with(lifter, innermost_type(lifter, place.type), SpvDecorationVolatile);
     const char *reader = builtin_reader(lifter, variable);

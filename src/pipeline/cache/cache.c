@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/programs.h"
 #include "base/strings.h"
+#include "platform/platform.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

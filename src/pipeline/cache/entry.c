@@ -1,5 +1,7 @@
 #include "pipeline/cache/entry.h"
 
+#include "base/files.h"
+
 Bytes entry_write(Arena *arena, const CacheEntry *entry) {
     Buffer record = {.arena = arena};
     put_number(&record, entry->inputs.count);
@@ -28,4 +30,16 @@ bool entry_read(Arena *arena, Bytes bytes, CacheEntry *entry) {
     entry->product.output = take_bytes(&reader);
     entry->product.reflection = take_bytes(&reader);
     return !reader.failed && !reader.rest.size && entry->inputs.count;
+}
+
+bool farm_result_read(const char *path, Map *entries) {
+    Bytes content = {0};
+    file_read(entries->arena, path, INT32_MAX, &content);
+    RecordReader reader = record_unseal(content);
+    while (reader.rest.size && !reader.failed) {
+        Hash key = take_hash(&reader);
+        Bytes entry = take_bytes(&reader);
+        map_entry(entries, bytes_of_hash(&key))->value = arena_copy(entries->arena, &entry, sizeof entry);
+    }
+    return !reader.failed;
 }

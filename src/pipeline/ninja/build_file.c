@@ -84,7 +84,7 @@ static void append_outputs_of_job(Buffer *text, const NinjaGraph *graph, uint32_
     const NinjaJob *job = &graph->jobs[index];
     append_path(text, files & JOB_MODULE ? job->module : NULL);
     append_path(text, files & JOB_REFLECTION ? job->reflection : NULL);
-    for (const Edge *edge = graph->edges.items; !job->module && edge->first <= index; edge++) {
+    for (const NinjaEdge *edge = graph->edges.items; !job->module && edge->first <= index; edge++) {
         if (index < edge->end) {
             append_path(text, edge_marker(graph, edge));
             break;
@@ -93,7 +93,7 @@ static void append_outputs_of_job(Buffer *text, const NinjaGraph *graph, uint32_
 }
 
 // Each returns the edge's description.
-static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, const Edge *edge) {
+static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
     const Plan *plan = &graph->workspace->plan;
     buffer_append_text(text, ": compile");
     for (uint32_t job = edge->first; job < edge->end; job = plan_run_end(plan, job))
@@ -106,7 +106,7 @@ static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, 
     return text_format(graph->arena, "Compiling %s%s (%s)", first->source, more, first->group->target->name);
 }
 
-static const char *append_artifact_inputs(Buffer *text, const NinjaGraph *graph, const Edge *edge) {
+static const char *append_artifact_inputs(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
     Artifact **artifacts = graph->workspace->artifacts.items;
     buffer_append_text(text, ": finish");
     for (uint32_t i = edge->first; i < edge->end; i++)
@@ -118,14 +118,14 @@ static const char *append_artifact_inputs(Buffer *text, const NinjaGraph *graph,
                        more_count ? text_format(graph->arena, " and %u more", more_count) : "");
 }
 
-static const char *append_check_inputs(Buffer *text, const NinjaGraph *graph, const Edge *edge) {
+static const char *append_check_inputs(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
     buffer_append_text(text, ": finish");
-    for (const Edge *earlier = graph->edges.items; earlier != edge; earlier++)
+    for (const NinjaEdge *earlier = graph->edges.items; earlier != edge; earlier++)
         append_path(text, edge_marker(graph, earlier));
     return "Checking stages against each other";
 }
 
-static void append_edge(Buffer *text, const NinjaGraph *graph, const Edge *edge) {
+static void append_edge(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
     buffer_append_text(text, "\nbuild");
     append_paths(text, edge_outputs(graph, edge));
     const char *description = edge->kind == EDGE_COMPILE     ? append_compile_inputs(text, graph, edge)
@@ -194,7 +194,7 @@ Bytes build_file_text(const NinjaGraph *graph) {
     append_variable(&text, "kiln", shell_command(graph->arena, (Strings){&program, 1, 0}));
     append_variable(&text, "project", project_arguments(workspace));
     buffer_format(&text, "name = %s\npool %s\n  depth = 1\n\n%s", name, name, (const char *)rules_text);
-    FOR_EACH(const Edge, edge, graph->edges)
+    FOR_EACH(const NinjaEdge, edge, graph->edges)
         append_edge(&text, graph, edge);
     append_shader_targets(&text, graph);
     if (!graph->edges.count) // Ninja refuses a graph with no root

@@ -22,19 +22,19 @@ static bool has_few_sources(const Plan *plan) {
     return count <= MOST_SOURCES_APART;
 }
 
-static bool may_join(const Plan *plan, const Edge *edge, const Job *next) {
+static bool may_join(const Plan *plan, const NinjaEdge *edge, const Job *next) {
     const JobGroup *last = next[-1].group;
     uint32_t least = next->group->language == KILN_LANGUAGE_GLSL ? LEAST_GLSL_JOBS : LEAST_JOBS;
     return edge->end - edge->first < MAX(least, plan->jobs.count / MOST_FULL_EDGES) &&
            (last->shader == next->group->shader || plan->shaders.count > MOST_SHADERS_APART);
 }
 
-static void add_compile_edges(Arena *arena, const Plan *plan, Edges *edges) {
+static void add_compile_edges(Arena *arena, const Plan *plan, NinjaEdges *edges) {
     bool groups_sources = !has_few_sources(plan);
     for (uint32_t first = 0; first < plan->jobs.count; first = ARRAY_LAST(*edges).end) {
         if (!first || !groups_sources || !may_join(plan, &ARRAY_LAST(*edges), &plan->jobs.items[first]))
-            ARRAY_PUSH(arena, *edges, (Edge){EDGE_COMPILE, .first = first});
-        Edge *edge = &ARRAY_LAST(*edges);
+            ARRAY_PUSH(arena, *edges, (NinjaEdge){EDGE_COMPILE, .first = first});
+        NinjaEdge *edge = &ARRAY_LAST(*edges);
         edge->end = plan_run_end(plan, first);
         edge->source_count++;
         for (uint32_t job = first; job < edge->end; job++)
@@ -42,30 +42,30 @@ static void add_compile_edges(Arena *arena, const Plan *plan, Edges *edges) {
     }
 }
 
-static void add_artifact_edges(Arena *arena, Artifacts artifacts, Edges *edges) {
+static void add_artifact_edges(Arena *arena, Artifacts artifacts, NinjaEdges *edges) {
     uint32_t size = (artifacts.count + MOST_ARTIFACT_EDGES - 1) / MOST_ARTIFACT_EDGES;
     for (uint32_t i = 0; i < artifacts.count; i++) {
         if (i % size == 0)
-            ARRAY_PUSH(arena, *edges, (Edge){EDGE_ARTIFACTS, .first = i});
-        Edge *edge = &ARRAY_LAST(*edges);
+            ARRAY_PUSH(arena, *edges, (NinjaEdge){EDGE_ARTIFACTS, .first = i});
+        NinjaEdge *edge = &ARRAY_LAST(*edges);
         edge->end = i + 1;
         edge->id = add_to_id(edge->id, artifacts.items[i]->path);
     }
 }
 
-Edges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing) {
-    Edges edges = {0};
+NinjaEdges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing) {
+    NinjaEdges edges = {0};
     add_compile_edges(arena, &workspace->plan, &edges);
     add_artifact_edges(arena, workspace->artifacts, &edges);
     if (finishing->is_needed)
-        ARRAY_PUSH(arena, edges, (Edge){.kind = EDGE_CHECK_STAGES});
+        ARRAY_PUSH(arena, edges, (NinjaEdge){.kind = EDGE_CHECK_STAGES});
     return edges;
 }
 
-const bool *find_due_edges(Arena *arena, Edges edges, const Workspace *workspace, const Finishing *finishing) {
+const bool *find_due_edges(Arena *arena, NinjaEdges edges, const Workspace *workspace, const Finishing *finishing) {
     const bool *is_artifact_due = find_due_artifacts(arena, finishing, workspace);
     bool *flags = NEW_ARRAY(arena, bool, edges.count), *flag = flags;
-    FOR_EACH(const Edge, edge, edges) {
+    FOR_EACH(const NinjaEdge, edge, edges) {
         *flag = edge->kind == EDGE_CHECK_STAGES && !finishing->is_done;
         for (uint32_t i = edge->first; i < edge->end && !*flag; i++)
             *flag = edge->kind == EDGE_COMPILE ? is_due(workspace_judge(workspace, i)) : is_artifact_due[i];

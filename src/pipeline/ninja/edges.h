@@ -9,16 +9,16 @@ typedef enum EdgeKind {
     EDGE_CHECK_STAGES, // the checks between jobs
 } EdgeKind;
 
-typedef struct Edge {
+typedef struct NinjaEdge {
     EdgeKind kind;
     uint32_t first, end;
     uint32_t source_count; // of EDGE_COMPILE
     uint32_t id;           // a hash of its outputs' paths, by which its command names it
-} Edge;
+} NinjaEdge;
 
-typedef ARRAY(Edge) Edges;
+typedef ARRAY(NinjaEdge) NinjaEdges;
 
 // In the order of EdgeKind.
-Edges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing);
+NinjaEdges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing);
 // One flag for each edge: whether it has work to do.
-const bool *find_due_edges(Arena *arena, Edges edges, const Workspace *workspace, const Finishing *finishing);
+const bool *find_due_edges(Arena *arena, NinjaEdges edges, const Workspace *workspace, const Finishing *finishing);

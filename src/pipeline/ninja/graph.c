@@ -89,7 +89,7 @@ NinjaGraph ninja_graph_create(Arena *arena, const Workspace *workspace, const Fi
     NinjaGraph graph = {arena, workspace, plan_edges(arena, workspace, finishing),
                         .jobs = NEW_ARRAY(arena, NinjaJob, workspace->plan.jobs.count),
                         .artifacts = NEW_ARRAY(arena, const char *, workspace->artifacts.count)};
-    GraphBuilder builder = {&graph, .real.known.arena = arena, .numbers_by_name.arena = arena,
+    GraphBuilder builder = {&graph, .real = real_paths_create(arena), .numbers_by_name.arena = arena,
                             .numbers = NEW_ARRAY(arena, uint32_t, workspace->state.files.count)};
     builder.project = project_for_ninja(workspace, &builder.real);
     graph.manifest = ninja_path(&builder, MANIFEST_NAME);
@@ -101,13 +101,13 @@ NinjaGraph ninja_graph_create(Arena *arena, const Workspace *workspace, const Fi
     return graph;
 }
 
-const char *edge_marker(const NinjaGraph *graph, const Edge *edge) {
+const char *edge_marker(const NinjaGraph *graph, const NinjaEdge *edge) {
     if (edge->kind == EDGE_CHECK_STAGES)
         return STATE_FOLDER "/stages.done";
     return text_format(graph->arena, STATE_FOLDER "/edge-%u.done", (uint32_t)(edge - graph->edges.items));
 }
 
-Strings edge_outputs(const NinjaGraph *graph, const Edge *edge) {
+Strings edge_outputs(const NinjaGraph *graph, const NinjaEdge *edge) {
     Strings outputs = {0};
     ARRAY_RESERVE(graph->arena, outputs, 2 * (edge->end - edge->first) + 1);
     for (uint32_t i = edge->first; i < edge->end; i++) {
@@ -121,7 +121,7 @@ Strings edge_outputs(const NinjaGraph *graph, const Edge *edge) {
     return outputs;
 }
 
-Strings edge_includes(const NinjaGraph *graph, const Edge *edge) {
+Strings edge_includes(const NinjaGraph *graph, const NinjaEdge *edge) {
     Strings includes = {0};
     bool *is_listed = NEW_ARRAY(graph->arena, bool, graph->includes.count);
     for (uint32_t job = edge->first; edge->kind == EDGE_COMPILE && job < edge->end; job++) {

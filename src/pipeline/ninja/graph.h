@@ -19,7 +19,7 @@ typedef struct NinjaJob {
 typedef struct NinjaGraph {
     Arena *arena;
     const Workspace *workspace;
-    Edges edges;
+    NinjaEdges edges;
     const char *manifest;
     NinjaJob *jobs;         // one for each of the plan's
     const char **artifacts; // one for each of the workspace's; NULL if it is left out
@@ -30,7 +30,7 @@ NinjaGraph ninja_graph_create(Arena *arena, const Workspace *workspace, const Fi
 
 bool ninja_can_name(const char *path);
 // An empty output of the edge, which exists while the edge has nothing to do.
-const char *edge_marker(const NinjaGraph *graph, const Edge *edge);
+const char *edge_marker(const NinjaGraph *graph, const NinjaEdge *edge);
 // The marker comes last.
-Strings edge_outputs(const NinjaGraph *graph, const Edge *edge);
-Strings edge_includes(const NinjaGraph *graph, const Edge *edge);
+Strings edge_outputs(const NinjaGraph *graph, const NinjaEdge *edge);
+Strings edge_includes(const NinjaGraph *graph, const NinjaEdge *edge);

@@ -47,7 +47,7 @@ Bytes deps_log_content(const NinjaGraph *graph) {
         put_dependencies(&log, job->module, job->includes);
         put_dependencies(&log, job->reflection, job->includes);
     }
-    FOR_EACH(const Edge, edge, graph->edges)
+    FOR_EACH(const NinjaEdge, edge, graph->edges)
         put_dependencies(&log, edge->kind == EDGE_COMPILE ? edge_marker(graph, edge) : NULL, (Words){0});
     return buffer_bytes(&log.content);
 }

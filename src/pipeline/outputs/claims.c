@@ -69,7 +69,7 @@ Strings side_folders(const Workspace *workspace, RealPaths *paths) {
 }
 
 void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_folders) {
-    RealPaths paths = {.known.arena = arena};
+    RealPaths paths = real_paths_create(arena);
     Strings folders = read_claims(workspace, arena).side_folders;
     FOR_EACH(const char *, folder, folders) {
         if (find_folder(&paths, kept_folders, *folder) >= 0)
@@ -93,7 +93,7 @@ static void add_moved_outputs(const Workspace *workspace, RealPaths *paths, Stri
 }
 
 Strings claimed_outputs(const Workspace *workspace, Arena *arena) {
-    RealPaths paths = {.known.arena = arena};
+    RealPaths paths = real_paths_create(arena);
     OutputClaims own = read_claims(workspace, arena);
     if (own.is_valid)
         return own.outputs;
@@ -120,7 +120,7 @@ static void write_side_claims(Workspace *workspace, RealPaths *paths, const char
 }
 
 void write_claims(Workspace *workspace, Arena *arena, Strings artifacts) {
-    RealPaths paths = {.known.arena = arena};
+    RealPaths paths = real_paths_create(arena);
     OutputClaims claims = {.project = workspace->state.project,
                            .folder = workspace->state.folder,
                            .artifacts = artifacts,

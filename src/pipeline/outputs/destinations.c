@@ -3,7 +3,7 @@
 #include "base/file_uses.h"
 #include "base/files.h"
 #include "base/path.h"
-#include "compile/external.h"
+#include "compile/external/external.h"
 #include "container/container.h"
 #include "pipeline/outputs/claims.h"
 #include "pipeline/state/include_graph.h"
@@ -114,7 +114,7 @@ static bool check_side_outputs(Workspace *workspace, Arena *arena);
 
 bool check_destinations(Workspace *workspace) {
     Arena arena = {0};
-    DestinationChecker checker = {workspace, &arena, .paths.known.arena = &arena, .folders.arena = &arena,
+    DestinationChecker checker = {workspace, &arena, .paths = real_paths_create(&arena), .folders.arena = &arena,
                                   .outputs.arena = &arena};
     const char *output = workspace->project.output;
     bool is_sound = check_jobs(&checker) && (!checker.shares_folder || list_outputs(&checker));

@@ -30,7 +30,7 @@ static uint32_t clean_folder(Arena *arena, const Project *project, const char *f
 
 uint32_t clean_old_folders(const Project *project, Diagnostics *diagnostics) {
     Arena arena = {0};
-    RealPaths paths = {.known.arena = &arena};
+    RealPaths paths = real_paths_create(&arena);
     Strings folders = project->is_output_overridden ? (Strings){0} : recorded_output_folders(&arena, project);
     uint32_t count = 0;
     FOR_EACH(const char *, folder, folders)

@@ -2,11 +2,11 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/ninja/build_file.h"
 #include "pipeline/outputs/claims.h"
 #include "pipeline/schedule/trace.h"
+#include "platform/platform.h"
 
 // A module is written after its reflection, so one without that is somebody else's.
 static void adopt(State *state, JobRecord *record) {
@@ -112,7 +112,7 @@ static bool is_linked_away(const Workspace *workspace, RealPaths *paths, Strings
 // `is_wanted` has a flag for each record, or is NULL if none is. Returns how many modules went.
 static uint32_t remove_unwanted_outputs(Workspace *workspace, const bool *is_wanted) {
     Arena arena = {0};
-    RealPaths paths = {.known.arena = &arena};
+    RealPaths paths = real_paths_create(&arena);
     Map taken = {0};
     Strings folders = {0};
     State *state = &workspace->state;
@@ -166,7 +166,7 @@ static Strings without(Arena *arena, Strings paths, Strings others) {
 
 static uint32_t remove_artifacts(Workspace *workspace, Strings paths) {
     uint32_t count = 0;
-    RealPaths real = {.known.arena = workspace->arena};
+    RealPaths real = real_paths_create(workspace->arena);
     FOR_EACH(const char *, path, paths)
         count += file_passes(*path, is_kilns_artifact) && !is_linked_away(workspace, &real, (Strings){0}, *path) &&
                  remove_file(workspace, *path);

@@ -1,8 +1,8 @@
 #include "pipeline/schedule/engine.h"
 
-#include "base/platform.h"
 #include "pipeline/schedule/setups.h"
 #include "pipeline/worker/worker.h"
+#include "platform/platform.h"
 
 #define WARM_UP_TAG 0x80000000u // on the number of a job whose outcome is thrown away
 
@@ -74,7 +74,7 @@ static void take_outcome(void *context, Arena *arena, uint32_t job, const Outcom
         record_outcome(engine, arena, job, *outcome);
     }
     // The farm starts once every job has been to a worker, since only then is it known which are equal.
-    const Report *report = engine->options.report;
+    const BuildReport *report = engine->options.report;
     if (engine->is_deferring && report->finished_count + engine->deferred_count == report->due_count) {
         engine->is_deferring = engine->may_fetch = false;
         farm_start(engine->farm);

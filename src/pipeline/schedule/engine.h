@@ -24,7 +24,7 @@ typedef struct EngineClient {
 
 typedef struct EngineOptions {
     BuildResources resources;
-    Report *report;
+    BuildReport *report;
     Trace *trace;    // may be NULL
     bool is_one_off; // it is given all its jobs at once and then ends, so it may upload results and use the farm
 } EngineOptions;

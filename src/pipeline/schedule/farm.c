@@ -2,9 +2,9 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "base/programs.h"
 #include "pipeline/worker/farm_batch.h"
+#include "platform/platform.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -188,7 +188,7 @@ static void fill_slots(Farm *farm);
 static void on_process_exit(uv_process_t *process, int64_t status, int signal_number) {
     FarmBatch *batch = process->data;
     Farm *farm = batch->farm;
-    platform_kill_family(process->pid);
+    platform_kill_group(process->pid);
     uv_close((uv_handle_t *)process, NULL);
     farm->slots.items[batch->slot] = NULL;
     trace_farm_batch(farm->trace, batch->slot, text_format(farm->arena, "%u compiles", batch->compile_count),

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/loop.h"
-#include "base/platform.h"
 #include "pipeline/worker/worker.h"
+#include "platform/platform.h"
 #include "project/plan.h"
 
 #include <signal.h>
@@ -104,7 +104,7 @@ static void on_process_exit(uv_process_t *handle, int64_t status, int signal_num
     Process *process = handle->data;
     Arena *arena = process->worker->pool->arena;
     process->has_exited = true;
-    platform_kill_family(handle->pid);
+    platform_kill_group(handle->pid);
     if (!process->exit_reason && signal_number)
         process->exit_reason =
             text_format(arena, "the compiler was ended by signal %d (%s)", signal_number, strsignal(signal_number));

@@ -40,16 +40,16 @@ void print_reason(const Job *job, Verdict verdict) {
     arena_free(&arena);
 }
 
-Report report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count) {
-    return (Report){arena,
-                    plan,
-                    shown_folder,
-                    due_count,
-                    .shows_progress = uv_guess_handle(2) == UV_TTY,
-                    .message_index.arena = arena};
+BuildReport report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count) {
+    return (BuildReport){arena,
+                         plan,
+                         shown_folder,
+                         due_count,
+                         .shows_progress = uv_guess_handle(2) == UV_TTY,
+                         .message_index.arena = arena};
 }
 
-static void add_message(Report *report, Bytes text, Message met) {
+static void add_message(BuildReport *report, Bytes text, Message met) {
     MapEntry *entry = map_entry(&report->message_index, text);
     Message *message = entry->value;
     if (!message) {
@@ -66,7 +66,7 @@ static void add_message(Report *report, Bytes text, Message met) {
     }
 }
 
-static void add_messages(Report *report, Arena *scratch, uint32_t job, const Diagnostics *diagnostics) {
+static void add_messages(BuildReport *report, Arena *scratch, uint32_t job, const Diagnostics *diagnostics) {
     const KilnDiagnostic *list = diagnostics->list.items;
     for (uint32_t first = 0, end = 0; first < diagnostics->list.count; first = end) {
         Buffer text = {.arena = scratch};
@@ -78,7 +78,7 @@ static void add_messages(Report *report, Arena *scratch, uint32_t job, const Dia
     }
 }
 
-static void show_progress(Report *report, const char *source) {
+static void show_progress(BuildReport *report, const char *source) {
     uint64_t now = uv_hrtime();
     if (!report->shows_progress || now - report->progress_shown_at < PROGRESS_INTERVAL_NANOSECONDS)
         return;
@@ -88,7 +88,7 @@ static void show_progress(Report *report, const char *source) {
             report->failed_count ? "(with errors) " : "", source + length - MIN(length, (size_t)PROGRESS_PATH_WIDTH));
 }
 
-void report_outcome(Report *report, Arena *scratch, uint32_t job, const Outcome *outcome) {
+void report_outcome(BuildReport *report, Arena *scratch, uint32_t job, const Outcome *outcome) {
     const char *source = report->plan->jobs.items[job].source;
     report->finished_count++;
     report->failed_count += !outcome->succeeded;
@@ -110,7 +110,7 @@ static int compare_messages(const void *a, const void *b) {
 }
 
 // Names the job that showed the messages just printed.
-static void print_origin(const Report *report, const Message *message, bool repeats) {
+static void print_origin(const BuildReport *report, const Message *message, bool repeats) {
     Arena *arena = report->arena;
     const Job *job = &report->plan->jobs.items[message->first_job];
     if (message->job_count > 1)
@@ -127,7 +127,7 @@ static void print_origin(const Report *report, const Message *message, bool repe
                 job_command(arena, job));
 }
 
-void report_diagnostics(Report *report) {
+void report_diagnostics(BuildReport *report) {
     if (report->progress_shown_at)
         fputs("\r\033[K", stderr);
     Message **messages = report->messages.items;
@@ -145,7 +145,7 @@ void report_diagnostics(Report *report) {
     }
 }
 
-void report_summary(const Report *report, uint32_t job_count, uint64_t nanoseconds) {
+void report_summary(const BuildReport *report, uint32_t job_count, uint64_t nanoseconds) {
     const struct {
         uint32_t count;
         const char *what;
@@ -179,7 +179,7 @@ static int compare_slowest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-static void sort_times(Report *report) {
+static void sort_times(BuildReport *report) {
     SourceTime *times = report->times.items;
     qsort(times, report->times.count, sizeof *times, compare_sources);
     uint32_t last = 0;
@@ -195,7 +195,7 @@ static void sort_times(Report *report) {
     qsort(times, report->times.count, sizeof *times, compare_slowest_first);
 }
 
-void report_statistics(Report *report) {
+void report_statistics(BuildReport *report) {
     if (!report->times.count)
         return;
     sort_times(report);

@@ -6,7 +6,7 @@
 typedef struct Message Message;
 typedef struct SourceTime SourceTime;
 
-typedef struct Report {
+typedef struct BuildReport {
     Arena *arena;
     const Plan *plan;
     const char *shown_folder; // the manifest's, as the user named it
@@ -19,16 +19,16 @@ typedef struct Report {
     Map message_index;
     ARRAY(Message *) messages;
     ARRAY(SourceTime) times;
-} Report;
+} BuildReport;
 
 // Says why the job runs.
 void print_reason(const Job *job, Verdict verdict);
 
 // It shows progress if the standard error is a terminal.
-Report report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count);
-void report_outcome(Report *report, Arena *scratch, uint32_t job, const Outcome *outcome);
+BuildReport report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count);
+void report_outcome(BuildReport *report, Arena *scratch, uint32_t job, const Outcome *outcome);
 
 // Prints each distinct diagnostic once, in the plan's order, with how many jobs have it and one that shows it.
-void report_diagnostics(Report *report);
-void report_summary(const Report *report, uint32_t job_count, uint64_t nanoseconds);
-void report_statistics(Report *report);
+void report_diagnostics(BuildReport *report);
+void report_summary(const BuildReport *report, uint32_t job_count, uint64_t nanoseconds);
+void report_statistics(BuildReport *report);

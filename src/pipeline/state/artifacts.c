@@ -83,7 +83,7 @@ Strings artifacts_of_other_profiles(Arena *arena, const Project *project) {
     ArtifactFinder finder = {arena, project->output, .by_name.arena = arena};
     find_those_of_profile(&finder, project);
     finder.all.count = 0;
-    RealPaths real = {.known.arena = arena};
+    RealPaths real = real_paths_create(arena);
     Strings profiles = project_profiles(arena, project), paths = {0};
     FOR_EACH(const char *, profile, profiles) {
         Project other = project_with_profile(arena, project, *profile);

@@ -1,9 +1,9 @@
 // Stands for all of Kiln's code, and is the same on every machine that has it.
 #pragma once
 
-#include "base/platform.h"
+#include "base/identity.h"
 #include "llvm/client.h"
 
 static inline Hash kiln_identity(void) {
-    return identity_with_llvm(platform_program_identity());
+    return identity_with_llvm(program_identity());
 }

@@ -51,8 +51,7 @@ static Inputs scan(GraphPrinter *printer, const Job *job) {
     if (!is_preprocessed_language(job->group->language))
         return (Inputs){0};
     source_cache_trim(printer->session.sources);
-    Compilation compilation = {
-        .arena = arena, .session = &printer->session, .options = &options, .diagnostics.arena = arena};
+    Compilation compilation = compilation_create(arena, &printer->session, &options);
     compilation_scan(&compilation);
     if (compilation.diagnostics.error_count &&
         is_first_time(printer, diagnostics_text(arena, &compilation.diagnostics, ".")))

@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/path.h"
-#include "base/platform.h"
 #include "pipeline/state/own_files.h"
+#include "platform/platform.h"
 
 #include <stdio.h>
 

@@ -40,15 +40,3 @@ const char *farm_batch_run(Arena *arena, const char *batch, const char *result) 
     error = file_write(result, record_seal(&entries));
     return error ? text_format(arena, "cannot write '%s': %s", result, uv_strerror(error)) : NULL;
 }
-
-bool farm_result_read(const char *path, Map *entries) {
-    Bytes content = {0};
-    file_read(entries->arena, path, INT32_MAX, &content);
-    RecordReader reader = record_unseal(content);
-    while (reader.rest.size && !reader.failed) {
-        Hash key = take_hash(&reader);
-        Bytes entry = take_bytes(&reader);
-        map_entry(entries, bytes_of_hash(&key))->value = arena_copy(entries->arena, &entry, sizeof entry);
-    }
-    return !reader.failed;
-}

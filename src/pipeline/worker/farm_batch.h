@@ -10,6 +10,3 @@ Buffer farm_batch_start(Arena *arena, Hash identity);
 
 // Compiles the batch in this process, from the working folder, and writes only `result`. Returns NULL, or a message.
 const char *farm_batch_run(Arena *arena, const char *batch, const char *result);
-
-// Fills a map from keys to Bytes, which are empty for a job that failed. Returns false if the file is not whole.
-bool farm_result_read(const char *path, Map *entries);

@@ -1,7 +1,7 @@
 #include "pipeline/worker/observer.h"
 
 #include "base/files.h"
-#include "compile/external_programs.h"
+#include "compile/external/programs.h"
 
 static Observation *observation_slot(Observer *observer, const char *query) {
     observer->seen.arena = &observer->arena;

@@ -1,12 +1,11 @@
 #include "pipeline/worker/producer.h"
 
 #include "compile/dxil_jobs.h"
-#include "compile/external_programs.h"
+#include "compile/external/programs.h"
 #include "glsl/withheld_values.h"
 #include "pipeline/cache/cache.h"
 #include "pipeline/cache/entry.h"
 #include "pipeline/state/identity.h"
-#include "pipeline/worker/farm_batch.h"
 
 enum { MOST_OBSERVED_BYTES = 4 << 20, GENERATIONS_TO_KEEP = 256 };
 
@@ -301,11 +300,8 @@ JobOutput produce(Producer *producer, Arena *arena, const Task *task, Outcome *o
     TaskRun run = {.producer = producer, .arena = arena, .task = task, .outcome = outcome};
     compile_options_from(arena, task->source, task->settings, &run.options); // the manifest has checked them
     run.variant = (Variant){arena, setup_hash(&run), run.options.defines};
-    run.compilation = (Compilation){.arena = arena,
-                                    .session = &producer->session,
-                                    .options = &run.options,
-                                    .wants_reflection = true,
-                                    .diagnostics.arena = arena};
+    run.compilation = compilation_create(arena, &producer->session, &run.options);
+    run.compilation.wants_reflection = true;
     bool may_have_equal = run.options.defines.count && !task->is_warm_up;
     if (!may_have_equal || !take_recent(&run, recent_jobs_find_equal(&producer->recent_jobs, run.variant)))
         produce_by_key(&run);

@@ -1,8 +1,8 @@
 #include "pipeline/worker/worker.h"
 
 #include "base/files.h"
-#include "base/platform.h"
 #include "pipeline/worker/producer.h"
+#include "platform/platform.h"
 #include "project/plan.h"
 
 static Observation publish(Outcome *outcome, const char *path, Bytes content) {
@@ -40,10 +40,10 @@ static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
 static void serve_tasks(Producer *producer, Arena *stream_arena) {
     Arena job_arena = {0};
     Buffer stream = {.arena = stream_arena};
-    for (bool is_heard = true; is_heard && descriptor_read_some(WORKER_CHANNEL, &stream) > 0;) {
+    for (bool is_connected = true; is_connected && descriptor_read_some(WORKER_CHANNEL, &stream) > 0;) {
         Bytes unread = buffer_bytes(&stream);
-        for (Task task; is_heard && task_receive(&job_arena, &unread, &task); arena_reset(&job_arena))
-            is_heard = serve_task(producer, &job_arena, &task);
+        for (Task task; is_connected && task_receive(&job_arena, &unread, &task); arena_reset(&job_arena))
+            is_connected = serve_task(producer, &job_arena, &task);
         stream_keep(&stream, unread);
     }
     arena_free(&job_arena);

@@ -1,0 +1,62 @@
+// What the steps of a job share: its thread's session, its options and its results so far.
+#pragma once
+
+#include "compile/disk.h"
+#include "compile/options.h"
+#include "container/container.h"
+#include "preprocess/preprocess.h"
+#include "spirv/tools.h"
+#include "llvm/client.h"
+
+// What one thread keeps from job to job.
+typedef struct Session {
+    SourceReader reader;
+    SourceCache *sources;
+    HlslCheckpoints *checkpoints; // NULL until an HLSL job has run
+    GlslCompiler glsl;
+    LlvmConnection *llvm;
+    Arena memory;
+    Map results; // see session_result
+    bool has_removed_abandoned_folders;
+} Session;
+
+void session_start(Session *session, SourceReader reader);
+void session_end(Session *session);
+// Where the Bytes of a step that jobs often repeat are kept, if they are. Each step's keys have a size of their own.
+// The entry lasts until the next call.
+MapEntry *session_result(Session *session, Bytes key);
+void session_keep_result(Session *session, MapEntry *entry, Bytes result);
+
+// The first group is the caller's choice, and the second the results. Those last until the session's next job.
+typedef struct Compilation {
+    Arena *arena;
+    Session *session;
+    const CompileOptions *options;
+    Bytes content; // if `data` is not NULL it stands for the source file's bytes
+    bool wants_reflection;
+    const bool *needed_values; // may be NULL; see GlslJob
+
+    Diagnostics diagnostics;
+    Preprocessed preprocessed; // once `sources` in it is set
+    Inputs inputs;             // what the compiler really read and tried
+    Bytes output, reflection;
+    RootSignatureSource root_signature; // from the entry point's attribute
+    Container container;                // of DXIL, with the parts that `output` is stripped of
+    bool module_was_known;              // an equal module had been validated and optimised before
+    bool confirms_needed_values;        // see GlslResult
+} Compilation;
+
+Compilation compilation_create(Arena *arena, Session *session, const CompileOptions *options);
+
+// What a front end gives.
+typedef struct Translation {
+    Bytes binary;   // `data` is NULL after errors, and for a module that goes straight to DXIL
+    Module *module; // if the front end has more to tell reflection than the binary does
+    BlockRules rules;
+} Translation;
+
+// An error in the source as a whole.
+PRINTF_LIKE(2) void compilation_fail(Compilation *compilation, const char *format, ...);
+// For work of Kiln's own, in which a few lines of source can ask for any amount of memory. At the limit it is left
+// unfinished, and the job fails.
+void compilation_limit_memory(Compilation *compilation, void (*work)(void *), void *context);

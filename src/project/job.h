@@ -1,0 +1,46 @@
+// One source, stage, entry point, set of option values and target.
+#pragma once
+
+#include "base/hash.h"
+#include "project/project.h"
+
+// What the jobs of one shader, target and language have in common.
+typedef struct JobGroup {
+    const char *shader;
+    const Target *target;
+    KilnLanguage language;
+    Settings settings;
+    Hash settings_hash;
+    ShaderOptions options;
+    Shipping shipping;
+    const char *output_folder;
+    bool is_imported; // from one line of a ShaderMake file
+} JobGroup;
+
+typedef struct Job {
+    const JobGroup *group;
+    const char *source;
+    const char *entry;
+    const char *output; // no two jobs share one
+    KilnStage stage;    // unknown only for a module, which has its own
+    bool states_stage;  // the stage was given, and does not follow from the source
+    uint32_t permutation;
+    const char *name;           // the source's, within its shader
+    const char *shipped_source; // as bundles and games know it, which is never an absolute path
+} Job;
+
+// Whether the job belongs to one of the shaders. No shaders means all.
+bool job_is_among(const Job *job, Strings shaders);
+
+const char *reflection_path(Arena *arena, const char *output);
+
+// "" if the job has no such option.
+const char *job_option_value(const Job *job, const char *name);
+// Everything that `kiln compile` must be told to do this job.
+Settings job_settings(Arena *arena, const Job *job);
+// Stands for the source's path and the settings.
+Hash job_hash(Arena *scratch, const Job *job);
+// "shaders/sky.hlsl (fragment ps_main, FOG=1)"
+const char *job_label(Arena *arena, const Job *job);
+// The shell command that repeats the job from the manifest's folder.
+const char *job_command(Arena *arena, const Job *job);
