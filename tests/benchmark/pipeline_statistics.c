@@ -5,15 +5,24 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <vulkan/vulkan.h>
 
 enum { MOST_WORDS = 1 << 22, MOST_BINDINGS = 1024, MOST_STATISTICS = 64, MOST_TEXTS = 8, UNBOUNDED_COUNT = 1024 };
+
+// What tells one resource from another. Only a read-only view's buffer is `restrict`.
+typedef struct Register {
+    uint32_t space, number, is_restrict;
+    VkDescriptorType type;
+} Register;
 
 typedef struct Shader {
     uint32_t *words;
     size_t count;
     uint32_t **definitions; // of types, constants and variables, by id
+    Register *registers;    // of variables, by id
     VkDescriptorSetLayoutBinding bindings[MOST_BINDINGS];
+    Register bound[MOST_BINDINGS];
     uint32_t binding_count;
 } Shader;
 
@@ -48,17 +57,33 @@ static VkDescriptorType descriptor_type(const uint32_t *type, SpvStorageClass st
     }
 }
 
-static uint32_t add_binding(Shader *shader, const uint32_t *variable) {
+// A buffer has a variable for each width that it is accessed with, and these share a binding.
+static uint32_t binding_for(Shader *shader, const uint32_t *variable) {
     const uint32_t *type = shader->definitions[shader->definitions[variable[1]][3]];
-    uint32_t count = 1, number = shader->binding_count++;
-    require(number < MOST_BINDINGS, "bind so many resources");
+    uint32_t count = 1, number = 0;
     if (opcode_of(type) == SpvOpTypeArray || opcode_of(type) == SpvOpTypeRuntimeArray) {
         count = opcode_of(type) == SpvOpTypeArray ? shader->definitions[type[3]][3] : UNBOUNDED_COUNT;
         type = shader->definitions[type[2]];
     }
-    shader->bindings[number] = (VkDescriptorSetLayoutBinding){number, descriptor_type(type, variable[3]), count,
-                                                              VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    Register own = shader->registers[variable[2]];
+    own.type = descriptor_type(type, variable[3]);
+    while (number < shader->binding_count && memcmp(&shader->bound[number], &own, sizeof own) != 0)
+        number++;
+    require(number < MOST_BINDINGS, "bind so many resources");
+    shader->binding_count += number == shader->binding_count;
+    shader->bound[number] = own;
+    if (count > shader->bindings[number].descriptorCount)
+        shader->bindings[number] =
+            (VkDescriptorSetLayoutBinding){number, own.type, count, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     return number;
+}
+
+static void note_decoration(Register *own, const uint32_t *decoration) {
+    if (decoration[2] == SpvDecorationDescriptorSet)
+        own->space = decoration[3];
+    else if (decoration[2] == SpvDecorationBinding)
+        own->number = decoration[3];
+    own->is_restrict |= decoration[2] == SpvDecorationRestrict;
 }
 
 static void read_shader(Shader *shader, const char *path) {
@@ -69,18 +94,21 @@ static void read_shader(Shader *shader, const char *path) {
     fclose(file);
     require(shader->words[0] == SpvMagicNumber && shader->count < MOST_WORDS, "read the shader");
     shader->definitions = calloc(shader->words[3], sizeof(uint32_t *));
+    shader->registers = calloc(shader->words[3], sizeof(Register));
     FOR_EACH_INSTRUCTION(item, shader) {
         SpvOp opcode = opcode_of(item);
         if ((opcode >= SpvOpTypeVoid && opcode <= SpvOpTypePointer) || opcode == SpvOpTypeAccelerationStructureKHR)
             shader->definitions[item[1]] = item;
         else if (opcode == SpvOpConstant || opcode == SpvOpVariable)
             shader->definitions[item[2]] = item;
+        else if (opcode == SpvOpDecorate)
+            note_decoration(&shader->registers[item[1]], item);
     }
     FOR_EACH_INSTRUCTION(item, shader) {
         if (opcode_of(item) == SpvOpDecorate && item[2] == SpvDecorationDescriptorSet)
             item[3] = 0;
         else if (opcode_of(item) == SpvOpDecorate && item[2] == SpvDecorationBinding)
-            item[3] = add_binding(shader, shader->definitions[item[1]]);
+            item[3] = binding_for(shader, shader->definitions[item[1]]);
     }
 }
 
@@ -176,6 +204,7 @@ int main(int count, char **arguments) {
     if (count > 2)
         print_code(device, &executable);
     free(shader.definitions);
+    free(shader.registers);
     free(shader.words);
     return 0;
 }
