@@ -164,6 +164,13 @@ void demote_escaping_values(Passes *passes, Body *body);
 Body *structure_function(Passes *passes, Function *function);
 // fall_through.c: for a switch that has just been read.
 void remove_fall_through(Passes *passes, Construct *choice);
+// turns.c: for a loop that has just been read.
+// Whether a `continue` leaves a switch, or passes a `break`.
+bool has_crossing_jumps(const Construct *loop);
+// Whether no test that stands directly in the loop leaves it.
+bool has_only_nested_exits(const Module *module, const Construct *loop);
+// Makes the jumps to the tail leave a scope instead.
+void end_turns_by_scope(Arena *arena, Construct *loop, bool gathers_exits);
 // writes.c: fills in `writes` of the body and its loops. The bodies that it calls must be known.
 void collect_writes(Passes *passes, Body *body);
 // The variable or parameter that a pointer leads into, or else the value that it was made from.

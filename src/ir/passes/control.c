@@ -297,7 +297,7 @@ bool close_breakable(Builder *builder, const Target *target, const Join *source)
 }
 
 bool evaluate_scope(Builder *builder, InstructionList code, Join *exit) {
-    if (exit->edge_count == jumps_to(code.last, exit))
+    if (exit->edge_count == jumps_to(code.last, exit) && !(exit->owner && exit->owner->gathers_exits))
         return evaluate_in_line(builder, code, exit);
     Target target = {0};
     add_phi_slots(builder, &target, exit);

@@ -240,55 +240,21 @@ static bool is_simple_tail(const Construct *loop) {
     return jumps_to(tail->last, loop->arms[LOOP_BODY].entry);
 }
 
-enum { CONTINUES = 1, CONTINUES_FROM_SWITCH = 2, LEAVES_LOOP = 4 };
-
-// What the node, or any jump in it, does to the loop around it.
-static uint32_t jumps_in(const Instruction *node, const Construct *loop) {
-    if (as_jump(node)) {
-        const Join *join = as_jump(node)->join;
-        return join == loop->arms[LOOP_TAIL].entry ? CONTINUES : join == loop->exit || !join->owner ? LEAVES_LOOP : 0;
-    }
-    uint32_t found = is_discard(node) ? LEAVES_LOOP : 0,
-             arm_count = is_construct(node) ? as_construct(node)->arm_count : 0;
-    for (uint32_t i = 0; i < arm_count; i++)
-        FOR_EACH_INSTRUCTION(inner, as_construct(node)->arms[i].code)
-            found |= jumps_in(inner, loop);
-    return node->opcode == OP_SWITCH && arm_count > 1 && found & CONTINUES ? found | CONTINUES_FROM_SWITCH : found;
-}
-
-// DXIL does not say where a construct ends, and vkd3d-proton often cannot tell if a `continue` leaves a switch or
-// passes a `break`. In a scope, all of them take one way out.
-static bool has_crossing_jumps(const Construct *loop) {
-    uint32_t found = 0;
-    FOR_EACH_INSTRUCTION(node, loop->arms[LOOP_BODY].code)
-        found = (found & CONTINUES ? found : 0) | jumps_in(node, loop);
-    return found & CONTINUES && found & (CONTINUES_FROM_SWITCH | LEAVES_LOOP);
-}
-
-// Each `continue` comes to leave a scope. The tests before the first one stay bare exits of the loop.
-static void continue_by_scope(Arena *arena, Construct *loop) {
-    InstructionList *body = &loop->arms[LOOP_BODY].code;
-    Instruction *first = body->first;
-    while (first->next && !(jumps_in(first, loop) & CONTINUES))
-        first = first->next;
-    Construct *scope = construct_create(arena, OP_SCOPE, 1, loop->instruction.line);
-    scope->exit = loop->arms[LOOP_TAIL].entry;
-    scope->exit->owner = scope;
-    move_instructions(body, first, body->last, &scope->arms[0].code, NULL);
-    instruction_append(body, &scope->instruction);
-}
-
 // A continue construct may not hold all that inlining can bring, so only a simple tail stays one.
 static void simplify_tail(Structurer *structurer, Construct *loop) {
     const Passes *passes = structurer->passes;
     Arm *body = &loop->arms[LOOP_BODY], *tail = &loop->arms[LOOP_TAIL];
     if (passes->failed)
         return;
-    if (remove_early_exits(structurer, &body->code, tail->entry))
+    bool ends_plainly = remove_early_exits(structurer, &body->code, tail->entry);
+    if (!tail->entry->edge_count)
+        return;
+    if (passes->options.for_dxil && has_only_nested_exits(passes->module, loop))
+        end_turns_by_scope(passes->arena, loop, true);
+    else if (ends_plainly)
         instruction_remove(&body->code, body->code.last);
-    else if (tail->entry->edge_count &&
-             (!is_simple_tail(loop) || (passes->options.for_dxil && has_crossing_jumps(loop))))
-        continue_by_scope(passes->arena, loop);
+    else if (!is_simple_tail(loop) || (passes->options.for_dxil && has_crossing_jumps(loop)))
+        end_turns_by_scope(passes->arena, loop, false);
     else
         return;
     move_all_instructions(&tail->code, &body->code);

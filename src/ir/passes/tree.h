@@ -62,6 +62,7 @@ struct Construct {
     bool uses_undefined; // the sweep found an operand in it that is undefined, or has such a lane
     bool cannot_unroll;  // it was tried
     bool is_left_early;  // of an if that is being read: a jump to its exit stands in an inner construct
+    bool gathers_exits;  // of a scope: jumps that go further stop at its exit, even if no other leaves it early
     bool is_live;
     bool is_precise;   // it decides a precise value
     Construct *parent; // set by liveness
