@@ -35,12 +35,6 @@ static void keep_in_bounds(DxModule *dx, DxValue *access) {
         access->operands[position] = dx_address(dx, LIST(variable, zero, zero), false);
 }
 
-// vkd3d-proton cannot structure a switch in a loop whose default is a block that the cases lead to as well.
-static void separate_default(DxModule *dx, DxBlock *block) {
-    if (block->successors.items[0]->predecessors.count > 1)
-        dx_split_edge(dx, block, 0);
-}
-
 // NULL if it stays.
 static DxValue *final_form(Shader *shader, DxValue *instruction) {
     DxModule *dx = shader->dx;
@@ -57,7 +51,6 @@ static DxValue *final_form(Shader *shader, DxValue *instruction) {
     case OP_SDIV:
     case OP_UREM:
     case OP_SREM: return dx_fold_division(instruction);
-    case OP_SWITCH: separate_default(dx, instruction->block); return NULL;
     default: break;
     }
     return valid_form(shader, instruction);
@@ -77,6 +70,8 @@ void finish_routine(Shader *shader, Routine *routine) {
     dx_sweep(dx);
     if (dx->has_unwritten_values && define_unwritten_values(shader, routine->function))
         dx_sweep(dx);
+    if (!shader->options->is_unoptimized)
+        thread_jumps(dx);
     DX_EACH_INSTRUCTION(instruction, routine->function) {
         DxValue *replacement = final_form(shader, instruction);
         if (replacement)

@@ -274,6 +274,11 @@ DxValue *is_helper_lane(Shader *shader);
 void check_loops(Shader *shader);
 void shape_loops(DxModule *dx, const Routine *routine);
 
+// threading.c
+
+// Sends edges past the branches that they decide, where that saves phis. The function must have been swept.
+void thread_jumps(DxModule *dx);
+
 // operations.c
 
 enum { ROW_SIZE = 16 }; // of a constant buffer

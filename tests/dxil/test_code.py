@@ -112,10 +112,10 @@ class Code(DxilTest):
         container = self.compile_file("a_cs.hlsl", compute("float3 unset; data[i] = float4(unset, 0);"), "--beyond-dxc")
         self.assertEqual(container.calls("bufferStore")[0][4:8], ["0.000000e+00"] * 4)
 
-    def test_the_default_of_a_switch_has_a_block_of_its_own(self):
+    def test_a_switch_with_no_default_branches_to_its_end(self):
         text = self.code("switch (i) { case 0: a = data[8]; break; case 3: a = data[9]; } data[i] = a;").text
         default = re.search(r"switch i32 %\d+, label %(\d+)", text)[1]
-        self.assertEqual(len(re.findall(rf"label %{default}\b", text)), 1)
+        self.assertEqual(len(re.findall(rf"label %{default}\b", text)), 3)
 
     def test_a_product_with_zero_goes_unless_it_is_precise(self):
         for qualifier, count in [("", 0), ("precise", 1)]:

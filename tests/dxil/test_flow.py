@@ -14,7 +14,9 @@ from containers import Container, DxilTest
 
 SHADERS = Path(__file__).resolve().parents[1] / "shaders"
 NAMES = ["passes/crossing_jumps", "passes/switch_without_exit", "passes/wide_selectors", "passes/returns",
-         "language/long_chains", "direct3d/waves_before_a_break", "direct3d/waves_in_an_inner_loop"]
+         "passes/guarded_results",
+         "language/long_chains", "language/control_flow",
+         "direct3d/waves_before_a_break", "direct3d/waves_in_an_inner_loop"]
 
 
 class Graph:
@@ -73,6 +75,13 @@ class Flow(DxilTest):
 
     def test_a_discard_leaves_one_construct_at_a_time(self):
         self.check(self.compile_file("a.frag", (SHADERS / "passes/nested_discards.glsl").read_text()))
+
+    def test_results_that_only_one_return_gives_need_no_phis(self):
+        source = (SHADERS / "direct3d/waves_after_a_failed_search.hlsl").read_text()
+        self.assertIn(" phi ", self.compile(source, "cs_6_0").text)
+        container = self.compile(source.replace("WaveActiveCountBits(true)", "3"), "cs_6_0")
+        self.assertNotIn(" phi ", container.text)
+        self.check(container)
 
     def test_a_continue_that_passes_a_break_meets_it_first(self):
         source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {

@@ -60,19 +60,6 @@ void dx_forget_edge(const DxBlock *from, DxBlock *to) {
         phi->operands[edge] = phi->operands[phi->count = last];
 }
 
-DxBlock *dx_split_edge(DxModule *dx, DxBlock *from, uint32_t edge) {
-    DxBlock *middle = dx_new_block(dx), *to = from->successors.items[edge];
-    dx_insert_block_after(dx->function, from, middle);
-    dx_insert(
-        (DxPosition){middle, NULL},
-        dx_new_value(
-            dx, &(DxValue){.opcode = OP_BRANCH, .flags = HAS_EFFECT, .line = from->last->line, .type = dx->void_type}));
-    from->successors.items[edge] = to->predecessors.items[dx_edge_from(from, to)] = middle;
-    ARRAY_PUSH(dx->arena, middle->predecessors, from);
-    ARRAY_PUSH(dx->arena, middle->successors, to);
-    return middle;
-}
-
 uint32_t dx_number_blocks(const DxValue *function) {
     uint32_t count = 0;
     DX_EACH_BLOCK(block, function)

@@ -123,6 +123,8 @@ static DxValue *fold_round_trip(const DxValue *form) {
 static DxValue *fold_comparison(DxModule *dx, const DxValue *form) {
     const DxValue *choice = form->operands[0];
     DxValue *other = form->operands[1];
+    if (dx_is_zero(other) && (form->detail == INT_UGE || form->detail == INT_ULT))
+        return dx_integer(dx->i1, form->detail == INT_UGE);
     if (choice->opcode != OP_SELECT || !dx_is_number(other) || !dx_is_number(dx_operand(choice, 1)) ||
         !dx_is_number(dx_operand(choice, 2)))
         return fold_round_trip(form);

@@ -451,8 +451,6 @@ void dx_add_edge(DxModule *dx, DxBlock *from, DxBlock *to);
 uint32_t dx_edge_from(const DxBlock *from, const DxBlock *to);
 // Takes an edge out of its successor's predecessors and phis. The caller changes `from`'s own list and branch.
 void dx_forget_edge(const DxBlock *from, DxBlock *to);
-// Puts an empty block on one of the edges.
-DxBlock *dx_split_edge(DxModule *dx, DxBlock *from, uint32_t edge);
 // Returns their count.
 uint32_t dx_number_blocks(const DxValue *function);
 // Numbers the blocks, and brings their dominators and depths up to date.
