@@ -1,76 +1,83 @@
-// HLSL does not mark its entry points, so they are told by attributes, semantics and names. The text is not
-// preprocessed, since the macros that an engine defines are not known.
+// HLSL does not mark its entry points, so they are told by attributes, semantics and names. The tokens are the front
+// end's own. They are not preprocessed or parsed, since the macros and include folders that an engine gives are not
+// known yet, and an entry point may be in any branch. trials.c then compiles each guess.
 #include "base/stages.h"
 #include "init/survey.h"
-#include "preprocess/lexer.h"
+#include "preprocess/content.h"
 
 #include <ctype.h>
 
-// Words, quoted texts and single characters, without comments and directives.
-typedef struct Piece {
+typedef struct OutlineToken {
     const char *text;
-    const char *condition;
-} Piece;
+    const char *condition; // the macro of the innermost #if around it, or ""
+} OutlineToken;
 
 typedef struct Outline {
     Arena *arena;
-    ARRAY(Piece) pieces;
+    ARRAY(OutlineToken) tokens;
     Strings conditions; // of the open #if blocks; "" where it is no lone macro
     Map calls;          // the names that stand before a parenthesis within a function
 } Outline;
 
-// A function's definition, as indices of pieces.
+// A function's definition, as indices of tokens.
 typedef struct FunctionSpan {
     uint32_t start, name, close, body, end; // `close` ends its parameters
 } FunctionSpan;
 
-static const char *read_directive(Outline *outline, const char *at) {
-    const char *end = skip_line_comment(at), *comment = strchr(at, '/');
-    Bytes line = {at + 1, (size_t)((comment && comment < end ? comment : end) - at - 1)};
-    Strings words = text_split(outline->arena, text_from_bytes(outline->arena, line), " \t\r()");
-    const char *name = words.count ? words.items[0] : "";
-    bool is_lone = words.count == 2 || (words.count == 3 && text_equal(words.items[1], "defined"));
-    const char *macro = is_lone && !text_equal(name, "ifndef") ? ARRAY_LAST(words) : NULL;
-    if (outline->conditions.count && (text_starts_with(name, "el") || text_equal(name, "endif")))
-        outline->conditions.count--;
-    if (text_starts_with(name, "if") || text_starts_with(name, "el"))
-        ARRAY_PUSH(outline->arena, outline->conditions, macro && !*skip_word(macro) ? macro : "");
-    return end;
+// The macro of `#ifdef A`, `#if A` or `#if defined(A)`; otherwise "".
+static const char *lone_macro(SegmentKind kind, Tokens tokens) {
+    const char *macro = "";
+    FOR_EACH(const Token, token, tokens) {
+        if (token->kind == TOKEN_OPEN_PAREN || token->kind == TOKEN_CLOSE_PAREN || token_is(token, "defined"))
+            continue;
+        if (*macro || !token->symbol || kind == SEGMENT_IFNDEF)
+            return "";
+        macro = token->symbol->text;
+    }
+    return macro;
 }
 
-static void read_pieces(Outline *outline, const char *at) {
-    while (at && *at) {
-        if (isspace((unsigned char)*at)) {
-            at++;
-        } else if (text_starts_with(at, "//") || text_starts_with(at, "/*")) {
-            at = at[1] == '/' ? skip_line_comment(at) : skip_block_comment(at);
-        } else if (*at == '#') {
-            at = read_directive(outline, at);
-        } else {
-            const char *end = *at == '"'                                  ? skip_quoted(at)
-                              : isalnum((unsigned char)*at) || *at == '_' ? skip_word(at)
-                                                                          : at + 1;
-            Piece piece = {text_from_bytes(outline->arena, (Bytes){at, (size_t)(end - at)}),
-                           outline->conditions.count ? ARRAY_LAST(outline->conditions) : ""};
-            if (strings_find(outline->conditions, "0") < 0)
-                ARRAY_PUSH(outline->arena, outline->pieces, piece);
-            at = end;
-        }
+static void add_segment(Outline *outline, SegmentKind kind, Tokens tokens) {
+    Strings *conditions = &outline->conditions;
+    if (kind >= SEGMENT_ELIF && kind <= SEGMENT_ENDIF && conditions->count)
+        conditions->count--;
+    if (kind >= SEGMENT_IF && kind <= SEGMENT_ELSE)
+        ARRAY_PUSH(outline->arena, *conditions, lone_macro(kind, tokens));
+    if (kind != SEGMENT_TEXT || strings_find(*conditions, "0") >= 0)
+        return;
+    FOR_EACH(const Token, token, tokens)
+        ARRAY_PUSH(outline->arena, outline->tokens,
+                   (OutlineToken){token_spelling(token), conditions->count ? ARRAY_LAST(*conditions) : ""});
+}
+
+static void read_tokens(Outline *outline, const char *text) {
+    Arena *arena = outline->arena;
+    const char *error;
+    SourceContent *content = content_create(arena, bytes_of(text_copy(arena, text)), &error);
+    if (!content)
+        return;
+    content_split(content, arena);
+    SymbolTable symbols = {.arena = arena};
+    Tokens tokens = {0};
+    FOR_EACH(const Segment, segment, content->segments) {
+        tokens.count = 0;
+        lex(arena, &symbols, content->text.data, segment->begin, segment->end, &tokens);
+        add_segment(outline, segment->kind, tokens);
     }
 }
 
 static const char *text_at(const Outline *outline, uint32_t index) {
-    return index < outline->pieces.count ? outline->pieces.items[index].text : "";
+    return index < outline->tokens.count ? outline->tokens.items[index].text : "";
 }
 
 static uint32_t closing(const Outline *outline, uint32_t index, const char pair[2]) {
-    for (int depth = 0; index < outline->pieces.count; index++)
+    for (int depth = 0; index < outline->tokens.count; index++)
         if (!(depth += (*text_at(outline, index) == pair[0]) - (*text_at(outline, index) == pair[1])))
             break;
     return index;
 }
 
-// The index after the first piece that starts so, in any letter case, or 0.
+// The index after the first token that starts so, in any letter case, or 0.
 static uint32_t find(const Outline *outline, uint32_t from, uint32_t to, const char *start) {
     for (uint32_t i = from; i < to; i++)
         if (tolower((unsigned char)*text_at(outline, i)) == *start &&
@@ -84,7 +91,7 @@ typedef ARRAY(FunctionSpan) Definitions;
 static Definitions find_definitions(Outline *outline) {
     Definitions definitions = {0};
     FunctionSpan open = {0};
-    for (uint32_t i = 0; i < outline->pieces.count; i++) {
+    for (uint32_t i = 0; i < outline->tokens.count; i++) {
         char first = *text_at(outline, i);
         if (first == '[') {
             i = closing(outline, i, "[]");
@@ -181,11 +188,11 @@ static void guess_function(const Outline *outline, FunctionSpan function, Guess 
 void find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses) {
     Arena scratch = {0};
     Outline outline = {.arena = &scratch, .calls.arena = &scratch};
-    read_pieces(&outline, text);
+    read_tokens(&outline, text);
     Definitions definitions = find_definitions(&outline);
     Map taken = {.arena = &scratch};
     FOR_EACH(FunctionSpan, function, definitions) {
-        Piece name = outline.pieces.items[function->name];
+        OutlineToken name = outline.tokens.items[function->name];
         Guess guess = {source, name.text, KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_UNKNOWN};
         guess_function(&outline, *function, &guess);
         if ((!guess.stage && !text_equal(name.text, "main")) || map_get(&taken, bytes_of(name.text)))
@@ -199,9 +206,9 @@ void find_entry_points(Arena *arena, const char *source, const char *text, Guess
 
 const char *macro_around(Arena *arena, const char *text, const char *word) {
     Outline outline = {.arena = arena};
-    read_pieces(&outline, strstr(text, word) ? text : NULL);
-    FOR_EACH(Piece, piece, outline.pieces)
-        if (text_equal(piece->text, word))
-            return *piece->condition && !is_digit(*piece->condition) ? piece->condition : NULL;
+    read_tokens(&outline, strstr(text, word) ? text : "");
+    FOR_EACH(OutlineToken, token, outline.tokens)
+        if (text_equal(token->text, word))
+            return *token->condition && !is_digit(*token->condition) ? token->condition : NULL;
     return NULL;
 }
