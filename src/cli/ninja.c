@@ -69,21 +69,38 @@ static const char *enter_from_ninja(Arena *arena, EdgeChoices *choices) {
     return enter_project(&choices->project) ? output : NULL;
 }
 
-static void check(Pipeline *pipeline, const char *ninja_folder, const char *name) {
+// A plan that finds all else up to date need not have the last edge run, unless the checks have something to say.
+static void try_checks_between_stages(Pipeline *pipeline) {
+    Workspace *workspace = &pipeline->workspace;
+    NinjaEdges edges = plan_edges(workspace->arena, workspace, &pipeline->finishing);
+    const bool *is_due = find_due_edges(workspace->arena, edges, workspace, &pipeline->finishing);
+    for (uint32_t i = 0; i < edges.count; i++)
+        if (is_due[i] && edges.items[i].kind != EDGE_CHECK_STAGES)
+            return;
+    Diagnostics *shown = workspace->diagnostics, found = {.arena = workspace->arena};
+    workspace->diagnostics = &found;
+    finishing_run(&pipeline->finishing, workspace);
+    workspace->diagnostics = shown;
+    pipeline->finishing.is_done &= !found.list.count;
+}
+
+static void check(Pipeline *pipeline, const char *ninja_folder, const EdgeChoices *choices) {
     Workspace *workspace = &pipeline->workspace;
     const char *file = path_join(workspace->arena, ninja_folder, NINJA_FILE);
     Stamp loaded = file_stamp(file);
     if (workspace_open(workspace, LOCK_WAIT_WITH_NOTICE)) {
-        if (!workspace_refresh(workspace))
-            pipeline_plan(pipeline);
+        if (!workspace_refresh(workspace) && pipeline_plan(pipeline))
+            try_checks_between_stages(pipeline);
         if (!is_same_file(workspace->project.output, ninja_folder))
             diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = MANIFEST_NAME},
                      "the output folder is now '%s'; run Ninja there",
                      absolute_path(workspace->arena, workspace->project.output));
         file_remove(in_output(workspace, SERVER_ERROR_MARKER));
     }
-    if (pipeline_save(pipeline) && !workspace->diagnostics->error_count)
-        ninja_write_dyndep(workspace, name, file_stamp(file) != loaded);
+    if (pipeline_save(pipeline) && !workspace->diagnostics->error_count) {
+        bool has_new_logs = text_equal(choices->folder, ".") && ninja_reserve_logs(workspace);
+        ninja_write_dyndep(workspace, choices->name, has_new_logs || file_stamp(file) != loaded);
+    }
     workspace_unlock(workspace);
 }
 
@@ -102,8 +119,14 @@ ExitStatus command_ninja_check(Arena *arena, Strings words) {
     Diagnostics diagnostics = {.arena = arena};
     Pipeline pipeline = pipeline_create(arena, &diagnostics, choices.project.overrides);
     pipeline.is_under_ninja = true;
-    check(&pipeline, ninja_folder, choices.name);
+    check(&pipeline, ninja_folder, &choices);
     return flush_diagnostics(&diagnostics, &choices.project);
+}
+
+static bool fits_depfile(const char *path) {
+    while (is_word_character(*path) || (unsigned char)*path >= 0x80 || (*path && strchr(" #$+,-./~(){}%=@[]!", *path)))
+        path++;
+    return !*path;
 }
 
 // build.ninja names every include. The depfile repeats those whose paths each version of Ninja can read there.
@@ -113,25 +136,46 @@ static void write_depfile(Pipeline *pipeline, const NinjaEdge *edge, const char 
     Strings includes = edge_includes(&graph, edge), readable = {0};
     FOR_EACH(const char *, include, includes) {
         const char *path = path_join(workspace->arena, folder, *include);
-        if (!strpbrk(path, "\"&'?`|*;<>^\\:"))
+        if (fits_depfile(path))
             ARRAY_PUSH(workspace->arena, readable, path);
     }
     const char *path = in_output(workspace, NINJA_DEPFILE);
     workspace_check(workspace, file_replace(path, make_rule(workspace->arena, "edge", readable)), "write", path);
 }
 
-static BuildResult compile(Pipeline *pipeline, const NinjaEdge *edge, BuildOptions options, const char *folder) {
-    Workspace *workspace = &pipeline->workspace;
+static BuildResult compile(Workspace *workspace, Words jobs, BuildOptions options) {
     const char *marker = in_output(workspace, SERVER_ERROR_MARKER);
     if (file_exists(marker))
         options.resources.shared = (SharedCache){0};
-    Words jobs = {0};
-    for (uint32_t job = edge->first; job < edge->end; job++)
-        ARRAY_PUSH(workspace->arena, jobs, job);
     BuildResult result = build_jobs(workspace, jobs, &options);
     if (result.has_lost_server)
         make_marker(marker);
-    write_depfile(pipeline, edge, folder);
+    return result;
+}
+
+// Of an edge that writes headers or bundles: the jobs whose files were saved after their own edges had run.
+static Words stale_jobs_of_artifacts(const Workspace *workspace, const NinjaEdge *edge) {
+    bool *is_needed = NEW_ARRAY(workspace->arena, bool, workspace->plan.jobs.count);
+    for (uint32_t i = edge->first; i < edge->end; i++)
+        FOR_EACH(const uint32_t, job, workspace->artifacts.items[i]->jobs)
+            is_needed[*job] = true;
+    Words jobs = {0};
+    for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
+        if (is_needed[job] && workspace_judge(workspace, job).staleness != FRESH)
+            ARRAY_PUSH(workspace->arena, jobs, job);
+    return jobs;
+}
+
+static BuildResult run_finish_edge(Pipeline *pipeline, const NinjaEdge *edge, const BuildOptions *options) {
+    Workspace *workspace = &pipeline->workspace;
+    BuildResult result = compile(workspace, stale_jobs_of_artifacts(workspace, edge), *options);
+    Words stale = stale_jobs_of_artifacts(workspace, edge);
+    if (result.succeeded && stale.count)
+        diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR,
+                 (KilnLocation){.file = workspace->plan.jobs.items[stale.items[0]].source},
+                 "this or a file that it includes changed during the build; build again");
+    else if (result.succeeded)
+        finishing_run(&pipeline->finishing, workspace);
     return result;
 }
 
@@ -142,10 +186,14 @@ static BuildResult run_edge(Pipeline *pipeline, uint32_t id, const BuildOptions 
     NinjaEdge all = {EDGE_COMPILE, .end = workspace->plan.jobs.count}, *edge = &all;
     FOR_EACH(NinjaEdge, candidate, edges)
         edge = candidate->id == id ? candidate : edge;
-    BuildResult result = {.succeeded = true};
-    if (edge->kind == EDGE_COMPILE)
-        result = compile(pipeline, edge, *options, folder);
-    if (result.succeeded && (edge == &all || edge->kind != EDGE_COMPILE))
+    if (edge->kind != EDGE_COMPILE)
+        return run_finish_edge(pipeline, edge, options);
+    Words jobs = {0};
+    for (uint32_t job = edge->first; job < edge->end; job++)
+        ARRAY_PUSH(workspace->arena, jobs, job);
+    BuildResult result = compile(workspace, jobs, *options);
+    write_depfile(pipeline, edge, folder);
+    if (result.succeeded && edge == &all)
         finishing_run(&pipeline->finishing, workspace);
     return result;
 }

@@ -14,6 +14,7 @@ typedef struct JobGroup {
     ShaderOptions options;
     Shipping shipping;
     const char *output_folder;
+    Strings lists;    // the files beside the manifest that say which jobs there are: of permutations, or ShaderMake's
     bool is_imported; // from one line of a ShaderMake file
 } JobGroup;
 

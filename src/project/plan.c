@@ -48,6 +48,8 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
                         .options = options,
                         .shipping = planner->recipe.shipping,
                         .output_folder = planner->recipe.output};
+    if (planner->recipe.permutation_list)
+        strings_append(arena, &group->lists, planner->recipe.permutation_list->items);
     ARRAY_RESERVE(arena, group->settings, given.count + 1);
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
@@ -261,6 +263,7 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     name = text_format(arena, "%s%s%s", path_without_extension(arena, name), imported->suffix, path_extension(name));
     JobGroup *group = create_group(planner, KILN_LANGUAGE_HLSL, settings, options);
     group->is_imported = true;
+    ARRAY_PUSH(arena, group->lists, imported->location.file);
     Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
     job.shipped_source = path_is_absolute(source) ? listed : source;
     add_jobs(planner, job, planner->permutations, name, &imported->location);

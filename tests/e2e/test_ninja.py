@@ -137,6 +137,42 @@ class Graph(NinjaTest):
         self.assertEqual(self.outputs(), self.compiled_alone())
         self.assertEqual(self.edges_run("-n"), [])
 
+    def test_lists_of_jobs_are_inputs(self):
+        self.write("list.cfg", "s/b_cs.hlsl -T cs\n")
+        self.write("used.txt", "[a]\nFOG=1\n")
+        self.write("kiln.ini", "[project]\ninclude = lib\n[shader a]\nsource = s/a_cs.hlsl\noption.FOG = 0, 1\n"
+                               "permutations = ./used.txt\n[shader m]\nimport = list.cfg\n")
+        self.kiln("build")
+        for job, name in zip(self.jobs(), ("used.txt", "list.cfg")):
+            self.assertEqual(self.inputs(job["output"].removeprefix("build/shaders/"))[-1], f"../../{name}")
+
+    def test_includes_that_a_depfile_cannot_name(self):
+        names = ("a\fb", "it's", "x\x7fy", "q?")
+        for name in names:
+            self.write(f"lib/{name}", "\n")
+        self.save("s/b_cs.hlsl", hlsl("2", "".join(f'#include "{name}"\n' for name in names)))
+        self.kiln("generate")
+        self.ninja()
+        self.assertEqual((self.deps(B), self.edges_run()), ([], []))
+
+    def test_stages_are_not_checked_again_for_nothing(self):
+        self.write("kiln.ini", "[shader b]\nsource = s/b_cs.hlsl\nheaders = on\n")
+        self.kiln("build")
+        (self.root / "s/b_cs.hlsl").chmod(0o600)
+        self.assertEqual(self.edges_run(), [])
+
+    def test_the_logs_of_a_running_ninja_are_left_alone(self):
+        self.kiln("generate")
+        self.ninja()
+        log = self.root / "build/shaders/.kiln/.ninja_deps"
+        self.write("build/shaders/.kiln/ninja-process", str(os.getpid()))
+        before = log.read_bytes()
+        self.save("s/b_cs.hlsl", hlsl("2", '#include "fog.h"'))
+        self.kiln("build")
+        self.assertEqual(log.read_bytes(), before)
+        self.ninja()
+        self.assertEqual(self.deps(B), ["../../lib/fog.h"])
+
     def test_many_sources_share_edges(self):
         self.write("kiln.ini", "[shader many]\nsource = *.spvasm\n")
         for index in range(150):
@@ -169,7 +205,6 @@ class Subninja(NinjaTest):
         self.assertIn(f"Frame has {size} bytes", self.run_program("build/game"))
         self.assertEqual(self.read("build/data/tint.spv"), self.compiled_alone()[self.jobs()[-1]["output"]])
         self.assertEqual(self.read("build/data/shaders.kiln"), self.read("build/shaders/game.kiln"))
-        self.ninja()  # Kiln reads a file again that was saved in the tick before the build
         self.assertEqual((self.edges_run("-n"), self.edges_run()), ([], []))
 
     def test_one_run_follows_each_change(self):
@@ -192,6 +227,34 @@ class Subninja(NinjaTest):
         edges = " ".join(self.edges_run())
         self.assertIn("build/data/tint.spv", edges)
         self.assertNotIn("main.c", edges)
+
+    def edit_file(self, path, old, new):
+        self.write(path, self.read(path).decode().replace(old, new))
+
+    def test_a_save_between_the_edges(self):
+        self.kiln("generate")
+        self.ninja("build/data/tint.spv")
+        self.edit_file("shaders/frame.hlsli", "[2]", "[4]")
+        edge = re.search(r"tint\.h.*\n  edge = (\d+)", self.read("build/shaders/build.ninja").decode())[1]
+        self.kiln("ninja-edge", "--folder", "build/shaders", "-C", "../..", edge)  # with no check before it
+        self.assertIn(b"tints[4]", self.read("build/shaders/include/tint.h"))
+
+    def test_an_include_that_the_game_generates(self):
+        (self.root / "shaders/frame.hlsli").rename(self.root / "frame.in")
+        self.edit_file("build.ninja", "phony build/shaders/build.ninja", "phony build/shaders/build.ninja || shaders/frame.hlsli")
+        self.edit_file("build.ninja", "default ", "build shaders/frame.hlsli: copy frame.in\ndefault ")
+        self.kiln("generate")
+        self.check_game(32)
+        self.save("frame.in", self.read("frame.in").replace(b"[2]", b"[5]"))
+        self.check_game(80)
+
+    def test_a_quote_in_the_prefix_and_no_default(self):
+        self.edit_file("kiln.ini", "[shader", "[project]\noutput = bob's\n[shader")
+        self.write("build.ninja", "kiln_prefix = bob's/\nsubninja bob's/build.ninja\nbuild build.ninja: phony bob's/build.ninja\n")
+        self.kiln("generate")
+        self.ninja()
+        self.assertTrue((self.root / "bob's/game.kiln").exists())
+        self.assertEqual(self.ninja().count("Checking shaders"), 1)
 
     def test_a_build_folder_that_is_a_link(self):
         (self.scratch / "far/away").mkdir(parents=True)

@@ -101,6 +101,12 @@ static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, 
     buffer_append_text(text, " |");
     append_paths(text, edge_includes(graph, edge));
     append_path(text, graph->manifest);
+    Strings lists = {0};
+    for (uint32_t job = edge->first; job < edge->end; job++)
+        FOR_EACH(const char *, list, graph->jobs[job].lists)
+            if (*list)
+                strings_add_once(graph->arena, &lists, *list);
+    append_paths(text, lists);
     const Job *first = &plan->jobs.items[edge->first];
     const char *more = edge->source_count > 1 ? text_format(graph->arena, " and %u more", edge->source_count - 1) : "";
     return text_format(graph->arena, "Compiling %s%s (%s)", first->source, more, first->group->target->name);

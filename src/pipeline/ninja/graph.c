@@ -73,6 +73,11 @@ static NinjaJob describe_job(GraphBuilder *builder, uint32_t index) {
     NinjaJob job = {.source = ninja_path(builder, planned->source),
                     .module = ninja_path(builder, planned->output),
                     .reflection = ninja_path(builder, files[record->reflection].path)};
+    if (index && planned[-1].group == planned->group)
+        job.lists = builder->graph->jobs[index - 1].lists;
+    for (uint32_t i = job.lists.count; i < planned->group->lists.count; i++)
+        ARRAY_PUSH(builder->graph->arena, job.lists,
+                   ninja_path(builder, path_tidy(builder->graph->arena, planned->group->lists.items[i])));
     FOR_EACH(const uint32_t, input, record->inputs) {
         uint32_t *number = &builder->numbers[*input];
         if (input == record->inputs.items && text_equal(files[*input].path, planned->source))

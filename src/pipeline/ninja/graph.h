@@ -1,5 +1,5 @@
 // The edges of build.ninja with their files, as Ninja names them: from the output folder, or by absolute paths.
-// Ninja's files cannot hold a path with a control character, so such a file is left out. Kiln's check still sees it.
+// Ninja's files cannot hold a path with a tab or a line break, so such a file is left out. Kiln's check still sees it.
 #pragma once
 
 #include "pipeline/ninja/edges.h"
@@ -7,12 +7,14 @@
 // By their paths from the output folder. rules/kiln.ninja names the first two as well.
 #define NINJA_DYNDEP_FILE STATE_FOLDER "/check.dd"
 #define NINJA_DEPFILE STATE_FOLDER "/edge.d"
+#define NINJA_PROCESS_FILE STATE_FOLDER "/ninja-process" // the id of the Ninja that last ran the check
 #define NINJA_BUILD_LOG STATE_FOLDER "/.ninja_log"
 #define NINJA_DEPS_LOG STATE_FOLDER "/.ninja_deps"
 
 // Each path is NULL if it is left out.
 typedef struct NinjaJob {
     const char *source, *module, *reflection;
+    Strings lists;  // see JobGroup
     Words includes; // indices into NinjaGraph.includes
 } NinjaJob;
 

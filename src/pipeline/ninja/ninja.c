@@ -42,13 +42,27 @@ static bool update_markers(Workspace *workspace, const NinjaGraph *graph, const 
     return true;
 }
 
+bool ninja_reserve_logs(Workspace *workspace) {
+    bool was_reserved = file_exists(in_output(workspace, NINJA_PROCESS_FILE));
+    write_file(workspace, NINJA_PROCESS_FILE, bytes_of(text_format(workspace->arena, "%d", (int)uv_os_getppid())));
+    return !was_reserved;
+}
+
+static bool is_ninja_running(Workspace *workspace) {
+    Bytes text;
+    uint32_t process;
+    return file_read(workspace->arena, in_output(workspace, NINJA_PROCESS_FILE), 32, &text) == 0 &&
+           text_to_number(text.data, &process) && (int)process > 0 && uv_kill((int)process, 0) != UV_ESRCH;
+}
+
 // Until Ninja has run here there is no build log, and the deps log changes only with the graph.
 static bool update_logs(Workspace *workspace, const NinjaGraph *graph, const bool *is_due, bool has_changed) {
     Bytes old;
     bool has_ninja_run = file_read(graph->arena, in_output(workspace, NINJA_BUILD_LOG), SIZE_MAX / 2, &old) == 0;
     const char *deps = in_output(workspace, NINJA_DEPS_LOG);
-    if (!has_ninja_run && !has_changed && file_exists(deps))
+    if ((!has_ninja_run && !has_changed && file_exists(deps)) || is_ninja_running(workspace))
         return true;
+    file_remove(in_output(workspace, NINJA_PROCESS_FILE));
     if (!workspace_check(workspace, file_replace(deps, deps_log_content(graph)), "write", deps))
         return false;
     uv_stat_t written; // its time is the file system's "now", which may lag behind the wall clock

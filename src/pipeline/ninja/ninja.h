@@ -10,5 +10,10 @@ bool ninja_check_destination(Workspace *workspace);
 // command, it writes Ninja's logs too. Returns false after errors.
 bool ninja_update(Workspace *workspace, const Finishing *finishing, bool is_under_ninja);
 
+// For the check of a Ninja that runs in the output folder itself: keeps Kiln from replacing the logs while that Ninja
+// lives, since it appends to them by the ids that it has read. Returns whether they may have been replaced since it
+// did.
+bool ninja_reserve_logs(Workspace *workspace);
+
 // Tells the Ninja that runs the check, and has this $name, whether it must read build.ninja again.
 bool ninja_write_dyndep(Workspace *workspace, const char *name, bool must_reload);
