@@ -172,6 +172,9 @@ static bool is_first_join(const DxBlock *block, const DxBlock *join) {
 }
 
 static bool is_worth_threading(const Uses *all, const DxBlock *block, uint32_t side) {
+    // The test of a loop stays one exit, or vkd3d-proton takes the ifs before it for exits too.
+    if (block->successors.items[!side]->loop != block->loop)
+        return false;
     uint32_t saved = 0;
     for (const DxValue *phi = block->first; phi != block->last; phi = phi->next) {
         const Uses *uses = &all[phi->number];

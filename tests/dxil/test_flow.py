@@ -83,6 +83,18 @@ class Flow(DxilTest):
         self.assertNotIn(" phi ", container.text)
         self.check(container)
 
+    def test_a_search_in_the_condition_of_a_loop_leaves_it_one_test(self):
+        search = (SHADERS / "direct3d/waves_after_a_failed_search.hlsl").read_text().partition("[numthreads")[0]
+        container = self.compile(search + """[numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) {
+            uint4 result = 0, sum = 0;
+            for (uint i = 0; i < lane && find(i, result); i++) {
+                [branch] if (input[i].z) { sum = result * lane; break; }
+            }
+            output[lane] = sum;
+        }""", "cs_6_0")
+        self.assertRegex(container.text, r"(?s)(%\d+) = phi i1 .*br i1 \1,")
+        self.check(container)
+
     def test_a_continue_that_passes_a_break_meets_it_first(self):
         source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {
             for (uint i = 0; i < data[0]; i++) {
