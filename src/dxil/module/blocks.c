@@ -16,7 +16,7 @@ void dx_insert_block_after(DxValue *function, DxBlock *earlier, DxBlock *block) 
         body->last_block = block;
 }
 
-static DxBlock *common_dominator(DxBlock *a, DxBlock *b) {
+DxBlock *dx_common_dominator(DxBlock *a, DxBlock *b) {
     while (a != b) {
         if (a->depth > b->depth)
             a = a->dominator;
@@ -28,7 +28,7 @@ static DxBlock *common_dominator(DxBlock *a, DxBlock *b) {
 
 void dx_begin_block(DxModule *dx, DxBlock *block) {
     FOR_EACH(DxBlock *, from, block->predecessors)
-        block->dominator = block->dominator ? common_dominator(block->dominator, *from) : *from;
+        block->dominator = block->dominator ? dx_common_dominator(block->dominator, *from) : *from;
     block->depth = block->dominator ? block->dominator->depth + 1 : 0;
     DxBlocks *path = &dx->dominators;
     ARRAY_RESERVE(dx->arena, *path, block->depth + 1);
@@ -73,7 +73,7 @@ void dx_find_dominators(const DxValue *function) {
         block->dominator = NULL;
         FOR_EACH(DxBlock *, from, block->predecessors) {
             if ((*from)->number < block->number)
-                block->dominator = block->dominator ? common_dominator(block->dominator, *from) : *from;
+                block->dominator = block->dominator ? dx_common_dominator(block->dominator, *from) : *from;
         }
         block->depth = block->dominator ? block->dominator->depth + 1 : 0;
     }

@@ -16,12 +16,30 @@ static bool is_available(const DxModule *dx, const DxValue *instruction) {
     return there->depth < here->depth && dx->dominators.items[there->depth] == there;
 }
 
+// In front of its branch, if it has one yet.
+static DxPosition end_of(DxBlock *block) {
+    return (DxPosition){block, block->last && block->last->opcode >= OP_BRANCH ? block->last : NULL};
+}
+
+// To the nearest place from which it serves this block too.
+static void hoist(DxModule *dx, DxValue *instruction) {
+    DxBlock *above = dx_common_dominator(instruction->block, dx->position.block);
+    dx_remove(instruction);
+    DxPosition end = end_of(above);
+    dx_insert(end, instruction);
+    instruction->line = end.before ? end.before->line : dx->line;
+}
+
 // Only the latest of equal instructions is remembered. Code that is put in front of other code reuses none.
 DxValue *dx_reuse_or_append(DxModule *dx, const DxValue *form) {
     if (dx->position.before)
         return dx_append(dx, form);
     DxKnownValue *known = dx_known_value(dx, form);
-    if (!known->value || !is_available(dx, known->value))
+    if (known->value && is_available(dx, known->value))
+        return known->value;
+    if (known->value && known->value->block && known->value->flags & IS_HOISTABLE)
+        hoist(dx, known->value);
+    else
         known->value = dx_append(dx, form);
     return known->value;
 }
@@ -38,8 +56,7 @@ DxPosition dx_move_before(DxModule *dx, DxValue *instruction) {
 }
 
 DxPosition dx_move_to_entry(DxModule *dx) {
-    DxBlock *entry = dx->function->global->first_block;
-    return move_to(dx, (DxPosition){entry, entry->last && entry->last->opcode >= OP_BRANCH ? entry->last : NULL});
+    return move_to(dx, end_of(dx->function->global->first_block));
 }
 
 static DxValue *build_scalar(DxModule *dx, const DxValue *form) {

@@ -150,6 +150,8 @@ typedef enum DxFlag {
     IS_CONVERGENT = 8, // its result depends on which threads come here, so only its own block can reuse it
     IS_MARKED = 16,    // scratch, which is clear between steps
     IS_ZEROED = 32,    // of an alloca: what is read before any store is zero, and does not count as unwritten
+    IS_HOISTABLE =
+        64, // where it is needed again, it moves up and is not repeated; its operands are there from the start
 } DxFlag;
 
 enum { SEQUENTIALLY_CONSISTENT = 6 };
@@ -453,6 +455,7 @@ uint32_t dx_edge_from(const DxBlock *from, const DxBlock *to);
 void dx_forget_edge(const DxBlock *from, DxBlock *to);
 // Returns their count.
 uint32_t dx_number_blocks(const DxValue *function);
+DxBlock *dx_common_dominator(DxBlock *a, DxBlock *b);
 // Numbers the blocks, and brings their dominators and depths up to date.
 void dx_find_dominators(const DxValue *function);
 

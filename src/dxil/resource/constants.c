@@ -14,9 +14,13 @@ typedef struct RowReader {
     } recent[8];
 } RowReader;
 
+static bool is_past_end(const Resource *buffer, DxValue *row) {
+    return (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size;
+}
+
 void check_row(Shader *shader, const Resource *buffer, DxValue *load) {
     DxValue *row = dx_operand(load, HANDLE_OPERAND + 1);
-    if (dx_is_number(row) && (uint64_t)number_in(row) * ROW_SIZE >= buffer->reflected->shape.size)
+    if (dx_is_number(row) && is_past_end(buffer, row))
         dxil_error_at(shader, load, "an index leads past the end of the constant buffer '%s' [constant-buffer-index]",
                       buffer->name);
 }
@@ -26,7 +30,12 @@ static DxValue *load_row(Shader *shader, const Address *address, DxValue *row, D
         row = dx_binary(shader->dx, OP_ADD, address->rows, row);
     if (address->buffer.resource->kind == KIND_TEXTURE_BUFFER)
         return dx_call(shader, DX_BUFFER_LOAD, type, LIST(address->buffer.handle, row, NULL));
-    return dx_call(shader, DX_CONSTANTS_LOAD, type, LIST(address->buffer.handle, row));
+    DxValue *load = dx_call(shader, DX_CONSTANTS_LOAD, type, LIST(address->buffer.handle, row));
+    // A fixed row is the same in all lanes and cannot fail, so branches may share one load of it.
+    if (load->block && dx_is_number(row) && !is_past_end(address->buffer.resource, row) &&
+        address->buffer.handle->block == shader->dx->function->global->first_block)
+        load->flags |= IS_HOISTABLE;
+    return load;
 }
 
 static DxValue *load_aligned(RowReader *reader, uint32_t offset, DxType *type) {
