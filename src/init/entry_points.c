@@ -1,6 +1,7 @@
 // HLSL does not mark its entry points, so they are told by attributes, semantics and names. The tokens are the front
-// end's own. They are not preprocessed or parsed, since the macros and include folders that an engine gives are not
-// known yet, and an entry point may be in any branch. trials.c then compiles each guess.
+// end's own. They are first read as written, since the macros that an engine gives are not known, and an entry point
+// may be in any branch. A source whose macros may make functions is then read preprocessed too. trials.c compiles each
+// guess.
 #include "base/stages.h"
 #include "init/survey.h"
 #include "preprocess/content.h"
@@ -17,6 +18,7 @@ typedef struct Outline {
     ARRAY(OutlineToken) tokens;
     Strings conditions; // of the open #if blocks; "" where it is no lone macro
     Map calls;          // the names that stand before a parenthesis within a function
+    bool calls_macros;  // outside its functions
 } Outline;
 
 // A function's definition, as indices of tokens.
@@ -97,6 +99,8 @@ static Definitions find_definitions(Outline *outline) {
             i = closing(outline, i, "[]");
         } else if (first == '(') {
             open.name = i ? i - 1 : 0;
+            outline->calls_macros |= open.name == open.start || *text_at(outline, open.name - 1) == ']' ||
+                                     *text_at(outline, open.name) == ')';
             i = open.close = closing(outline, i, "()");
         } else if (first == '{' || first == ';') {
             open.body = i;
@@ -185,22 +189,47 @@ static void guess_function(const Outline *outline, FunctionSpan function, Guess 
     guess->is_doubtful = !is_main && !(named && (is_plain || written)) && written != KILN_STAGE_FRAGMENT;
 }
 
-void find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses) {
+// Those of one source are side by side.
+static bool is_guessed(const Guesses *guesses, const char *source, const char *entry) {
+    for (uint32_t i = guesses->count; i-- > 0 && guesses->items[i].source == source;)
+        if (text_equal(guesses->items[i].entry, entry))
+            return true;
+    return false;
+}
+
+static void add_guess(Arena *arena, const Outline *outline, FunctionSpan function, const char *source,
+                      Guesses *guesses) {
+    Guess guess = {source, text_at(outline, function.name), KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_UNKNOWN};
+    guess_function(outline, function, &guess);
+    if ((!guess.stage && !text_equal(guess.entry, "main")) || is_guessed(guesses, source, guess.entry))
+        return;
+    guess.entry = text_copy(arena, guess.entry);
+    ARRAY_PUSH(arena, *guesses, guess);
+}
+
+bool find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses) {
     Arena scratch = {0};
     Outline outline = {.arena = &scratch, .calls.arena = &scratch};
     read_tokens(&outline, text);
     Definitions definitions = find_definitions(&outline);
-    Map taken = {.arena = &scratch};
-    FOR_EACH(FunctionSpan, function, definitions) {
-        OutlineToken name = outline.tokens.items[function->name];
-        Guess guess = {source, name.text, KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_UNKNOWN};
-        guess_function(&outline, *function, &guess);
-        if ((!guess.stage && !text_equal(name.text, "main")) || map_get(&taken, bytes_of(name.text)))
-            continue;
-        map_entry(&taken, bytes_of(name.text))->value = function;
-        guess.entry = text_copy(arena, name.text);
-        ARRAY_PUSH(arena, *guesses, guess);
-    }
+    FOR_EACH(FunctionSpan, function, definitions)
+        if (*text_at(&outline, function->name) != ')' && *text_at(&outline, function->name - 1) != ']')
+            add_guess(arena, &outline, *function, source, guesses);
+    arena_free(&scratch);
+    return outline.calls_macros;
+}
+
+void find_expanded_entry_points(Arena *arena, const char *source, const Preprocessed *preprocessed, Guesses *guesses) {
+    Arena scratch = {0};
+    Outline outline = {.arena = &scratch, .calls.arena = &scratch};
+    const Token *tokens = preprocessed->tokens.items;
+    for (const Token *token = tokens; token->kind != TOKEN_END; token++)
+        ARRAY_PUSH(&scratch, outline.tokens, (OutlineToken){token_spelling(token), ""});
+    const char *own_file = source_map_resolve(preprocessed->sources, preprocessed->end).file;
+    Definitions definitions = find_definitions(&outline);
+    FOR_EACH(FunctionSpan, function, definitions)
+        if (source_map_resolve(preprocessed->sources, tokens[function->name].location).file == own_file)
+            add_guess(arena, &outline, *function, source, guesses);
     arena_free(&scratch);
 }
 

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/stages.h"
+#include "platform/platform.h"
 #include "project/shadermake.h"
 
 // A file counts as ShaderMake's if it reads without a mistake, and names a source that is there.
@@ -50,10 +51,18 @@ static void survey_source(ProjectSurvey *survey, const char *path, const char *t
         return;
     }
     uint32_t count = survey->guesses.count;
-    find_entry_points(survey->arena, path, text, &survey->guesses);
+    if (find_entry_points(survey->arena, path, text, &survey->guesses))
+        survey_expand(survey, path);
     if (count == survey->guesses.count && stage_from_path(path) && strstr(text, "#include"))
         ARRAY_PUSH(survey->arena, survey->guesses,
                    (Guess){path, "main", KILN_LANGUAGE_HLSL, .stage = stage_from_path(path)});
+}
+
+// Reading a pipe may never end.
+static bool read_plain_file(Arena *arena, const char *path, Bytes *text) {
+    uv_stat_t status;
+    return file_status(path, &status) == 0 && platform_file_kind(&status) == FILE_KIND_PLAIN &&
+           !read_text_file(arena, path, text);
 }
 
 void survey_folder(ProjectSurvey *survey) {
@@ -61,14 +70,16 @@ void survey_folder(ProjectSurvey *survey) {
     Map listed = {.arena = arena};
     Strings paths = glob_files(&survey->globber, "**");
     FOR_EACH(const char *, path, paths)
-        if (!strpbrk(*path, "\"\r\n\\") && **path != '!') // a manifest would read it as something else
+        if (!strpbrk(*path, "\"\r\n\\") && **path != '!')
             ARRAY_PUSH(arena, survey->files, *path);
+        else if (is_preprocessed_language(language_from_path(*path)))
+            ARRAY_PUSH(arena, survey->unnameable, *path);
     Bytes text;
     FOR_EACH(const char *, path, survey->files)
-        if (text_equal_ignoring_case(path_extension(*path), ".cfg") && !read_text_file(arena, *path, &text))
+        if (text_equal_ignoring_case(path_extension(*path), ".cfg") && read_plain_file(arena, *path, &text))
             survey_list(survey, *path, text, &listed);
     FOR_EACH(const char *, path, survey->files)
         if (is_preprocessed_language(language_from_path(*path)) && !map_get(&listed, bytes_of(*path)) &&
-            !read_text_file(arena, *path, &text))
+            read_plain_file(arena, *path, &text))
             survey_source(survey, *path, text.data);
 }

@@ -86,6 +86,14 @@ static Failure describe(Trial *trial, KilnDiagnostic error, const Inputs *inputs
                      hiding_macro(trial, error.message, inputs)};
 }
 
+static Failure first_failure(Trial *trial, const Compilation *compilation, const char *mistake) {
+    FOR_EACH(const KilnDiagnostic, diagnostic, compilation->diagnostics.list)
+        if (diagnostic->severity >= KILN_SEVERITY_ERROR)
+            return describe(trial, *diagnostic, &compilation->inputs);
+    return describe(trial, (KilnDiagnostic){KILN_SEVERITY_ERROR, {0}, mistake ? mistake : "it failed"},
+                    &compilation->inputs);
+}
+
 static Failure compile(Trial *trial, const Guess *guess, Remedies chosen) {
     Arena *arena = &trial->scratch;
     arena_reset(arena);
@@ -93,13 +101,7 @@ static Failure compile(Trial *trial, const Guess *guess, Remedies chosen) {
     CompileOptions options;
     const char *mistake = compile_options_from(arena, guess->source, settings_for(trial, guess, chosen), &options);
     Compilation compilation = compilation_create(arena, &trial->session, &options);
-    if (!mistake && compilation_run(&compilation))
-        return (Failure){0};
-    FOR_EACH(KilnDiagnostic, diagnostic, compilation.diagnostics.list)
-        if (diagnostic->severity >= KILN_SEVERITY_ERROR)
-            return describe(trial, *diagnostic, &compilation.inputs);
-    return describe(trial, (KilnDiagnostic){KILN_SEVERITY_ERROR, {0}, mistake ? mistake : "it failed"},
-                    &compilation.inputs);
+    return !mistake && compilation_run(&compilation) ? (Failure){0} : first_failure(trial, &compilation, mistake);
 }
 
 static size_t shared_length(const char *a, const char *b) {
@@ -124,6 +126,32 @@ static bool add_include_folder(ProjectSurvey *survey, const char *source, const 
         return false;
     ARRAY_PUSH(survey->arena, survey->include_folders, best);
     return true;
+}
+
+// Returns the include that was not found, if that stopped it. The stage is not known yet, and any will do.
+static const char *guess_from_expansion(Trial *trial, const char *source) {
+    Arena *arena = &trial->scratch;
+    Guess any = {source, "main", KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_COMPUTE};
+    CompileOptions options;
+    if (compile_options_from(arena, source, settings_for(trial, &any, 0), &options))
+        return NULL;
+    Compilation compilation = compilation_create(arena, &trial->session, &options);
+    compilation_preprocess(&compilation, false);
+    if (!compilation.preprocessed.succeeded)
+        return first_failure(trial, &compilation, NULL).missing_include;
+    find_expanded_entry_points(trial->survey->arena, source, &compilation.preprocessed, &trial->survey->guesses);
+    return NULL;
+}
+
+void survey_expand(ProjectSurvey *survey, const char *source) {
+    Trial trial = {.survey = survey};
+    session_start(&trial.session, disk_reader());
+    const char *missing = guess_from_expansion(&trial, source);
+    while (missing && add_include_folder(survey, source, missing))
+        missing = guess_from_expansion(&trial, source);
+    survey->include_folders.count = 0; // the trials add those that shaders need
+    session_end(&trial.session);
+    arena_free(&trial.scratch);
 }
 
 static bool has_symptom(Arena *arena, const Remedy *remedy, const char *message) {

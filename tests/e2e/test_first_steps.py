@@ -42,6 +42,30 @@ class Init(ProjectTest):
         self.assertEqual(self.init(), [("s/a.hlsl", "compute", "main")] * 2)
         self.assertIn("include = engine/include\n", self.manifest)
 
+    def test_finds_entry_points_that_macros_make(self):
+        self.write("lib/kernel.hlsli", "#define KERNEL(n) [numthreads(1, 1, 1)] void n##CS()\n"
+                   "#define NAMED(n) void n()\nKERNEL(shared) {}")
+        self.write("other/unused.hlsli", "#define VALUE(n) static const int n = 1;")
+        self.write("s/values.hlsl", '#include "unused.hlsli"\nVALUE(one)')
+        self.write("s/kernels.hlsl", '#include "kernel.hlsli"\nKERNEL(blur) {}\nKERNEL(copy) {}\n' + PIXEL % ("ps", 1))
+        self.write("s/named.hlsl", '#include "kernel.hlsli"\n[numthreads(1, 1, 1)] NAMED(clear) {}')
+        self.write("s/pasted.hlsl", "#define PS(n) n##_ps\n" + PIXEL % ("PS(sky)", 1))
+        self.assertEqual(self.init(), [
+            ("s/kernels.hlsl", "compute", "blurCS"), ("s/kernels.hlsl", "compute", "copyCS"),
+            ("s/kernels.hlsl", "fragment", "ps"), ("s/named.hlsl", "compute", "clear"),
+            ("s/pasted.hlsl", "fragment", "sky_ps")])
+        self.assertNotIn("did not", self.said)
+        self.assertNotIn("other", self.manifest)
+
+    def test_passes_over_pipes_and_tells_of_names_that_it_cannot_write(self):
+        for name in ("a.comp", "b.comp", "!c.comp", 's/"d.comp'):
+            self.write(name, glsl())
+        os.mkfifo(self.root / "pipe.comp")
+        os.mkfifo(self.root / "pipe.cfg")
+        self.assertEqual([source for source, _, _ in self.init()], ["a.comp", "b.comp"])
+        self.assertIn("passed over '!c.comp'", self.said)
+        self.assertIn("passed over 's/\"d.comp'", self.said)
+
     def test_keeps_macros_whole(self):
         self.write("a_cs.hlsl", hlsl())
         self.init("-D", 'TEXT="a, b"', "-D", "PAIR=1, 2")
