@@ -78,9 +78,10 @@ static Id lower_report(Lowerer *lowerer, Type *type, const Argument *arguments) 
 }
 
 static Id query_pointer(Lowerer *lowerer, const Argument *query) {
-    if (query->place.kind != PLACE_MEMORY)
-        reject(lowerer, "a RayQuery must be a variable [ray-query-value]");
-    return place_pointer(lowerer, &query->place);
+    if (query->place.kind != PLACE_MEMORY && !lowerer->target->has_dxil_operations)
+        reject(lowerer, "for Vulkan a RayQuery must be a variable, and not a function's result [ray-query-value]");
+    Place place = in_memory(lowerer, query->place); // in DXIL it is a number, and each copy stands for the same query
+    return place_pointer(lowerer, &place);
 }
 
 // A query that may meet opacity micromaps is allocated in another way. A trace starts it anew, so that is done here.

@@ -180,6 +180,8 @@ void bind_variable(Lowerer *lowerer, Variable *variable, Place source) {
     bool is_watched = lowerer->debug && !type->has_objects;
     if (needs_memory)
         require_descriptor(lowerer, &source, variable->declared.type);
+    if (type_is_object(type, OBJECT_RAY_QUERY) && lowerer->target->has_dxil_operations)
+        source = in_memory(lowerer, source);
     if (type_is_object(type, OBJECT_RAY_QUERY) || stands_for_buffer(&source, variable->declared.type) ||
         (!needs_memory && !is_watched && type_is_aggregate(type) && is_unchanging(&source))) {
         set_place(lowerer, variable, source);
