@@ -14,7 +14,7 @@ FileUses file_uses_empty(Arena *arena) {
     return (FileUses){arena, .paths = real_paths_create(arena), .uses.arena = arena};
 }
 
-// Hard links share an inode. A file that is yet to be made has only its place. NULL for what has no content to lose.
+// The inode, which hard links share, or the real path of a file that does not exist yet. NULL for a device or a pipe.
 static const char *identity_of(FileUses *uses, const char *path) {
     uv_stat_t status;
     if (file_status(path, &status) != 0)
@@ -24,7 +24,7 @@ static const char *identity_of(FileUses *uses, const char *path) {
     return text_format(uses->arena, "%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
 }
 
-// Returns the file's first use, if this is not it.
+// Returns the file's earlier use, or NULL.
 static const FileUse *add_use(FileUses *uses, FileUse use) {
     const char *identity = identity_of(uses, use.path);
     if (!identity)

@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-// Set `text.arena`, and `indented` for one item a line. Zero the rest.
+// `{.text.arena = arena}` is an empty one. With `indented` it writes one item a line.
 typedef struct JsonWriter {
     Buffer text;
     bool indented;

@@ -22,12 +22,12 @@ typedef struct Session {
 
 void session_start(Session *session, SourceReader reader);
 void session_end(Session *session);
-// Where the Bytes of a step that jobs often repeat are kept, if they are. Each step's keys have a size of their own.
+// A cache for steps that jobs often repeat: the value is a Bytes, or NULL. Keys of different steps differ in size.
 // The entry lasts until the next call.
 MapEntry *session_result(Session *session, Bytes key);
 void session_keep_result(Session *session, MapEntry *entry, Bytes result);
 
-// The first group is the caller's choice, and the second the results. Those last until the session's next job.
+// The caller may set the first group. The second has the results, which last until the session's next job.
 typedef struct Compilation {
     Arena *arena;
     Session *session;

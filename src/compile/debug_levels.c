@@ -8,7 +8,7 @@ bool embeds_source(const CompileOptions *options) {
            (options->debug_variables == DEBUG_VARIABLES_WITH_SOURCE && options->language == KILN_LANGUAGE_HLSL);
 }
 
-// With no word on the matter, a given module or given IR keeps its lines, and a listing of it shows everything.
+// Unless an option says otherwise, a given module or given IR keeps its lines, and a listing of it shows everything.
 static KilnDebugInfo wanted_level(const CompileOptions *options) {
     bool is_given = is_given_module(options) || options->language == KILN_LANGUAGE_LLVM;
     if (embeds_source(options))

@@ -12,7 +12,7 @@ typedef enum FlagPosition { BEFORE = 1, AFTER = 2, ANYWHERE = BEFORE | AFTER } F
 #define FIRST_COUNTS(flag)                                                                                             \
     { flag, flag, BEFORE }
 
-// The position is the winner's, as seen from the loser.
+// The position says where the overruling flag must stand, relative to the one that it overrules.
 static const struct {
     const char *loser, *winner;
     FlagPosition position;

@@ -15,5 +15,5 @@ Bytes llvm_compile_source(Compilation *compilation, Bytes source, LlvmProduct pr
 // kernel that is only to be lifted, its complaints become warnings, and LLVM's verifier is the judge.
 bool excuse_invalid_kernel(Compilation *compilation, Bytes binary);
 
-// From a valid module. The front end's form of it is spoilt.
+// From a valid module. It changes the translation's Module.
 Bytes lift_to_llvm(Compilation *compilation, Translation translation);

@@ -11,7 +11,8 @@ static void take_diagnostic(LLVMDiagnosticInfoRef info, void *ir) {
         ir_fail(ir, KILN_SEVERITY_ERROR, "LLVM: %s", LLVMGetDiagInfoDescription(info));
 }
 
-void ir_start(Ir *ir) {
+void ir_start(Ir *ir, Diagnostics *diagnostics, const char *path) {
+    *ir = (Ir){.arena = diagnostics->arena, .diagnostics = diagnostics, .path = path};
     ir->context = LLVMContextCreate();
     ir->builder = LLVMCreateBuilderInContext(ir->context);
     ir->i32 = LLVMInt32TypeInContext(ir->context);

@@ -56,8 +56,8 @@ static inline const char *rounding_suffix(uint32_t mode) {
 
 enum { HANDLE_SET, HANDLE_BINDING, HANDLE_COUNT, HANDLE_INDEX, HANDLE_NAME };
 
-// Makes the context and the builder. Set the first three fields.
-void ir_start(Ir *ir);
+// Makes the context and the builder. `path` is for messages. The struct must not move afterwards.
+void ir_start(Ir *ir, Diagnostics *diagnostics, const char *path);
 // Only the first error of a job is reported, since the later ones follow from it.
 PRINTF_LIKE(3) void ir_fail(Ir *ir, KilnSeverity severity, const char *format, ...);
 // Reports `problem` as unsupported, and shows the instruction.

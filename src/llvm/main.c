@@ -1,5 +1,5 @@
 // kiln-llvm: serves Kiln's requests on its standard input and output, in a copy of this process, since LLVM ends the
-// process on bad input. Its SPIR-V back end corrupts its output when it  is used again, so each job has a copy of its
+// process on bad input. Its SPIR-V back end corrupts its output when it is used again, so each job has a copy of its
 // own.
 #include "base/messages.h"
 #include "base/strings.h"
@@ -60,8 +60,8 @@ static int serve_one(void *machine) {
     if (message.failed)
         return NO_MORE_REQUESTS;
     fputc(0, stderr);
-    Ir ir = {.arena = &arena, .diagnostics = &(Diagnostics){.arena = &arena}, .path = request.path};
-    ir_start(&ir);
+    Ir ir;
+    ir_start(&ir, &(Diagnostics){.arena = &arena}, request.path);
     if (!answer(make_product(&ir, &request, machine), ir.diagnostics))
         return NO_MORE_REQUESTS;
     fputc(0, stderr);

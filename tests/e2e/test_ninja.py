@@ -248,6 +248,20 @@ class Subninja(NinjaTest):
         self.save("frame.in", self.read("frame.in").replace(b"[2]", b"[5]"))
         self.check_game(80)
 
+    def test_a_generated_include_above_the_manifest(self):
+        self.write("fx/kiln.ini", "[project]\noutput = ../build/fx\ninclude = ../build/gen\n[shader a]\nsource = a_cs.hlsl\n")
+        self.write("fx/a_cs.hlsl", hlsl("VALUE", '#include "value.h"'))
+        self.write("build.ninja", "kiln_prefix = build/fx/\nsubninja build/fx/build.ninja\n"
+                                  "build build.ninja: phony build/fx/build.ninja\n"
+                                  "rule copy\n  command = cp $in $out\nbuild build/gen/value.h: copy value.in\n")
+        self.write("build/gen/value.h", "#define VALUE 1\n")
+        self.kiln("build", "-C", "fx")
+        for value in (2, 3):
+            before = self.read(f"build/fx/{A}")
+            self.save("value.in", f"#define VALUE {value}\n")
+            self.ninja()
+            self.assertNotEqual(self.read(f"build/fx/{A}"), before)
+
     def test_a_quote_in_the_prefix_and_no_default(self):
         self.edit_file("kiln.ini", "[shader", "[project]\noutput = bob's\n[shader")
         self.write("build.ninja", "kiln_prefix = bob's/\nsubninja bob's/build.ninja\nbuild build.ninja: phony bob's/build.ninja\n")

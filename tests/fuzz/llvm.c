@@ -16,12 +16,12 @@ int __lsan_is_turned_off(void) {
 // Stands in for the client, so that a request is served in this process, where the fuzzer sees it.
 Bytes llvm_ask(LlvmConnection **connection, const LlvmRequest *request, Diagnostics *diagnostics, bool *was_known) {
     (void)connection, (void)was_known;
-    Ir ir = {.arena = diagnostics->arena, .diagnostics = diagnostics, .path = request->path};
-    Module *module = module_read(ir.arena, request->input, request->path, diagnostics);
+    Module *module = module_read(diagnostics->arena, request->input, request->path, diagnostics);
     if (!module)
         return (Bytes){0};
     facts_from_decorations(module);
-    ir_start(&ir);
+    Ir ir;
+    ir_start(&ir, diagnostics, request->path);
     Bytes product = lift_module(&ir, module) ? bytes_of("lifted") : (Bytes){0};
     REQUIRE(!product.data == !!diagnostics->error_count);
     LLVMDisposeBuilder(ir.builder);

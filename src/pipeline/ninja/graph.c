@@ -26,15 +26,27 @@ static const char *project_for_ninja(const Workspace *workspace, RealPaths *real
     return is_linked ? real_path(real, ".") : workspace->state.project;
 }
 
+// path_relative would turn a backslash in a name into a slash.
+static const char *way_to_file(Arena *arena, const char *folder, const char *file) {
+    Buffer way = {.arena = arena};
+    for (; !path_below(folder, file); folder = path_folder(arena, folder))
+        buffer_append_text(&way, "../");
+    buffer_append_text(&way, path_below(folder, file));
+    return way.data;
+}
+
 // `path` starts at the manifest's folder. The result is in Ninja's canonical form, which its logs need.
 static const char *ninja_path(GraphBuilder *builder, const char *path) {
     Arena *arena = builder->graph->arena;
     const char *output = builder->graph->workspace->project.output, *name = path_below(output, path);
     if (strstr(name ? name : path, "./") || strstr(path, "//")) {
         const char *real = path_join(arena, real_path(&builder->real, path_folder(arena, path)), path_name(path));
-        const char *below = path_below(real_path(&builder->real, "."), real);
-        name = path_below(real_path(&builder->real, output), real);
-        path = below ? below : real;
+        const char *real_output = real_path(&builder->real, output);
+        bool is_absolute = path_is_absolute(path) || path_is_absolute(builder->project);
+        name = path_below(real_output, real);
+        // A game's edge may generate the file. Ninja knows that only if both spell it alike, which a relative path
+        // does.
+        name = name ? name : is_absolute ? real : way_to_file(arena, real_output, real);
     }
     name = name ? name : path_join(arena, builder->project, path);
     return ninja_can_name(name) ? name : NULL;
