@@ -241,7 +241,7 @@ class Subninja(NinjaTest):
 
     def test_an_include_that_the_game_generates(self):
         (self.root / "shaders/frame.hlsli").rename(self.root / "frame.in")
-        self.edit_file("build.ninja", "phony build/shaders/build.ninja", "phony build/shaders/build.ninja || shaders/frame.hlsli")
+        self.edit_file("build.ninja", "phony build/shaders/build.ninja", "phony build/shaders/build.ninja | shaders/frame.hlsli")
         self.edit_file("build.ninja", "default ", "build shaders/frame.hlsli: copy frame.in\ndefault ")
         self.kiln("generate")
         self.check_game(32)
