@@ -153,14 +153,38 @@ static DxValue *value_on_path(DxValue *value, DxBlocks path) {
     return value;
 }
 
-// The other arm is no longer where all its lanes must meet.
-static bool needs_lanes_together(const DxBlock *arm) {
-    for (const DxBlock *block = arm; arm->predecessors.count == 1 && block && block->depth >= arm->depth;
-         block = block->next)
+static bool is_convergent(const DxValue *instruction) {
+    return instruction->flags & IS_CONVERGENT || dx_is_wave_operation(dx_operation_of(instruction));
+}
+
+// The arm's block after this one, or NULL. An arm that is only the place where the branch ends has none.
+static DxBlock *next_in_arm(const DxBlock *branch, DxBlock *arm, const DxBlock *block) {
+    DxBlock *next = block ? block->next : arm;
+    return arm->predecessors.count == 1 && next && child_toward(branch, next) == arm ? next : NULL;
+}
+
+// Several edges will lead to the arm that is not threaded, and their lanes need not meet there.
+static bool needs_lanes_together(const DxBlock *branch, DxBlock *arm) {
+    for (DxBlock *block = NULL; (block = next_in_arm(branch, arm, block));)
         DX_EACH_IN_BLOCK(instruction, block)
-            if (instruction->flags & IS_CONVERGENT || dx_is_wave_operation(dx_operation_of(instruction)))
+            if (is_convergent(instruction))
                 return true;
     return false;
+}
+
+// vkd3d-proton finds the ends of threaded ifs only if each arm goes on to one place, in the same loop.
+static bool has_one_end(const DxBlock *branch, DxBlock *arm) {
+    const DxBlock *end = NULL;
+    for (DxBlock *block = NULL; (block = next_in_arm(branch, arm, block));) {
+        FOR_EACH(DxBlock *, to, block->successors) {
+            if (child_toward(branch, *to) == arm)
+                continue;
+            if (end && end != *to)
+                return false;
+            end = *to;
+        }
+    }
+    return arm->loop == branch->loop && (!end || end->loop == branch->loop);
 }
 
 // Whether each of its edges comes from the branch or from within one arm.
@@ -172,9 +196,6 @@ static bool is_first_join(const DxBlock *block, const DxBlock *join) {
 }
 
 static bool is_worth_threading(const Uses *all, const DxBlock *block, uint32_t side) {
-    // The test of a loop stays one exit, or vkd3d-proton takes the ifs before it for exits too.
-    if (block->successors.items[!side]->loop != block->loop)
-        return false;
     uint32_t saved = 0;
     for (const DxValue *phi = block->first; phi != block->last; phi = phi->next) {
         const Uses *uses = &all[phi->number];
@@ -210,7 +231,8 @@ static bool thread_arm(DxModule *dx, Uses *uses, DxBlock *block, uint32_t side) 
     DxValue *flag = dx_operand(block->last, 0);
     DxBlocks path = {0};
     if (!is_worth_threading(uses, block, side) || !find_path(dx->arena, block, (Fact){flag, !side}, &path) ||
-        needs_lanes_together(block->successors.items[!side]))
+        !has_one_end(block, block->successors.items[0]) || !has_one_end(block, block->successors.items[1]) ||
+        needs_lanes_together(block, block->successors.items[!side]))
         return false;
     for (DxValue *phi = block->first; phi != block->last; phi = phi->next)
         if (!(uses[phi->number].value = phi == flag ? dx_integer(dx->i1, !side) : value_on_path(phi, path)))
