@@ -10,7 +10,7 @@
 
 // The order is that of DXC's back end for the target.
 static bool takes_index_first(const Lowerer *lowerer, const Expr *object) {
-    return lowerer->target->evaluates_as_clang ? object->type->kind == TYPE_ARRAY
+    return lowerer->target->evaluates_as_clang ? object->type->kind == TYPE_ARRAY && !object->type->is_long_vector
                                                : type_is_numeric(object->type) && object->kind == EXPR_CALL;
 }
 
