@@ -45,10 +45,10 @@ typedef enum Modifier {
     MODIFIER_PRIMITIVES = 1 << 23,
     MODIFIER_PAYLOAD = 1 << 24,
     MODIFIER_EXPORT = 1 << 25,
-    MODIFIER_SNORM = 1 << 26, // of a texture, its texels'
+    MODIFIER_SNORM = 1 << 26, // on a texture, this applies to the texels
     MODIFIER_UNORM = 1 << 27,
     MODIFIER_NORMALIZED = MODIFIER_SNORM | MODIFIER_UNORM,
-    MODIFIER_HINT = 1 << 28, // inline and center, which change nothing; nor do the next two
+    MODIFIER_HINT = 1 << 28, // `inline` and `center`. This, VOLATILE and SHARED do not change the code
     MODIFIER_VOLATILE = 1 << 29,
     MODIFIER_SHARED = 1 << 30,
 } Modifier;
@@ -77,8 +77,8 @@ typedef struct Declared {
     Symbol *name;
     Location location;
     uint32_t modifiers;
-    uint32_t implied_modifiers; // those among them that come from an alias or a pragma
-    Type *type;                 // a function's result
+    uint32_t implied_modifiers; // the bits of `modifiers` that come from an alias or a pragma
+    Type *type;                 // for a function, the type of its result
     Attribute *attributes;
     Symbol *semantic;
     Register slot;
@@ -91,8 +91,8 @@ typedef struct Field {
     Type *owner;
     bool is_base;                  // a base class is the first field
     uint8_t bit_width, bit_offset; // a width of 0: not a bit-field
-    Type *word;                    // the type of its member: that of the first bit-field in it
-    uint32_t member;               // its place among the stored members; bit-fields share one
+    Type *word;      // the type of the member that stores it; bit-fields that share a member use the first one's type
+    uint32_t member; // its index among the stored members; bit-fields may share an index
     uint32_t first_leaf;
 } Field;
 
@@ -114,17 +114,18 @@ struct Record {
     ARRAY(Field *) fields;
     uint32_t member_count;
     bool is_word_ended;                                     // the next bit-field starts a new member
-    uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // once they are needed
+    uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // computed when first needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     bool is_class, is_ray_payload, is_anonymous;
     bool is_unsigned; // of an enumeration with no negative value and no given type, even if it is stored as an int
     bool is_declared; // of an enumeration: the type of its values is settled
-    struct Template *origin;               // if it is an instance
-    const struct Template *specialization; // that was written for this very instance
-    uint32_t structure;                    // what the pattern of its definition demands; 0 for a primary template
-    bool is_instantiated;                  // its members are read, or being read
-    const Field *holder;        // of a struct without a name whose members count as those of the struct around it
-    const HlslOptions *options; // on which its layout depends
+    struct Template *origin;               // the template that this is an instance of, or NULL
+    const struct Template *specialization; // the explicit specialization that was written for exactly this instance
+    uint32_t structure;   // the Deduction.structure of the specialization that defines it; 0 for a primary template
+    bool is_instantiated; // its members are read, or being read
+    // For an anonymous struct: the field that holds it in the outer struct, which gets its members' names.
+    const Field *holder;
+    const HlslOptions *options; // the options that decide its layout
     bool is_block;              // the variables of a cbuffer, a tbuffer or $Globals
     TemplateArguments arguments;
 };
@@ -152,17 +153,18 @@ typedef enum VariableKind {
 typedef struct Variable {
     Declared declared;
     VariableKind kind;
-    bool is_written; // after its initialization; otherwise it needs no memory
+    bool is_written; // it is assigned after its initialization; other variables need no memory
     bool is_initializing, reads_itself;
     bool is_task_payload, is_member, is_declared_in_block;
-    bool is_changed_atomically;     // a parameter that is must be its argument, not a copy
+    bool is_changed_atomically;     // an atomic operation changes it, so a parameter must be passed by reference
     SpvImageFormat format;          // from vk::image_format
     bool is_block;                  // a cbuffer, a tbuffer or $Globals
     bool is_in_function;            // of a static: it is initialized when control first reaches it
     Expr *initializer;              // a parameter's default
     const Token *unchecked_default; // in a template's instance, until a call needs it
     uint32_t number;                // below Program.variable_count, for tables of variables
-    // For Direct3D, the numbers in a struct of resources are this member of that block.
+    // For Direct3D, a struct of resources keeps its numeric members in a constant buffer: as the field `numbers` of
+    // `block`.
     struct Variable *block;
     const Field *numbers;
 } Variable;
@@ -175,13 +177,13 @@ typedef struct FunctionDecl {
     Variables parameters;
     Variable *self; // `this`; NULL unless it is a member function that is not static
     struct Statement *body;
-    const Token *unchecked_body; // of a member function or an instance, until its turn comes
-    const Token *position;       // of its first declaration
+    const Token *unchecked_body; // the tokens of a member function's or an instance's body, until they are checked
+    const Token *position;       // the token of its first declaration
     bool is_defined, is_in_namespace;
     Scope *scope;                      // in which its body is checked
     struct FunctionInstance *instance; // NULL unless it is from a function template
     uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template
-    bool takes_operands; // it stands for an operator on long vectors, whose operands come from left to right
+    bool takes_operands; // it implements an operator on long vectors, so its arguments are evaluated from left to right
     uint32_t number;     // below Program.function_count, for tables of functions
 } FunctionDecl;
 
@@ -200,16 +202,17 @@ typedef enum ExprKind {
     EXPR_NEW,       // a ray query that is not started
     EXPR_UNARY,
     EXPR_BINARY,
-    EXPR_ASSIGN,      // `operation` is the binary one, or TOKEN_ASSIGN; operand 1 has the type that it works in
+    // `operation` is a compound assignment's operator, or TOKEN_ASSIGN; operand 1 has the type that it computes in.
+    EXPR_ASSIGN,
     EXPR_POSTFIX,     // like EXPR_ASSIGN, but it gives the old value
     EXPR_CONDITIONAL, // evaluates only the chosen operand
     EXPR_SELECT,      // evaluates both, and chooses for each component
     EXPR_SEQUENCE,
     EXPR_CALL,      // a member function's object is operand 0
-    EXPR_INTRINSIC, // likewise
+    EXPR_INTRINSIC, // a method's object is operand 0
 } ExprKind;
 
-// Of an expression that must not be evaluated unless the program says so.
+// The cost of an expression that must never be evaluated speculatively.
 enum { COST_UNSAFE = UINT8_MAX };
 
 struct Expr {
@@ -217,9 +220,10 @@ struct Expr {
     uint8_t operation; // a TokenKind
     uint8_t cost;      // roughly, in instructions
     bool is_assignable : 1, has_effects : 1;
-    bool is_named : 1;   // a constant vector or matrix from a variable: for Vulkan, not rounded to minimum precision
-    bool is_negated : 1; // a literal with a minus before each of the numbers that it is worked out from
-    bool is_late : 1;    // a constant that DXC works out only after checking, so that no length or label may use it
+    bool is_named : 1; // a constant vector or matrix from a variable: for Vulkan, not rounded to minimum precision
+    // A constant whose every literal has a minus sign, as in -1 * -2; intrinsics treat it as signed.
+    bool is_negated : 1;
+    bool is_late : 1; // a constant that DXC works out only after checking, so that no length or label may use it
     uint16_t depth;
     Location location;
     uint32_t operand_count;
@@ -282,10 +286,11 @@ typedef struct Program {
     const BindingTableText *binding_table;
     Diagnostics *diagnostics;
     Types *types;
-    Variables globals;                     // in the order of their declarations; a function's statics too
-    Variables initialized;                 // the statics that have initializers, in the order in which those must run
-    ARRAY(FunctionDecl *) functions;       // those outside structs and templates
-    ARRAY(const Attribute *) requirements; // lists, on types, that may ask for capabilities and extensions
+    Variables globals;               // in the order of their declarations; a function's statics too
+    Variables initialized;           // the statics that have initializers, in the order in which those must run
+    ARRAY(FunctionDecl *) functions; // those outside structs and templates
+    // The attribute lists of types, which may ask for capabilities and extensions.
+    ARRAY(const Attribute *) requirements;
     ARRAY(struct Subobject *) subobjects;
     uint32_t variable_count, function_count;
     Reports reports;    // kept for the jobs that resume from a checkpoint

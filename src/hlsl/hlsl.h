@@ -88,7 +88,7 @@ typedef struct HlslOptions {
     bool exports_only_shaders;         // -export-shaders-only
     HlslLinkage default_linkage;       // -default-linkage
     HlslQualifiers payload_qualifiers; // -enable-payload-qualifiers, -disable-payload-qualifiers
-    const struct HlslTarget *target;   // one of the two below
+    const struct HlslTarget *target;   // &hlsl_vulkan or &hlsl_direct3d
     bool beyond_dxc;                   // compiles what DXC refuses, where it has a meaning
     // Kiln's rules in place of DXC's: two resources on one binding are an error, and a resource with no register gets
     // the same binding in every entry point of its file.
@@ -118,9 +118,9 @@ typedef struct HlslJob {
     bool is_linked;         // the target is plain SPIR-V, which a linker may take
     bool debug_info;
     bool embed_source;
-    bool debug_variables;                // scopes, calls and variables too, for RenderDoc
-    bool describes_scopes;               // the same for DXIL, whose code they do not change
-    RootSignatureSource *root_signature; // gets the entry point's; may be NULL
+    bool debug_variables;                // describes scopes, calls and variables, for RenderDoc
+    bool describes_scopes;               // describes them in DXIL's debug information, without changing the code
+    RootSignatureSource *root_signature; // receives the entry point's root signature; may be NULL
     HlslCheckpoints *checkpoints;        // may be NULL
     Hash checkpoint_key;                 // equal only for jobs with equal options and the same table of Symbols
 } HlslJob;

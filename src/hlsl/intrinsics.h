@@ -29,7 +29,7 @@ typedef enum ScalarSet {
     SCALARS_ANY_FLOAT,
     SCALARS_INTEGER,
     SCALARS_PACKABLE, // integers of 16 and 32 bits
-    // An argument outside these is an error, not converted.
+    // The sets from here on are strict: an argument outside the set is an error, and is not converted.
     FIRST_STRICT_SET,
     SCALARS_UNSIGNED = FIRST_STRICT_SET,
     SCALARS_SIGNED_PACKABLE,
@@ -64,7 +64,7 @@ typedef enum Receiver {
     ON_RAY_QUERY = 1 << 15,
     ON_FEEDBACK = 1 << 16,
     ON_VOLUME = 1 << 17,
-    ON_TEXEL_BUFFER = 1 << 18, // that is written: its index is no vector
+    ON_TEXEL_BUFFER = 1 << 18, // a writable typed buffer, whose index is a scalar
     ON_HIT_OBJECT = 1 << 19,
     IN_VK = 1 << 20, // a function in the vk namespace
     IN_DX = 1 << 21,
@@ -77,8 +77,8 @@ uint32_t receivers_of(const Type *type);
 // Each group is lowered in the file that its first line names.
 typedef enum Lowering {
     // math.c, with bits.c
-    LOWER_GLSL,   // `code` is for floats, the next two for signed and unsigned integers; 0 gives the argument back
-    LOWER_OPCODE, // likewise
+    LOWER_GLSL,   // `code`, `signed_code` or `unsigned_code` is the GLSL.std.450 instruction; 0 returns the argument
+    LOWER_OPCODE, // as LOWER_GLSL, but the codes are SPIR-V opcodes
     LOWER_MIN_MAX,
     LOWER_LOG10,
     LOWER_ANY_ALL,
@@ -162,7 +162,7 @@ typedef enum Lowering {
     LOWER_EMIT_VERTEX,
     LOWER_END_PRIMITIVE,
     LOWER_DISPATCH_MESH,
-    LOWER_TESSELLATION_FACTORS, // `code` gives the least or the most edge, and 0 their average
+    LOWER_TESSELLATION_FACTORS, // `code` picks the least or the greatest edge factor; 0 takes their average
     LOWER_DIRECT3D_QUERY,       // `code` is the operation
     LOWER_EXECUTION_MODE,
     LOWER_POINTER_CAST,
@@ -190,7 +190,7 @@ typedef struct Intrinsic {
     uint8_t lowering;      // a Lowering
     uint16_t code, signed_code, unsigned_code;
     uint16_t detail;
-    uint8_t only;       // an IntrinsicTarget, if the other has nothing for it
+    uint8_t only;       // an IntrinsicTarget, if only that target has the intrinsic
     uint8_t model;      // N, if every target needs shader model 6.N for it
     uint32_t receivers; // Receivers
 } Intrinsic;
@@ -208,7 +208,7 @@ typedef struct IntrinsicParameter {
     char word; // its first letter in the signature
     bool is_output, is_reference;
     bool is_componentwise;
-    bool is_row_major; // of what a byte address buffer's Store is given
+    bool is_row_major; // the matrix order of the value that a byte address buffer's Store is given
 } IntrinsicParameter;
 
 typedef struct IntrinsicCall {

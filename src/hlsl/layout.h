@@ -18,7 +18,7 @@ typedef struct MemberCursor {
     uint32_t offset; // of the member that was placed last
     uint32_t end, alignment;
     uint32_t next; // where the search for a free place starts
-    Extent extent; // of that member
+    Extent extent; // of the member that was placed last
     const Record *record;
     bool is_min_precision_row;
 } MemberCursor;

@@ -7,16 +7,17 @@
 
 typedef enum Scalar {
     SCALAR_BOOL,
-    SCALAR_LITERAL_INT, // of a number without a suffix: it takes the type of what it meets
+    SCALAR_LITERAL_INT, // a number without a suffix, which takes the other operand's type
     SCALAR_MIN12INT,
     SCALAR_MIN16INT,
     SCALAR_MIN16UINT,
-    SCALAR_SHORT_MIN12INT, // with native 16-bit types, each SHORT one differs from those only in overloading
+    // The SHORT scalars are minimum precision under native 16-bit types; only overloading tells them apart.
+    SCALAR_SHORT_MIN12INT,
     SCALAR_SHORT_MIN16INT,
     SCALAR_SHORT_MIN16UINT,
     SCALAR_INT16,
     SCALAR_UINT16,
-    SCALAR_PACKED_INT8, // four bytes: a uint in all but overloading, as is the next
+    SCALAR_PACKED_INT8, // four bytes; both PACKED scalars are a uint in all but overloading
     SCALAR_PACKED_UINT8,
     SCALAR_INT,
     SCALAR_UINT,
@@ -37,7 +38,7 @@ typedef enum Scalar {
 typedef struct ScalarInfo {
     const char *name;
     uint8_t bits; // as stored
-    uint8_t rank; // the bits that the language promises; 0 for what yields to any other type
+    uint8_t rank; // the bits that the language promises; 0 for a type that converts to any other operand's
     bool is_signed, is_min_precision;
     bool is_inexact; // it has no fixed size: it is of minimum precision, or is stored as another scalar
 } ScalarInfo;
@@ -127,12 +128,12 @@ typedef enum TypeKind {
 // How values lie in memory.
 typedef enum Layout {
     LAYOUT_NONE,  // the driver's choice
-    LAYOUT_STAGE, // the same, but a bool is an integer
+    LAYOUT_STAGE, // the driver's choice, but a bool is an integer
     LAYOUT_STD140,
     LAYOUT_STD430,
     LAYOUT_RELAXED_STD140,
     LAYOUT_RELAXED_STD430,
-    LAYOUT_DX_CONSTANTS, // DXC's imitation of the next for Vulkan
+    LAYOUT_DX_CONSTANTS, // DXC's imitation of LAYOUT_DIRECT3D_CONSTANTS for Vulkan
     LAYOUT_DIRECT3D_CONSTANTS,
     LAYOUT_SCALAR,
     LAYOUT_COUNT
@@ -151,8 +152,8 @@ typedef struct Type {
     bool has_odd_leaves;  // bit-fields, pointers or SPIR-V types, which constants cannot hold
     uint32_t length;      // of an array (0: unbounded) or patch; an object's number argument
     uint32_t leaf_count;  // the scalars and objects in it
-    uint32_t part_count;  // of an array or struct: the same, but an empty struct counts as one
-    uint32_t depth;       // of the types within it
+    uint32_t part_count;  // for an array or struct: like leaf_count, but an empty struct counts as one
+    uint32_t depth;       // how deeply types are nested in it
     struct Type *element;
     const ObjectInfo *object;
     Record *record;  // of a struct, an enumeration or a SPIR-V type

@@ -44,12 +44,13 @@ Expr *check_method_call(Parser *parser, Call call);
 // long_vectors.c
 
 void refuse_long_vectors(const Parser *parser, const Type *type, Location location);
-// A vector of four in place of a long one; any other type as it is.
+// Returns a vector of four components for a long vector, and any other type unchanged.
 Type *short_form(Parser *parser, Type *type);
 bool long_vector_converts(const Type *from, const Type *to);
-// Cuts the long vectors among the operands to the shortest vector. True if they are still long, beside only scalars.
+// Truncates the long vectors among the operands to the shortest vector's length. True if all operands are then long
+// vectors or scalars, and at least one is long.
 bool fit_long_vectors(Parser *parser, Exprs operands);
-// Of one, two or, for `?:`, three operands that fit.
+// Applies a unary or binary operator, or `?:`, to operands that fit_long_vectors has accepted.
 Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location);
 Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *right, bool is_postfix, Location location);
 

@@ -7,7 +7,7 @@
 
 #include "hlsl/check/parser.h"
 
-// Moves the parser and `source` to the checkpoints' memory and tokens, and the parser on to the furthest checkpoint
-// that fits. Returns the token from which on a new one is worth taking, or NULL.
+// Switches the parser and `source` to the checkpoints' arena and tokens, and restores the furthest checkpoint that
+// matches. Returns the first token at which a new checkpoint is worth taking, or NULL.
 const Token *resume_from_checkpoint(Parser *parser, Preprocessed *source);
 void take_checkpoint(const Parser *parser, const Preprocessed *source);

@@ -13,13 +13,13 @@ bool shape_converts(const Type *from, const Type *to);
 // conversions.c
 
 Expr *convert(Parser *parser, Expr *value, Type *to);
-// With no warning, and from and to enumerations too.
+// Converts without a warning, and allows conversions from and to enumerations.
 Expr *convert_quietly(Parser *parser, Expr *value, Type *to);
-// With a warning only if components are lost.
+// Converts, and warns only if components are lost.
 Expr *convert_operand(Parser *parser, Expr *operand, Type *type);
-// Of a conversion from or to an enumeration.
+// Reports that a conversion from or to an enumeration needs a cast.
 void refuse_conversion(const Parser *parser, const Expr *value, const Type *to);
-// Refuses it unless `part` converts implicitly.
+// Calls refuse_conversion if `part` would change type to an enumeration, or from a scoped one.
 void check_enumeration_part(const Parser *parser, const Expr *part, const Type *to);
 Expr *cast(Parser *parser, Expr *value, Type *to, Location location);
 Expr *convert_to_scalar(Parser *parser, Expr *value, Scalar scalar);

@@ -5,9 +5,9 @@
 
 // attributes.c
 
-// NULL past the last row of their table.
+// The name in this row of the table of attributes, or NULL past its end.
 const char *known_attribute_name(size_t row);
-// Puts those that are next in front of `list`.
+// Reads any attributes at the parser's position, and returns them in front of `list`.
 Attribute *parse_attributes(Parser *parser, Attribute *list);
 
 void check_statement_attributes(const Parser *parser, const Attribute *list);
@@ -36,7 +36,7 @@ void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *c
 
 // Fills in the name and location, and returns the scope that the name belongs to.
 Scope *parse_declarator_name(Parser *parser, Declared *declared);
-// Consumes a comma, but not a semicolon.
+// Expects a comma, which it consumes, or a semicolon, which it leaves.
 void expect_declarator_end(Parser *parser);
 // The declarations that a function may hold. NULL, with nothing consumed, if none is next.
 Statement *try_local_declaration(Parser *parser, Attribute *attributes);
@@ -70,9 +70,9 @@ Variable *create_block(Parser *parser, Declared declared, const char *object);
 void parse_constant_buffer(Parser *parser, Attribute *attributes);
 // A resource, unless the attributes make it push constants or a shader record.
 VariableKind buffer_kind(const Attribute *attributes);
-// Makes it a member of the cbuffer that is open, or else of $Globals.
+// Adds the declaration as a member of the cbuffer that is open, or else of $Globals.
 void add_uniform(Parser *parser, Declared declared, Scope *scope);
-// Likewise for the numbers in a struct of resources, as Direct3D has it.
+// For Direct3D: adds the numeric members of a struct of resources to the open cbuffer, or else to $Globals.
 void add_numbers(Parser *parser, Variable *variable);
 
 // modifiers.c
@@ -93,9 +93,9 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
 // variable_rules.c
 
 void check_register_class(const Parser *parser, const Declared *declared);
-// Of a type that would outlast a function's call.
+// Reports any hit object within `type`. It is called for storage that outlasts a function's call.
 void refuse_hit_objects(const Parser *parser, Type *type, Location location);
-// Of a parameter or a variable that is in no buffer.
+// For Vulkan: refuses a bool bit-field in a parameter or variable that is not in a buffer.
 void check_private_type(const Parser *parser, const Declared *declared);
 
 void check_variable(const Parser *parser, Variable *variable, const Scope *scope);
@@ -116,7 +116,7 @@ FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exp
 bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
 // Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.
 void keep_body(Parser *parser, FunctionDecl *function, const FunctionDecl *definition);
-// `use` is the call that needs it, or 0.
+// Checks the body that keep_body put off, if any. `use` is the location of the call that needs it, or 0.
 void check_kept_body(const Parser *parser, FunctionDecl *function, Location use);
 void check_waiting_bodies(Parser *parser);
 Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location location);

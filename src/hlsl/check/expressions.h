@@ -37,7 +37,7 @@ Expr *expr_constant(Parser *parser, Type *type, const Constant *values, Location
 bool is_constant_expression(const Expr *expr);
 Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location location);
 Expr *expr_variable(Parser *parser, Variable *variable, Location location);
-// The same expression, which cannot be assigned to.
+// Returns `expr` as an rvalue, which cannot be assigned to.
 Expr *as_value(Parser *parser, Expr *expr);
 void note_written(const Expr *expr);
 void note_changed_atomically(const Expr *expr);
@@ -70,15 +70,16 @@ const Type *common_shape(const Type *a, const Type *b);
 Expr *access_field(Parser *parser, Expr *object, const Field *field, Location location);
 // The part of `object` that is of its base class `base`.
 Expr *access_base(Parser *parser, Expr *object, const Type *base);
-// A static member needs no object, but one that is named is evaluated. `object` may be NULL.
+// Returns the static `member`, preceded by the side effects of `object`, through which it was named. `object` may be
+// NULL.
 Expr *after_effects_of(Parser *parser, Expr *object, Expr *member);
-// A matrix that a cast has only cropped stands for that part of the whole, which can be assigned to.
+// Whether this is a cast that only truncates a matrix. It then names a part of the matrix, and can be assigned to.
 bool is_cropped_matrix(const Expr *expr);
-// Up to four.
+// Makes a swizzle of up to four components.
 Expr *access_components(Parser *parser, Expr *object, const uint8_t *components, Type *type, Location location);
 Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location location);
 Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location);
 // The scalar or object at this place in the flattened value.
 Expr *access_leaf(Parser *parser, Expr *object, uint32_t leaf);
-// What follows the dot.
+// Reads what follows the dot in a member access.
 Expr *parse_member(Parser *parser, Expr *object);

@@ -16,15 +16,16 @@ typedef struct Loop {
 
 Expr *loop_local(Loop *loop, const char *name, Type *type, Expr *value);
 Expr *loop_number(const Loop *loop, uint32_t value);
-// The length is that of the shortest operand that is no scalar. The caller has seen to it that it is over four.
+// The loop's length is that of the shortest operand that is not a scalar. The caller ensures that it is over four.
 void start_loop(Loop *loop, Parser *parser, Exprs operands, Location location);
-// What stands for the operand in the function. `direction` is MODIFIER_IN, MODIFIER_OUT or both.
+// Passes the operand to the generated function, and returns the parameter. `direction` is MODIFIER_IN, MODIFIER_OUT or
+// both.
 Expr *loop_parameter(Loop *loop, Expr *operand, uint32_t direction);
-// Likewise, in one turn of the loop.
+// As loop_parameter, but returns the component for the current iteration.
 Expr *loop_component(Loop *loop, Expr *operand, uint32_t direction);
-// Runs `turn` for each component, and gives `result`, which may be NULL.
+// Makes `turn` the loop's body, and returns the call of the function, which returns `result`. That may be NULL.
 Expr *finish_loop(Loop *loop, Expr *turn, Expr *result);
-// The vector of the values that `component` has.
+// Finishes the loop with a vector that has the value of `component` in each iteration.
 Expr *collect_components(Loop *loop, Expr *component);
-// The values that `component` has, joined by the operator.
+// Finishes the loop by combining the values of `component` in all iterations with the operator.
 Expr *reduce_components(Loop *loop, Expr *component, TokenKind operation);

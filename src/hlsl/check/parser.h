@@ -51,10 +51,10 @@ typedef struct Unit {
     uint32_t binding_count, binding_capacity;
     ARRAY(Scope *) nominated; // the namespaces that one look-up has yet to search
     uint32_t search_count, instance_count;
-    bool is_past_limit; // so nothing more is read
+    bool is_past_limit; // a limit was exceeded, so nothing more is read
     Map signatures;     // see functions_taking
     Scope *global, *vk, *dx, *std;
-    Scope *hit_object;             // of its static methods
+    Scope *hit_object;             // the scope of HitObject's static methods
     Variable *loose_uniforms;      // $Globals, once it has a member
     ARRAY(struct Pragmas) pragmas; // see pragmas.c
     bool has_named_beyond_dxc;
@@ -66,8 +66,8 @@ typedef struct Unit {
 } Unit;
 
 typedef struct Switch {
-    Type *selector; // as it is written
-    Type *type;     // of the cases
+    Type *selector; // the selector's type in the source
+    Type *type;     // the type of the case labels
     Map cases;
     ARRAY(Binding *) since_case; // the locals that are declared after the latest case
 } Switch;
@@ -102,7 +102,7 @@ enum {
     MOST_INSTANCE_DEPTH = 256,
     MOST_INSTANCES = 100000,
     MOST_LEAVES = 1 << 24,
-    MOST_LISTED = 16383, // members, parameters and cases: SPIR-V's limit for the first and the last
+    MOST_LISTED = 16383, // members, parameters and cases; SPIR-V has this limit for members and cases
 };
 
 // words.c
@@ -128,7 +128,7 @@ Type *numeric_type_named(Parser *parser, Symbol *name);
 // The Modifiers that the token stands for, or 0.
 uint32_t modifier_at(const Token *token);
 uint32_t parse_modifiers(Parser *parser);
-// Of the lowest among them.
+// The keyword of the lowest bit that is set in `modifiers`.
 const char *modifier_spelling(uint32_t modifiers);
 
 // parser.c
@@ -159,7 +159,7 @@ PRINTF_LIKE(3) _Noreturn void unsupported(const Parser *parser, Location locatio
 _Noreturn void fail_for_limit(const Parser *parser, Location location, const char *what, int limit);
 // Reports an error after which reading can go on.
 PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
-// Likewise, for what has a meaning but is an error to DXC. Under beyond_dxc it is none.
+// As error_at, for code that has a meaning but that DXC refuses. Reports nothing under beyond_dxc.
 PRINTF_LIKE(3) void refuse_as_dxc(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
 // Whether a flag or a pragma has turned the warning off.
@@ -174,7 +174,7 @@ Symbol *intern(const Parser *parser, const char *text);
 void nest_deeper(Parser *parser);
 // Runs `parse` on a copy of the parser. False if it failed; otherwise the parser takes the copy's position.
 bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context);
-// Likewise, but a failure skips the statement or declaration.
+// As attempt, but after a failure it skips the statement or declaration.
 void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context);
 // A parser for tokens that were kept.
 Parser parser_at(const Parser *parser, const Token *token, Scope *scope);

@@ -17,15 +17,16 @@ typedef struct Template Template;
 
 struct Binding {
     BindingKind kind;
-    bool has_defaults; // some function of this name has
-    bool is_leaked;    // from a for loop before HLSL 2021: it may be declared again
+    bool has_defaults; // some overload of this name has default arguments
+    bool is_leaked;    // it outlives its for loop, as before HLSL 2021, and may be declared again
     bool is_alias;
     Location location;
     const Scope *scope;
     const Symbol *name;
     const Token *position; // where it becomes visible; NULL if it always is
-    const Token *horizon;  // of a using-declaration: it does not bring the overloads that are declared after this
-    Type *hidden;          // the struct or enumeration that had this name before
+    // The position of a using-declaration, which does not import overloads that are declared later.
+    const Token *horizon;
+    Type *hidden; // the struct or enumeration that had this name before
 
     struct Binding *previous;       // in its scope's list
     const struct Binding *next_set; // more functions of this name, which one look-up found in other scopes
@@ -56,15 +57,15 @@ struct Scope {
     bool is_body; // of an if or a loop: it may not declare again what its parent declares
 
     uint32_t binding_count;
-    Binding *listed;                       // the first few, newest first; the rest are in the unit's table
-    uint32_t searched_at;                  // a value of Unit.search_count
-    uint64_t filter;                       // one bit for each name, to pass over most scopes without a look-up
-    const Symbol *name;                    // of a namespace
-    Type *owner;                           // of a struct's scope
-    bool has_dependent_base;               // so a name without a qualifier is not looked for there
-    ARRAY(Scope *) imports;                // a base class, or the namespaces of using-directives
-    ARRAY(const Token *) import_positions; // of those directives
-    ARRAY(Binding *) borrowed;             // by using-declarations
+    Binding *listed;         // the first few, newest first; the rest are in the unit's table
+    uint32_t searched_at;    // a value of Unit.search_count
+    uint64_t filter;         // one bit for each name, to pass over most scopes without a look-up
+    const Symbol *name;      // of a namespace
+    Type *owner;             // of a struct's scope
+    bool has_dependent_base; // its base class depends on a template parameter, so unqualified look-up skips the base
+    ARRAY(Scope *) imports;  // a base class, or the namespaces of using-directives
+    ARRAY(const Token *) import_positions; // where each of those using-directives stands
+    ARRAY(Binding *) borrowed;             // the names that using-declarations import
 };
 
 // scopes.c
@@ -86,7 +87,7 @@ Type *built_in_alias(Parser *parser, Symbol *name);
 
 // lookup.c
 
-// Also in its bases and the namespaces that it uses.
+// Looks for the name in the scope, its base classes and the namespaces that it uses.
 Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name);
 Binding *look_up(Parser *parser, Symbol *name);
 // Also finds what a template may not see: later declarations, and the members of dependent bases.

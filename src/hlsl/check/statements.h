@@ -6,7 +6,7 @@
 // statements.c
 
 Statement *statement_create(Parser *parser, StatementKind kind, Location location);
-// In the parser's current scope.
+// Reads a block's statements into the parser's current scope, without opening a new one.
 Statement *parse_block(Parser *parser);
 
 // flow.c

@@ -6,7 +6,7 @@
 
 typedef struct TemplateParameter {
     Symbol *name;          // may be NULL
-    const Token *type;     // of a number; NULL for a type
+    const Token *type;     // the type of a value parameter; NULL for a type parameter
     const Token *fallback; // its default, or NULL
     bool is_template;
 } TemplateParameter;
@@ -28,22 +28,23 @@ struct Template {
     Location location;
     Scope *scope;
     TemplateParameters parameters;
-    const Token *start;                // after the parameter list
-    const Token *name_token;           // what follows it is a pattern or the function's parameters
-    const Token *body;                 // NULL if it is only declared
-    Template *specializations;         // of a struct
-    Template *members;                 // of a struct, that are defined outside it
-    const Token *qualifier;            // of such a member: the name of the struct's template
-    TemplateParameters own_parameters; // likewise, if it is a template itself; `parameters` are then the struct's
-    bool is_replacement;               // of a member template, in one instance of its struct
+    const Token *start;        // after the parameter list
+    const Token *name_token;   // what follows it is a pattern or the function's parameters
+    const Token *body;         // NULL if it is only declared
+    Template *specializations; // of a struct
+    Template *members;         // a struct's members that are defined outside it
+    const Token *qualifier;    // for a member that is defined outside its struct: the name of the struct's template
+    // For such a member that is itself a template; `parameters` are then the struct's.
+    TemplateParameters own_parameters;
+    bool is_replacement; // it replaces a member template in one instance of the struct
 };
 
 typedef struct Deduction {
     Parser *parser;
     const Template *template;
     TemplateArgument *arguments; // one for each parameter; its type is NULL until it is known
-    uint32_t given_count;        // these are not deduced
-    uint32_t structure;          // how much the patterns demanded, to rank them
+    uint32_t given_count;        // the number of leading arguments that are explicit, and so not deduced
+    uint32_t structure;          // how specific the matched patterns were; the higher ranks first
     bool has_conflict;
 } Deduction;
 
@@ -79,13 +80,13 @@ Deduction start_deduction(Parser *parser, const Template *template, TemplateArgu
 TemplateArguments all_arguments(const Deduction *deduction);
 // Completes `arguments` from the defaults, and returns the scope in which the parameters stand for them.
 Scope *bind_arguments(Parser *parser, const Template *template, TemplateArgument *arguments, Location location);
-// Gives the instance of a template that was only declared the body of `other`, if that defines it.
+// If `other` defines the template that `function` was instantiated from while only declared, gives `function` its body.
 void adopt_template_body(Parser *parser, FunctionDecl *function, Template *other);
 
-// Equal for equal `owner` and arguments.
+// A map key that is equal exactly for an equal `owner` and equal arguments.
 Bytes arguments_key(const Parser *parser, const void *owner, TemplateArguments arguments);
 Type *instantiate_type(Parser *parser, Template *template, TemplateArguments given, Location location);
-// Gives a specialization that has no parameters to its one instance, so that no other need try it.
+// Attaches a full specialization to the one instance that it defines, so that other instances need not try to match it.
 bool try_specializing_instance(Parser *parser, const Template *primary, Template *specialization);
 // The variable of a variable template: it is the one member of the instance that instantiate_type gives.
 Binding *instance_variable(Parser *parser, Type *instance, Location location);
@@ -97,7 +98,7 @@ FunctionDecl *instantiate_function(Parser *parser, Template *template, TemplateA
                                    uint32_t count);
 // Checks the body of a function that is called, if it has one that is not checked yet.
 void require_body(Parser *parser, FunctionDecl *function, Location use);
-// For the instances that were called before their templates were defined.
+// Gives bodies to the instances that were called before their templates were defined.
 void define_late_instances(Parser *parser);
 // Runs `parse`, and adds a note about `use` to its errors.
 bool check_instance(Parser *parser, void (*parse)(Parser *, void *), void *context, const char *name, Location use);
@@ -105,7 +106,7 @@ bool is_in_instance(const Scope *scope);
 
 // deduction.c
 
-// From the function parameters at `open`.
+// Deduces template arguments by matching the function parameters at `open` against the arguments' types.
 void deduce_from_call(Deduction *deduction, const Token *open, Type *const *types, uint32_t count);
-// From the `<...>` at `open`.
+// Deduces template arguments by matching the `<...>` at `open` against `arguments`.
 void deduce_from_arguments(Deduction *deduction, const Token *open, TemplateArguments arguments);

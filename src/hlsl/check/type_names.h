@@ -19,9 +19,9 @@ Type *parse_array_lengths(Parser *parser, Type *element);
 TemplateArgument parse_template_argument(Parser *parser);
 // `<...>`, if it is next.
 TemplateArguments parse_template_arguments(Parser *parser);
-// Adds the options' order, if there is none.
+// Adds the options' matrix order, unless the modifiers have row_major or column_major.
 uint32_t with_matrix_order(const Parser *parser, uint32_t modifiers);
-// Fails unless `part` may be put into a type that then holds `count` parts in all.
+// Fails if a type that holds `part`, and `count` parts in all, would exceed the limits on nesting or size.
 void require_room(const Parser *parser, const Type *part, uint64_t count, Location location);
 void require_complete(Parser *parser, Type *type, Location location);
 
@@ -42,7 +42,8 @@ Field *struct_add_field(Parser *parser, Type *type, Declared declared, uint32_t 
 Type *parse_struct(Parser *parser);
 // From the base clause to the closing brace.
 void parse_struct_body(Parser *parser, Type *type);
-// The earlier declaration, if this one completes or repeats it. `name` may be NULL.
+// Declares a struct or enumeration, or returns the earlier declaration that this one completes or repeats. `name` may
+// be NULL.
 Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location location);
 // The type after a keyword that only says what it is, as in `struct Light light`.
 Type *try_elaborated_type(Parser *parser);

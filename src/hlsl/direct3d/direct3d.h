@@ -10,7 +10,7 @@ void lower_subobjects(Lowerer *lowerer);
 
 // unrolling.c
 
-// After the passes.
+// Reports the [unroll] loops whose iteration count is still unknown after the passes.
 void check_unrolled_loops(Lowerer *lowerer);
 
 // binding_table.c

@@ -16,10 +16,10 @@ static inline bool is_output(const Variable *parameter) {
     return parameter->declared.modifiers & MODIFIER_OUT;
 }
 
-// Each has a place for each operand of the call.
+// Both arrays have one Place for each operand of the call.
 typedef struct Arguments {
     Place *passed;  // what the function gets
-    Place *targets; // where that is copied after the call; these have no type if it is not
+    Place *targets; // where each argument is copied back after the call; the type is NULL if it is not copied
 } Arguments;
 
 Arguments pass_arguments(Lowerer *lowerer, const Expr *call);

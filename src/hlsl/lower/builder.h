@@ -15,7 +15,7 @@ Id emit_glsl_raw(Lowerer *lowerer, uint32_t instruction, Id type, const uint32_t
 Id emit_direct3d(Lowerer *lowerer, DxOperation operation, bool is_pure, Type *type, const uint32_t *operands,
                  uint32_t count);
 void mark_value(Lowerer *lowerer, Id value, ValueFlag flag);
-// The value itself if it has that type already.
+// Returns `value` unchanged if it already has the type.
 Id emit_bitcast(Lowerer *lowerer, Id value, Type *type);
 Id emit_extract(Lowerer *lowerer, Type *type, Id composite, uint32_t index);
 Id emit_construct(Lowerer *lowerer, Type *type, const Id *parts, uint32_t count);
@@ -23,7 +23,7 @@ Id add_variable(Lowerer *lowerer, SpvStorageClass class, Id type, const char *na
 void retype_variable(Lowerer *lowerer, Id id, Id pointee);
 void decorate_once(Lowerer *lowerer, Id id, uint32_t member, uint32_t kind);
 Label new_label(Lowerer *lowerer);
-// Code goes on there if anything branches to it.
+// Starts the label's block. If nothing branches to the label, the block ends at once as unreachable.
 void start_block(Lowerer *lowerer, Label *label);
 void emit_terminator(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 void emit_branch(Lowerer *lowerer, Label *target);
@@ -36,21 +36,21 @@ void end_if(Lowerer *lowerer, Label *merge);
 void begin_function(Lowerer *lowerer, Id id, Id result_type, const Id *parameter_types, uint32_t count, Id *parameters);
 void end_function(Lowerer *lowerer);
 void append_mode(Module *module, SpvOp opcode, Id function, const uint32_t *operands, uint32_t count);
-// For every entry point. The operands start with the mode.
+// Asks for an execution mode on every entry point. The operands start with the mode.
 void require_execution_mode(Lowerer *lowerer, SpvOp opcode, const uint32_t *operands, uint32_t count);
 
 // constants.c
 
 Id constant_uint(Lowerer *lowerer, uint32_t value);
 Id constant_of(Lowerer *lowerer, Type *type, const Constant *values);
-// The number in every component.
+// A constant with `number` in every component.
 Id constant_splat(Lowerer *lowerer, Type *type, double number);
 Id constant_bits(Lowerer *lowerer, Type *type, uint64_t bits);
 Id constant_null(Lowerer *lowerer, Type *type);
 bool is_constant(const Lowerer *lowerer, Id value);
-// False unless the value is a constant number. Of a wide one, it gives the low word.
+// False unless the value is a scalar constant. For a 64-bit constant, `number` gets the low word.
 bool constant_value(const Lowerer *lowerer, Id value, uint32_t *number);
 // The words of a scalar as a literal operand. Returns their number.
 uint32_t literal_words(Constant value, Scalar scalar, uint32_t words[2]);
-// Likewise, in the width that the code computes it in.
+// As literal_words, in the width that computed_bits gives.
 uint32_t computed_words(const Lowerer *lowerer, Constant value, Scalar scalar, uint32_t words[2]);

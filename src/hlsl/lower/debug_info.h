@@ -33,7 +33,7 @@ Id *description_of(Lowerer *lowerer, const void *thing);
 
 // debug_marks.c
 
-// NULL leaves all functions.
+// Makes the function the current scope. NULL means outside any function.
 void debug_enter_function(Lowerer *lowerer, const FunctionDecl *function);
 // Returns the scope to go back to.
 DebugScope debug_enter_block(Lowerer *lowerer, const Statement *block);

@@ -7,7 +7,7 @@
 
 Id lower_value(Lowerer *lowerer, const Expr *expr);
 Place lower_place(Lowerer *lowerer, const Expr *expr);
-// What a member, a swizzle or an element is taken from, or a function is given by its address.
+// As lower_place, for an operand that a member, swizzle or element is taken from, or that is passed by address.
 Place lower_whole(Lowerer *lowerer, const Expr *whole);
 void lower_effects(Lowerer *lowerer, const Expr *expr);
 
@@ -29,7 +29,7 @@ void lower_called_functions(Lowerer *lowerer);
 
 Id spelled_type(Lowerer *lowerer, const Type *type);
 Id lower_inline_instruction(Lowerer *lowerer, const Expr *call, const Attribute *instruction);
-// The capabilities and extensions that the attributes ask for.
+// Adds the capabilities and extensions that the attributes ask for.
 void apply_requirements(Lowerer *lowerer, const Attribute *list);
-// Likewise, and their decorations.
+// As apply_requirements, and also applies the vk::ext_decorate attributes to `id`.
 void apply_decorations(Lowerer *lowerer, Id id, uint32_t member, const Attribute *list);

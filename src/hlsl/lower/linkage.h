@@ -8,5 +8,5 @@ void set_link_name(Lowerer *lowerer, Id id, const FunctionDecl *function, const 
 void lower_export(Lowerer *lowerer, FunctionDecl *function, const char *name, Id initializer);
 // Whether a function that has no body may be another library's.
 bool may_import(const Lowerer *lowerer, const FunctionDecl *function);
-// As emit_call.
+// As emit_call, for a function that another library defines.
 Id call_import(Lowerer *lowerer, FunctionDecl *function, const Place *arguments);

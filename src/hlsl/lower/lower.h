@@ -31,7 +31,7 @@ typedef struct Storage {
     Id block; // the SPIR-V type, while the place is a whole block
     bool row_major, is_read_only, is_precise;
     uint8_t coherence;     // the ValueFlags for the resources that it holds
-    const Variable *owner; // the local that it is, for a debugger
+    const Variable *owner; // the local variable that this memory is, for debug information
     uint32_t alignment;    // of memory that is reached by its address
 } Storage;
 
@@ -46,7 +46,7 @@ typedef struct Place {
         const struct StageNode *stage;
         Type *image;
     };
-    Id level; // or sample, of a texel
+    Id level; // a texel's mip level or sample
     // A place that no pointer can name is a part of `whole`, which the fields above then describe.
     Type *whole;
     const Field *bit_field;
@@ -62,22 +62,22 @@ typedef struct Descriptor {
     uint32_t offset; // from the variable's binding
     uint32_t modifiers;
     Id id, counter;
-    const Place *numbers; // in place of an id, for a member that is no resource
+    const Place *numbers; // for a member that is not a resource: its place in a constant buffer; it then has no id
 } Descriptor;
 
 typedef struct LoweredFunction {
-    struct LoweredFunction *next; // of the same source
+    struct LoweredFunction *next; // another version of the same source function
     FunctionDecl *source;
     Id id;
     Place *arguments;      // of its first call, `this` first: they show how each is passed
-    Variable *initialized; // if there is no source: the static whose initializer it runs
+    Variable *initialized; // if `source` is NULL: the static whose initializer this function runs
     ARRAY(struct LoweredFunction *) callees;
     enum { CALLS_UNSEEN, CALLS_OPEN, CALLS_DONE } visit;
 } LoweredFunction;
 
 typedef struct LoweredVariable {
     Place *place;
-    LoweredFunction *placed_in; // the function in which a local has that place
+    LoweredFunction *placed_in; // for a local: the version of the function in which `place` is valid
     Descriptor *descriptors;    // of a resource
 } LoweredVariable;
 
@@ -102,7 +102,7 @@ typedef struct Lowerer {
     jmp_buf *recovery;
     KilnStage stage;
     LoweredVariable *variables;           // by Variable.number
-    LoweredFunction **versions;           // by FunctionDecl.number: the newest of its list
+    LoweredFunction **versions;           // by FunctionDecl.number: the function's lowered versions, newest first
     ARRAY(LoweredType *) by_type;         // by Type.number
     Id glsl;                              // GLSL.std.450, once it is imported
     Id small_numbers[16];                 // as uints
@@ -110,19 +110,19 @@ typedef struct Lowerer {
     ARRAY(LoweredFunction *) functions;   // in the order of their first calls
     ARRAY(Instruction *) execution_modes; // that the code asks for, without the entry point
     Variables counted;                    // the buffers whose counters are touched or passed on, in that order
-    Words line_locations;                 // for each of the module's lines
-    Words unrolled_lines;                 // of the loops that DXC must be able to count
+    Words line_locations;                 // the source Location of each of the module's lines
+    Words unrolled_lines;                 // the lines of the [unroll] loops whose iteration count DXC must know
     bool has_interpolation, has_texel_pointers, has_quads, has_ordered_views;
     bool has_inline_instructions;
-    struct DebugInfo *debug;     // NULL unless it is asked for
-    struct Describer *describer; // likewise
+    struct DebugInfo *debug;     // for SPIR-V's debug information; NULL unless the job asks for it
+    struct Describer *describer; // for DXIL's debug information; NULL unless the job asks for it
 
     // Where code is being emitted.
     LoweredFunction *current;
     Function *function;
     Block *block; // NULL where nothing can reach
     Label *break_label, *continue_label;
-    struct CaseSearch *search; // in a statement that holds a case of the switch around it
+    struct CaseSearch *search; // set while lowering a statement that has a case label of the enclosing switch within it
     Location location;
     uint32_t line;
     uint32_t depth; // of the calls that are being read through
@@ -153,7 +153,7 @@ PRINTF_LIKE(2) _Noreturn void reject_unsupported(const Lowerer *lowerer, const c
 // Refuses what DXC cannot compile for Vulkan, unless the job allows it.
 void require_portable(const Lowerer *lowerer, const char *what);
 void move_to(Lowerer *lowerer, Location location);
-// For errors about an instruction.
+// Sets the location of errors to the source of an instruction's line.
 void move_to_line(Lowerer *lowerer, uint32_t line);
 // The id that is kept for this key; 0 until the caller sets it.
 Id *shared_id(Lowerer *lowerer, const char *purpose, const uint32_t *key, uint32_t count);

@@ -32,16 +32,16 @@ uint32_t place_part_count(const Type *type);
 Place place_part(Lowerer *lowerer, Place place, uint32_t index);
 Id from_parts(Lowerer *lowerer, Type *type, const Id *parts);
 Place whole_of(Place part);
-// Component `index` of a numeric value in memory; if `row` is not 0, of that row.
+// Component `index` of a numeric value in memory. If `row` is not 0, `index` is a column of that row.
 Place memory_component(Lowerer *lowerer, Place whole, Id row, uint32_t index);
 
 // memory.c
 
-// Adds what a declaration's modifiers say of all that is stored in it.
+// Adds the `precise` and coherence qualifiers among `modifiers` to the storage.
 Storage with_qualifiers(Storage storage, uint32_t modifiers);
 // Makes the resources that the value may hold as coherent as its place says.
 void make_coherent(Lowerer *lowerer, Id value, const Place *place);
-// Whether such a declaration makes any of what it holds precise or coherent.
+// Whether a declaration with this type and these modifiers holds anything precise or coherent.
 bool is_qualified(Type *type, uint32_t modifiers);
 Id load(Lowerer *lowerer, Place place);
 Id load_in_parts(Lowerer *lowerer, Place place);

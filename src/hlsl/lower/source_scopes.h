@@ -22,14 +22,16 @@ KilnLocation source_place(const Lowerer *lowerer, Location location);
 // source_scopes.c
 
 void start_source_scopes(Lowerer *lowerer);
-// For the line that has just been added.
+// Records the current scope and locals for the line that has just been added to the module.
 void describe_line(Lowerer *lowerer);
-// NULL leaves all functions.
+// Makes the function the current scope. NULL means outside any function.
 void enter_source_function(Lowerer *lowerer, const FunctionDecl *function, bool is_prologue);
-// `block` is NULL for statements that are no block of their own. Returns what to go back to.
+// Opens a scope, and returns the point to restore after it. `block` is NULL for statements without braces.
 const SourcePoint *enter_source_block(Lowerer *lowerer, const Statement *block);
 void leave_source_block(Lowerer *lowerer, const SourcePoint *outer);
-// Once it has its place. A local is in sight from the next line on. `argument` counts from 1.
+// Describes a variable, which must have its place. A local is visible from the next line on. `argument` is a
+// parameter's number, from 1.
 void describe_variable(Lowerer *lowerer, const Variable *variable, uint32_t argument);
-// A local that only stands for an input or for a buffer's contents is known as far as the code reads it.
+// Records the value that was read from a local that only aliases an input or a buffer's contents. A debugger sees just
+// the parts of such a local that the code reads.
 void describe_read(Lowerer *lowerer, const Expr *expr, Id value);

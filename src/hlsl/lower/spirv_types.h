@@ -31,7 +31,7 @@ static inline Type *retyped(Lowerer *lowerer, const Type *shape, Scalar scalar) 
 
 enum { MOST_CONTROL_POINTS = 32 };
 
-// Refuses one that no stage can have.
+// The patch's number of control points. Refuses a number that no stage allows.
 uint32_t patch_length(const Lowerer *lowerer, const Type *patch);
 // The type of a value that stands for the object.
 Id object_type(Lowerer *lowerer, Type *type);
@@ -54,9 +54,9 @@ bool has_counter(const Lowerer *lowerer, const Type *type);
 ElementType direct3d_element(const Lowerer *lowerer, const Type *type, uint32_t modifiers);
 void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout);
 void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout);
-// Of a type that is passed between ray tracing shaders or linked functions.
+// Decorates the members of a struct that is passed between ray tracing shaders or linked functions.
 void describe_passed_type(Lowerer *lowerer, Type *type);
-// Likewise, of the member or parameter that has the type.
+// Decorates a passed member or parameter with its vector or matrix shape, and calls describe_passed_type.
 void describe_passed_value(Lowerer *lowerer, Id id, uint32_t member, Type *type, bool by_columns);
-// Of an amplification shader's.
+// Checks an amplification shader's payload type, and marks its matrices.
 void describe_payload(Lowerer *lowerer, Type *type);

@@ -15,8 +15,9 @@ typedef struct StageNode {
     struct StageNode **children; // one for each stored member or element; NULL at a leaf
     uint32_t vertex_count;       // 0 unless there is one value for each vertex or primitive
     uint32_t stream;
-    bool is_output, is_read_back; // the second: a hull shader's patch function may read it
-    // A part of an array of structs among a mesh shader's outputs, at a computed index, is one of several places.
+    bool is_output, is_read_back; // is_read_back: a hull shader's patch function may read this output
+    // For a computed index into an array of structs among a mesh shader's outputs: the places that `selector` chooses
+    // from.
     const Place *choices;
     uint32_t choice_count;
     Id selector;
@@ -29,18 +30,18 @@ typedef struct StageNode {
     SpvBuiltIn built_in; // or SpvBuiltInMax
     bool is_spread;      // its scalars are elements of an array, from `first_element` on
     uint32_t first_element;
-    uint32_t row_count; // of the first of the leaves that a packed array or matrix is split into: their number
-    bool is_flattened;  // that array has the scalars of all the vertices, one after another
-    bool is_precise, is_inverted; // the second: its Y is negated as it is written
+    uint32_t row_count; // on the first leaf of a packed array or matrix: the number of leaves that it is split into
+    bool is_flattened;  // it is spread over an array that has the scalars of all vertices, one after another
+    bool is_precise, is_inverted; // is_inverted: its Y is negated as it is written
 } StageNode;
 
 // stage_places.c. A `vertex` of 0 stands for all of them.
 
 Id stage_read(Lowerer *lowerer, const StageNode *node, Id vertex);
 void stage_write(Lowerer *lowerer, const StageNode *node, Id vertex, Id value);
-// Where the function itself can read or write the values.
+// The place through which the function reads or writes the stage variables directly, without a copy.
 Place stage_place(Lowerer *lowerer, const StageNode *node, Type *type);
-// For PLACE_STAGE.
+// Indexes a PLACE_STAGE.
 Place stage_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Place stage_member(Lowerer *lowerer, Place place, const Field *field);
 // Writes some components, and reads none. If the part has a `row`, that is the index of the one component.
@@ -50,7 +51,8 @@ uint32_t stage_child_count(const Type *type);
 
 // stage_intrinsics.c
 
-// It stands among the GLSL.std.450 interpolations. For Vulkan it becomes a load, once the input is resolved.
+// A pseudo-instruction, emitted like the GLSL.std.450 interpolations. For Vulkan it becomes a load, once the input is
+// resolved.
 enum { INTERPOLATE_AT_VERTEX = DIRECT3D_PURE + DX_ATTRIBUTE_AT_VERTEX };
 
 Id lower_interpolation(const Operation *operation);

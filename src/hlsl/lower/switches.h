@@ -11,6 +11,7 @@ void lower_statement(Lowerer *lowerer, const Statement *statement);
 // switches.c
 
 void lower_switch(Lowerer *lowerer, const Statement *statement);
-// Of an if or a loop. During a search for a case, it leads there.
+// Lowers the condition of an if or a loop. While control is jumping to a case label, the result is whether the body
+// holds that label.
 Id lower_condition(Lowerer *lowerer, const Statement *statement);
 void lower_searched_statements(Lowerer *lowerer, const Statement *first);

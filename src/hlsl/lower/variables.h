@@ -19,18 +19,18 @@ HlslFacts *add_facts(Lowerer *lowerer, Id variable, const char *name);
 // statics.c
 
 void use_statics_with_effects(Lowerer *lowerer);
-// True until the static, which must have its place, is initialized.
+// A bool variable that is true until the static is initialized. The static must already have its place.
 Place initialization_flag(Lowerer *lowerer, const Variable *variable);
 // What is emitted until end_if runs only the first time.
 Label begin_once(Lowerer *lowerer, Place is_due);
-// Once all other functions are lowered: the one that runs the initializers of the statics that are used.
+// Lowers the function that runs the initializers of the used statics. Call it after all other functions are lowered.
 void lower_initializers_caller(Lowerer *lowerer, Id id);
 
 // descriptors.c
 
-// False for an empty cbuffer too.
+// Whether the variable is a resource that needs a binding. An empty cbuffer needs none.
 bool takes_binding(const Variable *variable);
-// `element`, in as long an array as `type` is, if that is one.
+// If `type` is an array, returns an array of `element` with as many descriptors; otherwise `element`.
 Id descriptor_array(Lowerer *lowerer, const Type *type, Id element);
 Descriptor *descriptor_create(Lowerer *lowerer, Descriptor part, const char *name);
 Place descriptor_place(Descriptor *first, Type *type);
@@ -39,7 +39,7 @@ Place resource_place(Lowerer *lowerer, Variable *variable);
 Place descriptor_part(Place place, Type *part, uint32_t first_leaf);
 Place descriptor_element(Lowerer *lowerer, Place place, Id index, Type *element);
 Id load_descriptor(Lowerer *lowerer, Place place);
-// For a use that neither touches the resource's counter nor passes it on.
+// Gives a resource's value, for a use that neither touches its counter nor passes it on.
 Id lower_resource(Lowerer *lowerer, const Expr *expr);
 Id buffer_pointer(Lowerer *lowerer, Id buffer, Type *type, bool of_counter);
 // The block that a buffer's value points to.
@@ -48,6 +48,6 @@ Place buffer_element(Lowerer *lowerer, Id buffer, Type *type, Id index);
 
 // heaps.c
 
-// `modifiers` are those of the variable that is to hold it, if there is one.
+// The place of a descriptor heap's element. `modifiers` are those of the variable that is to hold it, if any.
 Place heap_place(Lowerer *lowerer, const Expr *element, Type *resource, uint32_t modifiers);
 Place initial_place(Lowerer *lowerer, const Variable *variable);

@@ -26,7 +26,7 @@ typedef struct Callee {
     StageNode *result;
     StageNode *input_patch, *output_patch;
     uint32_t stream_count;
-    Id returned; // once it is called: its result, and in `arguments` its out parameters
+    Id returned; // the call's result; after the call, `arguments` holds the out parameters
     Place *arguments;
 } Callee;
 
@@ -35,7 +35,7 @@ typedef struct Callee {
 // Adds the entry point that the job names, or all those of a library. Each starts by calling `initializer`.
 void lower_entry_points(Lowerer *lowerer, Id initializer);
 void lower_entry_point(Lowerer *lowerer, FunctionDecl *function, KilnStage stage, const char *name, Id initializer);
-// Of a [shader] attribute.
+// The stage that a [shader] attribute names.
 KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute);
 KilnStage stage_of_entry_point(const EntryPoint *entry);
 const char *shader_attribute_name(KilnStage stage);
@@ -48,15 +48,15 @@ void call_callee(Lowerer *lowerer, Callee *callee, Id vertex);
 
 // attribute_rules.c
 
-// Of all functions, whether they are entry points or not.
+// Checks the attributes of all functions, whether they are entry points or not.
 void check_function_attributes(Lowerer *lowerer);
 void check_entry_attributes(Lowerer *lowerer, const FunctionDecl *function, KilnStage stage);
-// Moves to the attribute.
+// Fails if the function lacks the attribute. Otherwise later errors point at the attribute.
 const Attribute *require_attribute(Lowerer *lowerer, const FunctionDecl *function, const char *name);
 
 // parameter_rules.c
 
-// Of all functions: streams, and what they do with a mesh shader's outputs.
+// Checks in all functions that streams are inout, and that a mesh shader's outputs are not read.
 void check_stage_parameters(Lowerer *lowerer);
 void check_entry_parameter(const Entry *entry, const FunctionDecl *function, uint32_t index);
 
@@ -66,19 +66,19 @@ void call_hull_shader(Entry *entry, Callee *shader);
 
 // clip_planes.c
 
-// For [clipplanes], once the vertex shader is called.
+// Writes the distances that [clipplanes] asks for. It follows the call of the vertex shader.
 void write_clip_planes(Entry *entry, const Callee *shader);
 
 // nv_meshes.c
 
-// The forerunner of SPV_EXT_mesh_shader, which works on older targets.
+// Whether to use SPV_NV_mesh_shader, which precedes SPV_EXT_mesh_shader and works on older targets.
 bool uses_nv_meshes(const Lowerer *lowerer);
 StageNode *declare_nv_indices(Interface *interface, Type *corners, uint32_t count);
 // Gives a copy of the payload.
 Place read_nv_payload(Lowerer *lowerer, Type *type);
-// Before the passes: puts the forerunner's built-ins in place of the instructions that it lacks.
+// Replaces the instructions that SPV_NV_mesh_shader lacks with its built-ins. Runs before the passes.
 void use_nv_mesh_built_ins(Lowerer *lowerer);
-// When all else is done.
+// Changes the execution models and the payload to those of SPV_NV_mesh_shader. Runs after all other changes.
 void use_nv_mesh_models(Module *module);
 
 // libraries.c
@@ -100,9 +100,9 @@ void link_ray_entry(const Entry *entry);
 // execution_modes.c
 
 void add_mode(const Entry *entry, const uint32_t *operands, uint32_t count);
-// Of the primitives that a mesh shader puts out.
+// The number of vertices in each primitive that a mesh shader puts out.
 uint32_t mesh_corner_count(const Entry *entry);
-// Those that the function's attributes and outputs ask for.
+// Adds the execution modes that the function's attributes and outputs ask for.
 void add_stage_modes(const Entry *entry);
-// Those that the code asks for, to every entry point.
+// Adds the execution modes from require_execution_mode to every entry point.
 void add_requested_modes(Lowerer *lowerer);

@@ -59,12 +59,12 @@ void assign_locations(Interface *interface, bool of_outputs);
 typedef struct SystemValue {
     const char *name;
     SpvBuiltIn built_in;
-    uint32_t points;       // the places in the pipeline where it is that built-in
-    uint32_t plain_points; // where it is a value like any other
+    uint32_t points;       // a mask of the stages' inputs and outputs where the semantic is a built-in
+    uint32_t plain_points; // a mask of those where it is an ordinary value
     Scalar scalar;
     uint8_t count;
     bool is_array;
-    uint8_t model; // the first 6.N that has it
+    uint8_t model; // N, if it needs shader model 6.N
 } SystemValue;
 
 // It ends with a row that has no name.
@@ -86,5 +86,5 @@ Id is_patch_phase(Lowerer *lowerer);
 
 // interpolation.c
 
-// After the passes, which must then run again.
+// Traces each attribute evaluation to its input variable. Runs after the passes, which must then run again.
 void resolve_interpolation(Lowerer *lowerer);
