@@ -1,7 +1,7 @@
 // The blobs of a bundle that is being written. Each distinct content is stored once.
 //
-// A blob is compressed against the most similar one of its family, which is what one source gives. So an edit to a
-// source changes only its own family's bytes, and the rest is copied from the bundle that is being replaced.
+// The blobs from one source are a family, and each is compressed against the most similar one in its family. So an edit
+// to a source changes only that family's bytes, and the rest is copied from the bundle that is being replaced.
 #pragma once
 
 #include "base/array.h"
@@ -19,7 +19,7 @@ typedef struct BlobStore {
     Arena *arena;
     Arena family_arena;
     ARRAY(NewBlob *) blobs;
-    ARRAY(NewBlob *) bases; // what the family has to offer
+    ARRAY(NewBlob *) bases; // the family's blobs that a new one may be compressed against
     Map by_hash;
     Slots slots;
     bool is_too_large;
@@ -35,6 +35,7 @@ Content content_of(Bytes bytes);
 void store_start_family(BlobStore *store);
 // Returns the blob's index.
 uint32_t store_add(BlobStore *store, Content content);
-// The whole file, whose last blob is the catalog. `previous` may be anything: it saves time, and changes nothing.
+// Writes the whole file, whose last blob is the catalog. `previous` is the old bundle, or any bytes: it only saves
+// time.
 // Returns NULL, or a message.
 const char *store_finish(BlobStore *store, Bytes catalog, int level, Bytes previous, Bytes *file);

@@ -6,7 +6,7 @@
 // What starts each entry of a block.
 enum { END_BLOCK, ENTER_BLOCK, DEFINE_ABBREVIATION, PLAIN_RECORD, FIRST_ABBREVIATION, OUTER_ID_WIDTH = 2 };
 
-// Of an abbreviation's fields. A literal has no number in the format, but a bit of its own.
+// The encodings of an abbreviation's fields. The format marks a literal with a bit of its own, and not with a number.
 typedef enum FieldKind { FIELD_FIXED = 1, FIELD_PIECES, FIELD_ARRAY, FIELD_CHARACTER, FIELD_LITERAL = 8 } FieldKind;
 
 #define SHORT_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"

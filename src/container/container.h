@@ -22,10 +22,11 @@ bool is_container(Bytes file);
 bool container_read(Arena *arena, Bytes file, Container *container);
 // `data` is NULL if there is none.
 Bytes container_part(Container container, const char *name);
-// Adds the part where DXC has it, or replaces it; content whose `data` is NULL removes it. Copies stay as they were.
+// Adds the part at the position where DXC has it, or replaces it. Content whose `data` is NULL removes it. Earlier
+// copies of the Container do not change.
 void container_set(Arena *arena, Container *container, const char *name, Bytes content);
 
-// Direct3D refuses what this gives, as it lacks the hash.
+// Writes the container without its hash. Direct3D refuses such a container.
 Bytes container_write_unsigned(Arena *arena, Container container);
 Bytes container_write(Arena *arena, Container container);
 bool container_is_signed(Bytes file);
@@ -40,16 +41,16 @@ typedef struct ProgramPart {
 Bytes program_part(Arena *arena, ProgramPart program);
 // The bitcode's `data` is NULL if the part is damaged or missing.
 ProgramPart read_program_part(Bytes part);
-// DXIL's number. 6, that of a library, for no stage.
+// DXIL's number for the stage. An unknown stage gets a library's number, 6.
 uint32_t shader_kind_of(KilnStage stage);
 
 // Adds HASH, which names the shader for tools: the MD5 of the code or, if it is to depend on the source, of ILDB's.
 void add_shader_hash(Arena *arena, Container *container, bool depends_on_source);
 // The digest, which is empty if there is none.
 Bytes shader_hash_of(Container container);
-// In hexadecimal, or NULL.
+// The shader hash in hexadecimal, or NULL if there is none.
 const char *shader_hash_text(Arena *arena, Container container);
-// Adds ILDN, by which a debugger finds the PDB. NULL stands for the shader hash and ".pdb".
+// Adds ILDN, by which a debugger finds the PDB. If `name` is NULL, the name is the shader hash and ".pdb".
 void add_debug_name(Arena *arena, Container *container, const char *name);
 // NULL if there is none.
 const char *debug_name_of(Arena *arena, Container container);

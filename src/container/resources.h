@@ -7,10 +7,11 @@
 
 // A range of registers.
 typedef struct ShaderBinding {
-    const char *name;            // NULL once reflection is stripped
-    char register_class;         // 'b', 't', 's' or 'u'
-    uint32_t space, first, last; // `last` is UINT32_MAX for an unbounded array; the others, if left to the linker
-    uint32_t count;              // 0 for an unbounded array
+    const char *name;    // NULL once reflection is stripped
+    char register_class; // 'b', 't', 's' or 'u'
+    // `last` is UINT32_MAX for an unbounded array; `space` and `first` are, if left to the linker.
+    uint32_t space, first, last;
+    uint32_t count; // 0 for an unbounded array
     ResourceKind kind;
     bool has_counter;
 } ShaderBinding;
@@ -26,10 +27,12 @@ typedef enum BindingType {
     BINDING_TYPE_UAV_WITH_COUNTER = 9,
 } BindingType;
 
-// From PSV0, which is quick to read but has no names, and of a kind only whether it is a raw or structured buffer.
+// Reads the bindings from PSV0, which is quick. PSV0 has no names, and tells only raw and structured buffers from other
+// kinds.
 // False if it is damaged or missing.
 bool read_pipeline_bindings(Arena *arena, Container container, ShaderBindings *bindings);
-// That of the reflection part if there is one, since the code's has no names. False if it is damaged or missing.
+// Reads the reflection part's metadata if there is one, since the code's own has no names. False if it is damaged or
+// missing.
 bool read_container_metadata(Arena *arena, Container container, Metadata *metadata);
 ShaderBindings shader_bindings(Arena *arena, const Metadata *metadata);
 

@@ -26,7 +26,7 @@ typedef enum RootField {
     ROOT_FIELD_COUNT
 } RootField;
 
-// The parameters have Direct3D's numbers, and so have the ranges, counted from the first.
+// The kinds of parameters have Direct3D's numbers. So have the kinds of ranges, counted from the first of them.
 typedef enum ClauseKind {
     CLAUSE_TABLE,
     CLAUSE_CONSTANTS,

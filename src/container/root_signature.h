@@ -8,7 +8,7 @@ typedef enum RootSignatureVersion { ROOT_SIGNATURE_1_1, ROOT_SIGNATURE_1_0 } Roo
 
 typedef enum RootSignatureScope {
     ROOT_SIGNATURE_GLOBAL, // may not have the flag LOCAL_ROOT_SIGNATURE
-    ROOT_SIGNATURE_LOCAL,  // gets it
+    ROOT_SIGNATURE_LOCAL,  // is given that flag
     ROOT_SIGNATURE_EITHER,
 } RootSignatureScope;
 

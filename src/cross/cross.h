@@ -21,10 +21,10 @@ typedef struct CrossJob {
     const CrossOptions *options;
     bool is_metal;
     const char *path;
-    Bytes binary;           // a valid module; if it has lines, so has a refusal
-    const Module *module;   // the same before it was optimised
+    Bytes binary;           // a valid module; if it has lines, errors have them too
+    const Module *module;   // the module of `binary`, as it was before it was optimised
     Reflection *reflection; // of that module; it gets the remap, and the entry point's new name
-    GlslCompiler *checker;  // of ESSL; may be NULL
+    GlslCompiler *checker;  // compiles ESSL output to check it; may be NULL
 } CrossJob;
 
 // `data` is NULL after errors.

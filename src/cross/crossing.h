@@ -12,10 +12,10 @@ typedef struct Crossing {
     spvc_compiler compiler;
     spvc_compiler_options options;
     spvc_resources resources; // those that the entry point uses
-    const char *problem;      // the first
-    uint32_t module_line;     // where that is, if it was found in the module
-    uint32_t text_line;       // or if it was found in the text
-    bool names_values;        // each gets a variable
+    const char *problem;      // the first problem that was found
+    uint32_t module_line;     // the problem's line, if it was found in the module
+    uint32_t text_line;       // the problem's line, if it was found in the generated text
+    bool names_values;        // each value gets a variable of its own in the text
     bool writes_lines;        // as #line directives
 } Crossing;
 
@@ -30,9 +30,9 @@ Variables crossing_variables(const Crossing *crossing, spvc_resource_type type);
 const char *crossing_name(const Crossing *crossing, spvc_variable_id variable);
 // NULL for the push constants.
 const ReflectedResource *crossing_resource(const Crossing *crossing, spvc_variable_id id);
-// The same variable in the job's module.
+// The id that SPIRV-Cross's variable has in the job's module.
 Id crossing_origin(const Crossing *crossing, spvc_variable_id variable);
-// Of its descriptors.
+// The number of the variable's descriptors.
 uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable);
 
 // cross.c
@@ -43,9 +43,9 @@ ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char 
 // NULL if SPIRV-Cross refuses.
 const char *crossing_text(Crossing *crossing);
 
-// features.c: refuses what SPIRV-Cross would translate wrongly without a word.
+// features.c: refuses what SPIRV-Cross would silently translate wrongly.
 void check_features(Crossing *crossing);
-// text_checks.c: refuses a text that its language's compiler would.
+// text_checks.c: refuses generated text that the target language's compiler would refuse.
 void check_text(Crossing *crossing, const char *text);
 // msl_matrices.c: makes the binary load and store the columns of row-major matrices one number at a time. Returns
 // whether each value needs a variable of its own in the text.

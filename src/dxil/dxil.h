@@ -22,7 +22,7 @@ typedef struct DxilOptions {
     bool multiplies_powers; // pow with a small whole exponent, as before HLSL 2017
     bool keeps_reflection;  // in the code, and not only in a part of its own
     bool keeps_lines;
-    // What the debug information needs for compiling HLSL again, if that has the source:
+    // What debug information that embeds the source needs, so that a debugger can compile the HLSL again:
     SourceFiles sources;
     Strings defines, arguments;
     bool hides_folders;                                            // of absolute paths, in the debug information

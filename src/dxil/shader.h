@@ -10,7 +10,7 @@
 #include "ir/direct3d/extensions.h"
 #include "ir/type_parts.h"
 
-// Its number, which its blocks have as their `loop`, is its place among the routine's, plus 1.
+// A loop's number is its index in the routine's list, plus 1. Its blocks have that number as their `loop`.
 typedef struct Loop {
     DxBlock *header, *merge;
     const Instruction *source; // its OpLoopMerge
@@ -37,8 +37,8 @@ typedef struct Routine {
     DxValue *function;
     DxBlock *start, *exit; // the first after the function's entry block, and the one that all returns lead to
     ARRAY(Loop) loops;
-    DxValues results; // beside the predecessors of `exit`, if the source has a result
-    DxValue *result;  // what they come to there
+    DxValues results; // the value that each predecessor of `exit` returns, if the source has a result
+    DxValue *result;  // `results`, merged at `exit`
     uint64_t flags;   // once the code is final
     DxValue *discard_mark;
     bool has_waves;
@@ -59,7 +59,7 @@ typedef struct Shader {
     const EntryPoint *entry;    // NULL in a library
     uint32_t model;             // the N of shader model 6.N, and of DXIL 1.N
     uint32_t needed_model;
-    uint32_t validator;    // the N of version 1.N, which works out flags and parts again in its own way
+    uint32_t validator;    // the N of validator 1.N; each version recomputes flags and parts in its own way
     bool keeps_ieee;       // the entry point asks for signed zeros, infinities and NaNs, or has an invariant output
     uint64_t copied_parts; // see count_copied_parts
     ARRAY(Routine *) routines;
@@ -78,12 +78,13 @@ typedef struct Shader {
 typedef DxValue *Translator(Shader *shader, const Instruction *instruction);
 
 // errors.c. Only a job's first error is reported, at the current instruction's line. Translation goes on to the end of
-// the instruction, so these two return a stand-in for its value.
+// the instruction, so dxil_error and dxil_lacks return a placeholder for its value.
 
 PRINTF_LIKE(2) DxValue *dxil_error(Shader *shader, const char *format, ...);
 // "Direct3D has no WHAT"
 DxValue *dxil_lacks(Shader *shader, const char *what);
-// An error if the job names an older model. If it names none, the module is translated again for the one that it needs.
+// Reports an error if the job names a model older than 6.`minor`. If it names none, the module is translated again for
+// the model that it needs.
 void need_model(Shader *shader, uint32_t minor, const char *what);
 // For an error in the final code, at the line that the instruction came from.
 PRINTF_LIKE(3) void dxil_error_at(Shader *shader, const DxValue *instruction, const char *format, ...);
@@ -92,7 +93,7 @@ PRINTF_LIKE(3) void dxil_error_at(Shader *shader, const DxValue *instruction, co
 
 DxType *make_type(Shader *shader, Id id);
 DxValue *make_value(Shader *shader, Id id);
-// For where DXIL needs a number.
+// The value of a constant where DXIL needs a literal number. It is an error if the constant does not fold to one.
 uint64_t fixed_number(Shader *shader, Id constant);
 
 static inline DxType *type_for(Shader *shader, Id id) {
@@ -114,14 +115,14 @@ Translator translate_instruction;
 
 // Starts to build in the entry block of a function that has none yet.
 void begin_routine(Shader *shader, DxValue *function);
-// Fills that function, adds it to the routines, and goes on to build at its exit, if any way leads there. A source may
-// be translated more than once.
+// Translates `source` into the function from begin_routine, and adds that to the routines. Building then goes on at its
+// exit, if that is reachable. A source may be translated more than once.
 Routine *translate_routine(Shader *shader, const Function *source, KilnStage stage);
 // `result` is NULL if the function has none.
 void end_routine(Shader *shader, DxValue *result);
-// If the block is new, it is placed in that loop.
+// The block for this label. If the block is new, it is placed in `loop`.
 DxBlock *block_for(Shader *shader, Id label, uint32_t loop);
-// One more block for the source's current one.
+// A new block that continues the source's current block, with the same label and loop.
 DxBlock *continuation(const Shader *shader);
 
 static inline const Instruction *definition_of(const Shader *shader, Id id) {
@@ -212,7 +213,7 @@ static inline DxValue *flag_value(const Shader *shader, bool flag) {
     return dx_integer(shader->dx->i1, flag);
 }
 
-// To a list of metadata in which each value follows its tag.
+// Appends to a list of metadata in which each value follows its tag.
 static inline void add_tag(DxModule *dx, DxValues *tags, uint32_t tag, DxValue *value) {
     ARRAY_PUSH(dx->arena, *tags, dx_number(dx, tag));
     ARRAY_PUSH(dx->arena, *tags, value);
@@ -232,12 +233,12 @@ static inline DxValue *lane_at(const Shader *shader, DxValue *value, uint32_t in
 }
 
 DxValue *from_lanes(DxValue *const *lanes, uint32_t count);
-// For an index that may be computed, into a vector or an array. One that is out of range reads the first part, and
-// writes none.
+// These take an index, which may be computed, into a vector or an array. An index that is out of range reads the first
+// part, and writes none.
 DxValue *choose_part(DxModule *dx, DxValue *whole, DxValue *index);
 DxValue *replace_lane(const Shader *shader, DxValue *vector, DxValue *value, DxValue *index);
 typedef DxValue *LaneFunction(Shader *shader, const Instruction *instruction, DxValue *const *operands);
-// Gives the function each lane of the operands from `first` on. NULL if it returns that.
+// Calls `function` for each lane of the operands from `first` on. Returns NULL if `function` does.
 DxValue *map_lanes(Shader *shader, const Instruction *instruction, uint32_t first, LaneFunction *function);
 
 // composites.c
@@ -264,13 +265,13 @@ DxValue *inverse_of(Shader *shader, DxValue *matrix);
 // flow.c
 
 Translator translate_flow;
-// NULL stands for zero, if the source has a result.
+// If the source has a result, a NULL `value` returns zero.
 DxValue *return_with(Shader *shader, DxValue *value);
 DxValue *is_helper_lane(Shader *shader);
 
 // loops.c
 
-// For the routine that has just been translated.
+// Reports a loop that never ends, in the routine that has just been translated.
 void check_loops(Shader *shader);
 void shape_loops(DxModule *dx, const Routine *routine);
 
@@ -326,10 +327,10 @@ bool is_pointer_id(const Shader *shader, Id id);
 const Instruction *root_of(const Shader *shader, Id pointer);
 Pointer pointer_of(Shader *shader, Id id);
 Pointer pointer_step(Shader *shader, Pointer pointer, DxValue *index);
-// These go to the part of the lowering that has the storage class.
+// These dispatch by the pointer's storage class.
 DxValue *load_pointer(Shader *shader, Pointer pointer);
 void store_pointer(Shader *shader, Pointer pointer, DxValue *value);
-// The same, for each member, element, column or lane in turn.
+// As load_pointer and store_pointer, one member, element, column or lane at a time.
 DxValue *load_parts(Shader *shader, Pointer pointer);
 void store_parts(Shader *shader, Pointer pointer, DxValue *value);
 Translator translate_access;
@@ -338,7 +339,7 @@ Translator translate_access;
 // are not walked to their end.
 bool count_copied_parts(Shader *shader, DxType *type);
 
-// The same, for the parts of its parts too.
+// As count_copied_parts, but also counts the parts of nested types.
 bool count_scalars(Shader *shader, DxType *type);
 
 // locals.c: Workgroup variables, and those of any other class as a routine's own.
@@ -348,7 +349,7 @@ void start_locals(Shader *shader);
 void start_local(Shader *shader, const Instruction *variable);
 DxValue *load_local(Shader *shader, Pointer pointer);
 void store_local(Shader *shader, Pointer pointer, DxValue *value);
-// Of a scalar. A bool, a ray query or a value of minimum precision takes a word there.
+// The address of a scalar. A bool, a ray query or a value of minimum precision takes a whole word in memory.
 DxValue *local_address(Shader *shader, Pointer pointer);
 // For constant indices: the alloca or global that has the scalar, or NULL if no code uses it. It makes no instruction.
 DxValue *find_local_slice(Shader *shader, Pointer pointer, uint32_t *element);
@@ -364,7 +365,7 @@ void check_shared_memory(Shader *shader, const Routine *routine);
 
 // atomics.c
 
-// DXIL's numbers, but for the last.
+// The numbers are DXIL's, except that of ATOMIC_COMPARE_EXCHANGE.
 typedef enum AtomicKind {
     ATOMIC_ADD,
     ATOMIC_AND,
@@ -415,22 +416,23 @@ void split_exponent(Shader *shader, DxValue *value, DxValue *parts[2]);
 DxValue *scale_by_exponent(Shader *shader, DxValue *x, DxValue *exponent);
 DxValue *quantize_to_half(Shader *shader, DxValue *x);
 
-// undefined.c: for the final code. Returns whether there were any.
+// undefined.c: replaces the OP_UNWRITTEN operands in the final code with zero. Returns whether there were any.
 bool define_unwritten_values(Shader *shader, const DxValue *function);
 
 // validation.c
 
-// For the final code. Reports the instruction, or gives what takes its place. NULL if it stays.
+// Checks an instruction of the final code against the validator's rules. Returns its replacement, or NULL if it stays
+// or has been reported.
 DxValue *valid_form(Shader *shader, DxValue *instruction);
 
 // bits.c
 
 Translator translate_bits;
 DxValue *as_integer(const Shader *shader, DxValue *scalar);
-// For a scalar of 64 bits.
+// Joins two words into a scalar of 64 bits.
 DxValue *from_words(Shader *shader, DxType *type, DxValue *low, DxValue *high);
 void to_words(Shader *shader, DxValue *value, DxValue *words[2]);
-// The position from the bottom, or -1.
+// The position of the highest bit, counted from the lowest, or -1.
 DxValue *highest_bit(Shader *shader, DxOperation operation, DxValue *x);
 
 // waves.c
@@ -485,7 +487,7 @@ void finish_routine(Shader *shader, Routine *routine);
 
 // Sets the routines' flags and the shader's.
 void find_flags(Shader *shader);
-// The same needs, as the container lists them.
+// Converts shader flags to the feature bits that the container lists.
 uint64_t feature_bits(uint64_t flags);
 
 // metadata.c

@@ -40,7 +40,7 @@ typedef struct GlslJob {
     const bool *needed_values;
 } GlslJob;
 
-// What one thread keeps from job to job. Zero is ready.
+// What one thread keeps from job to job. It starts as zero.
 typedef struct GlslCompiler {
     shaderc_compiler_t shaderc; // made on first use; glslang's built-in tables live as long as it does
 } GlslCompiler;

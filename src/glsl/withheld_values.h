@@ -6,11 +6,11 @@
 
 #include "base/strings.h"
 
-// Whether glslang takes the #define without a word, in any version and profile, and whatever follows it.
+// Whether glslang accepts the #define without a message, in any version and profile, and whatever follows it.
 bool is_plain_define(const char *define);
 
 // `defines`, with the value of each that is not `needed` withheld. Those must be plain. Empty if all are needed.
 Strings withhold_values(Arena *arena, Strings defines, const bool *needed);
 
-// Whether glslang's messages show that it missed a withheld value.
+// Whether glslang's messages show that it needed a withheld value.
 bool misses_withheld_value(Arena *arena, const char *messages, Strings defines, const bool *needed);

@@ -9,5 +9,5 @@ const char *c_word(Arena *arena, const char *name);
 const char *c_identifier(Arena *arena, const char *name, const char *fallback);
 // A keyword, or a name that the standard headers or common platforms define.
 bool is_reserved_in_c(const char *identifier);
-// The identifier, numbered if `taken` has it. The result is added.
+// Returns the identifier, with a number appended if `taken` has it, and adds the result to `taken`.
 const char *claim_identifier(Map *taken, const char *identifier);

@@ -3,12 +3,12 @@
 
 #include "interface/reflected_job.h"
 
-// Set the first two and zero the rest.
+// Set `arena` and `diagnostics`. The other fields start as zero.
 typedef struct Checker {
     Arena *arena;
     Diagnostics *diagnostics;
     Map reported;         // so that a fault of many permutations is told once
-    uint32_t fault_count; // told or not
+    uint32_t fault_count; // includes the repeats that were not reported
 } Checker;
 
 // A fault with two places. The job is one that shows it.
@@ -25,7 +25,7 @@ const char *note_on_writer(Arena *arena, const Job *writer, const char *output);
 
 // Every input of `reader` must be an output of `writer`, the stage before it, with the same type.
 void check_varyings(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);
-// The same for DXIL, by Direct3D's rules. Both need their `output`.
+// As check_varyings, for DXIL and by Direct3D's rules. Both jobs need their `output`.
 void check_signatures(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader);
 // A binding that two stages of a pipeline use must mean the same to both.
 void check_bindings(Checker *checker, const ReflectedJob *first, const ReflectedJob *second);

@@ -72,7 +72,7 @@ typedef struct HlslFacts {
     const char *semantic;  // of a stage variable, without its index: "TEXCOORD"
     uint32_t semantic_index;
     char register_class; // 'b', 't', 's' or 'u'; 0 if it is not a resource
-    bool has_register;   // whether the source gave the next two
+    bool has_register;   // whether the source gave the register's index and space
     uint32_t register_index, register_space;
     Id counter; // the variable that holds this buffer's counter, or 0
 } HlslFacts;
@@ -111,7 +111,7 @@ typedef struct SourceLine {
 typedef struct Module {
     Arena *arena;
     uint32_t version;   // as in the header
-    uint32_t generator; // likewise
+    uint32_t generator; // as in the header
     Words capabilities;
     Strings extensions;
     InstructionList imports; // OpExtInstImport
@@ -123,7 +123,7 @@ typedef struct Module {
     uint32_t source_version;
     SourceFiles files;
     ARRAY(SourceLine) lines;     // the first is unused
-    struct SourceScopes *scopes; // NULL unless a debugger of DXIL is to have them
+    struct SourceScopes *scopes; // NULL unless DXIL's debug information is to describe scopes
     InstructionList strings;     // OpString
     InstructionList globals;     // types, constants and variables, each after what it uses
     Function *first_function, *last_function;

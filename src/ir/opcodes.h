@@ -22,7 +22,7 @@ typedef struct OpcodeInfo {
 const OpcodeInfo *opcode_info(uint32_t opcode);
 const char *opcode_name(uint32_t opcode);
 
-// Whether `precise` has a meaning for it.
+// Whether `precise` has a meaning for the instruction.
 bool is_float_arithmetic(const Module *module, const Instruction *instruction);
 
 // Whether operand `index` is an id. Every operand of an extended instruction counts as one.

@@ -5,20 +5,21 @@
 #include "ir/module.h"
 
 typedef struct PassOptions {
-    bool optimize;                // false: only what legality needs
-    bool preserve_bindings;       // keep the resources that no code uses
-    bool computed_offsets;        // a texel offset need not be a constant
-    bool keeps_undefined_values;  // no lane is filled with what is cheapest, and no store to a buffer is dropped
-    bool needs_known_resources;   // but for samplers, each use must be of one variable, and of no undefined value
-    bool has_inline_instructions; // the user chose their types, so a misfit is no fault of the passes
+    bool optimize;               // false: only what legality needs
+    bool preserve_bindings;      // keep the resources that no code uses
+    bool computed_offsets;       // a texel offset need not be a constant
+    bool keeps_undefined_values; // no lane is filled with what is cheapest, and no store to a buffer is dropped
+    // Each use of a resource other than a sampler must resolve to one variable, and never to an undefined value.
+    bool needs_known_resources;
+    bool has_inline_instructions; // the user wrote SPIR-V instructions, so a type mismatch is not the passes' fault
     bool is_external;             // the module was read from SPIR-V; see below
-    bool for_dxil;                // also do what drivers expect to have been done to DXIL, and do themselves to SPIR-V
+    bool for_dxil; // also optimise what drivers optimise in SPIR-V, but expect to be done already in DXIL
 } PassOptions;
 
 // Leaves each entry point and each function with LinkageAttributes as one function, removes what nothing uses, and
 // fills in each entry point's interface. The stage variables that an interface lists already stay.
 //
-// Each of them gets Private variables of its own, but for those that are VALUE_LASTING.
+// Each such function gets its own copy of the Private variables, except those that are VALUE_LASTING.
 //
 // Control flow must be structured. Unless the module is external or the passes' own output, a value that is computed in
 // a loop may leave it only through a variable. Every operand of an opcode that the grammar lacks is taken for an id:

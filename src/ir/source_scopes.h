@@ -64,7 +64,7 @@ typedef enum PieceKind {
     PIECE_UNKNOWN,
     PIECE_CONSTANT,  // `bits`
     PIECE_OF_VALUE,  // scalar number `index` of `id`
-    PIECE_IN_MEMORY, // the same, of what the variable `id` holds
+    PIECE_IN_MEMORY, // scalar number `index` of what the variable `id` holds
     PIECE_OF_OUTPUT, // `output` and `index` are the back end's
 } PieceKind;
 
@@ -85,12 +85,12 @@ typedef struct Contents {
     uint32_t call;       // the line of the call; 0 in the outermost function
     Id whole;            // from the front end: its value or its address, in place of `pieces`
     const Piece *pieces; // one for each scalar
-    // The result of the last mapping:
+    // The cached result of the last map_bindings:
     struct Contents *image;
-    uint32_t generation; // in which that stays the same, or 0
+    uint32_t generation; // the SourceScopes.generation for which `image` is valid, or 0
 } Contents;
 
-// The latest declaration comes first. Lists share their ends.
+// The variables in scope, latest declaration first. Lists share their tails.
 typedef struct Bindings {
     struct Bindings *next, *image;
     Contents *contents;
@@ -100,8 +100,8 @@ typedef struct SourcePoint {
     uint32_t origin;          // the front end's line
     uint32_t call;            // as in Contents
     const SourceScope *scope; // NULL in the front end's initializers of statics
-    bool is_prologue;         // the code around an entry point's or export's own: what it calls is not inlined
-    Bindings *locals;         // the callers' too
+    bool is_prologue;         // generated code around an entry point or export; its calls are not shown as inlined
+    Bindings *locals;         // includes the locals of the callers
     Bindings *statics;
     uint32_t generation; // scratch
 } SourcePoint;
@@ -143,10 +143,11 @@ typedef bool PieceMapper(void *context, const Contents *contents, Piece *pieces)
 typedef struct Mapping {
     PieceMapper *mapper;
     void *context;
-    uint32_t call; // for the results, unless it is 0
+    uint32_t call; // replaces Contents.call in the results, unless it is 0
 } Mapping;
 
-// The same variables with other pieces, in front of `rest`.
+// Copies the list with the pieces that the mapping gives, and returns the copy with `rest` appended.
 Bindings *map_bindings(const Module *module, Bindings *list, Bindings *rest, Mapping mapping);
-// Past a limit on time and memory the lists are left empty, and then none of them may be trusted.
+// False once tracking variables has passed its limit on time and memory. New lists are then empty, and no list may be
+// trusted.
 bool follows_variables(const Module *module);

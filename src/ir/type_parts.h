@@ -3,9 +3,9 @@
 
 #include "ir/module.h"
 
-// The types that it is made of are its first so many operands.
+// The number of leading operands that are the types of its members or elements.
 uint32_t type_part_count(const Instruction *type);
-// In bytes, of the type with this id.
+// The size in bytes of the widest scalar within the type.
 uint32_t widest_scalar(const Module *module, Id id);
 
 static inline Id module_part_type(const Module *module, Id type, uint32_t index) {
@@ -13,7 +13,7 @@ static inline Id module_part_type(const Module *module, Id type, uint32_t index)
     return definition->operands[definition->opcode == SpvOpTypeStruct ? index : 0];
 }
 
-// With no array, matrix or vector around it.
+// The type without any array, matrix or vector around it.
 Id module_innermost_type(const Module *module, Id type);
-// Whether that is an integer with a sign.
+// Whether the innermost type is a signed integer.
 bool module_is_signed(const Module *module, Id type);

@@ -16,7 +16,7 @@ typedef struct ByteAddress {
 } ByteAddress;
 
 ByteAddress take_apart(const Ir *ir, LLVMValueRef pointer);
-// Takes out of the address all that is a whole number of strides, and builds that number as an i32.
+// Removes from the address every multiple of `stride`, and returns the number of strides removed, as an i32.
 LLVMValueRef take_index(Ir *ir, ByteAddress *address, int64_t stride);
 bool has_terms(const ByteAddress *address);
 

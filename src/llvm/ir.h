@@ -49,7 +49,7 @@ typedef enum AddressSpace {
 #define CALL_PREFIX "__spirv_"
 #define GLSL_CALL_PREFIX "GLSL_"
 
-// Of the name of a conversion.
+// The suffix that a rounding mode adds to the name of a conversion.
 static inline const char *rounding_suffix(uint32_t mode) {
     return (const char *[]){"_rte", "_rtz", "_rtp", "_rtn"}[mode % 4];
 }
@@ -62,19 +62,19 @@ void ir_start(Ir *ir, Diagnostics *diagnostics, const char *path);
 PRINTF_LIKE(3) void ir_fail(Ir *ir, KilnSeverity severity, const char *format, ...);
 // Reports `problem` as unsupported, and shows the instruction.
 void ir_refuse(Ir *ir, LLVMValueRef instruction, const char *problem);
-// `blame` starts the message.
+// Runs LLVM's verifier, and reports a failure in a message that starts with `blame`.
 bool ir_verify(Ir *ir, const char *blame);
 // `passes` is as for `opt -passes`.
 void ir_run_passes(Ir *ir, const char *passes);
-// Has every function but the entry points inlined by the next "always-inline" pass. False if there are none.
+// Marks every function but the entry points for the next "always-inline" pass. False if there are no such functions.
 bool ir_mark_for_inlining(Ir *ir);
 
 LLVMValueRef ir_number(const Ir *ir, uint32_t number);
-// Of a scalar or vector type.
+// An integer constant of a scalar or vector type.
 LLVMValueRef ir_integer(LLVMTypeRef type, uint64_t number);
 const char *ir_name(LLVMValueRef value);
 LLVMTypeRef ir_scalar_type(LLVMTypeRef type);
-// Of a vector, array or struct; otherwise 0.
+// The number of parts of a vector, array or struct; otherwise 0.
 uint32_t ir_part_count(LLVMTypeRef type);
 LLVMTypeRef ir_part_type(LLVMTypeRef type, uint32_t index);
 LLVMValueRef ir_extract(Ir *ir, LLVMValueRef whole, uint32_t index);
@@ -94,7 +94,7 @@ bool ir_calls(LLVMValueRef value, const char *intrinsic);
 
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
 
-// A block that comes again gets the value that it had before.
+// If the phi already has an entry for `from`, the new entry repeats that value.
 void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from);
 // Before the instruction, or if that is a phi, after the last one.
 void ir_position_after_phis(Ir *ir, LLVMValueRef instruction);

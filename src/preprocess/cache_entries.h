@@ -13,11 +13,11 @@ typedef struct CachedFile {
 } CachedFile;
 
 CachedFile source_cache_read(SourceCache *cache, const char *path);
-// As if a file held `stored`. Only the latest text of each `name` is remembered.
+// Treats `stored` as a file's content. Only the latest text of each `name` is remembered.
 CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored);
 // Returns NULL, or why the folder cannot be listed.
 const char *source_cache_list(SourceCache *cache, const char *folder, Strings *names);
-// `usual` is the answer where there are no links.
+// Answers a query about the file system. Returns `usual` if the reader has no `ask`, and so no links.
 uint32_t source_cache_ask(SourceCache *cache, const char *query, uint32_t usual);
 SymbolTable *source_cache_symbols(SourceCache *cache);
 // Working memory, which any call on the cache leaves alone. Its user resets it.

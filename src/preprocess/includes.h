@@ -36,7 +36,7 @@ typedef struct Inputs {
     bool is_incomplete; // an outside compiler may have read what is not listed
 } Inputs;
 
-// Set the first four and zero the rest.
+// Set `arena`, `cache`, `dialect` and `folders`. The other fields start as zero.
 typedef struct IncludeResolver {
     Arena *arena;
     SourceCache *cache;
@@ -45,7 +45,7 @@ typedef struct IncludeResolver {
     Inputs inputs;
     const char *error; // why the last call returned NULL
     Map seen;
-    bool searches_as_glslc; // may be set too: HLSL then looks beside the including file alone, as GLSL does
+    bool searches_as_glslc; // optional: HLSL then looks only beside the including file, as GLSL does
 } IncludeResolver;
 
 // Opens the main source. If `content.data` is not NULL it stands for the file's bytes.
@@ -63,9 +63,9 @@ const InputFile *resolver_find(IncludeResolver *resolver, const char *name, bool
 // Whether two paths lead to one file that includes the same files, as #pragma once must know.
 bool resolver_are_one_file(IncludeResolver *resolver, const InputFile *a, const InputFile *b);
 
-// The steps of a search, for one that has other rules. Each records what it asks.
+// The steps of a search, for callers that have other search rules. Each step records what it asks of the file system.
 
-// One spelling for each file, as far as text can give it.
+// Joins and normalises the path, so that a file has one spelling as far as the text alone can tell.
 const char *resolver_join(IncludeResolver *resolver, const char *folder, const char *name);
 // NULL if the path is missing, or cannot be read as text.
 const InputFile *resolver_try(IncludeResolver *resolver, const char *path);

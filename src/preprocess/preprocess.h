@@ -34,14 +34,14 @@ typedef struct Directive {
 typedef struct BindingTableText {
     const char *text; // NULL if the job names none
     Location location;
-    bool is_file; // so each byte has its own Location, from that one on
+    bool is_file; // the text is a file's, so each byte has its own Location, counted from the table's
 } BindingTableText;
 
 typedef struct Preprocessed {
     bool succeeded;
-    bool is_past_limit; // which is the last word on GLSL too
-    // GLSL: the source is seen to lean on what only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. Even
-    // without that, all that this says of GLSL is a guess, and glslang has the last word.
+    bool is_past_limit; // the job passed a limit; for GLSL too that is final, whatever glslang would say
+    // GLSL: the source depends on what only glslang can answer, such as `#ifdef GL_EXT_mesh_shader`. Even when this is
+    // false, the result for GLSL is a guess, and glslang decides.
     bool uncertain;
     Tokens tokens; // ends in TOKEN_END, also after errors
     Location end;  // of the source itself, not of a file that it includes
@@ -51,12 +51,12 @@ typedef struct Preprocessed {
     BindingTableText binding_table;
     SourceMap *sources;
     Inputs inputs;
-    // One for each of the job's `defines`. A job that differs only in the values of those that are false gives the same
-    // result. After a scan, that holds for the inputs alone.
+    // For each of the job's `defines`, whether its value was used. A job that differs only in unused values gives the
+    // same result; with `directives_only`, it only reads the same files.
     bool *consulted;
     uint32_t glsl_version;    // from #version; 0 if there is none
-    bool glsl_es;             // likewise
-    const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`; NULL if none came before the first doubt
+    bool glsl_es;             // from #version
+    const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`; NULL if none came before `uncertain` was set
 } Preprocessed;
 
 // The result lives in `arena` and in `cache`, until the cache is next rechecked or trimmed.

@@ -73,7 +73,7 @@ typedef struct Preprocessor {
     IncludeResolver resolver;
     Preprocessed result;
     ARRAY(OpenFile) files;
-    ARRAY(const InputFile *) include_stack; // beside `files`
+    ARRAY(const InputFile *) include_stack; // parallel to `files`
     Map once_only;                          // the files with #pragma once, by their hashes
     ARRAY(Context) contexts;
     Tokens run; // a run of text that is being read for the first time
@@ -100,9 +100,9 @@ void count_tokens(Preprocessor *preprocessor, size_t count, Location location);
 // Text that is read or made counts as the tokens that would take as much memory.
 void count_text(Preprocessor *preprocessor, size_t size, Location location);
 void stop_at_expansion_limit(Preprocessor *preprocessor, Location location);
-// Each true `enter_nesting` is paired with `nesting--`.
+// Whenever this returns true, the caller must later decrement `nesting`.
 bool enter_nesting(Preprocessor *preprocessor, Location location);
-// In GLSL, notes that glslang may see things otherwise.
+// In GLSL, sets `uncertain`: glslang may preprocess the source differently.
 void doubt(Preprocessor *preprocessor);
 void emit_token(Preprocessor *preprocessor, Token token);
 void mark_once_only(Preprocessor *preprocessor, const InputFile *file);
@@ -141,7 +141,8 @@ void open_fence(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
 void close_fence(Preprocessor *preprocessor);
 // The result is in the scratch arena.
 TokenSpan expand_all(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
-// The same for tokens that will be spelled, whose text therefore counts. None are left past the limit.
+// As expand_all, for tokens that will be turned into text, whose length counts towards the limit. Past the limit the
+// result is empty.
 TokenSpan expand_to_spell(Preprocessor *preprocessor, TokenSpan tokens, Location bias);
 // The tokens with one space wherever they had any.
 Bytes spell_tokens(Arena *arena, TokenSpan tokens);

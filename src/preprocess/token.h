@@ -22,7 +22,7 @@ typedef enum TokenKind {
     TOKEN_IDENTIFIER,
     TOKEN_NUMBER,    // a preprocessing number, not yet checked
     TOKEN_STRING,    // spelled with its quotes and escapes
-    TOKEN_CHARACTER, // likewise
+    TOKEN_CHARACTER, // spelled with its quotes and escapes
     TOKEN_OTHER,     // a byte that starts no token
 #define X(name, spelling) TOKEN_##name,
     PUNCTUATORS(X)
@@ -36,7 +36,7 @@ typedef struct Symbol {
     uint32_t meaning;    // the front end's note of a keyword or built-in; 0 until it has looked
     uint32_t length;
     uint64_t hash;     // of the text
-    bool was_declared; // by any job so far; if not, the front end need not search its scopes
+    bool was_declared; // some job has declared this name; if none has, the front end need not search its scopes
     char text[];       // followed by a NUL
 } Symbol;
 

@@ -6,7 +6,7 @@
 
 #include <kiln/stage.h>
 
-// A location, binding, index or id that the module does not give.
+// Stands for a location, binding, index or id that the module does not give.
 #define REFLECTED_NONE UINT32_MAX
 
 typedef enum ReflectedKind {
@@ -45,7 +45,7 @@ typedef struct ReflectedMember {
     uint32_t size;                        // never reaches into the next member; 0 for an unbounded array
     uint32_t location;                    // in a stage's interface block
     const MemberShape *declared;          // in a DXIL job's HLSL; otherwise NULL
-    ARRAY(const Decoration *) bit_fields; // likewise
+    ARRAY(const Decoration *) bit_fields; // only in a DXIL job's HLSL
 } ReflectedMember;
 
 typedef struct ReflectedStruct {
@@ -141,7 +141,7 @@ typedef struct ReflectedRemap {
 } ReflectedRemap;
 
 typedef struct Reflection {
-    const Module *module; // that its ids are of
+    const Module *module; // the module that the ids refer to
     ReflectedEntry entry;
     ARRAY(ReflectedEntry) entry_points;
     ARRAY(ReflectedResource) resources; // by set, then binding
@@ -152,7 +152,7 @@ typedef struct Reflection {
     ReflectedInterface inputs, outputs;
     uint32_t workgroup_size[3];      // zeros if the stage has none
     uint32_t workgroup_constants[3]; // the ids of the specialization constants that set it
-    const ReflectedMember *overflow; // one that does not end within 4 GiB, which makes sizes and offsets wrong; or NULL
+    const ReflectedMember *overflow; // a member that ends beyond 4 GiB, which makes sizes and offsets wrong; or NULL
 } Reflection;
 
 // NULL if none has the name. The stage, which may be unknown, chooses among those that share it.
@@ -160,13 +160,13 @@ const EntryPoint *find_entry_point(const Module *module, const char *name, KilnS
 // The module must be valid, and should still have its names. With no entry point the first is described, and what any
 // of them uses counts as used. The result points into the module's arena too.
 Reflection *reflect_entry_point(Arena *arena, const Module *module, const EntryPoint *named);
-// The same for the entry point of this name, which may be NULL.
+// As reflect_entry_point, for the entry point of this name, which may be NULL.
 Reflection *reflect_module(Arena *arena, const Module *module, const char *entry);
 
 // For a DXIL job: makes each resource one range of registers, which its `hlsl` gives unless Direct3D has nothing like
 // it. A combined sampler becomes two resources, and push constants and shader records become resources as well.
 void reflect_registers(Arena *arena, const Module *module, Reflection *reflection);
-// What an image, or the sampler that is paired with it, comes from: as a rule, a load.
+// The instruction that an image, or the sampler that is paired with it, comes from. As a rule that is a load.
 const Instruction *descriptor_source(const Module *module, Id value, bool of_sampler);
 // Whether it is an image instruction with a depth reference.
 bool is_comparison(SpvOp opcode);

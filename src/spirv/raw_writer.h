@@ -13,7 +13,7 @@ static inline const char *raw_text(const uint32_t *instruction, uint32_t word) {
 // The module itself, or a copy if its bytes must be swapped.
 Bytes in_native_byte_order(Arena *arena, Bytes binary);
 
-// Has the header of `binary`, and room for the rest.
+// Starts a module with the header of `binary`, and room for the rest of it.
 Buffer raw_start_copy(Arena *arena, Bytes binary);
 void raw_append_text(Buffer *module, Bytes text);
 // Sets the length of the last instruction, which starts at the byte `start`.

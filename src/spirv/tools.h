@@ -34,5 +34,5 @@ typedef struct SpirvFlaw {
 SpirvFlaw spirv_find_flaw(const SpirvTools *tools, Bytes binary, BlockRules rules);
 // The module must be valid.
 Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options);
-// Rewrites coherent and volatile variables, and barriers, in the terms of that model.
+// Rewrites coherent and volatile variables, and barriers, in the terms of the Vulkan memory model.
 Bytes spirv_use_vulkan_memory_model(const SpirvTools *tools, Bytes binary);

@@ -7,5 +7,5 @@
 
 // The module must be well formed. Reports the first rule that it breaks, against `path` if no line is known.
 bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *diagnostics);
-// Only those about entry points, which a current validator applies whatever the client.
+// Checks only the rules about entry points, which a current validator applies for every client.
 bool check_entry_point_rules(const Module *module, const char *path, Diagnostics *diagnostics);

@@ -1,5 +1,5 @@
-// LLVM's bitstream: nested blocks of records, each a code and a list of numbers. Drivers have met little but DXC's
-// output, so the blocks have its abbreviations and no others. A record takes the last one that it fits.
+// LLVM's bitstream: nested blocks of records, each a code and a list of numbers. Drivers have seen little but DXC's
+// output, so the blocks have DXC's abbreviations and no others. A record uses the last abbreviation that it fits.
 #pragma once
 
 #include "base/array.h"
@@ -35,7 +35,7 @@ typedef struct Bitstream {
 // Writes the start of the file and of its module's block, with the abbreviations that blocks share.
 Bitstream begin_bitstream(Arena *arena, uint32_t type_count, uint32_t value_count);
 void begin_block(Bitstream *stream, BlockId id);
-// Adds those that only this block has: those of types, of global variables, of the module's constants or metadata.
+// Defines the block's own abbreviations: those for types, global variables, or the module's constants or metadata.
 void define_abbreviations(Bitstream *stream, BlockId id);
 void end_block(Bitstream *stream);
 void put_record(Bitstream *stream, uint32_t code, const uint64_t *numbers, uint32_t count);

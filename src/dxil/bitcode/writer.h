@@ -21,7 +21,7 @@ typedef struct Writer {
     uint32_t attachment_kinds; // a bit for each DxAttachment that is used
 
     Bitstream stream;
-    ARRAY(uint64_t) record; // the one under way
+    ARRAY(uint64_t) record; // the record that is being written
     uint32_t next_value;
 } Writer;
 
@@ -32,7 +32,7 @@ enum { FIRST_ATTACHMENT_KIND = 14 };
 
 // Fills in the lists, and numbers the types, the metadata and the module's values.
 void list_contents(Writer *writer);
-// Clears the marks that this has left in the module.
+// Clears the numbers and marks that list_contents has left in the module.
 void forget_contents(const Writer *writer);
 // Whether its elements are written within its own record.
 bool is_packed_data(const DxValue *constant);
@@ -53,7 +53,7 @@ static inline void add_type(Writer *writer, const DxType *type) {
 
 void add_characters(Writer *writer, Bytes text);
 void end_record(Writer *writer, uint32_t code);
-// Of a binary instruction or a cast.
+// The record's code for a binary instruction or a cast.
 uint32_t arithmetic_code(DxOpcode opcode);
 
 // constants.c
@@ -62,7 +62,7 @@ void write_constants(Writer *writer, DxValues constants, bool is_of_module);
 const uint32_t *write_attributes(Writer *writer);
 // metadata.c
 void write_metadata(Writer *writer);
-// Numbers them too.
+// Writes a function's own metadata nodes, and numbers them.
 void write_local_nodes(Writer *writer, DxValues nodes);
 // code.c
 void write_body(Writer *writer, const Body *body);

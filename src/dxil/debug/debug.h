@@ -30,7 +30,7 @@ typedef struct DebugWriter {
     DxValues subprograms;
     DxValues locations;         // of all functions; the first is NULL
     uint32_t *location_numbers; // by line
-    // Of the routine under way:
+    // For the routine that is being described:
     const Routine *routine;
     SourceScope function;
     DxValue *subprogram;
@@ -65,7 +65,7 @@ void remove_debug_calls(const Shader *shader);
 
 // types.c
 
-// NULL for NULL.
+// Returns NULL if `type` is NULL.
 DxValue *type_node(DebugWriter *writer, const SourceType *type);
 Leaf leaf_of(const SourceType *type, uint32_t index);
 

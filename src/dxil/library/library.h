@@ -5,11 +5,11 @@
 
 // Declares each entry point and exported function, and calls translate_routine for it.
 void translate_library(Shader *shader);
-// Comes before a routine's first instruction, in any shader.
+// Receives a library function's arguments and allocates ray queries. Every routine of any shader starts with this.
 void begin_library_routine(Shader *shader);
 // For the Input class, in ray tracing stages and exported functions.
 DxValue *load_ray_built_in(Shader *shader, Pointer pointer);
-// It has first refusal of calls too.
+// Calls are offered to this translator before any other.
 Translator translate_ray_instruction;
 
 // Removes the stores that give a parameter what was loaded from it.
@@ -17,7 +17,7 @@ void drop_idle_copies(const DxValue *function);
 
 // The rest is for when the code is final.
 
-// In any shader.
+// Sets the constant flags of each ray query from its uses. This is for any shader, and not only for libraries.
 void finish_queries(Shader *shader, const DxValue *function);
 void finish_library(Shader *shader);
 

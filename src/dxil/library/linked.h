@@ -31,7 +31,7 @@ typedef struct Linked {
     DxValue *function;
     ARRAY(Slot) slots;   // the result first
     struct Stage *state; // of an entry point that is not for ray tracing
-    uint32_t wave_sizes; // likewise: the least, and the most in the next byte
+    uint32_t wave_sizes; // of such an entry point too: the least wave size, and the greatest in the next byte
     Routine *routine;    // NULL if it is imported
 } Linked;
 
@@ -58,7 +58,7 @@ Passed passed_struct(Shader *shader, Id variable);
 
 DxValue *read_passed(Shader *shader, Passed passed, DxValue *pointer);
 void write_passed(Shader *shader, Passed passed, DxValue *pointer, DxValue *value);
-// The same for a scalar, vector or matrix that is passed as a value.
+// The type of a scalar, vector or matrix that is passed by value.
 DxType *argument_type(Shader *shader, Passed passed);
 DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument);
 DxValue *to_argument(Shader *shader, Passed passed, DxValue *value);
@@ -68,10 +68,11 @@ DxValue *to_argument(Shader *shader, Passed passed, DxValue *value);
 // The variable of this class that the entry point lists, or 0.
 Id entry_variable(const Shader *shader, const Function *function, SpvStorageClass storage);
 Passed unused_parameter(Shader *shader, bool is_attributes);
-// Stores the current function's outputs. `returned` is NULL if it returns nothing. Gives what is left to return.
+// Stores the current function's outputs. `returned` is the source function's result, or NULL. Gives the value that the
+// DXIL function returns.
 DxValue *give_back_outputs(Shader *shader, DxValue *returned);
 Translator translate_linked_call;
-// Of a ray tracing shader's parameter; 0 if it has none.
+// The size of a ray tracing shader's parameter; 0 if it has none.
 uint32_t parameter_size(const Linked *linked, uint32_t slot);
 
 enum { PAYLOAD_SLOT = 1, ATTRIBUTES_SLOT = 2 };
@@ -83,7 +84,7 @@ void unpack_ray(Shader *shader, const Instruction *instruction, uint32_t first, 
 // A scalar, a vector or a transform of `type`, from a call for each lane. `query` may be NULL.
 DxValue *read_ray_state(Shader *shader, DxOperation operation, DxType *type, DxValue *query);
 
-// The last argument is filled in: a copy of the variable, which is copied back unless a hit is reported.
+// Calls the operation with a copy of the variable as its last argument, and copies that back, except for ReportHit.
 DxValue *call_with_copy(Shader *shader, DxOperation operation, DxValue **arguments, uint32_t count, Id variable);
 
 // hit_objects.c

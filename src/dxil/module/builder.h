@@ -7,15 +7,15 @@
 
 #include "dxil/module/module.h"
 
-// Makes it as it is.
+// Appends the instruction without folding it or looking for an equal one.
 DxValue *dx_append(DxModule *dx, const DxValue *form);
 // For an instruction whose result depends on its operands alone.
 DxValue *dx_reuse_or_append(DxModule *dx, const DxValue *form);
-// Both return the position that was left.
+// Both return the previous position.
 DxPosition dx_move_before(DxModule *dx, DxValue *instruction);
 DxPosition dx_move_to_entry(DxModule *dx); // to the end of the function's first block
 
-// `flags` are those of the record.
+// `flags` are as in the instruction's bitcode record.
 DxValue *dx_arithmetic(DxModule *dx, DxOpcode opcode, uint32_t flags, DxValue *a, DxValue *b);
 DxValue *dx_compare(DxModule *dx, DxPredicate predicate, DxValue *a, DxValue *b);
 // The values may be of any type.
@@ -51,9 +51,9 @@ DxValue *dx_with_part(DxModule *dx, DxValue *whole, DxValue *part, const uint32_
 // A library's functions pass vectors whole. This makes such a vector from the list of its lanes.
 DxValue *dx_join_vector(DxModule *dx, DxValue *value);
 
-// As in DxAccess.
+// The type's alignment, encoded as in DxAccess.
 uint8_t dx_alignment_of(const DxType *type);
-// At the start of the function. `flags` may be IS_ZEROED.
+// Adds an alloca at the start of the function. `flags` may be IS_ZEROED.
 DxValue *dx_alloca(DxModule *dx, DxType *type, uint32_t flags);
 // The list is the base and then the indices.
 DxValue *dx_address(DxModule *dx, DxValue *const *operands, uint32_t count, bool is_in_bounds);
@@ -64,7 +64,7 @@ DxValue *dx_store(DxModule *dx, DxValue *value, DxValue *pointer);
 DxValue *dx_phi(DxModule *dx, DxBlock *block, DxType *type);
 // Makes room for an operand for each predecessor, and keeps those that it has.
 void dx_widen_phi(DxModule *dx, DxValue *phi);
-// The edges are added apart.
+// The caller adds the edges.
 DxValue *dx_terminate(DxModule *dx, DxOpcode opcode, DxValue *const *operands, uint32_t count);
 DxValue *dx_branch(DxModule *dx, DxBlock *to);
 DxValue *dx_branch_on(DxModule *dx, DxValue *condition, DxBlock *if_true, DxBlock *if_false);
@@ -73,10 +73,11 @@ DxValue *dx_branch_on(DxModule *dx, DxValue *condition, DxBlock *if_true, DxBloc
 
 // The value of a scalar instruction, if it is a constant or one that is there already. Otherwise NULL.
 DxValue *dx_fold(DxModule *dx, const DxValue *form);
-// A division that the validator would refuse, or that overflows, has a value of its own. Otherwise NULL.
+// The constant that replaces a division by zero, which the validator would refuse, or one that overflows. Otherwise
+// NULL.
 DxValue *dx_fold_division(const DxValue *division);
 
-// For when values in the function have been replaced.
+// Folds the function's instructions again, after values in it have been replaced.
 void dx_fold_again(DxModule *dx);
 
 // promote.c

@@ -49,8 +49,8 @@ struct DxType {
     const char *name; // NULL but for objects and named structs
     bool is_packed, is_variadic;
     uint32_t number;           // while the module is written: its place in the table, plus 1
-    DxValue *zero, *undefined; // once they are made
-    DxType *vectors[5];        // likewise, the short ones by their lengths
+    DxValue *zero, *undefined; // cached when first made
+    DxType *vectors[5];        // cached short vectors of this type, by length
 };
 
 // ROW(NAME, spelling, code in a record, the SPIR-V instruction that gives its value for constants)
@@ -87,7 +87,7 @@ struct DxType {
     ROW(BITCAST, "bitcast", 11, Nop)                                                                                   \
     ROW(ADDRSPACECAST, "addrspacecast", 12, Nop)
 
-// The operands are in the order of LLVM's text. `bits` holds what the comments say.
+// The operands are in the order of LLVM's text. A comment that only names a value says what `bits` holds.
 typedef enum DxOpcode {
     OP_NUMBER,      // its bits, zero-extended
     OP_WIDE_NUMBER, // of more than 64 bits; the operands are its words, from the lowest
@@ -102,14 +102,14 @@ typedef enum DxOpcode {
 
     OP_STRING,     // metadata; `number` is the length of `text`
     OP_NODE,       // an operand may be NULL; one that starts with itself is distinct
-    OP_DEBUG_NODE, // the record's code
+    OP_DEBUG_NODE, // `bits` is the record's code
     OP_LITERAL,    // a plain number among a debug node's operands
     OP_LOCAL_NODE, // stands for its operand, which is an instruction or a parameter
 
 #define ROW(name, ...) OP_##name,
-    DX_ARITHMETIC(ROW) // of a binary one: the flags of its record
+    DX_ARITHMETIC(ROW) // for a binary instruction, `bits` is the flags of its record
 #undef ROW
-    OP_COMPARE, // likewise; `detail` is a DxPredicate
+    OP_COMPARE, // `bits` is the flags of its record; `detail` is a DxPredicate
     OP_SELECT,
     OP_EXTRACT_VALUE, // the indices are operands
     OP_INSERT_VALUE,
@@ -144,7 +144,7 @@ typedef enum DxPredicate {
 enum { FAST_MATH = 31 }; // all five flags
 
 typedef enum DxFlag {
-    IS_CONSTANT = 1, // globals too
+    IS_CONSTANT = 1, // globals have this flag too
     HAS_EFFECT = 2,  // it stays though nothing uses its result
     IS_PRECISE = 4,
     IS_CONVERGENT = 8, // its result depends on which threads come here, so only its own block can reuse it
@@ -162,7 +162,8 @@ typedef struct DxAccess {
     bool is_volatile, is_single_thread, is_weak;
 } DxAccess;
 
-// The validator refuses any other kind of metadata on an instruction, and the last is only for debug information.
+// The validator refuses any other kind of metadata on an instruction. ATTACHED_VARIABLE_LAYOUT is only for debug
+// information.
 typedef enum DxAttachment {
     ATTACHED_PRECISE,
     ATTACHED_NON_UNIFORM,
@@ -250,9 +251,9 @@ struct DxBlock {
     DxValue *first, *last;
     DxBlocks predecessors, successors; // one for each edge
     DxBlock *dominator;                // the nearest, as it was when the block was begun
-    uint32_t depth;                    // likewise, among its dominators
+    uint32_t depth;                    // the number of its dominators, at that same time
     uint32_t number;                   // scratch
-    uint32_t label, loop;              // for its maker
+    uint32_t label, loop;              // free for the code that made the block
     bool is_latch;                     // it holds a loop's one branch back
 };
 
@@ -320,11 +321,11 @@ DxType *dx_function_type(DxType *result, DxType *const *parameters, uint32_t cou
 DxType *dx_unnamed_struct(DxModule *dx, DxType *const *members, uint32_t count, bool is_packed);
 // A struct, an object or an opaque type. It gets another name if this one is taken.
 DxType *dx_new_named_type(DxModule *dx, DxTypeKind kind, const char *name, DxType *const *members, uint32_t count);
-// These two find it or make it.
+// These two return the existing type, or make it.
 DxType *dx_struct_type(DxModule *dx, const char *name, DxType *const *members, uint32_t count);
 DxType *dx_object_type(DxModule *dx, const char *name);
 
-// Of types or globals: the entry for this name, or for one like it that is free.
+// Returns the entry for this name in a map of types or globals. If the name is taken, a number is appended to it.
 MapEntry *dx_claim_name(Map *names, const char *name);
 
 typedef struct DxExtent {
@@ -412,18 +413,18 @@ static inline DxValue *dx_operand(const DxValue *instruction, uint32_t index) {
     return instruction->operands[index] = dx_resolved(instruction->operands[index]);
 }
 
-// These two give it another name if this one is taken.
+// These two append a number to the name if it is taken.
 DxValue *dx_add_variable(DxType *type, const char *name, uint32_t space);
 DxValue *dx_add_function(DxType *type, const char *name);
 DxValue *dx_parameter(DxValue *function, uint32_t index);
 // NULL if there is none.
 DxValue *dx_find_global(const DxModule *dx, const char *name);
-// Add them in the order of their positions.
+// Attributes must be added in the order of their positions.
 void dx_add_attribute(DxValue *function, uint32_t position, DxAttributeKind kind);
 void dx_add_text_attribute(DxValue *function, uint32_t position, const char *key, const char *text);
 // Makes the function the `user` of just those globals that its code refers to.
 void dx_find_used_globals(const DxValue *function);
-// Takes those out of the list that have no user and no code.
+// Removes from the list the globals that have no `user` and no code.
 void dx_drop_unused(DxValues *globals);
 // The variable, parameter or call that an address is computed from.
 DxValue *dx_base_of(DxValue *pointer);
@@ -431,12 +432,12 @@ DxValue *dx_base_of(DxValue *pointer);
 DxValue *dx_string(DxModule *dx, Bytes text);
 DxValue *dx_text(DxModule *dx, const char *text);
 DxValue *dx_node(DxModule *dx, DxValue *const *items, size_t count);
-// It starts with itself, which keeps it apart from every other.
+// A node whose first operand is itself, so that it is never merged with an equal one.
 DxValue *dx_distinct_node(DxModule *dx, DxValue *const *items, size_t count);
 DxValue *dx_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size_t count);
-// One that is not shared, so its fields may be changed.
+// A debug node that is not shared, so its fields may be changed.
 DxValue *dx_new_debug_node(DxModule *dx, uint32_t code, DxValue *const *fields, size_t count);
-// For a debug call's argument.
+// Wraps a value so that it can be the argument of a debug call.
 DxValue *dx_as_metadata(DxModule *dx, DxValue *value);
 DxValue *dx_literal(DxModule *dx, uint64_t number);
 void dx_add_to_list(DxModule *dx, const char *name, DxValue *node);
@@ -449,11 +450,11 @@ DxBlock *dx_new_block(DxModule *dx);
 void dx_begin_block(DxModule *dx, DxBlock *block);
 void dx_insert_block_after(DxValue *function, DxBlock *earlier, DxBlock *block);
 void dx_add_edge(DxModule *dx, DxBlock *from, DxBlock *to);
-// The place of one such edge among the predecessors of `to`.
+// The index, among the predecessors of `to`, of an edge that comes from `from`.
 uint32_t dx_edge_from(const DxBlock *from, const DxBlock *to);
 // Takes an edge out of its successor's predecessors and phis. The caller changes `from`'s own list and branch.
 void dx_forget_edge(const DxBlock *from, DxBlock *to);
-// Returns their count.
+// Numbers the function's blocks, and returns their count.
 uint32_t dx_number_blocks(const DxValue *function);
 DxBlock *dx_common_dominator(DxBlock *a, DxBlock *b);
 // Numbers the blocks, and brings their dominators and depths up to date.
@@ -467,11 +468,11 @@ void dx_replace(DxValue *instruction, DxValue *replacement);
 
 // In today's syntax, target("dx.Pointer", T) is a T*. An integer after T is its address space.
 #define TYPED_POINTER "dx.Pointer"
-// Today's LLVM refuses the first of these, from the data layout for minimum precision. The second stands for it.
+// Today's LLVM refuses BYTES_IN_WORDS, a part of the data layout for minimum precision, so the text has a substitute.
 #define BYTES_IN_WORDS "-i8:32-i16:32-"
 #define BYTES_IN_WORDS_FOR_LLVM "-i8:8-i16:32-"
 
 const char *dx_respell_layout(Arena *arena, const char *layout, const char *from, const char *to);
-// Of a module that was translated, not read from LLVM's IR.
+// The module as LLVM's text. It must have been translated, and not read from LLVM's IR.
 Bytes dx_listing(DxModule *dx);
 const char *dx_type_text(DxType *type);

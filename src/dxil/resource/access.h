@@ -8,8 +8,8 @@
 #include "dxil/resource/resource.h"
 
 enum { LANES = 4, STATUS_LANE = 4, WORD_SIZE = 4 };
-enum { ANNOTATED_MODEL = 6 }; // from which a handle says what it is of
-// Among the operands of an operation on a resource, and of a stand-in.
+enum { ANNOTATED_MODEL = 6 }; // from shader model 6.6 on, a handle is annotated with its resource's properties
+// Operand positions: of the handle in an operation on a resource, and of a stand-in's own operands.
 enum { HANDLE_OPERAND = 1, STAND_IN_RANGE = 2, STAND_IN_INDEX, STAND_IN_NON_UNIFORM };
 
 typedef struct Resources {
@@ -17,7 +17,7 @@ typedef struct Resources {
     Resource **by_id; // two for each id: its variable's view, and its sampler
     ResourceList used[CLASS_COUNT];
     Map types;            // the types of structs in buffers
-    DxValues annotations; // of those and of the resources' own types: each one's undefined value, and its node
+    DxValues annotations; // pairs of a type's undefined value and its node, for `types` and the resources' own types
 } Resources;
 
 // One element of a resource's array.
@@ -80,10 +80,11 @@ typedef struct Slot {
 
 typedef ARRAY(Slot) Slots;
 
-// The value's scalars in their own order, with those of `value` unless that is NULL. Sets the address.
+// Lists the scalars that the pointer points to, in order, and sets `address`. If `value` is not NULL, the slots get its
+// scalars.
 Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address);
 DxValue *from_slots(Shader *shader, DxType *type, Slots slots);
-// The constant and the computed part together.
+// The address's constant and computed offsets, plus `added`.
 DxValue *byte_offset(Shader *shader, const Address *address, uint32_t added);
 
 // constants.c: for constant and texture buffers. Fills in the slots' values.
@@ -91,12 +92,12 @@ void load_constants(Shader *shader, const Address *address, Slots slots);
 // Reports a row that the buffer does not have. It is for the final code, since the load may never be reached.
 void check_row(Shader *shader, const Resource *buffer, DxValue *load);
 
-// buffers.c. The first three are for the image instructions on a buffer.
+// buffers.c. read_bytes and write_bytes are for the image instructions on a buffer.
 
-// Leaves what the last operation gave in `result`.
+// `result` receives the result of the last load operation, which has the status.
 DxValue *read_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxType *type, DxValue **result);
 void write_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxValue *value);
-// An atomic operation's three coordinates.
+// Fills in the three coordinates of an atomic operation on a buffer, and returns the buffer.
 Descriptor locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]);
 Translator translate_array_length, translate_counter;
 
@@ -130,7 +131,7 @@ Translator translate_sample_position;
 Translator translate_sample, translate_gather, translate_level_of_detail, translate_feedback;
 
 // operands.c
-// Gives each call, as its `number`, a bit for each member of its result that is taken.
+// Sets each call's `number` to a mask of the members of its result that are extracted.
 void find_used_members(const DxValue *function);
 void mend_operands(DxValue *call, DxOperation operation);
 
@@ -148,5 +149,5 @@ ElementType stored_element(const Resource *resource);
 
 // types.c
 
-// As HLSL would declare it, with its array.
+// The resource's type as HLSL would declare it, with its array.
 DxType *declared_type(Shader *shader, Resource *resource);

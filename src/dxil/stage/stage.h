@@ -21,11 +21,11 @@ Translator translate_stage_instruction;
 
 bool is_output_store(DxOperation operation);
 void finish_stage(Shader *shader);
-// Those that the signatures and execution modes ask for.
+// The shader flags that the signatures and execution modes need.
 uint64_t stage_flags(const Shader *shader);
 // The least, the most and the preferred; 0 where none is given.
 const uint32_t *stage_wave_sizes(const Shader *shader);
-// The tag and its value; empty if there are no flags.
+// The tag and value of the property that holds the flags; empty if there are no flags.
 DxValues flags_property(DxModule *dx, uint64_t flags);
 // One of dx.entryPoints. `resources` may be NULL. `tags` holds pairs of a tag and its value, for its properties.
 DxValue *entry_point_node(Shader *shader, DxValue *resources, DxValues tags);

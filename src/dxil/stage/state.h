@@ -36,7 +36,7 @@ typedef enum Point {
     OUTPUT_POINTS = VERTEX_OUT | HULL_POINT_OUT | HULL_PATCH_OUT | DOMAIN_OUT | GEOMETRY_OUT | PIXEL_OUT | GROUP_OUT |
                     MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT,
     PATCH_POINTS = HULL_PATCH_OUT | DOMAIN_PATCH_IN,
-    // Those that a vertex passes between the input assembler and a pixel shader.
+    // The points that a vertex passes between the input assembler and a pixel shader.
     PIPE_POINTS = VERTEX_OUT | HULL_POINT_IN | HULL_POINT_OUT | DOMAIN_POINT_IN | DOMAIN_OUT | GEOMETRY_VERTEX_IN |
                   GEOMETRY_OUT | PIXEL_IN,
 } Point;
@@ -103,7 +103,7 @@ typedef enum Interpolation {
 
 typedef enum Domain { DOMAIN_UNDEFINED, DOMAIN_ISOLINE, DOMAIN_TRIANGLE, DOMAIN_QUAD } Domain;
 
-// How an element is treated. Those up to ROLE_GENERATED are packed, and stand in a row in this order.
+// How an element is treated. The roles up to ROLE_GENERATED are packed, and share a row in this order.
 typedef enum Role {
     ROLE_PLAIN,
     ROLE_SYSTEM,
@@ -120,7 +120,7 @@ typedef struct Element {
     SemanticKind kind;
     Point point;
     Role role;
-    DxOperation operation; // that reads it, unless loadInput or its kin do
+    DxOperation operation; // the operation that reads it, if that is not loadInput or a variant of it
     ScalarKind scalar;
     Interpolation interpolation;
     Words indices; // the semantic's, one for each row
@@ -162,7 +162,7 @@ typedef struct Properties {
 typedef struct Replay {
     uint32_t invocations, segments; // a segment ends at a barrier
     uint32_t segment;               // the one that is being translated
-    DxValue *turn;                  // memory that counts the runs
+    DxValue *turn;                  // the alloca that counts the runs
 } Replay;
 
 // What one output depends on: a bit for each input, then for each patch constant or output control point's scalar, then
@@ -258,7 +258,7 @@ uint32_t rows_used(Signature signature, uint32_t stream);
 uint32_t scalar_count(Stage *stage, Id type);
 // Of a vector, matrix, array or struct; otherwise 0.
 uint32_t part_count(Stage *stage, Id type);
-// Starts its record, and gives its type for one vertex.
+// Creates the variable's StageVariable, and returns its type for one vertex, or 0 after an error.
 Id add_stage_variable(Stage *stage, const Instruction *variable, bool is_per_vertex);
 
 // hlsl_variables.c, vulkan_variables.c
@@ -273,7 +273,7 @@ bool has_room_for_view(const Stage *stage);
 // checks.c
 void check_elements(Stage *stage);
 void check_sizes(Stage *stage);
-// Once the code is final.
+// Checks that a thread group that takes derivatives divides into quads. The code must be final.
 void check_quads(Stage *stage);
 
 // access.c
@@ -297,7 +297,7 @@ void check_output(Stage *stage, const Element *element, DxValue *value);
 
 void plan_replay(Stage *stage);
 DxValue *invocation_number(Stage *stage);
-// With the builder at the function's one exit. Leaves it after the last run, with the outputs stored.
+// Loops over the invocations and segments, and then stores the outputs. The builder must be at the function's one exit.
 void finish_replay(Stage *stage);
 
 // payloads.c
@@ -313,7 +313,7 @@ DxValue *dispatch_mesh(Stage *stage, DxValue *const *counts, Id given);
 Translator translate_mesh_instruction;
 bool holds_indices(const Stage *stage, Id variable);
 void store_indices(Stage *stage, Pointer pointer, DxValue *value);
-// With the builder at the one exit of a Vulkan task shader.
+// Dispatches the mesh groups that a Vulkan task shader asked for. The builder must be at its one exit.
 void dispatch_at_exit(Stage *stage);
 void check_mesh_calls(Stage *stage);
 
@@ -339,7 +339,7 @@ Words dependency_tables(const Stage *stage);
 
 // parts.c
 
-// With its NUL. Returns where it starts.
+// Appends the text with its NUL, and returns the offset at which it starts.
 uint32_t put_terminated(Buffer *buffer, const char *text);
 // The container's number for the element's type, which is not that of the metadata.
 uint8_t stored_scalar(const Element *element);
@@ -349,7 +349,7 @@ Bytes pipeline_part(const Stage *stage);
 
 // flow.c
 
-// For each block, by the number that this gives it, those whose branches decide whether it runs.
+// Numbers the blocks, and returns for each number the blocks whose branches decide whether that block runs.
 DxBlocks *deciding_blocks(Arena *arena, const DxValue *function);
-// Those that can run before `barrier` has, which may be NULL.
+// The blocks that can be reached without passing `barrier`, which may be NULL.
 DxBlocks blocks_before(Arena *arena, const DxValue *function, const DxBlock *barrier);

@@ -15,11 +15,11 @@ typedef enum DxOperation {
 // Any other has its own number, in the set DIRECT3D_SET.
 enum { DIRECT3D_PURE = 0x1000 };
 #define DIRECT3D_SET "Kiln.Direct3D"
-// A hit object is a value, as SPIR-V's own is not. No shader has another use for this type.
+// The type of a hit object, which is a value here, unlike SPIR-V's own. No shader has another use for this type.
 #define DIRECT3D_HIT_OBJECT_TYPE SpvOpTypeEvent
 
-// Containers are laid out for version 1.N of the validator: for the first of these, unless the job names one back to
-// the second or its shader model needs a later one.
+// Containers are laid out for version 1.VALIDATOR_MINOR of the validator, unless the shader model needs a later one or
+// the job names another. The oldest that a job may name is 1.OLDEST_VALIDATOR_MINOR.
 enum { VALIDATOR_MINOR = 8, OLDEST_VALIDATOR_MINOR = 5 };
 // The last shader model 6.N that DXIL is written for, and the last that is no preview.
 enum { NEWEST_DXIL_MINOR = 10, NEWEST_RELEASED_MINOR = 9 };

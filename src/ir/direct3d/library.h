@@ -12,7 +12,7 @@ enum {
     DIRECT3D_SHAPE = DIRECT3D_LIBRARY_FACTS, // the words of a Shape
     DIRECT3D_DIRECTION,                      // on a function's member: a Direction
     DIRECT3D_PAYLOAD_ACCESS,                 // on each member of a [raypayload] struct: DXIL's mask
-    DIRECT3D_ROOT_SIGNATURE,                 // on an entry point's function: the words of its own
+    DIRECT3D_ROOT_SIGNATURE,                 // on an entry point's function: the words of its root signature
     DIRECT3D_LASTING,                        // on a Private variable that all functions share
     // On a global OpExtInst that stands for a subobject.
     DIRECT3D_SUBOBJECT,       // a SubobjectKind, and then its name as a string

@@ -8,7 +8,7 @@
 #include "ir/direct3d/extensions.h"
 #include "ir/module.h"
 
-// DXIL's numbers, like those of the next two.
+// ResourceClass, ResourceKind and ElementType have DXIL's numbers.
 typedef enum ResourceClass { CLASS_SRV, CLASS_UAV, CLASS_CBV, CLASS_SAMPLER, CLASS_COUNT } ResourceClass;
 
 #define REGISTER_LETTERS "tubs"
@@ -58,7 +58,7 @@ typedef enum ElementType {
 typedef enum ResourceFlag {
     RESOURCE_COHERENT = 1,
     RESOURCE_ORDERED = 2,
-    RESOURCE_COMPARES = 4, // a sampler
+    RESOURCE_COMPARES = 4, // a comparison sampler
     RESOURCE_IN_HEAP = 8,
     RESOURCE_IS_BLOCK = 16,         // a cbuffer or tbuffer, whose members are variables
     RESOURCE_REORDER_COHERENT = 32, // never with RESOURCE_COHERENT, which implies it
@@ -70,11 +70,12 @@ typedef struct ResourceShape {
     uint32_t flags;   // ResourceFlags
     uint32_t element; // a texel's ElementType
     uint32_t lanes;   // of a texel
-    uint32_t size;    // a constant buffer's, a structured buffer's stride, a texture's samples, or the sort of feedback
-    uint32_t order;   // among the declarations
+    uint32_t size;    // a constant buffer's size, a structured buffer's stride, a sample count, or the feedback type
+    uint32_t order;   // its position among the declarations
 } ResourceShape;
 
-// A member of a buffer as HLSL declares it, without its arrays. Likewise a decoration's values.
+// A member of a buffer as HLSL declares it, without its arrays. Its fields are words, as they are a decoration's
+// values.
 typedef struct MemberShape {
     uint32_t element;       // an ElementType
     uint32_t rows, columns; // a vector has no rows, and a scalar no columns either
@@ -91,7 +92,7 @@ enum {
     DECORATION_HEAP,             // of the array that stands for a descriptor heap
 };
 
-// In place of OpImageGather's component.
+// Stands in place of OpImageGather's component, for GatherRaw.
 enum { GATHER_RAW = 4 };
 
 // The register and the space of a library's resource that the linker is to place.

@@ -18,7 +18,7 @@ enum { ELEMENT_NUMBER, ELEMENT_FLAGS, ELEMENT_MATRIX_ROWS, ELEMENT_MATRIX_COLUMN
 typedef enum ElementFlag {
     ELEMENT_PER_VERTEX = 1,        // its outermost array is over vertices or primitives
     ELEMENT_BY_COLUMNS = 2,        // each column of its matrices takes a row
-    ELEMENT_OF_PATCH_FUNCTION = 4, // an input there, or its own view of the output patch
+    ELEMENT_OF_PATCH_FUNCTION = 4, // an input of the patch function, or that function's view of the output patch
 } ElementFlag;
 
 // Execution modes.
@@ -27,9 +27,9 @@ enum {
     DIRECT3D_MAX_TESSELLATION,                        // a float
     DIRECT3D_SPACING_POWER_OF_TWO,
     DIRECT3D_OUTPUT_LINES,
-    DIRECT3D_INPUT_CONTROL_POINTS, // their number
-    DIRECT3D_STREAM,               // its number
+    DIRECT3D_INPUT_CONTROL_POINTS, // the number of control points
+    DIRECT3D_STREAM,               // the stream's number
     DIRECT3D_SHARED_LIMIT,         // in bytes
     DIRECT3D_PACK_OPTIMIZED,
-    DIRECT3D_ENTRY_POINT, // its variables are as this file says, not as Vulkan does
+    DIRECT3D_ENTRY_POINT, // its variables follow this file's conventions, and not Vulkan's
 };

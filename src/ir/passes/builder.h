@@ -7,15 +7,16 @@
 
 #include "ir/passes/context.h"
 
-// Marks what is not an id: a Place's index among values, and a version of unknown content in a slot.
+// A bit for numbers that are not ids: a Place's index that is used as a value, or a version of a slot's unknown
+// content.
 #define NOT_AN_ID 0x80000000u
 
 // One scalar, vector, matrix or handle of a local variable, or a part of one that stays in memory.
 typedef struct Slot {
-    Id value; // 0 if undefined; of memory: its content if that is known, or else a version
+    Id value; // 0 if undefined. For memory: its content if that is known, or else a version number
     Id type;
     Id variable;    // the memory, or 0
-    uint32_t depth; // of the arm in which it was made or last logged
+    uint32_t depth; // the depth of the arm in which it was made or last logged
     uint32_t row;   // while edges are merged: its row of values, plus 1
 } Slot;
 
@@ -28,9 +29,9 @@ typedef struct SlotChange {
 } SlotChange;
 
 typedef enum Split {
-    SPLIT_STRUCTS,     // and each array gets memory
-    SPLIT_EVERYTHING,  // arrays too
-    SPLIT_INTO_VALUES, // structs; each array is one value
+    SPLIT_STRUCTS,     // structs are split into slots, and each array gets memory
+    SPLIT_EVERYTHING,  // structs and arrays are split into slots
+    SPLIT_INTO_VALUES, // structs are split into slots, and each array is one value
 } Split;
 
 // A pointer into slots.
@@ -39,7 +40,7 @@ typedef struct Place {
     uint32_t slot;
     Split split;
     bool is_precise;
-    uint32_t index_count; // those that lead into the slot's matrix or vector
+    uint32_t index_count; // the number of indices that lead into the slot's matrix or vector
     Id indices[2];
 } Place;
 
@@ -47,7 +48,7 @@ typedef struct LocalVariable {
     Instruction instruction;
     uint32_t storage_class; // the instruction's one operand
     uint32_t slot;
-    bool reads_as_zero; // once it leaves memory, where it has not been written
+    bool reads_as_zero; // if it is promoted to values, its unwritten parts read as zero
 } LocalVariable;
 
 // The slots that had changed since a target was opened, when an edge to it was taken.
@@ -71,21 +72,21 @@ struct Target {
     Construct *construct;
     Edge *first_edge, *last_edge;
     uint32_t phi_slot;   // where the source's phis are kept, one after the other
-    uint32_t slot_count; // those that outlive it
+    uint32_t slot_count; // the number of slots that outlive it
     uint32_t log_count, known_count;
-    Id first_id; // an older value is available where the edges meet
+    Id first_id; // ids below this were made before it opened, and so are available where the edges meet
     uint32_t serial;
     InstructionList *outer_code;
     // Of a TARGET_BREAK:
     Target *outer;
     uint32_t flag_slot;      // true while inner constructs are being left on the way here
-    ARRAY(Target *) pending; // outer targets that jumps have come here for
+    ARRAY(Target *) pending; // the outer targets of jumps that have to leave through this one
     // Of a loop being unrolled:
     uint32_t folds_at_turn; // folded_comparisons when the turn began; UINT32_MAX after its first test
     bool is_counted;        // a test that leaves the loop was decided in this turn
     // Of a TARGET_HEADER:
     Words header_slots; // the slot of each phi
-    // For each of the source's phis: the origins of the resource whose number its slot holds, if it does.
+    // For each of the source's phis that carries a resource as a number: the variables that the resource may come from.
     Words *origins;
 };
 
@@ -116,18 +117,19 @@ typedef struct Builder {
     ARRAY(SlotChange) log; // old values, to undo an arm's changes
     ARRAY(Place) places;
     Words rows, row_slots; // scratch for merging
-    uint32_t depth;        // of arms
-    uint32_t nesting;      // of constructs and calls in the source
+    uint32_t depth;        // how deeply the current arm is nested
+    uint32_t nesting;      // how deeply the source's constructs and calls are nested here
     uint32_t versions;
     Target *innermost_break;
-    Target *after_discard;   // for DXIL: the end of the entry point
-    Id result_place, result; // where a return puts its value: the place, if there is one
+    Target *after_discard; // for DXIL: the end of the entry point
+    // A return stores its value in `result_place` if there is one, and else leaves it in `result`.
+    Id result_place, result;
     uint32_t steps, folded_comparisons;
     Id first_id;
     Id no; // the constant false
 } Builder;
 
-// Values that arrive by several edges, to be made one.
+// Values that arrive by several edges, and are to be merged into one.
 typedef struct Merge {
     uint32_t count;
     const Target *target; // for phis
@@ -136,7 +138,7 @@ typedef struct Merge {
 
 enum { SMALL_COUNT = 16 };
 
-// Room for `count` words: `small`, which has SMALL_COUNT, if they fit.
+// Room for `count` words: the caller's array `small` of SMALL_COUNT words if they fit, or else new memory.
 static inline uint32_t *scratch_words(Builder *builder, uint32_t *small, uint32_t count) {
     return count <= SMALL_COUNT ? small : arena_allocate_raw(builder->arena, count * sizeof *small);
 }
@@ -152,16 +154,16 @@ static inline uint32_t work_done(const Builder *builder) {
 
 // values.c: instructions, each made once
 Id find_value(const Builder *builder, const Instruction *form, uint32_t context);
-// The form's operands must last.
+// The table keeps a pointer to the form's operands, so they must stay valid.
 void remember_value(Builder *builder, const Instruction *form, uint32_t context, Id value);
 void forget_values(Builder *builder, uint32_t known_count);
 Instruction *append_instruction(Builder *builder, const Instruction *form);
-// Finds or appends it as it is.
+// Reuses an equal instruction or appends this one, without folding or simplifying it.
 Id build_plain(Builder *builder, const Instruction *form, uint32_t context);
 // Folds and simplifies first. The instruction must be pure.
 Id build(Builder *builder, uint32_t opcode, Id type, const uint32_t *operands, uint32_t count);
 void learn_condition(Builder *builder, const Id *condition, bool value);
-// A constant if the condition is known here.
+// Returns a constant if the condition's value is known here, and otherwise the condition.
 Id known_condition(Builder *builder, Id condition);
 
 // fold.c, fold_glsl.c, simplify.c: each gives 0 if it can do nothing
@@ -182,12 +184,12 @@ Id build_index_test(Builder *builder, Id index, uint32_t value);
 // The indices are ids.
 Id build_dynamic_extract(Builder *builder, Id composite, Id index);
 Id build_dynamic_insert(Builder *builder, Id composite, Id part, const Id *indices, uint32_t count);
-// Member by member, into a type of the same shape.
+// Converts member by member, into a type of the same shape.
 Id build_conversion(Builder *builder, Id type, Id value);
-// Of an OpVectorShuffle, OpCompositeInsert or OpCompositeConstruct: the shortest way to the same lanes.
+// Builds the lanes of an OpVectorShuffle, OpCompositeInsert or OpCompositeConstruct with the fewest instructions.
 Id build_vector(Builder *builder, const Instruction *form);
 Id build_lane(Builder *builder, Id vector, uint32_t index);
-// The scalar in every lane, or 0.
+// The scalar that every lane of the vector holds, or 0 if there is none.
 Id splat_source(Builder *builder, Id vector);
 
 // slots.c
@@ -249,18 +251,18 @@ bool drop_without_resource(Builder *builder, const Instruction *form, Id *result
 bool build_for_each_resource(Builder *builder, const Instruction *form, Id *result);
 
 // carried_resources.c
-// The variables that hold every resource that the phi can give; none if those are not all known.
+// The variables that the phi's resource may come from; empty unless all of them are known.
 Words find_origins(Builder *builder, const Instruction *phi);
-// These two go between such a resource and a uint that stands for it.
+// These two convert between a resource from one of `origins` and a uint that stands for it.
 Id number_of_resource(Builder *builder, Words origins, Id resource);
 Id resource_with_number(Builder *builder, Words origins, Id type, Id number);
-// DXC makes any choice at run time that involves a descriptor heap.
+// Whether the resource may come from a descriptor heap. DXC allows a choice at run time between such resources.
 bool may_be_from_heap(const Module *module, Id resource);
 
 // evaluate.c. Functions that evaluate code return whether the place after it is reached.
 void fail_for_size(Builder *builder);
 bool evaluate_code(Builder *builder, InstructionList code);
-// Of any instruction whose operands are evaluated already. It may change them.
+// Builds any instruction whose operands are already evaluated. It may change the form's operands.
 Id build_instruction(Builder *builder, Instruction *form);
 
 // source_values.c: sets the line for this instruction, in a module that has scopes.
@@ -276,7 +278,7 @@ void open_construct(Builder *builder, Target *target, uint32_t opcode, uint32_t 
 void enter_branch(Builder *builder, const Target *target, uint32_t arm);
 void leave_branch(Builder *builder, const Target *target);
 bool close_if(Builder *builder, const Target *target);
-// Of a loop, switch or scope, whose arms have been left. `source` gets its phis.
+// Closes a loop, switch or scope whose arms have all been left, and gives the phis of `source` their values.
 bool close_breakable(Builder *builder, const Target *target, const Join *source);
 bool build_jump(Builder *builder, Target *target);
 bool evaluate_jump(Builder *builder, const Jump *jump);

@@ -1,5 +1,5 @@
-// The last step for DXIL: expressions are rewritten in place into cheaper ones. It needs to know that nothing else uses
-// the values that an expression is made of, which evaluation cannot.
+// The last step for DXIL: expressions are rewritten in place into cheaper ones. This needs to know that nothing else
+// uses an expression's intermediate values, which is not known during evaluation.
 #pragma once
 
 #include "ir/passes/builder.h"

@@ -10,9 +10,10 @@
 enum {
     MOST_NESTING = 1000,       // of constructs and calls; SPIR-V allows 1,023
     MOST_WORK = 4000000,       // instructions evaluated and made, in one round of one entry point
-    MOST_UNROLL_WORK = 500000, // the same, for one loop
+    MOST_UNROLL_WORK = 500000, // as MOST_WORK, for unrolling one loop
     MOST_UNROLLED_TURNS = 4096,
-    MOST_SPLIT_SCALARS = 1024, // the scalars, vectors and matrices of an array that leaves memory
+    // The most scalars, vectors and matrices in an array that is promoted from memory to values.
+    MOST_SPLIT_SCALARS = 1024,
 };
 
 typedef struct Extent Extent;
@@ -38,8 +39,9 @@ typedef struct Note {
     bool is_non_uniform : 1;     // see non_uniform.c
     bool is_gathered : 1;        // combine.c has looked at a sum or union that it is part of
     bool needs_memory : 1;       // a variable that is indexed dynamically, or whose address is taken
-    bool is_indexed_in_loop : 1; // a variable that is indexed dynamically there
-    bool knows_resources : 1, holds_resources : 1; // of a struct or array type
+    bool is_indexed_in_loop : 1; // a variable that is indexed dynamically within a loop
+    // Of a struct or array type; knows_resources: holds_resources has been computed.
+    bool knows_resources : 1, holds_resources : 1;
 } Note;
 
 typedef struct Passes {
@@ -53,7 +55,7 @@ typedef struct Passes {
     Words scalar_counts; // by struct type, for source_values.c
     Map tables;          // from a constant array's id to the Private variable that holds it
     Id glsl;             // the import of GLSL.std.450, or 0
-    Id first_own_id;     // of an external module: the globals before it stay
+    Id first_own_id;     // in an external module, the globals with lower ids are never removed
     bool leaves_floats_unfolded;
     bool has_precise, has_non_uniform, has_discards;
     bool has_phis;                  // the input has been through the passes before
@@ -62,7 +64,7 @@ typedef struct Passes {
     bool failed;
 } Passes;
 
-// Each is tried only if the one before leaves something illegal.
+// Each level is tried only if the previous one leaves illegal code.
 typedef enum Effort { EFFORT_PLAIN, EFFORT_OPTIMIZE, EFFORT_UNROLL_ALL } Effort;
 
 typedef struct Round {
@@ -116,8 +118,8 @@ static inline bool is_id_operand(const Module *module, const OpcodeInfo *info, c
 
 typedef enum Trait {
     TRAIT_REMOVABLE = 1,    // it may go if its result is unused
-    TRAIT_PURE = 2,         // and its result depends on its operands alone
-    TRAIT_SPECULATABLE = 4, // and it may run where the source did not run it
+    TRAIT_PURE = 2,         // removable, and its result depends on its operands alone
+    TRAIT_SPECULATABLE = 4, // pure, and it may run where the source did not run it
     TRAIT_LANEWISE = 8,     // a lane of the result needs only that lane of vector operands
     TRAIT_COMMUTATIVE = 16,
     TRAIT_SIGNLESS = 32, // the signedness of its integer operands' types does not matter
@@ -175,7 +177,7 @@ void end_turns_by_scope(Arena *arena, Construct *loop, bool gathers_exits);
 void collect_writes(Passes *passes, Body *body);
 // The variable or parameter that a pointer leads into, or else the value that it was made from.
 Id root_of_pointer(const Module *module, Id pointer);
-// places.c: of a variable that the last round made, once it has been swept.
+// places.c: whether a variable that the last round made can be promoted to values. That round must have been swept.
 bool can_leave_memory(Passes *passes, const Round *round, Id variable);
 // evaluate.c
 Body *evaluate_function(Passes *passes, Round *round, const Function *function, const Body *source);
@@ -190,7 +192,7 @@ void combine_instructions(Passes *passes, Round *round, Body *body);
 void emit_function(Passes *passes, Function *function, Body *body);
 // non_uniform.c: for a function that has been emitted.
 void spread_non_uniform(Passes *passes, const Function *function);
-// source_values.c: likewise.
+// source_values.c: for a function that has been emitted.
 void forget_dead_source_values(Passes *passes, const Function *function);
 // globals.c: also fills in the interfaces.
 void remove_unused_globals(Passes *passes);

@@ -16,7 +16,7 @@ enum { MOST_FOLDED_OPERANDS = 4 };
 // One lane of each operand, zero-extended.
 typedef struct LaneBits {
     uint64_t bits[MOST_FOLDED_OPERANDS];
-    uint32_t width; // of the first
+    uint32_t width; // of the first operand
     Scalar result;
 } LaneBits;
 

@@ -24,7 +24,8 @@ typedef struct Construct Construct;
 typedef struct Jump Jump;
 typedef struct Target Target;
 
-// A place where edges meet. A phi has one operand an edge. Edge 0 of a loop's header or of a case comes from above.
+// A place where edges meet. A phi has one operand for each edge. Edge 0 of a loop's header or of a case comes from
+// above.
 typedef struct Join {
     InstructionList phis;
     uint32_t edge_count;
@@ -32,7 +33,7 @@ typedef struct Join {
     Construct *owner;   // NULL for a function's exit
     Target *target;     // what stands for it while it is being evaluated
     Id label;           // while it is being read from blocks or written to them
-    Words predecessors; // likewise: the block that each edge leaves
+    Words predecessors; // only during reading and writing too: the block that each edge leaves
 } Join;
 
 struct Jump {
@@ -60,7 +61,7 @@ struct Construct {
     uint32_t size;       // the instructions in it that the sweep kept
     bool indexes_local;  // the sweep found a computed index into a local array in it
     bool uses_undefined; // the sweep found an operand in it that is undefined, or has such a lane
-    bool cannot_unroll;  // it was tried
+    bool cannot_unroll;  // unrolling was tried, and failed
     bool is_left_early;  // of an if that is being read: a jump to its exit stands in an inner construct
     bool gathers_exits;  // of a scope: jumps that go further stop at its exit, even if no other leaves it early
     bool is_live;

@@ -59,12 +59,12 @@ static inline bool is_access_chain(const Instruction *instruction) {
     return instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
 }
 
-// Of the optional mask in operand `index`.
+// Whether operand `index`, an optional mask, is present and has the bit.
 static inline bool has_mask_bit(const Instruction *instruction, uint32_t index, uint32_t bit) {
     return instruction->operand_count > index && instruction->operands[index] & bit;
 }
 
-// Of a struct, array, matrix or vector. 0 if it is none of them, or if its length is not a constant.
+// The number of members of a struct, array, matrix or vector. 0 for any other type, or if the length is not a constant.
 uint32_t member_count(const Module *module, Id type);
 bool is_descriptor_array(const Module *module, Id variable);
 Id innermost_element(const Module *module, Id type);
@@ -74,7 +74,7 @@ Scalar scalar_of(const Module *module, Id type);
 bool is_resource(const Module *module, Id type);
 
 bool read_constant(const Module *module, Id id, Constant *constant);
-// Of an integer constant; one that does not fit reads as UINT32_MAX.
+// Reads an integer constant; one that does not fit reads as UINT32_MAX.
 bool read_index(const Module *module, Id id, uint32_t *index);
 Id make_constant(Module *module, Id type, const uint64_t *bits);
 Id make_splat(Module *module, Id type, uint64_t bits);
@@ -83,5 +83,5 @@ Id make_index(Module *module, uint32_t value);
 Id make_undefined(Module *module, Id type);
 Id make_zero(Module *module, Id type);
 Id make_bool_type(Module *module);
-// `scalar` itself if `count` is 0.
+// Returns `scalar` itself if `count` is 0.
 Id make_vector_type(Module *module, Id scalar, uint32_t count);

@@ -19,13 +19,13 @@ static inline bool is_pointer(LLVMValueRef value) {
 // values.c
 
 DxType *import_type(Importer *importer, LLVMTypeRef type);
-// With the type that a pointer has been found to point to.
+// The value's type. A pointer's type has the pointee that was inferred for it.
 DxType *type_of_value(Importer *importer, LLVMValueRef value);
 // An instruction that has not been imported yet has only its type.
 DxValue *import_value(Importer *importer, LLVMValueRef value);
 // NULL for LLVM 22's debug information, whose nodes 3.7 cannot read.
 DxValue *import_metadata(Importer *importer, LLVMValueRef metadata);
-// As in DxAccess.
+// The value's alignment, encoded as in DxAccess.
 uint8_t import_alignment(LLVMValueRef value);
 
 // pointers.c
@@ -40,6 +40,6 @@ DxValues address_operands(Importer *importer, LLVMValueRef gep);
 
 // code.c
 
-// OP_NUMBER for what LLVM 3.7 lacks.
+// Returns OP_NUMBER for an opcode that LLVM 3.7 lacks.
 DxOpcode import_opcode(LLVMOpcode opcode);
 void import_body(Importer *importer, LLVMValueRef function);

@@ -6,7 +6,7 @@
 
 #include <llvm-c/TargetMachine.h>
 
-// Once for the process. Its copies can each use the result.
+// Call it once in a process. Forked copies of the process can each use the result.
 LLVMTargetMachineRef start_back_end(void);
 
 // Sets `ir->module` to the request's verified IR, with every binding explicit, or returns false.

@@ -7,19 +7,20 @@
 
 #include "llvm/generate/generate.h"
 
-// What the module needs and the back end would lose. It changes the IR as it runs, so this is noted before.
+// What the module needs and the back end would lose. The back end changes the IR, so this is recorded before it runs.
 typedef struct Generator {
     Ir *ir;
     Arena *arena;
     uint32_t version;               // of SPIR-V, as in a module's header
     LLVMTargetDataRef given_layout; // NULL if the input names none
     Map handles;                    // a resource's name to its first handle
-    Map signed_images;              // their names
+    Map signed_images;              // the names of the images whose texels are signed
     Map decorations;                // a resource's name to its metadata
     Map member_decorations;         // a stage variable's name to its metadata
     Map stages;                     // an entry point's name to its KilnStage
     const char *push_constants_name;
-    bool has_bytes_in_blocks; // so padding, which becomes a byte, cannot be told from them
+    // A block has 8-bit members, which cannot be told from padding, as that becomes a byte too.
+    bool has_bytes_in_blocks;
     Module *module;
 } Generator;
 
@@ -60,5 +61,5 @@ void settle_capabilities(Module *module);
 void tidy_module(Generator *generator);
 
 typedef ARRAY(Instruction *) Instructions;
-// All that are in blocks.
+// All instructions in the blocks of the module's functions.
 Instructions module_code(const Module *module);

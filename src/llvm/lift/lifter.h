@@ -13,7 +13,7 @@ typedef struct LiftedLayout {
     LLVMTypeRef type;
     uint32_t size;
     LLVMTypeRef indexed_type; // of an array or matrix: `type`, but with its last element padded like the others
-    const struct LiftedLayout *element; // likewise
+    const struct LiftedLayout *element; // of an array or matrix
     const struct LiftedField *fields;   // of a struct, by member
     bool is_wrapper;                    // a struct of one member and padding, which gives an array its stride
     bool is_split;      // a vector with no room for LLVM's fourth component: one field for each of its three
@@ -106,7 +106,7 @@ bool points_to_handles(const Lifter *lifter, const Instruction *pointer_type);
 
 // constants.c
 LLVMValueRef value_of(Lifter *lifter, Id id);
-// For where LLVM needs a number.
+// The value of a constant where LLVM needs a literal number. It is an error if the constant does not fold to one.
 uint64_t fixed_value(Lifter *lifter, Id constant);
 // Makes the constants that LLVM cannot leave to be specialized take their defaults.
 void fix_constants(Lifter *lifter);
