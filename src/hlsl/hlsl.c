@@ -39,7 +39,7 @@ static void lower_program(Lowerer *lowerer) {
         use_nv_mesh_built_ins(lowerer);
 }
 
-// Only the full passes trace an input that is evaluated anew through the copies of its array.
+// Interpolation forces optimisation: only then is an interpolated input traced through the copies of its array.
 static bool run_passes(const Lowerer *lowerer) {
     const HlslOptions *options = lowerer->options;
     PassOptions passes = {.optimize = lowerer->program->job->optimize || lowerer->has_interpolation,

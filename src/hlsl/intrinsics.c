@@ -24,7 +24,7 @@
     WAVE_MATH(name, signature, scalars, opcode, opcode, opcode, operation)
 #define QUAD_SWAP(name, direction)                                                                                     \
     ROW(name, "T T", NUMBER, WAVE, ALWAYS(SpvOpGroupNonUniformQuadSwap), .detail = (direction))
-// The second code is 1 if the barrier also waits for the group.
+// `signed_code` is 1 if the barrier also waits for the group.
 #define BARRIER(name, memory)                                                                                          \
     ROW(name, "v", NONE, BARRIER, .code = (memory)),                                                                   \
         ROW(name "WithGroupSync", "v", NONE, BARRIER, .code = (memory), .signed_code = 1)
@@ -338,7 +338,7 @@ const Intrinsic intrinsic_functions[] = {
 };
 
 #define METHOD(on, name, signature, lowering, ...) ROW(name, signature, NONE, lowering, .receivers = (on), __VA_ARGS__)
-// A cube takes no offset, and a volume is not compared.
+// A cube takes no offset, and a 3D texture has no comparison sampling.
 #define SAMPLE(name, start, end, flags)                                                                                \
     METHOD(ON_TEXTURE | ((flags)&SAMPLE_COMPARE ? 0 : ON_VOLUME), name, start " | O " end, SAMPLE, .detail = (flags)), \
         METHOD(ON_CUBE, name, start " | " end, SAMPLE, .detail = (flags))

@@ -102,7 +102,7 @@ static uint32_t natural_offset(const MemberCursor *cursor, const Type *type) {
     return straddles ? ROUND_UP(offset, REGISTER_SIZE) : offset;
 }
 
-// DXC takes a matrix of bools for one.
+// DXC treats a matrix of bools as being of minimum precision.
 static bool is_min_precision(const MemberCursor *cursor, const Type *type) {
     if (type->kind == TYPE_MATRIX && type->scalar == SCALAR_BOOL)
         return !cursor->record->options->native_16bit_types;

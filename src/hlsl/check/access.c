@@ -36,7 +36,7 @@ Expr *access_field(Parser *parser, Expr *object, const Field *field, Location lo
     return member_create(parser, access_base(parser, object, field->owner), field, location);
 }
 
-// Each of these reads one component's name, and gives its place or -1.
+// Each of these reads one component's name, and returns its index or -1.
 static int read_vector_component(const char **letters, const char *first, const Type *type) {
     const char *set = strchr("xyzw", *first) ? "xyzw" : "rgba", *found = strchr(set, *(*letters)++);
     return found && found - set < type->columns ? (int)(found - set) : -1;
@@ -85,7 +85,7 @@ Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location
     } while (*next);
     if (type->record)
         refuse_as_dxc(parser, location, "an enumeration has no swizzles [invalid-swizzle]");
-    // In DXC, only one component of a vector or a matrix stays a half.
+    // In DXC, a swizzle of halves gives floats, unless it takes one component of a vector or a matrix.
     bool widens = type->scalar == SCALAR_HALF && (count > 1 || type->kind == TYPE_SCALAR);
     return access_components(parser, object, components,
                              type_components(parser->types, widens ? SCALAR_FLOAT : type->scalar, count), location);

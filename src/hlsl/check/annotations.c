@@ -42,7 +42,8 @@ static const Symbol *accept_profile(Parser *parser) {
     return parser->token[-2].symbol;
 }
 
-// Of several, the last counts for Direct3D and the first for Vulkan. As in DXC, their profiles change nothing.
+// Of several registers, the last counts for Direct3D and the first for Vulkan. As in DXC, their profiles change
+// nothing.
 static void add_register(Parser *parser, Declared *declared, Register slot) {
     if (slot.profile && !declared->type)
         refuse_as_dxc(parser, declared->location,
@@ -109,7 +110,7 @@ static void parse_packoffset(Parser *parser, Declared *declared) {
     uint32_t offset = constant_register_offset(parser, parse_numbered_name(parser, 1));
     if (accept(parser, TOKEN_DOT))
         offset += parse_component(parser, declared->type) * (uint32_t)sizeof(float);
-    if (declared->slot.is_packoffset && !parser->target->takes_last_annotation) // as with registers
+    if (declared->slot.is_packoffset && !parser->target->takes_last_annotation) // the first one counts
         return;
     declared->slot.class = class;
     declared->slot.is_packoffset = true;
@@ -122,7 +123,7 @@ void parse_annotations(Parser *parser, Declared *declared) {
         const Token *word = ++parser->token;
         parser->token++;
         if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {
-            // Of several, DXC takes the first, but for Direct3D a member's last.
+            // Of several semantics DXC takes the first, except on a member for Direct3D, where it takes the last.
             if (!declared->semantic || (parser->struct_depth && parser->target->takes_last_annotation))
                 declared->semantic = word->symbol;
         } else if (token_is(word, "read") || token_is(word, "write")) {

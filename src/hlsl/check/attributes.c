@@ -135,7 +135,7 @@ static void check_repetition(const Parser *parser, const Attribute *attribute, c
                       attribute->name);
 }
 
-// DXC takes that for a plain [unroll].
+// DXC treats an [unroll] whose count is not a constant as a plain [unroll].
 static bool is_unknown_unroll_count(const Attribute *attribute) {
     const Expr *count = attribute->arguments.count == 1 ? attribute->arguments.items[0] : NULL;
     return count && text_equal(attribute->name, "unroll") && !is_constant_expression(count) &&
@@ -155,7 +155,7 @@ static const char *parse_attribute_word(Parser *parser) {
     return parser->token++->symbol->text;
 }
 
-// DXC knows these, and they change nothing outside a work graph.
+// DXC knows these attributes, and they change nothing outside a work graph.
 static bool is_passed_over(const char *name) {
     return text_starts_with(name, "Node") || text_starts_with(name, "MaxRecords") || text_equal(name, "experimental") ||
            text_equal(name, "nodiscard");

@@ -81,7 +81,7 @@ static uint32_t sample_count_argument(const BuiltIn *use) {
     return is_negative ? (uint32_t)count->number.bits : number_argument(use, 1, 0, 0, UINT32_MAX);
 }
 
-// The flags of the query itself lie above those of its rays.
+// The ray flags go into the low 16 bits, and the query's own flags into the high 16.
 static uint32_t ray_query_flags(const BuiltIn *use) {
     uint32_t ray = number_argument(use, 0, 0, 0, UINT16_MAX), query = number_argument(use, 1, 0, 0, UINT16_MAX);
     const Parser *parser = use->parser;
@@ -114,7 +114,7 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
     return element;
 }
 
-// For Direct3D, DXC heeds neither a modifier nor a pragma here.
+// For Direct3D, DXC ignores modifiers and pragmas on a buffer's matrices, and heeds only -Zpr.
 static bool has_row_major_elements(const BuiltIn *use) {
     const HlslOptions *options = use->parser->program->options;
     return options->target->orders_elements_by_flag

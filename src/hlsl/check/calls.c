@@ -31,7 +31,7 @@ uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bo
     return in == NO_CONVERSION || out == NO_CONVERSION ? NO_CONVERSION : in + out;
 }
 
-// Whether a function that is not const suits an object that can be changed better than a const one does.
+// 1 if a member function's constness does not match its object's, so that the overload that matches is preferred.
 static uint32_t object_cost(const FunctionDecl *function, const Call *call) {
     return function->self && call->object &&
            call->object->is_assignable == !!(function->self->declared.modifiers & MODIFIER_CONST);
@@ -43,9 +43,9 @@ static bool may_be_shared(const Expr *argument, const Declared *parameter) {
            argument->kind != EXPR_SWIZZLE;
 }
 
-// A function with this in its cost is chosen only for the sake of the error that its call then gets.
+// A function with this in its cost cannot be called. It stays a candidate only so that the call gets a specific error.
 #define UNUSABLE (UINT64_C(1) << 63)
-// DXC makes no subscript longer or shorter, so any other conversion is better.
+// DXC never changes the length of a subscript's vector, so any other conversion is better.
 #define RESIZED_SUBSCRIPT (UINT64_C(1) << 62)
 
 static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Call *call) {
@@ -121,7 +121,7 @@ static bool has_flexible_argument(const Parser *parser, const Call *call) {
     return false;
 }
 
-// Mostly, no other overload can fit as well as one that has the arguments' very types.
+// An overload with exactly the arguments' types usually cannot be beaten or tied, so the others are then skipped.
 static void consider_overloads(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
     bool may_tie = binding->has_defaults || has_flexible_argument(parser, call);
     FunctionDecl *exact = may_tie ? NULL : functions_taking(parser, binding, call->arguments);
@@ -173,7 +173,7 @@ static _Noreturn void fail_call(const Parser *parser, const Choice *choice, cons
 
 static Expr *pass_object(Parser *parser, const FunctionDecl *function, const Call *call) {
     Expr *object = call->object ? call->object : expr_this(parser, call->location);
-    // A body that is checked and leaves its object alone needs no memory for it.
+    // The object needs no memory if the function's body has been checked and does not write to it.
     if (object->is_assignable && (!function->body || function->self->is_written))
         note_written(object);
     return access_base(parser, object, function->self->declared.type);
@@ -257,7 +257,8 @@ static void add_namespace(const Parser *parser, Namespaces *namespaces, const Sc
     ARRAY_PUSH(parser->arena, *namespaces, scope);
 }
 
-// Those of the type, of its bases and of its template arguments. Vectors, matrices and objects are of the global one.
+// Adds the namespaces of the type, its bases and its template arguments, for argument-dependent look-up. Vectors,
+// matrices and objects belong to the global namespace.
 static void add_namespaces_of(const Parser *parser, Namespaces *namespaces, const Type *type, uint32_t depth) {
     enum { MOST_DEPTH = 4 };
     const Record *record = type->record;
@@ -299,8 +300,8 @@ static Choice choose_function(Parser *parser, const Name *name, const Call *call
     return choice;
 }
 
-// An intrinsic that can take the arguments wins over any function. DXC does not look for one where the name is that
-// of a member that needs an object, or is qualified or a member and leads to one function.
+// An intrinsic that can take the arguments wins over any function. DXC does not look for one if the name is a member
+// that needs an object, or if it is qualified or a member and has a single overload.
 static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name *name, bool is_member) {
     const Binding *binding = name->binding;
     if (binding && (is_member || name->qualifier)) {
@@ -326,7 +327,7 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         pair[0] = convert_to_scalar(parser, pair[0], SCALAR_INT64);
     IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
     if (match.call) {
-        call.template_arguments.count *= !name->binding; // those are meant for the template that loses
+        call.template_arguments.count *= !name->binding; // they were meant for the user's template, which has lost
         return call_intrinsic(parser, match, &call);
     }
     if (parser->is_unevaluated) { // a template may take a string's length

@@ -6,7 +6,7 @@
 
 enum {
     MOST_CHECKPOINTS = 8,
-    MOST_SAVED_BYTES = 15 << 20, // in one
+    MOST_SAVED_BYTES = 15 << 20, // in one checkpoint
     MOST_BYTES_IN_ALL = 16 << 20,
     MOST_TOKENS = 1 << 19,
     FEWEST_SKIPPED_TOKENS = 1000, // copying would cost more than checking fewer
@@ -16,7 +16,7 @@ enum {
 
 typedef struct Checkpoint {
     Hash key;
-    uint32_t position; // the tokens that are checked
+    uint32_t position; // the number of tokens that had been checked
     uint64_t last_use; // a value of job_count; 0 if the slot is empty
     Program program;
     Unit unit;
@@ -27,12 +27,12 @@ typedef struct Checkpoint {
 struct HlslCheckpoints {
     Arena home;          // this struct and the tokens
     Tokens tokens;       // the latest job's
-    HlslOptions options; // likewise, as types point to them
+    HlslOptions options; // the latest job's, kept here because types point to them
     Arena arena;         // what the checker allocates in
     Arena empty;         // that arena as it starts each job
     uint64_t job_count;
     Hash prefixes[MOST_TOKENS / BLOCK_TOKENS + 1]; // of the latest job: item N stands for its first N blocks of tokens
-    uint32_t seen[SEEN_CAPACITY];                  // some bits of earlier jobs' prefixes, each at a place by other bits
+    uint32_t seen[SEEN_CAPACITY];                  // a lossy hash set of earlier jobs' prefixes
     Checkpoint slots[MOST_CHECKPOINTS];            // the furthest first
 };
 
@@ -169,7 +169,8 @@ const Token *resume_from_checkpoint(Parser *parser, Preprocessed *source) {
         restore(parser, checkpoint);
         checkpoint->last_use = checkpoints->job_count;
     }
-    // What two jobs share, more will. Each checkpoint copies all before it, so it must reach well further.
+    // Tokens that two jobs share are likely to be shared by more. Each checkpoint copies all the checker's memory, so a
+    // new one must reach well beyond the last.
     uint32_t worthwhile = position + MAX(position / 4, (uint32_t)FEWEST_SKIPPED_TOKENS);
     return shared > worthwhile ? last_declaration_before(parser->token, source->tokens.items + shared) : NULL;
 }

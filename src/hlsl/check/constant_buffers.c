@@ -27,7 +27,8 @@ static uint32_t packed_end(const Field *field) {
     return field->declared.slot.index + layout_of(field->declared.type, LAYOUT_SCALAR, false).size;
 }
 
-// DXC checks only blocks in which all have a packoffset. It counts no padding, and lets members start at one place.
+// Reports members that overlap. DXC checks only blocks in which every member has a packoffset. It counts no padding,
+// and lets members start at the same offset.
 static void check_packoffsets(const Parser *parser, const Record *block) {
     FOR_EACH(Field *const, field, block->fields) {
         if (!(*field)->declared.slot.is_packoffset)
@@ -57,7 +58,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
     parse_declarations(parser, parse_declaration, NULL);
     parser->constant_buffer = outer;
     check_packoffsets(parser, block->declared.type->element->record);
-    // The resources in it are given their bindings first.
+    // The block moves behind the resources that are declared in it, so that those get their bindings first.
     Variables *globals = &parser->program->globals;
     memmove(globals->items + position, globals->items + position + 1, (globals->count - position - 1) * sizeof block);
     ARRAY_LAST(*globals) = block;

@@ -35,7 +35,7 @@ static const IntrinsicCall *call_in(Parser *parser, const Expr *call, Scalar sca
     return copy;
 }
 
-// An intrinsic on integer literals is worked out in 64 bits if its result is given that many.
+// An intrinsic on integer literals is computed in 64 bits if its result is converted to a 64-bit type.
 static Expr *widened_call(Parser *parser, Expr *call) {
     if (call->intrinsic->scalar != SCALAR_LITERAL_INT || !scalar_set_has(call->intrinsic->row->scalars, SCALAR_INT64))
         return call;

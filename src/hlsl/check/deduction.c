@@ -15,7 +15,8 @@ static bool is_same_type(const TemplateArgument *a, const TemplateArgument *b) {
     return a->type == b->type && a->template == b->template && a->modifiers == b->modifiers;
 }
 
-// Only under beyond_dxc does a literal yield to another type that the parameter is seen with.
+// Records a deduced argument. If a parameter is deduced from a literal and from another type, that is a conflict; under
+// beyond_dxc the other type wins.
 static void note(Deduction *deduction, int index, TemplateArgument found) {
     if (index < (int)deduction->given_count || !deduction->template->parameters.items[index].type == found.is_number)
         return;
@@ -77,7 +78,7 @@ static Template *origin_of(Parser *parser, const Type *type) {
 
 static void deduce_type(Deduction *deduction, const Token *token, TemplateArgument argument);
 
-// The arguments with which the alias would give `type`. Those that nothing tells have no type.
+// The arguments with which the alias would give `type`. An argument that cannot be deduced has no type.
 static TemplateArguments arguments_of_alias(Deduction *deduction, const Template *alias, Type *type) {
     Deduction inner = start_deduction(deduction->parser, alias, (TemplateArguments){0});
     nest_deeper(deduction->parser);

@@ -23,7 +23,7 @@ static void choose_scalar(const Parser *parser, Type *type, Exprs values) {
         scalar_integer(least < INT32_MIN || most > (is_signed ? INT32_MAX : UINT32_MAX) ? 64 : 32, is_signed);
 }
 
-// Until the list ends, an enumerator is a plain number: of the given type, or else of that of its value.
+// Until the list ends, an enumerator is a plain number. It has the enumeration's given type, or else its value's type.
 static Expr *parse_enumerator_value(Parser *parser, const Expr *previous, Type *given, Location location) {
     Expr *value;
     if (accept(parser, TOKEN_ASSIGN)) {

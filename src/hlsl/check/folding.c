@@ -40,7 +40,7 @@ static Constant truncated(double real, Scalar to) {
     return (Constant){.bits = isnan(real) ? 0 : (uint64_t)real};
 }
 
-// A float is not made from a double, which would round twice.
+// Converts to float directly, since going through double would round twice.
 static double from_integer(Constant value, bool is_signed, uint32_t bits) {
     if (bits == 64)
         return is_signed ? (double)value.integer : (double)value.bits;

@@ -121,7 +121,8 @@ Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location l
     return scope_declare(parser, scope, name, location, BINDING_FUNCTIONS);
 }
 
-// Shapes of one size, such as float and float1, fit each other at no cost, and so are twins.
+// Mixes a parameter's type into a hash. Shapes of one size, such as float and float1, hash alike because they convert
+// at no cost; overloads with equal hashes are linked by `next_twin`.
 static uint64_t with_type(uint64_t signature, const Type *type) {
     uintptr_t key =
         type_is_numeric(type) && !type->record ? type->leaf_count * SCALAR_COUNT + type->scalar : (uintptr_t)type;

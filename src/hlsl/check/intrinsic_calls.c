@@ -188,7 +188,7 @@ Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {
         operands[i] = argument;
         is_pure &= !parameter->is_output;
     }
-    // As a selection, a choice between literals takes the type of what it meets.
+    // select() between literals becomes an EXPR_SELECT, so that it takes its type from its context as a literal does.
     if (match.call->row->lowering == LOWER_SELECT && scalar_is_literal(match.call->scalar))
         return fold(parser, expr_create(parser, EXPR_SELECT, match.result, call->location, operands, count));
     Expr *expr = expr_create(parser, EXPR_INTRINSIC, match.result, call->location, operands, count);

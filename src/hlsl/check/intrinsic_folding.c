@@ -59,7 +59,7 @@ static bool is_less(Constant a, Constant b, Scalar scalar) {
                                            : a.bits < b.bits;
 }
 
-// Like `greater`, it passes over a NaN.
+// Like `greater`, this returns the other operand if one is a NaN.
 static Constant lesser(Constant a, Constant b, Scalar scalar) {
     return is_less(b, a, scalar) || (scalar_is_float(scalar) && isnan(a.real)) ? b : a;
 }
@@ -81,7 +81,7 @@ static bool fold_exactly(uint32_t instruction, const Constant *x, Scalar scalar,
     case GLSLstd450NMin: *result = lesser(x[0], x[1], scalar); return true;
     case GLSLstd450NMax: *result = greater(x[0], x[1], scalar); return true;
     case GLSLstd450FClamp:
-        // If the bounds are crossed, DXC gives the first for a value below it, unless the type is unsigned.
+        // If the minimum exceeds the maximum, DXC gives the minimum for a value below it, unless the type is unsigned.
         *result = (scalar_is_float(scalar) || scalar_info[scalar].is_signed) && is_less(x[0], x[1], scalar)
                       ? x[1]
                       : lesser(greater(x[0], x[1], scalar), x[2], scalar);

@@ -72,7 +72,7 @@ static const char *read_word(const char *text, SignatureWord *word) {
     return text + (*text == ' ');
 }
 
-// A texture that has its own sampler takes none.
+// With `has_sampler` the texture has its own sampler, so the signature's sampler parameter is left out.
 static void read_signature(const char *text, bool has_sampler, Signature *signature) {
     signature->count = 0;
     signature->required = UINT32_MAX;

@@ -41,7 +41,8 @@ static const char *const scalar_codes[SCALAR_COUNT] = {
     [SCALAR_DOUBLE] = "N",
 };
 
-// As the source has them, which is not how long vectors and arrays of length 0 are kept.
+// Whether the source sees an array. A long vector is stored as one but is none, and the reverse holds for a length of
+// 0.
 static bool is_array(const Type *type) {
     return (type->kind == TYPE_ARRAY && !type->is_long_vector) || type_is_empty_array(type);
 }
@@ -118,7 +119,7 @@ static void put_record_name(Mangler *mangler, const Record *record) {
     put_name(mangler, inner.text.data);
 }
 
-// Innermost first.
+// Writes the enclosing scopes' names, innermost first.
 static void put_scopes(Mangler *mangler, const Scope *scope) {
     for (; scope; scope = scope->parent) {
         if (scope->kind == SCOPE_STRUCT)

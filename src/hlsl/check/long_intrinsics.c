@@ -75,7 +75,7 @@ static Expr *apply(const Loop *loop, Expr *left, TokenKind operation, Expr *righ
     return check_binary(loop->parser, operation, left, right, loop->location);
 }
 
-// Worked out once, before the loop.
+// Puts the value in a local, so that it is computed once, before the loop.
 static Expr *kept(Loop *loop, Expr *value) {
     return loop_local(loop, "factor", value->type, value);
 }
@@ -110,7 +110,8 @@ static Expr *faced_forward(Loop *loop, Expr **whole, Expr **part) {
                              check_unary(loop->parser, TOKEN_MINUS, part[0], loop->location), loop->location);
 }
 
-// NULL unless each component of the result depends on all of the arguments'.
+// normalize, reflect, refract and faceforward, in which each component depends on whole vectors. NULL for any other
+// call.
 static Expr *try_geometry(Parser *parser, const Intrinsic *row, Call call) {
     static const struct {
         const char *name;

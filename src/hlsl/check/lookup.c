@@ -67,7 +67,7 @@ static void start_nominating(Unit *unit) {
     unit->nominated.count = 0;
 }
 
-// Each only once, since namespaces may use each other.
+// Queues the namespaces that the scope uses. Each is queued only once, since namespaces may use each other.
 static void nominate_imports(const Parser *parser, const Scope *scope) {
     Unit *unit = parser->unit;
     for (uint32_t i = 0; i < scope->import_positions.count; i++) {

@@ -15,7 +15,7 @@ enum {
 static const struct {
     const char *name;
     uint32_t allowed;
-    uint32_t meaningless; // of the others, those that not even beyond_dxc allows
+    uint32_t meaningless; // the modifiers outside `allowed` that even beyond_dxc refuses
 } kinds[] = {
     [DECLARING_GLOBAL] = {"a global variable", MODIFIER_CONST | MODIFIER_STATIC | GLOBAL_STORAGE | MODIFIER_SHARED,
                           DIRECTIONS},

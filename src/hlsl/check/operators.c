@@ -57,7 +57,7 @@ const Type *common_shape(const Type *a, const Type *b) {
     return shape_converts(smaller, larger) ? larger : shape_converts(larger, smaller) ? smaller : NULL;
 }
 
-// Beside another enumeration, or as what is shifted, an enumeration wants an operand of its own type.
+// An enumeration needs the other operand to have its own type if that is an enumeration too, or if it is being shifted.
 static void check_enumerations(const Parser *parser, TokenKind operation, const Type *left, const Expr *right,
                                Location location) {
     bool is_scoped = type_is_scoped_enumeration(left) || type_is_scoped_enumeration(right->type);
@@ -185,7 +185,7 @@ static Expr *try_assignment_to_cast(Parser *parser, Expr *left, Expr *right, Loc
     return cast(parser, assignment, left->type, location);
 }
 
-// No one place is such a part, so it is assigned to row by row.
+// No single Place can name a truncated matrix, so it is assigned to row by row.
 static Expr *assign_cropped_matrix(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
     bool keeps_scalar = operation != TOKEN_ASSIGN && type_is_numeric(right->type);
     Scalar scalar = keeps_scalar ? type_common_scalar(left->type, right->type) : left->type->scalar;

@@ -8,7 +8,7 @@ typedef struct Member {
     const Template *definition;
     Scope *owner; // the scope of the instance, or of a struct within it
     const Record *instance;
-    FunctionDecl *function; // or one of the next two
+    FunctionDecl *function; // the member is one of `function`, `variable` and `type`
     Variable *variable;
     Type *type;
 } Member;

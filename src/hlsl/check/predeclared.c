@@ -97,7 +97,7 @@ static Binding *declare_struct(Parser *parser, Symbol *name, const NamedNumber *
     return declare_type(parser, name, type);
 }
 
-// A heap's length is 1 if it holds samplers.
+// The type's `length` is 1 for the sampler heap, and 0 for the resource heap.
 static Binding *declare_heap(Parser *parser, Symbol *name) {
     Type *type = type_object(parser->types, object_named("descriptor heap"), NULL, name->text[0] == 'S', false);
     Binding *binding = scope_declare(parser, parser->unit->global, name, 0, BINDING_VARIABLE);

@@ -28,7 +28,7 @@ static bool is_promotion(Scalar from, Scalar to) {
            (!scalar_info[from].is_inexact || scalar_info[from].is_signed == scalar_info[to].is_signed);
 }
 
-// `promotion` tells which half of the conversion this is.
+// `promotion` tells whether this is the step to the common type or the step from it.
 static uint64_t step_cost(Scalar from, Scalar to, Change promotion) {
     if (from == to)
         return 0;

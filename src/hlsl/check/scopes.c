@@ -45,7 +45,7 @@ Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *
     return binding;
 }
 
-// It hides any that the scope has of that name.
+// The new binding hides any that the scope already has for the name.
 static void add_binding(Parser *parser, Scope *scope, Binding *binding) {
     Unit *unit = parser->unit;
     scope->filter |= filter_bit(binding->name);
@@ -73,7 +73,8 @@ Type *built_in_alias(Parser *parser, Symbol *name) {
                                                                                 : NULL;
 }
 
-// The types that DXC has in the global scope. Those that are no templates are structs, which a variable may hide.
+// Whether a type that DXC has in the global scope takes the name. Those that are not templates are structs, which a
+// variable may hide.
 static bool takes_global_name(Parser *parser, Symbol *name, BindingKind kind) {
     Meaning meaning = meaning_of(name);
     if (meaning.word != WORD_OBJECT_TYPE)

@@ -63,7 +63,7 @@ static Statement *parse_substatement(Parser *parser, bool may_redeclare) {
     return statement;
 }
 
-// A block that holds cases of its switch gives its statements to the switch.
+// A block that holds case labels is flattened into the statements of its switch.
 static Statement *parse_inner_block(Parser *parser) {
     Parser inner = with_new_scope(parser);
 
@@ -205,7 +205,7 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     Scalar scalar = scalar_is_integer(type->scalar) ? scalar_concrete(type->scalar) : SCALAR_INT;
     statement->value = convert_quietly(parser, selector, type_scalar(parser->types, scalar));
     Parser inner = with_new_scope(parser);
-    inner.is_dead |= selector->kind == EXPR_CONSTANT; // most of it is
+    inner.is_dead |= selector->kind == EXPR_CONSTANT; // most cases of a constant switch are dead
     inner.switch_statement = &(Switch){.selector = type, .type = statement->value->type, .cases.arena = parser->arena};
     statement->body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner)->body : parse_labelled(&inner);
     statement->has_default = map_get(&inner.switch_statement->cases, bytes_of("")) != NULL;

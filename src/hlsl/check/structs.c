@@ -13,7 +13,7 @@ static Type *record_create(Parser *parser, TypeKind kind, const char *name, Loca
                              .scope = scope_create(parser, parent, SCOPE_STRUCT),
                              .options = parser->program->options};
     type->record->scope->owner = type;
-    if (kind == TYPE_SCALAR) { // whole from the start, since an error may end its declaration
+    if (kind == TYPE_SCALAR) { // an enumeration is usable at once, since an error may cut its declaration short
         type->scalar = SCALAR_INT;
         type->rows = type->columns = type->leaf_count = 1;
     }

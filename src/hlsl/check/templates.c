@@ -34,7 +34,7 @@ static TemplateParameters parse_template_parameters(Parser *parser) {
             ARRAY_PUSH(parser->arena, parameters, parameter);
         } while (accept(parser, TOKEN_COMMA));
     }
-    if (!accept(parser, TOKEN_SHIFT_RIGHT)) // its first half closes a default
+    if (!accept(parser, TOKEN_SHIFT_RIGHT)) // the first `>` of a `>>` closes a default argument
         expect(parser, TOKEN_GREATER);
     return parameters;
 }
@@ -114,7 +114,7 @@ static void enter_qualifiers(Parser *parser, Template *template, const Token *to
     template->scope = parse_qualifiers(&reader, template->name_token);
 }
 
-// A template is declared once its body is passed over, but that body may name it.
+// Makes the binding visible from `start`. A template is declared after its body is skipped, but that body may name it.
 static void show_from(Binding *binding, const Token *start) {
     if (binding->position && binding->position > start)
         binding->position = start;
@@ -142,7 +142,7 @@ static void declare_type_template(Parser *parser, Template *template) {
     }
 }
 
-// From the name, or its qualifiers, on.
+// Reads a struct, alias or variable template, starting at its name or the name's qualifiers.
 static void parse_type_template(Parser *parser, Template *template) {
     const Token *qualifier = parser->token;
     accept(parser, TOKEN_COLON_COLON);
@@ -257,7 +257,7 @@ static void parse_variable_template(Parser *parser, Template *template, const To
     bool is_plain_member =
         !template->parameters.count && qualifier != template->name_token && template->name_token[1].kind != TOKEN_LESS;
     parser->token = is_plain_member ? template->start : qualifier;
-    if (is_plain_member) // of one instance
+    if (is_plain_member) // it specializes a member of one instance
         parse_declaration(parser, NULL);
     else
         parse_type_template(parser, template);

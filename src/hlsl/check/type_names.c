@@ -126,7 +126,7 @@ static Type *parse_signedness(Parser *parser, Declared *declared) {
                             info->is_min_precision ? SCALAR_MIN16UINT : scalar_integer(info->bits, false));
 }
 
-// Those of the variable or member that the operand at `token` names, as far as they belong to its type.
+// The const and matrix order of the variable or member that the operand at `token` names.
 static uint32_t modifiers_of_operand(Parser *parser, const Token *token, const Expr *operand) {
     bool is_plain = is_name(token) && token[1].kind == TOKEN_CLOSE_PAREN;
     const Binding *binding = is_plain ? look_up(parser, token->symbol) : NULL;

@@ -43,7 +43,7 @@ static ResourceShape plain_shape(const Lowerer *lowerer, const Type *type, uint3
     }
 }
 
-// What its declaration says, or else those of the locals and parameters that hold it.
+// The coherence that the resource is declared with, or else that of the locals and parameters that hold it.
 static ResourceFlag coherence_of(const Lowerer *lowerer, const Descriptor *descriptor, const ObjectInfo *object) {
     const Module *module = lowerer->module;
     if (object->register_class != 'u')
@@ -180,7 +180,7 @@ static uint32_t registers_in(const Type *type, char register_class) {
     return type->kind == TYPE_OBJECT && type->object->register_class == register_class;
 }
 
-// As in FXC, whether or not the code uses them. DXC passes over structs.
+// As FXC does, reserves the registers that resources name, whether or not the code uses them. DXC skips structs.
 static void reserve_named_registers(Lowerer *lowerer, BindingAllocator *allocator, char register_class) {
     FOR_EACH(Variable *, variable, lowerer->program->globals) {
         const Declared *declared = &(*variable)->declared;

@@ -57,7 +57,8 @@ static void check_loop(Lowerer *lowerer, const Instruction *merge) {
     }
 }
 
-// The block after this one and the construct that it starts, or NULL.
+// Checks the loop that the block starts, if any. Returns the next block, skipping any construct that starts here, or
+// NULL.
 static const Block *check_block(Lowerer *lowerer, const Block *block) {
     const Instruction *last = block->code.last, *merge = last->previous;
     if (merge && merge->opcode == SpvOpLoopMerge)

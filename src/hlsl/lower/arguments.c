@@ -16,8 +16,8 @@ static bool is_reference(const Expr *call, uint32_t index) {
     return is_output(parameter) || parameter == call->function->self;
 }
 
-// Whether the function could change the variable that argument `index` is part of through another argument. For Vulkan,
-// an out argument that is part of the object is that very part.
+// Whether the function could change, through another argument, the variable that argument `index` is part of. For
+// Vulkan, an out argument that is part of the object aliases it, so there the object does not count.
 static bool is_shared_in_call(const Lowerer *lowerer, const Expr *call, uint32_t index) {
     const Variable *root = root_variable(call->operands[index]);
     for (uint32_t i = call->function->self && is_reference(call, index) && !lowerer->target->copies_arguments;
@@ -36,7 +36,7 @@ static bool is_passed_by_address(const Expr *call, uint32_t index) {
     return comes_first_in_direct3d(call, index) && call->operands[index]->kind != EXPR_SWIZZLE;
 }
 
-// The object counts only against an argument that is not copied in.
+// Whether no earlier argument passes the same variable by address. The object counts only if this argument is not `in`.
 static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
     bool is_input = parameter_at(call->function, index)->declared.modifiers & MODIFIER_IN;
     for (uint32_t i = call->function->self && is_input; i < index; i++) {
@@ -108,7 +108,7 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
            (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
 }
 
-// The function knows stage variables and structs of resources itself.
+// Whether the argument need not be passed, because the function can name its stage variables or resources directly.
 static bool can_name(const Expr *call, uint32_t index, const Place *place) {
     const Variable *parameter = parameter_at(call->function, index);
     if (place->kind == PLACE_DESCRIPTOR)
@@ -160,7 +160,7 @@ static Place argument_place(Lowerer *lowerer, const Expr *call, uint32_t index) 
     const Expr *argument = call->operands[index];
     if (!type_is_aggregate(argument->type))
         return lower_place(lowerer, argument);
-    // For Direct3D, DXC copies what follows a comma at once.
+    // For Direct3D, DXC copies the result of a comma operator at once.
     if (lowerer->target->evaluates_as_clang && argument->kind == EXPR_SEQUENCE && !is_reference(call, index))
         return value_place(lower_value(lowerer, argument), argument->type);
     return lower_whole(lowerer, argument);

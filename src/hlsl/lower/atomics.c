@@ -58,7 +58,7 @@ void emit_barrier(Lowerer *lowerer, SpvScope scope, uint32_t memory, bool waits)
         emit_effect(lowerer, SpvOpMemoryBarrier, OPERANDS(constant_uint(lowerer, scope), semantics));
 }
 
-// A library's functions may be for any stage, so src/dxil sees to those.
+// A library's functions may be for any stage, so src/dxil checks the stage of their barriers.
 static void check_barrier(const Lowerer *lowerer, uint32_t kinds, uint32_t flags) {
     bool has_group = lowerer->stage == KILN_STAGE_COMPUTE || lowerer->stage == KILN_STAGE_MESH ||
                      lowerer->stage == KILN_STAGE_TASK || lowerer->stage == KILN_STAGE_LIBRARY;

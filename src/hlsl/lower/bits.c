@@ -58,7 +58,7 @@ Id lower_first_bit(Lowerer *lowerer, uint32_t instruction, Type *type, Argument 
     Id low = emit_glsl(lowerer, instruction, type, OPERANDS(halves.low));
     if (!halves.high)
         return low;
-    // A half with no bit gives -1, which the `or` keeps, and which loses in the comparison that is chosen.
+    // A half with no bit set gives -1. That survives the `or` with 32, and loses in both UMin and SMax.
     Id high = lower_binary(lowerer, TOKEN_PIPE, type, emit_glsl(lowerer, instruction, type, OPERANDS(halves.high)),
                            constant_bits(lowerer, type, 32));
     return emit_glsl(lowerer, instruction == GLSLstd450FindILsb ? GLSLstd450UMin : GLSLstd450SMax, type,

@@ -40,7 +40,7 @@ static Place word_at(const Bytewise *bytes, uint32_t offset) {
     return buffer_element(bytes->lowerer, bytes->buffer->value, bytes->buffer->type, index);
 }
 
-// Leaves the bit at which the half starts in `shift`.
+// The word that holds a 16-bit value. `shift` receives the bit at which the value starts.
 static Place word_of_half(const Bytewise *bytes, uint32_t offset, Id *shift) {
     Lowerer *lowerer = bytes->lowerer;
     Id address = word_operation(lowerer, TOKEN_PLUS, bytes->address, offset);
@@ -192,7 +192,7 @@ static Id transfer(const Bytewise *bytes, Type *type, bool row_major, uint32_t o
     return value ? 0 : from_parts(lowerer, type, parts);
 }
 
-// NULL unless the call ends in one.
+// The call's status argument, or NULL if it has none.
 static Argument *status_of(const Operation *operation) {
     if (!operation->parameters[operation->count - 1].is_output)
         return NULL;
@@ -200,7 +200,7 @@ static Argument *status_of(const Operation *operation) {
         reject(operation->lowerer,
                "Vulkan gives no status for a load from a structured or byte address buffer [buffer-status]");
     Argument *status = &operation->arguments[operation->count - 1];
-    status->value = constant_uint(operation->lowerer, true); // for a value with nothing in it
+    status->value = constant_uint(operation->lowerer, true); // stays if the value is empty, so that nothing is loaded
     return status;
 }
 

@@ -99,7 +99,7 @@ Id add_variable(Lowerer *lowerer, SpvStorageClass class, Id type, const char *na
     return id;
 }
 
-// The variable moves behind its new type.
+// The variable moves to the end of the globals, since it must come after its new type.
 void retype_variable(Lowerer *lowerer, Id id, Id pointee) {
     Instruction *variable = module_definition(lowerer->module, id);
     variable->type = pointer_type(lowerer, variable->operands[0], pointee);

@@ -10,7 +10,7 @@
 #include "hlsl/lower/values.h"
 #include "hlsl/lower/variables.h"
 
-// The function knows these places itself, so nothing is passed but their index, if they have one.
+// The function names these places directly, so nothing is passed but their index, if they have one.
 static bool is_passed_by_name(const Place *argument) {
     return argument->kind == PLACE_DESCRIPTOR || argument->kind == PLACE_STAGE;
 }
@@ -104,7 +104,8 @@ static void bind_parameter(Lowerer *lowerer, Variable *parameter, Place place) {
         note_contents(lowerer, &place);
 }
 
-// Engines wrap their large constant buffers in such functions. Reading through one loads only what is used.
+// Inlines a function that only returns an aggregate. Engines wrap large constant buffers in such accessors, and this
+// way only the parts that are used get loaded.
 static Place read_through(Lowerer *lowerer, const Expr *call, const Expr *result, const Place *arguments) {
     enum { MOST_DEPTH = 256 };
     if (++lowerer->depth > MOST_DEPTH || call->function == lowerer->current->source)

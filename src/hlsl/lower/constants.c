@@ -51,7 +51,7 @@ Id constant_of(Lowerer *lowerer, Type *type, const Constant *values) {
             components[i] = constant_scalar(lowerer, type->scalar, values[i]);
         return from_components(lowerer, type, components);
     }
-    // A table may be named thousands of times.
+    // The id is cached, since a table may be named thousands of times.
     Id *kept = id_of_pointer(lowerer, "constant", values, lower_type(lowerer, type));
     if (*kept)
         return *kept;

@@ -14,7 +14,7 @@ typedef struct Supply {
     Lowerer *lowerer;
     ARRAY(Part) parts;
     bool repeats; // its one scalar is never used up
-    Type *cast;   // the type that is cast from; NULL for a list, which alone deals in bit-fields and not in their words
+    Type *cast;   // the type that is cast from, or NULL for a list; a list fills bit-fields, and a cast their words
 } Supply;
 
 static uint32_t part_count(const Type *type) {
@@ -61,7 +61,7 @@ static bool takes_words(const Supply *supply, const Type *type) {
             type->record->member_count == 1);
 }
 
-// For Direct3D, each bit-field takes a whole word, and the last one stays.
+// For Direct3D, each bit-field consumes a whole word, and the last of those that share a member decides its value.
 static Id take_words(Supply *supply, Type *type) {
     Lowerer *lowerer = supply->lowerer;
     Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);

@@ -70,7 +70,7 @@ typedef struct Trail {
     Id scope, call; // as they were last stated in this block
 } Trail;
 
-// The call through which the code is in `function`. Nothing is recursive, so it is the latest that was marked.
+// The call by which the code entered `function`. Nothing is recursive, so that is the latest call that was marked.
 static Id *call_of(Lowerer *lowerer, Id function) {
     return shared_id(lowerer, "call", OPERANDS(function));
 }

@@ -33,7 +33,7 @@ static void describe(Lowerer *lowerer, const Descriptor *descriptor, const char 
     facts->register_index = declared->slot.index + descriptor->offset;
     facts->register_space = declared->slot.space;
     facts->counter = descriptor->counter;
-    // The number comes later; the passes know a resource by this decoration.
+    // The real binding is assigned later; the passes recognise a resource by this decoration.
     module_decorate(lowerer->module, descriptor->id, NO_MEMBER, SpvDecorationBinding, OPERANDS(0));
     if (lowerer->options->reflection_decorations && resource->object->register_class != 's') {
         const char *kind = text_lower(lowerer->arena, facts->type_name);
@@ -80,7 +80,8 @@ static bool is_split(const Lowerer *lowerer, Type *type) {
             lowerer->target->flattens_resource_arrays);
 }
 
-// An empty struct is not: it gets no Descriptor, which would have the offset of the next member.
+// Whether the type holds only numbers. An empty struct does not count, since its Descriptor would have the next
+// member's offset.
 static bool is_numbers(const Type *type) {
     return !type->has_objects && type->leaf_count;
 }

@@ -23,7 +23,7 @@ static bool is_plain_assignment(const Expr *expr) {
                                        : expr->kind == EXPR_ASSIGN && expr->operation == TOKEN_ASSIGN;
 }
 
-// In DXC an assignment gives a copy here, but for Vulkan only of a struct or an array.
+// In DXC an assignment that is used as such an operand gives a copy. For Vulkan that holds only for structs and arrays.
 Place lower_whole(Lowerer *lowerer, const Expr *whole) {
     if (is_plain_assignment(whole) && (lowerer->target->evaluates_as_clang || type_is_aggregate(whole->type)))
         return in_memory(lowerer, value_place(lower_value(lowerer, whole), whole->type));

@@ -80,7 +80,7 @@ static Id combine(const Fitter *fitter, uint32_t instruction, const Id *edges, u
                        : lower_binary(fitter->lowerer, TOKEN_STAR, fitter->type, result, number(fitter, 1.0 / count));
 }
 
-// A small inside factor gives way to `other`, as far as that is small too.
+// Replaces an inside factor below least_odd_inside with `other`, clamped between 1 and that bound.
 static Factor unless_small(const Fitter *fitter, Factor factor, Id other) {
     Id is_small =
         lower_binary(fitter->lowerer, TOKEN_LESS, fitter->type, factor.unrounded, number(fitter, least_odd_inside));

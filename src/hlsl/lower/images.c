@@ -249,8 +249,8 @@ static void lower_size(const Operation *operation) {
                            OPERANDS(image));
 }
 
-// Direct3D's standard patterns, in sixteenths of a pixel. The pattern of n samples starts at n; entry 0 serves the
-// rest.
+// Direct3D's standard patterns, in sixteenths of a pixel. The pattern of n samples starts at index n, and entry 0 is
+// for a sample that is out of range.
 static Id standard_sample_position(Lowerer *lowerer, Type *type, const Argument *arguments) {
     static const int8_t patterns[][2] = {{0, 0},  {0, 0},   {4, 4},   {-4, -4}, {-2, -6}, {6, -2},  {-6, 2}, {2, 6},
                                          {1, -3}, {-1, 3},  {5, 1},   {-3, -5}, {-5, 5},  {-7, -1}, {3, 7},  {7, -7},
@@ -270,7 +270,7 @@ static Id standard_sample_position(Lowerer *lowerer, Type *type, const Argument 
     return load(lowerer, place_element(lowerer, value_place(constant_of(lowerer, table, values), table), index, type));
 }
 
-// With the call's own arguments.
+// Emits the row's Direct3D operation, with the call's arguments unchanged.
 static Id as_direct3d_operation(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     return emit_with_arguments(operation, SpvOpExtInst,

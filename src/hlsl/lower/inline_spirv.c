@@ -27,7 +27,7 @@ static bool is_spelled(const Type *type, const char *name) {
     return type->kind == TYPE_SPIRV && text_equal(type->record->name, name);
 }
 
-// The passes trust a type that the grammar knows to have its operands.
+// The operands are checked here, since the passes assume that a type which the grammar knows has all of its operands.
 static Id intern_type(Lowerer *lowerer, uint32_t opcode, Words operands) {
     const OpcodeInfo *info = opcode_info(opcode);
     if (opcode > UINT16_MAX || (info && (!text_starts_with(opcode_name(opcode), "OpType") || !info->has_result ||
@@ -112,7 +112,7 @@ Id spelled_type(Lowerer *lowerer, const Type *type) {
     return intern_type(lowerer, opcode, operands);
 }
 
-// Returns whether it is a literal.
+// Returns whether the operand is a literal.
 static bool append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, const Variable *parameter,
                            const Expr *argument) {
     const Attribute *attributes = parameter->declared.attributes;

@@ -185,7 +185,7 @@ static void evaluate_argument(const Operation *operation, uint32_t index) {
         argument->place = lower_place(operation->lowerer, operand);
 }
 
-// An atomic operation's destination waits for its turn.
+// Whether the argument's place is found before the other arguments are evaluated. An atomic's destination is not.
 static bool is_found_first(const IntrinsicParameter *parameter) {
     return parameter->is_output || (parameter->is_reference && parameter->word != 'S');
 }

@@ -92,7 +92,7 @@ static Id lower_class_test(Lowerer *lowerer, SpvOp test, Type *result, const Arg
     Type *type = argument->type;
     if (test == SpvOpIsNan || test == SpvOpIsInf)
         return emit(lowerer, test, result, OPERANDS(argument->value));
-    // The other two tests are only for kernels, so the exponent is looked at.
+    // OpIsFinite and OpIsNormal are only for kernels, so the exponent's bits are tested.
     bool is_half = scalar_info[type->scalar].bits == 16;
     Type *bits = retyped(lowerer, type, is_half ? SCALAR_UINT16 : SCALAR_UINT);
     Id all_ones = constant_bits(lowerer, bits, is_half ? 0x7c00 : 0x7f800000);
@@ -209,7 +209,7 @@ Id lower_math(const Operation *operation) {
     case LOWER_DISTANCE_VECTOR: return lower_distance_vector(lowerer, type, value, arguments[1].value);
     case LOWER_DOT: return dot_product(lowerer, own, value, arguments[1].value);
     case LOWER_FREXP:
-        if (lowerer->target->has_unsigned_mantissa) // its mantissa has no sign there
+        if (lowerer->target->has_unsigned_mantissa) // the target's frexp gives a mantissa without a sign
             arguments[0].value = emit_glsl(lowerer, GLSLstd450FAbs, type, OPERANDS(value));
         return lower_pair(lowerer, GLSLstd450FrexpStruct, type, retyped(lowerer, type, SCALAR_INT), arguments);
     case LOWER_LDEXP:

@@ -72,7 +72,7 @@ Id lower_binary(Lowerer *lowerer, TokenKind operation, Type *type, Id left, Id r
                    : scalar_info[scalar].is_signed ? opcodes->with_sign
                                                    : opcodes->without_sign;
     if (opcode == SpvOpFOrdNotEqual && lowerer->target->nan_is_unequal)
-        opcode = SpvOpFUnordNotEqual; // there, a NaN differs from everything
+        opcode = SpvOpFUnordNotEqual; // for this target, a NaN differs from everything
     return emit(lowerer, opcode, result, OPERANDS(left, right));
 }
 

@@ -11,7 +11,7 @@ bool uses_nv_rays(const Lowerer *lowerer) {
     return lowerer->target->has_vk_attributes && asks_for_extension(lowerer, "SPV_NV_ray_tracing");
 }
 
-// The forerunner names a payload by its location.
+// SPV_NV_ray_tracing names a payload by its location.
 static Id payload_location(Lowerer *lowerer, Id variable) {
     const Decoration *location = module_find_decoration(lowerer->module, variable, NO_MEMBER, SpvDecorationLocation);
     if (!location) {
@@ -84,7 +84,8 @@ static Id query_pointer(Lowerer *lowerer, const Argument *query) {
     return place_pointer(lowerer, &place);
 }
 
-// A query that may meet opacity micromaps is allocated in another way. A trace starts it anew, so that is done here.
+// A query that may meet opacity micromaps is allocated by another operation. A trace restarts the query, so the
+// allocation is emitted at the trace.
 static void allow_micromaps(const Operation *operation, Id query, uint32_t flags, uint32_t query_flags) {
     Lowerer *lowerer = operation->lowerer;
     uint32_t given = 0;
@@ -137,7 +138,8 @@ static Id lower_query(const Operation *operation) {
     return from_instruction(lowerer, result, operation->type);
 }
 
-// A struct goes through a variable, which is left in `passed`. Attributes must not use the class of a hit shader's own.
+// A struct is passed through a variable, which is left in `passed`. Attributes must not use HitAttributeKHR, the
+// storage class of a hit shader's own attributes.
 static void append_operands(const Operation *operation, uint32_t index, Words *operands, Place *passed) {
     Lowerer *lowerer = operation->lowerer;
     const IntrinsicParameter *parameter = &operation->parameters[index];
@@ -173,7 +175,7 @@ void start_hit_objects(Lowerer *lowerer, Place place) {
             start_hit_objects(lowerer, place_part(lowerer, place, i));
 }
 
-// The short forms have no hit, or a hint of no bits.
+// The overloads without a hit object get an empty one, and those without a hint get a hint of no bits.
 static void lower_reordering(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *hint = operation->count > 1 ? &operation->arguments[operation->count - 2] : NULL;

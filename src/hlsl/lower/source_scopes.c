@@ -51,7 +51,8 @@ const SourcePoint *enter_source_block(Lowerer *lowerer, const Statement *block) 
     return outer;
 }
 
-// The branch that follows has the same place as the last statement, but must not show what that has declared.
+// The branch that follows has the source location of the last statement, but must not show the variables that it
+// declared.
 void leave_source_block(Lowerer *lowerer, const SourcePoint *outer) {
     if (!outer)
         return;

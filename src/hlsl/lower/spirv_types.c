@@ -122,7 +122,7 @@ Id struct_type(Lowerer *lowerer, Type *type, Layout layout, const char *name) {
     if (layout > LAYOUT_STAGE)
         decorate_offsets(lowerer, id, type, layout);
     FOR_EACH(Field *const, field, record->fields) {
-        if (!(*field)->declared.semantic) // those decorate the stage variable
+        if (!(*field)->declared.semantic) // with a semantic, the attributes decorate the stage variable
             apply_decorations(lowerer, id, (*field)->member, (*field)->declared.attributes);
     }
     return id;

@@ -49,7 +49,7 @@ static bool is_shared_payload(const Place *payload) {
            !payload->path;
 }
 
-// Here the shader goes on after it, and the payload may be a value.
+// In Direct3D the shader goes on after DispatchMesh, and the payload may be a value.
 static void dispatch_for_direct3d(Lowerer *lowerer, const Argument *arguments) {
     Place payload = arguments[3].place;
     describe_payload(lowerer, payload.type);

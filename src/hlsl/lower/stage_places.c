@@ -168,7 +168,7 @@ static void write_component(Lowerer *lowerer, const StageNode *leaf, Id vertex, 
           value);
 }
 
-// Each of the places is yet to be narrowed to a part of this type.
+// Copies the place's choices, which the caller must then each narrow to a part of this type.
 static Place *copy_choices(Lowerer *lowerer, Place *place, Type *type) {
     StageNode *node = arena_copy(lowerer->arena, place->stage, sizeof *node);
     Place *choices = arena_copy(lowerer->arena, node->choices, node->choice_count * sizeof *choices);
@@ -219,7 +219,7 @@ static Place choose_element(Lowerer *lowerer, Place array, Id index) {
     return array;
 }
 
-// Of an array of vectors whose scalars are spread over one array.
+// An element of an array of vectors whose scalars are spread over one flat array.
 static Place spread_row(Lowerer *lowerer, Place array, Id index, Type *element) {
     const StageNode *leaf = array.stage;
     uint32_t count = leaf->type->leaf_count / element->leaf_count;

@@ -18,13 +18,13 @@ uint32_t selection_control(const Attribute *attributes) {
 // The validator's time is cubic in the depth of nesting, so for Vulkan a longer chain of `else if` is cut into runs.
 enum { MOST_NESTED_ARMS = 32 };
 
-// NULL unless the `else` is one more test.
+// The `if` that is the whole of this one's `else`, unless its condition is constant. Otherwise NULL.
 static const Statement *next_test(const Statement *test) {
     const Statement *next = test->otherwise;
     return next && next->kind == STATEMENT_IF && !next->next && next->value->kind != EXPR_CONSTANT ? next : NULL;
 }
 
-// NULL if the chain ends within the run that starts at `test`.
+// The test that starts the next run of MOST_NESTED_ARMS, or NULL if the chain ends sooner.
 static const Statement *next_run(const Statement *test) {
     for (uint32_t i = 0; test && i < MOST_NESTED_ARMS; i++)
         test = next_test(test);
@@ -82,7 +82,7 @@ static uint32_t loop_control(const Attribute *attributes) {
 }
 
 static void lower_loop_end(Lowerer *lowerer, const Statement *loop, Label *next, Label *header, Label *merge) {
-    // SPIR-V wants the way back even if nothing takes it.
+    // SPIR-V needs the back edge even if nothing reaches it.
     bool is_reached = next->is_reached;
     next->is_reached = true;
     start_block(lowerer, next);
@@ -124,7 +124,7 @@ static bool is_plain_arithmetic(const Expr *expr) {
     return is_plain;
 }
 
-// For Direct3D, DXC ignores [unroll] on some loops whose conditions do more than this.
+// For Direct3D, DXC ignores [unroll] on some loops whose conditions are more than plain arithmetic.
 static bool must_be_counted(const Lowerer *lowerer, const Statement *loop) {
     return lowerer->target->counts_unrolled_loops && !lowerer->options->beyond_dxc &&
            find_attribute(loop->attributes, "unroll") && version_at_least(lowerer->program, 2017) &&

@@ -35,7 +35,7 @@ static bool is_changing_static(Lowerer *lowerer, const Instruction *user, Id id)
     return false;
 }
 
-// The initializers' caller has no code yet, so it is passed over.
+// The function that calls the initializers has no code yet, so it comes here as NULL and is skipped.
 static bool uses_changing_statics(Lowerer *lowerer, const Function *function) {
     const Module *module = lowerer->module;
     bool uses = false;

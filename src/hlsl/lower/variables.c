@@ -34,7 +34,7 @@ static Place new_global(Lowerer *lowerer, const Variable *variable, SpvStorageCl
     return memory_place(id, type, with_qualifiers((Storage){.class = class}, variable->declared.modifiers));
 }
 
-// Zero in its numbers, or 0 if it has none.
+// A constant in which every number is zero and the rest is undefined; 0 if the type holds no numbers.
 static Id first_value(Lowerer *lowerer, Type *type) {
     if (!type_is_aggregate(type))
         return type_is_numeric(type) ? constant_null(lowerer, type) : 0;

@@ -191,7 +191,7 @@ static void add_direct3d_modes(const Entry *entry) {
         add_max_tessellation(entry, max_tessellation);
 }
 
-// Its parameters have given the modes of its primitives. For Direct3D, src/dxil asks for them.
+// The parameters have already added the modes of the primitives. For Direct3D, src/dxil checks that they are there.
 static void add_geometry_modes(const Entry *entry) {
     Lowerer *lowerer = entry->interface.lowerer;
     const Declared *declared = &entry->function->declared;
@@ -206,7 +206,7 @@ static void add_geometry_modes(const Entry *entry) {
                "a geometry shader must take one kind of primitive and one kind of stream [geometry-primitive]");
 }
 
-// DXIL leaves a topology with a winding undefined, as it does points.
+// In DXIL a topology that names a winding is undefined, as points are, and so counts as one corner.
 uint32_t mesh_corner_count(const Entry *entry) {
     const char *topology = attribute_text(find_attribute(entry->function->declared.attributes, "outputtopology"), 0);
     bool is_triangle = entry->interface.lowerer->target->has_direct3d_stages ? text_equal(topology, "triangle")

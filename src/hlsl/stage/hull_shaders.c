@@ -24,7 +24,7 @@ static bool gives_factors(Arena *arena, const FunctionDecl *function) {
     return holds_factors(arena, &function->declared);
 }
 
-// Of several that have the name and give the factors, the last counts.
+// Of several functions that have the name and give tessellation factors, the last counts.
 static FunctionDecl *find_patch_function(Lowerer *lowerer, const FunctionDecl *shader) {
     const char *name = attribute_text(require_attribute(lowerer, shader, "patchconstantfunc"), 0);
     FunctionDecl *found = NULL;
@@ -81,7 +81,8 @@ static StageNode *control_point_output(const Callee *shader) {
     return shader->result;
 }
 
-// Vulkan has one stage for both of a hull shader's functions: the first invocation runs the second, after the others.
+// Vulkan has one stage for both of a hull shader's functions. So invocation 0 runs the patch function, after all
+// invocations have run the control point function.
 static void call_in_turn(Lowerer *lowerer, Callee *shader, Callee *patch, Id invocation) {
     call_callee(lowerer, shader, invocation);
     emit_barrier(lowerer, SpvScopeInvocation, 0, true);
@@ -91,7 +92,7 @@ static void call_in_turn(Lowerer *lowerer, Callee *shader, Callee *patch, Id inv
     end_if(lowerer, &merge);
 }
 
-// For Direct3D the entry point is lifted once for each of the two.
+// For Direct3D the entry point is translated twice: as the patch function, and as the control point function.
 static void call_by_phase(Lowerer *lowerer, Callee *shader, Callee *patch, Id invocation) {
     Id phase = is_patch_phase(lowerer);
     Label merge = begin_if(lowerer, phase);

@@ -30,7 +30,7 @@ static const Instruction *input_variable(const Module *module, const Instruction
     return root->opcode == SpvOpVariable && root->operands[0] == SpvStorageClassInput ? root : NULL;
 }
 
-// Loads through `pointer` as if its variable were one of three.
+// Builds the load's pointer again, with `vertex` as a first index, as if its variable were an array of three vertices.
 static Id load_at_vertex(const Evaluation *evaluation, const Instruction *load, Id vertex) {
     Lowerer *lowerer = evaluation->lowerer;
     const Instruction *pointer = module_definition(lowerer->module, load->operands[0]);
@@ -111,7 +111,7 @@ static void resolve_call(const Evaluation *evaluation) {
     call->operand_count = 1;
 }
 
-// A plain use of an input that has become one of three reads the first vertex's, as it did before.
+// A plain load of an input that has become an array of three vertices reads the first vertex, as it did before.
 static void resolve_plain_load(const Evaluation *evaluation) {
     Lowerer *lowerer = evaluation->lowerer;
     Instruction *load = evaluation->call;
@@ -121,7 +121,7 @@ static void resolve_plain_load(const Evaluation *evaluation) {
         load->operands[0] = load_at_vertex(evaluation, load, constant_uint(lowerer, 0));
 }
 
-// No load uses the chains that lack the vertex any more, and their types have become wrong.
+// Removes the access chains that lack the vertex index. No load uses them any more, and their types have become wrong.
 static void retire_plain_chain(const Evaluation *evaluation) {
     Lowerer *lowerer = evaluation->lowerer;
     Instruction *chain = evaluation->call;

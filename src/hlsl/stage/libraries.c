@@ -43,7 +43,7 @@ static void begin_spirv_export(Lowerer *lowerer, const FunctionDecl *function, I
     module_require_capability(lowerer->module, SpvCapabilityLinkage);
 }
 
-// As in DXC, it has its plain name, and takes a pointer for each parameter.
+// As in DXC, the exported function keeps its plain name, and takes a pointer for each parameter.
 static void lower_spirv_export(Lowerer *lowerer, FunctionDecl *function, Id initializer) {
     if (!lowerer->program->job->is_linked)
         reject(lowerer, "Vulkan cannot link an exported function; choose a target such as universal1.5 [spirv-export]");

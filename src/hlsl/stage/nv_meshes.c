@@ -75,7 +75,7 @@ static Place payload_place(const Lowerer *lowerer, Id pointer) {
     }
 }
 
-// The instruction ends a block of its own, and the shader now goes on after it.
+// OpEmitMeshTasksEXT ends a block of its own. Its replacement branches to the next block, so the shader goes on.
 static void replace_dispatch(Lowerer *lowerer, Block *block, Instruction *dispatch) {
     Type *number = scalar_type(lowerer, SCALAR_UINT);
     const uint32_t *operands = dispatch->operands;

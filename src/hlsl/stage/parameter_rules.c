@@ -54,8 +54,8 @@ static bool is_mesh_output_element(const Expr *expr) {
     return expr->kind == EXPR_VARIABLE && expr->variable->declared.modifiers & MESH_OUTPUTS;
 }
 
-// An element may be assigned to, and its parts may be named. DXC takes even an `out` argument for a read. Reads of its
-// parts are found once the code is lowered.
+// An element of a mesh shader's outputs may be assigned to, and its parts may be named. DXC counts even an `out`
+// argument as a read. Reads of the parts are found once the code is lowered.
 static void reject_element_read(void *context, const Expr *expr, const Expr *parent, uint32_t index) {
     Lowerer *lowerer = context;
     if (!parent || !is_mesh_output_element(expr))

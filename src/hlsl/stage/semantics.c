@@ -31,7 +31,7 @@ enum {
 
     GROUP_IN = CS_IN | AS_IN | MS_IN,
     PATCH = PC_OUT | DS_IN,
-    // Between the stages before the pixels; and then with the last outputs, which the rasterizer reads.
+    // PASSED_ON is between the stages before the pixel shader. VERTEX adds the outputs that the rasterizer may read.
     PASSED_ON = HS_CP_IN | HS_CP_OUT | DS_CP_IN | GS_V_IN,
     VERTEX = PASSED_ON | VS_OUT | DS_OUT | GS_OUT,
     ANY_IN = VS_IN | HS_IN | HS_CP_IN | PC_IN | DS_IN | DS_CP_IN | GS_IN | GS_V_IN | PS_IN | GROUP_IN,
@@ -165,7 +165,7 @@ static void make_built_in(Lowerer *lowerer, StageNode *leaf, const SystemValue *
     leaf->is_spread = row->is_array;
     leaf->stored = row->is_array ? type_array(lowerer->types, scalar_type(lowerer, row->scalar), row->count)
                                  : type_components(lowerer->types, row->scalar, row->count);
-    if (!leaf->is_output && row->built_in > SpvBuiltInCullDistance) // only those up to it are given for each vertex
+    if (!leaf->is_output && row->built_in > SpvBuiltInCullDistance) // later built-ins are not per vertex
         leaf->vertex_count = 0;
 }
 

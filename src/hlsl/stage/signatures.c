@@ -8,7 +8,7 @@ enum { MOST_NODES = 4096 };
 
 // What a struct hands down to its members.
 typedef struct Inherited {
-    Semantic *semantic; // it overrides theirs, and counts up
+    Semantic *semantic; // overrides the members' own; its index goes up with each leaf
     uint32_t modifiers;
     const char *name;
 } Inherited;

@@ -57,13 +57,13 @@ typedef struct Needs {
     Lowerer *lowerer;
     Module *module;
     uint32_t line; // of the instruction that is being looked at
-    Id global;     // or the global that is
+    Id global;     // the global that is being looked at, or 0
     bool has_derivatives;
     const Instruction *first_derivative;
     uint8_t *has_halves; // for each type
 } Needs;
 
-// Moves to what is being looked at, for an error.
+// Makes the next error point at the current instruction or global.
 static Lowerer *at_fault(const Needs *needs) {
     move_to_line(needs->lowerer, needs->global ? line_of_id(needs->module, needs->global) : needs->line);
     return needs->lowerer;
@@ -340,7 +340,7 @@ static SpvCapability group_capability(const Instruction *instruction) {
     return opcode == SpvOpGroupNonUniformElect ? SpvCapabilityGroupNonUniform : SpvCapabilityGroupNonUniformVote;
 }
 
-// Of flags that are computed, only a constant that is or-ed in is known.
+// If the flags are computed, only a constant that is or-ed into them can be checked.
 static void scan_ray_flags(const Needs *needs, Id flags) {
     const Instruction *source = module_definition(needs->module, flags);
     bool is_union = source->opcode == SpvOpBitwiseOr;
