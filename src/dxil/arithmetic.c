@@ -32,7 +32,8 @@ static const Operation operations[] = {
 };
 // clang-format on
 
-// As DXC does, and as the passes do where the whole vector is zero.
+// A lane that is multiplied by a constant zero becomes zero, as in DXC. The passes do that only for a whole zero
+// vector.
 static DxValue *multiply_lanes(Shader *shader, DxValue *a, DxValue *b) {
     DxValue *lanes[MOST_LANES];
     for (uint32_t i = 0; i < lane_count(a->type); i++) {
@@ -53,7 +54,8 @@ DxValue *negated(Shader *shader, DxValue *value) {
     return calculate(shader, OP_FSUB, dx_real(value->type, -0.0), value);
 }
 
-// Only the low bits of the amount count. DXC says so too, since drivers read the instruction as LLVM defines it.
+// Only the low bits of the amount count. DXC masks the amount too, since drivers read the instruction as LLVM defines
+// it.
 DxValue *shifted(DxModule *dx, DxOpcode opcode, DxValue *value, DxValue *amount) {
     amount = dx_resize(dx, amount, value->type, false);
     return dx_binary(dx, opcode, value, dx_with_integer(dx, OP_AND, amount, dx_scalar_type(value->type)->width - 1));

@@ -16,7 +16,7 @@ static DxValue *refuse_group(Shader *shader) {
                       "only compute, mesh and amplification shaders have barriers for a group [barrier-without-group]");
 }
 
-// `scopes` starts with that of the memory.
+// `scopes` holds the memory scope, and then the memory semantics.
 static DxValue *barrier(Shader *shader, const uint32_t *scopes, bool waits) {
     uint64_t scope = fixed_number(shader, scopes[0]), semantics = fixed_number(shader, scopes[1]);
     bool is_in_group = has_group(shader->routine->stage);
@@ -45,7 +45,7 @@ static uint32_t semantics_of(DxValue *call) {
     return number_in(dx_operand(call, 2));
 }
 
-// All memory is only that which the stage has.
+// MEMORY_ALL means only the memory that the stage has, so it does not need a thread group.
 bool barrier_needs_group(DxValue *call) {
     if (dx_operation_of(call) == DX_BARRIER)
         return number_in(dx_operand(call, 1)) != BARRIER_DEVICE_VIEWS;
@@ -53,7 +53,7 @@ bool barrier_needs_group(DxValue *call) {
            semantics_of(call) & (GROUP_SYNC | GROUP_SCOPE);
 }
 
-// Whether the linker can make a DX_BARRIER of it.
+// Whether the linker can turn the call into a DX_BARRIER.
 static bool has_older_form(DxValue *call) {
     uint32_t memory = memory_of(call), semantics = semantics_of(call);
     return dx_operation_of(call) == DX_BARRIER_BY_MEMORY_TYPE &&

@@ -12,7 +12,7 @@ static void add_program(const Shader *shader, Container *container, const char *
                   program_part(arena, (ProgramPart){shader->stage, stated_model(shader), bitcode}));
 }
 
-// The lists and calls that it adds are taken out again.
+// The bitcode with debug information. The metadata lists and calls that this adds are removed again afterwards.
 static Bytes debug_bitcode(const Shader *shader) {
     uint32_t list_count = shader->dx->lists.count;
     add_debug_information(shader);

@@ -33,7 +33,8 @@ static DxValue *has_size(Shader *shader, DxValue *x, DxPredicate predicate, doub
     return dx_compare(shader->dx, predicate, dx_call(shader, DX_FABS, type, &x, 1), dx_real(type, limit));
 }
 
-// Direct3D keeps the denormals of doubles, whose exponent field says nothing. Gives what this adds to the exponent.
+// Scales a denormal double into the normal range, since Direct3D keeps denormals and their exponent field is zero.
+// Returns what the scaling added to the exponent.
 static DxValue *normalize_double(Shader *shader, DxValue **x) {
     DxModule *dx = shader->dx;
     DxValue *is_denormal = has_size(shader, *x, FLOAT_OLT, DBL_MIN);

@@ -6,7 +6,8 @@
 #include <float.h>
 #include <math.h>
 
-// DXC does this too, and a quotient's last bit decides what floor and frac give.
+// Turns a division by a constant into a multiplication, as DXC does. Matching DXC matters, since a quotient's last bit
+// decides what floor and frac give.
 static void use_reciprocal(DxModule *dx, DxValue *division) {
     static const double least_normal[] = {[TYPE_HALF] = 0x1p-14, FLT_MIN, DBL_MIN};
     DxValue *divisor = dx_operand(division, 1);
@@ -35,7 +36,7 @@ static void keep_in_bounds(DxModule *dx, DxValue *access) {
         access->operands[position] = dx_address(dx, LIST(variable, zero, zero), false);
 }
 
-// NULL if it stays.
+// The instruction's replacement, or NULL if it stays.
 static DxValue *final_form(Shader *shader, DxValue *instruction) {
     DxModule *dx = shader->dx;
     switch (instruction->opcode) {

@@ -70,7 +70,7 @@ static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
     return flags | (shader->entry ? stage_flags(shader) : 0);
 }
 
-// Those that the validator had not yet learnt to find.
+// The flags that this version of the validator does not yet compute.
 static uint64_t unknown_flags(const Shader *shader) {
     uint64_t before_1_8 = FLAG_USES_DERIVATIVES | FLAG_REQUIRES_GROUP | (shader->entry ? 0 : FLAG_MESH_DERIVATIVES);
     return (shader->validator < 9 ? FLAG_SAMPLER_FEEDBACK : 0) | (shader->validator < 8 ? before_1_8 : 0) |

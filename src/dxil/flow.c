@@ -10,7 +10,7 @@ DxValue *return_with(Shader *shader, DxValue *value) {
     return dx_branch(shader->dx, routine->exit);
 }
 
-// Before 6.6 a shader has to remember that it has discarded. This goes if nothing reads it.
+// Before shader model 6.6 a shader has to remember that it has discarded. The alloca is removed if nothing reads it.
 static DxValue *discard_mark(Shader *shader) {
     Routine *routine = shader->routine;
     if (!routine->discard_mark)

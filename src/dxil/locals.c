@@ -90,7 +90,8 @@ static DxType *widened(const Shader *shader, DxType *type) {
     return bits == 1 || (bits == 16 && shader->dx->has_min_precision) ? shader->dx->i32 : type;
 }
 
-// A device that computes minimum precision in 32 bits does not narrow the word again, so it must have the sign.
+// Widens by the value's own sign, since a device that computes minimum precision in 32 bits never narrows the word
+// again.
 static DxValue *as_stored(const Shader *shader, Pointer pointer, DxValue *value) {
     return dx_resize(shader->dx, value, widened(shader, value->type), is_signed(shader, pointer.type));
 }
@@ -144,7 +145,7 @@ static DxValue *slice_of(Shader *shader, Pointer pointer, uint64_t member, DxTyp
     return entry->value;
 }
 
-// With lanes counted as members, how many members that are no structs come with the type.
+// The number of the type's members that are not structs, at any depth. Each lane of a vector counts as one.
 static uint64_t member_count(const Shader *shader, Id type) {
     const Instruction *definition = definition_of(shader, type);
     if (definition->opcode == SpvOpTypeArray || definition->opcode == SpvOpTypeMatrix)
@@ -208,7 +209,7 @@ static bool is_composite(const Shader *shader, Id type) {
     return kind == SpvOpTypeStruct || kind == SpvOpTypeArray || kind == SpvOpTypeMatrix || kind == SpvOpTypeVector;
 }
 
-// If the last step chooses a slice at run time, takes it back and gives its index.
+// If the last step chooses a slice by a computed index, removes that step from the pointer and returns the index.
 static DxValue *take_chosen_lane(const Shader *shader, Pointer *pointer) {
     const Step *last = pointer->depth ? &pointer->steps[pointer->depth - 1] : NULL;
     if (!last || !selects_slice(shader, *pointer, last) || dx_is_number(last->index))

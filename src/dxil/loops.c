@@ -48,7 +48,8 @@ static bool find_exits(Arena *arena, const Loop *loop, DxBlock *start, uint32_t 
     return true;
 }
 
-// Drivers know this table from DXC, and take what is read from it for unknown.
+// A condition that is always false, but that drivers do not fold: they know this table from DXC, and treat it as
+// unknown.
 static DxValue *never(DxModule *dx) {
     static const char name[] = "dx.break.cond";
     DxValue *table = dx_find_global(dx, name), *zero = dx_zero(dx->i32);
@@ -81,8 +82,8 @@ static bool has_wave_operation(const DxBlock *block) {
     return false;
 }
 
-// To a driver, code that ends in a break is after the loop, where all lanes have met again. A way back that is never
-// taken keeps its wave operations among the lanes of one turn.
+// To a driver, code that ends in a break is after the loop, where all lanes have met again. A back edge that is never
+// taken keeps that code in the loop, so its wave operations see only the lanes of one iteration.
 static void keep_waves_in_loops(DxModule *dx, const Routine *routine) {
     uint32_t stamp = dx_number_blocks(routine->function);
     DX_EACH_BLOCK(block, routine->function) {

@@ -65,7 +65,7 @@ static DxValue *logarithm(Shader *shader, DxValue *x) {
     return scaled(shader, apply(shader, DX_LOG2, &x, 1), 1 / log2_of_e);
 }
 
-// By squaring.
+// Raises to an integer power by repeated squaring.
 static DxValue *whole_power(Shader *shader, DxValue *x, int32_t exponent) {
     DxValue *product = NULL, *square = x;
     for (uint32_t bits = (uint32_t)abs(exponent); bits; bits >>= 1) {
@@ -116,7 +116,7 @@ static DxValue *area(Shader *shader, DxValue *x, double offset) {
     return plus(shader, result, choose(shader, is_large, number_like(x, 1 / log2_of_e), number_like(x, 0)));
 }
 
-// HLSL's form loses a small end next to a large one, and SPIR-V's gives each end exactly.
+// HLSL's formula loses a small endpoint next to a large one. SPIR-V's gives both endpoints exactly.
 static DxValue *mix(Shader *shader, DxValue *const *x) {
     if (shader->options->is_from_hlsl)
         return plus(shader, x[0], times(shader, x[2], minus(shader, x[1], x[0])));
@@ -150,7 +150,7 @@ static DxValue *integer_sign(DxModule *dx, DxValue *x) {
     return dx_binary(dx, OP_SUB, above, dx_with_integer(dx, OP_LSHR, x, x->type->width - 1));
 }
 
-// NULL if it does not work lane by lane.
+// One lane of a GLSL.std.450 instruction, or NULL if the instruction does not work lane by lane.
 static DxValue *glsl_lane(Shader *shader, const Instruction *instruction, DxValue *const *x) {
     DxModule *dx = shader->dx;
     DxType *type = x[0]->type;
@@ -234,7 +234,7 @@ static DxValue *refract(Shader *shader, DxValue *incident, DxValue *normal, DxVa
     return choose(shader, compare_with_zero(shader, FLOAT_OGE, k), bent, dx_zero(bent->type));
 }
 
-// In SPIR-V it has the number's sign even if it is zero, which it is for an infinity.
+// In SPIR-V the fraction has the number's sign even if it is zero, and the fraction of an infinity is zero.
 static DxValue *fraction_of(Shader *shader, DxValue *x, DxValue *whole) {
     DxValue *fraction = minus(shader, x, whole), *zero = dx_zero(x->type);
     if (shader->options->is_from_hlsl)
@@ -316,7 +316,7 @@ static DxValue *derivative(Shader *shader, SpvOp opcode, DxValue *x) {
     return plus(shader, first, apply(shader, DX_FABS, LIST(apply(shader, along_x + 1, &x, 1))));
 }
 
-// DXC folds it by rounding each step, as a device does.
+// DXC folds a remainder of constants by rounding each step, as a device does.
 static DxValue *float_remainder(Shader *shader, DxValue *a, DxValue *b) {
     if (!dx_is_number(a) || !dx_is_number(b))
         return calculate(shader, OP_FREM, a, b);

@@ -209,7 +209,7 @@ static DxValue *fitted(const Shader *shader, DxValue *argument, char letter, DxT
                : argument;
 }
 
-// The validator refuses the mark on minimum precision.
+// The validator refuses `precise` on values of minimum precision.
 static bool can_be_precise(const DxModule *dx, const DxValue *call) {
     for (uint32_t i = 0; dx->has_min_precision && i < call->count; i++)
         if (is_16_bit(call->operands[i]->type))

@@ -54,7 +54,7 @@ static DxValue **incoming_values(Shader *shader, const Instruction *phi, const D
     return values;
 }
 
-// For a loop's header, whose edges are not all known yet.
+// Makes a phi without operands for each scalar, in a loop's header, whose edges are not all known yet.
 static DxValue *open_phis(Shader *shader, DxBlock *header, DxType *type) {
     if (!dx_is_composite(type))
         return dx_phi(shader->dx, header, type);

@@ -7,8 +7,8 @@
 typedef enum Definedness {
     DEFINED,
     UNDEFINED,
-    FOLDED, // DXC makes a constant of arithmetic that has only constants besides. It may be put out, but not computed
-            // with.
+    // Arithmetic on an unwritten value and constants, which DXC folds. It may be output, but not computed with.
+    FOLDED,
 } Definedness;
 
 static Definedness definedness(const DxValue *value) {
@@ -78,7 +78,7 @@ static void check_uses(Shader *shader, const DxValue *function) {
     }
 }
 
-// A bool goes out as a word.
+// A bool is widened to a word for output, so the test looks through that conversion.
 static void leave_output_unwritten(DxValue *store) {
     enum { STORED_VALUE = 4 };
     const DxValue *value = dx_operand(store, STORED_VALUE);

@@ -59,8 +59,8 @@
 //
 // Cannot arise
 //   Valid, Reducible: each instruction is built from the types of its operands, and the passes' control flow is
-//   structured The categories Container and Meta but as above, ProgramVersion, DxilVersion, Name, FnAttribute: Kiln
-//   writes the
+//     structured
+//   The categories Container and Meta but as above, ProgramVersion, DxilVersion, Name, FnAttribute: Kiln writes the
 //     parts and the metadata from the final code, and nothing of the source is copied into them unchecked
 //   Signature* (overlap, order, width, indexing), InterpMode*, NoInterpMode, ConstantInterpMode, SemanticShould*,
 //     PSTarget*, PatchConstantOnlyForHSDS, ZeroHSInputControlPointWithInput: stage/ gives out places and modes itself

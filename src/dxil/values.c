@@ -35,7 +35,8 @@ DxType *make_type(Shader *shader, Id id) {
     case SpvOpTypeSampledImage:
     case SpvOpTypeRayQueryKHR: return dx->i32;
     default:
-        shader->notes[id].type = dx->i32; // the error asks for the current instruction's type
+        // Set first, since reporting the error asks for the current instruction's type.
+        shader->notes[id].type = dx->i32;
         dxil_lacks(shader, text_format(dx->arena, "counterpart of %s", opcode_name(definition->opcode)));
         return dx->i32;
     }

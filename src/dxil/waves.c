@@ -71,7 +71,7 @@ static DxValue *across_lanes(Shader *shader, DxOperation operation, DxValue **ar
 }
 
 typedef struct Reduction {
-    DxOpcode opcode; // 0 for the least and the most
+    DxOpcode opcode; // 0 for minimum and maximum
     uint8_t kind;
     bool is_bitwise, is_unsigned;
 } Reduction;
@@ -144,7 +144,7 @@ static DxValue *count_in_mask(Shader *shader, SpvGroupOperation group, DxValue *
     return sum;
 }
 
-// A word with no bit gives -1, which the `or` keeps, and which loses in the comparison that is chosen.
+// A word with no bit set gives -1. That survives the `or`, and loses in both UMin and IMax.
 static DxValue *find_in_mask(Shader *shader, bool lowest, DxValue *mask) {
     DxModule *dx = shader->dx;
     DxValue *best = dx_all_ones(dx->i32);

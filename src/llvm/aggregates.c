@@ -43,7 +43,7 @@ static LLVMValueRef split_store(Ir *ir, LLVMValueRef store) {
     return store;
 }
 
-// NULL unless it leads to something simpler.
+// A simpler value for the extractvalue, or NULL if there is none.
 static LLVMValueRef simpler_extract(Ir *ir, LLVMValueRef extract) {
     LLVMValueRef value = LLVMGetOperand(extract, 0);
     if (LLVMGetNumIndices(extract) == 1 && !LLVMIsConstant(value) &&

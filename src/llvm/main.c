@@ -51,8 +51,8 @@ static bool answer(Bytes product, const Diagnostics *diagnostics) {
     return message_send(ANSWERS, &record);
 }
 
-// The copy is made before a request comes. It prints a NUL before and after the job, so that if it does not survive,
-// what it printed tells whether a request is waiting for its answer.
+// Runs in a copy of the process, which is made before a request comes. It prints a NUL before and after the job, so
+// that if it dies, its output tells whether a request is waiting for its answer.
 static int serve_one(void *machine) {
     Arena arena = {0};
     RecordReader message = message_receive(&arena, REQUESTS);
@@ -68,7 +68,7 @@ static int serve_one(void *machine) {
     return ANSWERED;
 }
 
-// The client fills in the file.
+// Answers the waiting request, if any, with the reason why the copy died. The client adds the file's name.
 static bool report_death(Arena *arena, const Isolated *result) {
     const char *said = result->printed;
     bool is_waited_for = false;

@@ -1,6 +1,6 @@
 #include "dxil/bitcode/bitstream.h"
 
-// These widths stand for the stream's own.
+// Placeholders for the stream's `type_width` and `value_width`.
 enum { OF_TYPES = 100, OF_VALUES };
 
 typedef struct Field {
@@ -83,7 +83,7 @@ static const struct {
     [BLOCK_TYPES] = {of_types, COUNT_OF(of_types), 0, 4},
 };
 
-// There must be room for it, and for a word more. The word under way is always stored, which saves a branch.
+// There must be room for the bits and one word more. The unfinished word is always stored, which saves a branch.
 static inline void put_bits(BitCursor *cursor, uint32_t value, uint32_t count) {
     cursor->pending |= (uint64_t)value << cursor->pending_count;
     cursor->pending_count += count;

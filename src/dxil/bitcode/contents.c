@@ -86,7 +86,7 @@ static void list_metadata_in(Writer *writer, Body *body) {
     }
 }
 
-// Those with no parts go first, by type, since a run of one type names it only once.
+// Constants without operands go first, sorted by type, since a run of one type names the type only once.
 static void sort_constants(const Writer *writer, DxValues *list) {
     Arena *arena = writer->dx->arena;
     uint32_t last = writer->types.count + 1, *starts = NEW_ARRAY(arena, uint32_t, last + 2);

@@ -17,7 +17,7 @@ static uint32_t add_metadata(Writer *writer, const DxValue *item) {
     }
     if (item->opcode == OP_NODE)
         return item->count && item->operands[0] == item ? METADATA_DISTINCT_NODE : METADATA_NODE;
-    if (item->bits == METADATA_LOCATION) // it cannot lack a scope, so that has its plain number
+    if (item->bits == METADATA_LOCATION) // a location always has a scope, so 1 is not added to its number
         writer->record.items[LOCATION_SCOPE]--;
     return (uint32_t)item->bits;
 }

@@ -10,7 +10,7 @@ static DxValue *signature_node(DebugWriter *writer, const SourceScope *function)
     return dx_debug_node(dx, METADATA_SUBROUTINE_TYPE, LIST(NULL, NULL, dx_node(dx, types, MAX(count, 1u))));
 }
 
-// `code` is NULL for one that is inlined.
+// `code` is NULL for a function that is inlined.
 static DxValue *add_subprogram(DebugWriter *writer, const SourceScope *function, DxValue *code) {
     enum { SCOPE = 1, NAME, LINK_NAME, FILE_OF_IT, LINE, TYPE, IS_DEFINED = 8, SCOPE_LINE, FLAGS = 13, CODE = 15 };
     enum { FIELD_COUNT = 19, IS_PROTOTYPED = 1 << 8 };
@@ -74,7 +74,7 @@ static DxValue *location_of_line(DebugWriter *writer, uint32_t line) {
     return location_node(writer, module_location(module, line), point ? point->scope : NULL, point ? point->call : 0);
 }
 
-// It is distinct, since one line may have two calls.
+// The node is distinct, since one line may have two calls.
 static DxValue *call_node(DebugWriter *writer, uint32_t call) {
     DxValue **known = known_node(writer, source_point(writer->shader->module, call), writer->routine);
     if (!*known) {

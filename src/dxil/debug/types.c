@@ -29,7 +29,7 @@ static DxValue *basic_node(DxModule *dx, const SourceType *type) {
                               dx_literal(dx, type->alignment), dx_literal(dx, encodings[type->kind])));
 }
 
-// Its elements are filled in afterwards, since they refer to it.
+// The caller fills in the elements afterwards, since they refer to this node.
 static DxValue *composite_node(DebugWriter *writer, uint32_t tag, const char *name, const SourceType *type) {
     DxModule *dx = writer->dx;
     DxValue *fields[COMPOSITE_FIELD_COUNT] = {[TYPE_TAG] = dx_literal(dx, tag),

@@ -3,7 +3,7 @@
 
 typedef struct Follower {
     Shader *shader;
-    const DxPromotion *promotion; // NULL once that is over
+    const DxPromotion *promotion; // NULL once promotion is over
     Map slices;                   // from a piece in memory to the piece that has its slice
     uint32_t line;
 } Follower;
@@ -21,7 +21,7 @@ static uint32_t scalars_in(const DxType *type) {
     return count;
 }
 
-// The part that holds the scalar, whose `index` becomes that within it.
+// The part of the type that holds scalar number `index`. `index` becomes the scalar's number within that part.
 static uint32_t part_with(const DxType *type, uint32_t *index) {
     uint32_t part = 0;
     if (type->kind != TYPE_STRUCT) {
@@ -33,7 +33,7 @@ static uint32_t part_with(const DxType *type, uint32_t *index) {
     return part;
 }
 
-// NULL if it would take an instruction.
+// Scalar number `index` of the value, or NULL if extracting it would take an instruction.
 static DxValue *scalar_of(DxModule *dx, DxValue *value, uint32_t index) {
     while (value && dx_is_composite(value->type)) {
         bool has_parts = value->opcode == OP_COMPOSITE || value->opcode == OP_ZERO;
@@ -83,7 +83,8 @@ static bool translate_pieces(void *context, const Contents *contents, Piece *pie
     return stays;
 }
 
-// What is in the first block has been put there from all over the function.
+// Records the variables at the instruction's line. The first block is skipped, as its code comes from all over the
+// function.
 static void follow_line(void *context, const DxPromotion *promotion, const DxValue *instruction) {
     Follower *follower = context;
     const Module *module = follower->shader->module;

@@ -10,7 +10,7 @@ typedef enum ScalarFlag {
 
 // A variable of one call.
 typedef struct Instance {
-    const Contents *contents; // any of its own
+    const Contents *contents; // the variable's contents at any one line
     const Contents *earlier;  // at the line that is being compared with, if `visit` is the current one
     uint32_t visit;
     bool is_met, is_ever_known;
@@ -76,7 +76,7 @@ static bool fills_alloca(const Leaf *leaf, const DxValue *alloca, const DxType *
     return array->kind == TYPE_ARRAY && array->element == scalar && array->count == length;
 }
 
-// NULL if it is not known there.
+// The piece's value at `user`, or NULL if it is not available there.
 static DxValue *value_at(DxModule *dx, Piece piece, const Leaf *leaf, const DxValue *user) {
     DxType *type = scalar_type_of(dx, leaf->type);
     if (piece.kind != PIECE_OF_OUTPUT)
@@ -231,7 +231,7 @@ static void write_update(Tracker *tracker, const Update *update) {
     Instance *instance = update->instance;
     const SourceVariable *variable = instance->contents->variable;
     bool is_in_memory = update->value && update->value->opcode == OP_ALLOCA;
-    // One that is never known is named once, since it may hide another.
+    // A variable whose value is never known is still named once, since it may hide another of the same name.
     bool only_names = !instance->is_ever_known && !instance->node;
     if (!is_in_memory && !only_names && (instance->flags[update->scalar] & (WAS_STATED | IS_DECLARED)) != WAS_STATED)
         return;

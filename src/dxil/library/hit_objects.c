@@ -20,7 +20,7 @@ static DxValue *query_address(Shader *shader, const Instruction *instruction) {
     return local_address(shader, pointer_of(shader, instruction->operands[FIRST_OPERAND]));
 }
 
-// Of the operands before `end`. Returns their number.
+// Lists the lanes of the operands before `end` as arguments, and returns their number.
 static uint32_t list_arguments(Shader *shader, const Instruction *instruction, uint32_t end, DxValue **arguments) {
     uint32_t count = 0;
     if (takes_query(instruction->operands[1]))

@@ -7,7 +7,7 @@ static DxValue *node_of(DxModule *dx, DxValues list) {
     return dx_node(dx, list.items, list.count);
 }
 
-// DXIL's number, or 0 for a struct.
+// DXIL's number for the type's scalar, or 0 for a struct.
 static uint32_t component_type(const Shader *shader, Id type) {
     enum { BOOL = 1, SIGNED_16 = 2, FLOAT_16 = 8 };
     const Instruction *scalar = definition_of(shader, innermost_type(shader, type));

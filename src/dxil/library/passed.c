@@ -8,7 +8,7 @@ Shape shape_of(const Shader *shader, Id id, uint32_t member) {
     return shape ? (Shape){shape->values[0], shape->values[1], shape->values[2]} : (Shape){0};
 }
 
-// The module has an array for it.
+// The module represents a long vector as an array.
 static bool is_long_vector(Shape shape) {
     return shape.columns > 4;
 }
@@ -273,7 +273,7 @@ DxValue *to_argument(Shader *shader, Passed passed, DxValue *value) {
     return dx_load(dx, memory);
 }
 
-// The word that a bool was made of, if `value` is that bool as a word again.
+// If `value` is a word that was converted to a bool and back, returns the original word.
 static const DxValue *without_bool(const DxValue *value) {
     const DxValue *test = value->opcode == OP_ZEXT ? dx_operand(value, 0) : NULL;
     bool is_test = test && test->opcode == OP_COMPARE && test->detail == INT_NE && dx_is_zero(dx_operand(test, 1));

@@ -1,7 +1,7 @@
 // Ray queries. Each variable holds a number, which is allocated once, where its function starts.
 #include "dxil/library/linked.h"
 
-// For the candidate, and for the committed hit if the instruction chooses.
+// Each row has the operation for the candidate hit and, if the instruction can choose, that for the committed hit.
 static const struct {
     SpvOp opcode;
     DxOperation operations[2];
@@ -124,7 +124,7 @@ static uint32_t bits_known_set(const DxValue *value) {
     return dx_is_number(value) ? (uint32_t)value->bits : 0;
 }
 
-// An allocation's `number` is the flags that its traces have so far. It has none if it is not only given to operations.
+// An allocation's `number` collects the flags that all its traces have. Any use other than by a dx.op call clears it.
 static void note_uses(const DxValue *user) {
     DxOperation operation = dx_operation_of(user);
     for (uint32_t i = 0; i < user->count; i++) {

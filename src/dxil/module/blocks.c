@@ -52,7 +52,7 @@ uint32_t dx_edge_from(const DxBlock *from, const DxBlock *to) {
     return edge;
 }
 
-// The last edge takes its place.
+// The last predecessor moves into the removed edge's position.
 void dx_forget_edge(const DxBlock *from, DxBlock *to) {
     uint32_t edge = dx_edge_from(from, to), last = --to->predecessors.count;
     to->predecessors.items[edge] = to->predecessors.items[last];

@@ -21,7 +21,7 @@ static const SpvOp comparisons[INT_SLE + 1] = {
     SpvOpULessThanEqual, SpvOpSGreaterThan, SpvOpSGreaterThanEqual, SpvOpSLessThan, SpvOpSLessThanEqual};
 // clang-format on
 
-// Of a float that is outside the integer's range.
+// The result of converting a float that is outside the integer's range: the nearest limit, or 0 for a NaN.
 static DxValue *clamped(const DxValue *conversion) {
     double number = dx_real_of(conversion->operands[0]);
     uint64_t sign = conversion->opcode == OP_FPTOSI ? UINT64_C(1) << (conversion->type->width - 1) : 0;

@@ -10,8 +10,8 @@
 
 typedef struct Listing {
     Buffer text;
-    DxTypes named_types; // each has a `number` meanwhile
-    DxValues nodes;      // each has its place, plus 1, as its `node_number` meanwhile
+    DxTypes named_types; // each has a `number` while the listing is written
+    DxValues nodes;      // each has its position, plus 1, as its `node_number` while the listing is written
 } Listing;
 
 static void put(Listing *listing, const char *text) {

@@ -19,8 +19,8 @@ typedef struct Change {
 typedef struct BlockFacts {
     DxBlocks frontier, dominated;
     ARRAY(Change) phis;
-    const Cell *last_cell; // to be given a phi here
-    uint32_t log_count;    // when it was entered
+    const Cell *last_cell; // the last cell that was given a phi here
+    uint32_t log_count;    // the log's length when the block was entered
 } BlockFacts;
 
 struct DxPromotion {

@@ -1,7 +1,7 @@
 // Splitting vectors and expanding operations leaves lanes, phis and branches that nothing needs.
 #include "dxil/module/builder.h"
 
-// The one value that it can give, or NULL.
+// The only value that the phi can give, or NULL if there are several.
 static DxValue *only_value(const DxValue *phi) {
     DxValue *only = NULL;
     for (uint32_t i = 0; i < phi->count; i++) {
@@ -13,7 +13,7 @@ static DxValue *only_value(const DxValue *phi) {
     return only;
 }
 
-// Returns whether there were any.
+// Replaces the phis that can give only one value, and returns whether there were any.
 static bool remove_idle_phis(const DxValue *function) {
     bool has_changed = false;
     DX_EACH_BLOCK(block, function) {
@@ -82,7 +82,7 @@ static bool only_passes_on(const DxBlock *block) {
            !block->is_latch;
 }
 
-// The last block before the next one that does something.
+// Follows the edge through blocks that only branch on. `to` gets the first other block; returns the one before it.
 static DxBlock *end_of_edge(DxBlock *from, uint32_t edge, DxBlock **to) {
     for (*to = from->successors.items[edge]; only_passes_on(*to); *to = from->successors.items[0])
         from = *to;
@@ -154,7 +154,7 @@ static void remove_emptied_blocks(const DxValue *function) {
     }
 }
 
-// From the inside out. Returns whether a condition has lost a use.
+// Removes the branches that make no difference, innermost first. Returns whether a condition has lost a use.
 static bool remove_idle_branches(Arena *arena, const DxValue *function) {
     DxBlocks choices = {0};
     DX_EACH_BLOCK(block, function)

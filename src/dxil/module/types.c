@@ -127,7 +127,7 @@ DxExtent dx_extent(const DxType *type) {
     return bounded(ROUND_UP((uint64_t)whole.size, whole.alignment), whole.alignment);
 }
 
-// The count of names goes up with each, so that no number is tried twice.
+// The suffix starts at the number of names, which only grows, so that no suffix is tried twice.
 MapEntry *dx_claim_name(Map *names, const char *name) {
     MapEntry *entry = map_entry(names, bytes_of(name));
     for (uint32_t number = names->count; entry->value; number++)

@@ -87,7 +87,7 @@ static DxValue *store_run(Shader *shader, const Address *address, const Run *run
                                                 : dx_call(shader, DX_RAW_BUFFER_STORE, run->overload, arguments, COUNT);
 }
 
-// Gives what the last operation gave.
+// Moves the slots run by run, and returns the result of the last operation.
 static DxValue *transfer(Shader *shader, const Address *address, Slots slots,
                          DxValue *(*move)(Shader *, const Address *, const Run *)) {
     DxValue *result = NULL;

@@ -120,7 +120,7 @@ static bool has_mask(const Instruction *instruction, uint32_t position, uint32_t
     return position < instruction->operand_count && instruction->operands[position] & mask;
 }
 
-// Under Vulkan's memory model each access says this, and the variable does not.
+// Under Vulkan's memory model, coherence is marked on each access and not on the variable.
 static bool is_coherent_access(const Instruction *access) {
     const uint32_t of_pointers = SpvMemoryAccessNonPrivatePointerMask | SpvMemoryAccessVolatileMask;
     const uint32_t of_texels = SpvImageOperandsNonPrivateTexelMask | SpvImageOperandsVolatileTexelMask;
@@ -152,10 +152,10 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
                         create_stand_in(shader, resource, index, pointer->is_non_uniform && !dx_is_constant(index))};
 }
 
-// The mark may be on any copy on the way from the load.
+// NonUniform may be on any copy between the load and this value.
 static bool is_marked_non_uniform(const Shader *shader, Id id, bool of_sampler) {
     const Instruction *value = definition_of(shader, id);
-    // From HLSL, a pair has the mark only because one of its parts has it.
+    // In HLSL, a sampled image is marked only because its image or its sampler is.
     if (value->flags & VALUE_NON_UNIFORM && !(value->opcode == SpvOpSampledImage && shader->options->is_from_hlsl))
         return true;
     if (value->opcode == SpvOpSampledImage)

@@ -16,7 +16,7 @@ static uint32_t alignment_bits(const ReflectedType *type) {
     return bits;
 }
 
-// DXC states it only for structs and matrices.
+// DXC states the alignment only for buffers of structs and matrices.
 static uint32_t stated_alignment(const Resource *resource) {
     const ReflectedType *block = &resource->reflected->type;
     const MemberShape *element =

@@ -21,7 +21,8 @@ static void narrow_load(DxValue *call) {
     call->operands[RAW_LOAD_MASK] = dx_integer(mask->type, number_in(mask) & up_to_last);
 }
 
-// The hardware clamps a bias, but the validator wants a constant one in range. Only the least level follows it.
+// The hardware clamps a bias, but the validator wants a constant one in range. The bias is the last operand but one,
+// before the least level.
 static void clamp_bias(DxValue *call) {
     uint32_t position = call->count - 2;
     DxValue *bias = dx_operand(call, position);

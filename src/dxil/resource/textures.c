@@ -76,7 +76,8 @@ DxValue *texel_from(Shader *shader, DxType *type, DxValue *result) {
     return from_lanes(lanes, lane_count(type));
 }
 
-// The check must be applied straight to the operation's result, so the status that the shader gets is its answer.
+// CheckAccessFullyMapped must be applied directly to the operation's result. So it is called here, and the shader gets
+// its answer as the status.
 DxValue *with_status(Shader *shader, const Instruction *instruction, DxValue *texel, DxValue *result) {
     DxModule *dx = shader->dx;
     DxType *type = type_for(shader, instruction->type);

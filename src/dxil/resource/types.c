@@ -42,7 +42,7 @@ static MemberShape shape_of(const ReflectedMember *member) {
                          .struct_size = type->structure ? type->structure->size : 0};
 }
 
-// From the lowest bit up.
+// Lists the member's bit-fields, from the lowest bit up.
 static DxValue *bit_fields_node(Shader *shader, const ReflectedMember *member) {
     enum { FIRST_BIT, WIDTH, NAME };
     DxModule *dx = shader->dx;

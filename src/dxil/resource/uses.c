@@ -98,7 +98,7 @@ static void survey_handle(Survey *survey, DxValue *stand_in) {
     append(shader, &survey->stand_ins, stand_in);
     if (!dx_is_number(index) || number_in(index) < resource->count)
         return;
-    // DXC takes the first element, which lets such an index stand in code that never runs.
+    // For an index out of range DXC takes the first element, so such an index may stand in code that never runs.
     if (shader->options->is_from_hlsl)
         stand_in->operands[STAND_IN_INDEX] = dx_number(shader->dx, 0);
     else
@@ -185,7 +185,7 @@ void finish_resources(Shader *shader) {
         (*routine)->flags |= survey_routine(&survey, *routine);
     FOR_EACH(Resource, resource, resources->table)
         if (resource->is_used && holds_constants(resource) && !resource->is_in_heap)
-            declared_type(shader, resource); // first, so that a struct is annotated with its offsets in these
+            declared_type(shader, resource); // first, so that a struct is annotated with its constant buffer offsets
     FOR_EACH(Resource, resource, resources->table)
         if (resource->is_used && !resource->is_in_heap)
             declare_resource(shader, resource);

@@ -18,7 +18,7 @@ typedef struct Reading {
     DxValue *arguments[2];
 } Reading;
 
-// By how many rows each part lies after the one before, or 0 if they do not lie so.
+// The number of rows from each part to the next, or 0 if the parts are not evenly spaced.
 static uint32_t row_stride(const Slot *slots, uint32_t count, uint32_t size) {
     uint32_t stride = count > 1 && slots[size].row > slots[0].row ? slots[size].row - slots[0].row : 0;
     for (uint32_t i = size; i < count * size; i++) {
@@ -131,7 +131,7 @@ static DxValue *call_on(Stage *stage, DxOperation operation, const Way *way, DxV
     return dx_call(stage->shader, operation, column_type(stage, element), arguments, count);
 }
 
-// The operation takes only a constant.
+// AttributeAtVertex takes only a constant vertex, so a computed one selects among three calls.
 static DxValue *at_vertex(Stage *stage, const Way *way, DxValue *vertex) {
     enum { CORNERS = 3 };
     DxModule *dx = stage->dx;
@@ -306,7 +306,7 @@ static DxValue *snapped(Stage *stage, DxValue *offset) {
     DxType *type = offset->type;
     if (type->kind == TYPE_INTEGER)
         return offset;
-    // Biased by half a pixel, the conversion rounds down. Half a pixel itself is out of reach.
+    // Adding half a pixel makes the conversion round down. An offset of +1/2 itself cannot be represented.
     DxValue *scaled = dx_binary(dx, OP_FMUL, offset, dx_real(type, SUBPIXELS)),
             *steps =
                 dx_cast(dx, OP_FPTOSI, dx_binary(dx, OP_FADD, scaled, dx_real(type, SUBPIXELS * 0.5)), stage->dx->i32),

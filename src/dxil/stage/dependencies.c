@@ -9,7 +9,7 @@ typedef struct Analysis {
     Sources *of_values; // by `number`; an alloca's or a variable's stand for its memory
     Sources *of_blocks; // what decides whether each runs
     bool has_loops;
-    bool has_spread_back; // to what has been passed
+    bool has_spread_back; // sources were added to something that this walk has already passed
 } Analysis;
 
 static bool has_source(const Sources *sources, uint32_t source) {
@@ -121,7 +121,7 @@ void find_dependencies(Stage *stage) {
         analyse_function(stage, stage->patch_function);
 }
 
-// The scalars up to the last that is taken.
+// The number of scalars up to the last one that an element takes.
 static uint32_t scalars_used(Signature signature, uint32_t stream) {
     uint32_t count = 0;
     FOR_EACH(Element *, entry, signature) {
@@ -133,7 +133,7 @@ static uint32_t scalars_used(Signature signature, uint32_t stream) {
     return count;
 }
 
-// Of a stream, or with STREAM_COUNT, of the third signature.
+// The number of output scalars in stream `list`, or in the third signature if `list` is STREAM_COUNT.
 static uint32_t outputs_in(const Stage *stage, uint32_t list) {
     return list == STREAM_COUNT ? scalars_used(stage->signatures[SIGNATURE_PATCH], 0)
                                 : scalars_used(stage->signatures[SIGNATURE_OUTPUT], list);

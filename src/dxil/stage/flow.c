@@ -94,7 +94,7 @@ DxBlocks *deciding_blocks(Arena *arena, const DxValue *function) {
     return deciders;
 }
 
-// A block's way in comes from an earlier one.
+// One pass is enough, since each block is first reached from an earlier one.
 DxBlocks blocks_before(Arena *arena, const DxValue *function, const DxBlock *barrier) {
     DxBlocks found = {0};
     bool *is_reached = NEW_ARRAY(arena, bool, dx_number_blocks(function));

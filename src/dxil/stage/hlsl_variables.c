@@ -114,7 +114,7 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
     give_slots(stage, stage->variables[variable->result], shape, rows);
 }
 
-// These are in no signature, so that the checks of signatures do not see them.
+// Checks a system value that is in no signature, and that the checks of signatures therefore do not see.
 static void check_unlisted(Stage *stage, const Element *element, Signature all) {
     bool is_vector = element->kind == SV_DOMAIN_LOCATION || element->kind == SV_DISPATCH_THREAD_ID ||
                      element->kind == SV_GROUP_ID || element->kind == SV_GROUP_THREAD_ID;

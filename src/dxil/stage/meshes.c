@@ -63,7 +63,7 @@ DxValue *translate_mesh_instruction(Shader *shader, const Instruction *instructi
     return dispatch_mesh(stage, counts, instruction->operands[5]);
 }
 
-// That of the last call, or NULL.
+// The block of the last call of the operation, or NULL. More than one call is an error.
 static const DxBlock *block_of_only_call(Stage *stage, DxOperation operation, const char *name) {
     const DxBlock *found = NULL;
     DX_EACH_INSTRUCTION(instruction, stage->function) {

@@ -8,7 +8,7 @@ enum { JOINS_ABOVE = 1, JOINS_BELOW = 2 };
 
 typedef struct Row {
     const Element *owners[ROW_COLUMNS];
-    uint8_t joins;  // the neighbours that an element with several rows ties it to
+    uint8_t joins;  // the neighbouring rows that an element of several rows ties this row to
     bool is_sealed; // the joins may not change
 } Row;
 
@@ -163,7 +163,7 @@ static void pack_indexed_distances(Grid *grid, Signature distances) {
     distances.items[0]->row = -1;
 }
 
-// Each of the two rows that they fill goes wherever there is room for it.
+// Clip and cull distances fill up to two rows, each of which goes wherever there is room for it.
 static void pack_distances(Grid *grid, Signature distances) {
     Grid own = {.end = DISTANCE_ROWS, .has_narrow_rows = grid->has_narrow_rows};
     FOR_EACH(Element *, element, distances) {
@@ -207,7 +207,7 @@ static Grid empty_grid(const Stage *stage) {
     return (Grid){.end = SIGNATURE_ROWS, .has_narrow_rows = !stage->shader->dx->has_min_precision};
 }
 
-// Those that come with a place, from Vulkan's locations.
+// Keeps the row and column that an element has from its Vulkan location, if it fits there.
 static void keep_place(Grid *grid, Element *element) {
     uint32_t row = (uint32_t)element->row, column = (uint32_t)element->column;
     if (row + element->indices.count <= SIGNATURE_ROWS && column + element->columns <= ROW_COLUMNS &&

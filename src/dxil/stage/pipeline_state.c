@@ -10,14 +10,14 @@ typedef struct PipelineElement {
 typedef struct PipelineInfo {
     uint32_t of_stage[4];
     uint32_t least_lanes, most_lanes;
-    uint8_t stage, uses_view, patch_rows, topology; // the last two are also a geometry shader's most vertices
+    uint8_t stage, uses_view, patch_rows, topology; // for a geometry shader, the last two hold its maximum vertex count
     uint8_t element_counts[SIGNATURE_COUNT], input_rows, output_rows[STREAM_COUNT];
     uint32_t threads[3];
     uint32_t entry_name;
     uint32_t shared_bytes;
 } PipelineInfo;
 
-// It has grown with the validator.
+// Later versions of the validator have added fields to PipelineInfo.
 static uint32_t info_size(uint32_t validator) {
     return validator < 6    ? offsetof(PipelineInfo, threads)
            : validator < 8  ? offsetof(PipelineInfo, entry_name)

@@ -18,7 +18,7 @@ static uint32_t mode_number(const Stage *stage, uint32_t mode, uint32_t otherwis
     return operands ? operands[0] : otherwise;
 }
 
-// The first that the entry point has. It may have none if `what` is NULL.
+// DXIL's number for the first of the modes that the entry point has. Having none is an error unless `what` is NULL.
 static uint32_t choose(Stage *stage, const Choice *choices, const char *what) {
     while (choices->number && !find_mode(stage, choices->mode))
         choices++;

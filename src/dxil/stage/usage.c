@@ -40,7 +40,8 @@ static bool must_be_whole(const Element *element) {
            element->point != MESH_PRIMITIVE_OUT;
 }
 
-// A store of nothing goes. Vulkan lets a built-in stay undefined, where Direct3D wants a value.
+// Removes a store of an undefined value, and then returns false. Where Vulkan lets a built-in stay undefined and
+// Direct3D wants a value, zero is stored.
 static bool survives(Stage *stage, DxValue *store, const Element *element) {
     DxValue *value = dx_operand(store, OPERAND_VALUE);
     if (!dx_is_undefined(value))

@@ -105,7 +105,7 @@ static Element *add_unlisted(const Site *site, Id type, uint32_t count) {
     return element;
 }
 
-// The one of this kind that the two tessellation stages declare before their variables.
+// The element of this kind that declare_patch has made for a tessellation stage, or NULL.
 static Element *shared_element(const Site *site, SemanticKind kind) {
     const Signature *signatures = site->stage->signatures;
     Point point = point_of(site->stage, site->qualifiers);
@@ -308,7 +308,7 @@ static void declare_variable(Stage *stage, const Instruction *variable) {
     }
 }
 
-// Both tessellation stages have these whether they use them or not, so that their signatures are equal.
+// Both tessellation stages have the position and the factors, used or not, so that their signatures are equal.
 static void declare_patch(Stage *stage) {
     Site site = {.stage = stage, .qualifiers = {.is_output = stage->kind == KILN_STAGE_HULL, .is_per_vertex = true}};
     Element *position = new_element(&site, semantic_name(SV_POSITION), 0, 0, 1);

@@ -21,7 +21,8 @@ static LLVMTypeRef pointee_wanted_by(LLVMValueRef user, LLVMValueRef pointer) {
     }
 }
 
-// An aggregate wins, since the other uses may be of its first member. NULL if no use tells.
+// The type that the pointer's uses want, or NULL if none tells. An aggregate wins, since the other uses may be of its
+// first member.
 static LLVMTypeRef pointee_from_uses(LLVMValueRef pointer) {
     LLVMTypeRef best = NULL;
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
@@ -132,7 +133,7 @@ static LLVMTypeRef parameter_pointee(Importer *importer, LLVMValueRef parameter)
     return pointee_from_uses(parameter);
 }
 
-// Of a phi or a select: what its uses want, since its operands can be brought to that by indexing.
+// The pointee of a phi or a select is what its uses want, since its operands can be indexed to match.
 static LLVMTypeRef choice_pointee(Importer *importer, LLVMValueRef choice) {
     LLVMTypeRef wanted = pointee_from_uses(choice);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(choice) && (!wanted || wanted == byte_type(importer)); i++)
@@ -168,7 +169,7 @@ static LLVMTypeRef find_pointee(Importer *importer, LLVMValueRef pointer) {
     }
 }
 
-// While the answer is being sought it is bytes, which ends cycles.
+// While a pointer's pointee is being inferred it counts as bytes, which ends cycles.
 LLVMTypeRef recovered_pointee(Importer *importer, LLVMValueRef pointer) {
     LLVMTypeRef pointee = pointer_map_get(&importer->pointees, pointer);
     if (pointee)

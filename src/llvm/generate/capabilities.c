@@ -18,7 +18,7 @@ static bool is_needed(const CapabilityNeeds *needs, SpvCapability capability) {
     return false;
 }
 
-// Whether the look at the module here can tell that it is not needed.
+// Whether this file can tell if the capability is needed.
 static bool is_judged(SpvCapability capability) {
     static const SpvCapability judged[] = {SpvCapabilityLinkage,
                                            SpvCapabilityMatrix,

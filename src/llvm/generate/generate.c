@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "spirv/binary.h"
 
-// The back end takes the most for SPIR-V 1.6. Its module is changed for earlier versions afterwards.
+// The back end accepts the most for SPIR-V 1.6. Its module is changed for earlier versions afterwards.
 #define TRIPLE "spirv1.6-unknown-vulkan-library"
 
 LLVMTargetMachineRef start_back_end(void) {
@@ -34,7 +34,8 @@ static Values entry_points(Ir *ir) {
     return entries;
 }
 
-// The one that is asked for. With the default name, which none of them has, all that are of the stage.
+// Keeps the entry point that is asked for. If that is the default name and none has it, keeps all that are of the
+// stage.
 static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
     Values entries = entry_points(ir);
     LLVMValueRef named = request->stage == KILN_STAGE_LIBRARY ? NULL : LLVMGetNamedFunction(ir->module, request->entry);
@@ -56,7 +57,8 @@ static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
                 strings_join(ir->arena, all, ", "));
 }
 
-// The back end knows three stages, and treats them all but alike.
+// The back end knows only three stages, and treats them almost alike. So the other graphics stages go through it as
+// vertex shaders.
 static void disguise_stages(Generator *generator) {
     Ir *ir = generator->ir;
     Values entries = entry_points(ir);

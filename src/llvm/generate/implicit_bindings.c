@@ -7,7 +7,7 @@
 // Two intrinsics that differ in one pair of operands: a set and a binding, or an order id and a set.
 typedef struct HandleKind {
     const char *explicit_name, *implicit_name;
-    unsigned pair; // the position of its first
+    unsigned pair; // the position of the pair's first operand
 } HandleKind;
 
 static const HandleKind resource = {HANDLE_FROM_BINDING, "llvm.spv.resource.handlefromimplicitbinding", 0};

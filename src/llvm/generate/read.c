@@ -43,7 +43,7 @@ static Bytes with_integers_for_bytes(Arena *arena, Bytes source) {
     return (Bytes){text, source.size};
 }
 
-// Bare, or in its wrapper.
+// Bitcode may be bare, or in its wrapper.
 static bool is_bitcode(Bytes input) {
     return input.size >= 4 && (!memcmp(input.data, "BC\xC0\xDE", 4) || !memcmp(input.data, "\xDE\xC0\x17\x0B", 4));
 }

@@ -124,7 +124,7 @@ static Tunnel tunnel_for_precise(Ir *ir, LLVMValueRef instruction) {
     return (Tunnel){0};
 }
 
-// The back end crashes on it.
+// The back end crashes on cmpxchg.
 static void tunnel_compare_exchange(Ir *ir, LLVMValueRef exchange) {
     LLVMValueRef pointer = LLVMGetOperand(exchange, 0), expected = LLVMGetOperand(exchange, 1);
     bool is_shared = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == SPACE_WORKGROUP;
@@ -144,7 +144,7 @@ static void tunnel_compare_exchange(Ir *ir, LLVMValueRef exchange) {
     ir_replace(exchange, ir_compose(ir, LLVMTypeOf(exchange), parts));
 }
 
-// The back end's own names no memory, and so orders none.
+// The back end's own barrier names no memory, and so orders none.
 static void tunnel_group_barrier(Ir *ir, LLVMValueRef barrier) {
     LLVMValueRef scope = ir_number(ir, SpvScopeWorkgroup);
     Values operands = list_of(
@@ -155,7 +155,7 @@ static void tunnel_group_barrier(Ir *ir, LLVMValueRef barrier) {
 }
 
 static Tunnel tunnel_for(Ir *ir, LLVMValueRef instruction) {
-    // Before SPIR-V 1.6 the back end makes it an OpKill, and deletes whatever instruction comes next.
+    // Before SPIR-V 1.6 the back end makes a discard an OpKill, and deletes whatever instruction comes next.
     if (ir_calls(instruction, "llvm.spv.discard"))
         return (Tunnel){.opcode = LLVMIsAUnreachableInst(LLVMGetNextInstruction(instruction))
                                       ? SpvOpKill

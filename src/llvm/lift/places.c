@@ -48,7 +48,7 @@ static LiftedPlace lane_of(Lifter *lifter, LiftedPlace place, LLVMValueRef index
         place.first_field + (LLVMIsAConstantInt(index) ? (uint32_t)MIN(LLVMConstIntGetZExtValue(index), 2u) : 0);
     lane.pointer = part_pointer(lifter, place, place.record->type, ir_number(lifter->ir, field));
     if (!LLVMIsAConstantInt(index)) {
-        // The address is right, but SPIR-V cannot step from field to field. So at least a load does without it.
+        // The address is right, but SPIR-V cannot step from field to field. So a load reads the whole vector instead.
         lane.pointer = LLVMBuildGEP2(lifter->builder, LLVMGetElementType(vector), lane.pointer, &index, 1, "");
         lane.vector = arena_copy(lifter->arena, &place, sizeof place);
         lane.index = index;
