@@ -84,7 +84,7 @@ static NewBlob *add_blob(BlobStore *store, Bytes bytes) {
     NewBlob *blob = NEW(store->arena, NewBlob);
     *blob = (NewBlob){kiln_checksum(bytes.data, bytes.size), store->blobs.count, (uint32_t)bytes.size,
                       .coding = coded.data ? CODING_SPIRV : CODING_PLAIN, .coded = coded.data ? coded : bytes};
-    // The copy ends in a NUL, so it never touches the next. zstd would then compress the two in another way.
+    // The copy ends in a NUL, so no two blobs are adjacent in memory, which would change how zstd compresses them.
     blob->coded.data = text_from_bytes(store->arena, blob->coded);
     arena_free(&scratch);
     store->is_too_large |= MAX(bytes.size, coded.size) > BLOB_SIZE_LIMIT;

@@ -62,7 +62,7 @@ static void encode_step(Encoder *encoder, uint32_t id) {
     encoder->latest = id;
 }
 
-// In the token itself if the number is within its range.
+// Writes a small number as one token from `first` to `end`, and any other as `escape` and the number.
 static void encode_ranged(Buffer *coded, uint32_t number, uint32_t first, uint32_t end, uint32_t escape) {
     encode_byte(coded, number < end - first ? first + number : escape);
     if (number >= end - first)
@@ -96,7 +96,8 @@ static uint32_t slot_in_key(const Encoder *encoder, const RawInstruction *raw, u
     return word < encoder->bound && position != raw->result ? encoder->ids[word].slot : 0;
 }
 
-// Counted from 1; 0 if none is left. Globals that look alike, as variables of one type do, take one each in turn.
+// The global's slot, from 1; 0 if none is left. Globals that look alike, as variables of one type do, each take their
+// own.
 static uint32_t choose_slot(Encoder *encoder, const RawInstruction *raw) {
     Map *numbers = &encoder->slots->numbers;
     encoder->key.size = 0;

@@ -88,7 +88,7 @@ static const char *order_rows(Arena *arena, NewProgram *program) {
     return NULL;
 }
 
-// A reader needs those of one shader side by side, and within those, the ones of one file name.
+// A reader needs the programs of one shader side by side, and within those, the programs of one file name.
 static int compare_for_catalog(const void *a, const void *b) {
     const PackItem *x = (*(NewProgram *const *)a)->first, *y = (*(NewProgram *const *)b)->first;
     int order = strcmp(x->job->group->shader, y->job->group->shader);
@@ -124,7 +124,7 @@ static void store_programs(BlobStore *store, NewPrograms programs) {
 
 typedef struct NewCatalog {
     Buffer bytes;
-    Bytes options; // of the program before
+    Bytes options; // of the previous program
     uint32_t job_count, option_count, value_count;
     Row last;
 } NewCatalog;

@@ -19,7 +19,7 @@ typedef struct BitReader {
     bool failed;
     ARRAY(uint64_t) record; // its code, then its operands
     ARRAY(uint64_t) values; // of integer constants; 0 for other values
-    size_t operands_left;   // literals take no room, so a small file could otherwise ask for much
+    size_t operands_left;   // a limit: literals take no room, so a small file could otherwise expand hugely
     Abbreviations shared[BLOCK_ID_COUNT];
     uint64_t shared_for; // the block that shared abbreviations are being defined for
     const char *list_name;

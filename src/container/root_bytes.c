@@ -56,7 +56,7 @@ typedef struct RootReader {
     bool failed;
 } RootReader;
 
-// Tables that share their ranges could otherwise make much of little.
+// The clauses are limited by the size, since tables that share their ranges could make a small input expand hugely.
 static Clause take_clause(RootReader *root, RecordReader *reader, ClauseKind kind) {
     Clause clause = new_clause(kind);
     const ClauseForm *form = &clause_forms[kind];

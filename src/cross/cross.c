@@ -27,7 +27,7 @@ static Id blamed_block(const Crossing *crossing, const char *message) {
     return first == UINT32_MAX ? 0 : first;
 }
 
-// Of the first use of a resource or a built-in that the text names.
+// The line of the first use of a resource or a built-in that the text names.
 static uint32_t line_of_named(const Crossing *crossing, const char *text) {
     const CrossJob *job = crossing->job;
     const char *name = "";
@@ -162,7 +162,7 @@ static KilnLocation *take_directives(const Crossing *crossing, Strings lines) {
     return origins;
 }
 
-// Finds the text's flaw again in one that has a statement, with its line, for each instruction.
+// Locates a flaw in the generated text. The text is generated again with a statement and a #line for each instruction.
 static KilnLocation trace_flaw(const CrossJob *job, Arena *arena) {
     Crossing crossing = {job, arena, .names_values = true, .writes_lines = true};
     const char *text = write_text(&crossing);

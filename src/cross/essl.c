@@ -5,7 +5,7 @@
 
 typedef enum Range { RANGE_UNIFORM_BUFFER, RANGE_STORAGE_BUFFER, RANGE_TEXTURE, RANGE_IMAGE, RANGE_COUNT } Range;
 
-// No share is less than what OpenGL ES promises a stage.
+// Each stage's share of a range is at least what OpenGL ES promises a stage.
 static const struct {
     const char *slot;
     uint32_t share;
@@ -81,8 +81,8 @@ static void name_members(const Crossing *crossing, spvc_type_id id, const Reflec
     }
 }
 
-// They become a plain uniform struct, since a block could not have their offsets. It is set by its members' names, so
-// those stay under every profile.
+// Push constants become a plain uniform struct, since a block could not have their offsets. The program sets it by its
+// members' names, so those are kept under every profile.
 static void name_push_constants(const Binder *binder) {
     Crossing *crossing = binder->crossing;
     Variables variables = crossing_variables(crossing, SPVC_RESOURCE_TYPE_PUSH_CONSTANT);
@@ -96,7 +96,7 @@ static void name_push_constants(const Binder *binder) {
     }
 }
 
-// SPIRV-Cross forgets this one.
+// SPIRV-Cross does not declare the extension for cube arrays by itself.
 static void require_cube_arrays(const Crossing *crossing) {
     FOR_EACH(const ReflectedResource, resource, crossing->job->reflection->resources)
         if (resource->used && resource->image && resource->image->dimension == SpvDimCube && resource->image->arrayed)
@@ -138,7 +138,8 @@ const char *write_essl(Crossing *crossing) {
     if (crossing->job->options->essl_version == ESSL_300 && binder.stage != KILN_STAGE_COMPUTE)
         name_varyings(crossing, binder.stage == KILN_STAGE_VERTEX ? SPVC_RESOURCE_TYPE_STAGE_OUTPUT
                                                                   : SPVC_RESOURCE_TYPE_STAGE_INPUT);
-    // What is left out has kept its Vulkan binding, and the pairs are new.
+    // Only used variables are written, since unused ones still have their Vulkan bindings. They are listed again here,
+    // because the pairs of textures and samplers are new.
     spvc_set used;
     if (!spvc_compiler_get_active_interface_variables(crossing->compiler, &used))
         spvc_compiler_set_enabled_interface_variables(crossing->compiler, used);

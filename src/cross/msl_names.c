@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-// Each list has a space before and after every word. These are wrong even for a member.
+// Each list has a space before and after every word. These words cannot be used even as a member's name.
 static const char keywords[] =
     " alignas alignof and and_eq asm auto bitand bitor break case catch char16_t char32_t class compl const const_cast"
     " constexpr continue decltype default delete do dynamic_cast else enum explicit export extern false final for"
@@ -32,7 +32,7 @@ static const char library[] =
     " saturate select sign signbit sin sincos sinh sinpi smoothstep sqrt step subsat tan tanh tanpi transpose trunc"
     " degrees radians threadgroup_barrier main ";
 
-// Families of macros and types, and then of functions.
+// Prefixes of Metal's macros and types; `library_prefixes` has those of its functions.
 static const char *const keyword_prefixes[] = {
     "METAL_",    "M_",        "FLT_",      "HALF_",       "DBL_",           "HUGE_VAL", "FP_",      "CHAR_",
     "SCHAR_",    "UCHAR_",    "SHRT_",     "USHRT_",      "INT_",           "UINT_",    "LONG_",    "ULONG_",
@@ -96,7 +96,7 @@ static void rename_member(const Crossing *crossing, const uint32_t *instruction)
                                       text_format(crossing->arena, "%s0", name));
 }
 
-// SPIRV-Cross makes these from the names of resources, and does not see whether they are free.
+// SPIRV-Cross makes names with these endings from the names of resources, and does not check that they are free.
 static bool may_be_generated(const char *name) {
     return text_ends_with(name, "Smplr") || text_ends_with(name, "_atomic") || text_ends_with(name, "BufferSize");
 }

@@ -34,7 +34,7 @@ static bool may_be(const Crossing *crossing, const List *list, spvc_variable_id 
            resource->binding == spvc_compiler_get_decoration(crossing->compiler, variable, SpvDecorationBinding);
 }
 
-// Whether as many that it could be taken for are declared before the resource as before the variable.
+// Whether the variable and the resource have the same position among those that could be mistaken for them.
 static bool has_same_place(const Crossing *crossing, const List *list, const spvc_reflected_resource *variable,
                            const ReflectedResource *resource) {
     int difference = 0;

@@ -5,8 +5,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-// A byte becomes LEAD with its upper four bits, then a letter for its lower four. Bytes from 0x30 to 0x3F never do,
-// which leaves their lead to stand for the backslash of "\xE9" or "\351": those would bring in such a byte too.
+// A byte is escaped as LEAD plus its upper four bits, then a letter for its lower four. Bytes from 0x30 to 0x3F are
+// never escaped. So their lead is free to stand for the backslash of "\xE9" or "\351", which would also bring in a byte
+// above 127.
 enum { LEAD = 0x10, FIRST_LETTER = 'a', NUMBER_BACKSLASH = LEAD | 3 };
 
 static bool is_lead(char byte) {

@@ -55,7 +55,7 @@ static KilnLocation parse_location(char *place) {
     return location;
 }
 
-// glslang quotes a byte that is not even in the source.
+// glslang's own message quotes a byte of the escape, which is not in the source. This one points at the real character.
 static const char *blame_foreign_character(KilnLocation *location) {
     const char *at = location->source_line;
     while (at && *at && !(*at & 0x80)) {
@@ -67,7 +67,8 @@ static const char *blame_foreign_character(KilnLocation *location) {
     return "a character outside ASCII, such as a no-break space, may stand only in a comment [stray-character]";
 }
 
-// What else glslang says of such a line is about the character's escape, whose letters it takes for names.
+// glslang's further messages on a line with a non-ASCII character are about its escape, whose letters it takes for
+// names.
 static bool follows_foreign_character(const Diagnostics *diagnostics, KilnLocation location) {
     const KilnDiagnostic *last = diagnostics->list.count ? &ARRAY_LAST(diagnostics->list) : NULL;
     return last && text_ends_with(last->message, "[stray-character]") && last->location.line == location.line &&

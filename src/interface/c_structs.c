@@ -8,7 +8,7 @@ typedef struct Writer {
     Arena *arena;
     Buffer text;
     Map names;   // of the declarations
-    Map structs; // the text of one to its name
+    Map structs; // from a struct's text to its name
 } Writer;
 
 // What a member is declared with.
@@ -157,7 +157,7 @@ static const char *inner_name(Writer *writer, const char *name) {
     return claim_identifier(&writer->names, text_format(writer->arena, OWN_NAME "_%s", name));
 }
 
-// With no name, it takes one from the type. The size is 0 if it has no members, which C does not allow.
+// If `name` is NULL, the struct is named after the type. The size is 0 if it has no members, which C does not allow.
 static Form struct_form(Writer *writer, const KilnType *type, const char *name, uint32_t least_size) {
     Arena *arena = writer->arena;
     Body body = {{.arena = arena}, {.arena = arena}, {.arena = arena}, 0, 1};

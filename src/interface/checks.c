@@ -113,7 +113,7 @@ void check_bindings(Checker *checker, const ReflectedJob *first, const Reflected
 typedef struct Comparison {
     Arena *arena;
     const char *targets[2];
-    const char *member; // that differs
+    const char *member; // the member that differs
 } Comparison;
 
 static const char *numbers_differ(Comparison *comparison, const char *what, uint32_t a, uint32_t b) {

@@ -1,5 +1,6 @@
-// Each job offers declarations. Where all that offer one agree, it gets its plain name. Where they do not, there is one
-// version for each value of whatever tells them apart, as in lighting_Lights_dxil or lighting_Lights_SHADOWS_2.
+// Each job offers declarations. If all jobs that offer a declaration agree on it, it gets its plain name. If not, it
+// has one version for each value of whatever tells the jobs apart, as in lighting_Lights_dxil or
+// lighting_Lights_SHADOWS_2.
 #include "interface/header.h"
 
 #include "base/stages.h"
@@ -41,7 +42,7 @@ typedef struct Header {
 Strings header_prefixes(Arena *arena, Strings shaders) {
     Strings prefixes = {0};
     Map taken = {.arena = arena};
-    FOR_EACH(const char *, shader, shaders) // a name that needs no change keeps itself
+    FOR_EACH(const char *, shader, shaders) // names that are already identifiers are claimed first
         if (text_equal(*shader, c_identifier(arena, *shader, "shader")))
             map_entry(&taken, bytes_of(*shader))->value = &taken;
     FOR_EACH(const char *, shader, shaders) {

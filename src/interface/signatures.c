@@ -40,7 +40,7 @@ static void read_rows(Arena *arena, const Side *side, const char *part_name, Row
     }
 }
 
-// The one that starts at the row's index, or nearest before it. In GLSL the index is the location.
+// The variable that starts at the row's semantic index, or nearest before it. In GLSL the index is the location.
 static const KilnVariable *variable_of(const Side *side, const Row *row) {
     const KilnReflection *reflection = side->job->reflection;
     const KilnVariable *variables = side->is_output ? reflection->outputs : reflection->inputs, *best = NULL;
@@ -99,7 +99,7 @@ static void report(const Link *link, const Row *input, const Row *output, const 
                            place_of(arena, &link->writer, output), message, note});
 }
 
-// The system makes these if no stage does.
+// Whether Direct3D generates the input if no stage writes it.
 static bool needs_no_writer(const Row *input) {
     enum { LAST_DISTANCE = 3, LAST_GENERATED = 10, SHADING_RATE = 24 };
     uint32_t value = input->facts.system_value;

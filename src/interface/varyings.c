@@ -7,7 +7,7 @@ enum { MOST_VECTORS = 4096 }; // far more than any device has
 typedef struct Varying {
     const KilnVariable *variable;
     const char *name;  // of the variable, or of its member
-    KilnType declared; // of that
+    KilnType declared; // the type of that variable or member
     uint32_t location, components;
     uint32_t part; // which of the variable's vectors it is
 } Varying;

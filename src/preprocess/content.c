@@ -154,8 +154,8 @@ static const char *skip_space(Splitter *splitter, const char *text, bool across_
     return text;
 }
 
-// Finds the first of `stops` that is in no comment or quotes, or the end. `stops` ends in the characters that start
-// those.
+// Finds `stops[0]` outside comments and quotes, or else the end. The rest of `stops` are the characters that may start
+// a comment, a quote or a line splice.
 static const char *find_outside_comments(Splitter *splitter, const char *text, const char *stops) {
     for (;;) {
         text += strcspn(text, stops);

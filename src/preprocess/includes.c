@@ -213,7 +213,7 @@ static const InputFile *try_other_cases(IncludeResolver *resolver, Bytes folder,
     return NULL;
 }
 
-// It is part of the compiler, and so not among the inputs.
+// A built-in header is part of the compiler, and so not among the inputs.
 static const InputFile *try_built_in(IncludeResolver *resolver, const char *name) {
     const char *text = built_in_header(name);
     if (!text)

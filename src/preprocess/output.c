@@ -25,7 +25,7 @@ static inline void add_word(BlockHasher *hasher, uint64_t word) {
     hasher->words[hasher->count++] = word;
 }
 
-// Lines and columns take long to find. An offset in a file stands for them as well.
+// Hashes the offset in the file, which identifies a line and column and is much quicker to find.
 static inline void add_placed_word(BlockHasher *hasher, SourceMap *sources, FileExtent *file, Location location,
                                    uint64_t word) {
     if (location - file->start >= file->size)

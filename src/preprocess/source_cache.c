@@ -4,7 +4,7 @@
 
 enum { TRIMMED_ABOVE = 32 << 20 };
 
-// Each `checked` is the generation in which the answer before it was last found.
+// Each `_checked` field is the cache's generation in which the fields before it were last brought up to date.
 typedef struct PathEntry {
     CachedFile file, adopted;
     uint32_t file_checked;

@@ -30,7 +30,7 @@ Id root_of_descriptor(const Module *module, const Instruction *source) {
     return source->result;
 }
 
-// Returns whether that is news.
+// Marks the operand's sampler as comparing, and returns whether it was not marked before.
 static bool note_comparison(const Module *module, Id operand, bool *compares) {
     Id root = root_of_descriptor(module, descriptor_source(module, operand, true));
     bool is_news = !compares[root];

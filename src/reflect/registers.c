@@ -34,7 +34,7 @@ static const char *type_name_of(Arena *arena, const ResourceShape *shape, Resour
     return resource_class == CLASS_UAV ? text_format(arena, "RW%s", names[shape->kind]) : names[shape->kind];
 }
 
-// Those so far that are on its binding and in its class. They are the last in the list.
+// The number of resources so far with the same binding and register class. They are the last in the list.
 static uint32_t alias_count(const Reflection *reflection, const ReflectedResource *resource, char letter) {
     uint32_t count = 0;
     for (uint32_t i = reflection->resources.count; i > 0; i--) {

@@ -58,7 +58,7 @@ static void append_without_derivatives(Buffer *copy, const uint32_t *code, const
     }
 }
 
-// Older validators know these capabilities only by the extension that came first.
+// Older validators know compute derivatives only by NVIDIA's extension, so that is declared beside the KHR one.
 static void add_forerunner(Arena *arena, Words *words, const uint32_t *instruction) {
     if (raw_opcode(instruction) != SpvOpExtension ||
         strncmp((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives",

@@ -34,7 +34,7 @@ static bool mark_volatile_built_ins(Module *module) {
     return is_changed;
 }
 
-// An order without storage to apply to means nothing, and nor does the reverse.
+// Memory semantics need both an ordering and a storage class; either one alone means nothing.
 static uint32_t meaningful_semantics(uint32_t semantics) {
     enum {
         ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask,

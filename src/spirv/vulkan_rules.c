@@ -186,7 +186,7 @@ static const char *single_storage_name(SpvStorageClass storage) {
     }
 }
 
-// Those, and 09658 and 09659.
+// The rules of single_storage_name, and 09658 and 09659.
 static void check_interface(Checker *checker, const EntryPoint *entry) {
     const Module *module = checker->module;
     FOR_EACH(const Id, id, entry->interface) {

@@ -13,7 +13,7 @@ typedef struct Writer {
     Words used;  // the module's ids, in order of first use
     uint32_t bound;
     bool keeps_ids;          // set when an instruction has operands that cannot be told from literals
-    bool met_unknown_layout; // whether it has to be
+    bool met_unknown_layout; // such an instruction was met, so `keeps_ids` is needed
     Id *file_numbers;        // the OpString of each file
     uint32_t line;           // the one in force
 } Writer;

@@ -15,7 +15,7 @@ typedef struct Field {
 typedef struct Fields {
     Field items[MOST_FIELDS];
     uint32_t count, unions;
-    uint32_t cost; // of the instructions that would go
+    uint32_t cost; // of the instructions that the rewrite would remove
 } Fields;
 
 static uint32_t shifted(uint32_t bits, int32_t distance) {

@@ -5,7 +5,8 @@
 
 enum { ORIGIN_SHIFT = 26, MOST_ORIGINS = 1 << (32 - ORIGIN_SHIFT) };
 
-// The variable that the resource is, or is an element of, or 0. `index` is left alone unless it is an element.
+// The variable that the resource is loaded from, or 0. If the resource is an element of an array, `index` gets its
+// index.
 static Id origin_of(const Module *module, Id resource, Id *index) {
     const Instruction *load = defined_by(module, resource, SpvOpLoad);
     const Instruction *pointer = module_definition(module, load ? load->operands[0] : resource);
@@ -81,7 +82,7 @@ static Id fetch_resource(Builder *builder, Id variable, Id type, Id index) {
     return type == module_type_of(builder->module, pointer) ? pointer : build_load(builder, pointer);
 }
 
-// Each array is fetched from whether or not it is the one, so the others get the index 0.
+// Every origin is fetched from, so those that are not the chosen one get the index 0.
 Id resource_with_number(Builder *builder, Words origins, Id type, Id number) {
     if (origins.count == 1)
         return fetch_resource(builder, origins.items[0], type, number);

@@ -52,7 +52,7 @@ typedef struct Range {
     bool is_signed;
 } Range;
 
-// What makes the comparison true, or else false. The value is 0 if that is no range with a constant end.
+// The range in which the comparison gives `outcome`. Its `value` is 0 if that is not a range with a constant end.
 static Range range_of(const Combiner *combiner, Id condition, bool outcome) {
     const Module *module = combiner->module;
     const Instruction *test = single_use_definition(combiner, condition);

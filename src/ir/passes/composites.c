@@ -68,7 +68,7 @@ Id build_construct(Builder *builder, Id type, const Id *parts, uint32_t count) {
     return whole ? whole : build_plain(builder, &form, 0);
 }
 
-// Room for the members of `composite`, which it holds.
+// Extracts every member of `composite`, into `small` if they fit.
 static Id *extract_all(Builder *builder, Id composite, Id *small) {
     uint32_t count = member_count(builder->module, module_type_of(builder->module, composite));
     Id *members = scratch_words(builder, small, count);

@@ -6,9 +6,9 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-// What both arms and their selects may cost together for the branch to go.
+// An if is flattened into selects only if both arms and the selects cost no more than this.
 enum { FLATTEN_BUDGET = 10, HINTED_FLATTEN_BUDGET = 200, COSTLY_INSTRUCTION = 4 };
-// What the code in front of a `break` may cost for it to run in every turn.
+// The code in front of a `break` is run in every iteration only if it costs no more than this.
 enum { EXIT_BUDGET = 4 };
 
 void add_phi_slots(Builder *builder, Target *target, Join *source) {
@@ -144,7 +144,7 @@ static uint32_t cost_of(const Builder *builder, const Instruction *instruction) 
     }
 }
 
-// The first round's arms are still full of dead code, so it cannot tell.
+// The first round never flattens, since its arms are still full of dead code.
 static bool is_worth_flattening(const Builder *builder, const Target *target) {
     const Construct *construct = target->construct;
     uint32_t control = construct_control(construct), cost = 0;

@@ -42,7 +42,8 @@ void demote_phis(Module *module, Function *function) {
     }
 }
 
-// No variable can hold a pointer to a local, and one that holds a resource makes a choice of it.
+// Whether the value is recomputed at its use. No variable can hold a pointer to a local, and a resource in a variable
+// would become a choice between resources.
 static bool is_computed_again(const Module *module, const Instruction *value) {
     if (!is_resource(module, value->type))
         return false;
@@ -61,7 +62,8 @@ static Id variable_for(Demoter *demoter, Instruction *value) {
     return note->value;
 }
 
-// What `user`, which is in `code`, can have for the id.
+// The id that `user`, which is in `code`, must use for `id`: the id itself, a load of its variable, or a recomputed
+// copy.
 static Id value_at(Demoter *demoter, InstructionList *code, Instruction *user, Id id) {
     Module *module = demoter->module;
     const Note *note = note_of(demoter->passes, id);

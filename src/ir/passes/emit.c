@@ -63,7 +63,7 @@ static Id take_jump(Emitter *emitter, const Instruction *jump) {
     return take_edge(emitter, as_jump(jump)->join, as_jump(jump)->edge);
 }
 
-// Once every edge is taken.
+// Moves the join's phis into the block. Every edge to the join must have been emitted.
 static void put_phis(Emitter *emitter, Join *join, Block *block) {
     FOR_EACH_INSTRUCTION(phi, join->phis) {
         uint32_t *pairs = NEW_ARRAY(emitter->passes->arena, uint32_t, 2 * join->edge_count);
@@ -98,7 +98,7 @@ static void put_selection_merge(Emitter *emitter, Construct *construct) {
 
 static void emit_if(Emitter *emitter, Construct *construct) {
     put_selection_merge(emitter, construct);
-    // An empty arm needs no block, but a phi must be able to tell the two apart.
+    // An empty arm needs no block. If both are empty, one still gets a block, so that a phi can tell them apart.
     uint32_t empty = jumps_to(construct->arms[1].code.first, construct->exit) ? 1 : 0;
     bool has_empty = jumps_to(construct->arms[empty].code.first, construct->exit);
     Id labels[2];
@@ -197,7 +197,7 @@ static void prepare_back_edge(Emitter *emitter, const Construct *loop, uint32_t 
     tail->label = emitter->block->label;
 }
 
-// Returns whether it took the back edge too.
+// Returns whether the test's other branch is the loop's back edge.
 static bool emit_exit_test(Emitter *emitter, const Construct *test, int leaving, const Construct *loop) {
     const Instruction *next = test->instruction.next;
     bool is_last = jumps_to(next, loop->arms[LOOP_BODY].entry);

@@ -37,7 +37,7 @@ static uint32_t read_debug_line(Module *module, const Instruction *instruction) 
                            column);
 }
 
-// Only its lines are kept.
+// Of the debug information, only the lines are kept.
 static void remove_debug_information(Module *module, InstructionList *list) {
     uint32_t line = 0;
     FOR_EACH_INSTRUCTION(instruction, *list) {
@@ -50,7 +50,8 @@ static void remove_debug_information(Module *module, InstructionList *list) {
     }
 }
 
-// Any memory operand keeps an access apart from equal ones, so those go that have no effect.
+// Removes memory operands that have no effect, since any memory operand keeps an access from being merged with equal
+// ones.
 static void remove_needless_operands(const Module *module, Instruction *access) {
     uint32_t start = access->opcode == SpvOpLoad ? 1 : 2;
     SpvStorageClass storage = type_definition_of(module, access->operands[0])->operands[0];
@@ -126,7 +127,8 @@ static void normalize_instruction(Passes *passes, InstructionList *code, Instruc
     if (!opcode_info(instruction->opcode))
         fail(passes, KILN_SEVERITY_UNSUPPORTED, instruction->line,
              "Kiln does not know the instruction with opcode %u [not-in-dxil]", instruction->opcode);
-    // All others promise something of the instruction as it is written, and need not hold once it is simplified.
+    // Decorations other than a rounding mode describe the instruction as written, and need not hold once it is
+    // simplified.
     if (instruction->result &&
         !module_find_decoration(module, instruction->result, NO_MEMBER, SpvDecorationFPRoundingMode))
         module_id(module, instruction->result)->decorations = NULL;

@@ -17,7 +17,8 @@ static Id put_test(Chain *chain, SpvOp opcode, const Id *operands, uint32_t coun
     return insert_instruction(module, &chain->code, NULL, form, chain->choice->instruction.line)->result;
 }
 
-// Whether the selector is one of the arm's literals, or `others` holds. That may be 0, and so may the result.
+// The condition that the selector is one of the arm's literals, or that `others` holds. `others` and the result may be
+// 0, for false.
 static Id add_literals(Chain *chain, const Arm *arm, Id others) {
     Module *module = chain->passes->module;
     Id selector = chain->choice->condition, type = module_type_of(module, selector);
@@ -31,7 +32,7 @@ static Id add_literals(Chain *chain, const Arm *arm, Id others) {
     return others;
 }
 
-// For each arm but the last, whether it runs. From the default on, that is whether no later one is chosen.
+// For each arm but the last, the condition that it runs. From the default on, an arm runs unless a later one is chosen.
 static Id *find_conditions(Chain *chain, const Arm *arms, uint32_t count) {
     Id *conditions = NEW_ARRAY(chain->passes->arena, Id, count), chosen = 0;
     uint32_t before_default = 0;

@@ -55,7 +55,7 @@ static SpvStorageClass storage_of(const Module *module, Id variable) {
     return module_definition(module, variable)->operands[0];
 }
 
-// Not a resource or a table, which an interface lists only because it uses them.
+// False for resources and tables, which an interface lists only because the code uses them.
 static bool is_stage_variable(const Module *module, Id variable) {
     SpvStorageClass storage = storage_of(module, variable);
     return storage != SpvStorageClassPrivate && storage != SpvStorageClassUniformConstant &&

@@ -2,13 +2,13 @@
 // that the second arm's is equal.
 #include "ir/passes/builder.h"
 
-// The index of a descriptor may be the same for all the lanes in each arm, and yet not in front of them.
+// A descriptor's index may be uniform within each arm, and yet not uniform in front of the if.
 static bool may_choose_descriptor(const Module *module, const Instruction *instruction) {
     return instruction->opcode == SpvOpAccessChain && !is_constant(module, instruction->operands[1]) &&
            opcode_of(module, pointee_of(module, instruction->operands[0])) != SpvOpTypeStruct;
 }
 
-// After a construct, which may leave the arm, the source need not reach an instruction.
+// `is_reached` is false after an inner construct, which may leave the arm before the instruction runs.
 static bool can_move(const Builder *builder, const Instruction *instruction, bool is_reached) {
     uint32_t traits = traits_of(builder->passes, instruction);
     if (instruction->opcode == SpvOpLoad)

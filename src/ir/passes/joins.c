@@ -173,7 +173,7 @@ void name_joins(Passes *passes, Function *function) {
         is_irregular |= !node->is_next_case;
         ARRAY_PUSH(passes->arena, graph.nodes.items[node->dominator].joins, node->block->label);
     }
-    // A new switch may come to stand in a case that falls through, so all of those get one too.
+    // A new switch may end up inside a case that falls through, so then every such case gets a switch too.
     FOR_EACH(const Node, node, graph.nodes) {
         if (is_irregular && node->joins.count)
             open_switches(&graph, node);

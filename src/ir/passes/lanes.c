@@ -4,7 +4,7 @@
 
 enum { MOST_STEPS_BACK = 8 };
 
-// With neither id, it is undefined.
+// A lane whose `scalar` and `vector` are both 0 is undefined.
 typedef struct Lane {
     Id scalar; // if one holds it already
     Id vector; // if it was computed as a lane of one
@@ -150,7 +150,8 @@ static Id build_from_parts(Builder *builder, Id type, const Parts *parts) {
     return build_plain(builder, &form, 0);
 }
 
-// The vector that has all the lanes in place, or that with one lane replaced.
+// A vector that already has all the lanes in place, or else such a vector with one lane replaced; 0 if there is
+// neither.
 static Id build_from_one_vector(Builder *builder, const Lanes *lanes, uint32_t most_replaced) {
     for (uint32_t i = 0, odd = 0; i < lanes->count; i++) {
         Id vector = lanes->items[i].vector;

@@ -68,7 +68,7 @@ static void survey_construct(Marker *marker, Construct *construct, Construct *pa
             adopt(marker, construct->arms[i].entry->phis, construct);
         survey(marker, construct->arms[i].code, construct);
     }
-    // It ends its list, so it cannot simply go.
+    // A construct whose exit is never reached ends its list, so it must stay.
     if (!construct->exit->edge_count)
         ARRAY_PUSH(marker->passes->arena, marker->constructs, construct);
 }

@@ -31,7 +31,7 @@ static void add_header_phis(Builder *builder, Target *header, const Construct *s
         add_header_phi(builder, header, slot++);
     FOR_EACH(const Id, root, source->writes)
         add_phis_for_pointer(builder, header, value_of(builder, *root));
-    // Even if this loop writes none: it may be waiting for another invocation.
+    // Shared memory may change even if this loop writes none, since the loop may be waiting for another invocation.
     forget_slot(builder, SHARED_MEMORY_SLOT);
 }
 

@@ -85,8 +85,8 @@ bool can_leave_memory(Passes *passes, const Round *round, Id variable) {
            (round->effort != EFFORT_PLAIN || holds_resources(passes, type));
 }
 
-// For DXIL it is an error to use a value that was never written, but not if a computed index reads it. That must hold
-// when a loop is unrolled that the source did not ask for.
+// For DXIL it is an error to use a value that was never written, unless a computed index reads it. Unrolling a loop
+// unasked makes such indices constant, so the elements are zeroed to keep the code legal.
 static void define_unwritten_elements(Builder *builder, const LocalVariable *source, Id pointer) {
     Id id = source->instruction.result, type = pointee_of(builder->module, id);
     if (!source->reads_as_zero && !note_of(builder->passes, id)->is_indexed_in_loop)

@@ -37,7 +37,7 @@ static uint32_t width_of(const Module *module, Id type) {
     return MAX(lane_count(module, type), 1u);
 }
 
-// `right` may be a scalar where `left` is a vector. Either may be 0 for one.
+// `right` may be a scalar where `left` is a vector. An id of 0 stands for the number 1.
 static Id multiply(Combiner *combiner, Id left, Id right) {
     if (!left || !right)
         return left ? left : right;
@@ -63,7 +63,7 @@ typedef struct Product {
     Factors vectors, scalars, divisors; // the divisors are scalars
     Factors normalized;
     double constant;
-    uint32_t operations, cost; // as it stands; the cost is in scalar operations
+    uint32_t operations, cost; // before regrouping; the cost is in scalar operations
 } Product;
 
 // The scalar in every lane, if it takes no instruction to get it. Otherwise 0.
@@ -174,7 +174,7 @@ typedef struct Sum {
     Term terms[MOST_TERMS];
     uint32_t count;
     double constant[MOST_LANES];
-    uint32_t additions, cost; // as it stands; a product that is added to something costs nothing
+    uint32_t additions, cost; // before regrouping; a product that is added to something costs nothing
     bool must_stay;
 } Sum;
 

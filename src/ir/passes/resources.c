@@ -98,7 +98,7 @@ static bool is_uniform_choice(const Builder *builder, const Merge *merge) {
     return construct && construct->instruction.opcode == OP_IF && is_uniform(builder, construct->condition);
 }
 
-// The source could not mark an index that is made up here.
+// The merged index is marked NonUniform here if it may be, since the source had no way to mark it.
 static Id merge_indices(Builder *builder, const Merge *merge, Id type, const Id *indices) {
     Id index = merge_plainly(builder, merge, type, indices);
     bool is_chosen = false;

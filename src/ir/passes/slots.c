@@ -84,7 +84,8 @@ Instruction *append_phi(Builder *builder, Join *join, Id type, const Id *values,
     return phi;
 }
 
-// Whether one value will do for all the edges. An undefined one can be any that is available after them.
+// Whether one value serves for all the edges. An undefined value may be replaced by any that is available where they
+// meet.
 static bool find_common_value(const Builder *builder, const Merge *merge, const Id *values, Id *common) {
     bool has_undefined = false;
     *common = 0;

@@ -46,7 +46,7 @@ static uint32_t offset_of(Passes *passes, Id type, const uint32_t *indices, uint
     return (uint32_t)MIN(offset, (uint64_t)MOST_SCALARS);
 }
 
-// The operand that holds the scalar, whose `index` becomes that within it.
+// The operand that holds scalar number `index`. `index` becomes the scalar's number within that operand.
 static Id operand_with(Passes *passes, const Instruction *list, uint32_t *index) {
     if (opcode_of(passes->module, list->type) == SpvOpTypeArray) {
         uint32_t size = scalars_of(passes, list->operands[0]), element = *index / size;
@@ -64,7 +64,7 @@ static bool changes_only_sign(const Module *module, const Instruction *cast) {
     return from.kind == to.kind && from.width == to.width;
 }
 
-// The value that an instruction only passes the scalar on from, or 0.
+// If the instruction only moves scalar number `index`, the value that it comes from; otherwise 0.
 static Id earlier_holder(Passes *passes, const Instruction *holder, uint32_t *index) {
     const Module *module = passes->module;
     const uint32_t *operands = holder->operands;
@@ -116,7 +116,7 @@ static Piece piece_in_slot(const Builder *builder, const Slot *slot, uint32_t in
     return slot->variable ? (Piece){.kind = PIECE_IN_MEMORY, .id = slot->variable, .index = index} : unknown;
 }
 
-// The slot that holds the scalar, whose `index` becomes that within it.
+// The slot that holds scalar number `index`. `index` becomes the scalar's number within that slot.
 static const Slot *slot_with(const Builder *builder, const Place *place, uint32_t *index) {
     Passes *passes = builder->passes;
     const Slot *slot = &builder->slots.items[place->slot];
@@ -218,7 +218,7 @@ static uint32_t evaluate_line(Builder *builder, uint32_t line) {
 void follow_source(Builder *builder, const Instruction *source) {
     const Module *module = builder->module;
     const Instruction *previous = source->previous;
-    if (!previous) // it may be another call or turn
+    if (!previous) // the start of a list may be in another call or iteration
         module->scopes->generation++;
     if (!source->line || (previous && previous->line == source->line && !is_construct(previous) &&
                           previous->opcode != SpvOpFunctionCall))
@@ -230,7 +230,7 @@ void follow_source(Builder *builder, const Instruction *source) {
                         : source->line;
 }
 
-// The function's results have the current stamp.
+// Keeps the pieces whose values are still in the function, which are those with the current stamp.
 static bool keep_pieces(void *context, const Contents *contents, Piece *pieces) {
     Passes *passes = context;
     for (uint32_t i = 0; i < contents->variable->type->scalar_count; i++) {

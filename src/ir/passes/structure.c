@@ -290,7 +290,7 @@ static void turn_phis_into_copies(Block *block, Id from) {
     }
 }
 
-// Its arms never meet again.
+// Such a selection's arms never meet again.
 static bool is_selection_without_merge(const Structurer *structurer, const Instruction *branch) {
     return branch->opcode == SpvOpSwitch ||
            (branch->opcode == SpvOpBranchConditional && !is_exit_label(structurer, branch->operands[1]) &&

@@ -21,7 +21,7 @@ static bool is_dead(const Sweeper *sweeper, Id id) {
 
 static Id surviving_operand(Sweeper *sweeper, Id id) {
     Id value = resolve_alias(sweeper->module, id);
-    // It feeds only lanes that nothing reads.
+    // A dead operand feeds only lanes that nothing reads, so it may be undefined.
     if (is_dead(sweeper, value)) {
         value = make_undefined(sweeper->module, module_type_of(sweeper->module, value));
         reserve_notes(sweeper->passes);

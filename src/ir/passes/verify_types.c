@@ -35,7 +35,7 @@ static Id chain_type(const Module *module, const Instruction *chain) {
     return type;
 }
 
-// Of the composite in operand `first`, by the literals after it.
+// The type of the part that the literals after operand `first` choose from that operand.
 static Id part_type(const Module *module, const Instruction *instruction, uint32_t first) {
     Id type = operand_type(module, instruction, first);
     for (uint32_t i = first + 1; i < instruction->operand_count; i++)
