@@ -8,13 +8,13 @@
 enum { DATA_FLAGS = DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC, MOST_ANISOTROPY = 16 };
 
 // The registers that one clause binds.
-typedef struct Claim {
+typedef struct BoundRange {
     const Clause *clause;
     uint32_t visibility;
     ShaderBinding range;
-} Claim;
+} BoundRange;
 
-typedef ARRAY(Claim) Claims;
+typedef ARRAY(BoundRange) BoundRanges;
 
 static const struct {
     uint32_t visibility, denying_flag;
@@ -72,44 +72,44 @@ static const char *table_fault(const Clause *table) {
     return NULL;
 }
 
-static void add_claim(Arena *arena, Claims *claims, const Clause *clause, uint32_t visibility) {
+static void add_bound_range(Arena *arena, BoundRanges *bound_ranges, const Clause *clause, uint32_t visibility) {
     uint32_t first = clause->fields[ROOT_REGISTER], count = clause->fields[ROOT_DESCRIPTOR_COUNT];
     ShaderBinding range = {.register_class = clause_forms[clause->kind].register_class,
                            .space = clause->fields[ROOT_SPACE],
                            .first = first,
                            .last = count == ROOT_UNBOUNDED ? UINT32_MAX : first + count - 1};
-    ARRAY_PUSH(arena, *claims, (Claim){clause, visibility, range});
+    ARRAY_PUSH(arena, *bound_ranges, (BoundRange){clause, visibility, range});
 }
 
-static Claims claims_of(Arena *arena, const RootSignature *signature) {
-    Claims claims = {0};
+static BoundRanges bound_ranges_of(Arena *arena, const RootSignature *signature) {
+    BoundRanges bound_ranges = {0};
     FOR_EACH(const Clause, parameter, signature->parameters) {
         if (parameter->kind != CLAUSE_TABLE)
-            add_claim(arena, &claims, parameter, parameter->fields[ROOT_VISIBILITY]);
+            add_bound_range(arena, &bound_ranges, parameter, parameter->fields[ROOT_VISIBILITY]);
         FOR_EACH(const Clause, range, parameter->ranges)
-            add_claim(arena, &claims, range, parameter->fields[ROOT_VISIBILITY]);
+            add_bound_range(arena, &bound_ranges, range, parameter->fields[ROOT_VISIBILITY]);
     }
     FOR_EACH(const Clause, sampler, signature->samplers)
-        add_claim(arena, &claims, sampler, sampler->fields[ROOT_VISIBILITY]);
-    return claims;
+        add_bound_range(arena, &bound_ranges, sampler, sampler->fields[ROOT_VISIBILITY]);
+    return bound_ranges;
 }
 
 static bool overlap(const ShaderBinding *a, const ShaderBinding *b) {
     return a->register_class == b->register_class && a->space == b->space && a->first <= b->last && b->first <= a->last;
 }
 
-static bool is_visible(const Claim *claim, uint32_t visibility) {
-    return claim->visibility == VISIBLE_TO_ALL || claim->visibility == visibility;
+static bool is_visible(const BoundRange *bound, uint32_t visibility) {
+    return bound->visibility == VISIBLE_TO_ALL || bound->visibility == visibility;
 }
 
-static const char *find_fault(Arena *arena, const RootSignature *signature, Claims claims) {
-    FOR_EACH(const Claim, claim, claims) {
-        if (clause_fault(claim->clause))
-            return text_format(arena, "%s, at '%s'", clause_fault(claim->clause), spell_clause(arena, claim->clause));
-        for (const Claim *other = claims.items; other < claim; other++)
-            if (overlap(&claim->range, &other->range) &&
-                (is_visible(claim, other->visibility) || is_visible(other, claim->visibility)))
-                return text_format(arena, "'%s' overlaps '%s'", spell_clause(arena, claim->clause),
+static const char *find_fault(Arena *arena, const RootSignature *signature, BoundRanges bound_ranges) {
+    FOR_EACH(const BoundRange, bound, bound_ranges) {
+        if (clause_fault(bound->clause))
+            return text_format(arena, "%s, at '%s'", clause_fault(bound->clause), spell_clause(arena, bound->clause));
+        for (const BoundRange *other = bound_ranges.items; other < bound; other++)
+            if (overlap(&bound->range, &other->range) &&
+                (is_visible(bound, other->visibility) || is_visible(other, bound->visibility)))
+                return text_format(arena, "'%s' overlaps '%s'", spell_clause(arena, bound->clause),
                                    spell_clause(arena, other->clause));
     }
     FOR_EACH(const Clause, parameter, signature->parameters)
@@ -129,7 +129,7 @@ const char *root_signature_compile(Arena *arena, const char *text, RootSignature
     if (!fault && scope == ROOT_SIGNATURE_GLOBAL && signature.flags & ROOT_FLAG_LOCAL)
         fault = "a global one cannot have the flag LOCAL_ROOT_SIGNATURE";
     if (!fault)
-        fault = find_fault(arena, &signature, claims_of(arena, &signature));
+        fault = find_fault(arena, &signature, bound_ranges_of(arena, &signature));
     signature.flags |= scope == ROOT_SIGNATURE_LOCAL ? ROOT_FLAG_LOCAL : 0;
     *compiled = fault ? (Bytes){0} : write_root_signature(arena, &signature);
     return introduce(arena, fault);
@@ -152,17 +152,18 @@ static bool needs_table(const ShaderBinding *binding) {
 }
 
 // Of an unbounded array only the first register is asked for.
-static const char *binding_fault(Arena *arena, Claims claims, KilnStage stage, const ShaderBinding *binding) {
+static const char *binding_fault(Arena *arena, BoundRanges bound_ranges, KilnStage stage,
+                                 const ShaderBinding *binding) {
     const char *fault = "does not bind";
     uint32_t last = binding->last == UINT32_MAX ? binding->first : binding->last;
-    FOR_EACH(const Claim, claim, claims) {
-        if (!overlap(&claim->range, binding))
+    FOR_EACH(const BoundRange, bound, bound_ranges) {
+        if (!overlap(&bound->range, binding))
             continue;
-        if (!is_visible(claim, stage_facts[stage].visibility))
+        if (!is_visible(bound, stage_facts[stage].visibility))
             fault = text_format(arena, "shows only other stages than the %s stage", stage_names(stage)->name);
-        else if (claim->range.first > binding->first || claim->range.last < last)
+        else if (bound->range.first > binding->first || bound->range.last < last)
             fault = "has no single range that binds all of";
-        else if (needs_table(binding) && claim->clause->kind <= CLAUSE_UAV)
+        else if (needs_table(binding) && bound->clause->kind <= CLAUSE_UAV)
             fault = "needs a descriptor table, not a root descriptor, for the texture, typed buffer or counter";
         else
             return NULL;
@@ -175,14 +176,14 @@ static const char *bindings_fault(Arena *arena, Bytes compiled, KilnStage stage,
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
         return "the root signature is damaged, or of a version after 1.1 [root-signature-mismatch]";
-    Claims claims = claims_of(arena, &signature);
-    const char *fault = introduce(arena, find_fault(arena, &signature, claims));
+    BoundRanges bound_ranges = bound_ranges_of(arena, &signature);
+    const char *fault = introduce(arena, find_fault(arena, &signature, bound_ranges));
     if (!fault && bindings.count && signature.flags & stage_facts[stage].denying_flag)
         return text_format(arena, "the root signature has %s, but the shader uses %s [root-signature-mismatch]",
                            root_word_for(&root_flags_form, stage_facts[stage].denying_flag),
                            spell_binding(arena, bindings.items));
     for (uint32_t i = 0; i < bindings.count && !fault; i++)
-        fault = binding_fault(arena, claims, stage, &bindings.items[i]);
+        fault = binding_fault(arena, bound_ranges, stage, &bindings.items[i]);
     return fault;
 }
 

@@ -1,5 +1,5 @@
 // Loops: the form in which drivers run them as the source means, and the rule that they end. A header's first
-// predecessor is the way in, and any other is a way back.
+// predecessor is the entry edge, and any other is a back edge.
 #include "dxil/shader.h"
 
 static const Loop *loop_at(const Routine *routine, uint32_t number) {
@@ -50,7 +50,7 @@ static bool find_exits(Arena *arena, const Loop *loop, DxBlock *start, uint32_t 
 
 // A condition that is always false, but that drivers do not fold: they know this table from DXC, and treat it as
 // unknown.
-static DxValue *never(DxModule *dx) {
+static DxValue *opaque_false(DxModule *dx) {
     static const char name[] = "dx.break.cond";
     DxValue *table = dx_find_global(dx, name), *zero = dx_zero(dx->i32);
     if (!table) {
@@ -62,9 +62,9 @@ static DxValue *never(DxModule *dx) {
     return dx_is_nonzero(dx, dx_load(dx, dx_address(dx, LIST(table, zero, zero), true)));
 }
 
-static void add_way_back(DxModule *dx, const Loop *loop, DxBlock *exit) {
+static void add_back_edge(DxModule *dx, const Loop *loop, DxBlock *exit) {
     dx_move_before(dx, exit->last);
-    exit->last->operands = arena_copy(dx->arena, &(DxValue *){never(dx)}, sizeof(DxValue *));
+    exit->last->operands = arena_copy(dx->arena, &(DxValue *){opaque_false(dx)}, sizeof(DxValue *));
     exit->last->count = 1;
     dx_add_edge(dx, exit, loop->header);
     exit->successors.items[0] = loop->header;
@@ -94,7 +94,7 @@ static void keep_waves_in_loops(DxModule *dx, const Routine *routine) {
             if (!find_exits(dx->arena, loop, block, stamp++, &exits))
                 continue;
             FOR_EACH(DxBlock *, exit, exits)
-                add_way_back(dx, loop, *exit);
+                add_back_edge(dx, loop, *exit);
         }
     }
 }
@@ -109,7 +109,7 @@ static void split_phi(DxModule *dx, DxValue *phi, DxBlock *latch) {
 }
 
 // Readers of DXIL want one branch back to a header, as DXC has it.
-static void join_ways_back(DxModule *dx, const Loop *loop) {
+static void merge_back_edges(DxModule *dx, const Loop *loop) {
     DxBlock *header = loop->header, *latch = dx_new_block(dx), *last = header;
     for (uint32_t i = 1; i < header->predecessors.count; i++) {
         DxBlock *from = header->predecessors.items[i];
@@ -135,7 +135,7 @@ void shape_loops(DxModule *dx, const Routine *routine) {
         if (loop->header->predecessors.count == 1)
             continue;
         if (loop->header->predecessors.count > 2)
-            join_ways_back(dx, loop);
+            merge_back_edges(dx, loop);
         DxBlock *latch = loop->header->predecessors.items[1];
         latch->is_latch = true;
         if (loop->source->operands[2] & SpvLoopControlDontUnrollMask)

@@ -108,7 +108,7 @@ static DxValue *angle_of(Shader *shader, DxValue *y, DxValue *x) {
 }
 
 // The logarithm of x + sqrt(x * x + offset). Long before the square overflows, that is the logarithm of x + x.
-static DxValue *area(Shader *shader, DxValue *x, double offset) {
+static DxValue *inverse_hyperbolic(Shader *shader, DxValue *x, double offset) {
     DxValue *limit = number_like(x, is_16_bit(x->type) ? 0x1p7 : 0x1p13);
     DxValue *is_large = dx_compare(shader->dx, FLOAT_OGT, x, limit);
     DxValue *root = apply(shader, DX_SQRT, LIST(plus(shader, times(shader, x, x), number_like(x, offset))));
@@ -161,8 +161,9 @@ static DxValue *glsl_lane(Shader *shader, const Instruction *instruction, DxValu
     case GLSLstd450Radians: return scaled(shader, x[0], pi / 180);
     case GLSLstd450Degrees: return scaled(shader, x[0], 180 / pi);
     case GLSLstd450Atan2: return angle_of(shader, x[0], x[1]);
-    case GLSLstd450Asinh: return times(shader, area(shader, apply(shader, DX_FABS, x, 1), 1), float_sign(shader, x[0]));
-    case GLSLstd450Acosh: return area(shader, x[0], -1);
+    case GLSLstd450Asinh:
+        return times(shader, inverse_hyperbolic(shader, apply(shader, DX_FABS, x, 1), 1), float_sign(shader, x[0]));
+    case GLSLstd450Acosh: return inverse_hyperbolic(shader, x[0], -1);
     case GLSLstd450Atanh: {
         DxValue *one = number_like(x[0], 1), *above = plus(shader, one, x[0]);
         return scaled(shader, logarithm(shader, calculate(shader, OP_FDIV, above, minus(shader, one, x[0]))), 0.5);

@@ -171,7 +171,7 @@ static DxValue *declare(Shader *shader, DxOperation operation, DxType *overload,
 }
 
 // "SAMPLE_CMP" is "SampleCmp".
-static const char *spoken_name(Arena *arena, DxOperation operation) {
+static const char *display_name(Arena *arena, DxOperation operation) {
     Buffer text = {.arena = arena};
     buffer_append_text(&text, "the operation ");
     for (const char *name = rows[operation].name, *letter = name; *letter; letter++)
@@ -186,13 +186,13 @@ static void check_use(Shader *shader, DxOperation operation) {
     KilnStage stage = shader->routine->stage;
     Arena *arena = shader->dx->arena;
     if (row->model > shader->needed_model)
-        need_model(shader, row->model, spoken_name(arena, operation));
+        need_model(shader, row->model, display_name(arena, operation));
     if (!(row->stages >> stage & 1))
         dxil_error(shader,
                    dx_takes_derivatives(operation)
                        ? "%s needs derivatives, which the %s stage does not have [no-derivatives]"
                        : "%s cannot be used in the %s stage [operation-in-stage]",
-                   spoken_name(arena, operation), stage_names(stage)->name);
+                   display_name(arena, operation), stage_names(stage)->name);
     if (IN_GROUPS >> stage & 1 && dx_takes_derivatives(operation)) {
         need_model(shader, MODEL_OF_GROUP_DERIVATIVES, "a derivative outside of a pixel shader");
         if (shader->validator < 8)
@@ -239,7 +239,7 @@ DxValue *dx_call(Shader *shader, DxOperation operation, DxType *overload, DxValu
     check_use(shader, operation);
     if (overload && !dx_has_overload(operation, overload)) {
         dxil_error(shader, "Direct3D does not have %s for the type %s [operation-type]",
-                   spoken_name(dx->arena, operation), *overload_name(overload) ? overload_name(overload) : "i8");
+                   display_name(dx->arena, operation), *overload_name(overload) ? overload_name(overload) : "i8");
         return dx_undefined(type_of_letter(shader, strchr("vRC", *row->signature) ? '4' : *row->signature, overload));
     }
     DxValue *all[MOST_ARGUMENTS] = {dx_number(dx, number_of(operation))};

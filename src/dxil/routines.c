@@ -1,5 +1,5 @@
-// Translates a function block by block. The passes write each block after those that lead to it, but for a loop's way
-// back, so a block that no translated branch has reached by its turn never runs.
+// Translates a function block by block. The passes write each block after those that lead to it, but for a loop's back
+// edge, so a block that no translated branch has reached by its turn never runs.
 #include "dxil/library/library.h"
 #include "dxil/stage/stage.h"
 

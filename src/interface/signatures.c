@@ -112,7 +112,7 @@ static uint32_t from_first_column(uint32_t mask) {
 }
 
 // NULL if the two link.
-static const char *find_complaint(const Link *link, const Row *input, const Row *output) {
+static const char *find_mismatch(const Link *link, const Row *input, const Row *output) {
     if (!output)
         return needs_no_writer(input) ? NULL : "does not write";
     const SignatureRow *read = &input->facts, *written = &output->facts;
@@ -132,9 +132,9 @@ static void check_rows(const Link *link, Rows outputs, Rows inputs) {
         const Row *output = NULL;
         FOR_EACH(const Row, row, outputs)
             if (row->facts.index == input->facts.index && text_equal_ignoring_case(row->name, input->name) &&
-                (!output || find_complaint(link, input, output)))
+                (!output || find_mismatch(link, input, output)))
                 output = row;
-        const char *complaint = find_complaint(link, input, output);
+        const char *complaint = find_mismatch(link, input, output);
         if (!complaint)
             continue;
         report(link, input, output,

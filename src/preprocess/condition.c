@@ -30,7 +30,7 @@ bool is_defined(Preprocessor *preprocessor, const Symbol *name) {
         return name->macro->consulted = true;
     if (!is_glsl(preprocessor) || !is_glslang_macro(name->text))
         return false;
-    doubt(preprocessor);
+    mark_uncertain(preprocessor);
     const Preprocessed *result = &preprocessor->result;
     if (text_equal(name->text, "GL_ES") || text_equal(name->text, "GL_es_profile"))
         return result->glsl_es;
@@ -82,13 +82,13 @@ static Value number_value(Evaluator *evaluator, const char *text) {
         return fail(evaluator, text_format(evaluator->preprocessor->scratch,
                                            "'%s' is not an integer, and a condition takes only integers", text));
     if (*suffix || binary)
-        doubt(evaluator->preprocessor);
+        mark_uncertain(evaluator->preprocessor);
     return (Value){bits, strpbrk(suffix, "uU") || bits > INT64_MAX};
 }
 
 static Value character_value(Evaluator *evaluator, const char *text) {
     static const char escapes[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
-    doubt(evaluator->preprocessor);
+    mark_uncertain(evaluator->preprocessor);
     if (text[1] == '\'')
         return fail(evaluator, "this character is empty");
     uint64_t bits = 0;
@@ -125,7 +125,7 @@ static Value name_value(Evaluator *evaluator, const Token *name) {
         return truth(token_is(name, "true"));
     // In the ES profile, glslang refuses a name that is no macro.
     if (preprocessor->result.glsl_es || name->symbol->macro)
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     bool defined = !name->symbol->macro && is_defined(preprocessor, name->symbol);
     return token_is(name, "__VERSION__") ? (Value){preprocessor->result.glsl_version, false} : truth(defined);
 }
@@ -215,13 +215,13 @@ static Value parse_operation(Evaluator *evaluator, Value left, bool live) {
     advance(evaluator);
     // glslang has neither of these operators.
     if (operation.kind == TOKEN_QUESTION || operation.kind == TOKEN_COMMA)
-        doubt(evaluator->preprocessor);
+        mark_uncertain(evaluator->preprocessor);
     if (operation.kind == TOKEN_QUESTION)
         return parse_choice(evaluator, left.bits, live);
     bool decided = (operation.kind == TOKEN_AND && !left.bits) || (operation.kind == TOKEN_OR && left.bits);
     Value right = parse_binary(evaluator, precedences[operation.kind] + 1, live && !decided);
     if ((operation.kind == TOKEN_SLASH || operation.kind == TOKEN_PERCENT) && !right.bits) {
-        doubt(evaluator->preprocessor);
+        mark_uncertain(evaluator->preprocessor);
         evaluator->latest = operation.location;
         if (live)
             fail(evaluator, "division by zero in the condition");
@@ -238,7 +238,7 @@ static Value parse_binary(Evaluator *evaluator, int least_precedence, bool live)
     for (;; value = parse_operation(evaluator, value, live)) {
         // glslang counts in 32 bits.
         if ((int64_t)value.bits != (int32_t)value.bits)
-            doubt(preprocessor);
+            mark_uncertain(preprocessor);
         if (evaluator->failed || precedences[evaluator->token.kind] < least_precedence)
             break;
     }

@@ -80,7 +80,7 @@ static void obey_undef(Preprocessor *preprocessor, Segment *segment) {
     warn_of_extra_tokens(preprocessor, segment, 1);
     Symbol *name = line.tokens.items[0].symbol;
     if (text_starts_with(name->text, "GL_"))
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     name->macro = NULL;
 }
 
@@ -112,7 +112,7 @@ static const char *included_name(Preprocessor *preprocessor, Line line, bool *an
     if ((*angled = name != NULL))
         return name;
     if (line.tokens.count != 1 || line.tokens.items[0].kind != TOKEN_STRING)
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     TokenSpan expanded = expand_to_spell(preprocessor, line.tokens, line.bias);
     open_fence(preprocessor, expanded, 0);
     Token first = read_unexpanded(preprocessor);

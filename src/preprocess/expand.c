@@ -252,7 +252,7 @@ static TokenSpan operand_at(Preprocessor *preprocessor, Call *call, uint32_t *in
     if (!is_pasted || preprocessor->job->expand_before_pasting)
         return expanded_argument(preprocessor, call, argument);
     if (is_glsl(preprocessor) && any_may_expand(argument->written))
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     return argument->written;
 }
 

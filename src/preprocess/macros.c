@@ -125,7 +125,7 @@ Macro *define_macro(Preprocessor *preprocessor, const MacroDefinition *definitio
     macro->definition = definition;
     macro->bias = bias;
     if (definition->beyond_glsl || text_starts_with(name->text, "GL_"))
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     if (!old)
         return macro;
     old->consulted = macro->consulted = true;
@@ -232,7 +232,7 @@ static Token builtin_value(Preprocessor *preprocessor, BuiltinMacro builtin, con
 }
 
 bool expand_builtin(Preprocessor *preprocessor, BuiltinMacro builtin, Token *token) {
-    doubt(preprocessor);
+    mark_uncertain(preprocessor);
     // In a macro's argument, _Pragma waits until it has reached its place in the output.
     if ((builtin == BUILTIN_PRAGMA && preprocessor->nesting) || !enter_nesting(preprocessor, token->location))
         return true;

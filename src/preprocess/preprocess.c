@@ -11,7 +11,7 @@ enum {
 
 static void report(Preprocessor *preprocessor, KilnSeverity severity, Location location, const char *format,
                    va_list arguments) {
-    doubt(preprocessor);
+    mark_uncertain(preprocessor);
     source_map_diagnose(preprocessor->result.sources, preprocessor->diagnostics, severity, location,
                         text_format_list(preprocessor->scratch, format, arguments));
 }
@@ -27,7 +27,7 @@ void report_error(Preprocessor *preprocessor, Location location, const char *for
 }
 
 bool report_warning(Preprocessor *preprocessor, const char *name, Location location, const char *format, ...) {
-    doubt(preprocessor);
+    mark_uncertain(preprocessor);
     if (is_warning_disabled(preprocessor->job->disabled_warnings, name))
         return false;
     count_tokens(preprocessor, INCLUDE_COST, location);
@@ -38,7 +38,7 @@ bool report_warning(Preprocessor *preprocessor, const char *name, Location locat
     return true;
 }
 
-void doubt(Preprocessor *preprocessor) {
+void mark_uncertain(Preprocessor *preprocessor) {
     preprocessor->result.uncertain = is_glsl(preprocessor);
 }
 
@@ -137,7 +137,7 @@ void enter_file(Preprocessor *preprocessor, const InputFile *file, Location incl
     if (file->content->segments.count > EXPANSION_LIMIT)
         stop_at_expansion_limit(preprocessor, open.bias);
     if (file->content->has_odd_splice)
-        doubt(preprocessor);
+        mark_uncertain(preprocessor);
     if (file->content->flaw) {
         report_error(preprocessor, open.bias + file->content->flaw_offset, "%s [unbalanced-source]",
                      file->content->flaw);

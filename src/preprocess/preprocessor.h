@@ -103,7 +103,7 @@ void stop_at_expansion_limit(Preprocessor *preprocessor, Location location);
 // Whenever this returns true, the caller must later decrement `nesting`.
 bool enter_nesting(Preprocessor *preprocessor, Location location);
 // In GLSL, sets `uncertain`: glslang may preprocess the source differently.
-void doubt(Preprocessor *preprocessor);
+void mark_uncertain(Preprocessor *preprocessor);
 void emit_token(Preprocessor *preprocessor, Token token);
 void mark_once_only(Preprocessor *preprocessor, const InputFile *file);
 void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at);

@@ -33,19 +33,19 @@ Id root_of_descriptor(const Module *module, const Instruction *source) {
 // Marks the operand's sampler as comparing, and returns whether it was not marked before.
 static bool note_comparison(const Module *module, Id operand, bool *compares) {
     Id root = root_of_descriptor(module, descriptor_source(module, operand, true));
-    bool is_news = !compares[root];
+    bool has_changed = !compares[root];
     compares[root] = true;
-    return is_news;
+    return has_changed;
 }
 
 static bool note_comparisons_of(const Module *module, const Instruction *instruction, bool *compares) {
     if (instruction->opcode != SpvOpFunctionCall)
         return is_comparison(instruction->opcode) && note_comparison(module, instruction->operands[0], compares);
-    bool is_news = false;
+    bool has_changed = false;
     const Instruction *parameter = module_id(module, instruction->operands[0])->function->parameters.first;
     for (uint32_t i = 1; parameter && i < instruction->operand_count; i++, parameter = parameter->next)
-        is_news |= compares[parameter->result] && note_comparison(module, instruction->operands[i], compares);
-    return is_news;
+        has_changed |= compares[parameter->result] && note_comparison(module, instruction->operands[i], compares);
+    return has_changed;
 }
 
 // Each round carries what is known of a parameter to the callers' arguments.

@@ -8,37 +8,38 @@
 enum { HIGHEST_ENUMERANT = 0xffff };
 
 // What the linked validator would refuse in a mesh or task shader, though later ones take it.
-typedef struct Meshing {
+typedef struct MeshStages {
     bool is_present, has_derivatives;
-} Meshing;
+} MeshStages;
 
 static bool is_derivative_mode(uint32_t mode) {
     return mode == SpvExecutionModeDerivativeGroupQuadsNV || mode == SpvExecutionModeDerivativeGroupLinearNV;
 }
 
-static void note_meshing(Meshing *meshing, const uint32_t *instruction) {
+static void note_mesh_stages(MeshStages *mesh_stages, const uint32_t *instruction) {
     if (raw_length(instruction) < 3)
         return;
     if (raw_opcode(instruction) == SpvOpEntryPoint)
-        meshing->is_present |= instruction[1] == SpvExecutionModelTaskEXT ||
-                               instruction[1] == SpvExecutionModelMeshEXT || instruction[1] == SpvExecutionModelMeshNV;
+        mesh_stages->is_present |= instruction[1] == SpvExecutionModelTaskEXT ||
+                                   instruction[1] == SpvExecutionModelMeshEXT ||
+                                   instruction[1] == SpvExecutionModelMeshNV;
     if (raw_opcode(instruction) == SpvOpExecutionMode)
-        meshing->has_derivatives |= meshing->is_present && is_derivative_mode(instruction[2]);
+        mesh_stages->has_derivatives |= mesh_stages->is_present && is_derivative_mode(instruction[2]);
 }
 
-static bool is_known_built_in(Meshing meshing, uint32_t built_in) {
-    return builtin_name(built_in) && !(meshing.is_present && built_in == SpvBuiltInPrimitiveShadingRateKHR);
+static bool is_known_built_in(MeshStages mesh_stages, uint32_t built_in) {
+    return builtin_name(built_in) && !(mesh_stages.is_present && built_in == SpvBuiltInPrimitiveShadingRateKHR);
 }
 
-static bool stays(Meshing meshing, const uint32_t *instruction) {
+static bool stays(MeshStages mesh_stages, const uint32_t *instruction) {
     uint32_t length = raw_length(instruction);
     switch (raw_opcode(instruction)) {
     case SpvOpCapability: return length < 2 || instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
     case SpvOpExecutionMode:
         return length < 3 || instruction[2] > HIGHEST_ENUMERANT ||
-               (execution_mode_name(instruction[2]) && !(meshing.is_present && is_derivative_mode(instruction[2])));
+               (execution_mode_name(instruction[2]) && !(mesh_stages.is_present && is_derivative_mode(instruction[2])));
     case SpvOpDecorate:
-        return length < 4 || instruction[2] != SpvDecorationBuiltIn || is_known_built_in(meshing, instruction[3]);
+        return length < 4 || instruction[2] != SpvDecorationBuiltIn || is_known_built_in(mesh_stages, instruction[3]);
     default: return true;
     }
 }
@@ -59,7 +60,7 @@ static void append_without_derivatives(Buffer *copy, const uint32_t *code, const
 }
 
 // Older validators know compute derivatives only by NVIDIA's extension, so that is declared beside the KHR one.
-static void add_forerunner(Arena *arena, Words *words, const uint32_t *instruction) {
+static void add_nv_extension(Arena *arena, Words *words, const uint32_t *instruction) {
     if (raw_opcode(instruction) != SpvOpExtension ||
         strncmp((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives",
                 (raw_length(instruction) - 1) * sizeof *instruction) != 0)
@@ -75,21 +76,21 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
                    *next = start + HEADER_WORDS;
     Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
     bool is_changed = false;
-    Meshing meshing = {0};
+    MeshStages mesh_stages = {0};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         uint32_t before = words.count;
-        note_meshing(&meshing, next);
-        for (uint32_t i = 0, count = stays(meshing, next) ? length : 0; i < count; i++)
+        note_mesh_stages(&mesh_stages, next);
+        for (uint32_t i = 0, count = stays(mesh_stages, next) ? length : 0; i < count; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        add_forerunner(arena, &words, next);
+        add_nv_extension(arena, &words, next);
         is_changed |= words.count != before + length;
     }
     if (!is_changed)
         return binary;
     Buffer copy = {.arena = arena};
     buffer_append(&copy, words.items, words.count * sizeof *start);
-    if (meshing.has_derivatives)
+    if (mesh_stages.has_derivatives)
         append_without_derivatives(&copy, next, end);
     else
         buffer_append(&copy, next, (size_t)(end - next) * sizeof *start);

@@ -244,7 +244,7 @@ DxType *argument_type(Shader *shader, Passed passed) {
 }
 
 // The same lanes as another type of vector or array. A scalar is one lane.
-static DxValue *relisted(DxModule *dx, DxValue *value, DxType *type) {
+static DxValue *with_lanes_as(DxModule *dx, DxValue *value, DxType *type) {
     uint32_t count = MAX(dx_part_count(type), 1u);
     DxValue **lanes = NEW_ARRAY(dx->arena, DxValue *, count);
     for (uint32_t i = 0; i < count; i++)
@@ -256,7 +256,7 @@ static DxValue *relisted(DxModule *dx, DxValue *value, DxType *type) {
 DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument) {
     DxModule *dx = shader->dx;
     if (!passed.shape.rows)
-        return relisted(dx, argument, type_for(shader, passed.source));
+        return with_lanes_as(dx, argument, type_for(shader, passed.source));
     DxValue *memory = dx_alloca(dx, passed.type, IS_ZEROED);
     dx_store(dx, argument, memory);
     passed.shape.by_columns = false;
@@ -266,7 +266,7 @@ DxValue *from_argument(Shader *shader, Passed passed, DxValue *argument) {
 DxValue *to_argument(Shader *shader, Passed passed, DxValue *value) {
     DxModule *dx = shader->dx;
     if (!passed.shape.rows)
-        return dx_join_vector(dx, relisted(dx, value, argument_type(shader, passed)));
+        return dx_join_vector(dx, with_lanes_as(dx, value, argument_type(shader, passed)));
     DxValue *memory = dx_alloca(dx, passed.type, IS_ZEROED);
     passed.shape.by_columns = false;
     write_passed(shader, passed, memory, value);

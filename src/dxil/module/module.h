@@ -87,7 +87,7 @@ struct DxType {
     ROW(BITCAST, "bitcast", 11, Nop)                                                                                   \
     ROW(ADDRSPACECAST, "addrspacecast", 12, Nop)
 
-// The operands are in the order of LLVM's text. A comment that only names a value says what `bits` holds.
+// The operands are in the order of LLVM's text. A comment describes `bits` unless it names something else.
 typedef enum DxOpcode {
     OP_NUMBER,      // its bits, zero-extended
     OP_WIDE_NUMBER, // of more than 64 bits; the operands are its words, from the lowest

@@ -14,7 +14,7 @@ static DxValue *only_value(const DxValue *phi) {
 }
 
 // Replaces the phis that can give only one value, and returns whether there were any.
-static bool remove_idle_phis(const DxValue *function) {
+static bool remove_trivial_phis(const DxValue *function) {
     bool has_changed = false;
     DX_EACH_BLOCK(block, function) {
         for (DxValue *phi = block->first, *next; phi->opcode == OP_PHI; phi = next) {
@@ -155,7 +155,7 @@ static void remove_emptied_blocks(const DxValue *function) {
 }
 
 // Removes the branches that make no difference, innermost first. Returns whether a condition has lost a use.
-static bool remove_idle_branches(Arena *arena, const DxValue *function) {
+static bool remove_redundant_branches(Arena *arena, const DxValue *function) {
     DxBlocks choices = {0};
     DX_EACH_BLOCK(block, function)
         if (block->successors.count > 1)
@@ -174,10 +174,10 @@ static bool remove_idle_branches(Arena *arena, const DxValue *function) {
 void dx_sweep(DxModule *dx) {
     const DxValue *function = dx->function;
     do {
-        while (remove_idle_phis(function))
+        while (remove_trivial_phis(function))
             dx_fold_again(dx);
         remove_dead_instructions(dx->arena, function);
-    } while (remove_idle_branches(dx->arena, function));
+    } while (remove_redundant_branches(dx->arena, function));
     DX_EACH_BLOCK(block, function)
         while (block->first && block->successors.count == 1 && block->successors.items[0]->predecessors.count == 1)
             take_in_successor(block);

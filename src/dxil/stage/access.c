@@ -3,14 +3,14 @@
 
 #include <spirv/unified1/GLSL.std.450.h>
 
-// A way through a variable to one scalar. Rows can be chosen at run time. Any other index that is not constant forks
-// the way, and each fork has a condition.
-typedef struct Way {
+// A path through a variable to one scalar. Rows can be chosen at run time. Any other index that is not constant forks
+// the path, and each fork has a condition.
+typedef struct AccessPath {
     const Slot *slot;
     DxValue *vertex, *added_rows, *condition; // each may be NULL
-} Way;
+} AccessPath;
 
-typedef ARRAY(Way) Ways;
+typedef ARRAY(AccessPath) AccessPaths;
 
 // How an input is read: anew with one of the interpolations, or else as it is.
 typedef struct Reading {
@@ -40,52 +40,53 @@ static uint32_t offset_of_part(Stage *stage, Id whole, uint32_t index) {
     return offset;
 }
 
-// An index that is out of range goes the way of a computed one, and is reported if the final code still has it.
+// An index that is out of range is treated as a computed one, and is reported if the final code still has it.
 static bool is_known(Stage *stage, const Step *step) {
     return dx_is_number(step->index) && step->index->bits < part_count(stage, step->whole);
 }
 
-static void follow(Stage *stage, Way way, const Step *step, const Step *end, Ways *ways) {
+static void follow(Stage *stage, AccessPath path, const Step *step, const Step *end, AccessPaths *paths) {
     DxModule *dx = stage->dx;
     for (; step < end && is_known(stage, step); step++)
-        way.slot += offset_of_part(stage, step->whole, (uint32_t)step->index->bits);
+        path.slot += offset_of_part(stage, step->whole, (uint32_t)step->index->bits);
     if (step == end) {
-        ARRAY_PUSH(dx->arena, *ways, way);
+        ARRAY_PUSH(dx->arena, *paths, path);
         return;
     }
     uint32_t count = part_count(stage, step->whole), size = scalar_count(stage, step->whole) / count,
-             stride = row_stride(way.slot, count, size);
+             stride = row_stride(path.slot, count, size);
     if (stride) {
         DxValue *rows = dx_binary(dx, OP_MUL, step->index, dx_number(dx, stride));
-        way.added_rows = way.added_rows ? dx_binary(dx, OP_ADD, way.added_rows, rows) : rows;
+        path.added_rows = path.added_rows ? dx_binary(dx, OP_ADD, path.added_rows, rows) : rows;
         count = 1;
     }
     for (uint32_t i = 0; i < count; i++) {
-        Way fork = way;
+        AccessPath fork = path;
         fork.slot += (size_t)i * size;
         if (count > 1) {
             DxValue *is_this = dx_compare(dx, INT_EQ, step->index, dx_number(dx, i));
-            fork.condition = way.condition ? dx_binary(dx, OP_AND, way.condition, is_this) : is_this;
+            fork.condition = path.condition ? dx_binary(dx, OP_AND, path.condition, is_this) : is_this;
         }
-        follow(stage, fork, step + 1, end, ways);
+        follow(stage, fork, step + 1, end, paths);
     }
 }
 
-static Ways ways_to(Stage *stage, Pointer pointer) {
+static AccessPaths paths_to(Stage *stage, Pointer pointer) {
     const StageVariable *variable = stage->variables[pointer.root->result];
-    Ways ways = {0};
+    AccessPaths paths = {0};
     if (!variable || !variable->slots.count)
         dxil_error(stage->shader, "'%s' is not among the entry point's inputs and outputs [stage-variable-access]",
                    name_of(stage->shader, pointer.root->result));
     else
-        follow(stage, (Way){variable->slots.items, variable->is_per_vertex ? pointer.steps[0].index : NULL, NULL, NULL},
-               pointer.steps + variable->is_per_vertex, pointer.steps + pointer.depth, &ways);
-    return ways;
+        follow(stage,
+               (AccessPath){variable->slots.items, variable->is_per_vertex ? pointer.steps[0].index : NULL, NULL, NULL},
+               pointer.steps + variable->is_per_vertex, pointer.steps + pointer.depth, &paths);
+    return paths;
 }
 
-static DxValue *row_of(Stage *stage, const Way *way) {
-    DxValue *row = dx_number(stage->dx, way->slot->row);
-    return way->added_rows ? dx_binary(stage->dx, OP_ADD, way->added_rows, row) : row;
+static DxValue *row_of(Stage *stage, const AccessPath *path) {
+    DxValue *row = dx_number(stage->dx, path->slot->row);
+    return path->added_rows ? dx_binary(stage->dx, OP_ADD, path->added_rows, row) : row;
 }
 
 static DxValue *converted(Stage *stage, DxValue *value, DxType *type) {
@@ -117,74 +118,74 @@ DxValue *shadow_address(Stage *stage, Element *element, uint32_t segment, DxValu
     return dx_address(dx, LIST(element->shadow, dx_number(dx, 0), index), true);
 }
 
-static DxValue *shadow_of(Stage *stage, const Way *way) {
-    return shadow_address(stage, way->slot->element, stage->replay.segment, way->vertex, row_of(stage, way),
-                          way->slot->column);
+static DxValue *shadow_of(Stage *stage, const AccessPath *path) {
+    return shadow_address(stage, path->slot->element, stage->replay.segment, path->vertex, row_of(stage, path),
+                          path->slot->column);
 }
 
 // `third` and `fourth` follow the element, the row and the column, as far as the operation takes them.
-static DxValue *call_on(Stage *stage, DxOperation operation, const Way *way, DxValue *third, DxValue *fourth) {
-    const Element *element = way->slot->element;
-    DxValue *arguments[] = {dx_number(stage->dx, element->id), row_of(stage, way),
-                            dx_number(stage->dx, way->slot->column), third, fourth};
+static DxValue *call_on(Stage *stage, DxOperation operation, const AccessPath *path, DxValue *third, DxValue *fourth) {
+    const Element *element = path->slot->element;
+    DxValue *arguments[] = {dx_number(stage->dx, element->id), row_of(stage, path),
+                            dx_number(stage->dx, path->slot->column), third, fourth};
     uint32_t count = fourth ? 5 : third || operation == DX_LOAD_INPUT ? 4 : 3;
     return dx_call(stage->shader, operation, column_type(stage, element), arguments, count);
 }
 
 // AttributeAtVertex takes only a constant vertex, so a computed one selects among three calls.
-static DxValue *at_vertex(Stage *stage, const Way *way, DxValue *vertex) {
+static DxValue *at_vertex(Stage *stage, const AccessPath *path, DxValue *vertex) {
     enum { CORNERS = 3 };
     DxModule *dx = stage->dx;
     if (dx_is_number(vertex) && vertex->bits >= CORNERS)
         dxil_error(stage->shader, "a triangle's vertices are numbered 0, 1 and 2 [vertex-index]");
     if (dx_is_number(vertex))
-        return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, way, vertex, NULL);
-    DxValue *value = at_vertex(stage, way, dx_number(dx, 0));
+        return call_on(stage, DX_ATTRIBUTE_AT_VERTEX, path, vertex, NULL);
+    DxValue *value = at_vertex(stage, path, dx_number(dx, 0));
     for (uint32_t i = 1; i < CORNERS; i++) {
         DxValue *is_this = dx_compare(dx, INT_EQ, vertex, dx_integer(vertex->type, i));
-        value = dx_select(dx, is_this, at_vertex(stage, way, dx_number(dx, i)), value);
+        value = dx_select(dx, is_this, at_vertex(stage, path, dx_number(dx, i)), value);
     }
     return value;
 }
 
-static DxValue *evaluate(Stage *stage, const Way *way, const Reading *reading) {
-    const Element *element = way->slot->element;
+static DxValue *evaluate(Stage *stage, const AccessPath *path, const Reading *reading) {
+    const Element *element = path->slot->element;
     bool is_constant = element->interpolation == INTERPOLATION_CONSTANT;
     if (reading->operation == DX_ATTRIBUTE_AT_VERTEX && !is_constant)
         dxil_error(stage->shader,
                    "GetAttributeAtVertex needs an input that is declared nointerpolation [evaluated-input]");
     else if (reading->operation != DX_ATTRIBUTE_AT_VERTEX && is_constant && !stage->is_from_hlsl)
-        return call_on(stage, DX_LOAD_INPUT, way, NULL, NULL);
+        return call_on(stage, DX_LOAD_INPUT, path, NULL, NULL);
     else if (element->role == ROLE_UNLISTED || element->operation ||
              (reading->operation != DX_ATTRIBUTE_AT_VERTEX && (is_constant || element->kind == SV_POSITION)))
         dxil_error(stage->shader, "Direct3D cannot evaluate %s anew [evaluated-input]",
                    is_constant ? "an input that is not interpolated" : "this system value");
     else if (reading->operation == DX_ATTRIBUTE_AT_VERTEX)
-        return at_vertex(stage, way, reading->arguments[0]);
+        return at_vertex(stage, path, reading->arguments[0]);
     else
-        return call_on(stage, reading->operation, way, reading->arguments[0], reading->arguments[1]);
+        return call_on(stage, reading->operation, path, reading->arguments[0], reading->arguments[1]);
     return dx_undefined(column_type(stage, element));
 }
 
-static DxValue *read_way(Stage *stage, const Way *way, const Reading *reading) {
-    const Element *element = way->slot->element;
+static DxValue *read_path(Stage *stage, const AccessPath *path, const Reading *reading) {
+    const Element *element = path->slot->element;
     if (reading)
-        return evaluate(stage, way, reading);
+        return evaluate(stage, path, reading);
     if (is_shadowed(stage, element))
-        return dx_load(stage->dx, shadow_of(stage, way));
-    DxValue *computed = computed_input(stage, element, way->slot->column);
+        return dx_load(stage->dx, shadow_of(stage, path));
+    DxValue *computed = computed_input(stage, element, path->slot->column);
     if (computed)
         return computed;
     if (element->point == HULL_POINT_OUT)
-        return call_on(stage, DX_LOAD_OUTPUT_CONTROL_POINT, way, way->vertex, NULL);
+        return call_on(stage, DX_LOAD_OUTPUT_CONTROL_POINT, path, path->vertex, NULL);
     if (is_output(element)) {
         dxil_error(stage->shader, "a mesh shader cannot read its outputs [stage-variable-access]");
         return dx_undefined(column_type(stage, element));
     }
-    if (element->point == PIXEL_IN && way->vertex)
-        return at_vertex(stage, way, way->vertex);
-    return call_on(stage, element->point == DOMAIN_PATCH_IN ? DX_LOAD_PATCH_CONSTANT : DX_LOAD_INPUT, way, way->vertex,
-                   NULL);
+    if (element->point == PIXEL_IN && path->vertex)
+        return at_vertex(stage, path, path->vertex);
+    return call_on(stage, element->point == DOMAIN_PATCH_IN ? DX_LOAD_PATCH_CONSTANT : DX_LOAD_INPUT, path,
+                   path->vertex, NULL);
 }
 
 static DxValue *read_value(Stage *stage, Pointer pointer, const Reading *reading) {
@@ -199,10 +200,10 @@ static DxValue *read_value(Stage *stage, Pointer pointer, const Reading *reading
             parts[i] = read_value(stage, pointer_step(stage->shader, pointer, dx_number(dx, i)), reading);
         return dx_compose(type, parts);
     }
-    Ways ways = ways_to(stage, pointer);
-    FOR_EACH(const Way, way, ways) {
-        DxValue *read = converted(stage, read_way(stage, way, reading), type);
-        value = way == ways.items ? read : dx_select(dx, way->condition, read, value);
+    AccessPaths paths = paths_to(stage, pointer);
+    FOR_EACH(const AccessPath, path, paths) {
+        DxValue *read = converted(stage, read_path(stage, path, reading), type);
+        value = path == paths.items ? read : dx_select(dx, path->condition, read, value);
     }
     return value;
 }
@@ -218,39 +219,39 @@ DxValue *load_stage_variable(Shader *shader, Pointer pointer) {
     return read_value(stage, pointer, NULL);
 }
 
-static void put_out(Stage *stage, const Way *way, DxValue *value) {
-    Point point = way->slot->element->point;
+static void put_out(Stage *stage, const AccessPath *path, DxValue *value) {
+    Point point = path->slot->element->point;
     bool is_mesh = stage->kind == KILN_STAGE_MESH;
     DxOperation operation = point == MESH_VERTEX_OUT      ? DX_STORE_VERTEX_OUTPUT
                             : point == MESH_PRIMITIVE_OUT ? DX_STORE_PRIMITIVE_OUTPUT
                             : point == HULL_PATCH_OUT     ? DX_STORE_PATCH_CONSTANT
                                                           : DX_STORE_OUTPUT;
-    DxBlock *store = way->condition ? continuation(stage->shader) : NULL,
+    DxBlock *store = path->condition ? continuation(stage->shader) : NULL,
             *after = store ? continuation(stage->shader) : NULL;
     if (store) {
-        dx_branch_on(stage->dx, way->condition, store, after);
+        dx_branch_on(stage->dx, path->condition, store, after);
         dx_begin_block(stage->dx, store);
     }
-    call_on(stage, operation, way, value, is_mesh ? way->vertex : NULL);
+    call_on(stage, operation, path, value, is_mesh ? path->vertex : NULL);
     if (store) {
         dx_branch(stage->dx, after);
         dx_begin_block(stage->dx, after);
     }
 }
 
-static void write_way(Stage *stage, const Way *way, DxValue *value) {
+static void write_path(Stage *stage, const AccessPath *path, DxValue *value) {
     DxModule *dx = stage->dx;
-    const Element *element = way->slot->element;
+    const Element *element = path->slot->element;
     value = converted(stage, value, column_type(stage, element));
     check_output(stage, element, value);
     if (!is_shadowed(stage, element)) {
         if (element->role != ROLE_UNLISTED)
-            put_out(stage, way, value);
+            put_out(stage, path, value);
         return;
     }
-    DxValue *address = shadow_of(stage, way);
-    if (way->condition)
-        value = dx_select(dx, way->condition, value, dx_load(dx, address));
+    DxValue *address = shadow_of(stage, path);
+    if (path->condition)
+        value = dx_select(dx, path->condition, value, dx_load(dx, address));
     dx_store(dx, value, address);
 }
 
@@ -265,9 +266,9 @@ void store_stage_variable(Shader *shader, Pointer pointer, DxValue *value) {
     } else if (part_count(stage, pointer.type) || value->type->kind == TYPE_STRUCT) {
         store_parts(shader, pointer, value);
     } else {
-        Ways ways = ways_to(stage, pointer);
-        FOR_EACH(const Way, way, ways)
-            write_way(stage, way, value);
+        AccessPaths paths = paths_to(stage, pointer);
+        FOR_EACH(const AccessPath, path, paths)
+            write_path(stage, path, value);
     }
 }
 
@@ -293,8 +294,8 @@ void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, DxValue *vert
         if (!(element->point & points) || element->stream != stream || element->role == ROLE_UNLISTED)
             continue;
         for (uint32_t i = 0; i < element->indices.count * element->columns; i++) {
-            Way way = {.slot = &(Slot){element, i / element->columns, i % element->columns}, .vertex = vertex};
-            put_out(stage, &way, read_way(stage, &way, NULL));
+            AccessPath path = {.slot = &(Slot){element, i / element->columns, i % element->columns}, .vertex = vertex};
+            put_out(stage, &path, read_path(stage, &path, NULL));
         }
     }
 }

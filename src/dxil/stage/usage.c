@@ -42,7 +42,7 @@ static bool must_be_whole(const Element *element) {
 
 // Removes a store of an undefined value, and then returns false. Where Vulkan lets a built-in stay undefined and
 // Direct3D wants a value, zero is stored.
-static bool survives(Stage *stage, DxValue *store, const Element *element) {
+static bool keep_or_remove_store(Stage *stage, DxValue *store, const Element *element) {
     DxValue *value = dx_operand(store, OPERAND_VALUE);
     if (!dx_is_undefined(value))
         return true;
@@ -69,7 +69,8 @@ static void mark_access(Stage *stage, DxValue *call, Access access) {
         stage_error(stage, element->where,
                     "in a library, a patch constant function cannot read the output patch; compile the hull shader "
                     "by itself [stage-variable-access]");
-    if (operation == DX_LOAD_OUTPUT_CONTROL_POINT || (is_output_store(operation) && !survives(stage, call, element)))
+    if (operation == DX_LOAD_OUTPUT_CONTROL_POINT ||
+        (is_output_store(operation) && !keep_or_remove_store(stage, call, element)))
         return;
     element->used |= 1 << access.column;
     if (access.row < 0)

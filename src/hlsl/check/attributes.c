@@ -156,7 +156,7 @@ static const char *parse_attribute_word(Parser *parser) {
 }
 
 // DXC knows these attributes, and they change nothing outside a work graph.
-static bool is_passed_over(const char *name) {
+static bool is_ignored_attribute(const char *name) {
     return text_starts_with(name, "Node") || text_starts_with(name, "MaxRecords") || text_equal(name, "experimental") ||
            text_equal(name, "nodiscard");
 }
@@ -182,7 +182,7 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         bool is_ignored = !parser->target->has_vk_attributes && text_starts_with(attribute.name, "vk::");
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
-    if (!is_passed_over(attribute.name))
+    if (!is_ignored_attribute(attribute.name))
         warn(parser, "unknown-attributes", attribute.location, "unknown attribute '%s' is ignored", attribute.name);
     if (at(parser, TOKEN_OPEN_PAREN))
         parser->token = past_brackets(parser->token);

@@ -302,7 +302,7 @@ static Choice choose_function(Parser *parser, const Name *name, const Call *call
 
 // An intrinsic that can take the arguments wins over any function. DXC does not look for one if the name is a member
 // that needs an object, or if it is qualified or a member and has a single overload.
-static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name *name, bool is_member) {
+static const struct Intrinsic *candidate_intrinsic(const Parser *parser, const Name *name, bool is_member) {
     const Binding *binding = name->binding;
     if (binding && (is_member || name->qualifier)) {
         bool is_single =
@@ -316,7 +316,7 @@ static const struct Intrinsic *rival_intrinsic(const Parser *parser, const Name 
 
 Expr *check_named_call(Parser *parser, const Name *name, Call call) {
     bool is_member = name->binding && name->binding->scope->kind == SCOPE_STRUCT;
-    const struct Intrinsic *row = rival_intrinsic(parser, name, is_member);
+    const struct Intrinsic *row = candidate_intrinsic(parser, name, is_member);
     Expr *mapped =
         row && model_at_least(parser->program, SHADER_MODEL_6(9)) ? try_long_intrinsic(parser, row, call) : NULL;
     if (mapped)

@@ -10,12 +10,12 @@ typedef struct Part {
 } Part;
 
 // The values that are left to build from, the next one last. Each is taken apart only as far as needed.
-typedef struct Supply {
+typedef struct PartStack {
     Lowerer *lowerer;
     ARRAY(Part) parts;
     bool repeats; // its one scalar is never used up
     Type *cast;   // the type that is cast from, or NULL for a list; a list fills bit-fields, and a cast their words
-} Supply;
+} PartStack;
 
 static uint32_t part_count(const Type *type) {
     if (type->kind == TYPE_STRUCT)
@@ -31,20 +31,20 @@ static Type *part_type(Lowerer *lowerer, Type *type, uint32_t index) {
                                        : scalar_type(lowerer, type->scalar);
 }
 
-static void split_next(Supply *supply) {
-    Lowerer *lowerer = supply->lowerer;
-    Part whole = supply->parts.items[--supply->parts.count];
+static void split_next(PartStack *stack) {
+    Lowerer *lowerer = stack->lowerer;
+    Part whole = stack->parts.items[--stack->parts.count];
     for (uint32_t i = part_count(whole.type); i-- > 0;) {
         Part part = {whole.value, part_type(lowerer, whole.type, i)};
         const Field *field = whole.type->kind == TYPE_STRUCT ? whole.type->record->fields.items[i] : NULL;
-        if (field && supply->cast) {
+        if (field && stack->cast) {
             part.type = member_type_of(lowerer, field);
             part.value = emit_extract(lowerer, part.type, whole.value, field->member);
         } else if (field)
             part.value = extract_field(lowerer, whole.value, field);
         else if (whole.type->kind == TYPE_ARRAY || whole.type->leaf_count > 1)
             part.value = emit_extract(lowerer, part.type, whole.value, i);
-        ARRAY_PUSH(lowerer->arena, supply->parts, part);
+        ARRAY_PUSH(lowerer->arena, stack->parts, part);
     }
 }
 
@@ -52,47 +52,47 @@ static bool is_leaf(const Type *type) {
     return type->kind == TYPE_SCALAR || type->kind > TYPE_STRUCT;
 }
 
-static Id take(Supply *supply, Type *type);
+static Id take(PartStack *stack, Type *type);
 
 // For Vulkan, DXC casts a struct or an array field by field, unless the result is one word.
-static bool takes_words(const Supply *supply, const Type *type) {
-    return supply->cast && type->kind == TYPE_STRUCT &&
-           (supply->lowerer->target->has_c_bit_fields || !type_is_aggregate(supply->cast) ||
+static bool takes_words(const PartStack *stack, const Type *type) {
+    return stack->cast && type->kind == TYPE_STRUCT &&
+           (stack->lowerer->target->has_c_bit_fields || !type_is_aggregate(stack->cast) ||
             type->record->member_count == 1);
 }
 
 // For Direct3D, each bit-field consumes a whole word, and the last of those that share a member decides its value.
-static Id take_words(Supply *supply, Type *type) {
-    Lowerer *lowerer = supply->lowerer;
+static Id take_words(PartStack *stack, Type *type) {
+    Lowerer *lowerer = stack->lowerer;
     Id *members = NEW_ARRAY(lowerer->arena, Id, type->record->member_count);
     FOR_EACH(Field *const, field, type->record->fields) {
         if (!members[(*field)->member] || lowerer->target->has_c_bit_fields)
-            members[(*field)->member] = take(supply, member_type_of(lowerer, *field));
+            members[(*field)->member] = take(stack, member_type_of(lowerer, *field));
     }
     return emit_construct(lowerer, type, members, type->record->member_count);
 }
 
-static Id take(Supply *supply, Type *type) {
-    Lowerer *lowerer = supply->lowerer;
+static Id take(PartStack *stack, Type *type) {
+    Lowerer *lowerer = stack->lowerer;
     if (!type->leaf_count)
         return constant_null(lowerer, type);
-    while (!is_leaf(ARRAY_LAST(supply->parts).type) &&
-           (is_leaf(type) || ARRAY_LAST(supply->parts).type->leaf_count > type->leaf_count))
-        split_next(supply);
-    Part next = ARRAY_LAST(supply->parts);
+    while (!is_leaf(ARRAY_LAST(stack->parts).type) &&
+           (is_leaf(type) || ARRAY_LAST(stack->parts).type->leaf_count > type->leaf_count))
+        split_next(stack);
+    Part next = ARRAY_LAST(stack->parts);
     bool fits = type_is_numeric(type) && type_is_numeric(next.type) &&
-                (supply->repeats || (type->rows == next.type->rows && type->columns == next.type->columns));
+                (stack->repeats || (type->rows == next.type->rows && type->columns == next.type->columns));
     if (fits || next.type == type || is_leaf(type)) {
-        supply->parts.count -= !supply->repeats;
+        stack->parts.count -= !stack->repeats;
         return convert_value(lowerer, next.value, next.type, type);
     }
-    if (takes_words(supply, type))
-        return take_words(supply, type);
+    if (takes_words(stack, type))
+        return take_words(stack, type);
     uint32_t count = part_count(type);
     Id *parts = NEW_ARRAY(lowerer->arena, Id, count);
     for (uint32_t i = 0; i < count; i++)
         parts[i] =
-            supply->repeats && i && type->kind == TYPE_ARRAY ? parts[0] : take(supply, part_type(lowerer, type, i));
+            stack->repeats && i && type->kind == TYPE_ARRAY ? parts[0] : take(stack, part_type(lowerer, type, i));
     if (type->kind == TYPE_STRUCT)
         return from_fields(lowerer, type, parts);
     return type_is_numeric(type) && count == 1 ? parts[0] : emit_construct(lowerer, type, parts, count);
@@ -120,18 +120,18 @@ Id lower_construct(Lowerer *lowerer, const Expr *expr) {
             parts[i] = lower_value(lowerer, expr->operands[i]);
         return emit_construct(lowerer, expr->type, parts, count);
     }
-    Supply supply = {lowerer,
-                     {NEW_ARRAY(lowerer->arena, Part, count), count, count},
-                     expr->kind == EXPR_FILL,
-                     expr->kind == EXPR_FILL ? first->type : NULL};
+    PartStack stack = {lowerer,
+                       {NEW_ARRAY(lowerer->arena, Part, count), count, count},
+                       expr->kind == EXPR_FILL,
+                       expr->kind == EXPR_FILL ? first->type : NULL};
     for (uint32_t i = 0; i < count; i++) {
         Type *type = expr->operands[i]->type;
-        supply.parts.items[count - 1 - i] =
-            (Part){lower_value(lowerer, expr->operands[i]), supply.repeats ? scalar_type(lowerer, type->scalar) : type};
+        stack.parts.items[count - 1 - i] =
+            (Part){lower_value(lowerer, expr->operands[i]), stack.repeats ? scalar_type(lowerer, type->scalar) : type};
     }
-    return take(&supply, expr->type);
+    return take(&stack, expr->type);
 }
 
 Id rebuild_value(Lowerer *lowerer, Id value, Type *from, Type *to) {
-    return take(&(Supply){lowerer, {&(Part){value, from}, 1, 1}, false, from}, to);
+    return take(&(PartStack){lowerer, {&(Part){value, from}, 1, 1}, false, from}, to);
 }

@@ -63,12 +63,12 @@ void debug_note_entry(Lowerer *lowerer, const FunctionDecl *function, Id entry) 
 }
 
 // Follows the code of one entry point in order.
-typedef struct Trail {
+typedef struct ScopeWalk {
     Lowerer *lowerer;
     Block *block;
     uint32_t line;
     Id scope, call; // as they were last stated in this block
-} Trail;
+} ScopeWalk;
 
 // The call by which the code entered `function`. Nothing is recursive, so that is the latest call that was marked.
 static Id *call_of(Lowerer *lowerer, Id function) {
@@ -89,23 +89,23 @@ static void follow_call(Lowerer *lowerer, const Instruction *mark) {
             : 0;
 }
 
-static void state_position(Trail *trail, Instruction *next) {
-    Lowerer *lowerer = trail->lowerer;
+static void state_position(ScopeWalk *walk, Instruction *next) {
+    Lowerer *lowerer = walk->lowerer;
     DebugScope at = scope_at(lowerer, next->line);
     Id call = *call_of(lowerer, at.function);
     if (!at.scope)
         return;
-    if (at.scope != trail->scope || call != trail->call)
-        instruction_insert_before(&trail->block->code, next,
+    if (at.scope != walk->scope || call != walk->call)
+        instruction_insert_before(&walk->block->code, next,
                                   mark_create(lowerer, DEBUG(DebugScope), (uint32_t[]){at.scope, call}, call ? 2 : 1));
-    if (next->line != trail->line) {
+    if (next->line != walk->line) {
         KilnLocation place = module_location(lowerer->module, next->line);
         Id line = constant_uint(lowerer, place.line), column = constant_uint(lowerer, place.column);
-        instruction_insert_before(&trail->block->code, next,
+        instruction_insert_before(&walk->block->code, next,
                                   mark_create(lowerer, DEBUG(DebugLine),
                                               OPERANDS(debug_source(lowerer, place.file), line, line, column, column)));
     }
-    *trail = (Trail){lowerer, trail->block, next->line, at.scope, call};
+    *walk = (ScopeWalk){lowerer, walk->block, next->line, at.scope, call};
 }
 
 static bool is_mark(const Lowerer *lowerer, const Instruction *instruction, uint32_t kind) {
@@ -124,7 +124,7 @@ static bool has_computed_index(const Lowerer *lowerer, const Instruction *value)
 }
 
 static void finish_block(Lowerer *lowerer, Block *block) {
-    Trail trail = {.lowerer = lowerer, .block = block};
+    ScopeWalk walk = {.lowerer = lowerer, .block = block};
     FOR_EACH_INSTRUCTION(instruction, block->code) {
         bool is_call = is_mark(lowerer, instruction, DEBUG(DebugScope));
         bool follows_merge = instruction->previous && (instruction->previous->opcode == SpvOpSelectionMerge ||
@@ -134,7 +134,7 @@ static void finish_block(Lowerer *lowerer, Block *block) {
         if (is_call || (is_mark(lowerer, instruction, DEBUG(DebugValue)) && has_computed_index(lowerer, instruction)))
             instruction_remove(&block->code, instruction);
         else if (instruction->opcode != SpvOpPhi && !follows_merge)
-            state_position(&trail, instruction);
+            state_position(&walk, instruction);
     }
 }
 

@@ -15,7 +15,7 @@ static void append_literal(Lowerer *lowerer, Words *operands, Constant value, Sc
 }
 
 // The passes take every operand of an opcode that they do not know for an id.
-static void disguise_literals(Lowerer *lowerer, uint32_t opcode, Words *operands, uint32_t first) {
+static void wrap_literals_as_ids(Lowerer *lowerer, uint32_t opcode, Words *operands, uint32_t first) {
     for (uint32_t i = first; i < operands->count && !opcode_info(opcode); i++) {
         Id holder = module_new_id(lowerer->module);
         instruction_create(lowerer->module, SpvOpNop, 0, holder, OPERANDS(operands->items[i]));
@@ -104,7 +104,7 @@ Id spelled_type(Lowerer *lowerer, const Type *type) {
         uint32_t first = operands.count;
         if (is_literal) {
             append_literal(lowerer, &operands, parts[1].number, parts[0].type->scalar);
-            disguise_literals(lowerer, opcode, &operands, first);
+            wrap_literals_as_ids(lowerer, opcode, &operands, first);
         } else {
             ARRAY_PUSH(lowerer->arena, operands, constant_of(lowerer, parts[0].type, &parts[1].number));
         }
@@ -127,7 +127,7 @@ static bool append_operand(Lowerer *lowerer, Words *operands, uint32_t opcode, c
             reject(lowerer,
                    "the argument of a vk::ext_literal parameter must be a constant scalar [inline-spirv-argument]");
         append_literal(lowerer, operands, argument->values[0], argument->type->scalar);
-        disguise_literals(lowerer, opcode, operands, first);
+        wrap_literals_as_ids(lowerer, opcode, operands, first);
         return true;
     } else {
         ARRAY_PUSH(lowerer->arena, *operands, lower_value(lowerer, argument));

@@ -122,7 +122,7 @@ static void resolve_plain_load(const Evaluation *evaluation) {
 }
 
 // Removes the access chains that lack the vertex index. No load uses them any more, and their types have become wrong.
-static void retire_plain_chain(const Evaluation *evaluation) {
+static void remove_plain_chain(const Evaluation *evaluation) {
     Lowerer *lowerer = evaluation->lowerer;
     Instruction *chain = evaluation->call;
     if (chain->opcode == SpvOpAccessChain &&
@@ -145,5 +145,5 @@ static void visit_code(Lowerer *lowerer, void (*visit)(const Evaluation *)) {
 void resolve_interpolation(Lowerer *lowerer) {
     visit_code(lowerer, resolve_call);
     visit_code(lowerer, resolve_plain_load);
-    visit_code(lowerer, retire_plain_chain);
+    visit_code(lowerer, remove_plain_chain);
 }

@@ -64,7 +64,7 @@ typedef struct Needs {
 } Needs;
 
 // Makes the next error point at the current instruction or global.
-static Lowerer *at_fault(const Needs *needs) {
+static Lowerer *at_current_line(const Needs *needs) {
     move_to_line(needs->lowerer, needs->global ? line_of_id(needs->module, needs->global) : needs->line);
     return needs->lowerer;
 }
@@ -78,7 +78,7 @@ static void need_extension(const Needs *needs, const char *name) {
                       text_equal(name, "SPV_KHR_vulkan_memory_model") ||
                       (text_starts_with(name, "SPV_KHR_") && asks_for_extension(needs->lowerer, "KHR"));
     if (!is_allowed)
-        reject(at_fault(needs),
+        reject(at_current_line(needs),
                "this needs %s, which is not among the extensions that -fspv-extension allows [extension-not-allowed]",
                name);
     module_require_extension(needs->module, name);
@@ -187,7 +187,7 @@ static void scan_built_in(const Needs *needs, SpvBuiltIn built_in) {
     case SpvBuiltInSubgroupId:
     case SpvBuiltInSubgroupLocalInvocationId:
         if (needs->module->version < SPIRV_1_3)
-            reject(at_fault(needs), "wave intrinsics need Vulkan 1.1 or later as their target [target-too-old]");
+            reject(at_current_line(needs), "wave intrinsics need Vulkan 1.1 or later as their target [target-too-old]");
         need(needs, SpvCapabilityGroupNonUniform);
         break;
     case SpvBuiltInBaseVertex:
@@ -200,7 +200,7 @@ static void scan_built_in(const Needs *needs, SpvBuiltIn built_in) {
     case SpvBuiltInCullPrimitiveEXT:
         if (uses_nv_meshes(needs->lowerer))
             reject(
-                at_fault(needs),
+                at_current_line(needs),
                 "SV_CullPrimitive needs SPV_EXT_mesh_shader, and Vulkan 1.2 or later as its target [target-too-old]");
         break;
     case SpvBuiltInDeviceIndex: need(needs, SpvCapabilityDeviceGroup); break;

@@ -27,7 +27,7 @@ static void remember_arm(Builder *builder, InstructionList arm) {
 }
 
 // The equal instruction of the first arm, or 0.
-static Id find_twin(Builder *builder, const Instruction *instruction) {
+static Id find_equal(Builder *builder, const Instruction *instruction) {
     Id operands[SMALL_COUNT] = {0};
     Instruction form = form_of(instruction->opcode, instruction->type, operands, instruction->operand_count);
     if (form.operand_count > SMALL_COUNT)
@@ -49,7 +49,7 @@ static void hoist_from_if(Builder *builder, InstructionList *code, Construct *co
     bool is_reached = true;
     for (const Instruction *node = second->first; node; node = node->next) {
         is_reached &= !is_construct(node);
-        Id twin = node->result && can_move(builder, node, is_reached) ? find_twin(builder, node) : 0;
+        Id twin = node->result && can_move(builder, node, is_reached) ? find_equal(builder, node) : 0;
         if (!twin)
             continue;
         Note *note = note_of(builder->passes, node->result), *twin_note = note_of(builder->passes, twin);

@@ -19,18 +19,18 @@ static bool is_needed(const CapabilityNeeds *needs, SpvCapability capability) {
 }
 
 // Whether this file can tell if the capability is needed.
-static bool is_judged(SpvCapability capability) {
-    static const SpvCapability judged[] = {SpvCapabilityLinkage,
-                                           SpvCapabilityMatrix,
-                                           SpvCapabilityInt8,
-                                           SpvCapabilityInt16,
-                                           SpvCapabilityInt64,
-                                           SpvCapabilityFloat16,
-                                           SpvCapabilityFloat64,
-                                           SpvCapabilityStorageImageReadWithoutFormat,
-                                           SpvCapabilityStorageImageWriteWithoutFormat};
-    for (size_t i = 0; i < COUNT_OF(judged); i++)
-        if (judged[i] == capability)
+static bool is_tracked(SpvCapability capability) {
+    static const SpvCapability tracked[] = {SpvCapabilityLinkage,
+                                            SpvCapabilityMatrix,
+                                            SpvCapabilityInt8,
+                                            SpvCapabilityInt16,
+                                            SpvCapabilityInt64,
+                                            SpvCapabilityFloat16,
+                                            SpvCapabilityFloat64,
+                                            SpvCapabilityStorageImageReadWithoutFormat,
+                                            SpvCapabilityStorageImageWriteWithoutFormat};
+    for (size_t i = 0; i < COUNT_OF(tracked); i++)
+        if (tracked[i] == capability)
             return true;
     return (capability >= SpvCapabilityUniformBufferArrayDynamicIndexing &&
             capability <= SpvCapabilityStorageImageArrayDynamicIndexing) ||
@@ -102,7 +102,7 @@ void settle_capabilities(Module *module) {
         look_at_code(&needs, *item);
     uint32_t kept = 0;
     FOR_EACH(const uint32_t, capability, module->capabilities)
-        if (!is_judged(*capability) || is_needed(&needs, *capability))
+        if (!is_tracked(*capability) || is_needed(&needs, *capability))
             module->capabilities.items[kept++] = *capability;
     module->capabilities.count = kept;
     FOR_EACH(const uint32_t, capability, needs.capabilities)

@@ -59,7 +59,7 @@ static void choose_entry_points(Ir *ir, const LlvmRequest *request) {
 
 // The back end knows only three stages, and treats them almost alike. So the other graphics stages go through it as
 // vertex shaders.
-static void disguise_stages(Generator *generator) {
+static void map_stages(Generator *generator) {
     Ir *ir = generator->ir;
     Values entries = entry_points(ir);
     FOR_EACH(LLVMValueRef, entry, entries) {
@@ -111,7 +111,7 @@ Bytes generate_spirv(Ir *ir, const LlvmRequest *request, LLVMTargetMachineRef ma
         return (Bytes){0};
     aim_at_target(&generator, machine);
     choose_entry_points(ir, request);
-    disguise_stages(&generator);
+    map_stages(&generator);
     if (ir->diagnostics->error_count || !mend_ir(&generator) || !(generator.module = run_back_end(ir, machine)))
         return (Bytes){0};
 

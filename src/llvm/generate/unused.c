@@ -23,7 +23,7 @@ static void mark_operands(UseMarker *marker, const Instruction *instruction) {
 }
 
 // Only what the back end and the tunnels leave behind: other code stays, even if it has no use.
-static bool may_go(const Instruction *instruction) {
+static bool is_removable(const Instruction *instruction) {
     SpvOp opcode = instruction->opcode;
     if (opcode == SpvOpLoad)
         return instruction->operand_count < 2 || !(instruction->operands[1] & SpvMemoryAccessVolatileMask);
@@ -42,7 +42,7 @@ static void mark_roots(UseMarker *marker) {
     const Module *module = marker->module;
     Instructions code = module_code(module);
     FOR_EACH(Instruction *, item, code)
-        if (!may_go(*item)) {
+        if (!is_removable(*item)) {
             mark(marker, (*item)->result);
             mark_operands(marker, *item);
         }
