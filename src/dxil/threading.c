@@ -10,7 +10,7 @@
 // Threading leaves constructs with two ends, so it is done only where it pays.
 enum { FEWEST_SAVED_PHIS = 4, MOST_PASSES = 4 };
 
-// Of a phi, by its `number`. The first is for the phis that threading makes.
+// Where a phi is used; the table is indexed by the phi's `number`. Entry 0 is for the phis that threading makes.
 typedef struct Uses {
     bool in_arm[2];    // of the branch that ends its block
     DxBlock *join;     // where the arms have met again, if it is used after that
@@ -19,7 +19,7 @@ typedef struct Uses {
     DxValue *value, *joined_value;
 } Uses;
 
-// That a bool has a value.
+// The claim that `flag` equals `value`.
 typedef struct Fact {
     DxValue *flag;
     bool value;
@@ -101,7 +101,7 @@ static Answer answer_on_edge(Fact fact, DxBlock *from, const DxBlock *join) {
     return known.flag != fact.flag ? UNKNOWN : known.value == fact.value ? HOLDS : FAILS;
 }
 
-// The end of a loop or a switch stays its only one.
+// Whether the join ends only ifs. A loop or a switch must keep its single end.
 static bool ends_ifs(const DxBlock *join) {
     FOR_EACH(DxBlock *const, from, join->predecessors)
         if ((*from)->loop != join->loop || (*from)->number >= join->number)
@@ -142,7 +142,7 @@ static bool find_path(Arena *arena, DxBlock *join, Fact fact, DxBlocks *path) {
     return true;
 }
 
-// NULL if it is computed on the way.
+// The value with the phis along the path resolved, or NULL if a block on the path computes it.
 static DxValue *value_on_path(DxValue *value, DxBlocks path) {
     for (uint32_t i = 0; i + 1 < path.count; i++) {
         if (value->block == path.items[i] && value->opcode != OP_PHI)
@@ -187,7 +187,7 @@ static bool has_one_end(const DxBlock *branch, DxBlock *arm) {
     return arm->loop == branch->loop && (!end || end->loop == branch->loop);
 }
 
-// Whether each of its edges comes from the branch or from within one arm.
+// Whether each edge to `join` comes from the branch or from within one arm.
 static bool is_first_join(const DxBlock *block, const DxBlock *join) {
     FOR_EACH(DxBlock *const, from, join->predecessors)
         if (*from != block && child_toward(block, *from)->predecessors.count > 1)

@@ -16,12 +16,12 @@ static bool is_available(const DxModule *dx, const DxValue *instruction) {
     return there->depth < here->depth && dx->dominators.items[there->depth] == there;
 }
 
-// In front of its branch, if it has one yet.
+// The end of the block, in front of its branch if it has one yet.
 static DxPosition end_of(DxBlock *block) {
     return (DxPosition){block, block->last && block->last->opcode >= OP_BRANCH ? block->last : NULL};
 }
 
-// To the nearest place from which it serves this block too.
+// Moves the instruction to the nearest block that dominates both its own and the current one.
 static void hoist(DxModule *dx, DxValue *instruction) {
     DxBlock *above = dx_common_dominator(instruction->block, dx->position.block);
     dx_remove(instruction);

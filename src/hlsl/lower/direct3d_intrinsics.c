@@ -26,7 +26,7 @@ static Id remainder_by_fraction(Lowerer *lowerer, Type *type, Id dividend, Id di
     return lower_binary(lowerer, TOKEN_STAR, type, fraction, divisor);
 }
 
-// DXIL has IsNormal too, but neither vkd3d has.
+// DXIL has IsNormal too, but neither vkd3d nor vkd3d-proton supports it.
 static Id classify(const Operation *operation) {
     const Argument *argument = operation->arguments;
     Lowerer *lowerer = operation->lowerer;
