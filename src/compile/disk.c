@@ -35,7 +35,7 @@ SourceReader disk_reader(void) {
 }
 
 const char *read_text_file(Arena *arena, const char *path, Bytes *text) {
-    IncludeResolver resolver = {.arena = arena, .cache = source_cache_create(disk_reader())};
+    IncludeResolver resolver = resolver_create(arena, source_cache_create(disk_reader()), DIALECT_HLSL, (Strings){0});
     const InputFile *file = resolver_open(&resolver, path, (Bytes){0});
     const char *error = file ? NULL : text_copy(arena, resolver.error);
     *text = file ? (Bytes){text_from_bytes(arena, file->text), file->text.size} : bytes_of("");

@@ -236,10 +236,8 @@ static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
     const CompileOptions *options = compilation->options;
     if (options->language == KILN_LANGUAGE_GLSL && !is_within_limits(compilation))
         return (Bytes){0};
-    IncludeResolver resolver = {.arena = compilation->arena,
-                                .cache = compilation->session->sources,
-                                .dialect = DIALECT_GLSL,
-                                .folders = options->include_folders};
+    IncludeResolver resolver =
+        resolver_create(compilation->arena, compilation->session->sources, DIALECT_GLSL, options->include_folders);
     const InputFile *source = resolver_open(&resolver, options->source, compilation->content);
     Bytes binary = {0};
     if (!source)

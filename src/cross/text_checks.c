@@ -87,7 +87,7 @@ static void check_with_glslang(Crossing *crossing, const char *text) {
                            .auto_bind_uniforms = true,
                            .auto_map_locations = true};
     InputFile source = {.path = "essl", .text = bytes_of(text), .in_memory = true};
-    IncludeResolver resolver = {.arena = arena};
+    IncludeResolver resolver = resolver_create(arena, NULL, DIALECT_HLSL, (Strings){0});
     ARRAY_PUSH(arena, resolver.inputs.files, &source);
     GlslJob check = {&options, &source, .stage = job->reflection->entry.stage, .opengl = true,
                      .spirv_version = 0x10000};

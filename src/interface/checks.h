@@ -11,6 +11,10 @@ typedef struct Checker {
     uint32_t fault_count; // includes the repeats that were not reported
 } Checker;
 
+static inline Checker checker_create(Arena *arena, Diagnostics *diagnostics) {
+    return (Checker){.arena = arena, .diagnostics = diagnostics};
+}
+
 // A fault with two places. The job is one that shows it.
 typedef struct Fault {
     KilnSeverity severity;

@@ -48,6 +48,10 @@ typedef struct IncludeResolver {
     bool searches_as_glslc; // optional: HLSL then looks only beside the including file, as GLSL does
 } IncludeResolver;
 
+static inline IncludeResolver resolver_create(Arena *arena, SourceCache *cache, Dialect dialect, Strings folders) {
+    return (IncludeResolver){.arena = arena, .cache = cache, .dialect = dialect, .folders = folders};
+}
+
 // Opens the main source. If `content.data` is not NULL it stands for the file's bytes.
 const InputFile *resolver_open(IncludeResolver *resolver, const char *path, Bytes content);
 

@@ -328,12 +328,9 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
         .once_only.arena = arena,
         .diagnostics = diagnostics,
         .symbols = source_cache_symbols(cache),
-        .resolver = {.arena = arena,
-                     .cache = cache,
-                     .dialect = job->dialect,
-                     .folders = job->include_folders,
-                     .searches_as_glslc = job->searches_as_glslc},
+        .resolver = resolver_create(arena, cache, job->dialect, job->include_folders),
     };
+    preprocessor.resolver.searches_as_glslc = job->searches_as_glslc;
     Preprocessed *result = &preprocessor.result;
     result->sources = source_map_create(arena, preprocessor.symbols);
     ARRAY_PUSH(arena, preprocessor.contexts, (Context){0});

@@ -276,7 +276,7 @@ bool finishing_run(Finishing *finishing, Workspace *workspace) {
                          .workspace = workspace,
                          .arena = arena,
                          .results = results_create(workspace),
-                         .checker = {.arena = arena, .diagnostics = workspace->diagnostics},
+                         .checker = checker_create(arena, workspace->diagnostics),
                          .before = finish_log_load(arena, path),
                          .after.arena = arena,
                          .tried.arena = arena};
