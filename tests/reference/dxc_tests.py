@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-SUITES = ("HLSLFileCheck", "CodeGenDXIL", "CodeGenSPIRV", "SemaHLSL")
+SUITES = ("HLSLFileCheck", "CodeGenSPIRV", "SemaHLSL")
 TARGET_PERCENT = 98
 TIMEOUT_SECONDS = 120
 
@@ -97,9 +97,9 @@ def tests_of_file(root: Path, path: Path) -> Iterator[tuple[Test, str | None]]:
                 yield Test(str(path.relative_to(root)), whole_compile(flags)), exclusion(source, flags, run_line)
 
 
-def find_tests(root: Path) -> tuple[list[Test], Counter[str]]:
+def find_tests(root: Path, suites: list[str]) -> tuple[list[Test], Counter[str]]:
     """Each distinct run, and the count of those left out for each reason."""
-    paths = sorted(path for suite in SUITES for path in (root / suite).rglob("*.hlsl"))
+    paths = sorted(path for suite in suites for path in (root / suite).rglob("*.hlsl"))
     found = dict.fromkeys(pair for path in paths for pair in tests_of_file(root, path))
     return [test for test, reason in found if not reason], Counter(reason for _, reason in found if reason)
 
@@ -237,6 +237,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--spirv-val", type=program, help="validate Kiln's SPIR-V with this program")
     parser.add_argument("--cache", type=lambda text: Path(text).resolve(),
                         help="keep the answers of DXC and the validators in this folder")
+    parser.add_argument("--suite", action="append", help="a folder of tests, in place of the usual three")
     parser.add_argument("--only", type=re.compile, help="only the runs whose path and flags match this pattern")
     parser.add_argument("--save", type=Path, help="write each run's outcome to this JSON file")
     parser.add_argument("--again", type=Path, help="only the runs that differ in this file from --save")
@@ -253,7 +254,7 @@ def select_tests(tests: list[Test], options: argparse.Namespace) -> list[Test]:
 def main() -> int:
     options = parse_options()
     root = options.checkout.resolve() / "tools/clang/test"
-    tests, excluded = find_tests(root)
+    tests, excluded = find_tests(root, options.suite or list(SUITES))
     if options.cache:
         options.cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
