@@ -77,6 +77,9 @@ Type *built_in_alias(Parser *parser, Symbol *name) {
 // variable may hide.
 static bool takes_global_name(Parser *parser, Symbol *name, BindingKind kind) {
     Meaning meaning = meaning_of(name);
+    // Names such as float32_t came with HLSL 2018, so older programs define them.
+    if (!version_at_least(parser->program, 2018) && strstr(name->text, "_t") && !strstr(name->text, "int64_t"))
+        return false;
     if (meaning.word != WORD_OBJECT_TYPE)
         return built_in_alias(parser, name) || text_equal(name->text, "vector") || text_equal(name->text, "matrix") ||
                text_equal(name->text, "string");
