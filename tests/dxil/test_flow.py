@@ -14,7 +14,7 @@ from containers import Container, DxilTest
 
 SHADERS = Path(__file__).resolve().parents[1] / "shaders"
 NAMES = ["passes/crossing_jumps", "passes/switch_without_exit", "passes/wide_selectors", "passes/returns",
-         "passes/guarded_results",
+         "passes/guarded_results", "passes/late_exits",
          "language/long_chains", "language/control_flow",
          "direct3d/waves_before_a_break", "direct3d/waves_in_an_inner_loop"]
 
@@ -94,6 +94,18 @@ class Flow(DxilTest):
         }""", "cs_6_0")
         self.assertRegex(container.text, r"(?s)(%\d+) = phi i1 .*br i1 \1,")
         self.check(container)
+
+    def test_three_exits_after_an_inner_loop_become_one(self):
+        source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {
+            for (uint i = 0;; i++) {
+                for (uint k = 0; k < data[0]; k++) data[1] = k;
+                if (data[2]) break;
+                if (data[3]) { data[4] = i; break; }
+                if (data[5]) break;
+            }
+        }"""
+        graph = Graph(self.compile(source, "cs_6_0").text)
+        self.assertEqual(sum(len(graph.code) - 1 in successors for successors in graph.successors), 1)
 
     def test_a_continue_that_passes_a_break_meets_it_first(self):
         source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {

@@ -249,7 +249,8 @@ static void simplify_tail(Structurer *structurer, Construct *loop) {
     bool ends_plainly = remove_early_exits(structurer, &body->code, tail->entry);
     if (!tail->entry->edge_count)
         return;
-    if (passes->options.for_dxil && has_only_nested_exits(passes->module, loop))
+    if (passes->options.for_dxil &&
+        (has_only_nested_exits(passes->module, loop) || has_many_late_exits(passes->module, loop)))
         end_turns_by_scope(passes->arena, loop, true);
     else if (ends_plainly)
         instruction_remove(&body->code, body->code.last);

@@ -43,6 +43,41 @@ bool has_only_nested_exits(const Module *module, const Construct *loop) {
     return true;
 }
 
+static uint32_t count_exits(const Instruction *node, const Construct *loop) {
+    if (!is_construct(node))
+        return jumps_in(node, loop) == LEAVES_LOOP;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < as_construct(node)->arm_count; i++)
+        FOR_EACH_INSTRUCTION(inner, as_construct(node)->arms[i].code)
+            count += count_exits(inner, loop);
+    return count;
+}
+
+static bool is_on_constant(const Module *module, const Instruction *node) {
+    return node->opcode == OP_IF && is_constant(module, as_construct(node)->condition);
+}
+
+static bool starts_with_exit_test(const Module *module, const Construct *loop) {
+    FOR_EACH_INSTRUCTION(node, loop->arms[LOOP_BODY].code)
+        if (is_construct(node) && !is_on_constant(module, node))
+            return is_exit_test(module, node, loop);
+    return false;
+}
+
+// As `do ... while (false)` is.
+static bool is_run_once(const Module *module, const Construct *loop) {
+    FOR_EACH_INSTRUCTION(node, loop->arms[LOOP_TAIL].code)
+        if (is_on_constant(module, node) && is_exit_test(module, node, loop))
+            return true;
+    return false;
+}
+
+bool has_many_late_exits(const Module *module, const Construct *loop) {
+    enum { FEWEST_EXITS = 3 };
+    return !(construct_control(loop) & SpvLoopControlUnrollMask) && !starts_with_exit_test(module, loop) &&
+           !is_run_once(module, loop) && count_exits(&loop->instruction, loop) >= FEWEST_EXITS;
+}
+
 // The tests before the scope stay bare exits of the loop.
 void end_turns_by_scope(Arena *arena, Construct *loop, bool gathers_exits) {
     InstructionList *body = &loop->arms[LOOP_BODY].code;
