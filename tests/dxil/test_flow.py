@@ -96,16 +96,18 @@ class Flow(DxilTest):
         self.check(container)
 
     def test_three_exits_after_an_inner_loop_become_one(self):
-        source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {
+        inner = "for (uint k = 0; k < data[0]; k++) data[1] = k;"
+        source = "RWBuffer<uint> data; void fill() { " + inner + """ } [numthreads(1, 1, 1)] void main() {
             for (uint i = 0;; i++) {
-                for (uint k = 0; k < data[0]; k++) data[1] = k;
+                FIRST
                 if (data[2]) break;
                 if (data[3]) { data[4] = i; break; }
                 if (data[5]) break;
             }
         }"""
-        graph = Graph(self.compile(source, "cs_6_0").text)
-        self.assertEqual(sum(len(graph.code) - 1 in successors for successors in graph.successors), 1)
+        for first in (inner, "fill();"):
+            graph = Graph(self.compile(source.replace("FIRST", first), "cs_6_0").text)
+            self.assertEqual(sum(len(graph.code) - 1 in successors for successors in graph.successors), 1)
 
     def test_a_continue_that_passes_a_break_meets_it_first(self):
         source = """RWBuffer<uint> data; [numthreads(1, 1, 1)] void main() {

@@ -171,7 +171,7 @@ void remove_fall_through(Passes *passes, Construct *choice);
 bool has_crossing_jumps(const Construct *loop);
 // Whether no test that stands directly in the loop leaves it.
 bool has_only_nested_exits(const Module *module, const Construct *loop);
-// Whether a loop that will stay one has three or more exits, and another construct before the first.
+// Whether a loop that will stay one has three or more exits, and a call or construct before the first.
 bool has_many_late_exits(const Module *module, const Construct *loop);
 // Makes the jumps to the tail leave a scope instead.
 void end_turns_by_scope(Arena *arena, Construct *loop, bool gathers_exits);

@@ -57,9 +57,10 @@ static bool is_on_constant(const Module *module, const Instruction *node) {
     return node->opcode == OP_IF && is_constant(module, as_construct(node)->condition);
 }
 
+// A call may bring any construct with it.
 static bool starts_with_exit_test(const Module *module, const Construct *loop) {
     FOR_EACH_INSTRUCTION(node, loop->arms[LOOP_BODY].code)
-        if (is_construct(node) && !is_on_constant(module, node))
+        if (node->opcode == SpvOpFunctionCall || (is_construct(node) && !is_on_constant(module, node)))
             return is_exit_test(module, node, loop);
     return false;
 }
