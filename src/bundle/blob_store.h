@@ -21,7 +21,7 @@ typedef struct BlobStore {
     ARRAY(NewBlob *) blobs;
     ARRAY(NewBlob *) bases; // the family's blobs that a new one may be compressed against
     Map by_hash;
-    Slots slots;
+    SharedNumbers slots;
     bool is_too_large;
 } BlobStore;
 

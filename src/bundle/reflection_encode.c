@@ -9,33 +9,33 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-typedef struct Encoder {
+typedef struct ReflectionEncoder {
     Buffer bytes;
     uint32_t item_count;
-} Encoder;
+} ReflectionEncoder;
 
-typedef void ItemEncoder(Encoder *encoder, const json_t *item);
+typedef void ItemEncoder(ReflectionEncoder *encoder, const json_t *item);
 
-typedef struct Spelling {
+typedef struct NumberedText {
     const char *text;
     uint32_t number;
-} Spelling;
+} NumberedText;
 
-static const Spelling descriptors[] = {
+static const NumberedText descriptors[] = {
 #define X(name, spelling) {spelling, KILN_DESCRIPTOR_##name},
     DESCRIPTOR_KINDS(X)
 #undef X
         {0}};
 
 const char *descriptor_name(uint32_t kind) {
-    const Spelling *row = descriptors;
+    const NumberedText *row = descriptors;
     while (row->text && row->number != kind)
         row++;
     return row->text ? row->text : "unknown";
 }
 
 // The last row has no text, and stands for all others.
-static uint32_t number_for(const Spelling *table, Bytes text) {
+static uint32_t number_for(const NumberedText *table, Bytes text) {
     while (table->text && !bytes_equal(bytes_of(table->text), text))
         table++;
     return table->number;
@@ -46,30 +46,30 @@ static const char *text_at(const json_t *object, const char *key) {
     return text ? text : "";
 }
 
-static void encode_field(Encoder *encoder, uint32_t number) {
+static void encode_field(ReflectionEncoder *encoder, uint32_t number) {
     encode_number(&encoder->bytes, (uint32_t)(number + 1));
 }
 
-static void encode_value(Encoder *encoder, const json_t *value, uint32_t otherwise) {
+static void encode_value(ReflectionEncoder *encoder, const json_t *value, uint32_t otherwise) {
     encode_field(encoder, json_is_number(value) ? (uint32_t)json_number_value(value) : otherwise);
 }
 
-static void encode_key(Encoder *encoder, const json_t *object, const char *key, uint32_t otherwise) {
+static void encode_key(ReflectionEncoder *encoder, const json_t *object, const char *key, uint32_t otherwise) {
     encode_value(encoder, json_object_get(object, key), otherwise);
 }
 
 static uint32_t flags_of(const json_t *object) {
-    static const Spelling switches[] = {{"used", KILN_FLAG_USED},
-                                        {"arrayed", KILN_FLAG_ARRAYED},
-                                        {"multisampled", KILN_FLAG_MULTISAMPLED},
-                                        {"depth", KILN_FLAG_DEPTH},
-                                        {"flat", KILN_FLAG_FLAT},
-                                        {"no_perspective", KILN_FLAG_NO_PERSPECTIVE},
-                                        {"centroid", KILN_FLAG_CENTROID},
-                                        {"sample", KILN_FLAG_SAMPLE},
-                                        {"patch", KILN_FLAG_PATCH},
-                                        {"per_primitive", KILN_FLAG_PER_PRIMITIVE}};
-    static const Spelling accesses[] = {
+    static const NumberedText switches[] = {{"used", KILN_FLAG_USED},
+                                            {"arrayed", KILN_FLAG_ARRAYED},
+                                            {"multisampled", KILN_FLAG_MULTISAMPLED},
+                                            {"depth", KILN_FLAG_DEPTH},
+                                            {"flat", KILN_FLAG_FLAT},
+                                            {"no_perspective", KILN_FLAG_NO_PERSPECTIVE},
+                                            {"centroid", KILN_FLAG_CENTROID},
+                                            {"sample", KILN_FLAG_SAMPLE},
+                                            {"patch", KILN_FLAG_PATCH},
+                                            {"per_primitive", KILN_FLAG_PER_PRIMITIVE}};
+    static const NumberedText accesses[] = {
         {"read", KILN_FLAG_READ}, {"write", KILN_FLAG_WRITE}, {"read_write", KILN_FLAG_READ | KILN_FLAG_WRITE}, {0}};
     uint32_t flags = number_for(accesses, bytes_of(text_at(object, "access")));
     for (size_t i = 0; i < COUNT_OF(switches); i++)
@@ -77,22 +77,22 @@ static uint32_t flags_of(const json_t *object) {
     return flags;
 }
 
-static size_t encode_count(Encoder *encoder, const json_t *list) {
+static size_t encode_count(ReflectionEncoder *encoder, const json_t *list) {
     encode_number(&encoder->bytes, json_array_size(list));
     encoder->item_count += (uint32_t)json_array_size(list);
     return json_array_size(list);
 }
 
-static void encode_list(Encoder *encoder, const json_t *object, const char *key, ItemEncoder *encode_item) {
+static void encode_list(ReflectionEncoder *encoder, const json_t *object, const char *key, ItemEncoder *encode_item) {
     const json_t *list = json_object_get(object, key);
     for (size_t i = 0, count = encode_count(encoder, list); i < count; i++)
         encode_item(encoder, json_array_get(list, i));
 }
 
-static void encode_scalar(Encoder *encoder, const json_t *object) {
-    static const Spelling scalars[] = {{"bool", KILN_SCALAR_BOOL},           {"int", KILN_SCALAR_INT},
-                                       {"uint", KILN_SCALAR_UINT},           {"float", KILN_SCALAR_FLOAT},
-                                       {"reference", KILN_SCALAR_REFERENCE}, {NULL, KILN_SCALAR_OPAQUE}};
+static void encode_scalar(ReflectionEncoder *encoder, const json_t *object) {
+    static const NumberedText scalars[] = {{"bool", KILN_SCALAR_BOOL},           {"int", KILN_SCALAR_INT},
+                                           {"uint", KILN_SCALAR_UINT},           {"float", KILN_SCALAR_FLOAT},
+                                           {"reference", KILN_SCALAR_REFERENCE}, {NULL, KILN_SCALAR_OPAQUE}};
     const char *name = text_at(object, "type");
     Bytes kind = {name, strcspn(name, "0123456789")};
     uint32_t scalar = json_object_get(object, "members") ? KILN_SCALAR_STRUCT : number_for(scalars, kind);
@@ -102,7 +102,7 @@ static void encode_scalar(Encoder *encoder, const json_t *object) {
 
 static ItemEncoder encode_member;
 
-static void encode_type(Encoder *encoder, const json_t *object) {
+static void encode_type(ReflectionEncoder *encoder, const json_t *object) {
     encode_scalar(encoder, object);
     encode_field(encoder, (json_is_true(json_object_get(object, "row_major")) ? KILN_FLAG_ROW_MAJOR : 0) |
                               (json_is_true(json_object_get(object, "specialized")) ? KILN_FLAG_SPECIALIZED : 0));
@@ -118,7 +118,7 @@ static void encode_type(Encoder *encoder, const json_t *object) {
     encode_list(encoder, object, "members", encode_member);
 }
 
-static void encode_member(Encoder *encoder, const json_t *item) {
+static void encode_member(ReflectionEncoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "name"));
     encode_key(encoder, item, "offset", KILN_NOT_GIVEN);
     encode_key(encoder, item, "size", 0);
@@ -126,8 +126,8 @@ static void encode_member(Encoder *encoder, const json_t *item) {
     encode_type(encoder, item);
 }
 
-static void encode_resource(Encoder *encoder, const json_t *item) {
-    static const Spelling shapes[] = {
+static void encode_resource(ReflectionEncoder *encoder, const json_t *item) {
+    static const NumberedText shapes[] = {
         {"", KILN_IMAGE_NONE},         {"1d", KILN_IMAGE_1D},           {"2d", KILN_IMAGE_2D},
         {"3d", KILN_IMAGE_3D},         {"cube", KILN_IMAGE_CUBE},       {"rect", KILN_IMAGE_RECT},
         {"buffer", KILN_IMAGE_BUFFER}, {"subpass", KILN_IMAGE_SUBPASS}, {NULL, KILN_IMAGE_OTHER}};
@@ -149,7 +149,7 @@ static void encode_resource(Encoder *encoder, const json_t *item) {
     encode_type(encoder, image ? image : item);
 }
 
-static void encode_block(Encoder *encoder, const json_t *item) {
+static void encode_block(ReflectionEncoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "name"));
     encode_key(encoder, item, "offset", 0);
     encode_key(encoder, item, "size", 0);
@@ -157,14 +157,14 @@ static void encode_block(Encoder *encoder, const json_t *item) {
     encode_type(encoder, item);
 }
 
-static void encode_constant(Encoder *encoder, const json_t *item) {
+static void encode_constant(ReflectionEncoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "name"));
     encode_key(encoder, item, "id", KILN_NOT_GIVEN);
     encode_text(&encoder->bytes, text_at(item, "default"));
     encode_type(encoder, item);
 }
 
-static void encode_variable(Encoder *encoder, const json_t *item) {
+static void encode_variable(ReflectionEncoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "name"));
     encode_key(encoder, item, "location", KILN_NOT_GIVEN);
     encode_key(encoder, item, "component", 0);
@@ -175,7 +175,7 @@ static void encode_variable(Encoder *encoder, const json_t *item) {
     encode_type(encoder, item);
 }
 
-static void encode_remap(Encoder *encoder, const json_t *item) {
+static void encode_remap(ReflectionEncoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "name"));
     encode_text(&encoder->bytes, text_at(item, "slot"));
     encode_key(encoder, item, "index", 0);
@@ -183,7 +183,7 @@ static void encode_remap(Encoder *encoder, const json_t *item) {
     encode_text(&encoder->bytes, text_at(item, "symbol"));
 }
 
-static void encode_root(Encoder *encoder, const json_t *root) {
+static void encode_root(ReflectionEncoder *encoder, const json_t *root) {
     encode_text(&encoder->bytes, text_at(root, "entry"));
     for (size_t axis = 0; axis < 3; axis++) {
         encode_value(encoder, json_array_get(json_object_get(root, "workgroup_size"), axis), 0);
@@ -218,7 +218,7 @@ StoredReflection reflection_encode(Arena *arena, const char *json) {
     json_t *root = json_loadb(text.data, text.size, 0, NULL);
     if (!root)
         return (StoredReflection){0};
-    Encoder encoder = {.bytes.arena = arena};
+    ReflectionEncoder encoder = {.bytes.arena = arena};
     encode_root(&encoder, root);
     Buffer stored = {.arena = arena};
     encode_number(&stored, encoder.item_count);

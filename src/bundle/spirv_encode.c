@@ -15,14 +15,14 @@ typedef struct IdUse {
     bool is_known; // it has been defined, or a function has named it
 } IdUse;
 
-typedef struct Encoder {
+typedef struct SpirvEncoder {
     Buffer coded, key;
-    Slots *slots;
+    SharedNumbers *slots;
     IdUse *ids;
     bool is_bound[SLOT_COUNT];
     uint32_t bound, latest, slot;
     bool is_in_functions;
-} Encoder;
+} SpirvEncoder;
 
 typedef struct RawInstruction {
     const uint32_t *words;
@@ -55,7 +55,7 @@ static bool is_id_at(const RawInstruction *raw, uint32_t position) {
     }
 }
 
-static void encode_step(Encoder *encoder, uint32_t id) {
+static void encode_step(SpirvEncoder *encoder, uint32_t id) {
     encode_byte(&encoder->coded, id == encoder->latest + 1 ? TOKEN_NEXT : TOKEN_STEP);
     if (id != encoder->latest + 1)
         encode_number(&encoder->coded, fold_sign(id - encoder->latest));
@@ -78,7 +78,7 @@ static void encode_slot(Buffer *coded, uint32_t slot) {
     encode_byte(coded, (slot - NEAR_SLOT_COUNT) & 0xFF);
 }
 
-static void encode_id(Encoder *encoder, uint32_t id) {
+static void encode_id(SpirvEncoder *encoder, uint32_t id) {
     IdUse *use = &encoder->ids[id];
     if (use->slot)
         encode_slot(&encoder->coded, use->slot - 1);
@@ -89,7 +89,7 @@ static void encode_id(Encoder *encoder, uint32_t id) {
     use->is_known |= encoder->is_in_functions;
 }
 
-static uint32_t slot_in_key(const Encoder *encoder, const RawInstruction *raw, uint32_t position) {
+static uint32_t slot_in_key(const SpirvEncoder *encoder, const RawInstruction *raw, uint32_t position) {
     uint32_t word = raw->words[position];
     if (!is_id_at(raw, position))
         return word;
@@ -98,7 +98,7 @@ static uint32_t slot_in_key(const Encoder *encoder, const RawInstruction *raw, u
 
 // The global's slot, from 1; 0 if none is left. Globals that look alike, as variables of one type do, each take their
 // own.
-static uint32_t choose_slot(Encoder *encoder, const RawInstruction *raw) {
+static uint32_t choose_slot(SpirvEncoder *encoder, const RawInstruction *raw) {
     Map *numbers = &encoder->slots->numbers;
     encoder->key.size = 0;
     for (uint32_t position = 0; position < raw->length; position++)
@@ -126,7 +126,7 @@ static bool starts_plain_rest(const RawInstruction *raw, uint32_t position) {
                            position + 1 >= raw->first_other + raw->info->fixed_count));
 }
 
-static void encode_operands(Encoder *encoder, const RawInstruction *raw, uint32_t next_position) {
+static void encode_operands(SpirvEncoder *encoder, const RawInstruction *raw, uint32_t next_position) {
     for (uint32_t position = 1; position < raw->length; position++) {
         uint32_t word = raw->words[position];
         if (position == next_position) {
@@ -146,13 +146,13 @@ static void encode_operands(Encoder *encoder, const RawInstruction *raw, uint32_
 }
 
 // The position of a result that is the next id, and therefore needs no token; otherwise 0.
-static uint32_t implied_position(const Encoder *encoder, const RawInstruction *raw) {
+static uint32_t implied_position(const SpirvEncoder *encoder, const RawInstruction *raw) {
     uint32_t type = raw->result == 2 ? raw->words[1] : 0;
     bool type_moves_latest = raw->result == 2 && (type >= encoder->bound || !encoder->ids[type].slot);
     return raw->result && !type_moves_latest && raw->words[raw->result] == encoder->latest + 1 ? raw->result : 0;
 }
 
-static void encode_instruction(Encoder *encoder, const RawInstruction *raw) {
+static void encode_instruction(SpirvEncoder *encoder, const RawInstruction *raw) {
     encoder->is_in_functions |= raw->opcode == SpvOpFunction;
     uint32_t result = raw->result && raw->words[raw->result] < encoder->bound ? raw->words[raw->result] : 0;
     uint32_t next_position = implied_position(encoder, raw), shape = (raw->length - 1) << SHAPE_COUNT_SHIFT;
@@ -171,11 +171,11 @@ static void encode_instruction(Encoder *encoder, const RawInstruction *raw) {
     }
 }
 
-Bytes spirv_encode(Arena *arena, Slots *slots, Bytes module) {
+Bytes spirv_encode(Arena *arena, SharedNumbers *slots, Bytes module) {
     uint32_t bound = is_whole_spirv(module) ? ((const uint32_t *)module.data)[HEADER_BOUND] : UINT32_MAX;
     if (bound > LARGEST_BOUND)
         return (Bytes){0};
-    Encoder encoder = {{.arena = arena}, {.arena = arena}, slots, NEW_ARRAY(arena, IdUse, bound), .bound = bound};
+    SpirvEncoder encoder = {{.arena = arena}, {.arena = arena}, slots, NEW_ARRAY(arena, IdUse, bound), .bound = bound};
     buffer_append(&encoder.coded, module.data, SPIRV_HEADER_SIZE);
     FOR_EACH_RAW(words, module) {
         RawInstruction raw = instruction_at(words);

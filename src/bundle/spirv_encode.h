@@ -4,13 +4,13 @@
 #include "base/map.h"
 
 // Numbers for the types, constants and variables of related modules: equal ones get equal slots in all of them.
-typedef struct Slots {
+typedef struct SharedNumbers {
     Map numbers;
-} Slots;
+} SharedNumbers;
 
-static inline Slots slots_create(Arena *arena) {
-    return (Slots){.numbers.arena = arena};
+static inline SharedNumbers slots_create(Arena *arena) {
+    return (SharedNumbers){.numbers.arena = arena};
 }
 
 // `data` is NULL if the bytes are not a sequence of SPIR-V instructions.
-Bytes spirv_encode(Arena *arena, Slots *slots, Bytes module);
+Bytes spirv_encode(Arena *arena, SharedNumbers *slots, Bytes module);

@@ -5,17 +5,17 @@
 
 #include <stdlib.h>
 
-typedef struct Row {
+typedef struct CatalogRow {
     const PackItem *item;
     uint64_t permutation;
     uint32_t module, reflection;
-} Row;
+} CatalogRow;
 
 // The jobs that differ only in their options' values.
 typedef struct NewProgram {
     const PackItem *first;
     ShaderOptions options;
-    ARRAY(Row) rows;
+    ARRAY(CatalogRow) rows;
     bool has_mixed_options; // each line of a ShaderMake file declares its own
 } NewProgram;
 
@@ -41,7 +41,7 @@ static NewPrograms gather_programs(Arena *arena, PackItems items) {
             ARRAY_PUSH(arena, programs, program);
         }
         program->has_mixed_options |= job->group != program->first->job->group;
-        ARRAY_PUSH(arena, program->rows, (Row){item, .permutation = job->permutation});
+        ARRAY_PUSH(arena, program->rows, (CatalogRow){item, .permutation = job->permutation});
     }
     return programs;
 }
@@ -49,7 +49,7 @@ static NewPrograms gather_programs(Arena *arena, PackItems items) {
 // Gives the program every option and value that any of its jobs has. Returns false if they are too many to number.
 static bool merge_options(Arena *arena, NewProgram *program) {
     ShaderOptions merged = {0};
-    FOR_EACH(Row, row, program->rows) {
+    FOR_EACH(CatalogRow, row, program->rows) {
         row->permutation = 0;
         FOR_EACH(const ShaderOption, option, row->item->job->group->options)
             if (!shader_option_named(merged, option->name))
@@ -57,12 +57,12 @@ static bool merge_options(Arena *arena, NewProgram *program) {
     }
     uint64_t combinations = 1;
     FOR_EACH(ShaderOption, option, merged) {
-        FOR_EACH(Row, row, program->rows)
+        FOR_EACH(CatalogRow, row, program->rows)
             if (strings_find(option->values, job_option_value(row->item->job, option->name)) < 0)
                 ARRAY_PUSH(arena, option->values, job_option_value(row->item->job, option->name));
         if (__builtin_mul_overflow(combinations, option->values.count, &combinations))
             return false;
-        FOR_EACH(Row, row, program->rows)
+        FOR_EACH(CatalogRow, row, program->rows)
             row->permutation = row->permutation * option->values.count +
                                (uint64_t)strings_find(option->values, job_option_value(row->item->job, option->name));
     }
@@ -71,7 +71,7 @@ static bool merge_options(Arena *arena, NewProgram *program) {
 }
 
 static int compare_rows(const void *a, const void *b) {
-    const Row *x = a, *y = b;
+    const CatalogRow *x = a, *y = b;
     return x->permutation != y->permutation ? (x->permutation > y->permutation ? 1 : -1) : (int)(x->item - y->item);
 }
 
@@ -79,7 +79,7 @@ static const char *order_rows(Arena *arena, NewProgram *program) {
     const Job *job = program->first->job;
     if (program->has_mixed_options && !merge_options(arena, program))
         return text_format(arena, "the options of '%s' have more than 2^64 combinations", job->source);
-    Row *rows = program->rows.items;
+    CatalogRow *rows = program->rows.items;
     qsort(rows, program->rows.count, sizeof *rows, compare_rows);
     for (uint32_t i = 1; i < program->rows.count; i++)
         if (rows[i].permutation == rows[i - 1].permutation)
@@ -115,9 +115,9 @@ static void store_programs(BlobStore *store, NewPrograms programs) {
         if (!text_equal(source, (*program)->first->job->source))
             store_start_family(store);
         source = (*program)->first->job->source;
-        FOR_EACH(Row, row, (*program)->rows)
+        FOR_EACH(CatalogRow, row, (*program)->rows)
             row->module = store_add(store, row->item->module);
-        FOR_EACH(Row, row, (*program)->rows)
+        FOR_EACH(CatalogRow, row, (*program)->rows)
             row->reflection = store_add(store, row->item->reflection);
     }
 }
@@ -126,7 +126,7 @@ typedef struct NewCatalog {
     Buffer bytes;
     Bytes options; // of the previous program
     uint32_t job_count, option_count, value_count;
-    Row last;
+    CatalogRow last;
 } NewCatalog;
 
 static void encode_options(NewCatalog *catalog, ShaderOptions options) {
@@ -162,7 +162,7 @@ static void encode_program(NewCatalog *catalog, const NewProgram *program) {
     encode_number(bytes, program->rows.count);
     catalog->job_count += program->rows.count;
     uint64_t next = 0;
-    FOR_EACH(const Row, row, program->rows) {
+    FOR_EACH(const CatalogRow, row, program->rows) {
         encode_number(bytes, row->permutation - next);
         encode_number(bytes, fold_sign(row->module - catalog->last.module));
         encode_number(bytes, fold_sign(row->reflection - catalog->last.reflection));

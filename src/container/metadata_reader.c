@@ -4,13 +4,13 @@
 
 enum { WIDEST_FIELD = 32 };
 
-typedef struct Field {
+typedef struct ReadField {
     FieldKind kind;
     uint64_t value; // a literal, or a width
-} Field;
+} ReadField;
 
-typedef ARRAY(Field) Abbreviation;
-typedef ARRAY(Abbreviation) Abbreviations;
+typedef ARRAY(ReadField) ReadAbbreviation;
+typedef ARRAY(ReadAbbreviation) Abbreviations;
 
 typedef struct BitReader {
     Arena *arena;
@@ -57,18 +57,18 @@ static void skip_to_word(BitReader *reader) {
     take_bits(reader, (32 - reader->position % 32) % 32);
 }
 
-static Abbreviation take_abbreviation(BitReader *reader) {
-    Abbreviation fields = {0};
+static ReadAbbreviation take_abbreviation(BitReader *reader) {
+    ReadAbbreviation fields = {0};
     for (uint64_t count = take_pieces(reader, 5); count && !reader->failed; count--) {
         FieldKind kind = take_bits(reader, 1) ? FIELD_LITERAL : (FieldKind)take_bits(reader, 3);
         bool has_width = kind == FIELD_FIXED || kind == FIELD_PIECES;
         uint64_t value = kind == FIELD_LITERAL ? take_pieces(reader, 8) : has_width ? take_pieces(reader, 5) : 0;
-        ARRAY_PUSH(reader->arena, fields, (Field){has_width && !value ? FIELD_LITERAL : kind, value});
+        ARRAY_PUSH(reader->arena, fields, (ReadField){has_width && !value ? FIELD_LITERAL : kind, value});
     }
     return fields;
 }
 
-static void take_field(BitReader *reader, Field field) {
+static void take_field(BitReader *reader, ReadField field) {
     uint64_t value = field.value;
     switch (field.kind) {
     case FIELD_LITERAL: break;
@@ -81,7 +81,7 @@ static void take_field(BitReader *reader, Field field) {
     ARRAY_PUSH(reader->arena, reader->record, value);
 }
 
-static void take_fields(BitReader *reader, const Field *fields, uint32_t count) {
+static void take_fields(BitReader *reader, const ReadField *fields, uint32_t count) {
     reader->record.count = 0;
     for (uint32_t i = 0; i < count && !reader->failed; i++) {
         bool is_array = fields[i].kind == FIELD_ARRAY && i + 2 == count;
@@ -93,7 +93,7 @@ static void take_fields(BitReader *reader, const Field *fields, uint32_t count) 
 }
 
 static void take_record(BitReader *reader, uint64_t id, Abbreviations abbreviations) {
-    static const Field plain[] = {{FIELD_PIECES, 6}, {FIELD_ARRAY, 0}, {FIELD_PIECES, 6}};
+    static const ReadField plain[] = {{FIELD_PIECES, 6}, {FIELD_ARRAY, 0}, {FIELD_PIECES, 6}};
     if (id == PLAIN_RECORD)
         take_fields(reader, plain, COUNT_OF(plain));
     else if (id - FIRST_ABBREVIATION < abbreviations.count)

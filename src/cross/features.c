@@ -1,18 +1,18 @@
 // What a language lacks, or what SPIRV-Cross would translate wrongly without a word.
 #include "base/stages.h"
-#include "cross/crossing.h"
+#include "cross/cross_compiler.h"
 #include "ir/lines.h"
 #include "ir/names.h"
 
 enum { METAL_VERTEX_ATTRIBUTES = 31, METAL_COLOR_TARGETS = 8 };
 
 // Metal tessellates in compute kernels that the engine must drive, and has no geometry stage.
-static void check_stage(Crossing *crossing) {
-    const CrossJob *job = crossing->job;
+static void check_stage(CrossCompiler *cross) {
+    const CrossJob *job = cross->job;
     KilnStage stage = job->reflection->entry.stage;
     bool is_common = stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT || stage == KILN_STAGE_COMPUTE;
     if (!is_common && (job->is_metal || !stage || stage > KILN_STAGE_COMPUTE))
-        crossing_refuse(crossing, 0, "the %s stage [untranslatable-stage]", stage_names(stage)->name);
+        cross_refuse(cross, 0, "the %s stage [untranslatable-stage]", stage_names(stage)->name);
 }
 
 static bool is_missing_built_in(const CrossJob *job, SpvBuiltIn built_in) {
@@ -31,20 +31,20 @@ static bool is_missing_built_in(const CrossJob *job, SpvBuiltIn built_in) {
     }
 }
 
-static void check_built_ins(Crossing *crossing, ReflectedVariables variables) {
+static void check_built_ins(CrossCompiler *cross, ReflectedVariables variables) {
     FOR_EACH(const ReflectedVariable, variable, variables) {
-        if (crossing->problem || !is_missing_built_in(crossing->job, variable->builtin))
+        if (cross->problem || !is_missing_built_in(cross->job, variable->builtin))
             continue;
-        crossing_refuse(crossing, 0, "the built-in %s [untranslatable-built-in]", builtin_name(variable->builtin));
-        crossing->module_line = line_of_built_in(crossing->job->module, variable->builtin);
+        cross_refuse(cross, 0, "the built-in %s [untranslatable-built-in]", builtin_name(variable->builtin));
+        cross->module_line = line_of_built_in(cross->job->module, variable->builtin);
     }
 }
 
-static void check_locations(Crossing *crossing, ReflectedVariables variables, uint32_t limit, const char *what) {
+static void check_locations(CrossCompiler *cross, ReflectedVariables variables, uint32_t limit, const char *what) {
     FOR_EACH(const ReflectedVariable, variable, variables) {
         if (variable->location + location_count(&variable->type) > limit)
-            crossing_refuse(crossing, variable->variable, "'%s' is past Metal's %u %s [too-many-slots]", variable->name,
-                            limit, what);
+            cross_refuse(cross, variable->variable, "'%s' is past Metal's %u %s [too-many-slots]", variable->name,
+                         limit, what);
     }
 }
 
@@ -69,69 +69,68 @@ static bool has_metal_strides(const ReflectedType *type) {
 }
 
 // SPIRV-Cross sorts members by their offsets, but builds a struct's value in the order of their declarations.
-static void check_member_order(Crossing *crossing, Id block, const ReflectedStruct *structure, bool is_block) {
+static void check_member_order(CrossCompiler *cross, Id block, const ReflectedStruct *structure, bool is_block) {
     FOR_EACH(const ReflectedMember, member, structure->members) {
         if (!is_block && member > structure->members.items && member->offset < member[-1].offset)
-            crossing_refuse(crossing, block,
-                            "'%s' lies before the member that is declared before it [inexpressible-layout]",
-                            member->name);
+            cross_refuse(cross, block, "'%s' lies before the member that is declared before it [inexpressible-layout]",
+                         member->name);
         if (member->type.structure)
-            check_member_order(crossing, block, member->type.structure, false);
+            check_member_order(cross, block, member->type.structure, false);
     }
 }
 
-static void check_layout(Crossing *crossing, Id block, const ReflectedStruct *structure) {
+static void check_layout(CrossCompiler *cross, Id block, const ReflectedStruct *structure) {
     FOR_EACH(const ReflectedMember, member, structure->members) {
-        if (member->offset == REFLECTED_NONE || crossing->problem)
+        if (member->offset == REFLECTED_NONE || cross->problem)
             return;
         if (!has_metal_strides(&member->type))
-            crossing_refuse(crossing, block, "'%s' has a stride that Metal cannot express [inexpressible-layout]",
-                            member->name);
+            cross_refuse(cross, block, "'%s' has a stride that Metal cannot express [inexpressible-layout]",
+                         member->name);
         uint32_t size = padded_size(&member->type);
         for (uint32_t i = 0; size && i < structure->members.count; i++) {
             const ReflectedMember *other = &structure->members.items[i];
             if (other->offset > member->offset && other->offset - member->offset < size)
-                crossing_refuse(crossing, block,
-                                "'%s' lies in the padding at the end of '%s', which Metal cannot express; move it "
-                                "[inexpressible-layout]",
-                                other->name, member->name);
+                cross_refuse(cross, block,
+                             "'%s' lies in the padding at the end of '%s', which Metal cannot express; move it "
+                             "[inexpressible-layout]",
+                             other->name, member->name);
         }
         if (member->type.structure)
-            check_layout(crossing, block, member->type.structure);
+            check_layout(cross, block, member->type.structure);
     }
 }
 
-static void check_layouts(Crossing *crossing) {
-    const Reflection *reflection = crossing->job->reflection;
+static void check_layouts(CrossCompiler *cross) {
+    const Reflection *reflection = cross->job->reflection;
     FOR_EACH(const ReflectedResource, resource, reflection->resources) {
         if (!resource->used || !resource->type.structure)
             continue;
-        check_layout(crossing, resource->variable, resource->type.structure);
+        check_layout(cross, resource->variable, resource->type.structure);
         if (resource->writable)
-            check_member_order(crossing, resource->variable, resource->type.structure, true);
+            check_member_order(cross, resource->variable, resource->type.structure, true);
     }
     FOR_EACH(const ReflectedBlock, block, reflection->push_constants)
         if (block->used)
-            check_layout(crossing, block->variable, block->type.structure);
+            check_layout(cross, block->variable, block->type.structure);
     FOR_EACH(const ReflectedType, referenced, reflection->referenced_types) {
         if (!referenced->structure)
             continue;
-        check_layout(crossing, 0, referenced->structure);
-        check_member_order(crossing, 0, referenced->structure,
+        check_layout(cross, 0, referenced->structure);
+        check_member_order(cross, 0, referenced->structure,
                            reflection->module->source_language != SpvSourceLanguageHLSL);
     }
 }
 
-static void check_for_metal(Crossing *crossing) {
-    const Reflection *reflection = crossing->job->reflection;
-    FOR_EACH_INSTRUCTION(global, crossing->job->module->globals)
+static void check_for_metal(CrossCompiler *cross) {
+    const Reflection *reflection = cross->job->reflection;
+    FOR_EACH_INSTRUCTION(global, cross->job->module->globals)
         if (global->opcode == SpvOpTypeFloat && global->operands[0] == 64)
-            crossing_refuse(crossing, global->result, "64-bit floats [untranslatable-type]");
+            cross_refuse(cross, global->result, "64-bit floats [untranslatable-type]");
     if (reflection->entry.stage == KILN_STAGE_VERTEX)
-        check_locations(crossing, reflection->inputs.located, METAL_VERTEX_ATTRIBUTES, "vertex attributes");
+        check_locations(cross, reflection->inputs.located, METAL_VERTEX_ATTRIBUTES, "vertex attributes");
     if (reflection->entry.stage == KILN_STAGE_FRAGMENT)
-        check_locations(crossing, reflection->outputs.located, METAL_COLOR_TARGETS, "colour targets");
-    check_layouts(crossing);
+        check_locations(cross, reflection->outputs.located, METAL_COLOR_TARGETS, "colour targets");
+    check_layouts(cross);
 }
 
 static bool needs_essl_310(const ReflectedResource *resource) {
@@ -143,35 +142,34 @@ static bool needs_essl_310(const ReflectedResource *resource) {
                      (image->dimension == SpvDimCube && image->arrayed));
 }
 
-static void check_resource(Crossing *crossing, const ReflectedResource *resource) {
-    const CrossJob *job = crossing->job;
+static void check_resource(CrossCompiler *cross, const ReflectedResource *resource) {
+    const CrossJob *job = cross->job;
     if (!resource->count) // SPIRV-Cross would end the process
-        crossing_refuse(crossing, resource->variable, "the unbounded array '%s'; give it a length [unbounded-array]",
-                        resource->name);
+        cross_refuse(cross, resource->variable, "the unbounded array '%s'; give it a length [unbounded-array]",
+                     resource->name);
     if (!job->is_metal && job->options->essl_version == ESSL_300 && needs_essl_310(resource))
-        crossing_refuse(crossing, resource->variable, "a resource like '%s' needs version 310 or later [essl-version]",
-                        resource->name);
+        cross_refuse(cross, resource->variable, "a resource like '%s' needs version 310 or later [essl-version]",
+                     resource->name);
 }
 
-static void check_varyings(Crossing *crossing, ReflectedVariables variables) {
-    KilnStage stage = crossing->job->reflection->entry.stage;
+static void check_varyings(CrossCompiler *cross, ReflectedVariables variables) {
+    KilnStage stage = cross->job->reflection->entry.stage;
     FOR_EACH(const ReflectedVariable, variable, variables) {
         if (variable->type.dimensions.count > 1 && (stage == KILN_STAGE_VERTEX || stage == KILN_STAGE_FRAGMENT))
-            crossing_refuse(crossing, variable->variable, "'%s' is an array of arrays [untranslatable-type]",
-                            variable->name);
+            cross_refuse(cross, variable->variable, "'%s' is an array of arrays [untranslatable-type]", variable->name);
     }
 }
 
-void check_features(Crossing *crossing) {
-    const Reflection *reflection = crossing->job->reflection;
-    check_stage(crossing);
+void check_features(CrossCompiler *cross) {
+    const Reflection *reflection = cross->job->reflection;
+    check_stage(cross);
     FOR_EACH(const ReflectedResource, resource, reflection->resources)
         if (resource->used)
-            check_resource(crossing, resource);
-    check_built_ins(crossing, reflection->inputs.builtins);
-    check_built_ins(crossing, reflection->outputs.builtins);
-    check_varyings(crossing, reflection->inputs.located);
-    check_varyings(crossing, reflection->outputs.located);
-    if (crossing->job->is_metal)
-        check_for_metal(crossing);
+            check_resource(cross, resource);
+    check_built_ins(cross, reflection->inputs.builtins);
+    check_built_ins(cross, reflection->outputs.builtins);
+    check_varyings(cross, reflection->inputs.located);
+    check_varyings(cross, reflection->outputs.located);
+    if (cross->job->is_metal)
+        check_for_metal(cross);
 }

@@ -1,6 +1,6 @@
 // Metal has no matrices that are stored by rows, so SPIRV-Cross swaps the last two indices in the text of an access.
 // That goes wrong for a whole column, and where an index has brackets of its own.
-#include "cross/crossing.h"
+#include "cross/cross_compiler.h"
 #include "ir/code.h"
 #include "spirv/binary.h"
 

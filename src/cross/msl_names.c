@@ -1,6 +1,6 @@
 // MSL is C++ with `using namespace metal`, so a name of the source can be a keyword there, or hide or clash with a part
 // of Metal's library. SPIRV-Cross knows few of them. Each gets a 0 at its end, as `main` does.
-#include "cross/crossing.h"
+#include "cross/cross_compiler.h"
 #include "spirv/raw.h"
 
 #include <ctype.h>
@@ -84,16 +84,16 @@ static bool is_reserved(const char *name) {
 }
 
 // glslang puts a function's parameters after its name.
-static const char *plain_name(const Crossing *crossing, const uint32_t *words) {
+static const char *plain_name(const CrossCompiler *cross, const uint32_t *words) {
     const char *name = (const char *)words;
-    return text_from_bytes(crossing->arena, (Bytes){name, strcspn(name, "(")});
+    return text_from_bytes(cross->arena, (Bytes){name, strcspn(name, "(")});
 }
 
-static void rename_member(const Crossing *crossing, const uint32_t *instruction) {
-    const char *name = plain_name(crossing, instruction + 3);
+static void rename_member(const CrossCompiler *cross, const uint32_t *instruction) {
+    const char *name = plain_name(cross, instruction + 3);
     if (*name && is_keyword(name))
-        spvc_compiler_set_member_name(crossing->compiler, instruction[1], instruction[2],
-                                      text_format(crossing->arena, "%s0", name));
+        spvc_compiler_set_member_name(cross->compiler, instruction[1], instruction[2],
+                                      text_format(cross->arena, "%s0", name));
 }
 
 // SPIRV-Cross makes names with these endings from the names of resources, and does not check that they are free.
@@ -101,29 +101,28 @@ static bool may_be_generated(const char *name) {
     return text_ends_with(name, "Smplr") || text_ends_with(name, "_atomic") || text_ends_with(name, "BufferSize");
 }
 
-static void rename_id(const Crossing *crossing, const uint32_t *instruction) {
-    const char *name = plain_name(crossing, instruction + 2);
-    if (*name &&
-        (is_reserved(name) || may_be_generated(name) || text_equal(name, crossing->job->reflection->entry.name)))
-        spvc_compiler_set_name(crossing->compiler, instruction[1], text_format(crossing->arena, "%s0", name));
+static void rename_id(const CrossCompiler *cross, const uint32_t *instruction) {
+    const char *name = plain_name(cross, instruction + 2);
+    if (*name && (is_reserved(name) || may_be_generated(name) || text_equal(name, cross->job->reflection->entry.name)))
+        spvc_compiler_set_name(cross->compiler, instruction[1], text_format(cross->arena, "%s0", name));
 }
 
-static void rename_entry_point(const Crossing *crossing) {
-    ReflectedEntry *entry = &crossing->job->reflection->entry;
-    const char *name = text_format(crossing->arena, "%s0", entry->name);
-    spvc_compiler_rename_entry_point(crossing->compiler, entry->name, name,
-                                     spvc_compiler_get_execution_model(crossing->compiler));
+static void rename_entry_point(const CrossCompiler *cross) {
+    ReflectedEntry *entry = &cross->job->reflection->entry;
+    const char *name = text_format(cross->arena, "%s0", entry->name);
+    spvc_compiler_rename_entry_point(cross->compiler, entry->name, name,
+                                     spvc_compiler_get_execution_model(cross->compiler));
     entry->name = name;
 }
 
-void avoid_metal_names(const Crossing *crossing) {
-    if (is_reserved(crossing->job->reflection->entry.name))
-        rename_entry_point(crossing);
-    FOR_EACH_RAW(instruction, crossing->job->binary) {
+void avoid_metal_names(const CrossCompiler *cross) {
+    if (is_reserved(cross->job->reflection->entry.name))
+        rename_entry_point(cross);
+    FOR_EACH_RAW(instruction, cross->job->binary) {
         if (raw_opcode(instruction) == SpvOpName)
-            rename_id(crossing, instruction);
+            rename_id(cross, instruction);
         else if (raw_opcode(instruction) == SpvOpMemberName)
-            rename_member(crossing, instruction);
+            rename_member(cross, instruction);
         else if (raw_opcode(instruction) == SpvOpFunction)
             break;
     }

@@ -1,6 +1,6 @@
 // SPIRV-Cross writes some things that the language does not have, without a word.
 #include "base/strings.h"
-#include "cross/crossing.h"
+#include "cross/cross_compiler.h"
 
 static uint32_t line_at(const char *text, const char *position) {
     uint32_t line = 1;
@@ -10,17 +10,17 @@ static uint32_t line_at(const char *text, const char *position) {
 }
 
 // What it writes in place of an instruction, a built-in or a type that it cannot translate.
-static void check_placeholders(Crossing *crossing, const char *text) {
+static void check_placeholders(CrossCompiler *cross, const char *text) {
     static const char *const placeholders[] = {
         "// unimplemented ", "unsupported-built-in",  "unsupported_GLSLstd",        "unsupported_gradient_dimension",
         "gl_BuiltIn_",       "unknown_texture_type<", "unknown_depth_texture_type<"};
-    for (size_t i = 0; i < COUNT_OF(placeholders) && !crossing->problem; i++) {
+    for (size_t i = 0; i < COUNT_OF(placeholders) && !cross->problem; i++) {
         const char *found = strstr(text, placeholders[i]);
         if (!found)
             continue;
-        crossing_refuse(crossing, 0, "SPIRV-Cross cannot translate this, and wrote '%.*s' [untranslatable]",
-                        (int)strcspn(found, "(;\n"), found);
-        crossing->text_line = line_at(text, found);
+        cross_refuse(cross, 0, "SPIRV-Cross cannot translate this, and wrote '%.*s' [untranslatable]",
+                     (int)strcspn(found, "(;\n"), found);
+        cross->text_line = line_at(text, found);
     }
 }
 
@@ -66,23 +66,23 @@ static bool is_of_essl_310(Bytes word, char next) {
            word.size > strlen("subgroup");
 }
 
-static void check_essl_300(Crossing *crossing, const char *text) {
-    for (const char *at = text; *at && !crossing->problem;) {
+static void check_essl_300(CrossCompiler *cross, const char *text) {
+    for (const char *at = text; *at && !cross->problem;) {
         Bytes word = {at, 0};
         while (is_word_character(at[word.size]))
             word.size++;
         at += MAX(word.size, 1u);
         if (!word.size || !is_of_essl_310(word, *at))
             continue;
-        crossing_refuse(crossing, 0, "%.*s needs version 310 or later [essl-version]", (int)word.size, word.data);
-        crossing->text_line = line_at(text, word.data);
+        cross_refuse(cross, 0, "%.*s needs version 310 or later [essl-version]", (int)word.size, word.data);
+        cross->text_line = line_at(text, word.data);
     }
 }
 
 // shaderc reads nothing older than 310.
-static void check_with_glslang(Crossing *crossing, const char *text) {
-    const CrossJob *job = crossing->job;
-    Arena *arena = crossing->arena;
+static void check_with_glslang(CrossCompiler *cross, const char *text) {
+    const CrossJob *job = cross->job;
+    Arena *arena = cross->arena;
     GlslOptions options = {.version = job->options->essl_version == ESSL_300 ? "310es" : NULL,
                            .auto_bind_uniforms = true,
                            .auto_map_locations = true};
@@ -97,15 +97,15 @@ static void check_with_glslang(Crossing *crossing, const char *text) {
     KilnDiagnostic first = {.message = "no reason given"};
     for (uint32_t i = heard.list.count; i-- > 0;)
         first = heard.list.items[i].severity >= KILN_SEVERITY_ERROR ? heard.list.items[i] : first;
-    crossing_refuse(crossing, 0, "%.*s [invalid-essl]", (int)strcspn(first.message, "\n"), first.message);
-    crossing->text_line = first.location.line;
+    cross_refuse(cross, 0, "%.*s [invalid-essl]", (int)strcspn(first.message, "\n"), first.message);
+    cross->text_line = first.location.line;
 }
 
-void check_text(Crossing *crossing, const char *text) {
-    const CrossJob *job = crossing->job;
-    check_placeholders(crossing, text);
+void check_text(CrossCompiler *cross, const char *text) {
+    const CrossJob *job = cross->job;
+    check_placeholders(cross, text);
     if (!job->is_metal && job->options->essl_version == ESSL_300)
-        check_essl_300(crossing, text);
-    if (!job->is_metal && job->checker && !crossing->problem)
-        check_with_glslang(crossing, text);
+        check_essl_300(cross, text);
+    if (!job->is_metal && job->checker && !cross->problem)
+        check_with_glslang(cross, text);
 }

@@ -1,6 +1,6 @@
 // Pairs SPIRV-Cross's variables with the reflection's resources. The module has other ids by now, and may have lost its
 // names, so a variable is known by its binding, its kind and its place among those that share both.
-#include "cross/crossing.h"
+#include "cross/cross_compiler.h"
 
 #define KIND(name) (1u << DESCRIPTOR_##name)
 
@@ -21,75 +21,74 @@ static const List lists[] = {
     {SPVC_RESOURCE_TYPE_ACCELERATION_STRUCTURE, KIND(ACCELERATION_STRUCTURE)},
 };
 
-Variables crossing_variables(const Crossing *crossing, spvc_resource_type type) {
-    Variables variables = {0};
-    spvc_resources_get_resource_list_for_type(crossing->resources, type, &variables.items, &variables.count);
+CrossResources cross_variables(const CrossCompiler *cross, spvc_resource_type type) {
+    CrossResources variables = {0};
+    spvc_resources_get_resource_list_for_type(cross->resources, type, &variables.items, &variables.count);
     return variables;
 }
 
-static bool may_be(const Crossing *crossing, const List *list, spvc_variable_id variable,
+static bool may_be(const CrossCompiler *cross, const List *list, spvc_variable_id variable,
                    const ReflectedResource *resource) {
     return resource->used && list->kinds >> resource->kind & 1 &&
-           resource->set == spvc_compiler_get_decoration(crossing->compiler, variable, SpvDecorationDescriptorSet) &&
-           resource->binding == spvc_compiler_get_decoration(crossing->compiler, variable, SpvDecorationBinding);
+           resource->set == spvc_compiler_get_decoration(cross->compiler, variable, SpvDecorationDescriptorSet) &&
+           resource->binding == spvc_compiler_get_decoration(cross->compiler, variable, SpvDecorationBinding);
 }
 
 // Whether the variable and the resource have the same position among those that could be mistaken for them.
-static bool has_same_place(const Crossing *crossing, const List *list, const spvc_reflected_resource *variable,
+static bool has_same_place(const CrossCompiler *cross, const List *list, const spvc_reflected_resource *variable,
                            const ReflectedResource *resource) {
     int difference = 0;
-    for (const spvc_reflected_resource *other = crossing_variables(crossing, list->type).items; other < variable;
-         other++)
-        difference += may_be(crossing, list, other->id, resource);
-    FOR_EACH(const ReflectedResource, other, crossing->job->reflection->resources)
-        difference -= other->variable < resource->variable && may_be(crossing, list, variable->id, other);
+    for (const spvc_reflected_resource *other = cross_variables(cross, list->type).items; other < variable; other++)
+        difference += may_be(cross, list, other->id, resource);
+    FOR_EACH(const ReflectedResource, other, cross->job->reflection->resources)
+        difference -= other->variable < resource->variable && may_be(cross, list, variable->id, other);
     return !difference;
 }
 
-static const ReflectedResource *find_listed(const Crossing *crossing, const List *list,
+static const ReflectedResource *find_listed(const CrossCompiler *cross, const List *list,
                                             const spvc_reflected_resource *variable) {
-    const char *name = spvc_compiler_get_name(crossing->compiler, variable->id);
+    const char *name = spvc_compiler_get_name(cross->compiler, variable->id);
     const ReflectedResource *found = NULL;
-    FOR_EACH(const ReflectedResource, resource, crossing->job->reflection->resources) {
-        if (!may_be(crossing, list, variable->id, resource))
+    FOR_EACH(const ReflectedResource, resource, cross->job->reflection->resources) {
+        if (!may_be(cross, list, variable->id, resource))
             continue;
         if (*name && text_equal(resource->name, name))
             return resource;
-        if (!found || has_same_place(crossing, list, variable, resource))
+        if (!found || has_same_place(cross, list, variable, resource))
             found = resource;
     }
     return found;
 }
 
-const ReflectedResource *crossing_resource(const Crossing *crossing, spvc_variable_id id) {
+const ReflectedResource *cross_resource(const CrossCompiler *cross, spvc_variable_id id) {
     for (const List *list = lists; list < lists + COUNT_OF(lists); list++) {
-        Variables variables = crossing_variables(crossing, list->type);
+        CrossResources variables = cross_variables(cross, list->type);
         FOR_EACH(const spvc_reflected_resource, variable, variables)
             if (variable->id == id)
-                return find_listed(crossing, list, variable);
+                return find_listed(cross, list, variable);
     }
     return NULL;
 }
 
-const char *crossing_name(const Crossing *crossing, spvc_variable_id variable) {
-    const ReflectedBlocks *blocks = &crossing->job->reflection->push_constants;
-    const ReflectedResource *resource = crossing_resource(crossing, variable);
+const char *cross_name(const CrossCompiler *cross, spvc_variable_id variable) {
+    const ReflectedBlocks *blocks = &cross->job->reflection->push_constants;
+    const ReflectedResource *resource = cross_resource(cross, variable);
     return resource ? resource->name : blocks->count ? blocks->items[0].name : "";
 }
 
-Id crossing_origin(const Crossing *crossing, spvc_variable_id variable) {
-    const ReflectedBlocks *blocks = &crossing->job->reflection->push_constants;
-    const ReflectedResource *resource = crossing_resource(crossing, variable);
+Id cross_origin(const CrossCompiler *cross, spvc_variable_id variable) {
+    const ReflectedBlocks *blocks = &cross->job->reflection->push_constants;
+    const ReflectedResource *resource = cross_resource(cross, variable);
     return resource ? resource->variable : blocks->count ? blocks->items[0].variable : 0;
 }
 
 // Asked for a length that is computed from specialization constants, SPIRV-Cross ends the process.
-uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable) {
-    spvc_type type = spvc_compiler_get_type_handle(crossing->compiler, variable->type_id);
+uint32_t cross_count(const CrossCompiler *cross, const spvc_reflected_resource *variable) {
+    spvc_type type = spvc_compiler_get_type_handle(cross->compiler, variable->type_id);
     uint32_t count = 1;
     for (unsigned i = 0; i < spvc_type_get_num_array_dimensions(type); i++) {
         if (!spvc_type_array_dimension_is_literal(type, i)) {
-            const ReflectedResource *resource = crossing_resource(crossing, variable->id);
+            const ReflectedResource *resource = cross_resource(cross, variable->id);
             return resource ? resource->count : 1;
         }
         count *= spvc_type_get_array_dimension(type, i);

@@ -1,15 +1,23 @@
 // Operations that DXIL has instructions for.
 #include "dxil/shader.h"
 
-typedef enum Form { FORM_NONE, FORM_INTEGER, FORM_FLOAT, FORM_SHIFT, FORM_COMPARISON, FORM_CAST, FORM_RESIZE } Form;
+typedef enum ArithmeticForm {
+    FORM_NONE,
+    FORM_INTEGER,
+    FORM_FLOAT,
+    FORM_SHIFT,
+    FORM_COMPARISON,
+    FORM_CAST,
+    FORM_RESIZE
+} ArithmeticForm;
 
-typedef struct Operation {
-    uint8_t form; // a Form
+typedef struct ArithmeticRow {
+    uint8_t form; // an ArithmeticForm
     uint8_t code; // a DxOpcode, a DxPredicate, or whether the number has a sign
-} Operation;
+} ArithmeticRow;
 
 // clang-format off
-static const Operation operations[] = {
+static const ArithmeticRow operations[] = {
 #define ON(form, opcode, code) [SpvOp##opcode] = {FORM_##form, code}
     ON(INTEGER, IAdd, OP_ADD), ON(INTEGER, ISub, OP_SUB), ON(INTEGER, IMul, OP_MUL), ON(INTEGER, UDiv, OP_UDIV),
     ON(INTEGER, SDiv, OP_SDIV), ON(INTEGER, UMod, OP_UREM), ON(INTEGER, SRem, OP_SREM),
@@ -69,7 +77,7 @@ static DxValue *modulo(DxModule *dx, DxValue *a, DxValue *b) {
     return dx_select(dx, wraps, dx_binary(dx, OP_ADD, rest, b), rest);
 }
 
-static DxValue *translate_operation(Shader *shader, const Instruction *instruction, Operation operation) {
+static DxValue *translate_operation(Shader *shader, const Instruction *instruction, ArithmeticRow operation) {
     DxModule *dx = shader->dx;
     DxValue *a = operand(shader, instruction, 0);
     if (operation.form >= FORM_CAST) {

@@ -61,12 +61,12 @@ static bool has_older_form(DxValue *call) {
             (memory & MEMORY_VIEWS && semantics & (GROUP_SCOPE | DEVICE_SCOPE)));
 }
 
-Needs barrier_needs(DxValue *call) {
+ModelRequirement barrier_needs(DxValue *call) {
     DxOperation operation = dx_operation_of(call);
     if (operation != DX_BARRIER && semantics_of(call) & REORDER_SCOPE)
-        return (Needs){MODEL_OF_REORDERING, IN_RAY_GENERATION | IN_LIBRARY};
-    return (Needs){operation == DX_BARRIER || has_older_form(call) ? 0 : dx_model_of(operation),
-                   barrier_needs_group(call) ? IN_GROUPS | IN_LIBRARY : dx_stages_of(operation)};
+        return (ModelRequirement){MODEL_OF_REORDERING, IN_RAY_GENERATION | IN_LIBRARY};
+    return (ModelRequirement){operation == DX_BARRIER || has_older_form(call) ? 0 : dx_model_of(operation),
+                              barrier_needs_group(call) ? IN_GROUPS | IN_LIBRARY : dx_stages_of(operation)};
 }
 
 static bool are_flags(DxValue *value, uint32_t all) {
@@ -87,7 +87,7 @@ static DxValue *barrier_by_memory(Shader *shader, const Instruction *instruction
     if (is_by_type && number_in(memory) != MEMORY_ALL && number_in(memory) & MEMORY_OF_NODES)
         return dxil_lacks(shader, "memory of nodes outside a work graph");
     DxValue *call = dx_call(shader, operation, NULL, LIST(memory, semantics));
-    Needs needs = barrier_needs(call);
+    ModelRequirement needs = barrier_needs(call);
     need_model(shader, needs.model, "this barrier");
     if (barrier_needs_group(call) && !has_group(shader->routine->stage))
         return refuse_group(shader);

@@ -60,7 +60,7 @@ static void translate_for_model(Shader *shader, const Module *module, const Dxil
                        .module = module,
                        .options = options,
                        .diagnostics = diagnostics,
-                       .notes = NEW_ARRAY(arena, Note, module->ids.count),
+                       .notes = NEW_ARRAY(arena, TranslatedId, module->ids.count),
                        .current = NEW(arena, Instruction),
                        .model = model,
                        .validator = validator_for(options, model)};

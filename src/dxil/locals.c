@@ -5,14 +5,14 @@
 #include "ir/direct3d/library.h"
 #include "ir/opcodes.h"
 
-typedef struct Variable {
+typedef struct LocalUsage {
     uint32_t write_count;
     Id constant; // the one value that it is ever given, if that is a constant
-} Variable;
+} LocalUsage;
 
 typedef struct Locals {
-    Variable *variables; // by id
-    Map slices;          // a SliceKey to the alloca or global
+    LocalUsage *variables; // by id
+    Map slices;            // a SliceKey to the alloca or global
 } Locals;
 
 typedef struct SliceKey {
@@ -31,7 +31,7 @@ static bool is_lasting(const Shader *shader, const Instruction *variable) {
 
 static void note_write(Shader *shader, Id pointer, Id value) {
     const Instruction *root = root_of(shader, pointer);
-    Variable *variable = &shader->locals->variables[root->result];
+    LocalUsage *variable = &shader->locals->variables[root->result];
     bool is_table = value && root->result == pointer && is_constant(shader, value) && root->opcode == SpvOpVariable &&
                     (root->operands[0] == SpvStorageClassFunction || root->operands[0] == SpvStorageClassPrivate) &&
                     !is_lasting(shader, root);
@@ -54,7 +54,7 @@ static void note_writes(Shader *shader, InstructionList list) {
 void start_locals(Shader *shader) {
     Arena *arena = shader->dx->arena;
     shader->locals = NEW(arena, Locals);
-    *shader->locals = (Locals){NEW_ARRAY(arena, Variable, shader->module->ids.count), {.arena = arena}};
+    *shader->locals = (Locals){NEW_ARRAY(arena, LocalUsage, shader->module->ids.count), {.arena = arena}};
     note_writes(shader, shader->module->globals);
     for (const Function *function = shader->module->first_function; function; function = function->next) {
         note_writes(shader, function->variables);
@@ -77,7 +77,7 @@ static bool is_global(const Shader *shader, Pointer pointer) {
            constant_of(shader, pointer);
 }
 
-static bool selects_slice(const Shader *shader, Pointer pointer, const Step *step) {
+static bool selects_slice(const Shader *shader, Pointer pointer, const PointerStep *step) {
     SpvOp kind = kind_of(shader, step->whole);
     return kind == SpvOpTypeStruct || (kind == SpvOpTypeVector && !is_global(shader, pointer));
 }
@@ -158,7 +158,7 @@ static uint64_t member_count(const Shader *shader, Id type) {
     return count;
 }
 
-static uint64_t members_before(const Shader *shader, const Step *step) {
+static uint64_t members_before(const Shader *shader, const PointerStep *step) {
     uint64_t index = step->index->bits, count = 0;
     if (kind_of(shader, step->whole) == SpvOpTypeVector)
         return MIN(index, member_count(shader, step->whole) - 1);
@@ -176,7 +176,7 @@ static SlicePosition position_of(Shader *shader, Pointer pointer) {
     DxModule *dx = shader->dx;
     uint64_t member = 0, length = 1;
     DxValue *index = NULL;
-    for (const Step *step = pointer.steps; step < pointer.steps + pointer.depth; step++) {
+    for (const PointerStep *step = pointer.steps; step < pointer.steps + pointer.depth; step++) {
         if (selects_slice(shader, pointer, step)) {
             member += members_before(shader, step);
             continue;
@@ -211,7 +211,7 @@ static bool is_composite(const Shader *shader, Id type) {
 
 // If the last step chooses a slice by a computed index, removes that step from the pointer and returns the index.
 static DxValue *take_chosen_lane(const Shader *shader, Pointer *pointer) {
-    const Step *last = pointer->depth ? &pointer->steps[pointer->depth - 1] : NULL;
+    const PointerStep *last = pointer->depth ? &pointer->steps[pointer->depth - 1] : NULL;
     if (!last || !selects_slice(shader, *pointer, last) || dx_is_number(last->index))
         return NULL;
     pointer->depth--;

@@ -3,14 +3,14 @@
 
 #include "dxil/shader.h"
 
-typedef enum Effect {
+typedef enum OperationEffect {
     EFFECT_PURE,
     EFFECT_READS_CONSTANTS, // what it reads stays the same while the shader runs
     EFFECT_READS,
     EFFECT_WRITES,
     EFFECT_BARRIER,
     EFFECT_ENDS
-} Effect;
+} OperationEffect;
 
 enum {
     IN_QUADS = IN_GROUPS | IN_PIXEL | IN_LIBRARY,
@@ -20,13 +20,13 @@ enum {
     IN_ALL = IN_GRAPHICS | IN_GROUPS | IN_RAYS,
 };
 
-typedef struct Row {
+typedef struct OperationRow {
     const char *name, *family, *signature, *overloads;
     uint8_t effect, model;
     uint16_t stages;
-} Row;
+} OperationRow;
 
-static const Row rows[DX_OPERATION_COUNT] = {
+static const OperationRow rows[DX_OPERATION_COUNT] = {
 #define ROW(name, number, family, signature, overloads, effect, model, stages)                                         \
     [number] = {#name, family, signature, overloads, EFFECT_##effect, model, stages},
     DIRECT3D_OPERATIONS(ROW)
@@ -137,7 +137,7 @@ static DxType *type_of_letter(const Shader *shader, char letter, DxType *overloa
     }
 }
 
-static void add_attributes(DxValue *function, Effect effect) {
+static void add_attributes(DxValue *function, OperationEffect effect) {
     if (effect >= EFFECT_BARRIER)
         dx_add_attribute(function, WHOLE_FUNCTION,
                          effect == EFFECT_ENDS ? ATTRIBUTE_NO_RETURN : ATTRIBUTE_NO_DUPLICATE);
@@ -155,7 +155,7 @@ static const char *overload_name(DxType *overload) {
 static DxValue *declare(Shader *shader, DxOperation operation, DxType *overload, DxValue *const *arguments,
                         uint32_t count) {
     DxModule *dx = shader->dx;
-    const Row *row = &rows[operation];
+    const OperationRow *row = &rows[operation];
     const char *name =
         text_format(dx->arena, "dx.op.%s%s%s", row->family, overload ? "." : "", overload_name(overload));
     DxValue *function = dx_find_global(dx, name);
@@ -182,7 +182,7 @@ static const char *display_name(Arena *arena, DxOperation operation) {
 
 static void check_use(Shader *shader, DxOperation operation) {
     enum { MODEL_OF_GROUP_DERIVATIVES = 6 };
-    const Row *row = &rows[operation];
+    const OperationRow *row = &rows[operation];
     KilnStage stage = shader->routine->stage;
     Arena *arena = shader->dx->arena;
     if (row->model > shader->needed_model)
@@ -220,7 +220,7 @@ static bool can_be_precise(const DxModule *dx, const DxValue *call) {
 // A query that nothing uses need not be allocated, but two allocations are not one.
 static DxValue *build_call(Shader *shader, DxValue *form) {
     DxModule *dx = shader->dx;
-    const Row *row = &rows[form->detail];
+    const OperationRow *row = &rows[form->detail];
     if (row->effect >= EFFECT_WRITES && form->detail != DX_ALLOCATE_RAY_QUERY)
         form->flags |= HAS_EFFECT;
     if (dx_takes_derivatives(form->detail))
@@ -235,7 +235,7 @@ static DxValue *build_call(Shader *shader, DxValue *form) {
 
 DxValue *dx_call(Shader *shader, DxOperation operation, DxType *overload, DxValue *const *arguments, uint32_t count) {
     DxModule *dx = shader->dx;
-    const Row *row = &rows[operation];
+    const OperationRow *row = &rows[operation];
     check_use(shader, operation);
     if (overload && !dx_has_overload(operation, overload)) {
         dxil_error(shader, "Direct3D does not have %s for the type %s [operation-type]",
@@ -257,7 +257,7 @@ DxValue *dx_call(Shader *shader, DxOperation operation, DxType *overload, DxValu
 }
 
 DxValue *dx_call_lanes(Shader *shader, DxOperation operation, DxType *type, DxValue *const *arguments, uint32_t count) {
-    const Row *row = &rows[operation];
+    const OperationRow *row = &rows[operation];
     DxValue *lanes[MOST_LANES], *own[MOST_ARGUMENTS];
     const char *overloaded = strchr(row->signature, 'o');
     DxType *overload = !*row->overloads ? NULL

@@ -5,10 +5,10 @@
 
 Pointer pointer_step(Shader *shader, Pointer pointer, DxValue *index) {
     DxModule *dx = shader->dx;
-    Step *steps = arena_allocate_raw(dx->arena, (pointer.depth + 1) * sizeof *steps);
+    PointerStep *steps = arena_allocate_raw(dx->arena, (pointer.depth + 1) * sizeof *steps);
     for (uint32_t i = 0; i < pointer.depth; i++)
         steps[i] = pointer.steps[i];
-    steps[pointer.depth++] = (Step){pointer.type, dx_resize(dx, index, dx->i32, true)};
+    steps[pointer.depth++] = (PointerStep){pointer.type, dx_resize(dx, index, dx->i32, true)};
     pointer.steps = steps;
     if (pointer.storage == SpvStorageClassUniform && kind_of(shader, pointer.type) == SpvOpTypeVector &&
         is_strict(shader) && dx_is_number(index) && index->bits >= definition_of(shader, pointer.type)->operands[1])
@@ -38,7 +38,7 @@ const Instruction *root_of(const Shader *shader, Id pointer) {
 Pointer pointer_of(Shader *shader, Id id) {
     const Instruction *definition = definition_of(shader, id);
     if (!is_derived(definition)) {
-        static const Step no_steps[1];
+        static const PointerStep no_steps[1];
         const Instruction *type = definition_of(shader, definition->type);
         return (Pointer){
             .root = definition, .storage = type->operands[0], .type = type->operands[1], .steps = no_steps};

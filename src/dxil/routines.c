@@ -4,7 +4,7 @@
 #include "dxil/stage/stage.h"
 
 DxBlock *block_for(Shader *shader, Id label, uint32_t loop) {
-    Note *note = &shader->notes[label];
+    TranslatedId *note = &shader->notes[label];
     if (!note->block) {
         note->block = dx_new_block(shader->dx);
         note->block->label = label;
@@ -153,7 +153,8 @@ static void translate_blocks(Shader *shader, Routine *routine) {
 static void keep_earlier_notes(const Shader *shader, const Function *source) {
     FOR_EACH(Routine *const, earlier, shader->routines) {
         if ((*earlier)->source == source && (*earlier)->notes == shader->notes)
-            (*earlier)->notes = arena_copy(shader->dx->arena, shader->notes, shader->module->ids.count * sizeof(Note));
+            (*earlier)->notes =
+                arena_copy(shader->dx->arena, shader->notes, shader->module->ids.count * sizeof(TranslatedId));
     }
 }
 

@@ -20,7 +20,7 @@ typedef struct Loop {
 typedef enum InstructionSet { SET_OTHER, SET_GLSL, SET_DIRECT3D } InstructionSet;
 
 // What an id stands for.
-typedef union Note {
+typedef union TranslatedId {
     DxType *type;
     DxValue *value;
     InstructionSet set;
@@ -28,7 +28,7 @@ typedef union Note {
         DxBlock *block;
         Id incoming; // what the phi that is being translated takes from this block
     };
-} Note;
+} TranslatedId;
 
 // One function of the output. All that it calls has been inlined.
 typedef struct Routine {
@@ -43,9 +43,9 @@ typedef struct Routine {
     DxValue *discard_mark;
     bool has_waves;
     // For a debugger, if the module has scopes:
-    const Note *notes; // as its translation left them
-    Map variables;     // by line
-    DxValues hoisted;  // what the translation put in the first block
+    const TranslatedId *notes; // as its translation left them
+    Map variables;             // by line
+    DxValues hoisted;          // what the translation put in the first block
 } Routine;
 
 typedef struct Shader {
@@ -53,7 +53,7 @@ typedef struct Shader {
     const Module *module;
     const DxilOptions *options;
     Diagnostics *diagnostics;
-    Note *notes;                // by id
+    TranslatedId *notes;        // by id
     const Instruction *current; // the one that errors are about
     KilnStage stage;            // KILN_STAGE_LIBRARY for a library, and for any ray tracing stage
     const EntryPoint *entry;    // NULL in a library
@@ -308,17 +308,17 @@ DxType *dx_hit_object_type(const Shader *shader);
 
 // pointers.c
 
-typedef struct Step {
+typedef struct PointerStep {
     Id whole;       // the type that it steps into
     DxValue *index; // an i32
-} Step;
+} PointerStep;
 
 // A SPIR-V pointer: no code is made for it until it is used.
 typedef struct Pointer {
     const Instruction *root; // a variable, or a function's parameter
     SpvStorageClass storage;
-    Id type;           // what it points to
-    const Step *steps; // never NULL
+    Id type;                  // what it points to
+    const PointerStep *steps; // never NULL
     uint32_t depth;
     bool is_non_uniform; // an index on the way is marked so
 } Pointer;
@@ -395,14 +395,14 @@ Translator translate_atomic_instruction;
 enum { BARRIER_WAITS = 1, BARRIER_DEVICE_VIEWS = 2, BARRIER_GROUP_VIEWS = 4, BARRIER_SHARED_MEMORY = 8 };
 
 // The oldest shader model that has something, and a bit for each KilnStage that may use it.
-typedef struct Needs {
+typedef struct ModelRequirement {
     uint32_t model, stages;
-} Needs;
+} ModelRequirement;
 
 Translator translate_barrier;
 bool is_barrier(DxOperation operation);
 // The model is that of a shader which a library's function with this call is linked into.
-Needs barrier_needs(DxValue *call);
+ModelRequirement barrier_needs(DxValue *call);
 bool barrier_needs_group(DxValue *call);
 
 // math.c

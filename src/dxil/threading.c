@@ -11,13 +11,13 @@
 enum { FEWEST_SAVED_PHIS = 4, MOST_PASSES = 4 };
 
 // Where a phi is used; the table is indexed by the phi's `number`. Entry 0 is for the phis that threading makes.
-typedef struct Uses {
+typedef struct PhiUses {
     bool in_arm[2];    // of the branch that ends its block
     DxBlock *join;     // where the arms have met again, if it is used after that
     bool has_joins;    // there are several
     DxBlock *threaded; // the arm in which `value` stands for it
     DxValue *value, *joined_value;
-} Uses;
+} PhiUses;
 
 // The claim that `flag` equals `value`.
 typedef struct Fact {
@@ -52,7 +52,7 @@ static DxBlock *child_toward(const DxBlock *block, DxBlock *place) {
     return place;
 }
 
-static void note_use(Uses *uses, const DxBlock *block, DxBlock *place) {
+static void note_use(PhiUses *uses, const DxBlock *block, DxBlock *place) {
     DxBlock *child = child_toward(block, place);
     if (child != block && child->predecessors.count > 1) {
         uses->has_joins |= uses->join && uses->join != child;
@@ -62,12 +62,12 @@ static void note_use(Uses *uses, const DxBlock *block, DxBlock *place) {
         uses->in_arm[i] |= child == block->successors.items[i];
 }
 
-static Uses *find_uses(Arena *arena, const DxValue *function) {
+static PhiUses *find_uses(Arena *arena, const DxValue *function) {
     uint32_t count = 1;
     DX_EACH_BLOCK(block, function)
         for (DxValue *phi = block->first; phi->opcode == OP_PHI; phi = phi->next)
             phi->number = count++;
-    Uses *uses = NEW_ARRAY(arena, Uses, count);
+    PhiUses *uses = NEW_ARRAY(arena, PhiUses, count);
     DX_EACH_INSTRUCTION(user, function) {
         for (uint32_t i = 0; i < user->count; i++) {
             const DxValue *value = dx_operand(user, i);
@@ -88,10 +88,10 @@ static Fact without_negations(Fact fact) {
     return fact;
 }
 
-typedef enum Answer { UNKNOWN, HOLDS, FAILS } Answer;
+typedef enum FactAnswer { UNKNOWN, HOLDS, FAILS } FactAnswer;
 
 // A flag that is no constant may be the condition of the if that ends at `join`.
-static Answer answer_on_edge(Fact fact, DxBlock *from, const DxBlock *join) {
+static FactAnswer answer_on_edge(Fact fact, DxBlock *from, const DxBlock *join) {
     if (dx_is_number(fact.flag))
         return (fact.flag->bits != 0) == fact.value ? HOLDS : FAILS;
     const DxBlock *test = join->dominator, *arm = from == test ? join : child_toward(test, from);
@@ -121,11 +121,11 @@ static bool find_path(Arena *arena, DxBlock *join, Fact fact, DxBlocks *path) {
     ARRAY_PUSH(arena, *path, join);
     DxBlock *only = NULL;
     Fact remaining = fact;
-    Answer answer = FAILS;
+    FactAnswer answer = FAILS;
     for (uint32_t edge = 0; edge < join->predecessors.count; edge++) {
         bool is_merged = fact.flag->opcode == OP_PHI && fact.flag->block == join;
         Fact own = is_merged ? without_negations((Fact){dx_operand(fact.flag, edge), fact.value}) : fact;
-        Answer here = answer_on_edge(own, join->predecessors.items[edge], join);
+        FactAnswer here = answer_on_edge(own, join->predecessors.items[edge], join);
         if (here == FAILS)
             continue;
         if (only)
@@ -195,10 +195,10 @@ static bool is_first_join(const DxBlock *block, const DxBlock *join) {
     return true;
 }
 
-static bool is_worth_threading(const Uses *all, const DxBlock *block, uint32_t side) {
+static bool is_worth_threading(const PhiUses *all, const DxBlock *block, uint32_t side) {
     uint32_t saved = 0;
     for (const DxValue *phi = block->first; phi != block->last; phi = phi->next) {
-        const Uses *uses = &all[phi->number];
+        const PhiUses *uses = &all[phi->number];
         if (uses->has_joins || (uses->join && !is_first_join(block, uses->join)))
             return false;
         saved += uses->in_arm[side];
@@ -206,7 +206,7 @@ static bool is_worth_threading(const Uses *all, const DxBlock *block, uint32_t s
     return saved >= FEWEST_SAVED_PHIS && block->successors.items[side]->predecessors.count == 1;
 }
 
-static DxValue *join_values(DxModule *dx, DxValue *phi, const Uses *uses) {
+static DxValue *join_values(DxModule *dx, DxValue *phi, const PhiUses *uses) {
     DxValue *joined = dx_phi(dx, uses->join, phi->type);
     dx_widen_phi(dx, joined);
     for (uint32_t edge = 0; edge < joined->count; edge++)
@@ -227,7 +227,7 @@ static void redirect(DxBlocks path, uint32_t side) {
     block->last->attachments = NULL;
 }
 
-static bool thread_arm(DxModule *dx, Uses *uses, DxBlock *block, uint32_t side) {
+static bool thread_arm(DxModule *dx, PhiUses *uses, DxBlock *block, uint32_t side) {
     DxValue *flag = dx_operand(block->last, 0);
     DxBlocks path = {0};
     if (!is_worth_threading(uses, block, side) || !find_path(dx->arena, block, (Fact){flag, !side}, &path) ||
@@ -238,7 +238,7 @@ static bool thread_arm(DxModule *dx, Uses *uses, DxBlock *block, uint32_t side) 
         if (!(uses[phi->number].value = phi == flag ? dx_integer(dx->i1, !side) : value_on_path(phi, path)))
             return false;
     for (DxValue *phi = block->first; phi != block->last; phi = phi->next) {
-        Uses *own = &uses[phi->number];
+        PhiUses *own = &uses[phi->number];
         own->threaded = block->successors.items[side];
         own->joined_value = own->join ? join_values(dx, phi, own) : NULL;
     }
@@ -246,10 +246,10 @@ static bool thread_arm(DxModule *dx, Uses *uses, DxBlock *block, uint32_t side) 
     return true;
 }
 
-static void use_threaded_values(const Uses *all, DxValue *user) {
+static void use_threaded_values(const PhiUses *all, DxValue *user) {
     for (uint32_t i = 0; i < user->count; i++) {
         for (const DxValue *value; (value = dx_operand(user, i))->opcode == OP_PHI && all[value->number].threaded;) {
-            const Uses *uses = &all[value->number];
+            const PhiUses *uses = &all[value->number];
             const DxBlock *child = child_toward(value->block, place_of_use(user, i));
             if (child != uses->threaded && child != uses->join)
                 break;
@@ -261,7 +261,7 @@ static void use_threaded_values(const Uses *all, DxValue *user) {
 // Dominators and uses are those from before the pass, so a branch whose ifs hold one that has changed waits for the
 // next.
 static bool run_pass(DxModule *dx) {
-    Uses *uses = NULL;
+    PhiUses *uses = NULL;
     const DxBlock *changed = NULL;
     DX_EACH_BLOCK(block, dx->function) {
         if (!branches_on_own_phi(block) || !has_enough_phis(block))

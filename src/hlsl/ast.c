@@ -5,7 +5,7 @@ void report(Program *program, KilnSeverity severity, Location location, const ch
     va_start(arguments, format);
     const char *message = text_format_list(program->arena, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(program->arena, program->reports, (Report){severity, location, message});
+    ARRAY_PUSH(program->arena, program->reports, (ProgramMessage){severity, location, message});
     source_map_diagnose(program->sources, program->diagnostics, severity, location, message);
 }
 

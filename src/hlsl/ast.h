@@ -173,7 +173,7 @@ typedef ARRAY(Variable *) Variables;
 
 typedef struct FunctionDecl {
     Declared declared;
-    struct FunctionDecl *next_overload, *next_twin;
+    struct FunctionDecl *next_overload, *next_in_bucket;
     Variables parameters;
     Variable *self; // `this`; NULL unless it is a member function that is not static
     struct Statement *body;
@@ -270,13 +270,13 @@ typedef struct Statement {
     };
 } Statement;
 
-typedef struct Report {
+typedef struct ProgramMessage {
     KilnSeverity severity;
     Location location;
     const char *message;
-} Report;
+} ProgramMessage;
 
-typedef ARRAY(Report) Reports;
+typedef ARRAY(ProgramMessage) ProgramMessages;
 
 typedef struct Program {
     Arena *arena;
@@ -293,8 +293,8 @@ typedef struct Program {
     ARRAY(const Attribute *) requirements;
     ARRAY(struct Subobject *) subobjects;
     uint32_t variable_count, function_count;
-    Reports reports;    // kept for the jobs that resume from a checkpoint
-    bool uses_counters; // whether any RWStructuredBuffer's counter is touched
+    ProgramMessages reports; // kept for the jobs that resume from a checkpoint
+    bool uses_counters;      // whether any RWStructuredBuffer's counter is touched
 } Program;
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);

@@ -3,7 +3,7 @@
 #include "base/stages.h"
 #include "bundle/reflection_encode.h"
 
-void checker_report(Checker *checker, Fault fault) {
+void checker_report(InterfaceChecker *checker, Fault fault) {
     checker->fault_count++;
     checker->reported.arena = checker->arena;
     const char *key = text_format(checker->arena, "%s:%u %s:%u %s", fault.place.file, fault.place.line,
@@ -88,7 +88,7 @@ static bool claims_binding(const KilnResource *resource) {
     return resource->flags & KILN_FLAG_USED && resource->binding != KILN_NOT_GIVEN && resource->count;
 }
 
-void check_bindings(Checker *checker, const ReflectedJob *first, const ReflectedJob *second) {
+void check_bindings(InterfaceChecker *checker, const ReflectedJob *first, const ReflectedJob *second) {
     Arena *arena = checker->arena;
     const KilnReflection *x = first->reflection, *y = second->reflection;
     if (is_for_direct3d(first) ||
@@ -135,7 +135,7 @@ static const char *layout_difference(Comparison *comparison, const KilnType *a, 
     return found;
 }
 
-void compare_layouts(Checker *checker, const ReflectedJob *first, const ReflectedJob *second) {
+void compare_layouts(InterfaceChecker *checker, const ReflectedJob *first, const ReflectedJob *second) {
     Arena *arena = checker->arena;
     const KilnReflection *x = first->reflection, *y = second->reflection;
     Comparison comparison = {arena, {first->job->group->target->name, second->job->group->target->name}, ""};

@@ -18,13 +18,13 @@ typedef struct Offer {
     const char *text; // equal texts are one pointer
 } Offer;
 
-typedef struct Declaration {
+typedef struct HeaderDeclaration {
     const char *key, *name;
     ARRAY(Offer) offers;
-} Declaration;
+} HeaderDeclaration;
 
 typedef struct Offered {
-    Declaration *declaration;
+    HeaderDeclaration *declaration;
     const char *text;
 } Offered;
 
@@ -35,7 +35,7 @@ typedef struct Header {
     const char *prefix;
     Buffer text;
     ShaderOptions options; // of all the jobs
-    ARRAY(Declaration *) declarations;
+    ARRAY(HeaderDeclaration *) declarations;
     Map by_key, texts, identifiers;
 } Header;
 
@@ -56,7 +56,8 @@ static void offer(Header *header, OfferedList *list, const char *name, const cha
     Arena *arena = header->arena;
     MapEntry *entry = map_entry(&header->by_key, bytes_of(text_format(arena, "%s %s", name, kind)));
     if (!entry->value) {
-        entry->value = arena_copy(arena, &(Declaration){entry->key, c_word(arena, name), {0}}, sizeof(Declaration));
+        entry->value =
+            arena_copy(arena, &(HeaderDeclaration){entry->key, c_word(arena, name), {0}}, sizeof(HeaderDeclaration));
         ARRAY_PUSH(arena, header->declarations, entry->value);
     }
     ARRAY_PUSH(arena, *list, (Offered){entry->value, map_entry(&header->texts, bytes_of(text))->key});
@@ -170,7 +171,7 @@ static Bytes suffix_of(Buffer *suffix, const Header *header, const Job *job, con
     return (Bytes){buffer_text(suffix), suffix->size};
 }
 
-static bool tells_apart(const Header *header, const Declaration *declaration, const bool *is_dropped) {
+static bool tells_apart(const Header *header, const HeaderDeclaration *declaration, const bool *is_dropped) {
     Arena scratch = {0};
     Map texts = {.arena = &scratch};
     Buffer suffix = {.arena = &scratch};
@@ -186,7 +187,7 @@ static bool tells_apart(const Header *header, const Declaration *declaration, co
 }
 
 // Flags for the axes that are not needed to tell the declaration's versions apart.
-static const bool *needless_axes(const Header *header, const Declaration *declaration) {
+static const bool *needless_axes(const Header *header, const HeaderDeclaration *declaration) {
     uint32_t count = FIXED_AXIS_COUNT + header->options.count;
     bool *is_dropped = memset(NEW_ARRAY(header->arena, bool, count), true, count);
     if (tells_apart(header, declaration, is_dropped))
@@ -226,7 +227,7 @@ static void declare(Header *header, const char *text, const char *words) {
     }
 }
 
-static void declare_versions(Header *header, const Declaration *declaration) {
+static void declare_versions(Header *header, const HeaderDeclaration *declaration) {
     const bool *is_dropped = needless_axes(header, declaration);
     Map written = {.arena = header->arena};
     Buffer suffix = {.arena = header->arena};
@@ -271,7 +272,7 @@ static void declare_option(Header *header, const ShaderOption *option) {
 }
 
 static int compare_declarations(const void *a, const void *b) {
-    return strcmp((*(Declaration *const *)a)->key, (*(Declaration *const *)b)->key);
+    return strcmp((*(HeaderDeclaration *const *)a)->key, (*(HeaderDeclaration *const *)b)->key);
 }
 
 static const char prologue[] =
@@ -293,10 +294,10 @@ Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
     gather_options(&header, jobs);
     gather_offers(&header, jobs);
     if (header.declarations.count)
-        qsort(header.declarations.items, header.declarations.count, sizeof(Declaration *), compare_declarations);
+        qsort(header.declarations.items, header.declarations.count, sizeof(HeaderDeclaration *), compare_declarations);
     FOR_EACH(const ShaderOption, option, header.options)
         declare_option(&header, option);
-    FOR_EACH(Declaration *, declaration, header.declarations)
+    FOR_EACH(HeaderDeclaration *, declaration, header.declarations)
         declare_versions(&header, *declaration);
     buffer_append_text(&header.text, "\n#endif\n");
     return buffer_bytes(&header.text);

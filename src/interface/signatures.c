@@ -5,32 +5,32 @@
 #include "container/signature.h"
 #include "interface/checks.h"
 
-typedef struct Row {
+typedef struct NamedSignatureRow {
     SignatureRow facts;
     const char *name;
-} Row;
+} NamedSignatureRow;
 
-typedef ARRAY(Row) Rows;
+typedef ARRAY(NamedSignatureRow) Rows;
 
-typedef struct Side {
+typedef struct SignatureSide {
     const ReflectedJob *job;
     Container container;
     bool is_output;
-} Side;
+} SignatureSide;
 
-typedef struct Link {
-    Checker *checker;
-    Side writer, reader;
-} Link;
+typedef struct SignatureLink {
+    InterfaceChecker *checker;
+    SignatureSide writer, reader;
+} SignatureLink;
 
-static void read_rows(Arena *arena, const Side *side, const char *part_name, Rows *rows) {
+static void read_rows(Arena *arena, const SignatureSide *side, const char *part_name, Rows *rows) {
     Bytes part = container_part(side->container, part_name);
     SignatureHeader header = {0};
     if (part.size >= sizeof header)
         memcpy(&header, part.data, sizeof header);
     for (size_t i = 0; i < header.row_count; i++) {
         Bytes bytes = bytes_within(part, header.first_row + i * sizeof(SignatureRow), sizeof(SignatureRow));
-        Row row;
+        NamedSignatureRow row;
         if (!bytes.data)
             return;
         memcpy(&row.facts, bytes.data, bytes.size);
@@ -41,7 +41,7 @@ static void read_rows(Arena *arena, const Side *side, const char *part_name, Row
 }
 
 // The variable that starts at the row's semantic index, or nearest before it. In GLSL the index is the location.
-static const KilnVariable *variable_of(const Side *side, const Row *row) {
+static const KilnVariable *variable_of(const SignatureSide *side, const NamedSignatureRow *row) {
     const KilnReflection *reflection = side->job->reflection;
     const KilnVariable *variables = side->is_output ? reflection->outputs : reflection->inputs, *best = NULL;
     uint32_t best_index = 0;
@@ -58,11 +58,11 @@ static const KilnVariable *variable_of(const Side *side, const Row *row) {
     return best;
 }
 
-static const char *semantic_of(Arena *arena, const Row *row) {
+static const char *semantic_of(Arena *arena, const NamedSignatureRow *row) {
     return text_format(arena, "%s%u", row->name, row->facts.index);
 }
 
-static KilnLocation place_of(Arena *arena, const Side *side, const Row *row) {
+static KilnLocation place_of(Arena *arena, const SignatureSide *side, const NamedSignatureRow *row) {
     const KilnVariable *variable = row ? variable_of(side, row) : NULL;
     const char *name = variable                         ? variable->name
                        : row && row->facts.system_value ? row->name
@@ -74,7 +74,7 @@ static KilnLocation place_of(Arena *arena, const Side *side, const Row *row) {
 }
 
 // "'uv' (TEXCOORD0, register 1.xy)"
-static const char *described(Arena *arena, const Side *side, const Row *row) {
+static const char *described(Arena *arena, const SignatureSide *side, const NamedSignatureRow *row) {
     const KilnVariable *variable = variable_of(side, row);
     Buffer text = {.arena = arena};
     buffer_format(&text, "'%s' (%s, register %u.", variable ? variable->name : row->name, semantic_of(arena, row),
@@ -86,11 +86,12 @@ static const char *described(Arena *arena, const Side *side, const Row *row) {
     return buffer_text(&text);
 }
 
-static const char *stage_of(const Side *side) {
+static const char *stage_of(const SignatureSide *side) {
     return stage_names(side->job->job->stage)->name;
 }
 
-static void report(const Link *link, const Row *input, const Row *output, const char *message) {
+static void report(const SignatureLink *link, const NamedSignatureRow *input, const NamedSignatureRow *output,
+                   const char *message) {
     Arena *arena = link->checker->arena;
     const char *note =
         note_on_writer(arena, link->writer.job->job, output ? described(arena, &link->writer, output) : NULL);
@@ -100,7 +101,7 @@ static void report(const Link *link, const Row *input, const Row *output, const 
 }
 
 // Whether Direct3D generates the input if no stage writes it.
-static bool needs_no_writer(const Row *input) {
+static bool needs_no_writer(const NamedSignatureRow *input) {
     enum { LAST_DISTANCE = 3, LAST_GENERATED = 10, SHADING_RATE = 24 };
     uint32_t value = input->facts.system_value;
     return input->facts.row == UINT32_MAX || (value > LAST_DISTANCE && value <= LAST_GENERATED) ||
@@ -112,7 +113,8 @@ static uint32_t from_first_column(uint32_t mask) {
 }
 
 // NULL if the two link.
-static const char *find_mismatch(const Link *link, const Row *input, const Row *output) {
+static const char *find_mismatch(const SignatureLink *link, const NamedSignatureRow *input,
+                                 const NamedSignatureRow *output) {
     if (!output)
         return needs_no_writer(input) ? NULL : "does not write";
     const SignatureRow *read = &input->facts, *written = &output->facts;
@@ -126,11 +128,11 @@ static const char *find_mismatch(const Link *link, const Row *input, const Row *
 }
 
 // One fault tends to move all that follows, so only the first is told.
-static void check_rows(const Link *link, Rows outputs, Rows inputs) {
+static void check_rows(const SignatureLink *link, Rows outputs, Rows inputs) {
     Arena *arena = link->checker->arena;
-    FOR_EACH(const Row, input, inputs) {
-        const Row *output = NULL;
-        FOR_EACH(const Row, row, outputs)
+    FOR_EACH(const NamedSignatureRow, input, inputs) {
+        const NamedSignatureRow *output = NULL;
+        FOR_EACH(const NamedSignatureRow, row, outputs)
             if (row->facts.index == input->facts.index && text_equal_ignoring_case(row->name, input->name) &&
                 (!output || find_mismatch(link, input, output)))
                 output = row;
@@ -145,7 +147,7 @@ static void check_rows(const Link *link, Rows outputs, Rows inputs) {
 }
 
 // One of the four words of PSV0 whose meaning depends on the stage.
-static uint32_t stage_word(const Side *side, size_t index) {
+static uint32_t stage_word(const SignatureSide *side, size_t index) {
     uint32_t word = 0;
     Bytes bytes = bytes_within(container_part(side->container, "PSV0"), (1 + index) * sizeof word, sizeof word);
     if (bytes.data)
@@ -153,7 +155,7 @@ static uint32_t stage_word(const Side *side, size_t index) {
     return word;
 }
 
-static void check_state(const Link *link) {
+static void check_state(const SignatureLink *link) {
     enum { HULL_POINTS = 1, DOMAIN_POINTS = 0, DOMAIN = 2, TASK_PAYLOAD = 0, MESH_PAYLOAD = 2 };
     Arena *arena = link->checker->arena;
     bool is_mesh = link->writer.job->job->stage == KILN_STAGE_TASK;
@@ -167,9 +169,9 @@ static void check_state(const Link *link) {
         report(link, NULL, NULL, "the two tessellation stages name different domains");
 }
 
-void check_signatures(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader) {
+void check_signatures(InterfaceChecker *checker, const ReflectedJob *writer, const ReflectedJob *reader) {
     Arena *arena = checker->arena;
-    Link link = {checker, {.job = writer, .is_output = true}, {.job = reader}};
+    SignatureLink link = {checker, {.job = writer, .is_output = true}, {.job = reader}};
     if (!container_read(arena, writer->output, &link.writer.container) ||
         !container_read(arena, reader->output, &link.reader.container))
         return;

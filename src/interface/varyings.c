@@ -12,15 +12,15 @@ typedef struct Varying {
     uint32_t part; // which of the variable's vectors it is
 } Varying;
 
-typedef struct Side {
+typedef struct VaryingSide {
     Arena *arena;
     const ReflectedJob *job;
     bool is_output;
     ARRAY(Varying) varyings;
-} Side;
+} VaryingSide;
 
 // Advances the location and the part of `at`.
-static void flatten(Side *side, Varying *at, const char *name, const KilnType *type) {
+static void flatten(VaryingSide *side, Varying *at, const char *name, const KilnType *type) {
     uint64_t count = 1;
     for (uint32_t i = 0; i < type->dimension_count; i++)
         count = MIN(count * type->dimensions[i].length, (uint64_t)MOST_VECTORS);
@@ -41,7 +41,7 @@ static void flatten(Side *side, Varying *at, const char *name, const KilnType *t
     }
 }
 
-static bool has_an_element_per_vertex(const Side *side, const KilnVariable *variable) {
+static bool has_an_element_per_vertex(const VaryingSide *side, const KilnVariable *variable) {
     KilnStage stage = side->job->job->stage;
     if (variable->flags & KILN_FLAG_PATCH)
         return false;
@@ -49,8 +49,8 @@ static bool has_an_element_per_vertex(const Side *side, const KilnVariable *vari
            (side->is_output ? stage == KILN_STAGE_MESH : stage == KILN_STAGE_DOMAIN || stage == KILN_STAGE_GEOMETRY);
 }
 
-static Side side_of(Arena *arena, const ReflectedJob *job, bool is_output) {
-    Side side = {arena, job, is_output, {0}};
+static VaryingSide side_of(Arena *arena, const ReflectedJob *job, bool is_output) {
+    VaryingSide side = {arena, job, is_output, {0}};
     const KilnVariable *variables = is_output ? job->reflection->outputs : job->reflection->inputs;
     for (uint32_t i = 0; i < (is_output ? job->reflection->output_count : job->reflection->input_count); i++) {
         KilnType type = variables[i].type;
@@ -73,7 +73,7 @@ static bool has_same_semantic(const Varying *a, const Varying *b) {
            a->variable->semantic_index + a->part == b->variable->semantic_index + b->part;
 }
 
-static const Varying *find_match(const Side *side, const Varying *wanted,
+static const Varying *find_match(const VaryingSide *side, const Varying *wanted,
                                  bool (*matches)(const Varying *, const Varying *)) {
     FOR_EACH(const Varying, varying, side->varyings)
         if (matches(varying, wanted) && !((varying->variable->flags ^ wanted->variable->flags) & KILN_FLAG_PATCH))
@@ -85,7 +85,7 @@ static const char *semantic_of(Arena *arena, const Varying *varying) {
     return text_format(arena, "%s%u", varying->variable->semantic, varying->variable->semantic_index);
 }
 
-static KilnLocation place_of(const Side *side, const Varying *varying) {
+static KilnLocation place_of(const VaryingSide *side, const Varying *varying) {
     Arena *arena = side->arena;
     if (!varying)
         return find_declaration(arena, side->job, side->job->job->entry, (Strings){0});
@@ -95,19 +95,19 @@ static KilnLocation place_of(const Side *side, const Varying *varying) {
     return find_declaration(arena, side->job, dot ? dot + 1 : varying->name, (Strings){hints, COUNT_OF(hints), 0});
 }
 
-static const char *described(const Side *side, const Varying *varying) {
+static const char *described(const VaryingSide *side, const Varying *varying) {
     Arena *arena = side->arena;
     return text_format(arena, "'%s' (%s%s%s, location %u)", varying->name,
                        type_spelling(arena, side->job, &varying->declared), *varying->variable->semantic ? " : " : "",
                        *varying->variable->semantic ? semantic_of(arena, varying) : "", varying->location);
 }
 
-typedef struct Link {
-    Checker *checker;
-    Side outputs, inputs;
-} Link;
+typedef struct VaryingLink {
+    InterfaceChecker *checker;
+    VaryingSide outputs, inputs;
+} VaryingLink;
 
-static void report(const Link *link, const Varying *input, const Varying *output, const char *complaint) {
+static void report(const VaryingLink *link, const Varying *input, const Varying *output, const char *complaint) {
     Arena *arena = link->checker->arena;
     const Job *reader = link->inputs.job->job, *writer = link->outputs.job->job;
     const char *message =
@@ -119,7 +119,7 @@ static void report(const Link *link, const Varying *input, const Varying *output
 }
 
 // Where an HLSL shader gives locations itself, its semantics mean nothing to Vulkan.
-static bool semantics_count(const Link *link, const Varying *input) {
+static bool semantics_count(const VaryingLink *link, const Varying *input) {
     Arena *arena = link->checker->arena;
     return *input->variable->semantic && link->outputs.job->job->group->language == KILN_LANGUAGE_HLSL &&
            !job_mentions(arena, link->inputs.job, "vk::location") &&
@@ -127,7 +127,7 @@ static bool semantics_count(const Link *link, const Varying *input) {
 }
 
 // Returns false after a fault.
-static bool check_input(const Link *link, const Varying *input) {
+static bool check_input(const VaryingLink *link, const Varying *input) {
     const Varying *output = find_match(&link->outputs, input, has_same_location);
     const char *complaint = NULL;
     if ((!output || !has_same_semantic(input, output)) && semantics_count(link, input)) {
@@ -142,8 +142,8 @@ static bool check_input(const Link *link, const Varying *input) {
     return output && !complaint;
 }
 
-void check_varyings(Checker *checker, const ReflectedJob *writer, const ReflectedJob *reader) {
-    Link link = {checker, side_of(checker->arena, writer, true), side_of(checker->arena, reader, false)};
+void check_varyings(InterfaceChecker *checker, const ReflectedJob *writer, const ReflectedJob *reader) {
+    VaryingLink link = {checker, side_of(checker->arena, writer, true), side_of(checker->arena, reader, false)};
     const char *faulty = NULL;
     FOR_EACH(const Varying, input, link.inputs.varyings)
         if (input->name != faulty && !check_input(&link, input))

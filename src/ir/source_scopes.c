@@ -23,7 +23,7 @@ bool follows_variables(const Module *module) {
     return module->scopes->work < MOST_WORK;
 }
 
-static bool are_equal_pieces(const Piece *a, const Piece *b, uint32_t count) {
+static bool are_equal_pieces(const VariablePiece *a, const VariablePiece *b, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (a[i].kind != b[i].kind || a[i].id != b[i].id || a[i].index != b[i].index || a[i].bits != b[i].bits)
             return false;
@@ -41,10 +41,10 @@ static Contents *map_contents(const Module *module, Contents *contents, Mapping 
     if (contents->image && contents->image->call == call &&
         are_equal_pieces(contents->image->pieces, scopes->pieces, count))
         return contents->image;
-    scopes->work += (uint64_t)(count + sizeof(Contents) / sizeof(Piece)) * WORK_OF_STORING;
+    scopes->work += (uint64_t)(count + sizeof(Contents) / sizeof(VariablePiece)) * WORK_OF_STORING;
     Contents image = {.variable = contents->variable,
                       .call = call,
-                      .pieces = arena_copy(module->arena, scopes->pieces, count * sizeof(Piece))};
+                      .pieces = arena_copy(module->arena, scopes->pieces, count * sizeof(VariablePiece))};
     return contents->image = arena_copy(module->arena, &image, sizeof image);
 }
 
@@ -60,7 +60,7 @@ Bindings *map_bindings(const Module *module, Bindings *list, Bindings *rest, Map
         Contents *contents = map_contents(module, binding->contents, mapping);
         if (!binding->image || binding->image->contents != contents || binding->image->next != rest) {
             binding->image = link_binding(module->arena, rest, contents);
-            scopes->work += sizeof(Bindings) * WORK_OF_STORING / sizeof(Piece);
+            scopes->work += sizeof(Bindings) * WORK_OF_STORING / sizeof(VariablePiece);
         }
         rest = binding->image;
     }

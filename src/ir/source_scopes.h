@@ -69,7 +69,7 @@ typedef enum PieceKind {
 } PieceKind;
 
 // Where one scalar of a variable is.
-typedef struct Piece {
+typedef struct VariablePiece {
     Id id;
     uint32_t index : 29;
     uint32_t kind : 3; // a PieceKind
@@ -77,14 +77,14 @@ typedef struct Piece {
         uint64_t bits;
         void *output;
     };
-} Piece;
+} VariablePiece;
 
 // A variable of one call, at some place in the code.
 typedef struct Contents {
     const SourceVariable *variable;
-    uint32_t call;       // the line of the call; 0 in the outermost function
-    Id whole;            // from the front end: its value or its address, in place of `pieces`
-    const Piece *pieces; // one for each scalar
+    uint32_t call;               // the line of the call; 0 in the outermost function
+    Id whole;                    // from the front end: its value or its address, in place of `pieces`
+    const VariablePiece *pieces; // one for each scalar
     // The cached result of the last map_bindings:
     struct Contents *image;
     uint32_t generation; // the SourceScopes.generation for which `image` is valid, or 0
@@ -112,7 +112,7 @@ typedef struct SourceScopes {
     uint32_t generation;
     uint64_t work;
     ARRAY(Bindings *) pending; // scratch
-    Piece pieces[MOST_FOLLOWED_SCALARS];
+    VariablePiece pieces[MOST_FOLLOWED_SCALARS];
 } SourceScopes;
 
 // NULL if the line has none.
@@ -138,7 +138,7 @@ void set_source_point(Module *module, uint32_t line, SourcePoint point);
 Bindings *add_binding(Arena *arena, Bindings *next, Contents contents);
 
 // Fills in a piece for each scalar. Returns whether they stay the same for the rest of the generation.
-typedef bool PieceMapper(void *context, const Contents *contents, Piece *pieces);
+typedef bool PieceMapper(void *context, const Contents *contents, VariablePiece *pieces);
 
 typedef struct Mapping {
     PieceMapper *mapper;

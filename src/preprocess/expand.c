@@ -114,24 +114,24 @@ const char *unquote(Arena *arena, const Token *string) {
     return buffer_text(&text);
 }
 
-typedef struct Argument {
+typedef struct MacroArgument {
     TokenSpan written, expanded;
     bool is_expanded;
-} Argument;
+} MacroArgument;
 
-typedef struct Call {
+typedef struct MacroCall {
     Macro *macro;
     const Token *name;
     Location end;
-    Argument *arguments;
+    MacroArgument *arguments;
     bool has_no_variable_arguments; // not even an empty one
     Location bias;                  // places the body's tokens in this expansion
     Tokens replacement;
-} Call;
+} MacroCall;
 
 // Returns how many arguments were written, or 0 if the input ends first. Their tokens lie one after another in
 // `tokens`.
-static uint32_t read_argument_tokens(Preprocessor *preprocessor, Call *call, Tokens *tokens) {
+static uint32_t read_argument_tokens(Preprocessor *preprocessor, MacroCall *call, Tokens *tokens) {
     const MacroDefinition *definition = call->macro->definition;
     uint32_t index = 0;
     read_token(preprocessor);
@@ -155,10 +155,10 @@ static uint32_t read_argument_tokens(Preprocessor *preprocessor, Call *call, Tok
     }
 }
 
-static bool read_arguments(Preprocessor *preprocessor, Call *call) {
+static bool read_arguments(Preprocessor *preprocessor, MacroCall *call) {
     const MacroDefinition *definition = call->macro->definition;
     const char *name = call->name->symbol->text;
-    call->arguments = NEW_ARRAY(preprocessor->scratch, Argument, definition->parameter_count);
+    call->arguments = NEW_ARRAY(preprocessor->scratch, MacroArgument, definition->parameter_count);
     Tokens tokens = {0};
     ARRAY_RESERVE(preprocessor->scratch, tokens, 1);
     bool was_in_arguments = preprocessor->in_arguments;
@@ -184,7 +184,7 @@ static bool read_arguments(Preprocessor *preprocessor, Call *call) {
     return true;
 }
 
-static TokenSpan expanded_argument(Preprocessor *preprocessor, const Call *call, Argument *argument) {
+static TokenSpan expanded_argument(Preprocessor *preprocessor, const MacroCall *call, MacroArgument *argument) {
     if (!argument->is_expanded) {
         argument->is_expanded = true;
         argument->expanded = argument->written;
@@ -232,16 +232,17 @@ static bool paste(Preprocessor *preprocessor, Token *left, const Token *right, L
     return true;
 }
 
-static Argument *argument_at(const Call *call, uint32_t index) {
+static MacroArgument *argument_at(const MacroCall *call, uint32_t index) {
     const uint16_t *parameter_at = call->macro->definition->parameter_at;
     return parameter_at && parameter_at[index] ? &call->arguments[parameter_at[index] - 1] : NULL;
 }
 
 // What the body's token at `*index` stands for. `single` holds the result if that is not an argument.
-static TokenSpan operand_at(Preprocessor *preprocessor, Call *call, uint32_t *index, bool after_paste, Token *single) {
+static TokenSpan operand_at(Preprocessor *preprocessor, MacroCall *call, uint32_t *index, bool after_paste,
+                            Token *single) {
     const MacroDefinition *definition = call->macro->definition;
     const Token *token = &definition->body[*index];
-    Argument *argument = argument_at(call, *index);
+    MacroArgument *argument = argument_at(call, *index);
     if (!argument) {
         bool stringifies = token->kind == TOKEN_HASH && definition->function_like;
         *single = stringifies ? stringify(preprocessor, argument_at(call, ++*index)->written) : *token;
@@ -257,13 +258,13 @@ static TokenSpan operand_at(Preprocessor *preprocessor, Call *call, uint32_t *in
 }
 
 // GNU's `, ## __VA_ARGS__` pastes nothing: it drops the comma if there are no such arguments.
-static bool is_optional_comma(const Call *call, uint32_t right) {
+static bool is_optional_comma(const MacroCall *call, uint32_t right) {
     const MacroDefinition *definition = call->macro->definition;
     return definition->variadic && definition->parameter_at[right] == definition->parameter_count &&
            definition->body[right - 2].kind == TOKEN_COMMA;
 }
 
-static void copy_body(Preprocessor *preprocessor, Call *call) {
+static void copy_body(Preprocessor *preprocessor, MacroCall *call) {
     const MacroDefinition *definition = call->macro->definition;
     Token *tokens = arena_copy(preprocessor->scratch, definition->body, definition->body_count * sizeof(Token));
     for (uint32_t i = 0; i < definition->body_count; i++)
@@ -272,7 +273,7 @@ static void copy_body(Preprocessor *preprocessor, Call *call) {
     count_tokens(preprocessor, definition->body_count, call->name->location);
 }
 
-static void substitute(Preprocessor *preprocessor, Call *call) {
+static void substitute(Preprocessor *preprocessor, MacroCall *call) {
     const MacroDefinition *definition = call->macro->definition;
     Tokens *replacement = &call->replacement;
     ARRAY_RESERVE(preprocessor->scratch, *replacement, definition->body_count * 2);
@@ -312,7 +313,7 @@ static void substitute(Preprocessor *preprocessor, Call *call) {
     }
 }
 
-static bool place_expansion(Preprocessor *preprocessor, Call *call) {
+static bool place_expansion(Preprocessor *preprocessor, MacroCall *call) {
     const MacroDefinition *definition = call->macro->definition;
     uint32_t begin = definition->body[0].location,
              size = definition->body[definition->body_count - 1].location + 1 - begin;
@@ -327,7 +328,7 @@ static bool place_expansion(Preprocessor *preprocessor, Call *call) {
 }
 
 static void expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *name) {
-    Call call = {.macro = macro, .name = name, .end = name->location};
+    MacroCall call = {.macro = macro, .name = name, .end = name->location};
     if (macro->definition->function_like && !read_arguments(preprocessor, &call))
         return;
     if (macro->definition->body_count && place_expansion(preprocessor, &call))

@@ -39,7 +39,7 @@ static uint32_t lanes_of_operand(const Module *module, Id operand) {
 
 // The scratch module's own form of a type's scalars; 0 if they are no numbers.
 static Id scratch_type(const Defaults *defaults, Id type) {
-    Scalar scalar = type ? scalar_of(defaults->module, type) : (Scalar){0};
+    IrScalar scalar = type ? scalar_of(defaults->module, type) : (IrScalar){0};
     uint32_t operands[] = {scalar.width, scalar.is_signed};
     uint32_t count = scalar.kind == SpvOpTypeInt ? 2 : scalar.kind == SpvOpTypeFloat;
     return scalar.kind ? module_intern(defaults->scratch, scalar.kind, 0, operands, count) : 0;
@@ -64,7 +64,7 @@ static const DefaultValue *compute_lane(const Defaults *defaults, const Instruct
         return values[bits_of(values[0]) ? 1 : 2];
     // Only a kernel can have a bit cast here, and it does not go lane by lane.
     Id folded = form.type && form.opcode != SpvOpBitcast ? fold_constants(defaults->scratch, &form) : 0;
-    Constant result;
+    IrConstant result;
     return folded && read_constant(defaults->scratch, folded, &result) ? new_value(defaults, result.bits[0], 0) : NULL;
 }
 

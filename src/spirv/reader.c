@@ -13,7 +13,7 @@ typedef struct Raw {
     uint32_t count;
 } Raw;
 
-typedef struct Reader {
+typedef struct SpirvReader {
     Module *module;
     Function *function;
     Block *block;
@@ -21,19 +21,19 @@ typedef struct Reader {
     uint32_t source_file; // the file that an OpSourceContinued lengthens
     Buffer source_text;
     const char *problem;
-} Reader;
+} SpirvReader;
 
-static bool require(Reader *reader, bool condition, const char *problem) {
+static bool require(SpirvReader *reader, bool condition, const char *problem) {
     if (!condition && !reader->problem)
         reader->problem = problem;
     return condition;
 }
 
-static bool require_words(Reader *reader, Raw raw, uint32_t count) {
+static bool require_words(SpirvReader *reader, Raw raw, uint32_t count) {
     return require(reader, raw.count >= count, "an operand is missing");
 }
 
-static bool require_id(Reader *reader, Id id) {
+static bool require_id(SpirvReader *reader, Id id) {
     return require(reader, id && id < reader->module->ids.count, "an id is outside the module's bound");
 }
 
@@ -41,17 +41,17 @@ static bool is_undefined(const Module *module, Id id) {
     return id && id < module->ids.count && !module_id(module, id)->definition && !module_id(module, id)->block;
 }
 
-static bool require_new_id(Reader *reader, Id id) {
+static bool require_new_id(SpirvReader *reader, Id id) {
     return require_id(reader, id) && require(reader, is_undefined(reader->module, id), "an id is defined twice");
 }
 
-static const char *read_text(Reader *reader, Raw raw, uint32_t start) {
+static const char *read_text(SpirvReader *reader, Raw raw, uint32_t start) {
     bool ends = start < raw.count && memchr(raw.words + start, 0, (raw.count - start) * sizeof(uint32_t));
     return require(reader, ends, "a string has no end") ? (const char *)(raw.words + start) : "";
 }
 
 // An opcode newer than Kiln's headers shows its form by which of its first words are ids not yet defined.
-static OpcodeInfo guess_form(const Reader *reader, Raw raw) {
+static OpcodeInfo guess_form(const SpirvReader *reader, Raw raw) {
     const Module *module = reader->module;
     if (!raw.count || raw.words[0] >= module->ids.count)
         return (OpcodeInfo){0};
@@ -62,7 +62,7 @@ static OpcodeInfo guess_form(const Reader *reader, Raw raw) {
     return (OpcodeInfo){.has_type = is_value, .has_result = is_value};
 }
 
-static void read_instruction(Reader *reader, Raw raw, InstructionList *list) {
+static void read_instruction(SpirvReader *reader, Raw raw, InstructionList *list) {
     const OpcodeInfo *known = opcode_info(raw.opcode);
     OpcodeInfo info = known ? *known : guess_form(reader, raw);
     uint32_t skipped = (uint32_t)info.has_type + info.has_result;
@@ -78,7 +78,7 @@ static void read_instruction(Reader *reader, Raw raw, InstructionList *list) {
     instruction_append(list, instruction);
 }
 
-static void read_entry_point(Reader *reader, Raw raw) {
+static void read_entry_point(SpirvReader *reader, Raw raw) {
     const char *name = read_text(reader, raw, 2);
     if (reader->problem || !require_id(reader, raw.words[1]))
         return;
@@ -88,21 +88,21 @@ static void read_entry_point(Reader *reader, Raw raw) {
     ARRAY_PUSH(reader->module->arena, reader->module->entry_points, entry);
 }
 
-static const char *string_of(Reader *reader, Id id) {
+static const char *string_of(SpirvReader *reader, Id id) {
     const Instruction *string = require_id(reader, id) ? module_definition(reader->module, id) : NULL;
     bool is_string = string && string->opcode == SpvOpString;
     require(reader, is_string, "a file name is not a string");
     return is_string ? (const char *)string->operands : "";
 }
 
-static void append_source_text(Reader *reader, const char *text) {
+static void append_source_text(SpirvReader *reader, const char *text) {
     if (!reader->source_text.arena)
         return;
     buffer_append_text(&reader->source_text, text);
     reader->module->files.items[reader->source_file].text = buffer_bytes(&reader->source_text);
 }
 
-static void read_source(Reader *reader, Raw raw) {
+static void read_source(SpirvReader *reader, Raw raw) {
     Module *module = reader->module;
     if (!require_words(reader, raw, 2))
         return;
@@ -117,7 +117,7 @@ static void read_source(Reader *reader, Raw raw) {
         append_source_text(reader, read_text(reader, raw, 3));
 }
 
-static void begin_function(Reader *reader, Raw raw) {
+static void begin_function(SpirvReader *reader, Raw raw) {
     if (!require(reader, !reader->function, "a function begins inside another") || !require_words(reader, raw, 4) ||
         !require_id(reader, raw.words[0]) || !require_new_id(reader, raw.words[1]))
         return;
@@ -125,11 +125,11 @@ static void begin_function(Reader *reader, Raw raw) {
     reader->function->header->line = reader->line;
 }
 
-static bool require_function(Reader *reader) {
+static bool require_function(SpirvReader *reader) {
     return require(reader, reader->function != NULL, "it stands outside any function");
 }
 
-static void begin_block(Reader *reader, Raw raw) {
+static void begin_block(SpirvReader *reader, Raw raw) {
     if (!require_function(reader) || !require_words(reader, raw, 1) || !require_new_id(reader, raw.words[0]))
         return;
     if (reader->block && reader->block->code.last)
@@ -138,14 +138,14 @@ static void begin_block(Reader *reader, Raw raw) {
     function_append_block(reader->function, reader->block);
 }
 
-static void end_function(Reader *reader) {
+static void end_function(SpirvReader *reader) {
     require_function(reader);
     reader->function = NULL;
     reader->block = NULL;
     reader->line = 0;
 }
 
-static InstructionList *list_for(Reader *reader, SpvOp opcode) {
+static InstructionList *list_for(SpirvReader *reader, SpvOp opcode) {
     if (!reader->function)
         return &reader->module->globals;
     if (opcode == SpvOpVariable)
@@ -156,7 +156,7 @@ static InstructionList *list_for(Reader *reader, SpvOp opcode) {
     return reader->block ? &reader->block->code : &reader->module->globals;
 }
 
-static void read_definition(Reader *reader, Raw raw) {
+static void read_definition(SpirvReader *reader, Raw raw) {
     Module *module = reader->module;
     switch (raw.opcode) {
     case SpvOpCapability:
@@ -228,7 +228,7 @@ static bool is_computed(const Instruction *definition) {
            (definition->operand_count && definition->operands[0] == SpvStorageClassFunction);
 }
 
-static void decorate(Reader *reader, Id id, const Decoration *form, const uint32_t *values) {
+static void decorate(SpirvReader *reader, Id id, const Decoration *form, const uint32_t *values) {
     if (!require_id(reader, id))
         return;
     Instruction *definition = module_definition(reader->module, id);
@@ -238,7 +238,7 @@ static void decorate(Reader *reader, Id id, const Decoration *form, const uint32
         module_decorate(reader->module, id, form->member, form->kind, values, form->value_count)->opcode = form->opcode;
 }
 
-static void read_decoration(Reader *reader, Raw raw, SpvOp opcode) {
+static void read_decoration(SpirvReader *reader, Raw raw, SpvOp opcode) {
     bool of_member = raw.opcode != opcode;
     uint32_t start = of_member ? 3 : 2;
     if (!require_words(reader, raw, start))
@@ -249,7 +249,7 @@ static void read_decoration(Reader *reader, Raw raw, SpvOp opcode) {
     decorate(reader, raw.words[0], &form, raw.words + start);
 }
 
-static void read_group_decoration(Reader *reader, Raw raw) {
+static void read_group_decoration(SpirvReader *reader, Raw raw) {
     if (!require_words(reader, raw, 1) || !require_id(reader, raw.words[0]))
         return;
     bool of_members = raw.opcode == SpvOpGroupMemberDecorate;
@@ -266,7 +266,7 @@ static void read_group_decoration(Reader *reader, Raw raw) {
     }
 }
 
-static void read_member_name(Reader *reader, Raw raw) {
+static void read_member_name(SpirvReader *reader, Raw raw) {
     const char *name = read_text(reader, raw, 2);
     if (reader->problem || !require_id(reader, raw.words[0]))
         return;
@@ -279,7 +279,7 @@ static void read_member_name(Reader *reader, Raw raw) {
     info->member_names[raw.words[1]] = name;
 }
 
-static void read_annotation(Reader *reader, Raw raw) {
+static void read_annotation(SpirvReader *reader, Raw raw) {
     switch (raw.opcode) {
     case SpvOpName: {
         const char *name = read_text(reader, raw, 1);
@@ -300,7 +300,7 @@ static void read_annotation(Reader *reader, Raw raw) {
 }
 
 // Returns the word at which it stopped.
-static size_t walk(Reader *reader, const uint32_t *words, size_t count, void (*read)(Reader *, Raw)) {
+static size_t walk(SpirvReader *reader, const uint32_t *words, size_t count, void (*read)(SpirvReader *, Raw)) {
     size_t position = HEADER_WORDS;
     while (position < count) {
         uint32_t length = raw_length(words + position);
@@ -337,7 +337,7 @@ Module *module_read(Arena *arena, Bytes binary, const char *path, Diagnostics *d
     }
     Module *module = module_create(arena, words[1]);
     module->generator = words[2];
-    Reader reader = {.module = module};
+    SpirvReader reader = {.module = module};
     size_t position = 0;
     uint32_t bound = words[HEADER_BOUND];
     if (require(&reader, bound && bound <= LARGEST_ID_BOUND, "the id bound is out of range")) {

@@ -27,14 +27,14 @@
 #include "ir/names.h"
 #include "ir/type_parts.h"
 
-typedef struct Checker {
+typedef struct RuleChecker {
     const Module *module;
     const char *path;
     Diagnostics *diagnostics;
     bool has_failed;
-} Checker;
+} RuleChecker;
 
-PRINTF_LIKE(3) static void fail(Checker *checker, uint32_t line, const char *format, ...) {
+PRINTF_LIKE(3) static void fail(RuleChecker *checker, uint32_t line, const char *format, ...) {
     if (checker->has_failed)
         return;
     checker->has_failed = true;
@@ -62,7 +62,7 @@ static bool holds_address(const Module *module, Id id) {
 enum { IMAGE_SCALAR = 0, IMAGE_FORMAT = 6 };
 
 // 04965
-static void check_image_type(Checker *checker, const Instruction *image) {
+static void check_image_type(RuleChecker *checker, const Instruction *image) {
     SpvImageFormat format = image->operands[IMAGE_FORMAT];
     const Instruction *scalar = module_definition(checker->module, image->operands[IMAGE_SCALAR]);
     bool is_wide = format == SpvImageFormatR64ui || format == SpvImageFormatR64i,
@@ -76,7 +76,7 @@ static void check_image_type(Checker *checker, const Instruction *image) {
 }
 
 // 04670, 04920 and 09557
-static void check_variable(Checker *checker, const Instruction *variable) {
+static void check_variable(RuleChecker *checker, const Instruction *variable) {
     const Module *module = checker->module;
     bool is_stage = variable->operands[0] == SpvStorageClassInput || variable->operands[0] == SpvStorageClassOutput;
     if (is_stage && holds_address(module, module_definition(module, variable->type)->operands[1]))
@@ -95,7 +95,7 @@ static void check_variable(Checker *checker, const Instruction *variable) {
 }
 
 // 06314
-static void check_alignment(Checker *checker, const Instruction *access, uint32_t mask_index) {
+static void check_alignment(RuleChecker *checker, const Instruction *access, uint32_t mask_index) {
     const Instruction *pointer = type_of(checker->module, access->operands[0]);
     if (access->operand_count <= mask_index + 1 || !(access->operands[mask_index] & SpvMemoryAccessAlignedMask) ||
         pointer->operands[0] != SpvStorageClassPhysicalStorageBuffer)
@@ -107,7 +107,7 @@ static void check_alignment(Checker *checker, const Instruction *access, uint32_
 }
 
 // 04658
-static void check_texel_pointer(Checker *checker, const Instruction *pointer) {
+static void check_texel_pointer(RuleChecker *checker, const Instruction *pointer) {
     const Instruction *image =
         module_definition(checker->module, type_of(checker->module, pointer->operands[0])->operands[1]);
     SpvImageFormat format = image->opcode == SpvOpTypeImage ? image->operands[IMAGE_FORMAT] : SpvImageFormatR32ui;
@@ -118,7 +118,7 @@ static void check_texel_pointer(Checker *checker, const Instruction *pointer) {
 }
 
 // 10875 to 10879
-static void check_exchange(Checker *checker, const Instruction *exchange) {
+static void check_exchange(RuleChecker *checker, const Instruction *exchange) {
     enum { EQUAL = 2, UNEQUAL };
     const Instruction *equal = module_definition(checker->module, exchange->operands[EQUAL]),
                       *unequal = module_definition(checker->module, exchange->operands[UNEQUAL]);
@@ -131,7 +131,7 @@ static void check_exchange(Checker *checker, const Instruction *exchange) {
              "a comparison that fails cannot order more memory than one that succeeds [memory-semantics]");
 }
 
-static void check_instruction(Checker *checker, const Instruction *instruction) {
+static void check_instruction(RuleChecker *checker, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpTypeImage: check_image_type(checker, instruction); break;
     case SpvOpVariable: check_variable(checker, instruction); break;
@@ -144,7 +144,7 @@ static void check_instruction(Checker *checker, const Instruction *instruction) 
 }
 
 // 07107. `seen` has a flag for each id.
-static void check_mesh_code(Checker *checker, Id function, bool *seen) {
+static void check_mesh_code(RuleChecker *checker, Id function, bool *seen) {
     const Module *module = checker->module;
     if (seen[function])
         return;
@@ -161,7 +161,7 @@ static void check_mesh_code(Checker *checker, Id function, bool *seen) {
 }
 
 // 07330 and 07331
-static void check_mesh_shader(Checker *checker, const EntryPoint *entry) {
+static void check_mesh_shader(RuleChecker *checker, const EntryPoint *entry) {
     const Module *module = checker->module;
     FOR_EACH_INSTRUCTION(mode, module->execution_modes) {
         if (mode->operands[0] == entry->function &&
@@ -187,7 +187,7 @@ static const char *single_storage_name(SpvStorageClass storage) {
 }
 
 // The rules of single_storage_name, and 09658 and 09659.
-static void check_interface(Checker *checker, const EntryPoint *entry) {
+static void check_interface(RuleChecker *checker, const EntryPoint *entry) {
     const Module *module = checker->module;
     FOR_EACH(const Id, id, entry->interface) {
         SpvStorageClass storage = module_definition(module, *id)->operands[0];
@@ -207,7 +207,7 @@ static void check_interface(Checker *checker, const EntryPoint *entry) {
     }
 }
 
-static void check_entry_points(Checker *checker) {
+static void check_entry_points(RuleChecker *checker) {
     FOR_EACH(const EntryPoint, entry, checker->module->entry_points) {
         check_interface(checker, entry);
         if (entry->model == SpvExecutionModelMeshEXT)
@@ -216,7 +216,7 @@ static void check_entry_points(Checker *checker) {
 }
 
 bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *diagnostics) {
-    Checker checker = {module, path, diagnostics, false};
+    RuleChecker checker = {module, path, diagnostics, false};
     FOR_EACH_INSTRUCTION(global, module->globals)
         check_instruction(&checker, global);
     for (const Function *function = module->first_function; function; function = function->next) {
@@ -230,7 +230,7 @@ bool check_vulkan_rules(const Module *module, const char *path, Diagnostics *dia
 }
 
 bool check_entry_point_rules(const Module *module, const char *path, Diagnostics *diagnostics) {
-    Checker checker = {module, path, diagnostics, false};
+    RuleChecker checker = {module, path, diagnostics, false};
     check_entry_points(&checker);
     return !checker.has_failed;
 }

@@ -4,7 +4,7 @@
 #include "ir/opcodes.h"
 #include "spirv/raw_writer.h"
 
-typedef struct Writer {
+typedef struct SpirvWriter {
     const Module *module;
     Arena *arena;
     WriteOptions options;
@@ -16,9 +16,9 @@ typedef struct Writer {
     bool met_unknown_layout; // such an instruction was met, so `keeps_ids` is needed
     Id *file_numbers;        // the OpString of each file
     uint32_t line;           // the one in force
-} Writer;
+} SpirvWriter;
 
-static Id number_of(Writer *writer, Id id) {
+static Id number_of(SpirvWriter *writer, Id id) {
     if (!writer->numbers[id]) {
         writer->numbers[id] = writer->keeps_ids ? id : writer->bound++;
         writer->used.items[writer->used.count++] = id;
@@ -27,7 +27,7 @@ static Id number_of(Writer *writer, Id id) {
 }
 
 // Returns where the `count` words after the opcode go.
-static uint32_t *begin(Writer *writer, Words *section, uint32_t opcode, uint32_t count) {
+static uint32_t *begin(SpirvWriter *writer, Words *section, uint32_t opcode, uint32_t count) {
     ARRAY_RESERVE(writer->arena, *section, section->count + count + 1);
     uint32_t *words = section->items + section->count;
     section->count += count + 1;
@@ -35,7 +35,7 @@ static uint32_t *begin(Writer *writer, Words *section, uint32_t opcode, uint32_t
     return words + 1;
 }
 
-static void put(Writer *writer, Words *section, SpvOp opcode, const uint32_t *operands, uint32_t count) {
+static void put(SpirvWriter *writer, Words *section, SpvOp opcode, const uint32_t *operands, uint32_t count) {
     uint32_t *words = begin(writer, section, opcode, count);
     for (uint32_t i = 0; i < count; i++)
         words[i] = operands[i];
@@ -46,7 +46,7 @@ static void finish(Words *section, uint32_t start) {
     section->items[start] = (section->count - start) << SpvWordCountShift | (section->items[start] & SpvOpCodeMask);
 }
 
-static void put_with_text(Writer *writer, Words *section, SpvOp opcode, const uint32_t *operands, uint32_t count,
+static void put_with_text(SpirvWriter *writer, Words *section, SpvOp opcode, const uint32_t *operands, uint32_t count,
                           Bytes text) {
     uint32_t start = section->count;
     put(writer, section, opcode, operands, count);
@@ -67,7 +67,7 @@ static bool has_known_layout(const Module *module, const Instruction *instructio
     return info != NULL;
 }
 
-static void put_instruction(Writer *writer, Words *section, const Instruction *instruction) {
+static void put_instruction(SpirvWriter *writer, Words *section, const Instruction *instruction) {
     const OpcodeInfo *info = opcode_info(instruction->opcode);
     uint32_t count = instruction->operand_count;
     uint32_t *words = begin(writer, section, instruction->opcode, count + !!instruction->type + !!instruction->result);
@@ -84,7 +84,7 @@ static void put_instruction(Writer *writer, Words *section, const Instruction *i
     }
 }
 
-static Id file_number(Writer *writer, uint32_t file) {
+static Id file_number(SpirvWriter *writer, uint32_t file) {
     if (writer->file_numbers[file])
         return writer->file_numbers[file];
     const char *path = writer->module->files.items[file].path;
@@ -97,7 +97,7 @@ static Id file_number(Writer *writer, uint32_t file) {
     return writer->file_numbers[file] = number;
 }
 
-static void put_line(Writer *writer, uint32_t line) {
+static void put_line(SpirvWriter *writer, uint32_t line) {
     const SourceLine *lines = writer->module->lines.items;
     if (memcmp(&lines[line], &lines[writer->line], sizeof *lines) == 0)
         return;
@@ -109,7 +109,7 @@ static void put_line(Writer *writer, uint32_t line) {
         put(writer, &writer->body, SpvOpNoLine, NULL, 0);
 }
 
-static void put_code(Writer *writer, InstructionList list) {
+static void put_code(SpirvWriter *writer, InstructionList list) {
     for (const Instruction *instruction = list.first; instruction; instruction = instruction->next) {
         const Instruction *previous = instruction->previous;
         bool follows_merge =
@@ -120,12 +120,12 @@ static void put_code(Writer *writer, InstructionList list) {
     }
 }
 
-static void put_list(Writer *writer, Words *section, InstructionList list) {
+static void put_list(SpirvWriter *writer, Words *section, InstructionList list) {
     for (const Instruction *instruction = list.first; instruction; instruction = instruction->next)
         put_instruction(writer, section, instruction);
 }
 
-static void put_function(Writer *writer, const Function *function) {
+static void put_function(SpirvWriter *writer, const Function *function) {
     if (writer->options.lines)
         put_line(writer, function->header->line);
     put_instruction(writer, &writer->body, function->header);
@@ -141,7 +141,7 @@ static void put_function(Writer *writer, const Function *function) {
     writer->line = 0;
 }
 
-static void put_entry_point(Writer *writer, const EntryPoint *entry) {
+static void put_entry_point(SpirvWriter *writer, const EntryPoint *entry) {
     uint32_t start = writer->head.count;
     put_with_text(writer, &writer->head, SpvOpEntryPoint, OPERANDS(entry->model, number_of(writer, entry->function)),
                   bytes_of(entry->name));
@@ -150,7 +150,7 @@ static void put_entry_point(Writer *writer, const EntryPoint *entry) {
     finish(&writer->head, start);
 }
 
-static void put_head(Writer *writer) {
+static void put_head(SpirvWriter *writer) {
     const Module *module = writer->module;
     FOR_EACH(const uint32_t, capability, module->capabilities)
         put(writer, &writer->head, SpvOpCapability, capability, 1);
@@ -163,7 +163,7 @@ static void put_head(Writer *writer) {
     put_list(writer, &writer->head, module->execution_modes);
 }
 
-static void put_source_file(Writer *writer, uint32_t file) {
+static void put_source_file(SpirvWriter *writer, uint32_t file) {
     Bytes text = writer->module->files.items[file].text;
     uint32_t operands[] = {writer->module->source_language, writer->module->source_version, file_number(writer, file)};
     if (text.size)
@@ -174,7 +174,7 @@ static void put_source_file(Writer *writer, uint32_t file) {
         put_with_text(writer, &writer->debug, SpvOpSourceContinued, NULL, 0, take_source_piece(&text));
 }
 
-static void put_strings_and_sources(Writer *writer) {
+static void put_strings_and_sources(SpirvWriter *writer) {
     const Module *module = writer->module;
     uint32_t file_count = writer->options.lines ? module->files.count : 0;
     for (uint32_t file = 0; file < file_count; file++)
@@ -189,7 +189,7 @@ static void put_strings_and_sources(Writer *writer) {
         put(writer, &writer->debug, SpvOpSource, OPERANDS(module->source_language, module->source_version));
 }
 
-static void put_names(Writer *writer, Id id) {
+static void put_names(SpirvWriter *writer, Id id) {
     const IdInfo *info = module_id(writer->module, id);
     if (info->name)
         put_with_text(writer, &writer->debug, SpvOpName, OPERANDS(writer->numbers[id]), bytes_of(info->name));
@@ -202,7 +202,7 @@ static void put_names(Writer *writer, Id id) {
     }
 }
 
-static void put_decoration(Writer *writer, Id id, const Decoration *decoration) {
+static void put_decoration(SpirvWriter *writer, Id id, const Decoration *decoration) {
     bool of_member = decoration->member != NO_MEMBER;
     SpvOp opcode = decoration->opcode;
     if (of_member)
@@ -216,14 +216,14 @@ static void put_decoration(Writer *writer, Id id, const Decoration *decoration) 
         words[i] = opcode == SpvOpDecorateId ? number_of(writer, decoration->values[i]) : decoration->values[i];
 }
 
-static void put_flag(Writer *writer, Id id, SpvDecoration kind) {
+static void put_flag(SpirvWriter *writer, Id id, SpvDecoration kind) {
     if (!module_find_decoration(writer->module, id, NO_MEMBER, kind))
         put(writer, &writer->annotations, SpvOpDecorate, OPERANDS(writer->numbers[id], kind));
 }
 
 typedef ARRAY(const Decoration *) Decorations;
 
-static void put_decorations(Writer *writer, Id id, Decorations *newest_first) {
+static void put_decorations(SpirvWriter *writer, Id id, Decorations *newest_first) {
     const IdInfo *info = module_id(writer->module, id);
     for (const Decoration *decoration = info->decorations; decoration; decoration = decoration->next)
         ARRAY_PUSH(writer->arena, *newest_first, decoration);
@@ -238,8 +238,8 @@ static void put_decorations(Writer *writer, Id id, Decorations *newest_first) {
         put_flag(writer, id, SpvDecorationNonUniform);
 }
 
-static Writer write_code(const Module *module, WriteOptions options, bool keeps_ids) {
-    Writer writer = {.module = module, .arena = module->arena, .options = options, .keeps_ids = keeps_ids};
+static SpirvWriter write_code(const Module *module, WriteOptions options, bool keeps_ids) {
+    SpirvWriter writer = {.module = module, .arena = module->arena, .options = options, .keeps_ids = keeps_ids};
     writer.bound = keeps_ids ? module->ids.count : 1;
     writer.numbers = NEW_ARRAY(module->arena, Id, module->ids.count);
     writer.file_numbers = NEW_ARRAY(module->arena, Id, module->files.count);
@@ -252,7 +252,7 @@ static Writer write_code(const Module *module, WriteOptions options, bool keeps_
 }
 
 Bytes module_write(const Module *module, WriteOptions options) {
-    Writer writer = write_code(module, options, false);
+    SpirvWriter writer = write_code(module, options, false);
     if (writer.met_unknown_layout)
         writer = write_code(module, options, true);
     put_strings_and_sources(&writer);

@@ -58,7 +58,7 @@ bool fuzz_dxil_from_spirv(Arena *arena, Bytes input) {
 }
 
 static void check_bundle_coding(Arena *arena, Bytes module) {
-    Slots slots = slots_create(arena);
+    SharedNumbers slots = slots_create(arena);
     Bytes coded = spirv_encode(arena, &slots, module);
     uint32_t *words = arena_allocate(arena, module.size);
     REQUIRE(!coded.data || (kiln_decode_spirv(cursor_over(coded.data, coded.size), words, module.size / 4) &&

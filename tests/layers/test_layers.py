@@ -52,6 +52,14 @@ class LayersTest(unittest.TestCase):
                 graph.add(own, *set(re.findall(r'(?m)^#\s*include "(.*)\.h"', path.read_text())) - {own})
         graph.prepare()  # raises an error that names a circle
 
+    def test_each_name_has_one_type(self) -> None:
+        files: dict[str, list[str]] = {}
+        for path in SOURCES.rglob("*.[ch]"):
+            for name in set(re.findall(r"(?m)^(?:} |typedef [^{\n]*[ *])([A-Z]\w+);", path.read_text())):
+                files.setdefault(name, []).append(str(path.relative_to(ROOT)))
+        self.assertIn("Arena", files)
+        self.assertEqual({name: paths for name, paths in files.items() if len(paths) > 1}, {})
+
     def check_includes_within(self, name: str, drivers: list[str]) -> None:
         """Only the drivers may include the folders from beside them, and no folder may include a driver."""
         folders, parent, wrong = documented_folders(f"src/{name}/"), SOURCES / name, []

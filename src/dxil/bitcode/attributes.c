@@ -4,12 +4,12 @@
 enum { PLAIN_ATTRIBUTE = 0, KEY_ATTRIBUTE = 3, KEY_AND_VALUE_ATTRIBUTE };
 
 // Equal records share a number, which counts from 1.
-typedef struct Table {
+typedef struct RecordTable {
     Map numbers;
     ARRAY(Bytes) records;
-} Table;
+} RecordTable;
 
-static uint32_t end_shared_record(Writer *writer, Table *table) {
+static uint32_t end_shared_record(BitcodeWriter *writer, RecordTable *table) {
     Bytes record = {(const char *)writer->record.items, writer->record.count * sizeof(uint64_t)};
     MapEntry *entry = map_entry(&table->numbers, record);
     if (!entry->value) {
@@ -20,11 +20,11 @@ static uint32_t end_shared_record(Writer *writer, Table *table) {
     return (uint32_t)(uintptr_t)entry->value;
 }
 
-static void add_terminated(Writer *writer, const char *text) {
+static void add_terminated(BitcodeWriter *writer, const char *text) {
     add_characters(writer, (Bytes){text, strlen(text) + 1});
 }
 
-static void add_attribute(Writer *writer, const DxAttribute *attribute) {
+static void add_attribute(BitcodeWriter *writer, const DxAttribute *attribute) {
     if (attribute->kind != ATTRIBUTE_TEXT) {
         add_number(writer, PLAIN_ATTRIBUTE);
         add_number(writer, attribute->kind);
@@ -36,7 +36,7 @@ static void add_attribute(Writer *writer, const DxAttribute *attribute) {
         add_terminated(writer, attribute->text);
 }
 
-static uint32_t list_number(Writer *writer, Table *groups, Table *lists, const DxGlobal *function) {
+static uint32_t list_number(BitcodeWriter *writer, RecordTable *groups, RecordTable *lists, const DxGlobal *function) {
     Words own = {0};
     FOR_EACH(const DxAttribute, attribute, function->attributes) {
         if (!writer->record.count)
@@ -51,7 +51,7 @@ static uint32_t list_number(Writer *writer, Table *groups, Table *lists, const D
 }
 
 // A group's record starts with its own number.
-static void write_table(Writer *writer, const Table *table, BlockId block) {
+static void write_table(BitcodeWriter *writer, const RecordTable *table, BlockId block) {
     if (!table->records.count)
         return;
     begin_block(&writer->stream, block);
@@ -68,9 +68,9 @@ static void write_table(Writer *writer, const Table *table, BlockId block) {
     end_block(&writer->stream);
 }
 
-const uint32_t *write_attributes(Writer *writer) {
+const uint32_t *write_attributes(BitcodeWriter *writer) {
     Arena *arena = writer->dx->arena;
-    Table groups = {.numbers.arena = arena}, lists = {.numbers.arena = arena};
+    RecordTable groups = {.numbers.arena = arena}, lists = {.numbers.arena = arena};
     uint32_t *numbers = NEW_ARRAY(arena, uint32_t, writer->globals.count);
     for (uint32_t i = 0; i < writer->globals.count; i++)
         numbers[i] = list_number(writer, &groups, &lists, writer->globals.items[i]->global);

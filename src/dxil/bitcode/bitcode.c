@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 
-static void add_members(Writer *writer, const DxType *type) {
+static void add_members(BitcodeWriter *writer, const DxType *type) {
     for (uint32_t i = 0; i < type->count; i++)
         add_type(writer, type->members[i]);
 }
 
 // Returns the record's code.
-static uint32_t add_type_record(Writer *writer, const DxType *type) {
+static uint32_t add_type_record(BitcodeWriter *writer, const DxType *type) {
     switch (type->kind) {
     case TYPE_VOID: return TYPE_CODE_VOID;
     case TYPE_LABEL: return TYPE_CODE_LABEL;
@@ -39,12 +39,12 @@ static uint32_t add_type_record(Writer *writer, const DxType *type) {
     }
 }
 
-static void write_text(Writer *writer, uint32_t code, const char *text) {
+static void write_text(BitcodeWriter *writer, uint32_t code, const char *text) {
     add_characters(writer, bytes_of(text));
     end_record(writer, code);
 }
 
-static void write_types(Writer *writer) {
+static void write_types(BitcodeWriter *writer) {
     begin_block(&writer->stream, BLOCK_TYPES);
     define_abbreviations(&writer->stream, BLOCK_TYPES);
     put_record(&writer->stream, TYPE_CODE_COUNT, NUMBERS(writer->types.count));
@@ -56,7 +56,7 @@ static void write_types(Writer *writer) {
     end_block(&writer->stream);
 }
 
-static void write_variable(Writer *writer, const DxValue *variable) {
+static void write_variable(BitcodeWriter *writer, const DxValue *variable) {
     enum { HAS_VALUE_TYPE = 2, SHORT_LENGTH = 6 };
     const DxGlobal *global = variable->global;
     const uint64_t fields[12] = {variable->type->element->number - 1,
@@ -68,7 +68,7 @@ static void write_variable(Writer *writer, const DxValue *variable) {
     put_record(&writer->stream, MODULE_VARIABLE, fields, global->has_unnamed_address ? COUNT_OF(fields) : SHORT_LENGTH);
 }
 
-static void write_globals(Writer *writer, const uint32_t *attribute_lists) {
+static void write_globals(BitcodeWriter *writer, const uint32_t *attribute_lists) {
     FOR_EACH(DxValue *, item, writer->globals) {
         const DxValue *value = *item;
         if (value->opcode == OP_VARIABLE) {
@@ -88,7 +88,7 @@ static int compare_names(const void *a, const void *b) {
     return strcmp((*(DxValue *const *)a)->global->name, (*(DxValue *const *)b)->global->name);
 }
 
-static void write_symbols(Writer *writer) {
+static void write_symbols(BitcodeWriter *writer) {
     if (!writer->globals.count)
         return;
     qsort(writer->globals.items, writer->globals.count, sizeof(DxValue *), compare_names);
@@ -103,7 +103,7 @@ static void write_symbols(Writer *writer) {
 }
 
 static Bytes write_module(DxModule *dx, bool has_code) {
-    Writer writer = {.dx = dx, .has_code = has_code};
+    BitcodeWriter writer = {.dx = dx, .has_code = has_code};
     list_contents(&writer);
     writer.stream = begin_bitstream(dx->arena, writer.types.count, writer.next_value);
     const uint32_t *attribute_lists = write_attributes(&writer);
@@ -114,7 +114,7 @@ static Bytes write_module(DxModule *dx, bool has_code) {
     write_constants(&writer, writer.constants, true);
     write_metadata(&writer);
     write_symbols(&writer);
-    FOR_EACH(const Body, body, writer.bodies)
+    FOR_EACH(const WrittenFunction, body, writer.bodies)
         write_body(&writer, body);
     end_block(&writer.stream);
     forget_contents(&writer);

@@ -3,15 +3,15 @@
 // Placeholders for the stream's `type_width` and `value_width`.
 enum { OF_TYPES = 100, OF_VALUES };
 
-typedef struct Field {
+typedef struct AbbreviationField {
     uint8_t kind;  // a FieldKind
     uint8_t value; // a literal, or a width
-} Field;
+} AbbreviationField;
 
 // The field after an array's is that of its elements. An empty field ends the list.
 typedef struct Abbreviation {
     uint8_t code;
-    Field fields[7];
+    AbbreviationField fields[7];
     uint8_t code_width; // unless the code is a literal
 } Abbreviation;
 
@@ -121,11 +121,11 @@ static void align_to_word(BitCursor *cursor) {
     put_bits(cursor, 0, (32 - cursor->pending_count) % 32);
 }
 
-static inline uint32_t width_of(const Bitstream *stream, Field field) {
+static inline uint32_t width_of(const Bitstream *stream, AbbreviationField field) {
     return field.value == OF_TYPES ? stream->type_width : field.value == OF_VALUES ? stream->value_width : field.value;
 }
 
-static void define_field(Bitstream *stream, Field field) {
+static void define_field(Bitstream *stream, AbbreviationField field) {
     BitCursor *cursor = &stream->cursor;
     put_bits(cursor, field.kind == FIELD_LITERAL, 1);
     if (field.kind == FIELD_LITERAL)
@@ -141,8 +141,8 @@ static void define_abbreviation(Bitstream *stream, const Abbreviation *abbreviat
     while (abbreviation->fields[count].kind)
         count++;
     put_in_pieces(begin_entry(stream, DEFINE_ABBREVIATION), 1 + count, 5);
-    define_field(stream, abbreviation->code_width ? (Field)FIXED(abbreviation->code_width)
-                                                  : (Field)LITERAL(abbreviation->code));
+    define_field(stream, abbreviation->code_width ? (AbbreviationField)FIXED(abbreviation->code_width)
+                                                  : (AbbreviationField)LITERAL(abbreviation->code));
     for (uint32_t i = 0; i < count; i++)
         define_field(stream, abbreviation->fields[i]);
 }
@@ -223,7 +223,7 @@ static bool try_abbreviation(Bitstream *stream, uint32_t index, const uint64_t *
     put_bits(&cursor, FIRST_ABBREVIATION + index, block->id_width);
     put_bits(&cursor, abbreviation->code_width ? abbreviation->code : 0, abbreviation->code_width);
     const uint64_t *end = numbers + count;
-    const Field *field = abbreviation->fields;
+    const AbbreviationField *field = abbreviation->fields;
     for (; field->kind && field->kind != FIELD_ARRAY; field++)
         if (numbers == end || !put_field(&cursor, field->kind, width_of(stream, *field), *numbers++))
             return false;

@@ -1,18 +1,18 @@
 // A function's block. Most operands are written as their distance back from the next result.
 #include "dxil/bitcode/writer.h"
 
-static void add_relative(Writer *writer, const DxValue *value) {
+static void add_relative(BitcodeWriter *writer, const DxValue *value) {
     add_number(writer, writer->next_value - value->number);
 }
 
 // The reader cannot know the type of a value that is defined later.
-static void add_typed(Writer *writer, const DxValue *value) {
+static void add_typed(BitcodeWriter *writer, const DxValue *value) {
     add_relative(writer, value);
     if (value->number >= writer->next_value)
         add_type(writer, value->type);
 }
 
-static uint32_t add_binary(Writer *writer, const DxValue *instruction) {
+static uint32_t add_binary(BitcodeWriter *writer, const DxValue *instruction) {
     bool compares = instruction->opcode == OP_COMPARE;
     add_typed(writer, instruction->operands[0]);
     add_relative(writer, instruction->operands[1]);
@@ -22,14 +22,14 @@ static uint32_t add_binary(Writer *writer, const DxValue *instruction) {
     return compares ? CODE_COMPARE : CODE_BINARY;
 }
 
-static uint32_t add_cast(Writer *writer, const DxValue *cast) {
+static uint32_t add_cast(BitcodeWriter *writer, const DxValue *cast) {
     add_typed(writer, cast->operands[0]);
     add_type(writer, cast->type);
     add_number(writer, arithmetic_code(cast->opcode));
     return CODE_CAST;
 }
 
-static uint32_t add_member_access(Writer *writer, const DxValue *instruction) {
+static uint32_t add_member_access(BitcodeWriter *writer, const DxValue *instruction) {
     bool inserts = instruction->opcode == OP_INSERT_VALUE;
     for (uint32_t i = 0; i < instruction->count; i++) {
         if (i <= (uint32_t)inserts)
@@ -40,7 +40,7 @@ static uint32_t add_member_access(Writer *writer, const DxValue *instruction) {
     return inserts ? CODE_INSERT_VALUE : CODE_EXTRACT_VALUE;
 }
 
-static uint32_t add_lane_access(Writer *writer, const DxValue *instruction) {
+static uint32_t add_lane_access(BitcodeWriter *writer, const DxValue *instruction) {
     DxOpcode opcode = instruction->opcode;
     add_typed(writer, instruction->operands[0]);
     (opcode == OP_EXTRACT_ELEMENT ? add_typed : add_relative)(writer, instruction->operands[1]);
@@ -50,7 +50,7 @@ static uint32_t add_lane_access(Writer *writer, const DxValue *instruction) {
     return opcode == OP_SHUFFLE ? CODE_SHUFFLE : CODE_INSERT_ELEMENT;
 }
 
-static uint32_t add_alloca(Writer *writer, const DxValue *alloca) {
+static uint32_t add_alloca(BitcodeWriter *writer, const DxValue *alloca) {
     enum { HAS_VALUE_TYPE = 1 << 6 };
     add_type(writer, alloca->type->element);
     add_type(writer, alloca->operands[0]->type);
@@ -59,12 +59,12 @@ static uint32_t add_alloca(Writer *writer, const DxValue *alloca) {
     return CODE_ALLOCA;
 }
 
-static void add_ordering(Writer *writer, DxAccess access) {
+static void add_ordering(BitcodeWriter *writer, DxAccess access) {
     add_number(writer, access.ordering);
     add_number(writer, !access.is_single_thread);
 }
 
-static uint32_t add_load_or_store(Writer *writer, const DxValue *instruction) {
+static uint32_t add_load_or_store(BitcodeWriter *writer, const DxValue *instruction) {
     bool stores = instruction->opcode == OP_STORE;
     add_typed(writer, instruction->operands[stores]);
     if (stores)
@@ -79,7 +79,7 @@ static uint32_t add_load_or_store(Writer *writer, const DxValue *instruction) {
     return stores ? CODE_ATOMIC_STORE : CODE_ATOMIC_LOAD;
 }
 
-static uint32_t add_atomic(Writer *writer, const DxValue *atomic) {
+static uint32_t add_atomic(BitcodeWriter *writer, const DxValue *atomic) {
     bool compares = atomic->opcode == OP_COMPARE_EXCHANGE;
     add_typed(writer, atomic->operands[0]);
     if (compares)
@@ -96,7 +96,7 @@ static uint32_t add_atomic(Writer *writer, const DxValue *atomic) {
     return CODE_COMPARE_EXCHANGE;
 }
 
-static uint32_t add_address(Writer *writer, const DxValue *address) {
+static uint32_t add_address(BitcodeWriter *writer, const DxValue *address) {
     add_number(writer, address->bits);
     add_type(writer, address->operands[0]->type->element);
     for (uint32_t i = 0; i < address->count; i++)
@@ -104,14 +104,14 @@ static uint32_t add_address(Writer *writer, const DxValue *address) {
     return CODE_GEP;
 }
 
-static void add_callee(Writer *writer, const DxValue *call) {
+static void add_callee(BitcodeWriter *writer, const DxValue *call) {
     add_number(writer, 0); // its attributes
     add_number(writer, CALL_HAS_TYPE);
     add_type(writer, call->callee->type->element);
     add_relative(writer, call->callee);
 }
 
-static uint32_t add_call(Writer *writer, const DxValue *call) {
+static uint32_t add_call(BitcodeWriter *writer, const DxValue *call) {
     add_callee(writer, call);
     for (uint32_t i = 0; i < call->count; i++)
         add_relative(writer, call->operands[i]);
@@ -119,7 +119,7 @@ static uint32_t add_call(Writer *writer, const DxValue *call) {
 }
 
 // A node's number is written as if it were a value's.
-static uint32_t add_debug_call(Writer *writer, const DxValue *call) {
+static uint32_t add_debug_call(BitcodeWriter *writer, const DxValue *call) {
     add_callee(writer, call);
     for (uint32_t i = 0; i < call->count; i++) {
         const DxValue *argument = call->operands[i];
@@ -129,7 +129,7 @@ static uint32_t add_debug_call(Writer *writer, const DxValue *call) {
     return CODE_CALL;
 }
 
-static uint32_t add_phi(Writer *writer, const DxValue *phi) {
+static uint32_t add_phi(BitcodeWriter *writer, const DxValue *phi) {
     add_type(writer, phi->type);
     for (uint32_t i = 0; i < phi->count; i++) {
         add_number(writer, signed_number((int64_t)writer->next_value - phi->operands[i]->number));
@@ -138,7 +138,7 @@ static uint32_t add_phi(Writer *writer, const DxValue *phi) {
     return CODE_PHI;
 }
 
-static uint32_t add_branch(Writer *writer, const DxValue *branch) {
+static uint32_t add_branch(BitcodeWriter *writer, const DxValue *branch) {
     FOR_EACH(DxBlock *, to, branch->block->successors)
         add_number(writer, (*to)->number);
     if (branch->count)
@@ -146,7 +146,7 @@ static uint32_t add_branch(Writer *writer, const DxValue *branch) {
     return CODE_BRANCH;
 }
 
-static uint32_t add_switch(Writer *writer, const DxValue *choice) {
+static uint32_t add_switch(BitcodeWriter *writer, const DxValue *choice) {
     add_type(writer, choice->operands[0]->type);
     add_relative(writer, choice->operands[0]);
     for (uint32_t i = 0; i < choice->count; i++) {
@@ -158,7 +158,7 @@ static uint32_t add_switch(Writer *writer, const DxValue *choice) {
 }
 
 // Returns the record's code.
-static uint32_t add_instruction(Writer *writer, const DxValue *instruction) {
+static uint32_t add_instruction(BitcodeWriter *writer, const DxValue *instruction) {
     switch (instruction->opcode) {
     case OP_CALL: return add_call(writer, instruction);
     case OP_DEBUG_CALL: return add_debug_call(writer, instruction);
@@ -191,7 +191,7 @@ static uint32_t add_instruction(Writer *writer, const DxValue *instruction) {
     }
 }
 
-static void write_location(Writer *writer, const DxValue *location, const DxValue *previous) {
+static void write_location(BitcodeWriter *writer, const DxValue *location, const DxValue *previous) {
     if (location == previous) {
         end_record(writer, CODE_SAME_LINE);
         return;
@@ -202,7 +202,7 @@ static void write_location(Writer *writer, const DxValue *location, const DxValu
                        fields[LOCATION_CALL] ? fields[LOCATION_CALL]->node_number : 0));
 }
 
-static void write_attachments(Writer *writer, const DxValue *function) {
+static void write_attachments(BitcodeWriter *writer, const DxValue *function) {
     uint32_t position = 0;
     bool has_begun = false;
     DX_EACH_INSTRUCTION(instruction, function) {
@@ -225,7 +225,7 @@ static void write_attachments(Writer *writer, const DxValue *function) {
         end_block(&writer->stream);
 }
 
-static void number_values(Writer *writer, const Body *body) {
+static void number_values(BitcodeWriter *writer, const WrittenFunction *body) {
     DxValue *function = body->function;
     for (uint32_t i = 0; i < function->type->element->count; i++)
         dx_parameter(function, i)->number = writer->next_value++;
@@ -238,7 +238,7 @@ static void number_values(Writer *writer, const Body *body) {
     }
 }
 
-void write_body(Writer *writer, const Body *body) {
+void write_body(BitcodeWriter *writer, const WrittenFunction *body) {
     uint32_t module_values = writer->next_value;
     DxValue *const *locations = body->function->global->locations;
     const DxValue *previous = NULL;

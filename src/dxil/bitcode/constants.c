@@ -1,12 +1,12 @@
 #include "dxil/bitcode/writer.h"
 
-static void add_typed(Writer *writer, const DxValue *value) {
+static void add_typed(BitcodeWriter *writer, const DxValue *value) {
     add_type(writer, value->type);
     add_number(writer, value->number);
 }
 
 // An array of bytes is a string, whose last byte is left out if that is its only zero.
-static uint32_t add_packed_data(Writer *writer, const DxValue *data) {
+static uint32_t add_packed_data(BitcodeWriter *writer, const DxValue *data) {
     uint32_t zeros = 0;
     for (uint32_t i = 0; i < data->count; i++) {
         add_number(writer, data->operands[i]->bits);
@@ -19,7 +19,7 @@ static uint32_t add_packed_data(Writer *writer, const DxValue *data) {
     return is_terminated ? CONSTANT_TERMINATED_STRING : CONSTANT_STRING;
 }
 
-static uint32_t add_expression(Writer *writer, const DxValue *expression) {
+static uint32_t add_expression(BitcodeWriter *writer, const DxValue *expression) {
     if (expression->opcode == OP_ADDRESS) {
         add_type(writer, expression->operands[0]->type->element);
         for (uint32_t i = 0; i < expression->count; i++)
@@ -37,7 +37,7 @@ static uint32_t add_expression(Writer *writer, const DxValue *expression) {
 }
 
 // Returns the record's code.
-static uint32_t add_constant(Writer *writer, const DxValue *constant) {
+static uint32_t add_constant(BitcodeWriter *writer, const DxValue *constant) {
     if (dx_is_zero(constant))
         return CONSTANT_NULL;
     switch (constant->opcode) {
@@ -59,7 +59,7 @@ static uint32_t add_constant(Writer *writer, const DxValue *constant) {
     }
 }
 
-void write_constants(Writer *writer, DxValues constants, bool is_of_module) {
+void write_constants(BitcodeWriter *writer, DxValues constants, bool is_of_module) {
     if (!constants.count)
         return;
     begin_block(&writer->stream, BLOCK_CONSTANTS);

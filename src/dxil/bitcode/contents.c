@@ -4,7 +4,7 @@
 
 #include <assert.h>
 
-static void list_type(Writer *writer, DxType *type) {
+static void list_type(BitcodeWriter *writer, DxType *type) {
     if (type->number)
         return;
     if (type->element)
@@ -28,7 +28,7 @@ bool is_packed_data(const DxValue *constant) {
     return true;
 }
 
-static void list_constant(Writer *writer, DxValues *list, DxValue *constant) {
+static void list_constant(BitcodeWriter *writer, DxValues *list, DxValue *constant) {
     if (constant->flags & IS_MARKED)
         return;
     constant->flags |= IS_MARKED;
@@ -41,7 +41,7 @@ static void list_constant(Writer *writer, DxValues *list, DxValue *constant) {
     ARRAY_PUSH(writer->dx->arena, *list, constant);
 }
 
-static void list_metadata(Writer *writer, DxValue *item) {
+static void list_metadata(BitcodeWriter *writer, DxValue *item) {
     enum { UNDER_WAY = -1 };
     if (!item || item->opcode == OP_LITERAL || item->node_number)
         return;
@@ -55,7 +55,7 @@ static void list_metadata(Writer *writer, DxValue *item) {
     item->node_number = writer->metadata.count;
 }
 
-static void list_debug_call(Writer *writer, Body *body, const DxValue *call) {
+static void list_debug_call(BitcodeWriter *writer, WrittenFunction *body, const DxValue *call) {
     list_constant(writer, NULL, call->callee);
     for (uint32_t i = 0; i < call->count; i++) {
         DxValue *argument = call->operands[i];
@@ -71,7 +71,7 @@ static void list_debug_call(Writer *writer, Body *body, const DxValue *call) {
 }
 
 // A location's own numbers stand in the code, and only its nodes are metadata.
-static void list_metadata_in(Writer *writer, Body *body) {
+static void list_metadata_in(BitcodeWriter *writer, WrittenFunction *body) {
     DxValue *const *locations = body->function->global->locations;
     DX_EACH_INSTRUCTION(instruction, body->function) {
         if (instruction->opcode == OP_DEBUG_CALL)
@@ -87,7 +87,7 @@ static void list_metadata_in(Writer *writer, Body *body) {
 }
 
 // Constants without operands go first, sorted by type, since a run of one type names the type only once.
-static void sort_constants(const Writer *writer, DxValues *list) {
+static void sort_constants(const BitcodeWriter *writer, DxValues *list) {
     Arena *arena = writer->dx->arena;
     uint32_t last = writer->types.count + 1, *starts = NEW_ARRAY(arena, uint32_t, last + 2);
     DxValue **sorted = NEW_ARRAY(arena, DxValue *, list->count);
@@ -113,7 +113,7 @@ static uint32_t value_operand_count(const DxValue *instruction) {
                                                     : instruction->count;
 }
 
-static void list_code(Writer *writer, Body *body) {
+static void list_code(BitcodeWriter *writer, WrittenFunction *body) {
     DX_EACH_INSTRUCTION(instruction, body->function) {
         list_type(writer, instruction->type);
         if (instruction->opcode == OP_CALL)
@@ -131,7 +131,7 @@ static void list_code(Writer *writer, Body *body) {
     unmark(body->constants);
 }
 
-static void list_definitions(Writer *writer) {
+static void list_definitions(BitcodeWriter *writer) {
     DxModule *dx = writer->dx;
     FOR_EACH(DxValue *, variable, dx->variables) {
         list_constant(writer, NULL, *variable);
@@ -142,12 +142,12 @@ static void list_definitions(Writer *writer) {
         if (!(*function)->global->first_block)
             continue;
         list_constant(writer, NULL, *function);
-        ARRAY_PUSH(dx->arena, writer->bodies, (Body){.function = *function});
+        ARRAY_PUSH(dx->arena, writer->bodies, (WrittenFunction){.function = *function});
         list_metadata_in(writer, &ARRAY_LAST(writer->bodies));
     }
 }
 
-static void number_globals(Writer *writer, DxValues globals) {
+static void number_globals(BitcodeWriter *writer, DxValues globals) {
     FOR_EACH(DxValue *, global, globals) {
         if (!((*global)->flags & IS_MARKED))
             continue;
@@ -156,7 +156,7 @@ static void number_globals(Writer *writer, DxValues globals) {
     }
 }
 
-void list_contents(Writer *writer) {
+void list_contents(BitcodeWriter *writer) {
     DxModule *dx = writer->dx;
     if (writer->has_code)
         list_definitions(writer);
@@ -164,7 +164,7 @@ void list_contents(Writer *writer) {
     FOR_EACH(const DxNamedList, list, dx->lists)
         FOR_EACH(DxValue *, node, list->nodes)
             list_metadata(writer, *node);
-    FOR_EACH(Body, body, writer->bodies)
+    FOR_EACH(WrittenFunction, body, writer->bodies)
         list_code(writer, body);
     number_globals(writer, dx->variables);
     number_globals(writer, dx->functions);
@@ -173,12 +173,12 @@ void list_contents(Writer *writer) {
         (*constant)->number = writer->next_value++;
 }
 
-void forget_contents(const Writer *writer) {
+void forget_contents(const BitcodeWriter *writer) {
     FOR_EACH(DxType *, type, writer->types)
         (*type)->number = 0;
     FOR_EACH(DxValue *, item, writer->metadata)
         (*item)->node_number = 0;
-    FOR_EACH(const Body, body, writer->bodies)
+    FOR_EACH(const WrittenFunction, body, writer->bodies)
         FOR_EACH(DxValue *, node, body->local_nodes)
             (*node)->node_number = 0;
     unmark(writer->globals);

@@ -1,7 +1,7 @@
 #include "dxil/bitcode/writer.h"
 
 // Returns the record's code. An operand is its node's number plus one, or 0 for none.
-static uint32_t add_metadata(Writer *writer, const DxValue *item) {
+static uint32_t add_metadata(BitcodeWriter *writer, const DxValue *item) {
     if (dx_is_constant(item)) {
         add_type(writer, item->type);
         add_number(writer, item->number);
@@ -22,7 +22,7 @@ static uint32_t add_metadata(Writer *writer, const DxValue *item) {
     return (uint32_t)item->bits;
 }
 
-static void write_nodes(Writer *writer) {
+static void write_nodes(BitcodeWriter *writer) {
     begin_block(&writer->stream, BLOCK_METADATA);
     define_abbreviations(&writer->stream, BLOCK_METADATA);
     FOR_EACH(DxValue *, item, writer->metadata)
@@ -37,7 +37,7 @@ static void write_nodes(Writer *writer) {
     end_block(&writer->stream);
 }
 
-void write_local_nodes(Writer *writer, DxValues nodes) {
+void write_local_nodes(BitcodeWriter *writer, DxValues nodes) {
     begin_block(&writer->stream, BLOCK_METADATA);
     for (uint32_t i = 0; i < nodes.count; i++) {
         const DxValue *value = nodes.items[i]->operands[0];
@@ -47,13 +47,13 @@ void write_local_nodes(Writer *writer, DxValues nodes) {
     end_block(&writer->stream);
 }
 
-static void write_kind(Writer *writer, uint32_t number, const char *name) {
+static void write_kind(BitcodeWriter *writer, uint32_t number, const char *name) {
     add_number(writer, number);
     add_characters(writer, bytes_of(name));
     end_record(writer, METADATA_KIND);
 }
 
-void write_metadata(Writer *writer) {
+void write_metadata(BitcodeWriter *writer) {
     static const char *const kinds_of_llvm[FIRST_ATTACHMENT_KIND] = {"dbg",
                                                                      "tbaa",
                                                                      "prof",

@@ -1,12 +1,12 @@
 #include "dxil/bitcode/writer.h"
 
-void add_characters(Writer *writer, Bytes text) {
+void add_characters(BitcodeWriter *writer, Bytes text) {
     ARRAY_RESERVE(writer->dx->arena, writer->record, writer->record.count + (uint32_t)text.size);
     for (size_t i = 0; i < text.size; i++)
         writer->record.items[writer->record.count++] = (uint8_t)text.data[i];
 }
 
-void end_record(Writer *writer, uint32_t code) {
+void end_record(BitcodeWriter *writer, uint32_t code) {
     put_record(&writer->stream, code, writer->record.items, writer->record.count);
     writer->record.count = 0;
 }

@@ -6,24 +6,24 @@
 #include "dxil/bitcode/bitcode.h"
 #include "dxil/bitcode/bitstream.h"
 
-typedef struct Body {
+typedef struct WrittenFunction {
     DxValue *function;
     DxValues constants;
     DxValues local_nodes;
-} Body;
+} WrittenFunction;
 
-typedef struct Writer {
+typedef struct BitcodeWriter {
     DxModule *dx;
     bool has_code;
     DxTypes types;
     DxValues globals, constants, metadata;
-    ARRAY(Body) bodies;
+    ARRAY(WrittenFunction) bodies;
     uint32_t attachment_kinds; // a bit for each DxAttachment that is used
 
     Bitstream stream;
     ARRAY(uint64_t) record; // the record that is being written
     uint32_t next_value;
-} Writer;
+} BitcodeWriter;
 
 // LLVM's own kinds of metadata have the first numbers.
 enum { FIRST_ATTACHMENT_KIND = 14 };
@@ -31,9 +31,9 @@ enum { FIRST_ATTACHMENT_KIND = 14 };
 // contents.c
 
 // Fills in the lists, and numbers the types, the metadata and the module's values.
-void list_contents(Writer *writer);
+void list_contents(BitcodeWriter *writer);
 // Clears the numbers and marks that list_contents has left in the module.
-void forget_contents(const Writer *writer);
+void forget_contents(const BitcodeWriter *writer);
 // Whether its elements are written within its own record.
 bool is_packed_data(const DxValue *constant);
 
@@ -43,26 +43,26 @@ static inline bool takes_metadata(const DxValue *call, uint32_t index) {
 
 // records.c
 
-static inline void add_number(Writer *writer, uint64_t number) {
+static inline void add_number(BitcodeWriter *writer, uint64_t number) {
     ARRAY_PUSH(writer->dx->arena, writer->record, number);
 }
 
-static inline void add_type(Writer *writer, const DxType *type) {
+static inline void add_type(BitcodeWriter *writer, const DxType *type) {
     add_number(writer, type->number - 1);
 }
 
-void add_characters(Writer *writer, Bytes text);
-void end_record(Writer *writer, uint32_t code);
+void add_characters(BitcodeWriter *writer, Bytes text);
+void end_record(BitcodeWriter *writer, uint32_t code);
 // The record's code for a binary instruction or a cast.
 uint32_t arithmetic_code(DxOpcode opcode);
 
 // constants.c
-void write_constants(Writer *writer, DxValues constants, bool is_of_module);
+void write_constants(BitcodeWriter *writer, DxValues constants, bool is_of_module);
 // attributes.c: gives each function's list of attributes, or 0, by its place among the globals.
-const uint32_t *write_attributes(Writer *writer);
+const uint32_t *write_attributes(BitcodeWriter *writer);
 // metadata.c
-void write_metadata(Writer *writer);
+void write_metadata(BitcodeWriter *writer);
 // Writes a function's own metadata nodes, and numbers them.
-void write_local_nodes(Writer *writer, DxValues nodes);
+void write_local_nodes(BitcodeWriter *writer, DxValues nodes);
 // code.c
-void write_body(Writer *writer, const Body *body);
+void write_body(BitcodeWriter *writer, const WrittenFunction *body);

@@ -38,9 +38,9 @@ typedef struct DebugWriter {
 
 // The variables at one line of a routine, with no ids in their pieces. An `output` is the DxValue, or
 // an alloca in which `index` is the element.
-typedef struct Variables {
+typedef struct DebugBindings {
     Bindings *lists[2]; // locals and statics
-} Variables;
+} DebugBindings;
 
 // A scalar of a variable, and the arrays that it is in.
 typedef struct Leaf {
@@ -82,7 +82,7 @@ void add_locations(DebugWriter *writer);
 // Promotes the routine's allocas, and notes on the way what each variable holds at each line.
 void promote_and_follow_variables(Shader *shader);
 // NULL if the line has none.
-const Variables *variables_at(const Routine *routine, uint32_t line);
+const DebugBindings *variables_at(const Routine *routine, uint32_t line);
 
 // variables.c: puts in the calls to llvm.dbg.value and llvm.dbg.declare, with their locations.
 void describe_variables(DebugWriter *writer);

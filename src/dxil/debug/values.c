@@ -8,8 +8,8 @@ typedef struct Follower {
     uint32_t line;
 } Follower;
 
-static Piece output_piece(DxValue *value, uint32_t index) {
-    return value ? (Piece){.kind = PIECE_OF_OUTPUT, .output = value, .index = index} : (Piece){0};
+static VariablePiece output_piece(DxValue *value, uint32_t index) {
+    return value ? (VariablePiece){.kind = PIECE_OF_OUTPUT, .output = value, .index = index} : (VariablePiece){0};
 }
 
 static uint32_t scalars_in(const DxType *type) {
@@ -42,9 +42,9 @@ static DxValue *scalar_of(DxModule *dx, DxValue *value, uint32_t index) {
     return value;
 }
 
-static Piece find_slice(Shader *shader, Piece piece) {
+static VariablePiece find_slice(Shader *shader, VariablePiece piece) {
     if (!definition_of(shader, piece.id))
-        return (Piece){0};
+        return (VariablePiece){0};
     Pointer pointer = pointer_of(shader, piece.id);
     uint32_t index = piece.index, element = 0;
     for (const DxType *type; dx_is_composite(type = type_for(shader, pointer.type));)
@@ -56,25 +56,25 @@ static Piece find_slice(Shader *shader, Piece piece) {
     return output_piece(slice, element);
 }
 
-static Piece piece_in_memory(Follower *follower, Piece piece) {
+static VariablePiece piece_in_memory(Follower *follower, VariablePiece piece) {
     uint32_t key[] = {piece.id, piece.index};
     MapEntry *entry = map_entry(&follower->slices, BYTES_OF(key));
     if (!entry->value) {
         piece = find_slice(follower->shader, piece);
         entry->value = arena_copy(follower->shader->dx->arena, &piece, sizeof piece);
     }
-    piece = *(const Piece *)entry->value;
+    piece = *(const VariablePiece *)entry->value;
     DxValue *promoted =
         piece.output && follower->promotion ? dx_promoted_value(follower->promotion, piece.output, piece.index) : NULL;
     return promoted ? output_piece(promoted, 0) : piece;
 }
 
-static bool translate_pieces(void *context, const Contents *contents, Piece *pieces) {
+static bool translate_pieces(void *context, const Contents *contents, VariablePiece *pieces) {
     Follower *follower = context;
     Shader *shader = follower->shader;
     bool stays = true;
     for (uint32_t i = 0; i < contents->variable->type->scalar_count; i++) {
-        Piece piece = contents->pieces[i];
+        VariablePiece piece = contents->pieces[i];
         if (piece.kind == PIECE_OF_VALUE)
             piece = output_piece(scalar_of(shader->dx, shader->routine->notes[piece.id].value, piece.index), 0);
         stays &= piece.kind != PIECE_IN_MEMORY;
@@ -99,7 +99,7 @@ static void follow_line(void *context, const DxPromotion *promotion, const DxVal
     if (entry->value)
         return;
     Mapping mapping = {translate_pieces, follower, 0};
-    Variables variables = {
+    DebugBindings variables = {
         {map_bindings(module, point->locals, NULL, mapping), map_bindings(module, point->statics, NULL, mapping)}};
     entry->value = arena_copy(module->arena, &variables, sizeof variables);
 }
@@ -116,6 +116,6 @@ void promote_and_follow_variables(Shader *shader) {
         follow_line(&follower, NULL, instruction);
 }
 
-const Variables *variables_at(const Routine *routine, uint32_t line) {
+const DebugBindings *variables_at(const Routine *routine, uint32_t line) {
     return map_get(&routine->variables, BYTES_OF(line));
 }

@@ -77,7 +77,7 @@ static bool fills_alloca(const Leaf *leaf, const DxValue *alloca, const DxType *
 }
 
 // The piece's value at `user`, or NULL if it is not available there.
-static DxValue *value_at(DxModule *dx, Piece piece, const Leaf *leaf, const DxValue *user) {
+static DxValue *value_at(DxModule *dx, VariablePiece piece, const Leaf *leaf, const DxValue *user) {
     DxType *type = scalar_type_of(dx, leaf->type);
     if (piece.kind != PIECE_OF_OUTPUT)
         return piece.kind == PIECE_CONSTANT ? dx_integer(type, piece.bits) : NULL;
@@ -88,7 +88,7 @@ static DxValue *value_at(DxModule *dx, Piece piece, const Leaf *leaf, const DxVa
     return value && is_available(value, user) ? value : NULL;
 }
 
-static void update_scalar(Tracker *tracker, Instance *instance, uint32_t scalar, Piece piece, DxValue *before) {
+static void update_scalar(Tracker *tracker, Instance *instance, uint32_t scalar, VariablePiece piece, DxValue *before) {
     uint8_t *flags = &instance->flags[scalar];
     bool may_be_stale = *flags & WAS_STATED || before->block->number < tracker->loop_end || !instance->is_met;
     instance->is_met = true;
@@ -105,7 +105,7 @@ static void update_scalar(Tracker *tracker, Instance *instance, uint32_t scalar,
     ARRAY_PUSH(tracker->dx->arena, tracker->updates, (Update){before, value, instance, scalar});
 }
 
-static bool are_equal(Piece a, Piece b) {
+static bool are_equal(VariablePiece a, VariablePiece b) {
     if (a.kind != b.kind || a.index != b.index)
         return false;
     return a.kind == PIECE_OF_OUTPUT ? dx_resolved(a.output) == dx_resolved(b.output) : a.bits == b.bits;
@@ -130,16 +130,17 @@ static void update_list(Tracker *tracker, const Bindings *earlier, const Binding
 }
 
 // `earlier` is NULL if nothing is known.
-static void update_variables(Tracker *tracker, const Variables *earlier, const Variables *variables, DxValue *before) {
+static void update_variables(Tracker *tracker, const DebugBindings *earlier, const DebugBindings *variables,
+                             DxValue *before) {
     for (size_t i = 0; i < COUNT_OF(variables->lists); i++)
         update_list(tracker, earlier ? earlier->lists[i] : NULL, variables->lists[i], before);
 }
 
-static const Variables *variables_of(const Tracker *tracker, const DxValue *instruction) {
+static const DebugBindings *variables_of(const Tracker *tracker, const DxValue *instruction) {
     return instruction->opcode == OP_PHI ? NULL : variables_at(tracker->writer->routine, instruction->line);
 }
 
-static const Variables *last_variables(const Tracker *tracker, const DxBlock *block) {
+static const DebugBindings *last_variables(const Tracker *tracker, const DxBlock *block) {
     const DxValue *instruction = block->last;
     while (instruction->previous && !variables_of(tracker, instruction))
         instruction = instruction->previous;
@@ -147,11 +148,11 @@ static const Variables *last_variables(const Tracker *tracker, const DxBlock *bl
 }
 
 static void track_block(Tracker *tracker, const DxBlock *block) {
-    const Variables *earlier = NULL;
+    const DebugBindings *earlier = NULL;
     FOR_EACH(DxBlock *const, from, block->predecessors)
         tracker->loop_end = MAX(tracker->loop_end, (*from)->number >= block->number ? (*from)->number + 1 : 0);
     DX_EACH_IN_BLOCK(instruction, block) {
-        const Variables *variables = variables_of(tracker, instruction);
+        const DebugBindings *variables = variables_of(tracker, instruction);
         if (!variables || variables == earlier)
             continue;
         uint32_t first = tracker->updates.count;

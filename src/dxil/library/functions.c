@@ -38,12 +38,12 @@ Passed unused_parameter(Shader *shader, bool is_attributes) {
 }
 
 static void add_ray_slots(Shader *shader, Linked *linked) {
-    ARRAY_PUSH(shader->dx->arena, linked->slots, (Slot){.direction = DIRECTION_OUT});
+    ARRAY_PUSH(shader->dx->arena, linked->slots, (LinkedValue){.direction = DIRECTION_OUT});
     for (uint32_t i = 0; i < 2 && ray_parameters[linked->stage][i]; i++) {
         Id variable = entry_variable(shader, linked->source, ray_parameters[linked->stage][i]);
         Passed passed = variable ? passed_struct(shader, variable) : unused_parameter(shader, i);
         ARRAY_PUSH(shader->dx->arena, linked->slots,
-                   (Slot){passed, i ? DIRECTION_IN : DIRECTION_IN_OUT, true, variable});
+                   (LinkedValue){passed, i ? DIRECTION_IN : DIRECTION_IN_OUT, true, variable});
     }
 }
 
@@ -54,8 +54,8 @@ static Direction direction_of(const Shader *shader, const Function *function, ui
 
 static void add_slot(Shader *shader, Linked *linked, Id type) {
     uint32_t index = linked->slots.count;
-    Slot slot = {.passed = passed_type(shader, type, shape_of(shader, linked->source->header->result, index)),
-                 .direction = direction_of(shader, linked->source, index)};
+    LinkedValue slot = {.passed = passed_type(shader, type, shape_of(shader, linked->source->header->result, index)),
+                        .direction = direction_of(shader, linked->source, index)};
     DxTypeKind kind = slot.passed.type->kind;
     slot.is_pointer = (index && slot.direction != DIRECTION_IN) || kind == TYPE_ARRAY || is_struct(shader, type);
     ARRAY_PUSH(shader->dx->arena, linked->slots, slot);
@@ -65,7 +65,7 @@ static void add_function_slots(Shader *shader, Linked *linked) {
     if (direction_of(shader, linked->source, 0) == DIRECTION_OUT)
         add_slot(shader, linked, part_type(shader, linked->source->header->type, 0));
     else
-        ARRAY_PUSH(shader->dx->arena, linked->slots, (Slot){.direction = DIRECTION_OUT});
+        ARRAY_PUSH(shader->dx->arena, linked->slots, (LinkedValue){.direction = DIRECTION_OUT});
     FOR_EACH_INSTRUCTION(parameter, linked->source->parameters)
         add_slot(shader, linked, parameter->type);
 }
@@ -112,7 +112,7 @@ static void declare(Shader *shader, Linked *linked) {
     DxType **types = NEW_ARRAY(dx->arena, DxType *, linked->slots.count);
     DxType *nothing = dx->void_type;
     for (uint32_t i = 0; i < linked->slots.count; i++) {
-        const Slot *slot = &linked->slots.items[i];
+        const LinkedValue *slot = &linked->slots.items[i];
         types[i] = slot->is_pointer      ? dx_pointer_type(slot->passed.type, THREAD_MEMORY)
                    : slot->passed.source ? argument_type(shader, slot->passed)
                                          : nothing;
@@ -160,7 +160,7 @@ static void translate_other_stage(Shader *shader, const EntryPoint *entry) {
             linked.state = shader->stage_state;
             linked.wave_sizes = sizes[0] | MAX(sizes[0], sizes[1]) << 8;
         }
-        ARRAY_PUSH(shader->dx->arena, linked.slots, (Slot){.direction = DIRECTION_OUT});
+        ARRAY_PUSH(shader->dx->arena, linked.slots, (LinkedValue){.direction = DIRECTION_OUT});
         ARRAY_PUSH(shader->dx->arena, shader->library->functions, linked);
     }
 }
@@ -196,7 +196,7 @@ void translate_library(Shader *shader) {
 static void receive_arguments(Shader *shader, const Linked *linked) {
     const Instruction *parameter = linked->source->parameters.first;
     for (uint32_t i = 1; i < linked->slots.count; i++) {
-        const Slot *slot = &linked->slots.items[i];
+        const LinkedValue *slot = &linked->slots.items[i];
         if (!slot->passed.source)
             continue;
         DxValue *value =
@@ -237,7 +237,7 @@ void finish_library(Shader *shader) {
     }
 }
 
-static bool is_output(const Slot *slot) {
+static bool is_output(const LinkedValue *slot) {
     return slot->passed.source && slot->direction != DIRECTION_IN;
 }
 
@@ -245,7 +245,7 @@ DxValue *give_back_outputs(Shader *shader, DxValue *returned) {
     const Linked *linked = shader->library->current;
     DxValue *result = NULL;
     for (uint32_t i = 0, member = 0; i < linked->slots.count; i++) {
-        const Slot *slot = &linked->slots.items[i];
+        const LinkedValue *slot = &linked->slots.items[i];
         if (!is_output(slot))
             continue;
         DxValue *value = slot->variable ? load_local(shader, pointer_of(shader, slot->variable))
@@ -258,7 +258,7 @@ DxValue *give_back_outputs(Shader *shader, DxValue *returned) {
     return result;
 }
 
-static DxValue *pass_argument(Shader *shader, const Slot *slot, DxValue *value) {
+static DxValue *pass_argument(Shader *shader, const LinkedValue *slot, DxValue *value) {
     if (!slot->is_pointer)
         return value ? to_argument(shader, slot->passed, value) : NULL;
     const DxType *type = slot->passed.type;
@@ -285,7 +285,7 @@ static DxValue *translate_call(Shader *shader, const Instruction *instruction, c
                                                .callee = callee->function});
     DxValues outputs = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const Slot *slot = &callee->slots.items[i];
+        const LinkedValue *slot = &callee->slots.items[i];
         if (is_output(slot))
             ARRAY_PUSH(dx->arena, outputs,
                        slot->is_pointer ? read_passed(shader, slot->passed, arguments[i])

@@ -17,22 +17,22 @@ typedef struct Passed {
 } Passed;
 
 // A result or a parameter.
-typedef struct Slot {
+typedef struct LinkedValue {
     Passed passed;
     Direction direction;
     bool is_pointer;
     Id variable; // that holds a ray tracing shader's parameter, or 0
-} Slot;
+} LinkedValue;
 
 // A function of the library. A hull shader's patch function counts as an exported one.
 typedef struct Linked {
     const Function *source;
     KilnStage stage;
     DxValue *function;
-    ARRAY(Slot) slots;   // the result first
-    struct Stage *state; // of an entry point that is not for ray tracing
-    uint32_t wave_sizes; // of such an entry point too: the least wave size, and the greatest in the next byte
-    Routine *routine;    // NULL if it is imported
+    ARRAY(LinkedValue) slots; // the result first
+    struct Stage *state;      // of an entry point that is not for ray tracing
+    uint32_t wave_sizes;      // of such an entry point too: the least wave size, and the greatest in the next byte
+    Routine *routine;         // NULL if it is imported
 } Linked;
 
 typedef struct PassedStruct {

@@ -19,7 +19,7 @@ static uint32_t component_type(const Shader *shader, Id type) {
     }
 }
 
-static DxValue *slot_annotation(const Shader *shader, const Slot *slot) {
+static DxValue *slot_annotation(const Shader *shader, const LinkedValue *slot) {
     enum { MATRIX_TAG = 2, COMPONENT_TAG = 7, BY_ROWS = 1 };
     DxModule *dx = shader->dx;
     Shape shape = slot->passed.shape;
@@ -39,8 +39,8 @@ static DxValue *slot_annotation(const Shader *shader, const Slot *slot) {
 static DxValue *function_annotation(const Shader *shader, const Linked *linked) {
     DxValues slots = {0};
     if (linked->slots.items[0].is_pointer)
-        ARRAY_PUSH(shader->dx->arena, slots, slot_annotation(shader, &(Slot){0}));
-    FOR_EACH(const Slot, slot, linked->slots)
+        ARRAY_PUSH(shader->dx->arena, slots, slot_annotation(shader, &(LinkedValue){0}));
+    FOR_EACH(const LinkedValue, slot, linked->slots)
         ARRAY_PUSH(shader->dx->arena, slots, slot_annotation(shader, slot));
     return node_of(shader->dx, slots);
 }

@@ -116,8 +116,8 @@ static uint32_t model_of_flags(uint64_t flags) {
                : !!(flags & (FLAG_VIEW_ID | FLAG_BARYCENTRICS));
 }
 
-static Needs needs_of_call(const Shader *shader, DxValue *call, DxOperation operation) {
-    Needs needs = {is_translated(operation) ? 0 : dx_model_of(operation), dx_stages_of(operation)};
+static ModelRequirement needs_of_call(const Shader *shader, DxValue *call, DxOperation operation) {
+    ModelRequirement needs = {is_translated(operation) ? 0 : dx_model_of(operation), dx_stages_of(operation)};
     if ((operation == DX_ATOMIC_BIN_OP || operation == DX_ATOMIC_COMPARE_EXCHANGE) && call->type != shader->dx->i32)
         needs.model = MODEL_OF_WIDE_ATOMICS;
     if (is_barrier(operation))
@@ -140,16 +140,16 @@ static uint32_t model_of_stage(const Linked *linked) {
 }
 
 // What a function asks of a shader that it is linked into.
-static Needs needs_of(const Shader *shader, const Linked *linked) {
+static ModelRequirement needs_of(const Shader *shader, const Linked *linked) {
     const uint64_t oldest_flags = FLAG_LOW_PRECISION | FLAG_NATIVE_LOW_PRECISION | FLAG_VIEW_ID | FLAG_BARYCENTRICS;
     uint64_t flags = linked->routine->flags;
-    Needs needs = {shader->validator < 8 ? model_of_flags(flags & oldest_flags)
-                                         : MAX(model_of_stage(linked), model_of_flags(flags)),
-                   linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << linked->stage};
+    ModelRequirement needs = {shader->validator < 8 ? model_of_flags(flags & oldest_flags)
+                                                    : MAX(model_of_stage(linked), model_of_flags(flags)),
+                              linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << linked->stage};
     DX_EACH_INSTRUCTION(instruction, linked->function) {
         DxOperation operation = dx_operation_of(instruction);
-        Needs more = operation ? needs_of_call(shader, instruction, operation) : needs;
-        needs = (Needs){MAX(needs.model, more.model), needs.stages & more.stages};
+        ModelRequirement more = operation ? needs_of_call(shader, instruction, operation) : needs;
+        needs = (ModelRequirement){MAX(needs.model, more.model), needs.stages & more.stages};
     }
     return needs;
 }
@@ -183,7 +183,7 @@ static void add_function(RuntimeData *data, const Linked *linked) {
     uint32_t resources = add_used_resources(data, linked->function);
     uint32_t imports = add_called_imports(data, linked->function);
     uint64_t features = feature_bits(linked->routine->flags);
-    Needs needs = needs_of(shader, linked);
+    ModelRequirement needs = needs_of(shader, linked);
     uint32_t kinds = kinds_of(shader, needs.stages) & (linked->stage == KILN_STAGE_LIBRARY ? UINT32_MAX : 1u << kind);
     add_row(data, FUNCTIONS,
             (uint32_t[FUNCTION_WORDS]){link_name, plain_name, resources, imports, kind,

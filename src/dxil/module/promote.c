@@ -5,29 +5,29 @@
 enum { MOST_PROMOTED_ELEMENTS = 4096 };
 
 // One scalar of an alloca.
-typedef struct Cell {
+typedef struct AllocaScalar {
     DxValue *alloca;
     DxValue *value;  // in the block that is being visited; NULL before any store
     DxBlocks stores; // the blocks that give it a value
-} Cell;
+} AllocaScalar;
 
-typedef struct Change {
-    Cell *cell;
+typedef struct ScalarUpdate {
+    AllocaScalar *cell;
     DxValue *value;
-} Change;
+} ScalarUpdate;
 
 typedef struct BlockFacts {
     DxBlocks frontier, dominated;
-    ARRAY(Change) phis;
-    const Cell *last_cell; // the last cell that was given a phi here
-    uint32_t log_count;    // the log's length when the block was entered
+    ARRAY(ScalarUpdate) phis;
+    const AllocaScalar *last_cell; // the last cell that was given a phi here
+    uint32_t log_count;            // the log's length when the block was entered
 } BlockFacts;
 
 struct DxPromotion {
     DxModule *dx;
-    Cell *cells; // a promoted alloca has IS_MARKED, and its `number` is its first cell
+    AllocaScalar *cells; // a promoted alloca has IS_MARKED, and its `number` is its first cell
     BlockFacts *facts;
-    ARRAY(Change) log; // old values, to undo a block's stores
+    ARRAY(ScalarUpdate) log; // old values, to undo a block's stores
     DxPromotionObserver *observer;
     void *context;
 };
@@ -79,7 +79,7 @@ static uint32_t choose_allocas(const DxValue *function) {
 }
 
 // The promoted alloca that a load or a store is of, or NULL. `cell` is NULL if its index is outside the array.
-static DxValue *find_cell(const DxPromotion *promotion, const DxValue *access, Cell **cell) {
+static DxValue *find_cell(const DxPromotion *promotion, const DxValue *access, AllocaScalar **cell) {
     if (access->opcode != OP_LOAD && access->opcode != OP_STORE)
         return NULL;
     DxValue *pointer = dx_operand(access, access->count - 1), *alloca = dx_base_of(pointer);
@@ -108,7 +108,7 @@ static void survey_block(DxPromotion *promotion, DxBlock *block) {
         }
     }
     DX_EACH_IN_BLOCK(instruction, block) {
-        Cell *cell = NULL;
+        AllocaScalar *cell = NULL;
         DxValue *alloca = find_cell(promotion, instruction, &cell);
         if (cell)
             cell->alloca = alloca;
@@ -117,7 +117,7 @@ static void survey_block(DxPromotion *promotion, DxBlock *block) {
     }
 }
 
-static void place_phis(DxPromotion *promotion, Cell *cell) {
+static void place_phis(DxPromotion *promotion, AllocaScalar *cell) {
     DxModule *dx = promotion->dx;
     while (cell->stores.count) {
         const DxBlock *block = cell->stores.items[--cell->stores.count];
@@ -128,13 +128,13 @@ static void place_phis(DxPromotion *promotion, Cell *cell) {
             facts->last_cell = cell;
             DxValue *phi = dx_phi(dx, *join, scalar_in(cell->alloca));
             dx_widen_phi(dx, phi);
-            ARRAY_PUSH(dx->arena, facts->phis, (Change){cell, phi});
+            ARRAY_PUSH(dx->arena, facts->phis, (ScalarUpdate){cell, phi});
             ARRAY_PUSH(dx->arena, cell->stores, *join);
         }
     }
 }
 
-static DxValue *value_in(const Cell *cell, const DxValue *alloca) {
+static DxValue *value_in(const AllocaScalar *cell, const DxValue *alloca) {
     if (cell && cell->value)
         return cell->value;
     return (alloca->flags & IS_ZEROED ? dx_zero : dx_unwritten)(scalar_in(alloca));
@@ -146,8 +146,8 @@ DxValue *dx_promoted_value(const DxPromotion *promotion, const DxValue *alloca, 
     return value_in(&promotion->cells[alloca->number + element], alloca);
 }
 
-static void set_cell(DxPromotion *promotion, Cell *cell, DxValue *value) {
-    ARRAY_PUSH(promotion->dx->arena, promotion->log, (Change){cell, cell->value});
+static void set_cell(DxPromotion *promotion, AllocaScalar *cell, DxValue *value) {
+    ARRAY_PUSH(promotion->dx->arena, promotion->log, (ScalarUpdate){cell, cell->value});
     cell->value = value;
 }
 
@@ -156,7 +156,7 @@ static void fill_successor(const DxPromotion *promotion, const DxBlock *from, co
     for (uint32_t edge = 0; facts->phis.count && edge < to->predecessors.count; edge++) {
         if (to->predecessors.items[edge] != from)
             continue;
-        FOR_EACH(const Change, phi, facts->phis)
+        FOR_EACH(const ScalarUpdate, phi, facts->phis)
             phi->value->operands[edge] = value_in(phi->cell, phi->cell->alloca);
     }
 }
@@ -164,12 +164,12 @@ static void fill_successor(const DxPromotion *promotion, const DxBlock *from, co
 static void enter_block(DxPromotion *promotion, DxBlock *block) {
     BlockFacts *facts = &promotion->facts[block->number];
     facts->log_count = promotion->log.count;
-    FOR_EACH(const Change, phi, facts->phis)
+    FOR_EACH(const ScalarUpdate, phi, facts->phis)
         set_cell(promotion, phi->cell, phi->value);
     DX_EACH_IN_BLOCK(instruction, block) {
         if (promotion->observer)
             promotion->observer(promotion->context, promotion, instruction);
-        Cell *cell = NULL;
+        AllocaScalar *cell = NULL;
         const DxValue *alloca = find_cell(promotion, instruction, &cell);
         if (!alloca)
             continue;
@@ -196,7 +196,7 @@ static void rename_values(DxPromotion *promotion, DxBlock *block) {
             continue;
         }
         while (promotion->log.count > facts->log_count) {
-            Change old = promotion->log.items[--promotion->log.count];
+            ScalarUpdate old = promotion->log.items[--promotion->log.count];
             old.cell->value = old.value;
         }
         block = block->dominator;
@@ -210,7 +210,7 @@ void dx_promote_allocas(DxModule *dx, DxPromotionObserver *observer, void *conte
         DxPromotion promotion = {.dx = dx,
                                  .observer = observer,
                                  .context = context,
-                                 .cells = NEW_ARRAY(dx->arena, Cell, count),
+                                 .cells = NEW_ARRAY(dx->arena, AllocaScalar, count),
                                  .facts = NEW_ARRAY(dx->arena, BlockFacts, dx_number_blocks(function))};
         DX_EACH_BLOCK(block, function)
             survey_block(&promotion, block);

@@ -21,10 +21,10 @@ typedef struct Resources {
 } Resources;
 
 // One element of a resource's array.
-typedef struct Descriptor {
+typedef struct ResourceHandle {
     Resource *resource; // NULL after an error
     DxValue *handle;
-} Descriptor;
+} ResourceHandle;
 
 static inline uint32_t scalar_bytes(const DxType *type) {
     return type->width / 8;
@@ -53,52 +53,52 @@ static inline bool is_multisampled(ResourceKind kind) {
 // descriptors.c
 
 // Takes the steps that choose among descriptors off the front of the pointer.
-Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler);
+ResourceHandle take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler);
 // `id` is an image, a sampler, the two together, or a pointer to one of those or to a buffer.
-Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler);
+ResourceHandle descriptor_of(Shader *shader, Id id, bool of_sampler);
 // NULL unless it is a stand-in.
 Resource *resource_of_handle(const Shader *shader, DxValue *handle);
 
 // addresses.c
 
 // The bytes at `offset` plus `computed`, in a structured buffer within the element at `index`.
-typedef struct Address {
-    Descriptor buffer;
+typedef struct BufferAddress {
+    ResourceHandle buffer;
     DxValue *index;
     DxValue *rows;     // a computed number of a constant buffer's rows to add, or NULL
     DxValue *computed; // may be NULL
     uint32_t offset;
-} Address;
+} BufferAddress;
 
 // One scalar of a value in a buffer.
-typedef struct Slot {
+typedef struct BufferScalar {
     uint32_t offset; // from the value's address
     DxType *type;
     DxValue *value;
     ElementType declared; // in HLSL
-} Slot;
+} BufferScalar;
 
-typedef ARRAY(Slot) Slots;
+typedef ARRAY(BufferScalar) BufferScalars;
 
 // Lists the scalars that the pointer points to, in order, and sets `address`. If `value` is not NULL, the slots get its
 // scalars.
-Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address);
-DxValue *from_slots(Shader *shader, DxType *type, Slots slots);
+BufferScalars locate(Shader *shader, Pointer pointer, DxValue *value, BufferAddress *address);
+DxValue *from_slots(Shader *shader, DxType *type, BufferScalars slots);
 // The address's constant and computed offsets, plus `added`.
-DxValue *byte_offset(Shader *shader, const Address *address, uint32_t added);
+DxValue *byte_offset(Shader *shader, const BufferAddress *address, uint32_t added);
 
 // constants.c: for constant and texture buffers. Fills in the slots' values.
-void load_constants(Shader *shader, const Address *address, Slots slots);
+void load_constants(Shader *shader, const BufferAddress *address, BufferScalars slots);
 // Reports a row that the buffer does not have. It is for the final code, since the load may never be reached.
 void check_row(Shader *shader, const Resource *buffer, DxValue *load);
 
 // buffers.c. read_bytes and write_bytes are for the image instructions on a buffer.
 
 // `result` receives the result of the last load operation, which has the status.
-DxValue *read_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxType *type, DxValue **result);
-void write_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxValue *value);
+DxValue *read_bytes(Shader *shader, ResourceHandle buffer, DxValue *place, DxType *type, DxValue **result);
+void write_bytes(Shader *shader, ResourceHandle buffer, DxValue *place, DxValue *value);
 // Fills in the three coordinates of an atomic operation on a buffer, and returns the buffer.
-Descriptor locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]);
+ResourceHandle locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]);
 Translator translate_array_length, translate_counter;
 
 // textures.c
@@ -123,7 +123,7 @@ DxValue *texel_from(Shader *shader, DxType *type, DxValue *result);
 DxValue *with_status(Shader *shader, const Instruction *instruction, DxValue *texel, DxValue *result);
 void check_offset(Shader *shader, DxValue *offset);
 
-typedef DxValue *ImageFunction(Shader *shader, const Instruction *instruction, Descriptor image);
+typedef DxValue *ImageFunction(Shader *shader, const Instruction *instruction, ResourceHandle image);
 ImageFunction translate_image_read, translate_image_write, translate_image_query;
 Translator translate_sample_position;
 

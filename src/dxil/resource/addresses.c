@@ -2,16 +2,16 @@
 #include "dxil/resource/access.h"
 
 // A type on the way, and the member that it is part of, which knows the strides.
-typedef struct Cursor {
+typedef struct TypeCursor {
     Id type;
     const ReflectedType *member;
     uint32_t dimension;   // the next of the member's arrays
     uint32_t lane_stride; // of a matrix's column; otherwise 0
     ElementType declared;
-} Cursor;
+} TypeCursor;
 
 // Steps into a part, and gives the distance from one part to the next: for a struct, the member's offset.
-static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
+static uint32_t step_into(Shader *shader, TypeCursor *cursor, uint32_t index) {
     const Instruction *whole = definition_of(shader, cursor->type);
     const ReflectedType *member = cursor->member;
     uint32_t size = member->bits / 8;
@@ -19,9 +19,9 @@ static uint32_t step_into(Shader *shader, Cursor *cursor, uint32_t index) {
     switch (whole->opcode) {
     case SpvOpTypeStruct: {
         const ReflectedMember *inner = &member->structure->members.items[index];
-        *cursor = (Cursor){.type = cursor->type,
-                           .member = &inner->type,
-                           .declared = inner->declared ? inner->declared->element : ELEMENT_NONE};
+        *cursor = (TypeCursor){.type = cursor->type,
+                               .member = &inner->type,
+                               .declared = inner->declared ? inner->declared->element : ELEMENT_NONE};
         return inner->offset;
     }
     case SpvOpTypeMatrix: {
@@ -44,7 +44,7 @@ static void add_term(Shader *shader, DxValue **sum, DxValue *index, uint32_t sca
     *sum = *sum ? dx_binary(dx, OP_ADD, *sum, index) : index;
 }
 
-static void follow_step(Shader *shader, Address *address, Cursor *cursor, DxValue *index) {
+static void follow_step(Shader *shader, BufferAddress *address, TypeCursor *cursor, DxValue *index) {
     ResourceKind kind = address->buffer.resource->kind;
     bool is_member = is_struct(shader, cursor->type), is_known = dx_is_number(index);
     uint32_t distance = step_into(shader, cursor, is_known ? number_in(index) : 0);
@@ -60,24 +60,24 @@ static void follow_step(Shader *shader, Address *address, Cursor *cursor, DxValu
         add_term(shader, &address->computed, index, distance);
 }
 
-static void list_slots(Shader *shader, Slots *slots, Cursor cursor, uint32_t offset, DxValue *value) {
+static void list_slots(Shader *shader, BufferScalars *slots, TypeCursor cursor, uint32_t offset, DxValue *value) {
     DxType *type = type_for(shader, cursor.type);
     DxTypeKind kind = type->kind;
     if (!dx_is_composite(type))
-        ARRAY_PUSH(shader->dx->arena, *slots, (Slot){offset, type, value, cursor.declared});
+        ARRAY_PUSH(shader->dx->arena, *slots, (BufferScalar){offset, type, value, cursor.declared});
     if (!dx_part_count(type) || !count_copied_parts(shader, type))
         return;
 
     for (uint32_t i = 0, count = dx_part_count(type); i < count; i++) {
-        Cursor part = cursor;
+        TypeCursor part = cursor;
         uint32_t distance = step_into(shader, &part, i);
         list_slots(shader, slots, part, offset + (kind == TYPE_STRUCT ? distance : i * distance),
                    value ? dx_extract(shader->dx, value, i) : NULL);
     }
 }
 
-static bool can_be_stored(Shader *shader, Slots slots) {
-    FOR_EACH(const Slot, slot, slots) {
+static bool can_be_stored(Shader *shader, BufferScalars slots) {
+    FOR_EACH(const BufferScalar, slot, slots) {
         if (slot->type->kind == TYPE_POINTER)
             return !dxil_lacks(shader, "addresses of buffers");
         if (scalar_bytes(slot->type) < 2)
@@ -96,14 +96,14 @@ static void note_member(Shader *shader, Resource *buffer, const Pointer *pointer
         memset(buffer->used_members, true, count);
 }
 
-Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address) {
-    *address = (Address){.buffer = take_descriptor(shader, &pointer, false)};
-    Slots slots = {0};
+BufferScalars locate(Shader *shader, Pointer pointer, DxValue *value, BufferAddress *address) {
+    *address = (BufferAddress){.buffer = take_descriptor(shader, &pointer, false)};
+    BufferScalars slots = {0};
     if (!address->buffer.resource)
         return slots;
     note_member(shader, address->buffer.resource, &pointer);
-    Cursor cursor = {.type = pointer.depth ? pointer.steps[0].whole : pointer.type,
-                     .member = &address->buffer.resource->reflected->type};
+    TypeCursor cursor = {.type = pointer.depth ? pointer.steps[0].whole : pointer.type,
+                         .member = &address->buffer.resource->reflected->type};
     for (uint32_t i = 0; i < pointer.depth; i++)
         follow_step(shader, address, &cursor, pointer.steps[i].index);
     list_slots(shader, &slots, cursor, 0, value);
@@ -112,7 +112,7 @@ Slots locate(Shader *shader, Pointer pointer, DxValue *value, Address *address) 
     return slots;
 }
 
-static DxValue *take_slots(Shader *shader, DxType *type, const Slot **next) {
+static DxValue *take_slots(Shader *shader, DxType *type, const BufferScalar **next) {
     if (!dx_is_composite(type))
         return (*next)++->value;
     DxValue **parts = NEW_ARRAY(shader->dx->arena, DxValue *, type->count);
@@ -121,12 +121,12 @@ static DxValue *take_slots(Shader *shader, DxType *type, const Slot **next) {
     return dx_compose(type, parts);
 }
 
-DxValue *from_slots(Shader *shader, DxType *type, Slots slots) {
-    const Slot *next = slots.items;
+DxValue *from_slots(Shader *shader, DxType *type, BufferScalars slots) {
+    const BufferScalar *next = slots.items;
     return take_slots(shader, type, &next);
 }
 
-DxValue *byte_offset(Shader *shader, const Address *address, uint32_t added) {
+DxValue *byte_offset(Shader *shader, const BufferAddress *address, uint32_t added) {
     DxValue *known = dx_number(shader->dx, address->offset + added);
     return address->computed ? dx_binary(shader->dx, OP_ADD, address->computed, known) : known;
 }

@@ -6,26 +6,26 @@
 enum { RAW_OPERATIONS_MODEL = 2, WIDE_OPERATIONS_MODEL = 3 };
 
 typedef struct Run {
-    Slot **slots;
+    BufferScalar **slots;
     uint32_t count;
     DxType *overload;
     bool is_in_words; // each of its scalars is two lanes
 } Run;
 
 static int compare_offsets(const void *a, const void *b) {
-    return compare_words(&(*(Slot *const *)a)->offset, &(*(Slot *const *)b)->offset);
+    return compare_words(&(*(BufferScalar *const *)a)->offset, &(*(BufferScalar *const *)b)->offset);
 }
 
 // The list ends in NULL.
-static Slot **in_memory_order(Shader *shader, Slots slots) {
-    Slot **sorted = NEW_ARRAY(shader->dx->arena, Slot *, slots.count + 1);
+static BufferScalar **in_memory_order(Shader *shader, BufferScalars slots) {
+    BufferScalar **sorted = NEW_ARRAY(shader->dx->arena, BufferScalar *, slots.count + 1);
     for (uint32_t i = 0; i < slots.count; i++)
         sorted[i] = &slots.items[i];
     qsort(sorted, slots.count, sizeof *sorted, compare_offsets);
     return sorted;
 }
 
-static Run run_at(Shader *shader, Slot **slots) {
+static Run run_at(Shader *shader, BufferScalar **slots) {
     DxType *type = slots[0]->type;
     uint32_t size = scalar_bytes(type);
     Run run = {.slots = slots, .count = 1, .is_in_words = size > WORD_SIZE && shader->model < WIDE_OPERATIONS_MODEL};
@@ -38,7 +38,7 @@ static Run run_at(Shader *shader, Slot **slots) {
     return run;
 }
 
-static void find_coordinates(Shader *shader, const Address *address, uint32_t added, DxValue *coordinates[2]) {
+static void find_coordinates(Shader *shader, const BufferAddress *address, uint32_t added, DxValue *coordinates[2]) {
     DxValue *offset = byte_offset(shader, address, added);
     coordinates[0] = address->index ? address->index : offset;
     coordinates[1] = address->index ? offset : NULL;
@@ -49,12 +49,12 @@ static DxValue *mask_of(Shader *shader, const Run *run) {
 }
 
 // A byte address need only be a multiple of four.
-static DxValue *alignment_of(Shader *shader, const Address *address, const Run *run) {
+static DxValue *alignment_of(Shader *shader, const BufferAddress *address, const Run *run) {
     uint32_t size = scalar_bytes(run->overload);
     return dx_number(shader->dx, address->index ? size : MIN(size, (uint32_t)WORD_SIZE));
 }
 
-static DxValue *load_run(Shader *shader, const Address *address, const Run *run) {
+static DxValue *load_run(Shader *shader, const BufferAddress *address, const Run *run) {
     DxModule *dx = shader->dx;
     DxValue *at[2], *handle = address->buffer.handle;
     find_coordinates(shader, address, run->slots[0]->offset, at);
@@ -72,7 +72,7 @@ static DxValue *load_run(Shader *shader, const Address *address, const Run *run)
     return result;
 }
 
-static DxValue *store_run(Shader *shader, const Address *address, const Run *run) {
+static DxValue *store_run(Shader *shader, const BufferAddress *address, const Run *run) {
     enum { FIRST_VALUE = 3, MASK = FIRST_VALUE + LANES, ALIGNMENT, COUNT };
     DxValue *arguments[COUNT] = {
         address->buffer.handle, [MASK] = mask_of(shader, run), [ALIGNMENT] = alignment_of(shader, address, run)};
@@ -88,10 +88,10 @@ static DxValue *store_run(Shader *shader, const Address *address, const Run *run
 }
 
 // Moves the slots run by run, and returns the result of the last operation.
-static DxValue *transfer(Shader *shader, const Address *address, Slots slots,
-                         DxValue *(*move)(Shader *, const Address *, const Run *)) {
+static DxValue *transfer(Shader *shader, const BufferAddress *address, BufferScalars slots,
+                         DxValue *(*move)(Shader *, const BufferAddress *, const Run *)) {
     DxValue *result = NULL;
-    for (Slot **next = in_memory_order(shader, slots); *next;) {
+    for (BufferScalar **next = in_memory_order(shader, slots); *next;) {
         Run run = run_at(shader, next);
         result = move(shader, address, &run);
         next += run.count;
@@ -104,8 +104,8 @@ DxValue *load_resource(Shader *shader, Pointer pointer) {
         DxValue *handle = take_descriptor(shader, &pointer, false).handle;
         return handle ? handle : dx_undefined(dx_handle_type(shader));
     }
-    Address address;
-    Slots slots = locate(shader, pointer, NULL, &address);
+    BufferAddress address;
+    BufferScalars slots = locate(shader, pointer, NULL, &address);
     DxType *type = type_for(shader, pointer.type);
     const Resource *buffer = address.buffer.resource;
     if (!buffer)
@@ -124,49 +124,50 @@ static bool is_writable(Shader *shader, const Resource *buffer) {
 }
 
 void store_resource(Shader *shader, Pointer pointer, DxValue *value) {
-    Address address;
-    Slots slots = locate(shader, pointer, value, &address);
+    BufferAddress address;
+    BufferScalars slots = locate(shader, pointer, value, &address);
     if (is_writable(shader, address.buffer.resource))
         transfer(shader, &address, slots, store_run);
 }
 
-static Slots packed_slots(Shader *shader, DxType *type, DxValue *value) {
+static BufferScalars packed_slots(Shader *shader, DxType *type, DxValue *value) {
     DxType *scalar = dx_scalar_type(type);
-    Slots slots = {0};
+    BufferScalars slots = {0};
     for (uint32_t i = 0; i < lane_count(type); i++)
-        ARRAY_PUSH(shader->dx->arena, slots,
-                   (Slot){i * scalar_bytes(scalar), scalar, value ? lane_at(shader, value, i) : NULL, ELEMENT_NONE});
+        ARRAY_PUSH(
+            shader->dx->arena, slots,
+            (BufferScalar){i * scalar_bytes(scalar), scalar, value ? lane_at(shader, value, i) : NULL, ELEMENT_NONE});
     return slots;
 }
 
-static Address address_in(Descriptor buffer, DxValue *place) {
-    return buffer.resource->kind == KIND_STRUCTURED_BUFFER ? (Address){.buffer = buffer, .index = place}
-                                                           : (Address){.buffer = buffer, .computed = place};
+static BufferAddress address_in(ResourceHandle buffer, DxValue *place) {
+    return buffer.resource->kind == KIND_STRUCTURED_BUFFER ? (BufferAddress){.buffer = buffer, .index = place}
+                                                           : (BufferAddress){.buffer = buffer, .computed = place};
 }
 
-DxValue *read_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxType *type, DxValue **result) {
-    Address address = address_in(buffer, place);
-    Slots slots = packed_slots(shader, type, NULL);
+DxValue *read_bytes(Shader *shader, ResourceHandle buffer, DxValue *place, DxType *type, DxValue **result) {
+    BufferAddress address = address_in(buffer, place);
+    BufferScalars slots = packed_slots(shader, type, NULL);
     *result = transfer(shader, &address, slots, load_run);
     return from_slots(shader, type, slots);
 }
 
-void write_bytes(Shader *shader, Descriptor buffer, DxValue *place, DxValue *value) {
-    Address address = address_in(buffer, place);
+void write_bytes(Shader *shader, ResourceHandle buffer, DxValue *place, DxValue *value) {
+    BufferAddress address = address_in(buffer, place);
     transfer(shader, &address, packed_slots(shader, value->type, value), store_run);
 }
 
-Descriptor locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]) {
-    Address address;
+ResourceHandle locate_word(Shader *shader, Id pointer, DxValue *coordinates[3]) {
+    BufferAddress address;
     locate(shader, pointer_of(shader, pointer), NULL, &address);
     find_coordinates(shader, &address, 0, coordinates);
-    return is_writable(shader, address.buffer.resource) ? address.buffer : (Descriptor){0};
+    return is_writable(shader, address.buffer.resource) ? address.buffer : (ResourceHandle){0};
 }
 
 // Direct3D counts a structured buffer's elements, and a raw one's bytes.
 DxValue *translate_array_length(Shader *shader, const Instruction *instruction) {
     DxModule *dx = shader->dx;
-    Descriptor buffer = descriptor_of(shader, instruction->operands[0], false);
+    ResourceHandle buffer = descriptor_of(shader, instruction->operands[0], false);
     if (!buffer.resource)
         return nothing(shader);
     DxValue *size = dx_extract(dx, dx_call(shader, DX_GET_DIMENSIONS, NULL, LIST(buffer.handle, NULL)), 0);
@@ -180,7 +181,7 @@ DxValue *translate_array_length(Shader *shader, const Instruction *instruction) 
 
 // (buffer, step)
 DxValue *translate_counter(Shader *shader, const Instruction *instruction) {
-    Descriptor buffer = descriptor_of(shader, instruction->operands[2], false);
+    ResourceHandle buffer = descriptor_of(shader, instruction->operands[2], false);
     Resource *resource = buffer.resource;
     if (!resource)
         return nothing(shader);

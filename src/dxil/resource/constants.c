@@ -6,7 +6,7 @@ enum { ROW_SHIFT = 4 };
 // The rows of one value. A matrix's scalars may go back and forth between four of them, or eight if they are doubles.
 typedef struct RowReader {
     Shader *shader;
-    const Address *address;
+    const BufferAddress *address;
     struct {
         uint32_t number;
         DxType *type;
@@ -25,7 +25,7 @@ void check_row(Shader *shader, const Resource *buffer, DxValue *load) {
                       buffer->name);
 }
 
-static DxValue *load_row(Shader *shader, const Address *address, DxValue *row, DxType *type) {
+static DxValue *load_row(Shader *shader, const BufferAddress *address, DxValue *row, DxType *type) {
     if (address->rows)
         row = dx_binary(shader->dx, OP_ADD, address->rows, row);
     if (address->buffer.resource->kind == KIND_TEXTURE_BUFFER)
@@ -69,7 +69,7 @@ static DxValue *load_word(RowReader *reader, uint32_t added, DxType *type) {
     return pick(dx, offset, 2 * WORD_SIZE, low, pick(dx, offset, WORD_SIZE, words[2], words[3]));
 }
 
-static DxValue *load_by_words(RowReader *reader, const Slot *slot) {
+static DxValue *load_by_words(RowReader *reader, const BufferScalar *slot) {
     Shader *shader = reader->shader;
     DxModule *dx = shader->dx;
     uint32_t size = scalar_bytes(slot->type);
@@ -85,7 +85,7 @@ static DxValue *load_by_words(RowReader *reader, const Slot *slot) {
 }
 
 // A number of minimum precision takes a word, but DXC's load names the narrow type.
-static DxValue *load_as_declared(RowReader *reader, const Slot *slot) {
+static DxValue *load_as_declared(RowReader *reader, const BufferScalar *slot) {
     DxModule *dx = reader->shader->dx;
     uint32_t offset = reader->address->offset + slot->offset;
     switch (reader->shader->dx->has_min_precision ? slot->declared : ELEMENT_NONE) {
@@ -97,10 +97,10 @@ static DxValue *load_as_declared(RowReader *reader, const Slot *slot) {
     }
 }
 
-void load_constants(Shader *shader, const Address *address, Slots slots) {
+void load_constants(Shader *shader, const BufferAddress *address, BufferScalars slots) {
     RowReader reader = {.shader = shader, .address = address};
     bool holds_only_words = address->buffer.resource->kind == KIND_TEXTURE_BUFFER;
-    FOR_EACH(Slot, slot, slots) {
+    FOR_EACH(BufferScalar, slot, slots) {
         if (!holds_only_words && !address->computed)
             slot->value = load_as_declared(&reader, slot);
         else if (!holds_only_words && scalar_bytes(slot->type) == WORD_SIZE)

@@ -135,10 +135,10 @@ static bool is_coherent_access(const Instruction *access) {
     }
 }
 
-Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
+ResourceHandle take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
     Resource *resource = resource_at(shader, pointer, of_sampler);
     if (!resource)
-        return (Descriptor){0};
+        return (ResourceHandle){0};
     if (!resource->first_use) {
         resource->first_use = shader->current;
         check_declaration(shader, resource);
@@ -147,9 +147,9 @@ Descriptor take_descriptor(Shader *shader, Pointer *pointer, bool of_sampler) {
         resource->is_coherent |= is_coherent_access(shader->current);
     DxValue *index = take_index(shader, pointer, &resource->reflected->type);
     if (!index)
-        return (Descriptor){resource, only_handle(shader, resource)};
-    return (Descriptor){resource,
-                        create_stand_in(shader, resource, index, pointer->is_non_uniform && !dx_is_constant(index))};
+        return (ResourceHandle){resource, only_handle(shader, resource)};
+    return (ResourceHandle){
+        resource, create_stand_in(shader, resource, index, pointer->is_non_uniform && !dx_is_constant(index))};
 }
 
 // NonUniform may be on any copy between the load and this value.
@@ -164,12 +164,12 @@ static bool is_marked_non_uniform(const Shader *shader, Id id, bool of_sampler) 
            is_marked_non_uniform(shader, value->operands[0], of_sampler);
 }
 
-Descriptor descriptor_of(Shader *shader, Id id, bool of_sampler) {
+ResourceHandle descriptor_of(Shader *shader, Id id, bool of_sampler) {
     const Instruction *source = descriptor_source(shader->module, id, of_sampler);
     bool is_pointer = is_pointer_id(shader, source->result);
     if (source->opcode == SpvOpPhi || source->opcode == SpvOpSelect || (!is_pointer && source->opcode != SpvOpLoad)) {
         dxil_lacks(shader, "resources that are chosen at run time");
-        return (Descriptor){0};
+        return (ResourceHandle){0};
     }
     Pointer pointer = pointer_of(shader, is_pointer ? source->result : source->operands[0]);
     pointer.is_non_uniform |= is_marked_non_uniform(shader, id, of_sampler);

@@ -2,7 +2,7 @@
 #include "dxil/resource/access.h"
 
 static DxValue *translate_with_image(Shader *shader, const Instruction *instruction, ImageFunction *translate) {
-    Descriptor image = descriptor_of(shader, instruction->operands[0], false);
+    ResourceHandle image = descriptor_of(shader, instruction->operands[0], false);
     return image.resource ? translate(shader, instruction, image) : nothing(shader);
 }
 

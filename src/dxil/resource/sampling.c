@@ -9,7 +9,7 @@ typedef struct Sampling {
 
 static bool start_sampling(Sampling *sampling, Id image_id, Id sampler_id) {
     Shader *shader = sampling->shader;
-    Descriptor texture = descriptor_of(shader, image_id, false), sampler = descriptor_of(shader, sampler_id, true);
+    ResourceHandle texture = descriptor_of(shader, image_id, false), sampler = descriptor_of(shader, sampler_id, true);
     sampling->texture = texture.resource;
     sampling->sampler = sampler.resource;
     append(shader, &sampling->arguments, texture.handle);
@@ -182,7 +182,7 @@ DxValue *translate_level_of_detail(Shader *shader, const Instruction *instructio
 // (feedback, texture, sampler, coordinates, [bias | level | gradients], [least level])
 DxValue *translate_feedback(Shader *shader, const Instruction *instruction) {
     DxOperation operation = instruction->operands[1];
-    Descriptor feedback = descriptor_of(shader, instruction->operands[2], false);
+    ResourceHandle feedback = descriptor_of(shader, instruction->operands[2], false);
     Sampling sampling = {.shader = shader};
     append(shader, &sampling.arguments, feedback.handle);
     if (!start_sampling(&sampling, instruction->operands[3], instruction->operands[4]) || !feedback.resource)

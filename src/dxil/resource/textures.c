@@ -102,7 +102,7 @@ void check_offset(Shader *shader, DxValue *offset) {
     }
 }
 
-static DxValue *load_texture(Shader *shader, const Instruction *instruction, Descriptor texture, DxType *overload) {
+static DxValue *load_texture(Shader *shader, const Instruction *instruction, ResourceHandle texture, DxType *overload) {
     const Resource *resource = texture.resource;
     ImageOperands optional = image_operands(shader, instruction, 2);
     DxValue *level = is_multisampled(resource->kind) ? optional.sample : optional.level;
@@ -117,7 +117,7 @@ static DxValue *load_texture(Shader *shader, const Instruction *instruction, Des
     return dx_call(shader, DX_TEXTURE_LOAD, overload, arguments.items, arguments.count);
 }
 
-DxValue *translate_image_read(Shader *shader, const Instruction *instruction, Descriptor image) {
+DxValue *translate_image_read(Shader *shader, const Instruction *instruction, ResourceHandle image) {
     DxType *type = texel_type_of(shader, instruction), *overload = texel_overload(shader, type);
     DxValue *result, *place = operand(shader, instruction, 1);
     if (!is_typed(image.resource->kind)) {
@@ -146,7 +146,7 @@ static void append_texel(Shader *shader, DxValues *arguments, DxValue *texel) {
     append(shader, arguments, dx_number(shader->dx, (1u << LANES) - 1));
 }
 
-DxValue *translate_image_write(Shader *shader, const Instruction *instruction, Descriptor image) {
+DxValue *translate_image_write(Shader *shader, const Instruction *instruction, ResourceHandle image) {
     ResourceKind kind = image.resource->kind;
     DxValue *place = operand(shader, instruction, 1), *texel = operand(shader, instruction, 2);
     if (!is_typed(kind)) {
@@ -165,7 +165,7 @@ DxValue *translate_image_write(Shader *shader, const Instruction *instruction, D
     return dx_call(shader, operation, texel_overload(shader, texel->type), arguments.items, arguments.count);
 }
 
-DxValue *translate_image_query(Shader *shader, const Instruction *instruction, Descriptor image) {
+DxValue *translate_image_query(Shader *shader, const Instruction *instruction, ResourceHandle image) {
     DxModule *dx = shader->dx;
     const Resource *resource = image.resource;
     bool has_levels =
@@ -187,7 +187,7 @@ DxValue *translate_image_query(Shader *shader, const Instruction *instruction, D
 
 // (texture, sample)
 DxValue *translate_sample_position(Shader *shader, const Instruction *instruction) {
-    Descriptor texture = descriptor_of(shader, instruction->operands[2], false);
+    ResourceHandle texture = descriptor_of(shader, instruction->operands[2], false);
     DxType *type = type_for(shader, instruction->type);
     if (!texture.resource)
         return dx_undefined(type);
@@ -195,8 +195,8 @@ DxValue *translate_sample_position(Shader *shader, const Instruction *instructio
                       dx_call(shader, DX_SAMPLE_POSITION, NULL, LIST(texture.handle, operand(shader, instruction, 3))));
 }
 
-static Descriptor locate_texel(Shader *shader, const Instruction *pointer, DxValue *coordinates[3]) {
-    Descriptor image = descriptor_of(shader, pointer->operands[0], false);
+static ResourceHandle locate_texel(Shader *shader, const Instruction *pointer, DxValue *coordinates[3]) {
+    ResourceHandle image = descriptor_of(shader, pointer->operands[0], false);
     if (image.resource && is_multisampled(image.resource->kind))
         dxil_lacks(shader, "atomic operations on multisampled textures");
     for (uint32_t i = 0; image.resource && i < coordinate_count(image.resource->kind); i++)
@@ -208,8 +208,8 @@ DxValue *update_resource(Shader *shader, Id pointer, Atomic atomic) {
     const Instruction *definition = descriptor_source(shader->module, pointer, false);
     DxValue *at[3] = {0};
     DxType *type = atomic.value->type;
-    Descriptor target = definition->opcode == SpvOpImageTexelPointer ? locate_texel(shader, definition, at)
-                                                                     : locate_word(shader, pointer, at);
+    ResourceHandle target = definition->opcode == SpvOpImageTexelPointer ? locate_texel(shader, definition, at)
+                                                                         : locate_word(shader, pointer, at);
     if (!target.resource)
         return atomic.value;
     if (atomic.kind == ATOMIC_COMPARE_EXCHANGE)

@@ -6,7 +6,7 @@
 // A path through a variable to one scalar. Rows can be chosen at run time. Any other index that is not constant forks
 // the path, and each fork has a condition.
 typedef struct AccessPath {
-    const Slot *slot;
+    const ElementSlot *slot;
     DxValue *vertex, *added_rows, *condition; // each may be NULL
 } AccessPath;
 
@@ -19,10 +19,10 @@ typedef struct Reading {
 } Reading;
 
 // The number of rows from each part to the next, or 0 if the parts are not evenly spaced.
-static uint32_t row_stride(const Slot *slots, uint32_t count, uint32_t size) {
+static uint32_t row_stride(const ElementSlot *slots, uint32_t count, uint32_t size) {
     uint32_t stride = count > 1 && slots[size].row > slots[0].row ? slots[size].row - slots[0].row : 0;
     for (uint32_t i = size; i < count * size; i++) {
-        const Slot *earlier = &slots[i - size];
+        const ElementSlot *earlier = &slots[i - size];
         if (slots[i].element != earlier->element || slots[i].column != earlier->column ||
             slots[i].row != earlier->row + stride)
             return 0;
@@ -41,11 +41,11 @@ static uint32_t offset_of_part(Stage *stage, Id whole, uint32_t index) {
 }
 
 // An index that is out of range is treated as a computed one, and is reported if the final code still has it.
-static bool is_known(Stage *stage, const Step *step) {
+static bool is_known(Stage *stage, const PointerStep *step) {
     return dx_is_number(step->index) && step->index->bits < part_count(stage, step->whole);
 }
 
-static void follow(Stage *stage, AccessPath path, const Step *step, const Step *end, AccessPaths *paths) {
+static void follow(Stage *stage, AccessPath path, const PointerStep *step, const PointerStep *end, AccessPaths *paths) {
     DxModule *dx = stage->dx;
     for (; step < end && is_known(stage, step); step++)
         path.slot += offset_of_part(stage, step->whole, (uint32_t)step->index->bits);
@@ -294,7 +294,8 @@ void flush_outputs(Stage *stage, uint32_t points, uint32_t stream, DxValue *vert
         if (!(element->point & points) || element->stream != stream || element->role == ROLE_UNLISTED)
             continue;
         for (uint32_t i = 0; i < element->indices.count * element->columns; i++) {
-            AccessPath path = {.slot = &(Slot){element, i / element->columns, i % element->columns}, .vertex = vertex};
+            AccessPath path = {.slot = &(ElementSlot){element, i / element->columns, i % element->columns},
+                               .vertex = vertex};
             put_out(stage, &path, read_path(stage, &path, NULL));
         }
     }

@@ -70,7 +70,7 @@ static void check_pair(Stage *stage, const Element *earlier, const Element *elem
                     "of two SV_Barycentrics, exactly one must be noperspective [two-barycentrics]");
 }
 
-static void check_element(Stage *stage, Signature signature, const Element *element) {
+static void check_element(Stage *stage, ElementList signature, const Element *element) {
     if (strlen(element->name) > MOST_NAME_LENGTH)
         stage_error(stage, element->where, "a semantic can have at most %d characters [semantic-length]",
                     MOST_NAME_LENGTH);
@@ -87,7 +87,7 @@ static void check_element(Stage *stage, Signature signature, const Element *elem
 }
 
 static void check_conservative_depth(Stage *stage) {
-    const Signature *signatures = stage->signatures;
+    const ElementList *signatures = stage->signatures;
     const Element *position = find_element(signatures[SIGNATURE_INPUT], SV_POSITION);
     if (position && position->interpolation == INTERPOLATION_FLAT_LINEAR && !runs_for_each_sample(stage) &&
         (find_element(signatures[SIGNATURE_OUTPUT], SV_DEPTH_LESS_EQUAL) ||
@@ -97,7 +97,8 @@ static void check_conservative_depth(Stage *stage) {
 }
 
 void check_elements(Stage *stage) {
-    for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
+    for (const ElementList *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT;
+         signature++) {
         FOR_EACH(Element *, element, *signature) {
             if (!has_failed(stage->shader))
                 check_element(stage, *signature, *element);
@@ -116,7 +117,7 @@ static void limit(Stage *stage, uint64_t value, uint32_t most, const char *what)
                     (unsigned long long)value);
 }
 
-static uint64_t scalars_in(Signature signature) {
+static uint64_t scalars_in(ElementList signature) {
     uint64_t count = 0;
     FOR_EACH(Element *, element, signature)
         count += (uint64_t)(*element)->indices.count * (*element)->columns;
@@ -137,7 +138,7 @@ static void check_group(Stage *stage) {
 static void check_mesh(Stage *stage) {
     enum { GRANULE = 32 };
     const Properties *properties = &stage->properties;
-    Signature vertex = stage->signatures[SIGNATURE_OUTPUT], primitive = stage->signatures[SIGNATURE_PATCH];
+    ElementList vertex = stage->signatures[SIGNATURE_OUTPUT], primitive = stage->signatures[SIGNATURE_PATCH];
     limit(stage, properties->output_points, 256, "vertices in a mesh");
     limit(stage, properties->output_primitives, 256, "primitives in a mesh");
     limit(stage, rows_used(vertex, 0) + rows_used(primitive, 0), SIGNATURE_ROWS,

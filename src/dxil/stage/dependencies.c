@@ -32,7 +32,7 @@ static bool add_sources(Sources *to, const Sources *from) {
 
 static void follow_access(const Analysis *analysis, DxValue *call, Sources *own) {
     Stage *stage = analysis->stage;
-    Access access = access_of(stage, call);
+    ElementAccess access = access_of(stage, call);
     const Element *element = access.element;
     DxOperation operation = dx_operation_of(call);
     if (operation == DX_VIEW_ID)
@@ -122,7 +122,7 @@ void find_dependencies(Stage *stage) {
 }
 
 // The number of scalars up to the last one that an element takes.
-static uint32_t scalars_used(Signature signature, uint32_t stream) {
+static uint32_t scalars_used(ElementList signature, uint32_t stream) {
     uint32_t count = 0;
     FOR_EACH(Element *, entry, signature) {
         const Element *element = *entry;

@@ -1,12 +1,12 @@
 // What each semantic means at each point, and the elements that are made from them.
 #include "dxil/stage/state.h"
 
-typedef struct Meaning {
+typedef struct SemanticMeaning {
     SemanticKind kind;
     uint32_t points;
     Role role;
     DxOperation operation;
-} Meaning;
+} SemanticMeaning;
 
 static const char *const names[SV_UNKNOWN] = {"",
                                               "SV_VertexID",
@@ -44,7 +44,7 @@ static const char *const names[SV_UNKNOWN] = {"",
 
 enum { NO_SYSTEM_POINTS = VERTEX_IN | PATCH_POINTS, MESH_POINTS = MESH_VERTEX_OUT | MESH_PRIMITIVE_OUT };
 
-static const Meaning meanings[] = {
+static const SemanticMeaning meanings[] = {
     {SV_NONE, PIPE_POINTS | NO_SYSTEM_POINTS | MESH_POINTS, ROLE_PLAIN, 0},
     {SV_VERTEX_ID, VERTEX_IN, ROLE_SYSTEM, 0},
     {SV_INSTANCE_ID, VERTEX_IN, ROLE_SYSTEM, 0},
@@ -194,7 +194,7 @@ static void refuse_semantic(Stage *stage, const Element *element) {
 }
 
 static void interpret(Stage *stage, Element *element) {
-    for (const Meaning *meaning = meanings; meaning < meanings + COUNT_OF(meanings); meaning++) {
+    for (const SemanticMeaning *meaning = meanings; meaning < meanings + COUNT_OF(meanings); meaning++) {
         if (meaning->kind != element->kind || !(meaning->points & element->point))
             continue;
         element->role = meaning->role;
@@ -241,14 +241,14 @@ Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qual
 void add_element(Stage *stage, Element *element) {
     if (element->role == ROLE_UNLISTED)
         return;
-    Signature *signature = &stage->signatures[element->point & (PATCH_POINTS | MESH_PRIMITIVE_OUT) ? SIGNATURE_PATCH
-                                              : is_output(element)                                 ? SIGNATURE_OUTPUT
-                                                                                                   : SIGNATURE_INPUT];
+    ElementList *signature = &stage->signatures[element->point & (PATCH_POINTS | MESH_PRIMITIVE_OUT) ? SIGNATURE_PATCH
+                                                : is_output(element)                                 ? SIGNATURE_OUTPUT
+                                                                                                     : SIGNATURE_INPUT];
     element->id = signature->count;
     ARRAY_PUSH(stage->dx->arena, *signature, element);
 }
 
-Element *find_element(Signature signature, SemanticKind kind) {
+Element *find_element(ElementList signature, SemanticKind kind) {
     FOR_EACH(Element *, element, signature) {
         if ((*element)->kind == kind)
             return *element;
@@ -268,7 +268,7 @@ DxType *column_type(const Stage *stage, const Element *element) {
     return is_narrow(element) ? dx->i16 : stage->dx->i32;
 }
 
-uint32_t rows_used(Signature signature, uint32_t stream) {
+uint32_t rows_used(ElementList signature, uint32_t stream) {
     uint32_t rows = 0;
     FOR_EACH(Element *, element, signature) {
         if ((*element)->row >= 0 && (*element)->stream == stream)

@@ -3,39 +3,39 @@
 
 typedef struct Declarer {
     Stage *stage;
-    Signature numbered; // by the front end's numbers
-    Signature all;
+    ElementList numbered; // by the front end's numbers
+    ElementList all;
 } Declarer;
 
 // How a variable's scalars fall into rows.
-typedef struct Shape {
+typedef struct RowShape {
     uint32_t rows, columns, matrix_rows, matrix_columns;
     bool is_by_columns;
-} Shape;
+} RowShape;
 
-static Shape shape_of(const uint32_t *facts, uint32_t scalars) {
-    Shape shape = {.matrix_rows = facts[ELEMENT_MATRIX_ROWS],
-                   .matrix_columns = facts[ELEMENT_MATRIX_COLUMNS],
-                   .is_by_columns = facts[ELEMENT_FLAGS] & ELEMENT_BY_COLUMNS};
+static RowShape shape_of(const uint32_t *facts, uint32_t scalars) {
+    RowShape shape = {.matrix_rows = facts[ELEMENT_MATRIX_ROWS],
+                      .matrix_columns = facts[ELEMENT_MATRIX_COLUMNS],
+                      .is_by_columns = facts[ELEMENT_FLAGS] & ELEMENT_BY_COLUMNS};
     shape.columns = shape.is_by_columns ? shape.matrix_rows : shape.matrix_columns;
     shape.rows = scalars / shape.columns;
     return shape;
 }
 
 // `rows` has a slot for the start of each row.
-static void give_slots(Stage *stage, StageVariable *variable, Shape shape, const Slot *rows) {
+static void give_slots(Stage *stage, StageVariable *variable, RowShape shape, const ElementSlot *rows) {
     uint32_t size = shape.matrix_rows * shape.matrix_columns;
     for (uint32_t i = 0; i < shape.rows * shape.columns; i++) {
-        Slot slot = rows[shape.is_by_columns ? i / size * shape.matrix_columns + i % shape.matrix_columns
-                                             : i / shape.matrix_columns];
+        ElementSlot slot = rows[shape.is_by_columns ? i / size * shape.matrix_columns + i % shape.matrix_columns
+                                                    : i / shape.matrix_columns];
         slot.column = shape.is_by_columns ? i % size / shape.matrix_columns : i % shape.matrix_columns;
         ARRAY_PUSH(stage->dx->arena, variable->slots, slot);
     }
 }
 
-static Slot add_row(Stage *stage, Element *element, uint32_t index) {
+static ElementSlot add_row(Stage *stage, Element *element, uint32_t index) {
     ARRAY_PUSH(stage->dx->arena, element->indices, index);
-    return (Slot){element, element->indices.count - 1, 0};
+    return (ElementSlot){element, element->indices.count - 1, 0};
 }
 
 static void list_element(Declarer *declarer, Element *element) {
@@ -44,7 +44,7 @@ static void list_element(Declarer *declarer, Element *element) {
 }
 
 // Each target is an element of its own. DXC lists those of an array from the last to the first.
-static void add_targets(Declarer *declarer, const Element *pattern, uint32_t index, uint32_t count, Slot *rows) {
+static void add_targets(Declarer *declarer, const Element *pattern, uint32_t index, uint32_t count, ElementSlot *rows) {
     while (count--) {
         Element *target = arena_copy(declarer->stage->dx->arena, pattern, sizeof *pattern);
         rows[count] = add_row(declarer->stage, target, index + count);
@@ -53,20 +53,20 @@ static void add_targets(Declarer *declarer, const Element *pattern, uint32_t ind
 }
 
 // A patch function's patches are views of what the hull shader has declared.
-static Slot find_row(Declarer *declarer, const Element *wanted, uint32_t index) {
+static ElementSlot find_row(Declarer *declarer, const Element *wanted, uint32_t index) {
     FOR_EACH(Element *, entry, declarer->all) {
         Element *element = *entry;
         for (uint32_t row = 0; row < element->indices.count; row++) {
             if (element->point == wanted->point && text_equal_ignoring_case(element->name, wanted->name) &&
                 element->indices.items[row] == index && element->scalar == wanted->scalar &&
                 element->columns >= wanted->columns)
-                return (Slot){element, row, 0};
+                return (ElementSlot){element, row, 0};
         }
     }
     stage_error(declarer->stage, wanted->where,
                 "the hull shader has no %s %s%u of this type for its patch function [patch-mismatch]",
                 is_output(wanted) ? "output" : "input", wanted->name, index);
-    return (Slot){0};
+    return (ElementSlot){0};
 }
 
 static bool has_input_patch(const Declarer *declarer) {
@@ -78,7 +78,7 @@ static bool has_input_patch(const Declarer *declarer) {
 }
 
 static void add_rows(Declarer *declarer, Element *element, uint32_t number, uint32_t index, uint32_t count,
-                     Slot *rows) {
+                     ElementSlot *rows) {
     while (declarer->numbered.count <= number)
         ARRAY_PUSH(declarer->stage->dx->arena, declarer->numbered, NULL);
     if (!declarer->numbered.items[number])
@@ -97,8 +97,8 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
         return;
     Element *element = create_element(stage, semantic->semantic, type,
                                       qualified(stage, qualifiers, variable->result, NO_MEMBER), variable);
-    Shape shape = shape_of(facts, scalar_count(stage, type));
-    Slot rows[SIGNATURE_SCALARS];
+    RowShape shape = shape_of(facts, scalar_count(stage, type));
+    ElementSlot rows[SIGNATURE_SCALARS];
     if (element->kind == SV_TARGET && shape.columns < shape.matrix_rows * shape.matrix_columns &&
         is_strict(stage->shader))
         stage_error(stage, variable, "SV_Target cannot be a matrix that takes several rows [matrix-target]");
@@ -115,7 +115,7 @@ static void declare_variable(Declarer *declarer, const Instruction *variable, co
 }
 
 // Checks a system value that is in no signature, and that the checks of signatures therefore do not see.
-static void check_unlisted(Stage *stage, const Element *element, Signature all) {
+static void check_unlisted(Stage *stage, const Element *element, ElementList all) {
     bool is_vector = element->kind == SV_DOMAIN_LOCATION || element->kind == SV_DISPATCH_THREAD_ID ||
                      element->kind == SV_GROUP_ID || element->kind == SV_GROUP_THREAD_ID;
     if (element->indices.count > 1 || (element->columns > 1 && !is_vector) ||

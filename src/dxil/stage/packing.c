@@ -6,14 +6,14 @@
 enum { DISTANCE_ROWS = 2, LAST_COLUMN = ROW_COLUMNS - 1 };
 enum { JOINS_ABOVE = 1, JOINS_BELOW = 2 };
 
-typedef struct Row {
+typedef struct PackedRow {
     const Element *owners[ROW_COLUMNS];
     uint8_t joins;  // the neighbouring rows that an element of several rows ties this row to
     bool is_sealed; // the joins may not change
-} Row;
+} PackedRow;
 
 typedef struct Grid {
-    Row rows[SIGNATURE_ROWS];
+    PackedRow rows[SIGNATURE_ROWS];
     uint32_t end;
     bool has_narrow_rows; // 16-bit elements do not share rows with others
 } Grid;
@@ -42,7 +42,7 @@ static bool may_share(const Grid *grid, const Element *element, uint32_t column,
 
 static bool fits(const Grid *grid, const Element *element, uint32_t first_row, uint32_t column) {
     for (uint32_t i = 0; i < element->indices.count; i++) {
-        const Row *row = &grid->rows[first_row + i];
+        const PackedRow *row = &grid->rows[first_row + i];
         uint8_t joins = joins_of(element, i);
         if ((row->joins && forbids_indexing(element)) || (row->is_sealed && joins & ~row->joins) ||
             (element->role == ROLE_FACTOR && row->joins & ~joins))
@@ -59,7 +59,7 @@ static void occupy(Grid *grid, Element *element, uint32_t first_row, uint32_t co
     element->row = (int32_t)first_row;
     element->column = (int32_t)column;
     for (uint32_t i = 0; i < element->indices.count; i++) {
-        Row *row = &grid->rows[first_row + i];
+        PackedRow *row = &grid->rows[first_row + i];
         row->joins |= joins_of(element, i);
         row->is_sealed |= forbids_indexing(element) || element->role == ROLE_FACTOR;
         for (uint32_t place = column; place < column + element->columns; place++)
@@ -113,7 +113,7 @@ static void place_distance(Grid *grid, Distances *distances, Element *element) {
 }
 
 // Adding an element at the end moves no other.
-static void pack_in_order(Grid *grid, Signature elements) {
+static void pack_in_order(Grid *grid, ElementList elements) {
     Distances distances = {.grid = {.end = DISTANCE_ROWS, .has_narrow_rows = grid->has_narrow_rows}};
     FOR_EACH(Element *, element, elements) {
         if ((*element)->role == ROLE_DISTANCE)
@@ -148,7 +148,7 @@ static int compare_for_packing(const void *left, const void *right) {
     return order;
 }
 
-static void pack_indexed_distances(Grid *grid, Signature distances) {
+static void pack_indexed_distances(Grid *grid, ElementList distances) {
     for (uint32_t row = 0; row + DISTANCE_ROWS <= SIGNATURE_ROWS; row++) {
         Grid trial = *grid;
         trial.end = row + DISTANCE_ROWS;
@@ -164,7 +164,7 @@ static void pack_indexed_distances(Grid *grid, Signature distances) {
 }
 
 // Clip and cull distances fill up to two rows, each of which goes wherever there is room for it.
-static void pack_distances(Grid *grid, Signature distances) {
+static void pack_distances(Grid *grid, ElementList distances) {
     Grid own = {.end = DISTANCE_ROWS, .has_narrow_rows = grid->has_narrow_rows};
     FOR_EACH(Element *, element, distances) {
         if ((*element)->indices.count > 1) {
@@ -174,7 +174,7 @@ static void pack_distances(Grid *grid, Signature distances) {
     }
     FOR_EACH(Element *, element, distances)
         place(&own, *element);
-    for (const Row *row = own.rows; row < own.rows + DISTANCE_ROWS && row->owners[0]; row++) {
+    for (const PackedRow *row = own.rows; row < own.rows + DISTANCE_ROWS && row->owners[0]; row++) {
         Element whole = *row->owners[0];
         while (whole.columns < ROW_COLUMNS && row->owners[whole.columns])
             whole.columns++;
@@ -190,10 +190,10 @@ static void pack_distances(Grid *grid, Signature distances) {
     }
 }
 
-static void pack_optimized(Grid *grid, Signature elements) {
+static void pack_optimized(Grid *grid, ElementList elements) {
     qsort(elements.items, elements.count, sizeof *elements.items, compare_for_packing);
     for (uint32_t i = 0; i < elements.count;) {
-        Signature distances = {.items = elements.items + i};
+        ElementList distances = {.items = elements.items + i};
         while (i < elements.count && elements.items[i]->role == ROLE_DISTANCE)
             i++, distances.count++;
         if (distances.count)
@@ -217,9 +217,9 @@ static void keep_place(Grid *grid, Element *element) {
         element->row = -1;
 }
 
-static void pack_stream(Stage *stage, Signature signature, uint32_t stream) {
+static void pack_stream(Stage *stage, ElementList signature, uint32_t stream) {
     Grid grid = empty_grid(stage);
-    Signature loose = {0};
+    ElementList loose = {0};
     uint32_t next_row = 0;
     FOR_EACH(Element *, entry, signature) {
         Element *element = *entry;
@@ -255,7 +255,8 @@ static void refuse_place(Stage *stage, const Element *element) {
 }
 
 void pack_signatures(Stage *stage) {
-    for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
+    for (const ElementList *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT;
+         signature++) {
         for (uint32_t stream = 0; signature->count && stream < (stage->kind == KILN_STAGE_GEOMETRY ? STREAM_COUNT : 1);
              stream++)
             pack_stream(stage, *signature, stream);

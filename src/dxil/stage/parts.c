@@ -107,7 +107,7 @@ static bool shares_name(const Stage *stage, const Element *earlier, const Elemen
            (stage->shader->validator >= 7 || element->kind || earlier == element);
 }
 
-static Bytes signature_part(const Stage *stage, Signature signature) {
+static Bytes signature_part(const Stage *stage, ElementList signature) {
     Arena *arena = stage->dx->arena;
     Buffer part = {.arena = arena}, names = {.arena = arena};
     uint32_t count = 0, *offsets = NEW_ARRAY(arena, uint32_t, signature.count);

@@ -65,18 +65,18 @@ static DxValue *payload_of(Stage *stage, Id variable) {
 }
 
 // The index into a flat array, from the steps that go into it.
-static DxValue *flat_index(Stage *stage, const Step *steps, uint32_t count, bool is_by_columns) {
+static DxValue *flat_index(Stage *stage, const PointerStep *steps, uint32_t count, bool is_by_columns) {
     DxModule *dx = stage->dx;
     DxValue *index = dx_number(dx, 0);
     for (uint32_t i = 0; i < count; i++) {
-        const Step *step = &steps[is_by_columns && i + 2 >= count ? 2 * count - 3 - i : i];
+        const PointerStep *step = &steps[is_by_columns && i + 2 >= count ? 2 * count - 3 - i : i];
         index = dx_binary(dx, OP_ADD, dx_binary(dx, OP_MUL, index, dx_number(dx, part_count(stage, step->whole))),
                           step->index);
     }
     return index;
 }
 
-static DxValue *address_in(Stage *stage, DxValue *payload, Id type, const Step *steps, uint32_t depth) {
+static DxValue *address_in(Stage *stage, DxValue *payload, Id type, const PointerStep *steps, uint32_t depth) {
     DxModule *dx = stage->dx;
     DxValues indices = {0};
     ARRAY_PUSH(dx->arena, indices, payload);
@@ -143,7 +143,8 @@ DxValue *dispatch_mesh(Stage *stage, DxValue *const *counts, Id given) {
     DxType *memory = payload_type(stage, type);
     DxValue *payload = is_value ? dx_alloca(stage->dx, memory, IS_ZEROED) : payload_of(stage, given);
     if (is_value)
-        store_into(stage, payload, type, (Pointer){.type = type, .steps = &(Step){0}}, value_for(stage->shader, given));
+        store_into(stage, payload, type, (Pointer){.type = type, .steps = &(PointerStep){0}},
+                   value_for(stage->shader, given));
     stage->properties.payload_size = dx_extent(memory).size;
     if (stage->properties.payload_size < sizeof(uint32_t))
         return dxil_error(stage->shader, "a payload must have at least 4 bytes [empty-payload]");

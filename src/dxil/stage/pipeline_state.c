@@ -107,7 +107,8 @@ Bytes pipeline_part(const Stage *stage) {
     Arena *arena = stage->dx->arena;
     Buffer part = {.arena = arena}, names = part, indices = part, elements = part;
     put_terminated(&names, "");
-    for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
+    for (const ElementList *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT;
+         signature++) {
         FOR_EACH(Element *, element, *signature) {
             PipelineElement record = pipeline_element(*element, &names, &indices);
             buffer_append(&elements, &record, sizeof record);

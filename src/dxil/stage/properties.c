@@ -2,9 +2,9 @@
 #include "dxil/stage/state.h"
 
 // A mode, and DXIL's number for it. A list ends with a number of 0.
-typedef struct Choice {
+typedef struct ModeNumber {
     uint32_t mode, number;
-} Choice;
+} ModeNumber;
 
 enum { TESSELLATED_POINTS = 1, TESSELLATED_LINES, TESSELLATED_CLOCKWISE, TESSELLATED_COUNTERCLOCKWISE };
 enum { REQUIRE_FULL_QUADS = 5089 }; // newer than the oldest SPIR-V headers that Kiln builds with
@@ -19,7 +19,7 @@ static uint32_t mode_number(const Stage *stage, uint32_t mode, uint32_t otherwis
 }
 
 // DXIL's number for the first of the modes that the entry point has. Having none is an error unless `what` is NULL.
-static uint32_t choose(Stage *stage, const Choice *choices, const char *what) {
+static uint32_t choose(Stage *stage, const ModeNumber *choices, const char *what) {
     while (choices->number && !find_mode(stage, choices->mode))
         choices++;
     if (!choices->number && what)
@@ -54,7 +54,7 @@ static void read_group(Stage *stage) {
 }
 
 static void read_mesh(Stage *stage) {
-    static const Choice topologies[] = {
+    static const ModeNumber topologies[] = {
         {SpvExecutionModeOutputLinesEXT, 1}, {SpvExecutionModeOutputTrianglesEXT, 2}, {0}};
     Properties *properties = &stage->properties;
     // DXC writes any other topology as an undefined one.
@@ -80,16 +80,16 @@ static void read_streams(Stage *stage) {
 }
 
 static void read_geometry(Stage *stage) {
-    static const Choice inputs[] = {{SpvExecutionModeInputPoints, 1},
-                                    {SpvExecutionModeInputLines, 2},
-                                    {SpvExecutionModeTriangles, 3},
-                                    {SpvExecutionModeInputLinesAdjacency, 6},
-                                    {SpvExecutionModeInputTrianglesAdjacency, 7},
-                                    {0}};
-    static const Choice outputs[] = {{SpvExecutionModeOutputPoints, 1},
-                                     {SpvExecutionModeOutputLineStrip, 3},
-                                     {SpvExecutionModeOutputTriangleStrip, 5},
-                                     {0}};
+    static const ModeNumber inputs[] = {{SpvExecutionModeInputPoints, 1},
+                                        {SpvExecutionModeInputLines, 2},
+                                        {SpvExecutionModeTriangles, 3},
+                                        {SpvExecutionModeInputLinesAdjacency, 6},
+                                        {SpvExecutionModeInputTrianglesAdjacency, 7},
+                                        {0}};
+    static const ModeNumber outputs[] = {{SpvExecutionModeOutputPoints, 1},
+                                         {SpvExecutionModeOutputLineStrip, 3},
+                                         {SpvExecutionModeOutputTriangleStrip, 5},
+                                         {0}};
     enum { PRIMITIVE_BEFORE_PATCHES = 7 };
     static const uint8_t vertex_counts[] = {0, 1, 2, 3, [6] = 4, 6};
     Properties *properties = &stage->properties;
@@ -103,16 +103,16 @@ static void read_geometry(Stage *stage) {
 }
 
 static void read_tessellator(Stage *stage) {
-    static const Choice spacings[] = {{SpvExecutionModeSpacingEqual, 1},
-                                      {DIRECT3D_SPACING_POWER_OF_TWO, 2},
-                                      {SpvExecutionModeSpacingFractionalOdd, 3},
-                                      {SpvExecutionModeSpacingFractionalEven, 4},
-                                      {0}};
-    static const Choice primitives[] = {{SpvExecutionModePointMode, TESSELLATED_POINTS},
-                                        {DIRECT3D_OUTPUT_LINES, TESSELLATED_LINES},
-                                        {SpvExecutionModeVertexOrderCw, TESSELLATED_CLOCKWISE},
-                                        {SpvExecutionModeVertexOrderCcw, TESSELLATED_COUNTERCLOCKWISE},
-                                        {0}};
+    static const ModeNumber spacings[] = {{SpvExecutionModeSpacingEqual, 1},
+                                          {DIRECT3D_SPACING_POWER_OF_TWO, 2},
+                                          {SpvExecutionModeSpacingFractionalOdd, 3},
+                                          {SpvExecutionModeSpacingFractionalEven, 4},
+                                          {0}};
+    static const ModeNumber primitives[] = {{SpvExecutionModePointMode, TESSELLATED_POINTS},
+                                            {DIRECT3D_OUTPUT_LINES, TESSELLATED_LINES},
+                                            {SpvExecutionModeVertexOrderCw, TESSELLATED_CLOCKWISE},
+                                            {SpvExecutionModeVertexOrderCcw, TESSELLATED_COUNTERCLOCKWISE},
+                                            {0}};
     Properties *properties = &stage->properties;
     bool is_isoline = properties->domain == DOMAIN_ISOLINE;
     properties->partitioning = choose(stage, spacings, "the tessellator's spacing");
@@ -130,10 +130,10 @@ static void read_tessellator(Stage *stage) {
 
 // In Vulkan the pipeline says how many control points come in. Unless a mode does, as many come in as go out.
 static void read_tessellation(Stage *stage) {
-    static const Choice domains[] = {{SpvExecutionModeIsolines, DOMAIN_ISOLINE},
-                                     {SpvExecutionModeTriangles, DOMAIN_TRIANGLE},
-                                     {SpvExecutionModeQuads, DOMAIN_QUAD},
-                                     {0}};
+    static const ModeNumber domains[] = {{SpvExecutionModeIsolines, DOMAIN_ISOLINE},
+                                         {SpvExecutionModeTriangles, DOMAIN_TRIANGLE},
+                                         {SpvExecutionModeQuads, DOMAIN_QUAD},
+                                         {0}};
     Properties *properties = &stage->properties;
     uint32_t patch_size = mode_number(stage, SpvExecutionModeOutputVertices, 0);
     properties->domain = choose(stage, domains, "the tessellator's domain");

@@ -166,7 +166,8 @@ const uint32_t *stage_wave_sizes(const Shader *shader) {
 uint64_t stage_flags(const Shader *shader) {
     const Stage *stage = shader->stage_state;
     uint64_t flags = stage->properties.has_early_tests ? FLAG_EARLY_DEPTH_STENCIL : 0;
-    for (const Signature *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT; signature++) {
+    for (const ElementList *signature = stage->signatures; signature < stage->signatures + SIGNATURE_COUNT;
+         signature++) {
         FOR_EACH(Element *, element, *signature)
             flags |= element_flags(stage, *element);
     }

@@ -1,8 +1,8 @@
 // The state that the files of this folder share.
 //
 // A signature is a list of Elements, each some rows of one to four columns. A stage variable is counted in scalars, and
-// each of those has a Slot in an element. So HLSL's and Vulkan's variables differ only in how their slots are given
-// out.
+// each of those has an ElementSlot in an element. So HLSL's and Vulkan's variables differ only in how their slots are
+// given out.
 #pragma once
 
 #include "dxil/stage/stage.h"
@@ -133,17 +133,17 @@ typedef struct Element {
     DxValue *shadow;     // memory that stands for a Vulkan output until the vertex is done
 } Element;
 
-typedef ARRAY(Element *) Signature;
+typedef ARRAY(Element *) ElementList;
 typedef enum SignatureKind { SIGNATURE_INPUT, SIGNATURE_OUTPUT, SIGNATURE_PATCH, SIGNATURE_COUNT } SignatureKind;
 
-typedef struct Slot {
+typedef struct ElementSlot {
     Element *element;
     uint32_t row, column;
-} Slot;
+} ElementSlot;
 
 typedef struct StageVariable {
     bool is_per_vertex; // its outermost array is over vertices or primitives, and is not counted in the slots
-    ARRAY(Slot) slots;
+    ARRAY(ElementSlot) slots;
 } StageVariable;
 
 // What the execution modes say, in DXIL's numbers.
@@ -180,8 +180,8 @@ typedef struct Stage {
     const Function *source;
     bool is_from_hlsl;
     Properties properties;
-    Signature signatures[SIGNATURE_COUNT];
-    Signature shadowed;        // the elements that have shadows
+    ElementList signatures[SIGNATURE_COUNT];
+    ElementList shadowed;      // the elements that have shadows
     StageVariable **variables; // by id
     DxValue *function, *patch_function;
     bool is_in_patch_function, uses_view;
@@ -249,12 +249,12 @@ const char *semantic_name(SemanticKind kind);
 Element *create_element(Stage *stage, const char *name, Id type, Qualifiers qualifiers, const Instruction *where);
 void add_element(Stage *stage, Element *element);
 // The first of its kind, or NULL.
-Element *find_element(Signature signature, SemanticKind kind);
+Element *find_element(ElementList signature, SemanticKind kind);
 // "TEXCOORD1"
 const char *element_text(const Stage *stage, const Element *element);
 DxType *column_type(const Stage *stage, const Element *element);
 // The rows up to the last that is taken.
-uint32_t rows_used(Signature signature, uint32_t stream);
+uint32_t rows_used(ElementList signature, uint32_t stream);
 uint32_t scalar_count(Stage *stage, Id type);
 // Of a vector, matrix, array or struct; otherwise 0.
 uint32_t part_count(Stage *stage, Id type);
@@ -320,13 +320,13 @@ void check_mesh_calls(Stage *stage);
 // usage.c
 
 // The scalars that a call reads or writes: a row of -1 is any.
-typedef struct Access {
+typedef struct ElementAccess {
     Element *element; // NULL for any other instruction
     int32_t row;
     uint32_t column;
-} Access;
+} ElementAccess;
 
-Access access_of(const Stage *stage, DxValue *instruction);
+ElementAccess access_of(const Stage *stage, DxValue *instruction);
 
 void mark_usage(Stage *stage);
 

@@ -27,12 +27,12 @@ static int32_t number_at(DxValue *call, unsigned position) {
     return dx_is_number(value) ? (int32_t)MIN(value->bits, INT32_MAX) : -1;
 }
 
-Access access_of(const Stage *stage, DxValue *instruction) {
+ElementAccess access_of(const Stage *stage, DxValue *instruction) {
     SignatureKind kind = signature_of(dx_operation_of(instruction));
     if (kind == SIGNATURE_COUNT)
-        return (Access){0};
-    return (Access){stage->signatures[kind].items[number_at(instruction, OPERAND_ELEMENT)],
-                    number_at(instruction, OPERAND_ROW), (uint32_t)number_at(instruction, OPERAND_COLUMN)};
+        return (ElementAccess){0};
+    return (ElementAccess){stage->signatures[kind].items[number_at(instruction, OPERAND_ELEMENT)],
+                           number_at(instruction, OPERAND_ROW), (uint32_t)number_at(instruction, OPERAND_COLUMN)};
 }
 
 static bool must_be_whole(const Element *element) {
@@ -54,7 +54,7 @@ static bool keep_or_remove_store(Stage *stage, DxValue *store, const Element *el
     return false;
 }
 
-static void mark_access(Stage *stage, DxValue *call, Access access) {
+static void mark_access(Stage *stage, DxValue *call, ElementAccess access) {
     DxOperation operation = dx_operation_of(call);
     Element *element = access.element;
     if (access.row >= (int32_t)element->indices.count)
@@ -83,7 +83,7 @@ static void mark_function(Stage *stage, DxValue *function) {
         stage->uses_view |= operation == DX_VIEW_ID;
         if (operation == DX_DOMAIN_LOCATION && stage->properties.domain == DOMAIN_QUAD && number_at(instruction, 1) > 1)
             dxil_error_at(stage->shader, instruction, "SV_DomainLocation has only x and y in a quad [domain-location]");
-        Access access = access_of(stage, instruction);
+        ElementAccess access = access_of(stage, instruction);
         if (access.element)
             mark_access(stage, instruction, access);
     }

@@ -21,13 +21,13 @@ enum {
 };
 enum { NO_ROW = -1 };
 
-typedef struct BuiltIn {
+typedef struct BuiltInSemantic {
     SpvBuiltIn built_in;
     SemanticKind kind;
     int8_t row, column;
-} BuiltIn;
+} BuiltInSemantic;
 
-static const BuiltIn built_ins[] = {
+static const BuiltInSemantic built_ins[] = {
     {SpvBuiltInPosition, SV_POSITION, 0, 0},
     {SpvBuiltInFragCoord, SV_POSITION, 0, 0},
     {SpvBuiltInLayer, SV_LAYER, ROW_NUMBERS, 0},
@@ -67,7 +67,7 @@ typedef struct Site {
 } Site;
 
 static void add_slot(const Site *site, Element *element, uint32_t row, uint32_t column) {
-    ARRAY_PUSH(site->stage->dx->arena, site->variable->slots, (Slot){element, row, column});
+    ARRAY_PUSH(site->stage->dx->arena, site->variable->slots, (ElementSlot){element, row, column});
 }
 
 static void add_slots(const Site *site, Element *element, uint32_t count) {
@@ -107,7 +107,7 @@ static Element *add_unlisted(const Site *site, Id type, uint32_t count) {
 
 // The element of this kind that declare_patch has made for a tessellation stage, or NULL.
 static Element *shared_element(const Site *site, SemanticKind kind) {
-    const Signature *signatures = site->stage->signatures;
+    const ElementList *signatures = site->stage->signatures;
     Point point = point_of(site->stage, site->qualifiers);
     if (kind == SV_POSITION)
         return point & (HULL_POINT_OUT | DOMAIN_POINT_IN) ? find_element(signatures[site->qualifiers.is_output], kind)
@@ -138,7 +138,7 @@ static void declare_distances(const Site *site, SemanticKind kind, Id type) {
     }
 }
 
-static void declare_system_value(Site site, const BuiltIn *row, Id type) {
+static void declare_system_value(Site site, const BuiltInSemantic *row, Id type) {
     Stage *stage = site.stage;
     uint32_t count = scalar_count(stage, type);
     site.qualifiers.lacks_perspective |= row->built_in == SpvBuiltInBaryCoordNoPerspKHR;
@@ -158,7 +158,7 @@ static void declare_system_value(Site site, const BuiltIn *row, Id type) {
 
 static void declare_built_in(const Site *site, SpvBuiltIn built_in, Id type) {
     Stage *stage = site->stage;
-    const BuiltIn *row = built_ins;
+    const BuiltInSemantic *row = built_ins;
     while (row < built_ins + COUNT_OF(built_ins) && row->built_in != built_in)
         row++;
     if (!site->use)

@@ -7,19 +7,19 @@
 enum { MOST_COMPONENTS = 1024 };
 
 // The arguments of a built-in template.
-typedef struct BuiltIn {
+typedef struct BuiltInUse {
     Parser *parser;
     const Name *name;
     TemplateArguments arguments;
-} BuiltIn;
+} BuiltInUse;
 
-static void require_at_most(const BuiltIn *use, uint32_t count) {
+static void require_at_most(const BuiltInUse *use, uint32_t count) {
     if (use->arguments.count > count)
         fail_at(use->parser, use->name->location, "too many template arguments for '%s' [template-argument-count]",
                 use->name->symbol->text);
 }
 
-static Type *type_argument(const BuiltIn *use, Type *fallback) {
+static Type *type_argument(const BuiltInUse *use, Type *fallback) {
     if (!use->arguments.count && fallback)
         return fallback;
     if (!use->arguments.count || use->arguments.items[0].is_number)
@@ -28,7 +28,8 @@ static Type *type_argument(const BuiltIn *use, Type *fallback) {
     return use->arguments.items[0].type;
 }
 
-static uint32_t number_argument(const BuiltIn *use, uint32_t index, uint32_t fallback, uint32_t least, uint32_t most) {
+static uint32_t number_argument(const BuiltInUse *use, uint32_t index, uint32_t fallback, uint32_t least,
+                                uint32_t most) {
     const TemplateArgument *argument = index < use->arguments.count ? &use->arguments.items[index] : NULL;
     uint64_t number = argument ? argument->number.bits : fallback;
     if ((argument && !argument->is_number) || number < least || number > most)
@@ -38,7 +39,7 @@ static uint32_t number_argument(const BuiltIn *use, uint32_t index, uint32_t fal
     return (uint32_t)number;
 }
 
-static Type *vector_or_matrix(const BuiltIn *use, TypeKind kind) {
+static Type *vector_or_matrix(const BuiltInUse *use, TypeKind kind) {
     Parser *parser = use->parser;
     require_at_most(use, kind == TYPE_MATRIX ? 3 : 2);
     Type *element = type_argument(use, type_scalar(parser->types, SCALAR_FLOAT));
@@ -54,7 +55,7 @@ static Type *vector_or_matrix(const BuiltIn *use, TypeKind kind) {
                : type_numeric(parser->types, element->scalar, kind, first, number_argument(use, 2, 4, 1, 4));
 }
 
-static Type *texel_argument(const BuiltIn *use, const ObjectInfo *object) {
+static Type *texel_argument(const BuiltInUse *use, const ObjectInfo *object) {
     enum { MOST_TEXEL_BITS = 128 };
     Parser *parser = use->parser;
     Location location = use->name->location;
@@ -75,14 +76,14 @@ static Type *texel_argument(const BuiltIn *use, const ObjectInfo *object) {
 }
 
 // Any number that has 32 bits, with or without a sign.
-static uint32_t sample_count_argument(const BuiltIn *use) {
+static uint32_t sample_count_argument(const BuiltInUse *use) {
     const TemplateArgument *count = use->arguments.count > 1 ? &use->arguments.items[1] : NULL;
     bool is_negative = count && count->is_number && count->number.integer < 0;
     return is_negative ? (uint32_t)count->number.bits : number_argument(use, 1, 0, 0, UINT32_MAX);
 }
 
 // The ray flags go into the low 16 bits, and the query's own flags into the high 16.
-static uint32_t ray_query_flags(const BuiltIn *use) {
+static uint32_t ray_query_flags(const BuiltInUse *use) {
     uint32_t ray = number_argument(use, 0, 0, 0, UINT16_MAX), query = number_argument(use, 1, 0, 0, UINT16_MAX);
     const Parser *parser = use->parser;
     if (ray & SpvRayFlagsForceOpacityMicromap2StateEXTMask && !(query & QUERY_ALLOWS_OPACITY_MICROMAPS) &&
@@ -92,7 +93,7 @@ static uint32_t ray_query_flags(const BuiltIn *use) {
     return ray | query << 16;
 }
 
-static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
+static Type *data_argument(const BuiltInUse *use, const ObjectInfo *object) {
     Parser *parser = use->parser;
     Type *element = type_argument(use, NULL);
     bool may_be_open = // a struct may point to itself
@@ -115,14 +116,14 @@ static Type *data_argument(const BuiltIn *use, const ObjectInfo *object) {
 }
 
 // For Direct3D, DXC ignores modifiers and pragmas on a buffer's matrices, and heeds only -Zpr.
-static bool has_row_major_elements(const BuiltIn *use) {
+static bool has_row_major_elements(const BuiltInUse *use) {
     const HlslOptions *options = use->parser->program->options;
     return options->target->orders_elements_by_flag
                ? options->row_major
                : with_matrix_order(use->parser, use->arguments.items[0].modifiers) & MODIFIER_ROW_MAJOR;
 }
 
-static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
+static Type *object_type(const BuiltInUse *use, const ObjectInfo *object) {
     Parser *parser = use->parser;
     Type *element = NULL;
     uint32_t number = 0, count = 0;
@@ -165,13 +166,13 @@ static Type *object_type(const BuiltIn *use, const ObjectInfo *object) {
 static Type *parse_lower_case_type(Parser *parser, const Name *name) {
     const char *text = name->symbol->text;
     if (text_equal(text, "vector") || text_equal(text, "matrix"))
-        return vector_or_matrix(&(BuiltIn){parser, name, parse_template_arguments(parser)},
+        return vector_or_matrix(&(BuiltInUse){parser, name, parse_template_arguments(parser)},
                                 text[0] == 'v' ? TYPE_VECTOR : TYPE_MATRIX);
     return text_equal(text, "string") ? &parser->types->string_type : built_in_alias(parser, name->symbol);
 }
 
 // Unlike that of C++, DXC's std::is_same lets its second argument add a const.
-static Type *is_same(const BuiltIn *use) {
+static Type *is_same(const BuiltInUse *use) {
     const TemplateArgument *pair = use->arguments.items;
     if (use->arguments.count != 2 || pair[0].is_number || pair[1].is_number)
         fail_at(use->parser, use->name->location, "std::is_same takes two types [template-argument]");
@@ -182,7 +183,7 @@ static Type *is_same(const BuiltIn *use) {
 Type *parse_built_in_type(Parser *parser, Name *name) {
     if (name->qualifier == parser->unit->std)
         return text_equal(name->symbol->text, "is_same")
-                   ? is_same(&(BuiltIn){parser, name, parse_template_arguments(parser)})
+                   ? is_same(&(BuiltInUse){parser, name, parse_template_arguments(parser)})
                    : NULL;
     Meaning meaning = meaning_of(name->symbol);
     bool in_vk = name->qualifier == parser->unit->vk;
@@ -200,7 +201,7 @@ Type *parse_built_in_type(Parser *parser, Name *name) {
             ? name->qualifier != parser->unit->dx && !sees_namespace(parser, parser->unit->dx)
             : name->qualifier == parser->unit->dx)
         return NULL;
-    BuiltIn use = {parser, name, parse_template_arguments(parser)};
+    BuiltInUse use = {parser, name, parse_template_arguments(parser)};
     if (object->class == OBJECT_IMAGE && use.arguments.count)
         name->modifiers |= use.arguments.items[0].modifiers & MODIFIER_NORMALIZED;
     return object_type(&use, object);

@@ -71,11 +71,11 @@ static uint64_t call_cost(Parser *parser, const FunctionDecl *function, const Ca
     return total | penalty;
 }
 
-typedef struct Choice {
+typedef struct OverloadChoice {
     FunctionDecl *function, *rival;
     uint64_t cost;
     const Token *horizon; // what is declared after this is no candidate; NULL if all are
-} Choice;
+} OverloadChoice;
 
 // Among candidates of equal cost, higher is better. Zero for both means that the call is ambiguous.
 static int64_t preference(const FunctionDecl *function, const FunctionDecl *other, const Call *call) {
@@ -92,7 +92,7 @@ static int64_t preference(const FunctionDecl *function, const FunctionDecl *othe
     return (int64_t)function->specificity - other->specificity;
 }
 
-static void consider(Parser *parser, Choice *choice, FunctionDecl *function, const Call *call) {
+static void consider(Parser *parser, OverloadChoice *choice, FunctionDecl *function, const Call *call) {
     uint64_t cost = function && function != choice->function && function != choice->rival
                         ? call_cost(parser, function, call)
                         : NO_CONVERSION;
@@ -100,12 +100,12 @@ static void consider(Parser *parser, Choice *choice, FunctionDecl *function, con
         return;
     int64_t order = cost < choice->cost ? 1 : preference(function, choice->function, call);
     if (order > 0)
-        *choice = (Choice){function, NULL, cost, choice->horizon};
+        *choice = (OverloadChoice){function, NULL, cost, choice->horizon};
     else if (order == 0)
         choice->rival = function;
 }
 
-static bool is_in_view(const Choice *choice, const Binding *binding, const Token *position) {
+static bool is_in_view(const OverloadChoice *choice, const Binding *binding, const Token *position) {
     if (binding->scope->kind == SCOPE_STRUCT)
         return true;
     return (!choice->horizon || position <= choice->horizon) && (!binding->horizon || position <= binding->horizon);
@@ -122,10 +122,10 @@ static bool has_flexible_argument(const Parser *parser, const Call *call) {
 }
 
 // An overload with exactly the arguments' types usually cannot be beaten or tied, so the others are then skipped.
-static void consider_overloads(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+static void consider_overloads(Parser *parser, OverloadChoice *choice, const Binding *binding, const Call *call) {
     bool may_tie = binding->has_defaults || has_flexible_argument(parser, call);
     FunctionDecl *exact = may_tie ? NULL : functions_taking(parser, binding, call->arguments);
-    if (exact && !exact->next_twin && is_in_view(choice, binding, exact->position) &&
+    if (exact && !exact->next_in_bucket && is_in_view(choice, binding, exact->position) &&
         call_cost(parser, exact, call) == 0) {
         consider(parser, choice, exact, call);
         return;
@@ -136,7 +136,7 @@ static void consider_overloads(Parser *parser, Choice *choice, const Binding *bi
     }
 }
 
-static void consider_templates(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+static void consider_templates(Parser *parser, OverloadChoice *choice, const Binding *binding, const Call *call) {
     Type **types = NEW_ARRAY(parser->arena, Type *, call->arguments.count);
     for (uint32_t i = 0; i < call->arguments.count; i++)
         types[i] = call->arguments.items[i]->type;
@@ -148,7 +148,7 @@ static void consider_templates(Parser *parser, Choice *choice, const Binding *bi
     }
 }
 
-static void consider_all(Parser *parser, Choice *choice, const Binding *binding, const Call *call) {
+static void consider_all(Parser *parser, OverloadChoice *choice, const Binding *binding, const Call *call) {
     for (; binding && binding->kind == BINDING_FUNCTIONS; binding = binding->next_set) {
         if (!call->template_arguments.count)
             consider_overloads(parser, choice, binding, call);
@@ -157,7 +157,8 @@ static void consider_all(Parser *parser, Choice *choice, const Binding *binding,
     }
 }
 
-static _Noreturn void fail_call(const Parser *parser, const Choice *choice, const Binding *binding, const Call *call) {
+static _Noreturn void fail_call(const Parser *parser, const OverloadChoice *choice, const Binding *binding,
+                                const Call *call) {
     enum { MOST_CANDIDATES_SHOWN = 4 };
     error_at(parser, call->location,
              choice->function ? "the call of '%s' with (%s) is ambiguous [ambiguous-call]"
@@ -238,7 +239,7 @@ static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *c
 }
 
 Expr *check_member_call(Parser *parser, const Binding *functions, Call call) {
-    Choice choice = {.cost = NO_CONVERSION};
+    OverloadChoice choice = {.cost = NO_CONVERSION};
     consider_all(parser, &choice, functions, &call);
     if (!choice.function || choice.rival)
         fail_call(parser, &choice, functions, &call);
@@ -274,7 +275,7 @@ static void add_namespaces_of(const Parser *parser, Namespaces *namespaces, cons
 }
 
 // The functions of that name in the namespaces of the arguments' types count even if they come after a template.
-static void consider_argument_namespaces(Parser *parser, Choice *choice, const Name *name, const Call *call) {
+static void consider_argument_namespaces(Parser *parser, OverloadChoice *choice, const Name *name, const Call *call) {
     Namespaces namespaces = {0};
     FOR_EACH(Expr *, argument, call->arguments)
         add_namespaces_of(parser, &namespaces, (*argument)->type, 0);
@@ -286,8 +287,8 @@ static void consider_argument_namespaces(Parser *parser, Choice *choice, const N
     }
 }
 
-static Choice choose_function(Parser *parser, const Name *name, const Call *call, bool is_member) {
-    Choice choice = {.cost = NO_CONVERSION, .horizon = parser->token};
+static OverloadChoice choose_function(Parser *parser, const Name *name, const Call *call, bool is_member) {
+    OverloadChoice choice = {.cost = NO_CONVERSION, .horizon = parser->token};
     consider_all(parser, &choice, name->binding, call);
     if (!name->qualifier && !is_member)
         consider_argument_namespaces(parser, &choice, name, call);
@@ -334,7 +335,7 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         FOR_EACH(Expr *, argument, call.arguments)
             *argument = as_characters(parser, *argument);
     }
-    Choice choice = choose_function(parser, name, &call, is_member);
+    OverloadChoice choice = choose_function(parser, name, &call, is_member);
     if (!choice.function && !row && !name->binding)
         fail_at(parser, call.location, "the function '%s' is not declared [undeclared]", call.name->text);
     if (!choice.function || choice.rival)

@@ -26,9 +26,9 @@ static void parse_file(Parser *parser, void *context) {
         start_unit(parser);
     parser->types = program->types;
     parser->scope = parser->unit->global;
-    Reports skipped = program->reports;
+    ProgramMessages skipped = program->reports;
     read_pragmas(parser, source);
-    FOR_EACH(const Report, earlier, skipped)
+    FOR_EACH(const ProgramMessage, earlier, skipped)
         source_map_diagnose(program->sources, program->diagnostics, earlier->severity, earlier->location,
                             earlier->message);
     while (!at(parser, TOKEN_END)) {

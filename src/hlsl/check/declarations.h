@@ -111,7 +111,7 @@ static inline bool has_default(const Variable *parameter) {
     return parameter->initializer || parameter->unchecked_default;
 }
 
-// The overloads whose parameters have exactly these types, linked by `next_twin`. Others may be among them.
+// The overloads whose parameters have exactly these types, linked by `next_in_bucket`. Others may be among them.
 FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exprs arguments);
 bool same_parameters(const FunctionDecl *a, const FunctionDecl *b);
 // Gives `function` the parameters of `definition` and the body that is next, which is not checked yet.

@@ -122,7 +122,7 @@ Binding *function_binding(Parser *parser, Scope *scope, Symbol *name, Location l
 }
 
 // Mixes a parameter's type into a hash. Shapes of one size, such as float and float1, hash alike because they convert
-// at no cost; overloads with equal hashes are linked by `next_twin`.
+// at no cost; overloads with equal hashes are linked by `next_in_bucket`.
 static uint64_t with_type(uint64_t signature, const Type *type) {
     uintptr_t key =
         type_is_numeric(type) && !type->record ? type->leaf_count * SCALAR_COUNT + type->scalar : (uintptr_t)type;
@@ -136,7 +136,7 @@ FunctionDecl *functions_taking(const Parser *parser, const Binding *binding, Exp
     return map_get(&parser->unit->signatures, BYTES_OF(signature));
 }
 
-static MapEntry *twins_entry(Parser *parser, const Binding *binding, const FunctionDecl *function) {
+static MapEntry *signature_bucket(Parser *parser, const Binding *binding, const FunctionDecl *function) {
     uint64_t signature = (uintptr_t)binding;
     FOR_EACH(Variable *const, parameter, function->parameters)
         signature = with_type(signature, (*parameter)->declared.type);
@@ -167,16 +167,16 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
     const Declared *declared = &declaration->declared;
     Binding *binding = function_binding(parser, scope, declared->name, declared->location);
     binding->has_defaults |= declaration->parameters.count && has_default(ARRAY_LAST(declaration->parameters));
-    MapEntry *twins = twins_entry(parser, binding, declaration);
-    for (FunctionDecl *twin = twins->value; twin; twin = twin->next_twin) {
-        if (!same_parameters(twin, declaration))
+    MapEntry *bucket = signature_bucket(parser, binding, declaration);
+    for (FunctionDecl *earlier = bucket->value; earlier; earlier = earlier->next_in_bucket) {
+        if (!same_parameters(earlier, declaration))
             continue;
-        if (twin->declared.type != declared->type)
+        if (earlier->declared.type != declared->type)
             fail_at(parser, declared->location,
                     "'%s' is declared again with only another result type [conflicting-declaration]",
                     declared->name->text);
-        merge_defaults(parser, twin, declaration);
-        return twin;
+        merge_defaults(parser, earlier, declaration);
+        return earlier;
     }
     merge_defaults(parser, NULL, declaration);
     if (scope != declaring_scope(parser))
@@ -189,8 +189,8 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
     declaration->position = parser->token;
-    declaration->next_twin = twins->value;
-    twins->value = declaration;
+    declaration->next_in_bucket = bucket->value;
+    bucket->value = declaration;
     *(binding->functions ? &binding->last_function->next_overload : &binding->functions) = declaration;
     return binding->last_function = declaration;
 }

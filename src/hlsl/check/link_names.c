@@ -8,12 +8,12 @@
 
 enum { MOST_REMEMBERED = 10 };
 
-typedef struct Mangler {
+typedef struct LinkNameMangler {
     Buffer text;
     const char *names[MOST_REMEMBERED];
     const Declared *parameters[MOST_REMEMBERED];
     uint32_t name_count, parameter_count;
-} Mangler;
+} LinkNameMangler;
 
 static const char *const scalar_codes[SCALAR_COUNT] = {
     [SCALAR_BOOL] = "_N",
@@ -51,12 +51,12 @@ static bool is_vector_or_matrix(const Type *type) {
     return type->kind == TYPE_VECTOR || type->kind == TYPE_MATRIX || type->is_long_vector;
 }
 
-static void put(Mangler *mangler, const char *text) {
+static void put(LinkNameMangler *mangler, const char *text) {
     buffer_append_text(&mangler->text, text);
 }
 
 // One to ten are a digit each. Any other is hexadecimal, in the letters A to P.
-static void put_number(Mangler *mangler, int64_t number) {
+static void put_number(LinkNameMangler *mangler, int64_t number) {
     uint64_t size = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
     put(mangler, number < 0 ? "?" : "");
     if (size >= 1 && size <= 10) {
@@ -70,7 +70,7 @@ static void put_number(Mangler *mangler, int64_t number) {
     put(mangler, "@");
 }
 
-static void put_name(Mangler *mangler, const char *name) {
+static void put_name(LinkNameMangler *mangler, const char *name) {
     for (uint32_t i = 0; i < mangler->name_count; i++) {
         if (text_equal(mangler->names[i], name)) {
             buffer_format(&mangler->text, "%u", i);
@@ -82,28 +82,28 @@ static void put_name(Mangler *mangler, const char *name) {
     buffer_format(&mangler->text, "%s@", name);
 }
 
-static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier);
+static void put_type(LinkNameMangler *mangler, const Type *type, const char *element_qualifier);
 
-static void put_scopes(Mangler *mangler, const Scope *scope);
+static void put_scopes(LinkNameMangler *mangler, const Scope *scope);
 
-static Mangler start_instance(const Mangler *outer, const char *template) {
-    Mangler inner = {.text.arena = outer->text.arena};
+static LinkNameMangler start_instance(const LinkNameMangler *outer, const char *template) {
+    LinkNameMangler inner = {.text.arena = outer->text.arena};
     put(&inner, "?$");
     put_name(&inner, template);
     return inner;
 }
 
-static void put_number_argument(Mangler *mangler, int64_t number) {
+static void put_number_argument(LinkNameMangler *mangler, int64_t number) {
     put(mangler, "$0");
     put_number(mangler, number);
 }
 
-static void put_record_name(Mangler *mangler, const Record *record) {
+static void put_record_name(LinkNameMangler *mangler, const Record *record) {
     if (!record->origin) {
         put_name(mangler, record->name);
         return;
     }
-    Mangler inner = start_instance(mangler, record->origin->name->text);
+    LinkNameMangler inner = start_instance(mangler, record->origin->name->text);
     FOR_EACH(const TemplateArgument, argument, record->arguments) {
         if (argument->is_number) {
             put_number_argument(&inner, argument->number.integer);
@@ -120,7 +120,7 @@ static void put_record_name(Mangler *mangler, const Record *record) {
 }
 
 // Writes the enclosing scopes' names, innermost first.
-static void put_scopes(Mangler *mangler, const Scope *scope) {
+static void put_scopes(LinkNameMangler *mangler, const Scope *scope) {
     for (; scope; scope = scope->parent) {
         if (scope->kind == SCOPE_STRUCT)
             put_record_name(mangler, scope->owner->record);
@@ -130,8 +130,8 @@ static void put_scopes(Mangler *mangler, const Scope *scope) {
     put(mangler, "@");
 }
 
-static void put_vector_or_matrix(Mangler *mangler, const Type *type) {
-    Mangler inner = start_instance(mangler, type->kind == TYPE_MATRIX ? "matrix" : "vector");
+static void put_vector_or_matrix(LinkNameMangler *mangler, const Type *type) {
+    LinkNameMangler inner = start_instance(mangler, type->kind == TYPE_MATRIX ? "matrix" : "vector");
     put(&inner, scalar_codes[type->is_long_vector ? type->element->scalar : type->scalar]);
     if (type->kind == TYPE_MATRIX)
         put_number_argument(&inner, type->rows);
@@ -141,7 +141,7 @@ static void put_vector_or_matrix(Mangler *mangler, const Type *type) {
     put(mangler, "@");
 }
 
-static void put_array(Mangler *mangler, const Type *type, const char *element_qualifier) {
+static void put_array(LinkNameMangler *mangler, const Type *type, const char *element_qualifier) {
     uint32_t dimensions = 0;
     for (const Type *level = type; is_array(level); level = level->element)
         dimensions++;
@@ -153,7 +153,7 @@ static void put_array(Mangler *mangler, const Type *type, const char *element_qu
     put_type(mangler, type, "");
 }
 
-static void put_type(Mangler *mangler, const Type *type, const char *element_qualifier) {
+static void put_type(LinkNameMangler *mangler, const Type *type, const char *element_qualifier) {
     if (is_array(type)) {
         put_array(mangler, type, element_qualifier);
     } else if (type->record) {
@@ -166,7 +166,7 @@ static void put_type(Mangler *mangler, const Type *type, const char *element_qua
     }
 }
 
-static void put_result(Mangler *mangler, const Declared *declared) {
+static void put_result(LinkNameMangler *mangler, const Declared *declared) {
     const Type *type = declared->type;
     if (is_array(type))
         put(mangler, "$$B");
@@ -177,7 +177,7 @@ static void put_result(Mangler *mangler, const Declared *declared) {
     put_type(mangler, type, "");
 }
 
-static void put_parameter(Mangler *mangler, const Declared *declared) {
+static void put_parameter(LinkNameMangler *mangler, const Declared *declared) {
     for (uint32_t i = 0; i < mangler->parameter_count; i++) {
         const Declared *earlier = mangler->parameters[i];
         if (earlier->type == declared->type &&
@@ -195,7 +195,7 @@ static void put_parameter(Mangler *mangler, const Declared *declared) {
 }
 
 const char *link_name(Arena *arena, const FunctionDecl *function, const char *name) {
-    Mangler mangler = {.text.arena = arena};
+    LinkNameMangler mangler = {.text.arena = arena};
     put(&mangler, "\1?");
     put_name(&mangler, name);
     put_scopes(&mangler, function->scope);

@@ -43,7 +43,7 @@ static Expr *square_root(Parser *parser, Expr *value) {
 }
 
 static Expr *sum_of_products(Parser *parser, Expr *a, Expr *b) {
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, (Exprs){&a, 1, 1}, a->location);
     Expr *first = loop_component(&loop, a, MODIFIER_IN), *second = loop_component(&loop, b, MODIFIER_IN);
     return reduce_components(&loop, check_binary(parser, TOKEN_STAR, first, second, a->location), TOKEN_PLUS);
@@ -60,7 +60,7 @@ static Expr *try_product(Parser *parser, const Intrinsic *row, Call call) {
         return long_operation(parser, TOKEN_STAR, call.arguments, call.location);
     if (multiplies)
         return sum_of_products(parser, given[0], given[1]);
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, call.arguments, call.location);
     Expr *first = loop_component(&loop, given[0], MODIFIER_IN),
          *second = is_length ? NULL : loop_component(&loop, given[1], MODIFIER_IN);
@@ -71,28 +71,28 @@ static Expr *try_product(Parser *parser, const Intrinsic *row, Call call) {
         parser, reduce_components(&loop, check_binary(parser, TOKEN_STAR, side, side, call.location), TOKEN_PLUS));
 }
 
-static Expr *apply(const Loop *loop, Expr *left, TokenKind operation, Expr *right) {
+static Expr *apply(const ComponentLoop *loop, Expr *left, TokenKind operation, Expr *right) {
     return check_binary(loop->parser, operation, left, right, loop->location);
 }
 
 // Puts the value in a local, so that it is computed once, before the loop.
-static Expr *kept(Loop *loop, Expr *value) {
+static Expr *kept(ComponentLoop *loop, Expr *value) {
     return loop_local(loop, "factor", value->type, value);
 }
 
 // Each of the next four takes the whole arguments and one component of each, and gives that component of the result.
 
-static Expr *normalized(Loop *loop, Expr **whole, Expr **part) {
+static Expr *normalized(ComponentLoop *loop, Expr **whole, Expr **part) {
     Expr *length = square_root(loop->parser, sum_of_products(loop->parser, whole[0], whole[0]));
     return apply(loop, part[0], TOKEN_SLASH, kept(loop, length));
 }
 
-static Expr *reflected(Loop *loop, Expr **whole, Expr **part) {
+static Expr *reflected(ComponentLoop *loop, Expr **whole, Expr **part) {
     Expr *twice = apply(loop, loop_number(loop, 2), TOKEN_STAR, sum_of_products(loop->parser, whole[0], whole[1]));
     return apply(loop, part[0], TOKEN_MINUS, apply(loop, kept(loop, twice), TOKEN_STAR, part[1]));
 }
 
-static Expr *refracted(Loop *loop, Expr **whole, Expr **part) {
+static Expr *refracted(ComponentLoop *loop, Expr **whole, Expr **part) {
     Expr *ratio = whole[2], *zero = loop_number(loop, 0), *one = loop_number(loop, 1);
     Expr *cosine = kept(loop, sum_of_products(loop->parser, whole[0], whole[1]));
     Expr *sine_squared = apply(loop, one, TOKEN_MINUS, apply(loop, cosine, TOKEN_STAR, cosine));
@@ -104,7 +104,7 @@ static Expr *refracted(Loop *loop, Expr **whole, Expr **part) {
     return check_conditional(loop->parser, apply(loop, rest, TOKEN_GREATER_EQUAL, zero), value, zero, loop->location);
 }
 
-static Expr *faced_forward(Loop *loop, Expr **whole, Expr **part) {
+static Expr *faced_forward(ComponentLoop *loop, Expr **whole, Expr **part) {
     Expr *faces = apply(loop, sum_of_products(loop->parser, whole[1], whole[2]), TOKEN_LESS, loop_number(loop, 0));
     return check_conditional(loop->parser, kept(loop, faces), part[0],
                              check_unary(loop->parser, TOKEN_MINUS, part[0], loop->location), loop->location);
@@ -116,7 +116,7 @@ static Expr *try_geometry(Parser *parser, const Intrinsic *row, Call call) {
     static const struct {
         const char *name;
         uint32_t vector_count;
-        Expr *(*component)(Loop *, Expr **, Expr **);
+        Expr *(*component)(ComponentLoop *, Expr **, Expr **);
     } functions[] = {{"normalize", 1, normalized},
                      {"reflect", 2, reflected},
                      {"refract", 2, refracted},
@@ -128,7 +128,7 @@ static Expr *try_geometry(Parser *parser, const Intrinsic *row, Call call) {
     Exprs vectors = {.items = call.arguments.items, .count = match.call ? functions[found].vector_count : 0};
     if (!fit_long_vectors(parser, vectors))
         return NULL;
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, vectors, call.location);
     Scalar scalar = match.result->scalar;
     Expr *whole[3], *part[3];
@@ -160,7 +160,7 @@ Expr *try_long_intrinsic(Parser *parser, const Intrinsic *row, Call call) {
         spread.count--;
     if (!fit_long_vectors(parser, spread))
         return NULL;
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, spread, call.location);
     for (uint32_t i = 0; i < call.arguments.count; i++)
         call.arguments.items[i] = loop_component(&loop, call.arguments.items[i],

@@ -28,12 +28,12 @@ bool long_vector_converts(const Type *from, const Type *to) {
            (is_linear && from->leaf_count > to->leaf_count);
 }
 
-static void append(Loop *loop, Statement *statement) {
+static void append(ComponentLoop *loop, Statement *statement) {
     *loop->link = statement;
     loop->link = &statement->next;
 }
 
-Expr *loop_local(Loop *loop, const char *name, Type *type, Expr *value) {
+Expr *loop_local(ComponentLoop *loop, const char *name, Type *type, Expr *value) {
     Declared declared = {.name = intern(loop->parser, name), .location = loop->location, .type = type};
     Statement *statement = statement_create(loop->parser, STATEMENT_DECLARATION, loop->location);
     statement->variable = variable_create(loop->parser, declared, VARIABLE_LOCAL);
@@ -42,12 +42,12 @@ Expr *loop_local(Loop *loop, const char *name, Type *type, Expr *value) {
     return expr_variable(loop->parser, statement->variable, loop->location);
 }
 
-Expr *loop_number(const Loop *loop, uint32_t value) {
+Expr *loop_number(const ComponentLoop *loop, uint32_t value) {
     return expr_number(loop->parser, SCALAR_LITERAL_INT, (Constant){.bits = value}, loop->location);
 }
 
-void start_loop(Loop *loop, Parser *parser, Exprs operands, Location location) {
-    *loop = (Loop){.parser = parser, .location = location, .length = UINT32_MAX, .link = &loop->first};
+void start_loop(ComponentLoop *loop, Parser *parser, Exprs operands, Location location) {
+    *loop = (ComponentLoop){.parser = parser, .location = location, .length = UINT32_MAX, .link = &loop->first};
     FOR_EACH(Expr *, operand, operands) {
         if ((*operand)->type->is_long_vector)
             loop->length = MIN(loop->length, (*operand)->type->length);
@@ -55,7 +55,7 @@ void start_loop(Loop *loop, Parser *parser, Exprs operands, Location location) {
     loop->index = loop_local(loop, "component", type_scalar(parser->types, SCALAR_UINT), loop_number(loop, 0));
 }
 
-Expr *loop_parameter(Loop *loop, Expr *operand, uint32_t direction) {
+Expr *loop_parameter(ComponentLoop *loop, Expr *operand, uint32_t direction) {
     Parser *parser = loop->parser;
     Declared declared = {.name = intern(parser, "operand"), .location = loop->location, .modifiers = direction};
     declared.type = concrete_type(parser, operand->type);
@@ -69,7 +69,7 @@ Expr *loop_parameter(Loop *loop, Expr *operand, uint32_t direction) {
     return expr_variable(parser, parameter, loop->location);
 }
 
-Expr *loop_component(Loop *loop, Expr *operand, uint32_t direction) {
+Expr *loop_component(ComponentLoop *loop, Expr *operand, uint32_t direction) {
     if (operand->kind == EXPR_CONSTANT && operand->type->kind == TYPE_SCALAR)
         return operand;
     Expr *value = loop_parameter(loop, operand, direction);
@@ -79,7 +79,7 @@ Expr *loop_component(Loop *loop, Expr *operand, uint32_t direction) {
 }
 
 // The call of the function, which ends by giving `result`. That may be NULL.
-static Expr *finish_function(Loop *loop, Expr *result) {
+static Expr *finish_function(ComponentLoop *loop, Expr *result) {
     Parser *parser = loop->parser;
     Statement *end = statement_create(parser, STATEMENT_RETURN, loop->location);
     end->value = result;
@@ -99,7 +99,7 @@ static Expr *finish_function(Loop *loop, Expr *result) {
     return call;
 }
 
-Expr *finish_loop(Loop *loop, Expr *turn, Expr *result) {
+Expr *finish_loop(ComponentLoop *loop, Expr *turn, Expr *result) {
     Parser *parser = loop->parser;
     Statement *repetition = statement_create(parser, STATEMENT_FOR, loop->location);
     repetition->value = check_binary(parser, TOKEN_LESS, loop->index, loop_number(loop, loop->length), loop->location);
@@ -114,7 +114,7 @@ Expr *finish_loop(Loop *loop, Expr *turn, Expr *result) {
     return finish_function(loop, result);
 }
 
-Expr *collect_components(Loop *loop, Expr *component) {
+Expr *collect_components(ComponentLoop *loop, Expr *component) {
     Parser *parser = loop->parser;
     if (component->type->kind == TYPE_VOID)
         return finish_loop(loop, component, NULL);
@@ -124,7 +124,7 @@ Expr *collect_components(Loop *loop, Expr *component) {
     return finish_loop(loop, check_assignment(parser, TOKEN_ASSIGN, target, component, loop->location), result);
 }
 
-Expr *reduce_components(Loop *loop, Expr *component, TokenKind operation) {
+Expr *reduce_components(ComponentLoop *loop, Expr *component, TokenKind operation) {
     Expr *result =
         loop_local(loop, "result", component->type, loop_number(loop, operation == TOKEN_AMPERSAND ? UINT32_MAX : 0));
     return finish_loop(loop, check_assignment(loop->parser, operation, result, component, loop->location), result);
@@ -151,7 +151,7 @@ bool fit_long_vectors(Parser *parser, Exprs operands) {
 }
 
 Expr *long_operation(Parser *parser, TokenKind operation, Exprs operands, Location location) {
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, operands, location);
     loop.is_operator = true;
     Expr *parts[3];
@@ -168,7 +168,7 @@ Expr *long_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *rig
     if (!long_vector_converts(right->type, left->type) ||
         (right->type->kind == TYPE_MATRIX && right->type->leaf_count > 1))
         right = convert(parser, right, left->type);
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, (Exprs){&left, 1, 1}, location);
     loop.is_operator = true;
     Expr *value = loop_component(&loop, right, MODIFIER_IN),

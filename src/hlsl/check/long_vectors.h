@@ -3,7 +3,7 @@
 
 #include "hlsl/check/parser.h"
 
-typedef struct Loop {
+typedef struct ComponentLoop {
     Parser *parser;
     Location location;
     uint32_t length;
@@ -12,20 +12,20 @@ typedef struct Loop {
     Expr *index;
     Statement *first, **link;
     bool is_operator;
-} Loop;
+} ComponentLoop;
 
-Expr *loop_local(Loop *loop, const char *name, Type *type, Expr *value);
-Expr *loop_number(const Loop *loop, uint32_t value);
+Expr *loop_local(ComponentLoop *loop, const char *name, Type *type, Expr *value);
+Expr *loop_number(const ComponentLoop *loop, uint32_t value);
 // The loop's length is that of the shortest operand that is not a scalar. The caller ensures that it is over four.
-void start_loop(Loop *loop, Parser *parser, Exprs operands, Location location);
+void start_loop(ComponentLoop *loop, Parser *parser, Exprs operands, Location location);
 // Passes the operand to the generated function, and returns the parameter. `direction` is MODIFIER_IN, MODIFIER_OUT or
 // both.
-Expr *loop_parameter(Loop *loop, Expr *operand, uint32_t direction);
+Expr *loop_parameter(ComponentLoop *loop, Expr *operand, uint32_t direction);
 // As loop_parameter, but returns the component for the current iteration.
-Expr *loop_component(Loop *loop, Expr *operand, uint32_t direction);
+Expr *loop_component(ComponentLoop *loop, Expr *operand, uint32_t direction);
 // Makes `turn` the loop's body, and returns the call of the function, which returns `result`. That may be NULL.
-Expr *finish_loop(Loop *loop, Expr *turn, Expr *result);
+Expr *finish_loop(ComponentLoop *loop, Expr *turn, Expr *result);
 // Finishes the loop with a vector that has the value of `component` in each iteration.
-Expr *collect_components(Loop *loop, Expr *component);
+Expr *collect_components(ComponentLoop *loop, Expr *component);
 // Finishes the loop by combining the values of `component` in all iterations with the operator.
-Expr *reduce_components(Loop *loop, Expr *component, TokenKind operation);
+Expr *reduce_components(ComponentLoop *loop, Expr *component, TokenKind operation);

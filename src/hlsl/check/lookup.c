@@ -3,11 +3,11 @@
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
-typedef struct Search {
+typedef struct NameSearch {
     const Parser *parser;
     const Symbol *name;
     Binding *found;
-} Search;
+} NameSearch;
 
 bool scope_encloses(const Scope *outer, const Scope *scope) {
     while (scope && scope != outer)
@@ -34,7 +34,7 @@ static bool is_visible(const Parser *parser, const Token *position) {
 }
 
 // Functions from several scopes overload each other. Anything else is ambiguous.
-static void add_result(Search *search, Binding *binding) {
+static void add_result(NameSearch *search, Binding *binding) {
     const Parser *parser = search->parser;
     if (!is_visible(parser, binding->position))
         return;
@@ -51,7 +51,7 @@ static void add_result(Search *search, Binding *binding) {
     }
 }
 
-static inline void search_scope(Search *search, const Scope *scope) {
+static inline void search_scope(NameSearch *search, const Scope *scope) {
     Binding *own =
         scope->filter & filter_bit(search->name) ? scope_find_own(search->parser, scope, search->name) : NULL;
     if (own)
@@ -79,13 +79,13 @@ static void nominate_imports(const Parser *parser, const Scope *scope) {
     }
 }
 
-static void search_struct(Search *search, const Scope *scope) {
+static void search_struct(NameSearch *search, const Scope *scope) {
     for (; scope && !search->found; scope = scope->imports.count ? scope->imports.items[0] : NULL)
         search_scope(search, scope);
 }
 
 Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
-    Search search = {parser, name, NULL};
+    NameSearch search = {parser, name, NULL};
     if (scope->kind == SCOPE_STRUCT) {
         search_struct(&search, scope);
         return search.found;
@@ -106,7 +106,7 @@ Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
 }
 
 // What a using-directive brings counts as declared in the innermost namespace that holds both it and the directive.
-static void search_nominated(Search *search, const Scope *scope) {
+static void search_nominated(NameSearch *search, const Scope *scope) {
     Unit *unit = search->parser->unit;
     uint32_t known = unit->nominated.count, kept = 0;
     nominate_imports(search->parser, scope);
@@ -124,7 +124,7 @@ static void search_nominated(Search *search, const Scope *scope) {
 Binding *look_up(Parser *parser, Symbol *name) {
     if (!name->was_declared)
         return NULL;
-    Search search = {parser, name, NULL};
+    NameSearch search = {parser, name, NULL};
     start_nominating(parser->unit);
     for (const Scope *scope = parser->scope; scope && !search.found; scope = scope->parent) {
         if (scope->kind == SCOPE_STRUCT && (!scope->has_dependent_base || parser->sees_everything))

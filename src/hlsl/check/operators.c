@@ -189,7 +189,7 @@ static Expr *try_assignment_to_cast(Parser *parser, Expr *left, Expr *right, Loc
 static Expr *assign_cropped_matrix(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
     bool keeps_scalar = operation != TOKEN_ASSIGN && type_is_numeric(right->type);
     Scalar scalar = keeps_scalar ? type_common_scalar(left->type, right->type) : left->type->scalar;
-    Loop loop;
+    ComponentLoop loop;
     start_loop(&loop, parser, (Exprs){0}, location);
     loop.length = left->type->rows;
     loop.is_operator = true;

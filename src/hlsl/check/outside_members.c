@@ -4,18 +4,18 @@
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
 
-typedef struct Member {
+typedef struct OutsideMember {
     const Template *definition;
     Scope *owner; // the scope of the instance, or of a struct within it
     const Record *instance;
     FunctionDecl *function; // the member is one of `function`, `variable` and `type`
     Variable *variable;
     Type *type;
-} Member;
+} OutsideMember;
 
 // Gives the scope in which the definition's parameters stand for the instance's arguments, if the definition is
 // for the primary template or the specialization that the instance is from.
-static Scope *bind_to_instance(Parser *parser, const Member *member) {
+static Scope *bind_to_instance(Parser *parser, const OutsideMember *member) {
     Template nested = *member->definition;
     nested.scope = member->owner;
     Deduction deduction = start_deduction(parser, &nested, (TemplateArguments){0});
@@ -38,7 +38,7 @@ static Scope *bind_to_instance(Parser *parser, const Member *member) {
     return scope;
 }
 
-static void adopt_function(Parser *reader, const Member *member) {
+static void adopt_function(Parser *reader, const OutsideMember *member) {
     if (member->function->instance) {
         Template *own = arena_copy(reader->arena, member->definition, sizeof *own);
         own->parameters = own->own_parameters;
@@ -52,7 +52,7 @@ static void adopt_function(Parser *reader, const Member *member) {
 }
 
 static void adopt_definition(Parser *parser, void *context) {
-    const Member *member = context;
+    const OutsideMember *member = context;
     Parser reader = parser_at(parser, member->definition->start, bind_to_instance(parser, member));
     reader.is_tentative = false;
     if (member->function) {
@@ -71,7 +71,7 @@ static void adopt_definition(Parser *parser, void *context) {
         set_initializer(&reader, member->variable, type);
 }
 
-static void find_definition(Parser *parser, const char *name, TemplateKind kind, Member member) {
+static void find_definition(Parser *parser, const char *name, TemplateKind kind, OutsideMember member) {
     const Scope *scope = member.owner;
     while (scope && !(scope->kind == SCOPE_STRUCT && scope->owner->record->origin))
         scope = scope->parent;
@@ -92,17 +92,17 @@ static void find_definition(Parser *parser, const char *name, TemplateKind kind,
 void find_outside_body(Parser *parser, FunctionDecl *function) {
     Scope *owner = function->instance ? function->instance->deduction.template->scope : function->scope;
     find_definition(parser, function->declared.name->text, TEMPLATE_FUNCTION,
-                    (Member){.owner = owner, .function = function});
+                    (OutsideMember){.owner = owner, .function = function});
 }
 
 void require_initializer(Parser *parser, const Binding *member) {
     if (!member->variable->initializer && !member->variable->is_initializing)
         find_definition(parser, member->name->text, TEMPLATE_VARIABLE,
-                        (Member){.owner = (Scope *)member->scope, .variable = member->variable});
+                        (OutsideMember){.owner = (Scope *)member->scope, .variable = member->variable});
 }
 
 void find_outside_struct(Parser *parser, Type *type) {
     if (type->kind == TYPE_STRUCT)
         find_definition(parser, type->record->name, TEMPLATE_STRUCT,
-                        (Member){.owner = type->record->scope->parent, .type = type});
+                        (OutsideMember){.owner = type->record->scope->parent, .type = type});
 }

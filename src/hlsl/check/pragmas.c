@@ -2,29 +2,30 @@
 // tokens, and kept tokens are read out of order, so what is in force is looked up by position.
 #include "hlsl/check/parser.h"
 
-typedef struct Setting {
-    const struct Setting *earlier;
+typedef struct WarningSetting {
+    const struct WarningSetting *earlier;
     const char *warning; // NULL for a `push`
     WarningLevel level;
-} Setting;
+} WarningSetting;
 
 // What holds from a token on.
 typedef struct Pragmas {
     const Token *start;
     uint32_t matrix_order;
-    const Setting *settings;
+    const WarningSetting *settings;
 } Pragmas;
 
-static const Setting *after_diagnostic_pragma(Arena *arena, const Setting *list, const char *text) {
+static const WarningSetting *after_diagnostic_pragma(Arena *arena, const WarningSetting *list, const char *text) {
     const char *name = strstr(text, "\"-W");
     if (name || strstr(text, "push")) {
         WarningLevel level = strstr(text, " ignored")                           ? WARNING_OFF
                              : strstr(text, " error") || strstr(text, " fatal") ? WARNING_AS_ERROR
                                                                                 : WARNING_ON;
-        Setting added = {list, name ? text_from_bytes(arena, (Bytes){name + 3, strcspn(name + 3, "\"")}) : NULL, level};
+        WarningSetting added = {list, name ? text_from_bytes(arena, (Bytes){name + 3, strcspn(name + 3, "\"")}) : NULL,
+                                level};
         return arena_copy(arena, &added, sizeof added);
     }
-    const Setting *push = strstr(text, "pop") ? list : NULL;
+    const WarningSetting *push = strstr(text, "pop") ? list : NULL;
     while (push && push->warning)
         push = push->earlier;
     return push ? push->earlier : list;
@@ -70,7 +71,7 @@ uint32_t pragma_matrix_order(const Parser *parser, const Token *token) {
 }
 
 WarningLevel pragma_warning_level(const Parser *parser, const char *warning) {
-    const Setting *setting = pragmas_at(parser, parser->token - 1).settings;
+    const WarningSetting *setting = pragmas_at(parser, parser->token - 1).settings;
     while (setting && !(setting->warning && text_equal(setting->warning, warning)))
         setting = setting->earlier;
     return setting ? setting->level : WARNING_UNSET;

@@ -4,7 +4,7 @@
 #include "hlsl/check/conversions.h"
 
 // Each sort of change outweighs any number of those before it.
-typedef enum Change {
+typedef enum ConversionStep {
     CHANGE_SPLAT,
     CHANGE_PROMOTION_FROM_COMMON,
     CHANGE_PROMOTION_TO_COMMON,
@@ -13,9 +13,9 @@ typedef enum Change {
     CHANGE_CAST_FROM_COMMON,
     CHANGE_CAST_TO_COMMON,
     CHANGE_TRUNCATION,
-} Change;
+} ConversionStep;
 
-static uint64_t weight(Change change) {
+static uint64_t weight(ConversionStep change) {
     return UINT64_C(1) << (7 * change);
 }
 
@@ -29,7 +29,7 @@ static bool is_promotion(Scalar from, Scalar to) {
 }
 
 // `promotion` tells whether this is the step to the common type or the step from it.
-static uint64_t step_cost(Scalar from, Scalar to, Change promotion) {
+static uint64_t step_cost(Scalar from, Scalar to, ConversionStep promotion) {
     if (from == to)
         return 0;
     if (is_promotion(from, to))

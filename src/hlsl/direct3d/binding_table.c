@@ -12,26 +12,26 @@
 
 typedef enum Column { COLUMN_NAME, COLUMN_BINDING, COLUMN_SPACE, COLUMN_COUNT } Column;
 
-typedef struct Cell {
+typedef struct TableCell {
     const char *text;
     const char *start; // in the table
-} Cell;
+} TableCell;
 
-typedef ARRAY(Cell) Row;
+typedef ARRAY(TableCell) TableRow;
 
-typedef struct Reader {
+typedef struct TableReader {
     Lowerer *lowerer;
     const BindingTableText *source;
     const char *next;
-} Reader;
+} TableReader;
 
-static _Noreturn void reject_at(const Reader *reader, const char *position, const char *mistake) {
+static _Noreturn void reject_at(const TableReader *reader, const char *position, const char *mistake) {
     const BindingTableText *source = reader->source;
     reader->lowerer->location = source->location + (source->is_file ? (uint32_t)(position - source->text) : 0);
     reject(reader->lowerer, "in the binding table, %s [binding-table]", mistake);
 }
 
-static Cell read_cell(Reader *reader) {
+static TableCell read_cell(TableReader *reader) {
     bool is_quoted = *reader->next == '"';
     const char *start = reader->next;
     Bytes text = {start + is_quoted, strcspn(start + is_quoted, is_quoted ? "\"" ROW_ENDS : "\"," ROW_ENDS)};
@@ -44,15 +44,15 @@ static Cell read_cell(Reader *reader) {
         reject_at(reader, start, "quotes must enclose a whole cell");
     while (!is_quoted && text.size && strchr(BLANKS, text.data[text.size - 1]))
         text.size--;
-    return (Cell){text_from_bytes(reader->lowerer->arena, text), start};
+    return (TableCell){text_from_bytes(reader->lowerer->arena, text), start};
 }
 
 // Empty at the table's end.
-static Row read_row(Reader *reader) {
-    Row row = {0};
+static TableRow read_row(TableReader *reader) {
+    TableRow row = {0};
     reader->next += strspn(reader->next, BLANKS ROW_ENDS);
     while (!strchr(ROW_ENDS, *reader->next)) {
-        Cell cell = read_cell(reader);
+        TableCell cell = read_cell(reader);
         ARRAY_PUSH(reader->lowerer->arena, row, cell);
         reader->next += *reader->next == ',';
         reader->next += strspn(reader->next, BLANKS);
@@ -60,7 +60,7 @@ static Row read_row(Reader *reader) {
     return row;
 }
 
-static uint32_t find_column(const Reader *reader, Row headings, const char *name) {
+static uint32_t find_column(const TableReader *reader, TableRow headings, const char *name) {
     uint32_t found = 0, count = 0;
     for (uint32_t i = 0; i < headings.count; i++) {
         if (text_equal_ignoring_case(headings.items[i].text, name)) {
@@ -85,7 +85,7 @@ static Bytes key_of(Arena *arena, char register_class, const char *name) {
     return bytes_of(text_format(arena, "%c%s", register_class, name));
 }
 
-static void add_entry(const Reader *reader, Map *table, Cell name, Cell binding, Cell space) {
+static void add_entry(const TableReader *reader, Map *table, TableCell name, TableCell binding, TableCell space) {
     Arena *arena = reader->lowerer->arena;
     Register *entry = NEW(arena, Register);
     entry->class = binding.text[0];
@@ -101,12 +101,12 @@ Map read_binding_table(Lowerer *lowerer, const BindingTableText *source) {
     Map table = {.arena = lowerer->arena};
     if (!source->text)
         return table;
-    Reader reader = {lowerer, source, source->text};
-    Row headings = read_row(&reader);
+    TableReader reader = {lowerer, source, source->text};
+    TableRow headings = read_row(&reader);
     uint32_t columns[COLUMN_COUNT];
     for (Column column = 0; column < COLUMN_COUNT; column++)
         columns[column] = find_column(&reader, headings, names[column]);
-    for (Row row; (row = read_row(&reader)).count;) {
+    for (TableRow row; (row = read_row(&reader)).count;) {
         if (row.count != headings.count)
             reject_at(&reader, row.items[0].start,
                       text_format(lowerer->arena, "the row that starts with '%s' has %u cells, and the first has %u",

@@ -5,12 +5,12 @@
 #include "hlsl/lower/variables.h"
 #include "spirv/bindings.h"
 
-typedef struct Declaration {
+typedef struct DeclaredResource {
     const Descriptor *descriptor;
     HlslFacts *facts;
-} Declaration;
+} DeclaredResource;
 
-typedef ARRAY(Declaration) Declarations;
+typedef ARRAY(DeclaredResource) Declarations;
 
 static ResourceShape image_shape(const Lowerer *lowerer, const Type *image, uint32_t modifiers) {
     const ObjectInfo *object = image->object;
@@ -144,22 +144,22 @@ static Declarations describe_resources(Lowerer *lowerer) {
                 describe_descriptor(lowerer, part, order++);
                 if (!type_is_object(variable->declared.type, OBJECT_HEAP))
                     ARRAY_PUSH(lowerer->arena, declarations,
-                               (Declaration){part, module_id(lowerer->module, part->id)->facts});
+                               (DeclaredResource){part, module_id(lowerer->module, part->id)->facts});
             }
         }
     }
     return declarations;
 }
 
-static bool is_unbounded(const Declaration *declaration) {
+static bool is_unbounded(const DeclaredResource *declaration) {
     return type_is_unsized(declaration->descriptor->type);
 }
 
-static uint32_t register_count(const Declaration *declaration, uint32_t first) {
+static uint32_t register_count(const DeclaredResource *declaration, uint32_t first) {
     return is_unbounded(declaration) ? UINT32_MAX - first : declaration->descriptor->type->leaf_count;
 }
 
-static void allocate(Lowerer *lowerer, BindingAllocator *allocator, const Declaration *declaration) {
+static void allocate(Lowerer *lowerer, BindingAllocator *allocator, const DeclaredResource *declaration) {
     HlslFacts *facts = declaration->facts;
     uint64_t lowest = 0;
     FOR_EACH(const BindingRange, range, allocator->taken)
@@ -203,7 +203,7 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
     BindingAllocator allocator = binding_allocator_create(lowerer->arena);
     if (options->reserves_unused_registers)
         reserve_named_registers(lowerer, &allocator, register_class);
-    FOR_EACH(const Declaration, declaration, declarations) {
+    FOR_EACH(const DeclaredResource, declaration, declarations) {
         const HlslFacts *facts = declaration->facts;
         if (facts->register_class != register_class || !facts->has_register)
             continue;
@@ -214,7 +214,7 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
                    NO_REGISTER - 1);
         bindings_reserve(&allocator, facts->register_space, facts->register_index, count);
     }
-    FOR_EACH(const Declaration, declaration, declarations) {
+    FOR_EACH(const DeclaredResource, declaration, declarations) {
         HlslFacts *facts = declaration->facts;
         if (facts->register_class != register_class || facts->has_register)
             continue;
@@ -228,7 +228,7 @@ static void assign_class(Lowerer *lowerer, Declarations declarations, char regis
 void assign_registers(Lowerer *lowerer, const BindingTableText *binding_table) {
     Map table = read_binding_table(lowerer, binding_table);
     Declarations declarations = describe_resources(lowerer);
-    FOR_EACH(const Declaration, declaration, declarations) {
+    FOR_EACH(const DeclaredResource, declaration, declarations) {
         take_given_register(lowerer, declaration->descriptor, declaration->facts);
         take_listed_register(&table, declaration->facts);
     }

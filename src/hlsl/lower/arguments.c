@@ -166,7 +166,7 @@ static Place argument_place(Lowerer *lowerer, const Expr *call, uint32_t index) 
     return lower_whole(lowerer, argument);
 }
 
-Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
+CallArguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     uint32_t count = call->operand_count, *order = NEW_ARRAY(lowerer->arena, uint32_t, count), late_count = 0;
     Place *passed = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = passed + count;
     order_arguments(lowerer, call, order);
@@ -180,5 +180,5 @@ Arguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     }
     for (uint32_t i = 0; i < late_count; i++)
         passed[order[i]] = pass_argument(lowerer, call, order[i], passed[order[i]], &targets[order[i]]);
-    return (Arguments){passed, targets};
+    return (CallArguments){passed, targets};
 }

@@ -17,9 +17,9 @@ static inline bool is_output(const Variable *parameter) {
 }
 
 // Both arrays have one Place for each operand of the call.
-typedef struct Arguments {
+typedef struct CallArguments {
     Place *passed;  // what the function gets
     Place *targets; // where each argument is copied back after the call; the type is NULL if it is not copied
-} Arguments;
+} CallArguments;
 
-Arguments pass_arguments(Lowerer *lowerer, const Expr *call);
+CallArguments pass_arguments(Lowerer *lowerer, const Expr *call);

@@ -126,7 +126,7 @@ Place lower_call(Lowerer *lowerer, const Expr *call) {
     lowerer->has_inline_instructions |= instruction != NULL;
     if (instruction)
         return value_place(lower_inline_instruction(lowerer, call, instruction), call->type);
-    Arguments arguments = pass_arguments(lowerer, call);
+    CallArguments arguments = pass_arguments(lowerer, call);
     const Expr *accessor = lowerer->debug ? NULL : accessor_result(call->function);
     if (accessor)
         return read_through(lowerer, call, accessor, arguments.passed);

@@ -52,7 +52,7 @@ void debug_note_value(Lowerer *lowerer, const Place *place, Id value) {
     operands[0] = debug_variable(lowerer, variable, 0);
     operands[1] = value;
     operands[2] = lowerer->debug->expression;
-    for (const Step *step = place->path; step; step = step->previous)
+    for (const AccessStep *step = place->path; step; step = step->previous)
         operands[2 + step->count] = step->index;
     instruction_append(&lowerer->block->code, mark_create(lowerer, DEBUG(DebugValue), operands, count));
 }

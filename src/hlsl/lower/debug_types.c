@@ -3,9 +3,9 @@
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/spirv_types.h"
 
-typedef struct Position {
+typedef struct DebugPosition {
     Id source, line, column;
-} Position;
+} DebugPosition;
 
 static Id number(Lowerer *lowerer, uint32_t value) {
     return constant_uint(lowerer, value);
@@ -48,11 +48,11 @@ Id debug_source(Lowerer *lowerer, const char *file) {
 }
 
 // What is predeclared is said to be where it is used.
-static Position position_of(Lowerer *lowerer, Location location) {
+static DebugPosition position_of(Lowerer *lowerer, Location location) {
     KilnLocation place = source_map_resolve(lowerer->program->sources, location ? location : lowerer->location);
     Id source = debug_source(lowerer, place.file ? place.file : "");
     Id line = number(lowerer, place.line);
-    return (Position){source, line, number(lowerer, place.column)};
+    return (DebugPosition){source, line, number(lowerer, place.column)};
 }
 
 void debug_start(Lowerer *lowerer) {
@@ -90,7 +90,7 @@ static Id describe_scalar(Lowerer *lowerer, Scalar scalar) {
 // An object is a class with no members.
 static Id describe_composite(Lowerer *lowerer, Type *type) {
     bool is_struct = type->kind == TYPE_STRUCT;
-    Position at = position_of(lowerer, is_struct ? type->record->location : 0);
+    DebugPosition at = position_of(lowerer, is_struct ? type->record->location : 0);
     Id name = text(lowerer, type_name(lowerer->arena, type)), flags = number(lowerer, DEBUG(FlagIsPublic));
     uint32_t start[] = {name,      number(lowerer, is_struct ? DEBUG(Structure) : DEBUG(Class)),
                         at.source, at.line,
@@ -156,7 +156,7 @@ Id debug_function(Lowerer *lowerer, const FunctionDecl *function) {
     FOR_EACH(Variable *const, parameter, function->parameters)
         ARRAY_PUSH(lowerer->arena, signature, debug_type(lowerer, (*parameter)->declared.type));
     Id type = debug_global(lowerer, DEBUG(DebugTypeFunction), signature.items, signature.count);
-    Position at = position_of(lowerer, function->declared.location);
+    DebugPosition at = position_of(lowerer, function->declared.location);
     return *description = debug_global(
                lowerer, DEBUG(DebugFunction),
                OPERANDS(name, type, at.source, at.line, at.column, lowerer->debug->unit, name, flags, at.line));
@@ -170,7 +170,7 @@ Id debug_variable(Lowerer *lowerer, const Variable *variable, Id global) {
     Id name = text(lowerer, declared->name->text);
     Id type = debug_type(lowerer, type_is_object(declared->type, OBJECT_CONSTANT_BUFFER) ? declared->type->element
                                                                                          : declared->type);
-    Position at = position_of(lowerer, declared->location);
+    DebugPosition at = position_of(lowerer, declared->location);
     if (global)
         return debug_global(lowerer, DEBUG(DebugGlobalVariable),
                             OPERANDS(name, type, at.source, at.line, at.column, lowerer->debug->unit, name, global,
@@ -181,7 +181,7 @@ Id debug_variable(Lowerer *lowerer, const Variable *variable, Id global) {
 }
 
 Id debug_block(Lowerer *lowerer, Location location) {
-    Position at = position_of(lowerer, location);
+    DebugPosition at = position_of(lowerer, location);
     return debug_global(lowerer, DEBUG(DebugLexicalBlock),
                         OPERANDS(at.source, at.line, at.column, lowerer->debug->current.scope));
 }

@@ -8,13 +8,13 @@
 #include <math.h>
 
 // One image instruction. The optional operands are 0 where they are absent.
-typedef struct Access {
+typedef struct ImageAccess {
     SpvOp opcode;
     Id image, coordinates;
     Id detail; // the reference, the component or the texel
     Id bias, level, gradients[2], offset, offsets, sample, least_level;
     Argument *status;
-} Access;
+} ImageAccess;
 
 static SpvOp sparse_opcode(SpvOp opcode) {
     switch (opcode) {
@@ -26,7 +26,7 @@ static SpvOp sparse_opcode(SpvOp opcode) {
     }
 }
 
-static uint32_t list_operands(Lowerer *lowerer, const Access *access, uint32_t *operands) {
+static uint32_t list_operands(Lowerer *lowerer, const ImageAccess *access, uint32_t *operands) {
     bool is_fixed = access->offset && is_constant(lowerer, access->offset);
     const struct {
         Id value;
@@ -55,7 +55,7 @@ static uint32_t list_operands(Lowerer *lowerer, const Access *access, uint32_t *
 
 enum { MOST_OPERANDS = 12 };
 
-static Id emit_access(Lowerer *lowerer, const Access *access, Type *type) {
+static Id emit_access(Lowerer *lowerer, const ImageAccess *access, Type *type) {
     uint32_t operands[MOST_OPERANDS], count = list_operands(lowerer, access, operands);
     if (!access->status)
         return emit(lowerer, access->opcode, type, operands, count);
@@ -66,7 +66,7 @@ static Id emit_access(Lowerer *lowerer, const Access *access, Type *type) {
     return emit_extract(lowerer, type, both, 1);
 }
 
-static Id read_as(Lowerer *lowerer, const Access *access, const Type *image, Type *type) {
+static Id read_as(Lowerer *lowerer, const ImageAccess *access, const Type *image, Type *type) {
     Type *texel = texel_type(lowerer, image);
     Type *vector = type_components(lowerer->types, type->scalar, type->leaf_count);
     return convert_value(lowerer, convert_value(lowerer, emit_access(lowerer, access, texel), texel, vector), vector,
@@ -74,10 +74,10 @@ static Id read_as(Lowerer *lowerer, const Access *access, const Type *image, Typ
 }
 
 Id read_plainly(Lowerer *lowerer, const Argument *resource, Id coordinates, Type *type, Argument *status) {
-    Access access = {.opcode = resource->type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
-                     .image = resource->value,
-                     .coordinates = coordinates,
-                     .status = status};
+    ImageAccess access = {.opcode = resource->type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
+                          .image = resource->value,
+                          .coordinates = coordinates,
+                          .status = status};
     return emit_access(lowerer, &access, type);
 }
 
@@ -88,7 +88,7 @@ static Id plain_image(Lowerer *lowerer, Id image, const Type *type) {
 }
 
 // Starts an access from the image, its sampler and the coordinates. Returns the argument after them.
-static Argument *start_sampling(const Operation *operation, Access *access) {
+static Argument *start_sampling(const Operation *operation, ImageAccess *access) {
     Lowerer *lowerer = operation->lowerer;
     Argument *next = operation->arguments;
     Type *image = next->type;
@@ -107,7 +107,7 @@ static Id offset_value(Lowerer *lowerer, const Argument *offset) {
 }
 
 // The arguments that may end a call: offsets, the least level, and the status. Returns the number of offsets.
-static uint32_t read_optional_arguments(const Operation *operation, Argument *next, Access *access) {
+static uint32_t read_optional_arguments(const Operation *operation, Argument *next, ImageAccess *access) {
     uint32_t offsets = 0;
     for (; next < operation->arguments + operation->count; next++) {
         const IntrinsicParameter *parameter = &operation->parameters[next - operation->arguments];
@@ -125,7 +125,7 @@ static Id lower_sample(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     uint32_t flags = operation->row->detail;
     const Type *image = operation->arguments[0].type;
-    Access access = {0};
+    ImageAccess access = {0};
     Argument *next = start_sampling(operation, &access);
     access.detail = flags & SAMPLE_COMPARE ? next++->value : 0;
     access.bias = flags & SAMPLE_BIAS ? next++->value : 0;
@@ -149,7 +149,7 @@ static Id lower_sample(const Operation *operation) {
     return read_as(lowerer, &access, image, operation->type);
 }
 
-static Id gather_at_offsets(const Operation *operation, Access access, const Argument *offsets) {
+static Id gather_at_offsets(const Operation *operation, ImageAccess access, const Argument *offsets) {
     enum { TEXELS = 4 };
     Lowerer *lowerer = operation->lowerer;
     const Type *image = operation->arguments[0].type;
@@ -172,7 +172,7 @@ static Id gather_at_offsets(const Operation *operation, Access access, const Arg
 static Id lower_gather(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     bool compares = operation->row->detail & SAMPLE_COMPARE;
-    Access access = {.opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather};
+    ImageAccess access = {.opcode = compares ? SpvOpImageDrefGather : SpvOpImageGather};
     Argument *next = start_sampling(operation, &access);
     access.detail = compares ? next++->value : constant_uint(lowerer, operation->row->code);
     access.sample = compares && operation->row->code ? constant_uint(lowerer, operation->row->code) : 0;
@@ -182,22 +182,22 @@ static Id lower_gather(const Operation *operation) {
 }
 
 // `level` is the sample of a multisampled image, and may be 0 for the first.
-static Access texel_access(Lowerer *lowerer, Id image, const Type *type, Id coordinates, Id level) {
-    Access access = {.opcode = type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
-                     .image = plain_image(lowerer, image, type),
-                     .coordinates = coordinates};
+static ImageAccess texel_access(Lowerer *lowerer, Id image, const Type *type, Id coordinates, Id level) {
+    ImageAccess access = {.opcode = type->object->register_class == 'u' ? SpvOpImageRead : SpvOpImageFetch,
+                          .image = plain_image(lowerer, image, type),
+                          .coordinates = coordinates};
     if (image_has_levels(type) || type->object->flags & OBJECT_MULTISAMPLED)
         *(image_has_levels(type) ? &access.level : &access.sample) = level ? level : constant_uint(lowerer, 0);
     return access;
 }
 
 Id load_texel(Lowerer *lowerer, Place place) {
-    Access access = texel_access(lowerer, place.base, place.image, place.index, place.level);
+    ImageAccess access = texel_access(lowerer, place.base, place.image, place.index, place.level);
     return read_as(lowerer, &access, place.image, place.type);
 }
 
 void store_texel(Lowerer *lowerer, Place place, Id value) {
-    Access access = texel_access(lowerer, place.base, place.image, place.index, place.level);
+    ImageAccess access = texel_access(lowerer, place.base, place.image, place.index, place.level);
     Type *written = type_components(lowerer->types, texel_type(lowerer, place.image)->scalar, place.type->leaf_count);
     access.detail = convert_value(lowerer, value, place.type, written);
     uint32_t operands[MOST_OPERANDS], count = list_operands(lowerer, &access, operands);
@@ -205,7 +205,7 @@ void store_texel(Lowerer *lowerer, Place place, Id value) {
 }
 
 // Vulkan takes an offset that is no constant only in a gather.
-static void fold_in_offset(Lowerer *lowerer, Access *access, Type *point, Type *offset) {
+static void fold_in_offset(Lowerer *lowerer, ImageAccess *access, Type *point, Type *offset) {
     require_portable(lowerer, "a Load with an offset that is not a constant");
     Id steps[4];
     for (uint32_t i = 0; i < point->leaf_count; i++)
@@ -225,8 +225,8 @@ static Id lower_load(const Operation *operation) {
     Id level = image_has_levels(image) ? extract_component(lowerer, arguments[1].value, arguments[1].type, count) : 0;
     if (image->object->flags & OBJECT_MULTISAMPLED)
         level = next++->value;
-    Access access = texel_access(lowerer, arguments[0].value, image,
-                                 convert_value(lowerer, arguments[1].value, arguments[1].type, point), level);
+    ImageAccess access = texel_access(lowerer, arguments[0].value, image,
+                                      convert_value(lowerer, arguments[1].value, arguments[1].type, point), level);
     read_optional_arguments(operation, next, &access);
     if (access.offset && !is_constant(lowerer, access.offset) && !lowerer->target->has_computed_offsets)
         fold_in_offset(lowerer, &access, point, next->type);
@@ -280,7 +280,7 @@ static Id as_direct3d_operation(const Operation *operation) {
 Id lower_image(const Operation *operation) {
     Lowerer *lowerer = operation->lowerer;
     const Argument *arguments = operation->arguments;
-    Access access = {0};
+    ImageAccess access = {0};
     switch (operation->row->lowering) {
     case LOWER_SAMPLE: return lower_sample(operation);
     case LOWER_GATHER: return lower_gather(operation);
@@ -301,9 +301,9 @@ Id lower_image(const Operation *operation) {
     default:
         if (!may_be_pixel_shader(lowerer))
             reject(lowerer, "only a pixel shader can read a subpass input [subpass-stage]");
-        access = (Access){.opcode = SpvOpImageRead,
-                          .image = arguments[0].value,
-                          .sample = operation->count > 1 ? arguments[1].value : 0};
+        access = (ImageAccess){.opcode = SpvOpImageRead,
+                               .image = arguments[0].value,
+                               .sample = operation->count > 1 ? arguments[1].value : 0};
         access.coordinates = constant_null(lowerer, type_vector(lowerer->types, SCALAR_INT, 2));
         return read_as(lowerer, &access, arguments[0].type, operation->type);
     }

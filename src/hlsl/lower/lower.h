@@ -18,11 +18,11 @@ typedef enum PlaceKind {
     PLACE_STAGE,      // a tree of stage variables, for the vertex `index`
 } PlaceKind;
 
-typedef struct Step {
-    const struct Step *previous;
+typedef struct AccessStep {
+    const struct AccessStep *previous;
     Id index;
     uint32_t count; // of the steps up to this one
-} Step;
+} AccessStep;
 
 // How the values in some memory are stored.
 typedef struct Storage {
@@ -39,7 +39,7 @@ typedef struct Place {
     PlaceKind kind;
     Type *type;
     Id base, index;
-    const Step *path;
+    const AccessStep *path;
     Storage storage;
     union {
         struct Descriptor *descriptor;

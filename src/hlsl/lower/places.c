@@ -38,8 +38,8 @@ static Place indexable(Lowerer *lowerer, Place place) {
 }
 
 Place with_step(Lowerer *lowerer, Place place, Id index, Type *type) {
-    Step *step = NEW(lowerer->arena, Step);
-    *step = (Step){place.path, index, place.path ? place.path->count + 1 : 1};
+    AccessStep *step = NEW(lowerer->arena, AccessStep);
+    *step = (AccessStep){place.path, index, place.path ? place.path->count + 1 : 1};
     place.path = step;
     place.type = type;
     place.storage.block = 0;
@@ -56,7 +56,7 @@ Id place_pointer(Lowerer *lowerer, const Place *place) {
     Id type = pointer_type(lowerer, place->storage.class, stored_type(lowerer, place->type, place->storage));
     Instruction *chain = emit_raw(lowerer, SpvOpAccessChain, type, NULL, place->path->count + 1);
     chain->operands[0] = place->base;
-    for (const Step *step = place->path; step; step = step->previous)
+    for (const AccessStep *step = place->path; step; step = step->previous)
         chain->operands[step->count] = step->index;
     return chain->result;
 }

@@ -62,13 +62,14 @@ void leave_source_block(Lowerer *lowerer, const SourcePoint *outer) {
         move_to(lowerer, lowerer->line_locations.items[lowerer->line - 1]);
 }
 
-static const Piece *constant_pieces(Lowerer *lowerer, const Expr *constant) {
-    Piece *pieces = NEW_ARRAY(lowerer->arena, Piece, constant->type->leaf_count);
+static const VariablePiece *constant_pieces(Lowerer *lowerer, const Expr *constant) {
+    VariablePiece *pieces = NEW_ARRAY(lowerer->arena, VariablePiece, constant->type->leaf_count);
     for (uint32_t i = 0; i < constant->type->leaf_count; i++) {
         uint32_t words[2];
         Scalar scalar = type_leaf(lowerer->types, constant->type, i)->scalar;
         bool is_wide = computed_words(lowerer, constant->values[i], scalar, words) == 2;
-        pieces[i] = (Piece){.kind = PIECE_CONSTANT, .bits = (is_wide ? (uint64_t)words[1] << 32 : 0) | words[0]};
+        pieces[i] =
+            (VariablePiece){.kind = PIECE_CONSTANT, .bits = (is_wide ? (uint64_t)words[1] << 32 : 0) | words[0]};
     }
     return pieces;
 }
@@ -83,7 +84,7 @@ static Contents contents_of(Lowerer *lowerer, const Variable *variable, const So
     else if (!place && variable->initializer && variable->initializer->kind == EXPR_CONSTANT)
         contents.pieces = constant_pieces(lowerer, variable->initializer);
     else
-        contents.pieces = NEW_ARRAY(lowerer->arena, Piece, description->type->scalar_count);
+        contents.pieces = NEW_ARRAY(lowerer->arena, VariablePiece, description->type->scalar_count);
     return contents;
 }
 
@@ -144,11 +145,11 @@ void describe_read(Lowerer *lowerer, const Expr *expr, Id value) {
     if (!binding || binding->contents->whole)
         return;
     uint32_t total = description->type->scalar_count;
-    Piece *pieces = arena_copy(lowerer->arena, binding->contents->pieces, total * sizeof *pieces);
+    VariablePiece *pieces = arena_copy(lowerer->arena, binding->contents->pieces, total * sizeof *pieces);
     for (uint32_t i = 0; i < source_type(lowerer, expr->type)->scalar_count; i++) {
         uint64_t scalar = offset + (is_swizzle ? expr->components[i] : i);
         if (scalar < total && pieces[scalar].kind == PIECE_UNKNOWN)
-            pieces[scalar] = (Piece){.kind = PIECE_OF_VALUE, .id = value, .index = i};
+            pieces[scalar] = (VariablePiece){.kind = PIECE_OF_VALUE, .id = value, .index = i};
     }
     unshared_contents(lowerer, binding)->pieces = pieces;
 }

@@ -6,18 +6,18 @@
 #include "hlsl/lower/variables.h"
 #include "spirv/bindings.h"
 
-typedef struct Resource {
+typedef struct BoundResource {
     Variable *variable;
     Type *type;     // without its arrays
     uint32_t count; // of its bindings
     HlslSlot slot, counter;
-} Resource;
+} BoundResource;
 
 typedef struct Binder {
     Lowerer *lowerer;
     const HlslOptions *options;
     BindingAllocator allocator;
-    ARRAY(Resource) resources;
+    ARRAY(BoundResource) resources;
     Map by_variable;
 } Binder;
 
@@ -25,11 +25,11 @@ static bool is_live(const Lowerer *lowerer, Id id) {
     return id && module_definition(lowerer->module, id);
 }
 
-static bool is_heap(const Resource *resource) {
+static bool is_heap(const BoundResource *resource) {
     return type_is_object(resource->type, OBJECT_HEAP);
 }
 
-static bool is_used(const Binder *binder, const Resource *resource, bool of_counter) {
+static bool is_used(const Binder *binder, const BoundResource *resource, bool of_counter) {
     for (const Descriptor *descriptor = descriptors_of(binder->lowerer, resource->variable); descriptor;
          descriptor = descriptor->next) {
         if (is_live(binder->lowerer, of_counter ? descriptor->counter : descriptor->id))
@@ -38,7 +38,7 @@ static bool is_used(const Binder *binder, const Resource *resource, bool of_coun
     return false;
 }
 
-static char class_of(const Binder *binder, const Resource *resource) {
+static char class_of(const Binder *binder, const BoundResource *resource) {
     const Declared *declared = &resource->variable->declared;
     if (find_attribute(declared->attributes, "vk::combinedimagesampler"))
         return 't';
@@ -55,7 +55,7 @@ static uint32_t shift_of(const Binder *binder, char class, uint32_t space) {
     return amount;
 }
 
-static uint32_t space_of(const Binder *binder, const Resource *resource) {
+static uint32_t space_of(const Binder *binder, const BoundResource *resource) {
     const Register *slot = &resource->variable->declared.slot;
     return slot->has_space ? slot->space : binder->options->default_space;
 }
@@ -65,12 +65,12 @@ static HlslSlot reserve(Binder *binder, uint32_t set, uint32_t binding, uint32_t
     return (HlslSlot){true, binding, set};
 }
 
-static HlslSlot allocate(Binder *binder, const Resource *resource, uint32_t set) {
+static HlslSlot allocate(Binder *binder, const BoundResource *resource, uint32_t set) {
     uint32_t lowest = binder->options->shift_implicit_bindings ? shift_of(binder, class_of(binder, resource), set) : 0;
     return (HlslSlot){true, bindings_allocate(&binder->allocator, set, lowest, resource->count), set};
 }
 
-static HlslSlot mapped_slot(const Binder *binder, const Resource *resource) {
+static HlslSlot mapped_slot(const Binder *binder, const BoundResource *resource) {
     const Register *written = &resource->variable->declared.slot;
     for (uint32_t i = binder->options->register_slots.count; i-- > 0;) { // the last one counts
         const HlslRegisterSlot *mapping = &binder->options->register_slots.items[i];
@@ -83,7 +83,7 @@ static HlslSlot mapped_slot(const Binder *binder, const Resource *resource) {
            resource->variable->declared.name->text);
 }
 
-static HlslSlot chosen_slot(const Binder *binder, const Resource *resource) {
+static HlslSlot chosen_slot(const Binder *binder, const BoundResource *resource) {
     const HlslOptions *options = binder->options;
     const Declared *declared = &resource->variable->declared;
     const Attribute *attribute = find_attribute(declared->attributes, "vk::binding");
@@ -102,7 +102,7 @@ static HlslSlot chosen_slot(const Binder *binder, const Resource *resource) {
                       declared->slot.index + shift_of(binder, class_of(binder, resource), space), space};
 }
 
-static void reserve_chosen(Binder *binder, Resource *resource) {
+static void reserve_chosen(Binder *binder, BoundResource *resource) {
     resource->slot = chosen_slot(binder, resource);
     if (resource->slot.given)
         reserve(binder, resource->slot.set, resource->slot.binding, resource->count);
@@ -116,7 +116,7 @@ static void reserve_chosen(Binder *binder, Resource *resource) {
             reserve(binder, binder->options->counter_heap_slot.set, binder->options->counter_heap_slot.binding, 1);
 }
 
-static void allocate_counter(Binder *binder, Resource *resource) {
+static void allocate_counter(Binder *binder, BoundResource *resource) {
     binder->lowerer->location = resource->variable->declared.location;
     if (!resource->counter.given && binder->options->register_slots.count)
         reject(binder->lowerer, "-fvk-bind-register cannot place the counter of '%s' [unmapped-register]",
@@ -128,46 +128,46 @@ static void allocate_counter(Binder *binder, Resource *resource) {
 // The order is DXC's: resources as they are declared, then the counters as code asks for them, then the heaps.
 static void allocate_rest(Binder *binder) {
     bool ignores_use = binder->options->checked_bindings;
-    FOR_EACH(Resource, resource, binder->resources) {
+    FOR_EACH(BoundResource, resource, binder->resources) {
         if (!resource->slot.given && !is_heap(resource))
             resource->slot = allocate(binder, resource, resource->slot.set);
         if (type_is_object(resource->type, OBJECT_APPEND_BUFFER) ||
             type_is_object(resource->type, OBJECT_CONSUME_BUFFER))
             allocate_counter(binder, resource);
     }
-    FOR_EACH(Resource, resource, binder->resources) {
+    FOR_EACH(BoundResource, resource, binder->resources) {
         if (ignores_use && has_counter(binder->lowerer, resource->type))
             allocate_counter(binder, resource);
     }
     FOR_EACH(Variable *, variable, binder->lowerer->counted) {
-        Resource *resource = map_get(&binder->by_variable, (Bytes){(const char *)variable, sizeof *variable});
+        BoundResource *resource = map_get(&binder->by_variable, (Bytes){(const char *)variable, sizeof *variable});
         if (!is_heap(resource) && (!ignores_use || is_used(binder, resource, true)))
             allocate_counter(binder, resource);
     }
-    FOR_EACH(Resource, resource, binder->resources) {
+    FOR_EACH(BoundResource, resource, binder->resources) {
         if (!is_heap(resource) && is_used(binder, resource, true))
             allocate_counter(binder, resource);
     }
     for (uint32_t holds_samplers = 0; holds_samplers < 2; holds_samplers++) {
-        FOR_EACH(Resource, heap, binder->resources) {
+        FOR_EACH(BoundResource, heap, binder->resources) {
             if (is_heap(heap) && heap->type->length == holds_samplers && !heap->slot.given &&
                 (ignores_use || descriptors_of(binder->lowerer, heap->variable)))
                 heap->slot = allocate(binder, heap, 0);
         }
     }
-    FOR_EACH(Resource, heap, binder->resources) {
+    FOR_EACH(BoundResource, heap, binder->resources) {
         if (is_heap(heap) && is_used(binder, heap, true))
             allocate_counter(binder, heap);
     }
 }
 
-static bool is_sampler(const Resource *resource) {
+static bool is_sampler(const BoundResource *resource) {
     return type_is_resource(resource->type) && resource->type->object->register_class == 's';
 }
 
 // Views of one kind may share a binding on purpose, as in bindless tables, if the source says so with vk::binding.
-static bool can_share(const Resource *a, const Resource *b) {
-    const Resource *other = is_sampler(a) ? b : is_sampler(b) ? a : NULL;
+static bool can_share(const BoundResource *a, const BoundResource *b) {
+    const BoundResource *other = is_sampler(a) ? b : is_sampler(b) ? a : NULL;
     if (other && type_is_object(other->type, OBJECT_IMAGE) && other->type->object->register_class == 't')
         return true;
     const Declared *first = &a->variable->declared, *second = &b->variable->declared;
@@ -180,13 +180,13 @@ static bool can_share(const Resource *a, const Resource *b) {
 static void reject_collisions(Binder *binder) {
     Lowerer *lowerer = binder->lowerer;
     Map owners = {.arena = lowerer->arena};
-    FOR_EACH(Resource, resource, binder->resources) {
+    FOR_EACH(BoundResource, resource, binder->resources) {
         if (!is_used(binder, resource, false))
             continue;
         MapEntry *entry =
             map_entry(&owners, (Bytes){(const char *)(uint32_t[]){resource->slot.set, resource->slot.binding},
                                        2 * sizeof(uint32_t)});
-        const Resource *earlier = entry->value;
+        const BoundResource *earlier = entry->value;
         if (earlier && !can_share(earlier, resource)) {
             const Declared *declared = &resource->variable->declared;
             report(lowerer->program, KILN_SEVERITY_ERROR, declared->location,
@@ -210,7 +210,7 @@ static void decorate_slot(Module *module, Id id, HlslSlot slot, uint32_t offset)
     module_decorate(module, id, NO_MEMBER, SpvDecorationDescriptorSet, OPERANDS(slot.set));
 }
 
-static void decorate_descriptor(Lowerer *lowerer, const Resource *resource, const Descriptor *descriptor) {
+static void decorate_descriptor(Lowerer *lowerer, const BoundResource *resource, const Descriptor *descriptor) {
     Module *module = lowerer->module;
     const Declared *declared = &resource->variable->declared;
     bool has_live_counter = is_live(lowerer, descriptor->counter);
@@ -253,18 +253,18 @@ void assign_bindings(Lowerer *lowerer) {
         Type *type = type_without_arrays(variable->declared.type);
         if (takes_binding(variable))
             ARRAY_PUSH(lowerer->arena, binder.resources,
-                       (Resource){.variable = variable,
-                                  .type = type,
-                                  .count = counts_elements ? MAX(variable->declared.type->leaf_count, 1u) : 1});
+                       (BoundResource){.variable = variable,
+                                       .type = type,
+                                       .count = counts_elements ? MAX(variable->declared.type->leaf_count, 1u) : 1});
     }
-    FOR_EACH(Resource, resource, binder.resources) {
+    FOR_EACH(BoundResource, resource, binder.resources) {
         map_entry(&binder.by_variable, BYTES_OF(resource->variable))->value = resource;
         reserve_chosen(&binder, resource);
     }
     allocate_rest(&binder);
     if (binder.options->checked_bindings)
         reject_collisions(&binder);
-    FOR_EACH(const Resource, resource, binder.resources) {
+    FOR_EACH(const BoundResource, resource, binder.resources) {
         for (const Descriptor *descriptor = descriptors_of(lowerer, resource->variable); descriptor;
              descriptor = descriptor->next)
             decorate_descriptor(lowerer, resource, descriptor);

@@ -53,7 +53,7 @@ static const Extension extensions[] = {
 };
 #undef ONE
 
-typedef struct Needs {
+typedef struct CapabilityScan {
     Lowerer *lowerer;
     Module *module;
     uint32_t line; // of the instruction that is being looked at
@@ -61,15 +61,15 @@ typedef struct Needs {
     bool has_derivatives;
     const Instruction *first_derivative;
     uint8_t *has_halves; // for each type
-} Needs;
+} CapabilityScan;
 
 // Makes the next error point at the current instruction or global.
-static Lowerer *at_current_line(const Needs *needs) {
+static Lowerer *at_current_line(const CapabilityScan *needs) {
     move_to_line(needs->lowerer, needs->global ? line_of_id(needs->module, needs->global) : needs->line);
     return needs->lowerer;
 }
 
-static void need_extension(const Needs *needs, const char *name) {
+static void need_extension(const CapabilityScan *needs, const char *name) {
     const char *older = "SPV_NV_compute_shader_derivatives";
     if (text_equal(name, "SPV_KHR_compute_shader_derivatives") && asks_for_extension(needs->lowerer, older))
         name = older;
@@ -84,7 +84,7 @@ static void need_extension(const Needs *needs, const char *name) {
     module_require_extension(needs->module, name);
 }
 
-static void need(const Needs *needs, SpvCapability capability) {
+static void need(const CapabilityScan *needs, SpvCapability capability) {
     if (module_has_capability(needs->module, capability))
         return;
     module_require_capability(needs->module, capability);
@@ -95,7 +95,7 @@ static void need(const Needs *needs, SpvCapability capability) {
     }
 }
 
-static const Instruction *type_of(const Needs *needs, Id value) {
+static const Instruction *type_of(const CapabilityScan *needs, Id value) {
     return module_definition(needs->module, module_type_of(needs->module, value));
 }
 
@@ -107,7 +107,7 @@ static bool is_extended_format(SpvImageFormat format) {
            (format >= SpvImageFormatRgb10a2ui && format <= SpvImageFormatR8ui);
 }
 
-static void scan_image_type(const Needs *needs, const uint32_t *image) {
+static void scan_image_type(const CapabilityScan *needs, const uint32_t *image) {
     bool is_sampled = image[IMAGE_SAMPLED] == 1;
     if (image[IMAGE_DIMENSIONS] == SpvDim1D)
         need(needs, is_sampled ? SpvCapabilitySampled1D : SpvCapabilityImage1D);
@@ -139,7 +139,7 @@ static bool is_storage_buffer(const Module *module, SpvStorageClass class, Id po
            module_find_decoration(module, without_arrays(module, pointee)->result, NO_MEMBER, SpvDecorationBufferBlock);
 }
 
-static void scan_halves(const Needs *needs, SpvStorageClass class, Id pointee) {
+static void scan_halves(const CapabilityScan *needs, SpvStorageClass class, Id pointee) {
     if (!needs->has_halves[pointee])
         return;
     if (class == SpvStorageClassInput || class == SpvStorageClassOutput)
@@ -160,7 +160,7 @@ bool has_model(const Module *module, SpvExecutionModel first, SpvExecutionModel 
     return false;
 }
 
-static void scan_layer(const Needs *needs, SpvBuiltIn built_in) {
+static void scan_layer(const CapabilityScan *needs, SpvBuiltIn built_in) {
     const Module *module = needs->module;
     bool is_early = has_model(module, SpvExecutionModelVertex, SpvExecutionModelTessellationEvaluation);
     if (is_early && module->version >= SPIRV_1_5)
@@ -171,7 +171,7 @@ static void scan_layer(const Needs *needs, SpvBuiltIn built_in) {
         need(needs, built_in == SpvBuiltInLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport);
 }
 
-static void scan_built_in(const Needs *needs, SpvBuiltIn built_in) {
+static void scan_built_in(const CapabilityScan *needs, SpvBuiltIn built_in) {
     switch (built_in) {
     case SpvBuiltInClipDistance: need(needs, SpvCapabilityClipDistance); break;
     case SpvBuiltInCullDistance: need(needs, SpvCapabilityCullDistance); break;
@@ -215,7 +215,7 @@ static void scan_built_in(const Needs *needs, SpvBuiltIn built_in) {
     }
 }
 
-static void scan_variable(const Needs *needs, const Instruction *variable) {
+static void scan_variable(const CapabilityScan *needs, const Instruction *variable) {
     Id pointee = module_definition(needs->module, variable->type)->operands[1];
     scan_halves(needs, variable->operands[0], pointee);
     if (module_definition(needs->module, pointee)->opcode == SpvOpTypeRuntimeArray)
@@ -238,7 +238,7 @@ static void scan_variable(const Needs *needs, const Instruction *variable) {
     }
 }
 
-static void scan_global(const Needs *needs, const Instruction *global) {
+static void scan_global(const CapabilityScan *needs, const Instruction *global) {
     const uint32_t *operands = global->operands;
     switch (global->opcode) {
     case SpvOpTypeInt:
@@ -293,7 +293,7 @@ static SpvCapability non_uniform_capability(const Module *module, const Instruct
                       : SpvCapabilitySampledImageArrayNonUniformIndexing;
 }
 
-static void scan_non_uniform(const Needs *needs, const Instruction *instruction) {
+static void scan_non_uniform(const CapabilityScan *needs, const Instruction *instruction) {
     need(needs, SpvCapabilityShaderNonUniform);
     if (instruction->opcode != SpvOpAccessChain)
         return;
@@ -306,7 +306,7 @@ static void scan_non_uniform(const Needs *needs, const Instruction *instruction)
         need(needs, non_uniform_capability(needs->module, base));
 }
 
-static void scan_image_access(Needs *needs, const Instruction *access, SpvOp plain) {
+static void scan_image_access(CapabilityScan *needs, const Instruction *access, SpvOp plain) {
     bool is_sampling = plain <= SpvOpImageSampleDrefExplicitLod,
          has_detail = plain >= SpvOpImageGather && plain != SpvOpImageRead;
     uint32_t mask_index = has_detail || (is_sampling && plain >= SpvOpImageSampleDrefImplicitLod) ? 3 : 2;
@@ -341,7 +341,7 @@ static SpvCapability group_capability(const Instruction *instruction) {
 }
 
 // If the flags are computed, only a constant that is or-ed into them can be checked.
-static void scan_ray_flags(const Needs *needs, Id flags) {
+static void scan_ray_flags(const CapabilityScan *needs, Id flags) {
     const Instruction *source = module_definition(needs->module, flags);
     bool is_union = source->opcode == SpvOpBitwiseOr;
     for (uint32_t i = 0, known; i < 1u + is_union; i++)
@@ -350,7 +350,7 @@ static void scan_ray_flags(const Needs *needs, Id flags) {
             need(needs, SpvCapabilityRayTracingOpacityMicromapEXT);
 }
 
-static void scan_other(Needs *needs, const Instruction *instruction) {
+static void scan_other(CapabilityScan *needs, const Instruction *instruction) {
     switch (instruction->opcode) {
     case SpvOpImageSparseFetch: scan_image_access(needs, instruction, SpvOpImageFetch); break;
     case SpvOpImageSparseGather:
@@ -382,7 +382,7 @@ static void scan_other(Needs *needs, const Instruction *instruction) {
         need_extension(needs, "SPV_EXT_demote_to_helper_invocation");
 }
 
-static void scan_instruction(Needs *needs, const Instruction *instruction) {
+static void scan_instruction(CapabilityScan *needs, const Instruction *instruction) {
     SpvOp opcode = instruction->opcode;
     needs->line = instruction->line;
     if (instruction->flags & VALUE_NON_UNIFORM)
@@ -410,7 +410,7 @@ static void scan_instruction(Needs *needs, const Instruction *instruction) {
         needs->first_derivative = instruction;
 }
 
-static void scan_model(const Needs *needs, SpvExecutionModel model) {
+static void scan_model(const CapabilityScan *needs, SpvExecutionModel model) {
     if (model == SpvExecutionModelTessellationControl || model == SpvExecutionModelTessellationEvaluation)
         need(needs, SpvCapabilityTessellation);
     else if (model == SpvExecutionModelGeometry)
@@ -421,7 +421,7 @@ static void scan_model(const Needs *needs, SpvExecutionModel model) {
         need(needs, uses_nv_rays(needs->lowerer) ? SpvCapabilityRayTracingNV : SpvCapabilityRayTracingKHR);
 }
 
-static void scan_mode(const Needs *needs, uint32_t mode) {
+static void scan_mode(const CapabilityScan *needs, uint32_t mode) {
     switch (mode) {
     case SpvExecutionModeSampleInterlockOrderedEXT: need(needs, SpvCapabilityFragmentShaderSampleInterlockEXT); break;
     case SpvExecutionModeShadingRateInterlockOrderedEXT:
@@ -445,7 +445,7 @@ static void scan_mode(const Needs *needs, uint32_t mode) {
     }
 }
 
-static void scan_entry_point(Needs *needs, const EntryPoint *entry) {
+static void scan_entry_point(CapabilityScan *needs, const EntryPoint *entry) {
     KilnStage stage = stage_of_entry_point(entry);
     needs->has_derivatives = false;
     needs->first_derivative = NULL;
@@ -459,7 +459,7 @@ static void scan_entry_point(Needs *needs, const EntryPoint *entry) {
         arrange_quads(needs->lowerer, entry, needs->first_derivative);
 }
 
-static void scan_export(Needs *needs, const Function *function) {
+static void scan_export(CapabilityScan *needs, const Function *function) {
     FOR_EACH_BLOCK(block, function) {
         FOR_EACH_INSTRUCTION(instruction, block->code)
             scan_instruction(needs, instruction);
@@ -468,7 +468,7 @@ static void scan_export(Needs *needs, const Function *function) {
 
 void require_capabilities(Lowerer *lowerer) {
     Module *module = lowerer->module;
-    Needs needs = {
+    CapabilityScan needs = {
         .lowerer = lowerer, .module = module, .has_halves = NEW_ARRAY(lowerer->arena, uint8_t, module->ids.count)};
     Words spelled_out = module->capabilities;
     module->capabilities = (Words){0};

@@ -6,14 +6,14 @@
 enum { MOST_FIELDS = 64, MOST_STEPS = 4 };
 
 // `(value << distance) & mask`, where a negative distance shifts zeros in from the left.
-typedef struct Field {
+typedef struct ShiftedMask {
     Id value;
     int32_t distance;
     uint32_t mask;
-} Field;
+} ShiftedMask;
 
 typedef struct Fields {
-    Field items[MOST_FIELDS];
+    ShiftedMask items[MOST_FIELDS];
     uint32_t count, unions;
     uint32_t cost; // of the instructions that the rewrite would remove
 } Fields;
@@ -23,7 +23,7 @@ static uint32_t shifted(uint32_t bits, int32_t distance) {
 }
 
 // Takes in the instruction that gives the field's value, if that is a mask or a shift by a constant.
-static bool look_through(const Module *module, Field *field) {
+static bool look_through(const Module *module, ShiftedMask *field) {
     const Instruction *step = module_definition(module, field->value);
     bool masks = step->opcode == SpvOpBitwiseAnd;
     bool shifts = step->opcode >= SpvOpShiftRightLogical && step->opcode <= SpvOpShiftLeftLogical;
@@ -35,12 +35,12 @@ static bool look_through(const Module *module, Field *field) {
     uint32_t kept = shifted(masks ? number : shifted(UINT32_MAX, distance), field->distance);
     if (abs(field->distance + distance) >= 32 || (step->opcode == SpvOpShiftRightArithmetic && field->mask & ~kept))
         return false;
-    *field = (Field){step->operands[0], field->distance + distance, field->mask & kept};
+    *field = (ShiftedMask){step->operands[0], field->distance + distance, field->mask & kept};
     return true;
 }
 
 static void add_field(const Combiner *combiner, Fields *fields, Id value) {
-    Field field = {value, 0, UINT32_MAX};
+    ShiftedMask field = {value, 0, UINT32_MAX};
     bool goes = true;
     for (uint32_t i = 0; i < MOST_STEPS; i++) {
         goes = goes && single_use_definition(combiner, field.value);
@@ -48,7 +48,7 @@ static void add_field(const Combiner *combiner, Fields *fields, Id value) {
             break;
         fields->cost += goes;
     }
-    Field *known = fields->items;
+    ShiftedMask *known = fields->items;
     while (known < fields->items + fields->count && (known->value != field.value || known->distance != field.distance))
         known++;
     if (known == fields->items + fields->count)
@@ -69,11 +69,11 @@ static void collect_fields(Combiner *combiner, Fields *fields, const Instruction
     }
 }
 
-static bool needs_mask(const Field *field) {
+static bool needs_mask(const ShiftedMask *field) {
     return field->mask != shifted(UINT32_MAX, field->distance);
 }
 
-static Id build_field(Combiner *combiner, const Field *field) {
+static Id build_field(Combiner *combiner, const ShiftedMask *field) {
     Id type = combiner->root->type, value = field->value;
     if (field->distance)
         value = build(&combiner->builder, field->distance < 0 ? SpvOpShiftRightLogical : SpvOpShiftLeftLogical, type,

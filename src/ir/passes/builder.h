@@ -7,7 +7,7 @@
 
 #include "ir/passes/context.h"
 
-// A bit for numbers that are not ids: a Place's index that is used as a value, or a version of a slot's unknown
+// A bit for numbers that are not ids: a SlotPointer's index that is used as a value, or a version of a slot's unknown
 // content.
 #define NOT_AN_ID 0x80000000u
 
@@ -35,14 +35,14 @@ typedef enum Split {
 } Split;
 
 // A pointer into slots.
-typedef struct Place {
+typedef struct SlotPointer {
     Id type;
     uint32_t slot;
     Split split;
     bool is_precise;
     uint32_t index_count; // the number of indices that lead into the slot's matrix or vector
     Id indices[2];
-} Place;
+} SlotPointer;
 
 typedef struct LocalVariable {
     Instruction instruction;
@@ -52,11 +52,11 @@ typedef struct LocalVariable {
 } LocalVariable;
 
 // The slots that had changed since a target was opened, when an edge to it was taken.
-typedef struct Edge {
-    struct Edge *next;
+typedef struct FlowEdge {
+    struct FlowEdge *next;
     uint32_t count;
     SlotChange changes[];
-} Edge;
+} FlowEdge;
 
 typedef enum TargetKind {
     TARGET_IN_LINE, // evaluation simply goes on: its construct was folded, unrolled or inlined
@@ -66,11 +66,11 @@ typedef enum TargetKind {
 } TargetKind;
 
 // A join that is being built.
-struct Target {
+struct JumpTarget {
     TargetKind kind;
     Join *join;
     Construct *construct;
-    Edge *first_edge, *last_edge;
+    FlowEdge *first_edge, *last_edge;
     uint32_t phi_slot;   // where the source's phis are kept, one after the other
     uint32_t slot_count; // the number of slots that outlive it
     uint32_t log_count, known_count;
@@ -78,9 +78,9 @@ struct Target {
     uint32_t serial;
     InstructionList *outer_code;
     // Of a TARGET_BREAK:
-    Target *outer;
-    uint32_t flag_slot;      // true while inner constructs are being left on the way here
-    ARRAY(Target *) pending; // the outer targets of jumps that have to leave through this one
+    JumpTarget *outer;
+    uint32_t flag_slot;          // true while inner constructs are being left on the way here
+    ARRAY(JumpTarget *) pending; // the outer targets of jumps that have to leave through this one
     // Of a loop being unrolled:
     uint32_t folds_at_turn; // folded_comparisons when the turn began; UINT32_MAX after its first test
     bool is_counted;        // a test that leaves the loop was decided in this turn
@@ -115,13 +115,13 @@ typedef struct Builder {
     Words buckets;
     ARRAY(Slot) slots;
     ARRAY(SlotChange) log; // old values, to undo an arm's changes
-    ARRAY(Place) places;
+    ARRAY(SlotPointer) places;
     Words rows, row_slots; // scratch for merging
     uint32_t depth;        // how deeply the current arm is nested
     uint32_t nesting;      // how deeply the source's constructs and calls are nested here
     uint32_t versions;
-    Target *innermost_break;
-    Target *after_discard; // for DXIL: the end of the entry point
+    JumpTarget *innermost_break;
+    JumpTarget *after_discard; // for DXIL: the end of the entry point
     // A return stores its value in `result_place` if there is one, and else leaves it in `result`.
     Id result_place, result;
     uint32_t steps, folded_comparisons;
@@ -132,8 +132,8 @@ typedef struct Builder {
 // Values that arrive by several edges, and are to be merged into one.
 typedef struct Merge {
     uint32_t count;
-    const Target *target; // for phis
-    Id condition;         // for a select instead: the first value is taken if it is true
+    const JumpTarget *target; // for phis
+    Id condition;             // for a select instead: the first value is taken if it is true
 } Merge;
 
 enum { SMALL_COUNT = 16 };
@@ -197,12 +197,12 @@ uint32_t add_slot(Builder *builder, Id type, Id value);
 void set_slot(Builder *builder, uint32_t index, Id value);
 Id slot_value(Builder *builder, uint32_t index);
 void forget_slot(Builder *builder, uint32_t index);
-void mark_target(Builder *builder, Target *target);
+void mark_target(Builder *builder, JumpTarget *target);
 void enter_arm(Builder *builder, InstructionList *code);
-void leave_arm(Builder *builder, const Target *target);
-void record_edge(Builder *builder, Target *target);
+void leave_arm(Builder *builder, const JumpTarget *target);
+void record_edge(Builder *builder, JumpTarget *target);
 // Sets each slot to what the target's edges bring.
-void merge_edges(Builder *builder, const Target *target, Id condition);
+void merge_edges(Builder *builder, const JumpTarget *target, Id condition);
 // A value may be 0 for undefined, and so may the result. Resources are merged like any other value.
 Id merge_plainly(Builder *builder, const Merge *merge, Id type, const Id *values);
 Instruction *append_phi(Builder *builder, Join *join, Id type, const Id *values, uint32_t count);
@@ -219,7 +219,7 @@ static inline bool is_place(Id pointer) {
     return pointer & NOT_AN_ID;
 }
 
-static inline Place *place_of(const Builder *builder, Id pointer) {
+static inline SlotPointer *place_of(const Builder *builder, Id pointer) {
     return &builder->places.items[pointer & ~NOT_AN_ID];
 }
 
@@ -269,18 +269,18 @@ Id build_instruction(Builder *builder, Instruction *form);
 void follow_source(Builder *builder, const Instruction *source);
 
 // control.c
-void open_in_line(Builder *builder, Target *target, Join *source);
-void add_phi_slots(Builder *builder, Target *target, Join *source);
+void open_in_line(Builder *builder, JumpTarget *target, Join *source);
+void add_phi_slots(Builder *builder, JumpTarget *target, Join *source);
 void set_phi_slots(Builder *builder, const Join *source, uint32_t edge);
 void bind_phis(Builder *builder, const Join *source);
 // `source` gives the control hints, and may be NULL.
-void open_construct(Builder *builder, Target *target, uint32_t opcode, uint32_t arm_count, const Construct *source);
-void enter_branch(Builder *builder, const Target *target, uint32_t arm);
-void leave_branch(Builder *builder, const Target *target);
-bool close_if(Builder *builder, const Target *target);
+void open_construct(Builder *builder, JumpTarget *target, uint32_t opcode, uint32_t arm_count, const Construct *source);
+void enter_branch(Builder *builder, const JumpTarget *target, uint32_t arm);
+void leave_branch(Builder *builder, const JumpTarget *target);
+bool close_if(Builder *builder, const JumpTarget *target);
 // Closes a loop, switch or scope whose arms have all been left, and gives the phis of `source` their values.
-bool close_breakable(Builder *builder, const Target *target, const Join *source);
-bool build_jump(Builder *builder, Target *target);
+bool close_breakable(Builder *builder, const JumpTarget *target, const Join *source);
+bool build_jump(Builder *builder, JumpTarget *target);
 bool evaluate_jump(Builder *builder, const Jump *jump);
 bool evaluate_if(Builder *builder, const Construct *source);
 bool evaluate_switch(Builder *builder, const Construct *source);
@@ -288,4 +288,4 @@ bool evaluate_scope(Builder *builder, InstructionList code, Join *exit);
 
 // loops.c
 bool evaluate_loop(Builder *builder, Construct *source);
-void close_back_edge(Builder *builder, const Target *header);
+void close_back_edge(Builder *builder, const JumpTarget *header);

@@ -33,7 +33,7 @@ Words find_origins(Builder *builder, const Instruction *phi) {
     ARRAY_PUSH(builder->arena, work, phi->result);
     while (work.count) {
         const Instruction *source = module_definition(module, work.items[--work.count]);
-        Note *note = note_of(builder->passes, source->result);
+        IdFacts *note = note_of(builder->passes, source->result);
         if (note->stamp == stamp || source->opcode == SpvOpUndef)
             continue;
         note->stamp = stamp;

@@ -2,7 +2,7 @@
 #include "ir/passes/combine.h"
 
 const Instruction *single_use_definition(const Combiner *combiner, Id value) {
-    const Note *note = note_of(combiner->passes, value);
+    const IdFacts *note = note_of(combiner->passes, value);
     bool is_near = note->is_local && note->parent == note_of(combiner->passes, combiner->root->result)->parent;
     return is_near && note->use_count == 1 ? module_definition(combiner->module, value) : NULL;
 }
@@ -20,7 +20,7 @@ static void replace_root(Combiner *combiner, InstructionList *code, Instruction 
         append_instruction(&combiner->builder, (Instruction[]){form_of(SpvOpCopyObject, root->type, &value, 1)});
     reserve_notes(passes);
     FOR_EACH_INSTRUCTION(instruction, *added) {
-        Note *note = note_of(passes, instruction->result);
+        IdFacts *note = note_of(passes, instruction->result);
         note->is_local = note->is_gathered = true;
         note->parent = note_of(passes, root->result)->parent;
         count_operands(passes, instruction, 1);
@@ -41,7 +41,7 @@ static void combine_instruction(Combiner *combiner, InstructionList *code, Instr
     combiner->root = root;
     combiner->builder.code = &added;
     combiner->builder.line = root->line;
-    Scalar scalar = scalar_of(combiner->module, root->type);
+    IrScalar scalar = scalar_of(combiner->module, root->type);
     Id value = 0;
     if (scalar.kind == SpvOpTypeInt || scalar.kind == SpvOpTypeBool)
         value = combine_integers(combiner);

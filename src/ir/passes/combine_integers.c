@@ -46,29 +46,29 @@ static Id combine_sign(Combiner *combiner) {
 }
 
 // The integers from `low` to `high` of a 32-bit value.
-typedef struct Range {
+typedef struct IntegerRange {
     Id value;
     int64_t low, high;
     bool is_signed;
-} Range;
+} IntegerRange;
 
 // The range in which the comparison gives `outcome`. Its `value` is 0 if that is not a range with a constant end.
-static Range range_of(const Combiner *combiner, Id condition, bool outcome) {
+static IntegerRange range_of(const Combiner *combiner, Id condition, bool outcome) {
     const Module *module = combiner->module;
     const Instruction *test = single_use_definition(combiner, condition);
-    Constant bound;
+    IrConstant bound;
     if (!test || test->opcode < SpvOpUGreaterThan || test->opcode > SpvOpSLessThanEqual)
-        return (Range){0};
+        return (IntegerRange){0};
     bool is_reversed = is_constant(module, test->operands[0]);
     if (!read_constant(module, test->operands[!is_reversed], &bound) || bound.count > 1 || bound.scalar.width != 32)
-        return (Range){0};
+        return (IntegerRange){0};
     // The opcodes are >, >=, < and <=, each without a sign and then with one.
     uint32_t number = test->opcode - SpvOpUGreaterThan;
     bool is_signed = number & 1, includes = ((number & 2) != 0) == outcome,
          is_upper = (number >= 4) ^ is_reversed ^ !outcome;
     int64_t end = is_signed ? signed_value(bound.bits[0], 32) : (int64_t)bound.bits[0];
-    Range range = {test->operands[is_reversed], is_signed ? INT32_MIN : 0, is_signed ? INT32_MAX : UINT32_MAX,
-                   is_signed};
+    IntegerRange range = {test->operands[is_reversed], is_signed ? INT32_MIN : 0, is_signed ? INT32_MAX : UINT32_MAX,
+                          is_signed};
     if (is_upper)
         range.high = end - !includes;
     else
@@ -80,8 +80,8 @@ static Range range_of(const Combiner *combiner, Id condition, bool outcome) {
 static Id combine_range(Combiner *combiner) {
     Module *module = combiner->module;
     bool is_inside = combiner->root->opcode == SpvOpLogicalAnd;
-    Range a = range_of(combiner, combiner->root->operands[0], is_inside),
-          b = range_of(combiner, combiner->root->operands[1], is_inside);
+    IntegerRange a = range_of(combiner, combiner->root->operands[0], is_inside),
+                 b = range_of(combiner, combiner->root->operands[1], is_inside);
     int64_t low = MAX(a.low, b.low), high = MIN(a.high, b.high);
     if (!a.value || a.value != b.value || a.is_signed != b.is_signed || low > high)
         return 0;

@@ -111,7 +111,7 @@ Id build_conversion(Builder *builder, Id type, Id value) {
     return build_construct(builder, type, members, count);
 }
 
-static Id select_by_constant(Builder *builder, const Constant *condition, Id if_true, Id if_false) {
+static Id select_by_constant(Builder *builder, const IrConstant *condition, Id if_true, Id if_false) {
     if (condition->count == 1)
         return condition->bits[0] ? if_true : if_false;
     uint32_t operands[2 + MOST_LANES] = {if_true, if_false};
@@ -160,7 +160,7 @@ Id build_select(Builder *builder, Id condition, Id if_true, Id if_false) {
         return if_true;
     if (is_undefined(module, if_true))
         return if_false;
-    Constant constant;
+    IrConstant constant;
     if (read_constant(module, known_condition(builder, condition), &constant))
         return select_by_constant(builder, &constant, if_true, if_false);
     const Instruction *negation = defined_by(module, condition, SpvOpLogicalNot);

@@ -16,13 +16,13 @@ enum {
     MOST_SPLIT_SCALARS = 1024,
 };
 
-typedef struct Extent Extent;
+typedef struct CodeExtent CodeExtent;
 
 // What the passes know of an id. The array moves when reserve_notes is called.
-typedef struct Note {
+typedef struct IdFacts {
     union {
         Construct *parent;     // of an instruction that a round made
-        Extent *extent;        // of a value, while demote.c walks its function
+        CodeExtent *extent;    // of a value, while demote.c walks its function
         Join *join;            // of a label
         Body *body;            // of a function
         uint32_t *slot_starts; // of a struct type: each member's first slot and their end, for two kinds of Split
@@ -42,14 +42,14 @@ typedef struct Note {
     bool is_indexed_in_loop : 1; // a variable that is indexed dynamically within a loop
     // Of a struct or array type; knows_resources: holds_resources has been computed.
     bool knows_resources : 1, holds_resources : 1;
-} Note;
+} IdFacts;
 
 typedef struct Passes {
     Module *module;
     Arena *arena;
     Diagnostics *diagnostics;
     PassOptions options;
-    ARRAY(Note) notes;
+    ARRAY(IdFacts) notes;
     uint32_t stamp;
     Words private_variables;
     Words scalar_counts; // by struct type, for source_values.c
@@ -79,11 +79,11 @@ typedef struct Round {
     uint32_t problem_line;
 } Round;
 
-static inline Note *note_of(const Passes *passes, Id id) {
+static inline IdFacts *note_of(const Passes *passes, Id id) {
     return &passes->notes.items[id];
 }
 
-static inline void count_use(Note *note, int change) {
+static inline void count_use(IdFacts *note, int change) {
     if (note->use_count != UINT8_MAX)
         note->use_count = (uint8_t)(note->use_count + change);
 }

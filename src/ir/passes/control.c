@@ -11,14 +11,14 @@ enum { FLATTEN_BUDGET = 10, HINTED_FLATTEN_BUDGET = 200, COSTLY_INSTRUCTION = 4 
 // The code in front of a `break` is run in every iteration only if it costs no more than this.
 enum { EXIT_BUDGET = 4 };
 
-void add_phi_slots(Builder *builder, Target *target, Join *source) {
+void add_phi_slots(Builder *builder, JumpTarget *target, Join *source) {
     source->target = target;
     target->phi_slot = builder->slots.count;
     FOR_EACH_INSTRUCTION(phi, source->phis)
         add_slot(builder, phi->type, 0);
 }
 
-static Words origins_in(const Target *target, uint32_t slot) {
+static Words origins_in(const JumpTarget *target, uint32_t slot) {
     return target->origins ? target->origins[slot - target->phi_slot] : (Words){0};
 }
 
@@ -42,25 +42,26 @@ void bind_phis(Builder *builder, const Join *source) {
     }
 }
 
-void open_in_line(Builder *builder, Target *target, Join *source) {
-    *target = (Target){.kind = TARGET_IN_LINE};
+void open_in_line(Builder *builder, JumpTarget *target, Join *source) {
+    *target = (JumpTarget){.kind = TARGET_IN_LINE};
     add_phi_slots(builder, target, source);
 }
 
-static void close_in_line(Builder *builder, const Target *target, const Join *source) {
+static void close_in_line(Builder *builder, const JumpTarget *target, const Join *source) {
     bind_phis(builder, source);
     builder->slots.count = target->phi_slot;
 }
 
 static bool evaluate_in_line(Builder *builder, InstructionList code, Join *exit) {
-    Target target;
+    JumpTarget target;
     open_in_line(builder, &target, exit);
     bool goes_on = evaluate_code(builder, code);
     close_in_line(builder, &target, exit);
     return goes_on;
 }
 
-void open_construct(Builder *builder, Target *target, uint32_t opcode, uint32_t arm_count, const Construct *source) {
+void open_construct(Builder *builder, JumpTarget *target, uint32_t opcode, uint32_t arm_count,
+                    const Construct *source) {
     Construct *construct = target->construct = construct_create(builder->arena, opcode, arm_count, builder->line);
     if (source) {
         construct->instruction.operands = source->instruction.operands;
@@ -77,26 +78,26 @@ void open_construct(Builder *builder, Target *target, uint32_t opcode, uint32_t 
     }
 }
 
-void enter_branch(Builder *builder, const Target *target, uint32_t arm) {
+void enter_branch(Builder *builder, const JumpTarget *target, uint32_t arm) {
     enter_arm(builder, &target->construct->arms[arm].code);
     if (target->construct->instruction.opcode == OP_IF)
         learn_condition(builder, &target->construct->condition, arm == 0);
 }
 
-void leave_branch(Builder *builder, const Target *target) {
+void leave_branch(Builder *builder, const JumpTarget *target) {
     leave_arm(builder, target);
     forget_values(builder, target->known_count);
 }
 
-static void add_pending(Builder *builder, Target *stop, Target *goal) {
-    FOR_EACH(Target *, known, stop->pending) {
+static void add_pending(Builder *builder, JumpTarget *stop, JumpTarget *goal) {
+    FOR_EACH(JumpTarget *, known, stop->pending) {
         if (*known == goal)
             return;
     }
     ARRAY_PUSH(builder->arena, stop->pending, goal);
 }
 
-bool build_jump(Builder *builder, Target *target) {
+bool build_jump(Builder *builder, JumpTarget *target) {
     if (target->kind == TARGET_IN_LINE)
         return true;
     if (target->kind == TARGET_BREAK && target != builder->innermost_break) {
@@ -145,7 +146,7 @@ static uint32_t cost_of(const Builder *builder, const Instruction *instruction) 
 }
 
 // The first round never flattens, since its arms are still full of dead code.
-static bool is_worth_flattening(const Builder *builder, const Target *target) {
+static bool is_worth_flattening(const Builder *builder, const JumpTarget *target) {
     const Construct *construct = target->construct;
     uint32_t control = construct_control(construct), cost = 0;
     if (!builder->optimize || !builder->round->number || control & SpvSelectionControlDontFlattenMask)
@@ -157,7 +158,7 @@ static bool is_worth_flattening(const Builder *builder, const Target *target) {
              instruction = instruction->next)
             cost += cost_of(builder, instruction);
     }
-    const Edge *edge = target->first_edge;
+    const FlowEdge *edge = target->first_edge;
     for (uint32_t i = 0; i < edge->count; i++) {
         Id type = builder->slots.items[edge->changes[i].slot].type;
         if (type)
@@ -194,7 +195,7 @@ static void speculate_exit(Builder *builder, Construct *construct, InstructionLi
         move_instructions(arm, arm->first, arm->last->previous, builder->code, &construct->instruction);
 }
 
-bool close_if(Builder *builder, const Target *target) {
+bool close_if(Builder *builder, const JumpTarget *target) {
     Construct *construct = target->construct;
     uint32_t edge_count = construct->exit->edge_count;
     bool flattens = edge_count == 2 && is_worth_flattening(builder, target);
@@ -220,7 +221,7 @@ static void note_exit_test(const Builder *builder, const Construct *source, bool
         const Instruction *last = source->arms[arm].code.last;
         if (!leaves_loop(last))
             continue;
-        Target *loop = as_jump(last)->join->target;
+        JumpTarget *loop = as_jump(last)->join->target;
         loop->is_counted |= is_decided || builder->folded_comparisons > loop->folds_at_turn;
         loop->folds_at_turn = UINT32_MAX;
     }
@@ -236,7 +237,7 @@ bool evaluate_if(Builder *builder, const Construct *source) {
     if (is_constant(module, condition))
         return evaluate_in_line(
             builder, source->arms[(opcode_of(module, condition) != SpvOpConstantTrue) ^ is_negated].code, source->exit);
-    Target target = {0};
+    JumpTarget target = {0};
     add_phi_slots(builder, &target, source->exit);
     open_construct(builder, &target, OP_IF, 2, source);
     target.construct->condition = condition;
@@ -250,11 +251,11 @@ bool evaluate_if(Builder *builder, const Construct *source) {
     return goes_on;
 }
 
-static bool resume_jump(Builder *builder, Target *goal) {
+static bool resume_jump(Builder *builder, JumpTarget *goal) {
     Id flag = slot_value(builder, goal->flag_slot);
     if (is_constant(builder->module, flag))
         return flag == builder->no || build_jump(builder, goal);
-    Target target = {0};
+    JumpTarget target = {0};
     open_construct(builder, &target, OP_IF, 2, NULL);
     target.construct->condition = flag;
     for (uint32_t arm = 0; arm < 2; arm++) {
@@ -280,7 +281,7 @@ static bool dissolve_scope(Builder *builder, Construct *scope) {
     return true;
 }
 
-bool close_breakable(Builder *builder, const Target *target, const Join *source) {
+bool close_breakable(Builder *builder, const JumpTarget *target, const Join *source) {
     builder->innermost_break = target->outer;
     if (!dissolve_scope(builder, target->construct))
         forget_values(builder, target->known_count);
@@ -299,7 +300,7 @@ bool close_breakable(Builder *builder, const Target *target, const Join *source)
 bool evaluate_scope(Builder *builder, InstructionList code, Join *exit) {
     if (exit->edge_count == jumps_to(code.last, exit) && !(exit->owner && exit->owner->gathers_exits))
         return evaluate_in_line(builder, code, exit);
-    Target target = {0};
+    JumpTarget target = {0};
     add_phi_slots(builder, &target, exit);
     open_construct(builder, &target, OP_SCOPE, 1, NULL);
     enter_branch(builder, &target, 0);
@@ -308,7 +309,7 @@ bool evaluate_scope(Builder *builder, InstructionList code, Join *exit) {
     return close_breakable(builder, &target, exit);
 }
 
-static uint32_t find_case(const Construct *source, const Constant *selector) {
+static uint32_t find_case(const Construct *source, const IrConstant *selector) {
     uint32_t width = selector->scalar.width > 32 ? 2 : 1, fallback = 0;
     for (uint32_t arm = 0; arm < source->arm_count; arm++) {
         const Words *literals = &source->arms[arm].literals;
@@ -323,7 +324,7 @@ static uint32_t find_case(const Construct *source, const Constant *selector) {
 }
 
 static void evaluate_chosen_cases(Builder *builder, const Construct *source, uint32_t arm) {
-    Target entry;
+    JumpTarget entry;
     open_in_line(builder, &entry, source->arms[arm].entry);
     set_phi_slots(builder, source->arms[arm].entry, 0);
     for (bool falls_through = true; falls_through; arm++) {
@@ -335,13 +336,13 @@ static void evaluate_chosen_cases(Builder *builder, const Construct *source, uin
     builder->slots.count = entry.phi_slot;
 }
 
-static void evaluate_all_cases(Builder *builder, const Construct *source, const Target *exit) {
-    Target *entries = NEW_ARRAY(builder->arena, Target, source->arm_count);
+static void evaluate_all_cases(Builder *builder, const Construct *source, const JumpTarget *exit) {
+    JumpTarget *entries = NEW_ARRAY(builder->arena, JumpTarget, source->arm_count);
     for (uint32_t i = 0; i < source->arm_count; i++) {
         Arm *arm = &exit->construct->arms[i];
         *arm = (Arm){
             {0}, join_create(builder->arena, exit->construct), source->arms[i].literals, source->arms[i].is_default};
-        entries[i] = (Target){.kind = TARGET_DIRECT, .join = arm->entry};
+        entries[i] = (JumpTarget){.kind = TARGET_DIRECT, .join = arm->entry};
         add_phi_slots(builder, &entries[i], source->arms[i].entry);
         set_phi_slots(builder, source->arms[i].entry, 0);
         mark_target(builder, &entries[i]);
@@ -359,9 +360,9 @@ static void evaluate_all_cases(Builder *builder, const Construct *source, const 
 
 bool evaluate_switch(Builder *builder, const Construct *source) {
     Id selector = value_of(builder, source->condition);
-    Constant constant = {.scalar.width = 32};
+    IrConstant constant = {.scalar.width = 32};
     bool is_decided = read_constant(builder->module, selector, &constant) || source->arm_count == 1;
-    Target exit = {0};
+    JumpTarget exit = {0};
     add_phi_slots(builder, &exit, source->exit);
     open_construct(builder, &exit, is_decided ? OP_SCOPE : OP_SWITCH, is_decided ? 1 : source->arm_count,
                    is_decided ? NULL : source);

@@ -3,7 +3,7 @@
 #include "ir/passes/context.h"
 
 // A list of code that is being walked, or was.
-struct Extent {
+struct CodeExtent {
     InstructionList *code;
     bool is_open;
 };
@@ -53,7 +53,7 @@ static bool is_computed_again(const Module *module, const Instruction *value) {
 }
 
 static Id variable_for(Demoter *demoter, Instruction *value) {
-    Note *note = note_of(demoter->passes, value->result);
+    IdFacts *note = note_of(demoter->passes, value->result);
     if (!note->value) {
         note->value = add_variable(demoter->module, &demoter->body->variables, value);
         insert_instruction(demoter->module, note->extent->code, value->next,
@@ -66,7 +66,7 @@ static Id variable_for(Demoter *demoter, Instruction *value) {
 // copy.
 static Id value_at(Demoter *demoter, InstructionList *code, Instruction *user, Id id) {
     Module *module = demoter->module;
-    const Note *note = note_of(demoter->passes, id);
+    const IdFacts *note = note_of(demoter->passes, id);
     if (note->stamp != demoter->passes->stamp || note->extent->is_open)
         return id;
     Instruction *value = module_definition(module, id);
@@ -82,8 +82,8 @@ static Id value_at(Demoter *demoter, InstructionList *code, Instruction *user, I
 
 static void demote_in(Demoter *demoter, InstructionList *code) {
     Passes *passes = demoter->passes;
-    Extent *extent = NEW(passes->arena, Extent);
-    *extent = (Extent){code, true};
+    CodeExtent *extent = NEW(passes->arena, CodeExtent);
+    *extent = (CodeExtent){code, true};
     for (Instruction *node = code->first; node; node = node->next) {
         if (is_construct(node)) {
             Construct *construct = as_construct(node);

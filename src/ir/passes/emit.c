@@ -235,7 +235,7 @@ static void emit_jump(Emitter *emitter, const Jump *jump, const Construct *loop)
 
 // An OpSampledImage has to stand in the block that uses it, so it is made there.
 static Id local_sampled_image(Emitter *emitter, const Instruction *original) {
-    Note *note = note_of(emitter->passes, original->result);
+    IdFacts *note = note_of(emitter->passes, original->result);
     if (note->stamp != emitter->passes->stamp) {
         Id copy = module_new_id(emitter->module);
         Instruction *instruction =

@@ -253,7 +253,7 @@ static bool evaluate_root(Builder *builder, const Body *body, Id result_type) {
         opcode_of(builder->module, result_type) != SpvOpTypeVoid)
         return evaluate_body(builder, body, result_type);
     Join source_end = {.edge_count = 1};
-    Target end = {0};
+    JumpTarget end = {0};
     add_phi_slots(builder, &end, &source_end);
     open_construct(builder, &end, OP_SCOPE, 1, NULL);
     enter_branch(builder, &end, 0);

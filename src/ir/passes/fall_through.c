@@ -5,13 +5,13 @@
 // DXIL does not say where a switch ends, and its readers can take a case that others fall into for that end.
 #include "ir/passes/context.h"
 
-typedef struct Chain {
+typedef struct CaseChain {
     Passes *passes;
     const Construct *choice;
     InstructionList code;
-} Chain;
+} CaseChain;
 
-static Id put_test(Chain *chain, SpvOp opcode, const Id *operands, uint32_t count) {
+static Id put_test(CaseChain *chain, SpvOp opcode, const Id *operands, uint32_t count) {
     Module *module = chain->passes->module;
     Instruction form = form_of(opcode, make_bool_type(module), operands, count);
     return insert_instruction(module, &chain->code, NULL, form, chain->choice->instruction.line)->result;
@@ -19,7 +19,7 @@ static Id put_test(Chain *chain, SpvOp opcode, const Id *operands, uint32_t coun
 
 // The condition that the selector is one of the arm's literals, or that `others` holds. `others` and the result may be
 // 0, for false.
-static Id add_literals(Chain *chain, const Arm *arm, Id others) {
+static Id add_literals(CaseChain *chain, const Arm *arm, Id others) {
     Module *module = chain->passes->module;
     Id selector = chain->choice->condition, type = module_type_of(module, selector);
     uint32_t width = scalar_of(module, type).width > 32 ? 2 : 1;
@@ -33,7 +33,7 @@ static Id add_literals(Chain *chain, const Arm *arm, Id others) {
 }
 
 // For each arm but the last, the condition that it runs. From the default on, an arm runs unless a later one is chosen.
-static Id *find_conditions(Chain *chain, const Arm *arms, uint32_t count) {
+static Id *find_conditions(CaseChain *chain, const Arm *arms, uint32_t count) {
     Id *conditions = NEW_ARRAY(chain->passes->arena, Id, count), chosen = 0;
     uint32_t before_default = 0;
     for (; before_default + 1 < count && !arms[before_default].is_default; before_default++)
@@ -47,7 +47,7 @@ static Id *find_conditions(Chain *chain, const Arm *arms, uint32_t count) {
 }
 
 // The next arm's entry becomes the exit of the if, and the edge from above goes through its empty arm.
-static void put_guarded_arm(Chain *chain, Arm *arm, Id condition) {
+static void put_guarded_arm(CaseChain *chain, Arm *arm, Id condition) {
     Arena *arena = chain->passes->arena;
     uint32_t line = chain->choice->instruction.line;
     Construct *guard = construct_create(arena, OP_IF, 2, line);
@@ -61,7 +61,7 @@ static void put_guarded_arm(Chain *chain, Arm *arm, Id condition) {
 }
 
 static Arm merge_arms(Passes *passes, const Construct *choice, Arm *arms, uint32_t count) {
-    Chain chain = {passes, choice, {0}};
+    CaseChain chain = {passes, choice, {0}};
     const Id *conditions = find_conditions(&chain, arms, count);
     Arm merged = {.entry = arms->entry};
     for (uint32_t i = 0; i < count; i++) {

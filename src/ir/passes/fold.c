@@ -156,7 +156,7 @@ bool fold_lanes(uint32_t opcode, const LaneBits *lanes, bool are_floats, uint64_
     return (are_floats ? fold_float : fold_integer)(opcode, lanes, result);
 }
 
-static Id fold_bitcast(Module *module, Id type, const Constant *source) {
+static Id fold_bitcast(Module *module, Id type, const IrConstant *source) {
     uint32_t from = source->scalar.width, to = scalar_of(module, type).width, step = MIN(from, to);
     uint64_t bits[MOST_LANES] = {0};
     for (uint32_t bit = 0; bit < from * source->count; bit += step)
@@ -164,7 +164,7 @@ static Id fold_bitcast(Module *module, Id type, const Constant *source) {
     return make_constant(module, type, bits);
 }
 
-static Id fold_reduction(Module *module, const Instruction *form, const Constant *operands) {
+static Id fold_reduction(Module *module, const Instruction *form, const IrConstant *operands) {
     uint32_t width = operands[0].scalar.width;
     uint64_t total = form->opcode == SpvOpAll;
     for (uint32_t i = 0; i < operands[0].count; i++) {
@@ -186,7 +186,7 @@ static bool is_partial(uint32_t opcode) {
 }
 
 static Id fold(Module *module, const Instruction *form, bool takes_any_result) {
-    Constant operands[MOST_FOLDED_OPERANDS] = {0};
+    IrConstant operands[MOST_FOLDED_OPERANDS] = {0};
     LaneBits lanes = {.result = scalar_of(module, form->type)};
     if (form->operand_count > MOST_FOLDED_OPERANDS || lanes.result.kind == SpvOpNop ||
         opcode_info(form->opcode)->literal_mask)

@@ -56,7 +56,7 @@ static uint64_t highest_bit(uint64_t bits) {
     return bits ? (uint64_t)(63 - __builtin_clzll(bits)) : UINT64_MAX;
 }
 
-static bool fold_integer(uint32_t number, const Constant *arguments, uint32_t lane, uint64_t *result) {
+static bool fold_integer(uint32_t number, const IrConstant *arguments, uint32_t lane, uint64_t *result) {
     uint32_t width = arguments[0].scalar.width;
     uint64_t a = arguments[0].bits[lane], b = arguments[1].bits[lane], c = arguments[2].bits[lane];
     int64_t signed_a = signed_value(a, width), signed_b = signed_value(b, width), signed_c = signed_value(c, width);
@@ -100,7 +100,7 @@ static double fold_float_lane(uint32_t number, const Vector *arguments, uint32_t
     }
 }
 
-static bool fold_floats(uint32_t number, const Constant *arguments, uint32_t count, uint64_t *bits) {
+static bool fold_floats(uint32_t number, const IrConstant *arguments, uint32_t count, uint64_t *bits) {
     uint32_t width = arguments[0].scalar.width;
     Vector values[MOST_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < MOST_ARGUMENTS; i++) {
@@ -124,7 +124,7 @@ static bool fold_floats(uint32_t number, const Constant *arguments, uint32_t cou
     return true;
 }
 
-static bool fold_integers(uint32_t number, const Constant *arguments, uint32_t count, uint64_t *bits) {
+static bool fold_integers(uint32_t number, const IrConstant *arguments, uint32_t count, uint64_t *bits) {
     for (uint32_t lane = 0; lane < count; lane++) {
         if (number == GLSLstd450UnpackHalf2x16)
             bits[lane] = float_bits(float_value(arguments[0].bits[0] >> 16 * lane, 16), 32);
@@ -141,7 +141,7 @@ Id fold_glsl(Module *module, const Instruction *form) {
         if (i >= FIRST_ARGUMENT + MOST_ARGUMENTS || !is_constant(module, form->operands[i]))
             return 0;
     }
-    Constant arguments[MOST_ARGUMENTS] = {0};
+    IrConstant arguments[MOST_ARGUMENTS] = {0};
     for (uint32_t i = FIRST_ARGUMENT; i < form->operand_count; i++) {
         if (!read_constant(module, form->operands[i], &arguments[i - FIRST_ARGUMENT]))
             return 0;

@@ -16,7 +16,7 @@ static void use_operands(Passes *passes, const Instruction *instruction, Words *
 
 // Marks a global and all that it is made of. `variables` gets each variable that the current stamp has not met.
 static void use(Passes *passes, Id id, Words *variables) {
-    Note *note = note_of(passes, id);
+    IdFacts *note = note_of(passes, id);
     const IdInfo *info = module_id(passes->module, id);
     if (note->is_local || note->stamp == passes->stamp || !info->definition)
         return;

@@ -34,7 +34,7 @@ static Id find_equal(Builder *builder, const Instruction *instruction) {
         return 0;
     memcpy(operands, instruction->operands, form.operand_count * sizeof(Id));
     FOR_EACH_ID_OPERAND(i, builder->module, instruction) {
-        const Note *note = note_of(builder->passes, operands[i]);
+        const IdFacts *note = note_of(builder->passes, operands[i]);
         operands[i] = note->stamp == builder->passes->stamp ? note->value : operands[i];
     }
     return find_value(builder, &form, instruction->flags);
@@ -52,7 +52,7 @@ static void hoist_from_if(Builder *builder, InstructionList *code, Construct *co
         Id twin = node->result && can_move(builder, node, is_reached) ? find_equal(builder, node) : 0;
         if (!twin)
             continue;
-        Note *note = note_of(builder->passes, node->result), *twin_note = note_of(builder->passes, twin);
+        IdFacts *note = note_of(builder->passes, node->result), *twin_note = note_of(builder->passes, twin);
         note->stamp = stamp;
         note->value = twin;
         Instruction *moved = module_definition(builder->module, twin);

@@ -28,18 +28,18 @@ static Node *node_of(const Graph *graph, Id label) {
     return &graph->nodes.items[note_of(graph->passes, label)->stamp];
 }
 
-typedef struct Visit {
+typedef struct BlockVisit {
     Block *block;
     uint32_t operand; // the next of its terminator
-} Visit;
+} BlockVisit;
 
 static void number_blocks(Graph *graph, const Function *function) {
     Passes *passes = graph->passes;
-    ARRAY(Visit) stack = {0};
+    ARRAY(BlockVisit) stack = {0};
     ARRAY_PUSH(passes->arena, graph->nodes, (Node){0});
-    ARRAY_PUSH(passes->arena, stack, (Visit){function->first_block, 0});
+    ARRAY_PUSH(passes->arena, stack, (BlockVisit){function->first_block, 0});
     while (stack.count) {
-        Visit visit = ARRAY_LAST(stack);
+        BlockVisit visit = ARRAY_LAST(stack);
         const Instruction *branch = visit.block->code.last;
         ARRAY_LAST(stack).operand++;
         if (visit.operand == branch->operand_count) {
@@ -50,7 +50,7 @@ static void number_blocks(Graph *graph, const Function *function) {
                    !note_of(passes, branch->operands[visit.operand])->is_entered) {
             Id label = branch->operands[visit.operand];
             note_of(passes, label)->is_entered = true;
-            ARRAY_PUSH(passes->arena, stack, (Visit){module_id(graph->module, label)->block, 0});
+            ARRAY_PUSH(passes->arena, stack, (BlockVisit){module_id(graph->module, label)->block, 0});
         }
     }
     uint32_t position = 0;

@@ -4,35 +4,35 @@
 
 enum { ALL_LANES = (1 << MOST_LANES) - 1 };
 
-typedef struct Effect {
+typedef struct SideEffect {
     Instruction *instruction;
     Construct *parent;
     uint32_t previous; // for a store to a local variable: the one before it, plus 1
-} Effect;
+} SideEffect;
 
-typedef struct Marker {
+typedef struct LivenessMarker {
     Passes *passes;
     const Module *module;
-    ARRAY(Effect) effects, stores;
+    ARRAY(SideEffect) effects, stores;
     Words work; // values whose live lanes have grown
     ARRAY(Construct *) constructs;
-} Marker;
+} LivenessMarker;
 
-static void adopt(Marker *marker, InstructionList list, Construct *parent) {
+static void adopt(LivenessMarker *marker, InstructionList list, Construct *parent) {
     for (const Instruction *instruction = list.first; instruction; instruction = instruction->next) {
         note_of(marker->passes, instruction->result)->is_local = true;
         note_of(marker->passes, instruction->result)->parent = parent;
     }
 }
 
-static void add_effect(Marker *marker, Instruction *instruction, Construct *parent) {
+static void add_effect(LivenessMarker *marker, Instruction *instruction, Construct *parent) {
     Passes *passes = marker->passes;
     Id root = instruction->opcode == SpvOpStore ? root_of_pointer(marker->module, instruction->operands[0]) : 0;
     if (root && note_of(passes, root)->is_local && opcode_of(marker->module, root) == SpvOpVariable) {
-        ARRAY_PUSH(passes->arena, marker->stores, (Effect){instruction, parent, note_of(passes, root)->store});
+        ARRAY_PUSH(passes->arena, marker->stores, (SideEffect){instruction, parent, note_of(passes, root)->store});
         note_of(passes, root)->store = marker->stores.count;
     } else {
-        ARRAY_PUSH(passes->arena, marker->effects, (Effect){instruction, parent, 0});
+        ARRAY_PUSH(passes->arena, marker->effects, (SideEffect){instruction, parent, 0});
     }
 }
 
@@ -51,16 +51,16 @@ static bool reads_changing_memory(const Module *module, const Instruction *instr
     return opcode_of(module, root) == SpvOpVariable && changes_by_itself(module, root);
 }
 
-static void keep_innermost_loop(Marker *marker, Construct *construct) {
+static void keep_innermost_loop(LivenessMarker *marker, Construct *construct) {
     while (construct && construct->instruction.opcode != OP_LOOP)
         construct = construct->parent;
     if (construct)
         ARRAY_PUSH(marker->passes->arena, marker->constructs, construct);
 }
 
-static void survey(Marker *marker, InstructionList code, Construct *parent);
+static void survey(LivenessMarker *marker, InstructionList code, Construct *parent);
 
-static void survey_construct(Marker *marker, Construct *construct, Construct *parent) {
+static void survey_construct(LivenessMarker *marker, Construct *construct, Construct *parent) {
     construct->parent = parent;
     adopt(marker, construct->exit->phis, construct);
     for (uint32_t i = 0; i < construct->arm_count; i++) {
@@ -73,14 +73,14 @@ static void survey_construct(Marker *marker, Construct *construct, Construct *pa
         ARRAY_PUSH(marker->passes->arena, marker->constructs, construct);
 }
 
-static void survey(Marker *marker, InstructionList code, Construct *parent) {
+static void survey(LivenessMarker *marker, InstructionList code, Construct *parent) {
     for (Instruction *instruction = code.first; instruction; instruction = instruction->next) {
         if (is_construct(instruction)) {
             survey_construct(marker, as_construct(instruction), parent);
         } else if (as_jump(instruction)) {
             as_jump(instruction)->parent = parent;
         } else {
-            Note *note = note_of(marker->passes, instruction->result);
+            IdFacts *note = note_of(marker->passes, instruction->result);
             note->is_local = instruction->result != 0;
             note->parent = parent;
             if (!traits_of(marker->passes, instruction))
@@ -91,26 +91,26 @@ static void survey(Marker *marker, InstructionList code, Construct *parent) {
     }
 }
 
-static void demand(Marker *marker, Id id, uint32_t lanes) {
+static void demand(LivenessMarker *marker, Id id, uint32_t lanes) {
     id = resolve_alias(marker->module, id);
-    Note *note = note_of(marker->passes, id);
+    IdFacts *note = note_of(marker->passes, id);
     if (note->is_local && lanes & ~note->live_lanes) {
         note->live_lanes |= (uint8_t)lanes;
         ARRAY_PUSH(marker->passes->arena, marker->work, id);
     }
 }
 
-static void demand_construct(Marker *marker, Construct *construct) {
+static void demand_construct(LivenessMarker *marker, Construct *construct) {
     if (construct && !construct->is_live)
         ARRAY_PUSH(marker->passes->arena, marker->constructs, construct);
 }
 
-static void demand_jumps(Marker *marker, const Join *join) {
+static void demand_jumps(LivenessMarker *marker, const Join *join) {
     for (const Jump *jump = join ? join->jumps : NULL; jump; jump = jump->sibling)
         demand_construct(marker, jump->parent);
 }
 
-static void mark_construct(Marker *marker, Construct *construct) {
+static void mark_construct(LivenessMarker *marker, Construct *construct) {
     if (construct->is_live)
         return;
     construct->is_live = true;
@@ -122,12 +122,12 @@ static void mark_construct(Marker *marker, Construct *construct) {
         demand_jumps(marker, construct->arms[i].entry);
 }
 
-static void demand_operands(Marker *marker, const Instruction *instruction) {
+static void demand_operands(LivenessMarker *marker, const Instruction *instruction) {
     FOR_EACH_ID_OPERAND(i, marker->module, instruction)
         demand(marker, instruction->operands[i], ALL_LANES);
 }
 
-static void mark_effect(Marker *marker, const Effect *effect) {
+static void mark_effect(LivenessMarker *marker, const SideEffect *effect) {
     if (effect->instruction->result)
         demand(marker, effect->instruction->result, ALL_LANES);
     demand_operands(marker, effect->instruction);
@@ -139,7 +139,7 @@ static uint32_t lanes_in(const Module *module, Id value) {
     return type ? lane_count(module, type) : 0;
 }
 
-static void demand_shuffled(Marker *marker, const Instruction *shuffle, uint32_t lanes) {
+static void demand_shuffled(LivenessMarker *marker, const Instruction *shuffle, uint32_t lanes) {
     uint32_t sources = 0, first_count = lanes_in(marker->module, shuffle->operands[0]);
     for (uint32_t i = 2; i < shuffle->operand_count; i++) {
         if (lanes >> (i - 2) & 1 && shuffle->operands[i] != UINT32_MAX)
@@ -149,7 +149,7 @@ static void demand_shuffled(Marker *marker, const Instruction *shuffle, uint32_t
     demand(marker, shuffle->operands[1], sources >> first_count);
 }
 
-static void demand_parts(Marker *marker, const Instruction *construct, uint32_t lanes) {
+static void demand_parts(LivenessMarker *marker, const Instruction *construct, uint32_t lanes) {
     for (uint32_t i = 0; i < construct->operand_count; i++) {
         uint32_t count = MAX(lanes_in(marker->module, construct->operands[i]), 1u);
         demand(marker, construct->operands[i], lanes & ((1u << count) - 1));
@@ -157,7 +157,7 @@ static void demand_parts(Marker *marker, const Instruction *construct, uint32_t 
     }
 }
 
-static void demand_for_vector(Marker *marker, const Instruction *vector, uint32_t lanes) {
+static void demand_for_vector(LivenessMarker *marker, const Instruction *vector, uint32_t lanes) {
     const Module *module = marker->module;
     if (vector->opcode == SpvOpVectorShuffle) {
         demand_shuffled(marker, vector, lanes);
@@ -176,10 +176,10 @@ static void demand_for_vector(Marker *marker, const Instruction *vector, uint32_
     }
 }
 
-static void mark_value(Marker *marker, Id id) {
+static void mark_value(LivenessMarker *marker, Id id) {
     const Module *module = marker->module;
     const Instruction *instruction = module_definition(module, id);
-    const Note *note = note_of(marker->passes, id);
+    const IdFacts *note = note_of(marker->passes, id);
     uint32_t count = instruction->type ? lane_count(module, instruction->type) : 0;
     demand_construct(marker, note->parent);
     if (instruction->opcode == SpvOpVariable) {
@@ -195,7 +195,7 @@ static void mark_value(Marker *marker, Id id) {
 }
 
 // The conditions that decide whether code in the construct runs.
-static void add_conditions(Marker *marker, Words *work, Construct *construct) {
+static void add_conditions(LivenessMarker *marker, Words *work, Construct *construct) {
     for (; construct && !construct->is_precise; construct = construct->parent) {
         construct->is_precise = true;
         if (construct->condition)
@@ -205,30 +205,30 @@ static void add_conditions(Marker *marker, Words *work, Construct *construct) {
     }
 }
 
-static void add_stored_value(Marker *marker, Words *work, const Effect *store) {
+static void add_stored_value(LivenessMarker *marker, Words *work, const SideEffect *store) {
     ARRAY_PUSH(marker->passes->arena, *work, store->instruction->operands[1]);
     add_conditions(marker, work, store->parent);
 }
 
-static void add_stored_values(Marker *marker, Words *work, const Instruction *variable) {
+static void add_stored_values(LivenessMarker *marker, Words *work, const Instruction *variable) {
     for (uint32_t store = note_of(marker->passes, variable->result)->store; store;
          store = marker->stores.items[store - 1].previous)
         add_stored_value(marker, work, &marker->stores.items[store - 1]);
     if (variable->operands[0] != SpvStorageClassWorkgroup && variable->operands[0] != SpvStorageClassPrivate)
         return;
-    FOR_EACH(const Effect, effect, marker->effects) {
+    FOR_EACH(const SideEffect, effect, marker->effects) {
         if (effect->instruction->opcode == SpvOpStore &&
             root_of_pointer(marker->module, effect->instruction->operands[0]) == variable->result)
             add_stored_value(marker, work, effect);
     }
 }
 
-static void spread_precise(Marker *marker, Words work) {
+static void spread_precise(LivenessMarker *marker, Words work) {
     Passes *passes = marker->passes;
     uint32_t stamp = ++passes->stamp;
     while (work.count) {
         Id id = resolve_alias(marker->module, work.items[--work.count]);
-        Note *note = note_of(passes, id);
+        IdFacts *note = note_of(passes, id);
         Instruction *instruction = module_definition(marker->module, id);
         if (note->stamp == stamp || (!note->is_local && instruction->opcode != SpvOpVariable))
             continue;
@@ -246,11 +246,11 @@ static void spread_precise(Marker *marker, Words work) {
 
 void mark_live_code(Passes *passes, const Round *round, Body *body) {
     reserve_notes(passes);
-    Marker marker = {.passes = passes, .module = passes->module};
+    LivenessMarker marker = {.passes = passes, .module = passes->module};
     adopt(&marker, body->variables, NULL);
     survey(&marker, body->code, NULL);
     spread_precise(&marker, round->precise_values);
-    FOR_EACH(const Effect, effect, marker.effects)
+    FOR_EACH(const SideEffect, effect, marker.effects)
         mark_effect(&marker, effect);
     while (marker.work.count || marker.constructs.count) {
         if (marker.constructs.count)

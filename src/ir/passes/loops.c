@@ -3,7 +3,7 @@
 
 enum { MOST_REPEATED_ATTEMPT = 5000 };
 
-static void add_header_phi(Builder *builder, Target *header, uint32_t index) {
+static void add_header_phi(Builder *builder, JumpTarget *header, uint32_t index) {
     Slot slot = builder->slots.items[index];
     if (slot.variable) {
         forget_slot(builder, index);
@@ -14,9 +14,9 @@ static void add_header_phi(Builder *builder, Target *header, uint32_t index) {
     }
 }
 
-static void add_phis_for_pointer(Builder *builder, Target *header, Id pointer) {
+static void add_phis_for_pointer(Builder *builder, JumpTarget *header, Id pointer) {
     if (is_place(pointer)) {
-        Place place = *place_of(builder, pointer);
+        SlotPointer place = *place_of(builder, pointer);
         uint32_t count = count_slots(builder->passes, place.type, place.split);
         for (uint32_t i = 0; i < count; i++)
             add_header_phi(builder, header, place.slot + i);
@@ -25,7 +25,7 @@ static void add_phis_for_pointer(Builder *builder, Target *header, Id pointer) {
     }
 }
 
-static void add_header_phis(Builder *builder, Target *header, const Construct *source) {
+static void add_header_phis(Builder *builder, JumpTarget *header, const Construct *source) {
     uint32_t slot = header->phi_slot;
     FOR_EACH_INSTRUCTION(phi, source->arms[LOOP_BODY].entry->phis)
         add_header_phi(builder, header, slot++);
@@ -35,13 +35,13 @@ static void add_header_phis(Builder *builder, Target *header, const Construct *s
     forget_slot(builder, SHARED_MEMORY_SLOT);
 }
 
-void close_back_edge(Builder *builder, const Target *header) {
+void close_back_edge(Builder *builder, const JumpTarget *header) {
     const uint32_t *slot = header->header_slots.items;
     FOR_EACH_INSTRUCTION(phi, header->join->phis)
         phi->operands[1] = slot_value(builder, *slot++);
 }
 
-static void remove_needless_phis(Builder *builder, const Target *header) {
+static void remove_needless_phis(Builder *builder, const JumpTarget *header) {
     const Module *module = builder->module;
     FOR_EACH_INSTRUCTION(phi, header->join->phis) {
         Id first = resolve_alias(module, phi->operands[0]), next = resolve_alias(module, phi->operands[1]);
@@ -57,7 +57,7 @@ static void remove_needless_phis(Builder *builder, const Target *header) {
 static void evaluate_body_and_tail(Builder *builder, const Construct *source, Construct *loop) {
     const Arm *source_tail = &source->arms[LOOP_TAIL];
     Arm *body = &loop->arms[LOOP_BODY], *tail = &loop->arms[LOOP_TAIL];
-    Target next = {.kind = TARGET_DIRECT, .join = tail->entry};
+    JumpTarget next = {.kind = TARGET_DIRECT, .join = tail->entry};
     add_phi_slots(builder, &next, source_tail->entry);
     mark_target(builder, &next);
     enter_arm(builder, &body->code);
@@ -79,7 +79,7 @@ static void evaluate_body_and_tail(Builder *builder, const Construct *source, Co
 }
 
 // No phi may be a resource, so one goes round the loop as a number.
-static void carry_indices(Builder *builder, Target *header, const Join *source) {
+static void carry_indices(Builder *builder, JumpTarget *header, const Join *source) {
     uint32_t count = builder->slots.count - header->phi_slot, i = 0;
     for (const Instruction *phi = source->phis.first; phi; phi = phi->next, i++) {
         Words origins = is_resource(builder->module, phi->type) ? find_origins(builder, phi) : (Words){0};
@@ -94,7 +94,7 @@ static void carry_indices(Builder *builder, Target *header, const Join *source) 
 
 static bool evaluate_once(Builder *builder, const Construct *source) {
     Join *source_header = source->arms[LOOP_BODY].entry;
-    Target exit = {0}, header = {.kind = TARGET_HEADER};
+    JumpTarget exit = {0}, header = {.kind = TARGET_HEADER};
     add_phi_slots(builder, &exit, source->exit);
     open_construct(builder, &exit, OP_LOOP, 2, source);
     Construct *loop = exit.construct;
@@ -158,8 +158,8 @@ static uint32_t unroll_budget(const Builder *builder, const Construct *source) {
 }
 
 // Returns false if the number of turns is not known, or too large.
-static bool evaluate_turns(Builder *builder, const Construct *source, Target *exit) {
-    Target header;
+static bool evaluate_turns(Builder *builder, const Construct *source, JumpTarget *exit) {
+    JumpTarget header;
     open_in_line(builder, &header, source->arms[LOOP_BODY].entry);
     set_phi_slots(builder, source->arms[LOOP_BODY].entry, 0);
     uint32_t work_limit = work_done(builder) + unroll_budget(builder, source);
@@ -186,7 +186,7 @@ bool evaluate_loop(Builder *builder, Construct *source) {
     if (!wants_unrolling(builder, source))
         return evaluate_once(builder, source);
     uint32_t start = work_done(builder), line = builder->line;
-    Target exit = {0};
+    JumpTarget exit = {0};
     add_phi_slots(builder, &exit, source->exit);
     open_construct(builder, &exit, OP_SCOPE, 1, NULL);
     enter_branch(builder, &exit, 0);

@@ -100,7 +100,7 @@ static MemoryKind global_memory_kind(const Builder *builder, Id root) {
     const Instruction *variable = defined_by(builder->module, root, SpvOpVariable);
     if (!variable)
         return MEMORY_VOLATILE;
-    Note *note = note_of(builder->passes, root);
+    IdFacts *note = note_of(builder->passes, root);
     if (!note->memory)
         note->memory = (uint8_t)classify_variable(builder->module, variable);
     return note->memory;

@@ -5,11 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Scalar {
+typedef struct IrScalar {
     SpvOp kind; // SpvOpTypeBool, SpvOpTypeInt or SpvOpTypeFloat; anything else is no number
     uint32_t width;
     bool is_signed;
-} Scalar;
+} IrScalar;
 
 enum { MOST_FOLDED_OPERANDS = 4 };
 
@@ -17,7 +17,7 @@ enum { MOST_FOLDED_OPERANDS = 4 };
 typedef struct LaneBits {
     uint64_t bits[MOST_FOLDED_OPERANDS];
     uint32_t width; // of the first operand
-    Scalar result;
+    IrScalar result;
 } LaneBits;
 
 static inline uint64_t truncate_bits(uint64_t bits, uint32_t width) {

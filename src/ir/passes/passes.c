@@ -6,7 +6,7 @@ enum { MOST_ROUNDS = 6, MOST_LEGALIZING_ROUNDS = 4 };
 void reserve_notes(Passes *passes) {
     uint32_t count = passes->module->ids.count;
     ARRAY_RESERVE(passes->arena, passes->notes, count);
-    memset(passes->notes.items + passes->notes.count, 0, (count - passes->notes.count) * sizeof(Note));
+    memset(passes->notes.items + passes->notes.count, 0, (count - passes->notes.count) * sizeof(IdFacts));
     passes->notes.count = count;
 }
 
@@ -24,7 +24,7 @@ void fail(Passes *passes, KilnSeverity severity, uint32_t line, const char *form
 static void prepare_function(Passes *passes, Function *function, uint32_t depth);
 
 static void prepare_call(Passes *passes, const Instruction *call, uint32_t depth) {
-    const Note *note = note_of(passes, call->operands[0]);
+    const IdFacts *note = note_of(passes, call->operands[0]);
     Function *callee = module_id(passes->module, call->operands[0])->function;
     if (depth > MOST_NESTING)
         fail(passes, KILN_SEVERITY_ERROR, call->line,
@@ -43,7 +43,7 @@ static void note_precise(Passes *passes, InstructionList list) {
 
 // Gives the function its tree, after the functions that it calls.
 static void prepare_function(Passes *passes, Function *function, uint32_t depth) {
-    Note *note = note_of(passes, function->header->result);
+    IdFacts *note = note_of(passes, function->header->result);
     if (note->is_entered || passes->failed)
         return;
     note->is_entered = true;

@@ -14,7 +14,7 @@ static uint32_t capped(uint64_t count) {
 static const uint32_t *slot_starts_of(Passes *passes, Id type, Split split) {
     const Instruction *structure = module_definition(passes->module, type);
     uint32_t size = structure->operand_count + 1u;
-    Note *note = note_of(passes, type);
+    IdFacts *note = note_of(passes, type);
     if (!note->slot_starts) {
         uint32_t *whole = note->slot_starts = NEW_ARRAY(passes->arena, uint32_t, 2 * size), *divided = whole + size;
         for (uint32_t i = 0; i + 1 < size; i++) {
@@ -55,7 +55,7 @@ static void add_slots(Builder *builder, Id type, Split split, const Instruction 
     }
 }
 
-static Id add_place(Builder *builder, Place place) {
+static Id add_place(Builder *builder, SlotPointer place) {
     const Slot *slot = &builder->slots.items[place.slot];
     if (!is_split(builder->module, place.type, place.split) && slot->variable)
         return slot->variable;
@@ -64,7 +64,7 @@ static Id add_place(Builder *builder, Place place) {
 }
 
 Id declare_place(Builder *builder, Id type, Split split, const Instruction *source) {
-    Place place = {.type = type, .slot = builder->slots.count, .split = split};
+    SlotPointer place = {.type = type, .slot = builder->slots.count, .split = split};
     place.is_precise = source && source->flags & VALUE_PRECISE;
     builder->steps += count_slots(builder->passes, type, split);
     if (work_done(builder) > MOST_WORK) {
@@ -119,7 +119,7 @@ void declare_variable(Builder *builder, const Instruction *source) {
         build_store(builder, pointer, value_of(builder, source->operands[1]));
 }
 
-static Place member_place(Builder *builder, Place place, uint32_t index) {
+static SlotPointer member_place(Builder *builder, SlotPointer place, uint32_t index) {
     const Module *module = builder->module;
     Id type = member_type(module, place.type, index);
     if (opcode_of(module, place.type) == SpvOpTypeArray)
@@ -134,7 +134,7 @@ Id build_chain(Builder *builder, Id base, const Id *indices, uint32_t count) {
     const Module *module = builder->module;
     if (!is_place(base))
         return build_memory_chain(builder, base, indices, count);
-    Place place = *place_of(builder, base);
+    SlotPointer place = *place_of(builder, base);
     for (uint32_t i = 0, index = 0; i < count; i++) {
         if (is_split(module, place.type, place.split)) {
             read_index(module, indices[i], &index);
@@ -183,7 +183,7 @@ Id build_load(Builder *builder, Id pointer) {
         Instruction form = form_of(SpvOpLoad, pointee_of(builder->module, pointer), &pointer, 1);
         return build_memory_load(builder, &form);
     }
-    Place place = *place_of(builder, pointer);
+    SlotPointer place = *place_of(builder, pointer);
     Id value = load_slots(builder, place.type, place.split, &place.slot);
     for (uint32_t i = 0; i < place.index_count; i++)
         value = build_dynamic_extract(builder, value, place.indices[i]);
@@ -196,7 +196,7 @@ void build_store(Builder *builder, Id pointer, Id value) {
         build_memory_store(builder, &form);
         return;
     }
-    Place place = *place_of(builder, pointer);
+    SlotPointer place = *place_of(builder, pointer);
     if (place.index_count)
         value = build_dynamic_insert(builder, slot_value(builder, place.slot), value, place.indices, place.index_count);
     store_slots(builder, place.type, place.split, &place.slot, value);

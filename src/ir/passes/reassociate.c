@@ -22,7 +22,7 @@ static bool is_moderate(double number) {
 
 // The number in every lane of a constant, or 0 if there is none that is safe to multiply with others.
 static double constant_factor(const Module *module, Id id) {
-    Constant constant;
+    IrConstant constant;
     if (!read_constant(module, id, &constant))
         return 0;
     for (uint32_t i = 1; i < constant.count; i++) {
@@ -165,13 +165,13 @@ static Id regroup_product(Combiner *combiner) {
     return multiply_all(combiner, scale, &product.vectors);
 }
 
-typedef struct Term {
+typedef struct WeightedTerm {
     Id value;
     double coefficient;
-} Term;
+} WeightedTerm;
 
 typedef struct Sum {
-    Term terms[MOST_TERMS];
+    WeightedTerm terms[MOST_TERMS];
     uint32_t count;
     double constant[MOST_LANES];
     uint32_t additions, cost; // before regrouping; a product that is added to something costs nothing
@@ -179,16 +179,16 @@ typedef struct Sum {
 } Sum;
 
 static void add_term(Sum *sum, Id value, double coefficient) {
-    Term *term = sum->terms;
+    WeightedTerm *term = sum->terms;
     while (term < sum->terms + sum->count && term->value != value)
         term++;
     sum->count += term == sum->terms + sum->count;
     // A value that is added and taken away again may be there for its rounding error.
     sum->must_stay |= term->coefficient * coefficient < 0 || !is_moderate(coefficient);
-    *term = (Term){value, term->coefficient + coefficient};
+    *term = (WeightedTerm){value, term->coefficient + coefficient};
 }
 
-static void add_constant(Sum *sum, const Constant *constant, double coefficient) {
+static void add_constant(Sum *sum, const IrConstant *constant, double coefficient) {
     for (uint32_t i = 0; i < constant->count; i++) {
         double number = float_value(constant->bits[i], 32);
         sum->must_stay |= !(fabs(number) < least_rounding_constant);
@@ -211,7 +211,7 @@ static bool collect_terms(Combiner *combiner, Sum *sum, Id value, double coeffic
     const Instruction *operation =
         sum->additions + 1 < MOST_TERMS && sum->cost < 2 * MOST_TERMS ? inner_operation(combiner, value) : NULL;
     double scale = operation ? scale_of(combiner->module, operation) : 0;
-    Constant constant;
+    IrConstant constant;
     note_of(combiner->passes, value)->is_gathered |= operation != NULL;
     if (scale != 0) {
         sum->cost += fabs(scale) != 1;
@@ -231,13 +231,13 @@ static bool collect_terms(Combiner *combiner, Sum *sum, Id value, double coeffic
     return false;
 }
 
-static float size_of(const Term *term) {
+static float size_of(const WeightedTerm *term) {
     return (float)fabs(term->coefficient);
 }
 
 // Terms with equal factors stand together, and those with none come first.
 static int compare_terms(const void *left, const void *right) {
-    const Term *a = left, *b = right;
+    const WeightedTerm *a = left, *b = right;
     if (size_of(a) == size_of(b))
         return compare_words(&a->value, &b->value);
     return size_of(a) == 1 || (size_of(b) != 1 && size_of(a) < size_of(b)) ? -1 : 1;
@@ -253,7 +253,7 @@ static Id accumulate(Combiner *combiner, Id total, Id value, bool subtracts) {
 
 static Id build_sum(Combiner *combiner, const Sum *sum, Id constant) {
     Id total = 0;
-    for (const Term *first = sum->terms, *end = first + sum->count, *term = first; first < end; first = term) {
+    for (const WeightedTerm *first = sum->terms, *end = first + sum->count, *term = first; first < end; first = term) {
         Id group = 0;
         for (; term < end && size_of(term) == size_of(first); term++)
             group = accumulate(combiner, group, term->value, term->coefficient * first->coefficient < 0);
@@ -284,7 +284,7 @@ static Id regroup_sum(Combiner *combiner) {
         has_plain_term |= size_of(&sum.terms[i]) == 1;
     if (sum.count - 1 + (has_constant || !has_plain_term) >= sum.cost)
         return 0;
-    qsort(sum.terms, sum.count, sizeof(Term), compare_terms);
+    qsort(sum.terms, sum.count, sizeof(WeightedTerm), compare_terms);
     return build_sum(combiner, &sum, has_constant ? make_constant(combiner->module, combiner->root->type, bits) : 0);
 }
 

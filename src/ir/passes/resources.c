@@ -7,7 +7,7 @@
 static void qualify_sources(Builder *builder, Id value, uint32_t flags) {
     Module *module = builder->module;
     Instruction *source = module_definition(module, value);
-    Note *note = note_of(builder->passes, value);
+    IdFacts *note = note_of(builder->passes, value);
     if (note->stamp == builder->passes->stamp || !source->type || !holds_resources(builder->passes, source->type))
         return;
     note->stamp = builder->passes->stamp;
@@ -186,7 +186,7 @@ static Id build_with_operand(Builder *builder, const Instruction *form, uint32_t
 
 static Id build_in_branches(Builder *builder, const Instruction *form, uint32_t index, const Instruction *choice) {
     uint32_t slot = add_slot(builder, form->type, 0);
-    Target target = {0};
+    JumpTarget target = {0};
     open_construct(builder, &target, OP_IF, 2, NULL);
     target.construct->condition = choice->operands[0];
     for (uint32_t arm = 0; arm < 2; arm++) {
@@ -249,7 +249,7 @@ bool build_for_each_resource(Builder *builder, const Instruction *form, Id *resu
             is_place(form->operands[i]) ? NULL : defined_by(module, form->operands[i], SpvOpSelect);
         if (!choice || !is_resource(module, choice->type) || (form->opcode == SpvOpStore && i > 0))
             continue;
-        Constant known;
+        IrConstant known;
         if (read_constant(module, known_condition(builder, choice->operands[0]), &known)) {
             *result = build_with_operand(builder, form, i, choice->operands[2 - known.bits[0]]);
         } else if (form->type && is_resource(module, form->type)) {

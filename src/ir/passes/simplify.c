@@ -38,7 +38,7 @@ static Algebra algebra_of(uint32_t opcode) {
     }
 }
 
-static Number number_of_lane(Scalar scalar, uint64_t bits) {
+static Number number_of_lane(IrScalar scalar, uint64_t bits) {
     if (scalar.kind == SpvOpTypeFloat) {
         double value = float_value(bits, scalar.width);
         return value == 0 ? NUMBER_ZERO : value == 1 ? NUMBER_ONE : NUMBER_NONE;
@@ -49,7 +49,7 @@ static Number number_of_lane(Scalar scalar, uint64_t bits) {
 }
 
 static Number number_of(const Module *module, Id id) {
-    Constant constant;
+    IrConstant constant;
     if (!read_constant(module, id, &constant))
         return NUMBER_NONE;
     for (uint32_t i = 1; i < constant.count; i++) {
@@ -62,7 +62,7 @@ static Number number_of(const Module *module, Id id) {
 static bool is_sign_cast(const Module *module, const Instruction *cast) {
     if (!cast || cast->flags & VALUE_NON_UNIFORM)
         return false;
-    Scalar to = scalar_of(module, cast->type), from = scalar_of(module, module_type_of(module, cast->operands[0]));
+    IrScalar to = scalar_of(module, cast->type), from = scalar_of(module, module_type_of(module, cast->operands[0]));
     return to.kind == SpvOpTypeInt && from.kind == SpvOpTypeInt && to.width == from.width;
 }
 
@@ -84,7 +84,7 @@ static bool must_be_exact(const Builder *builder, Id type) {
 }
 
 static bool is_ordinary(const Module *module, Id id) {
-    Constant constant;
+    IrConstant constant;
     if (!id || !read_constant(module, id, &constant))
         return false;
     for (uint32_t i = 0; i < constant.count && constant.scalar.kind == SpvOpTypeFloat; i++) {

@@ -32,7 +32,7 @@ void forget_slot(Builder *builder, uint32_t index) {
     set_slot(builder, index, NOT_AN_ID | ++builder->versions);
 }
 
-void mark_target(Builder *builder, Target *target) {
+void mark_target(Builder *builder, JumpTarget *target) {
     target->slot_count = builder->slots.count;
     target->log_count = builder->log.count;
     target->known_count = builder->known.count;
@@ -46,7 +46,7 @@ void enter_arm(Builder *builder, InstructionList *code) {
     builder->code = code;
 }
 
-void leave_arm(Builder *builder, const Target *target) {
+void leave_arm(Builder *builder, const JumpTarget *target) {
     while (builder->log.count > target->log_count) {
         SlotChange change = builder->log.items[--builder->log.count];
         builder->slots.items[change.slot].value = change.value;
@@ -56,13 +56,13 @@ void leave_arm(Builder *builder, const Target *target) {
     builder->code = target->outer_code;
 }
 
-void record_edge(Builder *builder, Target *target) {
+void record_edge(Builder *builder, JumpTarget *target) {
     if (target->join->edge_count > MOST_EDGES)
         fail(builder->passes, KILN_SEVERITY_ERROR, builder->line,
              "this is past the limit of %d branches to one place [branch-limit]", MOST_EDGES);
     uint32_t count = builder->log.count - target->log_count;
-    Edge *edge = arena_allocate_raw(builder->arena, sizeof(Edge) + count * sizeof(SlotChange));
-    *edge = (Edge){0};
+    FlowEdge *edge = arena_allocate_raw(builder->arena, sizeof(FlowEdge) + count * sizeof(SlotChange));
+    *edge = (FlowEdge){0};
     for (uint32_t i = target->log_count; i < builder->log.count; i++) {
         uint32_t slot = builder->log.items[i].slot;
         if (slot < target->slot_count)
@@ -163,12 +163,12 @@ static void merge_row(Builder *builder, const Merge *merge, uint32_t index, Id *
         set_slot(builder, index, merge_values(builder, merge, slot->type, values));
 }
 
-void merge_edges(Builder *builder, const Target *target, Id condition) {
+void merge_edges(Builder *builder, const JumpTarget *target, Id condition) {
     Merge merge = {target->join->edge_count, target, condition};
     builder->row_slots.count = 0;
     builder->flags = 0;
     uint32_t number = 0;
-    for (const Edge *edge = target->first_edge; edge; edge = edge->next, number++) {
+    for (const FlowEdge *edge = target->first_edge; edge; edge = edge->next, number++) {
         for (uint32_t i = 0; i < edge->count; i++)
             row_for(builder, edge->changes[i].slot, merge.count)[number] = edge->changes[i].value;
     }

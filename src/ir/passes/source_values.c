@@ -5,7 +5,7 @@
 
 enum { MOST_SCALARS = 1 << 28, MOST_LINES = 1 << 22 };
 
-static const Piece unknown = {0};
+static const VariablePiece unknown = {0};
 
 static uint32_t scalars_in(Passes *passes, Id type) {
     const Module *module = passes->module;
@@ -60,7 +60,7 @@ static Id operand_with(Passes *passes, const Instruction *list, uint32_t *index)
 }
 
 static bool changes_only_sign(const Module *module, const Instruction *cast) {
-    Scalar from = scalar_of(module, module_type_of(module, cast->operands[0])), to = scalar_of(module, cast->type);
+    IrScalar from = scalar_of(module, module_type_of(module, cast->operands[0])), to = scalar_of(module, cast->type);
     return from.kind == to.kind && from.width == to.width;
 }
 
@@ -95,7 +95,7 @@ static Id earlier_holder(Passes *passes, const Instruction *holder, uint32_t *in
 }
 
 // What only puts values together or takes them apart may be dead while its parts live, so it is looked through.
-static Piece piece_of_value(Passes *passes, Id value, uint32_t index) {
+static VariablePiece piece_of_value(Passes *passes, Id value, uint32_t index) {
     const Module *module = passes->module;
     for (Id earlier = value; earlier; earlier = earlier_holder(passes, module_definition(module, value), &index)) {
         value = earlier;
@@ -103,21 +103,21 @@ static Piece piece_of_value(Passes *passes, Id value, uint32_t index) {
             return unknown;
     }
     if (!is_constant(module, value))
-        return (Piece){.kind = PIECE_OF_VALUE, .id = value, .index = index};
-    Constant constant = {0};
+        return (VariablePiece){.kind = PIECE_OF_VALUE, .id = value, .index = index};
+    IrConstant constant = {0};
     if (opcode_of(module, value) != SpvOpConstantNull && !read_constant(module, value, &constant))
         return unknown;
-    return (Piece){.kind = PIECE_CONSTANT, .bits = constant.bits[0]};
+    return (VariablePiece){.kind = PIECE_CONSTANT, .bits = constant.bits[0]};
 }
 
-static Piece piece_in_slot(const Builder *builder, const Slot *slot, uint32_t index) {
+static VariablePiece piece_in_slot(const Builder *builder, const Slot *slot, uint32_t index) {
     if (slot->value && !(slot->value & NOT_AN_ID))
         return piece_of_value(builder->passes, slot->value, index);
-    return slot->variable ? (Piece){.kind = PIECE_IN_MEMORY, .id = slot->variable, .index = index} : unknown;
+    return slot->variable ? (VariablePiece){.kind = PIECE_IN_MEMORY, .id = slot->variable, .index = index} : unknown;
 }
 
 // The slot that holds scalar number `index`. `index` becomes the scalar's number within that slot.
-static const Slot *slot_with(const Builder *builder, const Place *place, uint32_t *index) {
+static const Slot *slot_with(const Builder *builder, const SlotPointer *place, uint32_t *index) {
     Passes *passes = builder->passes;
     const Slot *slot = &builder->slots.items[place->slot];
     *index += offset_of(passes, slot->type, place->indices, place->index_count, true);
@@ -135,7 +135,7 @@ static const Slot *slot_with(const Builder *builder, const Place *place, uint32_
     return slot;
 }
 
-static Piece piece_at(const Builder *builder, Id pointer, uint32_t index) {
+static VariablePiece piece_at(const Builder *builder, Id pointer, uint32_t index) {
     const Module *module = builder->module;
     if (is_place(pointer)) {
         const Slot *slot = slot_with(builder, place_of(builder, pointer), &index);
@@ -152,12 +152,12 @@ static Piece piece_at(const Builder *builder, Id pointer, uint32_t index) {
     if (local)
         return piece_in_slot(builder, &builder->slots.items[local->slot], index);
     return root->operands[0] == SpvStorageClassPrivate
-               ? (Piece){.kind = PIECE_IN_MEMORY, .id = root->result, .index = index}
+               ? (VariablePiece){.kind = PIECE_IN_MEMORY, .id = root->result, .index = index}
                : unknown;
 }
 
 // A lane that nothing reads may have been computed from an undefined value.
-static Piece surviving_piece(Passes *passes, Piece piece) {
+static VariablePiece surviving_piece(Passes *passes, VariablePiece piece) {
     const Module *module = passes->module;
     if (piece.id && !module_definition(module, piece.id))
         return unknown;
@@ -169,25 +169,25 @@ static Piece surviving_piece(Passes *passes, Piece piece) {
     return (lane_count(module, module_type_of(module, piece.id)) ? lanes >> piece.index & 1 : lanes) ? piece : unknown;
 }
 
-static Piece evaluate_piece(const Builder *builder, Piece piece) {
+static VariablePiece evaluate_piece(const Builder *builder, VariablePiece piece) {
     if (piece.kind == PIECE_IN_MEMORY)
         return piece_at(builder, value_of(builder, piece.id), piece.index);
     return piece.id ? piece_of_value(builder->passes, value_of(builder, piece.id), piece.index) : piece;
 }
 
-static bool evaluate_whole(const Builder *builder, const Contents *contents, Piece *pieces) {
+static bool evaluate_whole(const Builder *builder, const Contents *contents, VariablePiece *pieces) {
     const Module *module = builder->module;
     const Instruction *type = type_definition_of(module, contents->whole);
     bool is_pointer = type->opcode == SpvOpTypePointer;
     uint32_t count = contents->variable->type->scalar_count;
     bool fits = scalars_in(builder->passes, is_pointer ? type->operands[1] : type->result) == count;
-    Piece piece = {.kind = is_pointer ? PIECE_IN_MEMORY : PIECE_OF_VALUE, .id = contents->whole};
+    VariablePiece piece = {.kind = is_pointer ? PIECE_IN_MEMORY : PIECE_OF_VALUE, .id = contents->whole};
     for (; piece.index < count; piece.index++)
         pieces[piece.index] = fits ? evaluate_piece(builder, piece) : unknown;
     return !is_pointer;
 }
 
-static bool evaluate_pieces(void *context, const Contents *contents, Piece *pieces) {
+static bool evaluate_pieces(void *context, const Contents *contents, VariablePiece *pieces) {
     const Builder *builder = context;
     if (contents->whole)
         return evaluate_whole(builder, contents, pieces);
@@ -231,11 +231,11 @@ void follow_source(Builder *builder, const Instruction *source) {
 }
 
 // Keeps the pieces whose values are still in the function, which are those with the current stamp.
-static bool keep_pieces(void *context, const Contents *contents, Piece *pieces) {
+static bool keep_pieces(void *context, const Contents *contents, VariablePiece *pieces) {
     Passes *passes = context;
     for (uint32_t i = 0; i < contents->variable->type->scalar_count; i++) {
         pieces[i] = contents->pieces ? surviving_piece(passes, contents->pieces[i]) : unknown;
-        const Note *note = note_of(passes, pieces[i].id);
+        const IdFacts *note = note_of(passes, pieces[i].id);
         if (pieces[i].id && note->stamp != passes->stamp && (note->is_local || pieces[i].kind == PIECE_OF_VALUE))
             pieces[i] = unknown;
     }

@@ -15,7 +15,7 @@ const char resource_depends_on_loop[] =
     "which resource is used here depends on a loop; put the resources in one array [resource-chosen-in-loop]";
 
 static bool is_dead(const Sweeper *sweeper, Id id) {
-    const Note *note = note_of(sweeper->passes, id);
+    const IdFacts *note = note_of(sweeper->passes, id);
     return note->is_local && !note->live_lanes;
 }
 
@@ -54,7 +54,7 @@ static void check_pointer_use(Sweeper *sweeper, const Instruction *user, uint32_
                         : operand == 0 && (user->opcode == SpvOpLoad || user->opcode == SpvOpStore);
     if (is_plain)
         return;
-    Note *note = note_of(sweeper->passes, root_of_pointer(sweeper->module, user->operands[operand]));
+    IdFacts *note = note_of(sweeper->passes, root_of_pointer(sweeper->module, user->operands[operand]));
     note->needs_memory = true;
     if (user->opcode == SpvOpAccessChain && sweeper->loop_depth) {
         note->is_indexed_in_loop = true;

@@ -117,7 +117,7 @@ bool holds_resources(Passes *passes, Id type) {
     const Module *module = passes->module;
     if (!is_aggregate(module, type))
         return is_resource(module, type);
-    Note *note = note_of(passes, type);
+    IdFacts *note = note_of(passes, type);
     if (!note->knows_resources) {
         uint32_t count = opcode_of(module, type) == SpvOpTypeStruct ? member_count(module, type) : 1;
         for (uint32_t i = 0; i < count; i++)

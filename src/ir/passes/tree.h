@@ -22,7 +22,7 @@ enum { LOOP_BODY, LOOP_TAIL };
 
 typedef struct Construct Construct;
 typedef struct Jump Jump;
-typedef struct Target Target;
+typedef struct JumpTarget JumpTarget;
 
 // A place where edges meet. A phi has one operand for each edge. Edge 0 of a loop's header or of a case comes from
 // above.
@@ -31,7 +31,7 @@ typedef struct Join {
     uint32_t edge_count;
     Jump *jumps;
     Construct *owner;   // NULL for a function's exit
-    Target *target;     // what stands for it while it is being evaluated
+    JumpTarget *target; // what stands for it while it is being evaluated
     Id label;           // while it is being read from blocks or written to them
     Words predecessors; // only during reading and writing too: the block that each edge leaves
 } Join;

@@ -25,16 +25,16 @@ Id innermost_element(const Module *module, Id type) {
     return type;
 }
 
-Scalar scalar_of(const Module *module, Id type) {
+IrScalar scalar_of(const Module *module, Id type) {
     const Instruction *definition = module_definition(module, type);
     if (definition->opcode == SpvOpTypeVector)
         definition = module_definition(module, definition->operands[0]);
     switch (definition->opcode) {
-    case SpvOpTypeBool: return (Scalar){SpvOpTypeBool, 1, false};
-    case SpvOpTypeInt: return (Scalar){SpvOpTypeInt, definition->operands[0], definition->operands[1]};
+    case SpvOpTypeBool: return (IrScalar){SpvOpTypeBool, 1, false};
+    case SpvOpTypeInt: return (IrScalar){SpvOpTypeInt, definition->operands[0], definition->operands[1]};
     case SpvOpTypeFloat: // a second operand names an encoding other than IEEE's
-        return (Scalar){definition->operand_count == 1 ? SpvOpTypeFloat : SpvOpNop, definition->operands[0], false};
-    default: return (Scalar){SpvOpNop, 0, false};
+        return (IrScalar){definition->operand_count == 1 ? SpvOpTypeFloat : SpvOpNop, definition->operands[0], false};
+    default: return (IrScalar){SpvOpNop, 0, false};
     }
 }
 
@@ -57,11 +57,11 @@ static uint64_t scalar_bits(const Instruction *constant, uint32_t width) {
     return truncate_bits(high << 32 | constant->operands[0], width);
 }
 
-bool read_constant(const Module *module, Id id, Constant *constant) {
+bool read_constant(const Module *module, Id id, IrConstant *constant) {
     if (!is_constant(module, id))
         return false;
     const Instruction *definition = module_definition(module, id);
-    *constant = (Constant){scalar_of(module, definition->type), MAX(lane_count(module, definition->type), 1u), {0}};
+    *constant = (IrConstant){scalar_of(module, definition->type), MAX(lane_count(module, definition->type), 1u), {0}};
     if (constant->scalar.kind == SpvOpNop)
         return false;
     bool is_composite = definition->opcode == SpvOpConstantComposite;
@@ -84,7 +84,7 @@ bool read_index(const Module *module, Id id, uint32_t *index) {
 }
 
 static Id make_scalar(Module *module, Id type, uint64_t bits) {
-    Scalar scalar = scalar_of(module, type);
+    IrScalar scalar = scalar_of(module, type);
     bits = truncate_bits(bits, scalar.width);
     if (scalar.kind == SpvOpTypeBool)
         return module_intern(module, bits ? SpvOpConstantTrue : SpvOpConstantFalse, type, NULL, 0);

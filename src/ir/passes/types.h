@@ -7,11 +7,11 @@
 enum { MOST_LANES = 4 };
 
 // A scalar or vector constant. Each lane's bits are zero-extended.
-typedef struct Constant {
-    Scalar scalar;
+typedef struct IrConstant {
+    IrScalar scalar;
     uint32_t count;
     uint64_t bits[MOST_LANES];
-} Constant;
+} IrConstant;
 
 static inline SpvOp opcode_of(const Module *module, Id id) {
     return module_definition(module, id)->opcode;
@@ -69,11 +69,11 @@ uint32_t member_count(const Module *module, Id type);
 bool is_descriptor_array(const Module *module, Id variable);
 Id innermost_element(const Module *module, Id type);
 // Of a scalar or vector type.
-Scalar scalar_of(const Module *module, Id type);
+IrScalar scalar_of(const Module *module, Id type);
 // What Vulkan allows in no variable, phi or select: a handle, or a pointer that is not an address.
 bool is_resource(const Module *module, Id type);
 
-bool read_constant(const Module *module, Id id, Constant *constant);
+bool read_constant(const Module *module, Id id, IrConstant *constant);
 // Reads an integer constant; one that does not fit reads as UINT32_MAX.
 bool read_index(const Module *module, Id id, uint32_t *index);
 Id make_constant(Module *module, Id type, const uint64_t *bits);

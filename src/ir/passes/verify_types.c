@@ -85,12 +85,12 @@ static bool is_right_call(const Module *module, const Instruction *call) {
 }
 
 // An operation that works lane by lane.
-typedef struct Signature {
+typedef struct LaneSignature {
     SpvOp result, operands; // kinds of scalars; SpvOpNop if it is no such operation
     bool has_any_widths;
-} Signature;
+} LaneSignature;
 
-static Signature signature_of(SpvOp opcode) {
+static LaneSignature signature_of(SpvOp opcode) {
     const SpvOp real = SpvOpTypeFloat, integer = SpvOpTypeInt, boolean = SpvOpTypeBool;
     switch (opcode) {
     case SpvOpFNegate:
@@ -99,35 +99,35 @@ static Signature signature_of(SpvOp opcode) {
     case SpvOpFMul:
     case SpvOpFDiv:
     case SpvOpFRem:
-    case SpvOpFMod: return (Signature){real, real, false};
+    case SpvOpFMod: return (LaneSignature){real, real, false};
     case SpvOpConvertFToU:
-    case SpvOpConvertFToS: return (Signature){integer, real, true};
+    case SpvOpConvertFToS: return (LaneSignature){integer, real, true};
     case SpvOpConvertSToF:
-    case SpvOpConvertUToF: return (Signature){real, integer, true};
-    case SpvOpFConvert: return (Signature){real, real, true};
+    case SpvOpConvertUToF: return (LaneSignature){real, integer, true};
+    case SpvOpFConvert: return (LaneSignature){real, real, true};
     case SpvOpUConvert:
     case SpvOpSConvert:
     case SpvOpShiftRightLogical:
     case SpvOpShiftRightArithmetic:
-    case SpvOpShiftLeftLogical: return (Signature){integer, integer, true};
+    case SpvOpShiftLeftLogical: return (LaneSignature){integer, integer, true};
     default: break;
     }
     if ((opcode >= SpvOpSNegate && opcode <= SpvOpSMod) || (opcode >= SpvOpBitwiseOr && opcode <= SpvOpNot))
-        return (Signature){integer, integer, false};
+        return (LaneSignature){integer, integer, false};
     if (opcode >= SpvOpLogicalEqual && opcode <= SpvOpLogicalNot)
-        return (Signature){boolean, boolean, false};
+        return (LaneSignature){boolean, boolean, false};
     if (opcode >= SpvOpIEqual && opcode <= SpvOpFUnordGreaterThanEqual)
-        return (Signature){boolean, opcode <= SpvOpSLessThanEqual ? integer : real, false};
-    return (Signature){SpvOpNop, SpvOpNop, false};
+        return (LaneSignature){boolean, opcode <= SpvOpSLessThanEqual ? integer : real, false};
+    return (LaneSignature){SpvOpNop, SpvOpNop, false};
 }
 
-static bool fits_signature(const Module *module, const Instruction *instruction, Signature signature) {
-    Scalar result = scalar_of(module, instruction->type);
+static bool fits_signature(const Module *module, const Instruction *instruction, LaneSignature signature) {
+    IrScalar result = scalar_of(module, instruction->type);
     uint32_t width = result.kind == signature.operands ? result.width
                                                        : scalar_of(module, operand_type(module, instruction, 0)).width;
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
         Id type = operand_type(module, instruction, i);
-        Scalar scalar = scalar_of(module, type);
+        IrScalar scalar = scalar_of(module, type);
         if (scalar.kind != signature.operands || lane_count(module, type) != lane_count(module, instruction->type) ||
             (!signature.has_any_widths && scalar.width != width))
             return false;
@@ -169,7 +169,7 @@ bool has_right_types(const Module *module, const Function *function, const Instr
     case SpvOpFunctionCall: return is_right_call(module, instruction);
     case SpvOpReturnValue: return operand_type(module, instruction, 0) == function->header->type;
     default: {
-        Signature signature = signature_of(instruction->opcode);
+        LaneSignature signature = signature_of(instruction->opcode);
         return !signature.result || fits_signature(module, instruction, signature);
     }
     }

@@ -41,7 +41,7 @@ static void add_callee_writes(Passes *passes, Words *writes, const Instruction *
 static void remove_repeats(Passes *passes, Words *writes, uint32_t start) {
     uint32_t stamp = ++passes->stamp, count = start;
     for (uint32_t i = start; i < writes->count; i++) {
-        Note *note = note_of(passes, writes->items[i]);
+        IdFacts *note = note_of(passes, writes->items[i]);
         if (note->stamp != stamp)
             writes->items[count++] = writes->items[i];
         note->stamp = stamp;

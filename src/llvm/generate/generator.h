@@ -1,7 +1,7 @@
 // The state that the steps around the back end share.
 //
 // Version 22's back end takes little of what shaders do, and gets some of that wrong. So the IR is mended before it,
-// and the module after it. An instruction that it lacks goes through a tunnel: it enters as a call to an imported
+// and the module after it. An instruction that it lacks becomes a placeholder: a call to an imported
 // function, and that call becomes the instruction on the other side.
 #pragma once
 
@@ -43,11 +43,11 @@ bool has_odd_width(LLVMTypeRef type);
 // paths.c
 void give_paths_to_accesses(Ir *ir);
 
-// tunnel.c
+// placeholders.c
 // Whether it is the mangled name of a SPIR-V instruction.
 bool names_instruction(Ir *ir, const char *callee);
-void enter_tunnels(Ir *ir);
-void leave_tunnels(Generator *generator);
+void insert_placeholders(Ir *ir);
+void replace_placeholders(Generator *generator);
 
 // blocks.c: takes out the padding, and the struct that the back end wraps around each block.
 void tidy_blocks(Generator *generator);

@@ -80,7 +80,7 @@ bool mend_ir(Generator *generator) {
     note_globals(generator);
     if (ir->diagnostics->error_count)
         return false;
-    enter_tunnels(ir);
+    insert_placeholders(ir);
     give_paths_to_accesses(ir);
     return !ir->diagnostics->error_count;
 }

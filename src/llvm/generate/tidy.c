@@ -116,7 +116,7 @@ void tidy_module(Generator *generator) {
         return;
     }
     module->version = generator->version;
-    leave_tunnels(generator);
+    replace_placeholders(generator);
     Instructions code = module_code(module);
     FOR_EACH(Instruction *, item, code)
         narrow_indices(module, *item);

@@ -1,4 +1,4 @@
-// Takes out what the back end added without need, and what the tunnels no longer use.
+// Takes out what the back end added without need, and what the placeholders no longer use.
 #include "ir/opcodes.h"
 #include "ir/passes/types.h"
 #include "llvm/generate/generator.h"
@@ -22,7 +22,7 @@ static void mark_operands(UseMarker *marker, const Instruction *instruction) {
             mark(marker, instruction->operands[i]);
 }
 
-// Only what the back end and the tunnels leave behind: other code stays, even if it has no use.
+// Only what the back end and the placeholders leave behind: other code stays, even if it has no use.
 static bool is_removable(const Instruction *instruction) {
     SpvOp opcode = instruction->opcode;
     if (opcode == SpvOpLoad)

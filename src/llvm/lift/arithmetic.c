@@ -50,7 +50,7 @@ typedef enum LiftedForm {
 } LiftedForm;
 
 typedef struct LiftedOperation {
-    uint8_t form; // a Form
+    uint8_t form; // a LiftedForm
     uint8_t code; // an LLVMOpcode or a predicate
 } LiftedOperation;
 

@@ -34,7 +34,8 @@ static bool contains_any(const char *name, const char *const *parts) {
 
 #define CONTAINS_ANY(name, ...) contains_any(name, (const char *const[]){__VA_ARGS__, NULL})
 
-LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, CallArguments arguments, bool is_pure) {
+LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, LiftedArguments arguments,
+                          bool is_pure) {
     LLVMValueRef *values = NEW_ARRAY(lifter->arena, LLVMValueRef, arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++) {
         values[i] = arguments.items[i].value;
@@ -65,9 +66,9 @@ static CallArgument argument_of(Lifter *lifter, Id id, bool is_unsigned) {
                           lifter->is_kernel ? is_unsigned : !is_signed(lifter, element), false};
 }
 
-static CallArguments arguments_of(Lifter *lifter, const Instruction *instruction, uint32_t first, uint32_t end,
-                                  bool is_unsigned) {
-    CallArguments arguments = {0};
+static LiftedArguments arguments_of(Lifter *lifter, const Instruction *instruction, uint32_t first, uint32_t end,
+                                    bool is_unsigned) {
+    LiftedArguments arguments = {0};
     for (uint32_t i = first; i < end; i++) {
         uint32_t word = instruction->operands[i];
         ARRAY_PUSH(lifter->arena, arguments,
@@ -114,13 +115,13 @@ static LLVMValueRef lift_core(Lifter *lifter, const Instruction *instruction) {
     const char *name = opcode_name(opcode) + strlen("Op");
     bool is_pure = CONTAINS_ANY(name, "ImageSample", "Fetch", "Gather", "ImageQuery", "BitField", "Convert", "Dot",
                                 "Extended", "Carry", "Borrow", "Quantize");
-    CallArguments arguments =
+    LiftedArguments arguments =
         arguments_of(lifter, instruction, 0, instruction->operand_count, has_unsigned_operands(name));
     return with_precision(lifter, call_builtin(lifter, core_name(lifter, instruction, name),
                                                result_type(lifter, instruction), arguments, is_pure));
 }
 
-static LLVMValueRef call_printf(Lifter *lifter, CallArguments arguments) {
+static LLVMValueRef call_printf(Lifter *lifter, LiftedArguments arguments) {
     LLVMValueRef *values = NEW_ARRAY(lifter->arena, LLVMValueRef, arguments.count);
     for (uint32_t i = 0; i < arguments.count; i++)
         values[i] = arguments.items[i].value;
@@ -138,7 +139,7 @@ static LLVMValueRef lift_vector_access(Lifter *lifter, const Instruction *instru
     bool loads = text_starts_with(name, "vload"), rounds = text_ends_with(name, "_r");
     size_t length = strlen(name) - (rounds ? strlen("_r") : 0);
     bool has_count = name[length - 1] == 'n';
-    CallArguments arguments =
+    LiftedArguments arguments =
         arguments_of(lifter, instruction, 2, instruction->operand_count - (rounds || (loads && has_count)), false);
     arguments.items[!loads].is_unsigned = true;
     arguments.items[1].points_to_const = loads;
@@ -153,7 +154,7 @@ static LLVMValueRef lift_opencl(Lifter *lifter, const Instruction *instruction, 
     if (text_starts_with(name, "vload") || text_starts_with(name, "vstore"))
         return lift_vector_access(lifter, instruction, name);
     bool is_unsigned = text_starts_with(name, "u_") || text_equal(name, "nan");
-    CallArguments arguments = arguments_of(lifter, instruction, 2, instruction->operand_count, is_unsigned);
+    LiftedArguments arguments = arguments_of(lifter, instruction, 2, instruction->operand_count, is_unsigned);
     if (text_equal(name, "printf"))
         return call_printf(lifter, arguments);
     if (CONTAINS_ANY(name, "upsample", "shuffle", "prefetch"))
@@ -174,7 +175,7 @@ static LLVMValueRef lift_debug_printf(Lifter *lifter, const Instruction *instruc
     CallArgument format = {
         .value = LLVMBuildGlobalString(
             lifter->builder, (const char *)definition_of(lifter, instruction->operands[2])->operands, "format")};
-    CallArguments arguments = {0};
+    LiftedArguments arguments = {0};
     ARRAY_PUSH(lifter->arena, arguments, format);
     for (uint32_t i = 3; i < instruction->operand_count; i++)
         ARRAY_PUSH(lifter->arena, arguments, argument_of(lifter, instruction->operands[i], false));
@@ -188,7 +189,7 @@ static LLVMValueRef lift_extended(Lifter *lifter, const Instruction *instruction
         return lift_opencl(lifter, instruction, opencl_instruction_name(number));
     if (text_equal(set, "GLSL.std.450") && glsl_instruction_name(number)) {
         const char *name = text_format(lifter->arena, CALL_PREFIX GLSL_CALL_PREFIX "%s", glsl_instruction_name(number));
-        CallArguments arguments = arguments_of(lifter, instruction, 2, instruction->operand_count, false);
+        LiftedArguments arguments = arguments_of(lifter, instruction, 2, instruction->operand_count, false);
         return with_precision(lifter, call_builtin(lifter, name, result_type(lifter, instruction), arguments, true));
     }
     if (text_equal(set, "NonSemantic.DebugPrintf"))

@@ -51,7 +51,8 @@ static LLVMValueRef specialization_constant(Lifter *lifter, const Instruction *c
     CallArgument arguments[] = {
         {.value = ir_number(lifter->ir, spec_id->values[0])},
         {.value = value, .type = constant->type, .is_unsigned = !is_signed(lifter, constant->type)}};
-    return call_builtin(lifter, CALL_PREFIX "SpecConstant", LLVMTypeOf(value), (CallArguments){arguments, 2, 2}, true);
+    return call_builtin(lifter, CALL_PREFIX "SpecConstant", LLVMTypeOf(value), (LiftedArguments){arguments, 2, 2},
+                        true);
 }
 
 static LLVMValueRef literal_sampler(Lifter *lifter, const Instruction *constant) {

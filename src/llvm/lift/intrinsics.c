@@ -97,7 +97,7 @@ static LLVMValueRef split_through_pointer(Lifter *lifter, const Instruction *ins
     LLVMTypeRef parts[] = {lift_type(lifter, instruction->type), lift_type(lifter, second.type)};
     CallArgument value = {.value = value_of(lifter, instruction->operands[2]), .type = instruction->type};
     LLVMValueRef both = call_builtin(lifter, twin, LLVMStructTypeInContext(lifter->ir->context, parts, 2, false),
-                                     (CallArguments){&value, 1, 1}, true);
+                                     (LiftedArguments){&value, 1, 1}, true);
     store_to(lifter, second, ir_extract(lifter->ir, both, 1));
     return ir_extract(lifter->ir, both, 0);
 }

@@ -160,12 +160,13 @@ typedef struct CallArgument {
     bool is_unsigned, points_to_const;
 } CallArgument;
 
-typedef ARRAY(CallArgument) CallArguments;
+typedef ARRAY(CallArgument) LiftedArguments;
 
-LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, CallArguments arguments, bool is_pure);
+LLVMValueRef call_builtin(Lifter *lifter, const char *name, LLVMTypeRef result, LiftedArguments arguments,
+                          bool is_pure);
 
 // mangle.c
-const char *mangle(Lifter *lifter, const char *name, CallArguments arguments);
+const char *mangle(Lifter *lifter, const char *name, LiftedArguments arguments);
 // OpenCL C's name for a scalar or vector type, or NULL.
 const char *opencl_type_name(Lifter *lifter, Id type, bool is_unsigned);
 

@@ -118,7 +118,7 @@ static MangledSpelling spell(OpenClMangler *mangler, Id type, const CallArgument
     }
 }
 
-const char *mangle(Lifter *lifter, const char *name, CallArguments arguments) {
+const char *mangle(Lifter *lifter, const char *name, LiftedArguments arguments) {
     OpenClMangler mangler = {.lifter = lifter};
     Buffer text = {.arena = lifter->arena};
     buffer_format(&text, "_Z%zu%s%s", strlen(name), name, arguments.count ? "" : "v");

@@ -298,7 +298,7 @@ static LLVMValueRef array_length(Lifter *lifter, const Instruction *instruction)
         return refuse(lifter, "the length of an array that is not reached from its descriptor");
     CallArgument handle = {.value = block.handle};
     return call_builtin(lifter, CALL_PREFIX "ArrayLength", lift_type(lifter, instruction->type),
-                        (CallArguments){&handle, 1, 1}, true);
+                        (LiftedArguments){&handle, 1, 1}, true);
 }
 
 static void set_place(Lifter *lifter, Id id, LiftedPlace place) {

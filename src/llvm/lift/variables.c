@@ -187,7 +187,7 @@ static LLVMValueRef read_builtin(Lifter *lifter, const char *reader, LLVMTypeRef
         CallArgument lane = {.value = ir_number(lifter->ir, i)};
         lanes[i] =
             lifter->is_kernel
-                ? call_builtin(lifter, reader, ir_scalar_type(type), (CallArguments){&lane, has_lanes, 1}, true)
+                ? call_builtin(lifter, reader, ir_scalar_type(type), (LiftedArguments){&lane, has_lanes, 1}, true)
                 : call_llvm_intrinsic(lifter, reader, has_lanes ? ir_scalar_type(type) : NULL, &lane.value, has_lanes);
     }
     return has_lanes ? ir_compose(lifter->ir, type, lanes) : lanes[0];

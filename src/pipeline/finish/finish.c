@@ -12,7 +12,7 @@ typedef struct Finisher {
     Workspace *workspace;
     Arena *arena;
     Results results;
-    Checker checker;
+    InterfaceChecker checker;
     FinishLog before, after;
     Map tried;  // the checks of this run
     Map inputs; // the hash of a content to the Strings of the jobs' inputs that have it; filled on first use

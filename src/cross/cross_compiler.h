@@ -5,7 +5,7 @@
 
 #include <spirv_cross_c.h>
 
-typedef struct Crossing {
+typedef struct CrossCompiler {
     const CrossJob *job;
     Arena *arena;
     spvc_context context;
@@ -17,42 +17,42 @@ typedef struct Crossing {
     uint32_t text_line;       // the problem's line, if it was found in the generated text
     bool names_values;        // each value gets a variable of its own in the text
     bool writes_lines;        // as #line directives
-} Crossing;
+} CrossCompiler;
 
-typedef struct Variables {
+typedef struct CrossResources {
     const spvc_reflected_resource *items;
     size_t count;
-} Variables;
+} CrossResources;
 
 // variables.c
-Variables crossing_variables(const Crossing *crossing, spvc_resource_type type);
+CrossResources cross_variables(const CrossCompiler *cross, spvc_resource_type type);
 // The name that the reflection has for a variable, which the module itself may have lost.
-const char *crossing_name(const Crossing *crossing, spvc_variable_id variable);
+const char *cross_name(const CrossCompiler *cross, spvc_variable_id variable);
 // NULL for the push constants.
-const ReflectedResource *crossing_resource(const Crossing *crossing, spvc_variable_id id);
+const ReflectedResource *cross_resource(const CrossCompiler *cross, spvc_variable_id id);
 // The id that SPIRV-Cross's variable has in the job's module.
-Id crossing_origin(const Crossing *crossing, spvc_variable_id variable);
+Id cross_origin(const CrossCompiler *cross, spvc_variable_id variable);
 // The number of the variable's descriptors.
-uint32_t crossing_count(const Crossing *crossing, const spvc_reflected_resource *variable);
+uint32_t cross_count(const CrossCompiler *cross, const spvc_reflected_resource *variable);
 
 // cross.c
 // `variable` is where the problem is, in the job's module; it may be 0.
-PRINTF_LIKE(3) void crossing_refuse(Crossing *crossing, Id variable, const char *format, ...);
+PRINTF_LIKE(3) void cross_refuse(CrossCompiler *cross, Id variable, const char *format, ...);
 // Adds a row to the reflection. The pointer lasts until the next.
-ReflectedRemap *crossing_remap(Crossing *crossing, const char *name, const char *slot, uint32_t index);
+ReflectedRemap *cross_remap(CrossCompiler *cross, const char *name, const char *slot, uint32_t index);
 // NULL if SPIRV-Cross refuses.
-const char *crossing_text(Crossing *crossing);
+const char *cross_text(CrossCompiler *cross);
 
 // features.c: refuses what SPIRV-Cross would silently translate wrongly.
-void check_features(Crossing *crossing);
+void check_features(CrossCompiler *cross);
 // text_checks.c: refuses generated text that the target language's compiler would refuse.
-void check_text(Crossing *crossing, const char *text);
+void check_text(CrossCompiler *cross, const char *text);
 // msl_matrices.c: makes the binary load and store the columns of row-major matrices one number at a time. Returns
 // whether each value needs a variable of its own in the text.
 bool split_matrix_columns(Arena *arena, Bytes *binary);
 // msl_names.c: renames what Metal reserves.
-void avoid_metal_names(const Crossing *crossing);
+void avoid_metal_names(const CrossCompiler *cross);
 
 // Each returns the text, or NULL with the problem set.
-const char *write_msl(Crossing *crossing);
-const char *write_essl(Crossing *crossing);
+const char *write_msl(CrossCompiler *cross);
+const char *write_essl(CrossCompiler *cross);
