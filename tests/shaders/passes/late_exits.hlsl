@@ -1,4 +1,6 @@
 // Loops with several exits, of which none comes first. For DXIL they meet at the end of the turn.
+//! only dxil
+// Debian 12's lavapipe gets the second loop wrong, with DXC's SPIR-V too.
 StructuredBuffer<uint> input;    //! buffer input 0..15
 RWStructuredBuffer<uint> output; //! buffer output 0*12
 
