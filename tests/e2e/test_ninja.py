@@ -183,6 +183,14 @@ class Graph(NinjaTest):
         self.assertEqual(len(self.edges_run()), 2)
         self.assertEqual(len(self.outputs()), 300)
 
+    def test_few_sources_with_many_jobs_share_edges(self):
+        self.write("kiln.ini", f"[shader few]\nsource = *_cs.hlsl\noption.N = {', '.join(map(str, range(22)))}\n")
+        for name in "abcd":
+            self.write(f"{name}_cs.hlsl", hlsl("N"))
+        self.kiln("generate")
+        self.assertEqual(len(self.edges_run()), 2)
+        self.assertEqual(len(self.outputs()), 176)
+
     def test_shaders_that_are_named_like_files(self):
         self.write("kiln.ini", "[project]\noutput = .\nbundle = x\n" +
                    "".join(f"[shader {name}]\nsource = s/b_cs.hlsl\n" for name in ("kiln.ini", "x.kiln", "build.ninja", "a|b")))

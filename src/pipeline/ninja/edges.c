@@ -15,11 +15,11 @@ static uint32_t add_to_id(uint32_t id, const char *path) {
     return id * 31 + (uint32_t)hash_for_table(bytes_of(path));
 }
 
-static bool has_few_sources(const Plan *plan) {
+static bool is_small(const Plan *plan) {
     uint32_t count = 0;
     for (uint32_t first = 0; first < plan->jobs.count && count <= MOST_SOURCES_APART; first = plan_run_end(plan, first))
         count++;
-    return count <= MOST_SOURCES_APART;
+    return count <= MOST_SOURCES_APART && plan->jobs.count <= LEAST_JOBS;
 }
 
 static bool may_join(const Plan *plan, const NinjaEdge *edge, const Job *next) {
@@ -30,7 +30,7 @@ static bool may_join(const Plan *plan, const NinjaEdge *edge, const Job *next) {
 }
 
 static void add_compile_edges(Arena *arena, const Plan *plan, NinjaEdges *edges) {
-    bool groups_sources = !has_few_sources(plan);
+    bool groups_sources = !is_small(plan);
     for (uint32_t first = 0; first < plan->jobs.count; first = ARRAY_LAST(*edges).end) {
         if (!first || !groups_sources || !may_join(plan, &ARRAY_LAST(*edges), &plan->jobs.items[first]))
             ARRAY_PUSH(arena, *edges, (NinjaEdge){EDGE_COMPILE, .first = first});
