@@ -7,7 +7,7 @@ import re
 import unittest
 from pathlib import Path
 
-from running import KILN, Run, compile_first, run
+from running import Run, compile_first, run
 from shapes import GROWING, glsl, repeated, shader
 
 DOCUMENTED = (Path(__file__).resolve().parents[2] / "docs/limits.md").read_text().replace(",", "")
