@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compares what a Vulkan driver makes of Kiln's DXIL and of DXC's, once dxil-spirv has turned both into SPIR-V.
 
 Each line of the list has a compute shader's path and DXC's flags for it. The statistics have the names that RADV gives.

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Checks that dxil-spirv turns Kiln's DXIL of generated programs into valid SPIR-V, wherever it can do so with DXC's."""
 
 import argparse
