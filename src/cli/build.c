@@ -75,8 +75,8 @@ static BuildResult plan_and_build(Pipeline *pipeline, const BuildCommand *comman
 // The path is checked first, since a mistyped one could replace a source.
 static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
     const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE);
-    if (!*choice &&
-        !check_link(workspace, &(RealPaths){.known.arena = workspace->arena}, workspace->project.output, path))
+    RealPaths paths = real_paths_create(workspace->arena);
+    if (!*choice && !check_link(workspace, &paths, workspace->project.output, path))
         return;
     if (check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) &&
         workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))

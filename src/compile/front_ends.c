@@ -131,8 +131,9 @@ static Translation translate_tokens(Compilation *compilation) {
     // A session's first job does without checkpoints, since it is often the only one.
     Session *session = compilation->session;
     job.checkpoints = session->checkpoints;
-    job.checkpoint_key = checkpoint_key(compilation);
-    if (!session->checkpoints)
+    if (job.checkpoints)
+        job.checkpoint_key = checkpoint_key(compilation);
+    else
         session->checkpoints = hlsl_checkpoints_create();
     Module *module = hlsl_compile(compilation->arena, &job, preprocessed, &compilation->diagnostics);
     if (!module)

@@ -59,7 +59,7 @@ static void read_tokens(Outline *outline, const char *text) {
     if (!content)
         return;
     content_split(content, arena);
-    SymbolTable symbols = {.arena = arena};
+    SymbolTable symbols = symbol_table_create(arena);
     Tokens tokens = {0};
     FOR_EACH(const Segment, segment, content->segments) {
         tokens.count = 0;

@@ -114,8 +114,7 @@ static void take_error(void *context, const char *message) {
 
 static void take_result(void *context, const uint32_t *words, size_t count) {
     Optimization *optimization = context;
-    size_t size = count * sizeof *words;
-    optimization->result = (Bytes){arena_copy(optimization->arena, words, size), size};
+    optimization->result = bytes_copy(optimization->arena, (Bytes){(const char *)words, count * sizeof *words});
 }
 
 Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options) {

@@ -8,7 +8,7 @@
 
 static void start_unit(Parser *parser) {
     Unit *unit = parser->unit;
-    parser->types = parser->program->types = types_create(parser->arena);
+    parser->program->types = types_create(parser->arena);
     unit->signatures.arena = parser->arena;
     note_keywords(parser);
     unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);

@@ -29,7 +29,8 @@ bool is_foreign_ninja_file(const char *path, bool has_had_kilns) {
 }
 
 const char *build_file_name(Arena *arena, const Workspace *workspace) {
-    const char *folder = real_path(&(RealPaths){.known.arena = arena}, workspace->project.output);
+    RealPaths paths = real_paths_create(arena);
+    const char *folder = real_path(&paths, workspace->project.output);
     return text_format(arena, "kiln-%08x", (uint32_t)hash_for_table(bytes_of(folder)));
 }
 

@@ -50,7 +50,8 @@ static bool load_and_lock(Workspace *workspace, LockWait wait) {
     if (!project_load(arena, workspace->overrides, project, workspace->diagnostics))
         return false;
     const char *path = in_output(workspace, LOCK_FILE);
-    if (!check_link(workspace, &(RealPaths){.known.arena = arena}, project->output, path) ||
+    RealPaths paths = real_paths_create(arena);
+    if (!check_link(workspace, &paths, project->output, path) ||
         !workspace_check(workspace, folder_lock_take(&workspace->lock, arena, project->output, wait), "create", path) ||
         !workspace->lock.is_held)
         return false;
