@@ -21,6 +21,8 @@ static void print_summary(const ProjectSurvey *survey) {
     }
     printf("kiln: wrote " MANIFEST_NAME "; %u entry point%s\n", good_count,
            good_count == 1 ? " compiles" : "s compile");
+    if (survey->has_chosen_dxil)
+        puts("kiln: the target is dxil, since nothing here is for Vulkan; '--target' chooses another");
     if (bad_count)
         printf("kiln: %u more did not, and stand at its end as comments. If your engine defines macros for them,\n"
                "      remove it and run 'kiln init -D NAME=VALUE'.\n",
@@ -60,7 +62,6 @@ ExitStatus command_init(Arena *arena, Strings words) {
     ProjectSurvey survey = {
         .arena = arena, .given = line.compile_settings, .globber = globber_create(arena, &(PlanInputs){0})};
     survey_folder(&survey);
-    survey_try(&survey);
     queue_output(files, MANIFEST_NAME, survey_manifest(&survey));
     if (write_outputs(files, EXIT_DONE) != EXIT_DONE)
         return EXIT_BAD_INPUT;

@@ -159,6 +159,27 @@ static void translate_within_limit(void *context) {
     translating->result = translate_tokens(translating->compilation);
 }
 
+typedef struct Checking {
+    Compilation *compilation;
+    const struct Program *result;
+} Checking;
+
+static void check_within_limit(void *context) {
+    Checking *checking = context;
+    Compilation *compilation = checking->compilation;
+    HlslJob *job = NEW(compilation->arena, HlslJob);
+    *job = hlsl_job(compilation->arena, compilation->options);
+    checking->result = hlsl_check(compilation->arena, job, &compilation->preprocessed, &compilation->diagnostics);
+}
+
+const struct Program *compilation_check(Compilation *compilation) {
+    Checking checking = {.compilation = compilation};
+    compilation_preprocess(compilation, false);
+    if (!compilation->preprocessed.is_past_limit)
+        compilation_limit_memory(compilation, check_within_limit, &checking);
+    return checking.result;
+}
+
 // As in DXC, inline SPIR-V that asks for the model's capability gets the model.
 static bool wants_vulkan_memory_model(const CompileOptions *options, const Module *module) {
     return module && !is_dxil(options) &&

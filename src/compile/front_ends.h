@@ -11,5 +11,9 @@ void compilation_preprocess(Compilation *compilation, bool directives_only);
 // Follows the directives alone, in place of compilation_run, and reports what is wrong with them.
 void compilation_scan(Compilation *compilation);
 
+// Preprocesses and checks HLSL, in place of compilation_run. After errors the program has what could be read of it, or
+// is NULL.
+const struct Program *compilation_check(Compilation *compilation);
+
 // Sets the compilation's output instead, where that is not made from a module.
 Translation compilation_translate(Compilation *compilation, const SpirvTools *tools);

@@ -295,6 +295,7 @@ typedef struct Program {
     uint32_t variable_count, function_count;
     ProgramMessages reports; // kept for the jobs that resume from a checkpoint
     bool uses_counters;      // whether any RWStructuredBuffer's counter is touched
+    bool is_sound;           // false after errors, when declarations and statements may be missing
 } Program;
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);

@@ -102,28 +102,35 @@ static bool translate(Lowerer *lowerer) {
     return run_passes(lowerer) && (lowerer->target->becomes_dxil ? finish_for_direct3d : finish_for_vulkan)(lowerer);
 }
 
+Program *hlsl_check(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics) {
+    Program *program = NEW(arena, Program);
+    *program = (Program){.arena = arena,
+                         .job = job,
+                         .options = job->options,
+                         .sources = source->sources,
+                         .binding_table = &source->binding_table,
+                         .diagnostics = diagnostics};
+    program->is_sound = check_program(program, source);
+    return program;
+}
+
 Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics) {
     uint32_t earlier_errors = diagnostics->error_count;
-    Program program = {.arena = arena,
-                       .job = job,
-                       .options = job->options,
-                       .sources = source->sources,
-                       .binding_table = &source->binding_table,
-                       .diagnostics = diagnostics};
-    if (!check_program(&program, source))
+    Program *program = hlsl_check(arena, job, source, diagnostics);
+    if (!program->is_sound)
         return NULL;
     Module *module = module_create(arena, MAX(job->spirv_version, job->options->target->least_spirv_version));
     module->source_language = SpvSourceLanguageHLSL;
     module->source_version = 600 + 10 * model_minor_or(job->options->shader_model, NEWEST_MODEL_MINOR);
-    Lowerer lowerer = {.program = &program,
+    Lowerer lowerer = {.program = program,
                        .options = job->options,
                        .target = job->options->target,
                        .arena = arena,
-                       .types = program.types,
+                       .types = program->types,
                        .module = module,
                        .stage = job->stage,
-                       .variables = NEW_ARRAY(arena, LoweredVariable, program.variable_count),
-                       .versions = NEW_ARRAY(arena, LoweredFunction *, program.function_count),
+                       .variables = NEW_ARRAY(arena, LoweredVariable, program->variable_count),
+                       .versions = NEW_ARRAY(arena, LoweredFunction *, program->function_count),
                        .shared.arena = arena,
                        .location = source->end};
     return translate(&lowerer) && diagnostics->error_count == earlier_errors ? module : NULL;

@@ -128,5 +128,7 @@ typedef struct HlslJob {
 // The macros that DXC defines for this job, each as "NAME=VALUE".
 Strings hlsl_predefined_macros(Arena *arena, const HlslJob *job);
 
+// Only checks the source. ast.h has the result.
+struct Program *hlsl_check(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics);
 // Returns a module that is ready to write, or NULL after errors.
 Module *hlsl_compile(Arena *arena, const HlslJob *job, const Preprocessed *source, Diagnostics *diagnostics);

@@ -161,7 +161,8 @@ static void append_project(Buffer *text, const Draft *draft) {
     FOR_EACH(const char *, folder, survey->include_folders)
         buffer_format(text, "include = %s\n", as_item(draft->arena, *folder));
     FOR_EACH(const Setting, setting, survey->given)
-        buffer_format(text, "%s = %s\n", setting->option->key, as_item(draft->arena, setting->value));
+        buffer_format(text, "%s = %s\n", text_equal(setting->option->key, "target") ? "targets" : setting->option->key,
+                      as_item(draft->arena, setting->value));
     if (draft->has_stage_pairs)
         buffer_append_text(text, "check_stages = off ; remove this once each [shader] is one pipeline\n");
 }

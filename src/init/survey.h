@@ -1,32 +1,38 @@
-// What `kiln init` learns of a folder. It guesses from names and text, and then tries each guess on the compiler. What
-// it writes is for the user to read and mend; no build ever guesses so.
+// What `kiln init` learns of a folder. It guesses from names and from the checked sources, and then tries each guess on
+// the compiler. What it writes is for the user to read and mend; no build ever guesses so.
 #pragma once
 
 #include "compile/compile.h"
+#include "hlsl/ast.h"
 #include "project/glob.h"
 
 // A set of the rows of the table in trials.c: settings that some shaders cannot do without.
 typedef uint32_t Remedies;
 
 typedef struct Guess {
-    const char *source, *entry;
+    const char *source;
+    const char *entry; // NULL for the source as a whole, which is only checked
     KilnLanguage language;
-    KilnStage stage;   // unknown if nothing tells it
-    bool is_doubtful;  // it may be no shader at all, so its failure is not reported
-    const char *list;  // the ShaderMake file that it comes from, or NULL
-    Settings settings; // those of that file's line
+    KilnStage stage;       // unknown if nothing tells it
+    bool is_doubtful;      // it may be no shader at all, so its failure is not reported
+    const char *list;      // the ShaderMake file that it comes from, or NULL
+    Settings settings;     // those of that file's line
+    Strings branch_macros; // that open the #if branch that it is in
 
     const char *problem; // NULL if it compiles
     Remedies remedies;   // that it needs to compile
-    Strings macros;      // that it needs to compile
+    Strings macros;      // that it needs to compile, the branch's first
 } Guess;
 
 typedef ARRAY(Guess) Guesses;
 
 typedef struct ProjectSurvey {
     Arena *arena;
+    Session session;
+    Arena scratch; // for one compile
     Globber globber;
-    Settings given; // on the command line
+    Settings given;       // on the command line
+    bool has_chosen_dxil; // and added it to `given`
     Strings files;
     Strings unnameable; // sources whose paths a manifest would read as something else
     Guesses guesses;    // those of one source, or of one list, are side by side
@@ -34,21 +40,32 @@ typedef struct ProjectSurvey {
     Remedies remedies; // for the whole project
 } ProjectSurvey;
 
-// Adds a guess for each function of the HLSL text that looks like an entry point. Returns whether the text calls
-// a macro where that may make more.
-bool find_entry_points(Arena *arena, const char *source, const char *text, Guesses *guesses);
-// Adds those that are not guessed yet, and not in an included file.
-void find_expanded_entry_points(Arena *arena, const char *source, const Preprocessed *preprocessed, Guesses *guesses);
+// Text that only these macros let through.
+typedef struct Branch {
+    Strings macros;
+    Bytes text;
+} Branch;
 
-// The macro of the innermost `#ifdef MACRO` around the first place where the text has this word, or NULL.
-const char *macro_around(Arena *arena, const char *text, const char *word);
+typedef ARRAY(Branch) Branches;
 
-// Finds the files and makes the guesses.
+typedef enum GraphicsApi { API_UNKNOWN, API_DIRECT3D, API_VULKAN } GraphicsApi;
+
+// Finds the files, makes the guesses and tries them.
 void survey_folder(ProjectSurvey *survey);
-// Preprocesses an HLSL source, and adds guesses for the entry points that its macros make.
-void survey_expand(ProjectSurvey *survey, const char *source);
+bool read_plain_file(Arena *arena, const char *path, Bytes *text);
+// One sign of Vulkan counts for more than any of Direct3D.
+GraphicsApi survey_api(const ProjectSurvey *survey);
+Branches find_branches(Arena *arena, const char *text);
+
+// Checks an HLSL source with these macros, and adds guesses for its entry points. False after errors.
+bool survey_check(ProjectSurvey *survey, const char *source, Strings macros);
+// Adds `main`, and the functions of the file itself, that look like entry points and are not guessed yet. `end` is a
+// place in that file.
+void guess_entry_points(ProjectSurvey *survey, const Program *program, Location end, const Guess *file);
 // Compiles each guess, and finds the include folders and the remedies that they need.
 void survey_try(ProjectSurvey *survey);
+// Whether registers of two classes would land on one of Vulkan's bindings.
+bool needs_shifts(Remedies chosen);
 // The manifest's lines that lead from one set of remedies to another.
 void append_remedies(Buffer *text, Remedies from, Remedies to);
 

@@ -10,11 +10,13 @@ typedef struct Remedy {
     const char *symptoms;  // parts of error messages, with | between
 } Remedy;
 
+enum { REMEDY_SHIFT = 3 };
+
 static const Remedy remedies[] = {
     {"target", "vulkan1.3", "vulkan1.2", "Vulkan 1.3|targeted SPIR-V version|SPIR-V version 1.6|LocalSizeId"},
     {"hlsl_version", "2018", "2021", "in HLSL 2021"},
     {"16bit_types", "on", "off", "16-bit types|float16_t|int16_t"},
-    {"shift", "t 1000 all, u 2000 all, s 3000 all", NULL, "both land on binding"},
+    [REMEDY_SHIFT] = {"shift", "t 1000 all, u 2000 all, s 3000 all", NULL, "both land on binding"},
     {"checked_bindings", "off", NULL, "both land on binding"},
     {"layout", "dx", "default", "packoffset|layout rules"},
     {"beyond_dxc", "on", NULL, ""},
@@ -23,16 +25,10 @@ static const Remedy remedies[] = {
     {"auto_map_locations", "on", NULL, "requires location"},
 };
 
-typedef struct Trial {
-    ProjectSurvey *survey;
-    Session session;
-    Arena scratch;
-} Trial;
-
 typedef struct Failure {
     const char *text; // NULL if there was none
     const char *message, *missing_include;
-    const char *macro; // that hides what the message names
+    Strings macros; // of the #if branch that hides what the message names
 } Failure;
 
 void append_remedies(Buffer *text, Remedies from, Remedies to) {
@@ -43,39 +39,41 @@ void append_remedies(Buffer *text, Remedies from, Remedies to) {
     }
 }
 
-static Settings settings_for(Trial *trial, const Guess *guess, Remedies chosen) {
-    Arena *arena = &trial->scratch;
+static Settings settings_for(ProjectSurvey *survey, const Guess *guess, Remedies chosen) {
+    Arena *arena = &survey->scratch;
     Settings settings = {0};
     settings_append(arena, &settings, guess->settings);
     ARRAY_PUSH(arena, settings, compile_setting("language", guess->language == KILN_LANGUAGE_GLSL ? "glsl" : "hlsl"));
     ARRAY_PUSH(arena, settings, compile_setting("stage", stage_names(guess->stage)->name));
-    ARRAY_PUSH(arena, settings, compile_setting("entry", guess->entry));
+    ARRAY_PUSH(arena, settings, compile_setting("entry", guess->entry ? guess->entry : "main"));
     FOR_EACH(const char *, macro, guess->macros)
         ARRAY_PUSH(arena, settings, compile_setting("define", *macro));
-    FOR_EACH(const char *, folder, trial->survey->include_folders)
+    FOR_EACH(const char *, folder, survey->include_folders)
         ARRAY_PUSH(arena, settings, compile_setting("include", *folder));
     for (uint32_t i = 0; i < COUNT_OF(remedies); i++) {
         Strings values = text_split(arena, chosen >> i & 1 ? remedies[i].value : "", ",");
         FOR_EACH(const char *, value, values)
             ARRAY_PUSH(arena, settings, compile_setting(remedies[i].key, *value));
     }
-    settings_append(arena, &settings, trial->survey->given);
+    settings_append(arena, &settings, survey->given);
     return settings;
 }
 
-static const char *hiding_macro(Trial *trial, const char *message, const Inputs *inputs) {
-    Strings quoted = text_split(&trial->scratch, strchr(message, '\'') ? strchr(message, '\'') : "", "'");
+static Strings hiding_macros(ProjectSurvey *survey, const char *message, const Inputs *inputs) {
+    Arena *arena = &survey->scratch;
+    Strings quoted = text_split(arena, strchr(message, '\'') ? strchr(message, '\'') : "", "'");
     for (uint32_t i = 0; quoted.count && i < inputs->files.count; i++) {
-        Bytes text = inputs->files.items[i]->text;
-        const char *macro = text.data ? macro_around(&trial->scratch, text.data, quoted.items[0]) : NULL;
-        if (macro)
-            return text_copy(trial->survey->arena, macro);
+        const char *text = inputs->files.items[i]->text.data;
+        Branches branches = find_branches(arena, text && text_has_word(text, quoted.items[0]) ? text : "");
+        FOR_EACH(const Branch, branch, branches)
+            if (text_has_word(text_from_bytes(arena, branch->text), quoted.items[0]))
+                return text_split(survey->arena, strings_join(arena, branch->macros, " "), " ");
     }
-    return NULL;
+    return (Strings){0};
 }
 
-static Failure describe(Trial *trial, KilnDiagnostic error, const Inputs *inputs) {
-    Arena *arena = trial->survey->arena;
+static Failure describe(ProjectSurvey *survey, KilnDiagnostic error, const Inputs *inputs) {
+    Arena *arena = survey->arena;
     const char *line = error.location.source_line, *directive = line ? strstr(line, "include") : NULL;
     Strings parts = text_split(arena, directive && strstr(error.message, "not found") ? directive : "", "\"<>");
     Buffer text = {.arena = arena};
@@ -83,25 +81,29 @@ static Failure describe(Trial *trial, KilnDiagnostic error, const Inputs *inputs
     diagnostic_format(&text, &error, ".");
     return (Failure){text_from_bytes(arena, (Bytes){text.data, strcspn(text.data, "\r\n")}),
                      text_copy(arena, error.message), parts.count > 1 ? path_tidy(arena, parts.items[1]) : NULL,
-                     hiding_macro(trial, error.message, inputs)};
+                     hiding_macros(survey, error.message, inputs)};
 }
 
-static Failure first_failure(Trial *trial, const Compilation *compilation, const char *mistake) {
+static Failure first_failure(ProjectSurvey *survey, const Compilation *compilation, const char *mistake) {
     FOR_EACH(const KilnDiagnostic, diagnostic, compilation->diagnostics.list)
         if (diagnostic->severity >= KILN_SEVERITY_ERROR)
-            return describe(trial, *diagnostic, &compilation->inputs);
-    return describe(trial, (KilnDiagnostic){KILN_SEVERITY_ERROR, {0}, mistake ? mistake : "it failed"},
+            return describe(survey, *diagnostic, &compilation->inputs);
+    return describe(survey, (KilnDiagnostic){KILN_SEVERITY_ERROR, {0}, mistake ? mistake : "it failed"},
                     &compilation->inputs);
 }
 
-static Failure compile(Trial *trial, const Guess *guess, Remedies chosen) {
-    Arena *arena = &trial->scratch;
+static Failure compile(ProjectSurvey *survey, const Guess *guess, Remedies chosen) {
+    Arena *arena = &survey->scratch;
     arena_reset(arena);
-    source_cache_trim(trial->session.sources);
+    source_cache_trim(survey->session.sources);
     CompileOptions options;
-    const char *mistake = compile_options_from(arena, guess->source, settings_for(trial, guess, chosen), &options);
-    Compilation compilation = compilation_create(arena, &trial->session, &options);
-    return !mistake && compilation_run(&compilation) ? (Failure){0} : first_failure(trial, &compilation, mistake);
+    const char *mistake = compile_options_from(arena, guess->source, settings_for(survey, guess, chosen), &options);
+    Compilation compilation = compilation_create(arena, &survey->session, &options);
+    const Program *program = mistake || guess->entry ? NULL : compilation_check(&compilation);
+    if (program)
+        guess_entry_points(survey, program, compilation.preprocessed.end, guess);
+    bool has_passed = !mistake && (guess->entry ? compilation_run(&compilation) : !compilation.diagnostics.error_count);
+    return has_passed ? (Failure){0} : first_failure(survey, &compilation, mistake);
 }
 
 static size_t shared_length(const char *a, const char *b) {
@@ -128,32 +130,6 @@ static bool add_include_folder(ProjectSurvey *survey, const char *source, const 
     return true;
 }
 
-// Returns the include that was not found, if that stopped it. The stage is not known yet, and any will do.
-static const char *guess_from_expansion(Trial *trial, const char *source) {
-    Arena *arena = &trial->scratch;
-    Guess any = {source, "main", KILN_LANGUAGE_HLSL, .stage = KILN_STAGE_COMPUTE};
-    CompileOptions options;
-    if (compile_options_from(arena, source, settings_for(trial, &any, 0), &options))
-        return NULL;
-    Compilation compilation = compilation_create(arena, &trial->session, &options);
-    compilation_preprocess(&compilation, false);
-    if (!compilation.preprocessed.succeeded)
-        return first_failure(trial, &compilation, NULL).missing_include;
-    find_expanded_entry_points(trial->survey->arena, source, &compilation.preprocessed, &trial->survey->guesses);
-    return NULL;
-}
-
-void survey_expand(ProjectSurvey *survey, const char *source) {
-    Trial trial = {.survey = survey};
-    session_start(&trial.session, disk_reader());
-    const char *missing = guess_from_expansion(&trial, source);
-    while (missing && add_include_folder(survey, source, missing))
-        missing = guess_from_expansion(&trial, source);
-    survey->include_folders.count = 0; // the trials add those that shaders need
-    session_end(&trial.session);
-    arena_free(&trial.scratch);
-}
-
 static bool has_symptom(Arena *arena, const Remedy *remedy, const char *message) {
     Strings symptoms = text_split(arena, remedy->symptoms, "|");
     FOR_EACH(const char *, symptom, symptoms)
@@ -163,12 +139,12 @@ static bool has_symptom(Arena *arena, const Remedy *remedy, const char *message)
 }
 
 // A remedy for the symptom counts if it changes the error. One that has no symptoms must cure.
-static bool add_remedy(Trial *trial, Guess *guess, Failure *failure) {
+static bool add_remedy(ProjectSurvey *survey, Guess *guess, Failure *failure) {
     for (uint32_t i = 0; i < COUNT_OF(remedies); i++) {
-        bool fits = has_symptom(&trial->scratch, &remedies[i], failure->message);
+        bool fits = has_symptom(&survey->scratch, &remedies[i], failure->message);
         if (guess->remedies >> i & 1 || (!fits && *remedies[i].symptoms))
             continue;
-        Failure next = compile(trial, guess, guess->remedies | 1u << i);
+        Failure next = compile(survey, guess, guess->remedies | 1u << i);
         if (!next.text || (fits && !text_equal(next.text, failure->text))) {
             guess->remedies |= 1u << i;
             *failure = next;
@@ -179,13 +155,15 @@ static bool add_remedy(Trial *trial, Guess *guess, Failure *failure) {
 }
 
 // A ShaderMake file has its macros already.
-static bool add_macro(Trial *trial, Guess *guess, Failure *failure) {
-    if (!failure->macro || guess->list || strings_find(guess->macros, failure->macro) >= 0)
+static bool add_macros(ProjectSurvey *survey, Guess *guess, Failure *failure) {
+    uint32_t count = guess->macros.count;
+    for (uint32_t i = 0; !guess->list && i < failure->macros.count; i++)
+        strings_add_once(survey->arena, &guess->macros, failure->macros.items[i]);
+    if (count == guess->macros.count)
         return false;
-    ARRAY_PUSH(trial->survey->arena, guess->macros, failure->macro);
-    Failure next = compile(trial, guess, guess->remedies);
+    Failure next = compile(survey, guess, guess->remedies);
     if (next.text && text_equal(next.text, failure->text)) {
-        guess->macros.count--;
+        guess->macros.count = count;
         return false;
     }
     *failure = next;
@@ -193,19 +171,32 @@ static bool add_macro(Trial *trial, Guess *guess, Failure *failure) {
 }
 
 // If guessed macros do not cure it, the error from before them is the one to show.
-static void mend(Trial *trial, Guess *guess, Remedies start) {
+static void mend(ProjectSurvey *survey, Guess *guess, Remedies start) {
     guess->remedies = start;
     guess->macros.count = 0;
-    Failure failure = compile(trial, guess, start);
+    strings_append(survey->arena, &guess->macros, guess->branch_macros);
+    Failure failure = compile(survey, guess, start);
     while (failure.text) {
-        if (!guess->macros.count)
+        if (guess->macros.count == guess->branch_macros.count)
             guess->problem = failure.text;
-        if (failure.missing_include && add_include_folder(trial->survey, guess->source, failure.missing_include))
-            failure = compile(trial, guess, guess->remedies);
-        else if (!add_remedy(trial, guess, &failure) && !add_macro(trial, guess, &failure))
+        if (failure.missing_include && add_include_folder(survey, guess->source, failure.missing_include))
+            failure = compile(survey, guess, guess->remedies);
+        else if (!add_remedy(survey, guess, &failure) && !add_macros(survey, guess, &failure))
             return;
     }
     guess->problem = NULL;
+}
+
+// The stage is not known yet, and a library has the fewest rules.
+bool survey_check(ProjectSurvey *survey, const char *source, Strings macros) {
+    KilnStage named = stage_from_path(source);
+    Guess file = {source, NULL, KILN_LANGUAGE_HLSL, named ? named : KILN_STAGE_LIBRARY, .branch_macros = macros};
+    mend(survey, &file, 0);
+    return !file.problem;
+}
+
+bool needs_shifts(Remedies chosen) {
+    return chosen >> REMEDY_SHIFT & 1;
 }
 
 static Remedies harmless_part(Remedies all) {
@@ -214,21 +205,21 @@ static Remedies harmless_part(Remedies all) {
     return all;
 }
 
-static void try_guess(Trial *trial, Guess *guess, Remedies shared) {
-    mend(trial, guess, shared);
+static void try_guess(ProjectSurvey *survey, Guess *guess, Remedies shared) {
+    mend(survey, guess, shared);
     if (guess->problem && harmless_part(shared) != shared)
-        mend(trial, guess, harmless_part(shared));
+        mend(survey, guess, harmless_part(shared));
 }
 
 void survey_try(ProjectSurvey *survey) {
-    Trial trial = {.survey = survey};
-    session_start(&trial.session, disk_reader());
-    uint32_t outdated_count = 0; // the guesses that were tried before the project's settings last changed
+    survey->remedies = 0;
+    survey->include_folders.count = 0; // the checks also added those that only headers need
+    uint32_t outdated_count = 0;       // the guesses that were tried before the project's settings last changed
     for (uint32_t i = 0; i < survey->guesses.count; i++) {
         Guess *guess = &survey->guesses.items[i];
         uint32_t folder_count = survey->include_folders.count;
         if (guess->stage)
-            try_guess(&trial, guess, survey->remedies);
+            try_guess(survey, guess, survey->remedies);
         else
             guess->problem = text_format(survey->arena, "%s: nothing tells its stage", guess->source);
         Remedies shared = survey->remedies | (guess->problem ? 0 : guess->remedies);
@@ -238,7 +229,5 @@ void survey_try(ProjectSurvey *survey) {
     }
     for (Guess *guess = survey->guesses.items; guess && guess < survey->guesses.items + outdated_count; guess++)
         if (guess->stage)
-            try_guess(&trial, guess, survey->remedies);
-    session_end(&trial.session);
-    arena_free(&trial.scratch);
+            try_guess(survey, guess, survey->remedies);
 }

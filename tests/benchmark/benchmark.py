@@ -171,7 +171,7 @@ def set_up(folder: Path, args: argparse.Namespace) -> Project:
     if args.manifest:
         shutil.copy(args.manifest, folder / "kiln.ini")
     elif not (folder / "kiln.ini").exists():
-        project.run([args.kiln, "init"])
+        project.run([args.kiln, "init", "--target=vulkan1.2"])
     if args.target:
         text = re.sub(r"(?m)^targets? *=.*\n", "", (folder / "kiln.ini").read_text())
         model = "shader_model = 6.6\n" * ("import" not in text)

@@ -82,6 +82,37 @@ class Init(ProjectTest):
         self.assertIn("targets = vulkan1.3", self.manifest)
         self.assertIn("define = BLIT", self.manifest)
 
+    def test_reads_sources_as_the_compiler_does(self):
+        self.write("common.hlsli", "struct Out { float4 at : SV_Position; };\ntypedef Out Vertex;\n")
+        self.write("a.hlsl", '#include "common.hlsli"\nVertex place() { return (Vertex)0; }\n'
+                   "float2 readUVs() : TEXCOORD { return 0; }\nvoid clearUVs() {}\nfloat scaleVS(float x) { return x; }\n"
+                   "namespace N { " + PIXEL % ("hidden", 1) + "}\n")
+        self.write("b.hlsl", "#if PASS == 2\n#ifndef DEPTH\n#else\n" + PIXEL % ("deep", 1) + "#endif\n#endif\n")
+        self.write("body.hlsli", hlsl("SIZE"))
+        self.write("large.hlsl", '#define SIZE 9\n#include "body.hlsli"\n')
+        self.assertEqual(self.init(), [
+            ("a.hlsl", "vertex", "place"), ("b.hlsl", "fragment", "deep"), ("large.hlsl", "compute", "main")])
+        self.assertIn("define = PASS=2, DEPTH", self.manifest)
+
+    def test_picks_dxil_where_there_is_only_direct3d(self):
+        def target(*words: str) -> str:
+            self.init(*words)
+            chosen = self.jobs()[0]["target"]
+            (self.root / "kiln.ini").unlink()
+            return chosen
+
+        self.write("a.hlsl", PIXEL % ("main", 1))
+        self.assertEqual(target(), "vulkan1.2")
+        self.write("game.cpp", "#include <d3d12.h>")
+        self.assertEqual((target(), target("--target=vulkan1.1")), ("dxil", "vulkan1.1"))
+        self.write("game.cpp", "")
+        self.write("a.hlsl", "cbuffer C : register(b0) { uint c; }\nBuffer<uint> t : register(t0);\n" +
+                   PIXEL % ("main", "t[c]"))
+        self.assertEqual(target(), "dxil")
+        self.assertNotIn("shift", self.manifest)
+        self.write("game.cpp", "#include <d3d12.h>\nvkCreateShaderModule(device);")
+        self.assertEqual(target(), "vulkan1.2")
+
     def test_says_what_it_could_not_guess(self):
         self.write("good.comp", glsl())
         self.write("bins.hlsl", hlsl("BIN_COUNT"))
