@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compile/compile.h"
+#include "compile/depfile.h"
 
 typedef enum ExitStatus { EXIT_DONE, EXIT_BAD_INPUT, EXIT_BAD_USAGE } ExitStatus;
 
@@ -38,9 +39,6 @@ void complain_of_writing(const char *path, int error);
 // Compiles `source`, which may be "-", with options from the settings, and prints the diagnostics.
 // The results last until the session's next job.
 ExitStatus compile_alone(Compilation *compilation, const char *source, Settings settings);
-Bytes make_rule(Arena *arena, const char *target, Strings prerequisites);
-// A Makefile rule for the files that the job read.
-Bytes depfile_text(Arena *arena, const char *target, const Inputs *inputs);
 // Whether the words of `kiln inspect` name a bundle, or one of these options.
 bool is_about_bundle(Arena *arena, Strings words);
 const Option *bundle_inspection_options(void);

@@ -7,34 +7,9 @@
 
 enum { LARGEST_FILE = 1 << 30 };
 
-const char *flag_only_for_dxil(const ContainerRequest *request) {
-    return request->debug_database                              ? "-Fd"
-           : request->reflection                                ? "-Fre"
-           : request->private_data || request->new_private_data ? "-getprivate or -setprivate"
-           : request->new_root_signature                        ? "-setrootsignature"
-           : request->checked_root_signature                    ? "-verifyrootsignature"
-           : request->extracts_root_signature                   ? "-extractrootsignature"
-                                                                : NULL;
-}
-
 bool asks_for_no_listing(const ContainerRequest *request) {
     return request->debug_database || request->private_data || request->checked_root_signature ||
            request->extracts_root_signature;
-}
-
-static bool names_folder(const char *path) {
-    return text_ends_with(path, "/") || text_ends_with(path, "\\");
-}
-
-void add_container_settings(Arena *arena, const ContainerRequest *request, Settings *settings) {
-    if (request->has_slim_debug)
-        ARRAY_PUSH(arena, *settings, compile_setting("debug_info", "source"));
-    if (request->embeds_debug) // DXC lets it beat -Qstrip_debug
-        ARRAY_PUSH(arena, *settings, compile_setting("strip_debug", "off"));
-    else if (request->has_slim_debug || request->debug_database)
-        ARRAY_PUSH(arena, *settings, compile_setting("strip_debug", "on"));
-    if (request->debug_database && !names_folder(request->debug_database))
-        ARRAY_PUSH(arena, *settings, compile_setting("debug_name", request->debug_database));
 }
 
 static bool read_whole(Arena *arena, const char *path, Bytes *content) {
@@ -102,14 +77,6 @@ static bool has_part(Container container, const char *name, const char *what) {
     return container_part(container, name).data;
 }
 
-static Bytes root_signature_alone(Arena *arena, Container container) {
-    if (!has_part(container, "RTS0", "root signature"))
-        return (Bytes){0};
-    Container alone = {0};
-    container_set(arena, &alone, "RTS0", container_part(container, "RTS0"));
-    return container_write(arena, alone);
-}
-
 static bool write_debug_database(Arena *arena, CommandFiles *files, const char *path, Container container) {
     if (!has_part(container, "ILDB", "debug information for -Fd: add -Zi") || !has_part(container, "HASH", "hash"))
         return false;
@@ -120,8 +87,8 @@ static bool write_debug_database(Arena *arena, CommandFiles *files, const char *
 }
 
 // As in DXC, -Frs writes nothing for a shader with no root signature, so that one command line serves all.
-static bool write_parts(Arena *arena, const ContainerRequest *request, Container container) {
-    CommandFiles *files = request->files;
+static bool write_parts(CommandFiles *files, const ContainerRequest *request, Container container) {
+    Arena *arena = files->uses.arena;
     if ((request->debug_database && !write_debug_database(arena, files, request->debug_database, container)) ||
         (request->reflection && !has_part(container, "STAT", "reflection")) ||
         (request->hash && !has_part(container, "HASH", "hash")) ||
@@ -138,11 +105,14 @@ static bool write_parts(Arena *arena, const ContainerRequest *request, Container
     return true;
 }
 
-Bytes serve_container_request(Arena *arena, const ContainerRequest *request, Container container,
+Bytes serve_container_request(CommandFiles *files, const ContainerRequest *request, Container container,
                               ContainerOptions options) {
+    Arena *arena = files->uses.arena;
     const char *checked = request->checked_root_signature;
     if ((checked && !read_fitting_root_signature(arena, checked, container).data) ||
-        !replace_parts(arena, request, &container) || !write_parts(arena, request, container))
+        !replace_parts(arena, request, &container) || !write_parts(files, request, container))
+        return (Bytes){0};
+    if (request->extracts_root_signature && !has_part(container, "RTS0", "root signature"))
         return (Bytes){0};
     return request->extracts_root_signature ? root_signature_alone(arena, container)
                                             : container_write(arena, strip_container(arena, container, &options));

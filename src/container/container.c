@@ -141,3 +141,9 @@ Bytes reflection_parts(Arena *arena, Container container) {
             put_part(&file, names[i], container_part(container, names[i]));
     return buffer_bytes(&file);
 }
+
+Bytes root_signature_alone(Arena *arena, Container container) {
+    Container alone = {0};
+    container_set(arena, &alone, "RTS0", container_part(container, "RTS0"));
+    return container_write(arena, alone);
+}

@@ -59,6 +59,8 @@ void hide_debug_folder(Arena *arena, Container *container);
 
 // The parts for debuggers, as the file that DXC's -Fd writes.
 Bytes debug_database(Arena *arena, Container container);
+// What DXC's -Frs writes: a container with the root signature alone.
+Bytes root_signature_alone(Arena *arena, Container container);
 // What DXC's -Fre writes: the parts for reflection, each behind its name and size, with no header.
 Bytes reflection_parts(Arena *arena, Container container);
 

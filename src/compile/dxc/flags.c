@@ -1,4 +1,4 @@
-#include "cli/dxc_flags.h"
+#include "compile/dxc/flags.h"
 
 // Each list is of names without their dash. One that ends in * is the start of a name.
 static const char unsupported_flags[] = "Po Odump Qpdb_in_private ast-dump* link recompile fcgl metal external* "
