@@ -25,6 +25,9 @@ The cache's folder (\fI~/.cache/kiln\fR) and size (2G).
 .TP
 .BR NO_COLOR ", " CLICOLOR_FORCE
 Turn colour off, or on where there is no terminal.
+.TP
+.B KILN_DIAGNOSTICS_FORMAT
+The default of \fB\-\-diagnostics\-format\fR.
 .SH EXIT STATUS
 0 when it is done, 1 if the input has errors, and 2 for wrong usage.
 .SH SEE ALSO

@@ -81,9 +81,13 @@ function(kiln_add_shaders target)
   if(CMAKE_GENERATOR STREQUAL "Unix Makefiles") # Make opens its jobserver only to a command that names $(MAKE)
     set(launch "${CMAKE_COMMAND}" -E env "MAKE=$(MAKE)")
   endif()
+  set(format "")
+  if(MSVC OR CMAKE_GENERATOR MATCHES "^Visual Studio")
+    set(format --diagnostics-format=msvc)
+  endif()
 
   add_custom_target(${name} COMMAND ${launch} "${program}" build --spare-cores -C "${folder}" -B "${output}" "${profile}"
-                    BYPRODUCTS ${products} COMMENT "Building ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+                    ${format} BYPRODUCTS ${products} COMMENT "Building ${name}" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name}_watch COMMAND "${program}" watch -C "${folder}" -B "${output}" "${profile}"
                     USES_TERMINAL COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(${target} ${name})

@@ -43,29 +43,65 @@ static void format_source_line(const Palette *palette, Buffer *text, const char 
     buffer_format(text, "%s^%s\n", palette->caret, palette->plain);
 }
 
-static void format_with(const Palette *palette, Buffer *text, const KilnDiagnostic *diagnostic, const char *folder) {
+bool diagnostics_format_from_name(const char *name, DiagnosticsFormat *format) {
+    bool is_msvc = text_equal_ignoring_case(name, "msvc") || text_equal_ignoring_case(name, "msvc-fallback");
+    *format = is_msvc ? DIAGNOSTICS_MSVC : text_equal_ignoring_case(name, "vi") ? DIAGNOSTICS_VI : DIAGNOSTICS_CLANG;
+    return *format != DIAGNOSTICS_CLANG || text_equal_ignoring_case(name, "clang");
+}
+
+DiagnosticsFormat diagnostics_format_of_display(void) {
+    Arena arena = {0};
+    DiagnosticsFormat format = DIAGNOSTICS_CLANG;
+    const char *name = environment_value(&arena, DIAGNOSTICS_FORMAT_VARIABLE);
+    if (name)
+        diagnostics_format_from_name(name, &format);
+    arena_free(&arena);
+    return format;
+}
+
+static void format_position(Buffer *text, KilnLocation location, DiagnosticsFormat format) {
+    static const struct {
+        const char *before_line, *before_column, *after;
+    } marks[] = {
+        [DIAGNOSTICS_CLANG] = {":", ":", ""}, [DIAGNOSTICS_MSVC] = {"(", ",", ")"}, [DIAGNOSTICS_VI] = {" +", ":", ""}};
+    buffer_format(text, "%s%u", marks[format].before_line, location.line);
+    if (location.column)
+        buffer_format(text, "%s%u", marks[format].before_column, location.column);
+    buffer_append_text(text, marks[format].after);
+}
+
+// MSBuild fails a build for any line that looks like an error, as `x = bad ? error : 0;` does. So MSVC's format has one
+// line for each diagnostic, and no source.
+static void format_with(const Palette *palette, DiagnosticsFormat format, Buffer *text,
+                        const KilnDiagnostic *diagnostic, const char *folder) {
     static const char *const severities[] = {"note", "warning", "error", "error: not supported"};
     KilnLocation location = diagnostic->location;
+    const char *message = diagnostic->message;
+    if (format == DIAGNOSTICS_MSVC)
+        message = strings_join(text->arena, text_split(text->arena, message, "\r\n"), " ");
     buffer_format(text, "%s%s", palette->place, location.file ? path_join(text->arena, folder, location.file) : "kiln");
     if (location.line)
-        buffer_format(text, ":%u", location.line);
-    if (location.line && location.column)
-        buffer_format(text, ":%u", location.column);
+        format_position(text, location, format);
     buffer_format(text, ": %s%s:%s %s\n", palette->severities[diagnostic->severity], severities[diagnostic->severity],
-                  palette->plain, diagnostic->message);
-    if (location.source_line)
+                  palette->plain, message);
+    if (location.source_line && format != DIAGNOSTICS_MSVC)
         format_source_line(palette, text, location.source_line, location.column);
 }
 
 void diagnostic_format(Buffer *text, const KilnDiagnostic *diagnostic, const char *folder) {
-    format_with(&no_colours, text, diagnostic, folder);
+    format_with(&no_colours, DIAGNOSTICS_CLANG, text, diagnostic, folder);
+}
+
+const char *diagnostics_text_as(Arena *arena, const Diagnostics *diagnostics, const char *folder,
+                                DiagnosticsFormat format) {
+    Buffer text = {.arena = arena};
+    FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list)
+        format_with(&no_colours, format, &text, diagnostic, folder);
+    return buffer_text(&text);
 }
 
 const char *diagnostics_text(Arena *arena, const Diagnostics *diagnostics, const char *folder) {
-    Buffer text = {.arena = arena};
-    FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list)
-        diagnostic_format(&text, diagnostic, folder);
-    return buffer_text(&text);
+    return diagnostics_text_as(arena, diagnostics, folder, DIAGNOSTICS_CLANG);
 }
 
 static bool display_has_colours(void) {
@@ -78,7 +114,9 @@ static bool display_has_colours(void) {
 }
 
 void diagnostic_format_for_display(Buffer *text, const KilnDiagnostic *diagnostic, const char *folder) {
-    format_with(display_has_colours() ? &colours : &no_colours, text, diagnostic, folder);
+    DiagnosticsFormat format = diagnostics_format_of_display();
+    format_with(format == DIAGNOSTICS_CLANG && display_has_colours() ? &colours : &no_colours, format, text, diagnostic,
+                folder);
 }
 
 void diagnostics_print(const Diagnostics *diagnostics, const char *folder) {

@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+// On every system, an output of this name is thrown away.
+#define NO_FILE "/dev/null"
+
 static inline bool path_is_absolute(const char *path) {
     return path[0] == '/';
 }

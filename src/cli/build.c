@@ -38,8 +38,12 @@ typedef struct BuildCommand {
 static const char *prepare(Arena *arena, BuildCommand *command) {
     const BuildChoices *choices = command->choices;
     BuildOptions *options = &command->options;
-    *options = (BuildOptions){
-        .explain = choices->explain, .statistics = choices->statistics, .summary = true, .started_at = uv_hrtime()};
+    bool as_json = choices->project.prints_events;
+    *options = (BuildOptions){.explain = choices->explain,
+                              .statistics = choices->statistics && !as_json,
+                              .summary = !as_json,
+                              .prints_json = as_json,
+                              .started_at = uv_hrtime()};
     options->trace = choices->trace ? trace_start(arena, options->started_at) : NULL;
     if (choices->shard && !shard_parse(arena, choices->shard, &command->shard))
         return text_format(arena, "--shard cannot be '%s': expected I/N with I from 1 to N, as in 2/4", choices->shard);
@@ -63,7 +67,7 @@ static BuildResult plan_and_build(Pipeline *pipeline, const BuildCommand *comman
     BuildResult result = build_jobs(workspace, jobs, &command->options);
     start = uv_hrtime();
     if (!result.signal_number && !finishing_run(&pipeline->finishing, workspace))
-        result = (BuildResult){0};
+        result = (BuildResult){.counts = result.counts};
     trace_phase(trace, "check stages, write headers and bundles", start);
     if (result.succeeded && !pipeline->finishing.is_done)
         warn_of_old_artifacts(workspace, command->shaders);
@@ -73,13 +77,19 @@ static BuildResult plan_and_build(Pipeline *pipeline, const BuildCommand *comman
 }
 
 // The path is checked first, since a mistyped one could replace a source.
-static void write_trace(Workspace *workspace, Trace *trace, const char *choice) {
+static void write_trace(Workspace *workspace, Trace *trace, const BuildChoices *choices) {
+    const char *choice = choices->trace;
     const char *path = *choice ? choice : in_output(workspace, USUAL_TRACE_FILE);
     RealPaths paths = real_paths_create(workspace->arena);
     if (!*choice && !check_link(workspace, &paths, workspace->project.output, path))
         return;
-    if (check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) &&
-        workspace_check(workspace, file_write(path, trace_end(trace)), "write", path))
+    Bytes content = trace_end(trace);
+    if (!check_extra_outputs(workspace, (Strings){&path, 1, 0}, is_kilns_trace) ||
+        !workspace_check(workspace, file_write(path, content), "write", path))
+        return;
+    if (choices->project.prints_events)
+        event_print(event_written(workspace->arena, absolute_path(workspace->arena, path), content.size));
+    else
         printf("kiln: the trace is in %s; open it at ui.perfetto.dev\n", absolute_path(workspace->arena, path));
 }
 
@@ -102,14 +112,18 @@ static ExitStatus build(Arena *arena, const BuildCommand *command) {
         pipeline_repeat_warnings(&pipeline);
     else if (is_open)
         result = plan_and_build(&pipeline, command);
-    if (result.had_nothing_to_do && !command->after_build.run && !pipeline.finishing.has_written)
+    if (result.had_nothing_to_do && !command->after_build.run && !pipeline.finishing.has_written &&
+        command->options.summary)
         puts("kiln: nothing to do");
     uint64_t start = uv_hrtime();
     pipeline_close(&pipeline);
     trace_phase(trace, "save the state", start);
     if (trace && is_open)
-        write_trace(&pipeline.workspace, trace, command->choices->trace);
-    return end_build(result, flush_diagnostics(&diagnostics, project));
+        write_trace(&pipeline.workspace, trace, command->choices);
+    ExitStatus status = flush_diagnostics(&diagnostics, project);
+    if (project->prints_events)
+        event_print(event_finished(arena, result.succeeded && status == EXIT_DONE, result.counts));
+    return end_build(result, status);
 }
 
 ExitStatus build_then(Arena *arena, BuildChoices *choices, Strings shaders, AfterBuild after_build) {

@@ -32,6 +32,7 @@ void complete_bare_trace(Strings words);
     BUILD_OPTION("launcher", parse_text, launcher, "COMMAND", "takes the place of the manifest's; or 'none'"),         \
     BUILD_OPTION("explain", parse_switch, explain, NULL, "says why each job runs"),                                    \
     BUILD_OPTION("stats", parse_switch, statistics, NULL, "shows the slowest sources and the work saved"),             \
+    BUILD_OPTION("json", parse_switch, project.prints_events, NULL, "prints one event a line, in place of text"),      \
     BUILD_OPTION("no_cache", parse_switch, no_cache, NULL, "neither reads nor writes any cache"),                      \
     BUILD_OPTION("trace", parse_trace_file, trace, "[FILE.json]",                                                      \
                  "writes a timeline for Perfetto (OUTPUT/" USUAL_TRACE_FILE ")")

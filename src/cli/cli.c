@@ -19,6 +19,35 @@ ExitStatus complain(ExitStatus status, const char *format, ...) {
     return status;
 }
 
+#define FORMAT_FLAG "--diagnostics-format"
+#define FORMAT_NAMES "clang|msvc|vi"
+
+// Returns NULL if the word at `index` is no such flag.
+static const char *take_format_name(Strings words, uint32_t *index) {
+    const char *word = words.items[*index];
+    if (text_equal(word, FORMAT_FLAG))
+        return *index + 1 < words.count ? words.items[++*index] : "";
+    bool is_dxcs = (*word == '-' || *word == '/') && text_starts_with(word + 1, "fdiagnostics-format=");
+    return is_dxcs || text_starts_with(word, FORMAT_FLAG "=") ? strchr(word, '=') + 1 : NULL;
+}
+
+bool take_diagnostics_format(Arena *arena, Strings *words) {
+    Strings others = {0};
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char *name = take_format_name(*words, &i);
+        if (!name) {
+            ARRAY_PUSH(arena, others, words->items[i]);
+        } else if (diagnostics_format_from_name(name, &(DiagnosticsFormat){0})) {
+            uv_os_setenv(DIAGNOSTICS_FORMAT_VARIABLE, name);
+        } else {
+            complain(EXIT_BAD_USAGE, "the format of diagnostics cannot be '%s': expected " FORMAT_NAMES, name);
+            return false;
+        }
+    }
+    *words = others;
+    return true;
+}
+
 static bool asks_for_help(Strings words) {
     static const char *const spellings[] = {"--help", "-help", "-h", "-?", "/?"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
@@ -33,6 +62,8 @@ static void print_help(Arena *arena, const Usage *usage) {
     options_describe(&text, usage->options, usage->syntax);
     if (usage->takes_compile_options)
         options_describe(&text, compile_options, usage->syntax);
+    buffer_append_text(&text, "  " FORMAT_FLAG ", -fdiagnostics-format=  " FORMAT_NAMES "\n"
+                              "        msvc writes places as Visual Studio and MSBuild read them\n");
     fputs(text.data, stdout);
 }
 
@@ -98,5 +129,5 @@ bool expand_response_files(Arena *arena, Strings *words) {
         }
     }
     *words = expanded;
-    return true;
+    return take_diagnostics_format(arena, words);
 }

@@ -29,6 +29,8 @@ typedef struct CommandLine {
     ExitStatus status;
 } CommandLine;
 
+// Takes --diagnostics-format, which every command has, out of the words and acts on it. Says so if it fails.
+bool take_diagnostics_format(Arena *arena, Strings *words);
 // Applies the command's own options to `values`.
 CommandLine read_command_line(Arena *arena, const Usage *usage, Strings words, void *values);
 

@@ -56,6 +56,8 @@ void note_unreached_includes(CommandFiles *files, const CompileOptions *options)
 
 void queue_output(CommandFiles *files, const char *path, Bytes content) {
     Arena *arena = files->uses.arena;
+    if (text_equal(path, NO_FILE))
+        return;
     FOR_EACH(const QueuedOutput, output, files->outputs)
         if (text_equal(output->path, path) && !text_equal(path, "-") && bytes_equal(output->content, content))
             return; // as when a source is named twice

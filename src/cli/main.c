@@ -40,6 +40,8 @@ static void print_overview(FILE *stream) {
 
 // The manual has users start these, or Ninja, with +, so that they share Make's jobserver.
 static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *command, Strings words) {
+    if (command->summary && !take_diagnostics_format(arena, &words))
+        return EXIT_BAD_USAGE;
     bool changes_project =
         strings_find(text_split(arena, "build watch pack generate clean", " "), command->name) >= 0 ||
         text_starts_with(command->name, "ninja-");

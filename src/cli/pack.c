@@ -105,6 +105,8 @@ static void write_bundle(Workspace *workspace, const PackChoices *choices, PackI
     int error = bytes_equal(previous, content) ? 0 : file_write(path, content);
     if (error)
         MISTAKE(workspace, path, "cannot write it: %s", uv_strerror(error));
+    else if (choices->build.project.prints_events)
+        event_print(event_written(arena, path, content.size));
     else
         printf("kiln: %s: %u job%s in %zu bytes\n", name, items.count, items.count == 1 ? "" : "s", bundle.size);
 }

@@ -1,6 +1,7 @@
 // The commands that read a project and write nothing: `kiln list` and `kiln graph`.
 #include "cli/project.h"
 
+#include "pipeline/schedule/events.h"
 #include "pipeline/state/include_graph.h"
 
 #include <stdio.h>
@@ -40,7 +41,11 @@ bool check_shader_names(const Plan *plan, Strings names, Diagnostics *diagnostic
 ExitStatus flush_diagnostics(Diagnostics *diagnostics, const ProjectChoice *choice) {
     if (diagnostics->list.count)
         fflush(stdout); // or, in a log of both streams, they start in the middle of a line
-    diagnostics_print(diagnostics, choice->folder);
+    if (!choice->prints_events)
+        diagnostics_print(diagnostics, choice->folder);
+    else if (diagnostics->list.count)
+        event_print(
+            event_diagnosed(diagnostics->arena, diagnostics->error_count ? "failed" : "warned", NULL, diagnostics));
     diagnostics->list.count = 0;
     return diagnostics->error_count ? EXIT_BAD_INPUT : EXIT_DONE;
 }

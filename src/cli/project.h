@@ -7,6 +7,7 @@
 typedef struct ProjectChoice {
     const char *folder; // as the user named it
     Overrides overrides;
+    bool prints_events; // in place of text, for diagnostics too
 } ProjectChoice;
 
 // The first rows of a table for a struct that starts with a ProjectChoice.

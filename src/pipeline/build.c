@@ -10,14 +10,14 @@ typedef struct Build {
     int signal_number;
 } Build;
 
-static Words find_due_jobs(const Workspace *workspace, Words jobs, bool explain) {
+static Words find_due_jobs(const Workspace *workspace, Words jobs, const BuildOptions *options) {
     Words due = {0};
     FOR_EACH(uint32_t, job, jobs) {
         Verdict verdict = workspace_judge(workspace, *job);
         if (is_due(verdict))
             ARRAY_PUSH(workspace->arena, due, *job);
-        if (is_due(verdict) && explain)
-            print_reason(&workspace->plan.jobs.items[*job], verdict);
+        if (is_due(verdict) && options->explain)
+            print_reason(&workspace->plan.jobs.items[*job], verdict, options->prints_json);
     }
     fflush(stdout);
     return due;
@@ -52,7 +52,7 @@ static void run_engine(Build *build, uv_loop_t *loop, Workspace *workspace, Word
 }
 
 BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *options) {
-    Words due = find_due_jobs(workspace, jobs, options->explain);
+    Words due = find_due_jobs(workspace, jobs, options);
     if (!due.count)
         return (BuildResult){.succeeded = true, .had_nothing_to_do = true};
     uv_loop_t loop;
@@ -60,6 +60,7 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
         return (BuildResult){0};
     Build build = {.report = report_create(workspace->arena, &workspace->plan, options->shown_folder, due.count)};
     BuildReport *report = &build.report;
+    report->prints_json = options->prints_json;
     run_engine(&build, &loop, workspace, due, options);
     workspace->has_unrecorded_outputs |= report->finished_count < report->due_count;
     report_diagnostics(report);
@@ -70,5 +71,7 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
     return (BuildResult){.succeeded =
                              !report->failed_count && !build.signal_number && !workspace->diagnostics->error_count,
                          .has_lost_server = build.engine->has_lost_server,
-                         .signal_number = build.signal_number};
+                         .signal_number = build.signal_number,
+                         .counts = {report->finished_count - report->failed_count, report->failed_count,
+                                    report->due_count - report->finished_count}};
 }

@@ -7,7 +7,7 @@ typedef struct BuildOptions {
     BuildResources resources;
     Trace *trace;             // may be NULL
     const char *shown_folder; // the manifest's, as messages name it
-    bool explain, statistics, summary;
+    bool explain, statistics, summary, prints_json;
     uint64_t started_at; // by uv_hrtime, for the summary
 } BuildOptions;
 
@@ -15,6 +15,7 @@ typedef struct BuildResult {
     bool succeeded, had_nothing_to_do;
     bool has_lost_server; // the shared cache failed for good
     int signal_number;    // if one interrupted it
+    JobCounts counts;
 } BuildResult;
 
 // Runs those of `jobs` that are due, and prints what came of them. Its own errors go to the workspace's diagnostics.

@@ -1,5 +1,6 @@
 #include "project/job.h"
 
+#include "base/path.h"
 #include "base/record.h"
 #include "base/stages.h"
 
@@ -73,6 +74,6 @@ const char *job_command(Arena *arena, const Job *job) {
     FOR_EACH(Setting, setting, settings)
         setting_spell(arena, *setting, SYNTAX_KILN, &words);
     ARRAY_PUSH(arena, words, "-o");
-    ARRAY_PUSH(arena, words, job->output);
+    ARRAY_PUSH(arena, words, NO_FILE); // the job's own output belongs to the build
     return text_format(arena, "kiln compile %s", shell_command(arena, words));
 }

@@ -43,5 +43,5 @@ Settings job_settings(Arena *arena, const Job *job);
 Hash job_hash(Arena *scratch, const Job *job);
 // "shaders/sky.hlsl (fragment ps_main, FOG=1)"
 const char *job_label(Arena *arena, const Job *job);
-// The shell command that repeats the job from the manifest's folder.
+// The shell command that repeats the job from the manifest's folder, and writes nothing.
 const char *job_command(Arena *arena, const Job *job);

@@ -1,7 +1,7 @@
 #include "watch/server.h"
 
 #include "base/loop.h"
-#include "watch/events.h"
+#include "pipeline/schedule/events.h"
 #include "watch/listeners.h"
 #include "watch/wants.h"
 

@@ -3,9 +3,9 @@
 
 #include "base/files.h"
 #include "base/loop.h"
+#include "pipeline/schedule/events.h"
 #include "platform/platform.h"
 #include "watch/checkout.h"
-#include "watch/events.h"
 #include "watch/order.h"
 #include "watch/server.h"
 

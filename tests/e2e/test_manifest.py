@@ -71,10 +71,10 @@ class Plans(ProjectTest):
                     "[project]\noptimize = speed\ndefine = A=project, V=vec2(1, 2)\n")
         self.assertEqual(self.plan(manifest)[0]["command"],
                          "kiln compile a.comp --target=vulkan1.2 --debug-info=lines -O -D A=project -D 'V=vec2(1, 2)' "
-                         "-D A=shader -o build/shaders/vulkan1.2/a/a.comp.spv")
+                         "-D A=shader -o /dev/null")
         self.assertEqual(self.plan(manifest, "--profile", "shipping")[0]["command"],
                          "kiln compile a.comp --target=vulkan1.0 -O -D A=project -D 'V=vec2(1, 2)' -Os -D OLD "
-                         "-D A=shader -o ship/vulkan1.0/a/a.comp.spv")
+                         "-D A=shader -o /dev/null")
 
     def test_text_as_people_save_it(self):
         self.write("a.comp", "")

@@ -3,6 +3,7 @@
 
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import unittest
@@ -29,7 +30,8 @@ class Names(FaultTest):
             self.assertTrue(any(span["name"].startswith(job["source"] + " (") for span in spans), job)
             json.loads(self.read(job["reflection"]))
             (self.root / job["output"]).unlink()
-        self.run_program("sh", "-ec", "\n".join([f'kiln() {{ "{KILN}" "$@"; }}', *(job["command"] for job in jobs)]))
+        commands = [job["command"].removesuffix("/dev/null") + shlex.quote(job["output"]) for job in jobs]
+        self.run_program("sh", "-ec", "\n".join([f'kiln() {{ "{KILN}" "$@"; }}', *commands]))
         for job in jobs:  # a source that is named like a flag gets "./" in front, also in the debug information
             self.assertEqual(self.read(job["output"]) == built[job["output"]], job["source"][0] != "-", job)
         self.check_ninja(built)

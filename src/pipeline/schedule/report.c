@@ -34,9 +34,12 @@ static const char *reason_text(Arena *arena, Verdict verdict) {
     }
 }
 
-void print_reason(const Job *job, Verdict verdict) {
+void print_reason(const Job *job, Verdict verdict, bool as_json) {
     Arena arena = {0};
-    printf("%s: %s\n", job_label(&arena, job), reason_text(&arena, verdict));
+    if (as_json)
+        event_print(event_stale(&arena, job, reason_text(&arena, verdict)));
+    else
+        printf("%s: %s\n", job_label(&arena, job), reason_text(&arena, verdict));
     arena_free(&arena);
 }
 
@@ -98,6 +101,10 @@ void report_outcome(BuildReport *report, Arena *scratch, uint32_t job, const Out
         ARRAY_PUSH(report->arena, report->times, (SourceTime){.source = source});
     ARRAY_LAST(report->times).nanoseconds += outcome->nanoseconds;
     ARRAY_LAST(report->times).job_count++;
+    if (report->prints_json) {
+        event_print(event_outcome(scratch, &report->plan->jobs.items[job], outcome));
+        return;
+    }
     add_messages(report, scratch, job, &outcome->diagnostics);
     show_progress(report, source);
 }

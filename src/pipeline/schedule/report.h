@@ -1,7 +1,7 @@
 // What a build tells its user: progress, diagnostics, reasons and figures.
 #pragma once
 
-#include "pipeline/worker/task.h"
+#include "pipeline/schedule/events.h"
 
 typedef struct Message Message;
 typedef struct SourceTime SourceTime;
@@ -12,6 +12,7 @@ typedef struct BuildReport {
     const char *shown_folder; // the manifest's, as the user named it
     uint32_t due_count;       // of the jobs that this build runs
     bool shows_progress;
+    bool prints_json; // each outcome is printed as an event, and its diagnostics are not kept
 
     uint32_t finished_count, failed_count, known_module_count, uploaded_count;
     uint32_t work_counts[WORK_COUNT]; // of the jobs that succeeded
@@ -22,7 +23,7 @@ typedef struct BuildReport {
 } BuildReport;
 
 // Says why the job runs.
-void print_reason(const Job *job, Verdict verdict);
+void print_reason(const Job *job, Verdict verdict, bool as_json);
 
 // It shows progress if the standard error is a terminal.
 BuildReport report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count);
