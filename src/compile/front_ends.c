@@ -81,6 +81,7 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
     Preprocessed *result = &compilation->preprocessed;
     *result = preprocess(arena, compilation->session->sources, &job, diagnostics);
     result->consulted += predefined_count;
+    result->expanded += predefined_count;
     result->uncertain |= job.dialect == DIALECT_GLSL && options->glsl.version;
     compilation->inputs = result->inputs;
 }

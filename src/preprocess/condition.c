@@ -25,7 +25,10 @@ static bool is_extension_name(const char *name) {
     return text_starts_with(name, "GL_") && strchr(name + 3, '_') && !text_ends_with(name, "_profile");
 }
 
-bool is_defined(Preprocessor *preprocessor, const Symbol *name) {
+bool is_defined(Preprocessor *preprocessor, const Token *token, Location bias) {
+    const Symbol *name = token->symbol;
+    if (preprocessor->job->directives_only)
+        ARRAY_PUSH(preprocessor->arena, preprocessor->result.tests, (MacroTest){name->text, token->location + bias});
     if (name->macro)
         return name->macro->consulted = true;
     if (!is_glsl(preprocessor) || !is_glslang_macro(name->text))
@@ -114,19 +117,19 @@ static Value defined_value(Evaluator *evaluator) {
         return fail(evaluator, "'defined' needs the name of a macro");
     if (parenthesised && read_unexpanded(evaluator->preprocessor).kind != TOKEN_CLOSE_PAREN)
         return fail(evaluator, "'defined' needs a ')' after the name");
-    return truth(is_defined(evaluator->preprocessor, name.symbol));
+    return truth(is_defined(evaluator->preprocessor, &name, 0));
 }
 
 static Value name_value(Evaluator *evaluator, const Token *name) {
     Preprocessor *preprocessor = evaluator->preprocessor;
     if (token_is(name, "defined"))
         return defined_value(evaluator);
+    bool defined = !name->symbol->macro && is_defined(preprocessor, name, 0);
     if (!is_glsl(preprocessor))
         return truth(token_is(name, "true"));
     // In the ES profile, glslang refuses a name that is no macro.
     if (preprocessor->result.glsl_es || name->symbol->macro)
         mark_uncertain(preprocessor);
-    bool defined = !name->symbol->macro && is_defined(preprocessor, name->symbol);
     return token_is(name, "__VERSION__") ? (Value){preprocessor->result.glsl_version, false} : truth(defined);
 }
 

@@ -41,7 +41,7 @@ static bool branch_is_taken(Preprocessor *preprocessor, Segment *segment) {
         return evaluate_condition(preprocessor, line);
     warn_of_extra_tokens(preprocessor, segment, 1);
     return check_macro_name(preprocessor, line) &&
-           is_defined(preprocessor, line.tokens.items[0].symbol) == (segment->kind == SEGMENT_IFDEF);
+           is_defined(preprocessor, line.tokens.items, line.bias) == (segment->kind == SEGMENT_IFDEF);
 }
 
 static void continue_after(Preprocessor *preprocessor, const Segment *segment) {

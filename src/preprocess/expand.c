@@ -346,7 +346,7 @@ static void expand_macro(Preprocessor *preprocessor, Macro *macro, const Token *
 // Returns TOKEN_END if there is nothing to pass on yet.
 __attribute__((noinline)) static Token expand_name(Preprocessor *preprocessor, Token name) {
     Macro *macro = name.symbol->macro;
-    macro->consulted = true;
+    macro->consulted = macro->expanded = true;
     if (macro->builtin)
         return expand_builtin(preprocessor, macro->builtin, &name) ? name : (Token){.kind = TOKEN_END};
     if (macro->definition->function_like && !parenthesis_follows(preprocessor))

@@ -349,8 +349,11 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
     result->succeeded = !preprocessor.error_count && !preprocessor.stopped;
     result->inputs = preprocessor.resolver.inputs;
     result->consulted = NEW_ARRAY(arena, bool, job->defines.count);
-    for (uint32_t i = 0; i < job->defines.count; i++)
+    result->expanded = NEW_ARRAY(arena, bool, job->defines.count);
+    for (uint32_t i = 0; i < job->defines.count; i++) {
         result->consulted[i] = !defined[i] || defined[i]->consulted || result->uncertain;
+        result->expanded[i] = defined[i] && defined[i]->expanded;
+    }
     for (Macro *macro = preprocessor.macros; macro; macro = macro->next)
         macro->name->macro = NULL;
     arena_reset(preprocessor.scratch);

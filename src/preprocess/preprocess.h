@@ -37,6 +37,12 @@ typedef struct BindingTableText {
     bool is_file; // the text is a file's, so each byte has its own Location, counted from the table's
 } BindingTableText;
 
+// A condition asked whether a macro is defined, or took 0 for one that is not.
+typedef struct MacroTest {
+    const char *name;
+    Location location;
+} MacroTest;
+
 typedef struct Preprocessed {
     bool succeeded;
     bool is_past_limit; // the job passed a limit; for GLSL too that is final, whatever glslang would say
@@ -54,6 +60,8 @@ typedef struct Preprocessed {
     // For each of the job's `defines`, whether its value was used. A job that differs only in unused values gives the
     // same result; with `directives_only`, it only reads the same files.
     bool *consulted;
+    bool *expanded;           // for each of them too: whether it was replaced with its value, and not only tested
+    ARRAY(MacroTest) tests;   // only with `directives_only`
     uint32_t glsl_version;    // from #version; 0 if there is none
     bool glsl_es;             // from #version
     const char *shader_stage; // from GLSL's `#pragma shader_stage(NAME)`; NULL if none came before `uncertain` was set

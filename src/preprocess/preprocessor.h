@@ -47,7 +47,7 @@ typedef struct Macro {
     Symbol *name;
     Location bias;
     uint8_t builtin; // a BuiltinMacro
-    bool expanding, consulted;
+    bool expanding, consulted, expanded;
 } Macro;
 
 // Tokens that are still to be read. The first context is the file's current run of text.
@@ -122,7 +122,7 @@ const char *read_header_name(Preprocessor *preprocessor, Token first, bool *angl
 
 // condition.c
 bool evaluate_condition(Preprocessor *preprocessor, Line line);
-bool is_defined(Preprocessor *preprocessor, const Symbol *name);
+bool is_defined(Preprocessor *preprocessor, const Token *name, Location bias);
 
 // macros.c
 // NULL after an error. The result is in `arena`, and may point into the line's tokens.

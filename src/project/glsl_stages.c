@@ -37,7 +37,7 @@ static KilnStage ask_glslang(StageFinder *finder, CompileOptions options) {
 }
 
 // `content` stands for the start of the source, unless its `data` is NULL.
-static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
+static FoundStage scan(StageFinder *finder, const Job *job, ShaderOptions of_shader, Bytes content) {
     Arena *arena = &finder->scratch;
     if (!finder->session.sources)
         session_start(&finder->session, disk_reader());
@@ -54,8 +54,11 @@ static FoundStage scan(StageFinder *finder, const Job *job, Bytes content) {
     for (uint32_t i = 0; i < options.defines.count; i++) {
         const char *define = options.defines.items[i];
         const char *name = text_from_bytes(arena, (Bytes){define, strcspn(define, "=")});
-        found.depends_on_options |= result->consulted[i] && shader_option_named(job->group->options, name);
+        found.depends_on_options |= result->consulted[i] && shader_option_named(of_shader, name);
     }
+    FOR_EACH(const MacroTest, test, result->tests)
+        found.depends_on_options |= shader_option_named(of_shader, test->name) != NULL;
+    found.depends_on_options |= result->uncertain && of_shader.count;
     return found;
 }
 
@@ -75,7 +78,7 @@ static bool extension_decides(StageFinder *finder, const char *path, KilnStage n
     return true;
 }
 
-FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
+FoundStage find_glsl_stage(StageFinder *finder, const Job *job, ShaderOptions options) {
     Arena *scratch = &finder->scratch;
     arena_reset(scratch);
     KilnStage named = stage_from_path(job->source);
@@ -89,9 +92,9 @@ FoundStage find_glsl_stage(StageFinder *finder, const Job *job) {
         return (FoundStage){.stage = named};
     // The pragma is usually near the top, and then the headers after it need not be read.
     size_t size = pragma ? (size_t)(pragma - text.data) + strcspn(pragma, "\n") : 0;
-    FoundStage found = scan(finder, job, bytes_of(text_from_bytes(scratch, (Bytes){text.data, size})));
+    FoundStage found = scan(finder, job, options, bytes_of(text_from_bytes(scratch, (Bytes){text.data, size})));
     if (!found.stage)
-        found = scan(finder, job, (Bytes){0});
+        found = scan(finder, job, options, (Bytes){0});
     if (!found.stage) // the source may have an error, which its job will report
         found.stage = named ? named : stage_from_pragma(scratch, text.data);
     return found;

@@ -19,5 +19,6 @@ typedef struct FoundStage {
 } FoundStage;
 
 StageFinder stage_finder_create(Arena *arena, PlanInputs *inputs, const PragmaMemory *memory);
-FoundStage find_glsl_stage(StageFinder *finder, const Job *job);
+// `options` are those of all stages.
+FoundStage find_glsl_stage(StageFinder *finder, const Job *job, ShaderOptions options);
 void stage_finder_end(StageFinder *finder);

@@ -21,15 +21,6 @@ const char *job_option_value(const Job *job, const char *name) {
     return option ? permutation_value(options, job->permutation, (uint32_t)(option - options.items)) : "";
 }
 
-static const char *option_define(Arena *arena, const Job *job, uint32_t option) {
-    ShaderOptions options = job->group->options;
-    Buffer define = {.arena = arena};
-    buffer_append_text(&define, options.items[option].name);
-    buffer_append_char(&define, '=');
-    buffer_append_text(&define, permutation_value(options, job->permutation, option));
-    return define.data;
-}
-
 Settings job_settings(Arena *arena, const Job *job) {
     Settings settings = {0};
     settings_append(arena, &settings, job->group->settings);
@@ -37,9 +28,10 @@ Settings job_settings(Arena *arena, const Job *job) {
         ARRAY_PUSH(arena, settings, compile_setting("stage", stage_names(job->stage)->name));
     if (!text_equal(job->entry, "main") || settings_find(settings, "entry"))
         ARRAY_PUSH(arena, settings, compile_setting("entry", job->entry));
-    for (uint32_t i = 0; i < job->group->options.count; i++)
-        if (!job->group->options.items[i].is_overridden)
-            ARRAY_PUSH(arena, settings, compile_setting("define", option_define(arena, job, i)));
+    ShaderOptions options = job->group->options;
+    for (uint32_t i = 0; i < options.count; i++)
+        if (!options.items[i].is_overridden)
+            define_option(arena, &settings, &options.items[i], permutation_value(options, job->permutation, i));
     return settings;
 }
 
@@ -62,7 +54,8 @@ const char *job_label(Arena *arena, const Job *job) {
     if (!text_equal(job->entry, "main"))
         buffer_format(&label, " %s", job->entry);
     for (uint32_t i = 0; i < job->group->options.count; i++)
-        buffer_format(&label, "%s %s", i ? "" : ",", option_define(arena, job, i));
+        buffer_format(&label, "%s %s=%s", i ? "" : ",", job->group->options.items[i].name,
+                      permutation_value(job->group->options, job->permutation, i));
     buffer_append_char(&label, ')');
     return label.data;
 }

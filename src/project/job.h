@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/hash.h"
+#include "project/exclusions.h"
 #include "project/project.h"
 
-// What the jobs of one shader, target and language have in common.
+// What the jobs of one shader, target and language have in common, where their stages have the same options.
 typedef struct JobGroup {
     const char *shader;
     const Target *target;
@@ -12,6 +13,7 @@ typedef struct JobGroup {
     Settings settings;
     Hash settings_hash;
     ShaderOptions options;
+    Rules *rules;
     Shipping shipping;
     const char *output_folder;
     Strings lists;    // the files beside the manifest that say which jobs there are: of permutations, or ShaderMake's

@@ -196,6 +196,7 @@ static void reject_key(ManifestReader *reader, const char *key) {
     for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
         ARRAY_PUSH(arena, keys, stage_names(stage)->name);
     const char *nearest = strchr(key, '.') ? "option.NAME" : strings_nearest(keys, key);
+    nearest = strstr(key, ".option.") ? "STAGE.option.NAME" : nearest;
     if (nearest)
         MISTAKE(reader, reader->location, "unknown key '%s'; did you mean '%s'?", key, nearest);
     else
@@ -276,14 +277,29 @@ static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section
     return mistake;
 }
 
+// (STAGE ".")* "option." NAME
+static bool classify_option(Arena *arena, ManifestEntry *entry, const char *key) {
+    uint32_t stages = 0;
+    for (const char *dot; (dot = strchr(key, '.')); key = dot + 1) {
+        const char *word = text_from_bytes(arena, (Bytes){key, (size_t)(dot - key)});
+        if (text_equal_ignoring_case(word, "option")) {
+            entry->kind = ENTRY_OPTION;
+            entry->name = dot + 1;
+            entry->stages = stages;
+            return true;
+        }
+        if (!stage_from_name(word))
+            break;
+        stages |= 1u << stage_from_name(word);
+    }
+    return false;
+}
+
 // Returns false if there is no such key.
 static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key) {
     const char *key = text_lower(arena, spelled_key);
-    if (text_starts_with(key, "option.")) {
-        entry->kind = ENTRY_OPTION;
-        entry->name = text_copy(arena, spelled_key + strlen("option."));
+    if (classify_option(arena, entry, spelled_key))
         return true;
-    }
     if (text_starts_with(key, "hlsl.") || text_starts_with(key, "glsl.")) {
         entry->language = key[0] == 'h' ? KILN_LANGUAGE_HLSL : KILN_LANGUAGE_GLSL;
         key += strlen("hlsl.");
@@ -304,6 +320,13 @@ static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key
 }
 
 static const char *check_option_values(ManifestReader *reader, const ManifestEntry *entry) {
+    const char *option = text_format(reader->arena, "%p %s", (void *)reader->section, entry->name);
+    const uint32_t *earlier = map_get(&reader->lists, bytes_of(option));
+    if (earlier && reader->section->entries.items[*earlier].stages != entry->stages)
+        return text_format(reader->arena,
+                           "line %u gives this option to other stages; name them all in one key, as in "
+                           "'vertex.fragment.option.%s'",
+                           reader->section->entries.items[*earlier].location.line, entry->name);
     FOR_EACH(const char *, item, entry->items) {
         const char *key = text_format(reader->arena, "%p %s=%s", (void *)reader->section, entry->name, *item);
         MapEntry *seen = map_entry_in_place(&reader->option_values, bytes_of(key));

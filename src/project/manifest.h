@@ -36,6 +36,7 @@ typedef struct ManifestEntry {
     KilnLanguage language; // from a prefix such as "glsl."; unknown for every language
     KilnStage stage;       // of entry points
     const char *name;      // of an option
+    uint32_t stages;       // that an option belongs to, as bits; 0 for all
     const char *value;
     Strings items; // the value as a list
     Settings settings;

@@ -20,22 +20,55 @@ static bool has_every_combination(const Recipe *recipe, ShaderOptions declared) 
     return !recipe->permutation_list;
 }
 
-Words choose_permutations(PermutationChooser *chooser, const Section *shader, const Recipe *recipe) {
-    Arena *arena = chooser->lists.arena;
-    ShaderOptions declared = shader_options_declared(arena, chooser->declared, shader);
+static KilnStage first_stage_like(ShaderOptions options, KilnStage stage) {
+    for (KilnStage earlier = KILN_STAGE_UNKNOWN;; earlier++) {
+        bool is_alike = true;
+        FOR_EACH(const ShaderOption, option, options)
+            is_alike &= belongs_to_stage(option, earlier) == belongs_to_stage(option, stage);
+        if (is_alike)
+            return earlier;
+    }
+}
+
+static StagePermutations choose_for_stage(PermutationChooser *chooser, const Section *shader, const Recipe *recipe,
+                                          Rules *rules, ShaderOptions declared, KilnStage stage) {
+    StagePermutations chosen = {.first_stage = stage};
+    FOR_EACH(const ShaderOption, option, recipe->options)
+        if (belongs_to_stage(option, stage))
+            ARRAY_PUSH(chooser->lists.arena, chosen.options, *option);
     Words listed = {0};
     if (recipe->permutation_list)
-        listed = listed_permutations(&chooser->lists, recipe->permutation_list, shader->name, recipe->options, declared,
+        listed = listed_permutations(&chooser->lists, recipe->permutation_list, shader->name, chosen.options, declared,
                                      section_has_entry(shader, ENTRY_IMPORT));
+    chosen.permutations =
+        list_permutations(rules, chosen.options, listed.count ? &listed : NULL, chooser->lists.diagnostics);
+    return chosen;
+}
+
+PermutationChoice choose_permutations(PermutationChooser *chooser, const Section *shader, const Recipe *recipe) {
+    Arena *arena = chooser->lists.arena;
+    Diagnostics *diagnostics = chooser->lists.diagnostics;
+    uint32_t error_count = diagnostics->error_count, count = 0;
+    ShaderOptions declared = shader_options_declared(arena, chooser->declared, shader);
     Exclusions exclusions = {recipe->exclusions, declared, NEW_ARRAY(arena, bool, recipe->exclusions.count)};
-    Words permutations = list_permutations(arena, recipe->options, listed.count ? &listed : NULL, exclusions,
-                                           chooser->lists.diagnostics);
+    PermutationChoice choice = {.rules = parse_rules(arena, recipe->options, exclusions, diagnostics)};
+    for (KilnStage stage = 0; stage < KILN_STAGE_COUNT && diagnostics->error_count == error_count; stage++) {
+        KilnStage like = first_stage_like(recipe->options, stage);
+        choice.stages[stage] = like < stage ? choice.stages[like]
+                                            : choose_for_stage(chooser, shader, recipe, choice.rules, declared, stage);
+        count |= choice.stages[stage].permutations.count;
+    }
+    if (diagnostics->error_count != error_count)
+        return (PermutationChoice){0};
+    if (!count)
+        diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.rules.items[0]->location,
+                 "every combination is excluded");
     for (uint32_t i = 0; i < exclusions.rules.count; i++) {
         MapEntry *rule = map_entry(&chooser->rules, bytes_of_rule(&exclusions.rules.items[i]));
         bool *is_met = rule->value = rule->value ? rule->value : NEW(arena, bool);
         *is_met |= exclusions.is_met[i] || !has_every_combination(recipe, declared);
     }
-    return permutations;
+    return choice;
 }
 
 static void check_rules_are_met(const PermutationChooser *chooser) {

@@ -1,194 +1,4 @@
-// An exclude rule is parsed once, into steps for a stack machine, and then run for every combination.
 #include "project/permutations.h"
-
-#include <stdlib.h>
-
-enum { NESTING_LIMIT = 64 };
-
-typedef struct RuleValue {
-    const char *word; // NULL for a number
-    double number;
-} RuleValue;
-
-typedef enum RuleOperation {
-    OPERATION_OR,
-    OPERATION_AND,
-    OPERATION_EQUAL,
-    OPERATION_NOT_EQUAL,
-    OPERATION_LESS_EQUAL,
-    OPERATION_GREATER_EQUAL,
-    OPERATION_LESS,
-    OPERATION_GREATER,
-    OPERATION_ADD,
-    OPERATION_SUBTRACT,
-    OPERATION_MULTIPLY,
-    OPERATION_NOT,
-    OPERATION_CONSTANT,
-    OPERATION_OPTION,
-} RuleOperation;
-
-static const struct {
-    const char *spelling;
-    int precedence;
-} binary_operators[] = {{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {"<=", 4}, {">=", 4},
-                        {"<", 4},  {">", 4},  {"+", 5},  {"-", 5},  {"*", 6}};
-
-typedef struct RuleStep {
-    RuleOperation operation;
-    uint32_t option;
-    RuleValue constant;
-    bool *is_met; // on the step that joins a rule to those before it
-} RuleStep;
-
-typedef struct Rules {
-    Arena *arena;
-    ShaderOptions options, declared;
-    ARRAY(RuleStep) steps;
-    const char *at;      // in the rule being parsed
-    const char *mistake; // the first one; `at` then stays on it
-} Rules;
-
-static RuleValue value_of(const char *text) {
-    char *end;
-    double number = strtod(text, &end);
-    if (end != text && !*end && !strpbrk(text, "nN")) // "inf" and "nan" are words
-        return (RuleValue){.number = number};
-    bool is_false = text_equal_ignoring_case(text, "false") || text_equal_ignoring_case(text, "off");
-    if (is_false || text_equal_ignoring_case(text, "true") || text_equal_ignoring_case(text, "on"))
-        return (RuleValue){.number = !is_false};
-    return (RuleValue){.word = text, .number = 1};
-}
-
-static bool skip(Rules *rules, const char *spelling) {
-    rules->at += strspn(rules->at, " \t");
-    bool found = !rules->mistake && text_starts_with(rules->at, spelling);
-    rules->at += found ? strlen(spelling) : 0;
-    return found;
-}
-
-static const char *nearest_word(const Rules *rules, const char *word) {
-    Arena scratch = {0};
-    Strings known = {0};
-    FOR_EACH(const ShaderOption, option, rules->options) {
-        ARRAY_PUSH(&scratch, known, option->name);
-        strings_append(&scratch, &known, option->values);
-    }
-    const char *nearest = strings_nearest(known, word);
-    arena_free(&scratch);
-    return nearest;
-}
-
-static void parse_word(Rules *rules) {
-    static const char characters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789.";
-    Arena *arena = rules->arena;
-    size_t sign = *rules->at == '-', length = sign + strspn(rules->at + sign, characters);
-    const char *word = text_from_bytes(arena, (Bytes){rules->at, length});
-    RuleStep step = {.operation = OPERATION_CONSTANT, .constant = value_of(word)};
-    bool is_value = false;
-    for (uint32_t i = 0; i < rules->options.count; i++) {
-        const ShaderOption *option = &rules->options.items[i];
-        if (text_equal(option->name, word))
-            step = (RuleStep){.operation = OPERATION_OPTION, .option = i};
-    }
-    FOR_EACH(const ShaderOption, option, rules->declared)
-        is_value = is_value || (step.constant.word && strings_find(option->values, word) >= 0);
-    if (length == 0) {
-        rules->mistake = "expected an option, a value or '('";
-    } else if (step.constant.word && !is_value) {
-        const char *nearest = nearest_word(rules, word);
-        rules->mistake = text_format(arena, "'%s' is neither an option of this shader nor a value of one; %s", word,
-                                     nearest ? text_format(arena, "did you mean '%s'?", nearest)
-                                             : text_format(arena, "declare it with 'option.%s = ...'", word));
-    } else {
-        rules->at += length;
-        ARRAY_PUSH(arena, rules->steps, step);
-    }
-}
-
-static void parse_expression(Rules *rules, int least_precedence, int depth);
-
-// operand = "!" operand | "(" expression ")" | word
-static void parse_operand(Rules *rules, int depth) {
-    if (depth > NESTING_LIMIT) {
-        rules->mistake = "this rule nests too deeply";
-    } else if (skip(rules, "!")) {
-        parse_operand(rules, depth + 1);
-        ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = OPERATION_NOT});
-    } else if (skip(rules, "(")) {
-        parse_expression(rules, 1, depth + 1);
-        if (!skip(rules, ")") && !rules->mistake)
-            rules->mistake = "expected ')'";
-    } else if (!rules->mistake) {
-        parse_word(rules);
-    }
-}
-
-// expression = operand (operator operand)*, with C's precedence
-static void parse_expression(Rules *rules, int least_precedence, int depth) {
-    parse_operand(rules, depth);
-    for (RuleOperation operation = 0; operation < COUNT_OF(binary_operators);) {
-        int precedence = binary_operators[operation].precedence;
-        if (precedence < least_precedence || !skip(rules, binary_operators[operation].spelling)) {
-            operation++;
-            continue;
-        }
-        parse_expression(rules, precedence + 1, depth);
-        ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = operation});
-        operation = 0;
-    }
-}
-
-static bool parse_rule(Rules *rules, const ManifestEntry *entry, bool *is_met, Diagnostics *diagnostics) {
-    rules->at = entry->value;
-    parse_expression(rules, 1, 0);
-    if (*rules->at && !rules->mistake)
-        rules->mistake = *rules->at == '=' ? "write '==' to compare" : "expected an operator, such as '==' or '&&'";
-    if (rules->mistake) {
-        KilnLocation location = entry->location;
-        location.column += (uint32_t)(rules->at - entry->value);
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "%s", rules->mistake);
-    }
-    ARRAY_PUSH(rules->arena, rules->steps, (RuleStep){.operation = OPERATION_OR, .is_met = is_met});
-    return !rules->mistake;
-}
-
-static double combine(RuleOperation operation, RuleValue a, RuleValue b) {
-    bool equal = a.word && b.word ? text_equal(a.word, b.word) : !a.word && !b.word && a.number == b.number;
-    switch (operation) {
-    case OPERATION_OR: return a.number != 0 || b.number != 0;
-    case OPERATION_AND: return a.number != 0 && b.number != 0;
-    case OPERATION_EQUAL: return equal;
-    case OPERATION_NOT_EQUAL: return !equal;
-    case OPERATION_LESS_EQUAL: return a.number <= b.number;
-    case OPERATION_GREATER_EQUAL: return a.number >= b.number;
-    case OPERATION_LESS: return a.number < b.number;
-    case OPERATION_GREATER: return a.number > b.number;
-    case OPERATION_ADD: return a.number + b.number;
-    case OPERATION_SUBTRACT: return a.number - b.number;
-    default: return a.number * b.number;
-    }
-}
-
-// Returns 1 or 0, or -1 if a word was used as a number.
-static int is_excluded(const Rules *rules, const RuleValue *current, RuleValue *stack) {
-    RuleValue *top = stack;
-    *top = (RuleValue){0};
-    FOR_EACH(const RuleStep, step, rules->steps) {
-        if (step->operation >= OPERATION_CONSTANT) {
-            *++top = step->operation == OPERATION_OPTION ? current[step->option] : step->constant;
-        } else if (step->operation == OPERATION_NOT) {
-            *top = (RuleValue){.number = top->number == 0};
-        } else {
-            top--;
-            if (step->operation > OPERATION_NOT_EQUAL && (top[0].word || top[1].word))
-                return -1;
-            if (step->is_met && top[1].number != 0)
-                *step->is_met = true;
-            *top = (RuleValue){.number = combine(step->operation, top[0], top[1])};
-        }
-    }
-    return top->number != 0;
-}
 
 ShaderOption *shader_option_named(ShaderOptions options, const char *name) {
     FOR_EACH(ShaderOption, option, options)
@@ -215,59 +25,23 @@ const char *permutation_value(ShaderOptions options, uint32_t permutation, uint3
     return values.items[permutation % values.count];
 }
 
-static uint32_t count_combinations(ShaderOptions options, uint32_t limit, Diagnostics *diagnostics) {
-    uint64_t count = 1;
-    FOR_EACH(ShaderOption, option, options) {
-        if ((count *= option->values.count) > limit) {
-            diagnose(diagnostics, KILN_SEVERITY_ERROR, option->location,
-                     "with this option the shader has more than the limit of %u combinations; split it, or use "
-                     "specialization constants",
-                     limit);
-            return 0;
-        }
-    }
-    return (uint32_t)count;
+bool setting_defines(Setting setting, const char *macro) {
+    return text_equal(setting.option->key, "define") &&
+           bytes_equal((Bytes){setting.value, define_name_length(setting.value)}, bytes_of(macro));
 }
 
-// After the permutation before, only the values that change are looked up, as on an odometer.
-static void set_current(ShaderOptions options, uint32_t permutation, bool follows, RuleValue *current) {
-    for (uint32_t i = options.count, digit = 0; i-- > 0 && (digit == 0 || !follows);) {
-        Strings values = options.items[i].values;
-        digit = permutation % values.count;
-        permutation /= values.count;
-        current[i] = value_of(values.items[digit]);
+void define_option(Arena *arena, Settings *settings, const ShaderOption *option, const char *value) {
+    if (is_unset(option, value)) {
+        uint32_t kept = 0;
+        FOR_EACH(const Setting, setting, *settings)
+            if (!setting_defines(*setting, option->name))
+                settings->items[kept++] = *setting;
+        settings->count = kept;
+        return;
     }
-}
-
-Words list_permutations(Arena *arena, ShaderOptions options, const Words *listed, Exclusions exclusions,
-                        Diagnostics *diagnostics) {
-    Words permutations = {0};
-    Rules rules = {.arena = arena, .options = options, .declared = exclusions.declared};
-    for (uint32_t i = 0; i < exclusions.rules.count; i++)
-        if (!parse_rule(&rules, exclusions.rules.items[i], &exclusions.is_met[i], diagnostics))
-            return permutations;
-    uint32_t count = count_combinations(options, listed ? UINT32_MAX : COMBINATION_LIMIT, diagnostics);
-    count = listed && count ? listed->count : count;
-    RuleValue *current = NEW_ARRAY(arena, RuleValue, options.count),
-              *stack = NEW_ARRAY(arena, RuleValue, rules.steps.count + 1);
-    for (uint32_t i = 0; i < count && permutations.count <= JOB_LIMIT; i++) {
-        uint32_t permutation = listed ? listed->items[i] : i;
-        if (exclusions.rules.count)
-            set_current(options, permutation, !listed, current);
-        int excluded = is_excluded(&rules, current, stack);
-        if (excluded < 0) {
-            diagnose(diagnostics, KILN_SEVERITY_ERROR, exclusions.rules.items[0]->location,
-                     "a value that is a word cannot be ordered or added; compare it with '==' or '!='");
-            return (Words){0};
-        }
-        if (!excluded)
-            ARRAY_PUSH(arena, permutations, permutation);
-    }
-    uint32_t usual = 0; // a list from another target may have only what this one excludes
-    if (count && !permutations.count && listed && listed->items[0] != usual)
-        return list_permutations(arena, options, &(Words){&usual, 1, 0}, exclusions, diagnostics);
-    if (count && !permutations.count)
-        diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.rules.items[0]->location,
-                 "every combination is excluded");
-    return permutations;
+    Buffer define = {.arena = arena};
+    buffer_append_text(&define, option->name);
+    buffer_append_char(&define, '=');
+    buffer_append_text(&define, value);
+    ARRAY_PUSH(arena, *settings, compile_setting("define", define.data));
 }

@@ -31,7 +31,7 @@ typedef struct Planner {
     const Section *shader;
     const Target *target;
     Recipe recipe;
-    Words permutations;
+    PermutationChoice choice;
     bool *is_source_taken; // by any of the shader's targets
     Map taken_imports;     // the paths that give a job for any of them
 } Planner;
@@ -46,6 +46,7 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
                         planner->target,
                         language,
                         .options = options,
+                        .rules = planner->choice.rules,
                         .shipping = planner->recipe.shipping,
                         .output_folder = planner->recipe.output};
     if (planner->recipe.permutation_list)
@@ -53,6 +54,10 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     ARRAY_RESERVE(arena, group->settings, given.count + 1);
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
+    FOR_EACH(const ShaderOption, option, planner->recipe.options)
+        if (option->stages &&
+            !shader_option_named(options, option->name)) // one file may hold the other stages' code too
+            define_option(arena, &group->settings, option, option->values.items[0]);
     Buffer record = {.arena = &planner->scratch};
     FOR_EACH(Setting, setting, group->settings) {
         put_text(&record, setting->option->key);
@@ -80,12 +85,12 @@ static bool is_safe_in_name(const char *text) {
 }
 
 // Options at their defaults are left out, so a new option does not rename the outputs that there were.
-static void append_option_values(Buffer *path, const Job *job, uint32_t first_imported) {
+static void append_option_values(Buffer *path, const Job *job) {
     ShaderOptions options = job->group->options;
     size_t start = path->size;
     for (uint32_t i = 0; i < options.count; i++) {
         const char *value = permutation_value(options, job->permutation, i);
-        if (value == options.items[i].values.items[0] && i < first_imported)
+        if (value == options.items[i].values.items[0] && !options.items[i].is_imported)
             continue;
         buffer_append_char(path, '.');
         buffer_append_text(path, options.items[i].name);
@@ -133,7 +138,7 @@ static void add_jobs(Planner *planner, Job job, Words permutations, const char *
         job.permutation = *permutation;
         path.size = stem_size;
         buffer_append_text(&path, "");
-        append_option_values(&path, &job, planner->recipe.options.count);
+        append_option_values(&path, &job);
         buffer_append_text(&path, planner->target->extension);
         MapEntry *output = map_entry(&planner->outputs, buffer_bytes(&path));
         if (output->value) {
@@ -148,7 +153,23 @@ static void add_jobs(Planner *planner, Job job, Words permutations, const char *
     }
 }
 
-static void add_source_jobs(Planner *planner, Job job, Words permutations, const Source *source) {
+// The settings of one language, and the groups that have them, by StagePermutations.first_stage.
+typedef struct LanguageGroups {
+    KilnLanguage language;
+    Settings settings;
+    CompileOptions options;
+    const JobGroup *groups[KILN_STAGE_COUNT];
+} LanguageGroups;
+
+static const JobGroup *group_of_stage(Planner *planner, LanguageGroups *language, KilnStage stage) {
+    const StagePermutations *chosen = &planner->choice.stages[stage];
+    const JobGroup **group = &language->groups[chosen->first_stage];
+    return *group = *group ? *group : create_group(planner, language->language, language->settings, chosen->options);
+}
+
+static void add_source_jobs(Planner *planner, LanguageGroups *language, Job job, Words permutations,
+                            const Source *source) {
+    job.group = group_of_stage(planner, language, job.stage);
     if (job.stage || job.group->language > KILN_LANGUAGE_GLSL)
         add_jobs(planner, job, permutations, source->name, &source->entry->location);
     else
@@ -158,52 +179,53 @@ static void add_source_jobs(Planner *planner, Job job, Words permutations, const
                 job.source, source->pattern ? ", or leave it out with 'source = !PATTERN'" : "");
 }
 
-// The jobs of one stage stay side by side, as if each had a source of its own.
-static void add_glsl_jobs(Planner *planner, Job job, const Source *source) {
-    job.permutation = planner->permutations.items[0];
-    FoundStage first = find_glsl_stage(&planner->stages, &job);
-    Words by_stage[KILN_STAGE_COUNT] = {0};
-    if (first.depends_on_options) {
-        FOR_EACH(uint32_t, permutation, planner->permutations) {
-            job.permutation = *permutation;
-            KilnStage stage = find_glsl_stage(&planner->stages, &job).stage;
-            ARRAY_PUSH(planner->arena, by_stage[stage], *permutation);
-        }
-    } else {
-        by_stage[first.stage] = planner->permutations;
+// Tries each permutation of the options that `stage` has, and keeps those that come to a stage with these options.
+static void sort_by_stage(Planner *planner, LanguageGroups *language, Job job, KilnStage stage, Words *by_stage) {
+    job.group = group_of_stage(planner, language, stage);
+    FOR_EACH(uint32_t, permutation, planner->choice.stages[stage].permutations) {
+        job.permutation = *permutation;
+        KilnStage found = find_glsl_stage(&planner->stages, &job, planner->recipe.options).stage;
+        if (planner->choice.stages[found].first_stage == stage)
+            ARRAY_PUSH(planner->arena, by_stage[found], *permutation);
     }
-    for (job.stage = KILN_STAGE_UNKNOWN; job.stage < KILN_STAGE_COUNT; job.stage++)
-        if (by_stage[job.stage].count)
-            add_source_jobs(planner, job, by_stage[job.stage], source);
 }
 
-static void add_entry_point(Planner *planner, Job job, const Source *source) {
+// The jobs of one stage stay side by side, as if each had a source of its own.
+static void add_glsl_jobs(Planner *planner, LanguageGroups *language, Job job, const Source *source) {
+    const StagePermutations *chosen = planner->choice.stages;
+    job.group = group_of_stage(planner, language, KILN_STAGE_UNKNOWN);
+    FoundStage first = find_glsl_stage(&planner->stages, &job, planner->recipe.options);
+    Words by_stage[KILN_STAGE_COUNT] = {0};
+    if (!first.depends_on_options)
+        by_stage[first.stage] = chosen[first.stage].permutations;
+    for (KilnStage stage = KILN_STAGE_UNKNOWN; first.depends_on_options && stage < KILN_STAGE_COUNT; stage++)
+        if (chosen[stage].first_stage == stage)
+            sort_by_stage(planner, language, job, stage, by_stage);
+    for (job.stage = KILN_STAGE_UNKNOWN; job.stage < KILN_STAGE_COUNT; job.stage++)
+        if (by_stage[job.stage].count)
+            add_source_jobs(planner, language, job, by_stage[job.stage], source);
+}
+
+static void add_entry_point(Planner *planner, LanguageGroups *language, Job job, const Source *source) {
     job.states_stage = job.stage != KILN_STAGE_UNKNOWN;
-    if (!job.stage && job.group->language == KILN_LANGUAGE_GLSL) {
-        if (planner->permutations.count)
-            add_glsl_jobs(planner, job, source);
+    if (!job.stage && language->language == KILN_LANGUAGE_GLSL) {
+        add_glsl_jobs(planner, language, job, source);
         return;
     }
     job.stage = job.stage ? job.stage : stage_from_path(job.source);
-    add_source_jobs(planner, job, planner->permutations, source);
+    add_source_jobs(planner, language, job, planner->choice.stages[job.stage].permutations, source);
 }
 
-// A group, and the stage and entry point that its settings give.
-typedef struct LanguageGroup {
-    const JobGroup *group;
-    CompileOptions options;
-} LanguageGroup;
-
-static void add_source(Planner *planner, const LanguageGroup *language, const Source *source) {
-    Job job = {language->group, source->path, language->options.entry, .stage = language->options.stage};
+static void add_source(Planner *planner, LanguageGroups *language, const Source *source) {
+    Job job = {NULL, source->path, language->options.entry, .stage = language->options.stage};
     job.shipped_source = path_is_absolute(source->path) ? source->name : source->path;
     if (!planner->recipe.entry_points.count)
-        add_entry_point(planner, job, source);
+        add_entry_point(planner, language, job, source);
     FOR_EACH(const ManifestEntry *, entry, planner->recipe.entry_points) {
         job.stage = (*entry)->stage ? (*entry)->stage : language->options.stage;
         FOR_EACH(const char *, entry_point, (*entry)->items) {
             job.entry = *entry_point;
-            add_entry_point(planner, job, source);
+            add_entry_point(planner, language, job, source);
         }
     }
 }
@@ -212,7 +234,7 @@ static void add_sources(Planner *planner, SourceList sources) {
     Arena *arena = planner->arena;
     CompileOptions common;
     compile_options_from(arena, "", recipe_settings(arena, &planner->recipe, KILN_LANGUAGE_UNKNOWN), &common);
-    LanguageGroup groups[KILN_LANGUAGE_LLVM + 1] = {0};
+    LanguageGroups groups[KILN_LANGUAGE_LLVM + 1] = {0};
     FOR_EACH(Source, source, sources) {
         KilnLanguage language = common.language ? common.language : language_from_path(source->path);
         if (!language && common.compiler) // which may read a language that Kiln does not
@@ -224,12 +246,13 @@ static void add_sources(Planner *planner, SourceList sources) {
             continue;
         }
         planner->is_source_taken[source - sources.items] = true;
-        LanguageGroup *group = &groups[language];
-        if (!group->group) {
+        LanguageGroups *group = &groups[language];
+        if (!group->language) {
             Settings settings = recipe_settings(arena, &planner->recipe, language);
             if (!check_define_count(planner, settings, planner->recipe.options, planner->shader->location))
                 return;
-            group->group = create_group(planner, language, settings, planner->recipe.options);
+            group->language = language;
+            group->settings = settings;
             compile_options_from(arena, "", settings, &group->options);
         }
         add_source(planner, group, source);
@@ -245,14 +268,15 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
         return;
     }
     Settings settings = shadermake_settings(&planner->scratch, imported, own, planner->target);
+    const StagePermutations *chosen = &planner->choice.stages[imported->stage];
     ShaderOptions options = {0};
-    ARRAY_RESERVE(arena, options, planner->recipe.options.count + imported->options.count);
-    FOR_EACH(ShaderOption, option, planner->recipe.options)
+    ARRAY_RESERVE(arena, options, chosen->options.count + imported->options.count);
+    FOR_EACH(ShaderOption, option, chosen->options)
         ARRAY_PUSH(arena, options, *option);
     FOR_EACH(ShaderOption, option, imported->options) {
         ARRAY_PUSH(arena, options, *option);
         ARRAY_LAST(options).is_overridden =
-            shadermake_overrides(settings, option->name) || shader_option_named(planner->recipe.options, option->name);
+            shadermake_overrides(settings, option->name) || shader_option_named(chosen->options, option->name);
     }
     if (!check_define_count(planner, settings, options, imported->location))
         return;
@@ -266,7 +290,7 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
     ARRAY_PUSH(arena, group->lists, imported->location.file);
     Job job = {group, source, imported->entry, .stage = imported->stage, .states_stage = true};
     job.shipped_source = path_is_absolute(source) ? listed : source;
-    add_jobs(planner, job, planner->permutations, name, &imported->location);
+    add_jobs(planner, job, chosen->permutations, name, &imported->location);
 }
 
 static void add_import(Planner *planner, const char *path, KilnLocation location) {
@@ -336,8 +360,9 @@ static void add_shader(Planner *planner, const Section *shader) {
     for (uint32_t i = 0; i < targets.count && planner->diagnostics->error_count == error_count; i++) {
         planner->target = targets.items[i];
         planner->recipe = project_recipe(arena, planner->project, shader, planner->target);
-        planner->permutations = choose_permutations(&planner->chooser, shader, &planner->recipe);
-        uint32_t added = (uint32_t)MIN((uint64_t)sources.count * planner->permutations.count, (uint64_t)JOB_LIMIT);
+        planner->choice = choose_permutations(&planner->chooser, shader, &planner->recipe);
+        uint64_t least = (uint64_t)sources.count * planner->choice.stages[KILN_STAGE_UNKNOWN].permutations.count;
+        uint32_t added = (uint32_t)MIN(least, (uint64_t)JOB_LIMIT);
         ARRAY_RESERVE(arena, planner->plan->jobs, planner->plan->jobs.count + added);
         map_reserve(&planner->outputs, planner->outputs.count + added);
         add_sources(planner, sources);

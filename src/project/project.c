@@ -134,7 +134,7 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
 static void set_option(Arena *arena, ShaderOptions *options, const ManifestEntry *entry) {
     if (options->count > DEFINE_LIMIT) // the plan refuses it
         return;
-    ShaderOption given = {entry->name, entry->items, .location = entry->location};
+    ShaderOption given = {entry->name, entry->items, entry->location, .stages = entry->stages};
     ShaderOption *earlier = shader_option_named(*options, entry->name);
     if (earlier)
         *earlier = given;

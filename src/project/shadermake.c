@@ -99,8 +99,7 @@ Settings shadermake_settings(Arena *arena, const ImportedJob *job, Settings own,
 
 bool shadermake_overrides(Settings settings, const char *name) {
     FOR_EACH(const Setting, setting, settings)
-        if (text_equal(setting->option->key, "define") &&
-            bytes_equal((Bytes){setting->value, define_name_length(setting->value)}, bytes_of(name)))
+        if (setting_defines(*setting, name))
             return true;
     return false;
 }
@@ -138,7 +137,8 @@ static const char *add_options(ConfigReader *importer, Strings defines, ShaderOp
         if (mistake)
             return mistake;
         Bytes name = {*define, strcspn(*define, "=")};
-        ShaderOption option = {.name = text_from_bytes(arena, name), .location = importer->location};
+        ShaderOption option = {
+            .name = text_from_bytes(arena, name), .location = importer->location, .is_imported = true};
         const char *value = name.data[name.size] ? text_copy(arena, name.data + name.size + 1) : "1";
         option.values = (Strings){arena_copy(arena, &value, sizeof value), 1, 1};
         MapEntry *place = map_entry(&named, name); // of two values, the later counts
