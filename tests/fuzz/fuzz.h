@@ -23,7 +23,7 @@ extern const FuzzedReader fuzzed_readers[];
 // As --reader=NAME chose it. libFuzzer's calls have no context.
 extern const FuzzedReader *chosen_reader;
 
-ReadInput fuzz_preprocessor, fuzz_outline, fuzz_hlsl, fuzz_spirv, fuzz_dxil, fuzz_dxil_from_spirv;
+ReadInput fuzz_preprocessor, fuzz_branches, fuzz_hlsl, fuzz_spirv, fuzz_dxil, fuzz_dxil_from_spirv;
 ReadInput fuzz_root_signature, fuzz_container;
 ReadInput fuzz_bundle, fuzz_blob, fuzz_reload_client;
 ReadInput fuzz_manifest, fuzz_shadermake, fuzz_permutation_list;

@@ -2,7 +2,7 @@
 
 const FuzzedReader fuzzed_readers[] = {
     {"preprocessor", fuzz_preprocessor, GRAIN_TEXT},
-    {"outline", fuzz_outline, GRAIN_TEXT},
+    {"branches", fuzz_branches, GRAIN_TEXT},
     {"hlsl", fuzz_hlsl, GRAIN_TEXT},
     {"spirv", fuzz_spirv, GRAIN_SPIRV},
     {"dxil", fuzz_dxil, GRAIN_TEXT},

@@ -82,8 +82,8 @@ class Seeds:
                  for text in literals if "#" in text]
         return texts + texts_in_scripts(r"(?s)^(?=.{0,500}$).*# *(include|if|define)")
 
-    def outline(self) -> list[str]:
-        return texts_in_scripts(r"#version|numthreads|SV_")
+    def branches(self) -> list[str]:
+        return texts_in_scripts(r"# *if")
 
     def hlsl(self) -> list[str]:
         small = [f"// {'compute' if 'numthreads' in text else 'fragment'}\n{text}"

@@ -37,12 +37,9 @@ bool fuzz_preprocessor(Arena *arena, Bytes input) {
     return accepted;
 }
 
-// The reader of `kiln init`, which finds a source's functions without parsing it.
-bool fuzz_outline(Arena *arena, Bytes input) {
-    Guesses guesses = {0};
-    find_entry_points(arena, "input.hlsl", input.data, &guesses);
-    macro_around(arena, input.data, "main");
-    return guesses.count > 0;
+// The reader of #if branches for `kiln init`.
+bool fuzz_branches(Arena *arena, Bytes input) {
+    return find_branches(arena, input.data).count > 0;
 }
 
 bool fuzz_hlsl(Arena *arena, Bytes input) {
