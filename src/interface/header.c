@@ -150,6 +150,11 @@ static void gather_options(Header *header, ReflectedJobs jobs) {
     }
 }
 
+static bool is_option_of_other_stages(const Header *header, const Job *job, uint32_t axis) {
+    return !belongs_to_stage(&header->options.items[axis - FIXED_AXIS_COUNT], job->stage) &&
+           !shader_option_named(job->group->options, header->options.items[axis - FIXED_AXIS_COUNT].name);
+}
+
 static void append_axis(Buffer *suffix, const Header *header, const Job *job, uint32_t axis) {
     switch (axis) {
     case AXIS_TARGET: buffer_format(suffix, " %s", job->group->target->name); break;
@@ -158,15 +163,20 @@ static void append_axis(Buffer *suffix, const Header *header, const Job *job, ui
     case AXIS_ENTRY: buffer_format(suffix, " %s", job->entry); break;
     default: {
         const char *name = header->options.items[axis - FIXED_AXIS_COUNT].name;
-        buffer_format(suffix, " %s %s", name, job_option_value(job, name));
+        if (!is_option_of_other_stages(header, job, axis))
+            buffer_format(suffix, " %s %s", name, job_option_value(job, name));
     }
     }
 }
 
 static Bytes suffix_of(Buffer *suffix, const Header *header, const Job *job, const bool *is_dropped) {
     suffix->size = 0;
-    for (uint32_t axis = 0; axis < FIXED_AXIS_COUNT + header->options.count; axis++)
-        if (!is_dropped[axis])
+    uint32_t count = FIXED_AXIS_COUNT + header->options.count;
+    bool needs_stage = false; // in place of an option that the stage lacks
+    for (uint32_t axis = FIXED_AXIS_COUNT; axis < count; axis++)
+        needs_stage |= !is_dropped[axis] && is_option_of_other_stages(header, job, axis);
+    for (uint32_t axis = 0; axis < count; axis++)
+        if (!is_dropped[axis] || (axis == AXIS_STAGE && needs_stage))
             append_axis(suffix, header, job, axis);
     return (Bytes){buffer_text(suffix), suffix->size};
 }

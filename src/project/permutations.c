@@ -10,7 +10,7 @@ ShaderOption *shader_option_named(ShaderOptions options, const char *name) {
 void merge_shader_options(Arena *arena, ShaderOptions *merged, ShaderOptions added) {
     FOR_EACH(const ShaderOption, option, added) {
         if (!shader_option_named(*merged, option->name))
-            ARRAY_PUSH(arena, *merged, (ShaderOption){.name = option->name});
+            ARRAY_PUSH(arena, *merged, (ShaderOption){.name = option->name, .stages = option->stages});
         Strings *values = &shader_option_named(*merged, option->name)->values, known = *values;
         FOR_EACH(const char *, value, option->values)
             if (strings_find(known, *value) < 0)

@@ -93,18 +93,21 @@ static const CatalogProgram *find_program(const Catalog *catalog, const KilnQuer
 }
 
 // Starts after the option before, which finds options that come in the manifest's order at once.
-static const KilnOption *find_option(const CatalogProgram *program, uint32_t start, const char *name,
-                                     KilnError *error) {
+static const KilnOption *find_option(const CatalogProgram *program, uint32_t start, const char *name) {
     for (uint32_t i = 0, at = start; i < program->option_count; i++, at++) {
         at = at < program->option_count ? at : 0;
         if (strcmp(program->options[at].name, name) == 0)
             return &program->options[at];
     }
-    kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' has no option '%s'; it has%s", program->shader, name,
+    return NULL;
+}
+
+static bool list_options(const CatalogProgram *program, const char *wanted, KilnError *error) {
+    kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' has no option '%s'; it has%s", program->shader, wanted,
               program->option_count ? "" : " none");
     for (uint32_t i = 0; i < program->option_count && i < MOST_LISTED; i++)
         kiln_add_to_message(error, "%s %s", i ? "," : "", program->options[i].name);
-    return NULL;
+    return false;
 }
 
 static bool list_values(const CatalogProgram *program, const KilnOption *option, const char *wanted, KilnError *error) {
@@ -113,6 +116,22 @@ static bool list_values(const CatalogProgram *program, const KilnOption *option,
     for (uint32_t i = 0; i < option->value_count && i < MOST_LISTED; i++)
         kiln_add_to_message(error, "%s '%s'", i ? "," : "", option->values[i]);
     return false;
+}
+
+// A game gives all stages of a pipeline the same options, so one that belongs to another stage is only checked.
+static bool is_for_other_stage(const Catalog *catalog, const CatalogProgram *program, const KilnOptionValue *given,
+                               KilnError *error) {
+    const CatalogProgram *first = &catalog->programs[find_name(program_table(catalog), 0, program->shader)->index];
+    const KilnOption *found = NULL;
+    for (const CatalogProgram *other = first; other < &catalog->programs[first->shader_end]; other++) {
+        const KilnOption *option = other->stage == program->stage ? NULL : find_option(other, 0, given->name);
+        if (!option || strcmp(other->target, program->target) != 0)
+            continue;
+        if (!given->value || find_name(value_table(catalog, option), 0, given->value)->text)
+            return true;
+        found = option;
+    }
+    return found ? list_values(program, found, given->value, error) : list_options(program, given->name, error);
 }
 
 static bool is_repeated(const KilnOptionValue *options, size_t index) {
@@ -127,9 +146,11 @@ static bool find_permutation(const Catalog *catalog, const CatalogProgram *progr
     uint32_t next = 0, unseen = 0; // no option from `unseen` on has been given
     for (size_t i = 0; i < query->option_count; i++) {
         const KilnOptionValue *given = &query->options[i];
-        const KilnOption *option = find_option(program, next, given->name, error);
-        if (!option)
+        const KilnOption *option = find_option(program, next, given->name);
+        if (!option && !is_for_other_stage(catalog, program, given, error))
             return false;
+        if (!option)
+            continue;
         next = (uint32_t)(option - program->options) + 1;
         if (next <= unseen && is_repeated(query->options, i))
             return kiln_fail(error, KILN_ERROR_AMBIGUOUS, "the query gives option %s twice", given->name);

@@ -25,6 +25,13 @@ static bool has_run_since_finished(const Finisher *finisher, uint32_t job) {
     return !done_at || workspace_record(finisher->workspace, job)->built_at > done_at;
 }
 
+static bool has_changed_job(const Finisher *finisher, Words jobs) {
+    FOR_EACH(const uint32_t, job, jobs)
+        if (has_run_since_finished(finisher, *job))
+            return true;
+    return false;
+}
+
 static bool is_fresh(Finisher *finisher, uint32_t job) {
     bool fresh = workspace_judge(finisher->workspace, job).staleness == FRESH;
     finisher->has_skipped |= !fresh;
@@ -72,20 +79,45 @@ static bool run_check(Finisher *finisher, PairingKind kind, uint32_t first, uint
     return kind == PAIRING_TARGETS || finisher->checker.fault_count == fault_count;
 }
 
-static void check_pairing(Finisher *finisher, const Pairing *pairing) {
-    for (uint32_t first = pairing->first, second = pairing->second; first < pairing->first + pairing->count;
-         first++, second++) {
-        if (!has_run_since_finished(finisher, first) && !has_run_since_finished(finisher, second))
-            continue;
-        if (!is_fresh(finisher, first) || !is_fresh(finisher, second))
-            continue;
-        Hash key = check_key(finisher->workspace, pairing->kind, first, second);
-        MapEntry *tried = map_entry(&finisher->tried, bytes_of_hash(&key));
-        if (!tried->value &&
-            (finish_log_has_passed(&finisher->before, key) || run_check(finisher, pairing->kind, first, second)))
-            finish_log_pass(&finisher->after, key);
-        tried->value = finisher;
+static void check_pair(Finisher *finisher, PairingKind kind, uint32_t first, uint32_t second) {
+    if (!has_run_since_finished(finisher, first) && !has_run_since_finished(finisher, second))
+        return;
+    if (!is_fresh(finisher, first) || !is_fresh(finisher, second))
+        return;
+    Hash key = check_key(finisher->workspace, kind, first, second);
+    MapEntry *tried = map_entry(&finisher->tried, bytes_of_hash(&key));
+    if (!tried->value && (finish_log_has_passed(&finisher->before, key) || run_check(finisher, kind, first, second)))
+        finish_log_pass(&finisher->after, key);
+    tried->value = finisher;
+}
+
+// One job for all that check_pair would treat alike.
+static Words distinct_jobs(Finisher *finisher, Arena *scratch, PairingKind kind, Words jobs) {
+    Map seen = {.arena = scratch};
+    Words distinct = {0};
+    FOR_EACH(const uint32_t, job, jobs) {
+        Hash key[] = {check_key(finisher->workspace, kind, *job, *job),
+                      {has_run_since_finished(finisher, *job), is_fresh(finisher, *job)}};
+        MapEntry *entry = map_entry(&seen, BYTES_OF(key));
+        if (!entry->value)
+            ARRAY_PUSH(scratch, distinct, *job);
+        entry->value = finisher;
     }
+    return distinct;
+}
+
+static void check_pairing(Finisher *finisher, const Pairing *pairing) {
+    for (uint32_t i = 0; i < pairing->count; i++)
+        check_pair(finisher, pairing->kind, pairing->first + i, pairing->second + i);
+    if (!has_changed_job(finisher, pairing->firsts) && !has_changed_job(finisher, pairing->seconds))
+        return;
+    Arena scratch = {0};
+    Words firsts = distinct_jobs(finisher, &scratch, pairing->kind, pairing->firsts),
+          seconds = distinct_jobs(finisher, &scratch, pairing->kind, pairing->seconds);
+    FOR_EACH(const uint32_t, first, firsts)
+        FOR_EACH(const uint32_t, second, seconds)
+            check_pair(finisher, pairing->kind, *first, *second);
+    arena_free(&scratch);
 }
 
 static void put_group(Buffer *record, const JobGroup *group) {
@@ -141,13 +173,6 @@ static Bytes make_bundle(Finisher *finisher, const Artifact *artifact, Bytes pre
     if (mistake)
         complain_about(finisher, artifact->path, mistake);
     return bundle;
-}
-
-static bool has_changed_job(const Finisher *finisher, const Artifact *artifact) {
-    FOR_EACH(const uint32_t, job, artifact->jobs)
-        if (has_run_since_finished(finisher, *job))
-            return true;
-    return false;
 }
 
 static bool can_be_made(Finisher *finisher, const Artifact *artifact) {
@@ -214,7 +239,7 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
 
 static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
     WrittenArtifact written = finish_log_find(&finisher->before, artifact->name);
-    bool is_looked_at = has_changed_job(finisher, artifact) && can_be_made(finisher, artifact);
+    bool is_looked_at = has_changed_job(finisher, artifact->jobs) && can_be_made(finisher, artifact);
     if (is_looked_at)
         update_artifact(finisher, artifact, &written);
     if (written.name)

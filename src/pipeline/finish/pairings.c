@@ -3,6 +3,7 @@
 #include "pipeline/finish/pairings.h"
 
 #include "base/path.h"
+#include "base/record.h"
 
 // The jobs of one entry point, which are side by side: one for each permutation.
 typedef struct Series {
@@ -17,9 +18,69 @@ typedef struct PairingFinder {
     Pairings pairings;
 } PairingFinder;
 
+// Jobs of a series that go with the same jobs of another.
+typedef struct JobClass {
+    const Job *job; // any of them
+    const char *shared_values;
+    Words jobs;
+    struct JobClass *next; // with the same shared values
+} JobClass;
+
+typedef ARRAY(JobClass *) JobClasses;
+
+// Parts the jobs by their values of the options that `other` has too, or that an `exclude` mentions.
+static JobClasses find_classes(Arena *arena, Series series, ShaderOptions other) {
+    const JobGroup *group = series.job->group;
+    JobClasses classes = {0};
+    Map by_values = {.arena = arena};
+    Buffer shared = {.arena = arena}, key = {.arena = arena};
+    for (const Job *job = series.job; job < series.job + series.count; job++, shared.size = key.size = 0) {
+        for (uint32_t i = 0; i < group->options.count; i++) {
+            const char *name = group->options.items[i].name,
+                       *value = permutation_value(group->options, job->permutation, i);
+            bool is_shared = shader_option_named(other, name);
+            if (is_shared)
+                buffer_format(&shared, "%s\n", value);
+            if (is_shared || rules_mention(group->rules, name))
+                put_text(&key, value);
+        }
+        MapEntry *entry = map_entry(&by_values, (Bytes){buffer_text(&key), key.size});
+        if (!entry->value) {
+            JobClass class = {job, .shared_values = text_copy(arena, buffer_text(&shared))};
+            ARRAY_PUSH(arena, classes, entry->value = arena_copy(arena, &class, sizeof class));
+        }
+        ARRAY_PUSH(arena, ((JobClass *)entry->value)->jobs, series.first + (uint32_t)(job - series.job));
+    }
+    return classes;
+}
+
+// Two jobs can be in one pipeline if they agree in the options that both have, and no rule excludes the combination.
+static void pair_classes(PairingFinder *finder, PairingKind kind, Series first, Series second) {
+    const JobGroup *a = first.job->group, *b = second.job->group;
+    JobClasses firsts = find_classes(finder->arena, first, b->options),
+               seconds = find_classes(finder->arena, second, a->options);
+    Map by_shared_values = {.arena = finder->arena};
+    for (uint32_t i = seconds.count; i-- > 0;) {
+        MapEntry *entry = map_entry(&by_shared_values, bytes_of(seconds.items[i]->shared_values));
+        seconds.items[i]->next = entry->value;
+        entry->value = seconds.items[i];
+    }
+    FOR_EACH(JobClass *, one, firsts) {
+        for (JobClass *other = map_get(&by_shared_values, bytes_of((*one)->shared_values)); other;
+             other = other->next) {
+            Combination both[] = {{a->options, (*one)->job->permutation}, {b->options, other->job->permutation}};
+            if (rules_allow_together(a->rules, both))
+                ARRAY_PUSH(finder->arena, finder->pairings,
+                           (Pairing){kind, .firsts = (*one)->jobs, .seconds = other->jobs});
+        }
+    }
+}
+
 static void pair(PairingFinder *finder, PairingKind kind, Series first, Series second) {
-    if (first.count == second.count)
-        ARRAY_PUSH(finder->arena, finder->pairings, (Pairing){kind, first.first, second.first, first.count});
+    if (kind != PAIRING_TARGETS && first.job->group->options.items != second.job->group->options.items)
+        pair_classes(finder, kind, first, second);
+    else if (first.count == second.count)
+        ARRAY_PUSH(finder->arena, finder->pairings, (Pairing){kind, first.first, second.first, .count = first.count});
 }
 
 static void pair_with_earlier(PairingFinder *finder, const Series *chain, uint32_t length, Series next) {

@@ -9,10 +9,12 @@ typedef enum PairingKind {
     PAIRING_TARGETS,    // one entry point, for Vulkan and for Direct3D
 } PairingKind;
 
-// Job `first + i` goes with job `second + i`, for each i below `count`.
+// Job `first + i` goes with job `second + i`, for each i below `count`. Where the stages have different options, each
+// of `firsts` goes with each of `seconds` instead.
 typedef struct Pairing {
     PairingKind kind;
     uint32_t first, second, count;
+    Words firsts, seconds;
 } Pairing;
 
 typedef ARRAY(Pairing) Pairings;
