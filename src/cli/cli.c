@@ -49,7 +49,7 @@ bool take_diagnostics_format(Arena *arena, Strings *words) {
 }
 
 static bool asks_for_help(Strings words) {
-    static const char *const spellings[] = {"--help", "-help", "-h", "-?", "/?"};
+    static const char *const spellings[] = {"--help", "-help", "/help", "--help-hidden", "-h", "-?", "/?"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         if (strings_find(words, spellings[i]) >= 0)
             return true;

@@ -5,6 +5,7 @@
 #include "compile/disk.h"
 #include "compile/external/external.h"
 #include "compile/external/mentions.h"
+#include "spirv/tools.h"
 
 CommandFiles *command_files_create(Arena *arena) {
     return arena_copy(arena, &(CommandFiles){.uses = file_uses_empty(arena)}, sizeof(CommandFiles));
@@ -63,6 +64,17 @@ void queue_output(CommandFiles *files, const char *path, Bytes content) {
             return; // as when a source is named twice
     ARRAY_PUSH(arena, files->outputs,
                (QueuedOutput){text_copy(arena, path), {text_from_bytes(arena, content), content.size}});
+}
+
+bool queue_disassembly(CommandFiles *files, Compilation *compilation, const char *path) {
+    SpirvTools tools = {.arena = compilation->arena, .diagnostics = &compilation->diagnostics};
+    spirv_choose_environment(&tools, "spv1.6", 0);
+    Bytes text = spirv_disassemble(&tools, compilation->output);
+    if (!text.data)
+        complain(EXIT_BAD_INPUT, "%s", ARRAY_LAST(compilation->diagnostics.list).message);
+    else
+        queue_output(files, path, text);
+    return text.data;
 }
 
 // A link may publish an output elsewhere, but what it leads to outside the working folder is replaced only by a file of

@@ -28,6 +28,8 @@ void note_unreached_includes(CommandFiles *files, const CompileOptions *options)
 
 // Copies the content. "-" is the standard output.
 void queue_output(CommandFiles *files, const char *path, Bytes content);
+// The text of a compilation's SPIR-V. Says so if it fails.
+bool queue_disassembly(CommandFiles *files, Compilation *compilation, const char *path);
 // Writes all of the queued outputs, or none if one would replace an input or another. Returns `status`, unless it
 // fails.
 ExitStatus write_outputs(CommandFiles *files, ExitStatus status);

@@ -2,7 +2,6 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "cli/dxc_containers.h"
-#include "spirv/tools.h"
 
 #include <stdio.h>
 
@@ -34,14 +33,7 @@ static bool write_dxil_listing(CommandFiles *files, const Compilation *compilati
 static bool write_assembly(CommandFiles *files, Compilation *compilation, const char *path) {
     if (is_dxil(compilation->options))
         return write_dxil_listing(files, compilation, path);
-    SpirvTools tools = {.arena = compilation->arena, .diagnostics = &compilation->diagnostics};
-    spirv_choose_environment(&tools, "spv1.6", 0);
-    Bytes text = spirv_disassemble(&tools, compilation->output);
-    if (!text.data)
-        complain(EXIT_BAD_INPUT, "%s", ARRAY_LAST(compilation->diagnostics.list).message);
-    else
-        queue_output(files, path, text);
-    return text.data;
+    return queue_disassembly(files, compilation, path);
 }
 
 static bool write_module(CommandFiles *files, Compilation *compilation, const DxcRequest *request) {
@@ -110,7 +102,9 @@ static ExitStatus compile_source(CommandFiles *files, const DxcRequest *request,
     if (status == EXIT_DONE && !write_results(files, &compilation, request))
         status = EXIT_BAD_INPUT;
     if (request->messages && !request->preprocess)
-        queue_output(files, request->messages, bytes_of(diagnostics_text(arena, &compilation.diagnostics, ".")));
+        queue_output(
+            files, request->messages,
+            bytes_of(diagnostics_text_as(arena, &compilation.diagnostics, ".", diagnostics_format_of_display())));
     session_end(&session);
     return status;
 }
@@ -125,9 +119,7 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
     Strings given = words;
     if (!expand_response_files(arena, &words))
         return EXIT_BAD_USAGE;
-    const char *mistake = screen_dxc_words(arena, &words);
-    if (mistake)
-        return complain(EXIT_BAD_USAGE, "%s", mistake);
+    words = screen_dxc_words(arena, words);
     DxcRequest request = {0};
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
@@ -136,7 +128,8 @@ ExitStatus command_dxc(Arena *arena, Strings words) {
         return complain(EXIT_BAD_USAGE, "there is no input file");
     const char *source = ARRAY_LAST(line.operands);
     CompileOptions options;
-    if ((mistake = dxc_compile_options(arena, &request, parse_dxc_words(arena, words), source, &options)))
+    const char *mistake = dxc_compile_options(arena, &request, parse_dxc_words(arena, words), source, &options);
+    if (mistake)
         return complain(EXIT_BAD_USAGE, "%s", mistake);
     if (line.operands.count > 1)
         fprintf(stderr, "kiln: warning: as in DXC, only the last input file, %s, is read\n", source);

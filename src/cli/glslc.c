@@ -1,13 +1,14 @@
 // `kiln glslc`: glslc's command line.
 #include "base/path.h"
 #include "base/stages.h"
-#include "cli/command_files.h"
+#include "cli/glslang_settings.h"
 #include "compile/flag_order.h"
 
 typedef enum OutputFormat { FORMAT_BINARY, FORMAT_C, FORMAT_NUMBERS } OutputFormat;
 
 typedef struct GlslcRequest {
-    const char *output, *depfile, *depfile_target, *unsupported;
+    const char *output, *depfile, *depfile_target;
+    Strings limits_files;
     bool separate, assembly, preprocess, dependencies_only, dependencies_too;
     OutputFormat format;
 } GlslcRequest;
@@ -38,9 +39,8 @@ static const Option request_options[] = {
     {"depfile_target", parse_text, AT(depfile_target), "NAME", "that rule's target", FLAGS({GLSLC, "MT", NULL, 1})},
     {"format", parse_choice, AT(format), "bin|c|num", "writes the module as bytes, a C initialiser or numbers",
      FLAGS({GLSLC, "mfmt=", NULL, 1})},
-    {"unsupported", parse_text, AT(unsupported), NULL, NULL,
-     FLAGS({GLSLC, "fhlsl", "-fhlsl-*", 1}, {GLSLC, "flimit", "-flimit", 1},
-           {GLSLC, "-show-limits", "--show-limits", 0}, {GLSLC, "fresource-set-binding", "-fresource-set-binding", 0})},
+    {"limits_file", parse_item, AT(limits_files), "FILE", "reads limits as -flimit has them; -flimit counts over it",
+     FLAGS({GLSLC, "flimit-file", NULL, 1})},
     {0},
 };
 
@@ -154,19 +154,15 @@ static Settings assembly_settings(Arena *arena, Settings given) {
 }
 
 static Settings source_settings(Arena *arena, const Input *input, Settings given) {
-    Settings settings = {0};
-    ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
-    ARRAY_PUSH(arena, settings, compile_setting("language", is_hlsl(arena, input) ? "hlsl" : "glsl"));
+    Settings settings = glslang_defaults(arena, is_hlsl(arena, input));
     if (input->stage)
         ARRAY_PUSH(arena, settings, compile_setting("stage", input->stage));
     if (input->entry && is_hlsl(arena, input)) // glslc heeds -fentry-point for HLSL alone
         ARRAY_PUSH(arena, settings, compile_setting("entry", input->entry));
-    ARRAY_PUSH(arena, settings, compile_setting("checked_bindings", "off"));
     ARRAY_PUSH(arena, settings, compile_setting("glslc_include_search", "on"));
-    ARRAY_PUSH(arena, settings, compile_setting("debug_variables", "off"));
     FOR_EACH(Setting, setting, given) {
-        if (is_from_flag(*setting, "D") && !strchr(setting->value, '=')) // which is empty, where DXC's is 1
-            ARRAY_PUSH(arena, settings, compile_setting("define", text_format(arena, "%s=", setting->value)));
+        if (is_from_flag(*setting, "D"))
+            ARRAY_PUSH(arena, settings, glslang_define(arena, setting->value));
         else if (!is_from_flag(*setting, POSITIONAL_FLAGS))
             ARRAY_PUSH(arena, settings, *setting);
     }
@@ -176,18 +172,11 @@ static Settings source_settings(Arena *arena, const Input *input, Settings given
     return settings;
 }
 
-static KilnStage stage_from_extension(const char *path) {
-    const char *extension = path_extension(path);
-    KilnStage stage = stage_from_name(extension + (*extension != 0));
-    return stage && stage != KILN_STAGE_LIBRARY && text_equal(extension + 1, stage_names(stage)->extension)
-               ? stage
-               : KILN_STAGE_UNKNOWN;
-}
-
 // Adds the stage that glslc would find: a pragma's, or else the extension's. Kiln's own front ends read more into a
 // name, and that for HLSL knows no such pragma. Says so if it fails.
 static ExitStatus add_stage(Session *session, Arena *arena, const Input *input, Settings *settings) {
-    KilnStage stage = stage_from_extension(input->path);
+    const char *extension = path_extension(input->path);
+    KilnStage stage = glslang_stage(extension + (*extension != 0));
     if (input->stage || text_equal(input->path, "-") || (stage && !is_hlsl(arena, input)))
         return EXIT_DONE;
     Settings preprocessing = {0};
@@ -272,11 +261,10 @@ static const char *find_flag_mistake(Arena *arena, Setting setting) {
 
 static const char *find_input_mistake(Arena *arena, InputList inputs, Settings given) {
     uint32_t piped_count = 0;
-    const Setting *only_for_glsl = find_from_flag(given, "fauto-combined-image-sampler fimage-* fsampler-* ftexture-* "
-                                                         "fubo-* fcbuffer-* fssbo-* fuav-*");
+    const char *not_for_hlsl = find_setting_not_for_hlsl(given);
     FOR_EACH(const Input, input, inputs) {
-        if (only_for_glsl && is_hlsl(arena, input))
-            return text_format(arena, "not supported for HLSL: glslc's flag -%s", only_for_glsl->flag->name);
+        if (not_for_hlsl && is_hlsl(arena, input))
+            return not_for_hlsl;
         piped_count += text_equal(input->path, "-");
     }
     return piped_count > 1 ? "the standard input can be read only once" : NULL;
@@ -304,15 +292,15 @@ ExitStatus command_glslc(Arena *arena, Strings words) {
     CommandLine line = read_command_line(arena, &usage, words, &request);
     if (line.is_finished)
         return line.status;
-    if (request.unsupported)
-        return complain(EXIT_BAD_USAGE, "not supported: glslc's flag %.*s", (int)strcspn(request.unsupported, " "),
-                        request.unsupported);
     InputList inputs = read_inputs(arena, words, line.operands);
-    Settings settings = settings_in_effect(arena, line.compile_settings);
-    const char *mistake = find_mistake(arena, &request, inputs, settings);
-    if (mistake)
-        return complain(EXIT_BAD_USAGE, "%s", mistake);
     CommandFiles *files = command_files_create(arena);
+    Settings settings = {0};
+    const char *mistake = NULL;
+    for (uint32_t i = 0; i < request.limits_files.count && !mistake; i++)
+        mistake = add_limits_from_file(files, request.limits_files.items[i], &settings);
+    settings_append(arena, &settings, settings_in_effect(arena, line.compile_settings));
+    if (mistake || (mistake = find_mistake(arena, &request, inputs, settings)))
+        return complain(EXIT_BAD_USAGE, "%s", mistake);
     note_arguments(files, line.operands, given);
     return write_outputs(files, compile_inputs(files, &request, inputs, settings));
 }

@@ -23,6 +23,7 @@ static const CommandRow commands[] = {
     {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
     {"dxc", command_dxc, "compile with DXC's command line"},
     {"glslc", command_glslc, "compile with glslc's command line"},
+    {"glslang", command_glslang, "compile with glslangValidator's command line"},
     {"ninja-check", command_ninja_check, NULL},
     {"ninja-edge", command_ninja_edge, NULL},
     {"worker", command_worker, NULL},
@@ -75,9 +76,11 @@ static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
 }
 
 int main(int argc, char **argv) {
-    // Through a link named dxc or glslc, Kiln is that command.
+    // Through a link named like one of these programs, Kiln is that command.
     const char *program = argc ? path_name(argv[0]) : "";
-    int first = text_equal(program, "dxc") || text_equal(program, "glslc") ? 1 : 2;
+    if (text_equal(program, "glslangValidator"))
+        program = "glslang";
+    int first = flag_is_among(program, "dxc glslc glslang") ? 1 : 2;
     if (argc < first) {
         print_overview(stderr);
         return EXIT_BAD_USAGE;

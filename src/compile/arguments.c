@@ -39,12 +39,22 @@ const char *parse_choice(Arena *arena, const Option *option, void *field, const 
     return NULL;
 }
 
+const char *parse_nothing(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option, (void)field, (void)value;
+    return NULL;
+}
+
+const char *parse_refusal(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)arena, (void)option, (void)field, (void)value;
+    return "no such option";
+}
+
 const Option *option_find(const Option *table, Bytes key) {
     for (; table && table->key; table++) {
         size_t i = 0;
         while (i < key.size && table->key[i] && table->key[i] == (key.data[i] == '-' ? '_' : key.data[i]))
             i++;
-        if (i == key.size && !table->key[i])
+        if (i == key.size && !table->key[i] && table->parse != parse_refusal)
             return table;
     }
     return NULL;
@@ -137,6 +147,10 @@ typedef struct Match {
     size_t length;
 } Match;
 
+static bool may_be_followed_by(const Flag *flag, char next) {
+    return !next || (flag->argument_count == 1 && (flag->name[0] != '-' || next == '=' || is_joined(flag)));
+}
+
 static Match match_flag(const ArgumentParser *parser, const char *name) {
     Match best = {0};
     for (int table = 0; table < 2; table++) {
@@ -146,7 +160,7 @@ static Match match_flag(const ArgumentParser *parser, const char *name) {
                     continue;
                 size_t length = strlen(flag->name);
                 if (length > best.length && !strncmp(name, flag->name, length) &&
-                    (!name[length] || flag->argument_count == 1))
+                    may_be_followed_by(flag, name[length]))
                     best = (Match){table, option, flag, length};
             }
         }
@@ -162,6 +176,10 @@ static const char *take_argument(ArgumentParser *parser, const char *flag) {
 }
 
 static void take_flag(ArgumentParser *parser, const char *word, Match match) {
+    if (match.option->parse == parse_refusal) {
+        parser->result.error = text_format(parser->arena, "not supported: %s: %s", word, match.flag->value);
+        return;
+    }
     Strings parts = {0};
     if (match.flag->value)
         ARRAY_PUSH(parser->arena, parts, match.flag->value);
@@ -193,6 +211,8 @@ static bool take_long_flag(ArgumentParser *parser, const char *word) {
 
 static Strings spellings(Arena *arena, const Option *option, unsigned syntaxes) {
     Strings names = {0};
+    if (option->parse == parse_refusal)
+        return names;
     if (syntaxes & SYNTAX_KILN)
         ARRAY_PUSH(arena, names, long_flag(arena, option));
     for (const Flag *flag = option->flags; flag && flag->name; flag++)

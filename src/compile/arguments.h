@@ -13,10 +13,11 @@ typedef enum Syntax {
     SYNTAX_DXC = 2,  // a flag may start with a slash
     SYNTAX_GLSLC = 4,
     SYNTAX_ANY = 7,
+    SYNTAX_GLSLANG = 8, // it has a table of its own, since its flags clash with the others'
 } Syntax;
 
 // A flag's value is `value` followed by its arguments, with spaces between. A single argument may be joined to the
-// name, and must be if the name ends in '=' or '-', or is "W".
+// name, and must be if the name ends in '=' or '-', or is "W". To a flag with two dashes, only '=' joins it.
 typedef struct Flag {
     unsigned syntaxes;
     const char *name; // without its first dash
@@ -46,6 +47,8 @@ OptionParser parse_number; // uint32_t
 OptionParser parse_text;   // const char *
 OptionParser parse_item;   // Strings, which it adds to
 OptionParser parse_choice; // an enum, in the order of `values`
+OptionParser parse_nothing;
+OptionParser parse_refusal; // each of the row's flags is an error, and has the reason as its value
 
 typedef struct Setting {
     const Option *option;

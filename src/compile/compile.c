@@ -7,6 +7,7 @@
 #include "compile/reflections.h"
 #include "compile/tessellation.h"
 #include "compile/validation.h"
+#include "compile/warning_policy.h"
 #include "spirv/tools.h"
 
 #include <stdint.h>
@@ -58,39 +59,6 @@ static bool find_environment(Compilation *compilation, SpirvTools *tools) {
     const Target *target = options->target;
     return spirv_choose_environment(tools, target->environment,
                                     options->spirv_version > target->spirv_version ? options->spirv_version : 0);
-}
-
-static bool is_of_kind(Arena *arena, const KilnDiagnostic *warning, Strings names) {
-    FOR_EACH(const char *const, name, names)
-        if (text_ends_with(warning->message, text_format(arena, "[-W%s]", *name)))
-            return true;
-    return false;
-}
-
-static Warnings policy_for(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
-    if (is_of_kind(arena, warning, options->error_warnings))
-        return WARNINGS_AS_ERRORS;
-    bool is_exempt = is_of_kind(arena, warning, options->plain_warnings) ||
-                     text_ends_with(warning->message, "[-Wignored-initializer]"); // DXC's -WX leaves this one a warning
-    return options->warnings == WARNINGS_AS_ERRORS && is_exempt ? WARNINGS_SHOWN : options->warnings;
-}
-
-static void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions *options) {
-    uint32_t kept = 0;
-    bool hiding = false; // a note goes with the diagnostic before it
-    FOR_EACH(KilnDiagnostic, diagnostic, diagnostics->list) {
-        bool is_warning = diagnostic->severity == KILN_SEVERITY_WARNING;
-        Warnings policy = is_warning ? policy_for(diagnostics->arena, options, diagnostic) : WARNINGS_SHOWN;
-        if (diagnostic->severity != KILN_SEVERITY_NOTE)
-            hiding = is_warning && policy == WARNINGS_HIDDEN;
-        if (is_warning && policy == WARNINGS_AS_ERRORS) {
-            diagnostic->severity = KILN_SEVERITY_ERROR;
-            diagnostics->error_count++;
-        }
-        if (!hiding)
-            diagnostics->list.items[kept++] = *diagnostic;
-    }
-    diagnostics->list.count = kept;
 }
 
 // The optimiser and the reader trust their input, so for them validation cannot be turned off.

@@ -97,5 +97,7 @@ Bytes finish_container(Compilation *compilation, Bytes parts) {
         add_debug_name(arena, container, options->debug_name);
     if (!embeds_source(compilation->options))
         hide_debug_folder(arena, container);
+    if (options->has_private_pdb && container_part(*container, "ILDB").data)
+        container_set(arena, container, "PRIV", debug_database(arena, *container));
     return container_write(arena, strip_container(arena, *container, options));
 }

@@ -61,6 +61,7 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
                          .directives_only = directives_only};
     if (options->language == KILN_LANGUAGE_GLSL) {
         job.dialect = DIALECT_GLSL;
+        job.searches_as_glslang = options->glsl.searches_as_glslang;
         ARRAY_PUSH(arena, job.defines, options->target->family == TARGET_OPENGL ? "GL_SPIRV=100" : "VULKAN=100");
     } else {
         job.forced_includes = options->forced_includes;
@@ -261,6 +262,7 @@ static Bytes translate_text(Compilation *compilation, const SpirvTools *tools) {
         return (Bytes){0};
     IncludeResolver resolver =
         resolver_create(compilation->arena, compilation->session->sources, DIALECT_GLSL, options->include_folders);
+    resolver.searches_as_glslang = options->glsl.searches_as_glslang;
     const InputFile *source = resolver_open(&resolver, options->source, compilation->content);
     Bytes binary = {0};
     if (!source)

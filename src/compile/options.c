@@ -2,6 +2,7 @@
 
 #include "base/stages.h"
 #include "base/warning_names.h"
+#include "compile/other_flags.h"
 #include "ir/direct3d/extensions.h"
 
 #include <assert.h>
@@ -182,13 +183,18 @@ static const char *parse_binding_base(Arena *arena, const Option *option, void *
     return NULL;
 }
 
+static const char *parse_glsl_limits(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    return glsl_read_limits(arena, value, &((GlslOptions *)field)->limits);
+}
+
 // 0.0 asks for none.
 static const char *parse_validator_version(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
     uint32_t version[2];
     if (!parse_numbers(text_split(arena, value, "."), 0, 2, version) ||
         (version[0] == 1 ? version[1] < OLDEST_VALIDATOR_MINOR : version[0] || version[1]))
-        return "1.5 or later, or 0.0";
+        return "1.5 or later, or 0.0: Kiln does not write the older validators' forms of the container";
     *(uint32_t *)field = version[1];
     return NULL;
 }
@@ -211,16 +217,6 @@ static const char *parse_plain_warning(Arena *arena, const Option *option, void 
     for (int found; (found = strings_find(*errors, value)) >= 0;)
         errors->items[found] = errors->items[--errors->count];
     return parse_item(arena, option, &options->plain_warnings, value);
-}
-
-static const char *parse_encoding(Arena *arena, const Option *option, void *field, const char *value) {
-    (void)arena, (void)field;
-    return text_equal_ignoring_case(value, option->values) ? NULL : option->values;
-}
-
-static const char *parse_nothing(Arena *arena, const Option *option, void *field, const char *value) {
-    (void)arena, (void)option, (void)field, (void)value;
-    return NULL;
 }
 
 #define AT(field) offsetof(CompileOptions, field)
@@ -294,7 +290,8 @@ const Option compile_options[] = {
     SWITCH("ignore_line_directives", ignore_line_directives, DXC, "ignore-line-directives", "passes over #line"),
     {"glslc_include_search", parse_switch, AT(searches_as_glslc), NULL,
      "looks for HLSL's includes beside the including file, but not beside those that include it", NULL},
-    SWITCH("16bit_types", hlsl.native_16bit_types, DXC, "enable-16bit-types", "makes half and min16 types 16 bits wide"),
+    {"16bit_types", parse_switch, AT(hlsl.native_16bit_types), NULL, "makes half and min16 types 16 bits wide",
+     FLAGS({DXC, "enable-16bit-types", "on", 0}, {GLSLC, "fhlsl-16bit-types", "on", 0})},
     {"row_major", parse_switch, AT(hlsl.row_major), NULL, "stores matrices by rows",
      FLAGS({DXC, "Zpr", "on", 0}, {DXC, "Zpc", "off", 0})},
     SWITCH("ieee_strict", hlsl.ieee_strict, DXC, "Gis", "keeps to IEEE arithmetic"),
@@ -327,9 +324,11 @@ const Option compile_options[] = {
     {"alphabetical_locations", parse_switch, AT(hlsl.alphabetical_locations), NULL,
      "numbers stage inputs and outputs by semantic, not by declaration",
      FLAGS({DXC, "fvk-stage-io-order=alpha", "on", 0}, {DXC, "fvk-stage-io-order=decl", "off", 0})},
-    SWITCH("reflection_decorations", hlsl.reflection_decorations, DXC, "fspv-reflect",
-           "keeps semantics and HLSL types in the module"),
-    SWITCH("preserve_bindings", hlsl.preserve_bindings, DXC, "fspv-preserve-bindings", "keeps unused resources"),
+    {"reflection_decorations", parse_switch, AT(hlsl.reflection_decorations), NULL,
+     "keeps semantics and HLSL types in the module",
+     FLAGS({DXC, "fspv-reflect", "on", 0}, {GLSLC, "fhlsl_functionality1", "on", 0}, {GLSLC, "fhlsl-functionality1", "on", 0})},
+    {"preserve_bindings", parse_switch, AT(hlsl.preserve_bindings), NULL, "keeps unused resources",
+     FLAGS({DXC, "fspv-preserve-bindings", "on", 0}, {GLSLC, "fpreserve-bindings", "on", 0})},
     SWITCH("preserve_interface", hlsl.preserve_interface, DXC, "fspv-preserve-interface", "keeps unused stage inputs"),
     SWITCH("native_heaps", hlsl.native_heaps, DXC, "fspv-use-descriptor-heap",
            "refuses descriptor heaps for Vulkan: neither Kiln nor DXC writes valid SPV_EXT_descriptor_heap"),
@@ -390,6 +389,8 @@ const Option compile_options[] = {
     SWITCH("strip_reflection", container.strip_reflection, DXC, "Qstrip_reflect",
            "leaves the part that D3DReflect reads out of the DXIL container"),
     SWITCH("strip_debug", container.strip_debug, DXC, "Qstrip_debug", "leaves lines and source out of the DXIL container"),
+    SWITCH("pdb_in_private_data", container.has_private_pdb, DXC, "Qpdb_in_private",
+           "keeps the PDB in the DXIL container, as its private data"),
     {"hash_source", parse_switch, AT(container.hash_source), NULL, "makes DXIL's shader hash cover its lines and source",
      FLAGS({DXC, "Zss", "on", 0}, {DXC, "Zsb", "off", 0})},
     {"debug_name", parse_text, AT(container.debug_name), "FILE", "the PDB that DXIL names (its hash and .pdb)", NULL},
@@ -403,6 +404,13 @@ const Option compile_options[] = {
     SWITCH("auto_combined_samplers", glsl.auto_combined_samplers, GLSLC, "fauto-combined-image-sampler",
            "turns GLSL textures into combined samplers"),
     SWITCH("nan_clamp", glsl.nan_clamp, GLSLC, "fnan-clamp", "makes GLSL's min, max and clamp avoid NaN"),
+    SWITCH("hlsl_offsets", glsl.hlsl_offsets, GLSLC, "fhlsl-offsets", "packs the vectors of GLSL's blocks as HLSL does"),
+    SWITCH("hlsl_io_mapping", glsl.hlsl_io_mapping, GLSLC, "fhlsl-iomap",
+           "gives the binding bases texture, sampler, ubo and uav to the registers t, s, b and u"),
+    {"glslang_include_search", parse_switch, AT(glsl.searches_as_glslang), NULL,
+     "looks for GLSL's includes beside each file that is open, as glslangValidator does", NULL},
+    {"glsl_limit", parse_glsl_limits, AT(glsl), "NAME N ...", "sets GLSL's limits, as in 'MaxDrawBuffers 4'",
+     FLAGS({GLSLC, "flimit=", NULL, 1})},
     {"binding_base", parse_binding_base, AT(glsl), "KIND [STAGE] N", "the first automatic GLSL binding of a kind",
      FLAGS({GLSLC, "fimage-binding-base", "image", 1}, {GLSLC, "fsampler-binding-base", "sampler", 1},
            {GLSLC, "ftexture-binding-base", "texture", 1}, {GLSLC, "fubo-binding-base", "ubo", 1},
@@ -418,34 +426,8 @@ const Option compile_options[] = {
     {"validator_version", parse_validator_version, AT(container.validator_minor), "1.N",
      "the oldest DXIL validator that must accept the output: 1.5 or later (1.8)",
      FLAGS({DXC, "validator-version", NULL, 1})},
-    {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means",
-     FLAGS({DXC, "spirv", "on", 0}, {DXC, "nologo", "on", 0}, {DXC, "Ges", "on", 0}, {DXC, "Gfa", "on", 0},
-           {DXC, "Gfp", "on", 0}, {DXC, "Wall", "on", 0},
-           {DXC, "Qembed_debug", "on", 0}, {DXC, "Qsource_in_debug_module", "on", 0}, {DXC, "Qstrip_priv", "on", 0},
-           {DXC, "Qstrip_reflect_from_dxil", "on", 0}, {DXC, "Qunused-arguments", "on", 0},
-           {DXC, "enable_unbounded_descriptor_tables", "on", 0}, {DXC, "fspv-use-emulated-heap", "on", 0},
-           {DXC, "fspv-fix-func-call-arguments", "on", 0},
-           {DXC, "fspv-reduce-load-size", "on", 0}, {DXC, "fspv-debug=tool", "on", 0}, {GLSLC, "c", "on", 0},
-           {DXC, "no-legacy-cbuf-layout", "on", 0},
-           {DXC, "not_use_legacy_cbuf_load", "on", 0}, {DXC, "fhonor-nans", "on", 0}, {DXC, "fno-honor-nans", "on", 0},
-           {DXC, "fhonor-infinities", "on", 0}, {DXC, "fno-honor-infinities", "on", 0}, {DXC, "fsigned-zeros", "on", 0},
-           {DXC, "funsafe-math-optimizations", "on", 0}, {DXC, "fno-unsafe-math-optimizations", "on", 0},
-           {DXC, "fassociative-math", "on", 0}, {DXC, "fno-associative-math", "on", 0},
-           {DXC, "fno-reciprocal-math", "on", 0},
-           // These steer only DXC's own passes, listings and messages.
-           {DXC, "opt-enable", NULL, 1}, {DXC, "opt-disable", NULL, 1}, {DXC, "opt-select", NULL, 2},
-           {DXC, "memdep-block-scan-limit", NULL, 1}, {DXC, "fspv-max-id", NULL, 1},
-           {DXC, "enable-lifetime-markers", "on", 0}, {DXC, "disable-lifetime-markers", "on", 0},
-           {DXC, "force-zero-store-lifetimes", "on", 0}, {DXC, "fnew-inlining-behavior", "on", 0},
-           {DXC, "fdisable-loc-tracking", "on", 0}, {DXC, "preserve-intermediate-values", "on", 0},
-           {DXC, "disable-exception-handling", "on", 0}, {DXC, "ignore-opt-semdefs", "on", 0},
-           {DXC, "fconstexpr-depth=", NULL, 1}, {DXC, "fconstexpr-steps=", NULL, 1}, {DXC, "ferror-limit=", NULL, 1},
-           {DXC, "fdiagnostics-show-option", "on", 0}, {DXC, "fno-diagnostics-show-option", "on", 0},
-           {DXC, "fdiagnostics-format=clang", "on", 0}, {DXC, "fdiagnostics-color", "on", 0},
-           {DXC, "ignore-semdef", NULL, 1}, {DXC, "override-semdef", NULL, 1}, {DXC, "v", "on", 0},
-           {DXC, "verbose", "on", 0}, {DXC, "Cc", "on", 0}, {DXC, "Ni", "on", 0}, {DXC, "No", "on", 0},
-           {DXC, "Lx", "on", 0})},
-    {"encoding", parse_encoding, 0, "utf8", "of sources that have no byte-order mark", FLAGS({DXC, "encoding", NULL, 1})},
+    {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means", flags_without_effect},
+    {"not_supported", parse_refusal, 0, NULL, NULL, refused_flags},
     {0},
 };
 // clang-format on
@@ -460,7 +442,19 @@ bool option_is_list(const Option *option) {
     OptionParser *parse = option->parse;
     return parse == parse_item || parse == parse_define || parse == parse_shift || parse == parse_register_slot ||
            parse == parse_binding_base || parse == parse_enabled_warning || parse == parse_error_warning ||
-           parse == parse_plain_warning;
+           parse == parse_glsl_limits || parse == parse_plain_warning;
+}
+
+// glslang's rule for HLSL, in DXC's terms.
+static void shift_registers_by_bases(Arena *arena, CompileOptions *options) {
+    static const char classes[] = {[shaderc_uniform_kind_texture] = 't',
+                                   [shaderc_uniform_kind_sampler] = 's',
+                                   [shaderc_uniform_kind_buffer] = 'b',
+                                   [shaderc_uniform_kind_unordered_access_view] = 'u'};
+    options->hlsl.shift_implicit_bindings = true;
+    FOR_EACH(const GlslBindingBase, base, options->glsl.binding_bases)
+        if (classes[base->kind] && (!base->stage || base->stage == chosen_stage(options)))
+            ARRAY_PUSH(arena, options->hlsl.shifts, (HlslShift){classes[base->kind], HLSL_ALL_SPACES, base->base});
 }
 
 const char *compile_options_from(Arena *arena, const char *source, Settings settings, CompileOptions *options) {
@@ -477,5 +471,7 @@ const char *compile_options_from(Arena *arena, const char *source, Settings sett
         error = "dx9_compatibility (-Gec) is only for HLSL 2016";
     if (!options->language)
         options->language = language_from_path(source);
+    if (options->glsl.hlsl_io_mapping)
+        shift_registers_by_bases(arena, options);
     return error;
 }

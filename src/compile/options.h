@@ -38,7 +38,7 @@ typedef struct ContainerOptions {
     bool strip_debug, strip_reflection, strip_root_signature;
     bool keep_reflection;     // in the code too
     uint32_t validator_minor; // 0 unless a version 1.N is named
-    bool hash_source;
+    bool hash_source, has_private_pdb;
     bool all_resources_bound, resources_may_alias;
     const char *debug_name;
 } ContainerOptions;

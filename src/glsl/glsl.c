@@ -87,6 +87,10 @@ static void set_glsl_options(shaderc_compile_options_t options, const GlslOption
     shaderc_compile_options_set_auto_map_locations(options, glsl->auto_map_locations);
     shaderc_compile_options_set_auto_combined_image_sampler(options, glsl->auto_combined_samplers);
     shaderc_compile_options_set_nan_clamp(options, glsl->nan_clamp);
+    shaderc_compile_options_set_hlsl_offsets(options, glsl->hlsl_offsets);
+    shaderc_compile_options_set_hlsl_io_mapping(options, glsl->hlsl_io_mapping);
+    FOR_EACH(GlslLimit, limit, glsl->limits)
+        shaderc_compile_options_set_limit(options, limit->limit, limit->value);
     FOR_EACH(GlslBindingBase, base, glsl->binding_bases) {
         if (base->stage)
             shaderc_compile_options_set_binding_base_for_stage(options, stage_kinds[base->stage][0], base->kind,

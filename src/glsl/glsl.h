@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
+#include "glsl/resource_limits.h"
 #include "preprocess/preprocess.h"
 
 #include <kiln/stage.h>
@@ -21,6 +22,10 @@ typedef struct GlslOptions {
     bool auto_map_locations;     // -fauto-map-locations
     bool auto_combined_samplers; // -fauto-combined-image-sampler
     bool nan_clamp;              // -fnan-clamp
+    bool hlsl_offsets;           // -fhlsl-offsets
+    bool hlsl_io_mapping;        // -fhlsl-iomap
+    bool searches_as_glslang;    // for includes; glslc has no such flag
+    GlslLimits limits;           // -flimit
     ARRAY(GlslBindingBase) binding_bases;
 } GlslOptions;
 

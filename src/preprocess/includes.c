@@ -162,7 +162,8 @@ static Folders search_order(IncludeResolver *resolver, const char *name, bool an
         add_folder(resolver->arena, &folders, bytes_of(""));
         return folders;
     }
-    bool searches_chain = resolver->dialect == DIALECT_HLSL && !resolver->searches_as_glslc;
+    bool searches_chain =
+        resolver->dialect == DIALECT_HLSL ? !resolver->searches_as_glslc : resolver->searches_as_glslang;
     uint32_t includers = angled ? 0 : searches_chain ? depth : MIN(depth, 1u);
     for (uint32_t i = 1; i <= includers; i++)
         add_folder(resolver->arena, &folders, folder_of(stack[depth - i]->path));

@@ -45,7 +45,8 @@ typedef struct IncludeResolver {
     Inputs inputs;
     const char *error; // why the last call returned NULL
     Map seen;
-    bool searches_as_glslc; // optional: HLSL then looks only beside the including file, as GLSL does
+    bool searches_as_glslc;   // optional: HLSL then looks only beside the including file, as GLSL does
+    bool searches_as_glslang; // optional: GLSL then looks beside each open file, as HLSL does
 } IncludeResolver;
 
 static inline IncludeResolver resolver_create(Arena *arena, SourceCache *cache, Dialect dialect, Strings folders) {

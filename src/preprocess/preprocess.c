@@ -331,6 +331,7 @@ Preprocessed preprocess(Arena *arena, SourceCache *cache, const PreprocessJob *j
         .resolver = resolver_create(arena, cache, job->dialect, job->include_folders),
     };
     preprocessor.resolver.searches_as_glslc = job->searches_as_glslc;
+    preprocessor.resolver.searches_as_glslang = job->searches_as_glslang;
     Preprocessed *result = &preprocessor.result;
     result->sources = source_map_create(arena, preprocessor.symbols);
     ARRAY_PUSH(arena, preprocessor.contexts, (Context){0});

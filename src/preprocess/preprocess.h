@@ -21,6 +21,7 @@ typedef struct PreprocessJob {
     bool expand_before_pasting;                           // -flegacy-macro-expansion
     bool ignore_line_directives;                          // -ignore-line-directives
     bool searches_as_glslc;                               // for includes, though the dialect is HLSL
+    bool searches_as_glslang;                             // for includes, in GLSL
     bool directives_only; // the scan: text between directives is not read, and there are no tokens
 } PreprocessJob;
 

@@ -87,7 +87,7 @@ class Glslc(ProjectTest):
 
     def test_no_flag_is_ignored(self):
         self.assertIn("unknown flag '-fast'", self.kiln("glslc", "-fast", "a.comp", status=2))
-        self.assertIn("not supported", self.kiln("glslc", "-fhlsl-offsets", "a.comp", status=2))
+        self.assertIn("not supported", self.kiln("glslc", "--show-limits", "a.comp", status=2))
 
 
 class Dxc(ProjectTest):

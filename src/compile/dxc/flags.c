@@ -1,10 +1,6 @@
 #include "compile/dxc/flags.h"
 
 // Each list is of names without their dash. One that ends in * is the start of a name.
-static const char unsupported_flags[] = "Po Odump Qpdb_in_private ast-dump* link recompile fcgl metal external* "
-                                        "ftime-* print-* verify verify=* "
-                                        "fspv-print-all";
-
 #define SHIFTS "fvk-b-shift fvk-t-shift fvk-s-shift fvk-u-shift"
 #define DEBUG_INFO "Zi fspv-debug=*"
 
@@ -16,7 +12,8 @@ static const struct {
     {DEBUG_INFO " Qsource_in_debug_module", "Zs"},
     {"Zss", "Zsb"},
     {"pack-optimized pack_optimized", "pack-prefix-stable pack_prefix_stable"},
-    {"Qstrip_priv", "setprivate"},
+    {"Qstrip_priv", "setprivate Qpdb_in_private"},
+    {"Qpdb_in_private", "setprivate"},
     {"Qkeep_reflect_in_dxil", "Qstrip_reflect_from_dxil"},
     {"Oconfig=", "Oconfig= O0 O1 O2 O3"},
     {"spirv", "Gec Qstrip_reflect"},
@@ -34,15 +31,6 @@ static const struct {
     {"Zss", DEBUG_INFO " Zs"},
     {SHIFTS " fvk-bind-resource-heap fvk-bind-sampler-heap fvk-bind-counter-heap", "spirv"},
 };
-
-const char *find_unsupported_dxc_flag(Strings words) {
-    FOR_EACH(const char *, word, words) {
-        bool is_flag = **word == '-' || (**word == '/' && !strpbrk(*word + 1, "/."));
-        if (is_flag && flag_is_among(*word + 1, unsupported_flags))
-            return *word;
-    }
-    return NULL;
-}
 
 static const char *find_exclusion(Arena *arena, Settings given) {
     for (size_t i = 0; i < COUNT_OF(exclusions); i++) {

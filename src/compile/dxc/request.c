@@ -25,7 +25,8 @@ const Option dxc_request_options[] = {
     {"variable", parse_optional_text, AT(variable), "NAME", "names that array (g_ENTRY)", FLAGS({DXC, "Vn", NULL, 1})},
     {"messages", parse_optional_text, AT(messages), "FILE", "writes the diagnostics there too",
      FLAGS({DXC, "Fe", NULL, 1})},
-    {"preprocess", parse_switch, AT(preprocess), NULL, "only preprocesses, to SOURCE.i", FLAGS({DXC, "P", "on", 0})},
+    {"preprocess", parse_switch, AT(preprocess), NULL, "only preprocesses, to SOURCE.i",
+     FLAGS({DXC, "P", "on", 0}, {DXC, "Po", "on", 0})},
     {"preprocessed", parse_optional_text, AT(preprocessed), "FILE", "where -P writes", FLAGS({DXC, "Fi", NULL, 1})},
     {"dependencies_only", parse_switch, AT(dependencies_only), NULL, "prints a Makefile rule",
      FLAGS({DXC, "M", "on", 0})},
@@ -126,13 +127,26 @@ static Strings without_unknown_flags(Arena *arena, Strings words) {
     return words;
 }
 
-const char *screen_dxc_words(Arena *arena, Strings *words) {
-    const char *unsupported = find_unsupported_dxc_flag(*words);
-    if (unsupported)
-        return text_format(arena, "not supported: DXC's flag %s", unsupported);
-    if (strings_find(*words, "-Qunused-arguments") >= 0)
-        *words = without_unknown_flags(arena, *words);
-    return NULL;
+// As in FXC, the file right after -Po is the output if there is another.
+static Strings with_output_of_po_named(Arena *arena, Strings words) {
+    int index = MAX(strings_find(words, "-Po"), strings_find(words, "/Po"));
+    if (index < 0 || (uint32_t)index + 1 == words.count)
+        return words;
+    Strings operands = parse_dxc_words(arena, words).operands, named = {0};
+    if (operands.count < 2 || strings_find(operands, words.items[index + 1]) < 0)
+        return words;
+    for (uint32_t i = 0; i < words.count; i++) {
+        ARRAY_PUSH(arena, named, words.items[i]);
+        if (i == (uint32_t)index)
+            ARRAY_PUSH(arena, named, "-Fi");
+    }
+    return named;
+}
+
+Strings screen_dxc_words(Arena *arena, Strings words) {
+    if (strings_find(words, "-Qunused-arguments") >= 0 || strings_find(words, "/Qunused-arguments") >= 0)
+        words = without_unknown_flags(arena, words);
+    return with_output_of_po_named(arena, words);
 }
 
 static const char *find_mistake(Arena *arena, const DxcRequest *request, Arguments arguments) {

@@ -19,8 +19,8 @@ typedef struct DxcRequest {
 // The flags that fill in a DxcRequest. The others are compile options.
 extern const Option dxc_request_options[];
 
-// Takes out the words that are to be passed over. Returns NULL, or a message about one that is not supported.
-const char *screen_dxc_words(Arena *arena, Strings *words);
+// Takes out the words that are to be passed over.
+Strings screen_dxc_words(Arena *arena, Strings words);
 // The first list of settings is the request's.
 Arguments parse_dxc_words(Arena *arena, Strings words);
 // Returns NULL, or a message.
