@@ -155,7 +155,7 @@ typedef struct Variable {
     VariableKind kind;
     bool is_written; // it is assigned after its initialization; other variables need no memory
     bool is_initializing, reads_itself;
-    bool is_task_payload, is_member, is_declared_in_block;
+    bool is_member, is_declared_in_block;
     bool is_changed_atomically;     // an atomic operation changes it, so a parameter must be passed by reference
     SpvImageFormat format;          // from vk::image_format
     bool is_block;                  // a cbuffer, a tbuffer or $Globals
@@ -180,6 +180,7 @@ typedef struct FunctionDecl {
     const Token *unchecked_body; // the tokens of a member function's or an instance's body, until they are checked
     const Token *position;       // the token of its first declaration
     bool is_defined, is_in_namespace;
+    bool is_called;                    // anywhere in the source, so lowering must not go by it
     Scope *scope;                      // in which its body is checked
     struct FunctionInstance *instance; // NULL unless it is from a function template
     uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template

@@ -8,3 +8,6 @@ typedef void ExprVisitor(void *context, const Expr *expr, const Expr *parent, ui
 
 // Visits each expression before its operands, in `first` and its successors.
 void walk_statements(const Statement *first, ExprVisitor *visit, void *context);
+// Visits the bodies of these functions and of all that they call, each once.
+void walk_reached(const Program *program, FunctionDecl *const *roots, uint32_t root_count, ExprVisitor *visit,
+                  void *context);

@@ -235,6 +235,7 @@ static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *c
     Expr *expr =
         expr_create(parser, EXPR_CALL, function->declared.type, call->location, operands, (uint32_t)(next - operands));
     expr->function = function;
+    function->is_called = true;
     return function->self ? expr : after_effects_of(parser, call->object, expr);
 }
 

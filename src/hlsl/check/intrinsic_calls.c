@@ -161,10 +161,6 @@ static void check_special_rules(Parser *parser, const IntrinsicMatch *match, con
         if (row->code == DX_HIT_OBJECT_SET_SHADER_TABLE_INDEX)
             require_assignable(parser, call->object, call->location);
         break;
-    case LOWER_DISPATCH_MESH:
-        if (root_variable(ARRAY_LAST(call->arguments)))
-            root_variable(ARRAY_LAST(call->arguments))->is_task_payload = true;
-        break;
     default: break;
     }
 }

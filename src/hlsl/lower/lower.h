@@ -79,6 +79,7 @@ typedef struct LoweredVariable {
     Place *place;
     LoweredFunction *placed_in; // for a local: the version of the function in which `place` is valid
     Descriptor *descriptors;    // of a resource
+    bool is_task_payload;       // the job gives it to DispatchMesh
 } LoweredVariable;
 
 // Each id is 0 until it is needed.

@@ -137,7 +137,8 @@ static Place new_place(Lowerer *lowerer, Variable *variable) {
             reject(lowerer, "'%s' is groupshared, so it cannot hold resources [groupshared-resource]",
                    name_of(variable));
         return new_global(lowerer, variable,
-                          variable->is_task_payload ? SpvStorageClassTaskPayloadWorkgroupEXT : SpvStorageClassWorkgroup,
+                          lowerer->variables[variable->number].is_task_payload ? SpvStorageClassTaskPayloadWorkgroupEXT
+                                                                               : SpvStorageClassWorkgroup,
                           0);
     case VARIABLE_PUSH_CONSTANT: return new_block(lowerer, variable, SpvStorageClassPushConstant);
     case VARIABLE_SHADER_RECORD: return new_block(lowerer, variable, SpvStorageClassShaderRecordBufferKHR);

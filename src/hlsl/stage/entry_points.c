@@ -1,10 +1,12 @@
 // An entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
+#include "hlsl/intrinsics.h"
 #include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/expressions.h"
 #include "hlsl/lower/source_scopes.h"
 #include "hlsl/lower/spirv_types.h"
 #include "hlsl/stage/entry.h"
+#include "hlsl/walk.h"
 
 static const struct {
     const char *name; // in the [shader] attribute
@@ -133,11 +135,24 @@ KilnStage stage_named(Lowerer *lowerer, const Attribute *attribute) {
     reject(lowerer, "\"%s\" is not a shader stage [attribute-value]", name);
 }
 
+// To any other entry point of the file, a payload is plain groupshared memory.
+static void note_task_payload(void *context, const Expr *expr, const Expr *parent, uint32_t index) {
+    (void)parent, (void)index;
+    const Lowerer *lowerer = context;
+    if (expr->kind != EXPR_INTRINSIC || expr->intrinsic->row->lowering != LOWER_DISPATCH_MESH)
+        return;
+    const Variable *payload = root_variable(expr->operands[expr->operand_count - 1]);
+    if (payload)
+        lowerer->variables[payload->number].is_task_payload = true;
+}
+
 void lower_entry_points(Lowerer *lowerer, Id initializer) {
-    const HlslJob *job = lowerer->program->job;
+    const Program *program = lowerer->program;
+    const HlslJob *job = program->job;
     check_function_attributes(lowerer);
     check_stage_parameters(lowerer);
     if (job->stage == KILN_STAGE_LIBRARY) {
+        walk_reached(program, program->functions.items, program->functions.count, note_task_payload, lowerer);
         lower_library(lowerer, initializer);
         return;
     }
@@ -151,6 +166,8 @@ void lower_entry_points(Lowerer *lowerer, Id initializer) {
     const Attribute *root = find_attribute(function->declared.attributes, "rootsignature");
     if (root && job->root_signature)
         *job->root_signature = (RootSignatureSource){attribute_text(root, 0), root->location};
+    if (job->stage == KILN_STAGE_TASK)
+        walk_reached(program, &function, 1, note_task_payload, lowerer);
     const char *name = lowerer->options->entry_point_name;
     lower_entry_point(lowerer, function, lowerer->stage, name ? name : job->entry, initializer);
 }

@@ -42,27 +42,19 @@ static FunctionDecl *find_patch_function(Lowerer *lowerer, const FunctionDecl *s
 typedef struct CallSearch {
     Lowerer *lowerer;
     const FunctionDecl *wanted;
-    Map seen;
 } CallSearch;
 
 static void reject_call(void *context, const Expr *expr, const Expr *parent, uint32_t index) {
     (void)parent, (void)index;
     CallSearch *search = context;
-    if (expr->kind != EXPR_CALL)
-        return;
-    if (expr->function == search->wanted) {
+    if (expr->kind == EXPR_CALL && expr->function == search->wanted) {
         search->lowerer->location = expr->location;
         reject(search->lowerer, "a hull shader and its patch function cannot call each other [patch-function]");
     }
-    MapEntry *entry = map_entry(&search->seen, BYTES_OF(expr->function));
-    if (entry->value)
-        return;
-    entry->value = search;
-    walk_statements(expr->function->body, reject_call, search);
 }
 
-static void keep_apart(Lowerer *lowerer, const FunctionDecl *caller, const FunctionDecl *callee) {
-    walk_statements(caller->body, reject_call, &(CallSearch){lowerer, callee, {.arena = lowerer->arena}});
+static void keep_apart(Lowerer *lowerer, FunctionDecl *caller, const FunctionDecl *callee) {
+    walk_reached(lowerer->program, &caller, 1, reject_call, &(CallSearch){lowerer, callee});
 }
 
 static bool has_built_in(const Interface *interface, SpvBuiltIn built_in) {

@@ -70,7 +70,7 @@ static Id count_variable(Lowerer *lowerer, SpvBuiltIn built_in) {
 static Place payload_place(const Lowerer *lowerer, Id pointer) {
     for (Variable *const *variable = lowerer->program->globals.items;; variable++) {
         const Place *place = known_place(lowerer, *variable);
-        if ((*variable)->is_task_payload && place && place->base == pointer)
+        if (lowerer->variables[(*variable)->number].is_task_payload && place && place->base == pointer)
             return *place;
     }
 }
