@@ -5,14 +5,6 @@
 static const char extensions[] = ".hlsl .hlsli .fx .fxh .h .hpp .c .cc .cpp .cs .rs .txt .cmake .vcxproj .lua .py .sh "
                                  ".bat .cmd .ps1 .cfg .build ";
 
-static bool has_any(Arena *arena, const char *text, const char *words) {
-    Strings list = text_split(arena, words, " ");
-    FOR_EACH(const char *, word, list)
-        if (strstr(text, *word))
-            return true;
-    return false;
-}
-
 GraphicsApi survey_api(const ProjectSurvey *survey) {
     GraphicsApi api = API_UNKNOWN;
     Arena scratch = {0};
@@ -26,9 +18,9 @@ GraphicsApi survey_api(const ProjectSurvey *survey) {
         else if (!*extension || !strstr(extensions, text_format(&scratch, "%s ", extension)) ||
                  !read_plain_file(&scratch, path, &text))
             continue;
-        else if (has_any(&scratch, text.data, "vk:: __spirv__ -spirv .spv vkCreateShaderModule"))
+        else if (text_has_any(&scratch, text.data, "vk:: __spirv__ -spirv .spv vkCreate vulkan Vulkan"))
             api = API_VULKAN;
-        else if (has_any(&scratch, text_lower(&scratch, text.data), "rootsignature d3d12 d3d11 dxil fxcompile"))
+        else if (text_has_any(&scratch, text_lower(&scratch, text.data), "rootsignature d3d12 d3d11 dxil fxcompile"))
             api = API_DIRECT3D;
     }
     arena_free(&scratch);

@@ -64,7 +64,9 @@ static const char *own_keys(const Draft *draft, const Guess *guess) {
 static void append_head(Buffer *text, Draft *draft, const Guess *guess) {
     buffer_format(text, "[shader %s]\nsource = %s\n%s%s", section_name_for(draft, guess->source),
                   as_item(draft->arena, guess->source),
-                  language_from_path(guess->source) == guess->language ? "" : "language = hlsl\n",
+                  language_from_path(guess->source) == guess->language ? ""
+                  : guess->language == KILN_LANGUAGE_GLSL              ? "language = glsl\n"
+                                                                       : "language = hlsl\n",
                   own_keys(draft, guess));
 }
 

@@ -9,6 +9,14 @@
 // A set of the rows of the table in trials.c: settings that some shaders cannot do without.
 typedef uint32_t Remedies;
 
+// What marks an HLSL function as an entry point, weakest first.
+typedef enum Evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_TYPES,    // the semantics in the structs that it takes and returns, which a helper has too
+    EVIDENCE_NAME,     // as in "SkyPS"
+    EVIDENCE_DECLARED, // an attribute, a semantic of its own, or the name "main"
+} Evidence;
+
 typedef struct Guess {
     const char *source;
     const char *entry; // NULL for the source as a whole, which is only checked
@@ -18,6 +26,10 @@ typedef struct Guess {
     const char *list;      // the ShaderMake file that it comes from, or NULL
     Settings settings;     // those of that file's line
     Strings branch_macros; // that open the #if branch that it is in
+    Evidence evidence;
+    const char *defined_in; // the source or one of its includes; NULL unless it was found in a checked program
+    const char *identity;   // the function's place and name, which are the same in all sources that include it
+    bool is_fallback;       // for an entry point that an error or an #if may have hidden
 
     const char *problem; // NULL if it compiles
     Remedies remedies;   // that it needs to compile
@@ -36,6 +48,9 @@ typedef struct ProjectSurvey {
     Strings files;
     Strings unnameable; // sources whose paths a manifest would read as something else
     Guesses guesses;    // those of one source, or of one list, are side by side
+    Map called;         // the identities of the guesses that some function calls
+    Map included;       // the files that some source includes
+    Map sound;          // the sources that are checked without an error
     Strings include_folders;
     Remedies remedies; // for the whole project
 } ProjectSurvey;
@@ -50,18 +65,25 @@ typedef ARRAY(Branch) Branches;
 
 typedef enum GraphicsApi { API_UNKNOWN, API_DIRECT3D, API_VULKAN } GraphicsApi;
 
+static inline void add_to_set(Map *set, const char *key) {
+    map_entry(set, bytes_of(key))->value = set;
+}
+
 // Finds the files, makes the guesses and tries them.
 void survey_folder(ProjectSurvey *survey);
 bool read_plain_file(Arena *arena, const char *path, Bytes *text);
+// `parts` has spaces between them.
+bool text_has_any(Arena *arena, const char *text, const char *parts);
 // One sign of Vulkan counts for more than any of Direct3D.
 GraphicsApi survey_api(const ProjectSurvey *survey);
 Branches find_branches(Arena *arena, const char *text);
 
-// Checks an HLSL source with these macros, and adds guesses for its entry points. False after errors.
-bool survey_check(ProjectSurvey *survey, const char *source, Strings macros);
-// Adds `main`, and the functions of the file itself, that look like entry points and are not guessed yet. `end` is a
-// place in that file.
+// Checks an HLSL source with these macros, and adds guesses for its entry points. Returns the first error, or NULL.
+const char *survey_check(ProjectSurvey *survey, const char *source, Strings macros);
+// Adds the functions that look like entry points and are not guessed yet. `end` is a place in the source itself.
 void guess_entry_points(ProjectSurvey *survey, const Program *program, Location end, const Guess *file);
+// Drops the guesses that other sources have shown to be helpers, or to belong elsewhere.
+void drop_helpers(ProjectSurvey *survey);
 // Compiles each guess, and finds the include folders and the remedies that they need.
 void survey_try(ProjectSurvey *survey);
 // Whether registers of two classes would land on one of Vulkan's bindings.

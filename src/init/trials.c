@@ -46,6 +46,8 @@ static Settings settings_for(ProjectSurvey *survey, const Guess *guess, Remedies
     ARRAY_PUSH(arena, settings, compile_setting("language", guess->language == KILN_LANGUAGE_GLSL ? "glsl" : "hlsl"));
     ARRAY_PUSH(arena, settings, compile_setting("stage", stage_names(guess->stage)->name));
     ARRAY_PUSH(arena, settings, compile_setting("entry", guess->entry ? guess->entry : "main"));
+    if (!guess->entry) // a function's file must be the real one
+        ARRAY_PUSH(arena, settings, compile_setting("ignore_line_directives", "on"));
     FOR_EACH(const char *, macro, guess->macros)
         ARRAY_PUSH(arena, settings, compile_setting("define", *macro));
     FOR_EACH(const char *, folder, survey->include_folders)
@@ -74,13 +76,14 @@ static Strings hiding_macros(ProjectSurvey *survey, const char *message, const I
 
 static Failure describe(ProjectSurvey *survey, KilnDiagnostic error, const Inputs *inputs) {
     Arena *arena = survey->arena;
-    const char *line = error.location.source_line, *directive = line ? strstr(line, "include") : NULL;
-    Strings parts = text_split(arena, directive && strstr(error.message, "not found") ? directive : "", "\"<>");
+    const char *name_end = *error.message == '\'' ? strstr(error.message, "' file not found") : NULL;
+    const char *missing =
+        name_end ? text_from_bytes(arena, (Bytes){error.message + 1, (size_t)(name_end - error.message) - 1}) : NULL;
     Buffer text = {.arena = arena};
     error.location.source_line = NULL;
     diagnostic_format(&text, &error, ".");
     return (Failure){text_from_bytes(arena, (Bytes){text.data, strcspn(text.data, "\r\n")}),
-                     text_copy(arena, error.message), parts.count > 1 ? path_tidy(arena, parts.items[1]) : NULL,
+                     text_copy(arena, error.message), missing ? path_tidy(arena, missing) : NULL,
                      hiding_macros(survey, error.message, inputs)};
 }
 
@@ -102,6 +105,8 @@ static Failure compile(ProjectSurvey *survey, const Guess *guess, Remedies chose
     const Program *program = mistake || guess->entry ? NULL : compilation_check(&compilation);
     if (program)
         guess_entry_points(survey, program, compilation.preprocessed.end, guess);
+    for (uint32_t i = 1; !guess->entry && i < compilation.inputs.files.count; i++)
+        add_to_set(&survey->included, path_tidy(arena, compilation.inputs.files.items[i]->path));
     bool has_passed = !mistake && (guess->entry ? compilation_run(&compilation) : !compilation.diagnostics.error_count);
     return has_passed ? (Failure){0} : first_failure(survey, &compilation, mistake);
 }
@@ -188,11 +193,11 @@ static void mend(ProjectSurvey *survey, Guess *guess, Remedies start) {
 }
 
 // The stage is not known yet, and a library has the fewest rules.
-bool survey_check(ProjectSurvey *survey, const char *source, Strings macros) {
+const char *survey_check(ProjectSurvey *survey, const char *source, Strings macros) {
     KilnStage named = stage_from_path(source);
     Guess file = {source, NULL, KILN_LANGUAGE_HLSL, named ? named : KILN_STAGE_LIBRARY, .branch_macros = macros};
     mend(survey, &file, 0);
-    return !file.problem;
+    return file.problem;
 }
 
 bool needs_shifts(Remedies chosen) {
@@ -220,8 +225,9 @@ void survey_try(ProjectSurvey *survey) {
         uint32_t folder_count = survey->include_folders.count;
         if (guess->stage)
             try_guess(survey, guess, survey->remedies);
-        else
-            guess->problem = text_format(survey->arena, "%s: nothing tells its stage", guess->source);
+        else if (!guess->problem)
+            guess->problem =
+                text_format(survey->arena, "%s: nothing tells the stage of '%s'", guess->source, guess->entry);
         Remedies shared = survey->remedies | (guess->problem ? 0 : guess->remedies);
         if (shared != survey->remedies || folder_count != survey->include_folders.count)
             outdated_count = i + 1;

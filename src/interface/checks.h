@@ -3,7 +3,6 @@
 
 #include "interface/reflected_job.h"
 
-// Set `arena` and `diagnostics`. The other fields start as zero.
 typedef struct InterfaceChecker {
     Arena *arena;
     Diagnostics *diagnostics;

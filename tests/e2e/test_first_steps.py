@@ -52,6 +52,7 @@ class Init(ProjectTest):
         self.write("s/pasted.hlsl", "#define PS(n) n##_ps\n" + PIXEL % ("PS(sky)", 1))
         self.assertEqual(self.init(), [
             ("s/kernels.hlsl", "compute", "blurCS"), ("s/kernels.hlsl", "compute", "copyCS"),
+            ("s/kernels.hlsl", "compute", "sharedCS"),
             ("s/kernels.hlsl", "fragment", "ps"), ("s/named.hlsl", "compute", "clear"),
             ("s/pasted.hlsl", "fragment", "sky_ps")])
         self.assertNotIn("did not", self.said)
@@ -94,6 +95,82 @@ class Init(ProjectTest):
             ("a.hlsl", "vertex", "place"), ("b.hlsl", "fragment", "deep"), ("large.hlsl", "compute", "main")])
         self.assertIn("define = PASS=2, DEPTH", self.manifest)
 
+    def entries(self) -> list[str]:
+        return sorted(entry for _, _, entry in self.init())
+
+    def test_opens_branches_of_every_kind(self):
+        heads = ["#if defined(A) && defined B", "#if defined(C) || D", "#if E > 1", "#if F >= 3", "#if G != 0",
+                 "#if H\n#elif (I == 2) && !J", "#if !defined(K)\n#else", "#if !(L && M)\n#else", "#if N == 0\n#else",
+                 "#ifndef O\n#ifdef P\n#endif\n#else", "#ifndef Q\n#define Q 1\n#endif\n#if Q\n#else", "#if R < 2\n#else",
+                 "#if S <= 2\n#else", "#if T != 5\n#else"] + [f"#ifdef MANY{index}" for index in range(70)]
+        self.write("a.hlsl", "".join(f"{head}\n{PIXEL % (f'f{index}', 1)}#endif\n" for index, head in enumerate(heads)))
+        self.assertEqual(self.entries(), sorted(f"f{index}" for index in range(len(heads))))
+
+    def test_finds_one_name_in_two_stages(self):
+        self.write("a.hlsl", "#ifdef VERTEX\nfloat4 main() : SV_Position { return 1; }\n#else\n" +
+                   PIXEL % ("main", 1) + "#endif")
+        self.assertEqual(self.init(), [("a.hlsl", "fragment", "main"), ("a.hlsl", "vertex", "main")])
+
+    def test_takes_no_helper_for_a_shader(self):
+        self.write("common_ps.hlsl", '#include "types.hlsli"\nTargets pack(V v) { return (Targets)0; }\n'
+                   "V unused() { return (V)0; }\nvoid InitPS() {}\nvoid ResetAS() {}\n")
+        self.write("types.hlsli", "struct V { float4 at : SV_Position; };\nstruct Targets { float4 a : SV_Target; };")
+        self.write("z.hlsl", '#include "common_ps.hlsl"\nTargets main(V v) { InitPS(); return pack(v); }\n'
+                   "V of_method() { return (V)0; }\nstruct S { V get() { return of_method(); } };\n"
+                   "V of_template() { return (V)0; }\ntemplate<int N> V get() { return of_template(); }\n"
+                   "V of_branch() { return (V)0; }\n#ifdef B\nV branch() { return of_branch(); }\n#endif\n"
+                   "V instance() { return get<1>(); }\n")
+        self.assertEqual(self.entries(), ["branch", "instance", "main"])
+        self.assertNotIn("did not", self.said)
+
+    def test_finds_entry_points_that_are_called_included_or_renumbered(self):
+        self.write("a.hlsl", '#line 1 "one.hlsl"\n' + PIXEL % ("base", 1) + '#line 1 "two.hlsl"\n' + PIXEL % ("fog", "base()"))
+        self.write("body.hlsl", "[numthreads(N, 1, 1)] void blur() {}")
+        self.write("inc/size.h", "#define N 16")
+        self.write("blur8.hlsl", '#define N 8\n#include "body.hlsl"')
+        self.write("blur16.hlsl", '#define SIZE "size.h"\n#include SIZE\n#include "body.hlsl"')
+        self.assertEqual([(source, entry) for source, _, entry in self.init()], [
+            ("a.hlsl", "base"), ("a.hlsl", "fog"), ("blur16.hlsl", "blur"), ("blur8.hlsl", "blur")])
+        self.assertNotIn("did not", self.said)
+
+    def test_tells_stages_by_what_the_code_does(self):
+        self.write("shadow_mesh.hlsl", "float4 main() : SV_Position { return 1; }")
+        self.write("a.hlsl", "struct P { uint x; };\ngroupshared P p;\nvoid go() { DispatchMesh(1, 1, 1, p); }\n"
+                   "[numthreads(1, 1, 1)] void cull() { go(); }\nvoid cut(float4 at : SV_Position) { clip(at.x); }\n"
+                   "uint mask() : SV_Coverage { return 1; }\n[earlydepthstencil] void voxels() {}")
+        self.write("linked.hlsl", "export float twice(float x) { return 2 * x; }")
+        self.assertEqual([job[1:] for job in self.init("--target=dxil")], [
+            ("fragment", "cut"), ("fragment", "mask"), ("fragment", "voxels"), ("task", "cull"), ("library", "main"),
+            ("vertex", "main")])
+
+    def test_reads_the_extensions_of_engines(self):
+        for name in "a.usf", "b.psh", "c.ps":
+            self.write(name, PIXEL % ("main", 1))
+        self.write("d.frag", "// layout (see above)\n" + PIXEL % ("main", 1))
+        for name in "e.vs", "f.fs", "g.fsh", "h.vsh":
+            self.write(name, "#version 450\nvoid main() {}")
+        self.write("i.csh", glsl())
+        self.write("j.compute", hlsl())
+        for name in "k.gs", "l.gsh":
+            self.write(name, "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}")
+        self.write("tool.fs", "let main argv = 0")
+        self.assertEqual([stage[0] for _, stage, _ in self.init()], list("ffffvffvccgg"))
+        self.assertNotIn("did not", self.said)
+
+    def test_leaves_out_no_entry_point_in_silence(self):
+        sources = {"include": '#include "gone.h"\nOut VSMain(In i) { return i; }',
+                   "branch": PIXEL % ("good", 1) + "#ifdef B\nUnknown other() : SV_Target { return 1; }\n#endif",
+                   "unnamed": "struct V { float4 at : SV_Position; };\nV place() { return (V)SCALE; }",
+                   "parameter": "float4 shade(uniform bool lit) : SV_Target { return lit; }",
+                   "old": "float4 shade() : COLOR { return 1; }",
+                   "nested": "namespace N { [numthreads(1, 1, 1)] void run() {} }"}
+        for name, text in sources.items():
+            self.write(f"{name}.hlsl", text)
+        self.assertEqual(self.entries(), ["good"])
+        for name in sources:
+            self.assertIn(f"  {name}.hlsl:", self.said)
+            self.assertIn(f"; source = {name}.hlsl", self.manifest)
+
     def test_picks_dxil_where_there_is_only_direct3d(self):
         def target(*words: str) -> str:
             self.init(*words)
@@ -112,6 +189,8 @@ class Init(ProjectTest):
         self.assertNotIn("shift", self.manifest)
         self.write("game.cpp", "#include <d3d12.h>\nvkCreateShaderModule(device);")
         self.assertEqual(target(), "vulkan1.2")
+        self.write("game.cpp", "// ported from D3D11\n#include <vulkan/vulkan.h>")
+        self.assertEqual(target(), "vulkan1.2")
 
     def test_says_what_it_could_not_guess(self):
         self.write("good.comp", glsl())
@@ -119,7 +198,7 @@ class Init(ProjectTest):
         self.write("mystery.glsl", "#version 450\nvoid main() {}")
         self.assertEqual(self.init(), [("good.comp", "compute", "main")])
         self.assertRegex(self.said, r"bins.hlsl:4:\d+: error: 'BIN_COUNT'")
-        self.assertIn("mystery.glsl: nothing tells its stage", self.said)
+        self.assertIn("mystery.glsl: nothing tells the stage of 'main'", self.said)
         self.assertIn("; source = bins.hlsl\n; compute = main", self.manifest)
         (self.root / "kiln.ini").unlink()
         self.assertEqual(len(self.init("-DBIN_COUNT=max(1, 2)", "--target=vulkan1.1")), 2)
