@@ -66,13 +66,13 @@ static void solve(const ConditionSolver *solver, const Token *first, const Token
     }
 }
 
-// An #if that has not met its #endif.
-typedef struct OpenConditional {
+// The way into an #if that has not met its #endif.
+typedef struct BranchPath {
     Strings macros;      // that lead into its current branch
     Strings next_macros; // that lead past that branch
-} OpenConditional;
+} BranchPath;
 
-static void enter_branch(const ConditionSolver *solver, OpenConditional *block, SegmentKind kind, Tokens tokens) {
+static void enter_branch(const ConditionSolver *solver, BranchPath *block, SegmentKind kind, Tokens tokens) {
     block->macros = (Strings){0};
     strings_append(solver->arena, &block->macros, block->next_macros);
     if (!tokens.count)
@@ -95,13 +95,13 @@ Branches find_branches(Arena *arena, const char *text) {
     content_split(content, arena);
     SymbolTable symbols = symbol_table_create(arena);
     ConditionSolver solver = {.arena = arena};
-    ARRAY(OpenConditional) open = {0};
+    ARRAY(BranchPath) open = {0};
     FOR_EACH(const Segment, segment, content->segments) {
         Tokens tokens = {0};
         if (segment->kind >= SEGMENT_IF && segment->kind <= SEGMENT_DEFINE)
             lex(arena, &symbols, content->text.data, segment->begin, segment->end, &tokens);
         if (segment->kind >= SEGMENT_IF && segment->kind <= SEGMENT_IFNDEF) {
-            OpenConditional block = {0};
+            BranchPath block = {0};
             if (open.count)
                 strings_append(arena, &block.next_macros, ARRAY_LAST(open).macros);
             ARRAY_PUSH(arena, open, block);
