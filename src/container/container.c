@@ -147,3 +147,32 @@ Bytes root_signature_alone(Arena *arena, Container container) {
     container_set(arena, &alone, "RTS0", container_part(container, "RTS0"));
     return container_write(arena, alone);
 }
+
+Bytes container_at_start(Bytes bytes) {
+    RecordReader size = reader_at(bytes, HASHED_FROM + sizeof(uint32_t));
+    return bytes_within(bytes, 0, take_number(&size));
+}
+
+static bool read_reflection_parts(Arena *arena, Bytes file, Container *container) {
+    for (size_t start = 0; file.size - start > PART_HEADER_SIZE;) {
+        RecordReader length = reader_at(file, start + NAME_SIZE);
+        ContainerPart part = {.content = bytes_within(file, start + PART_HEADER_SIZE, take_number(&length))};
+        if (!part.content.data)
+            return false;
+        memcpy(part.name, file.data + start, NAME_SIZE);
+        ARRAY_PUSH(arena, *container, part);
+        start += PART_HEADER_SIZE + part.content.size;
+    }
+    return true;
+}
+
+bool container_read_any(Arena *arena, Bytes file, Container *container) {
+    Bytes inner = debug_database_container(arena, file);
+    if (inner.data || is_container(file))
+        return container_read(arena, container_at_start(inner.data ? inner : file), container);
+    *container = (Container){0};
+    if (bytes_equal(bytes_within(file, 0, NAME_SIZE), bytes_of("STAT")))
+        return read_reflection_parts(arena, file, container);
+    container_set(arena, container, "DXIL", file);
+    return bytes_equal(bytes_within(file, PART_HEADER_SIZE, NAME_SIZE), bytes_of("DXIL"));
+}

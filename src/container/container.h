@@ -41,6 +41,8 @@ typedef struct ProgramPart {
 Bytes program_part(Arena *arena, ProgramPart program);
 // The bitcode's `data` is NULL if the part is damaged or missing.
 ProgramPart read_program_part(Bytes part);
+// The part with the most names: STAT, or else ILDB or DXIL.
+ProgramPart reflected_program(Container container);
 // DXIL's number for the stage. An unknown stage gets a library's number, 6.
 uint32_t shader_kind_of(KilnStage stage);
 
@@ -59,10 +61,16 @@ void hide_debug_folder(Arena *arena, Container *container);
 
 // The parts for debuggers, as the file that DXC's -Fd writes.
 Bytes debug_database(Arena *arena, Container container);
+// The container within such a file. `data` is NULL if the file is none, or is damaged.
+Bytes debug_database_container(Arena *arena, Bytes file);
 // What DXC's -Frs writes: a container with the root signature alone.
 Bytes root_signature_alone(Arena *arena, Container container);
 // What DXC's -Fre writes: the parts for reflection, each behind its name and size, with no header.
 Bytes reflection_parts(Arena *arena, Container container);
+// Reads that, a container with any bytes after it, a PDB, or a part that holds bitcode. False if it is none of them.
+bool container_read_any(Arena *arena, Bytes file, Container *container);
+// The container at the start of the bytes, by the size that it states.
+Bytes container_at_start(Bytes bytes);
 
 // Offsets in these formats count from the start of the whole.
 static inline RecordReader reader_at(Bytes whole, size_t offset) {

@@ -4,6 +4,8 @@
 
 enum { BLOCK_SIZE = 512, DIRECTORY_LIST_BLOCK = 3, IDENTITY_STREAM = 1, CONTAINER_STREAM = 5, STREAM_COUNT };
 
+static const char magic[32] = "Microsoft C/C++ MSF 7.00\r\n\032DS";
+
 static uint32_t blocks_for(size_t size) {
     return (uint32_t)((size + BLOCK_SIZE - 1) / BLOCK_SIZE);
 }
@@ -37,7 +39,6 @@ static void put_block_numbers(Buffer *file, uint32_t first, uint32_t count) {
 }
 
 Bytes debug_database(Arena *arena, Container container) {
-    static const char magic[32] = "Microsoft C/C++ MSF 7.00\r\n\032DS";
     const Bytes streams[STREAM_COUNT] = {
         [IDENTITY_STREAM] = identity_stream(arena, container), [CONTAINER_STREAM] = container_stream(arena, container)};
     uint32_t stream_blocks = blocks_for(streams[IDENTITY_STREAM].size) + blocks_for(streams[CONTAINER_STREAM].size);
@@ -62,4 +63,33 @@ Bytes debug_database(Arena *arena, Container container) {
         pad_to_multiple(&file, BLOCK_SIZE);
     }
     return buffer_bytes(&file);
+}
+
+// `blocks` lists them.
+static Bytes read_stream(Arena *arena, Bytes file, size_t block_size, RecordReader *blocks, size_t size) {
+    Buffer stream = {.arena = arena};
+    while (stream.size < size && !(blocks->failed |= size > file.size)) {
+        Bytes block = bytes_within(file, take_number(blocks) * block_size, MIN(block_size, size - stream.size));
+        blocks->failed |= !block.data;
+        buffer_append(&stream, block.data, block.size);
+    }
+    return blocks->failed ? (Bytes){0} : (Bytes){stream.data, stream.size};
+}
+
+Bytes debug_database_container(Arena *arena, Bytes file) {
+    uint32_t header[6], sizes[STREAM_COUNT];
+    if (file.size < sizeof magic + sizeof header || memcmp(file.data, magic, sizeof magic) != 0)
+        return (Bytes){0};
+    memcpy(header, file.data + sizeof magic, sizeof header);
+    size_t block_size = MAX(header[0], 1u);
+    RecordReader list = reader_at(file, header[5] * block_size);
+    Bytes directory = read_stream(arena, file, block_size, &list, header[3]), stream = {0};
+    RecordReader counts = reader_at(directory, 0);
+    size_t count = take_count(&counts);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        sizes[i] = take_number(&counts);
+    RecordReader blocks = reader_at(directory, (1 + count) * sizeof(uint32_t));
+    for (int i = 0; i < STREAM_COUNT && count >= STREAM_COUNT; i++)
+        stream = read_stream(arena, file, block_size, &blocks, sizes[i]);
+    return stream;
 }

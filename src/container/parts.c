@@ -43,6 +43,13 @@ ProgramPart read_program_part(Bytes part) {
                          place.failed ? (Bytes){0} : bytes_within(part, (size_t)BITCODE_HEADER_AT + offset, size)};
 }
 
+ProgramPart reflected_program(Container container) {
+    const char *name = container_part(container, "STAT").data   ? "STAT"
+                       : container_part(container, "ILDB").data ? "ILDB"
+                                                                : "DXIL";
+    return read_program_part(container_part(container, name));
+}
+
 void add_shader_hash(Arena *arena, Container *container, bool depends_on_source) {
     depends_on_source &= container_part(*container, "ILDB").data != NULL;
     Bytes bitcode = read_program_part(container_part(*container, depends_on_source ? "ILDB" : "DXIL")).bitcode;

@@ -28,9 +28,7 @@ bool read_pipeline_bindings(Arena *arena, Container container, ShaderBindings *b
 }
 
 bool read_container_metadata(Arena *arena, Container container, Metadata *metadata) {
-    Bytes reflection = container_part(container, "STAT");
-    Bytes bitcode = read_program_part(reflection.data ? reflection : container_part(container, "DXIL")).bitcode;
-    return read_metadata(arena, bitcode, metadata);
+    return read_metadata(arena, reflected_program(container).bitcode, metadata);
 }
 
 static ShaderBinding binding_of(const Metadata *metadata, MetadataNode node, char register_class) {
@@ -47,7 +45,8 @@ static ShaderBinding binding_of(const Metadata *metadata, MetadataNode node, cha
                                    : register_class == 's' ? KIND_SAMPLER
                                                            : (uint32_t)metadata_at(metadata, node, FIELD_KIND).number,
                            .has_counter =
-                               register_class == 'u' && metadata_at(metadata, node, FIELD_HAS_COUNTER).number};
+                               register_class == 'u' && metadata_at(metadata, node, FIELD_HAS_COUNTER).number,
+                           .node = node};
 }
 
 ShaderBindings shader_bindings(Arena *arena, const Metadata *metadata) {

@@ -5,6 +5,26 @@
 #include "container/metadata_reader.h"
 #include "ir/direct3d/resources.h"
 
+// The tags among a resource's metadata, and in the annotation of a struct's member.
+enum {
+    RESOURCE_TAG_ELEMENT,
+    RESOURCE_TAG_STRIDE,
+    RESOURCE_TAG_FEEDBACK,
+    RESOURCE_TAG_WIDE_ATOMICS,
+    RESOURCE_TAG_REORDER_COHERENT
+};
+enum {
+    MEMBER_TAG_MATRIX = 2,
+    MEMBER_TAG_OFFSET,
+    MEMBER_TAG_NAME = 6,
+    MEMBER_TAG_ELEMENT,
+    MEMBER_TAG_USED = 9,
+    MEMBER_TAG_BIT_FIELDS = 11,
+    MEMBER_TAG_WIDTH,
+    MEMBER_TAG_LANES
+};
+enum { ORIENTATION_ROWS = 1, ORIENTATION_COLUMNS };
+
 // A range of registers.
 typedef struct ShaderBinding {
     const char *name;    // NULL once reflection is stripped
@@ -14,6 +34,7 @@ typedef struct ShaderBinding {
     uint32_t count; // 0 for an unbounded array
     ResourceKind kind;
     bool has_counter;
+    MetadataNode node; // empty if it comes from PSV0
 } ShaderBinding;
 
 typedef ARRAY(ShaderBinding) ShaderBindings;

@@ -15,3 +15,48 @@ typedef struct SignatureRow {
     uint16_t padding;
     uint32_t min_precision;
 } SignatureRow;
+
+// With the metadata's numbers.
+typedef enum SemanticKind {
+    SV_NONE,
+    SV_VERTEX_ID,
+    SV_INSTANCE_ID,
+    SV_POSITION,
+    SV_LAYER,
+    SV_VIEWPORT,
+    SV_CLIP_DISTANCE,
+    SV_CULL_DISTANCE,
+    SV_CONTROL_POINT_ID,
+    SV_DOMAIN_LOCATION,
+    SV_PRIMITIVE_ID,
+    SV_GEOMETRY_INSTANCE_ID,
+    SV_SAMPLE_INDEX,
+    SV_IS_FRONT_FACE,
+    SV_COVERAGE,
+    SV_INNER_COVERAGE,
+    SV_TARGET,
+    SV_DEPTH,
+    SV_DEPTH_LESS_EQUAL,
+    SV_DEPTH_GREATER_EQUAL,
+    SV_STENCIL_REFERENCE,
+    SV_DISPATCH_THREAD_ID,
+    SV_GROUP_ID,
+    SV_GROUP_INDEX,
+    SV_GROUP_THREAD_ID,
+    SV_EDGE_FACTOR,
+    SV_INSIDE_FACTOR,
+    SV_VIEW_ID,
+    SV_BARYCENTRICS,
+    SV_SHADING_RATE,
+    SV_CULL_PRIMITIVE,
+    SV_START_VERTEX,
+    SV_START_INSTANCE,
+    SV_UNKNOWN,
+} SemanticKind;
+
+typedef enum Domain { DOMAIN_UNDEFINED, DOMAIN_ISOLINE, DOMAIN_TRIANGLE, DOMAIN_QUAD } Domain;
+
+enum { SYSTEM_VALUE_LINE_DENSITY = 16 };
+
+// A row's `system_value`, which is a D3D_NAME. Only a tessellation factor needs the domain.
+uint32_t system_value_number(SemanticKind kind, Domain domain);

@@ -5,6 +5,7 @@
 // is declared to the runtime is worked out last, from the code that is left once the unused lanes have gone.
 #pragma once
 
+#include "container/entry_points.h"
 #include "dxil/dxil.h"
 #include "dxil/module/builder.h"
 #include "ir/direct3d/extensions.h"
@@ -445,45 +446,6 @@ DxValue *load_wave_built_in(Shader *shader, Pointer pointer);
 void finish_routine(Shader *shader, Routine *routine);
 
 // flags.c
-
-// As in an entry point's metadata.
-#define FLAG_NO_OPTIMIZATION (1ull << 0)
-#define FLAG_DOUBLES (1ull << 2)
-#define FLAG_EARLY_DEPTH_STENCIL (1ull << 3)
-#define FLAG_RAW_AND_STRUCTURED_BUFFERS (1ull << 4)
-#define FLAG_LOW_PRECISION (1ull << 5)
-#define FLAG_DOUBLE_EXTENSIONS (1ull << 6)
-#define FLAG_MSAD (1ull << 7)
-#define FLAG_ALL_RESOURCES_BOUND (1ull << 8)
-#define FLAG_LAYER_OR_VIEWPORT_OUTPUT (1ull << 9)
-#define FLAG_INNER_COVERAGE (1ull << 10)
-#define FLAG_STENCIL_REFERENCE (1ull << 11)
-#define FLAG_TILED_RESOURCES (1ull << 12)
-#define FLAG_TYPED_UAV_LOADS (1ull << 13)
-#define FLAG_64_UAVS (1ull << 15)
-#define FLAG_UAVS_AT_EVERY_STAGE (1ull << 16)
-#define FLAG_ORDERED_VIEWS (1ull << 18)
-#define FLAG_WAVES (1ull << 19)
-#define FLAG_INT64 (1ull << 20)
-#define FLAG_VIEW_ID (1ull << 21)
-#define FLAG_BARYCENTRICS (1ull << 22)
-#define FLAG_NATIVE_LOW_PRECISION (1ull << 23)
-#define FLAG_SHADING_RATE (1ull << 24)
-#define FLAG_RAY_TRACING_1_1 (1ull << 25)
-#define FLAG_SAMPLER_FEEDBACK (1ull << 26)
-#define FLAG_TYPED_ATOMICS_64 (1ull << 27)
-#define FLAG_SHARED_ATOMICS_64 (1ull << 28)
-#define FLAG_MESH_DERIVATIVES (1ull << 29)
-#define FLAG_RESOURCE_HEAP (1ull << 30)
-#define FLAG_SAMPLER_HEAP (1ull << 31)
-#define FLAG_HEAP_ATOMICS_64 (1ull << 32)
-#define FLAG_RESOURCES_MAY_NOT_ALIAS (1ull << 33)
-#define FLAG_ADVANCED_TEXTURE_OPERATIONS (1ull << 34)
-#define FLAG_WRITABLE_MULTISAMPLED_TEXTURES (1ull << 35)
-#define FLAG_COMPARISON_GRADIENT_OR_BIAS (1ull << 37)
-#define FLAG_EXTENDED_COMMAND_INFO (1ull << 38)
-#define FLAG_USES_DERIVATIVES (1ull << 39)
-#define FLAG_REQUIRES_GROUP (1ull << 40)
 
 // Sets the routines' flags and the shader's.
 void find_flags(Shader *shader);

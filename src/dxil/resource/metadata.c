@@ -2,8 +2,6 @@
 #include "container/resources.h"
 #include "dxil/resource/access.h"
 
-enum { TAG_ELEMENT, TAG_STRIDE, TAG_FEEDBACK, TAG_WIDE_ATOMICS, TAG_REORDER_COHERENT };
-
 const ResourceClass runtime_order[CLASS_COUNT] = {CLASS_CBV, CLASS_SAMPLER, CLASS_SRV, CLASS_UAV};
 
 ElementType stored_element(const Resource *resource) {
@@ -20,17 +18,17 @@ static DxValue *tags_node(Shader *shader, const Resource *resource) {
     DxValues tags = {0};
     uint32_t size = resource->reflected->shape.size;
     if (is_typed(resource->kind) || resource->kind == KIND_TEXTURE_BUFFER)
-        add_tag(dx, &tags, TAG_ELEMENT, dx_number(dx, stored_element(resource)));
+        add_tag(dx, &tags, RESOURCE_TAG_ELEMENT, dx_number(dx, stored_element(resource)));
     else if (resource->kind == KIND_ACCELERATION_STRUCTURE)
-        add_tag(dx, &tags, TAG_ELEMENT, dx_number(dx, ELEMENT_INT32));
+        add_tag(dx, &tags, RESOURCE_TAG_ELEMENT, dx_number(dx, ELEMENT_INT32));
     else if (resource->kind == KIND_STRUCTURED_BUFFER)
-        add_tag(dx, &tags, TAG_STRIDE, dx_number(dx, size));
+        add_tag(dx, &tags, RESOURCE_TAG_STRIDE, dx_number(dx, size));
     else if (resource->kind >= KIND_FEEDBACK_2D)
-        add_tag(dx, &tags, TAG_FEEDBACK, dx_number(dx, size));
+        add_tag(dx, &tags, RESOURCE_TAG_FEEDBACK, dx_number(dx, size));
     if (resource->has_wide_atomics)
-        add_tag(dx, &tags, TAG_WIDE_ATOMICS, dx_number(dx, 1));
+        add_tag(dx, &tags, RESOURCE_TAG_WIDE_ATOMICS, dx_number(dx, 1));
     if (resource->is_reorder_coherent)
-        add_tag(dx, &tags, TAG_REORDER_COHERENT, flag_value(shader, true));
+        add_tag(dx, &tags, RESOURCE_TAG_REORDER_COHERENT, flag_value(shader, true));
     return tags.count ? dx_node(shader->dx, tags.items, tags.count) : NULL;
 }
 

@@ -1,9 +1,7 @@
 // The types that resources are declared with, and the annotations from which Direct3D's reflection learns their
 // members.
+#include "container/resources.h"
 #include "dxil/resource/access.h"
-
-enum { TAG_MATRIX = 2, TAG_OFFSET, TAG_NAME = 6, TAG_ELEMENT, TAG_USED = 9, TAG_BIT_FIELDS = 11, TAG_WIDTH, TAG_LANES };
-enum { ROW_MAJOR = 1, COLUMN_MAJOR };
 
 // A minimum precision number takes 32 bits in a buffer.
 static DxType *scalar_type(const Shader *shader, ElementType element, bool is_stored) {
@@ -52,9 +50,9 @@ static DxValue *bit_fields_node(Shader *shader, const ReflectedMember *member) {
         uint32_t place = 0;
         FOR_EACH(const Decoration *const, other, member->bit_fields)
             place += (*other)->values[FIRST_BIT] < values[FIRST_BIT];
-        nodes[place] = dx_node(dx, LIST(dx_number(dx, TAG_NAME), dx_text(dx, (const char *)(values + NAME)),
-                                        dx_number(dx, TAG_ELEMENT), dx_number(dx, member->declared->element),
-                                        dx_number(dx, TAG_WIDTH), dx_number(dx, values[WIDTH])));
+        nodes[place] = dx_node(dx, LIST(dx_number(dx, MEMBER_TAG_NAME), dx_text(dx, (const char *)(values + NAME)),
+                                        dx_number(dx, MEMBER_TAG_ELEMENT), dx_number(dx, member->declared->element),
+                                        dx_number(dx, MEMBER_TAG_WIDTH), dx_number(dx, values[WIDTH])));
     }
     return dx_node(dx, nodes, member->bit_fields.count);
 }
@@ -63,20 +61,20 @@ static DxValue *member_node(Shader *shader, const ReflectedMember *member, bool 
     DxModule *dx = shader->dx;
     MemberShape shape = shape_of(member);
     DxValues items = {0};
-    add_tag(dx, &items, TAG_NAME, dx_text(dx, member->bit_fields.count ? "" : member->name));
+    add_tag(dx, &items, MEMBER_TAG_NAME, dx_text(dx, member->bit_fields.count ? "" : member->name));
     if (shape.rows)
-        add_tag(dx, &items, TAG_MATRIX,
+        add_tag(dx, &items, MEMBER_TAG_MATRIX,
                 dx_node(dx, LIST(dx_number(dx, shape.rows), dx_number(dx, shape.columns),
-                                 dx_number(dx, shape.is_row_major ? ROW_MAJOR : COLUMN_MAJOR))));
-    add_tag(dx, &items, TAG_OFFSET, dx_number(dx, member->offset));
+                                 dx_number(dx, shape.is_row_major ? ORIENTATION_ROWS : ORIENTATION_COLUMNS))));
+    add_tag(dx, &items, MEMBER_TAG_OFFSET, dx_number(dx, member->offset));
     if (shape.element)
-        add_tag(dx, &items, TAG_ELEMENT, dx_number(dx, shape.element));
+        add_tag(dx, &items, MEMBER_TAG_ELEMENT, dx_number(dx, shape.element));
     if (is_used)
-        add_tag(dx, &items, TAG_USED, flag_value(shader, true));
+        add_tag(dx, &items, MEMBER_TAG_USED, flag_value(shader, true));
     if (member->bit_fields.count && shader->validator >= 7)
-        add_tag(dx, &items, TAG_BIT_FIELDS, bit_fields_node(shader, member));
+        add_tag(dx, &items, MEMBER_TAG_BIT_FIELDS, bit_fields_node(shader, member));
     if (shape.columns && !shape.rows && shader->validator >= 8)
-        add_tag(dx, &items, TAG_LANES, dx_number(dx, shape.columns));
+        add_tag(dx, &items, MEMBER_TAG_LANES, dx_number(dx, shape.columns));
     return dx_node(dx, items.items, items.count);
 }
 

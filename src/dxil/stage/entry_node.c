@@ -2,8 +2,6 @@
 #include "container/entry_points.h"
 #include "dxil/stage/state.h"
 
-enum { TAG_STREAM, TAG_INDEXED_COLUMNS = 2, TAG_USED_COLUMNS };
-
 static DxValue *byte(DxModule *dx, int32_t number) {
     return dx_integer(dx->i8, (uint8_t)number);
 }

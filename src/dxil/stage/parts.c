@@ -8,32 +8,11 @@ uint32_t put_terminated(Buffer *buffer, const char *text) {
     return (uint32_t)start;
 }
 
-static uint32_t system_value_number(const Stage *stage, const Element *element, uint32_t row) {
-    static const uint8_t numbers[SV_UNKNOWN] = {[SV_POSITION] = 1,
-                                                [SV_CLIP_DISTANCE] = 2,
-                                                [SV_CULL_DISTANCE] = 3,
-                                                [SV_LAYER] = 4,
-                                                [SV_VIEWPORT] = 5,
-                                                [SV_VERTEX_ID] = 6,
-                                                [SV_PRIMITIVE_ID] = 7,
-                                                [SV_INSTANCE_ID] = 8,
-                                                [SV_IS_FRONT_FACE] = 9,
-                                                [SV_SAMPLE_INDEX] = 10,
-                                                [SV_BARYCENTRICS] = 23,
-                                                [SV_SHADING_RATE] = 24,
-                                                [SV_CULL_PRIMITIVE] = 25,
-                                                [SV_TARGET] = 64,
-                                                [SV_DEPTH] = 65,
-                                                [SV_COVERAGE] = 66,
-                                                [SV_DEPTH_GREATER_EQUAL] = 67,
-                                                [SV_DEPTH_LESS_EQUAL] = 68,
-                                                [SV_STENCIL_REFERENCE] = 69};
-    enum { QUAD_EDGE = 11, TRIANGLE_EDGE = 13, LINE_DETAIL = 15, LINE_DENSITY };
+static uint32_t system_value_of_row(const Stage *stage, const Element *element, uint32_t row) {
     if (element->role != ROLE_FACTOR)
-        return numbers[element->kind];
-    if (stage->properties.domain == DOMAIN_ISOLINE)
-        return row ? LINE_DETAIL : LINE_DENSITY;
-    return (stage->properties.domain == DOMAIN_QUAD ? QUAD_EDGE : TRIANGLE_EDGE) + (element->kind == SV_INSIDE_FACTOR);
+        return system_value_number(element->kind, DOMAIN_UNDEFINED);
+    bool is_density = stage->properties.domain == DOMAIN_ISOLINE && !row;
+    return is_density ? SYSTEM_VALUE_LINE_DENSITY : system_value_number(element->kind, stage->properties.domain);
 }
 
 uint8_t stored_scalar(const Element *element) {
@@ -50,7 +29,7 @@ static SignatureRow signature_row(const Stage *stage, const Element *element, ui
     return (SignatureRow){.stream = element->stream,
                           .name = name,
                           .index = element->indices.items[row],
-                          .system_value = system_value_number(stage, element, row),
+                          .system_value = system_value_of_row(stage, element, row),
                           .scalar = stored_scalar(element),
                           .row = element->row < 0 ? UINT32_MAX : (uint32_t)element->row + row,
                           .mask = (uint8_t)(((1 << element->columns) - 1) << column),

@@ -5,6 +5,7 @@
 // given out.
 #pragma once
 
+#include "container/signature.h"
 #include "dxil/stage/stage.h"
 #include "ir/direct3d/stage.h"
 
@@ -41,44 +42,7 @@ typedef enum Point {
                   GEOMETRY_OUT | PIXEL_IN,
 } Point;
 
-// This and the next three enumerations have DXIL's numbers.
-typedef enum SemanticKind {
-    SV_NONE,
-    SV_VERTEX_ID,
-    SV_INSTANCE_ID,
-    SV_POSITION,
-    SV_LAYER,
-    SV_VIEWPORT,
-    SV_CLIP_DISTANCE,
-    SV_CULL_DISTANCE,
-    SV_CONTROL_POINT_ID,
-    SV_DOMAIN_LOCATION,
-    SV_PRIMITIVE_ID,
-    SV_GEOMETRY_INSTANCE_ID,
-    SV_SAMPLE_INDEX,
-    SV_IS_FRONT_FACE,
-    SV_COVERAGE,
-    SV_INNER_COVERAGE,
-    SV_TARGET,
-    SV_DEPTH,
-    SV_DEPTH_LESS_EQUAL,
-    SV_DEPTH_GREATER_EQUAL,
-    SV_STENCIL_REFERENCE,
-    SV_DISPATCH_THREAD_ID,
-    SV_GROUP_ID,
-    SV_GROUP_INDEX,
-    SV_GROUP_THREAD_ID,
-    SV_EDGE_FACTOR,
-    SV_INSIDE_FACTOR,
-    SV_VIEW_ID,
-    SV_BARYCENTRICS,
-    SV_SHADING_RATE,
-    SV_CULL_PRIMITIVE,
-    SV_START_VERTEX,
-    SV_START_INSTANCE,
-    SV_UNKNOWN,
-} SemanticKind;
-
+// This and the next enumeration have DXIL's numbers.
 typedef enum ScalarKind {
     SCALAR_KIND_INVALID,
     SCALAR_KIND_BOOL,
@@ -100,8 +64,6 @@ typedef enum Interpolation {
     INTERPOLATION_SAMPLE,
     INTERPOLATION_FLAT_SAMPLE,
 } Interpolation;
-
-typedef enum Domain { DOMAIN_UNDEFINED, DOMAIN_ISOLINE, DOMAIN_TRIANGLE, DOMAIN_QUAD } Domain;
 
 // How an element is treated. The roles up to ROLE_GENERATED are packed, and share a row in this order.
 typedef enum Role {
