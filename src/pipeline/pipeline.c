@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "pipeline/ninja/ninja.h"
+#include "pipeline/options/option_checks.h"
 #include "pipeline/outputs/destinations.h"
 #include "pipeline/outputs/old_folders.h"
 #include "pipeline/outputs/removal.h"
@@ -38,6 +39,27 @@ void pipeline_repeat_warnings(Pipeline *pipeline) {
     take_diagnostics(&reader, workspace->diagnostics);
 }
 
+// After an error the sources are inputs of the plan, so that a watcher tries again when one is saved.
+static bool has_sound_options(Pipeline *pipeline) {
+    Workspace *workspace = &pipeline->workspace;
+    pipeline->option_inputs = check_options(workspace, WARN_OF_ALL_OPTIONS);
+    if (!workspace->diagnostics->error_count)
+        return true;
+    FOR_EACH(const Dependency, input, pipeline->option_inputs)
+        ARRAY_PUSH(workspace->arena, workspace->plan.inputs, (PlanInput){input->path, input->seen.stamp});
+    return false;
+}
+
+// A file may have been saved after that check and before its jobs ran.
+static bool options_are_checked(Pipeline *pipeline) {
+    FOR_EACH(const Dependency, input, pipeline->option_inputs) {
+        const TrackedFile *file = state_find_file(&pipeline->workspace.state, input->path);
+        if (file && !hash_equal(file->seen.hash, input->seen.hash))
+            return false;
+    }
+    return true;
+}
+
 bool pipeline_plan(Pipeline *pipeline) {
     Workspace *workspace = &pipeline->workspace;
     if (!workspace_make_plan(workspace))
@@ -46,7 +68,7 @@ bool pipeline_plan(Pipeline *pipeline) {
     adopt_unrecorded_outputs(workspace);
     workspace_match_jobs(workspace);
     pipeline->finishing = finishing_create(workspace);
-    if (check_destinations(workspace) && ninja_check_destination(workspace)) {
+    if (check_destinations(workspace) && ninja_check_destination(workspace) && has_sound_options(pipeline)) {
         keep_warnings(workspace);
         leave_old_folders(workspace);
         remove_old_outputs(workspace);
@@ -64,7 +86,8 @@ bool pipeline_save(Pipeline *pipeline) {
     // Most of a watcher's rebuilds leave the graph as it was, and must not take time in proportion to the project.
     bool may_differ = workspace->state.saving == SAVE_WHOLE || workspace->state.has_new_inputs;
     bool is_updated = !may_differ || ninja_update(workspace, &pipeline->finishing, pipeline->is_under_ninja);
-    return workspace_save(workspace, is_updated && pipeline->finishing.is_done) && is_updated;
+    bool is_complete = is_updated && pipeline->finishing.is_done && options_are_checked(pipeline);
+    return workspace_save(workspace, is_complete) && is_updated;
 }
 
 bool pipeline_close(Pipeline *pipeline) {

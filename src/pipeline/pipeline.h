@@ -8,7 +8,8 @@
 typedef struct Pipeline {
     Workspace workspace;
     Finishing finishing;
-    bool is_under_ninja; // which has its logs open, so Kiln must not write them
+    Dependencies option_inputs; // what the plan's check of the options has read
+    bool is_under_ninja;        // which has its logs open, so Kiln must not write them
 } Pipeline;
 
 Pipeline pipeline_create(Arena *arena, Diagnostics *diagnostics, Overrides overrides);

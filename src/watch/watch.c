@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "base/loop.h"
+#include "pipeline/options/option_checks.h"
 #include "pipeline/schedule/events.h"
 #include "platform/platform.h"
 #include "watch/checkout.h"
@@ -143,6 +144,7 @@ static bool with_scratch(Watch *watch, bool (*step)(Pipeline *)) {
 static bool finish_and_unlock(Pipeline *pipeline) {
     Workspace *workspace = &pipeline->workspace;
     pipeline->finishing.is_done = !pipeline->finishing.is_needed;
+    check_options(workspace, WARN_OF_EDITED_SOURCES);
     finishing_run(&pipeline->finishing, workspace);
     if (pipeline->finishing.has_lost_output) // the next plan brings it back, and finishes again
         *workspace->diagnostics = (Diagnostics){.arena = workspace->diagnostics->arena};

@@ -6,6 +6,7 @@
 #define LOCK_FILE STATE_FOLDER "/lock"
 #define STATE_FILE STATE_FOLDER "/state"
 #define FINISH_LOG_FILE STATE_FOLDER "/finish-log"
+#define OPTION_USES_FILE STATE_FOLDER "/option-uses"
 #define WARNINGS_FILE STATE_FOLDER "/warnings"
 #define FARM_FOLDER STATE_FOLDER "/farm"
 #define USUAL_SOCKET STATE_FOLDER "/watch.sock"

@@ -74,6 +74,12 @@ static uint32_t file_index(State *state, const char *path, bool path_lasts) {
     return (uint32_t)(uintptr_t)entry->value - 1;
 }
 
+const TrackedFile *state_find_file(State *state, const char *path) {
+    index_paths(state);
+    uintptr_t number = (uintptr_t)map_get(&state->paths, bytes_of(path));
+    return number ? &state->files.items[number - 1] : NULL;
+}
+
 uint32_t state_file(State *state, const char *path) {
     return file_index(state, path, false);
 }
@@ -147,10 +153,8 @@ void state_note_scan(State *state, uint32_t index, Strings paths) {
 }
 
 static bool lacks_pragma(void *context, const char *source) {
-    State *state = context;
-    index_paths(state);
-    uintptr_t number = (uintptr_t)map_get(&state->paths, bytes_of(source));
-    return number && state->files.items[number - 1].lacks_stage_pragma;
+    const TrackedFile *file = state_find_file(context, source);
+    return file && file->lacks_stage_pragma;
 }
 
 static void note_lack_of_pragma(void *context, const char *source, Hash content) {

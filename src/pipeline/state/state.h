@@ -63,6 +63,8 @@ State state_empty(Arena *arena);
 // Looks at every file, and reads those whose stamps differ. Returns whether any stamp did, the plan's inputs' included.
 bool state_refresh(State *state);
 
+// NULL if the state does not have it.
+const TrackedFile *state_find_file(State *state, const char *path);
 // The index of a file, which is added if it is new.
 uint32_t state_file(State *state, const char *path);
 // Reads one file. Returns whether its content has changed.

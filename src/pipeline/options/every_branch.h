@@ -1,0 +1,20 @@
+// What a source could do with a macro under any conditions, for where Kiln cannot tell which of them hold.
+#pragma once
+
+#include "compile/compilation.h"
+
+typedef struct BranchTexts {
+    Strings texts;      // of the source, of all that any branch includes, and of the defines' values
+    bool is_incomplete; // there is an import, or an include of a macro's value
+} BranchTexts;
+
+// Sets the compilation's inputs.
+BranchTexts read_every_branch(Compilation *compilation);
+
+typedef enum Occurrence {
+    OCCURS_NOWHERE,
+    OCCURS_AS_NAME, // only after the likes of #ifdef
+    OCCURS_AS_VALUE,
+} Occurrence;
+
+Occurrence find_macro(BranchTexts branches, const char *macro);
