@@ -2,6 +2,7 @@
 #include "cross/cross_compiler.h"
 #include "ir/lines.h"
 #include "ir/names.h"
+#include "platform/out_of_memory.h"
 
 void cross_refuse(CrossCompiler *cross, Id variable, const char *format, ...) {
     if (cross->problem)
@@ -193,6 +194,8 @@ Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics) {
     cross.names_values = job->is_metal && split_matrix_columns(cross.arena, &job->binary);
     check_features(&cross);
     const char *text = cross.problem ? NULL : write_text(&cross);
+    if (cross.problem && text_starts_with(cross.problem, "std::bad_alloc")) // SPIRV-Cross passes on only the text
+        platform_out_of_memory();
     if (text)
         check_text(&cross, text);
     if (text && !cross.problem)

@@ -62,6 +62,7 @@ static void try_each_amount_of_room(KilnJob job, const char *source, rlim_t step
 int main(void) {
     try_each_amount_of_room((KilnJob){.path = "a_cs.hlsl"}, hlsl, 256 << 10);
     try_each_amount_of_room((KilnJob){.path = "a_cs.hlsl", .target = "dxil"}, hlsl, 256 << 10);
+    try_each_amount_of_room((KilnJob){.path = "a_cs.hlsl", .target = "msl"}, hlsl, 256 << 10);
     try_each_amount_of_room((KilnJob){.path = "a.comp"}, glsl, 2 << 20);
     return 0;
 }
