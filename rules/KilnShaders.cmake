@@ -89,7 +89,7 @@ function(kiln_add_shaders target)
   add_custom_target(${name} COMMAND ${launch} "${program}" build --spare-cores -C "${folder}" -B "${output}" "${profile}"
                     ${format} BYPRODUCTS ${products} COMMENT "Building ${name}" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name}_watch COMMAND "${program}" watch -C "${folder}" -B "${output}" "${profile}"
-                    USES_TERMINAL COMMAND_EXPAND_LISTS VERBATIM)
+                    ${format} USES_TERMINAL COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(${target} ${name})
   target_include_directories(${target} SYSTEM PRIVATE "${output}/include")
   set(${target}_SHADER_FOLDER "${output}" PARENT_SCOPE)

@@ -426,6 +426,8 @@ const Option compile_options[] = {
     {"validator_version", parse_validator_version, AT(container.validator_minor), "1.N",
      "the oldest DXIL validator that must accept the output: 1.5 or later (1.8)",
      FLAGS({DXC, "validator-version", NULL, 1})},
+    {"encoding", parse_nothing, 0, "NAME", "only for another compiler: Kiln reads UTF-8 and marked UTF-16, and writes UTF-8",
+     FLAGS({DXC, "encoding", NULL, 1})},
     {"no_effect", parse_nothing, 0, NULL, "accepted, as they do not change what a shader means", flags_without_effect},
     {"not_supported", parse_refusal, 0, NULL, NULL, refused_flags},
     {0},

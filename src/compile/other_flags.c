@@ -11,7 +11,7 @@ const Flag flags_without_effect[] = {
     PLAIN("spirv"), PLAIN("nologo"), PLAIN("Ges"), PLAIN("Qembed_debug"), PLAIN("Qsource_in_debug_module"),
     PLAIN("Qstrip_priv"), PLAIN("Qstrip_reflect_from_dxil"), PLAIN("Qunused-arguments"),
     PLAIN("enable_unbounded_descriptor_tables"), PLAIN("fspv-use-emulated-heap"), PLAIN("fspv-fix-func-call-arguments"),
-    WITH_VALUE("fdiagnostics-format="), WITH_VALUE("encoding"), {SYNTAX_GLSLC, "c", "on", 0},
+    WITH_VALUE("fdiagnostics-format="), {SYNTAX_GLSLC, "c", "on", 0},
 
     // DXC itself passes over these.
     PLAIN("no-legacy-cbuf-layout"), PLAIN("not_use_legacy_cbuf_load"), PLAIN("skip-serialization"),

@@ -36,7 +36,6 @@ typedef struct Inputs {
     bool is_incomplete; // an outside compiler may have read what is not listed
 } Inputs;
 
-// Set `arena`, `cache`, `dialect` and `folders`. The other fields start as zero.
 typedef struct IncludeResolver {
     Arena *arena;
     SourceCache *cache;

@@ -25,7 +25,8 @@ class DxcTest(ProjectTest):
         valued = " ".join(f"-{name}clang" if name.endswith("=") else f"-{name} x"
                           for name in re.findall(r'WITH_VALUE\("(.*?)"', NO_EFFECT))
         self.assertGreater(len(plain), 40)
-        self.assertEqual(self.container(*plain, *valued.split(), "-opt-select", "a", "b", "-W4", "-Wextra"), self.container())
+        self.assertEqual(self.container(*plain, *valued.split(), "-opt-select", "a", "b", "-W4", "-encoding", "utf16"),
+                         self.container())
         self.write("kiln.ini", f"[shader a]\nsource = a.hlsl\nstage = compute\nflags = {valued} -ftime-trace -fmax-id-bound=9\n")
         self.kiln("build")
 

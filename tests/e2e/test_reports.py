@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import KILN, ProjectTest, glsl, hlsl
 
@@ -87,6 +88,14 @@ class FormatsTest(ProjectTest):
         self.environment["KILN_DIAGNOSTICS_FORMAT"] = "msvc"
         self.assertIn("a_cs.hlsl(2,21): error: ", self.run_program("ninja", "-C", "build/shaders", status=1))
         self.assertIn("a_cs.hlsl:2:21: error: ", self.kiln("build", "--diagnostics-format=clang", status=1))
+
+    def test_cmake_chooses_it_under_msvc(self):
+        rules = Path(__file__).resolve().parents[2] / "rules/KilnShaders.cmake"
+        self.write("game.c", "")
+        self.write("CMakeLists.txt", f'cmake_minimum_required(VERSION 3.20)\nproject(game C)\ninclude("{rules}")\n'
+                                     "add_library(game game.c)\nset(MSVC TRUE)\nkiln_add_shaders(game)\nunset(MSVC)\n")
+        self.run_program("cmake", "-GNinja", "-Bout", f"-DKILN_EXECUTABLE={KILN}")
+        self.assertIn(f"{self.root}/a_cs.hlsl(2,21): error: ", self.run_program("ninja", "-Cout", "game_shaders", status=1))
 
     def test_manifests_and_glsl(self):
         self.write("a.comp", glsl("oops"))
