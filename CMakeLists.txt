@@ -18,10 +18,15 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as in address,undefined")
 option(KILN_VERIFY "Check the module between the passes, as a build with sanitizers does anyway" OFF)
+set(KILN_PINNED "" CACHE PATH "The prefix that packaging/libraries/build.sh printed, to build with those libraries")
+option(KILN_TESTS "Build the tests and the examples" ON)
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${KILN_WERROR})
 add_compile_options(-Wall -Wextra -Wshadow "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
 add_compile_definitions(_POSIX_C_SOURCE=200809L KILN_VERSION="${PROJECT_VERSION}")
+if(WIN32)
+  include(cmake/Windows.cmake)
+endif()
 if(KILN_SANITIZE)
   add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${KILN_SANITIZE})
@@ -42,25 +47,33 @@ add_custom_command(
 file(GLOB_RECURSE KILN_CORE_SOURCES CONFIGURE_DEPENDS
      src/platform/*.c src/platform/*.cpp src/base/*.c src/preprocess/*.c src/ir/*.c src/spirv/*.c src/spirv/*.cpp
      src/hlsl/*.c src/glsl/*.c src/reflect/*.c src/cross/*.c src/dxil/*.c src/compile/*.c)
+if(WIN32)
+  list(FILTER KILN_CORE_SOURCES EXCLUDE REGEX "/platform/linux[^/]*$")
+else()
+  list(FILTER KILN_CORE_SOURCES EXCLUDE REGEX "/platform/windows[^/]*$")
+endif()
 add_library(kiln_core STATIC ${KILN_CORE_SOURCES} ${KILN_GENERATED}/spirv_opcodes.inc)
+include(cmake/Release.cmake)
 if(KILN_SANITIZE)
   set(KILN_VERIFY ON)
 endif()
 set_source_files_properties(src/ir/passes/passes.c PROPERTIES COMPILE_DEFINITIONS KILN_VERIFY=$<BOOL:${KILN_VERIFY}>)
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
-target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS} m
+target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS}
+                      ${SYSTEM_LIBRARIES} m
                       INTERFACE "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${UV_FOR_PROGRAM},PkgConfig::UV>")
 if(ICONV_LIBRARY)
   target_link_libraries(kiln_core PUBLIC ${ICONV_LIBRARY})
 endif()
 
 # libkiln exports kiln_* and nothing else, not even the libraries that are inside it.
+list(APPEND KILN_EXPORTS LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(libkiln SHARED src/compile/library.c)
 set_target_properties(libkiln PROPERTIES OUTPUT_NAME kiln VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(libkiln PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>)
 target_link_libraries(libkiln PRIVATE kiln_core)
-target_link_options(libkiln PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+target_link_options(libkiln PRIVATE ${KILN_EXPORTS})
 
 file(GLOB_RECURSE KILN_PROGRAM_SOURCES CONFIGURE_DEPENDS src/project/*.c src/init/*.c src/pipeline/*.c src/cli/*.c)
 add_executable(kiln ${KILN_PROGRAM_SOURCES})
@@ -71,7 +84,7 @@ target_include_directories(kiln SYSTEM PRIVATE ${INIH_INCLUDE_DIRS} ${MD_INCLUDE
 target_link_libraries(kiln PRIVATE kiln_core ${INIH_FOR_PROGRAM} ${MD_FOR_PROGRAM})
 # The build id tells the cache which Kiln made an entry.
 target_link_options(kiln PRIVATE LINKER:--build-id LINKER:--as-needed)
-if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE)
+if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE AND NOT WIN32)
   # Loading and relocating would otherwise take longer than compiling a small shader.
   target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc -no-pie)
 endif()
@@ -97,7 +110,12 @@ include(rules/KilnShaders.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
-  kiln_add_parts(examples/*/CMakeLists.txt packaging/CMakeLists.txt tests/CMakeLists.txt)
+  kiln_add_parts(packaging/CMakeLists.txt)
+  if(KILN_TESTS AND WIN32)
+    add_subdirectory(tests/windows)
+  elseif(KILN_TESTS)
+    kiln_add_parts(examples/*/CMakeLists.txt tests/CMakeLists.txt)
+  endif()
 elseif(TARGET kiln-llvm) # nothing links it, so it might not be built
   add_dependencies(kiln kiln-llvm)
   add_dependencies(libkiln kiln-llvm)

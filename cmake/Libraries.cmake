@@ -1,5 +1,8 @@
 # Finds the libraries. A single compile takes about two milliseconds, and each shared library adds a tenth of one or
 # more to the start of a process, so the program takes the archives of those that have one.
+if(KILN_PINNED)
+  list(PREPEND CMAKE_PREFIX_PATH ${KILN_PINNED})
+endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
@@ -15,6 +18,20 @@ find_library(UV_FOR_PROGRAM NAMES libuv_a.a libuv.a uv HINTS ${UV_LIBRARY_DIRS} 
 find_library(INIH_FOR_PROGRAM NAMES libinih.a inih HINTS ${INIH_LIBRARY_DIRS} REQUIRED)
 find_library(MD_FOR_PROGRAM NAMES libmd.a md HINTS ${MD_LIBRARY_DIRS} REQUIRED)
 find_library(ICONV_LIBRARY iconv) # glibc has it built in, but a prefix such as conda's brings its own, and its header
+pkg_check_modules(GLSLANG QUIET spirv)
+
+add_library(kiln_shaderc INTERFACE)
+add_library(kiln_spirv_cross INTERFACE)
+if(KILN_PINNED)
+  pkg_check_modules(SPIRV_CROSS REQUIRED IMPORTED_TARGET spirv-cross-c)
+  pkg_check_modules(GLSLANG REQUIRED glslang)
+  pkg_check_modules(MATH REQUIRED musl-math)
+  target_link_libraries(kiln_shaderc INTERFACE ${SHADERC_LINK_LIBRARIES} ${SPIRV_TOOLS_LINK_LIBRARIES})
+  target_link_libraries(kiln_spirv_cross INTERFACE PkgConfig::SPIRV_CROSS)
+  list(APPEND SYSTEM_LIBRARIES "$<LINK_LIBRARY:WHOLE_ARCHIVE,${MATH_LINK_LIBRARIES}>") # so that it is taken for the system's
+  set(SHADERC_ARCHIVE_WORKS ON)
+  return()
+endif()
 
 # Debian 12's shared shaderc lacks glslang, and crashes when given it. Its archives work. Only a compile tells.
 function(kiln_try_shaderc result)
@@ -27,10 +44,8 @@ function(kiln_try_shaderc result)
   endif()
 endfunction()
 
-add_library(kiln_shaderc INTERFACE)
 target_include_directories(kiln_shaderc SYSTEM INTERFACE ${SHADERC_INCLUDE_DIRS})
 find_library(SHADERC_ARCHIVE libshaderc_combined.a HINTS ${SHADERC_LIBRARY_DIRS} NO_DEFAULT_PATH)
-pkg_check_modules(GLSLANG QUIET spirv)
 if(SHADERC_ARCHIVE)
   kiln_try_shaderc(SHADERC_ARCHIVE_WORKS ${SHADERC_ARCHIVE} ${GLSLANG_LINK_LIBRARIES})
 endif()
@@ -46,7 +61,6 @@ endif()
 
 # SPIRV-Cross's shared library takes longer to load than a small shader takes to compile.
 pkg_check_modules(SPIRV_CROSS REQUIRED spirv-cross-c-shared)
-add_library(kiln_spirv_cross INTERFACE)
 target_include_directories(kiln_spirv_cross SYSTEM INTERFACE ${SPIRV_CROSS_INCLUDE_DIRS})
 foreach(part c cpp reflect hlsl msl glsl core)
   find_library(SPIRV_CROSS_${part} spirv-cross-${part} HINTS ${SPIRV_CROSS_LIBRARY_DIRS} REQUIRED)

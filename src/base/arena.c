@@ -1,7 +1,7 @@
 #include "base/arena.h"
 
 #include "platform/out_of_memory.h"
-#include "platform/platform.h"
+#include "platform/system.h"
 
 #include <setjmp.h>
 #include <stdlib.h>

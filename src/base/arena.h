@@ -10,7 +10,11 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define ROUND_UP(size, alignment) (((size) + (alignment)-1) / (alignment) * (alignment))
+#if defined(__MINGW32__) && !defined(__clang__) // where "printf" means Microsoft's old one, which Kiln does not use
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#else
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#endif
 
 typedef struct ArenaChunk ArenaChunk;
 

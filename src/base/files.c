@@ -5,7 +5,7 @@
 #include "platform/platform.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <stdlib.h>
 
 enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
 
@@ -90,7 +90,7 @@ int descriptor_overwrite(uv_file file, Bytes content) {
 
 static int make_folder(const char *path) {
     uv_fs_t request;
-    int error = finish(&request, uv_fs_mkdir(NULL, &request, path, 0777, NULL));
+    int error = finish(&request, uv_fs_mkdir(NULL, &request, SYSTEM_PATH(path), 0777, NULL));
     return error == UV_EEXIST ? 0 : error;
 }
 
@@ -99,19 +99,28 @@ static int make_parent(const char *path) {
     Arena arena = {0};
     const char *parent = path_folder(&arena, path);
     int error = make_folder(parent);
-    if (error == UV_ENOENT && strchr(parent, '/') && (error = make_parent(parent)) == 0)
+    if (error == UV_ENOENT && path_name(parent) != parent && !path_is_top(parent) && (error = make_parent(parent)) == 0)
         error = make_folder(parent);
     arena_free(&arena);
     return error;
 }
 
-uv_file file_open(const char *path, int flags) {
+static uv_file open_when_free(const char *path, int flags) {
     uv_fs_t request;
-    uv_file file = finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+    uv_file file;
+    uint64_t since = 0;
+    do
+        file = finish(&request, uv_fs_open(NULL, &request, SYSTEM_PATH(path), flags, 0666, NULL));
+    while (platform_wait_for_holder(file, &since));
+    return file;
+}
+
+uv_file file_open(const char *path, int flags) {
+    uv_file file = open_when_free(path, flags);
     if (file != UV_ENOENT || !(flags & UV_FS_O_CREAT))
         return file;
     int error = make_parent(path);
-    return error ? error : finish(&request, uv_fs_open(NULL, &request, path, flags, 0666, NULL));
+    return error ? error : open_when_free(path, flags);
 }
 
 void file_close(uv_file file) {
@@ -149,11 +158,19 @@ void remove_temporary(const char *path) {
     arena_free(&arena);
 }
 
+static int rename_when_free(const char *from, const char *to) {
+    int error;
+    uint64_t since = 0;
+    do
+        error = platform_rename(from, to);
+    while (platform_wait_for_holder(error, &since));
+    return error;
+}
+
 static int replace_through(const char *path, const char *temporary, int flags, Bytes content) {
-    uv_fs_t request;
     int error = write_in_place(temporary, flags | UV_FS_O_NOFOLLOW, content);
     if (!error)
-        error = finish(&request, uv_fs_rename(NULL, &request, temporary, path, NULL));
+        error = rename_when_free(temporary, path);
     if (error)
         file_remove(temporary);
     return error;
@@ -187,7 +204,7 @@ static uv_file lock_temporary(const char *temporary) {
 
 static int link_status(const char *path, uv_stat_t *status) {
     uv_fs_t request;
-    int error = finish(&request, uv_fs_lstat(NULL, &request, path, NULL));
+    int error = finish(&request, uv_fs_lstat(NULL, &request, SYSTEM_PATH(path), NULL));
     *status = request.statbuf;
     return error;
 }
@@ -216,7 +233,7 @@ bool means_missing(int error) {
 
 int file_status(const char *path, uv_stat_t *status) {
     uv_fs_t request;
-    int error = finish(&request, uv_fs_stat(NULL, &request, path, NULL));
+    int error = finish(&request, uv_fs_stat(NULL, &request, SYSTEM_PATH(path), NULL));
     *status = request.statbuf;
     return error;
 }
@@ -236,14 +253,15 @@ bool file_is_at(uv_file file, const char *path) {
 
 bool file_starts_with(const char *path, Bytes magic) {
     uv_stat_t status;
-    FILE *file = file_status(path, &status) == 0 && status.st_size ? fopen(path, "rb") : NULL;
-    if (!file)
+    uv_file file = file_status(path, &status) == 0 && status.st_size ? file_open(path, UV_FS_O_RDONLY) : -1;
+    if (file < 0)
         return false;
-    size_t matched = 0;
-    while (matched < magic.size && getc(file) == (unsigned char)magic.data[matched])
-        matched++;
-    fclose(file);
-    return matched == magic.size;
+    Arena arena = {0};
+    char *start = arena_allocate_raw(&arena, magic.size);
+    bool is_equal = descriptor_read_exactly(file, start, magic.size) && bytes_equal((Bytes){start, magic.size}, magic);
+    arena_free(&arena);
+    file_close(file);
+    return is_equal;
 }
 
 bool file_passes(const char *path, bool (*test)(Bytes content)) {
@@ -279,32 +297,61 @@ bool is_plain_folder(const char *path) {
 
 int file_remove(const char *path) {
     uv_fs_t request;
-    return finish(&request, uv_fs_unlink(NULL, &request, path, NULL));
+    int error;
+    uint64_t since = 0;
+    do
+        error = finish(&request, uv_fs_unlink(NULL, &request, SYSTEM_PATH(path), NULL));
+    while (platform_wait_for_holder(error, &since));
+    return error;
+}
+
+int file_check_access(const char *path, FileAccess access) {
+    uv_fs_t request;
+    return finish(&request, uv_fs_access(NULL, &request, SYSTEM_PATH(path), (int)access, NULL));
+}
+
+const char *file_link_text(Arena *arena, const char *path) {
+    uv_fs_t request;
+    bool is_link = uv_fs_readlink(NULL, &request, SYSTEM_PATH(path), NULL) == 0;
+    const char *text = is_link ? path_with_slashes(arena, text_copy(arena, request.ptr)) : NULL;
+    uv_fs_req_cleanup(&request);
+    return text;
 }
 
 const char *file_real_path(Arena *arena, const char *path) {
     uv_fs_t request;
-    const char *real = uv_fs_realpath(NULL, &request, path, NULL) == 0 ? text_copy(arena, request.ptr) : NULL;
+    const char *real =
+        uv_fs_realpath(NULL, &request, SYSTEM_PATH(path), NULL) == 0 ? text_copy(arena, request.ptr) : NULL;
     uv_fs_req_cleanup(&request);
-    return real;
+    return real && HAS_DRIVES ? path_tidy(arena, real) : real;
 }
 
 const char *absolute_path(Arena *arena, const char *path) {
     const char *here = path_is_absolute(path) ? NULL : file_real_path(arena, ".");
-    return here ? path_join(arena, here, path) : path;
+    return path_with_slashes(arena, here ? path_join(arena, here, path) : path);
 }
 
 int folder_remove(const char *path) {
     uv_fs_t request;
-    return finish(&request, uv_fs_rmdir(NULL, &request, path, NULL));
+    return finish(&request, uv_fs_rmdir(NULL, &request, SYSTEM_PATH(path), NULL));
+}
+
+int folder_enter(const char *path) {
+    return uv_chdir(SYSTEM_PATH(path));
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return strcmp(((const FolderEntry *)a)->name, ((const FolderEntry *)b)->name);
 }
 
 int folder_list(Arena *arena, const char *path, FolderEntries *entries) {
     *entries = (FolderEntries){0};
     uv_fs_t request;
-    int count = uv_fs_scandir(NULL, &request, path, 0, NULL);
+    int count = uv_fs_scandir(NULL, &request, SYSTEM_PATH(path), 0, NULL);
     for (uv_dirent_t entry; count > 0 && uv_fs_scandir_next(&request, &entry) == 0;)
         ARRAY_PUSH(arena, *entries, (FolderEntry){text_copy(arena, entry.name), entry.type});
+    if (NAMES_IGNORE_CASE && entries->count) // where libuv keeps the file system's order
+        qsort(entries->items, entries->count, sizeof *entries->items, compare_entries);
     return finish(&request, MIN(count, 0));
 }
 

@@ -48,12 +48,19 @@ bool file_exists(const char *path);
 bool is_folder(const char *path);
 bool is_plain_folder(const char *path); // and not a link to one
 int file_remove(const char *path);
+
+typedef enum FileAccess { ACCESS_EXECUTE = 1, ACCESS_READ = 4 } FileAccess;
+
+int file_check_access(const char *path, FileAccess access);
+// NULL if the path is no link.
+const char *file_link_text(Arena *arena, const char *path);
 // Absolute and free of links; NULL if nothing is there.
 const char *file_real_path(Arena *arena, const char *path);
 
 // From the working folder, whether or not anything is there.
 const char *absolute_path(Arena *arena, const char *path);
 
+int folder_enter(const char *path);
 int folder_remove(const char *path);
 void folder_remove_with_files(const char *path); // and nothing, if it is a link
 

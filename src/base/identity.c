@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "platform/platform.h"
+#include "release.h"
 
 static void add_loaded(void *context, const char *path, BuildId id) {
     Hash *identity = context;
@@ -16,6 +17,8 @@ static void add_loaded(void *context, const char *path, BuildId id) {
 }
 
 Hash program_identity(void) {
+    if (*KILN_RELEASE_DIGEST)
+        return hash_bytes(bytes_of(KILN_RELEASE_DIGEST));
     Hash identity = {0};
     platform_loaded_build_ids(add_loaded, &identity);
     return identity;

@@ -1,6 +1,6 @@
 #include "base/numbers.h"
 
-#include "platform/platform.h"
+#include "platform/system.h"
 
 // Up to 15 digits and their power of ten are both exact, so one division rounds as strtod does.
 static bool read_short_decimal(const char *text, const char **end, double *number) {

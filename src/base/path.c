@@ -1,8 +1,18 @@
 #include "base/path.h"
 
+size_t path_volume_size(const char *path) {
+    if ((*path | 0x20) >= 'a' && (*path | 0x20) <= 'z' && path[1] == ':')
+        return !path[2] || is_path_separator(path[2]) ? 2 : 0;
+    if (!is_path_separator(path[0]) || !is_path_separator(path[1]) || !path[2] || is_path_separator(path[2]))
+        return 0;
+    size_t size = 2 + strcspn(path + 2, PATH_SEPARATORS);
+    return path[size] ? size + 1 + strcspn(path + size + 1, PATH_SEPARATORS) : size;
+}
+
 const char *path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *backslash = HAS_DRIVES ? strrchr(name, '\\') : NULL;
+    return backslash ? backslash + 1 : name;
 }
 
 const char *path_extension(const char *path) {
@@ -15,10 +25,10 @@ char *path_without_extension(Arena *arena, const char *path) {
 }
 
 const char *path_folder(Arena *arena, const char *path) {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
+    size_t size = (size_t)(path_name(path) - path), root_size = path_root_size(path);
+    if (!size && !root_size)
         return ".";
-    return slash == path ? "/" : text_from_bytes(arena, (Bytes){path, (size_t)(slash - path)});
+    return size == 1 ? "/" : text_from_bytes(arena, (Bytes){path, size > root_size ? size - 1 : root_size});
 }
 
 const char *path_join(Arena *arena, const char *folder, const char *path) {
@@ -34,8 +44,9 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
 
 const char *path_tidy(Arena *arena, const char *path) {
     Buffer tidy = {.arena = arena};
-    if (path_is_absolute(path))
-        buffer_append_char(&tidy, '/');
+    size_t root_size = path_root_size(path);
+    buffer_append(&tidy, path_with_slashes(arena, path), root_size);
+    path += root_size;
     for (size_t length; *path; path += length + (path[length] != 0)) {
         length = strcspn(path, "/\\");
         if (length == 0 || (length == 1 && *path == '.'))
@@ -47,6 +58,19 @@ const char *path_tidy(Arena *arena, const char *path) {
     return tidy.size ? tidy.data : ".";
 }
 
+const char *path_with_slashes(Arena *arena, const char *path) {
+    if (!HAS_DRIVES || !strchr(path, '\\'))
+        return path;
+    char *copy = text_copy(arena, path);
+    for (char *backslash = copy; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    return copy;
+}
+
+const char *path_key(Arena *arena, const char *path) {
+    return NAMES_IGNORE_CASE ? text_lower(arena, path) : path;
+}
+
 const char *path_relative(Arena *arena, const char *from, const char *to) {
     from = path_join(arena, from, "");
     to = path_join(arena, to, "");
@@ -54,6 +78,8 @@ const char *path_relative(Arena *arena, const char *from, const char *to) {
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         if (from[i] == '/')
             shared = i + 1;
+    if (shared < path_root_size(to))
+        return path_tidy(arena, to);
     Buffer way = {.arena = arena};
     for (const char *slash = strchr(from + shared, '/'); slash; slash = strchr(slash + 1, '/'))
         buffer_append_text(&way, "../");

@@ -1,8 +1,7 @@
 #include "base/programs.h"
 
 #include "base/files.h"
-
-enum { MAY_EXECUTE = 1 };
+#include "base/path.h"
 
 const char *environment_value(Arena *arena, const char *name) {
     char none;
@@ -14,25 +13,50 @@ const char *environment_value(Arena *arena, const char *name) {
 }
 
 static bool is_program(const char *path) {
-    uv_fs_t request;
-    bool may_execute = uv_fs_access(NULL, &request, path, MAY_EXECUTE, NULL) == 0;
-    uv_fs_req_cleanup(&request);
-    return may_execute && file_exists(path);
+    return file_check_access(path, ACCESS_EXECUTE) == 0 && file_exists(path);
+}
+
+static bool has_extension(const char *name, const char *extension) {
+    return text_equal_ignoring_case(path_extension(name), extension);
+}
+
+static bool is_batch_file(const char *name) {
+    return !HAS_POSIX_SHELL && (has_extension(name, ".bat") || has_extension(name, ".cmd"));
 }
 
 const char *find_program(Arena *arena, const char *name, Strings *tried) {
-    if (strchr(name, '/')) {
-        ARRAY_PUSH(arena, *tried, name);
-        return is_program(name) ? name : NULL;
+    if (*PROGRAM_EXTENSION && !has_extension(name, PROGRAM_EXTENSION) && !is_batch_file(name))
+        name = text_format(arena, "%s" PROGRAM_EXTENSION, name);
+    if (path_name(name) != name) {
+        ARRAY_PUSH(arena, *tried, path_with_slashes(arena, name));
+        return is_program(name) ? ARRAY_LAST(*tried) : NULL;
     }
     const char *search_path = environment_value(arena, "PATH");
-    Strings folders = text_split(arena, search_path ? search_path : "", ":");
+    Strings folders = text_split(arena, search_path ? search_path : "", PATH_LIST_SEPARATOR);
     FOR_EACH(const char *, folder, folders) {
-        ARRAY_PUSH(arena, *tried, text_format(arena, "%s/%s", *folder, name));
+        ARRAY_PUSH(arena, *tried, path_with_slashes(arena, text_format(arena, "%s/%s", *folder, name)));
         if (is_program(ARRAY_LAST(*tried)))
             return ARRAY_LAST(*tried);
     }
     return NULL;
+}
+
+// Windows would try the working folder before PATH, and so run another program than the one that Kiln tracks. It gives
+// a batch file's arguments to cmd.exe, from which no quoting keeps these characters.
+static int choose_program(Arena *arena, const char **arguments) {
+    if (HAS_POSIX_SHELL)
+        return 0;
+    const char *found = find_program(arena, arguments[0], &(Strings){0});
+    if (!found)
+        return UV_ENOENT;
+    char *native = text_copy(arena, found);
+    for (char *slash = native; (slash = strchr(slash, '/'));)
+        *slash = '\\';
+    arguments[0] = native;
+    for (const char **word = arguments; *word && is_batch_file(found); word++)
+        if (strpbrk(*word, "\"%!^&|<>\r\n"))
+            return UV_EINVAL;
+    return 0;
 }
 
 static void note_exit(uv_process_t *process, int64_t status, int signal_number) {
@@ -42,7 +66,8 @@ static void note_exit(uv_process_t *process, int64_t status, int signal_number) 
 ProgramResult run_program(Arena *arena, Strings words, const char *log) {
     const char **arguments = NEW_ARRAY(arena, const char *, words.count + 1);
     memcpy(arguments, words.items, words.count * sizeof *arguments);
-    uv_file file = file_open(log, UV_FS_O_WRONLY | UV_FS_O_CREAT);
+    int error = choose_program(arena, arguments);
+    uv_file file = error ? error : file_open(log, UV_FS_O_WRONLY | UV_FS_O_CREAT);
     if (file < 0)
         return (ProgramResult){.error = file};
     uv_loop_t loop;

@@ -1,15 +1,17 @@
 #include "base/query.h"
 
 #include "base/files.h"
+#include "base/path.h"
 #include "platform/platform.h"
 
 static const Hash unreadable = {0, 1};
 
 // Empty parts and dots are left out, since they mark the kinds of query.
 static void append_path(Buffer *query, const char *path) {
-    size_t start = query->size;
-    if (*path == '/')
-        buffer_append_char(query, '/');
+    size_t start = query->size, root_size = path_root_size(path);
+    path = path_with_slashes(query->arena, path);
+    buffer_append(query, path, root_size);
+    path += root_size;
     for (size_t length; *path; path += length + (path[length] != 0)) {
         length = strcspn(path, "/");
         if (!length || (length == 1 && *path == '.'))
@@ -46,7 +48,7 @@ const char *query_same_file(Arena *arena, const char *a, const char *b) {
 QueryKind query_kind(const char *query) {
     if (!text_ends_with(query, "/"))
         return QUERY_CONTENT;
-    return strstr(query, "//") ? QUERY_SAME_FILE : text_ends_with(query, "/./") ? QUERY_TYPE : QUERY_NAMES;
+    return strstr(query + 1, "//") ? QUERY_SAME_FILE : text_ends_with(query, "/./") ? QUERY_TYPE : QUERY_NAMES;
 }
 
 Strings query_paths(Arena *arena, const char *query) {

@@ -5,18 +5,11 @@
 
 enum { LINK_LIMIT = 40 };
 
-static const char *link_text(Arena *arena, const char *path) {
-    uv_fs_t request;
-    const char *text = uv_fs_readlink(NULL, &request, path, NULL) == 0 ? text_copy(arena, request.ptr) : NULL;
-    uv_fs_req_cleanup(&request);
-    return text;
-}
-
 static const char *resolve(RealPaths *paths, const char *path, int link_count);
 
 static const char *resolve_last_part(RealPaths *paths, const char *path, int link_count) {
     Arena *arena = paths->known.arena;
-    if (text_equal(path, "/") || text_equal(path, ".")) {
+    if (path_is_top(path)) {
         const char *real = file_real_path(arena, path);
         return real ? real : path;
     }
@@ -25,7 +18,11 @@ static const char *resolve_last_part(RealPaths *paths, const char *path, int lin
         return folder;
     if (text_equal(name, ".."))
         return path_folder(arena, folder);
-    const char *joined = path_join(arena, folder, name), *link = link_text(arena, joined);
+    const char *joined = path_join(arena, folder, name);
+    const char *as_stored = NAMES_IGNORE_CASE ? file_real_path(arena, joined) : NULL;
+    if (as_stored)
+        return as_stored;
+    const char *link = file_link_text(arena, joined);
     return link && link_count < LINK_LIMIT ? resolve(paths, path_join(arena, folder, link), link_count + 1) : joined;
 }
 
@@ -54,7 +51,7 @@ bool leaves_through_link(RealPaths *paths, const char *folder, const char *path)
     folder = real_path(paths, folder);
     if (path_below(folder, real_path(paths, path)))
         return false;
-    for (; !text_equal(path, "/") && !text_equal(path, "."); path = path_folder(arena, path)) {
+    for (; !path_is_top(path); path = path_folder(arena, path)) {
         if (path_below(folder, real_path(paths, path_folder(arena, path))))
             return !text_equal(path_name(path), "..");
     }

@@ -81,7 +81,9 @@ void spare_cores_close(SpareCores *cores) {
 }
 
 static bool is_build_tool(Arena *arena, const char *program) {
-    return strings_find(text_split(arena, "ninja ninja-build make gmake", " "), path_name(program)) >= 0;
+    const char *name =
+        path_key(arena, path_name(*PROGRAM_EXTENSION ? path_without_extension(arena, program) : program));
+    return strings_find(text_split(arena, "ninja ninja-build make gmake", " "), name) >= 0;
 }
 
 // Reads "-j4", "-j 4" and "--jobs=4". Returns 0 if there is none.

@@ -1,5 +1,7 @@
 #include "base/strings.h"
 
+#include "platform/system.h"
+
 static bool is_space(char character) {
     return character == ' ' || (character >= '\t' && character <= '\r');
 }
@@ -115,10 +117,26 @@ bool split_words(Arena *arena, const char *text, Strings *words) {
     return !quote;
 }
 
+// Backslashes count only before a quote, where two stand for one.
+static void append_windows_word(Buffer *line, const char *word) {
+    buffer_append_char(line, '"');
+    for (; *word; word++) {
+        char next = word[strspn(word, "\\")];
+        if (next == '"' || !next)
+            buffer_append_char(line, '\\');
+        buffer_append_char(line, *word);
+    }
+    buffer_append_char(line, '"');
+}
+
 static void append_shell_word(Buffer *line, const char *word) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
     if (*word && !word[strspn(word, plain)]) {
         buffer_append_text(line, word);
+        return;
+    }
+    if (!HAS_POSIX_SHELL) {
+        append_windows_word(line, word);
         return;
     }
     buffer_append_char(line, '\'');

@@ -23,7 +23,7 @@ const char *strings_nearest(Strings candidates, const char *text);
 // Splits at white space outside of quotes. A backslash escapes only a quote, so Windows paths survive. Returns false
 // if a quote is left open.
 bool split_words(Arena *arena, const char *text, Strings *words);
-// A line that a POSIX shell reads as exactly these words.
+// A line that a POSIX shell, or on Windows a program, reads as exactly these words.
 const char *shell_command(Arena *arena, Strings words);
 
 // Returns whether the text is new to the list.

@@ -76,6 +76,7 @@ static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
 }
 
 int main(int argc, char **argv) {
+    platform_start_program(&argc, &argv);
     // Through a link named like one of these programs, Kiln is that command.
     const char *program = argc ? path_name(argv[0]) : "";
     if (text_equal(program, "glslangValidator"))

@@ -1,14 +1,14 @@
 // The commands that read a project and write nothing: `kiln list` and `kiln graph`.
 #include "cli/project.h"
 
+#include "base/files.h"
 #include "pipeline/schedule/events.h"
 #include "pipeline/state/include_graph.h"
 
 #include <stdio.h>
-#include <uv.h>
 
 bool enter_project(ProjectChoice *choice) {
-    int error = choice->folder ? uv_chdir(choice->folder) : 0;
+    int error = choice->folder ? folder_enter(choice->folder) : 0;
     if (error)
         complain(EXIT_BAD_USAGE, "cannot enter '%s': %s", choice->folder, uv_strerror(error));
     if (!choice->folder)

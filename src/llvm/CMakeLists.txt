@@ -2,7 +2,7 @@
 option(KILN_LLVM "Build kiln-llvm, for LLVM IR, if LLVM 22 is installed" ON)
 find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config)
 set(has_llvm 0)
-if(KILN_LLVM AND LLVM_CONFIG)
+if(KILN_LLVM AND LLVM_CONFIG AND NOT WIN32)
   # Linked in, LLVM starts in a quarter of the time that its shared library takes to load.
   execute_process(COMMAND ${LLVM_CONFIG} --version --includedir --link-static --libfiles passes spirv irreader
                   OUTPUT_VARIABLE answers OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)

@@ -16,13 +16,40 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+void platform_start_program(int *count, char ***arguments) { // NOLINT(readability-non-const-parameter)
+    (void)count, (void)arguments;
+}
+
+bool platform_wait_for_holder(int error, uint64_t *since) { // NOLINT(readability-non-const-parameter)
+    (void)error, (void)since;
+    return false;
+}
+
+int platform_rename(const char *from, const char *to) {
+    return rename(from, to) == 0 ? 0 : uv_translate_sys_error(errno);
+}
+
+int64_t platform_ninja_time(uv_timespec_t time) {
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
+// Nobody can connect between binding and listening, so the mode is set in time.
+int platform_bind_privately(uv_pipe_t *pipe, const char *path) {
+    int error = uv_pipe_bind(pipe, path);
+    return error || chmod(path, S_IRUSR | S_IWUSR) == 0 ? error : uv_translate_sys_error(errno);
+}
+
+bool platform_is_socket(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISSOCK(status.st_mode);
+}
 
 bool platform_lock(uv_file file, bool wait) {
     int result;
@@ -118,7 +145,6 @@ FileKind platform_file_kind(const uv_stat_t *status) {
     case S_IFREG: return FILE_KIND_PLAIN;
     case S_IFDIR: return FILE_KIND_FOLDER;
     case S_IFIFO: return FILE_KIND_PIPE;
-    case S_IFSOCK: return FILE_KIND_SOCKET;
     default: return FILE_KIND_OTHER;
     }
 }
@@ -249,6 +275,10 @@ void platform_kill_group(int leader) {
     kill(-leader, SIGKILL);
 }
 
+const char *platform_signal_name(int number) {
+    return strsignal(number);
+}
+
 void platform_survive_broken_pipes(void) {
     signal(SIGPIPE, SIG_IGN);
 }
@@ -285,38 +315,4 @@ Isolated platform_isolate(int (*work)(void *), void *context, unsigned seconds) 
     result.status = child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
     result.ran_too_long = WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU;
     return result;
-}
-
-enum { NAME_EVENTS = IN_CREATE | IN_DELETE | IN_MOVE, SELF_EVENTS = IN_DELETE_SELF | IN_MOVE_SELF };
-
-uv_file notifier_create(void) {
-    int notifier = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    return notifier < 0 ? uv_translate_sys_error(errno) : notifier;
-}
-
-int notifier_add(uv_file notifier, const char *folder) {
-    int number = inotify_add_watch(notifier, folder,
-                                   NAME_EVENTS | SELF_EVENTS | IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_ONLYDIR |
-                                       IN_EXCL_UNLINK);
-    return number < 0 ? uv_translate_sys_error(errno) : number;
-}
-
-static FileChange change_of(uint32_t mask) {
-    if (mask & (SELF_EVENTS | IN_Q_OVERFLOW | IN_UNMOUNT | IN_IGNORED))
-        return FILE_UNKNOWN;
-    if (mask & (IN_CLOSE_WRITE | IN_MOVED_TO))
-        return FILE_SAVED;
-    return mask & IN_MODIFY ? FILE_WRITING : mask & IN_ATTRIB ? FILE_TOUCHED : FILE_MOVING;
-}
-
-void notifier_drain(uv_file notifier, void (*take)(void *context, FolderEvent event), void *context) {
-    _Alignas(struct inotify_event) char events[16 << 10];
-    for (ssize_t size; (size = read(notifier, events, sizeof events)) > 0;) {
-        for (const char *at = events; at < events + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)at;
-            take(context, (FolderEvent){event->wd, event->len ? event->name : "", change_of(event->mask),
-                                        event->mask & NAME_EVENTS});
-            at += sizeof *event + event->len;
-        }
-    }
 }

@@ -1,21 +1,41 @@
-// What Kiln needs of the operating system and libuv lacks. Each system has a file that defines it. Nothing here uses
+// What Kiln needs of the operating system and libuv lacks. Each system has files that define it. Nothing here uses
 // the rest of Kiln.
 #pragma once
 
-#include <stdbool.h>
+#include "platform/system.h"
+
 #include <uv.h>
 
 // An exclusive lock, which ends when the descriptor is closed or the process dies. Returns false if another holds it
 // and `wait` is false. On a file system with no locks it succeeds.
 bool platform_lock(uv_file file, bool wait);
 
-// Whether one name fits a pattern with *, ? and [...]. No wildcard matches a leading dot.
-bool platform_name_matches(const char *pattern, const char *name);
+// SYSTEM_PATH gives a path in the form that libuv needs, for the rest of the block.
+#ifdef _WIN32
+enum { PATH_ROOM = 3 * 4096, LONGEST_SOCKET_PATH = PATH_ROOM };
+const char *platform_system_path(const char *path, char *room);
+#define SYSTEM_PATH(path) platform_system_path(path, (char[PATH_ROOM]){0})
+#else
+enum { LONGEST_SOCKET_PATH = 103 };
+#define SYSTEM_PATH(path) (path)
+#endif
+
+// Pauses and returns true if the error of the last call means that another program has the file open, but only for two
+// seconds in all. `since` starts as 0.
+bool platform_wait_for_holder(int error, uint64_t *since);
+// Replaces what is at `to`, even if it is read-only or being read. Returns 0 or an error.
+int platform_rename(const char *from, const char *to);
+// A file's time as Ninja's logs have it.
+int64_t platform_ninja_time(uv_timespec_t time);
+
+// Makes a local socket that only this user may connect to. Returns 0 or an error.
+int platform_bind_privately(uv_pipe_t *pipe, const char *path);
+bool platform_is_socket(const char *path);
 
 // The file of the shared library that this code is in, as it was loaded; for a program, the name it was started by.
 const char *platform_library_path(void);
 
-typedef enum FileKind { FILE_KIND_PLAIN, FILE_KIND_FOLDER, FILE_KIND_PIPE, FILE_KIND_SOCKET, FILE_KIND_OTHER } FileKind;
+typedef enum FileKind { FILE_KIND_PLAIN, FILE_KIND_FOLDER, FILE_KIND_PIPE, FILE_KIND_OTHER } FileKind;
 
 FileKind platform_file_kind(const uv_stat_t *status);
 bool platform_is_executable(const uv_stat_t *status);
@@ -41,16 +61,6 @@ size_t platform_command_line(int process, char *line, size_t room);
 // How many other threads of the whole system are running or want to.
 uint32_t platform_running_threads(void);
 
-// strtod, in the C locale whatever the host program has chosen.
-double platform_read_number(const char *text, const char **end);
-// From UTF-16 with a byte-order mark. `text` has room for 3 bytes for each 2. Returns its end, or NULL for bad input.
-char *platform_decode_utf16(const char *stored, size_t size, char *text);
-
-enum { HUGE_PAGE_SIZE = 2 << 20 };
-
-// Memory for `free`, in a whole number of huge pages, which cost a seventh of what small ones do to touch.
-void *platform_allocate_huge(size_t size);
-
 // Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. A cold build
 // of 300 small GLSL shaders then takes 12% less processor time. One of HLSL gains nothing.
 void platform_tune_childrens_heaps(void);
@@ -67,6 +77,7 @@ void platform_end_with_parent(void);
 bool platform_peer_has_gone(uv_file socket);
 // Kills what is left of the process group of a child that has ended.
 void platform_kill_group(int leader);
+const char *platform_signal_name(int number);
 // Makes a write to a closed pipe an error, not the end of the process.
 void platform_survive_broken_pipes(void);
 
@@ -77,28 +88,6 @@ typedef struct Isolated {
     size_t printed_size;
 } Isolated;
 
-// Does the work in a copy of this process, which has a limit of processor time and ends with this one.
+// Does the work in a copy of this process, which has a limit of processor time and ends with this one. Only Linux has
+// it.
 Isolated platform_isolate(int (*work)(void *), void *context, unsigned seconds);
-
-// Tells of changes to the entries of folders. Unlike libuv, it tells when a writer is done, and when events were lost.
-typedef enum FileChange {
-    FILE_WRITING, // and still open
-    FILE_SAVED,   // closed after writing, or renamed into place
-    FILE_MOVING,  // made or removed, which is often the first step of a save
-    FILE_TOUCHED, // only its times or permissions
-    FILE_UNKNOWN, // anything may have changed: events were lost, or a folder itself has gone
-} FileChange;
-
-typedef struct FolderEvent {
-    int folder;
-    const char *name;
-    FileChange change;
-    bool changes_names;
-} FolderEvent;
-
-// Returns a descriptor to poll, or an error.
-uv_file notifier_create(void);
-// Returns the folder's number, which is the same by whatever path, or an error: UV_ENOSPC if no watch is left.
-int notifier_add(uv_file notifier, const char *folder);
-// Hands over every event that has come, and does not wait.
-void notifier_drain(uv_file notifier, void (*take)(void *context, FolderEvent event), void *context);

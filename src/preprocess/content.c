@@ -1,6 +1,6 @@
 #include "preprocess/content.h"
 
-#include "platform/platform.h"
+#include "platform/system.h"
 
 static bool starts_with(Bytes bytes, const char *prefix) {
     return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;

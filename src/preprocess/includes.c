@@ -24,16 +24,15 @@ static bool is_new(IncludeResolver *resolver, char tag, Bytes key) {
 }
 
 static bool is_absolute(const char *path) {
-    return path[0] == '/' || (path[0] && path[1] == ':' && path[2] == '/');
+    return path_is_absolute(path) || (path[0] && path[1] == ':' && path[2] == '/');
 }
 
 static Bytes folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return (Bytes){path, slash ? (size_t)(slash + 1 - path) : 0};
+    return (Bytes){path, (size_t)(path_name(path) - path)};
 }
 
 static Bytes first_part(const char *path) {
-    return (Bytes){path, strcspn(path, "/")};
+    return (Bytes){path, strcspn(path, PATH_SEPARATORS)};
 }
 
 static void add_query(IncludeResolver *resolver, const char *query) {
@@ -53,7 +52,7 @@ PathType resolver_path_type(IncludeResolver *resolver, const char *path) {
 // Drops the last part, unless a link or a missing folder makes "part/.." mean something else.
 static bool leave_folder(IncludeResolver *resolver, Buffer *path) {
     size_t start = folder_of(buffer_text(path)).size;
-    if (start == path->size || text_equal(path->data + start, "..") ||
+    if (start == path->size || path_is_top(path->data) || text_equal(path->data + start, "..") ||
         resolver_path_type(resolver, path->data) != PATH_FOLDER)
         return false;
     path->size = start > 1 ? start - 1 : start;
@@ -76,8 +75,9 @@ static void append_parts(IncludeResolver *resolver, Buffer *path, Bytes parts) {
 
 static const char *join(IncludeResolver *resolver, Bytes folder, const char *name) {
     Buffer path = {.arena = resolver->arena};
-    if ((folder.size ? folder.data[0] : name[0]) == '/')
-        buffer_append_char(&path, '/');
+    const char *start = folder.size ? folder.data : name;
+    if (is_path_separator(*start)) // append_parts takes a server and its share for folders
+        buffer_append(&path, "//", path_root_size(start) > 1 ? 2 : 1);
     append_parts(resolver, &path, folder);
     append_parts(resolver, &path, bytes_of(name));
     return path.size ? path.data : ".";
@@ -198,7 +198,8 @@ static int compare_paths(const void *a, const void *b) {
 
 static const InputFile *try_other_cases(IncludeResolver *resolver, Bytes folder, const char *name) {
     Strings matches = {0};
-    match_ignoring_case(resolver, join(resolver, folder, name[0] == '/' ? "/" : "."), name, &matches);
+    const char *root = text_from_bytes(resolver->arena, (Bytes){name, path_root_size(name)});
+    match_ignoring_case(resolver, join(resolver, folder, root), name + strlen(root), &matches);
     if (resolver->error)
         return NULL;
     if (matches.count <= 1)

@@ -51,7 +51,7 @@ typedef struct SourceFinder {
 const char *common_folder(Arena *arena, const char *base, const char *folder) {
     base = base ? base : folder;
     while (!text_equal(base, ".") && !text_equal(base, folder) && !text_starts_with(folder, path_join(arena, base, "")))
-        base = text_equal(base, "/") ? "." : path_folder(arena, base);
+        base = path_is_top(base) ? "." : path_folder(arena, base);
     return base;
 }
 
@@ -207,7 +207,7 @@ static const char *below(const char *base, const char *path) {
 
 // Below the root is the whole path.
 const char *name_of_absolute_source(const char *shared_folder, const char *own_folder, const char *path) {
-    return below(text_equal(shared_folder, "/") ? own_folder : shared_folder, path);
+    return below(path_is_top(shared_folder) ? own_folder : shared_folder, path);
 }
 
 static const char *name_of_source(const SourceFinder *finder, const Source *source) {

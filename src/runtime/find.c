@@ -1,15 +1,6 @@
 // From a query to a job, and the record of which jobs were found.
 #include "names.h"
 
-// C99 has no atomics. MSVC gives volatile bytes the meaning that is needed.
-#ifdef __GNUC__
-#define READ_MARK(mark) __atomic_load_n(mark, __ATOMIC_RELAXED)
-#define SET_MARK(mark) __atomic_store_n(mark, 1, __ATOMIC_RELAXED)
-#else
-#define READ_MARK(mark) (*(volatile uint8_t *)(mark))
-#define SET_MARK(mark) (*(volatile uint8_t *)(mark) = 1)
-#endif
-
 // A message has no room for more.
 enum { MOST_LISTED = 64 };
 

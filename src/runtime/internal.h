@@ -13,6 +13,15 @@
 #define KILN_PRINTF_LIKE(index)
 #endif
 
+// C99 has no atomics. MSVC gives volatile bytes the meaning that is needed.
+#ifdef __GNUC__
+#define READ_MARK(mark) __atomic_load_n(mark, __ATOMIC_RELAXED)
+#define SET_MARK(mark) __atomic_store_n(mark, 1, __ATOMIC_RELAXED)
+#else
+#define READ_MARK(mark) (*(volatile uint8_t *)(mark))
+#define SET_MARK(mark) (*(volatile uint8_t *)(mark) = 1)
+#endif
+
 // A module, a reflection or the catalog. It is coded, and then compressed with its base's coded bytes as a prefix.
 typedef struct Blob {
     uint64_t hash, offset;
@@ -81,7 +90,7 @@ void kiln_file_close(intptr_t file);
 
 // platform_sockets.c
 typedef struct SocketAddress {
-    char bytes[128]; // in the system's own form
+    char bytes[1024]; // in the system's own form
     size_t size;
 } SocketAddress;
 
@@ -94,6 +103,8 @@ int kiln_socket_connect(const SocketAddress *address);
 ptrdiff_t kiln_socket_send(int link, const void *data, size_t size);
 ptrdiff_t kiln_socket_receive(int link, void *data, size_t size);
 void kiln_socket_close(int link);
+// What a program can wait for, or -1.
+int kiln_socket_descriptor(int link);
 uint64_t kiln_milliseconds(void);
 
 // blobs.c

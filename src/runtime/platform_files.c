@@ -12,12 +12,25 @@
 
 #include <windows.h>
 
+// A whole path with the prefix \\?\ may be longer than 260 characters. After it, \\server is UNC\server.
+static HANDLE open_for_reading(const char *path) {
+    enum { ROOM = 4096, PREFIX_ROOM = 8 };
+    WCHAR given[ROOM], room[PREFIX_ROOM + ROOM], *whole = room + PREFIX_ROOM;
+    DWORD length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, ROOM)
+                       ? GetFullPathNameW(given, ROOM, whole, NULL)
+                       : 0;
+    if (!length || length >= ROOM)
+        return INVALID_HANDLE_VALUE;
+    if (whole[0] != '\\')
+        whole = (WCHAR *)memcpy(whole - 4, L"\\\\?\\", 4 * sizeof *whole);
+    else if (length >= MAX_PATH && whole[2] != '?')
+        whole = (WCHAR *)memcpy(whole - 6, L"\\\\?\\UNC", 7 * sizeof *whole);
+    return CreateFileW(whole, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+}
+
 intptr_t kiln_file_open(const char *path, uint64_t *size, KilnError *error) {
-    WCHAR wide[4096];
     LARGE_INTEGER length;
-    HANDLE file = INVALID_HANDLE_VALUE;
-    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, sizeof wide / sizeof *wide))
-        file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+    HANDLE file = open_for_reading(path);
     if (file != INVALID_HANDLE_VALUE && GetFileSizeEx(file, &length)) {
         *size = (uint64_t)length.QuadPart;
         return (intptr_t)file;

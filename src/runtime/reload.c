@@ -1,8 +1,6 @@
 // The client of the protocol in docs/watch.md. Any error ends the connection, and the next one asks for all again.
 #include "internal.h"
 
-#ifndef _WIN32
-
 #include <kiln/reload.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,7 +26,7 @@ struct KilnReload {
     char *token;
     int link;
     uint64_t retry_at;
-    int has_new_finds; // set by any thread
+    uint8_t has_new_finds; // set by any thread
     SendBuffer unsent;
     char header[LONGEST_HEADER + 1];
     size_t header_size;
@@ -228,7 +226,7 @@ KilnChanges kiln_reload_poll(KilnReload *reload) {
 }
 
 int kiln_reload_descriptor(const KilnReload *reload) {
-    return reload ? reload->link : -1;
+    return reload ? kiln_socket_descriptor(reload->link) : -1;
 }
 
 static const KilnBundle *newer_version(void *user, KilnJobId *job) {
@@ -240,7 +238,7 @@ static const KilnBundle *newer_version(void *user, KilnJobId *job) {
 
 static void note_find(void *user, KilnJobId job) {
     (void)job;
-    __atomic_store_n(&((KilnReload *)user)->has_new_finds, 1, __ATOMIC_RELAXED);
+    SET_MARK(&((KilnReload *)user)->has_new_finds);
 }
 
 static bool set_address(KilnReload *reload, const KilnReloadOptions *options, KilnError *error) {
@@ -285,5 +283,3 @@ void kiln_reload_stop(KilnReload *reload) {
     kiln_bundle_free(reload->bundle, reload->unsent.text);
     kiln_bundle_free(reload->bundle, reload);
 }
-
-#endif

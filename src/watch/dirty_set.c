@@ -50,7 +50,7 @@ static void on_file_change(void *context, uint32_t tag, FileChange change) {
     DirtySet *dirty = context;
     uint32_t index = tag & ~PLAN_INPUT_TAG;
     uint64_t timeout = change == FILE_WRITING ? OPEN_FILE_TIMEOUT : change == FILE_MOVING ? GAP_TIMEOUT : 0;
-    if (change == FILE_UNKNOWN) {
+    if (change == FILE_ANYTHING) {
         dirty->is_outdated = true;
         schedule_plan_check(dirty, PLAN_CHECK_DELAY);
     } else if (tag & PLAN_INPUT_TAG) {
@@ -135,7 +135,7 @@ static void follow_plan_inputs(DirtySet *dirty, const DirtySet *last) {
     }
     dirty->plan_hash = hash_bytes((Bytes){(const char *)dirty->plan_hashes, inputs->count * sizeof(Hash)});
     if (may_differ && !(last && hash_equal(last->plan_hash, dirty->plan_hash)))
-        on_file_change(dirty, 0, FILE_UNKNOWN);
+        on_file_change(dirty, 0, FILE_ANYTHING);
 }
 
 static void set_up_jobs(DirtySet *dirty) {

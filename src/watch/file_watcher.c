@@ -32,10 +32,8 @@ struct FileWatcher {
     FileWatcherCallback *callback;
     void *context;
     const char *error;
-    uv_file notifier; // negative if it polls
-    uv_poll_t readable;
+    Notifier *notifier; // NULL if it polls
     uv_timer_t timer;
-    int open_handle_count;
     Map folders; // a path to its number, or to an error
     Map names;
     ARRAY(PolledQuery *) polled;
@@ -43,7 +41,7 @@ struct FileWatcher {
 };
 
 static Bytes name_key(FileWatcher *watcher, int folder, const char *name) {
-    return bytes_of(text_format(&watcher->scratch, "%d/%s", folder, name));
+    return bytes_of(text_format(&watcher->scratch, "%d/%s", folder, path_key(&watcher->scratch, name)));
 }
 
 static WatchedName *watched_name(FileWatcher *watcher, int folder, const char *name) {
@@ -63,13 +61,9 @@ static void notify(const FileWatcher *watcher, const WatchedName *watched, FileC
 }
 
 static const char *link_target(FileWatcher *watcher, const char *path) {
-    uv_fs_t request;
-    const char *target = NULL;
-    if (uv_fs_readlink(NULL, &request, path, NULL) == 0)
-        target = path_tidy(&watcher->scratch,
-                           path_join(&watcher->scratch, path_folder(&watcher->scratch, path), request.ptr));
-    uv_fs_req_cleanup(&request);
-    return target;
+    Arena *arena = &watcher->scratch;
+    const char *text = file_link_text(arena, path);
+    return text ? path_tidy(arena, path_join(arena, path_folder(arena, path), text)) : NULL;
 }
 
 static void add_tag(FileWatcher *watcher, WatchedName *watched, uint32_t tag) {
@@ -102,7 +96,7 @@ static int watch_folder(FileWatcher *watcher, const char *path, int links_left) 
     int *slot = NEW(&watcher->arena, int);
     *slot = UV_ELOOP; // for a link that leads back here
     map_entry(&watcher->folders, bytes_of(path))->value = slot;
-    if (!text_equal(path, ".") && !text_equal(path, "/"))
+    if (!path_is_top(path))
         watch_entry(watcher, path, NULL, links_left);
     int number = *slot = notifier_add(watcher->notifier, path);
     if ((number == UV_ENOSPC || number == UV_ENOMEM) && !watcher->error)
@@ -124,7 +118,7 @@ static void start_polling(FileWatcher *watcher, const char *query, uint32_t tag)
 
 void file_watcher_add(FileWatcher *watcher, const char *query, uint32_t tag) {
     start_polling(watcher, query, tag);
-    Strings paths = watcher->notifier < 0 ? (Strings){0} : query_paths(&watcher->scratch, query);
+    Strings paths = !watcher->notifier ? (Strings){0} : query_paths(&watcher->scratch, query);
     FOR_EACH(const char *, path, paths) {
         if (query_kind(query) == QUERY_NAMES)
             add_tag(watcher, watched_name(watcher, watch_folder(watcher, *path, MOST_LINKS), ""), tag);
@@ -146,28 +140,24 @@ static void notify_of_listing(const FileWatcher *watcher, WatchedName *names, Fo
         notify(watcher, names, event.change == FILE_WRITING ? FILE_WRITING : FILE_SAVED);
 }
 
-static void take_event(void *context, FolderEvent event) {
+static bool take_event(void *context, FolderEvent event) {
     FileWatcher *watcher = context;
     const WatchedName *watched =
         *event.name ? map_get(&watcher->names, name_key(watcher, event.folder, event.name)) : NULL;
-    if (event.change == FILE_UNKNOWN || (watched && watched->is_parent_folder && event.changes_names))
-        watcher->callback(watcher->context, 0, FILE_UNKNOWN);
+    if (event.change == FILE_ANYTHING || (watched && watched->is_parent_folder && event.changes_names))
+        watcher->callback(watcher->context, 0, FILE_ANYTHING);
     else
         notify(watcher, watched, event.change);
     WatchedName *names = map_get(&watcher->names, name_key(watcher, event.folder, ""));
     if (names)
         notify_of_listing(watcher, names, event, watched != NULL);
     arena_reset(&watcher->scratch);
+    return (watched && watched->tags.count) || (names && names->newest == hash_for_table(bytes_of(event.name)));
 }
 
 void file_watcher_drain(FileWatcher *watcher) {
-    if (watcher->notifier >= 0)
-        notifier_drain(watcher->notifier, take_event, watcher);
-}
-
-static void on_readable(uv_poll_t *handle, int status, int events) {
-    (void)status, (void)events;
-    file_watcher_drain(handle->data);
+    if (watcher->notifier)
+        notifier_drain(watcher->notifier);
 }
 
 // Returns whether any stamp is changing. With a notifier, which reports writers, only the end of a change is reported.
@@ -177,7 +167,7 @@ static bool compare_stamps(FileWatcher *watcher) {
         PolledQuery *file = *item;
         Stamp stamp = query_stamp(file->query);
         bool is_moving = stamp != file->stamp;
-        if (is_moving ? watcher->notifier < 0 : file->is_moving)
+        if (is_moving ? !watcher->notifier : file->is_moving)
             watcher->callback(watcher->context, file->tag, is_moving ? FILE_WRITING : FILE_SAVED);
         file->stamp = stamp;
         is_any_moving |= file->is_moving = is_moving;
@@ -192,7 +182,7 @@ static void on_poll_time(uv_timer_t *timer) {
     file_watcher_drain(watcher);
     uv_update_time(timer->loop);
     uint64_t start = uv_now(timer->loop);
-    bool is_soon = compare_stamps(watcher) || watcher->notifier < 0;
+    bool is_soon = compare_stamps(watcher) || !watcher->notifier;
     uv_update_time(timer->loop);
     uint64_t rest = (uv_now(timer->loop) - start) * (is_soon ? POLL_REST_FACTOR : SWEEP_REST_FACTOR);
     uv_timer_start(timer, on_poll_time, MAX(rest, (uint64_t)(is_soon ? POLL_MILLISECONDS : SWEEP_MILLISECONDS)), 0);
@@ -201,28 +191,20 @@ static void on_poll_time(uv_timer_t *timer) {
 FileWatcher *file_watcher_create(uv_loop_t *loop, bool polls, FileWatcherCallback *callback, void *context) {
     Arena arena = {0};
     FileWatcher *watcher = NEW(&arena, FileWatcher);
-    *watcher =
-        (FileWatcher){arena, .callback = callback, .context = context, .notifier = polls ? -1 : notifier_create()};
+    *watcher = (FileWatcher){arena, .callback = callback, .context = context, .timer.data = watcher};
     watcher->folders.arena = watcher->names.arena = watcher->polled_by_tag.arena = &watcher->arena;
     uv_timer_init(loop, &watcher->timer);
     uv_timer_start(&watcher->timer, on_poll_time, polls ? POLL_MILLISECONDS : SWEEP_MILLISECONDS, 0);
-    if (watcher->notifier >= 0) {
-        uv_poll_init(loop, &watcher->readable, watcher->notifier);
-        uv_poll_start(&watcher->readable, UV_READABLE, on_readable);
-    } else if (!polls) {
+    int error = polls ? 0 : notifier_create(&watcher->notifier, loop, take_event, watcher);
+    if (error)
         watcher->error =
             text_format(&watcher->arena, "cannot watch files: %s; raise fs.inotify.max_user_instances, or use --poll",
-                        uv_strerror(watcher->notifier));
-    }
-    watcher->timer.data = watcher->readable.data = watcher;
-    watcher->open_handle_count = 1 + (watcher->notifier >= 0);
+                        uv_strerror(error));
     return watcher;
 }
 
 static void on_closed(uv_handle_t *handle) {
     FileWatcher *watcher = handle->data;
-    if (--watcher->open_handle_count)
-        return;
     Arena arena = watcher->arena;
     arena_free(&watcher->scratch);
     arena_free(&arena);
@@ -230,10 +212,8 @@ static void on_closed(uv_handle_t *handle) {
 
 void file_watcher_destroy(FileWatcher *watcher) {
     uv_close((uv_handle_t *)&watcher->timer, on_closed);
-    if (watcher->notifier >= 0) {
-        uv_close((uv_handle_t *)&watcher->readable, on_closed);
-        file_close(watcher->notifier);
-    }
+    if (watcher->notifier)
+        notifier_destroy(watcher->notifier);
 }
 
 const char *file_watcher_error(const FileWatcher *watcher) {

@@ -9,11 +9,11 @@
 #pragma once
 
 #include "base/arena.h"
-#include "platform/platform.h"
+#include "platform/notifier.h"
 
 typedef struct FileWatcher FileWatcher;
 
-// `tag` means nothing with FILE_UNKNOWN.
+// `tag` means nothing with FILE_ANYTHING.
 typedef void FileWatcherCallback(void *context, uint32_t tag, FileChange change);
 
 // One that polls only compares stamps, at short intervals, and calls a file saved once its stamp has held still for

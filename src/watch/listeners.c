@@ -5,7 +5,7 @@
 #include "pipeline/state/own_files.h"
 #include "platform/platform.h"
 
-enum { BACKLOG = 64, LONGEST_SOCKET_PATH = 103, OWNER_ONLY = 0600 };
+enum { BACKLOG = 64 };
 
 Listeners listeners_create(Arena *arena, uv_loop_t *loop, uv_connection_cb on_connection, void *context) {
     return (Listeners){.arena = arena, .loop = loop, .on_connection = on_connection, .context = context};
@@ -13,7 +13,9 @@ Listeners listeners_create(Arena *arena, uv_loop_t *loop, uv_connection_cb on_co
 
 void stop_listening_locally(Listeners *listeners) {
     if (listeners->local)
-        uv_close(&listeners->local->handle, NULL); // which removes the socket
+        uv_close(&listeners->local->handle, NULL);
+    if (listeners->local && platform_is_socket(listeners->path))
+        file_remove(listeners->path);
     if (listeners->lock_path) {
         file_remove(listeners->lock_path);
         file_close(listeners->lock);
@@ -37,20 +39,17 @@ static const char *claim_socket(Listeners *listeners) {
     }
     listeners->lock = lock;
     listeners->lock_path = lock_path;
-    if (file_status(listeners->path, &status) == 0 && platform_file_kind(&status) != FILE_KIND_SOCKET)
+    if (file_status(listeners->path, &status) == 0 && !platform_is_socket(listeners->path))
         return "something that is not a socket is there";
     file_remove(listeners->path);
     return NULL;
 }
 
-// Nobody can connect between binding and listening, so the mode is set in time.
 static const char *open_socket(Listeners *listeners) {
     listeners->local = NEW(listeners->arena, Stream);
     uv_pipe_init(listeners->loop, &listeners->local->pipe, 0);
     listeners->local->handle.data = listeners->context;
-    uv_fs_t request;
-    int error = uv_pipe_bind(&listeners->local->pipe, listeners->path);
-    error = error ? error : uv_fs_chmod(NULL, &request, listeners->path, OWNER_ONLY, NULL);
+    int error = platform_bind_privately(&listeners->local->pipe, listeners->path);
     error = error ? error : uv_listen(&listeners->local->stream, BACKLOG, listeners->on_connection);
     return error ? uv_strerror(error) : NULL;
 }

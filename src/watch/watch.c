@@ -219,7 +219,7 @@ static void enter_new_checkout(Watch *watch) {
     watch->engine = NULL;
     watch->is_warm = false;
     server_remove_socket(watch->server);
-    uv_chdir(watch->request->checkout); // if this fails, the timer tries again
+    folder_enter(watch->request->checkout); // if this fails, the timer tries again
 }
 
 // The next plan removes the old output folder, which the socket would keep from being empty.

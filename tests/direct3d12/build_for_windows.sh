@@ -30,7 +30,7 @@ game)
     headers=$1
     shift
     compile -I"$headers" -o "$folder/game_direct3d12.exe" "$root/examples/game/main.c" \
-        "$root"/examples/game/direct3d12/*.c "$root"/src/runtime/*.c "$@" -ld3d12 -ldxgi
+        "$root"/examples/game/direct3d12/*.c "$root"/src/runtime/*.c "$@" -ld3d12 -ldxgi -lws2_32
     # With -r the linker does not miss a function of the runtime that Windows lacks.
     if x86_64-w64-mingw32-nm -u "$folder/game_direct3d12.exe" | grep kiln_; then exit 1; fi
     ;;

@@ -1,4 +1,4 @@
-// Lays what `kiln watch` rebuilds over an open bundle. It is part of the runtime library, and needs POSIX sockets.
+// Lays what `kiln watch` rebuilds over an open bundle. It is part of the runtime library.
 //
 //     KilnReload *reload = kiln_reload_start(bundle, &(KilnReloadOptions){.socket = KILN_USUAL_SOCKET}, &error);
 //     each frame:
@@ -44,6 +44,7 @@ KilnReload *kiln_reload_start(KilnBundle *bundle, const KilnReloadOptions *optio
 // Never waits. It connects, and connects again, by itself.
 KilnChanges kiln_reload_poll(KilnReload *reload);
 // For a tool that sleeps between events: the descriptor that becomes readable, or -1 while there is no connection.
+// On Windows it is a SOCKET, and -1 for a local connection, which has nothing to wait for.
 int kiln_reload_descriptor(const KilnReload *reload);
 // Call it before closing the bundle, which then gives its own modules again.
 void kiln_reload_stop(KilnReload *reload);

@@ -29,7 +29,7 @@ static bool parse_size(Arena *arena, const char *text, uint64_t *size) {
 }
 
 static const char *default_folder(Arena *arena) {
-    const char *caches = environment_value(arena, "XDG_CACHE_HOME"), *home = environment_value(arena, "HOME");
+    const char *caches = environment_value(arena, USER_CACHES_VARIABLE), *home = environment_value(arena, "HOME");
     return caches ? path_join(arena, caches, "kiln") : home ? path_join(arena, home, ".cache/kiln") : NULL;
 }
 
@@ -87,6 +87,10 @@ uint64_t cache_store(CacheSlot *slot, Bytes entry) {
     buffer_reserve(&record, entry.size + sizeof(Hash));
     buffer_append(&record, entry.data, entry.size);
     Bytes sealed = record_seal(&record);
+    if (!slot->is_empty) { // Windows may not replace a file that is open
+        file_close(slot->file);
+        slot->file = -1;
+    }
     if ((slot->is_empty ? descriptor_write(slot->file, sealed) : file_write(slot->path, sealed)) != 0)
         return 0;
     slot->is_empty = false;

@@ -198,7 +198,9 @@ Bytes build_file_text(const NinjaGraph *graph) {
     const char *name = build_file_name(graph->arena, workspace), *program = workspace->program;
     Buffer text = {.arena = graph->arena};
     buffer_append_text(&text, FIRST_LINE);
-    append_variable(&text, "kiln", shell_command(graph->arena, (Strings){&program, 1, 0}));
+    const char *start[] = {"exec", program}; // which saves the shell a fork; on Windows there is none
+    append_variable(&text, "kiln",
+                    shell_command(graph->arena, (Strings){start + !HAS_POSIX_SHELL, 1 + HAS_POSIX_SHELL, 0}));
     append_variable(&text, "project", project_arguments(workspace));
     buffer_format(&text, "name = %s\npool %s\n  depth = 1\n\n%s", name, name, (const char *)rules_text);
     FOR_EACH(const NinjaEdge, edge, graph->edges)

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "pipeline/ninja/logs.h"
+#include "platform/platform.h"
 
 // An output folder may be one that has another build system's build.ninja.
 bool ninja_check_destination(Workspace *workspace) {
@@ -68,7 +69,7 @@ static bool update_logs(Workspace *workspace, const NinjaGraph *graph, const boo
     uv_stat_t written; // its time is the file system's "now", which may lag behind the wall clock
     if (!has_ninja_run || file_status(deps, &written) != 0)
         return true;
-    int64_t now = written.st_mtim.tv_sec * INT64_C(1000000000) + written.st_mtim.tv_nsec;
+    int64_t now = platform_ninja_time(written.st_mtim);
     return write_file(workspace, NINJA_BUILD_LOG, build_log_content(graph, is_due, old, now));
 }
 

@@ -1,6 +1,7 @@
 #include "pipeline/remote/http.h"
 
 #include "pipeline/remote/action_result.h"
+#include "platform/system.h"
 
 #define CURL_DISABLE_TYPECHECK // its macros need the functions' own names
 #include <assert.h>
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <uv.h>
 
-#define CURL_LIBRARY "libcurl.so.4"
 #define CONTENT_HASH_HEADER "x-amz-content-sha256: "
 
 #define CURL_FUNCTIONS(X) X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_cleanup)

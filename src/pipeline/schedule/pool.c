@@ -106,8 +106,8 @@ static void on_process_exit(uv_process_t *handle, int64_t status, int signal_num
     process->has_exited = true;
     platform_kill_group(handle->pid);
     if (!process->exit_reason && signal_number)
-        process->exit_reason =
-            text_format(arena, "the compiler was ended by signal %d (%s)", signal_number, strsignal(signal_number));
+        process->exit_reason = text_format(arena, "the compiler was ended by signal %d (%s)", signal_number,
+                                           platform_signal_name(signal_number));
     else if (!process->exit_reason)
         process->exit_reason = text_format(arena, "the compiler exited with status %d", (int)status);
     uv_close((uv_handle_t *)handle, NULL);
