@@ -69,6 +69,7 @@ class GlslangTest(ProjectTest):
         for flags in ("-V", "-V100 --quiet -o out -l -C -t -r -w --spirv-val --enhanced-msgs", "-H -g0 -Os -Od",
                       "--target-env vulkan1.2 -V", "--client vulkan100 --target-env spirv1.3 -DSCALE=2.0",
                       "-V --D SCALE=3.0 -USCALE --NAN-CLAMP small.conf", "-V --hlsl-offsets -e other",
+                      "-V --glsl-version 460 --auto-sampled-textures",
                       "-V --sib 10 --ssb 20 --stb frag 30 --shift-UBO-binding 40 --sbb 50 --sub vert 60"):
             self.assert_same_modules("s/a.frag " + flags)
 
@@ -78,6 +79,20 @@ class GlslangTest(ProjectTest):
         self.write("b.vert", "#version 450\nout vec2 uv;\nvoid main() { uv = vec2(1); gl_Position = vec4(0); }\n")
         for line in "-V --amb --aml b.frag.glsl b.vert", "-G --auto-map-bindings --auto-map-locations -S frag b.txt":
             self.assert_same_modules(line)
+
+    def test_optimizing(self):
+        self.write("a.comp", glsl("twice(2)", "uint twice(uint x) { return 2 * x; }"))
+        for flags, calls in ("", True), ("-O", False), ("-Os", False), ("-Od -Os", True):
+            self.assertEqual("OpFunctionCall" in self.kiln("glslang", "-H", "a.comp", *flags.split()), calls, flags)
+
+    def test_a_manifest_can_have_its_order_of_includes(self):
+        self.write("kiln.ini", "[shader a]\nsource = s/a.frag\nglslang_include_search = on\n")
+        self.kiln("build")
+        before = self.outputs()
+        self.write("s/lib/inner.h", "#define INNER 3\n")
+        self.kiln("build")
+        self.assertNotEqual(self.outputs(), before)
+        self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_text_outputs_and_rules(self):
         self.write("c d.comp", glsl())

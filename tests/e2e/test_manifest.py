@@ -98,7 +98,8 @@ class Plans(ProjectTest):
             ("fragment", "main", {"ARRAY": "0", "FAST": "1"}), ("fragment", "main", {"ARRAY": "1", "FAST": "1"}),
             ("vertex", "plain", {}), ("vertex", "skinned", {})])
         self.assertRegex(jobs[0]["command"], "--shader-model=6.5 --16bit-types=on .*--shift=t 200 7")
-        self.assertRegex(jobs[2]["command"], "-O0 --shader-model=6_0 --16bit-types=off .*passes/depth_x.hlsl")
+        self.assertRegex(jobs[2]["command"], "-O0 --shader-model=6_0 --16bit-types=off ")
+        self.assertIn("passes/depth_x.hlsl", jobs[2]["output"])
         self.write("kiln.ini", "[shader legacy]\nimport = shaders/all.cfg\ndefine = EDITOR\n")
         self.assertIn("shaders/all.cfg:4:1: error: there is no file 'shaders/missing.hlsl'", self.kiln("list", status=1))
 

@@ -59,7 +59,8 @@ class EventsTest(ProjectTest):
         built = self.outputs()
         self.write("a_cs.hlsl", BROKEN)
         printed = re.search("to repeat it: kiln (.*)", self.kiln("build", status=1))[1]
-        commands = [printed, self.events("build", status=1)[0]["command"][5:], self.jobs()[0]["command"][5:]]
+        failed = next(event for event in self.events("build", status=1) if event["event"] == "failed")
+        commands = [printed, failed["command"][5:], self.jobs()[0]["command"][5:]]
         self.write("a_cs.hlsl", hlsl("A + 5"))
         for command in commands:
             self.run_program("sh", "-c", f'"$0" {command}', KILN)
