@@ -1,11 +1,11 @@
 // `kiln pack`.
+#include "base/c_names.h"
 #include "base/file_uses.h"
 #include "base/files.h"
 #include "base/path.h"
 #include "bundle/as_c.h"
 #include "bundle/debug_split.h"
 #include "cli/build.h"
-#include "interface/c_names.h"
 #include "pipeline/finish/results.h"
 #include "pipeline/outputs/destinations.h"
 #include "runtime/format.h"

@@ -63,6 +63,8 @@ void hide_debug_folder(Arena *arena, Container *container);
 Bytes debug_database(Arena *arena, Container container);
 // The container within such a file. `data` is NULL if the file is none, or is damaged.
 Bytes debug_database_container(Arena *arena, Bytes file);
+// A program's PDB is none.
+bool is_debug_database(Bytes file);
 // What DXC's -Frs writes: a container with the root signature alone.
 Bytes root_signature_alone(Arena *arena, Container container);
 // What DXC's -Fre writes: the parts for reflection, each behind its name and size, with no header.

@@ -93,3 +93,10 @@ Bytes debug_database_container(Arena *arena, Bytes file) {
         stream = read_stream(arena, file, block_size, &blocks, sizes[i]);
     return stream;
 }
+
+bool is_debug_database(Bytes file) {
+    Arena arena = {0};
+    bool has_container = is_container(debug_database_container(&arena, file));
+    arena_free(&arena);
+    return has_container;
+}

@@ -2,7 +2,7 @@
 // Direct3D's packing starts a member in the padding at the end of an array or a matrix. Then it is written flat.
 #include "interface/c_structs.h"
 
-#include "interface/c_names.h"
+#include "base/c_names.h"
 
 typedef struct StructWriter {
     Arena *arena;

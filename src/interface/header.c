@@ -3,8 +3,8 @@
 // lighting_Lights_SHADOWS_2.
 #include "interface/header.h"
 
+#include "base/c_names.h"
 #include "base/stages.h"
-#include "interface/c_names.h"
 #include "interface/c_structs.h"
 
 #include <ctype.h>

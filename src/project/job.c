@@ -4,21 +4,54 @@
 #include "base/record.h"
 #include "base/stages.h"
 
+#include <stdlib.h>
+
 bool job_is_among(const Job *job, Strings shaders) {
     return !shaders.count || strings_find(shaders, job->group->shader) >= 0;
 }
 
-const char *reflection_path(Arena *arena, const char *output) {
+const char *reflection_of(Arena *arena, JobFiles files) {
+    if (files.reflection)
+        return files.reflection;
     Buffer path = {.arena = arena};
-    buffer_append_text(&path, output);
-    buffer_append_text(&path, ".json");
+    buffer_append_text(&path, files.module);
+    buffer_append_text(&path, REFLECTION_EXTENSION);
     return path.data;
+}
+
+const char *job_name(const Job *job, OutputForm form) {
+    return job->names ? job->names[form] : NULL;
+}
+
+JobFiles job_files(const Job *job) {
+    return (JobFiles){job->output, job_name(job, FORM_REFLECTION), job_name(job, FORM_PDB)};
 }
 
 const char *job_option_value(const Job *job, const char *name) {
     ShaderOptions options = job->group->options;
     const ShaderOption *option = shader_option_named(options, name);
     return option ? permutation_value(options, job->permutation, (uint32_t)(option - options.items)) : "";
+}
+
+static int compare_defines(const void *a, const void *b) {
+    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
+    size_t first_size = strcspn(first, "="), second_size = strcspn(second, "=");
+    int order = memcmp(first, second, MIN(first_size, second_size));
+    return order ? order : (first_size > second_size) - (first_size < second_size);
+}
+
+// The loader sorts by the names alone.
+const char *job_blob_key(Arena *arena, const Job *job) {
+    ShaderOptions options = job->group->options;
+    Strings defines = {0};
+    for (uint32_t i = 0; i < options.count; i++) {
+        const char *value = permutation_value(options, job->permutation, i);
+        if (!is_unset(&options.items[i], value))
+            strings_add_once(arena, &defines, text_format(arena, "%s=%s", options.items[i].name, value));
+    }
+    if (defines.count)
+        qsort(defines.items, defines.count, sizeof *defines.items, compare_defines);
+    return strings_join(arena, defines, " ");
 }
 
 Settings job_settings(Arena *arena, const Job *job) {

@@ -28,14 +28,33 @@ typedef struct Job {
     KilnStage stage;    // unknown only for a module, which has its own
     bool states_stage;  // the stage was given, and does not follow from the source
     uint32_t permutation;
+    uint32_t options_at;        // where the options' values start in the next
+    const char *usual_output;   // what `output` would be with no template
+    const char *const *names;   // what its templates give, for each OutputForm up to FORM_SYMBOL; NULL if it has none
     const char *name;           // the source's, within its shader
     const char *shipped_source; // as bundles and games know it, which is never an absolute path
 } Job;
 
+typedef ARRAY(Job) JobList;
+
 // Whether the job belongs to one of the shaders. No shaders means all.
 bool job_is_among(const Job *job, Strings shaders);
 
-const char *reflection_path(Arena *arena, const char *output);
+#define REFLECTION_EXTENSION ".json"
+
+// What a job itself writes.
+typedef struct JobFiles {
+    const char *module;
+    const char *reflection; // NULL if it is beside the module
+    const char *pdb;        // NULL for none
+} JobFiles;
+
+JobFiles job_files(const Job *job);
+const char *reflection_of(Arena *arena, JobFiles files);
+// A path from the manifest, or the symbol. NULL if the job has no such template.
+const char *job_name(const Job *job, OutputForm form);
+// What ShaderMake's loader finds the job by: "FOG=1 SHADOWS=2".
+const char *job_blob_key(Arena *arena, const Job *job);
 
 // "" if the job has no such option.
 const char *job_option_value(const Job *job, const char *name);

@@ -6,6 +6,8 @@
 #include "base/map.h"
 #include "base/stages.h"
 #include "compile/flag_order.h"
+#include "project/glob.h"
+#include "project/output_forms.h"
 
 #include <ini.h>
 #include <stdio.h>
@@ -64,6 +66,13 @@ bool is_section_name(const char *name) {
 bool section_has_entry(const Section *section, EntryKind kind) {
     FOR_EACH(const ManifestEntry, entry, section->entries)
         if (entry->kind == kind)
+            return true;
+    return false;
+}
+
+bool manifest_has_entry(const Manifest *manifest, EntryKind kind) {
+    FOR_EACH(Section *, section, manifest->sections)
+        if (section_has_entry(*section, kind))
             return true;
     return false;
 }
@@ -190,6 +199,7 @@ static void reject_key(ManifestReader *reader, const char *key) {
     Strings keys = {0};
     for (size_t i = 0; i < COUNT_OF(plan_keys); i++)
         ARRAY_PUSH(arena, keys, plan_keys[i].key);
+    strings_append(arena, &keys, output_form_keys());
     for (const Option *option = compile_options; option->key; option++)
         if (is_manifest_key(option))
             ARRAY_PUSH(arena, keys, option->key);
@@ -269,8 +279,10 @@ static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section
         return "sources belong in a section of their own: put [shader NAME] above this line";
     if (entry->kind == ENTRY_TARGETS && section->kind == SECTION_TARGET)
         return "a [target] section cannot choose targets; move this to [project]";
-    if (entry->kind == ENTRY_OUTPUT || entry->kind == ENTRY_PROFILE)
+    if (entry->kind == ENTRY_OUTPUT || entry->kind == ENTRY_PROFILE || entry->kind == ENTRY_OUTPUT_FORM)
         entry->value = unquoted(arena, entry->value);
+    if (entry->kind == ENTRY_OUTPUT_FORM)
+        return check_output_form(arena, entry->number, entry->value, entry->items.count > 1);
     const char *mistake = entry->kind == ENTRY_OPTION ? check_option(arena, entry) : check_shipping(arena, entry);
     for (uint32_t i = 0; entry->kind == ENTRY_TARGETS && i < entry->items.count && !mistake; i++)
         mistake = setting_apply(arena, compile_setting("target", entry->items.items[i]), &(CompileOptions){0});
@@ -309,6 +321,11 @@ static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key
             entry->kind = plan_keys[i].kind;
             return true;
         }
+    }
+    if (strings_find(output_form_keys(), key) >= 0) {
+        entry->kind = ENTRY_OUTPUT_FORM;
+        entry->number = (uint32_t)strings_find(output_form_keys(), key);
+        return true;
     }
     const Option *option = option_find(compile_options, bytes_of(key));
     if (option && is_manifest_key(option)) {
@@ -354,6 +371,23 @@ static void add_entry(ManifestReader *reader, ManifestEntry entry) {
     ARRAY_PUSH(arena, section->entries, entry);
 }
 
+static void read_entry(ManifestReader *reader, ManifestEntry entry, const char *key) {
+    Arena *arena = reader->arena;
+    entry.items = split_list(arena, entry.value);
+    if (!classify(arena, &entry, key)) {
+        reject_key(reader, text_lower(arena, key));
+        return;
+    }
+    bool is_flags = entry.kind == ENTRY_SETTINGS && entry.settings.count == 0;
+    const char *mistake = is_flags ? read_flags(arena, &entry) : NULL;
+    mistake = mistake ? mistake : check_entry(arena, &entry, reader->section);
+    if (!mistake && entry.kind == ENTRY_OPTION)
+        mistake = check_option_values(reader, &entry);
+    if (mistake)
+        MISTAKE(reader, entry.location, "%s", mistake);
+    add_entry(reader, entry);
+}
+
 static int take_entry(void *context, const char *section_name, const char *cut_key, const char *cut_value) {
     (void)section_name, (void)cut_key, (void)cut_value;
     ManifestReader *reader = context;
@@ -364,21 +398,14 @@ static int take_entry(void *context, const char *section_name, const char *cut_k
     ManifestEntry entry = {
         .section = reader->section, .location = reader->location, .value = without_comment(arena, value)};
     entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
-    entry.items = split_list(arena, entry.value);
-    if (!reader->section) {
+    Strings keys = {0};
+    if (!strstr(text_lower(arena, key), "option.{") || !expand_braces(arena, key, &keys) || keys.count > DEFINE_LIMIT)
+        keys = (Strings){&key, 1, 0};
+    if (!reader->section)
         MISTAKE(reader, reader->location, "a key must follow a section's header, such as [project]");
-    } else if (!classify(arena, &entry, key)) {
-        reject_key(reader, text_lower(arena, key));
-    } else {
-        bool is_flags = entry.kind == ENTRY_SETTINGS && entry.settings.count == 0;
-        const char *mistake = is_flags ? read_flags(arena, &entry) : NULL;
-        mistake = mistake ? mistake : check_entry(arena, &entry, reader->section);
-        if (!mistake && entry.kind == ENTRY_OPTION)
-            mistake = check_option_values(reader, &entry);
-        if (mistake)
-            MISTAKE(reader, entry.location, "%s", mistake);
-        add_entry(reader, entry);
-    }
+    uint32_t error_count = reader->diagnostics->error_count;
+    for (uint32_t i = 0; reader->section && i < keys.count && reader->diagnostics->error_count == error_count; i++)
+        read_entry(reader, entry, keys.items[i]);
     return 1;
 }
 

@@ -22,6 +22,7 @@ typedef enum EntryKind {
     ENTRY_BUNDLE,
     ENTRY_HEADERS,
     ENTRY_CHECK_STAGES,
+    ENTRY_OUTPUT_FORM, // its `number` says which
     ENTRY_LAUNCHER,
     ENTRY_LAUNCHER_JOBS,
     ENTRY_LAUNCHER_TIMEOUT,
@@ -60,6 +61,7 @@ typedef struct Manifest {
 bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics);
 
 bool section_has_entry(const Section *section, EntryKind kind);
+bool manifest_has_entry(const Manifest *manifest, EntryKind kind);
 
 // Whether a [shader] or [profile] may be called so. The name of a shader is also that of its outputs' folder.
 bool is_section_name(const char *name);

@@ -3,8 +3,22 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "base/stages.h"
+#include "project/claims_file.h"
 
 #include <inttypes.h>
+
+const char *header_name(Arena *arena, const char *shader) {
+    return text_format(arena, HEADER_FOLDER "/%s.h", shader);
+}
+
+const char *bundle_name(Arena *arena, const char *bundle) {
+    return text_format(arena, "%s" BUNDLE_EXTENSION, bundle);
+}
+
+const char *place_of(RealPaths *paths, const char *output) {
+    Arena *arena = paths->known.arena;
+    return path_join(arena, real_path(paths, path_folder(arena, output)), path_name(output));
+}
 
 Strings recorded_output_folders(Arena *arena, const Project *project) {
     Strings folders = {0};
@@ -46,7 +60,14 @@ Strings mixed_output_folders(Arena *arena, const Project *project) {
     return mixed;
 }
 
+OutputFilter output_filter_create(Arena *arena, const Project *project) {
+    return (OutputFilter){project, real_paths_create(arena),
+                          .has_templates = manifest_has_entry(&project->manifest, ENTRY_OUTPUT_FORM)};
+}
+
 static void list_folders(OutputFilter *filter) {
+    if (filter->folders.count)
+        return;
     Arena *arena = filter->paths.known.arena;
     Strings folders = named_folders(arena, filter->project);
     ARRAY_PUSH(arena, folders, filter->project->output);
@@ -55,8 +76,7 @@ static void list_folders(OutputFilter *filter) {
 }
 
 static bool is_own_folder(OutputFilter *filter, const char *folder) {
-    if (!filter->folders.count)
-        list_folders(filter);
+    list_folders(filter);
     return strings_find(filter->folders, real_path(&filter->paths, folder)) >= 0 ||
            file_exists(side_claims_path(&filter->paths, folder));
 }
@@ -87,13 +107,41 @@ static const char *module_of(Arena *arena, const char *path) {
     return text_ends_with(path, ".json") ? path_without_extension(arena, path) : path;
 }
 
+static void add_claims(OutputFilter *filter, const char *folder, const char *path) {
+    Arena *arena = filter->claimed.arena;
+    OutputClaims claims = claims_load(arena, path);
+    if (!claims.is_valid || !text_equal(real_path(&filter->paths, path_join(arena, folder, claims.project)),
+                                        real_path(&filter->paths, ".")))
+        return;
+    Strings paths = claimed_paths(arena, &claims);
+    FOR_EACH(const char *, claimed, paths)
+        map_entry_in_place(&filter->claimed, bytes_of(place_of(&filter->paths, *claimed)))->value = filter;
+}
+
+// A template can give any name, so only the claims tell. They are read only for a path within an output folder.
+static bool is_claimed(OutputFilter *filter, const char *path) {
+    const char *place = place_of(&filter->paths, path);
+    bool is_inside = false;
+    list_folders(filter);
+    FOR_EACH(const char *, folder, filter->folders)
+        is_inside |= path_below(*folder, place) != NULL;
+    if (is_inside && !filter->claimed.arena) {
+        Arena *arena = filter->claimed.arena = filter->paths.known.arena;
+        FOR_EACH(const char *, folder, filter->folders) {
+            add_claims(filter, *folder, path_join(arena, *folder, CLAIMS_FILE));
+            add_claims(filter, *folder, side_claims_path(&filter->paths, *folder));
+        }
+    }
+    return is_inside && map_get(&filter->claimed, bytes_of(place));
+}
+
 bool is_job_output(OutputFilter *filter, const char *path) {
     Arena *arena = filter->paths.known.arena;
     KilnLanguage language = language_from_path(path);
     if (language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL) // most sources, and no target's extension
-        return false;
+        return filter->has_templates && is_claimed(filter, path);
     return has_modules_place(filter, module_of(arena, path)) ||
-           has_modules_place(filter, module_of(arena, real_path(&filter->paths, path)));
+           has_modules_place(filter, module_of(arena, real_path(&filter->paths, path))) || is_claimed(filter, path);
 }
 
 bool is_other_output(OutputFilter *filter, const char *path) {

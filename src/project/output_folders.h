@@ -21,6 +21,12 @@
 #define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
 #define BUNDLE_SOURCE_START "// A bundle of shaders, written by Kiln."
 
+const char *header_name(Arena *arena, const char *shader);
+const char *bundle_name(Arena *arena, const char *bundle);
+
+// The real path that an output takes. A file is renamed into place, which replaces a link and does not follow it.
+const char *place_of(RealPaths *paths, const char *output);
+
 // The built-in output folder, and then those of FOLDER_LIST_FILE.
 Strings recorded_output_folders(Arena *arena, const Project *project);
 
@@ -38,9 +44,13 @@ typedef struct OutputFilter {
     const Project *project;
     RealPaths paths;
     Strings folders; // as real paths; filled on first use
+    Map claimed;     // the places of what earlier builds may have written; filled on first use
+    bool has_templates;
 } OutputFilter;
 
-// A module or a reflection.
+OutputFilter output_filter_create(Arena *arena, const Project *project);
+
+// A module, a reflection, or any file that a template has named.
 bool is_job_output(OutputFilter *filter, const char *path);
 // Whether it is a bundle or a trace, or has the place of a header or the Ninja file.
 bool is_other_output(OutputFilter *filter, const char *path);

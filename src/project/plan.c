@@ -7,6 +7,7 @@
 #include "base/stages.h"
 #include "compile/disk.h"
 #include "project/glsl_stages.h"
+#include "project/output_names.h"
 #include "project/permutation_choice.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
@@ -134,6 +135,7 @@ static void add_jobs(Planner *planner, Job job, Words permutations, const char *
     job.name = name;
     Buffer path = output_stem(planner, &job, name);
     size_t stem_size = path.size;
+    job.options_at = (uint32_t)stem_size;
     FOR_EACH(uint32_t, permutation, permutations) {
         job.permutation = *permutation;
         path.size = stem_size;
@@ -148,7 +150,7 @@ static void add_jobs(Planner *planner, Job job, Words permutations, const char *
             return;
         }
         output->value = (void *)location;
-        job.output = output->key;
+        job.output = job.usual_output = output->key;
         ARRAY_PUSH(planner->arena, plan->jobs, job);
     }
 }
@@ -386,7 +388,7 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
                        .plan = plan,
                        .diagnostics = diagnostics,
                        .globber = globber_create(arena, &plan->inputs),
-                       .output_filter = {project, .paths = real_paths_create(arena)},
+                       .output_filter = output_filter_create(arena, project),
                        .stages = stage_finder_create(arena, &plan->inputs, memory),
                        .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};
     planner.globber.mixed_folders = mixed_output_folders(arena, project);
@@ -397,6 +399,7 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
     arena_free(&planner.scratch);
     stage_finder_end(&planner.stages);
     check_permutation_choices(&planner.chooser, plan->shaders);
+    name_outputs(arena, project, plan->jobs, diagnostics);
     if (plan->jobs.count && !diagnostics->error_count)
         warn_of_unused_keys(project, diagnostics);
     if (!plan->shaders.count)

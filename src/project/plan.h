@@ -4,7 +4,7 @@
 #include "project/job.h"
 
 typedef struct Plan {
-    ARRAY(Job) jobs; // those of one source in one shader are side by side
+    JobList jobs; // those of one source in one shader are side by side
     Strings shaders;
     PlanInputs inputs; // while these have not changed, the plan holds
 } Plan;

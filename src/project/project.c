@@ -176,6 +176,9 @@ static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) 
         case ENTRY_PERMUTATIONS: recipe->permutation_list = text_equal(entry->value, "all") ? NULL : entry; break;
         case ENTRY_BUNDLE: strings_append(arena, &bundles, entry->items); break;
         case ENTRY_HEADERS: recipe->shipping.has_header = entry->is_on; break;
+        case ENTRY_OUTPUT_FORM:
+            recipe->shipping.forms.entries[entry->number] = text_equal(entry->value, "none") ? NULL : entry;
+            break;
         case ENTRY_CHECK_STAGES:
             recipe->shipping.check_stages = entry->is_on ? CHECK_STAGES_ON : CHECK_STAGES_OFF;
             break;
@@ -188,6 +191,29 @@ static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) 
         recipe->shipping.bundles = strings_find(bundles, "none") < 0 ? bundles : (Strings){0};
 }
 
+bool has_output_forms(const OutputForms *forms) {
+    for (OutputForm form = 0; form < FORM_COUNT; form++)
+        if (forms->entries[form])
+            return true;
+    return false;
+}
+
+const char *output_form_value(const OutputForms *forms, OutputForm form, const char *usual) {
+    return forms->entries[form] ? forms->entries[form]->value : usual;
+}
+
+// Only DXIL has PDBs. The module is compiled with all that goes into one, and loses that when it is written.
+static void prepare_for_pdb(Arena *arena, Recipe *recipe, const Target *target) {
+    const ManifestEntry **pdb = &recipe->shipping.forms.entries[FORM_PDB];
+    *pdb = target->family == TARGET_DXIL ? *pdb : NULL;
+    if (!*pdb)
+        return;
+    ManifestEntry *entry = arena_copy(arena, *pdb, sizeof *entry);
+    ARRAY_PUSH(arena, entry->settings, compile_setting("debug_info", "source"));
+    ARRAY_PUSH(arena, entry->settings, compile_setting("strip_debug", "off"));
+    ARRAY_PUSH(arena, recipe->settings, entry);
+}
+
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target) {
     Recipe recipe = {0};
     FOR_EACH(const Section *, section, project->shared)
@@ -196,6 +222,7 @@ Recipe project_recipe(Arena *arena, const Project *project, const Section *shade
         if (target_find((*section)->name) == target)
             add_to_recipe(arena, &recipe, *section);
     add_to_recipe(arena, &recipe, shader);
+    prepare_for_pdb(arena, &recipe, target);
     if (project->is_output_overridden)
         recipe.output = project->output;
     return recipe;

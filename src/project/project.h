@@ -2,6 +2,7 @@
 #pragma once
 
 #include "project/glob.h"
+#include "project/output_forms.h"
 #include "project/permutations.h"
 
 typedef ARRAY(const Section *) Sections;
@@ -33,11 +34,20 @@ Strings project_profiles(Arena *arena, const Project *project);
 // For asking where another profile puts what.
 Project project_with_profile(Arena *arena, const Project *project, const char *profile);
 
+// NULL for a key that is not set.
+typedef struct OutputForms {
+    const ManifestEntry *entries[FORM_COUNT];
+} OutputForms;
+
+bool has_output_forms(const OutputForms *forms);
+const char *output_form_value(const OutputForms *forms, OutputForm form, const char *usual);
+
 // What becomes of jobs once they are compiled.
 typedef struct Shipping {
     Strings bundles;
     bool has_header;
     CheckStages check_stages;
+    OutputForms forms;
 } Shipping;
 
 // All that the sections which apply to one shader and one target add up to.

@@ -19,6 +19,10 @@ static bool are_for_one_language(const ManifestEntry *a, const ManifestEntry *b)
 }
 
 static void note_recipe(Uses *uses, const Recipe *recipe) {
+    const ManifestEntry *const *forms = recipe->shipping.forms.entries;
+    for (OutputForm form = FORM_PDB; form < FORM_COUNT; form++)
+        if (forms[form] && (form < FORM_SYMBOL || forms[FORM_ARRAY]))
+            map_entry(&uses->used, key_of(&forms[form]))->value = uses;
     FOR_EACH(const ManifestEntry *, compiler, recipe->settings) {
         if (!settings_find((*compiler)->settings, "compiler"))
             continue;
@@ -58,6 +62,11 @@ static void check_entries(Uses *uses, const Project *project, const Section *sec
         const ManifestEntry *key = entry;
         if (settings_find(entry->settings, "compiler_flags") && !is_used(uses, project, key_of(&key)))
             WARN(entry->location, "these flags reach no 'compiler'; those for Kiln's own go in 'flags'");
+        bool needs_more =
+            entry->kind == ENTRY_OUTPUT_FORM && (entry->number == FORM_PDB || entry->number >= FORM_SYMBOL);
+        if (needs_more && !text_equal(entry->value, "none") && !is_used(uses, project, key_of(&key)))
+            WARN(entry->location, "this reaches no job, since %s",
+                 entry->number == FORM_PDB ? "only DXIL has PDBs" : "it is only for those that have a 'c_array'");
         if (entry->kind == ENTRY_POINTS && only_imports)
             WARN(entry->location, "this adds no job, since the lines of an 'import' name their own entry points");
         if (entry->kind != ENTRY_BUNDLE)

@@ -96,8 +96,11 @@ static void add_reader(DirtySet *dirty, uint32_t file, uint32_t job) {
 bool dirty_set_output_differs(const DirtySet *dirty, uint32_t job) {
     const JobRecord *record = record_of(dirty, job);
     const TrackedFile *files = dirty->pipeline.workspace.state.files.items;
-    return !hash_equal(observe_query(files[record->output].path).hash, files[record->output].seen.hash) ||
-           !hash_equal(observe_query(files[record->reflection].path).hash, files[record->reflection].seen.hash);
+    const uint32_t outputs[] = {record->output, record->reflection, record->pdb};
+    for (size_t i = 0; i < COUNT_OF(outputs) - !has_pdb(record); i++)
+        if (!hash_equal(observe_query(files[outputs[i]].path).hash, files[outputs[i]].seen.hash))
+            return true;
+    return false;
 }
 
 void dirty_set_add(DirtySet *dirty, uint32_t index) {

@@ -36,6 +36,9 @@ class Model:
         "profile": ["profile = debug", "profile = release"],
         "bundle": ["bundle = game", "", "bundle = game, extra"],
         "headers": ["headers = on", ""],
+        "forms": ["", "", "output_name = {shader}/{folder}/{stem}.{entry}{options}.{target}\nc_array = c/{output}.c",
+                  "reflection_name = facts/{output}.json\nc_array = all.h\nc_symbol = {output}",
+                  "shadermake_blob = blobs/{target}/{shader}/{shadermake}.bin\nshadermake_header = {target}_{shader}/{shadermake}.h"],
         "name": ["[shader effects]", "[shader renamed]"],
         "option": ["option.A = 0, 1", "option.A = 1, 0", "option.A = 0, 1, 2\nexclude = A == 1", "option.A = 2\noption.C = 0, 1"],
         "pair": ["[shader pair]\nsource = pair.hlsl\nvertex = vs\nfragment = ps", "",
@@ -58,8 +61,8 @@ class Model:
 
     def files(self) -> dict[str, str]:
         keys = list(self.keys.values())
-        manifest = ["[project]", *keys[:7], "source = s/**/*_cs.hlsl, s/*.comp"
-                    if "s/other.comp" in self.texts else "source = s/**/*_cs.hlsl", *keys[7:]]
+        manifest = ["[project]", *keys[:8], "source = s/**/*_cs.hlsl, s/*.comp"
+                    if "s/other.comp" in self.texts else "source = s/**/*_cs.hlsl", *keys[8:]]
         return {**self.texts, "kiln.ini": "\n".join(manifest) + "\n"}
 
     def change(self, may_break: bool = False) -> None:

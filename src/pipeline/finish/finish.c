@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "interface/checks.h"
 #include "interface/header.h"
+#include "pipeline/finish/engine_forms.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/finish/results.h"
 #include "runtime/format.h"
@@ -11,6 +12,7 @@ typedef struct Finisher {
     Finishing *finishing;
     Workspace *workspace;
     Arena *arena;
+    Arena scratch; // for the artifact at hand
     Results results;
     InterfaceChecker checker;
     FinishLog before, after;
@@ -130,6 +132,8 @@ static void put_group(Buffer *record, const JobGroup *group) {
 }
 
 static Hash inputs_of(const Workspace *workspace, const Artifact *artifact) {
+    if (is_engine_form(artifact))
+        return engine_form_inputs(workspace, artifact);
     Arena scratch = {0};
     Buffer record = {.arena = &scratch};
     put_hash(&record, workspace->state.identity);
@@ -179,7 +183,7 @@ static bool can_be_made(Finisher *finisher, const Artifact *artifact) {
     FOR_EACH(const uint32_t, job, artifact->jobs)
         if (!is_fresh(finisher, *job))
             return false;
-    return artifact->prefix || !finisher->workspace->diagnostics->error_count;
+    return artifact->kind != ARTIFACT_BUNDLE || !finisher->workspace->diagnostics->error_count;
 }
 
 // The inputs of an outside compiler may be all the files of a folder, which it need not have read, so they do not
@@ -213,36 +217,67 @@ static bool is_input_of_a_job(Finisher *finisher, const char *path, Hash content
     return false;
 }
 
+static Bytes make_artifact(Finisher *finisher, const Artifact *artifact, Bytes previous) {
+    switch (artifact->kind) {
+    case ARTIFACT_BUNDLE: return make_bundle(finisher, artifact, previous);
+    case ARTIFACT_HEADER: return make_header(finisher, artifact);
+    default: return make_engine_form(&finisher->scratch, &finisher->results, artifact);
+    }
+}
+
+// There may be as many of the engine's forms as jobs, so one is read only if its stamp has changed.
+static bool is_untouched(const Artifact *artifact, const WrittenArtifact *written, Hash inputs) {
+    return is_engine_form(artifact) && hash_equal(inputs, written->inputs) &&
+           file_stamp(artifact->path) == written->content.stamp;
+}
+
+static const char *name_in_output(const Workspace *workspace, const Artifact *artifact) {
+    const char *output = workspace->project.output;
+    if (!text_equal(artifact->folder, output))
+        return NULL;
+    return text_equal(output, ".") ? artifact->path : path_below(output, artifact->path);
+}
+
 static void update_artifact(Finisher *finisher, const Artifact *artifact, WrittenArtifact *written) {
+    Hash inputs = inputs_of(finisher->workspace, artifact);
+    if (is_untouched(artifact, written, inputs))
+        return;
     Bytes content = {0};
-    file_read(finisher->arena, artifact->path, SIZE_MAX / 2, &content);
-    Hash inputs = inputs_of(finisher->workspace, artifact), found = content.data ? hash_bytes(content) : (Hash){0};
+    Stamp stamp = file_stamp_before_reading(artifact->path);
+    arena_reset(&finisher->scratch);
+    file_read(&finisher->scratch, artifact->path, SIZE_MAX / 2, &content);
+    Hash found = content.data ? hash_bytes(content) : (Hash){0};
     if (content.data && is_input_of_a_job(finisher, artifact->path, found)) {
         complain_about(
             finisher, artifact->path,
             "a shader reads this file, so Kiln will not write it; choose another 'output', or mend the #include");
         return;
     }
-    if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content))
+    if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content.hash)) {
+        written->content.stamp = stamp;
         return;
-    if (!written->name && content.size && !is_kilns_artifact(content)) {
+    }
+    if (!written->path && content.size && !is_kilns_artifact(content)) {
         complain_about(finisher, artifact->path, FOREIGN_FILE_MESSAGE);
         return;
     }
-    content = artifact->prefix ? make_header(finisher, artifact) : make_bundle(finisher, artifact, content);
+    content = make_artifact(finisher, artifact, content);
     if (!content.data ||
         !workspace_check(finisher->workspace, file_publish(artifact->path, content), "write", artifact->path))
         return;
     finisher->finishing->has_written |= !hash_equal(found, hash_bytes(content));
-    *written = (WrittenArtifact){artifact->name, inputs, hash_bytes(content)};
+    *written = (WrittenArtifact){artifact->path,
+                                 name_in_output(finisher->workspace, artifact),
+                                 inputs,
+                                 {file_stamp(artifact->path), hash_bytes(content)}};
 }
 
 static void finish_artifact(Finisher *finisher, const Artifact *artifact) {
-    WrittenArtifact written = finish_log_find(&finisher->before, artifact->name);
+    WrittenArtifact written = finish_log_find(&finisher->before, artifact->path);
     bool is_looked_at = has_changed_job(finisher, artifact->jobs) && can_be_made(finisher, artifact);
     if (is_looked_at)
         update_artifact(finisher, artifact, &written);
-    if (written.name)
+    if (written.path)
         ARRAY_PUSH(finisher->arena, finisher->after.written, written);
     // So that the next build notices if it is overwritten or deleted.
     ARRAY_PUSH(finisher->arena, finisher->workspace->state.plan_inputs,
@@ -253,12 +288,13 @@ void warn_of_old_artifacts(Workspace *workspace, Strings shaders) {
     FOR_EACH(Artifact *, artifact, workspace->artifacts) {
         const Job *stale = NULL;
         // A bundle may still hold a shader that has left it.
-        bool is_reported = !(*artifact)->prefix && file_exists((*artifact)->path);
+        bool is_reported = (*artifact)->kind == ARTIFACT_BUNDLE && file_exists((*artifact)->path);
         FOR_EACH(const uint32_t, index, (*artifact)->jobs) {
             const Job *job = &workspace->plan.jobs.items[*index];
-            is_reported |= job_is_among(job, shaders);
-            if (!stale && workspace_judge(workspace, *index).staleness != FRESH)
-                stale = job;
+            bool is_stale = workspace_judge(workspace, *index).staleness != FRESH;
+            // An array or a blob that has only another shard's jobs is no more news than their modules.
+            is_reported |= job_is_among(job, shaders) && !(is_stale && is_engine_form(*artifact));
+            stale = !stale && is_stale ? job : stale;
         }
         if (stale && is_reported)
             diagnose(workspace->diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = (*artifact)->path},
@@ -277,8 +313,10 @@ static bool is_artifact_due(const Workspace *workspace, const Artifact *artifact
     FOR_EACH(const uint32_t, job, artifact->jobs)
         if (is_due(workspace_judge(workspace, *job)))
             return true;
-    return !hash_equal(inputs_of(workspace, artifact), written.inputs) ||
-           !hash_equal(observe_query(artifact->path).hash, written.content);
+    Hash inputs = inputs_of(workspace, artifact);
+    return !is_untouched(artifact, &written, inputs) &&
+           (!hash_equal(inputs, written.inputs) ||
+            !hash_equal(observe_query(artifact->path).hash, written.content.hash));
 }
 
 const bool *find_due_artifacts(Arena *arena, const Finishing *finishing, const Workspace *workspace) {
@@ -288,7 +326,7 @@ const bool *find_due_artifacts(Arena *arena, const Finishing *finishing, const W
         return flags;
     FinishLog log = finish_log_load(arena, in_output(workspace, FINISH_LOG_FILE));
     for (uint32_t i = 0; i < artifacts.count; i++)
-        flags[i] = is_artifact_due(workspace, artifacts.items[i], finish_log_find(&log, artifacts.items[i]->name));
+        flags[i] = is_artifact_due(workspace, artifacts.items[i], finish_log_find(&log, artifacts.items[i]->path));
     return flags;
 }
 
@@ -311,6 +349,7 @@ bool finishing_run(Finishing *finishing, Workspace *workspace) {
         check_pairing(&finisher, pairing);
     FOR_EACH(Artifact *, artifact, workspace->artifacts)
         finish_artifact(&finisher, *artifact);
+    arena_free(&finisher.scratch);
     workspace_check(workspace, finish_log_save(&finisher.after, path), "write", path);
     finishing->has_lost_output |= finisher.results.has_lost_output;
     finishing->is_done = !finisher.has_skipped && !workspace->diagnostics->error_count;

@@ -1,4 +1,4 @@
-// What follows the compiles: checks between jobs, then headers and bundles. Each is done again only if an output that
+// What follows the compiles: checks between jobs, then the artifacts. Each is done again only if an output that
 // it depends on has changed, and not at all while one of its jobs is stale.
 #pragma once
 
@@ -10,7 +10,7 @@ typedef struct Finishing {
     bool is_needed;       // the plan has anything to check or to write after its compiles
     bool is_done;         // nothing is left to check or to write
     uint32_t done_at;     // when it last was, by the state's clock; 0 before that
-    bool has_written;     // a header or a bundle
+    bool has_written;     // an artifact
     bool has_lost_output; // an output that was read back is not what the state says
 } Finishing;
 

@@ -154,10 +154,10 @@ static void pair_pipelines(PairingFinder *finder, SeriesList all) {
     pair_within_target(finder, list);
 }
 
-// An output's path is its target's name, the same rest for every target, and its target's extension.
+// An output's usual path is its target's name, the same rest for every target, and its target's extension.
 static Bytes target_key(Arena *arena, const Job *job) {
     const Target *target = job->group->target;
-    const char *rest = strstr(job->output, text_format(arena, "%s/%s/", target->name, job->group->shader));
+    const char *rest = strstr(job->usual_output, text_format(arena, "%s/%s/", target->name, job->group->shader));
     return (Bytes){rest + strlen(target->name), strlen(rest) - strlen(target->name) - strlen(target->extension)};
 }
 

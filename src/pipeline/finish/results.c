@@ -25,17 +25,27 @@ static MapEntry *entry_for(const Workspace *workspace, Map *map, uint32_t file) 
     return map_entry(map, bytes_of_hash(&workspace->state.files.items[file].seen.hash));
 }
 
-static const Content *read_output(Results *results, uint32_t index) {
+static Bytes read_checked(Results *results, Arena *arena, uint32_t index) {
     Workspace *workspace = results->workspace;
     const TrackedFile *file = &workspace->state.files.items[index];
     Bytes bytes = {0};
-    int error = file_read(workspace->arena, file->path, SIZE_MAX / 2, &bytes);
+    int error = file_read(arena, file->path, SIZE_MAX / 2, &bytes);
     if (!error && hash_equal(hash_bytes(bytes), file->seen.hash))
-        return arena_copy(workspace->arena, &(Content){bytes, file->seen.hash}, sizeof(Content));
+        return bytes;
     results->has_lost_output = true;
     diagnose(workspace->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = file->path},
              "something else changed this during the build; build again");
-    return NULL;
+    return (Bytes){0};
+}
+
+static const Content *read_output(Results *results, uint32_t index) {
+    Workspace *workspace = results->workspace;
+    Content content = {read_checked(results, workspace->arena, index), workspace->state.files.items[index].seen.hash};
+    return content.bytes.data ? arena_copy(workspace->arena, &content, sizeof content) : NULL;
+}
+
+Bytes results_read_output(Results *results, Arena *arena, uint32_t job) {
+    return read_checked(results, arena, workspace_record(results->workspace, job)->output);
 }
 
 static const KnownReflection *read_reflection(Results *results, uint32_t job) {

@@ -22,5 +22,7 @@ ReflectedJob results_reflect(Results *results, uint32_t job);
 Strings results_files(const Results *results, uint32_t job);
 // NULL on failure.
 const Content *results_output(Results *results, uint32_t job);
+// The same without keeping it. `data` is NULL on failure.
+Bytes results_read_output(Results *results, Arena *arena, uint32_t job);
 // Returns false on failure.
 bool results_pack_items(Results *results, Words jobs, PackItems *items);

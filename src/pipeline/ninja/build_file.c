@@ -78,10 +78,10 @@ static void append_paths(Buffer *text, Strings paths) {
         append_path(text, *path);
 }
 
-typedef enum JobFiles { JOB_MODULE = 1, JOB_REFLECTION = 2 } JobFiles;
+typedef enum JobFileSet { JOB_MODULE = 1, JOB_REFLECTION = 2 } JobFileSet;
 
 // A job whose outputs are left out is reached through its edge's marker.
-static void append_outputs_of_job(Buffer *text, const NinjaGraph *graph, uint32_t index, JobFiles files) {
+static void append_outputs_of_job(Buffer *text, const NinjaGraph *graph, uint32_t index, JobFileSet files) {
     const NinjaJob *job = &graph->jobs[index];
     append_path(text, files & JOB_MODULE ? job->module : NULL);
     append_path(text, files & JOB_REFLECTION ? job->reflection : NULL);
@@ -119,9 +119,12 @@ static const char *append_artifact_inputs(Buffer *text, const NinjaGraph *graph,
     for (uint32_t i = edge->first; i < edge->end; i++)
         FOR_EACH(const uint32_t, job, artifacts[i]->jobs)
             append_outputs_of_job(text, graph, *job,
-                                  artifacts[i]->prefix ? JOB_REFLECTION : JOB_MODULE | JOB_REFLECTION);
+                                  artifacts[i]->prefix           ? JOB_REFLECTION
+                                  : is_engine_form(artifacts[i]) ? JOB_MODULE
+                                                                 : JOB_MODULE | JOB_REFLECTION);
     uint32_t more_count = edge->end - edge->first - 1;
-    return text_format(graph->arena, "Writing %s%s", artifacts[edge->first]->name,
+    return text_format(graph->arena, "Writing %s%s",
+                       graph->artifacts[edge->first] ? graph->artifacts[edge->first] : artifacts[edge->first]->path,
                        more_count ? text_format(graph->arena, " and %u more", more_count) : "");
 }
 
@@ -143,17 +146,27 @@ static void append_edge(Buffer *text, const NinjaGraph *graph, const NinjaEdge *
                     text_from_bytes(graph->arena, (Bytes){description, strcspn(description, "\r\n")}));
 }
 
+// Those that are directly in the output folder.
+static Map top_level_outputs(const NinjaGraph *graph) {
+    Map names = {.arena = graph->arena};
+    FOR_EACH(const NinjaEdge, edge, graph->edges) {
+        Strings outputs = edge_outputs(graph, edge);
+        FOR_EACH(const char *, output, outputs)
+            if (!strchr(*output, '/'))
+                map_entry_in_place(&names, bytes_of(*output))->value = graph->arena;
+    }
+    return names;
+}
+
 // A target cannot have the name of a file that the graph has, or may have.
-static bool can_be_target(const NinjaGraph *graph, const char *shader) {
+static bool can_be_target(const NinjaGraph *graph, const Map *outputs, const char *shader) {
     const Workspace *workspace = graph->workspace;
     bool is_taken = text_equal(shader, NINJA_FILE) || !shader[strspn(shader, ".")] ||
                     file_exists(path_join(graph->arena, workspace->project.output, shader));
-    for (uint32_t i = 0; i < workspace->artifacts.count && text_ends_with(shader, BUNDLE_EXTENSION); i++)
-        is_taken |= text_equal(shader, workspace->artifacts.items[i]->name);
-    return ninja_can_name(shader) && !is_taken;
+    return ninja_can_name(shader) && !is_taken && !map_get(outputs, bytes_of(shader));
 }
 
-// For the name of each shader that has any, the Strings of its header and its bundles.
+// For the name of each shader that has any, the Strings of its artifacts.
 static Map artifacts_by_shader(const NinjaGraph *graph) {
     const Workspace *workspace = graph->workspace;
     Map by_shader = {.arena = graph->arena};
@@ -171,16 +184,16 @@ static Map artifacts_by_shader(const NinjaGraph *graph) {
     return by_shader;
 }
 
-// A shader stands for its modules, its header and its bundles.
+// A shader stands for its modules and its artifacts.
 static void append_shader_targets(Buffer *text, const NinjaGraph *graph) {
     const Plan *plan = &graph->workspace->plan;
-    Map artifacts = artifacts_by_shader(graph);
+    Map artifacts = artifacts_by_shader(graph), outputs = top_level_outputs(graph);
     uint32_t job = 0;
     FOR_EACH(const char *, shader, plan->shaders) {
         uint32_t first = job;
         while (job < plan->jobs.count && plan->jobs.items[job].group->shader == *shader)
             job++;
-        if (!can_be_target(graph, *shader))
+        if (!can_be_target(graph, &outputs, *shader))
             continue;
         buffer_append_text(text, "\nbuild");
         append_path(text, *shader);

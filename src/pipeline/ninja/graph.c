@@ -56,7 +56,8 @@ static const char *ninja_path(GraphBuilder *builder, const char *path) {
 static void exclude_outputs(GraphBuilder *builder) {
     const NinjaGraph *graph = builder->graph;
     FOR_EACH(const JobRecord, record, graph->workspace->state.records)
-        builder->numbers[record->output] = builder->numbers[record->reflection] = NOT_AN_INCLUDE;
+        builder->numbers[record->output] = builder->numbers[record->reflection] = builder->numbers[record->pdb] =
+            NOT_AN_INCLUDE;
     map_entry(&builder->numbers_by_name, bytes_of(NINJA_FILE))->value = (void *)NOT_AN_INCLUDE;
     for (uint32_t i = 0; i < graph->workspace->artifacts.count; i++)
         if (graph->artifacts[i])
@@ -84,7 +85,8 @@ static NinjaJob describe_job(GraphBuilder *builder, uint32_t index) {
     const TrackedFile *files = workspace->state.files.items;
     NinjaJob job = {.source = ninja_path(builder, planned->source),
                     .module = ninja_path(builder, planned->output),
-                    .reflection = ninja_path(builder, files[record->reflection].path)};
+                    .reflection = ninja_path(builder, files[record->reflection].path),
+                    .pdb = has_pdb(record) ? ninja_path(builder, files[record->pdb].path) : NULL};
     if (index && planned[-1].group == planned->group)
         job.lists = builder->graph->jobs[index - 1].lists;
     for (uint32_t i = job.lists.count; i < planned->group->lists.count; i++)
@@ -128,11 +130,11 @@ Strings edge_outputs(const NinjaGraph *graph, const NinjaEdge *edge) {
     Strings outputs = {0};
     ARRAY_RESERVE(graph->arena, outputs, 2 * (edge->end - edge->first) + 1);
     for (uint32_t i = edge->first; i < edge->end; i++) {
-        const char *output = edge->kind == EDGE_COMPILE ? graph->jobs[i].module : graph->artifacts[i];
-        if (output)
-            ARRAY_PUSH(graph->arena, outputs, output);
-        if (output && edge->kind == EDGE_COMPILE)
-            ARRAY_PUSH(graph->arena, outputs, graph->jobs[i].reflection);
+        const NinjaJob *job = edge->kind == EDGE_COMPILE ? &graph->jobs[i] : &(NinjaJob){.module = graph->artifacts[i]};
+        const char *files[] = {job->module, job->reflection, job->pdb};
+        for (size_t j = 0; j < COUNT_OF(files); j++)
+            if (files[j])
+                ARRAY_PUSH(graph->arena, outputs, files[j]);
     }
     ARRAY_PUSH(graph->arena, outputs, edge_marker(graph, edge));
     return outputs;

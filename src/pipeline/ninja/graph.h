@@ -13,7 +13,7 @@
 
 // Each path is NULL if it is left out.
 typedef struct NinjaJob {
-    const char *source, *module, *reflection;
+    const char *source, *module, *reflection, *pdb;
     Strings lists;  // see JobGroup
     Words includes; // indices into NinjaGraph.includes
 } NinjaJob;

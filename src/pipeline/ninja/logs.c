@@ -46,6 +46,7 @@ Bytes deps_log_content(const NinjaGraph *graph) {
     for (const NinjaJob *job = graph->jobs; job < graph->jobs + graph->workspace->plan.jobs.count; job++) {
         put_dependencies(&log, job->module, job->includes);
         put_dependencies(&log, job->reflection, job->includes);
+        put_dependencies(&log, job->pdb, job->includes);
     }
     FOR_EACH(const NinjaEdge, edge, graph->edges)
         put_dependencies(&log, edge->kind == EDGE_COMPILE ? edge_marker(graph, edge) : NULL, (Words){0});

@@ -3,44 +3,6 @@
 #include "base/files.h"
 #include "base/path.h"
 
-static Strings take_texts(Arena *arena, RecordReader *reader) {
-    Strings texts = {0};
-    for (uint32_t count = take_count(reader); count && !reader->failed; count--)
-        ARRAY_PUSH(arena, texts, take_text(reader));
-    return texts;
-}
-
-static void put_texts(Buffer *record, Strings texts) {
-    put_number(record, texts.count);
-    FOR_EACH(const char *, text, texts)
-        put_text(record, *text);
-}
-
-// The side folders fill the rest of the record.
-OutputClaims claims_load(Arena *arena, const char *path) {
-    Bytes content = {0};
-    file_read(arena, path, SIZE_MAX / 2, &content);
-    RecordReader reader = record_unseal(content);
-    OutputClaims claims = {.is_valid = true, .project = take_text(&reader)};
-    claims.folder = take_text(&reader);
-    claims.artifacts = take_texts(arena, &reader);
-    claims.outputs = take_texts(arena, &reader);
-    while (reader.rest.size && !reader.failed)
-        ARRAY_PUSH(arena, claims.side_folders, take_text(&reader));
-    return reader.failed ? (OutputClaims){0} : claims;
-}
-
-static Bytes claims_record(Arena *arena, const OutputClaims *claims) {
-    Buffer record = {.arena = arena};
-    put_text(&record, claims->project);
-    put_text(&record, claims->folder);
-    put_texts(&record, claims->artifacts);
-    put_texts(&record, claims->outputs);
-    FOR_EACH(const char *, folder, claims->side_folders)
-        put_text(&record, *folder);
-    return record_seal(&record);
-}
-
 OutputClaims read_claims(const Workspace *workspace, Arena *arena) {
     OutputClaims claims = claims_load(arena, in_output(workspace, CLAIMS_FILE));
     bool is_own = claims.is_valid && text_equal(claims.project, workspace->state.project) &&
@@ -81,30 +43,42 @@ void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_f
     }
 }
 
-// Claims that came along with a moved or copied folder still tell which of the files in it are Kiln's.
-static void add_moved_outputs(const Workspace *workspace, RealPaths *paths, Strings *outputs) {
-    Arena *arena = paths->known.arena;
-    OutputClaims claims = claims_load(arena, in_output(workspace, CLAIMS_FILE));
-    FOR_EACH(const char *, output, claims.outputs) {
-        const char *name = path_below(real_path(paths, claims.folder), place_of(paths, *output));
-        if (name)
-            ARRAY_PUSH(arena, *outputs, path_join(arena, workspace->project.output, name));
-    }
+// Where a claimed file is now that its folder has become the workspace's. NULL if it was elsewhere, or is NULL.
+static const char *moved_path(const Workspace *workspace, RealPaths *paths, const char *folder, const char *path) {
+    const char *name = path ? path_below(real_path(paths, folder), place_of(paths, path)) : NULL;
+    return name ? path_join(paths->known.arena, workspace->project.output, name) : NULL;
 }
 
-Strings claimed_outputs(const Workspace *workspace, Arena *arena) {
-    RealPaths paths = real_paths_create(arena);
-    OutputClaims own = read_claims(workspace, arena);
-    if (own.is_valid)
-        return own.outputs;
-    Strings outputs = {0}, folders = side_folders(workspace, &paths);
-    add_moved_outputs(workspace, &paths, &outputs);
-    FOR_EACH(const char *, folder, folders) {
-        OutputClaims claims = claims_load(arena, side_claims_path(&paths, *folder));
-        if (claims.is_valid && is_output_folder(workspace, claims.folder)) // and not another profile's
-            strings_append(arena, &outputs, claims.outputs);
+// Claims that came along with a moved or copied folder still tell which of the files in it are Kiln's.
+static OutputClaims moved_claims(const Workspace *workspace, RealPaths *paths) {
+    Arena *arena = paths->known.arena;
+    OutputClaims old = claims_load(arena, in_output(workspace, CLAIMS_FILE)), claims = {0};
+    FOR_EACH(const JobFiles, files, old.jobs) {
+        JobFiles moved = {moved_path(workspace, paths, old.folder, files->module),
+                          moved_path(workspace, paths, old.folder, files->reflection),
+                          moved_path(workspace, paths, old.folder, files->pdb)};
+        if (moved.module)
+            ARRAY_PUSH(arena, claims.jobs, moved);
     }
-    return outputs;
+    return claims;
+}
+
+OutputClaims earlier_claims(const Workspace *workspace, Arena *arena) {
+    RealPaths paths = real_paths_create(arena);
+    OutputClaims all = read_claims(workspace, arena);
+    if (all.is_valid)
+        return all;
+    all = moved_claims(workspace, &paths);
+    all.side_folders = side_folders(workspace, &paths);
+    FOR_EACH(const char *, folder, all.side_folders) {
+        OutputClaims claims = claims_load(arena, side_claims_path(&paths, *folder));
+        if (!claims.is_valid || !is_output_folder(workspace, claims.folder)) // another profile's
+            continue;
+        FOR_EACH(const JobFiles, files, claims.jobs)
+            ARRAY_PUSH(arena, all.jobs, *files);
+        strings_append(arena, &all.artifacts, claims.artifacts);
+    }
+    return all;
 }
 
 static void write_side_claims(Workspace *workspace, RealPaths *paths, const char *folder) {
@@ -114,29 +88,31 @@ static void write_side_claims(Workspace *workspace, RealPaths *paths, const char
                            .folder = workspace->project.output};
     FOR_EACH(const Job, job, workspace->plan.jobs)
         if (text_equal(real_path(paths, job->group->output_folder), real))
-            ARRAY_PUSH(arena, claims.outputs, job->output);
+            ARRAY_PUSH(arena, claims.jobs, job_files(job));
+    FOR_EACH(Artifact *, artifact, workspace->artifacts)
+        if (text_equal(real_path(paths, (*artifact)->folder), real))
+            ARRAY_PUSH(arena, claims.artifacts, (*artifact)->path);
     // The lock of this output folder does not keep out the builds of a profile that has another.
     workspace_check(workspace, file_write(path, claims_record(arena, &claims)), "write", path);
 }
 
+OutputClaims plan_claims(const Workspace *workspace, Arena *arena, Strings artifacts) {
+    OutputClaims claims = {
+        .project = workspace->state.project, .folder = workspace->state.folder, .artifacts = artifacts};
+    ARRAY_RESERVE(arena, claims.jobs, workspace->plan.jobs.count);
+    FOR_EACH(const Job, job, workspace->plan.jobs)
+        ARRAY_PUSH(arena, claims.jobs, job_files(job));
+    return claims;
+}
+
 void write_claims(Workspace *workspace, Arena *arena, Strings artifacts) {
     RealPaths paths = real_paths_create(arena);
-    OutputClaims claims = {.project = workspace->state.project,
-                           .folder = workspace->state.folder,
-                           .artifacts = artifacts,
-                           .side_folders = side_folders(workspace, &paths)};
-    ARRAY_RESERVE(arena, claims.outputs, workspace->plan.jobs.count);
-    FOR_EACH(const Job, job, workspace->plan.jobs)
-        ARRAY_PUSH(arena, claims.outputs, job->output);
+    OutputClaims claims = plan_claims(workspace, arena, artifacts);
+    claims.side_folders = side_folders(workspace, &paths);
     remove_side_claims(workspace, arena, claims.side_folders);
     if (workspace_publish(workspace, CLAIMS_FILE, claims_record(arena, &claims)))
         FOR_EACH(const char *, folder, claims.side_folders)
             write_side_claims(workspace, &paths, *folder);
-}
-
-const char *place_of(RealPaths *paths, const char *output) {
-    Arena *arena = paths->known.arena;
-    return path_join(arena, real_path(paths, path_folder(arena, output)), path_name(output));
 }
 
 static void add_if_foreign(RealPaths *paths, const char *folder, OutputClaims claims, ForeignClaims *found) {
@@ -147,7 +123,8 @@ static void add_if_foreign(RealPaths *paths, const char *folder, OutputClaims cl
     const char *manifest = path_join(arena, project, MANIFEST_NAME);
     if (text_equal(project, real_path(paths, ".")) || !file_exists(manifest))
         return;
-    FOR_EACH(const char *, output, claims.outputs)
+    Strings outputs = claimed_paths(arena, &claims);
+    FOR_EACH(const char *, output, outputs)
         ARRAY_PUSH(arena, *found, (ForeignClaim){place_of(paths, path_join(arena, project, *output)), manifest});
 }
 

@@ -8,8 +8,6 @@
 #include "pipeline/outputs/claims.h"
 #include "pipeline/state/include_graph.h"
 
-#define SPIRV_MAGIC_BYTES "\x03\x02\x23\x07"
-
 #define MISTAKE(workspace, path, ...)                                                                                  \
     diagnose((workspace)->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = (path)}, __VA_ARGS__)
 
@@ -17,30 +15,41 @@ typedef struct DestinationChecker {
     Workspace *workspace;
     Arena *arena;
     RealPaths paths;
-    Map folders;        // a real path to the first Job that writes there
-    bool shares_folder; // two shaders, or two spellings, have one folder
-    Map outputs;        // a real path to its Job; filled only where two could be equal
+    Map folders;            // a real path to the first Job that writes there
+    bool shares_folder;     // two shaders, or two spellings, have one folder
+    const bool *is_written; // see state_written_files; filled on first use
 } DestinationChecker;
 
-static bool is_binary_module(Bytes content) {
-    return text_starts_with(content.data, SPIRV_MAGIC_BYTES) || is_container(content);
+static bool is_written_by_kiln(DestinationChecker *checker, uint32_t file) {
+    if (!checker->is_written)
+        checker->is_written = state_written_files(checker->arena, &checker->workspace->state);
+    return checker->is_written[file];
+}
+
+// A template may give a file another role than it had, and what Kiln has written in any role may be replaced.
+static bool check_replaceable(DestinationChecker *checker, uint32_t file, bool (*is_own)(Bytes content)) {
+    const char *path = checker->workspace->state.files.items[file].path;
+    if (!file_is_foreign(path, is_own) || is_written_by_kiln(checker, file) || file_passes(path, is_kilns_artifact))
+        return true;
+    MISTAKE(checker->workspace, path, FOREIGN_FILE_MESSAGE);
+    return false;
 }
 
 // Kiln's own outputs are known even when the state is lost: a module is written after its reflection.
 static bool check_first_write(DestinationChecker *checker, uint32_t job) {
-    const Workspace *workspace = checker->workspace;
-    const JobRecord *record = workspace_record(workspace, job);
+    const JobRecord *record = workspace_record(checker->workspace, job);
     if (!hash_equal(record->written_reflection, (Hash){0}))
         return true;
-    const char *module = workspace->state.files.items[record->output].path,
-               *reflection = workspace->state.files.items[record->reflection].path, *foreign = NULL;
-    if (file_is_foreign(reflection, is_kilns_reflection))
-        foreign = reflection;
-    else if (file_is_foreign(module, is_binary_module) && !file_exists(reflection))
-        foreign = module;
-    if (foreign)
-        MISTAKE(workspace, foreign, FOREIGN_FILE_MESSAGE);
-    return !foreign;
+    bool has_reflection =
+        file_passes(checker->workspace->state.files.items[record->reflection].path, is_kilns_reflection) &&
+        !is_written_by_kiln(checker, record->reflection); // for another module
+    return check_replaceable(checker, record->reflection, is_kilns_reflection) &&
+           (has_reflection || check_replaceable(checker, record->output, is_kilns_artifact)) &&
+           (!has_pdb(record) || check_replaceable(checker, record->pdb, is_debug_database));
+}
+
+static bool check_folder_of(DestinationChecker *checker, const char *output_folder, const char *path) {
+    return !path || check_link(checker->workspace, &checker->paths, output_folder, path_folder(checker->arena, path));
 }
 
 static bool have_one_folder(const Job *a, const Job *b) {
@@ -63,15 +72,19 @@ static bool check_jobs(DestinationChecker *checker) {
             first->value = first->value ? first->value : (void *)job;
             folder_exists = is_folder(folder);
         }
-        if (folder_exists && !check_first_write(checker, i))
+        JobFiles files = job_files(job);
+        if (!check_folder_of(checker, job->group->output_folder, files.reflection) ||
+            !check_folder_of(checker, job->group->output_folder, files.pdb) ||
+            ((folder_exists || files.reflection || files.pdb) && !check_first_write(checker, i)))
             return false;
     }
     return true;
 }
 
-static bool list_outputs(DestinationChecker *checker) {
+static bool check_modules_differ(DestinationChecker *checker) {
+    Map outputs = {.arena = checker->arena};
     FOR_EACH(Job, job, checker->workspace->plan.jobs) {
-        MapEntry *entry = map_entry(&checker->outputs, bytes_of(place_of(&checker->paths, job->output)));
+        MapEntry *entry = map_entry(&outputs, bytes_of(place_of(&checker->paths, job->output)));
         const Job *other = entry->value;
         if (other && other != job) {
             MISTAKE(checker->workspace, MANIFEST_NAME,
@@ -86,14 +99,20 @@ static bool list_outputs(DestinationChecker *checker) {
 
 static bool check_claims(DestinationChecker *checker, const char *folder) {
     ForeignClaims claims = foreign_claims(checker->workspace, &checker->paths, folder);
-    if (claims.count && !checker->outputs.count && !list_outputs(checker))
-        return false;
-    FOR_EACH(const ForeignClaim, claim, claims) {
-        const Job *job = map_get(&checker->outputs, bytes_of(claim->place));
-        if (job) {
+    if (!claims.count)
+        return true;
+    Arena *arena = checker->arena;
+    Map manifests = {.arena = arena};
+    FOR_EACH(const ForeignClaim, claim, claims)
+        map_entry_in_place(&manifests, bytes_of(claim->place))->value = (void *)claim->manifest;
+    OutputClaims own = plan_claims(checker->workspace, arena, artifact_paths(arena, checker->workspace->artifacts));
+    Strings paths = claimed_paths(arena, &own);
+    FOR_EACH(const char *, path, paths) {
+        const char *manifest = map_get(&manifests, bytes_of(place_of(&checker->paths, *path)));
+        if (manifest) {
             MISTAKE(checker->workspace, MANIFEST_NAME,
-                    "'%s' is an output of '%s' too; choose another 'output', or run 'kiln clean' there", job->output,
-                    claim->manifest);
+                    "'%s' is an output of '%s' too; choose another 'output', or run 'kiln clean' there", *path,
+                    manifest);
             return false;
         }
     }
@@ -114,16 +133,15 @@ static bool check_side_outputs(Workspace *workspace, Arena *arena);
 
 bool check_destinations(Workspace *workspace) {
     Arena arena = {0};
-    DestinationChecker checker = {workspace, &arena, .paths = real_paths_create(&arena), .folders.arena = &arena,
-                                  .outputs.arena = &arena};
+    DestinationChecker checker = {workspace, &arena, .paths = real_paths_create(&arena), .folders.arena = &arena};
     const char *output = workspace->project.output;
-    bool is_sound = check_jobs(&checker) && (!checker.shares_folder || list_outputs(&checker));
+    bool is_sound = check_jobs(&checker) && (!checker.shares_folder || check_modules_differ(&checker));
     Strings folders = side_folders(workspace, &checker.paths);
     ARRAY_PUSH(&arena, folders, output);
     FOR_EACH(const char *, folder, folders)
         is_sound = is_sound && check_state_folder(&checker, *folder);
     FOR_EACH(Artifact *, artifact, workspace->artifacts)
-        is_sound = is_sound && check_link(workspace, &checker.paths, output, path_folder(&arena, (*artifact)->path));
+        is_sound = is_sound && check_folder_of(&checker, (*artifact)->folder, (*artifact)->path);
     is_sound = is_sound && check_side_outputs(workspace, &arena);
     arena_free(&arena);
     return is_sound;
@@ -143,7 +161,7 @@ static void note_files_of_build(const Workspace *workspace, FileUses *uses, Stri
         ARRAY_PUSH(uses->arena, names, path_name(real_path(&uses->paths, *path)));
     bool *is_output = NEW_ARRAY(uses->arena, bool, state->files.count);
     FOR_EACH(const JobRecord, record, state->records)
-        is_output[record->output] = is_output[record->reflection] = true;
+        is_output[record->output] = is_output[record->reflection] = is_output[record->pdb] = true;
     file_uses_write(uses, in_output(workspace, NINJA_FILE));
     FOR_EACH(Artifact *, artifact, workspace->artifacts)
         file_uses_write(uses, (*artifact)->path);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "container/container.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/ninja/build_file.h"
 #include "pipeline/outputs/claims.h"
@@ -14,6 +15,11 @@ static void adopt(State *state, JobRecord *record) {
                       *reflection = &state->files.items[record->reflection];
     remove_temporary(output->path);
     remove_temporary(reflection->path);
+    const TrackedFile *pdb = has_pdb(record) ? &state->files.items[record->pdb] : NULL;
+    if (pdb)
+        remove_temporary(pdb->path);
+    if (pdb && file_passes(pdb->path, is_debug_database))
+        record->written_pdb = pdb->seen.hash;
     bool is_known = hash_equal(output->seen.hash, record->written_output) &&
                     hash_equal(reflection->seen.hash, record->written_reflection);
     if (is_known || !file_passes(reflection->path, is_kilns_reflection))
@@ -26,15 +32,16 @@ void adopt_unrecorded_outputs(Workspace *workspace) {
     State *state = &workspace->state;
     if (!workspace->was_interrupted && state->is_whole)
         return;
-    OutputClaims claims = read_claims(workspace, workspace->arena);
+    OutputClaims claims = earlier_claims(workspace, workspace->arena);
     FOR_EACH(const char *, path, claims.artifacts)
         remove_temporary(*path);
-    Strings outputs = claimed_outputs(workspace, workspace->arena);
-    FOR_EACH(const char *, path, outputs) {
-        uint32_t known_count = state->records.count, index = state_record(state, *path);
+    FOR_EACH(const JobFiles, files, claims.jobs) {
+        uint32_t known_count = state->records.count, index = state_record(state, *files);
         if (index >= known_count) {
             state_look(state, state->records.items[index].output);
             state_look(state, state->records.items[index].reflection);
+            if (files->pdb)
+                state_look(state, state->records.items[index].pdb);
         }
     }
     FOR_EACH(JobRecord, record, state->records)
@@ -50,98 +57,103 @@ static bool remove_file(Workspace *workspace, const char *path) {
     return error != UV_ENOENT && error != UV_ENOTDIR && workspace_check(workspace, error, "remove", path);
 }
 
-static bool is_in_target_folder(Arena *arena, const char *folder) {
-    Strings names = text_split(arena, folder, "/");
+typedef struct Remover {
+    Workspace *workspace;
+    Arena arena;
+    RealPaths paths;
+    Strings folders; // the side folders, and then the project's; filled on first use
+    Map taken;       // the places of other projects' outputs
+} Remover;
+
+// A copy of a checkout has the original's records, also of the outputs that lie outside both. Those stay.
+static void find_folders(Remover *remover) {
+    Arena *arena = remover->taken.arena = &remover->arena;
+    remover->paths = real_paths_create(arena);
+    remover->folders = earlier_claims(remover->workspace, arena).side_folders;
+    FOR_EACH(const char *, folder, remover->folders) {
+        ForeignClaims claims = foreign_claims(remover->workspace, &remover->paths, *folder);
+        FOR_EACH(const ForeignClaim, claim, claims)
+            map_entry_in_place(&remover->taken, bytes_of(claim->place))->value = arena;
+    }
+    ARRAY_PUSH(arena, remover->folders, remover->workspace->project.output);
+}
+
+// Whether a link takes the file out of the project and of all its output folders. No build would have written there.
+static bool is_linked_away(Remover *remover, const char *path) {
+    RealPaths *paths = &remover->paths;
+    const char *folder = path_folder(&remover->arena, path), *real = real_path(paths, folder);
+    bool is_inside = path_below(real_path(paths, "."), real), leaves = false;
+    for (uint32_t i = 0; i < remover->folders.count && !is_inside; i++) {
+        is_inside = path_below(real_path(paths, remover->folders.items[i]), real);
+        leaves |= leaves_through_link(paths, remover->folders.items[i], folder);
+    }
+    return leaves && !is_inside;
+}
+
+static bool may_remove(Remover *remover, const char *path) {
+    if (!remover->folders.count)
+        find_folders(remover);
+    return !(remover->taken.count && map_get(&remover->taken, bytes_of(place_of(&remover->paths, path)))) &&
+           !is_linked_away(remover, path);
+}
+
+// Kiln makes what is below an output folder. If that is no longer known, it has still made TARGET/SHADER.
+static bool is_made_folder(Remover *remover, const char *folder) {
+    if (strings_find(remover->folders, folder) >= 0)
+        return false;
+    FOR_EACH(const char *, output, remover->folders)
+        if (path_below(real_path(&remover->paths, *output), real_path(&remover->paths, folder)))
+            return true;
+    Strings names = text_split(&remover->arena, folder, "/");
     FOR_EACH(const char *, name, names)
         if (target_find(*name))
             return true;
     return false;
 }
 
-// Kiln makes TARGET/SHADER and what is below. A folder above may be the user's.
-static void remove_empty_folders(const Workspace *workspace, const char *output) {
-    Arena arena = {0};
-    for (const char *folder = path_folder(&arena, output);
-         !text_equal(folder, workspace->project.output) && is_in_target_folder(&arena, folder);
-         folder = path_folder(&arena, folder)) {
+static void remove_empty_folders(Remover *remover, const char *path) {
+    for (const char *folder = path_folder(&remover->arena, path); is_made_folder(remover, folder);
+         folder = path_folder(&remover->arena, folder)) {
         int error = folder_remove(folder);
         if (error && error != UV_ENOENT) // a kill may have come between making one and the next
             break;
     }
-    arena_free(&arena);
 }
 
-static bool remove_if_unchanged(Workspace *workspace, uint32_t index, Hash written) {
-    const TrackedFile *file = &workspace->state.files.items[index];
-    return !hash_equal(written, (Hash){0}) && hash_equal(file->seen.hash, written) &&
-           remove_file(workspace, file->path);
-}
-
-// The reflection goes last, since it is what marks the module as Kiln's.
-static bool remove_outputs(Workspace *workspace, JobRecord *record) {
-    bool is_removed = remove_if_unchanged(workspace, record->output, record->written_output);
-    remove_if_unchanged(workspace, record->reflection, record->written_reflection);
-    remove_empty_folders(workspace, workspace->state.files.items[record->output].path);
-    record->is_forgotten = true;
+static bool remove_if_unchanged(Remover *remover, uint32_t index, Hash written) {
+    const TrackedFile *file = &remover->workspace->state.files.items[index];
+    if (!may_remove(remover, file->path))
+        return false;
+    bool is_removed = !hash_equal(written, (Hash){0}) && hash_equal(file->seen.hash, written) &&
+                      remove_file(remover->workspace, file->path);
+    remove_empty_folders(remover, file->path);
     return is_removed;
 }
 
-// A copy of a checkout has the original's records, also of the outputs that lie outside both. Those stay.
-static Map places_of_other_projects(const Workspace *workspace, RealPaths *paths, Strings folders) {
-    Map places = {.arena = paths->known.arena};
-    FOR_EACH(const char *, folder, folders) {
-        ForeignClaims claims = foreign_claims(workspace, paths, *folder);
-        FOR_EACH(const ForeignClaim, claim, claims)
-            map_entry_in_place(&places, bytes_of(claim->place))->value = paths;
-    }
-    return places;
-}
-
-// Whether a link takes the file out of the project and of all its output folders. No build would have written there.
-static bool is_linked_away(const Workspace *workspace, RealPaths *paths, Strings side_folders, const char *path) {
-    const char *folder = path_folder(paths->known.arena, path), *real = real_path(paths, folder);
-    bool is_inside = path_below(real_path(paths, "."), real), leaves = false;
-    for (uint32_t i = 0; i <= side_folders.count && !is_inside; i++) {
-        const char *output = i < side_folders.count ? side_folders.items[i] : workspace->project.output;
-        is_inside = path_below(real_path(paths, output), real);
-        leaves |= leaves_through_link(paths, output, folder);
-    }
-    return leaves && !is_inside;
-}
-
-// `is_wanted` has a flag for each record, or is NULL if none is. Returns how many modules went.
-static uint32_t remove_unwanted_outputs(Workspace *workspace, const bool *is_wanted) {
-    Arena arena = {0};
-    RealPaths paths = real_paths_create(&arena);
-    Map taken = {0};
-    Strings folders = {0};
-    State *state = &workspace->state;
+// `is_wanted` has a flag for each record, or is NULL if none is. Returns how many modules went. A reflection goes last,
+// since it is what marks its module as Kiln's.
+static uint32_t remove_unwanted_outputs(Remover *remover, const bool *is_wanted) {
+    State *state = &remover->workspace->state;
     uint32_t count = 0;
     for (uint32_t i = 0; i < state->records.count; i++) {
         JobRecord *record = &state->records.items[i];
         if (is_wanted && is_wanted[i])
             continue;
-        if (!taken.arena) {
-            folders = read_claims(workspace, &arena).side_folders;
-            taken = places_of_other_projects(workspace, &paths, folders);
-        }
-        const char *output = state->files.items[record->output].path;
-        if ((taken.count && map_get(&taken, bytes_of(place_of(&paths, output)))) ||
-            is_linked_away(workspace, &paths, folders, output))
-            record->is_forgotten = true;
-        else
-            count += remove_outputs(workspace, record);
+        count += remove_if_unchanged(remover, record->output, record->written_output);
+        if (has_pdb(record))
+            remove_if_unchanged(remover, record->pdb, record->written_pdb);
+        remove_if_unchanged(remover, record->reflection, record->written_reflection);
+        record->is_forgotten = true;
     }
-    arena_free(&arena);
     return count;
 }
 
-// The finish log names them too, in case the claims are damaged.
-static Strings earlier_artifacts(const Workspace *workspace, Arena *arena) {
-    Strings paths = read_claims(workspace, arena).artifacts;
-    FinishLog log = finish_log_load(arena, in_output(workspace, FINISH_LOG_FILE));
-    FOR_EACH(const WrittenArtifact, written, log.written)
-        ARRAY_PUSH(arena, paths, in_output(workspace, written->name));
+// The finish log names them too, in case the claims are damaged or the folder has moved.
+static Strings earlier_artifacts(Remover *remover, const FinishLog *log) {
+    Strings paths = earlier_claims(remover->workspace, &remover->arena).artifacts;
+    FOR_EACH(const WrittenArtifact, written, log->written)
+        if (written->name)
+            ARRAY_PUSH(&remover->arena, paths, in_output(remover->workspace, written->name));
     return paths;
 }
 
@@ -164,42 +176,53 @@ static Strings without(Arena *arena, Strings paths, Strings others) {
     return rest;
 }
 
-static uint32_t remove_artifacts(Workspace *workspace, Strings paths) {
-    uint32_t count = 0;
-    RealPaths real = real_paths_create(workspace->arena);
-    FOR_EACH(const char *, path, paths)
-        count += file_passes(*path, is_kilns_artifact) && !is_linked_away(workspace, &real, (Strings){0}, *path) &&
-                 remove_file(workspace, *path);
-    if (count)
-        folder_remove(in_output(workspace, HEADER_FOLDER));
+// The blob of a target of the user's own may start in any way.
+static bool holds_artifact(const FinishLog *log, const char *path) {
+    WrittenArtifact written = finish_log_find(log, path);
+    return file_passes(path, is_kilns_artifact) ||
+           (written.path && hash_equal(observe_query(path).hash, written.content.hash));
+}
+
+// The finish log may still name a path that has since become a job's.
+static uint32_t remove_artifacts(Remover *remover, const FinishLog *log, Strings paths) {
+    State *state = &remover->workspace->state;
+    uint32_t count = 0, known_count = state->files.count;
+    const bool *is_of_job = state_written_files(&remover->arena, state);
+    FOR_EACH(const char *, path, paths) {
+        uint32_t file = state_file(state, *path);
+        if ((file < known_count && is_of_job[file]) || !may_remove(remover, *path))
+            continue;
+        count += holds_artifact(log, *path) && remove_file(remover->workspace, *path);
+        remove_empty_folders(remover, *path);
+    }
     return count;
 }
 
 // Returns the paths that stay claimed: the plan's, and those that another profile has written and still asks for.
-static Strings remove_old_artifacts(Workspace *workspace, Arena *arena) {
-    Strings claimed = {0};
-    FOR_EACH(Artifact *, artifact, workspace->artifacts)
-        ARRAY_PUSH(arena, claimed, (*artifact)->path);
-    Strings left = without(arena, earlier_artifacts(workspace, arena), claimed);
+static Strings remove_old_artifacts(Remover *remover) {
+    Workspace *workspace = remover->workspace;
+    Arena *arena = &remover->arena;
+    FinishLog log = finish_log_load(arena, in_output(workspace, FINISH_LOG_FILE));
+    Strings claimed = artifact_paths(arena, workspace->artifacts);
+    Strings left = without(arena, earlier_artifacts(remover, &log), claimed);
     if (!left.count)
         return claimed;
     Strings unwanted = without(arena, left, artifacts_of_other_profiles(arena, &workspace->project));
-    remove_artifacts(workspace, unwanted);
+    remove_artifacts(remover, &log, unwanted);
     strings_append(arena, &claimed, without(arena, left, unwanted));
     return claimed;
 }
 
 void remove_old_outputs(Workspace *workspace) {
-    Arena arena = {0};
-    State *state = &workspace->state;
-    bool *is_wanted = NEW_ARRAY(&arena, bool, state->records.count);
+    Remover remover = {.workspace = workspace};
+    bool *is_wanted = NEW_ARRAY(&remover.arena, bool, workspace->state.records.count);
     for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
         is_wanted[workspace->statuses[job].record] = true;
-    remove_unwanted_outputs(workspace, is_wanted);
-    Strings artifacts = remove_old_artifacts(workspace, &arena);
+    remove_unwanted_outputs(&remover, is_wanted);
+    Strings artifacts = remove_old_artifacts(&remover);
     if (!workspace->diagnostics->error_count) // or what is left must stay claimed
-        write_claims(workspace, &arena, artifacts);
-    arena_free(&arena);
+        write_claims(workspace, &remover.arena, artifacts);
+    arena_free(&remover.arena);
 }
 
 static void remove_dead_watchers_socket(const Workspace *workspace) {
@@ -243,8 +266,11 @@ static void remove_own_files(Workspace *workspace) {
 uint32_t workspace_clean(Workspace *workspace) {
     state_refresh(&workspace->state);
     adopt_unrecorded_outputs(workspace);
-    uint32_t count = remove_artifacts(workspace, earlier_artifacts(workspace, workspace->arena));
-    count += remove_unwanted_outputs(workspace, NULL);
+    Remover remover = {.workspace = workspace};
+    FinishLog log = finish_log_load(&remover.arena, in_output(workspace, FINISH_LOG_FILE));
+    uint32_t count = remove_artifacts(&remover, &log, earlier_artifacts(&remover, &log));
+    count += remove_unwanted_outputs(&remover, NULL);
+    arena_free(&remover.arena);
     if (workspace->diagnostics->error_count)
         return count; // the state stays, so that what is left is still known
     remove_side_claims(workspace, workspace->arena, (Strings){0});

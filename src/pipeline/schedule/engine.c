@@ -43,13 +43,14 @@ static void record_outcome(Engine *engine, Arena *arena, uint32_t job, Outcome o
     if (client->start) {
         if (!client->accept(client->context, arena, job, &outcome))
             return;
-        outcome_publish(&outcome, job_at(engine, job)->output, outcome.unpublished);
+        outcome_publish(&outcome, job_files(job_at(engine, job)), outcome.unpublished);
     }
     workspace->has_unrecorded_outputs |= !outcome.inputs.count; // its worker died
     JobResult result = {.always_runs = outcome.always_runs,
                         .inputs = outcome.inputs,
                         .output = outcome.output,
-                        .reflection = outcome.reflection};
+                        .reflection = outcome.reflection,
+                        .pdb = outcome.pdb};
     if (outcome.succeeded && !outcome.inputs_changed_meanwhile)
         result.settings = workspace->statuses[job].settings;
     state_note_result(&workspace->state, workspace->statuses[job].record, &result);

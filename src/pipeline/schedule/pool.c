@@ -73,9 +73,11 @@ static Task describe(Pool *pool, TakenJob taken) {
 }
 
 static void remove_temporaries(Pool *pool, TakenJob taken) {
-    const char *output = describe(pool, taken).output;
-    remove_temporary(output);
-    remove_temporary(reflection_path(&pool->scratch, output));
+    JobFiles files = describe(pool, taken).files;
+    remove_temporary(files.module);
+    remove_temporary(reflection_of(&pool->scratch, files));
+    if (files.pdb)
+        remove_temporary(files.pdb);
 }
 
 static void fail_first(Worker *worker, const char *message) {

@@ -34,7 +34,10 @@ void json_write_job(JsonWriter *json, const Job *job) {
         json_write_text(json, group->options.items[i].name, permutation_value(group->options, job->permutation, i));
     json_close_object(json);
     json_write_text(json, "output", job->output);
-    json_write_text(json, "reflection", reflection_path(json->text.arena, job->output));
+    json_write_text(json, "reflection", reflection_of(json->text.arena, job_files(job)));
+    for (OutputForm form = FORM_PDB; form <= FORM_SYMBOL; form++)
+        if (job_name(job, form))
+            json_write_text(json, output_form_keys().items[form], job_name(job, form));
 }
 
 static bool is_first_time(GraphPrinter *printer, const char *text) {

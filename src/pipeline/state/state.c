@@ -99,17 +99,38 @@ void state_expect_jobs(State *state, uint32_t job_count) {
     map_reserve(&state->paths, state->files.capacity);
 }
 
-uint32_t state_record(State *state, const char *output) {
-    uint32_t index = file_index(state, output, true);
-    if (!state->files.items[index].record) {
-        Arena scratch = {0};
-        uint32_t reflection = file_index(state, reflection_path(&scratch, output), false);
-        arena_free(&scratch);
-        ARRAY_PUSH(state->arena, state->records, (JobRecord){.output = index, .reflection = reflection});
-        state->files.items[index].record = state->records.count;
-        state->saving = SAVE_WHOLE;
+static bool has_files(const State *state, const JobRecord *record, JobFiles files) {
+    const char *reflection = state->files.items[record->reflection].path;
+    bool has_reflection = files.reflection ? text_equal(reflection, files.reflection)
+                                           : text_starts_with(reflection, files.module) &&
+                                                 text_equal(reflection + strlen(files.module), REFLECTION_EXTENSION);
+    return has_reflection && text_equal(state->files.items[record->pdb].path, files.pdb ? files.pdb : reflection);
+}
+
+uint32_t state_record(State *state, JobFiles files) {
+    uint32_t index = file_index(state, files.module, true), number = state->files.items[index].record;
+    if (number && has_files(state, &state->records.items[number - 1], files))
+        return number - 1;
+    Arena scratch = {0};
+    JobRecord record = {.output = index, .reflection = state_file(state, reflection_of(&scratch, files))};
+    record.pdb = files.pdb ? state_file(state, files.pdb) : record.reflection;
+    arena_free(&scratch);
+    ARRAY_PUSH(state->arena, state->records, record);
+    state->files.items[index].record = state->records.count;
+    state->saving = SAVE_WHOLE;
+    return state->records.count - 1;
+}
+
+const bool *state_written_files(Arena *arena, const State *state) {
+    bool *flags = NEW_ARRAY(arena, bool, state->files.count);
+    FOR_EACH(const JobRecord, record, state->records) {
+        const uint32_t files[] = {record->output, record->reflection, record->pdb};
+        const Hash written[] = {record->written_output, record->written_reflection, record->written_pdb};
+        for (size_t i = 0; i < COUNT_OF(files) && !record->is_forgotten; i++)
+            flags[files[i]] |=
+                !hash_equal(written[i], (Hash){0}) && hash_equal(written[i], state->files.items[files[i]].seen.hash);
     }
-    return state->files.items[index].record - 1;
+    return flags;
 }
 
 static void note_writing(State *state, uint32_t file, Observation observation, Hash *written) {
@@ -136,6 +157,7 @@ void state_note_result(State *state, uint32_t index, const JobResult *result) {
     }
     record->inputs.count = result->inputs.count;
     note_writing(state, record->reflection, result->reflection, &record->written_reflection);
+    note_writing(state, record->pdb, result->pdb, &record->written_pdb);
     note_writing(state, record->output, result->output, &record->written_output);
     note_change(state, &state->noted_records, index);
 }
@@ -182,9 +204,9 @@ Verdict state_judge(const State *state, uint32_t index, Hash settings) {
     FOR_EACH(uint32_t, input, record->inputs)
         if (files[*input].changed_at > record->built_at)
             return (Verdict){STALE_INPUT, .file = &files[*input]};
-    if (files[record->output].changed_at > record->built_at)
-        return (Verdict){STALE_OUTPUT, .file = &files[record->output]};
-    if (files[record->reflection].changed_at > record->built_at)
-        return (Verdict){STALE_OUTPUT, .file = &files[record->reflection]};
+    const uint32_t outputs[] = {record->output, record->reflection, record->pdb};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        if (files[outputs[i]].changed_at > record->built_at)
+            return (Verdict){STALE_OUTPUT, .file = &files[outputs[i]]};
     return (Verdict){FRESH, .always_runs = record->always_runs};
 }

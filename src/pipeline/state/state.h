@@ -29,10 +29,15 @@ typedef struct JobRecord {
     Hash settings; // zero until the job succeeds, and after it fails
     uint32_t built_at;
     uint32_t output, reflection;
-    Hash written_output, written_reflection; // what Kiln last put there, or zero
+    uint32_t pdb;                                         // the reflection again, for a job that has none
+    Hash written_output, written_reflection, written_pdb; // what Kiln last put there, or zero
     bool always_runs, is_forgotten;
     Words inputs;
 } JobRecord;
+
+static inline bool has_pdb(const JobRecord *record) {
+    return record->pdb != record->reflection;
+}
 
 typedef enum Saving {
     SAVE_NOTHING,
@@ -72,15 +77,17 @@ bool state_look(State *state, uint32_t file);
 
 // Makes room at once, since arrays that grow in an arena leave their old selves behind.
 void state_expect_jobs(State *state, uint32_t job_count);
-// The index of the record for this output, whose path must outlast the state. If there is none, one is added for a job
-// that was never built.
-uint32_t state_record(State *state, const char *output);
+// The index of the record for these files; the module's path must outlast the state. If there is none, one is added for
+// a job that was never built. A record that has this module and other files stays, and is no longer found.
+uint32_t state_record(State *state, JobFiles files);
+// Whether the file holds what a job of some record has written. One flag for each file.
+const bool *state_written_files(Arena *arena, const State *state);
 
 typedef struct JobResult {
     Hash settings; // zero if the job must run again
     bool always_runs;
     Dependencies inputs;
-    Observation output, reflection; // zero for one that was not written
+    Observation output, reflection, pdb; // zero for one that was not written
 } JobResult;
 
 void state_note_result(State *state, uint32_t index, const JobResult *result);

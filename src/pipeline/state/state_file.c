@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 
-enum { STATE_VERSION = 4, LEAST_ROOM_FOR_CHANGES = 64 << 10 };
+enum { STATE_VERSION = 5, LEAST_ROOM_FOR_CHANGES = 64 << 10 };
 
 static uint32_t take_file_index(RecordReader *reader, const State *state) {
     uint32_t index = take_number(reader);
@@ -20,6 +20,8 @@ static void take_results(RecordReader *reader, JobRecord *record) {
     record->always_runs = take_number(reader);
     record->written_output = take_hash(reader);
     record->written_reflection = take_hash(reader);
+    if (has_pdb(record))
+        record->written_pdb = take_hash(reader);
 }
 
 static void put_results(Buffer *out, const JobRecord *record) {
@@ -28,6 +30,8 @@ static void put_results(Buffer *out, const JobRecord *record) {
     put_number(out, record->always_runs);
     put_hash(out, record->written_output);
     put_hash(out, record->written_reflection);
+    if (has_pdb(record))
+        put_hash(out, record->written_pdb);
 }
 
 static TrackedFile take_file(RecordReader *reader) {
@@ -47,9 +51,10 @@ static void put_file(Buffer *out, const TrackedFile *file) {
 
 static void take_record(RecordReader *reader, State *state) {
     JobRecord record = {0};
-    take_results(reader, &record);
     record.output = take_file_index(reader, state);
     record.reflection = take_file_index(reader, state);
+    record.pdb = take_file_index(reader, state);
+    take_results(reader, &record);
     record.inputs.count = record.inputs.capacity = take_count(reader);
     record.inputs.items = arena_allocate_raw(state->arena, record.inputs.count * sizeof(uint32_t));
     FOR_EACH(uint32_t, input, record.inputs)
@@ -89,9 +94,11 @@ static uint32_t take_changed_file(RecordReader *reader, State *state) {
 }
 
 static void take_changed_record(RecordReader *reader, State *state) {
-    uint32_t output = take_changed_file(reader, state), index = state_record(state, state->files.items[output].path);
+    uint32_t output = take_changed_file(reader, state), reflection = take_changed_file(reader, state),
+             pdb = take_changed_file(reader, state);
+    const TrackedFile *files = state->files.items;
+    uint32_t index = state_record(state, (JobFiles){files[output].path, files[reflection].path, files[pdb].path});
     JobRecord *record = &state->records.items[index];
-    take_changed_file(reader, state);
     take_results(reader, record);
     record->inputs.count = 0;
     for (uint32_t count = take_count(reader); count; count--)
@@ -132,7 +139,7 @@ static uint32_t number_live_files(const State *state, uint32_t *numbers) {
     FOR_EACH(JobRecord, record, state->records) {
         if (record->is_forgotten)
             continue;
-        numbers[record->output] = numbers[record->reflection] = 1;
+        numbers[record->output] = numbers[record->reflection] = numbers[record->pdb] = 1;
         FOR_EACH(uint32_t, input, record->inputs)
             numbers[*input] = 1;
     }
@@ -151,9 +158,10 @@ static void put_records(Buffer *out, const State *state, const uint32_t *numbers
     FOR_EACH(JobRecord, record, state->records) {
         if (record->is_forgotten)
             continue;
-        put_results(out, record);
         put_number(out, numbers[record->output] - 1);
         put_number(out, numbers[record->reflection] - 1);
+        put_number(out, numbers[record->pdb] - 1);
+        put_results(out, record);
         put_number(out, record->inputs.count);
         FOR_EACH(uint32_t, input, record->inputs)
             put_number(out, numbers[*input] - 1);
@@ -203,6 +211,7 @@ static void put_changes(Buffer *out, const State *state) {
         const JobRecord *record = &state->records.items[*index];
         put_file(out, &files[record->output]);
         put_file(out, &files[record->reflection]);
+        put_file(out, &files[record->pdb]);
         put_results(out, record);
         put_number(out, record->inputs.count);
         FOR_EACH(uint32_t, input, record->inputs)

@@ -157,7 +157,7 @@ void workspace_match_jobs(Workspace *workspace) {
     Arena scratch = {0};
     for (uint32_t i = 0; i < plan->jobs.count; i++, arena_reset(&scratch)) {
         const Job *job = &plan->jobs.items[i];
-        workspace->statuses[i] = (JobStatus){state_record(state, job->output), job_hash(&scratch, job)};
+        workspace->statuses[i] = (JobStatus){state_record(state, job_files(job)), job_hash(&scratch, job)};
     }
     arena_free(&scratch);
 }

@@ -1,7 +1,7 @@
 #include "pipeline/worker/task.h"
 
 Task task_of(Arena *arena, const Job *job) {
-    return (Task){job->source, job->output, .settings = job_settings(arena, job)};
+    return (Task){job->source, job_files(job), .settings = job_settings(arena, job)};
 }
 
 void setup_send(Buffer *stream, const WorkerSetup *setup) {
@@ -21,7 +21,9 @@ bool setup_receive(Arena *arena, uv_file channel, WorkerSetup *setup) {
 void task_send(Buffer *stream, const Task *task) {
     size_t start = message_begin(stream);
     put_text(stream, task->source);
-    put_text(stream, task->output);
+    put_text(stream, task->files.module);
+    put_optional_text(stream, task->files.reflection);
+    put_optional_text(stream, task->files.pdb);
     put_number(stream, task->generation);
     put_number(stream, task->is_warm_up);
     put_number(stream, task->may_fetch);
@@ -42,7 +44,9 @@ bool task_receive(Arena *arena, Bytes *stream, Task *task) {
         return false;
     *task = (Task){0};
     task->source = take_text(&message);
-    task->output = take_text(&message);
+    task->files.module = take_text(&message);
+    task->files.reflection = take_optional_text(&message);
+    task->files.pdb = take_optional_text(&message);
     task->generation = take_number(&message);
     task->is_warm_up = take_number(&message);
     task->may_fetch = take_number(&message);
@@ -70,6 +74,7 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_wide_number(stream, outcome->cached_size);
     put_observation(stream, outcome->output);
     put_observation(stream, outcome->reflection);
+    put_observation(stream, outcome->pdb);
     put_number(stream, outcome->inputs.count);
     FOR_EACH(Dependency, input, outcome->inputs) {
         put_text(stream, input->path);
@@ -102,6 +107,7 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     outcome->cached_size = take_wide_number(&message);
     outcome->output = take_observation(&message);
     outcome->reflection = take_observation(&message);
+    outcome->pdb = take_observation(&message);
     for (uint32_t count = take_count(&message); count; count--) {
         const char *path = take_text(&message);
         ARRAY_PUSH(arena, outcome->inputs, (Dependency){path, take_observation(&message)});

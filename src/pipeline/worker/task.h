@@ -14,7 +14,8 @@ typedef struct WorkerSetup {
 
 // A job, complete in itself: a worker knows nothing of manifests.
 typedef struct Task {
-    const char *source, *output;
+    const char *source;
+    JobFiles files;
     Settings settings;
     // 0, or a number that a watcher raises whenever files change. The worker reads files anew when the number changes,
     // and sends the product back unpublished, since only the watcher knows whether a save was under way.
@@ -50,7 +51,7 @@ typedef struct Outcome {
     uint64_t started_at, nanoseconds;
     uint64_t step_ends[STEP_COUNT]; // 0 for a step that was left out
     uint64_t cached_size;           // what the job added to the cache
-    Observation output, reflection;
+    Observation output, reflection, pdb;
     Dependencies inputs;
     Diagnostics diagnostics;
     JobOutput unpublished; // see Task.generation

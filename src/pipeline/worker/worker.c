@@ -1,6 +1,8 @@
 #include "pipeline/worker/worker.h"
 
 #include "base/files.h"
+#include "base/path.h"
+#include "container/container.h"
 #include "pipeline/worker/producer.h"
 #include "platform/platform.h"
 #include "project/plan.h"
@@ -15,10 +17,30 @@ static Observation publish(Outcome *outcome, const char *path, Bytes content) {
     return outcome->succeeded ? (Observation){file_stamp(path), hash_bytes(content)} : (Observation){0};
 }
 
-// The module comes last, so that whoever sees it change finds its reflection there.
-void outcome_publish(Outcome *outcome, const char *output, JobOutput product) {
-    outcome->reflection = publish(outcome, reflection_path(outcome->diagnostics.arena, output), product.reflection);
-    outcome->output = publish(outcome, output, product.output);
+// Equal jobs share a product, in the caches too, so only here does the module learn its PDB's name. Returns the PDB.
+static Bytes split_off_pdb(Outcome *outcome, const char *path, Bytes *module) {
+    Arena *arena = outcome->diagnostics.arena;
+    Container container;
+    if (!container_read(arena, *module, &container) || !container_part(container, "ILDB").data ||
+        !shader_hash_of(container).data) {
+        diagnose(&outcome->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path},
+                 "the compiler has left no debug information for this PDB in its output");
+        outcome->succeeded = false;
+        return (Bytes){0};
+    }
+    add_debug_name(arena, &container, path_name(path));
+    Bytes pdb = debug_database(arena, container);
+    container_set(arena, &container, "ILDB", (Bytes){0});
+    *module = container_write(arena, container);
+    return pdb;
+}
+
+// The module comes last, so that whoever sees it change finds its other files there.
+void outcome_publish(Outcome *outcome, JobFiles files, JobOutput product) {
+    Bytes pdb = files.pdb && outcome->succeeded ? split_off_pdb(outcome, files.pdb, &product.output) : (Bytes){0};
+    outcome->reflection = publish(outcome, reflection_of(outcome->diagnostics.arena, files), product.reflection);
+    outcome->pdb = files.pdb ? publish(outcome, files.pdb, pdb) : (Observation){0};
+    outcome->output = publish(outcome, files.module, product.output);
 }
 
 static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
@@ -28,7 +50,7 @@ static bool serve_task(Producer *producer, Arena *arena, const Task *task) {
     if (task->generation)
         outcome.unpublished = product;
     else if (!task->is_warm_up)
-        outcome_publish(&outcome, task->output, product);
+        outcome_publish(&outcome, task->files, product);
     outcome.started_at = start;
     outcome.step_ends[STEP_STORE] = uv_hrtime();
     outcome.nanoseconds = outcome.step_ends[STEP_STORE] - start;

@@ -9,4 +9,4 @@ enum { WORKER_CHANNEL = 3 }; // the descriptor that messages travel on
 void worker_serve(void);
 
 // Writes the product if the job succeeded, and notes in the outcome what was written or why it could not be.
-void outcome_publish(Outcome *outcome, const char *output, JobOutput product);
+void outcome_publish(Outcome *outcome, JobFiles files, JobOutput product);

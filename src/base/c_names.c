@@ -1,4 +1,4 @@
-#include "interface/c_names.h"
+#include "base/c_names.h"
 
 #include <ctype.h>
 
