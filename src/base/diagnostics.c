@@ -1,5 +1,6 @@
 #include "base/diagnostics.h"
 
+#include "base/map.h"
 #include "base/path.h"
 #include "base/programs.h"
 
@@ -15,6 +16,24 @@ typedef struct Palette {
 
 static const Palette colours = {"\033[1m", {"\033[36m", "\033[35m", "\033[31m", "\033[31m"}, "\033[1;32m", "\033[0m"};
 static const Palette no_colours = {"", {"", "", "", ""}, "", ""};
+
+void diagnostics_drop_repeats(Diagnostics *diagnostics) {
+    Arena scratch = {0};
+    Map seen = {.arena = &scratch};
+    uint32_t kept = 0;
+    FOR_EACH(const KilnDiagnostic, diagnostic, diagnostics->list) {
+        Buffer text = {.arena = &scratch};
+        diagnostic_format(&text, diagnostic, ".");
+        MapEntry *entry = map_entry(&seen, buffer_bytes(&text));
+        if (entry->value && diagnostic->severity != KILN_SEVERITY_NOTE)
+            diagnostics->error_count -= diagnostic->severity >= KILN_SEVERITY_ERROR;
+        else
+            diagnostics->list.items[kept++] = *diagnostic;
+        entry->value = &seen;
+    }
+    diagnostics->list.count = kept;
+    arena_free(&scratch);
+}
 
 void diagnose(Diagnostics *diagnostics, KilnSeverity severity, KilnLocation location, const char *format, ...) {
     Arena *arena = diagnostics->arena;

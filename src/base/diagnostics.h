@@ -28,6 +28,9 @@ DiagnosticsFormat diagnostics_format_of_display(void);
 PRINTF_LIKE(4)
 void diagnose(Diagnostics *diagnostics, KilnSeverity severity, KilnLocation location, const char *format, ...);
 
+// Keeps the first of the errors or warnings that have the same place and message.
+void diagnostics_drop_repeats(Diagnostics *diagnostics);
+
 // As a compiler prints it: the place, the message, the source line and a caret. A relative path gets `folder` in front.
 void diagnostic_format(Buffer *text, const KilnDiagnostic *diagnostic, const char *folder);
 const char *diagnostics_text(Arena *arena, const Diagnostics *diagnostics, const char *folder);

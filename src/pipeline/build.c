@@ -1,6 +1,7 @@
 #include "pipeline/build.h"
 
 #include "base/loop.h"
+#include "project/setting_checks.h"
 
 #include <stdio.h>
 
@@ -55,6 +56,11 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
     Words due = find_due_jobs(workspace, jobs, options);
     if (!due.count)
         return (BuildResult){.succeeded = true, .had_nothing_to_do = true};
+    uint32_t asked_count = due.count;
+    due =
+        jobs_with_their_files(workspace->arena, &workspace->project, workspace->plan.jobs, due, workspace->diagnostics);
+    if (!due.count)
+        return (BuildResult){.counts = {0, asked_count, 0}};
     uv_loop_t loop;
     if (!workspace_check(workspace, uv_loop_init(&loop), "start", "kiln"))
         return (BuildResult){0};
@@ -68,10 +74,10 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
         report_statistics(report);
     if (options->summary)
         report_summary(report, jobs.count, uv_hrtime() - options->started_at);
-    return (BuildResult){.succeeded =
-                             !report->failed_count && !build.signal_number && !workspace->diagnostics->error_count,
-                         .has_lost_server = build.engine->has_lost_server,
-                         .signal_number = build.signal_number,
-                         .counts = {report->finished_count - report->failed_count, report->failed_count,
-                                    report->due_count - report->finished_count}};
+    return (BuildResult){
+        .succeeded = !report->failed_count && !build.signal_number && !workspace->diagnostics->error_count,
+        .has_lost_server = build.engine->has_lost_server,
+        .signal_number = build.signal_number,
+        .counts = {report->finished_count - report->failed_count, report->failed_count + asked_count - due.count,
+                   report->due_count - report->finished_count}};
 }

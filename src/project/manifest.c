@@ -399,7 +399,7 @@ static int take_entry(void *context, const char *section_name, const char *cut_k
         .section = reader->section, .location = reader->location, .value = without_comment(arena, value)};
     entry.location.column = (uint32_t)(value + strspn(value, " \t") - line) + 1;
     Strings keys = {0};
-    if (!strstr(text_lower(arena, key), "option.{") || !expand_braces(arena, key, &keys) || keys.count > DEFINE_LIMIT)
+    if (!strstr(text_lower(arena, key), "option.") || !expand_braces(arena, key, &keys) || keys.count > DEFINE_LIMIT)
         keys = (Strings){&key, 1, 0};
     if (!reader->section)
         MISTAKE(reader, reader->location, "a key must follow a section's header, such as [project]");

@@ -33,6 +33,11 @@ static inline bool belongs_to_stage(const ShaderOption *option, KilnStage stage)
     return !option->stages || (option->stages >> stage & 1);
 }
 
+// One file may hold the code of all stages, which then cannot do without a macro that has a value in every job.
+static inline bool is_needed_by_other_stages(const ShaderOption *option) {
+    return option->stages && option->values.count > 1 && strings_find(option->values, UNSET_VALUE) < 0;
+}
+
 bool setting_defines(Setting setting, const char *macro);
 // Adds the `define` that gives the option this value. For "unset", it takes out those that the settings have.
 void define_option(Arena *arena, Settings *settings, const ShaderOption *option, const char *value);

@@ -9,6 +9,7 @@
 #include "project/glsl_stages.h"
 #include "project/output_names.h"
 #include "project/permutation_choice.h"
+#include "project/setting_checks.h"
 #include "project/shadermake.h"
 #include "project/sources.h"
 #include "project/unused_keys.h"
@@ -56,8 +57,7 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
     settings_append(arena, &group->settings, given);
     FOR_EACH(const ShaderOption, option, planner->recipe.options)
-        if (option->stages &&
-            !shader_option_named(options, option->name)) // one file may hold the other stages' code too
+        if (is_needed_by_other_stages(option) && !shader_option_named(options, option->name))
             define_option(arena, &group->settings, option, option->values.items[0]);
     Buffer record = {.arena = &planner->scratch};
     FOR_EACH(Setting, setting, group->settings) {
@@ -400,8 +400,12 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
     stage_finder_end(&planner.stages);
     check_permutation_choices(&planner.chooser, plan->shaders);
     name_outputs(arena, project, plan->jobs, diagnostics);
-    if (plan->jobs.count && !diagnostics->error_count)
+    check_settings(project, plan->jobs, diagnostics);
+    if (plan->jobs.count && !diagnostics->error_count) {
         warn_of_unused_keys(project, diagnostics);
+        warn_of_unmet_keys(arena, project, plan->jobs, &plan->inputs, diagnostics);
+    }
+    diagnostics_drop_repeats(diagnostics); // shaders and targets share lines
     if (!plan->shaders.count)
         diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = MANIFEST_NAME},
                  "there is nothing to build; add [shader NAME] and 'source = PATH'");

@@ -78,6 +78,24 @@ static void keep_source_out_of_release(Arena *arena, Project *project) {
     }
 }
 
+static bool check_outputs(Arena *arena, const Project *project, Diagnostics *diagnostics) {
+    FOR_EACH(Section *const, section, project->manifest.sections) {
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries) {
+            bool is_shared = (*section)->kind == SECTION_PROJECT || (*section)->kind == SECTION_PROFILE;
+            if (entry->kind != ENTRY_OUTPUT || (*section)->is_built_in || project->is_output_overridden ||
+                (is_shared && entry != last_entry(project->shared, ENTRY_OUTPUT)))
+                continue;
+            const char *path = path_tidy(arena, entry->value);
+            while (!file_exists(path) && !is_folder(path) && !text_equal(path, path_folder(arena, path)))
+                path = path_folder(arena, path);
+            if (file_exists(path) && !is_folder(path))
+                diagnose(diagnostics, KILN_SEVERITY_ERROR, entry->location, "'%s' is a file, and no folder for outputs",
+                         path);
+        }
+    }
+    return !diagnostics->error_count;
+}
+
 bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics) {
     const char *profile = overrides.profile;
     *project = (Project){.manifest_input = {MANIFEST_NAME, file_stamp_before_reading(MANIFEST_NAME)}};
@@ -101,7 +119,8 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
     *project = project_with_profile(arena, project, profile ? profile : usual->value);
     keep_source_out_of_release(arena, project);
     return check_profile(arena, project, profile ? (KilnLocation){.file = MANIFEST_NAME} : usual->location,
-                         diagnostics);
+                         diagnostics) &&
+           check_outputs(arena, project, diagnostics);
 }
 
 static Strings target_items(Arena *arena, const Section *section) {

@@ -113,6 +113,12 @@ class SomeStages(Options):
         self.assertNotIn("warning", self.kiln("build"))
         self.assertIn("-D LIGHTS=1", self.jobs()[0]["command"])
 
+    def test_a_macro_that_need_not_be_defined_stays_out_of_the_other_stages(self):
+        self.project("fragment.option.PIXEL = 1\nfragment.option.USE_{FOG,RAIN} = 1, unset")
+        vertex, fragment = (next(job["command"] for job in self.jobs() if job["stage"] == stage) for stage in ("vertex", "fragment"))
+        self.assertNotRegex(vertex, "PIXEL|USE_")
+        self.assertIn("-D PIXEL=1 -D USE_FOG=1 -D USE_RAIN=1", fragment)
+
     def test_a_job_stays_while_any_combination_has_it(self):
         self.project("exclude = SKIN && LIGHTS == 1\nexclude = SKIN && UV")
         self.assertEqual(self.values("vertex"), ["unset 0", "unset 1", "1 0"])

@@ -22,7 +22,7 @@ class Names(FaultTest):
         """Returns the jobs."""
         self.write("launch.sh", 'while read -r file; do test -f "$file" || exit 1; done < "$1"; shift; exec "$@"')
         text = self.kiln("build", "--trace", "--launcher", "sh launch.sh {inputs}")
-        self.assertNotIn("warning", text)
+        self.assertNotRegex(text, "warning: (?!no job consults the macro V,)")
         built, jobs = self.outputs(), self.jobs()
         self.assertEqual(len(jobs), job_count)
         spans = json.loads(built.pop("build/shaders/kiln-trace.json"))["traceEvents"]
