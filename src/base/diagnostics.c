@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "base/programs.h"
+#include "base/source_range.h"
 
 #include <stdio.h>
 #include <uv.h>
@@ -49,17 +50,25 @@ void diagnose(Diagnostics *diagnostics, KilnSeverity severity, KilnLocation loca
     diagnostics->error_count += severity >= KILN_SEVERITY_ERROR;
 }
 
-static void format_source_line(const Palette *palette, Buffer *text, const char *line, uint32_t column) {
+static void format_source_line(const Palette *palette, Buffer *text, const KilnDiagnostic *diagnostic) {
     enum { SHOWN_BEFORE = 120, MOST_SHOWN = 200 };
+    const char *line = diagnostic->location.source_line;
+    uint32_t column = diagnostic->location.column;
     size_t length = strlen(line), caret = column ? MIN((size_t)column - 1, length) : 0;
     size_t start = length > MOST_SHOWN && caret > SHOWN_BEFORE ? caret - SHOWN_BEFORE : 0;
     buffer_format(text, "%.*s\n", MOST_SHOWN, line + start);
     if (!column)
         return;
-    for (size_t i = start; i < caret; i++)
-        if ((line[i] & 0xC0) != 0x80) // not the tail of a UTF-8 character
-            buffer_append_char(text, line[i] == '\t' ? '\t' : ' ');
-    buffer_format(text, "%s^%s\n", palette->caret, palette->plain);
+    SourceRange range = diagnostic_range(diagnostic);
+    size_t first = MAX(MIN((size_t)range.start - 1, caret), start);
+    size_t end = MAX(MIN((size_t)range.end - 1, MIN(length, start + MOST_SHOWN)), caret + 1);
+    for (size_t i = start; i < end; i++) {
+        if (i == first)
+            buffer_append_text(text, palette->caret);
+        if (i == caret || (line[i] & 0xC0) != 0x80) // not the tail of a UTF-8 character
+            buffer_append_char(text, i == caret ? '^' : line[i] == '\t' ? '\t' : i >= first ? '~' : ' ');
+    }
+    buffer_format(text, "%s\n", palette->plain);
 }
 
 bool diagnostics_format_from_name(const char *name, DiagnosticsFormat *format) {
@@ -104,7 +113,7 @@ static void format_with(const Palette *palette, DiagnosticsFormat format, Buffer
     buffer_format(text, ": %s%s:%s %s\n", palette->severities[diagnostic->severity], severities[diagnostic->severity],
                   palette->plain, message);
     if (location.source_line && format != DIAGNOSTICS_MSVC)
-        format_source_line(palette, text, location.source_line, location.column);
+        format_source_line(palette, text, diagnostic);
 }
 
 void diagnostic_format(Buffer *text, const KilnDiagnostic *diagnostic, const char *folder) {

@@ -65,22 +65,27 @@ int strings_find(Strings strings, const char *text) {
     return -1;
 }
 
+// Letters may be added, dropped, changed or swapped with their neighbours.
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST = 64 };
-    size_t row[LONGEST + 1], length = strlen(b);
-    if (length > LONGEST || strlen(a) > LONGEST)
+    size_t rows[3][LONGEST + 1], height = strlen(a), width = strlen(b);
+    if (height > LONGEST || width > LONGEST)
         return SIZE_MAX;
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (*a != b[j - 1]);
-            diagonal = row[j];
-            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+    for (size_t i = 0; i <= height; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= width; j++) {
+            row[j] = i && j ? MIN(above[j - 1] + (a[i - 1] != b[j - 1]), MIN(above[j], row[j - 1]) + 1) : i + j;
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
-    return row[length];
+    return rows[height % 3][width];
+}
+
+bool is_misspelling(const char *text, const char *word) {
+    return !text_equal(text, word) && (text_equal_ignoring_case(text, word) ||
+                                       edit_distance(text, word) <= MAX(strlen(text) / 3, strlen(text) > 1));
 }
 
 const char *strings_nearest(Strings candidates, const char *text) {

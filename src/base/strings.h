@@ -17,6 +17,8 @@ const char *strings_join(Arena *arena, Strings strings, const char *separator);
 void strings_append(Arena *arena, Strings *strings, Strings added);
 // The position of `text`, or -1.
 int strings_find(Strings strings, const char *text);
+// Whether they differ, but only in letter case or in at most a third of the letters.
+bool is_misspelling(const char *text, const char *word);
 // The candidate that `text` may be a misspelling of, or NULL.
 const char *strings_nearest(Strings candidates, const char *text);
 

@@ -21,3 +21,17 @@ Variable *root_variable(const Expr *expr) {
         expr = expr->operands[expr->kind == EXPR_SEQUENCE];
     return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
 }
+
+const char *function_text(Arena *arena, const FunctionDecl *function) {
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "%s %s(", type_name(arena, function->declared.type), function->declared.name->text);
+    FOR_EACH(Variable *const, parameter, function->parameters) {
+        const Declared *declared = &(*parameter)->declared;
+        const char *direction = declared->modifiers & MODIFIER_IN ? "inout " : "out ";
+        buffer_format(&text, "%s%s%s%s%s", parameter == function->parameters.items ? "" : ", ",
+                      declared->modifiers & MODIFIER_OUT ? direction : "", type_name(arena, declared->type),
+                      declared->name ? " " : "", declared->name ? declared->name->text : "");
+    }
+    buffer_append_char(&text, ')');
+    return text.data;
+}

@@ -117,8 +117,9 @@ struct Record {
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // computed when first needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     bool is_class, is_ray_payload, is_anonymous;
-    bool is_unsigned; // of an enumeration with no negative value and no given type, even if it is stored as an int
-    bool is_declared; // of an enumeration: the type of its values is settled
+    bool has_lost_members; // an error has kept some from being declared
+    bool is_unsigned;      // of an enumeration with no negative value and no given type, even if it is stored as an int
+    bool is_declared;      // of an enumeration: the type of its values is settled
     struct Template *origin;               // the template that this is an instance of, or NULL
     const struct Template *specialization; // the explicit specialization that was written for exactly this instance
     uint32_t structure;   // the Deduction.structure of the specialization that defines it; 0 for a primary template
@@ -323,6 +324,9 @@ static inline uint32_t attribute_number(const Attribute *attribute, uint32_t ind
 static inline const char *attribute_text(const Attribute *attribute, uint32_t index) {
     return attribute->arguments.items[index]->text;
 }
+
+// Its declaration, as in "float blend(float a, out int b)".
+const char *function_text(Arena *arena, const FunctionDecl *function);
 
 // The variable that the expression names a part of, or NULL.
 Variable *root_variable(const Expr *expr);

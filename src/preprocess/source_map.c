@@ -161,6 +161,14 @@ KilnLocation source_map_resolve(SourceMap *map, Location location) {
     return place;
 }
 
+const char *source_map_line_start(SourceMap *map, Location location) {
+    location = source_map_written_at(map, location);
+    if (!location)
+        return NULL;
+    const FileRange *file = LAST_AT_MOST(map->files, location);
+    return file->content->text.data + (location - file->start) - (source_map_resolve(map, location).column - 1);
+}
+
 KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
     while (location >= FIRST_EXPANDED)
         location = ((const Expansion *)LAST_AT_MOST(map->expansions, location))->last;

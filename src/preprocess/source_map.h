@@ -11,6 +11,9 @@ typedef struct SourceMap SourceMap;
 // `file` pointers.
 KilnLocation source_map_resolve(SourceMap *map, Location location);
 
+// The text from the start of that line on, or NULL.
+const char *source_map_line_start(SourceMap *map, Location location);
+
 // Reports at `location` with its source line, followed by notes for the macros and includes that led there.
 void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
                          const char *message);

@@ -2,7 +2,8 @@
 
 A .cases file is a list of cases. Each starts with a line `== ID ARGUMENTS`, and has `//!` on the line of the mistake.
 The arguments are those of `kiln dxc`, or after the word `kiln` those of any command, among which `case.EXT` names the
-source. A line `-- NAME` starts a further file. With names of .cases files as arguments, only their cases are run.
+source. With the id `only`, each marked line must get exactly one error and no other line any, and the text after each mark
+must be in the output. A line `-- NAME` starts a further file. With names of .cases files as arguments, only their cases are run.
 """
 
 import os
@@ -37,6 +38,11 @@ class Case:
             for name, text in files.items():
                 Path(folder, name).write_text(text)
             result = subprocess.run([KILN, *arguments], cwd=folder, capture_output=True, text=True, errors="replace")
+        if self.id == "only":
+            errors = re.findall(r"^(\S+?:\d+:)(?:\d+:)? error: ", result.stderr, re.M)
+            unsaid = [text for text in re.findall(r"//! *(.*)", self.text)
+                      if text not in re.sub(r"//!.*", "", result.stderr)]
+            return f"not just {places}, or no {unsaid}\n{result.stderr}" if sorted(errors) != sorted(places) or unsaid else None
         said = [line for line in result.stderr.splitlines() if re.search(rf"\[(-W)?{self.id}\]$", line)]
         is_error = any(": error: " in line or line.startswith("error: ") for line in said)
         if not said or not all(any(line.startswith(place) for line in said) for place in places):

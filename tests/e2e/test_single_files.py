@@ -20,7 +20,7 @@ class Compile(ProjectTest):
         self.write("a.comp", glsl(head='#include "b.h"'))
         self.write("b.h", "// fine\n\tuint b = nope;\n")
         self.write("a.spv", "old")
-        self.assertIn("b.h:2:11: error: 'nope' : undeclared identifier\n\tuint b = nope;\n\t         ^\n",
+        self.assertIn("b.h:2:11: error: 'nope' : undeclared identifier\n\tuint b = nope;\n\t         ^~~~\n",
                       self.kiln("compile", "a.comp", "-o", "a.spv", status=1))
         self.assertEqual(self.read("a.spv"), b"old")
 

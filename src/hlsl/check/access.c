@@ -2,6 +2,7 @@
 #include "hlsl/check/calls.h"
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
@@ -228,7 +229,7 @@ static Expr *parse_object_member(Parser *parser, Expr *object, Symbol *name, Loc
     if (type_is_object(type, OBJECT_PATCH) && text_equal(name->text, "Length"))
         return expr_number(parser, SCALAR_UINT, (Constant){.bits = type->length}, location);
     if (!at(parser, TOKEN_OPEN_PAREN) && !at(parser, TOKEN_LESS))
-        fail_at(parser, location, "'%s' has no member '%s' [no-such-member]", name_of(parser, type), name->text);
+        fail_no_member(parser, type, name, location);
     Call call = parse_call(parser, name, location, true);
     call.object = object;
     if (!type_is_object(type, OBJECT_BUFFER_POINTER) || !text_equal(name->text, "Get") || call.arguments.count)
@@ -257,8 +258,7 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
     }
     const Binding *binding = name.binding;
     if (!binding)
-        fail_at(parser, name.location, "'%s' has no member '%s' [no-such-member]", name_of(parser, object->type),
-                name.symbol->text);
+        fail_no_member(parser, object->type, name.symbol, name.location);
     if (binding->kind == BINDING_FIELD)
         return access_field(parser, object, binding->field, name.location);
     if (binding->kind == BINDING_VARIABLE)
@@ -285,5 +285,5 @@ Expr *parse_member(Parser *parser, Expr *object) {
         return expr_number(parser, SCALAR_UINT, (Constant){.bits = object->type->length}, location);
     if (object->type->kind == TYPE_OBJECT)
         return parse_object_member(parser, object, name, location);
-    fail_at(parser, location, "'%s' has no member '%s' [no-such-member]", name_of(parser, object->type), name->text);
+    fail_no_member(parser, object->type, name, location);
 }

@@ -3,6 +3,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
@@ -136,15 +137,17 @@ static void consider_overloads(Parser *parser, OverloadChoice *choice, const Bin
     }
 }
 
-static void consider_templates(Parser *parser, OverloadChoice *choice, const Binding *binding, const Call *call) {
+FunctionDecl *instantiate_for_call(Parser *parser, Template *template, const Call *call) {
     Type **types = NEW_ARRAY(parser->arena, Type *, call->arguments.count);
     for (uint32_t i = 0; i < call->arguments.count; i++)
         types[i] = call->arguments.items[i]->type;
+    return instantiate_function(parser, template, call->template_arguments, types, call->arguments.count);
+}
+
+static void consider_templates(Parser *parser, OverloadChoice *choice, const Binding *binding, const Call *call) {
     for (Template *template = binding->function_templates; template; template = template->next) {
         if (template->is_replacement || is_in_view(choice, binding, template->start))
-            consider(parser, choice,
-                     instantiate_function(parser, template, call->template_arguments, types, call->arguments.count),
-                     call);
+            consider(parser, choice, instantiate_for_call(parser, template, call), call);
     }
 }
 
@@ -157,17 +160,20 @@ static void consider_all(Parser *parser, OverloadChoice *choice, const Binding *
     }
 }
 
-static _Noreturn void fail_call(const Parser *parser, const OverloadChoice *choice, const Binding *binding,
-                                const Call *call) {
-    enum { MOST_CANDIDATES_SHOWN = 4 };
+// `row` may be NULL.
+static _Noreturn void fail_call(Parser *parser, const OverloadChoice *choice, const Binding *binding,
+                                const struct Intrinsic *row, const Call *call) {
+    abandon_if_lost(parser, call->name, NULL);
     error_at(parser, call->location,
              choice->function ? "the call of '%s' with (%s) is ambiguous [ambiguous-call]"
                               : "no '%s' takes (%s) [no-matching-function]",
              call->name->text, describe_arguments(parser, call->arguments));
-    const FunctionDecl *candidate = choice->function ? choice->function : binding ? binding->functions : NULL;
-    for (int shown = 0; candidate && shown < MOST_CANDIDATES_SHOWN; shown++) {
-        report(parser->program, KILN_SEVERITY_NOTE, candidate->declared.location, "this is a candidate");
-        candidate = !choice->function ? candidate->next_overload : shown ? NULL : choice->rival;
+    if (choice->function) {
+        note_candidate(parser, choice->function, "");
+        note_candidate(parser, choice->rival, "");
+    } else {
+        note_candidates(parser, binding, call);
+        note_intrinsic_candidates(parser, row, call);
     }
     abandon(parser);
 }
@@ -243,7 +249,7 @@ Expr *check_member_call(Parser *parser, const Binding *functions, Call call) {
     OverloadChoice choice = {.cost = NO_CONVERSION};
     consider_all(parser, &choice, functions, &call);
     if (!choice.function || choice.rival)
-        fail_call(parser, &choice, functions, &call);
+        fail_call(parser, &choice, functions, NULL, &call);
     return call_function(parser, choice.function, &call);
 }
 
@@ -338,9 +344,9 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
     }
     OverloadChoice choice = choose_function(parser, name, &call, is_member);
     if (!choice.function && !row && !name->binding)
-        fail_at(parser, call.location, "the function '%s' is not declared [undeclared]", call.name->text);
+        fail_undeclared(parser, name, USE_FUNCTION);
     if (!choice.function || choice.rival)
-        fail_call(parser, &choice, name->binding, &call);
+        fail_call(parser, &choice, name->binding, row, &call);
     return call_function(parser, choice.function, &call);
 }
 

@@ -21,6 +21,8 @@ Expr *check_member_call(Parser *parser, const Binding *functions, Call call);
 // NULL unless `object` is a struct with that operator.
 Expr *try_operator_call(Parser *parser, const char *spelling, Expr *object, Exprs arguments, Location location);
 uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bool is_input, bool is_output);
+// NULL if the arguments do not fit.
+FunctionDecl *instantiate_for_call(Parser *parser, Template *template, const Call *call);
 const char *describe_arguments(const Parser *parser, Exprs arguments);
 
 // intrinsic_matching.c
@@ -35,6 +37,11 @@ typedef struct IntrinsicMatch {
 const struct Intrinsic *find_intrinsic(const Parser *parser, const Name *name);
 const struct Intrinsic *find_method(const Type *object, const Symbol *name);
 IntrinsicMatch match_intrinsic(Parser *parser, const struct Intrinsic *row, const Call *call);
+
+// Of a row with a signature: that as a declaration, with T for a type that the arguments decide; and why the call does
+// not fit it. `object` is NULL for a function.
+const char *intrinsic_text(Parser *parser, const struct Intrinsic *row, Type *object);
+const char *intrinsic_mismatch(Parser *parser, const struct Intrinsic *row, const Call *call);
 
 // intrinsic_calls.c
 

@@ -1,5 +1,6 @@
 // Checks a whole source, one declaration after another.
 #include "hlsl/check/check.h"
+#include "hlsl/check/recovery.h"
 
 #include "hlsl/check/checkpoints.h"
 #include "hlsl/check/declarations.h"
@@ -41,7 +42,7 @@ static void parse_file(Parser *parser, void *context) {
     define_late_instances(parser);
 }
 
-bool check_program(Program *program, const Preprocessed *source) {
+static bool check_tokens(Program *program, const Preprocessed *source) {
     Unit unit = {0};
     Preprocessed own_source = *source;
     Parser parser = {.token = source->tokens.items,
@@ -50,5 +51,62 @@ bool check_program(Program *program, const Preprocessed *source) {
                      .arena = program->arena,
                      .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;
-    return attempt(&parser, parse_file, &own_source) && program->diagnostics->error_count == earlier_errors;
+    return attempt(&parser, parse_file, &own_source) && program->diagnostics->error_count == earlier_errors &&
+           !unit.failure_count;
+}
+
+// The repair's error goes before the first message after it in its file, and gives way to an error on its own line.
+static void report_repair(Program *program, const BraceRepair *repair, Diagnostics others) {
+    KilnLocation place = source_map_resolve(program->sources, repair->location);
+    const KilnDiagnostic *next = others.list.items, *end = next ? next + others.list.count : NULL, *later = next;
+    while (later != end && !(later->severity != KILN_SEVERITY_NOTE && later->location.file &&
+                             later->location.line >= place.line && text_equal(later->location.file, place.file)))
+        later++;
+    for (;; next++) {
+        if (next == later &&
+            (later == end || later->location.line > place.line || later->severity < KILN_SEVERITY_ERROR)) {
+            report(program, KILN_SEVERITY_ERROR, repair->location, "%s", repair->message);
+            if (repair->partner)
+                report(program, KILN_SEVERITY_NOTE, repair->partner, "to pair with this brace");
+        }
+        if (next == end)
+            return;
+        diagnose(program->diagnostics, next->severity, next->location, "%s", next->message);
+    }
+}
+
+// If a brace is missing or surplus, the source is checked again with each likely repair, and the best one counts.
+static void check_with_repairs(Program *program, Program fresh, Diagnostics before, const Preprocessed *source) {
+    BraceRepairs repairs = suggest_brace_repairs(fresh.arena, source);
+    HlslJob *job = arena_copy(fresh.arena, fresh.job, sizeof *job);
+    job->checkpoints = NULL;
+    fresh.job = job;
+    const BraceRepair *best = NULL;
+    Diagnostics fewest = {.error_count = program->diagnostics->error_count - before.error_count};
+    FOR_EACH(const BraceRepair, repair, repairs) {
+        Diagnostics found = {.arena = fresh.diagnostics->arena};
+        Program repaired = fresh;
+        repaired.diagnostics = &found;
+        check_tokens(&repaired, &repair->source);
+        if (found.error_count >= fewest.error_count)
+            continue;
+        best = repair;
+        fewest = found;
+        *program = repaired;
+        program->diagnostics = fresh.diagnostics;
+    }
+    if (!best)
+        return;
+    program->diagnostics->list.count = before.list.count;
+    program->diagnostics->error_count = before.error_count;
+    report_repair(program, best, fewest);
+}
+
+bool check_program(Program *program, const Preprocessed *source) {
+    Program fresh = *program;
+    Diagnostics before = *program->diagnostics;
+    if (check_tokens(program, source))
+        return true;
+    check_with_repairs(program, fresh, before, source);
+    return false;
 }

@@ -193,6 +193,9 @@ Expr *construct(Parser *parser, Type *type, Exprs parts, Location location) {
     uint64_t total = 0;
     FOR_EACH(Expr *, part, parts)
         total += (*part)->type->leaf_count;
+    const Record *record = type_without_arrays(type)->record;
+    if (total != type->leaf_count && record && record->has_lost_members)
+        abandon(parser);
     if (total != type->leaf_count)
         fail_at(parser, location, "too %s values for '%s': it takes %u, not %llu [initializer-count]",
                 total < type->leaf_count ? "few" : "many", name_of(parser, type), type->leaf_count,

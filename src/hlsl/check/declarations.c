@@ -1,6 +1,7 @@
 // The declarations of a file, a namespace, a cbuffer or a function, and the check of a whole program.
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
@@ -133,6 +134,7 @@ static void parse_namespace(Parser *parser) {
         refuse_as_dxc(parser, location, "a namespace must have a name [not-in-hlsl]");
     else
         parser->scope = open_namespace(parser, expect_name(parser), location);
+    parser->unit->has_namespaces = true;
     parse_declarations(parser, parse_declaration, NULL);
     parser->scope = outer;
 }
@@ -155,7 +157,7 @@ Scope *parse_declarator_name(Parser *parser, Declared *declared) {
     declared->location = here(parser);
     const Token *next = is_name(parser->token) ? past_name(parser->token) : parser->token;
     if (!is_name(parser->token) || next->kind != TOKEN_COLON_COLON) {
-        declared->name = parse_function_name(parser);
+        declared->name = is_name(parser->token) ? expect_declared_name(parser) : parse_function_name(parser);
         parse_trailing_attributes(parser, declared);
         return declaring_scope(parser);
     }
@@ -167,9 +169,18 @@ Scope *parse_declarator_name(Parser *parser, Declared *declared) {
     return name.qualifier;
 }
 
-void expect_declarator_end(Parser *parser) {
-    if (!accept(parser, TOKEN_COMMA) && !at(parser, TOKEN_SEMICOLON))
-        expect(parser, TOKEN_SEMICOLON);
+bool accept_declaration_end(Parser *parser) {
+    if (accept(parser, TOKEN_COMMA))
+        return accept(parser, TOKEN_SEMICOLON);
+    expect(parser, TOKEN_SEMICOLON);
+    return true;
+}
+
+bool accept_end_after_type(Parser *parser) {
+    if (!lacks_semicolon_after_struct(parser))
+        return accept(parser, TOKEN_SEMICOLON);
+    error_at(parser, parser->token[-1].location, "expected ';' after '}' [syntax]");
+    return true;
 }
 
 static void check_unnamed_struct(const Parser *parser, const Type *type) {
@@ -190,14 +201,13 @@ static void parse_declarators(Parser *parser, Declared base) {
         fail_for_type(parser);
     }
     check_unnamed_struct(parser, base.type);
-    while (!accept(parser, TOKEN_SEMICOLON)) {
+    for (bool has_ended = accept_end_after_type(parser); !has_ended; has_ended = accept_declaration_end(parser)) {
         Declared declared = base;
         Scope *scope = parse_declarator_name(parser, &declared);
         if (!base.type || !at(parser, TOKEN_OPEN_PAREN))
             parse_variable(parser, declared, scope);
         else if (parse_function(parser, declared, scope))
             return;
-        expect_declarator_end(parser);
     }
 }
 
@@ -257,13 +267,13 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     if (start == STARTS_EXPRESSION)
         return NULL;
     check_unnamed_struct(parser, base.type);
-    if (start == STARTS_EFFECT_OBJECT || accept(parser, TOKEN_SEMICOLON))
+    if (start == STARTS_EFFECT_OBJECT || accept_end_after_type(parser))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Statement *first = NULL, **link = &first;
     do {
         Declared declared = base;
         declared.location = here(parser);
-        declared.name = expect_name(parser);
+        declared.name = expect_declared_name(parser);
         parse_trailing_attributes(parser, &declared);
         if (at(parser, TOKEN_OPEN_PAREN) && base.type && !first) {
             parse_local_prototype(parser, declared);

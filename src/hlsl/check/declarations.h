@@ -36,8 +36,9 @@ void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *c
 
 // Fills in the name and location, and returns the scope that the name belongs to.
 Scope *parse_declarator_name(Parser *parser, Declared *declared);
-// Expects a comma, which it consumes, or a semicolon, which it leaves.
-void expect_declarator_end(Parser *parser);
+// Each returns whether the declaration ends here, and consumes the semicolon if so. The first expects that or a comma.
+bool accept_declaration_end(Parser *parser);
+bool accept_end_after_type(Parser *parser);
 // The declarations that a function may hold. NULL, with nothing consumed, if none is next.
 Statement *try_local_declaration(Parser *parser, Attribute *attributes);
 // typedef, using and _Static_assert; false if none is next.

@@ -2,11 +2,11 @@
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/calls.h"
 #include "hlsl/check/conversions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
+#include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
 #include "hlsl/layout.h"
-
-static Expr *parse_unary(Parser *parser);
 
 // A list is gathered on the unit's stack, so that only its final size is allocated.
 static Exprs take_pending(Parser *parser, uint32_t start) {
@@ -116,7 +116,7 @@ Expr *expr_this(Parser *parser, Location location) {
 Expr *value_named(Parser *parser, const Name *name) {
     const Binding *binding = name->binding;
     if (!binding)
-        fail_at(parser, name->location, "'%s' is not declared [undeclared]", name->symbol->text);
+        fail_undeclared(parser, name, USE_VALUE);
     switch (binding->kind) {
     case BINDING_VARIABLE: return expr_variable(parser, binding->variable, name->location);
     case BINDING_CONSTANT:
@@ -131,7 +131,12 @@ Expr *value_named(Parser *parser, const Name *name) {
 }
 
 static Expr *parse_named(Parser *parser) {
+    const Token *start = parser->token;
     Name name = parse_name(parser);
+    if (name.type && is_name(parser->token)) { // the next declaration has begun
+        parser->token = start;
+        fail_expecting(parser, "an expression");
+    }
     if (name.type)
         return parse_constructor(parser, name.type, name.location);
     if (name.binding && name.binding->kind != BINDING_FUNCTIONS)
@@ -139,6 +144,11 @@ static Expr *parse_named(Parser *parser) {
     bool is_template = name.binding ? has_function_templates(name.binding) : name.qualifier == parser->unit->vk;
     if (!at(parser, TOKEN_OPEN_PAREN) && !(is_template && at(parser, TOKEN_LESS)))
         return value_named(parser, &name);
+    // The arguments may not be expressions, as in `fro (int i = 0;`. Only they could lead to a namespace that has the
+    // name.
+    if (!name.binding && !parser->unit->has_namespaces && !is_in_instance(parser->scope) &&
+        !find_intrinsic(parser, &name))
+        fail_undeclared(parser, &name, USE_FUNCTION);
     return check_named_call(parser, &name, parse_call(parser, name.symbol, name.location, is_template));
 }
 
@@ -292,7 +302,7 @@ static Expr *parse_nested(Parser *parser, Expr *(*parse)(Parser *)) {
     return expr;
 }
 
-static Expr *parse_unary(Parser *parser) {
+Expr *parse_unary(Parser *parser) {
     return parse_nested(parser, parse_unary_unguarded);
 }
 

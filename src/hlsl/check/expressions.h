@@ -16,6 +16,7 @@ Expr *as_characters(Parser *parser, Expr *expr);
 Expr *parse_expression(Parser *parser);
 Expr *parse_assignment(Parser *parser);
 Expr *parse_conditional(Parser *parser);
+Expr *parse_unary(Parser *parser);
 // The operand of sizeof or __decltype.
 Expr *parse_unevaluated(Parser *parser, Expr *(*parse)(Parser *));
 Expr *value_named(Parser *parser, const Name *name);

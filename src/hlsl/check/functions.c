@@ -234,9 +234,9 @@ static void parse_body(Parser *parser, void *context) {
         if (own->name)
             scope_declare(parser, parser->scope, own->name, own->location, BINDING_VARIABLE)->variable = *parameter;
     }
-    uint32_t earlier_errors = parser->program->diagnostics->error_count;
+    uint32_t earlier_failures = parser->program->diagnostics->error_count + parser->unit->failure_count;
     function->body = parse_block(parser);
-    if (parser->program->diagnostics->error_count != earlier_errors)
+    if (parser->program->diagnostics->error_count + parser->unit->failure_count != earlier_failures)
         return;
     FOR_EACH(Variable *, parameter, function->parameters) {
         const Declared *own = &(*parameter)->declared;

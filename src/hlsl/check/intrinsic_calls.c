@@ -1,5 +1,6 @@
 // Checks a call of an intrinsic whose row is chosen, and makes its expression.
 #include "hlsl/check/intrinsic_calls.h"
+#include "hlsl/check/recovery.h"
 
 #include "hlsl/check/calls.h"
 #include "hlsl/check/conversions.h"
@@ -200,11 +201,13 @@ Expr *check_method_call(Parser *parser, Call call) {
     const Type *type = call.object->type;
     const Intrinsic *row = find_method(type, call.name);
     if (!row)
-        fail_at(parser, call.location, "'%s' has no method '%s' [unknown-method]", name_of(parser, type),
-                call.name->text);
+        fail_no_member(parser, type, call.name, call.location);
     IntrinsicMatch match = match_intrinsic(parser, row, &call);
-    if (!match.call)
-        fail_at(parser, call.location, "no '%s' of '%s' takes (%s) [method-arguments]", row->name,
-                name_of(parser, type), describe_arguments(parser, call.arguments));
+    if (!match.call) {
+        error_at(parser, call.location, "no '%s' of '%s' takes (%s) [method-arguments]", row->name,
+                 name_of(parser, type), describe_arguments(parser, call.arguments));
+        note_intrinsic_candidates(parser, row, &call);
+        abandon(parser);
+    }
     return call_intrinsic(parser, match, &call);
 }

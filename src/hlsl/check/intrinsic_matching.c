@@ -3,6 +3,7 @@
 #include "hlsl/check/calls.h"
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/intrinsic_calls.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 
 enum { MOST_WORDS = 12, NO_INTRINSIC = 1, FIRST_INTRINSIC = 2 };
@@ -294,11 +295,16 @@ static IntrinsicMatch with_cost(const Matcher *matcher, IntrinsicMatch match) {
     return match;
 }
 
+static Signature signature_for(const Matcher *matcher) {
+    const Expr *object = matcher->call->object;
+    Signature signature;
+    read_signature(matcher->row->signature, object && object->type->object->flags & OBJECT_WITH_SAMPLER, &signature);
+    return signature;
+}
+
 static IntrinsicMatch match_signature(Matcher *matcher) {
     const Call *call = matcher->call;
-    Signature signature;
-    read_signature(matcher->row->signature, call->object && call->object->type->object->flags & OBJECT_WITH_SAMPLER,
-                   &signature);
+    Signature signature = signature_for(matcher);
     uint32_t count = call->arguments.count;
     if (count < signature.required || (count > signature.count && !signature.is_variadic) ||
         !deduce(matcher, &signature))
@@ -411,8 +417,12 @@ static IntrinsicMatch match_pointer_cast(Matcher *matcher) {
     return match;
 }
 
+static Matcher matcher_create(Parser *parser, const Intrinsic *row, const Call *call) {
+    return (Matcher){parser, row, call, .scalar = SCALAR_COUNT, .shape = {.rows = 1, .columns = 1}};
+}
+
 static IntrinsicMatch match_row(Parser *parser, const Intrinsic *row, const Call *call) {
-    Matcher matcher = {parser, row, call, .scalar = SCALAR_COUNT, .shape = {.rows = 1, .columns = 1}};
+    Matcher matcher = matcher_create(parser, row, call);
     switch (row->signature ? LOWER_GLSL : row->lowering) {
     case LOWER_MUL: return match_product(&matcher);
     case LOWER_TRANSPOSE:
@@ -446,4 +456,58 @@ IntrinsicMatch match_intrinsic(Parser *parser, const Intrinsic *row, const Call 
             return without_halves(parser, match);
     }
     return (IntrinsicMatch){0};
+}
+
+static const char *word_text(const Matcher *matcher, const SignatureWord *word) {
+    static const char letters[] = "UI*PqBXz";
+    static const char *const texts[] = {"T", "T", "any", "struct", "RayQuery", "UAV", "T", "SamplerState"};
+    Arena *arena = matcher->parser->arena;
+    const char *special = strchr(letters, word->letter);
+    if (special)
+        return texts[special - letters];
+    if (word->letter == 'S')
+        return word->sizes[0] ? text_format(arena, "vector<T, %u>", word->sizes[0]) : "T";
+    const char *name = name_of(matcher->parser, word_type(matcher, word, NULL));
+    return word->shape ? text_format(arena, "%sN", name) : name;
+}
+
+const char *intrinsic_text(Parser *parser, const Intrinsic *row, Type *object) {
+    Call call = {.object = object ? &(Expr){.type = object} : NULL};
+    Matcher matcher = matcher_create(parser, row, &call);
+    Signature signature = signature_for(&matcher);
+    Buffer text = {.arena = parser->arena};
+    buffer_format(&text, "%s %s(", word_text(&matcher, &signature.result), row->name);
+    for (uint32_t i = 0; i < signature.count; i++) {
+        const SignatureWord *word = &signature.parameters[i];
+        buffer_format(&text, "%s%s%s%s", i == signature.required ? "[" : "", i ? ", " : "",
+                      word->is_output      ? "out "
+                      : word->is_reference ? "inout "
+                                           : "",
+                      word_text(&matcher, word));
+    }
+    buffer_format(&text, "%s%s)", signature.required < signature.count ? "]" : "",
+                  signature.is_variadic ? ", ..." : "");
+    return text.data;
+}
+
+const char *intrinsic_mismatch(Parser *parser, const Intrinsic *row, const Call *call) {
+    Matcher matcher = matcher_create(parser, row, call);
+    Signature signature = signature_for(&matcher);
+    uint32_t count = call->arguments.count, most = signature.is_variadic ? UINT32_MAX : signature.count;
+    if (count < signature.required || count > most)
+        return count_mismatch(parser, signature.required, most, count);
+    for (uint32_t i = 0; i < MIN(count, signature.count); i++) {
+        const SignatureWord *word = &signature.parameters[i];
+        const Expr *argument = call->arguments.items[i];
+        bool fits = takes_number(word) ? number_fits(&matcher, word, argument, false)
+                                       : object_fits(word->letter, argument->type) &&
+                                             conversion_cost(parser, argument->type,
+                                                             word_type(&matcher, word, argument)) != NO_CONVERSION;
+        if (!fits)
+            return argument_mismatch(parser, i, argument->type,
+                                     word->letter == 'S' && !word->sizes[0]
+                                         ? "a number of a type that it takes, shaped like the others"
+                                         : text_format(parser->arena, "'%s'", word_text(&matcher, word)));
+    }
+    return "an argument that it writes to has another type, or the types do not agree";
 }

@@ -1,4 +1,5 @@
 // Qualified names, and the names of operators.
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
@@ -83,6 +84,8 @@ static void resolve(Parser *parser, Name *name) {
     if (!name->binding && !name->type)
         resolve_unseen(parser, name);
     const Binding *binding = name->binding;
+    if (binding && unit->failure_count)
+        abandon_if_lost(parser, name->symbol, binding);
     if (binding && binding->kind == BINDING_VARIABLE && binding->scope->kind == SCOPE_STRUCT)
         require_initializer(parser, binding);
     if (!binding || (binding->kind != BINDING_TYPE && binding->kind != BINDING_TEMPLATE))
@@ -114,6 +117,8 @@ static Scope *scope_named(Parser *parser, const Name *name) {
         return binding->namespace;
     if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->record->scope)
         return binding->type->record->scope;
+    if (!name->binding)
+        abandon_if_lost(parser, name->symbol, NULL);
     fail_at(parser, name->location, "'%s' is not a namespace, struct or enumeration [not-a-scope]", name->symbol->text);
 }
 

@@ -1,7 +1,7 @@
 // The parser checks as it reads, in one pass: HLSL declares everything before its use. What must wait (the bodies of
 // member functions, and templates) is kept as tokens and read later by a copy of the Parser.
 //
-// An error jumps to the start of the statement or declaration that holds it, which is then skipped.
+// An error jumps to the start of the statement or declaration that holds it, and recovery.c goes on from there.
 #pragma once
 
 #include "hlsl/ast.h"
@@ -57,16 +57,27 @@ typedef struct Unit {
     Scope *hit_object;             // the scope of HitObject's static methods
     Variable *loose_uniforms;      // $Globals, once it has a member
     ARRAY(struct Pragmas) pragmas; // see pragmas.c
-    bool has_named_beyond_dxc;
+    bool has_named_beyond_dxc, has_namespaces;
     uint32_t push_constant_count;
     Exprs pending;                 // the operands of the lists that are being read
     ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
     uint32_t next_waiting;
     ARRAY(FunctionDecl *) undefined; // instances that were called before their templates had bodies
+
+    uint32_t failure_count;   // of statements and declarations that were given up, with a message or not
+    const Token *failed_at;   // where reading was last given up
+    const Token *resumed_at;  // where it went on after the last syntax error
+    bool has_syntax_failed;   // that last failure was one of syntax
+    bool hides_syntax_errors; // the tokens that are being read are a guess
+    KilnLocation last_error;
+    bool was_last_error_syntax;
+    bool is_hiding_notes;    // the last message was left out
+    uint32_t nameless_count; // of declarations whose name was missing, and that have explained no undeclared name yet
+    Map lost_names;          // see recovery.c
 } Unit;
 
 typedef struct Switch {
-    Type *selector; // the selector's type in the source
+    Type *selector; // the selector's type in the source; NULL after an error in it
     Type *type;     // the type of the case labels
     Map cases;
     ARRAY(Binding *) since_case; // the locals that are declared after the latest case
@@ -74,6 +85,7 @@ typedef struct Switch {
 
 typedef struct Parser {
     const Token *token;
+    const Token *statement; // the start of the innermost statement or declaration; may be NULL
     Program *program;
     const HlslTarget *target;
     Arena *arena;
@@ -128,6 +140,8 @@ Type *numeric_type_named(Parser *parser, Symbol *name);
 // The Modifiers that the token stands for, or 0.
 uint32_t modifier_at(const Token *token);
 uint32_t parse_modifiers(Parser *parser);
+// Adds the keywords and the names of built-in types.
+void add_built_in_words(Arena *arena, bool with_modifiers, Strings *names);
 // The keyword of the lowest bit that is set in `modifiers`.
 const char *modifier_spelling(uint32_t modifiers);
 
@@ -162,6 +176,7 @@ PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char
 // As error_at, for code that has a meaning but that DXC refuses. Reports nothing under beyond_dxc.
 PRINTF_LIKE(3) void refuse_as_dxc(const Parser *parser, Location location, const char *format, ...);
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
+PRINTF_LIKE(3) void note_at(const Parser *parser, Location location, const char *format, ...);
 // Whether a flag or a pragma has turned the warning off.
 bool is_silenced(const Parser *parser, const char *name);
 // Jumps to the recovery point; the error has been reported.
@@ -170,6 +185,8 @@ _Noreturn void fail_expecting(const Parser *parser, const char *what);
 _Noreturn void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier);
 void expect(Parser *parser, TokenKind kind);
 Symbol *expect_name(Parser *parser);
+// Fails before the name is declared if another follows it, as in `float4 float4 colour`.
+Symbol *expect_declared_name(Parser *parser);
 Symbol *intern(const Parser *parser, const char *text);
 void nest_deeper(Parser *parser);
 // Runs `parse` on a copy of the parser. False if it failed; otherwise the parser takes the copy's position.
@@ -190,7 +207,7 @@ const Token *end_of_item(const Token *token);
 const Token *past_angles(const Token *token);
 // The token after the name at `token` and its template arguments, if it has any.
 const Token *past_name(const Token *token);
-// Where reading goes on after an error in the statement or declaration at `token`.
+// The token after the statement or declaration at `token`, as far as braces and semicolons tell.
 const Token *past_statement(const Token *token);
 
 // pragmas.c

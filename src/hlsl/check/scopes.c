@@ -1,6 +1,8 @@
 // A scope keeps its first few names in a list, which is all that most need. One table holds the rest for all scopes.
 #include "hlsl/check/scopes.h"
 
+#include <stdlib.h>
+
 enum { MOST_IN_LIST = 8 };
 
 static uint64_t mixed(uintptr_t value) {
@@ -43,6 +45,25 @@ Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *
     for (binding = scope->listed; binding && binding->name != name;)
         binding = binding->previous;
     return binding;
+}
+
+static int compare_bindings(const void *a, const void *b) {
+    const Binding *first = *(const Binding *const *)a, *second = *(const Binding *const *)b;
+    return first->location != second->location ? (first->location > second->location ? 1 : -1)
+                                               : strcmp(first->name->text, second->name->text);
+}
+
+BindingList scope_bindings(const Parser *parser, const Scope *scope) {
+    const Unit *unit = parser->unit;
+    BindingList bindings = {0};
+    for (const Binding *binding = scope->listed; binding; binding = binding->previous)
+        ARRAY_PUSH(parser->arena, bindings, binding);
+    for (uint32_t i = 0; scope->binding_count > MOST_IN_LIST && i < unit->binding_capacity; i++)
+        if (unit->bindings[i] && unit->bindings[i]->scope == scope)
+            ARRAY_PUSH(parser->arena, bindings, unit->bindings[i]);
+    if (bindings.count)
+        qsort(bindings.items, bindings.count, sizeof(const Binding *), compare_bindings);
+    return bindings;
 }
 
 // The new binding hides any that the scope already has for the name.

@@ -73,6 +73,11 @@ struct Scope {
 Scope *scope_create(Parser *parser, Scope *parent, ScopeKind kind);
 Binding *scope_find_own(const Parser *parser, const Scope *scope, const Symbol *name);
 
+typedef ARRAY(const Binding *) BindingList;
+
+// All that the scope itself declares, in the order of the source. It takes time in proportion to the whole program.
+BindingList scope_bindings(const Parser *parser, const Scope *scope);
+
 // The name's bit in Scope.filter.
 static inline uint64_t filter_bit(const Symbol *name) {
     return UINT64_C(1) << (name->hash >> 58);

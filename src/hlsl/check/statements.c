@@ -53,14 +53,37 @@ static Statement *parse_labelled(Parser *parser) {
     return first;
 }
 
-// The body of an if or a loop.
+static void store_labelled(Parser *parser, void *statement) {
+    *(Statement **)statement = parse_labelled(parser);
+}
+
+// The body of an if or a loop. An error in it does not fail the statement around it.
 static Statement *parse_substatement(Parser *parser, bool may_redeclare) {
     Parser inner = with_new_scope(parser);
     inner.scope->is_body = !may_redeclare;
     nest_deeper(&inner);
-    Statement *statement = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner) : parse_labelled(&inner);
+    Statement *statement = NULL;
+    if (at(parser, TOKEN_OPEN_BRACE))
+        statement = parse_block(&inner);
+    else if (at(parser, TOKEN_CLOSE_BRACE) || at(parser, TOKEN_END))
+        fail_expecting(parser, "a statement");
+    else
+        parse_or_skip(&inner, store_labelled, &statement);
     parser->token = inner.token;
-    return statement;
+    return statement ? statement : statement_create(parser, STATEMENT_BLOCK, here(parser));
+}
+
+static void parse_lost_bodies(Parser *parser, void *unused) {
+    (void)unused;
+    parser->in_loop = true;
+    parser->switch_statement = &(Switch){.cases.arena = parser->arena};
+    parse_substatement(parser, true);
+    if (accept_word(parser, WORD_ELSE))
+        parse_substatement(parser, true);
+}
+
+void check_lost_bodies(Parser *parser) {
+    attempt(parser, parse_lost_bodies, NULL);
 }
 
 // A block that holds case labels is flattened into the statements of its switch.
@@ -232,6 +255,8 @@ static void jump_over_declarations(Parser *parser, Location location) {
 static Expr *parse_case_value(Parser *parser) {
     const Switch *owner = parser->switch_statement;
     Expr *value = require_integer_constant(parser, parse_conditional(parser));
+    if (!owner->selector)
+        return value;
     if (value->type != owner->selector && (type_is_scoped_enumeration(value->type) || owner->selector->record))
         refuse_conversion(parser, value, owner->selector);
     return convert_quietly(parser, value, owner->type);
@@ -258,6 +283,10 @@ static Statement *parse_case(Parser *parser, Statement *label, bool is_default) 
 static Statement *parse_return(Parser *parser, Statement *statement) {
     const Declared *function = &parser->function->declared;
     Expr *value = at(parser, TOKEN_SEMICOLON) ? NULL : parse_expression(parser);
+    if (!function->type) { // the function's head has failed
+        expect(parser, TOKEN_SEMICOLON);
+        return statement;
+    }
     if (!value && function->type->kind != TYPE_VOID)
         fail_at(parser, statement->location, "'%s' must return a value [return-value]", function->name->text);
     if (value && function->type->kind == TYPE_VOID && value->type->kind != TYPE_VOID)

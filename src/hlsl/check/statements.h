@@ -8,6 +8,8 @@
 Statement *statement_create(Parser *parser, StatementKind kind, Location location);
 // Reads a block's statements into the parser's current scope, without opening a new one.
 Statement *parse_block(Parser *parser);
+// Checks the body, and any `else`, of a statement whose head has failed.
+void check_lost_bodies(Parser *parser);
 
 // flow.c
 

@@ -166,11 +166,10 @@ static void parse_struct_member(Parser *parser, void *type) {
         fail_at(parser, here(parser), "HLSL has no constructors [no-constructor]");
     if (at(parser, TOKEN_SEMICOLON) && base.type->kind == TYPE_STRUCT && base.type->record->is_anonymous)
         add_anonymous_struct(parser, type, base);
-    while (!accept(parser, TOKEN_SEMICOLON)) {
+    for (bool has_ended = accept_end_after_type(parser); !has_ended; has_ended = accept_declaration_end(parser)) {
         Declared declared = base;
         if (at(parser, TOKEN_COLON)) {
             parse_padding(parser, type, declared);
-            accept(parser, TOKEN_COMMA);
             continue;
         }
         Scope *scope = parse_declarator_name(parser, &declared);
@@ -182,7 +181,6 @@ static void parse_struct_member(Parser *parser, void *type) {
         } else {
             parse_field(parser, type, declared);
         }
-        expect_declarator_end(parser);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "hlsl/check/type_names.h"
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 
@@ -23,8 +24,11 @@ void require_room(const Parser *parser, const Type *part, uint64_t count, Locati
 void require_complete(Parser *parser, Type *type, Location location) {
     type = type_without_arrays(type);
     complete_instance(parser, type, location);
-    if (type->kind == TYPE_VOID || (type->kind == TYPE_STRUCT && !type->record->is_complete))
+    if (type->kind == TYPE_VOID || (type->kind == TYPE_STRUCT && !type->record->is_complete)) {
+        if (type->record && type->record->has_lost_members)
+            abandon(parser);
         fail_at(parser, location, "the type '%s' is incomplete [incomplete-type]", name_of(parser, type));
+    }
 }
 
 static bool accept_closing_angle(Parser *parser) {
@@ -221,9 +225,9 @@ void fail_for_type(Parser *parser) {
     if (meaning_of(name.symbol).word == WORD_NUMERIC_TYPE && !name.binding)
         fail_at(parser, name.location, "'%s' needs native 16-bit types (-enable-16bit-types) [needs-16-bit-types]",
                 name.symbol->text);
-    fail_at(parser, name.location,
-            name.binding ? "'%s' is not a type [not-a-type]" : "unknown type name '%s' [not-a-type]",
-            name.symbol->text);
+    if (!name.binding)
+        fail_undeclared(parser, &name, USE_TYPE);
+    fail_at(parser, name.location, "'%s' is not a type [not-a-type]", name.symbol->text);
 }
 
 void parse_type(Parser *parser, Declared *declared) {

@@ -149,6 +149,23 @@ uint32_t parse_modifiers(Parser *parser) {
     return modifiers & ~dropped;
 }
 
+void add_built_in_words(Arena *arena, bool with_modifiers, Strings *names) {
+    for (uint32_t row = 0; row < COUNT_OF(scalar_names); row++) {
+        const char *scalar = scalar_names[row].name;
+        ARRAY_PUSH(arena, *names, scalar);
+        for (int rows = 4; rows > 1; rows--) {
+            ARRAY_PUSH(arena, *names, text_format(arena, "%s%d", scalar, rows));
+            for (int columns = 4; columns > 1; columns--)
+                ARRAY_PUSH(arena, *names, text_format(arena, "%s%dx%d", scalar, rows, columns));
+        }
+    }
+    for (uint32_t row = 0; row < object_info_count; row++)
+        if (!(object_infos[row].flags & OBJECT_IN_VK))
+            ARRAY_PUSH(arena, *names, object_infos[row].name);
+    for (uint32_t row = 0; words[row].word != WORD_RESERVED && (with_modifiers || !words[row].modifier); row++)
+        ARRAY_PUSH(arena, *names, words[row].spelling);
+}
+
 const char *modifier_spelling(uint32_t modifiers) {
     const WordRow *row = words;
     while (row->modifier != (modifiers & -modifiers))

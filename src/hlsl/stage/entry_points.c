@@ -1,4 +1,5 @@
 // An entry point takes no arguments: it reads the stage's inputs, calls the HLSL function and writes its outputs.
+#include "base/strings.h"
 #include "hlsl/intrinsics.h"
 #include "hlsl/lower/builder.h"
 #include "hlsl/lower/debug_info.h"
@@ -28,6 +29,19 @@ static const struct {
     [KILN_STAGE_CALLABLE] = {"callable", SpvExecutionModelCallableKHR},
 };
 
+// A function of nearly that name is the likely place of the mistake.
+static _Noreturn void reject_missing_entry(Lowerer *lowerer, const char *name) {
+    FOR_EACH(FunctionDecl *, function, lowerer->program->functions) {
+        const Declared *declared = &(*function)->declared;
+        if (!(*function)->body || !is_misspelling(name, declared->name->text))
+            continue;
+        lowerer->location = declared->location;
+        reject(lowerer, "the entry point '%s' is not defined; did you mean '%s'? [missing-entry-point]", name,
+               declared->name->text);
+    }
+    reject(lowerer, "the entry point '%s' is not defined [missing-entry-point]", name);
+}
+
 static FunctionDecl *find_entry_function(Lowerer *lowerer, const char *name) {
     FunctionDecl *found = NULL;
     FOR_EACH(FunctionDecl *, entry, lowerer->program->functions) {
@@ -42,7 +56,7 @@ static FunctionDecl *find_entry_function(Lowerer *lowerer, const char *name) {
         found = function;
     }
     if (!found)
-        reject(lowerer, "the entry point '%s' is not defined [missing-entry-point]", name);
+        reject_missing_entry(lowerer, name);
     if (lowerer->target->links_by_name && found->declared.modifiers & MODIFIER_STATIC)
         reject(lowerer, "the entry point '%s' cannot be static [static-entry-point]", name);
     if (lowerer->target->links_by_name && found->declared.modifiers & MODIFIER_HINT && !lowerer->options->beyond_dxc)

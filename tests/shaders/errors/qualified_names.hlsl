@@ -3,9 +3,9 @@ typedef int Number;
 namespace outer { typedef int Inner; }
 struct Holder { static int count; };
 
-static const int plain = 1;
+static const int plain = 1, other = 2;
 const int plain < Box<0> >::value;                //! error 'plain' is not a namespace
-const int plain < ::value;                        //! error 'plain' is not a namespace
+const int other < ::value;                        //! error 'other' is not a namespace
 int Number::value;                                //! error 'Number' is not a namespace
 void Number::act() {}                             //! error 'Number' is not a namespace
 int outer::Inner::value;                          //! error 'Inner' is not a namespace

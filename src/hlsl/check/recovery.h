@@ -1,0 +1,61 @@
+// What happens after an error, so that each mistake is reported once and nothing false follows from it.
+#pragma once
+
+#include "hlsl/check/calls.h"
+
+// recovery.c
+
+// Checks what can still be checked of the statement or declaration that has just failed, and moves past it.
+void recover(Parser *parser);
+// So that further uses of a name that was reported get no message: in the current function, or anywhere.
+void lose_name(Parser *parser, const Symbol *name, bool is_everywhere);
+// Gives up with no message if an earlier error explains why the name means nothing, or `binding`, here.
+void abandon_if_lost(const Parser *parser, const Symbol *name, const Binding *binding);
+// Reports a missing semicolon, and returns true, if reading can go on as if it were there.
+bool assume_semicolon(Parser *parser);
+// Whether a struct's definition has just ended with no semicolon, and another declaration follows.
+bool lacks_semicolon_after_struct(const Parser *parser);
+
+// indentation.c
+
+typedef struct TokenPlace {
+    const char *file;
+    uint32_t line;
+    uint32_t indentation; // of the line, in columns
+} TokenPlace;
+
+TokenPlace place_of_token(SourceMap *sources, const Token *token);
+// The token must not be the job's first.
+bool starts_line(SourceMap *sources, const Token *token);
+
+// braces.c
+
+typedef struct BraceRepair {
+    Preprocessed source; // with one brace more or less
+    Location location;
+    const char *message;
+    Location partner; // the brace that had none, or 0
+} BraceRepair;
+
+typedef ARRAY(BraceRepair) BraceRepairs;
+
+// If the braces do not pair up, the changes that their indentation suggests, the likeliest first.
+BraceRepairs suggest_brace_repairs(Arena *arena, const Preprocessed *source);
+
+// suggestions.c
+
+typedef enum NameUse { USE_VALUE, USE_FUNCTION, USE_TYPE } NameUse;
+
+// Both name the nearest spelling that would fit.
+_Noreturn void fail_undeclared(Parser *parser, const Name *name, NameUse use);
+_Noreturn void fail_no_member(Parser *parser, const Type *type, const Symbol *symbol, Location location);
+
+// candidates.c
+
+// Reasons why an overload does not fit. `most` may be UINT32_MAX.
+const char *count_mismatch(const Parser *parser, uint32_t least, uint32_t most, uint32_t given);
+const char *argument_mismatch(const Parser *parser, uint32_t index, const Type *given, const char *wanted);
+// Each adds a note for each overload, with the reason why it does not fit.
+void note_candidates(Parser *parser, const Binding *binding, const Call *call);
+void note_intrinsic_candidates(Parser *parser, const struct Intrinsic *row, const Call *call);
+void note_candidate(const Parser *parser, const FunctionDecl *function, const char *reason);

@@ -1,0 +1,101 @@
+// The messages for names that mean nothing, with the nearest name that would fit.
+#include "base/strings.h"
+#include "hlsl/check/recovery.h"
+#include "hlsl/intrinsics.h"
+
+static bool fits_use(const Binding *binding, NameUse use) {
+    bool is_type = binding->kind == BINDING_TYPE || binding->kind == BINDING_TEMPLATE;
+    return use == USE_TYPE       ? is_type
+           : use == USE_FUNCTION ? is_type || binding->kind == BINDING_FUNCTIONS
+                                 : binding->kind != BINDING_FUNCTIONS;
+}
+
+static void add_names_of(const Parser *parser, const Scope *scope, NameUse use, Strings *names) {
+    BindingList bindings = scope_bindings(parser, scope);
+    FOR_EACH(const Binding *, binding, bindings)
+        if (fits_use(*binding, use))
+            ARRAY_PUSH(parser->arena, *names, (*binding)->name->text);
+    if (scope->kind == SCOPE_STRUCT && scope->imports.count)
+        add_names_of(parser, scope->imports.items[0], use, names);
+}
+
+static void add_intrinsics(const Parser *parser, const Intrinsic *row, uint32_t receivers, Strings *names) {
+    for (; row->name; row++)
+        if (receivers ? row->receivers & receivers : !row->receivers)
+            ARRAY_PUSH(parser->arena, *names, row->name);
+}
+
+static const char *nearest_name(Arena *arena, Strings names, const Symbol *name) {
+    Strings near = {0};
+    FOR_EACH(const char *, other, names) {
+        if (!is_misspelling(name->text, *other))
+            continue;
+        if (text_equal_ignoring_case(*other, name->text))
+            return *other;
+        ARRAY_PUSH(arena, near, *other);
+    }
+    return strings_nearest(near, name->text);
+}
+
+// A misspelled declaration is one mistake, however often its name is used.
+static _Noreturn void fail_with_nearest(Parser *parser, const Name *name, Strings names, const char *message,
+                                        const char *id) {
+    const char *nearest = nearest_name(parser->arena, names, name->symbol);
+    if (parser->unit->nameless_count) {
+        parser->unit->nameless_count--;
+        lose_name(parser, name->symbol, true);
+        abandon(parser);
+    }
+    error_at(parser, name->location, "%s%s %s", message,
+             nearest ? text_format(parser->arena, "; did you mean '%s'?", nearest) : "", id);
+    Symbol *meant = nearest ? intern(parser, nearest) : NULL;
+    const Binding *binding = !meant            ? NULL
+                             : name->qualifier ? scope_find(parser, name->qualifier, meant)
+                                               : look_up(parser, meant);
+    if (binding && binding->location)
+        note_at(parser, binding->location, "'%s' is declared here", nearest);
+    parser->unit->failure_count++;
+    lose_name(parser, name->symbol, binding);
+    abandon(parser);
+}
+
+void fail_undeclared(Parser *parser, const Name *name, NameUse use) {
+    abandon_if_lost(parser, name->symbol, NULL);
+    if (parser->is_tentative)
+        abandon(parser);
+    Strings names = {0};
+    for (const Scope *scope = name->qualifier ? name->qualifier : parser->scope; scope;
+         scope = name->qualifier ? NULL : scope->parent)
+        add_names_of(parser, scope, use, &names);
+    if (use == USE_FUNCTION && (!name->qualifier || name->qualifier == parser->unit->vk))
+        add_intrinsics(parser, intrinsic_functions, name->qualifier ? IN_VK : 0, &names);
+    if (!name->qualifier)
+        add_built_in_words(parser->arena, use == USE_TYPE, &names);
+    const char *text = name->symbol->text;
+    if (use == USE_TYPE)
+        fail_with_nearest(parser, name, names, text_format(parser->arena, "unknown type name '%s'", text),
+                          "[not-a-type]");
+    fail_with_nearest(parser, name, names,
+                      text_format(parser->arena, "%s'%s' is not declared", use ? "the function " : "", text),
+                      "[undeclared]");
+}
+
+void fail_no_member(Parser *parser, const Type *type, const Symbol *symbol, Location location) {
+    abandon_if_lost(parser, symbol, NULL);
+    if (parser->is_tentative)
+        abandon(parser);
+    Name name = {.symbol = intern(parser, symbol->text), .location = location, .qualifier = parser->unit->hit_object};
+    Strings names = {0};
+    if (type->kind == TYPE_STRUCT && type->record->scope) {
+        name.qualifier = type->record->scope;
+        add_names_of(parser, name.qualifier, USE_VALUE, &names);
+        add_names_of(parser, name.qualifier, USE_FUNCTION, &names);
+    }
+    bool is_method = type->kind == TYPE_OBJECT && parser->token[-1].kind == TOKEN_CLOSE_PAREN;
+    if (type->kind == TYPE_OBJECT && receivers_of(type))
+        add_intrinsics(parser, intrinsic_methods, receivers_of(type), &names);
+    fail_with_nearest(parser, &name, names,
+                      text_format(parser->arena, "'%s' has no %s '%s'", name_of(parser, type),
+                                  is_method ? "method" : "member", symbol->text),
+                      is_method ? "[unknown-method]" : "[no-such-member]");
+}
