@@ -403,7 +403,7 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
     check_settings(project, plan->jobs, diagnostics);
     if (plan->jobs.count && !diagnostics->error_count) {
         warn_of_unused_keys(project, diagnostics);
-        warn_of_unmet_keys(arena, project, plan->jobs, &plan->inputs, diagnostics);
+        warn_of_absent_stages(project, plan->jobs, diagnostics);
     }
     diagnostics_drop_repeats(diagnostics); // shaders and targets share lines
     if (!plan->shaders.count)

@@ -1,8 +1,6 @@
 #include "project/unused_keys.h"
 
-#include "base/files.h"
 #include "base/map.h"
-#include "base/path.h"
 
 typedef struct Uses {
     Arena *arena;
@@ -94,8 +92,7 @@ static bool has_job_of_stages(JobList jobs, uint32_t stages) {
     return false;
 }
 
-void warn_of_unmet_keys(Arena *arena, const Project *project, JobList jobs, PlanInputs *inputs,
-                        Diagnostics *diagnostics) {
+void warn_of_absent_stages(const Project *project, JobList jobs, Diagnostics *diagnostics) {
     JobList rest = jobs; // from the first of the shader at hand on
     FOR_EACH(Section *const, section, project->manifest.sections) {
         SectionKind kind = (*section)->kind;
@@ -104,15 +101,8 @@ void warn_of_unmet_keys(Arena *arena, const Project *project, JobList jobs, Plan
         JobList own = {.items = rest.items};
         for (; rest.count && rest.items->group->shader == (*section)->name; rest.items++, rest.count--)
             own.count++;
-        FOR_EACH(const ManifestEntry, entry, (*section)->entries) {
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries)
             if (entry->stages && !has_job_of_stages(kind == SECTION_SHADER ? own : jobs, entry->stages))
                 WARN(entry->location, "no job is of a stage that this option belongs to");
-            FOR_EACH(const Setting, setting, entry->settings) {
-                if (!text_equal(setting->option->key, "include") || is_folder(path_tidy(arena, setting->value)))
-                    continue;
-                plan_inputs_add(arena, inputs, path_tidy(arena, setting->value));
-                WARN(entry->location, "there is no folder '%s' to include from", setting->value);
-            }
-        }
     }
 }

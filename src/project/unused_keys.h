@@ -4,6 +4,5 @@
 #include "project/job.h"
 
 void warn_of_unused_keys(const Project *project, Diagnostics *diagnostics);
-// Of this profile: options for stages that no job has, and include folders that are not there, which join `inputs`.
-void warn_of_unmet_keys(Arena *arena, const Project *project, JobList jobs, PlanInputs *inputs,
-                        Diagnostics *diagnostics);
+// Warns of the options that belong only to stages which no job of this profile has.
+void warn_of_absent_stages(const Project *project, JobList jobs, Diagnostics *diagnostics);

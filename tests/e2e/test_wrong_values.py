@@ -73,13 +73,6 @@ class WrongValues(ProjectTest):
         self.assertEqual(self.count(self.kiln("build", status=1), "compiled"), 1)
         self.assertIn("kiln.ini:5:", self.run_program("ninja", "-C", "build/shaders", status=1))
 
-    def test_a_missing_include_folder_is_a_warning(self):
-        self.project("include = made")
-        for _ in range(2):
-            self.assertRegex(self.kiln("build"), "kiln.ini:3:11: warning: there is no folder 'made'")
-        (self.root / "made").mkdir()
-        self.assertNotIn("warning", self.kiln("build"))
-
     def test_an_option_of_a_stage_that_no_job_has(self):
         self.project("vertex.option.M = 1, 2")
         self.assertRegex(self.kiln("list"), "kiln.ini:3:.*warning: no job is of a stage")
