@@ -31,6 +31,7 @@ static Bytes without_debug_part(Arena *arena, Bytes file) {
 static Bytes stripped(Arena *arena, const PackItem *item) {
     switch (item->job->group->target->family) {
     case TARGET_DXIL: return without_debug_part(arena, item->module.bytes);
+    case TARGET_OWN: return item->module.bytes;
     case TARGET_LLVM: return ir_without_source(arena, item->module.bytes);
     default: return spirv_strip(arena, item->module.bytes, KILN_DEBUG_NONE);
     }

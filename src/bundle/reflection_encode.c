@@ -199,8 +199,7 @@ static void encode_root(ReflectionEncoder *encoder, const json_t *root) {
         encode_list(encoder, root, "remap", encode_remap);
 }
 
-// A default is kept as it is spelled. As a number, Jansson would refuse one above 2^63.
-static Bytes with_defaults_quoted(Arena *arena, const char *json) {
+Bytes with_defaults_quoted(Arena *arena, const char *json) {
     static const char key[] = "\"default\": ";
     Buffer quoted = {.arena = arena};
     for (const char *found; (found = strstr(json, key));) {

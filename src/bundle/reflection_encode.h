@@ -11,6 +11,8 @@ typedef struct StoredReflection {
     KilnStage stage;
 } StoredReflection;
 
+// Keeps each constant's default as it is spelled. As a number, Jansson would refuse one above 2^63.
+Bytes with_defaults_quoted(Arena *arena, const char *json);
 StoredReflection reflection_encode(Arena *arena, const char *json);
 // The structs that a game would get.
 const KilnReflection *reflection_decode(Arena *arena, Bytes stored);

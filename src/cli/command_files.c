@@ -28,7 +28,7 @@ void note_compilation(CommandFiles *files, const Compilation *compilation) {
     FOR_EACH(InputFile *, file, compilation->inputs.files)
         if (!(*file)->in_memory)
             note_input(files, (*file)->path);
-    if (compilation->options && compilation->options->compiler)
+    if (compilation->options && runs_other_programs(compilation->options))
         external_note_command_files(compilation->options, &files->uses);
 }
 

@@ -19,6 +19,7 @@ static const CommandRow commands[] = {
     {"list", command_list, "print the project's jobs"},
     {"graph", command_graph, "print what each permutation includes"},
     {"clean", command_clean, "remove what Kiln wrote"},
+    {"verify", command_verify, "tell where another compiler disagrees with Kiln's"},
     {"compile", command_compile, "compile one shader"},
     {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
     {"dxc", command_dxc, "compile with DXC's command line"},

@@ -8,6 +8,7 @@
 #include "cli/build.h"
 #include "pipeline/finish/results.h"
 #include "pipeline/outputs/destinations.h"
+#include "project/own_targets.h"
 #include "runtime/format.h"
 
 #include <stdio.h>
@@ -41,7 +42,7 @@ static const Option pack_options[] = {
 static bool is_chosen(const PackChoices *choices, const Job *job) {
     bool has_target = !choices->targets.count;
     FOR_EACH(const char *, name, choices->targets)
-        has_target |= target_find(*name) == job->group->target;
+        has_target |= target_is_named(job->group->target, *name);
     return has_target && job_is_among(job, choices->shaders);
 }
 
@@ -54,7 +55,7 @@ static void check_each_choice_is_packed(Workspace *workspace, const PackChoices 
         map_entry_in_place(&shaders, bytes_of(group->shader))->value = workspace;
     }
     FOR_EACH(const char *, name, choices->targets)
-        if (!map_get(&targets, bytes_of(target_find(*name)->name)))
+        if (!map_get(&targets, bytes_of(manifest_target(&workspace->project.manifest, *name)->name)))
             WARN(workspace, "the bundle has no job for the target '%s'", *name);
     FOR_EACH(const char *, name, choices->shaders)
         if (!map_get(&shaders, bytes_of(*name)))
@@ -71,9 +72,12 @@ static Words choose_jobs(Workspace *workspace, const PackChoices *choices) {
             MISTAKE(workspace, job->source, "this or a file that it includes changed during the build; pack again");
         ARRAY_PUSH(workspace->arena, jobs, i);
     }
+    FOR_EACH(const char *, name, choices->targets)
+        if (!manifest_target(&workspace->project.manifest, *name))
+            MISTAKE(workspace, MANIFEST_NAME, "there is no target '%s'", *name);
     if (jobs.count && !workspace->diagnostics->error_count)
         check_each_choice_is_packed(workspace, choices, jobs);
-    if (!jobs.count)
+    if (!jobs.count && !workspace->diagnostics->error_count)
         MISTAKE(workspace, MANIFEST_NAME, "there is nothing to pack; 'kiln list' shows the jobs and their targets");
     return jobs;
 }
@@ -147,9 +151,6 @@ static const char *find_misuse(Arena *arena, const PackChoices *choices) {
     if (choices->symbol && (!text_equal(choices->symbol, c_identifier(arena, choices->symbol, "bundle")) ||
                             is_reserved_in_c(choices->symbol)))
         return text_format(arena, "'%s' cannot be a name in C", choices->symbol);
-    FOR_EACH(const char *, name, choices->targets)
-        if (!target_find(*name))
-            return text_format(arena, "there is no target '%s'", *name);
     return NULL;
 }
 

@@ -4,9 +4,19 @@
 #include "compile/disk.h"
 #include "compile/options.h"
 #include "container/container.h"
+#include "container/dxc_interfaces.h"
 #include "preprocess/preprocess.h"
 #include "spirv/tools.h"
 #include "llvm/client.h"
+
+// An outside DXC's library. Only a worker may load it, since a crash there fails just one job.
+typedef struct LoadedDxc {
+    bool may_load;
+    Stamp checked_program;
+    bool is_dxc_program;
+    Stamp library; // 0 until one has been tried
+    DxcCreateFunction *create;
+} LoadedDxc;
 
 // What one thread keeps from job to job.
 typedef struct Session {
@@ -15,6 +25,7 @@ typedef struct Session {
     HlslCheckpoints *checkpoints; // NULL until an HLSL job has run
     GlslCompiler glsl;
     LlvmConnection *llvm;
+    LoadedDxc dxc;
     Arena memory;
     Map results; // see session_result
     bool has_removed_abandoned_folders;
@@ -27,7 +38,7 @@ void session_end(Session *session);
 MapEntry *session_result(Session *session, Bytes key);
 void session_keep_result(Session *session, MapEntry *entry, Bytes result);
 
-// The caller may set the first group. The second has the results, which last until the session's next job.
+// One job. Its results, from `diagnostics` on, last until the next job of the session.
 typedef struct Compilation {
     Arena *arena;
     Session *session;
@@ -53,6 +64,7 @@ typedef struct Translation {
     Bytes binary;   // `data` is NULL after errors, and for a module that goes straight to DXIL
     Module *module; // if the front end has more to tell reflection than the binary does
     BlockRules rules;
+    Bytes reflection_parts; // that DXC gave beside a container
 } Translation;
 
 // An error in the source as a whole.

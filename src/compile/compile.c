@@ -4,6 +4,8 @@
 #include "compile/debug_levels.h"
 #include "compile/dxil_jobs.h"
 #include "compile/llvm_jobs.h"
+#include "compile/outside_dxil.h"
+#include "compile/own_targets.h"
 #include "compile/reflections.h"
 #include "compile/tessellation.h"
 #include "compile/validation.h"
@@ -77,6 +79,12 @@ static Bytes produce_output(Compilation *compilation, const SpirvTools *tools, T
     Translation finished = translation;
     if (options->emit == EMIT_PREPROCESSED)
         return translation.binary;
+    if (options->target->family == TARGET_OWN) {
+        reflect_unread_output(compilation);
+        return translation.binary;
+    }
+    if (options->compiler && writes_dxil(options) && is_container(translation.binary))
+        return take_outside_container(compilation, translation);
     if (!translation.module)
         finished.binary = without_unwanted_debug_information(compilation->arena, options, translation.binary);
     if (needs_validation(compilation, translation)) {
@@ -110,6 +118,7 @@ static void locate_diagnostics(Compilation *compilation) {
         keeps_lines(&options) && (!is_own_hlsl(&options) || options.debug_variables == DEBUG_VARIABLES_OFF);
     if (!can_have_lines || has_lines || options.compiler)
         return;
+    options.next_targets.count = 0;
     options.debug_info = KILN_DEBUG_LINES;
     options.debug_variables = DEBUG_VARIABLES_OFF;
     Compilation again = compilation_create(compilation->arena, compilation->session, &options);
@@ -139,5 +148,7 @@ bool compilation_run(Compilation *compilation) {
         add_source_line(compilation->arena, &compilation->inputs, &diagnostics->list.items[i].location);
     if (diagnostics->list.count > earlier_count)
         locate_diagnostics(compilation);
+    if (!diagnostics->error_count)
+        run_next_targets(compilation);
     return compilation->output.data && !diagnostics->error_count;
 }

@@ -148,7 +148,8 @@ static Translation translate_tokens(Compilation *compilation) {
     WriteOptions written = {.names = options->debug_info != KILN_DEBUG_NONE,
                             .lines = job.debug_info && !job.debug_variables};
     bool needs_binary = !is_dxil(options) || !writes_dxil(options);
-    return (Translation){needs_binary ? module_write(module, written) : (Bytes){0}, module, rules[job.options->layout]};
+    return (Translation){needs_binary ? module_write(module, written) : (Bytes){0}, module,
+                         .rules = rules[job.options->layout]};
 }
 
 typedef struct Translating {
@@ -294,20 +295,21 @@ static Translation translate_llvm(Compilation *compilation, const SpirvTools *to
     // Only reflection needs a module as well.
     if (is_llvm_text(options) && (!compilation->wants_reflection || !compilation->output.data))
         return (Translation){0};
-    return (Translation){llvm_compile_source(compilation, source, LLVM_SPIRV), NULL, BLOCK_RULES_SCALAR};
+    return (Translation){llvm_compile_source(compilation, source, LLVM_SPIRV), NULL, .rules = BLOCK_RULES_SCALAR};
 }
 
 // Only HLSL says which layout it keeps to. Elsewhere a shader may have asked for the loosest.
 Translation compilation_translate(Compilation *compilation, const SpirvTools *tools) {
-    if (compilation->options->compiler && !compilation->preprocessed.sources)
+    if (compilation->options->compiler && !compilation->preprocessed.sources && !compilation->options->target->input)
         compilation_preprocess(compilation, true);
     if (compilation->options->compiler)
-        return (Translation){external_compile(compilation), NULL, BLOCK_RULES_SCALAR};
+        return external_compile(compilation);
     switch (compilation->options->language) {
     case KILN_LANGUAGE_HLSL: return translate_hlsl(compilation, tools);
     case KILN_LANGUAGE_GLSL:
-    case KILN_LANGUAGE_SPIRV_TEXT: return (Translation){translate_text(compilation, tools), NULL, BLOCK_RULES_SCALAR};
-    case KILN_LANGUAGE_SPIRV: return (Translation){read_binary(compilation), NULL, BLOCK_RULES_SCALAR};
+    case KILN_LANGUAGE_SPIRV_TEXT:
+        return (Translation){translate_text(compilation, tools), NULL, .rules = BLOCK_RULES_SCALAR};
+    case KILN_LANGUAGE_SPIRV: return (Translation){read_binary(compilation), NULL, .rules = BLOCK_RULES_SCALAR};
     case KILN_LANGUAGE_LLVM: return translate_llvm(compilation, tools);
     case KILN_LANGUAGE_UNKNOWN:
         compilation_fail(compilation,

@@ -58,6 +58,22 @@ static const char *parse_compiler(Arena *arena, const Option *option, void *fiel
     return split_words(arena, value, &words) && words.count ? NULL : option->values;
 }
 
+static const char *parse_own_target(Arena *arena, const Option *option, void *field, const char *value) {
+    const Target *target = target_read_own(arena, value);
+    if (target)
+        *(const Target **)field = target;
+    return target ? NULL : option->values;
+}
+
+static const char *parse_next_target(Arena *arena, const Option *option, void *field, const char *value) {
+    (void)option;
+    const Target *target = target_read_own(arena, value);
+    if (!target || !strstr(target->command, "{output}"))
+        return "a name, an extension, and a command with {source} and {output} in it";
+    ARRAY_PUSH(arena, *(Targets *)field, target);
+    return NULL;
+}
+
 static const char *parse_words(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
     return split_words(arena, value, field) ? NULL : "a closing quote";
@@ -275,6 +291,9 @@ const Option compile_options[] = {
      FLAGS({DXC, "fvk-invert-y", "on", 0}, {GLSLC, "finvert-y", "on", 0})},
     {"compiler", parse_compiler, AT(compiler), "kiln|dxc|glslc|slangc|COMMAND", "runs another compiler", NULL},
     {"compiler_flags", parse_words, AT(compiler_flags), "FLAGS", "flags that only that compiler sees", NULL},
+    {"own_target", parse_own_target, AT(target), "NAME .EXTENSION", "a target whose output is the compiler's, and is not read", NULL},
+    {"next_target", parse_next_target, AT(next_targets), "NAME .EXTENSION COMMAND",
+     "a target whose output the command makes from the output so far", NULL},
 
     {"shader_profile", parse_shader_profile, 0, "PROFILE", "the stage and the shader model at once, as in ps_6_6",
      FLAGS({DXC, "T", NULL, 1})},
@@ -471,6 +490,8 @@ const char *compile_options_from(Arena *arena, const char *source, Settings sett
         options->hlsl.language_version = 2016;
     if (options->hlsl.dx9_compatibility && options->hlsl.language_version > 2016 && !error)
         error = "dx9_compatibility (-Gec) is only for HLSL 2016";
+    if (options->target->family == TARGET_OWN && !options->compiler && !error)
+        error = "own_target needs a compiler";
     if (!options->language)
         options->language = language_from_path(source);
     if (options->glsl.hlsl_io_mapping)

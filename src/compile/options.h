@@ -49,6 +49,7 @@ typedef struct CompileOptions {
     KilnStage stage;
     const char *entry;
     const Target *target;
+    Targets next_targets;   // the user's own, each of which takes the output of the one before
     uint32_t spirv_version; // 0 for the target's own
     Emit emit;
     Strings defines; // each name is there once
@@ -98,6 +99,10 @@ static inline uint32_t chosen_spirv_version(const CompileOptions *options) {
 // Whether Kiln's own front end compiles it.
 static inline bool is_own_hlsl(const CompileOptions *options) {
     return options->language == KILN_LANGUAGE_HLSL && !options->compiler;
+}
+
+static inline bool runs_other_programs(const CompileOptions *options) {
+    return options->compiler || options->next_targets.count;
 }
 
 // Whether the source is a module already.

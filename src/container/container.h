@@ -45,6 +45,7 @@ ProgramPart read_program_part(Bytes part);
 ProgramPart reflected_program(Container container);
 // DXIL's number for the stage. An unknown stage gets a library's number, 6.
 uint32_t shader_kind_of(KilnStage stage);
+KilnStage stage_of_shader_kind(uint32_t kind);
 
 // Adds HASH, which names the shader for tools: the MD5 of the code or, if it is to depend on the source, of ILDB's.
 void add_shader_hash(Arena *arena, Container *container, bool depends_on_source);

@@ -20,7 +20,7 @@ uint32_t shader_kind_of(KilnStage stage) {
     return shader_kind_of(KILN_STAGE_LIBRARY);
 }
 
-static KilnStage stage_of_shader_kind(uint32_t kind) {
+KilnStage stage_of_shader_kind(uint32_t kind) {
     return kind < COUNT_OF(stages_by_kind) ? stages_by_kind[kind] : KILN_STAGE_UNKNOWN;
 }
 

@@ -15,7 +15,7 @@ typedef struct ReflectedJob {
 typedef ARRAY(ReflectedJob) ReflectedJobs;
 
 static inline bool is_for_direct3d(const ReflectedJob *job) {
-    return job->job->group->target->family == TARGET_DXIL;
+    return first_target(job->job->group->target)->family == TARGET_DXIL;
 }
 
 // As the job's language spells it: "float3x4" or "mat4x3[2]".

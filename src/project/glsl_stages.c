@@ -28,6 +28,7 @@ static KilnStage ask_glslang(StageFinder *finder, CompileOptions options) {
     Arena *arena = &finder->scratch;
     options.emit = EMIT_PREPROCESSED;
     options.compiler = NULL;
+    options.next_targets.count = 0;
     options.entry = "main";
     options.warnings = WARNINGS_HIDDEN;
     Compilation compilation = compilation_create(arena, &finder->session, &options);

@@ -131,8 +131,6 @@ static const char *header_mistake(Arena *arena, Section *section, const char *ki
         return *section->name ? "[project] takes no name" : NULL;
     if (!*section->name)
         return text_format(arena, "this section needs a name, as in [%s NAME]", kind);
-    if (section->kind == SECTION_TARGET)
-        return setting_apply(arena, compile_setting("target", section->name), &(CompileOptions){0});
     if (!is_section_name(section->name))
         return "a name cannot start with a dot, hold a slash or a control character, or be longer than 200 bytes";
     return NULL;
@@ -191,7 +189,7 @@ static char *give_line(char *buffer, int size, void *context) {
 }
 
 static bool is_manifest_key(const Option *option) {
-    return !text_equal(option->key, "emit") && !text_equal(option->key, "no_effect");
+    return !flag_is_among(option->key, "emit no_effect own_target next_target");
 }
 
 static void reject_key(ManifestReader *reader, const char *key) {
@@ -219,6 +217,8 @@ static const char *read_flags(Arena *arena, ManifestEntry *entry) {
         return text_format(arena, "%s (flags that only an outside compiler knows go in 'compiler_flags')",
                            arguments.error);
     entry->settings = settings_in_effect(arena, arguments.settings[0]);
+    if (settings_find(entry->settings, "own_target") || settings_find(entry->settings, "next_target"))
+        return "in a manifest, a target of your own is a [target NAME] with 'compiler' and 'extension'";
     return settings_find(entry->settings, "emit") ? "a manifest's outputs follow 'targets', not --emit" : NULL;
 }
 
@@ -283,10 +283,7 @@ static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section
         entry->value = unquoted(arena, entry->value);
     if (entry->kind == ENTRY_OUTPUT_FORM)
         return check_output_form(arena, entry->number, entry->value, entry->items.count > 1);
-    const char *mistake = entry->kind == ENTRY_OPTION ? check_option(arena, entry) : check_shipping(arena, entry);
-    for (uint32_t i = 0; entry->kind == ENTRY_TARGETS && i < entry->items.count && !mistake; i++)
-        mistake = setting_apply(arena, compile_setting("target", entry->items.items[i]), &(CompileOptions){0});
-    return mistake;
+    return entry->kind == ENTRY_OPTION ? check_option(arena, entry) : check_shipping(arena, entry);
 }
 
 // (STAGE ".")* "option." NAME
@@ -315,6 +312,12 @@ static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key
     if (text_starts_with(key, "hlsl.") || text_starts_with(key, "glsl.")) {
         entry->language = key[0] == 'h' ? KILN_LANGUAGE_HLSL : KILN_LANGUAGE_GLSL;
         key += strlen("hlsl.");
+    }
+    if (entry->section->kind == SECTION_TARGET && !target_find(entry->section->name) &&
+        flag_is_among(key, "compiler compiler_flags compiler-flags extension input")) {
+        entry->kind = ENTRY_OWN_TARGET;
+        entry->name = key;
+        return true;
     }
     for (size_t i = 0; i < COUNT_OF(plan_keys); i++) {
         if (text_equal(key, plan_keys[i].key)) {

@@ -23,6 +23,7 @@ typedef enum EntryKind {
     ENTRY_HEADERS,
     ENTRY_CHECK_STAGES,
     ENTRY_OUTPUT_FORM, // its `number` says which
+    ENTRY_OWN_TARGET,  // its `name` is the key
     ENTRY_LAUNCHER,
     ENTRY_LAUNCHER_JOBS,
     ENTRY_LAUNCHER_TIMEOUT,
@@ -55,6 +56,7 @@ typedef struct Section {
 
 typedef struct Manifest {
     ARRAY(Section *) sections; // the built-in ones first
+    Targets own_targets;
 } Manifest;
 
 // Reads config/builtin.ini and then `text`. Returns false after errors.

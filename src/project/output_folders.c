@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/stages.h"
 #include "project/claims_file.h"
+#include "project/own_targets.h"
 
 #include <inttypes.h>
 
@@ -94,7 +95,7 @@ static bool has_modules_place(OutputFilter *filter, const char *module) {
     for (const char *folder = path_folder(arena, module); strchr(folder + 1, '/');) {
         const char *shader = path_name(folder);
         folder = path_folder(arena, folder);
-        const Target *target = target_find(path_name(folder));
+        const Target *target = manifest_target(&filter->project->manifest, path_name(folder));
         if (target && text_ends_with(module, target->extension) && is_own_folder(filter, path_folder(arena, folder)) &&
             (has_shader(filter->project, shader) ||
              file_passes(text_format(arena, "%s.json", module), is_kilns_reflection)))
@@ -138,7 +139,9 @@ static bool is_claimed(OutputFilter *filter, const char *path) {
 bool is_job_output(OutputFilter *filter, const char *path) {
     Arena *arena = filter->paths.known.arena;
     KilnLanguage language = language_from_path(path);
-    if (language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL) // most sources, and no target's extension
+    // Most sources have these extensions, which none of Kiln's targets has.
+    if ((language == KILN_LANGUAGE_HLSL || language == KILN_LANGUAGE_GLSL) &&
+        !filter->project->manifest.own_targets.count)
         return filter->has_templates && is_claimed(filter, path);
     return has_modules_place(filter, module_of(arena, path)) ||
            has_modules_place(filter, module_of(arena, real_path(&filter->paths, path))) || is_claimed(filter, path);

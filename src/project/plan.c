@@ -6,8 +6,10 @@
 #include "base/record.h"
 #include "base/stages.h"
 #include "compile/disk.h"
+#include "compile/external/command.h"
 #include "project/glsl_stages.h"
 #include "project/output_names.h"
+#include "project/own_targets.h"
 #include "project/permutation_choice.h"
 #include "project/setting_checks.h"
 #include "project/shadermake.h"
@@ -54,8 +56,8 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     if (planner->recipe.permutation_list)
         strings_append(arena, &group->lists, planner->recipe.permutation_list->items);
     ARRAY_RESERVE(arena, group->settings, given.count + 1);
-    ARRAY_PUSH(arena, group->settings, compile_setting("target", planner->target->name));
-    settings_append(arena, &group->settings, given);
+    ARRAY_PUSH(arena, group->settings, target_setting(arena, planner->target));
+    settings_append(arena, &group->settings, without_idle_flags(arena, given));
     FOR_EACH(const ShaderOption, option, planner->recipe.options)
         if (is_needed_by_other_stages(option) && !shader_option_named(options, option->name))
             define_option(arena, &group->settings, option, option->values.items[0]);
@@ -66,7 +68,8 @@ static JobGroup *create_group(Planner *planner, KilnLanguage language, Settings 
     }
     FOR_EACH(ShaderOption, option, options)
         put_text(&record, option->name);
-    const char *search_path = settings_find(given, "compiler") ? environment_value(arena, "PATH") : NULL;
+    const char *search_path =
+        settings_find(given, "compiler") || planner->target->input ? environment_value(arena, "PATH") : NULL;
     put_text(&record, search_path ? search_path : ""); // it decides which program the name stands for
     group->settings_hash = hash_bytes(buffer_bytes(&record));
     return group;
@@ -269,7 +272,7 @@ static void add_imported_job(Planner *planner, const ImportedJob *imported, cons
         plan_inputs_add(arena, &planner->plan->inputs, source);
         return;
     }
-    Settings settings = shadermake_settings(&planner->scratch, imported, own, planner->target);
+    Settings settings = shadermake_settings(&planner->scratch, imported, own, first_target(planner->target));
     const StagePermutations *chosen = &planner->choice.stages[imported->stage];
     ShaderOptions options = {0};
     ARRAY_RESERVE(arena, options, chosen->options.count + imported->options.count);
@@ -307,7 +310,8 @@ static void add_import(Planner *planner, const char *path, KilnLocation location
     Settings settings = recipe_settings(arena, &planner->recipe, KILN_LANGUAGE_HLSL);
     CompileOptions options;
     compile_options_from(arena, path, settings, &options);
-    ImportedJobs jobs = shadermake_read(arena, path, text, options.defines, planner->target, planner->diagnostics);
+    ImportedJobs jobs =
+        shadermake_read(arena, path, text, options.defines, first_target(planner->target), planner->diagnostics);
     if (jobs.count)
         map_entry(&planner->taken_imports, bytes_of(path))->value = planner;
     const char *absolute_base = NULL;

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/path.h"
 #include "compile/disk.h"
+#include "project/own_targets.h"
 
 static void add_sections(Arena *arena, const Manifest *manifest, Sections *sections, Section wanted) {
     FOR_EACH(Section *, section, manifest->sections)
@@ -105,7 +106,8 @@ bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnosti
         error = "there is no " MANIFEST_NAME " here; 'kiln init' writes one, and -C FOLDER looks elsewhere";
     if (error)
         diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);
-    if (error || !manifest_parse(arena, MANIFEST_NAME, text, &project->manifest, diagnostics))
+    if (error || !manifest_parse(arena, MANIFEST_NAME, text, &project->manifest, diagnostics) ||
+        !define_own_targets(arena, &project->manifest, diagnostics))
         return false;
     Sections common = shared_sections(arena, &project->manifest, "");
     project->built_in_output = last_entry((Sections){common.items, 1, 0}, ENTRY_OUTPUT)->value;
@@ -142,7 +144,7 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
         names = target_items(arena, project->shared.items[i]);
     Targets targets = {0};
     FOR_EACH(const char *, name, names) {
-        const Target *target = target_find(*name);
+        const Target *target = manifest_target(&project->manifest, *name);
         if (strings_find(taken, target->name) < 0)
             ARRAY_PUSH(arena, targets, target);
         ARRAY_PUSH(arena, taken, target->name);
@@ -233,13 +235,23 @@ static void prepare_for_pdb(Arena *arena, Recipe *recipe, const Target *target) 
     ARRAY_PUSH(arena, recipe->settings, entry);
 }
 
+// A target that takes another's output has that one's settings too, but not its outputs' names and places.
+static void add_target_to_recipe(Arena *arena, Recipe *recipe, const Project *project, const Target *target) {
+    Recipe before = *recipe;
+    if (target->input)
+        add_target_to_recipe(arena, recipe, project, target->input);
+    recipe->output = before.output;
+    recipe->shipping = before.shipping;
+    FOR_EACH(const Section *, section, project->target_sections)
+        if (target_is_named(target, (*section)->name))
+            add_to_recipe(arena, recipe, *section);
+}
+
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target) {
-    Recipe recipe = {0};
+    Recipe recipe = {.target = target};
     FOR_EACH(const Section *, section, project->shared)
         add_to_recipe(arena, &recipe, *section);
-    FOR_EACH(const Section *, section, project->target_sections)
-        if (target_find((*section)->name) == target)
-            add_to_recipe(arena, &recipe, *section);
+    add_target_to_recipe(arena, &recipe, project, target);
     add_to_recipe(arena, &recipe, shader);
     prepare_for_pdb(arena, &recipe, target);
     if (project->is_output_overridden)
@@ -275,9 +287,9 @@ Settings recipe_settings(Arena *arena, const Recipe *recipe, KilnLanguage langua
             if (text_equal(setting.option->key, "debug_variables") && asks_for_source(arena, setting) &&
                 is_source_overruled(arena, recipe, entry, language))
                 setting = compile_setting("debug_variables", "auto");
-            if (!text_equal(setting.option->key, "target") && !text_equal(setting.option->key, "no_effect"))
+            if (!text_equal(setting.option->key, "target"))
                 ARRAY_PUSH(arena, settings, setting);
         }
     }
-    return settings;
+    return with_target_commands(arena, settings, recipe->target);
 }

@@ -52,6 +52,7 @@ typedef struct Shipping {
 
 // All that the sections which apply to one shader and one target add up to.
 typedef struct Recipe {
+    const Target *target;
     const char *output;
     EntryList settings; // of the kind ENTRY_SETTINGS
     EntryList entry_points, exclusions;
@@ -59,8 +60,6 @@ typedef struct Recipe {
     const ManifestEntry *permutation_list; // NULL for every combination
     Shipping shipping;
 } Recipe;
-
-typedef ARRAY(const Target *) Targets;
 
 Targets project_targets(Arena *arena, const Project *project, const Section *shader);
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target);

@@ -100,7 +100,7 @@ static int compare_variables(const void *left, const void *right) {
     return strcmp(a->name, b->name);
 }
 
-static void sort_variables(ReflectedVariables *variables) {
+void sort_variables(ReflectedVariables *variables) {
     if (variables->count)
         qsort(variables->items, variables->count, sizeof *variables->items, compare_variables);
 }

@@ -16,6 +16,8 @@ typedef struct Reflector {
 
 // types.c
 ReflectedType reflect_type(Reflector *reflector, Id id);
+// Gives the members and the struct their sizes.
+void measure_members(Reflection *reflection, ReflectedStruct *structure);
 // Describes what the references so far point to.
 void reflect_referents(Reflector *reflector);
 
@@ -33,3 +35,4 @@ const bool *find_comparisons(Arena *arena, const Module *module);
 Id root_of_descriptor(const Module *module, const Instruction *source);
 // interface.c
 void reflect_interface(Reflector *reflector, const EntryPoint *entry);
+void sort_variables(ReflectedVariables *variables);

@@ -91,7 +91,7 @@ static bool overflows(const ReflectedMember *member) {
 }
 
 // Direct3D's packing lets a member start in the padding at the end of a matrix or an array.
-static void measure_members(Reflection *reflection, ReflectedStruct *structure) {
+void measure_members(Reflection *reflection, ReflectedStruct *structure) {
     FOR_EACH(ReflectedMember, member, structure->members) {
         if (member->offset == REFLECTED_NONE)
             continue;

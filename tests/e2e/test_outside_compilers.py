@@ -1,6 +1,7 @@
 """`compiler =`: the real glslc, and stand-ins that record their arguments."""
 
 import json
+import re
 import sys
 import unittest
 
@@ -62,6 +63,67 @@ class OutsideCompilers(ProjectTest):
         self.assertEqual(self.calls()[0][:-2], [
             "-spirv", "-fspv-target-env=vulkan1.2", "-T", "cs_6_2", "-E", "run", "-O3", "-Zpr", "-fvk-t-shift", "10", "all",
             "-DTEXT=$(touch hacked) `x`", "-Imy headers", "-fspv-max-id", "4FFFFF", "-Fo"])
+
+    def flags_for(self, compiler, keys, source="a_cs.hlsl", more=""):
+        """Those of the one job's first call, with the temporary folder left out."""
+        self.stand_in(compiler, more=more)
+        self.write(source, "")
+        self.write("calls", "")
+        self.write("kiln.ini", f"[project]\ncompiler = tools/{compiler}\n{keys}\n[shader a]\nsource = {source}\n")
+        self.start(KILN, "build", "--no-cache").communicate()
+        return re.sub(r"\S*/kiln-outside-compiler-\w+/", "", " ".join(self.calls()[0]))
+
+    def test_dxc_gets_each_setting_that_its_back_end_takes(self):
+        both = "flags = -Qstrip_reflect -fvk-t-shift 1 0 -Gec\n"
+        for keys, flags in [
+            ("spirv_version = spv1.3", "-spirv -fspv-target-env=vulkan1.1 -T cs_6_6 -E main -O3 -Fo module.spv"),
+            ("targets = spv1.5", "-spirv -fspv-target-env=universal1.5 "),
+            ("targets = msl\nmsl_version = 2.1", "-spirv -fspv-target-env=vulkan1.2 -T cs_6_6 -E main -O3 -Fo"),
+            ("targets = essl", "-spirv -fspv-target-env=vulkan1.0 "),
+            ("flags = -O1 -Gfa -opt-disable gvn -Vd -nologo -spirv", "-E main -O3 -O1 -Gfa -opt-disable gvn -Vd -Fo"),
+            ("optimizer_passes = --merge-return", "-E main -Oconfig=--merge-return -Fo"),
+            (both, "-O3 -HV 2016 -fvk-t-shift 1 0 -Fo"),
+            (both + "targets = dxil", "^-T cs_6_6 -E main -O3 -Qstrip_reflect -Gec -Fre reflection -Fo module.dxil"),
+            ("targets = dxil\ndebug_info = source\noptimize = none\nhash_source = on", "-Od -Zi -Qembed_debug -Zss -Fo"),
+            ("targets = xb\n[target xb]\ncompiler = tools/dxc -O1\nextension = .xb", "^-O1 -T cs_6_6 -E main -Fo module.xb"),
+        ]:
+            with self.subTest(keys):
+                self.assertRegex(self.flags_for("dxc", keys), flags)
+
+    def test_a_setting_that_dxc_lacks_is_an_error(self):
+        self.stand_in("dxc")
+        self.write("a_cs.hlsl", "")
+        for keys, message in [("targets = spv1.2", "DXC writes no SPIR-V 1.1 or 1.2"),
+                              ("glslc_include_search = on", "has no flag for the setting 'glslc_include_search'")]:
+            self.write("kiln.ini", f"[shader a]\nsource = a_cs.hlsl\ncompiler = tools/dxc\n{keys}\n")
+            self.assertIn(message, self.kiln("build", status=1))
+
+    def test_slangc_gets_its_own_flags(self):
+        keys = ("closest_hit = hit\ndefine = A, B=2\nspirv_version = spv1.4\nflags = -Zpr -Gis -denorm ftz -fvk-t-shift 1 all\n"
+                "preserve_bindings = on\nunknown_image_format = on")
+        self.assertEqual(self.flags_for("slangc", keys, "a.slang"),
+                         "a.slang -target spirv -profile spirv_1_4 -fvk-use-entrypoint-name -entry hit -stage closesthit "
+                         "-matrix-layout-row-major -preserve-params -fp-mode precise -denorm-mode-fp32 ftz "
+                         "-default-image-format-unknown -fvk-t-shift 1 all -DA=1 -DB=2 -depfile inputs.d -o module.spv")
+
+    def test_slangs_modules_are_inputs(self):
+        rule = r'"out: a.slang " + os.path.realpath("lib/x/b-c.slang") + " odd\\[1\\].h\n"'
+        self.stand_in("slangc", more=f'import os\nopen(words[words.index("-depfile") + 1], "w").write({rule})')
+        for name, text in [("a.slang", "__exported import x.b_c;"), ("lib/x/b-c.slang", ""), ("odd[1].h", "")]:
+            self.write(name, text)
+        self.write("kiln.ini", "[shader a]\nsource = a.slang\ncompute = main\ninclude = lib\ncompiler = tools/slangc\n")
+        self.kiln("build")
+        for name in ("lib/x/b-c.slang", "odd[1].h", "lib/x/b_c.slang", "lib/x/b_c.slang-module", "x/b_c.slang"):
+            self.assertIn("nothing to do", self.kiln("build"))
+            self.write(name, "// new")
+            self.assertIn("1 compiled", self.kiln("build"), name)
+
+    def test_messages_of_slangc_and_fxc_get_their_places(self):
+        self.write("a_cs.hlsl", "one\ntwo\n")
+        for printed in ("a_cs.hlsl(2,3-5): error X3004: bad", "error[E30015]: bad\n  --> a_cs.hlsl:2:3"):
+            self.stand_in("slangc", more=f"print({printed!r}); sys.exit(1)")
+            self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\nwarnings = off\ncompiler = tools/slangc\n")
+            self.assertRegex(self.kiln("build", status=1), r"a_cs.hlsl:2:3: error: bad \[[XE]30\d+\]\ntwo")
 
     def test_the_cache_is_keyed_on_the_programs_content(self):
         self.write("a.slang", "")

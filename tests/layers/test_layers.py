@@ -75,7 +75,7 @@ class LayersTest(unittest.TestCase):
         self.check_includes_within("hlsl", ["hlsl.c"])
 
     def test_includes_within_the_pipeline_point_up_its_list(self) -> None:
-        self.check_includes_within("pipeline", ["pipeline.c", "pipeline.h", "build.c", "build.h"])
+        self.check_includes_within("pipeline", ["pipeline.c", "pipeline.h", "build.c", "build.h", "verify.c", "verify.h"])
 
 
 if __name__ == "__main__":

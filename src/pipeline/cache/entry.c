@@ -29,7 +29,7 @@ bool entry_read(Arena *arena, Bytes bytes, CacheEntry *entry) {
     take_diagnostics(&reader, &entry->diagnostics);
     entry->product.output = take_bytes(&reader);
     entry->product.reflection = take_bytes(&reader);
-    return !reader.failed && !reader.rest.size && entry->inputs.count;
+    return !reader.failed && !reader.rest.size;
 }
 
 bool farm_result_read(const char *path, Map *entries) {

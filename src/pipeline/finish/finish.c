@@ -6,6 +6,7 @@
 #include "pipeline/finish/engine_forms.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/finish/results.h"
+#include "pipeline/schedule/setups.h"
 #include "runtime/format.h"
 
 typedef struct Finisher {
@@ -193,7 +194,7 @@ static void index_inputs(Finisher *finisher) {
     bool *is_indexed = NEW_ARRAY(finisher->arena, bool, workspace->state.files.count);
     finisher->inputs.arena = finisher->arena;
     for (uint32_t job = 0; job < workspace->plan.jobs.count; job++) {
-        if (settings_find(workspace->plan.jobs.items[job].group->settings, "compiler"))
+        if (has_other_programs(&workspace->plan.jobs.items[job]))
             continue;
         FOR_EACH(const uint32_t, input, workspace_record(workspace, job)->inputs) {
             const TrackedFile *file = &workspace->state.files.items[*input];

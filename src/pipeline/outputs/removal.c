@@ -8,6 +8,7 @@
 #include "pipeline/outputs/claims.h"
 #include "pipeline/schedule/trace.h"
 #include "platform/platform.h"
+#include "project/own_targets.h"
 
 // A module is written after its reflection, so one without that is somebody else's.
 static void adopt(State *state, JobRecord *record) {
@@ -106,7 +107,7 @@ static bool is_made_folder(Remover *remover, const char *folder) {
             return true;
     Strings names = text_split(&remover->arena, folder, "/");
     FOR_EACH(const char *, name, names)
-        if (target_find(*name))
+        if (manifest_target(&remover->workspace->project.manifest, *name))
             return true;
     return false;
 }

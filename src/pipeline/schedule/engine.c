@@ -125,6 +125,8 @@ void engine_queue(Engine *engine, Words jobs) {
     for (uint32_t first = 0, end; first < jobs.count; first = end) {
         const Job *job = job_at(engine, jobs.items[first]);
         end = end_of_source(engine, jobs, first);
+        if (has_other_programs(job))
+            shuffle_jobs(jobs.items + first, end - first);
         pool_add(engine->pool, sorts ? setup_of(job) : setup_of_language(job),
                  (JobSpan){jobs.items + first, end - first});
     }

@@ -49,7 +49,8 @@ typedef struct Engine {
 // Starts the workers.
 Engine *engine_create(Arena *arena, uv_loop_t *loop, Workspace *workspace, EngineOptions options, EngineClient client);
 
-// The jobs are in the plan's order. Their array must last until each has started, or has been dropped from the pool.
+// The jobs are in the plan's order, which this may change. Their array must last until each has started, or has been
+// dropped from the pool.
 void engine_queue(Engine *engine, Words jobs);
 // Has idle workers load what the plan's compilers need, so that the first real job does not wait for that.
 void engine_warm_up(Engine *engine, Arena *scratch);

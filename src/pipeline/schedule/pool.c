@@ -73,7 +73,10 @@ static Task describe(Pool *pool, TakenJob taken) {
 }
 
 static void remove_temporaries(Pool *pool, TakenJob taken) {
-    JobFiles files = describe(pool, taken).files;
+    Task task = describe(pool, taken);
+    JobFiles files = task.files;
+    if (task.generation) // the worker writes none
+        return;
     remove_temporary(files.module);
     remove_temporary(reflection_of(&pool->scratch, files));
     if (files.pdb)

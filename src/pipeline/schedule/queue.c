@@ -1,6 +1,16 @@
 #include "pipeline/schedule/queue.h"
 
+#include "base/hash.h"
+
 enum { SETUP_NANOSECONDS = 90 * 1000 * 1000, JOBS_TO_JUDGE_BY = 8 };
+
+void shuffle_jobs(uint32_t *jobs, uint32_t count) {
+    for (uint32_t left = count; left > 1; left--) {
+        uint32_t *chosen = &jobs[hash_for_table(BYTES_OF(left)) % left], job = *chosen;
+        *chosen = jobs[left - 1];
+        jobs[left - 1] = job;
+    }
+}
 
 Queue queue_create(Arena *arena, uint32_t worker_count) {
     return (Queue){arena, NEW_ARRAY(arena, Assignment, worker_count), .worker_count = worker_count};

@@ -46,6 +46,10 @@ typedef struct TakenJob {
     SetupGroup *timed_group; // NULL if the job's time includes the set-up
 } TakenJob;
 
+// For the jobs of one source that an outside compiler does. In the plan's order, two workers often come to equal jobs
+// at the same time, again and again, and one of them only waits.
+void shuffle_jobs(uint32_t *jobs, uint32_t count);
+
 Queue queue_create(Arena *arena, uint32_t worker_count);
 void queue_add(Queue *queue, uint64_t setup, JobSpan span);
 // Returns false if there is nothing that this worker should take now.

@@ -12,6 +12,10 @@ static bool is_kilns_own(const Job *job) {
     return !settings_find(job->group->settings, "compiler");
 }
 
+bool has_other_programs(const Job *job) {
+    return !is_kilns_own(job) || job->group->target->input;
+}
+
 uint64_t setup_of_language(const Job *job) {
     return job->group->language == KILN_LANGUAGE_GLSL && is_kilns_own(job) ? SETUP_OF_GLSL : NO_SETUP;
 }
@@ -68,7 +72,7 @@ Words warm_up_jobs(Arena *arena, const Plan *plan) {
         uint64_t setup = setup_of(job);
         if (job->group->language == KILN_LANGUAGE_LLVM && is_kilns_own(job))
             setup = SETUP_OF_LLVM;
-        if (setup != NO_SETUP) {
+        if (setup != NO_SETUP && !has_other_programs(job)) {
             add_demand(arena, &demands, setup, first, job->source);
             read_count++;
         }

@@ -14,3 +14,5 @@ uint64_t setup_of_language(const Job *job);
 
 // Jobs that leave a worker ready for most of the plan: one for each of the commonest set-ups, and one for kiln-llvm.
 Words warm_up_jobs(Arena *arena, const Plan *plan);
+
+bool has_other_programs(const Job *job);

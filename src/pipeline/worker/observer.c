@@ -60,7 +60,7 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
     FOR_EACH(InputFile *, file, read->files)
         if (!(*file)->in_memory) // a header that Kiln has built in
             ARRAY_PUSH(arena, paths, (*file)->path);
-    if (!read->files.count)
+    if (!read->files.count && !compilation->content.data)
         ARRAY_PUSH(arena, paths, compilation->options->source);
     strings_append(arena, &paths, read->missing);
     strings_append(arena, &paths, read->queries);
@@ -70,7 +70,7 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
 }
 
 void observe_program(Observer *observer, const Compilation *compilation, Dependencies *inputs) {
-    if (compilation->options->compiler)
+    if (runs_other_programs(compilation->options))
         observe_each(observer, compilation->arena, external_program_paths(compilation->arena, compilation->options),
                      inputs);
 }

@@ -1,7 +1,9 @@
 #include "pipeline/worker/producer.h"
 
 #include "compile/dxil_jobs.h"
-#include "compile/external/programs.h"
+#include "compile/external/dxc_jobs.h"
+#include "compile/external/external.h"
+#include "compile/own_targets.h"
 #include "glsl/withheld_values.h"
 #include "pipeline/cache/cache.h"
 #include "pipeline/cache/entry.h"
@@ -18,12 +20,17 @@ typedef struct TaskRun {
     Compilation compilation;
     Outcome *outcome;
     JobOutput product;
+    bool shares_through_dxc;
 } TaskRun;
+
+static JobOutput produce_job(Producer *producer, Arena *arena, const Task *task, const CompileOptions *options,
+                             Outcome *outcome);
 
 void producer_start(Producer *producer, const WorkerSetup *setup) {
     *producer = (Producer){
         .cache_folder = setup->cache_folder, .identity = kiln_identity(), .fetcher = fetcher_create(&setup->shared)};
     session_start(&producer->session, observer_reader(&producer->observer));
+    producer->session.dxc.may_load = true;
 }
 
 void producer_end(Producer *producer) {
@@ -52,16 +59,19 @@ static void start_generation(Producer *producer, uint32_t generation) {
 
 static void turn_to_source(Producer *producer, const char *source) {
     source_cache_trim(producer->session.sources);
-    if (recent_jobs_set_source(&producer->recent_jobs, source) && producer->observer.arena.size > MOST_OBSERVED_BYTES)
+    if (!recent_jobs_set_source(&producer->recent_jobs, source))
+        return;
+    producer->has_misguessed = false;
+    if (producer->observer.arena.size > MOST_OBSERVED_BYTES)
         forget_files(producer);
 }
 
 static bool is_for_glslang(const CompileOptions *options) {
-    return options->language == KILN_LANGUAGE_GLSL && !options->compiler;
+    return options->language == KILN_LANGUAGE_GLSL && !runs_other_programs(options);
 }
 
-// Covers Kiln, the source's path, and every setting but the macros. glslang may refuse a value that nothing uses,
-// unless it is plain, so the others count too.
+// Covers Kiln, the source's path, and every setting but the macros. glslang and DXC may refuse a value that nothing
+// uses, unless it is plain, so the others count too.
 static Hash setup_hash(TaskRun *run) {
     Buffer record = {.arena = run->arena};
     put_hash(&record, run->producer->identity);
@@ -73,7 +83,7 @@ static Hash setup_hash(TaskRun *run) {
         }
     }
     FOR_EACH(const char *, define, run->options.defines)
-        if (is_for_glslang(&run->options) && !is_plain_define(*define))
+        if (!is_own_hlsl(&run->options) && !is_plain_define(*define))
             put_text(&record, *define);
     return hash_bytes(buffer_bytes(&record));
 }
@@ -111,14 +121,17 @@ static bool take_recent(TaskRun *run, const RecentJob *recent) {
 
 // Whether Kiln's preprocessor has made exactly the tokens that are compiled, and the macros matter in no other way.
 static bool tokens_decide(const TaskRun *run) {
-    return is_own_hlsl(&run->options) && !records_command(&run->options) && run->compilation.preprocessed.succeeded;
+    return is_own_hlsl(&run->options) && !runs_other_programs(&run->options) && !records_command(&run->options) &&
+           run->compilation.preprocessed.succeeded;
 }
 
-// For GLSL, Kiln's preprocessor only guesses which values matter. A result is kept once glslang has confirmed that.
+// For glslang and DXC, Kiln's preprocessor only guesses which values matter. A result is kept once they have confirmed
+// that.
 static const bool *guess_needed_values(const TaskRun *run) {
     const Preprocessed *scanned = &run->compilation.preprocessed;
     Strings defines = run->options.defines;
-    if (!is_for_glslang(&run->options) || !scanned->succeeded || scanned->uncertain)
+    bool can_confirm = is_for_glslang(&run->options) || (run->shares_through_dxc && !run->producer->has_misguessed);
+    if (!can_confirm || !scanned->succeeded || scanned->uncertain)
         return NULL;
     bool *needed = NEW_ARRAY(run->arena, bool, defines.count);
     bool needs_all = true;
@@ -146,17 +159,17 @@ static void put_program(TaskRun *run, Buffer *record) {
     FOR_EACH(Dependency, file, files)
         if (!hash_equal(file->seen.hash, (Hash){0}))
             put_hash(record, file->seen.hash);
-    if (!run->options.compiler)
+    if (!runs_other_programs(&run->options))
         return;
     Strings places = external_script_places(run->arena, &run->options);
     FOR_EACH(const char *, place, places)
         put_text(record, *place);
 }
 
-static Hash entry_key(TaskRun *run) {
+static Hash entry_key(TaskRun *run, bool is_by_tokens) {
     const Compilation *compilation = &run->compilation;
     Buffer record = {.arena = run->arena};
-    if (tokens_decide(run)) {
+    if (is_by_tokens) {
         put_hash(&record, run->variant.setup);
         put_hash(&record, preprocessed_hash(&compilation->preprocessed));
         put_diagnostics(&record, &compilation->diagnostics);
@@ -179,11 +192,15 @@ static bool read_same_files(const Inputs *a, const Inputs *b) {
     return same;
 }
 
+static bool compile_next_target(TaskRun *run);
+
 // Returns whether the result may be reused by other jobs with its key.
 static bool compile(TaskRun *run) {
     Compilation *compilation = &run->compilation;
     Outcome *outcome = run->outcome;
     int64_t start = wall_clock();
+    if (run->options.next_targets.count)
+        return compile_next_target(run);
     outcome->succeeded = compilation_run(compilation);
     outcome->module_was_known = compilation->module_was_known;
     outcome->diagnostics = compilation->diagnostics;
@@ -222,7 +239,7 @@ static Bytes farmed_entry(TaskRun *run, Hash key) {
     return entry ? *entry : (Bytes){0};
 }
 
-// Each of the next three returns the job's entry, or none if other jobs must not reuse it.
+// Each of the next five returns the job's entry, or none if other jobs must not reuse it.
 static Bytes take_remote_entry(TaskRun *run, Hash key) {
     const Task *task = run->task;
     Bytes entry = {0};
@@ -233,13 +250,8 @@ static Bytes take_remote_entry(TaskRun *run, Hash key) {
     return take_entry(run, entry, task->farm_result ? WORK_FARMED : WORK_FETCHED) ? entry : (Bytes){0};
 }
 
-static Bytes compile_or_defer(TaskRun *run) {
+static Bytes compile_to_entry(TaskRun *run) {
     Outcome *outcome = run->outcome;
-    if (run->task->defers) {
-        outcome->work = WORK_DEFERRED;
-        outcome->inputs = current_inputs(run);
-        return (Bytes){0};
-    }
     CompileCost cost = cost_of(run);
     bool is_shareable = compile(run);
     end_step(run, STEP_COMPILE);
@@ -248,6 +260,40 @@ static Bytes compile_or_defer(TaskRun *run) {
                         run->product};
     fetcher_note_compile(&run->producer->fetcher, cost, entry.nanoseconds);
     return is_shareable ? entry_write(run->arena, &entry) : (Bytes){0};
+}
+
+// Kiln's tokens only point to a job that may be equal, so DXC's preprocessor is not run on jobs that all differ. The
+// record under their key is that job's defines, and then its entry.
+static Bytes share_through_dxc(TaskRun *run) {
+    RecentJobs *recent_jobs = &run->producer->recent_jobs;
+    Hash key = entry_key(run, true);
+    const RecentJob *recent = recent_jobs_find_key(recent_jobs, key);
+    CacheSlot slot = cache_open(run->arena, recent ? NULL : run->producer->cache_folder, key);
+    RecordReader other = {.rest = recent ? recent->entry : slot.entry};
+    Bytes entry = {0};
+    if (other.rest.size) {
+        Strings defines = text_split(run->arena, take_text(&other), "\n");
+        if (dxc_sees_equal_job(&run->compilation, defines) && take_entry(run, other.rest, WORK_SHARED))
+            entry = bytes_copy(run->arena, other.rest);
+    }
+    if (!entry.data && (entry = compile_to_entry(run)).data && run->outcome->succeeded) {
+        Buffer record = {.arena = run->arena};
+        put_text(&record, strings_join(run->arena, dxc_defines(&run->compilation), "\n"));
+        buffer_append(&record, entry.data, entry.size);
+        recent_jobs_add(recent_jobs, key, buffer_bytes(&record));
+        run->outcome->cached_size += cache_store(&slot, buffer_bytes(&record));
+    }
+    cache_close(&slot);
+    return entry;
+}
+
+static Bytes compile_or_defer(TaskRun *run) {
+    if (!run->task->defers)
+        return run->shares_through_dxc && run->compilation.preprocessed.succeeded ? share_through_dxc(run)
+                                                                                  : compile_to_entry(run);
+    run->outcome->work = WORK_DEFERRED;
+    run->outcome->inputs = current_inputs(run);
+    return (Bytes){0};
 }
 
 static Bytes obtain(TaskRun *run, Hash key) {
@@ -259,7 +305,7 @@ static Bytes obtain(TaskRun *run, Hash key) {
     if (!entry.data)
         entry = compile_or_defer(run);
     if (entry.data && outcome->succeeded && !is_cached)
-        outcome->cached_size = cache_store(&slot, entry);
+        outcome->cached_size += cache_store(&slot, entry);
     if (outcome->succeeded && outcome->work != WORK_FETCHED && run->task->returns_entry)
         outcome->entry = entry;
     cache_close(&slot);
@@ -268,15 +314,16 @@ static Bytes obtain(TaskRun *run, Hash key) {
 
 static void produce_by_key(TaskRun *run) {
     const CompileOptions *options = &run->options;
+    run->shares_through_dxc = !options->next_targets.count && can_share_dxc_job(&run->compilation);
     if (is_preprocessed_language(options->language))
-        compilation_preprocess(&run->compilation, options->compiler != NULL);
+        compilation_preprocess(&run->compilation, runs_other_programs(options) && !run->shares_through_dxc);
     // Errors from Kiln's own preprocessor are final, and not worth a look in the cache.
     if (run->compilation.diagnostics.error_count || run->task->is_warm_up) {
         compile(run);
         return;
     }
     run->compilation.needed_values = guess_needed_values(run);
-    Hash key = run->outcome->key = entry_key(run);
+    Hash key = run->outcome->key = entry_key(run, tokens_decide(run));
     end_step(run, STEP_PREPROCESS);
     if (!options->defines.count || !consulted_values(run)) {
         obtain(run, key);
@@ -292,19 +339,75 @@ static void produce_by_key(TaskRun *run) {
         recent_jobs_note_equal(recent_jobs, run->variant, consulted_values(run), recent);
 }
 
-JobOutput produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {
-    if (task->generation != producer->generation && !task->is_warm_up)
-        start_generation(producer, task->generation);
-    turn_to_source(producer, task->source);
+// The command is run once for each distinct input, whichever jobs come to it.
+static bool run_last_command(TaskRun *run, Bytes input, Outcome *outcome) {
+    Arena *arena = run->arena;
+    Compilation job = next_target_job(&run->compilation, run->options.next_targets.count - 1, input);
+    TaskRun step = {run->producer, arena, &(Task){0}, *job.options, .compilation = job, .outcome = outcome};
+    Buffer record = {.arena = arena};
+    put_hash(&record, run->variant.setup);
+    put_hash(&record, hash_bytes(input));
+    put_number(&record, job.options->stage);
+    put_program(&step, &record);
+    Bytes entry = obtain(&step, hash_bytes(buffer_bytes(&record)));
+    run->product.output = step.product.output;
+    return entry.data;
+}
+
+// The input is the job that its target has on its own, and has that job's key, so it is compiled once for both.
+static bool compile_next_target(TaskRun *run) {
+    Outcome *outcome = run->outcome, input, last = {.diagnostics.arena = run->arena};
+    CompileOptions options = run->options;
+    options.next_targets.count--;
+    options.settings = (Settings){0};
+    const char *last_value = settings_find(run->options.settings, "next_target");
+    FOR_EACH(const Setting, setting, run->options.settings)
+        if (setting->value != last_value)
+            ARRAY_PUSH(run->arena, options.settings, *setting);
+    run->product = produce_job(run->producer, run->arena, &(Task){0}, &options, &input);
+    bool is_shareable = input.succeeded && run_last_command(run, run->product.output, &last);
+    outcome->succeeded = last.succeeded;
+    outcome->work = last.work;
+    outcome->inputs = input.inputs;
+    outcome->diagnostics = input.diagnostics;
+    FOR_EACH(const Dependency, dependency, last.inputs)
+        ARRAY_PUSH(run->arena, outcome->inputs, *dependency);
+    FOR_EACH(const KilnDiagnostic, diagnostic, last.diagnostics.list)
+        diagnose(&outcome->diagnostics, diagnostic->severity, diagnostic->location, "%s", diagnostic->message);
+    outcome->cached_size += input.cached_size + last.cached_size;
+    outcome->inputs_changed_meanwhile = input.inputs_changed_meanwhile || last.inputs_changed_meanwhile;
+    outcome->always_runs = input.always_runs || last.always_runs;
+    return is_shareable && !outcome->inputs_changed_meanwhile && !outcome->always_runs;
+}
+
+static JobOutput produce_job(Producer *producer, Arena *arena, const Task *task, const CompileOptions *options,
+                             Outcome *outcome) {
     *outcome = (Outcome){.diagnostics.arena = arena};
-    TaskRun run = {.producer = producer, .arena = arena, .task = task, .outcome = outcome};
-    compile_options_from(arena, task->source, task->settings, &run.options); // the manifest has checked them
+    TaskRun run = {.producer = producer, .arena = arena, .task = task, .options = *options, .outcome = outcome};
     run.variant = (Variant){arena, setup_hash(&run), run.options.defines};
     run.compilation = compilation_create(arena, &producer->session, &run.options);
     run.compilation.wants_reflection = true;
     bool may_have_equal = run.options.defines.count && !task->is_warm_up;
     if (!may_have_equal || !take_recent(&run, recent_jobs_find_equal(&producer->recent_jobs, run.variant)))
         produce_by_key(&run);
-    observe_program(&producer->observer, &run.compilation, &outcome->inputs);
+    const Compilation *compilation = &run.compilation;
+    if (run.shares_through_dxc && outcome->work == WORK_COMPILED && compilation->needed_values &&
+        !compilation->confirms_needed_values) {
+        producer->has_misguessed = true;
+        return produce_job(producer, arena, task, options, outcome);
+    }
     return run.product;
+}
+
+JobOutput produce(Producer *producer, Arena *arena, const Task *task, Outcome *outcome) {
+    if (task->generation != producer->generation && !task->is_warm_up)
+        start_generation(producer, task->generation);
+    turn_to_source(producer, task->source);
+    CompileOptions options;
+    compile_options_from(arena, task->source, task->settings, &options); // the manifest has checked them
+    JobOutput product = produce_job(producer, arena, task, &options, outcome);
+    // No entry lists the programs, since their places differ between machines.
+    Compilation compilation = compilation_create(arena, &producer->session, &options);
+    observe_program(&producer->observer, &compilation, &outcome->inputs);
+    return product;
 }

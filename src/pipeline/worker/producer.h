@@ -3,7 +3,8 @@
 //   1. a recent job that differs only in macros that its compiler never consulted;
 //   2. a recent job, or an entry in the cache, with the same tokens, or for GLSL the same files and consulted macros;
 //   3. such an entry from a farm or from the shared cache;
-//   4. the compiler, which itself validates and optimises equal modules once.
+//   4. for an outside DXC, a job that its preprocessor shows to be equal;
+//   5. the compiler, which itself validates and optimises equal modules once.
 //
 // What it finds counts only if every file that the compiler really read for it is still the same.
 #pragma once
@@ -21,6 +22,7 @@ typedef struct Producer {
     uint32_t generation; // of the last task
     Observer observer;
     RecentJobs recent_jobs;
+    bool has_misguessed; // DXC needed a value that was withheld from a job of the recent source
     // The result file of the farm that was read last, and its entries.
     Arena farmed;
     const char *farm_result;

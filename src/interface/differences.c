@@ -1,0 +1,225 @@
+// Each result is spelled out as facts, such as "resource 'sky'" is "set 0, binding 1", and the two lists are compared.
+#include "interface/differences.h"
+
+#include "bundle/reflection_encode.h"
+#include "container/root_signature.h"
+#include "container/shader_reflection.h"
+#include "ir/names.h"
+#include "reflect/from_container.h"
+#include "spirv/binary.h"
+#include "spirv/raw.h"
+
+#include <jansson.h>
+#include <stdlib.h>
+
+typedef struct InterfaceFact {
+    const char *subject, *value;
+    const char *owner; // the subject that this is a part of; NULL for none
+} InterfaceFact;
+
+typedef struct InterfaceFacts {
+    Arena *arena;
+    ARRAY(InterfaceFact) list;
+    Map values; // by subject
+} InterfaceFacts;
+
+static void add_fact(InterfaceFacts *facts, InterfaceFact fact) {
+    MapEntry *entry = map_entry(&facts->values, bytes_of(fact.subject));
+    if (!entry->value)
+        ARRAY_PUSH(facts->arena, facts->list, fact);
+    entry->value = entry->value ? entry->value : (void *)fact.value;
+}
+
+static const char *value_text(Arena *arena, const json_t *value) {
+    size_t size = json_dumpb(value, NULL, 0, JSON_ENCODE_ANY);
+    char *text = arena_allocate(arena, size + 1);
+    json_dumpb(value, text, size, JSON_ENCODE_ANY);
+    return json_is_string(value) ? text_copy(arena, json_string_value(value)) : text;
+}
+
+// "set 0, binding 1, flat", of those keys that the object has.
+static const char *spell_keys(Arena *arena, const json_t *object, const char *keys) {
+    Strings names = text_split(arena, keys, " "), parts = {0};
+    FOR_EACH(const char *, name, names) {
+        const json_t *value = json_object_get(object, *name);
+        if (value && !json_is_null(value) && !json_is_false(value))
+            ARRAY_PUSH(arena, parts,
+                       json_is_true(value) ? *name : text_format(arena, "%s %s", *name, value_text(arena, value)));
+    }
+    return strings_join(arena, parts, ", ");
+}
+
+#define TYPE_KEYS " type components rows columns row_major matrix_stride array array_strides"
+
+static void add_members(InterfaceFacts *facts, const json_t *holder, const char *path, const char *owner) {
+    Arena *arena = facts->arena;
+    const json_t *members = json_object_get(holder, "members");
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        const json_t *member = json_array_get(members, i);
+        const char *name = json_string_value(json_object_get(member, "name"));
+        const char *inner = *name ? text_format(arena, "%s.%s", path, name) : text_format(arena, "%s[]", path);
+        const char *subject = text_format(arena, "the member '%s'", inner);
+        add_fact(facts, (InterfaceFact){subject, spell_keys(arena, member, "offset" TYPE_KEYS), owner});
+        add_members(facts, member, inner, subject);
+    }
+}
+
+// The lists of the reflection: what tells their items apart, and what is compared.
+static const struct {
+    const char *list, *noun, *identity, *keys;
+    bool is_for_spirv_only; // a container's signatures say more
+} compared_lists[] = {
+    {"resources", "the resource", "name", "set binding kind count input_attachment_index", false},
+    {"push_constants", "the push constants", "name", "offset", false},
+    {"shader_records", "the shader record", "name", "offset", false},
+    {"specialization_constants", "the specialization constant with", "id", "type default", false},
+    {"remap", "the slot of", "name slot sampler", "index", false},
+    {"entry_points", "the entry point", "entry", "stage", false},
+    {"inputs", "the input at", "location component", "flat no_perspective centroid sample patch" TYPE_KEYS, true},
+    {"outputs", "the output at", "location component index", "patch per_primitive" TYPE_KEYS, true},
+    {"builtin_outputs", "the output", "builtin", "array", true},
+};
+
+static void add_item(InterfaceFacts *facts, const json_t *item, size_t list) {
+    Arena *arena = facts->arena;
+    const char *identity = spell_keys(arena, item, compared_lists[list].identity);
+    const char *name = json_string_value(json_object_get(item, "name"));
+    if (text_equal(compared_lists[list].identity, "name"))
+        identity = text_format(arena, "'%s'", name);
+    const char *subject = text_format(arena, "%s %s", compared_lists[list].noun, identity);
+    const char *image = spell_keys(arena, json_object_get(item, "image"), "dimension type arrayed multisampled format");
+    add_fact(facts, (InterfaceFact){subject,
+                                    text_format(arena, "%s%s%s%s", spell_keys(arena, item, compared_lists[list].keys),
+                                                *image ? ", " : "", image,
+                                                json_object_get(item, "counter") ? ", with a counter" : ""),
+                                    NULL});
+    if (!compared_lists[list].is_for_spirv_only)
+        add_members(facts, item, name, subject);
+}
+
+static void add_reflection(InterfaceFacts *facts, Bytes text, bool is_dxil) {
+    text = with_defaults_quoted(facts->arena, text_from_bytes(facts->arena, text));
+    json_t *root = json_loadb(text.data, text.size, 0, NULL);
+    add_fact(facts, (InterfaceFact){"the shader", spell_keys(facts->arena, root, "entry stage workgroup_size"), NULL});
+    for (size_t list = 0; list < COUNT_OF(compared_lists); list++) {
+        const json_t *items = json_object_get(root, compared_lists[list].list);
+        for (size_t i = 0; i < json_array_size(items) && !(is_dxil && compared_lists[list].is_for_spirv_only); i++)
+            add_item(facts, json_array_get(items, i), list);
+    }
+    json_decref(root);
+}
+
+static void add_signature(InterfaceFacts *facts, const char *noun, ShaderElements elements) {
+    Arena *arena = facts->arena;
+    FOR_EACH(const ShaderElement, element, elements) {
+        const char *subject = text_format(arena, "the %s %s%u", noun, text_lower(arena, element->semantic),
+                                          element->indices.count ? element->indices.items[0] : 0);
+        add_fact(facts, (InterfaceFact){
+                            element->stream ? text_format(arena, "%s of stream %u", subject, element->stream) : subject,
+                            text_format(arena, "register %d, column %d, %ux%u of type %u, interpolation %u",
+                                        element->row, element->column, element->indices.count, element->columns,
+                                        element->element, element->interpolation),
+                            NULL});
+    }
+}
+
+// The bits of SFI0, which Direct3D holds against what the device has.
+static void add_features(InterfaceFacts *facts, uint64_t features, const char *whose) {
+    Strings names = text_split(
+        facts->arena,
+        "doubles,raw buffers in shader model 4,UAVs at every stage,64 UAVs,minimum precision,double extensions,"
+        "msad,comparison filtering,tiled resources,stencil reference,inner coverage,typed UAV loads,ordered views,"
+        "layer and viewport at any stage,waves,64-bit integers,view id,barycentrics,16-bit types,shading rate,"
+        "ray tracing 1.1,sampler feedback,64-bit typed atomics,64-bit shared atomics,mesh derivatives,resource heap,"
+        "sampler heap,wave matrices,64-bit heap atomics,advanced texture operations,writable multisampled textures,"
+        "comparison gradient or bias,extended command information",
+        ",");
+    for (uint32_t bit = 0; bit < 64; bit++)
+        if (features >> bit & 1)
+            add_fact(facts, (InterfaceFact){bit < names.count
+                                                ? text_format(facts->arena, "%s feature '%s'", whose, names.items[bit])
+                                                : text_format(facts->arena, "%s feature %u", whose, bit),
+                                            "", NULL});
+}
+
+static void add_container(InterfaceFacts *facts, Container container, const ShaderReflection *shader) {
+    Arena *arena = facts->arena;
+    const ShaderEntry *entry = shader->entries.items;
+    add_reflection(facts, reflection_json(arena, reflect_container(arena, container, "")), true);
+    add_signature(facts, "input", entry->inputs);
+    add_signature(facts, "output", entry->outputs);
+    add_signature(facts, "patch constant or primitive output", entry->patch_constants);
+    add_fact(facts, (InterfaceFact){"the primitive",
+                                    text_format(arena,
+                                                "%u points in, %u out, kind %u, topology %u, %u instances, domain %u, "
+                                                "partitioning %u into kind %u",
+                                                entry->input_points, entry->output_points, entry->input_primitive,
+                                                entry->output_topology, entry->instances, entry->domain,
+                                                entry->partitioning, entry->tessellated_primitive),
+                                    NULL});
+    Strings clauses = {0};
+    if (root_signature_spell(arena, container_part(container, "RTS0"), &clauses))
+        add_fact(facts, (InterfaceFact){"the root signature", strings_join(arena, clauses, ", "), NULL});
+    RecordReader features = reader_at(container_part(container, "SFI0"), 0);
+    add_features(facts, take_wide_number(&features), "the");
+}
+
+// What a device must have for the module, and how the module is to be run.
+static void add_requirements(InterfaceFacts *facts, Bytes binary) {
+    Arena *arena = facts->arena;
+    FOR_EACH_RAW(instruction, binary) {
+        bool is_mode = raw_opcode(instruction) == SpvOpExecutionMode;
+        if (!is_mode && raw_opcode(instruction) != SpvOpCapability)
+            continue;
+        uint32_t number = instruction[1 + is_mode];
+        const char *name = is_mode ? execution_mode_name(number) : capability_name(number);
+        if (is_mode && number == SpvExecutionModeLocalSize) // the reflection has it
+            continue;
+        const char *subject = text_format(arena, "the %s %s", is_mode ? "execution mode" : "capability",
+                                          name ? name : text_format(arena, "%u", number));
+        bool has_value = is_mode && instruction[0] >> SpvWordCountShift > 3;
+        add_fact(facts, (InterfaceFact){subject, has_value ? text_format(arena, "%u", instruction[3]) : "", NULL});
+    }
+}
+
+// Both containers are read as Direct3D reads them, so Kiln's own reflection has no say.
+static InterfaceFacts facts_of(Arena *arena, CompiledJob job) {
+    InterfaceFacts facts = {arena, .values.arena = arena};
+    Container container;
+    ShaderReflection shader;
+    if (container_read(arena, job.output, &container) && read_shader_reflection(arena, container, &shader)) {
+        add_container(&facts, container, &shader);
+        return facts;
+    }
+    add_reflection(&facts, job.reflection, false);
+    Bytes words = bytes_copy(arena, job.output); // which aligns them
+    if (is_whole_spirv(words))
+        add_requirements(&facts, words);
+    return facts;
+}
+
+// The parts of what one side lacks are not listed.
+static void add_lone_facts(const InterfaceFacts *own, const InterfaceFacts *other, const char *compiler,
+                           Strings *differences) {
+    FOR_EACH(const InterfaceFact, fact, own->list)
+        if (!map_get(&other->values, bytes_of(fact->subject)) &&
+            (!fact->owner || map_get(&other->values, bytes_of(fact->owner))))
+            ARRAY_PUSH(own->arena, *differences,
+                       text_format(own->arena, *fact->value ? "only %s has %s (%s)" : "only %s has %s", compiler,
+                                   fact->subject, fact->value));
+}
+
+Strings find_differences(Arena *arena, CompiledJob first, CompiledJob second) {
+    InterfaceFacts a = facts_of(arena, first), b = facts_of(arena, second);
+    Strings differences = {0};
+    add_lone_facts(&a, &b, first.compiler, &differences);
+    add_lone_facts(&b, &a, second.compiler, &differences);
+    FOR_EACH(const InterfaceFact, fact, a.list) {
+        const char *other = map_get(&b.values, bytes_of(fact->subject));
+        if (other && !text_equal(other, fact->value))
+            ARRAY_PUSH(arena, differences,
+                       text_format(arena, "%s: %s has %s; %s has %s", fact->subject, first.compiler, fact->value,
+                                   second.compiler, other));
+    }
+    return differences;
+}
