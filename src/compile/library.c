@@ -2,21 +2,15 @@
 #include "base/stages.h"
 #include "compile/compile.h"
 #include "compile/flag_order.h"
+#include "compile/session_pool.h"
 #include "platform/out_of_memory.h"
 
 #include <kiln/kiln.h>
 #include <stdlib.h>
-#include <uv.h>
-
-typedef struct PooledSession {
-    struct PooledSession *next;
-    Session session;
-} PooledSession;
 
 struct KilnCompiler {
     KilnFiles files;
-    uv_mutex_t mutex; // guards `idle`
-    PooledSession *idle;
+    SessionPool sessions;
 };
 
 typedef struct OwnedResult {
@@ -52,46 +46,15 @@ static ReadStatus read_from_caller(void *context, Arena *arena, const char *path
 
 KilnCompiler *kiln_compiler_create(const KilnFiles *files) {
     KilnCompiler *compiler = calloc(1, sizeof *compiler);
-    if (!compiler || uv_mutex_init(&compiler->mutex) != 0) {
-        free(compiler);
-        return NULL;
-    }
-    if (files)
+    if (compiler && files)
         compiler->files = *files;
     return compiler;
 }
 
-static void drop_session(PooledSession *pooled) {
-    session_end(&pooled->session);
-    free(pooled);
-}
-
 void kiln_compiler_destroy(KilnCompiler *compiler) {
-    if (!compiler)
-        return;
-    for (PooledSession *pooled = compiler->idle, *next; pooled; pooled = next) {
-        next = pooled->next;
-        drop_session(pooled);
-    }
-    uv_mutex_destroy(&compiler->mutex);
+    if (compiler)
+        session_pool_empty(&compiler->sessions);
     free(compiler);
-}
-
-// One that is new has not been started. NULL if there is no memory for it.
-static PooledSession *borrow_session(KilnCompiler *compiler) {
-    uv_mutex_lock(&compiler->mutex);
-    PooledSession *pooled = compiler->idle;
-    if (pooled)
-        compiler->idle = pooled->next;
-    uv_mutex_unlock(&compiler->mutex);
-    return pooled ? pooled : calloc(1, sizeof *pooled);
-}
-
-static void return_session(KilnCompiler *compiler, PooledSession *pooled) {
-    uv_mutex_lock(&compiler->mutex);
-    pooled->next = compiler->idle;
-    compiler->idle = pooled;
-    uv_mutex_unlock(&compiler->mutex);
 }
 
 static void add_settings(Arena *arena, Settings *settings, const char *key, const char *const *values) {
@@ -163,26 +126,18 @@ static const KilnResult out_of_memory = {
     .messages = "kiln: error: out of memory\n"};
 
 typedef struct LibraryCall {
-    KilnFiles *files;
     const KilnJob *job;
-    Session *session;
-    Arena job_arena, result_arena;
+    Arena result_arena;
     KilnResult *result;
 } LibraryCall;
 
-static void run_call(void *context) {
+static void compile_job(void *context, Session *session, Arena *arena) {
     LibraryCall *call = context;
-    Session *session = call->session;
-    if (!session->sources)
-        session_start(session,
-                      call->files->read ? (SourceReader){call->files, .read = read_from_caller} : disk_reader());
-    source_cache_trim(session->sources);
-    source_cache_recheck(session->sources);
-    CompileOptions options;
-    Compilation compilation = compilation_create(&call->job_arena, session, &options);
+    CompileOptions options = {0};
+    Compilation compilation = compilation_create(arena, session, &options);
     compilation.content = (Bytes){call->job->content, call->job->content_size};
     compilation.wants_reflection = true;
-    const char *error = read_job(&call->job_arena, call->job, &options);
+    const char *error = read_job(arena, call->job, &options);
     if (error)
         diagnose(&compilation.diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);
     bool succeeded = !error && compilation_run(&compilation);
@@ -190,18 +145,14 @@ static void run_call(void *context) {
 }
 
 KilnResult *kiln_compile(KilnCompiler *compiler, const KilnJob *job) {
-    PooledSession *pooled = compiler ? borrow_session(compiler) : NULL;
-    if (!pooled)
+    if (!compiler)
         return (KilnResult *)&out_of_memory;
-    LibraryCall call = {&compiler->files, job, .session = &pooled->session};
-    bool had_memory = platform_catch_out_of_memory(run_call, &call);
-    arena_free(&call.job_arena);
-    if (had_memory) {
-        return_session(compiler, pooled);
+    SourceReader reader =
+        compiler->files.read ? (SourceReader){&compiler->files, .read = read_from_caller} : disk_reader();
+    LibraryCall call = {.job = job};
+    if (session_pool_run(&compiler->sessions, reader, compile_job, &call))
         return call.result;
-    }
     arena_free(&call.result_arena);
-    drop_session(pooled); // it may hold half of a change
     return (KilnResult *)&out_of_memory;
 }
 

@@ -12,8 +12,10 @@
 // Wide strings are of wchar_t: UTF-16 on Windows, and UTF-32 on Linux, where DXC also makes BOOL one byte.
 #ifdef _WIN32
 typedef int32_t ComBool;
+#define COM_NOT_FOUND ((ComResult)0x80070490)
 #else
 typedef bool ComBool;
+#define COM_NOT_FOUND ((ComResult)0x8007005F)
 #endif
 
 // Negative for a failure.
@@ -26,11 +28,15 @@ typedef int32_t ComResult;
 #define COM_NULL_POINTER ((ComResult)0x80004003)
 #define COM_FAILED ((ComResult)0x80004005)
 #define COM_OUT_OF_BOUNDS ((ComResult)0x8000000B)
-#define COM_UNKNOWN_CLASS ((ComResult)0x80040154)
 #define COM_FILE_NOT_FOUND ((ComResult)0x80070002)
 #define COM_OUT_OF_MEMORY ((ComResult)0x8007000E)
 #define COM_INVALID_ARGUMENT ((ComResult)0x80070057)
 #define COM_INVALID_STATE ((ComResult)0x8007139F)
+#define DXC_BAD_ENCODING ((ComResult)0x80AA000C)
+#define DXC_INVALID_CONTAINER ((ComResult)0x80AA000D)
+#define DXC_DUPLICATE_PART ((ComResult)0x80AA0011)
+#define DXC_MISSING_PART ((ComResult)0x80AA0012)
+#define DXC_WRONG_ROOT_SIGNATURE ((ComResult)0x80AA0014)
 
 typedef struct ComId {
     uint32_t first;
@@ -52,7 +58,6 @@ typedef struct ComId {
 #define CLASS_DXC_UTILS COM_ID(6245d6af, 66e0, 48fd, 80b4, 4d271796748c) // and of IDxcLibrary
 #define CLASS_DXC_CONTAINER_REFLECTION COM_ID(b9f54489, 55b8, 400c, ba3a, 1675e4728b91)
 #define CLASS_DXC_CONTAINER_BUILDER COM_ID(94134294, 411f, 4574, b4d0, 8741e25240d2)
-#define CLASS_DXC_VALIDATOR COM_ID(8ca3e215, f728, 4cf3, 8cdd, 88af917587a1)
 
 // The library's DxcCreateInstance.
 typedef ComResult DxcCreateFunction(const ComId *class_id, const ComId *id, void **object);

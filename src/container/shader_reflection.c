@@ -15,7 +15,7 @@ static void take_resource_type(MemberReader *reader, ShaderResource *resource, u
         resource->lanes = texel.number;
     if (kind == KIND_STRUCTURED_BUFFER)
         resource->size = stored_size_of(reader, index);
-    if (kind == KIND_STRUCTURED_BUFFER || kind == KIND_CONSTANT_BUFFER || kind == KIND_TEXTURE_BUFFER)
+    if (kind_has_members(kind))
         resource->members = read_members(reader, index, kind != KIND_STRUCTURED_BUFFER);
     if (kind == KIND_TEXTURE_BUFFER)
         FOR_EACH(const ShaderMember, member, resource->members)
@@ -173,8 +173,9 @@ bool read_shader_reflection(Arena *arena, Container container, ShaderReflection 
     if (!entries.items.count)
         return false;
     MetadataNode validator = metadata_at(metadata, metadata_list(metadata, "dx.valver"), 0);
-    reflection->knows_usage = metadata_number(metadata, validator, 0) &&
-                              metadata_number(metadata, validator, 1) >= FIRST_VALIDATOR_WITH_USAGE;
+    reflection->knows_usage = // the version 0.0 stands for the newest
+        !metadata_number(metadata, validator, 0) ||
+        metadata_number(metadata, validator, 1) >= FIRST_VALIDATOR_WITH_USAGE;
     reflection->has_min_precision = !(reflection->entries.items[0].flags & FLAG_NATIVE_LOW_PRECISION);
     return read_resources(arena, reflection) && read_functions(arena, container_part(container, "RDAT"), reflection);
 }

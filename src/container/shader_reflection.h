@@ -44,6 +44,10 @@ typedef struct ShaderResource {
     ShaderMembers members;
 } ShaderResource;
 
+static inline bool kind_has_members(ResourceKind kind) {
+    return kind == KIND_STRUCTURED_BUFFER || kind == KIND_CONSTANT_BUFFER || kind == KIND_TEXTURE_BUFFER;
+}
+
 typedef struct ShaderElement {
     const char *semantic;
     SemanticKind kind;

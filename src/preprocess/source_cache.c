@@ -50,6 +50,10 @@ void source_cache_destroy(SourceCache *cache) {
     arena_free(&home);
 }
 
+void source_cache_use_reader(SourceCache *cache, SourceReader reader) {
+    cache->reader = reader;
+}
+
 void source_cache_recheck(SourceCache *cache) {
     cache->generation++;
 }

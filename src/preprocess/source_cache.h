@@ -29,6 +29,8 @@ typedef struct SourceCache SourceCache;
 
 SourceCache *source_cache_create(SourceReader reader);
 void source_cache_destroy(SourceCache *cache);
+// For the files that are read from now on.
+void source_cache_use_reader(SourceCache *cache, SourceReader reader);
 
 // Call between builds: from now on each path is read again when it is first needed. A file whose content is the same
 // keeps its tokens.

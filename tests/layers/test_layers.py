@@ -8,8 +8,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "src"
 
-STANDARD_HEADERS = set("assert ctype errno float inttypes limits locale math setjmp signal stdalign stdarg stdatomic stdbool "
-                       "stddef stdint stdio stdlib stdnoreturn string time".split())
+STANDARD_HEADERS = set("assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic "
+                       "stdbool stddef stdint stdio stdlib stdnoreturn string time".split())
 LIBRARY_HEADERS = re.compile(r"(kiln|spirv|spirv-tools|shaderc|glslang|llvm-c|curl|sanitizer)/|"
                              r"(uv|zstd|zstd_errors|xxhash|md5|sha2|jansson|ini|spirv_cross_c)\.h")
 

@@ -2,11 +2,9 @@
 #include "dxil/module/module.h"
 
 #include "base/strings.h"
+#include "dxil/module/spelling.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
 
 typedef struct Listing {
     Buffer text;
@@ -16,27 +14,6 @@ typedef struct Listing {
 
 static void put(Listing *listing, const char *text) {
     buffer_append_text(&listing->text, text);
-}
-
-static void put_quoted(Listing *listing, Bytes text) {
-    put(listing, "\"");
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = (uint8_t)text.data[i];
-        buffer_format(&listing->text, byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' ? "%c" : "\\%02X",
-                      byte);
-    }
-    put(listing, "\"");
-}
-
-static void put_name(Listing *listing, const char *sigil, const char *name) {
-    bool is_plain = !isdigit((uint8_t)*name);
-    for (const char *letter = name; *letter; letter++)
-        is_plain &= (uint8_t)*letter < 128 && (isalnum((uint8_t)*letter) || strchr("-$._", *letter));
-    put(listing, sigil);
-    if (is_plain)
-        put(listing, name);
-    else
-        put_quoted(listing, bytes_of(name));
 }
 
 static void put_type(Listing *listing, DxType *type);
@@ -57,7 +34,7 @@ static void put_type(Listing *listing, DxType *type) {
                                         [TYPE_FLOAT] = "float",
                                         [TYPE_DOUBLE] = "double"};
     if (type->name) {
-        put_name(listing, "%", type->name);
+        spell_name(&listing->text, "%", type->name);
         if (!type->number)
             ARRAY_PUSH(listing->text.arena, listing->named_types, type);
         type->number = 1;
@@ -89,20 +66,6 @@ const char *dx_type_text(DxType *type) {
     put_type(&listing, type);
     forget_types(listing.named_types);
     return listing.text.data;
-}
-
-// LLVM reads decimals only if they are exact. It takes any other float as the bits of a double.
-static void put_float(Listing *listing, const DxValue *number) {
-    double value = dx_real_of(number);
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    const char *decimal = text_format(listing->text.arena, "%e", value);
-    if (number->type->kind == TYPE_HALF)
-        buffer_format(&listing->text, "0xH%04" PRIX64, number->bits);
-    else if (isfinite(value) && strchr(decimal, '.') && strtod(decimal, NULL) == value)
-        put(listing, decimal);
-    else
-        buffer_format(&listing->text, "0x%016" PRIX64, bits);
 }
 
 static void put_value(Listing *listing, DxValue *value);
@@ -147,13 +110,13 @@ static void put_value(Listing *listing, DxValue *value) {
         break;
     case OP_NUMBER:
         if (dx_is_float(value->type))
-            put_float(listing, value);
+            spell_real(&listing->text, value->bits, value->type->width);
         else if (value->type->width == 1)
             put(listing, value->bits ? "true" : "false");
         else
             buffer_format(&listing->text, "%" PRId64, dx_signed_of(value));
         break;
-    default: put_name(listing, "@", value->global->name);
+    default: spell_name(&listing->text, "@", value->global->name);
     }
 }
 
@@ -163,7 +126,7 @@ static void put_metadata(Listing *listing, DxValue *item) {
         put(listing, "null");
     } else if (item->opcode == OP_STRING) {
         put(listing, "!");
-        put_quoted(listing, (Bytes){item->text, item->number});
+        spell_quoted(&listing->text, (Bytes){item->text, item->number});
     } else if (item->opcode == OP_NODE) {
         if (!item->node_number) {
             ARRAY_PUSH(listing->text.arena, listing->nodes, item);
@@ -185,12 +148,9 @@ static void put_arithmetic(Listing *listing, const DxValue *instruction) {
         DX_ARITHMETIC(ROW)
 #undef ROW
     };
-    static const char *const predicates[] = {
-        [FLOAT_OEQ] = "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une",
-        [INT_EQ] = "eq",     "ne",  "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle"};
     if (instruction->opcode == OP_COMPARE)
         buffer_format(&listing->text, "%ccmp %s ", instruction->detail < INT_EQ ? 'f' : 'i',
-                      predicates[instruction->detail]);
+                      predicate_name(instruction->detail));
     else
         buffer_format(&listing->text, "%s %s", names[instruction->opcode],
                       instruction->bits == FAST_MATH ? "fast " : "");
@@ -203,11 +163,9 @@ static void put_arithmetic(Listing *listing, const DxValue *instruction) {
 }
 
 static void put_access(Listing *listing, const DxValue *instruction) {
-    static const char *const atomics[] = {"xchg", "add", "sub", "and",  "nand", "or",
-                                          "xor",  "max", "min", "umax", "umin"};
     DxOpcode opcode = instruction->opcode;
     if (opcode == OP_ATOMIC)
-        buffer_format(&listing->text, "atomicrmw %s ", atomics[instruction->detail]);
+        buffer_format(&listing->text, "atomicrmw %s ", atomic_operation_name(instruction->detail));
     else
         put(listing, opcode == OP_ALLOCA  ? "alloca "
                      : opcode == OP_LOAD  ? "load "
@@ -226,7 +184,7 @@ static void put_access(Listing *listing, const DxValue *instruction) {
 static void put_call(Listing *listing, const DxValue *call) {
     put(listing, "call ");
     put_type(listing, call->type);
-    put_name(listing, " @", call->callee->global->name);
+    spell_name(&listing->text, " @", call->callee->global->name);
     put(listing, "(");
     put_operands(listing, call, call->count);
     put(listing, ")");
@@ -309,11 +267,6 @@ static void put_code(Listing *listing, const DxValue *function) {
 
 // Returns whether one of them is `sret`, which the caller writes with its type.
 static bool put_attributes(Listing *listing, const DxGlobal *function, uint32_t position) {
-    static const char *const names[] = {
-#define ROW(name, spelling, code) [code] = (spelling),
-        DX_ATTRIBUTES(ROW)
-#undef ROW
-    };
     bool returns_struct = false;
     FOR_EACH(const DxAttribute, attribute, function->attributes) {
         if (attribute->position != position)
@@ -323,7 +276,7 @@ static bool put_attributes(Listing *listing, const DxGlobal *function, uint32_t 
         else if (attribute->kind == ATTRIBUTE_TEXT)
             buffer_format(&listing->text, " \"%s\"=\"%s\"", attribute->key, attribute->text);
         else
-            buffer_format(&listing->text, " %s", names[attribute->kind]);
+            buffer_format(&listing->text, " %s", attribute_name(attribute->kind));
     }
     return returns_struct;
 }
@@ -333,7 +286,7 @@ static void put_function(Listing *listing, DxValue *function) {
     const DxType *type = function->type->element;
     put(listing, global->first_block ? "\ndefine " : "\ndeclare ");
     put_type(listing, type->element);
-    put_name(listing, " @", global->name);
+    spell_name(&listing->text, " @", global->name);
     put(listing, "(");
     for (uint32_t i = 0; i < type->count; i++) {
         put(listing, i ? ", " : "");
@@ -356,7 +309,7 @@ static void put_function(Listing *listing, DxValue *function) {
 
 static void put_variable(Listing *listing, const DxValue *variable) {
     const DxGlobal *global = variable->global;
-    put_name(listing, "@", global->name);
+    spell_name(&listing->text, "@", global->name);
     put(listing, global->linkage == LINKAGE_INTERNAL ? " = internal " : global->initializer ? " = " : " = external ");
     if (variable->type->space)
         buffer_format(&listing->text, "addrspace(%u) ", variable->type->space);
@@ -413,7 +366,7 @@ Bytes dx_listing(DxModule *dx) {
     const char *layout = dx_respell_layout(dx->arena, dx->data_layout, BYTES_IN_WORDS, BYTES_IN_WORDS_FOR_LLVM);
     buffer_format(&listing.text, "target datalayout = \"%s\"\ntarget triple = \"%s\"\n\n", layout, dx->triple);
     for (uint32_t i = 0; i < listing.named_types.count; i++) {
-        put_name(&listing, "%", listing.named_types.items[i]->name);
+        spell_name(&listing.text, "%", listing.named_types.items[i]->name);
         put(&listing, " = type ");
         put_members(&listing, listing.named_types.items[i]);
         put(&listing, "\n");

@@ -1,0 +1,169 @@
+// IDxcCompiler3, the older IDxcCompiler and IDxcCompiler2, and the version.
+#include "base/identity.h"
+#include "container/container.h"
+#include "dxcapi/arguments.h"
+#include "dxcapi/blob.h"
+#include "dxcapi/classes.h"
+#include "dxcapi/job.h"
+#include "dxcapi/result.h"
+#include "dxil/disassembly/disassembly.h"
+#include "ir/direct3d/extensions.h"
+#include "platform/platform.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static ComResult compile(void *self, const DxcBuffer *source, const wchar_t **words, uint32_t word_count,
+                         DxcIncludeHandler *includes, const ComId *id, void **result) {
+    (void)self;
+    if (!source || !result || (word_count && !words) || !is_result_id(id))
+        return COM_INVALID_ARGUMENT;
+    return run_library_job((LibraryJob){*source, words, word_count, includes, false}, id, result);
+}
+
+typedef struct DisassemblyJob {
+    Bytes object;
+    OperationResult *result;
+} DisassemblyJob;
+
+static ComResult disassemble_object(Arena *scratch, void *context) {
+    DisassemblyJob *job = context;
+    Bytes text = dxil_disassemble(scratch, job->object);
+    if (!text.data)
+        return DXC_INVALID_CONTAINER;
+    result_add(job->result, job->result->primary = DXC_OUTPUT_DISASSEMBLY, text, NULL, scratch);
+    return COM_OK;
+}
+
+static ComResult disassemble(void *self, const DxcBuffer *object, const ComId *id, void **result) {
+    (void)self;
+    if (!object || !result || !is_result_id(id))
+        return COM_INVALID_ARGUMENT;
+    DisassemblyJob job = {{object->data, object->size}, result_create()};
+    return object_finish(job.result, disassemble_object, &job, id, result);
+}
+
+// Ends the arguments.
+static ComResult compile_blob(DxcBlob *source, DxcArguments *arguments, DxcIncludeHandler *includes, bool embeds_debug,
+                              DxcResult **result) {
+    ComResult outcome = COM_INVALID_ARGUMENT;
+    if (source && result)
+        outcome = run_library_job((LibraryJob){blob_buffer(source), arguments->methods->words(arguments),
+                                               arguments->methods->count(arguments), includes, embeds_debug},
+                                  &ID_DXC_RESULT, (void **)result);
+    com_release(arguments);
+    return outcome;
+}
+
+// A client that takes no PDB gets the debug information in the container.
+static ComResult compile_with_debug(void *self, DxcBlob *source, const wchar_t *name, const wchar_t *entry,
+                                    const wchar_t *profile, const wchar_t **words, uint32_t word_count,
+                                    const DxcDefine *defines, uint32_t define_count, DxcIncludeHandler *includes,
+                                    DxcResult **result, wchar_t **debug_name, DxcBlob **debug_database) {
+    DxcArguments *arguments;
+    ComResult outcome =
+        build_arguments(self, name, entry, profile, words, word_count, defines, define_count, &arguments);
+    if (outcome == COM_OK)
+        outcome = compile_blob(source, arguments, includes, !debug_database, result);
+    const OperationResult *made = outcome == COM_OK ? (OperationResult *)*result : &(OperationResult){0};
+    if (debug_name)
+        *debug_name = made->names[DXC_OUTPUT_PDB] ? copy_for_client(blob_bytes(made->names[DXC_OUTPUT_PDB])) : NULL;
+    if (debug_database && (*debug_database = made->outputs[DXC_OUTPUT_PDB]))
+        com_retain(*debug_database);
+    return outcome;
+}
+
+static ComResult compile_in_old_way(void *self, DxcBlob *source, const wchar_t *name, const wchar_t *entry,
+                                    const wchar_t *profile, const wchar_t **words, uint32_t word_count,
+                                    const DxcDefine *defines, uint32_t define_count, DxcIncludeHandler *includes,
+                                    DxcResult **result) {
+    return compile_with_debug(self, source, name, entry, profile, words, word_count, defines, define_count, includes,
+                              result, NULL, NULL);
+}
+
+static ComResult preprocess_blob(void *self, DxcBlob *source, const wchar_t *name, const wchar_t **words,
+                                 uint32_t word_count, const DxcDefine *defines, uint32_t define_count,
+                                 DxcIncludeHandler *includes, DxcResult **result) {
+    DxcArguments *arguments;
+    ComResult outcome = build_arguments(self, name, NULL, NULL, words, word_count, defines, define_count, &arguments);
+    if (outcome == COM_OK && (outcome = arguments->methods->add(arguments, (const wchar_t *[]){L"-P"}, 1)) == COM_OK)
+        return compile_blob(source, arguments, includes, false, result);
+    com_release(arguments);
+    return outcome;
+}
+
+static ComResult disassemble_blob(void *self, DxcBlob *object, DxcBlob **text) {
+    if (!object || !text)
+        return COM_INVALID_ARGUMENT;
+    *text = NULL;
+    DxcBuffer buffer = blob_buffer(object);
+    void *result;
+    ComResult outcome = disassemble(self, &buffer, &ID_DXC_RESULT, &result);
+    if (outcome == COM_OK)
+        outcome = ((DxcResult *)result)->methods->primary(result, text);
+    com_release(result);
+    return outcome;
+}
+
+// As DXC's, it is the newest version of DXIL.
+static ComResult get_version(void *self, uint32_t *major, uint32_t *minor) {
+    (void)self;
+    if (!major || !minor)
+        return COM_INVALID_ARGUMENT;
+    *major = 1;
+    *minor = NEWEST_RELEASED_MINOR;
+    return COM_OK;
+}
+
+static ComResult get_version_flags(void *self, uint32_t *flags) {
+    (void)self;
+    if (!flags)
+        return COM_INVALID_ARGUMENT;
+    *flags = 0;
+    return COM_OK;
+}
+
+static ComResult give_text(const char *text, char **copy) {
+    if (!copy)
+        return COM_INVALID_ARGUMENT;
+    *copy = copy_for_client((Bytes){text, strlen(text) + 1});
+    return *copy ? COM_OK : COM_OUT_OF_MEMORY;
+}
+
+// Engines key their caches by the commit, so it differs for each build of the library.
+static ComResult get_commit(void *self, uint32_t *count, char **hash) {
+    (void)self;
+    if (!count)
+        return COM_INVALID_ARGUMENT;
+    char digits[sizeof "01234567"];
+    snprintf(digits, sizeof digits, "%08" PRIx32, (uint32_t)file_identity(platform_library_path()).low);
+    *count = 0;
+    return give_text(digits, hash);
+}
+
+static ComResult get_version_text(void *self, char **text) {
+    (void)self;
+    return give_text("Kiln " KILN_VERSION, text);
+}
+
+enum { COMPILER, OLD_COMPILER, VERSION, VERSION_TEXT };
+
+static int find_facet(const ComObject *object, ComId id) {
+    (void)object;
+    return is_id(id, ID_DXC_COMPILER)                                           ? COMPILER
+           : is_id(id, ID_DXC_OLD_COMPILER) || is_id(id, ID_DXC_OLD_COMPILER_2) ? OLD_COMPILER
+           : is_id(id, ID_DXC_VERSION) || is_id(id, ID_DXC_VERSION_2)           ? VERSION
+           : is_id(id, ID_DXC_VERSION_TEXT)                                     ? VERSION_TEXT
+                                                                                : NO_FACET;
+}
+
+void *compiler_create(void) {
+    static const struct DxcCompilerMethods methods = {COM_METHODS, compile, disassemble};
+    static const struct DxcOldCompilerMethods old = {COM_METHODS, compile_in_old_way, preprocess_blob, disassemble_blob,
+                                                     compile_with_debug};
+    static const struct DxcVersionMethods version = {COM_METHODS, get_version, get_version_flags, get_commit};
+    static const struct DxcVersionTextMethods version_text = {COM_METHODS, get_version_text};
+    static const ComClass compiler_class = {
+        sizeof(ComObject), {&methods, &old, &version, &version_text}, find_facet, NULL};
+    return object_create(&compiler_class, 0);
+}
