@@ -4,6 +4,8 @@
 #include "ir/names.h"
 #include "platform/out_of_memory.h"
 
+#include <stdlib.h>
+
 void cross_refuse(CrossCompiler *cross, Id variable, const char *format, ...) {
     if (cross->problem)
         return;
@@ -188,11 +190,21 @@ static KilnLocation locate_problem(const CrossCompiler *cross) {
     return line ? module_location(job->module, line) : (KilnLocation){.file = job->path};
 }
 
+// SPIRV-Cross writes through a null pointer when one of its pools cannot grow, so it starts only if there is room.
+static void require_room(Bytes module) {
+    enum { BYTES_FOR_ANY = 4 << 20, BYTES_FOR_EACH = 64 };
+    void *volatile room = malloc(BYTES_FOR_ANY + module.size * BYTES_FOR_EACH);
+    if (!room)
+        platform_out_of_memory();
+    free(room);
+}
+
 Bytes cross_compile(const CrossJob *given, Diagnostics *diagnostics) {
     CrossJob *job = arena_copy(diagnostics->arena, given, sizeof *given);
     CrossCompiler cross = {.job = job, .arena = diagnostics->arena};
     cross.names_values = job->is_metal && split_matrix_columns(cross.arena, &job->binary);
     check_features(&cross);
+    require_room(job->binary);
     const char *text = cross.problem ? NULL : write_text(&cross);
     if (cross.problem && text_starts_with(cross.problem, "std::bad_alloc")) // SPIRV-Cross passes on only the text
         platform_out_of_memory();
