@@ -1,7 +1,8 @@
-# kiln_add_shaders(TARGET [MANIFEST FILE] [OUTPUT FOLDER] [PROFILE NAME])
+# kiln_add_shaders(TARGET [MANIFEST FILE] [OUTPUT FOLDER] [PROFILE NAME] [C_FILES FILE...])
 #
-# Builds a manifest's shaders, headers and bundles before TARGET, and puts the headers on its include path. It adds
-# the targets TARGET_shaders and TARGET_shaders_watch, and sets TARGET_SHADER_FOLDER to the output folder.
+# Builds a manifest's shaders, headers and bundles before TARGET, and puts the headers on its include path and the
+# sources of `c_array` among its own. It adds the targets TARGET_shaders and TARGET_shaders_watch, and sets
+# TARGET_SHADER_FOLDER to the output folder.
 #
 # Kiln runs in every build and judges by content what is stale, so CMake is told nothing of sources and includes.
 cmake_policy(VERSION 3.20...3.25)
@@ -26,6 +27,32 @@ function(_kiln_products result sections output)
   set(${result} "${products}" PARENT_SCOPE)
 endfunction()
 
+# The files of `c_array` and `shadermake_header`, by their paths from the output folder.
+function(_kiln_c_files result manifest profile)
+  file(STRINGS "${manifest}" lines ENCODING UTF-8)
+  string(TOLOWER ";${lines}" lines)
+  if(NOT lines MATCHES ";[ \t]*(c_array|shadermake_header)[ \t]*[=:]")
+    return()
+  endif()
+  set(program "${KILN_EXECUTABLE}")
+  if(NOT program)
+    get_target_property(is_installed Kiln::kiln IMPORTED)
+    if(NOT is_installed)
+      message(FATAL_ERROR "kiln_add_shaders: Kiln is not built yet, so name the manifest's C files after C_FILES")
+    endif()
+    get_target_property(program Kiln::kiln LOCATION)
+  endif()
+  get_filename_component(folder "${manifest}" DIRECTORY)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/kiln-list")
+  list(TRANSFORM profile PREPEND --profile=)
+  execute_process(COMMAND "${program}" list --json -C "${folder}" -B "${output}" ${profile} OUTPUT_VARIABLE jobs
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "\"(c_array|shadermake_header)\":\"[^\"]*" files "${jobs}")
+  list(TRANSFORM files REPLACE "^.*/kiln-list/" "")
+  list(REMOVE_DUPLICATES files)
+  set(${result} "${files}" PARENT_SCOPE)
+endfunction()
+
 # A profile that is named like the configuration, or else debug for Debug and release for the others.
 function(_kiln_profile_flag result sections)
   set(flag "$<$<NOT:$<CONFIG:>>:--profile=$<IF:$<CONFIG:Debug>,debug,release>>")
@@ -38,9 +65,9 @@ function(_kiln_profile_flag result sections)
 endfunction()
 
 function(kiln_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 given "" "MANIFEST;OUTPUT;PROFILE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "MANIFEST;OUTPUT;PROFILE" C_FILES)
   if(given_UNPARSED_ARGUMENTS OR given_KEYWORDS_MISSING_VALUES OR NOT TARGET "${target}")
-    message(FATAL_ERROR "usage: kiln_add_shaders(TARGET [MANIFEST FILE] [OUTPUT FOLDER] [PROFILE NAME])")
+    message(FATAL_ERROR "usage: kiln_add_shaders(TARGET [MANIFEST FILE] [OUTPUT FOLDER] [PROFILE NAME] [C_FILES FILE...])")
   endif()
   if(NOT given_MANIFEST)
     set(given_MANIFEST kiln.ini)
@@ -69,6 +96,12 @@ function(kiln_add_shaders target)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${manifest}")
   _kiln_sections(sections "${manifest}")
   _kiln_products(products "${sections}" "${output}")
+  if(NOT given_C_FILES)
+    _kiln_c_files(given_C_FILES "${manifest}" "${given_PROFILE}")
+  endif()
+  list(TRANSFORM given_C_FILES PREPEND "${output}/")
+  list(APPEND products ${given_C_FILES})
+  list(REMOVE_DUPLICATES products)
   _kiln_profile_flag(profile "${sections}")
   if(given_PROFILE)
     set(profile "--profile=${given_PROFILE}")
@@ -91,6 +124,7 @@ function(kiln_add_shaders target)
   add_custom_target(${name}_watch COMMAND "${program}" watch -C "${folder}" -B "${output}" "${profile}"
                     ${format} USES_TERMINAL COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(${target} ${name})
+  target_sources(${target} PRIVATE ${given_C_FILES})
   target_include_directories(${target} SYSTEM PRIVATE "${output}/include")
   set(${target}_SHADER_FOLDER "${output}" PARENT_SCOPE)
 endfunction()

@@ -2,6 +2,7 @@
 
 #include "base/stages.h"
 #include "base/warning_names.h"
+#include "compile/metal_options.h"
 #include "compile/other_flags.h"
 #include "ir/direct3d/extensions.h"
 
@@ -436,8 +437,11 @@ const Option compile_options[] = {
            {GLSLC, "fcbuffer-binding-base", "ubo", 1}, {GLSLC, "fssbo-binding-base", "ssbo", 1},
            {GLSLC, "fuav-binding-base", "uav", 1})},
 
-    {"msl_version", parse_choice, AT(cross.msl_version), "2.3|2.0|2.1|2.2|2.4|3.0", "the version of MSL (2.3)", NULL},
+    {"msl_version", parse_choice, AT(cross.msl_version), "2.3|2.0|2.1|2.2|2.4|3.0|3.1|3.2|4.0", "the version of MSL (2.3)", NULL},
     {"msl_platform", parse_choice, AT(cross.msl_platform), "macos|ios", "the system that MSL is written for", NULL},
+    {"msl_slots", parse_slot_rules, AT(cross.msl_slots), "RULES", "orders and places Metal's slots, as in 'uniform_buffer at 4'", NULL},
+    {"msl_count_unused", parse_switch, AT(cross.msl_count_unused), NULL, "keeps slots free for unused resources", NULL},
+    {"msl_argument_buffers", parse_argument_sets, AT(cross.msl_argument_sets), "on|off|SETS", "makes descriptor sets argument buffers", NULL},
     {"essl_version", parse_choice, AT(cross.essl_version), "310|300|320", "the version of ESSL (310)", NULL},
     {"essl_depth_range", parse_switch, AT(cross.essl_depth_range), NULL,
      "maps clip-space depth from 0..w to OpenGL's -w..w", NULL},

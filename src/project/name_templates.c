@@ -16,7 +16,7 @@ Strings placeholder_names(void) {
                                                          "folder",        "shader",
                                                          "target",        "target_extension",
                                                          "stage",         "stage_extension",
-                                                         "stage_profile", "entry",
+                                                         "profile_stage", "entry",
                                                          "options",       "shadermake",
                                                          "output",        "output_file",
                                                          "output_stem"};

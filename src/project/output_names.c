@@ -61,7 +61,7 @@ static const char *look_up(void *context, const char *name) {
     case PLACEHOLDER_TARGET_EXTENSION: return without_dot(target->extension);
     case PLACEHOLDER_STAGE: return job->stage ? stage_names(job->stage)->name : "";
     case PLACEHOLDER_STAGE_EXTENSION: return job->stage ? stage_names(job->stage)->extension : "";
-    case PLACEHOLDER_STAGE_PROFILE: return job->stage ? stage_names(job->stage)->profile : "";
+    case PLACEHOLDER_PROFILE_STAGE: return job->stage ? stage_names(job->stage)->profile : "";
     case PLACEHOLDER_ENTRY: return job->entry;
     case PLACEHOLDER_OPTIONS:
         return text_from_bytes(arena, (Bytes){options, strlen(options) - strlen(target->extension)});

@@ -70,6 +70,8 @@ typedef enum DescriptorKind {
 #undef X
 } DescriptorKind;
 
+const char *descriptor_kind_name(DescriptorKind kind);
+
 typedef struct ReflectedImage {
     SpvDim dimension;
     SpvImageFormat format;

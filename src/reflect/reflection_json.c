@@ -134,15 +134,19 @@ static void write_slot(JsonWriter *json, const ReflectedResource *resource) {
     write_or_null(json, "binding", resource->binding);
 }
 
-static void write_resource(JsonWriter *json, const ReflectedResource *resource) {
+const char *descriptor_kind_name(DescriptorKind kind) {
     static const char kinds[][24] = {
 #define X(name, spelling) spelling,
         DESCRIPTOR_KINDS(X)
 #undef X
     };
+    return kinds[kind];
+}
+
+static void write_resource(JsonWriter *json, const ReflectedResource *resource) {
     open_row(json, NULL, &resource->type);
     write_slot(json, resource);
-    json_write_text(json, "kind", kinds[resource->kind]);
+    json_write_text(json, "kind", descriptor_kind_name(resource->kind));
     json_write_number(json, "count", resource->count);
     json_write_text(json, "access", !resource->writable ? "read" : resource->readable ? "read_write" : "write");
     json_write_flag(json, "used", resource->used);

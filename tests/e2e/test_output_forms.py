@@ -74,7 +74,7 @@ class Names(FormTest):
         self.write("shaders/deep/sky.day.hlsl", TWO_STAGES)
         expected = {"{file}": "sky.day.hlsl", "{stem}": "sky.day", "{base}": "sky", "{extension}": "hlsl",
                     "{folder}/a": "deep/a", "{shader}": "world", "{target}": "vulkan1.2", "{target_extension}": "spv",
-                    "{stage}": "fragment", "{stage_extension}": "frag", "{stage_profile}": "ps", "{entry}": "ps_main",
+                    "{stage}": "fragment", "{stage_extension}": "frag", "{profile_stage}": "ps", "{entry}": "ps_main",
                     "{shadermake}": "deep/sky.day_ps_main", "a{options}": "a.MODE-HIGH", "{MODE}": "HIGH", "{FOG}": "unset",
                     "{MODE?on:off}": "on", "{FOG?on:off}": "off", "{ZERO?on:off}": "off", "a{OTHER}{OTHER?on}": "a",
                     "{MODE=LOW?low:{MODE=HIGH?hq_{base}:other}}": "hq_sky", "{entry=main?:{entry}}": "ps_main",
@@ -226,6 +226,22 @@ class Arrays(FormTest):
             text = self.build(f"targets = msl\nc_array = a.h\nc_symbol = a\nc_array_type = {element}")
             self.assertEqual(self.run_c('#include "a.h"\nint main(void) { printf("%s%zu", (const char *)a, a_size); }\n'),
                              text + str(len(text)).encode())
+
+    def test_cmake_compiles_the_arrays_and_follows_an_edit_in_one_run(self):
+        prefix = self.scratch / "prefix"
+        self.run_program("cmake", "--install", os.path.dirname(os.path.dirname(KILN)), "--prefix", str(prefix))
+        self.write("kiln.ini", "[shader a]\nsource = sky.comp\nc_array = {file}.c\nshadermake_header = include/{base}.spirv.h")
+        self.write("main.c", '#include <stdio.h>\n#include "sky.spirv.h"\nextern const size_t sky_comp_spv_size;\n'
+                             'int main(void) { printf("%zu %zu", sky_comp_spv_size, sizeof g_sky_spirv); }\n')
+        for folder, files in ("asked", ""), ("told", "C_FILES sky.comp.c include/sky.spirv.h"):
+            self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(game C)\nfind_package(Kiln REQUIRED)\n"
+                                         f"add_executable(game main.c)\nkiln_add_shaders(game {files})\n")
+            self.run_program("cmake", "-B", folder, "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={prefix}")
+            for value in "1", "result * 3":
+                self.write("sky.comp", glsl(value))
+                self.run_program("ninja", "-C", folder)
+                size = len(self.read(f"{folder}/kiln/game_shaders/vulkan1.2/a/sky.comp.spv"))
+                self.assertEqual(self.run_program(f"{folder}/game"), f"{size} {size}")
 
 
 class Blobs(FormTest):

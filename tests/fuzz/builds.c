@@ -55,7 +55,7 @@ bool fuzz_state(Arena *arena, Bytes input) {
     for (uint32_t i = 0; i < state.records.count; i++)
         state_judge(&state, i, state.records.items[i].settings);
     bool accepted = state.records.count;
-    state_record(&state, "new.spv");
+    state_record(&state, (JobFiles){.module = "new.spv"});
     state.saving = SAVE_WHOLE;
     REQUIRE(state_save(&state, "input.saved") == 0);
     write_sealed(arena, "input.log", input);
