@@ -8,6 +8,8 @@
 #include "compile/external/command.h"
 #include "preprocess/lexer.h"
 
+#include <stdlib.h>
+
 enum { MOST_CONTROL_POINTS = 32 };
 
 typedef struct SettingChecker {
@@ -26,12 +28,12 @@ static const char *try_settings(Arena *arena, Settings settings) {
     const char *mistake = compile_options_from(arena, "empty_cs.hlsl", settings, &options);
     if (mistake)
         return mistake;
-    options.stage = KILN_STAGE_COMPUTE;
+    options.stage = options.stage == KILN_STAGE_LIBRARY ? options.stage : KILN_STAGE_COMPUTE;
     options.validate = false;
     Session session;
     session_start(&session, disk_reader());
     Compilation compilation = compilation_create(arena, &session, &options);
-    compilation.content = bytes_of("[numthreads(1, 1, 1)] void main() {}");
+    compilation.content = bytes_of("[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}");
     compilation_run(&compilation);
     FOR_EACH(const KilnDiagnostic, found, compilation.diagnostics.list)
         if (!mistake && found->severity >= KILN_SEVERITY_ERROR)
@@ -62,6 +64,9 @@ static const char *setting_mistake(Arena *arena, Setting setting) {
     }
     if (flag_is_among(key, "root_signature_define binding_table_define precise_output") && !is_identifier(value))
         return text_format(arena, "%s cannot be '%s': expected a name of letters, digits and underscores", key, value);
+    if (text_equal(key, "extension") && !text_starts_with(value, "SPV_") && !text_equal(value, "KHR"))
+        return text_format(
+            arena, "extension cannot be '%s': expected KHR, or a SPIR-V extension such as SPV_KHR_multiview", value);
     if (text_equal(key, "patch_size") && text_to_number(value, &number) && number > MOST_CONTROL_POINTS)
         return text_format(arena, "patch_size cannot be '%s': expected at most %d", value, MOST_CONTROL_POINTS);
     return NULL;
@@ -96,7 +101,7 @@ static bool gives_value(const ManifestEntry *entry, const char *value) {
     FOR_EACH(const char *const, item, entry->items)
         if (*item == value)
             return true;
-    return entry->section->kind == SECTION_TARGET && entry->name && text_equal(entry->name, "compiler") &&
+    return entry->kind == ENTRY_OWN_TARGET && text_equal(entry->name, "compiler") &&
            text_starts_with(value, entry->value);
 }
 
@@ -151,15 +156,8 @@ static void check_combination(SettingChecker *checker, Arena *scratch, Settings 
 
 static void check_command(SettingChecker *checker, Arena *scratch, const CompileOptions *options) {
     Compilation compilation = compilation_create(scratch, NULL, options);
-    Invocation invocation = {&compilation,
-                             scratch,
-                             options,
-                             compiler_family(scratch, options),
-                             chosen_stage(options),
-                             options->source,
-                             .output = "",
-                             .depfile = "",
-                             .log = ""};
+    Invocation invocation = invocation_of(&compilation);
+    invocation.output = invocation.depfile = invocation.log = invocation.reflection = "";
     const char *mistake = make_command(&invocation);
     if (!mistake)
         return;
@@ -169,13 +167,24 @@ static void check_command(SettingChecker *checker, Arena *scratch, const Compile
     reject_value(checker, settings_find(options->settings, key), mistake);
 }
 
-static void check_entry_point(SettingChecker *checker, Arena *scratch, const Job *job, const CompileOptions *options) {
+// The oldest that SPIR-V can be made of are 310es and 140.
+static bool is_too_old(const char *glsl_version) {
+    unsigned long number = strtoul(glsl_version, NULL, 10);
+    return number < (text_ends_with(glsl_version, "es") ? 310 : 140);
+}
+
+static void check_language(SettingChecker *checker, Arena *scratch, const Job *job, const CompileOptions *options) {
     if (job->group->language == KILN_LANGUAGE_GLSL && !text_equal(job->entry, "main"))
         reject_value(
             checker, job->entry,
             text_format(scratch, "a GLSL shader's entry point is 'main', not '%s' [missing-entry-point]", job->entry));
     else if (job->group->language == KILN_LANGUAGE_GLSL && job->stage == KILN_STAGE_LIBRARY)
         reject_value(checker, settings_find(job->group->settings, "stage"), "only HLSL has libraries");
+    else if (job->group->language == KILN_LANGUAGE_GLSL && options->glsl.version && is_too_old(options->glsl.version))
+        reject_value(checker, options->glsl.version, "SPIR-V needs GLSL 140 or 310es, or a later one");
+    else if (options->container.is_root_signature && options->target->family != TARGET_DXIL)
+        reject_value(checker, settings_find(options->settings, "shader_profile"),
+                     "a root signature is only for the target dxil [root-signature-job]");
     else if (job->group->language == KILN_LANGUAGE_HLSL && job->stage != KILN_STAGE_LIBRARY &&
              !options->container.is_root_signature && (is_digit(*job->entry) || strpbrk(job->entry, " \t()")))
         reject_value(checker, job->entry,
@@ -190,8 +199,8 @@ static void check_job_settings(SettingChecker *checker, const Job *job) {
     if (options.compiler) {
         check_command(checker, &scratch, &options);
     } else {
-        check_entry_point(checker, &scratch, job, &options);
-        if (general.count > 1)
+        check_language(checker, &scratch, job, &options);
+        if (general.count > 1 && options.target->family != TARGET_LLVM) // which would start another program
             check_combination(checker, &scratch, general);
     }
     arena_free(&scratch);
@@ -206,7 +215,9 @@ void check_settings(const Project *project, JobList jobs, Diagnostics *diagnosti
         const Job *job = &jobs.items[i], *next = i + 1 < count ? job + 1 : NULL;
         if (next && next->group == job->group && next->entry == job->entry) // the last has the most macros
             continue;
-        const void *key[] = {job->group, job->entry};
+        const JobGroup *group = job->group; // each line of a ShaderMake file has one, with the same of the manifest
+        const void *key[] = {group->shader, group->target, group->is_imported ? NULL : group,
+                             group->is_imported ? NULL : job->entry};
         MapEntry *entry_point = map_entry(&entry_points, BYTES_OF(key));
         if (!entry_point->value)
             check_job_settings(&checker, job);
@@ -215,10 +226,10 @@ void check_settings(const Project *project, JobList jobs, Diagnostics *diagnosti
     arena_free(&arena);
 }
 
-static bool lacks_program(SettingChecker *checker, Arena *scratch, const CompileOptions *options) {
-    const char *name = compiler_words(scratch, options).items[0];
+static bool lacks_program(SettingChecker *checker, Arena *scratch, const char *command) {
+    const char *name = compiler_words(scratch, &(CompileOptions){.compiler = command}).items[0];
     return !find_program(scratch, name, &(Strings){0}) &&
-           reject_value(checker, options->compiler,
+           reject_value(checker, command,
                         text_format(scratch, "cannot run the compiler '%s': there is no such program", name));
 }
 
@@ -242,16 +253,17 @@ static bool lacks_file(SettingChecker *checker, Arena *scratch, const CompileOpt
 }
 
 static bool has_its_files(SettingChecker *checker, const Job *job) {
-    Settings settings = job->group->settings;
-    if (!settings_find(settings, "compiler") && !settings_find(settings, "force_include") &&
-        !settings_find(settings, "binding_table"))
+    const JobGroup *group = job->group;
+    if (!settings_find(group->settings, "compiler") && !settings_find(group->settings, "force_include") &&
+        !settings_find(group->settings, "binding_table") && !group->target->input)
         return true;
     Arena scratch = {0};
     CompileOptions options;
-    compile_options_from(&scratch, job->source, job->group->settings, &options);
-    bool lacks = options.compiler
-                     ? lacks_program(checker, &scratch, &options)
-                     : job->group->language == KILN_LANGUAGE_HLSL && lacks_file(checker, &scratch, &options);
+    compile_options_from(&scratch, job->source, group->settings, &options);
+    bool lacks = options.compiler ? lacks_program(checker, &scratch, options.compiler)
+                                  : group->language == KILN_LANGUAGE_HLSL && lacks_file(checker, &scratch, &options);
+    for (const Target *target = group->target; target->input; target = target->input)
+        lacks |= lacks_program(checker, &scratch, target->command);
     arena_free(&scratch);
     return !lacks;
 }

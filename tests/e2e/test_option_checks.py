@@ -82,6 +82,11 @@ class OptionChecks(ProjectTest):
             self.project((hidden % condition).replace('#include "more.h"', ""), f"option.FOG = 0, 1\n{keys}", source=source)
             self.assertRegex(self.kiln("generate", status=1), ERROR)
 
+    def test_a_compilers_own_flags_may_read_it(self):
+        for flags in ("-DALIAS=FOG", "-FI more.h", "@more.rsp"):
+            self.project(SWITCH, f"option.FOG = 0, 1\ncompiler = dxc\ncompiler_flags = {flags}")
+            self.assertNotRegex(self.kiln("generate"), "warning|error")
+
     def test_a_default_or_a_demand_is_no_switch(self):
         for head in ("#ifndef FOG\n#define FOG 0\n#endif", "#ifndef FOG\n#error define it\n#endif"):
             self.project(head, value="1")

@@ -6,6 +6,7 @@ import unittest
 from harness import ProjectTest, glsl, hlsl
 
 DXIL = "targets = dxil\n"
+OWN = "targets = own\n[target own]\nextension = .o\n"
 
 
 class WrongValues(ProjectTest):
@@ -33,7 +34,7 @@ class WrongValues(ProjectTest):
                               ("option.defined = 0, 1", "name of a macro"), ("headers = on, off", "one value"),
                               ("root_signature_define = a b", "expected a name"), ("precise_output = 1", "expected a name"),
                               ("binding_table_define = a-b", "expected a name"), ("patch_size = 33", "at most 32"),
-                              ("compute = one two", "commas"), ("exclude = M", "neither an option"),
+                              ("extension = spv", "SPIR-V extension"), ("compute = one two", "commas"), ("exclude = M", "neither an option"),
                               ("output = a.comp/out", "is a file")):
             self.assert_blames_last_line("list", keys, message)
 
@@ -42,9 +43,11 @@ class WrongValues(ProjectTest):
                               (DXIL + "denormals = ftz\nflags = -T cs_6_1", "6.2"),
                               (DXIL + "shader_model = 6.8\nvalidator_version = 1.5\nhlsl_version = 2018\n"
                                       "validator_version = 1.6", "validator 1.6"),
+                              (DXIL + "shader_profile = lib_6_0", "6.3"), ("shader_profile = rootsig_1_1", "only for the target"),
                               ("hlsl_version = 2021\ndx9_compatibility = on", "HLSL 2016")):
             self.assert_blames_last_line("list", keys, message)
         self.assert_blames_last_line("list", "entry = other", "is 'main'", "*.comp")
+        self.assert_blames_last_line("list", "glsl_version = 300es", "310es", "*.comp")
         self.assert_blames_last_line("list", "stage = library", "only HLSL", "*.comp")
 
     def test_a_stronger_section_may_mend_a_combination(self):
@@ -54,11 +57,13 @@ class WrongValues(ProjectTest):
     def test_commands(self):
         for keys, message in (("compiler = cp", "must be a command"), ("compiler = cp {source} {output}", "no {defines}"),
                               ("compiler = glslc\nlayout = dx", "no flag for"),
-                              ("compiler = dxc\ncompiler_flags = -MF rule.d", "remove the flag")):
+                              ("compiler = dxc\ncompiler_flags = -MF rule.d", "remove the flag"),
+                              (OWN + "compiler = cp {source} {output}", "no {defines}")):
             self.assert_blames_last_line("list", keys, message)
 
     def test_files_need_to_be_there_only_for_a_build(self):
         for keys, message in (("compiler = ./tools/dxc", "no such program"), ("force_include = made.h", "not found"),
+                              (OWN + "input = dxil\ncompiler = ./pack {source} {output}", "no such program"),
                               (DXIL + "binding_table = made.csv", "no binding table")):
             self.assert_blames_last_line("build", keys, message)
             self.kiln("generate")

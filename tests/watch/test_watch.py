@@ -299,6 +299,16 @@ class Clients(WatchTest):
             self.source.write_text(hlsl("2"))
             self.assertEqual(json.loads(events.readline()), watcher.until("rebuilt"))
 
+    def test_a_game_follows_the_job_whose_option_is_unset(self):
+        self.write("kiln.ini", ONE + "compute.option.FOG = unset, 1\n")
+        switched = "#ifdef FOG\n#define N 7\n#else\n#define N %d\n#endif"
+        self.source.write_text(hlsl("N", switched % 1))
+        self.kiln("pack", "-o", "game.kiln")
+        self.watch()
+        game = self.speaker(PROBE, "game.kiln", "one", SOCKET)
+        self.source.write_text(hlsl("N", switched % 2))
+        self.assertEqual(game.until("reloaded")["code"], self.module())
+
     def test_tcp_needs_the_token(self):
         self.environment.pop("KILN_WATCH_TOKEN", None)
         self.assertIn("KILN_WATCH_TOKEN", self.kiln("watch", "--tcp", "0", status=2))

@@ -63,7 +63,7 @@ typedef uint32_t KilnJobId;
 #define KILN_NO_JOB UINT32_MAX
 
 typedef struct KilnOptionValue {
-    const char *name, *value; // as the manifest spells them
+    const char *name, *value; // as the manifest spells them, "unset" too
 } KilnOptionValue;
 
 // Only `shader` is needed. The rest may stay zero as long as just one job fits.

@@ -1,7 +1,18 @@
 #include "pipeline/options/every_branch.h"
 
+#include "compile/external/command.h"
 #include "compile/external/mentions.h"
 #include "preprocess/lexer.h"
+
+// Its flags may define macros, or name files that hold more flags or more text.
+static void add_command(Arena *arena, const CompileOptions *options, BranchTexts *branches) {
+    Strings words = compiler_words(arena, options);
+    strings_append(arena, &words, options->compiler_flags);
+    strings_append(arena, &branches->texts, words);
+    FOR_EACH(const char *const, word, words)
+        branches->is_incomplete |=
+            **word == '@' || (**word && (text_starts_with(*word + 1, "FI") || text_starts_with(*word + 1, "include")));
+}
 
 BranchTexts read_every_branch(Compilation *compilation) {
     Arena *arena = compilation->arena;
@@ -25,6 +36,8 @@ BranchTexts read_every_branch(Compilation *compilation) {
     }
     FOR_EACH(const char *const, define, options->defines)
         ARRAY_PUSH(arena, branches.texts, *define + strcspn(*define, "="));
+    if (options->compiler)
+        add_command(arena, options, &branches);
     compilation->inputs = resolver.inputs;
     return branches;
 }

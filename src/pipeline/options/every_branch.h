@@ -4,8 +4,8 @@
 #include "compile/compilation.h"
 
 typedef struct BranchTexts {
-    Strings texts;      // of the source, of all that any branch includes, and of the defines' values
-    bool is_incomplete; // there is an import, or an include of a macro's value
+    Strings texts;      // of the source, of all that any branch includes, and of the defines and flags
+    bool is_incomplete; // there is an import, or an include that cannot be followed
 } BranchTexts;
 
 // Sets the compilation's inputs.

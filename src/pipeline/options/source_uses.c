@@ -182,6 +182,8 @@ static void try_without_macros(SourceScan *scan, const Job *job, const Preproces
             shader_option_named(job->group->options, test->name) ? option_use(scan->source, test->name) : NULL;
         if (!option || option->use != MACRO_TESTED || !is_first_time(&tried, bytes_of(test->name)))
             continue;
+        Arena trial = {0};
+        scan->arena = &trial;
         Settings settings = job_settings(scan->arena, job);
         define_option(scan->arena, &settings, &(ShaderOption){.name = option->name}, UNSET_VALUE);
         Compilation without = preprocess_job(scan, job, settings, false);
@@ -190,6 +192,8 @@ static void try_without_macros(SourceScan *scan, const Job *job, const Preproces
             option->test = place_of_test(scan, directives, test);
         }
         flag_options(scan, job, &without, without.preprocessed.consulted, is_consulted);
+        scan->arena = tried.arena;
+        arena_free(&trial);
     }
 }
 
