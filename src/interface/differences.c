@@ -2,6 +2,7 @@
 #include "interface/differences.h"
 
 #include "bundle/reflection_encode.h"
+#include "compile/arguments.h"
 #include "container/root_signature.h"
 #include "container/shader_reflection.h"
 #include "ir/names.h"
@@ -93,7 +94,8 @@ static void add_item(InterfaceFacts *facts, const json_t *item, size_t list) {
                                                 *image ? ", " : "", image,
                                                 json_object_get(item, "counter") ? ", with a counter" : ""),
                                     NULL});
-    if (!compared_lists[list].is_for_spirv_only)
+    // What a buffer's counter is declared as does not show.
+    if (name && !compared_lists[list].is_for_spirv_only && !text_starts_with(name, "counter.var."))
         add_members(facts, item, name, subject);
 }
 
@@ -164,8 +166,11 @@ static void add_container(InterfaceFacts *facts, Container container, const Shad
     add_features(facts, take_wide_number(&features), "the");
 }
 
-// What a device must have for the module, and how the module is to be run.
+// How the module is to be run, and the capabilities that Direct3D has feature flags for. DXC declares many others for
+// code that it has removed.
 static void add_requirements(InterfaceFacts *facts, Bytes binary) {
+    static const char features[] = "Float16 Float64 Int16 Int64* AtomicFloat* GroupNonUniform RayQueryKHR MultiView "
+                                   "FragmentBarycentric* FragmentShadingRate* StencilExport* FragmentShaderPixel*";
     Arena *arena = facts->arena;
     FOR_EACH_RAW(instruction, binary) {
         bool is_mode = raw_opcode(instruction) == SpvOpExecutionMode;
@@ -173,7 +178,7 @@ static void add_requirements(InterfaceFacts *facts, Bytes binary) {
             continue;
         uint32_t number = instruction[1 + is_mode];
         const char *name = is_mode ? execution_mode_name(number) : capability_name(number);
-        if (is_mode && number == SpvExecutionModeLocalSize) // the reflection has it
+        if (is_mode ? number == SpvExecutionModeLocalSize : !name || !flag_is_among(name, features))
             continue;
         const char *subject = text_format(arena, "the %s %s", is_mode ? "execution mode" : "capability",
                                           name ? name : text_format(arena, "%u", number));

@@ -13,22 +13,23 @@ typedef struct ContainerReflector {
     bool is_in_rows; // the buffer at hand is a constant buffer
 } ContainerReflector;
 
-// A minimum precision is stored in 32 bits.
-static ReflectedType number_of(const ContainerReflector *reflector, ElementType element) {
+static ReflectedType number_of(ElementType element) {
     static const uint8_t widths[] = {32, 32, 16, 16, 32, 32, 64, 64, 16, 32, 64, 16, 16, 32, 32, 64, 64};
     uint32_t bits = element < COUNT_OF(widths) ? widths[element] : 32;
     bool is_signed = element == ELEMENT_INT16 || element == ELEMENT_INT32 || element == ELEMENT_INT64;
     return (ReflectedType){.kind = element >= ELEMENT_FLOAT16 ? REFLECTED_FLOAT
                                    : is_signed                ? REFLECTED_INT
                                                               : REFLECTED_UINT,
-                           .bits = reflector->shader.has_min_precision ? MAX(bits, 32u) : bits};
+                           .bits = bits};
 }
 
-// "hostlayout.struct.Light.3" is Light.
+// "hostlayout.struct.Scene::Light.3" is Light.
 static const char *source_name(Arena *arena, const char *name) {
     static const char *const prefixes[] = {"hostlayout.", "dx.alignment.legacy.", "struct.", "class."};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         name += text_starts_with(name, prefixes[i]) ? strlen(prefixes[i]) : 0;
+    for (size_t outer; name[outer = strcspn(name, ":<")] == ':';)
+        name += outer + 1;
     return text_from_bytes(arena, (Bytes){name, strcspn(name, ".")});
 }
 
@@ -53,8 +54,9 @@ static void add_shape(const ContainerReflector *reflector, const ShaderMember *m
 static ReflectedStruct *struct_of(const ContainerReflector *reflector, const char *name, ShaderMembers members);
 
 static ReflectedMember member_of(const ContainerReflector *reflector, const ShaderMember *member) {
-    ReflectedType type =
-        member->type_name ? (ReflectedType){.kind = REFLECTED_STRUCT} : number_of(reflector, member->element);
+    ReflectedType type = member->type_name ? (ReflectedType){.kind = REFLECTED_STRUCT} : number_of(member->element);
+    if (type.bits == 16 && reflector->shader.has_min_precision) // which is stored in 32 bits
+        type.bits = 32;
     FOR_EACH(const uint32_t, length, member->dimensions)
         ARRAY_PUSH(reflector->arena, type.dimensions, (ReflectedDimension){*length, 0});
     for (uint32_t i = type.dimensions.count, stride = member->stride; i-- > 0;) {
@@ -129,7 +131,7 @@ static const ReflectedImage *image_of(const ContainerReflector *reflector, const
         [KIND_FEEDBACK_2D_ARRAY] = {SpvDim2D, .arrayed = true},
     };
     ReflectedImage image = images[resource->binding.kind < COUNT_OF(images) ? resource->binding.kind : KIND_NONE];
-    image.texel = number_of(reflector, resource->element);
+    image.texel = number_of(resource->element);
     return arena_copy(reflector->arena, &image, sizeof image);
 }
 
@@ -216,7 +218,7 @@ static void add_variables(ContainerReflector *reflector, ShaderElements elements
     FOR_EACH(const ShaderElement, element, elements) {
         uint32_t index = element->indices.count ? element->indices.items[0] : 0, mode = element->interpolation;
         ReflectedVariable variable = {.name = text_format(arena, "%s%.0u", element->semantic, index),
-                                      .type = number_of(reflector, element->element),
+                                      .type = number_of(element->element),
                                       .location = REFLECTED_NONE,
                                       .builtin = builtin_of(element->kind, stage == KILN_STAGE_FRAGMENT && !is_output),
                                       .semantic = element->semantic,

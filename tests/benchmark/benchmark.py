@@ -30,6 +30,21 @@ KILNS_ALONE = {"--stage", "--entry", "--language", "--debug-info", "--checked-bi
 VULKANS_ALONE = {"--target", "--shift", "--layout", "--dx-position-w"}
 # The SPIR-V that the peer makes on the way, and what spirv-cross is told.
 CROSS_TARGETS = {"msl": ("vulkan1.2", "--msl --msl-version 20300"), "essl": ("vulkan1.0", "--es --version 310")}
+LIT_SHADER = """
+Texture2D shadows; SamplerComparisonState nearest;
+cbuffer Lights { float4x4 views[8]; float4 colors[8]; };
+float4 main(float3 place : PLACE, float3 normal : NORMAL) : SV_Target {
+    float4 sum = SEED;
+    [unroll] for (int i = 0; i < 8; i++) {
+        float4 seen = mul(views[i], float4(place, 1));
+        sum += colors[i] * pow(saturate(dot(normal, normalize(seen.xyz))), 8) * shadows.SampleCmp(nearest, seen.xy, seen.z);
+    }
+#if QUALITY >= %d
+    sum = sqrt(sum);
+#endif
+    return sum;
+}
+"""
 
 
 class Project:
@@ -227,6 +242,44 @@ def run_build(folder: Path, args: argparse.Namespace) -> None:
     print(f"memory, cold: {project.peak_memory(project.build):.0f} MB")
 
 
+def processor_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def compare_shipping(project: Project) -> None:
+    """One cold build of each, of a project that Kiln's own compiler has built. Their bytes must be the same."""
+    folder = project.folder
+    project.args.peer, project.args.runs = "dxc", 1
+    start = processor_seconds()
+    peer = time_peer(project)
+    middle = processor_seconds()
+    jobs = project.jobs()
+    with (folder / "kiln.ini").open("a") as manifest:
+        manifest.write("\n[project]\ncompiler = dxc\n")
+    project.make_cold()
+    show(f"{len(jobs)} jobs, cold, by DXC", project.time(project.build), peer)
+    print(f"processor time: kiln {processor_seconds() - middle:.1f} s, peer {middle - start:.1f} s")
+    different = [job["output"] for index, job in enumerate(jobs) if job["target"] not in CROSS_TARGETS and
+                 (folder / job["output"]).read_bytes() != (folder / f".peer/out/{index}.spv").read_bytes()]
+    show("outputs deleted, cache warm", project.time(project.build, lambda: project.discard("build")), peer)
+    if different:
+        sys.exit("\n".join(["these differ from what DXC's command line gives:", *different]))
+
+
+def run_ship(folder: Path, args: argparse.Namespace) -> None:
+    compare_shipping(set_up(folder, args))
+
+
+def run_equal(folder: Path, args: argparse.Namespace) -> None:
+    """Both options' values are read, so only a preprocessor can tell that QUALITY may change nothing."""
+    (folder / "lit_ps.hlsl").write_text(LIT_SHADER % (2 if args.all_differ else 1))
+    values = ", ".join(map(str, range(args.count // 2)))
+    (folder / "kiln.ini").write_text(f"[shader lit]\nsource = lit_ps.hlsl\ntargets = {args.target}\nshader_model = 6.6\n"
+                                     f"option.QUALITY = 1, 2\noption.SEED = {values}\n")
+    compare_shipping(Project(folder, args))
+
+
 def run_single(folder: Path, args: argparse.Namespace) -> None:
     project = set_up(folder, args)
     jobs = project.jobs()
@@ -340,6 +393,11 @@ def main() -> None:
         return command
 
     add("build", run_build, real, "cold, warm and idle builds").add_argument("--peer", choices=["glslc", "dxc"])
+    add("ship", run_ship, real, "a cold build with `compiler = dxc`, beside Ninja with DXC")
+    equal = add("equal", run_equal, common, "the same for a made-up shader, half of whose permutations are equal")
+    equal.add_argument("count", type=int)
+    equal.add_argument("--target", default="dxil")
+    equal.add_argument("--all-differ", action="store_true", help="no two permutations are equal")
     single = add("single", run_single, real, "one process a job")
     single.add_argument("--peer", choices=["glslc", "dxc"], required=True)
     single.add_argument("--sample", type=int, default=40)

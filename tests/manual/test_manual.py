@@ -207,6 +207,10 @@ class Manual(ProjectTest):
             self.write("graphs/a.json", "{}")
             self.write("tools/graph.py", "import os, sys\nos.execlp('kiln', 'kiln', 'compile', 'shaders/sky.frag', "
                                          "'-DSUN=1', '-o', sys.argv[sys.argv.index('-o') + 1])")
+            for name in ("fxc", "xcrun"):  # each writes a line to its output
+                self.write(f"tools/{name}", '#!/bin/sh\nfor word; do case $last in /Fo|-o) echo > "$word"; esac; last=$word; done\n'
+                           ).chmod(0o755)
+            self.environment["PATH"] += f":{self.root}/tools"
             with self.subTest(block):
                 self.assertRegex(self.kiln("build"), r"\d+ jobs?:")
 
