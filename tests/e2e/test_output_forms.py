@@ -159,6 +159,16 @@ class Names(FormTest):
             self.assertEqual(sorted(os.listdir(self.root / "shaders")), ["a.comp", "b.comp"])
             (self.root / "shaders/b.comp").unlink()
 
+    def test_an_output_that_the_user_has_taken_over_becomes_a_source(self):
+        self.write("shaders/a.comp", glsl())
+        self.write("kiln.ini", "[project]\noutput = shaders\noutput_name = {file}.spv\n[shader a]\nsource = shaders/*")
+        self.kiln("build")
+        self.kiln("compile", str(self.write("mine.comp", glsl("2"))), "-o", "shaders/a.comp.spv")
+        (self.root / "shaders/a.comp").unlink()
+        self.kiln("build")
+        self.kiln("build")
+        self.assertIn("a.comp.spv.spv", self.names("shaders"))
+
     def test_a_file_changes_its_role(self):
         self.write("a_cs.hlsl", hlsl())
         self.environment["PATH"] = os.defpath

@@ -42,7 +42,8 @@ class Model:
         "name": ["[shader effects]", "[shader renamed]"],
         "option": ["option.A = 0, 1", "option.A = 1, 0", "option.A = 0, 1, 2\nexclude = A == 1", "option.A = 2\noption.C = 0, 1"],
         "pair": ["[shader pair]\nsource = pair.hlsl\nvertex = vs\nfragment = ps", "",
-                 "[shader pair]\nsource = pair.hlsl\nvertex = vs"],
+                 "[shader pair]\nsource = pair.hlsl\nvertex = vs",
+                 "[shader pair]\nsource = pair.hlsl\nvertex = vs\ntargets = dxil\npdb = pdb/{output}.pdb"],
         "modules": ["[shader modules]\nsource = m/*.spvasm", "[shader modules]\nsource = m/*.spvasm\noutput = build/apart"],
     }
 

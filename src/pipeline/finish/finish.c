@@ -255,7 +255,7 @@ static void update_artifact(Finisher *finisher, const Artifact *artifact, Writte
         return;
     }
     if (hash_equal(inputs, written->inputs) && hash_equal(found, written->content.hash)) {
-        written->content.stamp = stamp;
+        written->content.stamp = is_engine_form(artifact) ? stamp : written->content.stamp;
         return;
     }
     if (!written->path && content.size && !is_kilns_artifact(content)) {

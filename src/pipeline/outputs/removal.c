@@ -127,6 +127,10 @@ static bool remove_if_unchanged(Remover *remover, uint32_t index, Hash written) 
         return false;
     bool is_removed = !hash_equal(written, (Hash){0}) && hash_equal(file->seen.hash, written) &&
                       remove_file(remover->workspace, file->path);
+    // A wildcard has passed over it as an output, and from the next plan on takes it for the user's.
+    if (!is_removed && !hash_equal(file->seen.hash, (Hash){0}))
+        ARRAY_PUSH(remover->workspace->arena, remover->workspace->state.plan_inputs,
+                   (PlanInput){file->path, STAMP_UNSETTLED});
     remove_empty_folders(remover, file->path);
     return is_removed;
 }
