@@ -204,7 +204,9 @@ static void reject_key(ManifestReader *reader, const char *key) {
     for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
         ARRAY_PUSH(arena, keys, stage_names(stage)->name);
     const char *nearest = strchr(key, '.') ? "option.NAME" : strings_nearest(keys, key);
-    nearest = strstr(key, ".option.") ? "STAGE.option.NAME" : nearest;
+    if (strstr(key, ".option.") ||
+        (strchr(key, '.') && stage_from_name(text_from_bytes(arena, (Bytes){key, strcspn(key, ".")}))))
+        nearest = "STAGE.option.NAME";
     if (nearest)
         MISTAKE(reader, reader->location, "unknown key '%s'; did you mean '%s'?", key, nearest);
     else

@@ -186,7 +186,7 @@ static void check_language(SettingChecker *checker, Arena *scratch, const Job *j
         reject_value(checker, settings_find(options->settings, "shader_profile"),
                      "a root signature is only for the target dxil [root-signature-job]");
     else if (job->group->language == KILN_LANGUAGE_HLSL && job->stage != KILN_STAGE_LIBRARY &&
-             !options->container.is_root_signature && (is_digit(*job->entry) || strpbrk(job->entry, " \t()")))
+             !options->container.is_root_signature && (is_digit(*job->entry) || strpbrk(job->entry, " \t().;")))
         reject_value(checker, job->entry,
                      text_format(scratch, "'%s' cannot be a function's name; commas part several", job->entry));
 }

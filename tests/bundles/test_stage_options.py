@@ -159,8 +159,9 @@ class SomeStages(Options):
         self.assertEqual((len(self.values("vertex")), len(self.values("fragment"))), (8, 4))
         self.project("fragment.option.SKIN = unset, 1")
         self.assertRegex(self.kiln("list", status=1), "kiln.ini:10:.*line 7.*vertex.fragment.option.SKIN")
-        self.project("pixels.option.N = 1, 2")
-        self.assertRegex(self.kiln("list", status=1), "kiln.ini:10:.*STAGE.option.NAME")
+        for key in ("pixels.option.N", "fragment.define"):
+            self.project(f"{key} = 1")
+            self.assertRegex(self.kiln("list", status=1), "kiln.ini:10:.*STAGE.option.NAME")
 
 
 if __name__ == "__main__":
