@@ -50,7 +50,8 @@ typedef struct ReflectedMember {
 
 typedef struct ReflectedStruct {
     const char *name;
-    uint32_t size; // to the end of its last member
+    const char *full_name; // for DXIL: with its scopes; NULL if that is the same
+    uint32_t size;         // to the end of its last member
     ARRAY(ReflectedMember) members;
 } ReflectedStruct;
 

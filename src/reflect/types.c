@@ -113,6 +113,9 @@ static const ReflectedStruct *reflect_struct(Reflector *reflector, const Instruc
         return structure;
     structure = map_entry(&reflector->structs, key)->value = NEW(reflector->arena, ReflectedStruct);
     structure->name = name_or_empty(module_id(reflector->module, definition->result)->name);
+    const Decoration *full_name =
+        module_find_decoration(reflector->module, definition->result, NO_MEMBER, (SpvDecoration)DECORATION_FULL_NAME);
+    structure->full_name = full_name ? (const char *)full_name->values : NULL;
     ARRAY_RESERVE(reflector->arena, structure->members, definition->operand_count);
     for (uint32_t i = 0; i < definition->operand_count; i++)
         ARRAY_PUSH(reflector->arena, structure->members, reflect_member(reflector, definition, i));

@@ -119,7 +119,8 @@ static DxType *inner_struct(Shader *shader, const ReflectedStruct *structure, ui
         return type;
     // The block of a ConstantBuffer<T> is called "type.ConstantBuffer.T".
     const char *own = strstr(structure->name, "Buffer.");
-    const char *name = text_format(shader->dx->arena, "struct.%s", own ? own + strlen("Buffer.") : structure->name);
+    own = structure->full_name ? structure->full_name : own ? own + strlen("Buffer.") : structure->name;
+    const char *name = text_format(shader->dx->arena, "struct.%s", own);
     Bytes identity = identity_of(shader, name, structure);
     if (!(type = map_get(types, identity)))
         type = annotated_struct(shader, name, structure, size, NULL);

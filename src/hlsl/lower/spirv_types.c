@@ -85,6 +85,8 @@ void decorate_matrix(Lowerer *lowerer, Id structure, uint32_t member, Type *type
 
 static void decorate_offsets(Lowerer *lowerer, Id id, const Type *type, Layout layout) {
     MemberCursor cursor = start_members(type, layout);
+    if (lowerer->target->describes_types)
+        describe_full_name(lowerer, id, type);
     FOR_EACH(Field *const, entry, type->record->fields) {
         const Field *field = *entry;
         uint32_t previous_end = cursor.end, previous_offset = cursor.offset;

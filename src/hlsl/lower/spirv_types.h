@@ -53,6 +53,7 @@ bool has_counter(const Lowerer *lowerer, const Type *type);
 
 ElementType direct3d_element(const Lowerer *lowerer, const Type *type, uint32_t modifiers);
 void describe_member(Lowerer *lowerer, Id structure, uint32_t member, Type *type, uint32_t modifiers, Layout layout);
+void describe_full_name(Lowerer *lowerer, Id structure, const Type *type);
 void describe_field(Lowerer *lowerer, Id structure, const Field *field, Layout layout);
 // Decorates the members of a struct that is passed between ray tracing shaders or linked functions.
 void describe_passed_type(Lowerer *lowerer, Type *type);

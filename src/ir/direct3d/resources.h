@@ -90,6 +90,7 @@ enum {
     DECORATION_BIT_FIELD,        // one for each in the member's word: its first bit, its width and its name
     DECORATION_REORDER_COHERENT, // of a resource that a reordercoherent local or parameter holds
     DECORATION_HEAP,             // of the array that stands for a descriptor heap
+    DECORATION_FULL_NAME,        // of a struct in a buffer, if it is in a scope or is a template's
 };
 
 // Stands in place of OpImageGather's component, for GatherRaw.
