@@ -78,7 +78,7 @@ static bool holds_just(const TypeTable *types, BitcodeType type, uint32_t count,
     if (type.code == TYPE_CODE_VECTOR)
         return depth && type.number == count;
     if (type.code != TYPE_CODE_ARRAY)
-        return count == 1;
+        return count == 1 && !is_struct_code(type.code); // a struct is a whole matrix
     return depth && type.number && count % type.number == 0 &&
            holds_just(types, type_at(types, type_part(type, 0)), count / type.number, depth - 1);
 }

@@ -14,6 +14,9 @@ endif()
 
 add_test(NAME dxcapi_interfaces COMMAND dxc_interfaces_test $<TARGET_FILE:dxcompiler> kiln)
 if(NOT WIN32)
+  add_test(NAME dxcapi_answers COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_answers.py)
+  set_property(TEST dxcapi_answers PROPERTY ENVIRONMENT DXC_CLIENT=$<TARGET_FILE:dxc_client>
+               KILN_DXC_LIBRARY=$<TARGET_FILE:dxcompiler> KILN_SANITIZE=${KILN_SANITIZE})
   add_test(NAME dxcapi_exports
            COMMAND sh -c "! ${CMAKE_NM} -D --defined-only $<TARGET_FILE:dxcompiler> | grep -v ' DxcCreateInstance2\\?$'")
 endif()
