@@ -3,6 +3,7 @@
 
 #include "bundle/reflection_encode.h"
 #include "compile/arguments.h"
+#include "container/entry_points.h"
 #include "container/root_signature.h"
 #include "container/shader_reflection.h"
 #include "ir/names.h"
@@ -22,6 +23,7 @@ typedef struct InterfaceFacts {
     Arena *arena;
     ARRAY(InterfaceFact) list;
     Map values; // by subject
+    bool is_library;
 } InterfaceFacts;
 
 static void add_fact(InterfaceFacts *facts, InterfaceFact fact) {
@@ -75,7 +77,7 @@ static const struct {
     {"shader_records", "the shader record", "name", "offset", false},
     {"specialization_constants", "the specialization constant with", "id", "type default", false},
     {"remap", "the slot of", "name slot sampler", "index", false},
-    {"entry_points", "the entry point", "entry", "stage", false},
+    {"entry_points", "the", "entry", "stage", false},
     {"inputs", "the input at", "location component", "flat no_perspective centroid sample patch" TYPE_KEYS, true},
     {"outputs", "the output at", "location component index", "patch per_primitive" TYPE_KEYS, true},
     {"builtin_outputs", "the output", "builtin", "array", true},
@@ -103,10 +105,13 @@ static void add_reflection(InterfaceFacts *facts, Bytes text, bool is_dxil) {
     text = with_defaults_quoted(facts->arena, text_from_bytes(facts->arena, text));
     json_t *root = json_loadb(text.data, text.size, 0, NULL);
     add_fact(facts, (InterfaceFact){"the shader", spell_keys(facts->arena, root, "entry stage workgroup_size"), NULL});
+    // DXC's SPIR-V for one ray tracing stage holds all the entry points of the source, and what they use.
+    bool has_others = !facts->is_library && !is_dxil && json_object_del(root, "entry_points") == 0;
     for (size_t list = 0; list < COUNT_OF(compared_lists); list++) {
         const json_t *items = json_object_get(root, compared_lists[list].list);
         for (size_t i = 0; i < json_array_size(items) && !(is_dxil && compared_lists[list].is_for_spirv_only); i++)
-            add_item(facts, json_array_get(items, i), list);
+            if (!has_others || !json_is_false(json_object_get(json_array_get(items, i), "used")))
+                add_item(facts, json_array_get(items, i), list);
     }
     json_decref(root);
 }
@@ -126,7 +131,7 @@ static void add_signature(InterfaceFacts *facts, const char *noun, ShaderElement
 }
 
 // The bits of SFI0, which Direct3D holds against what the device has.
-static void add_features(InterfaceFacts *facts, uint64_t features, const char *whose) {
+static void add_features(InterfaceFacts *facts, uint64_t features) {
     Strings names = text_split(
         facts->arena,
         "doubles,raw buffers in shader model 4,UAVs at every stage,64 UAVs,minimum precision,double extensions,"
@@ -138,10 +143,10 @@ static void add_features(InterfaceFacts *facts, uint64_t features, const char *w
         ",");
     for (uint32_t bit = 0; bit < 64; bit++)
         if (features >> bit & 1)
-            add_fact(facts, (InterfaceFact){bit < names.count
-                                                ? text_format(facts->arena, "%s feature '%s'", whose, names.items[bit])
-                                                : text_format(facts->arena, "%s feature %u", whose, bit),
-                                            "", NULL});
+            add_fact(facts,
+                     (InterfaceFact){bit < names.count ? text_format(facts->arena, "the feature '%s'", names.items[bit])
+                                                       : text_format(facts->arena, "the feature %u", bit),
+                                     "", NULL});
 }
 
 static void add_container(InterfaceFacts *facts, Container container, const ShaderReflection *shader) {
@@ -163,13 +168,17 @@ static void add_container(InterfaceFacts *facts, Container container, const Shad
     if (root_signature_spell(arena, container_part(container, "RTS0"), &clauses))
         add_fact(facts, (InterfaceFact){"the root signature", strings_join(arena, clauses, ", "), NULL});
     RecordReader features = reader_at(container_part(container, "SFI0"), 0);
-    add_features(facts, take_wide_number(&features), "the");
+    add_features(facts, take_wide_number(&features));
+    FOR_EACH(const ShaderFunction, function, shader->functions) {
+        const char *name = text_format(arena, "the function '%s'", undecorated_name(arena, function->name));
+        add_fact(facts, (InterfaceFact){name, "", NULL});
+    }
 }
 
 // How the module is to be run, and the capabilities that Direct3D has feature flags for. DXC declares many others for
 // code that it has removed.
 static void add_requirements(InterfaceFacts *facts, Bytes binary) {
-    static const char features[] = "Float16 Float64 Int16 Int64* AtomicFloat* GroupNonUniform RayQueryKHR MultiView "
+    static const char features[] = "Float16 Float64 Int16 Int64* AtomicFloat* GroupNonUniform MultiView "
                                    "FragmentBarycentric* FragmentShadingRate* StencilExport* FragmentShaderPixel*";
     Arena *arena = facts->arena;
     FOR_EACH_RAW(instruction, binary) {
@@ -188,8 +197,8 @@ static void add_requirements(InterfaceFacts *facts, Bytes binary) {
 }
 
 // Both containers are read as Direct3D reads them, so Kiln's own reflection has no say.
-static InterfaceFacts facts_of(Arena *arena, CompiledJob job) {
-    InterfaceFacts facts = {arena, .values.arena = arena};
+static InterfaceFacts facts_of(Arena *arena, CompiledJob job, bool is_library) {
+    InterfaceFacts facts = {arena, .values.arena = arena, .is_library = is_library};
     Container container;
     ShaderReflection shader;
     if (container_read(arena, job.output, &container) && read_shader_reflection(arena, container, &shader)) {
@@ -214,8 +223,8 @@ static void add_lone_facts(const InterfaceFacts *own, const InterfaceFacts *othe
                                    fact->subject, fact->value));
 }
 
-Strings find_differences(Arena *arena, CompiledJob first, CompiledJob second) {
-    InterfaceFacts a = facts_of(arena, first), b = facts_of(arena, second);
+Strings find_differences(Arena *arena, CompiledJob first, CompiledJob second, bool is_library) {
+    InterfaceFacts a = facts_of(arena, first, is_library), b = facts_of(arena, second, is_library);
     Strings differences = {0};
     add_lone_facts(&a, &b, first.compiler, &differences);
     add_lone_facts(&b, &a, second.compiler, &differences);

@@ -9,4 +9,4 @@ typedef struct CompiledJob {
 } CompiledJob;
 
 // A sentence for each difference.
-Strings find_differences(Arena *arena, CompiledJob first, CompiledJob second);
+Strings find_differences(Arena *arena, CompiledJob first, CompiledJob second, bool is_library);

@@ -86,10 +86,12 @@ static CompiledJob result_of(const char *compiler, const Outcome *outcome) {
     return (CompiledJob){compiler, outcome->unpublished.output, outcome->unpublished.reflection};
 }
 
-static JobVerdict judge(const JobComparer *comparer, Arena *scratch, const Outcome *own, const Outcome *other) {
+static JobVerdict judge(const JobComparer *comparer, Arena *scratch, const Job *job, const Outcome *own,
+                        const Outcome *other) {
     Strings found = {0};
     if (own->succeeded && other->succeeded)
-        found = find_differences(scratch, result_of("Kiln", own), result_of(comparer->name, other));
+        found = find_differences(scratch, result_of("Kiln", own), result_of(comparer->name, other),
+                                 job->stage == KILN_STAGE_LIBRARY);
     else if (own->succeeded || other->succeeded)
         ARRAY_PUSH(scratch, found,
                    own->succeeded ? refusal(scratch, comparer->name, other) : refusal(scratch, "Kiln", own));
@@ -105,8 +107,8 @@ static void take_side(void *context, Arena *arena, uint32_t side, const Outcome 
     Outcome earlier;
     comparer->cached_size += outcome->cached_size;
     if (outcome_receive(arena, &unread, &earlier)) {
-        comparer->verdicts[side / 2] =
-            judge(comparer, arena, side % 2 ? &earlier : outcome, side % 2 ? outcome : &earlier);
+        comparer->verdicts[side / 2] = judge(comparer, arena, &comparer->verification->plan->jobs.items[side / 2],
+                                             side % 2 ? &earlier : outcome, side % 2 ? outcome : &earlier);
         free((void *)waiting->data);
     } else {
         Buffer message = {.arena = arena};

@@ -113,6 +113,15 @@ class DxcLibrary(ProjectTest):
         self.write("dxc/bin/dxc", self.program)  # now it is any wrapper
         self.build(2, runs_program=True)
 
+    def test_a_library_with_the_old_layout_is_not_used(self):
+        self.write("old.c", "static void destroy(void *self) {}\nstatic void *methods[8] = {[3] = destroy}, *object = methods;\n"
+                            "int DxcCreateInstance(void *kind, void *id, void **made) { *made = &object; return 0; }")
+        (self.root / "dxc/lib/libdxcompiler.so").unlink()
+        self.run_program("cc", "-shared", "-fPIC", "old.c", "-o", "dxc/lib/libdxcompiler.so")
+        self.write("a_cs.hlsl", hlsl("A"))
+        self.manifest("option.A = 0, 1\ndefine = UNUSED=1")
+        self.build(2, runs_program=True)
+
     def test_reflection_and_headers_are_as_kilns_own(self):
         self.write("a.hlsl", STAGES.replace("INPUTS", "float4 at : SV_Position, float2 uv : UV"))
         for more in ("", "strip_reflection = on"):
