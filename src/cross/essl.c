@@ -44,10 +44,37 @@ static ReflectedRemap *give_slot(EsslBinder *binder, BindingClass range, const s
     return remap;
 }
 
+static uint64_t binding_of(const CrossCompiler *cross, spvc_variable_id id) {
+    return (uint64_t)spvc_compiler_get_decoration(cross->compiler, id, SpvDecorationDescriptorSet) << 32 |
+           spvc_compiler_get_decoration(cross->compiler, id, SpvDecorationBinding);
+}
+
+// The variables' indices in the order of set and binding, so that neither the code nor the compiler moves a slot.
+static Words by_binding(const CrossCompiler *cross, Words ids) {
+    Words indices = {0};
+    for (uint32_t i = 0; i < ids.count; i++) {
+        ARRAY_PUSH(cross->arena, indices, i);
+        uint32_t place = i;
+        for (; place && binding_of(cross, ids.items[indices.items[place - 1]]) > binding_of(cross, ids.items[i]);
+             place--)
+            indices.items[place] = indices.items[place - 1];
+        indices.items[place] = i;
+    }
+    return indices;
+}
+
+static Words variables_by_binding(const CrossCompiler *cross, CrossResources variables) {
+    Words ids = {0};
+    FOR_EACH(const spvc_reflected_resource, variable, variables)
+        ARRAY_PUSH(cross->arena, ids, variable->id);
+    return by_binding(cross, ids);
+}
+
 static void bind_all(EsslBinder *binder, BindingClass range, spvc_resource_type type) {
     CrossResources variables = cross_variables(binder->cross, type);
-    FOR_EACH(const spvc_reflected_resource, variable, variables)
-        give_slot(binder, range, variable, variable->id);
+    Words order = variables_by_binding(binder->cross, variables);
+    FOR_EACH(uint32_t, index, order)
+        give_slot(binder, range, &variables.items[*index], variables.items[*index].id);
 }
 
 // OpenGL has no texture without a sampler, so each pair that the code uses becomes a texture unit.
@@ -61,17 +88,22 @@ static void bind_pairs(EsslBinder *binder) {
         spvc_compiler_get_combined_image_samplers(cross->compiler, &pairs, &count))
         return;
     CrossResources images = cross_variables(cross, SPVC_RESOURCE_TYPE_SEPARATE_IMAGE);
-    FOR_EACH(const spvc_reflected_resource, image, images) {
+    Words samplers = {0};
+    for (size_t i = 0; i < count; i++)
+        ARRAY_PUSH(cross->arena, samplers, pairs[i].sampler_id);
+    Words image_order = variables_by_binding(cross, images), pair_order = by_binding(cross, samplers);
+    FOR_EACH(uint32_t, index, image_order) {
+        const spvc_reflected_resource *image = &images.items[*index];
         if (spvc_type_get_image_dimension(spvc_compiler_get_type_handle(cross->compiler, image->type_id)) ==
             SpvDimBuffer) {
             give_slot(binder, RANGE_TEXTURE, image, image->id);
             continue;
         }
-        for (size_t i = 0; i < count; i++) {
-            if (pairs[i].image_id != image->id)
-                continue;
-            give_slot(binder, RANGE_TEXTURE, image, pairs[i].combined_id)->sampler =
-                pairs[i].sampler_id == stand_in ? NULL : cross_name(cross, pairs[i].sampler_id);
+        FOR_EACH(uint32_t, place, pair_order) {
+            const spvc_combined_image_sampler *pair = &pairs[*place];
+            if (pair->image_id == image->id)
+                give_slot(binder, RANGE_TEXTURE, image, pair->combined_id)->sampler =
+                    pair->sampler_id == stand_in ? NULL : cross_name(cross, pair->sampler_id);
         }
     }
 }

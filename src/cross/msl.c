@@ -206,11 +206,20 @@ static uint32_t note_slot(const MetalBinder *binder, const char *name, int index
     return request->index;
 }
 
-static void add_binding(const MetalBinder *binder, uint32_t set, uint32_t binding, const uint32_t slots[TABLE_COUNT]) {
+// Later versions of SPIRV-Cross take an array in an argument buffer for unbounded unless they are told its length.
+static void add_binding(const MetalBinder *binder, uint32_t set, uint32_t binding, uint32_t count,
+                        const uint32_t slots[TABLE_COUNT]) {
     spvc_compiler compiler = binder->cross->compiler;
-    spvc_compiler_msl_add_resource_binding(
-        compiler, &(spvc_msl_resource_binding){spvc_compiler_get_execution_model(compiler), set, binding,
-                                               slots[TABLE_BUFFER], slots[TABLE_TEXTURE], slots[TABLE_SAMPLER]});
+    SpvExecutionModel stage = spvc_compiler_get_execution_model(compiler);
+    uint32_t buffer = slots[TABLE_BUFFER], texture = slots[TABLE_TEXTURE], sampler = slots[TABLE_SAMPLER];
+#if SPVC_C_API_VERSION_MINOR >= 61
+    spvc_compiler_msl_add_resource_binding_2(
+        compiler, &(spvc_msl_resource_binding_2){stage, set, binding, count, buffer, texture, sampler});
+#else
+    (void)count;
+    spvc_compiler_msl_add_resource_binding(compiler,
+                                           &(spvc_msl_resource_binding){stage, set, binding, buffer, texture, sampler});
+#endif
 }
 
 // SPIRV-Cross knows a resource by its binding alone, so each gets a binding of its own.
@@ -222,9 +231,9 @@ static void bind_argument(const MetalBinder *binder, const MetalArgument *argume
         slots[table] = table == own ? slots[own] : note_slot(binder, argument->name, argument->requests[table]);
     uint32_t set = is_in_argument_buffer(binder, argument->resource) ? argument->resource->set : DISCRETE_SET;
     if (argument->resource)
-        add_binding(binder, set, binding, slots);
+        add_binding(binder, set, binding, argument->count, slots);
     else
-        add_binding(binder, SPVC_MSL_PUSH_CONSTANT_DESC_SET, SPVC_MSL_PUSH_CONSTANT_BINDING, slots);
+        add_binding(binder, SPVC_MSL_PUSH_CONSTANT_DESC_SET, SPVC_MSL_PUSH_CONSTANT_BINDING, 1, slots);
     spvc_compiler_set_decoration(binder->cross->compiler, argument->id, SpvDecorationDescriptorSet, set);
     spvc_compiler_set_decoration(binder->cross->compiler, argument->id, SpvDecorationBinding, binding);
 }
@@ -246,8 +255,8 @@ static void bind_arguments(const MetalBinder *binder) {
         if (binder->set_requests[set] == NO_REQUEST)
             continue;
         uint32_t index = binder->requests.items[binder->set_requests[set]].index;
-        add_binding(binder, set, SPVC_MSL_ARGUMENT_BUFFER_BINDING, (uint32_t[TABLE_COUNT]){index});
-        add_binding(binder, set, SPVC_MSL_BUFFER_SIZE_BUFFER_BINDING,
+        add_binding(binder, set, SPVC_MSL_ARGUMENT_BUFFER_BINDING, 1, (uint32_t[TABLE_COUNT]){index});
+        add_binding(binder, set, SPVC_MSL_BUFFER_SIZE_BUFFER_BINDING, 1,
                     (uint32_t[TABLE_COUNT]){first_free_id(binder, set)});
     }
 }

@@ -52,6 +52,16 @@ class Targets(ProjectTest):
                 self.assertRegex(text, r"ps_push\.gain" if row["slot"] == "uniform" else
                                  rf"binding = {row['index']}\b.* {row['symbol']}\b")
 
+    def test_essl_slots_follow_set_and_binding(self):
+        self.write("a_ps.hlsl", """
+            Texture2D late : register(t2); Texture2D early : register(t1);
+            SamplerState second : register(s4); SamplerState first : register(s3);
+            cbuffer B : register(b0, space1) { float b; }; cbuffer A : register(b5) { float a; };
+            float4 main() : SV_Target { return b * late.Sample(second, 0) * late.Sample(first, 0) * early.Sample(first, 0) * a; }""")
+        self.kiln("compile", "a_ps.hlsl", "--target=essl", "-o", "a.essl", "--reflection=a.json")
+        self.assertEqual([(row["name"], row.get("sampler"), row["index"]) for row in json.loads(self.read("a.json"))["remap"]],
+                         [("A", None, 0), ("B", None, 1), ("early", "first", 0), ("late", "first", 1), ("late", "second", 2)])
+
     def test_essl_300_links_by_name(self):
         stages = self.build("essl", "debug", "essl_version = 300")
         self.assertIn("#version 300 es", stages["vertex"][0])
