@@ -61,7 +61,7 @@ set_source_files_properties(src/ir/passes/passes.c PROPERTIES COMPILE_DEFINITION
 target_include_directories(kiln_core PUBLIC src src/include PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln_core SYSTEM PUBLIC ${SPIRV_HEADERS} ${XXHASH_INCLUDE_DIRS} ${UV_INCLUDE_DIRS})
 target_link_libraries(kiln_core PUBLIC kiln_shaderc kiln_spirv_cross PkgConfig::SPIRV_TOOLS Threads::Threads ${CMAKE_DL_LIBS}
-                      ${SYSTEM_LIBRARIES} m
+                      ${PINNED_MATH} m
                       INTERFACE "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${UV_FOR_PROGRAM},PkgConfig::UV>")
 if(ICONV_LIBRARY)
   target_link_libraries(kiln_core PUBLIC ${ICONV_LIBRARY})
@@ -81,6 +81,8 @@ kiln_embed(config/builtin.ini)
 kiln_embed(rules/kiln.ninja)
 target_include_directories(kiln PRIVATE ${KILN_GENERATED})
 target_include_directories(kiln SYSTEM PRIVATE ${INIH_INCLUDE_DIRS} ${MD_INCLUDE_DIRS} ${CURL_INCLUDE_DIRS})
+set_source_files_properties(src/cli/version.c PROPERTIES COMPILE_DEFINITIONS
+  "SHADERC_VERSION=\"${SHADERC_VERSION}\";SPIRV_TOOLS_VERSION=\"${SPIRV_TOOLS_VERSION}\";SPIRV_CROSS_VERSION=\"${SPIRV_CROSS_VERSION}\"")
 target_link_libraries(kiln PRIVATE kiln_core ${INIH_FOR_PROGRAM} ${MD_FOR_PROGRAM})
 # The build id tells the cache which Kiln made an entry.
 target_link_options(kiln PRIVATE LINKER:--build-id LINKER:--as-needed)

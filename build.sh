@@ -1,23 +1,28 @@
 #!/bin/sh
 # Installs what is missing, builds Kiln into build/ and builds the example's shaders.
-#   ./build.sh        that
-#   ./build.sh test   that, and then every test
-#   ./build.sh lint   installs the linters too, for .ci/run
+#   ./build.sh               that
+#   ./build.sh test          that, and then every test
+#   ./build.sh lint          installs the linters too, for .ci/run
+#   ./build.sh package       builds the packages for Linux in build/linux, with the libraries of packaging/libraries
+#   ./build.sh windows       the same for Windows, in build/windows
+#   ./build.sh windows-test  both of those, and then the tests under Wine
 # Further arguments go to CMake, as in ./build.sh -DCMAKE_PREFIX_PATH=/opt/shaderc
 set -eu
 cd "$(dirname "$0")"
 
 mode=build
 case "${1:-}" in
-test | lint) mode=$1 && shift ;;
+test | lint | package | windows | windows-test) mode=$1 && shift ;;
 "" | -D*) ;;
-*) echo "usage: ./build.sh [test] [-DCMAKE_OPTION=VALUE...]" >&2 && exit 2 ;;
+*) echo "usage: ./build.sh [test | package | windows | windows-test] [-DCMAKE_OPTION=VALUE...]" >&2 && exit 2 ;;
 esac
 
 packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev libzstd-dev
 zlib1g-dev libjansson-dev libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev llvm-22-dev
 libmd-dev libcurl4-openssl-dev libvulkan-dev libglfw3-dev libpng-dev"
-[ "$mode" = build ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools nginx-light openssl ca-certificates util-linux libvkd3d-dev"
+case $mode in windows*) packages="$packages g++-mingw-w64-x86-64-posix" ;; esac
+[ "$mode" != windows-test ] || packages="$packages wine wine64"
+[ "$mode" != test ] && [ "$mode" != lint ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools nginx-light openssl ca-certificates util-linux libvkd3d-dev"
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck flake8 mypy"
 
 as_root() {
@@ -49,14 +54,29 @@ list_packages() {
     exit 1
 }
 
+# build_package SYSTEM [CMAKE_OPTION...]
+build_package() {
+    system=$1 && shift
+    prefix=$(packaging/libraries/build.sh "$system")
+    cmake -S . -B "build/$system" -G Ninja -DKILN_PINNED="$prefix" "$@"
+    cmake --build "build/$system" --target package
+}
+
 if command -v apt-get >/dev/null; then
     install_missing
 fi
+cores=$(getconf _NPROCESSORS_ONLN)
+case $mode in package | windows-test) build_package linux -DKILN_TESTS=OFF "$@" ;; esac
+case $mode in windows*) build_package windows --toolchain "$PWD/packaging/libraries/mingw.cmake" "$@" ;; esac
+case $mode in
+package | windows) exit ;;
+windows-test) exec ctest --test-dir build/windows --output-on-failure -j "$cores" ;;
+esac
 cmake -S . -B build -G Ninja "$@" || list_packages
 cmake --build build
 for manifest in examples/*/kiln.ini; do
     build/bin/kiln build -C "$(dirname "$manifest")"
 done
 if [ "$mode" = test ]; then
-    ctest --test-dir build --output-on-failure -j "$(getconf _NPROCESSORS_ONLN)"
+    ctest --test-dir build --output-on-failure -j "$cores"
 fi

@@ -28,7 +28,7 @@ if(KILN_PINNED)
   pkg_check_modules(MATH REQUIRED musl-math)
   target_link_libraries(kiln_shaderc INTERFACE ${SHADERC_LINK_LIBRARIES} ${SPIRV_TOOLS_LINK_LIBRARIES})
   target_link_libraries(kiln_spirv_cross INTERFACE PkgConfig::SPIRV_CROSS)
-  list(APPEND SYSTEM_LIBRARIES "$<LINK_LIBRARY:WHOLE_ARCHIVE,${MATH_LINK_LIBRARIES}>") # so that it is taken for the system's
+  set(PINNED_MATH "$<LINK_LIBRARY:WHOLE_ARCHIVE,${MATH_LINK_LIBRARIES}>") # so that it is taken for the system's
   set(SHADERC_ARCHIVE_WORKS ON)
   return()
 endif()

@@ -8,4 +8,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_IMPORT_LIBRARY_PREFIX "")
 set(CMAKE_IMPORT_LIBRARY_SUFFIX .lib)
 set(KILN_EXPORTS LINKER:--export-all-symbols) # of those that the version script leaves
-set(SYSTEM_LIBRARIES ntdll psapi user32 advapi32 iphlpapi userenv ws2_32 dbghelp ole32 shell32)
+# For libuv and the platform layer. They come last, since some have functions with the names of libmd's.
+foreach(language C CXX)
+  string(APPEND CMAKE_${language}_STANDARD_LIBRARIES " -lntdll -lpsapi -liphlpapi -luserenv -lws2_32 -ldbghelp")
+endforeach()

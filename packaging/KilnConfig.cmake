@@ -5,7 +5,7 @@ if(CMAKE_VERSION VERSION_LESS 3.20)
   return()
 endif()
 
-if(NOT TARGET Kiln::zstd)
+if(NOT TARGET Kiln::zstd AND NOT WIN32) # there the runtime is a DLL with zstd inside
   find_library(KILN_ZSTD NAMES zstd libzstd.so.1)
   add_library(Kiln::zstd INTERFACE IMPORTED)
   set_target_properties(Kiln::zstd PROPERTIES INTERFACE_LINK_LIBRARIES "${KILN_ZSTD}")

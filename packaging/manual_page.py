@@ -56,7 +56,7 @@ def main(kiln: str, output: str) -> None:
 
     commands = re.findall(r"^  (\w+) ", ask("--help"), re.MULTILINE)
     sections = "".join(section(ask(command, "--help")) for command in commands)
-    Path(output).write_text(HEAD.format(version=ask("--version").strip()) + sections + TAIL)
+    Path(output).write_text(HEAD.format(version=ask("--version").split("\n")[0]) + sections + TAIL)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ endfunction()
 
 # Installs the targets and headers of the pin `name` as the pkg-config module `module`.
 function(provide module name)
-  cmake_parse_arguments(PARSE_ARGV 2 "" "" "FOLDER;FLAGS" "TARGETS;HEADERS;LIBS")
+  cmake_parse_arguments(PARSE_ARGV 2 "" "" FOLDER "TARGETS;HEADERS;LIBS")
   foreach(target ${_TARGETS})
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL OFF)
     install(FILES $<TARGET_FILE:${target}> DESTINATION lib)
@@ -47,7 +47,7 @@ function(provide module name)
   install(FILES ${_HEADERS} DESTINATION include/${_FOLDER})
   list(JOIN _LIBS " " libs)
   file(CONFIGURE OUTPUT pkgconfig/${module}.pc @ONLY CONTENT "prefix=\${pcfiledir}/../..\nName: @name@\nDescription: @name@
-Version: ${${name}_PIN}\nCflags: -I\${prefix}/include @_FLAGS@\nLibs: -L\${prefix}/lib @libs@\n")
+Version: ${${name}_PIN}\nCflags: -I\${prefix}/include\nLibs: -L\${prefix}/lib @libs@\n")
   install(FILES ${PROJECT_BINARY_DIR}/pkgconfig/${module}.pc DESTINATION lib/pkgconfig)
   file(GLOB licences ${${name}_SOURCE}/LICENSE ${${name}_SOURCE}/LICENSE.txt ${${name}_SOURCE}/COPYING
        ${${name}_SOURCE}/COPYRIGHT)
@@ -85,10 +85,7 @@ provide(spirv-cross-c SPIRV-Cross TARGETS spirv-cross-c spirv-cross-msl spirv-cr
 
 set(LIBUV_BUILD_SHARED OFF)
 add_pinned(libuv)
-if(WIN32)
-  set(system -lpsapi -luser32 -ladvapi32 -liphlpapi -luserenv -lws2_32 -ldbghelp -lole32 -lshell32)
-endif()
-provide(libuv libuv TARGETS uv_a HEADERS ${libuv_SOURCE}/include/uv.h LIBS -luv ${system})
+provide(libuv libuv TARGETS uv_a HEADERS ${libuv_SOURCE}/include/uv.h LIBS -luv)
 install(DIRECTORY ${libuv_SOURCE}/include/uv TYPE INCLUDE)
 
 foreach(option BUILD_PROGRAMS BUILD_SHARED BUILD_TESTS LEGACY_SUPPORT MULTITHREAD_SUPPORT)
@@ -109,7 +106,7 @@ provide(libxxhash xxHash HEADERS ${xxHash_SOURCE}/xxhash.h)
 add_library(inih STATIC ${inih_SOURCE}/ini.c)
 provide(inih inih TARGETS inih HEADERS ${inih_SOURCE}/ini.h LIBS -linih)
 
-add_library(md STATIC ${libmd_SOURCE}/src/md5.c ${libmd_SOURCE}/src/sha2.c)
+add_library(md STATIC ${libmd_SOURCE}/src/md5.c ${libmd_SOURCE}/src/sha2.c ${libmd_SOURCE}/src/sha256hl.c)
 file(CONFIGURE OUTPUT libmd/config.h CONTENT "")
 target_include_directories(md PRIVATE ${libmd_SOURCE}/include ${PROJECT_BINARY_DIR}/libmd)
 provide(libmd libmd TARGETS md HEADERS ${libmd_SOURCE}/include/md5.h ${libmd_SOURCE}/include/sha2.h LIBS -lmd)

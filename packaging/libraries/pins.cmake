@@ -1,6 +1,6 @@
 # The libraries in Kiln's packages: upstream's archives, as Debian 13's source packages have them.
 # Name, version, SHA-256, and path in a Debian mirror's pool/main.
-pin(glslang 15.1.0 180f17ea51e6b71bf57b9e0fea78ba3ecd76e3ec8e4c91f0771b922eb22bf4b2
+pin(glslang 15.2.0 180f17ea51e6b71bf57b9e0fea78ba3ecd76e3ec8e4c91f0771b922eb22bf4b2
     g/glslang/glslang_15.1.0+1.4.309.0.orig.tar.gz)
 pin(SPIRV-Tools 2025.1 6895160d5a842552eda6412440747cbadddd47005957bc43bb03926162686777
     s/spirv-tools/spirv-tools_2025.1~rc1.orig.tar.gz)

@@ -7,6 +7,8 @@
 #include <kiln/diagnostic.h>
 
 // `{.arena = arena}` is an empty list.
+#define NEWER_LIBRARIES_ADVICE "use a package of Kiln, or build one with './build.sh package'"
+
 typedef struct Diagnostics {
     Arena *arena;
     ARRAY(KilnDiagnostic) list;

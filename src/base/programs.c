@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "platform/command_line.h"
 
 const char *environment_value(Arena *arena, const char *name) {
     char none;
@@ -10,6 +11,15 @@ const char *environment_value(Arena *arena, const char *name) {
         return NULL;
     char *value = arena_allocate(arena, size);
     return uv_os_getenv(name, value, &size) == 0 ? value : NULL;
+}
+
+bool split_response_file(Arena *arena, const char *text, Strings *words) {
+    if (HAS_POSIX_SHELL)
+        return split_words(arena, text, words);
+    char *line = arena_allocate_raw(arena, strlen(text) + 1);
+    for (size_t at = 0, size = split_windows_words(text, line); at < size; at += strlen(line + at) + 1)
+        ARRAY_PUSH(arena, *words, line + at);
+    return true;
 }
 
 static bool is_program(const char *path) {

@@ -9,6 +9,9 @@ const char *environment_value(Arena *arena, const char *name);
 // Looks a bare name up in PATH, and adds each path that it tries to `tried`. NULL if there is no such program.
 const char *find_program(Arena *arena, const char *name, Strings *tried);
 
+// By the rules of this system's compilers. Returns false if a quote is left open.
+bool split_response_file(Arena *arena, const char *text, Strings *words);
+
 typedef struct ProgramResult {
     int error; // libuv's, if the program could not be started
     int status, signal_number;

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/files.h"
+#include "base/programs.h"
 #include "platform/platform.h"
 
 #include <stdio.h>
@@ -121,7 +122,7 @@ bool expand_response_files(Arena *arena, Strings *words) {
         }
         Bytes text;
         const char *error = read_text_file(arena, *word + 1, &text);
-        if (!error && !split_words(arena, text.data, &expanded))
+        if (!error && !split_response_file(arena, text.data, &expanded))
             error = "a quote is not closed";
         if (error) {
             complain(EXIT_BAD_USAGE, "response file '%s': %s", *word + 1, error);

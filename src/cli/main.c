@@ -1,6 +1,7 @@
 #include "base/make_mode.h"
 #include "base/path.h"
 #include "cli/cli.h"
+#include "cli/version.h"
 
 #include <stdio.h>
 
@@ -65,7 +66,7 @@ static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
             ARRAY_PUSH(arena, names, commands[i].name);
     }
     if (text_equal(name, "--version")) {
-        puts("kiln " KILN_VERSION);
+        print_versions();
         return EXIT_DONE;
     }
     if (text_equal(name, "--help") || text_equal(name, "-h") || text_equal(name, "help")) {

@@ -68,6 +68,7 @@ static bool run_validator(Compilation *compilation, const SpirvTools *tools, Byt
     if (flaw.message[length])
         diagnose(tools->diagnostics, KILN_SEVERITY_NOTE, (KilnLocation){.file = options->source}, "%s",
                  text_trim(tools->arena, bytes_of(flaw.message + length)));
+    spirv_note_if_too_old(tools, flaw.message);
     return false;
 }
 

@@ -1,6 +1,7 @@
 #include "glsl/glsl.h"
 
 #include "glsl/escapes.h"
+#include "glsl/newer_extensions.h"
 #include "glsl/withheld_values.h"
 #include "platform/out_of_memory.h"
 
@@ -167,6 +168,8 @@ static Answer run_shaderc(shaderc_compiler_t compiler, const GlslJob *job, Strin
 
 static void report(Answer answer, const char *path, const Inputs *inputs, Diagnostics *diagnostics) {
     parse_compiler_messages(answer.messages, path, inputs, diagnostics);
+    if (answer.status != shaderc_compilation_status_success)
+        note_newer_extension(answer.messages, path, diagnostics);
     if (answer.status == shaderc_compilation_status_success || diagnostics->error_count)
         return;
     if (answer.status == shaderc_compilation_status_invalid_stage)

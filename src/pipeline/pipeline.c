@@ -5,6 +5,7 @@
 #include "pipeline/options/option_checks.h"
 #include "pipeline/outputs/destinations.h"
 #include "pipeline/outputs/old_folders.h"
+#include "pipeline/outputs/portable_names.h"
 #include "pipeline/outputs/removal.h"
 
 Pipeline pipeline_create(Arena *arena, Diagnostics *diagnostics, Overrides overrides) {
@@ -68,7 +69,8 @@ bool pipeline_plan(Pipeline *pipeline) {
     adopt_unrecorded_outputs(workspace);
     workspace_match_jobs(workspace);
     pipeline->finishing = finishing_create(workspace);
-    if (check_destinations(workspace) && ninja_check_destination(workspace) && has_sound_options(pipeline)) {
+    if (check_portable_names(workspace) && check_destinations(workspace) && ninja_check_destination(workspace) &&
+        has_sound_options(pipeline)) {
         keep_warnings(workspace);
         leave_old_folders(workspace);
         remove_old_outputs(workspace);

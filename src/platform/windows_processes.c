@@ -1,4 +1,5 @@
 // libuv puts each child into a job object that ends with this process, but lets the child's own children out of it.
+#include "platform/command_line.h"
 #include "platform/windows_paths.h"
 
 #include <fcntl.h>
@@ -26,29 +27,6 @@ static void prepare_stream(int descriptor) {
         atexit(restore_console);
 }
 
-// Makes the words of a command line in `line`, which may be where `text` is, each with a NUL after it. Returns their
-// size. Backslashes count only before a quote, where two stand for one, and a quote is doubled within quotes.
-static size_t split_command_line(const char *text, char *line) {
-    char *end = line;
-    for (text += strspn(text, " \t"); *text; *end++ = 0) {
-        for (bool is_quoted = false; *text && (is_quoted || (*text != ' ' && *text != '\t')); text++) {
-            size_t slashes = strspn(text, "\\");
-            if (text[slashes] != '"') {
-                *end++ = *text;
-                continue;
-            }
-            text += slashes;
-            end = (char *)memset(end, '\\', slashes / 2) + slashes / 2;
-            if (slashes % 2 || (is_quoted && text[1] == '"' && text++))
-                *end++ = '"';
-            else
-                is_quoted = !is_quoted;
-        }
-        text += strspn(text, " \t");
-    }
-    return (size_t)(end - line);
-}
-
 // The C library's arguments are in the user's code page, which has lost most characters.
 void platform_start_program(int *count, char ***arguments) {
     for (int descriptor = 0; descriptor < 3; descriptor++)
@@ -59,7 +37,7 @@ void platform_start_program(int *count, char ***arguments) {
         abort();
     narrow_text(GetCommandLineW(), -1, line, room);
     *count = 0;
-    for (size_t at = 0, size = split_command_line(line, line); at < size; at += strlen(line + at) + 1)
+    for (size_t at = 0, size = split_windows_words(line, line); at < size; at += strlen(line + at) + 1)
         words[(*count)++] = line + at;
     char *dot = strrchr(line, '.');
     if (dot && _stricmp(dot, PROGRAM_EXTENSION) == 0)
@@ -152,7 +130,7 @@ size_t platform_command_line(int process, char *line, size_t room) {
                    read_memory(handle, parameters.CommandLine.Buffer, wide, parameters.CommandLine.Length) &&
                    narrow_text(wide, (int)(parameters.CommandLine.Length / sizeof *wide), line, room);
     CloseHandle(handle);
-    return is_read ? split_command_line(line, line) : 0;
+    return is_read ? split_windows_words(line, line) : 0;
 }
 
 // Windows tells only how long the processors have been idle, and that in steps of 16 ms. So this counts the busy ones

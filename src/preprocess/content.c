@@ -25,6 +25,15 @@ static char *decode(Arena *arena, Bytes stored, size_t *size) {
     return (char *)stored.data;
 }
 
+bool is_crlf_text(Bytes text) {
+    if (!text.size || !memchr(text.data, '\r', text.size) || *text.data == '\n' || text.data[text.size - 1] == '\r')
+        return false;
+    bool has_stray = false;
+    for (size_t i = 1; i < text.size; i++)
+        has_stray |= (text.data[i - 1] == '\r') != (text.data[i] == '\n');
+    return !has_stray;
+}
+
 SourceContent *content_create(Arena *arena, Bytes stored, const char **error) {
     size_t size = 0;
     char *text = decode(arena, stored, &size);
@@ -39,7 +48,7 @@ SourceContent *content_create(Arena *arena, Bytes stored, const char **error) {
         if (found[1] != '\n')
             *found = '\n';
     SourceContent *content = NEW(arena, SourceContent);
-    *content = (SourceContent){.arena = arena, .text = {text, size}};
+    *content = (SourceContent){.arena = arena, .text = {text, size}, .is_crlf = is_crlf_text((Bytes){text, size})};
     return content;
 }
 

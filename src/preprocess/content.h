@@ -38,7 +38,7 @@ typedef struct SourceContent {
     Arena *arena; // for what is worked out later
     Bytes text;
     ARRAY(Segment) segments;
-    bool is_split;
+    bool is_split, is_crlf;
     bool has_odd_splice; // a line splice that glslang may not take for one: in a comment, or with spaces in it
     const char *flaw;    // why the text cannot be split: an unclosed comment, conditionals that do not pair up
     uint32_t flaw_offset;
@@ -48,6 +48,8 @@ typedef struct SourceContent {
 // `stored` is in `arena`, followed by a NUL, and is decoded in place if it can be. Returns NULL, and sets `error`, if
 // it is not text.
 SourceContent *content_create(Arena *arena, Bytes stored, const char **error);
+// Whether it has line ends, and all are CRLF, as in a checkout on Windows.
+bool is_crlf_text(Bytes text);
 void content_split(SourceContent *content, Arena *scratch);
 // The index of the line that holds `offset`, from 0.
 // It is quickest for a line soon after `hint`, which may be any line.

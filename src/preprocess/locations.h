@@ -35,7 +35,8 @@ Location source_map_written_at(SourceMap *map, Location location);
 typedef struct FileExtent {
     Location start;
     uint32_t size;
-    uint64_t numbering; // a hash of the file's name and of what #line makes of its lines
+    uint64_t numbering;          // a hash of the file's name and of what #line makes of its lines
+    SourceContent *crlf_content; // NULL unless its lines end in CRLF
 } FileExtent;
 
 // `location` is in no macro's body.

@@ -9,6 +9,7 @@ enum { WORDS_PER_BLOCK = 2048, LONGEST_BLANK_RUN = 8 };
 typedef struct BlockHasher {
     uint64_t words[WORDS_PER_BLOCK];
     size_t count;
+    uint32_t line; // of the last word from a file with CRLF
 } BlockHasher;
 
 static Hash finish_block(BlockHasher *hasher) {
@@ -25,7 +26,8 @@ static inline void add_word(BlockHasher *hasher, uint64_t word) {
     hasher->words[hasher->count++] = word;
 }
 
-// Hashes the offset in the file, which identifies a line and column and is much quicker to find.
+// Hashes the offset in the file, which identifies a line and column and is much quicker to find. It is the one that
+// the file would have with LF.
 static inline void add_placed_word(BlockHasher *hasher, SourceMap *sources, FileExtent *file, Location location,
                                    uint64_t word) {
     if (location - file->start >= file->size)
@@ -34,12 +36,15 @@ static inline void add_placed_word(BlockHasher *hasher, SourceMap *sources, File
         *file = source_map_file_at(sources, location);
         add_word(hasher, file->numbering);
     }
-    add_word(hasher, word + ((uint64_t)(location - file->start) << 32));
+    uint32_t offset = location - file->start;
+    if (file->crlf_content)
+        offset -= hasher->line = content_line_at(file->crlf_content, offset, hasher->line);
+    add_word(hasher, word + ((uint64_t)offset << 32));
 }
 
 Hash preprocessed_hash(const Preprocessed *result) {
     BlockHasher hasher;
-    hasher.count = 0;
+    hasher.count = hasher.line = 0;
     FileExtent file = {0};
     FOR_EACH(const Token, token, result->tokens)
         add_placed_word(&hasher, result->sources, &file, token->location,

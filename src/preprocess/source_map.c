@@ -188,7 +188,8 @@ FileExtent source_map_file_at(const SourceMap *map, Location location) {
     if (!location)
         return (FileExtent){0};
     const FileRange *file = LAST_AT_MOST(map->files, location);
-    return (FileExtent){file->start, (uint32_t)file->content->text.size + 1, file->numbering};
+    return (FileExtent){file->start, (uint32_t)file->content->text.size + 1, file->numbering,
+                        file->content->is_crlf ? file->content : NULL};
 }
 
 Bytes source_map_text(const SourceMap *map, const char *file) {

@@ -3,11 +3,12 @@
 #include "ir/module.h"
 #include "ir/names.h"
 #include "spirv/raw.h"
+#include "spirv/tools.h"
 
 // Khronos has given out no number near the highest, so one beyond it is a mistake that the validator should see.
 enum { HIGHEST_ENUMERANT = 0xffff };
 
-// What the linked validator would refuse in a mesh or task shader, though later ones take it.
+// What an old validator would refuse in a mesh or task shader, though later ones take it.
 typedef struct MeshStages {
     bool is_present, has_derivatives;
 } MeshStages;
@@ -75,15 +76,17 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
     const uint32_t *start = (const uint32_t *)binary.data, *end = start + binary.size / sizeof *start,
                    *next = start + HEADER_WORDS;
     Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
-    bool is_changed = false;
+    bool is_changed = false, is_old = spirv_tools_are_old();
     MeshStages mesh_stages = {0};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         uint32_t before = words.count;
-        note_mesh_stages(&mesh_stages, next);
+        if (is_old)
+            note_mesh_stages(&mesh_stages, next);
         for (uint32_t i = 0, count = stays(mesh_stages, next) ? length : 0; i < count; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        add_nv_extension(arena, &words, next);
+        if (is_old)
+            add_nv_extension(arena, &words, next);
         is_changed |= words.count != before + length;
     }
     if (!is_changed)

@@ -5,5 +5,5 @@
 #include "base/text.h"
 
 // A copy to validate in the module's place: it lacks the capabilities, execution modes and built-ins that the linked
-// grammar does not know, and the derivatives and shading rates of mesh shaders.
+// grammar does not know, and for an old validator the derivatives and shading rates of mesh shaders.
 Bytes spirv_known_part(Arena *arena, Bytes binary);

@@ -9,6 +9,22 @@ static spv_const_binary_t words_of(Bytes binary) {
     return (spv_const_binary_t){(const uint32_t *)binary.data, binary.size / sizeof(uint32_t)};
 }
 
+bool spirv_tools_are_old(void) {
+    return strcmp(spvSoftwareVersionString(), "v2025") < 0;
+}
+
+// SPIRV-Tools says the same of a mistake and of what is newer than its grammar.
+void spirv_note_if_too_old(const SpirvTools *tools, const char *message) {
+    static const char *const signs[] = {"Invalid opcode",         "Invalid Opcode name", "Invalid capability",
+                                        "Invalid execution mode", "Invalid decoration",  "Invalid built-in",
+                                        "Invalid storage class"};
+    for (size_t i = 0; i < COUNT_OF(signs) && spirv_tools_are_old(); i++)
+        if (strstr(message, signs[i]))
+            diagnose(tools->diagnostics, KILN_SEVERITY_NOTE, (KilnLocation){.file = tools->path},
+                     "if that is newer than this Kiln's SPIRV-Tools %s, " NEWER_LIBRARIES_ADVICE,
+                     spvSoftwareVersionString());
+}
+
 bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spirv_version) {
     spv_target_env environment;
     bool known = spvParseTargetEnv(name, &environment);
@@ -19,8 +35,9 @@ bool spirv_choose_environment(SpirvTools *tools, const char *name, uint32_t spir
         known = spvParseTargetEnv(text_format(tools->arena, "spv1.%u", spirv_version >> 8 & 0xFF), &environment);
     if (!known)
         diagnose(tools->diagnostics, KILN_SEVERITY_UNSUPPORTED, (KilnLocation){.file = tools->path},
-                 "the target '%s' needs a newer SPIRV-Tools than this Kiln's %s [target-too-new]", name,
-                 spvSoftwareVersionString());
+                 "the target '%s' needs a newer SPIRV-Tools than this Kiln's %s; " NEWER_LIBRARIES_ADVICE
+                 " [target-too-new]",
+                 name, spvSoftwareVersionString());
     tools->environment = (int)environment;
     return known;
 }
@@ -55,7 +72,9 @@ Bytes spirv_assemble(const SpirvTools *tools, Bytes text) {
     } else {
         KilnLocation location = location_in_text(tools->arena, text, diagnostic);
         location.file = tools->path;
-        diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, location, "%s [spirv-syntax]", take_cause(tools, diagnostic));
+        const char *cause = take_cause(tools, diagnostic);
+        diagnose(tools->diagnostics, KILN_SEVERITY_ERROR, location, "%s [spirv-syntax]", cause);
+        spirv_note_if_too_old(tools, cause);
     }
     spvBinaryDestroy(binary);
     spvContextDestroy(context);

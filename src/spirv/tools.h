@@ -36,3 +36,8 @@ SpirvFlaw spirv_find_flaw(const SpirvTools *tools, Bytes binary, BlockRules rule
 Bytes spirv_optimize(const SpirvTools *tools, Bytes binary, OptimizerOptions options);
 // Rewrites coherent and volatile variables, and barriers, in the terms of the Vulkan memory model.
 Bytes spirv_use_vulkan_memory_model(const SpirvTools *tools, Bytes binary);
+
+// Whether they are older than those in Kiln's packages.
+bool spirv_tools_are_old(void);
+// Follows an error of theirs with a note, if a newer version may be the mend.
+void spirv_note_if_too_old(const SpirvTools *tools, const char *message);

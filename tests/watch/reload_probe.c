@@ -4,11 +4,34 @@
 //
 // It ends with its standard input. SHADER may be NAME,OPTION,VALUE.
 #include <kiln/reload.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+static DWORD WINAPI read_input(void *context) {
+    (void)context;
+    return (DWORD)getchar();
+}
+
+static bool wait_for_news(const KilnReload *reload) {
+    (void)reload;
+    static HANDLE reader;
+    reader = reader ? reader : CreateThread(NULL, 0, read_input, NULL, 0, NULL);
+    return WaitForSingleObject(reader, 5) == WAIT_TIMEOUT;
+}
+#else
+#include <poll.h>
+
+static bool wait_for_news(const KilnReload *reload) {
+    struct pollfd inputs[2] = {{0, POLLIN, 0}, {kiln_reload_descriptor(reload), POLLIN, 0}};
+    poll(inputs, 2, 20);
+    return !inputs[0].revents;
+}
+#endif
 
 static void print_module(const KilnBundle *bundle, KilnJobId job, const char *event, bool interface_changed) {
     const KilnModule *module = kiln_bundle_load(bundle, job, NULL);
@@ -45,12 +68,11 @@ int main(int argc, char **argv) {
         return 1;
     }
     print_module(bundle, job, "started", false);
-    for (struct pollfd inputs[2] = {{0, POLLIN, 0}, {-1, POLLIN, 0}}; !inputs[0].revents; poll(inputs, 2, 20)) {
+    do {
         KilnChanges changes = kiln_reload_poll(reload);
         for (uint32_t i = 0; i < changes.count; i++)
             print_module(bundle, changes.items[i].job, "reloaded", changes.items[i].interface_changed);
-        inputs[1].fd = kiln_reload_descriptor(reload);
-    }
+    } while (wait_for_news(reload));
     kiln_reload_stop(reload);
     kiln_bundle_close(bundle);
     return 0;

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "compile/external/programs.h"
+#include "preprocess/content.h"
 
 static Observation *observation_slot(Observer *observer, const char *query) {
     observer->seen.arena = &observer->arena;
@@ -16,12 +17,32 @@ Observation observe(Observer *observer, const char *query) {
     return known ? *known : (*observation_slot(observer, query) = observe_query(query));
 }
 
+Hash hash_with_lf(const Observer *observer, Observation seen) {
+    const Hash *other = map_get(&observer->with_lf, bytes_of_hash(&seen.hash));
+    return other ? *other : seen.hash;
+}
+
+static void note_line_ends(Observer *observer, Bytes content, Hash hash) {
+    if (!is_crlf_text(content))
+        return;
+    Arena scratch = {0};
+    char *text = arena_allocate_raw(&scratch, content.size), *end = text;
+    for (size_t i = 0; i < content.size; i++) {
+        *end = content.data[i];
+        end += *end != '\r';
+    }
+    Hash other = hash_bytes((Bytes){text, (size_t)(end - text)});
+    arena_free(&scratch);
+    observer->with_lf.arena = &observer->arena;
+    map_entry(&observer->with_lf, bytes_of_hash(&hash))->value = arena_copy(&observer->arena, &other, sizeof other);
+}
+
 static ReadStatus read_and_observe(void *context, Arena *arena, const char *path, Bytes *content) {
     Observation *seen = observation_slot(context, path);
     *seen = (Observation){.stamp = file_stamp_before_reading(path)};
     ReadStatus status = seen->stamp == STAMP_MISSING ? READ_MISSING : disk_reader().read(NULL, arena, path, content);
     if (status == READ_DONE)
-        seen->hash = hash_bytes(*content);
+        note_line_ends(context, *content, seen->hash = hash_bytes(*content));
     else if (status == READ_FAILED)
         *seen = observe_query(path);
     return status;
@@ -44,7 +65,7 @@ SourceReader observer_reader(Observer *observer) {
 
 void observer_forget(Observer *observer) {
     arena_reset(&observer->arena);
-    observer->seen = (Map){0};
+    observer->seen = observer->with_lf = (Map){0};
 }
 
 static void observe_each(Observer *observer, Arena *arena, Strings paths, Dependencies *inputs) {

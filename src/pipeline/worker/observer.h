@@ -8,12 +8,15 @@
 // Zero is empty. It must not move once used.
 typedef struct Observer {
     Arena arena;
-    Map seen; // a query to its Observation
+    Map seen;    // a query to its Observation
+    Map with_lf; // the Hash of a source whose lines end in CRLF, to the one that it would have with LF
 } Observer;
 
 SourceReader observer_reader(Observer *observer);
 // Asks the file system once for each query.
 Observation observe(Observer *observer, const char *query);
+// The hash that the answer would have in a checkout with LF. For a file that the session has not read, it is its own.
+Hash hash_with_lf(const Observer *observer, Observation seen);
 // The session must forget its files at the same time, or it would keep contents that were never observed.
 void observer_forget(Observer *observer);
 

@@ -1,8 +1,10 @@
 #include "pipeline/worker/producer.h"
 
+#include "compile/debug_levels.h"
 #include "compile/dxil_jobs.h"
 #include "compile/external/dxc_jobs.h"
 #include "compile/external/external.h"
+#include "compile/llvm_jobs.h"
 #include "compile/own_targets.h"
 #include "glsl/withheld_values.h"
 #include "pipeline/cache/cache.h"
@@ -27,8 +29,11 @@ static JobOutput produce_job(Producer *producer, Arena *arena, const Task *task,
                              Outcome *outcome);
 
 void producer_start(Producer *producer, const WorkerSetup *setup) {
-    *producer = (Producer){
-        .cache_folder = setup->cache_folder, .identity = kiln_identity(), .fetcher = fetcher_create(&setup->shared)};
+    Hash identity = program_identity();
+    *producer = (Producer){.cache_folder = setup->cache_folder,
+                           .identity = identity,
+                           .identity_with_llvm = identity_with_llvm(identity),
+                           .fetcher = fetcher_create(&setup->shared)};
     session_start(&producer->session, observer_reader(&producer->observer));
     producer->session.dxc.may_load = true;
 }
@@ -74,7 +79,8 @@ static bool is_for_glslang(const CompileOptions *options) {
 // uses, unless it is plain, so the others count too.
 static Hash setup_hash(TaskRun *run) {
     Buffer record = {.arena = run->arena};
-    put_hash(&record, run->producer->identity);
+    bool uses_llvm = run->options.language == KILN_LANGUAGE_LLVM || is_llvm_text(&run->options);
+    put_hash(&record, uses_llvm ? run->producer->identity_with_llvm : run->producer->identity);
     put_text(&record, run->options.source);
     FOR_EACH(Setting, setting, run->options.settings) {
         if (!text_equal(setting->option->key, "define")) {
@@ -92,13 +98,28 @@ static void end_step(TaskRun *run, JobStep step) {
     run->outcome->step_ends[step] = uv_hrtime();
 }
 
+// What keys and entries have for an input. Line ends count only where they can reach the output.
+static Hash shared_hash(const TaskRun *run, Observation seen) {
+    const CompileOptions *options = &run->options;
+    bool ignores_line_ends =
+        is_preprocessed_language(options->language) && !runs_other_programs(options) && !embeds_source(options);
+    return ignores_line_ends ? hash_with_lf(&run->producer->observer, seen) : seen.hash;
+}
+
+static Dependencies shared_inputs(const TaskRun *run, Dependencies inputs) {
+    Dependencies shared = {0};
+    FOR_EACH(const Dependency, input, inputs)
+        ARRAY_PUSH(run->arena, shared, (Dependency){input->path, {.hash = shared_hash(run, input->seen)}});
+    return shared;
+}
+
 static bool take_entry(TaskRun *run, Bytes bytes, Work work) {
     CacheEntry entry;
     if (!bytes.size || !entry_read(run->arena, bytes, &entry))
         return false;
     FOR_EACH(Dependency, input, entry.inputs) {
         Observation seen = observe(&run->producer->observer, input->path);
-        if (!hash_equal(seen.hash, input->seen.hash))
+        if (!hash_equal(shared_hash(run, seen), input->seen.hash))
             return false;
         input->seen = seen;
     }
@@ -179,7 +200,7 @@ static Hash entry_key(TaskRun *run, bool is_by_tokens) {
     Dependencies inputs = current_inputs(run);
     FOR_EACH(Dependency, input, inputs) {
         put_text(&record, input->path);
-        put_hash(&record, input->seen.hash);
+        put_hash(&record, shared_hash(run, input->seen));
     }
     put_program(run, &record);
     return hash_bytes(buffer_bytes(&record));
@@ -255,7 +276,7 @@ static Bytes compile_to_entry(TaskRun *run) {
     CompileCost cost = cost_of(run);
     bool is_shareable = compile(run);
     end_step(run, STEP_COMPILE);
-    CacheEntry entry = {outcome->inputs, outcome->succeeded,
+    CacheEntry entry = {shared_inputs(run, outcome->inputs), outcome->succeeded,
                         outcome->step_ends[STEP_COMPILE] - outcome->step_ends[STEP_LOOK_UP], outcome->diagnostics,
                         run->product};
     fetcher_note_compile(&run->producer->fetcher, cost, entry.nanoseconds);

@@ -18,6 +18,7 @@ typedef struct Producer {
     Session session;
     const char *cache_folder; // may be NULL
     Hash identity;            // of this Kiln
+    Hash identity_with_llvm;  // for the jobs that need it, so that a Kiln without it shares the others
     Fetcher fetcher;
     uint32_t generation; // of the last task
     Observer observer;
