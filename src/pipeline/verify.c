@@ -165,6 +165,7 @@ const char *verify_jobs(Arena *arena, const Verification *verification, const Jo
     comparer.left = 2 * jobs.count;
     BuildResources resources = verification->resources;
     resources.worker_count = MIN(resources.worker_count, comparer.left);
+    resources.runs_dxc = comparer.family == FAMILY_DXC;
     platform_survive_broken_pipes();
     comparer.pool = pool_create(arena, &loop, program, resources, (PoolClient){&comparer, describe_side, take_side});
     queue_sides(&comparer, jobs);

@@ -238,10 +238,11 @@ void platform_tune_own_heap(void) {
 }
 
 // Arenas' huge chunks stay out of the heap, where the gap before each would fill a huge page too.
-void platform_tune_childrens_heaps(void) {
-    setenv("GLIBC_TUNABLES",
-           "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864:"
-           "glibc.malloc.mmap_threshold=2097152:glibc.malloc.tcache_count=250",
+void platform_tune_childrens_heaps(bool is_for_dxc) {
+#define TUNABLES                                                                                                       \
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.trim_threshold=67108864:"                        \
+    "glibc.malloc.mmap_threshold=2097152:"
+    setenv("GLIBC_TUNABLES", is_for_dxc ? TUNABLES "glibc.malloc.mxfast=0" : TUNABLES "glibc.malloc.tcache_count=250",
            false);
 }
 

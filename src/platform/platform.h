@@ -62,8 +62,9 @@ size_t platform_command_line(int process, char *line, size_t room);
 uint32_t platform_running_threads(void);
 
 // Has the programs that start from now on keep their heaps in huge pages, and hold on to what they free. A cold build
-// of 300 small GLSL shaders then takes 12% less processor time. One of HLSL gains nothing.
-void platform_tune_childrens_heaps(void);
+// of 300 small GLSL shaders then takes 12% less processor time. One of HLSL gains nothing. DXC's library takes
+// 17% less on FSR2 if small blocks are not kept apart for reuse, which scatters its lists over the heap.
+void platform_tune_childrens_heaps(bool is_for_dxc);
 // The same for the next 40 MB of this process's own heap, which is what glslang's tables take. `kiln compile` of a
 // small GLSL shader then takes 21% less processor time.
 void platform_tune_own_heap(void);

@@ -76,7 +76,8 @@ void *platform_allocate_huge(size_t size) {
     return malloc(size);
 }
 
-void platform_tune_childrens_heaps(void) {
+void platform_tune_childrens_heaps(bool is_for_dxc) {
+    (void)is_for_dxc;
 }
 
 void platform_tune_own_heap(void) {

@@ -93,6 +93,7 @@ Engine *engine_create(Arena *arena, uv_loop_t *loop, Workspace *workspace, Engin
     Engine *engine = NEW(arena, Engine);
     *engine = (Engine){.workspace = workspace, .options = options, .client = client};
     platform_survive_broken_pipes();
+    options.resources.runs_dxc = plan_runs_dxc(arena, &workspace->plan);
     engine->pool = pool_create(arena, loop, text_copy(arena, workspace->program), options.resources,
                                (PoolClient){engine, describe_job, take_outcome});
     const SharedCache *shared = &engine->options.resources.shared;

@@ -307,7 +307,7 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, BuildResou
     pool->workers = NEW_ARRAY(arena, Worker, count);
     pool->ticker.data = pool;
     uv_timer_init(loop, &pool->ticker);
-    platform_tune_childrens_heaps();
+    platform_tune_childrens_heaps(resources.runs_dxc);
     for (Worker *worker = pool->workers; worker < pool->workers + count; worker++) {
         worker->pool = pool;
         set_core(worker, worker == pool->workers || !pool->spare_cores);

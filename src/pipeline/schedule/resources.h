@@ -11,6 +11,7 @@ typedef struct BuildResources {
     uint32_t worker_count;
     uint32_t time_limit;     // for one job, in seconds
     SpareCores *spare_cores; // NULL if every core is Kiln's
+    bool runs_dxc;           // whose library wants another heap
     Cache cache;
     SharedCache shared;
 } BuildResources;

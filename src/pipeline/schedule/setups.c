@@ -1,6 +1,7 @@
 #include "pipeline/schedule/setups.h"
 
 #include "base/files.h"
+#include "compile/external/command.h"
 #include "pipeline/schedule/queue.h"
 #include "preprocess/source_cache.h"
 
@@ -14,6 +15,18 @@ static bool is_kilns_own(const Job *job) {
 
 bool has_other_programs(const Job *job) {
     return !is_kilns_own(job) || job->group->target->input;
+}
+
+bool plan_runs_dxc(Arena *arena, const Plan *plan) {
+    for (uint32_t i = 0; i < plan->jobs.count; i++) {
+        const JobGroup *group = plan->jobs.items[i].group;
+        if (i && group == plan->jobs.items[i - 1].group)
+            continue;
+        CompileOptions options = {.compiler = settings_find(group->settings, "compiler")};
+        if (options.compiler && compiler_family(arena, &options) == FAMILY_DXC)
+            return true;
+    }
+    return false;
 }
 
 uint64_t setup_of_language(const Job *job) {

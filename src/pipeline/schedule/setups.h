@@ -16,3 +16,4 @@ uint64_t setup_of_language(const Job *job);
 Words warm_up_jobs(Arena *arena, const Plan *plan);
 
 bool has_other_programs(const Job *job);
+bool plan_runs_dxc(Arena *arena, const Plan *plan);
