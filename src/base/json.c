@@ -1,7 +1,7 @@
 #include "base/json.h"
 
-// The length of the UTF-8 character at `text`, or 0 if there is none.
-static size_t character_length(const uint8_t *text) {
+size_t utf8_length(const char *character) {
+    const uint8_t *text = (const uint8_t *)character;
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     size_t length = *text >= 0xF8 ? 0 : *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : *text >= 0xC0 ? 2 : 0;
     uint32_t code = *text & (0x7F >> length);
@@ -19,7 +19,7 @@ static void append_string(Buffer *buffer, const char *text) {
         size_t length = 0;
         while (next[length] >= ' ' && next[length] < 0x80 && next[length] != '"' && next[length] != '\\')
             length++;
-        if (length || (length = character_length(next)))
+        if (length || (length = utf8_length((const char *)next)))
             buffer_append(buffer, next, length);
         else if (*next == '"' || *next == '\\' || *next == '\n')
             buffer_format(buffer, "\\%c", *next == '\n' ? 'n' : *next);

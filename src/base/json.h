@@ -28,3 +28,6 @@ void json_write_number(JsonWriter *json, const char *key, uint64_t number);
 void json_write_flag(JsonWriter *json, const char *key, bool flag);
 // `value` is JSON already.
 void json_write_raw(JsonWriter *json, const char *key, const char *value);
+
+// Of the character that starts with this byte, which is not ASCII; 0 if it is not UTF-8.
+size_t utf8_length(const char *character);

@@ -45,6 +45,7 @@ typedef struct Compilation {
     const CompileOptions *options;
     Bytes content; // if `data` is not NULL it stands for the source file's bytes
     bool wants_reflection;
+    bool wants_mentions;       // the preprocessor's outline, and from compilation_check what each name stands for
     const bool *needed_values; // may be NULL; see GlslJob
 
     Diagnostics diagnostics;

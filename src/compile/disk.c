@@ -35,7 +35,11 @@ SourceReader disk_reader(void) {
 }
 
 const char *read_text_file(Arena *arena, const char *path, Bytes *text) {
-    IncludeResolver resolver = resolver_create(arena, source_cache_create(disk_reader()), DIALECT_HLSL, (Strings){0});
+    return read_text_through(arena, disk_reader(), path, text);
+}
+
+const char *read_text_through(Arena *arena, SourceReader reader, const char *path, Bytes *text) {
+    IncludeResolver resolver = resolver_create(arena, source_cache_create(reader), DIALECT_HLSL, (Strings){0});
     const InputFile *file = resolver_open(&resolver, path, (Bytes){0});
     const char *error = file ? NULL : text_copy(arena, resolver.error);
     *text = file ? (Bytes){text_from_bytes(arena, file->text), file->text.size} : bytes_of("");

@@ -58,7 +58,8 @@ static void run_preprocessor(Compilation *compilation, bool directives_only, Dia
     PreprocessJob job = {.path = options->source,
                          .content = compilation->content,
                          .include_folders = options->include_folders,
-                         .directives_only = directives_only};
+                         .directives_only = directives_only,
+                         .records_outline = compilation->wants_mentions};
     if (options->language == KILN_LANGUAGE_GLSL) {
         job.dialect = DIALECT_GLSL;
         job.searches_as_glslang = options->glsl.searches_as_glslang;
@@ -114,6 +115,16 @@ static Hash checkpoint_key(const Compilation *compilation) {
     return hash_bytes(buffer_bytes(&record));
 }
 
+// A session's first job does without checkpoints, since it is often the only one.
+static void give_checkpoints(Compilation *compilation, HlslJob *job) {
+    Session *session = compilation->session;
+    job->checkpoints = session->checkpoints;
+    if (job->checkpoints)
+        job->checkpoint_key = checkpoint_key(compilation);
+    else
+        session->checkpoints = hlsl_checkpoints_create();
+}
+
 static Translation translate_tokens(Compilation *compilation) {
     const CompileOptions *options = compilation->options;
     const Preprocessed *preprocessed = &compilation->preprocessed;
@@ -130,13 +141,7 @@ static Translation translate_tokens(Compilation *compilation) {
                          "the stage is unknown: set it, or name the file like 'sky_ps.hlsl' [unknown-stage]");
         return (Translation){0};
     }
-    // A session's first job does without checkpoints, since it is often the only one.
-    Session *session = compilation->session;
-    job.checkpoints = session->checkpoints;
-    if (job.checkpoints)
-        job.checkpoint_key = checkpoint_key(compilation);
-    else
-        session->checkpoints = hlsl_checkpoints_create();
+    give_checkpoints(compilation, &job);
     Module *module = hlsl_compile(compilation->arena, &job, preprocessed, &compilation->diagnostics);
     if (!module)
         return (Translation){0};
@@ -172,6 +177,9 @@ static void check_within_limit(void *context) {
     Compilation *compilation = checking->compilation;
     HlslJob *job = NEW(compilation->arena, HlslJob);
     *job = hlsl_job(compilation->arena, compilation->options);
+    job->records_mentions = compilation->wants_mentions;
+    if (job->records_mentions) // other callers keep a program beyond the session's next job
+        give_checkpoints(compilation, job);
     checking->result = hlsl_check(compilation->arena, job, &compilation->preprocessed, &compilation->diagnostics);
 }
 

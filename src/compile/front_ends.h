@@ -12,7 +12,7 @@ void compilation_preprocess(Compilation *compilation, bool directives_only);
 void compilation_scan(Compilation *compilation);
 
 // Preprocesses and checks HLSL, in place of compilation_run. After errors the program has what could be read of it, or
-// is NULL.
+// is NULL. With `wants_mentions` it lasts only until the session's next job.
 const struct Program *compilation_check(Compilation *compilation);
 
 // Sets the compilation's output instead, where that is not made from a module.

@@ -298,6 +298,9 @@ typedef struct Program {
     ProgramMessages reports; // kept for the jobs that resume from a checkpoint
     bool uses_counters;      // whether any RWStructuredBuffer's counter is touched
     bool is_sound;           // false after errors, when declarations and statements may be missing
+    bool records_mentions;   // as the job says; only then are the next two set
+    const struct Mention *last_mention;
+    struct Unit *unit;
 } Program;
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);

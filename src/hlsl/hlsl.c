@@ -109,7 +109,8 @@ Program *hlsl_check(Arena *arena, const HlslJob *job, const Preprocessed *source
                          .options = job->options,
                          .sources = source->sources,
                          .binding_table = &source->binding_table,
-                         .diagnostics = diagnostics};
+                         .diagnostics = diagnostics,
+                         .records_mentions = job->records_mentions};
     program->is_sound = check_program(program, source);
     return program;
 }

@@ -120,6 +120,7 @@ typedef struct HlslJob {
     bool embed_source;
     bool debug_variables;                // describes scopes, calls and variables, for RenderDoc
     bool describes_scopes;               // describes them in DXIL's debug information, without changing the code
+    bool records_mentions;               // for an editor: see check/mentions.h
     RootSignatureSource *root_signature; // receives the entry point's root signature; may be NULL
     HlslCheckpoints *checkpoints;        // may be NULL
     Hash checkpoint_key;                 // equal only for jobs with equal options and the same table of Symbols

@@ -50,16 +50,16 @@ static const char *find_word(const char *line, const char *word) {
     return NULL;
 }
 
-static const char *text_of_file(Arena *arena, const char *path) {
+static const char *text_of_file(Arena *arena, const ReflectedJob *job, const char *path) {
     Bytes text;
-    return read_text_file(arena, path, &text) ? "" : text.data;
+    return read_text_through(arena, job->reader ? *job->reader : disk_reader(), path, &text) ? "" : text.data;
 }
 
 KilnLocation find_declaration(Arena *arena, const ReflectedJob *job, const char *name, Strings hints) {
     KilnLocation best = {.file = job->job->source};
     uint32_t best_score = 0;
     FOR_EACH(const char *, path, job->files) {
-        Strings lines = text_lines(arena, text_of_file(arena, *path));
+        Strings lines = text_lines(arena, text_of_file(arena, job, *path));
         for (uint32_t i = 0; i < lines.count; i++) {
             const char *line = lines.items[i], *at = find_word(line, name);
             uint32_t score = 1;
@@ -76,7 +76,7 @@ KilnLocation find_declaration(Arena *arena, const ReflectedJob *job, const char 
 
 bool job_mentions(Arena *arena, const ReflectedJob *job, const char *text) {
     FOR_EACH(const char *, path, job->files)
-        if (strstr(text_of_file(arena, *path), text))
+        if (strstr(text_of_file(arena, job, *path), text))
             return true;
     return false;
 }

@@ -8,8 +8,9 @@
 typedef struct ReflectedJob {
     const Job *job;
     const KilnReflection *reflection;
-    Strings files; // that it was compiled from
-    Bytes output;  // only where its signatures are checked
+    Strings files;              // that it was compiled from
+    Bytes output;               // only where its signatures are checked
+    const SourceReader *reader; // of those files; NULL for the disk
 } ReflectedJob;
 
 typedef ARRAY(ReflectedJob) ReflectedJobs;

@@ -29,6 +29,7 @@ bool is_defined(Preprocessor *preprocessor, const Token *token, Location bias) {
     const Symbol *name = token->symbol;
     if (preprocessor->job->directives_only)
         ARRAY_PUSH(preprocessor->arena, preprocessor->result.tests, (MacroTest){name->text, token->location + bias});
+    mention_macro(preprocessor, name, token->location + bias);
     if (name->macro)
         return name->macro->consulted = true;
     if (!is_glsl(preprocessor) || !is_glslang_macro(name->text))

@@ -21,6 +21,10 @@ static void count_directive(Preprocessor *preprocessor, const Segment *segment) 
 static Segment *next_branch(Preprocessor *preprocessor, const Segment *segment) {
     Segment *next = &current_file(preprocessor)->content->segments.items[segment->next_branch];
     count_directive(preprocessor, next);
+    Location bias = current_file(preprocessor)->bias;
+    if (preprocessor->job->records_outline)
+        ARRAY_PUSH(preprocessor->arena, preprocessor->result.outline.skipped,
+                   (SkippedText){bias + segment->end, bias + next->hash_sign});
     return next;
 }
 
@@ -81,6 +85,7 @@ static void obey_undef(Preprocessor *preprocessor, Segment *segment) {
     Symbol *name = line.tokens.items[0].symbol;
     if (text_starts_with(name->text, "GL_"))
         mark_uncertain(preprocessor);
+    mention_macro(preprocessor, name, line.tokens.items[0].location + line.bias);
     name->macro = NULL;
 }
 

@@ -351,6 +351,7 @@ __attribute__((noinline)) static Token expand_name(Preprocessor *preprocessor, T
         return expand_builtin(preprocessor, macro->builtin, &name) ? name : (Token){.kind = TOKEN_END};
     if (macro->definition->function_like && !parenthesis_follows(preprocessor))
         return name;
+    mention_macro(preprocessor, name.symbol, name.location);
     expand_macro(preprocessor, macro, &name);
     return (Token){.kind = TOKEN_END};
 }

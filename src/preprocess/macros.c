@@ -124,6 +124,7 @@ Macro *define_macro(Preprocessor *preprocessor, const MacroDefinition *definitio
     Macro *old = name->macro, *macro = add_macro(preprocessor, name);
     macro->definition = definition;
     macro->bias = bias;
+    mention_macro(preprocessor, name, definition->name.location + bias);
     if (definition->beyond_glsl || text_starts_with(name->text, "GL_"))
         mark_uncertain(preprocessor);
     if (!old)

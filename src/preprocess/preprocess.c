@@ -126,7 +126,11 @@ static bool is_once_only(Preprocessor *preprocessor, const InputFile *file) {
 
 void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at) {
     count_tokens(preprocessor, INCLUDE_COST, included_at);
-    if (is_once_only(preprocessor, file))
+    bool is_entered = !is_once_only(preprocessor, file);
+    if (preprocessor->job->records_outline)
+        ARRAY_PUSH(preprocessor->arena, preprocessor->result.outline.inclusions,
+                   (Inclusion){included_at, file, is_entered});
+    if (!is_entered)
         return;
     OpenFile open = {.content = file->content};
     if (!source_map_enter_file(preprocessor->result.sources, file->path, file->content, included_at, &open.bias)) {

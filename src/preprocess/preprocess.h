@@ -23,6 +23,7 @@ typedef struct PreprocessJob {
     bool searches_as_glslc;                               // for includes, though the dialect is HLSL
     bool searches_as_glslang;                             // for includes, in GLSL
     bool directives_only; // the scan: text between directives is not read, and there are no tokens
+    bool records_outline; // for an editor
 } PreprocessJob;
 
 // A line that is left to the compiler.
@@ -44,6 +45,30 @@ typedef struct MacroTest {
     Location location;
 } MacroTest;
 
+// A macro's name where it is defined, expanded, tested or undefined.
+typedef struct MacroMention {
+    const Symbol *name;
+    Location location;
+    Location definition; // of the name in its #define; 0 if it has none
+} MacroMention;
+
+typedef struct SkippedText {
+    Location begin, end; // from the end of one directive to the '#' of the next
+} SkippedText;
+
+typedef struct Inclusion {
+    Location location; // of the file's name in the #include; 0 for the source itself
+    const InputFile *file;
+    bool is_entered; // false if #pragma once kept it out
+} Inclusion;
+
+// What the directives did, in order.
+typedef struct Outline {
+    ARRAY(MacroMention) macros;
+    ARRAY(SkippedText) skipped;
+    ARRAY(Inclusion) inclusions;
+} Outline;
+
 typedef struct Preprocessed {
     bool succeeded;
     bool is_past_limit; // the job passed a limit; for GLSL too that is final, whatever glslang would say
@@ -58,6 +83,7 @@ typedef struct Preprocessed {
     BindingTableText binding_table;
     SourceMap *sources;
     Inputs inputs;
+    Outline outline; // empty unless the job asks for it
     // For each of the job's `defines`, whether its value was used. A job that differs only in unused values gives the
     // same result; with `directives_only`, it only reads the same files.
     bool *consulted;

@@ -89,6 +89,14 @@ static inline bool is_glsl(const Preprocessor *preprocessor) {
     return preprocessor->job->dialect == DIALECT_GLSL;
 }
 
+static inline void mention_macro(Preprocessor *preprocessor, const Symbol *name, Location location) {
+    if (!preprocessor->job->records_outline)
+        return;
+    const Macro *macro = name->macro;
+    Location definition = macro && macro->definition ? macro->definition->name.location + macro->bias : 0;
+    ARRAY_PUSH(preprocessor->arena, preprocessor->result.outline.macros, (MacroMention){name, location, definition});
+}
+
 // preprocess.c
 PRINTF_LIKE(3) void report_error(Preprocessor *preprocessor, Location location, const char *format, ...);
 // Returns whether it was reported: `name` is DXC's name for the warning, which may be disabled.

@@ -161,6 +161,18 @@ KilnLocation source_map_resolve(SourceMap *map, Location location) {
     return place;
 }
 
+Spelling source_map_spelling(const SourceMap *map, Location location) {
+    location = without_number(map, location);
+    if (location >= FIRST_EXPANDED) {
+        const Expansion *expansion = LAST_AT_MOST(map->expansions, location);
+        location = expansion->body + (location - expansion->start);
+    }
+    if (!location)
+        return (Spelling){0};
+    const FileRange *file = LAST_AT_MOST(map->files, location);
+    return (Spelling){file->path, file->content->text, location - file->start};
+}
+
 const char *source_map_line_start(SourceMap *map, Location location) {
     location = source_map_written_at(map, location);
     if (!location)

@@ -11,6 +11,15 @@ typedef struct SourceMap SourceMap;
 // `file` pointers.
 KilnLocation source_map_resolve(SourceMap *map, Location location);
 
+// Where a token's characters are: for one out of a macro's body, in the #define. #line has no say.
+typedef struct Spelling {
+    const char *file; // as in source_map_resolve; NULL for Location 0
+    Bytes text;       // all of the file's
+    uint32_t offset;
+} Spelling;
+
+Spelling source_map_spelling(const SourceMap *map, Location location);
+
 // The text from the start of that line on, or NULL.
 const char *source_map_line_start(SourceMap *map, Location location);
 

@@ -192,8 +192,7 @@ static bool is_manifest_key(const Option *option) {
     return !flag_is_among(option->key, "emit no_effect own_target next_target");
 }
 
-static void reject_key(ManifestReader *reader, const char *key) {
-    Arena *arena = reader->arena;
+Strings manifest_keys(Arena *arena) {
     Strings keys = {0};
     for (size_t i = 0; i < COUNT_OF(plan_keys); i++)
         ARRAY_PUSH(arena, keys, plan_keys[i].key);
@@ -203,6 +202,12 @@ static void reject_key(ManifestReader *reader, const char *key) {
             ARRAY_PUSH(arena, keys, option->key);
     for (KilnStage stage = KILN_STAGE_VERTEX; stage < KILN_STAGE_COUNT; stage++)
         ARRAY_PUSH(arena, keys, stage_names(stage)->name);
+    return keys;
+}
+
+static void reject_key(ManifestReader *reader, const char *key) {
+    Arena *arena = reader->arena;
+    Strings keys = manifest_keys(arena);
     const char *nearest = strchr(key, '.') ? "option.NAME" : strings_nearest(keys, key);
     if (strstr(key, ".option.") ||
         (strchr(key, '.') && stage_from_name(text_from_bytes(arena, (Bytes){key, strcspn(key, ".")}))))

@@ -62,6 +62,9 @@ typedef struct Manifest {
 // Reads config/builtin.ini and then `text`. Returns false after errors.
 bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics);
 
+// All but those of options, and without the prefix of a language.
+Strings manifest_keys(Arena *arena);
+
 bool section_has_entry(const Section *section, EntryKind kind);
 bool manifest_has_entry(const Manifest *manifest, EntryKind kind);
 

@@ -100,9 +100,9 @@ static bool check_outputs(Arena *arena, const Project *project, Diagnostics *dia
 bool project_load(Arena *arena, Overrides overrides, Project *project, Diagnostics *diagnostics) {
     const char *profile = overrides.profile;
     *project = (Project){.manifest_input = {MANIFEST_NAME, file_stamp_before_reading(MANIFEST_NAME)}};
-    Bytes text;
-    const char *error = read_text_file(arena, MANIFEST_NAME, &text);
-    if (project->manifest_input.stamp == STAMP_MISSING)
+    Bytes text = bytes_of(overrides.text ? overrides.text : "");
+    const char *error = overrides.text ? NULL : read_text_file(arena, MANIFEST_NAME, &text);
+    if (project->manifest_input.stamp == STAMP_MISSING && !overrides.text)
         error = "there is no " MANIFEST_NAME " here; 'kiln init' writes one, and -C FOLDER looks elsewhere";
     if (error)
         diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s", error);

@@ -11,6 +11,7 @@ typedef ARRAY(const Section *) Sections;
 typedef struct Overrides {
     const char *profile;
     const char *output; // the folder, in place of every `output` key
+    const char *text;   // of the manifest, as an editor has it
 } Overrides;
 
 typedef struct Project {

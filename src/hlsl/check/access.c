@@ -2,6 +2,7 @@
 #include "hlsl/check/calls.h"
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
@@ -255,6 +256,7 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
     } else {
         name.symbol = parse_function_name(parser);
         name.binding = scope_find(parser, object->type->record->scope, name.symbol);
+        mention_use(parser, MENTION_BINDING, name.symbol, name.location, name.binding);
     }
     const Binding *binding = name.binding;
     if (!binding)
@@ -272,12 +274,14 @@ static Expr *parse_struct_member(Parser *parser, Expr *object) {
 
 Expr *parse_member(Parser *parser, Expr *object) {
     object = without_constant_buffer(parser, object);
+    mention_context(parser, MENTION_DOT, object->type);
     accept_word(parser, WORD_TEMPLATE);
     bool is_empty = type_is_empty_array(object->type);
     if (object->type->kind == TYPE_STRUCT && !is_empty)
         return parse_struct_member(parser, object);
     Location location = here(parser);
     Symbol *name = expect_name(parser);
+    mention_use(parser, MENTION_BUILT_IN_MEMBER, name, location, object->type);
     if (type_is_numeric(object->type))
         return access_swizzle(parser, object, name->text, location);
     if ((is_empty || (object->type->kind == TYPE_ARRAY && object->type->length)) && text_equal(name->text, "Length") &&

@@ -3,6 +3,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
@@ -228,6 +229,7 @@ static Expr *default_argument(Parser *parser, const FunctionDecl *function, Vari
 }
 
 static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *call) {
+    mention_use(parser, MENTION_FUNCTION, call->name, call->location, function);
     if (!parser->is_unevaluated)
         require_body(parser, function, call->location);
     Expr **operands = NEW_ARRAY(parser->arena, Expr *, function->parameters.count + 1), **next = operands;
@@ -335,6 +337,7 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         pair[0] = convert_to_scalar(parser, pair[0], SCALAR_INT64);
     IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
     if (match.call) {
+        mention_use(parser, MENTION_INTRINSIC, call.name, call.location, NULL);
         call.template_arguments.count *= !name->binding; // they were meant for the user's template, which has lost
         return call_intrinsic(parser, match, &call);
     }

@@ -51,8 +51,10 @@ static bool check_tokens(Program *program, const Preprocessed *source) {
                      .arena = program->arena,
                      .unit = &unit};
     uint32_t earlier_errors = program->diagnostics->error_count;
-    return attempt(&parser, parse_file, &own_source) && program->diagnostics->error_count == earlier_errors &&
-           !unit.failure_count;
+    bool has_ended = attempt(&parser, parse_file, &own_source);
+    if (program->records_mentions)
+        program->unit = arena_copy(program->arena, &unit, sizeof unit);
+    return has_ended && program->diagnostics->error_count == earlier_errors && !unit.failure_count;
 }
 
 // The repair's error goes before the first message after it in its file, and gives way to an error on its own line.

@@ -100,6 +100,7 @@ static Hash key_at(const HlslJob *job, const Preprocessed *source, uint32_t posi
     uint32_t rest = position % BLOCK_TOKENS;
     put_hash(&record, job->checkpoint_key);
     put_number(&record, job->stage == KILN_STAGE_LIBRARY);
+    put_number(&record, job->records_mentions);
     put_wide_number(&record, (uintptr_t)job->checkpoints->empty.next);
     put_hash(&record, hash_after(job->checkpoints->prefixes[position / BLOCK_TOKENS],
                                  source->tokens.items + position - rest, rest + 1));

@@ -3,6 +3,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/type_names.h"
 #include "hlsl/layout.h"
@@ -54,6 +55,7 @@ void parse_constant_buffer(Parser *parser, Attribute *attributes) {
 
     Variable *outer = parser->constant_buffer, *block = create_block(parser, declared, object);
     uint32_t position = parser->program->globals.count - 1;
+    mention_declaration(parser, MENTION_VARIABLE, declared.name, declared.location, block);
     parser->constant_buffer = block;
     parse_declarations(parser, parse_declaration, NULL);
     parser->constant_buffer = outer;

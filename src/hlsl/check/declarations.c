@@ -1,6 +1,7 @@
 // The declarations of a file, a namespace, a cbuffer or a function, and the check of a whole program.
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/statements.h"
@@ -109,6 +110,7 @@ bool try_alias_or_assertion(Parser *parser) {
 
 void parse_declarations(Parser *parser, void (*parse)(Parser *, void *), void *context) {
     expect(parser, TOKEN_OPEN_BRACE);
+    mention_context(parser, MENTION_SCOPE, parser->scope);
     nest_deeper(parser);
     while (!at(parser, TOKEN_CLOSE_BRACE) && !at(parser, TOKEN_END))
         parse_or_skip(parser, parse, context);
@@ -122,6 +124,8 @@ Scope *open_namespace(Parser *parser, Symbol *name, Location location) {
         binding = scope_declare(parser, parser->scope, name, location, BINDING_NAMESPACE);
         binding->namespace = scope_create(parser, parser->scope, SCOPE_NAMESPACE);
         binding->namespace->name = name;
+    } else {
+        mention_declaration(parser, MENTION_BINDING, name, location, binding);
     }
     return binding->namespace;
 }

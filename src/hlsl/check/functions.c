@@ -1,6 +1,7 @@
 // Declarations and definitions of functions.
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
@@ -28,6 +29,8 @@ static Variable *parse_parameter(Parser *parser) {
         declared.modifiers |= MODIFIER_IN;
     declared.modifiers = with_matrix_order(parser, declared.modifiers);
     Variable *parameter = variable_create(parser, declared, VARIABLE_LOCAL);
+    if (declared.name)
+        mention_declaration(parser, MENTION_VARIABLE, declared.name, declared.location, parameter);
     if (!accept(parser, TOKEN_ASSIGN))
         return parameter;
     if (at(parser, TOKEN_OPEN_BRACE))
@@ -275,6 +278,7 @@ bool parse_function(Parser *parser, Declared declared, Scope *scope) {
     FunctionDecl *definition = parse_signature(parser, declared, scope);
     parser->scope = outer;
     FunctionDecl *function = declare_function(parser, definition, scope);
+    mention_declaration(parser, MENTION_FUNCTION, declared.name, declared.location, function);
     if (declared.type->record && declared.type->record->is_anonymous)
         refuse_as_dxc(parser, declared.location,
                       "a function's result cannot be of a type that has no name [not-in-hlsl]");

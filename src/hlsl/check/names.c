@@ -1,4 +1,5 @@
 // Qualified names, and the names of operators.
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
@@ -84,6 +85,7 @@ static void resolve(Parser *parser, Name *name) {
     if (!name->binding && !name->type)
         resolve_unseen(parser, name);
     const Binding *binding = name->binding;
+    mention_use(parser, MENTION_BINDING, name->symbol, name->location, binding);
     if (binding && unit->failure_count)
         abandon_if_lost(parser, name->symbol, binding);
     if (binding && binding->kind == BINDING_VARIABLE && binding->scope->kind == SCOPE_STRUCT)
@@ -161,6 +163,7 @@ Name parse_name(Parser *parser) {
             return name;
         parser->token++;
         qualifier = scope_named(parser, &name);
+        mention_context(parser, MENTION_QUALIFIER, qualifier);
         accept_word(parser, WORD_TEMPLATE);
     }
 }

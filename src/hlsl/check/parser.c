@@ -1,5 +1,6 @@
 // Expecting tokens, reporting errors and recovering from them.
 #include "hlsl/check/parser.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 
 #include "base/warning_names.h"
@@ -212,15 +213,16 @@ bool attempt(Parser *parser, void (*parse)(Parser *, void *), void *context) {
 }
 
 void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *context) {
-    const Token *outer = parser->statement;
+    const Token *outer = parser->statement, *start = parser->token;
     parser->statement = parser->token;
     bool has_passed = attempt(parser, parse, context);
     parser->statement = outer;
-    if (has_passed)
-        return;
-    if (parser->is_tentative || parser->program->diagnostics->error_count >= MOST_ERRORS)
+    if (!has_passed && (parser->is_tentative || parser->program->diagnostics->error_count >= MOST_ERRORS))
         abandon(parser);
-    recover(parser);
+    if (!has_passed)
+        recover(parser);
+    if (parser->token > start)
+        mention_context(parser, MENTION_SCOPE, parser->scope);
 }
 
 Parser parser_at(const Parser *parser, const Token *token, Scope *scope) {

@@ -149,3 +149,10 @@ Type *truth_type(Parser *parser, bool value) {
         expr_number(parser, SCALAR_BOOL, (Constant){.bits = value}, 0);
     return scope_declare(parser, parser->unit->std, name, 0, BINDING_TYPE)->type = type;
 }
+
+void add_predeclared_names(Arena *arena, bool is_global, Strings *names) {
+    for (const NamedNumber *row = is_global ? global_constants : vk_constants; row->name; row++)
+        ARRAY_PUSH(arena, *names, row->name);
+    for (size_t i = 0; is_global && i < COUNT_OF(structs); i++)
+        ARRAY_PUSH(arena, *names, structs[i].name);
+}

@@ -1,5 +1,6 @@
 // A scope keeps its first few names in a list, which is all that most need. One table holds the rest for all scopes.
 #include "hlsl/check/scopes.h"
+#include "hlsl/check/mentions.h"
 
 #include <stdlib.h>
 
@@ -131,6 +132,7 @@ Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location loca
                          .hidden = hides_struct ? earlier->type : NULL};
     name->was_declared = true;
     add_binding(parser, scope, binding);
+    mention_declaration(parser, MENTION_BINDING, name, location, binding);
     return binding;
 }
 

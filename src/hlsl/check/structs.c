@@ -1,6 +1,7 @@
 // Structs, and the declaration of any type that has a Record.
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/mentions.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
@@ -224,8 +225,10 @@ Type *declare_record(Parser *parser, TypeKind kind, Symbol *name, Location locat
     Scope *scope = declaring_scope(parser);
     Binding *binding = name ? scope_find_own(parser, scope, name) : NULL;
     if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->kind == kind &&
-        (!binding->type->record->is_complete || at(parser, TOKEN_SEMICOLON)))
+        (!binding->type->record->is_complete || at(parser, TOKEN_SEMICOLON))) {
+        mention_declaration(parser, MENTION_BINDING, name, location, binding);
         return binding->type;
+    }
     Type *type = record_create(parser, kind, name ? name->text : "anonymous", location, parser->scope);
     type->record->is_anonymous = !name;
     if (name)

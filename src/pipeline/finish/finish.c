@@ -74,11 +74,8 @@ static bool run_check(Finisher *finisher, PairingKind kind, uint32_t first, uint
             return false;
         a.output = writer->bytes;
         b.output = reader->bytes;
-        check_signatures(&finisher->checker, &a, &b);
-    } else if (kind == PAIRING_NEIGHBOURS) {
-        check_varyings(&finisher->checker, &a, &b);
     }
-    (kind == PAIRING_TARGETS ? compare_layouts : check_bindings)(&finisher->checker, &a, &b);
+    check_paired_jobs(&finisher->checker, kind, &a, &b);
     return kind == PAIRING_TARGETS || finisher->checker.fault_count == fault_count;
 }
 

@@ -188,3 +188,10 @@ Pairings find_pairings(Arena *arena, const Plan *plan) {
     pair_targets(&finder, all);
     return finder.pairings;
 }
+
+void check_paired_jobs(InterfaceChecker *checker, PairingKind kind, const ReflectedJob *first,
+                       const ReflectedJob *second) {
+    if (kind == PAIRING_NEIGHBOURS)
+        (first->output.data ? check_signatures : check_varyings)(checker, first, second);
+    (kind == PAIRING_TARGETS ? compare_layouts : check_bindings)(checker, first, second);
+}

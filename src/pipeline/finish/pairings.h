@@ -1,7 +1,7 @@
 // Which jobs are checked against each other.
 #pragma once
 
-#include "project/plan.h"
+#include "interface/checks.h"
 
 typedef enum PairingKind {
     PAIRING_NEIGHBOURS, // the first stage feeds the second
@@ -20,3 +20,6 @@ typedef struct Pairing {
 typedef ARRAY(Pairing) Pairings;
 
 Pairings find_pairings(Arena *arena, const Plan *plan);
+// Neighbours that link by their signatures need their `output`, and others have none.
+void check_paired_jobs(InterfaceChecker *checker, PairingKind kind, const ReflectedJob *first,
+                       const ReflectedJob *second);

@@ -18,7 +18,7 @@ static bool is_in_use(RealPaths *paths, const Project *project, const char *fold
 // A folder that is busy, or has become another project's, is left alone.
 static uint32_t clean_folder(Arena *arena, const Project *project, const char *folder, Diagnostics *diagnostics) {
     Diagnostics ignored = {.arena = arena};
-    Workspace old = workspace_create(arena, &ignored, (Overrides){project->profile, folder});
+    Workspace old = workspace_create(arena, &ignored, (Overrides){project->profile, .output = folder});
     uint32_t count = 0;
     if (workspace_open(&old, LOCK_DO_NOT_WAIT) && read_claims(&old, arena).is_valid) {
         old.diagnostics = diagnostics;

@@ -1,0 +1,8 @@
+#include "hlsl/check/mentions.h"
+
+void add_mention(const Parser *parser, Mention mention) {
+    if (!mention.location || (!mention.target && mention.kind != MENTION_INTRINSIC))
+        return;
+    mention.previous = parser->program->last_mention;
+    parser->program->last_mention = arena_copy(parser->arena, &mention, sizeof mention);
+}
