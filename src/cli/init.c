@@ -33,7 +33,8 @@ static void print_summary(const ProjectSurvey *survey) {
         printf("  and %u other errors\n", problems.count - MOST_PROBLEMS_SHOWN);
     FOR_EACH(const char *, path, survey->unnameable)
         printf("kiln: passed over '%s', which a manifest cannot name; rename it, or add a wildcard\n", *path);
-    puts(survey->guesses.count ? "kiln: permutations cannot be guessed; add them as 'option.NAME = 0, 1'"
+    puts(survey->guesses.count ? "kiln: permutations cannot be guessed; add them as 'option.NAME = 0, 1' for #if,\n"
+                                 "      or 'option.NAME = unset, 1' for #ifdef"
                                : "kiln: no file below this folder looks like HLSL or GLSL with an entry point");
 }
 

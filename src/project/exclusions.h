@@ -1,28 +1,35 @@
-// A shader's `exclude` rules, and the combinations of its options' values that they leave.
+// A shader's `exclude` rules.
 #pragma once
 
 #include "project/permutations.h"
 
-typedef struct Exclusions {
-    EntryList rules;
-    ShaderOptions declared; // the values that a rule may name, though this target or profile lacks them
-    bool *is_met;           // for each rule: set if it excludes a combination
-} Exclusions;
+typedef struct RuleValue {
+    const char *word; // NULL for a number
+    double number;
+    bool is_unset; // it counts as 0, and equals only itself
+} RuleValue;
 
-typedef struct Rules Rules;
+RuleValue rule_value(const char *text);
 
-// `options` are those of all stages. NULL after errors.
-Rules *parse_rules(Arena *arena, ShaderOptions options, Exclusions exclusions, Diagnostics *diagnostics);
-bool rules_mention(const Rules *rules, const char *option);
+typedef struct RuleStep RuleStep;
 
-// The permutations of a stage's `own` options that are left with some values of the other stages' options. They are
-// those of `listed`, which is sorted, or of all if it is NULL. Empty after errors.
-Words list_permutations(Rules *rules, ShaderOptions own, const Words *listed, Diagnostics *diagnostics);
+typedef struct Rule {
+    const ManifestEntry *entry;
+    Words options; // the indices of those that it names and that have several values
+    ARRAY(RuleStep) steps;
+} Rule;
 
-typedef struct Combination {
-    ShaderOptions options; // as list_permutations was given them
-    uint32_t permutation;
-} Combination;
+typedef struct Rules {
+    ShaderOptions options; // of all stages
+    ARRAY(Rule) list;
+    RuleValue *current; // for each option
+    RuleValue *stack;
+    const Rule *misuses_word; // one that has been seen to order or add a word, or NULL
+} Rules;
 
-// Whether the rules leave a combination that has both, which must agree in the options that they share.
-bool rules_allow_together(Rules *rules, const Combination pair[2]);
+// `declared` has the values that a rule may name, though this target or profile lacks them. NULL after errors.
+Rules *parse_rules(Arena *arena, ShaderOptions options, ShaderOptions declared, EntryList entries,
+                   Diagnostics *diagnostics);
+
+// For the current values.
+bool rule_holds(Rules *rules, const Rule *rule);

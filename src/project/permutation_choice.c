@@ -40,8 +40,8 @@ static StagePermutations choose_for_stage(PermutationChooser *chooser, const Sec
     if (recipe->permutation_list)
         listed = listed_permutations(&chooser->lists, recipe->permutation_list, shader->name, chosen.options, declared,
                                      section_has_entry(shader, ENTRY_IMPORT));
-    chosen.permutations =
-        list_permutations(rules, chosen.options, listed.count ? &listed : NULL, chooser->lists.diagnostics);
+    chosen.permutations = list_permutations(chooser->lists.arena, rules, chosen.options, listed.count ? &listed : NULL,
+                                            chooser->lists.diagnostics);
     return chosen;
 }
 
@@ -50,8 +50,8 @@ PermutationChoice choose_permutations(PermutationChooser *chooser, const Section
     Diagnostics *diagnostics = chooser->lists.diagnostics;
     uint32_t error_count = diagnostics->error_count, count = 0;
     ShaderOptions declared = shader_options_declared(arena, chooser->declared, shader);
-    Exclusions exclusions = {recipe->exclusions, declared, NEW_ARRAY(arena, bool, recipe->exclusions.count)};
-    PermutationChoice choice = {.rules = parse_rules(arena, recipe->options, exclusions, diagnostics)};
+    PermutationChoice choice = {.rules =
+                                    parse_rules(arena, recipe->options, declared, recipe->exclusions, diagnostics)};
     for (KilnStage stage = 0; stage < KILN_STAGE_COUNT && diagnostics->error_count == error_count; stage++) {
         KilnStage like = first_stage_like(recipe->options, stage);
         choice.stages[stage] = like < stage ? choice.stages[like]
@@ -61,12 +61,12 @@ PermutationChoice choose_permutations(PermutationChooser *chooser, const Section
     if (diagnostics->error_count != error_count)
         return (PermutationChoice){0};
     if (!count)
-        diagnose(diagnostics, KILN_SEVERITY_WARNING, exclusions.rules.items[0]->location,
+        diagnose(diagnostics, KILN_SEVERITY_WARNING, recipe->exclusions.items[0]->location,
                  "every combination is excluded");
-    for (uint32_t i = 0; i < exclusions.rules.count; i++) {
-        MapEntry *rule = map_entry(&chooser->rules, bytes_of_rule(&exclusions.rules.items[i]));
-        bool *is_met = rule->value = rule->value ? rule->value : NEW(arena, bool);
-        *is_met |= exclusions.is_met[i] || !has_every_combination(recipe, declared);
+    FOR_EACH(const Rule, rule, choice.rules->list) {
+        MapEntry *entry = map_entry(&chooser->rules, bytes_of_rule(&rule->entry));
+        bool *is_met = entry->value = entry->value ? entry->value : NEW(arena, bool);
+        *is_met = *is_met || !has_every_combination(recipe, declared) || rule_may_hold(choice.rules, rule);
     }
     return choice;
 }

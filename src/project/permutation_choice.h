@@ -1,7 +1,7 @@
 // The permutations that a plan builds of each shader for each target, by its lists and its `exclude` rules.
 #pragma once
 
-#include "project/exclusions.h"
+#include "project/combinations.h"
 #include "project/permutation_list.h"
 #include "project/project.h"
 

@@ -1,6 +1,8 @@
 """The value `unset`, and options that belong to some stages: in plans, lists, bundles, headers and checks."""
 
+import itertools
 import json
+import random
 import unittest
 from pathlib import Path
 
@@ -125,6 +127,38 @@ class SomeStages(Options):
         self.assertEqual(len(self.values("fragment")), 4)
         self.assertNotIn("warning", self.kiln("list"))
 
+    def test_rules_leave_what_trying_every_combination_does(self):
+        self.write("s.hlsl", "")
+        stages = {"vertex": "AB", "geometry": "CD", "fragment": "EF"}
+        head = "[shader s]\nsource = s.hlsl\noption.G = 0, 1, 2\n" + "".join(
+            f"{stage} = main\n{stage}.option.{{{','.join(names)}}} = 0, 1\n" for stage, names in stages.items())
+        chance = random.Random(1)
+        for _ in range(30):
+            rules = [[(name, chance.randrange(2)) for name in chance.sample("ABCDEFG", chance.randint(2, 3))]
+                     for _ in range(chance.randint(1, 9))]
+            self.write("kiln.ini", head + "".join(
+                "exclude = " + " && ".join(f"{name} == {value}" for name, value in rule) + "\n" for rule in rules))
+            combinations = (dict(zip("ABCDEFG", values)) for values in itertools.product(*[range(2)] * 6, range(3)))
+            left = [values for values in combinations if not any(values.items() >= set(rule) for rule in rules)]
+            self.assertEqual({(job["stage"], *job["options"].values()) for job in self.jobs()},
+                             {(stage, *(str(values[name]) for name in "G" + names))
+                              for values in left for stage, names in stages.items()}, rules)
+
+    def test_rules_need_not_try_the_product_of_the_stages(self):
+        def chain(stage: str, name: str) -> str:
+            return "".join(f"{stage}.option.{name}{i} = 0, 1\n" for i in range(16)) + "".join(
+                f"exclude = {name}{i + 1} && !{name}{i}\n" for i in range(15))
+        self.write("s.hlsl", PIPELINE)
+        self.write("kiln.ini", "[shader s]\nsource = s.hlsl\nvertex = vs\nfragment = ps\ndefine = LIGHTS=1\n"
+                               f"{chain('vertex', 'V')}{chain('fragment', 'F')}exclude = F0 && !V0\n")
+        self.assertNotIn("excludes nothing", self.kiln("build"))
+        self.assertEqual((len(self.values("vertex")), len(self.values("fragment"))), (17, 17))
+
+    def test_rules_that_would_take_too_long_are_refused(self):
+        names = [f"F{i}" for i in range(40)]
+        self.project(f"fragment.option.{{{','.join(names)}}} = 0, 1\nexclude = {' + '.join(names)} < 40")
+        self.assertRegex(self.kiln("list", status=1), "kiln.ini:11:.*limit of 16777216 combinations of other stages")
+
     def test_one_query_serves_every_stage(self):
         self.project("exclude = SKIN && LIGHTS == 1")
         self.kiln("build")
@@ -153,6 +187,11 @@ class SomeStages(Options):
         self.assertIn("does not write", self.kiln("build", status=1))
         self.write("kiln.ini", manifest + "exclude = MAP && !UV\n")
         self.assertNotIn("warning", self.kiln("build"))
+        manifest += "geometry.option.LINK = 0, 1\nexclude = MAP && !LINK\n"
+        self.write("kiln.ini", manifest)
+        self.assertIn("does not write", self.kiln("build", status=1))
+        self.write("kiln.ini", manifest + "exclude = LINK && !UV\n")
+        self.kiln("build")
 
     def test_keys(self):
         self.project("hull.Vertex.option.N = 1, 2")

@@ -32,6 +32,7 @@ class Init(ProjectTest):
             ("s/sky.fx", "fragment", "shade"), ("s/sky.fx", "miss", "lost"), ("s/sky.fx", "vertex", "VSBasic"),
             ("s/what.hlsl", "compute", "main")])
         self.assertIn("s/**/*.comp", self.manifest)
+        self.assertIn("'option.NAME = unset, 1' for #ifdef", self.said)
         self.assertIn("already", self.kiln("init", status=1))
 
     def test_finds_include_folders_and_shadermake_files(self):

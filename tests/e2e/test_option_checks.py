@@ -106,6 +106,23 @@ class OptionChecks(ProjectTest):
         self.project(SWITCH, keys)
         self.assertRegex(self.kiln("build"), "kiln.ini:4:14: warning: no job of 's' reads")
 
+    def test_one_key_is_one_error(self):
+        self.project(SWITCH, "[project]\noption.FOG = 0, 1\n[shader t]\nsource = s_cs.hlsl")
+        self.assertEqual(self.kiln("build", status=1).count("error:"), 1)
+
+    def test_another_profile_may_read_it(self):
+        head = f"{SWITCH}\n#if defined(TOOLS) || !defined(__spirv__)\n#if FOG\n#endif\n#endif"
+        for key in ("define = TOOLS", "targets = dxil", "option.TOOLS = unset, 1"):
+            self.project(head, "option.FOG = 0, 1\n[profile other]\noptimize = size")
+            self.assertRegex(self.kiln("build", status=1), ERROR)
+            keys = f"option.FOG = 0, 1\n[profile other]\n{key}"
+            self.project(head, keys)
+            for words in (["build"], ["build", "s"]):
+                self.assertIn("warning: no job of 's' reads", self.kiln(*words))
+            self.assertNotIn("warning", self.kiln("build", "--profile", "other"))
+            self.project(SWITCH, keys)
+            self.assertRegex(self.kiln("build", status=1), ERROR)
+
     def test_shadermake_gets_a_warning(self):
         self.write("s.hlsl", hlsl("RESULT", SWITCH))
         self.write("kiln.ini", "[shader s]\nimport = s.cfg\n")

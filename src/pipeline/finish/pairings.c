@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/record.h"
+#include "project/combinations.h"
 
 // The jobs of one entry point, which are side by side: one for each permutation.
 typedef struct Series {
@@ -28,8 +29,8 @@ typedef struct JobClass {
 
 typedef ARRAY(JobClass *) JobClasses;
 
-// Parts the jobs by their values of the options that `other` has too, or that an `exclude` mentions.
-static JobClasses find_classes(Arena *arena, Series series, ShaderOptions other) {
+// Parts the jobs by their values of the options that `other` has too, or that an `exclude` ties to those of `other`.
+static JobClasses find_classes(Arena *arena, Series series, ShaderOptions other, const RuleSearch *search) {
     const JobGroup *group = series.job->group;
     JobClasses classes = {0};
     Map by_values = {.arena = arena};
@@ -41,7 +42,7 @@ static JobClasses find_classes(Arena *arena, Series series, ShaderOptions other)
             bool is_shared = shader_option_named(other, name);
             if (is_shared)
                 buffer_format(&shared, "%s\n", value);
-            if (is_shared || rules_mention(group->rules, name))
+            if (is_shared || links_stages(search, name))
                 put_text(&key, value);
         }
         MapEntry *entry = map_entry(&by_values, (Bytes){buffer_text(&key), key.size});
@@ -57,8 +58,9 @@ static JobClasses find_classes(Arena *arena, Series series, ShaderOptions other)
 // Two jobs can be in one pipeline if they agree in the options that both have, and no rule excludes the combination.
 static void pair_classes(PairingFinder *finder, PairingKind kind, Series first, Series second) {
     const JobGroup *a = first.job->group, *b = second.job->group;
-    JobClasses firsts = find_classes(finder->arena, first, b->options),
-               seconds = find_classes(finder->arena, second, a->options);
+    RuleSearch *search = search_between_stages(finder->arena, a->rules, a->options, b->options);
+    JobClasses firsts = find_classes(finder->arena, first, b->options, search),
+               seconds = find_classes(finder->arena, second, a->options, search);
     Map by_shared_values = {.arena = finder->arena};
     for (uint32_t i = seconds.count; i-- > 0;) {
         MapEntry *entry = map_entry(&by_shared_values, bytes_of(seconds.items[i]->shared_values));
@@ -68,8 +70,7 @@ static void pair_classes(PairingFinder *finder, PairingKind kind, Series first, 
     FOR_EACH(JobClass *, one, firsts) {
         for (JobClass *other = map_get(&by_shared_values, bytes_of((*one)->shared_values)); other;
              other = other->next) {
-            Combination both[] = {{a->options, (*one)->job->permutation}, {b->options, other->job->permutation}};
-            if (rules_allow_together(a->rules, both))
+            if (rules_allow_together(search, (*one)->job->permutation, other->job->permutation))
                 ARRAY_PUSH(finder->arena, finder->pairings,
                            (Pairing){kind, .firsts = (*one)->jobs, .seconds = other->jobs});
         }

@@ -14,6 +14,7 @@ typedef struct OptionKey {
     const char *value;       // the first that defines the macro
     bool has_several_values; // that do
     UseLevel use;            // the most, by any shader
+    bool may_be_read;        // by another profile's jobs
     ARRAY(struct ShaderUse *) shaders;
 } OptionKey;
 
@@ -41,10 +42,29 @@ static const Job *first_job(const OptionChecker *checker, const SourceUses *sour
     return &checker->workspace->plan.jobs.items[source->jobs.items[0]];
 }
 
+static bool may_choose_branches(const ManifestEntry *entry) {
+    FOR_EACH(const Setting, setting, entry->settings)
+        if (flag_is_among(setting->option->key, "define include force_include target shader_model shader_profile "
+                                                "16bit_types hlsl_version compiler"))
+            return true;
+    return entry->kind == ENTRY_TARGETS || entry->kind == ENTRY_OPTION || entry->kind == ENTRY_EXCLUDE;
+}
+
+// Then the jobs of another profile may read a value that this one's do not.
+static bool profiles_choose_branches(const Manifest *manifest) {
+    FOR_EACH(Section *const, section, manifest->sections)
+        FOR_EACH(const ManifestEntry, entry, (*section)->entries)
+            if ((*section)->kind == SECTION_PROFILE && may_choose_branches(entry))
+                return true;
+    return false;
+}
+
 static void find_sources_with_options(OptionChecker *checker) {
     const Plan *plan = &checker->workspace->plan;
     Arena *arena = checker->arena;
     SourceUses *source = NULL;
+    bool differs_by_profile = profiles_choose_branches(&checker->workspace->project.manifest);
+    Hash common[] = {checker->workspace->state.identity, {differs_by_profile, 0}};
     for (uint32_t i = 0; i < plan->jobs.count; i++) {
         const Job *job = &plan->jobs.items[i];
         if (!job->group->options.count)
@@ -54,7 +74,8 @@ static void find_sources_with_options(OptionChecker *checker) {
                 text_format(arena, "source %s/%s/%s", job->group->shader, job->group->target->name, job->source);
             MapEntry *entry = map_entry_in_place(&checker->by_name, bytes_of(name));
             if (!entry->value) {
-                ARRAY_PUSH(arena, checker->sources, (SourceUses){.key = checker->workspace->state.identity});
+                ARRAY_PUSH(arena, checker->sources,
+                           (SourceUses){.key = hash_bytes(BYTES_OF(common)), .differs_by_profile = differs_by_profile});
                 entry->value = (void *)(uintptr_t)checker->sources.count;
             }
             source = &checker->sources.items[(uintptr_t)entry->value - 1];
@@ -111,8 +132,11 @@ static void find_options(OptionChecker *checker, SourceUses *source) {
 
 static void add_up_uses(OptionKey *key) {
     FOR_EACH(ShaderUse *, shader, key->shaders) {
-        FOR_EACH(SourceUses *, source, (*shader)->sources)
-            (*shader)->use = MAX((*shader)->use, option_use(*source, key->option->name)->use);
+        FOR_EACH(SourceUses *, source, (*shader)->sources) {
+            const OptionUse *option = option_use(*source, key->option->name);
+            (*shader)->use = MAX((*shader)->use, option->use);
+            key->may_be_read |= option->may_be_read;
+        }
         key->use = MAX(key->use, (*shader)->use);
     }
 }
@@ -186,19 +210,14 @@ static bool has_new_source(const OptionKey *key) {
     return false;
 }
 
-// It is only a warning where the value may well be meant for another shader or for a script, or the file is not Kiln's.
-static void report_switch(const OptionChecker *checker, const ShaderUse *shader, bool warns) {
+static void report_switch(const OptionChecker *checker, const ShaderUse *shader, KilnSeverity severity) {
     const ShaderOption *option = shader->key->option;
-    bool is_error =
-        shader->key->use != MACRO_READ && !option->is_imported && has_only_known_compilers(checker, shader->key);
-    if (!is_error && !warns)
-        return;
     SourceUses *const *source = shader->sources.items;
     while (option_use(*source, option->name)->use != MACRO_CHANGES_CODE)
         source++;
     Diagnostics *diagnostics = checker->workspace->diagnostics;
     diagnose(
-        diagnostics, is_error ? KILN_SEVERITY_ERROR : KILN_SEVERITY_WARNING, option->location,
+        diagnostics, severity, option->location,
         "no job of '%s' reads the value of %s, so each value that defines it turns it on; %s, or test it with '#if %s'",
         first_job(checker, *source)->group->shader, option->name,
         option->is_imported ? "write one line with this -D and one without" : "give it the values '" UNSET_VALUE ", 1'",
@@ -207,11 +226,24 @@ static void report_switch(const OptionChecker *checker, const ShaderUse *shader,
              "this asks only whether %s is defined", option->name);
 }
 
+// It is only a warning where the value may well be meant for another shader, profile or script, or the file is not
+// Kiln's. The error has one mend for all shaders, so only the first is named.
+static void report_switches(const OptionChecker *checker, const OptionKey *key, bool warns) {
+    bool is_error = key->use == MACRO_CHANGES_CODE && !key->may_be_read && !key->option->is_imported &&
+                    has_only_known_compilers(checker, key);
+    FOR_EACH(ShaderUse *const, shader, key->shaders) {
+        if ((*shader)->use != MACRO_CHANGES_CODE || (!is_error && !warns))
+            continue;
+        report_switch(checker, *shader, is_error ? KILN_SEVERITY_ERROR : KILN_SEVERITY_WARNING);
+        if (is_error)
+            return;
+    }
+}
+
 static void report_key(const OptionChecker *checker, const OptionKey *key, bool warns) {
     const ShaderOption *option = key->option;
-    FOR_EACH(ShaderUse *const, shader, key->shaders)
-        if (key->has_several_values && (*shader)->use == MACRO_CHANGES_CODE)
-            report_switch(checker, *shader, warns);
+    if (key->has_several_values)
+        report_switches(checker, key, warns);
     bool is_idle = key->has_several_values ? key->use <= MACRO_TESTED : !key->use && key->value && !option->is_imported;
     if (!warns || !is_idle || !has_only_known_compilers(checker, key))
         return;

@@ -156,6 +156,12 @@ static void note_every_branch(SourceScan *scan, const Job *job) {
     scan->has_read_branches = true;
 }
 
+static void note_other_profiles(SourceScan *scan, const Job *job) {
+    BranchTexts branches = every_branch(scan, job);
+    FOR_EACH(OptionUse, option, scan->source->options)
+        option->may_be_read = find_macro(branches, option->name) == OCCURS_AS_VALUE;
+}
+
 static bool is_same_code(const Preprocessed *a, const Preprocessed *b) {
     bool is_same = a->tokens.count == b->tokens.count && a->directives.count == b->directives.count;
     for (uint32_t i = 0; is_same && i < a->tokens.count; i++)
@@ -182,8 +188,8 @@ static void try_without_macros(SourceScan *scan, const Job *job, const Preproces
             shader_option_named(job->group->options, test->name) ? option_use(scan->source, test->name) : NULL;
         if (!option || option->use != MACRO_TESTED || !is_first_time(&tried, bytes_of(test->name)))
             continue;
-        Arena trial = {0};
-        scan->arena = &trial;
+        scan->arena = &scan->scanner->trial_arena;
+        arena_reset(scan->arena);
         Settings settings = job_settings(scan->arena, job);
         define_option(scan->arena, &settings, &(ShaderOption){.name = option->name}, UNSET_VALUE);
         Compilation without = preprocess_job(scan, job, settings, false);
@@ -193,7 +199,6 @@ static void try_without_macros(SourceScan *scan, const Job *job, const Preproces
         }
         flag_options(scan, job, &without, without.preprocessed.consulted, is_consulted);
         scan->arena = tried.arena;
-        arena_free(&trial);
     }
 }
 
@@ -268,6 +273,8 @@ void scan_source(UseScanner *scanner, const Plan *plan, SourceUses *source, Scan
     source->is_new = true;
     if (step == SCAN_TEXT)
         source->tested_macros.count = 0;
+    if (step == SCAN_TEXT && source->differs_by_profile)
+        note_other_profiles(&scan, &plan->jobs.items[ARRAY_LAST(source->jobs)]);
     uint32_t first = step < SCAN_DIRECTIVES ? source->jobs.count - 1 : 0;
     if (step == SCAN_DIRECTIVES && !may_test_unused_option(&scan, &plan->jobs.items[ARRAY_LAST(source->jobs)]))
         first = source->jobs.count;
@@ -292,6 +299,7 @@ void use_scanner_end(UseScanner *scanner) {
     if (scanner->session.sources)
         session_end(&scanner->session);
     arena_free(&scanner->observer.arena);
+    arena_free(&scanner->trial_arena);
     arena_free(&scanner->job_arena);
     arena_free(&scanner->source_arena);
     arena_free(&scanner->results);

@@ -27,10 +27,12 @@ typedef struct OptionUse {
     UseLevel use;
     UseLevel enough;   // a step may end early once each option has come this far
     KilnLocation test; // for MACRO_CHANGES_CODE
+    bool may_be_read;  // in a branch that no job takes. From SCAN_TEXT on, if the source differs by profile.
 } OptionUse;
 
 typedef struct SourceUses {
     Words jobs;
+    bool differs_by_profile;
     Hash key;      // stands for the jobs
     ScanStep step; // the last that was taken to its end
     ARRAY(OptionUse) options;
@@ -49,7 +51,7 @@ bool has_unknown_compiler(Arena *scratch, const Job *job);
 // One for each thread. Zero is the start, and it must not move once used.
 typedef struct UseScanner {
     Arena results; // what it adds to a SourceUses
-    Arena source_arena, job_arena;
+    Arena source_arena, job_arena, trial_arena;
     Observer observer;
     Session session;
 } UseScanner;

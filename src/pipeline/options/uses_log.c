@@ -41,6 +41,7 @@ static void put_source(Buffer *record, InputTable *table, const SourceUses *sour
     put_number(record, source->step);
     FOR_EACH(const OptionUse, option, source->options) {
         put_number(record, option->use);
+        put_number(record, option->may_be_read);
         put_optional_text(record, option->test.file);
         put_number(record, option->test.line);
         put_number(record, option->test.column);
@@ -82,6 +83,7 @@ static void take_source(Arena *arena, RecordReader record, Dependencies table, S
     source->step = (ScanStep)take_number(&record);
     FOR_EACH(OptionUse, option, source->options) {
         option->use = (UseLevel)take_number(&record);
+        option->may_be_read = take_number(&record);
         option->test.file = take_optional_text(&record);
         option->test.line = take_number(&record);
         option->test.column = take_number(&record);
