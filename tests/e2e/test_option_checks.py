@@ -60,6 +60,19 @@ class OptionChecks(ProjectTest):
                 self.project(head, keys, value, source)
                 self.assert_quiet()
 
+    def test_a_reading_in_one_of_many_jobs(self):
+        names = [f"A{i}" for i in range(8)]
+        keys = f"option.FOG = 0, 1\noption.{{{','.join(names)}}} = unset, 1\n"
+        rare = f"{SWITCH}\n#if {' + '.join(names)} == 0\n%s\n#endif"
+        for text, more in (("int rare() { return FOG; }", ""), ("int rare() { return B; }", "option.B = FOG, 1"),
+                           ("#define JOIN(a, b) a##b\nint rare() { return JOIN(F, OG); }", ""),
+                           ('#define NAME "rare.h"\n#include NAME', "")):
+            self.write("rare.h", "int rare() { return FOG; }")
+            self.project(rare % text, keys + more)
+            self.assertNotRegex(self.kiln("generate"), "warning|error")
+        self.project(rare % "", keys)
+        self.assertRegex(self.kiln("generate", status=1), ERROR)
+
     def test_another_source_or_target_may_read_it(self):
         self.write("t_cs.hlsl", hlsl("FOG"))
         self.project(SWITCH, "source = t_cs.hlsl\noption.FOG = 0, 1")

@@ -79,3 +79,13 @@ Occurrence find_macro(BranchTexts branches, const char *macro) {
     }
     return most;
 }
+
+bool may_be_pasted(Arena *arena, BranchTexts branches, const char *macro) {
+    bool pastes = false;
+    FOR_EACH(const char *const, text, branches.texts)
+        pastes |= strstr(*text, "##") != NULL;
+    for (size_t length = 1; pastes && macro[length]; length++)
+        if (find_macro(branches, text_from_bytes(arena, (Bytes){macro, length})) == OCCURS_AS_VALUE)
+            return true;
+    return false;
+}

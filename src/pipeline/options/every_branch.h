@@ -18,3 +18,5 @@ typedef enum Occurrence {
 } Occurrence;
 
 Occurrence find_macro(BranchTexts branches, const char *macro);
+// False if no `##` can make the name out of shorter words.
+bool may_be_pasted(Arena *arena, BranchTexts branches, const char *macro);

@@ -3,7 +3,8 @@
 #include "compile/external/command.h"
 #include "pipeline/options/every_branch.h"
 
-enum { MOST_MASKS = 32 }; // each is tried for each job
+enum { MOST_MASKS = 32 };  // each is tried for each job
+enum { SAMPLE_SIZE = 64 }; // the jobs of a group that are scanned before asking whether the others can tell more
 
 // The options that a job has consulted. Any other of its entry point that agrees in these comes to the same.
 typedef struct OptionMask {
@@ -21,6 +22,10 @@ typedef struct SourceScan {
     OptionMask masks[MOST_MASKS];
     uint32_t mask_count;
     bool has_read_branches;
+    // The group at hand.
+    const JobGroup *group;
+    uint32_t scanned_count;
+    bool is_settled;
 } SourceScan;
 
 OptionUse *option_use(const SourceUses *source, const char *name) {
@@ -145,6 +150,28 @@ static bool may_test_unused_option(SourceScan *scan, const Job *job) {
         if (!option->use && find_macro(branches, option->name))
             return true;
     return false;
+}
+
+// Otherwise one misspelt option would have every job preprocessed before the first is compiled.
+static bool group_may_read_more(SourceScan *scan, const Job *job) {
+    BranchTexts branches = every_branch(scan, job);
+    FOR_EACH(const ShaderOption, option, job->group->options)
+        strings_append(scan->arena, &branches.texts, option->values);
+    FOR_EACH(const OptionUse, option, scan->source->options)
+        if (option->use < MACRO_READ && (find_macro(branches, option->name) == OCCURS_AS_VALUE ||
+                                         may_be_pasted(scan->arena, branches, option->name)))
+            return true;
+    return false;
+}
+
+// In SCAN_TEXT, which comes after the directives have shown all that is only tested.
+static bool is_group_settled(SourceScan *scan, const Job *job) {
+    if (job->group != scan->group)
+        scan->scanned_count = 0;
+    scan->group = job->group;
+    if (scan->scanned_count++ == SAMPLE_SIZE)
+        scan->is_settled = !group_may_read_more(scan, job);
+    return scan->scanned_count > SAMPLE_SIZE && scan->is_settled;
 }
 
 static void note_every_branch(SourceScan *scan, const Job *job) {
@@ -284,7 +311,7 @@ void scan_source(UseScanner *scanner, const Plan *plan, SourceUses *source, Scan
         arena_reset(scan.arena);
         source_cache_trim(scanner->session.sources);
         const Job *job = &plan->jobs.items[source->jobs.items[i]];
-        if (!job->group->options.count || is_covered(&scan, job))
+        if (!job->group->options.count || is_covered(&scan, job) || (step == SCAN_TEXT && is_group_settled(&scan, job)))
             continue;
         bool *is_consulted = NEW_ARRAY(scan.arena, bool, job->group->options.count);
         if (!scan_job(&scan, job, is_consulted)) // its compiler has the last word
