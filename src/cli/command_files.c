@@ -45,8 +45,8 @@ static void note_mentioned_files(CommandFiles *files, const char *path, Strings 
     Strings searched = {0};
     ARRAY_PUSH(arena, searched, path_folder(arena, path));
     strings_append(arena, &searched, folders);
-    Mentions mentions = find_mentions(arena, text.data);
-    FOR_EACH(const Mention, mention, mentions)
+    FileMentions mentions = find_mentions(arena, text.data);
+    FOR_EACH(const FileMention, mention, mentions)
         for (uint32_t i = 0; mention->name && i < searched.count; i++)
             note_mentioned_files(files, path_join(arena, searched.items[i], mention->name), searched, seen);
 }

@@ -27,8 +27,8 @@ BranchTexts read_every_branch(Compilation *compilation) {
         const InputFile *stack[] = {source, resolver.inputs.files.items[i]};
         const char *text = stack[1]->text.data ? stack[1]->text.data : "";
         ARRAY_PUSH(arena, branches.texts, text);
-        Mentions mentions = find_mentions(arena, text);
-        FOR_EACH(const Mention, mention, mentions) {
+        FileMentions mentions = find_mentions(arena, text);
+        FOR_EACH(const FileMention, mention, mentions) {
             if (mention->kind == MENTION_INCLUDE)
                 resolver_find(&resolver, mention->name, false, stack, COUNT_OF(stack));
             branches.is_incomplete |= mention->kind == MENTION_COMPUTED || mention->kind == MENTION_MODULE;
