@@ -55,16 +55,31 @@ static void run_call(void *context) {
     call->work(call->context, session, &call->pooled->job_arena);
 }
 
-// A game's threads often flush denormals to zero, which would change the constants that are folded.
+#ifndef __SSE__
+#define __builtin_ia32_stmxcsr() 0u                 // NOLINT(bugprone-reserved-identifier)
+#define __builtin_ia32_ldmxcsr(modes) (void)(modes) // NOLINT(bugprone-reserved-identifier)
+#endif
+
+// A game's threads often flush denormals to zero, which would change the constants that are folded. SSE's modes are set
+// apart, since mingw-w64's fesetenv passes over them.
+static bool run_with_default_floating_point(PooledCall *call) {
+    enum { ALL_EXCEPTIONS_MASKED = 0x1F80 };
+    unsigned callers_modes = __builtin_ia32_stmxcsr();
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    __builtin_ia32_ldmxcsr(ALL_EXCEPTIONS_MASKED);
+    bool had_memory = platform_catch_out_of_memory(run_call, call);
+    fesetenv(&callers);
+    __builtin_ia32_ldmxcsr(callers_modes);
+    return had_memory;
+}
+
 bool session_pool_run(SessionPool *pool, SourceReader reader, PooledWork *work, void *context) {
     PooledCall call = {borrow_session(pool), reader, work, context};
     if (!call.pooled)
         return false;
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
-    bool had_memory = platform_catch_out_of_memory(run_call, &call);
-    fesetenv(&callers);
+    bool had_memory = run_with_default_floating_point(&call);
     if (had_memory)
         return_session(pool, call.pooled);
     else

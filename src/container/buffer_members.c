@@ -110,7 +110,7 @@ static void take_annotation(MemberReader *reader, ShaderMember *member, Metadata
     const char *name = metadata_tagged(metadata, tags, MEMBER_TAG_NAME).text;
     *member = (ShaderMember){.name = name ? name : "",
                              .offset = (uint32_t)metadata_tagged(metadata, tags, MEMBER_TAG_OFFSET).number,
-                             .element = (ElementType)metadata_tagged(metadata, tags, MEMBER_TAG_ELEMENT).number,
+                             .element = element_of_node(metadata_tagged(metadata, tags, MEMBER_TAG_ELEMENT)),
                              .rows = metadata_number(metadata, matrix, 0),
                              .columns = matrix.items.count
                                             ? metadata_number(metadata, matrix, 1)
@@ -128,8 +128,7 @@ static void take_annotation(MemberReader *reader, ShaderMember *member, Metadata
 
 static uint32_t bytes_of_element(ElementType element, bool has_min_precision) {
     static const uint8_t sizes[ELEMENT_UNORM64 + 1] = {4, 4, 2, 2, 4, 4, 8, 8, 2, 4, 8, 2, 2, 4, 4, 8, 8};
-    uint32_t size = element <= ELEMENT_UNORM64 ? sizes[element] : WORD_BYTES;
-    return has_min_precision ? MAX(size, (uint32_t)WORD_BYTES) : size;
+    return MAX(sizes[element], has_min_precision ? WORD_BYTES : 0);
 }
 
 // In a constant buffer each element of an array, and each vector of a matrix, starts a row.

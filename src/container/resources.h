@@ -25,6 +25,10 @@ enum {
 };
 enum { ORIENTATION_ROWS = 1, ORIENTATION_COLUMNS };
 
+static inline ElementType element_of_node(MetadataNode node) {
+    return node.number <= ELEMENT_UNORM64 ? (ElementType)node.number : ELEMENT_NONE;
+}
+
 // A range of registers.
 typedef struct ShaderBinding {
     const char *name;    // NULL once reflection is stripped

@@ -29,10 +29,9 @@ static ShaderResource read_resource(MemberReader *reader, ShaderBinding binding)
     char letter = binding.register_class;
     ShaderResource resource = {.binding = binding,
                                .id = metadata_number(metadata, node, ID),
-                               .element =
-                                   letter == 't' || letter == 'u'
-                                       ? (ElementType)metadata_tagged(metadata, tags, RESOURCE_TAG_ELEMENT).number
-                                       : ELEMENT_NONE,
+                               .element = letter == 't' || letter == 'u'
+                                              ? element_of_node(metadata_tagged(metadata, tags, RESOURCE_TAG_ELEMENT))
+                                              : ELEMENT_NONE,
                                .samples = letter == 't' ? metadata_number(metadata, node, SAMPLES) : 0,
                                .is_ordered = letter == 'u' && metadata_number(metadata, node, IS_ORDERED),
                                .compares = letter == 's' && metadata_number(metadata, node, SIZE_OR_SAMPLER_KIND) == 1,
@@ -61,8 +60,8 @@ static ShaderElements read_elements(Arena *arena, const Metadata *metadata, Meta
         const char *semantic = metadata_at(metadata, node, NAME).text;
         int32_t row = (int32_t)metadata_number(metadata, node, ROW);
         ShaderElement element = {.semantic = semantic ? semantic : "",
-                                 .kind = (SemanticKind)metadata_number(metadata, node, KIND),
-                                 .element = (ElementType)metadata_number(metadata, node, SCALAR),
+                                 .kind = (SemanticKind)MIN(metadata_number(metadata, node, KIND), (uint32_t)SV_UNKNOWN),
+                                 .element = element_of_node(metadata_at(metadata, node, SCALAR)),
                                  .interpolation = metadata_number(metadata, node, INTERPOLATION),
                                  .stream = (uint32_t)metadata_tagged(metadata, tags, TAG_STREAM).number,
                                  .row = row,

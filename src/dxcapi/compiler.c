@@ -1,5 +1,5 @@
 // IDxcCompiler3, the older IDxcCompiler and IDxcCompiler2, and the version.
-#include "base/identity.h"
+#include "base/hash.h"
 #include "container/container.h"
 #include "dxcapi/arguments.h"
 #include "dxcapi/blob.h"
@@ -130,13 +130,20 @@ static ComResult give_text(const char *text, char **copy) {
     return *copy ? COM_OK : COM_OUT_OF_MEMORY;
 }
 
+static void take_own_build_id(void *context, const char *path, BuildId id) {
+    if (!*path || text_equal(path, platform_library_path())) // the program comes first
+        *(Hash *)context = hash_bytes((Bytes){id.bytes, id.size});
+}
+
 // Engines key their caches by the commit, so it differs for each build of the library.
 static ComResult get_commit(void *self, uint32_t *count, char **hash) {
     (void)self;
     if (!count)
         return COM_INVALID_ARGUMENT;
+    Hash identity = {0};
+    platform_loaded_build_ids(take_own_build_id, &identity);
     char digits[sizeof "01234567"];
-    snprintf(digits, sizeof digits, "%08" PRIx32, (uint32_t)file_identity(platform_library_path()).low);
+    snprintf(digits, sizeof digits, "%08" PRIx32, (uint32_t)identity.low);
     *count = 0;
     return give_text(digits, hash);
 }

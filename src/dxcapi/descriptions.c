@@ -38,7 +38,7 @@ static uint32_t return_type(ElementType element) {
     enum { UNORM = 1, SNORM, SINT, UINT, FLOAT, MIXED, DOUBLE };
     static const uint8_t types[] = {MIXED, MIXED,  SINT,  UINT,  SINT,  UINT,  SINT,  UINT, FLOAT,
                                     FLOAT, DOUBLE, SNORM, UNORM, SNORM, UNORM, SNORM, UNORM};
-    return element < COUNT_OF(types) ? types[element] : MIXED;
+    return types[element];
 }
 
 // D3D_SRV_DIMENSION

@@ -159,7 +159,7 @@ static TypeDescription describe_scalar(ElementType element, bool has_min_precisi
                                             [ELEMENT_UINT16] = {.scalar = 57, .name = "min16uint"},
                                             [ELEMENT_FLOAT16] = {.scalar = 54, .name = "min16float"}};
     if (element >= ELEMENT_SNORM16)
-        element = element > ELEMENT_UNORM64 ? ELEMENT_NONE : ELEMENT_FLOAT16 + (element - ELEMENT_SNORM16) / 2;
+        element = ELEMENT_FLOAT16 + (element - ELEMENT_SNORM16) / 2;
     return has_min_precision && element < COUNT_OF(least) && least[element].name ? least[element] : native[element];
 }
 

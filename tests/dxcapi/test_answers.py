@@ -73,7 +73,7 @@ class AnswersTest(unittest.TestCase):
                 self.assertRegex(text, f"(?m){pattern}")
         self.assertEqual(run(LIBRARY, "disassemble", self.compile(LIBRARY, SHADERS / "stages.hlsl", "-T vs_6_0 -E vertex -spirv")), "\f")
 
-    @unittest.skipIf(os.environ.get("KILN_SANITIZE"), "a sanitizer holds on to freed memory")
+    @unittest.skipIf(os.environ.get("KILN_SANITIZE") or LIBRARY.endswith(".dll"), "it measures Linux's own heap")
     def test_memory_stays_flat(self) -> None:
         jobs = [f"{SHADERS / 'buffers.hlsl'}\t-Tps_6_6\t-Dloose=loose{index}" for index in range(100)]
         (self.folder / "jobs").write_text("\n".join(jobs))

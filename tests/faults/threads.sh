@@ -5,14 +5,14 @@ set -eu
 cd "$(dirname "$0")/../.."
 build=$(realpath -m "${1:-build/threads}")
 cmake -S . -B "$build" -G Ninja -DKILN_SANITIZE=thread -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-Og -g1'
-cmake --build "$build" --target kiln library_test runtime_test reload_probe
+cmake --build "$build" --target kiln library_test dxc_interfaces_test runtime_test reload_probe
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # Reports go to files, since nobody looks at how a worker ends.
 export TSAN_OPTIONS="log_path=$scratch/report" KILN_CACHE_DIR="$scratch/cache"
 status=0
-ctest --test-dir "$build" --output-on-failure -j 2 -R '^(library|runtime|watch|e2e_build|e2e_shared_cache|e2e_scheduling)$' ||
+ctest --test-dir "$build" --output-on-failure -j 2 -R '^(library|dxcapi_interfaces|runtime|watch|e2e_build|e2e_shared_cache|e2e_scheduling)$' ||
     status=1
 
 # Large enough that the look at the files, the packing and the extraction each use several threads.

@@ -2,8 +2,9 @@
 #include "fuzz.h"
 
 #include "container/describe.h"
-#include "container/resources.h"
 #include "container/root_signature.h"
+#include "container/shader_reflection.h"
+#include "dxil/disassembly/disassembly.h"
 
 bool fuzz_root_signature(Arena *arena, Bytes input) {
     Bytes compiled;
@@ -16,6 +17,9 @@ bool fuzz_root_signature(Arena *arena, Bytes input) {
 
 bool fuzz_container(Arena *arena, Bytes input) {
     Container container = {0};
+    if (container_read_any(arena, input, &container))
+        read_shader_reflection(arena, container, &(ShaderReflection){0});
+    dxil_disassemble(arena, input);
     if (!container_read(arena, input, &container))
         return false;
     container_is_signed(input);

@@ -89,6 +89,14 @@ class Archive(ProjectTest):
         target = "llvm" if (BUILD / "bin/kiln-llvm").exists() else "vulkan1.2"
         self.assertIn("bytes of", self.run_program("./program", "a_cs.hlsl", f"--target={target}"))
 
+    def test_the_dxc_library_works_from_its_own_folder(self):
+        self.write("a_cs.hlsl", hlsl())
+        self.write("jobs", "a_cs.hlsl\t-Tcs_6_0")
+        library, = self.prefix.rglob("libdxcompiler.so")
+        self.assertEqual(library.parent.name, "kiln-dxc")
+        self.run_program(str(BUILD / "tests/dxcapi/dxc_client"), str(library), "compile", "jobs", ".")
+        self.assertEqual(self.read("0.bin")[:4], b"DXBC")
+
     def test_the_manual_page_and_completions_know_the_commands(self):
         self.assertIn(r"\-\-explain", (self.prefix / "share/man/man1/kiln.1").read_text())
         script = '. "$0"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _kiln "$1"; echo "${COMPREPLY[@]}"'

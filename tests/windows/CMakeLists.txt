@@ -59,3 +59,5 @@ foreach(suite ${suites})
   string(REPLACE /test_ _ name ${suite})
   kiln_add_wine_test(${name} ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_suite.py ${suite})
 endforeach()
+
+add_subdirectory(../dxcapi dxcapi)

@@ -50,8 +50,9 @@ static CodeOperand take_relative(CodePrinter *code, uint32_t type) {
 // The type is in the record only for a value that is defined later.
 static CodeOperand take_typed(CodePrinter *code) {
     CodeOperand operand = take_relative(code, 0);
-    operand.type =
-        operand.value < code->next_value ? code->printer->values.items[operand.value].type : (uint32_t)take(code);
+    operand.type = operand.value < MIN(code->next_value, code->printer->values.count)
+                       ? code->printer->values.items[operand.value].type
+                       : (uint32_t)take(code);
     return operand;
 }
 
@@ -351,7 +352,7 @@ static const char *go_through(CodePrinter *code, BitcodeRecords body) {
         uint32_t type = put_instruction(code);
         if (type != NO_RESULT && code->is_naming)
             name_value(code, type);
-        const char *result = type == NO_RESULT ? "" : printer->values.items[code->next_value++].text;
+        const char *result = type == NO_RESULT ? "" : value_text(printer, code->next_value++);
         if (!code->is_naming)
             buffer_format(&text, "  %s%s%s%s\n", result, *result ? " = " : "", buffer_text(&code->line),
                           count < code->attachments.count ? code->attachments.items[count] : "");
