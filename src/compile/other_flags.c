@@ -30,7 +30,7 @@ const Flag flags_without_effect[] = {
     WITH_VALUE("ignore-semdef"), WITH_VALUE("override-semdef"),
 
     // And these its messages, listings and reports.
-    PLAIN("Wall"), PLAIN("-all-warnings"), WITH_VALUE("ferror-limit="), PLAIN("fdiagnostics-show-option"),
+    PLAIN("-all-warnings"), WITH_VALUE("ferror-limit="), PLAIN("fdiagnostics-show-option"),
     PLAIN("fno-diagnostics-show-option"), WITH_VALUE("fdiagnostics-show-category="), PLAIN("fdiagnostics-color"),
     WITH_VALUE("fdiagnostics-color="), PLAIN("v"), PLAIN("verbose"), PLAIN("Cc"), PLAIN("Ni"), PLAIN("No"), PLAIN("Lx"),
     PLAIN("fspv-debug=tool"), PLAIN("ftime-report"), PLAIN("ftime-trace"), WITH_VALUE("ftime-trace="),

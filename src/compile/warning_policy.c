@@ -3,20 +3,21 @@
 #include "base/warning_names.h"
 
 // The preprocessor's warnings end in an id of their own, and not in "-WNAME".
-static const char *id_of_warning(Arena *arena, const char *name) {
+static const char *name_of_warning(Arena *arena, const char *message) {
     static const char *const ids[][2] = {{"macro-redefined", "[macro-redefined]"},
                                          {"extra-tokens", "[extra-tokens]"},
                                          {"#warnings", "[warning-directive]"},
                                          {"#pragma-messages", "[pragma-message]"}};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
-        if (text_equal(name, ids[i][0]))
-            return ids[i][1];
-    return text_format(arena, "[-W%s]", name);
+        if (text_ends_with(message, ids[i][1]))
+            return ids[i][0];
+    const char *id = strrchr(message, '[');
+    return id && text_starts_with(id, "[-W") ? text_from_bytes(arena, (Bytes){id + 3, strcspn(id + 3, "]")}) : "";
 }
 
 static bool is_of_kind(Arena *arena, const KilnDiagnostic *warning, Strings names) {
     FOR_EACH(const char *const, name, names)
-        if (text_ends_with(warning->message, id_of_warning(arena, warning_of_group(*name))))
+        if (warning_is_in_group(name_of_warning(arena, warning->message), *name))
             return true;
     return false;
 }

@@ -5,8 +5,18 @@ void report(Program *program, KilnSeverity severity, Location location, const ch
     va_start(arguments, format);
     const char *message = text_format_list(program->arena, format, arguments);
     va_end(arguments);
-    ARRAY_PUSH(program->arena, program->reports, (ProgramMessage){severity, location, message});
-    source_map_diagnose(program->sources, program->diagnostics, severity, location, message);
+    report_message(program, (ProgramMessage){severity, location, .message = message});
+}
+
+void report_message(Program *program, ProgramMessage message) {
+    ARRAY_PUSH(program->arena, program->reports, message);
+    show_message(program, &message);
+}
+
+void show_message(const Program *program, const ProgramMessage *message) {
+    if (!message->test || message->test(program->sources, message->subject, message->other))
+        source_map_diagnose(program->sources, program->diagnostics, message->severity, message->location,
+                            message->message);
 }
 
 const Attribute *find_attribute(const Attribute *list, const char *name) {

@@ -155,7 +155,7 @@ typedef struct Variable {
     Declared declared;
     VariableKind kind;
     bool is_written; // it is assigned after its initialization; other variables need no memory
-    bool is_initializing, reads_itself;
+    bool is_initializing, reads_itself, is_mentioned;
     bool is_member, is_declared_in_block;
     bool is_changed_atomically;     // an atomic operation changes it, so a parameter must be passed by reference
     SpvImageFormat format;          // from vk::image_format
@@ -226,6 +226,8 @@ struct Expr {
     // A constant whose every literal has a minus sign, as in -1 * -2; intrinsics treat it as signed.
     bool is_negated : 1;
     bool is_late : 1; // a constant that DXC works out only after checking, so that no length or label may use it
+    bool is_float_literal : 1; // it is written as one number, with or without a sign
+    bool is_after_comma : 1;   // it is the value of the comma operator
     uint16_t depth;
     Location location;
     uint32_t operand_count;
@@ -272,10 +274,16 @@ typedef struct Statement {
     };
 } Statement;
 
+// Jobs that share a checkpoint have equal tokens, but those may come from other lines or macros. So a warning that
+// depends on how two tokens are written has a test, which each job runs.
+typedef bool WritingTest(SourceMap *sources, const Token *subject, const Token *other);
+
 typedef struct ProgramMessage {
     KilnSeverity severity;
     Location location;
     const char *message;
+    WritingTest *test; // may be NULL
+    const Token *subject, *other;
 } ProgramMessage;
 
 typedef ARRAY(ProgramMessage) ProgramMessages;
@@ -304,6 +312,9 @@ typedef struct Program {
 } Program;
 
 PRINTF_LIKE(4) void report(Program *program, KilnSeverity severity, Location location, const char *format, ...);
+void report_message(Program *program, ProgramMessage message);
+// Gives a message that `reports` has already.
+void show_message(const Program *program, const ProgramMessage *message);
 
 static inline uint32_t language_version(const HlslOptions *options) {
     return options->language_version ? options->language_version : 2021;

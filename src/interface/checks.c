@@ -73,7 +73,7 @@ static const char *find_difference(Arena *arena, const KilnResource *a, const Ki
                   : NULL;
 }
 
-static KilnLocation place_of(Arena *arena, const ReflectedJob *job, const char *name) {
+KilnLocation place_of_resource(Arena *arena, const ReflectedJob *job, const char *name) {
     const char *hints[] = {"binding", "register", "uniform", "buffer", "cbuffer"};
     return find_declaration(arena, job, name, (Strings){hints, COUNT_OF(hints), 0});
 }
@@ -101,59 +101,11 @@ void check_bindings(InterfaceChecker *checker, const ReflectedJob *first, const 
             const char *why = find_difference(arena, a, b, text_equal(first->job->source, second->job->source));
             if (why)
                 checker_report(checker,
-                               (Fault){KILN_SEVERITY_ERROR, second->job, place_of(arena, second, b->name),
-                                       place_of(arena, first, a->name),
+                               (Fault){KILN_SEVERITY_ERROR, second->job, place_of_resource(arena, second, b->name),
+                                       place_of_resource(arena, first, a->name),
                                        text_format(arena, "binding %u of set %u is %s, but %s: %s", b->binding, b->set,
                                                    described(arena, second, b), described(arena, first, a), why),
                                        text_format(arena, "'%s' is declared here", a->name)});
-        }
-    }
-}
-
-typedef struct Comparison {
-    Arena *arena;
-    const char *targets[2];
-    const char *member; // the member that differs
-} Comparison;
-
-static const char *numbers_differ(Comparison *comparison, const char *what, uint32_t a, uint32_t b) {
-    return a == b ? NULL
-                  : text_format(comparison->arena, "%s %u for %s, but %u for %s", what, a, comparison->targets[0], b,
-                                comparison->targets[1]);
-}
-
-// The first difference, or NULL.
-static const char *layout_difference(Comparison *comparison, const KilnType *a, const KilnType *b) {
-    const char *found = numbers_differ(comparison, "has matrix stride", a->matrix_stride, b->matrix_stride);
-    for (uint32_t i = 0; !found && i < MIN(a->dimension_count, b->dimension_count); i++)
-        found = numbers_differ(comparison, "has stride", a->dimensions[i].stride, b->dimensions[i].stride);
-    for (uint32_t i = 0; !found && i < MIN(a->member_count, b->member_count); i++) {
-        comparison->member = a->members[i].name;
-        found = numbers_differ(comparison, "is at offset", a->members[i].offset, b->members[i].offset);
-        found = found ? found : layout_difference(comparison, &a->members[i].type, &b->members[i].type);
-    }
-    return found;
-}
-
-void compare_layouts(InterfaceChecker *checker, const ReflectedJob *first, const ReflectedJob *second) {
-    Arena *arena = checker->arena;
-    const KilnReflection *x = first->reflection, *y = second->reflection;
-    Comparison comparison = {arena, {first->job->group->target->name, second->job->group->target->name}, ""};
-    for (const KilnResource *a = x->resources; a < x->resources + x->resource_count; a++) {
-        for (const KilnResource *b = y->resources; b < y->resources + y->resource_count; b++) {
-            const char *found =
-                text_equal(a->name, b->name) ? layout_difference(&comparison, &a->type, &b->type) : NULL;
-            const char *name = *comparison.member ? comparison.member : a->name;
-            if (found)
-                checker_report(checker, (Fault){KILN_SEVERITY_WARNING,
-                                                first->job,
-                                                place_of(arena, first, *a->name == '$' ? name : a->name),
-                                                {.file = ""},
-                                                text_format(arena,
-                                                            "in '%s', '%s' %s; 'flags = -fvk-use-dx-layout' "
-                                                            "gives both Direct3D's layout",
-                                                            a->name, name, found),
-                                                NULL});
         }
     }
 }

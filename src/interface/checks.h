@@ -23,6 +23,7 @@ typedef struct Fault {
 } Fault;
 
 void checker_report(InterfaceChecker *checker, Fault fault);
+KilnLocation place_of_resource(Arena *arena, const ReflectedJob *job, const char *name);
 // The note on the stage before a faulty input. `output` describes what it writes instead, and may be NULL.
 const char *note_on_writer(Arena *arena, const Job *writer, const char *output);
 

@@ -128,12 +128,30 @@ static bool leads_line(const Splitter *splitter, const char *position) {
     return true;
 }
 
+static void note_oddity(Splitter *splitter, const char *position) {
+    ARRAY_PUSH(splitter->content->arena, splitter->content->oddities,
+               (Oddity){offset_of(splitter, position), *position == '\\'});
+}
+
+static const char *skip_splice(Splitter *splitter, const char *text) {
+    size_t length = splice_length(text);
+    if (length > 2 && text[1] != '\r') {
+        splitter->content->has_odd_splice = true;
+        note_oddity(splitter, text);
+    }
+    return text + length;
+}
+
 // Returns `text` if no comment starts there.
 static const char *skip_comment(Splitter *splitter, const char *text) {
     SourceContent *content = splitter->content;
     if (text[0] == '/' && text[1] == '/') {
         const char *end = skip_line_comment(text);
-        content->has_odd_splice |= memchr(text, '\n', (size_t)(end - text)) != NULL;
+        if (memchr(text, '\n', (size_t)(end - text))) {
+            content->has_odd_splice = true;
+            for (; text < end; text++)
+                skip_splice(splitter, text);
+        }
         return end;
     }
     if (text[0] != '/' || text[1] != '*')
@@ -143,14 +161,11 @@ static const char *skip_comment(Splitter *splitter, const char *text) {
         note_flaw(content, offset_of(splitter, text), "this comment is never closed");
         return content->text.data + content->text.size;
     }
+    for (const char *slash = text + 2; (slash = strchr(slash, '/')) < end - 3; slash++)
+        if (slash[1] == '*')
+            note_oddity(splitter, slash);
     splitter->comment_led_line = leads_line(splitter, text);
     return splitter->comment_end = end;
-}
-
-static const char *skip_splice(Splitter *splitter, const char *text) {
-    size_t length = splice_length(text);
-    splitter->content->has_odd_splice |= length > 2 && text[1] != '\r';
-    return text + length;
 }
 
 static const char *skip_space(Splitter *splitter, const char *text, bool across_lines) {

@@ -34,13 +34,20 @@ typedef struct Segment {
     };
 } Segment;
 
+// Something in a comment or a line splice that gets a warning.
+typedef struct Oddity {
+    uint32_t offset;
+    bool is_spaced_splice; // blanks follow a backslash that joins lines; otherwise "/*" is within a block comment
+} Oddity;
+
 typedef struct SourceContent {
     Arena *arena; // for what is worked out later
     Bytes text;
     ARRAY(Segment) segments;
     bool is_split, is_crlf;
-    bool has_odd_splice; // a line splice that glslang may not take for one: in a comment, or with spaces in it
-    const char *flaw;    // why the text cannot be split: an unclosed comment, conditionals that do not pair up
+    ARRAY(Oddity) oddities; // in the order of the text
+    bool has_odd_splice;    // a line splice that glslang may not take for one: in a comment, or with spaces in it
+    const char *flaw;       // why the text cannot be split: an unclosed comment, conditionals that do not pair up
     uint32_t flaw_offset;
     Words line_starts; // empty until a line is asked for
 } SourceContent;

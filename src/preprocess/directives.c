@@ -50,6 +50,7 @@ static bool branch_is_taken(Preprocessor *preprocessor, Segment *segment) {
 
 static void continue_after(Preprocessor *preprocessor, const Segment *segment) {
     OpenFile *file = current_file(preprocessor);
+    pass_oddities(preprocessor, file, segment->end, true);
     file->next_segment = (uint32_t)(segment - file->content->segments.items) + 1;
 }
 

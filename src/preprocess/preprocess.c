@@ -151,16 +151,35 @@ void enter_file(Preprocessor *preprocessor, const InputFile *file, Location incl
     ARRAY_PUSH(preprocessor->arena, preprocessor->include_stack, file);
 }
 
+void pass_oddities(Preprocessor *preprocessor, OpenFile *file, uint32_t end, bool is_skipped) {
+    for (; file->next_oddity < file->content->oddities.count; file->next_oddity++) {
+        Oddity oddity = file->content->oddities.items[file->next_oddity];
+        if (oddity.offset >= end)
+            return;
+        if (is_skipped || is_glsl(preprocessor))
+            continue;
+        if (oddity.is_spaced_splice)
+            report_warning(preprocessor, "backslash-newline-escape", file->bias + oddity.offset,
+                           "only blanks follow this backslash, so it joins the lines [-Wbackslash-newline-escape]");
+        else
+            report_warning(preprocessor, "comment", file->bias + oddity.offset,
+                           "'/*' is within a comment, and comments do not nest [-Wcomment]");
+    }
+}
+
 bool advance_to_text(Preprocessor *preprocessor) {
     while (!preprocessor->stopped && preprocessor->files.count) {
         OpenFile *file = &ARRAY_LAST(preprocessor->files);
         if (file->next_segment == file->content->segments.count) {
             if (preprocessor->in_arguments || preprocessor->nesting)
                 return false;
+            pass_oddities(preprocessor, file, UINT32_MAX, false);
             preprocessor->include_stack.count = --preprocessor->files.count;
             continue;
         }
         Segment *segment = &file->content->segments.items[file->next_segment++];
+        if (file->content->oddities.count)
+            pass_oddities(preprocessor, file, segment->end, false);
         if (segment->kind != SEGMENT_TEXT) {
             obey_directive(preprocessor, segment);
         } else if (!preprocessor->job->directives_only) {

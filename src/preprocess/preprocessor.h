@@ -62,6 +62,7 @@ typedef struct OpenFile {
     SourceContent *content;
     Location bias;
     uint32_t next_segment;
+    uint32_t next_oddity;
 } OpenFile;
 
 typedef struct Preprocessor {
@@ -117,6 +118,8 @@ void mark_once_only(Preprocessor *preprocessor, const InputFile *file);
 void enter_file(Preprocessor *preprocessor, const InputFile *file, Location included_at);
 // Obeys directives up to the next run of text, and makes that the first context. False at the end of the input.
 bool advance_to_text(Preprocessor *preprocessor);
+// Warns of the oddities before the offset `end`, unless a condition has excluded them.
+void pass_oddities(Preprocessor *preprocessor, OpenFile *file, uint32_t end, bool is_skipped);
 Line segment_line(Preprocessor *preprocessor, const OpenFile *file, Segment *segment);
 
 // glsl_tokens.c

@@ -181,10 +181,29 @@ const char *source_map_line_start(SourceMap *map, Location location) {
     return file->content->text.data + (location - file->start) - (source_map_resolve(map, location).column - 1);
 }
 
-KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
+static Location end_of_use(const SourceMap *map, Location location) {
     while (location >= FIRST_EXPANDED)
         location = ((const Expansion *)LAST_AT_MOST(map->expansions, location))->last;
-    return resolve_in_file(map, location, false);
+    return location;
+}
+
+KilnLocation source_map_resolve_end(SourceMap *map, Location location) {
+    return resolve_in_file(map, end_of_use(map, location), false);
+}
+
+bool source_map_is_in_macro_body(const SourceMap *map, Location location) {
+    return without_number(map, location) >= FIRST_EXPANDED;
+}
+
+bool source_map_is_in_macro(const SourceMap *map, Location location) {
+    location = without_number(map, location);
+    if (location >= FIRST_EXPANDED)
+        return true;
+    FOR_EACH(const Expansion, expansion, map->expansions)
+        if (expansion->first_in_file <= location && expansion->last != expansion->first &&
+            location <= end_of_use(map, expansion->last))
+            return true;
+    return false;
 }
 
 void source_map_renumber(SourceMap *map, Location location, uint32_t line, const char *path) {

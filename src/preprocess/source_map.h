@@ -23,6 +23,11 @@ Spelling source_map_spelling(const SourceMap *map, Location location);
 // The text from the start of that line on, or NULL.
 const char *source_map_line_start(SourceMap *map, Location location);
 
+// Whether the token there comes from the body of a macro.
+bool source_map_is_in_macro_body(const SourceMap *map, Location location);
+// Whether it comes from the body or an argument of a macro. It takes time in proportion to the expansions.
+bool source_map_is_in_macro(const SourceMap *map, Location location);
+
 // Reports at `location` with its source line, followed by notes for the macros and includes that led there.
 void source_map_diagnose(SourceMap *map, Diagnostics *diagnostics, KilnSeverity severity, Location location,
                          const char *message);

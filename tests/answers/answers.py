@@ -14,7 +14,8 @@ from compilers import Dxc, Kiln, Output
 from dxil_facts import Shader
 from spirv_facts import Grammar, Module
 
-KNOWN_WARNINGS = r"\[-W(conversion|parameter-usage|effects-syntax|semantic-identifier-collision|unknown-attributes)\]"
+# DXC gives those two no name.
+NAMED_WARNING = r"\[-W(?!ignored-initializer|packoffset-mix)([\w+-]+)\]"
 
 
 def messages_of(output: Output, program: Program) -> Iterator[str]:
@@ -35,7 +36,7 @@ class Judge:
         facts = ["accepted"]
         topics = [topic for topic in case.topics if topic != "warnings"]
         if "warnings" in case.topics:
-            facts += [f"warns of {name}" for name in re.findall(KNOWN_WARNINGS, output.messages)]
+            facts += [f"warns of {name}" for name in re.findall(NAMED_WARNING, output.messages)]
         if topics:
             reader = Module(self.grammar, output.code) if "-spirv" in program.flags else Shader(output.code, self.kiln.listing)
             facts += [fact.strip() for topic in topics for fact in getattr(reader, topic)()]

@@ -80,6 +80,19 @@ class Headers(ProjectTest):
                            "all.b.s1[1][2].b = 1; all.b.s2.a = 2; all.b.m[1][2] = 3; all.b.class_ = 1; all.b.d = 5;"
                            "((s_b_element *)(all.bytes + s_b_ELEMENTS_OFFSET))[1][2] = 6;", {"all": "buffer b"}, 6)
 
+    def test_a_layout_is_advised_only_where_it_helps(self):
+        targets, advice = "targets = vulkan1.2, dxil", "'layout = dx' gives both"
+        for head in ("cbuffer C { float3x3 m; float f; };", "tbuffer C { float2 a[2]; float f; };",
+                     "struct S { float3 v; }; StructuredBuffer<S> C;\n#define f C[0].v.x"):
+            self.assertIn(advice, self.build("s.hlsl", hlsl("f", head), targets))
+            self.assertNotIn("warning", self.build("s.hlsl", hlsl("f", head), f"{targets}\nlayout = dx"))
+        for head, keys in (("cbuffer C { row_major float2x2 m; float f; };", ""),
+                           ("cbuffer C { float f; min16float low; };", ""), ("cbuffer C { float f; min16float low; };", "layout = dx")):
+            self.start_afresh()
+            text = self.build("s.hlsl", hlsl("f", head), f"{targets}\n{keys}")
+            self.assertIn("warning: in 'C'", text)
+            self.assertNotIn(advice, text)
+
     def test_targets_that_differ_get_a_struct_each_and_a_warning(self):
         text = self.build("s.hlsl", hlsl("f", "cbuffer C { float3x3 m; float f; };"), "targets = vulkan1.2, dxil")
         self.assertRegex(text, "s.hlsl:2.*warning: in 'C', 'f' is at offset 48 for vulkan1.2, but 44 for dxil")

@@ -3,7 +3,8 @@
 A .cases file is a list of cases. Each starts with a line `== ID ARGUMENTS`, and has `//!` on the line of the mistake.
 The arguments are those of `kiln dxc`, or after the word `kiln` those of any command, among which `case.EXT` names the
 source. With the id `only`, each marked line must get exactly one error and no other line any, and the text after each mark
-must be in the output. A line `-- NAME` starts a further file. With names of .cases files as arguments, only their cases are run.
+must be in the output. With the id `warnings`, the marks list the names of all the warnings that their lines get, and there
+must be no error. A line `-- NAME` starts a further file. With names of .cases files as arguments, only their cases are run.
 """
 
 import os
@@ -12,12 +13,13 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 KILN = os.environ.get("KILN", "kiln")
-ID_IN_SOURCE = re.compile(r'[ "]\[([a-z][a-z0-9]*(?:-[a-z0-9]+)*)\]"|\bwarn\(\w+,\s*"([a-z0-9-]+)"')
+ID_IN_SOURCE = re.compile(r'[ "]\[([a-z][a-z0-9]*(?:-[a-z0-9]+)*)\]"|\bwarn(?:_where)?\(&?\w+,\s*"([a-z0-9+-]+)"')
 
 
 @dataclass
@@ -43,7 +45,14 @@ class Case:
             unsaid = [text for text in re.findall(r"//! *(.*)", self.text)
                       if text not in re.sub(r"//!.*", "", result.stderr)]
             return f"not just {places}, or no {unsaid}\n{result.stderr}" if sorted(errors) != sorted(places) or unsaid else None
-        said = [line for line in result.stderr.splitlines() if re.search(rf"\[(-W)?{self.id}\]$", line)]
+        if self.id == "warnings":
+            given = re.findall(r"^(\S+?:\d+:)(?:\d+:)? warning: .*\[-W(\S+)\]$", result.stderr, re.M)
+            wanted = [(place, name) for place, mark in zip(places, re.findall(r"//!(.*)", self.text)) for name in mark.split()]
+            difference = Counter(given)
+            difference.subtract(wanted)
+            wrong = {key: count for key, count in difference.items() if count}
+            return f"too many or too few: {wrong}\n{result.stderr}" if wrong or result.returncode else None
+        said = [line for line in result.stderr.splitlines() if re.search(rf"\[(-W)?{re.escape(self.id)}\]$", line)]
         is_error = any(": error: " in line or line.startswith("error: ") for line in said)
         if not said or not all(any(line.startswith(place) for line in said) for place in places):
             return f"no [{self.id}] at {' '.join(places) or 'all'}\n{result.stderr}"
@@ -72,7 +81,8 @@ def main() -> int:
     failures = [f"{case.place}: {failure}" for case in cases if (failure := case.failure())]
     passed = len(cases) - len(failures)
     if not sys.argv[1:]:
-        covered = {case.id for case in cases}
+        covered = {case.id for case in cases} | {name for case in cases if case.id == "warnings"
+                                                 for mark in re.findall(r"//!(.*)", case.text) for name in mark.split()}
         failures += [f"{file}: [{id}] has no case" for id, file in ids_in_source().items() if id not in covered]
     print(*failures, f"{passed} passed, {len(failures)} failed", sep="\n")
     return bool(failures)

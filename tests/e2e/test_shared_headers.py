@@ -77,6 +77,19 @@ class SharedHeaders(ProjectTest):
         for line in alone.splitlines():
             self.assertIn(line, built)
 
+    def test_equal_tokens_get_the_warnings_of_their_own_macros_and_lines(self):
+        self.write_shaders()
+        doubtful = "bool f(bool a, bool b) { if (a); return a && b || a; }\n"
+        harmless = "#define SAME(x) x\nbool f(bool a, bool b) { if (a)\n; return SAME(a && b || a); }\n"
+        for most, last in (doubtful, harmless), (harmless, doubtful):
+            self.write("common.hlsli", most + HEADER)
+            self.write("copy.hlsli", last + HEADER)
+            self.write("s9_cs.hlsl", hlsl("first_light()", '#include "copy.hlsli"'))
+            self.start_afresh()
+            found = re.findall(r"(\w+).hlsli:.*\[-W(empty-body|logical-op-parentheses)\]", self.assert_as_alone())
+            file = "common" if most == doubtful else "copy"
+            self.assertEqual(set(found), {(file, "empty-body"), (file, "logical-op-parentheses")})
+
     def test_an_error_points_into_the_header(self):
         self.write_shaders()
         self.write("s9_cs.hlsl", hlsl(head='#include "common.hlsli"\nfloat loose;'))

@@ -7,6 +7,7 @@
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 
 static Expr *part_create(Parser *parser, ExprKind kind, Type *type, Location location, Expr *const *operands,
                          uint32_t count) {
@@ -99,8 +100,12 @@ static Expr *check_index(Parser *parser, Expr *index, bool must_be_scalar) {
         type_is_scoped_enumeration(type))
         (type_is_numeric(type) ? refuse_as_dxc : fail_at)(
             parser, index->location, "an index must be a scalar, not '%s' [index-type]", name_of(parser, type));
-    return convert_quietly(parser, index,
-                           type_scalar(parser->types, type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT));
+    Type *number = type_scalar(parser->types, type->scalar == SCALAR_INT ? SCALAR_INT : SCALAR_UINT);
+    if (scalar_info[type->scalar].bits > 32 && !must_be_scalar)
+        warn_of_loss(parser, index, number);
+    if (scalar_is_float(type->scalar))
+        warn_of_conversion(parser, index, number);
+    return convert_quietly(parser, index, number);
 }
 
 // `length` is 0 if it is not known.
@@ -110,11 +115,15 @@ static Expr *access_element(Parser *parser, Expr *object, Expr *index, Type *ele
     Expr *part = part_create(parser, EXPR_INDEX, element, location, EXPRS(object, index));
     if (!is_constant_expression(index) || !length || index->values[0].bits < length)
         return fold(parser, part);
-    // As in C, a member that is an array of one may stand for a longer one. HLSL 2016 checks no array.
-    if (parser->is_dead || parser->is_unevaluated ||
-        (object->type->kind == TYPE_ARRAY &&
-         ((length == 1 && object->kind == EXPR_MEMBER) || !version_at_least(parser->program, 2017))))
+    // As in C, a member that is an array of one may stand for a longer one.
+    bool is_array = object->type->kind == TYPE_ARRAY;
+    if (parser->is_dead || parser->is_unevaluated || (is_array && length == 1 && object->kind == EXPR_MEMBER))
         return part;
+    if (is_array && !version_at_least(parser->program, 2017)) {
+        warn(parser, "array-bounds", index->location, "the index %d is outside '%s'", (int32_t)index->values[0].integer,
+             name_of(parser, object->type));
+        return part;
+    }
     // DXC checks only the last of an array's subscripts.
     if (element->kind == TYPE_ARRAY && !element->is_long_vector && at(parser, TOKEN_OPEN_BRACKET)) {
         warn(parser, "array-bounds", index->location, "the index %d is outside '%s', so 0 is taken",
@@ -285,8 +294,10 @@ Expr *parse_member(Parser *parser, Expr *object) {
     if (type_is_numeric(object->type))
         return access_swizzle(parser, object, name->text, location);
     if ((is_empty || (object->type->kind == TYPE_ARRAY && object->type->length)) && text_equal(name->text, "Length") &&
-        !version_at_least(parser->program, 2017))
+        !version_at_least(parser->program, 2017)) {
+        warn(parser, "deprecated-declarations", location, "an array has 'Length' only in HLSL 2016");
         return expr_number(parser, SCALAR_UINT, (Constant){.bits = object->type->length}, location);
+    }
     if (object->type->kind == TYPE_OBJECT)
         return parse_object_member(parser, object, name, location);
     fail_no_member(parser, object->type, name, location);

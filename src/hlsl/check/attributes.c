@@ -33,6 +33,7 @@ static const struct {
     {"groupsharedlimit", "n"},
     {"waveopsincludehelperlanes", ""},
     {"raypayload", ""},
+    {"maybe_unused", ""},
     {"clipplanes", "p|ppppp"},
     {"vk::binding", "n|n"},
     {"vk::counter_binding", "n"},

@@ -8,6 +8,7 @@
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 #include "hlsl/intrinsics.h"
 
 Call parse_call(Parser *parser, Symbol *name, Location location, bool takes_them) {
@@ -206,6 +207,8 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
             refuse_as_dxc(parser, argument->location,
                           "'%s' has another size than the out parameter's '%s' [out-argument-size]",
                           name_of(parser, argument->type), name_of(parser, declared->type));
+        if (type_is_numeric(argument->type) && type_is_numeric(declared->type))
+            warn_of_loss(parser, argument, declared->type);
         if (parameter->is_changed_atomically)
             note_changed_atomically(argument);
         return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
@@ -237,6 +240,11 @@ static Expr *call_function(Parser *parser, FunctionDecl *function, const Call *c
         *next++ = pass_object(parser, function, call);
     for (uint32_t i = 0; i < function->parameters.count; i++) {
         Variable *parameter = function->parameters.items[i];
+        if (i < call->arguments.count)
+            warn_of_initial_value(parser, call->arguments.items[i],
+                                  parameter->declared.type->has_objects && !is_in_instance(function->scope)
+                                      ? &parameter->declared
+                                      : NULL);
         *next++ = i < call->arguments.count ? pass_argument(parser, parameter, call->arguments.items[i])
                                             : default_argument(parser, function, parameter);
     }

@@ -10,7 +10,7 @@
 static void start_unit(Parser *parser) {
     Unit *unit = parser->unit;
     parser->program->types = types_create(parser->arena);
-    unit->signatures.arena = parser->arena;
+    unit->signatures.arena = unit->instance_warnings.arena = parser->arena;
     note_keywords(parser);
     unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
     unit->vk = open_namespace(parser, intern(parser, "vk"), 0);
@@ -30,8 +30,7 @@ static void parse_file(Parser *parser, void *context) {
     ProgramMessages skipped = program->reports;
     read_pragmas(parser, source);
     FOR_EACH(const ProgramMessage, earlier, skipped)
-        source_map_diagnose(program->sources, program->diagnostics, earlier->severity, earlier->location,
-                            earlier->message);
+        show_message(program, earlier);
     while (!at(parser, TOKEN_END)) {
         parse_or_skip(parser, parse_declaration, NULL);
         if (next_checkpoint && parser->token >= next_checkpoint && !program->diagnostics->error_count) {

@@ -31,9 +31,13 @@ static uint32_t packed_end(const Field *field) {
 // Reports members that overlap. DXC checks only blocks in which every member has a packoffset. It counts no padding,
 // and lets members start at the same offset.
 static void check_packoffsets(const Parser *parser, const Record *block) {
-    FOR_EACH(Field *const, field, block->fields) {
-        if (!(*field)->declared.slot.is_packoffset)
-            return;
+    uint32_t placed_count = 0;
+    FOR_EACH(Field *const, field, block->fields)
+        placed_count += (*field)->declared.slot.is_packoffset;
+    if (placed_count < block->fields.count) {
+        if (placed_count)
+            warn(parser, "packoffset-mix", block->location, "only some members of '%s' have a packoffset", block->name);
+        return;
     }
     FOR_EACH(Field *const, outer, block->fields) {
         uint32_t start = (*outer)->declared.slot.index, end = packed_end(*outer);

@@ -3,6 +3,7 @@
 #include "hlsl/check/calls.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 #include "hlsl/intrinsics.h"
 
 Type *concrete_type(Parser *parser, Type *type) {
@@ -102,22 +103,12 @@ Expr *convert_quietly(Parser *parser, Expr *value, Type *to) {
     return fold(parser, expr_create(parser, kind, to, value->location, EXPRS(value)));
 }
 
-static void warn_of_loss(const Parser *parser, const Expr *value, const Type *to) {
-    const Type *from = value->type;
-    const ScalarInfo *source = &scalar_info[from->scalar], *target = &scalar_info[to->scalar];
-    if (to->leaf_count < from->leaf_count)
-        warn(parser, "conversion", value->location, "implicit truncation from '%s' to '%s'", name_of(parser, from),
-             name_of(parser, to));
-    else if (target->rank && target->rank < source->rank && value->kind != EXPR_CONSTANT && !from->record)
-        warn(parser, "conversion", value->location, "conversion from '%s' to the smaller '%s' may lose data",
-             name_of(parser, from), name_of(parser, to));
-}
-
 Expr *convert(Parser *parser, Expr *value, Type *to) {
     if (value->type != to && type_is_numeric(value->type) && type_is_numeric(to)) {
         if (conversion_cost(parser, value->type, to) == NO_CONVERSION)
             fail_conversion(parser, value, to, value->location);
         warn_of_loss(parser, value, to);
+        warn_of_conversion(parser, value, to);
     } else if (value->type->is_long_vector && long_vector_converts(value->type, to)) {
         warn_of_loss(parser, value, to);
     }
@@ -125,7 +116,13 @@ Expr *convert(Parser *parser, Expr *value, Type *to) {
 }
 
 Expr *convert_operand(Parser *parser, Expr *operand, Type *type) {
-    return (type->leaf_count < operand->type->leaf_count ? convert : convert_quietly)(parser, operand, type);
+    if (type->leaf_count < operand->type->leaf_count)
+        return convert(parser, operand, type);
+    if (operand->type != type && type_is_numeric(operand->type) && type_is_numeric(type)) {
+        warn_of_loss(parser, operand, type);
+        warn_of_conversion(parser, operand, type);
+    }
+    return convert_quietly(parser, operand, type);
 }
 
 Expr *convert_to_scalar(Parser *parser, Expr *value, Scalar scalar) {
@@ -168,6 +165,7 @@ static Expr *cast_like_conversion(Parser *parser, Expr *value, Type *to) {
 
 Expr *cast(Parser *parser, Expr *value, Type *to, Location location) {
     Type *from = value->type;
+    value->is_float_literal = value->is_after_comma = false;
     if (to->kind == TYPE_VOID)
         return expr_create(parser, EXPR_CONVERT, to, location, EXPRS(value));
     require_complete(parser, to, location);
@@ -203,8 +201,10 @@ Expr *construct(Parser *parser, Type *type, Exprs parts, Location location) {
     uint32_t next = 0;
     FOR_EACH(Expr *, part, parts) {
         Type *from = (*part)->type, *leaf = from->leaf_count ? type_leaf(parser->types, type, next) : NULL;
-        if (leaf && from->kind == TYPE_SCALAR)
+        if (leaf && from->kind == TYPE_SCALAR) {
             check_enumeration_part(parser, *part, leaf);
+            warn_of_conversion(parser, *part, leaf);
+        }
         if (leaf && (from->kind == TYPE_SCALAR || type_is_object(from, OBJECT_HEAP_ELEMENT)))
             *part = convert_quietly(parser, *part, leaf);
         else if (leaf && type_is_numeric(from) && type_is_numeric(type))

@@ -15,7 +15,7 @@ bool shape_converts(const Type *from, const Type *to);
 Expr *convert(Parser *parser, Expr *value, Type *to);
 // Converts without a warning, and allows conversions from and to enumerations.
 Expr *convert_quietly(Parser *parser, Expr *value, Type *to);
-// Converts, and warns only if components are lost.
+// As convert, but it allows conversions from and to enumerations.
 Expr *convert_operand(Parser *parser, Expr *operand, Type *type);
 // Reports that a conversion from or to an enumeration needs a cast.
 void refuse_conversion(const Parser *parser, const Expr *value, const Type *to);

@@ -7,6 +7,7 @@
 #include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 
 static void declare_alias(Parser *parser, Declared declared) {
     check_modifiers(parser, &declared, DECLARING_ALIAS);
@@ -187,14 +188,19 @@ bool accept_end_after_type(Parser *parser) {
     return true;
 }
 
-static void check_unnamed_struct(const Parser *parser, const Type *type) {
-    if (at(parser, TOKEN_SEMICOLON) && type && type->kind == TYPE_STRUCT && type->record->is_anonymous)
+// `start` is the first token of the type.
+static void check_lone_type(const Parser *parser, const Token *start, const Type *type) {
+    if (!at(parser, TOKEN_SEMICOLON))
+        return;
+    warn_of_empty_declaration(parser, start);
+    if (type && type->kind == TYPE_STRUCT && type->record->is_anonymous)
         refuse_as_dxc(parser, type->record->location,
                       "a struct with neither a name nor a variable must be inside another [unnamed-struct]");
 }
 
 // declarators := type (name (function | variable) ',')* ';' | type name function body
 static void parse_declarators(Parser *parser, Declared base) {
+    const Token *start = parser->token;
     base.modifiers = parse_modifiers(parser);
     base.attributes = parse_attributes(parser, base.attributes);
     if (try_subobjects(parser))
@@ -204,7 +210,7 @@ static void parse_declarators(Parser *parser, Declared base) {
             return;
         fail_for_type(parser);
     }
-    check_unnamed_struct(parser, base.type);
+    check_lone_type(parser, start, base.type);
     for (bool has_ended = accept_end_after_type(parser); !has_ended; has_ended = accept_declaration_end(parser)) {
         Declared declared = base;
         Scope *scope = parse_declarator_name(parser, &declared);
@@ -267,10 +273,11 @@ Statement *try_local_declaration(Parser *parser, Attribute *attributes) {
     if (try_alias_or_assertion(parser))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Declared base = {.attributes = attributes};
+    const Token *first_token = parser->token;
     LocalStart start = try_local_type(parser, &base);
     if (start == STARTS_EXPRESSION)
         return NULL;
-    check_unnamed_struct(parser, base.type);
+    check_lone_type(parser, first_token, base.type);
     if (start == STARTS_EFFECT_OBJECT || accept_end_after_type(parser))
         return statement_create(parser, STATEMENT_BLOCK, location);
     Statement *first = NULL, **link = &first;

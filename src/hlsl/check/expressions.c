@@ -6,6 +6,7 @@
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 #include "hlsl/layout.h"
 
 // A list is gathered on the unit's stack, so that only its final size is allocated.
@@ -61,6 +62,7 @@ Expr *parse_initializer(Parser *parser, Type *type) {
     bool needs_length = type_is_unsized(type);
     if (!at(parser, TOKEN_OPEN_BRACE)) {
         Expr *value = parse_assignment(parser);
+        warn_of_initial_value(parser, value, NULL);
         bool gives_length = needs_length && value->type->kind == TYPE_ARRAY && value->type->element == type->element;
         return gives_length ? value : convert(parser, value, type);
     }
@@ -101,6 +103,8 @@ static Expr *parse_constructor(Parser *parser, Type *type, Location location) {
                 name_of(parser, type));
     if (arguments.count == 1 && type->kind == TYPE_SCALAR && arguments.items[0]->type->leaf_count == 1) {
         check_enumeration_part(parser, arguments.items[0], type);
+        if (arguments.items[0]->is_float_literal)
+            warn_of_conversion(parser, arguments.items[0], type);
         return cast(parser, arguments.items[0], type, location);
     }
     return construct(parser, type, arguments, location);
@@ -188,6 +192,8 @@ static Expr *parse_sizeof(Parser *parser) {
     const Expr *operand = type ? NULL : parse_unevaluated(parser, parse_unary);
     if (operand && operand->kind == EXPR_MEMBER && operand->field->bit_width)
         refuse_as_dxc(parser, location, "a bit-field has no size [sizeof-operand]");
+    if (operand && (operand->kind == EXPR_ASSIGN || operand->kind == EXPR_POSTFIX))
+        warn(parser, "unevaluated-expression", operand->location, "sizeof does not evaluate this, so nothing changes");
     type = type ? type : operand->type;
     require_complete(parser, type, location);
     if (type->has_objects || type->kind == TYPE_STRING || (type_is_numeric(type) && scalar_is_literal(type->scalar)))
@@ -325,26 +331,33 @@ static int precedence_at(const Parser *parser) {
     return closes ? 0 : precedences[parser->token->kind];
 }
 
-static Expr *parse_binary(Parser *parser, int lowest) {
-    Expr *left = parse_unary(parser);
+static void parse_binary(Parser *parser, int lowest, Operand *left) {
+    left->expr = parse_unary(parser);
+    left->operation = NULL;
     for (int precedence; (precedence = precedence_at(parser)) >= lowest;) {
         const Token *token = parser->token++;
         bool was_dead = parser->is_dead;
         if (token->kind == TOKEN_AND || token->kind == TOKEN_OR)
-            parser->is_dead |= rules_out(left, token->kind == TOKEN_AND);
-        Expr *right = parse_binary(parser, precedence + 1);
+            parser->is_dead |= rules_out(left->expr, token->kind == TOKEN_AND);
+        Operand right;
+        parse_binary(parser, precedence + 1, &right);
         parser->is_dead = was_dead;
-        left = check_binary(parser, token->kind, left, right, token->location);
+        if (left->operation || right.operation)
+            warn_of_precedence(parser, token, left, &right);
+        Expr *result = check_binary(parser, token->kind, left->expr, right.expr, token->location);
+        *left = (Operand){result, token, left->expr, right.expr};
     }
-    return left;
 }
 
 // conditional := binary ['?' expression ':' assignment]
 Expr *parse_conditional(Parser *parser) {
-    Expr *condition = parse_binary(parser, 1);
+    Operand first;
+    parse_binary(parser, 1, &first);
+    Expr *condition = first.expr;
     Location location = here(parser);
     if (!accept(parser, TOKEN_QUESTION))
         return condition;
+    warn_of_arithmetic_condition(parser, parser->token - 1, &first);
     bool was_dead = parser->is_dead;
     parser->is_dead = was_dead || rules_out(condition, true);
     Expr *yes = parse_nested(parser, parse_expression);
@@ -372,6 +385,8 @@ Expr *parse_expression(Parser *parser) {
         Expr *call = try_operator_call(parser, ",", expr, (Exprs){&next, 1, 1}, next->location);
         expr = call ? call
                     : fold(parser, expr_create(parser, EXPR_SEQUENCE, next->type, next->location, EXPRS(expr, next)));
+        if (!call && expr->kind != EXPR_STRING)
+            expr->is_after_comma = true;
     }
     return expr;
 }

@@ -19,8 +19,7 @@ static uint32_t exits_of_loop(const Statement *loop) {
     return inner & EXIT_BREAK || (tests && may_be(loop->value, false)) ? EXIT_END : 0;
 }
 
-// The case that names a constant selector's value, or NULL.
-static const Statement *chosen_case(const Statement *statement) {
+const Statement *chosen_case(const Statement *statement) {
     const Expr *selector = statement->value;
     const Statement *label = selector->kind == EXPR_CONSTANT ? statement->body : NULL;
     while (label &&
@@ -36,11 +35,13 @@ static uint32_t exits_from(const Statement *statement) {
     return exits;
 }
 
+bool switches_over_enumeration(const Statement *statement) {
+    return statement->value->kind == EXPR_CONVERT && statement->value->operands[0]->type->record;
+}
+
 // A switch over a constant or an enumeration is trusted to have a case for its value.
 static uint32_t exits_of_switch(const Statement *statement) {
-    const Expr *selector = statement->value;
-    bool is_covered =
-        selector->kind == EXPR_CONSTANT || (selector->kind == EXPR_CONVERT && selector->operands[0]->type->record);
+    bool is_covered = statement->value->kind == EXPR_CONSTANT || switches_over_enumeration(statement);
     const Statement *chosen = chosen_case(statement);
     uint32_t inner = chosen ? exits_from(chosen) : exits_of_list(statement->body, false);
     bool ends = inner & (EXIT_END | EXIT_BREAK) || !(is_covered || statement->has_default);

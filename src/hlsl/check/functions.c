@@ -6,6 +6,7 @@
 #include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 
 // parameter := attributes type [name] lengths annotations ['=' initializer]
 static Variable *parse_parameter(Parser *parser) {
@@ -25,6 +26,8 @@ static Variable *parse_parameter(Parser *parser) {
     parse_annotations(parser, &declared);
     check_modifiers(parser, &declared, DECLARING_PARAMETER);
     check_private_type(parser, &declared);
+    if (declared.modifiers & MODIFIER_GROUPSHARED && !version_at_least(parser->program, 2022))
+        warn(parser, "hlsl-groupshared-202x", declared.location, "a groupshared parameter is from HLSL 202x");
     if (!(declared.modifiers & MODIFIER_OUT))
         declared.modifiers |= MODIFIER_IN;
     declared.modifiers = with_matrix_order(parser, declared.modifiers);
@@ -234,20 +237,24 @@ static void parse_body(Parser *parser, void *context) {
     FOR_EACH(Variable *, parameter, function->parameters) {
         const Declared *own = &(*parameter)->declared;
         require_complete(parser, own->type, own->location);
-        if (own->name)
-            scope_declare(parser, parser->scope, own->name, own->location, BINDING_VARIABLE)->variable = *parameter;
+        if (!own->name)
+            continue;
+        warn_of_shadowing(parser, own);
+        scope_declare(parser, parser->scope, own->name, own->location, BINDING_VARIABLE)->variable = *parameter;
     }
+    if (declared->attributes)
+        warn_of_entry_attributes(parser, declared);
+    parser->statement = parser->token;
+    uint32_t earlier_changes = parser->unit->nested_changes;
     uint32_t earlier_failures = parser->program->diagnostics->error_count + parser->unit->failure_count;
     function->body = parse_block(parser);
     if (parser->program->diagnostics->error_count + parser->unit->failure_count != earlier_failures)
         return;
-    FOR_EACH(Variable *, parameter, function->parameters) {
-        const Declared *own = &(*parameter)->declared;
-        if (own->name && !(own->modifiers & MODIFIER_IN) && !own->semantic && !is_in_instance(function->scope) &&
-            !(*parameter)->is_written && own->type->kind == TYPE_SCALAR)
-            warn(parser, "parameter-usage", own->location, "the out parameter '%s' is never given a value",
-                 own->name->text);
-    }
+    warn_of_uninitialized(parser, function);
+    if (parser->unit->nested_changes != earlier_changes)
+        warn_of_unsequenced(parser, function);
+    if (parser->unit->has_opt_in_warnings)
+        warn_of_unused_variables(parser, function);
     if (declared->type->kind != TYPE_VOID && may_fall_off(function->body) && !is_silenced(parser, "return-type"))
         refuse_as_dxc(parser, parser->token[-1].location,
                       "'%s' can reach its end without returning a value [missing-return]", declared->name->text);

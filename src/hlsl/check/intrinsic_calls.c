@@ -6,6 +6,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 #include "ir/direct3d/resources.h"
 
 static void check_raw_data(Parser *parser, const Call *call, Type *type) {
@@ -176,12 +177,14 @@ Expr *call_intrinsic(Parser *parser, IntrinsicMatch match, const Call *call) {
     for (uint32_t i = first; i < count; i++) {
         const IntrinsicParameter *parameter = &match.call->parameters[i];
         Expr *argument = call->arguments.items[i - first];
+        warn_of_initial_value(parser, argument, NULL);
         if (parameter->is_output)
             require_assignable(parser, argument, argument->location);
         else if (parameter->is_reference)
             note_written(argument);
         else
             argument = convert_operand(parser, argument, parameter->type);
+        argument->is_float_literal = false; // select() is not taken for '?:'
         operands[i] = argument;
         is_pure &= !parameter->is_output;
     }

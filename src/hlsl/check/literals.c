@@ -77,8 +77,11 @@ static Scalar parse_real_suffix(Parser *parser, const char **text, Location loca
     Scalar scalar = text_starts_with(*text, "16")   ? SCALAR_FLOAT16
                     : text_starts_with(*text, "64") ? SCALAR_DOUBLE
                                                     : SCALAR_FLOAT;
-    if (scalar != SCALAR_FLOAT || text_starts_with(*text, "32"))
+    if (scalar != SCALAR_FLOAT || text_starts_with(*text, "32")) {
+        if (!has_conforming_literals(parser))
+            warn(parser, "hlsl-202x-extensions", location, "the suffix f%.2s is from HLSL 202x", *text);
         *text += 2;
+    }
     if (scalar == SCALAR_FLOAT16 && !is_native)
         fail_at(parser, location,
                 "the suffix f16 needs native 16-bit types (-enable-16bit-types) [needs-16-bit-types]");
@@ -88,13 +91,19 @@ static Scalar parse_real_suffix(Parser *parser, const char **text, Location loca
 static Expr *parse_real(Parser *parser, const char *text, Location location) {
     const char *end;
     double value = number_from_text(text, &end);
-    if (text_starts_with(end, "#INF")) {
+    bool is_infinity = text_starts_with(end, "#INF");
+    if (is_infinity) {
         value = INFINITY;
         end += strlen("#INF");
     }
     Scalar scalar = parse_real_suffix(parser, &end, location);
     Constant rounded = constant_convert((Constant){.real = value}, SCALAR_DOUBLE, scalar);
-    return with_swizzles(parser, expr_number(parser, scalar, rounded, location), end);
+    if (!is_infinity && (isinf(rounded.real) || (value != 0 && rounded.real == 0)))
+        warn(parser, "literal-range", location, "this number is too %s for its type, and becomes %s",
+             rounded.real == 0 ? "small" : "large", rounded.real == 0 ? "0" : "infinite");
+    Expr *number = expr_number(parser, scalar, rounded, location);
+    number->is_float_literal = !*end;
+    return with_swizzles(parser, number, end);
 }
 
 static bool is_real(const char *text) {

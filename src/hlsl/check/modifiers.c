@@ -1,5 +1,6 @@
 // The modifiers that each kind of declaration may have.
 #include "hlsl/check/declarations.h"
+#include "hlsl/check/warnings.h"
 
 enum {
     DIRECTIONS = MODIFIER_IN | MODIFIER_OUT,
@@ -59,6 +60,10 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
         (meaningless ? fail_at : refuse_as_dxc)(parser, declared->location, "%s cannot be '%s' [invalid-modifier]",
                                                 kinds[kind].name, modifier_spelling(meaningless ? meaningless : wrong));
     check_conflicts(parser, written, declared->location);
+    if (written & MODIFIER_CENTROID && written & MODIFIER_SAMPLE)
+        warn(parser, "specifier-override", declared->location, "'sample' overrides 'centroid'");
+    if (scalar_info[declared->type->scalar].is_inexact)
+        warn_of_promotion(parser, declared);
 
     const Type *type = type_without_arrays(declared->type);
     if (written & COHERENCE_MODIFIERS && !(type_is_resource(type) && type->object->register_class == 'u'))

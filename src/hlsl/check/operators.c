@@ -3,6 +3,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/long_vectors.h"
+#include "hlsl/check/warnings.h"
 
 static const char *spelling_of(TokenKind operation) {
     return token_spelling(&(Token){.kind = operation});
@@ -45,11 +46,15 @@ Expr *check_unary(Parser *parser, TokenKind operation, Expr *operand, Location l
     if (operand->type->is_long_vector)
         return long_operation(parser, operation, (Exprs){&operand, 1, 1}, location);
     require_operand(parser, operation, operand, location);
+    if (operation == TOKEN_NOT)
+        warn_of_conversion(parser, operand, type_scalar(parser->types, SCALAR_BOOL));
     if (operation == TOKEN_NOT || operand->type->scalar == SCALAR_BOOL)
         operand = convert_to_scalar(parser, operand, operation == TOKEN_NOT ? SCALAR_BOOL : SCALAR_INT);
     if (operation == TOKEN_PLUS)
         return as_value(parser, operand);
-    return fold(parser, operation_create(parser, EXPR_UNARY, operation, operand->type, location, EXPRS(operand)));
+    Expr *expr = fold(parser, operation_create(parser, EXPR_UNARY, operation, operand->type, location, EXPRS(operand)));
+    expr->is_float_literal = operand->is_float_literal && !operand->is_negated;
+    return expr;
 }
 
 const Type *common_shape(const Type *a, const Type *b) {
@@ -131,6 +136,10 @@ static bool is_lazy_logic(const Parser *parser, TokenKind operation) {
     return (operation == TOKEN_AND || operation == TOKEN_OR) && version_at_least(parser->program, 2021);
 }
 
+static Expr *convert_right_operand(Parser *parser, TokenKind operation, Expr *right, Type *type) {
+    return (is_shift(operation) ? convert_quietly : convert_operand)(parser, right, type);
+}
+
 static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *left, Expr *right, Location location) {
     require_operand(parser, operation, left, location);
     require_operand(parser, operation, right, location);
@@ -139,13 +148,14 @@ static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *lef
         fail_at(parser, location, "'%s' cannot combine '%s' and '%s' [operand-type]", spelling_of(operation),
                 name_of(parser, left->type), name_of(parser, right->type));
 
+    warn_of_operands(parser, operation, left, right, location);
     Scalar scalar = working_scalar(parser, operation, left->type, right, location);
     if (is_comparison(operation) && compares_in_64_bits(parser, left, right))
         scalar = SCALAR_INT64;
     Type *type = type_with_scalar(parser->types, shape, scalar);
     Type *enumeration = left->type == right->type && left->type->record ? left->type : NULL;
     left = convert_operand(parser, left, type);
-    right = convert_operand(parser, right, type);
+    right = convert_right_operand(parser, operation, right, type);
     if (is_lazy_logic(parser, operation) && (left->kind == EXPR_CONSTANT || !is_worth_speculating(right)))
         return short_circuit(parser, operation, left, right, location);
     if (is_comparison(operation))
@@ -210,7 +220,12 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
         return rebuilt;
     require_assignable(parser, left, location);
     Type *type = left->type;
+    parser->unit->nested_changes++;
     if (operation == TOKEN_ASSIGN) {
+        if (left->kind == EXPR_MEMBER && left->field->bit_width)
+            warn_of_bit_field_value(parser, left->field, right);
+        if (right->kind == EXPR_CONSTANT)
+            warn_of_overflow(parser, right, type);
         right = convert(parser, right, type);
     } else if (type->is_long_vector) {
         return long_assignment(parser, operation, left, right, false, location);
@@ -222,8 +237,10 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
             fail_at(parser, location, "a bool cannot be changed by arithmetic [operand-type]");
         if (type->record && !right->type->record && !is_shift(operation))
             refuse_conversion(parser, right, type);
+        warn_of_operands(parser, operation, left, right, location);
         Scalar scalar = working_scalar(parser, operation, type, right, location);
-        right = convert_operand(parser, right, type_with_scalar(parser->types, type, scalar));
+        right = convert_right_operand(parser, operation, right, type_with_scalar(parser->types, type, scalar));
+        warn_of_loss(parser, right, type);
     }
     Expr *assignment = operation_create(parser, EXPR_ASSIGN, operation, type, location, EXPRS(left, right));
     assignment->is_assignable = true;
@@ -251,6 +268,7 @@ Expr *check_condition(Parser *parser, Expr *condition) {
                 name_of(parser, condition->type), type_is_numeric(condition->type) ? "; use any() or all()" : "");
     Type *type = type_scalar(parser->types, SCALAR_BOOL);
     check_enumeration_part(parser, condition, type);
+    warn_of_conversion(parser, condition, type);
     return convert_quietly(parser, condition, type);
 }
 

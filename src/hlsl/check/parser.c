@@ -3,8 +3,6 @@
 #include "hlsl/check/mentions.h"
 #include "hlsl/check/recovery.h"
 
-#include "base/warning_names.h"
-
 // A line with a syntax error gets no other error, since it may have been misread.
 static bool follows_from_last_error(const Parser *parser, Location location, const char *message) {
     Unit *unit = parser->unit;
@@ -93,24 +91,6 @@ void refuse_as_dxc(const Parser *parser, Location location, const char *format, 
     if (!parser->unit->has_named_beyond_dxc)
         note_at(parser, location, "DXC refuses this; Kiln compiles it with the option beyond_dxc");
     parser->unit->has_named_beyond_dxc = true;
-}
-
-bool is_silenced(const Parser *parser, const char *name) {
-    WarningLevel level = pragma_warning_level(parser, name);
-    if (level != WARNING_UNSET)
-        return level == WARNING_OFF;
-    return is_warning_disabled(parser->program->options->disabled_warnings, name);
-}
-
-void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
-    if (is_silenced(parser, name))
-        return;
-    const char *named_format = text_format(parser->arena, "%s [-W%s]", format, name);
-    va_list arguments;
-    va_start(arguments, format);
-    bool is_error = pragma_warning_level(parser, name) == WARNING_AS_ERROR;
-    report_list(parser, is_error ? KILN_SEVERITY_ERROR : KILN_SEVERITY_WARNING, location, named_format, arguments);
-    va_end(arguments);
 }
 
 // What is missing at the end of a line is reported there, and not at the start of the next.

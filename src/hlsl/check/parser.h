@@ -4,6 +4,7 @@
 // An error jumps to the start of the statement or declaration that holds it, and recovery.c goes on from there.
 #pragma once
 
+#include "base/warning_names.h"
 #include "hlsl/ast.h"
 
 // clang-format off
@@ -58,6 +59,9 @@ typedef struct Unit {
     Variable *loose_uniforms;      // $Globals, once it has a member
     ARRAY(struct Pragmas) pragmas; // see pragmas.c
     bool has_named_beyond_dxc, has_namespaces;
+    bool has_opt_in_warnings; // some flag or pragma turns a warning on
+    uint32_t nested_changes;  // the assignments and increments so far that are not whole statements
+    Map instance_warnings;    // see warnings.c
     uint32_t push_constant_count;
     Exprs pending;                 // the operands of the lists that are being read
     ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
@@ -175,10 +179,7 @@ _Noreturn void fail_for_limit(const Parser *parser, Location location, const cha
 PRINTF_LIKE(3) void error_at(const Parser *parser, Location location, const char *format, ...);
 // As error_at, for code that has a meaning but that DXC refuses. Reports nothing under beyond_dxc.
 PRINTF_LIKE(3) void refuse_as_dxc(const Parser *parser, Location location, const char *format, ...);
-PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
 PRINTF_LIKE(3) void note_at(const Parser *parser, Location location, const char *format, ...);
-// Whether a flag or a pragma has turned the warning off.
-bool is_silenced(const Parser *parser, const char *name);
 // Jumps to the recovery point; the error has been reported.
 _Noreturn void abandon(const Parser *parser);
 _Noreturn void fail_expecting(const Parser *parser, const char *what);
@@ -196,10 +197,28 @@ void parse_or_skip(Parser *parser, void (*parse)(Parser *, void *), void *contex
 // A parser for tokens that were kept.
 Parser parser_at(const Parser *parser, const Token *token, Scope *scope);
 
+// warnings.c
+
+PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
+// Warns at `subject` if the test passes.
+PRINTF_LIKE(6)
+void warn_where(const Parser *parser, const char *name, WritingTest *test, const Token *subject, const Token *other,
+                const char *format, ...);
+// Whether a flag or a pragma has turned the warning off.
+bool is_silenced(const Parser *parser, const char *name);
+// Whether one has turned it on, as an opt-in warning needs.
+bool is_asked_for(const Parser *parser, const char *name);
+// The latest token with this location in the current statement or declaration; failing that, the first of those.
+const Token *token_at(const Parser *parser, Location location);
+// A copy that stands behind token_at, so that the pragmas of that place hold.
+Parser parser_after(const Parser *parser, Location location);
+
 // skipping.c
 
 // The token after the bracket that closes the one at `token`, or the end.
 const Token *past_brackets(const Token *token);
+// Whether `token` is within brackets that open at or after `start`.
+bool is_bracketed(const Token *start, const Token *token);
 const Token *past_attributes(const Token *token);
 // The comma, or the bracket, angle or semicolon, that ends the list item at `token`.
 const Token *end_of_item(const Token *token);
@@ -215,5 +234,4 @@ const Token *past_statement(const Token *token);
 void read_pragmas(Parser *parser, const Preprocessed *source);
 // The Modifier that the last pack_matrix before `token` gives, or 0.
 uint32_t pragma_matrix_order(const Parser *parser, const Token *token);
-typedef enum WarningLevel { WARNING_UNSET, WARNING_OFF, WARNING_ON, WARNING_AS_ERROR } WarningLevel;
 WarningLevel pragma_warning_level(const Parser *parser, const char *warning);

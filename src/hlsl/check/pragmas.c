@@ -40,12 +40,17 @@ static void apply_pragma(Parser *parser, Pragmas *pragmas, const Directive *dire
                           "#pragma pack_matrix takes row_major or column_major [pack-matrix]");
     } else if (strstr(text, "diagnostic")) {
         pragmas->settings = after_diagnostic_pragma(parser->arena, pragmas->settings, text);
+        parser->unit->has_opt_in_warnings |=
+            pragmas->settings && pragmas->settings->warning && pragmas->settings->level != WARNING_OFF;
     }
 }
 
 void read_pragmas(Parser *parser, const Preprocessed *source) {
     Pragmas pragmas = {0};
     parser->unit->pragmas.count = 0; // a checkpoint has those of another job
+    parser->unit->has_opt_in_warnings = false;
+    FOR_EACH(const char *const, flag, parser->program->options->disabled_warnings)
+        parser->unit->has_opt_in_warnings |= text_starts_with(*flag, WARNING_ENABLED);
     FOR_EACH(const Directive, directive, source->directives) {
         pragmas.start = source->tokens.items + directive->next_token;
         apply_pragma(parser, &pragmas, directive);
@@ -72,7 +77,7 @@ uint32_t pragma_matrix_order(const Parser *parser, const Token *token) {
 
 WarningLevel pragma_warning_level(const Parser *parser, const char *warning) {
     const WarningSetting *setting = pragmas_at(parser, parser->token - 1).settings;
-    while (setting && !(setting->warning && text_equal(setting->warning, warning)))
+    while (setting && !(setting->warning && warning_is_in_group(warning, setting->warning)))
         setting = setting->earlier;
     return setting ? setting->level : WARNING_UNSET;
 }

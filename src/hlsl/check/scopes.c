@@ -1,6 +1,7 @@
 // A scope keeps its first few names in a list, which is all that most need. One table holds the rest for all scopes.
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/mentions.h"
+#include "hlsl/check/warnings.h"
 
 #include <stdlib.h>
 
@@ -123,6 +124,8 @@ Binding *scope_declare(Parser *parser, Scope *scope, Symbol *name, Location loca
     bool hides_struct = earlier && earlier->kind == BINDING_TYPE && earlier->type->record && kind != BINDING_TYPE;
     if (earlier && !hides_struct && !earlier->is_leaked)
         fail_redefinition(parser, name, location, earlier->location);
+    if (earlier && earlier->is_leaked)
+        warn_of_loop_redefinition(parser, name, location);
     Binding *binding = arena_allocate_raw(parser->arena, sizeof *binding);
     *binding = (Binding){.kind = kind,
                          .location = location,

@@ -100,3 +100,9 @@ const Token *past_statement(const Token *token) {
 const Token *past_name(const Token *token) {
     return token[1].kind == TOKEN_LESS ? past_angles(token + 1) : token + 1;
 }
+
+bool is_bracketed(const Token *start, const Token *token) {
+    while (start < token)
+        start = start->kind == TOKEN_OPEN_PAREN || start->kind == TOKEN_OPEN_BRACKET ? past_brackets(start) : start + 1;
+    return start != token;
+}

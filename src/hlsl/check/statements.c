@@ -4,6 +4,7 @@
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/scopes.h"
+#include "hlsl/check/warnings.h"
 
 static Statement *parse_statement(Parser *parser);
 
@@ -112,6 +113,25 @@ static Expr *parse_condition(Parser *parser, Statement **declaration) {
     return expr_variable(parser, (*declaration)->variable, (*declaration)->location);
 }
 
+// The condition of an if or a loop. Only a do loop passes NULL for `declaration`.
+static Expr *parse_test(Parser *parser, Statement **declaration) {
+    const Token *start = parser->token;
+    Expr *condition = declaration ? parse_condition(parser, declaration) : parse_expression(parser);
+    warn_of_condition(parser, start, condition);
+    return check_condition(parser, condition);
+}
+
+// An expression that is evaluated only for its effects.
+static Expr *parse_discarded(Parser *parser) {
+    const Token *start = parser->token;
+    Expr *expr = parse_expression(parser);
+    if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_POSTFIX)
+        parser->unit->nested_changes--;
+    else if (at(parser, TOKEN_SEMICOLON) || at(parser, TOKEN_CLOSE_PAREN))
+        warn_of_unused_result(parser, start, expr);
+    return expr;
+}
+
 static Statement *after(Parser *parser, Statement *first, Statement *statement) {
     if (!first)
         return statement;
@@ -125,21 +145,24 @@ static Statement *after(Parser *parser, Statement *first, Statement *statement) 
 static Statement *parse_if(Parser *parser, Statement *statement) {
     Statement *declaration;
     expect(parser, TOKEN_OPEN_PAREN);
-    statement->value = check_condition(parser, parse_condition(parser, &declaration));
+    statement->value = parse_test(parser, &declaration);
     expect(parser, TOKEN_CLOSE_PAREN);
     bool was_dead = parser->is_dead;
     parser->is_dead = was_dead || rules_out(statement->value, true);
+    const Token *body = parser->token;
     statement->body = parse_substatement(parser, false);
     parser->is_dead = was_dead || rules_out(statement->value, false);
     if (accept_word(parser, WORD_ELSE))
         statement->otherwise = parse_substatement(parser, false);
+    else if (body->kind != TOKEN_OPEN_BRACE)
+        warn_of_if_body(parser, body);
     return after(parser, declaration, statement);
 }
 
 // A loop's condition that declares a variable becomes the start of its body: `declaration; if (c) ; else break;`.
 static Statement *parse_loop_condition(Parser *parser, Statement *loop) {
     Statement *declaration;
-    Expr *condition = check_condition(parser, parse_condition(parser, &declaration));
+    Expr *condition = parse_test(parser, &declaration);
     if (!declaration) {
         loop->value = condition;
         parser->is_dead |= rules_out(condition, true);
@@ -151,25 +174,29 @@ static Statement *parse_loop_condition(Parser *parser, Statement *loop) {
     return declaration;
 }
 
-static Statement *parse_loop_body(Parser *parser, bool may_redeclare) {
+static Statement *parse_loop_body(Parser *parser, const Statement *loop, bool may_redeclare) {
     parser->in_loop = true;
-    return parse_substatement(parser, may_redeclare);
+    const Token *start = parser->token;
+    Statement *body = parse_substatement(parser, may_redeclare);
+    if (start->kind == TOKEN_SEMICOLON && loop->kind == STATEMENT_FOR)
+        warn_of_loop_body(parser, token_at(parser, loop->location), start);
+    return body;
 }
 
 static Statement *parse_while(Parser *parser, Statement *loop) {
     expect(parser, TOKEN_OPEN_PAREN);
     Statement *test = parse_loop_condition(parser, loop);
     expect(parser, TOKEN_CLOSE_PAREN);
-    loop->body = after(parser, test, parse_loop_body(parser, false));
+    loop->body = after(parser, test, parse_loop_body(parser, loop, false));
     return loop;
 }
 
 static Statement *parse_do(Parser *parser, Statement *loop) {
-    loop->body = parse_loop_body(parser, false);
+    loop->body = parse_loop_body(parser, loop, false);
     if (!accept_word(parser, WORD_WHILE))
         fail_expecting(parser, "'while'");
     expect(parser, TOKEN_OPEN_PAREN);
-    loop->value = check_condition(parser, parse_expression(parser));
+    loop->value = parse_test(parser, NULL);
     expect(parser, TOKEN_CLOSE_PAREN);
     expect(parser, TOKEN_SEMICOLON);
     return loop;
@@ -180,7 +207,7 @@ static Statement *parse_simple_statement(Parser *parser, Attribute *attributes) 
     if (statement)
         return statement;
     statement = statement_create(parser, STATEMENT_EXPRESSION, here(parser));
-    statement->value = parse_expression(parser);
+    statement->value = parse_discarded(parser);
     expect(parser, TOKEN_SEMICOLON);
     return statement;
 }
@@ -191,7 +218,9 @@ static void leak_loop_variables(Parser *parser, const Statement *declarations) {
     for (; declarations && declarations->kind == STATEMENT_DECLARATION; declarations = declarations->next) {
         const Declared *declared = &declarations->variable->declared;
         Binding *binding = scope_find_own(parser, outer, declared->name);
-        if (!binding)
+        if (binding)
+            warn_of_loop_redefinition(parser, declared->name, declared->location);
+        else
             binding = scope_declare(parser, outer, declared->name, declared->location, BINDING_VARIABLE);
         binding->kind = BINDING_VARIABLE;
         binding->is_leaked = true;
@@ -206,11 +235,11 @@ static Statement *parse_for(Parser *parser, Statement *loop) {
     Statement *test = at(parser, TOKEN_SEMICOLON) ? NULL : parse_loop_condition(parser, loop);
     expect(parser, TOKEN_SEMICOLON);
     if (!at(parser, TOKEN_CLOSE_PAREN))
-        loop->step = parse_expression(parser);
+        loop->step = parse_discarded(parser);
     expect(parser, TOKEN_CLOSE_PAREN);
     if (test)
         test->variable->is_written = true; // the step may read it
-    loop->body = after(parser, test, parse_loop_body(parser, !version_at_least(parser->program, 2021)));
+    loop->body = after(parser, test, parse_loop_body(parser, loop, !version_at_least(parser->program, 2021)));
     if (!version_at_least(parser->program, 2021))
         leak_loop_variables(parser, start);
     return after(parser, start, loop);
@@ -230,7 +259,10 @@ static Statement *parse_switch(Parser *parser, Statement *statement) {
     Parser inner = with_new_scope(parser);
     inner.is_dead |= selector->kind == EXPR_CONSTANT; // most cases of a constant switch are dead
     inner.switch_statement = &(Switch){.selector = type, .type = statement->value->type, .cases.arena = parser->arena};
+    uint32_t earlier_failures = parser->unit->failure_count;
     statement->body = at(parser, TOKEN_OPEN_BRACE) ? parse_block(&inner)->body : parse_labelled(&inner);
+    if (parser->unit->failure_count == earlier_failures)
+        warn_of_switch(parser, selector, inner.switch_statement);
     statement->has_default = map_get(&inner.switch_statement->cases, bytes_of("")) != NULL;
     parser->token = inner.token;
     return after(parser, declaration, statement);
@@ -292,6 +324,8 @@ static Statement *parse_return(Parser *parser, Statement *statement) {
     if (value && function->type->kind == TYPE_VOID && value->type->kind != TYPE_VOID)
         fail_at(parser, value->location, "'%s' is void, so it cannot return a value [return-value]",
                 function->name->text);
+    if (value)
+        warn_of_initial_value(parser, value, function);
     statement->value = value ? convert(parser, value, function->type) : NULL;
     expect(parser, TOKEN_SEMICOLON);
     return statement;
@@ -323,8 +357,9 @@ static Statement *begin(Parser *parser, StatementKind kind, Attribute *attribute
 
 // A declaration gives one statement for each variable.
 static Statement *parse_statement(Parser *parser) {
-
     Attribute *attributes = parse_attributes(parser, NULL);
+    if (attributes)
+        warn_of_statement_attributes(parser, attributes);
     switch (word_of(parser->token)) {
     case WORD_IF: return parse_scoped(parser, parse_if, begin(parser, STATEMENT_IF, attributes));
     case WORD_FOR: return parse_scoped(parser, parse_for, begin(parser, STATEMENT_FOR, attributes));

@@ -15,3 +15,6 @@ void check_lost_bodies(Parser *parser);
 
 // Whether control may reach the end of the statements.
 bool may_fall_off(const Statement *first);
+// The case that names a constant selector's value, or NULL.
+const Statement *chosen_case(const Statement *statement);
+bool switches_over_enumeration(const Statement *statement);

@@ -4,6 +4,7 @@
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 
 Variable *variable_create(Parser *parser, Declared declared, VariableKind kind) {
     Variable *variable = NEW(parser->arena, Variable);
@@ -56,6 +57,8 @@ static Variable *declare_variable(Parser *parser, Declared declared, VariableKin
     if (scope->is_body && scope_find_own(parser, scope->parent, declared.name))
         refuse_as_dxc(parser, declared.location, "'%s' is already declared by this statement [redefinition]",
                       declared.name->text);
+    if (parser->unit->has_opt_in_warnings && parser->function && scope->kind == SCOPE_BLOCK)
+        warn_of_shadowing(parser, &declared);
     Binding *binding = scope_declare(parser, scope, declared.name, declared.location, BINDING_VARIABLE);
     binding->variable = variable_create(parser, declared, kind);
     binding->variable->is_member = scope->kind == SCOPE_STRUCT;
@@ -76,6 +79,10 @@ void set_initializer(Parser *parser, Variable *variable, Type *type) {
     variable->is_initializing = true;
     give_initializer(parser, variable, parse_initializer(parser, type));
     variable->is_initializing = false;
+    if (variable->reads_itself)
+        warn_of_self_reference(parser, variable);
+    if (type->has_objects)
+        warn_of_coherence(parser, variable->initializer, &variable->declared);
 }
 
 static void check_declaration(Parser *parser, const Declared *declared) {
@@ -105,6 +112,8 @@ static Variable *parse_uniform(Parser *parser, Declared declared, Scope *scope, 
 }
 
 static Variable *parse_auto_variable(Parser *parser, Declared declared, Scope *scope) {
+    if (!version_at_least(parser->program, 2022))
+        warn(parser, "c++11-extensions", declared.location, "'auto' is from HLSL 202x");
     expect(parser, TOKEN_ASSIGN);
     Expr *value = parse_assignment(parser);
     declared.type = concrete_type(parser, value->type);

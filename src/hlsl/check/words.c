@@ -142,6 +142,8 @@ uint32_t parse_modifiers(Parser *parser) {
         if (modifiers & next & (MODIFIER_IN | MODIFIER_OUT))
             refuse_as_dxc(parser, here(parser), "'%s' repeats a direction [invalid-modifier]",
                           parser->token->symbol->text);
+        if (modifiers & next & MODIFIER_CONST)
+            warn(parser, "duplicate-decl-specifier", here(parser), "'const' is repeated");
         if (modifiers & MODIFIER_IN && next == MODIFIER_OUT) // DXC checks `uniform` against the first direction only
             dropped = MODIFIER_UNIFORM;
         modifiers |= next;

@@ -1,0 +1,63 @@
+// Declarations that do something else than they seem to.
+#include "hlsl/check/templates.h"
+#include "hlsl/check/warnings.h"
+
+static Scalar promoted(Scalar scalar) {
+    switch (scalar) {
+    case SCALAR_MIN10FLOAT: return SCALAR_MIN16FLOAT;
+    case SCALAR_MIN12INT: return SCALAR_MIN16INT;
+    case SCALAR_SHORT_MIN10FLOAT:
+    case SCALAR_SHORT_MIN16FLOAT: return SCALAR_FLOAT16;
+    case SCALAR_SHORT_MIN12INT:
+    case SCALAR_SHORT_MIN16INT: return SCALAR_INT16;
+    case SCALAR_SHORT_MIN16UINT: return SCALAR_UINT16;
+    default: return scalar;
+    }
+}
+
+void warn_of_promotion(const Parser *parser, const Declared *declared) {
+    Scalar scalar = declared->type->scalar;
+    if (promoted(scalar) != scalar && type_is_numeric(declared->type) && !declared->type->record &&
+        !is_in_instance(parser->scope))
+        warn(parser, "conversion", declared->location, "'%s' is promoted to '%s'", scalar_info[scalar].name,
+             scalar_info[promoted(scalar)].name);
+}
+
+void warn_of_shadowing(Parser *parser, const Declared *declared) {
+    const Binding *outer = is_asked_for(parser, "shadow") ? look_up(parser, declared->name) : NULL;
+    if (!outer || !outer->location || outer->is_leaked || outer->scope == parser->scope)
+        return;
+    if (outer->kind == BINDING_VARIABLE ||
+        (outer->kind == BINDING_FIELD && (outer->variable || parser->function->self)))
+        warn(parser, "shadow", declared->location, "'%s' hides a %s of the same name", declared->name->text,
+             outer->scope->kind == SCOPE_BLOCK    ? "local variable"
+             : outer->scope->kind == SCOPE_STRUCT ? "member"
+                                                  : "global variable");
+}
+
+void warn_of_loop_redefinition(const Parser *parser, const Symbol *name, Location location) {
+    warn(parser, "for-redefinition", location,
+         "'%s' is declared again in this scope, which a loop's variable belongs to before HLSL 2021", name->text);
+}
+
+void warn_of_entry_attributes(const Parser *parser, const Declared *function) {
+    static const char *const names[] = {
+        "clipplanes", "domain",       "earlydepthstencil",   "instance",       "maxtessfactor",     "maxvertexcount",
+        "numthreads", "partitioning", "outputcontrolpoints", "outputtopology", "patchconstantfunc", "rootsignature",
+        "wavesize"};
+    if (parser->program->job->stage != KILN_STAGE_LIBRARY || find_attribute(function->attributes, "shader"))
+        return;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Attribute *attribute = find_attribute(function->attributes, names[i]);
+        if (attribute)
+            warn(parser, "misplaced-attributes", attribute->location,
+                 "[%s] is ignored, since in a library only a function with [shader] is an entry point", names[i]);
+    }
+}
+
+void warn_of_empty_declaration(const Parser *parser, const Token *start) {
+    for (const Token *token = start; token < parser->token; token++)
+        if (word_of(token) >= WORD_STRUCT && word_of(token) <= WORD_ENUM)
+            return;
+    warn(parser, "missing-declarations", start->location, "this names a type, but declares nothing");
+}

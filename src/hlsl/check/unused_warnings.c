@@ -1,0 +1,109 @@
+// Results, variables and parameters that nothing uses.
+#include "hlsl/check/warnings.h"
+#include "hlsl/intrinsics.h"
+
+// Whether DXC declares that the call only reads. It does not for those that look at other lanes.
+static bool only_reads(const Expr *call) {
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        if (call->intrinsic->parameters[i].is_output)
+            return false;
+    switch (call->intrinsic->row->lowering) {
+    case LOWER_BUILT_IN:
+    case LOWER_NON_UNIFORM:
+    case LOWER_DERIVATIVE:
+    case LOWER_SAMPLE:
+    case LOWER_GATHER:
+    case LOWER_LOAD_TEXEL:
+    case LOWER_LEVEL_OF_DETAIL:
+    case LOWER_LOAD_BYTES:
+    case LOWER_LOAD_ELEMENT: return true;
+    default: return intrinsic_is_pure(call->intrinsic->row);
+    }
+}
+
+static bool is_pointless(const Expr *expr);
+
+// A conversion in an operand is likely not written in the source.
+static bool is_pointless_operand(const Expr *expr) {
+    return is_pointless(expr->kind == EXPR_CONVERT ? expr->operands[0] : expr);
+}
+
+static bool is_pointless(const Expr *expr) {
+    if (expr->type->kind == TYPE_VOID)
+        return false;
+    switch (expr->kind) {
+    case EXPR_ASSIGN:
+    case EXPR_POSTFIX:
+    case EXPR_CALL:
+    case EXPR_NEW:
+    case EXPR_TEXEL: return false;
+    case EXPR_CONVERT:
+    case EXPR_CONSTRUCT: // an assignment to a cast becomes the cast of an assignment
+        return !expr->operand_count || expr->operands[0]->kind != EXPR_ASSIGN;
+    case EXPR_INTRINSIC: return only_reads(expr);
+    case EXPR_INDEX: return type_is_struct_or_array(expr->operands[0]->type);
+    case EXPR_SEQUENCE: return expr->operands[1]->kind != EXPR_CONSTANT && is_pointless(expr->operands[1]);
+    case EXPR_CONDITIONAL:
+    case EXPR_SELECT: return is_pointless_operand(expr->operands[1]) && is_pointless_operand(expr->operands[2]);
+    case EXPR_BINARY:
+        return (expr->operation != TOKEN_AND && expr->operation != TOKEN_OR) ||
+               (is_pointless_operand(expr->operands[0]) && is_pointless_operand(expr->operands[1]));
+    default: return true;
+    }
+}
+
+// Folding may have dropped an operand that has effects, as in `false && f()`.
+static bool may_hide_effects(const Token *token, const Token *end) {
+    while (token < end && token->kind != TOKEN_AND && token->kind != TOKEN_OR && token->kind != TOKEN_QUESTION)
+        token++;
+    return token < end;
+}
+
+// A macro may be meant both as a statement and for its value.
+static bool is_outside_macro_bodies(SourceMap *sources, const Token *subject, const Token *start) {
+    return !source_map_is_in_macro_body(sources, subject->location) &&
+           !source_map_is_in_macro_body(sources, start->location);
+}
+
+void warn_of_unused_result(const Parser *parser, const Token *start, const Expr *expr) {
+    if (!is_pointless(expr) || (expr->kind == EXPR_CONSTANT && expr->is_after_comma) ||
+        (expr->kind != EXPR_BINARY && expr->kind != EXPR_SELECT && may_hide_effects(start, parser->token)))
+        return;
+    const Token *subject = token_at(parser, expr->location);
+    if (subject->kind >= TOKEN_LESS && subject->kind <= TOKEN_NOT_EQUAL && !is_bracketed(start, subject))
+        warn_where(parser, "unused-comparison", is_outside_macro_bodies, subject, start,
+                   "the result of this comparison is not used%s",
+                   subject->kind == TOKEN_EQUAL ? "; did you mean '='?" : "");
+    else
+        warn_where(parser, "unused-value", is_outside_macro_bodies, subject, start, "the result of this %s is not used",
+                   expr->kind == EXPR_INTRINSIC ? "call" : "expression");
+}
+
+static bool is_unused(const Variable *variable) {
+    return variable && variable->declared.name && !variable->is_mentioned &&
+           !find_attribute(variable->declared.attributes, "maybe_unused");
+}
+
+static void warn_of_unused_locals(const Parser *parser, const Statement *statement) {
+    for (; statement; statement = statement->next) {
+        if (statement->kind == STATEMENT_DECLARATION && is_unused(statement->variable) &&
+            !type_is_object(statement->variable->declared.type, OBJECT_RAY_QUERY)) {
+            Parser there = parser_after(parser, statement->location);
+            if (is_asked_for(&there, "unused-variable"))
+                warn(&there, "unused-variable", statement->location, "the variable '%s' is never used",
+                     statement->variable->declared.name->text);
+        }
+        warn_of_unused_locals(parser, statement->body);
+        if (statement->kind == STATEMENT_IF)
+            warn_of_unused_locals(parser, statement->otherwise);
+    }
+}
+
+void warn_of_unused_variables(const Parser *parser, const FunctionDecl *function) {
+    FOR_EACH(Variable *const, parameter, function->parameters) {
+        if (is_unused(*parameter) && is_asked_for(parser, "unused-parameter"))
+            warn(parser, "unused-parameter", (*parameter)->declared.location, "the parameter '%s' is never used",
+                 (*parameter)->declared.name->text);
+    }
+    warn_of_unused_locals(parser, function->body);
+}
