@@ -21,6 +21,7 @@ static const CommandRow commands[] = {
     {"graph", command_graph, "print what each permutation includes"},
     {"clean", command_clean, "remove what Kiln wrote"},
     {"verify", command_verify, "tell where another compiler disagrees with Kiln's"},
+    {"lsp", command_lsp, "serve an editor: errors as you type, completion and more"},
     {"compile", command_compile, "compile one shader"},
     {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
     {"dxc", command_dxc, "compile with DXC's command line"},
@@ -29,6 +30,7 @@ static const CommandRow commands[] = {
     {"ninja-check", command_ninja_check, NULL},
     {"ninja-edge", command_ninja_edge, NULL},
     {"worker", command_worker, NULL},
+    {"lsp-worker", command_lsp_worker, NULL},
     {"batch", command_batch, NULL},
     {"tether", command_tether, NULL},
 };

@@ -307,7 +307,7 @@ typedef struct Program {
     bool uses_counters;      // whether any RWStructuredBuffer's counter is touched
     bool is_sound;           // false after errors, when declarations and statements may be missing
     bool records_mentions;   // as the job says; only then are the next two set
-    const struct Mention *last_mention;
+    const struct NameMention *last_mention;
     struct Unit *unit;
 } Program;
 

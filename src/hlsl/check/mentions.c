@@ -1,6 +1,6 @@
 #include "hlsl/check/mentions.h"
 
-void add_mention(const Parser *parser, Mention mention) {
+void add_mention(const Parser *parser, NameMention mention) {
     if (!mention.location || (!mention.target && mention.kind != MENTION_INTRINSIC))
         return;
     mention.previous = parser->program->last_mention;

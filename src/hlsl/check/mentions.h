@@ -4,7 +4,7 @@
 
 #include "hlsl/check/scopes.h"
 
-typedef enum MentionKind {
+typedef enum NameMentionKind {
     MENTION_BINDING,         // for functions it is the whole set, and a later mention at this place names the overload
     MENTION_FUNCTION,        // `function`
     MENTION_VARIABLE,        // `variable`: a cbuffer or a parameter, which no scope need hold
@@ -14,13 +14,13 @@ typedef enum MentionKind {
     MENTION_DOT,       // a member of `type`
     MENTION_QUALIFIER, // a name in `scope`
     MENTION_SCOPE,     // whatever `scope` sees
-} MentionKind;
+} NameMentionKind;
 
 // Tokens that are read more than once, as a template's are, get a mention each time.
-typedef struct Mention {
-    const struct Mention *previous;
+typedef struct NameMention {
+    const struct NameMention *previous;
     Location location;
-    uint8_t kind; // a MentionKind
+    uint8_t kind; // a NameMentionKind
     bool is_declaration;
     const Symbol *name; // NULL at a punctuator
     union {
@@ -31,24 +31,24 @@ typedef struct Mention {
         Type *type;
         Scope *scope;
     };
-} Mention;
+} NameMention;
 
-void add_mention(const Parser *parser, Mention mention);
+void add_mention(const Parser *parser, NameMention mention);
 
-static inline void mention_use(const Parser *parser, MentionKind kind, const Symbol *name, Location location,
+static inline void mention_use(const Parser *parser, NameMentionKind kind, const Symbol *name, Location location,
                                const void *target) {
     if (parser->program->records_mentions)
-        add_mention(parser, (Mention){.location = location, .kind = kind, .name = name, .target = target});
+        add_mention(parser, (NameMention){.location = location, .kind = kind, .name = name, .target = target});
 }
 
-static inline void mention_declaration(const Parser *parser, MentionKind kind, const Symbol *name, Location location,
-                                       const void *target) {
+static inline void mention_declaration(const Parser *parser, NameMentionKind kind, const Symbol *name,
+                                       Location location, const void *target) {
     if (parser->program->records_mentions)
-        add_mention(parser, (Mention){NULL, location, kind, true, name, .target = target});
+        add_mention(parser, (NameMention){NULL, location, kind, true, name, .target = target});
 }
 
 // At the token that has just been read.
-static inline void mention_context(const Parser *parser, MentionKind kind, const void *target) {
+static inline void mention_context(const Parser *parser, NameMentionKind kind, const void *target) {
     if (parser->program->records_mentions)
-        add_mention(parser, (Mention){.location = parser->token[-1].location, .kind = kind, .target = target});
+        add_mention(parser, (NameMention){.location = parser->token[-1].location, .kind = kind, .target = target});
 }

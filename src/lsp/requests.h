@@ -1,0 +1,40 @@
+// The questions that an editor asks about a document.
+#pragma once
+
+#include "lsp/analysis.h"
+#include "lsp/connection.h"
+
+#define USE_JOB_COMMAND "kiln.useJob"
+
+typedef struct EditorRequest {
+    Arena *arena;
+    RpcConnection *connection;
+    const json_t *id, *parameters;
+    Document *document;
+    FileAnalysis *analysis; // of the document; NULL for a manifest
+    uint32_t offset;        // of the position, if there is one
+    Bytes word;             // at the position, in the document's text
+    uint32_t word_offset;
+    bool shows_inactive; // the client is told of inactive branches, and needs no tokens for them
+    JsonWriter result;   // null if nothing is written
+    RpcError error;
+    const char *error_message;
+} EditorRequest;
+
+typedef void RequestHandler(EditorRequest *request);
+
+// hover.c
+RequestHandler answer_hover;
+// definitions.c
+RequestHandler answer_definition;
+// completion.c, and manifest_completion.c
+RequestHandler answer_completion, answer_manifest_completion;
+// signatures.c
+RequestHandler answer_signature_help;
+// symbols.c
+RequestHandler answer_document_symbols, answer_semantic_tokens;
+void write_token_legend(JsonWriter *json);
+// references.c
+RequestHandler answer_references, answer_highlights;
+// rename.c
+RequestHandler answer_prepare_rename, answer_rename;
