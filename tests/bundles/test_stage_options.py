@@ -184,7 +184,7 @@ class SomeStages(Options):
         self.write("s.frag", "#version 450\n#ifdef MAP\nlayout(location = 0) in vec2 uv;\n#endif\nvoid main() {}\n")
         manifest = "[shader s]\nsource = s.vert, s.frag\nvertex.option.UV = unset, 1\nfragment.option.MAP = unset, 1\n"
         self.write("kiln.ini", manifest)
-        self.assertIn("does not write", self.kiln("build", status=1))
+        self.assertRegex(self.kiln("build", status=1), r"(?s)does not write.*UV=unset\) is never used with .*MAP=1.*'exclude'")
         self.write("kiln.ini", manifest + "exclude = MAP && !UV\n")
         self.assertNotIn("warning", self.kiln("build"))
         manifest += "geometry.option.LINK = 0, 1\nexclude = MAP && !LINK\n"

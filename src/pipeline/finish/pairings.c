@@ -77,8 +77,12 @@ static void pair_classes(PairingFinder *finder, PairingKind kind, Series first, 
     }
 }
 
+static bool have_other_options(PairingKind kind, const Job *first, const Job *second) {
+    return kind != PAIRING_TARGETS && first->group->options.items != second->group->options.items;
+}
+
 static void pair(PairingFinder *finder, PairingKind kind, Series first, Series second) {
-    if (kind != PAIRING_TARGETS && first.job->group->options.items != second.job->group->options.items)
+    if (have_other_options(kind, first.job, second.job))
         pair_classes(finder, kind, first, second);
     else if (first.count == second.count)
         ARRAY_PUSH(finder->arena, finder->pairings, (Pairing){kind, first.first, second.first, .count = first.count});
@@ -192,7 +196,12 @@ Pairings find_pairings(Arena *arena, const Plan *plan) {
 
 void check_paired_jobs(InterfaceChecker *checker, PairingKind kind, const ReflectedJob *first,
                        const ReflectedJob *second) {
+    uint32_t error_count = checker->diagnostics->error_count;
     if (kind == PAIRING_NEIGHBOURS)
         (first->output.data ? check_signatures : check_varyings)(checker, first, second);
     (kind == PAIRING_TARGETS ? compare_layouts : check_bindings)(checker, first, second);
+    if (checker->diagnostics->error_count != error_count && have_other_options(kind, first->job, second->job))
+        diagnose(checker->diagnostics, KILN_SEVERITY_NOTE, (KilnLocation){0},
+                 "if %s is never used with %s, keep them apart with an 'exclude'",
+                 job_label(checker->arena, first->job), job_label(checker->arena, second->job));
 }
