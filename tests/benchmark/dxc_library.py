@@ -47,8 +47,7 @@ class Client:
 
 
 def sampled_jobs(project: Project) -> list[list[str]]:
-    jobs = [[job["source"], *peer_flags("dxc", job)] for job in project.jobs()]
-    return [job for job in jobs if job[0] not in project.args.without][::project.args.every]
+    return [[job["source"], *peer_flags("dxc", job)] for job in project.jobs()][::project.args.every]
 
 
 def run_time(client: Client, jobs: list[list[str]]) -> None:
@@ -118,7 +117,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, parents=[choice, option_parsers()[1]])
     parser.add_argument("--dxc", type=lambda path: Path(path).resolve(), help="DXC's libdxcompiler.so")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="takes only each Nth job")
-    parser.add_argument("--without", action="append", default=[], metavar="SOURCE", help="one that DXC rejects")
 
     def run(folder: Path, args: argparse.Namespace) -> None:
         project = set_up(folder, args)

@@ -10,6 +10,8 @@ endforeach()
 # The library's objects are made in C, so they have no C++ type for a sanitizer to look at.
 if(KILN_SANITIZE)
   target_compile_options(dxc_client_parts PUBLIC -fno-sanitize=vptr)
+elseif(NOT WIN32) # a sanitizer needs all of the address space
+  target_compile_definitions(dxc_interfaces_test PRIVATE CAN_LIMIT_MEMORY)
 endif()
 
 if(WIN32)

@@ -20,6 +20,7 @@ using Number = uint32_t;
 using Wide = const wchar_t *;
 
 constexpr Result NO_INTERFACE = Result(0x80004002), FAILURE = Result(0x80004005), INVALID_ARGUMENT = Result(0x80070057);
+constexpr Result OUT_OF_MEMORY = Result(0x8007000E);
 constexpr Number UTF8 = 65001, WIDE = sizeof(wchar_t) == 2 ? 1200 : 12000;
 
 struct Guid {

@@ -1,10 +1,14 @@
-// dxc_interfaces_test LIBRARY kiln|dxc. DXC's own library passes these checks too, but for `check_kilns_own`.
+// dxc_interfaces_test LIBRARY kiln|dxc. DXC's own library passes these checks too, but for those that `main` leaves
+// out.
 #include "interfaces.h"
 #include "unit/check.h"
 
 #include <fstream>
 #include <map>
 #include <thread>
+#ifdef CAN_LIMIT_MEMORY
+#include <sys/resource.h>
+#endif
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -354,6 +358,33 @@ static void check_damage(const Library &library, const std::string &whole) {
     }
 }
 
+// With more and more address space, each call fails cleanly until one has enough.
+static void check_lack_of_memory([[maybe_unused]] const Library &library) {
+#ifdef CAN_LIMIT_MEMORY
+    MemoryFiles memory;
+    memory.files[L"./value.h"].content = "RWBuffer<float4> data;\n" + std::string(3 << 20, ' ');
+    std::string source = "#include \"value.h\"\n[numthreads(1, 1, 1)] void main() { [unroll] for (uint i = 0; i < "
+                         "1000; i++) data[i] = sin(data[i]); }";
+    Buffer buffer{source.data(), source.size(), 0};
+    Wide profile = L"-Tcs_6_0";
+    Owned<Compiler3> compiler = library.create<Compiler3>();
+    Owned<FullResult> result;
+    rlimit usual, limited;
+    CHECK(getrlimit(RLIMIT_AS, &usual) == 0);
+    int failures = 0;
+    for (rlim_t room = 1 << 20; !result; room += 1 << 20, failures++) {
+        rlim_t pages = 0;
+        std::ifstream("/proc/self/statm") >> pages;
+        limited = {pages * 4096 + room, usual.rlim_max};
+        CHECK(setrlimit(RLIMIT_AS, &limited) == 0);
+        Result outcome = compiler->Compile(&buffer, &profile, 1, &memory, FullResult::id, result.place());
+        CHECK(setrlimit(RLIMIT_AS, &usual) == 0 && outcome == (result ? 0 : OUT_OF_MEMORY));
+        CHECK(memory.files[L"./value.h"].references == 1);
+    }
+    CHECK(failures > 1 && result->status() == 0);
+#endif
+}
+
 static void check_kilns_own(const Library &library) {
     void *none = &none;
     Guid linker{"EF6A8087-B0EA-4D56-9E45-D07E1A8B7806"};
@@ -379,13 +410,16 @@ static void check_kilns_own(const Library &library) {
 
 int main(int, char **words) {
     Library library(words[1]);
+    bool is_kiln = words[2] != std::string("dxc");
+    if (is_kiln) // first, while the heap has nothing to spare
+        check_lack_of_memory(library);
     for (auto check :
          {check_objects, check_blobs, check_files_and_old_library, check_arguments, check_outputs, check_errors,
           check_includes, check_old_compiler, check_containers, check_threads, check_floating_point_modes})
         check(library);
     char *version;
     CHECK(library.create<Compiler3>().as<VersionInfo3>()->GetCustomVersionString(&version) == 0);
-    if (words[2] != std::string("dxc")) {
+    if (is_kiln) {
         CHECK(has(version, "Kiln "));
         check_kilns_own(library);
     }

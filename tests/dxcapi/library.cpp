@@ -30,5 +30,9 @@ Owned<FullResult> Library::compile(const std::string &source, const std::vector<
     Owned<FullResult> result;
     create<Compiler3>()->Compile(&buffer, const_cast<Wide *>(words.data()), words.size(), includes, FullResult::id,
                                  result.place());
+    if (!result) {
+        fputs("the library gave no result\n", stderr);
+        exit(1);
+    }
     return result;
 }
