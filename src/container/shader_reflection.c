@@ -2,6 +2,7 @@
 
 #include "container/buffer_members.h"
 #include "container/entry_points.h"
+#include "container/runtime_parts.h"
 
 static void take_resource_type(MemberReader *reader, ShaderResource *resource, uint32_t pointer) {
     const TypeTable *types = &reader->metadata->types;
@@ -116,43 +117,25 @@ static ShaderEntry read_entry(Arena *arena, const ShaderReflection *reflection, 
     return entry;
 }
 
-// RDAT's format is described beside its writer, in dxil/library/runtime_data.c.
-static Bytes runtime_part(Bytes whole, uint32_t type) {
-    RecordReader offsets = reader_at(whole, sizeof(uint32_t));
-    for (uint32_t count = take_count(&offsets); count; count--) {
-        size_t offset = take_number(&offsets);
-        RecordReader header = reader_at(whole, offset);
-        if (take_number(&header) == type)
-            return bytes_within(whole, offset + 2 * sizeof(uint32_t), take_number(&header));
-    }
-    return (Bytes){0};
-}
-
-static uint32_t word_at(Bytes words, size_t index) {
-    RecordReader reader = reader_at(words, index * sizeof(uint32_t));
-    return take_number(&reader);
-}
-
 // The rows of RDAT's resources are in the order of the reflection's.
 static bool read_functions(Arena *arena, Bytes data, ShaderReflection *reflection) {
-    enum { STRINGS = 1, LISTS, FUNCTIONS = 4 };
     enum { NAME, RESOURCES = 2, KIND = 4, FEATURES = 7, MORE_FEATURES };
-    Bytes strings = runtime_part(data, STRINGS), lists = runtime_part(data, LISTS),
-          table = runtime_part(data, FUNCTIONS);
-    size_t row_size = word_at(table, 1);
-    for (size_t i = 0; i < word_at(table, 0); i++) {
-        Bytes row = bytes_within(table, 2 * sizeof(uint32_t) + i * row_size, row_size);
-        Bytes name = reader_at(strings, word_at(row, NAME)).rest;
+    Bytes strings = runtime_part(data, RUNTIME_STRINGS), lists = runtime_part(data, RUNTIME_LISTS),
+          table = runtime_part(data, RUNTIME_FUNCTIONS);
+    for (size_t i = 0; i < runtime_word(table, 0); i++) {
+        Bytes row = runtime_row(table, i);
+        Bytes name = reader_at(strings, runtime_word(row, NAME)).rest;
         if (row.size <= MORE_FEATURES * sizeof(uint32_t) || !name.data || !memchr(name.data, 0, name.size))
             return false;
         ShaderFunction function = {.name = text_copy(arena, name.data),
-                                   .kind = word_at(row, KIND),
-                                   .features = word_at(row, FEATURES) | (uint64_t)word_at(row, MORE_FEATURES) << 32};
-        size_t list = word_at(row, RESOURCES);
-        for (uint32_t j = 0; j < word_at(lists, list); j++) {
-            if (MAX(j, word_at(lists, list + 1 + j)) >= reflection->resources.count)
+                                   .kind = runtime_word(row, KIND),
+                                   .features = runtime_word(row, FEATURES) | (uint64_t)runtime_word(row, MORE_FEATURES)
+                                                                                 << 32};
+        size_t list = runtime_word(row, RESOURCES);
+        for (uint32_t j = 0; j < runtime_word(lists, list); j++) {
+            if (MAX(j, runtime_word(lists, list + 1 + j)) >= reflection->resources.count)
                 return false;
-            ARRAY_PUSH(arena, function.resources, word_at(lists, list + 1 + j));
+            ARRAY_PUSH(arena, function.resources, runtime_word(lists, list + 1 + j));
         }
         ARRAY_PUSH(arena, reflection->functions, function);
     }

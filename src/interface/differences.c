@@ -3,9 +3,7 @@
 
 #include "bundle/reflection_encode.h"
 #include "compile/arguments.h"
-#include "container/entry_points.h"
-#include "container/root_signature.h"
-#include "container/shader_reflection.h"
+#include "interface/container_facts.h"
 #include "ir/names.h"
 #include "reflect/from_container.h"
 #include "spirv/binary.h"
@@ -13,25 +11,6 @@
 
 #include <jansson.h>
 #include <stdlib.h>
-
-typedef struct InterfaceFact {
-    const char *subject, *value;
-    const char *owner; // the subject that this is a part of; NULL for none
-} InterfaceFact;
-
-typedef struct InterfaceFacts {
-    Arena *arena;
-    ARRAY(InterfaceFact) list;
-    Map values; // by subject
-    bool is_library;
-} InterfaceFacts;
-
-static void add_fact(InterfaceFacts *facts, InterfaceFact fact) {
-    MapEntry *entry = map_entry(&facts->values, bytes_of(fact.subject));
-    if (!entry->value)
-        ARRAY_PUSH(facts->arena, facts->list, fact);
-    entry->value = entry->value ? entry->value : (void *)fact.value;
-}
 
 static const char *value_text(Arena *arena, const json_t *value) {
     size_t size = json_dumpb(value, NULL, 0, JSON_ENCODE_ANY);
@@ -85,15 +64,17 @@ static const struct {
 
 static void add_item(InterfaceFacts *facts, const json_t *item, size_t list) {
     Arena *arena = facts->arena;
-    const char *identity = spell_keys(arena, item, compared_lists[list].identity);
-    const char *name = json_string_value(json_object_get(item, "name"));
+    const char *noun = compared_lists[list].noun, *name = json_string_value(json_object_get(item, "name"));
+    const char *subject = text_format(arena, "%s %s", noun, spell_keys(arena, item, compared_lists[list].identity));
     if (text_equal(compared_lists[list].identity, "name"))
-        identity = text_format(arena, "'%s'", name);
-    const char *subject = text_format(arena, "%s %s", compared_lists[list].noun, identity);
+        subject = text_format(arena, "%s '%s'", noun, name = distinct_name(facts, noun, name));
+    else if (text_equal(compared_lists[list].list, "remap"))
+        subject = distinct_name(facts, "", subject);
+    bool is_read_only = text_equal(spell_keys(arena, item, "kind access"), "kind storage_buffer, access read");
     const char *image = spell_keys(arena, json_object_get(item, "image"), "dimension type arrayed multisampled format");
     add_fact(facts, (InterfaceFact){subject,
-                                    text_format(arena, "%s%s%s%s", spell_keys(arena, item, compared_lists[list].keys),
-                                                *image ? ", " : "", image,
+                                    text_format(arena, "%s%s%s%s%s", spell_keys(arena, item, compared_lists[list].keys),
+                                                *image ? ", " : "", image, is_read_only ? ", read-only" : "",
                                                 json_object_get(item, "counter") ? ", with a counter" : ""),
                                     NULL});
     // What a buffer's counter is declared as does not show.
@@ -114,65 +95,6 @@ static void add_reflection(InterfaceFacts *facts, Bytes text, bool is_dxil) {
                 add_item(facts, json_array_get(items, i), list);
     }
     json_decref(root);
-}
-
-static void add_signature(InterfaceFacts *facts, const char *noun, ShaderElements elements) {
-    Arena *arena = facts->arena;
-    FOR_EACH(const ShaderElement, element, elements) {
-        const char *subject = text_format(arena, "the %s %s%u", noun, text_lower(arena, element->semantic),
-                                          element->indices.count ? element->indices.items[0] : 0);
-        add_fact(facts, (InterfaceFact){
-                            element->stream ? text_format(arena, "%s of stream %u", subject, element->stream) : subject,
-                            text_format(arena, "register %d, column %d, %ux%u of type %u, interpolation %u",
-                                        element->row, element->column, element->indices.count, element->columns,
-                                        element->element, element->interpolation),
-                            NULL});
-    }
-}
-
-// The bits of SFI0, which Direct3D holds against what the device has.
-static void add_features(InterfaceFacts *facts, uint64_t features) {
-    Strings names = text_split(
-        facts->arena,
-        "doubles,raw buffers in shader model 4,UAVs at every stage,64 UAVs,minimum precision,double extensions,"
-        "msad,comparison filtering,tiled resources,stencil reference,inner coverage,typed UAV loads,ordered views,"
-        "layer and viewport at any stage,waves,64-bit integers,view id,barycentrics,16-bit types,shading rate,"
-        "ray tracing 1.1,sampler feedback,64-bit typed atomics,64-bit shared atomics,mesh derivatives,resource heap,"
-        "sampler heap,wave matrices,64-bit heap atomics,advanced texture operations,writable multisampled textures,"
-        "comparison gradient or bias,extended command information",
-        ",");
-    for (uint32_t bit = 0; bit < 64; bit++)
-        if (features >> bit & 1)
-            add_fact(facts,
-                     (InterfaceFact){bit < names.count ? text_format(facts->arena, "the feature '%s'", names.items[bit])
-                                                       : text_format(facts->arena, "the feature %u", bit),
-                                     "", NULL});
-}
-
-static void add_container(InterfaceFacts *facts, Container container, const ShaderReflection *shader) {
-    Arena *arena = facts->arena;
-    const ShaderEntry *entry = shader->entries.items;
-    add_reflection(facts, reflection_json(arena, reflect_container(arena, container, "")), true);
-    add_signature(facts, "input", entry->inputs);
-    add_signature(facts, "output", entry->outputs);
-    add_signature(facts, "patch constant or primitive output", entry->patch_constants);
-    add_fact(facts, (InterfaceFact){"the primitive",
-                                    text_format(arena,
-                                                "%u points in, %u out, kind %u, topology %u, %u instances, domain %u, "
-                                                "partitioning %u into kind %u",
-                                                entry->input_points, entry->output_points, entry->input_primitive,
-                                                entry->output_topology, entry->instances, entry->domain,
-                                                entry->partitioning, entry->tessellated_primitive),
-                                    NULL});
-    Strings clauses = {0};
-    if (root_signature_spell(arena, container_part(container, "RTS0"), &clauses))
-        add_fact(facts, (InterfaceFact){"the root signature", strings_join(arena, clauses, ", "), NULL});
-    RecordReader features = reader_at(container_part(container, "SFI0"), 0);
-    add_features(facts, take_wide_number(&features));
-    FOR_EACH(const ShaderFunction, function, shader->functions) {
-        const char *name = text_format(arena, "the function '%s'", undecorated_name(arena, function->name));
-        add_fact(facts, (InterfaceFact){name, "", NULL});
-    }
 }
 
 // How the module is to be run, and the capabilities that Direct3D has feature flags for. DXC declares many others for
@@ -198,11 +120,12 @@ static void add_requirements(InterfaceFacts *facts, Bytes binary) {
 
 // Both containers are read as Direct3D reads them, so Kiln's own reflection has no say.
 static InterfaceFacts facts_of(Arena *arena, CompiledJob job, bool is_library) {
-    InterfaceFacts facts = {arena, .values.arena = arena, .is_library = is_library};
+    InterfaceFacts facts = {arena, .values.arena = arena, .name_counts.arena = arena, .is_library = is_library};
     Container container;
     ShaderReflection shader;
     if (container_read(arena, job.output, &container) && read_shader_reflection(arena, container, &shader)) {
-        add_container(&facts, container, &shader);
+        add_reflection(&facts, reflection_json(arena, reflect_container(arena, container, "")), true);
+        add_container_facts(&facts, container, &shader);
         return facts;
     }
     add_reflection(&facts, job.reflection, false);

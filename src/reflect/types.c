@@ -57,10 +57,14 @@ uint32_t location_count(const ReflectedType *type) {
 static ReflectedMember reflect_member(Reflector *reflector, const Instruction *structure, uint32_t index) {
     const Module *module = reflector->module;
     const IdInfo *info = module_id(module, structure->result);
-    return (ReflectedMember){.name = name_or_empty(info->member_names ? info->member_names[index] : NULL),
-                             .type = reflect_type(reflector, structure->operands[index]),
-                             .offset = REFLECTED_NONE,
-                             .location = REFLECTED_NONE};
+    ReflectedMember member = {.name = name_or_empty(info->member_names ? info->member_names[index] : NULL),
+                              .type = reflect_type(reflector, structure->operands[index]),
+                              .offset = REFLECTED_NONE,
+                              .location = REFLECTED_NONE};
+    // DXC gives a base class no member's name. Kiln's compiler, and DXIL, name it after its type.
+    if (!*member.name && !index && member.type.structure && !member.type.dimensions.count)
+        member.name = member.type.structure->name;
+    return member;
 }
 
 // One walk over the decorations, since a look-up for each member would take quadratic time.

@@ -1,6 +1,7 @@
 """`kiln verify`. The stand-in for DXC is `kiln dxc` with a macro, by which a shader can be another one there."""
 
 import json
+import re
 import unittest
 
 from harness import KILN, ProjectTest, glsl, hlsl
@@ -44,6 +45,74 @@ class Verify(ProjectTest):
         ]:
             with self.subTest(message):
                 self.assertRegex(self.verify(target, **change), f"(?s)a_ps.hlsl \\({target}, fragment\\):\n.*{message}")
+
+    def test_what_a_pipeline_must_fit(self):
+        pixel, one = "float4 main() : SV_Target", "[numthreads(1, 1, 1)] void main"
+        written = f"RWBuffer<float> o : register(u0); {one}() {{ o[0] = t[0]; }}"
+        miss = '[shader("miss")] void m(inout P p) { p.x[0] = 1; }'
+        mesh = ("struct V { float4 p : SV_Position; }; [outputtopology(%s)] " + one +
+                "(out vertices V v[%s], out indices %s t[%s]) { SetMeshOutputCounts(3, 1); v[0].p = 0; t[0] = 0; }")
+        spaces = ("namespace A { Texture2D t : register(t0); } namespace B { Texture2D t : register(D(t1, t2)); } "
+                  f"{pixel} {{ return A::t[uint2(0, 0)] + B::t[uint2(0, 0)]; }}")
+        access = "D(StructuredBuffer, RWStructuredBuffer)<float> t : register(D(t1, u1));" + written
+        wave = "[WaveSize(%s)] " + one + "() {}"
+        cases = [
+            ("ps", "vulkan1.2", spaces, "the resource 't#2': Kiln has set 0, binding 1"),
+            ("ps", "dxil", spaces, "the resource 't#2': Kiln has set 0, binding 1"),
+            ("cs", "vulkan1.2", access, "Kiln has [^;]*read-only; dxc has"),
+            ("cs", "dxil", access, "the view of 't': Kiln has a 't' register, structured; dxc has a 'u' register"),
+            ("cs", "dxil", "D(StructuredBuffer<uint>, ByteAddressBuffer) t;" + written.replace("t[0]", "t.Load(0)"), "dxc has .*raw"),
+            ("cs", "dxil", "Buffer<D(float, float2)> t;" + written.replace("t[0]", "t[0].x"),
+             "dxc has .*texels of 2"),
+            ("ps", "dxil", "Texture2D<float> t; D(SamplerState, SamplerComparisonState) s;"
+                           f"{pixel} {{ return D(t.Sample(s, 0), t.SampleCmp(s, 0, 0)); }}", "dxc has .*comparing"),
+            ("ps", "dxil", f"D(, [earlydepthstencil]) {pixel} {{ return 1; }}", "only dxc has the early depth test"),
+            ("cs", "dxil -T cs_6_6", wave % "D(32, 64)", "the wave size: Kiln has 32; dxc has 64"),
+            ("cs", "dxil -T cs_6_8", wave % "D(8, 16), 64", "the least wave size: Kiln has 8; dxc has 16"),
+            ("cs", "dxil -T cs_6_8", wave % "8, D(32, 64)", "the greatest wave size: Kiln has 32; dxc has 64"),
+            ("cs", "dxil -T cs_6_8", wave % "8, 64, D(16, 32)", "the preferred wave size: Kiln has 16; dxc has 32"),
+            ("ms", "dxil", mesh % ('"line"', "D(3, 4)", "uint2", 1), "the most vertices: Kiln has 3; dxc has 4"),
+            ("ms", "dxil", mesh % ('"line"', 3, "uint2", "D(1, 2)"), "the most primitives: Kiln has 1; dxc has 2"),
+            ("ms", "dxil", mesh % ('D("line", "triangle")', 3, "D(uint2, uint3)", 1), "the mesh's topology"),
+            ("ms", "dxil", "struct P { uint x[D(1, 2)]; };" + (mesh % ('"line"', 3, "uint2", 1)).replace(
+                "main(", "main(in payload P p, ").replace(".p = 0", ".p = p.x[0]"), "the payload's size: Kiln has 4; dxc has 8"),
+            ("as", "dxil", f"struct P {{ uint x[D(1, 2)]; }}; groupshared P p; {one}() {{ DispatchMesh(1, 1, 1, p); }}",
+             "the payload's size: Kiln has 4; dxc has 8"),
+            ("lib", "dxil", "struct P { float x[D(1, 2)]; };" + miss, "the payload's size of 'm': Kiln has 4; dxc has 8"),
+            ("lib", "dxil", 'struct P { float x; }; struct A { D(float, float2) b; }; '
+                            '[shader("closesthit")] void h(inout P p, A a) { p.x = a.b.x; }', "the attributes' size of 'h'"),
+            ("lib", "dxil", '[shader("vertex")] float4 v(D(float4, float) p : P) : SV_Position { return p; }',
+             "the input p0 of 'v'"),
+            ("lib", "dxil", '[shader("compute")] [numthreads(1, 1, 1)] void a() {} '
+                            '[shader("compute")] [numthreads(D(1, 2), 1, 1)] void b() {}', "the workgroup size of 'b'"),
+            ("lib", "dxil", 'GlobalRootSignature g = { D("UAV(u0)", "UAV(u1)") }; RaytracingShaderConfig c = { D(16, 32), 8 };'
+                            'SubobjectToExportsAssociation s = { "c", D("m", "m;n") }; struct P { float x[1]; };' + miss,
+             r"'g': Kiln has .*UAV\(u0\); dxc has .*UAV\(u1\).*'c': .*32, 8.*'s': .*'c', 'm', 'n'"),
+        ]
+        manifest = "[project]\ncheck_stages = off\n"
+        for i, (stage, target, text, _) in enumerate(cases):
+            self.write(f"s{i}.hlsl", f"#ifdef OTHER\n#define D(a, b) b\n#else\n#define D(a, b) a\n#endif\n{text}\n")
+            target, _, flags = target.partition(" ")
+            manifest += f"[shader s{i}]\nsource = s{i}.hlsl\ntargets = {target}\nflags = {flags or f'-T {stage}_6_6'}\n"
+        self.write("kiln.ini", manifest)
+        lines = map(json.loads, self.kiln("verify", "--against", "tools/dxc", "--json", status=1).splitlines())
+        found = {line["shader"]: " ".join(line["differences"]) for line in lines}
+        for i, case in enumerate(cases):
+            with self.subTest(case[-1]):
+                self.assertRegex(found.get(f"s{i}", ""), case[-1])
+        self.write("tools/dxc", f'#!/bin/sh\nexec "{KILN}" dxc "$@"\n')
+        self.assertIn(f"agree on {len(cases)} jobs", self.kiln("verify", "--against", "tools/dxc"))
+
+    def test_a_base_class_with_no_name_as_in_dxcs_spirv(self):
+        self.write("a_ps.hlsl", "struct Base { float a; }; struct Light : Base { float b; }; ConstantBuffer<Light> light : register(b0);\n"
+                                "float4 main() : SV_Target { return light.a + light.b; }\n")
+        text = self.kiln("compile", "a_ps.hlsl", "--emit", "spirv-text", "-o", "-")
+        unnamed, count = re.subn(r'OpMemberName \S+ 0 "Base"', "", text)
+        self.assertGreater(count, 0)
+        self.write("other.spvasm", unnamed)
+        self.write("tools/other", f'#!/bin/sh\nexec "{KILN}" compile other.spvasm -o "$1"\n').chmod(0o755)
+        self.write("kiln.ini", "[shader a]\nsource = a_ps.hlsl\n")
+        self.assertIn("agree on 1 job", self.kiln("verify", "--against", "tools/other {output}"))
 
     def test_it_reports_by_job_with_the_compiler_that_ships(self):
         self.write("a_cs.hlsl", hlsl("A", "#if (A == 1 && !defined(OTHER)) || A == 2\n#error no\n#endif"))
