@@ -367,8 +367,11 @@ Strings folder_names(Arena *arena, const char *path) {
 void folder_remove_with_files(const char *path) {
     Arena arena = {0};
     Strings names = is_plain_folder(path) ? folder_names(&arena, path) : (Strings){0};
-    FOR_EACH(const char *, name, names)
-        file_remove(path_join(&arena, path, *name));
+    FOR_EACH(const char *, name, names) {
+        const char *inner = path_join(&arena, path, *name);
+        if (file_remove(inner) != 0)
+            folder_remove_with_files(inner);
+    }
     folder_remove(path);
     arena_free(&arena);
 }

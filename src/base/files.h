@@ -62,7 +62,7 @@ const char *absolute_path(Arena *arena, const char *path);
 
 int folder_enter(const char *path);
 int folder_remove(const char *path);
-void folder_remove_with_files(const char *path); // and nothing, if it is a link
+void folder_remove_with_files(const char *path); // at any depth; no link is followed
 
 typedef struct FolderEntry {
     const char *name;

@@ -111,7 +111,7 @@ static bool is_caret_line(const char *line) {
 
 static bool is_chatter(const char *line) {
     return !line[strspn(line, " \t")] || text_starts_with(line, "In file included from ") ||
-           text_ends_with(line, " generated.");
+           text_ends_with(line, " generated.") || strstr(line, " save succeeded; see ");
 }
 
 void parse_compiler_messages(const char *messages, const char *source, const Inputs *inputs, Diagnostics *diagnostics) {

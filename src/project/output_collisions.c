@@ -54,10 +54,13 @@ static void refuse(CollisionChecker *checker, const PathOwner *first, const Path
         same = text_format(arena, "would be '%s' and '%s', which are one file%s", first->path, second->path,
                            text_equal_ignoring_case(first->path, second->path) ? " where letter case is ignored" : "");
     bool are_alike = first->job && second->job && first->form == second->form;
+    bool may_be_old_output = second->job && !first->job && !first->is_folder &&
+                             text_equal(path_extension(first->path), second->job->group->target->extension);
     diagnose(checker->diagnostics, KILN_SEVERITY_ERROR, cause->location, "%s and %s %s; %s", describe(arena, first),
              describe(arena, second), same,
-             are_alike ? "add what tells them apart, such as {folder}, {entry}, {options} or {target}"
-                       : "choose another name");
+             are_alike           ? "add what tells them apart, such as {folder}, {entry}, {options} or {target}"
+             : may_be_old_output ? "move that file away if another build has made it, or choose another name"
+                                 : "choose another name");
 }
 
 // Returns whether the place was free.

@@ -144,7 +144,8 @@ def peer_flags(peer: str, job: dict) -> list[str]:
         model = dict(settings).get("--shader-model", "6.6").replace(".", "_")
         flags = ["-T", f"{PROFILES.get(job['stage'], 'lib')}_{model}", "-E", job["entry"]]
         flags += ["-spirv"] * (job["target"] != "dxil")
-        flags += ["-exports", job["entry"]] * (job["target"] == "dxil" and job["stage"] not in [*PROFILES, "library"])
+        if job["target"] == "dxil" and job["stage"] not in [*PROFILES, "library"]:
+            flags += ["-exports", job["entry"], "-auto-binding-space", "0"]
     for key, value in settings:
         if key in ("-D", "-I"):
             flags.append(key + value)

@@ -108,6 +108,8 @@ class Names(FormTest):
         for path in "a/sky.comp", "b/sky.comp", "b/SKY2.comp", "a/sky2.comp":
             self.write(path, glsl())
         self.write("in.spvasm", assembly())
+        self.write("old/sky.comp", glsl())
+        self.kiln("compile", "old/sky.comp", "-o", "old/sky.comp.spv")
         (self.root / "link").symlink_to("a")
         for keys, message in (("source = */sky.comp\noutput_name = {file}.spv", "a/sky.comp.* and .*b/sky.comp.* both be"),
                               ("source = a/sky2.comp, b/SKY2.comp\noutput_name = {file}.spv", "letter case"),
@@ -122,6 +124,7 @@ class Names(FormTest):
                               ("source = a/sky.comp\nbundle = game\noutput_name = game.kiln", "a bundle"),
                               ("source = in.spvasm\noutput = .\noutput_name = {file}", "a source"),
                               ("source = a/sky.comp\noutput = link\noutput_name = {file}", "a source"),
+                              ("source = old/**\noutput = old\noutput_name = {file}.spv", "if another build has made it"),
                               ("source = a/sky.comp\noutput = .\noutput_name = Kiln.ini", "the manifest"),
                               ("source = a/sky.comp\noutput_name = vulkan1.2/t/sky.comp.spv\n[shader t]\nsource = b/sky.comp", "both be"),
                               ("source = a/*\nc_array = all.h\nc_symbol = x", "both define 'x'"),

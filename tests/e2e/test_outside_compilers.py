@@ -85,7 +85,10 @@ class OutsideCompilers(ProjectTest):
             (both, "-O3 -HV 2016 -fvk-t-shift 1 0 -Fo"),
             (both + "targets = dxil", "^-T cs_6_6 -E main -O3 -Qstrip_reflect -Gec -Fre reflection -Fo module.dxil"),
             ("targets = dxil\ndebug_info = source\noptimize = none\nhash_source = on", "-Od -Zi -Qembed_debug -Zss -Fo"),
-            ("targets = dxil\nmiss = sky", "^-T lib_6_6 -O3 -exports sky -Fo"),
+            ("targets = dxil\nflags = -O0 -denorm any -Zsb", "-Od -O0 -denorm any -Zsb -Fo"),
+            ("targets = dxil\nmiss = sky", "^-T lib_6_6 -O3 -exports sky -auto-binding-space 0 -Fo"),
+            ("targets = dxil\nmiss = sky\ndefault_space = 0", "-exports sky -auto-binding-space 0 -Fo"),
+            ("targets = dxil\nmiss = sky\ndefault_space = 2", "-exports sky -auto-binding-space 2 -Fo"),
             ("targets = xb\n[target xb]\ncompiler = tools/dxc -O1\nextension = .xb", "^-O1 -T cs_6_6 -E main -Fo module.xb"),
         ]:
             with self.subTest(keys):

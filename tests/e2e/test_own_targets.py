@@ -152,6 +152,43 @@ class OwnTargets(ProjectTest):
             self.write("kiln.ini", f"{section}\n[shader a]\nsource = a_cs.hlsl\n")
             self.assertRegex(self.kiln("build", status=1), f"kiln.ini:{line}:\\d+: error: .*{message}")
 
+    def use_command(self, command, source="a_cs.hlsl"):
+        self.write("kiln.ini", f"[project]\ntargets = t\nwarnings = error\n[target t]\ncompiler = {command}\nextension = .o\n"
+                               f"[shader a]\nsource = {source}\n")
+
+    def test_a_name_stays_one_word_in_a_shells_script(self):
+        names = ["two words", "a;touch b", "$(touch b)", "`touch b`", "it's", 'say "x"', "a*", "a&b#c"]
+        for name in names:
+            self.write(f"s/{name}_cs.hlsl", f"// {name}")
+        for command in ('sh -c "cp {source} {output}"', """bash -ec "cp '{source}' {output}" """,
+                        """env A=1 sh -c 'cp "{source}" "{output}"'""", """sh -c 'cp "$1" "$2"' - {source} {output}"""):
+            with self.subTest(command):
+                self.use_command(command, "s/*.hlsl")
+                self.kiln("build")
+                for job in self.jobs():
+                    self.assertEqual(self.read(job["output"]), self.read(job["source"]))
+                self.assertEqual(list(self.root.glob("b*")), [self.root / "build"])
+
+    def test_what_a_command_prints_as_it_succeeds_is_no_warning(self):
+        self.write("tools/say", '#!/bin/sh\ncp "$1" "$2" && echo "$3"\n').chmod(0o755)
+        self.use_command('tools/say {source} {output} "Console Compiler 9.1"')
+        self.assertIn("note: Console Compiler 9.1", self.kiln("build"))
+        self.use_command('tools/say {source} {output} "compilation object save succeeded; see {output}"')
+        self.assertNotIn("succeeded", self.kiln("build"))
+        self.use_command('tools/say {source} {output} "[WARN] slow code"')
+        self.assertIn("error: [WARN] slow code", self.kiln("build", status=1))
+
+    def test_folders_that_a_command_makes_beside_its_output_are_removed(self):
+        temporary = self.scratch / "temporary"
+        temporary.mkdir()
+        self.environment["TMPDIR"] = str(temporary)
+        self.write("kept/file", "mine")
+        self.write("tools/make", '#!/bin/sh\ncp "$1" "$2" && mkdir -p "$2.dSYM/a" && ln -s "$PWD/kept" "$2.dSYM/a/link"\n').chmod(0o755)
+        self.use_command("tools/make {source} {output}")
+        self.kiln("build")
+        self.assertEqual(list(temporary.iterdir()), [])
+        self.assertEqual(self.read("kept/file"), b"mine")
+
 
 if __name__ == "__main__":
     unittest.main()
