@@ -291,7 +291,7 @@ class Remaps(unittest.TestCase):
             return blocks + "void main() {" + "".join(f"a{i}[0] = a0.length();" for i in range(count)) + "}"
 
         self.assertEqual([item["index"] for item in reflect("a.comp", source(25), "--target=msl")["remap"]], list(range(26)))
-        with self.assertRaisesRegex(Refused, "with 'B25' the stage has more than 25 buffers"):
+        with self.assertRaisesRegex(Refused, "'B25' has the buffer slot 25"):
             reflect("a.comp", source(26), "--target=msl")
 
 
