@@ -155,7 +155,7 @@ typedef struct Variable {
     Declared declared;
     VariableKind kind;
     bool is_written; // it is assigned after its initialization; other variables need no memory
-    bool is_initializing, reads_itself, is_mentioned;
+    bool is_initializing, reads_itself, is_referenced;
     bool is_member, is_declared_in_block;
     bool is_changed_atomically;     // an atomic operation changes it, so a parameter must be passed by reference
     SpvImageFormat format;          // from vk::image_format

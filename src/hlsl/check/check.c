@@ -6,6 +6,7 @@
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
+#include "hlsl/check/warnings.h"
 
 static void start_unit(Parser *parser) {
     Unit *unit = parser->unit;
@@ -39,6 +40,7 @@ static void parse_file(Parser *parser, void *context) {
         }
     }
     define_late_instances(parser);
+    warn_of_old_positions(parser);
 }
 
 static bool check_tokens(Program *program, const Preprocessed *source) {

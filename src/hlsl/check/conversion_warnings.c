@@ -163,8 +163,7 @@ void warn_of_coherence(const Parser *parser, const Expr *value, const Declared *
              coherence_of(source), coherence_of(target));
 }
 
-void warn_of_operands(const Parser *parser, TokenKind operation, const Expr *left, const Expr *right,
-                      Location location) {
+void warn_of_count(const Parser *parser, TokenKind operation, const Expr *left, const Expr *right, Location location) {
     bool shifts = operation == TOKEN_SHIFT_LEFT || operation == TOKEN_SHIFT_RIGHT;
     Scalar scalar = left->type->scalar;
     if (shifts && scalar_is_literal(scalar) && !scalar_is_literal(right->type->scalar))

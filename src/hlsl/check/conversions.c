@@ -116,9 +116,11 @@ Expr *convert(Parser *parser, Expr *value, Type *to) {
 }
 
 Expr *convert_operand(Parser *parser, Expr *operand, Type *type) {
+    if (operand->type == type)
+        return operand;
     if (type->leaf_count < operand->type->leaf_count)
         return convert(parser, operand, type);
-    if (operand->type != type && type_is_numeric(operand->type) && type_is_numeric(type)) {
+    if (type_is_numeric(operand->type) && type_is_numeric(type)) {
         warn_of_loss(parser, operand, type);
         warn_of_conversion(parser, operand, type);
     }

@@ -15,12 +15,16 @@ static Scalar promoted(Scalar scalar) {
     }
 }
 
+// DXC warns at each declaration, which makes hundreds of messages. The first for each type is enough for -WX.
 void warn_of_promotion(const Parser *parser, const Declared *declared) {
     Scalar scalar = declared->type->scalar;
-    if (promoted(scalar) != scalar && type_is_numeric(declared->type) && !declared->type->record &&
-        !is_in_instance(parser->scope))
-        warn(parser, "conversion", declared->location, "'%s' is promoted to '%s'", scalar_info[scalar].name,
-             scalar_info[promoted(scalar)].name);
+    if (promoted(scalar) == scalar || parser->unit->told_promotions >> scalar & 1 || !type_is_numeric(declared->type) ||
+        declared->type->record || parser->is_tentative || is_in_instance(parser->scope) ||
+        is_silenced(parser, "conversion"))
+        return;
+    parser->unit->told_promotions |= UINT32_C(1) << scalar;
+    warn(parser, "conversion", declared->location, "'%s' is promoted to '%s', here and wherever else it is used",
+         scalar_info[scalar].name, scalar_info[promoted(scalar)].name);
 }
 
 void warn_of_shadowing(Parser *parser, const Declared *declared) {
@@ -52,6 +56,29 @@ void warn_of_entry_attributes(const Parser *parser, const Declared *function) {
         if (attribute)
             warn(parser, "misplaced-attributes", attribute->location,
                  "[%s] is ignored, since in a library only a function with [shader] is an entry point", names[i]);
+    }
+}
+
+static bool is_vertex_entry(const HlslJob *job, const Declared *function) {
+    const Attribute *shader = find_attribute(function->attributes, "shader");
+    return job->stage == KILN_STAGE_LIBRARY
+               ? shader && text_equal(attribute_text(shader, 0), "vertex")
+               : job->stage == KILN_STAGE_VERTEX && job->entry && text_equal(function->name->text, job->entry);
+}
+
+void warn_of_old_positions(const Parser *parser) {
+    if (parser->program->options->dx9_compatibility)
+        return;
+    FOR_EACH(FunctionDecl *const, function, parser->program->functions) {
+        const Declared *declared = &(*function)->declared;
+        const char *semantic = declared->semantic ? declared->semantic->text : NULL;
+        if (!semantic ||
+            !(text_equal_ignoring_case(semantic, "POSITION") || text_equal_ignoring_case(semantic, "POSITION0")) ||
+            !is_vertex_entry(parser->program->job, declared))
+            continue;
+        Parser there = parser_at(parser, (*function)->position, parser->scope);
+        warn(&there, "dx9-deprecation", declared->location, "'%s' is not a system value; did you mean 'SV_Position'?",
+             semantic);
     }
 }
 

@@ -62,7 +62,7 @@ Expr *expr_number(Parser *parser, Scalar scalar, Constant value, Location locati
 
 Expr *expr_variable(Parser *parser, Variable *variable, Location location) {
     const Declared *declared = &variable->declared;
-    variable->is_mentioned = true;
+    variable->is_referenced = true;
     if (variable->is_member)
         require_complete(parser, declared->type, location);
     bool is_const = declared->modifiers & MODIFIER_CONST;

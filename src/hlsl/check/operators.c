@@ -17,6 +17,10 @@ static bool is_shift(TokenKind operation) {
     return operation == TOKEN_SHIFT_LEFT || operation == TOKEN_SHIFT_RIGHT;
 }
 
+static bool is_division(TokenKind operation) {
+    return operation == TOKEN_SLASH || operation == TOKEN_PERCENT;
+}
+
 static void require_operand(const Parser *parser, TokenKind operation, const Expr *operand, Location location) {
     const Type *type = operand->type;
     bool needs_integers = (operation >= TOKEN_AMPERSAND && operation <= TOKEN_SHIFT_RIGHT) || operation == TOKEN_TILDE;
@@ -83,8 +87,8 @@ static Scalar working_scalar(const Parser *parser, TokenKind operation, const Ty
         scalar = right->type->scalar == SCALAR_UINT && !right->type->record ? SCALAR_UINT : SCALAR_INT;
     if (scalar == SCALAR_BOOL && operation != TOKEN_EQUAL && operation != TOKEN_NOT_EQUAL)
         scalar = SCALAR_INT;
-    bool divides = operation == TOKEN_SLASH || operation == TOKEN_PERCENT;
-    if (divides && scalar_is_integer(scalar) && scalar_info[scalar].is_inexact && scalar_info[scalar].is_signed)
+    if (is_division(operation) && scalar_is_integer(scalar) && scalar_info[scalar].is_inexact &&
+        scalar_info[scalar].is_signed)
         (scalar_info[scalar].is_min_precision ? fail_at : refuse_as_dxc)(
             parser, location, "signed integers of minimum precision cannot be divided [operand-type]");
     if (operation == TOKEN_PERCENT && scalar == SCALAR_DOUBLE)
@@ -117,7 +121,7 @@ static bool is_worth_speculating(const Expr *expr) {
 
 // SPIR-V leaves the whole program undefined after an integer division by zero, or one that overflows.
 static bool may_be_undefined_division(TokenKind operation, const Expr *divisor) {
-    if ((operation != TOKEN_SLASH && operation != TOKEN_PERCENT) || scalar_is_float(divisor->type->scalar))
+    if (!is_division(operation) || scalar_is_float(divisor->type->scalar))
         return false;
     for (uint32_t i = 0; i < divisor->type->leaf_count; i++) {
         if (divisor->kind != EXPR_CONSTANT || divisor->values[i].integer == 0 || divisor->values[i].integer == -1)
@@ -148,7 +152,8 @@ static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *lef
         fail_at(parser, location, "'%s' cannot combine '%s' and '%s' [operand-type]", spelling_of(operation),
                 name_of(parser, left->type), name_of(parser, right->type));
 
-    warn_of_operands(parser, operation, left, right, location);
+    if (is_shift(operation) || is_division(operation))
+        warn_of_count(parser, operation, left, right, location);
     Scalar scalar = working_scalar(parser, operation, left->type, right, location);
     if (is_comparison(operation) && compares_in_64_bits(parser, left, right))
         scalar = SCALAR_INT64;
@@ -237,7 +242,8 @@ Expr *check_assignment(Parser *parser, TokenKind operation, Expr *left, Expr *ri
             fail_at(parser, location, "a bool cannot be changed by arithmetic [operand-type]");
         if (type->record && !right->type->record && !is_shift(operation))
             refuse_conversion(parser, right, type);
-        warn_of_operands(parser, operation, left, right, location);
+        if (is_shift(operation) || is_division(operation))
+            warn_of_count(parser, operation, left, right, location);
         Scalar scalar = working_scalar(parser, operation, type, right, location);
         right = convert_right_operand(parser, operation, right, type_with_scalar(parser->types, type, scalar));
         warn_of_loss(parser, right, type);

@@ -61,6 +61,7 @@ typedef struct Unit {
     bool has_named_beyond_dxc, has_namespaces;
     bool has_opt_in_warnings; // some flag or pragma turns a warning on
     uint32_t nested_changes;  // the assignments and increments so far that are not whole statements
+    uint32_t told_promotions; // a bit for each Scalar
     Map instance_warnings;    // see warnings.c
     uint32_t push_constant_count;
     Exprs pending;                 // the operands of the lists that are being read

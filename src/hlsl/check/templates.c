@@ -254,6 +254,8 @@ static void parse_explicit_specialization(Parser *parser, const Template *templa
 
 static void parse_variable_template(Parser *parser, Template *template, const Token *qualifier) {
     template->kind = TEMPLATE_VARIABLE;
+    if (template->parameters.count && qualifier == template->name_token)
+        warn(parser, "c++14-extensions", template->name_token->location, "the template of a variable is an extension");
     bool is_plain_member =
         !template->parameters.count && qualifier != template->name_token && template->name_token[1].kind != TOKEN_LESS;
     parser->token = is_plain_member ? template->start : qualifier;

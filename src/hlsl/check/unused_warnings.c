@@ -80,7 +80,7 @@ void warn_of_unused_result(const Parser *parser, const Token *start, const Expr 
 }
 
 static bool is_unused(const Variable *variable) {
-    return variable && variable->declared.name && !variable->is_mentioned &&
+    return variable && variable->declared.name && !variable->is_referenced &&
            !find_attribute(variable->declared.attributes, "maybe_unused");
 }
 

@@ -158,6 +158,9 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
     check_declaration(parser, &declared);
     VariableKind kind = kind_of(parser, &declared, scope);
     bool has_value = !skip_state_block(parser) && accept(parser, TOKEN_ASSIGN);
+    if (has_value && declared.modifiers & MODIFIER_EXTERN)
+        warn(parser, "extern-initializer", declared.location, "'%s' is extern, but has an initializer",
+             declared.name->text);
     if (kind == VARIABLE_RESOURCE && type_is_object(declared.type, OBJECT_PATCH) && parser->target->has_direct3d_stages)
         declared.type = array_of_length(parser, declared.type->element, declared.type->length, declared.location);
     if (kind == VARIABLE_RESOURCE && !declared.type->has_objects)

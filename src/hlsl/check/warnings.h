@@ -57,9 +57,8 @@ static inline void warn_of_initial_value(const Parser *parser, const Expr *value
         warn_of_coherence(parser, value, target);
 }
 
-// Before the operands are converted.
-void warn_of_operands(const Parser *parser, TokenKind operation, const Expr *left, const Expr *right,
-                      Location location);
+// For a shift or a division, before the operands are converted.
+void warn_of_count(const Parser *parser, TokenKind operation, const Expr *left, const Expr *right, Location location);
 
 // declaration_warnings.c
 
@@ -69,6 +68,8 @@ void warn_of_shadowing(Parser *parser, const Declared *declared);
 // Before HLSL 2021, a loop's variable is in the scope around the loop.
 void warn_of_loop_redefinition(const Parser *parser, const Symbol *name, Location location);
 void warn_of_entry_attributes(const Parser *parser, const Declared *function);
+// It depends on the job's entry point, so it comes after the last checkpoint.
+void warn_of_old_positions(const Parser *parser);
 // The semicolon that follows the type at `start` is next.
 void warn_of_empty_declaration(const Parser *parser, const Token *start);
 
