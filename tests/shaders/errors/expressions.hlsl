@@ -3,7 +3,7 @@ struct Light { float3 colour; };
 Texture2D albedo;
 cbuffer Frame { float time; };
 void takes(float3 direction, out float length) { length = 0; }
-void forgets(out float result) {}   //! warning never given a value
+void forgets(out float result) {}   //! warning returned without a value
 void twice(int a, float b) {}
 void twice(float a, int b) {}
 
