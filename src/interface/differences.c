@@ -46,6 +46,18 @@ static void add_members(InterfaceFacts *facts, const json_t *holder, const char 
     }
 }
 
+// Stages are linked by the places of a block's members, and not by their names.
+static void add_varying_members(InterfaceFacts *facts, const json_t *holder, const char *owner) {
+    const json_t *members = json_object_get(holder, "members");
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        const json_t *member = json_array_get(members, i);
+        const char *subject = text_format(facts->arena, "the member %zu of %s", i, owner);
+        add_fact(facts,
+                 (InterfaceFact){subject, spell_keys(facts->arena, member, "location component" TYPE_KEYS), owner});
+        add_varying_members(facts, member, subject);
+    }
+}
+
 // The lists of the reflection: what tells their items apart, and what is compared.
 static const struct {
     const char *list, *noun, *identity, *keys;
@@ -54,10 +66,12 @@ static const struct {
     {"resources", "the resource", "name", "set binding kind count input_attachment_index", false},
     {"push_constants", "the push constants", "name", "offset", false},
     {"shader_records", "the shader record", "name", "offset", false},
+    {"referenced_types", "the referenced", "struct", TYPE_KEYS, true},
     {"specialization_constants", "the specialization constant with", "id", "type default", false},
     {"remap", "the slot of", "name slot sampler", "index", false},
     {"entry_points", "the", "entry", "stage", false},
-    {"inputs", "the input at", "location component", "flat no_perspective centroid sample patch" TYPE_KEYS, true},
+    {"inputs", "the input at", "location component",
+     "flat no_perspective centroid sample patch per_primitive" TYPE_KEYS, true},
     {"outputs", "the output at", "location component index", "patch per_primitive" TYPE_KEYS, true},
     {"builtin_outputs", "the output", "builtin", "array", true},
 };
@@ -77,6 +91,10 @@ static void add_item(InterfaceFacts *facts, const json_t *item, size_t list) {
                                                 *image ? ", " : "", image, is_read_only ? ", read-only" : "",
                                                 json_object_get(item, "counter") ? ", with a counter" : ""),
                                     NULL});
+    if (json_object_get(item, "location"))
+        add_varying_members(facts, item, subject);
+    else if (text_equal(compared_lists[list].identity, "struct"))
+        add_members(facts, item, spell_keys(arena, item, "struct"), subject);
     // What a buffer's counter is declared as does not show.
     if (name && !compared_lists[list].is_for_spirv_only && !text_starts_with(name, "counter.var."))
         add_members(facts, item, name, subject);
@@ -85,7 +103,9 @@ static void add_item(InterfaceFacts *facts, const json_t *item, size_t list) {
 static void add_reflection(InterfaceFacts *facts, Bytes text, bool is_dxil) {
     text = with_defaults_quoted(facts->arena, text_from_bytes(facts->arena, text));
     json_t *root = json_loadb(text.data, text.size, 0, NULL);
-    add_fact(facts, (InterfaceFact){"the shader", spell_keys(facts->arena, root, "entry stage workgroup_size"), NULL});
+    add_fact(facts,
+             (InterfaceFact){"the shader",
+                             spell_keys(facts->arena, root, "entry stage workgroup_size workgroup_size_ids"), NULL});
     // DXC's SPIR-V for one ray tracing stage holds all the entry points of the source, and what they use.
     bool has_others = !facts->is_library && !is_dxil && json_object_del(root, "entry_points") == 0;
     for (size_t list = 0; list < COUNT_OF(compared_lists); list++) {

@@ -58,8 +58,11 @@ static Task describe_side(void *context, Arena *arena, uint32_t side) {
     Settings given = task.settings;
     task.settings = (Settings){0};
     task.generation = 1; // so that the results come back, and are not written
+    // Kiln reflects GLSL before it is optimised, and another compiler's module only afterwards, with fewer resources.
+    const char *left_out = job->group->language == KILN_LANGUAGE_GLSL ? "optimize optimizer_passes" : "";
     FOR_EACH(const Setting, setting, given)
-        if (!flag_is_among(setting->option->key, "compiler next_target strip_reflection strip_root_signature") &&
+        if (!flag_is_among(setting->option->key, left_out) &&
+            !flag_is_among(setting->option->key, "compiler next_target strip_reflection strip_root_signature") &&
             (!text_equal(setting->option->key, "compiler_flags") || (is_other && compiler_of(job))))
             ARRAY_PUSH(arena, task.settings, *setting);
     if (is_other)

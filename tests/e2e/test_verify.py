@@ -103,6 +103,28 @@ class Verify(ProjectTest):
         self.write("tools/dxc", f'#!/bin/sh\nexec "{KILN}" dxc "$@"\n')
         self.assertIn(f"agree on {len(cases)} jobs", self.kiln("verify", "--against", "tools/dxc"))
 
+    def test_blocks_references_and_constants_of_glsl(self):
+        self.write("tools/glslc", f'#!/bin/sh\nexec "{KILN}" glslc -DOTHER "$@"\n').chmod(0o755)
+        for name, text, message in [
+            ("a.vert", "layout(location = 0) out V { vec4 a; D(vec2, vec3) b; } o; void main() { o.b.x = 1; }",
+             "the member 1 of the output at location 0: .*components 2; glslc has .*components 3"),
+            ("a.vert", "out V { layout(location = 0) vec4 a; layout(location = D(1, 2)) vec2 b; } o; void main() { o.b.x = 1; }",
+             "Kiln has location 1.*glslc has location 2"),
+            ("a.comp", "#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { D(float, vec4) a; float b; };"
+                       "layout(push_constant) uniform P { R r; }; void main() { r.b = 1; }", "R.b': Kiln has offset 4.*glslc has offset 16"),
+            ("a.comp", "layout(local_size_x_id = D(0, 1)) in; layout(constant_id = D(1, 0)) const uint k = 1;"
+                       "layout(binding = 0) buffer B { uint x; }; void main() { x = k; }", "workgroup_size_ids"),
+        ]:
+            with self.subTest(message):
+                self.write(name, f"#version 450\n#ifdef OTHER\n#define D(a, b) b\n#else\n#define D(a, b) a\n#endif\n{text}\n")
+                self.write("kiln.ini", f"[shader a]\nsource = {name}\n")
+                self.assertRegex(self.kiln("verify", "--against", "tools/glslc", status=1), message)
+
+    def test_a_resource_that_the_optimiser_removes_is_no_disagreement(self):
+        self.write("a.comp", glsl(head="layout(binding = 1) uniform sampler2D spare;"))
+        self.write("kiln.ini", "[shader a]\nsource = a.comp\n")
+        self.assertIn("agree on 1 job", self.kiln("verify", "--against", "glslc", "--profile", "release"))
+
     def test_a_base_class_with_no_name_as_in_dxcs_spirv(self):
         self.write("a_ps.hlsl", "struct Base { float a; }; struct Light : Base { float b; }; ConstantBuffer<Light> light : register(b0);\n"
                                 "float4 main() : SV_Target { return light.a + light.b; }\n")
