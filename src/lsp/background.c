@@ -2,6 +2,7 @@
 
 #include "bundle/reflection_encode.h"
 #include "interface/checks.h"
+#include "pipeline/options/option_checks.h"
 
 enum { SCAN_NANOSECONDS = 3 * 1000 * 1000 };
 
@@ -155,4 +156,18 @@ void check_stages(Editor *editor, Arena *scratch) {
     FOR_EACH(OpenProject *, project, editor->projects)
         if (!(*project)->are_stages_checked && (*project)->pairings.count)
             check_project_stages(editor, scratch, *project);
+}
+
+void check_open_manifests(Editor *editor, Arena *scratch) {
+    FOR_EACH(Document *const, document, editor->documents.list) {
+        OpenProject *project = (*document)->project;
+        if (!(*document)->is_manifest || !project || project->are_options_checked || !project->is_loaded ||
+            project->manifest_messages.error_count)
+            continue;
+        project->are_options_checked = true;
+        arena_reset(&project->option_notes);
+        project->option_messages = (Diagnostics){.arena = &project->option_notes};
+        project_enter(editor, project);
+        check_options_afresh(scratch, &project->project, &project->plan, &project->option_messages);
+    }
 }

@@ -12,3 +12,5 @@ void mark_wanted_runs(Editor *editor, OpenProject *project);
 bool scan_some_runs(Editor *editor);
 // Once all wanted jobs are compiled.
 void check_stages(Editor *editor, Arena *scratch);
+// Finds the options that make no difference, by the sources as they are saved.
+void check_open_manifests(Editor *editor, Arena *scratch);

@@ -58,6 +58,11 @@ NameKind mention_name_kind(const NameMention *mention) {
     }
 }
 
+bool is_local(const NameMention *mention) {
+    return mention_name_kind(mention) == NAME_PARAMETER ||
+           (mention->kind == MENTION_BINDING && mention->binding->scope->kind >= SCOPE_BLOCK);
+}
+
 static const Declared *binding_declared(const Binding *binding) {
     if (binding->kind == BINDING_FIELD && binding->field)
         return &binding->field->declared;

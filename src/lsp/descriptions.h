@@ -30,6 +30,8 @@ extern const NameKindCodes name_kind_codes[NAME_KIND_COUNT];
 
 NameKind binding_name_kind(const Binding *binding);
 NameKind mention_name_kind(const NameMention *mention);
+// Whether it names a parameter, or something that a function declares.
+bool is_local(const NameMention *mention);
 // NULL unless it names a variable or a field.
 const Declared *mention_declared(const NameMention *mention);
 

@@ -4,6 +4,9 @@
 #include "compile/compile.h"
 #include "compile/warning_policy.h"
 
+// Each edit leaves its text in the cache, until that is emptied.
+enum { MOST_CACHED_BYTES = 20 << 20 };
+
 static bool is_for_editor(Setting setting) {
     const char *key = setting.option->key;
     if (text_equal(key, "target"))
@@ -28,7 +31,7 @@ Compilation *editor_compilation(Arena *arena, Session *session, const char *sour
     if (compile_options_from(arena, source, settings, options) || runs_other_programs(options) ||
         !is_preprocessed_language(options->language))
         return NULL;
-    source_cache_trim(session->sources);
+    source_cache_trim_above(session->sources, MOST_CACHED_BYTES);
     Compilation compilation = compilation_create(arena, session, options);
     return arena_copy(arena, &compilation, sizeof compilation);
 }

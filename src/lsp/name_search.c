@@ -118,9 +118,7 @@ static NameRole role_of(const NameMention *mention) {
     ScopeKind scope = mention->kind == MENTION_BINDING ? mention->binding->scope->kind : SCOPE_NAMESPACE;
     if (kind == NAME_METHOD || scope == SCOPE_STRUCT)
         return ROLE_MEMBER;
-    return kind == NAME_FUNCTION                            ? ROLE_FUNCTION
-           : kind == NAME_PARAMETER || scope == SCOPE_BLOCK ? ROLE_LOCAL
-                                                            : ROLE_GLOBAL;
+    return kind == NAME_FUNCTION ? ROLE_FUNCTION : is_local(mention) ? ROLE_LOCAL : ROLE_GLOBAL;
 }
 
 typedef ARRAY(const NameMention *) NameMentions;
@@ -248,11 +246,6 @@ NameLocator search_own_job(EditorRequest *request, const char *new_name) {
     return search;
 }
 
-bool is_stale(EditorRequest *request) {
-    request->error = connection_staleness(request->connection, request->id, true);
-    return request->error;
-}
-
 static bool reads_file(const KnownFile *file, uint32_t run) {
     FOR_EACH(const FileReader, reader, file->readers)
         if (reader->run == run)
@@ -262,7 +255,7 @@ static bool reads_file(const KnownFile *file, uint32_t run) {
 
 bool search_other_jobs(NameLocator *search) {
     // The uses of a local are in its own file, or in macros that its job has expanded.
-    bool is_local = !search->new_name && search->start->roles == ROLE_LOCAL && !search->start->is_in_define;
+    bool is_own = !search->new_name && search->start->roles == ROLE_LOCAL && !search->start->is_in_define;
     const Document *document = search->request->document;
     source_cache_recheck(search->editor->session.sources);
     FOR_EACH(OpenProject *, each, search->editor->projects) {
@@ -270,7 +263,7 @@ bool search_other_jobs(NameLocator *search) {
         for (uint32_t index = 0; index < project->runs.count; index++) {
             const JobRun *run = &project->runs.items[index];
             if (!run_is_live(search->editor, project, run) ||
-                (is_local && run->is_scanned && !reads_file(project_file(project, document->path), index)))
+                (is_own && run->is_scanned && !reads_file(project_file(project, document->path), index)))
                 continue;
             bool wants_all = search->new_name;
             for (uint32_t job = run->first; job < run->end; job++) {

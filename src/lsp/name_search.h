@@ -57,7 +57,6 @@ typedef struct NameLocator {
 NameLocator search_own_job(EditorRequest *request, const char *new_name);
 // Goes on with all others. Returns false, and sets the request's error, if the request became stale.
 bool search_other_jobs(NameLocator *search);
-bool is_stale(EditorRequest *request);
 
 // Whether it names what the one at the cursor names.
 bool is_found(const NameLocator *search, NameOccurrence *occurrence);

@@ -41,6 +41,7 @@ void editor_end(Editor *editor) {
         arena_free(&project->arenas[1]);
         arena_free(&project->notes);
         arena_free(&project->stage_notes);
+        arena_free(&project->option_notes);
     }
     session_end(&editor->session);
     documents_clear(&editor->documents);
@@ -95,7 +96,8 @@ static void adopt_plan(Editor *editor, OpenProject *project, Arena *arena, Plan 
 
 static void plan_project(Editor *editor, OpenProject *project) {
     Arena *arena = &project->arenas[project->arena == project->arenas], *notes = &project->notes;
-    project->needs_plan = false;
+    project->needs_plan = project->are_options_checked = false;
+    project->option_messages = (Diagnostics){0};
     if (!project->has_manifest) {
         adopt_plan(editor, project, arena, (Plan){0});
         return;
@@ -265,9 +267,9 @@ static bool poll_project(Editor *editor, OpenProject *project) {
         Arena scratch = {0};
         project->needs_plan |= !text_equal(real_name(&scratch, file->path), file->real);
         arena_free(&scratch);
-        if (document_of_file(&editor->documents, file->real))
-            continue;
-        note_change(editor, project, file, true);
+        if (!document_of_file(&editor->documents, file->real))
+            note_change(editor, project, file, true);
+        project->are_options_checked = false;
         has_changed = true;
     }
     return has_changed || project->needs_plan;

@@ -48,8 +48,9 @@ typedef struct OpenProject {
     PlanInputs inputs;             // of the latest try at a plan, in `notes`
     Diagnostics manifest_messages; // of that try, in `notes`
     Diagnostics stage_messages;    // in `stage_notes`
-    Arena arenas[2], notes, stage_notes;
-    bool is_loaded, needs_plan, are_stages_checked;
+    Diagnostics option_messages;   // in `option_notes`
+    Arena arenas[2], notes, stage_notes, option_notes;
+    bool is_loaded, needs_plan, are_stages_checked, are_options_checked;
     uint32_t change_count; // results that were asked for before a change are stale
     uint32_t next_job;     // all wanted jobs before it are compiled
 } OpenProject;

@@ -106,6 +106,7 @@ static void add_messages(Merger *merger, OpenProject *project, Diagnostics messa
 
 static void add_project(Merger *merger, OpenProject *project) {
     add_messages(merger, project, project->manifest_messages, NO_JOB);
+    add_messages(merger, project, project->option_messages, NO_JOB);
     FOR_EACH(const JobRun, run, project->runs)
         for (uint32_t job = run->first; job < run->end && run->is_wanted; job++)
             if (project->results.items[job].progress)

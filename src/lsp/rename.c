@@ -142,8 +142,7 @@ static const char *fault_in_result(const NameLocator *search) {
     source_cache_recheck(editor->session.sources);
     const char *fault = NULL;
     FOR_EACH(const SearchedJob, searched, search->jobs) {
-        if (fault || !searched->is_checked || !is_affected(search, searched) || search->request->error ||
-            is_stale(search->request))
+        if (fault || !searched->is_checked || !is_affected(search, searched) || is_stale(search->request))
             continue;
         CheckedJob checked = check_job(editor, searched->project, searched->job, DEPTH_NAMES);
         if (!hash_equal(job_meaning(search, checked), searched->meaning))

@@ -23,6 +23,12 @@ typedef struct EditorRequest {
 
 typedef void RequestHandler(EditorRequest *request);
 
+// Whether the request was cancelled, or a text has changed since. If so, that is its error.
+static inline bool is_stale(EditorRequest *request) {
+    request->error = request->error ? request->error : connection_staleness(request->connection, request->id, true);
+    return request->error;
+}
+
 // hover.c
 RequestHandler answer_hover;
 // definitions.c
@@ -34,6 +40,8 @@ RequestHandler answer_signature_help;
 // symbols.c
 RequestHandler answer_document_symbols, answer_semantic_tokens;
 void write_token_legend(JsonWriter *json);
+// project_symbols.c
+void answer_project_symbols(EditorRequest *request, Editor *editor);
 // references.c
 RequestHandler answer_references, answer_highlights;
 // rename.c

@@ -91,8 +91,10 @@ static void advance(void *context) {
     has_more = has_more || (is_settled && scan_some_runs(editor));
     bool is_working = send_next_job(&server->worker, &server->scratch, is_settled);
     bool is_done = is_settled && !has_more && !is_working, is_awaited = false;
-    if (is_done)
+    if (is_done) {
         check_stages(editor, &server->scratch);
+        check_open_manifests(editor, &server->scratch);
+    }
     FOR_EACH(Document *, document, editor->documents.list)
         is_awaited |= (*document)->is_edited;
     if (is_done || is_awaited || now >= server->publish_time + PUBLISH_INTERVAL)
@@ -208,8 +210,9 @@ static void take_notification(LanguageServer *server, const char *method, const 
         open_document(server, parameters);
     else if (document && text_equal(method, "textDocument/didChange"))
         change_document(server, document, parameters);
-    else if (text_equal(method, "textDocument/didSave") || text_equal(method, "workspace/didChangeWatchedFiles"))
-        poll_disk(server);
+    else if ((text_equal(method, "textDocument/didSave") || text_equal(method, "workspace/didChangeWatchedFiles")) &&
+             poll_disk(server))
+        set_busy(server, true);
 }
 
 static void answer_job_choices(EditorRequest *request) {
@@ -242,9 +245,10 @@ static void answer_job_choices(EditorRequest *request) {
 }
 
 static void use_job(LanguageServer *server, EditorRequest *request) {
-    const char *uri = "", *label = "";
-    json_unpack(member_at(request->parameters, "arguments"), "[ss]", &uri, &label);
-    Document *document = document_with_uri(&server->editor.documents, uri);
+    const json_t *arguments = member_at(request->parameters, "arguments");
+    const char *uri = json_string_value(json_array_get(arguments, 0)),
+               *label = json_string_value(json_array_get(arguments, 1));
+    Document *document = uri && label ? document_with_uri(&server->editor.documents, uri) : NULL;
     if (document && text_equal(text_at(request->parameters, "command"), USE_JOB_COMMAND)) {
         document->wanted_job.size = 0;
         buffer_append_text(&document->wanted_job, label);
@@ -295,6 +299,7 @@ static void initialize(LanguageServer *server, EditorRequest *request) {
         {"referencesProvider", "true"},
         {"documentHighlightProvider", "true"},
         {"documentSymbolProvider", "true"},
+        {"workspaceSymbolProvider", "true"},
         {"renameProvider", "{\"prepareProvider\":true}"},
         {"completionProvider", "{\"triggerCharacters\":[\".\",\":\",\"\\\"\",\"<\",\"/\"]}"},
         {"signatureHelpProvider", "{\"triggerCharacters\":[\"(\",\",\"]}"},
@@ -302,8 +307,9 @@ static void initialize(LanguageServer *server, EditorRequest *request) {
         {"executeCommandProvider", "{\"commands\":[\"" USE_JOB_COMMAND "\"]}"},
     };
     read_client_options(server, request->parameters);
-    if (server->folder)
-        editor_project(&server->editor, server->folder, true);
+    const char *folder = server->folder ? server->folder : server->editor.root;
+    if (file_exists(path_join(request->arena, folder, MANIFEST_NAME)))
+        editor_project(&server->editor, folder, true);
     server->is_initialized = true;
     JsonWriter *json = &request->result;
     json_open_object(json, NULL);
@@ -346,8 +352,8 @@ static void ask_about_document(LanguageServer *server, EditorRequest *request, R
     Document *document = document_with_uri(&server->editor.documents, text_at(request->parameters, "textDocument.uri"));
     if (!document)
         return;
-    if (handler == answer_rename || handler == answer_references)
-        poll_disk(server);
+    if ((handler == answer_rename || handler == answer_references) && poll_disk(server))
+        set_busy(server, true);
     if (document->is_manifest && handler == answer_completion)
         handler = answer_manifest_completion;
     else if (analyze_document(server, document))
@@ -378,6 +384,8 @@ static RpcError dispatch(LanguageServer *server, const char *method, EditorReque
         server->is_shut_down = true;
     else if (text_equal(method, "workspace/executeCommand"))
         use_job(server, request);
+    else if (text_equal(method, "workspace/symbol"))
+        answer_project_symbols(request, &server->editor);
     else if (handler_for(method))
         ask_about_document(server, request, handler_for(method));
     else

@@ -119,9 +119,7 @@ void answer_semantic_tokens(EditorRequest *request) {
 }
 
 static bool is_in_outline(const NamedSpan *span) {
-    const NameMention *mention = span->mention;
-    bool is_local = mention && mention->kind == MENTION_BINDING && mention->binding->scope->kind >= SCOPE_BLOCK;
-    return span->modifiers & TOKEN_DECLARED && span->kind != NAME_PARAMETER && !is_local;
+    return span->modifiers & TOKEN_DECLARED && !(span->mention && is_local(span->mention));
 }
 
 // The offset at which the declaration ends whose name is that token.

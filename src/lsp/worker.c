@@ -83,7 +83,7 @@ static void fail_task(CheckWorker *worker, const char *what, const char *detail)
     Arena arena = {0};
     Diagnostics messages = {.arena = &arena};
     if (is_fresh(&task)) {
-        diagnose(&messages, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s%s [not-checked]", what, detail);
+        diagnose(&messages, KILN_SEVERITY_ERROR, (KilnLocation){0}, "%s%s", what, detail);
         keep_messages(task.project, task.job, PROGRESS_COMPILED, messages);
     }
     arena_free(&arena);

@@ -59,7 +59,11 @@ void source_cache_recheck(SourceCache *cache) {
 }
 
 void source_cache_trim(SourceCache *cache) {
-    if (cache->arena.size <= TRIMMED_ABOVE)
+    source_cache_trim_above(cache, TRIMMED_ABOVE);
+}
+
+void source_cache_trim_above(SourceCache *cache, size_t size) {
+    if (cache->arena.size <= size)
         return;
     arena_free(&cache->arena);
     arena_free(&cache->reading);

@@ -38,5 +38,6 @@ void source_cache_recheck(SourceCache *cache);
 
 // Call between jobs: empties the cache if it has grown large, which ends every Symbol and every earlier result.
 void source_cache_trim(SourceCache *cache);
+void source_cache_trim_above(SourceCache *cache, size_t size);
 // How often it was emptied. Symbols may be compared by address while this stays the same.
 uint32_t source_cache_trim_count(const SourceCache *cache);

@@ -23,7 +23,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "lsp"))
 from client import Client, position  # noqa: E402
 
-TYPED = "float3 typed = normalize(float3(1, 2, 3)).xyz; "
+TYPED = "{ float3 typed = normalize(float3(1, 2, 3)).xyz; } "
 
 
 def most_included(root: Path, sources: list[str]) -> str:

@@ -145,6 +145,18 @@ class DiagnosticsTest(EditorTest):
         (self.root / "kiln.ini").unlink()
         client.wait_until(lambda: client.published[client.uri("a_cs.hlsl")]["diagnostics"])
 
+    def test_an_option_that_makes_no_difference_shows_in_the_manifest(self) -> None:
+        client = self.start({**FOG, "fog_cs.hlsl": FOG["fog_cs.hlsl"].replace("#if", "#ifdef")}, "kiln.ini")
+        self.assertRegex(self.problems("kiln.ini")[0][1], "no job of 'fog' reads the value of FOG")
+        client.replace("kiln.ini", "0, 1", "unset, 1")
+        self.assertEqual(self.problems("kiln.ini"), [])
+        self.assertCountEqual([path.name for path in self.root.iterdir()], FOG)
+
+    def test_a_missing_source_leaves_the_other_jobs(self) -> None:
+        self.start({**FOG, "kiln.ini": FOG["kiln.ini"] + "[shader b]\nsource = gone.hlsl\n"}, "fog_cs.hlsl")
+        self.assertEqual(self.problems("fog_cs.hlsl"), [])
+        self.assert_problem("kiln.ini", "gone.hlsl", "gone.hlsl")
+
     def test_a_file_that_no_shader_has_gets_the_projects_settings(self) -> None:
         self.start({**FOG, "kiln.ini": "[project]\ndefine = SIZE=1\n" + FOG["kiln.ini"], "new.hlsl": "static float a = SIZE;\n"}, "new.hlsl")
         self.assertEqual(self.problems("new.hlsl"), [])

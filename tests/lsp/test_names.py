@@ -161,6 +161,10 @@ class NamesTest(EditorTest):
                          "TWICE Light Light(colour range power) Frame(time wind sun) noise(value) Mode(FLAT LIT) blend blend blend square")
         self.assertEqual(outline(self.client.ask("documentSymbol", SKY)), "albedo unused smooth COUNT main afterwards")
 
+    def test_symbols_of_the_project(self) -> None:
+        for query, expected in {"BLE": [f"{LIGHT}:{line} blend" for line in (17, 18, 19)], "wice": [f"{LIGHT}:2 TWICE"], "texel": []}.items():
+            self.assertCountEqual([self.place(each["location"]) for each in self.client.request("workspace/symbol", {"query": query})], expected)
+
     def test_semantic_tokens(self) -> None:
         client = self.start({}, SKY, context=False)
         data, tokens, line, start = client.ask("semanticTokens/full", SKY)["data"], set(), 0, 0

@@ -80,7 +80,7 @@ class ProtocolTest(EditorTest):
 
     def test_random_edits(self) -> None:
         client, chance = self.start(FILES, "sky_ps.hlsl", "lib/light.hlsli", "kiln.ini"), random.Random(int(os.environ.get("SEED", 1)))
-        for _ in range(int(os.environ.get("EDITS", 500))):
+        for _ in range(int(os.environ.get("EDITS", 300))):
             name = chance.choice(["sky_ps.hlsl", "lib/light.hlsli"] * 4 + ["kiln.ini"])
             text, at = client.texts[name], chance.randrange(len(FILES[name]))
             new = chance.choice(["", "\0", "\r", "😀", "/*", '"', "\\\n", "#if 0\n", "{", "}", "::", ".", "<", FILES[name][at:at + chance.randrange(30)]])

@@ -22,6 +22,7 @@ typedef struct NameMention {
     Location location;
     uint8_t kind; // a NameMentionKind
     bool is_declaration;
+    uint8_t index;      // in its block of memory
     const Symbol *name; // NULL at a punctuator
     union {
         const void *target;
@@ -44,7 +45,7 @@ static inline void mention_use(const Parser *parser, NameMentionKind kind, const
 static inline void mention_declaration(const Parser *parser, NameMentionKind kind, const Symbol *name,
                                        Location location, const void *target) {
     if (parser->program->records_mentions)
-        add_mention(parser, (NameMention){NULL, location, kind, true, name, .target = target});
+        add_mention(parser, (NameMention){NULL, location, kind, true, .name = name, .target = target});
 }
 
 // At the token that has just been read.

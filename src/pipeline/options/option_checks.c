@@ -255,14 +255,14 @@ static void report_key(const OptionChecker *checker, const OptionKey *key, bool 
                         : "it changes nothing");
 }
 
-Dependencies check_options(Workspace *workspace, OptionWarnings warnings) {
+// `path` is that of the log, or NULL.
+static Dependencies check_with_log(Workspace *workspace, OptionWarnings warnings, const char *path) {
     Arena arena = {0};
     OptionChecker checker = {workspace, &arena, .by_name.arena = &arena};
-    const char *path = in_output(workspace, OPTION_USES_FILE);
     find_sources_with_options(&checker);
     FOR_EACH(SourceUses, source, checker.sources)
         find_options(&checker, source);
-    if (checker.sources.count)
+    if (checker.sources.count && path)
         uses_log_restore(&arena, path, &workspace->state, checker.sources);
     for (;; take_step(&checker)) {
         FOR_EACH(OptionKey *, key, checker.keys)
@@ -275,11 +275,21 @@ Dependencies check_options(Workspace *workspace, OptionWarnings warnings) {
         report_key(&checker, *key, warnings == WARN_OF_ALL_OPTIONS || has_new_source(*key));
         is_new |= has_new_source(*key);
     }
-    if (is_new)
+    if (is_new && path)
         workspace_check(workspace, file_replace(path, uses_log_text(&arena, checker.sources)), "write", path);
     Dependencies inputs = uses_log_inputs(workspace->arena, checker.sources);
     for (size_t i = 0; i < MOST_SCANNERS; i++)
         use_scanner_end(&checker.scanners[i]);
     arena_free(&arena);
     return inputs;
+}
+
+Dependencies check_options(Workspace *workspace, OptionWarnings warnings) {
+    return check_with_log(workspace, warnings, in_output(workspace, OPTION_USES_FILE));
+}
+
+void check_options_afresh(Arena *arena, const Project *project, const Plan *plan, Diagnostics *diagnostics) {
+    Workspace workspace = {.arena = arena, .diagnostics = diagnostics, .project = *project, .plan = *plan};
+    workspace.statuses = arena_allocate(arena, plan->jobs.count * sizeof *workspace.statuses);
+    check_with_log(&workspace, WARN_OF_ALL_OPTIONS, NULL);
 }

@@ -10,3 +10,5 @@ typedef enum OptionWarnings { WARN_OF_ALL_OPTIONS, WARN_OF_EDITED_SOURCES } Opti
 
 // For a workspace whose jobs are matched. Returns the files that the answer depends on.
 Dependencies check_options(Workspace *workspace, OptionWarnings warnings);
+// The same with no output folder, so that it remembers nothing and writes nothing.
+void check_options_afresh(Arena *arena, const Project *project, const Plan *plan, Diagnostics *diagnostics);
