@@ -5,7 +5,7 @@
 #   ./build.sh lint          installs the linters too, for .ci/run
 #   ./build.sh package       builds the packages for Linux in build/linux, with the libraries of packaging/libraries
 #   ./build.sh windows       the same for Windows, in build/windows
-#   ./build.sh windows-test  both of those, and then the tests under Wine
+#   ./build.sh windows-test  that, and then the tests under Wine
 # Further arguments go to CMake, as in ./build.sh -DCMAKE_PREFIX_PATH=/opt/shaderc
 set -eu
 cd "$(dirname "$0")"
@@ -21,8 +21,8 @@ packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libi
 zlib1g-dev libjansson-dev libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev llvm-22-dev
 libmd-dev libcurl4-openssl-dev libvulkan-dev libglfw3-dev libpng-dev"
 case $mode in windows*) packages="$packages g++-mingw-w64-x86-64-posix" ;; esac
-[ "$mode" != windows-test ] || packages="$packages wine wine64"
-[ "$mode" != test ] && [ "$mode" != lint ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools nginx-light openssl ca-certificates util-linux libvkd3d-dev"
+[ "$mode" != windows-test ] || packages="$packages wine wine64 libgnutls30 nginx-light openssl bsdutils"
+[ "$mode" != test ] && [ "$mode" != lint ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools neovim nginx-light openssl ca-certificates util-linux libvkd3d-dev"
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck flake8 mypy"
 
 as_root() {
@@ -54,23 +54,29 @@ list_packages() {
     exit 1
 }
 
-# build_package SYSTEM [CMAKE_OPTION...]
-build_package() {
-    system=$1 && shift
+# build_pinned SYSTEM TARGET [CMAKE_OPTION...]
+build_pinned() {
+    system=$1 target=$2 && shift 2
     prefix=$(packaging/libraries/build.sh "$system")
     cmake -S . -B "build/$system" -G Ninja -DKILN_PINNED="$prefix" "$@"
-    cmake --build "build/$system" --target package
+    cmake --build "build/$system" --target "$target"
 }
 
 if command -v apt-get >/dev/null; then
     install_missing
 fi
 cores=$(getconf _NPROCESSORS_ONLN)
-case $mode in package | windows-test) build_package linux -DKILN_TESTS=OFF "$@" ;; esac
-case $mode in windows*) build_package windows --toolchain "$PWD/packaging/libraries/mingw.cmake" "$@" ;; esac
 case $mode in
-package | windows) exit ;;
-windows-test) exec ctest --test-dir build/windows --output-on-failure -j "$cores" ;;
+package)
+    build_pinned linux package -DKILN_TESTS=OFF "$@"
+    exit
+    ;;
+windows*)
+    build_pinned windows package --toolchain "$PWD/packaging/libraries/mingw.cmake" "$@"
+    [ "$mode" = windows-test ] || exit 0
+    build_pinned linux kiln -DKILN_TESTS=OFF "$@" # to compare with
+    exec ctest --test-dir build/windows --output-on-failure -j "$cores"
+    ;;
 esac
 cmake -S . -B build -G Ninja "$@" || list_packages
 cmake --build build

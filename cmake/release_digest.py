@@ -1,4 +1,4 @@
-"""release_digest.py HEADER FACTS FILE...: writes a header with a digest of the facts, and of the files' names and lines."""
+"""release_digest.py HEADER FACTS FILE...: writes a digest of the facts, and of the files' names and lines."""
 
 import hashlib
 import sys

@@ -19,13 +19,6 @@
 #include <stdio.h>
 #include <string.h>
 
-// The runtime's hot reload is not written for Windows.
-#ifdef _WIN32
-#define kiln_reload_start(bundle, options, error) NULL
-#define kiln_reload_poll(reload) ((KilnChanges){0})
-#define kiln_reload_stop(reload) ((void)0)
-#endif
-
 typedef struct Choices {
     const char *png;
     bool steps;

@@ -85,6 +85,11 @@ provide(spirv-cross-c SPIRV-Cross TARGETS spirv-cross-c spirv-cross-msl spirv-cr
 
 set(LIBUV_BUILD_SHARED OFF)
 add_pinned(libuv)
+if(WIN32) # asking whether Windows is in safe mode would load user32.dll, which takes as long as the rest of a start
+  file(CONFIGURE OUTPUT libuv/no_user32.h CONTENT "#include <winsock2.h>\n#define GetSystemMetrics(index) 0\n")
+  set_source_files_properties(${libuv_SOURCE}/src/win/winsock.c TARGET_DIRECTORY uv_a PROPERTIES
+                              COMPILE_OPTIONS "-include;${PROJECT_BINARY_DIR}/libuv/no_user32.h")
+endif()
 provide(libuv libuv TARGETS uv_a HEADERS ${libuv_SOURCE}/include/uv.h LIBS -luv)
 install(DIRECTORY ${libuv_SOURCE}/include/uv TYPE INCLUDE)
 

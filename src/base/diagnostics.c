@@ -6,7 +6,6 @@
 #include "base/source_range.h"
 
 #include <stdio.h>
-#include <uv.h>
 
 enum { STANDARD_ERROR = 2 };
 
@@ -135,7 +134,7 @@ const char *diagnostics_text(Arena *arena, const Diagnostics *diagnostics, const
 static bool display_has_colours(void) {
     Arena arena = {0};
     const char *forced = environment_value(&arena, "CLICOLOR_FORCE"), *terminal = environment_value(&arena, "TERM");
-    bool is_able = uv_guess_handle(STANDARD_ERROR) == UV_TTY && !(terminal && text_equal(terminal, "dumb"));
+    bool is_able = platform_is_terminal(STANDARD_ERROR) && !(terminal && text_equal(terminal, "dumb"));
     bool has_colours = !environment_value(&arena, "NO_COLOR") && (is_able || (forced && !text_equal(forced, "0")));
     arena_free(&arena);
     return has_colours;

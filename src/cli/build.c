@@ -8,7 +8,6 @@
 #include "pipeline/outputs/removal.h"
 #include "pipeline/schedule/shards.h"
 
-#include <signal.h>
 #include <stdio.h>
 
 const Option project_options[] = {FOLDER_OPTION, OVERRIDE_OPTIONS, {0}};
@@ -95,7 +94,7 @@ static void write_trace(Workspace *workspace, Trace *trace, const BuildChoices *
 
 ExitStatus end_build(BuildResult result, ExitStatus status_of_diagnostics) {
     if (result.signal_number && fflush(stdout) == 0)
-        raise(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
+        platform_end_by_signal(result.signal_number); // so that a shell's loop or a Makefile sees how it ended
     return result.succeeded ? status_of_diagnostics : EXIT_BAD_INPUT;
 }
 

@@ -27,6 +27,14 @@ void platform_start_program(int *count, char ***arguments) { // NOLINT(readabili
     (void)count, (void)arguments;
 }
 
+bool platform_is_terminal(int descriptor) {
+    return isatty(descriptor);
+}
+
+void platform_end_by_signal(int number) {
+    raise(number);
+}
+
 bool platform_wait_for_holder(int error, uint64_t *since) { // NOLINT(readability-non-const-parameter)
     (void)error, (void)since;
     return false;

@@ -25,6 +25,11 @@ enum { HAS_DRIVES = 0, NAMES_IGNORE_CASE = 0, HAS_RESERVED_NAMES = 0, HAS_POSIX_
 // bytes as they are, and the program's own name has no extension.
 void platform_start_program(int *count, char ***arguments);
 
+// Of the standard output or error.
+bool platform_is_terminal(int descriptor);
+// Ends the process as that signal would have, had it not been caught.
+void platform_end_by_signal(int number);
+
 // Whether one name fits a pattern with *, ? and [...]. No wildcard matches a leading dot.
 bool platform_name_matches(const char *pattern, const char *name);
 

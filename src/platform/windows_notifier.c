@@ -24,6 +24,7 @@ typedef struct WrittenFile {
     struct WrittenFile *next;
     const WatchedFolder *folder;
     uint64_t written_at;
+    bool was_found_open;
     char name[NAME_ROOM];
 } WrittenFile;
 
@@ -135,6 +136,9 @@ static void on_pause(uv_timer_t *timer) {
         DWORD error = 0;
         if (uv_now(timer->loop) - file->written_at < PAUSE_MILLISECONDS ||
             (error = try_excluding_writers(file)) == ERROR_SHARING_VIOLATION) {
+            if (error && !file->was_found_open) // a new file may have had no write yet
+                notifier->take(notifier->context, (FolderEvent){file->folder->number, file->name, FILE_WRITING, false});
+            file->was_found_open |= error != 0;
             link = &file->next;
             continue;
         }

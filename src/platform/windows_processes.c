@@ -1,5 +1,6 @@
 // libuv puts each child into a job object that ends with this process, but lets the child's own children out of it.
 #include "platform/command_line.h"
+#include "platform/windows_console.h"
 #include "platform/windows_paths.h"
 
 #include <fcntl.h>
@@ -9,28 +10,12 @@
 #include <wchar.h>
 #include <winternl.h>
 
-// The console outlasts the program.
-static UINT outer_code_page;
-
-static void restore_console(void) {
-    SetConsoleOutputCP(outer_code_page);
-}
-
-static void prepare_stream(int descriptor) {
-    _setmode(descriptor, _O_BINARY);
-    HANDLE stream = uv_get_osfhandle(descriptor);
-    DWORD mode;
-    if (!descriptor || GetFileType(stream) != FILE_TYPE_CHAR || !GetConsoleMode(stream, &mode))
-        return;
-    SetConsoleMode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-    if (GetConsoleOutputCP() != CP_UTF8 && (outer_code_page = GetConsoleOutputCP()) && SetConsoleOutputCP(CP_UTF8))
-        atexit(restore_console);
-}
-
 // The C library's arguments are in the user's code page, which has lost most characters.
 void platform_start_program(int *count, char ***arguments) {
+    uv_hrtime(); // which sets libuv up: uv_os_getppid does not, and then crashes
     for (int descriptor = 0; descriptor < 3; descriptor++)
-        prepare_stream(descriptor);
+        _setmode(descriptor, _O_BINARY);
+    take_over_console();
     size_t length = wcslen(GetCommandLineW()), room = 3 * length + 2;
     char *line = malloc(room), **words = calloc(length + 2, sizeof *words);
     if (!line || !words)
@@ -97,6 +82,11 @@ void platform_follow_parent(void) {
 // Its job has ended with it.
 void platform_kill_group(int leader) {
     (void)leader;
+}
+
+void platform_end_by_signal(int number) {
+    (void)number;
+    exit((int)STATUS_CONTROL_C_EXIT);
 }
 
 const char *platform_signal_name(int number) {

@@ -8,13 +8,15 @@
 // Khronos has given out no number near the highest, so one beyond it is a mistake that the validator should see.
 enum { HIGHEST_ENUMERANT = 0xffff };
 
-// What an old validator would refuse in a mesh or task shader, though later ones take it.
+// What the linked validator would refuse in a mesh or task shader, though later ones take it.
 typedef struct MeshStages {
+    bool refuses_derivatives; // the validator does
     bool is_present, has_derivatives;
 } MeshStages;
 
-static bool is_derivative_mode(uint32_t mode) {
-    return mode == SpvExecutionModeDerivativeGroupQuadsNV || mode == SpvExecutionModeDerivativeGroupLinearNV;
+static bool is_refused_mode(MeshStages mesh_stages, uint32_t mode) {
+    return mesh_stages.refuses_derivatives && mesh_stages.is_present &&
+           (mode == SpvExecutionModeDerivativeGroupQuadsNV || mode == SpvExecutionModeDerivativeGroupLinearNV);
 }
 
 static void note_mesh_stages(MeshStages *mesh_stages, const uint32_t *instruction) {
@@ -25,7 +27,7 @@ static void note_mesh_stages(MeshStages *mesh_stages, const uint32_t *instructio
                                    instruction[1] == SpvExecutionModelMeshEXT ||
                                    instruction[1] == SpvExecutionModelMeshNV;
     if (raw_opcode(instruction) == SpvOpExecutionMode)
-        mesh_stages->has_derivatives |= mesh_stages->is_present && is_derivative_mode(instruction[2]);
+        mesh_stages->has_derivatives |= is_refused_mode(*mesh_stages, instruction[2]);
 }
 
 static bool is_known_built_in(MeshStages mesh_stages, uint32_t built_in) {
@@ -38,7 +40,7 @@ static bool stays(MeshStages mesh_stages, const uint32_t *instruction) {
     case SpvOpCapability: return length < 2 || instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
     case SpvOpExecutionMode:
         return length < 3 || instruction[2] > HIGHEST_ENUMERANT ||
-               (execution_mode_name(instruction[2]) && !(mesh_stages.is_present && is_derivative_mode(instruction[2])));
+               (execution_mode_name(instruction[2]) && !is_refused_mode(mesh_stages, instruction[2]));
     case SpvOpDecorate:
         return length < 4 || instruction[2] != SpvDecorationBuiltIn || is_known_built_in(mesh_stages, instruction[3]);
     default: return true;
@@ -76,16 +78,15 @@ Bytes spirv_known_part(Arena *arena, Bytes binary) {
     const uint32_t *start = (const uint32_t *)binary.data, *end = start + binary.size / sizeof *start,
                    *next = start + HEADER_WORDS;
     Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
-    bool is_changed = false, is_old = spirv_tools_are_old();
-    MeshStages mesh_stages = {0};
+    bool is_changed = false;
+    MeshStages mesh_stages = {.refuses_derivatives = spirv_tools_are_old()};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         uint32_t before = words.count;
-        if (is_old)
-            note_mesh_stages(&mesh_stages, next);
+        note_mesh_stages(&mesh_stages, next);
         for (uint32_t i = 0, count = stays(mesh_stages, next) ? length : 0; i < count; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        if (is_old)
+        if (mesh_stages.refuses_derivatives)
             add_nv_extension(arena, &words, next);
         is_changed |= words.count != before + length;
     }

@@ -5,5 +5,5 @@
 #include "base/text.h"
 
 // A copy to validate in the module's place: it lacks the capabilities, execution modes and built-ins that the linked
-// grammar does not know, and for an old validator the derivatives and shading rates of mesh shaders.
+// grammar does not know, the shading rates of mesh shaders, and for an old validator their derivatives.
 Bytes spirv_known_part(Arena *arena, Bytes binary);

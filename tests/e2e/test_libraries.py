@@ -17,6 +17,16 @@ void main() [[maximally_reconverges]] {
     coopMatStore(m * 2.0, data, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
 }
 """
+MESH = """struct Vertex { float4 place : SV_Position; };
+struct Face { uint rate : SV_ShadingRate; };
+[outputtopology("triangle")] [numthreads(4, 4, 1)]
+void main(uint i : SV_GroupIndex, out vertices Vertex v[3], out indices uint3 corners[1], out primitives Face f[1]) {
+    SetMeshOutputCounts(3, 1);
+    v[i].place = ddx((float)i);
+    corners[0] = uint3(0, 1, 2);
+    f[0].rate = 1;
+}
+"""
 ADVICE = "./build.sh package"
 
 
@@ -39,6 +49,10 @@ class Libraries(ProjectTest):
         self.assertIn(ADVICE, self.kiln("compile", "m.comp", "--target", "vulkan1.4", "-o", "m.spv", status=1))
         self.write("m.spvasm", "OpCapability CooperativeMatrixKHR\n" + assembly())
         self.assertRegex(self.kiln("compile", "m.spvasm", "-o", "m.spv", status=1), f"note: if that is newer .*{ADVICE}")
+
+    def test_the_validator_takes_a_mesh_shader_with_derivatives_and_shading_rates(self):
+        self.write("m.hlsl", MESH)
+        self.kiln("dxc", "-spirv", "-T", "ms_6_6", "-fspv-target-env=vulkan1.3", "m.hlsl", "-Fo", "m.spv")
 
     def test_a_misspelt_extension_gets_no_such_advice(self):
         self.write("a.comp", glsl(head="#extension GL_KHR_cooperative : require"))

@@ -77,7 +77,7 @@ class Kills(FaultTest):
         text = process.communicate(timeout=120)[0]
         self.assertNotRegex(text, "Sanitizer|runtime error")
         if process.returncode > 0:
-            self.assertRegex(text, "signal 9|FAILED: ", context)
+            self.assertRegex(text, "signal 9|exited with status|FAILED: ", context)
         self.check_no_process_is_left(context)
         if command != "watch":  # which may have built a mixture of two versions
             self.check_whole(self.expected, context)

@@ -12,6 +12,9 @@ endif()
 set(scripts ${PROJECT_BINARY_DIR}/wine)
 set(settings "export WINEPREFIX='${scripts}/prefix' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8")
 
+# Wine needs some fixed addresses, and now and then fails to start because Linux has put its heap there.
+set(run "exec setarch -R '${WINE}'")
+
 function(kiln_add_script path text)
   file(GENERATE OUTPUT ${scripts}/${path} CONTENT "#!/bin/sh\n${settings}\n${text}\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
@@ -22,7 +25,7 @@ function(kiln_add_wine_program path library)
   add_executable(${name} ../${path}.c)
   target_include_directories(${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${name} PRIVATE ${library})
-  kiln_add_script(tests/${path} "exec '${WINE}' '$<TARGET_FILE:${name}>' \"$@\"")
+  kiln_add_script(tests/${path} "${run} '$<TARGET_FILE:${name}>' \"$@\"")
 endfunction()
 
 function(kiln_add_wine_test name)
@@ -31,16 +34,16 @@ function(kiln_add_wine_test name)
 endfunction()
 
 # Wine's own processes would otherwise start and end with each program, and hold its pipes open.
-kiln_add_script(start "mkdir -p \"$WINEPREFIX\" && cd / && '${WINESERVER}' -p\nexec '${WINE}' wineboot </dev/null >/dev/null 2>&1")
+kiln_add_script(start "mkdir -p \"$WINEPREFIX\" && cd / && exec </dev/null >/dev/null 2>&1\n'${WINESERVER}' -p\n${run} wineboot")
 kiln_add_script(stop "exec '${WINESERVER}' -k")
 add_test(NAME wine_start COMMAND ${scripts}/start)
 add_test(NAME wine_stop COMMAND ${scripts}/stop)
 set_tests_properties(wine_start PROPERTIES FIXTURES_SETUP wine)
 set_tests_properties(wine_stop PROPERTIES FIXTURES_CLEANUP wine)
 
-kiln_add_script(bin/wine "exec '${WINE}' \"$@\"")
-kiln_add_script(bin/kiln "exec '${WINE}' '$<TARGET_FILE:kiln>' \"$@\"")
-kiln_add_script(bin/ninja "exec '${WINE}' '${KILN_PINNED}/bin/ninja.exe' \"$@\"")
+kiln_add_script(bin/wine "${run} \"$@\"")
+kiln_add_script(bin/kiln "${run} '$<TARGET_FILE:kiln>' \"$@\"")
+kiln_add_script(bin/ninja "${run} '${KILN_PINNED}/bin/ninja.exe' \"$@\"")
 kiln_add_wine_program(bundles/play kiln_runtime_dll)
 kiln_add_wine_program(watch/reload_probe kiln_runtime_dll)
 kiln_add_wine_program(bundles/runtime_test kiln_runtime)

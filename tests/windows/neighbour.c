@@ -4,7 +4,9 @@
 //     save FILE FROM MILLISECONDS      copies a file over it, with a pause in the middle
 //     rules SOCKET                     prints who may open a watcher's pipe, and then who this user is
 //     compile MODULE ARGUMENT...       a compiler, which copies the module to what follows -o, and lists its arguments
+//     launch COMMAND...                runs it, as a farm's launcher does
 //     linger [ARGUMENT...]             never ends, and with arguments starts a process that does not either
+#include <process.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
@@ -91,6 +93,8 @@ int wmain(int count, WCHAR **words) {
         say_and_wait("held", words[4]);
         return 0;
     }
+    if (wcscmp(role, L"launch") == 0 && count > 2)
+        return (int)_wspawnv(_P_WAIT, words[2], (const WCHAR *const *)words + 2);
     return wcscmp(role, L"save") == 0 && count == 5     ? save(words + 2)
            : wcscmp(role, L"rules") == 0 && count == 3  ? print_rules(words[2])
            : wcscmp(role, L"compile") == 0 && count > 2 ? compile(words + 2)

@@ -2,6 +2,8 @@
 
 import importlib
 import os
+import signal
+import subprocess
 import sys
 import unittest
 from pathlib import Path
@@ -20,6 +22,8 @@ def main(suite: str, *arguments: str) -> None:
     script = HERE.parent / suite
     os.environ["PATH"] = f"{Path(os.environ['KILN']).parent}:{os.environ['PATH']}"
     sys.path[:0] = [str(script.parent), str(HERE.parent / "e2e"), str(HERE.parent / "watch")]
+    # Wine turns SIGINT into Ctrl-C. Windows has nothing like SIGTERM.
+    subprocess.Popen.terminate = lambda process: process.send_signal(signal.SIGINT)
     module = importlib.import_module(script.name)
     for name, reason in left_out(suite).items():
         owner, _, member = name.rpartition(".")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import time
 from pathlib import Path
 
@@ -42,16 +43,16 @@ class Paths(Desk):
         self.assertIn("nothing to do", self.kiln("build"))
         self.write("../sdk/deep.h", "#define VALUE 2\n")
         self.assertIn("2 compiled", self.kiln("build"))
-        self.assertEqual(sorted(file.name for file in self.scratch.glob("sdk/out/*/*/*.spv")), ["far.spv", "one.spv"])
-        self.write("../sdk/deep.h", "#define VALUE 3\n")
-        self.run_program("ninja", "-C", output)
-        self.assertIn("nothing to do", self.kiln("build"))
-        self.kiln("clean")
-        self.assertFalse((self.scratch / "sdk/out").exists())
+        self.assertEqual(sorted(file.name for file in self.scratch.glob("sdk/out/*/*/*.spv")), ["far.hlsl.comp.spv", "one.hlsl.comp.spv"])
 
     def test_another_drive(self):
         self.mount("s:", self.scratch / "sdk")
         self.check_headers_at("s:", "S:\\out")
+        self.write("../sdk/deep.h", "#define VALUE 3\n")
+        self.run_program("ninja", "-C", "S:\\out")
+        self.assertIn("nothing to do", self.kiln("build"))
+        self.kiln("clean")
+        self.assertFalse((self.scratch / "sdk/out").exists())
 
     def test_a_share(self):
         self.mount("unc/studio/sdk", self.scratch / "sdk")
@@ -61,10 +62,11 @@ class Paths(Desk):
         deep = "/".join(["a folder with a long name"] * 12)
         self.write(f"{deep}/one.hlsl", hlsl("VALUE", '#include "value.h"'))
         self.write(f"{deep}/value.h", "#define VALUE 1\n")
-        self.write("kiln.ini", f"[project]\noutput = out/{deep}\nbundle = game\n" + ONE.replace("one.hlsl", "a*/**/*.hlsl"))
+        output, bundle = deep[:150] + "x", "b" * 150  # Wine finds no real path for a longer output folder
+        self.write("kiln.ini", f"[project]\noutput = out/{output}\nbundle = {bundle}\n" + ONE.replace("one.hlsl", "a*/**/*.hlsl"))
         self.assertIn("1 compiled", self.kiln("build"))
         self.assertIn("nothing to do", self.kiln("build"))
-        self.run_program(str(BUILD / "wine/tests/bundles/play"), f"out/{deep}/game.kiln", "one", "6")
+        self.run_program(str(BUILD / "wine/tests/bundles/play"), f"out/{output}/{bundle}.kiln", "one", "6")
         self.kiln("clean")
         self.assertEqual(list(self.root.rglob("*.spv")), [])
 
@@ -96,6 +98,11 @@ class Paths(Desk):
         self.write("words", '"影\\é 🔥.comp"\r\n-I "it\'s here\\\\" -o ü\'.spv'.encode("utf-16"))
         self.kiln("glslc", "@words")
         self.assertTrue((self.root / "ü'.spv").exists())
+
+    def test_utf_8_on_a_console(self):
+        self.write("a.comp", glsl("oops", "#error é影"))
+        shown = self.run_program("script", "-qc", f"'{KILN}' compile a.comp -o NUL", "/dev/null")
+        self.assertIn("é影", re.sub(r"\x1b\[[?\d;]*[a-zA-Z]| ", "", shown))
 
     def test_the_cache_is_in_the_users_local_data(self):
         del self.environment["KILN_CACHE_DIR"]
@@ -163,7 +170,7 @@ class Programs(Desk):
     def test_a_compiler_gets_its_arguments_as_they_are(self):
         self.kiln("compile", str(self.write("m.spvasm", assembly(7))), "-o", "m.spv")
         values = ['A="x y"', "B=c:\\a b\\", "C=%PATH%^&é"]
-        self.write("kiln.ini", ONE + 'compiler = "my tools\\tool" compile m.spv\n' + "".join(f"define = {v}\n" for v in values))
+        self.write("kiln.ini", ONE + 'compiler = "my tools\\tool" compile m.spv {source} -o {output} {defines}\n' + "".join(f"define = {v}\n" for v in values))
         self.kiln("build")
         self.assertEqual(json.loads(self.read(self.jobs()[0]["reflection"]))["workgroup_size"][0], 7)
         words = [word.removeprefix("-D") for word in self.read("arguments").decode("utf-16-le").split("\0")]
@@ -187,20 +194,27 @@ class Programs(Desk):
     def test_a_batch_file_gets_nothing_that_cmd_would_run(self):
         self.kiln("compile", str(self.write("m.spvasm", assembly())), "-o", "m.spv")
         self.write("wrap.bat", '@"my tools\\tool.exe" compile m.spv %*\r\n')
-        self.write("kiln.ini", ONE + "compiler = ./wrap.bat\n")
+        self.write("kiln.ini", ONE + "compiler = ./wrap.bat {source} -o {output} {defines}\n")
         self.kiln("build")
-        self.write("kiln.ini", ONE + "compiler = ./wrap.bat\ndefine = A=1&2\n")
+        self.write("kiln.ini", ONE + "compiler = ./wrap.bat {source} -o {output} {defines}\ndefine = A=1&2\n")
         self.assertIn("cannot run the compiler", self.kiln("build", status=1))
 
-    def test_nothing_outlives_a_kill(self):
-        self.write("kiln.ini", ONE + 'compiler = "my tools/tool" linger\n')
-        build = self.start(KILN, "build")
-        self.assertTrue(wait_until(lambda: any("grandchild" in line for line in processes_in(self.root).values())))
-        build.kill()
-        self.assertTrue(wait_until(lambda: not processes_in(self.root)), processes_in(self.root))
+    def test_a_launcher(self):
+        self.write("kiln.ini", ONE)
+        self.assertIn("1 from the farm", self.kiln("build", "--launcher", '"my tools/tool" launch'))
+
+    def test_nothing_outlives_a_kill_or_ctrl_c(self):
+        self.write("kiln.ini", ONE + 'compiler = "my tools/tool" linger {source} {output}\n')
+        for ending in (signal.SIGKILL, signal.SIGINT):
+            build = self.start(KILN, "build")
+            self.assertTrue(wait_until(lambda: any("grandchild" in line for line in processes_in(self.root).values())))
+            build.send_signal(ending)
+            self.assertTrue(wait_until(lambda: not processes_in(self.root)), processes_in(self.root))
+            build.communicate()
+            self.assertNotEqual(build.returncode, 0)
 
     def test_nor_the_limit_of_time(self):
-        self.write("kiln.ini", ONE + 'compiler = "my tools/tool" linger\n')
+        self.write("kiln.ini", ONE + 'compiler = "my tools/tool" linger {source} {output}\n')
         self.environment["KILN_TIME_LIMIT"] = "2"
         self.assertIn("longer than the limit", self.kiln("build", status=1))
         self.assertTrue(wait_until(lambda: not processes_in(self.root)), processes_in(self.root))

@@ -1,5 +1,6 @@
 """The packages for Linux and Windows write the same bytes and share cache entries, whatever a checkout's line ends."""
 
+import os
 import shutil
 import zipfile
 from pathlib import Path
@@ -43,7 +44,7 @@ class SameBytes(ProjectTest):
         shutil.rmtree(self.root / "build")
 
     def test_each_profile(self):
-        self.lay_out("\n", "[profile full]\noptimize = full\n[project]")
+        self.lay_out("\n", "[profile full]\noptimize = speed\n[project]")
         for profile in ("debug", "release", "full"):
             self.check_both_build_the_same("--profile", profile)
 
@@ -83,7 +84,8 @@ class Zip(ProjectTest):
         self.root = self.scratch / "game"
         shutil.copytree(SOURCE / "examples/cmake", self.root, ignore=shutil.ignore_patterns("build"))
         self.run_program("cmake", "-B", "b", "-G", "Ninja", "--toolchain", str(SOURCE / "packaging/libraries/mingw.cmake"),
-                         f"-DCMAKE_PREFIX_PATH={prefix}", f"-DKILN_EXECUTABLE={KILN}")
+                         f"-DCMAKE_PREFIX_PATH={prefix}", f"-DKILN_EXECUTABLE={KILN}",
+                         f"-DCMAKE_MAKE_PROGRAM={shutil.which('ninja', path=os.defpath)}")
         self.run_program("cmake", "--build", "b")
         shutil.copy(prefix / "bin/kiln_runtime.dll", self.root / "b")
         self.assertIn("Frame has 32 bytes", self.run_program("wine", "b/tint.exe"))

@@ -282,6 +282,7 @@ uint32_t workspace_clean(Workspace *workspace) {
     remove_own_files(workspace);
     bool was_made = file_remove(in_output(workspace, MADE_FOLDER_STAMP)) == 0;
     file_remove(in_output(workspace, LOCK_FILE));
+    folder_lock_release(&workspace->lock); // on Windows the file may stay until then
     folder_remove(in_output(workspace, STATE_FOLDER));
     if (was_made)
         folder_remove(workspace->project.output);

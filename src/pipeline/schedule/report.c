@@ -1,4 +1,5 @@
 #include "pipeline/schedule/report.h"
+#include "platform/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,12 +45,8 @@ void print_reason(const Job *job, Verdict verdict, bool as_json) {
 }
 
 BuildReport report_create(Arena *arena, const Plan *plan, const char *shown_folder, uint32_t due_count) {
-    return (BuildReport){arena,
-                         plan,
-                         shown_folder,
-                         due_count,
-                         .shows_progress = uv_guess_handle(2) == UV_TTY,
-                         .message_index.arena = arena};
+    return (BuildReport){
+        arena, plan, shown_folder, due_count, .shows_progress = platform_is_terminal(2), .message_index.arena = arena};
 }
 
 static void add_message(BuildReport *report, Bytes text, Message met) {
