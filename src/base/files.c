@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "platform/platform.h"
+#include "platform/status.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,13 +26,13 @@ static int transfer(uv_file file, char *data, size_t size, bool writing) {
 }
 
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
-    uv_fs_t request;
-    int error = finish(&request, uv_fs_fstat(NULL, &request, file, NULL));
+    uv_stat_t status;
+    int error = platform_descriptor_status(file, &status);
     if (error)
         return error;
-    if (has_type(&request.statbuf, FILE_KIND_FOLDER))
+    if (has_type(&status, FILE_KIND_FOLDER))
         return UV_EISDIR;
-    size_t expected = request.statbuf.st_size;
+    size_t expected = status.st_size;
     if (expected > limit)
         return UV_EFBIG;
     size_t size = 0, capacity = expected + 2;
@@ -245,15 +246,14 @@ bool is_same_file(const char *a, const char *b) {
 }
 
 bool file_is_at(uv_file file, const char *path) {
-    uv_fs_t request;
-    uv_stat_t status;
-    return finish(&request, uv_fs_fstat(NULL, &request, file, NULL)) == 0 && file_status(path, &status) == 0 &&
-           request.statbuf.st_ino == status.st_ino;
+    uv_stat_t open, status;
+    return platform_descriptor_status(file, &open) == 0 && platform_path_status(path, &status) == 0 &&
+           open.st_ino == status.st_ino;
 }
 
 bool file_starts_with(const char *path, Bytes magic) {
     uv_stat_t status;
-    uv_file file = file_status(path, &status) == 0 && status.st_size ? file_open(path, UV_FS_O_RDONLY) : -1;
+    uv_file file = platform_path_status(path, &status) == 0 && status.st_size ? file_open(path, UV_FS_O_RDONLY) : -1;
     if (file < 0)
         return false;
     Arena arena = {0};
@@ -268,7 +268,7 @@ bool file_passes(const char *path, bool (*test)(Bytes content)) {
     Arena arena = {0};
     Bytes content;
     uv_stat_t status;
-    bool passes = file_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) &&
+    bool passes = platform_path_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) &&
                   file_read(&arena, path, SIZE_MAX / 2, &content) == 0 && test(content);
     arena_free(&arena);
     return passes;
@@ -276,18 +276,18 @@ bool file_passes(const char *path, bool (*test)(Bytes content)) {
 
 bool file_is_foreign(const char *path, bool (*is_own)(Bytes content)) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) && status.st_size &&
+    return platform_path_status(path, &status) == 0 && has_type(&status, FILE_KIND_PLAIN) && status.st_size &&
            !file_passes(path, is_own);
 }
 
 bool file_exists(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && !has_type(&status, FILE_KIND_FOLDER);
+    return platform_path_status(path, &status) == 0 && !has_type(&status, FILE_KIND_FOLDER);
 }
 
 bool is_folder(const char *path) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && has_type(&status, FILE_KIND_FOLDER);
+    return platform_path_status(path, &status) == 0 && has_type(&status, FILE_KIND_FOLDER);
 }
 
 bool is_plain_folder(const char *path) {

@@ -1,6 +1,7 @@
 #include "base/stamp.h"
 
 #include "base/files.h"
+#include "platform/status.h"
 
 enum { CLOCK_TICK_MICROSECONDS = 20000, COARSE_TICK_MICROSECONDS = 2100000, MILLION = 1000000 };
 
@@ -20,7 +21,7 @@ static Stamp stamp_of_error(int error) {
 
 Stamp file_stamp(const char *path) {
     uv_stat_t status;
-    int error = file_status(path, &status);
+    int error = platform_path_status(path, &status);
     return error ? stamp_of_error(error) : stamp_of(&status);
 }
 
@@ -36,13 +37,14 @@ static int64_t change_time(const uv_stat_t *status) {
 
 bool file_changed_since(const char *path, int64_t time) {
     uv_stat_t status;
-    return file_status(path, &status) == 0 && change_time(&status) > time && change_time(&status) <= wall_clock();
+    return platform_path_status(path, &status) == 0 && change_time(&status) > time &&
+           change_time(&status) <= wall_clock();
 }
 
 int64_t time_before_change(const char *path) {
     uv_stat_t status;
     int64_t earliest = wall_clock() - CLOCK_TICK_MICROSECONDS;
-    return file_status(path, &status) == 0 ? MAX(change_time(&status) - 1, earliest) : earliest;
+    return platform_path_status(path, &status) == 0 ? MAX(change_time(&status) - 1, earliest) : earliest;
 }
 
 void wait_for_clock_tick(void) {
@@ -51,7 +53,7 @@ void wait_for_clock_tick(void) {
 
 Stamp file_stamp_before_reading(const char *path) {
     uv_stat_t status;
-    int error = file_status(path, &status);
+    int error = platform_path_status(path, &status);
     if (error)
         return stamp_of_error(error);
     int64_t age = wall_clock() - change_time(&status);

@@ -6,7 +6,7 @@
 #include "lsp/connection.h"
 #include "lsp/job_subsets.h"
 
-enum { SEVERITY_ERROR = 1, SEVERITY_WARNING = 2, MOST_PER_FILE = 500 };
+enum { PROTOCOL_ERROR = 1, PROTOCOL_WARNING = 2, MOST_PER_FILE = 500 };
 
 // One message, from any number of jobs.
 typedef struct Finding {
@@ -184,7 +184,7 @@ static void write_finding(Merger *merger, JsonWriter *json, const Finding *findi
     json_open_object(json, NULL);
     write_place(merger, json, finding->project, finding->diagnostic);
     json_write_number(json, "severity",
-                      finding->diagnostic.severity >= KILN_SEVERITY_ERROR ? SEVERITY_ERROR : SEVERITY_WARNING);
+                      finding->diagnostic.severity >= KILN_SEVERITY_ERROR ? PROTOCOL_ERROR : PROTOCOL_WARNING);
     json_write_text(json, "source", "kiln");
     write_message(merger, json, finding);
     json_open_array(json, "relatedInformation");

@@ -148,8 +148,8 @@ uv_file platform_reopen_pipe(int descriptor) {
 
 // Ninja counts in tenths of microseconds, from 400 of its own years after 1601.
 int64_t platform_ninja_time(uv_timespec_t time) {
-    const int64_t seconds_before_1970 = INT64_C(11644473600), seconds_before_ninja = INT64_C(12622770400);
-    return (time.tv_sec + seconds_before_1970 - seconds_before_ninja) * 10000000 + time.tv_nsec / 100;
+    const int64_t seconds_before_ninja = INT64_C(12622770400);
+    return (time.tv_sec + SECONDS_BEFORE_1970 - seconds_before_ninja) * 10000000 + time.tv_nsec / 100;
 }
 
 static bool is_in_range(int character, char low, char high) {

@@ -12,6 +12,8 @@ bool widen_path(const char *path, WidePath *wide);
 // Returns false if the text does not fit.
 bool narrow_text(const WCHAR *wide, int length, char *text, size_t room);
 
+#define SECONDS_BEFORE_1970 INT64_C(11644473600) // since 1601, from which Windows counts
+
 enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
 
 // Opens a file or a folder that exists.

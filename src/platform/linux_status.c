@@ -1,0 +1,17 @@
+#include "platform/status.h"
+
+int platform_path_status(const char *path, uv_stat_t *status) {
+    uv_fs_t request;
+    int error = uv_fs_stat(NULL, &request, path, NULL);
+    *status = request.statbuf;
+    uv_fs_req_cleanup(&request);
+    return error;
+}
+
+int platform_descriptor_status(uv_file file, uv_stat_t *status) {
+    uv_fs_t request;
+    int error = uv_fs_fstat(NULL, &request, file, NULL);
+    *status = request.statbuf;
+    uv_fs_req_cleanup(&request);
+    return error;
+}
