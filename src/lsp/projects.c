@@ -157,7 +157,8 @@ KnownFile *project_file(OpenProject *project, const char *path) {
     const char *real = real_name(&scratch, path_join(&scratch, project->folder, path));
     MapEntry *entry = map_entry(&project->files_by_path, bytes_of(path_key(&scratch, real)));
     if (!entry->value) {
-        KnownFile added = {text_copy(arena, real), text_copy(arena, path),
+        const char *below = path_below(project->folder, path);
+        KnownFile added = {text_copy(arena, real), text_copy(arena, below ? below : path),
                            .stamp = file_stamp_before_reading(path_join(&scratch, project->folder, path))};
         ARRAY_PUSH(arena, project->files, entry->value = arena_copy(arena, &added, sizeof added));
     }

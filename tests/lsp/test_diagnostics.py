@@ -109,6 +109,14 @@ class DiagnosticsTest(EditorTest):
                 self.assertEqual({each["range"]["start"]["line"] for each in problems}, {2})
                 self.assertEqual(self.name_of(problems[0]["relatedInformation"][0]["location"]["uri"]), "sky_vs.hlsl")
 
+    def test_an_open_brace_after_a_long_header_is_one_error(self) -> None:
+        header = "".join(f"float f{i}(float x) {{ return x * {i}; }}\n" for i in range(300))
+        client = self.start({"long.hlsli": header, "a_cs.hlsl": compute("float2 near = 1;", '#include "long.hlsli"')}, "a_cs.hlsl")
+        for old, new in [("= 1;", "= 1;\n    if (f1(1) > 0) {\n        results[0] = near.y;"), ("near.y", "near.x"), ("near.x", "near.y"), ("near.y", "near.x")]:
+            client.replace("a_cs.hlsl", old, new)
+            self.assertEqual([each["message"] for each in client.first_diagnostics("a_cs.hlsl")], ["expected '}' after ';'"])
+            self.assertEqual(self.place(client.ask("definition", "a_cs.hlsl", "= ne|ar")), "a_cs.hlsl:4 near")
+
     def test_positions_count_utf16(self) -> None:
         for ending in ("\n", "\r\n"):
             client = self.start({"a.hlsl": f"\ufeff/* é😀 */ float a = one;{ending}/* 😀😀 */ float b = 1;{ending}"}, "a.hlsl")

@@ -1,4 +1,5 @@
-// Uses the packed extension in code-server, under Chromium. Both, and kiln, must be in PATH.
+// Uses the packed extension in code-server, under Chromium. Both, and kiln, must be in PATH, and
+// code-server's own Node.js must be the first there.
 //
 //     npm run vsix && npm install --no-save playwright-core && node test/session.mjs out/kiln.vsix [PICTURE.png]
 import assert from "node:assert/strict";

@@ -79,13 +79,11 @@ static BraceRepair repair_at(const BraceSearch *search, BraceEdit edit, const To
     Token added = {.kind = search->step > 0 ? TOKEN_CLOSE_BRACE : TOKEN_OPEN_BRACE,
                    .location = (edit == BRACE_INSERTED ? earlier : place)->location};
     BraceRepair repair = {*search->source, added.location, .partner = partner ? partner->location : 0};
-    Tokens tokens = {0};
-    for (uint32_t i = 0; i < search->source->tokens.count; i++) {
-        if (i == index && edit != BRACE_REMOVED)
-            ARRAY_PUSH(arena, tokens, added);
-        if (i < index || i >= rest)
-            ARRAY_PUSH(arena, tokens, search->first[i]);
-    }
+    uint32_t kept = search->source->tokens.count - rest, count = index + (edit != BRACE_REMOVED) + kept;
+    Tokens tokens = {arena_allocate_raw(arena, count * sizeof added), count, count};
+    memcpy(tokens.items, search->first, index * sizeof added);
+    tokens.items[index] = added;
+    memcpy(tokens.items + count - kept, search->first + rest, kept * sizeof added);
     repair.source.tokens = tokens;
     repair.message = edit == BRACE_REMOVED
                          ? text_format(arena, "this '%s' has no partner [syntax]", token_spelling(place))

@@ -78,26 +78,32 @@ static void report_repair(Program *program, const BraceRepair *repair, Diagnosti
     }
 }
 
-// If a brace is missing or surplus, the source is checked again with each likely repair, and the best one counts.
+static Diagnostics check_again(Program *program, Program fresh, const Preprocessed *source) {
+    Diagnostics found = {.arena = fresh.diagnostics->arena};
+    *program = fresh;
+    program->diagnostics = &found;
+    check_tokens(program, source);
+    program->diagnostics = fresh.diagnostics;
+    return found;
+}
+
+// If a brace is missing or surplus, the source is checked again with each likely repair, and the best one counts. In an
+// editor the statement that is being typed is one more error, so a repair that leaves one is good enough.
 static void check_with_repairs(Program *program, Program fresh, Diagnostics before, const Preprocessed *source) {
     BraceRepairs repairs = suggest_brace_repairs(fresh.arena, source);
-    HlslJob *job = arena_copy(fresh.arena, fresh.job, sizeof *job);
-    job->checkpoints = NULL;
-    fresh.job = job;
-    const BraceRepair *best = NULL;
+    const BraceRepair *best = NULL, *latest = NULL;
     Diagnostics fewest = {.error_count = program->diagnostics->error_count - before.error_count};
     FOR_EACH(const BraceRepair, repair, repairs) {
-        Diagnostics found = {.arena = fresh.diagnostics->arena};
-        Program repaired = fresh;
-        repaired.diagnostics = &found;
-        check_tokens(&repaired, &repair->source);
+        Diagnostics found = check_again(program, fresh, &(latest = repair)->source);
         if (found.error_count >= fewest.error_count)
             continue;
         best = repair;
         fewest = found;
-        *program = repaired;
-        program->diagnostics = fresh.diagnostics;
+        if (found.error_count <= fresh.records_mentions)
+            break;
     }
+    if (best != latest) // each check from a checkpoint takes the memory of the one before
+        check_again(program, fresh, best ? &best->source : source);
     if (!best)
         return;
     program->diagnostics->list.count = before.list.count;
