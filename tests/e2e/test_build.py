@@ -107,7 +107,7 @@ class Failures(Modules):
         self.write("s/4.spvasm", assembly().replace("OpReturn\n", ""))
         self.write("s/5.spvasm", assembly(99))
         text = self.kiln("build", "-C", "../project", status=1)
-        self.assertRegex(text, r"\.\./project/s/3.spvasm:9:1: error: .*\nOpRetrun\n\^\n")
+        self.assertRegex(text, r"\.\./project/s/3.spvasm:9:1: error: .*\nOpRetrun\n\^~{7}\n")
         self.assertIn("s/4.spvasm: error: this is not valid SPIR-V", text)
         self.assertEqual({path for path, content in self.outputs().items() if content != good[path]},
                          {f"build/shaders/vulkan1.2/all/5.spvasm.spv{end}" for end in ("", ".json")})
