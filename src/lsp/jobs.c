@@ -74,10 +74,12 @@ CheckedJob check_job(Editor *editor, OpenProject *project, uint32_t job, JobDept
         compilation_preprocess(compilation, false);
     } else {
         checked.program = compilation_check(compilation);
-        if (!compilation->preprocessed.succeeded)
+        if (checked.program && !compilation->preprocessed.succeeded)
             keep_preprocessor_messages(compilation);
         apply_warning_policy(&compilation->diagnostics, compilation->options);
     }
+    if (compilation->preprocessed.is_past_limit) // each request would go through millions
+        compilation->preprocessed.outline.macros.count = 0;
     Strings paths = paths_read(compilation);
     FOR_EACH(const char *, path, paths)
         project_note_reading(project, job, *path);
