@@ -183,9 +183,12 @@ static void take_flag(ArgumentParser *parser, const char *word, Match match) {
     Strings parts = {0};
     if (match.flag->value)
         ARRAY_PUSH(parser->arena, parts, match.flag->value);
-    const char *joined = word + 1 + match.length;
+    const char *after = word + 1 + match.length;
+    // DXC takes "-T ps_6_0" as one word too.
+    bool skips_spaces = (match.flag->syntaxes & parser->syntaxes & SYNTAX_DXC) && !is_joined(match.flag);
+    const char *joined = after + (skips_spaces ? strspn(after, " ") : 0);
     if (*joined || is_joined(match.flag))
-        ARRAY_PUSH(parser->arena, parts, joined + (*joined == '=' && match.length > 1));
+        ARRAY_PUSH(parser->arena, parts, joined + (*after == '=' && match.length > 1));
     else
         for (int i = 0; i < match.flag->argument_count; i++)
             ARRAY_PUSH(parser->arena, parts, take_argument(parser, word));
@@ -243,7 +246,7 @@ static void take_word(ArgumentParser *parser, const char *word) {
         take_flag(parser, word, match);
     else if (dashed || (slashed && !strpbrk(word + 1, "/.")))
         reject_flag(parser, word);
-    else
+    else if (*word || parser->syntaxes != SYNTAX_DXC) // DXC passes over an empty word that is no flag's value
         ARRAY_PUSH(parser->arena, parser->result.operands, word);
 }
 

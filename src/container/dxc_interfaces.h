@@ -32,6 +32,7 @@ typedef int32_t ComResult;
 #define COM_OUT_OF_MEMORY ((ComResult)0x8007000E)
 #define COM_INVALID_ARGUMENT ((ComResult)0x80070057)
 #define COM_INVALID_STATE ((ComResult)0x8007139F)
+#define DXC_NOT_VERIFIED ((ComResult)0x80AA0009)
 #define DXC_BAD_ENCODING ((ComResult)0x80AA000C)
 #define DXC_INVALID_CONTAINER ((ComResult)0x80AA000D)
 #define DXC_DUPLICATE_PART ((ComResult)0x80AA0011)
@@ -58,6 +59,7 @@ typedef struct ComId {
 #define CLASS_DXC_UTILS COM_ID(6245d6af, 66e0, 48fd, 80b4, 4d271796748c) // and of IDxcLibrary
 #define CLASS_DXC_CONTAINER_REFLECTION COM_ID(b9f54489, 55b8, 400c, ba3a, 1675e4728b91)
 #define CLASS_DXC_CONTAINER_BUILDER COM_ID(94134294, 411f, 4574, b4d0, 8741e25240d2)
+#define CLASS_DXC_VALIDATOR COM_ID(8ca3e215, f728, 4cf3, 8cdd, 88af917587a1)
 
 // The library's DxcCreateInstance.
 typedef ComResult DxcCreateFunction(const ComId *class_id, const ComId *id, void **object);
@@ -297,4 +299,13 @@ struct DxcContainerBuilderMethods {
     ComResult (*add_part)(void *self, uint32_t name, DxcBlob *content);
     ComResult (*remove_part)(void *self, uint32_t name);
     ComResult (*write)(void *self, DxcResult **result);
+};
+
+#define ID_DXC_VALIDATOR COM_ID(a6e82bd2, 1fd7, 4826, 9811, 2857e797f49a)
+#define ID_DXC_VALIDATOR_2 COM_ID(458e1fd1, b1b2, 4750, a6e1, 9c10f03bed92)
+struct DxcValidatorMethods {
+    ComMethods com;
+    ComResult (*validate)(void *self, DxcBlob *container, uint32_t flags, DxcResult **result);
+    ComResult (*validate_with_debug)(void *self, DxcBlob *container, uint32_t flags, DxcBuffer *debug_bitcode,
+                                     DxcResult **result);
 };

@@ -1,5 +1,5 @@
 // As in DXC, a blob in UTF-8 or in wide characters that is empty or ends in a NUL is also a string, whose size counts
-// the NUL. An empty blob has no address.
+// the NUL. An empty blob has no address, unless it is the result of a conversion.
 #include "dxcapi/blob.h"
 
 #include "base/files.h"
@@ -147,13 +147,28 @@ DxcBuffer blob_buffer(DxcBlob *blob) {
     return buffer;
 }
 
-Bytes buffer_as_utf8(Arena *arena, DxcBuffer buffer) {
+// As UTF-8 with no byte-order mark: the buffer's own bytes, if they are that. `data` is NULL if it ends within a
+// character.
+static Bytes buffer_as_utf8(Arena *arena, DxcBuffer buffer) {
     Bytes content = buffer.data ? (Bytes){buffer.data, buffer.size} : bytes_of("");
     uint32_t marked = take_mark(&content), code_page = marked ? marked : buffer.code_page;
     size_t unit_size = code_page == CODE_PAGE_UTF16 ? 2 : code_page == CODE_PAGE_UTF32 ? 4 : 1;
     return unit_size == 1             ? content
            : content.size % unit_size ? (Bytes){0}
                                       : text_from_units(arena, content, unit_size);
+}
+
+// A source that was joined from blobs has their NULs in it, which DXC reads as spaces. A NUL at the start is a sign of
+// wide text, which the preprocessor reads or explains.
+Bytes buffer_as_source(Arena *arena, DxcBuffer buffer) {
+    Bytes text = buffer_as_utf8(arena, buffer);
+    const char *first = text.size ? memchr(text.data, 0, text.size - 1) : NULL;
+    if (!first || first - text.data < (ptrdiff_t)sizeof(uint32_t))
+        return text;
+    char *spaced = arena_copy(arena, text.data, text.size);
+    for (size_t i = 0; i < text.size; i++)
+        spaced[i] = spaced[i] ? spaced[i] : ' ';
+    return (Bytes){spaced, text.size};
 }
 
 static ComResult give_blob(void *made, DxcBlob **blob) {
@@ -242,7 +257,10 @@ static ComResult recode(Arena *scratch, void *context) {
     Bytes text = buffer_as_utf8(scratch, blob_buffer(recoding->blob));
     if (!text.data)
         return DXC_BAD_ENCODING;
-    return give_blob(recoding->is_to_wide ? blob_of_wide_text(scratch, text) : blob_of_text(text), recoding->text);
+    LibraryBlob *made = (LibraryBlob *)(recoding->is_to_wide ? blob_of_wide_text(scratch, text) : blob_of_text(text));
+    if (made)
+        made->content.data = text_of_blob(made);
+    return give_blob(made, recoding->text);
 }
 
 ComResult blob_to_utf8(void *self, DxcBlob *blob, DxcBlob **text) {

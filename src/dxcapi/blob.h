@@ -13,9 +13,8 @@ Bytes blob_bytes(DxcBlob *blob);
 // The code page is CODE_PAGE_UNKNOWN if the blob has none.
 DxcBuffer blob_buffer(DxcBlob *blob);
 
-// As UTF-8 with no byte-order mark: the buffer's own bytes, if they are that. `data` is NULL if it ends within a
-// character.
-Bytes buffer_as_utf8(Arena *arena, DxcBuffer buffer);
+// The text for the preprocessor, which may be the buffer's own bytes. `data` is NULL if it ends within a character.
+Bytes buffer_as_source(Arena *arena, DxcBuffer buffer);
 
 // The methods of IDxcUtils and IDxcLibrary that make blobs. They pass over `self`.
 ComResult slice_blob(void *self, DxcBlob *whole, uint32_t offset, uint32_t size, DxcBlob **blob);

@@ -5,3 +5,4 @@ void *compiler_create(void);
 void *utils_create(void);
 void *container_reflection_create(void);
 void *container_builder_create(void);
+void *validator_create(void);

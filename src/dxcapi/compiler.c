@@ -1,17 +1,12 @@
-// IDxcCompiler3, the older IDxcCompiler and IDxcCompiler2, and the version.
-#include "base/hash.h"
+// IDxcCompiler3, and the older IDxcCompiler and IDxcCompiler2.
 #include "container/container.h"
 #include "dxcapi/arguments.h"
 #include "dxcapi/blob.h"
 #include "dxcapi/classes.h"
 #include "dxcapi/job.h"
 #include "dxcapi/result.h"
+#include "dxcapi/version.h"
 #include "dxil/disassembly/disassembly.h"
-#include "ir/direct3d/extensions.h"
-#include "platform/platform.h"
-
-#include <inttypes.h>
-#include <stdio.h>
 
 static ComResult compile(void *self, const DxcBuffer *source, const wchar_t **words, uint32_t word_count,
                          DxcIncludeHandler *includes, const ComId *id, void **result) {
@@ -105,54 +100,6 @@ static ComResult disassemble_blob(void *self, DxcBlob *object, DxcBlob **text) {
     return outcome;
 }
 
-// As DXC's, it is the newest version of DXIL.
-static ComResult get_version(void *self, uint32_t *major, uint32_t *minor) {
-    (void)self;
-    if (!major || !minor)
-        return COM_INVALID_ARGUMENT;
-    *major = 1;
-    *minor = NEWEST_RELEASED_MINOR;
-    return COM_OK;
-}
-
-static ComResult get_version_flags(void *self, uint32_t *flags) {
-    (void)self;
-    if (!flags)
-        return COM_INVALID_ARGUMENT;
-    *flags = 0;
-    return COM_OK;
-}
-
-static ComResult give_text(const char *text, char **copy) {
-    if (!copy)
-        return COM_INVALID_ARGUMENT;
-    *copy = copy_for_client((Bytes){text, strlen(text) + 1});
-    return *copy ? COM_OK : COM_OUT_OF_MEMORY;
-}
-
-static void take_own_build_id(void *context, const char *path, BuildId id) {
-    if (!*path || text_equal(path, platform_library_path())) // the program comes first
-        *(Hash *)context = hash_bytes((Bytes){id.bytes, id.size});
-}
-
-// Engines key their caches by the commit, so it differs for each build of the library.
-static ComResult get_commit(void *self, uint32_t *count, char **hash) {
-    (void)self;
-    if (!count)
-        return COM_INVALID_ARGUMENT;
-    Hash identity = {0};
-    platform_loaded_build_ids(take_own_build_id, &identity);
-    char digits[sizeof "01234567"];
-    snprintf(digits, sizeof digits, "%08" PRIx32, (uint32_t)identity.low);
-    *count = 0;
-    return give_text(digits, hash);
-}
-
-static ComResult get_version_text(void *self, char **text) {
-    (void)self;
-    return give_text("Kiln " KILN_VERSION, text);
-}
-
 enum { COMPILER, OLD_COMPILER, VERSION, VERSION_TEXT };
 
 static int find_facet(const ComObject *object, ComId id) {
@@ -168,9 +115,7 @@ void *compiler_create(void) {
     static const struct DxcCompilerMethods methods = {COM_METHODS, compile, disassemble};
     static const struct DxcOldCompilerMethods old = {COM_METHODS, compile_in_old_way, preprocess_blob, disassemble_blob,
                                                      compile_with_debug};
-    static const struct DxcVersionMethods version = {COM_METHODS, get_version, get_version_flags, get_commit};
-    static const struct DxcVersionTextMethods version_text = {COM_METHODS, get_version_text};
     static const ComClass compiler_class = {
-        sizeof(ComObject), {&methods, &old, &version, &version_text}, find_facet, NULL};
+        sizeof(ComObject), {&methods, &old, &version_methods, &version_text_methods}, find_facet, NULL};
     return object_create(&compiler_class, 0);
 }

@@ -25,6 +25,8 @@ ComResult DxcCreateInstance(const ComId *class_id, const ComId *id, void **objec
         return object_hand_over(container_reflection_create(), id, object);
     if (is_id(*class_id, CLASS_DXC_CONTAINER_BUILDER))
         return object_hand_over(container_builder_create(), id, object);
+    if (is_id(*class_id, CLASS_DXC_VALIDATOR))
+        return object_hand_over(validator_create(), id, object);
     return COM_NO_INTERFACE;
 }
 

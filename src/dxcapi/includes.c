@@ -21,7 +21,8 @@ Bytes handler_load(HandlerFiles *files, const char *path) {
 
 // Handlers that look names up expect DXC's spelling: "./" before a relative path, and the system's own separator.
 static const char *spelled_as_by_dxc(Arena *arena, const char *path) {
-    bool is_bare = !path_is_absolute(path) && !text_starts_with(path, "./");
+    bool has_drive = *path && text_starts_with(path + 1, ":/"); // on Linux too
+    bool is_bare = !path_is_absolute(path) && !has_drive && !text_starts_with(path, "./");
     char *spelled = text_format(arena, "%s%s", is_bare ? "./" : "", path);
     for (char *slash = spelled; HAS_DRIVES && (slash = strchr(slash, '/'));)
         *slash = '\\';
@@ -33,7 +34,7 @@ static ReadStatus read_through_handler(void *context, Arena *arena, const char *
     arena_reset(files->scratch);
     if (!handler_load(files, spelled_as_by_dxc(files->scratch, path)).data)
         return READ_MISSING;
-    Bytes text = buffer_as_utf8(files->scratch, blob_buffer(files->loaded));
+    Bytes text = buffer_as_source(files->scratch, blob_buffer(files->loaded));
     *content = text.data ? (Bytes){text_from_bytes(arena, text), text.size} : bytes_of("it ends within a character");
     return text.data ? READ_DONE : READ_FAILED;
 }

@@ -35,10 +35,20 @@ static void settle_request(DxcRequest *request) {
     request->depfile = NULL;
 }
 
+static const char *choose_encoding(Arena *arena, OperationResult *result, const char *name) {
+    const char *wide = sizeof(wchar_t) == 2 ? "utf16" : "utf32";
+    if (!name || !*name || text_equal_ignoring_case(name, "utf8"))
+        return NULL;
+    result->has_wide_text = text_equal_ignoring_case(name, "wide") || text_equal_ignoring_case(name, wide);
+    return result->has_wide_text
+               ? NULL
+               : text_format(arena, "-encoding cannot be '%s': expected utf8, wide or %s", name, wide);
+}
+
 static const char *read_words(Arena *arena, RunningJob *job) {
     Strings words = {0};
     for (uint32_t i = 0; i < job->given.word_count; i++)
-        if (job->given.words[i] && *job->given.words[i])
+        if (job->given.words[i])
             ARRAY_PUSH(arena, words, text_from_wide(arena, job->given.words[i]));
     Arguments arguments = parse_dxc_words(arena, screen_dxc_words(arena, words));
     const char *mistake =
@@ -48,6 +58,8 @@ static const char *read_words(Arena *arena, RunningJob *job) {
     FOR_EACH(const Setting, setting, arguments.settings[1])
         if (is_from_flag(*setting, "fdiagnostics-format="))
             diagnostics_format_from_name(setting->value, &job->format);
+    if ((mistake = choose_encoding(arena, job->result, settings_find(arguments.settings[1], "encoding"))))
+        return mistake;
     if (job->request.is_compiled)
         return "-dumpbin is for the program; the library has Disassemble";
     settle_request(&job->request);
@@ -120,7 +132,7 @@ static void compile_source(RunningJob *job, Compilation *compilation) {
     Arena *arena = compilation->arena;
     const DxcRequest *request = &job->request;
     OperationResult *result = job->result;
-    compilation->content = buffer_as_utf8(arena, job->given.source);
+    compilation->content = buffer_as_source(arena, job->given.source);
     if (!compilation->content.data)
         compilation_fail(compilation, "it ends within a character [unreadable-source]");
     bool succeeded = compilation->content.data && compilation_run(compilation);

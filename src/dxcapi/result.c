@@ -82,7 +82,9 @@ OperationResult *result_create(void) {
 void result_add(OperationResult *result, DxcOutputKind kind, Bytes content, const char *name, Arena *scratch) {
     bool is_text = kind == DXC_OUTPUT_ERRORS || kind == DXC_OUTPUT_DISASSEMBLY || kind == DXC_OUTPUT_HLSL ||
                    kind == DXC_OUTPUT_TEXT || kind == DXC_OUTPUT_REMARKS;
-    result->outputs[kind] = is_text ? blob_of_text(content) : blob_of_bytes(content);
+    result->outputs[kind] = !is_text                ? blob_of_bytes(content)
+                            : result->has_wide_text ? blob_of_wide_text(scratch, content)
+                                                    : blob_of_text(content);
     result->names[kind] = name ? blob_of_wide_text(scratch, bytes_of(name)) : NULL;
     if (!result->outputs[kind] || (name && !result->names[kind]))
         platform_out_of_memory();

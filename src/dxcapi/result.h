@@ -7,6 +7,7 @@ typedef struct OperationResult {
     ComObject object;
     ComResult status;
     DxcOutputKind primary;
+    bool has_wide_text; // in the outputs that are text
     DxcBlob *outputs[DXC_OUTPUT_KIND_COUNT], *names[DXC_OUTPUT_KIND_COUNT];
 } OperationResult;
 

@@ -255,6 +255,13 @@ struct ContainerBuilder : Unknown {
     virtual Result SerializeContainer(OperationResult **) = 0;
 };
 
+struct Validator2 : Unknown {
+    ID("458e1fd1-b1b2-4750-a6e1-9c10f03bed92");
+    static inline const Guid class_id{"8ca3e215-f728-4cf3-8cdd-88af917587a1"};
+    virtual Result Validate(Blob *, Number flags, OperationResult **) = 0;
+    virtual Result ValidateWithDebug(Blob *, Number flags, Buffer *debug_bitcode, OperationResult **) = 0;
+};
+
 // The library that the first argument names, which is unloaded in the end.
 class Library {
   public:

@@ -182,6 +182,68 @@ static void check_arguments(const Library &library) {
     CHECK(line == L"a.hlsl -E main -T ps_6_0 -Zpr -D A=1 -D B -Zpr -D B ");
 }
 
+static void check_loose_words(const Library &library) {
+    auto text_with = [&](std::vector<Wide> words) {
+        words.push_back(L"-P");
+        return library.compile("[A]", words)->primary();
+    };
+    for (Wide define : {L"A=7", L" A=7", L"A =7", L"A = 7", L"A=7\n"})
+        CHECK(has(text_with({L"-D", define}), "[7]"));
+    CHECK(has(text_with({L"-D  A=7"}), "[7]") && has(text_with({L"-D ", L"A=7"}), "[7]"));
+    CHECK(has(text_with({L"-D", L"A 7"}), "[7 1]") && has(text_with({L"-D", L"A "}), "[1]"));
+    for (Wide flag : {L"-D", L"-I", L"-E", L"-Fo"})
+        CHECK(has(text_with({flag, L"", L"-DA=7"}), "[7]"));
+
+    MemoryFiles memory;
+    memory.files[L"./inc/value.h"].content = "#define VALUE 3";
+    CHECK(library.compile(INCLUDING, {L"-T cs_6_0", L"-E main", L"-HV 2021", L"-I inc"}, &memory)->status() == 0);
+    memory.files[L"C:/sky/value.h"].content = "#define VALUE 3";
+    CHECK(library.compile(INCLUDING, {L"C:/sky/a.hlsl", L"", L"-Tcs_6_0"}, &memory)->status() == 0);
+}
+
+static void check_texts(const Library &library) {
+    std::string nul(1, 0);
+    MemoryFiles memory;
+    memory.files[L"./value.h"].content = "// first\n" + nul + "#define VALUE 3\n" + nul;
+    CHECK(has(library.reflect(library.compile("// start\n" + nul + INCLUDING, {L"-Tcs_6_0"}, &memory)->primary()),
+              " x=3 "));
+
+    Owned<FullResult> wrong = library.compile("\xEF\xBB\xBFnothing a;", {L"-Tps_6_0", L"-encoding", L"wide"});
+    Owned<BlobWide> errors = wrong->output(ERRORS).as<BlobWide>();
+    CHECK(errors && std::wstring(errors->GetStringPointer()).find(L"'nothing'") != std::wstring::npos);
+    CHECK(library.compile(PIXEL, {L"-Tps_6_0", L"-encoding", L"latin"})->status() == INVALID_ARGUMENT);
+
+    Owned<BlobWide> none;
+    CHECK(library.create<Utils>()->GetBlobAsWide(library.compile(PIXEL, {L"-Tps_6_0"})->output(ERRORS), &none.object) ==
+          0);
+    CHECK(!none->GetBufferSize() && none->GetBufferPointer() && !*static_cast<Wide>(none->GetBufferPointer()));
+}
+
+static Result status_of_validation(const Library &library, const std::string &container, Number flags) {
+    OwnBlob blob(container);
+    Owned<OperationResult> result;
+    CHECK(library.create<Validator2>()->ValidateWithDebug(&blob, flags, nullptr, &result.object) == 0);
+    return result->status();
+}
+
+static void check_validator(const Library &library) {
+    enum { IN_PLACE = 1, ROOT_SIGNATURE_ONLY = 2 };
+    Owned<Validator2> validator = library.create<Validator2>();
+    Number major, minor;
+    CHECK(validator.as<VersionInfo2>()->GetVersion(&major, &minor) == 0 && major == 1 && minor >= 9);
+    OwnBlob object(library.compile(PIXEL, {L"-Tps_6_0", L"-Vd"})->primary());
+    Owned<OperationResult> passed, none;
+    CHECK(validator->Validate(&object, IN_PLACE, &passed.object) == 0 && passed->status() == 0);
+    CHECK(passed->primary() == object.content && object.content.substr(4, 16) != std::string(16, 0));
+    CHECK(validator->Validate(&object, 8, &none.object) == INVALID_ARGUMENT && !none);
+    CHECK(status_of_validation(library, object.content, ROOT_SIGNATURE_ONLY) == 0);
+    CHECK(status_of_validation(library, library.compile(PIXEL, {L"-Tps_6_0", L"-Qstrip_rootsignature"})->primary(),
+                               ROOT_SIGNATURE_ONLY) < 0);
+    CHECK(status_of_validation(library, "no container", 0) < 0);
+    object.content[object.content.find("SFI0") + 8] ^= 1;
+    CHECK(status_of_validation(library, object.content, 0) < 0);
+}
+
 static void check_outputs(const Library &library) {
     Owned<FullResult> result =
         library.compile(PIXEL, {L"-Tps_6_0", L"-Zi", L"-Fo", L"a.bin", L"-Fd", L"a.pdb", L"-Qstrip_reflect"});
@@ -413,9 +475,9 @@ int main(int, char **words) {
     bool is_kiln = words[2] != std::string("dxc");
     if (is_kiln) // first, while the heap has nothing to spare
         check_lack_of_memory(library);
-    for (auto check :
-         {check_objects, check_blobs, check_files_and_old_library, check_arguments, check_outputs, check_errors,
-          check_includes, check_old_compiler, check_containers, check_threads, check_floating_point_modes})
+    for (auto check : {check_objects, check_blobs, check_files_and_old_library, check_arguments, check_loose_words,
+                       check_texts, check_validator, check_outputs, check_errors, check_includes, check_old_compiler,
+                       check_containers, check_threads, check_floating_point_modes})
         check(library);
     char *version;
     CHECK(library.create<Compiler3>().as<VersionInfo3>()->GetCustomVersionString(&version) == 0);

@@ -93,6 +93,22 @@ static Settings settings_for_dxil(Arena *arena, Settings given) {
     return settings;
 }
 
+// DXC makes a #define of it, with a space for the first "=". So there may be space around the name, and a line's
+// end after the value.
+static const char *plain_define(Arena *arena, const char *define) {
+    define += strspn(define, " \t");
+    size_t line = strcspn(define, "\r\n");
+    if (define[line] && !define[line + strspn(define + line, "\r\n")])
+        define = text_from_bytes(arena, (Bytes){define, line});
+    int name = (int)strcspn(define, " \t=(");
+    const char *rest = define + name + strspn(define + name, " \t");
+    if (rest == define + name)
+        return define;
+    int before = (int)strcspn(rest, "=");
+    return text_format(arena, "%.*s=%.*s%s%s", name, define, before, rest, before ? " " : "",
+                       rest[before] ? rest + before + 1 : "1");
+}
+
 static Settings job_settings(Arena *arena, const DxcRequest *request, Settings given) {
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("language", "hlsl"));
@@ -102,6 +118,9 @@ static Settings job_settings(Arena *arena, const DxcRequest *request, Settings g
     ARRAY_PUSH(arena, settings, compile_setting("target", "vulkan1.0"));
     settings_append(arena, &settings,
                     settings_in_effect(arena, request->spirv ? given : settings_for_dxil(arena, given)));
+    FOR_EACH(Setting, setting, settings)
+        if (is_from_flag(*setting, "D"))
+            setting->value = plain_define(arena, setting->value);
     if (!request->spirv) {
         ARRAY_PUSH(arena, settings, compile_setting("target", "dxil"));
         add_container_settings(arena, &request->container, &settings);
