@@ -115,9 +115,10 @@ Bytes container_write_unsigned(Arena *arena, Container container) {
     return buffer_bytes(&file);
 }
 
+enum { PREVIEW_MARK = 2 };
+
 // A preview's shader gets a mark in place of the hash, which Direct3D takes only with its experimental models on.
 Bytes container_write(Arena *arena, Container container) {
-    enum { PREVIEW_MARK = 2 };
     Buffer file = lay_out(arena, container);
     uint32_t model = read_program_part(container_part(container, "DXIL")).model;
     if (model > NEWEST_RELEASED_MINOR)
@@ -131,6 +132,13 @@ bool container_is_signed(Bytes file) {
     char hash[DIGEST_SIZE];
     find_container_hash(file, hash);
     return !memcmp(hash, file.data + NAME_SIZE, DIGEST_SIZE);
+}
+
+bool container_is_signed_or_preview(Bytes file, Container container) {
+    char mark[DIGEST_SIZE];
+    memset(mark, PREVIEW_MARK, sizeof mark);
+    bool is_preview = read_program_part(container_part(container, "DXIL")).model > NEWEST_RELEASED_MINOR;
+    return (is_preview && !memcmp(mark, file.data + NAME_SIZE, sizeof mark)) || container_is_signed(file);
 }
 
 Bytes reflection_parts(Arena *arena, Container container) {

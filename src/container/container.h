@@ -30,6 +30,8 @@ void container_set(Arena *arena, Container *container, const char *name, Bytes c
 Bytes container_write_unsigned(Arena *arena, Container container);
 Bytes container_write(Arena *arena, Container container);
 bool container_is_signed(Bytes file);
+// A shader for a preview's model has a mark in place of the hash. `container` has the file's DXIL.
+bool container_is_signed_or_preview(Bytes file, Container container);
 
 // The parts DXIL, ILDB and STAT.
 typedef struct ProgramPart {

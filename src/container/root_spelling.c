@@ -1,4 +1,5 @@
 // A root signature as text again, for messages and for `kiln inspect`.
+#include "base/numbers.h"
 #include "base/strings.h"
 #include "container/root_clauses.h"
 
@@ -25,7 +26,7 @@ const char *spell_clause(Arena *arena, const Clause *clause) {
             (clause->fields[field] == field_form->initial && field != ROOT_CONSTANT_COUNT))
             continue;
         const char *value = field_form->kind == ROOT_VALUE_FLOAT
-                                ? text_format(arena, "%.9g", (double)float_field(clause, field))
+                                ? number_to_text(arena, 9, float_field(clause, field))
                                 : spell_value(arena, field_form, clause->fields[field]);
         ARRAY_PUSH(arena, arguments, text_format(arena, "%s=%s", field_form->name, value));
     }

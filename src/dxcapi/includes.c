@@ -21,8 +21,7 @@ Bytes handler_load(HandlerFiles *files, const char *path) {
 
 // Handlers that look names up expect DXC's spelling: "./" before a relative path, and the system's own separator.
 static const char *spelled_as_by_dxc(Arena *arena, const char *path) {
-    bool has_drive = *path && text_starts_with(path + 1, ":/"); // on Linux too
-    bool is_bare = !path_is_absolute(path) && !has_drive && !text_starts_with(path, "./");
+    bool is_bare = !path_is_absolute(path) && !text_starts_with(path, "./");
     char *spelled = text_format(arena, "%s%s", is_bare ? "./" : "", path);
     for (char *slash = spelled; HAS_DRIVES && (slash = strchr(slash, '/'));)
         *slash = '\\';

@@ -24,7 +24,7 @@ static const char *find_flaw(Arena *scratch, const SignatureCheck *check, ComRes
     if (check->flags & ROOT_SIGNATURE_ONLY ? !container_part(container, "RTS0").data
                                            : !container_part(container, "DXIL").data)
         return "the container lacks the part that is to be validated";
-    *status = container_is_signed(file) ? COM_OK : DXC_NOT_VERIFIED;
+    *status = container_is_signed_or_preview(file, container) ? COM_OK : DXC_NOT_VERIFIED;
     return *status
                ? "the container is unsigned or was changed after it was signed, and only DXC's validator can judge it"
                : NULL;

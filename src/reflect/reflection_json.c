@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/numbers.h"
 #include "base/stages.h"
 #include "base/strings.h"
 #include "ir/names.h"
@@ -202,11 +203,7 @@ static const char *default_text(Arena *arena, const ReflectedConstant *constant)
         return text_format(arena, "%" PRIu64, bits);
     if (width < 16 || !isfinite(float_value(bits, width)))
         return "null";
-    char *text = text_format(arena, "%.*g", width == 64 ? 17 : 9, float_value(bits, width));
-    // The program that links Kiln may have set a locale with a decimal comma.
-    if (strchr(text, ','))
-        *strchr(text, ',') = '.';
-    return text;
+    return number_to_text(arena, width == 64 ? 17 : 9, float_value(bits, width));
 }
 
 static void write_constants(JsonWriter *json, const Reflection *reflection) {

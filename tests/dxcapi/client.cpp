@@ -5,11 +5,12 @@
 //   dxc_client LIBRARY reflect FILE...             prints each one's reflection, and a form feed
 //   dxc_client LIBRARY disassemble FILE...         prints each one's code, and a form feed
 //
-// A job is its source and DXC's flags, with tabs between.
+// A job is its source and DXC's flags, with tabs between. CLIENT_LOCALE names a locale for numbers.
 #include "interfaces.h"
 
 #include <atomic>
 #include <chrono>
+#include <clocale>
 #include <ctime>
 #include <fstream>
 #include <sstream>
@@ -86,6 +87,8 @@ static std::string disassemble(const Library &library, const std::string &bytes)
 
 int main(int count, char **words) {
     if (count < 4)
+        return 2;
+    if (getenv("CLIENT_LOCALE") && !setlocale(LC_NUMERIC, getenv("CLIENT_LOCALE")))
         return 2;
     Library library(words[1]);
     std::string mode = words[2];

@@ -223,10 +223,14 @@ struct OldLibrary : Unknown {
     virtual Result GetBlobAsWide(Blob *, BlobEncoding **) = 0;
 };
 
-struct VersionInfo2 : Unknown {
-    ID("fb6904c4-42f0-4b62-9c46-983af7da7c83");
+struct VersionInfo : Unknown {
+    ID("b04f5b50-2059-4f12-a8ff-a1e0cde1cc7e");
     virtual Result GetVersion(Number *major, Number *minor) = 0;
     virtual Result GetFlags(Number *) = 0;
+};
+
+struct VersionInfo2 : VersionInfo {
+    ID("fb6904c4-42f0-4b62-9c46-983af7da7c83");
     virtual Result GetCommitInfo(Number *count, char **hash) = 0;
 };
 

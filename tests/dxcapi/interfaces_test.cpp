@@ -197,8 +197,7 @@ static void check_loose_words(const Library &library) {
     MemoryFiles memory;
     memory.files[L"./inc/value.h"].content = "#define VALUE 3";
     CHECK(library.compile(INCLUDING, {L"-T cs_6_0", L"-E main", L"-HV 2021", L"-I inc"}, &memory)->status() == 0);
-    memory.files[L"C:/sky/value.h"].content = "#define VALUE 3";
-    CHECK(library.compile(INCLUDING, {L"C:/sky/a.hlsl", L"", L"-Tcs_6_0"}, &memory)->status() == 0);
+    CHECK(library.compile(INCLUDING, {L"inc/a.hlsl", L"", L"-Tcs_6_0"}, &memory)->status() == 0);
 }
 
 static void check_texts(const Library &library) {
@@ -230,10 +229,12 @@ static void check_validator(const Library &library) {
     enum { IN_PLACE = 1, ROOT_SIGNATURE_ONLY = 2 };
     Owned<Validator2> validator = library.create<Validator2>();
     Number major, minor;
-    CHECK(validator.as<VersionInfo2>()->GetVersion(&major, &minor) == 0 && major == 1 && minor >= 9);
+    CHECK(validator.as<VersionInfo>()->GetVersion(&major, &minor) == 0 && major == 1 && minor >= 9);
     OwnBlob object(library.compile(PIXEL, {L"-Tps_6_0", L"-Vd"})->primary());
     Owned<OperationResult> passed, none;
-    CHECK(validator->Validate(&object, IN_PLACE, &passed.object) == 0 && passed->status() == 0);
+    Owned<BlobEncoding> pinned;
+    library.create<Utils>()->CreateBlobFromPinned(object.content.data(), object.content.size(), 0, &pinned.object);
+    CHECK(validator->Validate(pinned, IN_PLACE, &passed.object) == 0 && passed->status() == 0);
     CHECK(passed->primary() == object.content && object.content.substr(4, 16) != std::string(16, 0));
     CHECK(validator->Validate(&object, 8, &none.object) == INVALID_ARGUMENT && !none);
     CHECK(status_of_validation(library, object.content, ROOT_SIGNATURE_ONLY) == 0);
@@ -242,6 +243,9 @@ static void check_validator(const Library &library) {
     CHECK(status_of_validation(library, "no container", 0) < 0);
     object.content[object.content.find("SFI0") + 8] ^= 1;
     CHECK(status_of_validation(library, object.content, 0) < 0);
+
+    OwnBlob preview(library.compile(PIXEL, {L"-Tps_6_10"})->primary());
+    CHECK(status_of_validation(library, preview.content, 0) == 0);
 }
 
 static void check_outputs(const Library &library) {
@@ -456,6 +460,12 @@ static void check_kilns_own(const Library &library) {
     CHECK(library.compile(units, {L"-Tps_6_0"})->status() == 0);
     CHECK(has(library.compile(units + "x", {L"-Tps_6_0"})->text(ERRORS), "ends within a character"));
     CHECK(has(library.compile("x", {L"\U0001F525.hlsl", L"-Tps_6_0"})->text(ERRORS), "\xF0\x9F\x94\xA5.hlsl:1:1"));
+
+    OwnBlob preview(library.compile(PIXEL, {L"-Tps_6_10"})->primary());
+    Owned<ContainerBuilder> builder = library.create<ContainerBuilder>();
+    Owned<OperationResult> stripped;
+    CHECK(builder->Load(&preview) == 0 && builder->RemovePart(part_name("STAT")) == 0);
+    CHECK(builder->SerializeContainer(&stripped.object) == 0 && stripped->primary().substr(4, 16) == std::string(16, 2));
 
     MemoryFiles memory;
     memory.files[L"./a/../value.h"].content = memory.files[L"./value.h"].content =

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 SHADERS = Path(__file__).resolve().parent / "shaders"
 CLIENT, LIBRARY, RECORDED_FROM = os.environ["DXC_CLIENT"], os.environ["KILN_DXC_LIBRARY"], os.environ.get("DXC_LIBRARY")
@@ -72,6 +73,23 @@ class AnswersTest(unittest.TestCase):
             for pattern in patterns:
                 self.assertRegex(text, f"(?m){pattern}")
         self.assertEqual(run(LIBRARY, "disassemble", self.compile(LIBRARY, SHADERS / "stages.hlsl", "-T vs_6_0 -E vertex -spirv")), "\f")
+
+    @unittest.skipIf(LIBRARY.endswith(".dll"), "it makes a locale for glibc")
+    def test_the_clients_locale_has_no_effect(self) -> None:
+        characters = "".join(f"<U{code:04X}> \\x{code:02x}\n" for code in range(128))
+        (self.folder / "map").write_text(f"<code_set_name> PLAIN\nCHARMAP\n{characters}END CHARMAP\n")
+        (self.folder / "rules").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n')
+        # Its status tells of the other categories, which are missing.
+        subprocess.run(["localedef", "--quiet", "-c", "-f", "map", "-i", "rules", "./comma"], cwd=self.folder)
+        shader = self.folder / "a.hlsl"
+        shader.write_text('[RootSignature("StaticSampler(s0, mipLODBias=0.5)")]\n'
+                          "float main() : SV_Target { int whole = 2.5; return whole * 1.25e-1; }")
+        with mock.patch.dict(os.environ, LOCPATH=str(self.folder), CLIENT_LOCALE="comma"):
+            self.assertRegex(run(LIBRARY, "disassemble", self.compile(LIBRARY, shader, "-T ps_6_0")),
+                             r"(?s)mipLODBias=0\.5.*float 2\.500000e-01")
+            (self.folder / "jobs").write_text(f"{shader}\t-Tps_6_0\t-WX")
+            run(LIBRARY, "compile", self.folder / "jobs", self.folder)
+        self.assertIn("2.5 becomes 2", (self.folder / "0.txt").read_text())
 
     @unittest.skipIf(os.environ.get("KILN_SANITIZE") or LIBRARY.endswith(".dll"), "it measures Linux's own heap")
     def test_memory_stays_flat(self) -> None:

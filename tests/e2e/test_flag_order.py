@@ -111,6 +111,11 @@ class Dxc(ProjectTest):
     def dxc(self, flags, status=0):
         return self.kiln("dxc", "-T", "ps_6_0", "a.hlsl", *flags.split(), status=status)
 
+    def test_a_flag_and_its_value_may_be_one_word(self):
+        self.write("a.hlsl", "[A]")
+        self.kiln("dxc", "-T ps_6_0", "a.hlsl", "", "-P", "-D A = 7", "-Fi  b.i")
+        self.assertIn("[7]", (self.root / "b.i").read_text())
+
     def test_warnings(self):
         self.write("a.hlsl", TRUNCATES)
         for expected, lines in {

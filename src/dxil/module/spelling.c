@@ -1,5 +1,6 @@
 #include "dxil/module/spelling.h"
 
+#include "base/numbers.h"
 #include "dxil/module/module.h"
 #include "ir/passes/numbers.h"
 
@@ -34,11 +35,10 @@ void spell_real(Buffer *text, uint64_t bits, uint32_t width) {
     double value = float_value(bits, width);
     uint64_t wide;
     memcpy(&wide, &value, sizeof wide);
-    char decimal[32];
-    snprintf(decimal, sizeof decimal, "%e", value);
+    const char *decimal = number_to_scientific_text(text->arena, value), *end;
     if (width == 16)
         buffer_format(text, "0xH%04" PRIX64, bits);
-    else if (isfinite(value) && strchr(decimal, '.') && strtod(decimal, NULL) == value)
+    else if (isfinite(value) && number_from_text(decimal, &end) == value)
         buffer_append_text(text, decimal);
     else
         buffer_format(text, "0x%016" PRIX64, wide);
@@ -58,10 +58,9 @@ const char *atomic_operation_name(uint64_t operation) {
 }
 
 const char *attribute_name(uint64_t code) {
-    static const char *const names[] = {
-        [39] = "nonnull", // which only DXC writes
+    static const char *const names[] = {[39] = "nonnull", // which only DXC writes
 #define ROW(name, spelling, code) [code] = (spelling),
-        DX_ATTRIBUTES(ROW)
+                                        DX_ATTRIBUTES(ROW)
 #undef ROW
     };
     return code < COUNT_OF(names) ? names[code] : NULL;

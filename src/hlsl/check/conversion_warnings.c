@@ -1,4 +1,5 @@
 // Conversions that change a value, and operands whose type or range is not what it seems.
+#include "base/numbers.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/warnings.h"
@@ -85,7 +86,8 @@ static void warn_of_float_to_integer(const Parser *parser, const Expr *value, co
     }
     double size = fabs(value->values[0].real);
     if ((size != trunc(size) || !is_in_range(size, to->scalar)) && is_examined(parser))
-        warn(parser, "literal-conversion", value->location, "%g becomes %s as a '%s'", value->values[0].real,
+        warn(parser, "literal-conversion", value->location, "%s becomes %s as a '%s'",
+             number_to_text(parser->arena, 6, value->values[0].real),
              integer_text(parser, constant_convert(value->values[0], value->type->scalar, to->scalar), to->scalar),
              name_of(parser, to));
 }
@@ -116,8 +118,8 @@ void warn_of_overflow(const Parser *parser, const Expr *value, const Type *to) {
     if (is_constant_expression(value) && value->type->kind == TYPE_SCALAR && to->kind == TYPE_SCALAR &&
         scalar_is_float(value->type->scalar) && scalar_is_integer(to->scalar) &&
         !is_in_range(value->values[0].real, to->scalar) && at(parser, TOKEN_SEMICOLON))
-        warn(parser, "const-expr-overflow", value->location, "%g is outside the range of '%s'", value->values[0].real,
-             name_of(parser, to));
+        warn(parser, "const-expr-overflow", value->location, "%s is outside the range of '%s'",
+             number_to_text(parser->arena, 6, value->values[0].real), name_of(parser, to));
 }
 
 void warn_of_bit_field_value(const Parser *parser, const Field *field, const Expr *value) {
