@@ -32,5 +32,6 @@ Bytes take_outside_container(Compilation *compilation, Translation translation) 
     if (embeds_source(options) || !container_part(container, "ILDB").data)
         return translation.binary;
     container_set(arena, &container, "ILDB", (Bytes){0});
-    return (container_is_signed_or_preview(translation.binary, container) ? container_write : container_write_unsigned)(arena, container);
+    return (container_is_signed_or_preview(translation.binary, container) ? container_write
+                                                                          : container_write_unsigned)(arena, container);
 }

@@ -169,7 +169,8 @@ static ComResult write_parts(Arena *scratch, void *context) {
     const char *error = loaded->has_new_root_signature
                             ? root_signature_check(scratch, container_part(loaded->parts, "RTS0"), loaded->parts)
                             : NULL;
-    bool is_signed = !error && container_is_signed_or_preview(container_at_start(blob_bytes(loaded->blob)), loaded->parts);
+    bool is_signed =
+        !error && container_is_signed_or_preview(container_at_start(blob_bytes(loaded->blob)), loaded->parts);
     result->status = error ? DXC_WRONG_ROOT_SIGNATURE : COM_OK;
     result_add(result, result->primary = DXC_OUTPUT_OBJECT,
                (is_signed ? container_write : container_write_unsigned)(scratch, loaded->parts), NULL, scratch);

@@ -465,7 +465,8 @@ static void check_kilns_own(const Library &library) {
     Owned<ContainerBuilder> builder = library.create<ContainerBuilder>();
     Owned<OperationResult> stripped;
     CHECK(builder->Load(&preview) == 0 && builder->RemovePart(part_name("STAT")) == 0);
-    CHECK(builder->SerializeContainer(&stripped.object) == 0 && stripped->primary().substr(4, 16) == std::string(16, 2));
+    CHECK(builder->SerializeContainer(&stripped.object) == 0 &&
+          stripped->primary().substr(4, 16) == std::string(16, 2));
 
     MemoryFiles memory;
     memory.files[L"./a/../value.h"].content = memory.files[L"./value.h"].content =
