@@ -40,6 +40,8 @@ RequestHandler answer_signature_help;
 // symbols.c
 RequestHandler answer_document_symbols, answer_semantic_tokens;
 void write_token_legend(JsonWriter *json);
+// job_actions.c
+RequestHandler answer_job_choices;
 // project_symbols.c
 void answer_project_symbols(EditorRequest *request, Editor *editor);
 // references.c

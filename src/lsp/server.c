@@ -4,6 +4,7 @@
 #include "base/loop.h"
 #include "base/path.h"
 #include "lsp/background.h"
+#include "lsp/capabilities.h"
 #include "lsp/job_choice.h"
 #include "lsp/publishing.h"
 #include "lsp/requests.h"
@@ -215,35 +216,6 @@ static void take_notification(LanguageServer *server, const char *method, const 
         set_busy(server, true);
 }
 
-static void answer_job_choices(EditorRequest *request) {
-    JsonWriter *json = &request->result;
-    const Document *document = request->document;
-    const json_t *kinds = member_at(request->parameters, "context.only");
-    // An editor asks by itself at each move of the cursor, and would not show these then.
-    bool is_asked = !kinds && number_at(request->parameters, "context.triggerKind") < 2;
-    for (size_t i = 0; i < json_array_size(kinds); i++)
-        is_asked |= json_is_string(json_array_get(kinds, i)) &&
-                    flag_is_among(json_string_value(json_array_get(kinds, i)), "source source.kiln");
-    Words choices = is_asked ? job_choices(request->analysis->editor, request->arena, document) : (Words){0};
-    json_open_array(json, NULL);
-    FOR_EACH(const uint32_t, job, choices) {
-        const char *label = choice_label(request->arena, &document->project->plan.jobs.items[*job]);
-        json_open_object(json, NULL);
-        json_write_text(json, "title", text_format(request->arena, "Show as %s", label));
-        json_write_text(json, "kind", "source.kiln");
-        json_open_object(json, "command");
-        json_write_text(json, "title", label);
-        json_write_text(json, "command", USE_JOB_COMMAND);
-        json_open_array(json, "arguments");
-        json_write_text(json, NULL, document->uri);
-        json_write_text(json, NULL, label);
-        json_close_array(json);
-        json_close_object(json);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
-
 static void use_job(LanguageServer *server, EditorRequest *request) {
     const json_t *arguments = member_at(request->parameters, "arguments");
     const char *uri = json_string_value(json_array_get(arguments, 0)),
@@ -291,61 +263,12 @@ static void read_client_options(LanguageServer *server, const json_t *parameters
 }
 
 static void initialize(LanguageServer *server, EditorRequest *request) {
-    static const char *const capabilities[][2] = {
-        {"positionEncoding", "\"utf-16\""},
-        {"textDocumentSync", "{\"openClose\":true,\"change\":2,\"save\":{}}"},
-        {"hoverProvider", "true"},
-        {"definitionProvider", "true"},
-        {"referencesProvider", "true"},
-        {"documentHighlightProvider", "true"},
-        {"documentSymbolProvider", "true"},
-        {"workspaceSymbolProvider", "true"},
-        {"renameProvider", "{\"prepareProvider\":true}"},
-        {"completionProvider", "{\"triggerCharacters\":[\".\",\":\",\"\\\"\",\"<\",\"/\"]}"},
-        {"signatureHelpProvider", "{\"triggerCharacters\":[\"(\",\",\"]}"},
-        {"codeActionProvider", "{\"codeActionKinds\":[\"source.kiln\"]}"},
-        {"executeCommandProvider", "{\"commands\":[\"" USE_JOB_COMMAND "\"]}"},
-    };
     read_client_options(server, request->parameters);
     const char *folder = server->folder ? server->folder : server->editor.root;
     if (file_exists(path_join(request->arena, folder, MANIFEST_NAME)))
         editor_project(&server->editor, folder, true);
     server->is_initialized = true;
-    JsonWriter *json = &request->result;
-    json_open_object(json, NULL);
-    json_write_raw(json, "serverInfo", "{\"name\":\"kiln\",\"version\":\"" KILN_VERSION "\"}");
-    json_open_object(json, "capabilities");
-    for (size_t i = 0; i < COUNT_OF(capabilities); i++)
-        json_write_raw(json, capabilities[i][0], capabilities[i][1]);
-    json_open_object(json, "semanticTokensProvider");
-    json_write_flag(json, "full", true);
-    write_token_legend(json);
-    json_close_object(json);
-    json_close_object(json);
-    json_close_object(json);
-}
-
-static RequestHandler *handler_for(const char *method) {
-    static const struct {
-        const char *method;
-        RequestHandler *handler;
-    } handlers[] = {
-        {"textDocument/hover", answer_hover},
-        {"textDocument/definition", answer_definition},
-        {"textDocument/completion", answer_completion},
-        {"textDocument/signatureHelp", answer_signature_help},
-        {"textDocument/documentSymbol", answer_document_symbols},
-        {"textDocument/semanticTokens/full", answer_semantic_tokens},
-        {"textDocument/references", answer_references},
-        {"textDocument/documentHighlight", answer_highlights},
-        {"textDocument/prepareRename", answer_prepare_rename},
-        {"textDocument/rename", answer_rename},
-        {"textDocument/codeAction", answer_job_choices},
-    };
-    for (size_t i = 0; i < COUNT_OF(handlers); i++)
-        if (text_equal(method, handlers[i].method))
-            return handlers[i].handler;
-    return NULL;
+    write_capabilities(&request->result);
 }
 
 static void ask_about_document(LanguageServer *server, EditorRequest *request, RequestHandler *handler) {
