@@ -118,7 +118,7 @@ provide(libmd libmd TARGETS md HEADERS ${libmd_SOURCE}/include/md5.h ${libmd_SOU
 
 # Kiln, glslang and spirv-opt fold constants with these, and each system's own round the last bit in another way.
 set(sources sin cos tan sincos asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 expm1 log log2 log10 log1p
-    pow sqrt fma fmod round __sin __cos __tan __rem_pio2 __rem_pio2_large __expo2 exp_data log_data log2_data pow_data
+    pow sqrt fma fmod fmin fmax round __sin __cos __tan __rem_pio2 __rem_pio2_large __expo2 exp_data log_data log2_data pow_data
     sqrt_data __math_xflow __math_oflow __math_uflow __math_divzero __math_invalid)
 list(TRANSFORM sources REPLACE ".+" "${musl_SOURCE}/src/math/\\0.c")
 add_library(musl_math STATIC ${sources})

@@ -1,4 +1,3 @@
-// libuv puts each child into a job object that ends with this process, but lets the child's own children out of it.
 #include "platform/command_line.h"
 #include "platform/windows_console.h"
 #include "platform/windows_paths.h"
@@ -10,12 +9,23 @@
 #include <wchar.h>
 #include <winternl.h>
 
+// libuv's own job takes a child only once it has been started, and lets the child's children out. All are born into
+// this one. Only this process has a handle to it, so the system closes that however the process ends.
+static void enter_own_job(void) {
+    const DWORD flags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = flags};
+    HANDLE job = CreateJobObjectW(NULL, NULL);
+    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job, GetCurrentProcess());
+}
+
 // The C library's arguments are in the user's code page, which has lost most characters.
 void platform_start_program(int *count, char ***arguments) {
     uv_hrtime(); // which sets libuv up: uv_os_getppid does not, and then crashes
     for (int descriptor = 0; descriptor < 3; descriptor++)
         _setmode(descriptor, _O_BINARY);
     take_over_console();
+    enter_own_job();
     size_t length = wcslen(GetCommandLineW()), room = 3 * length + 2;
     char *line = malloc(room), **words = calloc(length + 2, sizeof *words);
     if (!line || !words)
@@ -67,14 +77,8 @@ void platform_end_with_parent(void) {
         RegisterWaitForSingleObject(&wait, parent, end_process, NULL, INFINITE, WT_EXECUTEONLYONCE);
 }
 
-// Only this process has a handle to the job, so the system closes that however the process ends.
+// It has had its job from the start.
 void platform_follow_parent(void) {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
-                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
-                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
-    HANDLE job = CreateJobObjectW(NULL, NULL);
-    SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits);
-    AssignProcessToJobObject(job, GetCurrentProcess());
     platform_end_with_parent();
     SetConsoleCtrlHandler(NULL, TRUE);
 }

@@ -10,7 +10,7 @@ static void split_semantic(Arena *arena, const char *text, ReflectedVariable *va
     while (length && text[length - 1] >= '0' && text[length - 1] <= '9')
         length--;
     variable->semantic = text_from_bytes(arena, (Bytes){text, length});
-    variable->semantic_index = (uint32_t)strtoul(text + length, NULL, 10);
+    variable->semantic_index = (uint32_t)strtoull(text + length, NULL, 10);
 }
 
 static void apply_decorations(Reflector *reflector, Id id, uint32_t member, ReflectedVariable *variable) {

@@ -36,7 +36,7 @@ class Team(ProjectTest):
                                "option.A = 0, 1\noption.UNUSED = 0, 1\n")
         self.write("common/v.h", "#define V 1\n")
         for index in range(3):
-            self.write(f"{index}_cs.hlsl", hlsl(f"heavy({index} + A + V)", '#include "v.h"')
+            self.write(f"{index}_cs.hlsl", hlsl(f"heavy({index} + A + V)", '#include "v.h"\n#if UNUSED\n#endif')
                        .replace("[numthreads", HEAVY + "[numthreads"))
 
     def use(self, server):

@@ -13,7 +13,8 @@ set(scripts ${PROJECT_BINARY_DIR}/wine)
 set(settings "export WINEPREFIX='${scripts}/prefix' WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe=' LC_ALL=C.UTF-8")
 
 # Wine needs some fixed addresses, and now and then fails to start because Linux has put its heap there.
-set(run "exec setarch -R '${WINE}'")
+find_program(SETARCH setarch REQUIRED)
+set(run "exec '${SETARCH}' -R '${WINE}'")
 
 function(kiln_add_script path text)
   file(GENERATE OUTPUT ${scripts}/${path} CONTENT "#!/bin/sh\n${settings}\n${text}\n"

@@ -136,7 +136,7 @@ static void append_unescaped(const Parser *parser, Buffer *buffer, const Token *
             if (*next == 'x' && !isxdigit((unsigned char)next[1]))
                 fail_at(parser, token->location, "\\x needs hexadecimal digits after it [character-literal]");
             if (*next == 'x' || isdigit((unsigned char)*next))
-                character = (char)(*next == 'x' ? strtoul(next + 1, &after, 16) : strtoul(next, &after, 8));
+                character = (char)(*next == 'x' ? strtoull(next + 1, &after, 16) : strtoull(next, &after, 8));
             else
                 character = (char)(letter ? meanings[letter - letters] : *next);
             next = after && after > next ? after : next + 1;

@@ -94,7 +94,7 @@ Semantic parse_semantic(Arena *arena, const char *text) {
     size_t length = strlen(text);
     while (length && isdigit((unsigned char)text[length - 1]))
         length--;
-    return (Semantic){text, text_from_bytes(arena, (Bytes){text, length}), (uint32_t)strtoul(text + length, NULL, 10)};
+    return (Semantic){text, text_from_bytes(arena, (Bytes){text, length}), (uint32_t)strtoull(text + length, NULL, 10)};
 }
 
 bool is_system_value(const char *name) {
