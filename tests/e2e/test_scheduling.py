@@ -23,7 +23,7 @@ class Launchers(ProjectTest):
         self.write("sandbox.sh", SANDBOX)
         self.write("common dir/v.h", "#define V 1\n")
         for index in range(4):
-            self.write(f"s/{index}_cs.hlsl", hlsl(f"{index} + A + V", '#include "v.h"'))
+            self.write(f"s/{index}_cs.hlsl", hlsl(f"{index} + A + V", '#include "v.h"\n#if UNUSED\n#endif'))
         self.write("s/module.spvasm", assembly())
         self.use_launcher("sh sandbox.sh {inputs} {output}")
 
