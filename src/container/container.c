@@ -15,18 +15,23 @@ bool is_container(Bytes file) {
     return bytes_equal(bytes_within(file, 0, NAME_SIZE), bytes_of(CONTAINER_MAGIC));
 }
 
+static bool read_part(Arena *arena, Bytes file, size_t start, Container *container) {
+    RecordReader length = reader_at(file, start + NAME_SIZE);
+    ContainerPart part = {.content = bytes_within(file, start + PART_HEADER_SIZE, take_number(&length))};
+    if (!part.content.data)
+        return false;
+    memcpy(part.name, file.data + start, NAME_SIZE);
+    ARRAY_PUSH(arena, *container, part);
+    return true;
+}
+
 bool container_read(Arena *arena, Bytes file, Container *container) {
     RecordReader header = reader_at(file, HASHED_FROM);
     uint32_t version = take_number(&header), size = take_number(&header);
     *container = (Container){0};
     for (uint32_t count = take_count(&header); count; count--) {
-        size_t start = take_number(&header);
-        RecordReader length = reader_at(file, start + NAME_SIZE);
-        ContainerPart part = {.content = bytes_within(file, start + PART_HEADER_SIZE, take_number(&length))};
-        if (!part.content.data)
+        if (!read_part(arena, file, take_number(&header), container))
             return false;
-        memcpy(part.name, file.data + start, NAME_SIZE);
-        ARRAY_PUSH(arena, *container, part);
     }
     bool has_short_hash = container_part(*container, "HASH").data && !shader_hash_of(*container).data;
     return is_container(file) && !header.failed && version == VERSION && size == file.size && !has_short_hash;
@@ -163,13 +168,9 @@ Bytes container_at_start(Bytes bytes) {
 
 static bool read_reflection_parts(Arena *arena, Bytes file, Container *container) {
     for (size_t start = 0; file.size - start > PART_HEADER_SIZE;) {
-        RecordReader length = reader_at(file, start + NAME_SIZE);
-        ContainerPart part = {.content = bytes_within(file, start + PART_HEADER_SIZE, take_number(&length))};
-        if (!part.content.data)
+        if (!read_part(arena, file, start, container))
             return false;
-        memcpy(part.name, file.data + start, NAME_SIZE);
-        ARRAY_PUSH(arena, *container, part);
-        start += PART_HEADER_SIZE + part.content.size;
+        start += PART_HEADER_SIZE + ARRAY_LAST(*container).content.size;
     }
     return true;
 }
