@@ -193,9 +193,11 @@ static void check_lone_type(const Parser *parser, const Token *start, const Type
     if (!at(parser, TOKEN_SEMICOLON))
         return;
     warn_of_empty_declaration(parser, start);
-    if (type && type->kind == TYPE_STRUCT && type->record->is_anonymous)
-        refuse_as_dxc(parser, type->record->location,
-                      "a struct with neither a name nor a variable must be inside another [unnamed-struct]");
+    if (!type || type->kind != TYPE_STRUCT || !type->record->is_anonymous)
+        return;
+    refuse_as_dxc(parser, type->record->location,
+                  "a struct with neither a name nor a variable must be inside another [unnamed-struct]");
+    parser->unit->nameless_count += !parser->program->options->beyond_dxc;
 }
 
 // declarators := type (name (function | variable) ',')* ';' | type name function body

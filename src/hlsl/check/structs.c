@@ -122,6 +122,8 @@ static void parse_field(Parser *parser, Type *type, Declared declared) {
 // A bit-field with no name. A width of 0 ends the word.
 static void parse_padding(Parser *parser, Type *type, Declared declared) {
     declared.location = here(parser);
+    if (declared.type->kind != TYPE_SCALAR && is_name(parser->token + 1)) // a semantic, with no member before it
+        expect_name(parser);
     declared.name = intern(parser, "padding");
     if (parser->token[1].kind == TOKEN_NUMBER && text_equal(parser->token[1].symbol->text, "0")) {
         parser->token += 2;

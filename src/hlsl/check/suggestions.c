@@ -7,7 +7,7 @@ static bool fits_use(const Binding *binding, NameUse use) {
     bool is_type = binding->kind == BINDING_TYPE || binding->kind == BINDING_TEMPLATE;
     return use == USE_TYPE       ? is_type
            : use == USE_FUNCTION ? is_type || binding->kind == BINDING_FUNCTIONS
-                                 : binding->kind != BINDING_FUNCTIONS;
+                                 : binding->kind != BINDING_FUNCTIONS && !is_type;
 }
 
 static void add_names_of(const Parser *parser, const Scope *scope, NameUse use, Strings *names) {
@@ -54,6 +54,10 @@ static _Noreturn void fail_with_nearest(Parser *parser, const Name *name, String
                                                : look_up(parser, meant);
     if (binding && binding->location)
         note_at(parser, binding->location, "'%s' is declared here", nearest);
+    for (uint32_t i = 0; !nearest && !name->qualifier && parser->function && i < parser->function->parameters.count;
+         i++)
+        if (!parser->function->parameters.items[i]->declared.name)
+            note_at(parser, parser->function->parameters.items[i]->declared.location, "this parameter has no name");
     parser->unit->failure_count++;
     lose_name(parser, name->symbol, binding);
     abandon(parser);
@@ -69,6 +73,11 @@ void fail_undeclared(Parser *parser, const Name *name, NameUse use) {
         add_names_of(parser, scope, use, &names);
     if (use == USE_FUNCTION && (!name->qualifier || name->qualifier == parser->unit->vk))
         add_intrinsics(parser, intrinsic_functions, name->qualifier ? IN_VK : 0, &names);
+    // A type may stand among values too, in a cast or a template's arguments.
+    for (const Scope *scope = parser->scope;
+         scope && use == USE_VALUE && !name->qualifier && !nearest_name(parser->arena, names, name->symbol);
+         scope = scope->parent)
+        add_names_of(parser, scope, USE_TYPE, &names);
     if (!name->qualifier)
         add_built_in_words(parser->arena, use == USE_TYPE, &names);
     const char *text = name->symbol->text;
