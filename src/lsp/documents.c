@@ -63,16 +63,20 @@ Document *document_of_file(const Documents *documents, const char *real) {
     return NULL;
 }
 
+char *document_source(Arena *arena, const Document *document) {
+    char *text = text_from_bytes(arena, buffer_bytes(&document->text));
+    if (text_starts_with(text, "\xEF\xBB\xBF"))
+        memset(text, ' ', 3);
+    return text;
+}
+
 static ReadStatus read_document(void *documents, Arena *arena, const char *path, Bytes *content) {
     Arena scratch = {0};
     const Document *document = document_of_file(documents, real_name(&scratch, path));
     arena_free(&scratch);
     if (!document)
         return disk_reader().read(NULL, arena, path, content);
-    char *text = text_from_bytes(arena, buffer_bytes(&document->text));
-    if (text_starts_with(text, "\xEF\xBB\xBF")) // dropping it would move every offset
-        memset(text, ' ', 3);
-    *content = (Bytes){text, document->text.size};
+    *content = (Bytes){document_source(arena, document), document->text.size};
     return READ_DONE;
 }
 

@@ -45,3 +45,5 @@ const char *real_name(Arena *arena, const char *path);
 
 // Reads from the disk what is not open.
 SourceReader documents_reader(Documents *documents);
+// A copy of the text with spaces for a byte-order mark, since dropping that would move every offset.
+char *document_source(Arena *arena, const Document *document);

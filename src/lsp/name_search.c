@@ -139,6 +139,26 @@ static NameMentions mentions_of(CheckedJob checked, const Symbol *name, const Sy
     return mentions;
 }
 
+static const Type *declaring_struct(const NameMention *mention) {
+    return mention->kind == MENTION_FUNCTION && mention->is_declaration && mention->function->scope
+               ? mention->function->scope->owner
+               : NULL;
+}
+
+// A method must keep the name of the one in an interface that it implements. Which struct has which interface is not
+// kept, so all methods of that name are one thing.
+static void join_implementations(const JobJoiner *joiner, NameMentions mentions) {
+    Location required = 0;
+    FOR_EACH(const NameMention *, each, mentions) {
+        const Type *owner = declaring_struct(*each);
+        if (owner && owner->record->is_interface)
+            required = (*each)->location;
+    }
+    FOR_EACH(const NameMention *, each, mentions)
+        if (required && declaring_struct(*each))
+            join(joiner, (*each)->location, required, ROLE_MEMBER, true);
+}
+
 static void join_mentions(NameLocator *search, OpenProject *project, CheckedJob checked) {
     const Preprocessed *source = &checked.compilation->preprocessed;
     JobJoiner joiner = {search, project, source->sources};
@@ -156,6 +176,7 @@ static void join_mentions(NameLocator *search, OpenProject *project, CheckedJob 
     NameMentions mentions = mentions_of(checked, name, name);
     FOR_EACH(const NameMention *, each, mentions)
         join(&joiner, (*each)->location, mention_declaration_location(*each), role_of(*each), (*each)->is_declaration);
+    join_implementations(&joiner, mentions);
 }
 
 Hash job_meaning(const NameLocator *search, CheckedJob checked) {
@@ -211,6 +232,14 @@ static bool has_news(const NameLocator *search, const SearchedJob *job, const Co
     return false;
 }
 
+static bool mentions_macro(const Preprocessed *source, const char *name) {
+    const Symbol *symbol = source_map_intern(source->sources, bytes_of(name));
+    FOR_EACH(const MacroMention, macro, source->outline.macros)
+        if (macro->name == symbol)
+            return true;
+    return false;
+}
+
 // Returns whether its files have occurrences that no job has read yet.
 static bool search_job(NameLocator *search, OpenProject *project, uint32_t job) {
     const Compilation *scan = check_job(search->editor, project, job, DEPTH_DIRECTIVES).compilation;
@@ -223,6 +252,8 @@ static bool search_job(NameLocator *search, OpenProject *project, uint32_t job) 
         join_mentions(search, project, checked);
         searched.is_checked = true;
         searched.has_errors |= checked.compilation->diagnostics.error_count;
+        searched.has_new_macro =
+            search->new_name && mentions_macro(&checked.compilation->preprocessed, search->new_name);
         searched.meaning = search->new_name ? job_meaning(search, checked) : (Hash){0};
     }
     if (searched.files.count && search->new_name)

@@ -38,7 +38,8 @@ typedef struct SearchedJob {
     uint32_t job;
     SearchedFiles files; // that it reads, of those with occurrences
     bool is_checked, has_errors;
-    Hash meaning; // see job_meaning
+    bool has_new_macro; // it defines or tests one of the new name
+    Hash meaning;       // see job_meaning
 } SearchedJob;
 
 typedef struct NameLocator {

@@ -76,7 +76,9 @@ void write_span(JsonWriter *json, const char *key, const TextLines *lines, uint3
 const char *path_of_uri(Arena *arena, const char *uri) {
     if (!text_starts_with(uri, "file:/"))
         return NULL;
-    uri += text_starts_with(uri, "file:///") ? strlen("file://") : strlen("file:");
+    uri += text_starts_with(uri, "file://localhost/") ? strlen("file://localhost")
+           : text_starts_with(uri, "file:///")        ? strlen("file://")
+                                                      : strlen("file:");
     Buffer path = {.arena = arena};
     for (; *uri; uri++) {
         bool is_escape = *uri == '%' && isxdigit((unsigned char)uri[1]) && isxdigit((unsigned char)uri[2]);

@@ -107,7 +107,7 @@ static void plan_project(Editor *editor, OpenProject *project) {
     Diagnostics *messages = &project->manifest_messages;
     *messages = (Diagnostics){.arena = notes};
     const Document *open = document_of_file(&editor->documents, real_name(notes, MANIFEST_NAME));
-    const char *text = open ? text_copy(arena, buffer_text(&open->text)) : NULL;
+    const char *text = open ? document_source(arena, open) : NULL;
     Project loaded;
     Plan plan = {0};
     bool is_loaded = project_load(arena, (Overrides){.profile = editor->profile, .text = text}, &loaded, messages);

@@ -67,17 +67,17 @@ static const char *fault_in_file(const NameLocator *search, uint32_t roles, cons
     return NULL;
 }
 
-static bool is_in_settings(const NameLocator *search, uint32_t roles, const Job *job) {
-    if (roles & ROLE_FUNCTION && text_equal(job->entry, search->name))
+static bool is_in_settings(Arena *arena, const char *name, uint32_t roles, const Job *job) {
+    if (roles & ROLE_FUNCTION && text_equal(job->entry, name))
         return true;
-    Settings settings = job_settings(search->request->arena, job);
+    Settings settings = job_settings(arena, job);
     FOR_EACH(const Setting, setting, settings)
         if (roles != ROLE_LOCAL &&
             flag_is_among(setting->option->key,
                           "define exports root_signature_define binding_table_define compiler_flags") &&
-            setting->value && text_has_word(setting->value, search->name))
+            setting->value && text_has_word(setting->value, name))
             return true;
-    return roles & ROLE_MACRO && shader_option_named(job->group->options, search->name);
+    return roles & ROLE_MACRO && shader_option_named(job->group->options, name);
 }
 
 // No manifest says which closed files include it.
@@ -104,8 +104,14 @@ static const char *fault_in_jobs(const NameLocator *search, uint32_t roles) {
             return MANIFEST_NAME " has errors, so some jobs may be missing";
         if (searched->has_errors)
             return text_format(arena, "%s has errors, which may hide uses of it", job_label(arena, job));
-        if (is_in_settings(search, roles, job))
+        if (is_in_settings(arena, search->name, roles, job))
             return text_format(arena, "it is an entry point, or in the settings, of %s", job_label(arena, job));
+        if (is_in_settings(arena, search->new_name, roles, job))
+            return text_format(arena, "'%s' is an entry point, or in the settings, of %s", search->new_name,
+                               job_label(arena, job));
+        if (roles & ROLE_MACRO && searched->has_new_macro)
+            return text_format(arena, "%s already defines or tests the macro '%s'", job_label(arena, job),
+                               search->new_name);
         if (is_shared_blindly(search, roles, searched))
             return "it is in a header, and with no " MANIFEST_NAME " Kiln cannot know which files include that";
         FOR_EACH(SearchedFile *const, file, searched->files) {

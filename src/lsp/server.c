@@ -169,12 +169,20 @@ static void close_document(LanguageServer *server, Document *document) {
     set_busy(server, true);
 }
 
+// For a text that is no file, such as an old version from Git. It must not be taken for the file of the same name.
+static const char *made_up_path(Arena *arena, const char *root, const char *uri) {
+    char *name = text_copy(arena, uri);
+    for (char *separator = name; (separator = strpbrk(separator, "/\\:"));)
+        *separator = '_';
+    return path_join(arena, root, name);
+}
+
 static void open_document(LanguageServer *server, const json_t *parameters) {
     Arena *arena = &server->scratch;
     const char *uri = text_at(parameters, "textDocument.uri"), *path = path_of_uri(arena, uri);
     const char *language = text_at(parameters, "textDocument.languageId");
     choose_lone_again(&server->editor);
-    path = path ? path : path_join(arena, server->editor.root, path_name(uri));
+    path = path ? path : made_up_path(arena, server->editor.root, uri);
     Document *document = document_open(&server->editor.documents, uri, path, bytes_at(parameters, "textDocument.text"));
     document->is_manifest = text_equal(path_name(path), MANIFEST_NAME);
     document->language = language_from_path(path);

@@ -181,6 +181,26 @@ class DiagnosticsTest(EditorTest):
         client.replace("colours.glsl", "#define", "vec5 v;\n#define")
         self.assertEqual(self.problems("colours.glsl")[0][0][:4], "vec5")
 
+    def test_an_open_manifest_may_have_a_byte_order_mark(self) -> None:
+        self.start({**FOG, "kiln.ini": "\ufeff" + FOG["kiln.ini"]}, "kiln.ini", "fog_cs.hlsl")
+        self.assertEqual([each for each in self.client.diagnostics("kiln.ini") if each["severity"] == 1], [])
+        self.assertEqual(self.problems("fog_cs.hlsl"), [])
+
+    def test_a_text_that_is_no_file_does_not_stand_for_the_file_of_its_name(self) -> None:
+        client = self.start(FOG, "fog_cs.hlsl")
+        client.replace("fog_cs.hlsl", "= LEVEL", "= unsaved")
+        old = f"git://{self.root}/fog_cs.hlsl"
+        client.notify("textDocument/didOpen", {"textDocument": {"uri": old, "languageId": "hlsl", "version": 1, "text": compute("former = 1;")}})
+        self.assert_problem("fog_cs.hlsl", "unsaved", "is not declared")
+        self.assertEqual([each["message"] for each in client.published[old]["diagnostics"]], ["'former' is not declared"])
+
+    def test_a_uri_may_name_the_local_host(self) -> None:
+        client = self.start(FOG)
+        uri = client.uri("fog_cs.hlsl").replace("file://", "file://localhost")
+        client.notify("textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "hlsl", "version": 1, "text": FOG["fog_cs.hlsl"]}})
+        client.settle()
+        self.assertIn("LEVEL=1", client.contexts[uri]["job"])
+
     def test_nothing_outside_is_run_and_nothing_is_written(self) -> None:
         self.write({"spy": '#!/bin/sh\ntouch "$0.ran"\n'})
         (self.root / "spy").chmod(0o755)

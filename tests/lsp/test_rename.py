@@ -65,6 +65,7 @@ class RenameTest(EditorTest):
             ("struct A { float `x`; }; struct B { float `x`; };\ntemplate <typename T> float get(T t) { return t.`x`; }", "A a = {1}; B b = {1}; results[0] = get(a) + get(b) + b.`x`;"),
             ("template <typename T> T `twice`(T t) { return t + t; }", "results[0] = `twice`(1.5f) + `twice`<int>(1);"),
             ("template <typename T> struct `Box` { T held; };", "`Box`<float> box = {1}; results[0] = box.held;"),
+            ("interface I { float `get`(); }; class C : I { float `get`() { return 1; } };", "C c; results[0] = c.`get`();"),
             ("enum E { `ONE` = 1 }; typedef float real;", "results[0] = `ONE` + E::`ONE`;"),
             ("float f(float `a`) { return `a`; }\nfloat g(float a) {\n#if 0\na = 1;\n#endif\nreturn a; }", "/* 😀 */ results[0] = f(1);"),
         ]:
@@ -88,6 +89,10 @@ class RenameTest(EditorTest):
             ("static float `a`;", "#if FOG\n    oops(a);\n#endif", "b", "has errors"),
             ("#if `FOG`\n#endif", "", "MIST", "settings"),
             ("void `main`();", "", "b", "entry point"),
+            ("float `f`(float x) { return x; }", "results[0] = f(1);", "main", "'main' is an entry point"),
+            ("#define `A` 1", "results[0] = A;", "FOG", "'FOG' is an entry point, or in the settings"),
+            ("#define B 2\n#define `A` 1", "results[0] = A;", "B", "already defines or tests"),
+            ("#define `A` 1\n#ifdef B\n#pragma pack_matrix(row_major)\n#endif", "results[0] = A;", "B", "already defines or tests"),
             ("", "results[0] = `sin`(1);", "b", "built in"),
             ("static float `a`;", "", "float3", "reserved"), ("static float `a`;", "", "for", "reserved"),
             ("static float `a`;", "", "2b", "not a name"), ("static float `a`;", "", "b c", "not a name"), ("static float `a`;", "", "", "not a name"),

@@ -194,9 +194,10 @@ Expr *access_index(Parser *parser, Expr *object, Expr *index, Location location)
     case TYPE_OBJECT: element = index_object(parser, object, index, location); break;
     default: element = try_operator_call(parser, "[]", object, (Exprs){&index, 1, 1}, location); break;
     }
-    if (!element)
-        fail_at(parser, location, "a '%s' cannot be indexed [not-indexable]", name_of(parser, type));
-    return element;
+    if (element)
+        return element;
+    abandon_if_members_lost(parser, type);
+    fail_at(parser, location, "a '%s' cannot be indexed [not-indexable]", name_of(parser, type));
 }
 
 Expr *access_leaf(Parser *parser, Expr *object, uint32_t leaf) {

@@ -167,8 +167,11 @@ Scope *parse_declarator_name(Parser *parser, Declared *declared) {
         return declaring_scope(parser);
     }
     Name name = parse_qualified_name(parser);
-    if (!name.binding)
+    if (!name.binding) {
+        abandon_if_lost(parser, name.symbol, NULL);
+        abandon_if_members_lost(parser, name.qualifier->owner);
         fail_at(parser, name.location, "'%s' is not declared in that scope [undeclared]", name.symbol->text);
+    }
     declared->name = name.symbol;
     declared->location = name.location;
     return name.qualifier;

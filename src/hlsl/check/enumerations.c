@@ -38,28 +38,40 @@ static Expr *parse_enumerator_value(Parser *parser, const Expr *previous, Type *
     return expr_number(parser, scalar, constant_convert(value->values[0], value->type->scalar, scalar), location);
 }
 
-static void parse_enumerators(Parser *parser, Type *type, bool is_fixed) {
-    Scope *outer = declaring_scope(parser), *own = type->record->scope;
-    Parser inner = *parser;
-    inner.scope = own;
-    Exprs values = {0};
-    while (!at(&inner, TOKEN_CLOSE_BRACE)) {
-        Location location = here(&inner);
-        Symbol *name = expect_name(&inner);
-        Expr *constant =
-            parse_enumerator_value(&inner, values.count ? ARRAY_LAST(values) : NULL, is_fixed ? type : NULL, location);
+typedef struct EnumeratorList {
+    Type *type;
+    bool is_fixed;
+    Exprs values;
+} EnumeratorList;
+
+static void read_enumerators(Parser *parser, void *context) {
+    EnumeratorList *list = context;
+    Scope *outer = declaring_scope(parser), *own = list->type->record->scope;
+    parser->scope = own;
+    while (!at(parser, TOKEN_CLOSE_BRACE)) {
+        Location location = here(parser);
+        Symbol *name = expect_name(parser);
+        Expr *constant = parse_enumerator_value(parser, list->values.count ? ARRAY_LAST(list->values) : NULL,
+                                                list->is_fixed ? list->type : NULL, location);
         scope_declare(parser, own, name, location, BINDING_CONSTANT)->constant = constant;
-        if (!type->record->is_scoped_enumeration)
+        if (!list->type->record->is_scoped_enumeration)
             scope_declare(parser, outer, name, location, BINDING_CONSTANT)->constant = constant;
-        ARRAY_PUSH(parser->arena, values, constant);
-        if (!accept(&inner, TOKEN_COMMA))
+        ARRAY_PUSH(parser->arena, list->values, constant);
+        if (!accept(parser, TOKEN_COMMA))
             break;
     }
+}
+
+// The enumerators that come before an error get their type too.
+static void parse_enumerators(Parser *parser, Type *type, bool is_fixed) {
+    EnumeratorList list = {type, .is_fixed = is_fixed};
+    bool has_passed = attempt(parser, read_enumerators, &list);
     if (!is_fixed)
-        choose_scalar(parser, type, values);
-    FOR_EACH(Expr *, constant, values)
+        choose_scalar(parser, type, list.values);
+    FOR_EACH(Expr *, constant, list.values)
         (*constant)->type = type;
-    parser->token = inner.token;
+    if (!has_passed)
+        pass_on_failure(parser);
 }
 
 // enumeration := 'enum' ['class' | 'struct'] [name] [':' type] ['{' (name ['=' constant] ',')* '}']

@@ -3,6 +3,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/long_vectors.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/warnings.h"
 
 static const char *spelling_of(TokenKind operation) {
@@ -25,6 +26,8 @@ static void require_operand(const Parser *parser, TokenKind operation, const Exp
     const Type *type = operand->type;
     bool needs_integers = (operation >= TOKEN_AMPERSAND && operation <= TOKEN_SHIFT_RIGHT) || operation == TOKEN_TILDE;
     bool is_scoped = type_is_scoped_enumeration(type) && !is_comparison(operation);
+    if (type->kind == TYPE_STRUCT)
+        abandon_if_members_lost(parser, type);
     if (!type_is_numeric(type) || is_scoped || (needs_integers && scalar_is_float(type->scalar)))
         fail_at(parser, location, "'%s' cannot be applied to '%s' [operand-type]", spelling_of(operation),
                 name_of(parser, type));

@@ -22,7 +22,8 @@ static void report_list(const Parser *parser, KilnSeverity severity, Location lo
     const char *message = text_format_list(parser->arena, format, arguments);
     if (severity != KILN_SEVERITY_NOTE)
         parser->unit->is_hiding_notes =
-            severity >= KILN_SEVERITY_ERROR && follows_from_last_error(parser, location, message);
+            severity >= KILN_SEVERITY_ERROR &&
+            (repeats_other_instance(parser, message) || follows_from_last_error(parser, location, message));
     if (!parser->unit->is_hiding_notes)
         report(parser->program, severity, location, "%s", message);
 }
@@ -33,10 +34,14 @@ static void report_list(const Parser *parser, KilnSeverity severity, Location lo
     report_list(parser, severity, location, format, arguments);                                                        \
     va_end(arguments)
 
+void pass_on_failure(const Parser *parser) {
+    longjmp(*parser->recovery, 1);
+}
+
 static _Noreturn void give_up(const Parser *parser, bool is_syntax) {
     parser->unit->failed_at = parser->token;
     parser->unit->has_syntax_failed = is_syntax;
-    longjmp(*parser->recovery, 1);
+    pass_on_failure(parser);
 }
 
 void abandon(const Parser *parser) {

@@ -183,6 +183,10 @@ PRINTF_LIKE(3) void refuse_as_dxc(const Parser *parser, Location location, const
 PRINTF_LIKE(3) void note_at(const Parser *parser, Location location, const char *format, ...);
 // Jumps to the recovery point; the error has been reported.
 _Noreturn void abandon(const Parser *parser);
+// Gives up for the reason, and at the place, of the attempt that has just failed.
+_Noreturn void pass_on_failure(const Parser *parser);
+// Each instance of a template reads the same tokens, and only the first to say something about them is heard.
+bool repeats_other_instance(const Parser *parser, const char *message);
 _Noreturn void fail_expecting(const Parser *parser, const char *what);
 _Noreturn void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier);
 void expect(Parser *parser, TokenKind kind);

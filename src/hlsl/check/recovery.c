@@ -36,6 +36,12 @@ void abandon_if_lost(const Parser *parser, const Symbol *name, const Binding *bi
         abandon(parser);
 }
 
+void abandon_if_members_lost(const Parser *parser, const Type *type) {
+    for (; type && type->kind == TYPE_STRUCT; type = type_base(type))
+        if (type->record->has_lost_members)
+            abandon(parser);
+}
+
 static bool is_any_of(TokenKind kind, const TokenKind *kinds) {
     while (*kinds && *kinds != kind)
         kinds++;
@@ -55,11 +61,12 @@ static bool is_usable(const Binding *binding, const Token *declarator) {
 
 // After a syntax error, any name may have been meant as a declaration.
 static void lose_declarations(Parser *parser, const Token *start, const Token *end) {
-    bool is_declaration = false;
+    bool is_declaration = false, is_enumeration = false;
     int depth = 0;
     for (const Token *token = start; token < end; token++) {
         depth += IS_ANY_OF(token, TOKEN_OPEN_PAREN, TOKEN_OPEN_BRACKET) -
                  IS_ANY_OF(token, TOKEN_CLOSE_PAREN, TOKEN_CLOSE_BRACKET);
+        is_enumeration |= word_of(token) == WORD_ENUM;
         if (!is_name(token))
             continue;
         bool follows_type = token > start && (token[-1].kind == TOKEN_GREATER
@@ -69,7 +76,8 @@ static void lose_declarations(Parser *parser, const Token *start, const Token *e
         is_declaration |= follows_type;
         bool follows_declarator =
             is_declaration && token[-1].kind == TOKEN_COMMA && (!depth || word_of(past_attributes(start)) == WORD_FOR);
-        if (follows_type || follows_declarator || parser->unit->has_syntax_failed)
+        bool is_enumerator = is_enumeration && IS_ANY_OF(token - 1, TOKEN_OPEN_BRACE, TOKEN_COMMA);
+        if (follows_type || follows_declarator || is_enumerator || parser->unit->has_syntax_failed)
             lose_name(parser, token->symbol, !parser->function);
         bool is_declared = follows_type && !IS_ANY_OF(token + 1, TOKEN_COLON_COLON, TOKEN_LESS);
         const Binding *binding = is_declared ? look_up_unseen(parser, NULL, token->symbol) : NULL;
@@ -154,6 +162,8 @@ static const Token *end_of_head(const Parser *parser, const Token *start, const 
         if (begins_line && is_control && token->kind == TOKEN_IDENTIFIER &&
             IS_ANY_OF(token - 1, TOKEN_IDENTIFIER, TOKEN_NUMBER, TOKEN_CLOSE_PAREN, TOKEN_INCREMENT))
             return token;
+        if (token->kind == TOKEN_SEMICOLON && depth <= 0 && !is_control && !parser->unit->has_syntax_failed)
+            return NULL;
         if (token->kind == TOKEN_SEMICOLON && (depth <= 0 || !is_control) &&
             (token[1].kind == TOKEN_END || starts_line(parser->program->sources, token + 1)))
             return is_control && token >= failed && token[1].kind == TOKEN_OPEN_BRACE ? token + 1 : NULL;
@@ -167,14 +177,19 @@ static const Token *end_of_head(const Parser *parser, const Token *start, const 
     return token->kind == TOKEN_OPEN_BRACE && token >= failed && token > start && !opens_list ? token : NULL;
 }
 
-// The body of a function whose head failed, or NULL. Its parameters are lost.
+// The body of a function whose head failed, or NULL. Its parameters are lost. One with a qualified name is left out,
+// since its body needs the names of a scope that was not entered.
 static const Token *function_body(const Token *start, const Token *failed, const Token *end) {
     const Token *token = past_attributes(start);
     bool has_parameters = false;
     if (word_of(token) > WORD_VOID && word_of(token) <= WORD_TBUFFER)
         return NULL;
-    for (; token < end && token->kind != TOKEN_OPEN_BRACE && token->kind != TOKEN_ASSIGN; token++)
+    for (; token < end && token->kind != TOKEN_OPEN_BRACE && token->kind != TOKEN_ASSIGN; token++) {
+        if (!has_parameters && token->kind == TOKEN_COLON_COLON &&
+            (word_of(token + 1) == WORD_OPERATOR || (is_name(token + 1) && token[2].kind == TOKEN_OPEN_PAREN)))
+            return NULL;
         has_parameters |= token > start && token->kind == TOKEN_OPEN_PAREN && word_of(token - 1) == WORD_PLAIN;
+    }
     return has_parameters && token < end && token >= failed && token->kind == TOKEN_OPEN_BRACE ? token : NULL;
 }
 

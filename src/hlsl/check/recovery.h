@@ -11,6 +11,8 @@ void recover(Parser *parser);
 void lose_name(Parser *parser, const Symbol *name, bool is_everywhere);
 // Gives up with no message if an earlier error explains why the name means nothing, or `binding`, here.
 void abandon_if_lost(const Parser *parser, const Symbol *name, const Binding *binding);
+// The same, if an error may have kept the member that is wanted from being declared in the type, which may be NULL.
+void abandon_if_members_lost(const Parser *parser, const Type *type);
 // Reports a missing semicolon, and returns true, if reading can go on as if it were there.
 bool assume_semicolon(Parser *parser);
 // Whether a struct's definition has just ended with no semicolon, and another declaration follows.

@@ -13,9 +13,14 @@ static int bracket_step(const Token *token) {
     }
 }
 
+// In a block only braces count, so that a parenthesis too many or too few does not move its end.
 const Token *past_brackets(const Token *token) {
-    int depth = 0;
-    while (token->kind != TOKEN_END && (depth += bracket_step(token++)) > 0) {
+    bool is_block = token->kind == TOKEN_OPEN_BRACE;
+    for (int depth = 0; token->kind != TOKEN_END; token++) {
+        depth +=
+            is_block ? (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE) : bracket_step(token);
+        if (depth <= 0)
+            return token + 1;
     }
     return token;
 }

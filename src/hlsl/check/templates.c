@@ -5,6 +5,17 @@
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/type_names.h"
 
+// A failure in a function's instance only rules that one out, so a misspelled `typename` must be found here.
+static void check_parameter_type(Parser *parser) {
+    if (word_of(parser->token) != WORD_PLAIN || !parser->statement ||
+        look_up_unseen(parser, NULL, parser->token->symbol))
+        return;
+    for (const Token *token = parser->statement; token < parser->token; token++)
+        if (token->symbol == parser->token->symbol) // it may be an earlier parameter
+            return;
+    parse_type(parser, &(Declared){0});
+}
+
 // parameter := (['template' '<' parameters '>'] ('typename' | 'class') | type) [name] ['=' default]
 static TemplateParameter parse_template_parameter(Parser *parser) {
     bool is_template = word_of(parser->token) == WORD_TEMPLATE && parser->token[1].kind == TOKEN_LESS;
@@ -20,6 +31,8 @@ static TemplateParameter parse_template_parameter(Parser *parser) {
     if (start[1].kind == TOKEN_ELLIPSIS)
         fail_at(parser, start->location, "HLSL has no packs of template parameters [not-in-hlsl]");
     bool is_named = equals - start > 1 && is_name(equals - 1) && equals[-2].kind != TOKEN_COLON_COLON;
+    if (is_named && equals - start == 2 && is_name(start))
+        check_parameter_type(parser);
     parser->token = end;
     return (TemplateParameter){is_named ? equals[-1].symbol : NULL, is_type ? NULL : start,
                                equals < end ? equals + 1 : NULL, is_template};

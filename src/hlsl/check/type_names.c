@@ -25,8 +25,7 @@ void require_complete(Parser *parser, Type *type, Location location) {
     type = type_without_arrays(type);
     complete_instance(parser, type, location);
     if (type->kind == TYPE_VOID || (type->kind == TYPE_STRUCT && !type->record->is_complete)) {
-        if (type->record && type->record->has_lost_members)
-            abandon(parser);
+        abandon_if_members_lost(parser, type);
         fail_at(parser, location, "the type '%s' is incomplete [incomplete-type]", name_of(parser, type));
     }
 }

@@ -16,8 +16,7 @@ bool is_asked_for(const Parser *parser, const char *name) {
     return parser->unit->has_opt_in_warnings && level_of(parser, name) >= WARNING_ON;
 }
 
-// Each instance of a template reads the same tokens, and only the first to say something about them is heard.
-static bool repeats_other_instance(const Parser *parser, const char *message) {
+bool repeats_other_instance(const Parser *parser, const char *message) {
     if (!is_in_instance(parser->scope))
         return false;
     uint64_t key[] = {(uintptr_t)parser->token, hash_for_table(bytes_of(message))};
