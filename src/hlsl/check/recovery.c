@@ -31,7 +31,8 @@ void lose_name(Parser *parser, const Symbol *name, bool is_everywhere) {
 
 void abandon_if_lost(const Parser *parser, const Symbol *name, const Binding *binding) {
     const LostName *lost = parser->unit->failure_count ? map_get(&parser->unit->lost_names, BYTES_OF(name)) : NULL;
-    if (lost && (binding ? binding == lost->hidden && scope_encloses(lost->scope, parser->scope)
+    if (lost && (binding ? binding == lost->hidden &&
+                               (binding->scope == lost->scope || scope_encloses(lost->scope, parser->scope))
                          : !lost->function || lost->function == parser->function))
         abandon(parser);
 }
