@@ -228,10 +228,11 @@ class Watching(Desk):
         self.watcher = self.watch()
 
     def test_half_written_saves_are_not_compiled(self):
-        self.write("next", hlsl("2"))
+        self.write("../next", hlsl("2"))
         for name in ("one.hlsl", "new.hlsl"):
-            self.run_program(NEIGHBOUR, "save", name, "next", "500")
+            self.run_program(NEIGHBOUR, "save", name, "../next", "500")
             self.watcher.until("rebuilt", source=name)
+            self.watcher.until("idle")  # a plan that is being made takes each file as it finds it
         self.assertNotIn("failed", [event["event"] for event in self.watcher.heard])
 
     def test_the_pipe_is_the_users_alone(self):

@@ -23,8 +23,8 @@ WideModel.files = without_symbolic_links
 
 
 def as_on_linux(line: str) -> str:
-    if " ninja-" in line:  # Wine tells Ninja that a command which was killed has succeeded, so these go only with it
-        return "a command of Ninja's"
+    if " ninja-check" in line:  # Wine tells Ninja that a killed command has succeeded, so this goes only with Ninja
+        return "the check"
     return "kiln worker" if " worker" in line else "ninja " if "ninja.exe" in line else KILN if "kiln.exe" in line else ""
 
 
