@@ -1,6 +1,5 @@
 #include "base/files.h"
 
-#include "base/hash.h"
 #include "base/path.h"
 #include "platform/platform.h"
 #include "platform/status.h"
@@ -135,6 +134,26 @@ int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
         return file;
     int error = descriptor_read(arena, file, limit, content);
     file_close(file);
+    return error;
+}
+
+typedef struct LimitedFile {
+    uv_file file;
+    int64_t room;
+} LimitedFile;
+
+static int read_within_limit(void *context, char *data, size_t size) {
+    LimitedFile *limited = context;
+    int count = transfer(limited->file, data, size, false);
+    return count > 0 && (limited->room -= count) < 0 ? UV_EFBIG : count;
+}
+
+int file_hash(const char *path, Hash *hash) {
+    LimitedFile limited = {file_open(path, UV_FS_O_RDONLY), INT32_MAX};
+    if (limited.file < 0)
+        return limited.file;
+    int error = hash_stream(read_within_limit, &limited, hash);
+    file_close(limited.file);
     return error;
 }
 

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <uv.h>
 
 // The content is followed by a NUL. A file larger than `limit` gives UV_EFBIG.
 int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
+// Of a file of up to 2 GiB. It is read in pieces, since fresh memory for a compiler's library costs more than its hash.
+int file_hash(const char *path, Hash *hash);
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);
 // Appends what one read gives. Returns its size, which is 0 at the end, or an error.
 int descriptor_read_some(uv_file file, Buffer *content);

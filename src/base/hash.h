@@ -11,6 +11,8 @@ typedef struct Hash {
 
 uint64_t hash_for_table(Bytes bytes);
 Hash hash_bytes(Bytes bytes);
+// As hash_bytes of all that `read` gives until it returns 0. If it returns an error, below 0, so does this.
+int hash_stream(int (*read)(void *context, char *data, size_t size), void *context, Hash *hash);
 
 static inline Bytes bytes_of_hash(const Hash *hash) {
     return (Bytes){(const char *)hash, sizeof *hash};

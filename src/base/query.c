@@ -94,13 +94,15 @@ Stamp query_stamp_before_asking(const char *query) {
     return query_kind(query) <= QUERY_NAMES ? file_stamp_before_reading(query) : observe_answer(query).stamp;
 }
 
-static int read_listing(Arena *arena, const char *folder, Bytes *content) {
+static int hash_listing(const char *folder, Hash *hash) {
+    Arena arena = {0};
     FolderEntries entries;
-    int error = folder_list(arena, folder, &entries);
-    Buffer listing = {.arena = arena};
+    int error = folder_list(&arena, folder, &entries);
+    Buffer listing = {.arena = &arena};
     FOR_EACH(FolderEntry, entry, entries)
         buffer_format(&listing, "%s/%d/", entry->name, (int)entry->type);
-    *content = buffer_bytes(&listing);
+    *hash = hash_bytes(buffer_bytes(&listing));
+    arena_free(&arena);
     return error;
 }
 
@@ -111,12 +113,9 @@ Observation observe_query(const char *query) {
     Observation observation = {.stamp = file_stamp_before_reading(query)};
     if (observation.stamp == STAMP_MISSING)
         return observation;
-    Arena arena = {0};
-    Bytes content;
-    int error =
-        kind == QUERY_NAMES ? read_listing(&arena, query, &content) : file_read(&arena, query, INT32_MAX, &content);
+    Hash hash;
+    int error = (kind == QUERY_NAMES ? hash_listing : file_hash)(query, &hash);
     if (!means_missing(error))
-        observation.hash = error ? unreadable : hash_bytes(content);
-    arena_free(&arena);
+        observation.hash = error ? unreadable : hash;
     return observation;
 }

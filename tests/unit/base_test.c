@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/files.h"
 #include "base/map.h"
 #include "base/numbers.h"
 #include "base/strings.h"
@@ -45,8 +46,18 @@ static void numbers_are_read_as_by_strtod(Arena *arena) {
     }
 }
 
-int main(void) {
+static void a_large_file_has_the_hash_of_its_bytes(Arena *arena, const char *path) {
+    Bytes content;
+    Hash hash;
+    CHECK(file_read(arena, path, INT32_MAX, &content) == 0 && content.size > 32 << 10);
+    CHECK(file_hash(path, &hash) == 0 && hash_equal(hash, hash_bytes(content)));
+    CHECK(file_hash(".", &hash) < 0);
+}
+
+int main(int count, char **words) {
     Arena arena = {0};
+    CHECK(count > 0);
+    a_large_file_has_the_hash_of_its_bytes(&arena, words[0]);
     arrays_keep_their_items_as_they_grow(&arena);
     arena_reset(&arena);
     maps_find_what_was_put(&arena);
