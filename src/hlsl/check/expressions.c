@@ -134,16 +134,11 @@ Expr *value_named(Parser *parser, const Name *name) {
     }
 }
 
-static bool is_beside_statement(const Parser *parser, const Token *token) {
-    SourceMap *sources = parser->program->sources;
-    return parser->statement &&
-           place_of_token(sources, token).indentation <= place_of_token(sources, parser->statement).indentation;
-}
-
 static Expr *parse_named(Parser *parser) {
     const Token *start = parser->token;
     Name name = parse_name(parser);
-    if (name.type && is_name(parser->token) && is_beside_statement(parser, start)) { // the next declaration has begun
+    if (name.type && is_name(parser->token) && parser->statement &&
+        !is_indented_more(parser->program->sources, start, parser->statement)) { // the next declaration has begun
         parser->token = start;
         fail_expecting(parser, "an expression");
     }

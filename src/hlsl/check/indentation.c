@@ -15,6 +15,10 @@ TokenPlace place_of_token(SourceMap *sources, const Token *token) {
     return (TokenPlace){own.file, own.line, indentation_of(source_map_line_start(sources, token->location))};
 }
 
+bool is_indented_more(SourceMap *sources, const Token *token, const Token *other) {
+    return place_of_token(sources, token).indentation > place_of_token(sources, other).indentation;
+}
+
 bool starts_line(SourceMap *sources, const Token *token) {
     KilnLocation own = source_map_resolve(sources, token->location),
                  earlier = source_map_resolve(sources, token[-1].location);

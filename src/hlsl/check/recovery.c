@@ -95,7 +95,7 @@ static bool is_new_statement(const Parser *parser, const Token *start, const Tok
     SourceMap *sources = parser->program->sources;
     if (!starts_line(sources, token) || !IS_ANY_OF(token, TOKEN_IDENTIFIER, TOKEN_OPEN_BRACKET, TOKEN_INCREMENT))
         return false;
-    return place_of_token(sources, token).indentation <= place_of_token(sources, start).indentation;
+    return !is_indented_more(sources, token, start);
 }
 
 // The statement ends at a semicolon or with a block, or where the next line begins another. `failed` is in it or just

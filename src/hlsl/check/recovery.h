@@ -27,6 +27,7 @@ typedef struct TokenPlace {
 } TokenPlace;
 
 TokenPlace place_of_token(SourceMap *sources, const Token *token);
+bool is_indented_more(SourceMap *sources, const Token *token, const Token *other);
 // The token must not be the job's first.
 bool starts_line(SourceMap *sources, const Token *token);
 
