@@ -194,7 +194,7 @@ class Names(FormTest):
         self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_two_projects_cannot_share_an_array(self):
-        manifest = "[shader {}]\nsource = a.comp\noutput = ../shared\nc_array = all.c"
+        manifest = "[shader {}]\nsource = a.comp\noutput = ../common\nc_array = all.c"
         for name in "one", "two":
             self.write(f"{name}/a.comp", glsl())
             self.write(f"{name}/kiln.ini", manifest.format(name))
@@ -202,7 +202,7 @@ class Names(FormTest):
         self.assertIn("all.c' is an output of", self.kiln("build", "-C", "two", status=1))
         shutil.copytree(self.root / "one", self.root / "copy")
         self.kiln("clean", "-C", "copy")
-        self.assertIn("all.c", self.names("shared"))
+        self.assertIn("all.c", self.names("common"))
 
 
 class Arrays(FormTest):
