@@ -59,9 +59,12 @@ def run_time(client: Client, jobs: list[list[str]]) -> None:
 
 
 def run_memory(client: Client, jobs: list[list[str]]) -> None:
-    passes = client.time("kiln", jobs, math.ceil(10000 / len(jobs)))
-    for index in sorted({0, len(passes) // 10, len(passes) // 2, len(passes) - 1}):
-        print(f"after {(index + 1) * len(jobs)} compiles: {passes[index][2]:.0f} MB")
+    """Gives a range for each quarter of the run, since what the C library keeps of freed memory varies from pass to pass."""
+    quarter = math.ceil(2500 / len(jobs))
+    sizes = [megabytes for _, _, megabytes in client.time("kiln", jobs, 4 * quarter)]
+    for first in range(0, len(sizes), quarter):
+        part = sizes[first:first + quarter]
+        print(f"up to {(first + quarter) * len(jobs)} compiles: {min(part):.0f} to {max(part):.0f} MB")
 
 
 def fields_of(reflection: str) -> Iterator[tuple[tuple[str, str], str]]:
