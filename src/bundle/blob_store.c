@@ -205,7 +205,7 @@ static Bytes assemble(const BlobStore *store, uint64_t encoder) {
     encode_fixed(&index, encoder, 8);
     buffer_append(&index, table.data, table.size);
     buffer_append_text(&file, BUNDLE_MAGIC);
-    encode_fixed(&file, BUNDLE_VERSION, 4);
+    encode_fixed(&file, store->version, 4);
     encode_fixed(&file, store->blobs.count, 4);
     encode_fixed(&file, kiln_checksum(index.data, index.size), 8);
     buffer_append(&file, index.data, index.size);

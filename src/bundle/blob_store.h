@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/hash.h"
 #include "bundle/spirv_encode.h"
+#include "runtime/format.h"
 
 typedef struct Content {
     Bytes bytes; // aligned for uint32_t
@@ -22,11 +23,12 @@ typedef struct BlobStore {
     ARRAY(NewBlob *) bases; // the family's blobs that a new one may be compressed against
     Map by_hash;
     SharedNumbers slots;
+    uint32_t version; // the lowest that can hold the catalog
     bool is_too_large;
 } BlobStore;
 
 static inline BlobStore store_create(Arena *arena) {
-    return (BlobStore){.arena = arena};
+    return (BlobStore){.arena = arena, .version = BUNDLE_FIRST_VERSION};
 }
 
 Content content_of(Bytes bytes);

@@ -1,6 +1,7 @@
 #include "bundle/writer.h"
 
 #include "bundle/encoding.h"
+#include "bundle/merged_options.h"
 #include "runtime/internal.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 typedef struct CatalogRow {
     const PackItem *item;
     uint64_t permutation;
+    OptionDigits digits; // in a program with mixed options
     uint32_t module, reflection;
 } CatalogRow;
 
@@ -17,6 +19,7 @@ typedef struct NewProgram {
     ShaderOptions options;
     ARRAY(CatalogRow) rows;
     bool has_mixed_options; // each line of a ShaderMake file declares its own
+    bool is_wide;
 } NewProgram;
 
 typedef ARRAY(NewProgram *) NewPrograms;
@@ -46,28 +49,23 @@ static NewPrograms gather_programs(Arena *arena, PackItems items) {
     return programs;
 }
 
-// Gives the program every option and value that any of its jobs has. Returns false if they are too many to number.
-static bool merge_options(Arena *arena, NewProgram *program) {
-    ShaderOptions merged = {0};
+// Gives the program every option and value that any of its jobs has, and numbers the jobs by those.
+static void merge_options(Arena *arena, NewProgram *program) {
+    OptionMerger merger = option_merger_create(arena);
+    FOR_EACH(CatalogRow, row, program->rows)
+        row->digits = option_merger_add(&merger, row->item->job);
+    program->options = option_merger_finish(&merger);
+    uint64_t *weights = NEW_ARRAY(arena, uint64_t, program->options.count), combinations = 1;
+    for (uint32_t i = program->options.count; i--;) {
+        weights[i] = combinations;
+        program->is_wide |= __builtin_mul_overflow(combinations, program->options.items[i].values.count, &combinations);
+    }
     FOR_EACH(CatalogRow, row, program->rows) {
         row->permutation = 0;
-        FOR_EACH(const ShaderOption, option, row->item->job->group->options)
-            if (!shader_option_named(merged, option->name))
-                ARRAY_PUSH(arena, merged, (ShaderOption){.name = option->name});
+        FOR_EACH(const OptionDigit, digit, row->digits)
+            row->permutation +=
+                digit->value * (program->is_wide ? wide_option_weight(digit->option) : weights[digit->option]);
     }
-    uint64_t combinations = 1;
-    FOR_EACH(ShaderOption, option, merged) {
-        FOR_EACH(CatalogRow, row, program->rows)
-            if (strings_find(option->values, job_option_value(row->item->job, option->name)) < 0)
-                ARRAY_PUSH(arena, option->values, job_option_value(row->item->job, option->name));
-        if (__builtin_mul_overflow(combinations, option->values.count, &combinations))
-            return false;
-        FOR_EACH(CatalogRow, row, program->rows)
-            row->permutation = row->permutation * option->values.count +
-                               (uint64_t)strings_find(option->values, job_option_value(row->item->job, option->name));
-    }
-    program->options = merged;
-    return true;
 }
 
 static int compare_rows(const void *a, const void *b) {
@@ -76,9 +74,8 @@ static int compare_rows(const void *a, const void *b) {
 }
 
 static const char *order_rows(Arena *arena, NewProgram *program) {
-    const Job *job = program->first->job;
-    if (program->has_mixed_options && !merge_options(arena, program))
-        return text_format(arena, "the options of '%s' have more than 2^64 combinations", job->source);
+    if (program->has_mixed_options)
+        merge_options(arena, program);
     CatalogRow *rows = program->rows.items;
     qsort(rows, program->rows.count, sizeof *rows, compare_rows);
     for (uint32_t i = 1; i < program->rows.count; i++)
@@ -150,6 +147,14 @@ static void encode_options(NewCatalog *catalog, ShaderOptions options) {
     catalog->value_count += value_count;
 }
 
+static void encode_digits(Buffer *bytes, OptionDigits digits) {
+    encode_number(bytes, digits.count);
+    FOR_EACH(const OptionDigit, digit, digits) {
+        encode_number(bytes, digit->option);
+        encode_number(bytes, digit->value);
+    }
+}
+
 static void encode_program(NewCatalog *catalog, const NewProgram *program) {
     Buffer *bytes = &catalog->bytes;
     const Job *job = program->first->job;
@@ -163,7 +168,10 @@ static void encode_program(NewCatalog *catalog, const NewProgram *program) {
     catalog->job_count += program->rows.count;
     uint64_t next = 0;
     FOR_EACH(const CatalogRow, row, program->rows) {
-        encode_number(bytes, row->permutation - next);
+        if (program->is_wide)
+            encode_digits(bytes, row->digits);
+        else
+            encode_number(bytes, row->permutation - next);
         encode_number(bytes, fold_sign(row->module - catalog->last.module));
         encode_number(bytes, fold_sign(row->reflection - catalog->last.reflection));
         next = row->permutation + 1;
@@ -187,12 +195,14 @@ static Bytes encode_catalog(Arena *arena, NewPrograms programs) {
 
 const char *bundle_write(Arena *arena, PackItems items, int level, Bytes previous, Bytes *bundle) {
     NewPrograms programs = gather_programs(arena, items);
+    BlobStore store = store_create(arena);
     FOR_EACH(NewProgram *, program, programs) {
         const char *mistake = order_rows(arena, *program);
         if (mistake)
             return mistake;
+        if ((*program)->is_wide)
+            store.version = BUNDLE_VERSION;
     }
-    BlobStore store = store_create(arena);
     store_programs(&store, programs);
     return store_finish(&store, encode_catalog(arena, programs), level, previous, bundle);
 }

@@ -31,8 +31,23 @@ const CatalogProgram *kiln_program_of(const Catalog *catalog, KilnJobId job) {
     return &catalog->programs[low];
 }
 
-const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation) {
-    return option->values[permutation / catalog->weights[option - catalog->options] % option->value_count];
+static uint32_t listed_digit(const Catalog *catalog, KilnJobId job, uint32_t option) {
+    uint32_t start = catalog->digit_lists[job];
+    ByteCursor list = cursor_over(catalog->bytes + start, catalog->size - start);
+    for (uint32_t count = cursor_number(&list); count; count--) {
+        uint32_t listed = cursor_number(&list), digit = cursor_number(&list);
+        if (listed == option)
+            return digit;
+    }
+    return 0;
+}
+
+const char *kiln_value_in(const Catalog *catalog, const CatalogProgram *program, KilnJobId job, uint32_t option) {
+    const KilnOption *wanted = &program->options[option];
+    if (program->is_wide)
+        return wanted->values[listed_digit(catalog, job, option)];
+    return wanted
+        ->values[catalog->jobs[job].permutation / catalog->weights[wanted - catalog->options] % wanted->value_count];
 }
 
 // Claims `count` more of `total` items.
@@ -59,6 +74,7 @@ static void read_options(CatalogReader *reader, CatalogProgram *program) {
     if (count == 0 && program > catalog->programs) {
         program->options = program[-1].options;
         program->option_count = program[-1].option_count;
+        program->is_wide = program[-1].is_wide;
         return;
     }
     program->options = catalog->options + first;
@@ -67,10 +83,30 @@ static void read_options(CatalogReader *reader, CatalogProgram *program) {
         read_option(reader, &catalog->options[i]);
     uint64_t weight = 1;
     for (uint32_t i = reader->option_count; i-- > first; weight *= catalog->options[i].value_count) {
-        if (!weight || !catalog->options[i].value_count || catalog->options[i].value_count > UINT64_MAX / weight)
+        if (!catalog->options[i].value_count)
             cursor_fail(&reader->cursor);
+        program->is_wide = program->is_wide || !weight || catalog->options[i].value_count > UINT64_MAX / weight;
         catalog->weights[i] = weight;
     }
+    for (uint32_t i = 0; program->is_wide && i < program->option_count; i++)
+        catalog->weights[first + i] = wide_option_weight(i);
+}
+
+// Returns the job's key.
+static uint64_t read_digit_list(CatalogReader *reader, const CatalogProgram *program, KilnJobId job) {
+    ByteCursor *cursor = &reader->cursor;
+    if (!reader->catalog->digit_lists)
+        return cursor_fail(cursor);
+    reader->catalog->digit_lists[job] = (uint32_t)(cursor->at - reader->catalog->bytes);
+    uint64_t key = 0;
+    for (uint32_t count = cursor_count(cursor, 2), next = 0; count; count--) {
+        uint32_t option = cursor_number(cursor), digit = cursor_number(cursor);
+        if (option < next || option >= program->option_count || digit >= program->options[option].value_count)
+            return cursor_fail(cursor);
+        key += digit * wide_option_weight(option);
+        next = option + 1;
+    }
+    return key;
 }
 
 static void read_jobs(CatalogReader *reader, CatalogProgram *program) {
@@ -80,7 +116,7 @@ static void read_jobs(CatalogReader *reader, CatalogProgram *program) {
     uint64_t next = 0;
     for (uint32_t i = program->first_job; i < reader->job_count; i++) {
         PackedJob *job = &reader->catalog->jobs[i];
-        job->permutation = next + cursor_wide_number(cursor);
+        job->permutation = program->is_wide ? read_digit_list(reader, program, i) : next + cursor_wide_number(cursor);
         job->module = reader->module += unfold_sign(cursor_number(cursor));
         job->reflection = reader->reflection += unfold_sign(cursor_number(cursor));
         if (job->permutation < next || job->permutation == UINT64_MAX || job->module >= reader->bundle->blob_count ||
@@ -90,7 +126,7 @@ static void read_jobs(CatalogReader *reader, CatalogProgram *program) {
     }
     if (!program->job_count)
         cursor_fail(cursor);
-    program->is_dense = next == program->job_count;
+    program->is_dense = !program->is_wide && next == program->job_count;
 }
 
 static void read_program(CatalogReader *reader, uint32_t index) {
@@ -126,6 +162,9 @@ static bool allocate_lists(KilnBundle *bundle, KilnError *error) {
     catalog->weights = (uint64_t *)allocate_zeroed(bundle, catalog->option_count, sizeof(uint64_t), error);
     catalog->values = (const char **)allocate_zeroed(bundle, catalog->value_count, sizeof(char *), error);
     catalog->names = (CatalogName *)allocate_zeroed(bundle, name_room, sizeof(CatalogName), error);
+    if (bundle->version > BUNDLE_FIRST_VERSION &&
+        !(catalog->digit_lists = (uint32_t *)allocate_zeroed(bundle, catalog->job_count, sizeof(uint32_t), error)))
+        return false;
     return catalog->programs && catalog->jobs && catalog->marks && catalog->options && catalog->weights &&
            catalog->values && catalog->names;
 }
@@ -136,7 +175,8 @@ bool kiln_read_catalog(KilnBundle *bundle, KilnError *error) {
     catalog->bytes = kiln_unpack_blob(bundle, last, 0, &bundle->allocator, error);
     if (!catalog->bytes)
         return false;
-    CatalogReader reader = {cursor_over(catalog->bytes, bundle->blobs[last].size), bundle, catalog, 0, 0, 0, 0, 0};
+    catalog->size = bundle->blobs[last].size;
+    CatalogReader reader = {cursor_over(catalog->bytes, catalog->size), bundle, catalog, 0, 0, 0, 0, 0};
     catalog->program_count = cursor_count(&reader.cursor, 10);
     catalog->job_count = cursor_count(&reader.cursor, 3);
     catalog->option_count = cursor_count(&reader.cursor, 3);
@@ -151,8 +191,9 @@ bool kiln_read_catalog(KilnBundle *bundle, KilnError *error) {
 
 void kiln_release_catalog(KilnBundle *bundle) {
     const Catalog *catalog = &bundle->catalog;
-    const void *const lists[] = {catalog->bytes,   catalog->programs, catalog->jobs,   catalog->marks,
-                                 catalog->options, catalog->weights,  catalog->values, catalog->names};
+    const void *const lists[] = {catalog->bytes,  catalog->programs, catalog->jobs,
+                                 catalog->marks,  catalog->options,  catalog->weights,
+                                 catalog->values, catalog->names,    catalog->digit_lists};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         kiln_release(&bundle->allocator, lists[i]);
 }

@@ -155,26 +155,44 @@ static bool find_permutation(const Catalog *catalog, const CatalogProgram *progr
     return true;
 }
 
-static void describe_permutation(const Catalog *catalog, const CatalogProgram *program, uint64_t permutation,
-                                 KilnError *error) {
-    for (uint32_t i = 0; i < program->option_count && i < MOST_LISTED; i++)
-        kiln_add_to_message(error, " %s=%s", program->options[i].name,
-                            kiln_value_in(catalog, &program->options[i], permutation));
+static const char *wanted_value(const KilnQuery *query, const KilnOption *option) {
+    for (size_t i = 0; i < query->option_count; i++)
+        if (query->options[i].value && strcmp(query->options[i].name, option->name) == 0)
+            return query->options[i].value;
+    return option->values[0];
 }
 
-static KilnJobId find_job(const Catalog *catalog, const CatalogProgram *program, uint64_t permutation,
-                          KilnError *error) {
+// In a wide program, other values may have the same key.
+static bool has_wanted_values(const Catalog *catalog, const CatalogProgram *program, KilnJobId job,
+                              const KilnQuery *query) {
+    for (uint32_t i = 0; i < program->option_count; i++)
+        if (strcmp(kiln_value_in(catalog, program, job, i), wanted_value(query, &program->options[i])) != 0)
+            return false;
+    return true;
+}
+
+// Of a wide program's options there are too many to show, so its defaults are left out.
+static void describe_value(const CatalogProgram *program, uint32_t option, const char *value, KilnError *error) {
+    if (!program->is_wide || strcmp(value, program->options[option].values[0]) != 0)
+        kiln_add_to_message(error, " %s=%s", program->options[option].name, value);
+}
+
+static KilnJobId find_job(const Catalog *catalog, const CatalogProgram *program, const KilnQuery *query,
+                          uint64_t permutation, KilnError *error) {
     if (program->is_dense && permutation < program->job_count)
         return program->first_job + (uint32_t)permutation;
     const PackedJob *job = &catalog->jobs[program->first_job];
     for (uint32_t count = program->job_count; count > 1; count -= count / 2)
         job += job[count / 2].permutation <= permutation ? count / 2 : 0;
-    if (job->permutation == permutation)
-        return (KilnJobId)(job - catalog->jobs);
+    KilnJobId nearest = (KilnJobId)(job - catalog->jobs);
+    if (job->permutation == permutation && (!program->is_wide || has_wanted_values(catalog, program, nearest, query)))
+        return nearest;
     kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' was not built with", program->shader);
-    describe_permutation(catalog, program, permutation, error);
+    for (uint32_t i = 0; error && i < program->option_count; i++)
+        describe_value(program, i, wanted_value(query, &program->options[i]), error);
     kiln_add_to_message(error, "; it has %u permutation(s), such as", (unsigned)program->job_count);
-    describe_permutation(catalog, program, job->permutation, error);
+    for (uint32_t i = 0; error && i < program->option_count; i++)
+        describe_value(program, i, kiln_value_in(catalog, program, nearest, i), error);
     return KILN_NO_JOB;
 }
 
@@ -186,7 +204,7 @@ KilnJobId kiln_bundle_find(const KilnBundle *bundle, const KilnQuery *query, Kil
     uint64_t permutation = 0;
     if (!program || !find_permutation(catalog, program, query, &permutation, error))
         return KILN_NO_JOB;
-    KilnJobId job = find_job(catalog, program, permutation, error);
+    KilnJobId job = find_job(catalog, program, query, permutation, error);
     if (job != KILN_NO_JOB && !READ_MARK(&catalog->marks[job])) {
         SET_MARK(&catalog->marks[job]);
         if (bundle->overlay.found)

@@ -7,7 +7,8 @@
 #define BUNDLE_MAGIC "KILNPACK"
 
 enum {
-    BUNDLE_VERSION = 1,
+    BUNDLE_FIRST_VERSION = 1,
+    BUNDLE_VERSION = 2, // is written only for a bundle that has a wide program
     BUNDLE_MAGIC_SIZE = 8,
     BUNDLE_HASHED_FROM = 24, // the index's checksum covers the header from here on, and the table
     BUNDLE_HEADER_SIZE = 48,
@@ -50,6 +51,15 @@ static inline uint32_t fold_sign(uint32_t difference) {
 
 static inline uint32_t unfold_sign(uint32_t number) {
     return number >> 1 ^ (0u - (number & 1));
+}
+
+// A program is wide if its options have 2^64 combinations or more. A job's key is then the sum of its digits, each
+// times this, which is SplitMix64's output.
+static inline uint64_t wide_option_weight(uint32_t option) {
+    uint64_t bits = (option + (uint64_t)1) * 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return bits ^ bits >> 31;
 }
 
 #endif

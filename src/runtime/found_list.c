@@ -32,7 +32,7 @@ static void put_job(Text *text, const Catalog *catalog, const CatalogProgram *pr
     for (uint32_t i = 0; i < program->option_count; i++) {
         put(text, program->options[i].name);
         put(text, "=");
-        put_value(text, kiln_value_in(catalog, &program->options[i], catalog->jobs[job].permutation));
+        put_value(text, kiln_value_in(catalog, program, job, i));
         put(text, i + 1 < program->option_count ? " " : "\n");
     }
 }

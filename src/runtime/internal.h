@@ -39,10 +39,11 @@ typedef struct CatalogProgram {
     uint32_t shader_end; // in a shader's first program: the index after its last
     uint32_t file_end;   // the same, among those whose sources have one file name
     bool is_dense;       // a permutation is its job's position
+    bool is_wide;        // 64 bits cannot number its combinations, so each job lists its digits
 } CatalogProgram;
 
 typedef struct PackedJob {
-    uint64_t permutation; // a digit for each option; the last one's changes fastest
+    uint64_t permutation; // a digit for each option; the last one's changes fastest. In a wide program, a key.
     uint32_t module, reflection;
 } PackedJob;
 
@@ -61,8 +62,9 @@ typedef struct Catalog {
     uint64_t *weights; // for each of `options`: what its digit counts for
     const char **values;
     CatalogName *names;
-    uint8_t *marks; // for each job: it has been found
-    uint32_t program_count, job_count, option_count, value_count;
+    uint32_t *digit_lists; // for each job of a wide program: where its list is in `bytes`. NULL if there is none.
+    uint8_t *marks;        // for each job: it has been found
+    uint32_t size, program_count, job_count, option_count, value_count;
 } Catalog;
 
 struct KilnBundle {
@@ -71,7 +73,7 @@ struct KilnBundle {
     intptr_t file;
     uint64_t size, data_hash, encoder;
     Blob *blobs;
-    uint32_t blob_count;
+    uint32_t version, blob_count;
     Catalog catalog;
     KilnOverlay overlay;
 };
@@ -128,6 +130,6 @@ bool kiln_read_catalog(KilnBundle *bundle, KilnError *error);
 void kiln_release_catalog(KilnBundle *bundle);
 const char *kiln_file_name(const char *path);
 const CatalogProgram *kiln_program_of(const Catalog *catalog, KilnJobId job);
-const char *kiln_value_in(const Catalog *catalog, const KilnOption *option, uint64_t permutation);
+const char *kiln_value_in(const Catalog *catalog, const CatalogProgram *program, KilnJobId job, uint32_t option);
 
 #endif

@@ -90,7 +90,7 @@ const char *kiln_bundle_job_value(const KilnBundle *bundle, KilnJobId job, uint3
     const CatalogProgram *program = kiln_program_of(catalog, job);
     if (option >= program->option_count)
         return NULL;
-    return kiln_value_in(catalog, &program->options[option], catalog->jobs[job].permutation);
+    return kiln_value_in(catalog, program, job, option);
 }
 
 void kiln_bundle_set_overlay(KilnBundle *bundle, const KilnOverlay *overlay) {

@@ -58,6 +58,7 @@ static bool read_header(KilnBundle *bundle, uint64_t *index_hash, KilnError *err
     if (version > BUNDLE_VERSION)
         return kiln_fail(error, KILN_ERROR_VERSION, "the bundle has format %u, and this library reads up to %d",
                          (unsigned)version, BUNDLE_VERSION);
+    bundle->version = version;
     bundle->blob_count = (uint32_t)cursor_fixed(&cursor, 4);
     *index_hash = cursor_fixed(&cursor, 8);
     return (version && bundle->blob_count) || kiln_fail(error, KILN_ERROR_DAMAGED, "the bundle's header is damaged");

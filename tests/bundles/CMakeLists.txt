@@ -15,7 +15,7 @@ endforeach()
 # `cmake --build build --target bundle_timing` makes it, for tests/benchmark/bundles.py.
 find_package(ZLIB QUIET)
 if(ZLIB_FOUND)
-  set(writer bundle/writer.c bundle/blob_store.c bundle/spirv_encode.c project/job.c project/permutations.c)
+  set(writer bundle/writer.c bundle/merged_options.c bundle/blob_store.c bundle/spirv_encode.c project/job.c project/permutations.c)
   list(TRANSFORM writer PREPEND ${PROJECT_SOURCE_DIR}/src/)
   add_executable(bundle_timing EXCLUDE_FROM_ALL ../benchmark/bundle_timing.c ${writer})
   set_target_properties(bundle_timing PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

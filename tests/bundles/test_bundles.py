@@ -137,6 +137,34 @@ class Bundles(ProjectTest):
                          [("1", ""), ("2", ""), ("5", "1")])
         self.assertEqual([job[3] for job in self.extracted("x.kiln")], [job[3] for job in self.built()])
 
+    def import_macros(self, count: int) -> None:
+        """The first line has the macro M0. Each other has one of the rest, and the last has three."""
+        lines = [f"-D M{index}={index + 1}" for index in range(count)] + ["-D M0=7 -D M5=6 -D M9={1,2}"]
+        self.write("kiln.ini", "[shader s]\nimport = s.cfg\n")
+        self.write("s.cfg", "".join(f"s.hlsl -T cs {line}\n" for line in lines))
+        self.write("s.hlsl", hlsl("sum", "static uint sum = 0\n" + "".join(
+            f"#ifdef M{index}\n+ M{index} * {index + 1}\n#endif\n" for index in range(count)) + ";"))
+        self.kiln("pack", "-o", "s.kiln")
+
+    def test_a_source_with_80_imported_macros(self):
+        self.import_macros(80)
+        defined = [(shader, target, [option for option in options if option[1]], module)
+                   for shader, target, options, module in self.extracted("s.kiln")]
+        self.assertEqual(sorted(defined), self.built())
+        jobs = self.listed("s.kiln")
+        queries = [word for job in jobs for word in ("s", COMPUTE, *(
+            f"{name}={value}" for name, value in job["options"].items() if value or name == "M0"), ",")]
+        found = self.run_program(PLAY, "s.kiln", *queries).splitlines()
+        self.assertEqual(found[:82], [f"; {job['hash']}" for job in jobs])
+        self.assertIn("was not built with M78=79 M79=80; it has 82 permutation(s)",
+                      self.run_program(PLAY, "s.kiln", "s", COMPUTE, "M79=80", "M78=79", status=1))
+
+    def test_format_2_is_written_only_where_it_is_needed(self):
+        for count, version in (62, 1), (63, 2):  # with "", M0 has three values, M9 four and the others two
+            self.import_macros(count)
+            self.assertEqual(self.read("s.kiln")[8], version)
+            self.kiln("inspect", "s.kiln", "--verify")
+
     def test_debug_information_is_split_off(self):
         for flags in ("debug_info = source", "flags = -fspv-debug=vulkan-with-source"):
             self.project(flags)
@@ -163,7 +191,7 @@ class Bundles(ProjectTest):
         self.kiln("pack", "-o", "x.kiln")
         good = self.read("x.kiln")
         for content, message in ((good[:-9], "should have"), (b"text", "not a Kiln bundle"),
-                                 (good[:8] + b"\2" + good[9:], "format 2"), (good[:400] + b"xx" + good[402:], "damaged")):
+                                 (good[:8] + b"\3" + good[9:], "format 3"), (good[:400] + b"xx" + good[402:], "damaged")):
             self.write("bad.kiln", content)
             self.assertIn(message, self.kiln("inspect", "bad.kiln", "--verify", status=1))
         self.write("bad.kiln", good[:400] + b"xx" + good[402:])

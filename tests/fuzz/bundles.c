@@ -67,6 +67,7 @@ bool fuzz_blob(Arena *arena, Bytes input) {
     const KilnAllocator standard = {0};
     kiln_release(&standard, kiln_decode_reflection(input.data, input.size, &standard, NULL));
     BlobStore store = store_create(arena);
+    store.version = BUNDLE_VERSION;
     store_start_family(&store);
     for (int i = 0; i < 3; i++)
         store_add(&store, content_of(bytes_of(text_format(arena, "%d", i))));
