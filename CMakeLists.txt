@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Kiln VERSION 0.1.0 LANGUAGES C CXX)
+project(Kiln VERSION 0.2.0 LANGUAGES C CXX)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_compile_options(-O2) # a game's debug build should not wait for its shaders
