@@ -72,6 +72,8 @@ static ExitStatus print_verdicts(const Plan *plan, const JobVerdict *verdicts, b
         printf("kiln: the two agree on %u job%s, and disagree on %u; both refuse %u, and %u not compared\n",
                counts[AGREED], counts[AGREED] == 1 ? "" : "s", counts[DISAGREED], counts[REFUSED_BY_BOTH],
                counts[NOT_COMPARED]);
+    if (!counts[AGREED] && !counts[DISAGREED])
+        return complain(EXIT_BAD_USAGE, "nothing was compared, since both refuse every job; 'kiln build' says why");
     return counts[DISAGREED] ? EXIT_BAD_INPUT : EXIT_DONE;
 }
 

@@ -1,7 +1,5 @@
 #include "project/name_templates.h"
 
-enum { DEEPEST_NESTING = 32 };
-
 typedef struct TemplateReader {
     const char *at;
     TemplateLookUp *look_up;
@@ -53,15 +51,16 @@ static void read_braces(TemplateReader *reader, bool is_kept, int depth) {
     } else if (wanted) {
         reader->mistake = "expected '?' and a text after the value, as in {MODE=HIGH?_high}";
     } else if (is_kept) {
-        buffer_append_text(&reader->result, value);
+        buffer_append(&reader->result, value, strnlen(value, TEMPLATE_SIZE_LIMIT + 1));
     }
     if (!take_character(reader, '}') && !reader->mistake)
         reader->mistake = "a '{' is not closed";
 }
 
 static void read_parts(TemplateReader *reader, const char *ends, bool is_kept, int depth) {
-    if (depth > DEEPEST_NESTING)
-        reader->mistake = "the braces are nested too deeply";
+    if (depth > TEMPLATE_DEPTH_LIMIT)
+        reader->mistake = text_format(reader->result.arena, "the braces are nested deeper than the limit of %d",
+                                      TEMPLATE_DEPTH_LIMIT);
     while (!reader->mistake) {
         const char *text = take_until(reader, ends);
         buffer_append_text(&reader->result, is_kept ? text : "");
@@ -83,6 +82,8 @@ static const char *collect_name(void *context, const char *name) {
 }
 
 const char *template_read(Arena *arena, const char *text, Strings *names) {
+    if (strlen(text) > TEMPLATE_SIZE_LIMIT)
+        return text_format(arena, "the template is longer than the limit of %d bytes", TEMPLATE_SIZE_LIMIT);
     TemplateReader reader = {text, collect_name, &(NameCollector){arena, names}, .result.arena = arena};
     read_parts(&reader, "{}", false, 0);
     return reader.mistake ? reader.mistake : *reader.at ? "a '}' closes nothing" : NULL;
@@ -91,5 +92,5 @@ const char *template_read(Arena *arena, const char *text, Strings *names) {
 const char *template_expand(Arena *arena, const char *text, TemplateLookUp *look_up, void *context) {
     TemplateReader reader = {text, look_up, context, .result.arena = arena};
     read_parts(&reader, "{}", true, 0);
-    return buffer_text(&reader.result);
+    return reader.result.size > TEMPLATE_SIZE_LIMIT ? NULL : buffer_text(&reader.result);
 }

@@ -7,6 +7,8 @@
 
 #include "base/strings.h"
 
+enum { TEMPLATE_SIZE_LIMIT = 1024, TEMPLATE_DEPTH_LIMIT = 32 }; // the size is of its text, and of what it gives
+
 typedef enum NamePlaceholder {
     PLACEHOLDER_FILE,
     PLACEHOLDER_STEM,
@@ -37,5 +39,5 @@ const char *template_read(Arena *arena, const char *text, Strings *names);
 
 typedef const char *TemplateLookUp(void *context, const char *name);
 
-// For a template that has been read with no mistake.
+// For a template that has been read with no mistake. NULL if the result is past the limit.
 const char *template_expand(Arena *arena, const char *text, TemplateLookUp *look_up, void *context);

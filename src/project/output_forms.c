@@ -36,6 +36,8 @@ const char *c_symbol_of(Arena *arena, const char *name) {
     for (char *at = symbol; *at; at++)
         if (!is_word_character(*at))
             *at = '_';
+    if (symbol[0] == '_' && (symbol[1] == '_' || (symbol[1] >= 'A' && symbol[1] <= 'Z'))) // the C compiler's own
+        return text_format(arena, "shader%s", symbol);
     return is_reserved_in_c(symbol) || text_equal(symbol, "main") ? text_format(arena, "%s_", symbol) : symbol;
 }
 

@@ -22,7 +22,8 @@ Strings output_form_keys(void);
 // Returns NULL, or a message.
 const char *check_output_form(Arena *arena, OutputForm form, const char *value, bool is_list);
 
-// Each character that C does not allow becomes an underscore, and a keyword gets one after it.
+// Each character that C does not allow becomes an underscore, and a keyword gets one after it. A name that C keeps
+// for the compiler gets a word in front.
 const char *c_symbol_of(Arena *arena, const char *name);
 // Whether a C array's file is to be included, and not compiled by itself.
 bool is_c_header(const char *path);

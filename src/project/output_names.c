@@ -6,6 +6,8 @@
 #include "project/name_templates.h"
 #include "project/output_collisions.h"
 
+enum { FILE_NAME_LIMIT = 250 }; // file systems take 255, and a reflection adds ".json"
+
 typedef struct Namer {
     Arena *arena;
     Arena scratch; // for the job at hand
@@ -79,13 +81,27 @@ static const char *path_flaw(Arena *arena, const char *path) {
     const char *tidy = path_tidy(arena, path), *parts = text_format(arena, "/%s/", text_lower(arena, tidy));
     if (path_is_absolute(tidy) || strstr(parts, "/../"))
         return "is not below the output folder; set 'output' to write elsewhere";
+    for (const char *part = parts + 1; *part; part += strcspn(part, "/") + 1)
+        if (strcspn(part, "/") > FILE_NAME_LIMIT)
+            return text_format(arena, "has a name of more than the limit of %d bytes", FILE_NAME_LIMIT);
     return strstr(parts, "/" STATE_FOLDER "/") ? "is among Kiln's own files" : NULL;
 }
 
-// NULL after an error.
+// This and the next two return NULL after an error.
+static const char *expand_entry(Namer *namer, const ManifestEntry *entry) {
+    const char *text = template_expand(&namer->scratch, entry->value, look_up, namer);
+    if (!text)
+        MISTAKE(namer->diagnostics, entry, "for '%s' this gives more than the limit of %d bytes", namer->job->source,
+                TEMPLATE_SIZE_LIMIT);
+    return text;
+}
+
 static const char *expand_path(Namer *namer, const ManifestEntry *entry) {
     Arena *scratch = &namer->scratch;
-    const char *path = template_expand(scratch, entry->value, look_up, namer), *flaw = path_flaw(scratch, path);
+    const char *path = expand_entry(namer, entry);
+    if (!path)
+        return NULL;
+    const char *flaw = path_flaw(scratch, path);
     if (flaw) {
         MISTAKE(namer->diagnostics, entry, "for %s this gives '%s', which %s", job_label(scratch, namer->job), path,
                 flaw);
@@ -95,8 +111,9 @@ static const char *expand_path(Namer *namer, const ManifestEntry *entry) {
 }
 
 static const char *expand_symbol(Namer *namer) {
-    const char *text = output_form_value(&namer->job->group->shipping.forms, FORM_SYMBOL, "{output_file}");
-    return c_symbol_of(namer->arena, template_expand(&namer->scratch, text, look_up, namer));
+    const ManifestEntry *entry = namer->job->group->shipping.forms.entries[FORM_SYMBOL];
+    const char *name = entry ? expand_entry(namer, entry) : path_name(namer->job->output);
+    return name ? c_symbol_of(namer->arena, name) : NULL;
 }
 
 static bool name_job(Namer *namer, Job *job) {

@@ -5,6 +5,8 @@
 #define MISTAKE(location, ...) diagnose(diagnostics, KILN_SEVERITY_ERROR, location, __VA_ARGS__)
 #define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-."
 
+enum { OWN_TARGET_LIMIT = 64 };
+
 const Target *manifest_target(const Manifest *manifest, const char *name) {
     FOR_EACH(const Target *const, target, manifest->own_targets)
         if (target_is_named(*target, name))
@@ -117,6 +119,11 @@ bool define_own_targets(Arena *arena, Manifest *manifest, Diagnostics *diagnosti
     FOR_EACH(Section *const, section, manifest->sections) {
         if ((*section)->kind != SECTION_TARGET || manifest_target(manifest, (*section)->name))
             continue;
+        if (all.count == OWN_TARGET_LIMIT) {
+            MISTAKE((*section)->location, "with this there are more than the limit of %d targets of your own",
+                    OWN_TARGET_LIMIT);
+            return false;
+        }
         OwnTargetKeys keys = gather_keys(arena, manifest, *section);
         keys.target = create_target(arena, manifest, keys, diagnostics);
         ARRAY_PUSH(arena, manifest->own_targets, keys.target);

@@ -138,6 +138,10 @@ static Strings target_items(Arena *arena, const Section *section) {
 }
 
 // The strongest section that names any replaces what the others name.
+static uint32_t chain_length(const Target *target) {
+    return target ? 1 + chain_length(target->input) : 0;
+}
+
 Targets project_targets(Arena *arena, const Project *project, const Section *shader) {
     Strings names = target_items(arena, shader), taken = {0};
     for (uint32_t i = project->shared.count; !names.count && i-- > 0;)
@@ -145,9 +149,14 @@ Targets project_targets(Arena *arena, const Project *project, const Section *sha
     Targets targets = {0};
     FOR_EACH(const char *, name, names) {
         const Target *target = manifest_target(&project->manifest, *name);
-        if (strings_find(taken, target->name) < 0)
-            ARRAY_PUSH(arena, targets, target);
+        if (strings_find(taken, target->name) >= 0)
+            continue;
         ARRAY_PUSH(arena, taken, target->name);
+        ARRAY_PUSH(arena, targets, target);
+        Targets placed = targets;
+        for (; placed.count > 1 && chain_length(placed.items[placed.count - 2]) > chain_length(target); placed.count--)
+            ARRAY_LAST(placed) = placed.items[placed.count - 2];
+        ARRAY_LAST(placed) = target;
     }
     return targets;
 }

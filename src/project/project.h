@@ -62,6 +62,7 @@ typedef struct Recipe {
     Shipping shipping;
 } Recipe;
 
+// A target with an `input` comes after that input.
 Targets project_targets(Arena *arena, const Project *project, const Section *shader);
 Recipe project_recipe(Arena *arena, const Project *project, const Section *shader, const Target *target);
 // Every option and value that some profile or target gives, and then those that the shader has under any of them.

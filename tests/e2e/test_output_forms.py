@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import struct
@@ -96,7 +97,7 @@ class Names(FormTest):
         for line, message in (("output_name = {flie}", "did you mean 'file'"), ("output_name = {nothing_like_it}", "placeholders file, "),
                               ("output_name = {FOGG?a}", "did you mean 'FOG'"), ("output_name = {file", "is not closed"),
                               ("output_name = file}", "closes nothing"), ("output_name = {FOG=1}", "expected '\\?'"),
-                              ("output_name = {}", "no option"), ("output_name = " + "{FOG?" * 99, "too deeply"),
+                              ("output_name = {}", "no option"), ("output_name = " + "{FOG?" * 99, "limit of 32"),
                               ("output_name = {output}", "cannot be part"), ("output_name = a, b", "one template"),
                               ("output_name = ../a", "not below"), ("c_array = /tmp/a.c", "not below"),
                               ("output_name = {FOG?a}", "no file's name"), ("shadermake_blob = blobs/", "no file's name"),
@@ -150,6 +151,21 @@ class Names(FormTest):
             self.assertIn("did not write", self.kiln("build", status=1))
         self.kiln("clean")
         self.assertEqual(sorted(self.outputs(".")), ["a_cs.hlsl", "common.h", "game.pdb", "kiln.ini"])
+
+    def test_a_lost_state_does_not_make_a_file_of_the_users_kilns(self):
+        self.write("a_cs.hlsl", hlsl())
+        self.write("a_cs.txt", "mine")
+        head = "[project]\noutput = .\ntargets = msl\n[shader a]\nsource = a_cs.hlsl\n"
+        for reflection in "a.json", "{output_stem}.json", "{entry=other?{output}:a}.json", "facts/{output}.json":
+            self.write("kiln.ini", f"{head}reflection_name = {reflection}\noutput_name = a_cs.metal")
+            self.kiln("build")
+            shutil.rmtree(self.root / ".kiln")
+            self.refuse(f"{head}reflection_name = {reflection}\noutput_name = a_cs.txt", "a_cs.txt.*did not write")
+            self.assertEqual(self.read("a_cs.txt"), b"mine")
+            (self.root / "a_cs.metal").unlink()
+        self.write("a_cs.metal", "an older output")
+        self.write("kiln.ini", f"{head}reflection_name = {reflection}\noutput_name = a_cs.metal")
+        self.kiln("build")
 
     def test_wildcards_pass_over_named_outputs(self):
         self.write("shaders/a.comp", glsl())
@@ -233,6 +249,18 @@ class Arrays(FormTest):
         self.write("other.c", '#include "shaders.h"\n')
         self.assertEqual(self.run_c(f'#include "shaders.h"\n#include "shaders.h"\nint main(void) {{ {writes} }}\n', "other.c"),
                          b"".join(self.read(job["output"]) for job in self.jobs()))
+
+    def test_a_symbol_may_be_any_name_that_the_files_includes_have(self):
+        self.write("includes.c", "#include <stddef.h>\n#include <stdint.h>\n")
+        text = self.run_program("c++", "-x", "c++", "-E", "-dD", "-P", "includes.c")
+        names = {name for name in re.findall(r"\b[A-Za-z_]\w*", text) if not name.endswith("_size")}
+        self.assertLessEqual({"intptr_t", "INT_FAST8_MAX", "_STDINT_H", "__int8_t"}, names)
+        self.write("a.spvasm", assembly())
+        self.write("kiln.ini", "[shader a]\nsource = a.spvasm\nstage = compute\nc_array = all.c\nc_symbol = {NAME}\n"
+                               f"option.NAME = std, main, KILN_ALIGNED, _Bool, {', '.join(sorted(names))}")
+        self.kiln("build")
+        for compiler in "cc", "c++":
+            self.run_program(compiler, "-fsyntax-only", "build/shaders/all.c")
 
     def test_text_ends_in_a_nul_that_the_size_does_not_count(self):
         for element in "unsigned char", "uint32_t":

@@ -101,6 +101,26 @@ class OwnTargets(ProjectTest):
         self.assertEqual(self.calls(), ["console"] * 3)
         self.assertEqual(self.read("build/shaders/signed/a/a_cs.hlsl.pkg"), self.read("build/shaders/console/a/a_cs.hlsl.bin") + b"2")
 
+    def test_ninja_knows_the_input_of_a_target(self):
+        for targets, before in ("metallib, air, msl", "air"), ("air, msl, metallib", "air"), ("metallib, msl", "msl"):
+            self.manifest(targets)
+            self.kiln("clean")
+            self.kiln("generate")
+            outputs = {job["target"]: job["output"].removeprefix("build/shaders/") for job in self.jobs()}
+            query = self.run_program("ninja", "-C", "build/shaders", "-t", "query", outputs["metallib"])
+            self.assertIn(f"| {outputs[before]}\n", query)
+            self.run_program("ninja", "-C", "build/shaders", outputs["metallib"])
+            self.assertEqual(self.count(self.kiln("build"), "compiled"), 0)
+            self.assertNotIn("Compiling", self.run_program("ninja", "-C", "build/shaders"))
+
+    def test_targets_that_share_edges_make_no_cycle(self):
+        for index in range(25):
+            self.write(f"many/{index}_cs.hlsl", hlsl("Q"))
+        self.write("kiln.ini", "[project]\ntargets = air, msl, metallib\n[shader a]\nsource = many/*\n"
+                               f"option.Q = 1, 2{TARGETS}")
+        self.kiln("generate")
+        self.assertIn("Compiling", self.run_program("ninja", "-C", "build/shaders", "-n"))
+
     def test_cache_bundles_ninja_and_clean(self):
         self.manifest("console, metallib", "headers = on")
         self.kiln("generate")

@@ -150,6 +150,9 @@ class Verify(ProjectTest):
         self.assertIn("agree on 1 job, and disagree on 0", self.kiln("verify", "--against", "glslc"))
         for wrong in ([], ["--against", "cp"], ["--against", "kiln"], ["--against", "no/dxc"]):
             self.kiln("verify", *wrong, status=2)
+        self.write("a_cs.hlsl", hlsl("oops"))
+        for form in [], ["--json"]:
+            self.assertIn("both refuse every job", self.kiln(*words, *form, status=2))
 
 
 if __name__ == "__main__":

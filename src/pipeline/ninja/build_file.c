@@ -93,6 +93,19 @@ static void append_outputs_of_job(Buffer *text, const NinjaGraph *graph, uint32_
     }
 }
 
+// A target's `input` has earlier jobs, so these make no cycle. Runs may share theirs.
+static void append_input_modules(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
+    Map listed = {.arena = graph->arena};
+    for (uint32_t job = edge->first; job < edge->end; job++) {
+        const Words *inputs = graph->jobs[job].input_jobs;
+        if (!inputs || map_get(&listed, BYTES_OF(inputs)))
+            continue;
+        map_entry(&listed, BYTES_OF(inputs))->value = graph->arena;
+        for (uint32_t i = 0; i < inputs->count && inputs->items[i] < edge->first; i++)
+            append_outputs_of_job(text, graph, inputs->items[i], JOB_MODULE);
+    }
+}
+
 // Each returns the edge's description.
 static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, const NinjaEdge *edge) {
     const Plan *plan = &graph->workspace->plan;
@@ -101,6 +114,7 @@ static const char *append_compile_inputs(Buffer *text, const NinjaGraph *graph, 
         append_path(text, graph->jobs[job].source);
     buffer_append_text(text, " |");
     append_paths(text, edge_includes(graph, edge));
+    append_input_modules(text, graph, edge);
     append_path(text, graph->manifest);
     Strings lists = {0};
     for (uint32_t job = edge->first; job < edge->end; job++)

@@ -104,6 +104,29 @@ static NinjaJob describe_job(GraphBuilder *builder, uint32_t index) {
     return job;
 }
 
+static Bytes source_key(Arena *arena, const Job *job, const Target *target) {
+    return bytes_of(text_format(arena, "%s/%s/%s", target->name, job->group->shader, job->source));
+}
+
+static void link_input_jobs(NinjaGraph *graph) {
+    Arena *arena = graph->arena;
+    const Plan *plan = &graph->workspace->plan;
+    Map by_source = {.arena = arena};
+    for (uint32_t first = 0, end; first < plan->jobs.count; first = end) {
+        const Job *job = &plan->jobs.items[first];
+        const Words *inputs = NULL;
+        for (const Target *input = job->group->target->input; input && !inputs; input = input->input)
+            inputs = map_get(&by_source, source_key(arena, job, input));
+        MapEntry *own = map_entry_in_place(&by_source, source_key(arena, job, job->group->target));
+        own->value = own->value ? own->value : NEW(arena, Words);
+        end = plan_run_end(plan, first);
+        for (uint32_t i = first; i < end; i++) {
+            graph->jobs[i].input_jobs = inputs;
+            ARRAY_PUSH(arena, *(Words *)own->value, i);
+        }
+    }
+}
+
 NinjaGraph ninja_graph_create(Arena *arena, const Workspace *workspace, const Finishing *finishing) {
     NinjaGraph graph = {arena, workspace, plan_edges(arena, workspace, finishing),
                         .jobs = NEW_ARRAY(arena, NinjaJob, workspace->plan.jobs.count),
@@ -117,6 +140,8 @@ NinjaGraph ninja_graph_create(Arena *arena, const Workspace *workspace, const Fi
     exclude_outputs(&builder);
     for (uint32_t job = 0; job < workspace->plan.jobs.count; job++)
         graph.jobs[job] = describe_job(&builder, job);
+    if (workspace->project.manifest.own_targets.count)
+        link_input_jobs(&graph);
     return graph;
 }
 

@@ -14,8 +14,9 @@
 // Each path is NULL if it is left out.
 typedef struct NinjaJob {
     const char *source, *module, *reflection, *pdb;
-    Strings lists;  // see JobGroup
-    Words includes; // indices into NinjaGraph.includes
+    Strings lists;           // see JobGroup
+    Words includes;          // indices into NinjaGraph.includes
+    const Words *input_jobs; // those of its source for the nearest target that is built among its `input`s, or NULL
 } NinjaJob;
 
 typedef struct NinjaGraph {

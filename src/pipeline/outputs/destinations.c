@@ -35,12 +35,19 @@ static bool check_replaceable(DestinationChecker *checker, uint32_t file, bool (
     return false;
 }
 
+// Otherwise the reflection may have been written for a module of another name.
+static bool is_reflection_named_after_module(const Job *job) {
+    const char *name = output_form_value(&job->group->shipping.forms, FORM_REFLECTION, "{output}");
+    return strstr(name, "{output}") && !strchr(name, '?');
+}
+
 // Kiln's own outputs are known even when the state is lost: a module is written after its reflection.
 static bool check_first_write(DestinationChecker *checker, uint32_t job) {
     const JobRecord *record = workspace_record(checker->workspace, job);
     if (!hash_equal(record->written_reflection, (Hash){0}))
         return true;
     bool has_reflection =
+        is_reflection_named_after_module(&checker->workspace->plan.jobs.items[job]) &&
         file_passes(checker->workspace->state.files.items[record->reflection].path, is_kilns_reflection) &&
         !is_written_by_kiln(checker, record->reflection); // for another module
     return check_replaceable(checker, record->reflection, is_kilns_reflection) &&
