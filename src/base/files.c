@@ -24,14 +24,10 @@ static int transfer(uv_file file, char *data, size_t size, bool writing) {
     return finish(&request, (writing ? uv_fs_write : uv_fs_read)(NULL, &request, file, &buffer, 1, -1, NULL));
 }
 
-int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
-    uv_stat_t status;
-    int error = platform_descriptor_status(file, &status);
-    if (error)
-        return error;
-    if (has_type(&status, FILE_KIND_FOLDER))
+static int read_to_end(Arena *arena, uv_file file, const uv_stat_t *status, size_t limit, Bytes *content) {
+    if (has_type(status, FILE_KIND_FOLDER))
         return UV_EISDIR;
-    size_t expected = status.st_size;
+    size_t expected = status->st_size;
     if (expected > limit)
         return UV_EFBIG;
     size_t size = 0, capacity = expected + 2;
@@ -52,6 +48,12 @@ int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
     data[size] = 0;
     *content = (Bytes){data, size};
     return 0;
+}
+
+int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content) {
+    uv_stat_t status;
+    int error = platform_descriptor_status(file, &status);
+    return error ? error : read_to_end(arena, file, &status, limit, content);
 }
 
 bool descriptor_read_exactly(uv_file file, void *data, size_t size) {
@@ -128,7 +130,31 @@ void file_close(uv_file file) {
     finish(&request, uv_fs_close(NULL, &request, file, NULL));
 }
 
+// An open of a pipe would wait for a writer. That of a file on which a file server has a lease must wait.
+static uv_file open_unless_pipe(const char *path, uv_stat_t *status) {
+    uv_file file = file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK);
+    if (file == UV_EAGAIN)
+        file = file_open(path, UV_FS_O_RDONLY);
+    if (file < 0)
+        return file;
+    int error = platform_descriptor_status(file, status);
+    if (!error && !has_type(status, FILE_KIND_PIPE))
+        return file;
+    file_close(file);
+    return error ? error : UV_ESPIPE;
+}
+
 int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
+    uv_stat_t status;
+    uv_file file = open_unless_pipe(path, &status);
+    if (file < 0)
+        return file;
+    int error = read_to_end(arena, file, &status, limit, content);
+    file_close(file);
+    return error;
+}
+
+int file_or_pipe_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
     uv_file file = file_open(path, UV_FS_O_RDONLY);
     if (file < 0)
         return file;
@@ -149,7 +175,7 @@ static int read_within_limit(void *context, char *data, size_t size) {
 }
 
 int file_hash(const char *path, Hash *hash) {
-    LimitedFile limited = {file_open(path, UV_FS_O_RDONLY), INT32_MAX};
+    LimitedFile limited = {open_unless_pipe(path, &(uv_stat_t){0}), INT32_MAX};
     if (limited.file < 0)
         return limited.file;
     int error = hash_stream(read_within_limit, &limited, hash);

@@ -7,8 +7,11 @@
 
 #include <uv.h>
 
-// The content is followed by a NUL. A file larger than `limit` gives UV_EFBIG.
+// The content is followed by a NUL. A file larger than `limit` gives UV_EFBIG. A pipe gives UV_ESPIPE, since it may
+// never be written to, and cannot be read twice.
 int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
+// The same, but it waits for a pipe's content. For a path on a command line, such as /dev/stdin.
+int file_or_pipe_read(Arena *arena, const char *path, size_t limit, Bytes *content);
 // Of a file of up to 2 GiB. It is read in pieces, since fresh memory for a compiler's library costs more than its hash.
 int file_hash(const char *path, Hash *hash);
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);

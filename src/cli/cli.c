@@ -121,7 +121,7 @@ bool expand_response_files(Arena *arena, Strings *words) {
             continue;
         }
         Bytes text;
-        const char *error = read_text_file(arena, *word + 1, &text);
+        const char *error = read_text_through(arena, disk_and_pipe_reader(), *word + 1, &text);
         if (!error && !split_response_file(arena, text.data, &expanded))
             error = "a quote is not closed";
         if (error) {

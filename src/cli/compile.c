@@ -30,7 +30,7 @@ static ExitStatus compile_to(Arena *arena, CommandLine line, const Destinations 
     if (line.operands.count != 1)
         return complain(EXIT_BAD_USAGE, "expected one source file, but got %u", line.operands.count);
     Session session;
-    session_start(&session, disk_reader());
+    session_start(&session, disk_and_pipe_reader());
     Compilation compilation = compilation_create(arena, &session, NULL);
     compilation.wants_reflection = destinations->reflection;
     ExitStatus status = compile_alone(&compilation, line.operands.items[0], line.compile_settings);

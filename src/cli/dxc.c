@@ -93,7 +93,7 @@ static ExitStatus rework_container(CommandFiles *files, const DxcRequest *reques
 static ExitStatus compile_source(CommandFiles *files, const DxcRequest *request, const CompileOptions *options) {
     Arena *arena = files->uses.arena;
     Session session;
-    session_start(&session, disk_reader());
+    session_start(&session, disk_and_pipe_reader());
     Compilation compilation = compilation_create(arena, &session, NULL);
     ExitStatus status = compile_alone(&compilation, options->source, options->settings);
     note_compilation(files, &compilation);

@@ -13,7 +13,7 @@ bool asks_for_no_listing(const ContainerRequest *request) {
 }
 
 static bool read_whole(Arena *arena, const char *path, Bytes *content) {
-    int error = file_read(arena, path, LARGEST_FILE, content);
+    int error = file_or_pipe_read(arena, path, LARGEST_FILE, content);
     if (error)
         complain(EXIT_BAD_INPUT, "cannot read %s: %s", path, uv_strerror(error));
     return !error;

@@ -153,7 +153,7 @@ static bool queue_module(CommandFiles *files, Compilation *compilation, const Gl
 static ExitStatus compile_sources(CommandFiles *files, const GlslangRequest *request, GlslangSources sources) {
     Arena *arena = files->uses.arena;
     Session session;
-    session_start(&session, disk_reader());
+    session_start(&session, disk_and_pipe_reader());
     Buffer rules = {.arena = arena};
     ExitStatus worst = EXIT_DONE;
     FOR_EACH(const GlslangSource, source, sources) {

@@ -26,7 +26,7 @@ const char *add_limits_from_file(CommandFiles *files, const char *path, Settings
     Arena *arena = files->uses.arena;
     Bytes text;
     note_input(files, path);
-    const char *error = read_text_file(arena, path, &text);
+    const char *error = read_text_through(arena, disk_and_pipe_reader(), path, &text);
     if (error)
         return text_format(arena, "cannot read the limits in '%s': %s", path, error);
     ARRAY_PUSH(arena, *settings, compile_setting("glsl_limit", text.data));

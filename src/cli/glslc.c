@@ -213,7 +213,7 @@ static ExitStatus compile_input(Compilation *compilation, const GlslcRequest *re
 static ExitStatus compile_inputs(CommandFiles *files, const GlslcRequest *request, InputList inputs, Settings given) {
     Arena *arena = files->uses.arena;
     Session session;
-    session_start(&session, disk_reader());
+    session_start(&session, disk_and_pipe_reader());
     ExitStatus worst = EXIT_DONE;
     FOR_EACH(const Input, input, inputs) {
         if (is_assembly(arena, input) && (only_preprocesses(request) || request->assembly))

@@ -4,15 +4,25 @@
 #include "base/query.h"
 #include "preprocess/includes.h"
 
-static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, Bytes *content) {
-    (void)context;
-    int error = file_read(arena, path, SOURCE_SIZE_LIMIT, content);
+static ReadStatus status_of_reading(int error, Bytes *content) {
     if (!error)
         return READ_DONE;
     if (means_missing(error))
         return READ_MISSING;
-    *content = bytes_of(error == UV_EFBIG ? "it is larger than the limit of 64 MiB" : uv_strerror(error));
+    *content = bytes_of(error == UV_EFBIG    ? "it is larger than the limit of 64 MiB"
+                        : error == UV_ESPIPE ? "it is a pipe, and a project's files must be read more than once"
+                                             : uv_strerror(error));
     return READ_FAILED;
+}
+
+static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, Bytes *content) {
+    (void)context;
+    return status_of_reading(file_read(arena, path, SOURCE_SIZE_LIMIT, content), content);
+}
+
+static ReadStatus read_from_disk_or_pipe(void *context, Arena *arena, const char *path, Bytes *content) {
+    (void)context;
+    return status_of_reading(file_or_pipe_read(arena, path, SOURCE_SIZE_LIMIT, content), content);
 }
 
 static const char *list_from_disk(void *context, Arena *arena, const char *folder, Strings *names) {
@@ -32,6 +42,10 @@ static uint32_t ask_disk(void *context, const char *query) {
 
 SourceReader disk_reader(void) {
     return (SourceReader){NULL, read_from_disk, list_from_disk, ask_disk};
+}
+
+SourceReader disk_and_pipe_reader(void) {
+    return (SourceReader){NULL, read_from_disk_or_pipe, list_from_disk, ask_disk};
 }
 
 const char *read_text_file(Arena *arena, const char *path, Bytes *text) {

@@ -3,7 +3,10 @@
 
 #include "preprocess/source_cache.h"
 
+// Refuses a pipe.
 SourceReader disk_reader(void);
+// For a compile with no project, whose source may be /dev/stdin.
+SourceReader disk_and_pipe_reader(void);
 
 // Reads a manifest or its like as sources are read, into UTF-8 with no byte-order mark. Returns NULL, or a message.
 const char *read_text_file(Arena *arena, const char *path, Bytes *text);

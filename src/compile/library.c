@@ -148,7 +148,7 @@ KilnResult *kiln_compile(KilnCompiler *compiler, const KilnJob *job) {
     if (!compiler)
         return (KilnResult *)&out_of_memory;
     SourceReader reader =
-        compiler->files.read ? (SourceReader){&compiler->files, .read = read_from_caller} : disk_reader();
+        compiler->files.read ? (SourceReader){&compiler->files, .read = read_from_caller} : disk_and_pipe_reader();
     LibraryCall call = {.job = job};
     if (session_pool_run(&compiler->sessions, reader, compile_job, &call))
         return call.result;

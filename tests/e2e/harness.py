@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -59,6 +61,22 @@ def wait_until(condition, seconds: float = 30) -> bool:
             return False
         time.sleep(0.005)
     return True
+
+
+class HeldFile:
+    """Whoever opens the file waits until this is closed. It is a lease, such as a file server takes."""
+
+    def __init__(self, path: Path) -> None:
+        self.file = path.open()
+        fcntl.fcntl(self.file, fcntl.F_SETSIG, signal.SIGURG)  # which is ignored, as SIGIO is not
+        fcntl.fcntl(self.file, fcntl.F_SETLEASE, fcntl.F_WRLCK)
+
+    def wait_for_reader(self) -> bool:
+        waiting = rf":{os.fstat(self.file.fileno()).st_ino} .*\n\d+: +-> LEASE"
+        return wait_until(lambda: re.search(waiting, Path("/proc/locks").read_text()))
+
+    def close(self) -> None:
+        self.file.close()
 
 
 class ProjectTest(unittest.TestCase):

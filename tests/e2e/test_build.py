@@ -8,7 +8,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import KILN, ProjectTest, assembly, glsl, hlsl
+from harness import KILN, HeldFile, ProjectTest, assembly, glsl, hlsl
 
 TEN_OPTIONS = "".join(f"option.O{index} = 0, 1\n" for index in range(10))
 
@@ -188,27 +188,25 @@ def is_running(pid):
 
 class Interruptions(Modules):
     def start_stuck_build(self):
-        """Returns a build whose one worker waits to read s/9.spvasm, and the end of the pipe that holds it up."""
+        """Returns a build whose one worker waits to read s/9.spvasm, and what holds it up."""
         source = self.root / "s/9.spvasm"
-        source.unlink()
-        os.mkfifo(source)
+        held = HeldFile(source)
+        self.addCleanup(held.close)
         build = self.start(KILN, "build", "-j1")
-        writer = source.open("w")
-        self.addCleanup(writer.close)
+        self.assertTrue(held.wait_for_reader())
         source.unlink()
         self.write("s/9.spvasm", assembly(9))
-        return build, writer
+        return build, held
 
     def check_next_build(self):
         self.kiln("build")
         self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_two_builds_take_turns(self):
-        first, writer = self.start_stuck_build()
+        first, held = self.start_stuck_build()
         second = self.start(KILN, "build")
         self.assertIn("waiting for another build", second.stdout.readline())
-        writer.write(assembly(9))
-        writer.close()
+        held.close()
         self.assertIn("20 compiled", self.finish(first))
         self.assertIn("nothing to do", self.finish(second))
 

@@ -5,7 +5,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from harness import KILN, ProjectTest, glsl, hlsl
+from harness import KILN, HeldFile, ProjectTest, glsl, hlsl
 
 
 class Staleness:
@@ -88,16 +88,13 @@ class Staleness:
         self.check()
 
     def test_source_saved_while_it_is_compiled(self):
-        pipe = self.root / "second/inner.h"
-        pipe.unlink()
-        os.mkfifo(pipe)
-        shutil.rmtree(self.root / "build/shaders/.kiln")  # or the state would look into the pipe first
+        shutil.rmtree(self.root / "build/shaders/.kiln")  # or the state would look into the header first
+        header = HeldFile(self.root / "second/inner.h")
+        self.addCleanup(header.close)
         build = self.start(KILN, "build")
-        with pipe.open("w") as writer:  # opens once the worker has read the source and asks for this
-            self.write("shaders/a.comp", self.shader("VALUE + 10", '#include "outer.h"'))
-            pipe.unlink()
-            self.write("second/inner.h", "#define VALUE 1\n")
-            writer.write("#define VALUE 1\n")
+        self.assertTrue(header.wait_for_reader())  # so the worker has read the source
+        self.write("shaders/a.comp", self.shader("VALUE + 10", '#include "outer.h"'))
+        header.close()
         self.finish(build)
         self.check()
 
