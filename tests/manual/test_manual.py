@@ -219,7 +219,7 @@ class Manual(ProjectTest):
         self.kiln("pack", "-o", "shaders.kiln")
         self.write("shaders/sky.hlsl", ANY_HLSL)
         for block in blocks("c"):
-            if "KILN_ASSERT_LAYOUT" in block:
+            if "KILN_ASSERT_LAYOUT" in block or "int main" in block:  # test_transcripts.py runs whole programs
                 continue
             with self.subTest(block):
                 self.write("snippet.c", C_HEAD + re.sub(r"#include.*", "", block) + "}\nreturn error.code != 0; }")

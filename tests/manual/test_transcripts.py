@@ -1,0 +1,51 @@
+"""The manual's worked examples print what the manual shows.
+
+On a page, a block whose first line is a comment with a file's name, such as `// tint.hlsl`, is that file. In a
+`console` block, each `$ command` is run, and must print the lines below it. An ellipsis stands for any text.
+"""
+
+import os
+import re
+import unittest
+
+from harness import ProjectTest
+from test_manual import BUILD, FENCE, SOURCE
+
+PAGES = ["debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
+
+
+def pattern(shown: str) -> str:
+    """Indentation does not count, and an ellipsis on a line of its own may stand for no lines."""
+    lines = [line.strip() for line in shown.splitlines()]
+    return "".join(r"(?:.*\n)*?" if line == "…" else " *" + ".*".join(map(re.escape, line.split("…"))) + r"\n"
+                   for line in lines)
+
+
+class Transcripts(ProjectTest):
+    def check_command(self, command: str, shown: str) -> None:
+        process = self.start("sh", "-c", command)
+        printed = process.communicate(timeout=120)[0]
+        self.assertRegex(printed, rf"\A{pattern(shown)}\Z", command)
+        self.assertEqual(process.returncode != 0, "error:" in shown, command)
+
+    def test_pages(self):
+        self.environment.update(PATH=f"{BUILD}/bin:{os.defpath}", CPATH=f"{SOURCE}/src/include",
+                                LIBRARY_PATH=f"{BUILD}/lib", LD_LIBRARY_PATH=f"{BUILD}/lib")
+        for page in PAGES:
+            with self.subTest(page):
+                self.root = self.scratch / page
+                self.root.mkdir()
+                (self.root / "tests").symlink_to(SOURCE / "tests")
+                commands = 0
+                for language, text in FENCE.findall((SOURCE / f"docs/{page}.md").read_text()):
+                    if name := re.match(r"(?://|#) (\w+\.\w+)\n", text):
+                        self.write(name[1], text)
+                    elif language == "console":
+                        for step in re.split(r"(?m)^\$ ", text)[1:]:
+                            self.check_command(*step.split("\n", 1))
+                            commands += 1
+                self.assertGreater(commands, 0)
+
+
+if __name__ == "__main__":
+    unittest.main()
