@@ -118,7 +118,8 @@ void parse_compiler_messages(const char *messages, const char *source, const Inp
     Arena *arena = diagnostics->arena;
     uint32_t first = diagnostics->list.count;
     Strings lines = text_lines(arena, messages);
-    Map seen = {.arena = arena}; // glslang repeats itself for each time that a header is included
+    Map seen = {.arena = arena};      // glslang repeats itself for each time that a header is included
+    Buffer joined = {.arena = arena}; // the last message that has further lines
     for (uint32_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
         KilnDiagnostic *last = diagnostics->list.count > first ? &ARRAY_LAST(diagnostics->list) : NULL;
@@ -130,7 +131,12 @@ void parse_compiler_messages(const char *messages, const char *source, const Inp
         } else if (parse_message(line, inputs, diagnostics)) {
             map_entry(&seen, bytes_of(line))->value = &seen;
         } else if (last) {
-            last->message = text_format(arena, "%s\n%s", last->message, line);
+            if (last->message != joined.data) {
+                joined = (Buffer){.arena = arena};
+                buffer_append_text(&joined, last->message);
+            }
+            buffer_format(&joined, "\n%s", line);
+            last->message = joined.data;
         } else {
             diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = source}, "%s", line);
         }

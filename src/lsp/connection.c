@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, ESCAPE_SIZE = 6 };
@@ -48,19 +49,42 @@ static void replace_invalid_characters(char *text, const char *end) {
     }
 }
 
-// Takes a whole message off the front of `input`, or returns NULL.
-static json_t *take_framed(Arena *arena, Bytes *input) {
-    const char *header_end = input->size ? strstr(input->data, "\r\n\r\n") : NULL;
+static json_t *exit_message(void) {
+    return json_pack("{ss}", "method", "exit");
+}
+
+// Only the start of it is known, which may not name the method.
+static json_t *too_large_message(const char *start) {
+    return json_pack("{sss{sb}}", "method", RPC_TOO_LARGE, "params", "opens",
+                     strstr(start, "\"textDocument/didOpen\"") != NULL);
+}
+
+// Takes a whole message off the front of `input`, or returns NULL. `skipped` counts the bytes that are still to come
+// of one that is past the limit.
+static json_t *take_framed(Arena *arena, Bytes *input, unsigned long long *skipped) {
+    size_t dropped = MIN(*skipped, input->size);
+    *input = (Bytes){input->data + dropped, input->size - dropped};
+    *skipped -= dropped;
+    const char *header = text_from_bytes(arena, (Bytes){input->data, MIN(input->size, (size_t)RPC_HEADER_LIMIT)});
+    const char *header_end = strstr(header, "\r\n\r\n");
+    if (!header_end && input->size >= RPC_HEADER_LIMIT) {
+        fprintf(stderr, "kiln: error: a message's header does not end within the limit of %d bytes\n",
+                RPC_HEADER_LIMIT);
+        return exit_message(); // nothing tells where the next message starts
+    }
     if (!header_end)
         return NULL;
-    size_t header_size = (size_t)(header_end - input->data) + strlen("\r\n\r\n");
+    size_t header_size = (size_t)(header_end - header) + strlen("\r\n\r\n");
     const char *field =
-        strstr(text_lower(arena, text_from_bytes(arena, (Bytes){input->data, header_size})), "content-length:");
+        strstr(text_lower(arena, text_from_bytes(arena, (Bytes){header, header_size})), "content-length:");
     unsigned long long size = field ? strtoull(field + strlen("content-length:"), NULL, 10) : 0;
-    if (size > input->size - header_size)
+    size_t needed = size > RPC_MESSAGE_LIMIT ? RPC_HEADER_LIMIT : size;
+    if (needed > input->size - header_size)
         return NULL;
-    char *body = text_from_bytes(arena, (Bytes){input->data + header_size, size});
-    *input = (Bytes){input->data + header_size + size, input->size - header_size - size};
+    char *body = text_from_bytes(arena, (Bytes){input->data + header_size, needed});
+    *input = (Bytes){input->data + header_size + needed, input->size - header_size - needed};
+    if ((*skipped = size - needed))
+        return too_large_message(body);
     replace_invalid_characters(body, body + size);
     json_t *message = json_loadb(body, size, JSON_ALLOW_NUL, NULL);
     return message ? message : json_null();
@@ -80,9 +104,10 @@ static void read_messages(void *context) {
     Arena arena = {0}, scratch = {0};
     Buffer input = {.arena = &arena};
     bool goes_on = true;
+    unsigned long long skipped = 0;
     while (goes_on && descriptor_read_some(STANDARD_INPUT, &input) > 0) {
         Bytes rest = buffer_bytes(&input);
-        for (json_t *message; goes_on && (message = take_framed(&scratch, &rest)); arena_reset(&scratch))
+        for (json_t *message; goes_on && (message = take_framed(&scratch, &rest, &skipped)); arena_reset(&scratch))
             goes_on = deliver(context, message);
         arena_reset(&scratch);
         if (rest.size != input.size)
@@ -90,7 +115,7 @@ static void read_messages(void *context) {
         input.data[input.size] = 0;
     }
     if (goes_on)
-        deliver(context, json_pack("{ss}", "method", "exit"));
+        deliver(context, exit_message());
     arena_free(&arena);
     arena_free(&scratch);
 }

@@ -6,6 +6,11 @@
 #include <jansson.h>
 #include <uv.h>
 
+enum { RPC_HEADER_LIMIT = 4096, RPC_MESSAGE_LIMIT = 16 << 20 }; // the second is a document's too
+
+// The notification that stands for a message past the limit. "opens" is true if that is known to be a didOpen.
+#define RPC_TOO_LARGE "kiln/tooLarge"
+
 typedef enum RpcError {
     RPC_PARSE_ERROR = -32700,
     RPC_INVALID_REQUEST = -32600,

@@ -195,6 +195,29 @@ static void open_document(LanguageServer *server, const json_t *parameters) {
     note_edit(server, document, parameters);
 }
 
+static void show_warning(Arena *arena, const char *message) {
+    JsonWriter json = {.text.arena = arena};
+    json_open_object(&json, NULL);
+    json_write_number(&json, "type", MESSAGE_WARNING);
+    json_write_text(&json, "message", message);
+    json_close_object(&json);
+    send_notification(arena, "window/showMessage", json.text.data);
+}
+
+static void warn_of_size(Arena *arena, const char *subject, const char *advice) {
+    show_warning(arena, text_format(arena, "Kiln ignores %s, which is larger than the limit of %d MiB. %s", subject,
+                                    RPC_MESSAGE_LIMIT >> 20, advice));
+}
+
+// If it was an edit, a document is no longer what the editor has, and a rename would damage it.
+static void take_too_large_message(LanguageServer *server, const json_t *parameters) {
+    bool opens = json_is_true(member_at(parameters, "opens"));
+    while (!opens && server->editor.documents.list.count)
+        close_document(server, ARRAY_LAST(server->editor.documents.list));
+    warn_of_size(&server->scratch, opens ? "a document" : "a message",
+                 opens ? "Split it." : "Close your shaders and open them again.");
+}
+
 static void change_document(LanguageServer *server, Document *document, const json_t *parameters) {
     const json_t *changes = member_at(parameters, "contentChanges");
     for (size_t i = 0; i < json_array_size(changes); i++) {
@@ -206,6 +229,11 @@ static void change_document(LanguageServer *server, Document *document, const js
                                                                   : (uint32_t)lines.text.size;
         document_replace(&server->editor.documents, document, MIN(begin, end), MAX(begin, end),
                          bytes_at(change, "text"));
+        if (document->text.size > RPC_MESSAGE_LIMIT) {
+            warn_of_size(&server->scratch, document->path, "Split it.");
+            close_document(server, document);
+            return;
+        }
     }
     note_edit(server, document, parameters);
 }
@@ -219,6 +247,8 @@ static void take_notification(LanguageServer *server, const char *method, const 
         open_document(server, parameters);
     else if (document && text_equal(method, "textDocument/didChange"))
         change_document(server, document, parameters);
+    else if (text_equal(method, RPC_TOO_LARGE))
+        take_too_large_message(server, parameters);
     else if ((text_equal(method, "textDocument/didSave") || text_equal(method, "workspace/didChangeWatchedFiles")) &&
              poll_disk(server))
         set_busy(server, true);
@@ -262,12 +292,7 @@ static void read_client_options(LanguageServer *server, const json_t *parameters
         editor->lone_settings = flags.settings[0];
         return;
     }
-    JsonWriter json = {.text.arena = &server->scratch};
-    json_open_object(&json, NULL);
-    json_write_number(&json, "type", MESSAGE_WARNING);
-    json_write_text(&json, "message", text_format(&server->scratch, "Kiln ignores the setting 'flags': %s", mistake));
-    json_close_object(&json);
-    send_notification(&server->scratch, "window/showMessage", json.text.data);
+    show_warning(&server->scratch, text_format(&server->scratch, "Kiln ignores the setting 'flags': %s", mistake));
 }
 
 static void initialize(LanguageServer *server, EditorRequest *request) {

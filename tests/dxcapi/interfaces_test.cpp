@@ -451,6 +451,25 @@ static void check_lack_of_memory([[maybe_unused]] const Library &library) {
 #endif
 }
 
+// Those of docs/limits.md, for what does not come from a file.
+static void check_limits(const Library &library) {
+    MemoryFiles memory;
+    auto refuses = [&](const std::string &source, const std::vector<Wide> &words, const char *limit) {
+        Owned<FullResult> result = library.compile(source, words, &memory);
+        return result->status() < 0 && has(result->text(ERRORS), limit);
+    };
+    std::string &header = memory.files[L"./value.h"].content = std::string((64 << 20) + 1, ' ');
+    CHECK(refuses(header, {L"-Tcs_6_0"}, "limit of 64 MiB"));
+    CHECK(refuses(INCLUDING, {L"-Tcs_6_0"}, "limit of 64 MiB"));
+    header = "#include \"value.h\"\n";
+    CHECK(refuses(INCLUDING, {L"-Tcs_6_0"}, "limit of 200"));
+    std::vector<Wide> words(100000, L"-DVALUE=1");
+    words[0] = L"-Tps_6_0";
+    CHECK(refuses(PIXEL, words, "limit of 8192"));
+    words.resize(1 + 8192);
+    CHECK(library.compile(PIXEL, words)->status() == 0);
+}
+
 static void check_kilns_own(const Library &library) {
     void *none = &none;
     Guid linker{"EF6A8087-B0EA-4D56-9E45-D07E1A8B7806"};
@@ -494,6 +513,7 @@ int main(int, char **words) {
     CHECK(library.create<Compiler3>().as<VersionInfo3>()->GetCustomVersionString(&version) == 0);
     if (is_kiln) {
         CHECK(has(version, "Kiln "));
+        check_limits(library);
         check_kilns_own(library);
     }
     CoTaskMemFree(version);

@@ -23,7 +23,7 @@ def run(files: dict[str, str], *words: str) -> Run:
         for name, text in files.items():
             Path(folder, name).write_text(text)
         with subprocess.Popen([KILN, *words], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
-                              text=True) as process:
+                              text=True, env={**os.environ, "KILN_CACHE_DIR": f"{folder}/.cache"}) as process:
             text = process.stderr.read()
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)

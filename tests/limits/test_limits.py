@@ -27,6 +27,9 @@ class LimitsTest(unittest.TestCase):
         self.assertEqual(result.status, 1, result.text[:2000])
         self.assertRegex(result.text[:2000], rf"(?m)^(?=.*{file})(?=.*limit).*\b{limit} {re.escape(what)}")
         self.assertRegex(DOCUMENTED, rf"\b{limit}\b")
+        self.check_cost(result)
+
+    def check_cost(self, result: Run) -> None:
         if not os.environ.get("KILN_SANITIZE"):
             self.assertLess(result.seconds, 5)
             self.assertLess(result.mebibytes, 2e9 / 2**20)
@@ -132,6 +135,44 @@ class LimitsTest(unittest.TestCase):
         self.check(run(files | {"kiln.ini": "[shader a]\nimport = a.cfg\n"}, "list"), "a.cfg", 2**20, "jobs")
         files["a.cfg"] = f"a.hlsl -T cs -D LONG={'w' * 8192} " + repeated(20, "-D O@={0,1}", " ")
         self.check(run(files | {"kiln.ini": "[shader a]\nimport = a.cfg\n"}, "list"), "a.cfg", 64, "MiB")
+
+    def project(self, keys: str, *words: str, **files: str) -> Run:
+        return run({"kiln.ini": f"[shader a]\nsource = a.hlsl\ncompute = main\n{keys}\n", "a.hlsl": shader(), **files}, *words)
+
+    def test_templates_of_names(self) -> None:
+        value = f"option.V = {'v' * 200}\n"
+        self.assertEqual(self.project(value + "output_name = {V}/{V}/{V}/{V}/{V}" + "w" * 20, "build").status, 0)
+        self.assertEqual(self.project("output_name = " + "w" * 250, "build").status, 0)
+        self.check(self.project("output_name = " + "w" * 251, "list"), "kiln.ini:4", 250, "bytes")
+        for key in "output_name", "pdb", "c_array = a.c\nc_symbol":
+            self.check(self.project(f"{key} = " + "{typo}" * 2**20, "list"), "kiln.ini", 1024, "bytes")
+            self.check(self.project(f"option.V = {'v' * 2**23}\n{key} = " + "{V}" * 300, "list"), "kiln.ini", 1024, "bytes")
+        self.assertEqual(self.project("output_name = " + "{file?" * 32 + "a" + "}" * 32, "list").status, 0)
+        self.check(self.project("output_name = " + "{file?" * 33 + "a" + "}" * 33, "list"), "kiln.ini:4", 32, "")
+
+    def test_targets_of_ones_own(self) -> None:
+        def chain(length: int) -> str:
+            link = "[target t^^]\ninput = t@\ncompiler = cp {source} {output}\nextension = bin"
+            return f"targets = t{length}\n" + repeated(length, link).replace("t0", "msl")
+
+        within = self.project(chain(64), "build")
+        self.assertEqual(within.status, 0, within.text)
+        for length in 65, FAR:
+            self.check(self.project(chain(length), "list"), "kiln.ini", 64, "targets")
+
+    def outside(self, script: str) -> Run:
+        keys = "targets = own\n[target own]\ncompiler = sh script {source} {output} {depfile}\nextension = bin"
+        return self.project(keys, "build", script=f'echo made > "$2"; echo "made: $1" > "$3"\n{script}')
+
+    def test_what_an_outside_compiler_writes(self) -> None:
+        self.check(self.outside('truncate -s 257M "$2"'), "a.hlsl", 256, "MiB")
+        self.check(self.outside("seq 700000"), "a.hlsl", 4, "MiB")
+        for script in ("seq 600000", "seq -f 'a.hlsl:1:1: warning: %g' 100000", 'seq -f "made: %g.h" 300000 >> "$3"',
+                       'truncate -s 1G "$3"'):
+            with self.subTest(script):
+                result = self.outside(script)
+                self.assertEqual(result.status, 0, result.text[:2000])
+                self.check_cost(result)
 
 
 if __name__ == "__main__":
