@@ -117,9 +117,11 @@ struct Record {
     uint32_t sizes[LAYOUT_COUNT], alignments[LAYOUT_COUNT]; // computed when first needed
     bool is_complete, is_interface, has_precise_members, is_scoped_enumeration;
     bool is_class, is_ray_payload, is_anonymous;
-    bool has_lost_members; // an error has kept some from being declared
-    bool is_unsigned;      // of an enumeration with no negative value and no given type, even if it is stored as an int
-    bool is_declared;      // of an enumeration: the type of its values is settled
+    bool has_lost_members;                            // an error has kept some from being declared
+    bool has_lost_base;                               // an error has kept its bases from being read
+    ARRAY(const struct FunctionDecl *) unimplemented; // the functions of interfaces that it does not have
+    bool is_unsigned; // of an enumeration with no negative value and no given type, even if it is stored as an int
+    bool is_declared; // of an enumeration: the type of its values is settled
     struct Template *origin;               // the template that this is an instance of, or NULL
     const struct Template *specialization; // the explicit specialization that was written for exactly this instance
     uint32_t structure;   // the Deduction.structure of the specialization that defines it; 0 for a primary template

@@ -24,9 +24,11 @@ static Expr *member_create(Parser *parser, Expr *object, const Field *field, Loc
 }
 
 Expr *access_base(Parser *parser, Expr *object, const Type *base) {
-    if (!type_derives_from(object->type, base))
+    if (!type_derives_from(object->type, base)) {
+        abandon_if_base_lost(parser, object->type);
         fail_at(parser, object->location, "this needs an object of type '%s' [member-needs-object]",
                 name_of(parser, base));
+    }
     while (object->type != base)
         object = member_create(parser, object, object->type->record->fields.items[0], object->location);
     return object;
@@ -81,9 +83,11 @@ Expr *access_swizzle(Parser *parser, Expr *object, const char *letters, Location
         int component =
             *next ? (type->kind == TYPE_MATRIX ? read_matrix_component : read_vector_component)(&next, letters, type)
                   : -1;
-        if (component < 0 || count == COUNT_OF(components))
+        if (component < 0 || count == COUNT_OF(components)) {
+            fail_if_dot_ends_line(parser);
             fail_at(parser, location, "'%s' is not a swizzle of '%s' [invalid-swizzle]", letters,
                     name_of(parser, type));
+        }
         components[count++] = (uint8_t)component;
     } while (*next);
     if (type->record)

@@ -93,10 +93,6 @@ static BraceRepair repair_at(const BraceSearch *search, BraceEdit edit, const To
     return repair;
 }
 
-static int brace_step(const Token *token) {
-    return (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
-}
-
 static bool is_label(const Token *token) {
     return token_is(token, "case") || token_is(token, "default");
 }
@@ -146,6 +142,23 @@ static const Token *place_for_opening(const BraceSearch *search, const Token *br
     return token;
 }
 
+// A semicolon that starts a line at the indentation of the block's head, and is not the one that must follow a struct.
+static bool stands_for_brace(const BraceSearch *search, const Token *lone, const Token *brace) {
+    bool may_end_struct =
+        brace > search->first && brace[-1].kind == TOKEN_IDENTIFIER && lone[1].kind != TOKEN_SEMICOLON;
+    return lone->kind == TOKEN_SEMICOLON && !may_end_struct &&
+           indentation(search, lone) == block_indentation(search, brace);
+}
+
+// Lists open with two braces on one line, but blocks do not.
+static bool is_doubled_block(const BraceSearch *search, const Token *brace) {
+    if (brace->kind != TOKEN_OPEN_BRACE || brace == search->first)
+        return false;
+    const Token *first = brace - (brace[-1].kind == TOKEN_OPEN_BRACE);
+    return first > search->first && first[1].kind == TOKEN_OPEN_BRACE && !is_first_on_line(search, first + 1) &&
+           !IS_ANY_OF(first - 1, TOKEN_ASSIGN, TOKEN_COMMA, TOKEN_OPEN_BRACE);
+}
+
 BraceRepairs suggest_brace_repairs(Arena *arena, const Preprocessed *source) {
     BraceSearch search = {arena, source, .first = source->tokens.items, .end = source->tokens.items};
     int surplus = 0;
@@ -164,13 +177,15 @@ BraceRepairs suggest_brace_repairs(Arena *arena, const Preprocessed *source) {
     const Token *place = (surplus > 0 ? place_for_closing : place_for_opening)(&search, brace);
     bool has_no_head =
         surplus < 0 && (place == search.first || place[-1].kind == TOKEN_SEMICOLON || brace_step(place - 1));
-    if (place != brace + (surplus > 0) && !has_no_head)
+    const Token *lone = surplus > 0 ? lone_punctuator(&search, brace) : NULL;
+    if (lone && stands_for_brace(&search, lone, brace))
+        ARRAY_PUSH(arena, repairs, repair_at(&search, BRACE_IN_PLACE, lone, brace));
+    if (place != brace + (surplus > 0) && !has_no_head && !is_doubled_block(&search, brace))
         ARRAY_PUSH(arena, repairs, repair_at(&search, BRACE_INSERTED, place, brace));
     ARRAY_PUSH(arena, repairs, repair_at(&search, BRACE_REMOVED, brace, NULL));
     for (const Token *token = place - (place > search.first); token <= place; token++)
         if (token->kind > TOKEN_OTHER && !brace_step(token))
             ARRAY_PUSH(arena, repairs, repair_at(&search, BRACE_IN_PLACE, token, brace));
-    const Token *lone = surplus > 0 ? lone_punctuator(&search, brace) : NULL;
     if (lone)
         ARRAY_PUSH(arena, repairs,
                    repair_at(&search, lone->kind == TOKEN_SEMICOLON ? BRACE_INSERTED : BRACE_IN_PLACE, lone, brace));

@@ -166,6 +166,8 @@ static void consider_all(Parser *parser, OverloadChoice *choice, const Binding *
 static _Noreturn void fail_call(Parser *parser, const OverloadChoice *choice, const Binding *binding,
                                 const struct Intrinsic *row, const Call *call) {
     abandon_if_lost(parser, call->name, NULL);
+    FOR_EACH(Expr *const, argument, call->arguments)
+        abandon_if_base_lost(parser, (*argument)->type);
     error_at(parser, call->location,
              choice->function ? "the call of '%s' with (%s) is ambiguous [ambiguous-call]"
                               : "no '%s' takes (%s) [no-matching-function]",

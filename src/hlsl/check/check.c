@@ -26,6 +26,7 @@ static void parse_file(Parser *parser, void *context) {
     const Token *next_checkpoint = resume_from_checkpoint(parser, source);
     if (!parser->unit->global)
         start_unit(parser);
+    parser->unit->tokens = source->tokens;
     parser->types = program->types;
     parser->scope = parser->unit->global;
     ProgramMessages skipped = program->reports;

@@ -2,6 +2,7 @@
 #include "hlsl/check/conversions.h"
 #include "hlsl/check/calls.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/type_names.h"
 #include "hlsl/check/warnings.h"
 #include "hlsl/intrinsics.h"
@@ -67,6 +68,7 @@ static Expr *with_literals_as(Parser *parser, Expr *value, Scalar scalar) {
 }
 
 static _Noreturn void fail_conversion(const Parser *parser, const Expr *value, const Type *to, Location location) {
+    abandon_if_base_lost(parser, value->type);
     fail_at(parser, location, "cannot convert from '%s' to '%s' [no-conversion]", name_of(parser, value->type),
             name_of(parser, to));
 }

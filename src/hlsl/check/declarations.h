@@ -55,6 +55,14 @@ void parse_payload_access(Parser *parser, Declared *declared);
 
 void check_payload_access(const Parser *parser, const Declared *declared);
 
+// interfaces.c
+
+void inherit_obligations(const Parser *parser, Record *record, const Record *base);
+// After its last member: takes off the record's list what it implements.
+void settle_obligations(const Parser *parser, Record *record);
+// For the declaration of a value whose struct has unimplemented functions.
+void refuse_abstract_type(const Parser *parser, const Type *type, Location location);
+
 // variables.c
 
 Variable *variable_create(Parser *parser, Declared declared, VariableKind kind);

@@ -2,6 +2,7 @@
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/mentions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/statements.h"
 #include "hlsl/check/templates.h"
@@ -194,6 +195,8 @@ static FunctionDecl *declare_function(Parser *parser, FunctionDecl *declaration,
         declaration->is_in_namespace = scope != parser->unit->global;
         ARRAY_PUSH(parser->arena, parser->program->functions, declaration);
     }
+    if (declaration->self && scope->owner->record->is_interface)
+        ARRAY_PUSH(parser->arena, scope->owner->record->unimplemented, declaration);
     declaration->position = parser->token;
     declaration->next_in_bucket = bucket->value;
     bucket->value = declaration;
@@ -269,7 +272,7 @@ void check_kept_body(const Parser *parser, FunctionDecl *function, Location use)
     if (use)
         check_instance(&inner, parse_body, function, function->declared.name->text, use);
     else
-        attempt(&inner, parse_body, function);
+        attempt(&inner, function->declared.type ? parse_body : parse_lost_body, function);
 }
 
 void check_waiting_bodies(Parser *parser) {

@@ -66,6 +66,8 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
         warn_of_promotion(parser, declared);
 
     const Type *type = type_without_arrays(declared->type);
+    if (type->kind == TYPE_STRUCT && type->record->unimplemented.count && kind != DECLARING_ALIAS)
+        refuse_abstract_type(parser, type, declared->location);
     if (written & COHERENCE_MODIFIERS && !(type_is_resource(type) && type->object->register_class == 'u'))
         refuse_as_dxc(parser, declared->location,
                       "only a resource that can be written can be coherent [invalid-modifier]");

@@ -119,8 +119,11 @@ static Scope *scope_named(Parser *parser, const Name *name) {
         return binding->namespace;
     if (binding && binding->kind == BINDING_TYPE && binding->type->record && binding->type->record->scope)
         return binding->type->record->scope;
-    if (!name->binding)
+    if (!name->binding && !parser->is_tentative) {
         abandon_if_lost(parser, name->symbol, NULL);
+        parser->unit->failure_count++;
+        lose_name(parser, name->symbol, false);
+    }
     fail_at(parser, name->location, "'%s' is not a namespace, struct or enumeration [not-a-scope]", name->symbol->text);
 }
 

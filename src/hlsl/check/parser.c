@@ -49,7 +49,7 @@ void abandon(const Parser *parser) {
 }
 
 // A syntax error right where reading went on after another is a part of that one.
-static _Noreturn void fail_syntax(const Parser *parser, Location location, const char *message, const Token *opening) {
+void fail_syntax(const Parser *parser, Location location, const char *message, const Token *opening) {
     const Unit *unit = parser->unit;
     bool is_same_mistake = parser->token == unit->resumed_at && !at(parser, TOKEN_END);
     if (!unit->hides_syntax_errors && !is_same_mistake) {
@@ -137,6 +137,14 @@ static const Token *distant_opening(const Parser *parser, TokenKind closing) {
     return NULL;
 }
 
+// Whether more was read after the opening bracket's line, from a line that is not indented as if it were within it.
+static bool is_meant_for_one_line(const Parser *parser, const Token *opening) {
+    const Token *token = opening + 1;
+    while (token < parser->token && !starts_line(parser->program->sources, token))
+        token++;
+    return token < parser->token && !is_indented_more(parser->program->sources, token, opening);
+}
+
 void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier) {
     error_at(parser, location, "redefinition of '%s' [redefinition]", name->text);
     if (earlier)
@@ -147,8 +155,11 @@ void fail_redefinition(const Parser *parser, const Symbol *name, Location locati
 void expect(Parser *parser, TokenKind kind) {
     if (accept(parser, kind) || (kind == TOKEN_SEMICOLON && assume_semicolon(parser)))
         return;
-    fail_before_token(parser, text_format(parser->arena, "'%s'", token_spelling(&(Token){.kind = kind})),
-                      distant_opening(parser, kind));
+    const Token *opening = distant_opening(parser, kind);
+    if (opening && is_meant_for_one_line(parser, opening))
+        fail_syntax(parser, opening->location,
+                    text_format(parser->arena, "this '%s' is not closed [syntax]", token_spelling(opening)), NULL);
+    fail_before_token(parser, text_format(parser->arena, "'%s'", token_spelling(&(Token){.kind = kind})), opening);
 }
 
 Symbol *expect_name(Parser *parser) {
@@ -167,8 +178,10 @@ Symbol *expect_name(Parser *parser) {
 Symbol *expect_declared_name(Parser *parser) {
     Symbol *name = expect_name(parser);
     bool is_type = at(parser, TOKEN_LESS) && word_of(parser->token - 1) == WORD_OBJECT_TYPE;
-    if (is_type || (at(parser, TOKEN_IDENTIFIER) && !starts_line(parser->program->sources, parser->token)))
+    if (is_type || (at(parser, TOKEN_IDENTIFIER) && !starts_line(parser->program->sources, parser->token))) {
+        fail_if_comma_ends_line(parser);
         fail_expecting(parser, "';'");
+    }
     return name;
 }
 

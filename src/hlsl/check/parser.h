@@ -48,6 +48,7 @@ typedef struct Binding Binding;
 
 // What all copies of the Parser share.
 typedef struct Unit {
+    Tokens tokens;      // all of the job's
     Binding **bindings; // open addressing, by scope and name
     uint32_t binding_count, binding_capacity;
     ARRAY(Scope *) nominated; // the namespaces that one look-up has yet to search
@@ -187,6 +188,8 @@ _Noreturn void abandon(const Parser *parser);
 _Noreturn void pass_on_failure(const Parser *parser);
 // Each instance of a template reads the same tokens, and only the first to say something about them is heard.
 bool repeats_other_instance(const Parser *parser, const char *message);
+// `opening` is the bracket that is still open, or NULL.
+_Noreturn void fail_syntax(const Parser *parser, Location location, const char *message, const Token *opening);
 _Noreturn void fail_expecting(const Parser *parser, const char *what);
 _Noreturn void fail_redefinition(const Parser *parser, const Symbol *name, Location location, Location earlier);
 void expect(Parser *parser, TokenKind kind);
@@ -219,6 +222,10 @@ const Token *token_at(const Parser *parser, Location location);
 Parser parser_after(const Parser *parser, Location location);
 
 // skipping.c
+
+static inline int brace_step(const Token *token) {
+    return (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
+}
 
 // The token after the bracket that closes the one at `token`, or the end.
 const Token *past_brackets(const Token *token);

@@ -6,6 +6,7 @@
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/statements.h"
+#include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
 
 typedef struct LostName {
@@ -43,25 +44,51 @@ void abandon_if_members_lost(const Parser *parser, const Type *type) {
             abandon(parser);
 }
 
-static bool is_any_of(TokenKind kind, const TokenKind *kinds) {
-    while (*kinds && *kinds != kind)
-        kinds++;
-    return *kinds;
+void abandon_if_base_lost(const Parser *parser, const Type *type) {
+    for (; type && type->kind == TYPE_STRUCT; type = type_base(type))
+        if (type->record->has_lost_base)
+            abandon(parser);
 }
 
-#define IS_ANY_OF(token, ...) is_any_of((token)->kind, (const TokenKind[]){__VA_ARGS__, TOKEN_END})
-
-// A variable whose initializer failed is still of use, unless that was to give its value or its length.
-static bool is_usable(const Binding *binding, const Token *declarator) {
-    if (binding->location != declarator->location || binding->kind != BINDING_VARIABLE)
-        return binding->location == declarator->location;
+// A variable whose initializer failed is still of use, unless that was to give its value or its length. One whose
+// declarator broke off may have been meant as an array.
+static bool is_usable(const Parser *parser, const Binding *binding, const Token *declarator) {
+    if (binding->location != declarator->location)
+        return false;
+    if (binding->kind != BINDING_VARIABLE)
+        return true;
     const Variable *variable = binding->variable;
+    if (parser->unit->has_syntax_failed && parser->unit->failed_at == declarator + 1)
+        return false;
     return variable->initializer ||
            !(variable->declared.modifiers & MODIFIER_CONST || type_is_unsized(variable->declared.type));
 }
 
+// Whether what comes before the name may be the end of a type. `head` is the statement's first token after attributes.
+static bool follows_type(const Token *head, const Token *name) {
+    const Token *before = name - 1;
+    if (before->kind == TOKEN_GREATER) // unless the statement is an assignment or has a keyword, as `if (a > b)` does
+        return is_name(head) && head[1].kind != TOKEN_ASSIGN;
+    return is_name(before) || word_of(before) >= WORD_VOID;
+}
+
+// The failed declaration of `name` may have completed a struct, or hidden another declaration.
+static void lose_binding(Parser *parser, const Token *name) {
+    const Binding *binding = look_up_unseen(parser, NULL, name->symbol);
+    if (!binding)
+        return;
+    if (binding->kind == BINDING_TYPE) {
+        if (binding->type->record && !binding->type->record->is_complete)
+            binding->type->record->has_lost_members = true;
+    } else if (!is_usable(parser, binding, name)) {
+        lost_entry(parser, name->symbol)->hidden = binding;
+        lost_entry(parser, name->symbol)->scope = declaring_scope(parser);
+    }
+}
+
 // After a syntax error, any name may have been meant as a declaration.
 static void lose_declarations(Parser *parser, const Token *start, const Token *end) {
+    const Token *head = past_attributes(start);
     bool is_declaration = false, is_enumeration = false;
     int depth = 0;
     for (const Token *token = start; token < end; token++) {
@@ -70,63 +97,29 @@ static void lose_declarations(Parser *parser, const Token *start, const Token *e
         is_enumeration |= word_of(token) == WORD_ENUM;
         if (!is_name(token))
             continue;
-        bool follows_type = token > start && (token[-1].kind == TOKEN_GREATER
-                                                  ? is_name(start) && start[1].kind != TOKEN_ASSIGN
-                                                  : token[-1].kind == TOKEN_IDENTIFIER &&
-                                                        (is_name(token - 1) || word_of(token - 1) >= WORD_VOID));
-        is_declaration |= follows_type;
-        bool follows_declarator =
-            is_declaration && token[-1].kind == TOKEN_COMMA && (!depth || word_of(past_attributes(start)) == WORD_FOR);
+        bool has_type = token > start && follows_type(head, token);
+        is_declaration |= has_type;
+        bool is_further_declarator =
+            is_declaration && token[-1].kind == TOKEN_COMMA && (!depth || word_of(head) == WORD_FOR);
         bool is_enumerator = is_enumeration && IS_ANY_OF(token - 1, TOKEN_OPEN_BRACE, TOKEN_COMMA);
-        if (follows_type || follows_declarator || is_enumerator || parser->unit->has_syntax_failed)
+        if (has_type || is_further_declarator || is_enumerator || parser->unit->has_syntax_failed)
             lose_name(parser, token->symbol, !parser->function);
-        bool is_declared = follows_type && !IS_ANY_OF(token + 1, TOKEN_COLON_COLON, TOKEN_LESS);
-        const Binding *binding = is_declared ? look_up_unseen(parser, NULL, token->symbol) : NULL;
-        if (binding && binding->kind == BINDING_TYPE && binding->type->record && !binding->type->record->is_complete)
-            binding->type->record->has_lost_members = true;
-        else if (binding && binding->kind != BINDING_TYPE && !is_usable(binding, token)) {
-            lost_entry(parser, token->symbol)->hidden = binding;
-            lost_entry(parser, token->symbol)->scope = declaring_scope(parser);
-        }
+        if (has_type && !IS_ANY_OF(token + 1, TOKEN_COLON_COLON, TOKEN_LESS))
+            lose_binding(parser, token);
     }
-}
-
-static bool is_new_statement(const Parser *parser, const Token *start, const Token *token) {
-    SourceMap *sources = parser->program->sources;
-    if (!starts_line(sources, token) || !IS_ANY_OF(token, TOKEN_IDENTIFIER, TOKEN_OPEN_BRACKET, TOKEN_INCREMENT))
-        return false;
-    return !is_indented_more(sources, token, start);
-}
-
-// The statement ends at a semicolon or with a block, or where the next line begins another. `failed` is in it or just
-// after it.
-static const Token *end_of_statement(const Parser *parser, const Token *start, const Token *failed) {
-    const Token *head = past_attributes(start), *token = start;
-    head = head > failed ? start : head;
-    for (int depth = 0; token->kind != TOKEN_END; token++) {
-        bool is_past = token + 1 >= failed;
-        if (!depth && token > head && token >= failed && is_new_statement(parser, head, token) &&
-            IS_ANY_OF(token - 1, TOKEN_IDENTIFIER, TOKEN_NUMBER, TOKEN_CLOSE_PAREN) && parser->function)
-            return token;
-        depth += (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
-        if (depth < 0)
-            return token + (token == start);
-        if (depth || !is_past || !IS_ANY_OF(token, TOKEN_SEMICOLON, TOKEN_CLOSE_BRACE))
-            continue;
-        bool goes_on = token->kind == TOKEN_SEMICOLON
-                           ? parser->unit->has_syntax_failed && token >= failed && token[1].kind != TOKEN_END &&
-                                 (!starts_line(parser->program->sources, token + 1) || token == failed) &&
-                                 !is_new_statement(parser, head, token + 1) && token[1].kind != TOKEN_CLOSE_BRACE
-                           : IS_ANY_OF(token + 1, TOKEN_SEMICOLON, TOKEN_COMMA, TOKEN_CLOSE_PAREN) ||
-                                 (is_name(token + 1) && token[2].kind == TOKEN_SEMICOLON);
-        if (!goes_on)
-            return token + 1;
-    }
-    return token;
 }
 
 static void check_operand(Parser *parser, void *is_whole) {
     (*(bool *)is_whole ? parse_assignment : parse_unary)(parser);
+}
+
+// Whether the token is the name of a value or a function, as far as can be told without reading on.
+static bool names_value(Parser *parser, const Token *token) {
+    if (!is_name(token) || word_of(token) >= WORD_NUMERIC_TYPE || token[1].kind == TOKEN_IDENTIFIER)
+        return false;
+    Parser reader = parser_at(parser, token, parser->scope);
+    reader.function = parser->function;
+    return !look_up(parser, token->symbol) || !try_type(&reader, &(Declared){0});
 }
 
 // An operand's own mistakes do not depend on what stands around it.
@@ -134,15 +127,13 @@ static void check_operands(Parser *parser, const Token *token, const Token *end)
     Unit *unit = parser->unit;
     while (token < end && !unit->has_syntax_failed) {
         bool is_whole = IS_ANY_OF(token - 1, TOKEN_OPEN_PAREN, TOKEN_OPEN_BRACKET, TOKEN_COMMA, TOKEN_ASSIGN);
-        bool follows_operator = token[-1].kind >= TOKEN_PLUS || IS_ANY_OF(token - 1, TOKEN_QUESTION);
-        Parser reader = parser_at(parser, token, parser->scope);
-        reader.function = parser->function;
-        Declared declared = {0};
-        if ((!is_whole && !follows_operator) || !is_name(token) || word_of(token) >= WORD_NUMERIC_TYPE ||
-            token[1].kind == TOKEN_IDENTIFIER || (look_up(parser, token->symbol) && try_type(&reader, &declared))) {
+        bool follows_operator = token[-1].kind >= TOKEN_PLUS || token[-1].kind == TOKEN_QUESTION;
+        if (!(is_whole || follows_operator) || !names_value(parser, token)) {
             token++;
             continue;
         }
+        Parser reader = parser_at(parser, token, parser->scope);
+        reader.function = parser->function;
         unit->hides_syntax_errors = true; // the operand may have been cut out wrongly
         const Token *next = attempt(&reader, check_operand, &is_whole) ? reader.token : unit->failed_at;
         unit->hides_syntax_errors = false;
@@ -150,57 +141,45 @@ static void check_operands(Parser *parser, const Token *token, const Token *end)
     }
 }
 
-// Where the head of an `if`, a loop or a `switch` ends, even if its keyword is misspelled. NULL for other statements.
-static const Token *end_of_head(const Parser *parser, const Token *start, const Token *failed) {
-    const Token *word = past_attributes(start), *token = word;
-    Word kind = word_of(word);
-    bool is_control = kind == WORD_IF || kind == WORD_FOR || kind == WORD_WHILE || kind == WORD_SWITCH;
-    if (word->kind == TOKEN_END || kind == WORD_DO)
-        return NULL;
-    int depth = 0;
-    for (bool has_parts = false; !IS_ANY_OF(token, TOKEN_OPEN_BRACE, TOKEN_CLOSE_BRACE) && token->kind; token++) {
-        bool begins_line = token > word && token >= failed && starts_line(parser->program->sources, token);
-        if (begins_line && is_control && token->kind == TOKEN_IDENTIFIER &&
-            IS_ANY_OF(token - 1, TOKEN_IDENTIFIER, TOKEN_NUMBER, TOKEN_CLOSE_PAREN, TOKEN_INCREMENT))
-            return token;
-        if (token->kind == TOKEN_SEMICOLON && depth <= 0 && !is_control && !parser->unit->has_syntax_failed)
-            return NULL;
-        if (token->kind == TOKEN_SEMICOLON && (depth <= 0 || !is_control) &&
-            (token[1].kind == TOKEN_END || starts_line(parser->program->sources, token + 1)))
-            return is_control && token >= failed && token[1].kind == TOKEN_OPEN_BRACE ? token + 1 : NULL;
-        has_parts |= token->kind == TOKEN_SEMICOLON;
-        depth += (token->kind == TOKEN_OPEN_PAREN) - (token->kind == TOKEN_CLOSE_PAREN);
-        if (token->kind == TOKEN_CLOSE_PAREN && !depth && token + 1 >= failed && token[1].kind == TOKEN_IDENTIFIER &&
-            (is_control || has_parts || token == past_brackets(word + 1) - 1))
-            return token + 1;
-    }
-    bool opens_list = token > start && IS_ANY_OF(token - 1, TOKEN_ASSIGN, TOKEN_CLOSE_BRACKET);
-    return token->kind == TOKEN_OPEN_BRACE && token >= failed && token > start && !opens_list ? token : NULL;
-}
-
-// The body of a function whose head failed, or NULL. Its parameters are lost. One with a qualified name is left out,
-// since its body needs the names of a scope that was not entered.
-static const Token *function_body(const Token *start, const Token *failed, const Token *end) {
-    const Token *token = past_attributes(start);
-    bool has_parameters = false;
-    if (word_of(token) > WORD_VOID && word_of(token) <= WORD_TBUFFER)
-        return NULL;
-    for (; token < end && token->kind != TOKEN_OPEN_BRACE && token->kind != TOKEN_ASSIGN; token++) {
-        if (!has_parameters && token->kind == TOKEN_COLON_COLON &&
-            (word_of(token + 1) == WORD_OPERATOR || (is_name(token + 1) && token[2].kind == TOKEN_OPEN_PAREN)))
-            return NULL;
-        has_parameters |= token > start && token->kind == TOKEN_OPEN_PAREN && word_of(token - 1) == WORD_PLAIN;
-    }
-    return has_parameters && token < end && token >= failed && token->kind == TOKEN_OPEN_BRACE ? token : NULL;
-}
-
-static void check_lost_function(Parser *parser, void *head) {
-    FunctionDecl *function = parser->function = function_decl_create(parser);
-    function->declared.name = intern(parser, "function");
-    function->scope = parser->scope;
-    parser->scope = scope_create(parser, parser->scope, SCOPE_BLOCK);
-    lose_declarations(parser, head, parser->token);
+void parse_lost_body(Parser *parser, void *context) {
+    FunctionDecl *function = parser->function = context;
+    parser->scope = scope_create(parser, function->scope, SCOPE_BLOCK);
+    lose_declarations(parser, function->position, parser->token);
     parse_block(parser);
+}
+
+// The scope that the qualifiers before a function's name give, or NULL if they are not all plain names of scopes.
+static Scope *scope_before(Parser *parser, const Token *start, const Token *name) {
+    if (name == start || name[-1].kind != TOKEN_COLON_COLON)
+        return parser->scope;
+    if (name - 1 == start || !is_name(name - 2))
+        return NULL;
+    Scope *outer = scope_before(parser, start, name - 2);
+    const Binding *binding = !outer                   ? NULL
+                             : outer == parser->scope ? look_up(parser, name[-2].symbol)
+                                                      : scope_find(parser, outer, name[-2].symbol);
+    if (binding && binding->kind == BINDING_TYPE && binding->type->kind == TYPE_STRUCT)
+        return binding->type->record->is_complete ? binding->type->record->scope : NULL;
+    return binding && binding->kind == BINDING_NAMESPACE ? binding->namespace : NULL;
+}
+
+// Its parameters and its result's type are lost. Within a struct it waits for the later members, as any body does.
+static void check_lost_function(Parser *parser, const Token *start, LostFunction lost) {
+    Scope *scope = scope_before(parser, start, lost.name);
+    if (!scope || is_in_instance(scope))
+        return;
+    FunctionDecl *function = function_decl_create(parser);
+    function->declared.name = intern(parser, "function");
+    function->scope = scope;
+    function->position = start;
+    function->unchecked_body = lost.body;
+    if (scope->owner)
+        function->self =
+            variable_create(parser, (Declared){.name = intern(parser, "this"), .type = scope->owner}, VARIABLE_LOCAL);
+    if (parser->struct_depth)
+        ARRAY_PUSH(parser->arena, parser->unit->waiting, function);
+    else
+        check_kept_body(parser, function, 0);
 }
 
 static void recover_in_function(Parser *parser, const Token *start, const Token *failed) {
@@ -212,7 +191,18 @@ static void recover_in_function(Parser *parser, const Token *start, const Token 
     if (body)
         check_lost_bodies(parser);
     else if (word_of(end) == WORD_ELSE && word_of(past_attributes(start)) != WORD_ELSE && !parser->scope->is_body)
-        parser->token++;
+        parser->token++; // the statement was meant as an `if`
+}
+
+static void recover_outside_function(Parser *parser, const Token *start, const Token *failed) {
+    const Token *end = end_of_statement(parser, start, failed);
+    LostFunction function = find_lost_function(start, failed, end);
+    lose_declarations(parser, start, function.body ? function.body : end);
+    if (parser->scope->owner)
+        parser->scope->owner->record->has_lost_members = true;
+    if (function.body)
+        check_lost_function(parser, start, function);
+    parser->token = end;
 }
 
 void recover(Parser *parser) {
@@ -222,39 +212,17 @@ void recover(Parser *parser) {
     if (failed < start || failed > past_statement(start)) // it failed in kept tokens
         failed = start;
     bool was_syntax = unit->has_syntax_failed;
-    if (parser->function) {
-        recover_in_function(parser, start, failed);
-    } else {
-        const Token *end = end_of_statement(parser, start, failed);
-        const Token *body = parser->scope->kind == SCOPE_NAMESPACE ? function_body(start, failed, end) : NULL;
-        lose_declarations(parser, start, body ? body : end);
-        if (parser->scope->owner)
-            parser->scope->owner->record->has_lost_members = true;
-        parser->token = body;
-        if (body)
-            attempt(parser, check_lost_function, (void *)start);
-        parser->token = end;
-    }
+    (parser->function ? recover_in_function : recover_outside_function)(parser, start, failed);
     unit->resumed_at = was_syntax ? parser->token : NULL;
 }
 
-bool assume_semicolon(Parser *parser) {
+void recover_from_base(Parser *parser, Record *record) {
     const Token *token = parser->token;
-    if (parser->is_tentative || parser->unit->hides_syntax_errors || !parser->statement)
-        return false;
-    const Token *start = past_attributes(parser->statement);
-    bool is_in_head = word_of(start) == WORD_FOR;
-    if (is_in_head ||
-        !(at(parser, TOKEN_CLOSE_BRACE) || at(parser, TOKEN_END) || is_new_statement(parser, start, token)))
-        return false;
-    error_at(parser, token[-1].location, "expected ';' after '%s' [syntax]", token_spelling(token - 1));
-    return true;
-}
-
-bool lacks_semicolon_after_struct(const Parser *parser) {
-    const Token *token = parser->token;
-    if (token[-1].kind != TOKEN_CLOSE_BRACE || at(parser, TOKEN_SEMICOLON))
-        return false;
-    return !parser->is_tentative &&
-           (!is_name(token) || IS_ANY_OF(token + 1, TOKEN_IDENTIFIER, TOKEN_LESS, TOKEN_COLON_COLON));
+    while (!brace_step(token) && token->kind != TOKEN_SEMICOLON && token->kind != TOKEN_END)
+        token++;
+    if (token->kind != TOKEN_OPEN_BRACE || parser->is_tentative || parser->unit->has_syntax_failed)
+        pass_on_failure(parser);
+    parser->unit->failure_count++;
+    record->has_lost_base = record->has_lost_members = true;
+    parser->token = token;
 }

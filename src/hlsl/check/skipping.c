@@ -17,8 +17,7 @@ static int bracket_step(const Token *token) {
 const Token *past_brackets(const Token *token) {
     bool is_block = token->kind == TOKEN_OPEN_BRACE;
     for (int depth = 0; token->kind != TOKEN_END; token++) {
-        depth +=
-            is_block ? (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE) : bracket_step(token);
+        depth += is_block ? brace_step(token) : bracket_step(token);
         if (depth <= 0)
             return token + 1;
     }
@@ -90,7 +89,7 @@ const Token *past_statement(const Token *token) {
     int semicolons = is_for ? 3 : 1;
     const Token *start = token;
     for (int depth = 0; token->kind != TOKEN_END; token++) {
-        depth += (token->kind == TOKEN_OPEN_BRACE) - (token->kind == TOKEN_CLOSE_BRACE);
+        depth += brace_step(token);
         if (depth < 0)
             return token + (token == start);
         if (depth > 0)

@@ -2,9 +2,11 @@
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/expressions.h"
 #include "hlsl/check/mentions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/scopes.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
+#include "hlsl/check/warnings.h"
 
 static Type *record_create(Parser *parser, TypeKind kind, const char *name, Location location, Scope *parent) {
     Type *type = type_create(parser->types, (Type){.kind = kind});
@@ -164,7 +166,10 @@ static void parse_struct_member(Parser *parser, void *type) {
         fail_at(parser, here(parser), "HLSL has no conversion operators [operator-overload]");
     base.modifiers = parse_modifiers(parser);
     base.attributes = parse_attributes(parser, base.attributes);
+    const Token *start = parser->token;
     parse_type(parser, &base);
+    if (at(parser, TOKEN_SEMICOLON))
+        warn_of_empty_declaration(parser, start);
     if (at(parser, TOKEN_OPEN_PAREN) && base.type == type)
         fail_at(parser, here(parser), "HLSL has no constructors [no-constructor]");
     if (at(parser, TOKEN_SEMICOLON) && base.type->kind == TYPE_STRUCT && base.type->record->is_anonymous)
@@ -198,6 +203,7 @@ static void parse_base(Parser *parser, Type *type) {
         refuse_as_dxc(parser, base.location, "an interface cannot have a base [invalid-interface]");
     if (!base.type->record->location)
         refuse_as_dxc(parser, base.location, "a built-in struct cannot be a base [invalid-base]");
+    inherit_obligations(parser, type->record, base.type->record);
     if (base.type->record->is_interface)
         return;
     if (type_base(type))
@@ -207,18 +213,22 @@ static void parse_base(Parser *parser, Type *type) {
     ARRAY_PUSH(parser->arena, type->record->scope->imports, base.type->record->scope);
 }
 
+static void parse_bases(Parser *parser, void *type) {
+    do {
+        parse_base(parser, type);
+    } while (accept(parser, TOKEN_COMMA));
+}
+
 void parse_struct_body(Parser *parser, Type *type) {
     Parser inner = *parser;
     inner.scope = type->record->scope;
     inner.function = NULL;
     inner.switch_statement = NULL;
     inner.struct_depth++;
-    if (accept(&inner, TOKEN_COLON)) {
-        do {
-            parse_base(&inner, type);
-        } while (accept(&inner, TOKEN_COMMA));
-    }
+    if (accept(&inner, TOKEN_COLON) && !attempt(&inner, parse_bases, type))
+        recover_from_base(&inner, type->record);
     parse_declarations(&inner, parse_struct_member, type);
+    settle_obligations(parser, type->record);
     type->record->is_complete = true;
     parser->token = inner.token;
 }
