@@ -6,17 +6,23 @@ On a page, a block whose first line is a comment with a file's name, such as `//
 
 import os
 import re
+import shutil
 import unittest
 
 from harness import ProjectTest
 from test_manual import BUILD, FENCE, SOURCE
 
 PAGES = ["debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
+# These pages work in a copy of one of the examples.
+EXAMPLES = {"ninja": "ninja", **dict.fromkeys(
+    ["bundle-format", "bundles", "command-line", "getting-started", "manifest", "moving", "outputs"], "project")}
+# What depends on the machine: a build's time and which of its workers shared results, and the libraries' exact bytes.
+VARYING = re.compile(r"(?m)\d+ compiled.*|\(\d+\.\d+ s\)|^[0-9a-f]{16} +\d+|(?<=jobs in )\d+")
 
 
 def pattern(shown: str) -> str:
     """Indentation does not count, and an ellipsis on a line of its own may stand for no lines."""
-    lines = [line.strip() for line in shown.splitlines()]
+    lines = [line.strip() for line in VARYING.sub("…", shown).splitlines()]
     return "".join(r"(?:.*\n)*?" if line == "…" else " *" + ".*".join(map(re.escape, line.split("…"))) + r"\n"
                    for line in lines)
 
@@ -26,16 +32,19 @@ class Transcripts(ProjectTest):
         process = self.start("sh", "-c", command)
         printed = process.communicate(timeout=120)[0]
         self.assertRegex(printed, rf"\A{pattern(shown)}\Z", command)
-        self.assertEqual(process.returncode != 0, "error:" in shown, command)
+        self.assertEqual(process.returncode != 0, bool(re.search(r'error:|"error"', shown)), command)
 
     def test_pages(self):
         self.environment.update(PATH=f"{BUILD}/bin:{os.defpath}", CPATH=f"{SOURCE}/src/include",
                                 LIBRARY_PATH=f"{BUILD}/lib", LD_LIBRARY_PATH=f"{BUILD}/lib")
-        for page in PAGES:
+        for page in [*PAGES, *EXAMPLES]:
             with self.subTest(page):
                 self.root = self.scratch / page
-                self.root.mkdir()
-                (self.root / "tests").symlink_to(SOURCE / "tests")
+                if page in EXAMPLES:
+                    shutil.copytree(SOURCE / "examples" / EXAMPLES[page], self.root, ignore=shutil.ignore_patterns("build"))
+                else:
+                    self.root.mkdir()
+                    (self.root / "tests").symlink_to(SOURCE / "tests")
                 commands = 0
                 for language, text in FENCE.findall((SOURCE / f"docs/{page}.md").read_text()):
                     if name := re.match(r"(?://|#) (\w+\.\w+)\n", text):
