@@ -25,12 +25,17 @@ Strings text_split(Arena *arena, const char *text, const char *separators) {
     return parts;
 }
 
+const char *take_line(Arena *arena, const char **text) {
+    const char *line = *text;
+    size_t length = strcspn(line, "\n");
+    *text += length + (line[length] != 0);
+    return text_from_bytes(arena, (Bytes){line, length - (length && line[length - 1] == '\r')});
+}
+
 Strings text_lines(Arena *arena, const char *text) {
     Strings lines = {0};
-    for (size_t length; *text; text += length + (text[length] != 0)) {
-        length = strcspn(text, "\n");
-        ARRAY_PUSH(arena, lines, text_from_bytes(arena, (Bytes){text, length - (length && text[length - 1] == '\r')}));
-    }
+    while (*text)
+        ARRAY_PUSH(arena, lines, take_line(arena, &text));
     return lines;
 }
 

@@ -10,6 +10,8 @@ char *text_trim(Arena *arena, Bytes text);
 Strings text_split(Arena *arena, const char *text, const char *separators);
 // Each line, empty ones too, without its LF or CRLF.
 Strings text_lines(Arena *arena, const char *text);
+// The first of those. The text then starts at the next.
+const char *take_line(Arena *arena, const char **text);
 // Decimal digits and nothing else.
 bool text_to_number(const char *text, uint32_t *number);
 

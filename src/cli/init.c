@@ -63,6 +63,11 @@ ExitStatus command_init(Arena *arena, Strings words) {
     ProjectSurvey survey = {
         .arena = arena, .given = line.compile_settings, .globber = globber_create(arena, &(PlanInputs){0})};
     survey_folder(&survey);
+    if (survey.repeated_too_often)
+        return complain(
+            EXIT_BAD_INPUT,
+            "'%s' is past the limit of %d folders that links lead to again; run this in the shaders' own folder",
+            survey.repeated_too_often, REPEATED_FOLDER_LIMIT);
     queue_output(files, MANIFEST_NAME, survey_manifest(&survey));
     if (write_outputs(files, EXIT_DONE) != EXIT_DONE)
         return EXIT_BAD_INPUT;

@@ -3,14 +3,16 @@
 #include "container/resources.h"
 #include "container/root_clauses.h"
 
+#include <stdlib.h>
+
 #define FIRST_RESERVED_SPACE 0xFFFFFFF0u
 
-enum { DATA_FLAGS = DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC, MOST_ANISOTROPY = 16 };
+enum { DATA_FLAGS = DATA_VOLATILE | DATA_STATIC_WHILE_SET | DATA_STATIC, MOST_ANISOTROPY = 16, LAST_VISIBILITY = 7 };
 
 // The registers that one clause binds.
 typedef struct BoundRange {
     const Clause *clause;
-    uint32_t visibility;
+    uint32_t visibility, position; // the second among the signature's ranges
     ShaderBinding range;
 } BoundRange;
 
@@ -78,9 +80,22 @@ static void add_bound_range(Arena *arena, BoundRanges *bound_ranges, const Claus
                            .space = clause->fields[ROOT_SPACE],
                            .first = first,
                            .last = count == ROOT_UNBOUNDED ? UINT32_MAX : first + count - 1};
-    ARRAY_PUSH(arena, *bound_ranges, (BoundRange){clause, visibility, range});
+    ARRAY_PUSH(arena, *bound_ranges, (BoundRange){clause, visibility, bound_ranges->count, range});
 }
 
+static int compare_starts(const ShaderBinding *a, const ShaderBinding *b) {
+    return a->register_class != b->register_class ? a->register_class - b->register_class
+           : a->space != b->space                 ? compare_words(&a->space, &b->space)
+                                                  : compare_words(&a->first, &b->first);
+}
+
+static int compare_bound_ranges(const void *left, const void *right) {
+    const BoundRange *a = left, *b = right;
+    int order = compare_starts(&a->range, &b->range);
+    return order ? order : compare_words(&a->position, &b->position);
+}
+
+// Sorted by their first registers.
 static BoundRanges bound_ranges_of(Arena *arena, const RootSignature *signature) {
     BoundRanges bound_ranges = {0};
     FOR_EACH(const Clause, parameter, signature->parameters) {
@@ -91,6 +106,8 @@ static BoundRanges bound_ranges_of(Arena *arena, const RootSignature *signature)
     }
     FOR_EACH(const Clause, sampler, signature->samplers)
         add_bound_range(arena, &bound_ranges, sampler, sampler->fields[ROOT_VISIBILITY]);
+    if (bound_ranges.count)
+        qsort(bound_ranges.items, bound_ranges.count, sizeof *bound_ranges.items, compare_bound_ranges);
     return bound_ranges;
 }
 
@@ -102,16 +119,32 @@ static bool is_visible(const BoundRange *bound, uint32_t visibility) {
     return bound->visibility == VISIBLE_TO_ALL || bound->visibility == visibility;
 }
 
-static const char *find_fault(Arena *arena, const RootSignature *signature, BoundRanges bound_ranges) {
+// Up to the first overlap, the latest range of each visibility is also the one that reaches furthest.
+static const char *find_overlap(Arena *arena, BoundRanges bound_ranges) {
+    const BoundRange *latest[LAST_VISIBILITY + 1] = {0};
     FOR_EACH(const BoundRange, bound, bound_ranges) {
+        for (size_t i = 0; i < COUNT_OF(latest); i++) {
+            const BoundRange *other = latest[i];
+            if (!other || !overlap(&bound->range, &other->range) ||
+                !(is_visible(bound, other->visibility) || is_visible(other, bound->visibility)))
+                continue;
+            bool is_later = bound->position > other->position;
+            return text_format(arena, "'%s' overlaps '%s'", spell_clause(arena, (is_later ? bound : other)->clause),
+                               spell_clause(arena, (is_later ? other : bound)->clause));
+        }
+        if (bound->visibility <= LAST_VISIBILITY)
+            latest[bound->visibility] = bound;
+    }
+    return NULL;
+}
+
+static const char *find_fault(Arena *arena, const RootSignature *signature, BoundRanges bound_ranges) {
+    FOR_EACH(const BoundRange, bound, bound_ranges)
         if (clause_fault(bound->clause))
             return text_format(arena, "%s, at '%s'", clause_fault(bound->clause), spell_clause(arena, bound->clause));
-        for (const BoundRange *other = bound_ranges.items; other < bound; other++)
-            if (overlap(&bound->range, &other->range) &&
-                (is_visible(bound, other->visibility) || is_visible(other, bound->visibility)))
-                return text_format(arena, "'%s' overlaps '%s'", spell_clause(arena, bound->clause),
-                                   spell_clause(arena, other->clause));
-    }
+    const char *fault = find_overlap(arena, bound_ranges);
+    if (fault)
+        return fault;
     FOR_EACH(const Clause, parameter, signature->parameters)
         if (table_fault(parameter))
             return text_format(arena, "%s, at '%s'", table_fault(parameter), spell_clause(arena, parameter));
@@ -172,6 +205,13 @@ static const char *binding_fault(Arena *arena, BoundRanges bound_ranges, KilnSta
                        spell_binding(arena, binding));
 }
 
+// The last that starts no later than the binding. Of ranges that do not overlap, no other can bind it.
+static BoundRanges nearest_range(BoundRanges ranges, const ShaderBinding *binding) {
+    for (; ranges.count > 1; ranges.count -= ranges.count / 2)
+        ranges.items += compare_starts(&ranges.items[ranges.count / 2].range, binding) <= 0 ? ranges.count / 2 : 0;
+    return ranges;
+}
+
 static const char *bindings_fault(Arena *arena, Bytes compiled, KilnStage stage, ShaderBindings bindings) {
     RootSignature signature;
     if (!read_root_signature(arena, compiled, &signature))
@@ -182,8 +222,13 @@ static const char *bindings_fault(Arena *arena, Bytes compiled, KilnStage stage,
         return text_format(arena, "the root signature has %s, but the shader uses %s [root-signature-mismatch]",
                            root_word_for(&root_flags_form, stage_facts[stage].denying_flag),
                            spell_binding(arena, bindings.items));
+    BoundRanges visible = {0};
+    FOR_EACH(const BoundRange, bound, bound_ranges)
+        if (is_visible(bound, stage_facts[stage].visibility))
+            ARRAY_PUSH(arena, visible, *bound);
     for (uint32_t i = 0; i < bindings.count && !fault; i++)
-        fault = binding_fault(arena, bound_ranges, stage, &bindings.items[i]);
+        if (binding_fault(arena, nearest_range(visible, &bindings.items[i]), stage, &bindings.items[i]))
+            fault = binding_fault(arena, bound_ranges, stage, &bindings.items[i]); // the others may tell why
     return fault;
 }
 

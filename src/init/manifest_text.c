@@ -126,11 +126,14 @@ static void append_group(Buffer *text, Globber *globber, const FileGroup *group)
     const char *pattern = text_equal(group->folder, ".")
                               ? text_format(arena, "*%s", group->extension)
                               : text_format(arena, "%s/**/*%s", group->folder, group->extension);
-    Strings matches = glob_files(globber, pattern), others = {0};
+    Strings matches = glob_match(globber, pattern).files, others = {0};
+    Map own = {.arena = arena};
+    FOR_EACH(const char *, path, group->paths)
+        map_entry_in_place(&own, bytes_of(*path))->value = &own;
     bool is_plain = !strpbrk(group->folder, "*?[{!");
     FOR_EACH(const char *, match, matches) {
         is_plain &= !strpbrk(*match, "\"\r\n\\*?[{");
-        if (strings_find(group->paths, *match) < 0)
+        if (!map_get(&own, bytes_of(*match)))
             ARRAY_PUSH(arena, others, text_format(arena, "!%s", *match));
     }
     bool uses_pattern = is_plain && others.count < group->paths.count;

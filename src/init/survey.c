@@ -143,8 +143,9 @@ void survey_folder(ProjectSurvey *survey) {
     Arena *arena = survey->arena;
     Map listed = {.arena = arena};
     survey->called = survey->included = survey->sound = (Map){.arena = arena};
-    Strings paths = glob_files(&survey->globber, "**");
-    FOR_EACH(const char *, path, paths)
+    Matches matches = glob_match(&survey->globber, "**");
+    survey->repeated_too_often = matches.repeated_too_often;
+    FOR_EACH(const char *, path, matches.files)
         if (!strpbrk(*path, "\"\r\n\\") && **path != '!')
             ARRAY_PUSH(arena, survey->files, *path);
         else if (may_be_source(*path))

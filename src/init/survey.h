@@ -46,11 +46,12 @@ typedef struct ProjectSurvey {
     Settings given;       // on the command line
     bool has_chosen_dxil; // and added it to `given`
     Strings files;
-    Strings unnameable; // sources whose paths a manifest would read as something else
-    Guesses guesses;    // those of one source, or of one list, are side by side
-    Map called;         // the identities of the guesses that some function calls
-    Map included;       // the files that some source includes
-    Map sound;          // the sources that are checked without an error
+    const char *repeated_too_often; // the folder at which links ended the search, or NULL
+    Strings unnameable;             // sources whose paths a manifest would read as something else
+    Guesses guesses;                // those of one source, or of one list, are side by side
+    Map called;                     // the identities of the guesses that some function calls
+    Map included;                   // the files that some source includes
+    Map sound;                      // the sources that are checked without an error
     Strings include_folders;
     Remedies remedies; // for the whole project
 } ProjectSurvey;

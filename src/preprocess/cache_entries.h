@@ -17,6 +17,8 @@ CachedFile source_cache_read(SourceCache *cache, const char *path);
 CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored);
 // Returns NULL, or why the folder cannot be listed.
 const char *source_cache_list(SourceCache *cache, const char *folder, Strings *names);
+// The names in a folder that has been listed which differ from this one at most in letter case.
+Strings source_cache_spellings(SourceCache *cache, const char *folder, const char *lower_name);
 // Answers a query about the file system. Returns `usual` if the reader has no `ask`, and so no links.
 uint32_t source_cache_ask(SourceCache *cache, const char *query, uint32_t usual);
 SymbolTable *source_cache_symbols(SourceCache *cache);

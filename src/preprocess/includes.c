@@ -186,10 +186,10 @@ static void match_ignoring_case(IncludeResolver *resolver, const char *folder, c
         match_ignoring_case(resolver, join(resolver, bytes_of(folder), part), rest, matches);
         return;
     }
-    Strings names = resolver_list(resolver, folder);
+    resolver_list(resolver, folder);
+    Strings names = source_cache_spellings(resolver->cache, folder, text_lower(resolver->arena, part));
     FOR_EACH(const char *, candidate, names)
-        if (text_equal_ignoring_case(*candidate, part))
-            match_ignoring_case(resolver, join(resolver, bytes_of(folder), *candidate), rest, matches);
+        match_ignoring_case(resolver, join(resolver, bytes_of(folder), *candidate), rest, matches);
 }
 
 static int compare_paths(const void *a, const void *b) {

@@ -9,6 +9,7 @@ typedef struct PathEntry {
     CachedFile file, adopted;
     uint32_t file_checked;
     Strings names;
+    Map spellings; // made on first use: each name in lower case, to the Strings that spell it
     const char *names_error;
     uint32_t names_checked;
     uint32_t answer, answer_checked;
@@ -137,10 +138,24 @@ CachedFile source_cache_adopt(SourceCache *cache, const char *name, Bytes stored
 
 const char *source_cache_list(SourceCache *cache, const char *folder, Strings *names) {
     PathEntry *entry = path_entry(cache, folder);
-    if (cache->reader.list && needs_check(cache, &entry->names_checked))
+    if (cache->reader.list && needs_check(cache, &entry->names_checked)) {
         entry->names_error = cache->reader.list(cache->reader.context, &cache->arena, folder, &entry->names);
+        entry->spellings = (Map){.arena = &cache->arena};
+    }
     *names = entry->names;
     return entry->names_error;
+}
+
+Strings source_cache_spellings(SourceCache *cache, const char *folder, const char *lower_name) {
+    Arena *arena = &cache->arena;
+    PathEntry *entry = path_entry(cache, folder);
+    for (uint32_t i = entry->spellings.count ? entry->names.count : 0; i < entry->names.count; i++) {
+        MapEntry *known = map_entry_in_place(&entry->spellings, bytes_of(text_lower(arena, entry->names.items[i])));
+        known->value = known->value ? known->value : NEW(arena, Strings);
+        ARRAY_PUSH(arena, *(Strings *)known->value, entry->names.items[i]);
+    }
+    const Strings *spellings = map_get(&entry->spellings, bytes_of(lower_name));
+    return spellings ? *spellings : (Strings){0};
 }
 
 uint32_t source_cache_ask(SourceCache *cache, const char *query, uint32_t usual) {

@@ -112,7 +112,18 @@ typedef struct Ancestor {
 typedef struct Walk {
     Globber *globber;
     Matches matches;
+    Map visits; // a VisitKey to the folder's Visit
+    uint32_t repeat_count, refusal_count;
 } Walk;
+
+typedef struct VisitKey {
+    uint64_t device, inode, pattern_size; // of the part that is left
+} VisitKey;
+
+typedef struct Visit {
+    const char *path;
+    bool is_empty; // it gave nothing, and would give nothing by any other path
+} Visit;
 
 static uint32_t ask(Globber *globber, const char *query) {
     Observation seen = observe_query(query);
@@ -184,7 +195,40 @@ static bool may_enter(Globber *globber, const Folder *folder, const Ancestor *an
     return !folder->is_output;
 }
 
+static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const Ancestor *parent);
+
+static uint32_t finding_count(const Walk *walk) {
+    return walk->matches.files.count + walk->matches.unreadable.count + walk->matches.dangling.count +
+           walk->refusal_count;
+}
+
+// Each path to a file makes a source of its own, and each level of links may multiply the paths.
+static void enter_folder(Walk *walk, const char *path, const char *pattern, const Ancestor *parent) {
+    Globber *globber = walk->globber;
+    Folder *folder = read_folder(globber, path);
+    if (!may_enter(globber, folder, parent)) {
+        walk->refusal_count++;
+        return;
+    }
+    VisitKey key = {folder->device, folder->inode, strlen(pattern)};
+    MapEntry *entry = map_entry(&walk->visits, BYTES_OF(key));
+    Visit *visit = entry->value;
+    if (!visit || text_equal(visit->path, path)) {
+        visit = entry->value = NEW(globber->arena, Visit);
+    } else if (ask(globber, query_same_file(globber->arena, path, visit->path))) {
+        if (visit->is_empty)
+            return;
+        if (++walk->repeat_count > REPEATED_FOLDER_LIMIT)
+            walk->matches.repeated_too_often = path;
+    }
+    uint32_t count = finding_count(walk);
+    walk_folder(walk, folder, pattern, parent);
+    *visit = (Visit){path, finding_count(walk) == count && !folder->has_other_outputs && !strstr(pattern, "..")};
+}
+
 static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const Ancestor *parent) {
+    if (walk->matches.repeated_too_often)
+        return;
     Globber *globber = walk->globber;
     Arena *arena = globber->arena;
     const char *part = text_from_bytes(arena, (Bytes){pattern, strcspn(pattern, "/")});
@@ -207,8 +251,8 @@ static void walk_folder(Walk *walk, Folder *folder, const char *pattern, const A
             ARRAY_PUSH(arena, walk->matches.files, path);
         else if (entry->type == UV_DIRENT_LINK)
             ARRAY_PUSH(arena, walk->matches.dangling, path);
-        else if (may_enter(globber, read_folder(globber, path), &here))
-            walk_folder(walk, read_folder(globber, path), is_deep ? pattern : rest, &here);
+        else if (!walk->matches.repeated_too_often)
+            enter_folder(walk, path, is_deep ? pattern : rest, &here);
     }
 }
 
@@ -216,11 +260,7 @@ Matches glob_match(Globber *globber, const char *pattern) {
     const char *rest = pattern + strcspn(pattern, "*?[");
     while (rest > pattern && rest[-1] != '/')
         rest--;
-    Walk walk = {.globber = globber};
+    Walk walk = {.globber = globber, .visits.arena = globber->arena};
     walk_folder(&walk, read_folder(globber, glob_base(globber->arena, pattern)), rest, NULL);
     return walk.matches;
-}
-
-Strings glob_files(Globber *globber, const char *pattern) {
-    return glob_match(globber, pattern).files;
 }

@@ -38,10 +38,14 @@ typedef struct UnreadableFolder {
     bool matches_all; // the pattern takes every file in it
 } UnreadableFolder;
 
+// How often one pattern may enter folders that it has been in by other paths.
+enum { REPEATED_FOLDER_LIMIT = 10000 };
+
 typedef struct Matches {
     Strings files; // sorted within each folder
     ARRAY(UnreadableFolder) unreadable;
-    Strings dangling; // links that lead nowhere, and would be entered if they led to a folder
+    Strings dangling;               // links that lead nowhere, and would be entered if they led to a folder
+    const char *repeated_too_often; // the folder at which that limit ended the search, or NULL
 } Matches;
 
 // Reads each folder once, and adds all that it asks to `inputs`.
@@ -61,5 +65,3 @@ static inline Globber globber_create(Arena *arena, PlanInputs *inputs) {
 // `*`, `?` and `[...]` match within a name, and `**` any number of folders. Wildcards pass over hidden names and Kiln's
 // output folders.
 Matches glob_match(Globber *globber, const char *pattern);
-// For a guess, which may pass over what cannot be read.
-Strings glob_files(Globber *globber, const char *pattern);

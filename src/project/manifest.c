@@ -16,6 +16,8 @@ static const unsigned char built_in_text[] = {
 #include "builtin.ini.inc"
 };
 
+enum { LINE_LIMIT = 1 << 20, PROFILE_AND_TARGET_LIMIT = 1024 };
+
 static const char *const section_kinds[] = {"project", "profile", "target", "shader"};
 
 static const struct {
@@ -45,7 +47,9 @@ typedef struct ManifestReader {
     Diagnostics *diagnostics;
     Manifest *manifest;
     bool is_built_in;
-    Strings lines;
+    const char *rest;  // the lines that inih has not had
+    size_t line_count; // of all, with one for each key that braces have made so far
+    uint32_t profile_and_target_count;
     KilnLocation location; // of the line that inih has, with the column of its first character
     bool awaits_key;       // that line is no header, comment or blank, and inih has not called back yet
     Section *section;      // NULL before the first header
@@ -75,6 +79,16 @@ bool manifest_has_entry(const Manifest *manifest, EntryKind kind) {
         if (section_has_entry(*section, kind))
             return true;
     return false;
+}
+
+bool has_too_many_mistakes(Diagnostics *diagnostics) {
+    enum { MISTAKE_LIMIT = 100 };
+    if (diagnostics->error_count < MISTAKE_LIMIT)
+        return false;
+    if (ARRAY_LAST(diagnostics->list).severity != KILN_SEVERITY_NOTE)
+        diagnose(diagnostics, KILN_SEVERITY_NOTE, (KilnLocation){.file = MANIFEST_NAME},
+                 "the rest is not checked, after the limit of %d errors", MISTAKE_LIMIT);
+    return true;
 }
 
 static bool is_blank(char character) {
@@ -160,6 +174,10 @@ static void read_header(ManifestReader *reader, const char *line) {
         MISTAKE(reader, reader->location, "there is a shader '%s' on line %u already; rename one of them",
                 section->name, ((Section *)earlier->value)->location.line);
     earlier->value = section;
+    if ((section->kind == SECTION_PROFILE || section->kind == SECTION_TARGET) &&
+        reader->profile_and_target_count++ == PROFILE_AND_TARGET_LIMIT)
+        MISTAKE(reader, reader->location, "this is past the limit of %d sections for profiles and targets",
+                PROFILE_AND_TARGET_LIMIT);
     ARRAY_PUSH(arena, reader->manifest->sections, section);
 }
 
@@ -173,9 +191,13 @@ static void finish_line(ManifestReader *reader) {
 static char *give_line(char *buffer, int size, void *context) {
     ManifestReader *reader = context;
     finish_line(reader);
-    if (reader->location.line == reader->lines.count)
+    if (reader->line_count > LINE_LIMIT)
+        MISTAKE(reader, (KilnLocation){.file = reader->location.file},
+                "this has more than the limit of %d lines; a pattern in 'source' can name many files", LINE_LIMIT);
+    if (!*reader->rest || reader->line_count > LINE_LIMIT || has_too_many_mistakes(reader->diagnostics))
         return NULL;
-    const char *line = reader->location.source_line = reader->lines.items[reader->location.line++];
+    const char *line = reader->location.source_line = take_line(reader->arena, &reader->rest);
+    reader->location.line++;
     reader->location.column = (uint32_t)strspn(line, " \t\v\f\r") + 1;
     line += reader->location.column - 1;
     if (*line == '[')
@@ -411,6 +433,7 @@ static int take_entry(void *context, const char *section_name, const char *cut_k
     Strings keys = {0};
     if (!strstr(text_lower(arena, key), "option.") || !expand_braces(arena, key, &keys) || keys.count > DEFINE_LIMIT)
         keys = (Strings){&key, 1, 0};
+    reader->line_count += keys.count - 1;
     if (!reader->section)
         MISTAKE(reader, reader->location, "a key must follow a section's header, such as [project]");
     uint32_t error_count = reader->diagnostics->error_count;
@@ -431,7 +454,9 @@ static const char *with_plain_spaces(Arena *arena, const char *text) {
 }
 
 static void read_text(ManifestReader reader, const char *path, const char *text) {
-    reader.lines = text_lines(reader.arena, with_plain_spaces(reader.arena, text));
+    reader.rest = with_plain_spaces(reader.arena, text);
+    for (; (text = strchr(text, '\n')); text++)
+        reader.line_count++;
     reader.location.file = path;
     reader.headers.arena = reader.lists.arena = reader.option_values.arena = reader.arena;
     ini_parse_stream(give_line, &reader, take_entry, &reader);

@@ -62,6 +62,9 @@ typedef struct Manifest {
 // Reads config/builtin.ini and then `text`. Returns false after errors.
 bool manifest_parse(Arena *arena, const char *path, Bytes text, Manifest *manifest, Diagnostics *diagnostics);
 
+// If so, it adds a note that says so, and the caller stops. A wrong file may have an error on each of a million lines.
+bool has_too_many_mistakes(Diagnostics *diagnostics);
+
 // All but those of options, and without the prefix of a language.
 Strings manifest_keys(Arena *arena);
 

@@ -398,7 +398,7 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
     planner.globber.mixed_folders = mixed_output_folders(arena, project);
     planner.globber.built_in_output = project->built_in_output;
     FOR_EACH(Section *, section, project->manifest.sections)
-        if ((*section)->kind == SECTION_SHADER)
+        if ((*section)->kind == SECTION_SHADER && !has_too_many_mistakes(diagnostics))
             add_shader(&planner, *section);
     arena_free(&planner.scratch);
     stage_finder_end(&planner.stages);

@@ -96,8 +96,18 @@ static void check_links(SourceFinder *finder, const ManifestEntry *entry, Matche
     }
 }
 
-static Strings wildcard_matches(SourceFinder *finder, const ManifestEntry *entry, const char *pattern) {
+static Matches match(SourceFinder *finder, const ManifestEntry *entry, const char *pattern) {
     Matches matches = glob_match(finder->globber, pattern);
+    if (!matches.repeated_too_often)
+        return matches;
+    diagnose(finder->diagnostics, KILN_SEVERITY_ERROR, entry->location,
+             "'%s' is past the limit of %d folders that links lead to again, at '%s'; give a narrower pattern", pattern,
+             REPEATED_FOLDER_LIMIT, matches.repeated_too_often);
+    return (Matches){0};
+}
+
+static Strings wildcard_matches(SourceFinder *finder, const ManifestEntry *entry, const char *pattern) {
+    Matches matches = match(finder, entry, pattern);
     check_readable(finder, entry, matches);
     check_links(finder, entry, matches);
     Strings paths = matches.files;
@@ -110,8 +120,8 @@ static Strings wildcard_matches(SourceFinder *finder, const ManifestEntry *entry
 }
 
 // A folder that cannot be listed, or a link that leads nowhere, stands for all that is in it.
-static Strings omitted_paths(SourceFinder *finder, const char *pattern) {
-    Matches matches = glob_match(finder->globber, pattern);
+static Strings omitted_paths(SourceFinder *finder, const ManifestEntry *entry, const char *pattern) {
+    Matches matches = match(finder, entry, pattern);
     FOR_EACH(const UnreadableFolder, folder, matches.unreadable)
         if (folder->matches_all)
             ARRAY_PUSH(finder->arena, matches.files, folder->path);
@@ -127,7 +137,7 @@ static void add_omission(SourceFinder *finder, const ManifestEntry *entry, const
     Strings patterns = patterns_of(arena, item + 1);
     FOR_EACH(const char *, pattern, patterns)
         strings_append(arena, &omission.paths,
-                       is_wild(*pattern) ? omitted_paths(finder, *pattern) : (Strings){pattern, 1, 0});
+                       is_wild(*pattern) ? omitted_paths(finder, entry, *pattern) : (Strings){pattern, 1, 0});
     FOR_EACH(const char *, pattern, patterns)
         if (patterns.count > 1 && !has_wildcards(*pattern) && !file_exists(*pattern))
             omission.missing = text_format(arena, "!%s", *pattern);
@@ -226,7 +236,7 @@ SourceList find_sources(Arena *arena, const Section *shader, Globber *globber, O
     for (int left_out = 1; left_out >= 0; left_out--)
         FOR_EACH(const ManifestEntry, entry, shader->entries)
             for (uint32_t i = 0; entry->kind == ENTRY_SOURCE && i < entry->items.count; i++)
-                if ((*entry->items.items[i] == '!') == left_out)
+                if ((*entry->items.items[i] == '!') == left_out && !has_too_many_mistakes(diagnostics))
                     (left_out ? add_omission : add_item)(&finder, entry, entry->items.items[i]);
     FOR_EACH(const Omission, omission, finder.omissions)
         check_omission(&finder, omission);
