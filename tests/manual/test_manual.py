@@ -210,7 +210,10 @@ class Manual(ProjectTest):
                            ).chmod(0o755)
             self.environment["PATH"] += f":{self.root}/tools"
             with self.subTest(block):
-                self.assertRegex(self.kiln("build"), r"\d+ jobs?:")
+                if block in blocks("ini", "limits"):
+                    self.assertIn(blocks("", "limits")[0].splitlines()[1].split("error: ")[1], self.kiln("build", status=1))
+                else:
+                    self.assertRegex(self.kiln("build"), r"\d+ jobs?:")
 
     def test_c_snippets(self):
         self.use_example("project")
