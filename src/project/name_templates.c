@@ -59,7 +59,7 @@ static void read_braces(TemplateReader *reader, bool is_kept, int depth) {
 
 static void read_parts(TemplateReader *reader, const char *ends, bool is_kept, int depth) {
     if (depth > TEMPLATE_DEPTH_LIMIT)
-        reader->mistake = text_format(reader->result.arena, "the braces are nested deeper than the limit of %d",
+        reader->mistake = text_format(reader->result.arena, "the braces are nested deeper than the limit of %d levels",
                                       TEMPLATE_DEPTH_LIMIT);
     while (!reader->mistake) {
         const char *text = take_until(reader, ends);

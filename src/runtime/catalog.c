@@ -183,8 +183,13 @@ bool kiln_read_catalog(KilnBundle *bundle, KilnError *error) {
     catalog->value_count = cursor_count(&reader.cursor, 1);
     if (!allocate_lists(bundle, error))
         return false;
-    for (uint32_t i = 0; i < catalog->program_count && !reader.cursor.failed; i++)
+    bool has_wide_program = false;
+    for (uint32_t i = 0; i < catalog->program_count && !reader.cursor.failed; i++) {
         read_program(&reader, i);
+        has_wide_program = has_wide_program || catalog->programs[i].is_wide;
+    }
+    if (catalog->digit_lists && !has_wide_program) // no checksum covers the version
+        cursor_fail(&reader.cursor);
     return (!reader.cursor.failed && reader.job_count == catalog->job_count) ||
            kiln_fail(error, KILN_ERROR_DAMAGED, "the bundle is damaged: its catalog cannot be read");
 }

@@ -191,7 +191,8 @@ class Bundles(ProjectTest):
         self.kiln("pack", "-o", "x.kiln")
         good = self.read("x.kiln")
         for content, message in ((good[:-9], "should have"), (b"text", "not a Kiln bundle"),
-                                 (good[:8] + b"\3" + good[9:], "format 3"), (good[:400] + b"xx" + good[402:], "damaged")):
+                                 (good[:8] + b"\3" + good[9:], "format 3"), (good[:8] + b"\2" + good[9:], "damaged"),
+                                 (good[:400] + b"xx" + good[402:], "damaged")):
             self.write("bad.kiln", content)
             self.assertIn(message, self.kiln("inspect", "bad.kiln", "--verify", status=1))
         self.write("bad.kiln", good[:400] + b"xx" + good[402:])

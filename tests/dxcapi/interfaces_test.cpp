@@ -462,9 +462,11 @@ static void check_limits(const Library &library) {
     CHECK(refuses(header, {L"-Tcs_6_0"}, "limit of 64 MiB"));
     CHECK(refuses(INCLUDING, {L"-Tcs_6_0"}, "limit of 64 MiB"));
     header = "#include \"value.h\"\n";
-    CHECK(refuses(INCLUDING, {L"-Tcs_6_0"}, "limit of 200"));
-    std::vector<Wide> words(100000, L"-DVALUE=1");
-    words[0] = L"-Tps_6_0";
+    CHECK(refuses(INCLUDING, {L"-Tcs_6_0"}, "include cycle"));
+    std::vector<std::wstring> defines(100000);
+    std::vector<Wide> words{L"-Tps_6_0"};
+    for (std::wstring &define : defines)
+        words.push_back((define = L"-DV" + std::to_wstring(words.size())).c_str());
     CHECK(refuses(PIXEL, words, "limit of 8192"));
     words.resize(1 + 8192);
     CHECK(library.compile(PIXEL, words)->status() == 0);

@@ -1,7 +1,9 @@
 """What Kiln says of the libraries that it was built with, and what newer ones add."""
 
+import json
 import re
 import unittest
+from pathlib import Path
 
 from harness import ProjectTest, assembly, glsl
 
@@ -37,6 +39,10 @@ class Libraries(ProjectTest):
     def test_version_names_them(self):
         self.assertRegex(self.kiln("--version"),
                          r"^kiln \S+\nshaderc 20\S+\nglslang \S+\nSPIRV-Tools 20\S+\nSPIRV-Cross \S+\nzstd 1\S+\n$")
+
+    def test_the_editors_extension_has_kilns_version(self):
+        package = json.loads((Path(__file__).resolve().parents[2] / "editors/vscode/package.json").read_text())
+        self.assertEqual(self.kiln("--version").split()[1], package["version"])
 
     def test_what_is_new_compiles_or_the_error_names_the_mend(self):
         self.write("m.comp", MATRIX)

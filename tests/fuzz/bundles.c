@@ -61,19 +61,23 @@ bool fuzz_bundle(Arena *arena, Bytes input) {
     return use_bundle(arena, input);
 }
 
+static bool use_catalog(Arena *arena, Bytes catalog, uint32_t version) {
+    BlobStore store = store_create(arena);
+    store.version = version;
+    store_start_family(&store);
+    for (int i = 0; i < 3; i++)
+        store_add(&store, content_of(bytes_of(text_format(arena, "%d", i))));
+    Bytes bundle;
+    REQUIRE(!store_finish(&store, catalog, 1, (Bytes){0}, &bundle));
+    return use_bundle(arena, bundle);
+}
+
 // What lies behind zstd and a hash: the input is taken for coded SPIR-V, for a reflection and for a catalog.
 bool fuzz_blob(Arena *arena, Bytes input) {
     kiln_decode_spirv(cursor_over(input.data, input.size), NEW_ARRAY(arena, uint32_t, input.size), input.size);
     const KilnAllocator standard = {0};
     kiln_release(&standard, kiln_decode_reflection(input.data, input.size, &standard, NULL));
-    BlobStore store = store_create(arena);
-    store.version = BUNDLE_VERSION;
-    store_start_family(&store);
-    for (int i = 0; i < 3; i++)
-        store_add(&store, content_of(bytes_of(text_format(arena, "%d", i))));
-    Bytes bundle;
-    REQUIRE(!store_finish(&store, input, 1, (Bytes){0}, &bundle));
-    return use_bundle(arena, bundle);
+    return use_catalog(arena, input, BUNDLE_FIRST_VERSION) || use_catalog(arena, input, BUNDLE_VERSION);
 }
 
 static int listen_as_watcher(const char *path) {

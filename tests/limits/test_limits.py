@@ -144,11 +144,11 @@ class LimitsTest(unittest.TestCase):
         self.assertEqual(self.project(value + "output_name = {V}/{V}/{V}/{V}/{V}" + "w" * 20, "build").status, 0)
         self.assertEqual(self.project("output_name = " + "w" * 250, "build").status, 0)
         self.check(self.project("output_name = " + "w" * 251, "list"), "kiln.ini:4", 250, "bytes")
-        for key in "output_name", "pdb", "c_array = a.c\nc_symbol":
+        for key in "output_name", "reflection_name", "c_array = a.c\nc_symbol":
             self.check(self.project(f"{key} = " + "{typo}" * 2**20, "list"), "kiln.ini", 1024, "bytes")
             self.check(self.project(f"option.V = {'v' * 2**23}\n{key} = " + "{V}" * 300, "list"), "kiln.ini", 1024, "bytes")
         self.assertEqual(self.project("output_name = " + "{file?" * 32 + "a" + "}" * 32, "list").status, 0)
-        self.check(self.project("output_name = " + "{file?" * 33 + "a" + "}" * 33, "list"), "kiln.ini:4", 32, "")
+        self.check(self.project("output_name = " + "{file?" * 33 + "a" + "}" * 33, "list"), "kiln.ini:4", 32, "levels")
 
     def test_targets_of_ones_own(self) -> None:
         def chain(length: int) -> str:
