@@ -141,6 +141,25 @@ static void gather_offers(Header *header, ReflectedJobs jobs) {
     }
 }
 
+// As in a bundle, a macro that a line of a ShaderMake file lacks has the value "" there, and the first line has the
+// defaults.
+static void add_value_of_lack(Header *header, ShaderOption *option, ReflectedJobs jobs) {
+    FOR_EACH(const ReflectedJob, job, jobs) {
+        const JobGroup *group = job->job->group;
+        if (!group->is_imported || option->stages || shader_option_named(group->options, option->name))
+            continue;
+        Strings values = {0};
+        if (job == jobs.items)
+            ARRAY_PUSH(header->arena, values, "");
+        FOR_EACH(const char *, value, option->values)
+            if (**value || job != jobs.items)
+                ARRAY_PUSH(header->arena, values, *value);
+        strings_add_once(header->arena, &values, "");
+        option->values = values;
+        return;
+    }
+}
+
 static void gather_options(Header *header, ReflectedJobs jobs) {
     const JobGroup *group = NULL;
     FOR_EACH(const ReflectedJob, job, jobs) {
@@ -148,6 +167,8 @@ static void gather_options(Header *header, ReflectedJobs jobs) {
             merge_shader_options(header->arena, &header->options, job->job->group->options);
         group = job->job->group;
     }
+    FOR_EACH(ShaderOption, option, header->options)
+        add_value_of_lack(header, option, jobs);
 }
 
 static bool is_option_of_other_stages(const Header *header, const Job *job, uint32_t axis) {
@@ -224,7 +245,8 @@ static bool is_free(Header *header, const char *text, const char *name) {
     return true;
 }
 
-static void declare(Header *header, const char *text, const char *words) {
+// Returns the name that it got.
+static const char *declare(Header *header, const char *text, const char *words) {
     Arena *arena = header->arena;
     const char *wanted = c_word(arena, text_format(arena, "%s %s", header->prefix, words)), *name = wanted;
     for (uint32_t number = 2; !is_free(header, text, name); number++)
@@ -235,6 +257,7 @@ static void declare(Header *header, const char *text, const char *words) {
             map_entry(&header->identifiers, identifier_at(arena, text, name))->value = header;
         buffer_append(&header->text, *text == *OWN_NAME ? name : text, *text == *OWN_NAME ? strlen(name) : 1);
     }
+    return name;
 }
 
 static void declare_versions(Header *header, const HeaderDeclaration *declaration) {
@@ -261,9 +284,19 @@ static void append_literal(Buffer *text, const char *value) {
     buffer_append_char(text, '"');
 }
 
-static void declare_option(Header *header, const ShaderOption *option) {
+static const char *literals_of(Arena *arena, Strings values) {
+    Buffer text = {.arena = arena};
+    FOR_EACH(const char *, value, values) {
+        buffer_append_text(&text, text.size ? ", " : "");
+        append_literal(&text, *value);
+    }
+    return buffer_text(&text);
+}
+
+// Returns the enum's name.
+static const char *declare_option(Header *header, const ShaderOption *option) {
     Arena *arena = header->arena;
-    Buffer text = {.arena = arena}, literals = {.arena = arena};
+    Buffer text = {.arena = arena};
     Map names = {.arena = arena};
     claim_identifier(&names, OWN_NAME "_text");
     buffer_append_text(&text, "typedef enum " OWN_NAME " {");
@@ -271,14 +304,49 @@ static void declare_option(Header *header, const ShaderOption *option) {
         const char *word = c_word(arena, *value), *comma = value == option->values.items ? "" : ",";
         const char *name = text_format(arena, OWN_NAME "_%s%s", **value == '-' ? "minus_" : "", *word ? word : "none");
         buffer_format(&text, "%s\n    %s", comma, claim_identifier(&names, name));
-        buffer_format(&literals, "%s%s", comma, *comma ? " " : "");
-        append_literal(&literals, *value);
     }
     buffer_format(&text,
                   "\n} " OWN_NAME ";\nstatic inline const char *" OWN_NAME "_text(" OWN_NAME " value) {\n"
                   "    static const char *const texts[] = {%s};\n    return texts[value];\n}\n",
-                  literals.data);
-    declare(header, text.data, option->name);
+                  literals_of(arena, option->values));
+    return declare(header, text.data, option->name);
+}
+
+// A program that has only this header must not need the runtime's.
+static const char lookup_form[] =
+    "#ifdef __has_include\n#if __has_include(<kiln/lookup.h>)\n#include <kiln/lookup.h>\n#endif\n#endif\n"
+    "#ifdef KILN_LOOKUP_H\n"
+    "typedef struct " OWN_NAME "_Permutation {\n%s} " OWN_NAME "_Permutation;\n"
+    "static inline const KilnLookup *" OWN_NAME
+    "_lookup(const KilnBundle *bundle, KilnQuery query, KilnError *error) {\n"
+    "%s    static const KilnOption options[] = {%s};\n"
+    "    query.shader = %s;\n"
+    "    return kiln_bundle_lookup(bundle, &query, options, %u, error);\n}\n"
+    "static inline KilnJobId " OWN_NAME "_find(const KilnLookup *lookup, " OWN_NAME
+    "_Permutation wanted, KilnError *error) {\n"
+    "    const uint32_t values[] = {%s};\n"
+    "    return kiln_lookup_find(lookup, values, error);\n}\n"
+    "#endif\n";
+
+// The members are in lower case, since a game may well define an option's own name as a macro.
+static void declare_lookup(Header *header, const char *shader, Strings enums) {
+    Arena *arena = header->arena;
+    Buffer members = {.arena = arena}, texts = members, options = members, values = members;
+    Map names = {.arena = arena};
+    for (uint32_t i = 0; i < enums.count; i++) {
+        ShaderOption *option = &header->options.items[i];
+        const char *member = claim_identifier(&names, c_identifier(arena, text_lower(arena, option->name), "option"));
+        buffer_format(&members, "    enum %s %s;\n", enums.items[i], member);
+        buffer_format(&texts, "    static const char *const values%u[] = {%s};\n", i,
+                      literals_of(arena, option->values));
+        buffer_format(&options, "%s{%s, values%u, %u}", i ? ", " : "",
+                      literals_of(arena, (Strings){&option->name, 1, 0}), i, option->values.count);
+        buffer_format(&values, "%s(uint32_t)wanted.%s", i ? ", " : "", member);
+    }
+    declare(header,
+            text_format(arena, lookup_form, members.data, texts.data, options.data,
+                        literals_of(arena, (Strings){&shader, 1, 0}), enums.count, values.data),
+            "");
 }
 
 static int compare_declarations(const void *a, const void *b) {
@@ -305,10 +373,13 @@ Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
     gather_offers(&header, jobs);
     if (header.declarations.count)
         qsort(header.declarations.items, header.declarations.count, sizeof(HeaderDeclaration *), compare_declarations);
+    Strings enums = {0};
     FOR_EACH(const ShaderOption, option, header.options)
-        declare_option(&header, option);
+        ARRAY_PUSH(arena, enums, declare_option(&header, option));
     FOR_EACH(HeaderDeclaration *, declaration, header.declarations)
         declare_versions(&header, *declaration);
+    if (enums.count)
+        declare_lookup(&header, jobs.items[0].job->group->shader, enums);
     buffer_append_text(&header.text, "\n#endif\n");
     return buffer_bytes(&header.text);
 }

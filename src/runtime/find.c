@@ -56,7 +56,7 @@ static const CatalogProgram *only_fit(const CatalogProgram *first, const Catalog
     return *is_ambiguous ? NULL : found[counts[1] > 0];
 }
 
-static const CatalogProgram *find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
+const CatalogProgram *kiln_find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
     const CatalogName *name = find_name(program_table(catalog), 0, query->shader ? query->shader : "");
     if (!name->text) {
         list_shaders(catalog, query->shader ? query->shader : "", error);
@@ -84,7 +84,7 @@ static const CatalogProgram *find_program(const Catalog *catalog, const KilnQuer
 }
 
 // Starts after the option before, which finds options that come in the manifest's order at once.
-static const KilnOption *find_option(const CatalogProgram *program, uint32_t start, const char *name) {
+const KilnOption *kiln_find_option(const CatalogProgram *program, uint32_t start, const char *name) {
     for (uint32_t i = 0, at = start; i < program->option_count; i++, at++) {
         at = at < program->option_count ? at : 0;
         if (strcmp(program->options[at].name, name) == 0)
@@ -115,7 +115,7 @@ static bool is_for_other_stage(const Catalog *catalog, const CatalogProgram *pro
     const CatalogProgram *first = &catalog->programs[find_name(program_table(catalog), 0, program->shader)->index];
     const KilnOption *found = NULL;
     for (const CatalogProgram *other = first; other < &catalog->programs[first->shader_end]; other++) {
-        const KilnOption *option = other->stage == program->stage ? NULL : find_option(other, 0, given->name);
+        const KilnOption *option = other->stage == program->stage ? NULL : kiln_find_option(other, 0, given->name);
         if (!option || strcmp(other->target, program->target) != 0)
             continue;
         if (!given->value || find_name(value_table(catalog, option), 0, given->value)->text)
@@ -132,18 +132,18 @@ static bool is_repeated(const KilnOptionValue *options, size_t index) {
     return false;
 }
 
-static bool find_permutation(const Catalog *catalog, const CatalogProgram *program, const KilnQuery *query,
-                             uint64_t *permutation, KilnError *error) {
+bool kiln_find_permutation(const Catalog *catalog, const CatalogProgram *program, const KilnOptionValue *options,
+                           size_t option_count, uint64_t *permutation, KilnError *error) {
     uint32_t next = 0, unseen = 0; // no option from `unseen` on has been given
-    for (size_t i = 0; i < query->option_count; i++) {
-        const KilnOptionValue *given = &query->options[i];
-        const KilnOption *option = find_option(program, next, given->name);
+    for (size_t i = 0; i < option_count; i++) {
+        const KilnOptionValue *given = &options[i];
+        const KilnOption *option = kiln_find_option(program, next, given->name);
         if (!option && !is_for_other_stage(catalog, program, given, error))
             return false;
         if (!option)
             continue;
         next = (uint32_t)(option - program->options) + 1;
-        if (next <= unseen && is_repeated(query->options, i))
+        if (next <= unseen && is_repeated(options, i))
             return kiln_fail(error, KILN_ERROR_AMBIGUOUS, "the query gives option %s twice", given->name);
         unseen = next > unseen ? next : unseen;
         const CatalogName *value =
@@ -155,7 +155,8 @@ static bool find_permutation(const Catalog *catalog, const CatalogProgram *progr
     return true;
 }
 
-static const char *wanted_value(const KilnQuery *query, const KilnOption *option) {
+static const char *value_in_query(const void *context, const KilnOption *option) {
+    const KilnQuery *query = (const KilnQuery *)context;
     for (size_t i = 0; i < query->option_count; i++)
         if (query->options[i].value && strcmp(query->options[i].name, option->name) == 0)
             return query->options[i].value;
@@ -164,9 +165,9 @@ static const char *wanted_value(const KilnQuery *query, const KilnOption *option
 
 // In a wide program, other values may have the same key.
 static bool has_wanted_values(const Catalog *catalog, const CatalogProgram *program, KilnJobId job,
-                              const KilnQuery *query) {
+                              WantedValues wanted) {
     for (uint32_t i = 0; i < program->option_count; i++)
-        if (strcmp(kiln_value_in(catalog, program, job, i), wanted_value(query, &program->options[i])) != 0)
+        if (strcmp(kiln_value_in(catalog, program, job, i), wanted.value(wanted.context, &program->options[i])) != 0)
             return false;
     return true;
 }
@@ -177,40 +178,45 @@ static void describe_value(const CatalogProgram *program, uint32_t option, const
         kiln_add_to_message(error, " %s=%s", program->options[option].name, value);
 }
 
-static KilnJobId find_job(const Catalog *catalog, const CatalogProgram *program, const KilnQuery *query,
-                          uint64_t permutation, KilnError *error) {
+static KilnJobId find_job(const Catalog *catalog, const CatalogProgram *program, uint64_t permutation,
+                          WantedValues wanted, KilnError *error) {
     if (program->is_dense && permutation < program->job_count)
         return program->first_job + (uint32_t)permutation;
     const PackedJob *job = &catalog->jobs[program->first_job];
     for (uint32_t count = program->job_count; count > 1; count -= count / 2)
         job += job[count / 2].permutation <= permutation ? count / 2 : 0;
     KilnJobId nearest = (KilnJobId)(job - catalog->jobs);
-    if (job->permutation == permutation && (!program->is_wide || has_wanted_values(catalog, program, nearest, query)))
+    if (job->permutation == permutation && (!program->is_wide || has_wanted_values(catalog, program, nearest, wanted)))
         return nearest;
     kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' was not built with", program->shader);
     for (uint32_t i = 0; error && i < program->option_count; i++)
-        describe_value(program, i, wanted_value(query, &program->options[i]), error);
+        describe_value(program, i, wanted.value(wanted.context, &program->options[i]), error);
     kiln_add_to_message(error, "; it has %u permutation(s), such as", (unsigned)program->job_count);
     for (uint32_t i = 0; error && i < program->option_count; i++)
         describe_value(program, i, kiln_value_in(catalog, program, nearest, i), error);
     return KILN_NO_JOB;
 }
 
-KilnJobId kiln_bundle_find(const KilnBundle *bundle, const KilnQuery *query, KilnError *error) {
-    if (!bundle)
-        return KILN_NO_JOB;
+KilnJobId kiln_find_job(const KilnBundle *bundle, const CatalogProgram *program, uint64_t permutation,
+                        WantedValues wanted, KilnError *error) {
     const Catalog *catalog = &bundle->catalog;
-    const CatalogProgram *program = find_program(catalog, query, error);
-    uint64_t permutation = 0;
-    if (!program || !find_permutation(catalog, program, query, &permutation, error))
-        return KILN_NO_JOB;
-    KilnJobId job = find_job(catalog, program, query, permutation, error);
+    KilnJobId job = find_job(catalog, program, permutation, wanted, error);
     if (job != KILN_NO_JOB && !READ_MARK(&catalog->marks[job])) {
         SET_MARK(&catalog->marks[job]);
         if (bundle->overlay.found)
             bundle->overlay.found(bundle->overlay.user, job);
     }
     return job;
+}
+
+KilnJobId kiln_bundle_find(const KilnBundle *bundle, const KilnQuery *query, KilnError *error) {
+    const CatalogProgram *program = bundle ? kiln_find_program(&bundle->catalog, query, error) : NULL;
+    uint64_t permutation = 0;
+    if (!program ||
+        !kiln_find_permutation(&bundle->catalog, program, query->options, query->option_count, &permutation, error))
+        return KILN_NO_JOB;
+    WantedValues wanted = {value_in_query, query};
+    return kiln_find_job(bundle, program, permutation, wanted, error);
 }
 
 bool kiln_bundle_was_found(const KilnBundle *bundle, KilnJobId job) {

@@ -125,6 +125,21 @@ bool kiln_decode_spirv(ByteCursor coded, uint32_t *words, size_t word_count);
 const KilnReflection *kiln_decode_reflection(const void *data, size_t size, const KilnAllocator *allocator,
                                              KilnError *error);
 
+// find.c: the steps of kiln_bundle_find
+typedef struct WantedValues {
+    const char *(*value)(const void *context, const KilnOption *option); // for one of the program's options
+    const void *context;
+} WantedValues;
+
+const CatalogProgram *kiln_find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error);
+const KilnOption *kiln_find_option(const CatalogProgram *program, uint32_t start, const char *name);
+// Adds to `permutation`.
+bool kiln_find_permutation(const Catalog *catalog, const CatalogProgram *program, const KilnOptionValue *options,
+                           size_t option_count, uint64_t *permutation, KilnError *error);
+// Also marks the job as found.
+KilnJobId kiln_find_job(const KilnBundle *bundle, const CatalogProgram *program, uint64_t permutation,
+                        WantedValues wanted, KilnError *error);
+
 // catalog.c
 bool kiln_read_catalog(KilnBundle *bundle, KilnError *error);
 void kiln_release_catalog(KilnBundle *bundle);

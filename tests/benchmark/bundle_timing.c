@@ -1,7 +1,7 @@
 // Times the runtime library beside zstd and zlib. Usage: bundle_timing [BUNDLE]; without one, on made-up bundles.
 #include "bundle/writer.h"
 
-#include <kiln/runtime.h>
+#include <kiln/lookup.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,7 +122,7 @@ static Bytes made_up_bundle(Arena *arena, Shape shape) {
     PackItems items = {0};
     Content shared = noise(arena, 64);
     for (uint32_t i = 0; i < shape.job_count; i++) {
-        Job job = {&group, "material.hlsl", "main", .permutation = i};
+        Job job = {&group, "material.hlsl", "main", .permutation = i, .shipped_source = "material.hlsl"};
         ARRAY_PUSH(arena, items,
                    (PackItem){arena_copy(arena, &job, sizeof job), KILN_STAGE_FRAGMENT,
                               shape.module_size ? noise(arena, shape.module_size) : shared, shared});
@@ -153,14 +153,23 @@ static void time_find(Arena *arena, Shape shape) {
             options[query->option_count++] =
                 (KilnOptionValue){kiln_bundle_job(bundle, job).options[i].name, kiln_bundle_job_value(bundle, job, i)};
     }
-    double time, floor;
+    uint32_t *numbers = NEW_ARRAY(arena, uint32_t, (size_t)QUERY_COUNT * shape.option_count);
+    for (size_t i = 0; i < (size_t)QUERY_COUNT * shape.option_count; i++)
+        text_to_number(queries[i / shape.option_count].options[i % shape.option_count].value, &numbers[i]);
+    const KilnLookup *lookup = kiln_bundle_lookup(bundle, &(KilnQuery){.shader = "material"},
+                                                  kiln_bundle_job(bundle, 0).options, shape.option_count, NULL);
+    double time, floor, by_enums;
+    TIME(by_enums, for (size_t i = 0; i < QUERY_COUNT; i++)
+                       require(kiln_lookup_find(lookup, numbers + i * shape.option_count, NULL) != KILN_NO_JOB));
+    kiln_bundle_free(bundle, lookup);
     const KilnQuery *volatile copies = queries; // so that the compiler cannot tell that they are equal
     TIME(floor, for (int i = 0; i < QUERY_COUNT; i++) compare_texts(&queries[i], &copies[i]));
     TIME(time,
          for (int i = 0; i < QUERY_COUNT; i++) require(kiln_bundle_find(bundle, &queries[i], NULL) != KILN_NO_JOB));
     kiln_bundle_close(bundle);
-    printf("find: %.0f ns among %u jobs, by %u options of %u values; comparing the texts %.0f ns\n", time / QUERY_COUNT,
-           shape.job_count, shape.option_count, shape.value_count, floor / QUERY_COUNT);
+    printf("find: %.0f ns among %u jobs, by %u options of %u values; comparing the texts %.0f ns; by enums %.1f ns\n",
+           time / QUERY_COUNT, shape.job_count, shape.option_count, shape.value_count, floor / QUERY_COUNT,
+           by_enums / QUERY_COUNT);
 }
 
 static void *allocate_counted(void *total, size_t size) {

@@ -6,10 +6,10 @@ foreach(program runtime_test play)
 endforeach()
 add_test(NAME runtime COMMAND runtime_test ${CMAKE_CURRENT_SOURCE_DIR}/format-1/shaders.kiln)
 
-foreach(name bundles headers stages stage_options portability)
+foreach(name bundles headers lookup stages stage_options portability)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT
-    "KILN=$<TARGET_FILE:kiln>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e;ZSTD_HEADERS=${ZSTD_INCLUDEDIR};XXHASH_HEADERS=${XXHASH_INCLUDEDIR}")
+    "KILN=$<TARGET_FILE:kiln>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e;KILN_SANITIZE=${KILN_SANITIZE};ZSTD_LIBRARY=${ZSTD_FOR_PROGRAM};ZSTD_HEADERS=${ZSTD_INCLUDEDIR};XXHASH_HEADERS=${XXHASH_INCLUDEDIR}")
 endforeach()
 
 # `cmake --build build --target bundle_timing` makes it, for tests/benchmark/bundles.py.
