@@ -40,7 +40,7 @@ static const char *prepare(Arena *arena, BuildCommand *command) {
     bool as_json = choices->project.prints_events;
     *options = (BuildOptions){.explain = choices->explain,
                               .statistics = choices->statistics && !as_json,
-                              .summary = !as_json,
+                              .summary = !as_json && !choices->is_quiet,
                               .prints_json = as_json,
                               .started_at = uv_hrtime()};
     options->trace = choices->trace ? trace_start(arena, options->started_at) : NULL;

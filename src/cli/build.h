@@ -9,6 +9,7 @@ typedef struct BuildChoices {
     ProjectChoice project;
     uint32_t worker_count;
     bool explain, statistics, no_cache, takes_spare_cores;
+    bool is_quiet; // the standard output is left to the command
     const char *launcher, *shard;
     const char *trace; // "" for the usual file
 } BuildChoices;

@@ -21,6 +21,7 @@ static const CommandRow commands[] = {
     {"graph", command_graph, "print what each permutation includes"},
     {"clean", command_clean, "remove what Kiln wrote"},
     {"verify", command_verify, "tell where another compiler disagrees with Kiln's"},
+    {"cost", command_cost, "build, then tell what each job costs on a GPU"},
     {"lsp", command_lsp, "serve an editor: errors as you type, completion and more"},
     {"compile", command_compile, "compile one shader"},
     {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
@@ -31,6 +32,7 @@ static const CommandRow commands[] = {
     {"ninja-edge", command_ninja_edge, NULL},
     {"worker", command_worker, NULL},
     {"lsp-worker", command_lsp_worker, NULL},
+    {"cost-worker", command_cost_worker, NULL},
     {"batch", command_batch, NULL},
     {"tether", command_tether, NULL},
 };
@@ -48,7 +50,7 @@ static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *comman
     if (command->summary && !take_diagnostics_format(arena, &words))
         return EXIT_BAD_USAGE;
     bool changes_project =
-        strings_find(text_split(arena, "build watch pack generate clean", " "), command->name) >= 0 ||
+        strings_find(text_split(arena, "build watch cost pack generate clean", " "), command->name) >= 0 ||
         text_starts_with(command->name, "ninja-");
     MakeMode mode = changes_project ? make_mode(arena) : MAKE_RUNS;
     if (mode == MAKE_RUNS)

@@ -1,22 +1,10 @@
 // What a driver says of one shader, and the figures that Kiln reads from that.
 #pragma once
 
-#include "base/array.h"
+#include "base/record.h"
+#include "project/figure_names.h"
 
-typedef enum Figure {
-    FIGURE_REGISTERS, // of one thread: AMD's vector registers
-    FIGURE_SCALAR_REGISTERS,
-    FIGURE_SPILLS,
-    FIGURE_SCRATCH,       // in bytes
-    FIGURE_SHARED_MEMORY, // in bytes
-    FIGURE_OCCUPANCY,     // the waves that fit on one SIMD; the only figure of which more is better
-    FIGURE_INSTRUCTIONS,
-    FIGURE_CODE_SIZE, // in bytes
-    FIGURE_COUNT
-} Figure;
-
-// As the JSON spells it.
-const char *figure_name(Figure figure);
+#include <kiln/stage.h>
 
 // Stands for a figure that the driver does not give.
 enum { UNREPORTED = -1 };
@@ -42,7 +30,22 @@ typedef enum CostStatus {
 
 typedef struct Cost {
     CostStatus status;
+    KilnStage stage;               // the entry point's, if the module was read
     const char *reason;            // unless it was measured
     int64_t figures[FIGURE_COUNT]; // all unreported unless it was measured
     ARRAY(Executable) executables;
 } Cost;
+
+Cost cost_without_figures(CostStatus status, const char *reason);
+// Fills in the figures from the statistics. Of several executables, each figure is the worst.
+void cost_read_figures(Cost *cost);
+// Whether the figures include a stand-in's code, since the GPU runs two stages as one.
+bool cost_includes_stand_in(const Cost *cost);
+
+static inline bool is_dearer(Figure figure, int64_t value, int64_t than) {
+    return figure == FIGURE_OCCUPANCY ? value < than : value > than;
+}
+
+void put_cost(Buffer *record, const Cost *cost);
+// Its texts point into the record.
+Cost take_cost(Arena *arena, RecordReader *reader);

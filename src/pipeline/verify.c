@@ -170,7 +170,8 @@ const char *verify_jobs(Arena *arena, const Verification *verification, const Jo
     resources.worker_count = MIN(resources.worker_count, comparer.left);
     resources.runs_dxc = comparer.family == FAMILY_DXC;
     platform_survive_broken_pipes();
-    comparer.pool = pool_create(arena, &loop, program, resources, (PoolClient){&comparer, describe_side, take_side});
+    comparer.pool =
+        pool_create(arena, &loop, program, resources, (PoolClient){&comparer, describe_side, take_side, NULL});
     queue_sides(&comparer, jobs);
     pool_dispatch(comparer.pool);
     uv_run(&loop, UV_RUN_DEFAULT);

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/stages.h"
 #include "compile/flag_order.h"
+#include "project/figure_names.h"
 #include "project/glob.h"
 #include "project/output_forms.h"
 
@@ -219,6 +220,8 @@ Strings manifest_keys(Arena *arena) {
     for (size_t i = 0; i < COUNT_OF(plan_keys); i++)
         ARRAY_PUSH(arena, keys, plan_keys[i].key);
     strings_append(arena, &keys, output_form_keys());
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
+        ARRAY_PUSH(arena, keys, text_format(arena, "budget.%s", figure_name(figure)));
     for (const Option *option = compile_options; option->key; option++)
         if (is_manifest_key(option))
             ARRAY_PUSH(arena, keys, option->key);
@@ -234,6 +237,8 @@ static void reject_key(ManifestReader *reader, const char *key) {
     if (strstr(key, ".option.") ||
         (strchr(key, '.') && stage_from_name(text_from_bytes(arena, (Bytes){key, strcspn(key, ".")}))))
         nearest = "STAGE.option.NAME";
+    if (strstr(key, "budget"))
+        nearest = strings_nearest(keys, key) ? strings_nearest(keys, key) : "budget.registers";
     if (nearest)
         MISTAKE(reader, reader->location, "unknown key '%s'; did you mean '%s'?", key, nearest);
     else
@@ -293,6 +298,15 @@ static const char *check_launcher(Arena *arena, ManifestEntry *entry, const Sect
                : "a quote is not closed";
 }
 
+static const char *check_budget(Arena *arena, ManifestEntry *entry) {
+    entry->name = text_lower(arena, entry->name);
+    if (strings_find(figure_names(), entry->name) < 0)
+        return text_format(arena, "there is no budget for '%s'; the figures are %s", entry->name,
+                           strings_join(arena, figure_names(), ", "));
+    entry->is_on = !text_equal(entry->value, "none");
+    return !entry->is_on || text_to_number(entry->value, &entry->number) ? NULL : "expected a number, or 'none'";
+}
+
 static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section *section) {
     if (entry->kind == ENTRY_SETTINGS)
         return settings_apply(arena, entry->settings, &(CompileOptions){0});
@@ -302,6 +316,8 @@ static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section
         return "only compile options can be given for one language";
     if (entry->kind >= ENTRY_LAUNCHER)
         return check_launcher(arena, entry, section);
+    if (entry->kind == ENTRY_BUDGET)
+        return check_budget(arena, entry);
     if (entry->kind == ENTRY_PROFILE && section->kind != SECTION_PROJECT)
         return "'profile' names the default profile, and belongs in [project]";
     if ((entry->kind == ENTRY_SOURCE || entry->kind == ENTRY_IMPORT) && section->kind != SECTION_SHADER)
@@ -315,13 +331,14 @@ static const char *check_entry(Arena *arena, ManifestEntry *entry, const Section
     return entry->kind == ENTRY_OPTION ? check_option(arena, entry) : check_shipping(arena, entry);
 }
 
-// (STAGE ".")* "option." NAME
-static bool classify_option(Arena *arena, ManifestEntry *entry, const char *key) {
+// (STAGE ".")* ("option." | "budget.") NAME
+static bool classify_named_key(Arena *arena, ManifestEntry *entry, const char *key) {
     uint32_t stages = 0;
     for (const char *dot; (dot = strchr(key, '.')); key = dot + 1) {
         const char *word = text_from_bytes(arena, (Bytes){key, (size_t)(dot - key)});
-        if (text_equal_ignoring_case(word, "option")) {
-            entry->kind = ENTRY_OPTION;
+        bool is_budget = text_equal_ignoring_case(word, "budget");
+        if (is_budget || text_equal_ignoring_case(word, "option")) {
+            entry->kind = is_budget ? ENTRY_BUDGET : ENTRY_OPTION;
             entry->name = dot + 1;
             entry->stages = stages;
             return true;
@@ -336,7 +353,7 @@ static bool classify_option(Arena *arena, ManifestEntry *entry, const char *key)
 // Returns false if there is no such key.
 static bool classify(Arena *arena, ManifestEntry *entry, const char *spelled_key) {
     const char *key = text_lower(arena, spelled_key);
-    if (classify_option(arena, entry, spelled_key))
+    if (classify_named_key(arena, entry, spelled_key))
         return true;
     if (text_starts_with(key, "hlsl.") || text_starts_with(key, "glsl.")) {
         entry->language = key[0] == 'h' ? KILN_LANGUAGE_HLSL : KILN_LANGUAGE_GLSL;

@@ -24,6 +24,7 @@ typedef enum EntryKind {
     ENTRY_CHECK_STAGES,
     ENTRY_OUTPUT_FORM, // its `number` says which
     ENTRY_OWN_TARGET,  // its `name` is the key
+    ENTRY_BUDGET,      // its `name` is the figure's; if `is_on`, its `number` is the limit
     ENTRY_LAUNCHER,
     ENTRY_LAUNCHER_JOBS,
     ENTRY_LAUNCHER_TIMEOUT,
@@ -38,7 +39,7 @@ typedef struct ManifestEntry {
     KilnLanguage language; // from a prefix such as "glsl."; unknown for every language
     KilnStage stage;       // of entry points
     const char *name;      // of an option
-    uint32_t stages;       // that an option belongs to, as bits; 0 for all
+    uint32_t stages;       // that an option or a budget belongs to, as bits; 0 for all
     const char *value;
     Strings items; // the value as a list
     Settings settings;

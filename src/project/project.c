@@ -206,6 +206,7 @@ static void add_to_recipe(Arena *arena, Recipe *recipe, const Section *section) 
         case ENTRY_PERMUTATIONS: recipe->permutation_list = text_equal(entry->value, "all") ? NULL : entry; break;
         case ENTRY_BUNDLE: strings_append(arena, &bundles, entry->items); break;
         case ENTRY_HEADERS: recipe->shipping.has_header = entry->is_on; break;
+        case ENTRY_BUDGET: ARRAY_PUSH(arena, recipe->shipping.budgets, entry); break;
         case ENTRY_OUTPUT_FORM:
             recipe->shipping.forms.entries[entry->number] = text_equal(entry->value, "none") ? NULL : entry;
             break;

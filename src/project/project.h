@@ -49,6 +49,7 @@ typedef struct Shipping {
     bool has_header;
     CheckStages check_stages;
     OutputForms forms;
+    EntryList budgets; // weakest first
 } Shipping;
 
 // All that the sections which apply to one shader and one target add up to.

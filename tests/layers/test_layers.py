@@ -10,7 +10,7 @@ SOURCES = ROOT / "src"
 
 STANDARD_HEADERS = set("assert ctype errno fenv float inttypes limits locale math setjmp signal stdalign stdarg stdatomic "
                        "stdbool stddef stdint stdio stdlib stdnoreturn string time".split())
-LIBRARY_HEADERS = re.compile(r"(kiln|spirv|spirv-tools|shaderc|glslang|llvm-c|curl|sanitizer)/|"
+LIBRARY_HEADERS = re.compile(r"(kiln|spirv|spirv-tools|shaderc|glslang|llvm-c|curl|vulkan|sanitizer)/|"
                              r"(uv|zstd|zstd_errors|xxhash|md5|sha2|jansson|ini|spirv_cross_c)\.h")
 
 

@@ -95,7 +95,7 @@ Engine *engine_create(Arena *arena, uv_loop_t *loop, Workspace *workspace, Engin
     platform_survive_broken_pipes();
     options.resources.runs_dxc = plan_runs_dxc(arena, &workspace->plan);
     engine->pool = pool_create(arena, loop, text_copy(arena, workspace->program), options.resources,
-                               (PoolClient){engine, describe_job, take_outcome});
+                               (PoolClient){engine, describe_job, take_outcome, NULL});
     const SharedCache *shared = &engine->options.resources.shared;
     engine->may_fetch = shared->url;
     if (options.is_one_off && shared->url && shared->writes)

@@ -55,13 +55,18 @@ static uint32_t index_of(const Worker *worker) {
     return (uint32_t)(worker - worker->pool->workers);
 }
 
-static void finish_first(Worker *worker, Outcome *outcome) {
-    Pool *pool = worker->pool;
+static TakenJob remove_first(Worker *worker) {
     TakenJob taken = worker->in_flight[0];
     memmove(worker->in_flight, worker->in_flight + 1, --worker->in_flight_count * sizeof taken);
     worker->sent_count -= worker->sent_count > 0;
-    worker->began_at = uv_now(pool->loop);
+    worker->began_at = uv_now(worker->pool->loop);
     worker->time_taken = 0;
+    return taken;
+}
+
+static void finish_first(Worker *worker, Outcome *outcome) {
+    Pool *pool = worker->pool;
+    TakenJob taken = remove_first(worker);
     outcome->worker = index_of(worker);
     if (outcome->work == WORK_COMPILED) // a cache hit needs no set-up, and says nothing of compile times
         queue_note_time(taken, outcome->nanoseconds);
@@ -85,6 +90,10 @@ static void remove_temporaries(Pool *pool, TakenJob taken) {
 
 static void fail_first(Worker *worker, const char *message) {
     Pool *pool = worker->pool;
+    if (pool->client.service) {
+        pool->client.service->answer(pool->client.context, remove_first(worker).job, NULL, message);
+        return;
+    }
     Outcome outcome = {.diagnostics.arena = &pool->scratch, .started_at = uv_hrtime()};
     KilnLocation location = {.file = describe(pool, worker->in_flight[0]).source};
     diagnose(&outcome.diagnostics, KILN_SEVERITY_ERROR, location, "%s", message);
@@ -97,7 +106,7 @@ static void reap_if_ended(Process *process) {
     if (!process->has_exited || !process->is_drained)
         return;
     worker->process = NULL;
-    if (worker->in_flight_count)
+    if (worker->in_flight_count && !worker->pool->client.service)
         remove_temporaries(worker->pool, worker->in_flight[0]);
     if (worker->in_flight_count && !worker->pool->is_stopped)
         fail_first(worker, process->exit_reason);
@@ -108,13 +117,15 @@ static void reap_if_ended(Process *process) {
 static void on_process_exit(uv_process_t *handle, int64_t status, int signal_number) {
     Process *process = handle->data;
     Arena *arena = process->worker->pool->arena;
+    const PoolService *service = process->worker->pool->client.service;
+    const char *subject = service ? service->subject : "the compiler";
     process->has_exited = true;
     platform_kill_group(handle->pid);
     if (!process->exit_reason && signal_number)
-        process->exit_reason = text_format(arena, "the compiler was ended by signal %d (%s)", signal_number,
+        process->exit_reason = text_format(arena, "%s was ended by signal %d (%s)", subject, signal_number,
                                            platform_signal_name(signal_number));
     else if (!process->exit_reason)
-        process->exit_reason = text_format(arena, "the compiler exited with status %d", (int)status);
+        process->exit_reason = text_format(arena, "%s exited with status %d", subject, (int)status);
     uv_close((uv_handle_t *)handle, NULL);
     reap_if_ended(process);
 }
@@ -130,6 +141,20 @@ static void give_read_space(uv_handle_t *channel, size_t wanted, uv_buf_t *space
     *space = uv_buf_init(((Process *)channel->data)->worker->pool->read_space, READ_SIZE);
 }
 
+static bool receive_first(Worker *worker, Bytes *unread) {
+    Pool *pool = worker->pool;
+    const PoolService *service = pool->client.service;
+    RecordReader answer;
+    Outcome outcome;
+    if (service ? !message_take(unread, &answer) : !outcome_receive(&pool->scratch, unread, &outcome))
+        return false;
+    if (service)
+        service->answer(pool->client.context, remove_first(worker).job, &answer, NULL);
+    else
+        finish_first(worker, &outcome);
+    return true;
+}
+
 static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
     Process *process = channel->data;
     Worker *worker = process->worker;
@@ -143,8 +168,8 @@ static void on_read(uv_stream_t *channel, ssize_t size, const uv_buf_t *space) {
         return;
     buffer_append(&process->received, space->base, (size_t)size);
     Bytes unread = buffer_bytes(&process->received);
-    for (Outcome outcome; worker->in_flight_count && outcome_receive(&pool->scratch, &unread, &outcome);)
-        finish_first(worker, &outcome);
+    while (worker->in_flight_count && receive_first(worker, &unread))
+        continue;
     stream_keep(&process->received, unread);
     pool_dispatch(pool);
 }
@@ -163,15 +188,16 @@ static void send_setup(Process *process) {
 
 static int start_process(Worker *worker) {
     Pool *pool = worker->pool;
+    const PoolService *service = pool->client.service;
     Process *process = NEW(pool->arena, Process);
     *process = (Process){.worker = worker, .received.arena = pool->arena};
     uv_pipe_init(pool->loop, &process->channel, 0);
     process->handle.data = process->channel.data = process;
     uv_stdio_container_t descriptors[WORKER_CHANNEL + 1] = {
-        [2] = {UV_INHERIT_FD, .data.fd = 2},
+        [2] = {service && service->is_quiet ? UV_IGNORE : UV_INHERIT_FD, .data.fd = 2},
         [WORKER_CHANNEL] = {UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE,
                             .data.stream = (uv_stream_t *)&process->channel}};
-    char *arguments[] = {"kiln", "worker", NULL};
+    char *arguments[] = {"kiln", service ? (char *)service->command : "worker", NULL};
     uv_process_options_t options = {.exit_cb = on_process_exit,
                                     .file = pool->program,
                                     .args = arguments,
@@ -185,8 +211,20 @@ static int start_process(Worker *worker) {
     }
     worker->process = process;
     uv_read_start((uv_stream_t *)&process->channel, give_read_space, on_read);
-    send_setup(process);
+    if (!service)
+        send_setup(process);
     return 0;
+}
+
+static void append_task(Pool *pool, Buffer *messages, TakenJob taken) {
+    if (pool->client.service) {
+        size_t start = message_begin(messages);
+        pool->client.service->ask(pool->client.context, messages, taken.job);
+        message_end(messages, start);
+    } else {
+        Task task = describe(pool, taken);
+        task_send(messages, &task);
+    }
 }
 
 static void send_tasks(Worker *worker) {
@@ -194,10 +232,8 @@ static void send_tasks(Worker *worker) {
     Buffer messages = {.arena = &pool->scratch};
     if (!worker->sent_count)
         worker->began_at = uv_now(pool->loop);
-    for (; worker->sent_count < worker->in_flight_count; worker->sent_count++) {
-        Task task = describe(pool, worker->in_flight[worker->sent_count]);
-        task_send(&messages, &task);
-    }
+    for (; worker->sent_count < worker->in_flight_count; worker->sent_count++)
+        append_task(pool, &messages, worker->in_flight[worker->sent_count]);
     send_messages(worker->process, buffer_bytes(&messages));
 }
 

@@ -7,11 +7,22 @@
 
 #include <uv.h>
 
+// For workers that do something else than compile. They get one message for each job, and answer it with one.
+typedef struct PoolService {
+    const char *command; // in place of `worker`
+    const char *subject; // what a crash is blamed on
+    bool is_quiet;       // what they print is thrown away
+    void (*ask)(void *context, Buffer *question, uint32_t job);
+    // `failure` is NULL, or why there is no answer.
+    void (*answer)(void *context, uint32_t job, RecordReader *answer, const char *failure);
+} PoolService;
+
 // Jobs are the client's own numbers. What `describe` and `finish` get lasts until they return.
 typedef struct PoolClient {
     void *context;
     Task (*describe)(void *context, Arena *arena, uint32_t job);
     void (*finish)(void *context, Arena *arena, uint32_t job, const Outcome *outcome);
+    const PoolService *service; // in place of those two; may be NULL
 } PoolClient;
 
 typedef struct Pool Pool;

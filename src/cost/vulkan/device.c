@@ -1,0 +1,132 @@
+#include "cost/vulkan/device.h"
+
+#include "ir/names.h"
+
+#define FEATURES(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
+
+// An extension of Vulkan, the one of SPIR-V that it allows, and its struct of features.
+static const struct {
+    const char *name, *spirv_name;
+    VkStructureType features; // 0 for none
+} extensions[] = {
+    {"VK_KHR_pipeline_executable_properties", "", FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
+    {"VK_KHR_deferred_host_operations", "", 0},
+    {"VK_KHR_acceleration_structure", "", FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR)},
+    {"VK_KHR_ray_query", "SPV_KHR_ray_query", FEATURES(RAY_QUERY_FEATURES_KHR)},
+    {"VK_EXT_mesh_shader", "SPV_EXT_mesh_shader", FEATURES(MESH_SHADER_FEATURES_EXT)},
+    {"VK_KHR_fragment_shading_rate", "SPV_KHR_fragment_shading_rate", FEATURES(FRAGMENT_SHADING_RATE_FEATURES_KHR)},
+    {"VK_KHR_fragment_shader_barycentric", "SPV_KHR_fragment_shader_barycentric",
+     FEATURES(FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR)},
+    {"VK_EXT_fragment_shader_interlock", "SPV_EXT_fragment_shader_interlock",
+     FEATURES(FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT)},
+    {"VK_KHR_shader_clock", "SPV_KHR_shader_clock", FEATURES(SHADER_CLOCK_FEATURES_KHR)},
+    {"VK_EXT_shader_atomic_float", "SPV_EXT_shader_atomic_float_add", FEATURES(SHADER_ATOMIC_FLOAT_FEATURES_EXT)},
+    {"VK_EXT_shader_atomic_float2", "SPV_EXT_shader_atomic_float_min_max",
+     FEATURES(SHADER_ATOMIC_FLOAT_2_FEATURES_EXT)},
+    {"VK_EXT_shader_image_atomic_int64", "SPV_EXT_shader_image_int64",
+     FEATURES(SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT)},
+    {"VK_KHR_workgroup_memory_explicit_layout", "SPV_KHR_workgroup_memory_explicit_layout",
+     FEATURES(WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR)},
+    {"VK_NV_compute_shader_derivatives", "SPV_NV_compute_shader_derivatives",
+     FEATURES(COMPUTE_SHADER_DERIVATIVES_FEATURES_NV)},
+    {"VK_EXT_shader_stencil_export", "SPV_EXT_shader_stencil_export", 0},
+    {"VK_EXT_post_depth_coverage", "SPV_KHR_post_depth_coverage", 0},
+    {"VK_EXT_conservative_rasterization", "SPV_EXT_fragment_fully_covered", 0},
+    {"VK_EXT_shader_viewport_index_layer", "SPV_EXT_shader_viewport_index_layer", 0},
+    {"VK_EXT_shader_subgroup_ballot", "SPV_KHR_shader_ballot", 0},
+    {"VK_EXT_shader_subgroup_vote", "SPV_KHR_subgroup_vote", 0},
+};
+
+#define CORE(member) FEATURES(FEATURES_2), offsetof(VkPhysicalDeviceFeatures2, features.member)
+#define OF_1_1(member) FEATURES(VULKAN_1_1_FEATURES), offsetof(VkPhysicalDeviceVulkan11Features, member)
+#define OF_1_2(member) FEATURES(VULKAN_1_2_FEATURES), offsetof(VkPhysicalDeviceVulkan12Features, member)
+
+// Those that some desktop GPUs lack. A driver need not refuse a module that has one, and may give figures for it.
+static const struct {
+    SpvCapability capability;
+    VkStructureType features;
+    size_t offset;
+} capabilities[] = {
+    {SpvCapabilityFloat64, CORE(shaderFloat64)},
+    {SpvCapabilityInt64, CORE(shaderInt64)},
+    {SpvCapabilityInt16, CORE(shaderInt16)},
+    {SpvCapabilitySparseResidency, CORE(shaderResourceResidency)},
+    {SpvCapabilityStorageInputOutput16, OF_1_1(storageInputOutput16)},
+    {SpvCapabilityFloat16, OF_1_2(shaderFloat16)},
+    {SpvCapabilityInt8, OF_1_2(shaderInt8)},
+    {SpvCapabilityInt64Atomics, OF_1_2(shaderBufferInt64Atomics)},
+};
+
+// Each struct of features is a header and then flags, of which Vulkan 1.2's has the most.
+static void add_features(VulkanDriver *driver, VkStructureType type) {
+    VkPhysicalDeviceVulkan12Features *added = NEW(driver->arena, VkPhysicalDeviceVulkan12Features);
+    added->sType = type;
+    added->pNext = driver->features->pNext;
+    driver->features->pNext = added;
+}
+
+static void *find_features(const VulkanDriver *driver, VkStructureType type) {
+    VkBaseOutStructure *features = (VkBaseOutStructure *)driver->features;
+    while (features && features->sType != type)
+        features = features->pNext;
+    return features;
+}
+
+// Returns the extensions.
+static Strings choose_features(VulkanDriver *driver) {
+    Strings names = {0};
+    driver->features = NEW(driver->arena, VkPhysicalDeviceFeatures2);
+    driver->features->sType = FEATURES(FEATURES_2);
+    add_features(driver, FEATURES(VULKAN_1_1_FEATURES));
+    add_features(driver, FEATURES(VULKAN_1_2_FEATURES));
+    if (driver->gpu.properties.apiVersion >= VK_API_VERSION_1_3)
+        add_features(driver, FEATURES(VULKAN_1_3_FEATURES));
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        if (!gpu_has_extension(&driver->gpu, extensions[i].name))
+            continue;
+        ARRAY_PUSH(driver->arena, names, extensions[i].name);
+        if (extensions[i].features)
+            add_features(driver, extensions[i].features);
+    }
+    driver->GetPhysicalDeviceFeatures2(driver->gpu.handle, driver->features);
+    // These add checks of bounds to the code, which a game has only if it asks for them.
+    VkPhysicalDeviceVulkan13Features *newest = find_features(driver, FEATURES(VULKAN_1_3_FEATURES));
+    driver->features->features.robustBufferAccess = false;
+    if (newest)
+        newest->robustImageAccess = false;
+    return names;
+}
+
+VkResult device_create(VulkanDriver *driver) {
+    if (driver->device)
+        return VK_SUCCESS;
+    Strings names = choose_features(driver);
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                     .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               driver->features,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos = &queue,
+                               .enabledExtensionCount = names.count,
+                               .ppEnabledExtensionNames = names.items};
+    VkDevice device;
+    VkResult result = driver->CreateDevice(driver->gpu.handle, &info, NULL, &device);
+    driver->device = result == VK_SUCCESS ? device : NULL;
+    return result;
+}
+
+const char *device_missing_feature(Arena *arena, const VulkanDriver *driver, const Module *module) {
+    if (module->version >= SPIRV_1_6 && driver->gpu.properties.apiVersion < VK_API_VERSION_1_3)
+        return "Vulkan 1.3";
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (strings_find(module->extensions, extensions[i].spirv_name) >= 0 &&
+            !gpu_has_extension(&driver->gpu, extensions[i].name))
+            return extensions[i].name;
+    for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
+        const char *features = find_features(driver, capabilities[i].features);
+        if (module_has_capability(module, capabilities[i].capability) &&
+            !*(const VkBool32 *)(features + capabilities[i].offset))
+            return text_format(arena, "the capability %s", capability_name(capabilities[i].capability));
+    }
+    return NULL;
+}
