@@ -36,6 +36,7 @@ C_HEAD = """#include <kiln/kiln.h>
 #include <kiln/reload.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include "build/shaders/include/lighting.h"
 typedef int VkDescriptorType, VkFormat;
 #define fail(message) (puts(message), 1)
 #define create_shader_module(code, size) printf("module %x\\n", *(const unsigned *)(code))
@@ -217,6 +218,7 @@ class Manual(ProjectTest):
 
     def test_c_snippets(self):
         self.use_example("project")
+        self.write("kiln.ini", b"[project]\nheaders = on\n" + self.read("kiln.ini"))
         self.kiln("pack", "-o", "shaders.kiln")
         self.write("shaders/sky.hlsl", ANY_HLSL)
         for block in blocks("c"):
