@@ -12,7 +12,7 @@ import unittest
 from harness import ProjectTest
 from test_manual import BUILD, FENCE, SOURCE
 
-PAGES = ["debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
+PAGES = ["architecture", "debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
 # These pages work in a copy of one of the examples.
 EXAMPLES = {"ninja": "ninja", **dict.fromkeys(
     ["bundle-format", "bundles", "command-line", "getting-started", "manifest", "moving", "outputs"], "project")}
