@@ -105,7 +105,7 @@ static ComResult reflect_part(void *self, uint32_t index, const ComId *id, void 
         return result;
     if (!text_has_word("DXIL ILDB STAT", loaded->parts.items[index].name))
         return COM_NOT_IMPLEMENTED;
-    return reflect_container(blob_bytes(loaded->blob), id, reflection);
+    return create_reflection_object(blob_bytes(loaded->blob), id, reflection);
 }
 
 static int find_reflection_facet(const ComObject *object, ComId id) {

@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-#define ID_SHADER_REFLECTION COM_ID(5a58797d, a72c, 478d, 8ba2, efc6b0efe88e)
-#define ID_LIBRARY_REFLECTION COM_ID(8e349d19, 54db, 4a56, 9dc9, 119d87bdb804)
-
 // Those of a module, or those that one function uses.
 typedef struct ListedResources {
     ARRAY(BindingDescription) bindings;
@@ -289,7 +286,7 @@ static ComResult fill_module(Arena *scratch, void *context) {
     return COM_OK;
 }
 
-ComResult reflect_container(Bytes file, const ComId *id, void **reflection) {
+ComResult create_reflection_object(Bytes file, const ComId *id, void **reflection) {
     static const ComClass module_class = {
         sizeof(ModuleReflection), {&shader_methods, &library_methods}, find_facet, NULL};
     ReflectionJob job = {file, object_create(&module_class, 0)};

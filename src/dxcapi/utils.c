@@ -49,7 +49,7 @@ static ComResult create_reflection(void *self, const DxcBuffer *container, const
     (void)self;
     if (!container || !container->data || container->code_page || !reflection)
         return COM_INVALID_ARGUMENT;
-    return reflect_container((Bytes){container->data, container->size}, id, reflection);
+    return create_reflection_object((Bytes){container->data, container->size}, id, reflection);
 }
 
 typedef struct DatabaseReading {

@@ -4,11 +4,13 @@
 #include "base/files.h"
 #include "pipeline/cache/entry.h"
 #include "pipeline/finish/finish_log.h"
+#include "pipeline/options/uses_log.h"
 #include "pipeline/remote/action_result.h"
 #include "pipeline/state/state_file.h"
 #include "pipeline/worker/farm_batch.h"
 #include "pipeline/worker/task.h"
 #include "platform/platform.h"
+#include "project/claims_file.h"
 #include "watch/server.h"
 
 #include <sys/socket.h>
@@ -47,7 +49,7 @@ static void write_sealed_messages(Arena *arena, const char *path, Bytes input) {
     REQUIRE(file_write(path, buffer_bytes(&stream)) == 0);
 }
 
-// The input is taken for the state, for the finish log and for a stream of a worker's messages.
+// The input is taken for each file of the output folder's own, and for the messages to and from a worker.
 bool fuzz_state(Arena *arena, Bytes input) {
     write_sealed_messages(arena, "input.state", input);
     State state;
@@ -60,6 +62,12 @@ bool fuzz_state(Arena *arena, Bytes input) {
     REQUIRE(state_save(&state, "input.saved") == 0);
     write_sealed(arena, "input.log", input);
     finish_log_load(arena, "input.log");
+    OutputClaims claims = claims_load(arena, "input.log");
+    claimed_paths(arena, &claims);
+    SourceUses source = {0}; // whose key a log may have
+    ARRAY_PUSH(arena, source.options, (OptionUse){.name = "A"});
+    uses_log_restore(arena, "input.log", &state, (SourceUsesList){&source, 1, 1});
+    task_receive(arena, &(Bytes){input.data, input.size}, &(Task){0});
     Outcome outcome;
     outcome_receive(arena, &input, &outcome);
     return accepted;

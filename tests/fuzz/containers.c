@@ -5,6 +5,8 @@
 #include "container/root_signature.h"
 #include "container/shader_reflection.h"
 #include "dxil/disassembly/disassembly.h"
+#include "interface/differences.h"
+#include "reflect/from_container.h"
 
 bool fuzz_root_signature(Arena *arena, Bytes input) {
     Bytes compiled;
@@ -25,6 +27,11 @@ bool fuzz_container(Arena *arena, Bytes input) {
     container_is_signed(input);
     if (container_part(container, "RTS0").data)
         root_signature_check(arena, container_part(container, "RTS0"), container);
+    const Reflection *reflection = reflect_container(arena, container, "main");
+    if (reflection) { // as for an outside compiler's output, in `kiln verify`
+        CompiledJob job = {"other", input, reflection_json(arena, reflection)};
+        REQUIRE(!find_differences(arena, job, job, input.size % 8).count);
+    }
     debug_name_of(arena, container);
     reflection_parts(arena, container);
     REQUIRE(container_read(arena, container_write(arena, container), &(Container){0}));

@@ -1,7 +1,9 @@
 #include "fuzz.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
 
 const FuzzedReader *chosen_reader;
 
@@ -9,6 +11,17 @@ void fuzz_fail(const char *file, int line, const char *condition) {
     fprintf(stderr, "%s:%d: failed: %s\n", file, line, condition);
     abort();
 }
+
+// An input may name a compiler, so no program is started. As after any failure, the handle can be closed.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+int __wrap_uv_spawn(uv_loop_t *loop, uv_process_t *process, const uv_process_options_t *options);
+int __wrap_uv_spawn(uv_loop_t *loop, uv_process_t *process, const uv_process_options_t *options) {
+    (void)options;
+    static_assert(sizeof(uv_idle_t) <= sizeof *process, "it takes the process's place");
+    uv_idle_init(loop, (uv_idle_t *)process);
+    return UV_EACCES;
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 bool fuzz_read(Bytes input) {
     static Arena arena;

@@ -28,6 +28,10 @@ ReadInput fuzz_root_signature, fuzz_container;
 ReadInput fuzz_bundle, fuzz_blob, fuzz_reload_client;
 ReadInput fuzz_manifest, fuzz_shadermake, fuzz_permutation_list;
 ReadInput fuzz_cache_entry, fuzz_state, fuzz_reload_server;
+ReadInput fuzz_glsl_text, fuzz_binding_table;
+ReadInput fuzz_command_line, fuzz_depfile, fuzz_compiler_messages, fuzz_script;
+ReadInput fuzz_dxc_compile, fuzz_dxc_container;
+ReadInput fuzz_lsp_messages, fuzz_lsp_document;
 
 #define REQUIRE(condition) ((condition) ? (void)0 : fuzz_fail(__FILE__, __LINE__, #condition))
 _Noreturn void fuzz_fail(const char *file, int line, const char *condition);

@@ -3,6 +3,8 @@
 
 #include "spirv/binary.h"
 #include "llvm/client.h"
+#include "llvm/dxil/import.h"
+#include "llvm/generate/generate.h"
 #include "llvm/lift/lift.h"
 
 // In the product each job has a process of its own, so the lifter frees nothing of LLVM's.
@@ -37,4 +39,16 @@ static bool fuzz_lifter(Arena *arena, Bytes input) {
     return convert_module(arena, input, "llvm");
 }
 
-const FuzzedReader fuzzed_readers[] = {{"lifter", fuzz_lifter, GRAIN_SPIRV}, {0}};
+// IR as text, as far as the DXIL bitcode. LLVM's own back end is left out, since it ends the process on much.
+static bool fuzz_llvm_ir(Arena *arena, Bytes input) {
+    Diagnostics diagnostics = {.arena = arena};
+    Ir ir;
+    ir_start(&ir, &diagnostics, "input.ll");
+    bool accepted = read_ir(&ir, &(LlvmRequest){.input = input}) && bitcode_from_ir(&ir).data;
+    LLVMDisposeBuilder(ir.builder);
+    LLVMContextDispose(ir.context);
+    return accepted;
+}
+
+const FuzzedReader fuzzed_readers[] = {
+    {"lifter", fuzz_lifter, GRAIN_SPIRV}, {"llvm_ir", fuzz_llvm_ir, GRAIN_TEXT}, {0}};

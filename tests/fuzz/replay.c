@@ -16,7 +16,7 @@ int main(int count, char **arguments) {
         accepted += fuzz_read(input);
         fuzz_read((Bytes){input.data, input.size / 2});
     }
-    printf("%d\n", accepted);
+    printf("\n%d\n", accepted);
     arena_free(&arena);
     return 0;
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import ctypes.util
+import itertools
 import json
 import os
 import re
@@ -22,6 +23,10 @@ ROOT_SIGNATURE = ("RootFlags(DENY_VERTEX_SHADER_ROOT_ACCESS | ALLOW_STREAM_OUTPU
                   "RootConstants(num32BitConstants = 4, b1, space = 2), DescriptorTable(SRV(t0, numDescriptors = 4), "
                   "UAV(u2, space = 1, numDescriptors = unbounded, offset = 8), visibility = SHADER_VISIBILITY_ALL), "
                   "DescriptorTable(Sampler(s1)), StaticSampler(s0, filter = FILTER_ANISOTROPIC, mipLODBias = -0.5)")
+
+LSP_METHODS = ["shutdown", "$/cancelRequest", "workspace/symbol", "workspace/executeCommand", "workspace/didChangeWatchedFiles",
+               *(f"textDocument/{name}" for name in "didClose didSave codeAction hover definition completion signatureHelp documentSymbol "
+                 "semanticTokens/full documentHighlight references prepareRename rename".split())]
 
 
 def texts_in_scripts(pattern: str) -> list[str]:
@@ -152,4 +157,66 @@ class Seeds:
         return [action_result] + [sealed[:-16] for sealed in self.read("*cache/jobs/*/*")]
 
     def state(self) -> list[bytes]:
-        return self.read("**/.kiln/state") + self.read("**/.kiln/finish-log")
+        return [file for name in ("state", "finish-log", "claims", "option-uses") for file in self.read(f"**/.kiln/{name}")]
+
+    def glsl_text(self) -> list[str]:
+        return ["MaxDrawBuffers 4 MinProgramTexelOffset -16", *texts_in_scripts(r"#version|Max\w+ \d|import |__has_include")]
+
+    def binding_table(self) -> list[str]:
+        return ["ResourceName, Binding, Space\na, t2, 0\nb, t4, 1\ns, s1, 0\nu, u0, 0x10\nc, b3, 2\n",
+                *texts_in_scripts("(?i)ResourceName")]
+
+    def llvm_ir(self) -> list[str]:
+        return [path.read_text() for path in sorted(TESTS.glob("*/modules/*.ll"))] + texts_in_scripts(r"define \w+ @")
+
+    def flags(self, command: str) -> list[str]:
+        """Each flag of the command's help with a value or two, and those of the tests."""
+        names = re.findall(r"(?<![\w-])--?\w[\w=-]*", self.kiln(command, "--help").decode())
+        return [name + value for name in names for value in ("", " 1", " a.txt")] + texts_in_scripts(r"^-\w[^\n/]* ")
+
+    def command_line(self) -> list[str]:
+        starts = ("dxc sprite.hlsl -DA=1 -DA2=2 -T vs_6_0 -E vs_main -Fo out.dxil", "glslc -c empty.spvasm -o out.spv", "inspect shaders.kiln",
+                  "glslang -V fill.comp -o out.spv", "compile sprite.hlsl -DA=1 -DA2=2 --stage=vertex --entry vs_main -o out.spv")
+        return [f"{start}\n{' '.join(flags[at:at + count])}" for start in starts for flags in [self.flags(start.split()[0])]
+                for at, count in zip(range(0, len(flags), 7), itertools.cycle((0, 1, 2)))]
+
+    def depfile(self) -> list[str]:
+        return ["out.spv: a\\ b.h c$$.h \\\n  C:\\d\\#.h\r\na.h:\n", *texts_in_scripts(r"^\S+\.(spv|dxil): ")]
+
+    def compiler_messages(self) -> list[str]:
+        return ["a.h:2:3: warning: text\nint x;\n  ^~\n1 warning generated.\na.h(1,2-4): error X3004: text\n"
+                "error[E30015]: text\n --> a.h:1:2\nmore", *texts_in_scripts(r"(error|warning)( X\d+|\[\w+\])?: ")]
+
+    def script(self) -> list[str]:
+        return texts_in_scripts(r"^#!|\{output\}")
+
+    def dxc_compile(self) -> list[str]:
+        profiles = {"compute": "cs", "vertex": "vs", "fragment": "ps", "hull": "hs", "domain": "ds", "geometry": "gs",
+                    "task": "as", "mesh": "ms", "library": "lib"}
+        flags = itertools.cycle(["", "-spirv", "-Zi", *self.flags("dxc")[::3]])
+        return [f"-T {profiles[text.split()[1]]}_6_6 {next(flags)}\n{text}" for text in list(hlsl_tests())[::2]]
+
+    def dxc_container(self) -> list[bytes]:
+        self.kiln("dxc", "sprite.hlsl", "-T", "ps_6_0", "-E", "ps_main", "-DA=0", "-DA2=1", "-Zi", "-Fd", "seed.pdb",
+                  "-Fre", "seed.reflection", "-Fo", "seed.dxil")
+        return self.container() + self.read("seed.pdb") + self.read("seed.reflection")
+
+    def lsp_document(self) -> list[str]:
+        return [text for text in [*hlsl_tests(), *texts_in_scripts(r"SV_|#version|(?m:^\[shader )")] if len(text) < 3000][::3]
+
+    def lsp_messages(self) -> list[str]:
+        sessions = []
+        for name in "sprite.hlsl", "fill.comp", "kiln.ini":
+            document = {"uri": f"@{name}", "version": 2}
+            place = {"line": 2, "character": 12}
+            change = {"range": {"start": {"line": 0, "character": 6}, "end": {"line": 0, "character": 7}}, "text": " /* \u00e9 */ "}
+            start = [("initialize", {"rootUri": "@", "initializationOptions": {"context": True, "flags": "-DX", "profile": "debug"}}),
+                     ("textDocument/didOpen", {"textDocument": {**document, "text": (self.project / name).read_text()}}),
+                     ("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})]
+            parameters = {"textDocument": document, "position": place, "newName": "other", "query": "main", "id": 3,
+                          "command": "kiln.useJob", "arguments": [document["uri"], "job"]}
+            for method in LSP_METHODS:
+                sessions.append("".join(
+                    json.dumps({"method": called, **({} if re.search(r"/did|\$", called) else {"id": 3}), "params": given}) + "\n"
+                    for called, given in [*start, (method, parameters)]))
+        return [*sessions, 'Content-Length: 2\r\nContent-Type: x\r\n\r\n{}content-length: 99999999\r\n\r\n"\\ud800"']

@@ -3,6 +3,9 @@
 
 #include "bundle/reflection_encode.h"
 #include "bundle/spirv_encode.h"
+#include "compile/external/mentions.h"
+#include "glsl/escapes.h"
+#include "glsl/resource_limits.h"
 #include "init/survey.h"
 #include "reflect/reflect.h"
 #include "runtime/internal.h"
@@ -40,6 +43,24 @@ bool fuzz_preprocessor(Arena *arena, Bytes input) {
 // The reader of #if branches for `kiln init`.
 bool fuzz_branches(Arena *arena, Bytes input) {
     return find_branches(arena, input.data).count > 0;
+}
+
+// What Kiln itself reads of GLSL beside the preprocessor's scan, and of a file of glslang's limits.
+bool fuzz_glsl_text(Arena *arena, Bytes input) {
+    Escaper escaper = escaper_create(arena);
+    REQUIRE(text_equal(unescape_text(&escaper, bytes_of(escape_path(&escaper, input.data))).data, input.data));
+    unescape_text(&escaper, escape_source(&escaper, input));
+    unescape_text(&escaper, input);
+    find_mentions(arena, input.data);
+    return !glsl_read_limits(arena, input.data, &(GlslLimits){0});
+}
+
+bool fuzz_binding_table(Arena *arena, Bytes input) {
+    static const char source[] = "Texture2D a, b[2]; SamplerState s; RWBuffer<float4> u; cbuffer c { float2 uv; };"
+                                 "[numthreads(1, 1, 1)] void main() { u[0] = a.SampleLevel(s, uv, 0) + b[1][uv]; }";
+    Settings settings =
+        arguments_parse_line(arena, "--target=dxil --binding-table=table.h", SYNTAX_KILN, compile_options).settings[0];
+    return compile_input(arena, "input_cs.hlsl", bytes_of(source), input, settings);
 }
 
 bool fuzz_hlsl(Arena *arena, Bytes input) {

@@ -4,7 +4,11 @@ ReadStatus read_again(void *context, Arena *arena, const char *path, Bytes *cont
     const Bytes *input = context;
     if (!text_ends_with(path, ".h"))
         return READ_MISSING;
-    *content = (Bytes){text_from_bytes(arena, *input), input->size};
+    char *text = text_from_bytes(arena, *input), *include = strstr(text, "include");
+    // With a second, most inputs would include themselves until the limit on tokens, which takes seconds.
+    while (include && !text_equal(path, "input.h") && (include = strstr(include + 1, "include")))
+        memcpy(include, "pragma ", strlen("include")); // NOLINT(bugprone-not-null-terminated-result)
+    *content = (Bytes){text, input->size};
     return READ_DONE;
 }
 
@@ -33,12 +37,12 @@ static Settings settings_named_in(Arena *arena, const char *text) {
     return settings;
 }
 
-bool compile_input(Arena *arena, const char *path, Bytes input, Settings settings) {
+bool compile_input(Arena *arena, const char *path, Bytes input, Bytes included, Settings settings) {
     CompileOptions options;
     if (compile_options_from(arena, path, settings, &options))
         return false;
     Session session;
-    session_start(&session, (SourceReader){&input, read_again, NULL, NULL});
+    session_start(&session, (SourceReader){&included, read_again, NULL, NULL});
     Compilation compilation = {arena, &session, &options, input, .wants_reflection = true, .diagnostics.arena = arena};
     bool accepted = compilation_run(&compilation);
     REQUIRE(accepted == !compilation.diagnostics.error_count);
@@ -55,11 +59,11 @@ bool compile_hlsl(Arena *arena, Bytes input, const char *target) {
     ARRAY_PUSH(arena, settings, compile_setting("validate", "off")); // the validator would take most of the time
     if (target)
         ARRAY_PUSH(arena, settings, compile_setting("target", target));
-    return compile_input(arena, "input.hlsl", input, settings);
+    return compile_input(arena, "input.hlsl", input, input, settings);
 }
 
 bool convert_module(Arena *arena, Bytes module, const char *target) {
     Settings settings = {0};
     ARRAY_PUSH(arena, settings, compile_setting("target", target));
-    return compile_input(arena, "input.spv", module, settings);
+    return compile_input(arena, "input.spv", module, module, settings);
 }
