@@ -174,6 +174,12 @@ class LimitsTest(unittest.TestCase):
                 self.assertEqual(result.status, 0, result.text[:2000])
                 self.check_cost(result)
 
+    def test_response_files_of_an_outside_compiler_need_no_limit(self) -> None:
+        for words in "@words " * 20, repeated(100000, "word@", " "):
+            result = self.project("compiler = false @words {source} {output}", "build", words=words)
+            self.assertIn("'false' exited with status 1", result.text)
+            self.check_cost(result)
+
 
 if __name__ == "__main__":
     unittest.main()
