@@ -11,6 +11,7 @@ Bytes entry_write(Arena *arena, const CacheEntry *entry) {
     }
     put_number(&record, entry->succeeded);
     put_wide_number(&record, entry->nanoseconds);
+    put_compiles(&record, entry->compiles);
     put_diagnostics(&record, &entry->diagnostics);
     put_bytes(&record, entry->product.output);
     put_bytes(&record, entry->product.reflection);
@@ -26,6 +27,7 @@ bool entry_read(Arena *arena, Bytes bytes, CacheEntry *entry) {
     }
     entry->succeeded = take_number(&reader);
     entry->nanoseconds = take_wide_number(&reader);
+    entry->compiles = take_compiles(arena, &reader);
     take_diagnostics(&reader, &entry->diagnostics);
     entry->product.output = take_bytes(&reader);
     entry->product.reflection = take_bytes(&reader);

@@ -13,6 +13,7 @@ typedef struct CacheEntry {
     uint64_t nanoseconds; // that the compile took
     Diagnostics diagnostics;
     JobOutput product;
+    TimedCompiles compiles;
 } CacheEntry;
 
 Bytes entry_write(Arena *arena, const CacheEntry *entry);

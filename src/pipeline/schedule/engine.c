@@ -50,7 +50,8 @@ static void record_outcome(Engine *engine, Arena *arena, uint32_t job, Outcome o
                         .inputs = outcome.inputs,
                         .output = outcome.output,
                         .reflection = outcome.reflection,
-                        .pdb = outcome.pdb};
+                        .pdb = outcome.pdb,
+                        .time = outcome_time(&outcome)};
     if (outcome.succeeded && !outcome.inputs_changed_meanwhile)
         result.settings = workspace->statuses[job].settings;
     state_note_result(&workspace->state, workspace->statuses[job].record, &result);

@@ -147,6 +147,9 @@ void state_note_result(State *state, uint32_t index, const JobResult *result) {
     record->built_at = ++state->clock;
     record->settings = result->settings;
     record->always_runs = result->always_runs;
+    record->time.own_nanoseconds = result->time.own_nanoseconds;
+    record->time.compiles.count = 0;
+    append_compiles(state->arena, &record->time.compiles, result->time.compiles);
     state->has_new_inputs |= record->inputs.count != result->inputs.count;
     ARRAY_RESERVE(state->arena, record->inputs, result->inputs.count);
     for (uint32_t i = 0; i < result->inputs.count; i++) {

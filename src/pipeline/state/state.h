@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "base/record.h"
+#include "pipeline/state/job_time.h"
 #include "project/plan.h"
 
 // What a job asked of the file system, and the answer.
@@ -33,6 +34,7 @@ typedef struct JobRecord {
     Hash written_output, written_reflection, written_pdb; // what Kiln last put there, or zero
     bool always_runs, is_forgotten;
     Words inputs;
+    JobTime time;
 } JobRecord;
 
 static inline bool has_pdb(const JobRecord *record) {
@@ -88,6 +90,7 @@ typedef struct JobResult {
     bool always_runs;
     Dependencies inputs;
     Observation output, reflection, pdb; // zero for one that was not written
+    JobTime time;
 } JobResult;
 
 void state_note_result(State *state, uint32_t index, const JobResult *result);

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "base/messages.h"
 
-enum { STATE_VERSION = 5, LEAST_ROOM_FOR_CHANGES = 64 << 10 };
+enum { STATE_VERSION = 6, LEAST_ROOM_FOR_CHANGES = 64 << 10 };
 
 static uint32_t take_file_index(RecordReader *reader, const State *state) {
     uint32_t index = take_number(reader);
@@ -14,7 +14,7 @@ static uint32_t take_file_index(RecordReader *reader, const State *state) {
     return index;
 }
 
-static void take_results(RecordReader *reader, JobRecord *record) {
+static void take_results(Arena *arena, RecordReader *reader, JobRecord *record) {
     record->settings = take_hash(reader);
     record->built_at = take_number(reader);
     record->always_runs = take_number(reader);
@@ -22,6 +22,8 @@ static void take_results(RecordReader *reader, JobRecord *record) {
     record->written_reflection = take_hash(reader);
     if (has_pdb(record))
         record->written_pdb = take_hash(reader);
+    record->time.own_nanoseconds = take_wide_number(reader);
+    record->time.compiles = take_compiles(arena, reader);
 }
 
 static void put_results(Buffer *out, const JobRecord *record) {
@@ -32,6 +34,8 @@ static void put_results(Buffer *out, const JobRecord *record) {
     put_hash(out, record->written_reflection);
     if (has_pdb(record))
         put_hash(out, record->written_pdb);
+    put_wide_number(out, record->time.own_nanoseconds);
+    put_compiles(out, record->time.compiles);
 }
 
 static TrackedFile take_file(RecordReader *reader) {
@@ -54,7 +58,7 @@ static void take_record(RecordReader *reader, State *state) {
     record.output = take_file_index(reader, state);
     record.reflection = take_file_index(reader, state);
     record.pdb = take_file_index(reader, state);
-    take_results(reader, &record);
+    take_results(state->arena, reader, &record);
     record.inputs.count = record.inputs.capacity = take_count(reader);
     record.inputs.items = arena_allocate_raw(state->arena, record.inputs.count * sizeof(uint32_t));
     FOR_EACH(uint32_t, input, record.inputs)
@@ -99,7 +103,7 @@ static void take_changed_record(RecordReader *reader, State *state) {
     const TrackedFile *files = state->files.items;
     uint32_t index = state_record(state, (JobFiles){files[output].path, files[reflection].path, files[pdb].path});
     JobRecord *record = &state->records.items[index];
-    take_results(reader, record);
+    take_results(state->arena, reader, record);
     record->inputs.count = 0;
     for (uint32_t count = take_count(reader); count; count--)
         ARRAY_PUSH(state->arena, record->inputs, take_changed_file(reader, state));
@@ -196,7 +200,8 @@ static size_t estimate_size(const State *state) {
     FOR_EACH(TrackedFile, file, state->files)
         size += strlen(file->path) + sizeof *file;
     FOR_EACH(JobRecord, record, state->records)
-        size += record->inputs.count * sizeof(uint32_t) + sizeof *record;
+        size += record->inputs.count * sizeof(uint32_t) + record->time.compiles.count * sizeof(TimedCompile) +
+                sizeof *record;
     return size;
 }
 

@@ -128,6 +128,7 @@ static bool take_entry(TaskRun *run, Bytes bytes, Work work) {
     outcome->succeeded = entry.succeeded;
     outcome->inputs = entry.inputs;
     outcome->diagnostics = entry.diagnostics;
+    outcome->compiles = entry.compiles;
     run->product = entry.product;
     return true;
 }
@@ -276,9 +277,16 @@ static Bytes compile_to_entry(TaskRun *run) {
     CompileCost cost = cost_of(run);
     bool is_shareable = compile(run);
     end_step(run, STEP_COMPILE);
-    CacheEntry entry = {shared_inputs(run, outcome->inputs), outcome->succeeded,
-                        outcome->step_ends[STEP_COMPILE] - outcome->step_ends[STEP_LOOK_UP], outcome->diagnostics,
-                        run->product};
+    uint64_t end = outcome->step_ends[STEP_COMPILE], nanoseconds = end - outcome->step_ends[STEP_LOOK_UP];
+    if (!run->options.next_targets.count)
+        ARRAY_PUSH(run->arena, outcome->compiles,
+                   (TimedCompile){outcome->key.low + (is_shareable ? 0 : end), nanoseconds});
+    CacheEntry entry = {shared_inputs(run, outcome->inputs),
+                        outcome->succeeded,
+                        nanoseconds,
+                        outcome->diagnostics,
+                        run->product,
+                        outcome->compiles};
     fetcher_note_compile(&run->producer->fetcher, cost, entry.nanoseconds);
     return is_shareable ? entry_write(run->arena, &entry) : (Bytes){0};
 }
@@ -370,7 +378,8 @@ static bool run_last_command(TaskRun *run, Bytes input, Outcome *outcome) {
     put_hash(&record, hash_bytes(input));
     put_number(&record, job.options->stage);
     put_program(&step, &record);
-    Bytes entry = obtain(&step, hash_bytes(buffer_bytes(&record)));
+    outcome->key = hash_bytes(buffer_bytes(&record));
+    Bytes entry = obtain(&step, outcome->key);
     run->product.output = step.product.output;
     return entry.data;
 }
@@ -391,6 +400,8 @@ static bool compile_next_target(TaskRun *run) {
     outcome->work = last.work;
     outcome->inputs = input.inputs;
     outcome->diagnostics = input.diagnostics;
+    outcome->compiles = input.compiles;
+    append_compiles(run->arena, &outcome->compiles, last.compiles);
     FOR_EACH(const Dependency, dependency, last.inputs)
         ARRAY_PUSH(run->arena, outcome->inputs, *dependency);
     FOR_EACH(const KilnDiagnostic, diagnostic, last.diagnostics.list)

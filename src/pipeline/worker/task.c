@@ -4,6 +4,13 @@ Task task_of(Arena *arena, const Job *job) {
     return (Task){job->source, job_files(job), .settings = job_settings(arena, job)};
 }
 
+// A look-up counts for neither part, since it may wait for a server or for another worker's compile.
+JobTime outcome_time(const Outcome *outcome) {
+    const uint64_t *ends = outcome->step_ends;
+    uint64_t obtained_at = MAX(ends[STEP_LOOK_UP], ends[STEP_COMPILE]);
+    return (JobTime){outcome->nanoseconds - (obtained_at ? obtained_at - ends[STEP_PREPROCESS] : 0), outcome->compiles};
+}
+
 void setup_send(Buffer *stream, const WorkerSetup *setup) {
     size_t start = message_begin(stream);
     put_optional_text(stream, setup->cache_folder);
@@ -71,6 +78,7 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_wide_number(stream, outcome->nanoseconds);
     for (JobStep step = 0; step < STEP_COUNT; step++)
         put_wide_number(stream, outcome->step_ends[step]);
+    put_compiles(stream, outcome->compiles);
     put_wide_number(stream, outcome->cached_size);
     put_observation(stream, outcome->output);
     put_observation(stream, outcome->reflection);
@@ -104,6 +112,7 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     outcome->nanoseconds = take_wide_number(&message);
     for (JobStep step = 0; step < STEP_COUNT; step++)
         outcome->step_ends[step] = take_wide_number(&message);
+    outcome->compiles = take_compiles(arena, &message);
     outcome->cached_size = take_wide_number(&message);
     outcome->output = take_observation(&message);
     outcome->reflection = take_observation(&message);

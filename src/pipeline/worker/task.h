@@ -50,6 +50,7 @@ typedef struct Outcome {
     uint32_t worker; // which the pool fills in
     uint64_t started_at, nanoseconds;
     uint64_t step_ends[STEP_COUNT]; // 0 for a step that was left out
+    TimedCompiles compiles;         // that made its product, here or for a cache
     uint64_t cached_size;           // what the job added to the cache
     Observation output, reflection, pdb;
     Dependencies inputs;
@@ -59,6 +60,8 @@ typedef struct Outcome {
     Bytes entry; // see Task.returns_entry; empty for none
     ServerError error;
 } Outcome;
+
+JobTime outcome_time(const Outcome *outcome);
 
 void setup_send(Buffer *stream, const WorkerSetup *setup);
 void task_send(Buffer *stream, const Task *task);
