@@ -10,7 +10,7 @@ typedef ExitStatus Command(Arena *arena, Strings words);
 
 Command command_init, command_build, command_generate, command_list, command_graph, command_clean, command_pack,
     command_watch, command_verify;
-Command command_cost, command_cost_worker;
+Command command_cost, command_cost_worker, command_report;
 Command command_compile, command_inspect, command_inspect_bundle, command_dxc, command_glslc, command_glslang;
 Command command_lsp, command_lsp_worker;
 Command command_ninja_check, command_ninja_edge, command_worker, command_batch, command_tether;

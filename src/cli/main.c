@@ -22,6 +22,7 @@ static const CommandRow commands[] = {
     {"clean", command_clean, "remove what Kiln wrote"},
     {"verify", command_verify, "tell where another compiler disagrees with Kiln's"},
     {"cost", command_cost, "build, then tell what each job costs on a GPU"},
+    {"report", command_report, "build, then write a page on where jobs, time and bytes go"},
     {"lsp", command_lsp, "serve an editor: errors as you type, completion and more"},
     {"compile", command_compile, "compile one shader"},
     {"inspect", command_inspect, "print a module's reflection, or a bundle's contents"},
@@ -50,7 +51,7 @@ static ExitStatus run_unless_make_forbids(Arena *arena, const CommandRow *comman
     if (command->summary && !take_diagnostics_format(arena, &words))
         return EXIT_BAD_USAGE;
     bool changes_project =
-        strings_find(text_split(arena, "build watch cost pack generate clean", " "), command->name) >= 0 ||
+        strings_find(text_split(arena, "build watch cost report pack generate clean", " "), command->name) >= 0 ||
         text_starts_with(command->name, "ninja-");
     MakeMode mode = changes_project ? make_mode(arena) : MAKE_RUNS;
     if (mode == MAKE_RUNS)

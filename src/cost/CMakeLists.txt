@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 target_sources(kiln PRIVATE ${sources})
+add_subdirectory(report)
 
 # Only the headers, which are the same for every system: the loader is opened at run time. They are copied because the
 # folder that they are in would give a cross-compiler the host's C library too.

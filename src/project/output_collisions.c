@@ -100,6 +100,7 @@ static void take_other_files(CollisionChecker *checker, const Project *project, 
     take_input(checker, FOLDER_LIST_FILE, "Kiln's list of output folders");
     take_own_file(checker, project, NINJA_FILE, "the Ninja file");
     take_own_file(checker, project, USUAL_TRACE_FILE, "the trace");
+    take_own_file(checker, project, USUAL_REPORT_FILE, "the report");
     FOR_EACH(const Job, job, jobs) {
         const JobGroup *group = job->group;
         if (job != jobs.items && job[-1].group == group && job[-1].source == job->source)

@@ -156,6 +156,8 @@ bool is_other_output(OutputFilter *filter, const char *path) {
         return file_starts_with(path, bytes_of(BUNDLE_SOURCE_START));
     if (text_ends_with(name, ".json") && file_starts_with(path, bytes_of(TRACE_START)))
         return true;
+    if (text_ends_with(name, ".html"))
+        return file_starts_with(path, bytes_of(REPORT_START));
     if (text_equal(name, NINJA_FILE) || text_equal(name, USUAL_TRACE_FILE))
         return is_own_folder(filter, path_folder(arena, path));
     if (!text_ends_with(name, ".h"))

@@ -14,12 +14,18 @@
 #define NINJA_FILE "build.ninja"
 #define HEADER_FOLDER "include"
 #define USUAL_TRACE_FILE "kiln-trace.json"
+#define USUAL_REPORT_FILE "kiln-report.html"
 #define BUNDLE_EXTENSION ".kiln"
 #define CLAIMS_FILE STATE_FOLDER "/claims"
 
 // Outputs that may be anywhere are recognised by how they start.
 #define TRACE_START "{\"traceEvents\":[{\"name\":\"kiln build\""
 #define BUNDLE_SOURCE_START "// A bundle of shaders, written by Kiln."
+#define REPORT_START "<!DOCTYPE html><!-- Written by kiln report. -->"
+
+static inline bool is_kilns_report(Bytes content) {
+    return text_starts_with(content.data, REPORT_START);
+}
 
 const char *header_name(Arena *arena, const char *shader);
 const char *bundle_name(Arena *arena, const char *bundle);

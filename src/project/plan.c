@@ -384,7 +384,8 @@ static void add_shader(Planner *planner, const Section *shader) {
         WARN(planner, shader->location, "the shader '%s' has no job", shader->name);
 }
 
-bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory, Plan *plan, Diagnostics *diagnostics) {
+static Planner start_planner(Arena *arena, const Project *project, const PragmaMemory *memory, Plan *plan,
+                             Diagnostics *diagnostics) {
     *plan = (Plan){0};
     ARRAY_PUSH(arena, plan->inputs, project->manifest_input);
     Planner planner = {.arena = arena,
@@ -397,11 +398,27 @@ bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory,
                        .chooser = permutation_chooser(arena, project, &plan->inputs, diagnostics)};
     planner.globber.mixed_folders = mixed_output_folders(arena, project);
     planner.globber.built_in_output = project->built_in_output;
+    return planner;
+}
+
+static void end_planner(Planner *planner) {
+    arena_free(&planner->scratch);
+    stage_finder_end(&planner->stages);
+}
+
+bool plan_shader(Arena *arena, const Project *project, const Section *shader, Plan *plan, Diagnostics *diagnostics) {
+    Planner planner = start_planner(arena, project, NULL, plan, diagnostics);
+    add_shader(&planner, shader);
+    end_planner(&planner);
+    return !diagnostics->error_count;
+}
+
+bool plan_make(Arena *arena, const Project *project, const PragmaMemory *memory, Plan *plan, Diagnostics *diagnostics) {
+    Planner planner = start_planner(arena, project, memory, plan, diagnostics);
     FOR_EACH(Section *, section, project->manifest.sections)
         if ((*section)->kind == SECTION_SHADER && !has_too_many_mistakes(diagnostics))
             add_shader(&planner, *section);
-    arena_free(&planner.scratch);
-    stage_finder_end(&planner.stages);
+    end_planner(&planner);
     check_permutation_choices(&planner.chooser, plan->shaders);
     name_outputs(arena, project, plan->jobs, diagnostics);
     check_settings(project, plan->jobs, diagnostics);

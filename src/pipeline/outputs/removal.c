@@ -49,6 +49,7 @@ void adopt_unrecorded_outputs(Workspace *workspace) {
         adopt(state, record);
     remove_temporary(in_output(workspace, NINJA_FILE));
     remove_temporary(in_output(workspace, USUAL_TRACE_FILE));
+    remove_temporary(in_output(workspace, USUAL_REPORT_FILE));
     state->saving = SAVE_WHOLE;
 }
 
@@ -255,6 +256,8 @@ static void remove_own_files(Workspace *workspace) {
         remove_file(workspace, ninja);
     if (file_passes(trace, is_kilns_trace))
         remove_file(workspace, trace);
+    if (file_passes(in_output(workspace, USUAL_REPORT_FILE), is_kilns_report))
+        remove_file(workspace, in_output(workspace, USUAL_REPORT_FILE));
     folder_remove_with_files(in_output(workspace, FARM_FOLDER));
     remove_dead_watchers_socket(workspace);
     const char *folder = in_output(workspace, STATE_FOLDER);

@@ -1,0 +1,5 @@
+kiln_embed(src/cost/report/page/page.html)
+kiln_embed(src/cost/report/page/page.css)
+set(scripts project elements jobs breakdown options headers summary main)
+list(TRANSFORM scripts REPLACE ".+" "src/cost/report/page/\\0.js")
+kiln_embed(${scripts})

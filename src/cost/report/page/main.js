@@ -1,0 +1,5 @@
+showSummary();
+showBreakdown();
+showOptions();
+showHeaders();
+showJobs();
