@@ -175,21 +175,24 @@ class Graph(NinjaTest):
 
     def test_many_sources_share_edges(self):
         self.write("kiln.ini", "[shader many]\nsource = *.spvasm\n")
-        for index in range(150):
-            self.write(f"{index:03}.spvasm", assembly(index + 1))
+        for index in range(1100):
+            self.write(f"{index:04}.spvasm", assembly(index % 64 + 1))
         self.kiln("generate")
-        self.assertEqual(self.edges_run("vulkan1.2/many/070.spvasm.spv"), ["Compiling 064.spvasm and 63 more (vulkan1.2)"])
-        self.assertEqual(len(self.outputs()), 128)
+        self.assertEqual(self.edges_run("vulkan1.2/many/0600.spvasm.spv"), ["Compiling 0512.spvasm and 511 more (vulkan1.2)"])
+        self.assertEqual(len(self.outputs()), 1024)
         self.assertEqual(len(self.edges_run()), 2)
-        self.assertEqual(len(self.outputs()), 300)
+        self.assertEqual(len(self.outputs()), 2200)
 
     def test_few_sources_with_many_jobs_share_edges(self):
         self.write("kiln.ini", f"[shader few]\nsource = *_cs.hlsl\noption.N = {', '.join(map(str, range(22)))}\n")
         for name in "abcd":
             self.write(f"{name}_cs.hlsl", hlsl("N"))
         self.kiln("generate")
-        self.assertEqual(len(self.edges_run()), 2)
+        self.assertEqual(len(self.edges_run()), 1)
         self.assertEqual(len(self.outputs()), 176)
+        self.write("kiln.ini", self.read("kiln.ini") + b"compiler = false {defines} {source} {output}\n")
+        self.kiln("generate")
+        self.assertEqual(len(self.edges_run("-n")), 2)
 
     def test_shaders_that_are_named_like_files(self):
         self.write("kiln.ini", "[project]\noutput = .\nbundle = x\n" +

@@ -1,13 +1,17 @@
 #include "pipeline/ninja/edges.h"
 
+#include "pipeline/schedule/setups.h"
+
 // An edge starts Kiln, plans the whole project and starts workers, which takes as long as thirty small HLSL jobs. With
-// glslang's tables it takes as long as a hundred of GLSL. So only a small project has an edge for each source.
+// glslang's tables it takes as long as a hundred of GLSL. So only a small project has an edge for each source,
+// and in a large one an edge has work for several times as long.
 enum {
     MOST_SOURCES_APART = 16,
+    MOST_JOBS_APART = 64,
     MOST_SHADERS_APART = 8, // with more, an edge may have sources of several
-    MOST_FULL_EDGES = 16,
-    LEAST_JOBS = 64,
-    LEAST_GLSL_JOBS = 96,
+    MOST_FULL_EDGES = 8,
+    LEAST_JOBS = 512,
+    LEAST_SLOW_JOBS = 64, // of other compilers
     MOST_ARTIFACT_EDGES = 8,
 };
 
@@ -19,12 +23,12 @@ static bool is_small(const Plan *plan) {
     uint32_t count = 0;
     for (uint32_t first = 0; first < plan->jobs.count && count <= MOST_SOURCES_APART; first = plan_run_end(plan, first))
         count++;
-    return count <= MOST_SOURCES_APART && plan->jobs.count <= LEAST_JOBS;
+    return count <= MOST_SOURCES_APART && plan->jobs.count <= MOST_JOBS_APART;
 }
 
 static bool may_join(const Plan *plan, const NinjaEdge *edge, const Job *next) {
     const JobGroup *last = next[-1].group;
-    uint32_t least = next->group->language == KILN_LANGUAGE_GLSL ? LEAST_GLSL_JOBS : LEAST_JOBS;
+    uint32_t least = has_other_programs(next) ? LEAST_SLOW_JOBS : LEAST_JOBS;
     return edge->end - edge->first < MAX(least, plan->jobs.count / MOST_FULL_EDGES) &&
            (last->shader == next->group->shader || plan->shaders.count > MOST_SHADERS_APART);
 }
