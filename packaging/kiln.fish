@@ -5,4 +5,4 @@ end
 
 complete -c kiln -f -n __fish_use_subcommand -a '(kiln --help | string replace -rf "^  (\w+) +" "\$1\t")'
 complete -c kiln -n 'not __fish_use_subcommand; and string match -q -- "-*" (commandline -ct)' -a '(__kiln_options)'
-complete -c kiln -n '__fish_seen_subcommand_from build pack list graph' -a '(kiln list 2>/dev/null | cut -d: -f1 | uniq)'
+complete -c kiln -n '__fish_seen_subcommand_from build cost pack list graph' -a '(kiln list 2>/dev/null | cut -d: -f1 | uniq)'

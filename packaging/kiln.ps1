@@ -7,7 +7,7 @@ Register-ArgumentCompleter -Native -CommandName kiln, kiln.exe -ScriptBlock {
         & $kiln --help | ForEach-Object { if ($_ -cmatch '^  ([a-z]+) ') { $Matches[1] } }
     } elseif ($word.StartsWith('-')) {
         [regex]::Matches((& $kiln $before[1] --help 2>$null) -join "`n", '(?m)(?<=^  |, )--?[\w-]+').Value
-    } elseif ($before[1] -in 'build', 'pack', 'list', 'graph' -and $before[-1] -cnotin '-C', '-B', '-o') {
+    } elseif ($before[1] -in 'build', 'cost', 'pack', 'list', 'graph' -and $before[-1] -cnotin '-C', '-B', '-o') {
         & $kiln list 2>$null | ForEach-Object { if ($_ -match '^([\w.-]+):') { $Matches[1] } }
     }
     $choices | Select-Object -Unique | Where-Object { $_.StartsWith($word) } | ForEach-Object {

@@ -7,7 +7,7 @@ if (( CURRENT == 2 )); then
 elif [[ $PREFIX == -* ]]; then
     compadd -- ${(f)"$(${~words[1]} $words[2] --help 2>/dev/null | grep -oP '(^  |, )\K--?[\w-]+')"}
 else
-    [[ $words[2] == (build|pack|list|graph) && $words[CURRENT-1] != -[CBo] ]] &&
+    [[ $words[2] == (build|cost|pack|list|graph) && $words[CURRENT-1] != -[CBo] ]] &&
         compadd -- ${(f)"$(${~words[1]} list 2>/dev/null | cut -d: -f1 | uniq)"}
     _files
 fi

@@ -6,6 +6,7 @@
 #include "cost/baseline.h"
 #include "cost/budgets.h"
 #include "pipeline/outputs/destinations.h"
+#include "pipeline/state/include_graph.h"
 
 #include <stdio.h>
 
@@ -112,15 +113,13 @@ static void write_json(Buffer *text, const Plan *plan, const Costs *costs, Words
     FOR_EACH(const uint32_t, job, jobs) {
         JsonWriter json = {.text.arena = &scratch};
         json_open_object(&json, NULL);
-        json_write_cost(&json, plan, costs, *job);
-        const BaselineJob *old = baseline ? baseline_find(baseline, &scratch, &plan->jobs.items[*job]) : NULL;
-        if (old) {
-            json_open_object(&json, "baseline");
-            json_write_figures(&json, old->figures);
-            json_close_object(&json);
-        } else if (baseline) {
-            json_write_text(&json, "baseline", NULL);
-        }
+        const Job *own = &plan->jobs.items[*job];
+        const BaselineJob *old = baseline ? baseline_find(baseline, &scratch, own) : NULL;
+        json_write_job(&json, own);
+        json_write_text(&json, "command", job_command(&scratch, own));
+        json_write_cost(&json, costs->device, costs->driver, costs->jobs[*job]);
+        if (baseline)
+            json_write_earlier_figures(&json, "baseline", old ? old->figures : NULL);
         json_close_object(&json);
         buffer_append(text, json.text.data, json.text.size);
         buffer_append_char(text, '\n');

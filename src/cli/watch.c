@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "cli/project.h"
+#include "cost/cost.h"
 #include "watch/checkout.h"
 
 #define TOKEN_VARIABLE "KILN_WATCH_TOKEN"
@@ -27,6 +28,8 @@ static const Option watch_options[] = {
     {"json", parse_switch, offsetof(WatchChoices, request.prints_json), NULL, "prints one event a line", NULL},
     {"poll", parse_switch, offsetof(WatchChoices, request.polls), NULL, "polls, for network and container mounts",
      NULL},
+    {"cost", parse_switch, offsetof(WatchChoices, request.tells_costs), NULL, "prints what each save changes in the jobs' costs on a GPU", NULL},
+    {"gpu", parse_text, offsetof(WatchChoices, request.gpu), "NAME", "the same, for that GPU of 'kiln cost'", NULL},
     {"socket", parse_text, offsetof(WatchChoices, request.socket_path), "PATH",
      "from the manifest's folder (OUTPUT/.kiln/watch.sock)", NULL},
     {"tcp", parse_text, offsetof(WatchChoices, request.tcp_address), "[ADDRESS:]PORT",
@@ -37,6 +40,7 @@ static const Option watch_options[] = {
 static const char *complete_request(Arena *arena, WatchChoices *choices) {
     WatchRequest *request = &choices->request;
     request->overrides = choices->project.overrides;
+    request->tells_costs |= request->gpu != NULL;
     request->token = environment_value(arena, TOKEN_VARIABLE);
     if (request->tcp_address && (!request->token || strlen(request->token) < SHORTEST_TOKEN))
         return "--tcp needs a secret of 16 characters or more in " TOKEN_VARIABLE;
@@ -61,6 +65,8 @@ ExitStatus command_watch(Arena *arena, Strings words) {
     if (!file_exists(MANIFEST_NAME))
         return complain(EXIT_BAD_INPUT, "there is no " MANIFEST_NAME " to watch; 'kiln init' writes one");
     choices.request.shown_folder = choices.project.folder;
-    const char *error = watch_run(arena, &choices.request);
+    CostOptions costs = {choices.request.gpu, choices.request.resources};
+    const char *error = choices.request.tells_costs ? cost_find_gpu(arena, costs, &(CostAnswer){0}) : NULL;
+    error = error ? error : watch_run(arena, &choices.request);
     return error ? complain(EXIT_BAD_INPUT, "%s", error) : EXIT_DONE;
 }

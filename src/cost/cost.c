@@ -33,12 +33,12 @@ static void take_answer(void *context, uint32_t index, RecordReader *message, co
         pool_stop(inquiry->pool);
 }
 
-// There must be a question. What a driver prints is shown only while it compiles.
+// There must be a question. Drivers print remarks of no use, so only a disassembly shows what they say.
 static const CostAnswer *ask_workers(Arena *arena, CostQuestions questions, BuildResources resources) {
     bool is_about_modules = questions.items[0].path;
     Inquiry inquiry = {arena, questions, NEW_ARRAY(arena, CostAnswer, questions.count),
                        .shows_progress = is_about_modules && platform_is_terminal(2)};
-    PoolService service = {"cost-worker", "the driver", !is_about_modules, ask, take_answer};
+    PoolService service = {COST_WORKER_COMMAND, "the driver", !questions.items[0].wants_disassembly, ask, take_answer};
     uint32_t *order = NEW_ARRAY(arena, uint32_t, questions.count);
     for (uint32_t i = 0; i < questions.count; i++) {
         order[i] = i;

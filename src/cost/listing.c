@@ -1,7 +1,6 @@
 #include "cost/listing.h"
 
 #include "base/stages.h"
-#include "pipeline/state/include_graph.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -117,13 +116,23 @@ void write_cost_table(Buffer *text, const Plan *plan, const Costs *costs, Words 
     arena_free(&scratch);
 }
 
-void json_write_figures(JsonWriter *json, const int64_t *figures) {
+static void json_write_figures(JsonWriter *json, const int64_t *figures) {
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         if (figures[figure] == UNREPORTED)
             json_write_text(json, figure_name(figure), NULL);
         else
             json_write_number(json, figure_name(figure), (uint64_t)figures[figure]);
     }
+}
+
+void json_write_earlier_figures(JsonWriter *json, const char *key, const int64_t *figures) {
+    if (!figures) {
+        json_write_text(json, key, NULL);
+        return;
+    }
+    json_open_object(json, key);
+    json_write_figures(json, figures);
+    json_close_object(json);
 }
 
 static void write_executable(JsonWriter *json, const Executable *executable) {
@@ -142,13 +151,10 @@ static void write_executable(JsonWriter *json, const Executable *executable) {
     json_close_object(json);
 }
 
-void json_write_cost(JsonWriter *json, const Plan *plan, const Costs *costs, uint32_t job) {
+void json_write_cost(JsonWriter *json, const char *device, const char *driver, const Cost *cost) {
     static const char *const statuses[] = {"measured", "not measurable", "failed"};
-    const Cost *cost = costs->jobs[job];
-    json_write_job(json, &plan->jobs.items[job]);
-    json_write_text(json, "command", job_command(json->text.arena, &plan->jobs.items[job]));
-    json_write_text(json, "device", costs->device);
-    json_write_text(json, "driver", costs->driver);
+    json_write_text(json, "device", device);
+    json_write_text(json, "driver", driver);
     json_write_text(json, "status", statuses[cost->status]);
     json_write_text(json, "reason", cost->reason);
     json_write_figures(json, cost->figures);
@@ -160,10 +166,10 @@ void json_write_cost(JsonWriter *json, const Plan *plan, const Costs *costs, uin
 
 const char *describe_change(Arena *arena, const int64_t *before, const int64_t *after) {
     Strings parts = {0};
-    for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-        if (before[figure] != after[figure] && before[figure] != UNREPORTED && after[figure] != UNREPORTED)
-            ARRAY_PUSH(
-                arena, parts,
-                text_format(arena, "%s %" PRId64 " -> %" PRId64, figure_name(figure), before[figure], after[figure]));
+    for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
+        bool is_known = before && before[figure] != UNREPORTED;
+        if (after[figure] != UNREPORTED && (!is_known || before[figure] != after[figure]))
+            ARRAY_PUSH(arena, parts, text_format(arena, "%s %s%" PRId64, figure_name(figure), is_known ? text_format(arena, "%" PRId64 " -> ", before[figure]) : "", after[figure]));
+    }
     return strings_join(arena, parts, ", ");
 }

@@ -12,8 +12,9 @@ void sort_worst_first(Arena *arena, const Costs *costs, Words jobs, Figure first
 const char *costed_job_label(Arena *arena, const Job *job);
 // The jobs that were measured, and why the others were not.
 void write_cost_table(Buffer *text, const Plan *plan, const Costs *costs, Words jobs);
-// The members of one job's object.
-void json_write_cost(JsonWriter *json, const Plan *plan, const Costs *costs, uint32_t job);
-void json_write_figures(JsonWriter *json, const int64_t *figures);
-// "registers 24 -> 32, occupancy 16 -> 12", of the figures that both have; "" if none differs.
+// The members that follow those of the job.
+void json_write_cost(JsonWriter *json, const char *device, const char *driver, const Cost *cost);
+// An object, or null if `figures` is NULL.
+void json_write_earlier_figures(JsonWriter *json, const char *key, const int64_t *figures);
+// "registers 24 -> 32, occupancy 16 -> 12", or "" if no figure differs. If `before` is NULL, it has them all.
 const char *describe_change(Arena *arena, const int64_t *before, const int64_t *after);

@@ -4,6 +4,8 @@
 #include "cost/figures.h"
 #include "pipeline/cache/cache.h"
 
+#define COST_WORKER_COMMAND "cost-worker"
+
 typedef struct CostQuestion {
     const char *gpu;          // as in CostOptions
     const char *cache_folder; // may be NULL

@@ -7,6 +7,7 @@
 #include "pipeline/schedule/events.h"
 #include "platform/platform.h"
 #include "watch/checkout.h"
+#include "watch/costs.h"
 #include "watch/order.h"
 #include "watch/server.h"
 
@@ -25,6 +26,7 @@ typedef struct Watch {
     Engine *engine; // NULL until there is a plan
     ARRAY(Engine *) stopped_engines;
     Server *server;
+    CostWatcher *costs; // NULL unless they are asked for
     DirtySet *dirty;    // the newest
     DirtySet *planned;  // the newest that has a plan
     BuildReport report; // of the rebuild under way, if it has a plan
@@ -37,6 +39,10 @@ static void announce(Watch *watch, Bytes event) {
     server_announce(watch->server, event);
     if (watch->request->prints_json)
         fwrite(event.data, 1, event.size, stdout);
+}
+
+static void announce_cost(void *context, Bytes event) {
+    announce(context, event);
 }
 
 // Prints and announces what is wrong with the project as a whole, and forgets it.
@@ -119,6 +125,8 @@ static void announce_outcome(void *context, Arena *arena, uint32_t index, const 
     known->reflection = outcome->reflection.hash;
     server_offer(watch->server, index);
     announce(watch, event_rebuilt(arena, job, module_changed, interface_changed, &outcome->diagnostics));
+    if (watch->costs)
+        cost_watcher_note_module(watch->costs, index, outcome->output.hash, watch->is_ready);
 }
 
 static bool is_unwanted(void *context, uint32_t job) {
@@ -198,6 +206,8 @@ static void adopt_plan(Watch *watch, DirtySet *dirty) {
     if (watch->planned)
         carry_over(watch, watch->planned, dirty);
     server_set_plan(watch->server, dirty);
+    if (watch->costs)
+        cost_watcher_set_plan(watch->costs, workspace);
     if (watch->planned)
         dirty_set_destroy(watch->planned);
     watch->planned = dirty;
@@ -216,6 +226,8 @@ static void enter_new_checkout(Watch *watch) {
         engine_stop(watch->engine);
         ARRAY_PUSH(watch->arena, watch->stopped_engines, watch->engine);
     }
+    if (watch->costs)
+        cost_watcher_stop(watch->costs);
     watch->engine = NULL;
     watch->is_warm = false;
     server_remove_socket(watch->server);
@@ -262,12 +274,16 @@ static void declare_ready(Watch *watch) {
     server_set_ready(watch->server);
     if (!watch->request->prints_json)
         puts("kiln: watching for changes; Ctrl-C ends it");
+    if (watch->costs)
+        cost_watcher_advance(watch->costs);
 }
 
 // The functions from here on return when they want to be called again, by the loop's clock.
 static uint64_t rest(Watch *watch) {
     DirtySet *dirty = watch->dirty;
     end_rebuild(watch);
+    if (watch->costs && watch->is_ready)
+        cost_watcher_advance(watch->costs);
     if (dirty->pipeline.workspace.lock.is_held) {
         uint64_t time = MIN(watch->worked_at + PAUSE_BEFORE_SAVING, watch->locked_at + LONGEST_TURN_WITH_LOCK);
         if (watch->is_ready && time > uv_now(&watch->loop))
@@ -329,6 +345,8 @@ static void stop(Watch *watch) {
     watch->is_stopped = true;
     if (watch->engine)
         engine_stop(watch->engine);
+    if (watch->costs)
+        cost_watcher_stop(watch->costs);
     leave_plan(watch);
     server_stop(watch->server);
     uv_close((uv_handle_t *)&watch->before_sleep, NULL);
@@ -379,8 +397,12 @@ static void start_tcp(Watch *watch) {
 }
 
 static void start(Watch *watch) {
+    const WatchRequest *request = watch->request;
     platform_survive_broken_pipes();
     watch->server = server_create(watch->arena, &watch->loop);
+    if (request->tells_costs)
+        watch->costs = cost_watcher_create(watch->arena, &watch->loop, (CostOptions){request->gpu, request->resources},
+                                           (CostListener){watch, announce_cost, !request->prints_json});
     uv_timer_init(&watch->loop, &watch->alarm);
     uv_timer_init(&watch->loop, &watch->checkout_timer);
     watch->checkout_timer.data = watch;
@@ -389,7 +411,7 @@ static void start(Watch *watch) {
     watch->before_sleep.data = watch;
     uv_prepare_start(&watch->before_sleep, on_before_sleep);
     ending_signals_start(&watch->signals, &watch->loop, on_signal, watch);
-    if (watch->request->tcp_address)
+    if (request->tcp_address)
         start_tcp(watch);
 }
 
@@ -411,6 +433,8 @@ static void end(Watch *watch) {
         engine_destroy(watch->engine, true);
     FOR_EACH(Engine *, engine, watch->stopped_engines)
         engine_destroy(*engine, true);
+    if (watch->costs)
+        cost_watcher_destroy(watch->costs);
     arena_free(&watch->scratch);
     arena_free(&watch->report_arena);
 }

@@ -115,12 +115,19 @@ VkResult device_create(VulkanDriver *driver) {
     return result;
 }
 
+// With no kernel to ask, RADV 22 hides the mesh shaders that it can compile. The GPUs with shading rates have them.
+static bool compiles_for(const VulkanDriver *driver, const char *extension) {
+    return gpu_has_extension(&driver->gpu, extension) ||
+           (driver->is_simulated && text_equal(extension, VK_EXT_MESH_SHADER_EXTENSION_NAME) &&
+            gpu_has_extension(&driver->gpu, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME));
+}
+
 const char *device_missing_feature(Arena *arena, const VulkanDriver *driver, const Module *module) {
     if (module->version >= SPIRV_1_6 && driver->gpu.properties.apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (strings_find(module->extensions, extensions[i].spirv_name) >= 0 &&
-            !gpu_has_extension(&driver->gpu, extensions[i].name))
+            !compiles_for(driver, extensions[i].name))
             return extensions[i].name;
     for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
         const char *features = find_features(driver, capabilities[i].features);
