@@ -38,7 +38,10 @@ static const CostAnswer *ask_workers(Arena *arena, CostQuestions questions, Buil
     bool is_about_modules = questions.items[0].path;
     Inquiry inquiry = {arena, questions, NEW_ARRAY(arena, CostAnswer, questions.count),
                        .shows_progress = is_about_modules && platform_is_terminal(2)};
-    PoolService service = {COST_WORKER_COMMAND, "the driver", !questions.items[0].wants_disassembly, ask, take_answer};
+    const char *gpu = questions.items[0].gpu;
+    bool is_real = !gpu || !is_amd_family(arena, gpu); // 16 of NVIDIA's devices take seconds to create
+    PoolService service = {COST_WORKER_COMMAND, "the driver", !questions.items[0].wants_disassembly, ask,
+                           take_answer,         is_real};
     uint32_t *order = NEW_ARRAY(arena, uint32_t, questions.count);
     for (uint32_t i = 0; i < questions.count; i++) {
         order[i] = i;
@@ -110,15 +113,15 @@ static CostQuestion question_about(const Workspace *workspace, uint32_t job, Cos
     return cost_question(&workspace->plan.jobs.items[job], workspace_record(workspace, job)->written_output, options);
 }
 
-typedef struct Survey {
+typedef struct CostSurvey {
     Arena *arena;
     Hash identity;
     Map costs;               // by cache key, or by the target that cannot be measured
     CostQuestions questions; // about the modules that the cache lacks
     ARRAY(Cost *) awaited;   // for each question
-} Survey;
+} CostSurvey;
 
-static const Cost *cost_of_other_target(Survey *survey, const Job *job) {
+static const Cost *cost_of_other_target(CostSurvey *survey, const Job *job) {
     MapEntry *entry = map_entry(&survey->costs, bytes_of(job->group->target->name));
     if (!entry->value) {
         Cost *cost = entry->value = NEW(survey->arena, Cost);
@@ -127,7 +130,7 @@ static const Cost *cost_of_other_target(Survey *survey, const Job *job) {
     return entry->value;
 }
 
-static const Cost *look_up(Survey *survey, CostQuestion question, Costs *costs) {
+static const Cost *look_up(CostSurvey *survey, CostQuestion question, Costs *costs) {
     Hash key = cost_cache_key(survey->arena, survey->identity, &question);
     MapEntry *entry = map_entry(&survey->costs, bytes_of_hash(&key));
     if (entry->value)
@@ -143,7 +146,7 @@ static const Cost *look_up(Survey *survey, CostQuestion question, Costs *costs) 
     return cost;
 }
 
-static void measure_the_rest(Survey *survey, BuildResources resources, Costs *costs) {
+static void measure_the_rest(CostSurvey *survey, BuildResources resources, Costs *costs) {
     const CostAnswer *answers = ask_workers(survey->arena, survey->questions, resources);
     uint64_t cached_size = 0;
     for (uint32_t i = 0; i < survey->questions.count; i++) {
@@ -163,7 +166,7 @@ const char *cost_measure(const Workspace *workspace, Words jobs, CostOptions opt
     if (error)
         return error;
     *costs = (Costs){about.device, about.driver, .jobs = NEW_ARRAY(arena, const Cost *, workspace->plan.jobs.count)};
-    Survey survey = {arena, about.identity, .costs.arena = arena};
+    CostSurvey survey = {arena, about.identity, .costs.arena = arena};
     FOR_EACH(const uint32_t, index, jobs) {
         const Job *job = &workspace->plan.jobs.items[*index];
         costs->jobs[*index] = job->group->target->family == TARGET_VULKAN

@@ -57,27 +57,27 @@ static void write_row(Buffer *text, Arena *scratch, const Job *job, const Cost *
     buffer_format(text, "%s%s\n", costed_job_label(scratch, job), cost_includes_stand_in(cost) ? " *" : "");
 }
 
-typedef struct Omission {
+typedef struct UnmeasuredJobs {
     const char *reason;
     Words jobs;
-} Omission;
+} UnmeasuredJobs;
 
 // A failure is an error of its own.
 static void write_omissions(Buffer *text, Arena *scratch, const Plan *plan, const Costs *costs, Words jobs) {
     Map by_reason = {.arena = scratch};
-    ARRAY(Omission *) omissions = {0};
+    ARRAY(UnmeasuredJobs *) omissions = {0};
     FOR_EACH(const uint32_t, job, jobs) {
         const Cost *cost = costs->jobs[*job];
         if (cost->status != COST_NOT_MEASURABLE)
             continue;
         MapEntry *entry = map_entry(&by_reason, bytes_of(cost->reason));
         if (!entry->value) {
-            entry->value = arena_copy(scratch, &(Omission){.reason = cost->reason}, sizeof(Omission));
+            entry->value = arena_copy(scratch, &(UnmeasuredJobs){.reason = cost->reason}, sizeof(UnmeasuredJobs));
             ARRAY_PUSH(scratch, omissions, entry->value);
         }
-        ARRAY_PUSH(scratch, ((Omission *)entry->value)->jobs, *job);
+        ARRAY_PUSH(scratch, ((UnmeasuredJobs *)entry->value)->jobs, *job);
     }
-    FOR_EACH(Omission *, omission, omissions) {
+    FOR_EACH(UnmeasuredJobs *, omission, omissions) {
         Words left_out = (*omission)->jobs;
         buffer_format(text, "not measured: %s\n", (*omission)->reason);
         for (uint32_t i = 0; i < MIN(left_out.count, (uint32_t)MOST_JOBS_NAMED); i++)
@@ -169,7 +169,10 @@ const char *describe_change(Arena *arena, const int64_t *before, const int64_t *
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         bool is_known = before && before[figure] != UNREPORTED;
         if (after[figure] != UNREPORTED && (!is_known || before[figure] != after[figure]))
-            ARRAY_PUSH(arena, parts, text_format(arena, "%s %s%" PRId64, figure_name(figure), is_known ? text_format(arena, "%" PRId64 " -> ", before[figure]) : "", after[figure]));
+            ARRAY_PUSH(arena, parts,
+                       text_format(arena, "%s %s%" PRId64, figure_name(figure),
+                                   is_known ? text_format(arena, "%" PRId64 " -> ", before[figure]) : "",
+                                   after[figure]));
     }
     return strings_join(arena, parts, ", ");
 }

@@ -79,8 +79,9 @@ static void announce(CostWatcher *watcher, const CostedOutput *output, const Cos
 static void print_change(CostWatcher *watcher, const CostedOutput *output, const Cost *cost) {
     Arena *arena = &watcher->scratch;
     const Job *job = job_of(watcher, output);
-    const char *change = cost->reason ? text_format(arena, "not measured: %s", cost->reason)
-                                      : describe_change(arena, output->has_figures ? output->figures : NULL, cost->figures);
+    const char *change = cost->reason
+                             ? text_format(arena, "not measured: %s", cost->reason)
+                             : describe_change(arena, output->has_figures ? output->figures : NULL, cost->figures);
     Strings parts = {0};
     ARRAY_PUSH(arena, parts, *change ? change : "unchanged");
     strings_append(arena, &parts, broken_budgets(arena, job, cost));
@@ -120,7 +121,7 @@ static void take_answer(void *context, uint32_t slot, RecordReader *message, con
 }
 
 static void start(CostWatcher *watcher, CostSlot *slot, CostedOutput *output) {
-    static const PoolService service = {COST_WORKER_COMMAND, "the driver", true, ask, take_answer};
+    static const PoolService service = {COST_WORKER_COMMAND, "the driver", true, ask, take_answer, false};
     CostQuestion question = cost_question(job_of(watcher, output), output->module, watcher->options);
     question.is_in_background = true;
     slot->output = output;
@@ -129,8 +130,9 @@ static void start(CostWatcher *watcher, CostSlot *slot, CostedOutput *output) {
     output->asked = output->module;
     output->is_running = true;
     if (!watcher->pool) {
-        watcher->pool = pool_create(watcher->arena, watcher->loop, text_copy(watcher->arena, watcher->workspace->program),
-                                    watcher->options.resources, (PoolClient){watcher, .service = &service});
+        watcher->pool =
+            pool_create(watcher->arena, watcher->loop, text_copy(watcher->arena, watcher->workspace->program),
+                        watcher->options.resources, (PoolClient){watcher, .service = &service});
         ARRAY_PUSH(watcher->arena, watcher->pools, watcher->pool);
     }
     if (!pool_waiting_count(watcher->pool))
@@ -182,7 +184,11 @@ void cost_watcher_set_plan(CostWatcher *watcher, const Workspace *workspace) {
 CostWatcher *cost_watcher_create(Arena *arena, uv_loop_t *loop, CostOptions options, CostListener listener) {
     CostWatcher *watcher = NEW(arena, CostWatcher);
     options.resources.worker_count = MAX(options.resources.worker_count / 2, 1u);
-    *watcher = (CostWatcher){arena, .loop = loop, .options = options, .listener = listener, .outputs.arena = arena,
+    *watcher = (CostWatcher){arena,
+                             .loop = loop,
+                             .options = options,
+                             .listener = listener,
+                             .outputs.arena = arena,
                              .slots = NEW_ARRAY(arena, CostSlot, options.resources.worker_count)};
     for (uint32_t i = 0; i < options.resources.worker_count; i++)
         watcher->slots[i] = (CostSlot){.number = i, .question.arena = arena};

@@ -10,7 +10,7 @@ typedef struct WatchRequest {
     const char *checkout; // see checkout.h
     BuildResources resources;
     bool prints_json, polls, tells_costs;
-    const char *gpu; // as in CostOptions
+    const char *gpu;                 // as in CostOptions
     const char *socket_path;         // NULL for the one in the output folder
     const char *tcp_address, *token; // NULL for no TCP
 } WatchRequest;

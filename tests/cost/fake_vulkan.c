@@ -45,7 +45,8 @@ static VkResult create(void *parent, const void *info, const void *allocator, co
     return create_instance(info, allocator, handle);
 }
 
-static void destroy(void) {}
+static void destroy(void) {
+}
 
 static VkResult list_gpus(VkInstance instance, uint32_t *count, const char **gpus) {
     for (*count = 0; setting("FAKE_GPUS")[*count]; ++*count)
@@ -92,7 +93,8 @@ static void get_features(const char *gpu, VkPhysicalDeviceFeatures2 *features) {
     }
 }
 
-static VkResult create_device(const char *gpu, const VkDeviceCreateInfo *info, const void *allocator, const void **device) {
+static VkResult create_device(const char *gpu, const VkDeviceCreateInfo *info, const void *allocator,
+                              const void **device) {
     FILE *file = open_in_folder("extensions");
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
         fprintf(file, "%s\n", info->ppEnabledExtensionNames[i]);
@@ -100,7 +102,8 @@ static VkResult create_device(const char *gpu, const VkDeviceCreateInfo *info, c
     return create_instance(info, allocator, device);
 }
 
-static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info, const void *allocator, const void **module) {
+static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info, const void *allocator,
+                              const void **module) {
     static int count;
     char name[64];
     sprintf(name, "%d-%d.spv", (int)getpid(), count++);
@@ -121,15 +124,18 @@ static VkResult compile(const char *entry) {
     return strcmp(entry, "refuse") ? VK_SUCCESS : VK_ERROR_UNKNOWN;
 }
 
-static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *info) {
+static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count,
+                               const VkComputePipelineCreateInfo *info) {
     return compile(info->stage.pName);
 }
 
-static VkResult create_graphics(VkDevice device, VkPipelineCache cache, uint32_t count, const VkGraphicsPipelineCreateInfo *info) {
+static VkResult create_graphics(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                const VkGraphicsPipelineCreateInfo *info) {
     return compile(info->pStages[info->stageCount - 1].pName);
 }
 
-static VkResult list_executables(VkDevice device, const void *info, uint32_t *count, VkPipelineExecutablePropertiesKHR *items) {
+static VkResult list_executables(VkDevice device, const void *info, uint32_t *count,
+                                 VkPipelineExecutablePropertiesKHR *items) {
     for (*count = 0; part(setting("FAKE_STATISTICS"), "|", *count); ++*count)
         if (items)
             items[*count].stages = VK_SHADER_STAGE_ALL;

@@ -15,9 +15,11 @@ from test_manual import BUILD, FENCE, SOURCE
 PAGES = ["architecture", "debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
 # These pages work in a copy of one of the examples.
 EXAMPLES = {"ninja": "ninja", **dict.fromkeys(
-    ["bundle-format", "bundles", "command-line", "getting-started", "manifest", "moving", "outputs"], "project")}
+    ["bundle-format", "bundles", "command-line", "cost", "getting-started", "manifest", "moving", "outputs"], "project")}
 # What depends on the machine: a build's time and which of its workers shared results, and the libraries' exact bytes.
-VARYING = re.compile(r"(?m)\d+ compiled.*|\(\d+\.\d+ s\)|^[0-9a-f]{16} +\d+|(?<=jobs in )\d+")
+# A GPU's figures depend on its driver's version.
+VARYING = re.compile(r"(?m)\d+ compiled.*|\(\d+\.\d+ s\)|^[0-9a-f]{16} +\d+|(?<=jobs in )\d+"
+                     r"|^(?: +\d+){8}|(?<=radv Mesa ).*|(?<=the driver took ).*")
 
 
 def pattern(shown: str) -> str:

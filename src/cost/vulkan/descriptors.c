@@ -4,10 +4,10 @@
 
 enum { UNBOUNDED_COUNT = 1024 };
 
-typedef struct Renumbering {
+typedef struct NewBinding {
     bool is_used;
     uint32_t set, binding;
-} Renumbering;
+} NewBinding;
 
 static VkDescriptorType descriptor_type(DescriptorKind kind) {
     switch (kind) {
@@ -26,8 +26,8 @@ static VkDescriptorType descriptor_type(DescriptorKind kind) {
 }
 
 // Resources come sorted by set, binding and kind, so those that share a descriptor follow one another.
-static Renumbering add_resource(Arena *arena, DescriptorPlan *plan, const ReflectedResource *resource,
-                                const ReflectedResource *last, VkShaderStageFlags stage) {
+static NewBinding add_resource(Arena *arena, DescriptorPlan *plan, const ReflectedResource *resource,
+                               const ReflectedResource *last, VkShaderStageFlags stage) {
     bool shares_set = last && last->set == resource->set;
     if (!shares_set)
         ARRAY_PUSH(arena, plan->sets, (SetBindings){0});
@@ -37,11 +37,11 @@ static Renumbering add_resource(Arena *arena, DescriptorPlan *plan, const Reflec
                    (VkDescriptorSetLayoutBinding){set->count, descriptor_type(resource->kind), 0, stage, NULL});
     uint32_t *count = &ARRAY_LAST(*set).descriptorCount;
     *count = MAX(*count, resource->count ? resource->count : UNBOUNDED_COUNT);
-    return (Renumbering){true, plan->sets.count - 1, set->count - 1};
+    return (NewBinding){true, plan->sets.count - 1, set->count - 1};
 }
 
 // Returns how many numbers it has replaced.
-static uint32_t renumber(Bytes binary, const Renumbering *numbers) {
+static uint32_t renumber(Bytes binary, const NewBinding *numbers) {
     uint32_t count = 0;
     FOR_EACH_RAW(instruction, binary) {
         if (raw_opcode(instruction) == SpvOpFunction)
@@ -49,7 +49,7 @@ static uint32_t renumber(Bytes binary, const Renumbering *numbers) {
         if (raw_opcode(instruction) != SpvOpDecorate || !numbers[instruction[1]].is_used ||
             (instruction[2] != SpvDecorationDescriptorSet && instruction[2] != SpvDecorationBinding))
             continue;
-        const Renumbering *own = &numbers[instruction[1]];
+        const NewBinding *own = &numbers[instruction[1]];
         ((uint32_t *)instruction)[3] = instruction[2] == SpvDecorationBinding ? own->binding : own->set;
         count++;
     }
@@ -59,7 +59,7 @@ static uint32_t renumber(Bytes binary, const Renumbering *numbers) {
 const char *plan_descriptors(Arena *arena, const Gpu *gpu, const Reflection *reflection, Bytes binary,
                              VkShaderStageFlags stage, DescriptorPlan *plan) {
     const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
-    Renumbering *numbers = NEW_ARRAY(arena, Renumbering, reflection->module->ids.count);
+    NewBinding *numbers = NEW_ARRAY(arena, NewBinding, reflection->module->ids.count);
     const ReflectedResource *last = NULL;
     uint32_t used_count = 0;
     *plan = (DescriptorPlan){.binary = bytes_copy(arena, binary)};

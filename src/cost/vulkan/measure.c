@@ -210,9 +210,10 @@ static Cost measure_pipeline(Arena *arena, const VulkanDriver *driver, const Ref
 
 static Cost measure_entry(Arena *arena, VulkanDriver *driver, const Module *module, const EntryPoint *entry,
                           Measuring *measuring) {
-    if (!stage_flags[stage_of_model(entry->model)] || module_has_capability(module, SpvCapabilityMeshShadingNV))
-        return cost_without_figures(COST_NOT_MEASURABLE,
-                                    "Kiln measures no ray tracing stage, and none of VK_NV_mesh_shader");
+    if (!stage_flags[stage_of_model(entry->model)])
+        return cost_without_figures(COST_NOT_MEASURABLE, "Kiln measures no ray tracing stage");
+    if (module_has_capability(module, SpvCapabilityMeshShadingNV))
+        return cost_without_figures(COST_NOT_MEASURABLE, "Kiln measures the mesh shaders of VK_EXT_mesh_shader only");
     VkResult result = device_create(driver);
     if (result != VK_SUCCESS)
         return refusal(arena, "to start", result);

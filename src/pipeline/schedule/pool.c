@@ -285,6 +285,19 @@ static void balance_cores(Pool *pool) {
     }
 }
 
+static bool starts_gradually(const Pool *pool) {
+    return pool->client.service && pool->client.service->starts_gradually;
+}
+
+// One more at each tick, and a quarter more once there are many.
+static void admit_workers(Pool *pool) {
+    uint32_t count = 0;
+    while (count < pool->queue.worker_count && pool->workers[count].has_core)
+        count++;
+    for (uint32_t i = count; i < MIN(count + MAX(count / 4, 1u), pool->queue.worker_count); i++)
+        set_core(&pool->workers[i], true);
+}
+
 static void cancel(Process *process) {
     process->is_cancelled = true;
     uv_process_kill(&process->handle, SIGKILL);
@@ -307,6 +320,8 @@ static void on_tick(uv_timer_t *ticker) {
     }
     if (pool->spare_cores)
         balance_cores(pool);
+    else if (starts_gradually(pool))
+        admit_workers(pool);
     pool_dispatch(pool);
 }
 
@@ -346,7 +361,7 @@ Pool *pool_create(Arena *arena, uv_loop_t *loop, const char *program, BuildResou
     platform_tune_childrens_heaps(resources.runs_dxc);
     for (Worker *worker = pool->workers; worker < pool->workers + count; worker++) {
         worker->pool = pool;
-        set_core(worker, worker == pool->workers || !pool->spare_cores);
+        set_core(worker, worker == pool->workers || !(pool->spare_cores || starts_gradually(pool)));
         if (worker->has_core)
             start_process(worker); // if it fails, it is tried again for the first job, which then tells why
     }

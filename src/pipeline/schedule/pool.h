@@ -15,6 +15,7 @@ typedef struct PoolService {
     void (*ask)(void *context, Buffer *question, uint32_t job);
     // `failure` is NULL, or why there is no answer.
     void (*answer)(void *context, uint32_t job, RecordReader *answer, const char *failure);
+    bool starts_gradually; // for workers that take long to start, and longer if many do at once
 } PoolService;
 
 // Jobs are the client's own numbers. What `describe` and `finish` get lasts until they return.
