@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_BREACHES_NAMED = 50 }; // for one budget
+
 // NULL if there is none. While a job's stage is unknown, the budgets of every stage may be its own.
 static const ManifestEntry *budget_of(const Job *job, const Cost *cost, Figure figure) {
     KilnStage stage = cost->stage ? cost->stage : job->stage;
@@ -31,34 +33,34 @@ Strings broken_budgets(Arena *arena, const Job *job, const Cost *cost) {
     return breaches;
 }
 
-// The jobs that one budget cannot be checked for, for one reason.
-typedef struct Unchecked {
+// The jobs that break one budget, or that it cannot be checked for, for one reason.
+typedef struct BudgetTally {
     const ManifestEntry *budget;
-    const char *reason;
+    const char *reason; // "" if they break it
     const Job *first;
     uint32_t count;
-} Unchecked;
+} BudgetTally;
 
 typedef struct BudgetChecker {
     Diagnostics *diagnostics;
     Arena arena, scratch;
     Map for_vulkan; // the shaders and budgets that have a job for Vulkan
     Map by_reason;
-    ARRAY(Unchecked *) unchecked;
+    ARRAY(BudgetTally *) tallies;
 } BudgetChecker;
 
 static Bytes budget_key(BudgetChecker *checker, const ManifestEntry *budget, const char *text) {
     return bytes_of(text_format(&checker->scratch, "%p %s", (const void *)budget, text));
 }
 
-static void note_unchecked(BudgetChecker *checker, const ManifestEntry *budget, const Job *job, const Cost *cost) {
-    const char *reason = cost->reason ? cost->reason : "this driver does not give that figure";
+// Returns the count so far.
+static uint32_t tally_job(BudgetChecker *checker, const ManifestEntry *budget, const Job *job, const char *reason) {
     MapEntry *entry = map_entry(&checker->by_reason, budget_key(checker, budget, reason));
     if (!entry->value) {
-        entry->value = arena_copy(&checker->arena, &(Unchecked){budget, reason, job, 0}, sizeof(Unchecked));
-        ARRAY_PUSH(&checker->arena, checker->unchecked, entry->value);
+        entry->value = arena_copy(&checker->arena, &(BudgetTally){budget, reason, job, 0}, sizeof(BudgetTally));
+        ARRAY_PUSH(&checker->arena, checker->tallies, entry->value);
     }
-    ((Unchecked *)entry->value)->count++;
+    return ++((BudgetTally *)entry->value)->count;
 }
 
 // Where a shader is built for Vulkan and for DXIL, its budgets are meant for the first.
@@ -73,16 +75,26 @@ static void check_job(BudgetChecker *checker, const Job *job, const Cost *cost) 
             measured->value = checker;
         else if (measured->value)
             continue;
-        if (breach)
+        if (breach && tally_job(checker, budget, job, "") <= MOST_BREACHES_NAMED)
             diagnose(checker->diagnostics, KILN_SEVERITY_ERROR, budget->location, "%s: %s",
                      costed_job_label(&checker->scratch, job), breach);
         else if (cost->figures[figure] == UNREPORTED && cost->status != COST_FAILED)
-            note_unchecked(checker, budget, job, cost);
+            tally_job(checker, budget, job, cost->reason ? cost->reason : "this driver does not give that figure");
     }
     if (cost->status == COST_FAILED)
         diagnose(checker->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = job->source},
                  "cannot measure %s: %s", costed_job_label(&checker->scratch, job), cost->reason);
     arena_reset(&checker->scratch);
+}
+
+static void report_tally(Arena *arena, const BudgetTally *tally, Diagnostics *diagnostics) {
+    KilnLocation location = tally->budget->location;
+    if (*tally->reason)
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "this budget cannot be checked for %s%s: %s",
+                 costed_job_label(arena, tally->first),
+                 tally->count > 1 ? text_format(arena, " and %u more", tally->count - 1) : "", tally->reason);
+    else if (tally->count > MOST_BREACHES_NAMED)
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "%u jobs in all break this budget", tally->count);
 }
 
 void check_costs(const Plan *plan, const Costs *costs, Words jobs, Diagnostics *diagnostics) {
@@ -92,13 +104,8 @@ void check_costs(const Plan *plan, const Costs *costs, Words jobs, Diagnostics *
         FOR_EACH(const uint32_t, job, jobs)
             if ((plan->jobs.items[*job].group->target->family == TARGET_VULKAN) == is_for_vulkan)
                 check_job(&checker, &plan->jobs.items[*job], costs->jobs[*job]);
-    FOR_EACH(Unchecked *, each, checker.unchecked) {
-        const Unchecked *unchecked = *each;
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, unchecked->budget->location,
-                 "this budget cannot be checked for %s%s: %s", costed_job_label(&checker.arena, unchecked->first),
-                 unchecked->count > 1 ? text_format(&checker.arena, " and %u more", unchecked->count - 1) : "",
-                 unchecked->reason);
-    }
+    FOR_EACH(BudgetTally *, tally, checker.tallies)
+        report_tally(&checker.arena, *tally, diagnostics);
     arena_free(&checker.arena);
     arena_free(&checker.scratch);
 }

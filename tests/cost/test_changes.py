@@ -36,6 +36,14 @@ class BudgetsTest(CostTest):
             self.use_busy_shader("2", lines)
             self.assertRegex(self.cost(status=1), "cannot be checked.*its target is dxil")
 
+    def test_many_breaches_are_counted(self):
+        self.use_fake_driver()
+        self.write("busy_cs.hlsl", busy(2))
+        self.write("kiln.ini", "[project]\nbudget.registers = 7\n" + "".join(f"[shader s{i}]\nsource = *.hlsl\n" for i in range(60)))
+        said = self.cost(status=1)
+        self.assertEqual(said.count("registers 8 is over the budget of 7"), 50)
+        self.assertIn("60 jobs in all break this budget", said)
+
     def test_wrong_budgets(self):
         for line, message in [("budget.speed = 1", "no budget for 'speed'; the figures are registers"),
                               ("budget.spills = -1", "expected a number"), ("budget.spills =", "needs a value"),
