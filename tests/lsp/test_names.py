@@ -128,7 +128,7 @@ class NamesTest(EditorTest):
 
     def test_the_manifest_is_completed(self) -> None:
         self.client.open("kiln.ini", language="ini")
-        self.assertLessEqual({"source", "fragment", "shader_model", "option."}, set(self.complete(" ", "shift", "kiln.ini")))
+        self.assertLessEqual({"source", "fragment", "shader_model", "option.", "budget.registers"}, set(self.complete(" ", "shift", "kiln.ini")))
         self.assertIn("row_major", self.complete("hlsl.row", "shift", "kiln.ini"))
         self.assertEqual(self.complete("targets = msl, dx", "shift", "kiln.ini"), ["dxil"])
         self.assertEqual(self.complete("headers = ", "shift", "kiln.ini"), ["on", "off"])
