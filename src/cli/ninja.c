@@ -191,7 +191,9 @@ static BuildResult run_edge(Pipeline *pipeline, uint32_t id, const BuildOptions 
     Words jobs = {0};
     for (uint32_t job = edge->first; job < edge->end; job++)
         ARRAY_PUSH(workspace->arena, jobs, job);
-    BuildResult result = compile(workspace, jobs, *options);
+    BuildOptions with_later_jobs = *options;
+    with_later_jobs.later_jobs = jobs_to_compile_ahead(workspace->arena, edges, edge, workspace);
+    BuildResult result = compile(workspace, jobs, with_later_jobs);
     write_depfile(pipeline, edge, folder);
     if (result.succeeded && edge == &all)
         finishing_run(&pipeline->finishing, workspace);

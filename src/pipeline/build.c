@@ -1,6 +1,7 @@
 #include "pipeline/build.h"
 
 #include "base/loop.h"
+#include "pipeline/schedule/setups.h"
 #include "project/setting_checks.h"
 
 #include <stdio.h>
@@ -8,6 +9,8 @@
 typedef struct Build {
     BuildReport report;
     Engine *engine;
+    Words later_jobs;
+    bool has_run_glslang;
     int signal_number;
 } Build;
 
@@ -25,10 +28,13 @@ static Words find_due_jobs(const Workspace *workspace, Words jobs, const BuildOp
 }
 
 static void on_job_finished(void *context, Arena *arena, uint32_t job, const Outcome *outcome) {
-    (void)arena, (void)job, (void)outcome;
+    (void)arena;
     Build *build = context;
+    build->has_run_glslang |= build->later_jobs.count && outcome->work == WORK_COMPILED &&
+                              needs_glslang(&build->engine->workspace->plan.jobs.items[job]);
     if (build->report.finished_count == build->report.due_count)
-        engine_stop(build->engine);
+        engine_fill_cache_and_stop(
+            build->engine, build->has_run_glslang && !build->report.failed_count ? build->later_jobs : (Words){0});
 }
 
 static void on_signal(uv_signal_t *handle, int signal_number) {
@@ -64,7 +70,8 @@ BuildResult build_jobs(Workspace *workspace, Words jobs, const BuildOptions *opt
     uv_loop_t loop;
     if (!workspace_check(workspace, uv_loop_init(&loop), "start", "kiln"))
         return (BuildResult){0};
-    Build build = {.report = report_create(workspace->arena, &workspace->plan, options->shown_folder, due.count)};
+    Build build = {.report = report_create(workspace->arena, &workspace->plan, options->shown_folder, due.count),
+                   .later_jobs = options->later_jobs};
     BuildReport *report = &build.report;
     report->prints_json = options->prints_json;
     run_engine(&build, &loop, workspace, due, options);

@@ -7,7 +7,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import KILN, ProjectTest, assembly, hlsl
+from harness import KILN, ProjectTest, assembly, glsl, hlsl
 
 A, B = "vulkan1.2/a/a_cs.hlsl.spv", "vulkan1.2/b/b_cs.hlsl.spv"
 
@@ -182,6 +182,20 @@ class Graph(NinjaTest):
         self.assertEqual(len(self.outputs()), 1024)
         self.assertEqual(len(self.edges_run()), 2)
         self.assertEqual(len(self.outputs()), 2200)
+
+    def test_an_edge_that_has_run_glslang_fills_the_cache_for_the_others(self):
+        self.write("kiln.ini", "[shader g]\nsource = *.comp\n")
+        for index in range(5):
+            self.write(f"{index}.comp", glsl("unknown" if index == 4 else str(index)))
+        self.kiln("generate")
+        self.assertNotIn("unknown", self.ninja("vulkan1.2/g/1.comp.spv"))
+        self.assertEqual(sorted(self.outputs()), [f"build/shaders/vulkan1.2/g/1.comp.spv{end}" for end in ("", ".json")])
+        self.write("3.comp", glsl("33"))
+        text = self.kiln("build", status=1)
+        self.assertEqual([self.count(text, what) for what in ("from the cache", "compiled", "failed")], [2, 1, 1], text)
+        self.write("4.comp", glsl("4"))
+        self.ninja()
+        self.assertEqual(self.outputs(), self.compiled_alone())
 
     def test_few_sources_with_many_jobs_share_edges(self):
         self.write("kiln.ini", f"[shader few]\nsource = *_cs.hlsl\noption.N = {', '.join(map(str, range(22)))}\n")

@@ -77,3 +77,17 @@ const bool *find_due_edges(Arena *arena, NinjaEdges edges, const Workspace *work
     }
     return flags;
 }
+
+Words jobs_to_compile_ahead(Arena *arena, NinjaEdges edges, const NinjaEdge *running, const Workspace *workspace) {
+    Words jobs = {0};
+    FOR_EACH(const NinjaEdge, edge, edges) {
+        uint32_t start = jobs.count;
+        for (uint32_t job = edge->first; edge->kind == EDGE_COMPILE && job < edge->end && jobs.count <= MOST_JOBS_APART;
+             job++)
+            if ((job < running->first || job >= running->end) && needs_glslang(&workspace->plan.jobs.items[job]) &&
+                is_due(workspace_judge(workspace, job)))
+                ARRAY_PUSH(arena, jobs, job);
+        jobs.count = jobs.count > MOST_JOBS_APART ? start : jobs.count;
+    }
+    return jobs;
+}

@@ -22,3 +22,6 @@ typedef ARRAY(NinjaEdge) NinjaEdges;
 NinjaEdges plan_edges(Arena *arena, const Workspace *workspace, const Finishing *finishing);
 // One flag for each edge: whether it has work to do.
 const bool *find_due_edges(Arena *arena, NinjaEdges edges, const Workspace *workspace, const Finishing *finishing);
+
+// The due jobs of other edges that have so few that glslang's tables would be most of their time.
+Words jobs_to_compile_ahead(Arena *arena, NinjaEdges edges, const NinjaEdge *running, const Workspace *workspace);

@@ -16,6 +16,8 @@ static Task describe_job(void *context, Arena *arena, uint32_t job) {
     task.is_warm_up = job & WARM_UP_TAG;
     if (engine->client.start && !task.is_warm_up)
         task.generation = engine->client.start(engine->client.context, job);
+    if (engine->filling_count)
+        task.generation = 1; // so that the worker writes no output
     task.may_fetch = engine->may_fetch;
     task.returns_entry = engine->uploader;
     task.defers = engine->is_deferring;
@@ -69,6 +71,11 @@ static void take_outcome(void *context, Arena *arena, uint32_t job, const Outcom
         trace_job(engine->options.trace, job_label(arena, job_at(engine, job)), outcome);
     note_server_error(engine, outcome->error);
     engine->cached_size += outcome->cached_size;
+    if (engine->filling_count) {
+        if (!--engine->filling_count)
+            engine_stop(engine);
+        return;
+    }
     if (outcome->work == WORK_DEFERRED) {
         farm_add(engine->farm, job, outcome);
         engine->deferred_count++;
@@ -133,6 +140,14 @@ void engine_queue(Engine *engine, Words jobs) {
                  (JobSpan){jobs.items + first, end - first});
     }
     pool_dispatch(engine->pool);
+}
+
+void engine_fill_cache_and_stop(Engine *engine, Words jobs) {
+    engine->filling_count = engine->options.resources.cache.folder && !engine->farm ? jobs.count : 0;
+    if (engine->filling_count)
+        engine_queue(engine, jobs);
+    else
+        engine_stop(engine);
 }
 
 void engine_warm_up(Engine *engine, Arena *scratch) {

@@ -34,7 +34,8 @@ typedef struct Engine {
     EngineOptions options;
     EngineClient client;
     Pool *pool;
-    uint64_t cached_size; // added to the cache, and not yet accounted for
+    uint64_t cached_size;   // added to the cache, and not yet accounted for
+    uint32_t filling_count; // of the jobs that are left to compile only for the cache
 
     bool may_fetch; // from the shared cache; the client may clear it
     bool has_warned_of_server, has_lost_server;
@@ -52,6 +53,8 @@ Engine *engine_create(Arena *arena, uv_loop_t *loop, Workspace *workspace, Engin
 // The jobs are in the plan's order, which this may change. Their array must last until each has started, or has been
 // dropped from the pool.
 void engine_queue(Engine *engine, Words jobs);
+// For an engine that is idle. Nothing is written, recorded or reported for these jobs.
+void engine_fill_cache_and_stop(Engine *engine, Words jobs);
 // Has idle workers load what the plan's compilers need, so that the first real job does not wait for that.
 void engine_warm_up(Engine *engine, Arena *scratch);
 void engine_cancel_unwanted(Engine *engine);

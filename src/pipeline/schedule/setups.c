@@ -17,6 +17,11 @@ bool has_other_programs(const Job *job) {
     return !is_kilns_own(job) || job->group->target->input;
 }
 
+bool needs_glslang(const Job *job) {
+    return (job->group->language == KILN_LANGUAGE_GLSL || job->group->target->family == TARGET_ESSL) &&
+           !has_other_programs(job);
+}
+
 bool plan_runs_dxc(Arena *arena, const Plan *plan) {
     for (uint32_t i = 0; i < plan->jobs.count; i++) {
         const JobGroup *group = plan->jobs.items[i].group;

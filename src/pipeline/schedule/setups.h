@@ -16,4 +16,6 @@ uint64_t setup_of_language(const Job *job);
 Words warm_up_jobs(Arena *arena, const Plan *plan);
 
 bool has_other_programs(const Job *job);
+// And no other program.
+bool needs_glslang(const Job *job);
 bool plan_runs_dxc(Arena *arena, const Plan *plan);
