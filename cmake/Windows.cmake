@@ -10,6 +10,11 @@ set(CMAKE_IMPORT_LIBRARY_PREFIX "")
 set(CMAKE_IMPORT_LIBRARY_SUFFIX .lib)
 set(KILN_EXPORTS LINKER:--export-all-symbols) # of those that the version script leaves
 
+# src/platform/windows_host.c tells why.
+foreach(name uv__signals_init uv__console_init uv__init_detect_system_wakeup __imp_SetErrorMode)
+  string(APPEND CMAKE_SHARED_LINKER_FLAGS " -Wl,--wrap=${name},--undefined=__wrap_${name}")
+endforeach()
+
 # libuv names these functions, and Kiln never has it call them. Loading their DLLs would double the cost of a start.
 function(kiln_load_on_demand dll)
   set(stem ${PROJECT_BINARY_DIR}/on_demand_${dll})

@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include "platform/letter_case.h"
+
 size_t path_volume_size(const char *path) {
     if ((*path | 0x20) >= 'a' && (*path | 0x20) <= 'z' && path[1] == ':')
         return !path[2] || is_path_separator(path[2]) ? 2 : 0;
@@ -34,7 +36,8 @@ const char *path_folder(Arena *arena, const char *path) {
 const char *path_join(Arena *arena, const char *folder, const char *path) {
     if (path_is_absolute(path) || text_equal(folder, "."))
         return text_copy(arena, path);
-    size_t folder_size = strlen(folder), start = folder_size + !text_ends_with(folder, "/"), size = strlen(path) + 1;
+    size_t folder_size = strlen(folder), size = strlen(path) + 1;
+    size_t start = folder_size + !(folder_size && is_path_separator(folder[folder_size - 1]));
     char *joined = arena_allocate_raw(arena, start + size);
     memcpy(joined, folder, folder_size + 1);
     joined[start - 1] = '/';
@@ -68,7 +71,11 @@ const char *path_with_slashes(Arena *arena, const char *path) {
 }
 
 const char *path_key(Arena *arena, const char *path) {
-    return NAMES_IGNORE_CASE ? text_lower(arena, path) : path;
+    if (!NAMES_IGNORE_CASE)
+        return path;
+    size_t room = 2 * strlen(path) + 1;
+    char *key = arena_allocate_raw(arena, room);
+    return platform_lower_case(path, key, room) ? key : text_lower(arena, path);
 }
 
 const char *path_relative(Arena *arena, const char *from, const char *to) {

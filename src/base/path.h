@@ -41,7 +41,7 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 const char *path_tidy(Arena *arena, const char *path);
 // Only the first of those, and only where a backslash cannot be part of a name.
 const char *path_with_slashes(Arena *arena, const char *path);
-// Equal for two spellings of a name that the system does not tell apart, as far as ASCII goes.
+// Equal for two spellings of a name that the system does not tell apart.
 const char *path_key(Arena *arena, const char *path);
 // The way from one folder to a path. Both are absolute and free of links. On another volume, it is the path itself.
 const char *path_relative(Arena *arena, const char *from, const char *to);

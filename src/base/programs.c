@@ -30,7 +30,7 @@ static bool has_extension(const char *name, const char *extension) {
     return text_equal_ignoring_case(path_extension(name), extension);
 }
 
-static bool is_batch_file(const char *name) {
+bool is_batch_file(const char *name) {
     return !HAS_POSIX_SHELL && (has_extension(name, ".bat") || has_extension(name, ".cmd"));
 }
 
@@ -44,6 +44,8 @@ const char *find_program(Arena *arena, const char *name, Strings *tried) {
     const char *search_path = environment_value(arena, "PATH");
     Strings folders = text_split(arena, search_path ? search_path : "", PATH_LIST_SEPARATOR);
     FOR_EACH(const char *, folder, folders) {
+        if (!HAS_POSIX_SHELL) // cmd.exe allows quotes in PATH
+            *folder = strings_join(arena, text_split(arena, *folder, "\""), "");
         ARRAY_PUSH(arena, *tried, path_with_slashes(arena, text_format(arena, "%s/%s", *folder, name)));
         if (is_program(ARRAY_LAST(*tried)))
             return ARRAY_LAST(*tried);
@@ -53,19 +55,27 @@ const char *find_program(Arena *arena, const char *name, Strings *tried) {
 
 // Windows would try the working folder before PATH, and so run another program than the one that Kiln tracks. It gives
 // a batch file's arguments to cmd.exe, from which no quoting keeps these characters.
-static int choose_program(Arena *arena, const char **arguments) {
+static int choose_program(Arena *arena, Strings *words) {
     if (HAS_POSIX_SHELL)
         return 0;
-    const char *found = find_program(arena, arguments[0], &(Strings){0});
+    const char *found = find_program(arena, words->items[0], &(Strings){0});
     if (!found)
         return UV_ENOENT;
     char *native = text_copy(arena, found);
     for (char *slash = native; (slash = strchr(slash, '/'));)
         *slash = '\\';
-    arguments[0] = native;
-    for (const char **word = arguments; *word && is_batch_file(found); word++)
+    words->items[0] = native;
+    if (!is_batch_file(found))
+        return 0;
+    FOR_EACH(const char *, word, *words)
         if (strpbrk(*word, "\"%!^&|<>\r\n"))
             return UV_EINVAL;
+    // Without "call", cmd.exe would drop the first and the last quote of a line that starts with one.
+    const char *shell = environment_value(arena, "ComSpec");
+    Strings line = text_split(arena, "cmd.exe /d /c call", " ");
+    line.items[0] = shell ? shell : line.items[0];
+    strings_append(arena, &line, *words);
+    *words = line;
     return 0;
 }
 
@@ -74,9 +84,10 @@ static void note_exit(uv_process_t *process, int64_t status, int signal_number) 
 }
 
 ProgramResult run_program(Arena *arena, Strings words, const char *log) {
-    const char **arguments = NEW_ARRAY(arena, const char *, words.count + 1);
-    memcpy(arguments, words.items, words.count * sizeof *arguments);
-    int error = choose_program(arena, arguments);
+    Strings arguments = {0};
+    strings_append(arena, &arguments, words);
+    int error = choose_program(arena, &arguments);
+    ARRAY_PUSH(arena, arguments, NULL);
     uv_file file = error ? error : file_open(log, UV_FS_O_WRONLY | UV_FS_O_CREAT);
     if (file < 0)
         return (ProgramResult){.error = file};
@@ -86,8 +97,8 @@ ProgramResult run_program(Arena *arena, Strings words, const char *log) {
         uv_stdio_container_t descriptors[] = {
             {.flags = UV_IGNORE}, {UV_INHERIT_FD, .data.fd = file}, {UV_INHERIT_FD, .data.fd = file}};
         uv_process_options_t options = {.exit_cb = note_exit,
-                                        .file = arguments[0],
-                                        .args = (char **)arguments,
+                                        .file = arguments.items[0],
+                                        .args = (char **)arguments.items,
                                         .stdio = descriptors,
                                         .stdio_count = COUNT_OF(descriptors)};
         uv_process_t process = {.data = &result};

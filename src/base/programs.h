@@ -6,6 +6,9 @@
 // NULL if the variable is unset or empty.
 const char *environment_value(Arena *arena, const char *name);
 
+// Only on Windows.
+bool is_batch_file(const char *name);
+
 // Looks a bare name up in PATH, and adds each path that it tries to `tried`. NULL if there is no such program.
 const char *find_program(Arena *arena, const char *name, Strings *tried);
 

@@ -85,15 +85,16 @@ static ExitStatus run_command(Arena *arena, const char *name, Strings words) {
 int main(int argc, char **argv) {
     platform_start_program(&argc, &argv);
     // Through a link named like one of these programs, Kiln is that command.
-    const char *program = argc ? path_name(argv[0]) : "";
-    if (text_equal(program, "glslangValidator"))
+    Arena arena = {0};
+    const char *program = path_key(&arena, argc ? path_name(argv[0]) : "");
+    if (text_equal(program, path_key(&arena, "glslangValidator")))
         program = "glslang";
     int first = flag_is_among(program, "dxc glslc glslang") ? 1 : 2;
     if (argc < first) {
         print_overview(stderr);
+        arena_free(&arena);
         return EXIT_BAD_USAGE;
     }
-    Arena arena = {0};
     Strings words = {0};
     for (int i = first; i < argc; i++)
         ARRAY_PUSH(&arena, words, argv[i]);

@@ -2,6 +2,7 @@
 #include "pipeline/verify.h"
 #include "base/files.h"
 #include "base/json.h"
+#include "base/path.h"
 #include "cli/project.h"
 #include "compile/external/command.h"
 #include "pipeline/state/include_graph.h"
@@ -36,7 +37,7 @@ static const char *check_compiler(Arena *arena, const char **compiler) {
     Strings words = compiler_words(arena, &options);
     if (compiler_family(arena, &options) == FAMILY_UNKNOWN)
         return "--against takes dxc, glslc, slangc, or a command with {source} and {output} in it";
-    if (strchr(words.items[0], '/')) {
+    if (strpbrk(words.items[0], PATH_SEPARATORS)) {
         words.items[0] = absolute_path(arena, words.items[0]);
         *compiler = shell_command(arena, words);
     }

@@ -1,7 +1,12 @@
 #include "compile/depfile.h"
 
+#include "base/path.h"
+
+// Every reader on Windows knows a drive's colon, and not all know an escaped one.
 static void append_make_path(Buffer *text, const char *path) {
-    for (; *path; path++) {
+    size_t drive_size = path_root_size(path) == 2 ? 2 : 0;
+    buffer_append(text, path, drive_size);
+    for (path += drive_size; *path; path++) {
         if (strchr(" \t#$:|", *path))
             buffer_append_char(text, *path == '$' ? '$' : '\\');
         buffer_append_char(text, *path);

@@ -1,3 +1,4 @@
+#include "platform/letter_case.h"
 #include "platform/out_of_memory.h"
 #include "platform/windows_paths.h"
 
@@ -69,6 +70,14 @@ char *platform_decode_utf16(const char *stored, size_t size, char *text) {
     int written = WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, wide, length, text, 3 * length, NULL, NULL);
     free(wide);
     return written || !length ? text + written : NULL;
+}
+
+bool platform_lower_case(const char *text, char *lower, size_t room) {
+    WidePath wide;
+    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide.text, PATH_ROOM / 3);
+    return length && (size_t)length <= strlen(text) &&
+           LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, wide.text, length, wide.text, length) &&
+           narrow_text(wide.text, -1, lower, room);
 }
 
 // Large pages need a privilege that users do not have, and the heap has no settings.

@@ -64,8 +64,10 @@ void take_over_console(void) {
         return;
     int pipe = _open_osfhandle((intptr_t)writer, _O_WRONLY | _O_BINARY);
     for (int descriptor = 1; descriptor <= 2; descriptor++)
-        if (console.has_stream[descriptor] && _dup2(pipe, descriptor) == 0)
-            setvbuf(descriptor == 1 ? stdout : stderr, NULL, _IONBF, 0);
+        if (console.has_stream[descriptor])
+            _dup2(pipe, descriptor);
+    if (console.has_stream[1])
+        setvbuf(stdout, NULL, _IONBF, 0);
     _close(pipe);
     atexit(drain);
 }

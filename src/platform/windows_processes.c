@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <io.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -24,6 +25,7 @@ void platform_start_program(int *count, char ***arguments) {
     uv_hrtime(); // which sets libuv up: uv_os_getppid does not, and then crashes
     for (int descriptor = 0; descriptor < 3; descriptor++)
         _setmode(descriptor, _O_BINARY);
+    setvbuf(stderr, NULL, _IONBF, 0); // msvcrt buffers it for a pipe or a file
     take_over_console();
     enter_own_job();
     size_t length = wcslen(GetCommandLineW()), room = 3 * length + 2;

@@ -43,10 +43,14 @@ typedef struct SourceFinder {
     Diagnostics *diagnostics;
     SourceList sources;
     ARRAY(Omission) omissions;
-    Map omitted, matched, dangling; // paths
+    Map omitted, matched, dangling; // by key_of
     const char *base;               // the deepest folder that every pattern stays within
     const char *absolute_base;      // the same for the absolute patterns alone
 } SourceFinder;
+
+static Bytes key_of(const SourceFinder *finder, const char *path) {
+    return bytes_of(path_key(finder->arena, path));
+}
 
 const char *common_folder(Arena *arena, const char *base, const char *folder) {
     base = base ? base : folder;
@@ -75,8 +79,8 @@ static Strings patterns_of(Arena *arena, const char *item) {
 
 static void check_readable(SourceFinder *finder, const ManifestEntry *entry, Matches matches) {
     FOR_EACH(const UnreadableFolder, folder, matches.unreadable) {
-        MapEntry *matched = map_entry_in_place(&finder->matched, bytes_of(folder->path));
-        if (!matched->value && !map_get(&finder->omitted, bytes_of(folder->path)))
+        MapEntry *matched = map_entry_in_place(&finder->matched, key_of(finder, folder->path));
+        if (!matched->value && !map_get(&finder->omitted, key_of(finder, folder->path)))
             diagnose(finder->diagnostics, KILN_SEVERITY_ERROR, entry->location,
                      "cannot list the folder '%s': %s; to pass over it, add 'source = !%s/**'", folder->path,
                      folder->reason, folder->path);
@@ -87,8 +91,8 @@ static void check_readable(SourceFinder *finder, const ManifestEntry *entry, Mat
 // One that is named like a source is taken for a file, and is an error if the pattern matches it.
 static void check_links(SourceFinder *finder, const ManifestEntry *entry, Matches matches) {
     FOR_EACH(const char *, path, matches.dangling) {
-        MapEntry *seen = map_entry_in_place(&finder->dangling, bytes_of(*path));
-        if (!seen->value && !map_get(&finder->omitted, bytes_of(*path)) && !language_from_path(*path))
+        MapEntry *seen = map_entry_in_place(&finder->dangling, key_of(finder, *path));
+        if (!seen->value && !map_get(&finder->omitted, key_of(finder, *path)) && !language_from_path(*path))
             diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, entry->location,
                      "the link '%s' leads nowhere, so no source comes from it; to pass over it, add 'source = !%s/**'",
                      *path, *path);
@@ -142,7 +146,7 @@ static void add_omission(SourceFinder *finder, const ManifestEntry *entry, const
         if (patterns.count > 1 && !has_wildcards(*pattern) && !file_exists(*pattern))
             omission.missing = text_format(arena, "!%s", *pattern);
     FOR_EACH(const char *, path, omission.paths)
-        map_entry_in_place(&finder->omitted, bytes_of(*path))->value = finder;
+        map_entry_in_place(&finder->omitted, key_of(finder, *path))->value = finder;
     ARRAY_PUSH(arena, finder->omissions, omission);
 }
 
@@ -150,7 +154,7 @@ static void add_omission(SourceFinder *finder, const ManifestEntry *entry, const
 static void check_omission(SourceFinder *finder, const Omission *omission) {
     FOR_EACH(const char *, path, omission->paths)
         if (!omission->missing &&
-            (map_get(&finder->matched, bytes_of(*path)) || map_get(&finder->dangling, bytes_of(*path)) ||
+            (map_get(&finder->matched, key_of(finder, *path)) || map_get(&finder->dangling, key_of(finder, *path)) ||
              is_job_output(finder->outputs, *path)))
             return;
     diagnose(finder->diagnostics, KILN_SEVERITY_WARNING, omission->entry->location,
@@ -185,8 +189,8 @@ static uint32_t add_matches(SourceFinder *finder, const ManifestEntry *entry, co
     map_reserve(&finder->matched, finder->matched.count + paths.count);
     ARRAY_RESERVE(arena, finder->sources, finder->sources.count + paths.count);
     FOR_EACH(const char *, path, paths) {
-        MapEntry *matched = map_entry_in_place(&finder->matched, bytes_of(*path));
-        if (!matched->value && !map_get(&finder->omitted, bytes_of(*path)))
+        MapEntry *matched = map_entry_in_place(&finder->matched, key_of(finder, *path));
+        if (!matched->value && !map_get(&finder->omitted, key_of(finder, *path)))
             ARRAY_PUSH(arena, finder->sources, (Source){*path, NULL, entry, wild});
         matched->value = finder;
     }

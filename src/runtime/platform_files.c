@@ -25,7 +25,9 @@ static HANDLE open_for_reading(const char *path) {
         whole = (WCHAR *)memcpy(whole - 4, L"\\\\?\\", 4 * sizeof *whole);
     else if (length >= MAX_PATH && whole[2] != '?')
         whole = (WCHAR *)memcpy(whole - 6, L"\\\\?\\UNC", 7 * sizeof *whole);
-    return CreateFileW(whole, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING, 0, NULL);
+    // Whoever has just renamed the file into place may still have it open for writing.
+    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+    return CreateFileW(whole, GENERIC_READ, sharing, NULL, OPEN_EXISTING, 0, NULL);
 }
 
 intptr_t kiln_file_open(const char *path, uint64_t *size, KilnError *error) {

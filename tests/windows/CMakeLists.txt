@@ -50,11 +50,13 @@ kiln_add_wine_program(watch/reload_probe kiln_runtime_dll)
 kiln_add_wine_program(bundles/runtime_test kiln_runtime)
 kiln_add_wine_program(e2e/library_test libkiln)
 kiln_add_wine_program(windows/paths_test kiln_core)
+kiln_add_wine_program(windows/host_test libkiln)
 kiln_add_wine_program(windows/neighbour advapi32)
 target_link_options(neighbour PRIVATE -municode)
 
 kiln_add_wine_test(runtime ${scripts}/tests/bundles/runtime_test ${PROJECT_SOURCE_DIR}/tests/bundles/format-1/shaders.kiln)
 kiln_add_wine_test(library ${scripts}/tests/e2e/library_test)
+kiln_add_wine_test(host ${scripts}/tests/windows/host_test)
 kiln_add_wine_test(paths ${scripts}/tests/windows/paths_test)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS suites.txt)

@@ -1,6 +1,7 @@
 // Plays the other programs on a Windows desk.
 //
 //     hold FILE SHARING MILLISECONDS   keeps the file open for reading, with that sharing mode
+//     write FILE SHARING MILLISECONDS  the same for writing
 //     save FILE FROM MILLISECONDS      copies a file over it, with a pause in the middle
 //     rules SOCKET                     prints who may open a watcher's pipe, and then who this user is
 //     compile MODULE ARGUMENT...       a compiler, which copies the module to what follows -o, and lists its arguments
@@ -88,8 +89,8 @@ int wmain(int count, WCHAR **words);
 
 int wmain(int count, WCHAR **words) {
     const WCHAR *role = count > 1 ? words[1] : L"";
-    if (wcscmp(role, L"hold") == 0 && count == 5) {
-        open_file(words[2], GENERIC_READ, (DWORD)_wtoi(words[3]), OPEN_EXISTING);
+    if ((wcscmp(role, L"hold") == 0 || wcscmp(role, L"write") == 0) && count == 5) {
+        open_file(words[2], *role == 'w' ? GENERIC_WRITE : GENERIC_READ, (DWORD)_wtoi(words[3]), OPEN_EXISTING);
         say_and_wait("held", words[4]);
         return 0;
     }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/query.h"
 #include "base/strings.h"
+#include "compile/depfile.h"
 #include "platform/command_line.h"
 #include "unit/check.h"
 
@@ -16,6 +17,9 @@ static void check_paths(Arena *arena) {
     CHECK_TEXT(path_folder(arena, "//server/share/a"), "//server/share");
     CHECK_TEXT(path_folder(arena, "//server/share"), "//server/share");
     CHECK_TEXT(path_join(arena, "a", "D:/b"), "D:/b");
+    CHECK_TEXT(path_join(arena, ".\\a\\", "b"), ".\\a/b");
+    CHECK_TEXT(path_key(arena, "A/ÉЖ影🔥"), "a/éж影🔥");
+    CHECK_TEXT(path_key(arena, "A/B"), "a/b");
     CHECK_TEXT(path_tidy(arena, "\\\\server\\share\\.\\a\\\\b"), "//server/share/a/b");
     CHECK_TEXT(path_relative(arena, "C:/a/b", "C:/c"), "../../c");
     CHECK_TEXT(path_relative(arena, "C:/a", "D:/a"), "D:/a");
@@ -45,6 +49,7 @@ static void check_quoting(Arena *arena) {
     for (size_t i = 0; i < COUNT_OF(words); i++, line += strlen(line) + 1)
         CHECK_TEXT(line, words[i]);
     CHECK(line == end);
+    CHECK_TEXT(make_rule(arena, "C:\\a b", (Strings){(const char *[]){"d:/e:f"}, 1, 0}).data, "C:\\a\\ b: d:/e\\:f\n");
 }
 
 static int compare_first(const void *a, const void *b) {

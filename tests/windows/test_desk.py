@@ -73,7 +73,9 @@ class Paths(Desk):
     def test_letter_case_does_not_count(self):
         self.write("Shaders/One.HLSL", hlsl("VALUE", '#include "VALUE.h"'))
         header = self.write("Shaders/value.h", "#define VALUE 1\n")
-        self.write("kiln.ini", ONE.replace("one.hlsl", "shaders/*.hlsl"))
+        self.write("Shaders/Old.hlsl", "left out")
+        self.write("kiln.ini", ONE.replace("one.hlsl", "shaders/*.hlsl, SHADERS/one.hlsl, !Shaders/old.hlsl"))
+        self.assertEqual([job["source"] for job in self.jobs()], ["shaders/One.HLSL"])
         watcher = self.watch()
         header.write_text("#define VALUE 2\n")
         self.assertTrue(watcher.until("rebuilt")["module_changed"])
@@ -84,7 +86,9 @@ class Paths(Desk):
                               ("a?", "does not allow"), ("end.", "ends in a dot")):
             self.write("kiln.ini", ONE.replace("shader one", f"shader {name}"))
             self.assertIn(message, self.kiln("build", status=1))
-        self.write("kiln.ini", ONE + ONE.replace("shader one", "shader ONE"))
+        self.write("kiln.ini", ONE + "reflection_name = {output}.\n")
+        self.assertIn("ends in a dot", self.kiln("build", status=1))
+        self.write("kiln.ini", ONE.replace("shader one", "shader été") + ONE.replace("shader one", "shader ÉTÉ"))
         self.assertIn("case", self.kiln("build", status=1))
         self.write("one.hlsl", hlsl(head='#include "con.h"'))
         self.assertIn("'con.h' file not found", self.kiln("compile", "one.hlsl", "--stage", "compute", "-o", "NUL", status=1))
@@ -144,6 +148,10 @@ class HeldFiles(Desk):
         self.kiln("build")
         self.assertNotEqual(self.read("build/shaders/game.kiln"), old)
 
+    def test_a_game_opens_a_bundle_that_its_writer_has_not_closed(self):
+        self.read_until(self.start(NEIGHBOUR, "write", "build/shaders/game.kiln", "7", "100000"), "held")
+        self.run_program(str(BUILD / "wine/tests/bundles/play"), "build/shaders/game.kiln", "one", "6")
+
     def test_a_read_only_output_is_replaced(self):
         (self.root / self.output).chmod(0o444)
         self.kiln("build")
@@ -180,16 +188,19 @@ class Programs(Desk):
         self.assertIn("1 compiled", self.kiln("build"))
 
     def test_kiln_by_the_name_of_dxc_on_the_path(self):
-        shutil.copy(BUILD / "bin/kiln.exe", self.root / "my tools/dxc.exe")
-        self.environment["WINEPATH"] = "Z:" + str(self.root / "my tools").replace("/", "\\")
+        shutil.copy(BUILD / "bin/kiln.exe", self.root / "my tools/DXC.EXE")
+        self.environment["WINEPATH"] = f'"Z:{self.root}/my tools"'.replace("/", "\\")
         self.write("one.hlsl", hlsl("VALUE", '#include "value.h"'))
-        self.write("kiln.ini", ONE + "compiler = dxc\n")
+        self.write("kiln.ini", ONE + "compiler = DXC\n")
         modules = set()
         for value in "12":
             self.write("value.h", f"#define VALUE {value}\n")
             self.assertIn("1 compiled", self.kiln("build"))
             modules.add(self.module())
         self.assertEqual(len(modules), 2)
+        (self.root / "sub").mkdir()
+        self.root = self.root / "sub"
+        self.assertIn("agree on 1 job", self.kiln("verify", "-C", "..", "--against", '"..\\my tools\\dxc"'))
 
     def test_a_batch_file_gets_nothing_that_cmd_would_run(self):
         self.kiln("compile", str(self.write("m.spvasm", assembly())), "-o", "m.spv")
@@ -198,6 +209,22 @@ class Programs(Desk):
         self.kiln("build")
         self.write("kiln.ini", ONE + "compiler = ./wrap.bat {source} -o {output} {defines}\ndefine = A=1&2\n")
         self.assertIn("cannot run the compiler", self.kiln("build", status=1))
+
+    def test_what_a_batch_file_and_a_script_name_is_an_input(self):
+        self.kiln("compile", str(self.write("m.spvasm", assembly())), "-o", "m.spv")
+        self.write("my tools/wrap.bat", '@echo off\r\nset "Tool=%~dp0tool.exe"\r\n"%TOOL%" compile m.spv %*\r\n')
+        self.write("steps.py", "import helper\n")
+        self.write("../modules/helper.py", "")
+        self.write("flags", '-I "no where\\\\" --table=table.txt')
+        self.write("table.txt", "")
+        self.environment["PYTHONPATH"] = f"C:\\none;Z:{self.scratch}/modules"
+        self.write("kiln.ini", ONE + 'compiler = "my tools/wrap.bat" "a b" steps.py @flags {source} -o {output}\n')
+        self.kiln("build")
+        self.assertIn("nothing to do", self.kiln("build"))
+        self.assertIn("a b", self.read("arguments").decode("utf-16-le").split("\0"))
+        for path in ("my tools/tool.exe", "../modules/helper.py", "table.txt"):
+            self.write(path, self.read(path) + b"# another version")
+            self.assertIn("1 compiled", self.kiln("build"), path)
 
     def test_a_launcher(self):
         self.write("kiln.ini", ONE)

@@ -49,8 +49,12 @@ bool check_portable_names(Workspace *workspace) {
     Arena arena = {0};
     Map seen = {.arena = &arena};
     bool is_sound = true;
-    FOR_EACH(const Job, job, workspace->plan.jobs)
-        is_sound = is_sound && check_path(workspace, &seen, job->output);
+    FOR_EACH(const Job, job, workspace->plan.jobs) {
+        JobFiles files = job_files(job);
+        const char *const paths[] = {job->output, files.reflection, files.pdb};
+        for (size_t i = 0; i < COUNT_OF(paths); i++)
+            is_sound = is_sound && (!paths[i] || check_path(workspace, &seen, paths[i]));
+    }
     FOR_EACH(Artifact *, artifact, workspace->artifacts)
         is_sound = is_sound && check_path(workspace, &seen, (*artifact)->path);
     arena_free(&arena);
