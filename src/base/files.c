@@ -9,6 +9,11 @@
 
 enum { STANDARD_OUTPUT = 1, LARGEST_TRANSFER = 1 << 30 };
 
+// Repeats the call for a while, as long as it fails because another program has the file open.
+#define WHEN_FREE(result, call)                                                                                        \
+    for (uint64_t since = 0; platform_wait_for_holder((result) = (call), &since);) {                                   \
+    }
+
 static int finish(uv_fs_t *request, int result) {
     uv_fs_req_cleanup(request);
     return result;
@@ -108,12 +113,8 @@ static int make_parent(const char *path) {
 }
 
 static uv_file open_when_free(const char *path, int flags) {
-    uv_fs_t request;
     uv_file file;
-    uint64_t since = 0;
-    do
-        file = finish(&request, uv_fs_open(NULL, &request, SYSTEM_PATH(path), flags, 0666, NULL));
-    while (platform_wait_for_holder(file, &since));
+    WHEN_FREE(file, platform_open(path, flags))
     return file;
 }
 
@@ -144,14 +145,17 @@ static uv_file open_unless_pipe(const char *path, uv_stat_t *status) {
     return error ? error : UV_ESPIPE;
 }
 
-int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
-    uv_stat_t status;
-    uv_file file = open_unless_pipe(path, &status);
+int file_read_with_status(Arena *arena, const char *path, size_t limit, Bytes *content, uv_stat_t *status) {
+    uv_file file = open_unless_pipe(path, status);
     if (file < 0)
         return file;
-    int error = read_to_end(arena, file, &status, limit, content);
+    int error = read_to_end(arena, file, status, limit, content);
     file_close(file);
     return error;
+}
+
+int file_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
+    return file_read_with_status(arena, path, limit, content, &(uv_stat_t){0});
 }
 
 int file_or_pipe_read(Arena *arena, const char *path, size_t limit, Bytes *content) {
@@ -183,14 +187,16 @@ int file_hash(const char *path, Hash *hash) {
     return error;
 }
 
-static int write_in_place(const char *path, int flags, Bytes content) {
-    uv_file file = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | flags);
-    if (file < 0)
-        return file;
-    int error = descriptor_write(file, content);
+// A network share may tell only now that the disk is full.
+static int close_written(uv_file file, int error) {
     uv_fs_t request;
     int close_error = finish(&request, uv_fs_close(NULL, &request, file, NULL));
     return error ? error : close_error;
+}
+
+static int write_in_place(const char *path, Bytes content) {
+    uv_file file = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_TRUNC);
+    return file < 0 ? file : close_written(file, descriptor_write(file, content));
 }
 
 static const char *temporary_path(Arena *arena, const char *path) {
@@ -204,19 +210,22 @@ void remove_temporary(const char *path) {
     arena_free(&arena);
 }
 
-static int rename_when_free(const char *from, const char *to) {
-    int error;
-    uint64_t since = 0;
-    do
-        error = platform_rename(from, to);
-    while (platform_wait_for_holder(error, &since));
-    return error;
+// `status`, unless it is NULL, gets that of the new file.
+static int write_and_rename(const char *path, const char *temporary, int flags, Bytes content, uv_stat_t *status) {
+    uv_file file = file_open(temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_NOFOLLOW | OPEN_TO_RENAME | flags);
+    if (file < 0)
+        return file;
+    int error = descriptor_write(file, content);
+    if (!error && platform_rename_open_file(file, path))
+        return close_written(file, status ? platform_descriptor_status(file, status) : 0);
+    if ((error = close_written(file, error)) != 0)
+        return error;
+    WHEN_FREE(error, platform_rename(temporary, path))
+    return error || !status ? error : platform_path_status(path, status);
 }
 
-static int replace_through(const char *path, const char *temporary, int flags, Bytes content) {
-    int error = write_in_place(temporary, flags | UV_FS_O_NOFOLLOW, content);
-    if (!error)
-        error = rename_when_free(temporary, path);
+static int replace_through(const char *path, const char *temporary, int flags, Bytes content, uv_stat_t *status) {
+    int error = write_and_rename(path, temporary, flags, content, status);
     if (error)
         file_remove(temporary);
     return error;
@@ -224,18 +233,23 @@ static int replace_through(const char *path, const char *temporary, int flags, B
 
 int file_replace(const char *path, Bytes content) {
     Arena arena = {0};
-    int error = replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content);
+    int error = replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content, NULL);
+    arena_free(&arena);
+    return error;
+}
+
+int file_publish_with_status(const char *path, Bytes content, uv_stat_t *status) {
+    Arena arena = {0};
+    Bytes old;
+    bool unchanged = file_read_with_status(&arena, path, content.size, &old, status ? status : &(uv_stat_t){0}) == 0 &&
+                     bytes_equal(old, content);
+    int error = unchanged ? 0 : replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content, status);
     arena_free(&arena);
     return error;
 }
 
 int file_publish(const char *path, Bytes content) {
-    Arena arena = {0};
-    Bytes old;
-    bool unchanged = file_read(&arena, path, content.size, &old) == 0 && bytes_equal(old, content);
-    int error = unchanged ? 0 : replace_through(path, temporary_path(&arena, path), UV_FS_O_TRUNC, content);
-    arena_free(&arena);
-    return error;
+    return file_publish_with_status(path, content, NULL);
 }
 
 // While this one waited, the writer before it may have renamed the file.
@@ -260,13 +274,13 @@ int file_write(const char *path, Bytes content) {
         return descriptor_write(STANDARD_OUTPUT, content);
     uv_stat_t status;
     if (link_status(path, &status) == 0 && !has_type(&status, FILE_KIND_PLAIN))
-        return write_in_place(path, UV_FS_O_TRUNC, content);
+        return write_in_place(path, content);
     Arena arena = {0};
     const char *temporary = temporary_path(&arena, path);
     uv_file lock = lock_temporary(temporary);
     // ext4 writes a file out when it is closed after a truncation, even of nothing.
     bool is_empty = file_status(temporary, &status) == 0 && !status.st_size;
-    int error = lock < 0 ? lock : replace_through(path, temporary, is_empty ? 0 : UV_FS_O_TRUNC, content);
+    int error = lock < 0 ? lock : replace_through(path, temporary, is_empty ? 0 : UV_FS_O_TRUNC, content, NULL);
     if (lock >= 0)
         file_close(lock);
     arena_free(&arena);
@@ -326,13 +340,13 @@ bool file_is_foreign(const char *path, bool (*is_own)(Bytes content)) {
 }
 
 bool file_exists(const char *path) {
-    uv_stat_t status;
-    return platform_path_status(path, &status) == 0 && !has_type(&status, FILE_KIND_FOLDER);
+    bool leads_to_folder;
+    return platform_path_exists(path, &leads_to_folder) && !leads_to_folder;
 }
 
 bool is_folder(const char *path) {
-    uv_stat_t status;
-    return platform_path_status(path, &status) == 0 && has_type(&status, FILE_KIND_FOLDER);
+    bool leads_to_folder;
+    return platform_path_exists(path, &leads_to_folder) && leads_to_folder;
 }
 
 bool is_plain_folder(const char *path) {
@@ -343,10 +357,7 @@ bool is_plain_folder(const char *path) {
 int file_remove(const char *path) {
     uv_fs_t request;
     int error;
-    uint64_t since = 0;
-    do
-        error = finish(&request, uv_fs_unlink(NULL, &request, SYSTEM_PATH(path), NULL));
-    while (platform_wait_for_holder(error, &since));
+    WHEN_FREE(error, finish(&request, uv_fs_unlink(NULL, &request, SYSTEM_PATH(path), NULL)))
     return error;
 }
 

@@ -12,6 +12,8 @@
 int file_read(Arena *arena, const char *path, size_t limit, Bytes *content);
 // The same, but it waits for a pipe's content. For a path on a command line, such as /dev/stdin.
 int file_or_pipe_read(Arena *arena, const char *path, size_t limit, Bytes *content);
+// file_read, and the status of the file from before it was read. To open a file only once matters on Windows.
+int file_read_with_status(Arena *arena, const char *path, size_t limit, Bytes *content, uv_stat_t *status);
 // Of a file of up to 2 GiB. It is read in pieces, since fresh memory for a compiler's library costs more than its hash.
 int file_hash(const char *path, Hash *hash);
 int descriptor_read(Arena *arena, uv_file file, size_t limit, Bytes *content);
@@ -32,6 +34,7 @@ void file_close(uv_file file);
 int file_replace(const char *path, Bytes content);
 // The same, but a file that already has this content is not touched.
 int file_publish(const char *path, Bytes content);
+int file_publish_with_status(const char *path, Bytes content, uv_stat_t *status);
 // Removes what a writer of the path has left if it was killed. The next writer does that too.
 void remove_temporary(const char *path);
 // For a path that the user chose, which may be "-", a device or a link, and which others may be writing too.

@@ -51,13 +51,30 @@ void wait_for_clock_tick(void) {
     uv_sleep(CLOCK_TICK_MICROSECONDS / 1000);
 }
 
+// `time` is no later than the reading began.
+static Stamp settled_stamp(const uv_stat_t *status, int64_t time) {
+    bool has_coarse_times = status->st_ctim.tv_nsec % (10 * MILLION) == 0; // as on FAT and some network mounts
+    int64_t tick = has_coarse_times ? COARSE_TICK_MICROSECONDS : CLOCK_TICK_MICROSECONDS;
+    return time - change_time(status) < tick ? STAMP_UNSETTLED : stamp_of(status);
+}
+
 Stamp file_stamp_before_reading(const char *path) {
     uv_stat_t status;
     int error = platform_path_status(path, &status);
-    if (error)
-        return stamp_of_error(error);
-    int64_t age = wall_clock() - change_time(&status);
-    bool has_coarse_times = status.st_ctim.tv_nsec % (10 * MILLION) == 0; // as on FAT and some network mounts
-    return age < (has_coarse_times ? COARSE_TICK_MICROSECONDS : CLOCK_TICK_MICROSECONDS) ? STAMP_UNSETTLED
-                                                                                         : stamp_of(&status);
+    return error ? stamp_of_error(error) : settled_stamp(&status, wall_clock());
+}
+
+int read_and_stamp(Arena *arena, const char *path, size_t limit, Bytes *content, Stamp *stamp) {
+    uv_stat_t status = {0};
+    int64_t start = wall_clock();
+    int error = file_read_with_status(arena, path, limit, content, &status);
+    *stamp = !error || error == UV_EISDIR ? settled_stamp(&status, start) : stamp_of_error(error);
+    return error;
+}
+
+int publish_and_stamp(const char *path, Bytes content, Stamp *stamp) {
+    uv_stat_t status;
+    int error = file_publish_with_status(path, content, &status);
+    *stamp = error ? STAMP_UNSETTLED : stamp_of(&status);
+    return error;
 }

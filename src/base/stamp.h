@@ -18,6 +18,9 @@ Stamp file_stamp(const char *path);
 // Take it before reading the file. If the file changed so lately that another change could get the same times, the
 // stamp is unsettled, and the next check reads the content again.
 Stamp file_stamp_before_reading(const char *path);
+// file_read with that stamp, and file_publish with the stamp of what is then there. Each opens the file once.
+int read_and_stamp(Arena *arena, const char *path, size_t limit, Bytes *content, Stamp *stamp);
+int publish_and_stamp(const char *path, Bytes content, Stamp *stamp);
 
 // The time now, in microseconds, as files are stamped with it.
 int64_t wall_clock(void);

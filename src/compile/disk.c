@@ -15,6 +15,10 @@ static ReadStatus status_of_reading(int error, Bytes *content) {
     return READ_FAILED;
 }
 
+ReadStatus read_stamped_source(Arena *arena, const char *path, Bytes *content, Stamp *stamp) {
+    return status_of_reading(read_and_stamp(arena, path, SOURCE_SIZE_LIMIT, content, stamp), content);
+}
+
 static ReadStatus read_from_disk(void *context, Arena *arena, const char *path, Bytes *content) {
     (void)context;
     return status_of_reading(file_read(arena, path, SOURCE_SIZE_LIMIT, content), content);

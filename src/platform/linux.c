@@ -40,6 +40,18 @@ bool platform_wait_for_holder(int error, uint64_t *since) { // NOLINT(readabilit
     return false;
 }
 
+uv_file platform_open(const char *path, int flags) {
+    uv_fs_t request;
+    uv_file file = uv_fs_open(NULL, &request, path, flags & ~OPEN_TO_RENAME, 0666, NULL);
+    uv_fs_req_cleanup(&request);
+    return file;
+}
+
+bool platform_rename_open_file(uv_file file, const char *to) {
+    (void)file, (void)to;
+    return false;
+}
+
 int platform_rename(const char *from, const char *to) {
     return rename(from, to) == 0 ? 0 : uv_translate_sys_error(errno);
 }

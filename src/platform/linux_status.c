@@ -15,3 +15,10 @@ int platform_descriptor_status(uv_file file, uv_stat_t *status) {
     uv_fs_req_cleanup(&request);
     return error;
 }
+
+bool platform_path_exists(const char *path, bool *is_folder) {
+    uv_stat_t status;
+    bool exists = platform_path_status(path, &status) == 0;
+    *is_folder = exists && S_ISDIR(status.st_mode);
+    return exists;
+}

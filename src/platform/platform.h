@@ -23,6 +23,12 @@ enum { LONGEST_SOCKET_PATH = 103 };
 // Pauses and returns true if the error of the last call means that another program has the file open, but only for two
 // seconds in all. `since` starts as 0.
 bool platform_wait_for_holder(int error, uint64_t *since);
+// Takes libuv's flags. OPEN_TO_RENAME goes with those that create a file for writing.
+enum { OPEN_TO_RENAME = 1 << 30 };
+uv_file platform_open(const char *path, int flags);
+// Where it spares opening the file again, gives it the path, in place of a file that nobody holds. Returns whether it
+// did.
+bool platform_rename_open_file(uv_file file, const char *to);
 // Replaces what is at `to`, even if it is read-only or being read. Returns 0 or an error.
 int platform_rename(const char *from, const char *to);
 // A file's time as Ninja's logs have it.

@@ -24,7 +24,7 @@ static bool is_bare_drive(const char *path) {
     return path[0] && path[1] == ':' && !path[2];
 }
 
-static bool is_device(const WCHAR *path) {
+bool is_device(const WCHAR *path) {
     return wcsncmp(path, L"\\\\.\\", 4) == 0;
 }
 
@@ -69,21 +69,58 @@ bool platform_wait_for_holder(int error, uint64_t *since) {
     return true;
 }
 
-// From Windows 10 on, NTFS can replace a file that is open, as long as its holders allow that it be deleted.
-static bool replace_at_once(const WCHAR *from, const WCHAR *to) {
-    enum { RENAME_WITH_FLAGS = 22, REPLACES = 1, HAS_POSIX_SEMANTICS = 2, IGNORES_READ_ONLY = 0x40 };
+// libuv cannot ask for the right to delete, which renaming takes.
+static uv_file open_to_rename(const char *path, DWORD disposition) {
+    WidePath wide;
+    if (!widen_path(path, &wide))
+        return UV_ENOENT;
+    HANDLE handle = CreateFileW(wide.text, GENERIC_WRITE | FILE_READ_ATTRIBUTES | DELETE, SHARE_ALL, NULL, disposition,
+                                FILE_ATTRIBUTE_NORMAL, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return last_error();
+    uv_file file = uv_open_osfhandle(handle);
+    if (file < 0)
+        CloseHandle(handle);
+    return file < 0 ? UV_EMFILE : file;
+}
+
+uv_file platform_open(const char *path, int flags) {
+    if (flags & OPEN_TO_RENAME)
+        return open_to_rename(path, flags & UV_FS_O_TRUNC ? CREATE_ALWAYS : OPEN_ALWAYS);
+    uv_fs_t request;
+    uv_file file = uv_fs_open(NULL, &request, SYSTEM_PATH(path), flags, 0666, NULL);
+    uv_fs_req_cleanup(&request);
+    return file;
+}
+
+enum { REPLACES = 1, HAS_POSIX_SEMANTICS = 2, IGNORES_READ_ONLY = 0x40 };
+
+// All flags but the first need Windows 10 and NTFS.
+static bool rename_handle(HANDLE file, const WCHAR *to, DWORD flags) {
+    enum { RENAME_WITH_FLAGS = 22 };
     struct {
         DWORD flags;
         HANDLE root;
         DWORD size;
         WidePath path;
-    } request = {REPLACES | HAS_POSIX_SEMANTICS | IGNORES_READ_ONLY, .size = (DWORD)(wcslen(to) * sizeof *to)};
+    } request = {flags, .size = (DWORD)(wcslen(to) * sizeof *to)};
     wcscpy(request.path.text, to);
+    return SetFileInformationByHandle(file,
+                                      flags == REPLACES ? FileRenameInfo : (FILE_INFO_BY_HANDLE_CLASS)RENAME_WITH_FLAGS,
+                                      &request, sizeof request);
+}
+
+bool platform_rename_open_file(uv_file file, const char *to) {
+    WidePath target;
+    return widen_path(to, &target) && rename_handle(uv_get_osfhandle(file), target.text, REPLACES);
+}
+
+// NTFS can replace a file that is open, as long as its holders allow that it be deleted.
+static bool replace_at_once(const WCHAR *from, const WCHAR *to) {
     HANDLE file = open_existing(from, DELETE | SYNCHRONIZE, SHARE_ALL, 0);
     if (file == INVALID_HANDLE_VALUE)
         return false;
-    bool is_done =
-        SetFileInformationByHandle(file, (FILE_INFO_BY_HANDLE_CLASS)RENAME_WITH_FLAGS, &request, sizeof request);
+    bool is_done = rename_handle(file, to, REPLACES | HAS_POSIX_SEMANTICS | IGNORES_READ_ONLY);
     CloseHandle(file);
     return is_done;
 }

@@ -9,6 +9,7 @@ typedef struct WidePath {
 
 // Absolute, and with the prefix that lifts the limit of 260 characters. Returns false if no file can have the path.
 bool widen_path(const char *path, WidePath *wide);
+bool is_device(const WCHAR *path);
 // Returns false if the text does not fit.
 bool narrow_text(const WCHAR *wide, int length, char *text, size_t room);
 

@@ -64,3 +64,20 @@ int platform_descriptor_status(uv_file file, uv_stat_t *status) {
     uv_fs_fstat(NULL, &request, file, NULL);
     return finish(&request, status);
 }
+
+// A link's attributes are its own, and a device has none.
+bool platform_path_exists(const char *path, bool *is_folder) {
+    WidePath wide;
+    if (!widen_path(path, &wide))
+        return false;
+    DWORD attributes = GetFileAttributesW(wide.text);
+    if (attributes == INVALID_FILE_ATTRIBUTES && last_error() == UV_ENOENT && !is_device(wide.text))
+        return false;
+    *is_folder = attributes & FILE_ATTRIBUTE_DIRECTORY;
+    if (attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
+        return true;
+    uv_stat_t status;
+    bool exists = platform_path_status(path, &status) == 0;
+    *is_folder = exists && platform_file_kind(&status) == FILE_KIND_FOLDER;
+    return exists;
+}

@@ -39,8 +39,8 @@ static void note_line_ends(Observer *observer, Bytes content, Hash hash) {
 
 static ReadStatus read_and_observe(void *context, Arena *arena, const char *path, Bytes *content) {
     Observation *seen = observation_slot(context, path);
-    *seen = (Observation){.stamp = file_stamp_before_reading(path)};
-    ReadStatus status = seen->stamp == STAMP_MISSING ? READ_MISSING : disk_reader().read(NULL, arena, path, content);
+    *seen = (Observation){0};
+    ReadStatus status = read_stamped_source(arena, path, content, &seen->stamp);
     if (status == READ_DONE)
         note_line_ends(context, *content, seen->hash = hash_bytes(*content));
     else if (status == READ_FAILED)

@@ -8,13 +8,14 @@
 #include "project/plan.h"
 
 static Observation publish(Outcome *outcome, const char *path, Bytes content) {
-    int error = outcome->succeeded ? file_publish(path, content) : 0;
+    Stamp stamp = STAMP_UNSETTLED;
+    int error = outcome->succeeded ? publish_and_stamp(path, content, &stamp) : 0;
     if (error) {
         diagnose(&outcome->diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot write it: %s",
                  uv_strerror(error));
         outcome->succeeded = false;
     }
-    return outcome->succeeded ? (Observation){file_stamp(path), hash_bytes(content)} : (Observation){0};
+    return outcome->succeeded ? (Observation){stamp, hash_bytes(content)} : (Observation){0};
 }
 
 // Equal jobs share a product, in the caches too, so only here does the module learn its PDB's name. Returns the PDB.
