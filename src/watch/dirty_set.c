@@ -58,7 +58,7 @@ static void on_file_change(void *context, uint32_t tag, FileChange change) {
             ARRAY_PUSH(&dirty->arena, dirty->touched_inputs, index);
         dirty->is_input_touched[index] = true;
         schedule_plan_check(dirty, MAX(timeout, PLAN_CHECK_DELAY));
-    } else if (dirty->pipeline.workspace.is_planned && (change != FILE_TOUCHED || !dirty->files.items[index].is_held)) {
+    } else if (dirty->jobs && (change != FILE_TOUCHED || !dirty->files.items[index].is_held)) {
         hold(dirty, index, timeout);
         // A plan that is made between two saves of a burst could miss the file whose save comes next.
         if (dirty->check_at && dirty->check_at < uv_now(dirty->loop) + PLAN_CHECK_DELAY)
@@ -153,7 +153,20 @@ static void set_up_jobs(DirtySet *dirty) {
     }
 }
 
-DirtySet *dirty_set_create(uv_loop_t *loop, Overrides overrides, bool polls, const DirtySet *last) {
+// A save that began before its file was followed is known only to the last file watcher.
+static void take_over_holds(DirtySet *dirty, DirtySet *last) {
+    file_watcher_drain(last->watcher);
+    uint64_t now = uv_now(dirty->loop);
+    FOR_EACH(uint32_t, held, last->held) {
+        uint64_t end = last->files.items[*held].held_until;
+        uint32_t index =
+            state_file(&dirty->pipeline.workspace.state, last->pipeline.workspace.state.files.items[*held].path);
+        follow(dirty, index);
+        hold(dirty, index, end > now ? end - now : 0);
+    }
+}
+
+DirtySet *dirty_set_create(uv_loop_t *loop, Overrides overrides, bool polls, DirtySet *last) {
     Arena arena = {0};
     DirtySet *dirty = NEW(&arena, DirtySet);
     *dirty = (DirtySet){arena, .loop = loop, .diagnostics.arena = &dirty->arena,
@@ -172,6 +185,8 @@ DirtySet *dirty_set_create(uv_loop_t *loop, Overrides overrides, bool polls, con
         if (pipeline_plan(&dirty->pipeline))
             set_up_jobs(dirty);
     }
+    if (last && workspace->is_planned)
+        take_over_holds(dirty, last);
     follow_plan_inputs(dirty, last);
     return dirty;
 }

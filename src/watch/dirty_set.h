@@ -38,7 +38,7 @@ typedef struct DirtySet {
     FileWatcher *watcher;
     Diagnostics diagnostics;
     Pipeline pipeline;
-    WatchedJob *jobs;
+    WatchedJob *jobs;         // NULL if no plan could be made
     ARRAY(WatchedFile) files; // as in the state
     Words held, due, deferred;
     ARRAY(uint64_t) ranks; // of the due jobs: each a tier and then a job's number
@@ -57,7 +57,7 @@ typedef struct DirtySet {
 
 // Locks the output folder, looks at every file and makes the plan. If that fails, there are diagnostics or the
 // workspace is busy, and only the plan's inputs are watched. `last` is the dirty set before, or NULL.
-DirtySet *dirty_set_create(uv_loop_t *loop, Overrides overrides, bool polls, const DirtySet *last);
+DirtySet *dirty_set_create(uv_loop_t *loop, Overrides overrides, bool polls, DirtySet *last);
 void dirty_set_destroy(DirtySet *dirty);
 
 // Releases the files whose saves are over, makes their readers due, and checks the plan if that is pending. Returns

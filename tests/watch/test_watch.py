@@ -96,6 +96,22 @@ class Files(WatchTest):
         self.rebuilt(watcher, "new")
         self.assertEqual([event for event in watcher.heard if event["event"] in ("failed", "removed")], [])
 
+    def test_a_new_plan_during_a_slow_save(self):
+        watcher = self.watch()
+        with self.b.open("w") as file:
+            file.write(hlsl("5")[:-20])
+            self.write("one.hlsl", hlsl())
+            self.write("kiln.ini", MANIFEST + ONE)
+            deadline = time.monotonic() + PATIENCE
+            while not any(self.root.glob("build/**/one.hlsl.comp.spv")):  # the plan waits for a save only so long
+                self.assertLess(time.monotonic(), deadline)
+                file.write(" ")
+                file.flush()
+                time.sleep(0.3)
+            file.write(hlsl("5")[-20:])
+        self.rebuilt(watcher, "b")
+        self.assertEqual([event for event in watcher.heard if event["event"] == "failed"], [])
+
     def test_errors_keep_the_last_good_output(self):
         watcher = self.watch()
         good = self.outputs()
