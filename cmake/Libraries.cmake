@@ -14,7 +14,7 @@ pkg_check_modules(CURL REQUIRED libcurl>=7.87) # only its headers: it is loaded 
 pkg_check_modules(SPIRV_TOOLS REQUIRED IMPORTED_TARGET SPIRV-Tools)
 pkg_check_modules(SHADERC REQUIRED IMPORTED_TARGET shaderc)
 find_path(SPIRV_HEADERS spirv/unified1/spirv.core.grammar.json REQUIRED)
-find_library(UV_FOR_PROGRAM NAMES libuv_a.a libuv.a uv HINTS ${UV_LIBRARY_DIRS} REQUIRED)
+find_library(UV_FOR_PROGRAM NAMES libuv_a.a libuv.a uv NAMES_PER_DIR HINTS ${UV_LIBRARY_DIRS} REQUIRED)
 find_library(INIH_FOR_PROGRAM NAMES libinih.a inih HINTS ${INIH_LIBRARY_DIRS} REQUIRED)
 find_library(MD_FOR_PROGRAM NAMES libmd.a md HINTS ${MD_LIBRARY_DIRS} REQUIRED)
 find_library(ICONV_LIBRARY iconv) # glibc has it built in, but a prefix such as conda's brings its own, and its header

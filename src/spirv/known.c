@@ -10,12 +10,12 @@ enum { HIGHEST_ENUMERANT = 0xffff };
 
 // What the linked validator would refuse in a mesh or task shader, though later ones take it.
 typedef struct MeshStages {
-    bool refuses_derivatives; // the validator does
+    bool is_validator_old;
     bool is_present, has_derivatives;
 } MeshStages;
 
 static bool is_refused_mode(MeshStages mesh_stages, uint32_t mode) {
-    return mesh_stages.refuses_derivatives && mesh_stages.is_present &&
+    return mesh_stages.is_validator_old && mesh_stages.is_present &&
            (mode == SpvExecutionModeDerivativeGroupQuadsNV || mode == SpvExecutionModeDerivativeGroupLinearNV);
 }
 
@@ -30,19 +30,25 @@ static void note_mesh_stages(MeshStages *mesh_stages, const uint32_t *instructio
         mesh_stages->has_derivatives |= is_refused_mode(*mesh_stages, instruction[2]);
 }
 
-static bool is_known_built_in(MeshStages mesh_stages, uint32_t built_in) {
-    return builtin_name(built_in) && !(mesh_stages.is_present && built_in == SpvBuiltInPrimitiveShadingRateKHR);
+// These are arrays, one element for each primitive, where the validator wants a scalar. 2023's does not look at
+// culling.
+static bool is_refused_built_in(MeshStages mesh_stages, uint32_t built_in) {
+    return mesh_stages.is_present && (built_in == SpvBuiltInPrimitiveShadingRateKHR ||
+                                      (built_in == SpvBuiltInCullPrimitiveEXT && !mesh_stages.is_validator_old));
 }
 
-static bool stays(MeshStages mesh_stages, const uint32_t *instruction) {
+static bool stays(MeshStages mesh_stages, const uint32_t *instruction, bool keeps_unknown) {
     uint32_t length = raw_length(instruction);
     switch (raw_opcode(instruction)) {
-    case SpvOpCapability: return length < 2 || instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
+    case SpvOpCapability:
+        return length < 2 || keeps_unknown || instruction[1] > HIGHEST_ENUMERANT || capability_name(instruction[1]);
     case SpvOpExecutionMode:
-        return length < 3 || instruction[2] > HIGHEST_ENUMERANT ||
-               (execution_mode_name(instruction[2]) && !is_refused_mode(mesh_stages, instruction[2]));
+        return length < 3 ||
+               (!is_refused_mode(mesh_stages, instruction[2]) &&
+                (keeps_unknown || instruction[2] > HIGHEST_ENUMERANT || execution_mode_name(instruction[2])));
     case SpvOpDecorate:
-        return length < 4 || instruction[2] != SpvDecorationBuiltIn || is_known_built_in(mesh_stages, instruction[3]);
+        return length < 4 || instruction[2] != SpvDecorationBuiltIn ||
+               (!is_refused_built_in(mesh_stages, instruction[3]) && (keeps_unknown || builtin_name(instruction[3])));
     default: return true;
     }
 }
@@ -74,19 +80,19 @@ static void add_nv_extension(Arena *arena, Words *words, const uint32_t *instruc
     words->items[start] = (words->count - start) << SpvWordCountShift | SpvOpExtension;
 }
 
-Bytes spirv_known_part(Arena *arena, Bytes binary) {
+Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown) {
     const uint32_t *start = (const uint32_t *)binary.data, *end = start + binary.size / sizeof *start,
                    *next = start + HEADER_WORDS;
     Words words = {arena_copy(arena, start, HEADER_WORDS * sizeof *start), HEADER_WORDS, HEADER_WORDS};
     bool is_changed = false;
-    MeshStages mesh_stages = {.refuses_derivatives = spirv_tools_are_old()};
+    MeshStages mesh_stages = {.is_validator_old = spirv_tools_are_old()};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         uint32_t before = words.count;
         note_mesh_stages(&mesh_stages, next);
-        for (uint32_t i = 0, count = stays(mesh_stages, next) ? length : 0; i < count; i++)
+        for (uint32_t i = 0, count = stays(mesh_stages, next, keeps_unknown) ? length : 0; i < count; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        if (mesh_stages.refuses_derivatives)
+        if (mesh_stages.is_validator_old)
             add_nv_extension(arena, &words, next);
         is_changed |= words.count != before + length;
     }

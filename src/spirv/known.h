@@ -4,6 +4,6 @@
 
 #include "base/text.h"
 
-// A copy to validate in the module's place: it lacks the capabilities, execution modes and built-ins that the linked
-// grammar does not know, the shading rates of mesh shaders, and for an old validator their derivatives.
-Bytes spirv_known_part(Arena *arena, Bytes binary);
+// The module, or a copy to validate in its place. That lacks what the linked validator wrongly refuses in mesh shaders
+// and, unless they are kept, the capabilities, execution modes and built-ins that its grammar does not know.
+Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown);

@@ -20,13 +20,14 @@ void main() [[maximally_reconverges]] {
 }
 """
 MESH = """struct Vertex { float4 place : SV_Position; };
-struct Face { uint rate : SV_ShadingRate; };
+struct Face { uint rate : SV_ShadingRate; bool is_culled : SV_CullPrimitive; };
 [outputtopology("triangle")] [numthreads(4, 4, 1)]
 void main(uint i : SV_GroupIndex, out vertices Vertex v[3], out indices uint3 corners[1], out primitives Face f[1]) {
     SetMeshOutputCounts(3, 1);
     v[i].place = ddx((float)i);
     corners[0] = uint3(0, 1, 2);
     f[0].rate = 1;
+    f[0].is_culled = i == 2;
 }
 """
 ADVICE = "./build.sh package"
@@ -56,9 +57,10 @@ class Libraries(ProjectTest):
         self.write("m.spvasm", "OpCapability CooperativeMatrixKHR\n" + assembly())
         self.assertRegex(self.kiln("compile", "m.spvasm", "-o", "m.spv", status=1), f"note: if that is newer .*{ADVICE}")
 
-    def test_the_validator_takes_a_mesh_shader_with_derivatives_and_shading_rates(self):
+    def test_the_validator_takes_a_mesh_shader_with_derivatives_shading_rates_and_culling(self):
         self.write("m.hlsl", MESH)
         self.kiln("dxc", "-spirv", "-T", "ms_6_6", "-fspv-target-env=vulkan1.3", "m.hlsl", "-Fo", "m.spv")
+        self.kiln("compile", "m.spv", "--target", "vulkan1.3", "-o", "again.spv")
 
     def test_a_misspelt_extension_gets_no_such_advice(self):
         self.write("a.comp", glsl(head="#extension GL_KHR_cooperative : require"))

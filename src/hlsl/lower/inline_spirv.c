@@ -27,11 +27,16 @@ static bool is_spelled(const Type *type, const char *name) {
     return type->kind == TYPE_SPIRV && text_equal(type->record->name, name);
 }
 
+// An image's access is optional, and so is the encoding that newer grammars give a float.
+static uint32_t required_type_operands(uint32_t opcode) {
+    return opcode == SpvOpTypeFloat ? 1 : opcode_info(opcode)->fixed_count - (opcode == SpvOpTypeImage);
+}
+
 // The operands are checked here, since the passes assume that a type which the grammar knows has all of its operands.
 static Id intern_type(Lowerer *lowerer, uint32_t opcode, Words operands) {
     const OpcodeInfo *info = opcode_info(opcode);
     if (opcode > UINT16_MAX || (info && (!text_starts_with(opcode_name(opcode), "OpType") || !info->has_result ||
-                                         operands.count + (opcode == SpvOpTypeImage) < info->fixed_count)))
+                                         operands.count < required_type_operands(opcode))))
         reject(lowerer, "the SPIR-V instruction %u is not a type with these operands [inline-spirv-type]", opcode);
     return module_intern(lowerer->module, opcode, 0, operands.items, operands.count);
 }
