@@ -78,8 +78,10 @@ def ids_in_source() -> dict[str, str]:
 def main() -> int:
     paths = [Path(name) for name in sys.argv[1:]] or sorted(HERE.glob("*.cases"))
     cases = [case for path in paths for case in read_cases(path)]
-    failures = [f"{case.place}: {failure}" for case in cases if (failure := case.failure())]
-    passed = len(cases) - len(failures)
+    is_old = "\nSPIRV-Tools 2023" in subprocess.run([KILN, "--version"], capture_output=True, text=True).stdout
+    tried = [case for case in cases if is_old or not case.place.startswith("old_libraries.cases")]
+    failures = [f"{case.place}: {failure}" for case in tried if (failure := case.failure())]
+    passed = len(tried) - len(failures)
     if not sys.argv[1:]:
         covered = {case.id for case in cases} | {name for case in cases if case.id == "warnings"
                                                  for mark in re.findall(r"//!(.*)", case.text) for name in mark.split()}

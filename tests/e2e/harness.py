@@ -140,6 +140,10 @@ class ProjectTest(unittest.TestCase):
     def disassembly(self, path: str) -> str:
         return self.kiln("compile", path, "--target", "spv1.6", "--emit", "spirv-text", "-o", "-")
 
+    def has_the_systems_shaderc(self) -> bool:
+        """Only then does the system's glslc write the same bytes."""
+        return re.search(r"shaderc \d+\.\d+", self.kiln("--version"))[0] in self.run_program("glslc", "--version")
+
     def start_afresh(self) -> None:
         """As on another machine: the same files in another folder, with no outputs and an empty cache."""
         shutil.rmtree(self.root / "build", ignore_errors=True)

@@ -72,12 +72,13 @@ class GlslcTest(ProjectTest):
         self.write("a.comp", glsl("gl_MaxDrawBuffers + uint(b.y) + gl_MinProgramTexelOffset",
                                   "layout(binding = 1) uniform Block { float a; vec3 b; };"))
         self.write("limits.txt", "MaxDrawBuffers 3\nwhileLoops 1\n")
-        modules = set()
+        modules, is_comparable = set(), self.has_the_systems_shaderc()
         for flags in (["-fhlsl-16bit-types", "-fhlsl_functionality1"], ["-fhlsl-offsets"], ["-flimit-file", "limits.txt"],
                       ["-flimit=MaxDrawBuffers 5 MinProgramTexelOffset -20"], ["-fhlsl-iomap", "-fubo-binding-base", "7"]):
             self.run_program("glslc", "a.comp", "-o", "real.spv", *flags)
             self.run_program(KILN, "glslc", "a.comp", "-o", "own.spv", *flags)
-            self.assertEqual(self.read("own.spv"), self.read("real.spv"), flags)
+            if is_comparable:
+                self.assertEqual(self.read("own.spv"), self.read("real.spv"), flags)
             modules.add(self.read("own.spv"))
         self.assertEqual(len(modules), 5)
         for flag, message in (("-flimit=MaxFog 1", "MaxFog"), ("-flimit=MaxLights", "a number after")):

@@ -54,10 +54,11 @@ class GlslangTest(ProjectTest):
         return [self.written_by(*program, *line.split()) for program in (["glslangValidator"], [KILN, "glslang"])]
 
     def listing(self, module: bytes) -> list[str]:
-        """Without the generator's number, and its notes on how it was called."""
+        """Without the generator's number, and its notes on how it was called. Versions differ in their order of decorations."""
         (self.scratch / "module.spv").write_bytes(module)
         lines = self.disassembly(str(self.scratch / "module.spv")).splitlines()
-        return [line.strip() for line in lines if not re.search("; Generator|OpSourceExtension|OpModuleProcessed", line)]
+        kept = [line.strip() for line in lines if not re.search("; Generator|OpSourceExtension|OpModuleProcessed", line)]
+        return sorted(kept, key=lambda line: line if re.match("Op(Member)?Decorate ", line) else "")
 
     def assert_same_modules(self, line: str) -> None:
         real, own = [{name: self.listing(module) for name, module in files.items()} for files in self.both(line)]
@@ -97,7 +98,7 @@ class GlslangTest(ProjectTest):
     def test_text_outputs_and_rules(self):
         self.write("c d.comp", glsl())
         for flags in "--vn shader", "-x":
-            real, own = [re.sub(rb"0x\w{8}", b"WORD", files["out.h"]).splitlines()
+            real, own = [re.sub(rb"0x\w{8}|\d+\.\d+\.\d+", b"NUMBER", files["out.h"]).splitlines()
                          for files in self.both(f"-V s/a.frag -o out.h {flags}")]
             self.assertEqual((own[:4], own[-1] == b"};"), (real[:4], real[-1] == b"};"))
         self.kiln("glslang", "-V", "c d.comp", "--variable-name", "code", "-o", "code.h", "--depfile", "code.d")

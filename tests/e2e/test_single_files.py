@@ -62,6 +62,7 @@ class Glslc(ProjectTest):
                                "void main() { gl_Position = vec4(max(b, V), EXTRA, 0, 1); }\n")
         self.write("headers/v.h", "#define V 2.0\n")
         common = ["s/a.glsl", "-Iheaders", "-DEXTRA=3", "-fauto-bind-uniforms"]
+        is_comparable = self.has_the_systems_shaderc()
         for flags in (["-MD", "-fubo-binding-base", "vert", "5", "-fnan-clamp", "-finvert-y"],
                       ["-O"], ["--target-env=vulkan1.1", "--target-spv=spv1.4"], ["-g", "-mfmt=c"], ["-Os", "-std=450core"],
                       ["--target-env=opengl"], ["-E"], ["-M"]):
@@ -71,7 +72,9 @@ class Glslc(ProjectTest):
                 results.append({file.name: file.read_bytes() for file in self.root.glob("out*")})
                 for name in results[-1]:
                     (self.root / name).unlink()
-            self.assertEqual(results[1], results[0], flags)
+            self.assertEqual(results[1].keys(), results[0].keys(), flags)
+            if is_comparable:
+                self.assertEqual(results[1], results[0], flags)
 
     def test_through_a_link_with_several_files(self):
         self.write("s/a.comp", glsl())

@@ -9,7 +9,7 @@ from harness import KILN, ProjectTest, glsl, hlsl
 from servers import WRITER, FickleServer
 
 BUILD = Path(KILN).parents[2]
-LINUX_KILN = str(BUILD.parent / "linux/bin/kiln")
+LINUX_KILN = os.environ.get("LINUX_KILN", str(BUILD.parent / "linux/bin/kiln"))  # any with the pinned libraries
 SOURCE = Path(__file__).resolve().parents[2]
 FUNCTIONS = "sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 sqrt".split()
 
