@@ -70,6 +70,10 @@ class Nginx:
         self.process = subprocess.Popen([program, "-p", f"{folder}/", "-c", "nginx.conf", "-e", "error.log"])
         assert wait_until(lambda: self.process.poll() is not None or is_listening(port)) and self.process.poll() is None
 
+    def rewrite_results(self, change) -> None:
+        for file in self.store.glob("ac/*"):
+            file.write_bytes(change(file.read_bytes()))
+
     def stop(self) -> None:
         self.process.terminate()
         self.process.wait()
@@ -88,6 +92,9 @@ class FickleServer(http.server.ThreadingHTTPServer):
 
     def handle_error(self, request, client_address) -> None:
         """A client that gives up is what is being tested."""
+
+    def rewrite_results(self, change) -> None:
+        self.store.update({path: change(result) for path, result in self.store.items() if path.startswith("/ac/")})
 
     def stop(self) -> None:
         self.shutdown()

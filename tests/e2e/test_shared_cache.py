@@ -29,6 +29,12 @@ def fields(message: bytes) -> dict:
     return found
 
 
+def with_a_long_compile(result: bytes) -> bytes:
+    """An action result with its file, and a minute as its duration."""
+    file = fields(result)[2]
+    return bytes([2 << 3 | 2, len(file)]) + file + bytes([9 << 3 | 2, 4, 12 << 3 | 2, 2, 1 << 3, 60])
+
+
 class Team(ProjectTest):
     def setUp(self):
         super().setUp()
@@ -40,15 +46,19 @@ class Team(ProjectTest):
                        .replace("[numthreads", HEAVY + "[numthreads"))
 
     def use(self, server):
+        self.server = server
         self.addCleanup(server.stop)
         self.environment.update(KILN_SHARED_CACHE=server.url, KILN_SHARED_CACHE_TIMEOUT="100")  # for a busy machine
         return server
 
-    def build_as_writer(self, *words):
+    def build_as_writer(self, *words, keeps_times=False):
+        """Kiln does not fetch what compiles faster than the server answers, so the real times would leave hits to chance."""
         reader = self.environment
         self.environment = {**reader, **WRITER}
         text = self.kiln("build", *words)
         self.environment = reader
+        if not keeps_times:
+            self.server.rewrite_results(with_a_long_compile)
         return text
 
     def check_one_warning(self, text, cause):
@@ -59,7 +69,7 @@ class Team(ProjectTest):
 class OnNginx(Team):
     def setUp(self):
         super().setUp()
-        self.server = self.use(Nginx(self.scratch / "nginx"))
+        self.use(Nginx(self.scratch / "nginx"))
 
     def test_a_second_checkout_compiles_nothing(self):
         self.assertIn("6 uploaded", self.build_as_writer())
@@ -230,7 +240,7 @@ def is_signed(request, secret: str) -> bool:
 class OnStrictServers(Team):
     def setUp(self):
         super().setUp()
-        self.server = self.use(FickleServer())
+        self.use(FickleServer())
 
     def write_quick_jobs(self, count):
         self.write("kiln.ini", "[shader all]\nsource = *.spvasm\n")
@@ -261,6 +271,12 @@ class OnStrictServers(Team):
         self.assertIn("6 uploaded", self.build_as_writer())
         self.start_afresh()
         self.assertIn("6 from the shared cache", self.build_as_writer())
+
+    def test_slow_answers_are_worth_a_long_compile(self):
+        self.build_as_writer()
+        self.start_afresh()
+        self.server.delay = 0.05
+        self.assertIn("6 from the shared cache", self.kiln("build", "-j1"))
 
     def test_one_refused_upload_costs_one_entry(self):
         def refuse_the_first(request):
@@ -320,7 +336,7 @@ class OnStrictServers(Team):
 class OnBadServers(Team):
     def setUp(self):
         super().setUp()
-        self.server = self.use(FickleServer())
+        self.use(FickleServer())
 
     def test_each_costs_one_warning(self):
         def drip(request):
@@ -362,7 +378,7 @@ class OnBadServers(Team):
         self.write("kiln.ini", "[shader all]\nsource = *.spvasm\n")
         for index in range(1, 41):
             self.write(f"{index}.spvasm", assembly(index))
-        self.assertIn("40 uploaded", self.build_as_writer())
+        self.assertIn("40 uploaded", self.build_as_writer(keeps_times=True))
         self.start_afresh()
         self.server.delay, self.server.requests = 0.1, []
         text = self.kiln("build", "-j1")

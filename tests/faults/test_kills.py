@@ -9,7 +9,7 @@ import signal
 import time
 import unittest
 
-from model import FIRST_SEED, FULL, KILN, FaultTest, Model, processes_in
+from model import FIRST_SEED, FULL, KILN, FaultTest, Model, processes_in, wait_until
 
 PACK = ("pack", "-o", "build/packed.kiln", "--level", "3")
 COMMANDS = {"build": (KILN, "build"), "pack": (KILN, *PACK), "watch": (KILN, "watch"), "ninja": ("ninja", "-C", "build/shaders")}
@@ -20,7 +20,7 @@ class Kills(FaultTest):
     def setUp(self):
         super().setUp()
         # LeakSanitizer's helper process looks like Kiln, and Kiln waits for ever once that is killed.
-        self.environment["ASAN_OPTIONS"] = "detect_leaks=0"
+        self.environment["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
         model, self.versions = Model(1, source_count=12), []
         for version in range(4):
             model.texts["late/deep.h"] = f"#define DEEP {version}\n"
@@ -46,9 +46,12 @@ class Kills(FaultTest):
         self.lay_out(second)
         return self.start(*COMMANDS[command])
 
+    def find(self, victim):
+        return sorted(pid for pid, line in processes_in(self.root).items() if line and line.startswith(VICTIMS[victim]))
+
     def strike(self, victim, chance):
         """Returns whether there was such a process."""
-        found = sorted(pid for pid, line in processes_in(self.root).items() if line and line.startswith(VICTIMS[victim]))
+        found = self.find(victim)
         is_hit = False
         for pid in found if victim == "all" else chance.sample(found, min(len(found), 1)):
             try:
@@ -69,6 +72,8 @@ class Kills(FaultTest):
         chance = random.Random(seed)
         context = f"seed {seed}: {victim} in {command}"
         process = self.prepare(command, chance)
+        # Where processes are slow to start, a worker below Ninja is not there until a whole pack would be over.
+        wait_until(lambda: self.find(victim) or process.poll() is not None)
         time.sleep(chance.random() * (span + 0.25 * (command == "watch" and chance.random() < 0.5)))
         is_hit = self.strike(victim, chance)
         if command == "watch":
@@ -97,11 +102,13 @@ class Kills(FaultTest):
     def test_the_next_build_is_clean(self):
         cases = [(command, victim) for command in COMMANDS for victim in VICTIMS if victim != "ninja" or command == "ninja"]
         hits, wanted, seed = collections.Counter(), 500 if FULL else len(cases), FIRST_SEED
-        span = 0
+        span, misses = 0, 0
         while hits.total() < wanted:
             span = self.time_of_a_pack() if seed % 25 == 0 or not span else span
             case = cases[hits.total() % len(cases)]
-            hits[case] += self.try_once(seed, *case, span)  # a kill that comes too late does not count
+            is_hit = self.try_once(seed, *case, span / 2 ** misses)
+            hits[case] += is_hit
+            misses = 0 if is_hit else misses + 1  # a kill that comes too late does not count, and the next comes sooner
             seed += 1
             self.assertLess(seed - FIRST_SEED, 20 * wanted)
         print(f"{hits.total()} kills in {seed - FIRST_SEED} tries")

@@ -1,5 +1,6 @@
 """run_suite.py FOLDER/SCRIPT [ARGUMENT...]: runs a script of tests under Wine, without the tests that suites.txt leaves out."""
 
+import faulthandler
 import importlib
 import os
 import signal
@@ -24,6 +25,7 @@ def main(suite: str, *arguments: str) -> None:
     sys.path[:0] = [str(script.parent), str(HERE.parent / "e2e"), str(HERE.parent / "watch")]
     # Wine turns SIGINT into Ctrl-C. Windows has nothing like SIGTERM.
     subprocess.Popen.terminate = lambda process: process.send_signal(signal.SIGINT)
+    faulthandler.dump_traceback_later(500)  # so that a test which hangs has said where, before CTest ends it
     module = importlib.import_module(script.name)
     for name, reason in left_out(suite).items():
         owner, _, member = name.rpartition(".")
