@@ -8,7 +8,6 @@ elseif(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -88,9 +87,17 @@ set_source_files_properties(src/cli/version.c PROPERTIES COMPILE_DEFINITIONS
 target_link_libraries(kiln PRIVATE kiln_core ${INIH_FOR_PROGRAM} ${MD_FOR_PROGRAM})
 # The build id tells the cache which Kiln made an entry.
 target_link_options(kiln PRIVATE LINKER:--build-id LINKER:--as-needed)
-if(SHADERC_ARCHIVE_WORKS AND NOT KILN_SANITIZE AND NOT WIN32)
-  # Loading and relocating would otherwise take longer than compiling a small shader.
-  target_link_options(kiln PRIVATE -static-libstdc++ -static-libgcc -no-pie)
+# Loading and relocating would otherwise take longer than compiling a small shader.
+set(KILN_QUICK_START -static-libstdc++ -static-libgcc -no-pie)
+if(KILN_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # A library that the program loads, as it does DXC's, then gets the sanitizer's functions from the program.
+  list(APPEND KILN_QUICK_START -static-libasan -static-libubsan LINKER:--export-dynamic-symbol=__*san_*)
+  string(APPEND CMAKE_SHARED_LINKER_FLAGS " -static-libasan")
+elseif(KILN_SANITIZE)
+  set(KILN_QUICK_START)
+endif()
+if(SHADERC_ARCHIVE_WORKS AND NOT WIN32)
+  target_link_options(kiln PRIVATE ${KILN_QUICK_START})
 endif()
 
 set_target_properties(kiln libkiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
