@@ -2,7 +2,7 @@
 # Installs what is missing, builds Kiln into build/ and builds the example's shaders.
 #   ./build.sh               that
 #   ./build.sh test          that, and then every test
-#   ./build.sh lint          installs the linters too, for .ci/run
+#   ./build.sh lint          the first, with all that .ci/run needs installed too
 #   ./build.sh package       builds the packages for Linux in build/linux, with the libraries of packaging/libraries
 #   ./build.sh windows       the same for Windows, in build/windows
 #   ./build.sh windows-test  that, and then the tests under Wine
@@ -20,10 +20,14 @@ esac
 packages="gcc g++ libc6-dev cmake ninja-build pkg-config python3 libuv1-dev libinih-dev libxxhash-dev libzstd-dev
 zlib1g-dev libjansson-dev libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev llvm-22-dev
 libmd-dev libcurl4-openssl-dev libvulkan-dev libglfw3-dev libpng-dev"
-case $mode in windows*) packages="$packages g++-mingw-w64-x86-64-posix" ;; esac
-[ "$mode" != windows-test ] || packages="$packages wine wine64 libgnutls30 nginx-light openssl bsdutils"
-[ "$mode" != test ] && [ "$mode" != lint ] || packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools neovim nginx-light openssl ca-certificates util-linux libvkd3d-dev"
+case $mode in windows* | lint) packages="$packages g++-mingw-w64-x86-64-posix" ;; esac
+case $mode in windows-test | lint) packages="$packages wine wine64 libgnutls30 nginx-light openssl bsdutils" ;; esac
+case $mode in test | lint)
+    packages="$packages gcc-mingw-w64-x86-64-win32 glslc glslang-tools make meson mesa-vulkan-drivers llvm-22-tools neovim
+nginx-light openssl ca-certificates util-linux libvkd3d-dev chromium-headless-shell" ;;
+esac
 [ "$mode" != lint ] || packages="$packages clang-format clang-tidy shellcheck flake8 mypy"
+[ "$mode" != lint ] || command -v npm >/dev/null || packages="$packages npm" # other builds of Node.js bring their own
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
