@@ -10,6 +10,7 @@
 
 // GitHub takes 65,536 characters in a comment.
 enum { MOST_ROWS = 25, LONGEST_LABEL = 300 };
+enum { BASELINE_SIZE_LIMIT = 1 << 30, BASELINE_LINE_LIMIT = 4 << 20 };
 
 static const char *member_text(const json_t *object, const char *name) {
     const char *text = json_string_value(json_object_get(object, name));
@@ -30,6 +31,8 @@ static Bytes identity_of(Arena *arena, const json_t *job) {
 
 // NULL if it is not a line of a baseline. Statistics may be beyond Jansson's integers.
 static json_t *parse_line(Bytes line) {
+    if (line.size > BASELINE_LINE_LIMIT)
+        return NULL;
     json_t *job = json_loadb(line.data, line.size, JSON_DECODE_INT_AS_REAL, NULL);
     if (*member_text(job, "shader") && *member_text(job, "driver") && json_object_get(job, "registers"))
         return job;
@@ -64,23 +67,35 @@ static void add_job(Arena *arena, Baseline *baseline, const json_t *line) {
     ARRAY_PUSH(arena, baseline->jobs, job);
 }
 
+static void read_line(Arena *arena, Baseline *baseline, Bytes line, KilnLocation location, Diagnostics *diagnostics) {
+    json_t *job = parse_line(line);
+    if (job)
+        add_job(arena, baseline, job);
+    else if (line.size > BASELINE_LINE_LIMIT)
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "this line is longer than the limit of %d MiB",
+                 BASELINE_LINE_LIMIT >> 20);
+    else
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location,
+                 "this is not a line of a baseline; 'kiln cost --save FILE' writes one");
+    json_decref(job);
+}
+
 bool baseline_read(Arena *arena, const char *path, Baseline *baseline, Diagnostics *diagnostics) {
     Arena scratch = {0};
-    Bytes content = bytes_of("");
-    int error = file_read(&scratch, path, INT32_MAX, &content);
+    Bytes rest = bytes_of("");
+    int error = file_read(&scratch, path, BASELINE_SIZE_LIMIT, &rest);
     *baseline = (Baseline){.by_identity.arena = arena};
+    KilnLocation location = {.file = path};
     if (error)
-        diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path}, "cannot read the baseline: %s",
-                 uv_strerror(error));
-    Strings lines = text_lines(&scratch, error ? "" : content.data);
-    for (uint32_t i = 0; i < lines.count && !diagnostics->error_count; i++) {
-        json_t *job = parse_line(bytes_of(lines.items[i]));
-        if (job)
-            add_job(arena, baseline, job);
-        else if (*lines.items[i])
-            diagnose(diagnostics, KILN_SEVERITY_ERROR, (KilnLocation){.file = path, .line = i + 1},
-                     "this is not a line of a baseline; 'kiln cost --save FILE' writes one");
-        json_decref(job);
+        diagnose(diagnostics, KILN_SEVERITY_ERROR, location, "cannot read the baseline: %s",
+                 error == UV_EFBIG ? "it is larger than the limit of 1 GiB" : uv_strerror(error));
+    while (rest.size && !diagnostics->error_count) {
+        const char *end = memchr(rest.data, '\n', rest.size);
+        Bytes line = {rest.data, end ? (size_t)(end - rest.data) + 1 : rest.size};
+        rest = (Bytes){rest.data + line.size, rest.size - line.size};
+        location.line++;
+        if (line.size > strlen("\r\n") || !strchr("\r\n", *line.data))
+            read_line(arena, baseline, line, location, diagnostics);
     }
     arena_free(&scratch);
     return !diagnostics->error_count;

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "base/files.h"
+#include "cost/worker.h"
 #include "pipeline/cache/entry.h"
 #include "pipeline/finish/finish_log.h"
 #include "pipeline/options/uses_log.h"
@@ -23,13 +24,15 @@ static void write_sealed(Arena *arena, const char *path, Bytes input) {
     REQUIRE(file_write(path, record_seal(&record)) == 0);
 }
 
-// The input is taken for an entry, for a shared cache's record of one, and for a farm's batch of them.
+// The input is taken for an entry, for a shared cache's record of one, for a farm's batch of them, and for
+// a driver's figures.
 bool fuzz_cache_entry(Arena *arena, Bytes input) {
     ActionResult result;
     if (action_result_read(input, &result))
         REQUIRE(action_result_read(action_result_write(arena, &result), &result));
     write_sealed(arena, "input.result", input);
     farm_result_read("input.result", &(Map){.arena = arena});
+    take_cost_answer(arena, &(RecordReader){.rest = input}, NULL);
     CacheEntry entry;
     if (!entry_read(arena, input, &entry))
         return false;

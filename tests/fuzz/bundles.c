@@ -6,6 +6,7 @@
 #include "bundle/describe.h"
 #include "runtime/internal.h"
 
+#include <kiln/lookup.h>
 #include <kiln/reload.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -32,6 +33,13 @@ static void use_job(Arena *arena, const KilnBundle *bundle, KilnJobId job) {
     kiln_bundle_find(bundle, &(KilnQuery){.shader = info.shader}, &error);
     KilnQuery query = {info.shader, info.stage, info.target, options, info.option_count, info.source, info.entry};
     kiln_bundle_find(bundle, &query, &error);
+    query.option_count = 0;
+    const KilnLookup *lookup = kiln_bundle_lookup(bundle, &query, info.options, info.option_count, &error);
+    uint32_t *numbers = NEW_ARRAY(arena, uint32_t, info.option_count);
+    for (uint32_t i = 0; i < info.option_count; i++)
+        numbers[i] = job % (info.options[i].value_count + 1);
+    kiln_lookup_find(lookup, numbers, &error);
+    kiln_bundle_free(bundle, lookup);
     kiln_bundle_free(bundle, kiln_bundle_load(bundle, job, &error));
     kiln_bundle_free(bundle, kiln_bundle_reflect(bundle, job, &error));
     const char *path = bundle_job_path(arena, bundle, job);

@@ -26,7 +26,7 @@ extern const FuzzedReader *chosen_reader;
 ReadInput fuzz_preprocessor, fuzz_branches, fuzz_hlsl, fuzz_spirv, fuzz_dxil, fuzz_dxil_from_spirv;
 ReadInput fuzz_root_signature, fuzz_container;
 ReadInput fuzz_bundle, fuzz_blob, fuzz_reload_client;
-ReadInput fuzz_manifest, fuzz_shadermake, fuzz_permutation_list;
+ReadInput fuzz_manifest, fuzz_shadermake, fuzz_permutation_list, fuzz_baseline;
 ReadInput fuzz_cache_entry, fuzz_state, fuzz_reload_server;
 ReadInput fuzz_glsl_text, fuzz_binding_table;
 ReadInput fuzz_command_line, fuzz_depfile, fuzz_compiler_messages, fuzz_script;

@@ -5,11 +5,13 @@ from __future__ import annotations
 
 import argparse
 import hashlib
-import resource
+import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from seeds import Seeds
@@ -40,20 +42,20 @@ def replay(command: list, project: Path, corpus: Path) -> bool:
     return accepted > 0
 
 
-def processor_seconds() -> float:
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def processor_seconds(process: int) -> float:
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def fuzz(command: list, project: Path, corpus: Path, seconds: int) -> bool:
-    """libFuzzer counts wall time, so it is started again until it has had its share of the processor."""
+    """libFuzzer's own limit is on wall time. SIGUSR1 ends it in good order."""
     flags = ["-max_len=16384", "-timeout=120", "-rss_limit_mb=4096", f"-artifact_prefix={corpus}-",
              "-entropic_scale_per_exec_time=1", "-print_final_stats=1", "-close_fd_mask=3"]
-    end = processor_seconds() + seconds
-    while (left := end - processor_seconds()) > 0:
-        time = f"-max_total_time={max(int(left) + 1, seconds // 4)}"
-        if subprocess.run([*command, *flags, time, corpus], cwd=project, stdin=subprocess.DEVNULL).returncode:
-            return False
-    return True
+    with subprocess.Popen([*command, *flags, corpus], cwd=project, stdin=subprocess.DEVNULL) as process:
+        while process.poll() is None and processor_seconds(process.pid) < seconds:
+            time.sleep(1)
+        process.send_signal(signal.SIGUSR1)
+    return process.returncode == 0
 
 
 def main() -> int:

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "compile/disk.h"
+#include "cost/baseline.h"
 #include "project/plan.h"
 
 #include <ctype.h>
@@ -57,4 +58,28 @@ bool fuzz_permutation_list(Arena *arena, Bytes input) {
     static const char manifest[] = "[shader sprite]\nsource = sprite.hlsl\nvertex = vs_main\npermutations = input.txt\n"
                                    "option.A = 0, 1, 2\noption.A2 = low, high\nexclude = A == 2 && A2 == high\n";
     return make_plan(arena, bytes_of(manifest), "input.txt", input);
+}
+
+// The input is compared with a plan whose jobs all have the same figures.
+bool fuzz_baseline(Arena *arena, Bytes input) {
+    REQUIRE(file_write("input.jsonl", input) == 0);
+    is_baseline(input);
+    Diagnostics diagnostics = {.arena = arena};
+    Baseline baseline;
+    if (!baseline_read(arena, "input.jsonl", &baseline, &diagnostics))
+        return false;
+    Project project;
+    Plan plan;
+    REQUIRE(project_load(arena, (Overrides){0}, &project, &diagnostics) &&
+            plan_make(arena, &project, NULL, &plan, &diagnostics));
+    Costs costs = {.device = "device", .driver = "driver", .jobs = NEW_ARRAY(arena, const Cost *, plan.jobs.count)};
+    const Cost cost = {.status = COST_MEASURED, .figures = {32, 16}};
+    Words jobs = {0};
+    for (uint32_t i = 0; i < plan.jobs.count; i++) {
+        costs.jobs[i] = &cost;
+        ARRAY_PUSH(arena, jobs, i);
+    }
+    Buffer markdown = {.arena = arena};
+    write_comparison(&markdown, &baseline, &plan, &costs, jobs, (Strings){0});
+    return strstr(markdown.data, "#### Dearer");
 }

@@ -16,6 +16,7 @@ const FuzzedReader fuzzed_readers[] = {
     {"manifest", fuzz_manifest, GRAIN_TEXT},
     {"shadermake", fuzz_shadermake, GRAIN_TEXT},
     {"permutation_list", fuzz_permutation_list, GRAIN_TEXT},
+    {"baseline", fuzz_baseline, GRAIN_TEXT},
     {"cache_entry", fuzz_cache_entry, GRAIN_BYTES},
     {"state", fuzz_state, GRAIN_BYTES},
     {"glsl_text", fuzz_glsl_text, GRAIN_TEXT},

@@ -70,6 +70,10 @@ class Seeds:
         shutil.copy(project / "empty.spvasm", project / "one")
         self.kiln("build")
         self.kiln("pack", "-C", "one", "-o", str(project / "one.kiln"), cache="one-cache")
+        (project / "wide.cfg").write_text("".join(f"sprite.hlsl -T vs -E vs_main -D A=0 -D A2=1 -D M{i}\n" for i in range(64)))
+        (project / "many").mkdir()
+        (project / "many/kiln.ini").write_text("[shader many]\nimport = ../wide.cfg\n")
+        self.kiln("pack", "-C", "many", "-o", str(project / "wide.kiln"), cache="many/cache")
         self.modules: list[bytes] = []
 
     def kiln(self, *words: str, cache: str = "cache", check: bool = True) -> bytes:
@@ -141,7 +145,7 @@ class Seeds:
 
     def manifest(self) -> list[str]:
         files = [path.read_text() for path in sorted(TESTS.glob("**/*.ini"))]
-        texts = files + texts_in_scripts(r"(?m)^\[(project|shader|profile|target)|^(exclude|option\.\w+|flags) = ")
+        texts = files + texts_in_scripts(r"(?m)^\[(project|shader|profile|target)|^(exclude|option\.\w+|flags|\w+_name|[\w.]*budget\.\w+|msl_slots) = ")
         return texts + ["[shader first]\n" + re.sub(r"(?m)^source = .*", "source = sprite.hlsl\nvertex = v", text)
                         + "\nsource = *.comp\n" for text in texts]
 
@@ -150,6 +154,11 @@ class Seeds:
 
     def permutation_list(self) -> list[str]:
         return texts_in_scripts(r"^\[\w+\]\n\w+=") + ['[sprite]\nA=1 A2="high"\nA=2\n']
+
+    def baseline(self) -> list[str]:
+        figures = {"device": "a `GPU`", "driver": "1.0", "registers": 24, "spills": 0, "occupancy": None, "code_size": 1e30}
+        lines = [json.dumps({**json.loads(job), **figures}) + "\n" for job in self.kiln("list", "--json").splitlines()]
+        return [*lines[::4], "\r\n".join(lines[:6])]
 
     def cache_entry(self) -> list[bytes]:
         digest = b"\x0a\x40" + b"0123456789abcdef" * 4 + b"\x10\x07"

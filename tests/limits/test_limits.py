@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import tempfile
 import unittest
 from pathlib import Path
 
@@ -179,6 +180,15 @@ class LimitsTest(unittest.TestCase):
             result = self.project("compiler = false @words {source} {output}", "build", words=words)
             self.assertIn("'false' exited with status 1", result.text)
             self.check_cost(result)
+
+    def test_baselines_and_budgets(self) -> None:
+        self.check(self.project("", "cost", "--baseline", "old", old="\n[" + "[]," * 2**24 + "0]"), "old:2", 4, "MiB")
+        with tempfile.NamedTemporaryFile(suffix=".jsonl") as large:
+            large.truncate(2**30 + 1)
+            self.check(self.project("", "cost", "--baseline", large.name), ".jsonl", 1, "GiB")
+        self.assertEqual(self.project(f"budget.spills = {2**32 - 1}", "list").status, 0)
+        past = self.project(f"budget.spills = {2**32}", "list")
+        self.assertEqual((past.status, past.text[:10]), (1, "kiln.ini:4"))
 
 
 if __name__ == "__main__":
