@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Times `kiln report` and its page on a project of 100,352 jobs: measure.py FOLDER
 
-The folder is made and built if it is new. Each time is the best of three, by the clock and by the processor.
+The folder is made and built if it is new. Each time but the load's is the best of three. The page's processor time is
+that of its main thread.
 """
 
 from __future__ import annotations
@@ -55,7 +56,10 @@ def main(folder: Path) -> None:
     def page_time() -> float:
         return next(metric["value"] for metric in browser.call("Performance.getMetrics")["metrics"] if metric["name"] == "ThreadTime")
 
-    print_times("load", lambda: (browser.open(folder / PAGE), browser.run("0")), page_time)
+    start = time.monotonic()
+    browser.open(folder / PAGE)
+    browser.run("0")
+    print(f"{'load':28}{time.monotonic() - start:6.2f} s, processor {page_time():5.2f} s")
     for column in "Time", "Source":
         print_times(f"sort by {column}", lambda column=column: browser.click("#jobs th button", column), page_time)
     print_times("filter", lambda: browser.enter("#job-search input", "s1 fragment option_3=1"), page_time,

@@ -97,6 +97,15 @@ class OptionsTest(ReportTest):
         self.write("c.comp", glsl("1"))
         option = self.project("", "option.X = 0, 1", shader="source = *.comp\n")["X"]
         self.assertEqual((self.verdicts(option), option["offers"]), ({"compute": "changes"}, []))
+        self.assertEqual([option["idleSources"][key] for key in ("names", "of", "jobs")], [["c.comp"], 2, 1])
+        self.assertEqual([job.is_needless for job in self.data["jobs"]], [0, 0, 0, 1])
+
+    def test_a_stage_rule_for_glsl_files(self) -> None:
+        self.write("b.vert", "#version 450\nvoid main() { gl_Position = vec4(1); }")
+        self.write("b.frag", "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(X); }")
+        option = self.project("", "option.X = 0, 1", shader="source = b.*\n")["X"]
+        self.assertNotIn("idleSources", option)
+        self.check(option, "fragment.option.X = 0, 1")
 
     def test_a_hole_proves_nothing(self) -> None:
         """X matters only with A, and there its default is not built."""

@@ -64,6 +64,15 @@ class PageTest(ReportTest):
         self.browser.enter("#option-search input", "q")
         self.assertEqual(self.browser.texts("#options tbody .option code"), ["Q"])
 
+    def test_sources_and_values_that_change_nothing(self) -> None:
+        self.write("a_cs.hlsl", hlsl("X % 2"))
+        self.write("b_cs.hlsl", hlsl())
+        self.write("kiln.ini", "[shader a]\nsource = *.hlsl\noption.X = 0, 1, 2")
+        self.show()
+        self.assertEqual([row[-1] for row in self.browser.rows("#options")[:2]], ["1 of 2 differ", "changes nothing"])
+        self.assertEqual(self.browser.texts(".offer details > *"), ["Changes nothing in 1 of 2 sources", "b_cs.hlsl"])
+        self.assertEqual(self.browser.texts(".of-needless strong"), ["3"])
+
     def test_gpu_costs_are_those_of_kiln_cost(self) -> None:
         self.write("a_cs.hlsl", hlsl("sum()", "RWStructuredBuffer<float4> data;\nuint sum() {\nfloat4 total = data[0];\n"
                                      "[unroll] for (int i = 1; i <= N; i++) total = sin(total * data[i]) + K;\nreturn dot(total, 1); }"))

@@ -14,7 +14,6 @@ typedef struct OfferFinder {
     const TabledOption *option;
     const char *name;
     bool *is_dropped; // for each job: by the line at hand
-    bool *is_offered; // by a line that was offered for this option
     LineOffers offers;
 } OfferFinder;
 
@@ -110,7 +109,7 @@ static bool try_offer(OfferFinder *finder, LineOffer offer, uint32_t idle_stages
     if (!drops_exactly(finder, offer.line, idle_stages, offer.jobs.count))
         return false;
     FOR_EACH(const uint32_t, job, offer.jobs)
-        finder->is_offered[*job - finder->table->first] = true;
+        finder->offers.is_offered[*job - finder->table->first] = true;
     ARRAY_PUSH(finder->arena, finder->offers.list, offer);
     return true;
 }
@@ -276,7 +275,7 @@ static void add_conditions(OfferFinder *finder, const TabledOption *other, const
         asked_count -= likeness != LIKENESS_NOT_ASKED;
         differs[job->value] |= likeness == LIKENESS_OTHER;
         gains[job->value] |=
-            likeness == LIKENESS_EQUAL && !finder->is_offered[job->job] && !finder->is_dropped[job->job];
+            likeness == LIKENESS_EQUAL && !finder->offers.is_offered[job->job] && !finder->is_dropped[job->job];
     }
     for (uint32_t value = 0; value < other->values.count; value++) {
         gains[value] &= !asked_count && !differs[value] && conditions->count < MOST_CONDITIONS;
@@ -338,7 +337,7 @@ LineOffers find_offers(Arena *arena, const Project *project, const OptionTable *
                           table,
                           option,
                           option->declared->name,
-                          .is_offered = NEW_ARRAY(arena, bool, table->count)};
+                          .offers.is_offered = NEW_ARRAY(arena, bool, table->count)};
     if (can_be_named(&finder, option)) {
         offer_stage_rule(&finder);
         offer_fewer_values(&finder);

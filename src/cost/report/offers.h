@@ -15,6 +15,7 @@ typedef struct LineOffer {
 
 typedef struct LineOffers {
     ARRAY(LineOffer) list;
+    bool *is_offered;     // for each job of the table: one of the lines drops it
     const char *obstacle; // why there is no line for some jobs that equal others; may be NULL
 } LineOffers;
 

@@ -1,10 +1,12 @@
 #include "cost/report/option_effects.h"
 
-static void compare_costs(ValueEffect *effect, const Cost *cost, const Cost *usual) {
+static void compare_costs(ValueEffect *effect, const JobFacts *job, const JobFacts *twin) {
+    const Cost *cost = job->cost, *usual = twin->cost;
     for (Figure figure = 0; cost && usual && figure < FIGURE_COUNT; figure++) {
         if (cost->figures[figure] == UNREPORTED || usual->figures[figure] == UNREPORTED)
             continue;
-        effect->changes[figure].pair_count++;
+        effect->changes[figure].is_reported = true;
+        effect->changes[figure].pair_count += job->module != twin->module;
         effect->changes[figure].sum += cost->figures[figure] - usual->figures[figure];
     }
 }
@@ -50,7 +52,7 @@ static StageEffect find_effect(Arena *arena, const OptionTable *table, const Tab
             continue;
         effect->twin_count++;
         effect->differing_count += table->facts[usual].result != facts->result;
-        compare_costs(effect, facts->cost, table->facts[usual].cost);
+        compare_costs(effect, facts, &table->facts[usual]);
     }
     arena_free(&scratch);
     OptionVerdict if_equal = !has_twins ? OPTION_NOT_COMPARED : lacks_default ? OPTION_UNPROVEN : OPTION_IDLE;
@@ -66,4 +68,32 @@ StageEffects find_effects(Arena *arena, const OptionTable *table, const TabledOp
         if (stages >> stage & 1)
             ARRAY_PUSH(arena, effects, find_effect(arena, table, option, stage));
     return effects;
+}
+
+typedef struct SourceEffect {
+    bool needs_option, is_listed;
+} SourceEffect;
+
+static SourceEffect *effect_in_source(Map *sources, const Job *job) {
+    MapEntry *entry = map_entry_in_place(sources, bytes_of(job->source));
+    return entry->value = entry->value ? entry->value : NEW(sources->arena, SourceEffect);
+}
+
+IdleSources find_idle_sources(Arena *arena, const OptionTable *table, const TabledOption *option) {
+    Map sources = {.arena = arena};
+    FOR_EACH(const JobValue, job, option->jobs) {
+        SourceEffect *source = effect_in_source(&sources, &table->jobs[job->job]);
+        source->needs_option = source->needs_option || !has_equal_twin(table, option, *job, option->usual);
+    }
+    IdleSources idle = {.source_count = sources.count};
+    FOR_EACH(const JobValue, job, option->jobs) {
+        SourceEffect *source = effect_in_source(&sources, &table->jobs[job->job]);
+        if (source->needs_option || job->value == option->usual)
+            continue;
+        ARRAY_PUSH(arena, idle.jobs, table->first + job->job);
+        if (!source->is_listed)
+            ARRAY_PUSH(arena, idle.names, table->jobs[job->job].source);
+        source->is_listed = true;
+    }
+    return idle;
 }

@@ -12,7 +12,8 @@ typedef enum OptionVerdict {
 
 // Of the jobs with one value, against their twins with the default.
 typedef struct FigureChange {
-    uint32_t pair_count; // for which the driver gave this figure
+    bool is_reported;    // for some pair
+    uint32_t pair_count; // of those, the ones whose modules differ, so that equal ones do not dilute the mean
     int64_t sum;
 } FigureChange;
 
@@ -33,3 +34,12 @@ typedef ARRAY(StageEffect) StageEffects;
 
 // One for each stage that has the option.
 StageEffects find_effects(Arena *arena, const OptionTable *table, const TabledOption *option);
+
+// The sources in which each job equals its twin with the default. No rule of the manifest can name a source.
+typedef struct IdleSources {
+    Strings names;
+    uint32_t source_count; // that have the option
+    Words jobs;            // of the idle ones, but for those with the default; counted in the plan
+} IdleSources;
+
+IdleSources find_idle_sources(Arena *arena, const OptionTable *table, const TabledOption *option);

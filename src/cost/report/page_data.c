@@ -17,7 +17,7 @@ typedef struct DataWriter {
     Arena *arena;
     const ProjectFacts *facts;
     JobList jobs;
-    bool *is_needless; // for each job: some offer drops it
+    bool *is_needless; // for each job: the page tells how to drop it
 } DataWriter;
 
 static const char *const verdict_names[] = {[OPTION_CHANGES] = "changes",
@@ -62,7 +62,7 @@ static void write_changes(JsonWriter *json, Arena *arena, const ValueEffect *eff
     json_open_object(json, "changes");
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++) {
         FigureChange change = effect->changes[figure];
-        if (change.pair_count)
+        if (change.is_reported)
             json_write_raw(json, figure_name(figure),
                            text_format(arena, "[%" PRId64 ",%u]", change.sum, change.pair_count));
     }
@@ -91,6 +91,13 @@ static void write_stage_effect(JsonWriter *json, Arena *arena, const TabledOptio
     json_close_object(json);
 }
 
+static void write_saving(DataWriter *writer, Words jobs) {
+    json_write_number(&writer->json, "jobs", jobs.count);
+    json_write_number(&writer->json, "nanoseconds", time_spared(writer->facts, jobs));
+    FOR_EACH(const uint32_t, job, jobs)
+        writer->is_needless[*job] = true;
+}
+
 static void write_offers(DataWriter *writer, LineOffers offers) {
     JsonWriter *json = &writer->json;
     json_write_text(json, "obstacle", offers.obstacle);
@@ -101,13 +108,25 @@ static void write_offers(DataWriter *writer, LineOffers offers) {
         json_write_number(json, "replacedLine", offer->replaced_line);
         json_write_text(json, "reason", offer->reason);
         json_write_text(json, "lookUps", offer->look_ups);
-        json_write_number(json, "jobs", offer->jobs.count);
-        json_write_number(json, "nanoseconds", time_spared(writer->facts, offer->jobs));
+        write_saving(writer, offer->jobs);
         json_close_object(json);
-        FOR_EACH(const uint32_t, job, offer->jobs)
-            writer->is_needless[*job] = true;
     }
     json_close_array(json);
+}
+
+// They are left out if they are all the sources, or if the option's lines drop their jobs anyway.
+static void write_idle_sources(DataWriter *writer, IdleSources idle, const bool *is_offered, uint32_t first) {
+    bool adds_jobs = false;
+    FOR_EACH(const uint32_t, job, idle.jobs)
+        adds_jobs |= !is_offered[*job - first];
+    if (!adds_jobs || idle.names.count == idle.source_count)
+        return;
+    JsonWriter *json = &writer->json;
+    json_open_object(json, "idleSources");
+    write_texts(json, "names", idle.names);
+    json_write_number(json, "of", idle.source_count);
+    write_saving(writer, idle.jobs);
+    json_close_object(json);
 }
 
 static void write_option(DataWriter *writer, const OptionTable *table, const TabledOption *option) {
@@ -116,13 +135,16 @@ static void write_option(DataWriter *writer, const OptionTable *table, const Tab
     json_open_object(json, NULL);
     json_write_text(json, "shader", table->jobs->group->shader);
     json_write_text(json, "name", option->declared->name);
+    json_write_flag(json, "isImported", option->declared->is_imported);
     json_write_text(json, "default", option->values.items[option->usual]);
     json_open_array(json, "stages");
     StageEffects effects = find_effects(&arena, table, option);
     FOR_EACH(const StageEffect, effect, effects)
         write_stage_effect(json, &arena, option, effect);
     json_close_array(json);
-    write_offers(writer, find_offers(&arena, &writer->facts->workspace->project, table, option));
+    LineOffers offers = find_offers(&arena, &writer->facts->workspace->project, table, option);
+    write_offers(writer, offers);
+    write_idle_sources(writer, find_idle_sources(&arena, table, option), offers.is_offered, table->first);
     json_close_object(json);
     arena_free(&arena);
 }

@@ -30,22 +30,27 @@ interface StageEffect {
     values: ValueEffect[];
 }
 
-interface Offer {
+interface Saving {
+    jobs: number;
+    nanoseconds: number;
+}
+
+interface Offer extends Saving {
     line: string;
     replacedLine: number;
     reason: string;
     lookUps: string;
-    jobs: number;
-    nanoseconds: number;
 }
 
 interface OptionEffects {
     shader: string;
     name: string;
+    isImported: boolean;
     default: string;
     stages: StageEffect[];
     offers: Offer[];
     obstacle: string | null;
+    idleSources?: Saving & { names: string[]; of: number };
 }
 
 interface ReportData {

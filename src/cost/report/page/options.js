@@ -15,18 +15,18 @@ function spelled(value) {
 }
 
 /**
- * The mean over the pairs of twins.
+ * The mean over the pairs of twins that differ.
  * @param {ValueEffect} effect
  * @param {Figure} figure
  */
 function changeCell(effect, figure) {
     const [sum, pairs] = effect.changes[figure] ?? [0, 0];
     if (!sum)
-        return element("td", "number quiet", pairs ? "0" : "–");
+        return element("td", "number quiet", effect.changes[figure] ? "0" : "–");
     const mean = Math.abs(sum / pairs), isWorse = (sum > 0) !== (figure === "occupancy");
     const cell = element("td", `number ${isWorse ? "worse" : "better"}`, sum > 0 ? "+" : "−",
         mean < 10 ? String(Number(mean.toPrecision(2))) : count(Math.round(mean)));
-    cell.title = `The mean of ${counted(pairs, "pair")} of jobs`;
+    cell.title = `The mean of ${counted(pairs, "pair")} of jobs that differ`;
     return cell;
 }
 
@@ -69,9 +69,20 @@ function stageRows(option, stage, shown) {
         return [effectRow(option, stage, others.length ? others : stage.values, [verdict])];
     }
     return others.slice(0, shown).map(effect => effectRow(option, stage, [effect], [
-        element("td", "quiet", effect.twins ? `${count(effect.differing)} of ${count(effect.twins)} differ` : "no twins with the default"),
+        element("td", "quiet", effect.twins === effect.jobs && !effect.differing ? element("span", "verdict idle", verdictTexts.idle)
+            : effect.twins ? `${count(effect.differing)} of ${count(effect.twins)} differ` : "no twins"),
         ...mainFigures.map(figure => changeCell(effect, figure)),
     ]));
+}
+
+/**
+ * @param {Node} title
+ * @param {Saving} saving
+ * @param {Content[]} note
+ */
+function savingBox(title, saving, ...note) {
+    return element("div", "offer", title, element("strong", "", `drops ${counted(saving.jobs, "job")} and ${duration(saving.nanoseconds)}`),
+        element("p", "note", ...note));
 }
 
 /**
@@ -82,10 +93,18 @@ function offerBox(option, offer) {
     const section = element("code", "", `[shader ${option.shader}]`);
     const place = offer.replacedLine ? ["In ", section, `, in place of the declaration of ${option.name} on line ${String(offer.replacedLine)}.`]
         : ["Add it to ", section, "."];
-    return element("div", "offer",
-        element("div", "", element("code", "line", offer.line),
-            element("strong", "", `drops ${counted(offer.jobs, "job")} and ${duration(offer.nanoseconds)}`)),
-        element("p", "note", `${offer.reason} `, ...place, ` ${offer.lookUps}`));
+    return savingBox(element("code", "line", offer.line), offer, `${offer.reason} `, ...place, ` ${offer.lookUps}`);
+}
+
+/** @param {OptionEffects} option */
+function idleSourcesBox({ idleSources, name, isImported, default: usual }) {
+    if (!idleSources)
+        return null;
+    const list = element("details", "", element("summary", "", `Changes nothing in ${count(idleSources.names.length)} of ${count(idleSources.of)} sources`),
+        element("code", "", idleSources.names.join(", ")));
+    return savingBox(list, idleSources, isImported
+        ? `Keep only their lines with ${name} ${spelled(usual)} in the ShaderMake file. The game must then ask for that.`
+        : `No rule can name a source. Move them to a shader of their own, where ${name} is only ${usual}. The game must then ask for that shader and value.`);
 }
 
 /**
@@ -98,7 +117,8 @@ function optionRows(option, shown) {
     const extras = [
         moreButton(shown, longest, more => { body.replaceWith(optionRows(option, more)); }),
         ...option.offers.map(offer => offerBox(option, offer)),
-        option.obstacle === null ? null : element("p", "note", option.obstacle),
+        idleSourcesBox(option),
+        option.obstacle === null || option.idleSources ? null : element("p", "note", option.obstacle),
     ].filter(extra => extra !== null);
     const rows = [...option.stages.flatMap(stage => stageRows(option, stage, shown)),
         ...extras.map(extra => element("tr", "extra", wideCell(5 + mainFigures.length, extra)))];
@@ -129,7 +149,7 @@ function showOptions() {
         fill("option-table", element("p", "panel empty", "No shader has an option with several values."));
         return;
     }
-    const dropped = (/** @type {OptionEffects} */ option) => sumOf(option.offers, offer => offer.jobs);
+    const dropped = (/** @type {OptionEffects} */ option) => sumOf(option.offers, offer => offer.jobs) + (option.idleSources?.jobs ?? 0);
     const made = (/** @type {OptionEffects} */ option) => sumOf(option.stages, stage => sumOf(stage.values, effect => effect.modules));
     const options = [...data.options].sort((a, b) => dropped(b) - dropped(a) || made(b) - made(a));
     fill("option-search", searchBox("Filter by option or shader", words => {

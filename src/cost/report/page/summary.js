@@ -45,6 +45,6 @@ function showSummary() {
             `the jobs' modules are ${bytes(sumOf(jobs, job => job.size))}`),
         gpuTile(all),
         tile("of-needless", "Jobs to drop", count(needless),
-            needless ? jobsLink(`${percent(needless, all.jobs)} of all, by the rules below`, "Dropped by a rule", job => job.isNeedless) : "no rule was found"));
+            needless ? jobsLink(`${percent(needless, all.jobs)} of all; see Options`, "Jobs to drop", job => job.isNeedless) : "no way was found"));
     fill("gpu-note", gpuNote());
 }
