@@ -9,14 +9,17 @@ import unittest
 
 from reports import PAGE, ReportTest, glsl, hlsl, two_stages
 
-SECOND = 10**9
-
 
 class FiguresTest(ReportTest):
     def slow_command(self, name: str) -> None:
         """It logs each run, and how long that took."""
         self.write(name, '#!/bin/sh\nstart=$(date +%s%N)\nsleep 0.3\ncp "$1" "$2"\n'
                          f'echo $(($(date +%s%N) - start)) >> "{self.scratch}/runs"\n').chmod(0o755)
+
+    def time_of_workers(self) -> int:
+        """Builds, and adds up the nanoseconds that the jobs took."""
+        events = [json.loads(line) for line in self.kiln("build", "--json", "-j1").splitlines()]
+        return 1000 * sum(event.get("microseconds", 0) + 1 for event in events)
 
     def test_time_is_the_same_however_a_job_was_built(self) -> None:
         """Eight jobs on two targets of commands, one after the other, come to four runs."""
@@ -25,22 +28,22 @@ class FiguresTest(ReportTest):
         self.write("kiln.ini", "[project]\ntargets = first, second\n[shader a]\nsource = a_cs.hlsl\noption.A = 0, 1\noption.B = 0, 1\n"
                                "[target first]\ninput = vulkan1.2\ncompiler = ./slow {source} {output}\nextension = .a\n"
                                "[target second]\ninput = first\ncompiler = ./slow {source} {output}\nextension = .b\n")
-        cold = self.report("-j1")
+        spent = self.time_of_workers()
         runs = [int(line) for line in (self.scratch / "runs").read_text().split()]
-        self.assertEqual(len(runs), 4)
+        cold = self.report()
+        self.assertTrue(sum(runs) < sum(job.nanoseconds for job in cold["jobs"]) <= spent, (runs, cold["jobs"], spent))
         self.assertEqual(self.report()["jobs"], cold["jobs"])
         shutil.rmtree(self.root / "build")
-        cached = self.report("-j1")
-        self.assertEqual(self.count(self.messages, "compiled"), 0)
-        for data in cold, cached:
-            self.assertTrue(sum(runs) < sum(job.nanoseconds for job in data["jobs"]) < 1.8 * sum(runs), (runs, data["jobs"]))
-            self.assertLess(data["options"][1]["offers"][0]["nanoseconds"], sum(runs) / 2)  # the runs are still needed
+        spent_again = self.time_of_workers()
+        cached = self.report()
+        self.assertEqual(len((self.scratch / "runs").read_text().split()), 4)
+        self.assertTrue(sum(runs) < sum(job.nanoseconds for job in cached["jobs"]) <= spent + spent_again)
+        self.assertLessEqual(cold["options"][1]["offers"][0]["nanoseconds"], spent - sum(runs))  # the runs are still needed
 
     def test_jobs_that_share_a_compile_split_its_time(self) -> None:
         self.write("a_cs.hlsl", hlsl("f0(results[1])", "".join(f"uint f{i}(uint x) {{ return x * {i} + 1; }}\n" for i in range(20000))))
         self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\noption.UNUSED = " + ", ".join(map(str, range(20))))
-        events = [json.loads(line) for line in self.kiln("build", "--json", "-j1").splitlines()]
-        spent = 1000 * sum(event.get("microseconds", 0) + 1 for event in events)
+        spent = self.time_of_workers()
         total = sum(job.nanoseconds for job in self.report()["jobs"])
         self.assertTrue(0.5 * spent < total <= spent, (total, spent))
 

@@ -126,7 +126,13 @@ class OptionsTest(ReportTest):
     def test_unset_is_what_the_other_stages_get(self) -> None:
         source = "#ifdef FOG\n#define V 2\n#else\n#define V 1\n#endif\n" + two_stages("1", "V")
         self.assertEqual(self.lines(self.project(source, "option.FOG = 1, unset", "define = FOG")["FOG"]), [])
-        self.check(self.project(source, "option.FOG = 1, unset")["FOG"], "fragment.option.FOG = 1, unset")
+        fog = self.project(source, "option.FOG = 1, unset")["FOG"]
+        self.assertEqual([job.is_needless for job in self.data["jobs"]], [0, 1, 0, 0])
+        self.check(fog, "fragment.option.FOG = 1, unset")
+
+    def test_an_option_that_names_outputs_stays_with_all_stages(self) -> None:
+        fog = self.project(two_stages("1", "FOG"), "option.FOG = 0, 1\noutput_name = {stage}/{FOG}.spv")["FOG"]
+        self.assertEqual((self.verdicts(fog)["vertex"], fog["offers"]), ("idle", []))
 
     def test_values_that_an_exclude_cannot_spell(self) -> None:
         option = self.project(two_stages("T", "T"), 'option.T = 1, 1.0, "max(2, 0)", (2), 3')["T"]

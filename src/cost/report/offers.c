@@ -94,8 +94,9 @@ static bool drops_exactly(const OfferFinder *finder, const char *line, uint32_t 
         const Job *job = &plan.jobs.items[i];
         bool has_lost = idle_stages >> job->stage & 1;
         uint32_t before = table_find(table, key_with_term(job_key(&scratch, job), has_lost ? lost_term : (Hash){0}));
-        holds = before != NO_TWIN && !finder->is_dropped[before] &&
-                !(has_lost && (!i || job->group != job[-1].group) && needs_option(finder, job->group));
+        bool is_checked = i && job->group == job[-1].group;
+        holds = before != NO_TWIN &&
+                (has_lost ? is_checked || !needs_option(finder, job->group) : !finder->is_dropped[before]);
     }
     arena_free(&scratch);
     arena_free(&arena);
@@ -162,8 +163,10 @@ static void offer_stage_rule(OfferFinder *finder) {
     if (!idle || !needing)
         return;
     start_line(finder);
+    // Equal twins become one job, which has the name of the one with the default.
     FOR_EACH(const JobValue, job, option->jobs)
-        finder->is_dropped[job->job] = (idle >> table->jobs[job->job].stage & 1) && job->value != kept;
+        finder->is_dropped[job->job] = (idle >> table->jobs[job->job].stage & 1) &&
+                                       job->value != (find_twin(table, option, *job, 0) == NO_TWIN ? kept : 0);
     Arena *arena = finder->arena;
     const char *idle_names = strings_join(arena, names_of_stages(arena, idle), " and ");
     LineOffer offer = {.reason = text_format(arena, "%s changes nothing in the %s jobs.", finder->name, idle_names),
