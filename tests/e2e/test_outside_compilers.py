@@ -2,10 +2,13 @@
 
 import json
 import re
+import shutil
 import sys
+import time
 import unittest
+from pathlib import Path
 
-from harness import KILN, ProjectTest, assembly, glsl, wait_until
+from harness import KILN, ProjectTest, assembly, glsl, hlsl, wait_until
 
 STAND_IN = """#!{python} -S
 import json, shutil, sys
@@ -136,6 +139,21 @@ class OutsideCompilers(ProjectTest):
             self.stand_in("slangc", size)
             self.assertIn(f"1 {work}", self.kiln("build"))
             self.assertEqual(self.workgroup_size(), size)
+
+    def test_the_program_is_not_read_again_for_an_edit(self):
+        def bytes_read_by_build():  # a process's count takes in those of the children that it has waited for
+            return int(self.run_program("sh", "-c", '"$0" build >/dev/null && head -1 /proc/$$/io', KILN).split()[1])
+
+        size = 16 << 20
+        self.write("copy", Path(shutil.which("cp")).read_bytes() + bytes(size)).chmod(0o755)
+        self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\ntargets = mine\n"
+                               "[target mine]\ncompiler = ./copy {source} {output}\nextension = .txt\n")
+        time.sleep(0.05)  # a stamp from the clock's last tick is not trusted
+        self.write("a_cs.hlsl", hlsl("1"))
+        self.assertGreater(bytes_read_by_build(), size)
+        self.write("a_cs.hlsl", hlsl("2"))
+        self.assertLess(bytes_read_by_build(), size)
+        self.assertEqual(self.read("build/shaders/mine/a/a_cs.hlsl.txt").decode(), hlsl("2"))
 
     def test_template_with_a_depfile(self):
         self.stand_in("cc", more='open(words[-1], "w").write("out: a.comp secret\\\\ file.h\\n")')

@@ -97,11 +97,34 @@ static void take_back_from_farm(void *context, Words jobs, const char *result) {
     engine_queue(engine, jobs);
 }
 
+// What one job of each outside compiler has read.
+static Dependencies files_of_compilers(Arena *arena, const Workspace *workspace) {
+    Dependencies files = {0};
+    Map compilers = {.arena = arena};
+    const JobGroup *group = NULL;
+    for (uint32_t i = 0; i < workspace->plan.jobs.count; i++) {
+        const Job *job = &workspace->plan.jobs.items[i];
+        if (job->group == group || !workspace_record(workspace, i)->built_at)
+            continue;
+        group = job->group;
+        const char *compiler = group->target->input ? group->target->name : settings_find(group->settings, "compiler");
+        if (!compiler || map_get(&compilers, bytes_of(compiler)))
+            continue;
+        map_entry(&compilers, bytes_of(compiler))->value = &compilers;
+        FOR_EACH(const uint32_t, input, workspace_record(workspace, i)->inputs) {
+            const TrackedFile *file = &workspace->state.files.items[*input];
+            ARRAY_PUSH(arena, files, (Dependency){text_copy(arena, file->path), file->seen});
+        }
+    }
+    return files;
+}
+
 Engine *engine_create(Arena *arena, uv_loop_t *loop, Workspace *workspace, EngineOptions options, EngineClient client) {
     Engine *engine = NEW(arena, Engine);
     *engine = (Engine){.workspace = workspace, .options = options, .client = client};
     platform_survive_broken_pipes();
     options.resources.runs_dxc = plan_runs_dxc(arena, &workspace->plan);
+    options.resources.known_files = files_of_compilers(arena, workspace);
     engine->pool = pool_create(arena, loop, text_copy(arena, workspace->program), options.resources,
                                (PoolClient){engine, describe_job, take_outcome, NULL});
     const SharedCache *shared = &engine->options.resources.shared;

@@ -182,7 +182,8 @@ static void send_messages(Process *process, Bytes messages) {
 static void send_setup(Process *process) {
     Pool *pool = process->worker->pool;
     Buffer message = {.arena = &pool->scratch};
-    setup_send(&message, &(WorkerSetup){pool->resources.cache.folder, pool->resources.shared});
+    setup_send(&message,
+               &(WorkerSetup){pool->resources.cache.folder, pool->resources.shared, pool->resources.known_files});
     send_messages(process, buffer_bytes(&message));
 }
 

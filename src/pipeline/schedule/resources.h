@@ -4,6 +4,7 @@
 #include "base/spare_cores.h"
 #include "pipeline/cache/cache.h"
 #include "pipeline/remote/shared_cache.h"
+#include "pipeline/state/state.h"
 
 #define TIME_LIMIT_VARIABLE "KILN_TIME_LIMIT"
 
@@ -14,6 +15,7 @@ typedef struct BuildResources {
     bool runs_dxc;           // whose library wants another heap
     Cache cache;
     SharedCache shared;
+    Dependencies known_files; // for WorkerSetup
 } BuildResources;
 
 // No workers means one a core. Call it before the working folder changes. Returns NULL, or a message.

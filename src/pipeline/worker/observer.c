@@ -90,10 +90,24 @@ Dependencies observe_inputs(Observer *observer, const Compilation *compilation) 
     return inputs;
 }
 
+void observer_expect_program(Observer *observer, Dependency file) {
+    observer->programs.arena = &observer->lasting;
+    MapEntry *entry = map_entry(&observer->programs, bytes_of(file.path));
+    entry->value = entry->value ? entry->value : NEW(&observer->lasting, Observation);
+    *(Observation *)entry->value = file.seen;
+}
+
 void observe_program(Observer *observer, const Compilation *compilation, Dependencies *inputs) {
-    if (runs_other_programs(compilation->options))
-        observe_each(observer, compilation->arena, external_program_paths(compilation->arena, compilation->options),
-                     inputs);
+    if (!runs_other_programs(compilation->options))
+        return;
+    Strings paths = external_program_paths(compilation->arena, compilation->options);
+    FOR_EACH(const char *, path, paths) {
+        const Observation *expected = map_get(&observer->programs, bytes_of(*path));
+        if (expected && !map_get(&observer->seen, bytes_of(*path)) && query_stamp(*path) == expected->stamp)
+            *observation_slot(observer, *path) = *expected;
+        ARRAY_PUSH(compilation->arena, *inputs, (Dependency){*path, observe(observer, *path)});
+        observer_expect_program(observer, ARRAY_LAST(*inputs));
+    }
 }
 
 // A folder's own times change with every file that is saved in it.

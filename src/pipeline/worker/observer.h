@@ -10,7 +10,12 @@ typedef struct Observer {
     Arena arena;
     Map seen;    // a query to its Observation
     Map with_lf; // the Hash of a source whose lines end in CRLF, to the one that it would have with LF
+    Arena lasting;
+    Map programs; // a query to its latest Observation, which is kept when the rest is forgotten
 } Observer;
+
+// Hashing a compiler takes longer than compiling a small shader, so that is not done while its stamp is this one.
+void observer_expect_program(Observer *observer, Dependency file);
 
 SourceReader observer_reader(Observer *observer);
 // Asks the file system once for each query.

@@ -36,11 +36,14 @@ void producer_start(Producer *producer, const WorkerSetup *setup) {
                            .fetcher = fetcher_create(&setup->shared)};
     session_start(&producer->session, observer_reader(&producer->observer));
     producer->session.dxc.may_load = true;
+    FOR_EACH(const Dependency, file, setup->known_files)
+        observer_expect_program(&producer->observer, *file);
 }
 
 void producer_end(Producer *producer) {
     session_end(&producer->session);
     arena_free(&producer->observer.arena);
+    arena_free(&producer->observer.lasting);
     arena_free(&producer->recent_jobs.arena);
     arena_free(&producer->farmed);
     fetcher_end(&producer->fetcher);

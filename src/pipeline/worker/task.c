@@ -11,10 +11,28 @@ JobTime outcome_time(const Outcome *outcome) {
     return (JobTime){outcome->nanoseconds - (obtained_at ? obtained_at - ends[STEP_PREPROCESS] : 0), outcome->compiles};
 }
 
+static void put_dependencies(Buffer *stream, Dependencies dependencies) {
+    put_number(stream, dependencies.count);
+    FOR_EACH(const Dependency, dependency, dependencies) {
+        put_text(stream, dependency->path);
+        put_observation(stream, dependency->seen);
+    }
+}
+
+static Dependencies take_dependencies(Arena *arena, RecordReader *message) {
+    Dependencies dependencies = {0};
+    for (uint32_t count = take_count(message); count; count--) {
+        const char *path = take_text(message);
+        ARRAY_PUSH(arena, dependencies, (Dependency){path, take_observation(message)});
+    }
+    return dependencies;
+}
+
 void setup_send(Buffer *stream, const WorkerSetup *setup) {
     size_t start = message_begin(stream);
     put_optional_text(stream, setup->cache_folder);
     put_shared_cache(stream, &setup->shared);
+    put_dependencies(stream, setup->known_files);
     message_end(stream, start);
 }
 
@@ -22,6 +40,7 @@ bool setup_receive(Arena *arena, uv_file channel, WorkerSetup *setup) {
     RecordReader message = message_receive(arena, channel);
     setup->cache_folder = take_optional_text(&message);
     setup->shared = take_shared_cache(&message);
+    setup->known_files = take_dependencies(arena, &message);
     return !message.failed;
 }
 
@@ -83,11 +102,7 @@ void outcome_send(Buffer *stream, const Outcome *outcome) {
     put_observation(stream, outcome->output);
     put_observation(stream, outcome->reflection);
     put_observation(stream, outcome->pdb);
-    put_number(stream, outcome->inputs.count);
-    FOR_EACH(Dependency, input, outcome->inputs) {
-        put_text(stream, input->path);
-        put_observation(stream, input->seen);
-    }
+    put_dependencies(stream, outcome->inputs);
     put_diagnostics(stream, &outcome->diagnostics);
     put_bytes(stream, outcome->unpublished.output);
     put_bytes(stream, outcome->unpublished.reflection);
@@ -117,10 +132,7 @@ bool outcome_receive(Arena *arena, Bytes *stream, Outcome *outcome) {
     outcome->output = take_observation(&message);
     outcome->reflection = take_observation(&message);
     outcome->pdb = take_observation(&message);
-    for (uint32_t count = take_count(&message); count; count--) {
-        const char *path = take_text(&message);
-        ARRAY_PUSH(arena, outcome->inputs, (Dependency){path, take_observation(&message)});
-    }
+    outcome->inputs = take_dependencies(arena, &message);
     take_diagnostics(&message, &outcome->diagnostics);
     outcome->unpublished.output = take_bytes(&message);
     outcome->unpublished.reflection = take_bytes(&message);

@@ -10,6 +10,7 @@
 typedef struct WorkerSetup {
     const char *cache_folder; // may be NULL
     SharedCache shared;
+    Dependencies known_files; // as the state last saw them; the outside compilers' files are among them
 } WorkerSetup;
 
 // A job, complete in itself: a worker knows nothing of manifests.
