@@ -1,5 +1,6 @@
 #include "compile/dxil_jobs.h"
 
+#include "base/warning_names.h"
 #include "compile/containers.h"
 #include "compile/debug_levels.h"
 #include "compile/external/command.h"
@@ -23,6 +24,8 @@ static DxilOptions dxil_options(const CompileOptions *options) {
                          .is_from_hlsl = is_own_hlsl(options),
                          .native_16bit_types = is_own_hlsl(options) && options->hlsl.native_16bit_types,
                          .beyond_dxc = options->hlsl.beyond_dxc,
+                         .warns_as_dxc = is_own_hlsl(options) &&
+                                         !is_warning_disabled(options->hlsl.disabled_warnings, "inline-asm"),
                          .multiplies_powers = is_own_hlsl(options) && options->hlsl.language_version == 2016,
                          .keeps_reflection = options->container.keep_reflection,
                          .keeps_lines = keeps_lines(options),

@@ -29,7 +29,11 @@ static Warnings policy_for(Arena *arena, const CompileOptions *options, const Ki
     bool is_exempt = is_of_kind(arena, warning, options->plain_warnings) ||
                      text_ends_with(warning->message, "[-Wignored-initializer]") ||
                      text_ends_with(warning->message, "[pragma-message]");
-    return options->warnings == WARNINGS_AS_ERRORS && is_exempt ? WARNINGS_SHOWN : options->warnings;
+    if (options->warnings == WARNINGS_AS_ERRORS && !is_exempt)
+        return WARNINGS_AS_ERRORS;
+    bool is_harmless =
+        text_starts_with(warning->message, VK_ATTRIBUTES_IGNORED) || text_starts_with(warning->message, ONCE_IN_SOURCE);
+    return is_harmless || options->warnings == WARNINGS_HIDDEN ? WARNINGS_HIDDEN : WARNINGS_SHOWN;
 }
 
 void apply_warning_policy(Diagnostics *diagnostics, const CompileOptions *options) {

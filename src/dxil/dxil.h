@@ -19,6 +19,7 @@ typedef struct DxilOptions {
     bool is_from_hlsl;        // the module is in Direct3D's terms
     bool native_16bit_types;
     bool beyond_dxc;        // what DXC reports as an error is given a meaning, where it can be
+    bool warns_as_dxc;      // of what DXC finds in the final code, under its name for that: inline-asm
     bool multiplies_powers; // pow with a small whole exponent, as before HLSL 2017
     bool keeps_reflection;  // in the code, and not only in a part of its own
     bool keeps_lines;

@@ -49,3 +49,13 @@ void dxil_error_at(Shader *shader, const DxValue *instruction, const char *forma
     va_end(arguments);
     report(shader, instruction->line ? instruction->line : shader->current->line, message);
 }
+
+void dxil_warn(Shader *shader, uint32_t line, const char *format, ...) {
+    if (!shader->options->warns_as_dxc || has_failed(shader))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    diagnose(shader->diagnostics, KILN_SEVERITY_WARNING, module_location(shader->module, line), "%s [-Winline-asm]",
+             text_format_list(shader->dx->arena, format, arguments));
+    va_end(arguments);
+}

@@ -89,6 +89,8 @@ DxValue *dxil_lacks(Shader *shader, const char *what);
 void need_model(Shader *shader, uint32_t minor, const char *what);
 // For an error in the final code, at the line that the instruction came from.
 PRINTF_LIKE(3) void dxil_error_at(Shader *shader, const DxValue *instruction, const char *format, ...);
+// For the warnings of DXC's own passes. `line` is an index into Module.lines.
+PRINTF_LIKE(3) void dxil_warn(Shader *shader, uint32_t line, const char *format, ...);
 
 // values.c
 
@@ -416,6 +418,9 @@ void split_exponent(Shader *shader, DxValue *value, DxValue *parts[2]);
 // These two are for scalars.
 DxValue *scale_by_exponent(Shader *shader, DxValue *x, DxValue *exponent);
 DxValue *quantize_to_half(Shader *shader, DxValue *x);
+
+// wave_gradients.c
+void warn_of_wave_gradients(Shader *shader, const DxValue *function);
 
 // undefined.c: replaces the OP_UNWRITTEN operands in the final code with zero. Returns whether there were any.
 bool define_unwritten_values(Shader *shader, const DxValue *function);

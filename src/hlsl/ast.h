@@ -183,10 +183,11 @@ typedef struct FunctionDecl {
     const Token *unchecked_body; // the tokens of a member function's or an instance's body, until they are checked
     const Token *position;       // the token of its first declaration
     bool is_defined, is_in_namespace;
-    bool is_called;                    // anywhere in the source, so lowering must not go by it
-    Scope *scope;                      // in which its body is checked
-    struct FunctionInstance *instance; // NULL unless it is from a function template
-    uint32_t specificity;              // 0 unless it is an instance; then higher for a narrower template
+    bool is_called;                        // anywhere in the source, so lowering must not go by it
+    Scope *scope;                          // in which its body is checked
+    struct FunctionInstance *instance;     // NULL unless it is from a function template
+    ARRAY(struct ProgramMessage) warnings; // to be given only if an entry point reaches it
+    uint32_t specificity;                  // 0 unless it is an instance; then higher for a narrower template
     bool takes_operands; // it implements an operator on long vectors, so its arguments are evaluated from left to right
     uint32_t number;     // below Program.function_count, for tables of functions
 } FunctionDecl;
@@ -230,6 +231,7 @@ struct Expr {
     bool is_late : 1; // a constant that DXC works out only after checking, so that no length or label may use it
     bool is_float_literal : 1; // it is written as one number, with or without a sign
     bool is_after_comma : 1;   // it is the value of the comma operator
+    bool is_wide_literal : 1;  // it has 64 bits only because it is made of literals
     uint16_t depth;
     Location location;
     uint32_t operand_count;

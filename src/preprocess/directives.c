@@ -1,3 +1,4 @@
+#include "base/warning_names.h"
 #include "preprocess/preprocessor.h"
 
 #include <stdlib.h>
@@ -193,21 +194,44 @@ static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
     pass_on(preprocessor, "pragma", line.tokens, line.start);
 }
 
+static void obey_pragma_once(Preprocessor *preprocessor, Line line) {
+    if (preprocessor->include_stack.count == 1)
+        report_warning(preprocessor, "pragma-once-outside-header", line.start,
+                       ONCE_IN_SOURCE " [-Wpragma-once-outside-header]");
+    if (preprocessor->include_stack.count)
+        mark_once_only(preprocessor, ARRAY_LAST(preprocessor->include_stack));
+}
+
 // Like DXC, this ignores the pragmas that it does not know. `kiln glslc` looks for shader_stage in the result.
+static void obey_other_pragma(Preprocessor *preprocessor, Line line) {
+    static const char *const known[] = {"dxc",    "region", "endregion", "push_macro",  "pop_macro", "mark",
+                                        "clang",  "GCC",    "STDC",      "pack",        "align",     "options",
+                                        "unused", "unroll", "nounroll",  "shader_stage"};
+    const Token *name = line.tokens.items;
+    if (token_is(name, "dxc") || token_is(name, "warning") || token_is(name, "shader_stage"))
+        pass_on(preprocessor, "pragma", line.tokens, line.start);
+    if (warning_level_in(preprocessor->job->disabled_warnings, "unknown-pragmas") != WARNING_ON)
+        return;
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (token_is(name, known[i]))
+            return;
+    report_warning(preprocessor, "unknown-pragmas", line.start, "this pragma is ignored [-Wunknown-pragmas]");
+}
+
 void obey_pragma(Preprocessor *preprocessor, Line line) {
     if (!line.tokens.count)
         return;
     const Token *name = line.tokens.items;
     if (is_glsl(preprocessor))
         obey_glsl_pragma(preprocessor, line);
-    else if (token_is(name, "once") && preprocessor->include_stack.count)
-        mark_once_only(preprocessor, ARRAY_LAST(preprocessor->include_stack));
+    else if (token_is(name, "once"))
+        obey_pragma_once(preprocessor, line);
     else if (token_is(name, "message"))
         obey_pragma_message(preprocessor, line);
     else if (token_is(name, "pack_matrix"))
         pass_on(preprocessor, "pragma", expand_to_spell(preprocessor, line.tokens, line.bias), line.start);
-    else if (token_is(name, "dxc") || token_is(name, "warning") || token_is(name, "shader_stage"))
-        pass_on(preprocessor, "pragma", line.tokens, line.start);
+    else
+        obey_other_pragma(preprocessor, line);
 }
 
 // line: number string? ; the marker that `cc -E` writes may have flags after that

@@ -19,7 +19,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 KILN = os.environ.get("KILN", "kiln")
-ID_IN_SOURCE = re.compile(r'[ "]\[([a-z][a-z0-9]*(?:-[a-z0-9]+)*)\]"|\bwarn(?:_where)?\(&?\w+,\s*"([a-z0-9+-]+)"')
+ID_IN_SOURCE = re.compile(r'[ "]\[([a-z][a-z0-9]*(?:-[a-z0-9]+)*)\]"|\bwarn(?:_where|_if_reached|_in_lowering)?\(&?\w+,\s*"([a-z0-9+-]+)"')
 
 
 @dataclass

@@ -97,7 +97,11 @@ void mark_usage(Stage *stage) {
         mark_function(stage, stage->patch_function);
     for (SignatureKind kind = SIGNATURE_OUTPUT; kind < SIGNATURE_COUNT; kind++) {
         FOR_EACH(Element *, element, stage->signatures[kind]) {
-            if (must_be_whole(*element) && (*element)->used != (1 << (*element)->columns) - 1)
+            bool is_whole = (*element)->used == (1 << (*element)->columns) - 1;
+            if (!is_whole && (*element)->kind == SV_TARGET && !stage->shader->library)
+                dxil_warn(stage->shader, (*element)->where->line, "not all of %s is written",
+                          element_text(stage, *element));
+            if (!is_whole && must_be_whole(*element))
                 stage_error(stage, (*element)->where, "not all of %s is written [output-unwritten]",
                             element_text(stage, *element));
         }

@@ -110,6 +110,9 @@ static void parse_packoffset(Parser *parser, Declared *declared) {
     uint32_t offset = constant_register_offset(parser, parse_numbered_name(parser, 1));
     if (accept(parser, TOKEN_DOT))
         offset += parse_component(parser, declared->type) * (uint32_t)sizeof(float);
+    if (declared->slot.is_packoffset && declared->slot.index != offset)
+        warn(parser, "packoffset-override", parser->token[-1].location, "'%s' has another packoffset already",
+             declared->name->text);
     if (declared->slot.is_packoffset && !parser->target->takes_last_annotation) // the first one counts
         return;
     declared->slot.class = class;
@@ -123,6 +126,9 @@ void parse_annotations(Parser *parser, Declared *declared) {
         const Token *word = ++parser->token;
         parser->token++;
         if (!at(parser, TOKEN_OPEN_PAREN) && word_of(word) != WORD_RESERVED) {
+            if (word->symbol->length == strlen("VFACE") && text_equal_ignoring_case(word->symbol->text, "VFACE"))
+                warn(parser, "ignored-attributes", word->location,
+                     "'VFACE' is not a system value; did you mean 'SV_IsFrontFace'?");
             // Of several semantics DXC takes the first, except on a member for Direct3D, where it takes the last.
             if (!declared->semantic || (parser->struct_depth && parser->target->takes_last_annotation))
                 declared->semantic = word->symbol;

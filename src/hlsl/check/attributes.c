@@ -181,6 +181,10 @@ static Attribute *parse_attribute(Parser *parser, Attribute *list) {
         if (attribute.arguments.count && text_equal(attribute.name, "unroll"))
             settle_unroll_count(parser, attribute.arguments.items);
         bool is_ignored = !parser->target->has_vk_attributes && text_starts_with(attribute.name, "vk::");
+        if (is_ignored && !parser->unit->has_told_vk_attributes && !is_silenced(parser, "ignored-attributes")) {
+            parser->unit->has_told_vk_attributes = !parser->is_tentative;
+            warn(parser, "ignored-attributes", attribute.location, VK_ATTRIBUTES_IGNORED);
+        }
         return is_ignored ? list : arena_copy(parser->arena, &attribute, sizeof attribute);
     }
     if (!is_ignored_attribute(attribute.name))

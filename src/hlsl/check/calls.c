@@ -210,7 +210,7 @@ static Expr *pass_argument(Parser *parser, const Variable *parameter, Expr *argu
                           "'%s' has another size than the out parameter's '%s' [out-argument-size]",
                           name_of(parser, argument->type), name_of(parser, declared->type));
         if (type_is_numeric(argument->type) && type_is_numeric(declared->type))
-            warn_of_loss(parser, argument, declared->type);
+            warn_of_output(parser, argument, declared->type);
         if (parameter->is_changed_atomically)
             note_changed_atomically(argument);
         return type_derives_from(argument->type, declared->type) ? access_base(parser, argument, declared->type)
@@ -343,8 +343,10 @@ Expr *check_named_call(Parser *parser, const Name *name, Call call) {
         return mapped;
     Expr **pair = call.arguments.items;
     if (row && row->lowering == LOWER_MIN_MAX && call.arguments.count == 2 &&
-        compares_in_64_bits(parser, pair[0], pair[1]))
+        compares_in_64_bits(parser, pair[0], pair[1])) {
         pair[0] = convert_to_scalar(parser, pair[0], SCALAR_INT64);
+        pair[0]->is_wide_literal = true;
+    }
     IntrinsicMatch match = row ? match_intrinsic(parser, row, &call) : (IntrinsicMatch){0};
     if (match.call) {
         mention_use(parser, MENTION_INTRINSIC, call.name, call.location, NULL);

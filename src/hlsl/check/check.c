@@ -42,6 +42,11 @@ static void parse_file(Parser *parser, void *context) {
     }
     define_late_instances(parser);
     warn_of_old_positions(parser);
+    if (program->diagnostics->error_count || parser->unit->failure_count) // code may be missing
+        return;
+    warn_of_payload_access(parser);
+    if (parser->unit->has_opt_in_warnings)
+        warn_of_unused_globals(parser, source->end);
 }
 
 static bool check_tokens(Program *program, const Preprocessed *source) {

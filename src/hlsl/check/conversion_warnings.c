@@ -66,15 +66,72 @@ static bool survives(const Expr *value, Scalar to) {
     return !isfinite(real) || isfinite(constant_convert((Constant){.real = real}, SCALAR_DOUBLE, to).real);
 }
 
+// Whether the value is as wide as it is for the sake of literals, whose width DXC leaves open until much later.
+static bool is_widened_by_literals(const Expr *value) {
+    bool is_widened = value->is_wide_literal;
+    for (uint32_t i = 0; !is_widened && width_of(value->type->scalar) == 64 && i < value->operand_count; i++)
+        is_widened = is_widened_by_literals(value->operands[i]);
+    return is_widened;
+}
+
 void warn_of_loss(const Parser *parser, const Expr *value, const Type *to) {
     const Type *from = value->type;
     const ScalarInfo *source = &scalar_info[from->scalar], *target = &scalar_info[to->scalar];
     if (to->leaf_count < from->leaf_count)
         warn(parser, "conversion", value->location, "implicit truncation from '%s' to '%s'", name_of(parser, from),
              name_of(parser, to));
-    else if (target->rank && target->rank < source->rank && !from->record && !survives(value, to->scalar))
+    else if (target->rank && target->rank < source->rank && !from->record && !survives(value, to->scalar) &&
+             !is_widened_by_literals(value))
         warn(parser, "conversion", value->location, "conversion from '%s' to the smaller '%s' may lose data",
              name_of(parser, from), name_of(parser, to));
+}
+
+void warn_of_output(const Parser *parser, const Expr *argument, const Type *parameter) {
+    warn_of_loss(parser, argument, parameter);
+    if (argument->type->leaf_count < parameter->leaf_count && parser->target->copies_arguments)
+        warn_if_reached(parser, "conversion", argument->location,
+                        "implicit truncation from the parameter's '%s' to '%s'", name_of(parser, parameter),
+                        name_of(parser, argument->type));
+}
+
+// Whether the integer may have any value of its type, as far as DXC works that out. `bits` is that type's width.
+static bool has_full_range(const Expr *value, uint32_t bits) {
+    if (!scalar_is_integer(value->type->scalar) || scalar_is_literal(value->type->scalar) || value->type->record ||
+        width_of(value->type->scalar) < bits)
+        return false;
+    switch (value->kind) {
+    case EXPR_VARIABLE:
+    case EXPR_SWIZZLE:
+    case EXPR_INDEX:
+    case EXPR_TEXEL:
+    case EXPR_CALL: return true;
+    case EXPR_MEMBER: return !value->field->bit_width;
+    case EXPR_BINARY:
+        return (value->operation == TOKEN_PLUS || value->operation == TOKEN_MINUS || value->operation == TOKEN_STAR) &&
+               (has_full_range(value->operands[0], bits) || has_full_range(value->operands[1], bits));
+    default: return false;
+    }
+}
+
+static bool may_change_sign(const Expr *value, Scalar to) {
+    Scalar from = value->type->scalar;
+    if (value->kind == EXPR_CONSTANT)
+        return !value->is_late && fits_bits(value->values[0], from, width_of(to)) && width_of(to) < 64 &&
+               constant_convert(value->values[0], from, to).integer != value->values[0].integer;
+    bool keeps_values = scalar_info[from].is_signed == scalar_info[to].is_signed ||
+                        (scalar_info[to].is_signed && width_of(to) > width_of(from));
+    return !keeps_values && width_of(to) >= width_of(from) && has_full_range(value, width_of(from));
+}
+
+static void warn_of_integer_change(const Parser *parser, const Expr *value, const Type *to) {
+    if (width_of(to->scalar) == 32 && has_full_range(value, 64)) {
+        if (is_asked_for(parser, "shorten-64-to-32") && is_examined(parser))
+            warn(parser, "shorten-64-to-32", value->location, "'%s' loses its upper half as a '%s'",
+                 name_of(parser, value->type), name_of(parser, to));
+    } else if (may_change_sign(value, to->scalar) && is_asked_for(parser, "sign-conversion") && is_examined(parser)) {
+        warn(parser, "sign-conversion", value->location, "this may change its sign as it becomes a '%s'",
+             name_of(parser, to));
+    }
 }
 
 static void warn_of_float_to_integer(const Parser *parser, const Expr *value, const Type *to) {
@@ -111,7 +168,37 @@ void warn_of_scalar_conversion(const Parser *parser, const Expr *value, const Ty
              integer_text(parser, value->values[0], from),
              integer_text(parser, constant_convert(value->values[0], from, to->scalar), to->scalar),
              name_of(parser, to));
+    } else if (parser->unit->has_opt_in_warnings && scalar_is_integer(from) && scalar_is_integer(to->scalar) &&
+               !scalar_is_literal(to->scalar)) {
+        warn_of_integer_change(parser, value, to);
     }
+}
+
+// DXC works out a statement's arithmetic to look for overflow, but not that of arguments, lists and `?:`.
+static bool is_plain_statement(const Parser *parser) {
+    const Token *token = parser->statement;
+    for (; token && token->kind != TOKEN_END && (token < parser->token || token->kind != TOKEN_SEMICOLON); token++) {
+        bool opens_arguments = token->kind == TOKEN_OPEN_PAREN && token > parser->statement && is_name(token - 1);
+        bool opens_list = opens_arguments || token->kind == TOKEN_OPEN_BRACE || token->kind == TOKEN_OPEN_BRACKET;
+        if (token->kind == TOKEN_QUESTION ||
+            (opens_list && token < parser->token && past_brackets(token) > parser->token))
+            return false;
+    }
+    return token;
+}
+
+void warn_of_integer_overflow(const Parser *parser, const Expr *operation) {
+    const Expr *left = operation->operands[0], *right = operation->operands[1];
+    if (operation->type->kind != TYPE_SCALAR || !is_constant_expression(left) || !is_constant_expression(right))
+        return;
+    int64_t a = left->values[0].integer, b = right->values[0].integer;
+    int64_t result = operation->operation == TOKEN_PLUS    ? a + b
+                     : operation->operation == TOKEN_MINUS ? a - b
+                     : operation->operation == TOKEN_STAR  ? a * b
+                                                           : 0;
+    if (result != (int32_t)result && !parser->is_unevaluated && is_plain_statement(parser))
+        warn(parser, "integer-overflow", operation->location, "%lld does not fit in an 'int', and becomes %d",
+             (long long)result, (int32_t)result);
 }
 
 void warn_of_overflow(const Parser *parser, const Expr *value, const Type *to) {

@@ -59,6 +59,14 @@ void warn_of_entry_attributes(const Parser *parser, const Declared *function) {
     }
 }
 
+void warn_of_declaration_attributes(const Parser *parser, const Declared *declared, bool is_function) {
+    warn_of_control_attributes(parser, declared->attributes, 0);
+    const Attribute *attribute = is_function ? NULL : find_attribute(declared->attributes, "noinline");
+    if (attribute)
+        warn(parser, "ignored-attributes", attribute->location,
+             "[noinline] is ignored here: it belongs before a function");
+}
+
 static bool is_vertex_entry(const HlslJob *job, const Declared *function) {
     const Attribute *shader = find_attribute(function->attributes, "shader");
     return job->stage == KILN_STAGE_LIBRARY

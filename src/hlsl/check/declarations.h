@@ -51,6 +51,17 @@ bool try_subobjects(Parser *parser);
 
 // payload_access.c
 
+typedef enum PayloadStage {
+    PAYLOAD_CALLER,
+    PAYLOAD_CLOSEST_HIT,
+    PAYLOAD_MISS,
+    PAYLOAD_ANY_HIT,
+    PAYLOAD_STAGE_COUNT
+} PayloadStage;
+
+const char *payload_stage_name(PayloadStage stage);
+bool payload_stage_reads(const Declared *member, PayloadStage stage);
+bool payload_stage_writes(const Declared *member, PayloadStage stage);
 void parse_payload_access(Parser *parser, Declared *declared);
 
 void check_payload_access(const Parser *parser, const Declared *declared);

@@ -124,6 +124,8 @@ Expr *value_named(Parser *parser, const Name *name) {
     switch (binding->kind) {
     case BINDING_VARIABLE: return expr_variable(parser, binding->variable, name->location);
     case BINDING_CONSTANT:
+        if (!binding->location)
+            warn_of_later_constant(parser, name->symbol, name->location);
         return expr_constant(parser, binding->constant->type, binding->constant->values, name->location);
     case BINDING_FIELD: {
         Expr *object = binding->variable ? expr_variable(parser, binding->variable, name->location)

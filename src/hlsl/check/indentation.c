@@ -24,3 +24,7 @@ bool starts_line(SourceMap *sources, const Token *token) {
                  earlier = source_map_resolve(sources, token[-1].location);
     return own.line != earlier.line || own.file != earlier.file;
 }
+
+bool is_in_same_file(SourceMap *sources, Location a, Location b) {
+    return source_map_resolve(sources, a).file == source_map_resolve(sources, b).file;
+}

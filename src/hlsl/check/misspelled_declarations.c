@@ -89,10 +89,6 @@ static bool has_familiar_words(const Parser *parser, const Symbol *name, const S
     return true;
 }
 
-static bool is_in_same_file(const Parser *parser, Location a, Location b) {
-    return source_map_resolve(parser->program->sources, a).file == source_map_resolve(parser->program->sources, b).file;
-}
-
 static void note_uses(const Parser *parser, const Name *name, Tokens uses) {
     note_at(parser, name->location, "'%s' is used here", name->symbol->text);
     uint32_t count = 1;
@@ -102,7 +98,7 @@ static void note_uses(const Parser *parser, const Name *name, Tokens uses) {
 }
 
 bool report_misspelled_declaration(const Parser *parser, const Name *name, const Binding *binding) {
-    if (!binding->location || !is_in_same_file(parser, binding->location, name->location))
+    if (!binding->location || !is_in_same_file(parser->program->sources, binding->location, name->location))
         return false;
     NameReach reach = reach_of(parser, binding);
     bool is_member = binding->scope->kind == SCOPE_STRUCT;

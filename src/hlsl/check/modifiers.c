@@ -52,6 +52,33 @@ static void check_conflicts(const Parser *parser, uint32_t modifiers, Location l
     }
 }
 
+static bool has_word_before(const Token *first, const Token *end, const char *word) {
+    while (first < end && !token_is(first, word))
+        first++;
+    return first < end;
+}
+
+void warn_of_modifier(const Parser *parser, const Token *first, uint32_t earlier) {
+    const uint32_t attributes = INTERPOLATIONS | TOPOLOGIES | MESH_ROLES | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR |
+                                MODIFIER_NORMALIZED | COHERENCE_MODIFIERS,
+                   positions = MODIFIER_CENTROID | MODIFIER_SAMPLE;
+    const Token *token = parser->token;
+    uint32_t own = modifier_at(token);
+    const char *word = token->symbol->text;
+    bool is_center = token_is(token, "center");
+    if (earlier & own && has_word_before(first, token, word)) {
+        if (own & (MODIFIER_CONST | MODIFIER_STATIC | MODIFIER_EXTERN) || token_is(token, "inline"))
+            warn(parser, "duplicate-decl-specifier", token->location, "'%s' is repeated", word);
+        else if (own & attributes || is_center)
+            warn(parser, "ignored-attributes", token->location, "'%s' is repeated", word);
+    } else if (own & COHERENCE_MODIFIERS && earlier & COHERENCE_MODIFIERS) {
+        warn(parser, "ignored-attributes", token->location, "'globallycoherent' includes 'reordercoherent'");
+    } else if (is_center ? earlier & positions : own & positions && has_word_before(first, token, "center")) {
+        warn(parser, "specifier-override", token->location, "'%s' overrides 'center'",
+             modifier_spelling((earlier | own) & positions));
+    }
+}
+
 void check_modifiers(const Parser *parser, const Declared *declared, Declaring kind) {
     uint32_t written = declared->modifiers & ~declared->implied_modifiers;
     uint32_t wrong = written & ~(kinds[kind].allowed | ANYWHERE | COHERENCE_MODIFIERS),
@@ -62,6 +89,8 @@ void check_modifiers(const Parser *parser, const Declared *declared, Declaring k
     check_conflicts(parser, written, declared->location);
     if (written & MODIFIER_CENTROID && written & MODIFIER_SAMPLE)
         warn(parser, "specifier-override", declared->location, "'sample' overrides 'centroid'");
+    if (declared->attributes && kind != DECLARING_LOCAL)
+        warn_of_declaration_attributes(parser, declared, kind == DECLARING_FUNCTION || kind == DECLARING_METHOD);
     if (scalar_info[declared->type->scalar].is_inexact)
         warn_of_promotion(parser, declared);
 

@@ -173,6 +173,8 @@ static Expr *check_numeric_binary(Parser *parser, TokenKind operation, Expr *lef
     Expr *expr = operation_create(parser, EXPR_BINARY, operation, type, location, EXPRS(left, right));
     if (may_be_undefined_division(operation, right))
         expr->cost = COST_UNSAFE;
+    if (scalar == SCALAR_INT && left->kind == EXPR_CONSTANT)
+        warn_of_integer_overflow(parser, expr);
     return fold(parser, expr);
 }
 

@@ -60,10 +60,11 @@ typedef struct Unit {
     Variable *loose_uniforms;      // $Globals, once it has a member
     ARRAY(struct Pragmas) pragmas; // see pragmas.c
     bool has_named_beyond_dxc, has_namespaces;
-    bool has_opt_in_warnings; // some flag or pragma turns a warning on
-    uint32_t nested_changes;  // the assignments and increments so far that are not whole statements
-    uint32_t told_promotions; // a bit for each Scalar
-    Map instance_warnings;    // see warnings.c
+    bool has_opt_in_warnings;    // some flag or pragma turns a warning on
+    uint32_t nested_changes;     // the assignments and increments so far that are not whole statements
+    bool has_told_vk_attributes; // that Direct3D ignores them
+    uint32_t told_promotions;    // a bit for each Scalar
+    Map instance_warnings;       // see warnings.c
     uint32_t push_constant_count;
     Exprs pending;                 // the operands of the lists that are being read
     ARRAY(FunctionDecl *) waiting; // member functions whose structs are still open
@@ -146,6 +147,8 @@ Type *numeric_type_named(Parser *parser, Symbol *name);
 // The Modifiers that the token stands for, or 0.
 uint32_t modifier_at(const Token *token);
 uint32_t parse_modifiers(Parser *parser);
+// In modifiers.c, for one that is next, and follows the modifiers `earlier` from the token `first` on.
+void warn_of_modifier(const Parser *parser, const Token *first, uint32_t earlier);
 // Adds the keywords and the names of built-in types.
 void add_built_in_words(Arena *arena, bool with_modifiers, Strings *names);
 // The keyword of the lowest bit that is set in `modifiers`.
@@ -208,6 +211,8 @@ Parser parser_at(const Parser *parser, const Token *token, Scope *scope);
 // warnings.c
 
 PRINTF_LIKE(4) void warn(const Parser *parser, const char *name, Location location, const char *format, ...);
+// Warns only if an entry point reaches the current function.
+PRINTF_LIKE(4) void warn_if_reached(const Parser *parser, const char *name, Location location, const char *format, ...);
 // Warns at `subject` if the test passes.
 PRINTF_LIKE(6)
 void warn_where(const Parser *parser, const char *name, WritingTest *test, const Token *subject, const Token *other,

@@ -31,6 +31,25 @@ static const WarningSetting *after_diagnostic_pragma(Arena *arena, const Warning
     return push ? push->earlier : list;
 }
 
+static WarningLevel level_among(const WarningSetting *setting, const char *warning) {
+    while (setting && !(setting->warning && warning_is_in_group(warning, setting->warning)))
+        setting = setting->earlier;
+    return setting ? setting->level : WARNING_UNSET;
+}
+
+// It is not among the program's reports, since each job reads all of its pragmas, even from a checkpoint.
+static void warn_of_idle_pragma(const Parser *parser, const Pragmas *pragmas, const Directive *directive) {
+    WarningLevel level = level_among(pragmas->settings, "unknown-pragmas");
+    if (level ? level == WARNING_OFF
+              : is_warning_disabled(parser->program->options->disabled_warnings, "unknown-pragmas"))
+        return;
+    const char *message =
+        strstr(directive->text, "pop")
+            ? "this 'pop' has no 'push' [-Wunknown-pragmas]"
+            : "expected 'push', 'pop', or 'ignored', 'warning' or 'error' and \"-WNAME\" [-Wunknown-pragmas]";
+    show_message(parser->program, &(ProgramMessage){KILN_SEVERITY_WARNING, directive->location, .message = message});
+}
+
 static void apply_pragma(Parser *parser, Pragmas *pragmas, const Directive *directive) {
     const char *text = directive->text;
     if (strstr(text, "pack_matrix")) {
@@ -39,7 +58,10 @@ static void apply_pragma(Parser *parser, Pragmas *pragmas, const Directive *dire
             refuse_as_dxc(parser, directive->location,
                           "#pragma pack_matrix takes row_major or column_major [pack-matrix]");
     } else if (strstr(text, "diagnostic")) {
-        pragmas->settings = after_diagnostic_pragma(parser->arena, pragmas->settings, text);
+        const WarningSetting *earlier = pragmas->settings;
+        pragmas->settings = after_diagnostic_pragma(parser->arena, earlier, text);
+        if (pragmas->settings == earlier && strstr(text, "dxc diagnostic"))
+            warn_of_idle_pragma(parser, pragmas, directive);
         parser->unit->has_opt_in_warnings |=
             pragmas->settings && pragmas->settings->warning && pragmas->settings->level != WARNING_OFF;
     }
@@ -76,8 +98,5 @@ uint32_t pragma_matrix_order(const Parser *parser, const Token *token) {
 }
 
 WarningLevel pragma_warning_level(const Parser *parser, const char *warning) {
-    const WarningSetting *setting = pragmas_at(parser, parser->token - 1).settings;
-    while (setting && !(setting->warning && warning_is_in_group(warning, setting->warning)))
-        setting = setting->earlier;
-    return setting ? setting->level : WARNING_UNSET;
+    return level_among(pragmas_at(parser, parser->token - 1).settings, warning);
 }

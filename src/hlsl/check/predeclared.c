@@ -127,6 +127,15 @@ Binding *declare_predeclared(Parser *parser, Scope *scope, Symbol *name) {
     return is_heap && model_at_least(parser->program, SHADER_MODEL_6(6)) ? declare_heap(parser, name) : NULL;
 }
 
+void warn_of_later_constant(const Parser *parser, const Symbol *name, Location location) {
+    static const char *const since_6_9[] = {"RAY_FLAG_FORCE_OMM_2_STATE", "RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS",
+                                            "RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS", "REORDER_SCOPE"};
+    for (size_t i = 0; i < COUNT_OF(since_6_9) && !model_at_least(parser->program, SHADER_MODEL_6(9)); i++)
+        if (text_equal(name->text, since_6_9[i]))
+            warn_if_reached(parser, "hlsl-availability-constant", location,
+                            "'%s' means nothing before shader model 6.9", name->text);
+}
+
 Type *predeclared_struct(Parser *parser, const char *name) {
     Symbol *symbol = intern(parser, name);
     Binding *binding = scope_find_own(parser, parser->unit->global, symbol);

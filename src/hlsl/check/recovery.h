@@ -64,6 +64,7 @@ TokenPlace place_of_token(SourceMap *sources, const Token *token);
 bool is_indented_more(SourceMap *sources, const Token *token, const Token *other);
 // The token must not be the job's first.
 bool starts_line(SourceMap *sources, const Token *token);
+bool is_in_same_file(SourceMap *sources, Location a, Location b);
 
 // braces.c
 

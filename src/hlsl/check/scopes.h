@@ -108,6 +108,7 @@ bool has_function_templates(const Binding *binding);
 Binding *declare_predeclared(Parser *parser, Scope *scope, Symbol *name);
 // Adds the names of the constants and structs that it declares, in the global scope or else in vk.
 void add_predeclared_names(Arena *arena, bool is_global, Strings *names);
+void warn_of_later_constant(const Parser *parser, const Symbol *name, Location location);
 // std::true_type or std::false_type
 Type *truth_type(Parser *parser, bool value);
 Type *predeclared_struct(Parser *parser, const char *name);

@@ -110,7 +110,7 @@ void warn_of_switch(const Parser *parser, const Expr *selector, const Switch *la
         warn_of_missing_enumerators(parser, selector, labels);
 }
 
-void warn_of_statement_attributes(const Parser *parser, const Attribute *list) {
+void warn_of_control_attributes(const Parser *parser, const Attribute *list, Word word) {
     enum { ON_LOOP = 1, ON_IF = 2, ON_SWITCH = 4 };
     static const struct {
         const char *name;
@@ -119,7 +119,6 @@ void warn_of_statement_attributes(const Parser *parser, const Attribute *list) {
                       {"fastopt", ON_LOOP},          {"allow_uav_condition", ON_LOOP},
                       {"branch", ON_IF | ON_SWITCH}, {"flatten", ON_IF | ON_SWITCH},
                       {"forcecase", ON_SWITCH},      {"call", ON_SWITCH}};
-    Word word = word_of(parser->token);
     bool is_loop = word == WORD_FOR || word == WORD_WHILE || word == WORD_DO;
     int place = is_loop ? ON_LOOP : word == WORD_IF ? ON_IF : word == WORD_SWITCH ? ON_SWITCH : 0;
     for (; list; list = list->next)

@@ -359,7 +359,7 @@ static Statement *begin(Parser *parser, StatementKind kind, Attribute *attribute
 static Statement *parse_statement(Parser *parser) {
     Attribute *attributes = parse_attributes(parser, NULL);
     if (attributes)
-        warn_of_statement_attributes(parser, attributes);
+        warn_of_control_attributes(parser, attributes, word_of(parser->token));
     switch (word_of(parser->token)) {
     case WORD_IF: return parse_scoped(parser, parse_if, begin(parser, STATEMENT_IF, attributes));
     case WORD_FOR: return parse_scoped(parser, parse_for, begin(parser, STATEMENT_FOR, attributes));

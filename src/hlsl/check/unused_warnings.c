@@ -1,4 +1,5 @@
 // Results, variables and parameters that nothing uses.
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/warnings.h"
 #include "hlsl/intrinsics.h"
 
@@ -106,4 +107,66 @@ void warn_of_unused_variables(const Parser *parser, const FunctionDecl *function
                  (*parameter)->declared.name->text);
     }
     warn_of_unused_locals(parser, function->body);
+}
+
+// A template that is never used is never read, so a name counts as used if any other token has it.
+static bool is_named_once(const Map *counts, const Declared *declared) {
+    const uint32_t *count = map_get(counts, BYTES_OF(declared->name));
+    return count && *count == 1;
+}
+
+static Map count_names(const Parser *parser) {
+    Map counts = {.arena = parser->arena};
+    FOR_EACH(const Token, token, parser->unit->tokens) {
+        if (token->kind != TOKEN_IDENTIFIER)
+            continue;
+        MapEntry *entry = map_entry(&counts, BYTES_OF(token->symbol));
+        entry->value = entry->value ? entry->value : NEW(parser->arena, uint32_t);
+        ++*(uint32_t *)entry->value;
+    }
+    return counts;
+}
+
+// A header's declarations may be for its other users.
+static bool is_own_static(const Parser *parser, const Declared *declared, Location end) {
+    return declared->modifiers & MODIFIER_STATIC && declared->location &&
+           is_in_same_file(parser->program->sources, declared->location, end) &&
+           !find_attribute(declared->attributes, "maybe_unused") && !find_attribute(declared->attributes, "shader");
+}
+
+// A parser that stands behind the declaration's name, so that the pragmas of that place hold.
+static Parser parser_at_declaration(const Parser *parser, const Declared *declared) {
+    Parser whole = *parser;
+    whole.statement = parser->unit->tokens.items;
+    return parser_after(&whole, declared->location);
+}
+
+void warn_of_unused_globals(const Parser *parser, Location end) {
+    const Program *program = parser->program;
+    Map counts = count_names(parser);
+    FOR_EACH(Variable *const, variable, program->globals) {
+        const Declared *declared = &(*variable)->declared;
+        const Expr *initializer = (*variable)->initializer;
+        if ((*variable)->kind != VARIABLE_STATIC || (*variable)->is_in_function || (*variable)->is_member ||
+            (initializer && initializer->kind != EXPR_CONSTANT) || !is_named_once(&counts, declared) ||
+            !is_own_static(parser, declared, end))
+            continue;
+        Parser there = parser_at_declaration(parser, declared);
+        bool is_constant = declared->modifiers & MODIFIER_CONST;
+        if (is_constant && is_asked_for(&there, "unused-const-variable"))
+            warn(&there, "unused-const-variable", declared->location, "the constant '%s' is never used",
+                 declared->name->text);
+        if (!is_constant && is_asked_for(&there, "unused-variable"))
+            warn(&there, "unused-variable", declared->location, "the variable '%s' is never used",
+                 declared->name->text);
+    }
+    FOR_EACH(FunctionDecl *const, function, program->functions) {
+        const Declared *declared = &(*function)->declared;
+        bool is_entry = program->job->entry && text_equal(declared->name->text, program->job->entry);
+        Parser there = parser_at(parser, (*function)->position, parser->scope);
+        if (!is_entry && is_named_once(&counts, declared) && is_own_static(parser, declared, end) &&
+            is_asked_for(&there, "unused-function"))
+            warn(&there, "unused-function", declared->location, "the function '%s' is never used",
+                 declared->name->text);
+    }
 }

@@ -169,6 +169,9 @@ Variable *parse_variable(Parser *parser, Declared declared, Scope *scope) {
         (!(declared.modifiers & MODIFIER_CONST) || declared.type->kind != TYPE_SCALAR))
         refuse_as_dxc(parser, declared.location,
                       "only a const scalar can get its value inside its struct [member-default]");
+    else if (has_value && parser->struct_depth && scalar_is_float(declared.type->scalar))
+        warn(parser, "gnu-static-float-init", declared.location,
+             "only an integer should get its value inside its struct");
     if (declared.slot.is_packoffset && type_is_resource(type_without_arrays(declared.type)))
         declared.slot = (Register){0};
     const Type *element = type_without_arrays(declared.type);

@@ -25,21 +25,34 @@ bool repeats_other_instance(const Parser *parser, const char *message) {
     return entry->value != parser->scope;
 }
 
-static void give_warning(const Parser *parser, const char *name, ProgramMessage warning, va_list arguments) {
+// `function` is NULL, or the one that must be reached.
+static void give_warning(const Parser *parser, const char *name, ProgramMessage warning, FunctionDecl *function,
+                         va_list arguments) {
     WarningLevel level = level_of(parser, name);
     if (level == WARNING_OFF || parser->is_tentative || parser->program->diagnostics->error_count >= MOST_ERRORS)
         return;
     warning.severity = level == WARNING_AS_ERROR ? KILN_SEVERITY_ERROR : KILN_SEVERITY_WARNING;
     warning.message =
         text_format(parser->arena, "%s [-W%s]", text_format_list(parser->arena, warning.message, arguments), name);
-    if (!repeats_other_instance(parser, warning.message))
+    if (function)
+        ARRAY_PUSH(parser->arena, function->warnings, warning);
+    else if (!repeats_other_instance(parser, warning.message))
         report_message(parser->program, warning);
 }
 
 void warn(const Parser *parser, const char *name, Location location, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    give_warning(parser, name, (ProgramMessage){.location = location, .message = format}, arguments);
+    give_warning(parser, name, (ProgramMessage){.location = location, .message = format}, NULL, arguments);
+    va_end(arguments);
+}
+
+void warn_if_reached(const Parser *parser, const char *name, Location location, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (parser->function)
+        give_warning(parser, name, (ProgramMessage){.location = location, .message = format}, parser->function,
+                     arguments);
     va_end(arguments);
 }
 
@@ -47,7 +60,7 @@ void warn_where(const Parser *parser, const char *name, WritingTest *test, const
                 const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    give_warning(parser, name, (ProgramMessage){.location = subject->location, format, test, subject, other},
+    give_warning(parser, name, (ProgramMessage){.location = subject->location, format, test, subject, other}, NULL,
                  arguments);
     va_end(arguments);
 }

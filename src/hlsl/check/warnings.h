@@ -24,13 +24,15 @@ void warn_of_if_body(const Parser *parser, const Token *start);
 void warn_of_loop_body(const Parser *parser, const Token *keyword, const Token *start);
 // The parser is still at the first token of the body.
 void warn_of_switch(const Parser *parser, const Expr *selector, const Switch *labels);
-// The statement is next.
-void warn_of_statement_attributes(const Parser *parser, const Attribute *list);
+// For the attributes of loops and branches. `word` is the first of what they stand before, or 0.
+void warn_of_control_attributes(const Parser *parser, const Attribute *list, Word word);
 
 // unused_warnings.c
 
 void warn_of_unused_result(const Parser *parser, const Token *start, const Expr *expr);
 void warn_of_unused_variables(const Parser *parser, const FunctionDecl *function);
+// At the end of the source, for the static variables and functions of the file that holds `end`.
+void warn_of_unused_globals(const Parser *parser, Location end);
 
 // conversion_warnings.c
 
@@ -44,6 +46,10 @@ static inline void warn_of_conversion(const Parser *parser, const Expr *value, c
         warn_of_scalar_conversion(parser, value, to);
 }
 
+// For the argument of an out parameter of that type.
+void warn_of_output(const Parser *parser, const Expr *argument, const Type *parameter);
+// For a binary operation on ints, before it is folded.
+void warn_of_integer_overflow(const Parser *parser, const Expr *operation);
 void warn_of_overflow(const Parser *parser, const Expr *value, const Type *to);
 void warn_of_bit_field_value(const Parser *parser, const Field *field, const Expr *value);
 void warn_of_comma(const Parser *parser, const Expr *value);
@@ -68,6 +74,7 @@ void warn_of_shadowing(Parser *parser, const Declared *declared);
 // Before HLSL 2021, a loop's variable is in the scope around the loop.
 void warn_of_loop_redefinition(const Parser *parser, const Symbol *name, Location location);
 void warn_of_entry_attributes(const Parser *parser, const Declared *function);
+void warn_of_declaration_attributes(const Parser *parser, const Declared *declared, bool is_function);
 // It depends on the job's entry point, so it comes after the last checkpoint.
 void warn_of_old_positions(const Parser *parser);
 // The semicolon that follows the type at `start` is next.
@@ -81,3 +88,8 @@ void warn_of_self_reference(const Parser *parser, const Variable *variable);
 // unsequenced.c
 
 void warn_of_unsequenced(const Parser *parser, const FunctionDecl *function);
+
+// payload_warnings.c
+
+// At the end of the source.
+void warn_of_payload_access(const Parser *parser);

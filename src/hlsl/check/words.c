@@ -137,13 +137,14 @@ uint32_t modifier_at(const Token *token) {
 }
 
 uint32_t parse_modifiers(Parser *parser) {
+    const Token *first = parser->token;
     uint32_t modifiers = 0, dropped = 0;
     for (uint32_t next; (next = modifier_at(parser->token)); parser->token++) {
         if (modifiers & next & (MODIFIER_IN | MODIFIER_OUT))
             refuse_as_dxc(parser, here(parser), "'%s' repeats a direction [invalid-modifier]",
                           parser->token->symbol->text);
-        if (modifiers & next & MODIFIER_CONST)
-            warn(parser, "duplicate-decl-specifier", here(parser), "'const' is repeated");
+        if (modifiers)
+            warn_of_modifier(parser, first, modifiers);
         if (modifiers & MODIFIER_IN && next == MODIFIER_OUT) // DXC checks `uniform` against the first direction only
             dropped = MODIFIER_UNIFORM;
         modifiers |= next;

@@ -52,8 +52,11 @@ static void check_loop(Lowerer *lowerer, const Instruction *merge) {
         if (*line != original_line(lowerer->module, merge->line) || !has_unknown_count(lowerer, merge))
             continue;
         move_to_line(lowerer, *line);
-        reject(lowerer, "DXC cannot unroll a loop whose count is not known at compile time; give a bound with "
-                        "[unroll(N)], or use the option beyond_dxc [unknown-unroll-count]");
+        if (version_at_least(lowerer->program, 2017))
+            reject(lowerer, "DXC cannot unroll a loop whose count is not known at compile time; give a bound with "
+                            "[unroll(N)], or use the option beyond_dxc [unknown-unroll-count]");
+        warn_in_lowering(lowerer, "inline-asm", lowerer->location,
+                         "this loop is not unrolled, since its count is not known at compile time");
     }
 }
 

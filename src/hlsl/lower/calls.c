@@ -146,6 +146,10 @@ static void lower_function(Lowerer *lowerer, const LoweredFunction *function) {
     const FunctionDecl *source = function->source;
     Id *types = NEW_ARRAY(lowerer->arena, Id, 2 * parameter_count(source)), *ids = types + parameter_count(source);
     uint32_t count = 0;
+    if (source->warnings.count && !(*id_of_pointer(lowerer, "warned", source, 0))++) {
+        FOR_EACH(const ProgramMessage, warning, source->warnings)
+            show_message(lowerer->program, warning);
+    }
     debug_enter_function(lowerer, source);
     enter_source_function(lowerer, source, false);
     move_to(lowerer, source->declared.location);

@@ -92,6 +92,11 @@ void describe_passed_type(Lowerer *lowerer, Type *type) {
     Id id = lower_type(lowerer, type);
     if ((*shared_id(lowerer, "described", OPERANDS(id)))++)
         return;
+    if (type->record->is_ray_payload && !has_payload_qualifiers(lowerer->options))
+        warn_in_lowering(lowerer, "payload-access-qualifier", type->record->location,
+                         "the qualifiers of '%s' are ignored; they need shader model 6.7, or 6.6 with "
+                         "-enable-payload-qualifiers",
+                         type->record->name);
     FOR_EACH(Field *const, entry, type->record->fields) {
         const Field *field = *entry;
         if (field->bit_offset)

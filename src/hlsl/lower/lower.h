@@ -149,6 +149,8 @@ static inline Descriptor *descriptors_of(const Lowerer *lowerer, const Variable 
 
 // lowerer.c
 
+// Warns once for each format and location. As in DXC, pragmas have no say.
+PRINTF_LIKE(4) void warn_in_lowering(Lowerer *lowerer, const char *name, Location location, const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void reject(const Lowerer *lowerer, const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void reject_unsupported(const Lowerer *lowerer, const char *format, ...);
 // Refuses what DXC cannot compile for Vulkan, unless the job allows it.

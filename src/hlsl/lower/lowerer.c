@@ -1,4 +1,5 @@
 // What all of lowering shares: where in the source it is, its errors, and the ids that are made once.
+#include "base/warning_names.h"
 #include "hlsl/lower/debug_info.h"
 #include "hlsl/lower/source_scopes.h"
 
@@ -15,6 +16,17 @@ void reject(const Lowerer *lowerer, const char *format, ...) {
 
 void reject_unsupported(const Lowerer *lowerer, const char *format, ...) {
     REJECT(KILN_SEVERITY_UNSUPPORTED);
+}
+
+void warn_in_lowering(Lowerer *lowerer, const char *name, Location location, const char *format, ...) {
+    if (is_warning_disabled(lowerer->options->disabled_warnings, name) ||
+        (*id_of_pointer(lowerer, "warned", format, location))++)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    report(lowerer->program, KILN_SEVERITY_WARNING, location, "%s [-W%s]",
+           text_format_list(lowerer->arena, format, arguments), name);
+    va_end(arguments);
 }
 
 void move_to(Lowerer *lowerer, Location location) {

@@ -127,8 +127,8 @@ static bool is_plain_arithmetic(const Expr *expr) {
 // For Direct3D, DXC ignores [unroll] on some loops whose conditions are more than plain arithmetic.
 static bool must_be_counted(const Lowerer *lowerer, const Statement *loop) {
     return lowerer->target->counts_unrolled_loops && !lowerer->options->beyond_dxc &&
-           find_attribute(loop->attributes, "unroll") && version_at_least(lowerer->program, 2017) &&
-           loop->kind == STATEMENT_FOR && loop->value && is_plain_arithmetic(loop->value);
+           find_attribute(loop->attributes, "unroll") && loop->kind == STATEMENT_FOR && loop->value &&
+           is_plain_arithmetic(loop->value);
 }
 
 static void lower_loop(Lowerer *lowerer, const Statement *loop) {

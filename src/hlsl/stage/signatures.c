@@ -99,6 +99,10 @@ static void declare_members(Interface *interface, StageNode *structure, Port por
         Inherited handed = inherited;
         if (member->name)
             handed.name = text_format(interface->lowerer->arena, "%s.%s", inherited.name, member->name->text);
+        if (inherited.semantic && member->semantic && interface->lowerer->target->has_signatures)
+            warn_in_lowering(interface->lowerer, "inline-asm", member->location,
+                             "the semantic '%s' is ignored, since the whole struct has '%s'", member->semantic->text,
+                             inherited.semantic->text);
         if (!structure->children[field->member])
             structure->children[field->member] =
                 declare_node(interface, member, field->bit_width ? field->word : member->type, port, handed);
