@@ -12,7 +12,7 @@ import unittest
 from harness import ProjectTest
 from test_manual import BUILD, FENCE, SOURCE
 
-PAGES = ["architecture", "debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "passes"]
+PAGES = ["architecture", "debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "messages", "passes"]
 # These pages work in a copy of one of the examples.
 EXAMPLES = {"ninja": "ninja", **dict.fromkeys(
     ["bundle-format", "bundles", "command-line", "cost", "getting-started", "manifest", "moving", "outputs"], "project")}
