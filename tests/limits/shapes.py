@@ -38,6 +38,7 @@ GROWING: dict[str, tuple[int, Callable[[int], str]]] = {
     "functions": (2000, lambda n: shader(R(n, "uint f@(uint a) { return a * 3 + @; }"), R(n, "x = f@(x);"))),
     "parameters": (300, lambda n: shader("void f(" + R(n, "inout uint a@", ",") + ") {" + R(n, "a@ += o[@];") + "}", R(n, "uint v@ = x;") + "f(" + R(n, "v@", ",") + ");" + R(n, "x ^= v@;"))),
     "overloads": (1000, lambda n: shader(R(n, "struct S@ { uint a; }; uint f(S@ s) { return s.a + @; }"), R(n, "x = f((S@)x);"))),
+    "converting overloads": (1000, lambda n: shader(R(n, "struct S@ { uint a; }; uint f(S@ s, uint b = 2) { return s.a + b; }"), R(n, "x = f((S@)x, 1);"))),
     "instances": (1000, lambda n: shader("template<uint N> struct S { uint a; uint f() { return a * 3 + N; } };", R(n, "S<@> s@; s@.a = x; x = s@.f();"))),
     "specializations": (300, lambda n: shader("template<uint N> struct S;" + R(n, "template<> struct S<@> { static const uint v = @; };"), R(n, "x = x * 3 + S<@>::v;"))),
     "function specializations": (300, lambda n: shader("template<uint N> uint f();" + R(n, "template<> uint f<@>() { return @; }"), R(n, "x = x * 3 + f<@>();"))),

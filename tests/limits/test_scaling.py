@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 from running import KILN
-from shapes import repeated, shader
+from shapes import GROWING, repeated, shader
 
 SECONDS = 20 if os.environ.get("KILN_SANITIZE") else 2  # of processor time, after which the system ends the command
 SOURCES = "[shader all]\nsource = 0/**/*_cs.hlsl\n"
@@ -59,6 +59,22 @@ class ScalingTest(unittest.TestCase):
         self.assertRegex(self.kiln("list", status=1), "kiln.ini:2:.*limit of 10000 folders")
         (self.root / "kiln.ini").unlink()
         self.assertIn("limit of 10000 folders", self.kiln("init", status=1))
+
+    def compiles(self, shape: str, size: int, *flags: str) -> None:
+        self.write("a_cs.hlsl", GROWING[shape][1](size))
+        self.kiln("compile", "a_cs.hlsl", "-o", "out", *flags)
+
+    def test_namespaces_in_use(self) -> None:
+        self.compiles("namespaces", 25000)
+
+    def test_overloads_that_need_conversions(self) -> None:
+        self.compiles("converting overloads", 20000)
+
+    def test_inout_arguments(self) -> None:
+        arguments = repeated(16000, "v@", ",")
+        self.write("a_cs.hlsl", shader(f"void f({repeated(16000, 'inout uint a@', ',')}) {{ a0++; }}",
+                                       repeated(16000, "uint v@ = x;") + f"f({arguments});" * 3 + "x = v0;"))
+        self.kiln("compile", "a_cs.hlsl", "--target=dxil", "-o", "out")
 
     def test_root_ranges(self) -> None:
         count = 60000

@@ -133,6 +133,13 @@ static void consider_overloads(Parser *parser, OverloadChoice *choice, const Bin
         consider(parser, choice, exact, call);
         return;
     }
+    Overloads likely = {0};
+    if (narrow_overloads(parser, binding, call->arguments, &likely)) {
+        FOR_EACH(FunctionDecl *, function, likely)
+            if (is_in_view(choice, binding, (*function)->position))
+                consider(parser, choice, *function, call);
+        return;
+    }
     for (FunctionDecl *function = binding->functions; function; function = function->next_overload) {
         if (is_in_view(choice, binding, function->position))
             consider(parser, choice, function, call);

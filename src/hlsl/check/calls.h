@@ -25,6 +25,13 @@ uint64_t argument_cost(Parser *parser, const Expr *argument, Type *parameter, bo
 FunctionDecl *instantiate_for_call(Parser *parser, Template *template, const Call *call);
 const char *describe_arguments(const Parser *parser, Exprs arguments);
 
+// overload_index.c
+
+typedef ARRAY(FunctionDecl *) Overloads;
+
+// Adds to `found` all that may take the arguments, and few others. False if it is no faster than trying every overload.
+bool narrow_overloads(const Parser *parser, const Binding *binding, Exprs arguments, Overloads *found);
+
 // intrinsic_matching.c
 
 typedef struct IntrinsicMatch {

@@ -12,6 +12,7 @@ static void start_unit(Parser *parser) {
     Unit *unit = parser->unit;
     parser->program->types = types_create(parser->arena);
     unit->signatures.arena = unit->instance_warnings.arena = parser->arena;
+    unit->overload_indexes.arena = unit->directives.arena = unit->declarers.arena = parser->arena;
     note_keywords(parser);
     unit->global = parser->scope = scope_create(parser, NULL, SCOPE_NAMESPACE);
     unit->vk = open_namespace(parser, intern(parser, "vk"), 0);

@@ -49,8 +49,7 @@ static void parse_using_namespace(Parser *parser) {
     Name name = parse_name(parser);
     if (!name.binding || name.binding->kind != BINDING_NAMESPACE)
         fail_at(parser, name.location, "'%s' is not a namespace [not-a-scope]", name.symbol->text);
-    ARRAY_PUSH(parser->arena, declaring_scope(parser)->imports, name.binding->namespace);
-    ARRAY_PUSH(parser->arena, declaring_scope(parser)->import_positions, parser->token);
+    scope_import(parser, declaring_scope(parser), name.binding->namespace);
 }
 
 static void parse_using_name(Parser *parser) {
@@ -64,7 +63,7 @@ static void parse_using_name(Parser *parser) {
         copy->next_set = NULL;
         copy->position = scope->kind == SCOPE_NAMESPACE ? parser->token : NULL;
         copy->horizon = set->horizon ? set->horizon : parser->token;
-        ARRAY_PUSH(parser->arena, scope->borrowed, copy);
+        scope_borrow(parser, scope, copy);
     }
 }
 

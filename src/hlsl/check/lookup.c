@@ -67,16 +67,62 @@ static void start_nominating(Unit *unit) {
     unit->nominated.count = 0;
 }
 
-// Queues the namespaces that the scope uses. Each is queued only once, since namespaces may use each other.
-static void nominate_imports(const Parser *parser, const Scope *scope) {
+static void note_forwarder(const Parser *parser, Scope *scope) {
+    if (scope->kind == SCOPE_NAMESPACE && scope->parent && !scope->imports.count && !scope->borrowed.count)
+        ARRAY_PUSH(parser->arena, parser->unit->forwarders, scope);
+}
+
+void scope_import(const Parser *parser, Scope *scope, Scope *namespace) {
+    const Scope *key[] = {scope, namespace};
+    MapEntry *entry = map_entry(&parser->unit->directives, BYTES_OF(key));
+    if (entry->value)
+        return;
+    entry->value = (void *)parser->token;
+    note_forwarder(parser, scope);
+    ARRAY_PUSH(parser->arena, scope->imports, namespace);
+    ARRAY_PUSH(parser->arena, scope->import_positions, parser->token);
+}
+
+void scope_borrow(const Parser *parser, Scope *scope, Binding *binding) {
+    note_forwarder(parser, scope);
+    ARRAY_PUSH(parser->arena, scope->borrowed, binding);
+}
+
+// Where the scope begins to use the namespace, or NULL.
+static const Token *directive_for(const Parser *parser, const Scope *scope, const Scope *namespace) {
+    const Scope *key[] = {scope, namespace};
+    return scope->import_positions.count ? map_get(&parser->unit->directives, BYTES_OF(key)) : NULL;
+}
+
+// Each is queued only once, since namespaces may use each other.
+static void nominate(const Parser *parser, Scope *namespace, const Token *directive) {
     Unit *unit = parser->unit;
-    for (uint32_t i = 0; i < scope->import_positions.count; i++) {
-        Scope *import = scope->imports.items[i];
-        if (import->searched_at == unit->search_count || !is_visible(parser, scope->import_positions.items[i]))
-            continue;
-        ARRAY_PUSH(parser->arena, unit->nominated, import);
-        import->searched_at = unit->search_count;
-    }
+    if (!directive || namespace->searched_at == unit->search_count || !is_visible(parser, directive))
+        return;
+    ARRAY_PUSH(parser->arena, unit->nominated, namespace);
+    namespace->searched_at = unit->search_count;
+}
+
+// Only a namespace that declares the name, or passes on others' names, can matter. False if those are not fewer.
+static bool nominate_by_name(const NameSearch *search, const Scope *scope) {
+    const Parser *parser = search->parser;
+    const Scopes *declarers = map_get(&parser->unit->declarers, BYTES_OF(search->name));
+    if ((declarers ? declarers->count : 0) + parser->unit->forwarders.count >= scope->imports.count)
+        return false;
+    for (uint32_t i = 0; declarers && i < declarers->count; i++)
+        nominate(parser, declarers->items[i], directive_for(parser, scope, declarers->items[i]));
+    FOR_EACH(Scope *, forwarder, parser->unit->forwarders)
+        nominate(parser, *forwarder, directive_for(parser, scope, *forwarder));
+    return true;
+}
+
+// Queues the namespaces that the scope uses.
+static void nominate_imports(const NameSearch *search, const Scope *scope) {
+    enum { FEW_IMPORTS = 8 };
+    if (scope->import_positions.count > FEW_IMPORTS && nominate_by_name(search, scope))
+        return;
+    for (uint32_t i = 0; i < scope->import_positions.count; i++)
+        nominate(search->parser, scope->imports.items[i], scope->import_positions.items[i]);
 }
 
 static void search_struct(NameSearch *search, const Scope *scope) {
@@ -95,12 +141,12 @@ Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
         return search.found;
     Unit *unit = parser->unit;
     start_nominating(unit);
-    nominate_imports(parser, scope);
+    nominate_imports(&search, scope);
     for (uint32_t i = 0; i < unit->nominated.count; i++) {
         const Scope *other = unit->nominated.items[i];
         search_scope(&search, other);
         if (!scope_find_own(parser, other, name))
-            nominate_imports(parser, other);
+            nominate_imports(&search, other);
     }
     return search.found;
 }
@@ -109,9 +155,9 @@ Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name) {
 static void search_nominated(NameSearch *search, const Scope *scope) {
     Unit *unit = search->parser->unit;
     uint32_t known = unit->nominated.count, kept = 0;
-    nominate_imports(search->parser, scope);
+    nominate_imports(search, scope);
     for (; known < unit->nominated.count; known++)
-        nominate_imports(search->parser, unit->nominated.items[known]);
+        nominate_imports(search, unit->nominated.items[known]);
     FOR_EACH(Scope *, other, unit->nominated) {
         if (scope->kind != SCOPE_NAMESPACE || !scope_encloses(scope, *other))
             unit->nominated.items[kept++] = *other;
@@ -151,11 +197,7 @@ bool has_function_templates(const Binding *binding) {
 
 bool sees_namespace(const Parser *parser, const Scope *namespace) {
     for (const Scope *scope = parser->scope; scope; scope = scope->parent) {
-        FOR_EACH(Scope *const, import, scope->imports) {
-            if (*import == namespace)
-                return true;
-        }
-        if (scope == namespace)
+        if (scope == namespace || directive_for(parser, scope, namespace))
             return true;
     }
     return false;

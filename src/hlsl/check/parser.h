@@ -53,8 +53,12 @@ typedef struct Unit {
     uint32_t binding_count, binding_capacity;
     ARRAY(Scope *) nominated; // the namespaces that one look-up has yet to search
     uint32_t search_count, instance_count;
-    bool is_past_limit; // a limit was exceeded, so nothing more is read
-    Map signatures;     // see functions_taking
+    bool is_past_limit;        // a limit was exceeded, so nothing more is read
+    Map signatures;            // see functions_taking
+    Map overload_indexes;      // see overload_index.c
+    Map directives;            // for a scope and a namespace that it uses, the position of the first using-directive
+    Map declarers;             // for a name, the Scopes of the inner namespaces that declare it
+    ARRAY(Scope *) forwarders; // the inner namespaces that have using-directives or using-declarations
     Scope *global, *vk, *dx, *std;
     Scope *hit_object;             // the scope of HitObject's static methods
     Variable *loose_uniforms;      // $Globals, once it has a member

@@ -72,6 +72,11 @@ BindingList scope_bindings(const Parser *parser, const Scope *scope) {
 static void add_binding(Parser *parser, Scope *scope, Binding *binding) {
     Unit *unit = parser->unit;
     scope->filter |= filter_bit(binding->name);
+    if (scope->kind == SCOPE_NAMESPACE && scope->parent) {
+        MapEntry *entry = map_entry(&unit->declarers, BYTES_OF(binding->name));
+        Scopes *declarers = entry->value = entry->value ? entry->value : NEW(parser->arena, Scopes);
+        ARRAY_PUSH(parser->arena, *declarers, scope);
+    }
     if (++scope->binding_count <= MOST_IN_LIST) {
         binding->previous = scope->listed;
         scope->listed = binding;

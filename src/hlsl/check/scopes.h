@@ -49,6 +49,8 @@ struct Binding {
     };
 };
 
+typedef ARRAY(Scope *) Scopes;
+
 typedef enum ScopeKind { SCOPE_NAMESPACE, SCOPE_STRUCT, SCOPE_BLOCK, SCOPE_ARGUMENTS } ScopeKind;
 
 struct Scope {
@@ -92,6 +94,9 @@ Type *built_in_alias(Parser *parser, Symbol *name);
 
 // lookup.c
 
+// For a using-directive and a using-declaration, which have just been read.
+void scope_import(const Parser *parser, Scope *scope, Scope *namespace);
+void scope_borrow(const Parser *parser, Scope *scope, Binding *binding);
 // Looks for the name in the scope, its base classes and the namespaces that it uses.
 Binding *scope_find(const Parser *parser, Scope *scope, const Symbol *name);
 Binding *look_up(Parser *parser, Symbol *name);

@@ -16,18 +16,6 @@ static bool is_reference(const Expr *call, uint32_t index) {
     return is_output(parameter) || parameter == call->function->self;
 }
 
-// Whether the function could change, through another argument, the variable that argument `index` is part of. For
-// Vulkan, an out argument that is part of the object aliases it, so there the object does not count.
-static bool is_shared_in_call(const Lowerer *lowerer, const Expr *call, uint32_t index) {
-    const Variable *root = root_variable(call->operands[index]);
-    for (uint32_t i = call->function->self && is_reference(call, index) && !lowerer->target->copies_arguments;
-         i < call->operand_count; i++) {
-        if (i != index && is_reference(call, i) && root_variable(call->operands[i]) == root)
-            return true;
-    }
-    return false;
-}
-
 static bool comes_first_in_direct3d(const Expr *call, uint32_t index) {
     return is_reference(call, index) || type_is_struct_or_array(parameter_at(call->function, index)->declared.type);
 }
@@ -36,14 +24,43 @@ static bool is_passed_by_address(const Expr *call, uint32_t index) {
     return comes_first_in_direct3d(call, index) && call->operands[index]->kind != EXPR_SWIZZLE;
 }
 
-// Whether no earlier argument passes the same variable by address. The object counts only if this argument is not `in`.
-static bool is_first_of_its_variable(const Expr *call, uint32_t index) {
-    bool is_input = parameter_at(call->function, index)->declared.modifiers & MODIFIER_IN;
-    for (uint32_t i = call->function->self && is_input; i < index; i++) {
-        if (is_passed_by_address(call, i) && root_variable(call->operands[i]) == root_variable(call->operands[index]))
-            return false;
+// What an argument's passing depends on among the others.
+typedef struct ArgumentFacts {
+    // The function could change, through another argument, the variable that it is part of. For Vulkan, an out argument
+    // that is part of the object aliases it, so there the object does not count.
+    bool is_shared;
+    // No earlier argument passes the same variable by address. The object counts only if this argument is not `in`.
+    bool is_first;
+    bool others_have_effects;
+} ArgumentFacts;
+
+static RootUse *use_of_root(const Lowerer *lowerer, const Expr *argument, RootUse *rootless) {
+    const Variable *root = root_variable(argument);
+    return root ? &lowerer->variables[root->number].in_call : rootless;
+}
+
+static ArgumentFacts *facts_of_arguments(const Lowerer *lowerer, const Expr *call) {
+    uint32_t count = call->operand_count, first = call->function->self != NULL, effects = 0;
+    ArgumentFacts *facts = NEW_ARRAY(lowerer->arena, ArgumentFacts, count);
+    RootUse rootless = {0}, *object = first ? use_of_root(lowerer, call->operands[0], &rootless) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        RootUse *use = use_of_root(lowerer, call->operands[i], &rootless);
+        bool follows_object = i && use == object && is_passed_by_address(call, 0) &&
+                              !(parameter_at(call->function, i)->declared.modifiers & MODIFIER_IN);
+        facts[i].is_first = !use->is_addressed && !follows_object;
+        effects += call->operands[i]->has_effects;
+        use->is_addressed |= i >= first && is_passed_by_address(call, i);
+        use->references += i >= first && is_reference(call, i);
     }
-    return true;
+    for (uint32_t i = 0; i < count; i++) {
+        const RootUse *use = use_of_root(lowerer, call->operands[i], &rootless);
+        bool shares_object = i && use == object && (lowerer->target->copies_arguments || !is_reference(call, i));
+        facts[i].is_shared = shares_object || use->references > (i >= first && is_reference(call, i));
+        facts[i].others_have_effects = effects > call->operands[i]->has_effects;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        *use_of_root(lowerer, call->operands[i], &rootless) = (RootUse){0};
+    return facts;
 }
 
 // For Vulkan, DXC has no address for a swizzle of a matrix or a scalar, nor for an element of a swizzle.
@@ -56,7 +73,8 @@ static bool has_vulkan_address(const Expr *expr) {
     return true;
 }
 
-static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
+static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t index, ArgumentFacts facts,
+                           const Place *place) {
     const Variable *parameter = parameter_at(call->function, index);
     if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
         return false;
@@ -65,15 +83,7 @@ static bool is_copied_last(const Lowerer *lowerer, const Expr *call, uint32_t in
     const FunctionDecl *caller = lowerer->current->source;
     bool is_in_own_object = caller && caller->self && root_variable(call->operands[index]) == caller->self;
     return is_passed_by_address(call, index) && place->storage.class == SpvStorageClassFunction && !is_in_own_object &&
-           is_first_of_its_variable(call, index);
-}
-
-static bool has_effects_besides(const Expr *call, uint32_t index) {
-    for (uint32_t i = 0; i < call->operand_count; i++) {
-        if (i != index && call->operands[i]->has_effects)
-            return true;
-    }
-    return false;
+           facts.is_first;
 }
 
 // For Vulkan, DXC does not copy memory that other invocations see, where a copy would undo their writes.
@@ -84,7 +94,8 @@ static bool is_changed_in_place(const Lowerer *lowerer, SpvStorageClass class) {
             class == SpvStorageClassPhysicalStorageBuffer);
 }
 
-static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t index, const Place *place) {
+static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t index, ArgumentFacts facts,
+                         const Place *place) {
     const Variable *parameter = parameter_at(call->function, index);
     if (place->kind != PLACE_MEMORY || place->whole || place->type != parameter->declared.type)
         return false;
@@ -97,15 +108,13 @@ static bool can_point_to(const Lowerer *lowerer, const Expr *call, uint32_t inde
     if (place->storage.is_read_only)
         return !is_output(parameter);
     if (is_changed_in_place(lowerer, place->storage.class))
-        return is_copied_last(lowerer, call, index, place);
+        return is_copied_last(lowerer, call, index, facts, place);
     // A ray's payload must be current when the function ends the shader.
     if (place->storage.class != SpvStorageClassFunction)
-        return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) &&
-               !is_shared_in_call(lowerer, call, index);
-    if (lowerer->target->copies_arguments && is_output(parameter) && is_copied_last(lowerer, call, index, place))
+        return place->storage.class == SpvStorageClassIncomingRayPayloadKHR && is_output(parameter) && !facts.is_shared;
+    if (lowerer->target->copies_arguments && is_output(parameter) && is_copied_last(lowerer, call, index, facts, place))
         return true;
-    return !is_shared_in_call(lowerer, call, index) &&
-           (!has_effects_besides(call, index) || is_copied_last(lowerer, call, index, place));
+    return !facts.is_shared && (!facts.others_have_effects || is_copied_last(lowerer, call, index, facts, place));
 }
 
 // Whether the argument need not be passed, because the function can name its stage variables or resources directly.
@@ -121,7 +130,8 @@ static bool can_name(const Expr *call, uint32_t index, const Place *place) {
 }
 
 // Leaves `target` with a type if the argument must be copied back to it.
-static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, Place place, Place *target) {
+static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, ArgumentFacts facts, Place place,
+                           Place *target) {
     const Variable *parameter = parameter_at(call->function, index);
     Type *type = parameter->declared.type;
     if (can_name(call, index, &place))
@@ -134,7 +144,7 @@ static Place pass_argument(Lowerer *lowerer, const Expr *call, uint32_t index, P
         return place.storage.is_read_only && parameter->is_written
                    ? in_memory(lowerer, value_place(load(lowerer, place), type))
                    : in_memory(lowerer, place);
-    if (can_point_to(lowerer, call, index, &place))
+    if (can_point_to(lowerer, call, index, facts, &place))
         return place;
     if (type_is_unsized(type) && !type->has_objects)
         require_portable(lowerer, "a copy of an array into a parameter without a length");
@@ -169,16 +179,18 @@ static Place argument_place(Lowerer *lowerer, const Expr *call, uint32_t index) 
 CallArguments pass_arguments(Lowerer *lowerer, const Expr *call) {
     uint32_t count = call->operand_count, *order = NEW_ARRAY(lowerer->arena, uint32_t, count), late_count = 0;
     Place *passed = NEW_ARRAY(lowerer->arena, Place, 2 * count), *targets = passed + count;
+    const ArgumentFacts *facts = facts_of_arguments(lowerer, call);
     order_arguments(lowerer, call, order);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = order[i];
         passed[index] = argument_place(lowerer, call, index);
-        if (is_copied_last(lowerer, call, index, &passed[index]))
+        if (is_copied_last(lowerer, call, index, facts[index], &passed[index]))
             order[late_count++] = index;
         else
-            passed[index] = pass_argument(lowerer, call, index, passed[index], &targets[index]);
+            passed[index] = pass_argument(lowerer, call, index, facts[index], passed[index], &targets[index]);
     }
     for (uint32_t i = 0; i < late_count; i++)
-        passed[order[i]] = pass_argument(lowerer, call, order[i], passed[order[i]], &targets[order[i]]);
+        passed[order[i]] =
+            pass_argument(lowerer, call, order[i], facts[order[i]], passed[order[i]], &targets[order[i]]);
     return (CallArguments){passed, targets};
 }

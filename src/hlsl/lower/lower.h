@@ -75,11 +75,18 @@ typedef struct LoweredFunction {
     enum { CALLS_UNSEEN, CALLS_OPEN, CALLS_DONE } visit;
 } LoweredFunction;
 
+// How the arguments of one call use a variable.
+typedef struct RootUse {
+    uint16_t references;
+    bool is_addressed;
+} RootUse;
+
 typedef struct LoweredVariable {
     Place *place;
     LoweredFunction *placed_in; // for a local: the version of the function in which `place` is valid
     Descriptor *descriptors;    // of a resource
     bool is_task_payload;       // the job gives it to DispatchMesh
+    RootUse in_call;            // zero except within facts_of_arguments
 } LoweredVariable;
 
 // Each id is 0 until it is needed.
