@@ -13,8 +13,13 @@
 // What can tell jobs apart. Options follow these.
 enum { AXIS_TARGET, AXIS_SOURCE, AXIS_STAGE, AXIS_ENTRY, FIXED_AXIS_COUNT };
 
-typedef struct Offer {
+typedef struct HeaderJob {
     const Job *job;
+    const char **axes; // made on first use: what each adds to a name, with equal texts as one pointer
+} HeaderJob;
+
+typedef struct Offer {
+    HeaderJob *job;
     const char *text; // equal texts are one pointer
 } Offer;
 
@@ -37,6 +42,9 @@ typedef struct Header {
     ShaderOptions options; // of all the jobs
     ARRAY(HeaderDeclaration *) declarations;
     Map by_key, texts, identifiers;
+    Arena scratch;
+    Buffer axis_text;
+    Strings kept;
 } Header;
 
 Strings header_prefixes(Arena *arena, Strings shaders) {
@@ -136,8 +144,9 @@ static void gather_offers(Header *header, ReflectedJobs jobs) {
             OfferedList list = offers_of(header, job);
             entry->value = arena_copy(header->arena, &list, sizeof list);
         }
+        HeaderJob *offering = arena_copy(header->arena, &(HeaderJob){job->job, NULL}, sizeof *offering);
         FOR_EACH(const Offered, offered, *(const OfferedList *)entry->value)
-            ARRAY_PUSH(header->arena, offered->declaration->offers, (Offer){job->job, offered->text});
+            ARRAY_PUSH(header->arena, offered->declaration->offers, (Offer){offering, offered->text});
     }
 }
 
@@ -190,40 +199,54 @@ static void append_axis(Buffer *suffix, const Header *header, const Job *job, ui
     }
 }
 
-static Bytes suffix_of(Buffer *suffix, const Header *header, const Job *job, const bool *is_dropped) {
-    suffix->size = 0;
+static const char **axes_of(Header *header, HeaderJob *job) {
+    if (job->axes)
+        return job->axes;
+    uint32_t count = FIXED_AXIS_COUNT + header->options.count;
+    job->axes = NEW_ARRAY(header->arena, const char *, count);
+    for (uint32_t axis = 0; axis < count; axis++) {
+        header->axis_text.size = 0;
+        append_axis(&header->axis_text, header, job->job, axis);
+        job->axes[axis] =
+            map_entry(&header->texts, (Bytes){buffer_text(&header->axis_text), header->axis_text.size})->key;
+    }
+    return job->axes;
+}
+
+// The result lasts until the next call.
+static Strings kept_axes(Header *header, HeaderJob *job, const bool *is_dropped) {
+    const char **axes = axes_of(header, job);
     uint32_t count = FIXED_AXIS_COUNT + header->options.count;
     bool needs_stage = false; // in place of an option that the stage lacks
     for (uint32_t axis = FIXED_AXIS_COUNT; axis < count; axis++)
-        needs_stage |= !is_dropped[axis] && is_option_of_other_stages(header, job, axis);
+        needs_stage |= !is_dropped[axis] && !*axes[axis];
+    header->kept.count = 0;
     for (uint32_t axis = 0; axis < count; axis++)
         if (!is_dropped[axis] || (axis == AXIS_STAGE && needs_stage))
-            append_axis(suffix, header, job, axis);
-    return (Bytes){buffer_text(suffix), suffix->size};
+            ARRAY_PUSH(header->arena, header->kept, axes[axis]);
+    return header->kept;
 }
 
-static bool tells_apart(const Header *header, const HeaderDeclaration *declaration, const bool *is_dropped) {
-    Arena scratch = {0};
-    Map texts = {.arena = &scratch};
-    Buffer suffix = {.arena = &scratch};
-    bool agree = true;
-    for (uint32_t i = 0; agree && i < declaration->offers.count; i++) {
-        const Offer *offered = &declaration->offers.items[i];
-        MapEntry *entry = map_entry(&texts, suffix_of(&suffix, header, offered->job, is_dropped));
-        agree = !entry->value || entry->value == offered->text;
+static Bytes key_of(Strings axes) {
+    return (Bytes){axes.count ? (const char *)axes.items : "", axes.count * sizeof *axes.items};
+}
+
+static bool tells_apart(Header *header, const HeaderDeclaration *declaration, const bool *is_dropped) {
+    arena_reset(&header->scratch);
+    Map texts = {.arena = &header->scratch};
+    FOR_EACH(const Offer, offered, declaration->offers) {
+        MapEntry *entry = map_entry(&texts, key_of(kept_axes(header, offered->job, is_dropped)));
+        if (entry->value && entry->value != offered->text)
+            return false;
         entry->value = (void *)offered->text;
     }
-    arena_free(&scratch);
-    return agree;
+    return true;
 }
 
 // Flags for the axes that are not needed to tell the declaration's versions apart.
-static const bool *needless_axes(const Header *header, const HeaderDeclaration *declaration) {
+static const bool *needless_axes(Header *header, const HeaderDeclaration *declaration) {
     uint32_t count = FIXED_AXIS_COUNT + header->options.count;
-    bool *is_dropped = memset(NEW_ARRAY(header->arena, bool, count), true, count);
-    if (tells_apart(header, declaration, is_dropped))
-        return is_dropped;
-    memset(is_dropped, false, count);
+    bool *is_dropped = NEW_ARRAY(header->arena, bool, count);
     for (uint32_t axis = count; axis-- > 0;) {
         is_dropped[axis] = true;
         is_dropped[axis] = tells_apart(header, declaration, is_dropped);
@@ -260,14 +283,26 @@ static const char *declare(Header *header, const char *text, const char *words) 
     return name;
 }
 
+static bool has_one_version(const HeaderDeclaration *declaration) {
+    FOR_EACH(const Offer, offered, declaration->offers)
+        if (offered->text != declaration->offers.items[0].text)
+            return false;
+    return true;
+}
+
 static void declare_versions(Header *header, const HeaderDeclaration *declaration) {
+    if (has_one_version(declaration)) {
+        declare(header, declaration->offers.items[0].text, declaration->name);
+        return;
+    }
     const bool *is_dropped = needless_axes(header, declaration);
-    Map written = {.arena = header->arena};
-    Buffer suffix = {.arena = header->arena};
+    Map written = {.arena = &header->scratch};
     FOR_EACH(const Offer, offered, declaration->offers) {
-        MapEntry *entry = map_entry(&written, suffix_of(&suffix, header, offered->job, is_dropped));
+        Strings axes = kept_axes(header, offered->job, is_dropped);
+        MapEntry *entry = map_entry(&written, key_of(axes));
         if (entry->value != offered->text)
-            declare(header, offered->text, text_format(header->arena, "%s%s", declaration->name, entry->key));
+            declare(header, offered->text,
+                    text_format(header->arena, "%s%s", declaration->name, strings_join(header->arena, axes, "")));
         entry->value = (void *)offered->text;
     }
 }
@@ -365,8 +400,13 @@ static const char prologue[] =
     "#endif\n#endif\n";
 
 Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
-    Header header = {
-        arena, prefix, .text.arena = arena, .by_key.arena = arena, .texts.arena = arena, .identifiers.arena = arena};
+    Header header = {arena,
+                     prefix,
+                     .text.arena = arena,
+                     .by_key.arena = arena,
+                     .texts.arena = arena,
+                     .identifiers.arena = arena,
+                     .axis_text.arena = arena};
     buffer_format(&header.text, HEADER_FIRST_LINE "#ifndef KILN_SHADER_%s_H\n#define KILN_SHADER_%s_H\n\n%s", prefix,
                   prefix, prologue);
     gather_options(&header, jobs);
@@ -381,5 +421,6 @@ Bytes header_text(Arena *arena, const char *prefix, ReflectedJobs jobs) {
     if (enums.count)
         declare_lookup(&header, jobs.items[0].job->group->shader, enums);
     buffer_append_text(&header.text, "\n#endif\n");
+    arena_free(&header.scratch);
     return buffer_bytes(&header.text);
 }

@@ -68,16 +68,18 @@ static void append_without_derivatives(Buffer *copy, const uint32_t *code, const
     }
 }
 
-// Older validators know compute derivatives only by NVIDIA's extension, so that is declared beside the KHR one.
-static void add_nv_extension(Arena *arena, Words *words, const uint32_t *instruction) {
+// Older validators know compute derivatives only by NVIDIA's extension, so that takes the KHR one's place. Of an
+// extension that they do not know they warn, and for that they disassemble the whole module.
+static bool put_nv_extension(Arena *arena, Words *words, const uint32_t *instruction) {
     if (raw_opcode(instruction) != SpvOpExtension ||
         strncmp((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives",
                 (raw_length(instruction) - 1) * sizeof *instruction) != 0)
-        return;
+        return false;
     uint32_t start = words->count;
     ARRAY_PUSH(arena, *words, 0);
     words_append_text(arena, words, bytes_of("SPV_NV_compute_shader_derivatives"));
     words->items[start] = (words->count - start) << SpvWordCountShift | SpvOpExtension;
+    return true;
 }
 
 Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown) {
@@ -88,13 +90,12 @@ Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown) {
     MeshStages mesh_stages = {.is_validator_old = spirv_tools_are_old()};
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
-        uint32_t before = words.count;
         note_mesh_stages(&mesh_stages, next);
-        for (uint32_t i = 0, count = stays(mesh_stages, next, keeps_unknown) ? length : 0; i < count; i++)
+        bool is_kept = stays(mesh_stages, next, keeps_unknown) &&
+                       !(mesh_stages.is_validator_old && put_nv_extension(arena, &words, next));
+        for (uint32_t i = 0; is_kept && i < length; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        if (mesh_stages.is_validator_old)
-            add_nv_extension(arena, &words, next);
-        is_changed |= words.count != before + length;
+        is_changed |= !is_kept;
     }
     if (!is_changed)
         return binary;

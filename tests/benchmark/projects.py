@@ -91,7 +91,7 @@ def steps(folder: Path) -> Iterator[str]:
     edit()
     run(KILN, "build")
     yield "edit"
-    for words in "pack -o all.kiln", "inspect all.kiln":
+    for words in "pack -o all.kiln", "inspect all.kiln", "report --gpu none":
         run(KILN, *words.split())
         yield words.split()[0]
     watcher = Speaker([KILN, "watch", "--json"], folder, dict(os.environ))
