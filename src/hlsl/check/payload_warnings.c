@@ -1,5 +1,6 @@
 // Ray tracing shaders that do not use a payload as its read() and write() qualifiers say. A shader's uses are listed in
-// the order of the source. Whatever hands a member, or the whole payload, to something else may read and write it.
+// the order of the source, with those in the functions that it gives its own payload to. Whatever else is handed a
+// member, or the whole payload, may read and write it.
 #include "hlsl/check/declarations.h"
 #include "hlsl/check/warnings.h"
 #include "hlsl/intrinsics.h"
@@ -20,6 +21,7 @@ typedef struct PayloadUse {
     Location location;
     const void *branch;    // the innermost that holds it; NULL if it always runs
     const Statement *loop; // the outermost, or NULL
+    bool is_in_callee;
 } PayloadUse;
 
 typedef struct PayloadSearch {
@@ -28,6 +30,8 @@ typedef struct PayloadSearch {
     ARRAY(PayloadUse) uses;
     const void *branch;
     const Statement *loop;
+    const Variable *alias; // within a callee, the parameter that stands for `incoming`
+    ARRAY(const FunctionDecl *) followed;
 } PayloadSearch;
 
 static bool is_payload(const Type *type) {
@@ -43,7 +47,8 @@ static void add_uses(PayloadSearch *search, const Expr *expr, PayloadEvent event
 
 // `expr` names a part of the payload. Using a member's own member is no certain use of all of it.
 static void add_use(PayloadSearch *search, const Expr *expr, const Variable *payload, PayloadEvent event) {
-    PayloadUse use = {event, payload, NULL, expr->location, search->branch, search->loop};
+    payload = payload == search->alias ? search->incoming : payload;
+    PayloadUse use = {event, payload, NULL, expr->location, search->branch, search->loop, search->alias != NULL};
     for (; expr->kind != EXPR_VARIABLE; expr = expr->operands[0]) {
         if (expr->kind == EXPR_INDEX)
             add_uses(search, expr->operands[1], PAYLOAD_READ);
@@ -72,11 +77,32 @@ static PayloadEvent event_of_operand(const Expr *expr, uint32_t index) {
     return may_write ? PAYLOAD_HANDED_ON : PAYLOAD_READ;
 }
 
-static void warn_of_import(const PayloadSearch *search, const Expr *call, const Expr *argument) {
-    if (!call->function->is_defined && argument->kind == EXPR_VARIABLE && argument->variable == search->incoming)
+static void add_statements(PayloadSearch *search, const Statement *statement);
+
+// If that operand is the shader's own payload, adds the callee's uses of it. Each function is followed only once.
+static bool follow_call(PayloadSearch *search, const Expr *call, uint32_t index) {
+    enum { MOST_FOLLOWED = 64 };
+    const FunctionDecl *callee = call->function;
+    const Variable *outer = search->alias;
+    const Expr *argument = call->operands[index];
+    if (argument->kind != EXPR_VARIABLE || argument->variable != (outer ? outer : search->incoming) || callee->self)
+        return false;
+    if (!callee->is_defined)
         warn(&search->parser, "payload-access-call", call->location,
              "'%s' is defined elsewhere, so nothing checks that it keeps to the payload's qualifiers",
-             call->function->declared.name->text);
+             callee->declared.name->text);
+    const Variable *parameter = callee->parameters.items[index];
+    if (!callee->body || ~parameter->declared.modifiers & (MODIFIER_IN | MODIFIER_OUT) ||
+        search->followed.count == MOST_FOLLOWED)
+        return false;
+    FOR_EACH(const FunctionDecl *, earlier, search->followed)
+        if (*earlier == callee)
+            return false;
+    ARRAY_PUSH(search->parser.arena, search->followed, callee);
+    search->alias = parameter;
+    add_statements(search, callee->body);
+    search->alias = outer;
+    return true;
 }
 
 static void add_uses(PayloadSearch *search, const Expr *expr, PayloadEvent event) {
@@ -84,13 +110,10 @@ static void add_uses(PayloadSearch *search, const Expr *expr, PayloadEvent event
     if (payload)
         add_use(search, expr, payload, event);
     for (uint32_t i = 0; expr && !payload && i < expr->operand_count; i++) {
-        if (expr->kind == EXPR_CALL)
-            warn_of_import(search, expr, expr->operands[i]);
-        add_uses(search, expr->operands[i], event_of_operand(expr, i));
+        if (expr->kind != EXPR_CALL || !follow_call(search, expr, i))
+            add_uses(search, expr->operands[i], event_of_operand(expr, i));
     }
 }
-
-static void add_statements(PayloadSearch *search, const Statement *statement);
 
 static void add_branch(PayloadSearch *search, const Statement *body, bool always_runs) {
     const void *outer = search->branch;
@@ -141,6 +164,13 @@ static const PayloadUse *next_use(const PayloadMember *member, const PayloadUse 
     return use;
 }
 
+static const PayloadUse *last_write(const PayloadMember *member) {
+    const PayloadUse *last = member->end;
+    for (const PayloadUse *use = member->first; (use = next_use(member, use, PAYLOAD_WRITE)) < member->end; use++)
+        last = use;
+    return last;
+}
+
 static bool is_always_written(const PayloadMember *member) {
     const PayloadUse *use = next_use(member, member->first, MAY_WRITE);
     while (use < member->end && use->branch && use->event == PAYLOAD_WRITE)
@@ -152,8 +182,7 @@ static void check_incoming(const PayloadMember *member, PayloadStage stage) {
     const Parser *parser = &member->search->parser;
     const Declared *declared = &member->field->declared;
     const char *name = declared->name->text, *stage_name = payload_stage_name(stage);
-    const PayloadUse *write = next_use(member, member->first, PAYLOAD_WRITE),
-                     *first = next_use(member, member->first, MAY_READ | MAY_WRITE);
+    const PayloadUse *write = last_write(member), *first = next_use(member, member->first, MAY_READ | MAY_WRITE);
     bool may_read = payload_stage_reads(declared, stage), may_write = payload_stage_writes(declared, stage);
     if (!may_write && write < member->end)
         warn(parser, "payload-access-shader", write->location, "'%s' lacks write(%s), so this value is dropped", name,
@@ -169,9 +198,10 @@ static void check_incoming(const PayloadMember *member, PayloadStage stage) {
              stage_name, stage_name);
 }
 
-// Whether control can pass from the one use to the other, as far as their branches tell.
+// Whether control can pass from the one use to the other, as far as their branches tell. Around a trace, DXC does not
+// look into other functions.
 static bool is_on_one_path(const PayloadUse *earlier, const PayloadUse *later) {
-    return !earlier->branch || earlier->branch == later->branch;
+    return (!earlier->branch || earlier->branch == later->branch) && !earlier->is_in_callee && !later->is_in_callee;
 }
 
 static void check_before_trace(const PayloadMember *member, const PayloadUse *trace) {
@@ -236,7 +266,7 @@ static void check_shader(const Parser *parser, const FunctionDecl *function, Pay
         check_members(member, first->declared.type, NULL, stage);
     FOR_EACH(const PayloadUse, use, search.uses) {
         member.payload = use->payload;
-        if (use->event == PAYLOAD_TRACED && !use->field)
+        if (use->event == PAYLOAD_TRACED && !use->field && !use->is_in_callee)
             check_members(member, use->payload->declared.type, use, PAYLOAD_CALLER);
     }
 }
