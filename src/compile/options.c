@@ -21,9 +21,11 @@ static const char *parse_stage(Arena *arena, const Option *option, void *field, 
 
 static const char *parse_target(Arena *arena, const Option *option, void *field, const char *value) {
     (void)option;
-    if ((*(const Target **)field = target_find(value)))
-        return NULL;
-    return text_format(arena, "one of %s", strings_join(arena, target_names(arena), ", "));
+    const Target *target = target_find(value);
+    if (!target)
+        return text_format(arena, "one of %s", strings_join(arena, target_names(arena), ", "));
+    *(const Target **)field = target;
+    return NULL;
 }
 
 static const char *parse_spirv_version(Arena *arena, const Option *option, void *field, const char *value) {

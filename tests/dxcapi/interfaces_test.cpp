@@ -480,6 +480,7 @@ static void check_kilns_own(const Library &library) {
     std::string units(reinterpret_cast<const char *>(text.data()), 2 * text.size());
     CHECK(library.compile(units, {L"-Tps_6_0"})->status() == 0);
     CHECK(has(library.compile(units + "x", {L"-Tps_6_0"})->text(ERRORS), "ends within a character"));
+    CHECK(has(library.compile(PIXEL, {L"-Tps_6_0", L"-spirv", L"-fspv-target-env=x"})->text(ERRORS), "vulkan1.3"));
     CHECK(has(library.compile("x", {L"\U0001F525.hlsl", L"-Tps_6_0"})->text(ERRORS), "\xF0\x9F\x94\xA5.hlsl:1:1"));
 
     OwnBlob preview(library.compile(PIXEL, {L"-Tps_6_10"})->primary());

@@ -41,6 +41,10 @@ static bool fuzz_lifter(Arena *arena, Bytes input) {
 
 // IR as text, as far as the DXIL bitcode. LLVM's own back end is left out, since it ends the process on much.
 static bool fuzz_llvm_ir(Arena *arena, Bytes input) {
+    // LLVM's parser reads out of bounds after a value's number that is too large. In Kiln that fails one job.
+    for (const char *sign = input.data; (sign = strpbrk(sign, "%@"));)
+        if (strspn(++sign, "0123456789") >= strlen("4294967295"))
+            return false;
     Diagnostics diagnostics = {.arena = arena};
     Ir ir;
     ir_start(&ir, &diagnostics, "input.ll");
