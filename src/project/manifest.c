@@ -248,7 +248,7 @@ static void reject_key(ManifestReader *reader, const char *key) {
 static const char *read_flags(Arena *arena, ManifestEntry *entry) {
     Arguments arguments = arguments_parse_line(arena, entry->value, SYNTAX_ANY, compile_options);
     if (arguments.error)
-        return text_format(arena, "%s (flags that only an outside compiler knows go in 'compiler_flags')",
+        return text_format(arena, "%s (flags that only an external compiler knows go in 'compiler_flags')",
                            arguments.error);
     entry->settings = settings_in_effect(arena, arguments.settings[0]);
     if (settings_find(entry->settings, "own_target") || settings_find(entry->settings, "next_target"))

@@ -15,7 +15,7 @@ from test_manual import BUILD, FENCE, SOURCE
 PAGES = ["architecture", "debug-information", "dxil", "dxil-containers", "hlsl", "libkiln", "llvm", "messages", "passes"]
 # These pages work in a copy of one of the examples.
 EXAMPLES = {"ninja": "ninja", **dict.fromkeys(
-    ["bundle-format", "bundles", "command-line", "cost", "getting-started", "manifest", "moving", "outputs"], "project")}
+    ["README", "bundle-format", "bundles", "command-line", "cost", "getting-started", "manifest", "moving", "outputs"], "project")}
 # What depends on the machine: a build's time and which of its workers shared results, and the libraries' exact bytes.
 # A GPU's figures depend on its driver's version.
 VARYING = re.compile(r"(?m)\d+ compiled.*|\(\d+\.\d+ s\)|^[0-9a-f]{16} +\d+|(?<=jobs in )\d+"
@@ -48,7 +48,7 @@ class Transcripts(ProjectTest):
                     self.root.mkdir()
                     (self.root / "tests").symlink_to(SOURCE / "tests")
                 commands = 0
-                for language, text in FENCE.findall((SOURCE / f"docs/{page}.md").read_text()):
+                for language, text in FENCE.findall((SOURCE / ("README.md" if page == "README" else f"docs/{page}.md")).read_text()):
                     if name := re.match(r"(?://|#) (\w+\.\w+)\n", text):
                         self.write(name[1], text)
                     elif language == "console":
