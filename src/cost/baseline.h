@@ -4,7 +4,8 @@
 #include "cost/listing.h"
 
 typedef struct BaselineJob {
-    const char *shader;
+    const char *shader, *output;
+    struct BaselineJob *next_alike; // lines of a ShaderMake file may differ in nothing but flags and outputs
     int64_t figures[FIGURE_COUNT];
     bool is_measured, is_matched;
 } BaselineJob;
@@ -12,13 +13,14 @@ typedef struct BaselineJob {
 typedef struct Baseline {
     const char *gpu; // the device and the driver; NULL if there is no job
     Map by_identity;
+    Map options; // those that each shader's source, stage, entry point and target had
     ARRAY(BaselineJob *) jobs;
 } Baseline;
 
 // Returns false after errors.
 bool baseline_read(Arena *arena, const char *path, Baseline *baseline, Diagnostics *diagnostics);
 bool is_baseline(Bytes content);
-// NULL if the job is new. Where its output goes does not count.
+// NULL if the job is new. Where its output goes counts only among jobs that are otherwise alike.
 BaselineJob *baseline_find(const Baseline *baseline, Arena *scratch, const Job *job);
 // NULL, or a sentence that says that the baseline is another driver's.
 const char *baseline_mismatch(Arena *arena, const Baseline *baseline, const Costs *costs);

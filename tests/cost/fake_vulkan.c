@@ -64,10 +64,17 @@ static VkResult list_extensions(const char *gpu, const char *layer, uint32_t *co
 }
 
 static void get_properties(const char *gpu, VkPhysicalDeviceProperties *properties) {
-    *properties = (VkPhysicalDeviceProperties){
-        VK_API_VERSION_1_2,
-        .deviceType = *gpu == 'D' ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
-        .limits = {.maxBoundDescriptorSets = 4, .maxPushConstantsSize = 128, .maxColorAttachments = 8}};
+    *properties = (VkPhysicalDeviceProperties){VK_API_VERSION_1_2,
+                                               .deviceType = *gpu == 'D' ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+                                                                         : VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU,
+                                               .limits = {.maxBoundDescriptorSets = 4,
+                                                          .maxPushConstantsSize = 128,
+                                                          .maxColorAttachments = 4,
+                                                          .maxComputeWorkGroupInvocations = 128,
+                                                          .maxComputeSharedMemorySize = 16384,
+                                                          .maxVertexInputAttributes = 16,
+                                                          .maxVertexOutputComponents = 128,
+                                                          .maxFragmentInputComponents = 128}};
     sprintf(properties->deviceName, "Fake %s", *gpu == 'D' ? "Discrete" : *gpu == 'I' ? "Integrated" : "Software");
     snprintf((char *)properties->pipelineCacheUUID, VK_UUID_SIZE, "%s", setting("FAKE_BUILD"));
 }

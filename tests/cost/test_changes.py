@@ -1,6 +1,7 @@
 """Budgets, baselines, and what the watcher says of a save."""
 
 import re
+import subprocess
 import unittest
 
 from costing import KILN, CostTest, busy
@@ -65,7 +66,7 @@ class BaselineTest(CostTest):
         markdown = self.cost("--baseline", "main.jsonl", status=1).split("kiln.ini:")[0]
         self.assertIn("**2 dearer, 1 cheaper**, 1 unchanged, 1 new, 1 removed and 0 not measured, on `Null", markdown)
         self.assertEqual(re.findall(r"(?m)^(?:#### |\| `+ ?|- `)([^:\n]+)", markdown),
-                         ["Over budget", "much", "Dearer", "much", "little", "Cheaper", "less", "New", r"a\|`b"])
+                         ["Over budget, or failed", "much", "Dearer", "much", "little", "Cheaper", "less", "New", r"a\|`b"])
         self.assertIn(f"| {before['much']['registers']} → **{before['less']['registers']}** |", markdown)
         self.assertIn("| `` a", markdown)
         self.assertIn("1 unchanged, 0 new, 0 removed", self.cost("--baseline", "main.jsonl", "same"))
@@ -81,6 +82,51 @@ class BaselineTest(CostTest):
         markdown = self.cost("--baseline", "old.jsonl")
         self.assertRegex(markdown, r"1000 dearer(?s:.*)The baseline is from `Fake Discrete, fake 1.0`(?s:.*)And 975 more(?s:.*)warning")
         self.assertLess(len(markdown), 65536)
+
+    def test_long_names_stay_whole_and_fit_a_comment(self):
+        self.use_fake_driver()
+        options = "".join(f"option.A_RATHER_LONG_NAME_{number} = 0\n" for number in range(40))
+        self.write("kiln.ini", f"[project]\n{options}option.LAST = 7\nbudget.registers = 1\n"
+                   + "".join(f"[shader s|{number}]\nsource = a_cs.hlsl\n" for number in range(40)))
+        self.write("a_cs.hlsl", busy(2))
+        self.write("old", "")
+        markdown = self.cost("--baseline", "old", status=1).split("### Shader cost")[1].split("kiln.ini:")[0]
+        self.assertRegex(markdown, r"- `s\|0: .*LAST=7\)`: registers 8(?s:.*)\| `s\\\|0: .*LAST=7\)` \| 8")
+        self.assertLess(len(markdown), 65536 * 2 / 5)
+
+    def test_a_new_option_hides_no_change(self):
+        self.use_shaders({"a": 2})
+        self.cost("--save", "old")
+        self.use_shaders({"a": 3}, "option.FOG = 0, 1")
+        self.assertRegex(self.cost("--baseline", "old"), r"1 dearer.* 1 new, 0 removed(?s:.*)Dearer(?s:.*)FOG=0(?s:.*)New(?s:.*)FOG=1")
+
+    def test_jobs_that_differ_only_in_flags_are_told_apart(self):
+        self.write("a.hlsl", busy("__SHADER_TARGET_MINOR"))
+        self.write("a.cfg", "a.hlsl -T cs -m 6_2\na.hlsl -T cs -m 6_6 -s _new\n")
+        self.write("kiln.ini", "[shader a]\nimport = a.cfg")
+        self.assertNotEqual(*(job["instructions"] for job in self.costs("--save", "old")))
+        self.assertIn("2 unchanged, 0 new, 0 removed", self.cost("--baseline", "old", "-B", "elsewhere"))
+
+    def test_the_comment_names_a_job_that_the_driver_fails_on(self):
+        self.use_fake_driver()
+        self.write("a_cs.hlsl", busy(2, "refuse"))
+        self.write("kiln.ini", "[shader a]\nsource = a_cs.hlsl\nentry = refuse")
+        self.write("old", "")
+        self.assertRegex(self.cost("--baseline", "old", status=1), r"or failed\n\n- `a: a_cs.hlsl .*`: the driver refuses")
+
+    def test_the_encodings_of_windows_and_a_pipe(self):
+        self.use_fake_driver()
+        self.use_busy_shader("2")
+        text = self.cost("--json")
+        for encoding in "utf-8-sig", "utf-16":
+            self.write("old", f"{text}\n".replace("\n", "\r\n").encode(encoding))
+            self.assertIn("1 unchanged", self.cost("--baseline", "old"))
+        piped = subprocess.run([KILN, "cost", "--baseline", "/dev/stdin"], input=text, text=True, capture_output=True,
+                               cwd=self.root, env=self.environment)
+        self.assertIn("1 unchanged", piped.stdout)
+        for damaged, message in (f"{text}\0{text}", "NUL bytes"), (text + text.replace("Discrete", "Other"), "old:2: .*another GPU"):
+            self.write("old", damaged)
+            self.assertRegex(self.cost("--baseline", "old", status=1), message)
 
     def test_files_that_are_no_baselines(self):
         self.use_busy_shader("2")

@@ -108,7 +108,7 @@ class DriversTest(CostTest):
         self.write("kiln.ini", "[shader all]\nsource = *.spvasm\nvalidate = off")
         self.assertEqual({job["source"]: job["reason"].split(",")[0].split()[-1] for job in self.costs()},
                          {f"{name}.spvasm": name for name in heads})
-        offered = [STATISTICS, "VK_KHR_deferred_host_operations", "VK_KHR_acceleration_structure", *EXTENSIONS]
+        offered = [STATISTICS, "VK_EXT_transform_feedback", "VK_KHR_deferred_host_operations", "VK_KHR_acceleration_structure", *EXTENSIONS]
         self.use_fake_driver(build="next", features="all", extensions=" ".join([*offered, "VK_KHR_swapchain"]))
         self.assertEqual({job["status"] for job in self.costs()}, {"measured"})
         self.assertEqual(set((self.fake / "extensions").read_text().split()), set(offered))
@@ -120,8 +120,40 @@ class DriversTest(CostTest):
         self.write("kiln.ini", "[shader a]\nsource = push_cs.hlsl, sets_cs.hlsl\n"
                                "[shader b]\nsource = busy_cs.hlsl\ndefine = COUNT=1\ntargets = vulkan1.3")
         self.assertEqual([job["reason"] for job in self.costs()],
-                         ["it has 144 bytes of push constants, and this GPU has 128", "it uses 5 descriptor sets, and this GPU has 4",
+                         ["it needs 144 bytes of push constants, and this GPU has 128", "it needs 5 descriptor sets, and this GPU has 4",
                           "it needs Vulkan 1.3, which the driver lacks for this GPU"])
+
+    def test_sizes_at_and_beyond_the_gpus_limits(self):
+        cases = [("comp", "layout(local_size_x = N) in; void main() {}", 128, "129 threads in a workgroup"),
+                 ("comp", "shared struct { vec2 a; mat2 b; int c[2]; } s[N]; void main() { s[0].c[1] = 1; }", 512,
+                  "16416 bytes of shared memory"),
+                 ("vert", "layout(location = N) in dvec4 a; void main() { gl_Position = vec4(a); }", 14, "17 vertex attributes"),
+                 ("vert", "layout(location = 0) out vec4 a[N]; void main() { a[0] = vec4(1); }", 32, "33 output locations"),
+                 ("frag", "layout(location = N) in float a; void main() { gl_FragDepth = a; }", 31, "33 input locations"),
+                 ("frag", "layout(location = N) out float a; void main() { a = 1; }", 3, "5 colour attachments")]
+        for number, (stage, text, _, _) in enumerate(cases):
+            self.write(f"{number}.{stage}", f"#version 450\n{text}")
+        self.write("kiln.ini", "".join(f"[shader s{number}]\nsource = {number}.{stage}\noption.N = {most}, {most + 1}\n"
+                                       for number, (stage, _, most, _) in enumerate(cases)))
+        self.use_fake_driver(features="all")
+        self.assertEqual([job["reason"] and job["reason"].split(",")[0] for job in self.costs()],
+                         [None] * len(cases) + [f"it needs {case[3]}" for case in cases])
+
+    def test_other_extensions_go_by_their_names(self):
+        needs = {"SPV_NV_shader_sm_builtins": "VK_NV_shader_sm_builtins", "SPV_KHR_subgroup_rotate": "VK_KHR_shader_subgroup_rotate",
+                 "SPV_KHR_compute_shader_derivatives": "VK_NV_compute_shader_derivatives",
+                 "SPV_NV_compute_shader_derivatives": "VK_KHR_compute_shader_derivatives",
+                 "SPV_KHR_ray_cull_mask": "VK_KHR_ray_tracing_maintenance1", "SPV_NV_shading_rate": "VK_NV_shading_rate_image",
+                 "SPV_EXT_fragment_invocation_density": "VK_EXT_fragment_density_map",
+                 "SPV_EXT_shader_atomic_float16_add": "VK_EXT_shader_atomic_float2",
+                 "SPV_NV_shader_atomic_fp16_vector": "VK_NV_shader_atomic_float16_vector"}
+        for name in *needs, "SPV_KHR_multiview":
+            self.write(f"{name}.spvasm", assembly().replace("OpMemoryModel", f'OpExtension "{name}"\nOpMemoryModel'))
+        self.write("kiln.ini", "[shader all]\nsource = *.spvasm\nvalidate = off")
+        for name, need in needs.items():
+            self.use_fake_driver(extensions=f"{STATISTICS} {need}")
+            measured = {job["source"].removesuffix(".spvasm") for job in self.costs("--no-cache") if job["status"] == "measured"}
+            self.assertEqual(measured, {name, "SPV_KHR_multiview"} | (needs.keys() & {need.replace("VK", "SPV")}))
 
     def test_every_module_that_a_driver_gets_is_valid(self):
         self.use_every_stage()

@@ -79,6 +79,25 @@ class RadvTest(CostTest):
         self.environment["RADV_PERFTEST"] = "cswave32"
         self.assertEqual(self.costs()[0]["executables"][0]["subgroup_size"], 32)
 
+    def test_mesas_settings_are_in_the_key(self):
+        option = "radv_enable_mrt_output_nan_fixup"
+        self.write("a_ps.hlsl", "float4 main(float4 a : A) : SV_Target { return a; }")
+        self.write("kiln.ini", "[shader a]\nsource = a_ps.hlsl")
+        self.environment["HOME"] = str(self.root)
+        plain = self.costs()[0]["instructions"]
+        self.environment[option] = "true"
+        self.assertGreater(self.costs()[0]["instructions"], plain)
+        del self.environment[option]
+        self.write(".drirc", f'<driconf><device><application name="all"><option name="{option}" value="true"/>'
+                             "</application></device></driconf>")
+        self.assertGreater(self.costs()[0]["instructions"], plain)
+
+    def test_each_double_of_an_attribute_is_fetched(self):
+        self.write("a.vert", "#version 450\nlayout(location = 0) in dvec4 a; void main() { gl_Position = vec4(a); }")
+        self.write("kiln.ini", "[shader a]\nsource = a.vert")
+        self.gpu = ["--gpu", "polaris10"]
+        self.assertEqual(self.cost("--disassemble", "a").count("v_cvt_f32_f64"), 4)
+
     def test_a_module_as_the_source_costs_what_it_did(self):
         self.write("a_cs.hlsl", busy(4, "paint"))
         self.kiln("compile", "a_cs.hlsl", "--entry", "paint", "-o", "b.spv")

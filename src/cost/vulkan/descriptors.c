@@ -56,9 +56,8 @@ static uint32_t renumber(Bytes binary, const NewBinding *numbers) {
     return count;
 }
 
-const char *plan_descriptors(Arena *arena, const Gpu *gpu, const Reflection *reflection, Bytes binary,
-                             VkShaderStageFlags stage, DescriptorPlan *plan) {
-    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+const char *plan_descriptors(Arena *arena, const Reflection *reflection, Bytes binary, VkShaderStageFlags stage,
+                             DescriptorPlan *plan) {
     NewBinding *numbers = NEW_ARRAY(arena, NewBinding, reflection->module->ids.count);
     const ReflectedResource *last = NULL;
     uint32_t used_count = 0;
@@ -75,13 +74,5 @@ const char *plan_descriptors(Arena *arena, const Gpu *gpu, const Reflection *ref
     FOR_EACH(const ReflectedBlock, block, reflection->push_constants)
         if (block->used)
             plan->push_constant_size = MAX(plan->push_constant_size, ROUND_UP(block->type.structure->size, 4));
-    if (renumber(plan->binary, numbers) != 2 * used_count)
-        return "a resource has no set and binding of its own";
-    if (plan->sets.count > limits->maxBoundDescriptorSets)
-        return text_format(arena, "it uses %u descriptor sets, and this GPU has %u", plan->sets.count,
-                           limits->maxBoundDescriptorSets);
-    if (plan->push_constant_size > limits->maxPushConstantsSize)
-        return text_format(arena, "it has %u bytes of push constants, and this GPU has %u", plan->push_constant_size,
-                           limits->maxPushConstantsSize);
-    return NULL;
+    return renumber(plan->binary, numbers) == 2 * used_count ? NULL : "a resource has no set and binding of its own";
 }

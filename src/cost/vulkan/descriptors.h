@@ -15,6 +15,6 @@ typedef struct DescriptorPlan {
     Bytes binary; // the module with the new numbers
 } DescriptorPlan;
 
-// Returns NULL, or why the GPU can have no such layout.
-const char *plan_descriptors(Arena *arena, const Gpu *gpu, const Reflection *reflection, Bytes binary,
-                             VkShaderStageFlags stage, DescriptorPlan *plan);
+// Returns NULL, or why there can be no such layout.
+const char *plan_descriptors(Arena *arena, const Reflection *reflection, Bytes binary, VkShaderStageFlags stage,
+                             DescriptorPlan *plan);

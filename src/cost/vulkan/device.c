@@ -10,6 +10,7 @@ static const struct {
     VkStructureType features; // 0 for none
 } extensions[] = {
     {"VK_KHR_pipeline_executable_properties", "", FEATURES(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR)},
+    {"VK_EXT_transform_feedback", "", FEATURES(TRANSFORM_FEEDBACK_FEATURES_EXT)},
     {"VK_KHR_deferred_host_operations", "", 0},
     {"VK_KHR_acceleration_structure", "", FEATURES(ACCELERATION_STRUCTURE_FEATURES_KHR)},
     {"VK_KHR_ray_query", "SPV_KHR_ray_query", FEATURES(RAY_QUERY_FEATURES_KHR)},
@@ -35,6 +36,26 @@ static const struct {
     {"VK_EXT_shader_viewport_index_layer", "SPV_EXT_shader_viewport_index_layer", 0},
     {"VK_EXT_shader_subgroup_ballot", "SPV_KHR_shader_ballot", 0},
     {"VK_EXT_shader_subgroup_vote", "SPV_KHR_subgroup_vote", 0},
+};
+
+// Extensions of SPIR-V that Vulkan 1.2 has, or that drivers take without the one of Vulkan that goes with them.
+#define USUAL_EXTENSIONS                                                                                               \
+    "SPV_KHR_variable_pointers SPV_KHR_shader_draw_parameters SPV_KHR_8bit_storage SPV_KHR_16bit_storage "             \
+    "SPV_KHR_float_controls SPV_KHR_storage_buffer_storage_class SPV_EXT_descriptor_indexing "                         \
+    "SPV_KHR_vulkan_memory_model SPV_KHR_physical_storage_buffer SPV_EXT_physical_storage_buffer SPV_KHR_multiview "   \
+    "SPV_KHR_device_group SPV_EXT_demote_to_helper_invocation SPV_KHR_terminate_invocation "                           \
+    "SPV_KHR_non_semantic_info SPV_KHR_relaxed_extended_instruction SPV_KHR_no_integer_wrap_decoration "               \
+    "SPV_KHR_ray_tracing SPV_GOOGLE_decorate_string SPV_GOOGLE_hlsl_functionality1 SPV_GOOGLE_user_type"
+
+// Any other is allowed by the extension of Vulkan with the same name, or with "shader_" in it, or by one of these.
+static const char *const other_names[][2] = {
+    {"SPV_KHR_compute_shader_derivatives", "VK_NV_compute_shader_derivatives"},
+    {"SPV_NV_compute_shader_derivatives", "VK_KHR_compute_shader_derivatives"},
+    {"SPV_KHR_ray_cull_mask", "VK_KHR_ray_tracing_maintenance1"},
+    {"SPV_EXT_fragment_invocation_density", "VK_EXT_fragment_density_map"},
+    {"SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2"},
+    {"SPV_NV_shader_atomic_fp16_vector", "VK_NV_shader_atomic_float16_vector"},
+    {"SPV_NV_shading_rate", "VK_NV_shading_rate_image"},
 };
 
 #define CORE(member) FEATURES(FEATURES_2), offsetof(VkPhysicalDeviceFeatures2, features.member)
@@ -122,13 +143,31 @@ static bool compiles_for(const VulkanDriver *driver, const char *extension) {
             gpu_has_extension(&driver->gpu, VK_KHR_FRAGMENT_SHADING_RATE_EXTENSION_NAME));
 }
 
+// NULL, or what the GPU lacks for this extension of SPIR-V.
+static const char *missing_extension(Arena *arena, const VulkanDriver *driver, const char *name) {
+    for (size_t i = 0; i < COUNT_OF(other_names); i++)
+        if (text_equal(name, other_names[i][0]) && gpu_has_extension(&driver->gpu, other_names[i][1]))
+            return NULL;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (*name && text_equal(name, extensions[i].spirv_name))
+            return compiles_for(driver, extensions[i].name) ? NULL : extensions[i].name;
+    const char *author = text_starts_with(name, "SPV_") ? name + strlen("SPV_") : name;
+    int length = (int)strcspn(author, "_");
+    bool is_allowed =
+        strings_find(text_split(arena, USUAL_EXTENSIONS, " "), name) >= 0 ||
+        gpu_has_extension(&driver->gpu, text_format(arena, "VK_%s", author)) ||
+        gpu_has_extension(&driver->gpu, text_format(arena, "VK_%.*s_shader%s", length, author, author + length));
+    return is_allowed ? NULL : name;
+}
+
 const char *device_missing_feature(Arena *arena, const VulkanDriver *driver, const Module *module) {
     if (module->version >= SPIRV_1_6 && driver->gpu.properties.apiVersion < VK_API_VERSION_1_3)
         return "Vulkan 1.3";
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (strings_find(module->extensions, extensions[i].spirv_name) >= 0 &&
-            !compiles_for(driver, extensions[i].name))
-            return extensions[i].name;
+    FOR_EACH(const char *, name, module->extensions) {
+        const char *missing = missing_extension(arena, driver, *name);
+        if (missing)
+            return missing;
+    }
     for (size_t i = 0; i < COUNT_OF(capabilities); i++) {
         const char *features = find_features(driver, capabilities[i].features);
         if (module_has_capability(module, capabilities[i].capability) &&

@@ -1,5 +1,6 @@
 #include "cost/vulkan/driver.h"
 
+#include "base/files.h"
 #include "base/programs.h"
 #include "base/record.h"
 #include "cost/families.h"
@@ -147,21 +148,33 @@ static int compare_texts(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-// Such as RADV_PERFTEST=pswave32, which changes the code.
+// Such as RADV_PERFTEST=pswave32, which changes the code. Those that override a drirc file are in lower case.
 static const char *driver_variables(Arena *arena) {
-    Strings prefixes = text_split(arena, "RADV_ ACO_ NIR_ AMD_ AMDVLK_ ANV_ INTEL_ NAK_ NVK_ __GL_", " "), found = {0};
+    Strings prefixes = text_split(
+                arena, "radv_ aco_ nir_ amd_ amdvlk_ anv_ intel_ nak_ nvk_ __gl_ drirc_ mesa_vk_ mesa_spirv_", " "),
+            found = {0};
     uv_env_item_t *items;
     int count;
     if (uv_os_environ(&items, &count) != 0)
         return "";
     for (int i = 0; i < count; i++)
         FOR_EACH(const char *, prefix, prefixes)
-            if (text_starts_with(items[i].name, *prefix))
+            if (text_starts_with(text_lower(arena, items[i].name), *prefix))
                 ARRAY_PUSH(arena, found, text_format(arena, "%s=%s", items[i].name, items[i].value));
     uv_os_free_environ(items, count);
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, compare_texts);
     return strings_join(arena, found, "\n");
+}
+
+// Mesa's settings for programs, some of which change the code. Those that it comes with go with its version.
+static void put_drirc_files(Buffer *record) {
+    const char *home = environment_value(record->arena, "HOME");
+    const char *paths[] = {"/etc/drirc", text_format(record->arena, "%s/.drirc", home ? home : "")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        Bytes content;
+        put_bytes(record, file_read(record->arena, paths[i], INT32_MAX, &content) == 0 ? content : bytes_of(""));
+    }
 }
 
 // The UUID of a driver's pipeline caches tells apart even two builds of one version.
@@ -174,5 +187,6 @@ Hash driver_identity(const VulkanDriver *driver) {
     put_number(&record, properties->driverVersion);
     put_bytes(&record, BYTES_OF(properties->pipelineCacheUUID));
     put_text(&record, driver_variables(driver->arena));
+    put_drirc_files(&record);
     return hash_bytes(buffer_bytes(&record));
 }

@@ -6,22 +6,27 @@
     arena_copy(arena, &(Type){.sType = VK_STRUCTURE_TYPE_PIPELINE_##name##_STATE_CREATE_INFO, __VA_ARGS__},            \
                sizeof(Type))
 
-enum { MOST_LOCATIONS = 64, ATTRIBUTE_SIZE = 16 };
+enum { MOST_LOCATIONS = 64, LOCATION_SIZE = 16 };
 
 typedef struct Locations {
-    VkFormat formats[MOST_LOCATIONS]; // undefined where there is no variable
+    VkFormat formats[MOST_LOCATIONS]; // undefined where no vector starts
     uint32_t count;
 } Locations;
 
-// It has four components of full width, so that none is a constant or is dropped.
+// A vector of three or four 64-bit components is one attribute, though it takes two locations.
+static bool is_wide(const ReflectedType *type) {
+    return type->bits == 64 && (!type->rows ? type->components : type->row_major ? type->columns : type->rows) > 2;
+}
+
+// It fills its locations with components of full width, so that none is a constant or is dropped.
 static VkFormat format_for(const ReflectedType *type) {
-    if (type->bits == 64)
-        return type->kind == REFLECTED_FLOAT ? VK_FORMAT_R64G64_SFLOAT
-               : type->kind == REFLECTED_INT ? VK_FORMAT_R64G64_SINT
-                                             : VK_FORMAT_R64G64_UINT;
-    return type->kind == REFLECTED_FLOAT ? VK_FORMAT_R32G32B32A32_SFLOAT
-           : type->kind == REFLECTED_INT ? VK_FORMAT_R32G32B32A32_SINT
-                                         : VK_FORMAT_R32G32B32A32_UINT;
+    static const VkFormat formats[][3] = {
+        {VK_FORMAT_R32G32B32A32_SFLOAT, VK_FORMAT_R32G32B32A32_SINT, VK_FORMAT_R32G32B32A32_UINT},
+        {VK_FORMAT_R64G64_SFLOAT, VK_FORMAT_R64G64_SINT, VK_FORMAT_R64G64_UINT},
+        {VK_FORMAT_R64G64B64A64_SFLOAT, VK_FORMAT_R64G64B64A64_SINT, VK_FORMAT_R64G64B64A64_UINT}};
+    return formats[(type->bits == 64) + is_wide(type)][type->kind == REFLECTED_FLOAT ? 0
+                                                       : type->kind == REFLECTED_INT ? 1
+                                                                                     : 2];
 }
 
 // Returns the location after the value.
@@ -32,8 +37,9 @@ static uint32_t add_locations(Locations *locations, const ReflectedType *type, u
             FOR_EACH(const ReflectedMember, member, type->structure->members)
                 at = add_locations(locations, &member->type, at);
         } else {
-            locations->formats[at++] = format_for(type);
-            locations->count = MAX(locations->count, at);
+            locations->formats[at] = format_for(type);
+            at += 1 + is_wide(type);
+            locations->count = MAX(locations->count, MIN(at, (uint32_t)MOST_LOCATIONS));
         }
     }
     return end;
@@ -53,9 +59,9 @@ static VkPipelineVertexInputStateCreateInfo *vertex_input(Arena *arena, const Re
     for (uint32_t i = 0; i < inputs.count; i++)
         if (inputs.formats[i])
             ARRAY_PUSH(arena, attributes,
-                       (VkVertexInputAttributeDescription){i, 0, inputs.formats[i], attributes.count * ATTRIBUTE_SIZE});
+                       (VkVertexInputAttributeDescription){i, 0, inputs.formats[i], i * LOCATION_SIZE});
     VkVertexInputBindingDescription *binding = NEW(arena, VkVertexInputBindingDescription);
-    binding->stride = attributes.count * ATTRIBUTE_SIZE;
+    binding->stride = inputs.count * LOCATION_SIZE;
     return STATE(VkPipelineVertexInputStateCreateInfo, VERTEX_INPUT, .vertexBindingDescriptionCount = 1,
                  .pVertexBindingDescriptions = binding, .vertexAttributeDescriptionCount = attributes.count,
                  .pVertexAttributeDescriptions = attributes.items);
@@ -166,8 +172,6 @@ VkResult describe_graphics(Arena *arena, const VulkanDriver *driver, const Refle
                                       module_has_capability(measured->module, SpvCapabilityShaderViewportIndex)
                                   ? 2
                                   : 1;
-    if (colours.count > driver->gpu.properties.limits.maxColorAttachments)
-        return VK_ERROR_FEATURE_NOT_PRESENT;
     info->pVertexInputState = vertex_input(arena, measured);
     info->pInputAssemblyState =
         STATE(VkPipelineInputAssemblyStateCreateInfo, INPUT_ASSEMBLY, .topology = topology(measured, entry));

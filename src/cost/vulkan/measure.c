@@ -2,9 +2,9 @@
 
 #include "base/numbers.h"
 #include "base/stages.h"
-#include "cost/vulkan/descriptors.h"
 #include "cost/vulkan/device.h"
 #include "cost/vulkan/graphics.h"
+#include "cost/vulkan/limits.h"
 #include "cost/vulkan/stand_ins.h"
 #include "spirv/binary.h"
 #include "spirv/raw_writer.h"
@@ -187,9 +187,8 @@ static Cost measure_pipeline(Arena *arena, const VulkanDriver *driver, const Ref
                              const EntryPoint *entry, Measuring *measuring) {
     KilnStage stage = reflection->entry.stage;
     DescriptorPlan plan;
-    const char *obstacle =
-        plan_descriptors(arena, &driver->gpu, reflection, measuring->binary, stage_flags[stage], &plan);
-    if (obstacle)
+    const char *obstacle = plan_descriptors(arena, reflection, measuring->binary, stage_flags[stage], &plan);
+    if (obstacle || (obstacle = exceeded_limit(arena, &driver->gpu, reflection, entry, &plan)))
         return cost_without_figures(COST_NOT_MEASURABLE, obstacle);
     StageCodes codes = make_stand_ins(arena, reflection, entry);
     ARRAY_PUSH(arena, codes, (StageCode){stage, plan.binary, entry->name});

@@ -39,8 +39,7 @@ static bool has_decoration(const Module *module, Id id, SpvDecoration kind) {
     return false;
 }
 
-// A block has such a decoration on its members.
-static bool is_variable_marked(const Module *module, Id variable, SpvDecoration kind) {
+bool is_variable_marked(const Module *module, Id variable, SpvDecoration kind) {
     Id type = variable_type(module, variable);
     while (module_definition(module, type)->opcode == SpvOpTypeArray)
         type = module_definition(module, type)->operands[0];
@@ -140,7 +139,7 @@ static Id copy_type(StandIn *own, Id id) {
     return copy;
 }
 
-// Between a 32-bit scalar and one of the same kind and another width.
+// Between a 32-bit scalar and one of the same kind and fewer bits.
 static Id resize(StandIn *own, Id value, const Instruction *other, Id to) {
     SpvOp opcode = other->opcode == SpvOpTypeFloat ? SpvOpFConvert : other->operands[1] ? SpvOpSConvert : SpvOpUConvert;
     return other->operands[0] == 32 ? value : emit(own, opcode, to, OPERANDS(value));
@@ -151,19 +150,41 @@ static Id reinterpret(StandIn *own, Id value, Id type) {
 }
 
 // Each step needs the one before, so a driver can move none into the other stage.
+static Id next_value(StandIn *own) {
+    return own->value = emit(own, SpvOpIMul, own->uint_type, OPERANDS(own->value, own->seed));
+}
+
+static void mix_in(StandIn *own, Id read) {
+    own->value = emit(own, SpvOpBitwiseXor, own->uint_type, OPERANDS(next_value(own), read));
+}
+
+// A conversion would make the upper half of a 64-bit integer a constant, or drop it.
+static void visit_halves(StandIn *own, Id pointer, Id type, SpvStorageClass storage) {
+    Id pair = vector_of(own, own->uint_type, 2);
+    if (storage == SpvStorageClassOutput) {
+        Id low = next_value(own), high = next_value(own);
+        Id halves = emit(own, SpvOpCompositeConstruct, pair, OPERANDS(low, high));
+        emit(own, SpvOpStore, 0, OPERANDS(pointer, reinterpret(own, halves, type)));
+        return;
+    }
+    Id halves = reinterpret(own, emit(own, SpvOpLoad, type, OPERANDS(pointer)), pair);
+    for (uint32_t i = 0; i < 2; i++)
+        mix_in(own, emit(own, SpvOpCompositeExtract, own->uint_type, OPERANDS(halves, i)));
+}
+
 static void visit_scalar(StandIn *own, Id pointer, const Instruction *type, SpvStorageClass storage) {
     Id word = type->opcode == SpvOpTypeFloat
                   ? own->float_type
                   : module_intern(own->module, SpvOpTypeInt, 0, OPERANDS(32, type->operands[1]));
-    own->value = emit(own, SpvOpIMul, own->uint_type, OPERANDS(own->value, own->seed));
-    if (storage == SpvStorageClassOutput) {
+    if (type->operands[0] == 64) {
+        visit_halves(own, pointer, type->result, storage);
+    } else if (storage == SpvStorageClassOutput) {
         emit(own, SpvOpStore, 0,
-             OPERANDS(pointer, resize(own, reinterpret(own, own->value, word), type, type->result)));
-        return;
+             OPERANDS(pointer, resize(own, reinterpret(own, next_value(own), word), type, type->result)));
+    } else {
+        Id read = resize(own, emit(own, SpvOpLoad, type->result, OPERANDS(pointer)), type, word);
+        mix_in(own, reinterpret(own, read, own->uint_type));
     }
-    Id read = resize(own, emit(own, SpvOpLoad, type->result, OPERANDS(pointer)), type, word);
-    own->value =
-        emit(own, SpvOpBitwiseXor, own->uint_type, OPERANDS(own->value, reinterpret(own, read, own->uint_type)));
 }
 
 static void visit(StandIn *own, Id pointer);

@@ -19,5 +19,7 @@ StageCodes make_stand_ins(Arena *arena, const Reflection *measured, const EntryP
 
 // The vertices of the patch or primitive that a hull, domain or geometry shader takes.
 uint32_t input_vertex_count(const Reflection *reflection, const EntryPoint *entry);
+// Also true of a block that has the decoration on a member.
+bool is_variable_marked(const Module *module, Id variable, SpvDecoration kind);
 // NULL if there is none.
 const ReflectedVariable *find_builtin(const ReflectedInterface *variables, SpvBuiltIn builtin);
