@@ -140,7 +140,7 @@ static Folder *read_folder(Globber *globber, const char *path) {
     folder->path = known->key;
     const char *lock = path_join(arena, path, STATE_FOLDER "/lock");
     // An entered folder's listing is an input of the plan, so a state folder that appears in it is noticed.
-    folder->is_output = strings_find(globber->mixed_folders, path) < 0 && is_folder(path_folder(arena, lock)) &&
+    folder->is_output = is_folder(path_folder(arena, lock)) && strings_find(globber->mixed_folders, path) < 0 &&
                         ask(globber, query_type(arena, lock)) == PATH_FILE;
     folder->has_other_outputs = folder->is_output && globber->built_in_output &&
                                 !text_equal(path, globber->built_in_output) &&

@@ -131,13 +131,16 @@ Words listed_permutations(PermutationLists *lists, const ManifestEntry *entry, c
 }
 
 void check_listed_shaders(const PermutationLists *lists, Strings shaders) {
+    Map known = {.arena = lists->arena};
+    for (uint32_t i = 0; lists->files.count && i < shaders.count; i++)
+        map_entry_in_place(&known, bytes_of(shaders.items[i]))->value = &known;
     for (const MapEntry *file = lists->files.entries; file && file < lists->files.entries + lists->files.capacity;
          file++) {
         const Map *sections = file->value;
         for (uint32_t i = 0; file->key && i < sections->capacity; i++) {
             const char *name = sections->entries[i].key;
             const Lines *lines = sections->entries[i].value;
-            if (name && *name && lines->count && strings_find(shaders, name) < 0)
+            if (name && *name && lines->count && !map_get(&known, bytes_of(name)))
                 diagnose(lists->diagnostics, KILN_SEVERITY_WARNING, lines->items[0],
                          "this line is for '%s', but there is no such shader", name);
         }

@@ -86,6 +86,13 @@ class ScalingTest(unittest.TestCase):
             text = self.kiln("compile", "a_cs.hlsl", "--target=dxil", "-o", "out", status=status)
         self.assertIn("'SRV(t77)' overlaps 'SRV(t77)'", text)
 
+    def test_an_output_folder_for_each_of_many_shaders(self) -> None:
+        self.write("a_cs.hlsl", shader(body="x = N;"))
+        self.write("kiln.ini", f"[project]\noption.N = {repeated(20, '@', ',')}\n" +
+                   repeated(1000, "[shader s@]\nsource = a_cs.hlsl\noutput = o/@"))
+        self.kiln("generate")
+        self.kiln("clean")
+
     def test_a_manifest_that_is_too_long(self) -> None:
         self.write("kiln.ini", "[project]\n" + "define = A\n" * 2_000_000)
         self.assertRegex(self.kiln("list", status=1), "^kiln.ini: error: .*limit of 1048576 lines")

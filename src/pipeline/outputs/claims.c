@@ -10,22 +10,25 @@ OutputClaims read_claims(const Workspace *workspace, Arena *arena) {
     return is_own ? claims : (OutputClaims){0};
 }
 
-static int find_folder(RealPaths *paths, Strings folders, const char *folder) {
-    for (uint32_t i = 0; i < folders.count; i++)
-        if (text_equal(real_path(paths, folders.items[i]), real_path(paths, folder)))
-            return (int)i;
-    return -1;
+Map real_folders(RealPaths *paths, Strings folders) {
+    Map set = {.arena = paths->known.arena};
+    FOR_EACH(const char *, folder, folders)
+        map_entry_in_place(&set, bytes_of(real_path(paths, *folder)))->value = paths;
+    return set;
 }
 
 Strings side_folders(const Workspace *workspace, RealPaths *paths) {
     Strings folders = {0};
-    const char *main = workspace->project.output, *last = main;
+    const char *last = workspace->project.output;
+    Map seen = real_folders(paths, (Strings){&last, 1, 0});
     FOR_EACH(const Job, job, workspace->plan.jobs) {
-        const char *folder = job->group->output_folder;
-        if (!text_equal(folder, last) && !text_equal(real_path(paths, folder), real_path(paths, main)) &&
-            find_folder(paths, folders, folder) < 0)
-            ARRAY_PUSH(paths->known.arena, folders, folder);
-        last = folder;
+        if (text_equal(job->group->output_folder, last))
+            continue;
+        last = job->group->output_folder;
+        MapEntry *entry = map_entry_in_place(&seen, bytes_of(real_path(paths, last)));
+        if (!entry->value)
+            ARRAY_PUSH(paths->known.arena, folders, last);
+        entry->value = paths;
     }
     return folders;
 }
@@ -33,8 +36,9 @@ Strings side_folders(const Workspace *workspace, RealPaths *paths) {
 void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_folders) {
     RealPaths paths = real_paths_create(arena);
     Strings folders = read_claims(workspace, arena).side_folders;
+    Map kept = real_folders(&paths, kept_folders);
     FOR_EACH(const char *, folder, folders) {
-        if (find_folder(&paths, kept_folders, *folder) >= 0)
+        if (map_get(&kept, bytes_of(real_path(&paths, *folder))))
             continue;
         const char *path = side_claims_path(&paths, *folder);
         remove_temporary(path);
@@ -81,19 +85,30 @@ OutputClaims earlier_claims(const Workspace *workspace, Arena *arena) {
     return all;
 }
 
-static void write_side_claims(Workspace *workspace, RealPaths *paths, const char *folder) {
+static OutputClaims *claims_of_folder(Map *by_folder, RealPaths *paths, const char *folder) {
+    MapEntry *entry = map_entry_in_place(by_folder, bytes_of(real_path(paths, folder)));
+    return entry->value = entry->value ? entry->value : NEW(by_folder->arena, OutputClaims);
+}
+
+static void write_side_claims(Workspace *workspace, RealPaths *paths, Strings folders) {
     Arena *arena = paths->known.arena;
-    const char *real = real_path(paths, folder), *path = side_claims_path(paths, folder);
-    OutputClaims claims = {.project = path_relative(arena, real, real_path(paths, ".")),
-                           .folder = workspace->project.output};
-    FOR_EACH(const Job, job, workspace->plan.jobs)
-        if (text_equal(real_path(paths, job->group->output_folder), real))
-            ARRAY_PUSH(arena, claims.jobs, job_files(job));
-    FOR_EACH(Artifact *, artifact, workspace->artifacts)
-        if (text_equal(real_path(paths, (*artifact)->folder), real))
-            ARRAY_PUSH(arena, claims.artifacts, (*artifact)->path);
-    // The lock of this output folder does not keep out the builds of a profile that has another.
-    workspace_check(workspace, file_write(path, claims_record(arena, &claims)), "write", path);
+    Map by_folder = {.arena = arena};
+    FOR_EACH(const Job, job, workspace->plan.jobs) {
+        OutputClaims *claims = claims_of_folder(&by_folder, paths, job->group->output_folder);
+        ARRAY_PUSH(arena, claims->jobs, job_files(job));
+    }
+    FOR_EACH(Artifact *, artifact, workspace->artifacts) {
+        OutputClaims *claims = claims_of_folder(&by_folder, paths, (*artifact)->folder);
+        ARRAY_PUSH(arena, claims->artifacts, (*artifact)->path);
+    }
+    FOR_EACH(const char *, folder, folders) {
+        OutputClaims *claims = claims_of_folder(&by_folder, paths, *folder);
+        claims->project = path_relative(arena, real_path(paths, *folder), real_path(paths, "."));
+        claims->folder = workspace->project.output;
+        const char *path = side_claims_path(paths, *folder);
+        // The lock of this output folder does not keep out the builds of a profile that has another.
+        workspace_check(workspace, file_write(path, claims_record(arena, claims)), "write", path);
+    }
 }
 
 OutputClaims plan_claims(const Workspace *workspace, Arena *arena, Strings artifacts) {
@@ -110,9 +125,8 @@ void write_claims(Workspace *workspace, Arena *arena, Strings artifacts) {
     OutputClaims claims = plan_claims(workspace, arena, artifacts);
     claims.side_folders = side_folders(workspace, &paths);
     remove_side_claims(workspace, arena, claims.side_folders);
-    if (workspace_publish(workspace, CLAIMS_FILE, claims_record(arena, &claims)))
-        FOR_EACH(const char *, folder, claims.side_folders)
-            write_side_claims(workspace, &paths, *folder);
+    if (workspace_publish(workspace, CLAIMS_FILE, claims_record(arena, &claims)) && claims.side_folders.count)
+        write_side_claims(workspace, &paths, claims.side_folders);
 }
 
 static void add_if_foreign(RealPaths *paths, const char *folder, OutputClaims claims, ForeignClaims *found) {

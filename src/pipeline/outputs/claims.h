@@ -16,6 +16,8 @@ OutputClaims plan_claims(const Workspace *workspace, Arena *arena, Strings artif
 void write_claims(Workspace *workspace, Arena *arena, Strings artifacts);
 void remove_side_claims(const Workspace *workspace, Arena *arena, Strings kept_folders);
 
+// The set of their real paths.
+Map real_folders(RealPaths *paths, Strings folders);
 // The plan's output folders other than the project's, each once.
 Strings side_folders(const Workspace *workspace, RealPaths *paths);
 

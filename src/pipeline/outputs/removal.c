@@ -64,7 +64,8 @@ typedef struct Remover {
     Arena arena;
     RealPaths paths;
     Strings folders; // the side folders, and then the project's; filled on first use
-    Map taken;       // the places of other projects' outputs
+    Map real_folders;
+    Map taken; // the places of other projects' outputs
 } Remover;
 
 // A copy of a checkout has the original's records, also of the outputs that lie outside both. Those stay.
@@ -78,13 +79,21 @@ static void find_folders(Remover *remover) {
             map_entry_in_place(&remover->taken, bytes_of(claim->place))->value = arena;
     }
     ARRAY_PUSH(arena, remover->folders, remover->workspace->project.output);
+    remover->real_folders = real_folders(&remover->paths, remover->folders);
+}
+
+static bool is_below_output_folder(Remover *remover, const char *real) {
+    for (const char *above; !text_equal(above = path_folder(&remover->arena, real), real); real = above)
+        if (map_get(&remover->real_folders, bytes_of(above)))
+            return true;
+    return false;
 }
 
 // Whether a link takes the file out of the project and of all its output folders. No build would have written there.
 static bool is_linked_away(Remover *remover, const char *path) {
     RealPaths *paths = &remover->paths;
     const char *folder = path_folder(&remover->arena, path), *real = real_path(paths, folder);
-    bool is_inside = path_below(real_path(paths, "."), real), leaves = false;
+    bool is_inside = path_below(real_path(paths, "."), real) || is_below_output_folder(remover, real), leaves = false;
     for (uint32_t i = 0; i < remover->folders.count && !is_inside; i++) {
         is_inside = path_below(real_path(paths, remover->folders.items[i]), real);
         leaves |= leaves_through_link(paths, remover->folders.items[i], folder);
@@ -101,11 +110,11 @@ static bool may_remove(Remover *remover, const char *path) {
 
 // Kiln makes what is below an output folder. If that is no longer known, it has still made TARGET/SHADER.
 static bool is_made_folder(Remover *remover, const char *folder) {
-    if (strings_find(remover->folders, folder) >= 0)
+    const char *real = real_path(&remover->paths, folder);
+    if (map_get(&remover->real_folders, bytes_of(real)))
         return false;
-    FOR_EACH(const char *, output, remover->folders)
-        if (path_below(real_path(&remover->paths, *output), real_path(&remover->paths, folder)))
-            return true;
+    if (is_below_output_folder(remover, real))
+        return true;
     Strings names = text_split(&remover->arena, folder, "/");
     FOR_EACH(const char *, name, names)
         if (manifest_target(&remover->workspace->project.manifest, *name))
