@@ -14,13 +14,15 @@ FileUses file_uses_empty(Arena *arena) {
     return (FileUses){arena, .paths = real_paths_create(arena), .uses.arena = arena};
 }
 
-// The inode, which hard links share, or the real path of a file that does not exist yet. NULL for a device or a pipe.
+// The inode, which hard links share, or the real path of a file that has none yet. NULL for a device or a pipe.
 static const char *identity_of(FileUses *uses, const char *path) {
     uv_stat_t status;
     if (file_status(path, &status) != 0)
         return real_path(&uses->paths, path);
     if (platform_file_kind(&status) != FILE_KIND_PLAIN)
         return NULL;
+    if (!status.st_ino) // see is_same_file
+        return real_path(&uses->paths, path);
     return text_format(uses->arena, "%" PRIu64 ":%" PRIu64, status.st_dev, status.st_ino);
 }
 

@@ -298,10 +298,19 @@ int file_status(const char *path, uv_stat_t *status) {
     return error;
 }
 
+static bool have_one_real_path(const char *a, const char *b) {
+    Arena arena = {0};
+    const char *first = file_real_path(&arena, a), *second = file_real_path(&arena, b);
+    bool is_one = first && second && text_equal(first, second);
+    arena_free(&arena);
+    return is_one;
+}
+
+// Some network and virtual drives on Windows give every file the number 0.
 bool is_same_file(const char *a, const char *b) {
     uv_stat_t first, second;
     return file_status(a, &first) == 0 && file_status(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+           first.st_ino == second.st_ino && (first.st_ino || have_one_real_path(a, b));
 }
 
 bool file_is_at(uv_file file, const char *path) {

@@ -21,7 +21,7 @@ enum { LONGEST_SOCKET_PATH = 103 };
 #endif
 
 // Pauses and returns true if the error of the last call means that another program has the file open, but only for two
-// seconds in all. `since` starts as 0.
+// seconds in all, and for a moment if the last wait has just been in vain. `since` starts as 0.
 bool platform_wait_for_holder(int error, uint64_t *since);
 // Takes libuv's flags. OPEN_TO_RENAME goes with those that create a file for writing.
 enum { OPEN_TO_RENAME = 1 << 30 };

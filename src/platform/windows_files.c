@@ -10,7 +10,7 @@
 #define LONG_SHARE_PREFIX L"\\\\?\\UNC"
 
 // A folder's path must leave room for a name of twelve characters within MAX_PATH.
-enum { LONGEST_PLAIN_PATH = MAX_PATH - 13, LONGEST_HOLD_MILLISECONDS = 2000 };
+enum { LONGEST_PLAIN_PATH = MAX_PATH - 13, LONGEST_HOLD_MILLISECONDS = 2000, FURTHER_HOLD_MILLISECONDS = 20 };
 
 NTSYSAPI LONG NTAPI RtlGetLastNtStatus(void);
 
@@ -63,8 +63,12 @@ bool platform_wait_for_holder(int error, uint64_t *since) {
         return false;
     *since = *since ? *since : GetTickCount64();
     uint64_t waited = GetTickCount64() - *since;
-    if (waited >= LONGEST_HOLD_MILLISECONDS)
+    static _Thread_local uint64_t gave_up_at; // a thousand jobs may meet one held file
+    bool has_just_given_up = gave_up_at && *since - gave_up_at < LONGEST_HOLD_MILLISECONDS;
+    if (waited >= (has_just_given_up ? FURTHER_HOLD_MILLISECONDS : LONGEST_HOLD_MILLISECONDS)) {
+        gave_up_at = *since + waited;
         return false;
+    }
     Sleep((DWORD)(1 + waited / 8));
     return true;
 }

@@ -24,6 +24,8 @@ static bool read_status(HANDLE file, uv_stat_t *status) {
         !ask(file, FileBasicInformation, &times, sizeof times) ||
         !ask(file, FileStandardInformation, &size, sizeof size))
         return false;
+    if (!times.ChangeTime.QuadPart) // FAT keeps none
+        times.ChangeTime = times.LastWriteTime;
     *status = (uv_stat_t){.st_mode = size.Directory ? S_IFDIR : S_IFREG,
                           .st_ino = (uint64_t)number.QuadPart,
                           .st_size = size.Directory ? 0 : (uint64_t)size.EndOfFile.QuadPart,

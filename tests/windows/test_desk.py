@@ -142,6 +142,13 @@ class HeldFiles(Desk):
         self.assertEqual(self.module(), self.old)
         self.assertEqual(list(self.root.rglob("*.tmp*")), [])
 
+    def test_many_jobs_wait_once_for_a_held_header(self):
+        self.write("value.h", "#define VALUE N\n")
+        self.source.write_text(hlsl("VALUE", '#include "value.h"'))
+        self.write("kiln.ini", ONE + f"option.N = {', '.join(map(str, range(25)))}\n")
+        self.hold("value.h", SHARES_NOTHING, 30000)
+        self.assertIn("25 failed", self.kiln("build", "-j1", status=1))
+
     def test_a_bundle_that_the_game_has_open_is_replaced(self):
         old = self.read("build/shaders/game.kiln")
         self.hold("build/shaders/game.kiln", SHARES_READING_AND_DELETING, 100000)
