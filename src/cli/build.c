@@ -117,6 +117,8 @@ static ExitStatus build(Arena *arena, const BuildCommand *command) {
     uint64_t start = uv_hrtime();
     pipeline_close(&pipeline);
     trace_phase(trace, "save the state", start);
+    if (result.succeeded && !diagnostics.error_count && command->after_build.run_unlocked)
+        command->after_build.run_unlocked(&pipeline.workspace, command->after_build.context);
     if (trace && is_open)
         write_trace(&pipeline.workspace, trace, command->choices);
     ExitStatus status = flush_diagnostics(&diagnostics, project);

@@ -42,10 +42,12 @@ void complete_bare_trace(Strings words);
 // The table for a ProjectChoice alone.
 extern const Option project_options[];
 
-// Runs after a build that succeeded, with the plan made and the lock held. `run` may be NULL.
+// What follows a build that succeeded, with the plan made. All may be NULL, but `run_unlocked` needs `run`.
 typedef struct AfterBuild {
-    void (*run)(Workspace *workspace, void *context);
+    void (*run)(Workspace *workspace, void *context); // with the output folder's lock held
     void *context;
+    // Next, unless there were errors. For work that may take minutes, and would hold up a watcher's reloads.
+    void (*run_unlocked)(Workspace *workspace, void *context);
 } AfterBuild;
 
 // No shaders means all.

@@ -44,7 +44,8 @@ typedef struct CostCommand {
     Strings shaders, words; // the words choose among the jobs of one shader
     Figure first_figure;
     Baseline baseline;
-    Workspace workspace; // as the build left it
+    Workspace *workspace;
+    ExitStatus status; // of what follows the build
 } CostCommand;
 
 static ExitStatus list_gpus(Arena *arena, BuildResources resources) {
@@ -71,7 +72,7 @@ static bool job_has_word(Arena *arena, const Job *job, const char *word) {
 }
 
 static Words chosen_jobs(Arena *arena, const CostCommand *command) {
-    const Plan *plan = &command->workspace.plan;
+    const Plan *plan = &command->workspace->plan;
     Words jobs = {0};
     for (uint32_t i = 0; i < plan->jobs.count; i++) {
         bool is_chosen = job_is_among(&plan->jobs.items[i], command->shaders);
@@ -85,7 +86,7 @@ static Words chosen_jobs(Arena *arena, const CostCommand *command) {
 
 // Jobs for other targets than Vulkan count only if there is no other.
 static ExitStatus disassemble(Arena *arena, const CostCommand *command) {
-    const Job *all = command->workspace.plan.jobs.items;
+    const Job *all = command->workspace->plan.jobs.items;
     Words chosen = chosen_jobs(arena, command), jobs = {0};
     FOR_EACH(const uint32_t, job, chosen)
         if (all[*job].group->target->family == TARGET_VULKAN)
@@ -100,7 +101,7 @@ static ExitStatus disassemble(Arena *arena, const CostCommand *command) {
         return EXIT_BAD_INPUT;
     }
     uint32_t job = jobs.count ? jobs.items[0] : chosen.items[0];
-    const char *text, *error = cost_disassemble(&command->workspace, job, command->options, &text);
+    const char *text, *error = cost_disassemble(command->workspace, job, command->options, &text);
     if (error)
         return complain(EXIT_BAD_INPUT, "cannot disassemble %s: %s", job_label(arena, &all[job]), error);
     fputs(text, stdout);
@@ -128,13 +129,14 @@ static void write_json(Buffer *text, const Plan *plan, const Costs *costs, Words
     arena_free(&scratch);
 }
 
-static ExitStatus measure(Arena *arena, CostCommand *command) {
+// A broken budget is an error among the workspace's diagnostics.
+static ExitStatus measure(Arena *arena, const CostCommand *command) {
     const CostChoices *choices = &command->choices;
-    const Plan *plan = &command->workspace.plan;
+    const Plan *plan = &command->workspace->plan;
     const Baseline *baseline = choices->baseline_path ? &command->baseline : NULL;
     Words jobs = chosen_jobs(arena, command);
     Costs costs;
-    const char *error = cost_measure(&command->workspace, jobs, command->options, &costs);
+    const char *error = cost_measure(command->workspace, jobs, command->options, &costs);
     if (error)
         return complain(EXIT_BAD_INPUT, "%s", error);
     sort_worst_first(arena, &costs, jobs, command->first_figure);
@@ -146,26 +148,30 @@ static ExitStatus measure(Arena *arena, CostCommand *command) {
     else
         write_cost_table(&text, plan, &costs, jobs);
     fputs(buffer_text(&text), stdout);
-    Diagnostics diagnostics = {.arena = arena};
+    Diagnostics *diagnostics = command->workspace->diagnostics;
     const char *mismatch = baseline ? baseline_mismatch(arena, baseline, &costs) : NULL;
     if (mismatch)
-        diagnose(&diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = choices->baseline_path}, "%s", mismatch);
+        diagnose(diagnostics, KILN_SEVERITY_WARNING, (KilnLocation){.file = choices->baseline_path}, "%s", mismatch);
     if (choices->saved_path) {
         write_json(&saved, plan, &costs, jobs, NULL);
-        command->workspace.diagnostics = &diagnostics;
-        workspace_check(&command->workspace, file_write(choices->saved_path, buffer_bytes(&saved)), "write",
+        workspace_check(command->workspace, file_write(choices->saved_path, buffer_bytes(&saved)), "write",
                         choices->saved_path);
     }
-    check_costs(plan, &costs, jobs, &diagnostics);
-    return flush_diagnostics(&diagnostics, &choices->build.project);
+    check_costs(plan, &costs, jobs, diagnostics);
+    return EXIT_DONE;
 }
 
-// The driver may take minutes, so it runs once the output folder's lock is released, and holds up no watcher.
-static void keep_workspace(Workspace *workspace, void *context) {
+static void check_saved_path(Workspace *workspace, void *context) {
+    CostChoices *choices = &((CostCommand *)context)->choices;
+    if (choices->saved_path)
+        check_extra_outputs(workspace, (Strings){&choices->saved_path, 1, 0}, is_baseline);
+}
+
+static void ask_driver(Workspace *workspace, void *context) {
     CostCommand *command = context;
-    command->workspace = *workspace;
-    if (command->choices.saved_path)
-        check_extra_outputs(workspace, (Strings){&command->choices.saved_path, 1, 0}, is_baseline);
+    command->workspace = workspace;
+    flush_diagnostics(workspace->diagnostics, &command->choices.build.project);
+    command->status = (command->choices.disassembles ? disassemble : measure)(workspace->arena, command);
 }
 
 // Returns NULL, or a message.
@@ -210,10 +216,9 @@ ExitStatus command_cost(Arena *arena, Strings words) {
     if (choices->baseline_path && !baseline_read(arena, choices->baseline_path, &command.baseline, &diagnostics))
         return flush_diagnostics(&diagnostics, &(ProjectChoice){.folder = "."});
     choices->baseline_path = choices->baseline_path ? absolute_path(arena, choices->baseline_path) : NULL;
-    ExitStatus status = build_then(arena, &choices->build, command.shaders, (AfterBuild){keep_workspace, &command});
-    if (status != EXIT_DONE)
-        return status;
-    return choices->disassembles ? disassemble(arena, &command) : measure(arena, &command);
+    ExitStatus status =
+        build_then(arena, &choices->build, command.shaders, (AfterBuild){check_saved_path, &command, ask_driver});
+    return status == EXIT_DONE ? command.status : status;
 }
 
 ExitStatus command_cost_worker(Arena *arena, Strings words) {

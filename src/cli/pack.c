@@ -169,5 +169,5 @@ ExitStatus command_pack(Arena *arena, Strings words) {
     if (misuse)
         return complain(EXIT_BAD_USAGE, "%s (see 'kiln pack --help')", misuse);
     choices.shaders = line.operands;
-    return build_then(arena, &choices.build, line.operands, (AfterBuild){pack, &choices});
+    return build_then(arena, &choices.build, line.operands, (AfterBuild){pack, .context = &choices});
 }

@@ -14,6 +14,13 @@ typedef struct ReportChoices {
     const char *start_folder; // that the output is named from
 } ReportChoices;
 
+typedef struct ReportCommand {
+    ReportChoices choices;
+    const char *path;
+    Words jobs;
+    ProjectFacts facts;
+} ReportCommand;
+
 static const Option report_options[] = {
     {"output", parse_text, offsetof(ReportChoices, output), "FILE", "the page (OUTPUT/" USUAL_REPORT_FILE ")",
      FLAGS({SYNTAX_KILN, "o", NULL, 1})},
@@ -59,22 +66,26 @@ static const char *measure(Workspace *workspace, const ReportChoices *choices, W
     return mistake;
 }
 
+static void read_outputs(Workspace *workspace, void *context) {
+    ReportCommand *command = context;
+    command->path = checked_path(workspace, &command->choices);
+    command->jobs = all_jobs_if_fresh(workspace);
+    if (!workspace->diagnostics->error_count && gather_facts(workspace, command->jobs, &command->facts))
+        remove_temporary(command->path);
+}
+
 static void write_report(Workspace *workspace, void *context) {
-    const ReportChoices *choices = context;
+    ReportCommand *command = context;
+    const ReportChoices *choices = &command->choices;
     Arena *arena = workspace->arena;
-    const char *path = checked_path(workspace, choices);
-    Words jobs = all_jobs_if_fresh(workspace);
-    ProjectFacts facts;
-    if (workspace->diagnostics->error_count || !gather_facts(workspace, jobs, &facts))
-        return;
+    const char *path = command->path;
     Costs costs = {0};
-    const char *gpu_mistake = measure(workspace, choices, jobs, &costs);
+    const char *gpu_mistake = measure(workspace, choices, command->jobs, &costs);
     if (workspace->diagnostics->error_count)
         return;
-    for (uint32_t job = 0; !gpu_mistake && job < jobs.count; job++)
-        facts.jobs[job].cost = costs.jobs[job];
-    Bytes page = page_with_data(arena, page_data(arena, &facts, &costs, gpu_mistake));
-    remove_temporary(path);
+    for (uint32_t job = 0; !gpu_mistake && job < command->jobs.count; job++)
+        command->facts.jobs[job].cost = costs.jobs[job];
+    Bytes page = page_with_data(arena, page_data(arena, &command->facts, &costs, gpu_mistake));
     if (!workspace_check(workspace, file_write(path, page), "write", path))
         return;
     if (choices->build.project.prints_events)
@@ -98,5 +109,6 @@ ExitStatus command_report(Arena *arena, Strings words) {
         return complain(EXIT_BAD_USAGE, "the working folder is gone");
     if (choices.output && text_equal(choices.output, "-"))
         return complain(EXIT_BAD_USAGE, "the page cannot go to the standard output (see 'kiln report --help')");
-    return build_then(arena, &choices.build, (Strings){0}, (AfterBuild){write_report, &choices});
+    ReportCommand command = {.choices = choices};
+    return build_then(arena, &command.choices.build, (Strings){0}, (AfterBuild){read_outputs, &command, write_report});
 }

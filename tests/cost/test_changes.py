@@ -168,6 +168,18 @@ class WatchingTest(CostTest):
                          {"2": 8, "3": None})
         self.assertEqual((events[0]["registers"], events[0]["driver"]), (8, "fake 1.0"))
 
+    def test_a_driver_that_hangs_holds_up_no_build(self):
+        self.use_fake_driver()
+        self.write("busy_cs.hlsl", busy(2, "hang"))
+        self.write("kiln.ini", "[shader busy]\nsource = busy_cs.hlsl\nentry = hang")
+        for command in "cost", "report":
+            measuring = self.start(KILN, command, "--no-cache")
+            self.assertTrue(wait_until((self.fake / "log").exists))
+            self.assertEqual(self.kiln("build"), "kiln: nothing to do\n")
+            measuring.kill()
+            measuring.communicate()
+            (self.fake / "log").unlink()
+
     def test_a_driver_that_hangs_delays_no_reload(self):
         self.use_fake_driver()
         source = self.write("busy_cs.hlsl", busy(2, "hang"))

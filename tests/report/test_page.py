@@ -60,9 +60,22 @@ class PageTest(ReportTest):
         self.assertEqual(self.browser.rows("#options")[:2], [["FOG in lit, default 0", "vertex", "1", "1", "0", "changes nothing"],
                                                              ["fragment", "1", "3", "3", "3 of 3 differ"]])
         self.assertEqual(self.browser.texts(".offer .line"), ["fragment.option.FOG = 0, 1"])
-        self.assertRegex(self.browser.texts(".offer .note")[0], r"\[shader lit\], in place of the declaration of FOG on line 5. Look-ups stay")
+        self.assertRegex(self.browser.texts(".offer .note")[0], r"\[shader lit\], in place of the whole declaration of FOG, which starts on line 5. Look-ups stay")
         self.browser.enter("#option-search input", "q")
         self.assertEqual(self.browser.texts("#options tbody .option code"), ["Q"])
+
+    def test_an_option_in_braces_leaves_the_others_there(self) -> None:
+        self.write("a.hlsl", two_stages("B", "A + B"))
+        self.write("kiln.ini", "[shader a]\nsource = a.hlsl\nvertex = vs\nfragment = ps\noption.{A,B} = 0, 1")
+        self.show()
+        self.assertIn("Add it to [shader a], and take A out of the braces on line 5.", self.browser.texts(".offer .note")[0])
+
+    def test_a_header_that_is_a_source_too(self) -> None:
+        self.write("a_cs.hlsl", hlsl())
+        self.write("b_cs.hlsl", '#include "a_cs.hlsl"')
+        self.write("kiln.ini", "[shader a]\nsource = *.hlsl")
+        self.show()
+        self.assertEqual([row[:3] for row in self.browser.rows("#headers")], [["a_cs.hlsl", "2", "2"]])
 
     def test_sources_and_values_that_change_nothing(self) -> None:
         self.write("a_cs.hlsl", hlsl("X % 2"))

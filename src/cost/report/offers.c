@@ -141,6 +141,8 @@ static bool try_declaration(OfferFinder *finder, LineOffer offer, uint32_t stage
     const ManifestEntry *replaced = declaration_in(finder->shader, finder->name);
     offer.line = line.data;
     offer.replaced_line = replaced ? replaced->location.line : 0;
+    FOR_EACH(const ManifestEntry, entry, finder->shader->entries)
+        offer.shares_line |= replaced && entry != replaced && entry->location.line == replaced->location.line;
     return can_be_declared(finder) && try_offer(finder, offer, idle_stages);
 }
 

@@ -9,6 +9,7 @@
 typedef struct LineOffer {
     const char *line;
     uint32_t replaced_line; // where the shader's section declares the option, if `line` takes that one's place; or 0
+    bool shares_line;       // that line declares other options too, as in `option.{A,B}`
     const char *reason, *look_ups; // sentences: why it may be done, and what a game must then ask for
     Words jobs;                    // that it drops, counted in the plan
 } LineOffer;

@@ -106,6 +106,7 @@ static void write_offers(DataWriter *writer, LineOffers offers) {
         json_open_object(json, NULL);
         json_write_text(json, "line", offer->line);
         json_write_number(json, "replacedLine", offer->replaced_line);
+        json_write_flag(json, "sharesLine", offer->shares_line);
         json_write_text(json, "reason", offer->reason);
         json_write_text(json, "lookUps", offer->look_ups);
         write_saving(writer, offer->jobs);
@@ -231,21 +232,35 @@ static const bool *find_compilers_files(Arena *arena, Workspace *workspace) {
     return flags;
 }
 
-static Words write_includes(DataWriter *writer) {
+static bool is_content_of_other_file(const TrackedFile *file, const Job *job) {
+    return !hash_equal(file->seen.hash, (Hash){0}) && query_kind(file->path) == QUERY_CONTENT &&
+           !text_equal(file->path, job->source);
+}
+
+// For each tracked file, whether some job includes it. An edit of it also rebuilds the jobs whose source it is.
+static const bool *find_headers(DataWriter *writer) {
     Workspace *workspace = writer->facts->workspace;
     const bool *is_of_compiler = find_compilers_files(writer->arena, workspace);
+    bool *flags = NEW_ARRAY(writer->arena, bool, workspace->state.files.count);
+    for (uint32_t job = 0; job < writer->jobs.count; job++)
+        FOR_EACH(const uint32_t, input, workspace_record(workspace, job)->inputs)
+            flags[*input] = flags[*input] ||
+                            (!is_of_compiler[*input] &&
+                             is_content_of_other_file(&workspace->state.files.items[*input], &writer->jobs.items[job]));
+    return flags;
+}
+
+static Words write_includes(DataWriter *writer) {
+    Workspace *workspace = writer->facts->workspace;
+    const bool *is_header = find_headers(writer);
     Map sets = {.arena = writer->arena}, numbers = {.arena = writer->arena};
     Words column = {0}, set = {0};
     Strings headers = {0};
     json_open_array(&writer->json, "includes");
     for (uint32_t job = 0; job < writer->jobs.count; job++, set.count = 0) {
-        FOR_EACH(const uint32_t, input, workspace_record(workspace, job)->inputs) {
-            const TrackedFile *file = &workspace->state.files.items[*input];
-            if (!is_of_compiler[*input] && !hash_equal(file->seen.hash, (Hash){0}) &&
-                query_kind(file->path) == QUERY_CONTENT && !text_equal(file->path, writer->jobs.items[job].source) &&
-                number_key(&numbers, BYTES_OF(*input), &set))
-                ARRAY_PUSH(writer->arena, headers, file->path);
-        }
+        FOR_EACH(const uint32_t, input, workspace_record(workspace, job)->inputs)
+            if (is_header[*input] && number_key(&numbers, BYTES_OF(*input), &set))
+                ARRAY_PUSH(writer->arena, headers, workspace->state.files.items[*input].path);
         if (number_key(&sets,
                        set.count ? (Bytes){(const char *)set.items, set.count * sizeof *set.items} : bytes_of(""),
                        &column))

@@ -38,6 +38,7 @@ interface Saving {
 interface Offer extends Saving {
     line: string;
     replacedLine: number;
+    sharesLine: boolean;
     reason: string;
     lookUps: string;
 }

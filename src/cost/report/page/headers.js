@@ -20,7 +20,7 @@ function showHeaders() {
     const rows = headerRows(), total = sumOf(jobs, job => job.nanoseconds);
     /** @type {Column<typeof rows[number]>[]} */
     const columns = [
-        { title: "Header", classes: "text", key: row => row.name, cell: row => jobsLink(row.name, `Includes ${row.name}`, job => at(data.includes, job.includes).includes(row.index)) },
+        { title: "Header", classes: "text", key: row => row.name, cell: row => jobsLink(row.name, `Reads ${row.name}`, job => at(data.includes, job.includes).includes(row.index)) },
         { title: "Sources", classes: "number", key: row => row.sources.size, cell: row => count(row.sources.size) },
         barColumn("Jobs rebuilt", "of-jobs", rows, row => row.jobs, count),
         barColumn("Time to rebuild", "of-time", rows, row => row.nanoseconds, duration),

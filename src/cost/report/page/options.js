@@ -91,8 +91,10 @@ function savingBox(title, saving, ...note) {
  */
 function offerBox(option, offer) {
     const section = element("code", "", `[shader ${option.shader}]`);
-    const place = offer.replacedLine ? ["In ", section, `, in place of the declaration of ${option.name} on line ${String(offer.replacedLine)}.`]
-        : ["Add it to ", section, "."];
+    const line = `line ${String(offer.replacedLine)}`;
+    const place = offer.sharesLine ? ["Add it to ", section, `, and take ${option.name} out of the braces on ${line}.`]
+        : offer.replacedLine ? ["In ", section, `, in place of the whole declaration of ${option.name}, which starts on ${line}.`]
+            : ["Add it to ", section, "."];
     return savingBox(element("code", "line", offer.line), offer, `${offer.reason} `, ...place, ` ${offer.lookUps}`);
 }
 
