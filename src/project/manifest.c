@@ -247,6 +247,12 @@ static void reject_key(ManifestReader *reader, const char *key) {
 
 static const char *read_flags(Arena *arena, ManifestEntry *entry) {
     Arguments arguments = arguments_parse_line(arena, entry->value, SYNTAX_ANY, compile_options);
+    if (arguments.unknown_flag && flag_is_among(arguments.unknown_flag + 1, "Fo* Fh* Fd* o"))
+        return text_format(arena, "remove '%s'; the keys 'output_name', 'c_array' and 'pdb' name the outputs",
+                           arguments.unknown_flag);
+    if (arguments.unknown_flag && flag_is_among(arguments.unknown_flag + 1, "c MD MF*"))
+        return text_format(arena, "remove '%s'; Kiln compiles each job and tracks its includes",
+                           arguments.unknown_flag);
     if (arguments.error)
         return text_format(arena, "%s (flags that only an external compiler knows go in 'compiler_flags')",
                            arguments.error);

@@ -55,6 +55,22 @@ static bool is_used(Uses *uses, const Project *project, Bytes key) {
     return map_get(&uses->used, key) != NULL;
 }
 
+// A flag such as -fspv-target-env counts as a `targets` key, which someone who pastes it does not expect.
+static void check_target_flag(Arena *arena, const Project *project, const ManifestEntry *entry,
+                              Diagnostics *diagnostics) {
+    const Section *section = entry->section;
+    const char *named = settings_find(entry->settings, "target");
+    if (named && section->kind == SECTION_TARGET && target_find(named) != target_find(section->name))
+        WARN(entry->location, "the flag for '%s' has no effect in [target %s]; choose targets with the key 'targets'",
+             named, section->name);
+    if (!named || section->kind != SECTION_SHADER || section_has_entry(section, ENTRY_TARGETS))
+        return;
+    if (project_targets(arena, project, &(Section){0}).count > project_targets(arena, project, section).count)
+        WARN(entry->location,
+             "the flag for '%s' replaces all the project's targets; remove it, or give this shader the key 'targets'",
+             named);
+}
+
 static void check_entries(Uses *uses, const Project *project, const Section *section, Diagnostics *diagnostics) {
     bool only_imports = section_has_entry(section, ENTRY_IMPORT) && !section_has_entry(section, ENTRY_SOURCE);
     Strings bundles = {0};
@@ -62,6 +78,7 @@ static void check_entries(Uses *uses, const Project *project, const Section *sec
         const ManifestEntry *key = entry;
         if (settings_find(entry->settings, "compiler_flags") && !is_used(uses, project, key_of(&key)))
             WARN(entry->location, "these flags reach no 'compiler'; those for Kiln's own go in 'flags'");
+        check_target_flag(uses->arena, project, entry, diagnostics);
         bool needs_more =
             entry->kind == ENTRY_OUTPUT_FORM && (entry->number == FORM_PDB || entry->number >= FORM_SYMBOL);
         if (needs_more && !text_equal(entry->value, "none") && !is_used(uses, project, key_of(&key)))

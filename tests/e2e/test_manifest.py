@@ -114,6 +114,8 @@ class Mistakes(ProjectTest):
             (head + "optimize = fast", 3, "one of default, none, speed, size"),
             (head + "targets = vulkan1.2, vulcan", 3, "one of vulkan1.0"),
             (head + "flags = -fvk-use-dx-layot", 3, "did you mean '-fvk-use-dx-layout'?"),
+            (head + "flags = -Zpr -Fo a.spv", 3, "remove '-Fo'; the keys 'output_name'"),
+            (head + "flags = -MD -MF a.d", 3, "remove '-MD'"),
             (head + "flags = -fvk-t-shift 100", 3, "lacks an argument"),
             (head + "  b.comp", 3, "repeat its key"),
             (head + "option.A = 0, 0", 3, "twice"),

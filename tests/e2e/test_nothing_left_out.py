@@ -46,6 +46,16 @@ class Warnings(ProjectTest):
             self.assertIn(message, found[0])
             self.assertTrue(found[0].startswith("kiln.ini:3:"), found)
 
+    def test_a_pasted_flag_that_names_a_target(self):
+        head = "[project]\ntargets = vulkan1.2, dxil\n[shader s]\nsource = t/*\n"
+        flag = "flags = -fspv-target-env=vulkan1.1\n"
+        dropped, = self.warnings(head + flag)
+        self.assertRegex(dropped, "^kiln.ini:5:.*'vulkan1.1' replaces all the project's targets")
+        ignored, = self.warnings(f"{head}[target vulkan1.2]\n{flag}")
+        self.assertRegex(ignored, r"^kiln.ini:6:.*'vulkan1.1' has no effect in \[target vulkan1.2]")
+        for meant in (f"{head}{flag}targets = vulkan1.1", f"{head}[target vulkan1.1]\n{flag}", head.replace(", dxil", "") + flag):
+            self.assertEqual(self.warnings(meant), [], meant)
+
     def test_an_empty_import_beside_other_sources(self):
         self.write("empty.cfg", "// nothing\n")
         found = self.warnings("[shader s]\nsource = t/*\nimport = empty.cfg\ntargets = vulkan1.1, vulkan1.2\n")
