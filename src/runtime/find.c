@@ -56,6 +56,21 @@ static const CatalogProgram *only_fit(const CatalogProgram *first, const Catalog
     return *is_ambiguous ? NULL : found[counts[1] > 0];
 }
 
+// The member that an ambiguous query needs: the first in which the programs that fit it differ.
+static const char *missing_member(const CatalogProgram *first, const CatalogProgram *end, const KilnQuery *query) {
+    while (!fits(first, query))
+        first++;
+    bool stages = false, targets = false, entries = false;
+    for (const CatalogProgram *other = first; other < end; other++) {
+        if (fits(other, query)) {
+            stages |= other->stage != first->stage;
+            targets |= strcmp(other->target, first->target) != 0;
+            entries |= strcmp(other->entry, first->entry) != 0;
+        }
+    }
+    return stages ? "a stage" : targets ? "a target" : entries ? "an entry" : "a source";
+}
+
 const CatalogProgram *kiln_find_program(const Catalog *catalog, const KilnQuery *query, KilnError *error) {
     const CatalogName *name = find_name(program_table(catalog), 0, query->shader ? query->shader : "");
     if (!name->text) {
@@ -73,7 +88,7 @@ const CatalogProgram *kiln_find_program(const Catalog *catalog, const KilnQuery 
     if (program)
         return program;
     if (is_ambiguous)
-        kiln_fail(error, KILN_ERROR_AMBIGUOUS, "give a stage, target, source or entry: in shader '%s' this fits",
+        kiln_fail(error, KILN_ERROR_AMBIGUOUS, "give %s: in shader '%s' this fits", missing_member(first, end, query),
                   query->shader);
     else
         kiln_fail(error, KILN_ERROR_NOT_FOUND, "shader '%s' has nothing for %s (%s %s, %s); it has", query->shader,

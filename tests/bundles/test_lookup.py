@@ -86,6 +86,15 @@ class Lookup(ProjectTest):
             puts(s_lookup(bundle, query, &error) ? "made" : error.message);""", stage="UNKNOWN")
         self.assertRegex("\n".join(self.play()), "^give a stage.*\n.*option FOG twice\n.*not in its query$")
 
+    def test_an_ambiguous_query_is_told_what_it_lacks(self):
+        for name in "s.hlsl", "t.hlsl":
+            self.write(name, "float4 a() : SV_Target { return FOG; }\nfloat4 b() : SV_Target { return 1; }")
+        for keys, lacking in (("targets = vulkan1.2, dxil", "a target"), ("fragment = b", "an entry"),
+                              ("source = t.hlsl", "a source")):
+            self.build(f"[shader s]\nsource = s.hlsl\nfragment = a\nheaders = on\nbundle = b\noption.FOG = 0, 1\n{keys}\n")
+            self.link("FIND((void)0);")
+            self.assertRegex(self.play()[0], f"^give {lacking}: in shader 's' this fits")
+
     def test_a_shadermake_source_with_80_macros(self):
         self.write("s.hlsl", hlsl())
         self.write("s.cfg", "".join(f"s.hlsl -T cs -D M{i}=1\n" for i in range(80)))
