@@ -112,6 +112,21 @@ static void offer_remap(Header *header, OfferedList *list, const KilnRemap *rema
                  remap->index);
 }
 
+// An HLSL input is also known by its semantic, "TEXCOORD0", which is all that DXC's name "in.var.TEXCOORD" tells.
+static void offer_vertex_input(Header *header, OfferedList *list, const KilnVariable *input) {
+    Arena *arena = header->arena;
+    offer_number(header, list, input->name, "LOCATION", input->location);
+    const char *semantic = NULL;
+    if (*input->semantic) {
+        semantic = text_format(arena, "%s%u", input->semantic, input->semantic_index);
+    } else if (text_starts_with(input->name, "in.var.")) {
+        bool has_index = isdigit((unsigned char)input->name[strlen(input->name) - 1]);
+        semantic = text_format(arena, "%s%s", input->name + strlen("in.var."), has_index ? "" : "0");
+    }
+    if (semantic && !text_equal(semantic, input->name))
+        offer_number(header, list, semantic, "LOCATION", input->location);
+}
+
 static OfferedList offers_of(Header *header, const ReflectedJob *job) {
     const KilnReflection *reflection = job->reflection;
     OfferedList list = {0};
@@ -127,7 +142,7 @@ static OfferedList offers_of(Header *header, const ReflectedJob *job) {
         if (*at->name)
             offer_number(header, &list, at->name, "CONSTANT_ID", at->id);
     for (uint32_t i = 0; job->job->stage == KILN_STAGE_VERTEX && i < reflection->input_count; i++)
-        offer_number(header, &list, reflection->inputs[i].name, "LOCATION", reflection->inputs[i].location);
+        offer_vertex_input(header, &list, &reflection->inputs[i]);
     Buffer sizes = {.arena = header->arena};
     for (int axis = 0; axis < 3 && reflection->workgroup_size[0]; axis++)
         add_number(&sizes, (char[]){(char)('X' + axis), 0}, reflection->workgroup_size[axis]);

@@ -62,6 +62,20 @@ class Headers(ProjectTest):
         self.write(f"run/{source}", self.read(source).decode() + directives)
         self.assertNotRegex(self.run_program(str(RUNNER), "run"), "[1-9][0-9]* skipped")
 
+    def test_a_vertex_input_has_one_name_with_kiln_and_with_dxc(self):
+        self.write("s.hlsl", "float4 main(float4 p : POSITION, float4 uv : TEXCOORD1) : SV_Position { return p + uv; }")
+        self.write("kiln.ini", "[shader s]\nsource = s.hlsl\nstage = vertex\nheaders = on\n")
+        use = '#include "s.h"\nchar holds[s_POSITION0_LOCATION == 0 && s_TEXCOORD1_LOCATION == 1 && %s == 1 ? 1 : -1];'
+        self.kiln("build")
+        self.compile_everywhere(use % "s_uv_LOCATION")
+        self.write("s.vert", "#version 450\nlayout(location = 0) in vec4 POSITION;\nlayout(location = 1) in vec4 TEXCOORD1;\n"
+                             "void main() { gl_Position = POSITION + TEXCOORD1; }")
+        listing = self.kiln("compile", "s.vert", "--emit", "spirv-text", "-o", "-")
+        self.write("s.spvasm", listing.replace(' "POSITION"', ' "in.var.POSITION"').replace(' "TEXCOORD1"', ' "in.var.TEXCOORD1"'))
+        self.write("kiln.ini", "[shader s]\nsource = s.spvasm\nstage = vertex\nheaders = on\n")
+        self.kiln("build")
+        self.compile_everywhere(use % "s_in_var_TEXCOORD1_LOCATION")
+
     def test_hlsl_values_arrive_under_each_layout(self):
         common = "C.m[1][0] = 1; C.m[2][2] = 2; C.r[1][2] = 4; C.weights[2][0] = 5; C.lights[1].cells[1] = 8;"
         layouts = {"-fvk-use-gl-layout": common, "-Zpc": common,
