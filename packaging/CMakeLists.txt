@@ -15,7 +15,8 @@ install(DIRECTORY ../src/include/kiln TYPE INCLUDE)
 
 set(data ${CMAKE_INSTALL_DATADIR})
 install(DIRECTORY ../src/runtime DESTINATION ${data}/kiln FILES_MATCHING PATTERN *.c PATTERN *.h)
-install(FILES ../config/reflection.schema.json ../config/vscode-tasks.json DESTINATION ${data}/kiln)
+install(FILES ../config/reflection.schema.json ../config/vscode-tasks.json ../editors/neovim/kiln.lua
+        DESTINATION ${data}/kiln)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${data}/doc/kiln)
 install(DIRECTORY ../docs DESTINATION ${data}/doc/kiln)
 if(KILN_PINNED)

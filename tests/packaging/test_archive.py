@@ -97,6 +97,10 @@ class Archive(ProjectTest):
         self.run_program(str(BUILD / "tests/dxcapi/dxc_client"), str(library), "compile", "jobs", ".")
         self.assertEqual(self.read("0.bin")[:4], b"DXBC")
 
+    def test_the_editors_files_are_there(self):
+        self.assertIn('"kiln", "lsp"', (self.prefix / "share/kiln/kiln.lua").read_text())
+        self.assertIn("kiln watch", (self.prefix / "share/kiln/vscode-tasks.json").read_text())
+
     def test_the_manual_page_and_completions_know_the_commands(self):
         self.assertIn(r"\-\-explain", (self.prefix / "share/man/man1/kiln.1").read_text())
         script = '. "$0"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _kiln "$1"; echo "${COMPREPLY[@]}"'
