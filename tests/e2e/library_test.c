@@ -69,6 +69,9 @@ static void bad_options_are_diagnostics(KilnCompiler *compiler) {
     KilnResult *result = kiln_compile(compiler, &(KilnJob){.path = "a.comp", .flags = (const char *[]){"-Zq", NULL}});
     CHECK(!result->succeeded && !result->code && strstr(result->messages, "unknown flag '-Zq'"));
     kiln_result_destroy(result);
+    result = kiln_compile(compiler, &(KilnJob){.path = "a.comp", .target = "d3d12"});
+    CHECK(!result->succeeded && strstr(result->messages, "dxil"));
+    kiln_result_destroy(result);
 }
 
 static void content_stands_for_the_file(KilnCompiler *compiler) {
