@@ -199,7 +199,7 @@ class Manual(ProjectTest):
                 self.write("used.txt", block)
                 block = '[project]\npermutations = used.txt\noption.TINT = 0, "float3(1, 0, 0)"'
             self.write("kiln.ini", f"{example}\n{block}" + "\n[project]\nshift = t 100 all, s 200 all")
-            for path in re.findall(r"source = ([\w/]+\.hlsl)", block):
+            for path in re.findall(r"source = ([\w/]+\.hlsl)", block.replace("\\", "/")):
                 root_signatures = re.findall(r"root_signature_define = (\w+)", block)
                 self.write(path, "".join(f'#define {name} "RootFlags(0)"\n' for name in root_signatures) + ANY_HLSL)
             self.write("shaders/shaders.cfg", "lighting.hlsl -T vs -E vs_main -D FOG=0 -D SHADOWS=0 -D MAX_LIGHTS=1")
