@@ -1,5 +1,7 @@
 # What the build with mingw-w64 sets for every target.
 add_compile_definitions(__USE_MINGW_ANSI_STDIO=1 _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI NOUSER NOMINMAX NOSERVICE NOMCX NOIME)
+# windows.h would bring in every intrinsic of x86, and reading those takes longer than compiling most files.
+add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_X86INTRIN_H_INCLUDED>)
 # No DLL of the compiler's is needed, and the stack is as large as on Linux. Wine maps a file that is aligned to
 # pages, and copies any other.
 add_link_options(-static LINKER:--stack,0x800000,--file-alignment,0x1000)

@@ -41,7 +41,8 @@ class OutsideCompilers(ProjectTest):
         self.kiln("build", "--profile", "own")
         own = self.outputs()
         self.assertIn("2 compiled", self.kiln("build", "--profile", "pinned"))
-        self.assertEqual(self.outputs(), own)
+        if self.has_the_systems_shaderc():
+            self.assertEqual(self.outputs(), own)
         self.assertIn("nothing to do", self.kiln("build", "--profile", "pinned"))
         self.write("my shaders/v 1.h", "#define V oops\n")
         self.assertIn("my shaders/a.comp:4:", self.kiln("build", "--profile", "pinned", status=1))
