@@ -158,7 +158,7 @@ class LimitsTest(unittest.TestCase):
 
         within = self.project(chain(64), "build")
         self.assertEqual(within.status, 0, within.text)
-        for length in 65, FAR:
+        for length in 65, 1000:
             self.check(self.project(chain(length), "list"), "kiln.ini", 64, "targets")
 
     def outside(self, script: str) -> Run:

@@ -38,7 +38,9 @@ class OldUsers(ProjectTest):
         self.kiln("build")
         for name in "lighting.h", "post.h", "legacy.h":
             new = self.read(f"build/shaders/include/{name}").decode()
-            for declaration in written(name).split("\n\n"):
+            # CHANGELOG.md: a macro that a ShaderMake line leaves out has a value in its enum.
+            old = written(name).replace("    legacy_WIDE_1", "    legacy_WIDE_none,\n    legacy_WIDE_1").replace('{"1"}', '{"", "1"}')
+            for declaration in old.split("\n\n"):
                 self.assertIn(declaration, new)
         self.run_program("cc", "-std=c99", "-Wall", "-Werror", "-fsyntax-only", f"-I{SOURCE}/src/include",
                          "-Ibuild/shaders/include", str(OLD / "game.c"))
