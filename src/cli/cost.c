@@ -184,6 +184,8 @@ static const char *prepare(Arena *arena, CostCommand *command, Strings operands)
     if (choices->disassembles && (!operands.count || choices->json || choices->saved_path || choices->baseline_path))
         return "--disassemble takes a shader, as in 'kiln cost --disassemble sky fragment FOG=1', and no --json, "
                "--save or --baseline";
+    if (choices->saved_path && text_equal(choices->saved_path, "-"))
+        return "--save takes a file; --json prints the same on the standard output";
     command->first_figure = (Figure)sorted;
     command->shaders = (Strings){operands.items, choices->disassembles ? 1 : operands.count, 0};
     if (choices->disassembles)

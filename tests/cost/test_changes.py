@@ -137,6 +137,7 @@ class BaselineTest(CostTest):
             content = self.read(path)
             self.cost("--save", path, status=1)
             self.assertEqual(self.read(path), content)
+        self.assertIn("--json prints the same", self.cost("--save", "-", status=2))
         self.cost("--save", "saved")
         self.assertIn("1 unchanged", self.cost("--baseline", "saved", "--save", "saved"))
 
