@@ -30,11 +30,14 @@ static void note_mesh_stages(MeshStages *mesh_stages, const uint32_t *instructio
         mesh_stages->has_derivatives |= is_refused_mode(*mesh_stages, instruction[2]);
 }
 
-// These are arrays, one element for each primitive, where the validator wants a scalar. 2023's does not look at
-// culling.
+static bool declares_built_in(const uint32_t *instruction) {
+    return raw_opcode(instruction) == SpvOpDecorate && raw_length(instruction) >= 4 &&
+           instruction[2] == SpvDecorationBuiltIn;
+}
+
+// A mesh shader has one for each primitive, and the validator wants a scalar.
 static bool is_refused_built_in(MeshStages mesh_stages, uint32_t built_in) {
-    return mesh_stages.is_present && (built_in == SpvBuiltInPrimitiveShadingRateKHR ||
-                                      (built_in == SpvBuiltInCullPrimitiveEXT && !mesh_stages.is_validator_old));
+    return mesh_stages.is_present && built_in == SpvBuiltInPrimitiveShadingRateKHR;
 }
 
 static bool stays(MeshStages mesh_stages, const uint32_t *instruction, bool keeps_unknown) {
@@ -47,7 +50,7 @@ static bool stays(MeshStages mesh_stages, const uint32_t *instruction, bool keep
                (!is_refused_mode(mesh_stages, instruction[2]) &&
                 (keeps_unknown || instruction[2] > HIGHEST_ENUMERANT || execution_mode_name(instruction[2])));
     case SpvOpDecorate:
-        return length < 4 || instruction[2] != SpvDecorationBuiltIn ||
+        return !declares_built_in(instruction) ||
                (!is_refused_built_in(mesh_stages, instruction[3]) && (keeps_unknown || builtin_name(instruction[3])));
     default: return true;
     }
@@ -68,17 +71,35 @@ static void append_without_derivatives(Buffer *copy, const uint32_t *code, const
     }
 }
 
+static bool declares_extension(const uint32_t *instruction, const char *name) {
+    return raw_opcode(instruction) == SpvOpExtension &&
+           strncmp((const char *)(instruction + 1), name, (raw_length(instruction) - 1) * sizeof *instruction) == 0;
+}
+
+static void put_extension(Arena *arena, Words *words, const char *name) {
+    uint32_t start = words->count;
+    ARRAY_PUSH(arena, *words, 0);
+    words_append_text(arena, words, bytes_of(name));
+    words->items[start] = (words->count - start) << SpvWordCountShift | SpvOpExtension;
+}
+
 // Older validators know compute derivatives only by NVIDIA's extension, so that takes the KHR one's place. Of an
 // extension that they do not know they warn, and for that they disassemble the whole module.
 static bool put_nv_extension(Arena *arena, Words *words, const uint32_t *instruction) {
-    if (raw_opcode(instruction) != SpvOpExtension ||
-        strncmp((const char *)(instruction + 1), "SPV_KHR_compute_shader_derivatives",
-                (raw_length(instruction) - 1) * sizeof *instruction) != 0)
+    if (!declares_extension(instruction, "SPV_KHR_compute_shader_derivatives"))
         return false;
-    uint32_t start = words->count;
-    ARRAY_PUSH(arena, *words, 0);
-    words_append_text(arena, words, bytes_of("SPV_NV_compute_shader_derivatives"));
-    words->items[start] = (words->count - start) << SpvWordCountShift | SpvOpExtension;
+    put_extension(arena, words, "SPV_NV_compute_shader_derivatives");
+    return true;
+}
+
+// 2025's validator wants a scalar for culling too. An output of bool must be some built-in, so it becomes one for which
+// the validator has no rules. `words` ends in the instruction. Returns whether that was such a decoration.
+static bool rename_culling(Arena *arena, Words *words, const uint32_t *instruction) {
+    if (declares_extension(instruction, "SPV_EXT_mesh_shader"))
+        put_extension(arena, words, "SPV_AMD_shader_explicit_vertex_parameter");
+    if (!declares_built_in(instruction) || instruction[3] != SpvBuiltInCullPrimitiveEXT)
+        return false;
+    words->items[words->count - raw_length(instruction) + 3] = SpvBuiltInBaryCoordSmoothAMD;
     return true;
 }
 
@@ -95,7 +116,7 @@ Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown) {
                        !(mesh_stages.is_validator_old && put_nv_extension(arena, &words, next));
         for (uint32_t i = 0; is_kept && i < length; i++)
             ARRAY_PUSH(arena, words, next[i]);
-        is_changed |= !is_kept;
+        is_changed |= !is_kept || (!mesh_stages.is_validator_old && rename_culling(arena, &words, next));
     }
     if (!is_changed)
         return binary;
