@@ -37,9 +37,3 @@ endforeach()
 add_test(NAME shader_runner
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_runner.py $<TARGET_FILE:run_shaders>)
 set_property(TEST shader_runner PROPERTY ENVIRONMENT RUNS_DXIL=$<TARGET_EXISTS:kiln-llvm>)
-
-# `cmake --build build --target pipeline_statistics` makes it, for tests/benchmark/drivers.py.
-add_executable(pipeline_statistics EXCLUDE_FROM_ALL ../benchmark/pipeline_statistics.c)
-set_target_properties(pipeline_statistics PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(pipeline_statistics SYSTEM PRIVATE ${SPIRV_HEADERS})
-target_link_libraries(pipeline_statistics PRIVATE Vulkan::Vulkan)
