@@ -80,7 +80,8 @@ void combine_instructions(Passes *passes, Round *round, Body *body) {
     Combiner combiner = {.builder = {.passes = passes, .module = module, .arena = passes->arena, .round = round},
                          .passes = passes,
                          .module = module,
-                         .reassociates = !passes->options.is_external && !computes_positions(module)};
+                         .reassociates =
+                             passes->options.for_dxil && !passes->options.is_external && !computes_positions(module)};
     combine_code(&combiner, &body->code);
     reserve_notes(passes);
 }

@@ -1,4 +1,4 @@
-// Forms of integer code that drivers have an instruction for, as they get them from DXC.
+// Forms of integer code that drivers have an instruction for, as they get them in DXC's DXIL.
 #include "ir/passes/combine.h"
 
 #include <spirv/unified1/GLSL.std.450.h>

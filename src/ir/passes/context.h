@@ -27,8 +27,12 @@ typedef struct IdFacts {
         Body *body;            // of a function
         uint32_t *slot_starts; // of a struct type: each member's first slot and their end, for two kinds of Split
     };
-    Id value;       // of an id in the tree being evaluated: what it stands for now; 0 for itself
-    uint32_t store; // of a variable that a round made: its last entry in the list of stores, plus 1
+    Id value; // of an id in the tree being evaluated: what it stands for now; 0 for itself
+    union {
+        uint32_t store;       // of a variable that a round made: its last entry in the list of stores, plus 1
+        uint32_t read_extent; // of a constant buffer or a chain into one: the furthest offset read, plus 1; see
+                              // hoist_loads.c
+    };
     uint32_t stamp;
     uint8_t live_lanes;
     uint8_t use_count;           // of a value that has been swept; it stays at UINT8_MAX
@@ -51,13 +55,13 @@ typedef struct Passes {
     PassOptions options;
     ARRAY(IdFacts) notes;
     uint32_t stamp;
-    Words private_variables;
+    Words private_variables, workgroup_variables;
     Words scalar_counts; // by struct type, for source_values.c
     Map tables;          // from a constant array's id to the Private variable that holds it
     Id glsl;             // the import of GLSL.std.450, or 0
     Id first_own_id;     // in an external module, the globals with lower ids are never removed
     bool leaves_floats_unfolded;
-    bool has_precise, has_non_uniform, has_discards;
+    bool has_precise, has_non_uniform, has_discards, calls_imports;
     bool has_phis;                  // the input has been through the passes before
     bool drops_undefined_resources; // the sweep has found a use of one
     uint32_t warned_line;
@@ -186,8 +190,9 @@ Body *evaluate_function(Passes *passes, Round *round, const Function *function, 
 // liveness.c, sweep.c
 void mark_live_code(Passes *passes, const Round *round, Body *body);
 void sweep_dead_code(Passes *passes, Round *round, Body *body);
-// hoist.c: for a tree that has been swept, and will be evaluated again.
+// hoist.c, hoist_loads.c: for a tree that has been swept, and will be evaluated again.
 void hoist_common_code(Passes *passes, Body *body);
+void hoist_constant_loads(Passes *passes, Body *body);
 // combine.c: for the last tree, once it has been swept.
 void combine_instructions(Passes *passes, Round *round, Body *body);
 // emit.c: replaces the function's blocks.

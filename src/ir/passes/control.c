@@ -7,7 +7,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 // An if is flattened into selects only if both arms and the selects cost no more than this.
-enum { FLATTEN_BUDGET = 10, HINTED_FLATTEN_BUDGET = 200, COSTLY_INSTRUCTION = 4 };
+enum { FLATTEN_BUDGET = 10, DIVERGENT_FLATTEN_BUDGET = 20, HINTED_FLATTEN_BUDGET = 200, COSTLY_INSTRUCTION = 4 };
 // The code in front of a `break` is run in every iteration only if it costs no more than this.
 enum { EXIT_BUDGET = 4 };
 
@@ -145,28 +145,45 @@ static uint32_t cost_of(const Builder *builder, const Instruction *instruction) 
     }
 }
 
-// The first round never flattens, since its arms are still full of dead code.
-static bool is_worth_flattening(const Builder *builder, const JumpTarget *target) {
-    const Construct *construct = target->construct;
-    uint32_t control = construct_control(construct), cost = 0;
-    if (!builder->optimize || !builder->round->number || control & SpvSelectionControlDontFlattenMask)
-        return false;
-    uint32_t budget = control & SpvSelectionControlFlattenMask ? HINTED_FLATTEN_BUDGET : FLATTEN_BUDGET;
+static uint32_t scalars_in(const Module *module, Id type) {
+    if (type && opcode_of(module, type) == SpvOpTypeMatrix)
+        return member_count(module, type) * lane_count(module, member_type(module, type, 0));
+    return type ? MAX(lane_count(module, type), 1u) : 1;
+}
+
+// With `counts_lanes`, an operation on a vector or a matrix costs as much as one on each of its scalars.
+static bool fits_budget(const Builder *builder, const JumpTarget *target, uint32_t budget, bool counts_lanes) {
+    const Module *module = builder->module;
+    uint32_t cost = 0;
     for (uint32_t arm = 0; arm < 2; arm++) {
-        const InstructionList *code = &construct->arms[arm].code;
+        const InstructionList *code = &target->construct->arms[arm].code;
         for (const Instruction *instruction = code->first; instruction != code->last && cost <= budget;
              instruction = instruction->next)
-            cost += cost_of(builder, instruction);
+            cost += cost_of(builder, instruction) * (counts_lanes ? scalars_in(module, instruction->type) : 1);
     }
     const FlowEdge *edge = target->first_edge;
     for (uint32_t i = 0; i < edge->count; i++) {
         Id type = builder->slots.items[edge->changes[i].slot].type;
         if (type)
-            cost += is_aggregate(builder->module, type) ? budget
-                    : lane_count(builder->module, type) ? 1
-                                                        : MAX(member_count(builder->module, type), 1u);
+            cost += is_aggregate(module, type) ? budget
+                    : counts_lanes             ? scalars_in(module, type)
+                    : lane_count(module, type) ? 1
+                                               : MAX(member_count(module, type), 1u);
     }
     return cost <= budget;
+}
+
+// The first round never flattens, since its arms are still full of dead code.
+static bool is_worth_flattening(const Builder *builder, const JumpTarget *target) {
+    uint32_t control = construct_control(target->construct);
+    if (!builder->optimize || !builder->round->number || control & SpvSelectionControlDontFlattenMask)
+        return false;
+    if (control & SpvSelectionControlFlattenMask)
+        return fits_budget(builder, target, HINTED_FLATTEN_BUDGET, false);
+    // Where invocations may disagree on the condition, a GPU often runs both arms anyway.
+    return fits_budget(builder, target, FLATTEN_BUDGET, false) ||
+           (!builder->passes->options.for_dxil && fits_budget(builder, target, DIVERGENT_FLATTEN_BUDGET, true) &&
+            !is_uniform(builder, target->construct->condition));
 }
 
 // Moves an arm's code, but for the jump that ends it, to the end of the code being built.

@@ -34,6 +34,8 @@ static void prepare_call(Passes *passes, const Instruction *call, uint32_t depth
              "a function may not call itself, directly or through others [recursion]");
     else if (callee->first_block)
         prepare_function(passes, callee, depth + 1);
+    else
+        passes->calls_imports = true;
 }
 
 static void note_precise(Passes *passes, InstructionList list) {
@@ -81,6 +83,8 @@ static void survey_globals(Passes *passes) {
         if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate &&
             !(global->flags & VALUE_LASTING))
             ARRAY_PUSH(passes->arena, passes->private_variables, global->result);
+        if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassWorkgroup)
+            ARRAY_PUSH(passes->arena, passes->workgroup_variables, global->result);
         if ((global->opcode == SpvOpTypeVector || global->opcode == SpvOpTypeMatrix) &&
             global->operands[1] > MOST_LANES)
             fail(passes, KILN_SEVERITY_UNSUPPORTED, global->line,
@@ -97,20 +101,43 @@ static bool wants_another(const Passes *passes, const Round *round) {
     return round->can_improve || (held_back && round->effort != EFFORT_PLAIN);
 }
 
+static void treat_as_local(Passes *passes, Words variables, bool is_local) {
+    FOR_EACH(const Id, variable, variables) {
+        IdFacts *note = note_of(passes, *variable);
+        note->is_local = is_local;
+        note->live_lanes = 0;
+        note->store = 0;
+    }
+}
+
+// An entry point that calls no other module's code is the only reader of its workgroup memory, so the stores to a
+// variable that it never reads are dead, like those to a local one.
+static void remove_dead_code(Passes *passes, const Function *function, Round *round, Body *body) {
+    bool is_only_reader = round->effort != EFFORT_PLAIN && !passes->options.is_external && !passes->calls_imports &&
+                          !passes->module->scopes && module_is_entry_point(passes->module, function);
+    Words own = is_only_reader ? passes->workgroup_variables : (Words){0};
+    treat_as_local(passes, own, true);
+    mark_live_code(passes, round, body);
+    sweep_dead_code(passes, round, body);
+    treat_as_local(passes, own, false);
+}
+
 // `round` is left as the last one.
 static Body *run_rounds(Passes *passes, const Function *function, Round *round) {
     Body *body = note_of(passes, function->header->result)->body;
     while ((body = evaluate_function(passes, round, function, body))) {
-        mark_live_code(passes, round, body);
-        sweep_dead_code(passes, round, body);
+        remove_dead_code(passes, function, round, body);
         if (KILN_VERIFY)
             verify_function(passes, function, body, text_format(passes->arena, "round %u", round->number));
         if (passes->failed)
             return NULL;
         if (!wants_another(passes, round))
             break;
-        if (passes->options.for_dxil && round->effort != EFFORT_PLAIN && round->number == 0)
+        if (round->effort != EFFORT_PLAIN && round->number == 0) {
             hoist_common_code(passes, body);
+            if (!passes->options.for_dxil)
+                hoist_constant_loads(passes, body);
+        }
         collect_writes(passes, body);
         *round = (Round){.effort = round->effort, .number = round->number + 1};
     }
@@ -126,7 +153,7 @@ static void compile_function(Passes *passes, Function *function) {
         if (!body)
             return;
         if (!round.problem) {
-            if (passes->options.for_dxil && effort != EFFORT_PLAIN)
+            if (effort != EFFORT_PLAIN)
                 combine_instructions(passes, &round, body);
             if (KILN_VERIFY)
                 verify_function(passes, function, body, "combining");

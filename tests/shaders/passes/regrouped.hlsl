@@ -1,4 +1,4 @@
-// Sums, products and shifts that are rewritten for DXIL, and those that must not be.
+// Sums and products that are rewritten for DXIL, shifts and comparisons that are for both targets, and those that must not be.
 StructuredBuffer<float4> input;    //! buffer input 1.0 2.0 3.0 4.0  8.0 6.0 4.0 2.0  0.0 3.0 4.0 0.5  2.75 -1.5 0.0 16.0
 StructuredBuffer<uint> words;      //! buffer words 0x12345678 5
 RWStructuredBuffer<float4> output; //! buffer output 0*48
@@ -45,15 +45,15 @@ void main() {
     numbers[13] = (low > 2 && low < 1) + 2 * (low >= 0 && uint(low) < 7) + 4 * (low > -5 && low >= -4);
 }
 
-//! only dxil
 //! expect output 1.5 3.0 4.5 6.0  0.90625 1.8125 1.75 -0.6875  4.125 2.75 1.375 0.0  -15.0 -14.0 -13.0 -12.0
 //!     192.0 288.0 288.0 192.0  0.0 48.0 64.0 0.0  0.375 0.28125 0.1875 0.09375  16.5 -9.0 0.0 96.0
 //!     1736.0 1362.0 988.0 614.0  49.0 95.0 141.0 187.0  24.0 47.0 70.0 93.0  26.25 30.5 29.0 13.0
 //! expect numbers 0x34007800 0x01030507 6 0x12345678 1 -1 0 -7  0xf028 0x39 0x10345678 5 1 4
-//! code 4 , 1.500000e+00
-//! code 4 , 1.100000e+01
-//! code 4 , 2.300000e+01
-//! code 4 2.900000e+01, %
-//! code , -16711936
-//! code , 61440
-//! code 0 fptosi
+//! dxil: code 4 , 1.500000e+00
+//! dxil: code 4 , 1.100000e+01
+//! dxil: code 4 , 2.300000e+01
+//! dxil: code 4 2.900000e+01, %
+//! dxil: code , -16711936
+//! dxil: code 1 , 61440
+//! dxil: code 0 fptosi
+//! spirv: code 0 FSign

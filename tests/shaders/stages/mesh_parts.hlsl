@@ -36,4 +36,4 @@ float4 pixel_main(Vertex vertex) : SV_Target { return float4(vertex.distances, v
 //! spirv: expect colour 9.0*4  1.0 2.0 3.0 4.0
 //! dxil: expect colour 1.0 2.0 3.0 4.0  9.0*4
 //! code 0 OpLoad %v4float
-//! code 4 OpFNegate
+//! code 2 OpFNegate

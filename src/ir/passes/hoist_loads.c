@@ -1,0 +1,100 @@
+// Moves loads from fixed places in constant buffers in front of the ifs and loops that hold them. A driver then reads
+// neighbours with one instruction, and can turn a branch that is left with only arithmetic into selects.
+//
+// An application may leave a buffer unbound, or bind only its start, if the code that reads the rest does not run. So a
+// load moves only to where the same buffer has already been read at least as far.
+#include "ir/passes/builder.h"
+
+typedef struct ExtentChange {
+    Id buffer;
+    uint32_t old_extent;
+} ExtentChange;
+
+typedef struct LoadHoister {
+    Builder builder;
+    ARRAY(ExtentChange) log;
+} LoadHoister;
+
+typedef struct BufferPlace {
+    Id buffer;       // 0 if the instruction reads no fixed constants
+    uint32_t extent; // the offset of the scalar, vector or matrix, plus 1; 0 for a push constant
+} BufferPlace;
+
+static uint32_t decoration_value(const Module *module, Id type, uint32_t member, SpvDecoration kind) {
+    const Decoration *decoration = module_find_decoration(module, type, member, kind);
+    return decoration ? decoration->values[0] : 0;
+}
+
+// UINT32_MAX if the chain leads into an array of unknown length, or out of bounds.
+static uint32_t extent_of_chain(const Module *module, const Instruction *chain) {
+    uint32_t extent = 1;
+    Id type = pointee_of(module, chain->operands[0]);
+    for (uint32_t i = 1, index = 0;
+         i < chain->operand_count && !lane_count(module, type) && opcode_of(module, type) != SpvOpTypeMatrix; i++) {
+        if (!read_index(module, chain->operands[i], &index) || index >= member_count(module, type))
+            return UINT32_MAX;
+        extent += opcode_of(module, type) == SpvOpTypeStruct
+                      ? decoration_value(module, type, index, SpvDecorationOffset)
+                      : index * decoration_value(module, type, NO_MEMBER, SpvDecorationArrayStride);
+        type = member_type(module, type, index);
+    }
+    return extent;
+}
+
+// Of a load, or of its access chain.
+static BufferPlace place_read_by(const Builder *builder, const Instruction *instruction) {
+    const Module *module = builder->module;
+    const Instruction *chain =
+        instruction->opcode == SpvOpLoad ? defined_by(module, instruction->operands[0], SpvOpAccessChain) : instruction;
+    if (!chain || !reads_fixed_constants(builder, instruction) ||
+        is_aggregate(module, pointee_of(module, chain->result)))
+        return (BufferPlace){0};
+    Id buffer = chain->operands[0];
+    if (type_definition_of(module, buffer)->operands[0] == SpvStorageClassPushConstant)
+        return (BufferPlace){buffer, 0};
+    IdFacts *note = note_of(builder->passes, chain->result);
+    if (!note->read_extent)
+        note->read_extent = extent_of_chain(module, chain);
+    return note->read_extent == UINT32_MAX ? (BufferPlace){0} : (BufferPlace){buffer, note->read_extent};
+}
+
+static void note_load(LoadHoister *hoister, const Instruction *load) {
+    BufferPlace place = place_read_by(&hoister->builder, load);
+    IdFacts *note = note_of(hoister->builder.passes, place.buffer);
+    if (place.extent > note->read_extent) {
+        ARRAY_PUSH(hoister->builder.arena, hoister->log, (ExtentChange){place.buffer, note->read_extent});
+        note->read_extent = place.extent;
+    }
+}
+
+static void hoist_from_arm(const Builder *builder, InstructionList *arm, InstructionList *code, Instruction *position) {
+    FOR_EACH_INSTRUCTION(instruction, *arm) {
+        BufferPlace place = place_read_by(builder, instruction);
+        if (place.buffer && place.extent <= note_of(builder->passes, place.buffer)->read_extent) {
+            move_instructions(arm, instruction, instruction, code, position);
+            if (builder->module->scopes) // its own line has variables whose values are yet to be computed
+                instruction->line = position->line;
+        }
+    }
+}
+
+static void hoist_in(LoadHoister *hoister, InstructionList *code) {
+    uint32_t log_count = hoister->log.count;
+    for (Instruction *node = code->first; node; node = node->next) {
+        if (node->opcode == SpvOpLoad)
+            note_load(hoister, node);
+        for (uint32_t i = 0; is_construct(node) && i < as_construct(node)->arm_count; i++) {
+            hoist_in(hoister, &as_construct(node)->arms[i].code);
+            hoist_from_arm(&hoister->builder, &as_construct(node)->arms[i].code, code, node);
+        }
+    }
+    while (hoister->log.count > log_count) {
+        ExtentChange change = hoister->log.items[--hoister->log.count];
+        note_of(hoister->builder.passes, change.buffer)->read_extent = change.old_extent;
+    }
+}
+
+void hoist_constant_loads(Passes *passes, Body *body) {
+    LoadHoister hoister = {.builder = {.passes = passes, .module = passes->module, .arena = passes->arena}};
+    hoist_in(&hoister, &body->code);
+}
