@@ -54,7 +54,7 @@ static KilnLocation locate_instruction(Compilation *compilation, Bytes binary, s
 static bool run_validator(Compilation *compilation, const SpirvTools *tools, Bytes binary, BlockRules rules,
                           const char *what) {
     const CompileOptions *options = compilation->options;
-    if (options->language != KILN_LANGUAGE_GLSL && is_whole_spirv(binary))
+    if (is_whole_spirv(binary))
         binary = spirv_known_part(tools->arena, binary, options->language != KILN_LANGUAGE_HLSL);
     SpirvFlaw flaw = spirv_find_flaw(tools, binary, rules);
     if (!flaw.message)

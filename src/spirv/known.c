@@ -56,6 +56,12 @@ static bool stays(MeshStages mesh_stages, const uint32_t *instruction, bool keep
     }
 }
 
+// Vulkan 1.2 has it without an extension, but validators up to 2025 leave it out of their list.
+static bool is_refused_capability(uint32_t version, const uint32_t *instruction) {
+    return version >= SPIRV_1_5 && raw_opcode(instruction) == SpvOpCapability && raw_length(instruction) == 2 &&
+           instruction[1] == SpvCapabilityInputAttachmentArrayDynamicIndexing;
+}
+
 static bool takes_derivatives(SpvOp opcode) {
     return (opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse) || opcode == SpvOpImageQueryLod ||
            opcode == SpvOpImageSampleImplicitLod || opcode == SpvOpImageSampleDrefImplicitLod ||
@@ -112,7 +118,7 @@ Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown) {
     for (uint32_t length; next < end && raw_opcode(next) != SpvOpFunction; next += length) {
         length = raw_length(next);
         note_mesh_stages(&mesh_stages, next);
-        bool is_kept = stays(mesh_stages, next, keeps_unknown) &&
+        bool is_kept = stays(mesh_stages, next, keeps_unknown) && !is_refused_capability(start[1], next) &&
                        !(mesh_stages.is_validator_old && put_nv_extension(arena, &words, next));
         for (uint32_t i = 0; is_kept && i < length; i++)
             ARRAY_PUSH(arena, words, next[i]);

@@ -4,6 +4,6 @@
 
 #include "base/text.h"
 
-// The module, or a copy to validate in its place. That lacks what the linked validator wrongly refuses in mesh shaders
-// and, unless they are kept, the capabilities, execution modes and built-ins that its grammar does not know.
+// The module, or a copy to validate in its place. That lacks what the linked validator wrongly refuses and,
+// unless they are kept, the capabilities, execution modes and built-ins that its grammar does not know.
 Bytes spirv_known_part(Arena *arena, Bytes binary, bool keeps_unknown);

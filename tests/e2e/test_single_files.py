@@ -16,6 +16,15 @@ class Compile(ProjectTest):
             modules.add(self.read("a.spv"))
         self.assertEqual(len(modules), 1)
 
+    def test_vulkan_1_2_indexes_input_attachments_without_an_extension(self):
+        self.write("a.frag", "#version 450\nlayout(input_attachment_index = 0, binding = 0) uniform subpassInput inputs[2];\n"
+                             "layout(push_constant) uniform P { int i; };\nlayout(location = 0) out vec4 color;\n"
+                             "void main() { color = subpassLoad(inputs[i]); }\n")
+        self.kiln("compile", "a.frag", "--target=vulkan1.2", "-o", "a.spv")
+        text = self.kiln("compile", "a.spv", "--target=vulkan1.2", "-S", "-o", "-")
+        self.assertIn("OpCapability InputAttachmentArrayDynamicIndexing", text)
+        self.assertNotIn("OpExtension", text)
+
     def test_diagnostic_has_line_and_caret_and_the_old_output_stays(self):
         self.write("a.comp", glsl(head='#include "b.h"'))
         self.write("b.h", "// fine\n\tuint b = nope;\n")

@@ -118,8 +118,8 @@ const char *driver_open(VulkanDriver *driver, const char *name) {
         return NULL;
     if (name)
         return text_format(arena,
-                           "'%s' is no AMD family, and no GPU that gives statistics is called so; "
-                           "'kiln cost --list-gpus' shows the names",
+                           "'%s' names neither an AMD family, such as vangogh for the Steam Deck, nor a GPU that gives "
+                           "statistics; 'kiln cost --list-gpus' shows the names",
                            name);
     if (others.count)
         return text_format(arena, "%s gives no statistics, which takes Vulkan 1.2 and %s; " INSTALL_ANY,
