@@ -14,6 +14,7 @@ static const char *const memberships[][2] = {
     {"unused-value", "unused"},
     {"unused-variable", "unused"},
     {"unused-function", "unused"},
+    {"unused-local-typedef", "unused"},
     {"unused-const-variable", "unused-variable"},
     {"unknown-pragmas", "most"},
     {"unused-comparison", "unused-value"},

@@ -25,9 +25,10 @@ static bool is_of_kind(Arena *arena, const KilnDiagnostic *warning, Strings name
 static Warnings policy_for(Arena *arena, const CompileOptions *options, const KilnDiagnostic *warning) {
     if (is_of_kind(arena, warning, options->error_warnings))
         return WARNINGS_AS_ERRORS;
-    // DXC's -WX leaves the last two warnings.
+    // DXC's -WX leaves the last three warnings.
     bool is_exempt = is_of_kind(arena, warning, options->plain_warnings) ||
                      text_ends_with(warning->message, "[-Wignored-initializer]") ||
+                     text_ends_with(warning->message, "[-Wdx9-semantic]") ||
                      text_ends_with(warning->message, "[pragma-message]");
     if (options->warnings == WARNINGS_AS_ERRORS && !is_exempt)
         return WARNINGS_AS_ERRORS;

@@ -65,7 +65,7 @@ static uint64_t flags_of_routine(Shader *shader, const Routine *routine) {
              (shader->options->all_resources_bound ? FLAG_ALL_RESOURCES_BOUND : 0);
     DX_EACH_INSTRUCTION(item, routine->function)
         flags |= flags_of_instruction(shader, item);
-    if (flags & FLAG_USES_DERIVATIVES && flags & FLAG_WAVES &&
+    if (flags & FLAG_USES_DERIVATIVES && flags & FLAG_WAVES && !shader->options->is_unoptimized &&
         (shader->library || routine->stage == KILN_STAGE_FRAGMENT))
         warn_of_wave_gradients(shader, routine->function);
     if (flags & FLAG_USES_DERIVATIVES && (routine->stage == KILN_STAGE_MESH || routine->stage == KILN_STAGE_TASK))

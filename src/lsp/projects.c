@@ -224,6 +224,10 @@ uint32_t project_add_lone_job(Editor *editor, OpenProject *project, const Docume
                .stage = stage_from_path(document->path)};
     job.states_stage = !job.stage && document->language == KILN_LANGUAGE_HLSL;
     job.stage = job.states_stage ? KILN_STAGE_LIBRARY : job.stage;
+    // A file whose name shows no stage may be a header, in which these are no mistakes.
+    static const char *const for_sources[] = {"pragma-once-outside-header", "unused-const-variable", "unused-function"};
+    for (size_t i = 0; job.states_stage && i < COUNT_OF(for_sources); i++)
+        ARRAY_PUSH(arena, group->settings, compile_setting("disable_warning", for_sources[i]));
     uint32_t index = project->plan.jobs.count;
     ARRAY_PUSH(arena, project->plan.jobs, job);
     add_run(project, (JobRun){index, index + 1, .lone = file});

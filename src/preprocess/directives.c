@@ -195,7 +195,7 @@ static void obey_glsl_pragma(Preprocessor *preprocessor, Line line) {
 }
 
 static void obey_pragma_once(Preprocessor *preprocessor, Line line) {
-    if (preprocessor->include_stack.count == 1)
+    if (preprocessor->in_source && preprocessor->include_stack.count == 1)
         report_warning(preprocessor, "pragma-once-outside-header", line.start,
                        ONCE_IN_SOURCE " [-Wpragma-once-outside-header]");
     if (preprocessor->include_stack.count)

@@ -264,6 +264,7 @@ static Location read_source(Preprocessor *preprocessor) {
                   job->directives_only ? 1 : (uint32_t)MIN(source->text.size, (size_t)AMPLE_TOKENS));
     FOR_EACH(const char *const, name, job->forced_includes)
         read_forced_include(preprocessor, source, *name);
+    preprocessor->in_source = true;
     enter_file(preprocessor, source, 0);
     if (!preprocessor->files.count)
         return 0;

@@ -83,6 +83,7 @@ typedef struct Preprocessor {
     uint32_t nesting, counter, error_count;
     bool in_arguments;  // of a macro call, which must end in the file that it began in
     bool pending_space; // a macro that came to nothing stood after a space
+    bool in_source;     // the forced includes have been read
     bool stopped;
 } Preprocessor;
 

@@ -169,6 +169,11 @@ class DiagnosticsTest(EditorTest):
         self.start({**FOG, "kiln.ini": "[project]\ndefine = SIZE=1\n" + FOG["kiln.ini"], "new.hlsl": "static float a = SIZE;\n"}, "new.hlsl")
         self.assertEqual(self.problems("new.hlsl"), [])
 
+    def test_a_header_that_nothing_includes_is_not_blamed_for_being_one(self) -> None:
+        self.start({**FOG, "kiln.ini": "[project]\nwarnings = error\nenable_warning = all\n" + FOG["kiln.ini"],
+                    "new.hlsli": "#pragma once\nstatic const float ONE = 1;\nstatic float two() { return 2; }\n"}, "new.hlsli")
+        self.assertEqual(self.problems("new.hlsli"), [])
+
     def test_glsl(self) -> None:
         client = self.start(GLSL, "sky.frag", "colours.glsl")
         self.assertEqual(self.problems("sky.frag") + self.problems("colours.glsl"), [])

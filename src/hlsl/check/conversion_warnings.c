@@ -1,6 +1,7 @@
 // Conversions that change a value, and operands whose type or range is not what it seems.
 #include "base/numbers.h"
 #include "hlsl/check/expressions.h"
+#include "hlsl/check/recovery.h"
 #include "hlsl/check/templates.h"
 #include "hlsl/check/warnings.h"
 
@@ -88,7 +89,8 @@ void warn_of_loss(const Parser *parser, const Expr *value, const Type *to) {
 
 void warn_of_output(const Parser *parser, const Expr *argument, const Type *parameter) {
     warn_of_loss(parser, argument, parameter);
-    if (argument->type->leaf_count < parameter->leaf_count && parser->target->copies_arguments)
+    if (argument->type->leaf_count < parameter->leaf_count && parser->target->copies_arguments && !parser->is_dead &&
+        !parser->is_unevaluated)
         warn_if_reached(parser, "conversion", argument->location,
                         "implicit truncation from the parameter's '%s' to '%s'", name_of(parser, parameter),
                         name_of(parser, argument->type));
@@ -126,10 +128,10 @@ static bool may_change_sign(const Expr *value, Scalar to) {
 static void warn_of_integer_change(const Parser *parser, const Expr *value, const Type *to) {
     if (width_of(to->scalar) == 32 && has_full_range(value, 64)) {
         if (is_asked_for(parser, "shorten-64-to-32") && is_examined(parser))
-            warn(parser, "shorten-64-to-32", value->location, "'%s' loses its upper half as a '%s'",
+            warn(parser, "shorten-64-to-32", value->location, "'%s' loses its upper half as '%s'",
                  name_of(parser, value->type), name_of(parser, to));
     } else if (may_change_sign(value, to->scalar) && is_asked_for(parser, "sign-conversion") && is_examined(parser)) {
-        warn(parser, "sign-conversion", value->location, "this may change its sign as it becomes a '%s'",
+        warn(parser, "sign-conversion", value->location, "this may change its sign as it becomes '%s'",
              name_of(parser, to));
     }
 }
@@ -174,13 +176,15 @@ void warn_of_scalar_conversion(const Parser *parser, const Expr *value, const Ty
     }
 }
 
-// DXC works out a statement's arithmetic to look for overflow, but not that of arguments, lists and `?:`.
+// DXC works out a statement's arithmetic to look for overflow, but not that of arguments, lists and `?:`, nor that
+// of an operand which a constant `&&` or `||` skips.
 static bool is_plain_statement(const Parser *parser) {
     const Token *token = parser->statement;
     for (; token && token->kind != TOKEN_END && (token < parser->token || token->kind != TOKEN_SEMICOLON); token++) {
         bool opens_arguments = token->kind == TOKEN_OPEN_PAREN && token > parser->statement && is_name(token - 1);
         bool opens_list = opens_arguments || token->kind == TOKEN_OPEN_BRACE || token->kind == TOKEN_OPEN_BRACKET;
-        if (token->kind == TOKEN_QUESTION ||
+        bool may_skip = parser->is_dead && token < parser->token && IS_ANY_OF(token, TOKEN_AND, TOKEN_OR);
+        if (token->kind == TOKEN_QUESTION || may_skip ||
             (opens_list && token < parser->token && past_brackets(token) > parser->token))
             return false;
     }

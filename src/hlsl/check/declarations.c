@@ -26,6 +26,8 @@ static void declare_alias(Parser *parser, Declared declared) {
     if (record)
         record->is_anonymous = false;
     binding->modifiers = declared.modifiers;
+    if (scope->kind == SCOPE_BLOCK)
+        warn_of_unused_alias(parser, &declared);
 }
 
 // 'typedef' type name lengths (',' name lengths)* ';'

@@ -7,6 +7,7 @@
 #include "hlsl/check/templates.h"
 #include "hlsl/check/type_names.h"
 #include "hlsl/check/warnings.h"
+#include "hlsl/intrinsics.h"
 #include "hlsl/layout.h"
 
 // A list is gathered on the unit's stack, so that only its final size is allocated.
@@ -136,6 +137,14 @@ Expr *value_named(Parser *parser, const Name *name) {
     }
 }
 
+// Only the intrinsics in vk take template arguments.
+static bool may_be_in_vk(const Parser *parser, const Name *name) {
+    if (name->qualifier || !at(parser, TOKEN_LESS))
+        return name->qualifier == parser->unit->vk;
+    const Intrinsic *row = find_intrinsic(parser, name);
+    return row && row->receivers == IN_VK;
+}
+
 static Expr *parse_named(Parser *parser) {
     const Token *start = parser->token;
     Name name = parse_name(parser);
@@ -148,7 +157,7 @@ static Expr *parse_named(Parser *parser) {
         return parse_constructor(parser, name.type, name.location);
     if (name.binding && name.binding->kind != BINDING_FUNCTIONS)
         return value_named(parser, &name);
-    bool is_template = name.binding ? has_function_templates(name.binding) : name.qualifier == parser->unit->vk;
+    bool is_template = name.binding ? has_function_templates(name.binding) : may_be_in_vk(parser, &name);
     if (!at(parser, TOKEN_OPEN_PAREN) && !(is_template && at(parser, TOKEN_LESS)))
         return value_named(parser, &name);
     // The arguments may not be expressions, as in `fro (int i = 0;`. Only they could lead to a namespace that has the

@@ -39,12 +39,48 @@ static Tokens mentions_in(const Parser *parser, NameReach span, const Symbol *na
     return found;
 }
 
+// A macro that is expanded twice has still spelled the name only once.
+static bool is_written_twice(const Parser *parser, Tokens uses) {
+    FOR_EACH(const Token, use, uses) {
+        Spelling first = source_map_spelling(parser->program->sources, uses.items[0].location),
+                 own = source_map_spelling(parser->program->sources, use->location);
+        if (own.file != first.file || own.offset != first.offset)
+            return true;
+    }
+    return false;
+}
+
+// Whether the name follows a type somewhere in the span. Then it is spelled right, and only out of reach.
+static bool is_declared_in(NameReach span, const Symbol *name) {
+    for (const Token *token = span.start + 1; token < span.end; token++) {
+        const Token *type = token - 1 - (token - 1 > span.start && token[-1].kind == TOKEN_GREATER);
+        if (token->symbol != name)
+            continue;
+        if (type == token - 1 ? is_name(type) || token_is(type, "void") || token_is(type, "struct")
+                              : word_of(type) == WORD_NUMERIC_TYPE)
+            return true;
+    }
+    return false;
+}
+
 static bool is_upper(char letter) {
     return letter >= 'A' && letter <= 'Z';
 }
 
 static bool is_lower(char letter) {
     return letter >= 'a' && letter <= 'z';
+}
+
+static bool is_digit(char letter) {
+    return letter >= '0' && letter <= '9';
+}
+
+// Such as `tex1` and `tex2`, or `blurH` and `blurV`, which are two things and not two spellings.
+static bool are_of_one_series(const char *a, const char *b) {
+    while (*a && *a == *b)
+        a++, b++;
+    return ((is_digit(*a) && is_digit(*b)) || (is_upper(*a) && is_upper(*b) && !is_lower(a[1]))) &&
+           text_equal(a + 1, b + 1);
 }
 
 // Takes the next word off a name such as `gWorldView`, `RMATexture` or `light_dir2`. It is empty at the name's end.
@@ -100,16 +136,23 @@ static void note_uses(const Parser *parser, const Name *name, Tokens uses) {
 bool report_misspelled_declaration(const Parser *parser, const Name *name, const Binding *binding) {
     if (!binding->location || !is_in_same_file(parser->program->sources, binding->location, name->location))
         return false;
+    const char *entry = parser->program->job->entry;
+    if ((entry && text_equal(entry, binding->name->text)) || are_of_one_series(binding->name->text, name->symbol->text))
+        return false;
     NameReach reach = reach_of(parser, binding);
     bool is_member = binding->scope->kind == SCOPE_STRUCT;
     if (mentions_in(parser, reach, binding->name, is_member).count != 1)
         return false;
     Tokens uses = mentions_in(parser, reach, name->symbol, is_member);
-    if (uses.count < 2 && (has_familiar_words(parser, binding->name, name->symbol) ||
-                           !has_familiar_words(parser, name->symbol, binding->name)))
+    bool is_declared = is_declared_in(reach, name->symbol);
+    if (is_declared && !is_member) // structs often share the names of their members, with variables too
+        return false;
+    if ((is_declared || !is_written_twice(parser, uses)) &&
+        (has_familiar_words(parser, binding->name, name->symbol) ||
+         !(is_declared || has_familiar_words(parser, name->symbol, binding->name))))
         return false;
     error_at(parser, binding->location,
-             "'%s' is never used, and '%s' is never declared; did you mean '%s' here? [misspelled-declaration]",
+             "'%s' is never used, and '%s' is not declared; did you mean '%s' here? [misspelled-declaration]",
              binding->name->text, name->symbol->text, name->symbol->text);
     note_uses(parser, name, uses);
     return true;
@@ -122,11 +165,13 @@ bool report_nameless_parameter(const Parser *parser, const Name *name, bool has_
     if (!nameless)
         return false;
     Binding parameter = {.location = nameless->location, .scope = parser->scope};
-    Tokens uses = mentions_in(parser, reach_of(parser, &parameter), name->symbol, false);
-    if (has_near_name && uses.count < 2)
+    NameReach reach = reach_of(parser, &parameter);
+    Tokens uses = mentions_in(parser, reach, name->symbol, false);
+    bool looks_like_macro = name->symbol->length > 3 && !strpbrk(name->symbol->text, "abcdefghijklmnopqrstuvwxyz");
+    if (looks_like_macro || is_declared_in(reach, name->symbol) || (has_near_name && !is_written_twice(parser, uses)))
         return false;
     error_at(parser, nameless->location,
-             "this parameter has no name, and '%s' is never declared; did you mean it here? [misspelled-declaration]",
+             "this parameter has no name, and '%s' is not declared; did you mean it here? [misspelled-declaration]",
              name->symbol->text);
     note_uses(parser, name, uses);
     return true;

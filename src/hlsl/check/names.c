@@ -81,6 +81,8 @@ static void resolve(Parser *parser, Name *name) {
         name->type = parse_built_in_type(parser, name);
         if (!name->type && name->symbol->text[0] <= 'Z' && name->qualifier != unit->std && name->qualifier != unit->dx)
             name->binding = declare_predeclared(parser, name->qualifier ? name->qualifier : unit->global, name->symbol);
+        if (!name->type && !name->binding && !name->qualifier && sees_namespace(parser, unit->vk))
+            name->binding = declare_predeclared(parser, unit->vk, name->symbol);
     }
     if (!name->binding && !name->type)
         resolve_unseen(parser, name);

@@ -229,6 +229,8 @@ bool is_asked_for(const Parser *parser, const char *name);
 const Token *token_at(const Parser *parser, Location location);
 // A copy that stands behind token_at, so that the pragmas of that place hold.
 Parser parser_after(const Parser *parser, Location location);
+// The same for any location that has been read, which takes time in proportion to the source.
+Parser parser_anywhere_after(const Parser *parser, Location location);
 
 // skipping.c
 

@@ -34,6 +34,12 @@ typedef struct PayloadSearch {
     ARRAY(const FunctionDecl *) followed;
 } PayloadSearch;
 
+// One that stands at the location, so that the pragmas of that place hold.
+static const Parser *parser_for(const PayloadSearch *search, Location location) {
+    Parser there = parser_anywhere_after(&search->parser, location);
+    return arena_copy(there.arena, &there, sizeof there);
+}
+
 static bool is_payload(const Type *type) {
     return type->kind == TYPE_STRUCT && type->record->is_ray_payload;
 }
@@ -88,7 +94,7 @@ static bool follow_call(PayloadSearch *search, const Expr *call, uint32_t index)
     if (argument->kind != EXPR_VARIABLE || argument->variable != (outer ? outer : search->incoming) || callee->self)
         return false;
     if (!callee->is_defined)
-        warn(&search->parser, "payload-access-call", call->location,
+        warn(parser_for(search, call->location), "payload-access-call", call->location,
              "'%s' is defined elsewhere, so nothing checks that it keeps to the payload's qualifiers",
              callee->declared.name->text);
     const Variable *parameter = callee->parameters.items[index];
@@ -179,21 +185,21 @@ static bool is_always_written(const PayloadMember *member) {
 }
 
 static void check_incoming(const PayloadMember *member, PayloadStage stage) {
-    const Parser *parser = &member->search->parser;
     const Declared *declared = &member->field->declared;
     const char *name = declared->name->text, *stage_name = payload_stage_name(stage);
     const PayloadUse *write = last_write(member), *first = next_use(member, member->first, MAY_READ | MAY_WRITE);
     bool may_read = payload_stage_reads(declared, stage), may_write = payload_stage_writes(declared, stage);
     if (!may_write && write < member->end)
-        warn(parser, "payload-access-shader", write->location, "'%s' lacks write(%s), so this value is dropped", name,
-             stage_name);
+        warn(parser_for(member->search, write->location), "payload-access-shader", write->location,
+             "'%s' lacks write(%s), so this value is dropped", name, stage_name);
     if (!may_read && first < member->end && first->event == PAYLOAD_READ)
-        warn(parser, "payload-access-shader", first->location, "'%s' lacks read(%s), so it has no value here", name,
-             stage_name);
+        warn(parser_for(member->search, first->location), "payload-access-shader", first->location,
+             "'%s' lacks read(%s), so it has no value here", name, stage_name);
     bool has_earlier_value =
         payload_stage_writes(declared, PAYLOAD_CALLER) || payload_stage_writes(declared, PAYLOAD_ANY_HIT);
     if (may_write && !may_read && has_earlier_value && !is_always_written(member))
-        warn(parser, "payload-access-shader", member->payload->declared.location,
+        warn(parser_for(member->search, member->payload->declared.location), "payload-access-shader",
+             member->payload->declared.location,
              "'%s' has write(%s) without read(%s), so its earlier value is lost; write it outside any branch", name,
              stage_name, stage_name);
 }
@@ -205,36 +211,34 @@ static bool is_on_one_path(const PayloadUse *earlier, const PayloadUse *later) {
 }
 
 static void check_before_trace(const PayloadMember *member, const PayloadUse *trace) {
-    const Parser *parser = &member->search->parser;
     const Declared *declared = &member->field->declared;
     const PayloadUse *write = next_use(member, member->first, PAYLOAD_WRITE);
     bool is_initialized = member->payload->initializer && member->field->owner == member->payload->declared.type;
     if (!payload_stage_writes(declared, PAYLOAD_CALLER)) {
         if (is_initialized || (write < trace && is_on_one_path(write, trace)))
-            warn(parser, "payload-access-trace", trace->location,
+            warn(parser_for(member->search, trace->location), "payload-access-trace", trace->location,
                  "'%s' lacks write(caller), so the value that it was given is dropped here", declared->name->text);
         return;
     }
     const PayloadUse *later = next_use(member, trace + 1, MAY_WRITE);
     bool is_written_in_loop = trace->loop && later < member->end && later->loop == trace->loop;
     if (!member->payload->initializer && next_use(member, member->first, MAY_WRITE) == trace && !is_written_in_loop)
-        warn(parser, "payload-access-trace", trace->location,
+        warn(parser_for(member->search, trace->location), "payload-access-trace", trace->location,
              "'%s' has write(caller), but is given no value before this", declared->name->text);
 }
 
 static void check_after_trace(const PayloadMember *member, const PayloadUse *trace) {
-    const Parser *parser = &member->search->parser;
     const Declared *declared = &member->field->declared;
     const PayloadUse *next = next_use(member, trace + 1, MAY_READ | MAY_WRITE);
     if (!payload_stage_reads(declared, PAYLOAD_CALLER)) {
         if (!trace->loop && next < member->end && next->event == PAYLOAD_READ && is_on_one_path(trace, next))
-            warn(parser, "payload-access-trace", next->location, "'%s' lacks read(caller), so it has no value here",
-                 declared->name->text);
+            warn(parser_for(member->search, next->location), "payload-access-trace", next->location,
+                 "'%s' lacks read(caller), so it has no value here", declared->name->text);
         return;
     }
     bool is_read_in_loop = trace->loop && next_use(member, member->first, MAY_READ) < trace;
     if (!is_read_in_loop && next_use(member, trace + 1, MAY_READ) == member->end)
-        warn(parser, "payload-access-perf", trace->location,
+        warn(parser_for(member->search, trace->location), "payload-access-perf", trace->location,
              "'%s' has read(caller), but is not read after this, so it takes room for nothing", declared->name->text);
 }
 
@@ -256,7 +260,7 @@ static void check_members(PayloadMember member, const Type *type, const PayloadU
 }
 
 static void check_shader(const Parser *parser, const FunctionDecl *function, PayloadStage stage) {
-    PayloadSearch search = {.parser = parser_at(parser, function->position, parser->scope)};
+    PayloadSearch search = {.parser = *parser};
     const Variable *first = function->parameters.count ? function->parameters.items[0] : NULL;
     search.incoming = stage != PAYLOAD_CALLER && first && is_payload(first->declared.type) ? first : NULL;
     add_statements(&search, function->body);

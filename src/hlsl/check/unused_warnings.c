@@ -109,6 +109,16 @@ void warn_of_unused_variables(const Parser *parser, const FunctionDecl *function
     warn_of_unused_locals(parser, function->body);
 }
 
+void warn_of_unused_alias(const Parser *parser, const Declared *alias) {
+    if (!is_asked_for(parser, "unused-local-typedef") || alias->attributes)
+        return;
+    const Token *token = parser->token;
+    for (int depth = 0; token->kind != TOKEN_END && depth >= 0; depth += brace_step(token++))
+        if (token->symbol == alias->name)
+            return;
+    warn(parser, "unused-local-typedef", alias->location, "the type '%s' is never used", alias->name->text);
+}
+
 // A template that is never used is never read, so a name counts as used if any other token has it.
 static bool is_named_once(const Map *counts, const Declared *declared) {
     const uint32_t *count = map_get(counts, BYTES_OF(declared->name));
@@ -134,13 +144,6 @@ static bool is_own_static(const Parser *parser, const Declared *declared, Locati
            !find_attribute(declared->attributes, "maybe_unused") && !find_attribute(declared->attributes, "shader");
 }
 
-// A parser that stands behind the declaration's name, so that the pragmas of that place hold.
-static Parser parser_at_declaration(const Parser *parser, const Declared *declared) {
-    Parser whole = *parser;
-    whole.statement = parser->unit->tokens.items;
-    return parser_after(&whole, declared->location);
-}
-
 void warn_of_unused_globals(const Parser *parser, Location end) {
     const Program *program = parser->program;
     Map counts = count_names(parser);
@@ -151,7 +154,7 @@ void warn_of_unused_globals(const Parser *parser, Location end) {
             (initializer && initializer->kind != EXPR_CONSTANT) || !is_named_once(&counts, declared) ||
             !is_own_static(parser, declared, end))
             continue;
-        Parser there = parser_at_declaration(parser, declared);
+        Parser there = parser_anywhere_after(parser, declared->location);
         bool is_constant = declared->modifiers & MODIFIER_CONST;
         if (is_constant && is_asked_for(&there, "unused-const-variable"))
             warn(&there, "unused-const-variable", declared->location, "the constant '%s' is never used",

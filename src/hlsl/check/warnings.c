@@ -77,3 +77,9 @@ Parser parser_after(const Parser *parser, Location location) {
     copy.token = token_at(parser, location) + 1;
     return copy;
 }
+
+Parser parser_anywhere_after(const Parser *parser, Location location) {
+    Parser whole = *parser;
+    whole.statement = parser->unit->tokens.items;
+    return parser_after(&whole, location);
+}

@@ -31,6 +31,8 @@ void warn_of_control_attributes(const Parser *parser, const Attribute *list, Wor
 
 void warn_of_unused_result(const Parser *parser, const Token *start, const Expr *expr);
 void warn_of_unused_variables(const Parser *parser, const FunctionDecl *function);
+// For a typedef in a function, which has just been read.
+void warn_of_unused_alias(const Parser *parser, const Declared *alias);
 // At the end of the source, for the static variables and functions of the file that holds `end`.
 void warn_of_unused_globals(const Parser *parser, Location end);
 

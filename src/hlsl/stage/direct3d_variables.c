@@ -77,7 +77,7 @@ void declare_for_direct3d(Interface *interface, StageNode *leaf, Port port, uint
                port.rate == RATE_PRIMITIVE ? "given for each primitive" : "also nointerpolation");
     const char *renamed = lowerer->options->dx9_compatibility ? renamed_semantic(interface->stage, leaf) : NULL;
     if (renamed)
-        warn_in_lowering(lowerer, "inline-asm", leaf->declared->location,
+        warn_in_lowering(lowerer, "dx9-semantic", leaf->declared->location,
                          "'%s' is from Direct3D 9, and is taken as '%s'", leaf->semantic.name, renamed);
     leaf->semantic.name = renamed ? renamed : leaf->semantic.name;
     leaf->is_precise |= is_named_precise(lowerer, leaf);
