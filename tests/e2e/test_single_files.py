@@ -21,7 +21,7 @@ class Compile(ProjectTest):
                              "layout(push_constant) uniform P { int i; };\nlayout(location = 0) out vec4 color;\n"
                              "void main() { color = subpassLoad(inputs[i]); }\n")
         self.kiln("compile", "a.frag", "--target=vulkan1.2", "-o", "a.spv")
-        text = self.kiln("compile", "a.spv", "--target=vulkan1.2", "-S", "-o", "-")
+        text = self.kiln("compile", "a.spv", "--target=vulkan1.2", "--emit=spirv-text", "-o", "-")
         self.assertIn("OpCapability InputAttachmentArrayDynamicIndexing", text)
         self.assertNotIn("OpExtension", text)
 
