@@ -67,10 +67,17 @@ static void note_load(LoadHoister *hoister, const Instruction *load) {
     }
 }
 
+// A matrix fills a load by itself, and a choice between two that are loaded takes a select for each scalar.
+static bool reads_matrix(const Module *module, const Instruction *instruction) {
+    Id type = instruction->opcode == SpvOpLoad ? instruction->type : pointee_of(module, instruction->result);
+    return opcode_of(module, type) == SpvOpTypeMatrix;
+}
+
 static void hoist_from_arm(const Builder *builder, InstructionList *arm, InstructionList *code, Instruction *position) {
     FOR_EACH_INSTRUCTION(instruction, *arm) {
         BufferPlace place = place_read_by(builder, instruction);
-        if (place.buffer && place.extent <= note_of(builder->passes, place.buffer)->read_extent) {
+        if (place.buffer && place.extent <= note_of(builder->passes, place.buffer)->read_extent &&
+            !reads_matrix(builder->module, instruction)) {
             move_instructions(arm, instruction, instruction, code, position);
             if (builder->module->scopes) // its own line has variables whose values are yet to be computed
                 instruction->line = position->line;
