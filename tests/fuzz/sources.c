@@ -1,8 +1,10 @@
 #include "sources.h"
 
+enum { LONGEST_PATH = 40 }; // or "a/b.h" would include "a/a/b.h" and so on, for seconds
+
 ReadStatus read_again(void *context, Arena *arena, const char *path, Bytes *content) {
     const Bytes *input = context;
-    if (!text_ends_with(path, ".h"))
+    if (!text_ends_with(path, ".h") || strlen(path) > LONGEST_PATH)
         return READ_MISSING;
     char *text = text_from_bytes(arena, *input), *include = strstr(text, "include");
     // With a second, most inputs would include themselves until the limit on tokens, which takes seconds.
