@@ -111,10 +111,12 @@ static void treat_as_local(Passes *passes, Words variables, bool is_local) {
 }
 
 // An entry point that calls no other module's code is the only reader of its workgroup memory, so the stores to a
-// variable that it never reads are dead, like those to a local one.
+// variable that it never reads are dead, like those to a local one. For DXIL they stay, to be checked
+// against Direct3D's rules.
 static void remove_dead_code(Passes *passes, const Function *function, Round *round, Body *body) {
-    bool is_only_reader = round->effort != EFFORT_PLAIN && !passes->options.is_external && !passes->calls_imports &&
-                          !passes->module->scopes && module_is_entry_point(passes->module, function);
+    bool is_only_reader = round->effort != EFFORT_PLAIN && !passes->options.is_external && !passes->options.for_dxil &&
+                          !passes->calls_imports && !passes->module->scopes &&
+                          module_is_entry_point(passes->module, function);
     Words own = is_only_reader ? passes->workgroup_variables : (Words){0};
     treat_as_local(passes, own, true);
     mark_live_code(passes, round, body);
