@@ -93,6 +93,7 @@ if(KILN_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # A library that the program loads, as it does DXC's, then gets the sanitizer's functions from the program.
   list(APPEND KILN_QUICK_START -static-libasan -static-libubsan LINKER:--export-dynamic-symbol=__*san_*)
   string(APPEND CMAKE_SHARED_LINKER_FLAGS " -static-libasan")
+  string(APPEND CMAKE_MODULE_LINKER_FLAGS " -static-libasan")
 elseif(KILN_SANITIZE)
   set(KILN_QUICK_START)
 endif()

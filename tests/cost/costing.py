@@ -32,11 +32,13 @@ class CostTest(WatchTest):
         super().setUp()
         self.environment = {name: value for name, value in self.environment.items() if not name.startswith("RADV_")}
         self.gpu = ["--gpu", "vangogh"]
+        self.environment["LSAN_OPTIONS"] = "detect_leaks=0"  # RADV has one
 
     def use_fake_driver(self, **settings: str) -> None:
         self.fake = self.scratch / "fake"
         self.fake.mkdir(exist_ok=True)
         self.gpu = []
+        self.environment.pop("LSAN_OPTIONS", None)
         usual = {"gpus": "D", "extensions": STATISTICS, "features": "", "statistics": "VGPRs=8", "folder": str(self.fake)}
         self.environment.update({f"FAKE_{name.upper()}": value for name, value in {**usual, **settings}.items()},
                                 LD_LIBRARY_PATH=str(Path(KILN).parents[1] / "tests/cost/fake"))
