@@ -54,6 +54,12 @@ class Compile(ProjectTest):
             self.write("cut.spv", module[:size])
             self.assertIn("cut.spv: error:", self.kiln("inspect", "cut.spv", status=1))
 
+    def test_own_output_with_derivatives_is_a_source(self):
+        self.write("a.hlsl", "RWBuffer<float> o; [numthreads(2, 2, 1)] void main(uint i : SV_GroupIndex) { o[i] = ddx(1.0 * i); }")
+        self.kiln("compile", "a.hlsl", "--stage", "compute", "-o", "a.spv")
+        self.kiln("compile", "a.spv", "-o", "b.spv")
+        self.assertIn("SPV_KHR_compute_shader_derivatives", self.disassembly("b.spv"))
+
     def test_writes_through_a_link(self):
         self.write("a.spvasm", assembly())
         (self.root / "link.spv").symlink_to("real.spv")

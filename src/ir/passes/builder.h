@@ -234,7 +234,7 @@ void build_memory_store(Builder *builder, const Instruction *form);
 Id reload_part(Builder *builder, Id value, const Id *indices, uint32_t count);
 
 bool is_constant_load(const Builder *builder, const Instruction *load);
-// Whether it is a load from a fixed place in a constant buffer, or the access chain for one. It cannot fail.
+// Whether it is a load from a fixed place within a constant buffer, or the access chain for one. It cannot fail.
 bool reads_fixed_constants(const Builder *builder, const Instruction *instruction);
 // Whether every invocation of a draw or dispatch has this value, as far as a short search can tell.
 bool is_uniform(const Builder *builder, Id value);

@@ -1,4 +1,4 @@
-// The last step for DXIL: expressions are rewritten in place into cheaper ones. This needs to know that nothing else
+// The last step: expressions are rewritten in place into cheaper ones. This needs to know that nothing else
 // uses an expression's intermediate values, which is not known during evaluation.
 #pragma once
 

@@ -55,11 +55,12 @@ typedef struct Passes {
     PassOptions options;
     ARRAY(IdFacts) notes;
     uint32_t stamp;
-    Words private_variables, workgroup_variables;
-    Words scalar_counts; // by struct type, for source_values.c
-    Map tables;          // from a constant array's id to the Private variable that holds it
-    Id glsl;             // the import of GLSL.std.450, or 0
-    Id first_own_id;     // in an external module, the globals with lower ids are never removed
+    Words private_variables;
+    Words workgroup_variables; // but for those that are aliased, which may be read by another name
+    Words scalar_counts;       // by struct type, for source_values.c
+    Map tables;                // from a constant array's id to the Private variable that holds it
+    Id glsl;                   // the import of GLSL.std.450, or 0
+    Id first_own_id;           // in an external module, the globals with lower ids are never removed
     bool leaves_floats_unfolded;
     bool has_precise, has_non_uniform, has_discards, calls_imports;
     bool has_phis;                  // the input has been through the passes before

@@ -8,13 +8,26 @@ static bool may_choose_descriptor(const Module *module, const Instruction *instr
            opcode_of(module, pointee_of(module, instruction->operands[0])) != SpvOpTypeStruct;
 }
 
+// Vulkan wants the index to be uniform where the resource is used, even if it was chosen before the if.
+static bool uses_chosen_descriptor(const Module *module, const Instruction *instruction) {
+    FOR_EACH_ID_OPERAND(i, module, instruction) {
+        const Instruction *operand = module_definition(module, instruction->operands[i]);
+        if (!operand->type || !is_resource(module, operand->type))
+            continue;
+        if (operand->opcode == SpvOpPhi || operand->opcode == SpvOpSelect || may_choose_descriptor(module, operand) ||
+            uses_chosen_descriptor(module, operand))
+            return true;
+    }
+    return false;
+}
+
 // `is_reached` is false after an inner construct, which may leave the arm before the instruction runs.
 static bool can_move(const Builder *builder, const Instruction *instruction, bool is_reached) {
     uint32_t traits = traits_of(builder->passes, instruction);
-    if (instruction->opcode == SpvOpLoad)
-        return is_reached && is_constant_load(builder, instruction);
+    bool is_pure = instruction->opcode == SpvOpLoad ? is_constant_load(builder, instruction) : traits & TRAIT_PURE;
     return traits & TRAIT_SPECULATABLE ||
-           (is_reached && traits & TRAIT_PURE && !may_choose_descriptor(builder->module, instruction));
+           (is_reached && is_pure && !may_choose_descriptor(builder->module, instruction) &&
+            !uses_chosen_descriptor(builder->module, instruction));
 }
 
 static void remember_arm(Builder *builder, InstructionList arm) {

@@ -17,7 +17,7 @@ typedef struct LoadHoister {
 
 typedef struct BufferPlace {
     Id buffer;       // 0 if the instruction reads no fixed constants
-    uint32_t extent; // the offset of the scalar, vector or matrix, plus 1; 0 for a push constant
+    uint32_t extent; // the offset of the last scalar or vector that it reads from, plus 1; 0 for a push constant
 } BufferPlace;
 
 static uint32_t decoration_value(const Module *module, Id type, uint32_t member, SpvDecoration kind) {
@@ -25,19 +25,32 @@ static uint32_t decoration_value(const Module *module, Id type, uint32_t member,
     return decoration ? decoration->values[0] : 0;
 }
 
-// UINT32_MAX if the chain leads into an array of unknown length, or out of bounds.
+// Of the vectors that a matrix is stored as, the last one that the indices reach.
+static uint32_t last_vector_read(const Module *module, Id matrix, bool is_row_major, const Id *indices,
+                                 uint32_t count) {
+    uint32_t last = member_count(module, is_row_major ? member_type(module, matrix, 0) : matrix) - 1;
+    if (count > is_row_major)
+        read_index(module, indices[is_row_major], &last);
+    return last;
+}
+
 static uint32_t extent_of_chain(const Module *module, const Instruction *chain) {
-    uint32_t extent = 1;
+    uint32_t extent = 1, i = 1, index = 0, matrix_stride = 0;
+    bool is_row_major = false;
     Id type = pointee_of(module, chain->operands[0]);
-    for (uint32_t i = 1, index = 0;
-         i < chain->operand_count && !lane_count(module, type) && opcode_of(module, type) != SpvOpTypeMatrix; i++) {
-        if (!read_index(module, chain->operands[i], &index) || index >= member_count(module, type))
-            return UINT32_MAX;
-        extent += opcode_of(module, type) == SpvOpTypeStruct
-                      ? decoration_value(module, type, index, SpvDecorationOffset)
-                      : index * decoration_value(module, type, NO_MEMBER, SpvDecorationArrayStride);
-        type = member_type(module, type, index);
+    for (; is_aggregate(module, type); type = member_type(module, type, index)) {
+        read_index(module, chain->operands[i++], &index);
+        if (opcode_of(module, type) == SpvOpTypeStruct) {
+            extent += decoration_value(module, type, index, SpvDecorationOffset);
+            matrix_stride = decoration_value(module, type, index, SpvDecorationMatrixStride);
+            is_row_major = module_find_decoration(module, type, index, SpvDecorationRowMajor);
+        } else {
+            extent += index * decoration_value(module, type, NO_MEMBER, SpvDecorationArrayStride);
+        }
     }
+    if (opcode_of(module, type) == SpvOpTypeMatrix)
+        extent +=
+            matrix_stride * last_vector_read(module, type, is_row_major, chain->operands + i, chain->operand_count - i);
     return extent;
 }
 
@@ -55,7 +68,7 @@ static BufferPlace place_read_by(const Builder *builder, const Instruction *inst
     IdFacts *note = note_of(builder->passes, chain->result);
     if (!note->read_extent)
         note->read_extent = extent_of_chain(module, chain);
-    return note->read_extent == UINT32_MAX ? (BufferPlace){0} : (BufferPlace){buffer, note->read_extent};
+    return (BufferPlace){buffer, note->read_extent};
 }
 
 static void note_load(LoadHoister *hoister, const Instruction *load) {

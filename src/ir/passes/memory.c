@@ -121,9 +121,12 @@ bool reads_fixed_constants(const Builder *builder, const Instruction *instructio
     if ((storage != SpvStorageClassUniform && storage != SpvStorageClassPushConstant) ||
         global_memory_kind(builder, path.root) != MEMORY_CONSTANT || is_descriptor_array(module, path.root))
         return false;
-    for (uint32_t i = 0; i < path.count; i++) {
-        if (!is_constant(module, path.indices[i]))
+    // Unrolling leaves indices that are out of bounds behind the tests that guard them.
+    Id type = pointee_of(module, path.root);
+    for (uint32_t i = 0, index = 0; i < path.count; i++) {
+        if (!read_index(module, path.indices[i], &index) || index >= member_count(module, type))
             return false;
+        type = member_type(module, type, index);
     }
     return true;
 }

@@ -83,7 +83,8 @@ static void survey_globals(Passes *passes) {
         if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassPrivate &&
             !(global->flags & VALUE_LASTING))
             ARRAY_PUSH(passes->arena, passes->private_variables, global->result);
-        if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassWorkgroup)
+        if (global->opcode == SpvOpVariable && global->operands[0] == SpvStorageClassWorkgroup &&
+            !module_find_decoration(module, global->result, NO_MEMBER, SpvDecorationAliased))
             ARRAY_PUSH(passes->arena, passes->workgroup_variables, global->result);
         if ((global->opcode == SpvOpTypeVector || global->opcode == SpvOpTypeMatrix) &&
             global->operands[1] > MOST_LANES)
