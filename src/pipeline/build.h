@@ -9,8 +9,8 @@ typedef struct BuildOptions {
     const char *shown_folder; // the manifest's, as messages name it
     bool explain, statistics, summary, prints_json;
     uint64_t started_at; // by uv_hrtime, for the summary
-    Words
-        later_jobs; // that another process is about to build; a worker that has glslang's tables puts them in the cache
+    // Those that another process is about to build. A worker that has glslang's tables puts them in the cache.
+    Words later_jobs;
 } BuildOptions;
 
 typedef struct BuildResult {
