@@ -155,7 +155,9 @@ class HlslUnderKiln(Staleness, ProjectTest):
     def test_kiln_itself_changes(self):
         program = bytearray(Path(KILN).read_bytes())
         program[program.index(b"\x03\0\0\0GNU\0") + 8] ^= 1  # its build id
-        other = self.write("../other-kiln", bytes(program))
+        # A build with the pinned libraries goes by a digest of its sources too. In others, that is empty.
+        digest = (Path(KILN).parents[1] / "generated/release.h").read_bytes().split(b'"')[1]
+        other = self.write("../other-kiln", bytes(program.replace(digest, digest[::-1])))
         other.chmod(0o755)
         text = self.run_program(str(other), "build", "--explain")
         self.assertIn("Kiln changed", text)
