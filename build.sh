@@ -69,7 +69,7 @@ build_pinned() {
 if command -v apt-get >/dev/null; then
     install_missing
 fi
-cores=$(getconf _NPROCESSORS_ONLN)
+cores=$(getconf _NPROCESSORS_ONLN) # ctest gets one more, since tests wait for a good part of their time
 case $mode in
 package)
     build_pinned linux package -DKILN_TESTS=OFF "$@"
@@ -79,7 +79,7 @@ windows*)
     build_pinned windows package --toolchain "$PWD/packaging/libraries/mingw.cmake" "$@"
     [ "$mode" = windows-test ] || exit 0
     build_pinned linux kiln -DKILN_TESTS=OFF "$@" # to compare with
-    exec ctest --test-dir build/windows --output-on-failure -j "$cores"
+    exec ctest --test-dir build/windows --output-on-failure -j $((cores + 1))
     ;;
 esac
 cmake -S . -B build -G Ninja "$@" || list_packages
@@ -88,5 +88,5 @@ for manifest in examples/*/kiln.ini; do
     build/bin/kiln build -C "$(dirname "$manifest")"
 done
 if [ "$mode" = test ]; then
-    ctest --test-dir build --output-on-failure -j "$cores"
+    ctest --test-dir build --output-on-failure -j $((cores + 1))
 fi
