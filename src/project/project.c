@@ -137,11 +137,11 @@ static Strings target_items(Arena *arena, const Section *section) {
     return names;
 }
 
-// The strongest section that names any replaces what the others name.
 static uint32_t chain_length(const Target *target) {
     return target ? 1 + chain_length(target->input) : 0;
 }
 
+// The strongest section that names any replaces what the others name.
 Targets project_targets(Arena *arena, const Project *project, const Section *shader) {
     Strings names = target_items(arena, shader), taken = {0};
     for (uint32_t i = project->shared.count; !names.count && i-- > 0;)
